@@ -1,0 +1,70 @@
+cmake_minimum_required(VERSION 3.25)
+project(Umwelt VERSION 0.1.0 LANGUAGES C CXX)
+
+option(UMWELT_TESTS "Build the tests" ON)
+option(UMWELT_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
+endif()
+find_program(MOLD mold)
+if(MOLD)
+  add_link_options(-fuse-ld=mold)
+endif()
+add_link_options(-Wl,--as-needed)
+
+find_package(Threads REQUIRED)
+find_package(absl REQUIRED)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(PkgConfig REQUIRED)
+foreach(package cpp-httplib grpc++ libedit libsodium prometheus-cpp-core protobuf sqlite3 yaml-cpp)
+  pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
+endforeach()
+find_library(CAF_CORE caf_core REQUIRED)
+find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
+
+# Gives `target` the sources of each folder. A folder is compiled as one unit, because the headers
+# of protobuf, gRPC and CAF cost far more to compile, and to lint, than the code that uses them. So
+# a name in an anonymous namespace must be unique within its folder.
+function(umwelt_sources target)
+  foreach(folder ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
+    string(MAKE_C_IDENTIFIER ${folder} unit)
+    target_sources(${target} PRIVATE ${sources})
+    set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
+  endforeach()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  # GCC 12 sees overlaps that are not there when std::string is added to (GCC bug 105329).
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict> $<$<BOOL:${UMWELT_WERROR}>:-Werror>)
+endfunction()
+
+function(umwelt_library name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;USES" ${ARGN})
+  add_library(${name} STATIC)
+  umwelt_sources(${name} ${ARG_FOLDERS})
+  target_link_libraries(${name} PUBLIC ${ARG_USES})
+endfunction()
+
+# Dependencies run one way: services -> actors -> actors/rules -> proto.
+add_subdirectory(proto)
+add_subdirectory(actors)
+add_subdirectory(services)
+
+if(UMWELT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

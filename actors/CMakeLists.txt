@@ -1,0 +1,3 @@
+umwelt_library(umwelt_rules
+  FOLDERS actors/rules/language actors/rules/mind
+  USES umwelt_proto fmt::fmt)

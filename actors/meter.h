@@ -1,0 +1,55 @@
+// What a node measures. services/metrics gives each measure its name.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <string_view>
+
+namespace umwelt {
+
+enum class Counter {
+  kStimuli,
+  kPercepts,
+  kBrainCycles,
+  kBeats,
+  kBeatsSkipped,  // Shed under load.
+  kCrossings,
+  kShardFailures,
+  kRowsWritten,
+  kCommitRetries,
+  kFrames,
+  kDroppedFrames,         // With the stream of a slow reader.
+  kDroppedPlaceMessages,  // For a Place that is not running.
+  kDroppedResults,        // Never acknowledged.
+};
+
+enum class Gauge {
+  kPlayers,
+  kCreatures,
+  kPlaces,
+  kQueuedCommands,
+  kQueuedThoughts,
+  kQueuedWrites,
+  kQueuedOutboxBytes,
+};
+
+enum class Timing { kBeatLateness, kCommit };
+
+// Safe to call from any thread. This one measures nothing.
+class Meter {
+ public:
+  using Seconds = std::chrono::duration<double>;
+
+  virtual ~Meter() = default;
+
+  virtual void Count(Counter /*counter*/, uint64_t /*amount*/) {}
+  virtual void Adjust(Gauge /*gauge*/, int64_t /*change*/) {}
+  virtual void Observe(Timing /*timing*/, Seconds /*time*/) {}
+
+  // Labels come from the verb table and the protocol's enums, so they are bounded.
+  virtual void CommandAnswered(std::string_view /*verb*/, std::string_view /*outcome*/,
+                               Seconds /*latency*/) {}
+  virtual void StreamClosed(std::string_view /*reason*/) {}
+};
+
+}  // namespace umwelt

@@ -1,0 +1,24 @@
+// What an entity hands its player at one time.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "umwelt/v1/command.pb.h"
+
+namespace umwelt {
+
+// An encoded PlayResponse that has only percepts. Protobuf merges messages that are laid end to
+// end, so a gateway builds a frame from these without encoding anything again, and all who perceive
+// something alike share one.
+using EncodedPercept = std::shared_ptr<const std::string>;
+
+struct Frame {
+  std::vector<EncodedPercept> percepts;
+  std::vector<v1::Result> results;
+
+  bool empty() const { return percepts.empty() && results.empty(); }
+};
+
+}  // namespace umwelt

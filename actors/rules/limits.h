@@ -1,0 +1,23 @@
+// The bounds of the simulation. docs/limits.md lists them with those of the services.
+#pragma once
+
+#include <cstddef>
+
+namespace umwelt {
+
+// Things within things. What stands in a Place is at depth 1.
+inline constexpr int kMaxContainmentDepth = 32;
+
+// How many times a stimulus may be passed on.
+inline constexpr int kMaxRelayHops = 8;
+
+// Beyond this, the oldest result is forgotten as if it had been acknowledged.
+inline constexpr int kMaxUnacknowledgedResults = 128;
+
+// Things in one chunk of a view.
+inline constexpr size_t kViewChunkThings = 200;
+
+// Entities made by one admin request.
+inline constexpr unsigned kMaxSpawnCount = 1000;
+
+}  // namespace umwelt

@@ -1,0 +1,45 @@
+// Structured logs, on standard error: one line for each event, whatever its fields hold.
+#pragma once
+
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+namespace umwelt::log {
+
+enum class Level { kDebug, kInfo, kWarning, kError };
+
+enum class Format {
+  kLogfmt,  // time=.. level=info event="shard loaded" shard=village
+  kJson,
+};
+
+struct Field {
+  template <typename Value>
+  Field(std::string_view name, const Value& value) : name(name), value(fmt::to_string(value)) {}
+
+  std::string_view name;
+  std::string value;
+};
+
+void Configure(Level least, Format format);
+
+// `event` is a fixed phrase to search for. What varies goes in the fields.
+void Write(Level level, std::string_view event, std::initializer_list<Field> fields);
+
+inline void Debug(std::string_view event, std::initializer_list<Field> fields = {}) {
+  Write(Level::kDebug, event, fields);
+}
+inline void Info(std::string_view event, std::initializer_list<Field> fields = {}) {
+  Write(Level::kInfo, event, fields);
+}
+inline void Warning(std::string_view event, std::initializer_list<Field> fields = {}) {
+  Write(Level::kWarning, event, fields);
+}
+inline void Error(std::string_view event, std::initializer_list<Field> fields = {}) {
+  Write(Level::kError, event, fields);
+}
+
+}  // namespace umwelt::log

@@ -1,0 +1,97 @@
+// What any database must do to hold a world.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "actors/rules/write.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+struct Revision {
+  uint32_t number = 0;
+  v1::World world;
+  // By region. A region keeps its number for good.
+  std::map<std::string, ShardId> shards;
+};
+
+struct LoadedShard {
+  Lease lease;
+  // The live ones, by id.
+  std::vector<v1::Row> rows;
+};
+
+// How one write of a group fared. It is made whole or not at all.
+struct WriteResult {
+  absl::Status status;
+  std::vector<v1::Row> claimed;
+};
+
+struct Account {
+  // As it was registered.
+  std::string name;
+  // Empty if only an admin can let it in.
+  std::string password_hash;
+  EntityId character = EntityId::kNone;
+};
+
+// For one thread at a time. UNAVAILABLE means that trying again may help: the disk is full, or the
+// database is busy. Every message names its cause, for an operator to read.
+class Store {
+ public:
+  virtual ~Store() = default;
+
+  // Makes `world` the newest revision, unless it already is. The rows of a Place that has changed
+  // region follow it. FAILED_PRECONDITION, with a list, if stored entities would lose their Place
+  // or their kind.
+  virtual absl::StatusOr<Revision> Publish(const v1::World& world) = 0;
+  virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;
+
+  // Raises the shard's epoch, then reads it.
+  virtual absl::StatusOr<LoadedShard> LoadShard(ShardId shard) = 0;
+
+  // Makes the writes in order, in one transaction, or on an error none of them. A write whose lease
+  // is stale, or that can never be made, fails alone, with those after it under the same lease.
+  virtual absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) = 0;
+
+  // The entities that wait for a Place of this shard to claim them, by id.
+  virtual absl::StatusOr<std::vector<Claim>> Arrivals(ShardId shard) = 0;
+
+  // The row of an entity, then those of its holders, up to the one that stands in a Place.
+  // NOT_FOUND if there is no such entity.
+  virtual absl::StatusOr<std::vector<v1::Row>> Locate(EntityId entity) = 0;
+
+  // The row of an entity and of all that it holds, holders first.
+  virtual absl::StatusOr<std::vector<v1::Row>> Tree(EntityId entity) = 0;
+
+  // Visits every row, by id, as of one moment. A row whose state cannot be decoded has none.
+  virtual absl::Status ForEachRow(const std::function<void(const v1::Row&)>& visit) = 0;
+
+  // Makes an account and its character's row together, and gives the row its id. ALREADY_EXISTS if
+  // the name is taken, in any case.
+  virtual absl::StatusOr<Account> CreateAccount(const std::string& name,
+                                                const std::string& password_hash,
+                                                v1::Row character) = 0;
+  // Both give NOT_FOUND if there is none.
+  virtual absl::StatusOr<Account> FindAccount(const std::string& name) = 0;
+  virtual absl::StatusOr<Account> FindAccountByToken(const std::string& token_hash, Time now) = 0;
+  virtual absl::StatusOr<std::vector<Account>> Accounts() = 0;
+
+  // Also forgets the tokens that have expired.
+  virtual absl::Status AddToken(const std::string& token_hash, EntityId character, Time now,
+                                Time expires) = 0;
+
+  // Writes a consistent copy to a new file. Unlike the rest, any thread may call it at any time,
+  // and it holds up no write.
+  virtual absl::Status Backup(const std::filesystem::path& file) = 0;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+umwelt_library(umwelt_test_support FOLDERS tests/support USES GTest::gmock GTest::gmock_main)
+target_compile_definitions(umwelt_test_support PRIVATE UMWELT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+
+function(umwelt_tests name)
+  cmake_parse_arguments(ARG "" "" "FOLDERS;USES" ${ARGN})
+  add_executable(${name})
+  umwelt_sources(${name} ${ARG_FOLDERS})
+  # Optimizing the tests themselves would double the time to build them, and gain nothing.
+  target_compile_options(${name} PRIVATE -O0)
+  target_link_libraries(${name} PRIVATE umwelt_test_support ${ARG_USES})
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+endfunction()
+
+# Each folder declares its own tests.
+file(GLOB_RECURSE lists CONFIGURE_DEPENDS */CMakeLists.txt)
+list(REMOVE_ITEM lists ${CMAKE_CURRENT_LIST_FILE})
+foreach(list ${lists})
+  cmake_path(GET list PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
