@@ -1,0 +1,72 @@
+#include <algorithm>
+#include <cctype>
+#include <csignal>
+#include <exception>
+#include <iostream>
+#include <string>
+
+#include <absl/synchronization/mutex.h>
+
+#include "services/cli/subcommands.h"
+
+namespace umwelt::cli {
+namespace {
+
+// --flush-ms can also be given as UMWELT_FLUSH_MS, unless it has a variable of its own.
+void NameVariables(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    if (option->get_lnames().empty() || !option->get_envname().empty()) continue;
+    std::string name = option->get_lnames().front();
+    if (name == "help" || name == "version") continue;
+    std::ranges::transform(name, name.begin(), [](unsigned char c) {
+      return c == '-' ? '_' : static_cast<char>(std::toupper(c));
+    });
+    option->envname("UMWELT_" + name);
+  }
+  for (CLI::App* inner : command.get_subcommands({})) NameVariables(*inner);
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("An MMO backend in which nobody reads the world: everybody perceives it.", "umwelt");
+  app.set_version_flag("--version", "umwelt " UMWELT_VERSION);
+  app.require_subcommand(1);
+  app.option_defaults()->always_capture_default();
+  for (auto* add : {AddServe, AddPlay, AddCheck, AddImport, AddSimulate, AddAdmin, AddAudit}) {
+    add(app);
+  }
+  NameVariables(app);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::RuntimeError& exit) {
+    return exit.get_exit_code();
+  } catch (const CLI::ParseError& error) {
+    return static_cast<int>(app.exit(error) == 0 ? Exit::kGood : Exit::kUsage);
+  }
+  return static_cast<int>(Exit::kGood);
+}
+
+}  // namespace
+
+void OnRun(CLI::App& command, std::function<Exit()> run) {
+  command.callback([run = std::move(run)] { throw CLI::RuntimeError(static_cast<int>(run())); });
+}
+
+Exit Fail(const absl::Status& status) {
+  std::cerr << "umwelt: " << status.message() << '\n';
+  return Exit::kFailure;
+}
+
+}  // namespace umwelt::cli
+
+int main(int argc, char** argv) {
+  // Debian builds Abseil with its deadlock detector on, which triples the cost of gRPC's locks.
+  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
+  // A file that may not grow is an error to report, not a reason to die.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return umwelt::cli::Main(argc, argv);
+  } catch (const std::exception& error) {
+    return static_cast<int>(umwelt::cli::Fail(absl::InternalError(error.what())));
+  }
+}
