@@ -1,0 +1,30 @@
+// A connection to a node.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+namespace grpc {
+class Channel;
+class Status;
+}  // namespace grpc
+
+namespace umwelt {
+
+struct Endpoint {
+  // host:port. With no host, as in ":7700" or "7700", it is 127.0.0.1.
+  std::string address;
+  bool tls = false;
+  // A PEM file of the authorities to trust in place of the system's. It implies `tls`.
+  std::string tls_ca;
+};
+
+// Opens a connection of its own, which reconnects whenever it is needed again. UNAVAILABLE, within
+// a few seconds, if no server answers.
+absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint);
+
+absl::Status FromGrpc(const grpc::Status& status);
+
+}  // namespace umwelt
