@@ -1,0 +1,251 @@
+#include "services/content/kinds.h"
+
+#include <algorithm>
+#include <iterator>
+#include <ranges>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+
+namespace umwelt::content {
+namespace {
+
+constexpr size_t kMaxAncestors = 64;
+constexpr Range kSpeed{Dimension::kSpeed, 0, 1000};
+
+// Lists a kind's ancestors in the order in which they apply: each once, and after its own. So what
+// one parent changes is not undone by another that merely shares a grandparent.
+class Ancestry {
+ public:
+  Ancestry(const Index& kinds, const Value& definition, bool is_door) : kinds_(kinds) {
+    if (!is_door) path_.push_back(definition.key());
+    const std::vector<Value> parents = Parents(definition);
+    if (is_door && parents.empty()) Visit("door", definition);
+    for (const Value& parent : parents) Visit(kinds_.Resolve(parent), parent);
+  }
+
+  const std::vector<std::string>& keys() const { return keys_; }
+  bool complete() const { return complete_; }
+
+ private:
+  static std::vector<Value> Parents(const Value& definition) {
+    for (const Value& entry : definition.Entries()) {
+      if (entry.key() == "is") return entry.Items();
+    }
+    return {};
+  }
+
+  void Visit(const std::string& key, const Value& reference) {
+    if (std::ranges::find(keys_, key) != keys_.end()) return;
+    if (key.empty() || Loops(key, reference) || TooMany(reference)) {
+      complete_ = false;
+      return;
+    }
+    path_.push_back(key);
+    for (const Value& parent : Parents(kinds_.all().at(key))) Visit(kinds_.Resolve(parent), parent);
+    path_.pop_back();
+    keys_.push_back(key);
+  }
+
+  bool Loops(const std::string& key, const Value& reference) const {
+    const auto first = std::ranges::find(path_, key);
+    if (first == path_.end()) return false;
+    // Each kind in the loop finds it, and the first by key reports it.
+    if (key == *std::min_element(first, path_.end())) {
+      reference.Report(
+          fmt::format("inheritance loop: {} is {}", fmt::join(first, path_.end(), " is "), key),
+          "Remove one of these `is`.");
+    }
+    return true;
+  }
+
+  bool TooMany(const Value& reference) const {
+    if (keys_.size() + path_.size() <= kMaxAncestors) return false;
+    reference.Report(fmt::format("this gives a kind more than {} ancestors", kMaxAncestors),
+                     "Merge some of them.");
+    return true;
+  }
+
+  const Index& kinds_;
+  std::vector<std::string> path_;
+  std::vector<std::string> keys_;
+  bool complete_ = true;
+};
+
+void ReplaceWords(const Value& value, Repeated<std::string>& words) {
+  words.Clear();
+  for (std::string& word : value.Words()) words.Add(std::move(word));
+}
+
+std::string ReadArticle(const Value& value) {
+  const std::string article = value.OneOf({"a", "an", "the", "some", "none"});
+  return article == "a" || article == "an" ? "" : article;
+}
+
+std::string ReadPronoun(const Value& value) {
+  const std::string pronoun = value.OneOf({"it", "he", "she", "they"});
+  return pronoun == "it" ? "" : pronoun;
+}
+
+void AddInfluences(const Value& value, const Index& influences, Repeated<std::string>& keys) {
+  for (const Value& item : value.Items()) {
+    std::string key = influences.Resolve(item);
+    if (!key.empty() && std::ranges::find(keys, key) == keys.end()) keys.Add(std::move(key));
+  }
+}
+
+// Lays one definition, an ancestor's or the kind's `own`, over what the kind has so far.
+void ApplyDefinition(const Value& definition, bool own, const Definitions& all, FlatKind& flat) {
+  v1::Kind& kind = flat.kind;
+  Fields fields(definition);
+  fields["is"];
+
+  // A plural belongs to its noun, and a noun that comes from a key is not handed down.
+  if (const auto v = fields["noun"]) {
+    kind.set_noun(v->Name());
+    kind.clear_plural();
+  }
+  if (const auto v = fields["plural"]; v && (own || !kind.noun().empty()))
+    kind.set_plural(v->Text());
+
+  if (const auto v = fields["article"]) kind.set_article(ReadArticle(*v));
+  if (const auto v = fields["adjectives"]) ReplaceWords(*v, *kind.mutable_adjectives());
+  if (const auto v = fields["keywords"]) ReplaceWords(*v, *kind.mutable_keywords());
+  if (const auto v = fields["name"]) kind.set_name(v->Text());
+  if (const auto v = fields["pronoun"]) kind.set_pronoun(ReadPronoun(*v));
+  if (const auto v = fields["description"]) kind.set_description(v->Prose());
+  if (const auto v = fields["line"]) kind.set_line(v->Text());
+  if (const auto v = fields["posture"]) kind.set_posture(v->IsNone() ? "" : v->Text());
+  if (const auto v = fields["details"]) MergeDetails(*v, *kind.mutable_details());
+
+  if (const auto v = fields["creature"]) kind.set_creature(v->Switch());
+  if (const auto v = fields["portable"]) kind.set_portable(v->Switch());
+  if (const auto v = fields["edible"]) kind.set_edible(v->Switch());
+  if (const auto v = fields["container"]) kind.set_container(v->Switch());
+  if (const auto v = fields["state"]) kind.set_closure(ReadClosure(*v));
+  if (const auto v = fields["key"]) kind.set_lock_key(v->IsNone() ? "" : all.kinds.Resolve(*v));
+  if (const auto v = fields["speed"]) kind.set_speed(v->Number(kSpeed));
+  if (const auto v = fields["contents"]) flat.contents = ReadEntries(*v, all.kinds);
+
+  if (const auto v = fields["senses"]) MergeSenses(*v, all.media, *kind.mutable_senses());
+  if (const auto v = fields["properties"]) MergeProperties(*v, *kind.mutable_properties());
+  if (const auto v = fields["shows"]) MergeShows(*v, all.media, *kind.mutable_shows(), flat.shown);
+  if (const auto v = fields["influences"])
+    AddInfluences(*v, all.influences, *kind.mutable_influences());
+  if (const auto v = fields["brain"]) ReplaceBrain(*v, kind);
+}
+
+}  // namespace
+
+Kinds::Kinds(const Definitions& definitions, Problems& problems)
+    : definitions_(definitions), problems_(problems) {
+  for (const auto& [key, definition] : definitions.influences.all()) ReadInfluence(definition);
+  for (const auto& [key, definition] : definitions.kinds.all()) Flatten(key, definition, false);
+  for (const auto& [key, definition] : definitions.doors.all()) {
+    Flatten(std::string(kDoorKindPrefix) + key, definition, true);
+  }
+  for (const auto& [key, flat] : kinds_) {
+    // An heir may be among what could not be read.
+    if (!flat.has_heirs && !(problems.skipped_any() && flat.kind.lineage().empty())) Vet(flat);
+  }
+}
+
+const FlatKind& Kinds::Use(const std::string& key) {
+  const FlatKind& flat = kinds_.at(key);
+  if (flat.has_heirs) Vet(flat);
+  return flat;
+}
+
+void Kinds::WriteTo(v1::World& world) const {
+  for (const auto& [key, flat] : kinds_) *world.add_kinds() = flat.kind;
+  for (const auto& [key, flat] : influences_) *world.add_influences() = flat.influence;
+}
+
+void Kinds::ReadInfluence(const Value& definition) {
+  auto& [influence, shown] = influences_[definition.key()];
+  influence.set_key(definition.key());
+  Fields fields(definition);
+  if (const auto v = fields["properties"]) MergeProperties(*v, *influence.mutable_properties());
+  if (const auto v = fields["shows"])
+    MergeShows(*v, definitions_.media, *influence.mutable_shows(), shown);
+}
+
+void Kinds::Flatten(const std::string& key, const Value& definition, bool is_door) {
+  const size_t before = problems_.tally();
+  FlatKind& flat = kinds_[key];
+  v1::Kind& kind = flat.kind;
+  flat.source = definition.source();
+  kind.set_key(key);
+
+  const Ancestry ancestry(definitions_.kinds, definition, is_door);
+  for (const std::string& ancestor : ancestry.keys()) {
+    ApplyDefinition(definitions_.kinds.all().at(ancestor), false, definitions_, flat);
+    kinds_[ancestor].has_heirs = true;
+  }
+  ApplyDefinition(definition, true, definitions_, flat);
+  kind.mutable_lineage()->Assign(ancestry.keys().rbegin(), ancestry.keys().rend());
+
+  if (kind.noun().empty()) kind.set_noun(WordsOfKey(definition.key()));
+  for (std::string& keyword : *kind.mutable_keywords()) keyword = Lowercase(keyword);
+  if (kind.closure() == v1::CLOSURE_UNSPECIFIED && (is_door || !kind.lock_key().empty())) {
+    kind.set_closure(v1::CLOSURE_CLOSED);
+  }
+  flat.doubtful = !ancestry.complete() || problems_.tally() > before;
+}
+
+void Kinds::Vet(const FlatKind& flat) const {
+  const v1::Kind& kind = flat.kind;
+  const auto forbid = [&](bool found, std::string_view fault, const char* remedy) {
+    if (found) problems_.Add(flat.source, fmt::format("{} {}", Quote(kind.key()), fault), remedy);
+  };
+  const bool is_door = kind.key().starts_with(kDoorKindPrefix);
+  forbid(kind.creature() && kind.portable(), "is a creature, so it cannot be portable",
+         "Set `portable: false`.");
+  forbid(kind.creature() && kind.edible(), "is a creature, so it cannot be edible",
+         "Set `edible: false`.");
+  forbid(kind.creature() && kind.container(), "is a creature, so it cannot be a container",
+         "Set `container: false`. A creature carries its `contents` without it.");
+  forbid(is_door && (kind.creature() || kind.portable() || kind.edible() || kind.container()),
+         "is a door, so it cannot be a creature, portable, edible or a container",
+         "Let it inherit from `door` alone.");
+  if (flat.doubtful) return;
+
+  const bool may_lock = is_door || kind.container() || kind.key() == "door" ||
+                        std::ranges::find(kind.lineage(), "door") != kind.lineage().end();
+  forbid(!may_lock && (!kind.lock_key().empty() || kind.closure() == v1::CLOSURE_LOCKED),
+         "has a lock, but no lid to lock", "Add `container: true`, or remove the lock.");
+  forbid(kind.has_brain() && !kind.creature(), "has a brain, but is not a creature",
+         "Add `is: creature`, or remove the brain.");
+  VetShows(flat);
+}
+
+void Kinds::VetShows(const FlatKind& flat) const {
+  std::vector<std::string_view> names = {"kind", "identity", "state"};
+  const auto learn = [&](const Repeated<v1::Property>& properties) {
+    for (const v1::Property& property : properties) names.emplace_back(property.name());
+  };
+  const auto check = [&](const Repeated<v1::Column>& columns, const ShownSources& sources) {
+    for (const v1::Column& column : columns) {
+      for (const v1::Shown& shown : column.entries()) {
+        if (std::ranges::find(names, shown.property()) != names.end()) continue;
+        problems_.Add(sources.at({column.medium(), shown.property()}),
+                      fmt::format("{} has no property {} to show", Quote(flat.kind.key()),
+                                  Quote(shown.property())),
+                      OfferChoices(shown.property(), names) + " Or add it to `properties`.");
+      }
+    }
+  };
+  if (problems_.MayHaveSkipped("properties")) return;
+  learn(flat.kind.properties());
+  for (const std::string& key : flat.kind.influences()) {
+    learn(influences_.at(key).influence.properties());
+  }
+  check(flat.kind.shows(), flat.shown);
+  for (const std::string& key : flat.kind.influences()) {
+    check(influences_.at(key).influence.shows(), influences_.at(key).shown);
+  }
+}
+
+}  // namespace umwelt::content

@@ -1,0 +1,61 @@
+// Kinds, with their inheritance flattened, and the influences on them.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "services/content/definitions.h"
+#include "services/content/entry.h"
+#include "services/content/traits.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt::content {
+
+// A door's kind has the door's key after this.
+inline constexpr std::string_view kDoorKindPrefix = "door/";
+
+struct FlatKind {
+  v1::Kind kind;
+  Source source;
+  // What every one begins with.
+  std::vector<Entry> contents;
+  ShownSources shown;
+  // Some of it could not be read, so what it seems to lack is not held against it.
+  bool doubtful = false;
+  bool has_heirs = false;
+};
+
+class Kinds {
+ public:
+  using Map = std::map<std::string, FlatKind, std::less<>>;
+
+  Kinds(const Definitions& definitions, Problems& problems);
+
+  const Map& all() const { return kinds_; }
+
+  // A kind that something is made of. Unlike one that only has heirs, it must make sense alone.
+  const FlatKind& Use(const std::string& key);
+
+  void WriteTo(v1::World& world) const;
+
+ private:
+  struct FlatInfluence {
+    v1::Influence influence;
+    ShownSources shown;
+  };
+
+  void ReadInfluence(const Value& definition);
+  void Flatten(const std::string& key, const Value& definition, bool is_door);
+  void Vet(const FlatKind& flat) const;
+  void VetShows(const FlatKind& flat) const;
+
+  const Definitions& definitions_;
+  Problems& problems_;
+  std::map<std::string, FlatInfluence> influences_;
+  Map kinds_;
+};
+
+}  // namespace umwelt::content

@@ -1,0 +1,31 @@
+// Turns a folder of world files into a checked world. docs/world-files.md has the format.
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "umwelt/v1/report.pb.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+// The newest `format` that this build reads.
+inline constexpr int kWorldFormat = 1;
+
+struct LoadedWorld {
+  // Fit to run only if there are no problems. The same files always give the same world.
+  v1::World world;
+  // All of them, by file and line.
+  std::vector<v1::Problem> problems;
+};
+
+LoadedWorld LoadWorld(const std::filesystem::path& folder);
+
+// "file:line: message", and the remedy on a second line.
+std::string Describe(const v1::Problem& problem);
+
+// Built-in kinds and those of doors are not counted.
+v1::CheckReport MakeCheckReport(const LoadedWorld& loaded);
+
+}  // namespace umwelt

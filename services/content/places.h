@@ -1,0 +1,17 @@
+// Places, their exits, and the doors between them.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "services/content/definitions.h"
+#include "services/content/population.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt::content {
+
+// Adds the Places and doors to `world`. `regions` has the key of each Place's region.
+void ReadPlaces(const Definitions& definitions, const std::map<std::string, std::string>& regions,
+                Populator& populator, v1::World& world);
+
+}  // namespace umwelt::content

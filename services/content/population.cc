@@ -1,0 +1,124 @@
+#include "services/content/population.h"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "actors/rules/limits.h"
+
+namespace umwelt::content {
+namespace {
+
+constexpr int kMaxPlacements = 1'000'000;
+
+}  // namespace
+
+void Populator::CheckKinds(Kinds& kinds, Problems& problems) {
+  Populator trial(kinds, problems);
+  for (const auto& [key, flat] : kinds.all()) {
+    if (flat.contents.empty()) continue;
+    if (!flat.kind.container() && !flat.kind.creature() && !flat.doubtful && !flat.has_heirs) {
+      problems.Add(flat.source, fmt::format("{} has contents, but is no container", Quote(key)),
+                   "Add `container: true`, or remove the contents.");
+    }
+    Repeated<v1::Placement> unused;
+    Holder holder{.contents = unused, .depth = 2};
+    trial.Fill(flat, {}, holder);
+  }
+}
+
+void Populator::Populate(std::span<const Entry> entries, v1::Place& place) {
+  Holder holder{.contents = *place.mutable_population()};
+  for (const Entry& entry : entries) Add(entry, holder);
+}
+
+void Populator::Equip(std::span<const Entry> kit, v1::Playable& playable) {
+  Holder holder{.contents = *playable.mutable_kit(), .depth = 2, .in_kit = true};
+  Fill(kinds_.Use(playable.kind()), kit, holder);
+}
+
+void Populator::Fill(const FlatKind& flat, std::span<const Entry> extra, Holder& holder) {
+  filling_.push_back(flat.kind.key());
+  for (const Entry& entry : flat.contents) Add(entry, holder);
+  filling_.pop_back();
+  for (const Entry& entry : extra) Add(entry, holder);
+}
+
+void Populator::Add(const Entry& entry, Holder& holder) {
+  const std::string& key = entry.pattern.kind();
+  const FlatKind& flat = kinds_.Use(key);
+  if (placed_ > kMaxPlacements || !Admit(entry, flat, holder)) return;
+  for (int n = 1; n <= entry.count && placed_ <= kMaxPlacements; ++n) {
+    if (++placed_ > kMaxPlacements) {
+      problems_.Add(entry.source,
+                    fmt::format("the world would begin with more than {} things", kMaxPlacements),
+                    "Lower the counts. Those of a holder and its contents multiply.");
+      return;
+    }
+    std::string id = entry.id;
+    if (id.empty()) {
+      id = fmt::format("{}#{}", key, ++holder.numbers[key]);
+    } else if (entry.count > 1) {
+      id = fmt::format("{}#{}", id, n);
+    }
+    if (!holder.ids.insert(id).second) {
+      problems_.Add(entry.source, fmt::format("the id {} is taken by a neighbour", Quote(id)),
+                    "Give one of them another `id`.");
+      return;
+    }
+    v1::Placement& placement = *holder.contents.Add();
+    placement = entry.pattern;
+    placement.set_id(holder.prefix + id);
+    // A kit is given once, and has no Place to come back to.
+    if (holder.in_kit) placement.clear_respawn_ms();
+    Holder inside{*placement.mutable_contents(), placement.id() + '/', holder.depth + 1,
+                  holder.in_kit};
+    const size_t before = problems_.tally();
+    Fill(flat, entry.contents, inside);
+    // Its twins would only find the same faults.
+    if (problems_.tally() > before) return;
+  }
+}
+
+bool Populator::Admit(const Entry& entry, const FlatKind& flat, const Holder& holder) {
+  const v1::Kind& kind = flat.kind;
+  const auto forbid = [&](bool found, std::string_view fault, const char* remedy) {
+    if (found) problems_.Add(entry.source, fmt::format("{} {}", Quote(kind.key()), fault), remedy);
+    return found;
+  };
+  const bool held = holder.depth > 1;
+  forbid(held && entry.pattern.has_position(), "is held, so it has no position of its own",
+         "Remove `at`.");
+  forbid(held && kind.creature(), "is a creature, so nothing can hold it",
+         "Put it in a Place's `population`.");
+  forbid(holder.in_kit && filling_.empty() && entry.pattern.respawn_ms() != 0,
+         "is in a kit, so it cannot respawn", "Remove `respawn`.");
+  if (!flat.doubtful) {
+    const bool filled = !entry.contents.empty() || (flat.has_heirs && !flat.contents.empty());
+    forbid(filled && !kind.container() && !kind.creature(), "has contents, but is no container",
+           "Add `container: true` to its kind, or remove the contents.");
+    forbid(entry.pattern.closure() != v1::CLOSURE_UNSPECIFIED &&
+               kind.closure() == v1::CLOSURE_UNSPECIFIED,
+           "has no lid to open, close or lock", "Give its kind a `state`, or remove this one.");
+  }
+  return !ClosesLoop(entry) &&
+         !forbid(holder.depth > kMaxContainmentDepth,
+                 fmt::format("is nested more than {} deep", kMaxContainmentDepth),
+                 "Put fewer things inside one another.");
+}
+
+bool Populator::ClosesLoop(const Entry& entry) {
+  const std::string& key = entry.pattern.kind();
+  const auto first = std::ranges::find(filling_, key);
+  if (first == filling_.end()) return false;
+  // Each kind in the loop finds it, and the first by key reports it.
+  if (key == *std::min_element(first, filling_.end())) {
+    problems_.Add(entry.source,
+                  fmt::format("containment loop: {} contains {}",
+                              fmt::join(first, filling_.end(), " contains "), key),
+                  "Take one of them out of its holder's `contents`.");
+  }
+  return true;
+}
+
+}  // namespace umwelt::content

@@ -1,0 +1,50 @@
+// Turns entries into placements: one for each thing, with its contents and a stable id.
+#pragma once
+
+#include <map>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "services/content/entry.h"
+#include "services/content/kinds.h"
+
+namespace umwelt::content {
+
+class Populator {
+ public:
+  Populator(Kinds& kinds, Problems& problems) : kinds_(kinds), problems_(problems) {}
+
+  // Finds the faults in every kind's own contents, whether or not any of that kind is placed.
+  static void CheckKinds(Kinds& kinds, Problems& problems);
+
+  void Populate(std::span<const Entry> entries, v1::Place& place);
+  void Equip(std::span<const Entry> kit, v1::Playable& playable);
+
+ private:
+  // What is being filled.
+  struct Holder {
+    Repeated<v1::Placement>& contents;
+    // Of its contents' ids.
+    std::string prefix;
+    // Of its contents.
+    int depth = 1;
+    bool in_kit = false;
+    std::map<std::string, int> numbers;
+    std::set<std::string> ids;
+  };
+
+  void Fill(const FlatKind& flat, std::span<const Entry> extra, Holder& holder);
+  void Add(const Entry& entry, Holder& holder);
+  bool Admit(const Entry& entry, const FlatKind& flat, const Holder& holder);
+  bool ClosesLoop(const Entry& entry);
+
+  Kinds& kinds_;
+  Problems& problems_;
+  // The kinds whose own contents are being placed, outermost first.
+  std::vector<std::string> filling_;
+  int placed_ = 0;
+};
+
+}  // namespace umwelt::content

@@ -1,0 +1,25 @@
+// Numbers with units.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace umwelt::content {
+
+enum class Dimension { kNumber, kDuration, kLength, kSpeed };
+
+struct Quantity {
+  // In SI units. Absent if the text is no quantity, and then the rest says why.
+  std::optional<double> value;
+  std::string fault;
+  std::string remedy;
+};
+
+// Reads "2.5 km/h". A bare number is in SI units.
+Quantity ParseQuantity(std::string_view text, Dimension dimension);
+
+// Writes an SI value in the largest everyday unit that leaves a whole number: "10 min".
+std::string FormatQuantity(double value, Dimension dimension);
+
+}  // namespace umwelt::content

@@ -1,0 +1,234 @@
+#include "services/content/traits.h"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <ranges>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "actors/rules/mind/catalog.h"
+
+namespace umwelt::content {
+namespace {
+
+constexpr Range kStrength{Dimension::kNumber, 0, 1e12};
+constexpr Range kPropertyNumber{Dimension::kNumber, -1e15, 1e15};
+constexpr Range kChance{Dimension::kNumber, 0, 1};
+constexpr Range kLoopDuration{Dimension::kDuration, 0.001, 365 * 86400};
+
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kUsualMedia = {
+    {{"sight", "light"}, {"hearing", "sound"}}};
+
+template <typename T, typename Name>
+T& FindOrAdd(Repeated<T>& list, const std::string& name, Name name_of) {
+  const auto found = std::ranges::find(list, name, name_of);
+  return found == list.end() ? *list.Add() : *found;
+}
+
+template <typename T, typename Test>
+void EraseIf(Repeated<T>& list, Test test) {
+  list.erase(std::remove_if(list.begin(), list.end(), test), list.end());
+}
+
+double ReadStrength(const Value& value) { return value.IsNone() ? 0 : value.Number(kStrength); }
+
+// Whether it was meant as a number, well written or not.
+bool LooksNumeric(const Node& node) {
+  if (!node.plain) return false;
+  const std::string text = Lowercase(node.text);
+  const std::string_view bare =
+      std::string_view(text).substr(std::min(text.find_first_not_of("+-."), text.size()));
+  return bare == "nan" || bare == "inf" || ParseQuantity(text, Dimension::kNumber).value ||
+         (!bare.empty() && bare.find_first_not_of("0123456789,") == std::string_view::npos);
+}
+
+v1::Sense& AddSense(const std::string& name, Repeated<v1::Sense>& senses) {
+  v1::Sense& sense = FindOrAdd(senses, name, &v1::Sense::name);
+  if (sense.name().empty()) {
+    // Touch, taste, smell and the like are named for their media.
+    const auto* usual = std::ranges::find(kUsualMedia, name, [](auto pair) { return pair.first; });
+    sense.set_name(name);
+    sense.set_medium(usual == kUsualMedia.end() ? name : std::string(usual->second));
+    sense.set_power(1);
+  }
+  return sense;
+}
+
+void CheckMediumOf(const v1::Sense& sense, const Index& media, const Value& user) {
+  if (media.all().contains(sense.medium()) || user.problems().MayHaveSkipped(sense.name())) return;
+  constexpr std::array<std::string_view, 5> kUsual = {"sight", "hearing", "touch", "taste",
+                                                      "smell"};
+  user.Report(fmt::format("the sense {} has no medium", Quote(sense.name())),
+              fmt::format("{} A sense of your own is written `{}: {{medium: ...}}`.",
+                          OfferChoices(sense.name(), kUsual), sense.name()));
+}
+
+double ReadLoopSetting(const Value& value, LoopSetting::Type type) {
+  switch (type) {
+    case LoopSetting::Type::kNumber:
+      return value.Number(kStrength);
+    case LoopSetting::Type::kChance:
+      return value.Number(kChance);
+    case LoopSetting::Type::kDuration:
+      return value.Number(kLoopDuration);
+    case LoopSetting::Type::kSwitch:
+      return value.Switch() ? 1 : 0;
+  }
+  return 0;
+}
+
+const LoopSpec* FindLoop(const std::string& name, const Value& user) {
+  std::vector<std::string_view> names;
+  for (const LoopSpec& spec : LoopCatalog()) {
+    if (spec.name == name) return &spec;
+    names.push_back(spec.name);
+  }
+  if (!name.empty()) user.Report("unknown loop " + Quote(name), OfferChoices(name, names));
+  return nullptr;
+}
+
+void AppendLoops(const Value& list, Repeated<v1::LoopPlan>& loops) {
+  for (const Value& item : list.Items()) {
+    if (!item.IsMap()) {
+      const std::string name = item.Name();
+      if (FindLoop(name, item) != nullptr) loops.Add()->set_name(name);
+      continue;
+    }
+    for (const Value& entry : item.Entries()) {
+      const LoopSpec* spec = FindLoop(entry.key(), entry);
+      if (spec == nullptr) continue;
+      v1::LoopPlan& loop = *loops.Add();
+      loop.set_name(entry.key());
+      Fields fields(entry);
+      for (const LoopSetting& setting : spec->settings) {
+        const auto value = fields[setting.name];
+        if (!value) continue;
+        v1::Property& property = *loop.add_settings();
+        property.set_name(std::string(setting.name));
+        property.set_number(ReadLoopSetting(*value, setting.type));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool IsInnateProperty(std::string_view name) {
+  return name == "kind" || name == "identity" || name == "state";
+}
+
+v1::Closure ReadClosure(const Value& value) {
+  const std::string word = value.OneOf({"open", "closed", "locked"});
+  if (word == "open") return v1::CLOSURE_OPEN;
+  return word == "locked" ? v1::CLOSURE_LOCKED : v1::CLOSURE_CLOSED;
+}
+
+void MergeDetails(const Value& value, Repeated<v1::Detail>& details) {
+  for (const Value& entry : value.Entries()) {
+    v1::Detail detail;
+    const std::string key = Lowercase(Sanitize(entry.key()));
+    for (const auto part : std::views::split(key, ',')) {
+      const std::string_view word = Trim({part.begin(), part.end()});
+      if (!word.empty()) detail.add_keywords(std::string(word));
+    }
+    EraseIf(details, [&](const v1::Detail& other) {
+      return std::ranges::equal(other.keywords(), detail.keywords());
+    });
+    if (entry.IsNone()) continue;
+    if (detail.keywords().empty() || entry.IsEmpty()) {
+      entry.Report(fmt::format("the detail {} needs both words and a text", Quote(entry.key())),
+                   "Write `word, other words: What looking at it tells.`");
+    }
+    detail.set_description(entry.Prose());
+    details.Add(std::move(detail));
+  }
+}
+
+void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {
+  for (const Value& entry : value.Entries()) {
+    if (IsInnateProperty(entry.key()) || entry.key() == "intensity") {
+      entry.Report(fmt::format("the property name {} is reserved", Quote(entry.key())),
+                   "Choose another name.");
+      continue;
+    }
+    CheckKey(entry.key(), entry);
+    v1::Property& property = FindOrAdd(properties, entry.key(), &v1::Property::name);
+    property.set_name(entry.key());
+    if (LooksNumeric(entry.node())) {
+      property.set_number(entry.Number(kPropertyNumber));
+    } else {
+      property.set_text(entry.Name());
+    }
+  }
+}
+
+void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& senses) {
+  if (value.IsNone()) {
+    senses.Clear();
+    return;
+  }
+  for (const Value& item : value.Items()) {
+    if (!item.IsMap()) {
+      for (const std::string& name : item.Words())
+        CheckMediumOf(AddSense(name, senses), media, item);
+      continue;
+    }
+    for (const Value& entry : item.Entries()) {
+      if (!CheckKey(entry.key(), entry)) continue;
+      v1::Sense& sense = AddSense(entry.key(), senses);
+      std::optional<Value> medium;
+      if (entry.IsMap()) {
+        Fields fields(entry);
+        medium = fields["medium"];
+        if (medium) sense.set_medium(media.Resolve(*medium));
+        if (const auto power = fields["power"]) sense.set_power(ReadStrength(*power));
+      } else if (!entry.IsEmpty()) {
+        sense.set_power(ReadStrength(entry));
+      }
+      if (!medium && !sense.medium().empty()) CheckMediumOf(sense, media, entry);
+    }
+  }
+  EraseIf(senses, [](const v1::Sense& sense) { return sense.power() == 0; });
+}
+
+void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& columns,
+                ShownSources& sources) {
+  for (const Value& medium : value.Entries()) {
+    media.Check(medium.key(), medium);
+    v1::Column& column = FindOrAdd(columns, medium.key(), &v1::Column::medium);
+    column.set_medium(medium.key());
+    // To write a column is to want it, even if an ancestor took it away.
+    if (column.intensity() == 0) column.clear_intensity();
+    if (!medium.IsMap() && !medium.IsEmpty()) {
+      column.set_intensity(ReadStrength(medium));
+      if (column.intensity() == 0) column.clear_entries();
+      continue;
+    }
+    for (const Value& entry : medium.Entries()) {
+      if (entry.key() == "intensity") {
+        column.set_intensity(ReadStrength(entry));
+        continue;
+      }
+      v1::Shown& shown = FindOrAdd(*column.mutable_entries(), entry.key(), &v1::Shown::property);
+      shown.set_property(entry.key());
+      shown.set_intensity(ReadStrength(entry));
+      sources[{medium.key(), entry.key()}] = entry.source();
+    }
+  }
+}
+
+void ReplaceBrain(const Value& value, v1::Kind& kind) {
+  kind.clear_brain();
+  if (value.IsNone()) return;
+  v1::BrainPlan& brain = *kind.mutable_brain();
+  Fields fields(value);
+  if (const auto both = fields["both"]) AppendLoops(*both, *brain.mutable_left());
+  *brain.mutable_right() = brain.left();
+  if (const auto left = fields["left"]) AppendLoops(*left, *brain.mutable_left());
+  if (const auto right = fields["right"]) AppendLoops(*right, *brain.mutable_right());
+}
+
+}  // namespace umwelt::content

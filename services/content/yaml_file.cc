@@ -1,0 +1,140 @@
+#include "services/content/yaml_file.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+
+namespace umwelt::content {
+namespace {
+
+std::string JoinLines(std::span<const std::string> lines) {
+  std::string text;
+  for (const std::string& line : lines) text.append(line).push_back('\n');
+  return text;
+}
+
+bool HasContent(std::string_view line) { return !line.empty() && !Trim(line).starts_with('#'); }
+
+size_t IndentOf(std::string_view line) { return line.find_first_not_of(' '); }
+
+// What is in a line's indent that should not be, or nothing.
+std::string_view BadIndent(std::string_view line) {
+  if (!HasContent(line)) return {};
+  line.remove_prefix(IndentOf(line));
+  if (line.starts_with('\t')) return "a tab";
+  return line.starts_with("\u00A0") ? "a no-break space" : "";
+}
+
+// Reports each run of badly indented lines, and tells whether there were none.
+bool CheckIndents(const Lines& lines, std::string_view file, Problems& problems) {
+  bool clean = true;
+  bool in_run = false;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::string_view bad = BadIndent(lines[i]);
+    if (!bad.empty() && !in_run) {
+      problems.Add({file, static_cast<int>(i) + 1}, fmt::format("the indent has {} in it", bad),
+                   "Indent with ordinary spaces, here and in any such lines that follow.");
+      clean = false;
+    }
+    if (HasContent(lines[i])) in_run = !bad.empty();
+  }
+  return clean;
+}
+
+// The lines at which the file's top-level keys begin, and the entries directly under them.
+std::vector<size_t> FindDefinitions(const Lines& lines) {
+  const auto may_begin = [&](size_t i) {
+    return HasContent(lines[i]) && BadIndent(lines[i]).empty() &&
+           Trim(lines[i]).find_first_of("]}") != 0;
+  };
+  std::vector<size_t> starts;
+  for (size_t top = 0, end = 0; top < lines.size(); top = end) {
+    size_t indent = SIZE_MAX;
+    for (end = top + 1; end < lines.size(); ++end) {
+      if (!may_begin(end)) continue;
+      if (IndentOf(lines[end]) == 0) break;
+      indent = std::min(indent, IndentOf(lines[end]));
+    }
+    starts.push_back(top);
+    const std::string_view heading = lines[top];
+    if (!Trim(heading.substr(0, heading.find(" #"))).ends_with(':')) continue;
+    for (size_t i = top + 1; i < end; ++i) {
+      if (i == top + 1 || (may_begin(i) && IndentOf(lines[i]) == indent)) starts.push_back(i);
+    }
+  }
+  starts.push_back(lines.size());
+  return starts;
+}
+
+// Tries each definition alone, which also keeps the blame for an open bracket near its cause.
+void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& problems) {
+  const std::vector<size_t> starts = FindDefinitions(lines);
+  for (size_t i = 0; i + 1 < starts.size(); ++i) {
+    const std::span part = std::span(lines).subspan(starts[i], starts[i + 1] - starts[i]);
+    const std::string text = JoinLines(part);
+    if (std::ranges::all_of(part, [](const auto& line) { return BadIndent(line).empty(); })) {
+      Node unused;
+      Problems found_later;
+      const auto error = BuildTree(text, file, unused, found_later);
+      if (!error || error->unknown_alias) continue;
+      int line = std::min(error->line, static_cast<int>(part.size()));
+      while (line > 1 && !HasContent(part[line - 1])) --line;
+      problems.Add({file, static_cast<int>(starts[i]) + line}, error->message, error->remedy);
+    }
+    problems.Skip(text);
+    std::ranges::fill(part, "");
+  }
+}
+
+// In a file with no other indent, each tab can only mean one level.
+void ExpandTabsIfAlone(Lines& lines) {
+  if (std::ranges::any_of(lines, [](const auto& line) { return line.starts_with(' '); })) return;
+  for (std::string& line : lines) {
+    const size_t tabs = line.empty() ? 0 : line.find_first_not_of('\t');
+    line.replace(0, tabs, 2 * tabs, ' ');
+  }
+}
+
+}  // namespace
+
+Node ParseYaml(Lines lines, std::string_view file, Problems& problems) {
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (const auto control = RemoveControls(lines[i])) {
+      problems.Add({file, static_cast<int>(i) + 1},
+                   fmt::format("this line has the control character U+{:04X}", uint32_t{*control}),
+                   "Remove it.");
+      if (Trim(lines[i]).empty()) lines[i].clear();
+    }
+  }
+
+  Node root;
+  const size_t before = problems.tally();
+  if (CheckIndents(lines, file, problems)) {
+    Problems found;
+    if (!BuildTree(JoinLines(lines), file, root, found)) {
+      // What a parse finds on its way to a syntax error is not to be trusted, so it was held back.
+      if (found.tally() == 0) return root;
+    } else {
+      BlankBrokenDefinitions(lines, file, problems);
+    }
+  } else {
+    ExpandTabsIfAlone(lines);
+    BlankBrokenDefinitions(lines, file, problems);
+  }
+
+  const bool explained = problems.tally() > before;
+  const std::string text = JoinLines(lines);
+  const auto error = BuildTree(text, file, root, problems);
+  if (!error) return root;
+  if (!explained) problems.Add({file, error->line}, error->message, error->remedy);
+  problems.Skip(text);
+  return {};
+}
+
+}  // namespace umwelt::content
