@@ -3,8 +3,8 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <google/protobuf/util/json_util.h>
 
-#include "services/cli/json.h"
 #include "services/cli/subcommands.h"
 #include "services/content/loader.h"
 
@@ -19,7 +19,12 @@ struct CheckFlags {
 Exit RunCheck(const CheckFlags& flags) {
   const v1::CheckReport report = MakeCheckReport(LoadWorld(flags.world));
   if (flags.json) {
-    PrintJson(report);
+    google::protobuf::util::JsonPrintOptions options;
+    options.preserve_proto_field_names = true;
+    options.always_print_primitive_fields = true;
+    std::string json;
+    google::protobuf::util::MessageToJsonString(report, &json, options);
+    std::cout << json << '\n';
   } else if (report.problems().empty()) {
     std::cout << fmt::format(
         "No problems. Regions: {}, Places: {}, exits: {}, kinds: {}, creatures: {}.\n",
