@@ -75,6 +75,9 @@ class Store {
   // Visits every row, by id, as of one moment. A row whose state cannot be decoded has none.
   virtual absl::Status ForEachRow(const std::function<void(const v1::Row&)>& visit) = 0;
 
+  // Runs `reads`, whose calls to this store all see it as of one moment.
+  virtual absl::Status AtOneMoment(const std::function<absl::Status()>& reads) = 0;
+
   // Makes an account and its character's row together, and gives the row its id. ALREADY_EXISTS if
   // the name is taken, in any case.
   virtual absl::StatusOr<Account> CreateAccount(const std::string& name,

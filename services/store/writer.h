@@ -18,9 +18,13 @@ class Writer final : public Journal {
  public:
   enum class Mode {
     kThreaded,
-    // Everything is done before the call returns, for simulations.
+    // Everything is done before the call returns, for simulations. What a callback submits follows
+    // once it has returned, and a commit that fails is tried again by the next call.
     kInline,
   };
+
+  // Beyond this many rows waiting to be committed, the writer is backlogged.
+  static constexpr size_t kBacklogRows = 20'000;
 
   // Called on the writer's thread, and must not block on it.
   struct Watcher {
@@ -54,7 +58,8 @@ class Writer final : public Journal {
     return answer.get();
   }
 
-  // Waits until every write submitted so far is committed. If `patience` runs out, says why.
+  // Waits until every write submitted so far is committed, or dropped with its lease. If `patience`
+  // runs out, says why.
   absl::Status Drain(Millis patience);
 
   // The error that commits are failing with, or OK.

@@ -1,0 +1,210 @@
+#include "services/store/audit.h"
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "actors/rules/limits.h"
+#include "services/store/content_change.h"
+
+namespace umwelt {
+namespace {
+
+constexpr int kMaxProblemsListed = 1000;
+
+std::string PresenceWord(v1::Presence presence) {
+  constexpr std::string_view kPrefix = "PRESENCE_";
+  if (!v1::Presence_IsValid(presence)) return "unspecified";
+  return Lowercase(v1::Presence_Name(presence).substr(kPrefix.size()));
+}
+
+// Each fault is reported once, where it lies, and not again for all that hangs from it.
+class Auditor {
+ public:
+  explicit Auditor(const Revision& revision) : place_shards_(ShardsOfPlaces(revision)) {
+    for (const v1::Kind& kind : revision.world.kinds()) kinds_.insert(kind.key());
+    report_.set_places(place_shards_.size());
+  }
+
+  void Add(const v1::Row& row) {
+    const EntityId id{row.id()};
+    if (IsPlace(id)) {
+      CheckPlace(row);
+      return;
+    }
+    const std::string& kind = row.state().kind();
+    entities_[id] = {.parent = EntityId{row.parent()},
+                     .shard = ShardId{row.shard()},
+                     .presence = row.presence(),
+                     .kind = kind,
+                     .decoded = row.has_state(),
+                     .character = row.state().has_character()};
+    report_.set_entities(report_.entities() + 1);
+    if (row.presence() == v1::PRESENCE_PARKED) report_.set_parked(report_.parked() + 1);
+    if (row.presence() == v1::PRESENCE_ARRIVING) report_.set_arriving(report_.arriving() + 1);
+    if (row.has_state()) ++(*report_.mutable_population())[kind];
+  }
+
+  v1::AuditReport Finish(const std::vector<Account>& accounts) {
+    for (const auto& [id, entity] : entities_) {
+      CheckState(id, entity);
+      CheckHolder(id, entity);
+      CheckChain(id);
+    }
+    CheckAccounts(accounts);
+    if (unlisted_ > 0) report_.add_problems(fmt::format("and {} more problems", unlisted_));
+    return std::move(report_);
+  }
+
+ private:
+  struct Entity {
+    EntityId parent;
+    ShardId shard;
+    v1::Presence presence;
+    std::string kind;
+    bool decoded;
+    bool character;
+  };
+
+  void CheckPlace(const v1::Row& row) {
+    const std::string& key = row.state().place().key();
+    const auto report = [&](const std::string& what) {
+      Report(fmt::format("Place {} ({}) {}", row.id(), key, what));
+    };
+    const auto shard = place_shards_.find(EntityId{row.id()});
+    if (shard == place_shards_.end()) {
+      report("is not in the newest revision");
+    } else if (row.shard() != Raw(shard->second)) {
+      report(fmt::format("is in shard {}, but its region is shard {}", row.shard(),
+                         Raw(shard->second)));
+    }
+    if (!row.has_state()) {
+      report("has a state that cannot be decoded");
+    } else if (Raw(PlaceId(key)) != row.id()) {
+      report("has another Place's key");
+    }
+    if (row.parent() != 0) report("has a holder");
+    if (row.presence() != v1::PRESENCE_LIVE) report("is not live");
+  }
+
+  void CheckState(EntityId id, const Entity& entity) {
+    if (!entity.decoded) {
+      Report(id, "has a state that cannot be decoded");
+    } else if (!kinds_.contains(entity.kind)) {
+      Report(id, "is of a kind that is not in the newest revision");
+    }
+    if (PresenceWord(entity.presence) == "unspecified")
+      Report(id, "is not live, arriving or parked");
+  }
+
+  void CheckHolder(EntityId id, const Entity& entity) {
+    if (IsPlace(entity.parent)) {
+      const auto place = place_shards_.find(entity.parent);
+      if (place == place_shards_.end()) {
+        Report(id, fmt::format("is in Place {}, which is not in the newest revision",
+                               Raw(entity.parent)));
+      } else if (entity.shard != place->second) {
+        Report(id, fmt::format("is in shard {}, but its Place is in shard {}", Raw(entity.shard),
+                               Raw(place->second)));
+      }
+      if (entity.presence == v1::PRESENCE_PARKED && entity.decoded && !entity.character) {
+        Report(id, "is parked, but is not a character");
+      }
+      return;
+    }
+    const auto found = entities_.find(entity.parent);
+    if (found == entities_.end()) {
+      Report(id, fmt::format("is held by entity {}, which does not exist", Raw(entity.parent)));
+      return;
+    }
+    const Entity& holder = found->second;
+    if (entity.shard != holder.shard) {
+      Report(id, fmt::format("is in shard {}, but its holder is in shard {}", Raw(entity.shard),
+                             Raw(holder.shard)));
+    }
+    if (entity.presence != holder.presence) {
+      Report(id, fmt::format("is {}, but its holder is {}", PresenceWord(entity.presence),
+                             PresenceWord(holder.presence)));
+    }
+  }
+
+  // Climbs from an entity until it meets a Place, a chain climbed before, or its own.
+  void CheckChain(EntityId id) {
+    std::vector<EntityId> path;
+    std::set<EntityId> on_path;
+    for (; entities_.contains(id) && !depths_.contains(id); id = entities_.at(id).parent) {
+      if (!on_path.insert(id).second) {
+        Report(id, "is inside itself, by a cycle of holders");
+        break;
+      }
+      path.push_back(id);
+    }
+    std::optional<int> depth = IsPlace(id) ? std::optional(0) : depths_[id];
+    for (; !path.empty(); path.pop_back()) {
+      if (depth && ++*depth == kMaxContainmentDepth + 1) {
+        Report(path.back(), fmt::format("is nested more than {} deep", kMaxContainmentDepth));
+      }
+      depths_[path.back()] = depth;
+    }
+  }
+
+  void CheckAccounts(const std::vector<Account>& accounts) {
+    std::set<EntityId> owned;
+    for (const Account& account : accounts) {
+      owned.insert(account.character);
+      const auto found = entities_.find(account.character);
+      if (found == entities_.end() || (found->second.decoded && !found->second.character)) {
+        Report(fmt::format("account {} has no character", account.name));
+      }
+    }
+    for (const auto& [id, entity] : entities_) {
+      if (entity.character && !owned.contains(id)) Report(id, "is a character with no account");
+    }
+  }
+
+  void Report(EntityId id, const std::string& what) {
+    const std::string& kind = entities_.at(id).kind;
+    Report(fmt::format("entity {} ({}) {}", Raw(id), kind.empty() ? "no kind" : kind, what));
+  }
+
+  void Report(const std::string& problem) {
+    if (report_.problems_size() < kMaxProblemsListed) {
+      report_.add_problems(Sanitize(problem));
+    } else {
+      ++unlisted_;
+    }
+  }
+
+  std::map<EntityId, ShardId> place_shards_;
+  std::set<std::string> kinds_;
+  std::map<EntityId, Entity> entities_;
+  // None if the chain does not end in a Place.
+  std::map<EntityId, std::optional<int>> depths_;
+  v1::AuditReport report_;
+  size_t unlisted_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<v1::AuditReport> Audit(Store& store) {
+  v1::AuditReport report;
+  const absl::Status status = store.AtOneMoment([&] {
+    const auto revision = store.NewestRevision();
+    if (!revision.ok()) return revision.status();
+    Auditor auditor(revision->value_or(Revision()));
+    absl::Status read = store.ForEachRow([&](const v1::Row& row) { auditor.Add(row); });
+    if (!read.ok()) return read;
+    const auto accounts = store.Accounts();
+    if (accounts.ok()) report = auditor.Finish(*accounts);
+    return accounts.status();
+  });
+  if (!status.ok()) return status;
+  return report;
+}
+
+}  // namespace umwelt

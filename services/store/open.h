@@ -1,0 +1,26 @@
+// From what an operator writes after --store to a Store.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "services/store/store.h"
+
+namespace umwelt {
+
+enum class Access {
+  // Creates the store if it is missing, brings its schema up to date, and keeps other servers out.
+  kServe,
+  // Changes nothing, and works beside a server or after a crash.
+  kRead,
+};
+
+// A store that lasts as long as its object.
+inline constexpr const char* kInMemory = ":memory:";
+
+// `location` is the path of a SQLite file, or kInMemory. What is refused is left as it was.
+absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Access access);
+
+}  // namespace umwelt

@@ -1,0 +1,152 @@
+// A thin wrapper over SQLite's C interface.
+#pragma once
+
+#include <cstdint>
+#include <exception>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <unordered_map>
+
+#include <absl/status/status.h>
+
+struct sqlite3;
+struct sqlite3_stmt;
+
+namespace umwelt::sql {
+
+// Nearly every line that touches a database can fail, and all that follows is a rollback. So
+// failures are thrown, and `Caught` turns them back into a status before they leave the store.
+struct Error : std::exception {
+  explicit Error(absl::Status status) : status(std::move(status)) {}
+  absl::Status status;
+};
+
+template <typename Result, typename Work>
+Result Caught(const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    return error.status;
+  }
+}
+
+struct Blob {
+  std::string_view bytes;
+};
+
+class Connection;
+
+// One use of a prepared statement.
+class Cursor {
+ public:
+  Cursor(Cursor&&) = default;
+  Cursor& operator=(Cursor&&) = delete;
+  ~Cursor() = default;
+
+  // Moves to the next row, if there is one.
+  bool Next();
+
+  template <typename Number = int64_t>
+  Number Get(int column) const {
+    return static_cast<Number>(Integer(column));
+  }
+  // Text or a blob, valid until the cursor moves.
+  std::string_view Bytes(int column) const;
+
+ private:
+  friend class Connection;
+  struct Reset {
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  Cursor(const Connection& connection, sqlite3_stmt* statement)
+      : connection_(connection), statement_(statement) {}
+
+  int64_t Integer(int column) const;
+  void Bind(int index, int64_t number);
+  void Bind(int index, std::string_view text);
+  void Bind(int index, Blob blob);
+  template <typename Enum>
+    requires std::is_enum_v<Enum>
+  void Bind(int index, Enum value) {
+    Bind(index, static_cast<int64_t>(value));
+  }
+
+  const Connection& connection_;
+  std::unique_ptr<sqlite3_stmt, Reset> statement_;
+};
+
+// For one thread at a time.
+class Connection {
+ public:
+  // `flags` are those of sqlite3_open_v2. Errors call the database `name`.
+  Connection(const std::string& uri, int flags, std::string name);
+
+  // Each `sql` is prepared once and found again by its address, so it must be a constant, and have
+  // one cursor at a time.
+  template <typename... Values>
+  Cursor Query(const char* sql, const Values&... values) {
+    Cursor cursor(*this, Prepared(sql));
+    [[maybe_unused]] int index = 0;
+    (cursor.Bind(++index, values), ...);
+    return cursor;
+  }
+
+  // Returns how many rows it changed.
+  template <typename... Values>
+  int Run(const char* sql, const Values&... values) {
+    Query(sql, values...).Next();
+    return Changes();
+  }
+
+  // The first column of the first row, or 0 if there is none.
+  template <typename... Values>
+  int64_t Number(const char* sql, const Values&... values) {
+    Cursor cursor = Query(sql, values...);
+    return cursor.Next() ? cursor.Get(0) : 0;
+  }
+
+  // Runs any number of statements, and keeps none.
+  void Script(const std::string& sql);
+
+  const std::string& name() const { return name_; }
+
+ private:
+  friend class Cursor;
+  friend class Transaction;
+  struct Close {
+    void operator()(sqlite3* database) const;
+    void operator()(sqlite3_stmt* statement) const;
+  };
+
+  sqlite3_stmt* Prepared(const char* sql);
+  int Changes() const;
+  void Check(int code) const;
+
+  std::string name_;
+  std::unique_ptr<sqlite3, Close> database_;
+  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+};
+
+// Rolls back unless it is committed. One that reads may be nested in another, and then joins it.
+class Transaction {
+ public:
+  enum class Kind { kRead, kWrite };
+
+  Transaction(Connection& connection, Kind kind);
+  Transaction(const Transaction&) = delete;
+  Transaction& operator=(const Transaction&) = delete;
+  ~Transaction();
+
+  void Commit();
+
+ private:
+  bool Open() const;
+
+  Connection& connection_;
+  bool joined_;
+};
+
+}  // namespace umwelt::sql

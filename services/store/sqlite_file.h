@@ -1,0 +1,28 @@
+// Opening and copying the file of a SQLite store. Both functions throw sql::Error.
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "services/store/open.h"
+#include "services/store/server_lock.h"
+#include "services/store/sql.h"
+
+namespace umwelt {
+
+struct SqliteFile {
+  // With no links in it. Empty for a store in memory.
+  std::filesystem::path path;
+  // Declared before the connection, which it must outlive.
+  std::unique_ptr<ServerLock> lock;
+  sql::Connection db;
+};
+
+SqliteFile OpenSqliteFile(const std::string& location, Access access);
+
+// Makes `target`, which must not exist, whole or not at all. Only for a store in memory does it use
+// the store's own connection.
+void CopySqliteFile(SqliteFile& source, const std::filesystem::path& target);
+
+}  // namespace umwelt
