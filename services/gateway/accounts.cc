@@ -1,0 +1,176 @@
+#include "services/gateway/accounts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "services/gateway/names.h"
+#include "services/gateway/secrets.h"
+#include "services/metrics/log.h"
+
+namespace umwelt {
+namespace {
+
+absl::Status RefuseUnlessDue(SteadyClock::duration wait) {
+  if (wait == SteadyClock::duration::zero()) return absl::OkStatus();
+  return absl::ResourceExhaustedError(
+      fmt::format("too many attempts; try again in {} s",
+                  std::chrono::ceil<std::chrono::seconds>(wait).count()));
+}
+
+// The store's own words are for operators: they name its files.
+absl::Status StoreTrouble(const absl::Status& status) {
+  log::Warning("accounts unavailable", {{"cause", std::string(status.message())}});
+  return absl::UnavailableError("the node cannot use its store; try again later");
+}
+
+absl::Status NameTaken(const std::string& name) {
+  return absl::AlreadyExistsError(fmt::format("the name {} is taken", name));
+}
+
+}  // namespace
+
+Accounts::Accounts(const GatewayOptions& options, Realm& realm, Writer& writer)
+    : options_(options),
+      realm_(realm),
+      writer_(writer),
+      hashing_(options.max_concurrent_hashes, options.max_queued_hashes),
+      by_account_(options.account_attempts),
+      by_address_(options.address_attempts) {}
+
+template <typename Response>
+absl::StatusOr<Response> Accounts::Grant(const Account& account, Millis lifetime) {
+  const std::string token = NewToken();
+  const Time now = WallTime();
+  const absl::Status added = writer_.Call([&](Store& store) {
+    return store.AddToken(HashToken(token), account.character, now, now + lifetime);
+  });
+  if (!added.ok()) return added;
+  Response response;
+  response.set_token(token);
+  response.set_expires_ms(MillisOf(now + lifetime));
+  return response;
+}
+
+absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterRequest& request,
+                                                        const std::string& origin) {
+  const std::string& name = request.name();
+  if (absl::Status status = CheckNewName(name); !status.ok()) return status;
+  if (request.password().size() < kMinPasswordBytes ||
+      request.password().size() > kMaxPasswordBytes) {
+    return absl::InvalidArgumentError(
+        fmt::format("a password has {} to {} bytes", kMinPasswordBytes, kMaxPasswordBytes));
+  }
+  absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), "");
+  if (absl::IsNotFound(character.status())) {
+    return absl::InvalidArgumentError(character.status().message());
+  }
+  if (!character.ok()) return character.status();
+
+  const Instant now = SteadyClock::now();
+  if (absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, now)); !due.ok()) return due;
+  by_address_.Charge(origin, now);
+  if (Find(name).ok()) return NameTaken(name);
+
+  absl::StatusOr<std::string> hash;
+  const absl::Status hashed = hashing_.Pass([&] {
+    hash = HashPassword(request.password());
+    return hash.status();
+  });
+  if (!hashed.ok()) return hashed;
+
+  const absl::StatusOr<Account> account = Create(name, *hash, *std::move(character));
+  if (absl::IsAlreadyExists(account.status())) return NameTaken(name);
+  if (!account.ok()) return StoreTrouble(account.status());
+  log::Info("account registered", {{"name", name}, {"origin", origin}});
+  auto response = Grant<v1::RegisterResponse>(*account, options_.token_lifetime);
+  if (!response.ok()) return StoreTrouble(response.status());
+  return response;
+}
+
+absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& request,
+                                                  const std::string& origin) {
+  const std::string key = IsWellFormedName(request.name()) ? Lowercase(request.name()) : "";
+  const auto check_throttles = [&] {
+    const Instant now = SteadyClock::now();
+    return RefuseUnlessDue(std::max(by_account_.Wait(key, now), by_address_.Wait(origin, now)));
+  };
+  if (absl::Status due = check_throttles(); !due.ok()) return due;
+
+  const absl::StatusOr<Account> account = Find(request.name());
+  if (!account.ok() && !absl::IsNotFound(account.status())) return StoreTrouble(account.status());
+
+  const absl::Status verified = hashing_.Pass([&] {
+    // Again, or guesses sent all at once would all be tried.
+    if (absl::Status due = check_throttles(); !due.ok()) return due;
+    if (PasswordMatches(account.ok() ? account->password_hash : "", request.password())) {
+      return absl::OkStatus();
+    }
+    if (!key.empty()) by_account_.Charge(key, SteadyClock::now());
+    by_address_.Charge(origin, SteadyClock::now());
+    // A name that is nobody's may be a password typed in the wrong box.
+    log::Info("login refused", {{"name", account.ok() ? account->name : ""}, {"origin", origin}});
+    return absl::UnauthenticatedError("the name or the password is wrong");
+  });
+  if (!verified.ok()) return verified;
+
+  auto response = Grant<v1::LoginResponse>(*account, options_.token_lifetime);
+  if (!response.ok()) return StoreTrouble(response.status());
+  return response;
+}
+
+absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueTokenRequest& request) {
+  const std::string& name = request.name();
+  absl::StatusOr<Account> account = Find(name);
+  bool created = false;
+  if (absl::IsNotFound(account.status())) {
+    if (absl::Status status = CheckNewName(name); !status.ok()) return status;
+    absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), request.place());
+    if (!character.ok()) return character.status();
+    account = Create(name, "", *std::move(character));
+    created = account.ok();
+    // Another call has made it meanwhile.
+    if (absl::IsAlreadyExists(account.status())) account = Find(name);
+  }
+  if (!account.ok()) return account.status();
+
+  const Millis asked = std::chrono::seconds(request.lifetime_seconds());
+  auto response =
+      Grant<v1::IssueTokenResponse>(*account, asked > Millis(0) ? asked : options_.token_lifetime);
+  if (response.ok()) response->set_created(created);
+  return response;
+}
+
+void Accounts::Authenticate(const std::string& token,
+                            std::function<void(absl::StatusOr<Account>)> then) {
+  if (*lookups_ >= options_.max_connections) {
+    then(absl::UnavailableError("the node is busy; try again in a few seconds"));
+    return;
+  }
+  ++*lookups_;
+  writer_.Post([hash = HashToken(token), then = std::move(then), lookups = lookups_](Store& store) {
+    absl::StatusOr<Account> account = store.FindAccountByToken(hash, WallTime());
+    if (absl::IsNotFound(account.status())) {
+      account = absl::UnauthenticatedError("the token is unknown or has expired; log in again");
+    } else if (!account.ok()) {
+      account = StoreTrouble(account.status());
+    }
+    --*lookups;
+    then(std::move(account));
+  });
+}
+
+absl::StatusOr<Account> Accounts::Find(const std::string& name) {
+  if (!IsWellFormedName(name)) return absl::NotFoundError("no account can have that name");
+  return writer_.Call([&](Store& store) { return store.FindAccount(name); });
+}
+
+absl::StatusOr<Account> Accounts::Create(const std::string& name, const std::string& password_hash,
+                                         v1::Row character) {
+  return writer_.Call(
+      [&](Store& store) { return store.CreateAccount(name, password_hash, std::move(character)); });
+}
+
+}  // namespace umwelt

@@ -1,0 +1,56 @@
+// Who may play.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "services/cluster/realm.h"
+#include "services/gateway/options.h"
+#include "services/gateway/throttle.h"
+#include "services/gateway/turnstile.h"
+#include "services/store/writer.h"
+
+namespace umwelt {
+
+// Safe to call from any thread. Errors have the codes that game.proto and admin.proto promise.
+class Accounts {
+ public:
+  Accounts(const GatewayOptions& options, Realm& realm, Writer& writer);
+
+  // These block. `origin` is the client's address.
+  absl::StatusOr<v1::RegisterResponse> Register(const v1::RegisterRequest& request,
+                                                const std::string& origin);
+  absl::StatusOr<v1::LoginResponse> Login(const v1::LoginRequest& request,
+                                          const std::string& origin);
+  absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
+
+  // Does not block. `then` gets the token's account, UNAUTHENTICATED or UNAVAILABLE, as a rule on
+  // the writer's thread, and perhaps after this object is gone.
+  void Authenticate(const std::string& token, std::function<void(absl::StatusOr<Account>)> then);
+
+  // Turns away the calls that wait to hash a password.
+  void Stop() { hashing_.Close(); }
+
+ private:
+  absl::StatusOr<Account> Find(const std::string& name);
+  absl::StatusOr<Account> Create(const std::string& name, const std::string& password_hash,
+                                 v1::Row character);
+  // Makes a token, for any of the responses that carry one.
+  template <typename Response>
+  absl::StatusOr<Response> Grant(const Account& account, Millis lifetime);
+
+  const GatewayOptions& options_;
+  Realm& realm_;
+  Writer& writer_;
+  Turnstile hashing_;
+  Throttle by_account_;
+  Throttle by_address_;
+  // Token lookups that wait for the writer, which may outlast their streams.
+  std::shared_ptr<std::atomic<size_t>> lookups_ = std::make_shared<std::atomic<size_t>>(0);
+};
+
+}  // namespace umwelt

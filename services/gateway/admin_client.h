@@ -1,0 +1,50 @@
+// The caller's end of the Admin service, with errors put as an operator needs them.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include <absl/status/statusor.h>
+#include <google/protobuf/message_lite.h>
+
+#include "services/client/channel.h"
+
+namespace grpc {
+class ClientContext;
+}  // namespace grpc
+
+namespace umwelt {
+
+class AdminClient {
+ public:
+  // With no token, it uses the one that a node on this machine has saved.
+  static absl::StatusOr<AdminClient> Open(Endpoint endpoint, const std::string& token);
+
+  // Makes a unary call of admin.proto, as in Call<v1::KickResponse>("Kick", request).
+  template <typename Response>
+  absl::StatusOr<Response> Call(const char* method,
+                                const google::protobuf::MessageLite& request) const {
+    Response response;
+    if (absl::Status status = Call(method, request, response); !status.ok()) return status;
+    return response;
+  }
+
+  // Saves a copy of the store as a new file, and gives its size. A failure leaves nothing.
+  absl::StatusOr<uint64_t> Backup(const std::filesystem::path& file) const;
+
+ private:
+  absl::Status Call(const char* method, const google::protobuf::MessageLite& request,
+                    google::protobuf::MessageLite& response) const;
+  void Prepare(grpc::ClientContext& call, std::chrono::seconds patience) const;
+  absl::Status Explain(const grpc::Status& status) const;
+
+  std::string address_;
+  std::shared_ptr<grpc::Channel> channel_;
+  // Its lack is told only if the server asks for one, since the port may be the real mistake.
+  absl::StatusOr<std::string> token_;
+};
+
+}  // namespace umwelt

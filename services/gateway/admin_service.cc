@@ -1,0 +1,97 @@
+#include "services/gateway/admin_service.h"
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <utility>
+
+#include <absl/cleanup/cleanup.h>
+#include <absl/strings/match.h>
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "services/gateway/secrets.h"
+#include "services/metrics/log.h"
+
+namespace umwelt {
+namespace {
+
+// A copy of the store that has no name any more, so nothing is left however the call ends.
+absl::StatusOr<std::ifstream> OpenSnapshot(Writer& writer) {
+  std::error_code error;
+  std::string folder = std::filesystem::temp_directory_path(error) / "umwelt-backup-XXXXXX";
+  // Only its owner can enter the folder. The copy has password hashes.
+  if (error || mkdtemp(folder.data()) == nullptr) {
+    return absl::UnavailableError(
+        fmt::format("the node cannot make a temporary folder (see TMPDIR): {}",
+                    error ? error.message() : std::strerror(errno)));
+  }
+  const absl::Cleanup remove = [&] { std::filesystem::remove_all(folder, error); };
+  const std::string file = folder + "/store";
+  if (absl::Status status = writer.Backup(file); !status.ok()) return status;
+  return std::ifstream(file, std::ios::binary);
+}
+
+absl::Status SendBackup(Writer& writer, grpc::ServerWriter<v1::BackupResponse>& client) {
+  absl::StatusOr<std::ifstream> snapshot = OpenSnapshot(writer);
+  if (!snapshot.ok()) return snapshot.status();
+  v1::BackupResponse response;
+  std::string& chunk = *response.mutable_chunk();
+  size_t bytes = 0;
+  while (snapshot->good()) {
+    chunk.resize(kBackupChunkBytes);
+    chunk.resize(snapshot->read(chunk.data(), std::ssize(chunk)).gcount());
+    if (!chunk.empty() && !client.Write(response)) return absl::CancelledError("the client left");
+    bytes += chunk.size();
+  }
+  if (!snapshot->eof()) return absl::UnavailableError("the node cannot read its copy of the store");
+  log::Info("backup sent", {{"bytes", bytes}});
+  return absl::OkStatus();
+}
+
+// For a method whose response has nothing to say.
+template <typename Response>
+absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
+  if (!status.ok()) return status;
+  return Response();
+}
+
+}  // namespace
+
+AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts)
+    : Service("umwelt.v1.Admin"), token_(std::move(token)) {
+  AddUnary<v1::StatusRequest>("Status", [&realm](const auto&, auto&) {
+    return absl::StatusOr<v1::StatusResponse>(realm.Status());
+  });
+  AddUnary<v1::InspectRequest>(
+      "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
+  AddUnary<v1::SpawnRequest>("Spawn",
+                             [&realm](const auto& request, auto&) { return realm.Spawn(request); });
+  AddUnary<v1::IssueTokenRequest>("IssueToken", [&accounts](const auto& request, auto&) {
+    return accounts.IssueToken(request);
+  });
+  AddUnary<v1::KickRequest>("Kick", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::KickResponse>(realm.Kick(request));
+  });
+  AddServerStream<v1::BackupRequest, v1::BackupResponse>(
+      "Backup", [&writer](const auto&, auto& client) { return SendBackup(writer, client); });
+}
+
+absl::Status AdminService::Authorize(const grpc::ServerContext& call) const {
+  constexpr std::string_view kScheme = "Bearer ";
+  const auto header = call.client_metadata().find("authorization");
+  const std::string value = header == call.client_metadata().end()
+                                ? ""
+                                : std::string(header->second.data(), header->second.size());
+  if (!absl::StartsWithIgnoreCase(value, std::string(kScheme))) {
+    return absl::UnauthenticatedError(
+        "the call needs the metadata \"authorization: Bearer <admin token>\"");
+  }
+  if (SameSecret(Trim(value.substr(kScheme.size())), token_)) return absl::OkStatus();
+  log::Warning("admin token refused", {{"peer", call.peer()}});
+  return absl::UnauthenticatedError("the admin token is wrong");
+}
+
+}  // namespace umwelt

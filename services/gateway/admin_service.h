@@ -1,0 +1,23 @@
+// The methods of admin.proto.
+#pragma once
+
+#include <string>
+
+#include "services/cluster/realm.h"
+#include "services/gateway/accounts.h"
+#include "services/gateway/service.h"
+#include "services/store/writer.h"
+
+namespace umwelt {
+
+class AdminService final : public Service {
+ public:
+  AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts);
+
+ private:
+  absl::Status Authorize(const grpc::ServerContext& call) const override;
+
+  const std::string token_;
+};
+
+}  // namespace umwelt

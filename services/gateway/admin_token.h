@@ -1,0 +1,28 @@
+// The admin token of a lone node that was given none. The node saves it where `umwelt admin`, run
+// by the same user, finds it: $XDG_STATE_HOME/umwelt/admin-PORT.token, by default under
+// ~/.local/state.
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+namespace umwelt {
+
+std::string GenerateAdminToken();
+
+// INVALID_ARGUMENT unless the token can travel in a header.
+absl::Status CheckAdminToken(const std::string& token);
+
+// Gives the file, which only its owner can read. Save once the port is bound, or a node that fails
+// to start replaces the token of the one that runs.
+absl::StatusOr<std::filesystem::path> SaveAdminToken(uint16_t port, const std::string& token);
+
+// NOT_FOUND, naming the file, if there is none.
+absl::StatusOr<std::string> LoadAdminToken(uint16_t port);
+
+void RemoveAdminToken(uint16_t port);
+
+}  // namespace umwelt

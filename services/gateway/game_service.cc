@@ -1,0 +1,47 @@
+#include "services/gateway/game_service.h"
+
+#include <utility>
+
+namespace umwelt {
+namespace {
+
+absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
+  v1::DescribeResponse response;
+  response.set_world(world.name());
+  response.set_credits(world.credits());
+  for (const v1::Playable& playable : world.playable()) {
+    response.add_playable_kinds(playable.kind());
+  }
+  return response;
+}
+
+}  // namespace
+
+GameService::GameService(Realm& realm, Accounts& accounts, Proxies proxies)
+    : Service("umwelt.v1.Game"), proxies_(std::move(proxies)), play_(AddRawStream("Play")) {
+  AddUnary<v1::DescribeRequest>(
+      "Describe", [&realm](const auto&, auto&) { return DescribeWorld(*realm.Content()); });
+  AddUnary<v1::RegisterRequest>("Register", [this, &accounts](const auto& request, auto& call) {
+    return accounts.Register(request, Origin(call));
+  });
+  AddUnary<v1::LoginRequest>("Login", [this, &accounts](const auto& request, auto& call) {
+    return accounts.Login(request, Origin(call));
+  });
+}
+
+void GameService::AwaitPlay(grpc::ServerContext& call, RawStream& stream,
+                            grpc::ServerCompletionQueue& queue, void* tag) {
+  RequestAsyncBidiStreaming(play_, &call, &stream, &queue, &queue, tag);
+}
+
+std::string GameService::Origin(const grpc::ServerContext& call) const {
+  std::string hops;
+  for (auto [line, end] = call.client_metadata().equal_range("x-forwarded-for"); line != end;
+       ++line) {
+    if (!hops.empty()) hops += ',';
+    hops.append(line->second.data(), line->second.size());
+  }
+  return proxies_.Origin(call.peer(), hops);
+}
+
+}  // namespace umwelt

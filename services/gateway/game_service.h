@@ -1,0 +1,33 @@
+// The methods of game.proto.
+#pragma once
+
+#include <string>
+
+#include <grpcpp/support/async_stream.h>
+
+#include "services/cluster/realm.h"
+#include "services/gateway/accounts.h"
+#include "services/gateway/proxies.h"
+#include "services/gateway/service.h"
+
+namespace umwelt {
+
+class GameService final : public Service {
+ public:
+  using RawStream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+
+  GameService(Realm& realm, Accounts& accounts, Proxies proxies);
+
+  // `tag` comes out of the queue when a client calls Play, or the server has shut down.
+  void AwaitPlay(grpc::ServerContext& call, RawStream& stream, grpc::ServerCompletionQueue& queue,
+                 void* tag);
+
+  // See Proxies::Origin.
+  std::string Origin(const grpc::ServerContext& call) const;
+
+ private:
+  const Proxies proxies_;
+  const int play_;
+};
+
+}  // namespace umwelt

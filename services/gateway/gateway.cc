@@ -1,0 +1,115 @@
+#include "services/gateway/gateway.h"
+
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include <sodium.h>
+
+#include "services/gateway/accounts.h"
+#include "services/gateway/admin_service.h"
+#include "services/gateway/admin_token.h"
+#include "services/gateway/game_service.h"
+#include "services/gateway/library_logs.h"
+#include "services/gateway/listener.h"
+#include "services/gateway/poller.h"
+#include "services/gateway/proxies.h"
+#include "services/gateway/tls.h"
+
+namespace umwelt {
+namespace {
+
+absl::Status CheckGatewayOptions(const GatewayOptions& options) {
+  if (!(options.commands_per_second > 0) || options.command_burst < 1) {
+    return absl::InvalidArgumentError("the command rate and its burst must be above zero");
+  }
+  if (options.max_connections < 1 || options.pollers < 1) {
+    return absl::InvalidArgumentError("the number of connections and pollers must be above zero");
+  }
+  if (options.token_lifetime <= Millis(0)) {
+    return absl::InvalidArgumentError("the lifetime of a token must be above zero");
+  }
+  return CheckAdminToken(options.admin_token);
+}
+
+}  // namespace
+
+struct Gateway::Parts {
+  Parts(GatewayOptions given, Proxies proxies, Realm& realm, Writer& writer, Meter& meter)
+      : options(std::move(given)),
+        accounts(options, realm, writer),
+        game_service(realm, accounts, std::move(proxies)),
+        admin_service(options.admin_token, realm, writer, accounts),
+        play{.options = options,
+             .realm = realm,
+             .meter = meter,
+             .accounts = accounts,
+             .service = game_service,
+             .commands = Throttle({options.commands_per_second, options.command_burst})} {}
+
+  const GatewayOptions options;
+  Accounts accounts;
+  GameService game_service;
+  AdminService admin_service;
+  PlayContext play;
+  // A server must go before its completion queues.
+  std::vector<std::unique_ptr<Poller>> pollers;
+  Listener game;
+  Listener admin;
+  std::once_flag stopped;
+};
+
+absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, Realm& realm,
+                                                        Writer& writer, Meter& meter) {
+  RouteLibraryLogs();
+  if (sodium_init() < 0) return absl::InternalError("libsodium cannot start");
+  if (absl::Status status = CheckGatewayOptions(options); !status.ok()) return status;
+  absl::StatusOr<Proxies> proxies = Proxies::Parse(options.trusted_proxies);
+  if (!proxies.ok()) return proxies.status();
+  const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
+  if (!credentials.ok()) return credentials.status();
+
+  auto parts =
+      std::make_unique<Parts>(std::move(options), *std::move(proxies), realm, writer, meter);
+  absl::Status status =
+      parts->admin.Open(parts->admin_service, parts->options.admin_listen, *credentials);
+  if (!status.ok()) return status;
+
+  for (int i = 0; i < parts->options.pollers; ++i) {
+    parts->pollers.push_back(std::make_unique<Poller>(parts->play, parts->game.AddQueue()));
+  }
+  status = parts->game.Open(parts->game_service, parts->options.listen, *credentials);
+  if (!status.ok()) return status;
+  for (const auto& poller : parts->pollers) poller->Start();
+  return std::unique_ptr<Gateway>(new Gateway(std::move(parts)));
+}
+
+Gateway::Gateway(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
+
+Gateway::~Gateway() { Stop(); }
+
+Address Gateway::address() const { return parts_->game.address(); }
+
+Address Gateway::admin_address() const { return parts_->admin.address(); }
+
+void Gateway::SetServing(bool serving) {
+  parts_->game.SetServing(serving);
+  parts_->admin.SetServing(serving);
+}
+
+void Gateway::Stop() {
+  std::call_once(parts_->stopped, [this] {
+    SetServing(false);
+    parts_->accounts.Stop();
+    const Instant answer_by = SteadyClock::now() + parts_->options.stop_drain;
+    for (const auto& poller : parts_->pollers) poller->Drain(answer_by);
+    for (const auto& poller : parts_->pollers) {
+      poller->AwaitDrained(answer_by + parts_->options.stop_grace);
+    }
+    parts_->game.Close();
+    parts_->admin.Close();
+    for (const auto& poller : parts_->pollers) poller->Stop();
+  });
+}
+
+}  // namespace umwelt

@@ -1,0 +1,42 @@
+// A node's two public doors: the Game service for players, and the Admin service for operators.
+#pragma once
+
+#include <memory>
+
+#include <absl/status/statusor.h>
+
+#include "actors/meter.h"
+#include "services/cluster/realm.h"
+#include "services/gateway/options.h"
+#include "services/metrics/address.h"
+#include "services/store/writer.h"
+
+namespace umwelt {
+
+class Gateway {
+ public:
+  // Listens on both ports. The realm, the writer and the meter must last until Stop has returned.
+  static absl::StatusOr<std::unique_ptr<Gateway>> Start(GatewayOptions options, Realm& realm,
+                                                        Writer& writer, Meter& meter);
+  // Stops.
+  ~Gateway();
+
+  // With the ports that were bound.
+  Address address() const;
+  Address admin_address() const;
+
+  // Sets what gRPC health checks answer on both ports. At first it is SERVING.
+  void SetServing(bool serving);
+
+  // Reads no more commands, gives those in flight a short while, closes every stream as UNAVAILABLE
+  // and ends every session. No client can hold it up.
+  void Stop();
+
+ private:
+  struct Parts;
+  explicit Gateway(std::unique_ptr<Parts> parts);
+
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,44 @@
+#include "services/gateway/library_logs.h"
+
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include <google/protobuf/stubs/logging.h>
+#include <grpc/support/log.h>
+
+#include "services/metrics/log.h"
+
+namespace umwelt {
+namespace {
+
+void LogFromGrpc(gpr_log_func_args* line) {
+  const std::string_view file = line->file;
+  const std::string_view message = line->message;
+  // A failed handshake or a malformed HTTP/2 frame is the other end's fault.
+  const bool provoked = file.find("/tsi/") != std::string_view::npos ||
+                        file.find("/chttp2/transport/") != std::string_view::npos;
+  log::Level level = log::Level::kDebug;
+  if (line->severity == GPR_LOG_SEVERITY_ERROR && !provoked) level = log::Level::kWarning;
+  if (message.starts_with("assertion failed")) level = log::Level::kError;
+  log::Write(level, "grpc", {{"message", message}, {"file", file}, {"line", line->line}});
+}
+
+// Short of a fatal error, it reports what fails to parse, which the caller is told as well.
+void LogFromProtobuf(google::protobuf::LogLevel level, const char* file, int line,
+                     const std::string& message) {
+  log::Write(level == google::protobuf::LOGLEVEL_FATAL ? log::Level::kError : log::Level::kDebug,
+             "protobuf", {{"message", message}, {"file", file}, {"line", line}});
+}
+
+}  // namespace
+
+void RouteLibraryLogs() {
+  static std::once_flag routed;
+  std::call_once(routed, [] {
+    gpr_set_log_function(LogFromGrpc);
+    google::protobuf::SetLogHandler(LogFromProtobuf);
+  });
+}
+
+}  // namespace umwelt

@@ -1,0 +1,99 @@
+// A gateway's settings, and every bound that it enforces. docs/limits.md lists them.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "actors/rules/ids.h"
+#include "services/metrics/address.h"
+
+namespace umwelt {
+
+inline constexpr size_t kMinNameLength = 2;
+inline constexpr size_t kMaxNameLength = 24;
+inline constexpr size_t kMinPasswordBytes = 6;
+inline constexpr size_t kMaxPasswordBytes = 256;
+
+// gRPC itself ends a call whose request is larger, with RESOURCE_EXHAUSTED and no last frame.
+inline constexpr int kMaxRequestBytes = 64 << 10;
+// A status travels in headers, which clients limit to 8 kB, and escaping can triple it.
+inline constexpr size_t kMaxStatusMessageBytes = 2 << 10;
+// For each port. Every call but Play holds a thread while it lasts.
+inline constexpr int kMaxCallThreads = 256;
+// The accounts, addresses or characters that one throttle remembers.
+inline constexpr size_t kMaxThrottleKeys = 100'000;
+inline constexpr size_t kBackupChunkBytes = 256 << 10;
+
+// HTTP/2 pings: how often the server sends one, how long it waits for the answer, and how often a
+// client may send one. Clients are told twice that, since the network can bunch them.
+inline constexpr Millis kPingInterval = std::chrono::seconds(30);
+inline constexpr Millis kPingTimeout = std::chrono::seconds(20);
+inline constexpr Millis kMinClientPingInterval = std::chrono::seconds(5);
+
+// The deadlines that `umwelt admin` sets.
+inline constexpr std::chrono::seconds kAdminCallPatience(30);
+inline constexpr std::chrono::seconds kBackupPatience = std::chrono::hours(1);
+
+// Up to `burst` at once, and then `per_second`.
+struct Rate {
+  double per_second = 1;
+  int burst = 1;
+};
+
+struct GatewayOptions {
+  // Port 0 picks a free one.
+  Address listen = {"127.0.0.1", 7700};
+  Address admin_listen = {"127.0.0.1", 7701};
+  // PEM files, for both ports. Without them there is no TLS.
+  std::string tls_cert;
+  std::string tls_key;
+  std::string admin_token;
+  // The addresses or CIDR ranges whose x-forwarded-for is believed.
+  std::vector<std::string> trusted_proxies;
+
+  // Play streams. One more is closed as FULL.
+  size_t max_connections = 10'000;
+  // The threads that read them.
+  int pollers = 1;
+
+  // For each character. What exceeds these is not read until its turn comes.
+  double commands_per_second = 20;
+  int command_burst = 40;
+  size_t max_commands_in_flight = 64;
+  // For each stream: heartbeats, and other requests with no command and no new acknowledgement.
+  Rate idle_requests = {.per_second = 50, .burst = 100};
+  size_t max_command_bytes = 4096;
+
+  // A frame ends with the percept that takes it past this.
+  size_t frame_bytes = 64 << 10;
+  // A stream with more waiting, or with anything waiting for longer, is closed as SLOW_READER.
+  size_t max_outbox_bytes = 1 << 20;
+  Millis max_outbox_age = std::chrono::seconds(10);
+
+  // Both count from the start of the stream.
+  Millis hello_timeout = std::chrono::seconds(10);
+  Millis welcome_timeout = std::chrono::seconds(30);
+  Millis heartbeat_interval = std::chrono::seconds(5);
+  // How long a client has to read its last frame before the call is cancelled.
+  Millis close_grace = std::chrono::seconds(30);
+  // How often all streams are checked against these times.
+  Millis sweep_interval = Millis(250);
+
+  // On Stop: the time for commands in flight to be answered, then for last frames to be read.
+  Millis stop_drain = std::chrono::seconds(2);
+  Millis stop_grace = std::chrono::seconds(1);
+
+  Millis token_lifetime = std::chrono::days(7);
+  // Each hash takes 64 MB and a core. A call that finds the queue full is RESOURCE_EXHAUSTED.
+  size_t max_concurrent_hashes = 2;
+  size_t max_queued_hashes = 128;
+  // Failed logins.
+  Rate account_attempts = {.per_second = 1.0 / 30, .burst = 10};
+  // Failed logins and registrations. A new player makes one of each, and a classroom shares one
+  // address.
+  Rate address_attempts = {.per_second = 1.0 / 5, .burst = 200};
+};
+
+}  // namespace umwelt

@@ -1,0 +1,51 @@
+// What waits to be sent on one stream, and how it is cut into frames.
+#pragma once
+
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "actors/rules/frame.h"
+#include "services/gateway/clock.h"
+#include "umwelt/v1/game.pb.h"
+
+namespace umwelt {
+
+// Protobuf merges messages that are laid end to end, so a frame is a row of encoded PlayResponses.
+class Outbox {
+ public:
+  void Add(Frame frame, Instant now);
+  // A message that gets a frame to itself: a notice, a heartbeat.
+  void AddAlone(const v1::PlayResponse& message, Instant now);
+  // The same, ahead of all that waits.
+  void AddFirst(const v1::PlayResponse& message, Instant now);
+
+  // Moves the next frame's worth to the end of `frame`. Deliveries share a frame as long as reading
+  // its percepts, and then its results, gives the order in which they came.
+  void Take(size_t frame_bytes, std::string& frame);
+
+  void Clear();
+
+  bool empty() const { return deliveries_.empty(); }
+  size_t size() const { return deliveries_.size(); }
+  size_t bytes() const { return bytes_; }
+  // When the first that waits was added.
+  Instant oldest() const { return deliveries_.front().added; }
+
+ private:
+  struct Delivery {
+    Instant added;
+    std::vector<EncodedPercept> percepts;
+    size_t percepts_taken = 0;
+    // What follows the percepts.
+    std::string rest;
+    bool alone = false;
+  };
+
+  Delivery Alone(const v1::PlayResponse& message, Instant now);
+
+  std::deque<Delivery> deliveries_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace umwelt

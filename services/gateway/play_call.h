@@ -1,0 +1,113 @@
+// One call of Game.Play: its gRPC operations, and what it does with each request.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/completion_queue.h>
+#include <grpcpp/server_context.h>
+
+#include "services/gateway/accounts.h"
+#include "services/gateway/downlink.h"
+#include "services/gateway/game_service.h"
+#include "services/gateway/throttle.h"
+
+namespace umwelt {
+
+// What all of a gateway's Play calls share.
+struct PlayContext {
+  const GatewayOptions& options;
+  Realm& realm;
+  Meter& meter;
+  Accounts& accounts;
+  GameService& service;
+  // By character, so that reconnecting refills nothing.
+  Throttle commands;
+  std::atomic<size_t> connections = 0;
+};
+
+// Only its poller's thread uses it, but for the Wire, so it calls its session with no lock held.
+class PlayCall final : private Downlink::Wire {
+ public:
+  // What comes out of the completion queue.
+  struct Tag {
+    PlayCall* call;
+    void (PlayCall::*handle)(bool ok);
+  };
+
+  // Waits for a client. The first tag to come says that one has called, or that none will.
+  PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue);
+  ~PlayCall() override;
+
+  // Applies the time limits.
+  void Sweep(Instant now);
+  // The node is stopping. With `patient`, commands in flight are answered first.
+  void Stop(bool patient);
+
+  // It has no tag in the queue, and will add none.
+  bool Over() const;
+
+ private:
+  void Write(const std::string& frame) override;
+  void WriteLast(const std::string& frame, const v1::Closed& closed) override;
+  void Wake() override;
+
+  void OnCalled(bool ok);
+  void OnRead(bool ok);
+  void OnWritten(bool ok);
+  void OnWoken(bool ok);
+  void OnPaced(bool ok);
+  void OnDone(bool ok);
+
+  void Read();
+  void Greet(const v1::PlayRequest& request);
+  // Does whatever has become possible: serves the request that is held, reads on, or winds up.
+  void Advance();
+  // These are false if the request must wait, or has closed the stream.
+  bool Serve(v1::PlayRequest& request, const Downlink::Progress& progress);
+  bool Submit(v1::Command& command, const Downlink::Progress& progress);
+  bool Due(SteadyClock::duration wait);
+  void WindUp(const Downlink::Progress& progress);
+
+  PlayContext& context_;
+  grpc::ServerCompletionQueue& queue_;
+  grpc::ServerContext call_;
+  GameService::RawStream stream_{&call_};
+  grpc::ByteBuffer incoming_;
+  grpc::Alarm wake_alarm_;
+  // Set only while a client is over its rate.
+  grpc::Alarm pace_alarm_;
+  Tag called_tag_{this, &PlayCall::OnCalled};
+  Tag read_tag_{this, &PlayCall::OnRead};
+  Tag written_tag_{this, &PlayCall::OnWritten};
+  Tag woken_tag_{this, &PlayCall::OnWoken};
+  Tag paced_tag_{this, &PlayCall::OnPaced};
+  Tag done_tag_{this, &PlayCall::OnDone};
+
+  std::shared_ptr<Downlink> downlink_;
+  std::shared_ptr<Session> session_;
+  std::string origin_;
+  // Until it has come.
+  std::optional<Instant> hello_by_;
+  // The key of its bucket in PlayContext::commands.
+  std::string character_;
+  TokenBucket idle_requests_;
+  // A request that has been read and not yet served. No other is read meanwhile.
+  std::optional<v1::PlayRequest> held_;
+  Instant read_at_;
+  uint64_t next_command_id_ = 0;
+  uint64_t acknowledged_ = 0;
+
+  bool counted_ = false;
+  bool reading_ = false;
+  bool pacing_ = false;
+  // The client has stopped sending, or has gone: a read does not tell which.
+  bool input_ended_ = false;
+  bool reported_ = false;
+  bool done_ = false;
+};
+
+}  // namespace umwelt

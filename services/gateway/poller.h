@@ -1,0 +1,56 @@
+// A completion queue, its thread, and the Play calls that they run.
+#pragma once
+
+#include <condition_variable>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/completion_queue.h>
+
+#include "services/gateway/clock.h"
+#include "services/gateway/play_call.h"
+
+namespace umwelt {
+
+class Poller {
+ public:
+  Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue> queue);
+  ~Poller();
+
+  // Once the server has started.
+  void Start();
+
+  // Closes each stream as soon as its commands are answered, or else at `answer_by`.
+  void Drain(Instant answer_by);
+  // Returns when no call is left, or at `deadline`.
+  void AwaitDrained(Instant deadline);
+
+  // Once the server has shut down, which cancels the calls that are left.
+  void Stop();
+
+ private:
+  void Run();
+  void Dispatch(const PlayCall::Tag& tag, bool ok);
+  void Accept(bool ok);
+  void Sweep();
+
+  PlayContext& context_;
+  const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  // Tells the thread of a Drain, with no tag.
+  grpc::Alarm drain_alarm_;
+  bool draining_ = false;
+  std::thread thread_;
+
+  // Only the thread changes the calls, so it reads them without the lock.
+  std::mutex mutex_;
+  std::condition_variable fewer_calls_;
+  Instant answer_by_;
+  // The one that waits for a client, until the server shuts down.
+  std::unique_ptr<PlayCall> next_;
+  std::unordered_map<const PlayCall*, std::unique_ptr<PlayCall>> calls_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,46 @@
+#include "services/gateway/service.h"
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "services/gateway/options.h"
+
+namespace umwelt {
+
+grpc::Status ToGrpc(const absl::Status& status) {
+  std::string message(status.message());
+  if (message.size() > kMaxStatusMessageBytes) {
+    message = Sanitize(message.substr(0, kMaxStatusMessageBytes)) + "...";
+  }
+  // Both libraries number their codes alike.
+  return {static_cast<grpc::StatusCode>(status.code()), message};
+}
+
+bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
+  return bytes.Valid() &&
+         grpc::SerializationTraits<google::protobuf::MessageLite>::Deserialize(&bytes, &message)
+             .ok();
+}
+
+int Service::AddRawStream(const char* method) {
+  const int index = static_cast<int>(paths_.size());
+  Add(method, grpc::internal::RpcMethod::BIDI_STREAMING, nullptr);
+  MarkMethodRaw(index);
+  return index;
+}
+
+void Service::Add(const char* method, grpc::internal::RpcMethod::RpcType type,
+                  grpc::internal::MethodHandler* handler) {
+  paths_.push_back(fmt::format("/{}/{}", name_, method));
+  AddMethod(new grpc::internal::RpcServiceMethod(paths_.back().c_str(), type, handler));
+}
+
+absl::Status Service::Admit(const grpc::ServerContext& call, grpc::ByteBuffer bytes,
+                            google::protobuf::MessageLite& request) const {
+  if (absl::Status status = Authorize(call); !status.ok()) return status;
+  if (Decode(bytes, request)) return absl::OkStatus();
+  return absl::InvalidArgumentError(fmt::format(
+      "the request is not a valid {}, or has text that is not UTF-8", request.GetTypeName()));
+}
+
+}  // namespace umwelt

@@ -1,0 +1,48 @@
+// Token buckets.
+#pragma once
+
+#include <mutex>
+#include <string>
+#include <unordered_map>
+
+#include "services/gateway/clock.h"
+#include "services/gateway/options.h"
+
+namespace umwelt {
+
+class TokenBucket {
+ public:
+  // How long until it has a token. Zero if it has one now.
+  SteadyClock::duration Wait(Rate rate, Instant now) const;
+  // Takes a token, on credit if there is none.
+  void Charge(Rate rate, Instant now);
+
+  Instant full_at() const { return full_at_; }
+
+ private:
+  Instant full_at_;
+};
+
+// A bucket for each key. Safe to call from any thread.
+class Throttle {
+ public:
+  // When it has `max_keys`, it forgets the fullest buckets, so a flood of new keys frees no key
+  // that is being held back.
+  explicit Throttle(Rate rate, size_t max_keys = kMaxThrottleKeys)
+      : rate_(rate), max_keys_(max_keys) {}
+
+  SteadyClock::duration Wait(const std::string& key, Instant now) const;
+  void Charge(const std::string& key, Instant now);
+
+  size_t size() const;
+
+ private:
+  void ForgetFullestHalf();
+
+  const Rate rate_;
+  const size_t max_keys_;
+  mutable std::mutex mutex_;
+  std::unordered_map<std::string, TokenBucket> buckets_;
+};
+
+}  // namespace umwelt
