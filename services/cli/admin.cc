@@ -1,7 +1,176 @@
+#include <cstdint>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+#include <google/protobuf/struct.pb.h>
+#include <google/protobuf/util/json_util.h>
+
+#include "actors/rules/language/text.h"
+#include "actors/rules/limits.h"
 #include "services/cli/subcommands.h"
+#include "services/gateway/admin_client.h"
+#include "services/gateway/admin_text.h"
 
 namespace umwelt::cli {
+namespace {
 
-void AddAdmin(CLI::App& /*app*/) {}
+struct AdminFlags {
+  Endpoint endpoint = {.address = "127.0.0.1:7701"};
+  std::string token;
+  bool json = false;
+};
+
+void PrintAdminJson(const google::protobuf::Message& message) {
+  google::protobuf::util::JsonPrintOptions options;
+  options.preserve_proto_field_names = true;
+  options.always_print_primitive_fields = true;
+  std::string json;
+  google::protobuf::util::MessageToJsonString(message, &json, options);
+  std::cout << json << '\n';
+}
+
+// What the verbs of `umwelt admin` share.
+class AdminVerbs {
+ public:
+  AdminVerbs(CLI::App& admin, std::shared_ptr<const AdminFlags> flags)
+      : admin_(admin), flags_(std::move(flags)) {}
+
+  // A verb that `run`s, and prints the response as JSON or as the `text` of it.
+  template <typename Run, typename Text>
+  CLI::App& Add(const char* name, const char* help, Run run, Text text) const {
+    CLI::App& verb = *admin_.add_subcommand(name, help);
+    verb.fallthrough()->footer("The options of `umwelt admin --help` may follow the verb too.");
+    OnRun(verb, [flags = flags_, run, text] {
+      const absl::StatusOr<AdminClient> client = AdminClient::Open(flags->endpoint, flags->token);
+      if (!client.ok()) return Fail(client.status());
+      const auto response = run(*client);
+      if (!response.ok()) return Fail(response.status());
+      if (flags->json) {
+        PrintAdminJson(*response);
+      } else {
+        std::cout << text(*response);
+      }
+      return Exit::kGood;
+    });
+    return verb;
+  }
+
+ private:
+  CLI::App& admin_;
+  std::shared_ptr<const AdminFlags> flags_;
+};
+
+// The `run` of a verb that is one call.
+template <typename Response, typename Request>
+auto AdminCall(const char* method, std::shared_ptr<Request> request) {
+  return [=](const AdminClient& client) { return client.Call<Response>(method, *request); };
+}
+
+// Protobuf sends no other text.
+CLI::Validator Utf8Text() {
+  return {[](const std::string& text) { return IsValidUtf8(text) ? "" : "it is not UTF-8"; }, ""};
+}
+
+CLI::Option* AddTextField(CLI::App& verb, const char* name, std::string* field, const char* help) {
+  return verb.add_option(name, *field, help)->check(Utf8Text());
+}
+
+void AddStatusVerb(const AdminVerbs& verbs) {
+  verbs.Add("status", "List the nodes and the shards",
+            AdminCall<v1::StatusResponse>("Status", std::make_shared<v1::StatusRequest>()),
+            [](const auto& status) { return TextOf(status); });
+}
+
+void AddInspectVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::InspectRequest>();
+  CLI::App& verb = verbs.Add("inspect", "Show what a Place or an entity truly holds",
+                             AdminCall<v1::InspectResponse>("Inspect", request),
+                             [](const auto& inspection) { return TextOf(inspection); });
+  AddTextField(verb, "SUBJECT", request->mutable_subject(),
+               "A Place's key, an entity's id or a player's name")
+      ->required();
+}
+
+void AddSpawnVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::SpawnRequest>();
+  CLI::App& verb = verbs.Add(
+      "spawn", "Make entities, and print their ids", AdminCall<v1::SpawnResponse>("Spawn", request),
+      [](const auto& spawned) { return fmt::format("{}\n", fmt::join(spawned.ids(), "\n")); });
+  AddTextField(verb, "KIND", request->mutable_kind(), "What to make")->required();
+  AddTextField(verb, "INTO", request->mutable_into(),
+               "A Place's key, a container's or a creature's id, or a player's name")
+      ->required();
+  verb.add_option_function<uint32_t>(
+          "--count", [request](uint32_t count) { request->set_count(count); }, "How many")
+      ->check(CLI::Range(1U, kMaxSpawnCount))
+      ->default_str("1");
+}
+
+void AddTokenVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::IssueTokenRequest>();
+  CLI::App& verb = verbs.Add("token", "Print a token to play with, making the account if it is new",
+                             AdminCall<v1::IssueTokenResponse>("IssueToken", request),
+                             [](const auto& issued) { return issued.token() + '\n'; });
+  AddTextField(verb, "NAME", request->mutable_name(), "The player")->required();
+  AddTextField(verb, "--kind", request->mutable_kind(), "A new character's playable kind");
+  AddTextField(verb, "--place", request->mutable_place(), "Where a new character starts");
+  verb.add_option_function<uint32_t>(
+          "--lifetime-seconds",
+          [request](uint32_t seconds) { request->set_lifetime_seconds(seconds); },
+          "How long it lasts, if not the node's default")
+      ->check(CLI::Range(1U, UINT32_MAX));
+}
+
+void AddKickVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::KickRequest>();
+  CLI::App& verb =
+      verbs.Add("kick", "Close a player's stream", AdminCall<v1::KickResponse>("Kick", request),
+                [request](const auto&) { return fmt::format("Kicked {}.\n", request->name()); });
+  AddTextField(verb, "NAME", request->mutable_name(), "The player")->required();
+  AddTextField(verb, "--reason", request->mutable_reason(), "What the player is told");
+}
+
+void AddBackupVerb(const AdminVerbs& verbs) {
+  const auto file = std::make_shared<std::string>();
+  const auto run = [file](const AdminClient& client) -> absl::StatusOr<google::protobuf::Struct> {
+    const absl::StatusOr<uint64_t> bytes = client.Backup(*file);
+    if (!bytes.ok()) return bytes.status();
+    google::protobuf::Struct report;
+    (*report.mutable_fields())["file"].set_string_value(IsValidUtf8(*file) ? *file
+                                                                           : Sanitize(*file));
+    (*report.mutable_fields())["bytes"].set_number_value(static_cast<double>(*bytes));
+    return report;
+  };
+  const auto text = [file](const google::protobuf::Struct& report) {
+    return fmt::format("Wrote {} ({:.0f} bytes).\n", *file,
+                       report.fields().at("bytes").number_value());
+  };
+  verbs.Add("backup", "Save a consistent copy of the store, while the world runs", run, text)
+      .add_option("FILE", *file, "A file that does not exist yet")
+      ->required();
+}
+
+}  // namespace
+
+void AddAdmin(CLI::App& app) {
+  const auto flags = std::make_shared<AdminFlags>();
+  CLI::App& admin = *app.add_subcommand("admin", "Operate a running world");
+  admin.require_subcommand(1);
+  admin.add_option("--server", flags->endpoint.address, "A node's admin address")
+      ->envname("UMWELT_ADMIN_SERVER");
+  admin.add_option("--admin-token", flags->token,
+                   "The node's admin token, unless it is on this machine and made its own");
+  admin.add_flag("--tls", flags->endpoint.tls, "Connect with TLS");
+  admin.add_option("--tls-ca", flags->endpoint.tls_ca,
+                   "Connect with TLS, trusting the authorities in this PEM file");
+  admin.add_flag("--json", flags->json, "Print the answer as JSON");
+  for (auto* add :
+       {AddStatusVerb, AddInspectVerb, AddSpawnVerb, AddTokenVerb, AddKickVerb, AddBackupVerb}) {
+    add({admin, flags});
+  }
+}
 
 }  // namespace umwelt::cli
