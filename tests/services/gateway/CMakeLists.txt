@@ -1,0 +1,3 @@
+umwelt_tests(gateway_tests FOLDERS tests/services/gateway USES umwelt_gateway)
+add_dependencies(gateway_tests umwelt)
+target_compile_definitions(gateway_tests PRIVATE UMWELT_BINARY="$<TARGET_FILE:umwelt>")

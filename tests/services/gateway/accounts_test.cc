@@ -1,0 +1,212 @@
+#include <future>
+#include <thread>
+
+#include "services/gateway/clock.h"
+#include "services/metrics/log.h"
+#include "tests/services/gateway/fixture.h"
+
+namespace umwelt {
+namespace {
+
+class AccountsTest : public GatewayTest {
+ protected:
+  static constexpr Rate kTwoAttempts = {.per_second = 0.001, .burst = 2};
+
+  absl::StatusOr<v1::RegisterResponse> Register(const std::string& name,
+                                                const std::string& password = "secret",
+                                                const std::string& kind = "") {
+    v1::RegisterRequest request;
+    request.set_name(name);
+    request.set_password(password);
+    request.set_kind(kind);
+    return Call<v1::RegisterResponse>(gateway->address(), "/umwelt.v1.Game/Register", request, {});
+  }
+
+  absl::StatusOr<v1::LoginResponse> Login(const std::string& name, const std::string& password,
+                                          const std::string& from = "") {
+    v1::LoginRequest request;
+    request.set_name(name);
+    request.set_password(password);
+    return Call<v1::LoginResponse>(gateway->address(), "/umwelt.v1.Game/Login", request,
+                                   {{"x-forwarded-for", from}});
+  }
+
+  v1::PlayResponse FirstFrameWith(const std::string& token) {
+    TestPlayer player(gateway->address());
+    player.Hello(token);
+    return player.Next();
+  }
+
+  static auto Refused() { return FailsWith(grpc::UNAUTHENTICATED, "name or the password"); }
+  static auto Throttled() { return FailsWith(grpc::RESOURCE_EXHAUSTED, "try again in "); }
+};
+
+TEST_F(AccountsTest, DescribeNeedsNoAccount) {
+  Start();
+  const auto world = Call<v1::DescribeResponse>(gateway->address(), "/umwelt.v1.Game/Describe",
+                                                v1::DescribeRequest(), {});
+  EXPECT_EQ(world.value().world(), "Vale");
+  EXPECT_EQ(world->credits(), "Us");
+  EXPECT_THAT(world->playable_kinds(), ElementsAre("human", "dog"));
+}
+
+TEST_F(AccountsTest, RegisterAndLoginGiveTokensForOneCharacter) {
+  Start();
+  const std::string first = Register("Ann", "secret", "dog").value().token();
+  const std::string second = Login("aNN", "secret").value().token();
+  EXPECT_NE(first, second);
+  EXPECT_EQ(FirstFrameWith(first).welcome().name(), "Ann");
+  EXPECT_EQ(FirstFrameWith(second).welcome().name(), "Ann");
+  const EntityId character = realm.Joined(0).character;
+  EXPECT_EQ(realm.Joined(1).character, character);
+  const auto rows = writer->Call([&](Store& store) { return store.Tree(character); });
+  EXPECT_EQ(rows.value().at(0).state().kind(), "dog");
+}
+
+TEST_F(AccountsTest, NoSecretReachesTheStoreOrTheLog) {
+  Start();
+  log::Configure(log::Level::kDebug, log::Format::kLogfmt);
+  testing::internal::CaptureStderr();
+  const std::string token = Register("Ann", "swordfish").value().token();
+  EXPECT_FALSE(Login("swordfish", "swordfish").ok());
+  FirstFrameWith(token);
+  gateway->Stop();
+  const std::string logged = testing::internal::GetCapturedStderr();
+  ASSERT_TRUE(writer->Backup(dir / "copy").ok());
+  const std::string stored = Slurp(dir / "copy");
+  EXPECT_THAT(logged, HasSubstr("login refused"));
+  EXPECT_THAT(stored, HasSubstr("$argon2id$"));
+  for (const std::string& secret : {token, std::string("swordfish"), std::string(kAdminToken)}) {
+    EXPECT_EQ((logged + stored).find(secret), std::string::npos) << secret;
+  }
+}
+
+TEST_F(AccountsTest, ATokenExpires) {
+  options.token_lifetime = Millis(1);
+  Start();
+  const v1::RegisterResponse response = Register("Ann").value();
+  while (MillisOf(WallTime()) <= response.expires_ms()) std::this_thread::yield();
+  EXPECT_EQ(FirstFrameWith(response.token()).closed().reason(), v1::CLOSE_REASON_UNAUTHENTICATED);
+}
+
+TEST_F(AccountsTest, EveryWrongLoginGetsTheSameAnswer) {
+  Start();
+  ASSERT_TRUE(Register("Ann").ok());
+  TokenFor("Bot");
+  const absl::Status wrong = Login("Ann", "guess").status();
+  EXPECT_THAT(wrong, Refused());
+  EXPECT_EQ(Login("Nobody", "guess").status(), wrong);
+  EXPECT_EQ(Login("not a name", "guess").status(), wrong);
+  EXPECT_EQ(Login("Bot", "").status(), wrong);
+}
+
+TEST_F(AccountsTest, RegisterSaysWhatIsWrong) {
+  Start();
+  for (const char* name : {"", "A", "9lives", "two words", "José", "abcdefghijklmnopqrstuvwxy"}) {
+    EXPECT_THAT(Register(name).status(), FailsWith(grpc::INVALID_ARGUMENT, "2 to 24")) << name;
+  }
+  for (const char* name : {"all", "ME", "Tenth", "somebody"}) {
+    EXPECT_THAT(Register(name).status(), FailsWith(grpc::INVALID_ARGUMENT, "commands use")) << name;
+  }
+  for (const size_t bytes : {5, 257}) {
+    EXPECT_THAT(Register("Ann", std::string(bytes, 'x')).status(),
+                FailsWith(grpc::INVALID_ARGUMENT, "6 to 256"));
+  }
+  EXPECT_THAT(Register("Ann", "secret", "dragon").status(),
+              FailsWith(grpc::INVALID_ARGUMENT, "dragon"));
+  EXPECT_TRUE(Register("Ann-Marie_2", std::string(256, 'x')).ok());
+  EXPECT_THAT(Register("ANN-marie_2").status(), FailsWith(grpc::ALREADY_EXISTS, "taken"));
+}
+
+TEST_F(AccountsTest, FailuresThrottleAnAccountAndSuccessesDoNot) {
+  options.account_attempts = kTwoAttempts;
+  Start();
+  ASSERT_TRUE(Register("Ann").ok());
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(Login("Ann", "secret").ok());
+  EXPECT_THAT(Login("Ann", "guess").status(), Refused());
+  EXPECT_THAT(Login("ANN", "guess").status(), Refused());
+  EXPECT_THAT(Login("Ann", "secret").status(), Throttled());
+  EXPECT_THAT(Login("Bob", "guess").status(), Refused());
+}
+
+TEST_F(AccountsTest, GuessesSentAtOnceAreThrottledToo) {
+  options.account_attempts = kTwoAttempts;
+  options.max_concurrent_hashes = 1;
+  Start();
+  std::vector<std::future<absl::Status>> guesses(8);
+  for (auto& guess : guesses) {
+    guess = std::async(std::launch::async, [this] { return Login("Ann", "guess").status(); });
+  }
+  int tried = 0;
+  for (auto& guess : guesses) tried += absl::IsUnauthenticated(guess.get()) ? 1 : 0;
+  EXPECT_EQ(tried, 2);
+}
+
+TEST_F(AccountsTest, AnAddressIsThrottledWhateverItClaims) {
+  options.address_attempts = kTwoAttempts;
+  Start();
+  EXPECT_THAT(Login("Ann", "secret", "192.0.2.1").status(), Refused());
+  EXPECT_TRUE(Register("Ann").ok());
+  EXPECT_THAT(Login("Bob", "secret", "192.0.2.2").status(), Throttled());
+  EXPECT_THAT(Register("Bob").status(), Throttled());
+}
+
+TEST_F(AccountsTest, ATrustedProxyTellsTheAddress) {
+  options.address_attempts = {.per_second = 0.001, .burst = 1};
+  options.trusted_proxies = {"127.0.0.0/8"};
+  Start();
+  EXPECT_THAT(Login("Ann", "guess", "192.0.2.1").status(), Refused());
+  EXPECT_THAT(Login("Ann", "guess", "192.0.2.9, 192.0.2.1").status(), Throttled());
+  EXPECT_THAT(Login("Ann", "guess", "192.0.2.2").status(), Refused());
+}
+
+TEST_F(AccountsTest, AClassroomGetsIn) {
+  Start();
+  std::vector<std::future<absl::Status>> pupils(36);
+  int number = 0;
+  for (auto& pupil : pupils) {
+    pupil = std::async(std::launch::async, [this, name = "Pupil" + std::to_string(++number)] {
+      EXPECT_THAT(Login(name, "secret").status(), Refused());
+      return Register(name).status();
+    });
+  }
+  for (auto& pupil : pupils) EXPECT_EQ(pupil.get(), absl::OkStatus());
+}
+
+TEST_F(AccountsTest, TheQueueForHashingIsBoundedAndStopEmptiesIt) {
+  options.max_concurrent_hashes = 0;
+  options.max_queued_hashes = 1;
+  Start();
+  Watched<std::vector<absl::Status>> answers;
+  const auto login = [&] {
+    const absl::Status status = Login("Ann", "secret").status();
+    answers.Update([&](auto& all) { all.push_back(status); });
+  };
+  {
+    const std::jthread one(login);
+    const std::jthread two(login);
+    EXPECT_TRUE(answers.Await([](const auto& all) { return !all.empty(); }));
+    gateway->Stop();
+  }
+  EXPECT_THAT(answers.Get(), ElementsAre(FailsWith(grpc::RESOURCE_EXHAUSTED, "busy"),
+                                         FailsWith(grpc::UNAVAILABLE, "")));
+}
+
+TEST_F(AccountsTest, MalformedAndOversizedRequestsAreRefusedQuietly) {
+  Start();
+  log::Configure(log::Level::kInfo, log::Format::kLogfmt);
+  testing::internal::CaptureStderr();
+  for (const char* bytes : {"\xff\xff\xff", "\x0a\x02\xc3\x28"}) {
+    EXPECT_THAT(CallRaw(gateway->address(), "/umwelt.v1.Game/Login", bytes).status(),
+                FailsWith(grpc::INVALID_ARGUMENT, "umwelt.v1.LoginRequest"));
+  }
+  EXPECT_THAT(Login("Ann", std::string(kMaxRequestBytes, 'x')).status(),
+              FailsWith(grpc::RESOURCE_EXHAUSTED, "larger than max"));
+  RawCall empty(gateway->address(), "/umwelt.v1.Game/Login");
+  empty.HalfClose();
+  EXPECT_THAT(empty.Finish(), FailsWith(grpc::INVALID_ARGUMENT, ""));
+  EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+}
+
+}  // namespace
+}  // namespace umwelt

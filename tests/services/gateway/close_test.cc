@@ -1,0 +1,270 @@
+#include <future>
+
+#include "services/metrics/log.h"
+#include "tests/services/gateway/fixture.h"
+
+namespace umwelt {
+namespace {
+
+class CloseTest : public GatewayTest {
+ protected:
+  // Has Ann send a command, then `offend`, and answers only once the server has had time to react.
+  template <typename Offend>
+  void ExpectAnsweredThenClosed(Offend offend, v1::CloseReason reason, grpc::StatusCode code,
+                                const std::string& words) {
+    options.heartbeat_interval = Millis(20);
+    realm.answers = false;
+    Start();
+    const auto ann = Enter();
+    ann->Command(1);
+    offend(*ann);
+    FakeSession& session = realm.Joined();
+    ASSERT_TRUE(session.AwaitSubmitted(1));
+    ann->AwaitHeartbeats(3);
+    session.Answer(1);
+    EXPECT_THAT(ExpectClosed(*ann, reason, code, words).results, ElementsAre(1));
+    EXPECT_TRUE(session.AwaitEnd());
+    EXPECT_THAT(session.seen.Get().submitted, ElementsAre(1));
+  }
+
+  void EnterOnceThereIsRoom(const std::string& name) {
+    const std::string token = TokenFor(name);
+    for (bool welcomed = false; !welcomed;) {
+      TestPlayer player(gateway->address());
+      player.Hello(token);
+      std::string bytes;
+      v1::PlayResponse first;
+      welcomed = player.ReadBytes(bytes) && first.ParseFromString(bytes) && first.has_welcome();
+    }
+  }
+
+  // Far more than the transport takes for a client that does not read.
+  static void Flood(FakeSession& session, int kilobytes) {
+    const EncodedPercept percept = PerceptSaying(std::string(1024, 'x'));
+    for (int i = 0; i < kilobytes; ++i) session.Deliver({{percept}, {}});
+  }
+};
+
+TEST_F(CloseTest, FinishedOnAHalfClose) {
+  ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.HalfClose(); }, v1::CLOSE_REASON_FINISHED,
+                           grpc::OK, "");
+}
+
+TEST_F(CloseTest, ASkippedId) {
+  ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(3); }, v1::CLOSE_REASON_BAD_REQUEST,
+                           grpc::INVALID_ARGUMENT, "the next id is 2");
+}
+
+TEST_F(CloseTest, AnIdOfZero) {
+  ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(0); }, v1::CLOSE_REASON_BAD_REQUEST,
+                           grpc::INVALID_ARGUMENT, "the next id is 2");
+}
+
+TEST_F(CloseTest, ASecondHello) {
+  ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Hello("again"); },
+                           v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, "hello");
+}
+
+TEST_F(CloseTest, BytesThatAreNoRequest) {
+  ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.SendBytes("\xff\xff\xff"); },
+                           v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, "PlayRequest");
+}
+
+TEST_F(CloseTest, TextThatIsNotUtf8) {
+  ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(2, "caf\xe9"); },
+                           v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, "UTF-8");
+}
+
+// A command's id and the heading of its text take five bytes.
+TEST_F(CloseTest, ACommandOneByteTooLarge) {
+  ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(2, std::string(4092, 'x')); },
+                           v1::CLOSE_REASON_TOO_LARGE, grpc::RESOURCE_EXHAUSTED,
+                           "4097 bytes, and the limit is 4096");
+}
+
+TEST_F(CloseTest, NotForACommandAtTheLimit) {
+  Start();
+  const auto ann = Enter();
+  ann->Command(1, std::string(4091, 'x'));
+  EXPECT_THAT(ann->Results(1), ElementsAre(1));
+}
+
+TEST_F(CloseTest, TheTransportRefusesAHugeRequest) {
+  Start();
+  const auto ann = Enter();
+  ann->Command(1, std::string(kMaxRequestBytes, 'x'));
+  EXPECT_THAT(ann->ReadToEnd().status, FailsWith(grpc::RESOURCE_EXHAUSTED, "larger than max"));
+  EXPECT_TRUE(realm.Joined().AwaitEnd());
+}
+
+TEST_F(CloseTest, AnUnknownToken) {
+  Start();
+  TestPlayer ann(gateway->address());
+  ann.Hello("guess");
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "unknown");
+}
+
+TEST_F(CloseTest, ACommandBeforeHello) {
+  Start();
+  TestPlayer ann(gateway->address());
+  ann.Command(1);
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "must be a hello");
+}
+
+TEST_F(CloseTest, AHalfCloseBeforeHello) {
+  Start();
+  TestPlayer ann(gateway->address());
+  ann.HalfClose();
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "no hello");
+}
+
+TEST_F(CloseTest, NoHelloInTime) {
+  options.hello_timeout = Millis(10);
+  Start();
+  TestPlayer ann(gateway->address());
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "within 10 ms");
+}
+
+TEST_F(CloseTest, NoWelcomeInTime) {
+  options.welcome_timeout = Millis(100);
+  realm.welcomes = false;
+  Start();
+  const std::string token = TokenFor("Ann");
+  TestPlayer ann(gateway->address());
+  ann.Hello(token);
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "in time");
+}
+
+TEST_F(CloseTest, ReplacedAfterWhatWasDelivered) {
+  Start();
+  const auto ann = Enter();
+  realm.Joined().Answer(5);
+  realm.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
+  EXPECT_THAT(ExpectClosed(*ann, v1::CLOSE_REASON_REPLACED, grpc::ABORTED, "newer").results,
+              ElementsAre(5));
+}
+
+TEST_F(CloseTest, KickedWithNoWelcomeAndAnUnrulyReason) {
+  realm.welcomes = false;
+  Start();
+  TestPlayer ann(gateway->address());
+  ann.Hello(TokenFor("Ann"));
+  std::string reason = "go\naway ";
+  for (int i = 0; i < 10'000; ++i) reason += "€";
+  realm.Joined().stream->Close(v1::CLOSE_REASON_KICKED, reason);
+  ExpectClosed(ann, v1::CLOSE_REASON_KICKED, grpc::PERMISSION_DENIED, "go away €");
+}
+
+TEST_F(CloseTest, FullUntilSomebodyLeaves) {
+  options.max_connections = 1;
+  Start();
+  const auto ann = Enter();
+  TestPlayer bob(gateway->address());
+  ExpectClosed(bob, v1::CLOSE_REASON_FULL, grpc::RESOURCE_EXHAUSTED, "full");
+  ann->Command(1);
+  EXPECT_THAT(ann->Results(1), ElementsAre(1));
+  ann->Cancel();
+  EnterOnceThereIsRoom("Bob");
+}
+
+TEST_F(CloseTest, AClientThatGoesAwayIsLoggedAsDisconnected) {
+  realm.answers = false;
+  Start();
+  const auto ann = Enter();
+  ann->Command(1);
+  ASSERT_TRUE(realm.Joined().AwaitSubmitted(1));
+  log::Configure(log::Level::kInfo, log::Format::kLogfmt);
+  testing::internal::CaptureStderr();
+  ann->Cancel();
+  EXPECT_TRUE(meter.AwaitClose("disconnected"));
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              HasSubstr("event=\"stream closed\" name=Ann origin=127.0.0.1 reason=disconnected"));
+}
+
+TEST_F(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
+  Start();
+  const auto ann = Enter();
+  const auto bob = Enter("Bob");
+  Flood(realm.Joined(0), 4000);
+  EXPECT_TRUE(realm.Joined(0).AwaitEnd());
+  auto readings = meter.readings.Get();
+  EXPECT_EQ(readings.gauges[Gauge::kQueuedOutboxBytes], 0);
+  EXPECT_GT(readings.counters[Counter::kDroppedFrames], 0);
+  bob->Command(1);
+  EXPECT_THAT(bob->Results(1), ElementsAre(1));
+  ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED, "1048576 bytes");
+}
+
+TEST_F(CloseTest, ASlowReaderByAge) {
+  options.max_outbox_age = Millis(500);
+  Start();
+  const auto ann = Enter();
+  Flood(realm.Joined(), 800);
+  EXPECT_TRUE(realm.Joined().AwaitEnd());
+  ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED, "within 500 ms");
+}
+
+TEST_F(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
+  options.max_connections = 1;
+  options.close_grace = Millis(20);
+  Start();
+  const auto ann = Enter();
+  Flood(realm.Joined(), 4000);
+  EnterOnceThereIsRoom("Bob");
+  EXPECT_THAT(ann->ReadToEnd().status, FailsWith(grpc::CANCELLED, ""));
+}
+
+TEST_F(CloseTest, StopLetsCommandsInFlightBeAnswered) {
+  options.stop_drain = options.stop_grace = std::chrono::hours(1);
+  realm.answers = false;
+  Start();
+  const auto ann = Enter();
+  const auto idle = Enter("Bob");
+  ann->Command(1);
+  ASSERT_TRUE(realm.Joined(0).AwaitSubmitted(1));
+  const auto stopped = std::async(std::launch::async, [this] { gateway->Stop(); });
+  ExpectClosed(*idle, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
+  TestPlayer late(gateway->address());
+  ExpectClosed(late, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
+  ann->Command(2);
+  realm.Joined(0).Answer(1);
+  EXPECT_THAT(ExpectClosed(*ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE).results,
+              ElementsAre(1));
+  EXPECT_THAT(realm.Joined(0).seen.Get().submitted, ElementsAre(1));
+}
+
+TEST_F(CloseTest, StopWaitsForNeitherAStuckRealmNorAStuckReader) {
+  options.stop_drain = Millis(20);
+  realm.answers = false;
+  Start();
+  const auto ann = Enter();
+  const auto stuck = Enter("Bob");
+  ann->Command(1);
+  ASSERT_TRUE(realm.Joined(0).AwaitSubmitted(1));
+  Flood(realm.Joined(1), 800);
+  const auto stopped = std::async(std::launch::async, [this] { gateway.reset(); });
+  ExpectClosed(*ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
+  ASSERT_EQ(stopped.wait_for(kTestPatience / 2), std::future_status::ready);
+  // The realm may use a stream that has outlived its gateway.
+  realm.Joined(0).Answer(1);
+  realm.Joined(0).stream->Close(v1::CLOSE_REASON_KICKED, "late");
+  EXPECT_THAT(meter.readings.Get().answers, IsEmpty());
+}
+
+TEST_F(CloseTest, StopDoesNotWaitForALookupThatTheStoreHoldsUp) {
+  options.welcome_timeout = Millis(300);
+  Start();
+  const std::string token = TokenFor("Ann");
+  std::promise<void> release;
+  writer->Post([released = release.get_future().share()](Store&) { released.wait(); });
+  TestPlayer ann(gateway->address());
+  ann.Hello(token);
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "in time");
+  gateway.reset();
+  release.set_value();
+  writer->Call([](Store&) {});
+  EXPECT_THAT(realm.sessions.Get(), IsEmpty());
+}
+
+}  // namespace
+}  // namespace umwelt

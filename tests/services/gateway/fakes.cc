@@ -1,0 +1,85 @@
+#include "tests/services/gateway/fakes.h"
+
+#include <stdexcept>
+
+#include <google/protobuf/text_format.h>
+
+namespace umwelt {
+namespace {
+
+template <typename Message>
+Message FromText(const std::string& text) {
+  Message message;
+  if (!google::protobuf::TextFormat::ParseFromString(text, &message)) throw std::logic_error(text);
+  return message;
+}
+
+}  // namespace
+
+std::shared_ptr<const v1::World> FakeRealm::Content() const {
+  return std::make_shared<v1::World>(FromText<v1::World>(
+      R"(name: "Vale" credits: "Us" playable { kind: "human" } playable { kind: "dog" })"));
+}
+
+absl::StatusOr<v1::Row> FakeRealm::Newborn(const std::string& name, const std::string& kind,
+                                           const std::string& place) const {
+  if (!kind.empty() && kind != "human" && kind != "dog") {
+    return absl::NotFoundError("there is no playable kind " + kind);
+  }
+  v1::Row row;
+  row.set_shard(1);
+  row.set_parent(Raw(PlaceId(place.empty() ? "square" : place)));
+  row.set_presence(v1::PRESENCE_PARKED);
+  row.mutable_state()->set_name(name);
+  row.mutable_state()->set_kind(kind.empty() ? "human" : kind);
+  return row;
+}
+
+std::shared_ptr<Session> FakeRealm::Join(EntityId character, bool text,
+                                         std::shared_ptr<Stream> stream) {
+  auto session = std::make_shared<FakeSession>(character, text, std::move(stream), answers);
+  sessions.Update([&](auto& all) { all.push_back(session); });
+  if (welcomes) session->stream->Welcome(1, {});
+  return session;
+}
+
+v1::StatusResponse FakeRealm::Status() const {
+  return FromText<v1::StatusResponse>(R"(
+    world: "Vale" revision: 3
+    nodes { name: "one" ready: true players: 2 }
+    shards { name: "village" node: "one" epoch: 4 places: 12 })");
+}
+
+absl::StatusOr<v1::InspectResponse> FakeRealm::Inspect(const v1::InspectRequest& request) {
+  if (request.subject() != "square") return absl::NotFoundError("there is no " + request.subject());
+  return FromText<v1::InspectResponse>(R"(
+    place: "square" shard: "village"
+    entities { kind: "gate" closure: CLOSURE_LOCKED }
+    entities { id: 1 kind: "human" name: "Ann" player: true position { x: 1.5 } }
+    entities { id: 7 kind: "well" }
+    entities { id: 8 holder: 1 kind: "bag" closure: CLOSURE_OPEN }
+    entities { id: 9 holder: 8 kind: "loaf" })");
+}
+
+absl::StatusOr<v1::SpawnResponse> FakeRealm::Spawn(const v1::SpawnRequest& request) {
+  if (request.kind() != "loaf" || request.into() != "square") return absl::NotFoundError("no such");
+  v1::SpawnResponse response;
+  for (uint32_t i = 0; i < request.count(); ++i) response.add_ids(100 + i);
+  return response;
+}
+
+absl::Status FakeRealm::Kick(const v1::KickRequest& request) {
+  const auto all = sessions.Get();
+  if (all.empty()) return absl::FailedPreconditionError(request.name() + " is not playing");
+  all.back()->stream->Close(v1::CLOSE_REASON_KICKED, request.reason());
+  return absl::OkStatus();
+}
+
+FakeSession& FakeRealm::Joined(size_t number) {
+  if (!sessions.Await([&](const auto& all) { return all.size() > number; })) {
+    throw std::runtime_error("nobody joined");
+  }
+  return *sessions.Get()[number];
+}
+
+}  // namespace umwelt

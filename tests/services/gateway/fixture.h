@@ -1,0 +1,126 @@
+// A real gateway on loopback, with a real store and a fake realm.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+#include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
+#include <grpcpp/support/sync_stream.h>
+#include <gtest/gtest.h>
+
+#include "services/gateway/gateway.h"
+#include "tests/services/gateway/fakes.h"
+#include "tests/support/files.h"
+
+namespace umwelt {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::Not;
+
+using Metadata = std::multimap<std::string, std::string>;
+
+MATCHER_P2(FailsWith, code, words, "") {
+  *result_listener << arg.ToString();
+  return static_cast<int>(arg.code()) == code &&
+         std::string(arg.message()).find(words) != std::string::npos;
+}
+
+// A connection of its own, whose window stays small, so that a reader that stops is soon felt.
+std::shared_ptr<grpc::Channel> Dial(const Address& address);
+
+// Sends any bytes to a unary method.
+absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& path,
+                                    const std::string& request, const Metadata& metadata = {});
+
+// A bidirectional call that can send any bytes.
+class RawCall {
+ public:
+  RawCall(const Address& address, const char* path);
+
+  void SendBytes(const std::string& bytes);
+  void HalfClose() { stream_->WritesDone(); }
+  void Cancel() { context_.TryCancel(); }
+  bool ReadBytes(std::string& bytes);
+  absl::Status Finish();
+
+ private:
+  grpc::ClientContext context_;
+  std::unique_ptr<grpc::ClientReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>> stream_;
+};
+
+class TestPlayer : public RawCall {
+ public:
+  // All that was left to read.
+  struct Ending {
+    std::vector<uint64_t> results;
+    v1::Closed closed;
+    absl::Status status;
+  };
+
+  explicit TestPlayer(const Address& address) : RawCall(address, "/umwelt.v1.Game/Play") {}
+
+  void Hello(const std::string& token, bool text = false);
+  void Command(uint64_t id, const std::string& text = "hi", uint64_t acknowledge = 0);
+  void Heartbeat();
+  void Acknowledge(uint64_t id);
+
+  // Each checks that frames are numbered in a row.
+  v1::PlayResponse Next();
+  std::vector<uint64_t> Results(size_t count);
+  Ending ReadToEnd();
+  // The server's own heartbeats show that it has had time to do what it was going to.
+  void AwaitHeartbeats(int count);
+
+ private:
+  bool Read(v1::PlayResponse& frame);
+
+  uint64_t frames_ = 0;
+};
+
+class GatewayTest : public testing::Test {
+ protected:
+  static constexpr const char* kAdminToken = "open-sesame";
+
+  GatewayTest();
+  // Checks that every session was ended once, and that every gauge is back at zero.
+  ~GatewayTest() override;
+
+  absl::Status TryStart();
+  void Start();
+
+  template <typename Response>
+  absl::StatusOr<Response> Call(const Address& address, const std::string& path,
+                                const google::protobuf::Message& request,
+                                const Metadata& metadata) {
+    const auto bytes = CallRaw(address, path, request.SerializeAsString(), metadata);
+    if (!bytes.ok()) return bytes.status();
+    Response response;
+    EXPECT_TRUE(response.ParseFromString(*bytes));
+    return response;
+  }
+  static Metadata AsAdmin() { return {{"authorization", std::string("Bearer ") + kAdminToken}}; }
+
+  absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
+  std::string TokenFor(const std::string& name);
+  // Has said hello and read its welcome.
+  std::unique_ptr<TestPlayer> Enter(const std::string& name = "Ann");
+
+  // Checks the last frame, the status and the metric.
+  TestPlayer::Ending ExpectClosed(TestPlayer& player, v1::CloseReason reason, grpc::StatusCode code,
+                                  const std::string& words = "");
+
+  TempDir dir;
+  GatewayOptions options;
+  RecordingMeter meter;
+  FakeRealm realm;
+  std::unique_ptr<Writer> writer;
+  std::unique_ptr<Gateway> gateway;
+};
+
+}  // namespace umwelt
