@@ -1,7 +1,61 @@
+#include <iostream>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <fmt/format.h>
+#include <google/protobuf/util/json_util.h>
+
 #include "services/cli/subcommands.h"
+#include "services/content/circle/importer.h"
+#include "services/content/loader.h"
 
 namespace umwelt::cli {
+namespace {
 
-void AddImport(CLI::App& /*app*/) {}
+struct ImportFlags {
+  std::string source;
+  std::string destination;
+  std::optional<int> start;
+  bool json = false;
+};
+
+Exit RunImport(const ImportFlags& flags) {
+  const auto [report, errors] = ImportCircle({flags.source, flags.destination, flags.start});
+  if (!errors.empty()) {
+    for (const v1::Problem& error : errors) std::cerr << Describe(error) << '\n';
+    return Fail(absl::InvalidArgumentError("nothing was imported"));
+  }
+  if (flags.json) {
+    google::protobuf::util::JsonPrintOptions options;
+    options.preserve_proto_field_names = true;
+    options.always_print_primitive_fields = true;
+    std::string json;
+    google::protobuf::util::MessageToJsonString(report, &json, options);
+    std::cout << json << '\n';
+    return Exit::kGood;
+  }
+  for (const v1::Problem& warning : report.warnings()) std::cout << Describe(warning) << '\n';
+  std::cout << fmt::format(
+      "Wrote {}. Regions: {}, Places: {}, exits: {}, kinds: {}, creatures: {}, warnings: {}.\n",
+      flags.destination, report.regions(), report.places(), report.exits(), report.kinds(),
+      report.creatures(), report.warnings_size());
+  return Exit::kGood;
+}
+
+}  // namespace
+
+void AddImport(CLI::App& app) {
+  const auto flags = std::make_shared<ImportFlags>();
+  CLI::App& command = *app.add_subcommand("import", "Convert another game's world to world files");
+  command.require_subcommand(1);
+  CLI::App& circle = *command.add_subcommand("circle", "Convert a CircleMUD or tbaMUD world");
+  circle.add_option("SRC", flags->source, "Its lib/world folder")->required();
+  circle.add_option("DEST", flags->destination, "A new or empty folder")->required();
+  circle.add_option("--start", flags->start, "The room where players start (default: 3001)")
+      ->type_name("ROOM");
+  circle.add_flag("--json", flags->json, "Print the report as JSON");
+  OnRun(circle, [flags] { return RunImport(*flags); });
+}
 
 }  // namespace umwelt::cli

@@ -1,0 +1,85 @@
+#include "services/content/circle/importer.h"
+
+#include <limits>
+#include <string>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "services/content/circle/destination.h"
+#include "services/content/circle/leftovers.h"
+#include "services/content/circle/prose.h"
+#include "services/content/circle/source_folder.h"
+#include "services/content/circle/world_mapping.h"
+#include "services/content/loader.h"
+
+namespace umwelt::circle {
+namespace {
+
+// The Temple of Midgaard.
+constexpr int kUsualStart = 3001;
+
+int ChooseStart(const CircleImport& request, const Records& records, content::Problems& problems,
+                Warnings& warnings) {
+  const int wanted = request.start.value_or(kUsualStart);
+  if (records.rooms.contains(wanted)) return wanted;
+  const Room& first = records.rooms.begin()->second;
+  if (request.start) {
+    problems.Add({request.source.native()}, fmt::format("there is no room {} to start in", wanted),
+                 fmt::format("Give --start a room's number, such as {}.", first.number));
+  } else {
+    warnings.Add(first.source,
+                 fmt::format("there is no room {}, so players start in {}", wanted, first.number),
+                 "Choose another with --start, or in world.yaml.");
+  }
+  return first.number;
+}
+
+v1::ImportReport Convert(const CircleImport& request, content::Problems& problems) {
+  Warnings warnings;
+  SourceFolder source;
+  Records& records = source.records;
+  ReadSourceFolder(request.source, source, problems, warnings);
+  if (problems.tally() > 0) return {};
+  const int start = ChooseStart(request, records, problems, warnings);
+  if (problems.tally() > 0) return {};
+  if (records.zones.empty()) records.zones[0].top = std::numeric_limits<int>::max();
+
+  RemoveColours(records, warnings);
+  ReportLeftovers(records, warnings);
+  std::vector<std::string> notices;
+  notices.reserve(source.notices.size());
+  for (const std::filesystem::path& file : source.notices) notices.push_back(file.filename());
+  MappedWorld world = MapWorld(records, start, notices, warnings);
+
+  Destination destination(request.destination, problems);
+  for (const auto& [name, text] : world.files) destination.Write(name, text);
+  for (const std::filesystem::path& file : source.notices) destination.Copy(file);
+  if (problems.tally() > 0) return {};
+  // The source may pass a limit of world files, such as the length of a text.
+  for (const v1::Problem& problem : LoadWorld(destination.draft()).problems) {
+    problems.Add(
+        {request.source.native()},
+        fmt::format("the converted world would not load: in {}, {}",
+                    std::filesystem::path(problem.file()).filename().native(), problem.message()),
+        problem.remedy());
+  }
+  if (problems.tally() > 0) return {};
+  destination.Commit();
+
+  for (v1::Problem& warning : warnings.List()) *world.counts.add_warnings() = std::move(warning);
+  return std::move(world.counts);
+}
+
+}  // namespace
+}  // namespace umwelt::circle
+
+namespace umwelt {
+
+ImportOutcome ImportCircle(const CircleImport& request) {
+  content::Problems problems;
+  v1::ImportReport report = circle::Convert(request, problems);
+  return {std::move(report), problems.List()};
+}
+
+}  // namespace umwelt

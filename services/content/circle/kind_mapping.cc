@@ -1,0 +1,145 @@
+#include "services/content/circle/kind_mapping.h"
+
+#include <algorithm>
+#include <array>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "services/content/circle/keys.h"
+#include "services/content/circle/naming.h"
+#include "services/content/circle/prose.h"
+
+namespace umwelt::circle {
+namespace {
+
+// A container's second value.
+constexpr int kLidClosable = 1;
+constexpr int kLidClosed = 4;
+constexpr int kLidLocked = 8;
+
+struct Sex {
+  std::string_view pronoun;
+  std::string_view noun;
+};
+
+constexpr std::array<Sex, 3> kSexes = {{{"", "creature"}, {"he", "man"}, {"she", "woman"}}};
+
+void SetNaming(const Naming& naming, Yaml& kind) {
+  kind.Set("name", naming.name)
+      .Set("article", naming.article)
+      .Set("adjectives", Yaml::Words(naming.adjectives))
+      .Set("noun", naming.noun)
+      .Set("plural", naming.plural)
+      .Set("keywords", Yaml::Words(naming.keywords));
+}
+
+void SetLid(DoorState state, std::optional<int> key, const Records& records, Yaml& kind) {
+  constexpr std::array<std::string_view, 3> kStates = {"open", "closed", "locked"};
+  kind.Set("state", kStates[static_cast<size_t>(state)]);
+  if (key) kind.Set("key", KeyOf(records.objects.at(*key), records));
+}
+
+Yaml MapBrain(const Mob& mob) {
+  Yaml loops = Yaml::List(Yaml::Layout::kCompact);
+  if (mob.actions[kMobStaysInZone]) {
+    const Yaml settings = Yaml::Map(Yaml::Layout::kCompact).Set("stay_in_region", "true");
+    loops = Yaml::List().Add(Yaml::Map().Set("wander", settings));
+  } else {
+    loops.Add(Yaml::Text("wander"));
+  }
+  return Yaml::Map().Set("both", loops);
+}
+
+// Takes out the extra that is about the object as a whole: the one with its foremost keyword.
+Extra TakeDescription(const Object& object, std::vector<Extra>& extras) {
+  for (const std::string& keyword : SplitKeywords(object.keywords)) {
+    const auto found = std::ranges::find_if(extras, [&](const Extra& extra) {
+      return std::ranges::count(SplitKeywords(extra.keywords), keyword) > 0;
+    });
+    if (found == extras.end()) continue;
+    Extra description = std::move(*found);
+    extras.erase(found);
+    return description;
+  }
+  return {};
+}
+
+void MapContainer(const Object& object, const Records& records, Yaml& kind, Warnings& warnings) {
+  const int lid = object.values[1];
+  if ((lid & (kLidClosable | kLidClosed | kLidLocked)) == 0) return;
+  DoorState state = (lid & kLidClosed) != 0 ? DoorState::kClosed : DoorState::kOpen;
+  if ((lid & kLidLocked) != 0) state = DoorState::kLocked;
+  const std::optional<int> key = FindKey(object.values[2], object.source, records, warnings);
+  if (state == DoorState::kLocked && !key) {
+    warnings.Count(object.source, "containers are locked and have no key, so they stay shut");
+  }
+  SetLid(state, key, records, kind);
+}
+
+}  // namespace
+
+Yaml MapMob(const Mob& mob) {
+  const Sex& sex = kSexes[mob.sex > 0 && mob.sex < std::ssize(kSexes) ? mob.sex : 0];
+  Yaml kind = Yaml::Map().Set("is", "creature");
+  SetNaming(NameThing(mob.short_name, mob.keywords, sex.noun), kind);
+  kind.Set("pronoun", sex.pronoun)
+      .Set("line", Sanitize(mob.line))
+      .Set("description", Unwrap(mob.description));
+  if (!mob.actions[kMobStaysPut]) kind.Set("brain", MapBrain(mob));
+  return kind;
+}
+
+Yaml MapObject(const Object& object, const Records& records, const Boot& boot, Warnings& warnings) {
+  std::vector<Extra> extras = object.extras;
+  const Extra description = TakeDescription(object, extras);
+  Yaml kind = Yaml::Map();
+  if (object.wear[kWearTake]) kind.Set("is", "item");
+  SetNaming(NameThing(object.short_name, object.keywords + ' ' + description.keywords, "thing"),
+            kind);
+  kind.Set("line", Sanitize(object.line))
+      .Set("description", Unwrap(description.text))
+      .Set("details", MapDetails(extras, warnings));
+  if (object.type == kTypeFood) kind.Set("edible", "true");
+  if (object.type == kTypeContainer || boot.holders.contains(object.number)) {
+    kind.Set("container", "true");
+  }
+  if (object.type == kTypeContainer) MapContainer(object, records, kind, warnings);
+  return kind;
+}
+
+Yaml MapDoor(const Door& door, const Records& records) {
+  Naming naming = NameDoor(door.keywords);
+  if (naming.noun == "door") naming.noun.clear();
+  Yaml kind = Yaml::Map();
+  SetNaming(naming, kind);
+  SetLid(door.state, door.key, records, kind);
+  return kind;
+}
+
+Yaml MapDetails(std::span<const Extra> extras, Warnings& warnings) {
+  std::vector<std::pair<std::string, std::string>> texts;
+  for (const Extra& extra : extras) {
+    const std::string words = fmt::format("{}", fmt::join(SplitKeywords(extra.keywords), ", "));
+    const std::string text = Unwrap(extra.text);
+    const auto same = std::ranges::find(texts, words, [](const auto& pair) { return pair.first; });
+    if (words.empty() || text.empty()) {
+      warnings.Count(extra.source, "details with no keywords or no text are left out");
+    } else if (same == texts.end()) {
+      texts.emplace_back(words, text);
+    } else if (same->second != text) {
+      same->second += '\n' + text;
+    }
+  }
+  Yaml details = Yaml::Map();
+  for (const auto& [words, text] : texts) {
+    // The bare word would mean that there is no such detail.
+    details.Set(words, Lowercase(text) == "none" ? text + '.' : text);
+  }
+  return details;
+}
+
+}  // namespace umwelt::circle

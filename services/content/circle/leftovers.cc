@@ -1,0 +1,136 @@
+#include "services/content/circle/leftovers.h"
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+
+namespace umwelt::circle {
+namespace {
+
+using Names = std::span<const std::string_view>;
+
+// As builders know them from the editors.
+constexpr auto kRoomFlagNames = std::to_array<std::string_view>(
+    {"DARK", "DEATH", "NOMOB", "INDOORS", "PEACEFUL", "SOUNDPROOF", "NOTRACK", "NOMAGIC", "TUNNEL",
+     "PRIVATE", "GODROOM", "HOUSE", "HOUSE_CRASH", "ATRIUM", "OLC", "BFS_MARK"});
+constexpr auto kActionNames = std::to_array<std::string_view>(
+    {"SPEC", "SENTINEL", "SCAVENGER", "ISNPC", "AWARE", "AGGRESSIVE", "STAY_ZONE", "WIMPY",
+     "AGGR_EVIL", "AGGR_GOOD", "AGGR_NEUTRAL", "MEMORY", "HELPER", "NOCHARM", "NOSUMMON", "NOSLEEP",
+     "NOBASH", "NOBLIND"});
+constexpr auto kAffectNames = std::to_array<std::string_view>(
+    {"BLIND",       "INVISIBLE", "DETECT_ALIGN", "DETECT_INVIS", "DETECT_MAGIC",
+     "SENSE_LIFE",  "WATERWALK", "SANCTUARY",    "GROUP",        "CURSE",
+     "INFRAVISION", "POISON",    "PROTECT_EVIL", "PROTECT_GOOD", "SLEEP",
+     "NOTRACK",     "FLYING",    "SCUBA",        "SNEAK",        "HIDE"});
+constexpr auto kEffectNames = std::to_array<std::string_view>(
+    {"GLOW", "HUM", "NORENT", "NODONATE", "NOINVIS", "INVISIBLE", "MAGIC", "NODROP", "BLESS",
+     "ANTI_GOOD", "ANTI_EVIL", "ANTI_NEUTRAL", "ANTI_MAGIC_USER", "ANTI_CLERIC", "ANTI_THIEF",
+     "ANTI_WARRIOR", "NOSELL"});
+constexpr auto kWearNames = std::to_array<std::string_view>(
+    {"TAKE", "FINGER", "NECK", "BODY", "HEAD", "LEGS", "FEET", "HANDS", "ARMS", "SHIELD", "ABOUT",
+     "WAIST", "WRIST", "WIELD", "HOLD"});
+constexpr auto kTypeNames = std::to_array<std::string_view>(
+    {"UNDEFINED", "LIGHT",    "SCROLL", "WAND", "STAFF", "WEAPON", "FIREWEAPON", "MISSILE",
+     "TREASURE",  "ARMOR",    "POTION", "WORN", "OTHER", "TRASH",  "TRAP",       "CONTAINER",
+     "NOTE",      "DRINKCON", "KEY",    "FOOD", "MONEY", "PEN",    "BOAT",       "FOUNTAIN"});
+
+constexpr int kPositionStanding = 8;
+
+std::string NameIn(Names names, int64_t index) {
+  if (index >= 0 && index < std::ssize(names)) return std::string(names[index]);
+  return fmt::format("#{}", index);
+}
+
+// Counts what one record loses.
+class Losses {
+ public:
+  Losses(const Record& record, Warnings& warnings) : source_(record.source), warnings_(warnings) {
+    If(!record.triggers.empty(), "attached triggers");
+  }
+
+  void If(bool lost, std::string_view what, std::string_view variety = "") const {
+    if (lost) warnings_.Count(source_, fmt::format("{} are not carried over", what), variety);
+  }
+
+  void OfFlags(Flags flags, std::string_view what, Names names,
+               std::initializer_list<size_t> handled = {}) const {
+    for (const size_t bit : handled) flags.reset(bit);
+    for (int bit = 0; flags.any(); ++bit, flags >>= 1) {
+      if (flags[0]) If(true, what, NameIn(names, bit));
+    }
+  }
+
+ private:
+  Source source_;
+  Warnings& warnings_;
+};
+
+void ReportRoom(const Room& room, Warnings& warnings) {
+  const Losses lose(room, warnings);
+  if (room.flags[kRoomDark]) warnings.Count(room.source, "dark rooms are lit like any other");
+  lose.OfFlags(room.flags, "room flags", kRoomFlagNames, {kRoomDark, kRoomNoMobs, kRoomOnePerson});
+  lose.If(room.sector != 0, "sector types");
+  for (const auto& [direction, exit] : room.exits) {
+    lose.If(exit.door == 2 || exit.door == 4, "doors' pickproof marks");
+  }
+}
+
+void ReportMob(const Mob& mob, Warnings& warnings) {
+  const Losses lose(mob, warnings);
+  lose.OfFlags(mob.actions, "mobs' action flags", kActionNames, {kMobStaysPut, kMobStaysInZone});
+  lose.OfFlags(mob.affects, "mobs' affects", kAffectNames);
+  lose.If(true, "mobs' levels, combat numbers and experience");
+  lose.If(mob.alignment != 0, "mobs' alignments");
+  lose.If(mob.gold != 0, "mobs' purses of gold");
+  lose.If(!mob.abilities.empty(), "mobs' abilities");
+  lose.If(mob.position != kPositionStanding || mob.usual_position != kPositionStanding,
+          "mobs' positions other than standing");
+  lose.If(mob.sex < 0 || mob.sex > 2, "sexes other than 0, 1 and 2");
+}
+
+void ReportObject(const Object& object, Warnings& warnings) {
+  const Losses lose(object, warnings);
+  const std::string type = NameIn(kTypeNames, object.type);
+  if (object.type == kTypeContainer || object.type == kTypeFood || object.type == kTypeKey) {
+    lose.If(object.type == kTypeContainer, "containers' capacities and pickproof marks");
+    lose.If(object.type == kTypeFood, "foods' nourishment and poison");
+  } else {
+    lose.If(true, "object types and their values", type);
+  }
+  lose.OfFlags(object.effects, "objects' extra flags", kEffectNames);
+  lose.OfFlags(object.wear, "objects' wear flags", kWearNames, {kWearTake});
+  lose.OfFlags(object.affects, "objects' affects", kAffectNames);
+  lose.If(object.weight_pounds != 0, "objects' weights");
+  lose.If(object.cost != 0 || object.rent != 0, "objects' costs and rents");
+  lose.If(object.level != 0 || object.timer != 0, "objects' levels and timers");
+  lose.If(!object.applies.empty(), "objects' bonuses");
+  lose.If(!Trim(object.action_text).empty(), "objects' action texts");
+}
+
+void ReportZone(const Zone& zone, Warnings& warnings) {
+  const Losses lose(zone, warnings);
+  lose.If(std::ranges::any_of(zone.options,
+                              [](const auto& word) { return word != "0" && word != "-1"; }),
+          "zones' flags and levels");
+  if (zone.mode != 0) {
+    warnings.Count(zone.source, "zones do not reset: objects respawn, but mobs and doors do not");
+  }
+}
+
+}  // namespace
+
+void ReportLeftovers(const Records& records, Warnings& warnings) {
+  for (const auto& [number, room] : records.rooms) ReportRoom(room, warnings);
+  for (const auto& [number, mob] : records.mobs) ReportMob(mob, warnings);
+  for (const auto& [number, object] : records.objects) ReportObject(object, warnings);
+  for (const auto& [number, zone] : records.zones) ReportZone(zone, warnings);
+}
+
+}  // namespace umwelt::circle
