@@ -1,0 +1,228 @@
+#include "services/store/writer.h"
+
+#include <atomic>
+#include <future>
+#include <numeric>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "tests/services/store/fixtures.h"
+#include "tests/support/files.h"
+
+namespace umwelt {
+namespace {
+
+using absl::StatusCode;
+using testing::ElementsAre;
+
+constexpr Millis kAmplePatience{60'000};
+
+struct WriterMeter final : Meter {
+  void Count(Counter counter, uint64_t amount) override {
+    (counter == Counter::kRowsWritten ? rows : retries) += amount;
+  }
+  void Adjust(Gauge /*gauge*/, int64_t change) override { queued += change; }
+  void Observe(Timing /*timing*/, Seconds /*time*/) override { ++commits; }
+
+  std::atomic<uint64_t> rows, retries, commits;
+  std::atomic<int64_t> queued;
+};
+
+class WriterTest : public testing::TestWithParam<Writer::Mode> {
+ protected:
+  Write Loaf(uint64_t id) const {
+    return {.lease = served.village, .puts = {RowOf(id, "loaf", kInn)}};
+  }
+  Journal::Committed Note(int mark) {
+    return [this, mark](const auto&) { order.push_back(mark); };
+  }
+  void Drain() { ASSERT_THAT(writer.Drain(kAmplePatience), IsOk()); }
+  std::vector<uint64_t> StoredIds() { return Ids(writer.Call(AllRows)); }
+
+  // Keeps the writer's thread busy until the promise is kept or broken.
+  std::promise<void> Occupy() {
+    std::promise<void> release;
+    writer.Post([released = release.get_future().share()](Store&) { released.wait(); });
+    return release;
+  }
+
+  TempDir folder;
+  Served served{folder / "w.db"};
+  WriterMeter meter;
+  std::vector<int> order;
+  std::vector<absl::Status> told;
+  Writer writer{std::move(served.store), GetParam(), meter};
+};
+
+using ThreadedWriterTest = WriterTest;
+using InlineWriterTest = WriterTest;
+
+std::string ModeName(const testing::TestParamInfo<Writer::Mode>& mode) {
+  return mode.param == Writer::Mode::kInline ? "Inline" : "Threaded";
+}
+INSTANTIATE_TEST_SUITE_P(Modes, WriterTest,
+                         testing::Values(Writer::Mode::kThreaded, Writer::Mode::kInline), ModeName);
+INSTANTIATE_TEST_SUITE_P(Modes, ThreadedWriterTest, testing::Values(Writer::Mode::kThreaded),
+                         ModeName);
+INSTANTIATE_TEST_SUITE_P(Modes, InlineWriterTest, testing::Values(Writer::Mode::kInline), ModeName);
+
+TEST_P(WriterTest, AnswersOnceAWriteIsDurable) {
+  std::vector<uint64_t> seen;
+  writer.Submit(Loaf(10), [&](const auto&) {
+    seen = Ids(AllRows(*Must(OpenStore(folder / "w.db", Access::kRead))));
+  });
+  Drain();
+  EXPECT_THAT(seen, ElementsAre(10));
+  EXPECT_EQ(meter.rows, 1);
+  EXPECT_EQ(meter.queued, 0);
+}
+
+TEST_P(WriterTest, KeepsWritesBarriersAndPostsInOrder) {
+  Write lazy = Loaf(10);
+  lazy.lazy = true;
+  writer.Submit(lazy, Note(1));
+  writer.Submit({.lease = served.village}, Note(2));
+  writer.Post([&](Store& store) { order.push_back(static_cast<int>(AllRows(store).back().id())); });
+  writer.Submit(Loaf(11), nullptr);
+  writer.Submit({}, Note(3));
+  Drain();
+  EXPECT_THAT(order, ElementsAre(1, 2, 10, 3));
+  EXPECT_EQ(meter.commits, 2);
+}
+
+TEST_P(WriterTest, ACallbackMaySubmitAndPost) {
+  writer.Submit(Loaf(10), [&](const auto&) {
+    writer.Post([&](Store&) { order.push_back(2); });
+    writer.Submit(Loaf(11), Note(3));
+    order.push_back(1);
+  });
+  Drain();
+  Drain();
+  EXPECT_THAT(order, ElementsAre(1, 2, 3));
+}
+
+TEST_P(WriterTest, HandsOverWhatWasClaimed) {
+  std::vector<uint64_t> claimed;
+  writer.Submit(
+      {.lease = served.village, .puts = {RowOf(10, "loaf", kGlade, kWood, v1::PRESENCE_ARRIVING)}},
+      nullptr);
+  writer.Submit({.lease = served.wood, .claim = Claim{EntityId{10}, kGlade}},
+                [&](const auto& rows) { claimed = Ids(rows); });
+  Drain();
+  EXPECT_THAT(claimed, ElementsAre(10));
+}
+
+TEST_P(WriterTest, AWriteThatFailsAloneEndsItsLeaseAndNoOther) {
+  writer.Watch({.lease_lost = [&](Lease lease, const absl::Status& why) {
+    EXPECT_EQ(lease.shard, kVillage);
+    told.push_back(why);
+  }});
+  writer.Submit(Loaf(10), Note(10));
+  writer.Submit(Loaf(0), Note(0));
+  writer.Submit(Loaf(11), Note(11));
+  Drain();
+  writer.Submit(Loaf(12), Note(12));
+  writer.Submit({.lease = served.wood, .puts = {RowOf(13, "loaf", kGlade, kWood)}}, Note(13));
+  served.village = Must(writer.Call([](Store& store) { return store.LoadShard(kVillage); })).lease;
+  writer.Submit(Loaf(14), Note(14));
+
+  EXPECT_THAT(StoredIds(), ElementsAre(10, 13, 14));
+  EXPECT_THAT(order, ElementsAre(10, 13, 14));
+  EXPECT_THAT(told, ElementsAre(Fails(StatusCode::kInvalidArgument, "cannot be stored")));
+  EXPECT_EQ(meter.queued, 0);
+}
+
+TEST_P(WriterTest, RidesOutAFullDiskAndLosesNothing) {
+  writer.Watch({.health_changed = [&](const absl::Status& status) { told.push_back(status); }});
+  writer.Submit(Loaf(10), Note(10));
+  Drain();
+  {
+    const FullDisk full(std::filesystem::file_size(folder / "w.db-wal"));
+    for (const int id : {11, 12, 13}) writer.Submit(Loaf(id), Note(id));
+    while (meter.retries < 3) EXPECT_FALSE(writer.Drain(Millis(10)).ok());
+
+    EXPECT_THAT(writer.Drain(Millis(1)), Fails(StatusCode::kUnavailable, "3 writes"));
+    EXPECT_THAT(writer.Health(), Fails(StatusCode::kUnavailable, "full"));
+    EXPECT_TRUE(writer.Backlogged());
+    EXPECT_THAT(StoredIds(), ElementsAre(10));
+    EXPECT_THAT(order, ElementsAre(10));
+    EXPECT_EQ(meter.queued, 3);
+  }
+  Drain();
+  EXPECT_THAT(order, ElementsAre(10, 11, 12, 13));
+  EXPECT_THAT(StoredIds(), ElementsAre(10, 11, 12, 13));
+  EXPECT_THAT(told, ElementsAre(Fails(StatusCode::kUnavailable, "full"), IsOk()));
+  EXPECT_THAT(writer.Health(), IsOk());
+  EXPECT_FALSE(writer.Backlogged());
+}
+
+TEST_P(WriterTest, SkipsNothingWhateverTheError) {
+  Tamper(folder / "w.db", "ALTER TABLE entities RENAME TO misplaced");
+  writer.Submit(Loaf(10), Note(10));
+  writer.Call([](Store&) {});
+  EXPECT_THAT(writer.Health(), Fails(StatusCode::kInternal, "no such table"));
+  Tamper(folder / "w.db", "ALTER TABLE misplaced RENAME TO entities");
+  Drain();
+  EXPECT_THAT(StoredIds(), ElementsAre(10));
+}
+
+TEST_P(WriterTest, TakesWritesFromManyThreads) {
+  constexpr int kEach = 50;
+  const auto submit = [&](int first) {
+    for (int id = first; id < first + kEach; ++id) writer.Submit(Loaf(id), Note(id));
+  };
+  {
+    const std::jthread one(submit, 100);
+    const std::jthread other(submit, 100 + kEach);
+  }
+  Drain();
+  std::ranges::stable_partition(order, [](int id) { return id < 100 + kEach; });
+  std::vector<int> expected(size_t{2} * kEach);
+  std::iota(expected.begin(), expected.end(), 100);
+  EXPECT_EQ(order, expected);
+}
+
+TEST_P(ThreadedWriterTest, WhatWaitsSharesOneCommit) {
+  std::promise<void> release = Occupy();
+  for (int id = 1; id <= 100; ++id) writer.Submit(Loaf(id), nullptr);
+  release.set_value();
+  Drain();
+  EXPECT_EQ(meter.commits, 1);
+  EXPECT_EQ(meter.rows, 100);
+}
+
+TEST_P(ThreadedWriterTest, APileOfRowsIsABacklogAndIsCommittedInParts) {
+  std::promise<void> release = Occupy();
+  for (size_t id = 1; id <= Writer::kBacklogRows; ++id) writer.Submit(Loaf(id), nullptr);
+  EXPECT_FALSE(writer.Backlogged());
+  writer.Submit(Loaf(1), nullptr);
+  EXPECT_TRUE(writer.Backlogged());
+  release.set_value();
+  Drain();
+  EXPECT_FALSE(writer.Backlogged());
+  EXPECT_GT(meter.commits, 1);
+}
+
+TEST_P(ThreadedWriterTest, ALazyWriteIsMadeUnasked) {
+  Write lazy = Loaf(10);
+  lazy.lazy = true;
+  const auto made = std::make_shared<std::promise<void>>();
+  writer.Submit(lazy, [made](const auto&) { made->set_value(); });
+  EXPECT_EQ(made->get_future().wait_for(kAmplePatience), std::future_status::ready);
+}
+
+TEST_P(ThreadedWriterTest, ABackupDoesNotWaitForTheWriter) {
+  const std::promise<void> release = Occupy();
+  EXPECT_THAT(writer.Backup(folder / "copy.db"), IsOk());
+}
+
+TEST_P(InlineWriterTest, EvenALazyWriteIsMadeAtOnce) {
+  Write lazy = Loaf(10);
+  lazy.lazy = true;
+  writer.Submit(lazy, Note(10));
+  EXPECT_THAT(order, ElementsAre(10));
+}
+
+}  // namespace
+}  // namespace umwelt
