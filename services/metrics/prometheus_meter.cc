@@ -1,0 +1,188 @@
+#include "services/metrics/prometheus_meter.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <ctime>
+#include <fstream>
+#include <optional>
+#include <vector>
+
+#include <prometheus/counter.h>
+#include <prometheus/gauge.h>
+#include <prometheus/histogram.h>
+#include <prometheus/registry.h>
+#include <prometheus/text_serializer.h>
+
+#include "services/metrics/labelled_counters.h"
+
+namespace umwelt {
+namespace {
+
+struct Series {
+  const char* name;
+  const char* help;
+  prometheus::Labels labels;
+};
+
+Series Drops(const char* what) {
+  return {"umwelt_drops_total", "What was given up to keep a queue bounded.", {{"what", what}}};
+}
+
+Series QueueDepth(const char* queue) {
+  return {"umwelt_queue_depth", "What waits in each queue.", {{"queue", queue}}};
+}
+
+// These three tables are switches so that a measure with no name does not compile.
+std::optional<Series> SeriesOf(Counter counter) {
+  switch (counter) {
+    case Counter::kStimuli:
+      return Series{"umwelt_stimuli_total", "Stimuli that Places dispatched."};
+    case Counter::kPercepts:
+      return Series{"umwelt_percepts_total", "Percepts that entities formed."};
+    case Counter::kBrainCycles:
+      return Series{"umwelt_brain_cycles_total", "Times that a creature thought."};
+    case Counter::kBeats:
+      return Series{"umwelt_beats_total", "Beats that Places ran."};
+    case Counter::kBeatsSkipped:
+      return Series{"umwelt_beats_skipped_total", "Beats shed under load."};
+    case Counter::kCrossings:
+      return Series{"umwelt_crossings_total", "Crossings between shards."};
+    case Counter::kShardFailures:
+      return Series{"umwelt_shard_failures_total", "Shards discarded, to be loaded again."};
+    case Counter::kRowsWritten:
+      return Series{"umwelt_rows_written_total", "Rows put, deleted or claimed."};
+    case Counter::kCommitRetries:
+      return Series{"umwelt_commit_retries_total", "Commits that failed and will be retried."};
+    case Counter::kFrames:
+      return Series{"umwelt_frames_total", "Frames sent to players."};
+    case Counter::kDroppedFrames:
+      return Drops("frames");
+    case Counter::kDroppedPlaceMessages:
+      return Drops("place_messages");
+    case Counter::kDroppedResults:
+      return Drops("results");
+  }
+  return std::nullopt;
+}
+
+std::optional<Series> SeriesOf(Gauge gauge) {
+  switch (gauge) {
+    case Gauge::kPlayers:
+      return Series{"umwelt_players", "Players on this node."};
+    case Gauge::kCreatures:
+      return Series{"umwelt_creatures", "Creatures on this node."};
+    case Gauge::kPlaces:
+      return Series{"umwelt_places", "Places running on this node."};
+    case Gauge::kQueuedCommands:
+      return QueueDepth("commands");
+    case Gauge::kQueuedThoughts:
+      return QueueDepth("thoughts");
+    case Gauge::kQueuedWrites:
+      return QueueDepth("writes");
+    case Gauge::kQueuedOutboxBytes:
+      return QueueDepth("outbox_bytes");
+  }
+  return std::nullopt;
+}
+
+std::optional<Series> SeriesOf(Timing timing) {
+  switch (timing) {
+    case Timing::kBeatLateness:
+      return Series{"umwelt_beat_lateness_seconds", "How long after its time a beat began."};
+    case Timing::kCommit:
+      return Series{"umwelt_commit_seconds", "How long a group of writes took to commit."};
+  }
+  return std::nullopt;
+}
+
+constexpr std::array kBucketSeconds = {0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
+                                       0.1,    0.25,  0.5,    1.0,   2.5,  5.0,   10.0};
+
+template <typename Metric>
+Metric& Register(prometheus::Registry& registry, const Series& series) {
+  auto& family =
+      prometheus::detail::Builder<Metric>().Name(series.name).Help(series.help).Register(registry);
+  if constexpr (std::is_same_v<Metric, prometheus::Histogram>) {
+    return family.Add(series.labels, std::vector(kBucketSeconds.begin(), kBucketSeconds.end()));
+  } else {
+    return family.Add(series.labels);
+  }
+}
+
+// One metric for each enumerator, at its index, so that measuring looks nothing up.
+template <typename Metric, typename Measure>
+std::vector<Metric*> RegisterAll(prometheus::Registry& registry) {
+  std::vector<Metric*> metrics;
+  while (const std::optional<Series> series = SeriesOf(static_cast<Measure>(metrics.size()))) {
+    metrics.push_back(&Register<Metric>(registry, *series));
+  }
+  return metrics;
+}
+
+std::vector<prometheus::MetricFamily> CollectProcess() {
+  size_t total_pages = 0;
+  size_t resident_pages = 0;
+  std::ifstream("/proc/self/statm") >> total_pages >> resident_pages;
+
+  prometheus::Registry now;
+  Register<prometheus::Counter>(now, {"process_cpu_seconds_total", "User and system CPU time."})
+      .Increment(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
+  Register<prometheus::Gauge>(now, {"process_resident_memory_bytes", "Resident memory."})
+      .Set(static_cast<double>(resident_pages * sysconf(_SC_PAGESIZE)));
+  return now.Collect();
+}
+
+}  // namespace
+
+struct PrometheusMeter::Instruments {
+  prometheus::Registry registry;
+  std::vector<prometheus::Counter*> counters = RegisterAll<prometheus::Counter, Counter>(registry);
+  std::vector<prometheus::Gauge*> gauges = RegisterAll<prometheus::Gauge, Gauge>(registry);
+  std::vector<prometheus::Histogram*> timings =
+      RegisterAll<prometheus::Histogram, Timing>(registry);
+  prometheus::Histogram& command_seconds = Register<prometheus::Histogram>(
+      registry, {"umwelt_command_seconds", "From a player's command to its result."});
+  LabelledCounters<2> commands{
+      registry, "umwelt_commands_total", "Players' commands answered.", {"verb", "outcome"}};
+  LabelledCounters<1> closes{
+      registry, "umwelt_streams_closed_total", "Players' streams closed.", {"reason"}};
+};
+
+PrometheusMeter::PrometheusMeter() : instruments_(std::make_unique<Instruments>()) {}
+PrometheusMeter::~PrometheusMeter() = default;
+
+void PrometheusMeter::Count(Counter counter, uint64_t amount) {
+  instruments_->counters[static_cast<size_t>(counter)]->Increment(static_cast<double>(amount));
+}
+
+void PrometheusMeter::Adjust(Gauge gauge, int64_t change) {
+  prometheus::Gauge& metric = *instruments_->gauges[static_cast<size_t>(gauge)];
+  if (change >= 0) {
+    metric.Increment(static_cast<double>(change));
+  } else {
+    metric.Decrement(-static_cast<double>(change));
+  }
+}
+
+void PrometheusMeter::Observe(Timing timing, Seconds time) {
+  instruments_->timings[static_cast<size_t>(timing)]->Observe(time.count());
+}
+
+void PrometheusMeter::CommandAnswered(std::string_view verb, std::string_view outcome,
+                                      Seconds latency) {
+  instruments_->commands.Increment({verb, outcome});
+  instruments_->command_seconds.Observe(latency.count());
+}
+
+void PrometheusMeter::StreamClosed(std::string_view reason) {
+  instruments_->closes.Increment({reason});
+}
+
+std::string PrometheusMeter::Exposition() const {
+  const prometheus::TextSerializer serializer;
+  return serializer.Serialize(instruments_->registry.Collect()) +
+         serializer.Serialize(CollectProcess());
+}
+
+}  // namespace umwelt
