@@ -154,7 +154,7 @@ Kinds::Kinds(const Definitions& definitions, Problems& problems)
 
 const FlatKind& Kinds::Use(const std::string& key) {
   const FlatKind& flat = kinds_.at(key);
-  if (flat.has_heirs) Vet(flat);
+  Vet(flat);
   return flat;
 }
 
@@ -237,6 +237,7 @@ void Kinds::VetShows(const FlatKind& flat) const {
       }
     }
   };
+  // One of its influences may be among what could not be read.
   if (problems_.MayHaveSkipped("properties")) return;
   learn(flat.kind.properties());
   for (const std::string& key : flat.kind.influences()) {

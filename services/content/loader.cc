@@ -68,6 +68,7 @@ class WorldReader {
   void Read(const std::filesystem::path& folder, const std::vector<WorldFile>& files) {
     head_ = FindHead(files);
     if (!ReadFormat(folder)) return;
+    world_.set_name("Umwelt");
     world_.mutable_settings()->set_beat_ms(kUsualBeatMs);
     world_.mutable_settings()->set_reach(kUsualReachMetres);
     world_.mutable_settings()->set_perception_floor(kUsualPerceptionFloor);

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
@@ -23,26 +24,39 @@ bool HasContent(std::string_view line) { return !line.empty() && !Trim(line).sta
 
 size_t IndentOf(std::string_view line) { return line.find_first_not_of(' '); }
 
-// What is in a line's indent that should not be, or nothing.
-std::string_view BadIndent(std::string_view line) {
-  if (!HasContent(line)) return {};
-  line.remove_prefix(IndentOf(line));
-  if (line.starts_with('\t')) return "a tab";
-  return line.starts_with("\u00A0") ? "a no-break space" : "";
+bool HasTabIndent(std::string_view line) {
+  return HasContent(line) && line[IndentOf(line)] == '\t';
 }
 
-// Reports each run of badly indented lines, and tells whether there were none.
+// Text that was pasted from a web page or a chat has no-break spaces, and may have fences.
+void CleanLine(std::string& line, Source source, Problems& problems) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  if (const auto control = RemoveControls(line)) {
+    problems.Add(source,
+                 fmt::format("this line has the control character U+{:04X}", uint32_t{*control}),
+                 "Remove it.");
+  }
+  if (line.starts_with("```")) {
+    problems.Add(source, "this line is a Markdown fence, not YAML", "Remove it.");
+    line.clear();
+  }
+  if (line.find(kNoBreakSpace) != std::string::npos) {
+    line = absl::StrReplaceAll(line, {{std::string(kNoBreakSpace), " "}});
+  }
+  line.erase(line.find_last_not_of(" \t") + 1);
+}
+
+// Reports each run of lines that are indented with tabs, and tells whether there were none.
 bool CheckIndents(const Lines& lines, std::string_view file, Problems& problems) {
   bool clean = true;
   bool in_run = false;
   for (size_t i = 0; i < lines.size(); ++i) {
-    const std::string_view bad = BadIndent(lines[i]);
-    if (!bad.empty() && !in_run) {
-      problems.Add({file, static_cast<int>(i) + 1}, fmt::format("the indent has {} in it", bad),
-                   "Indent with ordinary spaces, here and in any such lines that follow.");
+    if (HasTabIndent(lines[i]) && !in_run) {
+      problems.Add({file, static_cast<int>(i) + 1}, "the indent has a tab in it",
+                   "Indent with spaces, here and in any such lines that follow.");
       clean = false;
     }
-    if (HasContent(lines[i])) in_run = !bad.empty();
+    if (HasContent(lines[i])) in_run = HasTabIndent(lines[i]);
   }
   return clean;
 }
@@ -50,7 +64,7 @@ bool CheckIndents(const Lines& lines, std::string_view file, Problems& problems)
 // The lines at which the file's top-level keys begin, and the entries directly under them.
 std::vector<size_t> FindDefinitions(const Lines& lines) {
   const auto may_begin = [&](size_t i) {
-    return HasContent(lines[i]) && BadIndent(lines[i]).empty() &&
+    return HasContent(lines[i]) && !HasTabIndent(lines[i]) &&
            Trim(lines[i]).find_first_of("]}") != 0;
   };
   std::vector<size_t> starts;
@@ -78,7 +92,7 @@ void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& probl
   for (size_t i = 0; i + 1 < starts.size(); ++i) {
     const std::span part = std::span(lines).subspan(starts[i], starts[i + 1] - starts[i]);
     const std::string text = JoinLines(part);
-    if (std::ranges::all_of(part, [](const auto& line) { return BadIndent(line).empty(); })) {
+    if (std::ranges::none_of(part, HasTabIndent)) {
       Node unused;
       Problems found_later;
       const auto error = BuildTree(text, file, unused, found_later);
@@ -101,16 +115,27 @@ void ExpandTabsIfAlone(Lines& lines) {
   }
 }
 
+// A lone line between two siblings, or between a key and its next child, can mean only one thing.
+void AlignStrayTabs(Lines& lines) {
+  for (size_t i = 1; i + 1 < lines.size(); ++i) {
+    const std::string& above = lines[i - 1];
+    const std::string& below = lines[i + 1];
+    if (!HasTabIndent(lines[i]) || lines[i].ends_with(':') || !HasContent(above) ||
+        !HasContent(below) || HasTabIndent(above) || HasTabIndent(below) || IndentOf(below) == 0) {
+      continue;
+    }
+    if (above.ends_with(':') ? IndentOf(below) > IndentOf(above)
+                             : IndentOf(below) == IndentOf(above)) {
+      lines[i] = std::string(IndentOf(below), ' ').append(Trim(lines[i]));
+    }
+  }
+}
+
 }  // namespace
 
 Node ParseYaml(Lines lines, std::string_view file, Problems& problems) {
   for (size_t i = 0; i < lines.size(); ++i) {
-    if (const auto control = RemoveControls(lines[i])) {
-      problems.Add({file, static_cast<int>(i) + 1},
-                   fmt::format("this line has the control character U+{:04X}", uint32_t{*control}),
-                   "Remove it.");
-      if (Trim(lines[i]).empty()) lines[i].clear();
-    }
+    CleanLine(lines[i], {file, static_cast<int>(i) + 1}, problems);
   }
 
   Node root;
@@ -125,6 +150,7 @@ Node ParseYaml(Lines lines, std::string_view file, Problems& problems) {
     }
   } else {
     ExpandTabsIfAlone(lines);
+    AlignStrayTabs(lines);
     BlankBrokenDefinitions(lines, file, problems);
   }
 

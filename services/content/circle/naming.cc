@@ -69,6 +69,7 @@ std::string GuessNoun(Phrase name, const std::vector<std::string>& keywords) {
   }
   if (words.size() > 1 && (words[0].ends_with('\'') || words[0].ends_with("'s")))
     return words.back();
+  if (name.size() > 1 && Lowercase(name.back()) == name.back()) return name.back();
   const auto other =
       std::ranges::find_if(keywords, [&](const std::string& word) { return !Among(words, word); });
   return other == keywords.end() ? "" : *other;

@@ -1,0 +1,3 @@
+umwelt_tests(content_tests
+  FOLDERS tests/services/content tests/services/content/circle
+  USES umwelt_content)

@@ -1,0 +1,347 @@
+#include "services/content/circle/importer.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "tests/services/content/worlds.h"
+
+namespace umwelt {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+
+constexpr std::string_view kRooms = R"(#100
+The Farm Yard~
+   Hens scratch about in the straw, between the pump and the long
+wall of the barn.  Write to farm@home.
+~
+1 c 2
+D0
+The barn looms.
+~
+door barn~
+1 102 101
+D1
+Fields stretch away.
+~
+~
+0 -1 -1
+D2
+~
+~
+0 -1 999
+E
+pump handle~
+It is rusty.
+~
+S
+#101
+The Barn~
+It is dim.
+~
+1 257 0
+D2
+~
+door~
+1 102 100
+S
+$
+)";
+
+constexpr std::string_view kMobs = R"(#100
+farmer~
+the farmer~
+The farmer leans on a fork.
+~
+She is weathered.
+~
+b 0 0 S
+1 20 9 1d1+1 1d2+0
+5 10
+8 8 2
+#101
+hen~
+a brown hen~
+A hen pecks here.
+~
+~
+cg 0 0 E
+1 20 9 1d1+1 1d2+0
+0 10
+8 8 0
+Str: 3
+E
+$
+)";
+
+constexpr std::string_view kObjects = R"(#100
+bin~
+a corn bin~
+A bin stands here.~
+~
+15 0 0
+50 13 102 0
+90 0 0
+E
+label~
+It says "Corn".
+~
+E
+bin corn~
+It is made of tin.
+~
+#101
+egg~
+an egg~
+An egg lies here.~
+~
+19 0 a
+1 0 0 0
+1 1 0
+A
+1 1
+#102
+key~
+a key~
+A key lies here.~
+~
+18 0 1
+0 0 0 0
+1 0 0
+$
+)";
+
+constexpr std::string_view kZone = R"(#1
+The Farm~
+100 199 15 2
+* Written by Ann Example
+M 0 100 1 100   The farmer
+E 1 102 9 17
+M 0 100 1 101   One too many
+G 1 101 9
+M 0 101 9 100
+M 1 101 9 100
+O 0 100 1 101
+P 1 101 9 100
+O 0 101 9 100
+R 0 100 101
+D 0 100 0 2
+D 0 101 2 1
+O 0 555 1 100
+S
+$
+)";
+
+class Importer : public testing::Test {
+ protected:
+  Importer() {
+    Put("wld", kRooms);
+    Put("mob", kMobs);
+    Put("obj", kObjects);
+    Put("zon", kZone);
+  }
+
+  void Put(const std::string& sort, std::string_view text) const {
+    source_.Put(sort + "/index", "1." + sort + "\n$\n");
+    source_.Put(sort + "/1." + sort, text);
+  }
+
+  ImportOutcome Import(std::optional<int> start = std::nullopt) const {
+    return ImportCircle({source_.path(), parent_ / "new/world", start});
+  }
+
+  // Imports, and loads the result.
+  v1::World Convert(std::optional<int> start = std::nullopt) {
+    const ImportOutcome outcome = Import(start);
+    EXPECT_THAT(Described(outcome.errors), IsEmpty());
+    report_ = outcome.report;
+    return SoundWorld(LoadWorld(parent_ / "new/world"));
+  }
+
+  TempDir source_;
+  TempDir parent_;
+  v1::ImportReport report_;
+};
+
+TEST_F(Importer, MakesPlacesOfRooms) {
+  const v1::World world = Convert();
+  const v1::Place& yard = ByKey(world.places(), "farm-yard-100");
+  EXPECT_EQ(yard.description(),
+            "Hens scratch about in the straw, between the pump and the long wall of the barn. "
+            "Write to farm@home.");
+  EXPECT_TRUE(yard.players_only());
+  ASSERT_EQ(yard.exits_size(), 1);
+  EXPECT_EQ(yard.exits(0).description(), "The barn looms.");
+  EXPECT_THAT(yard.details(0).keywords(), ElementsAre("pump", "handle"));
+  EXPECT_THAT(yard.details(1).keywords(), ElementsAre("east"));
+  EXPECT_EQ(ByKey(world.places(), "barn-101").max_occupants(), 1);
+  EXPECT_EQ(ByKey(world.regions(), yard.region()).credits(), "Written by Ann Example");
+  EXPECT_EQ(report_.dead_exits(), 2);
+}
+
+TEST_F(Importer, PairsTheSidesOfADoor) {
+  const v1::World world = Convert();
+  ASSERT_EQ(world.doors_size(), 1);
+  EXPECT_EQ(ByKey(world.places(), "barn-101").exits(0).door(), world.doors(0).key());
+  const v1::Kind& door = ByKey(world.kinds(), world.doors(0).kind());
+  EXPECT_EQ(door.closure(), v1::CLOSURE_LOCKED);
+  EXPECT_EQ(door.lock_key(), "key-102");
+}
+
+TEST_F(Importer, MakesKindsOfMobsAndObjects) {
+  const v1::World world = Convert();
+  EXPECT_EQ(ByKey(world.kinds(), "farmer-100").pronoun(), "she");
+  EXPECT_FALSE(ByKey(world.kinds(), "farmer-100").has_brain());
+  EXPECT_EQ(ByKey(world.kinds(), "brown-hen-101").brain().left(0).ShortDebugString(),
+            R"(name: "wander" settings { name: "stay_in_region" number: 1 })");
+  const v1::Kind& bin = ByKey(world.kinds(), "corn-bin-100");
+  EXPECT_EQ(bin.description(), "It is made of tin.");
+  EXPECT_THAT(bin.details(0).keywords(), ElementsAre("label"));
+  EXPECT_EQ(bin.closure(), v1::CLOSURE_LOCKED);
+  EXPECT_FALSE(bin.portable());
+  EXPECT_TRUE(ByKey(world.kinds(), "egg-101").edible());
+}
+
+TEST_F(Importer, RunsTheResetsAsAtBoot) {
+  const v1::World world = Convert();
+  EXPECT_THAT(
+      IdsOf(ByKey(world.places(), "farm-yard-100").population()),
+      ElementsAre("farmer-100#1", "farmer-100#1/key-102#1", "brown-hen-101#1", "brown-hen-101#2"));
+  const v1::Place& barn = ByKey(world.places(), "barn-101");
+  ASSERT_THAT(IdsOf(barn.population()), ElementsAre("corn-bin-100#1", "corn-bin-100#1/egg-101#1"));
+  EXPECT_EQ(barn.population(0).contents(0).respawn_ms(), 15 * 60'000);
+  EXPECT_EQ(report_.creatures(), 3);
+}
+
+TEST_F(Importer, RespawnsNothingInAZoneThatNeverResets) {
+  Put("zon", "#1\nThe Farm~\n100 199 15 0\nO 0 101 1 101\nS\n$\n");
+  EXPECT_EQ(ByKey(Convert().places(), "barn-101").population(0).respawn_ms(), 0);
+}
+
+TEST_F(Importer, ReportsWhatItLeavesOutAndCopiesTheCredits) {
+  source_.Put("shp/1.shp", "$~\n");
+  source_.Put("wld/2.wld", "$\n");
+  source_.Put("CREDITS", "Ann");
+  Convert();
+  const std::vector<std::string> warnings = Described(report_.warnings());
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:26", "dark rooms")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:17", "no room 999")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.mob:12", "SCAVENGER 1")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.obj:1", "weights are not carried over (3)")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:7", "max")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:17", "no object 555")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("shp", "shops")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("2.wld", "no index names")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("players start in 100")));
+  EXPECT_EQ(Slurp(parent_ / "new/world/CREDITS"), "Ann");
+}
+
+TEST_F(Importer, StartsPlayersWhereAskedWithAKit) {
+  EXPECT_THAT(Described(Import(7).errors), ElementsAre(HasSubstr("no room 7")));
+  const v1::World world = Convert(101);
+  EXPECT_EQ(world.playable(0).start(), "barn-101");
+  EXPECT_THAT(IdsOf(world.playable(0).kit()), ElementsAre("egg-101#1"));
+}
+
+TEST_F(Importer, ReadsTbaMud) {
+  Put("wld",
+      "#100\r\n@RCaf\xE9@n~\r\nMail @[F500]me@@home.\r\n~\r\n1 4 0 0 0 0\r\n"
+      "D7\r\n~\r\npanel~\r\n3 65535 100\r\nS\r\nT 5\r\n$~\r\n");
+  Put("mob",
+      "#100\nowl~\nan owl~\nAn owl.\n~\n~\n2 0 0 0 4 0 0 0 0 E\n1 2 3 1d1+1 1d1+1\n0 0\n"
+      "8 8 1\nE\nT 6\n$\n");
+  Put("obj",
+      "#100\nowl~\nan owl~\nA toy.~\n~\n1 0 0 0 0 ao 0 0 0 0 0 0 0\n0 0 -1 0\n1 1 1 5 0\n"
+      "T 7\nE\nowl~\nIt glows.\n~\n$~\n");
+  Put("zon",
+      "#1\nAnn~\nThe Roost~\n100 199 10 2 d 0 0 0 1 9\nM 0 100 1 100 \t(an owl)\n"
+      "T 1 0 6 100\nV 1 0 0 100 mood calm\nG 1 100 9 -1\nS\n$\n");
+  const v1::World world = Convert();
+  const v1::Place& place = ByKey(world.places(), "caf\u00E9-100");
+  EXPECT_EQ(place.name(), "Caf\u00E9");
+  EXPECT_EQ(place.description(), "Mail me@home.");
+  EXPECT_EQ(place.exits(0).direction(), "northeast");
+  EXPECT_TRUE(place.exits(0).hidden());
+  EXPECT_THAT(IdsOf(place.population()), ElementsAre("owl-100#1", "owl-100#1/owl-100-object#1"));
+  EXPECT_EQ(ByKey(world.regions(), "roost-1").credits(), "Built by Ann");
+  const std::vector<std::string> warnings = Described(report_.warnings());
+  EXPECT_THAT(warnings, Contains(HasSubstr("attached triggers are not carried over (3)")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("INVISIBLE 1")));
+}
+
+TEST_F(Importer, TakesRoomsAlone) {
+  for (const char* name : {"mob", "obj", "zon", "wld/index"}) {
+    std::filesystem::remove_all(source_ / name);
+  }
+  EXPECT_EQ(Convert().places_size(), 2);
+}
+
+TEST_F(Importer, ReportsEveryBadRecordAndWritesNothing) {
+  Put("wld", "#1\nA~\nB~\n1 0 x\nS\n#2\nA~\nB~\n1 0 0\nD12\n#3\nA~\nNo end\n");
+  Put("zon", "#1\nZ~\n1 9 1 1\nM 0 1\nS\n$\n");
+  source_.Put("mob/index", "1.mob\n2.mob\n$\n");
+  EXPECT_THAT(Described(Import().errors),
+              ElementsAre(ProblemAt("index:2", "2.mob"), ProblemAt("1.wld:4", "\"x\""),
+                          ProblemAt("1.wld:10", "D0 to D9"), ProblemAt("1.wld:13", "never ends"),
+                          ProblemAt("1.zon:4", "4 numbers")));
+  EXPECT_TRUE(std::filesystem::is_empty(parent_.path()));
+}
+
+TEST_F(Importer, RefusesAFileCutShortAnywhere) {
+  for (size_t size = 0; size < kObjects.find('$'); size += 7) {
+    Put("obj", kObjects.substr(0, size));
+    EXPECT_THAT(Described(Import().errors), ElementsAre(testing::StartsWith("1.obj"))) << size;
+  }
+}
+
+TEST_F(Importer, NeverOverwrites) {
+  const std::filesystem::path mine = parent_.Put("new/world/world.yaml", "mine");
+  EXPECT_THAT(Described(Import().errors), ElementsAre(HasSubstr("not a new or empty folder")));
+  EXPECT_EQ(Slurp(mine), "mine");
+  std::filesystem::remove(mine);
+  EXPECT_EQ(Convert().places_size(), 2);
+}
+
+TEST_F(Importer, LeavesNothingWhenAFileCannotBeWritten) {
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+  const rlimit tiny{100, usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  ASSERT_EQ(setrlimit(RLIMIT_FSIZE, &tiny), 0);
+  const ImportOutcome outcome = Import();
+  setrlimit(RLIMIT_FSIZE, &usual);
+  std::signal(SIGXFSZ, handler);
+  EXPECT_THAT(Described(outcome.errors), ElementsAre(HasSubstr("File too large")));
+  EXPECT_TRUE(std::filesystem::is_empty(parent_.path()));
+}
+
+TEST(StockCircleWorld, ConvertsWhole) {
+  const auto source = CircleWorld();
+  if (!source) GTEST_SKIP() << "the stock CircleMUD world is not here";
+  const TempDir folder;
+  ImportOutcome outcome = ImportCircle({*source, folder.path()});
+  ASSERT_THAT(Described(outcome.errors), IsEmpty());
+  outcome.report.clear_warnings();
+  EXPECT_EQ(outcome.report.ShortDebugString(),
+            "places: 1688 exits: 3893 kinds: 1159 creatures: 1009 regions: 27 mob_kinds: 529 "
+            "object_kinds: 630 dead_exits: 26");
+
+  const LoadedWorld loaded = LoadWorld(folder.path());
+  EXPECT_EQ(MakeCheckReport(loaded).ShortDebugString(),
+            "places: 1688 exits: 3893 kinds: 1159 creatures: 1009 regions: 27");
+  EXPECT_EQ(loaded.world.playable(0).start(), "temple-of-midgaard-3001");
+  EXPECT_EQ(loaded.world.playable(0).kit_size(), 2);
+}
+
+}  // namespace
+}  // namespace umwelt
