@@ -1,7 +1,55 @@
+#include "services/store/audit.h"
+
+#include <iostream>
+#include <memory>
+#include <string>
+
+#include <fmt/format.h>
+#include <google/protobuf/util/json_util.h>
+
 #include "services/cli/subcommands.h"
+#include "services/store/open.h"
 
 namespace umwelt::cli {
+namespace {
 
-void AddAudit(CLI::App& /*app*/) {}
+struct AuditFlags {
+  std::string store;
+  bool json = false;
+};
+
+Exit RunAudit(const AuditFlags& flags) {
+  const auto store = OpenStore(flags.store, Access::kRead);
+  if (!store.ok()) return Fail(store.status());
+  const auto report = Audit(**store);
+  if (!report.ok()) return Fail(report.status());
+
+  if (flags.json) {
+    google::protobuf::util::JsonPrintOptions options;
+    options.preserve_proto_field_names = true;
+    options.always_print_primitive_fields = true;
+    std::string json;
+    google::protobuf::util::MessageToJsonString(*report, &json, options);
+    std::cout << json << '\n';
+  } else {
+    for (const std::string& problem : report->problems()) std::cout << problem << '\n';
+    std::cout << fmt::format("{} entities ({} parked, {} arriving) in {} Places: {}\n",
+                             report->entities(), report->parked(), report->arriving(),
+                             report->places(),
+                             report->problems().empty() ? "no problems" : "the store is not sound");
+  }
+  return report->problems().empty() ? Exit::kGood : Exit::kFailure;
+}
+
+}  // namespace
+
+void AddAudit(CLI::App& app) {
+  const auto flags = std::make_shared<AuditFlags>();
+  CLI::App& command = *app.add_subcommand(
+      "audit", "Check a store's invariants. It changes nothing, and a server may be running");
+  command.add_option("--store", flags->store, "The store's file")->required();
+  command.add_flag("--json", flags->json, "Print the report as JSON");
+  OnRun(command, [flags] { return RunAudit(*flags); });
+}
 
 }  // namespace umwelt::cli

@@ -193,7 +193,7 @@ class Auditor {
 
 absl::StatusOr<v1::AuditReport> Audit(Store& store) {
   v1::AuditReport report;
-  const absl::Status status = store.AtOneMoment([&] {
+  absl::Status status = store.AtOneMoment([&] {
     const auto revision = store.NewestRevision();
     if (!revision.ok()) return revision.status();
     Auditor auditor(revision->value_or(Revision()));
