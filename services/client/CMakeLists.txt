@@ -2,3 +2,9 @@
 umwelt_library(umwelt_client
   FOLDERS services/client
   USES umwelt_grpc_proto absl::statusor absl::strings Threads::Threads)
+
+# `umwelt play`.
+umwelt_library(umwelt_terminal
+  FOLDERS services/client/terminal
+  USES umwelt_client umwelt_rules PkgConfig::libedit)
+target_link_libraries(umwelt PRIVATE umwelt_terminal)

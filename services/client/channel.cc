@@ -66,24 +66,29 @@ grpc::ChannelArguments ClientArguments() {
 
 }  // namespace
 
-absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint) {
+absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoint) {
   if (endpoint.address.empty() || absl::StrContains(endpoint.address, "://")) {
     return absl::InvalidArgumentError(
         absl::StrCat("\"", endpoint.address, "\" is not an address; write it like 127.0.0.1:7700"));
   }
   const auto credentials = CredentialsFor(endpoint);
   if (!credentials.ok()) return credentials.status();
-  const std::string address = WithHost(endpoint.address);
-  auto channel = grpc::CreateCustomChannel(address, *credentials, ClientArguments());
+  return grpc::CreateCustomChannel(WithHost(endpoint.address), *credentials, ClientArguments());
+}
 
+absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint) {
+  auto made = NewChannel(endpoint);
+  if (!made.ok()) return made;
+  grpc::Channel& channel = **made;
   const auto deadline = std::chrono::system_clock::now() + kConnectPatience;
   for (;;) {
-    const grpc_connectivity_state state = channel->GetState(/*try_to_connect=*/true);
-    if (state == GRPC_CHANNEL_READY) return channel;
-    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE || !channel->WaitForStateChange(state, deadline)) {
+    const grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
+    if (state == GRPC_CHANNEL_READY) return made;
+    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE || !channel.WaitForStateChange(state, deadline)) {
       const bool tls = endpoint.tls || !endpoint.tls_ca.empty();
       return absl::UnavailableError(absl::StrCat(
-          "cannot connect to ", address, ": check that a server is running there, and that it ",
+          "cannot connect to ", WithHost(endpoint.address),
+          ": check that a server is running there, and that it ",
           tls ? "uses TLS, with a certificate for that name from an authority that is trusted"
               : "does not require TLS"));
     }

@@ -21,8 +21,11 @@ struct Endpoint {
   std::string tls_ca;
 };
 
-// Opens a connection of its own, which reconnects whenever it is needed again. UNAVAILABLE, within
-// a few seconds, if no server answers.
+// Makes a channel with a connection of its own, which it opens whenever one is needed.
+absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoint);
+
+// Makes a channel and waits for it to connect. UNAVAILABLE, within a few seconds, if no server
+// answers.
 absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint);
 
 absl::Status FromGrpc(const grpc::Status& status);

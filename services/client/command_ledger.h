@@ -1,0 +1,37 @@
+// A client's side of "each command gets one result", across any number of streams.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <optional>
+
+#include "umwelt/v1/game.pb.h"
+
+namespace umwelt {
+
+class CommandLedger {
+ public:
+  // Half of the results that a server keeps unacknowledged, so that it never has to forget one.
+  static constexpr size_t kMaxInFlight = 64;
+
+  void Add(v1::Command command) { waiting_.push_back(std::move(command)); }
+
+  // The next command to send, numbered, if there is one and room for it. Only after a welcome.
+  std::optional<v1::Command> TakeNext();
+
+  // Takes in a frame, and leaves it with exactly the results that are owed to the caller.
+  void Settle(v1::PlayResponse& frame);
+
+  // For `PlayRequest.acknowledge`.
+  uint64_t answered_through() const { return next_id_ - in_flight_.size() - 1; }
+  size_t unanswered() const { return in_flight_.size() + waiting_.size(); }
+
+ private:
+  std::deque<v1::Command> waiting_;
+  // Their ids are consecutive, and end just below `next_id_`.
+  std::deque<v1::Command> in_flight_;
+  uint64_t next_id_ = 1;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,32 @@
+// From a name and a password to a token.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "services/client/channel.h"
+
+namespace umwelt {
+
+struct Login {
+  std::string name;
+  std::string password;
+  // Of a new character. Empty for the world's default.
+  std::string kind;
+};
+
+// UNAUTHENTICATED if the name or the password is wrong.
+absl::StatusOr<std::string> LogIn(const std::shared_ptr<grpc::Channel>& channel, const Login& login,
+                                  const std::stop_token& stop = {});
+
+// Registers the name if it cannot log in and `confirm`, if there is one, agrees. A server does not
+// tell a new name from a wrong password until then.
+absl::StatusOr<std::string> LogInOrRegister(const std::shared_ptr<grpc::Channel>& channel,
+                                            const Login& login,
+                                            const std::function<absl::Status()>& confirm = {});
+
+}  // namespace umwelt

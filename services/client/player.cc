@@ -1,0 +1,303 @@
+#include "services/client/player.h"
+
+#include <algorithm>
+#include <limits>
+#include <mutex>
+#include <random>
+#include <thread>
+#include <utility>
+
+#include <absl/strings/str_cat.h>
+#include <grpcpp/alarm.h>
+
+#include "services/client/command_ledger.h"
+#include "services/client/play_stream.h"
+#include "services/client/wire.h"
+
+namespace umwelt {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+using std::chrono::milliseconds;
+
+constexpr int kSilentHeartbeats = 3;
+// Until the welcome tells the real one.
+constexpr milliseconds kAssumedHeartbeat{4000};
+constexpr milliseconds kFirstResumeDelay{100};
+constexpr milliseconds kLongestResumeDelay{3000};
+// A stream that breaks sooner, having answered nothing, does not count as a recovery.
+constexpr milliseconds kSteadyStream{5000};
+constexpr milliseconds kLeavePatience{2000};
+
+// What is known of the current stream.
+struct Progress {
+  Clock::time_point began = Clock::now();
+  Clock::time_point last_heard = began;
+  Clock::time_point last_written = began;
+  milliseconds heartbeat = kAssumedHeartbeat;
+  bool greeted = false;
+  bool welcomed = false;
+  bool answered = false;
+  uint64_t acknowledged = 0;
+  std::optional<v1::Closed> closed;
+};
+
+// The last frame tells more than the status, but may never have arrived.
+absl::Status CauseOfEnd(const absl::Status& status, const std::optional<v1::Closed>& closed) {
+  if (!closed) return status.ok() ? absl::UnavailableError("the server ended the stream") : status;
+  switch (closed->reason()) {
+    case v1::CLOSE_REASON_REPLACED:
+      return absl::AbortedError("disconnected: the character is being played from elsewhere");
+    case v1::CLOSE_REASON_KICKED:
+      return absl::PermissionDeniedError("disconnected by an operator");
+    case v1::CLOSE_REASON_BAD_REQUEST:
+    case v1::CLOSE_REASON_TOO_LARGE:
+      return absl::InvalidArgumentError("the server refused a request: " + closed->message());
+    case v1::CLOSE_REASON_UNAUTHENTICATED:
+      return absl::UnauthenticatedError("the token is unknown or has expired");
+    default:
+      return absl::UnavailableError(closed->message());
+  }
+}
+
+bool IsFinal(const absl::Status& cause) {
+  return absl::IsAborted(cause) || absl::IsPermissionDenied(cause) ||
+         absl::IsInvalidArgument(cause) || absl::IsUnauthenticated(cause) ||
+         absl::IsUnimplemented(cause);
+}
+
+}  // namespace
+
+class Player::Impl {
+ public:
+  Impl(PlayerOptions options, PlayerListener listener, std::shared_ptr<grpc::Channel> channel)
+      : options_(std::move(options)),
+        listener_(std::move(listener)),
+        channel_(std::move(channel)) {}
+
+  ~Impl() {
+    queue_.Shutdown();
+    void* tag = nullptr;
+    for (bool ok = false; queue_.Next(&tag, &ok);) {
+    }
+  }
+
+  void Start() {
+    thread_ = std::thread([this] {
+      absl::Status status = PlayUntilEnd();
+      {
+        const std::lock_guard guard(mutex_);
+        if (leave_by_ && ledger_.unanswered() == 0) status = absl::OkStatus();
+        ended_ = true;
+      }
+      if (listener_.ended && !stop_.stop_requested()) listener_.ended(status);
+    });
+  }
+
+  void Stop() {
+    stop_.request_stop();
+    Wake();
+    thread_.join();
+  }
+
+  absl::Status Send(v1::Command command) {
+    const std::lock_guard guard(mutex_);
+    if (ended_ || leave_by_) return absl::FailedPreconditionError("the player has left the game");
+    if (ledger_.unanswered() >= kMaxUnansweredCommands) {
+      return absl::ResourceExhaustedError("too many commands are waiting for their results");
+    }
+    ledger_.Add(std::move(command));
+    Wake();
+    return absl::OkStatus();
+  }
+
+  void Leave() {
+    const std::lock_guard guard(mutex_);
+    if (!leave_by_) leave_by_ = Clock::now() + kLeavePatience;
+    Wake();
+  }
+
+ private:
+  absl::Status PlayUntilEnd() {
+    std::optional<Clock::time_point> broken_since;
+    milliseconds delay = kFirstResumeDelay;
+    for (bool first = true;; first = false) {
+      Progress progress;
+      absl::Status cause = Attempt(progress);
+      if (IsFinal(cause) || Leaving()) return cause;
+
+      const Clock::time_point now = Clock::now();
+      const bool recovered =
+          progress.answered || (progress.welcomed && now - progress.began >= kSteadyStream);
+      if (recovered || !broken_since) {
+        broken_since = now;
+        delay = kFirstResumeDelay;
+      }
+      if (options_.resume_patience && now - *broken_since >= *options_.resume_patience) {
+        return absl::UnavailableError(absl::StrCat(
+            "gave up reconnecting to ", options_.endpoint.address, ": ", cause.message()));
+      }
+      if ((first || progress.welcomed) && listener_.interrupted) listener_.interrupted(cause);
+      Pause(delay);
+      delay = std::min(2 * delay, kLongestResumeDelay);
+      if (Leaving()) return cause;
+
+      // The old connection may be dead without knowing it, and the address may have a new node.
+      auto channel = NewChannel(options_.endpoint);
+      if (!channel.ok()) return channel.status();
+      channel_ = *std::move(channel);
+    }
+  }
+
+  // Plays with the token, and if that is refused, with a new one.
+  absl::Status Attempt(Progress& progress) {
+    const bool may_log_in = !options_.login.password.empty();
+    if (!options_.token.empty() || !may_log_in) {
+      absl::Status cause = PlayOneStream(progress);
+      if (!absl::IsUnauthenticated(cause) || !may_log_in) return cause;
+    }
+    options_.token.clear();
+    absl::StatusOr<std::string> token = LogIn(channel_, options_.login, stop_.get_token());
+    if (!token.ok()) return token.status();
+    options_.token = *std::move(token);
+    progress = {};
+    return PlayOneStream(progress);
+  }
+
+  absl::Status PlayOneStream(Progress& progress) {
+    ClientPlayStream stream(channel_, queue_);
+    while (!stream.ended()) {
+      const Clock::time_point silent_at =
+          progress.last_heard + kSilentHeartbeats * progress.heartbeat;
+      const std::optional<Clock::time_point> leave_by = LeaveBy();
+      if (stop_.stop_requested() || (leave_by && Clock::now() >= *leave_by)) {
+        return absl::CancelledError("left before every command was answered");
+      }
+      if (Clock::now() >= silent_at) {
+        return CauseOfEnd(absl::UnavailableError("the server has gone silent"), progress.closed);
+      }
+      if (stream.writable()) WriteNext(stream, progress);
+      // With nothing else to do, it still looks once a heartbeat for results to acknowledge.
+      const Clock::time_point deadline =
+          std::min({silent_at, leave_by.value_or(silent_at), Clock::now() + progress.heartbeat});
+      if (std::optional<v1::PlayResponse> frame = stream.Wait(deadline)) Receive(*frame, progress);
+    }
+    return CauseOfEnd(stream.status(), progress.closed);
+  }
+
+  void WriteNext(ClientPlayStream& stream, Progress& progress) {
+    v1::PlayRequest request;
+    if (!std::exchange(progress.greeted, true)) {
+      request.mutable_hello()->set_token(options_.token);
+      request.mutable_hello()->set_text(options_.text);
+      stream.Write(request);
+      return;
+    }
+    if (!progress.welcomed) return;
+
+    std::unique_lock lock(mutex_);
+    if (auto command = ledger_.TakeNext()) *request.mutable_command() = *std::move(command);
+    request.set_acknowledge(ledger_.answered_through());
+    const bool done = leave_by_ && ledger_.unanswered() == 0;
+    lock.unlock();
+
+    const bool acknowledge_alone =
+        request.acknowledge() > progress.acknowledged &&
+        (done || Clock::now() >= progress.last_written + progress.heartbeat);
+    if (request.has_command() || acknowledge_alone) {
+      progress.acknowledged = request.acknowledge();
+      progress.last_written = Clock::now();
+      stream.Write(request);
+    } else if (done) {
+      stream.CloseWrites();
+    }
+  }
+
+  void Receive(v1::PlayResponse& frame, Progress& progress) {
+    {
+      const std::lock_guard guard(mutex_);
+      ledger_.Settle(frame);
+    }
+    progress.welcomed |= frame.has_welcome();
+    progress.answered |= !frame.results().empty();
+    if (frame.welcome().heartbeat_ms() > 0)
+      progress.heartbeat = milliseconds(frame.welcome().heartbeat_ms());
+    if (frame.has_closed()) progress.closed = frame.closed();
+    if (listener_.frame) listener_.frame(frame);
+    // Afterwards, so that a slow listener is not taken for a silent server.
+    progress.last_heard = Clock::now();
+  }
+
+  // Waits for between half of `delay` and all of it, so that a node's players do not return as one.
+  void Pause(milliseconds delay) {
+    std::random_device random;
+    const Clock::time_point until = Clock::now() + milliseconds(std::uniform_int_distribution(
+                                                       delay.count() / 2, delay.count())(random));
+    void* tag = nullptr;
+    for (bool ok = false; !Leaving() && NextEvent(queue_, until, tag, ok);) {
+    }
+  }
+
+  std::optional<Clock::time_point> LeaveBy() {
+    const std::lock_guard guard(mutex_);
+    return leave_by_;
+  }
+
+  bool Leaving() { return stop_.stop_requested() || LeaveBy(); }
+
+  // Ends the thread's wait on the queue. An alarm that is destroyed before it rings still puts its
+  // event there.
+  void Wake() { grpc::Alarm().Set(&queue_, gpr_inf_future(GPR_CLOCK_MONOTONIC), this); }
+
+  // The thread's own.
+  PlayerOptions options_;
+  const PlayerListener listener_;
+  std::shared_ptr<grpc::Channel> channel_;
+
+  std::mutex mutex_;
+  CommandLedger ledger_;
+  std::optional<Clock::time_point> leave_by_;
+  bool ended_ = false;
+
+  grpc::CompletionQueue queue_;
+  std::stop_source stop_;
+  std::thread thread_;
+};
+
+absl::StatusOr<std::unique_ptr<Player>> Player::Start(PlayerOptions options,
+                                                      PlayerListener listener) {
+  v1::Hello hello;
+  hello.set_token(options.token);
+  if (!HasOnlyUtf8(hello)) return absl::InvalidArgumentError("the token is not UTF-8");
+  auto channel = Connect(options.endpoint);
+  if (!channel.ok()) return channel.status();
+  return std::unique_ptr<Player>(new Player(
+      std::make_unique<Impl>(std::move(options), std::move(listener), *std::move(channel))));
+}
+
+Player::Player(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) { impl_->Start(); }
+
+// The listener may still call Send, so the thread stops while `impl_` is whole.
+Player::~Player() { impl_->Stop(); }
+
+absl::Status Player::Send(v1::Command command) {
+  // It has to fit under any id that it may be given.
+  command.set_id(std::numeric_limits<uint64_t>::max());
+  if (command.ByteSizeLong() > kMaxCommandBytes) {
+    return absl::InvalidArgumentError(absl::StrCat("that command is too long: it takes ",
+                                                   command.ByteSizeLong(),
+                                                   " bytes, and the limit is ", kMaxCommandBytes));
+  }
+  if (!HasOnlyUtf8(command)) return absl::InvalidArgumentError("that command is not valid UTF-8");
+  return impl_->Send(std::move(command));
+}
+
+absl::Status Player::Send(const std::string& line) {
+  v1::Command command;
+  command.set_text(line);
+  return Send(std::move(command));
+}
+
+void Player::Leave() { impl_->Leave(); }
+
+}  // namespace umwelt

@@ -1,0 +1,70 @@
+// A character played from a program, through any number of broken streams.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "services/client/channel.h"
+#include "services/client/login.h"
+#include "umwelt/v1/game.pb.h"
+
+namespace umwelt {
+
+struct PlayerOptions {
+  Endpoint endpoint;
+  // From LogInOrRegister, or from an admin.
+  std::string token;
+  // If it has a password, it gets a new token whenever there is none that works.
+  Login login;
+  // Asks for English with each percept.
+  bool text = false;
+  // How long to keep trying to resume. For ever if absent.
+  std::optional<std::chrono::milliseconds> resume_patience;
+};
+
+// Called on the player's own thread, one at a time. Each may be empty, and may call Send and Leave.
+struct PlayerListener {
+  // All frames together hold exactly one result for each command sent, in order, and no others.
+  // Match them by that order: a resume may give a command another id.
+  std::function<void(const v1::PlayResponse&)> frame;
+  // The stream is broken. The next frame with a `welcome` means that it has been resumed.
+  std::function<void(const absl::Status&)> interrupted;
+  // Comes last, unless the player is destroyed first. OK after Leave, if every command was
+  // answered.
+  std::function<void(const absl::Status&)> ended;
+};
+
+// Numbers commands, acknowledges results, notices a silent server, and resumes. Safe to call from
+// any thread.
+class Player {
+ public:
+  static constexpr size_t kMaxCommandBytes = 4096;
+  static constexpr size_t kMaxUnansweredCommands = 4096;
+
+  // Fails if no server answers. What goes wrong later is told to the listener.
+  static absl::StatusOr<std::unique_ptr<Player>> Start(PlayerOptions options,
+                                                       PlayerListener listener);
+  // Drops the stream at once. Not from within the listener.
+  ~Player();
+
+  // Queues a command, and gives it its id. One that is refused here gets no result.
+  absl::Status Send(v1::Command command);
+  absl::Status Send(const std::string& line);
+
+  // Ends the stream once every command has its result, or after two seconds.
+  void Leave();
+
+ private:
+  class Impl;
+  explicit Player(std::unique_ptr<Impl> impl);
+
+  std::unique_ptr<Impl> impl_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,124 @@
+#include "services/client/terminal/transcript.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdlib>
+#include <cwchar>
+#include <ranges>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+
+namespace umwelt {
+namespace {
+
+// Far more than a sensory memory holds.
+constexpr size_t kRememberedEvents = 2048;
+
+// The terminal's code for each Tone.
+constexpr std::array<std::string_view, 5> kToneCodes = {"", "1;36", "33", "31", "35"};
+
+std::vector<std::string_view> SplitAt(char separator, std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (const auto part : std::views::split(text, separator))
+    parts.emplace_back(part.begin(), part.end());
+  return parts;
+}
+
+size_t ColumnsOfUtf8(const std::string& text) {
+  std::wstring wide(text.size(), L'\0');
+  const size_t length = std::mbstowcs(wide.data(), text.c_str(), wide.size());
+  return length > wide.size() ? text.size() : ColumnsOf(std::wstring_view(wide).substr(0, length));
+}
+
+// Breaks at blanks. Runs of them are kept, since the columns of `help` are made of them.
+std::vector<std::string> Wrap(std::string_view line, size_t columns) {
+  std::vector<std::string> rows(1);
+  size_t used = 0;
+  size_t blanks = 0;
+  for (const std::string_view raw : SplitAt(' ', line)) {
+    const std::string word = Sanitize(raw);
+    if (!word.empty()) {
+      const size_t width = ColumnsOfUtf8(word);
+      if (columns > 0 && used > 0 && used + blanks + width > columns) {
+        rows.emplace_back();
+        used = blanks = 0;
+      }
+      rows.back().append(blanks, ' ').append(word);
+      used += blanks + width;
+      blanks = 0;
+    }
+    ++blanks;
+  }
+  return rows;
+}
+
+// It leaves out handles and strengths, which may differ when the event is recalled.
+size_t EventHash(const v1::Percept& percept) {
+  const v1::Event& event = percept.event();
+  return std::hash<std::string>()(fmt::format("{}\n{}\n{}\n{}", percept.time_ms(), event.verb(),
+                                              event.words(), event.direction()));
+}
+
+}  // namespace
+
+size_t ColumnsOf(std::wstring_view text) {
+  size_t columns = 0;
+  for (const wchar_t c : text) columns += static_cast<size_t>(std::abs(wcwidth(c)));
+  return columns;
+}
+
+std::string Transcript::Render(const v1::PlayResponse& frame) {
+  std::string out;
+  for (const v1::Percept& percept : frame.percepts()) {
+    const bool again = percept.event().recalled() &&
+                       std::ranges::find(shown_events_, EventHash(percept)) != shown_events_.end();
+    if (!again) out += RenderPercept(percept);
+  }
+  // Only now, since two events of one frame may be alike.
+  for (const v1::Percept& percept : frame.percepts()) {
+    if (percept.has_event()) shown_events_.push_back(EventHash(percept));
+    if (shown_events_.size() > kRememberedEvents) shown_events_.pop_front();
+  }
+  for (const v1::Result& result : frame.results()) {
+    out += Render(result.message(),
+                  result.outcome() == v1::OUTCOME_OK ? Tone::kPlain : Tone::kRefusal);
+  }
+  out += Render(frame.notice().message(), Tone::kNotice);
+
+  if (frame.has_welcome()) shown_close_.clear();
+  const v1::Closed& closed = frame.closed();
+  if (frame.has_closed() && closed.reason() != v1::CLOSE_REASON_FINISHED &&
+      closed.message() != shown_close_) {
+    shown_close_ = closed.message();
+    out += Render(shown_close_, Tone::kNotice);
+  }
+  return out;
+}
+
+std::string Transcript::Render(std::string_view text, Tone tone) const {
+  if (text.ends_with('\n')) text.remove_suffix(1);
+  const std::string_view code = colour_ ? kToneCodes.at(static_cast<size_t>(tone)) : "";
+  std::string out;
+  for (const std::string_view line : SplitAt('\n', text)) {
+    for (const std::string& row : Wrap(line, columns_)) {
+      out += code.empty() ? row + '\n' : fmt::format("\x1b[{}m{}\x1b[0m\n", code, row);
+    }
+  }
+  return out;
+}
+
+std::string Transcript::RenderPercept(const v1::Percept& percept) const {
+  const std::string_view text = percept.text();
+  const std::string& place = percept.view().place().name();
+  if (!place.empty() && Lowercase(text.substr(0, place.size())) == Lowercase(place)) {
+    const size_t end = text.find('\n');
+    return Render(text.substr(0, end), Tone::kPlaceName) +
+           Render(end == std::string_view::npos ? "" : text.substr(end + 1), Tone::kPlain);
+  }
+  return Render(text, percept.event().words().empty() ? Tone::kPlain : Tone::kSpeech);
+}
+
+}  // namespace umwelt
