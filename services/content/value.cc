@@ -171,7 +171,7 @@ Fields::~Fields() {
     std::erase(missing_, meant);
     std::string remedy = OfferChoices(entry.key(), asked_);
     if (meant.empty() && entry.IsEmpty() && entries_.front().node().line == entry.node().line) {
-      remedy = "Within { }, a text with a comma needs quotes, and a colon a space. " + remedy;
+      remedy.insert(0, "Within { }, a text with a comma needs quotes, and a colon a space. ");
     }
     entry.Report("unknown key " + Quote(entry.key()), std::move(remedy));
   }

@@ -89,10 +89,14 @@ std::vector<size_t> FindDefinitions(const Lines& lines) {
 // Tries each definition alone, which also keeps the blame for an open bracket near its cause.
 void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& problems) {
   const std::vector<size_t> starts = FindDefinitions(lines);
+  // What stands under a broken top-level key goes too, or it would join the definition above.
+  bool heading_lost = false;
   for (size_t i = 0; i + 1 < starts.size(); ++i) {
     const std::span part = std::span(lines).subspan(starts[i], starts[i + 1] - starts[i]);
     const std::string text = JoinLines(part);
-    if (std::ranges::none_of(part, HasTabIndent)) {
+    const bool is_heading = IndentOf(part[0]) == 0 && HasContent(part[0]) && !HasTabIndent(part[0]);
+    if (is_heading) heading_lost = false;
+    if (!heading_lost && std::ranges::none_of(part, HasTabIndent)) {
       Node unused;
       Problems found_later;
       const auto error = BuildTree(text, file, unused, found_later);
@@ -101,6 +105,7 @@ void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& probl
       while (line > 1 && !HasContent(part[line - 1])) --line;
       problems.Add({file, static_cast<int>(starts[i]) + line}, error->message, error->remedy);
     }
+    heading_lost |= is_heading;
     problems.Skip(text);
     std::ranges::fill(part, "");
   }

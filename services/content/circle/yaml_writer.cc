@@ -16,7 +16,7 @@ std::string QuoteIfNeeded(const std::string& text, bool in_brackets) {
   const std::string lower = Lowercase(text);
   if (text.find_first_of("-?:,[]{}#&*!|>'\"%@`~<.") != 0 && !has(": ") && !has(" #") &&
       !text.ends_with(':') && lower != "null" &&
-      !(in_brackets && text.find_first_of(",[]{}?:") != std::string::npos)) {
+      (!in_brackets || text.find_first_of(",[]{}?:") == std::string::npos)) {
     return text;
   }
   std::string quoted = "'";

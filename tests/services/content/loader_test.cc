@@ -197,7 +197,7 @@ places:
 
 TEST(Encodings, AllGiveTheSameWorld) {
   const std::u16string text = u"places:\n  caf\u00E9:\n    description: >\n      One\n      two.\n";
-  const auto encode = [&](std::string bytes, auto append) {
+  const auto encode = [&](std::string bytes, const auto& append) {
     for (const char16_t c : text) append(c, bytes);
     return SoundWorld(LoadWith(bytes)).DebugString();
   };

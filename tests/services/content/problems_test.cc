@@ -30,6 +30,7 @@ const std::vector<Mistake> kMistakes = {
     {"OpenQuoteClosedLater", "kinds:\n  a:\n    name: 'Al\n    line: dogs'\n", 3, "quote"},
     {"OpenBracket", "kinds:\n  a: {speed: 1\n  b:\n  c: {is: a}\n", 2, "brackets"},
     {"ColonInText", "kinds:\n  a:\n    line: It says: no\n", 3, "quotes"},
+    {"BrokenHeading", "kinds:\n  a:\n    speed: 1\n@b:\n    speed: 2\n", 4, "not valid YAML"},
     {"LoneComma", ",", 1, "not valid YAML"},
     {"SecondDocument", "kinds: {a: {is: b}}\n---\nkinds: {b: }\n", 2, "second"},
     {"Fence", "```yaml\nkinds:\n", 1, "Markdown"},
