@@ -44,7 +44,7 @@ template <typename Response>
 absl::StatusOr<Response> Accounts::Grant(const Account& account, Millis lifetime) {
   const std::string token = NewToken();
   const Time now = WallTime();
-  const absl::Status added = writer_.Call([&](Store& store) {
+  absl::Status added = writer_.Call([&](Store& store) {
     return store.AddToken(HashToken(token), account.character, now, now + lifetime);
   });
   if (!added.ok()) return added;
@@ -75,7 +75,7 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   if (Find(name).ok()) return NameTaken(name);
 
   absl::StatusOr<std::string> hash;
-  const absl::Status hashed = hashing_.Pass([&] {
+  absl::Status hashed = hashing_.Pass([&] {
     hash = HashPassword(request.password());
     return hash.status();
   });
@@ -102,7 +102,7 @@ absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& reques
   const absl::StatusOr<Account> account = Find(request.name());
   if (!account.ok() && !absl::IsNotFound(account.status())) return StoreTrouble(account.status());
 
-  const absl::Status verified = hashing_.Pass([&] {
+  absl::Status verified = hashing_.Pass([&] {
     // Again, or guesses sent all at once would all be tried.
     if (absl::Status due = check_throttles(); !due.ok()) return due;
     if (PasswordMatches(account.ok() ? account->password_hash : "", request.password())) {

@@ -54,8 +54,8 @@ struct Gateway::Parts {
   PlayContext play;
   // A server must go before its completion queues.
   std::vector<std::unique_ptr<Poller>> pollers;
-  Listener game;
-  Listener admin;
+  Listener game{game_service};
+  Listener admin{admin_service};
   std::once_flag stopped;
 };
 
@@ -71,14 +71,14 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, 
 
   auto parts =
       std::make_unique<Parts>(std::move(options), *std::move(proxies), realm, writer, meter);
-  absl::Status status =
-      parts->admin.Open(parts->admin_service, parts->options.admin_listen, *credentials);
+  parts->admin.LeaveSocketsToOthers();
+  absl::Status status = parts->admin.Open(parts->options.admin_listen, *credentials);
   if (!status.ok()) return status;
 
   for (int i = 0; i < parts->options.pollers; ++i) {
     parts->pollers.push_back(std::make_unique<Poller>(parts->play, parts->game.AddQueue()));
   }
-  status = parts->game.Open(parts->game_service, parts->options.listen, *credentials);
+  status = parts->game.Open(parts->options.listen, *credentials);
   if (!status.ok()) return status;
   for (const auto& poller : parts->pollers) poller->Start();
   return std::unique_ptr<Gateway>(new Gateway(std::move(parts)));

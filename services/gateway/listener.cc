@@ -5,22 +5,25 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <condition_variable>
 #include <cstring>
+#include <mutex>
 #include <string>
 
 #include <absl/cleanup/cleanup.h>
 #include <fmt/format.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
-#include <grpcpp/health_check_service_interface.h>
 #include <grpcpp/resource_quota.h>
 
 #include "services/gateway/options.h"
+#include "services/gateway/queue_time.h"
 
 namespace umwelt {
 namespace {
 
 // gRPC waits all of this for an idle client that does not answer its goodbye.
 constexpr Millis kCloseLinger(200);
+constexpr Millis kIdlePollInterval(100);
 
 absl::Status CannotListen(const Address& address, const char* cause) {
   return absl::UnavailableError(fmt::format("cannot listen on {}: {}", address.ToString(), cause));
@@ -74,31 +77,42 @@ void SetTransportLimits(grpc::ServerBuilder& builder) {
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxCallThreads));
 }
 
+void PollNowAndThen(const std::stop_token& stop, grpc::CompletionQueue* queue) {
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any stopped;
+  void* tag = nullptr;
+  bool ok = false;
+  while (!stopped.wait_for(lock, stop, kIdlePollInterval, [&] { return stop.stop_requested(); })) {
+    queue->AsyncNext(&tag, &ok, QueueNow());
+  }
+}
+
 }  // namespace
 
-Listener::Listener() {
-  grpc::EnableDefaultHealthCheckService(true);
+Listener::Listener(Service& service) : health_(service.name()) {
   // The library does this by itself when it is loaded, but it is linked only if it is called.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   builder_ = std::make_unique<grpc::ServerBuilder>();
+  builder_->RegisterService(&service).RegisterService(&health_);
   SetTransportLimits(*builder_);
 }
 
-absl::Status Listener::Open(Service& service, const Address& address,
+Listener::~Listener() {
+  Close();
+  if (idle_queue_) idle_queue_->Shutdown();
+}
+
+absl::Status Listener::Open(const Address& address,
                             const std::shared_ptr<grpc::ServerCredentials>& credentials) {
   if (absl::Status status = ProbePort(address); !status.ok()) return status;
   int port = 0;
   builder_->AddListeningPort(address.ToString(), credentials, &port);
-  builder_->RegisterService(&service);
   server_ = builder_->BuildAndStart();
   if (!server_) return CannotListen(address, "gRPC refused the address or the certificate");
+  if (idle_queue_) idle_poller_ = std::jthread(PollNowAndThen, idle_queue_.get());
   address_ = {address.host, static_cast<uint16_t>(port)};
-  server_->GetHealthCheckService()->SetServingStatus(service.name(), true);
   return absl::OkStatus();
-}
-
-void Listener::SetServing(bool serving) {
-  server_->GetHealthCheckService()->SetServingStatus(serving);
 }
 
 void Listener::Close() {

@@ -36,7 +36,7 @@ class Service : public grpc::Service {
 
   // `handle` takes (request, call), and returns a StatusOr of the response. It may block.
   template <typename Request, typename Handler>
-  void AddUnary(const char* method, Handler handle) {
+  void AddUnary(const char* method, const Handler& handle) {
     using Response =
         typename std::invoke_result_t<Handler, Request, grpc::ServerContext&>::value_type;
     const auto run = [handle](Service* self, grpc::ServerContext* call,
@@ -46,8 +46,9 @@ class Service : public grpc::Service {
         return ToGrpc(status);
       }
       absl::StatusOr<Response> answer = handle(request, *call);
-      if (answer.ok()) *response = *std::move(answer);
-      return ToGrpc(answer.status());
+      if (!answer.ok()) return ToGrpc(answer.status());
+      *response = *std::move(answer);
+      return grpc::Status::OK;
     };
     Add(method, grpc::internal::RpcMethod::NORMAL_RPC,
         new grpc::internal::RpcMethodHandler<Service, grpc::ByteBuffer, Response>(run, this));
@@ -55,7 +56,7 @@ class Service : public grpc::Service {
 
   // `handle` takes (request, writer), and returns a Status. It may block.
   template <typename Request, typename Response, typename Handler>
-  void AddServerStream(const char* method, Handler handle) {
+  void AddServerStream(const char* method, const Handler& handle) {
     const auto run = [handle](Service* self, grpc::ServerContext* call,
                               const grpc::ByteBuffer* bytes, grpc::ServerWriter<Response>* writer) {
       Request request;

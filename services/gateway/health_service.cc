@@ -1,0 +1,28 @@
+#include "services/gateway/health_service.h"
+
+#include <google/protobuf/wrappers.pb.h>
+
+namespace umwelt {
+namespace {
+
+// Debian ships no code for health.proto. On the wire, these are the same.
+using HealthCheckRequest = google::protobuf::StringValue;
+using HealthCheckResponse = google::protobuf::Int32Value;
+constexpr int kHealthServing = 1;
+constexpr int kHealthNotServing = 2;
+
+}  // namespace
+
+HealthService::HealthService(const std::string& service) : Service("grpc.health.v1.Health") {
+  AddUnary<HealthCheckRequest>(
+      "Check", [this, service](const auto& request, auto&) -> absl::StatusOr<HealthCheckResponse> {
+        if (!request.value().empty() && request.value() != service) {
+          return absl::NotFoundError("this port serves only " + service);
+        }
+        HealthCheckResponse response;
+        response.set_value(serving_ ? kHealthServing : kHealthNotServing);
+        return response;
+      });
+}
+
+}  // namespace umwelt
