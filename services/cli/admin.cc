@@ -40,7 +40,7 @@ class AdminVerbs {
 
   // A verb that `run`s, and prints the response as JSON or as the `text` of it.
   template <typename Run, typename Text>
-  CLI::App& Add(const char* name, const char* help, Run run, Text text) const {
+  CLI::App& Add(const char* name, const char* help, const Run& run, const Text& text) const {
     CLI::App& verb = *admin_.add_subcommand(name, help);
     verb.fallthrough()->footer("The options of `umwelt admin --help` may follow the verb too.");
     OnRun(verb, [flags = flags_, run, text] {
@@ -65,7 +65,7 @@ class AdminVerbs {
 
 // The `run` of a verb that is one call.
 template <typename Response, typename Request>
-auto AdminCall(const char* method, std::shared_ptr<Request> request) {
+auto AdminCall(const char* method, const std::shared_ptr<Request>& request) {
   return [=](const AdminClient& client) { return client.Call<Response>(method, *request); };
 }
 

@@ -1,4 +1,5 @@
 #include <future>
+#include <thread>
 
 #include "services/metrics/log.h"
 #include "tests/services/gateway/fixture.h"
@@ -38,8 +39,13 @@ class CloseTest : public GatewayTest {
     }
   }
 
-  // Far more than the transport takes for a client that does not read.
-  static void Flood(FakeSession& session, int kilobytes) {
+  // Blocks the stream of a client that does not read, with a frame far larger than its window, and
+  // then fills its outbox.
+  void Flood(FakeSession& session, int kilobytes) {
+    const uint64_t frames = meter.readings.Get().counters[Counter::kFrames];
+    session.Deliver({{PerceptSaying(std::string(512 << 10, 'x'))}, {}});
+    ASSERT_TRUE(
+        meter.readings.Await([&](auto& now) { return now.counters[Counter::kFrames] > frames; }));
     const EncodedPercept percept = PerceptSaying(std::string(1024, 'x'));
     for (int i = 0; i < kilobytes; ++i) session.Deliver({{percept}, {}});
   }
@@ -185,7 +191,7 @@ TEST_F(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
   Start();
   const auto ann = Enter();
   const auto bob = Enter("Bob");
-  Flood(realm.Joined(0), 4000);
+  Flood(realm.Joined(0), 2000);
   EXPECT_TRUE(realm.Joined(0).AwaitEnd());
   auto readings = meter.readings.Get();
   EXPECT_EQ(readings.gauges[Gauge::kQueuedOutboxBytes], 0);
@@ -199,7 +205,7 @@ TEST_F(CloseTest, ASlowReaderByAge) {
   options.max_outbox_age = Millis(500);
   Start();
   const auto ann = Enter();
-  Flood(realm.Joined(), 800);
+  Flood(realm.Joined(), 100);
   EXPECT_TRUE(realm.Joined().AwaitEnd());
   ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED, "within 500 ms");
 }
@@ -209,7 +215,7 @@ TEST_F(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
   options.close_grace = Millis(20);
   Start();
   const auto ann = Enter();
-  Flood(realm.Joined(), 4000);
+  Flood(realm.Joined(), 2000);
   EnterOnceThereIsRoom("Bob");
   EXPECT_THAT(ann->ReadToEnd().status, FailsWith(grpc::CANCELLED, ""));
 }
@@ -222,7 +228,7 @@ TEST_F(CloseTest, StopLetsCommandsInFlightBeAnswered) {
   const auto idle = Enter("Bob");
   ann->Command(1);
   ASSERT_TRUE(realm.Joined(0).AwaitSubmitted(1));
-  const auto stopped = std::async(std::launch::async, [this] { gateway->Stop(); });
+  const std::jthread stopper([this] { gateway->Stop(); });
   ExpectClosed(*idle, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
   TestPlayer late(gateway->address());
   ExpectClosed(late, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
@@ -241,7 +247,7 @@ TEST_F(CloseTest, StopWaitsForNeitherAStuckRealmNorAStuckReader) {
   const auto stuck = Enter("Bob");
   ann->Command(1);
   ASSERT_TRUE(realm.Joined(0).AwaitSubmitted(1));
-  Flood(realm.Joined(1), 800);
+  Flood(realm.Joined(1), 100);
   const auto stopped = std::async(std::launch::async, [this] { gateway.reset(); });
   ExpectClosed(*ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
   ASSERT_EQ(stopped.wait_for(kTestPatience / 2), std::future_status::ready);

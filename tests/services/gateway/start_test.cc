@@ -39,6 +39,7 @@ class StartTest : public GatewayTest {
     testing::internal::CaptureStderr();
     EXPECT_THAT(std::string(TryStart().message()), HasSubstr(words));
     EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
+    log::Configure(log::Level::kError, log::Format::kLogfmt);
   }
 };
 
@@ -97,6 +98,9 @@ TEST_F(StartTest, HealthFollowsSetServing) {
     EXPECT_EQ(check(gateway->address(), "umwelt.v1.Game"), expected);
     EXPECT_EQ(check(gateway->admin_address(), ""), expected);
   }
+  EXPECT_THAT(
+      CallRaw(gateway->address(), "/grpc.health.v1.Health/Check", MessageWith(1, "Other")).status(),
+      FailsWith(grpc::NOT_FOUND, "umwelt.v1.Game"));
 }
 
 TEST_F(StartTest, APortInUseIsNamedAndIsFreeAfterStop) {
