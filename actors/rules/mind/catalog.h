@@ -1,10 +1,14 @@
 // The loops that a world file can name, and what it can set on each.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 
 namespace umwelt {
+
+struct Cycle;
+class LoopSettings;
 
 struct LoopSetting {
   enum class Type {
@@ -22,6 +26,7 @@ struct LoopSetting {
 struct LoopSpec {
   std::string_view name;
   std::span<const LoopSetting> settings;
+  std::function<void(const Cycle&)> (*make)(const LoopSettings&);
 };
 
 std::span<const LoopSpec> LoopCatalog();

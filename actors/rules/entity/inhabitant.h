@@ -1,0 +1,80 @@
+// The rules of one entity that has senses: it perceives for its controller, and takes its commands.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "actors/rules/entity/reporter.h"
+#include "actors/rules/frame.h"
+#include "actors/rules/mind/brain.h"
+#include "actors/rules/perception/perceiver.h"
+#include "actors/rules/verbs/verb.h"
+
+namespace umwelt {
+
+// What a verb that runs in the entity works with.
+struct Self {
+  Perceiver& senses;
+  // Null unless a player is there.
+  Reporter* reporter;
+  Time now;
+};
+
+// Commands run one at a time, because each may change what the next one's names mean.
+class Inhabitant {
+ public:
+  // The most percepts that wait for a slow command, or events that wait for a brain.
+  static constexpr size_t kMaxHeldPercepts = 1024;
+  static constexpr size_t kMaxUnthoughtEvents = 64;
+
+  Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state, uint64_t seed);
+
+  void Receive(const Batch& batch, Time now);
+
+  // From a player. An id that has been used before is answered again, and not carried out.
+  void Submit(v1::Command command, Time now);
+  void Acknowledge(uint64_t command_id);
+  // From a brain. It is dropped if the last one has not been answered.
+  void Decide(const v1::Order& order, Time now);
+
+  // A player has come, and gets a view. One who is resuming also gets what sensory memory holds.
+  void Connect(bool text, bool resuming, Time now);
+  // Commands that have not begun are dropped, for the player to send again.
+  void Disconnect();
+
+  // What to ask of the Place, if anything.
+  std::optional<Act> TakeAct() { return std::exchange(act_, std::nullopt); }
+  // What to send the player. Percepts wait while a command is with the Place, so that the player
+  // sees nothing of a change before its commit, and gets it in one frame with the result.
+  Frame TakeFrame(bool everything = false);
+  Awareness TakeAwareness();
+
+  Handle handle() const { return senses_.handle(); }
+  bool busy() const { return busy_; }
+  const v1::CommandLog& log() const { return log_; }
+  // How many results were never acknowledged and had to be forgotten, since this was last asked.
+  uint64_t TakeForgotten() { return std::exchange(forgotten_, 0); }
+
+ private:
+  void Advance(Time now);
+  void Begin(const v1::Command& command, Time now);
+  void Conclude(v1::Result result);
+  void ReleasePercepts();
+
+  const World& world_;
+  const bool player_;
+  const bool thinks_;
+  Perceiver senses_;
+  std::optional<Reporter> reporter_;
+  std::vector<EventPtr> unthought_;
+
+  std::vector<v1::Command> waiting_;
+  std::optional<Act> act_;
+  bool busy_ = false;
+  Handle it_ = Handle::kNone;
+  v1::CommandLog log_;
+  uint64_t forgotten_ = 0;
+  Frame frame_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,91 @@
+#include "actors/rules/entity/intent.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "actors/rules/entity/naming.h"
+#include "actors/rules/entity/parser.h"
+#include "actors/rules/language/phrases.h"
+
+namespace umwelt {
+namespace {
+
+constexpr size_t kMaxQuotedNameBytes = 80;
+
+// A phrasing that has been looked for in the scene.
+struct Attempt {
+  Intent intent;
+  int doubt = 0;
+};
+
+Answer NotFound(const v1::Reference& reference, const Search& search) {
+  const std::string name = Sanitize(reference.name().substr(0, kMaxQuotedNameBytes));
+  const std::string where = search.within != nullptr ? "in " + Definite(*search.within) : "here";
+  const std::vector<std::string> words = SplitWords(Lowercase(name));
+  constexpr v1::Outcome kOutcome = v1::OUTCOME_NOT_PERCEIVED;
+  if (search.within != nullptr && search.within->Seems("state", "closed")) {
+    return Refuse(v1::OUTCOME_CLOSED, "{} is closed.", Definite(*search.within));
+  }
+  if (words.empty()) return Refuse(kOutcome, "You find no such thing {}.", where);
+  if (words.front() == "all" && !search.many) {
+    return Refuse(v1::OUTCOME_BAD_SYNTAX, "One thing at a time.");
+  }
+  const bool carried = search.scope == Scope::kCarried;
+  if (words.size() == 1 && words.front() == "all") {
+    return carried ? Refuse(kOutcome, "You are carrying nothing for that.")
+                   : Refuse(kOutcome, "You find nothing to take {}.", where);
+  }
+  return carried ? Refuse(kOutcome, R"(You have no "{}".)", name)
+                 : Refuse(kOutcome, R"(You find no "{}" {}.)", name, where);
+}
+
+Attempt Resolve(const Phrasing& phrasing, const Scene& scene, Handle it) {
+  Attempt attempt{{.verb = phrasing.verb, .words = phrasing.words, .position = phrasing.position}};
+  Intent& intent = attempt.intent;
+  const auto find = [&](const v1::Reference& reference, const Search& search) {
+    Found found = FindThings(scene, reference, search);
+    attempt.doubt += found.doubt;
+    if (found.things.empty()) intent.refusal = NotFound(reference, search);
+    return std::move(found.things);
+  };
+
+  if (phrasing.target) {
+    const auto targets = find(*phrasing.target, {.scope = phrasing.verb->target, .it = it});
+    if (intent.refusal) return attempt;
+    intent.target = targets.front();
+  }
+  if (phrasing.object) {
+    intent.objects =
+        find(*phrasing.object, {.scope = phrasing.verb->object,
+                                .many = phrasing.many,
+                                .within = phrasing.within ? intent.target.get() : nullptr,
+                                .except = intent.target.get(),
+                                .it = it});
+  }
+  if (phrasing.detail) {
+    intent.detail = FindDetail(scene, phrasing.words);
+    v1::Reference named;
+    named.set_name(phrasing.words);
+    if (intent.detail == nullptr) intent.refusal = NotFound(named, {});
+  }
+  return attempt;
+}
+
+}  // namespace
+
+Intent Understand(const v1::Command& command, const Scene& scene, Handle it) {
+  const Parse parse = ParseCommand(command, scene);
+  if (parse.phrasings.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
+
+  // The least doubtful phrasing that makes sense, or else the first, with its refusal.
+  std::optional<Attempt> best;
+  for (const Phrasing& phrasing : parse.phrasings) {
+    Attempt attempt = Resolve(phrasing, scene, it);
+    if (attempt.intent.refusal) attempt.doubt = std::numeric_limits<int>::max();
+    if (!best || attempt.doubt < best->doubt) best = std::move(attempt);
+    if (best->doubt == 0) break;
+  }
+  return std::move(best->intent);
+}
+
+}  // namespace umwelt

@@ -1,0 +1,29 @@
+// What a command means to the entity that is given it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/perception/scene.h"
+#include "actors/rules/verbs/verb.h"
+
+namespace umwelt {
+
+struct Intent {
+  // Null if not even that was understood.
+  const Verb* verb = nullptr;
+  std::vector<ThingPtr> objects;
+  ThingPtr target;
+  std::string words;
+  const v1::Detail* detail = nullptr;
+  std::optional<Vec> position;
+  // Set if the command makes no sense in this scene.
+  std::optional<Answer> refusal;
+};
+
+// It draws on the scene alone, so a thing that is not perceived and one that does not exist get the
+// same answer. `it` is what that word means.
+Intent Understand(const v1::Command& command, const Scene& scene, Handle it);
+
+}  // namespace umwelt

@@ -1,0 +1,189 @@
+#include "actors/rules/entity/parser.h"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <span>
+
+namespace umwelt {
+namespace {
+
+constexpr size_t kMaxNameWords = 10;
+// How much of a mistyped word is quoted back.
+constexpr size_t kMaxQuotedBytes = 40;
+
+using Words = std::span<const std::string>;
+
+std::string Joined(Words words) { return fmt::to_string(fmt::join(words, " ")); }
+
+// Takes the first part off a form: a slot, or a choice of words.
+std::string_view TakePart(std::string_view& form) {
+  const std::string_view part = form.substr(0, form.find(' '));
+  form.remove_prefix(std::min(form.size(), part.size() + 1));
+  return part;
+}
+
+bool IsSlot(std::string_view part) { return part.starts_with('<'); }
+
+bool IsOneOf(std::string_view choices, std::string_view word) {
+  while (true) {
+    const size_t bar = choices.find('|');
+    if (choices.substr(0, bar) == word) return true;
+    if (bar == std::string_view::npos) return false;
+    choices.remove_prefix(bar + 1);
+  }
+}
+
+std::optional<Vec> ParsePosition(Words words) {
+  std::string text = Joined(words);
+  std::ranges::replace(text, ',', ' ');
+  std::vector<double> numbers;
+  for (const std::string& word : SplitWords(text)) {
+    const char* last = word.data() + word.size();
+    const auto [end, error] = std::from_chars(word.data(), last, numbers.emplace_back());
+    if (error != std::errc() || end != last || !std::isfinite(numbers.back())) return std::nullopt;
+  }
+  // "1,5 2" could be a decimal comma as well as three numbers.
+  if (numbers.size() < 2 || numbers.size() > 3 || (words.size() == 2 && numbers.size() == 3)) {
+    return std::nullopt;
+  }
+  numbers.resize(3);
+  return Vec{numbers[0], numbers[1], numbers[2]};
+}
+
+void NoteSlot(std::string_view slot, Phrasing& phrasing) {
+  phrasing.many |= slot == "<things>";
+  phrasing.within |= slot == "<holder>";
+  phrasing.detail |= slot == "<detail>";
+}
+
+bool IsDirection(const std::string& word, const Scene& scene) {
+  return CompassDirection(word) || scene.FindWay(word) != nullptr;
+}
+
+bool FillSlot(std::string_view slot, Words words, const Scene& scene, Phrasing& phrasing) {
+  NoteSlot(slot, phrasing);
+  if (slot == "<position>") return (phrasing.position = ParsePosition(words)).has_value();
+  if (slot == "<thing>" || slot == "<things>") {
+    phrasing.object.emplace().set_name(Joined(words));
+  } else if (slot == "<target>" || slot == "<holder>") {
+    phrasing.target.emplace().set_name(Joined(words));
+  } else if (slot == "<direction>") {
+    phrasing.words = Lowercase(Joined(words));
+    return IsDirection(phrasing.words, scene);
+  } else {
+    phrasing.words = Joined(words);
+  }
+  return true;
+}
+
+// Adds every way to fit the words to the form, longer names first.
+void Fit(std::string_view form, Words words, const Scene& scene, const Phrasing& so_far,
+         std::vector<Phrasing>& out) {
+  if (form.empty() || words.empty()) {
+    if (form.empty() && words.empty()) out.push_back(so_far);
+    return;
+  }
+  const std::string_view part = TakePart(form);
+  if (!IsSlot(part)) {
+    if (IsOneOf(part, Lowercase(words.front()))) Fit(form, words.subspan(1), scene, so_far, out);
+    return;
+  }
+  // Whatever follows free words is short, so they need not be tried at every length.
+  const bool free = part == "<words>";
+  const size_t most = free ? words.size() : std::min(words.size(), kMaxNameWords);
+  const size_t spare = form.empty() ? 0 : free ? kMaxNameWords + 1 : words.size();
+  for (size_t length = most; length > 0 && words.size() - length <= spare; --length) {
+    Phrasing next = so_far;
+    if (FillSlot(part, words.first(length), scene, next)) {
+      Fit(form, words.subspan(length), scene, next, out);
+    }
+  }
+}
+
+Parse Unknown(const std::string& word) {
+  const std::string quoted = Sanitize(word.substr(0, kMaxQuotedBytes));
+  return {.refusal =
+              Refuse(v1::OUTCOME_UNKNOWN_VERB, R"("{}" is not a verb. Try "help".)", quoted)};
+}
+
+Parse Malformed(const Verb& verb) {
+  return {.verb = &verb,
+          .refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "{}", or "help {}".)",
+                            Usage(verb.forms.front()), verb.name)};
+}
+
+Parse ParseLine(const std::string& text, const Scene& scene) {
+  std::string line = Sanitize(text);
+  if (line.starts_with('\'') || line.starts_with(':')) line.insert(1, " ");
+  const std::vector<std::string> words = SplitWords(line);
+  if (words.empty()) return {.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "help".)")};
+
+  const std::string first = Lowercase(words.front());
+  Parse parse;
+  const Verb* meant = FindVerb(first);
+  if (meant != nullptr && meant->forms.empty()) meant = nullptr;
+  for (const Verb& verb : Verbs()) {
+    for (const std::string_view form : verb.forms) {
+      const bool opens = IsOneOf(form.substr(0, form.find(' ')), first);
+      if (opens && meant == nullptr) meant = &verb;
+      if (opens || IsSlot(form)) Fit(form, words, scene, {.verb = &verb}, parse.phrasings);
+    }
+  }
+  if (!parse.phrasings.empty()) return parse;
+  return meant != nullptr ? Malformed(*meant) : Unknown(words.front());
+}
+
+std::optional<Phrasing> FitOrder(const Verb& verb, std::string_view form, const v1::Order& order,
+                                 const Scene& scene) {
+  Phrasing phrasing{.verb = &verb};
+  bool words = false;
+  while (!form.empty()) {
+    const std::string_view part = TakePart(form);
+    NoteSlot(part, phrasing);
+    if (part == "<thing>" || part == "<things>") {
+      phrasing.object = order.object();
+    } else if (part == "<target>" || part == "<holder>") {
+      phrasing.target = order.target();
+    } else if (part == "<position>") {
+      phrasing.position = FromProto(order.position());
+    } else if (IsSlot(part)) {
+      words = true;
+      const std::vector<std::string> given = {Sanitize(order.words())};
+      if (given.front().empty() || !FillSlot(part, given, scene, phrasing)) return std::nullopt;
+    }
+  }
+  const bool same_parts = phrasing.object.has_value() == order.has_object() &&
+                          phrasing.target.has_value() == order.has_target() &&
+                          phrasing.position.has_value() == order.has_position() &&
+                          words == !order.words().empty();
+  const bool finite = std::isfinite(Distance(phrasing.position.value_or(Vec()), Vec()));
+  return same_parts && finite ? std::optional(phrasing) : std::nullopt;
+}
+
+Parse ParseOrder(const v1::Order& order, const Scene& scene) {
+  const Verb* verb = FindVerb(Lowercase(order.verb()));
+  if (verb == nullptr || verb->forms.empty()) return Unknown(order.verb());
+  for (const std::string_view form : verb->forms) {
+    if (auto phrasing = FitOrder(*verb, form, order, scene)) return {{std::move(*phrasing)}};
+  }
+  return Malformed(*verb);
+}
+
+}  // namespace
+
+Parse ParseCommand(const v1::Command& command, const Scene& scene) {
+  return command.has_order() ? ParseOrder(command.order(), scene)
+                             : ParseLine(command.text(), scene);
+}
+
+std::string Usage(std::string_view form) {
+  std::vector<std::string_view> parts;
+  while (!form.empty()) {
+    const std::string_view part = TakePart(form);
+    parts.push_back(part.substr(0, part.find('|')));
+  }
+  return fmt::to_string(fmt::join(parts, " "));
+}
+
+}  // namespace umwelt

@@ -1,0 +1,43 @@
+// What an observer calls the things that it perceives.
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "actors/rules/perception/scene.h"
+
+namespace umwelt {
+
+std::string PluralOf(const v1::Kind& kind);
+
+// "a crusty loaf", "Medor", or `unknown` if nothing was made out.
+std::string Indefinite(const Thing& thing, std::string_view unknown = "something");
+
+// "the crusty loaf".
+std::string Definite(const Thing& thing, std::string_view unknown = "something");
+
+// Things that an observer cannot tell apart.
+struct Group {
+  std::vector<ThingPtr> things;
+
+  const Thing& sample() const { return *things.front(); }
+  // Whether it takes "are".
+  bool plural() const;
+  // "three crusty loaves".
+  std::string Phrase() const;
+};
+
+// In order of each group's first member.
+std::vector<Group> GroupAlike(std::span<const ThingPtr> things);
+
+// "three crusty loaves and an iron key".
+std::string ListThings(std::span<const ThingPtr> things);
+
+// "from the north", "from above", "through the portal".
+std::string FromDirection(std::string_view direction);
+// "north", "upward", "through the portal".
+std::string TowardDirection(std::string_view direction);
+
+}  // namespace umwelt

@@ -1,0 +1,14 @@
+#pragma once
+
+namespace umwelt {
+
+// Makes one visitor for std::visit out of several lambdas.
+template <typename... Cases>
+struct Overloaded : Cases... {
+  using Cases::operator()...;
+};
+
+template <typename... Cases>
+Overloaded(Cases...) -> Overloaded<Cases...>;
+
+}  // namespace umwelt

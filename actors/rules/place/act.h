@@ -1,0 +1,39 @@
+// A command whose names have been resolved: what an entity asks of its Place.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/geometry.h"
+#include "actors/rules/ids.h"
+#include "umwelt/v1/state.pb.h"
+
+namespace umwelt {
+
+struct Verb;
+
+struct Operand {
+  Handle handle = Handle::kNone;
+  // What the actor calls it: "the crusty loaf". A refusal uses no other words for it, and so
+  // reveals nothing.
+  std::string phrase;
+};
+
+struct Act {
+  Handle actor = Handle::kNone;
+  uint64_t command_id = 0;
+  const Verb* verb = nullptr;
+  // More than one for "all".
+  std::vector<Operand> objects;
+  std::optional<Operand> target;
+  std::string words;
+  std::optional<Vec> position;
+  // A character's, up to the command before, to be stored with a hard change.
+  v1::CommandLog log;
+  // More commands wait behind this one, so its result should not wait for a flush.
+  bool hurried = false;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,46 @@
+// Completes rows with the state that entities' own actors keep.
+#pragma once
+
+#include <functional>
+#include <list>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "actors/rules/place/site.h"
+
+namespace umwelt {
+
+// What a frozen entity hands back.
+struct Remains {
+  EntityId id = EntityId::kNone;
+  // An encoded InnerState.
+  std::string inner;
+  v1::CommandLog log;
+};
+
+class Collector {
+ public:
+  using Done = std::function<void(std::vector<v1::Row>)>;
+
+  explicit Collector(Site& site) : site_(site) {}
+
+  // Freezes the actors of these rows for good. Calls `done` when all have answered, which may be
+  // now.
+  void Collect(std::vector<v1::Row> rows, Done done);
+  void Collected(const Remains& remains);
+
+  bool idle() const { return open_.empty(); }
+
+ private:
+  struct Collection {
+    std::vector<v1::Row> rows;
+    std::map<EntityId, size_t> awaited;
+    Done done;
+  };
+
+  Site& site_;
+  std::list<Collection> open_;
+};
+
+}  // namespace umwelt

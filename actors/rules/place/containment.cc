@@ -1,0 +1,71 @@
+#include "actors/rules/place/containment.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "actors/rules/random.h"
+
+namespace umwelt {
+
+bool Entity::IsWithin(const Entity& other) const {
+  return holder != nullptr && (holder == &other || holder->IsWithin(other));
+}
+
+Motion Entity::motion() const {
+  return holder != nullptr ? holder->motion() : FromProto(state.motion());
+}
+
+int Entity::Depth() const { return holder != nullptr ? holder->Depth() + 1 : 1; }
+
+int Entity::Height() const {
+  int below = 0;
+  for (const Entity* held : contents) below = std::max(below, held->Height());
+  return below + 1;
+}
+
+std::vector<Entity*> TreeOf(Entity& root) {
+  std::vector<Entity*> tree = {&root};
+  for (size_t next = 0; next < tree.size(); ++next) {
+    const std::vector<Entity*>& contents = tree[next]->contents;
+    tree.insert(tree.end(), contents.begin(), contents.end());
+  }
+  return tree;
+}
+
+Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder) {
+  const uint64_t visit = ++visits_;
+  // A bijection of the visit, so no handle comes twice.
+  const Handle handle{Mix(Mix(visit ^ secret_) + Mix(secret_, 1))};
+  Entity& entity = entities_[visit] = {id, handle, visit, &kind, std::move(state)};
+  if (id != EntityId::kNone) by_id_[id] = &entity;
+  by_handle_[handle] = &entity;
+  Move(entity, holder);
+  return entity;
+}
+
+void Containment::Move(Entity& entity, Entity* holder) {
+  if (entity.holder != nullptr) std::erase(entity.holder->contents, &entity);
+  entity.holder = holder;
+  if (holder != nullptr) holder->contents.push_back(&entity);
+}
+
+void Containment::Remove(Entity& entity) {
+  Move(entity, nullptr);
+  for (const Entity* gone : TreeOf(entity)) {
+    by_id_.erase(gone->id);
+    by_handle_.erase(gone->handle);
+    entities_.erase(uint64_t{gone->visit});
+  }
+}
+
+Entity* Containment::Find(EntityId id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : found->second;
+}
+
+Entity* Containment::Find(Handle handle) const {
+  const auto found = by_handle_.find(handle);
+  return found == by_handle_.end() ? nullptr : found->second;
+}
+
+}  // namespace umwelt

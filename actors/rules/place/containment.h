@@ -1,0 +1,77 @@
+// The tree of what is in a Place.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <unordered_map>
+#include <vector>
+
+#include "actors/rules/geometry.h"
+#include "actors/rules/ids.h"
+#include "actors/rules/perception/stimuli.h"
+#include "umwelt/v1/state.pb.h"
+
+namespace umwelt {
+
+// The physical fact of one entity.
+struct Entity {
+  // kNone for a door, which is a part of its Place and has no row.
+  EntityId id = EntityId::kNone;
+  Handle handle = Handle::kNone;
+  uint64_t visit = 0;
+  const v1::Kind* kind = nullptr;
+  v1::EntityState state;
+  // Null if it stands in the Place.
+  Entity* holder = nullptr;
+  std::vector<Entity*> contents;
+  // For a door, the exit that it is in.
+  const v1::Exit* exit = nullptr;
+
+  // The dispatcher's caches. Null when stale.
+  std::shared_ptr<const Columns> columns;
+  std::shared_ptr<const PerceptionState> shown;
+
+  bool player() const { return state.has_character(); }
+  bool shut() const {
+    return state.closure() == v1::CLOSURE_CLOSED || state.closure() == v1::CLOSURE_LOCKED;
+  }
+  bool IsWithin(const Entity& other) const;
+  // Its own, or its outermost holder's.
+  Motion motion() const;
+  // 1 if it stands in the Place.
+  int Depth() const;
+  // 1 if it holds nothing.
+  int Height() const;
+};
+
+// An entity and all that it holds, holders first.
+std::vector<Entity*> TreeOf(Entity& root);
+
+class Containment {
+ public:
+  // `secret` keeps handles from telling how many entities have come and gone unperceived.
+  explicit Containment(uint64_t secret) : secret_(secret) {}
+
+  Entity& Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder);
+  void Move(Entity& entity, Entity* holder);
+  // With all that it holds.
+  void Remove(Entity& entity);
+
+  // Null if it is not here.
+  Entity* Find(EntityId id) const;
+  Entity* Find(Handle handle) const;
+
+  // By visit.
+  std::map<uint64_t, Entity>& all() { return entities_; }
+  const std::map<uint64_t, Entity>& all() const { return entities_; }
+
+ private:
+  const uint64_t secret_;
+  uint64_t visits_ = 0;
+  std::map<uint64_t, Entity> entities_;
+  std::unordered_map<EntityId, Entity*> by_id_;
+  std::unordered_map<Handle, Entity*> by_handle_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,31 @@
+// Doors and lids. A door has a face in each of its Places. One of them owns its state, and the
+// other keeps a copy and forwards requests.
+#pragma once
+
+#include <string_view>
+
+#include "actors/rules/place/site.h"
+
+namespace umwelt {
+
+// Opens, closes, locks or unlocks, and on OK changes `closure`.
+v1::Outcome Operate(std::string_view verb, bool has_key, v1::Closure& closure);
+
+// Puts a face in each exit that has a door, and has both sides compare notes.
+void HangDoors(Site& site);
+
+bool IsShut(const Site& site, const v1::Exit& exit);
+bool OwnsDoor(const Site& site, const Entity& face);
+
+// Sets the state of a lid, or of a door that this Place owns. `verb` is what was done to it.
+void SetClosure(Site& site, Entity& entity, v1::Closure closure, std::string_view verb);
+
+// For a face whose door another Place owns.
+v1::PlaceMessage RequestFromOwner(const Site& site, const Entity& face, std::string_view verb,
+                                  bool has_key);
+
+v1::Outcome ReceiveDoorRequest(Site& site, const v1::Asker& asker, const v1::DoorRequest& request);
+void ReceiveDoorQuery(Site& site, const v1::DoorQuery& query);
+void ReceiveDoorNews(Site& site, const v1::DoorNews& news);
+
+}  // namespace umwelt

@@ -1,0 +1,75 @@
+// Keeps a Place's rows in step with the store.
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <set>
+#include <vector>
+
+#include "actors/rules/place/containment.h"
+#include "actors/rules/place/effects.h"
+
+namespace umwelt {
+
+enum class Durability {
+  // Committed before the command that made it is answered.
+  kHard,
+  // Written at the next checkpoint, or sooner along with a hard change.
+  kSoft,
+};
+
+class Ledger {
+ public:
+  using Then = std::function<void(std::vector<v1::Row> claimed)>;
+
+  Ledger(Lease lease, EntityId place, const v1::PlaceState& place_state,
+         const Containment& contents, Effects& effects);
+
+  // `id` is an entity's, or the Place's own.
+  void Touch(EntityId id, Durability durability);
+  void Delete(EntityId id);
+  // The entity is leaving. Returns whether its stored row was behind.
+  bool Forget(EntityId id);
+
+  bool has_hard() const { return !hard_.empty() || !deleted_.empty(); }
+  bool has_soft() const { return !unsaved_.empty(); }
+
+  v1::Row RowOf(const Entity& entity) const;
+
+  // Commits the hard changes so far in one transaction, with any holder of theirs that is behind.
+  void CommitHard();
+  // The rows that are behind, which then no longer count as such.
+  std::vector<v1::Row> TakeUnsaved();
+
+  // Fills in the lease. `then` is for a write that is not lazy.
+  void Commit(Write write, Then then = {});
+  // Runs `then` once every hard change so far is durable, which may be now.
+  void AfterCommits(std::function<void()> then);
+  bool settled() const { return awaited_.empty() && !has_hard(); }
+
+  // The oldest awaited write is durable.
+  void Committed(std::vector<v1::Row> claimed);
+
+ private:
+  struct Awaited {
+    Then then;
+    std::vector<std::function<void()>> followers;
+  };
+
+  std::vector<v1::Row> Take(const std::set<EntityId>& ids);
+
+  const Lease lease_;
+  const EntityId place_;
+  const v1::PlaceState& place_state_;
+  const Containment& contents_;
+  Effects& effects_;
+
+  std::set<EntityId> unsaved_;
+  std::set<EntityId> hard_;
+  std::vector<EntityId> deleted_;
+  // They wait for the hard changes that have yet to be committed.
+  std::vector<std::function<void()>> followers_;
+  std::deque<Awaited> awaited_;
+};
+
+}  // namespace umwelt

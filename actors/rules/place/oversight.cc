@@ -1,0 +1,74 @@
+#include "actors/rules/place/oversight.h"
+
+#include <fmt/format.h>
+
+#include "actors/rules/limits.h"
+#include "actors/rules/place/actions.h"
+
+namespace umwelt {
+
+v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
+  const v1::EntityState& state = row.state();
+  v1::EntityReport report;
+  report.set_id(row.id());
+  report.set_kind(state.kind());
+  report.set_name(state.name().empty() ? world.kind(state.kind()).name() : state.name());
+  if (IsPlace(EntityId{row.parent()})) {
+    *report.mutable_position() = ToProto(FromProto(state.motion()).At(now));
+  } else {
+    report.set_holder(row.parent());
+  }
+  report.set_closure(state.closure());
+  report.set_player(state.has_character());
+  report.set_parked(row.presence() == v1::PRESENCE_PARKED);
+  return report;
+}
+
+Ruling<v1::InspectResponse> Inspect(Site& site, EntityId subject) {
+  v1::InspectResponse response;
+  response.set_place(site.place.key());
+  response.set_shard(site.place.region());
+  for (auto& [visit, root] : site.contents.all()) {
+    if (subject == site.id ? root.holder != nullptr : root.id != subject) continue;
+    for (const Entity* entity : TreeOf(root)) {
+      v1::EntityReport& report = *response.add_entities();
+      report = ReportOf(site.world, site.ledger.RowOf(*entity), site.now);
+      report.set_handle(Raw(entity->handle));
+    }
+  }
+  if (subject != site.id && response.entities().empty()) {
+    return Objection{Objection::Cause::kAbsent};
+  }
+  return response;
+}
+
+Ruling<v1::SpawnResponse> Spawn(Site& site, const v1::Kind& kind, EntityId into, unsigned count) {
+  using enum Objection::Cause;
+  Entity* holder = site.contents.Find(into);
+  if (holder == nullptr && into != site.id) return Objection{kAbsent};
+  if (holder != nullptr) {
+    if (!holder->kind->container() && !holder->kind->creature()) {
+      return Objection{kRefused, fmt::format("kind \"{}\" is neither a container nor a creature",
+                                             holder->kind->key())};
+    }
+    if (kind.creature()) return Objection{kRefused, "a creature can be spawned only into a Place"};
+    if (holder->Depth() >= kMaxContainmentDepth) {
+      return Objection{kRefused, fmt::format("things nest at most {} deep", kMaxContainmentDepth)};
+    }
+  }
+
+  std::vector<Entity*> made;
+  v1::SpawnResponse response;
+  for (unsigned i = 0; i < count; ++i) {
+    made.push_back(&site.Create(kind, holder));
+    response.add_ids(Raw(made.back()->id));
+  }
+  if (holder == nullptr && count == 1) Show(site, {.verb = "appear", .subject = made.front()});
+  for (Entity* entity : made) {
+    site.Awaken(*entity);
+    site.Join(*entity);
+  }
+  return response;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,33 @@
+// What an operator can do in a Place.
+#pragma once
+
+#include <string>
+#include <variant>
+
+#include "actors/rules/place/site.h"
+#include "umwelt/v1/admin.pb.h"
+
+namespace umwelt {
+
+// Why an operator's request was not carried out.
+struct Objection {
+  enum class Cause {
+    // The entity is not in this Place, or not now.
+    kAbsent,
+    kRefused,
+  };
+
+  Cause cause;
+  std::string message;
+};
+
+template <typename Response>
+using Ruling = std::variant<Response, Objection>;
+
+// `subject` is an entity, or the Place.
+Ruling<v1::InspectResponse> Inspect(Site& site, EntityId subject);
+Ruling<v1::SpawnResponse> Spawn(Site& site, const v1::Kind& kind, EntityId into, unsigned count);
+
+v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now);
+
+}  // namespace umwelt

@@ -1,0 +1,90 @@
+// The rules of one Place: the single writer of all physical fact within it.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/place/collector.h"
+#include "actors/rules/place/earshot.h"
+#include "actors/rules/place/oversight.h"
+#include "actors/rules/place/site.h"
+#include "actors/rules/place/travel.h"
+#include "actors/rules/place/umpire.h"
+
+namespace umwelt {
+
+// Each turn is Begin, one input, and End, which gives the effects.
+class Place {
+ public:
+  // How long a soft change may wait to be written. A brain saves every 15 s and a lazy write waits
+  // 1 s, so the store is under 30 s behind.
+  static constexpr Millis kCheckpointDelay = std::chrono::seconds(10);
+
+  struct BeatReport {
+    Millis lateness;
+    bool skipped;
+  };
+
+  Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed);
+
+  void Begin(Time now) { site_.now = now; }
+  Effects End();
+
+  // When it next needs a Wake. A Place with nothing due needs none.
+  std::optional<Time> NextDue() const;
+
+  // The Place's own row, if it has one, and the live rows within it, in any order.
+  void Load(const std::vector<v1::Row>& rows);
+
+  // Runs what is due. If `overloaded`, a beat that is due is put off.
+  std::optional<BeatReport> Wake(bool overloaded);
+
+  // From entities.
+  void Perform(const Act& act);
+  void Save(Handle entity, const std::string& inner);
+  void Attend(Handle character, bool attended);
+  void Collected(const Remains& remains) { collector_.Collected(remains); }
+
+  // From other Places.
+  void Arrive(const Traveller& traveller) { travel_.Arrive(traveller); }
+  void Receive(const v1::PlaceMessage& message);
+
+  // From the store, for each write that is not lazy, in order.
+  void Committed(std::vector<v1::Row> claimed) { site_.ledger.Committed(std::move(claimed)); }
+
+  // Brings a character here if it is parked or arriving here, then tells whether it is present.
+  void Summon(EntityId character, std::function<void(bool present)> done);
+  Ruling<v1::InspectResponse> Inspect(EntityId subject);
+  void Spawn(const v1::Kind& kind, EntityId into, unsigned count,
+             std::function<void(Ruling<v1::SpawnResponse>)> done);
+
+  // A clean stop has two steps. Once every Place of the shard has paused, no traveller is between
+  // two of them, and each can write all that it holds.
+  void Pause(std::function<void()> done);
+  void Stop(std::function<void()> done);
+
+ private:
+  void Reply(std::function<void()> call) { site_.effects.Add(effect::Reply{std::move(call)}); }
+  void ArmBeat();
+  void ArmCheckpoint();
+
+  Site site_;
+  Earshot earshot_;
+  Collector collector_;
+  Travel travel_;
+  Umpire umpire_;
+
+  // Staggers this Place's beats from the others'.
+  const Millis phase_;
+  std::optional<Time> beat_due_;
+  // When the beat that is being put off was first due.
+  std::optional<Time> beat_owed_;
+  bool checkpoint_armed_ = false;
+  Dispatcher::Pace pace_ = Dispatcher::Pace::kRoutine;
+  bool paused_ = false;
+  std::function<void()> when_paused_;
+};
+
+}  // namespace umwelt

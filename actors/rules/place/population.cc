@@ -1,0 +1,145 @@
+#include "actors/rules/place/population.h"
+
+#include <algorithm>
+#include <map>
+#include <string_view>
+
+#include "actors/rules/limits.h"
+#include "actors/rules/place/actions.h"
+
+namespace umwelt {
+namespace {
+
+using Placements = google::protobuf::RepeatedPtrField<v1::Placement>;
+
+template <typename Visit>
+void ForEachPlacement(const Placements& placements, const Visit& visit) {
+  for (const v1::Placement& placement : placements) {
+    visit(placement);
+    ForEachPlacement(placement.contents(), visit);
+  }
+}
+
+// Makes a placement's entity with all its contents, and tells `made` of each.
+template <typename Made>
+Entity& Build(Site& site, const v1::Placement& placement, Entity* holder, const Made& made) {
+  Entity& entity = site.Create(site.world.kind(placement.kind()), holder);
+  entity.state.set_name(placement.name());
+  if (placement.closure() != v1::CLOSURE_UNSPECIFIED) entity.state.set_closure(placement.closure());
+  if (placement.has_position() && holder == nullptr) {
+    *entity.state.mutable_motion()->mutable_to() = placement.position();
+  }
+  made(placement, entity);
+  for (const v1::Placement& inner : placement.contents()) Build(site, inner, &entity, made);
+  return entity;
+}
+
+class Census {
+ public:
+  Census(Site& site, bool announce) : site_(site), announce_(announce) {
+    for (v1::PlacementState& state : *site.state.mutable_placements()) states_[state.id()] = &state;
+  }
+
+  v1::PlacementState* Find(const v1::Placement& placement) const {
+    const auto found = states_.find(placement.id());
+    return found == states_.end() ? nullptr : found->second;
+  }
+
+  void Fill(const Placements& placements, Entity* holder) {
+    for (const v1::Placement& placement : placements) {
+      const v1::PlacementState* state = Find(placement);
+      if (state == nullptr || IsDue(placement, *state)) {
+        if (holder == nullptr || holder->Depth() < kMaxContainmentDepth) Make(placement, holder);
+      } else if (Entity* entity = site_.contents.Find(EntityId{state->entity()})) {
+        Fill(placement.contents(), entity);
+      }
+    }
+  }
+
+ private:
+  bool IsDue(const v1::Placement& placement, const v1::PlacementState& state) const {
+    return state.entity() == 0 && placement.respawn_ms() > 0 &&
+           TimeOf(state.vacated_ms() + placement.respawn_ms()) <= site_.now;
+  }
+
+  void Make(const v1::Placement& outer, Entity* holder) {
+    Entity& root =
+        Build(site_, outer, holder, [&](const v1::Placement& made, const Entity& entity) {
+          v1::PlacementState* state = Find(made);
+          if (state == nullptr) state = site_.state.add_placements();
+          state->set_id(made.id());
+          state->set_entity(Raw(entity.id));
+          state->clear_vacated_ms();
+        });
+    site_.ledger.Touch(site_.id, Durability::kHard);
+    if (announce_ && holder == nullptr) Show(site_, {.verb = "appear", .subject = &root});
+    site_.Awaken(root);
+    site_.Join(root);
+  }
+
+  Site& site_;
+  const bool announce_;
+  std::map<std::string, v1::PlacementState*> states_;
+};
+
+// If its holder is away when it comes due, it is tried again as long after.
+void AwaitRespawn(Site& site, const v1::Placement& placement, Time vacated) {
+  site.timers.At(vacated + Millis(placement.respawn_ms()), [&site, &placement] {
+    Populate(site, true);
+    const auto& states = site.state.placements();
+    const auto state = std::ranges::find(states, placement.id(), &v1::PlacementState::id);
+    if (state->entity() == 0) AwaitRespawn(site, placement, site.now);
+  });
+}
+
+void MarkVacant(Site& site, v1::PlacementState& state) {
+  state.clear_entity();
+  state.set_vacated_ms(MillisOf(site.now));
+  site.ledger.Touch(site.id, Durability::kHard);
+}
+
+void TakeStockOf(Site& site, const Census& census, const Placements& placements, bool present) {
+  for (const v1::Placement& placement : placements) {
+    v1::PlacementState* state = census.Find(placement);
+    if (state == nullptr) continue;
+    const bool here = site.contents.Find(EntityId{state->entity()}) != nullptr;
+    if (placement.respawn_ms() > 0) {
+      // A creature that is elsewhere has only wandered off, and so has what it carries.
+      const bool gone = present && !here && !site.world.kind(placement.kind()).creature();
+      if (gone && state->entity() != 0) MarkVacant(site, *state);
+      if (state->entity() == 0) AwaitRespawn(site, placement, TimeOf(state->vacated_ms()));
+    }
+    TakeStockOf(site, census, placement.contents(), here);
+  }
+}
+
+}  // namespace
+
+void Populate(Site& site, bool announce) {
+  Census(site, announce).Fill(site.place.population(), nullptr);
+}
+
+void TakeStock(Site& site) {
+  TakeStockOf(site, Census(site, false), site.place.population(), true);
+}
+
+void Vacate(Site& site, const Entity& entity) {
+  auto& states = *site.state.mutable_placements();
+  const auto state = std::ranges::find(states, Raw(entity.id), &v1::PlacementState::entity);
+  if (state == states.end()) return;
+  ForEachPlacement(site.place.population(), [&](const v1::Placement& placement) {
+    if (placement.id() != state->id() || placement.respawn_ms() == 0) return;
+    MarkVacant(site, *state);
+    AwaitRespawn(site, placement, site.now);
+  });
+}
+
+void GiveKit(Site& site, Entity& character) {
+  const v1::Playable* playable = site.world.FindPlayable(character.kind->key());
+  if (playable == nullptr) return;
+  for (const v1::Placement& placement : playable->kit()) {
+    Build(site, placement, &character, [](const v1::Placement&, const Entity&) {});
+  }
+}
+
+}  // namespace umwelt

@@ -1,0 +1,20 @@
+// Makes the entities that the world files place.
+#pragma once
+
+#include "actors/rules/place/site.h"
+
+namespace umwelt {
+
+// Makes each placement that has never been made or whose respawn is due, so that a newly written
+// creature appears and an eaten loaf stays eaten. `announce` lets those present see them come.
+void Populate(Site& site, bool announce);
+
+// Notes which placements have gone while nobody kept track, as they had no respawn then.
+void TakeStock(Site& site);
+
+// The entity is being taken from where it is. If it was placed there, its respawn begins.
+void Vacate(Site& site, const Entity& entity);
+
+void GiveKit(Site& site, Entity& character);
+
+}  // namespace umwelt

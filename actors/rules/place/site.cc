@@ -1,0 +1,125 @@
+#include "actors/rules/place/site.h"
+
+#include <stdexcept>
+#include <utility>
+
+namespace umwelt {
+namespace {
+
+v1::Holding HoldingBy(const Entity* holder) {
+  if (holder == nullptr) return v1::HOLDING_UNSPECIFIED;
+  return holder->kind->creature() ? v1::HOLDING_CARRIED : v1::HOLDING_INSIDE;
+}
+
+// A builder may have given the kind a lid or a lock, or taken one away, since the row was written.
+v1::Closure Reconcile(v1::Closure stored, const v1::Kind& kind) {
+  if (kind.closure() == v1::CLOSURE_UNSPECIFIED) {
+    return kind.container() ? stored : v1::CLOSURE_UNSPECIFIED;
+  }
+  return stored == v1::CLOSURE_UNSPECIFIED ? kind.closure() : stored;
+}
+
+}  // namespace
+
+EntityId Tenancy::NewId() {
+  const uint32_t counter = ++counter_;
+  if ((counter >> kCounterBits) != 0) throw std::overflow_error("the epoch has run out of ids");
+  return MakeEntityId(lease, counter);
+}
+
+Site::Site(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
+    : tenancy(tenancy),
+      world(tenancy.world),
+      place(place),
+      id(PlaceId(place.key())),
+      random(seed),
+      contents(random.Next()),
+      dispatcher(world, place, contents, effects, tenancy.pacing.flush_interval),
+      ledger(tenancy.lease, id, state, contents, effects) {
+  state.set_key(place.key());
+}
+
+Entity& Site::Create(const v1::Kind& kind, Entity* holder) {
+  v1::EntityState fresh;
+  fresh.set_kind(kind.key());
+  fresh.set_closure(kind.closure());
+  fresh.set_holding(HoldingBy(holder));
+  if (holder == nullptr) *fresh.mutable_motion()->mutable_to() = ToProto(RandomSpot(place, random));
+  Entity& entity = contents.Add(tenancy.NewId(), kind, std::move(fresh), holder);
+  dispatcher.Moved(entity);
+  ledger.Touch(entity.id, Durability::kHard);
+  return entity;
+}
+
+Entity& Site::Admit(std::span<const v1::Row> rows) {
+  for (const v1::Row& row : rows) {
+    const v1::Kind& kind = world.kind(row.state().kind());
+    Entity& entity =
+        contents.Add(EntityId{row.id()}, kind, row.state(), contents.Find(EntityId{row.parent()}));
+    entity.state.set_closure(Reconcile(row.state().closure(), kind));
+  }
+  Entity& root = *contents.Find(EntityId{rows.front().id()});
+  // A walk does not outlast a visit, and the Place may have been made smaller.
+  *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(place, root.motion().At(now))));
+  dispatcher.Moved(root);
+  return root;
+}
+
+void Site::Awaken(Entity& root) {
+  for (const Entity* entity : TreeOf(root)) {
+    if (!IsActor(*entity->kind)) continue;
+    effects.Add(effect::Awaken{entity->id, entity->kind, entity->state, random.Next()});
+  }
+}
+
+void Site::Join(Entity& root, const std::optional<v1::Result>& result) {
+  for (const Entity* entity : TreeOf(root)) {
+    if (IsActor(*entity->kind)) dispatcher.Join(*entity, entity == &root ? result : std::nullopt);
+  }
+}
+
+void Site::Leave(Entity& root) {
+  for (const Entity* entity : TreeOf(root)) {
+    if (IsActor(*entity->kind)) dispatcher.Leave(*entity);
+  }
+}
+
+void Site::Move(Entity& entity, Entity* holder) {
+  const Vec spot = entity.motion().At(now);
+  // Its old holder's row does not change, but must not be stored as older than this move.
+  if (entity.holder != nullptr) ledger.Touch(entity.holder->id, Durability::kHard);
+  contents.Move(entity, holder);
+  entity.state.set_holding(HoldingBy(holder));
+  entity.state.clear_motion();
+  if (holder == nullptr) *entity.state.mutable_motion() = ToProto(Motion::Resting(spot));
+  dispatcher.Moved(entity);
+  ledger.Touch(entity.id, Durability::kHard);
+}
+
+void Site::SetMotion(Entity& entity, const Motion& motion) {
+  *entity.state.mutable_motion() = ToProto(motion);
+  dispatcher.Moved(entity);
+  ledger.Touch(entity.id, Durability::kSoft);
+}
+
+void Site::Destroy(Entity& entity) {
+  Leave(entity);
+  for (const Entity* gone : TreeOf(entity)) {
+    ledger.Delete(gone->id);
+    if (IsActor(*gone->kind)) effects.Add(effect::Dismiss{gone->id});
+  }
+  dispatcher.Moved(entity);
+  contents.Remove(entity);
+}
+
+void Site::Send(EntityId to, v1::PlaceMessage message) {
+  message.set_from(Raw(id));
+  message.set_to(Raw(to));
+  effects.Add(effect::Send{std::move(message)});
+}
+
+void Site::SendWhenDurable(EntityId to, v1::PlaceMessage message) {
+  ledger.AfterCommits([this, to, message = std::move(message)] { Send(to, message); });
+}
+
+}  // namespace umwelt

@@ -1,0 +1,84 @@
+// The state of one Place, which its rules work on.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <string>
+
+#include "actors/rules/place/containment.h"
+#include "actors/rules/place/dispatcher.h"
+#include "actors/rules/place/effects.h"
+#include "actors/rules/place/ledger.h"
+#include "actors/rules/place/timers.h"
+#include "actors/rules/random.h"
+#include "actors/rules/world.h"
+
+namespace umwelt {
+
+struct Pacing {
+  // The least time between two batches for players.
+  Millis flush_interval{50};
+  // How long a character stays once its stream is gone.
+  Millis linger = std::chrono::seconds(30);
+};
+
+// What the Places of one loaded shard have in common.
+class Tenancy {
+ public:
+  Tenancy(const World& world, Lease lease, Pacing pacing)
+      : world(world), lease(lease), pacing(pacing) {}
+
+  // Throws when the epoch has no ids left, so that the shard is loaded again under a new one.
+  EntityId NewId();
+
+  const World& world;
+  const Lease lease;
+  const Pacing pacing;
+
+ private:
+  std::atomic<uint32_t> counter_ = 0;
+};
+
+// Changes go through its methods, which keep the tree, the senses and the store in step.
+struct Site {
+  Site(Tenancy& tenancy, const v1::Place& place, uint64_t seed);
+  Site(const Site&) = delete;
+  Site& operator=(const Site&) = delete;
+
+  // Makes a new entity, as its kind has it, at a random spot if `holder` is null.
+  Entity& Create(const v1::Kind& kind, Entity* holder);
+  // Takes in stored rows, holders first, and returns the first.
+  Entity& Admit(std::span<const v1::Row> rows);
+  // Starts the actors of an entity and of all that it holds.
+  void Awaken(Entity& root);
+  // Registers their senses. `result` is for the root.
+  void Join(Entity& root, const std::optional<v1::Result>& result = std::nullopt);
+  void Leave(Entity& root);
+
+  // Into a holder, or if that is null to where it now is in the Place.
+  void Move(Entity& entity, Entity* holder);
+  void SetMotion(Entity& entity, const Motion& motion);
+  void Destroy(Entity& entity);
+
+  void Send(EntityId to, v1::PlaceMessage message);
+  // Sends once the hard changes so far, those of the present command too, are committed.
+  void SendWhenDurable(EntityId to, v1::PlaceMessage message);
+
+  Tenancy& tenancy;
+  const World& world;
+  const v1::Place& place;
+  const EntityId id;
+  Time now;
+  Random random;
+  // The Place's own row.
+  v1::PlaceState state;
+  Effects effects;
+  Containment contents;
+  Dispatcher dispatcher;
+  Ledger ledger;
+  Timers timers;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,157 @@
+#include "actors/rules/place/travel.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "actors/rules/place/actions.h"
+#include "actors/rules/place/population.h"
+
+namespace umwelt {
+
+void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result) {
+  const bool player = traveller.player();
+  const EntityId to = PlaceId(exit.to());
+  const ShardId shard = site_.world.ShardOf(site_.world.place(exit.to()));
+  Departure departure = Extract(traveller, "leave", exit.direction());
+  for (v1::Row* row : {&departure.rows.front(), &departure.changed.front()}) {
+    row->set_parent(Raw(to));
+    row->mutable_state()->set_came_from(Raw(site_.id));
+    row->mutable_state()->clear_motion();
+  }
+
+  if (shard != site_.tenancy.lease.shard) {
+    ++site_.effects.crossings;
+    Store(std::move(departure.rows), to, shard, v1::PRESENCE_ARRIVING);
+    return;
+  }
+  // A creature's wandering is soft, and nothing waits for it. It is written all the same, so that
+  // no later hard change here or there is stored without it.
+  site_.ledger.Commit({.puts = std::move(departure.changed), .lazy = !player});
+  effect::HandOver handover{to, {std::move(departure.rows), result}};
+  if (player) {
+    site_.ledger.AfterCommits([this, handover] { site_.effects.Add(handover); });
+  } else {
+    site_.effects.Add(std::move(handover));
+  }
+}
+
+void Travel::Arrive(const Traveller& traveller) {
+  Entity& entity = Enter(traveller.rows);
+  site_.Join(entity, traveller.result);
+}
+
+void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
+  const auto claimed = [this, done = std::move(done)](const std::vector<v1::Row>& rows) {
+    if (!rows.empty()) {
+      Entity& entity = Enter(rows);
+      site_.Awaken(entity);
+      site_.Join(entity);
+    }
+    if (done) site_.effects.Add(effect::Reply{done});
+  };
+  site_.ledger.Commit({.claim = umwelt::Claim{id, site_.id, parked_too}}, claimed);
+}
+
+bool Travel::Reserve(EntityId traveller) {
+  std::erase_if(reservations_, [&](const auto& entry) {
+    return entry.first == traveller || entry.second <= site_.now;
+  });
+  size_t occupants = reservations_.size() + departing_;
+  for (const auto& [visit, entity] : site_.contents.all()) {
+    if (entity.kind->creature() && entity.id != traveller) ++occupants;
+  }
+  if (occupants >= site_.place.max_occupants()) return false;
+  reservations_[traveller] = site_.now + kReservation;
+  return true;
+}
+
+void Travel::Attend(const Entity& character, bool attended) {
+  if (attended) {
+    parking_.erase(character.handle);
+    return;
+  }
+  const Time due = site_.now + site_.tenancy.pacing.linger;
+  parking_[character.handle] = due;
+  site_.timers.At(due, [this, due, handle = character.handle] {
+    const auto parking = parking_.find(handle);
+    if (parking != parking_.end() && parking->second == due) Park(*site_.contents.Find(handle));
+  });
+}
+
+Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
+                                  const std::string& direction) {
+  site_.Leave(traveller);
+  Show(site_, {.verb = verb, .subject = &traveller, .direction = direction});
+  site_.ledger.CommitHard();
+  parking_.erase(traveller.handle);
+
+  Departure departure;
+  for (const Entity* entity : TreeOf(traveller)) {
+    departure.rows.push_back(site_.ledger.RowOf(*entity));
+    if (site_.ledger.Forget(entity->id) || entity == &traveller) {
+      departure.changed.push_back(departure.rows.back());
+    }
+  }
+  site_.dispatcher.Moved(traveller);
+  site_.contents.Remove(traveller);
+  return departure;
+}
+
+// The one commit that takes entities out of this shard's hands. Their actors end with it.
+void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard,
+                   v1::Presence presence) {
+  ++departing_;
+  collector_.Collect(std::move(rows), [=, this](std::vector<v1::Row> collected) {
+    --departing_;
+    std::vector<EntityId> ids;
+    for (v1::Row& row : collected) {
+      row.set_shard(Raw(shard));
+      row.set_presence(presence);
+      ids.push_back(EntityId{row.id()});
+    }
+    site_.ledger.Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
+      if (presence == v1::PRESENCE_ARRIVING) {
+        v1::PlaceMessage notice;
+        notice.mutable_arrival()->set_entity(Raw(ids.front()));
+        site_.Send(place, std::move(notice));
+      }
+      for (const EntityId id : ids) site_.effects.Add(effect::Dismiss{id});
+    });
+  });
+}
+
+void Travel::Park(Entity& character) {
+  character.state.clear_came_from();
+  site_.SetMotion(character, Motion::Resting(character.motion().At(site_.now)));
+  Store(Extract(character, "vanish", "").rows, site_.id, site_.tenancy.lease.shard,
+        v1::PRESENCE_PARKED);
+}
+
+Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
+  const v1::EntityState& stored = rows.front().state();
+  Entity& entity = site_.Admit(rows);
+  reservations_.erase(entity.id);
+
+  const v1::Exit* exit = ExitToward(site_.place, EntityId{stored.came_from()});
+  if (!stored.has_motion()) {
+    // Just inside the exit, and not on top of whoever came before.
+    constexpr double kInward = 0.2;
+    const Vec anywhere = RandomSpot(site_.place, site_.random);
+    const Vec doorway = exit != nullptr ? PositionOf(site_.place, *exit) : anywhere;
+    const double step = std::min(kInward, 1 / std::max(Distance(doorway, anywhere), 1.0));
+    site_.SetMotion(entity, Motion::Resting(doorway + (anywhere - doorway) * step));
+  }
+  if (stored.character().newborn()) {
+    entity.state.mutable_character()->clear_newborn();
+    site_.ledger.Touch(entity.id, Durability::kHard);
+    GiveKit(site_, entity);
+  }
+  if (entity.player()) Attend(entity, false);
+
+  Show(site_, {.verb = stored.came_from() != 0 ? "arrive" : "appear",
+               .subject = &entity,
+               .direction = exit != nullptr ? exit->direction() : ""});
+  return entity;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,57 @@
+// How entities leave a Place and come into it.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "actors/rules/place/collector.h"
+#include "actors/rules/place/site.h"
+
+namespace umwelt {
+
+// The Place that an entity leaves always writes its rows, as the last thing it does with them. So
+// the store's order of writes is the order of events, and a row has one writer at any time.
+class Travel {
+ public:
+  // How long a promise of room holds.
+  static constexpr Millis kReservation = std::chrono::seconds(5);
+
+  Travel(Site& site, Collector& collector) : site_(site), collector_(collector) {}
+
+  // Arrival cannot fail, so any asking comes before this.
+  void Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result);
+  void Arrive(const Traveller& traveller);
+
+  // Brings an entity to life from the store, if its rows wait for this Place. A lost or doubled
+  // call is harmless. `done` comes after either outcome.
+  void Claim(EntityId id, bool parked_too, std::function<void()> done);
+
+  // Promises room to a traveller, if there is any.
+  bool Reserve(EntityId traveller);
+
+  // A character that goes unattended for long enough is parked.
+  void Attend(const Entity& character, bool attended);
+
+ private:
+  struct Departure {
+    std::vector<v1::Row> rows;
+    // Those that the store is behind on, the traveller's among them.
+    std::vector<v1::Row> changed;
+  };
+
+  Departure Extract(Entity& traveller, std::string_view verb, const std::string& direction);
+  void Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence);
+  void Park(Entity& character);
+  Entity& Enter(const std::vector<v1::Row>& rows);
+
+  Site& site_;
+  Collector& collector_;
+  std::map<EntityId, Time> reservations_;
+  std::map<Handle, Time> parking_;
+  // Creatures that have left, but whom a crash would still find here.
+  unsigned departing_ = 0;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,139 @@
+#include "actors/rules/place/umpire.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "actors/rules/command_log.h"
+#include "actors/rules/overloaded.h"
+
+namespace umwelt {
+namespace {
+
+// "drop all" may be refused a thousand times over.
+constexpr size_t kMaxRefusalsTold = 8;
+
+// The actor perceived the thing a moment ago, but it may have gone since.
+std::optional<Answer> CheckAccess(const Deed& deed, const Named& named) {
+  const auto gone = [&] {
+    return Refuse(v1::OUTCOME_NOT_PERCEIVED, "{} is no longer there.", named);
+  };
+  if (named.entity == nullptr) return gone();
+  if (deed.act.verb->range == Range::kAny) return std::nullopt;
+  for (const Entity* outer = named->holder; outer != nullptr && outer != &deed.actor;
+       outer = outer->holder) {
+    if (outer->shut() || outer->kind->creature()) return gone();
+  }
+  const Time now = deed.site.now;
+  if (Distance(named->motion().At(now), deed.actor.motion().At(now)) >
+      deed.site.world.settings().reach()) {
+    return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", named);
+  }
+  return std::nullopt;
+}
+
+void LogResult(Entity& actor, const Act& act, const v1::Result& result) {
+  if (actor.player()) Record(*actor.state.mutable_character()->mutable_log() = act.log, result);
+}
+
+}  // namespace
+
+void Umpire::Perform(const Act& act, std::optional<v1::Outcome> answer) {
+  Entity* actor = site_.contents.Find(act.actor);
+  if (actor == nullptr) return;
+
+  v1::Result result;
+  result.set_command_id(act.command_id);
+  result.set_verb(std::string(act.verb->name));
+  std::visit(Overloaded{[&](const Answer& verdict) {
+                          result.set_outcome(verdict.outcome);
+                          result.set_message(verdict.message);
+                          // Another Place may have made a hard change for it.
+                          Conclude(*actor, act, result, answer == v1::OUTCOME_OK);
+                        },
+                        [&](const Consult& consult) { Ask(*actor, act, consult.question); },
+                        [&](const Depart& depart) {
+                          result.set_outcome(v1::OUTCOME_OK);
+                          LogResult(*actor, act, result);
+                          travel_.Leave(*actor, *depart.exit, result);
+                        }},
+             Judge(*actor, act, answer));
+}
+
+// A command with several objects succeeds if it does for any, and tells why it left the others.
+Verdict Umpire::Judge(Entity& actor, const Act& act, std::optional<v1::Outcome> answer) {
+  const Deed deed{.site = site_, .earshot = earshot_, .actor = actor, .act = act, .answer = answer};
+  if (act.objects.size() <= 1)
+    return JudgeOne(deed, act.objects.empty() ? nullptr : act.objects.data());
+
+  Answer overall{v1::OUTCOME_UNSPECIFIED};
+  std::vector<std::string> told;
+  for (const Operand& object : act.objects) {
+    const Answer one = std::get<Answer>(JudgeOne(deed, &object));
+    if (one.outcome == v1::OUTCOME_OK || overall.outcome == v1::OUTCOME_UNSPECIFIED) {
+      overall.outcome = one.outcome;
+    }
+    if (one.message.empty() || told.size() >= kMaxRefusalsTold) continue;
+    if (std::ranges::count(told, one.message) == 0) told.push_back(one.message);
+  }
+  overall.message = fmt::to_string(fmt::join(told, " "));
+  return overall;
+}
+
+Verdict Umpire::JudgeOne(Deed deed, const Operand* object) {
+  const Operand* target = deed.act.target ? &*deed.act.target : nullptr;
+  for (const auto& [operand, named] :
+       {std::pair(target, &deed.target), std::pair(object, &deed.object)}) {
+    if (operand == nullptr) continue;
+    *named = {site_.contents.Find(operand->handle), operand->phrase};
+    if (auto refusal = CheckAccess(deed, *named)) return *refusal;
+  }
+  return deed.act.verb->rule(deed);
+}
+
+void Umpire::Conclude(Entity& actor, const Act& act, const v1::Result& result, bool hard) {
+  LogResult(actor, act, result);
+  if (actor.player() && (hard || site_.ledger.has_hard())) {
+    site_.ledger.Touch(actor.id, Durability::kHard);
+  }
+  // Even a refusal may rest on somebody else's change that is not yet durable. Having waited for a
+  // commit, a result does not wait for a flush as well.
+  const bool at_once = act.hurried || !site_.ledger.settled();
+  site_.ledger.AfterCommits([this, handle = actor.handle, result, at_once] {
+    site_.dispatcher.Answer(handle, result, at_once);
+  });
+}
+
+void Umpire::Ask(Entity& actor, const Act& act, v1::PlaceMessage message) {
+  // The other Place knows a repeated question by its command id. So the ids before it must be
+  // durable, or a crash would renumber it; and a creature's ids, which never are, cannot serve.
+  const uint64_t id = actor.player() ? act.command_id : site_.random.Next();
+  if (actor.player()) {
+    *actor.state.mutable_character()->mutable_log() = act.log;
+    site_.ledger.Touch(actor.id, Durability::kHard);
+  }
+  message.mutable_asker()->set_actor(Raw(actor.id));
+  message.mutable_asker()->set_command_id(id);
+  questions_.insert_or_assign(actor.id, Question{act, std::move(message)});
+  site_.ledger.AfterCommits([this, asker = actor.id, id] { KeepAsking(asker, id); });
+}
+
+void Umpire::KeepAsking(EntityId actor, uint64_t command_id) {
+  const auto open = questions_.find(actor);
+  if (open == questions_.end() || open->second.message.asker().command_id() != command_id) return;
+  if (site_.contents.Find(open->second.act.actor) == nullptr) {
+    questions_.erase(open);
+    return;
+  }
+  site_.Send(EntityId{open->second.message.to()}, open->second.message);
+  site_.timers.At(site_.now + kAskAgain, [=, this] { KeepAsking(actor, command_id); });
+}
+
+void Umpire::Answered(const v1::Asker& asker, v1::Outcome answer) {
+  const auto open = questions_.find(EntityId{asker.actor()});
+  if (open == questions_.end() || open->second.message.asker().command_id() != asker.command_id()) {
+    return;
+  }
+  Perform(questions_.extract(open).mapped().act, answer);
+}
+
+}  // namespace umwelt

@@ -1,0 +1,46 @@
+// Accepts or refuses the commands of those in a Place.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "actors/rules/place/act.h"
+#include "actors/rules/place/earshot.h"
+#include "actors/rules/place/travel.h"
+#include "actors/rules/verbs/verb.h"
+
+namespace umwelt {
+
+class Umpire {
+ public:
+  // How often an unanswered question to another Place is asked again.
+  static constexpr Millis kAskAgain = std::chrono::seconds(1);
+
+  Umpire(Site& site, Earshot& earshot, Travel& travel)
+      : site_(site), earshot_(earshot), travel_(travel) {}
+
+  void Perform(const Act& act) { Perform(act, std::nullopt); }
+
+  // Another Place has answered a question.
+  void Answered(const v1::Asker& asker, v1::Outcome answer);
+
+ private:
+  struct Question {
+    Act act;
+    v1::PlaceMessage message;
+  };
+
+  void Perform(const Act& act, std::optional<v1::Outcome> answer);
+  Verdict Judge(Entity& actor, const Act& act, std::optional<v1::Outcome> answer);
+  Verdict JudgeOne(Deed deed, const Operand* object);
+  void Conclude(Entity& actor, const Act& act, const v1::Result& result, bool hard);
+  void Ask(Entity& actor, const Act& act, v1::PlaceMessage message);
+  void KeepAsking(EntityId actor, uint64_t command_id);
+
+  Site& site_;
+  Earshot& earshot_;
+  Travel& travel_;
+  std::map<EntityId, Question> questions_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,89 @@
+#include <algorithm>
+#include <cmath>
+
+#include "actors/rules/place/actions.h"
+#include "actors/rules/place/doors.h"
+#include "actors/rules/verbs/rules.h"
+
+namespace umwelt::verbs {
+namespace {
+
+// How close a walk to a thing ends, in metres.
+constexpr double kArmsLength = 0.75;
+
+Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
+
+// Brings the walker to rest, so that everybody's senses take in the new distances.
+void AwaitEndOfWalk(Site& site, Handle walker, Time end, Handle goal) {
+  site.timers.At(end, [&site, walker, end, goal] {
+    Entity* entity = site.contents.Find(walker);
+    if (entity == nullptr || entity->motion().end != end) return;
+    const Vec spot = entity->motion().to;
+    site.SetMotion(*entity, Motion::Resting(spot));
+    const Entity* reached = site.contents.Find(goal);
+    if (reached != nullptr && Distance(reached->motion().At(site.now), spot) <= 2 * kArmsLength) {
+      Feel(site, {.verb = "reach", .subject = entity, .object = reached});
+    }
+  });
+}
+
+}  // namespace
+
+Verdict Go(const Deed& deed) {
+  const Site& site = deed.site;
+  const v1::Exit* exit = FindExit(site.place, Lowercase(deed.act.words));
+  // A hidden exit that is shut feels like any other wall.
+  if (exit == nullptr || (exit->hidden() && IsShut(site, *exit))) {
+    return Refuse(v1::OUTCOME_NO_EXIT, "You cannot go that way.");
+  }
+  if (deed.actor.kind->speed() <= 0) return CannotMove();
+  if (IsShut(site, *exit)) return Refuse(v1::OUTCOME_CLOSED, "That way is closed.");
+
+  const v1::Place& beyond = site.world.place(exit->to());
+  if (beyond.players_only() && !deed.actor.player()) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "Something keeps you from going there.");
+  }
+  if (beyond.max_occupants() > 0 && !deed.answer) {
+    Consult consult;
+    consult.question.set_to(Raw(PlaceId(beyond.key())));
+    consult.question.mutable_room_query();
+    return consult;
+  }
+  if (deed.answer == v1::OUTCOME_NO_ROOM) {
+    return Refuse(v1::OUTCOME_NO_ROOM, "There is no room for you there.");
+  }
+  return Depart{exit};
+}
+
+Verdict Walk(const Deed& deed) {
+  Site& site = deed.site;
+  if (deed.actor.kind->speed() <= 0) return CannotMove();
+  const Vec here = deed.actor.motion().At(site.now);
+  Vec goal;
+  if (deed.object) {
+    const Vec there = deed.object->motion().At(site.now);
+    const double metres = Distance(here, there);
+    if (metres <= kArmsLength * 1.01) {
+      site.SetMotion(deed.actor, Motion::Resting(here));
+      return Answer{v1::OUTCOME_OK, fmt::format("You are right by {}.", deed.object)};
+    }
+    goal = there + (here - there) * (kArmsLength / metres);
+    Show(site, {.verb = "walk", .subject = &deed.actor, .object = deed.object.entity});
+  } else {
+    goal = *deed.act.position;
+    if (!Contains(site.place, goal)) {
+      return Refuse(v1::OUTCOME_BAD_SYNTAX,
+                    "That is outside this Place, which reaches {:g} m east and west, and {:g} m "
+                    "north and south.",
+                    site.place.extent().x() / 2, site.place.extent().y() / 2);
+    }
+  }
+
+  const double seconds = Distance(here, goal) / deed.actor.kind->speed();
+  const Time end = site.now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)));
+  site.SetMotion(deed.actor, {here, goal, site.now, end});
+  AwaitEndOfWalk(site, deed.actor.handle, end, deed.object ? deed.object->handle : Handle::kNone);
+  return Answer{v1::OUTCOME_OK, deed.object ? "" : "You set off."};
+}
+
+}  // namespace umwelt::verbs

@@ -1,0 +1,106 @@
+// What a verb is. A new one is a rule, a row in table.cc and a test.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "actors/rules/place/act.h"
+#include "umwelt/v1/command.pb.h"
+#include "umwelt/v1/peer.pb.h"
+
+namespace umwelt {
+
+class Earshot;
+struct Entity;
+struct Intent;
+struct Self;
+struct Site;
+
+// An operand, found in its Place.
+struct Named {
+  Entity* entity = nullptr;
+  std::string_view phrase;
+
+  explicit operator bool() const { return entity != nullptr; }
+  Entity* operator->() const { return entity; }
+  Entity& operator*() const { return *entity; }
+};
+
+// What a rule that runs in a Place works with. Its operands are there, and in range.
+struct Deed {
+  Site& site;
+  Earshot& earshot;
+  Entity& actor;
+  const Act& act;
+  Named object;
+  Named target;
+  // Set when the rule is run again after a Consult.
+  std::optional<v1::Outcome> answer;
+};
+
+struct Answer {
+  v1::Outcome outcome = v1::OUTCOME_OK;
+  std::string message;
+};
+
+// The rule needs another Place's word first.
+struct Consult {
+  v1::PlaceMessage question;
+};
+
+struct Depart {
+  const v1::Exit* exit;
+};
+
+using Verdict = std::variant<Answer, Consult, Depart>;
+
+template <typename... Parts>
+Answer Refuse(v1::Outcome outcome, fmt::format_string<Parts...> sentence, Parts&&... parts) {
+  return {outcome, Capitalize(fmt::format(sentence, std::forward<Parts>(parts)...))};
+}
+
+// Which of the things that a name fits are meant first. "all" means only these.
+enum class Scope { kAnything, kCarried, kLying, kCreature };
+
+enum class Range { kReach, kAny };
+
+struct Verb {
+  std::string_view name;
+  // The ways to type it. A typed Order must have the same parts as one of them.
+  //   a|b          either word            <words>      the rest of the line
+  //   <thing>      the object             <direction>  an exit
+  //   <things>     one object, or many    <detail>     something to look at
+  //   <target>     the other party        <position>   two or three numbers
+  //   <holder>     the target, which the object is in
+  std::vector<std::string_view> forms;
+  std::string_view help;
+  // How an event with this verb is told. See Narrate.
+  std::string_view narration;
+
+  // One that changes the world runs in the Place. One that does not, in the entity.
+  Verdict (*rule)(const Deed&) = nullptr;
+  Answer (*reflex)(const Intent&, const Self&) = nullptr;
+
+  Scope object = Scope::kAnything;
+  Scope target = Scope::kAnything;
+  Range range = Range::kReach;
+};
+
+std::span<const Verb> Verbs();
+const Verb* FindVerb(std::string_view name);
+
+}  // namespace umwelt
+
+template <>
+struct fmt::formatter<umwelt::Named> : fmt::formatter<std::string_view> {
+  auto format(const umwelt::Named& named, format_context& context) const {
+    return formatter<std::string_view>::format(named.phrase, context);
+  }
+};

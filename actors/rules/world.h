@@ -1,0 +1,61 @@
+// One revision of the world files, indexed. It never changes, so all actors share it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+
+#include "actors/rules/ids.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+class World {
+ public:
+  // `content` has been checked, and `shards` has each of its regions.
+  World(v1::World content, std::map<std::string, ShardId> shards);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+
+  const v1::World& content() const { return content_; }
+  const v1::Settings& settings() const { return content_.settings(); }
+  const std::map<std::string, ShardId>& shards() const { return shards_; }
+
+  // For keys from outside. Null if there is none.
+  const v1::Kind* FindKind(std::string_view key) const;
+  const v1::Medium* FindMedium(std::string_view key) const;
+  const v1::Door* FindDoor(std::string_view key) const;
+  const v1::Place* FindPlace(EntityId id) const;
+  const v1::Playable* FindPlayable(std::string_view kind) const;
+
+  // For keys from the world itself or from its store. They throw if there is none.
+  const v1::Kind& kind(std::string_view key) const { return *kinds_.at(key); }
+  const v1::Medium& medium(std::string_view key) const { return *media_.at(key); }
+  const v1::Influence& influence(std::string_view key) const { return *influences_.at(key); }
+  const v1::Door& door(std::string_view key) const { return *doors_.at(key); }
+  const v1::Place& place(std::string_view key) const { return *places_.at(PlaceId(key)); }
+
+  ShardId ShardOf(const v1::Place& place) const { return shards_.at(place.region()); }
+
+ private:
+  template <typename Entry>
+  using Index = std::unordered_map<std::string_view, const Entry*>;
+
+  const v1::World content_;
+  const std::map<std::string, ShardId> shards_;
+  Index<v1::Kind> kinds_;
+  Index<v1::Medium> media_;
+  Index<v1::Influence> influences_;
+  Index<v1::Door> doors_;
+  std::unordered_map<EntityId, const v1::Place*> places_;
+};
+
+// Whether a kind is `key`, or descends from it.
+bool IsA(const v1::Kind& kind, std::string_view key);
+
+// Whatever has a sense or a behaviour is an actor. The rest is a row in its Place.
+inline bool IsActor(const v1::Kind& kind) { return kind.creature() || !kind.senses().empty(); }
+
+}  // namespace umwelt
