@@ -1,3 +1,7 @@
 umwelt_library(umwelt_rules
-  FOLDERS actors/rules/language actors/rules/mind
+  FOLDERS actors/rules actors/rules/entity actors/rules/language actors/rules/mind
+          actors/rules/perception actors/rules/place actors/rules/verbs
   USES umwelt_proto fmt::fmt)
+
+umwelt_library(umwelt_actors FOLDERS actors USES umwelt_rules)
+target_link_libraries(umwelt_actors PRIVATE ${CAF_CORE} Threads::Threads)

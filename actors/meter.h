@@ -21,6 +21,7 @@ enum class Counter {
   kDroppedFrames,         // With the stream of a slow reader.
   kDroppedPlaceMessages,  // For a Place that is not running.
   kDroppedResults,        // Never acknowledged.
+  kDroppedBursts,         // Of stimuli, for a creature whose beats are shed.
 };
 
 enum class Gauge {

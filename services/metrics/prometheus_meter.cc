@@ -62,6 +62,8 @@ std::optional<Series> SeriesOf(Counter counter) {
       return Drops("place_messages");
     case Counter::kDroppedResults:
       return Drops("results");
+    case Counter::kDroppedBursts:
+      return Drops("stimuli");
   }
   return std::nullopt;
 }

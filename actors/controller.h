@@ -1,0 +1,55 @@
+// How a player's session and a character's actor reach each other.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "actors/rules/frame.h"
+#include "umwelt/v1/state.pb.h"
+
+namespace umwelt {
+
+// A character's actor, as one controller holds it. Once another has taken over, it does nothing.
+// Safe to call from any thread; never blocks.
+class Body {
+ public:
+  virtual ~Body() = default;
+
+  virtual void Submit(v1::Command command) = 0;
+  virtual void Acknowledge(uint64_t command_id) = 0;
+  // The controller is going away.
+  virtual void Release() = 0;
+};
+
+// Called on actors' threads, so it must not block.
+class Controller {
+ public:
+  enum class Loss {
+    // The character is not, or is no longer, in this actor. Look for it again.
+    kMoved,
+    // A newer login has it.
+    kReplaced,
+  };
+
+  virtual ~Controller() = default;
+
+  virtual void Attached(std::shared_ptr<Body> body, uint64_t login, const v1::CommandLog& log) = 0;
+  virtual void Deliver(Frame frame) = 0;
+  // Ends an attachment, or answers a request for one that failed.
+  virtual void Detached(Loss loss) = 0;
+};
+
+// A controller's request for a character.
+struct Attachment {
+  std::shared_ptr<Controller> controller;
+  bool text = false;
+  // Zero for a new login, which replaces any other. One that follows its character gives the number
+  // it was told, and is refused if there has been a newer.
+  uint64_t login = 0;
+  // Commands that have no result yet.
+  std::vector<v1::Command> unanswered;
+};
+
+}  // namespace umwelt

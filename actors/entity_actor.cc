@@ -1,0 +1,199 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "actors/rules/entity/inhabitant.h"
+#include "actors/troupe.h"
+
+namespace umwelt {
+namespace {
+
+class ActorBody final : public Body {
+ public:
+  ActorBody(EntityActor actor, uint64_t login) : actor_(std::move(actor)), login_(login) {}
+
+  void Submit(v1::Command command) override {
+    caf::anon_send(actor_, msg::Submit{login_, std::move(command)});
+  }
+  void Acknowledge(uint64_t command_id) override {
+    caf::anon_send(actor_, msg::Acknowledge{login_, command_id});
+  }
+  void Release() override { caf::anon_send(actor_, msg::Release{login_}); }
+
+ private:
+  const EntityActor actor_;
+  const uint64_t login_;
+};
+
+// Stands between a Place and a controller, which is a brain or a player.
+class EntityRole {
+ public:
+  EntityRole(EntityActor::base& self, const std::shared_ptr<Troupe>& troupe,
+             const effect::Awaken& entity)
+      : self_(self),
+        troupe_(troupe),
+        id_(entity.id),
+        kind_(*entity.kind),
+        seed_(entity.seed),
+        inhabitant_(troupe->host.world, kind_, entity.state, Raw(entity.id)) {
+    if (!inner_.ParseFromString(entity.state.inner())) {
+      throw std::runtime_error(fmt::format("the state of entity {} is damaged", Raw(id_)));
+    }
+    if (kind_.creature() && !entity.state.has_character()) {
+      counted_.emplace(troupe->host.meter, Gauge::kCreatures);
+    }
+  }
+  EntityRole(const EntityRole&) = delete;
+  EntityRole& operator=(const EntityRole&) = delete;
+
+  ~EntityRole() {
+    if (player_ && frozen_) Tell(inhabitant_.TakeFrame(true));
+    Unseat(Controller::Loss::kMoved);
+  }
+
+  void On(msg::Perceive& perceive) {
+    const bool moved = perceive.batch.self != inhabitant_.handle();
+    place_ = std::move(perceive.place);
+    inhabitant_.Receive(perceive.batch, Now());
+    if (moved && player_) self_.send(place_, msg::Attend{inhabitant_.handle(), true});
+    if (perceive.batch.think && !frozen_) {
+      self_.send(brain(), msg::Think{inhabitant_.TakeAwareness(), std::move(perceive.thoughts)});
+    }
+    Proceed();
+  }
+
+  void On(const msg::Attach& attach) {
+    if (frozen_) return;
+    Attachment newcomer = attach.petition->Take();
+    if (newcomer.login != 0 && newcomer.login < inner_.login()) {
+      newcomer.controller->Detached(Controller::Loss::kReplaced);
+      return;
+    }
+    Unseat(Controller::Loss::kReplaced);
+    // The number is soft state. Taken from the clock, it is not given out again after a crash.
+    const uint64_t fresh = std::max<uint64_t>(inner_.login() + 1, MillisOf(Now()));
+    inner_.set_login(newcomer.login != 0 ? newcomer.login : fresh);
+    player_ = std::move(newcomer);
+    self_.send(place_, msg::Attend{inhabitant_.handle(), true});
+    Proceed();
+  }
+
+  void On(msg::Submit& submit) {
+    if (!IsCurrent(submit.login) || frozen_) return;
+    inhabitant_.Submit(std::move(submit.command), Now());
+    Proceed();
+  }
+
+  void On(const msg::Acknowledge& acknowledge) {
+    if (IsCurrent(acknowledge.login)) inhabitant_.Acknowledge(acknowledge.command_id);
+  }
+
+  void On(const msg::Release& release) {
+    if (!IsCurrent(release.login)) return;
+    Unseat(Controller::Loss::kMoved);
+    self_.send(place_, msg::Attend{inhabitant_.handle(), false});
+  }
+
+  void On(const msg::Decided& decided) {
+    if (frozen_) return;
+    inhabitant_.Decide(decided.order, Now());
+    Proceed();
+  }
+
+  void On(msg::Recollected& recollected) {
+    *inner_.mutable_brain() = std::move(recollected.state);
+    unsaved_ = true;
+    if (recollected.final) HandBack();
+    Proceed();
+  }
+
+  void On(const msg::Collect& collect) {
+    frozen_ = true;
+    if (brain_) {
+      self_.send(**brain_, collect);
+    } else {
+      HandBack();
+    }
+  }
+
+ private:
+  Time Now() const { return troupe_->backstage.Now(); }
+  EntityActor address() { return caf::actor_cast<EntityActor>(&self_); }
+  bool IsCurrent(uint64_t login) const { return player_ && login == inner_.login(); }
+
+  const BrainActor& brain() {
+    if (!brain_)
+      brain_.emplace(SpawnBrain(troupe_, address(), kind_.brain(), inner_.brain(), seed_));
+    return **brain_;
+  }
+
+  // Sends on whatever the last message has made ready.
+  void Proceed() {
+    if (frozen_) return;
+    // While a command is with the Place, the entity may be leaving it, and the next id is unknown.
+    if (!inhabitant_.busy()) {
+      if (player_ && !greeted_) Greet();
+      if (std::exchange(unsaved_, false)) {
+        self_.send(place_, msg::Save{inhabitant_.handle(), inner_.SerializeAsString()});
+      }
+    }
+    if (std::optional<Act> act = inhabitant_.TakeAct()) {
+      self_.send(place_, msg::Perform{std::move(*act)});
+    }
+    if (player_) Tell(inhabitant_.TakeFrame());
+  }
+
+  void Greet() {
+    greeted_ = true;
+    player_->controller->Attached(std::make_shared<ActorBody>(address(), inner_.login()),
+                                  inner_.login(), inhabitant_.log());
+    inhabitant_.Connect(player_->text, player_->login == 0, Now());
+    for (v1::Command& command : std::exchange(player_->unanswered, {})) {
+      inhabitant_.Submit(std::move(command), Now());
+    }
+  }
+
+  void Tell(Frame frame) {
+    if (frame.empty()) return;
+    Meter& meter = troupe_->host.meter;
+    meter.Count(Counter::kPercepts, frame.percepts.size());
+    if (const uint64_t lost = inhabitant_.TakeForgotten())
+      meter.Count(Counter::kDroppedResults, lost);
+    player_->controller->Deliver(std::move(frame));
+  }
+
+  void Unseat(Controller::Loss loss) {
+    if (player_) std::exchange(player_, std::nullopt)->controller->Detached(loss);
+    greeted_ = false;
+    inhabitant_.Disconnect();
+  }
+
+  void HandBack() {
+    self_.send(place_, msg::Collected{{id_, inner_.SerializeAsString(), inhabitant_.log()}});
+  }
+
+  EntityActor::base& self_;
+  const std::shared_ptr<Troupe> troupe_;
+  const EntityId id_;
+  const v1::Kind& kind_;
+  const uint64_t seed_;
+  std::optional<Counted> counted_;
+
+  Inhabitant inhabitant_;
+  v1::InnerState inner_;
+  bool unsaved_ = false;
+  bool frozen_ = false;
+
+  PlaceActor place_;
+  std::optional<Owned<BrainActor>> brain_;
+  std::optional<Attachment> player_;
+  bool greeted_ = false;
+};
+
+}  // namespace
+
+EntityActor SpawnEntity(const std::shared_ptr<Troupe>& troupe, effect::Awaken entity) {
+  return troupe->backstage.system.spawn<Shell<EntityRole, EntityActor>, caf::lazy_init>(
+      troupe, std::move(entity));
+}
+
+}  // namespace umwelt

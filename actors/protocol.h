@@ -1,0 +1,206 @@
+// Every message between actors, and who takes which.
+//
+//              Perceive                Think
+//     Place  ------------>  Entity  ------------>  Brain
+//            <------------          <------------
+//              Perform                 Decided
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <caf/allowed_unsafe_message_type.hpp>
+#include <caf/send.hpp>
+#include <caf/typed_actor.hpp>
+
+#include "actors/controller.h"
+#include "actors/rules/mind/brain.h"
+#include "actors/rules/place/act.h"
+#include "actors/rules/place/place.h"
+
+namespace umwelt {
+
+namespace msg {
+struct Wake;
+struct Perform;
+struct Save;
+struct Attend;
+struct Collected;
+struct Arrive;
+struct Receive;
+struct Committed;
+struct Oversee;
+struct Perceive;
+struct Attach;
+struct Submit;
+struct Acknowledge;
+struct Release;
+struct Decided;
+struct Recollected;
+struct Think;
+struct Collect;
+struct Quit;
+}  // namespace msg
+
+// No message has a reply: CAF's requests cost a timer each, and kill a sender that times out.
+template <typename... Messages>
+using ActorOf = caf::typed_actor<caf::reacts_to<Messages>...>;
+
+using PlaceActor =
+    ActorOf<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
+            msg::Receive, msg::Committed, msg::Attach, msg::Oversee, msg::Quit>;
+
+using EntityActor = ActorOf<msg::Perceive, msg::Attach, msg::Submit, msg::Acknowledge, msg::Release,
+                            msg::Decided, msg::Recollected, msg::Collect, msg::Quit>;
+
+using BrainActor = ActorOf<msg::Think, msg::Collect, msg::Quit>;
+
+// Owns an actor, which ends when this does, even inside a message that is never delivered.
+template <typename Actor>
+class Owned;
+
+// A controller's request. If it is dropped unanswered, the controller is told to look again.
+class Petition;
+
+// Counts the creatures of one turn that have been told to think and have yet to.
+class Thoughts;
+
+namespace msg {
+
+// To a Place. See the rules' Place for what each does.
+struct Wake {
+  Time due;
+};
+struct Perform {
+  Act act;
+};
+struct Save {
+  Handle entity;
+  std::string inner;
+};
+struct Attend {
+  Handle character;
+  bool attended;
+};
+struct Collected {
+  Remains remains;
+};
+struct Arrive {
+  Traveller traveller;
+  std::map<EntityId, std::shared_ptr<Owned<EntityActor>>> actors;
+};
+struct Receive {
+  std::shared_ptr<const v1::PlaceMessage> message;
+};
+struct Committed {
+  std::vector<v1::Row> claimed;
+};
+// From the node: an operator's request, or a step of stopping.
+struct Oversee {
+  std::function<void(Place&)> request;
+};
+
+// To an entity, through its Place.
+struct Attach {
+  EntityId character;
+  std::shared_ptr<Petition> petition;
+};
+
+// To an entity.
+struct Perceive {
+  Batch batch;
+  PlaceActor place;
+  std::shared_ptr<Thoughts> thoughts;
+};
+struct Submit {
+  uint64_t login;
+  v1::Command command;
+};
+struct Acknowledge {
+  uint64_t login;
+  uint64_t command_id;
+};
+struct Release {
+  uint64_t login;
+};
+struct Decided {
+  v1::Order order;
+};
+struct Recollected {
+  v1::BrainState state;
+  // It answers Collect, and is not a checkpoint.
+  bool final;
+};
+
+// To a brain.
+struct Think {
+  Awareness awareness;
+  std::shared_ptr<Thoughts> thoughts;
+};
+
+// To an entity or a brain: do nothing more, and hand back your state.
+struct Collect {};
+
+struct Quit {};
+
+}  // namespace msg
+}  // namespace umwelt
+
+// They never leave the process, so CAF need not know how to encode them.
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Wake)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Perform)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Save)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Attend)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Collected)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Arrive)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Receive)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Committed)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Oversee)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Perceive)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Attach)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Submit)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Acknowledge)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Release)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Decided)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Recollected)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Think)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Collect)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Quit)
+
+namespace umwelt {
+
+template <typename Actor>
+class Owned {
+ public:
+  explicit Owned(Actor actor) : actor_(std::move(actor)) {}
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() { caf::anon_send(actor_, msg::Quit{}); }
+
+  const Actor& operator*() const { return actor_; }
+
+ private:
+  const Actor actor_;
+};
+
+class Petition {
+ public:
+  explicit Petition(Attachment attachment) : attachment_(std::move(attachment)) {}
+  Petition(const Petition&) = delete;
+  Petition& operator=(const Petition&) = delete;
+  ~Petition() {
+    if (attachment_.controller != nullptr)
+      attachment_.controller->Detached(Controller::Loss::kMoved);
+  }
+
+  Attachment Take() { return std::exchange(attachment_, {}); }
+
+ private:
+  Attachment attachment_;
+};
+
+}  // namespace umwelt

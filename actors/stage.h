@@ -1,0 +1,101 @@
+// The actor system, behind an interface that keeps CAF's headers out of everything else.
+#pragma once
+
+#include <functional>
+#include <future>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "actors/controller.h"
+#include "actors/journal.h"
+#include "actors/link.h"
+#include "actors/meter.h"
+#include "actors/rules/place/oversight.h"
+#include "actors/rules/place/site.h"
+
+namespace umwelt {
+
+// The running Places of one load of a shard. Safe to call from any thread; never blocks. Callbacks
+// come on actors' threads, and if the shard is discarded first they are dropped uncalled.
+class Shard {
+ public:
+  // Ends its actors without writing anything more.
+  virtual ~Shard() = default;
+
+  // Has each Place take in its rows, unless a message has made it do so already.
+  virtual void Start() = 0;
+
+  virtual void Deliver(std::shared_ptr<const v1::PlaceMessage> message) = 0;
+  virtual void Attach(EntityId place, EntityId character, Attachment attachment) = 0;
+  virtual void Inspect(EntityId place, EntityId subject,
+                       std::function<void(Ruling<v1::InspectResponse>)> done) = 0;
+  virtual void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
+                     std::function<void(Ruling<v1::SpawnResponse>)> done) = 0;
+
+  // Stops taking commands, and calls `done` when nothing is in flight.
+  virtual void Pause(std::function<void()> done) = 0;
+  // After Pause: writes all soft state, and calls `done` once that is committed.
+  virtual void Stop(std::function<void()> done) = 0;
+};
+
+// What a shard needs from its node. All of it outlives the Stage.
+struct ShardHost {
+  const World& world;
+  Journal& journal;
+  Link& link;
+  Meter& meter;
+  // A rule has thrown, so the shard's memory cannot be trusted. It should be loaded again.
+  std::function<void(Lease, const std::string& cause)> failed;
+};
+
+struct StageOptions {
+  enum class Scheduler {
+    // One queue. Idle threads sleep.
+    kSharing,
+    // Cheaper for each message under full load, but idle threads poll.
+    kStealing,
+    // No threads, and a clock that moves only when told to. One seed gives one outcome.
+    kVirtual,
+  };
+
+  Scheduler scheduler = Scheduler::kSharing;
+  // Zero for one on each core.
+  unsigned threads = 0;
+  Pacing pacing;
+  uint64_t seed = 0;
+  // Beats are put off while this many creatures have yet to think, so that a player's command never
+  // has more than that ahead of it.
+  int64_t max_queued_thoughts = 2000;
+  // Where the virtual clock starts: noon on the first day of 2030.
+  Time virtual_origin = TimeOf(1'893'499'200'000);
+};
+
+class Stage {
+ public:
+  explicit Stage(const StageOptions& options);
+  // Waits for every actor, so destroy the shards first.
+  ~Stage();
+
+  std::shared_ptr<Shard> Open(const ShardHost& host, Lease lease, std::vector<v1::Row> rows);
+
+  Time Now() const;
+
+  // For the virtual scheduler: runs all that is due within `span`.
+  void Advance(Millis span);
+
+  // Waits for something that actors will do, with any scheduler. Returns whether they did it.
+  template <typename T>
+  bool Await(const std::future<T>& future, Millis patience) {
+    if (is_virtual()) Advance(Millis(0));
+    return future.wait_for(is_virtual() ? Millis(0) : patience) == std::future_status::ready;
+  }
+
+  bool is_virtual() const;
+
+ private:
+  struct System;
+  std::unique_ptr<System> system_;
+};
+
+}  // namespace umwelt
