@@ -1,0 +1,1 @@
+umwelt_library(umwelt_cluster FOLDERS services/cluster USES umwelt_actors umwelt_store umwelt_metrics)

@@ -1,0 +1,153 @@
+#include "services/cluster/shard_table.h"
+
+#include <utility>
+
+#include "services/metrics/log.h"
+
+namespace umwelt {
+
+ShardTable::ShardTable(const World& world, Stage& stage, Writer& writer, Meter& meter)
+    : host_{world, writer, *this, meter,
+            [this](Lease lease, const std::string& cause) { Discard(lease, cause); }},
+      stage_(stage),
+      writer_(writer) {
+  for (const v1::Region& region : world.content().regions()) {
+    entries_[world.shards().at(region.key())].region = region.key();
+  }
+}
+
+ShardTable::~ShardTable() { Close(); }
+
+absl::Status ShardTable::Tend() {
+  absl::Status status;
+  std::vector<ShardId> loaded;
+  for (const auto& [id, entry] : entries_) {
+    if (Find(id) != nullptr) continue;
+    const absl::Status one = Load(id);
+    if (one.ok()) loaded.push_back(id);
+    status.Update(one);
+  }
+  // Only now, so that what their Places first say to each other is not dropped.
+  for (const ShardId id : loaded) {
+    if (const auto shard = Find(id)) shard->Start();
+  }
+  if (!loaded.empty() || stage_.Now() >= next_sweep_) {
+    next_sweep_ = stage_.Now() + kArrivalSweepInterval;
+    for (const auto& [id, entry] : entries_) ClaimArrivals(id);
+  }
+  return status;
+}
+
+void ShardTable::KeepTending() {
+  tender_ = std::jthread([this](const std::stop_token& stop) {
+    while (true) {
+      {
+        std::unique_lock lock(mutex_);
+        closing_.wait_for(lock, stop, kReloadInterval, [] { return false; });
+      }
+      if (stop.stop_requested()) return;
+      // A shard that cannot be loaded shows in Health, and is tried again.
+      if (writer_.Health().ok()) Tend().IgnoreError();
+    }
+  });
+}
+
+std::vector<std::shared_ptr<Shard>> ShardTable::Close() {
+  tender_ = {};
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::shared_ptr<Shard>> running;
+  for (auto& [id, entry] : entries_) {
+    if (entry.shard == nullptr) continue;
+    running.push_back(std::exchange(entry.shard, nullptr));
+    entry.problem = "the node is stopping";
+  }
+  return running;
+}
+
+void ShardTable::Discard(Lease lease, const std::string& cause) {
+  std::shared_ptr<Shard> discarded;  // Ends outside the lock.
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = entries_.at(lease.shard);
+  if (entry.shard == nullptr || entry.epoch != lease.epoch) return;
+  discarded = std::exchange(entry.shard, nullptr);
+  entry.problem = cause;
+  host_.meter.Count(Counter::kShardFailures, 1);
+  log::Error("shard discarded", {{"shard", entry.region}, {"cause", cause}});
+}
+
+void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
+  const v1::Place* place = host_.world.FindPlace(EntityId{message->to()});
+  if (const auto shard = place != nullptr ? Find(host_.world.ShardOf(*place)) : nullptr) {
+    shard->Deliver(std::move(message));
+  } else {
+    host_.meter.Count(Counter::kDroppedPlaceMessages, 1);
+  }
+}
+
+std::shared_ptr<Shard> ShardTable::Find(ShardId id) const {
+  const std::scoped_lock lock(mutex_);
+  const auto found = entries_.find(id);
+  return found == entries_.end() ? nullptr : found->second.shard;
+}
+
+void ShardTable::WhenRunning(ShardId id, std::function<void(Shard&)> use) {
+  std::unique_lock lock(mutex_);
+  Entry& entry = entries_.at(id);
+  const std::shared_ptr<Shard> shard = entry.shard;
+  if (shard == nullptr) {
+    entry.waiting.push_back(std::move(use));
+    return;
+  }
+  lock.unlock();
+  use(*shard);
+}
+
+uint32_t ShardTable::EpochOf(ShardId id) const {
+  const std::scoped_lock lock(mutex_);
+  const Entry& entry = entries_.at(id);
+  return entry.shard != nullptr ? entry.epoch : 0;
+}
+
+absl::Status ShardTable::Health() const {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [id, entry] : entries_) {
+    if (entry.shard != nullptr) continue;
+    return absl::UnavailableError(
+        fmt::format("shard \"{}\" is not running: {}", entry.region, entry.problem));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status ShardTable::Load(ShardId id) {
+  Entry& entry = entries_.at(id);
+  auto loaded = writer_.Call([id](Store& store) { return store.LoadShard(id); });
+  if (!loaded.ok()) {
+    const std::scoped_lock lock(mutex_);
+    entry.problem = std::string(loaded.status().message());
+    return loaded.status();
+  }
+  log::Debug(
+      "shard loaded",
+      {{"shard", entry.region}, {"epoch", loaded->lease.epoch}, {"rows", loaded->rows.size()}});
+  const auto shard = stage_.Open(host_, loaded->lease, std::move(loaded->rows));
+  std::unique_lock lock(mutex_);
+  entry.shard = shard;
+  entry.epoch = loaded->lease.epoch;
+  const auto waiting = std::exchange(entry.waiting, {});
+  lock.unlock();
+  for (const auto& use : waiting) use(*shard);
+  return absl::OkStatus();
+}
+
+void ShardTable::ClaimArrivals(ShardId id) {
+  const auto arrivals = writer_.Call([id](Store& store) { return store.Arrivals(id); });
+  if (!arrivals.ok()) return;
+  for (const Claim& arrival : *arrivals) {
+    auto notice = std::make_shared<v1::PlaceMessage>();
+    notice->set_to(Raw(arrival.place));
+    notice->mutable_arrival()->set_entity(Raw(arrival.entity));
+    Send(std::move(notice));
+  }
+}
+
+}  // namespace umwelt

@@ -1,0 +1,1 @@
+umwelt_tests(play_tests FOLDERS tests/play USES umwelt_cluster umwelt_content)

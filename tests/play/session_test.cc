@@ -1,0 +1,166 @@
+#include <gmock/gmock.h>
+
+#include "actors/rules/limits.h"
+#include "tests/play/playground.h"
+
+namespace umwelt {
+namespace {
+
+using std::chrono::seconds;
+using testing::Contains;
+using testing::ElementsAre;
+using testing::EndsWith;
+using testing::IsEmpty;
+using testing::Not;
+using testing::StartsWith;
+
+const std::vector<std::string> kInn = {R"(
+format: 1
+name: Inn
+playable: [{kind: human, start: start, kit: [{kind: coin, count: 2}]}]
+kinds: {coin: {is: item}}
+)",
+                                       "places: {start: {name: Inn, exits: {east: road}}}",
+                                       "places: {road: {name: Road, exits: {west: start}}}"};
+
+TEST(Sessions, ASecondLoginReplacesTheFirst) {
+  Playground world(kInn);
+  Guest& first = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  first("drop coin");
+  bob.Read();
+  Guest& second = world.Connect("Ann");
+  EXPECT_EQ(first.closed, v1::CLOSE_REASON_REPLACED);
+  EXPECT_EQ(second.next_id, 2);
+  first("drop coin");
+  EXPECT_EQ(bob.Read(), "") << "neither the login nor the old stream's command shows";
+  EXPECT_THAT(world.Contents("Ann"), ElementsAre("Ann", "Ann/coin"));
+}
+
+TEST(Sessions, ALoginDuringACrossingWins) {
+  Playground world(kInn);
+  Guest& first = world.Join("Ann");
+  first.Send("east");
+  first.Send("drop coin");
+  Guest& second = world.Connect("Ann");
+  EXPECT_EQ(first.closed, v1::CLOSE_REASON_REPLACED);
+  EXPECT_EQ(second.closed, std::nullopt);
+  ASSERT_EQ(second.next_id, 2);
+  EXPECT_EQ(second.unacknowledged.at(0).verb(), "go");
+  EXPECT_THAT(world.Contents("road"), ElementsAre("Ann", "Ann/coin", "Ann/coin"));
+}
+
+TEST(Sessions, AResumeGivesAViewWhatWasMissedAndUnacknowledgedResults) {
+  Playground world(kInn);
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  bob("say Long ago");
+  world.Wait(seconds(61));
+  ann("look");
+  ann("drop coin");
+  ann.Acknowledge(1);
+  ann.HangUp();
+  bob("say Are you there?");
+
+  Guest& again = world.Connect("Ann");
+  EXPECT_EQ(again.next_id, 3);
+  ASSERT_EQ(again.unacknowledged.size(), 1);
+  EXPECT_EQ(again.unacknowledged[0].command_id(), 2);
+  EXPECT_EQ(again.Read(), R"(Inn
+Exits: east.
+A coin is here.
+Bob is standing here.
+You drop the coin.
+Bob says, "Are you there?")");
+  EXPECT_TRUE(again.percepts.back().event().recalled());
+}
+
+TEST(Sessions, ACharacterStaysThirtySecondsThenIsParkedWithItsBelongings) {
+  Playground world(kInn);
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  ann.HangUp();
+  world.Wait(seconds(29));
+  bob("give coin to ann");
+  world.Wait(seconds(1));
+  EXPECT_EQ(bob.Read(), "Ann fades away.");
+  EXPECT_THAT(world.Contents("start"), Not(Contains("Ann")));
+
+  world.Crash();
+  Guest& bob_again = world.Join("Bob");
+  Guest& ann_again = world.Connect("Ann");
+  EXPECT_EQ(bob_again.Read(), "Ann appears.");
+  EXPECT_THAT(ann_again("i"), EndsWith("three coins")) << "the kit is given once";
+  EXPECT_THAT(world.AuditProblems(), IsEmpty());
+}
+
+TEST(Sessions, ComingBackInTimeCancelsTheParking) {
+  Playground world(kInn);
+  world.Join("Ann").HangUp();
+  world.Wait(seconds(20));
+  Guest& ann = world.Join("Ann");
+  ann("east");
+  world.Wait(seconds(100));
+  EXPECT_THAT(world.Contents("road"), Contains("Ann"));
+  EXPECT_EQ(ann.Read(), "");
+}
+
+TEST(Sessions, AResentTradeIsNotMadeTwiceEvenAfterACrash) {
+  Playground world(kInn);
+  Guest& ann = world.Join("Ann");
+  world.Join("Bob");
+  ann("give coin to bob");
+  world.Crash();
+
+  Guest& again = world.Join("Ann");
+  EXPECT_EQ(again.next_id, 2);
+  again.Send("give coin to bob", 1);
+  world.Settle();
+  EXPECT_EQ(again.outcome(), v1::OUTCOME_OK);
+  again.Acknowledge(1);
+  again.Send("give coin to bob", 1);
+  world.Settle();
+  EXPECT_EQ(again.outcome(), v1::OUTCOME_ALREADY_ANSWERED);
+  EXPECT_THAT(world.Contents("Ann"), ElementsAre("Ann", "Ann/coin"));
+}
+
+TEST(Sessions, ResultsThatAreNeverAcknowledgedAreBounded) {
+  Playground world(kInn);
+  Guest& ann = world.Join("Ann");
+  for (int i = 0; i < kMaxUnacknowledgedResults + 5; ++i) ann.Send("i");
+  world.Settle();
+  EXPECT_EQ(world.Join("Ann").unacknowledged.size(), kMaxUnacknowledgedResults);
+  EXPECT_EQ(world.tallies.counts[Counter::kDroppedResults], 5);
+}
+
+TEST(Sessions, AStreamOutlivesTheReloadOfItsShard) {
+  Playground world(kInn);
+  Guest& ann = world.Join("Ann");
+  ann("drop coin");
+  ann("say Soft, and so forgotten");
+  const ShardId shard{world.Rows().front().shard()};
+  world.node().shards().Discard({shard, 1}, "a test");
+  EXPECT_EQ(ann("drop coin"), "");
+  EXPECT_FALSE(world.node().Readiness().ok());
+
+  ASSERT_TRUE(world.node().shards().Tend().ok());
+  world.Settle();
+  EXPECT_THAT(ann.Read(), EndsWith("You drop the coin."));
+  EXPECT_EQ(ann.results.back().command_id(), 3);
+  EXPECT_EQ(world.node().shards().EpochOf(shard), 2);
+  EXPECT_THAT(world.Contents("start"), testing::UnorderedElementsAre("Ann", "coin", "coin"));
+}
+
+TEST(Sessions, AShardWhoseLeaseIsLostAcknowledgesNothing) {
+  Playground world(kInn);
+  Guest& ann = world.Join("Ann");
+  const ShardId shard{world.Rows().front().shard()};
+  world.writer().Call([&](Store& store) { ASSERT_TRUE(store.LoadShard(shard).ok()); });
+  EXPECT_EQ(ann("drop coin"), "");
+  EXPECT_THAT(ann.results, IsEmpty());
+  EXPECT_EQ(world.tallies.counts[Counter::kShardFailures], 1);
+  EXPECT_THAT(world.Join("Bob", "road")("look"), StartsWith("Road")) << "other shards go on";
+}
+
+}  // namespace
+}  // namespace umwelt
