@@ -3,8 +3,8 @@
 #include <string>
 
 #include <fmt/format.h>
-#include <google/protobuf/util/json_util.h>
 
+#include "services/cli/json.h"
 #include "services/cli/subcommands.h"
 #include "services/content/loader.h"
 
@@ -19,12 +19,7 @@ struct CheckFlags {
 Exit RunCheck(const CheckFlags& flags) {
   const v1::CheckReport report = MakeCheckReport(LoadWorld(flags.world));
   if (flags.json) {
-    google::protobuf::util::JsonPrintOptions options;
-    options.preserve_proto_field_names = true;
-    options.always_print_primitive_fields = true;
-    std::string json;
-    google::protobuf::util::MessageToJsonString(report, &json, options);
-    std::cout << json << '\n';
+    PrintJson(report);
   } else if (report.problems().empty()) {
     std::cout << fmt::format(
         "No problems. Regions: {}, Places: {}, exits: {}, kinds: {}, creatures: {}.\n",

@@ -4,8 +4,8 @@
 #include <string>
 
 #include <fmt/format.h>
-#include <google/protobuf/util/json_util.h>
 
+#include "services/cli/json.h"
 #include "services/cli/subcommands.h"
 #include "services/content/circle/importer.h"
 #include "services/content/loader.h"
@@ -27,12 +27,7 @@ Exit RunImport(const ImportFlags& flags) {
     return Fail(absl::InvalidArgumentError("nothing was imported"));
   }
   if (flags.json) {
-    google::protobuf::util::JsonPrintOptions options;
-    options.preserve_proto_field_names = true;
-    options.always_print_primitive_fields = true;
-    std::string json;
-    google::protobuf::util::MessageToJsonString(report, &json, options);
-    std::cout << json << '\n';
+    PrintJson(report);
     return Exit::kGood;
   }
   for (const v1::Problem& warning : report.warnings()) std::cout << Describe(warning) << '\n';

@@ -15,7 +15,7 @@ inline void PrintJson(const google::protobuf::Message& message, bool with_defaul
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = with_defaults;
   std::string json;
-  google::protobuf::util::MessageToJsonString(message, &json, options).IgnoreError();
+  google::protobuf::util::MessageToJsonString(message, &json, options);
   std::cout << json << '\n' << std::flush;
 }
 

@@ -1,7 +1,172 @@
+#include <sys/resource.h>
+
+#include <filesystem>
+#include <iostream>
+#include <map>
+#include <memory>
+#include <random>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "services/cli/json.h"
+#include "services/cli/server.h"
 #include "services/cli/subcommands.h"
+#include "services/cli/world_folder.h"
+#include "services/metrics/log.h"
 
 namespace umwelt::cli {
+namespace {
 
-void AddServe(CLI::App& /*app*/) {}
+struct ServeFlags {
+  std::string world;
+  ServerOptions server;
+  // A lone node has no peers, and leaves this port unbound.
+  Address peer_listen = {"127.0.0.1", 7702};
+  log::Level log_level = log::Level::kInfo;
+  log::Format log_format = log::Format::kLogfmt;
+  bool json = false;
+};
+
+void AddAddress(CLI::App& command, const char* name, Address& address, const char* help) {
+  const auto set = [&address, name](const std::string& text) {
+    const absl::StatusOr<Address> parsed = ParseAddress(text);
+    if (!parsed.ok()) throw CLI::ValidationError(name, std::string(parsed.status().message()));
+    address = *parsed;
+  };
+  command.add_option_function<std::string>(name, set, help)
+      ->type_name("HOST:PORT")
+      ->default_str(address.ToString());
+}
+
+// A whole number of `Unit`s.
+template <typename Unit>
+void AddDuration(CLI::App& command, const char* name, Millis& duration, int64_t least, int64_t most,
+                 const char* help) {
+  command.add_option_function<int64_t>(
+             name, [&duration](int64_t n) { duration = Unit(n); }, help)
+      ->check(CLI::Range(least, most))
+      ->default_str(std::to_string(std::chrono::duration_cast<Unit>(duration).count()));
+}
+
+template <typename Value>
+void AddChoice(CLI::App& command, const char* name, Value& value,
+               std::map<std::string, Value> choices, const char* help) {
+  const auto set = [&value, choices](const std::string& word) { value = choices.at(word); };
+  CLI::Option* option = command.add_option_function<std::string>(name, set, help);
+  option->check(CLI::IsMember(choices));
+  for (const auto& [word, choice] : choices) {
+    if (choice == value) option->default_str(word);
+  }
+}
+
+// Each connection takes a descriptor, and the usual soft limit is 1,024.
+void AllowAllDescriptors() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+void PrintHowToConnect(const v1::World& world, const v1::ServeReport& report, bool tls) {
+  std::error_code unknown;
+  const std::string self = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  const std::string near = std::filesystem::proximate(self, unknown);
+  const std::string binary =
+      near.starts_with("..") || near.find('/') == std::string::npos ? self : near;
+  std::cout << fmt::format(R"(
+{0} is running. In another terminal:
+
+  {1} play --server {2}{5} --name Ann
+  {1} admin --server {3}{5} status
+
+Metrics are at {6}://{4}/metrics. Ctrl-C saves everything and stops.
+
+)",
+                           world.name(), binary, report.listen(), report.admin_listen(),
+                           report.http_listen(), tls ? " --tls" : "", tls ? "https" : "http")
+            << std::flush;
+}
+
+Exit RunServe(ServeFlags flags) {
+  log::Configure(flags.log_level, flags.log_format);
+  const absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
+  if (!world.ok()) return Fail(world.status());
+  if (flags.server.store.empty()) {
+    flags.server.store = std::filesystem::canonical(flags.world).filename().string() + ".db";
+  }
+  std::random_device entropy;
+  flags.server.stage.seed = Mix(entropy(), entropy());
+  AllowAllDescriptors();
+
+  const absl::Status status = RunServer(*world, flags.server, [&](const v1::ServeReport& report) {
+    if (flags.json) {
+      PrintJson(report);
+    } else {
+      PrintHowToConnect(*world, report, !flags.server.gateway.tls_cert.empty());
+    }
+  });
+  return status.ok() ? Exit::kGood : Fail(status);
+}
+
+void AddPortFlags(CLI::App& command, ServeFlags& flags) {
+  GatewayOptions& gateway = flags.server.gateway;
+  AddAddress(command, "--listen", gateway.listen, "For players. Port 0 picks a free one");
+  AddAddress(command, "--admin-listen", gateway.admin_listen, "For operators");
+  AddAddress(command, "--peer-listen", flags.peer_listen, "For other nodes. A lone node has none");
+  AddAddress(command, "--http-listen", flags.server.http_listen, "For /metrics, /healthz, /readyz");
+  auto* certificate = command.add_option("--tls-cert", gateway.tls_cert, "PEM file, for all ports");
+  command.add_option("--tls-key", gateway.tls_key, "PEM file")->needs(certificate);
+  certificate->needs("--tls-key");
+  command.add_option("--admin-token", gateway.admin_token,
+                     "The secret for admin calls. Generated if there is none");
+  command
+      .add_option("--trusted-proxy", gateway.trusted_proxies,
+                  "Addresses or CIDR ranges whose x-forwarded-for is believed")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
+}
+
+void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& stage) {
+  using std::chrono::seconds;
+  constexpr int64_t kYearSeconds = 31'536'000;
+  AddDuration<Millis>(command, "--flush-ms", stage.pacing.flush_interval, 0, 10'000,
+                      "The least time between two batches from a Place");
+  AddDuration<seconds>(command, "--linger-seconds", stage.pacing.linger, 1, kYearSeconds,
+                       "How long a character stays once its stream is gone");
+  AddDuration<seconds>(command, "--token-seconds", gateway.token_lifetime, 1, kYearSeconds,
+                       "How long a login's token lasts");
+  command.add_option("--max-connections", gateway.max_connections, "Players' streams on this node")
+      ->check(CLI::Range(1, 10'000'000));
+  command.add_option("--commands-per-second", gateway.commands_per_second, "For each player")
+      ->check(CLI::Range(1, 100'000));
+  command.add_option("--threads", stage.threads, "For actors. 0 is one for each core")
+      ->check(CLI::Range(0, 1024));
+  AddChoice(command, "--scheduler", stage.scheduler,
+            {{"sharing", StageOptions::Scheduler::kSharing},
+             {"stealing", StageOptions::Scheduler::kStealing}},
+            "Stealing is cheaper under full load, and dearer when idle");
+}
+
+}  // namespace
+
+void AddServe(CLI::App& app) {
+  const auto flags = std::make_shared<ServeFlags>();
+  CLI::App& command = *app.add_subcommand("serve", "Run a node");
+  command.add_option("WORLD", flags->world, "The world's folder")->required();
+  command.add_option("--store", flags->server.store,
+                     "An SQLite file. By default, the folder's name with .db, in this folder");
+  AddPortFlags(command, *flags);
+  AddTuningFlags(command, flags->server.gateway, flags->server.stage);
+  using enum log::Level;
+  AddChoice(command, "--log-level", flags->log_level,
+            {{"debug", kDebug}, {"info", kInfo}, {"warning", kWarning}, {"error", kError}},
+            "The least that is logged");
+  AddChoice(command, "--log-format", flags->log_format,
+            {{"logfmt", log::Format::kLogfmt}, {"json", log::Format::kJson}}, "On standard error");
+  command.add_flag("--json", flags->json, "Print the addresses as JSON once ready");
+  OnRun(command, [flags] { return RunServe(*flags); });
+}
 
 }  // namespace umwelt::cli

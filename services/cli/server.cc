@@ -1,0 +1,106 @@
+#include "services/cli/server.h"
+
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <memory>
+
+#include "services/cluster/node.h"
+#include "services/gateway/admin_token.h"
+#include "services/gateway/gateway.h"
+#include "services/metrics/http_server.h"
+#include "services/metrics/log.h"
+#include "services/metrics/prometheus_meter.h"
+#include "services/store/open.h"
+
+namespace umwelt::cli {
+namespace {
+
+// For each of the two steps of stopping the shards.
+constexpr Millis kStopPatience = std::chrono::seconds(10);
+
+// Threads inherit the mask, so the signals wait for Await instead of interrupting any of them.
+class StopSignals {
+ public:
+  StopSignals() {
+    sigemptyset(&signals_);
+    for (const int signal : {SIGTERM, SIGINT, SIGHUP}) sigaddset(&signals_, signal);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+  }
+
+  // Whether one came within a second.
+  bool Await() const {
+    const timespec second{.tv_sec = 1};
+    return sigtimedwait(&signals_, nullptr, &second) > 0;
+  }
+
+ private:
+  sigset_t signals_{};
+};
+
+std::string HostName() {
+  std::array<char, 256> name{};
+  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "node";
+}
+
+// Opens the ports, and closes them again on a signal.
+absl::Status Listen(Node& node, Writer& writer, PrometheusMeter& meter, ServerOptions options,
+                    const StopSignals& signals,
+                    const std::function<void(const v1::ServeReport&)>& ready) {
+  const bool own_token = options.gateway.admin_token.empty();
+  if (own_token) options.gateway.admin_token = GenerateAdminToken();
+  const auto gateway = Gateway::Start(options.gateway, node, writer, meter);
+  if (!gateway.ok()) return gateway.status();
+  const auto http = HttpServer::Start(
+      {options.http_listen, options.gateway.tls_cert, options.gateway.tls_key},
+      [&] { return meter.Exposition(); }, [&] { return node.Readiness(); });
+  if (!http.ok()) return http.status();
+
+  const Address admin = (*gateway)->admin_address();
+  if (own_token) {
+    const auto file = SaveAdminToken(admin.port, options.gateway.admin_token);
+    if (file.ok()) {
+      log::Info("admin token generated", {{"file", file->string()}});
+    } else {
+      log::Warning("admin calls are impossible; set UMWELT_ADMIN_TOKEN",
+                   {{"cause", std::string(file.status().message())}});
+    }
+  }
+  v1::ServeReport report;
+  report.set_listen((*gateway)->address().ToString());
+  report.set_admin_listen(admin.ToString());
+  report.set_http_listen((*http)->address().ToString());
+  log::Info("ready", {{"world", node.Content()->name()},
+                      {"store", options.store},
+                      {"listen", report.listen()},
+                      {"admin_listen", report.admin_listen()},
+                      {"http_listen", report.http_listen()}});
+  ready(report);
+
+  while (!signals.Await()) (*gateway)->SetServing(node.Readiness().ok());
+  log::Info("stopping");
+  if (own_token) RemoveAdminToken(admin.port);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status RunServer(const v1::World& world, ServerOptions options,
+                       const std::function<void(const v1::ServeReport&)>& ready) {
+  const StopSignals signals;
+  auto store = OpenStore(options.store, Access::kServe);
+  if (!store.ok()) return store.status();
+  PrometheusMeter meter;
+  Writer writer(*std::move(store), Writer::Mode::kThreaded, meter);
+  const auto node = Node::Start(HostName(), world, writer, meter, options.stage);
+  if (!node.ok()) return node.status();
+
+  absl::Status status = Listen(**node, writer, meter, std::move(options), signals, ready);
+  status.Update((*node)->Stop(kStopPatience));
+  if (status.ok()) log::Info("stopped");
+  return status;
+}
+
+}  // namespace umwelt::cli

@@ -1,0 +1,27 @@
+// A whole node, from its store to its ports.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include <absl/status/status.h>
+
+#include "actors/stage.h"
+#include "services/gateway/options.h"
+#include "umwelt/v1/report.pb.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt::cli {
+
+struct ServerOptions {
+  std::string store;
+  GatewayOptions gateway;
+  Address http_listen = {"127.0.0.1", 7703};
+  StageOptions stage;
+};
+
+// Serves until SIGTERM or SIGINT, then stops cleanly. Call it before any thread has been started.
+absl::Status RunServer(const v1::World& world, ServerOptions options,
+                       const std::function<void(const v1::ServeReport&)>& ready);
+
+}  // namespace umwelt::cli
