@@ -22,9 +22,9 @@ inline constexpr EntityId kGlade = PlaceId("glade");
 inline constexpr ShardId kVillage{1};
 inline constexpr ShardId kWood{2};
 
-inline const absl::Status& StatusIn(const absl::Status& status) { return status; }
+inline absl::Status StatusIn(const absl::Status& status) { return status; }
 template <typename Value>
-const absl::Status& StatusIn(const absl::StatusOr<Value>& value) {
+absl::Status StatusIn(const absl::StatusOr<Value>& value) {
   return value.status();
 }
 

@@ -2,7 +2,7 @@
 
 #include <atomic>
 #include <future>
-#include <numeric>
+#include <map>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -174,13 +174,12 @@ TEST_P(WriterTest, TakesWritesFromManyThreads) {
   };
   {
     const std::jthread one(submit, 100);
-    const std::jthread other(submit, 100 + kEach);
+    const std::jthread other(submit, 200);
   }
   Drain();
-  std::ranges::stable_partition(order, [](int id) { return id < 100 + kEach; });
-  std::vector<int> expected(size_t{2} * kEach);
-  std::iota(expected.begin(), expected.end(), 100);
-  EXPECT_EQ(order, expected);
+  std::map<int, int> next = {{100, 100}, {200, 200}};
+  for (const int id : order) EXPECT_EQ(id, next[id - (id % 100)]++);
+  EXPECT_EQ(std::ssize(order), 2 * kEach);
 }
 
 TEST_P(ThreadedWriterTest, WhatWaitsSharesOneCommit) {
