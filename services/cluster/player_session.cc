@@ -32,10 +32,8 @@ void PlayerSession::Located(const absl::StatusOr<std::vector<v1::Row>>& rows) {
     return;
   }
   shards_.WhenRunning(
-      ShardId{rows->back().shard()},
-      [weak = weak_from_this(), place = EntityId{rows->back().parent()}](Shard& shard) {
-        if (const auto self = weak.lock()) self->Approach(shard, place);
-      });
+      ShardId{rows->back().shard()}, weak_from_this(),
+      [this, place = EntityId{rows->back().parent()}](Shard& shard) { Approach(shard, place); });
 }
 
 void PlayerSession::Approach(Shard& shard, EntityId place) {

@@ -1,10 +1,23 @@
 #include "services/cluster/shard_table.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "services/metrics/log.h"
 
 namespace umwelt {
+namespace {
+
+Millis ReloadWait(int failures_in_a_row) {
+  Millis wait(0);
+  for (int failure = ShardTable::kPromptReloads;
+       failure < failures_in_a_row && wait < ShardTable::kLongestReloadWait; ++failure) {
+    wait = 2 * std::max(wait, ShardTable::kReloadInterval);
+  }
+  return std::min(wait, ShardTable::kLongestReloadWait);
+}
+
+}  // namespace
 
 ShardTable::ShardTable(const World& world, Stage& stage, Writer& writer, Meter& meter)
     : host_{world, writer, *this, meter,
@@ -22,7 +35,7 @@ absl::Status ShardTable::Tend() {
   absl::Status status;
   std::vector<ShardId> loaded;
   for (const auto& [id, entry] : entries_) {
-    if (Find(id) != nullptr) continue;
+    if (!IsDue(id)) continue;
     const absl::Status one = Load(id);
     if (one.ok()) loaded.push_back(id);
     status.Update(one);
@@ -71,6 +84,9 @@ void ShardTable::Discard(Lease lease, const std::string& cause) {
   if (entry.shard == nullptr || entry.epoch != lease.epoch) return;
   discarded = std::exchange(entry.shard, nullptr);
   entry.problem = cause;
+  const Time now = stage_.Now();
+  if (now - entry.loaded_at >= kLongestReloadWait) entry.failures_in_a_row = 0;
+  entry.reload_at = now + ReloadWait(++entry.failures_in_a_row);
   host_.meter.Count(Counter::kShardFailures, 1);
   log::Error("shard discarded", {{"shard", entry.region}, {"cause", cause}});
 }
@@ -90,12 +106,15 @@ std::shared_ptr<Shard> ShardTable::Find(ShardId id) const {
   return found == entries_.end() ? nullptr : found->second.shard;
 }
 
-void ShardTable::WhenRunning(ShardId id, std::function<void(Shard&)> use) {
+void ShardTable::WhenRunning(ShardId id, std::weak_ptr<void> user,
+                             std::function<void(Shard&)> use) {
   std::unique_lock lock(mutex_);
   Entry& entry = entries_.at(id);
   const std::shared_ptr<Shard> shard = entry.shard;
   if (shard == nullptr) {
-    entry.waiting.push_back(std::move(use));
+    // Clients keep coming back for as long as the shard is down.
+    std::erase_if(entry.waiting, [](const Waiter& waiter) { return waiter.user.expired(); });
+    entry.waiting.push_back({std::move(user), std::move(use)});
     return;
   }
   lock.unlock();
@@ -118,6 +137,12 @@ absl::Status ShardTable::Health() const {
   return absl::OkStatus();
 }
 
+bool ShardTable::IsDue(ShardId id) const {
+  const std::scoped_lock lock(mutex_);
+  const Entry& entry = entries_.at(id);
+  return entry.shard == nullptr && stage_.Now() >= entry.reload_at;
+}
+
 absl::Status ShardTable::Load(ShardId id) {
   Entry& entry = entries_.at(id);
   auto loaded = writer_.Call([id](Store& store) { return store.LoadShard(id); });
@@ -133,9 +158,12 @@ absl::Status ShardTable::Load(ShardId id) {
   std::unique_lock lock(mutex_);
   entry.shard = shard;
   entry.epoch = loaded->lease.epoch;
+  entry.loaded_at = stage_.Now();
   const auto waiting = std::exchange(entry.waiting, {});
   lock.unlock();
-  for (const auto& use : waiting) use(*shard);
+  for (const Waiter& waiter : waiting) {
+    if (const auto user = waiter.user.lock()) waiter.use(*shard);
+  }
   return absl::OkStatus();
 }
 

@@ -22,13 +22,17 @@ class ShardTable final : public Link {
  public:
   // How soon a failed shard is tried again.
   static constexpr Millis kReloadInterval = std::chrono::seconds(1);
+  // Each load uses up an epoch. So a shard that keeps failing waits twice as long each time, after
+  // this many, until it has once run for the longest wait.
+  static constexpr int kPromptReloads = 3;
+  static constexpr Millis kLongestReloadWait = std::chrono::minutes(1);
   // How often the store is searched for arrivals whose notice was lost.
   static constexpr Millis kArrivalSweepInterval = std::chrono::seconds(5);
 
   ShardTable(const World& world, Stage& stage, Writer& writer, Meter& meter);
   ~ShardTable() override;
 
-  // Loads every shard that is not running, and claims whatever has arrived. It blocks.
+  // Loads every shard that is due to be, and claims whatever has arrived. It blocks.
   absl::Status Tend();
   // Has a thread go on tending.
   void KeepTending();
@@ -42,8 +46,8 @@ class ShardTable final : public Link {
 
   // Null if it is not running.
   std::shared_ptr<Shard> Find(ShardId id) const;
-  // Calls `use` now if the shard is running, or else once it is.
-  void WhenRunning(ShardId id, std::function<void(Shard&)> use);
+  // Calls `use` now if the shard is running, or else once it is, unless `user` is gone by then.
+  void WhenRunning(ShardId id, std::weak_ptr<void> user, std::function<void(Shard&)> use);
 
   // Zero if it is not running.
   uint32_t EpochOf(ShardId id) const;
@@ -51,14 +55,23 @@ class ShardTable final : public Link {
   absl::Status Health() const;
 
  private:
+  struct Waiter {
+    std::weak_ptr<void> user;
+    std::function<void(Shard&)> use;
+  };
+
   struct Entry {
     std::string region;
     std::shared_ptr<Shard> shard;
     uint32_t epoch = 0;
     std::string problem = "it has yet to be loaded";
-    std::vector<std::function<void(Shard&)>> waiting;
+    std::vector<Waiter> waiting;
+    Time loaded_at;
+    Time reload_at;
+    int failures_in_a_row = 0;
   };
 
+  bool IsDue(ShardId id) const;
   absl::Status Load(ShardId id);
   void ClaimArrivals(ShardId id);
 

@@ -1,0 +1,1 @@
+umwelt_tests(cluster_tests FOLDERS tests/services/cluster USES umwelt_cluster umwelt_content)
