@@ -4,8 +4,10 @@
 #include <exception>
 #include <iostream>
 #include <string>
+#include <vector>
 
 #include <absl/synchronization/mutex.h>
+#include <fmt/format.h>
 
 #include "services/cli/subcommands.h"
 
@@ -26,6 +28,34 @@ void NameVariables(CLI::App& command) {
   for (CLI::App* inner : command.get_subcommands({})) NameVariables(*inner);
 }
 
+// CLI11 would read 010 as eight.
+void ReadNumbersAsDecimal(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    const std::string type = option->get_type_name();
+    if (!type.starts_with("INT") && !type.starts_with("UINT")) continue;
+    option->transform([](std::string text) {
+      while (text.size() > 1 && text.front() == '0') text.erase(0, 1);
+      return text;
+    });
+  }
+  for (CLI::App* inner : command.get_subcommands({})) ReadNumbersAsDecimal(*inner);
+}
+
+// Of a missing or misspelt subcommand, CLI11 says only that one is required.
+std::string ExplainUsage(const CLI::App* app, const CLI::Error& error) {
+  const CLI::App* command = app;
+  while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
+  std::vector<std::string> choices;
+  for (const CLI::App* inner : command->get_subcommands({})) choices.push_back(inner->get_name());
+  if (choices.empty() || dynamic_cast<const CLI::RequiredError*>(&error) == nullptr) {
+    return CLI::FailureMessage::simple(app, error);
+  }
+  const std::vector<std::string> unknown = app->remaining(true);
+  return fmt::format("{}{} needs one of: {}\nRun with --help for more information.\n",
+                     unknown.empty() ? "" : fmt::format("\"{}\" is unknown; ", unknown.front()),
+                     command->get_name(), fmt::join(choices, ", "));
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("An MMO backend in which nobody reads the world: everybody perceives it.", "umwelt");
   app.set_version_flag("--version", "umwelt " UMWELT_VERSION);
@@ -35,6 +65,8 @@ int Main(int argc, char** argv) {
     add(app);
   }
   NameVariables(app);
+  ReadNumbersAsDecimal(app);
+  app.failure_message(ExplainUsage);
 
   try {
     app.parse(argc, argv);

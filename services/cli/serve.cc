@@ -72,8 +72,8 @@ void PrintHowToConnect(const v1::World& world, const v1::ServeReport& report, bo
   std::error_code unknown;
   const std::string self = std::filesystem::read_symlink("/proc/self/exe", unknown);
   const std::string near = std::filesystem::proximate(self, unknown);
-  const std::string binary =
-      near.starts_with("..") || near.find('/') == std::string::npos ? self : near;
+  std::string binary = near.starts_with("..") || near.find('/') == std::string::npos ? self : near;
+  if (binary.find(' ') != std::string::npos) binary = fmt::format("'{}'", binary);
   std::cout << fmt::format(R"(
 {0} is running. In another terminal:
 
@@ -88,10 +88,17 @@ Metrics are at {6}://{4}/metrics. Ctrl-C saves everything and stops.
             << std::flush;
 }
 
+// Whatever collects JSON logs may drop a line that is not JSON, and this one matters most.
+Exit FailToServe(const absl::Status& status, log::Format format) {
+  if (format != log::Format::kJson) return Fail(status);
+  log::Error("failed", {{"cause", std::string(status.message())}});
+  return Exit::kFailure;
+}
+
 Exit RunServe(ServeFlags flags) {
   log::Configure(flags.log_level, flags.log_format);
   const absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
-  if (!world.ok()) return Fail(world.status());
+  if (!world.ok()) return FailToServe(world.status(), flags.log_format);
   if (flags.server.store.empty()) {
     flags.server.store = std::filesystem::canonical(flags.world).filename().string() + ".db";
   }
@@ -106,7 +113,7 @@ Exit RunServe(ServeFlags flags) {
       PrintHowToConnect(*world, report, !flags.server.gateway.tls_cert.empty());
     }
   });
-  return status.ok() ? Exit::kGood : Fail(status);
+  return status.ok() ? Exit::kGood : FailToServe(status, flags.log_format);
 }
 
 void AddPortFlags(CLI::App& command, ServeFlags& flags) {

@@ -20,7 +20,7 @@ struct ServerOptions {
   StageOptions stage;
 };
 
-// Serves until SIGTERM or SIGINT, then stops cleanly. Call it before any thread has been started.
+// Serves until SIGTERM, SIGINT or SIGHUP, then stops cleanly. Call it before any thread is started.
 absl::Status RunServer(const v1::World& world, ServerOptions options,
                        const std::function<void(const v1::ServeReport&)>& ready);
 

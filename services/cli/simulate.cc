@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
 #include "services/cli/json.h"
@@ -20,6 +21,13 @@ struct SimulateFlags {
   uint64_t seed = 1;
   bool json = false;
 };
+
+// CLI11 would wrap a negative number around, and round a huge one down.
+std::string CheckSeed(const std::string& text) {
+  uint64_t seed = 0;
+  if (absl::SimpleAtoi(text, &seed)) return "";
+  return fmt::format("{} is not a whole number from 0 to {}", text, UINT64_MAX);
+}
 
 Exit RunSimulate(const SimulateFlags& flags) {
   const absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
@@ -49,7 +57,7 @@ void AddSimulate(CLI::App& app) {
   command.add_option("WORLD", flags->world, "The world's folder")->required();
   command.add_option("--seconds", flags->seconds, "How long, in the world's time")
       ->check(CLI::Range(int64_t{0}, kTenYears));
-  command.add_option("--seed", flags->seed, "Seeds all chance")->check(CLI::NonNegativeNumber);
+  command.add_option("--seed", flags->seed, "Seeds all chance")->check(CheckSeed);
   command.add_flag("--json", flags->json, "Print the report as JSON");
   OnRun(command, [flags] { return RunSimulate(*flags); });
 }
