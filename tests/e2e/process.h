@@ -1,0 +1,84 @@
+// Runs the real binary.
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <condition_variable>
+#include <functional>
+#include <mutex>
+#include <stdexcept>
+#include <string>
+#include <thread>
+#include <vector>
+
+#include <google/protobuf/util/json_util.h>
+
+namespace umwelt {
+
+// Only a test that is failing waits this long.
+inline constexpr std::chrono::seconds kPatience(90);
+
+using Words = std::vector<std::string>;
+
+struct Invocation {
+  Words arguments;
+  // NAME=value. Of the test's own variables, none that umwelt reads is passed on.
+  Words variables;
+  std::string input;
+  // As under `nohup`.
+  bool ignores_hangup = false;
+};
+
+struct Ending {
+  // The exit status, or minus the signal.
+  int status = 0;
+  std::string out;
+  std::string err;
+};
+
+// It is killed when it is destroyed, or when the thread that made it ends, however that happens.
+class Process {
+ public:
+  explicit Process(const Invocation& invocation);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process();
+
+  // Waits for the first line of standard output. Throws if the process ends without one.
+  std::string FirstLine();
+  void Signal(int signal) const;
+  // From now on, writing beyond this offset in any file fails, as on a full disk.
+  void LimitFileSize(uint64_t bytes) const;
+  Ending Wait();
+
+ private:
+  void Collect(int pipe, std::string& text);
+
+  // Zero once it has been waited for, since the number may then be another's.
+  pid_t pid_ = 0;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  Ending ending_;
+  int open_pipes_ = 2;
+  std::vector<std::jthread> collectors_;
+};
+
+inline Ending Umwelt(const Words& arguments, const Words& variables = {},
+                     const std::string& input = "") {
+  return Process({arguments, variables, input}).Wait();
+}
+
+// Whether `condition` comes to hold.
+bool Eventually(const std::function<bool()>& condition);
+
+// Throws unless `json` is one such message and nothing else.
+template <typename Message>
+Message FromJson(const std::string& json) {
+  Message message;
+  const auto status = google::protobuf::util::JsonStringToMessage(json, &message);
+  if (!status.ok()) throw std::runtime_error(status.ToString() + " in: " + json);
+  return message;
+}
+
+}  // namespace umwelt
