@@ -62,6 +62,13 @@ size_t EventHash(const v1::Percept& percept) {
                                               event.words(), event.direction()));
 }
 
+// A close's message doubles as a gRPC status's, which is a bare phrase.
+std::string AsSentence(const std::string& phrase) {
+  const bool ended =
+      phrase.empty() || std::string_view(".!?").find(phrase.back()) != std::string::npos;
+  return Capitalize(phrase) + (ended ? "" : ".");
+}
+
 }  // namespace
 
 size_t ColumnsOf(std::wstring_view text) {
@@ -93,7 +100,7 @@ std::string Transcript::Render(const v1::PlayResponse& frame) {
   if (frame.has_closed() && closed.reason() != v1::CLOSE_REASON_FINISHED &&
       closed.message() != shown_close_) {
     shown_close_ = closed.message();
-    out += Render(shown_close_, Tone::kNotice);
+    out += Render(AsSentence(shown_close_), Tone::kNotice);
   }
   return out;
 }

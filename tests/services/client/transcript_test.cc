@@ -15,6 +15,12 @@ TEST(TranscriptTest, ShowsWhatHasWords) {
             "A cat arrives.\ngo    Leave\n\n  say   Speak\nPaused.\nOut.\n");
 }
 
+TEST(TranscriptTest, TellsWhyTheStreamClosedInASentence) {
+  EXPECT_EQ(Transcript(false).Render(FrameOf(
+                R"(closed { reason: CLOSE_REASON_UNAVAILABLE message: "the node is stopping" })")),
+            "The node is stopping.\n");
+}
+
 TEST(TranscriptTest, PassesOnNoControlCharacter) {
   EXPECT_EQ(Transcript(false).Render("a\x1b[2Jb\rc\ad\xc2\x9b"
                                      "e\xe2\x80\xae"
