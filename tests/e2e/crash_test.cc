@@ -168,7 +168,7 @@ void ExpectTheWorldAsRecorded(const Server& server, const Traders& traders) {
 
 // --gtest_random_seed picks other moves and other moments.
 TEST(Crash, LosesAndDoublesNothingThatWasAcknowledged) {
-  constexpr int kKills = 12;
+  constexpr int kKills = 16;
   constexpr int kLeastPerKill = 20;
   constexpr int kMostDelayMicros = 5000;
   std::mt19937 random(GTEST_FLAG_GET(random_seed));
@@ -192,6 +192,12 @@ TEST(Crash, LosesAndDoublesNothingThatWasAcknowledged) {
       for (const auto& trader : traders) playing.emplace_back(&Trader::PlayUntilCutOff, &*trader);
       EXPECT_TRUE(
           Eventually([&] { return score.trades >= trades && score.crossings >= crossings; }));
+      // A commit is quicker than the answer's way to the client, so an answer sent too early shows
+      // only if commits are held up.
+      if (kill % 2 == 0) {
+        server.process().LimitFileSize(0);
+        EXPECT_TRUE(Eventually([&] { return server.Get("/readyz").status != 200; }));
+      }
       // This waits for nothing: it picks the moment.
       std::this_thread::sleep_for(std::chrono::microseconds(random() % kMostDelayMicros));
       server.process().Signal(SIGKILL);
