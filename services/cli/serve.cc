@@ -51,7 +51,7 @@ void AddDuration(CLI::App& command, const char* name, Millis& duration, int64_t 
 
 template <typename Value>
 void AddChoice(CLI::App& command, const char* name, Value& value,
-               std::map<std::string, Value> choices, const char* help) {
+               const std::map<std::string, Value>& choices, const char* help) {
   const auto set = [&value, choices](const std::string& word) { value = choices.at(word); };
   CLI::Option* option = command.add_option_function<std::string>(name, set, help);
   option->check(CLI::IsMember(choices));

@@ -59,7 +59,7 @@ absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, I
 absl::StatusOr<v1::InspectResponse> Overseer::Inspect(const v1::InspectRequest& request) {
   return Pursue<v1::InspectResponse>(
       request.subject(),
-      [](Shard& shard, const Whereabouts& where, auto done) {
+      [](Shard& shard, const Whereabouts& where, const auto& done) {
         shard.Inspect(PlaceId(where.place->key()), where.subject, done);
       },
       [this](const Whereabouts& where) { return InspectStored(where); });
@@ -76,7 +76,7 @@ absl::StatusOr<v1::SpawnResponse> Overseer::Spawn(const v1::SpawnRequest& reques
   if (absl::Status health = writer_.Health(); !health.ok()) return health;
   return Pursue<v1::SpawnResponse>(
       request.into(),
-      [&](Shard& shard, const Whereabouts& where, auto done) {
+      [&](Shard& shard, const Whereabouts& where, const auto& done) {
         shard.Spawn(PlaceId(where.place->key()), *kind, where.subject,
                     std::max(1U, request.count()), done);
       },

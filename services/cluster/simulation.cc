@@ -41,7 +41,7 @@ absl::StatusOr<v1::SimulationReport> Simulate(const v1::World& content, Millis s
   for (const v1::Kind& kind : content.kinds()) is_creature[kind.key()] = kind.creature();
   v1::SimulationReport report;
   uint64_t digest = 0;
-  const absl::Status read = writer.Call([&](Store& store) {
+  absl::Status read = writer.Call([&](Store& store) {
     return store.ForEachRow([&](const v1::Row& row) {
       digest = Mix(digest, StableHash(row.SerializeAsString()));
       if (!is_creature[row.state().kind()]) return;
