@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(Umwelt VERSION 0.1.0 LANGUAGES C CXX)
 
 option(UMWELT_TESTS "Build the tests" ON)
+option(UMWELT_BENCHMARKS "Offer the benchmarks as a target" OFF)
 option(UMWELT_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -67,4 +68,8 @@ add_subdirectory(services)
 if(UMWELT_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(UMWELT_BENCHMARKS)
+  add_subdirectory(loadtest/benchmarks)
 endif()

@@ -26,7 +26,7 @@ function(umwelt_protos target)
 endfunction()
 
 umwelt_protos(umwelt_proto
-  FILES admin command common game peer percept report state stimulus world
+  FILES admin bulk command common game peer percept report state stimulus world
   USES PkgConfig::protobuf)
 umwelt_protos(umwelt_grpc_proto SERVICES
   FILES admin game

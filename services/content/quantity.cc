@@ -1,7 +1,6 @@
 #include "services/content/quantity.h"
 
 #include <algorithm>
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <vector>
@@ -13,47 +12,15 @@
 namespace umwelt::content {
 namespace {
 
-struct Unit {
-  Dimension dimension;
-  std::string_view symbol;
-  // Written out, in the singular.
-  std::string_view word;
-  double si;
-  // Whether messages and imported files may be written in it.
-  bool everyday = false;
-};
-
-constexpr auto kUnits = std::to_array<Unit>({
-    {Dimension::kDuration, "ms", "millisecond", 0.001, true},
-    {Dimension::kDuration, "s", "second", 1, true},
-    {Dimension::kDuration, "min", "minute", 60, true},
-    {Dimension::kDuration, "h", "hour", 3600, true},
-    {Dimension::kDuration, "d", "day", 86400, true},
-    {Dimension::kLength, "mm", "millimetre", 0.001, true},
-    {Dimension::kLength, "cm", "centimetre", 0.01, true},
-    {Dimension::kLength, "m", "metre", 1, true},
-    {Dimension::kLength, "km", "kilometre", 1000, true},
-    {Dimension::kLength, "in", "inch", 0.0254},
-    {Dimension::kLength, "ft", "feet", 0.3048},
-    {Dimension::kLength, "yd", "yard", 0.9144},
-    {Dimension::kSpeed, "m/s", "m/s", 1, true},
-    {Dimension::kSpeed, "km/h", "kph", 1 / 3.6},
-    {Dimension::kSpeed, "mph", "mph", 0.44704},
-});
-
 Quantity NoQuantity(std::string fault, std::string remedy) {
   return {std::nullopt, std::move(fault), std::move(remedy)};
 }
 
 Quantity ApplyUnit(double number, std::string_view written, Dimension dimension) {
-  const std::string name = Lowercase(written);
+  if (const Unit* unit = FindUnit(written, dimension)) return {number * unit->si};
   std::vector<std::string_view> symbols;
-  for (const Unit& unit : kUnits) {
-    if (unit.dimension != dimension) continue;
-    if (name == unit.symbol || name == unit.word || name == std::string(unit.word) + 's') {
-      return {number * unit.si};
-    }
-    symbols.push_back(unit.symbol);
+  for (const Unit& unit : AllUnits()) {
+    if (unit.dimension == dimension) symbols.push_back(unit.symbol);
   }
   if (symbols.empty()) return NoQuantity("is not a plain number", "Write the number alone.");
   return NoQuantity("has no unit that fits here",
@@ -86,7 +53,7 @@ Quantity ParseQuantity(std::string_view text, Dimension dimension) {
 
 std::string FormatQuantity(double value, Dimension dimension) {
   std::string text = fmt::format("{}", value);
-  for (const Unit& unit : kUnits) {
+  for (const Unit& unit : AllUnits()) {
     const double count = value / unit.si;
     if (unit.dimension == dimension && unit.everyday && count != 0 && count == std::round(count)) {
       text = fmt::format("{} {}", count, unit.symbol);

@@ -5,9 +5,11 @@
 #include <string>
 #include <string_view>
 
+#include "actors/rules/bulk/units.h"
+
 namespace umwelt::content {
 
-enum class Dimension { kNumber, kDuration, kLength, kSpeed };
+using umwelt::Dimension;
 
 struct Quantity {
   // In SI units. Absent if the text is no quantity, and then the rest says why.

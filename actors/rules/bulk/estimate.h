@@ -1,0 +1,30 @@
+// Works out all of a bulk from the little that a builder gives.
+#pragma once
+
+#include <limits>
+
+#include "actors/rules/bulk/tables.h"
+#include "umwelt/v1/bulk.pb.h"
+
+namespace umwelt::bulk {
+
+inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
+inline constexpr double kWaterKgPerM3 = 1000;
+
+// What tells the size and the material of a kind that states neither.
+struct Nature {
+  bool portable = false;
+  bool edible = false;
+};
+
+// Keeps every value that `given` has, mark and all, and estimates the rest. Its role is set, its
+// material and shape exist or are absent, and its numbers are positive.
+v1::Bulk Estimate(const v1::Bulk& given, Nature nature = {},
+                  const Materials& materials = BuiltInMaterials());
+
+// A Place holds as much as its extent, in m3, and has no other limit unless one is given.
+v1::Bulk EstimatePlace(const v1::Bulk& given, double extent);
+
+inline bool IsFluid(const v1::Bulk& bulk) { return bulk.phase() != v1::PHASE_UNSPECIFIED; }
+
+}  // namespace umwelt::bulk

@@ -1,0 +1,192 @@
+#include "actors/rules/bulk/fit.h"
+
+#include <algorithm>
+
+#include "actors/rules/limits.h"
+
+namespace umwelt::bulk {
+namespace {
+
+// What is exactly as large as a limit is within it, in spite of rounding.
+bool Exceeds(double value, double limit) {
+  constexpr double kTolerance = 1 + 1e-12;
+  return value > limit * kTolerance;
+}
+
+bool Overfills(Microlitres volume, const Body& holder) {
+  return Exceeds(static_cast<double>(volume), holder.bulk().capacity().value() * kMicrolitresPerM3);
+}
+
+bool Overloads(Micrograms mass, const Body& holder) {
+  return Exceeds(static_cast<double>(mass), holder.bulk().max_weight().value() * kMicrogramsPerKg);
+}
+
+bool Grips(const Body& holder, Microlitres volume) {
+  const v1::Bulk& bulk = holder.bulk();
+  return !Exceeds(bulk.snug().value() * bulk.capacity().value() * kMicrolitresPerM3,
+                  static_cast<double>(volume));
+}
+
+double ReachOf(const Body& holder) {
+  return holder.bulk().max_depth().value() +
+         (holder.shut() ? 0 : holder.bulk().protrusion().value());
+}
+
+int CountHolders(const Body* body) {
+  int count = 0;
+  for (; body != nullptr; body = body->holder()) ++count;
+  return count;
+}
+
+// How deep it is nested. Neither a Place nor a seat nests anything.
+int NestingOf(const Body* body) {
+  int depth = 0;
+  for (; body != nullptr; body = body->holder()) {
+    if (body->role() != v1::Bulk::ROLE_PLACE && body->role() != v1::Bulk::ROLE_SEAT) ++depth;
+  }
+  return depth;
+}
+
+// The innermost body that is, or holds, each of the two. Null if there is none.
+const Body* CommonHolder(const Body* a, const Body* b) {
+  int lead = CountHolders(a) - CountHolders(b);
+  for (; lead > 0; --lead) a = a->holder();
+  for (; lead < 0; ++lead) b = b->holder();
+  for (; a != b; b = b->holder()) a = a->holder();
+  return a;
+}
+
+std::optional<Limit> CheckEntrances(const Size& size, const Body& holder, bool shut) {
+  if (holder.role() != v1::Bulk::ROLE_CONTAINER) return std::nullopt;
+  Limit limit = Limit::kShut;
+  for (const v1::Entrance& entrance : holder.bulk().entrances()) {
+    if (shut && !entrance.always_open()) continue;
+    if (!Exceeds(size.frontal_area, entrance.area().value())) return std::nullopt;
+    limit = Limit::kEntrance;
+  }
+  return limit;
+}
+
+// Through the wall of each holder from `inner` up to, but not including, `outer`.
+std::optional<Misfit> CheckWay(const Size& size, const Body* inner, const Body* outer) {
+  for (; inner != outer; inner = inner->holder()) {
+    if (const auto limit = CheckEntrances(size, *inner, inner->shut()))
+      return Misfit{*limit, inner};
+  }
+  return std::nullopt;
+}
+
+std::optional<Misfit> CheckWayOut(const Size& size, const Body* from, const Body* outer) {
+  if (from != nullptr && !size.rigid && size.fluid == nullptr && from->load().has_rigid() &&
+      !Grips(*from, from->load().volume() - size.volume)) {
+    return Misfit{Limit::kWedged, from};
+  }
+  return CheckWay(size, from, outer);
+}
+
+// The capacity, weight and depth of the destination, and of each holder that would feel the change.
+// From `common` up, the weight is borne already, and so may the volume be.
+std::optional<Misfit> CheckRoom(const Size& size, const Body* from, const Body* common,
+                                const Body& into) {
+  bool counted = true;
+  for (const Body* left = from; left != common; left = left->holder()) counted &= left->Swells();
+
+  bool weighs = true;
+  Microlitres growth = size.volume;
+  double length = size.length;
+  for (const Body* holder = &into; holder != nullptr; holder = holder->holder()) {
+    const Load& load = holder->load();
+    if (holder == common) {
+      weighs = false;
+      if (counted) growth = 0;
+    }
+    if (growth > 0 && Overfills(load.volume() + growth, *holder)) {
+      return Misfit{Limit::kCapacity, holder};
+    }
+    if (weighs && Overloads(load.mass() + size.mass, *holder))
+      return Misfit{Limit::kWeight, holder};
+    if (Exceeds(length, ReachOf(*holder))) return Misfit{Limit::kDepth, holder};
+
+    length = holder->LengthWith(load.volume() + growth, std::max(length, load.longest()));
+    if (length <= holder->size().length) length = 0;
+    if (!holder->Swells()) growth = 0;
+  }
+  return std::nullopt;
+}
+
+std::optional<Limit> CheckFluid(const Size& size, const Body& into) {
+  if (size.fluid == nullptr) return std::nullopt;
+  if (!into.bulk().tight().value()) return Limit::kTightness;
+  const v1::Bulk* present = into.load().fluid();
+  return present != nullptr && present != size.fluid ? std::optional(Limit::kMixing) : std::nullopt;
+}
+
+std::optional<Limit> CheckGrip(const Size& size, const Body& into) {
+  if (!size.rigid || into.bulk().snug().value() <= 0) return std::nullopt;
+  if (into.load().has_rigid()) return Limit::kCapacity;
+  return Grips(into, into.load().volume() + size.volume) ? std::nullopt
+                                                         : std::optional(Limit::kLoose);
+}
+
+bool IsOccupied(const Body& thing) {
+  return thing.role() == v1::Bulk::ROLE_SEAT && !thing.load().empty();
+}
+
+}  // namespace
+
+std::optional<Misfit> CheckFit(const Body& thing, const Body& into) {
+  if (IsOccupied(thing)) return Misfit{Limit::kOccupied, &thing};
+  for (const Body* holder = &into; holder != nullptr; holder = holder->holder()) {
+    if (holder == &thing) return Misfit{Limit::kItself, &thing};
+  }
+  return CheckFit(thing.size(), thing.holder(), into);
+}
+
+std::optional<Misfit> CheckFit(const Size& size, const Body* from, const Body& into) {
+  if (from == &into) return std::nullopt;
+  const auto here = [&](Limit limit) { return Misfit{limit, &into}; };
+  if (NestingOf(&into) + size.height > kMaxContainmentDepth) return here(Limit::kNesting);
+
+  const Body* common = CommonHolder(from, &into);
+  std::optional<Misfit> way_in;
+  if (from != nullptr) {
+    way_in = CheckWay(size, &into, common);
+  } else if (const auto limit = CheckEntrances(size, into, false)) {
+    way_in = here(*limit);
+  }
+  // A shut container tells nothing of how full it is, unless the thing can be got into it.
+  if (way_in && from != nullptr && way_in->at->shut()) return way_in;
+  if (const auto misfit = CheckWayOut(size, from, common)) return misfit;
+  if (const auto limit = CheckFluid(size, into)) return here(*limit);
+  if (const auto misfit = CheckRoom(size, from, common, into)) return misfit;
+  if (way_in) return way_in;
+  if (const auto limit = CheckGrip(size, into)) return here(*limit);
+  return std::nullopt;
+}
+
+std::optional<Misfit> CheckRemoval(const Body& thing) {
+  if (IsOccupied(thing)) return Misfit{Limit::kOccupied, &thing};
+  return CheckWayOut(thing.size(), thing.holder(), nullptr);
+}
+
+Millilitres MostThatFits(const Body& fluid, Millilitres most, const Body& into) {
+  Millilitres fits = 0;
+  while (fits < most) {
+    const Millilitres trial = most - (most - fits) / 2;
+    if (CheckFit(SizeOfFluid(fluid.bulk(), trial), fluid.holder(), into)) {
+      most = trial - 1;
+    } else {
+      fits = trial;
+    }
+  }
+  return fits;
+}
+
+bool PassesExit(const Size& traveller, double area) { return !Exceeds(traveller.widest, area); }
+
+bool Protrudes(const Body& container) {
+  return container.bulk().protrusion().value() > 0 &&
+         Exceeds(container.load().longest(), container.bulk().max_depth().value());
+}
+
+}  // namespace umwelt::bulk

@@ -1,0 +1,14 @@
+// How a thing feels to whoever picks it up.
+#pragma once
+
+#include <string>
+
+#include "actors/rules/bulk/body.h"
+
+namespace umwelt::bulk {
+
+// "heavy", "very heavy and unwieldy", or nothing if it is of no account to this bearer. A thing is
+// heavy from the share `heavy` of all that the bearer can carry.
+std::string HeftOf(const Size& thing, const v1::Bulk& bearer, double heavy);
+
+}  // namespace umwelt::bulk

@@ -1,0 +1,147 @@
+#include "actors/rules/bulk/units.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/english.h"
+#include "actors/rules/language/text.h"
+
+namespace umwelt {
+namespace {
+
+using enum Dimension;
+
+constexpr double kInch = 0.0254;
+constexpr double kFoot = 12 * kInch;
+constexpr double kPound = 0.45359237;
+// That of the United States.
+constexpr double kGallon = 231 * kInch * kInch * kInch;
+
+constexpr auto kUnits = std::to_array<Unit>({
+    {kDuration, "ms", "millisecond", 0.001, true},
+    {kDuration, "s", "second", 1, true},
+    {kDuration, "min", "minute", 60, true},
+    {kDuration, "h", "hour", 3600, true},
+    {kDuration, "d", "day", 86400, true},
+    {kLength, "mm", "millimeter", 0.001, true},
+    {kLength, "cm", "centimeter", 0.01, true},
+    {kLength, "m", "meter", 1, true},
+    {kLength, "km", "kilometer", 1000, true},
+    {kLength, "in", "inch", kInch},
+    {kLength, "ft", "foot", kFoot},
+    {kLength, "yd", "yard", 3 * kFoot},
+    {kLength, "mi", "mile", 5280 * kFoot},
+    {kSpeed, "m/s", "m/s", 1, true},
+    {kSpeed, "km/h", "kph", 1 / 3.6},
+    {kSpeed, "mph", "mph", 0.44704},
+    {kMass, "mg", "milligram", 1e-6, true},
+    {kMass, "g", "gram", 0.001, true},
+    {kMass, "kg", "kilogram", 1, true},
+    {kMass, "t", "tonne", 1000, true},
+    {kMass, "oz", "ounce", kPound / 16},
+    {kMass, "lb", "pound", kPound},
+    {kArea, "mm2", "square millimeter", 1e-6, true},
+    {kArea, "cm2", "square centimeter", 1e-4, true},
+    {kArea, "m2", "square meter", 1, true},
+    {kArea, "in2", "square inch", (kInch * kInch)},
+    {kArea, "ft2", "square foot", (kFoot * kFoot)},
+    {kVolume, "ml", "milliliter", 1e-6, true},
+    {kVolume, "l", "liter", 0.001, true},
+    {kVolume, "m3", "cubic meter", 1, true},
+    {kVolume, "cm3", "cubic centimeter", 1e-6},
+    {kVolume, "in3", "cubic inch", (kInch * kInch * kInch)},
+    {kVolume, "ft3", "cubic foot", (kFoot * kFoot * kFoot)},
+    {kVolume, "fl oz", "fluid ounce", kGallon / 128},
+    {kVolume, "pt", "pint", kGallon / 8},
+    {kVolume, "qt", "quart", kGallon / 4},
+    {kVolume, "gal", "gallon", kGallon},
+    {kShare, "%", "percent", 0.01, true},
+});
+
+// The units that a player reads, from small to large.
+std::vector<std::string_view> ScaleOf(Dimension dimension, v1::Units units) {
+  using Scale = std::vector<std::string_view>;
+  const bool metric = units != v1::UNITS_IMPERIAL;
+  if (dimension == kLength) return metric ? Scale{"mm", "cm", "m", "km"} : Scale{"in", "ft", "mi"};
+  if (dimension == kMass) return metric ? Scale{"g", "kg", "t"} : Scale{"oz", "lb"};
+  return metric ? Scale{"ml", "l"} : Scale{"fl oz", "pt", "gal"};
+}
+
+// Takes a number off the front of `text`, in digits or as a word.
+std::optional<double> TakeCount(std::string_view& text) {
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error == std::errc()) {
+    text.remove_prefix(end - text.data());
+    return number;
+  }
+  for (const auto& [words, count] :
+       {std::pair<std::string_view, double>("half a ", 0.5), {"a ", 1}}) {
+    if (!text.starts_with(words)) continue;
+    text.remove_prefix(words.size());
+    return count;
+  }
+  const std::string_view word = text.substr(0, text.find(' '));
+  text.remove_prefix(word.size());
+  return ParseCardinal(word);
+}
+
+}  // namespace
+
+std::span<const Unit> AllUnits() { return kUnits; }
+
+const Unit* FindUnit(std::string_view name, Dimension dimension) {
+  std::string plain = Lowercase(name);
+  for (const auto& [written, meant] : {std::pair<std::string_view, std::string_view>("tre", "ter"),
+                                       {"²", "2"},
+                                       {"³", "3"},
+                                       {"^", ""},
+                                       {"lbs", "lb"}}) {
+    const size_t at = plain.find(written);
+    if (at != std::string::npos) plain.replace(at, written.size(), meant);
+  }
+  const auto* found = std::ranges::find_if(kUnits, [&](const Unit& unit) {
+    return unit.dimension == dimension &&
+           (plain == unit.symbol || plain == unit.word || plain == Pluralize(unit.word));
+  });
+  return found == kUnits.end() ? nullptr : found;
+}
+
+std::optional<double> ParseVolume(std::string_view text) {
+  const std::string lower = Lowercase(Trim(text));
+  std::string_view rest = lower;
+  const std::optional<double> count = TakeCount(rest);
+  const Unit* unit = FindUnit(Trim(rest), kVolume);
+  if (!count || !std::isfinite(*count) || unit == nullptr) return std::nullopt;
+  return *count * unit->si;
+}
+
+std::string Spell(double si, Dimension dimension, v1::Units units) {
+  const Unit* chosen = nullptr;
+  for (const std::string_view symbol : ScaleOf(dimension, units)) {
+    const Unit* unit = FindUnit(symbol, dimension);
+    if (chosen == nullptr || RoundTo(2, si / unit->si) >= 1) chosen = unit;
+  }
+  const double count = RoundTo(2, si / chosen->si);
+  return fmt::format("{:.12g} {}", count,
+                     count == 1 ? std::string(chosen->word) : Pluralize(chosen->word));
+}
+
+const Unit& PaceOf(v1::Units units) {
+  return *FindUnit(units == v1::UNITS_IMPERIAL ? "ft" : "m", kLength);
+}
+
+double RoundTo(int figures, double value) {
+  // By way of text, so that the result is the very number that it prints as.
+  const std::string text = fmt::format("{:.{}g}", value, figures);
+  std::from_chars(text.data(), text.data() + text.size(), value);
+  return value;
+}
+
+}  // namespace umwelt
