@@ -24,6 +24,12 @@ class ActorBody final : public Body {
   const uint64_t login_;
 };
 
+v1::InnerState DecodeInner(const effect::Awaken& entity) {
+  v1::InnerState inner;
+  if (inner.ParseFromString(entity.state.inner())) return inner;
+  throw std::runtime_error(fmt::format("the state of entity {} is damaged", Raw(entity.id)));
+}
+
 // Stands between a Place and a controller, which is a brain or a player.
 class EntityRole {
  public:
@@ -34,10 +40,8 @@ class EntityRole {
         id_(entity.id),
         kind_(*entity.kind),
         seed_(entity.seed),
-        inhabitant_(troupe->host.world, kind_, entity.state, Raw(entity.id)) {
-    if (!inner_.ParseFromString(entity.state.inner())) {
-      throw std::runtime_error(fmt::format("the state of entity {} is damaged", Raw(id_)));
-    }
+        inner_(DecodeInner(entity)),
+        inhabitant_(troupe->host.world, kind_, entity.state, inner_.disposition(), Raw(entity.id)) {
     if (kind_.creature() && !entity.state.has_character()) {
       counted_.emplace(troupe->host.meter, Gauge::kCreatures);
     }
@@ -75,6 +79,12 @@ class EntityRole {
     player_ = std::move(newcomer);
     self_.send(place_, msg::Attend{inhabitant_.handle(), true});
     Proceed();
+  }
+
+  void On(msg::Explain& explain) {
+    effect::Explain& request = explain.request;
+    inhabitant_.senses().Explain(request.about, Now(), request.report);
+    request.done(std::move(request.report));
   }
 
   void On(msg::Submit& submit) {
@@ -128,6 +138,12 @@ class EntityRole {
 
   // Sends on whatever the last message has made ready.
   void Proceed() {
+    if (const uint64_t formed = inhabitant_.TakePerceptCount())
+      troupe_->host.meter.Count(Counter::kPercepts, formed);
+    if (inhabitant_.senses().TakeAltered()) {
+      *inner_.mutable_disposition() = inhabitant_.senses().disposition();
+      unsaved_ = true;
+    }
     if (frozen_) return;
     // While a command is with the Place, the entity may be leaving it, and the next id is unknown.
     if (!inhabitant_.busy()) {
@@ -155,7 +171,6 @@ class EntityRole {
   void Tell(Frame frame) {
     if (frame.empty()) return;
     Meter& meter = troupe_->host.meter;
-    meter.Count(Counter::kPercepts, frame.percepts.size());
     if (const uint64_t lost = inhabitant_.TakeForgotten())
       meter.Count(Counter::kDroppedResults, lost);
     player_->controller->Deliver(std::move(frame));
@@ -168,6 +183,7 @@ class EntityRole {
   }
 
   void HandBack() {
+    *inner_.mutable_disposition() = inhabitant_.senses().disposition();
     self_.send(place_, msg::Collected{{id_, inner_.SerializeAsString(), inhabitant_.log()}});
   }
 
@@ -178,8 +194,8 @@ class EntityRole {
   const uint64_t seed_;
   std::optional<Counted> counted_;
 
-  Inhabitant inhabitant_;
   v1::InnerState inner_;
+  Inhabitant inhabitant_;
   bool unsaved_ = false;
   bool frozen_ = false;
 

@@ -60,7 +60,7 @@ class PlaceRole {
 
   void Take(const msg::Attach& attach) {
     place_.Summon(attach.character, [this, attach](bool present) {
-      if (present) SendTo(attach.character, attach);
+      if (present) SendOnlyTo<EntityActor>(attach.character, attach);
     });
   }
 
@@ -94,12 +94,24 @@ class PlaceRole {
 
   void Do(effect::Awaken& awaken) {
     const EntityId id = awaken.id;
-    entities_[id] = std::make_shared<Owned<EntityActor>>(SpawnEntity(troupe_, std::move(awaken)));
+    entities_[id] = awaken.relay
+                        ? std::make_shared<Resident>(SpawnRelay(troupe_, std::move(awaken)))
+                        : std::make_shared<Resident>(SpawnEntity(troupe_, std::move(awaken)));
   }
 
   void Do(effect::Deliver& deliver) {
     auto thoughts = deliver.batch.think ? thoughts_.lock() : nullptr;
     SendTo(deliver.to, msg::Perceive{std::move(deliver.batch), address(), std::move(thoughts)});
+  }
+
+  void Do(effect::Inform& inform) {
+    SendOnlyTo<RelayActor>(
+        inform.to, msg::Receive{std::make_shared<const v1::PlaceMessage>(std::move(inform.news))});
+  }
+
+  void Do(effect::Explain& explain) {
+    const EntityId id = explain.id;
+    SendOnlyTo<EntityActor>(id, msg::Explain{std::move(explain)});
   }
 
   void Do(const effect::Collect& collect) { SendTo(collect.id, msg::Collect{}); }
@@ -133,7 +145,18 @@ class PlaceRole {
 
   template <typename Message>
   void SendTo(EntityId entity, Message message) {
-    self_.send(**entities_.at(entity), std::move(message));
+    std::visit([&](const auto& actor) { self_.send(*actor, std::move(message)); },
+               entities_.at(entity)->actor);
+  }
+
+  // For a message that only one sort of actor takes. An exit that is asleep has no actor to need
+  // it.
+  template <typename Actor, typename Message>
+  void SendOnlyTo(EntityId entity, Message message) {
+    const auto found = entities_.find(entity);
+    const auto* actor =
+        found == entities_.end() ? nullptr : std::get_if<Owned<Actor>>(&found->second->actor);
+    if (actor != nullptr) self_.send(**actor, std::move(message));
   }
 
   PlaceActor::base& self_;
@@ -144,7 +167,7 @@ class PlaceRole {
 
   Place place_;
   std::optional<std::vector<v1::Row>> unloaded_;
-  std::map<EntityId, std::shared_ptr<Owned<EntityActor>>> entities_;
+  std::map<EntityId, std::shared_ptr<Resident>> entities_;
   std::set<Time> alarms_;
   // Of the last beat. While they last, the next is put off.
   std::weak_ptr<Thoughts> thoughts_;

@@ -3,7 +3,8 @@
 //              Perceive                Think
 //     Place  ------------>  Entity  ------------>  Brain
 //            <------------          <------------
-//              Perform                 Decided
+//       |      Perform                 Decided
+//       +------------->  Relay  ------------>  a Place, through the node's Link
 #pragma once
 
 #include <functional>
@@ -11,6 +12,7 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <caf/allowed_unsafe_message_type.hpp>
@@ -35,6 +37,7 @@ struct Receive;
 struct Committed;
 struct Oversee;
 struct Perceive;
+struct Explain;
 struct Attach;
 struct Submit;
 struct Acknowledge;
@@ -54,14 +57,19 @@ using PlaceActor =
     ActorOf<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
             msg::Receive, msg::Committed, msg::Attach, msg::Oversee, msg::Quit>;
 
-using EntityActor = ActorOf<msg::Perceive, msg::Attach, msg::Submit, msg::Acknowledge, msg::Release,
-                            msg::Decided, msg::Recollected, msg::Collect, msg::Quit>;
+using EntityActor = ActorOf<msg::Perceive, msg::Explain, msg::Attach, msg::Submit, msg::Acknowledge,
+                            msg::Release, msg::Decided, msg::Recollected, msg::Collect, msg::Quit>;
+
+using RelayActor = ActorOf<msg::Perceive, msg::Receive, msg::Collect, msg::Quit>;
 
 using BrainActor = ActorOf<msg::Think, msg::Collect, msg::Quit>;
 
 // Owns an actor, which ends when this does, even inside a message that is never delivered.
 template <typename Actor>
 class Owned;
+
+// The actor of something in a Place.
+struct Resident;
 
 // A controller's request. If it is dropped unanswered, the controller is told to look again.
 class Petition;
@@ -91,7 +99,7 @@ struct Collected {
 };
 struct Arrive {
   Traveller traveller;
-  std::map<EntityId, std::shared_ptr<Owned<EntityActor>>> actors;
+  std::map<EntityId, std::shared_ptr<Resident>> actors;
 };
 struct Receive {
   std::shared_ptr<const v1::PlaceMessage> message;
@@ -115,6 +123,9 @@ struct Perceive {
   Batch batch;
   PlaceActor place;
   std::shared_ptr<Thoughts> thoughts;
+};
+struct Explain {
+  effect::Explain request;
 };
 struct Submit {
   uint64_t login;
@@ -161,6 +172,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Receive)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Committed)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Oversee)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Perceive)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Explain)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Attach)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Submit)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Acknowledge)
@@ -185,6 +197,13 @@ class Owned {
 
  private:
   const Actor actor_;
+};
+
+struct Resident {
+  explicit Resident(EntityActor entity) : actor(std::in_place_index<0>, std::move(entity)) {}
+  explicit Resident(RelayActor relay) : actor(std::in_place_index<1>, std::move(relay)) {}
+
+  std::variant<Owned<EntityActor>, Owned<RelayActor>> actor;
 };
 
 class Petition {

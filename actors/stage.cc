@@ -37,6 +37,9 @@ class ActorShard final : public Shard {
       : troupe_(std::move(troupe)) {
     auto by_place = RowsByPlace(std::move(rows));
     const World& world = troupe_->host.world;
+    for (const auto& [outer, strays] : by_place) {
+      if (world.FindPlace(outer) == nullptr) strays_ += strays.size();
+    }
     for (const v1::Place& place : world.content().places()) {
       if (world.ShardOf(place) != troupe_->tenancy.lease.shard) continue;
       const EntityId id = PlaceId(place.key());
@@ -47,10 +50,13 @@ class ActorShard final : public Shard {
   ActorShard& operator=(const ActorShard&) = delete;
   ~ActorShard() override { SendToAll(msg::Quit{}); }
 
-  void Start() override { SendToAll(msg::Wake{}); }
+  size_t strays() const override { return strays_; }
+
+  void Start(std::function<void()> done) override { Step(&Place::WhenDurable, std::move(done)); }
 
   void Deliver(std::shared_ptr<const v1::PlaceMessage> message) override {
     const EntityId place{message->to()};
+    if (place == kEveryPlace) return SendToAll(msg::Receive{std::move(message)});
     SendTo(place, msg::Receive{std::move(message)});
   }
 
@@ -58,14 +64,19 @@ class ActorShard final : public Shard {
     SendTo(place, msg::Attach{character, std::make_shared<Petition>(std::move(attachment))});
   }
 
-  void Inspect(EntityId place, EntityId subject,
+  void Inspect(EntityId place, EntityId subject, const std::string& about,
                std::function<void(Ruling<v1::InspectResponse>)> done) override {
-    SendTo(place, msg::Oversee{[=](Place& rules) { done(rules.Inspect(subject)); }});
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Inspect(subject, about, done); }});
   }
 
   void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
              std::function<void(Ruling<v1::SpawnResponse>)> done) override {
     SendTo(place, msg::Oversee{[=, &kind](Place& rules) { rules.Spawn(kind, into, count, done); }});
+  }
+
+  void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
+            std::function<void(Ruling<v1::EmitResponse>)> done) override {
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Emit(where, request, done); }});
   }
 
   void Pause(std::function<void()> done) override { Step(&Place::Pause, std::move(done)); }
@@ -94,6 +105,7 @@ class ActorShard final : public Shard {
   }
 
   const std::shared_ptr<Troupe> troupe_;
+  size_t strays_ = 0;
 };
 
 caf::actor_system_config& Configure(caf::actor_system_config& config, const StageOptions& options) {
@@ -109,14 +121,16 @@ caf::actor_system_config& Configure(caf::actor_system_config& config, const Stag
 
 }  // namespace
 
+Time StartingTime(const StageOptions& options) {
+  if (options.scheduler == StageOptions::Scheduler::kVirtual) return options.virtual_origin;
+  return std::chrono::floor<Millis>(std::chrono::system_clock::now());
+}
+
 struct Stage::System {
   explicit System(const StageOptions& options)
       : actors(Configure(config, options)),
         stepper(dynamic_cast<caf::scheduler::test_coordinator*>(&actors.scheduler())),
-        backstage{actors, options,
-                  stepper != nullptr
-                      ? options.virtual_origin
-                      : std::chrono::floor<Millis>(std::chrono::system_clock::now())} {}
+        backstage{actors, options, StartingTime(options)} {}
 
   caf::actor_system_config config;
   caf::actor_system actors;
@@ -127,7 +141,9 @@ struct Stage::System {
 
 Stage::Stage(const StageOptions& options) : system_(std::make_unique<System>(options)) {}
 
-Stage::~Stage() {
+Stage::~Stage() { AwaitActors(); }
+
+void Stage::AwaitActors() {
   if (system_->stepper != nullptr) system_->stepper->run();
   system_->actors.await_all_actors_done();
 }

@@ -23,15 +23,22 @@ class Shard {
   // Ends its actors without writing anything more.
   virtual ~Shard() = default;
 
-  // Has each Place take in its rows, unless a message has made it do so already.
-  virtual void Start() = 0;
+  // How many of its rows are in no Place. They are left in the store, untouched.
+  virtual size_t strays() const = 0;
 
+  // Has each Place take in its rows, unless a message has made it do so already, and calls `done`
+  // once what that adds is committed.
+  virtual void Start(std::function<void()> done) = 0;
+
+  // To one Place, or to all of them.
   virtual void Deliver(std::shared_ptr<const v1::PlaceMessage> message) = 0;
   virtual void Attach(EntityId place, EntityId character, Attachment attachment) = 0;
-  virtual void Inspect(EntityId place, EntityId subject,
+  virtual void Inspect(EntityId place, EntityId subject, const std::string& about,
                        std::function<void(Ruling<v1::InspectResponse>)> done) = 0;
   virtual void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
                      std::function<void(Ruling<v1::SpawnResponse>)> done) = 0;
+  virtual void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
+                    std::function<void(Ruling<v1::EmitResponse>)> done) = 0;
 
   // Stops taking commands, and calls `done` when nothing is in flight.
   virtual void Pause(std::function<void()> done) = 0;
@@ -71,11 +78,16 @@ struct StageOptions {
   Time virtual_origin = TimeOf(1'893'499'200'000);
 };
 
+// What the clock of a Stage that is made now will say.
+Time StartingTime(const StageOptions& options);
+
 class Stage {
  public:
   explicit Stage(const StageOptions& options);
-  // Waits for every actor, so destroy the shards first.
   ~Stage();
+
+  // Waits until every actor has ended, as the destructor does. Destroy the shards first.
+  void AwaitActors();
 
   std::shared_ptr<Shard> Open(const ShardHost& host, Lease lease, std::vector<v1::Row> rows);
 

@@ -123,6 +123,7 @@ class Shell<Role, ActorOf<Messages...>> : public ActorOf<Messages...>::base {
 PlaceActor SpawnPlace(const std::shared_ptr<Troupe>& troupe, const v1::Place& place,
                       std::vector<v1::Row> rows);
 EntityActor SpawnEntity(const std::shared_ptr<Troupe>& troupe, effect::Awaken entity);
+RelayActor SpawnRelay(const std::shared_ptr<Troupe>& troupe, effect::Awaken relay);
 BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, EntityActor body,
                       const v1::BrainPlan& plan, const v1::BrainState& state, uint64_t seed);
 

@@ -3,30 +3,31 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 
 namespace umwelt {
 namespace {
 
-struct Bearing {
+struct CompassPoint {
   std::string_view name, abbreviation;
   // As a fraction of the way from the centre to the walls.
   double east, north;
 };
 
-constexpr std::array<Bearing, 10> kCompass = {{{"north", "n", 0, 1},
-                                               {"east", "e", 1, 0},
-                                               {"south", "s", 0, -1},
-                                               {"west", "w", -1, 0},
-                                               {"northeast", "ne", 1, 1},
-                                               {"southeast", "se", 1, -1},
-                                               {"southwest", "sw", -1, -1},
-                                               {"northwest", "nw", -1, 1},
-                                               {"up", "u", 0.5, 0.5},
-                                               {"down", "d", -0.5, -0.5}}};
+constexpr std::array<CompassPoint, 10> kCompass = {{{"north", "n", 0, 1},
+                                                    {"east", "e", 1, 0},
+                                                    {"south", "s", 0, -1},
+                                                    {"west", "w", -1, 0},
+                                                    {"northeast", "ne", 1, 1},
+                                                    {"southeast", "se", 1, -1},
+                                                    {"southwest", "sw", -1, -1},
+                                                    {"northwest", "nw", -1, 1},
+                                                    {"up", "u", 0.5, 0.5},
+                                                    {"down", "d", -0.5, -0.5}}};
 
-const Bearing* FindBearing(std::string_view word) {
-  const auto* found = std::ranges::find_if(kCompass, [&](const Bearing& bearing) {
-    return word == bearing.name || word == bearing.abbreviation;
+const CompassPoint* FindPoint(std::string_view word) {
+  const auto* found = std::ranges::find_if(kCompass, [&](const CompassPoint& point) {
+    return word == point.name || word == point.abbreviation;
   });
   return found == kCompass.end() ? nullptr : found;
 }
@@ -36,6 +37,10 @@ const Bearing* FindBearing(std::string_view word) {
 double Distance(Vec a, Vec b) {
   const Vec d = a - b;
   return std::sqrt((d.x * d.x) + (d.y * d.y) + (d.z * d.z));
+}
+
+double Bearing(Vec from, Vec to) {
+  return std::fmod((std::atan2(to.x - from.x, to.y - from.y) * 180 / std::numbers::pi) + 360, 360);
 }
 
 Vec Motion::At(Time now) const {
@@ -85,14 +90,14 @@ Vec RandomSpot(const v1::Place& place, Random& random) {
 
 Vec PositionOf(const v1::Place& place, const v1::Exit& exit) {
   if (exit.has_position()) return FromProto(exit.position());
-  const Bearing* bearing = FindBearing(exit.direction());
-  if (bearing == nullptr) return {};
-  return {bearing->east * place.extent().x() / 2, bearing->north * place.extent().y() / 2, 0};
+  const CompassPoint* point = FindPoint(exit.direction());
+  if (point == nullptr) return {};
+  return {point->east * place.extent().x() / 2, point->north * place.extent().y() / 2, 0};
 }
 
 std::optional<std::string_view> CompassDirection(std::string_view word) {
-  const Bearing* bearing = FindBearing(word);
-  return bearing == nullptr ? std::nullopt : std::optional(bearing->name);
+  const CompassPoint* point = FindPoint(word);
+  return point == nullptr ? std::nullopt : std::optional(point->name);
 }
 
 const v1::Exit* FindExit(const v1::Place& place, std::string_view direction) {

@@ -22,6 +22,9 @@ struct Vec {
 
 double Distance(Vec a, Vec b);
 
+// In degrees clockwise from north, from 0 up to 360.
+double Bearing(Vec from, Vec to);
+
 // A straight move at a steady speed, or a thing at rest at `to`.
 struct Motion {
   Vec from, to;

@@ -50,8 +50,7 @@ constexpr EntityId MakeEntityId(Lease lease, uint32_t counter) {
 constexpr EntityId CharacterId(uint64_t account) { return EntityId{account}; }
 
 // FNV-1a. Stored ids depend on it.
-constexpr uint64_t StableHash(std::string_view text) {
-  uint64_t hash = 0xcbf29ce484222325;
+constexpr uint64_t StableHash(std::string_view text, uint64_t hash = 0xcbf29ce484222325) {
   for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
   return hash;
 }
@@ -59,6 +58,17 @@ constexpr uint64_t StableHash(std::string_view text) {
 // A Place's id follows from its key, so any Place can address any other.
 constexpr EntityId PlaceId(std::string_view key) {
   return EntityId{kPlaceBit | (StableHash(key) & (kPlaceBit - 1))};
+}
+
+// As the address of a message.
+inline constexpr EntityId kEveryPlace{1};
+
+// For an exit, and for a placed part of a relay, which others must be able to address before it
+// exists. These ids are in shard 0, far above any account's.
+constexpr EntityId FixedId(std::string_view place, std::string_view within) {
+  constexpr uint64_t kFixedBit = uint64_t{1} << (kEpochBits + kCounterBits - 1);
+  return EntityId{kFixedBit |
+                  (StableHash(within, StableHash("/", StableHash(place))) & (kFixedBit - 1))};
 }
 
 constexpr bool IsPlace(EntityId id) { return (Raw(id) & kPlaceBit) != 0; }

@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "actors/rules/ids.h"
 #include "umwelt/v1/world.pb.h"
@@ -27,15 +28,25 @@ class World {
   const v1::Kind* FindKind(std::string_view key) const;
   const v1::Medium* FindMedium(std::string_view key) const;
   const v1::Door* FindDoor(std::string_view key) const;
+  const v1::Influence* FindInfluence(std::string_view key) const;
+  const v1::ActionMinima* FindMinima(std::string_view verb) const;
   const v1::Place* FindPlace(EntityId id) const;
   const v1::Playable* FindPlayable(std::string_view kind) const;
 
   // For keys from the world itself or from its store. They throw if there is none.
-  const v1::Kind& kind(std::string_view key) const { return *kinds_.at(key); }
-  const v1::Medium& medium(std::string_view key) const { return *media_.at(key); }
-  const v1::Influence& influence(std::string_view key) const { return *influences_.at(key); }
-  const v1::Door& door(std::string_view key) const { return *doors_.at(key); }
-  const v1::Place& place(std::string_view key) const { return *places_.at(PlaceId(key)); }
+  const v1::Kind& kind(std::string_view key) const;
+  const v1::Medium& medium(std::string_view key) const;
+  const v1::Influence& influence(std::string_view key) const;
+  const v1::Door& door(std::string_view key) const;
+  const v1::Place& place(std::string_view key) const;
+
+  // The ids of the relays that are placed on a channel.
+  const std::vector<EntityId>& PartsOf(const std::string& channel) const {
+    return channels_.at(channel);
+  }
+
+  // Those that some wearable lens turns into another.
+  const std::vector<const v1::Medium*>& lens_media() const { return lens_media_; }
 
   ShardId ShardOf(const v1::Place& place) const { return shards_.at(place.region()); }
 
@@ -49,13 +60,21 @@ class World {
   Index<v1::Medium> media_;
   Index<v1::Influence> influences_;
   Index<v1::Door> doors_;
+  Index<v1::ActionMinima> minima_;
+  std::vector<const v1::Medium*> lens_media_;
+  std::map<std::string, std::vector<EntityId>> channels_;
   std::unordered_map<EntityId, const v1::Place*> places_;
 };
 
 // Whether a kind is `key`, or descends from it.
 bool IsA(const v1::Kind& kind, std::string_view key);
 
+// For an exit with no door, a kind with nothing set.
+const v1::Kind& DoorKindOf(const World& world, const v1::Exit& exit);
+
 // Whatever has a sense or a behaviour is an actor. The rest is a row in its Place.
-inline bool IsActor(const v1::Kind& kind) { return kind.creature() || !kind.senses().empty(); }
+inline bool IsActor(const v1::Kind& kind) {
+  return kind.creature() || !kind.senses().empty() || !kind.relays().empty();
+}
 
 }  // namespace umwelt

@@ -1,3 +1,4 @@
+#include <cmath>
 #include <cstdint>
 #include <iostream>
 #include <memory>
@@ -6,10 +7,10 @@
 
 #include <fmt/format.h>
 #include <google/protobuf/struct.pb.h>
-#include <google/protobuf/util/json_util.h>
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/limits.h"
+#include "services/cli/json.h"
 #include "services/cli/subcommands.h"
 #include "services/gateway/admin_client.h"
 #include "services/gateway/admin_text.h"
@@ -22,15 +23,6 @@ struct AdminFlags {
   std::string token;
   bool json = false;
 };
-
-void PrintAdminJson(const google::protobuf::Message& message) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  options.always_print_primitive_fields = true;
-  std::string json;
-  google::protobuf::util::MessageToJsonString(message, &json, options);
-  std::cout << json << '\n';
-}
 
 // What the verbs of `umwelt admin` share.
 class AdminVerbs {
@@ -49,7 +41,7 @@ class AdminVerbs {
       const auto response = run(*client);
       if (!response.ok()) return Fail(response.status());
       if (flags->json) {
-        PrintAdminJson(*response);
+        PrintJson(*response);
       } else {
         std::cout << text(*response);
       }
@@ -86,12 +78,62 @@ void AddStatusVerb(const AdminVerbs& verbs) {
 
 void AddInspectVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::InspectRequest>();
-  CLI::App& verb = verbs.Add("inspect", "Show what a Place or an entity truly holds",
-                             AdminCall<v1::InspectResponse>("Inspect", request),
-                             [](const auto& inspection) { return TextOf(inspection); });
+  CLI::App& verb = verbs.Add(
+      "inspect", "Show what a Place or an entity truly holds, and why it perceives what it does",
+      AdminCall<v1::InspectResponse>("Inspect", request),
+      [](const auto& inspection) { return TextOf(inspection); });
   AddTextField(verb, "SUBJECT", request->mutable_subject(),
                "A Place's key, an entity's id or a player's name")
       ->required();
+  AddTextField(verb, "--about", request->mutable_about(),
+               "Explain only this id, kind, name or medium");
+}
+
+void AddEmitVerb(const AdminVerbs& verbs) {
+  struct Flags {
+    v1::EmitRequest request;
+    bool everywhere = false;
+    bool remove = false;
+    double intensity = 1;
+    double seconds = 0;
+  };
+  const auto flags = std::make_shared<Flags>();
+  const auto run = [flags](const AdminClient& client) {
+    v1::EmitRequest request = flags->request;
+    const int64_t ms = std::llround(flags->seconds * 1000);
+    if (request.influence().empty()) {
+      request.mutable_signal()->set_intensity(flags->intensity);
+      request.mutable_signal()->set_lasts_ms(ms);
+    } else {
+      request.clear_signal();
+      request.set_influence_ms(flags->remove ? -1 : ms);
+    }
+    return client.Call<v1::EmitResponse>("Emit", request);
+  };
+  CLI::App& verb =
+      verbs.Add("emit", "Send a stimulus into the world, or lay an influence on an entity", run,
+                [](const auto&) { return "Done.\n"; });
+  v1::Signal& signal = *flags->request.mutable_signal();
+  signal.set_medium("sound");
+  CLI::App& where = *verb.add_option_group("Where")->require_option(1);
+  AddTextField(where, "WHERE", flags->request.mutable_where(),
+               "A Place's key, to come from all around, or the entity's id or player's name that "
+               "it seems to come from");
+  where.add_flag("--everywhere", flags->everywhere, "In every Place");
+  auto* influence = AddTextField(verb, "--influence", flags->request.mutable_influence(),
+                                 "Lay this on the entity, such as an illusion");
+  verb.add_flag("--remove", flags->remove, "Take the influence away")->needs(influence);
+  verb.add_option("--seconds", flags->seconds,
+                  "How long it lasts. 0 is an instant, or for an influence for good")
+      ->check(CLI::Range(0.0, 3e8));
+  for (CLI::Option* option :
+       {AddTextField(verb, "--medium", signal.mutable_medium(), "Of the stimulus"),
+        verb.add_option("--intensity", flags->intensity, "1 is normal"),
+        AddTextField(verb, "--what", signal.mutable_what(), "Completes \"You hear ...\""),
+        AddTextField(verb, "--say", signal.mutable_words(), "Speech"),
+        AddTextField(verb, "--colour", signal.mutable_colour(), "Of light")}) {
+    option->excludes(influence);
+  }
 }
 
 void AddSpawnVerb(const AdminVerbs& verbs) {
@@ -167,8 +209,8 @@ void AddAdmin(CLI::App& app) {
   admin.add_option("--tls-ca", flags->endpoint.tls_ca,
                    "Connect with TLS, trusting the authorities in this PEM file");
   admin.add_flag("--json", flags->json, "Print the answer as JSON");
-  for (auto* add :
-       {AddStatusVerb, AddInspectVerb, AddSpawnVerb, AddTokenVerb, AddKickVerb, AddBackupVerb}) {
+  for (auto* add : {AddStatusVerb, AddInspectVerb, AddSpawnVerb, AddEmitVerb, AddTokenVerb,
+                    AddKickVerb, AddBackupVerb}) {
     add({admin, flags});
   }
 }

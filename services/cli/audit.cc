@@ -5,8 +5,8 @@
 #include <string>
 
 #include <fmt/format.h>
-#include <google/protobuf/util/json_util.h>
 
+#include "services/cli/json.h"
 #include "services/cli/subcommands.h"
 #include "services/store/open.h"
 
@@ -25,12 +25,7 @@ Exit RunAudit(const AuditFlags& flags) {
   if (!report.ok()) return Fail(report.status());
 
   if (flags.json) {
-    google::protobuf::util::JsonPrintOptions options;
-    options.preserve_proto_field_names = true;
-    options.always_print_primitive_fields = true;
-    std::string json;
-    google::protobuf::util::MessageToJsonString(*report, &json, options);
-    std::cout << json << '\n';
+    PrintJson(*report);
   } else {
     for (const std::string& problem : report->problems()) std::cout << problem << '\n';
     std::cout << fmt::format("{} entities ({} parked, {} arriving) in {} Places: {}\n",

@@ -2,9 +2,12 @@
 #pragma once
 
 #include <iostream>
+#include <memory>
 #include <string>
 
+#include <google/protobuf/io/zero_copy_stream_impl_lite.h>
 #include <google/protobuf/util/json_util.h>
+#include <google/protobuf/util/type_resolver_util.h>
 
 namespace umwelt::cli {
 
@@ -14,8 +17,20 @@ inline void PrintJson(const google::protobuf::Message& message, bool with_defaul
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = with_defaults;
+  // By way of a deterministic encoding, so that a map's keys come in order.
+  std::string bytes;
+  {
+    google::protobuf::io::StringOutputStream stream(&bytes);
+    google::protobuf::io::CodedOutputStream coded(&stream);
+    coded.SetSerializationDeterministic(true);
+    message.SerializeToCodedStream(&coded);
+  }
+  static const std::unique_ptr<google::protobuf::util::TypeResolver> types(
+      google::protobuf::util::NewTypeResolverForDescriptorPool(
+          "", google::protobuf::DescriptorPool::generated_pool()));
   std::string json;
-  google::protobuf::util::MessageToJsonString(message, &json, options);
+  google::protobuf::util::BinaryToJsonString(types.get(), '/' + message.GetTypeName(), bytes, &json,
+                                             options);
   std::cout << json << '\n' << std::flush;
 }
 

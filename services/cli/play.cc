@@ -4,8 +4,7 @@
 #include <iostream>
 #include <memory>
 
-#include <google/protobuf/util/json_util.h>
-
+#include "services/cli/json.h"
 #include "services/cli/subcommands.h"
 
 namespace umwelt::cli {
@@ -17,13 +16,7 @@ struct PlayFlags {
   bool no_colour = false;
 };
 
-void PrintFrame(const v1::PlayResponse& frame) {
-  google::protobuf::util::JsonPrintOptions options;
-  options.preserve_proto_field_names = true;
-  std::string json;
-  google::protobuf::util::MessageToJsonString(frame, &json, options);
-  std::cout << json << '\n' << std::flush;
-}
+void PrintFrame(const v1::PlayResponse& frame) { PrintJson(frame, false); }
 
 Exit RunPlay(const PlayFlags& flags) {
   TerminalOptions options = flags.options;

@@ -7,4 +7,3 @@ umwelt_library(umwelt_client
 umwelt_library(umwelt_terminal
   FOLDERS services/client/terminal
   USES umwelt_client umwelt_rules PkgConfig::libedit)
-target_link_libraries(umwelt PRIVATE umwelt_terminal)

@@ -11,18 +11,28 @@
 namespace umwelt {
 namespace {
 
-// Has every shard take a step, and waits for them all.
-bool StepAll(Stage& stage, const std::vector<std::shared_ptr<Shard>>& shards,
-             void (Shard::*step)(std::function<void()>), Millis patience) {
+constexpr Millis kStartPollInterval(50);
+
+// The world's clock goes on from one revision to the next.
+absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Time now) {
+  const auto newest = store.NewestRevision();
+  if (!newest.ok()) return newest.status();
+  content.set_born_ms(*newest ? (*newest)->world.born_ms() : MillisOf(now));
+  return store.Publish(content);
+}
+
+// Has every shard take a step. The future is ready when they all have.
+std::future<void> StepAll(const std::vector<std::shared_ptr<Shard>>& shards,
+                          void (Shard::*step)(std::function<void()>)) {
   const auto all_done = std::make_shared<std::promise<void>>();
   const auto left = std::make_shared<std::atomic<size_t>>(shards.size() + 1);
-  const std::future<void> future = all_done->get_future();
+  std::future<void> future = all_done->get_future();
   const auto one_done = [all_done, left] {
     if (--*left == 0) all_done->set_value();
   };
   for (const auto& shard : shards) ((*shard).*step)(one_done);
   one_done();
-  return stage.Await(future, patience);
+  return future;
 }
 
 }  // namespace
@@ -30,10 +40,16 @@ bool StepAll(Stage& stage, const std::vector<std::shared_ptr<Shard>>& shards,
 absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, const v1::World& content,
                                                   Writer& writer, Meter& meter,
                                                   const StageOptions& options) {
-  auto revision = writer.Call([&](Store& store) { return store.Publish(content); });
+  const Time now = StartingTime(options);
+  auto revision =
+      writer.Call([&](Store& store) { return PublishKeepingBirth(store, content, now); });
   if (!revision.ok()) return revision.status();
   std::unique_ptr<Node> node(new Node(name, *std::move(revision), writer, meter, options));
   if (absl::Status loaded = node->shards_.Tend(); !loaded.ok()) return loaded;
+  std::future<void> started = StepAll(node->shards_.Running(), &Shard::Start);
+  while (!node->stage_->Await(started, kStartPollInterval)) {
+    if (absl::Status health = node->Readiness(); !health.ok()) return health;
+  }
   if (!node->stage_->is_virtual()) node->shards_.KeepTending();
   return node;
 }
@@ -60,7 +76,8 @@ Node::~Node() {
   CloseSessions();
   writer_.Watch({});
   shards_.Close();
-  // No callback of ours may be under way on the writer's thread when the actors are gone.
+  // Nothing that the actors posted may be under way on the writer's thread when the stage is gone.
+  stage_->AwaitActors();
   writer_.Call([](Store&) {});
   stage_.reset();
 }
@@ -69,8 +86,8 @@ absl::Status Node::Stop(Millis patience) {
   CloseSessions();
   absl::Status health = shards_.Health();
   const std::vector<std::shared_ptr<Shard>> running = shards_.Close();
-  if (StepAll(*stage_, running, &Shard::Pause, patience) &&
-      StepAll(*stage_, running, &Shard::Stop, patience)) {
+  if (stage_->Await(StepAll(running, &Shard::Pause), patience) &&
+      stage_->Await(StepAll(running, &Shard::Stop), patience)) {
     return health;
   }
   const absl::Status cause = writer_.Health();

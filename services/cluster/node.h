@@ -17,7 +17,7 @@ namespace umwelt {
 
 class Node final : public Realm {
  public:
-  // Publishes `content` as the store's newest revision, and loads every shard.
+  // Publishes `content` as the store's newest revision, and returns once every Place is running.
   static absl::StatusOr<std::unique_ptr<Node>> Start(const std::string& name,
                                                      const v1::World& content, Writer& writer,
                                                      Meter& meter, const StageOptions& options);
@@ -47,6 +47,7 @@ class Node final : public Realm {
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override {
     return overseer_.Spawn(request);
   }
+  absl::Status Emit(const v1::EmitRequest& request) override { return overseer_.Emit(request); }
   absl::Status Kick(const v1::KickRequest& request) override;
 
  private:

@@ -2,17 +2,26 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <future>
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/text.h"
 #include "actors/rules/limits.h"
+#include "actors/rules/perception/light.h"
 
 namespace umwelt {
 namespace {
 
 constexpr Millis kPlacePatience = std::chrono::seconds(10);
 constexpr int kMaxPursuits = 20;
+constexpr Millis kLongestSpan = std::chrono::years(10);
+
+absl::Status Parked(const std::string& subject) {
+  return absl::FailedPreconditionError(
+      fmt::format("\"{}\" is parked until its player logs in", subject));
+}
 
 absl::StatusOr<std::vector<v1::Row>> LocateByIdOrName(Store& store, const std::string& subject) {
   uint64_t id = 0;
@@ -59,8 +68,8 @@ absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, I
 absl::StatusOr<v1::InspectResponse> Overseer::Inspect(const v1::InspectRequest& request) {
   return Pursue<v1::InspectResponse>(
       request.subject(),
-      [](Shard& shard, const Whereabouts& where, const auto& done) {
-        shard.Inspect(PlaceId(where.place->key()), where.subject, done);
+      [&](Shard& shard, const Whereabouts& where, const auto& done) {
+        shard.Inspect(PlaceId(where.place->key()), where.subject, request.about(), done);
       },
       [this](const Whereabouts& where) { return InspectStored(where); });
 }
@@ -80,10 +89,60 @@ absl::StatusOr<v1::SpawnResponse> Overseer::Spawn(const v1::SpawnRequest& reques
         shard.Spawn(PlaceId(where.place->key()), *kind, where.subject,
                     std::max(1U, request.count()), done);
       },
-      [&](const Whereabouts&) {
-        return absl::FailedPreconditionError(
-            fmt::format("\"{}\" is parked until its player logs in", request.into()));
-      });
+      [&](const Whereabouts&) { return Parked(request.into()); });
+}
+
+absl::Status Overseer::Emit(const v1::EmitRequest& request) {
+  if (absl::Status fault = Vet(request); !fault.ok()) return fault;
+  v1::EmitRequest clean = request;
+  clean.mutable_signal()->set_what(Sanitize(request.signal().what()));
+  clean.mutable_signal()->set_words(Sanitize(request.signal().words()));
+  if (request.where().empty()) {
+    auto message = std::make_shared<v1::PlaceMessage>();
+    message->set_to(Raw(kEveryPlace));
+    *message->mutable_signal() = clean.signal();
+    shards_.Send(std::move(message));
+    return absl::OkStatus();
+  }
+  return Pursue<v1::EmitResponse>(
+             request.where(),
+             [&](Shard& shard, const Whereabouts& where, const auto& done) {
+               shard.Emit(PlaceId(where.place->key()), where.subject, clean, done);
+             },
+             [&](const Whereabouts&) { return Parked(request.where()); })
+      .status();
+}
+
+absl::Status Overseer::Vet(const v1::EmitRequest& request) const {
+  const v1::Signal& signal = request.signal();
+  const auto invalid = [](const char* message) { return absl::InvalidArgumentError(message); };
+  if (std::max(request.influence_ms(), signal.lasts_ms()) > kLongestSpan.count() ||
+      signal.lasts_ms() < 0) {
+    return invalid("it can last from no time up to ten years");
+  }
+  if (!request.influence().empty()) {
+    if (request.where().empty() || request.has_signal())
+      return invalid("an influence goes on one entity, with no signal");
+    if (world_.FindInfluence(request.influence()) != nullptr) return absl::OkStatus();
+    return absl::NotFoundError(
+        fmt::format("the world has no influence \"{}\"", request.influence()));
+  }
+  if (world_.FindMedium(signal.medium()) == nullptr) {
+    return absl::NotFoundError(fmt::format("the world has no medium \"{}\"", signal.medium()));
+  }
+  if (!std::isfinite(signal.intensity()) || signal.intensity() <= 0)
+    return invalid("the intensity must be above zero");
+  if (!signal.colour().empty() && std::ranges::count(kPaints, signal.colour()) == 0) {
+    return absl::InvalidArgumentError(
+        fmt::format("a light's colour is one of: {}", fmt::join(kPaints, ", ")));
+  }
+  if (signal.lasts_ms() > 0 && !signal.words().empty()) return invalid("speech cannot last");
+  if (signal.lasts_ms() > 0 && !request.where().empty() &&
+      world_.FindPlace(PlaceId(request.where())) == nullptr) {
+    return invalid(
+        "a signal that lasts goes in a Place; to have an entity give one off, use an influence");
+  }
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject) {

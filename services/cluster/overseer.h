@@ -19,6 +19,7 @@ class Overseer {
 
   absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request);
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request);
+  absl::Status Emit(const v1::EmitRequest& request);
 
  private:
   struct Whereabouts {
@@ -27,6 +28,7 @@ class Overseer {
     bool parked = false;
   };
 
+  absl::Status Vet(const v1::EmitRequest& request) const;
   absl::StatusOr<Whereabouts> Find(const std::string& subject);
   absl::StatusOr<v1::InspectResponse> InspectStored(const Whereabouts& where);
 

@@ -62,6 +62,7 @@ class Realm {
   virtual v1::StatusResponse Status() const = 0;
   virtual absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) = 0;
   virtual absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) = 0;
+  virtual absl::Status Emit(const v1::EmitRequest& request) = 0;
   virtual absl::Status Kick(const v1::KickRequest& request) = 0;
 };
 

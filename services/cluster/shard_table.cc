@@ -42,7 +42,7 @@ absl::Status ShardTable::Tend() {
   }
   // Only now, so that what their Places first say to each other is not dropped.
   for (const ShardId id : loaded) {
-    if (const auto shard = Find(id)) shard->Start();
+    if (const auto shard = Find(id)) shard->Start([] {});
   }
   if (!loaded.empty() || stage_.Now() >= next_sweep_) {
     next_sweep_ = stage_.Now() + kArrivalSweepInterval;
@@ -92,12 +92,46 @@ void ShardTable::Discard(Lease lease, const std::string& cause) {
 }
 
 void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
+  if (EntityId{message->to()} == EntityId::kNone) return SendToEntity(std::move(message));
+  if (EntityId{message->to()} == kEveryPlace) {
+    for (const auto& shard : Running()) shard->Deliver(message);
+    return;
+  }
   const v1::Place* place = host_.world.FindPlace(EntityId{message->to()});
   if (const auto shard = place != nullptr ? Find(host_.world.ShardOf(*place)) : nullptr) {
     shard->Deliver(std::move(message));
   } else {
     host_.meter.Count(Counter::kDroppedPlaceMessages, 1);
   }
+}
+
+// Asks the store where a part of a relay is. If it is nowhere, the sender is told to stop sending.
+void ShardTable::SendToEntity(std::shared_ptr<const v1::PlaceMessage> message) {
+  writer_.Post([this, message = std::move(message)](Store& store) {
+    const auto rows = store.Locate(EntityId{message->to_entity()});
+    auto next = std::make_shared<v1::PlaceMessage>();
+    if (rows.ok() && rows->back().presence() != v1::PRESENCE_PARKED) {
+      *next = *message;
+      next->set_to(rows->back().parent());
+    } else {
+      next->set_to(message->from());
+      next->set_to_entity(message->from_entity());
+      next->set_from_entity(message->to_entity());
+      next->mutable_part_news()->set_away(true);
+      // It is stale if the sender has moved on, and must not follow.
+      next->set_misses(UINT32_MAX);
+    }
+    if (next->to() != 0) Send(std::move(next));
+  });
+}
+
+std::vector<std::shared_ptr<Shard>> ShardTable::Running() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::shared_ptr<Shard>> running;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.shard != nullptr) running.push_back(entry.shard);
+  }
+  return running;
 }
 
 std::shared_ptr<Shard> ShardTable::Find(ShardId id) const {
@@ -155,6 +189,10 @@ absl::Status ShardTable::Load(ShardId id) {
       "shard loaded",
       {{"shard", entry.region}, {"epoch", loaded->lease.epoch}, {"rows", loaded->rows.size()}});
   const auto shard = stage_.Open(host_, loaded->lease, std::move(loaded->rows));
+  if (shard->strays() > 0) {
+    log::Error("rows are in no Place; run umwelt audit",
+               {{"shard", entry.region}, {"rows", shard->strays()}});
+  }
   std::unique_lock lock(mutex_);
   entry.shard = shard;
   entry.epoch = loaded->lease.epoch;

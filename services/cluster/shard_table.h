@@ -44,6 +44,7 @@ class ShardTable final : public Link {
 
   void Send(std::shared_ptr<const v1::PlaceMessage> message) override;
 
+  std::vector<std::shared_ptr<Shard>> Running() const;
   // Null if it is not running.
   std::shared_ptr<Shard> Find(ShardId id) const;
   // Calls `use` now if the shard is running, or else once it is, unless `user` is gone by then.
@@ -71,6 +72,7 @@ class ShardTable final : public Link {
     int failures_in_a_row = 0;
   };
 
+  void SendToEntity(std::shared_ptr<const v1::PlaceMessage> message);
   bool IsDue(ShardId id) const;
   absl::Status Load(ShardId id);
   void ClaimArrivals(ShardId id);

@@ -18,6 +18,8 @@ void ReadEntryFields(const Value& item, const Index& kinds, Entry& entry) {
   if (const auto v = fields["name"]) pattern.set_name(v->Text());
   if (const auto v = fields["state"]) pattern.set_closure(ReadClosure(*v));
   if (const auto v = fields["respawn"]) pattern.set_respawn_ms(v->Milliseconds(kRespawn));
+  if (const auto v = fields["channel"]) pattern.set_channel(v->Name());
+  if (const auto v = fields["worn"]) pattern.set_worn(v->Switch());
   if (const auto v = fields["contents"]) entry.contents = ReadEntries(*v, kinds);
   if (const auto v = fields["at"]) {
     if (const auto point = v->Point(kCoordinate, 0)) *pattern.mutable_position() = *point;

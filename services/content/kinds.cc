@@ -8,6 +8,8 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "actors/rules/perception/media.h"
+#include "services/content/perception.h"
 
 namespace umwelt::content {
 namespace {
@@ -134,6 +136,7 @@ void ApplyDefinition(const Value& definition, bool own, const Definitions& all, 
   if (const auto v = fields["shows"]) MergeShows(*v, all.media, *kind.mutable_shows(), flat.shown);
   if (const auto v = fields["influences"])
     AddInfluences(*v, all.influences, *kind.mutable_influences());
+  ReadPerceptionOfKind(fields, all, kind);
   if (const auto v = fields["brain"]) ReplaceBrain(*v, kind);
 }
 
@@ -170,6 +173,8 @@ void Kinds::ReadInfluence(const Value& definition) {
   if (const auto v = fields["properties"]) MergeProperties(*v, *influence.mutable_properties());
   if (const auto v = fields["shows"])
     MergeShows(*v, definitions_.media, *influence.mutable_shows(), shown);
+  if (const auto v = fields["seems"]) influence.set_seems(definitions_.kinds.Resolve(*v));
+  ReadQualities(fields, *influence.mutable_properties());
 }
 
 void Kinds::Flatten(const std::string& key, const Value& definition, bool is_door) {
@@ -218,11 +223,17 @@ void Kinds::Vet(const FlatKind& flat) const {
          "has a lock, but no lid to lock", "Add `container: true`, or remove the lock.");
   forbid(kind.has_brain() && !kind.creature(), "has a brain, but is not a creature",
          "Add `is: creature`, or remove the brain.");
+  forbid(!kind.relays().empty() && (kind.creature() || !kind.senses().empty()),
+         "has senses, so it cannot be a relay", "Let it carry a thing that `relays`.");
+  forbid(!kind.relays().empty() && is_door, "is a door, which relays only through its exit",
+         "Use `passes`.");
+  forbid(!kind.wearable() && (!kind.lens().empty() || !kind.confers().empty()),
+         "does something when worn, but cannot be worn", "Add `wearable: true`.");
   VetShows(flat);
 }
 
 void Kinds::VetShows(const FlatKind& flat) const {
-  std::vector<std::string_view> names = {"kind", "identity", "state"};
+  std::vector<std::string_view> names(kInnateAttributes.begin(), kInnateAttributes.end());
   const auto learn = [&](const Repeated<v1::Property>& properties) {
     for (const v1::Property& property : properties) names.emplace_back(property.name());
   };

@@ -13,6 +13,7 @@
 #include "services/content/definitions.h"
 #include "services/content/folder.h"
 #include "services/content/kinds.h"
+#include "services/content/perception.h"
 #include "services/content/places.h"
 #include "services/content/population.h"
 #include "services/content/prelude.h"
@@ -22,12 +23,10 @@ namespace {
 
 constexpr int64_t kUsualBeatMs = 1000;
 constexpr double kUsualReachMetres = 10;
-constexpr double kUsualPerceptionFloor = 0.001;
 constexpr double kUsualNearMetres = 10;
 constexpr double kUsualFalloff = 2;
 constexpr Range kBeat{Dimension::kDuration, 0.01, 3600};
 constexpr Range kDistance{Dimension::kLength, 0.01, 100'000};
-constexpr Range kPerceptionFloor{Dimension::kNumber, 1e-12, 1};
 constexpr Range kFalloff{Dimension::kNumber, 0, 10};
 constexpr size_t kMaxRegions = (size_t{1} << kShardBits) - 1;
 
@@ -35,8 +34,7 @@ void ReadSettings(const Value& value, v1::Settings& settings) {
   Fields fields(value);
   if (const auto v = fields["beat"]) settings.set_beat_ms(v->Milliseconds(kBeat));
   if (const auto v = fields["reach"]) settings.set_reach(v->Number(kDistance));
-  if (const auto v = fields["perception_floor"])
-    settings.set_perception_floor(v->Number(kPerceptionFloor));
+  ReadPerceptionSettings(fields, settings);
 }
 
 void TuneMedium(const Value& definition, v1::Medium& medium) {
@@ -71,7 +69,7 @@ class WorldReader {
     world_.set_name("Umwelt");
     world_.mutable_settings()->set_beat_ms(kUsualBeatMs);
     world_.mutable_settings()->set_reach(kUsualReachMetres);
-    world_.mutable_settings()->set_perception_floor(kUsualPerceptionFloor);
+    SetUsualPerception(world_);
     for (Index* index : SharedSections()) {
       for (const Value& definition : BuiltIn(index->section()).Entries()) index->Add(definition);
     }
@@ -82,6 +80,7 @@ class WorldReader {
     Populator::CheckKinds(kinds, problems_);
     Populator populator(kinds, problems_);
     ReadPlaces(definitions_, region_of_place_, populator, world_);
+    populator.CheckChannels();
     ReadPlayables(kinds, populator);
     kinds.WriteTo(world_);
     WriteRegions(folder);
@@ -167,6 +166,8 @@ class WorldReader {
     if (const auto v = field("name")) world_.set_name(v->Name());
     if (const auto v = field("credits")) world_.set_credits(v->Prose());
     if (const auto v = field("settings")) ReadSettings(*v, *world_.mutable_settings());
+    if (const auto v = field("actions")) ReadActionMinima(*v, world_);
+    if (const auto v = field("confusions")) ReadConfusions(*v, world_);
     if (const auto v = field("playable")) playable_ = v;
   }
 

@@ -11,6 +11,7 @@
 
 #include "actors/rules/ids.h"
 #include "actors/rules/language/text.h"
+#include "services/content/perception.h"
 
 namespace umwelt::content {
 namespace {
@@ -64,6 +65,7 @@ class PlaceReader {
     if (const auto v = fields["details"]) MergeDetails(*v, *place.mutable_details());
     if (const auto v = fields["max_occupants"]) place.set_max_occupants(v->Count(0, kMaxOccupants));
     if (const auto v = fields["players_only"]) place.set_players_only(v->Switch());
+    ReadPerceptionOfPlace(fields, definitions_, place);
     if (const auto v = fields["exits"]) ReadExits(*v, place);
     if (const auto v = fields["population"]) ReadPopulation(*v, place);
   }
@@ -161,6 +163,7 @@ class PlaceReader {
     if (const auto v = fields["door"]) exit.set_door(definitions_.doors.Resolve(*v));
     if (const auto v = fields["description"]) exit.set_description(v->Prose());
     if (const auto v = fields["hidden"]) exit.set_hidden(v->Switch());
+    if (const auto v = fields["passes"]) MergeGains(*v, definitions_.media, *exit.mutable_passes());
     if (const auto v = fields["at"]) {
       if (const auto point = v->Point(kCoordinate, 0)) *exit.mutable_position() = *point;
       CheckInside(exit.position(), v->source(), v->problems());

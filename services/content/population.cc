@@ -9,6 +9,8 @@
 namespace umwelt::content {
 namespace {
 
+// Each part sends to every other.
+constexpr size_t kMaxChannelParts = 16;
 constexpr int kMaxPlacements = 1'000'000;
 
 }  // namespace
@@ -35,9 +37,25 @@ void Populator::Populate(std::span<const Entry> entries, v1::Place& place) {
 void Populator::Equip(std::span<const Entry> kit, v1::Playable& playable) {
   Holder holder{.contents = *playable.mutable_kit(), .depth = 2, .in_kit = true};
   Fill(kinds_.Use(playable.kind()), kit, holder);
+  CheckChannels();
+}
+
+void Populator::CheckChannels() {
+  for (const auto& [channel, parts] : std::exchange(channels_, {})) {
+    if (parts.size() == 1 && !problems_.skipped_any()) {
+      problems_.Add(parts.front(), fmt::format("nothing else is on the channel {}", Quote(channel)),
+                    "Give its other part the same `channel`, or remove this one.");
+    } else if (parts.size() > kMaxChannelParts) {
+      problems_.Add(
+          parts.back(),
+          fmt::format("the channel {} has more than {} parts", Quote(channel), kMaxChannelParts),
+          "Use several channels.");
+    }
+  }
 }
 
 void Populator::Fill(const FlatKind& flat, std::span<const Entry> extra, Holder& holder) {
+  holder.creature = flat.kind.creature();
   filling_.push_back(flat.kind.key());
   for (const Entry& entry : flat.contents) Add(entry, holder);
   filling_.pop_back();
@@ -72,7 +90,8 @@ void Populator::Add(const Entry& entry, Holder& holder) {
     // A kit is given once, and has no Place to come back to.
     if (holder.in_kit) placement.clear_respawn_ms();
     Holder inside{*placement.mutable_contents(), placement.id() + '/', holder.depth + 1,
-                  holder.in_kit};
+                  holder.in_kit, holder.respawns || placement.respawn_ms() != 0};
+    if (!placement.channel().empty()) channels_[placement.channel()].push_back(entry.source);
     const size_t before = problems_.tally();
     Fill(flat, entry.contents, inside);
     // Its twins would only find the same faults.
@@ -93,7 +112,17 @@ bool Populator::Admit(const Entry& entry, const FlatKind& flat, const Holder& ho
          "Put it in a Place's `population`.");
   forbid(holder.in_kit && filling_.empty() && entry.pattern.respawn_ms() != 0,
          "is in a kit, so it cannot respawn", "Remove `respawn`.");
+  const bool part = !entry.pattern.channel().empty();
+  forbid(part && (holder.respawns || entry.pattern.respawn_ms() != 0),
+         "is on a channel, so there can be only one of it",
+         "Remove `respawn`, here and from whatever holds it.");
+  forbid(entry.pattern.worn() && !holder.creature, "is worn, but not by a creature",
+         "Remove `worn`.");
   if (!flat.doubtful) {
+    forbid(part && kind.relays().empty(), "is on a channel, but relays nothing",
+           "Add `relays` to its kind.");
+    forbid(entry.pattern.worn() && !kind.wearable(), "cannot be worn",
+           "Add `wearable: true` to its kind.");
     const bool filled = !entry.contents.empty() || (flat.has_heirs && !flat.contents.empty());
     forbid(filled && !kind.container() && !kind.creature(), "has contents, but is no container",
            "Add `container: true` to its kind, or remove the contents.");

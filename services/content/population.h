@@ -20,6 +20,8 @@ class Populator {
   static void CheckKinds(Kinds& kinds, Problems& problems);
 
   void Populate(std::span<const Entry> entries, v1::Place& place);
+  // After the last Place.
+  void CheckChannels();
   void Equip(std::span<const Entry> kit, v1::Playable& playable);
 
  private:
@@ -31,6 +33,9 @@ class Populator {
     // Of its contents.
     int depth = 1;
     bool in_kit = false;
+    // It, or something that holds it, does.
+    bool respawns = false;
+    bool creature = false;
     std::map<std::string, int> numbers;
     std::set<std::string> ids;
   };
@@ -44,6 +49,8 @@ class Populator {
   Problems& problems_;
   // The kinds whose own contents are being placed, outermost first.
   std::vector<std::string> filling_;
+  // The parts on each channel so far.
+  std::map<std::string, std::vector<Source>> channels_;
   int placed_ = 0;
 };
 

@@ -28,6 +28,7 @@ media:
 kinds:
   item:
     portable: true
+    posture: lying
   creature:
     creature: true
     speed: 1.4 m/s
@@ -35,6 +36,7 @@ kinds:
     senses: [sight, hearing, touch, taste, smell]
     shows:
       life: {intensity: 1}
+      infrared: {kind: 1}
   human:
     is: creature
     pronoun: they

@@ -10,14 +10,17 @@
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/mind/catalog.h"
+#include "actors/rules/perception/media.h"
 
 namespace umwelt::content {
 namespace {
 
 constexpr Range kStrength{Dimension::kNumber, 0, 1e12};
 constexpr Range kPropertyNumber{Dimension::kNumber, -1e15, 1e15};
+constexpr Range kDazzleControl{Dimension::kNumber, 0, 10};
+constexpr int64_t kUsualSensoryMemoryMs = 60'000;
 constexpr Range kChance{Dimension::kNumber, 0, 1};
-constexpr Range kLoopDuration{Dimension::kDuration, 0.001, 365 * 86400};
+constexpr Range kUpToAYear{Dimension::kDuration, 0.001, 365 * 86400};
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kUsualMedia = {
     {{"sight", "light"}, {"hearing", "sound"}}};
@@ -53,6 +56,9 @@ v1::Sense& AddSense(const std::string& name, Repeated<v1::Sense>& senses) {
     sense.set_name(name);
     sense.set_medium(usual == kUsualMedia.end() ? name : std::string(usual->second));
     sense.set_power(1);
+    sense.set_dazzle_control(1);
+    sense.set_memory_ms(kUsualSensoryMemoryMs);
+    sense.set_skill(1);
   }
   return sense;
 }
@@ -73,7 +79,7 @@ double ReadLoopSetting(const Value& value, LoopSetting::Type type) {
     case LoopSetting::Type::kChance:
       return value.Number(kChance);
     case LoopSetting::Type::kDuration:
-      return value.Number(kLoopDuration);
+      return value.Number(kUpToAYear);
     case LoopSetting::Type::kSwitch:
       return value.Switch() ? 1 : 0;
   }
@@ -117,7 +123,7 @@ void AppendLoops(const Value& list, Repeated<v1::LoopPlan>& loops) {
 }  // namespace
 
 bool IsInnateProperty(std::string_view name) {
-  return name == "kind" || name == "identity" || name == "state";
+  return name != kColourAttribute && std::ranges::count(kInnateAttributes, name) > 0;
 }
 
 v1::Closure ReadClosure(const Value& value) {
@@ -185,6 +191,10 @@ void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& se
         medium = fields["medium"];
         if (medium) sense.set_medium(media.Resolve(*medium));
         if (const auto power = fields["power"]) sense.set_power(ReadStrength(*power));
+        if (const auto v = fields["dazzle_control"])
+          sense.set_dazzle_control(v->Number(kDazzleControl));
+        if (const auto v = fields["memory"]) sense.set_memory_ms(v->Milliseconds(kUpToAYear));
+        if (const auto v = fields["skill"]) sense.set_skill(v->Number(kStrength));
       } else if (!entry.IsEmpty()) {
         sense.set_power(ReadStrength(entry));
       }

@@ -69,6 +69,9 @@ AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Acco
       "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
   AddUnary<v1::SpawnRequest>("Spawn",
                              [&realm](const auto& request, auto&) { return realm.Spawn(request); });
+  AddUnary<v1::EmitRequest>("Emit", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::EmitResponse>(realm.Emit(request));
+  });
   AddUnary<v1::IssueTokenRequest>("IssueToken", [&accounts](const auto& request, auto&) {
     return accounts.IssueToken(request);
   });

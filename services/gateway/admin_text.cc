@@ -41,6 +41,32 @@ void AppendHeld(Holdings& holdings, uint64_t holder, int depth, std::string& tex
   }
 }
 
+// "light from loaf, id 7: perceived", then the arithmetic, then each attribute.
+std::string LinesOf(const v1::StimulusReport& why) {
+  std::string text = Sanitize(fmt::format(
+      "{}{} from {}{}: {}", why.medium(), why.verb().empty() ? "" : " (" + why.verb() + ")",
+      why.source().empty() ? "all around" : why.source(),
+      why.source_id() == 0 ? "" : fmt::format(", id {}", why.source_id()), why.verdict()));
+  text = "  " + text + '\n';
+  if (why.sense().empty() || why.intensity() == 0) return text;
+  text += fmt::format(
+      "    reception {:.3g} = intensity {:.3g} x falloff {:.3g} ({:.1f} m) x walls {:.3g} x {} "
+      "{:.3g} x "
+      "dazzle {:.3g} (strongest {:.3g}) x lens {:.3g} x focus {:.3g}\n",
+      why.reception(), why.intensity(), why.falloff(), why.distance(), why.walls(), why.sense(),
+      why.power(), why.dazzle(), why.strongest(), why.lens(), why.focus());
+  for (const v1::AttributeReport& attribute : why.attributes()) {
+    const std::string reading = attribute.read().empty() ? "unknown"
+                                : attribute.read() == attribute.shown()
+                                    ? "read"
+                                    : "read as " + attribute.read();
+    text += fmt::format("    {}\n",
+                        Sanitize(fmt::format("{} = {} needs {:.3g}: {}", attribute.name(),
+                                             attribute.shown(), attribute.threshold(), reading)));
+  }
+  return text;
+}
+
 }  // namespace
 
 std::string TextOf(const v1::StatusResponse& status) {
@@ -71,6 +97,8 @@ std::string TextOf(const v1::InspectResponse& inspection) {
   }
   std::string text = fmt::format("{}, in shard {}\n", inspection.place(), inspection.shard());
   AppendHeld(holdings, 0, 1, text);
+  if (!inspection.explanations().empty()) text += "\nWhat reaches its senses:\n";
+  for (const v1::StimulusReport& why : inspection.explanations()) text += LinesOf(why);
   return text;
 }
 

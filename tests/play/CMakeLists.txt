@@ -1,1 +1,1 @@
-umwelt_tests(play_tests FOLDERS tests/play USES umwelt_cluster umwelt_content)
+umwelt_tests(play_tests FOLDERS tests/play tests/play/perception USES umwelt_cluster umwelt_content)

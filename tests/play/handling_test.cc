@@ -25,20 +25,25 @@ places:
     details: {"mould, wall": It is green.}
     population:
       - {kind: loaf, count: 3}
-      - key
-      - bag
-      - {kind: chest, contents: [{kind: coin, count: 2}]}
+      - {kind: key, at: [1, -3.5]}
+      - {kind: bag, at: [-3, -3.5]}
+      - {kind: chest, at: [0, 3], contents: [{kind: coin, count: 2}]}
 )";
 
 TEST(Looking, TheViewGroupsLikeThings) {
   Playground world(kCellar);
-  EXPECT_EQ(world.Connect("Ann").Read(), R"(A Cellar
+  Guest& ann = world.Join("Ann");
+  ann("walk to 0 0");
+  world.Wait(std::chrono::seconds(10));
+  ann("walk to 0 -3.5");
+  world.Wait(std::chrono::seconds(10));
+  EXPECT_EQ(ann("look"), R"(A Cellar
 It is damp.
 There is no way out that you can find.
-Three loaves are here.
-A key is here.
-A bag is here.
-A chest is here.)");
+Three loaves are lying nearby.
+A key is lying just to your left.
+A bag is lying a few meters to your right.
+A chest is a few meters behind you.)");
 }
 
 TEST(Looking, AtThingsAndDetails) {
@@ -158,9 +163,11 @@ places:
   start: {size: [60, 4], population: [{kind: coin, at: [29, 0]}]}
 )");
   Guest& ann = world.Join("Ann");
+  ann("walk to 0 0");
+  world.Wait(std::chrono::seconds(40));
   ann("walk to 15 0");
   world.Wait(std::chrono::seconds(40));
-  EXPECT_THAT(ann("look"), testing::EndsWith("A coin is some way off to the east."));
+  EXPECT_THAT(ann("look"), testing::EndsWith("A coin is lying some way in front of you."));
   EXPECT_EQ(ann("take coin"), "The coin is too far away. Walk to it first.");
   EXPECT_EQ(ann("walk to coin"), "You walk toward the coin.");
 

@@ -1,5 +1,6 @@
 #include "tests/play/playground.h"
 
+#include <algorithm>
 #include <stdexcept>
 #include <utility>
 
@@ -50,6 +51,10 @@ const v1::Thing* Guest::Find(std::string_view word) const {
     if (thing.noun() == word || thing.name() == word) return &thing;
   }
   return nullptr;
+}
+
+const v1::Thing& Guest::self() const {
+  return std::ranges::find_if(scene, [](const auto& entry) { return entry.second.self(); })->second;
 }
 
 void Guest::Welcome(uint64_t next_command_id, std::vector<v1::Result> results) {

@@ -34,6 +34,8 @@ class Guest final : public Stream {
   // The first thing in its scene with this noun or name. Null if there is none.
   const v1::Thing* Find(std::string_view word) const;
 
+  const v1::Thing& self() const;
+
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> results) override;
   void Deliver(Frame frame) override;
   void Notify(const v1::Notice& notice) override { unread_.push_back(notice.message()); }

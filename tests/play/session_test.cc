@@ -68,8 +68,8 @@ TEST(Sessions, AResumeGivesAViewWhatWasMissedAndUnacknowledgedResults) {
   EXPECT_EQ(again.unacknowledged[0].command_id(), 2);
   EXPECT_EQ(again.Read(), R"(Inn
 Exits: east.
-A coin is here.
-Bob is standing here.
+A coin is lying right beside you.
+Bob is standing a few meters in front of you.
 You drop the coin.
 Bob says, "Are you there?")");
   EXPECT_TRUE(again.percepts.back().event().recalled());

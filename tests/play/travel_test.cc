@@ -50,7 +50,7 @@ TEST_P(Travelling, BothEndsSeeItAndBelongingsComeAlong) {
   const uint64_t old_handle = ann.Find("Ann")->handle();
   const size_t frames = ann.frames;
 
-  EXPECT_EQ(ann("e"), "Road\nExits: west.\nCat is standing here.");
+  EXPECT_EQ(ann("e"), "Road\nExits: west.\nCat is standing a few meters in front of you.");
   EXPECT_EQ(ann.frames - frames, 1);
   EXPECT_EQ(ann.outcome(), v1::OUTCOME_OK);
   EXPECT_EQ(left_behind.Read(), "Ann leaves east.");

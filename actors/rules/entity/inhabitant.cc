@@ -10,33 +10,54 @@ namespace umwelt {
 namespace {
 
 Operand OperandOf(const Thing& thing) {
-  return {thing.handle, thing.self ? "yourself" : Definite(thing, "that")};
+  return {thing.handle, thing.self ? "yourself" : Definite(thing, "that"), !thing.name.empty()};
+}
+
+template <typename T>
+void AppendLatest(const std::vector<T>& fresh, std::vector<T>& kept) {
+  kept.insert(kept.end(), fresh.begin(), fresh.end());
+  if (kept.size() > Inhabitant::kMaxUnthoughtEvents)
+    kept.erase(kept.begin(), kept.end() - Inhabitant::kMaxUnthoughtEvents);
 }
 
 }  // namespace
 
 Inhabitant::Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state,
-                       uint64_t seed)
+                       const v1::Disposition& disposition, uint64_t seed)
     : world_(world),
       player_(state.has_character()),
       thinks_(kind.has_brain() && !player_),
-      senses_(world, kind, seed),
+      senses_(world, kind, seed, disposition),
       log_(state.character().log()) {}
 
 void Inhabitant::Receive(const Batch& batch, Time now) {
-  const News news = senses_.Receive(batch, now);
-  if (reporter_) reporter_->Tell(news, *senses_.scene(), now);
-  if (thinks_) {
-    unthought_.insert(unthought_.end(), news.events.begin(), news.events.end());
-    if (unthought_.size() > kMaxUnthoughtEvents) {
-      unthought_.erase(unthought_.begin(), unthought_.end() - kMaxUnthoughtEvents);
-    }
+  Digest(senses_.Receive(batch, now), now);
+  if (!batch.result) return;
+  v1::Result result = *batch.result;
+  const std::optional<Intent> intent = std::exchange(under_way_, std::nullopt);
+  if (intent && intent->verb->reflex != nullptr && result.outcome() == v1::OUTCOME_OK) {
+    const Answer answer = React(*intent, now);
+    result.set_outcome(answer.outcome);
+    if (!answer.message.empty()) result.set_message(answer.message);
   }
-  if (batch.result) {
-    busy_ = false;
-    Conclude(*batch.result);
-    Advance(now);
-  }
+  Conclude(std::move(result));
+  Advance(now);
+}
+
+void Inhabitant::Digest(const News& news, Time now) {
+  percepts_ += (news.entered ? 1 : 0) + news.appeared.size() + news.changed.size() +
+               news.vanished.size() + news.events.size() + news.noticed.size();
+  if (reporter_) reporter_->Tell(news, senses_, now);
+  if (!thinks_) return;
+  AppendLatest(news.events, unthought_.events);
+  AppendLatest(news.noticed, unthought_.noticed);
+}
+
+Answer Inhabitant::React(const Intent& intent, Time now) {
+  Answer answer =
+      intent.verb->reflex(intent, {world_, senses_, reporter_ ? &*reporter_ : nullptr, now});
+  Digest(senses_.Refresh(now), now);
+  return answer;
 }
 
 void Inhabitant::Submit(v1::Command command, Time now) {
@@ -47,17 +68,17 @@ void Inhabitant::Submit(v1::Command command, Time now) {
 void Inhabitant::Acknowledge(uint64_t command_id) { umwelt::Acknowledge(log_, command_id); }
 
 void Inhabitant::Decide(const v1::Order& order, Time now) {
-  if (busy_) return;
+  if (busy()) return;
   v1::Command command;
   *command.mutable_order() = order;
   Begin(command, now);
 }
 
 void Inhabitant::Connect(bool text, bool resuming, Time now) {
-  reporter_.emplace(world_, text);
+  reporter_.emplace(text);
   senses_.Observe(now);
-  reporter_->View(*senses_.scene(), now);
-  if (resuming) reporter_->Recall(senses_.Recall(now));
+  reporter_->View(senses_, now);
+  if (resuming) reporter_->Recall(senses_.memory().Held(nullptr, now));
 }
 
 void Inhabitant::Disconnect() {
@@ -67,16 +88,19 @@ void Inhabitant::Disconnect() {
 }
 
 Frame Inhabitant::TakeFrame(bool everything) {
-  if (everything || !busy_ || (reporter_ && reporter_->size() >= kMaxHeldPercepts)) {
+  if (everything || !busy() || (reporter_ && reporter_->size() >= kMaxHeldPercepts)) {
     ReleasePercepts();
   }
   return std::exchange(frame_, {});
 }
 
-Awareness Inhabitant::TakeAwareness() { return {senses_.scene(), std::exchange(unthought_, {})}; }
+Awareness Inhabitant::TakeAwareness() {
+  unthought_.scene = senses_.scene();
+  return std::exchange(unthought_, {});
+}
 
 void Inhabitant::Advance(Time now) {
-  while (!busy_ && !waiting_.empty()) {
+  while (!busy() && !waiting_.empty()) {
     const v1::Command command = std::move(waiting_.front());
     waiting_.erase(waiting_.begin());
     if (command.id() <= log_.last_id()) {
@@ -91,9 +115,8 @@ void Inhabitant::Begin(const v1::Command& command, Time now) {
   const Intent intent = Understand(command, *senses_.scene(), it_);
   if (intent.objects.size() == 1) it_ = intent.objects.front()->handle;
 
-  if (intent.refusal || intent.verb->reflex != nullptr) {
-    const Self self{senses_, reporter_ ? &*reporter_ : nullptr, now};
-    const Answer answer = intent.refusal ? *intent.refusal : intent.verb->reflex(intent, self);
+  if (intent.refusal || intent.verb->rule == nullptr) {
+    const Answer answer = intent.refusal ? *intent.refusal : React(intent, now);
     v1::Result result;
     result.set_command_id(command.id());
     result.set_outcome(answer.outcome);
@@ -104,7 +127,7 @@ void Inhabitant::Begin(const v1::Command& command, Time now) {
   }
 
   ReleasePercepts();
-  busy_ = true;
+  under_way_ = intent;
   act_ = {.actor = handle(),
           .command_id = command.id(),
           .verb = intent.verb,

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "actors/rules/entity/intent.h"
 #include "actors/rules/entity/reporter.h"
 #include "actors/rules/frame.h"
 #include "actors/rules/mind/brain.h"
@@ -14,10 +15,16 @@ namespace umwelt {
 
 // What a verb that runs in the entity works with.
 struct Self {
+  const World& world;
   Perceiver& senses;
   // Null unless a player is there.
   Reporter* reporter;
   Time now;
+
+  const Scene& scene() const { return *senses.scene(); }
+  void Tell(const Findings& findings) const {
+    if (reporter != nullptr) reporter->Describe(findings, scene(), now);
+  }
 };
 
 // Commands run one at a time, because each may change what the next one's names mean.
@@ -27,7 +34,8 @@ class Inhabitant {
   static constexpr size_t kMaxHeldPercepts = 1024;
   static constexpr size_t kMaxUnthoughtEvents = 64;
 
-  Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state, uint64_t seed);
+  Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state,
+             const v1::Disposition& disposition, uint64_t seed);
 
   void Receive(const Batch& batch, Time now);
 
@@ -50,12 +58,17 @@ class Inhabitant {
   Awareness TakeAwareness();
 
   Handle handle() const { return senses_.handle(); }
-  bool busy() const { return busy_; }
+  bool busy() const { return under_way_.has_value(); }
+  Perceiver& senses() { return senses_; }
+  // How many percepts it has formed since this was last asked.
+  uint64_t TakePerceptCount() { return std::exchange(percepts_, 0); }
   const v1::CommandLog& log() const { return log_; }
   // How many results were never acknowledged and had to be forgotten, since this was last asked.
   uint64_t TakeForgotten() { return std::exchange(forgotten_, 0); }
 
  private:
+  void Digest(const News& news, Time now);
+  Answer React(const Intent& intent, Time now);
   void Advance(Time now);
   void Begin(const v1::Command& command, Time now);
   void Conclude(v1::Result result);
@@ -66,11 +79,13 @@ class Inhabitant {
   const bool thinks_;
   Perceiver senses_;
   std::optional<Reporter> reporter_;
-  std::vector<EventPtr> unthought_;
+  Awareness unthought_;
 
   std::vector<v1::Command> waiting_;
   std::optional<Act> act_;
-  bool busy_ = false;
+  // The command that is with the Place.
+  std::optional<Intent> under_way_;
+  uint64_t percepts_ = 0;
   Handle it_ = Handle::kNone;
   v1::CommandLog log_;
   uint64_t forgotten_ = 0;

@@ -32,11 +32,26 @@ Answer NotFound(const v1::Reference& reference, const Search& search) {
   }
   const bool carried = search.scope == Scope::kCarried;
   if (words.size() == 1 && words.front() == "all") {
-    return carried ? Refuse(kOutcome, "You are carrying nothing for that.")
+    return carried ? Refuse(kOutcome, "You are carrying nothing{}.",
+                            search.except != nullptr && search.except->borne ? " else" : "")
                    : Refuse(kOutcome, "You find nothing to take {}.", where);
   }
   return carried ? Refuse(kOutcome, R"(You have no "{}".)", name)
                  : Refuse(kOutcome, R"(You find no "{}" {}.)", name, where);
+}
+
+// Reach is decided by containment and distance alone, however well a thing is perceived.
+std::optional<Answer> CheckReach(const Scene& scene, const Verb& verb, const Thing& thing) {
+  bool barred = thing.remote;
+  if (verb.range == Range::kReach) {
+    barred = barred || thing.through.has_value();
+    for (ThingPtr outer = scene.Find(thing.holder); outer != nullptr;
+         outer = scene.Find(outer->holder)) {
+      barred = barred || (outer->creature() && !outer->self);
+    }
+  }
+  if (!barred || verb.rule == nullptr) return std::nullopt;
+  return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", Definite(thing, "that"));
 }
 
 Attempt Resolve(const Phrasing& phrasing, const Scene& scene, Handle it) {
@@ -85,7 +100,19 @@ Intent Understand(const v1::Command& command, const Scene& scene, Handle it) {
     if (!best || attempt.doubt < best->doubt) best = std::move(attempt);
     if (best->doubt == 0) break;
   }
-  return std::move(best->intent);
+  Intent intent = std::move(best->intent);
+  if (intent.refusal) return intent;
+  // Of several objects, those out of reach are passed over.
+  std::optional<Answer> refusal;
+  std::erase_if(intent.objects, [&](const ThingPtr& object) {
+    const std::optional<Answer> barred = CheckReach(scene, *intent.verb, *object);
+    if (barred) refusal = barred;
+    return barred.has_value();
+  });
+  if (intent.objects.empty()) intent.refusal = refusal;
+  if (!intent.refusal && intent.target != nullptr)
+    intent.refusal = CheckReach(scene, *intent.verb, *intent.target);
+  return intent;
 }
 
 }  // namespace umwelt

@@ -39,7 +39,7 @@ struct Vocabulary {
       return;
     }
     const v1::Kind& kind = *thing.kind;
-    common = NameWords(fmt::format("{} {} {}", kind.noun(), fmt::join(kind.adjectives(), " "),
+    common = NameWords(fmt::format("{} {} {}", kind.noun(), fmt::join(AdjectivesOf(thing), " "),
                                    fmt::join(kind.keywords(), " ")));
     plural = NameWords(PluralOf(kind));
     direction = thing.direction;
@@ -142,8 +142,9 @@ class Finder {
     const Thing* holder = search_.within != nullptr ? search_.within : scene_.self.get();
     Found found{scene_.HeldBy(from_floor ? Handle::kNone : holder->handle)};
     std::erase_if(found.things, [&](const ThingPtr& thing) {
-      const bool fixed = thing->kind != nullptr && !thing->kind->portable();
-      return thing->self || thing.get() == search_.except || (from_floor && fixed);
+      const bool loose = thing->kind != nullptr ? thing->kind->portable() : thing->seen();
+      return thing->self || thing->remote || thing.get() == search_.except ||
+             (from_floor && !loose);
     });
     return found;
   }
@@ -167,7 +168,7 @@ class Finder {
     // What is in scope comes first, and of that, what is not tucked away.
     std::ranges::stable_sort(fits, {}, [&](const ThingPtr& thing) {
       const bool at_hand = thing->holder == (thing->borne ? scene_.self->handle : Handle::kNone);
-      return std::tuple(!InScope(*thing), thing.get() == search_.except, !at_hand);
+      return std::tuple(!InScope(*thing), thing->remote, thing.get() == search_.except, !at_hand);
     });
     if (fits.empty() || ((quantity.all || quantity.count > 1) && !search_.many)) return {};
 
@@ -205,9 +206,10 @@ const v1::Detail* FindDetail(const Scene& scene, const std::string& name) {
     }
     return nullptr;
   };
-  if (const v1::Detail* detail = among(scene.place->details())) return detail;
+  if (const v1::Detail* detail = among(scene.place->details()); detail != nullptr && scene.sees)
+    return detail;
   for (const ThingPtr& thing : scene.things) {
-    if (thing->kind == nullptr) continue;
+    if (thing->kind == nullptr || !thing->seen()) continue;
     if (const v1::Detail* detail = among(thing->kind->details())) return detail;
   }
   return nullptr;

@@ -68,6 +68,9 @@ bool FillSlot(std::string_view slot, Words words, const Scene& scene, Phrasing& 
     phrasing.object.emplace().set_name(Joined(words));
   } else if (slot == "<target>" || slot == "<holder>") {
     phrasing.target.emplace().set_name(Joined(words));
+  } else if (slot == "<sense>") {
+    phrasing.words = Lowercase(Joined(words));
+    return scene.FindSense(phrasing.words) != nullptr;
   } else if (slot == "<direction>") {
     phrasing.words = Lowercase(Joined(words));
     return IsDirection(phrasing.words, scene);
@@ -164,8 +167,11 @@ std::optional<Phrasing> FitOrder(const Verb& verb, std::string_view form, const 
 Parse ParseOrder(const v1::Order& order, const Scene& scene) {
   const Verb* verb = FindVerb(Lowercase(order.verb()));
   if (verb == nullptr || verb->forms.empty()) return Unknown(order.verb());
-  for (const std::string_view form : verb->forms) {
-    if (auto phrasing = FitOrder(*verb, form, order, scene)) return {{std::move(*phrasing)}};
+  for (const Verb& row : Verbs()) {
+    if (row.name != verb->name) continue;
+    for (const std::string_view form : row.forms) {
+      if (auto phrasing = FitOrder(row, form, order, scene)) return {{std::move(*phrasing)}};
+    }
   }
   return Malformed(*verb);
 }

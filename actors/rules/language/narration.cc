@@ -4,6 +4,7 @@
 
 #include "actors/rules/language/phrases.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/perception/media.h"
 
 namespace umwelt {
 namespace {
@@ -13,18 +14,45 @@ std::string Punctuated(const std::string& words) {
   return ended ? words : words + '.';
 }
 
+// The verb tells what becomes of a flame: nobody lights a lit torch.
+Thing Flameless(const Thing& thing) {
+  Thing plain = thing;
+  plain.attributes.erase(std::string(kFlameAttribute));
+  return plain;
+}
+
 // What the observer handles, or what is part of the Place, is "the"; the rest is news.
 std::string PartyPhrase(const Event& event, const ThingPtr& party, std::string_view unknown) {
   if (party == nullptr) return "";
-  if (party->self) return event.subject->self ? "yourself" : "you";
-  const bool familiar = event.subject->self || !party->direction.empty();
-  return familiar ? Definite(*party, unknown) : Indefinite(*party, unknown);
+  if (party->self) return event.own() ? "yourself" : "you";
+  const bool familiar = event.own() || !party->direction.empty();
+  return familiar ? Definite(Flameless(*party), unknown) : Indefinite(Flameless(*party), unknown);
+}
+
+std::string Reflexive(const Thing& thing) {
+  if (thing.self) return "yourself";
+  const std::string pronoun = thing.kind != nullptr ? thing.kind->pronoun() : "they";
+  return pronoun == "he"     ? "himself"
+         : pronoun == "she"  ? "herself"
+         : pronoun == "they" ? "themself"
+                             : "itself";
+}
+
+// " from the north", " through the telephone".
+std::string Conduit(const Event& event) {
+  if (!event.through) return "";
+  if (!event.through->direction.empty()) return ' ' + FromDirection(event.through->direction);
+  return event.relay != nullptr ? " through " + Definite(*event.relay) : " from somewhere nearby";
 }
 
 std::string Field(std::string_view name, const Event& event) {
-  const bool own = event.subject->self;
+  const bool own = event.own();
+  if (const size_t bar = name.find('|'); bar != std::string_view::npos) {
+    return std::string(own ? name.substr(0, bar) : name.substr(bar + 1));
+  }
+  if (name == "sensation") return TellSensation({event.subject, event.impression});
   const std::string& words = event.words;
-  if (name == "subject") return own ? "you" : Indefinite(*event.subject, "somebody");
+  if (name == "subject") return own ? "you" : Indefinite(Flameless(*event.subject), "somebody");
   if (name == "name") return Indefinite(*event.subject, "somebody");
   if (name == "s" || name == "es") return own ? "" : std::string(name);
   if (name == "object") return PartyPhrase(event, event.object, "something");
@@ -32,7 +60,12 @@ std::string Field(std::string_view name, const Event& event) {
   if (name == "whom") return PartyPhrase(event, event.target, "somebody");
   if (name == "from") return event.direction.empty() ? "" : FromDirection(event.direction);
   if (name == "toward") return TowardDirection(event.direction);
-  if (name == "through") return event.through.empty() ? "" : ' ' + FromDirection(event.through);
+  if (name == "through") return Conduit(event);
+  if (name == "as") return words.empty() ? "" : " as " + words;
+  if (name == "introduced") {
+    return event.object != nullptr ? PartyPhrase(event, event.object, "somebody")
+                                   : Reflexive(*event.subject);
+  }
   if (name == "unheard") return words.empty() ? " something" : "";
   if (name == "speech") return words.empty() ? "." : ", \"" + words + '"';
   if (name == "deed") return words.empty() ? "does something." : Punctuated(words);
@@ -42,6 +75,10 @@ std::string Field(std::string_view name, const Event& event) {
 }  // namespace
 
 std::string Narrate(std::string_view pattern, const Event& event) {
+  if (pattern.empty()) {
+    const bool watched = event.subject != nullptr && IsVisual(event.impression.medium->key());
+    pattern = watched ? "{subject} {are|is} doing something[ with {object}]." : "{sensation}";
+  }
   std::string sentence;
   size_t optional_start = 0;
   bool optional_complete = true;
@@ -61,7 +98,10 @@ std::string Narrate(std::string_view pattern, const Event& event) {
       sentence += pattern[i];
     }
   }
-  return Capitalize(sentence);
+  if (!event.through || pattern.find("{through}") != std::string_view::npos)
+    return Capitalize(sentence);
+  if (sentence.starts_with("You ")) sentence.front() = 'y';
+  return Capitalize(Conduit(event).substr(1) + ", " + sentence);
 }
 
 }  // namespace umwelt

@@ -1,20 +1,92 @@
 #include "actors/rules/language/phrases.h"
 
+#include <algorithm>
+#include <array>
 #include <map>
-#include <tuple>
+
+#include <fmt/format.h>
 
 #include "actors/rules/language/english.h"
+#include "actors/rules/language/text.h"
+#include "actors/rules/perception/vantage.h"
 
 namespace umwelt {
 namespace {
 
 std::string WithAdjectives(const Thing& thing, const std::string& noun) {
   std::string phrase;
-  for (const std::string& adjective : thing.kind->adjectives()) phrase += adjective + ' ';
+  for (const std::string& adjective : AdjectivesOf(thing)) phrase += adjective + ' ';
   return phrase + noun;
 }
 
+std::string_view SenseVerb(std::string_view medium) {
+  if (IsVisual(medium)) return "see";
+  if (medium.ends_with(kSound)) return "hear";
+  if (medium == kTouch) return "feel";
+  return medium == kSmell || medium == kTaste ? medium : "sense";
+}
+
+std::string Provenance(const Thing& source, const Scene* scene) {
+  if (source.self) return " from yourself";
+  if (source.kind != nullptr || !source.name.empty()) return " from " + Definite(source);
+  if (source.through && !source.through->direction.empty())
+    return ' ' + FromDirection(source.through->direction);
+  const ThingPtr around = scene == nullptr
+                              ? nullptr
+                              : scene->Find(source.through ? source.through->relay : source.holder);
+  if (around == nullptr) return "";
+  if (source.remote) return " through " + Definite(*around);
+  return (around->creature() ? " from " : " from inside ") + Definite(*around);
+}
+
 }  // namespace
+
+std::string_view SizeWord(double percent) {
+  constexpr auto kUpTo = std::to_array<std::pair<double, std::string_view>>(
+      {{35, "tiny"}, {75, "small"}, {135, ""}, {175, "large"}, {400, "huge"}});
+  for (const auto& [limit, word] : kUpTo) {
+    if (percent < limit) return word;
+  }
+  return "gigantic";
+}
+
+std::vector<std::string> AdjectivesOf(const Thing& thing) {
+  std::vector<std::string> words;
+  if (thing.kind == nullptr) return words;
+  const auto add = [&](std::string_view word) {
+    if (!word.empty() && std::ranges::count(words, word) == 0) words.emplace_back(word);
+  };
+  const auto size = thing.attributes.find(kSizeAttribute);
+  if (size != thing.attributes.end() && std::holds_alternative<double>(size->second))
+    add(SizeWord(std::get<double>(size->second)));
+  if (!thing.Seems(kFlameAttribute, "unlit")) add(thing.Text(kFlameAttribute));
+  for (const std::string& adjective : thing.kind->adjectives()) add(adjective);
+  add(thing.Text(kColourAttribute));
+  return words;
+}
+
+std::string TellSensation(const Sensation& sensation, const Scene* scene) {
+  const auto& [medium, strength, what] = sensation.impression;
+  const std::string_view verb = SenseVerb(medium->key());
+  const Thing* source = sensation.source.get();
+  const std::string whence = source == nullptr ? "" : source->self ? "yourself" : Definite(*source);
+  if (medium->contact() && source != nullptr && !sensation.ended) {
+    if (what.empty()) return fmt::format("You {} nothing unusual about {}.", verb, whence);
+    const std::string link = medium->key() == kTaste ? " of" : "";
+    return source->self ? fmt::format("You {}{} {}.", verb, link, what)
+                        : Capitalize(fmt::format("{} {}s{} {}.", whence, verb, link, what));
+  }
+  std::string sentence = fmt::format("You {}{} {}", sensation.ended ? "no longer " : "", verb,
+                                     !what.empty()     ? what
+                                     : verb == "sense" ? medium->key()
+                                                       : "something");
+  if (source != nullptr) sentence += Provenance(*source, scene);
+  // The eye has adapted to whatever light there is.
+  if (strength != v1::STRENGTH_MEDIUM && !sensation.ended && verb != "see") {
+    sentence += fmt::format("; it is {}", StrengthWord(strength));
+  }
+  return sentence + '.';
+}
 
 std::string PluralOf(const v1::Kind& kind) {
   return kind.plural().empty() ? Pluralize(kind.noun()) : kind.plural();
@@ -52,12 +124,13 @@ std::string Group::Phrase() const {
 
 std::vector<Group> GroupAlike(std::span<const ThingPtr> things) {
   std::vector<Group> groups;
-  std::map<std::tuple<std::string_view, std::string_view, std::map<std::string, Value>>, size_t>
-      index;
+  std::map<std::string, size_t> index;
   for (const ThingPtr& thing : things) {
     const std::string_view kind = thing->kind != nullptr ? thing->kind->key() : std::string_view();
-    const auto [entry, added] =
-        index.try_emplace({kind, thing->name, thing->attributes}, groups.size());
+    const std::string likeness =
+        fmt::format("{}/{}/{}/{}", kind, Indefinite(*thing), thing->Text(kStateAttribute),
+                    thing->holding == v1::HOLDING_WORN);
+    const auto [entry, added] = index.try_emplace(likeness, groups.size());
     if (added) groups.emplace_back();
     groups[entry->second].things.push_back(thing);
   }
@@ -73,7 +146,6 @@ std::string ListThings(std::span<const ThingPtr> things) {
 std::string FromDirection(std::string_view direction) {
   if (direction == "up") return "from above";
   if (direction == "down") return "from below";
-  if (direction == "elsewhere") return "from somewhere nearby";
   return (CompassDirection(direction) ? "from the " : "through the ") + std::string(direction);
 }
 

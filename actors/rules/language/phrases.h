@@ -12,6 +12,12 @@ namespace umwelt {
 
 std::string PluralOf(const v1::Kind& kind);
 
+// "huge" for 200 percent. Empty for about the usual size.
+std::string_view SizeWord(double percent);
+
+// In the order that English has them: "huge", "shaggy", "grey".
+std::vector<std::string> AdjectivesOf(const Thing& thing);
+
 // "a crusty loaf", "Medor", or `unknown` if nothing was made out.
 std::string Indefinite(const Thing& thing, std::string_view unknown = "something");
 
@@ -34,6 +40,10 @@ std::vector<Group> GroupAlike(std::span<const ThingPtr> things);
 
 // "three crusty loaves and an iron key".
 std::string ListThings(std::span<const ThingPtr> things);
+
+// "You smell bread from the baker; it is weak." With a scene, one whose source is not made out is
+// told by where it comes from.
+std::string TellSensation(const Sensation& sensation, const Scene* scene = nullptr);
 
 // "from the north", "from above", "through the portal".
 std::string FromDirection(std::string_view direction);

@@ -1,22 +1,126 @@
 #include "actors/rules/language/prose.h"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <map>
-#include <numbers>
-#include <vector>
+#include <set>
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/english.h"
 #include "actors/rules/language/phrases.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/perception/media.h"
 
 namespace umwelt {
 namespace {
 
-// The structured percepts have everything. The text stops where a reader would.
+// The structured percepts have everything.
 constexpr size_t kMaxLines = 100;
+
+constexpr double kSameSpotMetres = 0.2;
+constexpr double kJustMetres = 1.5;
+constexpr double kFewMetres = 10;
+constexpr double kSomeWayMetres = 50;
+
+double MetresTo(const Scene& scene, const Thing& thing, Time now) {
+  return Distance(scene.self->motion.At(now), thing.motion.At(now));
+}
+
+// Whether it is close by, in the open.
+bool IsNear(const Scene& scene, const Thing& thing, Time now) {
+  return thing.holder == Handle::kNone && !thing.remote &&
+         MetresTo(scene, thing, now) <= kFewMetres;
+}
+
+std::string PresenceLine(const Group& group, const std::string& where, bool near) {
+  const Thing& thing = group.sample();
+  const v1::Kind* kind = thing.kind;
+  // The builder's own line is of the thing as it usually is.
+  if (kind != nullptr && !kind->line().empty() && group.things.size() == 1 && near &&
+      thing.seen() && thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit")) {
+    return kind->line();
+  }
+  const std::string posture =
+      kind != nullptr && thing.holder == Handle::kNone ? kind->posture() : "";
+  const std::string_view verb = group.plural() ? "are" : "is";
+  if (thing.remote) {
+    return Capitalize(fmt::format("{}, {} {} {}.", where, group.Phrase(), verb,
+                                  posture.empty() ? "in view" : posture));
+  }
+  return Capitalize(fmt::format("{} {} {}{}.", group.Phrase(), verb,
+                                posture.empty() ? "" : posture + ' ', where));
+}
+
+std::string ExitsLine(const Scene& scene) {
+  std::vector<std::string> exits;
+  for (const Way& way : scene.ways) {
+    exits.push_back(way.exit->direction());
+    if (way.door == nullptr || way.door->kind == nullptr) continue;
+    const std::string_view state = way.door->Text(kStateAttribute);
+    exits.back() +=
+        fmt::format(" ({}{}{})", Indefinite(*way.door), state.empty() ? "" : ", ", state);
+  }
+  return exits.empty() ? "There is no way out that you can find."
+                       : fmt::format("Exits: {}.", fmt::join(exits, ", "));
+}
+
+void ListBelongings(const Scene& scene, Handle holder, size_t depth,
+                    std::vector<std::string>& lines) {
+  for (const Group& group : GroupAlike(scene.HeldBy(holder))) {
+    const Thing& sample = group.sample();
+    lines.push_back(fmt::format("{:{}}{}{}{}", "", 2 * depth, group.Phrase(),
+                                sample.holding == v1::HOLDING_WORN ? " (worn)" : "",
+                                sample.Seems(kStateAttribute, "closed") ? " (closed)" : ""));
+    if (sample.kind == nullptr || !sample.kind->container()) continue;
+    for (const ThingPtr& thing : group.things)
+      ListBelongings(scene, thing->handle, depth + 1, lines);
+  }
+}
+
+struct Pronouns {
+  std::string_view is, its;
+};
+
+Pronouns PronounsOf(const Thing& thing) {
+  if (thing.self) return {"You are", "Your"};
+  const std::string& pronoun = thing.kind->pronoun();
+  if (pronoun == "he") return {"He is", "His"};
+  if (pronoun == "she") return {"She is", "Her"};
+  return pronoun == "they" ? Pronouns{"They are", "Their"} : Pronouns{"It is", "Its"};
+}
+
+void TellHoldings(const Scene& scene, const Thing& thing, std::vector<std::string>& sentences) {
+  std::vector<ThingPtr> worn;
+  std::vector<ThingPtr> held;
+  for (const ThingPtr& each : scene.HeldBy(thing.handle)) {
+    if (each->kind != nullptr || each->seen())
+      (each->holding == v1::HOLDING_WORN ? worn : held).push_back(each);
+  }
+  const std::string_view is = PronounsOf(thing).is;
+  if (!worn.empty()) sentences.push_back(fmt::format("{} wearing {}.", is, ListThings(worn)));
+  if (!held.empty()) {
+    sentences.push_back(thing.creature() ? fmt::format("{} carrying {}.", is, ListThings(held))
+                                         : fmt::format("It holds {}.", ListThings(held)));
+  } else if (thing.kind->container() && !thing.Seems(kStateAttribute, "closed")) {
+    sentences.emplace_back("You find nothing in it.");
+  }
+}
+
+// Those that neither an adjective nor a sensation tells.
+void TellAttributes(const Thing& thing, std::vector<std::string>& sentences) {
+  for (const auto& [name, value] : thing.attributes) {
+    const std::string text =
+        std::visit([](const auto& each) { return fmt::to_string(each); }, value);
+    const bool sensed = std::ranges::any_of(thing.impressions, [&](const Impression& impression) {
+      return impression.what.find(text) != std::string::npos;
+    });
+    if (sensed || std::ranges::count(kInnateAttributes, name) > 0) continue;
+    sentences.push_back(fmt::format("{} {} is {}.", PronounsOf(thing).its, name, text));
+  }
+}
+
+}  // namespace
 
 std::string JoinLines(std::vector<std::string> lines) {
   std::erase(lines, "");
@@ -27,112 +131,89 @@ std::string JoinLines(std::vector<std::string> lines) {
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-std::string StateOf(const Thing& thing) {
-  const auto state = thing.attributes.find("state");
-  return state == thing.attributes.end() ? "" : std::get<std::string>(state->second);
-}
-
-std::string Whereabouts(const Standpoint& from, const Thing& thing) {
-  if (const ThingPtr holder = from.scene.Find(thing.holder)) {
-    return holder->self ? "in your hands" : "in " + Definite(*holder);
+std::string Whereabouts(const Scene& scene, const Thing& thing, Time now) {
+  if (thing.remote) {
+    if (const ThingPtr relay = scene.Find(thing.through->relay))
+      return "through " + Definite(*relay);
+    return thing.through->direction.empty() ? "from somewhere nearby"
+                                            : FromDirection(thing.through->direction);
   }
-  const Vec here = from.scene.self->motion.At(from.now);
-  const Vec there = thing.motion.At(from.now);
-  if (Distance(here, there) <= from.reach) return "here";
-  constexpr std::array<std::string_view, 8> kPoints = {"east", "northeast", "north", "northwest",
-                                                       "west", "southwest", "south", "southeast"};
-  const double eighths = std::atan2(there.y - here.y, there.x - here.x) * 4 / std::numbers::pi;
-  return fmt::format("some way off to the {}", kPoints[(std::lround(eighths) + 8) % 8]);
-}
-
-std::string PresenceLine(const Group& group, const std::string& where) {
-  const Thing& thing = group.sample();
-  const v1::Kind* kind = thing.kind;
-  if (kind != nullptr && !kind->line().empty() && group.things.size() == 1 && where == "here" &&
-      thing.name == kind->name()) {
-    return kind->line();
+  if (const ThingPtr holder = scene.Find(thing.holder)) {
+    if (holder->self) return "in your hands";
+    return (holder->creature() ? "with " : "in ") + Definite(*holder);
   }
-  const bool posed = kind != nullptr && !kind->posture().empty();
-  return Capitalize(fmt::format("{} {} {}{}.", group.Phrase(), group.plural() ? "are" : "is",
-                                posed ? kind->posture() + ' ' : "", where));
+  constexpr std::array<std::string_view, 4> kSides = {"in front of you", "to your right",
+                                                      "behind you", "to your left"};
+  const double turn =
+      Bearing(scene.self->motion.At(now), thing.motion.At(now)) - scene.self->facing;
+  const double metres = MetresTo(scene, thing, now);
+  if (metres <= kSameSpotMetres) return "right beside you";
+  const std::string_view far = metres <= kJustMetres      ? "just"
+                               : metres <= kFewMetres     ? "a few meters"
+                               : metres <= kSomeWayMetres ? "some way"
+                                                          : "far";
+  return fmt::format("{} {}", far, kSides[(std::lround(turn / 90) + 8) % 4]);
 }
 
-std::string ExitsLine(const Scene& scene) {
-  std::vector<std::string> exits;
-  for (const Way& way : scene.ways) {
-    exits.push_back(way.exit->direction());
-    if (way.door == nullptr || way.door->kind == nullptr) continue;
-    const std::string state = StateOf(*way.door);
-    exits.back() +=
-        fmt::format(" ({}{})", Indefinite(*way.door), state.empty() ? "" : ", " + state);
-  }
-  return exits.empty() ? "There is no way out that you can find."
-                       : fmt::format("Exits: {}.", fmt::join(exits, ", "));
-}
-
-void ListBelongings(const Scene& scene, Handle holder, size_t depth,
-                    std::vector<std::string>& lines) {
-  for (const Group& group : GroupAlike(scene.HeldBy(holder))) {
-    const bool closed = StateOf(group.sample()) == "closed";
-    lines.push_back(std::string(2 * depth, ' ') + group.Phrase() + (closed ? " (closed)" : ""));
-    if (group.sample().kind == nullptr || !group.sample().kind->container()) continue;
-    for (const ThingPtr& thing : group.things)
-      ListBelongings(scene, thing->handle, depth + 1, lines);
-  }
-}
-
-}  // namespace
-
-std::string DescribeScene(const Standpoint& from) {
-  std::vector<ThingPtr> around = from.scene.HeldBy(Handle::kNone);
+std::string DescribeScene(const Scene& scene, Time now, Length length) {
+  std::vector<ThingPtr> around = scene.HeldBy(Handle::kNone);
   std::erase_if(around,
                 [](const ThingPtr& thing) { return thing->self || !thing->direction.empty(); });
-  const v1::Place& place = *from.scene.place;
-  return JoinLines(
-      {place.name(), place.description(), ExitsLine(from.scene), DescribePresence(from, around)});
+  const std::string unseen = scene.blind ? "You cannot see." : "It is too dark to see.";
+  return JoinLines({scene.sees ? scene.place->name() : unseen,
+                    scene.sees ? scene.place->description() : "", ExitsLine(scene),
+                    DescribePresence(scene, around, now, length)});
 }
 
-std::string DescribePresence(const Standpoint& from, std::span<const ThingPtr> things) {
+std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> things, Time now,
+                             Length length) {
+  // What is only heard or smelt, and is nobody in particular, is told as a sensation.
+  std::vector<ThingPtr> told;
+  std::ranges::copy_if(things, std::back_inserter(told), [](const ThingPtr& thing) {
+    return thing->seen() || thing->kind != nullptr || !thing->name.empty();
+  });
   std::vector<std::string> lines;
-  for (const Group& alike : GroupAlike(things)) {
-    std::map<std::string, Group> by_whereabouts;
+  for (const Group& alike : GroupAlike(told)) {
+    // Those nearby share a line, under the empty key, on whichever side they are.
+    std::map<std::string, Group> by_spot;
+    std::set<std::string> near_spots;
     for (const ThingPtr& thing : alike.things) {
-      by_whereabouts[Whereabouts(from, *thing)].things.push_back(thing);
+      const std::string where = Whereabouts(scene, *thing, now);
+      const bool near = IsNear(scene, *thing, now);
+      if (near) near_spots.insert(where);
+      by_spot[near ? "" : where].things.push_back(thing);
     }
-    for (const auto& [where, group] : by_whereabouts) lines.push_back(PresenceLine(group, where));
+    for (const auto& [where, group] : by_spot) {
+      const std::string& nearby = near_spots.size() == 1 ? *near_spots.begin() : "nearby";
+      lines.push_back(PresenceLine(group, where.empty() ? nearby : where, where.empty()));
+    }
+    const Thing& sample = alike.sample();
+    if (length == Length::kLong && sample.kind != nullptr && sample.seen() &&
+        !sample.kind->description().empty()) {
+      lines.back() += ' ' + sample.kind->description();
+    }
   }
   return JoinLines(std::move(lines));
 }
 
-std::string DescribeThing(const Scene& scene, const Thing& thing) {
-  if (thing.kind == nullptr && thing.name.empty()) return "You cannot make out what it is.";
+std::string DescribeThing(const Scene& scene, const Thing& thing, Length length) {
+  if (thing.kind == nullptr)
+    return thing.name.empty() ? "You cannot make out what it is." : thing.name + '.';
   Thing nameless = thing;
   nameless.name.clear();
   std::string heading = Indefinite(thing);
-  if (!thing.name.empty() && thing.kind != nullptr && thing.kind->name().empty()) {
+  if (!thing.name.empty() && thing.name != thing.kind->name())
     heading += ", " + Indefinite(nameless);
-  }
+
   std::vector<std::string> sentences = {Capitalize(heading) + '.'};
-  if (thing.kind == nullptr) return sentences.front();
-
-  if (!thing.kind->description().empty()) sentences.push_back(thing.kind->description());
-  const std::string state = StateOf(thing);
-  if (!state.empty()) sentences.push_back(fmt::format("It is {}.", state));
-  if (thing.kind->container() && state != "closed") {
-    const std::vector<ThingPtr> held = scene.HeldBy(thing.handle);
-    sentences.push_back(held.empty() ? "You find nothing in it."
-                                     : fmt::format("It holds {}.", ListThings(held)));
+  if (thing.seen() && !thing.kind->description().empty())
+    sentences.push_back(thing.kind->description());
+  if (length == Length::kLong) TellAttributes(thing, sentences);
+  if (const std::string_view state = thing.Text(kStateAttribute); !state.empty()) {
+    sentences.push_back(fmt::format("It is {}.", state));
   }
+  if (!thing.remote) TellHoldings(scene, thing, sentences);
   return fmt::to_string(fmt::join(sentences, " "));
-}
-
-std::string DescribeWay(const Way& way) {
-  std::string text = way.exit->description();
-  if (way.door != nullptr && !StateOf(*way.door).empty()) {
-    text += text.empty() ? "" : " ";
-    text += Capitalize(fmt::format("{} is {}.", Definite(*way.door), StateOf(*way.door)));
-  }
-  return text.empty() ? "A way leads " + TowardDirection(way.exit->direction()) + '.' : text;
 }
 
 std::string DescribeBelongings(const Scene& scene) {

@@ -3,26 +3,28 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "actors/rules/perception/scene.h"
 
 namespace umwelt {
 
-// Where the observer is, and how far it can reach.
-struct Standpoint {
-  const Scene& scene;
-  Time now;
-  double reach;
-};
+enum class Length { kShort, kLong };
+
+// Leaves out empty lines, and stops where a reader would.
+std::string JoinLines(std::vector<std::string> lines);
+
+// "a few meters in front of you".
+std::string Whereabouts(const Scene& scene, const Thing& thing, Time now);
 
 // The Place's name and description, its exits, and a line for each group of things in it.
-std::string DescribeScene(const Standpoint& from);
+std::string DescribeScene(const Scene& scene, Time now, Length length);
 
-// A line for each group of these, saying where they are.
-std::string DescribePresence(const Standpoint& from, std::span<const ThingPtr> things);
+// A line for each group of these that is worth one, saying where they are.
+std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> things, Time now,
+                             Length length = Length::kShort);
 
-std::string DescribeThing(const Scene& scene, const Thing& thing);
-std::string DescribeWay(const Way& way);
+std::string DescribeThing(const Scene& scene, const Thing& thing, Length length);
 std::string DescribeBelongings(const Scene& scene);
 
 }  // namespace umwelt

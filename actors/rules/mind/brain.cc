@@ -11,9 +11,14 @@ bool IsAtOrBeneath(std::string_view path, std::string_view root) {
 }
 
 void RememberLoop(const Cycle& cycle) {
-  cycle.memory.Set("here", cycle.awareness.scene->place->key());
+  const Scene& scene = *cycle.awareness.scene;
+  cycle.memory.Set("here", scene.sees ? scene.place->key() : "");
+  for (const Sensation& sensation : cycle.awareness.noticed) {
+    if (!sensation.ended && !sensation.impression.what.empty())
+      cycle.memory.Set("noticed", sensation.impression.what);
+  }
   for (const EventPtr& event : cycle.awareness.events) {
-    if (!event->words.empty() && !event->subject->self) cycle.memory.Set("heard", event->words);
+    if (!event->words.empty() && !event->own()) cycle.memory.Set("heard", event->words);
   }
 }
 

@@ -22,6 +22,7 @@ struct Awareness {
   std::shared_ptr<const Scene> scene;
   // Since the last cycle.
   std::vector<EventPtr> events;
+  std::vector<Sensation> noticed;
 };
 
 // One hemisphere's memories, by dotted path.

@@ -1,47 +1,84 @@
 #include "actors/rules/perception/description.h"
 
+#include <algorithm>
 #include <string>
 
-namespace umwelt {
+#include "actors/rules/random.h"
 
+namespace umwelt {
+namespace {
+
+// How readily a kind, a lid or a flame is made out: at a tenth of normal reception.
+constexpr double kPlain = 10;
+
+// Those that it has been put under, then those of what it wears.
+std::vector<const v1::Influence*> AddedInfluences(const World& world,
+                                                  const Description::Subject& subject) {
+  std::vector<const v1::Influence*> influences;
+  for (const v1::InfluenceState& laid : subject.state.influences()) {
+    // The builder may have removed it since.
+    if (const auto* influence = world.FindInfluence(laid.key())) influences.push_back(influence);
+  }
+  for (const v1::Kind* garment : subject.worn) {
+    for (const std::string& key : garment->confers()) influences.push_back(&world.influence(key));
+  }
+  return influences;
+}
+
+const v1::Kind& SeemingKind(const World& world, const v1::Kind& kind,
+                            const std::vector<const v1::Influence*>& added) {
+  const v1::Kind* seeming = &kind;
+  const auto consider = [&](const v1::Influence& influence) {
+    if (!influence.seems().empty()) seeming = &world.kind(influence.seems());
+  };
+  for (const std::string& key : kind.influences()) consider(world.influence(key));
+  for (const v1::Influence* influence : added) consider(*influence);
+  return *seeming;
+}
+
+}  // namespace
+
+// A property that is named after a medium shows in it: `smell: fresh bread`.
 template <typename Source>
 void Description::Apply(const Source& source) {
+  const auto column = [&](const std::string& medium) -> Showing& {
+    Showing& showing = media_[medium];
+    if (medium == kSound && showing.intensity == 0) showing.intensity = 1;
+    return showing;
+  };
   for (const v1::Property& property : source.properties()) {
     properties_[property.name()] = ValueOf(property);
+    if (world_.FindMedium(property.name()) == nullptr) continue;
+    column(property.name())
+        .entries.emplace(property.name(), property.name() == kTouch ? 1 : kPlain);
   }
-  for (const v1::Column& column : source.shows()) {
-    Showing& showing = media_[column.medium()];
-    if (column.has_intensity()) {
-      showing.intensity = column.intensity();
-    } else if (column.medium() == kSound) {
-      showing.intensity = 1;
-    }
-    for (const v1::Shown& shown : column.entries()) {
+  for (const v1::Column& shows : source.shows()) {
+    Showing& showing = column(shows.medium());
+    if (shows.has_intensity()) showing.intensity = shows.intensity();
+    for (const v1::Shown& shown : shows.entries())
       showing.entries[shown.property()] = shown.intensity();
-    }
   }
 }
 
-Description::Description(const World& world, EntityId id, Handle handle, const v1::Kind& kind,
-                         const v1::EntityState& state)
-    : world_(world), handle_(handle) {
+// Under an illusion it is described wholly as the other kind, so that nothing in the shape of a
+// percept tells it from a real one.
+Description::Description(const World& world, const Subject& subject)
+    : world_(world), id_(subject.id), handle_(subject.handle) {
   // Unless its kind says otherwise, anything can be seen and felt, and is silent until it speaks.
-  media_[kLight] = {1, {{kKindAttribute, 10}, {kIdentityAttribute, 1}, {kStateAttribute, 10}}};
-  media_[kTouch] = {1, {{kKindAttribute, 1}, {kStateAttribute, 1}}};
+  media_[kLight].entries = {{kKindAttribute, kPlain},  {kIdentityAttribute, 1},
+                            {kStateAttribute, kPlain}, {kFlameAttribute, kPlain},
+                            {kSizeAttribute, 1},       {kColourAttribute, 1}};
+  media_[kTouch].entries = {
+      {kKindAttribute, 1}, {kStateAttribute, 1}, {kFlameAttribute, 1}, {kSizeAttribute, 1}};
   media_[kSound] = {0, {{kIdentityAttribute, 1}}};
 
-  properties_[kKindAttribute] = kind.key();
-  if (id != EntityId::kNone) properties_[kIdentityAttribute] = std::to_string(Raw(id));
-  if (const std::string& name = state.name().empty() ? kind.name() : state.name(); !name.empty()) {
-    properties_[kNameAttribute] = name;
-  }
-  if (state.closure() != v1::CLOSURE_UNSPECIFIED) {
-    // A lock does not show.
-    properties_[kStateAttribute] = state.closure() == v1::CLOSURE_OPEN ? "open" : "closed";
-  }
-
-  Apply(kind);
-  for (const std::string& influence : kind.influences()) Apply(world.influence(influence));
+  const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
+  const v1::Kind& seeming = SeemingKind(world, subject.kind, added);
+  TakeState(subject, seeming);
+  Apply(seeming);
+  for (const std::string& key : seeming.influences()) Apply(world.influence(key));
+  for (const v1::Influence* influence : added) Apply(*influence);
+  Reflect(subject, seeming);
 
   // Whoever makes out who it is knows the name that everybody knows.
   for (auto& [medium, showing] : media_) {
@@ -51,15 +88,62 @@ Description::Description(const World& world, EntityId id, Handle handle, const v
   }
 }
 
+void Description::TakeState(const Subject& subject, const v1::Kind& seeming) {
+  const v1::EntityState& state = subject.state;
+  const bool disguised = &seeming != &subject.kind;
+  properties_[kKindAttribute] = seeming.key();
+  properties_[kIdentityAttribute] =
+      std::to_string(disguised ? Mix(Raw(id_), StableHash(seeming.key())) : Raw(id_));
+  const bool renowned = !disguised && !seeming.stranger() && !state.name().empty();
+  if (const std::string& name = renowned ? state.name() : seeming.name(); !name.empty()) {
+    properties_[kNameAttribute] = name;
+  }
+  if (seeming.has_relative_size() && seeming.relative_size() > 0) {
+    properties_[kSizeAttribute] = seeming.relative_size();
+  }
+
+  const bool lidded = state.closure() != v1::CLOSURE_UNSPECIFIED;
+  if (disguised ? seeming.closure() != v1::CLOSURE_UNSPECIFIED : lidded) {
+    // A lock does not show.
+    const v1::Closure closure = lidded ? state.closure() : seeming.closure();
+    properties_[kStateAttribute] = closure == v1::CLOSURE_OPEN ? "open" : "closed";
+  }
+  if (seeming.lamp().flame()) {
+    properties_[kFlameAttribute] = GlowOf(subject.kind, state) > 0   ? "lit"
+                                   : IsBurntOut(subject.kind, state) ? "burnt-out"
+                                                                     : "unlit";
+  }
+}
+
+void Description::Reflect(const Subject& subject, const v1::Kind& seeming) {
+  const double glow = GlowOf(subject.kind, subject.state);
+  if (glow > 0) lamp_ = &subject.kind.lamp();
+  const double visibility = seeming.has_visibility() ? seeming.visibility() : 1;
+  double& intensity = media_[kLight].intensity;
+  intensity = std::max(glow, intensity * visibility * subject.light.intensity());
+
+  const auto colour = properties_.find(kColourAttribute);
+  if (colour == properties_.end() || glow > 0) return;
+  if (auto* text = std::get_if<std::string>(&colour->second)) *text = subject.light.Tint(*text);
+}
+
 Columns Description::Lasting() const {
   Columns columns;
   for (const auto& [medium, showing] : media_) {
     if (showing.intensity <= 0) continue;
     Column& column = columns.emplace_back(Column{&world_.medium(medium)});
-    column.stimulus.set_medium(column.medium->key());
-    column.stimulus.set_intensity(showing.intensity);
-    *column.stimulus.mutable_source() = In(medium);
-    column.stimulus.set_id(StableHash(column.stimulus.SerializeAsString()));
+    v1::Stimulus& stimulus = column.stimulus;
+    stimulus.set_medium(column.medium->key());
+    // The id follows what it tells, so an observer's errors outlast a visit and a change of light.
+    stimulus.mutable_source()->CopyFrom(In(medium));
+    stimulus.mutable_source()->clear_handle();
+    stimulus.set_id(Mix(Raw(id_), StableHash(stimulus.SerializeAsString())));
+    stimulus.mutable_source()->set_handle(Raw(handle_));
+    stimulus.set_intensity(showing.intensity);
+    if (medium == kLight && lamp_ != nullptr) {
+      stimulus.set_shine(lamp_->intensity());
+      stimulus.set_colour(lamp_->colour());
+    }
   }
   return columns;
 }
@@ -82,6 +166,21 @@ v1::Party Description::In(std::string_view medium) const {
     attribute.set_intensity(intensity);
   }
   return party;
+}
+
+v1::Stimulus StimulusOf(const v1::Signal& signal) {
+  v1::Stimulus stimulus;
+  stimulus.set_id(StableHash(signal.SerializeAsString()));
+  stimulus.set_medium(signal.medium());
+  stimulus.set_intensity(signal.intensity());
+  if (signal.medium() == kLight) stimulus.set_shine(signal.intensity());
+  stimulus.set_colour(signal.colour());
+  if (!signal.what().empty()) {
+    v1::Attribute& what = *stimulus.mutable_source()->add_attributes();
+    *what.mutable_property() = MakeProperty(signal.medium(), signal.what());
+    what.set_intensity(kPlain * kPlain);
+  }
+  return stimulus;
 }
 
 }  // namespace umwelt

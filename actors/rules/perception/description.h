@@ -1,19 +1,30 @@
 // From what an entity is to what it shows.
 #pragma once
 
+#include <map>
 #include <string_view>
+#include <vector>
 
+#include "actors/rules/perception/light.h"
 #include "actors/rules/perception/stimuli.h"
 #include "actors/rules/world.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
 
-// Derives an entity's description from its state, its kind and the influences on it.
+// Derives an entity's description from its state, its kind, the influences on it and the light.
 class Description {
  public:
-  Description(const World& world, EntityId id, Handle handle, const v1::Kind& kind,
-              const v1::EntityState& state);
+  struct Subject {
+    EntityId id;
+    Handle handle;
+    const v1::Kind& kind;
+    const v1::EntityState& state;
+    std::vector<const v1::Kind*> worn;
+    Illumination light;
+  };
+
+  Description(const World& world, const Subject& subject);
 
   // One lasting stimulus for each medium that it shows in.
   Columns Lasting() const;
@@ -31,13 +42,21 @@ class Description {
     std::map<std::string_view, double> entries;
   };
 
+  void TakeState(const Subject& subject, const v1::Kind& seeming);
   template <typename Source>
   void Apply(const Source& source);
+  void Reflect(const Subject& subject, const v1::Kind& seeming);
 
   const World& world_;
+  EntityId id_;
   Handle handle_;
+  // Null unless it makes light.
+  const v1::Lamp* lamp_ = nullptr;
   std::map<std::string_view, Value> properties_;
   std::map<std::string_view, Showing> media_;
 };
+
+// The stimulus of a signal that comes from all around.
+v1::Stimulus StimulusOf(const v1::Signal& signal);
 
 }  // namespace umwelt

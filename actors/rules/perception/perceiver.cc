@@ -3,25 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/perception/reception.h"
-
 namespace umwelt {
 namespace {
-
-bool IsBorneBy(const PerceptionState& source, Handle bearer) {
-  for (const auto* outer = source.holder.get(); outer != nullptr; outer = outer->holder.get()) {
-    if (outer->handle == bearer) return true;
-  }
-  return false;
-}
-
-bool IsConcealedFrom(const PerceptionState& source, Handle observer) {
-  for (const auto* outer = source.holder.get(); outer != nullptr; outer = outer->holder.get()) {
-    if (outer->handle == observer) return false;
-    if (outer->conceals) return true;
-  }
-  return false;
-}
 
 void NoteChange(const ThingPtr& before, ThingPtr& after, News& news) {
   if (before == after) return;
@@ -31,45 +14,66 @@ void NoteChange(const ThingPtr& before, ThingPtr& after, News& news) {
     news.vanished.push_back(before);
   } else if (*before != *after) {
     news.changed.push_back(after);
+    if (before->kind != after->kind && before->kind != nullptr && after->kind != nullptr)
+      news.recast.emplace_back(before, after);
   } else {
     after = before;
   }
 }
 
+// Lets a list grow to twice `kept` and then halves it, so that adding stays cheap.
+template <typename T>
+void KeepLatest(std::vector<T>& list, size_t kept) {
+  if (list.size() >= 2 * kept) list.erase(list.begin(), list.end() - static_cast<ptrdiff_t>(kept));
+}
+
+const PerceptionState* FindSource(const Panorama& panorama, Handle handle) {
+  const auto found = std::ranges::find(panorama.sources, handle, &PerceptionState::handle);
+  return found == panorama.sources.end() ? nullptr : found->get();
+}
+
 }  // namespace
 
-Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed)
-    : world_(world), seed_(seed) {
-  for (const v1::Sense& sense : kind.senses()) {
-    senses_.push_back({&world.medium(sense.medium()), sense.power()});
-  }
-}
+Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed,
+                     v1::Disposition disposition)
+    : world_(world),
+      kind_(kind),
+      disposition_(std::move(disposition)),
+      reader_(world, seed, disposition_) {}
 
 News Perceiver::Receive(const Batch& batch, Time now) {
   News news;
   if (batch.self != self_) {
     self_ = batch.self;
+    focus_ = Handle::kNone;
     panorama_ = std::make_shared<Panorama>();
     readings_.clear();
-    memory_.clear();
+    attention_.Clear();
+    memory_.Clear();
+    bursts_.clear();
     Survey(batch.panorama, true, now, news);
-    news = {.entered = true};
+    news = {.entered = true, .noticed = std::move(news.noticed)};
   } else if (batch.panorama != panorama_) {
     Survey(batch.panorama, false, now, news);
   }
+  if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
   for (const auto& burst : batch.bursts) {
     for (auto first = burst->begin(); first != burst->end();) {
       const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
         return emission.stimulus.id() != first->stimulus.id();
       });
-      Witness({first, last}, news);
+      Witness({first, last}, now, news);
       first = last;
     }
+    bursts_.emplace_back(burst, vantage_);
   }
-  if (memory_.size() > kRememberedEvents) {
-    memory_.erase(memory_.begin(), memory_.end() - kRememberedEvents);
-  }
+  KeepLatest(bursts_, kKeptBursts);
+  KeepLatest(event_ids_, kKeptEventIds);
+
+  bool learnt = false;
+  for (const EventPtr& event : news.events) learnt |= LearnFrom(*event);
+  if (learnt) Survey(panorama_, true, now, news);
   return news;
 }
 
@@ -79,192 +83,232 @@ News Perceiver::Observe(Time now) {
   return news;
 }
 
-std::vector<EventPtr> Perceiver::Recall(Time now) const {
-  std::vector<EventPtr> events;
-  for (const Remembered& remembered : memory_) {
-    if (now - remembered.event->time <= kEventLifetime) events.push_back(remembered.event);
+bool Perceiver::IsClosed(const v1::Sense& sense) const {
+  return std::ranges::count(disposition_.closed_senses(), sense.name()) > 0;
+}
+
+bool Perceiver::SetClosed(const v1::Sense& sense, bool closed) {
+  if (IsClosed(sense) == closed) return false;
+  auto& names = *disposition_.mutable_closed_senses();
+  if (closed) {
+    names.Add(std::string(sense.name()));
+    if (disposition_.focused_sense() == sense.name()) disposition_.clear_focused_sense();
+  } else {
+    names.erase(std::ranges::find(names, sense.name()));
   }
-  return events;
+  altered_ = stale_ = true;
+  return true;
 }
 
-double Perceiver::Power(const v1::Medium& medium) const {
-  double power = 0;
-  for (const Sense& sense : senses_) {
-    if (sense.medium == &medium) power = std::max(power, sense.power);
+void Perceiver::Focus(const v1::Sense* sense, Handle thing) {
+  disposition_.set_focused_sense(sense != nullptr ? sense->name() : "");
+  focus_ = thing;
+  altered_ = stale_ = true;
+}
+
+void Perceiver::Learn(EntityId identity, const std::string& name) {
+  auto& known = *disposition_.mutable_acquaintances();
+  const auto old = std::ranges::find(known, Raw(identity), &v1::Acquaintance::identity);
+  if (old != known.end()) {
+    known.erase(old);
+  } else if (known.size() >= kMaxAcquaintances) {
+    known.erase(known.begin());
   }
-  return power;
+  known.Add()->set_identity(Raw(identity));
+  known.rbegin()->set_name(name);
+  altered_ = stale_ = true;
 }
 
-bool Perceiver::Perceptible(double reception) const {
-  return reception > 0 && Reaches(reception, world_.settings().perception_floor());
+// Anybody may say who they are. Another's word counts only for somebody who has no name yet.
+bool Perceiver::LearnFrom(const Event& event) {
+  if (event.verb != "introduce" || event.words.empty()) return false;
+  const Thing& who = event.object != nullptr ? *event.object : *event.subject;
+  if (who.self || who.identity == EntityId::kNone || event.words.find("...") != std::string::npos ||
+      who.name == event.words || (event.object != nullptr && !who.name.empty())) {
+    return false;
+  }
+  Learn(who.identity, event.words);
+  return true;
 }
 
-double Perceiver::Reception(const PerceptionState& source, const Column& column, Time now) const {
-  if (IsConcealedFrom(source, self_)) return 0;
-  if (column.medium->contact() && source.handle != self_ && !IsBorneBy(source, self_)) return 0;
-  const double metres = Distance(source.motion.At(now), body_->motion.At(now));
-  return column.stimulus.intensity() * Power(*column.medium) * Falloff(*column.medium, metres);
-}
-
-bool Perceiver::Perceives(const PerceptionState& source, Time now) const {
-  return source.handle == self_ || std::ranges::any_of(*source.columns, [&](const Column& column) {
-           return Perceptible(Reception(source, column, now));
-         });
-}
-
-ThingPtr Perceiver::MakeOut(const PerceptionState& source, Time now) const {
-  if (!Perceives(source, now)) return nullptr;
-  const bool self = source.handle == self_;
-  const bool borne = IsBorneBy(source, self_);
-  const bool held = source.holder != nullptr && Perceives(*source.holder, now);
-
-  const auto read = [&] {
-    Thing thing{.handle = source.handle, .motion = source.motion, .self = self, .borne = borne};
-    if (held) {
-      thing.holder = source.holder->handle;
-      thing.holding = source.holding;
+std::vector<Sensation> Perceiver::Seek(const v1::Sense& sense, const Thing* source, Time now) {
+  const v1::Medium& medium = world_.medium(sense.medium());
+  std::vector<Sensation> found;
+  const auto take = [&](const PerceptionState* from, const Columns& columns,
+                        const ThingPtr& thing) {
+    for (const Column& column : columns) {
+      if (column.medium != &medium) continue;
+      const Reception reception = vantage_->Of(from, column, source != nullptr);
+      if (!vantage_->Perceptible(reception.value)) continue;
+      const uint64_t id = column.stimulus.id();
+      found.push_back(
+          {thing, reader_.ImpressionOf(medium, {&column.stimulus.source(), reception.value, id})});
+      if (IsSensation(medium)) memory_.Enter(sense, id, found.back(), now);
     }
-    if (source.exit != nullptr && !source.exit->hidden())
-      thing.direction = source.exit->direction();
-    for (const Column& column : *source.columns) {
-      const double reception = Reception(source, column, now);
-      if (!Perceptible(reception)) continue;
-      thing.impressions.push_back({column.medium, StrengthOf(reception)});
-      Read(world_, column.stimulus.source(), reception, thing);
-    }
-    return thing;
   };
-
-  // Bystanders who receive it clearly, and about as strongly, all make the same of it.
-  bool common = !self && !borne;
-  uint64_t likeness = held ? 1 : 0;
-  for (const Column& column : *source.columns) {
-    const double reception = Reception(source, column, now);
-    const bool received = Perceptible(reception);
-    common = common && (!received || IsClear(column.stimulus.source(), reception));
-    likeness = Mix(likeness, received ? StrengthOf(reception) : 0);
+  if (source == nullptr) take(nullptr, *panorama_->ambient, nullptr);
+  for (size_t i = 0; i < readings_.size(); ++i) {
+    const PerceptionState& from = *panorama_->sources[i];
+    if (readings_[i] == nullptr) continue;
+    if (source != nullptr ? from.handle != source->handle : readings_[i]->self) continue;
+    const bool handled = medium.contact() && source != nullptr;
+    take(&from, *from.columns,
+         handled ? MakeOutThing(*vantage_, reader_, from, &medium) : readings_[i]);
   }
-  return common ? source.readings.Get(likeness, read) : std::make_shared<const Thing>(read());
+  return found;
 }
 
+std::vector<Sensation> Perceiver::Noticed(Time now) const {
+  std::vector<Sensation> noticed;
+  for (const SensoryMemory::Content& memory : memory_.Held(nullptr, now)) {
+    const auto* held = std::get_if<Sensation>(&memory);
+    if (held == nullptr) continue;
+    // Its source goes by what is now made of it.
+    const ThingPtr source = held->source != nullptr ? scene_->Find(held->source->handle) : nullptr;
+    if (source != nullptr || held->source == nullptr) noticed.push_back({source, held->impression});
+  }
+  return noticed;
+}
+
+std::optional<Prospect> Perceiver::TakeProspect() {
+  const auto glimpse = std::exchange(glimpse_, nullptr);
+  if (glimpse == nullptr) return std::nullopt;
+  return MakeOutProspect(world_, *vantage_, reader_, *glimpse);
+}
+
+std::shared_ptr<const Vantage> Perceiver::VantageOn(const Panorama& panorama, Time now) const {
+  const SourcePtr& body = *std::ranges::find(panorama.sources, self_, &PerceptionState::handle);
+  return std::make_shared<const Vantage>(world_, kind_, disposition_, focus_, body, panorama, now);
+}
+
+// Compares `next` with the last panorama, and reads again only the sources that differ.
 void Perceiver::Survey(std::shared_ptr<const Panorama> next, bool everything, Time now,
                        News& news) {
-  const auto body = std::ranges::find(next->sources, self_, &PerceptionState::handle);
-  everything = everything || *body != body_;
-  body_ = *body;
+  if (focus_ != Handle::kNone && FindSource(*next, focus_) == nullptr) focus_ = Handle::kNone;
+  const auto before = std::exchange(vantage_, VantageOn(*next, now));
+  everything =
+      std::exchange(stale_, false) || everything || next->has_images || !vantage_->Matches(*before);
 
-  const auto& before = panorama_->sources;
+  const std::vector<SourcePtr>& known = panorama_->sources;
   std::vector<ThingPtr> readings;
   readings.reserve(next->sources.size());
+  std::vector<Handle> imaged;
   size_t old = 0;
   const auto pass_departed = [&](uint64_t until_visit) {
-    for (; old < before.size() && before[old]->visit < until_visit; ++old) {
+    for (; old < known.size() && known[old]->visit < until_visit; ++old) {
+      attention_.Drop(known[old]->handle, memory_);
       if (readings_[old] != nullptr) news.vanished.push_back(readings_[old]);
     }
   };
-  for (const auto& source : next->sources) {
+  for (const SourcePtr& source : next->sources) {
     pass_departed(source->visit);
-    const bool known = old < before.size() && before[old]->visit == source->visit;
-    if (known && !everything && before[old] == source) {
+    const bool same = old < known.size() && known[old]->visit == source->visit;
+    if (same && !everything && known[old] == source) {
       readings.push_back(std::move(readings_[old]));
     } else {
-      NoteChange(known ? readings_[old] : nullptr, readings.emplace_back(MakeOut(*source, now)),
-                 news);
+      readings.push_back(Reread(*source, imaged, *next, news));
+      NoteChange(same ? readings_[old] : nullptr, readings.back(), news);
     }
-    if (known) ++old;
+    if (same) ++old;
   }
   pass_departed(UINT64_MAX);
+  if (everything || next->ambient != panorama_->ambient) {
+    attention_.Attend(nullptr, *next->ambient, nullptr,
+                      {*vantage_, reader_, memory_, news.noticed});
+  }
 
   panorama_ = std::move(next);
   readings_ = std::move(readings);
-  if (!news.appeared.empty() || !news.changed.empty() || !news.vanished.empty()) RebuildScene();
+  RebuildScene(news);
 }
 
-void Perceiver::RebuildScene() {
-  auto scene = std::make_shared<Scene>();
-  scene->place = panorama_->place;
+// `imaged` lists what has been perceived through a relay so far.
+ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& imaged,
+                           const Panorama& next, News& news) {
+  ThingPtr thing = MakeOutThing(*vantage_, reader_, source);
+  const bool is_image = source.outlet != nullptr;
+  if (thing != nullptr && is_image && source.original != Handle::kNone) {
+    // Nothing is perceived twice.
+    const PerceptionState* original = FindSource(next, source.original);
+    if (std::ranges::count(imaged, source.original) > 0 ||
+        (original != nullptr && Perceives(*vantage_, *original))) {
+      thing = nullptr;
+    } else {
+      imaged.push_back(source.original);
+    }
+  }
+  // What is all around a relay's far end is a sensation of the relay, and no thing.
+  const bool is_ambience = is_image && source.original == Handle::kNone;
+  if (thing == nullptr) {
+    attention_.Drop(source.handle, memory_);
+  } else if (!thing->self) {
+    attention_.Attend(&source, *source.columns,
+                      is_ambience ? MakeOutThing(*vantage_, reader_, *source.outlet) : thing,
+                      {*vantage_, reader_, memory_, news.noticed});
+  }
+  return is_ambience ? nullptr : thing;
+}
+
+void Perceiver::RebuildScene(News& news) {
+  auto scene = std::make_shared<Scene>(Scene{.place = panorama_->place, .nature = &kind_});
+  scene->blind = std::ranges::none_of(kind_.senses(), [&](const v1::Sense& sense) {
+    return sense.medium() == kLight && !IsClosed(sense);
+  });
+  const auto lights = [&](const PerceptionState* source, const Column& column) {
+    return column.stimulus.shine() > 0 &&
+           Reaches(vantage_->Of(source, column).value, kLightToSeeBy);
+  };
+  for (const Column& column : *panorama_->ambient) {
+    const double reception = vantage_->Of(nullptr, column).value;
+    if (!vantage_->Perceptible(reception)) continue;
+    scene->sees = scene->sees || lights(nullptr, column);
+    scene->ambience.push_back(reader_.ImpressionOf(
+        *column.medium, {&column.stimulus.source(), reception, column.stimulus.id()}));
+  }
   for (const v1::Exit& exit : scene->place->exits()) {
     if (exit.hidden()) continue;
     const bool border = world_.place(exit.to()).region() != scene->place->region();
     scene->ways.push_back({.exit = &exit, .border = border});
   }
-  for (const ThingPtr& thing : readings_) {
+  for (size_t i = 0; i < readings_.size(); ++i) {
+    const PerceptionState& source = *panorama_->sources[i];
+    scene->sees = scene->sees || std::ranges::any_of(*source.columns, [&](const Column& column) {
+                    return lights(&source, column);
+                  });
+    const ThingPtr& thing = readings_[i];
     if (thing == nullptr) continue;
     scene->things.push_back(thing);
     if (thing->self) scene->self = thing;
     if (thing->direction.empty()) continue;
     for (Way& way : scene->ways) {
-      if (way.exit->direction() == thing->direction) way.door = thing;
+      if (way.exit == source.exit) way.door = thing;
     }
+  }
+  if (scene_ != nullptr) {
+    const auto door = [](const Way& way) { return way.door != nullptr; };
+    news.sight_changed |= scene->sees != scene_->sees || scene->blind != scene_->blind;
+    news.surroundings_changed |= news.sight_changed || scene->ambience != scene_->ambience ||
+                                 !std::ranges::equal(scene->ways, scene_->ways, {}, door, door);
   }
   scene_ = std::move(scene);
 }
 
-double Perceiver::Reception(const Emission& emission) const {
-  const v1::Stimulus& stimulus = emission.stimulus;
-  const v1::Action& action = stimulus.action();
-  const double reception = stimulus.intensity() * Power(*emission.medium);
-  const bool party =
-      stimulus.source().handle() == Raw(self_) || action.target().handle() == Raw(self_);
-  if (emission.medium->contact()) return party ? reception : 0;
-  if (party && action.intimacy() > 0) return reception * action.intimacy();
-  const Vec here = body_->motion.At(TimeOf(action.time_ms()));
-  return reception * Falloff(*emission.medium, Distance(FromProto(action.origin()), here));
-}
-
-// A party that is in the scene is that thing. Any other is what the action itself tells of it, and
-// has no handle, which would link it to something perceived at another time.
-ThingPtr Perceiver::MakeOut(const v1::Party& party, double reception, const News& news) const {
-  const Handle handle{party.handle()};
-  if (ThingPtr present = scene_->Find(handle)) return present;
-  const auto gone = std::ranges::find(news.vanished, handle, &Thing::handle);
-  if (gone != news.vanished.end()) return *gone;
-  auto thing = std::make_shared<Thing>();
-  Read(world_, party, reception, *thing);
-  return thing;
-}
-
-EventPtr Perceiver::MakeOut(const Emission& emission, double reception, const News& news) const {
-  const v1::Action& action = emission.stimulus.action();
-  const auto party = [&](bool present, const v1::Party& who) {
-    return present ? MakeOut(who, reception, news) : nullptr;
-  };
-  const ThingPtr subject = party(true, emission.stimulus.source());
-  const ThingPtr object = party(action.has_object(), action.object());
-  const ThingPtr target = party(action.has_target(), action.target());
-  const v1::Strength strength = StrengthOf(reception);
-
-  const auto read = [&] {
-    return Event{
-        .time = TimeOf(action.time_ms()),
-        .verb = action.verb(),
-        .subject = subject,
-        .object = object,
-        .target = target,
-        .words = Garble(action.words(), reception, Random(Mix(seed_, emission.stimulus.id()))),
-        .direction = action.direction(),
-        .through = action.through(),
-        .impression = {emission.medium, strength}};
-  };
-  if (!Reaches(reception, 1)) return std::make_shared<const Event>(read());
-  return emission.readings.Get({strength, subject.get(), object.get(), target.get()}, read);
-}
-
 // Perceives one event once, through whichever of its stimuli is received best.
-void Perceiver::Witness(std::span<const Emission> event, News& news) {
+void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
   const Emission* best = nullptr;
-  double best_reception = 0;
+  Reception reception;
   for (const Emission& emission : event) {
-    const double reception = Reception(emission);
-    if (reception <= best_reception) continue;
+    const Reception each = vantage_->Of(emission);
+    if (each.value <= reception.value) continue;
     best = &emission;
-    best_reception = reception;
+    reception = each;
   }
-  if (best == nullptr || !Perceptible(best_reception)) return;
-  const bool relayed = best->stimulus.action().hops() > 0;
-  if (relayed && std::ranges::count(memory_, best->stimulus.id(), &Remembered::id) > 0) return;
-  news.events.push_back(MakeOut(*best, best_reception, news));
-  memory_.push_back({best->stimulus.id(), news.events.back()});
+  if (best == nullptr || !vantage_->Notices(*best, reception)) return;
+  const uint64_t id = best->stimulus.id();
+  if (best->stimulus.hops() > 0 && std::ranges::count(event_ids_, id) > 0) return;
+  event_ids_.push_back(id);
+  news.events.push_back(MakeOutEvent(reader_, *best, reception.value, *scene_, news.vanished));
+  if (reception.sense != nullptr) memory_.Enter(*reception.sense, id, news.events.back(), now);
 }
 
 }  // namespace umwelt

@@ -2,82 +2,111 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
+#include <string>
 #include <vector>
 
-#include "actors/rules/perception/scene.h"
-#include "actors/rules/perception/stimuli.h"
-#include "actors/rules/world.h"
+#include "actors/rules/perception/attention.h"
+#include "actors/rules/perception/sighting.h"
+#include "umwelt/v1/admin.pb.h"
 
 namespace umwelt {
 
 // What is new to an observer.
 struct News {
-  // It is in another Place, so the whole scene is new and the next three are empty.
+  // It is in another Place, so the whole scene is new and only `events` and `noticed` are filled
+  // in.
   bool entered = false;
+  // It can see the Place, and could not, or the reverse.
+  bool sight_changed = false;
+  bool surroundings_changed = false;
   std::vector<ThingPtr> appeared;
   std::vector<ThingPtr> changed;
+  // Those of the changed that were taken for another kind, as they were and as they are.
+  std::vector<std::pair<ThingPtr, ThingPtr>> recast;
   std::vector<ThingPtr> vanished;
   std::vector<EventPtr> events;
+  std::vector<Sensation> noticed;
 };
 
-// Turns stimuli into a scene and events, and remembers the latest.
+// Turns stimuli into a scene, events and sensations.
 class Perceiver {
  public:
-  static constexpr size_t kRememberedEvents = 32;
-  static constexpr Millis kEventLifetime = std::chrono::seconds(60);
+  static constexpr int kMaxAcquaintances = 256;
 
   // `seed` makes this observer's errors its own.
-  Perceiver(const World& world, const v1::Kind& kind, uint64_t seed);
+  Perceiver(const World& world, const v1::Kind& kind, uint64_t seed, v1::Disposition disposition);
+  Perceiver(const Perceiver&) = delete;
+  Perceiver& operator=(const Perceiver&) = delete;
 
   News Receive(const Batch& batch, Time now);
 
-  // Takes everything in again from where the observer now stands, with no new stimulus.
+  // Takes everything in again, with no new stimulus.
   News Observe(Time now);
+  // Does so if any of the next three has been called since.
+  News Refresh(Time now) { return stale_ ? Observe(now) : News(); }
+  // Returns whether that was a change.
+  bool SetClosed(const v1::Sense& sense, bool closed);
+  // On a sense, on a thing, or with neither on nothing.
+  void Focus(const v1::Sense* sense, Handle thing);
+  void Learn(EntityId identity, const std::string& name);
+
+  // All that one sense gets, however faint or familiar, from `source` or if that is null from
+  // anything. For a contact medium, the source is taken to be in contact.
+  std::vector<Sensation> Seek(const v1::Sense& sense, const Thing* source, Time now);
+  // The lasting stimuli that have been noticed and have not faded.
+  std::vector<Sensation> Noticed(Time now) const;
+  // Through the exit that it has just looked at, if that let light through.
+  std::optional<Prospect> TakeProspect();
 
   Handle handle() const { return self_; }
   // Null until the first batch.
   const std::shared_ptr<const Scene>& scene() const { return scene_; }
+  SensoryMemory& memory() { return memory_; }
+  bool IsClosed(const v1::Sense& sense) const;
 
-  // The events that sensory memory still holds, oldest first.
-  std::vector<EventPtr> Recall(Time now) const;
+  const v1::Disposition& disposition() const { return disposition_; }
+  // Whether that has changed since this was last asked.
+  bool TakeAltered() { return std::exchange(altered_, false); }
+
+  // For operators. See InspectRequest.about.
+  void Explain(const std::string& about, Time now, v1::InspectResponse& response) const;
 
  private:
-  struct Sense {
-    const v1::Medium* medium;
-    double power;
-  };
+  // For Explain.
+  static constexpr size_t kKeptBursts = 4;
+  // A stimulus that comes again by way of a relay does so within moments.
+  static constexpr size_t kKeptEventIds = 256;
 
-  struct Remembered {
-    uint64_t id;
-    EventPtr event;
-  };
-
-  double Power(const v1::Medium& medium) const;
-  bool Perceptible(double reception) const;
-
-  double Reception(const PerceptionState& source, const Column& column, Time now) const;
-  bool Perceives(const PerceptionState& source, Time now) const;
-  ThingPtr MakeOut(const PerceptionState& source, Time now) const;
+  std::shared_ptr<const Vantage> VantageOn(const Panorama& panorama, Time now) const;
   void Survey(std::shared_ptr<const Panorama> next, bool everything, Time now, News& news);
-  void RebuildScene();
-
-  double Reception(const Emission& emission) const;
-  ThingPtr MakeOut(const v1::Party& party, double reception, const News& news) const;
-  EventPtr MakeOut(const Emission& emission, double reception, const News& news) const;
-  void Witness(std::span<const Emission> event, News& news);
+  ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged, const Panorama& next,
+                  News& news);
+  void RebuildScene(News& news);
+  void Witness(std::span<const Emission> event, Time now, News& news);
+  bool LearnFrom(const Event& event);
 
   const World& world_;
-  const uint64_t seed_;
-  std::vector<Sense> senses_;
+  const v1::Kind& kind_;
+  v1::Disposition disposition_;
+  bool altered_ = false;
+  bool stale_ = false;
+  const Reader reader_;
+  Handle focus_ = Handle::kNone;
 
   Handle self_ = Handle::kNone;
-  std::shared_ptr<const PerceptionState> body_;
   std::shared_ptr<const Panorama> panorama_;
+  std::shared_ptr<const Vantage> vantage_;
   // What it makes of each source in `panorama_`. Null for one that it does not perceive.
   std::vector<ThingPtr> readings_;
   std::shared_ptr<const Scene> scene_;
-  std::vector<Remembered> memory_;
+  std::shared_ptr<const v1::Glimpse> glimpse_;
+
+  Attention attention_;
+  SensoryMemory memory_;
+  std::vector<uint64_t> event_ids_;
+  std::vector<std::pair<std::shared_ptr<const Burst>, std::shared_ptr<const Vantage>>> bursts_;
 };
 
 }  // namespace umwelt

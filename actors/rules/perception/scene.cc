@@ -1,10 +1,44 @@
 #include "actors/rules/perception/scene.h"
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "actors/rules/language/text.h"
+#include "actors/rules/perception/media.h"
+
 namespace umwelt {
 
-bool Thing::Seems(const std::string& attribute, const std::string& value) const {
+bool Thing::seen() const {
+  return std::ranges::any_of(impressions,
+                             [](const Impression& each) { return IsVisual(each.medium->key()); });
+}
+
+std::string_view Thing::Text(std::string_view attribute) const {
   const auto found = attributes.find(attribute);
-  return found != attributes.end() && found->second == Value(value);
+  const auto* text = found == attributes.end() ? nullptr : std::get_if<std::string>(&found->second);
+  return text != nullptr ? *text : std::string_view();
+}
+
+const v1::Sense* Scene::FindSense(std::string_view word) const {
+  constexpr auto kOrgans =
+      std::to_array<std::pair<std::string_view, std::string_view>>({{"eyes", kLight},
+                                                                    {"eye", kLight},
+                                                                    {"ears", kSound},
+                                                                    {"ear", kSound},
+                                                                    {"nose", kSmell},
+                                                                    {"mouth", kTaste},
+                                                                    {"tongue", kTaste},
+                                                                    {"skin", kTouch}});
+  if (word.starts_with("my ")) word.remove_prefix(3);
+  for (const v1::Sense& sense : nature->senses()) {
+    if (Lowercase(sense.name()) == word) return &sense;
+  }
+  for (const auto& [organ, medium] : kOrgans) {
+    if (organ == word) word = medium;
+  }
+  const auto found = std::ranges::find(nature->senses(), word, &v1::Sense::medium);
+  return found == nature->senses().end() ? nullptr : &*found;
 }
 
 ThingPtr Scene::Find(Handle handle) const {

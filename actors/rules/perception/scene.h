@@ -5,6 +5,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "actors/rules/geometry.h"
@@ -18,21 +19,33 @@ namespace umwelt {
 struct Impression {
   const v1::Medium* medium = nullptr;
   v1::Strength strength = v1::STRENGTH_UNSPECIFIED;
+  // "fresh bread".
+  std::string what;
 
   bool operator==(const Impression&) const = default;
 };
 
-// One entity as one observer perceives it, by any sense. What was not made out is empty.
+// The relay that something is perceived through, as far as that is perceived itself.
+struct Through {
+  Handle relay = Handle::kNone;
+  std::string direction;
+
+  bool operator==(const Through&) const = default;
+};
+
+// One entity as one observer perceives it, by any sense. What was not made out is empty, and the
+// rest may be wrong.
 struct Thing {
   Handle handle = Handle::kNone;
   const v1::Kind* kind = nullptr;
   // For recognising it again. It never reaches a player.
   EntityId identity = EntityId::kNone;
   std::string name;
-  std::map<std::string, Value> attributes;
+  std::map<std::string, Value, std::less<>> attributes;
   std::vector<Impression> impressions;
   // Its outermost holder's, if it has one.
   Motion motion;
+  double facing = 0;
   Handle holder = Handle::kNone;
   v1::Holding holding = v1::HOLDING_UNSPECIFIED;
   bool self = false;
@@ -40,26 +53,47 @@ struct Thing {
   bool borne = false;
   // For a door, the exit that it is in.
   std::string direction;
+  std::optional<Through> through;
+  // It is not in this Place at all.
+  bool remote = false;
 
   bool operator==(const Thing&) const = default;
   bool creature() const { return kind != nullptr && kind->creature(); }
-  bool Seems(const std::string& attribute, const std::string& value) const;
+  bool seen() const;
+  // Empty if it has no such attribute, or that is a number.
+  std::string_view Text(std::string_view attribute) const;
+  bool Seems(std::string_view attribute, std::string_view value) const {
+    return Text(attribute) == value;
+  }
 };
 
 using ThingPtr = std::shared_ptr<const Thing>;
 
+// One lasting stimulus, as it is noticed.
+struct Sensation {
+  // Null if it comes from all around.
+  ThingPtr source;
+  Impression impression;
+  bool ended = false;
+};
+
 // Something done, as one observer perceived it.
 struct Event {
   Time time;
+  // Empty if it was not made out.
   std::string verb;
   // Null if there was no such party.
   ThingPtr subject, object, target;
   std::string words;
   std::string direction;
-  std::string through;
+  std::optional<Through> through;
+  // What `through` names, if it is perceived.
+  ThingPtr relay;
   Impression impression;
   // Its encodings, with and without text.
   Memo<bool, std::string> encoded;
+
+  bool own() const { return subject != nullptr && subject->self; }
 };
 
 using EventPtr = std::shared_ptr<const Event>;
@@ -73,14 +107,23 @@ struct Way {
 
 // All that an observer perceives to be present.
 struct Scene {
+  // Its extent and exits can always be felt. The rest is only for an observer who `sees`.
   const v1::Place* place = nullptr;
+  bool sees = false;
+  // It has no sight, or has closed it.
+  bool blind = false;
+  std::vector<Impression> ambience;
   std::vector<Way> ways;
   // In order of arrival, the observer among them.
   std::vector<ThingPtr> things;
   ThingPtr self;
+  // The observer's true kind, for its senses.
+  const v1::Kind* nature = nullptr;
 
   ThingPtr Find(Handle handle) const;
   const Way* FindWay(std::string_view direction) const;
+  // By its name, its medium or its organ: "hearing", "sound", "ears".
+  const v1::Sense* FindSense(std::string_view word) const;
   // What `holder` holds directly, or with kNone what stands in the Place.
   std::vector<ThingPtr> HeldBy(Handle holder) const;
   bool IsWithin(const Thing& thing, Handle holder) const;

@@ -1,31 +1,21 @@
 // What a Place sends to the senses within it. None of it changes once made, so it is all shared.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
-#include <string_view>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/geometry.h"
+#include "actors/rules/perception/media.h"
 #include "actors/rules/perception/memo.h"
 #include "actors/rules/perception/scene.h"
 #include "umwelt/v1/command.pb.h"
-#include "umwelt/v1/stimulus.pb.h"
+#include "umwelt/v1/peer.pb.h"
 
 namespace umwelt {
-
-inline constexpr std::string_view kLight = "light";
-inline constexpr std::string_view kSound = "sound";
-inline constexpr std::string_view kTouch = "touch";
-
-// The attributes that every entity has, besides its kind's properties.
-inline constexpr std::string_view kKindAttribute = "kind";
-inline constexpr std::string_view kIdentityAttribute = "identity";
-inline constexpr std::string_view kNameAttribute = "name";
-inline constexpr std::string_view kStateAttribute = "state";
 
 // A lasting stimulus.
 struct Column {
@@ -35,20 +25,36 @@ struct Column {
 
 using Columns = std::vector<Column>;
 
+struct PerceptionState;
+using SourcePtr = std::shared_ptr<const PerceptionState>;
+
 // One entity's lasting stimuli, and where they come from. It is rebuilt only on a change.
 struct PerceptionState {
   // Its place in the order of arrival.
   uint64_t visit = 0;
   Handle handle = Handle::kNone;
+  // The truth, for walls and for operators. No observer reads them.
+  EntityId id = EntityId::kNone;
+  const v1::Kind* kind = nullptr;
+
   std::shared_ptr<const Columns> columns;
   // Its outermost holder's, if it has one.
   Motion motion;
-  std::shared_ptr<const PerceptionState> holder;
+  double facing = 0;
+  SourcePtr holder;
   v1::Holding holding = v1::HOLDING_UNSPECIFIED;
-  // Nothing that it holds can be perceived from outside.
-  bool conceals = false;
-  // For a door.
+  // The creature that holds it does so in plain view.
+  bool displayed = false;
+  bool shut = false;
+  // The kinds of what it wears.
+  std::vector<const v1::Kind*> worn;
+  // For an exit, with or without a door.
   const v1::Exit* exit = nullptr;
+
+  // For an image: the relay that it comes out of, and the handle of what it is of. That is kNone
+  // for an image of what is all around the far end.
+  SourcePtr outlet;
+  Handle original = Handle::kNone;
 
   Memo<uint64_t, Thing> readings;
 };
@@ -58,15 +64,23 @@ struct PerceptionState {
 struct Panorama {
   const v1::Place* place = nullptr;
   // By visit.
-  std::vector<std::shared_ptr<const PerceptionState>> sources;
+  std::vector<SourcePtr> sources;
+  // Those of the Place itself.
+  std::shared_ptr<const Columns> ambient;
+  // The few that are more intense than 1 and than the ambient ones, and so might dazzle.
+  std::vector<std::pair<const PerceptionState*, const Column*>> glare;
+  bool has_images = false;
 };
 
 // An action stimulus.
 struct Emission {
   const v1::Medium* medium = nullptr;
   v1::Stimulus stimulus;
+  // What it comes out of. Null for all around.
+  SourcePtr origin;
 
-  Memo<std::tuple<v1::Strength, const Thing*, const Thing*, const Thing*>, Event> readings;
+  using Likeness = std::tuple<v1::Strength, const Thing*, const Thing*, const Thing*, const Thing*>;
+  Memo<Likeness, Event> readings;
 };
 
 // Action stimuli in order, those of one event side by side.
@@ -78,8 +92,9 @@ struct Batch {
   Handle self = Handle::kNone;
   std::shared_ptr<const Panorama> panorama;
   std::vector<std::shared_ptr<const Burst>> bursts;
-  // Of the listener's own command.
+  // Of the listener's own command, with what it saw if that was to look through an exit.
   std::optional<v1::Result> result;
+  std::shared_ptr<const v1::Glimpse> glimpse;
   // It is time for its brain to think.
   bool think = false;
 };

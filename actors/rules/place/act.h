@@ -19,6 +19,8 @@ struct Operand {
   // What the actor calls it: "the crusty loaf". A refusal uses no other words for it, and so
   // reveals nothing.
   std::string phrase;
+  // That is a proper name.
+  bool named = false;
 };
 
 struct Act {

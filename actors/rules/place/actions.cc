@@ -1,74 +1,103 @@
 #include "actors/rules/place/actions.h"
 
+#include <optional>
 #include <utility>
-#include <vector>
-
-#include "actors/rules/perception/description.h"
 
 namespace umwelt {
 namespace {
 
 constexpr double kFeltIntensity = 1;
 
-Description DescriptionOf(const Site& site, const Entity& entity) {
-  return {site.world, entity.id, entity.handle, *entity.kind, entity.state};
-}
+// Unless the world says otherwise, the least reception at which a verb is made out, or its object
+// and target are told from other things.
+constexpr double kUsualMinimum = 0.01;
 
-// A party that does not show in the medium is there, but tells nothing of itself.
-v1::Party PartyOf(const Site& site, const Entity& entity, std::string_view medium) {
-  const Description description = DescriptionOf(site, entity);
-  v1::Party party = description.In(medium);
-  if (medium != kSound && description.IntensityIn(medium) <= 0) party.clear_attributes();
-  return party;
-}
+// The stimuli of one action, in as many media as it shows in.
+class Occurrence {
+ public:
+  Occurrence(Site& site, const Action& action)
+      : site_(site),
+        action_(action),
+        id_(site.random.Next()),
+        minima_(site.world.FindMinima(action.verb)) {
+    if (action.subject != nullptr) subject_.emplace(site.scenery.Describe(*action.subject));
+    if (action.object != nullptr) object_.emplace(site.scenery.Describe(*action.object));
+    if (action.target != nullptr) target_.emplace(site.scenery.Describe(*action.target));
+  }
 
-v1::Stimulus StimulusOf(const Site& site, const Action& action, uint64_t id,
-                        std::string_view medium, double intensity) {
-  v1::Stimulus stimulus;
-  stimulus.set_id(id);
-  stimulus.set_medium(std::string(medium));
-  stimulus.set_intensity(intensity);
-  if (action.subject != nullptr)
-    *stimulus.mutable_source() = PartyOf(site, *action.subject, medium);
+  const Description& subject() const { return *subject_; }
 
-  v1::Action& done = *stimulus.mutable_action();
-  done.set_verb(std::string(action.verb));
-  done.set_time_ms(MillisOf(site.now));
-  const Entity& origin = action.subject != nullptr ? *action.subject : *action.object;
-  *done.mutable_origin() = ToProto(origin.motion().At(site.now));
-  // What is done to a thing makes it heard, but does not make it speak.
-  const auto party = [&](const Entity& entity) {
-    v1::Party made = PartyOf(site, entity, medium);
-    if (medium == kSound) made.clear_attributes();
-    return made;
-  };
-  if (action.object != nullptr) *done.mutable_object() = party(*action.object);
-  if (action.target != nullptr) *done.mutable_target() = party(*action.target);
-  done.set_words(action.words);
-  done.set_direction(action.direction);
-  return stimulus;
-}
+  void Emit(std::string_view medium, double intensity, double intimacy = 0) const {
+    if (intensity <= 0 || !site_.dispatcher.Sensed(site_.world.medium(medium))) return;
+    const v1::ActionMinima& given =
+        minima_ != nullptr ? *minima_ : v1::ActionMinima::default_instance();
+    v1::Stimulus stimulus;
+    stimulus.set_id(id_);
+    stimulus.set_medium(std::string(medium));
+    stimulus.set_intensity(intensity);
+    // Something has happened even if nobody did it, but a deed always has a doer.
+    if (subject_ || action_.verb != "occur") {
+      v1::Party& source = *stimulus.mutable_source();
+      if (subject_) source = subject_->In(medium);
+      if (given.has_subject()) Limit(source, given.subject());
+    }
+
+    v1::Action& done = *stimulus.mutable_action();
+    done.set_verb(std::string(action_.verb));
+    done.set_time_ms(MillisOf(site_.now));
+    done.set_minimum(given.has_action() ? given.action() : kUsualMinimum);
+    if (object_) *done.mutable_object() = Passive(*object_, medium);
+    if (object_ && given.has_object()) Limit(*done.mutable_object(), given.object());
+    if (target_) *done.mutable_target() = Passive(*target_, medium);
+    if (target_ && given.has_target()) Limit(*done.mutable_target(), given.target());
+    done.set_words(action_.words);
+    done.set_direction(action_.direction);
+    done.set_intimacy(intimacy);
+    site_.dispatcher.Emit(std::move(stimulus),
+                          action_.subject != nullptr ? action_.subject : action_.object);
+  }
+
+ private:
+  // A thing that is acted on is there, but tells of itself only if it can be seen or felt.
+  static v1::Party Passive(const Description& description, std::string_view medium) {
+    v1::Party party = description.In(medium);
+    party.set_minimum(kUsualMinimum);
+    if (description.IntensityIn(medium) <= 0 || (!IsVisual(medium) && medium != kTouch)) {
+      party.clear_attributes();
+    }
+    return party;
+  }
+
+  static void Limit(v1::Party& party, double minimum) {
+    party.set_minimum(minimum);
+    for (v1::Attribute& attribute : *party.mutable_attributes())
+      attribute.set_intensity(1 / minimum);
+  }
+
+  Site& site_;
+  const Action& action_;
+  const uint64_t id_;
+  const v1::ActionMinima* minima_;
+  std::optional<Description> subject_, object_, target_;
+};
 
 }  // namespace
 
 void Show(Site& site, const Action& action) {
-  const uint64_t id = site.random.Next();
-  std::vector<v1::Stimulus> event;
-  if (const double light = DescriptionOf(site, *action.subject).IntensityIn(kLight); light > 0) {
-    event.push_back(StimulusOf(site, action, id, kLight, light));
+  const Occurrence occurrence(site, action);
+  for (const std::string_view medium : kVisualMedia) {
+    occurrence.Emit(medium, occurrence.subject().IntensityIn(medium));
   }
-  event.push_back(StimulusOf(site, action, id, kTouch, kFeltIntensity));
-  site.dispatcher.Emit(std::move(event));
+  occurrence.Emit(kTouch, kFeltIntensity);
 }
 
 void Feel(Site& site, const Action& action) {
-  site.dispatcher.Emit({StimulusOf(site, action, site.random.Next(), kTouch, kFeltIntensity)});
+  Occurrence(site, action).Emit(kTouch, kFeltIntensity);
 }
 
-v1::Stimulus SoundOf(Site& site, const Action& action, double intensity, double intimacy) {
-  v1::Stimulus sound = StimulusOf(site, action, site.random.Next(), kSound, intensity);
-  sound.mutable_action()->set_intimacy(intimacy);
-  return sound;
+void Emit(Site& site, const Action& action, std::string_view medium, double intensity,
+          double intimacy) {
+  Occurrence(site, action).Emit(medium, intensity, intimacy);
 }
 
 }  // namespace umwelt

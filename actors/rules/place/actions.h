@@ -10,10 +10,10 @@ namespace umwelt {
 
 struct Action {
   std::string_view verb;
-  // Null if it was done from somewhere else, in which case it comes from the object.
-  const Entity* subject = nullptr;
-  const Entity* object = nullptr;
-  const Entity* target = nullptr;
+  // Null if it was done from somewhere else. It then comes from the object, or from all around.
+  Entity* subject = nullptr;
+  Entity* object = nullptr;
+  Entity* target = nullptr;
   std::string words;
   std::string direction;
 };
@@ -24,7 +24,8 @@ void Show(Site& site, const Action& action);
 // Only its subject and target know of it.
 void Feel(Site& site, const Action& action);
 
-// The stimulus of a sound, for Earshot to emit. See v1::Action for `intimacy`.
-v1::Stimulus SoundOf(Site& site, const Action& action, double intensity, double intimacy = 0);
+// See v1::Action for `intimacy`.
+void Emit(Site& site, const Action& action, std::string_view medium, double intensity,
+          double intimacy = 0);
 
 }  // namespace umwelt

@@ -32,12 +32,16 @@ std::vector<Entity*> TreeOf(Entity& root) {
   return tree;
 }
 
+// A bijection, so no handle comes twice.
+Handle Containment::HandleOf(uint64_t visit) const {
+  return Handle{Mix(Mix(visit ^ secret_) + Mix(secret_, 1))};
+}
+
 Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder) {
-  const uint64_t visit = ++visits_;
-  // A bijection of the visit, so no handle comes twice.
-  const Handle handle{Mix(Mix(visit ^ secret_) + Mix(secret_, 1))};
+  const uint64_t visit = NextVisit();
+  const Handle handle = HandleOf(visit);
   Entity& entity = entities_[visit] = {id, handle, visit, &kind, std::move(state)};
-  if (id != EntityId::kNone) by_id_[id] = &entity;
+  by_id_[id] = &entity;
   by_handle_[handle] = &entity;
   Move(entity, holder);
   return entity;

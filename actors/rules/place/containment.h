@@ -9,6 +9,7 @@
 
 #include "actors/rules/geometry.h"
 #include "actors/rules/ids.h"
+#include "actors/rules/perception/light.h"
 #include "actors/rules/perception/stimuli.h"
 #include "umwelt/v1/state.pb.h"
 
@@ -16,7 +17,6 @@ namespace umwelt {
 
 // The physical fact of one entity.
 struct Entity {
-  // kNone for a door, which is a part of its Place and has no row.
   EntityId id = EntityId::kNone;
   Handle handle = Handle::kNone;
   uint64_t visit = 0;
@@ -25,12 +25,14 @@ struct Entity {
   // Null if it stands in the Place.
   Entity* holder = nullptr;
   std::vector<Entity*> contents;
-  // For a door, the exit that it is in.
+  // For an exit, with or without a door. It is a part of its Place, and has no row.
   const v1::Exit* exit = nullptr;
 
-  // The dispatcher's caches. Null when stale.
+  // The scenery's caches. Null when stale.
   std::shared_ptr<const Columns> columns;
-  std::shared_ptr<const PerceptionState> shown;
+  SourcePtr shown;
+  // The light that `columns` were made in.
+  Illumination light;
 
   bool player() const { return state.has_character(); }
   bool shut() const {
@@ -57,6 +59,10 @@ class Containment {
   void Move(Entity& entity, Entity* holder);
   // With all that it holds.
   void Remove(Entity& entity);
+
+  // For an image, which is perceived like an entity and is none.
+  uint64_t NextVisit() { return ++visits_; }
+  Handle HandleOf(uint64_t visit) const;
 
   // Null if it is not here.
   Entity* Find(EntityId id) const;

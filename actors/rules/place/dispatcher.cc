@@ -3,77 +3,90 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/perception/description.h"
+#include "actors/rules/perception/vantage.h"
+#include "actors/rules/relay/plan.h"
 
 namespace umwelt {
 
-Dispatcher::Dispatcher(const World& world, const v1::Place& place, Containment& contents,
-                       Effects& effects, Millis flush_interval)
+Dispatcher::Dispatcher(const World& world, const v1::Place& place, const Containment& contents,
+                       Scenery& scenery, Effects& effects, Millis flush_interval)
     : world_(world),
       place_(place),
       contents_(contents),
+      scenery_(scenery),
       effects_(effects),
       flush_interval_(flush_interval) {}
 
 void Dispatcher::Join(const Entity& entity, std::optional<v1::Result> result) {
   Seal();  // What happened before it came is not for it.
-  Listener& listener =
-      listeners_[entity.visit] = {.id = entity.id,
-                                  .handle = entity.handle,
-                                  .player = entity.player(),
-                                  .thinks = entity.kind->has_brain() && !entity.player(),
-                                  .result = std::move(result)};
-  for (const v1::Sense& sense : entity.kind->senses()) {
-    senses_[&world_.medium(sense.medium())].push_back(&listener);
+  const std::vector<Route> routes = RoutesOf(world_, place_, *entity.kind, entity.exit);
+  const bool relay = entity.exit != nullptr || !routes.empty();
+  Habit habit = relay                      ? Habit::kCarrier
+                : entity.kind->has_brain() ? Habit::kThinker
+                                           : Habit::kSentry;
+  if (entity.player() || std::ranges::any_of(routes, &Route::lasting)) habit = Habit::kWatcher;
+
+  Listener& listener = listeners_[entity.visit] = {.entity = &entity,
+                                                   .habit = habit,
+                                                   .relay = relay,
+                                                   .awake = entity.exit == nullptr,
+                                                   .result = std::move(result)};
+  for (const Route& route : routes) {
+    const double most = std::max(route.open, route.shut);
+    receptors_[route.from].push_back({&listener, LeastPassed(world_, *route.from) / most});
   }
-  players_ += listener.player ? 1 : 0;
-  Deliver(listener, false);
+  for (const v1::Sense& sense : entity.kind->senses()) {
+    receptors_[&world_.medium(sense.medium())].push_back({&listener});
+  }
+  // It may put on a lens at any time, and that gives one of its senses another medium.
+  if (!relay) {
+    for (const v1::Medium* medium : world_.lens_media()) receptors_[medium].push_back({&listener});
+  }
+  Count(listener, 1);
+  if (habit != Habit::kCarrier) Deliver(listener, false);
 }
 
 void Dispatcher::Leave(const Entity& entity) {
   Listener& listener = listeners_.at(entity.visit);
   Seal();
   if (!listener.inbox.empty() || listener.result) Deliver(listener, false);
-  for (auto& [medium, listeners] : senses_) std::erase(listeners, &listener);
-  players_ -= listener.player ? 1 : 0;
+  for (auto& [medium, receptors] : receptors_) {
+    std::erase_if(receptors, [&](const Receptor& each) { return each.listener == &listener; });
+  }
+  Count(listener, -1);
   listeners_.erase(entity.visit);
 }
 
-void Dispatcher::Emit(std::vector<v1::Stimulus> event) {
-  effects_.stimuli += event.size();
-  if (open_burst_.size() >= kMaxBurstStimuli) Seal();
-  for (v1::Stimulus& stimulus : event) {
-    const v1::Medium* medium = &world_.medium(stimulus.medium());
-    const std::vector<Listener*>& listeners = senses_[medium];
-    if (listeners.empty()) continue;
-    if (stimulus.intensity() >= kStartling) {
-      for (Listener* listener : listeners) Rouse(listener);
+bool Dispatcher::Sensed(const v1::Medium& medium) const {
+  const auto found = receptors_.find(&medium);
+  return found != receptors_.end() && !found->second.empty();
+}
+
+void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
+  ++effects_.stimuli;
+  const v1::Medium& medium = world_.medium(stimulus.medium());
+  if (!Sensed(medium)) return;
+  if (open_burst_.size() >= kMaxBurstStimuli && open_burst_.back().stimulus.id() != stimulus.id())
+    Seal();
+
+  const bool startling = medium.key() == kSound && stimulus.intensity() >= kStartling;
+  for (const Receptor& receptor : receptors_[&medium]) {
+    if (receptor.listener->relay ? Reaches(stimulus.intensity(), receptor.least) : startling) {
+      Rouse(receptor.listener);
     }
-    if (stimulus.action().has_target()) {
-      Rouse(FindListener(Handle{stimulus.action().target().handle()}));
-    }
-    open_burst_.push_back({medium, std::move(stimulus)});
-    news_ = true;
   }
-}
-
-void Dispatcher::Moved(Entity& entity) {
-  for (Entity* moved : TreeOf(entity)) moved->shown = nullptr;
-  panorama_ = nullptr;
-  ++panorama_version_;
+  if (stimulus.action().has_target())
+    Rouse(FindListener(Handle{stimulus.action().target().handle()}));
+  open_burst_.push_back(
+      {&medium, std::move(stimulus), origin != nullptr ? scenery_.StateOf(*origin) : nullptr});
   news_ = true;
-}
-
-void Dispatcher::Altered(Entity& entity) {
-  entity.columns = nullptr;
-  Moved(entity);
 }
 
 void Dispatcher::Answer(Handle listener, v1::Result result, bool at_once) {
   Listener* found = FindListener(listener);
   if (found == nullptr) return;
   found->result = std::move(result);
-  if (!found->player) return;
+  if (found->habit != Habit::kWatcher) return;
   if (at_once) {
     Seal();
     Deliver(*found, false);
@@ -82,33 +95,47 @@ void Dispatcher::Answer(Handle listener, v1::Result result, bool at_once) {
   }
 }
 
+void Dispatcher::Glimpse(Handle listener, v1::Glimpse glimpse) {
+  FindListener(listener)->glimpse = std::make_shared<const v1::Glimpse>(std::move(glimpse));
+}
+
 void Dispatcher::Settle(Time now, Pace pace) {
-  if (std::exchange(news_, false) && (players_ > 0 || roused_)) {
-    const bool prompt = pace == Pace::kPrompt || roused_;
+  if (std::exchange(relays_roused_, false)) {
+    Seal();
+    for (auto& [visit, listener] : listeners_) {
+      if (listener.relay && listener.roused) Deliver(listener, false);
+    }
+  }
+  news_ |= std::exchange(settled_version_, scenery_.version()) != scenery_.version();
+  if (std::exchange(news_, false) && (watchers_ > 0 || thinkers_roused_)) {
+    const bool prompt = pace == Pace::kPrompt || thinkers_roused_;
     const Time when = (prompt ? last_flush_ : now) + flush_interval_;
     due_ = std::min(when, due_.value_or(when));
   }
   if (due_ && *due_ <= now) Flush(now);
+  // With only exits to listen, nothing else would ever empty it.
+  if (watchers_ + on_the_beat_ == 0) open_burst_.clear();
+  effects_.stimuli += scenery_.TakeMade();
 }
 
 void Dispatcher::Flush(Time now) {
   Seal();
   for (auto& [visit, listener] : listeners_) {
-    if (listener.roused || (listener.player && HasNews(listener))) {
-      Deliver(listener, listener.roused);
+    if (listener.roused || (listener.habit == Habit::kWatcher && HasNews(listener))) {
+      Deliver(listener, listener.habit == Habit::kThinker);
       last_flush_ = now;
     }
   }
-  roused_ = false;
+  thinkers_roused_ = false;
   due_.reset();
 }
 
 void Dispatcher::Beat() {
   Seal();
   for (auto& [visit, listener] : listeners_) {
-    if (listener.thinks || (!listener.player && HasNews(listener))) {
-      Deliver(listener, listener.thinks);
-    }
+    const bool thinks = listener.habit == Habit::kThinker;
+    if (thinks || (listener.habit == Habit::kSentry && HasNews(listener)))
+      Deliver(listener, thinks);
   }
 }
 
@@ -118,8 +145,15 @@ Dispatcher::Listener* Dispatcher::FindListener(Handle handle) {
   return found == listeners_.end() ? nullptr : &found->second;
 }
 
+void Dispatcher::Count(const Listener& listener, int change) {
+  if (listener.habit == Habit::kWatcher) watchers_ += change;
+  if (listener.habit == Habit::kThinker || listener.habit == Habit::kSentry) on_the_beat_ += change;
+}
+
 void Dispatcher::Rouse(Listener* listener) {
-  if (listener != nullptr && listener->thinks) listener->roused = roused_ = true;
+  if (listener == nullptr) return;
+  if (listener->relay) listener->roused = relays_roused_ = true;
+  if (listener->habit == Habit::kThinker) listener->roused = thinkers_roused_ = true;
 }
 
 // Hands the open burst, by reference, to each listener with a sense in any of its media.
@@ -131,10 +165,12 @@ void Dispatcher::Seal() {
     if (std::ranges::count(media, emission.medium) == 0) media.push_back(emission.medium);
   }
   for (const v1::Medium* medium : media) {
-    for (Listener* listener : senses_[medium]) {
-      auto& inbox = listener->inbox;
-      if (!inbox.empty() && inbox.back() == burst) continue;
-      if (!listener->player && inbox.size() >= kMaxWaitingBursts) {
+    for (const Receptor& receptor : receptors_[medium]) {
+      Listener& listener = *receptor.listener;
+      auto& inbox = listener.inbox;
+      if ((listener.relay && !listener.roused) || (!inbox.empty() && inbox.back() == burst))
+        continue;
+      if (listener.habit != Habit::kWatcher && inbox.size() >= kMaxWaitingBursts) {
         inbox.erase(inbox.begin());
         ++effects_.bursts_dropped;
       }
@@ -145,48 +181,23 @@ void Dispatcher::Seal() {
 
 bool Dispatcher::HasNews(const Listener& listener) const {
   return !listener.inbox.empty() || listener.result ||
-         listener.panorama_version != panorama_version_;
+         listener.scenery_version != scenery_.version();
 }
 
 void Dispatcher::Deliver(Listener& listener, bool think) {
-  effects_.Add(effect::Deliver{listener.id,
-                               {.self = listener.handle,
-                                .panorama = CurrentPanorama(),
+  const Entity& entity = *listener.entity;
+  if (!std::exchange(listener.awake, true)) {
+    effects_.Add(effect::Awaken{entity.id, entity.kind, entity.state, 0, true});
+  }
+  effects_.Add(effect::Deliver{entity.id,
+                               {.self = entity.handle,
+                                .panorama = scenery_.panorama(),
                                 .bursts = std::exchange(listener.inbox, {}),
                                 .result = std::exchange(listener.result, {}),
+                                .glimpse = std::exchange(listener.glimpse, {}),
                                 .think = think}});
-  listener.panorama_version = panorama_version_;
+  listener.scenery_version = scenery_.version();
   listener.roused = false;
-}
-
-const std::shared_ptr<const PerceptionState>& Dispatcher::StateOf(Entity& entity) {
-  if (entity.columns == nullptr) {
-    entity.columns = std::make_shared<const Columns>(
-        Description(world_, entity.id, entity.handle, *entity.kind, entity.state).Lasting());
-    effects_.stimuli += entity.columns->size();
-  }
-  if (entity.shown == nullptr) {
-    entity.shown = std::make_shared<const PerceptionState>(
-        PerceptionState{.visit = entity.visit,
-                        .handle = entity.handle,
-                        .columns = entity.columns,
-                        .motion = entity.motion(),
-                        .holder = entity.holder != nullptr ? StateOf(*entity.holder) : nullptr,
-                        .holding = entity.state.holding(),
-                        .conceals = entity.shut() || entity.kind->creature(),
-                        .exit = entity.exit});
-  }
-  return entity.shown;
-}
-
-const std::shared_ptr<const Panorama>& Dispatcher::CurrentPanorama() {
-  if (panorama_ == nullptr) {
-    auto panorama = std::make_shared<Panorama>(Panorama{&place_});
-    panorama->sources.reserve(contents_.all().size());
-    for (auto& [visit, entity] : contents_.all()) panorama->sources.push_back(StateOf(entity));
-    panorama_ = std::move(panorama);
-  }
-  return panorama_;
 }
 
 }  // namespace umwelt

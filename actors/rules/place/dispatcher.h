@@ -7,18 +7,17 @@
 #include <unordered_map>
 #include <vector>
 
-#include "actors/rules/place/containment.h"
 #include "actors/rules/place/effects.h"
-#include "actors/rules/world.h"
+#include "actors/rules/place/scenery.h"
 
 namespace umwelt {
 
 // Each listener gets one message for each batch. Players get a batch at once if the Place has been
 // quiet, and otherwise once in each flush interval. Creatures get theirs on the beat, unless
-// something startles or addresses them.
+// something startles or addresses them. Relays get actions at once.
 class Dispatcher {
  public:
-  // An action this intense makes creatures think at once.
+  // A noise this intense makes creatures think at once.
   static constexpr double kStartling = 10;
   // When its beats are shed, a creature's oldest stimuli are dropped beyond this many bursts.
   static constexpr size_t kMaxWaitingBursts = 256;
@@ -30,23 +29,23 @@ class Dispatcher {
     kRoutine,
   };
 
-  Dispatcher(const World& world, const v1::Place& place, Containment& contents, Effects& effects,
-             Millis flush_interval);
+  Dispatcher(const World& world, const v1::Place& place, const Containment& contents,
+             Scenery& scenery, Effects& effects, Millis flush_interval);
 
-  // Registers an entity's senses, and sends it every lasting stimulus.
+  // Registers an entity's senses, or what it relays, and sends it every lasting stimulus.
   void Join(const Entity& entity, std::optional<v1::Result> result);
   // Sends what it has still to get, and unregisters it.
   void Leave(const Entity& entity);
 
-  // The stimuli of one event.
-  void Emit(std::vector<v1::Stimulus> event);
-  // It has come, is about to go, or has moved, and so has all that it holds.
-  void Moved(Entity& entity);
-  // What it shows has changed.
-  void Altered(Entity& entity);
+  // Whether anything here receives a medium.
+  bool Sensed(const v1::Medium& medium) const;
+  // Emit the stimuli of one event one after another. A null `origin` is all around.
+  void Emit(v1::Stimulus stimulus, Entity* origin);
 
   // The result goes with the listener's next batch, or if `at_once` with one of its own.
   void Answer(Handle listener, v1::Result result, bool at_once);
+  // For one listener alone, with its next batch.
+  void Glimpse(Handle listener, v1::Glimpse glimpse);
 
   // Flushes if it is time to. Call it after each change to the Place, and at `due`.
   void Settle(Time now, Pace pace);
@@ -54,47 +53,64 @@ class Dispatcher {
   std::optional<Time> due() const { return due_; }
 
   // Whether any listener waits for beats.
-  bool wants_beats() const { return listeners_.size() > players_; }
+  bool wants_beats() const { return on_the_beat_ > 0; }
   void Beat();
 
  private:
+  enum class Habit {
+    // It has a brain.
+    kThinker,
+    // It has senses and no controller.
+    kSentry,
+    // A player, or a relay that carries lasting stimuli.
+    kWatcher,
+    // A relay that carries only actions. An exit's actor is not started until it has some.
+    kCarrier,
+  };
+
   struct Listener {
-    EntityId id;
-    Handle handle;
-    bool player;
-    bool thinks;
+    const Entity* entity;
+    Habit habit;
+    bool relay;
+    bool awake = true;
     bool roused = false;
-    uint64_t panorama_version = 0;
+    uint64_t scenery_version = 0;
     std::vector<std::shared_ptr<const Burst>> inbox;
     std::optional<v1::Result> result;
+    std::shared_ptr<const v1::Glimpse> glimpse;
+  };
+
+  struct Receptor {
+    Listener* listener;
+    // A relay is not woken for what it would not pass on.
+    double least = 0;
   };
 
   Listener* FindListener(Handle handle);
+  void Count(const Listener& listener, int change);
   void Rouse(Listener* listener);
   void Seal();
   bool HasNews(const Listener& listener) const;
   void Deliver(Listener& listener, bool think);
-  const std::shared_ptr<const PerceptionState>& StateOf(Entity& entity);
-  const std::shared_ptr<const Panorama>& CurrentPanorama();
 
   const World& world_;
   const v1::Place& place_;
-  Containment& contents_;
+  const Containment& contents_;
+  Scenery& scenery_;
   Effects& effects_;
   const Millis flush_interval_;
 
   // By visit.
   std::map<uint64_t, Listener> listeners_;
-  std::unordered_map<const v1::Medium*, std::vector<Listener*>> senses_;
-  size_t players_ = 0;
+  std::unordered_map<const v1::Medium*, std::vector<Receptor>> receptors_;
+  int watchers_ = 0;
+  int on_the_beat_ = 0;
 
   Burst open_burst_;
-  // Null when stale.
-  std::shared_ptr<const Panorama> panorama_;
-  uint64_t panorama_version_ = 1;
-
+  uint64_t settled_version_ = 0;
   bool news_ = false;
-  bool roused_ = false;
+  bool thinkers_roused_ = false;
+  bool relays_roused_ = false;
   Time last_flush_;
   std::optional<Time> due_;
 };

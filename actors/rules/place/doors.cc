@@ -21,7 +21,7 @@ v1::DoorState* FindDoorState(Site& site, std::string_view key) {
 std::vector<Entity*> FacesOf(Site& site, std::string_view door) {
   std::vector<Entity*> faces;
   for (auto& [visit, entity] : site.contents.all()) {
-    if (entity.exit == nullptr) break;  // Doors are hung first.
+    if (entity.exit == nullptr) break;  // Exits come first.
     if (entity.exit->door() == door) faces.push_back(&entity);
   }
   return faces;
@@ -32,7 +32,7 @@ void SetDoor(Site& site, v1::DoorState& door, v1::Closure closure, Durability du
   site.ledger.Touch(site.id, durability);
   for (Entity* face : FacesOf(site, door.key())) {
     face->state.set_closure(closure);
-    site.dispatcher.Altered(*face);
+    site.scenery.Altered(*face);
   }
 }
 
@@ -48,7 +48,7 @@ void Announce(Site& site, const v1::DoorState& door, std::string_view verb) {
 }
 
 void HearDoor(Site& site, std::string_view door, std::string_view verb) {
-  site.dispatcher.Emit({SoundOf(site, {.verb = verb, .object = FacesOf(site, door).front()}, 1)});
+  Emit(site, {.verb = verb, .object = FacesOf(site, door).front()}, kSound, 1);
 }
 
 }  // namespace
@@ -84,20 +84,25 @@ void HangDoors(Site& site) {
               doors.end());
 
   for (const v1::Exit& exit : site.place.exits()) {
+    const v1::Kind& kind = DoorKindOf(site.world, exit);
+    const Vec spot = PositionOf(site.place, exit);
+    v1::EntityState state;
+    state.set_kind(kind.key());
+    state.set_facing(static_cast<float>(Bearing(spot, Vec())));
+    *state.mutable_motion()->mutable_to() = ToProto(spot);
+    Entity& face = site.contents.Add(FixedId(site.place.key(), exit.direction()), kind,
+                                     std::move(state), nullptr);
+    face.exit = &exit;
+    site.scenery.Moved(face);
     if (exit.door().empty()) continue;
-    const v1::Kind& kind = site.world.kind(site.world.door(exit.door()).kind());
+
     v1::DoorState* door = FindDoorState(site, exit.door());
     if (door == nullptr) {
       door = site.state.add_doors();
       door->set_key(exit.door());
       door->set_closure(kind.closure());
     }
-    v1::EntityState state;
-    state.set_kind(kind.key());
-    state.set_closure(door->closure());
-    *state.mutable_motion()->mutable_to() = ToProto(PositionOf(site.place, exit));
-    Entity& face = site.contents.Add(EntityId::kNone, kind, std::move(state), nullptr);
-    face.exit = &exit;
+    face.state.set_closure(door->closure());
 
     if (OwnsDoor(site, face)) {
       Announce(site, *door, "");
@@ -122,8 +127,7 @@ bool OwnsDoor(const Site& site, const Entity& face) {
 void SetClosure(Site& site, Entity& entity, v1::Closure closure, std::string_view verb) {
   if (entity.exit == nullptr) {
     entity.state.set_closure(closure);
-    site.dispatcher.Altered(entity);
-    site.ledger.Touch(entity.id, Durability::kHard);
+    site.Alter(entity, Durability::kHard);
     return;
   }
   v1::DoorState& door = *FindDoorState(site, entity.exit->door());
@@ -135,6 +139,7 @@ v1::PlaceMessage RequestFromOwner(const Site& site, const Entity& face, std::str
                                   bool has_key) {
   v1::PlaceMessage message;
   message.set_to(Raw(PlaceId(site.world.door(face.exit->door()).owner())));
+  message.set_hard(true);
   v1::DoorRequest& request = *message.mutable_door_request();
   request.set_door(face.exit->door());
   request.set_verb(std::string(verb));

@@ -11,7 +11,8 @@ namespace umwelt {
 // Opens, closes, locks or unlocks, and on OK changes `closure`.
 v1::Outcome Operate(std::string_view verb, bool has_key, v1::Closure& closure);
 
-// Puts a face in each exit that has a door, and has both sides compare notes.
+// Makes an entity of each exit, which is the face of any door in it, and has both sides of each
+// door compare notes.
 void HangDoors(Site& site);
 
 bool IsShut(const Site& site, const v1::Exit& exit);

@@ -2,13 +2,14 @@
 #pragma once
 
 #include <functional>
-#include <optional>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include "actors/rules/ids.h"
 #include "actors/rules/perception/stimuli.h"
 #include "actors/rules/write.h"
+#include "umwelt/v1/admin.pb.h"
 #include "umwelt/v1/peer.pb.h"
 
 namespace umwelt {
@@ -29,11 +30,26 @@ struct Awaken {
   const v1::Kind* kind;
   v1::EntityState state;
   uint64_t seed;
+  bool relay;
 };
 
 struct Deliver {
   EntityId to;
   Batch batch;
+};
+
+// Gives a relay news of one of its other parts.
+struct Inform {
+  EntityId to;
+  v1::PlaceMessage news;
+};
+
+// Has an entity add to an operator's report why it perceives what it does, and hand the report on.
+struct Explain {
+  EntityId id;
+  std::string about;
+  v1::InspectResponse report;
+  std::function<void(v1::InspectResponse)> done;
 };
 
 // Freezes an entity's actors, and asks for their state. See Place::Collected.
@@ -68,8 +84,9 @@ struct Reply {
 
 }  // namespace effect
 
-using Effect = std::variant<effect::Awaken, effect::Deliver, effect::Collect, effect::Dismiss,
-                            effect::Commit, effect::Send, effect::HandOver, effect::Reply>;
+using Effect =
+    std::variant<effect::Awaken, effect::Deliver, effect::Inform, effect::Explain, effect::Collect,
+                 effect::Dismiss, effect::Commit, effect::Send, effect::HandOver, effect::Reply>;
 
 struct Effects {
   std::vector<Effect> list;

@@ -4,6 +4,9 @@
 
 #include "actors/rules/limits.h"
 #include "actors/rules/place/actions.h"
+#include "actors/rules/place/ambience.h"
+#include "actors/rules/place/conditions.h"
+#include "actors/rules/place/outlets.h"
 
 namespace umwelt {
 
@@ -30,10 +33,12 @@ Ruling<v1::InspectResponse> Inspect(Site& site, EntityId subject) {
   response.set_shard(site.place.region());
   for (auto& [visit, root] : site.contents.all()) {
     if (subject == site.id ? root.holder != nullptr : root.id != subject) continue;
+    if (root.exit != nullptr && root.exit->door().empty()) continue;
     for (const Entity* entity : TreeOf(root)) {
       v1::EntityReport& report = *response.add_entities();
       report = ReportOf(site.world, site.ledger.RowOf(*entity), site.now);
       report.set_handle(Raw(entity->handle));
+      if (entity->exit != nullptr) report.clear_id();
     }
   }
   if (subject != site.id && response.entities().empty()) {
@@ -63,12 +68,26 @@ Ruling<v1::SpawnResponse> Spawn(Site& site, const v1::Kind& kind, EntityId into,
     made.push_back(&site.Create(kind, holder));
     response.add_ids(Raw(made.back()->id));
   }
+  if (!kind.relays().empty() && count == 2) JoinParts(made);
   if (holder == nullptr && count == 1) Show(site, {.verb = "appear", .subject = made.front()});
   for (Entity* entity : made) {
     site.Awaken(*entity);
     site.Join(*entity);
   }
   return response;
+}
+
+Ruling<v1::EmitResponse> Emit(Site& site, EntityId where, const v1::EmitRequest& request) {
+  Entity* entity = site.contents.Find(where);
+  if (entity == nullptr && where != site.id) return Objection{Objection::Cause::kAbsent};
+  if (request.influence().empty()) {
+    Broadcast(site, request.signal(), entity);
+  } else if (entity != nullptr) {
+    LayInfluence(site, *entity, request.influence(), Millis(request.influence_ms()));
+  } else {
+    return Objection{Objection::Cause::kRefused, "an influence goes on an entity, not on a Place"};
+  }
+  return v1::EmitResponse();
 }
 
 }  // namespace umwelt

@@ -28,6 +28,8 @@ using Ruling = std::variant<Response, Objection>;
 Ruling<v1::InspectResponse> Inspect(Site& site, EntityId subject);
 Ruling<v1::SpawnResponse> Spawn(Site& site, const v1::Kind& kind, EntityId into, unsigned count);
 
+Ruling<v1::EmitResponse> Emit(Site& site, EntityId where, const v1::EmitRequest& request);
+
 v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now);
 
 }  // namespace umwelt

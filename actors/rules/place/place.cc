@@ -4,7 +4,9 @@
 #include <map>
 #include <utility>
 
+#include "actors/rules/place/ambience.h"
 #include "actors/rules/place/doors.h"
+#include "actors/rules/place/outlets.h"
 #include "actors/rules/place/population.h"
 
 namespace umwelt {
@@ -30,10 +32,9 @@ std::vector<std::vector<v1::Row>> TreesIn(EntityId place, const std::vector<v1::
 
 Place::Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
     : site_(tenancy, place, seed),
-      earshot_(site_),
       collector_(site_),
       travel_(site_, collector_),
-      umpire_(site_, earshot_, travel_),
+      umpire_(site_, travel_),
       phase_(site_.random.Below(site_.world.settings().beat_ms())) {}
 
 Effects Place::End() {
@@ -65,6 +66,7 @@ void Place::Load(const std::vector<v1::Row>& rows) {
     site_.ledger.Touch(site_.id, Durability::kHard);
   }
   HangDoors(site_);
+  BeginAmbience(site_);
 
   std::vector<Entity*> roots;
   for (const auto& tree : TreesIn(site_.id, rows)) roots.push_back(&site_.Admit(tree));
@@ -75,6 +77,7 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   }
   TakeStock(site_);
   Populate(site_, false);
+  OpenExits(site_);
 }
 
 std::optional<Place::BeatReport> Place::Wake(bool overloaded) {
@@ -116,8 +119,10 @@ void Place::Attend(Handle character, bool attended) {
 void Place::Receive(const v1::PlaceMessage& message) {
   if (paused_) return;
   const EntityId from{message.from()};
-  const auto answer = [&](v1::Outcome outcome) {
+  const auto answer = [&](v1::Outcome outcome, v1::Glimpse glimpse = {}) {
     v1::PlaceMessage reply;
+    *reply.mutable_glimpse() = std::move(glimpse);
+    reply.set_hard(message.hard());
     *reply.mutable_asker() = message.asker();
     reply.set_answer(outcome);
     site_.SendWhenDurable(from, std::move(reply));
@@ -132,13 +137,18 @@ void Place::Receive(const v1::PlaceMessage& message) {
     case v1::PlaceMessage::kDoorRequest:
       return answer(ReceiveDoorRequest(site_, message.asker(), message.door_request()));
     case v1::PlaceMessage::kAnswer:
-      return umpire_.Answered(message.asker(), message.answer());
+      return umpire_.Answered(message);
     case v1::PlaceMessage::kDoorQuery:
       return ReceiveDoorQuery(site_, message.door_query());
     case v1::PlaceMessage::kDoorNews:
       return ReceiveDoorNews(site_, message.door_news());
     case v1::PlaceMessage::kRelayed:
-      return earshot_.Receive(from, message.relayed());
+    case v1::PlaceMessage::kPartNews:
+      return ReceiveFromRelay(site_, message);
+    case v1::PlaceMessage::kSignal:
+      return Broadcast(site_, message.signal(), nullptr);
+    case v1::PlaceMessage::kGlimpseQuery:
+      return answer(v1::OUTCOME_OK, GlimpseFrom(site_, from));
     case v1::PlaceMessage::BODY_NOT_SET:
       return;
   }
@@ -155,17 +165,40 @@ void Place::Summon(EntityId character, std::function<void(bool present)> done) {
   }
 }
 
-Ruling<v1::InspectResponse> Place::Inspect(EntityId subject) {
-  return umwelt::Inspect(site_, subject);
+void Place::Inspect(EntityId subject, const std::string& about,
+                    std::function<void(Ruling<v1::InspectResponse>)> done) {
+  const Ruling<v1::InspectResponse> ruling = umwelt::Inspect(site_, subject);
+  const Entity* entity = site_.contents.Find(subject);
+  if (entity != nullptr && !entity->kind->senses().empty()) {
+    site_.effects.Add(
+        effect::Explain{subject, about, std::get<v1::InspectResponse>(ruling), std::move(done)});
+  } else {
+    Reply([ruling, done = std::move(done)] { done(ruling); });
+  }
+}
+
+template <typename Response>
+void Place::ReplyWhenDurable(Ruling<Response> ruling, std::function<void(Ruling<Response>)> done) {
+  pace_ = Dispatcher::Pace::kPrompt;
+  WhenDurable([ruling = std::move(ruling), done = std::move(done)] { done(ruling); });
+}
+
+void Place::Emit(EntityId where, const v1::EmitRequest& request,
+                 std::function<void(Ruling<v1::EmitResponse>)> done) {
+  ReplyWhenDurable(
+      paused_ ? Objection{Objection::Cause::kAbsent} : umwelt::Emit(site_, where, request),
+      std::move(done));
 }
 
 void Place::Spawn(const v1::Kind& kind, EntityId into, unsigned count,
                   std::function<void(Ruling<v1::SpawnResponse>)> done) {
-  const auto ruling =
-      paused_ ? Objection{Objection::Cause::kAbsent} : umwelt::Spawn(site_, kind, into, count);
-  pace_ = Dispatcher::Pace::kPrompt;
-  site_.ledger.AfterCommits(
-      [this, ruling, done = std::move(done)] { Reply([ruling, done] { done(ruling); }); });
+  ReplyWhenDurable(
+      paused_ ? Objection{Objection::Cause::kAbsent} : umwelt::Spawn(site_, kind, into, count),
+      std::move(done));
+}
+
+void Place::WhenDurable(std::function<void()> done) {
+  site_.ledger.AfterCommits([this, done = std::move(done)] { Reply(done); });
 }
 
 void Place::Pause(std::function<void()> done) {
@@ -175,7 +208,8 @@ void Place::Pause(std::function<void()> done) {
 
 void Place::Stop(std::function<void()> done) {
   for (const auto& [visit, entity] : site_.contents.all()) {
-    if (IsActor(*entity.kind)) site_.ledger.Touch(entity.id, Durability::kSoft);
+    if (IsActor(*entity.kind) && entity.exit == nullptr)
+      site_.ledger.Touch(entity.id, Durability::kSoft);
   }
   collector_.Collect(site_.ledger.TakeUnsaved(), [this, done = std::move(done)](auto rows) {
     site_.ledger.Commit({.puts = std::move(rows)}, [this, done](const auto&) { Reply(done); });

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "actors/rules/place/collector.h"
-#include "actors/rules/place/earshot.h"
 #include "actors/rules/place/oversight.h"
 #include "actors/rules/place/site.h"
 #include "actors/rules/place/travel.h"
@@ -56,9 +55,15 @@ class Place {
 
   // Brings a character here if it is parked or arriving here, then tells whether it is present.
   void Summon(EntityId character, std::function<void(bool present)> done);
-  Ruling<v1::InspectResponse> Inspect(EntityId subject);
+  void Inspect(EntityId subject, const std::string& about,
+               std::function<void(Ruling<v1::InspectResponse>)> done);
+  void Emit(EntityId where, const v1::EmitRequest& request,
+            std::function<void(Ruling<v1::EmitResponse>)> done);
   void Spawn(const v1::Kind& kind, EntityId into, unsigned count,
              std::function<void(Ruling<v1::SpawnResponse>)> done);
+
+  // Calls `done` once every hard change so far is committed.
+  void WhenDurable(std::function<void()> done);
 
   // A clean stop has two steps. Once every Place of the shard has paused, no traveller is between
   // two of them, and each can write all that it holds.
@@ -67,11 +72,12 @@ class Place {
 
  private:
   void Reply(std::function<void()> call) { site_.effects.Add(effect::Reply{std::move(call)}); }
+  template <typename Response>
+  void ReplyWhenDurable(Ruling<Response> ruling, std::function<void(Ruling<Response>)> done);
   void ArmBeat();
   void ArmCheckpoint();
 
   Site site_;
-  Earshot earshot_;
   Collector collector_;
   Travel travel_;
   Umpire umpire_;

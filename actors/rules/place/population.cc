@@ -6,6 +6,7 @@
 
 #include "actors/rules/limits.h"
 #include "actors/rules/place/actions.h"
+#include "actors/rules/place/outlets.h"
 
 namespace umwelt {
 namespace {
@@ -22,15 +23,27 @@ void ForEachPlacement(const Placements& placements, const Visit& visit) {
 
 // Makes a placement's entity with all its contents, and tells `made` of each.
 template <typename Made>
-Entity& Build(Site& site, const v1::Placement& placement, Entity* holder, const Made& made) {
-  Entity& entity = site.Create(site.world.kind(placement.kind()), holder);
+Entity& Build(Site& site, const v1::Placement& placement, Entity* holder, bool placed,
+              const Made& made) {
+  const bool part = placed && !placement.channel().empty();
+  Entity& entity = site.Create(site.world.kind(placement.kind()), holder,
+                               part ? FixedId(site.place.key(), placement.id()) : EntityId::kNone);
+  if (part) {
+    for (const EntityId other : site.world.PartsOf(placement.channel())) {
+      if (other != entity.id) entity.state.add_parts(Raw(other));
+    }
+  }
+  if (placement.worn()) {
+    entity.state.set_holding(v1::HOLDING_WORN);
+    site.scenery.Altered(*holder);
+  }
   entity.state.set_name(placement.name());
   if (placement.closure() != v1::CLOSURE_UNSPECIFIED) entity.state.set_closure(placement.closure());
   if (placement.has_position() && holder == nullptr) {
     *entity.state.mutable_motion()->mutable_to() = placement.position();
   }
   made(placement, entity);
-  for (const v1::Placement& inner : placement.contents()) Build(site, inner, &entity, made);
+  for (const v1::Placement& inner : placement.contents()) Build(site, inner, &entity, placed, made);
   return entity;
 }
 
@@ -64,7 +77,7 @@ class Census {
 
   void Make(const v1::Placement& outer, Entity* holder) {
     Entity& root =
-        Build(site_, outer, holder, [&](const v1::Placement& made, const Entity& entity) {
+        Build(site_, outer, holder, true, [&](const v1::Placement& made, const Entity& entity) {
           v1::PlacementState* state = Find(made);
           if (state == nullptr) state = site_.state.add_placements();
           state->set_id(made.id());
@@ -137,9 +150,13 @@ void Vacate(Site& site, const Entity& entity) {
 void GiveKit(Site& site, Entity& character) {
   const v1::Playable* playable = site.world.FindPlayable(character.kind->key());
   if (playable == nullptr) return;
+  std::map<std::string, std::vector<Entity*>> channels;
   for (const v1::Placement& placement : playable->kit()) {
-    Build(site, placement, &character, [](const v1::Placement&, const Entity&) {});
+    Build(site, placement, &character, false, [&](const v1::Placement& made, Entity& entity) {
+      if (!made.channel().empty()) channels[made.channel()].push_back(&entity);
+    });
   }
+  for (const auto& [channel, parts] : channels) JoinParts(parts);
 }
 
 }  // namespace umwelt

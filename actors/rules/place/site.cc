@@ -3,6 +3,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "actors/rules/place/conditions.h"
+
 namespace umwelt {
 namespace {
 
@@ -34,19 +36,24 @@ Site::Site(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
       id(PlaceId(place.key())),
       random(seed),
       contents(random.Next()),
-      dispatcher(world, place, contents, effects, tenancy.pacing.flush_interval),
+      scenery(world, place, contents, now),
+      dispatcher(world, place, contents, scenery, effects, tenancy.pacing.flush_interval),
       ledger(tenancy.lease, id, state, contents, effects) {
   state.set_key(place.key());
 }
 
-Entity& Site::Create(const v1::Kind& kind, Entity* holder) {
+Entity& Site::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
   v1::EntityState fresh;
   fresh.set_kind(kind.key());
   fresh.set_closure(kind.closure());
   fresh.set_holding(HoldingBy(holder));
   if (holder == nullptr) *fresh.mutable_motion()->mutable_to() = ToProto(RandomSpot(place, random));
-  Entity& entity = contents.Add(tenancy.NewId(), kind, std::move(fresh), holder);
-  dispatcher.Moved(entity);
+  fresh.set_facing(static_cast<float>(random.Below(360)));
+  if (kind.lamp().starts_lit()) fresh.mutable_flame()->set_lit_ms(MillisOf(now));
+  const EntityId new_id = fixed_id != EntityId::kNone ? fixed_id : tenancy.NewId();
+  Entity& entity = contents.Add(new_id, kind, std::move(fresh), holder);
+  AwaitExpiry(*this, entity);
+  scenery.Moved(entity);
   ledger.Touch(entity.id, Durability::kHard);
   return entity;
 }
@@ -57,18 +64,20 @@ Entity& Site::Admit(std::span<const v1::Row> rows) {
     Entity& entity =
         contents.Add(EntityId{row.id()}, kind, row.state(), contents.Find(EntityId{row.parent()}));
     entity.state.set_closure(Reconcile(row.state().closure(), kind));
+    AwaitExpiry(*this, entity);
   }
   Entity& root = *contents.Find(EntityId{rows.front().id()});
   // A walk does not outlast a visit, and the Place may have been made smaller.
   *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(place, root.motion().At(now))));
-  dispatcher.Moved(root);
+  scenery.Moved(root);
   return root;
 }
 
 void Site::Awaken(Entity& root) {
   for (const Entity* entity : TreeOf(root)) {
     if (!IsActor(*entity->kind)) continue;
-    effects.Add(effect::Awaken{entity->id, entity->kind, entity->state, random.Next()});
+    effects.Add(effect::Awaken{entity->id, entity->kind, entity->state, random.Next(),
+                               !entity->kind->relays().empty()});
   }
 }
 
@@ -88,27 +97,36 @@ void Site::Move(Entity& entity, Entity* holder) {
   const Vec spot = entity.motion().At(now);
   // Its old holder's row does not change, but must not be stored as older than this move.
   if (entity.holder != nullptr) ledger.Touch(entity.holder->id, Durability::kHard);
+  if (entity.state.holding() == v1::HOLDING_WORN) scenery.Altered(*entity.holder);
   contents.Move(entity, holder);
   entity.state.set_holding(HoldingBy(holder));
   entity.state.clear_motion();
   if (holder == nullptr) *entity.state.mutable_motion() = ToProto(Motion::Resting(spot));
-  dispatcher.Moved(entity);
+  scenery.Moved(entity);
   ledger.Touch(entity.id, Durability::kHard);
 }
 
 void Site::SetMotion(Entity& entity, const Motion& motion) {
   *entity.state.mutable_motion() = ToProto(motion);
-  dispatcher.Moved(entity);
+  if (!motion.resting())
+    entity.state.set_facing(static_cast<float>(Bearing(motion.from, motion.to)));
+  scenery.Moved(entity);
   ledger.Touch(entity.id, Durability::kSoft);
 }
 
+void Site::Alter(Entity& entity, Durability durability) {
+  scenery.Altered(entity);
+  if (entity.exit == nullptr) ledger.Touch(entity.id, durability);
+}
+
 void Site::Destroy(Entity& entity) {
+  if (entity.state.holding() == v1::HOLDING_WORN) scenery.Altered(*entity.holder);
   Leave(entity);
   for (const Entity* gone : TreeOf(entity)) {
     ledger.Delete(gone->id);
     if (IsActor(*gone->kind)) effects.Add(effect::Dismiss{gone->id});
   }
-  dispatcher.Moved(entity);
+  scenery.Moved(entity);
   contents.Remove(entity);
 }
 

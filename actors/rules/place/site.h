@@ -48,7 +48,7 @@ struct Site {
   Site& operator=(const Site&) = delete;
 
   // Makes a new entity, as its kind has it, at a random spot if `holder` is null.
-  Entity& Create(const v1::Kind& kind, Entity* holder);
+  Entity& Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id = EntityId::kNone);
   // Takes in stored rows, holders first, and returns the first.
   Entity& Admit(std::span<const v1::Row> rows);
   // Starts the actors of an entity and of all that it holds.
@@ -59,7 +59,10 @@ struct Site {
 
   // Into a holder, or if that is null to where it now is in the Place.
   void Move(Entity& entity, Entity* holder);
+  // It faces the way that it moves.
   void SetMotion(Entity& entity, const Motion& motion);
+  // Its state has been changed in a way that may show.
+  void Alter(Entity& entity, Durability durability);
   void Destroy(Entity& entity);
 
   void Send(EntityId to, v1::PlaceMessage message);
@@ -76,6 +79,7 @@ struct Site {
   v1::PlaceState state;
   Effects effects;
   Containment contents;
+  Scenery scenery;
   Dispatcher dispatcher;
   Ledger ledger;
   Timers timers;

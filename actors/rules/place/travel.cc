@@ -92,7 +92,7 @@ Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
       departure.changed.push_back(departure.rows.back());
     }
   }
-  site_.dispatcher.Moved(traveller);
+  site_.scenery.Moved(traveller);
   site_.contents.Remove(traveller);
   return departure;
 }
@@ -139,6 +139,7 @@ Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
     const Vec anywhere = RandomSpot(site_.place, site_.random);
     const Vec doorway = exit != nullptr ? PositionOf(site_.place, *exit) : anywhere;
     const double step = std::min(kInward, 1 / std::max(Distance(doorway, anywhere), 1.0));
+    entity.state.set_facing(static_cast<float>(Bearing(doorway, Vec())));
     site_.SetMotion(entity, Motion::Resting(doorway + (anywhere - doorway) * step));
   }
   if (stored.character().newborn()) {

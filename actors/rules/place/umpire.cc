@@ -37,7 +37,7 @@ void LogResult(Entity& actor, const Act& act, const v1::Result& result) {
 
 }  // namespace
 
-void Umpire::Perform(const Act& act, std::optional<v1::Outcome> answer) {
+void Umpire::Perform(const Act& act, const v1::PlaceMessage* reply) {
   Entity* actor = site_.contents.Find(act.actor);
   if (actor == nullptr) return;
 
@@ -47,8 +47,7 @@ void Umpire::Perform(const Act& act, std::optional<v1::Outcome> answer) {
   std::visit(Overloaded{[&](const Answer& verdict) {
                           result.set_outcome(verdict.outcome);
                           result.set_message(verdict.message);
-                          // Another Place may have made a hard change for it.
-                          Conclude(*actor, act, result, answer == v1::OUTCOME_OK);
+                          Conclude(*actor, act, result, reply != nullptr && reply->hard());
                         },
                         [&](const Consult& consult) { Ask(*actor, act, consult.question); },
                         [&](const Depart& depart) {
@@ -56,12 +55,12 @@ void Umpire::Perform(const Act& act, std::optional<v1::Outcome> answer) {
                           LogResult(*actor, act, result);
                           travel_.Leave(*actor, *depart.exit, result);
                         }},
-             Judge(*actor, act, answer));
+             Judge(*actor, act, reply));
 }
 
 // A command with several objects succeeds if it does for any, and tells why it left the others.
-Verdict Umpire::Judge(Entity& actor, const Act& act, std::optional<v1::Outcome> answer) {
-  const Deed deed{.site = site_, .earshot = earshot_, .actor = actor, .act = act, .answer = answer};
+Verdict Umpire::Judge(Entity& actor, const Act& act, const v1::PlaceMessage* reply) {
+  const Deed deed{.site = site_, .actor = actor, .act = act, .reply = reply};
   if (act.objects.size() <= 1)
     return JudgeOne(deed, act.objects.empty() ? nullptr : act.objects.data());
 
@@ -104,10 +103,10 @@ void Umpire::Conclude(Entity& actor, const Act& act, const v1::Result& result, b
 }
 
 void Umpire::Ask(Entity& actor, const Act& act, v1::PlaceMessage message) {
-  // The other Place knows a repeated question by its command id. So the ids before it must be
+  // The other Place knows a repeated request by its command id. So the ids before it must be
   // durable, or a crash would renumber it; and a creature's ids, which never are, cannot serve.
   const uint64_t id = actor.player() ? act.command_id : site_.random.Next();
-  if (actor.player()) {
+  if (actor.player() && message.hard()) {
     *actor.state.mutable_character()->mutable_log() = act.log;
     site_.ledger.Touch(actor.id, Durability::kHard);
   }
@@ -128,12 +127,13 @@ void Umpire::KeepAsking(EntityId actor, uint64_t command_id) {
   site_.timers.At(site_.now + kAskAgain, [=, this] { KeepAsking(actor, command_id); });
 }
 
-void Umpire::Answered(const v1::Asker& asker, v1::Outcome answer) {
+void Umpire::Answered(const v1::PlaceMessage& reply) {
+  const v1::Asker& asker = reply.asker();
   const auto open = questions_.find(EntityId{asker.actor()});
   if (open == questions_.end() || open->second.message.asker().command_id() != asker.command_id()) {
     return;
   }
-  Perform(questions_.extract(open).mapped().act, answer);
+  Perform(questions_.extract(open).mapped().act, &reply);
 }
 
 }  // namespace umwelt

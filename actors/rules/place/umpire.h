@@ -2,10 +2,8 @@
 #pragma once
 
 #include <map>
-#include <optional>
 
 #include "actors/rules/place/act.h"
-#include "actors/rules/place/earshot.h"
 #include "actors/rules/place/travel.h"
 #include "actors/rules/verbs/verb.h"
 
@@ -16,13 +14,12 @@ class Umpire {
   // How often an unanswered question to another Place is asked again.
   static constexpr Millis kAskAgain = std::chrono::seconds(1);
 
-  Umpire(Site& site, Earshot& earshot, Travel& travel)
-      : site_(site), earshot_(earshot), travel_(travel) {}
+  Umpire(Site& site, Travel& travel) : site_(site), travel_(travel) {}
 
-  void Perform(const Act& act) { Perform(act, std::nullopt); }
+  void Perform(const Act& act) { Perform(act, nullptr); }
 
   // Another Place has answered a question.
-  void Answered(const v1::Asker& asker, v1::Outcome answer);
+  void Answered(const v1::PlaceMessage& reply);
 
  private:
   struct Question {
@@ -30,15 +27,14 @@ class Umpire {
     v1::PlaceMessage message;
   };
 
-  void Perform(const Act& act, std::optional<v1::Outcome> answer);
-  Verdict Judge(Entity& actor, const Act& act, std::optional<v1::Outcome> answer);
+  void Perform(const Act& act, const v1::PlaceMessage* reply);
+  Verdict Judge(Entity& actor, const Act& act, const v1::PlaceMessage* reply);
   Verdict JudgeOne(Deed deed, const Operand* object);
   void Conclude(Entity& actor, const Act& act, const v1::Result& result, bool hard);
   void Ask(Entity& actor, const Act& act, v1::PlaceMessage message);
   void KeepAsking(EntityId actor, uint64_t command_id);
 
   Site& site_;
-  Earshot& earshot_;
   Travel& travel_;
   std::map<EntityId, Question> questions_;
 };

@@ -6,12 +6,8 @@
 namespace umwelt::verbs {
 namespace {
 
-Answer NotCarried(const Deed& deed) {
-  return Refuse(v1::OUTCOME_NOT_CARRIED, "You are not carrying {}.", deed.object);
-}
-
 // Every verb that moves its object does it here. `other` is the event's target.
-Answer Relocate(const Deed& deed, Entity* holder, const Entity* other) {
+Answer Relocate(const Deed& deed, Entity* holder, Entity* other, bool worn = false) {
   Entity& thing = *deed.object;
   if (holder != nullptr) {
     if (holder == &thing || holder->IsWithin(thing)) {
@@ -24,6 +20,10 @@ Answer Relocate(const Deed& deed, Entity* holder, const Entity* other) {
   }
   Vacate(deed.site, thing);
   deed.site.Move(thing, holder);
+  if (worn) {
+    thing.state.set_holding(v1::HOLDING_WORN);
+    deed.site.scenery.Altered(*holder);
+  }
   Show(deed.site,
        {.verb = deed.act.verb->name, .subject = &deed.actor, .object = &thing, .target = other});
   return {};
@@ -42,12 +42,12 @@ Verdict Take(const Deed& deed) {
 }
 
 Verdict Drop(const Deed& deed) {
-  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed);
+  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
   return Relocate(deed, nullptr, nullptr);
 }
 
 Verdict Give(const Deed& deed) {
-  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed);
+  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
   if (deed.target.entity == &deed.actor) {
     return Refuse(v1::OUTCOME_ALREADY_SO, "You already have {}.", deed.object);
   }
@@ -58,7 +58,7 @@ Verdict Give(const Deed& deed) {
 }
 
 Verdict Put(const Deed& deed) {
-  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed);
+  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
   if (!deed.target->kind->container()) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot put anything in {}.", deed.target);
   }
@@ -67,6 +67,23 @@ Verdict Put(const Deed& deed) {
     return Refuse(v1::OUTCOME_ALREADY_SO, "{} is already in {}.", deed.object, deed.target);
   }
   return Relocate(deed, deed.target.entity, deed.target.entity);
+}
+
+Verdict Wear(const Deed& deed) {
+  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
+  if (!deed.object->kind->wearable())
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot wear {}.", deed.object);
+  if (deed.object->state.holding() == v1::HOLDING_WORN) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You are already wearing {}.", deed.object);
+  }
+  return Relocate(deed, &deed.actor, nullptr, true);
+}
+
+Verdict Remove(const Deed& deed) {
+  if (deed.object->holder != &deed.actor || deed.object->state.holding() != v1::HOLDING_WORN) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You are not wearing {}.", deed.object);
+  }
+  return Relocate(deed, &deed.actor, nullptr);
 }
 
 Verdict Eat(const Deed& deed) {

@@ -1,79 +1,127 @@
 #include <algorithm>
 
 #include "actors/rules/entity/inhabitant.h"
-#include "actors/rules/entity/intent.h"
 #include "actors/rules/entity/naming.h"
-#include "actors/rules/language/prose.h"
+#include "actors/rules/language/phrases.h"
+#include "actors/rules/place/doors.h"
 #include "actors/rules/verbs/rules.h"
 
 namespace umwelt::verbs {
 namespace {
 
-std::string LookToward(const Scene& scene, const std::string& word) {
-  const std::string direction(CompassDirection(word).value_or(word));
-  if (const Way* way = scene.FindWay(direction)) return DescribeWay(*way);
-  const v1::Detail* detail = FindDetail(scene, direction);
-  return detail != nullptr ? detail->description() : "You find nothing of note that way.";
+// How much light an exit lets through to somebody who looks.
+double Clearness(const Site& site, const v1::Exit& exit) {
+  const v1::Kind& door = DoorKindOf(site.world, exit);
+  const bool shut = IsShut(site, exit);
+  const v1::Gain* given = FindGain(shut ? door.passes_closed() : exit.passes(), kLight);
+  if (given == nullptr && !shut) given = FindGain(door.passes_open(), kLight);
+  return given != nullptr ? given->gain() : shut ? 0 : 1;
 }
 
-// By its name, or by any word that one of its forms begins with.
-const Verb* VerbCalled(const std::string& word) {
-  if (const Verb* verb = FindVerb(word); verb != nullptr && !verb->forms.empty()) return verb;
-  for (const Verb& verb : Verbs()) {
-    for (const std::string_view form : verb.forms) {
-      const std::string choices = fmt::format("|{}|", form.substr(0, form.find(' ')));
-      if (choices.find('|' + word + '|') != std::string::npos) return &verb;
-    }
+Findings FindingsOn(const Scene& scene, const ThingPtr& thing, std::string text) {
+  Findings findings{.text = std::move(text), .thing = thing};
+  if (thing->kind != nullptr && thing->seen()) findings.prose = thing->kind->description();
+  std::ranges::copy_if(scene.things, std::back_inserter(findings.contents),
+                       [&](const ThingPtr& held) { return scene.IsWithin(*held, thing->handle); });
+  return findings;
+}
+
+// A look at length is one with every sense that works from afar.
+Answer Regard(const Intent& intent, const Self& self, Length length) {
+  if (intent.detail != nullptr) {
+    self.Tell({.text = intent.detail->description(), .prose = intent.detail->description()});
+    return {};
   }
-  return CompassDirection(word) ? FindVerb("go") : nullptr;
+  const ThingPtr thing = intent.objects.empty() ? nullptr : intent.objects.front();
+  if (thing == nullptr) self.senses.Observe(self.now);
+  const Scene& scene = self.scene();
+  std::vector<Sensation> sensations;
+  for (const v1::Sense& sense : scene.nature->senses()) {
+    if (length == Length::kShort || !IsSensation(self.world.medium(sense.medium()))) continue;
+    std::ranges::move(self.senses.Seek(sense, thing.get(), self.now),
+                      std::back_inserter(sensations));
+  }
+  if (thing == nullptr) {
+    if (self.reporter != nullptr) self.reporter->View(self.senses, self.now, length);
+    return {};
+  }
+  Findings findings = FindingsOn(scene, thing, DescribeThing(scene, *thing, length));
+  if (length == Length::kLong && !thing->self) {
+    findings.text += Capitalize(fmt::format(" You find {} {}.", Definite(*thing, "it"),
+                                            Whereabouts(scene, *thing, self.now)));
+  }
+  findings.sensations = std::move(sensations);
+  self.Tell(findings);
+  return {};
 }
 
 }  // namespace
 
-Answer Look(const Intent& intent, const Self& self) {
-  const bool around = intent.objects.empty() && intent.words.empty();
-  if (around) self.senses.Observe(self.now);
-  if (self.reporter == nullptr) return {};
+Answer Look(const Intent& intent, const Self& self) { return Regard(intent, self, Length::kShort); }
 
-  const Scene& scene = *self.senses.scene();
-  if (around) {
-    self.reporter->View(scene, self.now);
-  } else if (!intent.objects.empty()) {
-    const Thing& thing = *intent.objects.front();
-    self.reporter->Describe(scene, &thing, thing.kind != nullptr ? thing.kind->description() : "",
-                            DescribeThing(scene, thing), self.now);
-  } else {
-    const std::string prose =
-        intent.detail != nullptr ? intent.detail->description() : LookToward(scene, intent.words);
-    self.reporter->Describe(scene, nullptr, prose, prose, self.now);
+Answer Examine(const Intent& intent, const Self& self) {
+  return Regard(intent, self, Length::kLong);
+}
+
+Verdict Peer(const Deed& deed) {
+  Site& site = deed.site;
+  const v1::Exit* exit = FindExit(site.place, deed.act.words);
+  const double clearness = exit == nullptr || exit->hidden() ? 0 : Clearness(site, *exit);
+  if (clearness == 0) return Answer{};
+  if (deed.reply == nullptr) {
+    Consult consult;
+    consult.question.set_to(Raw(PlaceId(exit->to())));
+    consult.question.mutable_glimpse_query();
+    return consult;
   }
+  const double metres = Distance(deed.actor.motion().At(site.now), PositionOf(site.place, *exit));
+  v1::Glimpse glimpse = deed.reply->glimpse();
+  for (v1::Stimulus& stimulus : *glimpse.mutable_stimuli()) {
+    stimulus.set_intensity(stimulus.intensity() * clearness *
+                           Falloff(site.world.medium(stimulus.medium()), metres));
+  }
+  site.dispatcher.Glimpse(deed.actor.handle, std::move(glimpse));
+  return Answer{};
+}
+
+Answer LookBeyond(const Intent& intent, const Self& self) {
+  const Scene& scene = self.scene();
+  const std::string direction(CompassDirection(intent.words).value_or(intent.words));
+  const Way* way = scene.FindWay(direction);
+  const std::optional<Prospect> prospect = self.senses.TakeProspect();
+  Findings findings;
+  if (way == nullptr) {
+    const v1::Detail* detail = FindDetail(scene, direction);
+    findings.prose = detail != nullptr ? detail->description() : "";
+  } else if (scene.sees) {
+    findings.prose = way->exit->description();
+  }
+
+  std::vector<std::string> sentences = {findings.prose};
+  if (way != nullptr && way->door != nullptr && !way->door->Text(kStateAttribute).empty()) {
+    sentences.push_back(Capitalize(
+        fmt::format("{} is {}.", Definite(*way->door), way->door->Text(kStateAttribute))));
+  }
+  if (way != nullptr && prospect && !scene.blind) {
+    sentences.push_back(
+        prospect->lit ? fmt::format("That way lies {}.", self.world.place(way->exit->to()).name())
+                      : "It is dark that way.");
+    findings.contents = prospect->things;
+    if (!findings.contents.empty())
+      sentences.push_back(fmt::format("You see {} there.", ListThings(findings.contents)));
+  }
+  std::erase(sentences, "");
+  findings.text = sentences.empty() ? "You find nothing of note that way."
+                                    : fmt::to_string(fmt::join(sentences, " "));
+  self.Tell(findings);
   return {};
 }
 
 Answer Inventory(const Intent& /*intent*/, const Self& self) {
-  const Scene& scene = *self.senses.scene();
-  if (self.reporter != nullptr) {
-    self.reporter->Describe(scene, scene.self.get(), "", DescribeBelongings(scene), self.now);
-  }
+  Findings findings = FindingsOn(self.scene(), self.scene().self, DescribeBelongings(self.scene()));
+  findings.prose.clear();
+  self.Tell(findings);
   return {};
-}
-
-Answer Help(const Intent& intent, const Self& /*self*/) {
-  std::vector<std::string> lines;
-  if (intent.words.empty()) {
-    for (const Verb& verb : Verbs()) {
-      if (!verb.forms.empty()) lines.push_back(fmt::format("{:<11}{}", verb.name, verb.help));
-    }
-    lines.emplace_back(
-        R"(Name a thing by any of its words: "loaf", "crusty", "second loaf", "all".)");
-    lines.emplace_back(R"("help take" shows the ways to type that verb.)");
-  } else if (const Verb* verb = VerbCalled(Lowercase(intent.words))) {
-    lines.emplace_back(verb->help);
-    for (const std::string_view form : verb->forms) lines.push_back(fmt::format("  {}", form));
-  } else {
-    return Refuse(v1::OUTCOME_UNKNOWN_VERB, R"(There is no such verb. "help" lists them.)");
-  }
-  return {v1::OUTCOME_OK, fmt::to_string(fmt::join(lines, "\n"))};
 }
 
 }  // namespace umwelt::verbs

@@ -20,7 +20,7 @@ void AwaitEndOfWalk(Site& site, Handle walker, Time end, Handle goal) {
     if (entity == nullptr || entity->motion().end != end) return;
     const Vec spot = entity->motion().to;
     site.SetMotion(*entity, Motion::Resting(spot));
-    const Entity* reached = site.contents.Find(goal);
+    Entity* reached = site.contents.Find(goal);
     if (reached != nullptr && Distance(reached->motion().At(site.now), spot) <= 2 * kArmsLength) {
       Feel(site, {.verb = "reach", .subject = entity, .object = reached});
     }
@@ -43,13 +43,13 @@ Verdict Go(const Deed& deed) {
   if (beyond.players_only() && !deed.actor.player()) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Something keeps you from going there.");
   }
-  if (beyond.max_occupants() > 0 && !deed.answer) {
+  if (beyond.max_occupants() > 0 && deed.reply == nullptr) {
     Consult consult;
     consult.question.set_to(Raw(PlaceId(beyond.key())));
     consult.question.mutable_room_query();
     return consult;
   }
-  if (deed.answer == v1::OUTCOME_NO_ROOM) {
+  if (deed.reply != nullptr && deed.reply->answer() == v1::OUTCOME_NO_ROOM) {
     return Refuse(v1::OUTCOME_NO_ROOM, "There is no room for you there.");
   }
   return Depart{exit};

@@ -30,7 +30,7 @@ Answer Explain(const Deed& deed, v1::Outcome outcome) {
   }
   if (!deed.target) return Refuse(outcome, "You have no key to {}.", deed.object);
   if (deed.target->IsWithin(deed.actor)) return Refuse(outcome, "{} does not fit.", deed.target);
-  return Refuse(v1::OUTCOME_NOT_CARRIED, "You are not carrying {}.", deed.target);
+  return NotCarried(deed.target);
 }
 
 }  // namespace
@@ -47,10 +47,11 @@ Verdict Work(const Deed& deed) {
   }
 
   const bool owned_elsewhere = thing.exit != nullptr && !OwnsDoor(deed.site, thing);
-  if (owned_elsewhere && !deed.answer) {
+  if (owned_elsewhere && deed.reply == nullptr) {
     return Consult{RequestFromOwner(deed.site, thing, verb, HasKey(deed))};
   }
-  const v1::Outcome outcome = owned_elsewhere ? *deed.answer : Operate(verb, HasKey(deed), closure);
+  const v1::Outcome outcome =
+      owned_elsewhere ? deed.reply->answer() : Operate(verb, HasKey(deed), closure);
   if (outcome != v1::OUTCOME_OK) return Explain(deed, outcome);
   if (!owned_elsewhere) SetClosure(deed.site, thing, closure, verb);
   Show(deed.site, {.verb = verb, .subject = &deed.actor, .object = &thing});

@@ -5,10 +5,32 @@
 
 namespace umwelt::verbs {
 
+inline Answer NotCarried(const Named& thing) {
+  return Refuse(v1::OUTCOME_NOT_CARRIED, "You are not carrying {}.", thing);
+}
+
 // looking.cc
+Verdict Peer(const Deed& deed);
+Answer LookBeyond(const Intent& intent, const Self& self);
+Answer Examine(const Intent& intent, const Self& self);
 Answer Look(const Intent& intent, const Self& self);
 Answer Inventory(const Intent& intent, const Self& self);
+
+// help.cc
 Answer Help(const Intent& intent, const Self& self);
+
+// sensing.cc
+Verdict Contact(const Deed& deed);
+Answer Seek(const Intent& intent, const Self& self);
+Answer Focus(const Intent& intent, const Self& self);
+Answer SetSense(const Intent& intent, const Self& self);
+Answer Recall(const Intent& intent, const Self& self);
+Answer Name(const Intent& intent, const Self& self);
+
+// using.cc
+Verdict Light(const Deed& deed);
+Verdict Extinguish(const Deed& deed);
+Verdict Use(const Deed& deed);
 
 // moving.cc
 Verdict Go(const Deed& deed);
@@ -19,12 +41,16 @@ Verdict Say(const Deed& deed);
 Verdict Whisper(const Deed& deed);
 Verdict Shout(const Deed& deed);
 Verdict Emote(const Deed& deed);
+Verdict Introduce(const Deed& deed);
+Verdict Threaten(const Deed& deed);
 
 // handling.cc
 Verdict Take(const Deed& deed);
 Verdict Drop(const Deed& deed);
 Verdict Give(const Deed& deed);
 Verdict Put(const Deed& deed);
+Verdict Wear(const Deed& deed);
+Verdict Remove(const Deed& deed);
 Verdict Eat(const Deed& deed);
 
 // opening.cc: open, close, lock and unlock.

@@ -1,5 +1,4 @@
 #include "actors/rules/place/actions.h"
-#include "actors/rules/place/earshot.h"
 #include "actors/rules/verbs/rules.h"
 
 namespace umwelt::verbs {
@@ -17,7 +16,7 @@ Action Utterance(const Deed& deed) {
 }
 
 Answer Speak(const Deed& deed, double intensity, double intimacy = 0) {
-  deed.earshot.Emit(SoundOf(deed.site, Utterance(deed), intensity, intimacy));
+  Emit(deed.site, Utterance(deed), kSound, intensity, intimacy);
   return {};
 }
 
@@ -33,6 +32,31 @@ Verdict Whisper(const Deed& deed) {
 
 Verdict Emote(const Deed& deed) {
   Show(deed.site, Utterance(deed));
+  return Answer{};
+}
+
+Verdict Introduce(const Deed& deed) {
+  Action action{.verb = "introduce", .subject = &deed.actor};
+  if (!deed.object || deed.object.entity == &deed.actor) {
+    action.words =
+        deed.actor.state.name().empty() ? deed.actor.kind->name() : deed.actor.state.name();
+    if (action.words.empty()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no name.");
+  } else if (deed.act.objects.front().named) {
+    action.object = deed.object.entity;
+    action.words = deed.object.phrase;
+  } else {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You know no name for {}.", deed.object);
+  }
+  Emit(deed.site, action, kSound, kSpeechIntensity);
+  return Answer{};
+}
+
+Verdict Threaten(const Deed& deed) {
+  if (deed.object && !deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
+  Show(deed.site, {.verb = "threaten",
+                   .subject = &deed.actor,
+                   .object = deed.object.entity,
+                   .target = deed.target.entity});
   return Answer{};
 }
 

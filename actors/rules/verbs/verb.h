@@ -1,7 +1,6 @@
 // What a verb is. A new one is a rule, a row in table.cc and a test.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,7 +16,6 @@
 
 namespace umwelt {
 
-class Earshot;
 struct Entity;
 struct Intent;
 struct Self;
@@ -36,13 +34,12 @@ struct Named {
 // What a rule that runs in a Place works with. Its operands are there, and in range.
 struct Deed {
   Site& site;
-  Earshot& earshot;
   Entity& actor;
   const Act& act;
   Named object;
   Named target;
   // Set when the rule is run again after a Consult.
-  std::optional<v1::Outcome> answer;
+  const v1::PlaceMessage* reply = nullptr;
 };
 
 struct Answer {
@@ -79,12 +76,14 @@ struct Verb {
   //   <things>     one object, or many    <detail>     something to look at
   //   <target>     the other party        <position>   two or three numbers
   //   <holder>     the target, which the object is in
+  //   <sense>      one of the character's own
   std::vector<std::string_view> forms;
   std::string_view help;
   // How an event with this verb is told. See Narrate.
   std::string_view narration;
 
-  // One that changes the world runs in the Place. One that does not, in the entity.
+  // What changes the world runs in the Place, and what does not in the entity. With both, the
+  // reflex follows if the rule allows it.
   Verdict (*rule)(const Deed&) = nullptr;
   Answer (*reflex)(const Intent&, const Self&) = nullptr;
 
@@ -93,7 +92,9 @@ struct Verb {
   Range range = Range::kReach;
 };
 
+// Rows may share a name, where one word does two things: "close door" and "close eyes".
 std::span<const Verb> Verbs();
+// The first of that name.
 const Verb* FindVerb(std::string_view name);
 
 }  // namespace umwelt

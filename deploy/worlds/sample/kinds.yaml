@@ -3,12 +3,16 @@ kinds:
   traveller:
     is: human
     description: Dusty to the knees, and plainly not from here.
+    # Nobody knows a traveller's name until they are introduced.
+    stranger: true
+    appearance: traveller
 
   baker:
     is: human
     pronoun: she
     adjectives: [floury]
     description: Her sleeves are rolled to the shoulder, and her eyebrows are white with flour.
+    appearance: baker
     influences: [baking]
     brain:
       both:
@@ -19,6 +23,7 @@ kinds:
     adjectives: [tabby]
     posture: sitting
     description: It has one torn ear, and the air of owning the village.
+    appearance: cat
     senses: {sight: 10, hearing: 10, smell: 10}
     brain:
       right:
@@ -27,13 +32,22 @@ kinds:
   wolf:
     is: creature
     plural: wolves
-    adjectives: [grey]
+    colour: grey
+    relative_size: 200
+    mistaken_for: [sheep]
+    appearance: wolf
     speed: 2.5 m/s
     description: Lean, long in the leg, and in no hurry.
     senses: {hearing: 10, smell: 100}
     brain:
       both:
         - wander: {every: 25 s, stay_in_region: true}
+
+  sheep:
+    is: creature
+    colour: grey
+    mistaken_for: [wolf]
+    appearance: sheep
 
   # Things to carry.
   food:
@@ -46,16 +60,25 @@ kinds:
     adjectives: [crusty]
     keywords: [bread]
     description: Still warm, and slashed three times across the top.
+    taste: salt and rye
+    feel: warm and rough
+    appearance: loaf
 
   apple:
     is: food
-    adjectives: [red]
+    colour: red
+    taste: autumn
 
   satchel:
     is: item
     adjectives: [leather]
     keywords: [bag]
     container: true
+
+  torch:
+    is: item
+    flame: {burns: 6 h}
+    appearance: torch
 
   iron-key:
     is: item
@@ -90,6 +113,6 @@ kinds:
 
 influences:
   baking:
-    properties: {perfume: bread}
+    properties: {perfume: fresh bread}
     shows:
       smell: {perfume: 5}

@@ -8,3 +8,4 @@ playable:
     kit:
       - kind: satchel
         contents: [apple]
+      - torch

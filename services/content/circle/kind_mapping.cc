@@ -21,6 +21,9 @@ constexpr int kLidClosable = 1;
 constexpr int kLidClosed = 4;
 constexpr int kLidLocked = 8;
 
+// A day is 24 of the game's hours there, and two real ones here.
+constexpr int kMinutesPerGameHour = 5;
+
 struct Sex {
   std::string_view pronoun;
   std::string_view noun;
@@ -80,6 +83,48 @@ void MapContainer(const Object& object, const Records& records, Yaml& kind, Warn
   SetLid(state, key, records, kind);
 }
 
+// It shows only to those who see the invisible.
+void MakeInvisible(Yaml& shows) {
+  shows.Set("light", "none").Set("infrared", "none");
+  shows.Set("invisible", Yaml::Map(Yaml::Layout::kCompact).Set("kind", "10").Set("identity", "1"));
+}
+
+void MapSenses(const Mob& mob, Yaml& kind) {
+  const bool blind = mob.affects[kMobBlind];
+  Yaml senses = Yaml::Map(Yaml::Layout::kCompact);
+  if (blind) senses.Set("sight", "none");
+  if (mob.affects[kMobSeesInvisible] && !blind) senses.Set("invisible", "1");
+  if (mob.affects[kMobInfravision] && !blind) senses.Set("infrared", "1");
+  if (mob.affects[kMobSensesLife]) senses.Set("life", "1");
+  if (mob.affects[kMobSensesMagic]) senses.Set("magic", "1");
+  Yaml shows = Yaml::Map();
+  if (mob.affects[kMobInvisible]) MakeInvisible(shows);
+  kind.Set("senses", std::move(senses)).Set("shows", std::move(shows));
+}
+
+void MapEmissions(const Object& object, Yaml& kind, Warnings& warnings) {
+  const int hours = object.values[2];
+  if (object.type == kTypeLight && hours != 0) {
+    Yaml flame = Yaml::Map(Yaml::Layout::kCompact).Set("intensity", "3");
+    if (hours > 0) flame.Set("burns", fmt::format("{} min", int64_t{hours} * kMinutesPerGameHour));
+    kind.Set("flame", std::move(flame));
+    if (object.effects[kObjectGlows])
+      warnings.Count(object.source, "lights that also glow do so only when lit");
+  } else if (object.effects[kObjectGlows]) {
+    kind.Set("glow", "0.1");
+  }
+  if (object.type == kTypeLight && hours == 0)
+    warnings.Count(object.source, "lights with no hours left cannot be lit");
+  Yaml shows = Yaml::Map();
+  if (object.effects[kObjectHums]) {
+    kind.Set("sound", "a hum");
+    shows.Set("sound", "0.1");
+  }
+  if (object.effects[kObjectMagic]) shows.Set("magic", "1");
+  if (object.effects[kObjectInvisible]) MakeInvisible(shows);
+  kind.Set("shows", std::move(shows));
+}
+
 }  // namespace
 
 Yaml MapMob(const Mob& mob) {
@@ -89,6 +134,7 @@ Yaml MapMob(const Mob& mob) {
   kind.Set("pronoun", sex.pronoun)
       .Set("line", Sanitize(mob.line))
       .Set("description", Unwrap(mob.description));
+  MapSenses(mob, kind);
   if (!mob.actions[kMobStaysPut]) kind.Set("brain", MapBrain(mob));
   return kind;
 }
@@ -104,6 +150,8 @@ Yaml MapObject(const Object& object, const Records& records, const Boot& boot, W
       .Set("description", Unwrap(description.text))
       .Set("details", MapDetails(extras, warnings));
   if (object.type == kTypeFood) kind.Set("edible", "true");
+  if ((object.wear & kWearOnBody).any()) kind.Set("wearable", "true");
+  MapEmissions(object, kind, warnings);
   if (object.type == kTypeContainer || boot.holders.contains(object.number)) {
     kind.Set("container", "true");
   }

@@ -74,9 +74,9 @@ class Losses {
 
 void ReportRoom(const Room& room, Warnings& warnings) {
   const Losses lose(room, warnings);
-  if (room.flags[kRoomDark]) warnings.Count(room.source, "dark rooms are lit like any other");
-  lose.OfFlags(room.flags, "room flags", kRoomFlagNames, {kRoomDark, kRoomNoMobs, kRoomOnePerson});
-  lose.If(room.sector != 0, "sector types");
+  lose.OfFlags(room.flags, "room flags", kRoomFlagNames,
+               {kRoomDark, kRoomNoMobs, kRoomIndoors, kRoomSoundproof, kRoomOnePerson});
+  lose.If(room.sector != 0, "sector types, beyond being outdoors,");
   for (const auto& [direction, exit] : room.exits) {
     lose.If(exit.door == 2 || exit.door == 4, "doors' pickproof marks");
   }
@@ -85,7 +85,9 @@ void ReportRoom(const Room& room, Warnings& warnings) {
 void ReportMob(const Mob& mob, Warnings& warnings) {
   const Losses lose(mob, warnings);
   lose.OfFlags(mob.actions, "mobs' action flags", kActionNames, {kMobStaysPut, kMobStaysInZone});
-  lose.OfFlags(mob.affects, "mobs' affects", kAffectNames);
+  lose.OfFlags(mob.affects, "mobs' affects", kAffectNames,
+               {kMobBlind, kMobInvisible, kMobSeesInvisible, kMobSensesMagic, kMobSensesLife,
+                kMobInfravision});
   lose.If(true, "mobs' levels, combat numbers and experience");
   lose.If(mob.alignment != 0, "mobs' alignments");
   lose.If(mob.gold != 0, "mobs' purses of gold");
@@ -101,11 +103,13 @@ void ReportObject(const Object& object, Warnings& warnings) {
   if (object.type == kTypeContainer || object.type == kTypeFood || object.type == kTypeKey) {
     lose.If(object.type == kTypeContainer, "containers' capacities and pickproof marks");
     lose.If(object.type == kTypeFood, "foods' nourishment and poison");
-  } else {
+  } else if (object.type != kTypeLight) {
     lose.If(true, "object types and their values", type);
   }
-  lose.OfFlags(object.effects, "objects' extra flags", kEffectNames);
-  lose.OfFlags(object.wear, "objects' wear flags", kWearNames, {kWearTake});
+  lose.OfFlags(object.effects, "objects' extra flags", kEffectNames,
+               {kObjectGlows, kObjectHums, kObjectInvisible, kObjectMagic});
+  lose.OfFlags(object.wear, "the parts of the body that objects are worn or held on", kWearNames,
+               {kWearTake});
   lose.OfFlags(object.affects, "objects' affects", kAffectNames);
   lose.If(object.weight_pounds != 0, "objects' weights");
   lose.If(object.cost != 0 || object.rent != 0, "objects' costs and rents");

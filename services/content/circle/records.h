@@ -22,10 +22,24 @@ constexpr size_t Bit(char letter) { return letter - 'a'; }
 
 inline constexpr size_t kRoomDark = Bit('a');
 inline constexpr size_t kRoomNoMobs = Bit('c');
+inline constexpr size_t kRoomIndoors = Bit('d');
+inline constexpr size_t kRoomSoundproof = Bit('f');
 inline constexpr size_t kRoomOnePerson = Bit('i');
 inline constexpr size_t kMobStaysPut = Bit('b');
 inline constexpr size_t kMobStaysInZone = Bit('g');
+inline constexpr size_t kMobBlind = Bit('a');
+inline constexpr size_t kMobInvisible = Bit('b');
+inline constexpr size_t kMobSeesInvisible = Bit('d');
+inline constexpr size_t kMobSensesMagic = Bit('e');
+inline constexpr size_t kMobSensesLife = Bit('f');
+inline constexpr size_t kMobInfravision = Bit('k');
+inline constexpr size_t kObjectGlows = Bit('a');
+inline constexpr size_t kObjectHums = Bit('b');
+inline constexpr size_t kObjectInvisible = Bit('f');
+inline constexpr size_t kObjectMagic = Bit('g');
 inline constexpr size_t kWearTake = Bit('a');
+// From the finger to the wrist. The rest are for wielding and holding.
+inline constexpr Flags kWearOnBody{0b1'1111'1111'1110};
 
 inline constexpr int kTypeLight = 1;
 inline constexpr int kTypeContainer = 15;

@@ -114,6 +114,9 @@ class Mapper {
     Yaml place = Yaml::Map()
                      .Set("name", name.empty() ? fmt::format("Room {}", room.number) : name)
                      .Set("description", Unwrap(room.description));
+    if (room.flags[kRoomDark]) place.Set("dark", "true");
+    if (!room.flags[kRoomIndoors] && room.sector != 0) place.Set("outdoors", "true");
+    if (room.flags[kRoomSoundproof]) place.Set("soundproof", "true");
     if (room.flags[kRoomNoMobs]) place.Set("players_only", "true");
     if (room.flags[kRoomOnePerson]) place.Set("max_occupants", "1");
 

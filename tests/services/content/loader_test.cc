@@ -21,7 +21,10 @@ TEST(Loader, LoadsTheSampleWorld) {
 
 TEST(Loader, FillsInDefaults) {
   const v1::World world = SoundWorld(LoadWith("places: {wood-edge: }"));
-  EXPECT_EQ(world.settings().ShortDebugString(), "beat_ms: 1000 reach: 10 perception_floor: 0.001");
+  EXPECT_EQ(world.settings().ShortDebugString(),
+            "beat_ms: 1000 reach: 10 perception_floor: 0.001 attention: 0.1 day_ms: 7200000 "
+            "daylight: 100 twilight: 1 moonlight: 0.1 indoor_light: 1 exit_gain: 0.05 "
+            "door_gain: 0.005 relay_floor: 0.1");
   EXPECT_EQ(ByKey(world.places(), "wood-edge").ShortDebugString(),
             R"(key: "wood-edge" region: "a" name: "Wood Edge" extent { x: 7 y: 7 z: 3 })");
   EXPECT_EQ(world.media_size(), 16);
@@ -93,7 +96,9 @@ influences: {fed: , proud: }
   EXPECT_THAT(griffin.adjectives(), ElementsAre("golden"));
   EXPECT_THAT(griffin.influences(), ElementsAre("fed", "proud"));
   EXPECT_EQ(griffin.senses_size(), 4);
-  EXPECT_EQ(griffin.senses(0).ShortDebugString(), R"(name: "sight" medium: "light" power: 5)");
+  EXPECT_EQ(
+      griffin.senses(0).ShortDebugString(),
+      R"(name: "sight" medium: "light" power: 5 dazzle_control: 1 memory_ms: 60000 skill: 1)");
 }
 
 TEST(Kinds, InheritANounOnlyIfItWasWritten) {

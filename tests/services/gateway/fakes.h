@@ -115,6 +115,7 @@ class FakeRealm final : public Realm {
   v1::StatusResponse Status() const override;
   absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) override;
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override;
+  absl::Status Emit(const v1::EmitRequest& /*request*/) override { return absl::OkStatus(); }
   absl::Status Kick(const v1::KickRequest& request) override;
 
   // Waits for the join with this number, from 0.

@@ -12,10 +12,14 @@ places:
     name: The Village Square
     description: >
       Crooked houses lean together around a patch of cobbles. A painted sign creaks over the bakery
-      to the north, and a lane runs east toward the trees.
+      to the north, a tower leans over the south side, and a lane runs east toward the trees.
     size: [8, 8]
+    outdoors: true
+    ambient:
+      - {medium: light, intensity: 0.05, what: the stars}
     exits:
       north: {to: bakery, door: bakery-door}
+      south: study
       east: {to: lane, description: The lane dips between two hedges.}
     details:
       sign, painted sign: A golden loaf, and under it the words "Since before you were hungry".
@@ -42,6 +46,7 @@ places:
   lane:
     name: Mill Lane
     description: Hedges close in on both sides. The square lies west, and the wood begins to the east.
+    outdoors: true
     exits:
       west: square
       east: wood-edge

@@ -14,6 +14,9 @@ places:
     description: >
       Alders stand with their feet in the stream. An old mill sags on the north bank, and a path
       winds east.
+    outdoors: true
+    ambient:
+      - {medium: sound, intensity: 0.5, what: running water}
     exits:
       west: lane
       east: clearing
@@ -23,10 +26,12 @@ places:
     name: A Clearing
     description: Long grass ripples across a wide gap in the trees.
     size: [40, 40]
+    outdoors: true
     exits:
       west: wood-edge
     population:
       - wolf
+      - {kind: sheep, at: [-12, -15]}
       - {kind: brass-key, at: [12, 8], respawn: 10 min}
 
   mill:
@@ -36,6 +41,9 @@ places:
     exits:
       south: {to: wood-edge, door: mill-door}
       up: loft
+    population:
+      - {kind: telephone, at: [3, 0]}
+      - {kind: telephone-line, at: [3, 0], channel: mill-line}
 
   loft:
     name: The Mill Loft

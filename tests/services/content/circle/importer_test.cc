@@ -234,7 +234,7 @@ TEST_F(Importer, ReportsWhatItLeavesOutAndCopiesTheCredits) {
   source_.Put("CREDITS", "Ann");
   Convert();
   const std::vector<std::string> warnings = Described(report_.warnings());
-  EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:26", "dark rooms")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:1", "sector types")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:17", "no room 999")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.mob:12", "SCAVENGER 1")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.obj:1", "weights are not carried over (3)")));
@@ -276,7 +276,44 @@ TEST_F(Importer, ReadsTbaMud) {
   EXPECT_EQ(ByKey(world.regions(), "roost-1").credits(), "Built by Ann");
   const std::vector<std::string> warnings = Described(report_.warnings());
   EXPECT_THAT(warnings, Contains(HasSubstr("attached triggers are not carried over (3)")));
-  EXPECT_THAT(warnings, Contains(HasSubstr("INVISIBLE 1")));
+  EXPECT_EQ(ByKey(world.kinds(), "owl-100").shows().rbegin()->medium(), "invisible");
+}
+
+TEST_F(Importer, MapsLightAndTheSenses) {
+  Put("wld",
+      "#100\nCrypt~\n~\n1 af 0\nS\n#101\nField~\n~\n1 0 2\nS\n#102\nTent~\n~\n1 d 2\nS\n$\n");
+  const std::string numbers = " 0 S\n1 2 3 1d1+1 1d1+1\n0 0\n8 8 1\n";
+  Put("mob", "#100\nbat~\na bat~\n~\n~\nb af" + numbers + "#101\nimp~\nan imp~\n~\n~\nb bdk" +
+                 numbers + "$\n");
+  Put("obj",
+      "#100\ntorch~\na torch~\n~\n~\n1 0 a\n0 0 24 0\n1 1 1\n"
+      "#101\nlamp~\na lamp~\n~\n~\n1 0 a\n0 0 -1 0\n1 1 1\n"
+      "#102\nring~\na ring~\n~\n~\n9 abg ab\n0 0 0 0\n1 1 1\n$\n");
+  Put("zon", "#1\nZone~\n100 199 10 2\nS\n$\n");
+  const v1::World world = Convert();
+  const v1::Place& crypt = ByKey(world.places(), "crypt-100");
+  EXPECT_TRUE(crypt.dark() && crypt.soundproof() && !crypt.outdoors());
+  EXPECT_TRUE(ByKey(world.places(), "field-101").outdoors());
+  EXPECT_FALSE(ByKey(world.places(), "tent-102").outdoors());
+
+  const auto media = [](const auto& entries) {
+    std::vector<std::string> names;
+    for (const auto& entry : entries) names.push_back(entry.medium());
+    return names;
+  };
+  EXPECT_THAT(media(ByKey(world.kinds(), "bat-100").senses()),
+              ElementsAre("sound", "touch", "taste", "smell", "life"));
+  const v1::Kind& imp = ByKey(world.kinds(), "imp-101");
+  EXPECT_THAT(media(imp.senses()), testing::IsSupersetOf({"light", "invisible", "infrared"}));
+  EXPECT_THAT(imp.ShortDebugString(), HasSubstr(R"(shows { medium: "light" intensity: 0 })"));
+
+  EXPECT_EQ(ByKey(world.kinds(), "torch-100").lamp().ShortDebugString(),
+            "intensity: 3 flame: true burns_ms: 7200000");
+  EXPECT_EQ(ByKey(world.kinds(), "lamp-101").lamp().ShortDebugString(), "intensity: 3 flame: true");
+  const v1::Kind& ring = ByKey(world.kinds(), "ring-102");
+  EXPECT_EQ(ring.lamp().ShortDebugString(), "intensity: 0.1");
+  EXPECT_THAT(media(ring.shows()), ElementsAre("sound", "magic"));
+  EXPECT_TRUE(ring.wearable());
 }
 
 TEST_F(Importer, TakesRoomsAlone) {

@@ -1,0 +1,56 @@
+#include "actors/rules/relay/relay.h"
+#include "actors/troupe.h"
+
+namespace umwelt {
+namespace {
+
+// Passes on what it receives in its Place. It sends through the node's Link even to its own Place,
+// so it works the same wherever its far end is.
+class RelayRole {
+ public:
+  RelayRole(RelayActor::base& self, const std::shared_ptr<Troupe>& troupe,
+            const effect::Awaken& relay)
+      : self_(self),
+        troupe_(*troupe),
+        id_(relay.id),
+        relay_(troupe->host.world, relay.id, relay.state) {}
+
+  void On(msg::Perceive& perceive) {
+    place_ = std::move(perceive.place);
+    if (!frozen_) Send(relay_.Receive(perceive.batch, troupe_.backstage.Now()));
+  }
+
+  void On(const msg::Receive& receive) {
+    if (!frozen_) Send(relay_.Hear(*receive.message));
+  }
+
+  // It keeps nothing that it cannot learn again from its other parts.
+  void On(const msg::Collect& /*collect*/) {
+    frozen_ = true;
+    Send(relay_.Close());
+    self_.send(place_, msg::Collected{{.id = id_}});
+  }
+
+ private:
+  void Send(Relay::Messages messages) {
+    for (v1::PlaceMessage& message : messages) {
+      troupe_.host.link.Send(std::make_shared<const v1::PlaceMessage>(std::move(message)));
+    }
+  }
+
+  RelayActor::base& self_;
+  Troupe& troupe_;
+  const EntityId id_;
+  Relay relay_;
+  PlaceActor place_;
+  bool frozen_ = false;
+};
+
+}  // namespace
+
+RelayActor SpawnRelay(const std::shared_ptr<Troupe>& troupe, effect::Awaken relay) {
+  return troupe->backstage.system.spawn<Shell<RelayRole, RelayActor>, caf::lazy_init>(
+      troupe, std::move(relay));
+}
+
+}  // namespace umwelt

@@ -1,0 +1,14 @@
+// From what an observer perceives to the protocol's messages.
+#pragma once
+
+#include "actors/rules/perception/scene.h"
+#include "umwelt/v1/percept.pb.h"
+
+namespace umwelt {
+
+void Encode(const Thing& thing, v1::Thing& out);
+void Encode(const Event& event, v1::Event& out);
+void Encode(const Sensation& sensation, v1::Sensation& out);
+void Encode(const Scene& scene, v1::Surroundings& out);
+
+}  // namespace umwelt

@@ -1,0 +1,44 @@
+// Which lasting stimuli an observer notices unasked.
+#pragma once
+
+#include <map>
+#include <utility>
+#include <vector>
+
+#include "actors/rules/perception/reader.h"
+#include "actors/rules/perception/sensory_memory.h"
+#include "actors/rules/perception/vantage.h"
+
+namespace umwelt {
+
+// A stimulus is noticed when it rises above the threshold or changes, and then stays in sensory
+// memory for a while. After that it has faded: it is still there, and in the scene, but is not
+// noticed again until it changes or is sought.
+class Attention {
+ public:
+  // What the methods work with.
+  struct Context {
+    const Vantage& vantage;
+    const Reader& reader;
+    SensoryMemory& memory;
+    std::vector<Sensation>& noticed;
+  };
+
+  // Takes in one source afresh. A null `source` is the Place, and `thing` is what is made of it.
+  void Attend(const PerceptionState* source, const Columns& columns, const ThingPtr& thing,
+              const Context& context);
+  // It has left, which is news enough.
+  void Drop(Handle source, SensoryMemory& memory);
+  void Clear() { salient_.clear(); }
+
+ private:
+  // By source and stimulus.
+  std::map<std::pair<Handle, uint64_t>, Sensation> salient_;
+};
+
+// Whether a stimulus of a thing is told apart from the thing, as its smell is and its shape is not.
+inline bool IsSensation(const v1::Medium& medium) {
+  return !medium.contact() && !IsVisual(medium.key());
+}
+
+}  // namespace umwelt

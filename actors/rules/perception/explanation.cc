@@ -1,0 +1,172 @@
+// Perceiver::Explain: the sense's arithmetic, written out for a builder.
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "actors/rules/perception/perceiver.h"
+
+namespace umwelt {
+namespace {
+
+constexpr int kMaxExplanations = 500;
+
+std::string TextOf(const Value& value) {
+  return std::visit([](const auto& each) { return fmt::to_string(each); }, value);
+}
+
+std::string ShownAs(const v1::Party& party, std::string_view attribute) {
+  for (const v1::Attribute& each : party.attributes()) {
+    if (each.property().name() == attribute) return each.property().text();
+  }
+  return "";
+}
+
+std::string Label(const PerceptionState* source, const v1::Party& party) {
+  if (source == nullptr) return "";
+  const PerceptionState& emitter = source->outlet != nullptr ? *source->outlet : *source;
+  std::string label =
+      emitter.kind->key().empty() ? "exit " + emitter.exit->direction() : emitter.kind->key();
+  const std::string name = ShownAs(party, kNameAttribute);
+  if (Handle{party.handle()} != emitter.handle) {
+    return fmt::format("{}, through {}", name.empty() ? ShownAs(party, kKindAttribute) : name,
+                       label);
+  }
+  return name.empty() ? label : fmt::format("{} \"{}\"", label, name);
+}
+
+std::string VerdictOn(const Vantage& vantage, const Reception& reception, double attention) {
+  if (vantage.Perceptible(reception.value)) {
+    return Reaches(reception.value, attention)
+               ? "perceived"
+               : fmt::format("too faint to catch its attention, which takes {:.3g}", attention);
+  }
+  if (reception.sense == nullptr) return "it has no sense for this medium";
+  if (reception.closed) return fmt::format("its {} is closed", reception.sense->name());
+  if (reception.untouched) return "it is not in contact";
+  if (reception.path.walls == 0) return "a container or a pocket is in the way";
+  if (reception.lens == 0) return "what it wears is in the way";
+  return reception.dazzle < 1 && vantage.Perceptible(reception.value / reception.dazzle)
+             ? "it is dazzled"
+             : "too faint to perceive at all";
+}
+
+class Explainer {
+ public:
+  Explainer(const Reader& reader, const std::string& about, v1::InspectResponse& response)
+      : reader_(reader), about_(Lowercase(about)), response_(response) {}
+
+  void Lasting(const Vantage& vantage, const PerceptionState* source, const Column& column) {
+    const Reception reception = vantage.Of(source, column);
+    // Most things have a touch that nobody is feeling and a warmth that nobody can see.
+    if (about_.empty() && (reception.sense == nullptr || reception.untouched)) return;
+    const bool unasked = source == nullptr || IsSensation(*column.medium);
+    Add(vantage, source, column.stimulus, reception,
+        unasked ? vantage.AttentionThreshold(reception) : 0);
+  }
+
+  void Unlit(const Vantage& vantage, const PerceptionState& source, const v1::Medium& light) {
+    Column none{&light};
+    none.stimulus.set_medium(light.key());
+    none.stimulus.mutable_source()->set_handle(Raw(source.handle));
+    if (v1::StimulusReport* out =
+            Add(vantage, &source, none.stimulus, vantage.Of(&source, none), 0)) {
+      out->set_verdict("no light falls on it, or it gives none back");
+    }
+  }
+
+  void Action(const Vantage& vantage, const Emission& emission) {
+    const Reception reception = vantage.Of(emission);
+    if (about_.empty() && reception.untouched) return;
+    v1::StimulusReport* out = Add(vantage, emission.origin.get(), emission.stimulus, reception,
+                                  vantage.AttentionThreshold(reception) / Vantage::kSuddenness);
+    if (out == nullptr) return;
+    const v1::Action& action = emission.stimulus.action();
+    const uint64_t id = emission.stimulus.id();
+    out->set_verb(action.verb());
+    out->set_perceived(vantage.Notices(emission, reception));
+    const bool got = out->perceived();
+    AddAttribute(*out, "verb", action.verb(), action.minimum(),
+                 got ? reader_.ReadVerb(action, reception.value, id) : "");
+    if (action.words().empty() || emission.medium->key() != kSound) return;
+    AddAttribute(*out, "words", action.words(), 1,
+                 got ? reader_.Garble(action.words(), reception.value, id) : "");
+  }
+
+ private:
+  static void AddAttribute(v1::StimulusReport& out, const std::string& name,
+                           const std::string& shown, double threshold, const std::string& read) {
+    v1::AttributeReport& attribute = *out.add_attributes();
+    attribute.set_name(name);
+    attribute.set_shown(shown);
+    attribute.set_threshold(threshold);
+    attribute.set_read(read);
+  }
+
+  bool Wanted(const PerceptionState* source, const v1::Stimulus& stimulus) const {
+    if (response_.explanations_size() >= kMaxExplanations) return false;
+    if (about_.empty() || about_ == stimulus.medium()) return true;
+    if (source == nullptr) return false;
+    return about_ == std::to_string(Raw(source->id)) ||
+           (source->kind != nullptr && about_ == Lowercase(source->kind->key())) ||
+           about_ == Lowercase(ShownAs(stimulus.source(), kKindAttribute)) ||
+           about_ == Lowercase(ShownAs(stimulus.source(), kNameAttribute));
+  }
+
+  v1::StimulusReport* Add(const Vantage& vantage, const PerceptionState* source,
+                          const v1::Stimulus& stimulus, const Reception& reception,
+                          double attention) {
+    if (!Wanted(source, stimulus)) return nullptr;
+    v1::StimulusReport& out = *response_.add_explanations();
+    out.set_source(Label(source, stimulus.source()));
+    if (source != nullptr && source->exit == nullptr) out.set_source_id(Raw(source->id));
+    out.set_medium(stimulus.medium());
+    out.set_intensity(reception.intensity);
+    out.set_distance(reception.path.metres);
+    out.set_falloff(reception.path.falloff);
+    out.set_walls(reception.path.walls);
+    if (reception.sense != nullptr) {
+      out.set_sense(reception.sense->name());
+      out.set_power(reception.sense->power());
+    }
+    out.set_strongest(reception.strongest);
+    out.set_dazzle(reception.dazzle);
+    out.set_lens(reception.lens);
+    out.set_focus(reception.focus);
+    out.set_reception(reception.value);
+    out.set_perceived(vantage.Perceptible(reception.value));
+    out.set_verdict(VerdictOn(vantage, reception, attention));
+    const Evidence evidence{&stimulus.source(), reception.value, stimulus.id()};
+    for (const v1::Attribute& attribute : stimulus.source().attributes()) {
+      const auto read = out.perceived() ? reader_.Read(attribute, evidence) : std::nullopt;
+      AddAttribute(out, attribute.property().name(), TextOf(ValueOf(attribute.property())),
+                   1 / attribute.intensity(), read ? TextOf(*read) : "");
+    }
+    return &out;
+  }
+
+  const Reader& reader_;
+  const std::string about_;
+  v1::InspectResponse& response_;
+};
+
+}  // namespace
+
+void Perceiver::Explain(const std::string& about, Time now, v1::InspectResponse& response) const {
+  Explainer explainer(reader_, about, response);
+  const auto vantage = VantageOn(*panorama_, now);
+  for (const Column& column : *panorama_->ambient) explainer.Lasting(*vantage, nullptr, column);
+  for (const SourcePtr& source : panorama_->sources) {
+    if (source->handle == self_ && about.empty()) continue;
+    for (const Column& column : *source->columns) explainer.Lasting(*vantage, source.get(), column);
+    // It gives no stimulus to explain, and that is the explanation.
+    const bool unlit = std::ranges::none_of(
+        *source->columns, [](const Column& column) { return column.medium->key() == kLight; });
+    if (unlit && source->outlet == nullptr && !source->kind->key().empty()) {
+      explainer.Unlit(*vantage, *source, world_.medium(kLight));
+    }
+  }
+  for (const auto& [burst, then] : bursts_) {
+    for (const Emission& emission : *burst) explainer.Action(*then, emission);
+  }
+}
+
+}  // namespace umwelt

@@ -1,0 +1,185 @@
+#include "actors/rules/perception/sighting.h"
+
+#include <algorithm>
+#include <array>
+#include <map>
+
+namespace umwelt {
+namespace {
+
+// A gesture or a peal is made out at a tenth of the reception that speech needs, whole or not at
+// all.
+constexpr double kPlainDeed = 0.1;
+
+Through ThroughOf(const PerceptionState& relay, bool perceived) {
+  const bool listed = relay.exit != nullptr && !relay.exit->hidden();
+  return {perceived ? relay.handle : Handle::kNone, listed ? relay.exit->direction() : ""};
+}
+
+// Where a thing is. It names no holder or relay that is not perceived itself.
+Thing Situate(const Vantage& vantage, const PerceptionState& source) {
+  const Handle self = vantage.body().handle;
+  Thing thing{.handle = source.handle,
+              .motion = source.motion,
+              .self = source.handle == self,
+              .borne = IsWithin(source, self),
+              .remote = source.outlet != nullptr};
+  if (source.holder != nullptr && Perceives(vantage, *source.holder)) {
+    thing.holder = source.holder->handle;
+    thing.holding = source.holding;
+  }
+  if (source.exit != nullptr && !source.exit->hidden()) thing.direction = source.exit->direction();
+  if (thing.remote) thing.through = ThroughOf(*source.outlet, Perceives(vantage, *source.outlet));
+  return thing;
+}
+
+// A party that can be told to be a thing in the scene is that thing. Any other is what the action
+// itself tells of it, and has no handle, which would link it to something perceived at another
+// time.
+ThingPtr MakeOutParty(const Reader& reader, const Evidence& evidence, const Scene& scene,
+                      std::span<const ThingPtr> gone) {
+  const Handle handle{evidence.party->handle()};
+  ThingPtr present;
+  if (handle == scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
+    present = scene.Find(handle);
+    const auto left = std::ranges::find(gone, handle, &Thing::handle);
+    if (present == nullptr && left != gone.end()) present = *left;
+  }
+  if (present != nullptr && present->kind != nullptr && present->identity != EntityId::kNone) {
+    return present;
+  }
+  // A voice may tell who a dim figure is.
+  Thing thing = present != nullptr ? *present : Thing();
+  reader.Read({&evidence, 1}, thing);
+  return present != nullptr && thing == *present ? present : std::make_shared<const Thing>(thing);
+}
+
+// Leaves the event only the parts that go with the verb as it was read.
+void FitToVerb(const v1::Action& truth, const Scene& scene, Event& event) {
+  if (event.verb == truth.verb()) return;
+  event.words.clear();
+  event.direction.clear();
+  event.impression.what.clear();
+  event.target = event.verb == "threaten" ? scene.self : nullptr;
+}
+
+}  // namespace
+
+bool Perceives(const Vantage& vantage, const PerceptionState& source) {
+  return source.handle == vantage.body().handle ||
+         std::ranges::any_of(*source.columns, [&](const Column& column) {
+           return vantage.Perceptible(vantage.Of(&source, column).value);
+         });
+}
+
+ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
+                      const v1::Medium* handled) {
+  std::vector<Evidence> evidence;
+  std::vector<const v1::Medium*> media;
+  const PerceptionState* barrier = nullptr;
+  for (const Column& column : *source.columns) {
+    const Reception reception = vantage.Of(&source, column, column.medium == handled);
+    if (!vantage.Perceptible(reception.value)) continue;
+    evidence.push_back({&column.stimulus.source(), reception.value, column.stimulus.id()});
+    media.push_back(column.medium);
+    barrier = reception.path.barrier;
+  }
+  if (evidence.empty() && source.handle != vantage.body().handle) return nullptr;
+
+  Thing thing = Situate(vantage, source);
+  if (barrier != nullptr && !thing.remote)
+    thing.through = ThroughOf(*barrier, Perceives(vantage, *barrier));
+  const auto read = [&] {
+    for (size_t i = 0; i < evidence.size(); ++i) {
+      thing.impressions.push_back(reader.ImpressionOf(*media[i], evidence[i]));
+    }
+    reader.Read(evidence, thing);
+    if (thing.self || (thing.seen() && !thing.remote)) thing.facing = source.facing;
+    return std::move(thing);
+  };
+
+  // Bystanders who receive it clearly and about as strongly, and call it the same, share one.
+  bool common = !thing.self && !thing.borne && !thing.through;
+  uint64_t likeness = Raw(thing.holder);
+  for (size_t i = 0; i < evidence.size() && common; ++i) {
+    common = IsClear(*evidence[i].party, evidence[i].reception);
+    likeness = Mix(likeness, evidence[i].stimulus + StrengthOf(evidence[i].reception));
+    likeness = Mix(likeness, StableHash(reader.NameOf(*evidence[i].party)));
+  }
+  return common ? source.readings.Get(likeness, read) : std::make_shared<const Thing>(read());
+}
+
+EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
+                      const Scene& scene, std::span<const ThingPtr> gone) {
+  const v1::Stimulus& stimulus = emission.stimulus;
+  const v1::Action& action = stimulus.action();
+  const bool own = Handle{stimulus.source().handle()} == scene.self->handle;
+  const auto party = [&](bool present, const v1::Party& who) {
+    // Whoever does a thing knows what to.
+    const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception,
+                            stimulus.id()};
+    return present ? MakeOutParty(reader, evidence, scene, gone) : nullptr;
+  };
+  const ThingPtr subject = party(stimulus.has_source(), stimulus.source());
+  const ThingPtr object = party(action.has_object(), action.object());
+  const ThingPtr target = party(action.has_target(), action.target());
+  const bool relayed = stimulus.hops() > 0;
+  const ThingPtr relay =
+      relayed && emission.origin != nullptr ? scene.Find(emission.origin->handle) : nullptr;
+  const v1::Strength strength = StrengthOf(reception);
+
+  const auto read = [&] {
+    Event event{.time = TimeOf(action.time_ms()),
+                .verb = own ? action.verb() : reader.ReadVerb(action, reception, stimulus.id()),
+                .subject = subject,
+                .object = object,
+                .target = target,
+                .direction = action.direction(),
+                .relay = relay,
+                .impression = {emission.medium, strength}};
+    if (action.verb() != "emote" && action.verb() != "occur") {
+      event.words = reader.Garble(action.words(), reception, stimulus.id());
+    } else if (Reaches(reception, kPlainDeed)) {
+      (action.verb() == "occur" ? event.impression.what : event.words) = action.words();
+    }
+    if (relayed) {
+      event.through =
+          emission.origin != nullptr ? ThroughOf(*emission.origin, relay != nullptr) : Through();
+    }
+    FitToVerb(action, scene, event);
+    return event;
+  };
+  if (!Reaches(reception, std::max(1.0, action.minimum())))
+    return std::make_shared<const Event>(read());
+  return emission.readings.Get({strength, subject.get(), object.get(), target.get(), relay.get()},
+                               read);
+}
+
+Prospect MakeOutProspect(const World& world, const Vantage& vantage, const Reader& reader,
+                         const v1::Glimpse& glimpse) {
+  std::map<std::string_view, double> strongest;
+  for (const v1::Stimulus& stimulus : glimpse.stimuli()) {
+    strongest[stimulus.medium()] = std::max(strongest[stimulus.medium()], stimulus.intensity());
+  }
+  Prospect prospect;
+  std::vector<std::shared_ptr<Thing>> things;
+  uint64_t last_source = 0;
+  for (const v1::Stimulus& stimulus : glimpse.stimuli()) {
+    const v1::Medium& medium = world.medium(stimulus.medium());
+    const Evidence evidence{
+        &stimulus.source(),
+        vantage.Beyond(medium, stimulus.intensity(), strongest[stimulus.medium()]), stimulus.id()};
+    if (!vantage.Perceptible(evidence.reception)) continue;
+    prospect.lit |= medium.key() == kLight && Reaches(evidence.reception, kLightToSeeBy);
+    if (stimulus.source().handle() == 0) continue;
+    if (std::exchange(last_source, stimulus.source().handle()) != stimulus.source().handle()) {
+      things.push_back(std::make_shared<Thing>(Thing{.remote = true}));
+    }
+    things.back()->impressions.push_back(reader.ImpressionOf(medium, evidence));
+    reader.Read({&evidence, 1}, *things.back());
+  }
+  prospect.things.assign(things.begin(), things.end());
+  return prospect;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,36 @@
+// From stimuli to things and events.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "actors/rules/perception/reader.h"
+#include "actors/rules/perception/vantage.h"
+
+namespace umwelt {
+
+bool Perceives(const Vantage& vantage, const PerceptionState& source);
+
+// Null if the source is not perceived. `handled` is a contact medium that it is being tried in.
+ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
+                      const v1::Medium* handled = nullptr);
+
+// `gone` is what has just left the scene, which an event may still be about.
+EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
+                      const Scene& scene, std::span<const ThingPtr> gone);
+
+// What is seen through an exit.
+struct Prospect {
+  // Whether there is light enough to see the Place by.
+  bool lit = false;
+  // They have no handles.
+  std::vector<ThingPtr> things;
+};
+
+// The least reception of light by which a Place's name, description and details can be made out.
+inline constexpr double kLightToSeeBy = 0.01;
+
+Prospect MakeOutProspect(const World& world, const Vantage& vantage, const Reader& reader,
+                         const v1::Glimpse& glimpse);
+
+}  // namespace umwelt

@@ -1,0 +1,84 @@
+#include "actors/rules/place/conditions.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "actors/rules/place/actions.h"
+
+namespace umwelt {
+namespace {
+
+std::optional<Time> BurnsUntil(const Entity& entity) {
+  const v1::Flame& flame = entity.state.flame();
+  const int64_t burns_ms = entity.kind->lamp().burns_ms();
+  if (flame.lit_ms() == 0 || burns_ms == 0) return std::nullopt;
+  return TimeOf(flame.lit_ms() + burns_ms - flame.burnt_ms());
+}
+
+std::optional<Time> NextExpiry(const Entity& entity) {
+  std::optional<Time> next = BurnsUntil(entity);
+  for (const v1::InfluenceState& influence : entity.state.influences()) {
+    const Time ends = TimeOf(influence.ends_ms());
+    if (influence.ends_ms() != 0 && (!next || ends < *next)) next = ends;
+  }
+  return next;
+}
+
+template <typename Test>
+void DropInfluences(Entity& entity, Test test) {
+  auto& influences = *entity.state.mutable_influences();
+  influences.erase(std::remove_if(influences.begin(), influences.end(), test), influences.end());
+}
+
+void PutOut(Entity& lamp, Time now) {
+  v1::Flame& flame = *lamp.state.mutable_flame();
+  flame.set_burnt_ms(flame.burnt_ms() + MillisOf(now) - flame.lit_ms());
+  flame.clear_lit_ms();
+}
+
+// The end follows from what is stored, so it need not be committed.
+void Expire(Site& site, Entity& entity) {
+  if (const auto until = BurnsUntil(entity); until && *until <= site.now) {
+    Show(site, {.verb = "burn-out", .subject = &entity});
+    PutOut(entity, site.now);
+  }
+  DropInfluences(entity, [&](const v1::InfluenceState& influence) {
+    return influence.ends_ms() != 0 && TimeOf(influence.ends_ms()) <= site.now;
+  });
+  site.Alter(entity, Durability::kSoft);
+  AwaitExpiry(site, entity);
+}
+
+}  // namespace
+
+void SetAlight(Site& site, Entity& lamp, bool alight) {
+  if (alight) {
+    lamp.state.mutable_flame()->set_lit_ms(MillisOf(site.now));
+  } else {
+    PutOut(lamp, site.now);
+  }
+  site.Alter(lamp, Durability::kHard);
+  AwaitExpiry(site, lamp);
+}
+
+void LayInfluence(Site& site, Entity& entity, const std::string& influence, Millis span) {
+  DropInfluences(entity, [&](const v1::InfluenceState& laid) { return laid.key() == influence; });
+  if (span >= Millis(0)) {
+    v1::InfluenceState& laid = *entity.state.add_influences();
+    laid.set_key(influence);
+    if (span > Millis(0)) laid.set_ends_ms(MillisOf(site.now + span));
+  }
+  site.Alter(entity, Durability::kHard);
+  AwaitExpiry(site, entity);
+}
+
+void AwaitExpiry(Site& site, const Entity& entity) {
+  const std::optional<Time> when = NextExpiry(entity);
+  if (!when) return;
+  site.timers.At(*when, [&site, when, handle = entity.handle] {
+    Entity* found = site.contents.Find(handle);
+    if (found != nullptr && NextExpiry(*found) == when) Expire(site, *found);
+  });
+}
+
+}  // namespace umwelt

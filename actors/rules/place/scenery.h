@@ -1,0 +1,66 @@
+// The lasting stimuli of a Place: of what is in it, of itself, and of what relays show in it.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <set>
+#include <tuple>
+#include <vector>
+
+#include "actors/rules/perception/description.h"
+#include "actors/rules/place/containment.h"
+#include "actors/rules/world.h"
+
+namespace umwelt {
+
+class Scenery {
+ public:
+  Scenery(const World& world, const v1::Place& place, Containment& contents, const Time& now);
+
+  // It has come, is about to go, or has moved, and so has all that it holds.
+  void Moved(Entity& entity);
+  // What it shows has changed.
+  void Altered(Entity& entity);
+  void SetAmbient(const std::vector<v1::Signal>& signals);
+  // Replaces what the relay `from` shows through `outlet`.
+  void SetImages(const Entity& outlet, EntityId from, const v1::Lasting& lasting);
+
+  Description Describe(const Entity& entity) const;
+  const SourcePtr& StateOf(Entity& entity);
+  const std::shared_ptr<const Panorama>& panorama();
+
+  // Rises with every change.
+  uint64_t version() const { return version_; }
+  // How many stimuli have been made since this was last asked.
+  uint64_t TakeMade() { return std::exchange(made_, 0); }
+
+ private:
+  struct Image {
+    uint64_t visit = 0;
+    std::shared_ptr<const Columns> columns;
+    SourcePtr shown;
+  };
+  // The outlet, the relay that sends it, and what it is of.
+  using ImageKey = std::tuple<Handle, EntityId, Handle>;
+
+  void Changed();
+  Illumination LightOn(const Entity& entity) const;
+  void AddImages(Panorama& panorama);
+
+  const World& world_;
+  const v1::Place& place_;
+  const v1::Medium& light_;
+  Containment& contents_;
+  const Time& now_;
+
+  std::shared_ptr<const Columns> ambient_ = std::make_shared<Columns>();
+  std::map<ImageKey, Image> images_;
+  // Whatever makes light. Some may have left.
+  std::set<Handle> lamps_;
+  // Null when stale.
+  std::shared_ptr<const Panorama> panorama_;
+  uint64_t version_ = 1;
+  uint64_t made_ = 0;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,138 @@
+#include "actors/rules/relay/relay.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "actors/rules/limits.h"
+#include "actors/rules/perception/path.h"
+#include "actors/rules/perception/vantage.h"
+
+namespace umwelt {
+
+Relay::Relay(const World& world, EntityId id, const v1::EntityState& state)
+    : world_(world), id_(id), has_parts_(!state.parts().empty()) {
+  for (const uint64_t part : state.parts()) ends_[EntityId{part}] = EntityId::kNone;
+}
+
+Relay::Messages Relay::Receive(const Batch& batch, Time now) {
+  const PerceptionState& body =
+      **std::ranges::find(batch.panorama->sources, batch.self, &PerceptionState::handle);
+  Messages out;
+  const bool entered = batch.self != handle_;
+  if (entered) Enter(batch, body, out);
+
+  v1::Relayed relayed;
+  v1::Lasting lasting;
+  for (const Route& route : routes_) {
+    if (!route.lasting) continue;
+    for (v1::Stimulus& stimulus : LastingAt(*batch.panorama, &body, *route.from, now)) {
+      if (Transform(route, body.shut, stimulus)) *lasting.add_stimuli() = std::move(stimulus);
+    }
+  }
+  const bool shows = std::ranges::any_of(routes_, &Route::lasting);
+  if ((entered && shows) || lasting.SerializeAsString() != lasting_.SerializeAsString()) {
+    *relayed.mutable_lasting() = lasting_ = std::move(lasting);
+  }
+
+  for (const auto& burst : batch.bursts) {
+    for (const Emission& emission : *burst) {
+      const auto route = std::ranges::find(routes_, emission.medium, &Route::from);
+      if (route == routes_.end()) continue;
+      v1::Stimulus stimulus = emission.stimulus;
+      const Time when = TimeOf(stimulus.action().time_ms());
+      Amplify(stimulus, Trace(emission.origin.get(), body, *route->from, when).gain());
+      if (Transform(*route, body.shut, stimulus) && IsNew(emission)) {
+        *relayed.add_actions() = std::move(stimulus);
+      }
+    }
+  }
+  if (relayed.has_lasting() || !relayed.actions().empty()) {
+    std::ranges::move(ToAll(relayed), std::back_inserter(out));
+  }
+  return out;
+}
+
+void Relay::Enter(const Batch& batch, const PerceptionState& body, Messages& out) {
+  handle_ = batch.self;
+  place_ = PlaceId(batch.panorama->place->key());
+  routes_ = RoutesOf(world_, *batch.panorama->place, *body.kind, body.exit);
+  if (body.exit != nullptr) {
+    ends_ = {{EntityId::kNone, PlaceId(body.exit->to())}};
+  } else if (!has_parts_) {
+    ends_ = {{id_, place_}};
+  } else {
+    for (const auto& [part, place] : ends_) {
+      out.push_back(To(part, place.value_or(EntityId::kNone)));
+      out.back().mutable_part_news()->set_greeting(true);
+    }
+  }
+}
+
+Relay::Messages Relay::Hear(const v1::PlaceMessage& news) {
+  const EntityId part{news.from_entity()};
+  const EntityId place{news.from()};
+  if (news.part_news().away()) {
+    ends_[part].reset();
+    return {};
+  }
+  Messages out;
+  if (has_parts_) ends_[part] = place;
+  if (news.part_news().greeting()) out.emplace_back(To(part, place)).mutable_part_news();
+  if (!lasting_.stimuli().empty()) {
+    *out.emplace_back(To(part, place)).mutable_relayed()->mutable_lasting() = lasting_;
+  }
+  return out;
+}
+
+Relay::Messages Relay::Close() {
+  if (!has_parts_ || lasting_.stimuli().empty()) return {};
+  v1::Relayed nothing;
+  nothing.mutable_lasting();
+  return ToAll(nothing);
+}
+
+// Returns whether it is to be passed on.
+bool Relay::Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const {
+  if (stimulus.hops() >= kMaxRelayHops || std::ranges::count(stimulus.via(), Raw(id_)) > 0)
+    return false;
+  Amplify(stimulus, shut ? route.shut : route.open);
+  stimulus.set_medium(route.to->key());
+  if (route.to != route.from) stimulus.clear_shine();
+  stimulus.set_hops(stimulus.hops() + 1);
+  stimulus.add_via(Raw(id_));
+  return stimulus.intensity() > 0 &&
+         Reaches(stimulus.intensity(), LeastPassed(world_, *route.from));
+}
+
+// An action is passed on again only if it has come by a shorter way, so a tangle of relays does at
+// most kMaxRelayHops times the work of a chain.
+bool Relay::IsNew(const Emission& emission) {
+  const Passed now{emission.stimulus.id(), emission.medium, emission.stimulus.hops()};
+  if (std::ranges::any_of(passed_, [&](const Passed& before) {
+        return before.id == now.id && before.medium == now.medium && before.hops <= now.hops;
+      })) {
+    return false;
+  }
+  if (passed_.size() >= kRememberedActions) passed_.pop_front();
+  passed_.push_back(now);
+  return true;
+}
+
+v1::PlaceMessage Relay::To(EntityId part, EntityId place) const {
+  v1::PlaceMessage message;
+  message.set_from(Raw(place_));
+  message.set_from_entity(Raw(id_));
+  message.set_to(Raw(place));
+  message.set_to_entity(Raw(part));
+  return message;
+}
+
+Relay::Messages Relay::ToAll(const v1::Relayed& relayed) const {
+  Messages out;
+  for (const auto& [part, place] : ends_) {
+    if (place) *out.emplace_back(To(part, *place)).mutable_relayed() = relayed;
+  }
+  return out;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,57 @@
+// The rules of one part of a relay: it receives in its Place, and emits somewhere else or in
+// another medium.
+#pragma once
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/relay/plan.h"
+#include "umwelt/v1/state.pb.h"
+
+namespace umwelt {
+
+// An exit sends to the Place beyond it, a part to its other parts, and any other relay back into
+// its own Place. Each call returns what to send.
+class Relay {
+ public:
+  using Messages = std::vector<v1::PlaceMessage>;
+
+  Relay(const World& world, EntityId id, const v1::EntityState& state);
+
+  Messages Receive(const Batch& batch, Time now);
+  Messages Hear(const v1::PlaceMessage& news);
+  // It is leaving the world, or this shard: what it shows elsewhere ends.
+  Messages Close();
+
+ private:
+  static constexpr size_t kRememberedActions = 256;
+
+  struct Passed {
+    uint64_t id;
+    const v1::Medium* medium;
+    uint32_t hops;
+  };
+
+  void Enter(const Batch& batch, const PerceptionState& body, Messages& out);
+  bool Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const;
+  bool IsNew(const Emission& emission);
+  v1::PlaceMessage To(EntityId part, EntityId place) const;
+  Messages ToAll(const v1::Relayed& relayed) const;
+
+  const World& world_;
+  const EntityId id_;
+  const bool has_parts_;
+  // The Place of each far end: kNone if the store must tell, and nothing while it is away.
+  std::map<EntityId, std::optional<EntityId>> ends_;
+
+  Handle handle_ = Handle::kNone;
+  EntityId place_ = EntityId::kNone;
+  std::vector<Route> routes_;
+  v1::Lasting lasting_;
+  std::deque<Passed> passed_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,127 @@
+#include <algorithm>
+#include <cctype>
+
+#include "actors/rules/entity/inhabitant.h"
+#include "actors/rules/language/phrases.h"
+#include "actors/rules/place/actions.h"
+#include "actors/rules/verbs/rules.h"
+
+namespace umwelt::verbs {
+namespace {
+
+constexpr size_t kMaxGivenNameBytes = 40;
+
+// "eyes" for sight, and a sense's own name for one with no organ that English has a word for.
+std::string OrganOf(const v1::Sense& sense) {
+  if (sense.name() == "sight") return "eyes";
+  if (sense.name() == "hearing") return "ears";
+  if (sense.name() == "smell") return "nose";
+  return sense.name() == "taste" ? "mouth" : "sense of " + sense.name();
+}
+
+Answer Closed(const v1::Sense& sense) {
+  return Refuse(v1::OUTCOME_CLOSED, "You have closed your {}.", OrganOf(sense));
+}
+
+// A name can be passed on to others, so it may hold nothing that could forge a sentence.
+bool IsFitName(const std::string& name) {
+  return name.size() <= kMaxGivenNameBytes && std::ranges::all_of(name, [](unsigned char c) {
+           return c >= 0x80 || std::isalnum(c) != 0 || c == ' ' || c == '-' || c == '\'' ||
+                  c == '_';
+         });
+}
+
+}  // namespace
+
+Verdict Contact(const Deed& deed) {
+  // A creature feels it.
+  Entity* touched = deed.object->kind->creature() ? deed.object.entity : nullptr;
+  Show(deed.site, {.verb = deed.act.verb->name,
+                   .subject = &deed.actor,
+                   .object = deed.object.entity,
+                   .target = touched});
+  return Answer{};
+}
+
+Answer Seek(const Intent& intent, const Self& self) {
+  const std::string_view verb = intent.verb->name;
+  const v1::Sense* sense = self.scene().FindSense(verb == "sense"    ? intent.words
+                                                  : verb == "listen" ? kSound
+                                                                     : verb);
+  if (sense == nullptr) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no such sense.");
+  if (self.senses.IsClosed(*sense)) return Closed(*sense);
+
+  const ThingPtr thing = intent.objects.empty() ? nullptr : intent.objects.front();
+  Findings findings{.thing = thing, .sensations = self.senses.Seek(*sense, thing.get(), self.now)};
+  if (findings.sensations.empty()) {
+    findings.text = fmt::format("You {} nothing{}.",
+                                verb == "listen"  ? "hear"
+                                : verb == "touch" ? "feel"
+                                                  : verb,
+                                thing != nullptr ? " from " + Definite(*thing, "it") : "");
+  } else if (thing != nullptr) {
+    // Touch may have told more of it.
+    findings.thing = findings.sensations.front().source;
+  }
+  self.Tell(findings);
+  return {};
+}
+
+Answer Focus(const Intent& intent, const Self& self) {
+  const v1::Sense* sense = intent.words.empty() ? nullptr : self.scene().FindSense(intent.words);
+  if (sense != nullptr && self.senses.IsClosed(*sense)) return Closed(*sense);
+  const Thing* thing = intent.objects.empty() ? nullptr : intent.objects.front().get();
+  self.senses.Focus(sense, thing != nullptr ? thing->handle : Handle::kNone);
+  self.Tell({.text = sense != nullptr
+                         ? fmt::format("You give all your attention to your {}.", OrganOf(*sense))
+                     : thing != nullptr
+                         ? fmt::format("You give all your attention to {}.", Definite(*thing, "it"))
+                         : "You let your attention spread."});
+  return {};
+}
+
+Answer SetSense(const Intent& intent, const Self& self) {
+  const v1::Sense& sense = *self.scene().FindSense(intent.words);
+  const bool close = intent.verb->name == "close";
+  if (!self.senses.SetClosed(sense, close)) {
+    return close
+               ? Refuse(v1::OUTCOME_ALREADY_SO, "You have already closed your {}.", OrganOf(sense))
+               : Refuse(v1::OUTCOME_ALREADY_SO, "You have not closed your {}.", OrganOf(sense));
+  }
+  self.Tell({.text = fmt::format("You {} your {}.", intent.verb->name, OrganOf(sense))});
+  return {};
+}
+
+Answer Recall(const Intent& intent, const Self& self) {
+  const v1::Sense* sense = intent.words.empty() ? nullptr : self.scene().FindSense(intent.words);
+  Findings findings;
+  for (SensoryMemory::Content& memory : self.senses.memory().Consult(sense, self.now)) {
+    if (auto* event = std::get_if<EventPtr>(&memory)) {
+      findings.events.push_back(std::move(*event));
+    } else {
+      findings.sensations.push_back(std::get<Sensation>(std::move(memory)));
+    }
+  }
+  findings.text =
+      findings.events.empty() && findings.sensations.empty() ? "Nothing lingers." : "You recall:";
+  self.Tell(findings);
+  return {};
+}
+
+Answer Name(const Intent& intent, const Self& self) {
+  const Thing& thing = *intent.objects.front();
+  if (thing.self) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have a name already.");
+  if (!IsFitName(intent.words)) {
+    return Refuse(v1::OUTCOME_BAD_SYNTAX, "A name is up to {} letters, digits and blanks.",
+                  kMaxGivenNameBytes);
+  }
+  if (thing.identity == EntityId::kNone) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot make out {} well enough to know it again.",
+                  Definite(thing, "that"));
+  }
+  self.senses.Learn(thing.identity, intent.words);
+  self.Tell({.text = fmt::format("You will know {} as {}.", Definite(thing, "it"), intent.words)});
+  return {};
+}
+
+}  // namespace umwelt::verbs

@@ -1,0 +1,3 @@
+umwelt_tests(rules_tests
+  FOLDERS tests/actors/rules/language tests/actors/rules/mind tests/actors/rules/perception
+  USES umwelt_rules)
