@@ -97,6 +97,7 @@ absl::Status Overseer::Emit(const v1::EmitRequest& request) {
   v1::EmitRequest clean = request;
   clean.mutable_signal()->set_what(Sanitize(request.signal().what()));
   clean.mutable_signal()->set_words(Sanitize(request.signal().words()));
+  clean.mutable_signal()->set_everywhere(request.where().empty());
   if (request.where().empty()) {
     auto message = std::make_shared<v1::PlaceMessage>();
     message->set_to(Raw(kEveryPlace));

@@ -46,7 +46,7 @@ std::string PresenceLine(const Group& group, const std::string& where, bool near
   const std::string_view verb = group.plural() ? "are" : "is";
   if (thing.remote) {
     return Capitalize(fmt::format("{}, {} {} {}.", where, group.Phrase(), verb,
-                                  posture.empty() ? "in view" : posture));
+                                  posture.empty() || !thing.creature() ? "in view" : posture));
   }
   return Capitalize(fmt::format("{} {} {}{}.", group.Phrase(), verb,
                                 posture.empty() ? "" : posture + ' ', where));

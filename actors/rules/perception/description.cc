@@ -10,6 +10,8 @@ namespace {
 
 // How readily a kind, a lid or a flame is made out: at a tenth of normal reception.
 constexpr double kPlain = 10;
+// And what a smell or a sound is of: well below what catches the attention, so that seeking pays.
+constexpr double kDistinct = 100;
 
 // Those that it has been put under, then those of what it wears.
 std::vector<const v1::Influence*> AddedInfluences(const World& world,
@@ -50,7 +52,7 @@ void Description::Apply(const Source& source) {
     properties_[property.name()] = ValueOf(property);
     if (world_.FindMedium(property.name()) == nullptr) continue;
     column(property.name())
-        .entries.emplace(property.name(), property.name() == kTouch ? 1 : kPlain);
+        .entries.emplace(property.name(), property.name() == kTouch ? 1 : kDistinct);
   }
   for (const v1::Column& shows : source.shows()) {
     Showing& showing = column(shows.medium());
@@ -140,6 +142,7 @@ Columns Description::Lasting() const {
     stimulus.set_id(Mix(Raw(id_), StableHash(stimulus.SerializeAsString())));
     stimulus.mutable_source()->set_handle(Raw(handle_));
     stimulus.set_intensity(showing.intensity);
+    stimulus.set_emitter(Raw(id_));
     if (medium == kLight && lamp_ != nullptr) {
       stimulus.set_shine(lamp_->intensity());
       stimulus.set_colour(lamp_->colour());
@@ -175,10 +178,11 @@ v1::Stimulus StimulusOf(const v1::Signal& signal) {
   stimulus.set_intensity(signal.intensity());
   if (signal.medium() == kLight) stimulus.set_shine(signal.intensity());
   stimulus.set_colour(signal.colour());
+  stimulus.set_everywhere(signal.everywhere());
   if (!signal.what().empty()) {
     v1::Attribute& what = *stimulus.mutable_source()->add_attributes();
     *what.mutable_property() = MakeProperty(signal.medium(), signal.what());
-    what.set_intensity(kPlain * kPlain);
+    what.set_intensity(kDistinct);
   }
   return stimulus;
 }

@@ -58,12 +58,14 @@ News Perceiver::Receive(const Batch& batch, Time now) {
   }
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
+  std::vector<ThingPtr> gone = news.vanished;
+  for (const auto& [before, after] : news.recast) gone.push_back(before);
   for (const auto& burst : batch.bursts) {
     for (auto first = burst->begin(); first != burst->end();) {
       const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
         return emission.stimulus.id() != first->stimulus.id();
       });
-      Witness({first, last}, now, news);
+      Witness({first, last}, gone, now, news);
       first = last;
     }
     bursts_.emplace_back(burst, vantage_);
@@ -294,7 +296,8 @@ void Perceiver::RebuildScene(News& news) {
 }
 
 // Perceives one event once, through whichever of its stimuli is received best.
-void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
+void Perceiver::Witness(std::span<const Emission> event, std::span<const ThingPtr> gone, Time now,
+                        News& news) {
   const Emission* best = nullptr;
   Reception reception;
   for (const Emission& emission : event) {
@@ -307,7 +310,7 @@ void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
   const uint64_t id = best->stimulus.id();
   if (best->stimulus.hops() > 0 && std::ranges::count(event_ids_, id) > 0) return;
   event_ids_.push_back(id);
-  news.events.push_back(MakeOutEvent(reader_, *best, reception.value, *scene_, news.vanished));
+  news.events.push_back(MakeOutEvent(reader_, *best, reception.value, *scene_, gone));
   if (reception.sense != nullptr) memory_.Enter(*reception.sense, id, news.events.back(), now);
 }
 

@@ -84,7 +84,8 @@ class Perceiver {
   ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged, const Panorama& next,
                   News& news);
   void RebuildScene(News& news);
-  void Witness(std::span<const Emission> event, Time now, News& news);
+  void Witness(std::span<const Emission> event, std::span<const ThingPtr> gone, Time now,
+               News& news);
   bool LearnFrom(const Event& event);
 
   const World& world_;

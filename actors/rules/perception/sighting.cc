@@ -41,9 +41,8 @@ ThingPtr MakeOutParty(const Reader& reader, const Evidence& evidence, const Scen
   const Handle handle{evidence.party->handle()};
   ThingPtr present;
   if (handle == scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
-    present = scene.Find(handle);
-    const auto left = std::ranges::find(gone, handle, &Thing::handle);
-    if (present == nullptr && left != gone.end()) present = *left;
+    const auto before = std::ranges::find(gone, handle, &Thing::handle);
+    present = before != gone.end() ? *before : scene.Find(handle);
   }
   if (present != nullptr && present->kind != nullptr && present->identity != EntityId::kNone) {
     return present;

@@ -15,7 +15,7 @@ bool Perceives(const Vantage& vantage, const PerceptionState& source);
 ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
                       const v1::Medium* handled = nullptr);
 
-// `gone` is what has just left the scene, which an event may still be about.
+// `gone` is what has just left the scene or turned into something else, as it was.
 EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
                       const Scene& scene, std::span<const ThingPtr> gone);
 

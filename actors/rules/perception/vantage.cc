@@ -138,7 +138,8 @@ Reception Vantage::Of(const Emission& emission) const {
   const Handle subject{stimulus.source().handle()};
   const bool direct = stimulus.hops() == 0;
   const bool own = direct && subject == body_->handle;
-  const bool party = own || (direct && Handle{action.target().handle()} == body_->handle);
+  const bool party =
+      own || (direct && !action.from_afar() && Handle{action.target().handle()} == body_->handle);
   const bool contact = emission.medium->contact();
 
   const bool at_the_ear = party && action.intimacy() > 0;
@@ -152,8 +153,8 @@ Reception Vantage::Of(const Emission& emission) const {
   if (contact && !party && emission.origin != nullptr) {
     reception.untouched = true;
     reception.value = 0;
-  } else if (own && (contact || reception.value > 0)) {
-    // You know what you are doing, whatever you attend to.
+  } else if (own && (contact || (reception.value > 0 && !IsVisual(emission.medium->key())))) {
+    // You feel what you do and hear what you say, whatever you attend to.
     reception.value = std::max(reception.value, 1.0);
   }
   return reception;

@@ -1,7 +1,10 @@
 #include "actors/rules/place/actions.h"
 
+#include <algorithm>
 #include <optional>
 #include <utility>
+
+#include "actors/rules/verbs/verb.h"
 
 namespace umwelt {
 namespace {
@@ -12,6 +15,11 @@ constexpr double kFeltIntensity = 1;
 // and target are told from other things.
 constexpr double kUsualMinimum = 0.01;
 
+bool IsDoneFromAfar(std::string_view name) {
+  const Verb* verb = FindVerb(name);
+  return verb != nullptr && verb->range == Range::kAny;
+}
+
 // The stimuli of one action, in as many media as it shows in.
 class Occurrence {
  public:
@@ -19,7 +27,8 @@ class Occurrence {
       : site_(site),
         action_(action),
         id_(site.random.Next()),
-        minima_(site.world.FindMinima(action.verb)) {
+        minima_(site.world.FindMinima(action.verb)),
+        from_afar_(IsDoneFromAfar(action.verb)) {
     if (action.subject != nullptr) subject_.emplace(site.scenery.Describe(*action.subject));
     if (action.object != nullptr) object_.emplace(site.scenery.Describe(*action.object));
     if (action.target != nullptr) target_.emplace(site.scenery.Describe(*action.target));
@@ -35,6 +44,8 @@ class Occurrence {
     stimulus.set_id(id_);
     stimulus.set_medium(std::string(medium));
     stimulus.set_intensity(intensity);
+    stimulus.set_everywhere(action_.everywhere);
+    if (subject_) stimulus.set_emitter(Raw(action_.subject->id));
     // Something has happened even if nobody did it, but a deed always has a doer.
     if (subject_ || action_.verb != "occur") {
       v1::Party& source = *stimulus.mutable_source();
@@ -46,9 +57,10 @@ class Occurrence {
     done.set_verb(std::string(action_.verb));
     done.set_time_ms(MillisOf(site_.now));
     done.set_minimum(given.has_action() ? given.action() : kUsualMinimum);
-    if (object_) *done.mutable_object() = Passive(*object_, medium);
+    done.set_from_afar(from_afar_);
+    if (object_) *done.mutable_object() = Passive(*action_.object, *object_, medium, intensity);
     if (object_ && given.has_object()) Limit(*done.mutable_object(), given.object());
-    if (target_) *done.mutable_target() = Passive(*target_, medium);
+    if (target_) *done.mutable_target() = Passive(*action_.target, *target_, medium, intensity);
     if (target_ && given.has_target()) Limit(*done.mutable_target(), given.target());
     done.set_words(action_.words);
     done.set_direction(action_.direction);
@@ -58,12 +70,17 @@ class Occurrence {
   }
 
  private:
-  // A thing that is acted on is there, but tells of itself only if it can be seen or felt.
-  static v1::Party Passive(const Description& description, std::string_view medium) {
+  // A thing that is acted on tells of itself only if it is at hand, and only as well as it can be
+  // seen or felt itself.
+  v1::Party Passive(const Entity& entity, const Description& description, std::string_view medium,
+                    double intensity) const {
     v1::Party party = description.In(medium);
     party.set_minimum(kUsualMinimum);
-    if (description.IntensityIn(medium) <= 0 || (!IsVisual(medium) && medium != kTouch)) {
-      party.clear_attributes();
+    const bool at_hand = !from_afar_ || entity.IsWithin(*action_.subject);
+    const double share = description.IntensityIn(medium) / intensity;
+    if (!at_hand || share <= 0 || (!IsVisual(medium) && medium != kTouch)) party.clear_attributes();
+    for (v1::Attribute& attribute : *party.mutable_attributes()) {
+      attribute.set_intensity(attribute.intensity() * std::min(share, 1.0));
     }
     return party;
   }
@@ -78,6 +95,7 @@ class Occurrence {
   const Action& action_;
   const uint64_t id_;
   const v1::ActionMinima* minima_;
+  const bool from_afar_;
   std::optional<Description> subject_, object_, target_;
 };
 

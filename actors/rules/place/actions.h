@@ -16,6 +16,8 @@ struct Action {
   Entity* target = nullptr;
   std::string words;
   std::string direction;
+  // See v1::Stimulus.
+  bool everywhere = false;
 };
 
 // It is seen as well as its subject is, and felt by its subject and target.

@@ -65,7 +65,8 @@ void Broadcast(Site& site, const v1::Signal& signal, Entity* source) {
     Emit(site,
          {.verb = speech ? "say" : "occur",
           .subject = source,
-          .words = speech ? signal.words() : signal.what()},
+          .words = speech ? signal.words() : signal.what(),
+          .everywhere = signal.everywhere()},
          signal.medium(), signal.intensity());
     return;
   }

@@ -69,6 +69,7 @@ void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message) {
     site.scenery.SetImages(*outlet, EntityId{message.from_entity()}, relayed.lasting());
   }
   for (v1::Stimulus action : relayed.actions()) {
+    if (action.action().verb() == "leave" && site.scenery.IsOutdated(action)) continue;
     if (outlet != nullptr) action.add_via(Raw(outlet->id));
     site.dispatcher.Emit(std::move(action), outlet);
   }

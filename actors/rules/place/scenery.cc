@@ -135,6 +135,11 @@ Illumination Scenery::LightOn(const Entity& entity) const {
   return light;
 }
 
+bool Scenery::IsOutdated(const v1::Stimulus& relayed) const {
+  const Entity* emitter = contents_.Find(EntityId{relayed.emitter()});
+  return emitter != nullptr && emitter->handle != Handle{relayed.source().handle()};
+}
+
 Description Scenery::Describe(const Entity& entity) const {
   return {world_,
           {entity.id, entity.handle, *entity.kind, entity.state, WornBy(entity), LightOn(entity)}};
@@ -189,6 +194,7 @@ void Scenery::AddImages(Panorama& panorama) {
     return contents_.Find(std::get<0>(entry.first)) == nullptr;
   });
   for (auto& [key, image] : images_) {
+    if (IsOutdated(image.columns->front().stimulus)) continue;
     const SourcePtr& outlet = StateOf(*contents_.Find(std::get<0>(key)));
     if (image.shown == nullptr || image.shown->outlet != outlet) {
       image.shown = std::make_shared<const PerceptionState>(

@@ -25,6 +25,10 @@ class Scenery {
   // Replaces what the relay `from` shows through `outlet`.
   void SetImages(const Entity& outlet, EntityId from, const v1::Lasting& lasting);
 
+  // Whether a relayed stimulus is from an entity that has since come here, overtaking the news that
+  // it had left.
+  bool IsOutdated(const v1::Stimulus& relayed) const;
+
   Description Describe(const Entity& entity) const;
   const SourcePtr& StateOf(Entity& entity);
   const std::shared_ptr<const Panorama>& panorama();

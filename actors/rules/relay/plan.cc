@@ -80,7 +80,12 @@ std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionSt
   for (const SourcePtr& source : panorama.sources) {
     // Doors are part of the walls.
     if (source.get() == inlet || source->exit != nullptr) continue;
-    for (const Column& column : *source->columns) take(source.get(), column);
+    for (const Column& column : *source->columns) {
+      // What is held is seen as a part of its holder, but its light gets through.
+      const bool held =
+          source->holder != nullptr && IsVisual(medium.key()) && column.stimulus.shine() == 0;
+      if (!held) take(source.get(), column);
+    }
   }
   return stimuli;
 }

@@ -93,7 +93,8 @@ Relay::Messages Relay::Close() {
 
 // Returns whether it is to be passed on.
 bool Relay::Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const {
-  if (stimulus.hops() >= kMaxRelayHops || std::ranges::count(stimulus.via(), Raw(id_)) > 0)
+  if (stimulus.everywhere() || stimulus.hops() >= kMaxRelayHops ||
+      std::ranges::count(stimulus.via(), Raw(id_)) > 0)
     return false;
   Amplify(stimulus, shut ? route.shut : route.open);
   stimulus.set_medium(route.to->key());

@@ -14,6 +14,7 @@ void SendSignal(const Deed& deed, const v1::Use& use) {
     case v1::Use::WHERE_PLACE:
       return deed.site.Send(PlaceId(use.place()), std::move(message));
     case v1::Use::WHERE_EVERYWHERE:
+      signal.set_everywhere(true);
       return deed.site.Send(kEveryPlace, std::move(message));
     case v1::Use::WHERE_HERE:
       return Broadcast(deed.site, signal, nullptr);

@@ -176,7 +176,7 @@ places: {start: {size: [1, 1], population: [{kind: pie, count: 3}]}}
   Guest& ann = world.Join("Ann");
   EXPECT_THAT(ann("look"), AllOf(HasSubstr("Three pies are lying"), Not(HasSubstr("crust"))));
   EXPECT_THAT(ann("examine"), AllOf(HasSubstr(". Its crust is latticed."),
-                                    EndsWith("You smell something from the pie; it is low.")));
+                                    EndsWith("You smell plums from the pie; it is low.")));
 }
 
 TEST(Names, AreLearntByIntroductionAndKept) {

@@ -167,8 +167,8 @@ TEST(Mirrors, ThatAmplifyDoNotFeedEachOtherWithoutEnd) {
       {"start: {dark: true, population: [{kind: burning-glass, count: 2}, torch, loaf]}"}));
   world.Join("Ann");
   EXPECT_TRUE(HasSettled(world));
-  EXPECT_EQ(Why(world, "Ann", "loaf", "light").strongest(), 4)
-      << "doubled on the way to the loaf, and again from it";
+  EXPECT_EQ(Why(world, "Ann", "loaf", "light").strongest(), 8)
+      << "one glass, lit by the other and seen through both";
 }
 
 TEST(Windows, ShowAnotherPlaceAsItIsAndLetItsLightInButNoHand) {
@@ -177,7 +177,7 @@ TEST(Windows, ShowAnotherPlaceAsItIsAndLetItsLightInButNoHand) {
        "yard: {exits: {east: lane}, population: [{kind: window, channel: w}, loaf]}, lane: {}"}));
   Guest& ann = world.Join("Ann");
   Guest& bob = world.Join("Bob", "yard");
-  EXPECT_THAT(ann("look"), AllOf(HasSubstr("Through the window, a loaf is lying."),
+  EXPECT_THAT(ann("look"), AllOf(HasSubstr("Through the window, a loaf is in view."),
                                  HasSubstr("Through the window, Bob is standing.")));
   EXPECT_EQ(ann.Find("loaf")->through().relay(), ann.Find("window")->handle());
   EXPECT_NE(ann.Find("loaf")->handle(), bob.Find("loaf")->handle());
@@ -203,7 +203,7 @@ TEST(ScryingStones, ShowWhereverTheOtherPartIsCarried) {
   Guest& bob = world.Join("Bob");
   bob("take eye");
   bob("east");
-  EXPECT_THAT(ann.Read(), HasSubstr("Through the eye, a loaf is lying."));
+  EXPECT_THAT(ann.Read(), HasSubstr("Through the eye, a loaf is in view."));
   bob.HangUp();
   world.Wait(seconds(31));
   EXPECT_EQ(ann.Find("loaf"), nullptr);
@@ -228,6 +228,24 @@ places:
   ann("shout Hello");
   cat("shout Help");
   EXPECT_THAT(ann.Read() + cat.Read(), Not(HasSubstr("shouts")));
+}
+
+TEST(Doors, NeverShowYouYourselfOnTheSideThatYouHaveLeft) {
+  Playground world(R"(
+places:
+  start: {exits: {north: {to: shop, passes: {light: 1}}}}
+  shop: {exits: {south: {to: start, passes: {light: 1}}}}
+)");
+  EXPECT_EQ(world.Join("Ann")("north"), "Shop\nExits: south.");
+}
+
+TEST(Relays, DoNotRepeatWhatIsEverywhereAlready) {
+  Playground world(
+      Installed({"start: {exits: {east: road}, population: [{kind: stone, channel: c}]}",
+                 "road: {exits: {west: start}, population: [{kind: stone, channel: c}]}"}));
+  Guest& ann = world.Join("Ann");
+  Emit(world, "", SignalOf("sound", 100, "thunder"));
+  EXPECT_EQ(ann.Read(), "You hear thunder; it is strong.");
 }
 
 TEST(Containers, PassWhatTheirWallsDo) {

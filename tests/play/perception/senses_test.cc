@@ -53,6 +53,22 @@ places: {start: {size: [60, 2], population: [{kind: loaf, at: [-29, 0]}, {kind: 
   EXPECT_EQ(ann("touch moon"), "The moon is too far away. Walk to it first.");
 }
 
+TEST(Media, ADeedFromAfarTouchesNobodyAndTellsNothingOfItsObject) {
+  Playground world(R"(
+kinds: {tower: {}}
+places: {start: {size: [200, 2], population: [{kind: tower, at: [100, 0]}]}}
+)");
+  Guest& ann = world.Join("Ann", "start");
+  Guest& bob = world.Join("Bob");
+  WalkTo(world, ann, "0 0");
+  WalkTo(world, bob, "1 0");
+  bob("close eyes");
+  ann.Read();
+  EXPECT_EQ(ann("threaten bob"), "You threaten Bob.");
+  EXPECT_EQ(bob.Read(), "");
+  EXPECT_EQ(ann("walk to something"), "You walk toward something.");
+}
+
 TEST(Reception, IsIntensityTimesPowerDownToAFloor) {
   Playground world(OneFile({"hound"}, R"(
 kinds: {hound: {is: creature, senses: {hearing: 10}}}
@@ -185,7 +201,7 @@ TEST(Attention, WhatIsFaintMustBeSoughtAndConcentrationShutsOutMore) {
   EXPECT_THAT(ann("north"), AllOf(HasSubstr("plums"), Not(HasSubstr("ticking"))));
   EXPECT_EQ(Why(world, "Ann", "clock", "sound").verdict(),
             "too faint to catch its attention, which takes 0.1");
-  EXPECT_EQ(ann("listen"), "You hear something from the clock; it is weak.");
+  EXPECT_EQ(ann("listen"), "You hear ticking from the clock; it is weak.");
   EXPECT_THAT(sam("north"), Not(HasSubstr("plums")));
   EXPECT_EQ(sam("smell pie"), "You smell plums from the pie.");
 }
