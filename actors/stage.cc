@@ -157,6 +157,8 @@ Time Stage::Now() const { return system_->backstage.Now(); }
 
 bool Stage::is_virtual() const { return system_->stepper != nullptr; }
 
+void Stage::Step(size_t messages) { system_->stepper->run(messages); }
+
 void Stage::Advance(Millis span) {
   caf::scheduler::test_coordinator& stepper = *system_->stepper;
   auto& clock = stepper.clock();

@@ -95,6 +95,9 @@ class Stage {
 
   // For the virtual scheduler: runs all that is due within `span`.
   void Advance(Millis span);
+  // For the virtual scheduler: has actors take their next `messages`, so that a test can stop
+  // anywhere.
+  void Step(size_t messages);
 
   // Waits for something that actors will do, with any scheduler. Returns whether they did it.
   template <typename T>

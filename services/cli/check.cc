@@ -6,6 +6,7 @@
 
 #include "services/cli/json.h"
 #include "services/cli/subcommands.h"
+#include "services/content/explain.h"
 #include "services/content/loader.h"
 
 namespace umwelt::cli {
@@ -13,11 +14,20 @@ namespace {
 
 struct CheckFlags {
   std::string world;
+  std::string explain;
   bool json = false;
 };
 
 Exit RunCheck(const CheckFlags& flags) {
-  const v1::CheckReport report = MakeCheckReport(LoadWorld(flags.world));
+  const LoadedWorld loaded = LoadWorld(flags.world);
+  v1::CheckReport report = MakeCheckReport(loaded);
+  if (!flags.explain.empty()) {
+    // It is of most use when something does not fit, so problems do not prevent it.
+    const absl::StatusOr<v1::BulkReport> explanation = ExplainKind(loaded.world, flags.explain);
+    if (!explanation.ok() && report.problems().empty()) return Fail(explanation.status());
+    if (explanation.ok()) *report.mutable_explanation() = *explanation;
+    if (explanation.ok() && !flags.json) std::cout << Describe(*explanation);
+  }
   if (flags.json) {
     PrintJson(report);
   } else if (report.problems().empty()) {
@@ -38,6 +48,10 @@ void AddCheck(CLI::App& app) {
   const auto flags = std::make_shared<CheckFlags>();
   CLI::App& command = *app.add_subcommand("check", "Report every problem in a world's files");
   command.add_option("WORLD", flags->world, "The world's folder")->required();
+  command
+      .add_option("--explain", flags->explain,
+                  "Print a kind's bulk, each value marked entered or estimated")
+      ->type_name("KIND");
   command.add_flag("--json", flags->json, "Print the report as JSON");
   OnRun(command, [flags] { return RunCheck(*flags); });
 }

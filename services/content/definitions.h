@@ -37,6 +37,7 @@ class Index {
 
 struct Definitions {
   Index media{"medium", "media"};
+  Index materials{"material", "materials"};
   Index influences{"influence", "influences"};
   Index kinds{"kind", "kinds"};
   Index doors{"door", "doors"};

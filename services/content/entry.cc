@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "actors/rules/bulk/body.h"
+#include "services/content/bulk_keys.h"
 #include "services/content/traits.h"
 
 namespace umwelt::content {
@@ -20,6 +22,7 @@ void ReadEntryFields(const Value& item, const Index& kinds, Entry& entry) {
   if (const auto v = fields["respawn"]) pattern.set_respawn_ms(v->Milliseconds(kRespawn));
   if (const auto v = fields["channel"]) pattern.set_channel(v->Name());
   if (const auto v = fields["worn"]) pattern.set_worn(v->Switch());
+  if (const auto v = fields["amount"]) pattern.set_amount(bulk::AmountOf(v->Number(kAmount)));
   if (const auto v = fields["contents"]) entry.contents = ReadEntries(*v, kinds);
   if (const auto v = fields["at"]) {
     if (const auto point = v->Point(kCoordinate, 0)) *pattern.mutable_position() = *point;

@@ -7,8 +7,11 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/bulk/estimate.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
+#include "actors/rules/world.h"
+#include "services/content/materials.h"
 #include "services/content/perception.h"
 
 namespace umwelt::content {
@@ -99,7 +102,8 @@ void AddInfluences(const Value& value, const Index& influences, Repeated<std::st
 }
 
 // Lays one definition, an ancestor's or the kind's `own`, over what the kind has so far.
-void ApplyDefinition(const Value& definition, bool own, const Definitions& all, FlatKind& flat) {
+void ApplyDefinition(const Value& definition, bool own, const Definitions& all,
+                     const bulk::Materials& materials, FlatKind& flat) {
   v1::Kind& kind = flat.kind;
   Fields fields(definition);
   fields["is"];
@@ -137,13 +141,16 @@ void ApplyDefinition(const Value& definition, bool own, const Definitions& all, 
   if (const auto v = fields["influences"])
     AddInfluences(*v, all.influences, *kind.mutable_influences());
   ReadPerceptionOfKind(fields, all, kind);
+  flat.bulk.Merge(fields, materials);
   if (const auto v = fields["brain"]) ReplaceBrain(*v, kind);
 }
 
 }  // namespace
 
 Kinds::Kinds(const Definitions& definitions, Problems& problems)
-    : definitions_(definitions), problems_(problems) {
+    : definitions_(definitions),
+      problems_(problems),
+      materials_(ReadMaterials(definitions.materials)) {
   for (const auto& [key, definition] : definitions.influences.all()) ReadInfluence(definition);
   for (const auto& [key, definition] : definitions.kinds.all()) Flatten(key, definition, false);
   for (const auto& [key, definition] : definitions.doors.all()) {
@@ -186,13 +193,19 @@ void Kinds::Flatten(const std::string& key, const Value& definition, bool is_doo
 
   const Ancestry ancestry(definitions_.kinds, definition, is_door);
   for (const std::string& ancestor : ancestry.keys()) {
-    ApplyDefinition(definitions_.kinds.all().at(ancestor), false, definitions_, flat);
+    ApplyDefinition(definitions_.kinds.all().at(ancestor), false, definitions_, materials_, flat);
     kinds_[ancestor].has_heirs = true;
   }
-  ApplyDefinition(definition, true, definitions_, flat);
+  ApplyDefinition(definition, true, definitions_, materials_, flat);
   kind.mutable_lineage()->Assign(ancestry.keys().rbegin(), ancestry.keys().rend());
 
   if (kind.noun().empty()) kind.set_noun(WordsOfKey(definition.key()));
+  *kind.mutable_bulk() = flat.bulk.Settle(kind, materials_);
+  if (bulk::IsFluid(kind.bulk()) && kind.article().empty()) kind.set_article("some");
+  // A player who pushes something through a slot means the box.
+  for (const v1::Entrance& entrance : kind.bulk().entrances()) {
+    if (!entrance.name().empty()) kind.add_keywords(WordsOfKey(entrance.name()));
+  }
   for (std::string& keyword : *kind.mutable_keywords()) keyword = Lowercase(keyword);
   if (kind.closure() == v1::CLOSURE_UNSPECIFIED && (is_door || !kind.lock_key().empty())) {
     kind.set_closure(v1::CLOSURE_CLOSED);
@@ -230,6 +243,7 @@ void Kinds::Vet(const FlatKind& flat) const {
   forbid(!kind.wearable() && (!kind.lens().empty() || !kind.confers().empty()),
          "does something when worn, but cannot be worn", "Add `wearable: true`.");
   VetShows(flat);
+  flat.bulk.Vet(kind, is_door || IsA(kind, "door"));
 }
 
 void Kinds::VetShows(const FlatKind& flat) const {

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "services/content/bulk_keys.h"
 #include "services/content/definitions.h"
 #include "services/content/entry.h"
 #include "services/content/traits.h"
@@ -23,6 +24,7 @@ struct FlatKind {
   // What every one begins with.
   std::vector<Entry> contents;
   ShownSources shown;
+  WrittenBulk bulk;
   // Some of it could not be read, so what it seems to lack is not held against it.
   bool doubtful = false;
   bool has_heirs = false;
@@ -39,6 +41,11 @@ class Kinds {
   // A kind that something is made of. Unlike one that only has heirs, it must make sense alone.
   const FlatKind& Use(const std::string& key);
 
+  // Where a kind keeps its own contents, once they are written out.
+  Repeated<v1::Placement>& ContentsOf(const std::string& key) {
+    return *kinds_.at(key).kind.mutable_contents();
+  }
+
   void WriteTo(v1::World& world) const;
 
  private:
@@ -54,6 +61,7 @@ class Kinds {
 
   const Definitions& definitions_;
   Problems& problems_;
+  const bulk::Materials materials_;
   std::map<std::string, FlatInfluence> influences_;
   Map kinds_;
 };

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/ids.h"
+#include "services/content/bulk_keys.h"
 #include "services/content/definitions.h"
 #include "services/content/folder.h"
 #include "services/content/kinds.h"
@@ -35,6 +36,7 @@ void ReadSettings(const Value& value, v1::Settings& settings) {
   if (const auto v = fields["beat"]) settings.set_beat_ms(v->Milliseconds(kBeat));
   if (const auto v = fields["reach"]) settings.set_reach(v->Number(kDistance));
   ReadPerceptionSettings(fields, settings);
+  ReadBulkSettings(fields, settings);
 }
 
 void TuneMedium(const Value& definition, v1::Medium& medium) {
@@ -70,9 +72,11 @@ class WorldReader {
     world_.mutable_settings()->set_beat_ms(kUsualBeatMs);
     world_.mutable_settings()->set_reach(kUsualReachMetres);
     SetUsualPerception(world_);
+    SetUsualBulk(*world_.mutable_settings());
     for (Index* index : SharedSections()) {
       for (const Value& definition : BuiltIn(index->section()).Entries()) index->Add(definition);
     }
+    for (const Value& drink : BuiltIn("drinks").Entries()) definitions_.kinds.Add(drink);
     for (const WorldFile& file : files) Gather(file);
 
     ReadMedia();
@@ -83,13 +87,21 @@ class WorldReader {
     populator.CheckChannels();
     ReadPlayables(kinds, populator);
     kinds.WriteTo(world_);
+    SettleExits(world_);
     WriteRegions(folder);
   }
 
+  int CountWrittenKinds() const {
+    return static_cast<int>(std::ranges::count_if(definitions_.kinds.all(), [](const auto& entry) {
+      return entry.second.source().file != kPreludeFile &&
+             FindChild(Prelude("kinds"), entry.first) == nullptr;
+    }));
+  }
+
  private:
-  std::array<Index*, 4> SharedSections() {
-    return {&definitions_.kinds, &definitions_.influences, &definitions_.media,
-            &definitions_.doors};
+  std::array<Index*, 5> SharedSections() {
+    return {&definitions_.materials, &definitions_.kinds, &definitions_.influences,
+            &definitions_.media, &definitions_.doors};
   }
 
   Value BuiltIn(std::string_view section) { return {Prelude(section), kPreludeFile, problems_}; }
@@ -254,7 +266,9 @@ class WorldReader {
         item.Report(fmt::format("{} is already playable", Quote(playable.kind())),
                     "Players choose by kind, so define another that inherits from it.");
       }
-      populator.Equip(kit, playable);
+      const auto start = std::ranges::find(world_.places(), playable.start(), &v1::Place::key);
+      populator.Equip(kit, start == world_.places().end() ? nullptr : &*start, item.source(),
+                      playable);
       *world_.add_playable() = std::move(playable);
     }
   }
@@ -277,7 +291,9 @@ LoadedWorld LoadWorld(const std::filesystem::path& folder) {
   LoadedWorld loaded;
   content::Problems problems;
   const std::vector<content::WorldFile> files = content::ReadFolder(folder, problems);
-  if (!files.empty()) content::WorldReader(loaded.world, problems).Read(folder, files);
+  content::WorldReader reader(loaded.world, problems);
+  if (!files.empty()) reader.Read(folder, files);
+  loaded.written_kinds = reader.CountWrittenKinds();
   loaded.problems = problems.List();
   return loaded;
 }
@@ -294,11 +310,8 @@ v1::CheckReport MakeCheckReport(const LoadedWorld& loaded) {
   std::set<std::string_view> creatures;
   for (const v1::Kind& kind : loaded.world.kinds()) {
     if (kind.creature()) creatures.insert(kind.key());
-    if (!kind.key().starts_with(content::kDoorKindPrefix) &&
-        content::FindChild(content::Prelude("kinds"), kind.key()) == nullptr) {
-      report.set_kinds(report.kinds() + 1);
-    }
   }
+  report.set_kinds(loaded.written_kinds);
   for (const v1::Place& place : loaded.world.places()) {
     report.set_exits(report.exits() + place.exits_size());
     for (const v1::Placement& placement : place.population()) {

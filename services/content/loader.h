@@ -18,6 +18,8 @@ struct LoadedWorld {
   v1::World world;
   // All of them, by file and line.
   std::vector<v1::Problem> problems;
+  // How many kinds the files define, besides replacements for the built-in bases.
+  int written_kinds = 0;
 };
 
 LoadedWorld LoadWorld(const std::filesystem::path& folder);

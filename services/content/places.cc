@@ -11,6 +11,7 @@
 
 #include "actors/rules/ids.h"
 #include "actors/rules/language/text.h"
+#include "services/content/bulk_keys.h"
 #include "services/content/perception.h"
 
 namespace umwelt::content {
@@ -60,6 +61,7 @@ class PlaceReader {
     CheckId(definition);
     Fields fields(definition);
     ReadExtent(fields["size"], place);
+    *place.mutable_bulk() = ReadPlaceBulk(fields, place.extent());
     if (const auto v = fields["name"]) place.set_name(v->Name());
     if (const auto v = fields["description"]) place.set_description(v->Prose());
     if (const auto v = fields["details"]) MergeDetails(*v, *place.mutable_details());
@@ -162,6 +164,7 @@ class PlaceReader {
     if (const auto v = fields.Require("to")) exit.set_to(definitions_.places.Resolve(*v));
     if (const auto v = fields["door"]) exit.set_door(definitions_.doors.Resolve(*v));
     if (const auto v = fields["description"]) exit.set_description(v->Prose());
+    if (const auto v = fields["entrance"]) exit.set_entrance(ReadArea(*v));
     if (const auto v = fields["hidden"]) exit.set_hidden(v->Switch());
     if (const auto v = fields["passes"]) MergeGains(*v, definitions_.media, *exit.mutable_passes());
     if (const auto v = fields["at"]) {

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/bulk/diagnosis.h"
+#include "actors/rules/bulk/estimate.h"
 #include "actors/rules/limits.h"
 
 namespace umwelt::content {
@@ -23,21 +25,31 @@ void Populator::CheckKinds(Kinds& kinds, Problems& problems) {
       problems.Add(flat.source, fmt::format("{} has contents, but is no container", Quote(key)),
                    "Add `container: true`, or remove the contents.");
     }
-    Repeated<v1::Placement> unused;
-    Holder holder{.contents = unused, .depth = 2};
+    Holder holder{.contents = kinds.ContentsOf(key), .depth = 2};
+    // Its heirs may be the ones to give it a size.
+    if (!flat.has_heirs) Embody(flat, holder);
     trial.Fill(flat, {}, holder);
   }
 }
 
 void Populator::Populate(std::span<const Entry> entries, v1::Place& place) {
   Holder holder{.contents = *place.mutable_population()};
+  holder.key = place.key();
+  holder.body.emplace(place.bulk());
   for (const Entry& entry : entries) Add(entry, holder);
 }
 
-void Populator::Equip(std::span<const Entry> kit, v1::Playable& playable) {
+void Populator::Equip(std::span<const Entry> kit, const v1::Place* start, Source source,
+                      v1::Playable& playable) {
   Holder holder{.contents = *playable.mutable_kit(), .depth = 2, .in_kit = true};
-  Fill(kinds_.Use(playable.kind()), kit, holder);
+  const FlatKind& flat = kinds_.Use(playable.kind());
+  Embody(flat, holder);
+  Fill(flat, kit, holder);
   CheckChannels();
+  if (start == nullptr) return;
+  Repeated<v1::Placement> unused;
+  Holder place{.contents = unused, .key = start->key(), .body = bulk::Body(start->bulk())};
+  Pack(holder, source, place);
 }
 
 void Populator::CheckChannels() {
@@ -65,7 +77,11 @@ void Populator::Fill(const FlatKind& flat, std::span<const Entry> extra, Holder&
 void Populator::Add(const Entry& entry, Holder& holder) {
   const std::string& key = entry.pattern.kind();
   const FlatKind& flat = kinds_.Use(key);
-  if (placed_ > kMaxPlacements || !Admit(entry, flat, holder)) return;
+  const size_t unadmitted = problems_.tally();
+  const bool admitted = placed_ <= kMaxPlacements && Admit(entry, flat, holder);
+  // What is wrong with this entry is not to be reported again as a misfit.
+  if (holder.depth > 1 && (!admitted || problems_.tally() > unadmitted)) holder.body.reset();
+  if (!admitted) return;
   for (int n = 1; n <= entry.count && placed_ <= kMaxPlacements; ++n) {
     if (++placed_ > kMaxPlacements) {
       problems_.Add(entry.source,
@@ -93,9 +109,12 @@ void Populator::Add(const Entry& entry, Holder& holder) {
                   holder.in_kit, holder.respawns || placement.respawn_ms() != 0};
     if (!placement.channel().empty()) channels_[placement.channel()].push_back(entry.source);
     const size_t before = problems_.tally();
+    Embody(flat, inside);
+    if (inside.body && inside.body->size().fluid != nullptr && placement.amount() > 0)
+      inside.body->SetAmount(placement.amount());
     Fill(flat, entry.contents, inside);
     // Its twins would only find the same faults.
-    if (problems_.tally() > before) return;
+    if (problems_.tally() > before || !Pack(inside, entry.source, holder)) return;
   }
 }
 
@@ -123,6 +142,8 @@ bool Populator::Admit(const Entry& entry, const FlatKind& flat, const Holder& ho
            "Add `relays` to its kind.");
     forbid(entry.pattern.worn() && !kind.wearable(), "cannot be worn",
            "Add `wearable: true` to its kind.");
+    forbid(entry.pattern.amount() > 0 && !bulk::IsFluid(kind.bulk()),
+           "is no liquid or gas, so it has no `amount`", "Use `count`.");
     const bool filled = !entry.contents.empty() || (flat.has_heirs && !flat.contents.empty());
     forbid(filled && !kind.container() && !kind.creature(), "has contents, but is no container",
            "Add `container: true` to its kind, or remove the contents.");
@@ -134,6 +155,34 @@ bool Populator::Admit(const Entry& entry, const FlatKind& flat, const Holder& ho
          !forbid(holder.depth > kMaxContainmentDepth,
                  fmt::format("is nested more than {} deep", kMaxContainmentDepth),
                  "Put fewer things inside one another.");
+}
+
+void Populator::Embody(const FlatKind& flat, Holder& holder) {
+  holder.key = flat.kind.key();
+  if (!flat.doubtful) holder.body.emplace(flat.kind.bulk());
+}
+
+// Counts a thing, with all that it has been filled with, as in the holder, if it fits.
+bool Populator::Pack(const Holder& thing, Source source, Holder& holder) {
+  // Contents in what can hold none have been reported as that.
+  if (!thing.body || !holder.body || holder.body->role() == v1::Bulk::ROLE_UNSPECIFIED ||
+      holder.body->role() == v1::Bulk::ROLE_SEAT) {
+    return true;
+  }
+  const bulk::Size& size = thing.body->size();
+  std::optional<bulk::Misfit> misfit = bulk::CheckFit(size, nullptr, *holder.body);
+  if (!misfit && size.fluid != nullptr && holder.body->load().fluid() != nullptr) {
+    misfit = {bulk::Limit::kMixing, &*holder.body};
+  }
+  if (!misfit) {
+    holder.body->Expect(size);
+    return true;
+  }
+  const auto [fault, remedy] = bulk::Diagnose(*misfit, size);
+  problems_.Add(
+      source, fmt::format("{} does not fit in {}: {}", Quote(thing.key), Quote(holder.key), fault),
+      remedy);
+  return false;
 }
 
 bool Populator::ClosesLoop(const Entry& entry) {

@@ -2,11 +2,13 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "actors/rules/bulk/body.h"
 #include "services/content/entry.h"
 #include "services/content/kinds.h"
 
@@ -16,13 +18,16 @@ class Populator {
  public:
   Populator(Kinds& kinds, Problems& problems) : kinds_(kinds), problems_(problems) {}
 
-  // Finds the faults in every kind's own contents, whether or not any of that kind is placed.
+  // Finds the faults in every kind's own contents, whether or not any of that kind is placed, and
+  // writes those contents into the kind.
   static void CheckKinds(Kinds& kinds, Problems& problems);
 
   void Populate(std::span<const Entry> entries, v1::Place& place);
   // After the last Place.
   void CheckChannels();
-  void Equip(std::span<const Entry> kit, v1::Playable& playable);
+  // `start` is null if it is unknown, and `source` is where the playable is written.
+  void Equip(std::span<const Entry> kit, const v1::Place* start, Source source,
+             v1::Playable& playable);
 
  private:
   // What is being filled.
@@ -36,6 +41,9 @@ class Populator {
     // It, or something that holds it, does.
     bool respawns = false;
     bool creature = false;
+    // Its kind's or its Place's, and its bulk so far. That is absent if it is in doubt.
+    std::string key;
+    std::optional<bulk::Body> body;
     std::map<std::string, int> numbers;
     std::set<std::string> ids;
   };
@@ -44,6 +52,8 @@ class Populator {
   void Add(const Entry& entry, Holder& holder);
   bool Admit(const Entry& entry, const FlatKind& flat, const Holder& holder);
   bool ClosesLoop(const Entry& entry);
+  static void Embody(const FlatKind& flat, Holder& holder);
+  bool Pack(const Holder& thing, Source source, Holder& holder);
 
   Kinds& kinds_;
   Problems& problems_;

@@ -43,6 +43,17 @@ kinds:
   door:
     noun: door
     state: closed
+    estimates: {shape: sheet, longest: 2 m}
+
+# Kinds too. A world that writes one of these has a kind of its own, not a new base.
+drinks:
+  water: {material: water}
+  beer: {material: water}
+  wine: {material: water, density: 0.99}
+  liquor: {material: water, density: 0.95}
+  milk: {material: water}
+  tea: {material: water}
+  coffee: {material: water}
 )yaml";
 
 }  // namespace

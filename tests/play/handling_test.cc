@@ -131,7 +131,8 @@ TEST(Handling, OfTwoWhoGrabAtOnceOneGetsIt) {
 
 TEST(Handling, NothingGoesInsideItselfOrTooDeep) {
   Playground world(
-      "kinds: {bag: {is: item, container: true}}\n"
+      "kinds: {bag: {is: item, container: true, material: cloth, mass: 1 g, capacity: 1 l, "
+      "max_weight: 1 kg}}\n"
       "places: {start: {population: [{kind: bag, count: 33}]}}");
   Guest& ann = world.Join("Ann");
   std::vector<uint64_t> bags;

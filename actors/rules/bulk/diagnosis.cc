@@ -42,7 +42,8 @@ Diagnosis Diagnose(const Misfit& misfit, const Size& thing) {
       return {"a liquid or a gas needs a tight container",
               "Put it in a container with `tight: true`."};
     case Limit::kMixing:
-      return {"another liquid or gas is there", "Give each a container of its own."};
+      return {"a liquid or gas is there already",
+              "Give each a container of its own, and one `amount`."};
     case Limit::kLoose:
       return {"it is too small to stay in a snug container",
               "List something flexible before it, as packing."};

@@ -28,7 +28,9 @@ Inhabitant::Inhabitant(const World& world, const v1::Kind& kind, const v1::Entit
       player_(state.has_character()),
       thinks_(kind.has_brain() && !player_),
       senses_(world, kind, seed, disposition),
-      log_(state.character().log()) {}
+      log_(state.character().log()) {
+  senses_.SetUnits(state.character().units());
+}
 
 void Inhabitant::Receive(const Batch& batch, Time now) {
   Digest(senses_.Receive(batch, now), now);

@@ -69,13 +69,18 @@ Attempt Resolve(const Phrasing& phrasing, const Scene& scene, Handle it) {
     if (intent.refusal) return attempt;
     intent.target = targets.front();
   }
+  ThingPtr within = phrasing.within ? intent.target : nullptr;
+  if (phrasing.source) {
+    const auto sources = find(*phrasing.source, {.except = intent.target.get(), .it = it});
+    if (intent.refusal) return attempt;
+    within = sources.front();
+  }
   if (phrasing.object) {
-    intent.objects =
-        find(*phrasing.object, {.scope = phrasing.verb->object,
-                                .many = phrasing.many,
-                                .within = phrasing.within ? intent.target.get() : nullptr,
-                                .except = intent.target.get(),
-                                .it = it});
+    intent.objects = find(*phrasing.object, {.scope = phrasing.verb->object,
+                                             .many = phrasing.many,
+                                             .within = within.get(),
+                                             .except = intent.target.get(),
+                                             .it = it});
   }
   if (phrasing.detail) {
     intent.detail = FindDetail(scene, phrasing.words);

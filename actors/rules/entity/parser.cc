@@ -5,6 +5,8 @@
 #include <cmath>
 #include <span>
 
+#include "actors/rules/bulk/units.h"
+
 namespace umwelt {
 namespace {
 
@@ -63,7 +65,11 @@ bool IsDirection(const std::string& word, const Scene& scene) {
 
 bool FillSlot(std::string_view slot, Words words, const Scene& scene, Phrasing& phrasing) {
   NoteSlot(slot, phrasing);
-  if (slot == "<position>") return (phrasing.position = ParsePosition(words)).has_value();
+  if (slot == "<position>") {
+    phrasing.position = ParsePosition(words);
+    if (phrasing.position) phrasing.position = *phrasing.position * PaceOf(scene.units).si;
+    return phrasing.position.has_value();
+  }
   if (slot == "<thing>" || slot == "<things>") {
     phrasing.object.emplace().set_name(Joined(words));
   } else if (slot == "<target>" || slot == "<holder>") {
@@ -71,6 +77,11 @@ bool FillSlot(std::string_view slot, Words words, const Scene& scene, Phrasing& 
   } else if (slot == "<sense>") {
     phrasing.words = Lowercase(Joined(words));
     return scene.FindSense(phrasing.words) != nullptr;
+  } else if (slot == "<source>") {
+    phrasing.source.emplace().set_name(Joined(words));
+  } else if (slot == "<amount>") {
+    phrasing.words = Joined(words);
+    return ParseVolume(phrasing.words).has_value();
   } else if (slot == "<direction>") {
     phrasing.words = Lowercase(Joined(words));
     return IsDirection(phrasing.words, scene);
@@ -150,6 +161,8 @@ std::optional<Phrasing> FitOrder(const Verb& verb, std::string_view form, const 
       phrasing.target = order.target();
     } else if (part == "<position>") {
       phrasing.position = FromProto(order.position());
+    } else if (part == "<source>") {
+      return std::nullopt;
     } else if (IsSlot(part)) {
       words = true;
       const std::vector<std::string> given = {Sanitize(order.words())};

@@ -14,6 +14,8 @@ namespace umwelt {
 struct Phrasing {
   const Verb* verb = nullptr;
   std::optional<v1::Reference> object, target;
+  // What the object is to be looked for in.
+  std::optional<v1::Reference> source;
   // The object may be several things.
   bool many = false;
   // The object is within the target.

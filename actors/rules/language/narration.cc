@@ -59,7 +59,7 @@ std::string Field(std::string_view name, const Event& event) {
   if (name == "target") return PartyPhrase(event, event.target, "something");
   if (name == "whom") return PartyPhrase(event, event.target, "somebody");
   if (name == "from") return event.direction.empty() ? "" : FromDirection(event.direction);
-  if (name == "toward") return TowardDirection(event.direction);
+  if (name == "toward") return event.direction.empty() ? "" : TowardDirection(event.direction);
   if (name == "through") return Conduit(event);
   if (name == "as") return words.empty() ? "" : " as " + words;
   if (name == "introduced") {

@@ -128,8 +128,8 @@ std::vector<Group> GroupAlike(std::span<const ThingPtr> things) {
   for (const ThingPtr& thing : things) {
     const std::string_view kind = thing->kind != nullptr ? thing->kind->key() : std::string_view();
     const std::string likeness =
-        fmt::format("{}/{}/{}/{}", kind, Indefinite(*thing), thing->Text(kStateAttribute),
-                    thing->holding == v1::HOLDING_WORN);
+        fmt::format("{}/{}/{}/{}/{}", kind, thing->Text(kPostureAttribute), Indefinite(*thing),
+                    thing->Text(kStateAttribute), thing->holding == v1::HOLDING_WORN);
     const auto [entry, added] = index.try_emplace(likeness, groups.size());
     if (added) groups.emplace_back();
     groups[entry->second].things.push_back(thing);

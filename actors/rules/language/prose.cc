@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/bulk/units.h"
+#include "actors/rules/language/english.h"
 #include "actors/rules/language/phrases.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
@@ -27,9 +29,32 @@ double MetresTo(const Scene& scene, const Thing& thing, Time now) {
   return Distance(scene.self->motion.At(now), thing.motion.At(now));
 }
 
+// The seat that it seems to be on. Null if there is none.
+ThingPtr SeatOf(const Scene& scene, const Thing& thing) {
+  if (!thing.Seems(kPostureAttribute, "sitting") || thing.remote) return nullptr;
+  const auto seat = std::ranges::find_if(scene.things, [&](const ThingPtr& each) {
+    return each->kind != nullptr && each->kind->bulk().role() == v1::Bulk::ROLE_SEAT &&
+           each->holder == Handle::kNone && each->motion == thing.motion;
+  });
+  return seat == scene.things.end() ? nullptr : *seat;
+}
+
+// A fluid goes by its amount: "about 2 liters of wine".
+std::string HeldPhrase(const Scene& scene, const Group& group) {
+  const Thing& thing = group.sample();
+  const auto amount = thing.attributes.find(kAmountAttribute);
+  const double* m3 =
+      amount == thing.attributes.end() ? nullptr : std::get_if<double>(&amount->second);
+  if (m3 == nullptr || *m3 <= 0 || thing.kind == nullptr || group.things.size() > 1)
+    return group.Phrase();
+  const std::string name = Definite(thing);
+  return fmt::format("about {} of {}", Spell(*m3, Dimension::kVolume, scene.units),
+                     thing.name.empty() ? name.substr(name.find(' ') + 1) : name);
+}
+
 // Whether it is close by, in the open.
 bool IsNear(const Scene& scene, const Thing& thing, Time now) {
-  return thing.holder == Handle::kNone && !thing.remote &&
+  return thing.holder == Handle::kNone && !thing.remote && SeatOf(scene, thing) == nullptr &&
          MetresTo(scene, thing, now) <= kFewMetres;
 }
 
@@ -41,8 +66,9 @@ std::string PresenceLine(const Group& group, const std::string& where, bool near
       thing.seen() && thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit")) {
     return kind->line();
   }
-  const std::string posture =
-      kind != nullptr && thing.holder == Handle::kNone ? kind->posture() : "";
+  std::string posture(thing.Text(kPostureAttribute));
+  if (posture.empty() && kind != nullptr && thing.holder == Handle::kNone)
+    posture = kind->posture();
   const std::string_view verb = group.plural() ? "are" : "is";
   if (thing.remote) {
     return Capitalize(fmt::format("{}, {} {} {}.", where, group.Phrase(), verb,
@@ -69,7 +95,7 @@ void ListBelongings(const Scene& scene, Handle holder, size_t depth,
                     std::vector<std::string>& lines) {
   for (const Group& group : GroupAlike(scene.HeldBy(holder))) {
     const Thing& sample = group.sample();
-    lines.push_back(fmt::format("{:{}}{}{}{}", "", 2 * depth, group.Phrase(),
+    lines.push_back(fmt::format("{:{}}{}{}{}", "", 2 * depth, HeldPhrase(scene, group),
                                 sample.holding == v1::HOLDING_WORN ? " (worn)" : "",
                                 sample.Seems(kStateAttribute, "closed") ? " (closed)" : ""));
     if (sample.kind == nullptr || !sample.kind->container()) continue;
@@ -100,8 +126,10 @@ void TellHoldings(const Scene& scene, const Thing& thing, std::vector<std::strin
   const std::string_view is = PronounsOf(thing).is;
   if (!worn.empty()) sentences.push_back(fmt::format("{} wearing {}.", is, ListThings(worn)));
   if (!held.empty()) {
-    sentences.push_back(thing.creature() ? fmt::format("{} carrying {}.", is, ListThings(held))
-                                         : fmt::format("It holds {}.", ListThings(held)));
+    std::vector<std::string> phrases;
+    for (const Group& group : GroupAlike(held)) phrases.push_back(HeldPhrase(scene, group));
+    sentences.push_back(thing.creature() ? fmt::format("{} carrying {}.", is, ListOf(phrases))
+                                         : fmt::format("It holds {}.", ListOf(phrases)));
   } else if (thing.kind->container() && !thing.Seems(kStateAttribute, "closed")) {
     sentences.emplace_back("You find nothing in it.");
   }
@@ -142,14 +170,16 @@ std::string Whereabouts(const Scene& scene, const Thing& thing, Time now) {
     if (holder->self) return "in your hands";
     return (holder->creature() ? "with " : "in ") + Definite(*holder);
   }
+  if (const ThingPtr seat = SeatOf(scene, thing)) return "on " + Definite(*seat);
   constexpr std::array<std::string_view, 4> kSides = {"in front of you", "to your right",
                                                       "behind you", "to your left"};
   const double turn =
       Bearing(scene.self->motion.At(now), thing.motion.At(now)) - scene.self->facing;
   const double metres = MetresTo(scene, thing, now);
   if (metres <= kSameSpotMetres) return "right beside you";
+  const std::string_view few = scene.units == v1::UNITS_IMPERIAL ? "a few yards" : "a few meters";
   const std::string_view far = metres <= kJustMetres      ? "just"
-                               : metres <= kFewMetres     ? "a few meters"
+                               : metres <= kFewMetres     ? few
                                : metres <= kSomeWayMetres ? "some way"
                                                           : "far";
   return fmt::format("{} {}", far, kSides[(std::lround(turn / 90) + 8) % 4]);

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <string>
 
+#include "actors/rules/bulk/body.h"
+#include "actors/rules/bulk/estimate.h"
+#include "actors/rules/bulk/units.h"
 #include "actors/rules/random.h"
 
 namespace umwelt {
@@ -69,9 +72,13 @@ Description::Description(const World& world, const Subject& subject)
   // Unless its kind says otherwise, anything can be seen and felt, and is silent until it speaks.
   media_[kLight].entries = {{kKindAttribute, kPlain},  {kIdentityAttribute, 1},
                             {kStateAttribute, kPlain}, {kFlameAttribute, kPlain},
-                            {kSizeAttribute, 1},       {kColourAttribute, 1}};
-  media_[kTouch].entries = {
-      {kKindAttribute, 1}, {kStateAttribute, 1}, {kFlameAttribute, 1}, {kSizeAttribute, 1}};
+                            {kSizeAttribute, 1},       {kColourAttribute, 1},
+                            {kAmountAttribute, 1},     {kPostureAttribute, kPlain}};
+  media_[kTouch].entries = {{kKindAttribute, 1},
+                            {kStateAttribute, 1},
+                            {kFlameAttribute, 1},
+                            {kSizeAttribute, 1},
+                            {kAmountAttribute, 1}};
   media_[kSound] = {0, {{kIdentityAttribute, 1}}};
 
   const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
@@ -102,6 +109,14 @@ void Description::TakeState(const Subject& subject, const v1::Kind& seeming) {
   }
   if (seeming.has_relative_size() && seeming.relative_size() > 0) {
     properties_[kSizeAttribute] = seeming.relative_size();
+  }
+
+  if (state.seat() != 0) properties_[kPostureAttribute] = "sitting";
+  if (bulk::IsFluid(seeming.bulk())) {
+    const double m3 = state.amount() > 0
+                          ? static_cast<double>(state.amount()) / bulk::kMillilitresPerM3
+                          : seeming.bulk().min_volume().value();
+    properties_[kAmountAttribute] = RoundTo(2, m3);
   }
 
   const bool lidded = state.closure() != v1::CLOSURE_UNSPECIFIED;

@@ -28,9 +28,11 @@ inline constexpr std::string_view kStateAttribute = "state";
 inline constexpr std::string_view kFlameAttribute = "flame";
 inline constexpr std::string_view kSizeAttribute = "size";
 inline constexpr std::string_view kColourAttribute = "colour";
+inline constexpr std::string_view kAmountAttribute = "amount";
+inline constexpr std::string_view kPostureAttribute = "posture";
 
-inline constexpr std::array<std::string_view, 7> kInnateAttributes = {
-    kKindAttribute,  kIdentityAttribute, kNameAttribute,  kStateAttribute,
-    kFlameAttribute, kSizeAttribute,     kColourAttribute};
+inline constexpr std::array<std::string_view, 9> kInnateAttributes = {
+    kKindAttribute, kIdentityAttribute, kNameAttribute,   kStateAttribute,  kFlameAttribute,
+    kSizeAttribute, kColourAttribute,   kAmountAttribute, kPostureAttribute};
 
 }  // namespace umwelt

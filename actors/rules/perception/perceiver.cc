@@ -85,6 +85,11 @@ News Perceiver::Observe(Time now) {
   return news;
 }
 
+void Perceiver::SetUnits(v1::Units units) {
+  units_ = units;
+  stale_ = scene_ != nullptr;
+}
+
 bool Perceiver::IsClosed(const v1::Sense& sense) const {
   return std::ranges::count(disposition_.closed_senses(), sense.name()) > 0;
 }
@@ -252,7 +257,8 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
 }
 
 void Perceiver::RebuildScene(News& news) {
-  auto scene = std::make_shared<Scene>(Scene{.place = panorama_->place, .nature = &kind_});
+  auto scene =
+      std::make_shared<Scene>(Scene{.place = panorama_->place, .nature = &kind_, .units = units_});
   scene->blind = std::ranges::none_of(kind_.senses(), [&](const v1::Sense& sense) {
     return sense.medium() == kLight && !IsClosed(sense);
   });

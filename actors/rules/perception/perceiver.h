@@ -44,13 +44,14 @@ class Perceiver {
 
   // Takes everything in again, with no new stimulus.
   News Observe(Time now);
-  // Does so if any of the next three has been called since.
+  // Does so if any of the next four has been called since.
   News Refresh(Time now) { return stale_ ? Observe(now) : News(); }
   // Returns whether that was a change.
   bool SetClosed(const v1::Sense& sense, bool closed);
   // On a sense, on a thing, or with neither on nothing.
   void Focus(const v1::Sense* sense, Handle thing);
   void Learn(EntityId identity, const std::string& name);
+  void SetUnits(v1::Units units);
 
   // All that one sense gets, however faint or familiar, from `source` or if that is null from
   // anything. For a contact medium, the source is taken to be in contact.
@@ -95,6 +96,7 @@ class Perceiver {
   bool stale_ = false;
   const Reader reader_;
   Handle focus_ = Handle::kNone;
+  v1::Units units_ = v1::UNITS_UNSPECIFIED;
 
   Handle self_ = Handle::kNone;
   std::shared_ptr<const Panorama> panorama_;

@@ -119,6 +119,8 @@ struct Scene {
   ThingPtr self;
   // The observer's true kind, for its senses.
   const v1::Kind* nature = nullptr;
+  // Those in which it is to be told.
+  v1::Units units = v1::UNITS_UNSPECIFIED;
 
   ThingPtr Find(Handle handle) const;
   const Way* FindWay(std::string_view direction) const;

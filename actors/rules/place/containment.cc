@@ -15,14 +15,6 @@ Motion Entity::motion() const {
   return holder != nullptr ? holder->motion() : FromProto(state.motion());
 }
 
-int Entity::Depth() const { return holder != nullptr ? holder->Depth() + 1 : 1; }
-
-int Entity::Height() const {
-  int below = 0;
-  for (const Entity* held : contents) below = std::max(below, held->Height());
-  return below + 1;
-}
-
 std::vector<Entity*> TreeOf(Entity& root) {
   std::vector<Entity*> tree = {&root};
   for (size_t next = 0; next < tree.size(); ++next) {
@@ -43,6 +35,8 @@ Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState stat
   Entity& entity = entities_[visit] = {id, handle, visit, &kind, std::move(state)};
   by_id_[id] = &entity;
   by_handle_[handle] = &entity;
+  entity.body = bulk::Body(kind.bulk(), &entity.state);
+  if (entity.state.amount() > 0) entity.body.SetAmount(entity.state.amount());
   Move(entity, holder);
   return entity;
 }
@@ -51,10 +45,18 @@ void Containment::Move(Entity& entity, Entity* holder) {
   if (entity.holder != nullptr) std::erase(entity.holder->contents, &entity);
   entity.holder = holder;
   if (holder != nullptr) holder->contents.push_back(&entity);
+  entity.body.MoveTo(&BodyOf(holder));
+}
+
+void Containment::Seat(Entity& creature, Entity* seat) {
+  creature.seat = seat;
+  creature.state.set_seat(seat != nullptr ? Raw(seat->id) : 0);
+  creature.body.MoveTo(&BodyOf(seat));
 }
 
 void Containment::Remove(Entity& entity) {
   Move(entity, nullptr);
+  entity.body.MoveTo(nullptr);
   for (const Entity* gone : TreeOf(entity)) {
     by_id_.erase(gone->id);
     by_handle_.erase(gone->handle);

@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "actors/rules/bulk/body.h"
 #include "actors/rules/geometry.h"
 #include "actors/rules/ids.h"
 #include "actors/rules/perception/light.h"
@@ -28,6 +29,11 @@ struct Entity {
   // For an exit, with or without a door. It is a part of its Place, and has no row.
   const v1::Exit* exit = nullptr;
 
+  // What a creature is sitting on. It stands in the Place all the same.
+  Entity* seat = nullptr;
+  // Its mass and size with all that it holds. Its holder there is its seat, if it has one.
+  bulk::Body body;
+
   // The scenery's caches. Null when stale.
   std::shared_ptr<const Columns> columns;
   SourcePtr shown;
@@ -41,10 +47,6 @@ struct Entity {
   bool IsWithin(const Entity& other) const;
   // Its own, or its outermost holder's.
   Motion motion() const;
-  // 1 if it stands in the Place.
-  int Depth() const;
-  // 1 if it holds nothing.
-  int Height() const;
 };
 
 // An entity and all that it holds, holders first.
@@ -53,16 +55,24 @@ std::vector<Entity*> TreeOf(Entity& root);
 class Containment {
  public:
   // `secret` keeps handles from telling how many entities have come and gone unperceived.
-  explicit Containment(uint64_t secret) : secret_(secret) {}
+  Containment(const v1::Place& place, uint64_t secret) : secret_(secret), floor_(place.bulk()) {}
+  Containment(const Containment&) = delete;
+  Containment& operator=(const Containment&) = delete;
 
+  // These keep the totals of bulk, and obey no limit.
   Entity& Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder);
   void Move(Entity& entity, Entity* holder);
+  // Null for none.
+  void Seat(Entity& creature, Entity* seat);
   // With all that it holds.
   void Remove(Entity& entity);
 
   // For an image, which is perceived like an entity and is none.
   uint64_t NextVisit() { return ++visits_; }
   Handle HandleOf(uint64_t visit) const;
+
+  // The Place's own, if `holder` is null.
+  bulk::Body& BodyOf(Entity* holder) { return holder != nullptr ? holder->body : floor_; }
 
   // Null if it is not here.
   Entity* Find(EntityId id) const;
@@ -74,6 +84,7 @@ class Containment {
 
  private:
   const uint64_t secret_;
+  bulk::Body floor_;
   uint64_t visits_ = 0;
   std::map<uint64_t, Entity> entities_;
   std::unordered_map<EntityId, Entity*> by_id_;

@@ -93,6 +93,8 @@ void HangDoors(Site& site) {
     Entity& face = site.contents.Add(FixedId(site.place.key(), exit.direction()), kind,
                                      std::move(state), nullptr);
     face.exit = &exit;
+    // It is a part of the wall, and takes no room.
+    face.body.MoveTo(nullptr);
     site.scenery.Moved(face);
     if (exit.door().empty()) continue;
 

@@ -1,5 +1,7 @@
 #include "actors/rules/place/ledger.h"
 
+#include <algorithm>
+#include <iterator>
 #include <utility>
 
 namespace umwelt {
@@ -20,6 +22,11 @@ void Ledger::Touch(EntityId id, Durability durability) {
 void Ledger::Delete(EntityId id) {
   Forget(id);
   deleted_.push_back(id);
+}
+
+void Ledger::Export(v1::Row row) {
+  Forget(EntityId{row.id()});
+  exported_.push_back(std::move(row));
 }
 
 bool Ledger::Forget(EntityId id) {
@@ -46,7 +53,9 @@ void Ledger::CommitHard() {
     }
   }
   if (unsaved_.contains(place_)) ids.insert(place_);
-  Commit({.puts = Take(ids), .deletes = std::exchange(deleted_, {})});
+  std::vector<v1::Row> puts = std::exchange(exported_, {});
+  std::ranges::move(Take(ids), std::back_inserter(puts));
+  Commit({.puts = std::move(puts), .deletes = std::exchange(deleted_, {})});
   awaited_.back().followers = std::exchange(followers_, {});
 }
 

@@ -28,10 +28,12 @@ class Ledger {
   // `id` is an entity's, or the Place's own.
   void Touch(EntityId id, Durability durability);
   void Delete(EntityId id);
+  // A hard change that hands a row to another Place, along with the rest of its command.
+  void Export(v1::Row row);
   // The entity is leaving. Returns whether its stored row was behind.
   bool Forget(EntityId id);
 
-  bool has_hard() const { return !hard_.empty() || !deleted_.empty(); }
+  bool has_hard() const { return !hard_.empty() || !deleted_.empty() || !exported_.empty(); }
   bool has_soft() const { return !unsaved_.empty(); }
 
   v1::Row RowOf(const Entity& entity) const;
@@ -67,6 +69,7 @@ class Ledger {
   std::set<EntityId> unsaved_;
   std::set<EntityId> hard_;
   std::vector<EntityId> deleted_;
+  std::vector<v1::Row> exported_;
   // They wait for the hard changes that have yet to be committed.
   std::vector<std::function<void()>> followers_;
   std::deque<Awaited> awaited_;

@@ -1,14 +1,40 @@
 #include "actors/rules/place/oversight.h"
 
+#include <optional>
+
 #include <fmt/format.h>
 
-#include "actors/rules/limits.h"
+#include "actors/rules/bulk/diagnosis.h"
 #include "actors/rules/place/actions.h"
 #include "actors/rules/place/ambience.h"
 #include "actors/rules/place/conditions.h"
+#include "actors/rules/place/fluids.h"
 #include "actors/rules/place/outlets.h"
+#include "actors/rules/place/population.h"
 
 namespace umwelt {
+namespace {
+
+// All of them must fit, so each is counted as there while the next is tried.
+std::optional<Objection> CheckRoomFor(unsigned count, const v1::Kind& kind, const bulk::Size& size,
+                                      bulk::Body& into) {
+  std::optional<Objection> objection;
+  unsigned fit = 0;
+  for (; fit < count; ++fit) {
+    if (const auto misfit = bulk::CheckFit(size, nullptr, into)) {
+      const std::string which =
+          fit == 0 ? fmt::format("\"{}\" does not fit", kind.key())
+                   : fmt::format("only {} of \"{}\" would fit; as for the next", fit, kind.key());
+      objection = {Objection::Cause::kRefused, which + ": " + bulk::Diagnose(*misfit, size).fault};
+      break;
+    }
+    into.Expect(size);
+  }
+  for (; fit > 0; --fit) into.Unexpect(size);
+  return objection;
+}
+
+}  // namespace
 
 v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
   const v1::EntityState& state = row.state();
@@ -57,15 +83,20 @@ Ruling<v1::SpawnResponse> Spawn(Site& site, const v1::Kind& kind, EntityId into,
                                              holder->kind->key())};
     }
     if (kind.creature()) return Objection{kRefused, "a creature can be spawned only into a Place"};
-    if (holder->Depth() >= kMaxContainmentDepth) {
-      return Objection{kRefused, fmt::format("things nest at most {} deep", kMaxContainmentDepth)};
-    }
   }
+  const bulk::Size size = SizeFilled(site.world, kind);
+  if (auto objection = CheckRoomFor(count, kind, size, site.contents.BodyOf(holder)))
+    return *objection;
 
   std::vector<Entity*> made;
   v1::SpawnResponse response;
+  if (size.fluid != nullptr) {
+    response.add_ids(
+        Raw(AddFluid(site, kind, count * bulk::Body(kind.bulk()).amount(), *holder).id));
+    return response;
+  }
   for (unsigned i = 0; i < count; ++i) {
-    made.push_back(&site.Create(kind, holder));
+    made.push_back(&CreateFilled(site, kind, holder));
     response.add_ids(Raw(made.back()->id));
   }
   if (!kind.relays().empty() && count == 2) JoinParts(made);

@@ -71,6 +71,10 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   std::vector<Entity*> roots;
   for (const auto& tree : TreesIn(site_.id, rows)) roots.push_back(&site_.Admit(tree));
   for (Entity* root : roots) {
+    // The builder may have made it no seat since.
+    Entity* seat = site_.contents.Find(EntityId{root->state.seat()});
+    const bool sits = seat != nullptr && seat->body.role() == v1::Bulk::ROLE_SEAT;
+    site_.contents.Seat(*root, sits ? seat : nullptr);
     site_.Awaken(*root);
     site_.Join(*root);
     if (root->player()) travel_.Attend(*root, false);
@@ -132,8 +136,7 @@ void Place::Receive(const v1::PlaceMessage& message) {
     case v1::PlaceMessage::kArrival:
       return travel_.Claim(EntityId{message.arrival().entity()}, false, {});
     case v1::PlaceMessage::kRoomQuery:
-      return answer(travel_.Reserve(EntityId{message.asker().actor()}) ? v1::OUTCOME_OK
-                                                                       : v1::OUTCOME_NO_ROOM);
+      return answer(travel_.Reserve(message.room_query()));
     case v1::PlaceMessage::kDoorRequest:
       return answer(ReceiveDoorRequest(site_, message.asker(), message.door_request()));
     case v1::PlaceMessage::kAnswer:

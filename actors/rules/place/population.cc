@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <map>
 #include <string_view>
+#include <utility>
 
-#include "actors/rules/limits.h"
+#include "actors/rules/bulk/fit.h"
 #include "actors/rules/place/actions.h"
 #include "actors/rules/place/outlets.h"
 
@@ -12,6 +13,19 @@ namespace umwelt {
 namespace {
 
 using Placements = google::protobuf::RepeatedPtrField<v1::Placement>;
+
+// How often a new placement that does not fit is tried again.
+constexpr Millis kPlacementRetry = std::chrono::minutes(1);
+
+bulk::Size SizeWith(const World& world, const v1::Kind& kind, const Placements& contents,
+                    bulk::Millilitres amount) {
+  bulk::Body body(kind.bulk());
+  if (amount > 0) body.SetAmount(amount);
+  for (const v1::Placement& inner : contents) {
+    body.Expect(SizeWith(world, world.kind(inner.kind()), inner.contents(), inner.amount()));
+  }
+  return body.size();
+}
 
 template <typename Visit>
 void ForEachPlacement(const Placements& placements, const Visit& visit) {
@@ -38,6 +52,7 @@ Entity& Build(Site& site, const v1::Placement& placement, Entity* holder, bool p
     site.scenery.Altered(*holder);
   }
   entity.state.set_name(placement.name());
+  if (placement.amount() > 0) site.SetAmount(entity, placement.amount());
   if (placement.closure() != v1::CLOSURE_UNSPECIFIED) entity.state.set_closure(placement.closure());
   if (placement.has_position() && holder == nullptr) {
     *entity.state.mutable_motion()->mutable_to() = placement.position();
@@ -62,14 +77,30 @@ class Census {
     for (const v1::Placement& placement : placements) {
       const v1::PlacementState* state = Find(placement);
       if (state == nullptr || IsDue(placement, *state)) {
-        if (holder == nullptr || holder->Depth() < kMaxContainmentDepth) Make(placement, holder);
+        if (Fits(placement, holder)) {
+          Make(placement, holder);
+        } else if (state == nullptr) {
+          waiting_ = true;
+        }
       } else if (Entity* entity = site_.contents.Find(EntityId{state->entity()})) {
         Fill(placement.contents(), entity);
       }
     }
   }
 
+  // Whether a placement that has never been made did not fit.
+  bool waiting() const { return waiting_; }
+
  private:
+  bool Fits(const v1::Placement& placement, Entity* holder) {
+    const bulk::Size size = SizeWith(site_.world, site_.world.kind(placement.kind()),
+                                     placement.contents(), placement.amount());
+    const bulk::Body& into = site_.contents.BodyOf(holder);
+    // A vessel has one body of fluid, so a new one waits until it is empty.
+    return !bulk::CheckFit(size, nullptr, into) &&
+           (size.fluid == nullptr || into.load().fluid() == nullptr);
+  }
+
   bool IsDue(const v1::Placement& placement, const v1::PlacementState& state) const {
     return state.entity() == 0 && placement.respawn_ms() > 0 &&
            TimeOf(state.vacated_ms() + placement.respawn_ms()) <= site_.now;
@@ -92,10 +123,11 @@ class Census {
 
   Site& site_;
   const bool announce_;
+  bool waiting_ = false;
   std::map<std::string, v1::PlacementState*> states_;
 };
 
-// If its holder is away when it comes due, it is tried again as long after.
+// If its holder is away or full when it comes due, it is tried again as long after.
 void AwaitRespawn(Site& site, const v1::Placement& placement, Time vacated) {
   site.timers.At(vacated + Millis(placement.respawn_ms()), [&site, &placement] {
     Populate(site, true);
@@ -129,7 +161,13 @@ void TakeStockOf(Site& site, const Census& census, const Placements& placements,
 }  // namespace
 
 void Populate(Site& site, bool announce) {
-  Census(site, announce).Fill(site.place.population(), nullptr);
+  Census census(site, announce);
+  census.Fill(site.place.population(), nullptr);
+  if (!census.waiting() || std::exchange(site.awaits_room, true)) return;
+  site.timers.At(site.now + kPlacementRetry, [&site] {
+    site.awaits_room = false;
+    Populate(site, true);
+  });
 }
 
 void TakeStock(Site& site) {
@@ -145,6 +183,18 @@ void Vacate(Site& site, const Entity& entity) {
     MarkVacant(site, *state);
     AwaitRespawn(site, placement, site.now);
   });
+}
+
+Entity& CreateFilled(Site& site, const v1::Kind& kind, Entity* holder) {
+  Entity& entity = site.Create(kind, holder);
+  for (const v1::Placement& inner : kind.contents()) {
+    Build(site, inner, &entity, false, [](const v1::Placement&, const Entity&) {});
+  }
+  return entity;
+}
+
+bulk::Size SizeFilled(const World& world, const v1::Kind& kind) {
+  return SizeWith(world, kind, kind.contents(), 0);
 }
 
 void GiveKit(Site& site, Entity& character) {

@@ -1,6 +1,7 @@
 // Makes the entities that the world files place.
 #pragma once
 
+#include "actors/rules/bulk/body.h"
 #include "actors/rules/place/site.h"
 
 namespace umwelt {
@@ -16,5 +17,11 @@ void TakeStock(Site& site);
 void Vacate(Site& site, const Entity& entity);
 
 void GiveKit(Site& site, Entity& character);
+
+// Makes one of a kind with its contents, whether or not it fits.
+Entity& CreateFilled(Site& site, const v1::Kind& kind, Entity* holder);
+
+// The size that it would have.
+bulk::Size SizeFilled(const World& world, const v1::Kind& kind);
 
 }  // namespace umwelt

@@ -35,7 +35,7 @@ Site::Site(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
       place(place),
       id(PlaceId(place.key())),
       random(seed),
-      contents(random.Next()),
+      contents(place, random.Next()),
       scenery(world, place, contents, now),
       dispatcher(world, place, contents, scenery, effects, tenancy.pacing.flush_interval),
       ledger(tenancy.lease, id, state, contents, effects) {
@@ -52,6 +52,7 @@ Entity& Site::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
   if (kind.lamp().starts_lit()) fresh.mutable_flame()->set_lit_ms(MillisOf(now));
   const EntityId new_id = fixed_id != EntityId::kNone ? fixed_id : tenancy.NewId();
   Entity& entity = contents.Add(new_id, kind, std::move(fresh), holder);
+  entity.state.set_amount(entity.body.amount());
   AwaitExpiry(*this, entity);
   scenery.Moved(entity);
   ledger.Touch(entity.id, Durability::kHard);
@@ -106,6 +107,18 @@ void Site::Move(Entity& entity, Entity* holder) {
   ledger.Touch(entity.id, Durability::kHard);
 }
 
+void Site::Seat(Entity& creature, Entity* seat) {
+  contents.Seat(creature, seat);
+  if (seat != nullptr) SetMotion(creature, seat->motion());
+  Alter(creature, Durability::kHard);
+}
+
+void Site::SetAmount(Entity& fluid, bulk::Millilitres amount) {
+  fluid.state.set_amount(amount);
+  fluid.body.SetAmount(amount);
+  Alter(fluid, Durability::kHard);
+}
+
 void Site::SetMotion(Entity& entity, const Motion& motion) {
   *entity.state.mutable_motion() = ToProto(motion);
   if (!motion.resting())
@@ -128,6 +141,29 @@ void Site::Destroy(Entity& entity) {
   }
   scenery.Moved(entity);
   contents.Remove(entity);
+}
+
+// Only a creature's actors have state that its row may lack, so nothing need be collected first.
+void Site::Export(Entity& thing, const v1::Place& to) {
+  const ShardId shard = world.ShardOf(to);
+  const EntityId beyond = PlaceId(to.key());
+  Move(thing, nullptr);
+  Leave(thing);
+  thing.state.clear_motion();
+  thing.state.set_came_from(Raw(id));
+  for (const Entity* gone : TreeOf(thing)) {
+    v1::Row row = ledger.RowOf(*gone);
+    row.set_shard(Raw(shard));
+    row.set_presence(v1::PRESENCE_ARRIVING);
+    if (gone == &thing) row.set_parent(Raw(beyond));
+    ledger.Export(std::move(row));
+    if (IsActor(*gone->kind)) effects.Add(effect::Dismiss{gone->id});
+  }
+  if (shard != tenancy.lease.shard) ++effects.crossings;
+  v1::PlaceMessage notice;
+  notice.mutable_arrival()->set_entity(Raw(thing.id));
+  SendWhenDurable(beyond, std::move(notice));
+  contents.Remove(thing);
 }
 
 void Site::Send(EntityId to, v1::PlaceMessage message) {

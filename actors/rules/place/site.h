@@ -57,13 +57,19 @@ struct Site {
   void Join(Entity& root, const std::optional<v1::Result>& result = std::nullopt);
   void Leave(Entity& root);
 
+  // None of these obeys a limit of bulk: see verbs/gate.h.
   // Into a holder, or if that is null to where it now is in the Place.
   void Move(Entity& entity, Entity* holder);
+  // Null for none.
+  void Seat(Entity& creature, Entity* seat);
+  void SetAmount(Entity& fluid, bulk::Millilitres amount);
   // It faces the way that it moves.
   void SetMotion(Entity& entity, const Motion& motion);
   // Its state has been changed in a way that may show.
   void Alter(Entity& entity, Durability durability);
   void Destroy(Entity& entity);
+  // Sends a thing to another Place, in any shard, in the same commit as the present command.
+  void Export(Entity& thing, const v1::Place& to);
 
   void Send(EntityId to, v1::PlaceMessage message);
   // Sends once the hard changes so far, those of the present command too, are committed.
@@ -83,6 +89,8 @@ struct Site {
   Dispatcher dispatcher;
   Ledger ledger;
   Timers timers;
+  // A timer is set for placements that did not fit.
+  bool awaits_room = false;
 };
 
 }  // namespace umwelt

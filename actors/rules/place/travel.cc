@@ -52,19 +52,6 @@ void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
   site_.ledger.Commit({.claim = umwelt::Claim{id, site_.id, parked_too}}, claimed);
 }
 
-bool Travel::Reserve(EntityId traveller) {
-  std::erase_if(reservations_, [&](const auto& entry) {
-    return entry.first == traveller || entry.second <= site_.now;
-  });
-  size_t occupants = reservations_.size() + departing_;
-  for (const auto& [visit, entity] : site_.contents.all()) {
-    if (entity.kind->creature() && entity.id != traveller) ++occupants;
-  }
-  if (occupants >= site_.place.max_occupants()) return false;
-  reservations_[traveller] = site_.now + kReservation;
-  return true;
-}
-
 void Travel::Attend(const Entity& character, bool attended) {
   if (attended) {
     parking_.erase(character.handle);
@@ -80,6 +67,7 @@ void Travel::Attend(const Entity& character, bool attended) {
 
 Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
                                   const std::string& direction) {
+  if (traveller.seat != nullptr) site_.contents.Seat(traveller, nullptr);
   site_.Leave(traveller);
   Show(site_, {.verb = verb, .subject = &traveller, .direction = direction});
   site_.ledger.CommitHard();
@@ -130,7 +118,7 @@ void Travel::Park(Entity& character) {
 Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
   const v1::EntityState& stored = rows.front().state();
   Entity& entity = site_.Admit(rows);
-  reservations_.erase(entity.id);
+  reservations_.Release(entity.id);
 
   const v1::Exit* exit = ExitToward(site_.place, EntityId{stored.came_from()});
   if (!stored.has_motion()) {

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actors/rules/place/collector.h"
+#include "actors/rules/place/room.h"
 #include "actors/rules/place/site.h"
 
 namespace umwelt {
@@ -15,10 +16,8 @@ namespace umwelt {
 // the store's order of writes is the order of events, and a row has one writer at any time.
 class Travel {
  public:
-  // How long a promise of room holds.
-  static constexpr Millis kReservation = std::chrono::seconds(5);
-
-  Travel(Site& site, Collector& collector) : site_(site), collector_(collector) {}
+  Travel(Site& site, Collector& collector)
+      : site_(site), collector_(collector), reservations_(site) {}
 
   // Arrival cannot fail, so any asking comes before this.
   void Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result);
@@ -29,7 +28,9 @@ class Travel {
   void Claim(EntityId id, bool parked_too, std::function<void()> done);
 
   // Promises room to a traveller, if there is any.
-  bool Reserve(EntityId traveller);
+  v1::Outcome Reserve(const v1::RoomQuery& query) {
+    return reservations_.Reserve(query, departing_);
+  }
 
   // A character that goes unattended for long enough is parked.
   void Attend(const Entity& character, bool attended);
@@ -48,7 +49,7 @@ class Travel {
 
   Site& site_;
   Collector& collector_;
-  std::map<EntityId, Time> reservations_;
+  Reservations reservations_;
   std::map<Handle, Time> parking_;
   // Creatures that have left, but whom a crash would still find here.
   unsigned departing_ = 0;

@@ -1,6 +1,15 @@
-#include "actors/rules/limits.h"
+
+#include <set>
+#include <string>
+
+#include "actors/rules/bulk/estimate.h"
+#include "actors/rules/bulk/heft.h"
+#include "actors/rules/entity/inhabitant.h"
+#include "actors/rules/entity/intent.h"
 #include "actors/rules/place/actions.h"
+#include "actors/rules/place/fluids.h"
 #include "actors/rules/place/population.h"
+#include "actors/rules/verbs/gate.h"
 #include "actors/rules/verbs/rules.h"
 
 namespace umwelt::verbs {
@@ -9,15 +18,7 @@ namespace {
 // Every verb that moves its object does it here. `other` is the event's target.
 Answer Relocate(const Deed& deed, Entity* holder, Entity* other, bool worn = false) {
   Entity& thing = *deed.object;
-  if (holder != nullptr) {
-    if (holder == &thing || holder->IsWithin(thing)) {
-      return Refuse(v1::OUTCOME_TOO_DEEP, "{} cannot go inside itself.", deed.object);
-    }
-    if (holder->Depth() + thing.Height() > kMaxContainmentDepth) {
-      return Refuse(v1::OUTCOME_TOO_DEEP, "Things cannot be packed more than {} deep.",
-                    kMaxContainmentDepth);
-    }
-  }
+  if (auto refusal = CheckMove(deed, deed.object, holder)) return *refusal;
   Vacate(deed.site, thing);
   deed.site.Move(thing, holder);
   if (worn) {
@@ -35,10 +36,37 @@ Verdict Take(const Deed& deed) {
   if (deed.object->holder == &deed.actor) {
     return Refuse(v1::OUTCOME_ALREADY_SO, "You already have {}.", deed.object);
   }
-  if (!deed.object->kind->portable() || deed.object->exit != nullptr) {
+  const bool fluid = bulk::IsFluid(deed.object->kind->bulk());
+  if ((!deed.object->kind->portable() && !fluid) || deed.object->exit != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot pick up {}.", deed.object);
   }
-  return Relocate(deed, &deed.actor, deed.object->holder);
+  Answer answer = Relocate(deed, &deed.actor, deed.object->holder);
+  if (answer.outcome != v1::OUTCOME_OK) return answer;
+  const std::string heft = bulk::HeftOf(deed.object->body.size(), deed.actor.kind->bulk(),
+                                        deed.site.world.settings().heavy());
+  if (!heft.empty()) {
+    const std::string_view subject = deed.act.objects.size() == 1 ? "it" : deed.object.phrase;
+    answer.message = Capitalize(fmt::format("{} is {}.", subject, heft));
+  }
+  return answer;
+}
+
+// Of several things that feel alike, one is told.
+Answer FeelTaken(const Intent& intent, const Self& self) {
+  Findings findings;
+  std::set<std::string> told;
+  std::set<Handle> wanted;
+  for (const ThingPtr& object : intent.objects) wanted.insert(object->handle);
+  for (const ThingPtr& thing : self.scene().HeldBy(self.scene().self->handle)) {
+    for (const Impression& impression : thing->impressions) {
+      if (!wanted.contains(thing->handle) || impression.medium->key() != kTouch ||
+          impression.what.empty())
+        continue;
+      if (told.insert(impression.what).second) findings.sensations.push_back({thing, impression});
+    }
+  }
+  if (!findings.sensations.empty()) self.Tell(findings);
+  return {};
 }
 
 Verdict Drop(const Deed& deed) {
@@ -58,11 +86,12 @@ Verdict Give(const Deed& deed) {
 }
 
 Verdict Put(const Deed& deed) {
+  if (bulk::IsFluid(deed.object->kind->bulk())) return Pour(deed);
   if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
   if (!deed.target->kind->container()) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot put anything in {}.", deed.target);
   }
-  if (deed.target->shut()) return Refuse(v1::OUTCOME_CLOSED, "{} is closed.", deed.target);
+
   if (deed.object->holder == deed.target.entity) {
     return Refuse(v1::OUTCOME_ALREADY_SO, "{} is already in {}.", deed.object, deed.target);
   }
@@ -90,7 +119,10 @@ Verdict Eat(const Deed& deed) {
   if (!deed.object->kind->edible() || deed.object->exit != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot eat {}.", deed.object);
   }
-  // What was inside it is left behind.
+  if (auto refusal = CheckRemoval(deed, deed.object)) return *refusal;
+  // A filling goes down with it. The rest is left behind, in the room that it frees.
+  if (Entity* filling = FluidIn(*deed.object))
+    DrawFluid(deed.site, *filling, filling->body.amount());
   for (Entity* held : std::vector(deed.object->contents))
     deed.site.Move(*held, deed.object->holder);
   Show(deed.site, {.verb = "eat", .subject = &deed.actor, .object = deed.object.entity});

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cmath>
 
+#include "actors/rules/bulk/units.h"
 #include "actors/rules/place/actions.h"
 #include "actors/rules/place/doors.h"
+#include "actors/rules/verbs/gate.h"
 #include "actors/rules/verbs/rules.h"
 
 namespace umwelt::verbs {
@@ -43,15 +45,8 @@ Verdict Go(const Deed& deed) {
   if (beyond.players_only() && !deed.actor.player()) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Something keeps you from going there.");
   }
-  if (beyond.max_occupants() > 0 && deed.reply == nullptr) {
-    Consult consult;
-    consult.question.set_to(Raw(PlaceId(beyond.key())));
-    consult.question.mutable_room_query();
-    return consult;
-  }
-  if (deed.reply != nullptr && deed.reply->answer() == v1::OUTCOME_NO_ROOM) {
-    return Refuse(v1::OUTCOME_NO_ROOM, "There is no room for you there.");
-  }
+  if (auto verdict = CheckPassage(deed, {&deed.actor, "you"}, *exit)) return *verdict;
+  Rise(deed);
   return Depart{exit};
 }
 
@@ -68,15 +63,20 @@ Verdict Walk(const Deed& deed) {
       return Answer{v1::OUTCOME_OK, fmt::format("You are right by {}.", deed.object)};
     }
     goal = there + (here - there) * (kArmsLength / metres);
+    Rise(deed);
     Show(site, {.verb = "walk", .subject = &deed.actor, .object = deed.object.entity});
   } else {
     goal = *deed.act.position;
     if (!Contains(site.place, goal)) {
-      return Refuse(v1::OUTCOME_BAD_SYNTAX,
-                    "That is outside this Place, which reaches {:g} m east and west, and {:g} m "
-                    "north and south.",
-                    site.place.extent().x() / 2, site.place.extent().y() / 2);
+      const auto half = [&](double metres) {
+        return Spell(metres / 2, Dimension::kLength, deed.actor.state.character().units());
+      };
+      return Refuse(
+          v1::OUTCOME_BAD_SYNTAX,
+          "That is outside this Place, which reaches {} east and west, and {} north and south.",
+          half(site.place.extent().x()), half(site.place.extent().y()));
     }
+    Rise(deed);
   }
 
   const double seconds = Distance(here, goal) / deed.actor.kind->speed();

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "actors/rules/bulk/fit.h"
 #include "actors/rules/place/actions.h"
 #include "actors/rules/place/doors.h"
 #include "actors/rules/verbs/rules.h"
@@ -44,6 +45,10 @@ Verdict Work(const Deed& deed) {
   }
   if (verb.ends_with("lock") && thing.kind->lock_key().empty()) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} has no keyhole.", deed.object);
+  }
+
+  if (verb == "close" && !thing.shut() && bulk::Protrudes(thing.body)) {
+    return Refuse(v1::OUTCOME_TOO_LONG, "Something sticks out of {}.", deed.object);
   }
 
   const bool owned_elsewhere = thing.exit != nullptr && !OwnsDoor(deed.site, thing);

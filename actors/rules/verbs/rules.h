@@ -46,12 +46,31 @@ Verdict Threaten(const Deed& deed);
 
 // handling.cc
 Verdict Take(const Deed& deed);
+Answer FeelTaken(const Intent& intent, const Self& self);
 Verdict Drop(const Deed& deed);
 Verdict Give(const Deed& deed);
 Verdict Put(const Deed& deed);
 Verdict Wear(const Deed& deed);
 Verdict Remove(const Deed& deed);
 Verdict Eat(const Deed& deed);
+
+// pushing.cc
+Verdict Push(const Deed& deed);
+
+// pouring.cc
+Verdict Pour(const Deed& deed);
+Verdict Fill(const Deed& deed);
+Verdict Drink(const Deed& deed);
+
+// seating.cc
+Verdict Sit(const Deed& deed);
+Verdict Stand(const Deed& deed);
+// Gets the actor up, if it is sitting.
+void Rise(const Deed& deed);
+
+// preferences.cc
+Verdict StoreUnits(const Deed& deed);
+Answer AdoptUnits(const Intent& intent, const Self& self);
 
 // opening.cc: open, close, lock and unlock.
 Verdict Work(const Deed& deed);

@@ -75,6 +75,7 @@ struct Verb {
   //   <thing>      the object             <direction>  an exit
   //   <things>     one object, or many    <detail>     something to look at
   //   <target>     the other party        <position>   two or three numbers
+  //   <source>     what the object is in  <amount>     a volume, as the words
   //   <holder>     the target, which the object is in
   //   <sense>      one of the character's own
   std::vector<std::string_view> forms;

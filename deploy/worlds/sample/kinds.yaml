@@ -28,6 +28,8 @@ kinds:
     brain:
       right:
         - wander: {every: 30 s, stay_in_region: true}
+    shape: quadruped
+    mass: 4 kg
 
   wolf:
     is: creature
@@ -42,12 +44,16 @@ kinds:
     brain:
       both:
         - wander: {every: 25 s, stay_in_region: true}
+    shape: quadruped
+    longest: 2 m
 
   sheep:
     is: creature
     colour: grey
     mistaken_for: [wolf]
     appearance: sheep
+    shape: quadruped
+    mass: 60 kg
 
   # Things to carry.
   food:
@@ -63,53 +69,80 @@ kinds:
     taste: salt and rye
     feel: warm and rough
     appearance: loaf
+    density: 0.3
+    mass: 500 g
+    longest: 25 cm
 
   apple:
     is: food
     colour: red
     taste: autumn
+    shape: sphere
+    mass: 150 g
 
   satchel:
     is: item
     adjectives: [leather]
     keywords: [bag]
     container: true
+    material: leather
+    mass: 600 g
+    capacity: 12 l
+    longest: 35 cm
 
   torch:
     is: item
     flame: {burns: 6 h}
     appearance: torch
+    material: wood
+    mass: 400 g
+    longest: 50 cm
 
   iron-key:
     is: item
     noun: key
     adjectives: [iron]
     description: A mill wheel is stamped on its bow.
+    material: iron
+    mass: 90 g
+    longest: 12 cm
 
   brass-key:
     is: item
     noun: key
     adjectives: [brass]
+    material: brass
+    mass: 20 g
+    longest: 5 cm
 
   coin:
     is: item
     adjectives: [silver]
+    material: silver
+    mass: 5 g
 
   # Things that stay put.
   well:
     adjectives: [mossy]
     line: A mossy well stands in the middle of the square.
     description: Somebody has hung a bucket on the crank, and somebody else has stolen the rope.
+    material: stone
+    longest: 1.5 m
 
   basket:
     adjectives: [wicker]
     container: true
+    material: wicker
+    longest: 50 cm
 
   strongbox:
     keywords: [box, chest]
     container: true
     state: locked
     key: brass-key
+    material: iron
+    shape: box
+    longest: 60 cm
 
 influences:
   baking:

@@ -9,3 +9,7 @@ playable:
       - kind: satchel
         contents: [apple]
       - torch
+  - {kind: ogre, start: quarry}
+  - {kind: dwarf, start: quarry}
+  - {kind: elephant, start: quarry}
+  - {kind: dragon, start: quarry}

@@ -10,6 +10,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "services/content/circle/guesses.h"
 
 namespace umwelt::circle {
 namespace {
@@ -42,6 +43,7 @@ constexpr auto kTypeNames = std::to_array<std::string_view>(
      "NOTE",      "DRINKCON", "KEY",    "FOOD", "MONEY", "PEN",    "BOAT",       "FOUNTAIN"});
 
 constexpr int kPositionStanding = 8;
+constexpr int kLidPickproof = 2;
 
 std::string NameIn(Names names, int64_t index) {
   if (index >= 0 && index < std::ssize(names)) return std::string(names[index]);
@@ -101,9 +103,10 @@ void ReportObject(const Object& object, Warnings& warnings) {
   const Losses lose(object, warnings);
   const std::string type = NameIn(kTypeNames, object.type);
   if (object.type == kTypeContainer || object.type == kTypeFood || object.type == kTypeKey) {
-    lose.If(object.type == kTypeContainer, "containers' capacities and pickproof marks");
+    lose.If(object.type == kTypeContainer && (object.values[1] & kLidPickproof) != 0,
+            "containers' pickproof marks");
     lose.If(object.type == kTypeFood, "foods' nourishment and poison");
-  } else if (object.type != kTypeLight) {
+  } else if (object.type != kTypeLight && !IsVessel(object)) {
     lose.If(true, "object types and their values", type);
   }
   lose.OfFlags(object.effects, "objects' extra flags", kEffectNames,
@@ -111,7 +114,7 @@ void ReportObject(const Object& object, Warnings& warnings) {
   lose.OfFlags(object.wear, "the parts of the body that objects are worn or held on", kWearNames,
                {kWearTake});
   lose.OfFlags(object.affects, "objects' affects", kAffectNames);
-  lose.If(object.weight_pounds != 0, "objects' weights");
+  lose.If(IsVessel(object) && object.values[3] != 0, "drinks' poisons");
   lose.If(object.cost != 0 || object.rent != 0, "objects' costs and rents");
   lose.If(object.level != 0 || object.timer != 0, "objects' levels and timers");
   lose.If(!object.applies.empty(), "objects' bonuses");

@@ -9,6 +9,7 @@
 #include "actors/rules/language/text.h"
 #include "services/content/circle/boot.h"
 #include "services/content/circle/doors.h"
+#include "services/content/circle/fitting.h"
 #include "services/content/circle/keys.h"
 #include "services/content/circle/kind_mapping.h"
 #include "services/content/circle/naming.h"
@@ -53,17 +54,23 @@ std::string GatherCredits(const Zone& zone, Warnings& warnings) {
 class Mapper {
  public:
   Mapper(const Records& records, Warnings& warnings)
-      : records_(records), warnings_(warnings), boot_(RunResets(records, warnings)) {}
+      : records_(records),
+        warnings_(warnings),
+        boot_(RunResets(records, warnings)),
+        fitting_(records, boot_, warnings) {}
 
   MappedWorld Map(int start, const std::vector<std::string>& notices) && {
     for (const Door& door : PairDoors(records_, boot_, warnings_)) AddDoor(door);
     for (const auto& [number, room] : records_.rooms) AddPlace(room);
     for (const auto& [number, mob] : records_.mobs) {
-      RegionOf(number).kinds.Set(KeyOf(mob), MapMob(mob));
+      Yaml kind = MapMob(mob);
+      fitting_.Describe(mob, kind);
+      RegionOf(number).kinds.Set(KeyOf(mob), std::move(kind));
     }
     for (const auto& [number, object] : records_.objects) {
-      RegionOf(number).kinds.Set(KeyOf(object, records_),
-                                 MapObject(object, records_, boot_, warnings_));
+      Yaml kind = MapObject(object, records_, boot_, warnings_);
+      fitting_.Describe(object, kind);
+      RegionOf(number).kinds.Set(KeyOf(object, records_), std::move(kind));
     }
     for (const auto& [number, zone] : records_.zones) WriteRegion(zone);
     WriteHead(start, notices);
@@ -114,6 +121,10 @@ class Mapper {
     Yaml place = Yaml::Map()
                      .Set("name", name.empty() ? fmt::format("Room {}", room.number) : name)
                      .Set("description", Unwrap(room.description));
+    if (const auto metres = fitting_.MetresOf(room)) {
+      place.Set("size", Yaml::Words({std::to_string(*metres), std::to_string(*metres)}));
+      warnings_.Count(room.source, "rooms are enlarged to hold what is loaded in them");
+    }
     if (room.flags[kRoomDark]) place.Set("dark", "true");
     if (!room.flags[kRoomIndoors] && room.sector != 0) place.Set("outdoors", "true");
     if (room.flags[kRoomSoundproof]) place.Set("soundproof", "true");
@@ -237,7 +248,7 @@ class Mapper {
   std::string ChooseForKit(int type, int favourite) const {
     const Object* chosen = nullptr;
     for (const auto& [number, object] : records_.objects) {
-      if (object.type != type || !object.wear[kWearTake]) continue;
+      if (object.type != type || !object.wear[kWearTake] || !fitting_.SuitsKit(object)) continue;
       if (chosen == nullptr || number == favourite) chosen = &object;
     }
     return chosen == nullptr ? "" : KeyOf(*chosen, records_);
@@ -253,10 +264,13 @@ class Mapper {
                               .Set("start", KeyOf(records_.rooms.at(start)))
                               .Set("kit", Yaml::Words({ChooseForKit(kTypeFood, kStockFood),
                                                        ChooseForKit(kTypeLight, kStockLight)}));
+    Yaml settings = Yaml::Map();
+    if (const auto area = fitting_.Doorway()) settings.Set("doorway", fmt::format("{} m2", *area));
     world_.files["world.yaml"] = Yaml::Map()
                                      .Set("format", std::to_string(kWorldFormat))
                                      .Set("name", origin)
                                      .Set("credits", Sanitize(credits))
+                                     .Set("settings", std::move(settings))
                                      .Set("playable", Yaml::List().Add(playable))
                                      .Write();
   }
@@ -264,6 +278,7 @@ class Mapper {
   const Records& records_;
   Warnings& warnings_;
   const Boot boot_;
+  const Fitting fitting_;
   // By zone number.
   std::map<int, Region> regions_;
   std::map<Side, std::string> door_keys_;

@@ -24,9 +24,11 @@ TEST(Loader, FillsInDefaults) {
   EXPECT_EQ(world.settings().ShortDebugString(),
             "beat_ms: 1000 reach: 10 perception_floor: 0.001 attention: 0.1 day_ms: 7200000 "
             "daylight: 100 twilight: 1 moonlight: 0.1 indoor_light: 1 exit_gain: 0.05 "
-            "door_gain: 0.005 relay_floor: 0.1");
+            "door_gain: 0.005 relay_floor: 0.1 doorway: 1.8 draught: 0.00025 heavy: 0.25");
   EXPECT_EQ(ByKey(world.places(), "wood-edge").ShortDebugString(),
-            R"(key: "wood-edge" region: "a" name: "Wood Edge" extent { x: 7 y: 7 z: 3 })");
+            R"(key: "wood-edge" region: "a" name: "Wood Edge" extent { x: 7 y: 7 z: 3 } )"
+            "bulk { role: ROLE_PLACE capacity { value: 147 } max_weight { value: inf } "
+            "max_depth { value: inf } }");
   EXPECT_EQ(world.media_size(), 16);
   EXPECT_TRUE(ByKey(world.media(), "touch").contact());
 }
@@ -151,7 +153,7 @@ kinds:
 
 TEST(Places, GivePlacementsStableIds) {
   const v1::World world = SoundWorld(LoadWith(R"(
-kinds: {coin: , purse: {container: true, contents: [coin]}}
+kinds: {coin: {is: item}, purse: {container: true, contents: [coin]}}
 places:
   vault:
     population:
@@ -171,7 +173,7 @@ TEST(Places, GiveAKitTheKindsOwnContentsToo) {
   folder.Put("world.yaml", R"(
 format: 1
 playable: [{kind: smith, start: forge, kit: [nail]}]
-kinds: {nail: , hammer: , smith: {is: human, contents: [hammer]}}
+kinds: {nail: {is: item}, hammer: {is: item}, smith: {is: human, contents: [hammer]}}
 places: {forge: }
 )");
   EXPECT_THAT(IdsOf(SoundWorld(LoadWorld(folder.path())).playable(0).kit()),
@@ -192,8 +194,10 @@ places:
         dry.
 )"));
   EXPECT_EQ(world.doors(0).ShortDebugString(), R"(key: "gate" kind: "door/gate" owner: "barn")");
+  v1::Kind gate = ByKey(world.kinds(), "door/gate");
+  gate.clear_bulk();
   EXPECT_EQ(
-      ByKey(world.kinds(), "door/gate").ShortDebugString(),
+      gate.ShortDebugString(),
       R"(key: "door/gate" lineage: "door" noun: "door" closure: CLOSURE_CLOSED lock_key: "pin")");
   EXPECT_EQ(ByKey(world.places(), "yard").exits(0).direction(), "northeast");
   EXPECT_EQ(ByKey(world.places(), "barn").details(0).ShortDebugString(),

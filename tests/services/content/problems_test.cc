@@ -151,9 +151,12 @@ TEST(Problems, BeginJustPastTheContainmentLimit) {
   const auto nest = [](int depth) {
     std::string yaml = "places: {p: {population: [box1]}}\nkinds:\n";
     for (int i = 1; i < depth; ++i) {
-      yaml += fmt::format("  box{}: {{container: true, contents: [box{}]}}\n", i, i + 1);
+      yaml += fmt::format(
+          "  box{}: {{container: true, flexible: true, mass: 1 g, capacity: 1 l, max_weight: 1 kg, "
+          "contents: [box{}]}}\n",
+          i, i + 1);
     }
-    return Described(LoadWith(yaml + fmt::format("  box{}:\n", depth)).problems);
+    return Described(LoadWith(yaml + fmt::format("  box{}: {{is: item}}\n", depth)).problems);
   };
   EXPECT_THAT(nest(kMaxContainmentDepth), testing::IsEmpty());
   EXPECT_THAT(nest(kMaxContainmentDepth + 1), ElementsAre(ProblemAt("a.yaml:34", "32 deep")));
@@ -161,8 +164,8 @@ TEST(Problems, BeginJustPastTheContainmentLimit) {
 
 TEST(Problems, IncludeCountsThatMultiply) {
   const LoadedWorld loaded = LoadWith(
-      "kinds: {box: {container: true, contents: [{kind: item, count: 9999}]}}\n"
-      "places: {p: {population: [{kind: box, count: 9999}]}}");
+      "kinds: {box: {container: true, longest: 2 m, contents: [{kind: item, count: 9999}]}}\n"
+      "places: {p: {size: [500, 500], population: [{kind: box, count: 9999}]}}");
   EXPECT_THAT(Described(loaded.problems), ElementsAre(testing::HasSubstr("1000000 things")));
 }
 

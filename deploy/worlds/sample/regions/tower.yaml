@@ -65,11 +65,17 @@ kinds:
     keywords: [phone]
     description: Whatever is said near it comes out of the one in the mill, and the other way about.
     relays: {sound: electric, electric: sound}
+    material: wood
+    mass: 4 kg
 
   telephone-line:
     noun: wire
     shows: {light: none}
     relays: {electric: 1}
+    material: copper
+    mass: 2 kg
+    longest: 30 m
+    flexible: true
 
   speaking-stone:
     is: item
@@ -77,6 +83,8 @@ kinds:
     adjectives: [speaking]
     feel: faintly warm
     relays: {sound: 1}
+    material: stone
+    mass: 300 g
 
   glass-case:
     noun: case
@@ -85,10 +93,16 @@ kinds:
     state: closed
     passes:
       closed: {light: 1}
+    material: glass
+    shape: box
+    longest: 80 cm
 
   mirror:
     adjectives: [tall]
     relays: {light: 0.9}
+    material: glass
+    shape: sheet
+    longest: 1.8 m
 
   spectacles:
     is: item
@@ -96,6 +110,9 @@ kinds:
     keywords: [glasses]
     wearable: true
     lens: {invisible: light}
+    material: glass
+    mass: 30 g
+    longest: 13 cm
 
   ghost:
     is: human
@@ -111,16 +128,22 @@ kinds:
   cube:
     colour: white
     feel: as smooth as ivory
+    material: bone
+    longest: 40 cm
 
   blue-lamp:
     noun: lamp
     colour: blue
     flame: {colour: blue}
+    material: brass
+    mass: 6 kg
 
   yellow-lamp:
     noun: lamp
     colour: yellow
     flame: {colour: yellow}
+    material: brass
+    mass: 6 kg
 
   # Stimuli from somewhere else.
   wand:
@@ -128,30 +151,45 @@ kinds:
     adjectives: [hazel]
     description: Use it on something, and for a minute that will look like gold.
     use: {influence: gilded, lasts: 1 min}
+    material: wood
+    shape: rod
+    longest: 35 cm
 
   lead-bar:
     is: item
     noun: bar
     adjectives: [lead]
     appearance: lead-bar
+    material: lead
+    mass: 7.3 kg
+    longest: 25 cm
 
   gold-bar:
     is: item
     noun: bar
     adjectives: [gold]
     appearance: gold-bar
+    material: gold
+    mass: 12.4 kg
+    longest: 25 cm
 
   puppet:
     is: item
     description: Use it on somebody, with some words, and they will seem to say them.
     use:
       emit: {medium: sound, speaks: true, from: target}
+    material: wood
+    mass: 400 g
+    longest: 30 cm
 
   bell-pull:
     noun: bell pull
     description: A label says "Bakery".
     use:
       emit: {medium: sound, what: a bell jangling, in: bakery}
+    material: hemp
+    mass: 300 g
+    longest: 2 m
 
   great-horn:
     noun: horn
@@ -159,12 +197,18 @@ kinds:
     description: They say that it can be heard everywhere.
     use:
       emit: {medium: sound, what: a distant horn, from: everywhere}
+    material: bronze
+    mass: 40 kg
+    longest: 2 m
 
   chimes:
     article: some
     adjectives: [wind]
     sound: a tinkling
     shows: {sound: 0.05}
+    material: brass
+    mass: 500 g
+    longest: 40 cm
 
 influences:
   gilded:

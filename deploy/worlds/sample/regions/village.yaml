@@ -45,8 +45,9 @@ places:
 
   lane:
     name: Mill Lane
-    description: Hedges close in on both sides. The square lies west, and the wood begins to the east.
+    description: Hedges close in on both sides. The square lies west, the wood east, and a quarry south.
     outdoors: true
     exits:
       west: square
       east: wood-edge
+      south: quarry

@@ -2,14 +2,17 @@
 
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <csignal>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include <gmock/gmock.h>
 
+#include "actors/rules/bulk/estimate.h"
 #include "tests/services/content/worlds.h"
 
 namespace umwelt {
@@ -223,6 +226,32 @@ TEST_F(Importer, RunsTheResetsAsAtBoot) {
   EXPECT_EQ(report_.creatures(), 3);
 }
 
+TEST_F(Importer, EstimatesBulkAndEnlargesWhatIsTooSmall) {
+  Put("obj",
+      "#100\nchest~\na chest~\nA chest.~\n~\n15 0 0\n15 0 0 0\n0 0 0\n"
+      "#101\nsword~\na sword~\nA sword.~\n~\n5 0 a\n0 0 0 0\n22 0 0\n"
+      "#102\nbox~\na box~\nA box.~\n~\n15 0 a\n10 0 0 0\n5 0 0\n"
+      "#103\nmug~\na mug~\nA mug.~\n~\n17 0 a\n5 3 1 0\n4 0 0\n$\n");
+  Put("zon",
+      "#1\nZ~\n100 199 15 2\nO 0 100 1 100\nP 1 101 9 100\nO 0 102 9 101\nP 1 102 9 102\n"
+      "M 0 101 1 100\nG 1 101 9\nO 0 103 1 100\nS\n$\n");
+  const v1::World world = Convert();
+  const v1::Bulk& sword = ByKey(world.kinds(), "sword-101").bulk();
+  EXPECT_EQ(sword.mass().ShortDebugString(), "value: 9.98");
+  EXPECT_EQ(sword.longest().ShortDebugString(), "value: 1");
+  EXPECT_EQ(ByKey(world.kinds(), "brown-hen-101").bulk().shape().key(), "winged");
+  EXPECT_EQ(ByKey(world.kinds(), "mug-103").contents(0).kind(), "beer");
+  EXPECT_EQ(ByKey(world.kinds(), "mug-103").contents(0).amount(), 300);
+  const std::vector<std::string> warnings = Described(report_.warnings());
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.obj:1", "weigh nothing")));
+  EXPECT_THAT(
+      warnings,
+      Contains(ProblemAt("1.obj:1", "enlarged to hold what is put in it: max depth, max weight")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("object 102 is enlarged")))
+      << "it is loaded into itself";
+  EXPECT_THAT(warnings, Contains(HasSubstr("strong enough")));
+}
+
 TEST_F(Importer, RespawnsNothingInAZoneThatNeverResets) {
   Put("zon", "#1\nThe Farm~\n100 199 15 0\nO 0 101 1 101\nS\n$\n");
   EXPECT_EQ(ByKey(Convert().places(), "barn-101").population(0).respawn_ms(), 0);
@@ -237,7 +266,7 @@ TEST_F(Importer, ReportsWhatItLeavesOutAndCopiesTheCredits) {
   EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:1", "sector types")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:17", "no room 999")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.mob:12", "SCAVENGER 1")));
-  EXPECT_THAT(warnings, Contains(ProblemAt("1.obj:1", "weights are not carried over (3)")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("bonuses are not carried over (1)")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:7", "max")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:17", "no object 555")));
   EXPECT_THAT(warnings, Contains(ProblemAt("shp", "shops")));
@@ -378,6 +407,25 @@ TEST(StockCircleWorld, ConvertsWhole) {
             "places: 1688 exits: 3893 kinds: 1159 creatures: 1009 regions: 27");
   EXPECT_EQ(loaded.world.playable(0).start(), "temple-of-midgaard-3001");
   EXPECT_EQ(loaded.world.playable(0).kit_size(), 2);
+
+  // That all fits where it is loaded is among what `check` has found no problem with.
+  double widest = 0;
+  const std::function<void(const v1::Placement&)> measure = [&](const v1::Placement& placement) {
+    widest = std::max(widest,
+                      ByKey(loaded.world.kinds(), placement.kind()).bulk().frontal_area().value());
+    std::ranges::for_each(placement.contents(), measure);
+  };
+  double narrowest = bulk::kUnlimited;
+  for (const v1::Place& place : loaded.world.places()) {
+    for (const v1::Exit& exit : place.exits()) narrowest = std::min(narrowest, exit.entrance());
+    for (const v1::Placement& placement : place.population()) {
+      if (ByKey(loaded.world.kinds(), placement.kind()).creature()) measure(placement);
+    }
+  }
+  EXPECT_GT(widest, 2) << "there are dragons";
+  EXPECT_LE(widest, narrowest);
+  for (const v1::Kind& kind : loaded.world.kinds())
+    EXPECT_FALSE(kind.bulk().mass().entered()) << kind.key();
 }
 
 }  // namespace

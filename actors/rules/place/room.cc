@@ -1,0 +1,80 @@
+#include "actors/rules/place/room.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "actors/rules/bulk/fit.h"
+
+namespace umwelt {
+namespace {
+
+// Of a Place's capacity.
+constexpr double kNegligibleShare = 0.005;
+
+}  // namespace
+
+bool MustAskForRoom(const v1::Place& place, const bulk::Size& traveller) {
+  const v1::Bulk& bulk = place.bulk();
+  return place.max_occupants() > 0 || bulk.capacity().entered() || bulk.max_weight().entered() ||
+         bulk.max_depth().entered() || traveller.m3() > kNegligibleShare * bulk.capacity().value();
+}
+
+v1::PlaceMessage AskForRoom(const v1::Place& place, const Entity& traveller) {
+  const bulk::Size& size = traveller.body.size();
+  v1::PlaceMessage message;
+  message.set_to(Raw(PlaceId(place.key())));
+  v1::RoomQuery& query = *message.mutable_room_query();
+  query.set_traveller(Raw(traveller.id));
+  query.set_creature(traveller.kind->creature());
+  query.set_mass(size.kg());
+  query.set_volume(size.m3());
+  query.set_length(size.length);
+  return message;
+}
+
+v1::Outcome Reservations::Reserve(const v1::RoomQuery& query, size_t departing) {
+  const EntityId traveller{query.traveller()};
+  Release(traveller);
+  // It is taking an exit that leads back here, or this is an old question.
+  const bool here = site_.contents.Find(traveller) != nullptr;
+  if (query.creature() && IsCrowded(traveller, departing)) return v1::OUTCOME_NO_ROOM;
+  if (here) return v1::OUTCOME_OK;
+
+  const bulk::Size size{
+      .mass = static_cast<bulk::Micrograms>(std::round(query.mass() * bulk::kMicrogramsPerKg)),
+      .volume =
+          static_cast<bulk::Microlitres>(std::round(query.volume() * bulk::kMicrolitresPerM3)),
+      .length = query.length()};
+  bulk::Body& floor = site_.contents.BodyOf(nullptr);
+  if (const auto misfit = bulk::CheckFit(size, nullptr, floor)) {
+    if (misfit->limit == bulk::Limit::kWeight) return v1::OUTCOME_TOO_HEAVY;
+    return misfit->limit == bulk::Limit::kDepth ? v1::OUTCOME_TOO_LONG : v1::OUTCOME_NO_ROOM;
+  }
+  const Time until = site_.now + kLifetime;
+  promises_[traveller] = {until, query.creature(), size};
+  floor.Expect(size);
+  site_.timers.At(until, [this, traveller, until] {
+    const auto promise = promises_.find(traveller);
+    if (promise != promises_.end() && promise->second.until == until) Release(traveller);
+  });
+  return v1::OUTCOME_OK;
+}
+
+void Reservations::Release(EntityId traveller) {
+  if (const auto promise = promises_.extract(traveller)) {
+    site_.contents.BodyOf(nullptr).Unexpect(promise.mapped().size);
+  }
+}
+
+bool Reservations::IsCrowded(EntityId traveller, size_t departing) const {
+  if (site_.place.max_occupants() == 0) return false;
+  size_t occupants = departing + std::ranges::count_if(promises_, [](const auto& entry) {
+                       return entry.second.creature;
+                     });
+  for (const auto& [visit, entity] : site_.contents.all()) {
+    if (entity.kind->creature() && entity.id != traveller) ++occupants;
+  }
+  return occupants >= site_.place.max_occupants();
+}
+
+}  // namespace umwelt

@@ -1,0 +1,40 @@
+// Arrival cannot fail, so whoever sends something to a Place that may be full asks it first.
+#pragma once
+
+#include <map>
+
+#include "actors/rules/place/site.h"
+#include "umwelt/v1/peer.pb.h"
+
+namespace umwelt {
+
+// Asking costs a round trip, which a walker is spared if it is lost in a Place without limits.
+bool MustAskForRoom(const v1::Place& place, const bulk::Size& traveller);
+
+v1::PlaceMessage AskForRoom(const v1::Place& place, const Entity& traveller);
+
+// The room that a Place has promised. It counts as taken until its traveller comes, or fails to.
+class Reservations {
+ public:
+  static constexpr Millis kLifetime = std::chrono::seconds(5);
+
+  explicit Reservations(Site& site) : site_(site) {}
+
+  // `departing` creatures have left, but a crash would still find them here.
+  v1::Outcome Reserve(const v1::RoomQuery& query, size_t departing);
+  void Release(EntityId traveller);
+
+ private:
+  struct Promise {
+    Time until;
+    bool creature;
+    bulk::Size size;
+  };
+
+  bool IsCrowded(EntityId traveller, size_t departing) const;
+
+  Site& site_;
+  std::map<EntityId, Promise> promises_;
+};
+
+}  // namespace umwelt

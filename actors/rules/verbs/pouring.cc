@@ -1,0 +1,119 @@
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include "actors/rules/bulk/estimate.h"
+#include "actors/rules/bulk/units.h"
+#include "actors/rules/place/actions.h"
+#include "actors/rules/place/fluids.h"
+#include "actors/rules/verbs/gate.h"
+#include "actors/rules/verbs/rules.h"
+
+namespace umwelt::verbs {
+namespace {
+
+using bulk::Millilitres;
+
+// Of a body's volume.
+constexpr double kStomachShare = 0.02;
+
+// The fluid that an operand is or holds, and how much of it the command asks for.
+struct Draught {
+  Entity* fluid = nullptr;
+  std::string phrase;
+  // Zero if the command does not say.
+  Millilitres amount = 0;
+  std::optional<Answer> refusal;
+
+  Named named() const { return {fluid, phrase}; }
+};
+
+Draught FindDraught(const Deed& deed, const Named& source) {
+  const std::string_view verb = deed.act.verb->name == "drink" ? "drink" : "pour";
+  Draught draught{source.entity, std::string(source.phrase)};
+  if (source->kind->container()) {
+    if (source->shut()) return {.refusal = Refuse(v1::OUTCOME_CLOSED, "{} is closed.", source)};
+    draught = {FluidIn(*source), fmt::format("what is in {}", source)};
+    if (draught.fluid == nullptr) {
+      return {.refusal =
+                  Refuse(v1::OUTCOME_NOT_ENOUGH, "There is nothing to {} in {}.", verb, source)};
+    }
+  } else if (!bulk::IsFluid(source->kind->bulk())) {
+    return {.refusal = Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot {} {}.", verb, source)};
+  }
+  if (deed.act.words.empty()) return draught;
+
+  const double wanted = std::round(*ParseVolume(deed.act.words) * bulk::kMillilitresPerM3);
+  if (wanted < 1) {
+    draught.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, "That is too little to {}.", verb);
+  } else if (wanted > static_cast<double>(draught.fluid->body.amount())) {
+    draught.refusal = Refuse(v1::OUTCOME_NOT_ENOUGH, "There is not that much.");
+  } else {
+    draught.amount = static_cast<Millilitres>(wanted);
+  }
+  return draught;
+}
+
+// Moves the amount that was asked for, or else as much as fits.
+Answer Decant(const Deed& deed, const Named& source, const Named& vessel) {
+  const Draught draught = FindDraught(deed, source);
+  if (draught.refusal) return *draught.refusal;
+  Entity& fluid = *draught.fluid;
+  Entity* into = vessel && bulk::IsFluid(vessel->kind->bulk()) ? vessel->holder : vessel.entity;
+  if (into == fluid.holder) return Refuse(v1::OUTCOME_ALREADY_SO, "It is there already.");
+
+  const bulk::Body& body = deed.site.contents.BodyOf(into);
+  const Millilitres amount =
+      draught.amount > 0
+          ? draught.amount
+          : std::max<Millilitres>(1, bulk::MostThatFits(fluid.body, fluid.body.amount(), body));
+  const auto misfit =
+      bulk::CheckFit(bulk::SizeOfFluid(fluid.kind->bulk(), amount), fluid.body.holder(), body);
+  if (misfit) {
+    const bool measured =
+        misfit->limit == bulk::Limit::kCapacity || misfit->limit == bulk::Limit::kWeight;
+    const std::string_view how_much = draught.amount > 0 ? "that much" : "any more";
+    return RefuseMisfit(deed, measured ? Named{&fluid, how_much} : draught.named(), *misfit);
+  }
+
+  const bool filling = deed.act.verb->name == "fill";
+  Show(deed.site, {.verb = filling ? "fill" : "pour",
+                   .subject = &deed.actor,
+                   .object = filling ? into : &fluid,
+                   .target = filling ? fluid.holder : into});
+  AddFluid(deed.site, *fluid.kind, amount, *into);
+  DrawFluid(deed.site, fluid, amount);
+  return {};
+}
+
+}  // namespace
+
+Verdict Pour(const Deed& deed) { return Decant(deed, deed.object, deed.target); }
+
+Verdict Fill(const Deed& deed) {
+  if (!deed.object->kind->container())
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot fill {}.", deed.object);
+  return Decant(deed, deed.target, deed.object);
+}
+
+Verdict Drink(const Deed& deed) {
+  const Draught draught = FindDraught(deed, deed.object);
+  if (draught.refusal) return *draught.refusal;
+  Entity& fluid = *draught.fluid;
+  if (fluid.kind->bulk().phase() != v1::PHASE_LIQUID) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot drink {}.", draught.phrase);
+  }
+  const Millilitres usual = bulk::AmountOf(deed.site.world.settings().draught());
+  if (draught.amount >
+      std::max(usual, bulk::AmountOf(deed.actor.body.size().m3() * kStomachShare))) {
+    return Refuse(v1::OUTCOME_TOO_BULKY, "You cannot drink that much at once.");
+  }
+  Show(deed.site,
+       {.verb = "drink", .subject = &deed.actor, .object = &fluid, .target = fluid.holder});
+  DrawFluid(deed.site, fluid,
+            draught.amount > 0 ? draught.amount : std::min(usual, fluid.body.amount()));
+  return Answer{};
+}
+
+}  // namespace umwelt::verbs

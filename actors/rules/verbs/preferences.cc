@@ -1,0 +1,38 @@
+#include <optional>
+
+#include "actors/rules/entity/inhabitant.h"
+#include "actors/rules/entity/intent.h"
+#include "actors/rules/place/site.h"
+#include "actors/rules/verbs/rules.h"
+
+namespace umwelt::verbs {
+namespace {
+
+std::optional<v1::Units> ParseUnits(const std::string& words) {
+  const std::string word = Lowercase(words);
+  if (word == "metric") return v1::UNITS_UNSPECIFIED;
+  return word == "imperial" ? std::optional(v1::UNITS_IMPERIAL) : std::nullopt;
+}
+
+}  // namespace
+
+Verdict StoreUnits(const Deed& deed) {
+  if (!deed.actor.player()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "Only players have units.");
+  v1::CharacterState& character = *deed.actor.state.mutable_character();
+  if (!deed.act.words.empty()) {
+    const std::optional<v1::Units> units = ParseUnits(deed.act.words);
+    if (!units) return Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "units metric" or "units imperial".)");
+    character.set_units(*units);
+    deed.site.ledger.Touch(deed.actor.id, Durability::kHard);
+  }
+  return Answer{v1::OUTCOME_OK,
+                fmt::format("Your units are {}.",
+                            character.units() == v1::UNITS_IMPERIAL ? "imperial" : "metric")};
+}
+
+Answer AdoptUnits(const Intent& intent, const Self& self) {
+  if (const auto units = ParseUnits(intent.words)) self.senses.SetUnits(*units);
+  return {};
+}
+
+}  // namespace umwelt::verbs

@@ -1,0 +1,36 @@
+#include "actors/rules/place/actions.h"
+#include "actors/rules/verbs/gate.h"
+#include "actors/rules/verbs/rules.h"
+
+namespace umwelt::verbs {
+
+Verdict Sit(const Deed& deed) {
+  Entity& seat = *deed.object;
+  if (seat.body.role() != v1::Bulk::ROLE_SEAT || seat.exit != nullptr) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot sit on {}.", deed.object);
+  }
+  if (deed.actor.seat == &seat) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You are already sitting on {}.", deed.object);
+  }
+  if (seat.holder != nullptr) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "Set {} on the ground first.", deed.object);
+  }
+  if (auto refusal = CheckMove(deed, {&deed.actor, "you"}, &seat)) return *refusal;
+  deed.site.Seat(deed.actor, &seat);
+  Show(deed.site, {.verb = "sit", .subject = &deed.actor, .object = &seat});
+  return Answer{};
+}
+
+Verdict Stand(const Deed& deed) {
+  if (deed.actor.seat == nullptr) return Refuse(v1::OUTCOME_ALREADY_SO, "You are not sitting.");
+  Rise(deed);
+  return Answer{};
+}
+
+void Rise(const Deed& deed) {
+  if (deed.actor.seat == nullptr) return;
+  deed.site.Seat(deed.actor, nullptr);
+  Show(deed.site, {.verb = "stand", .subject = &deed.actor});
+}
+
+}  // namespace umwelt::verbs

@@ -1,0 +1,181 @@
+#include "services/content/circle/fitting.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/bulk/estimate.h"
+#include "actors/rules/bulk/units.h"
+#include "actors/rules/limits.h"
+#include "services/content/bulk_keys.h"
+#include "services/content/circle/guesses.h"
+
+namespace umwelt::circle {
+namespace {
+
+// What is enlarged gets this much more than it needs, which also covers rounding.
+constexpr double kSpare = 1.1;
+// A room of the usual size and height, and how much of it may be filled.
+constexpr double kRoomMetres = 7;
+constexpr double kRoomHeightMetres = 3;
+constexpr double kRoomFill = 0.5;
+
+std::string Written(const v1::Measure& measure, std::string_view unit) {
+  return measure.value() > 0 ? fmt::format("{:.6g} {}", measure.value(), unit) : "";
+}
+
+Yaml MapEstimates(const v1::Bulk& guess) {
+  Yaml estimates = Yaml::Map(Yaml::Layout::kCompact)
+                       .Set("material", guess.material().key())
+                       .Set("shape", guess.shape().key())
+                       .Set("mass", Written(guess.mass(), "kg"))
+                       .Set("longest", Written(guess.longest(), "m"))
+                       .Set("capacity", Written(guess.capacity(), "m3"))
+                       .Set("max_weight", Written(guess.max_weight(), "kg"))
+                       .Set("max_depth", Written(guess.max_depth(), "m"));
+  if (!guess.entrances().empty())
+    estimates.Set("entrance", Written(guess.entrances(0).area(), "m2"));
+  if (guess.flexible().value()) estimates.Set("flexible", "true");
+  if (guess.tight().value()) estimates.Set("tight", "true");
+  return estimates;
+}
+
+}  // namespace
+
+Fitting::Fitting(const Records& records, const Boot& boot, Warnings& warnings)
+    : records_(records), boot_(boot) {
+  for (const auto& [number, mob] : records.mobs)
+    kinds_[{true, number}] = {.guess = GuessMob(mob), .source = mob.source};
+  for (const auto& [number, object] : records.objects) {
+    const bool container =
+        object.type == kTypeContainer || IsVessel(object) || boot.holders.contains(number);
+    kinds_[{false, number}] = {.guess = GuessObject(object, container), .source = object.source};
+    if (object.weight_pounds <= 0)
+      warnings.Count(object.source, "objects that weigh nothing get an estimated mass");
+    if (const auto drink = DrinkIn(object); drink && drink->kind.empty()) {
+      warnings.Count(object.source, "vessels are empty, as no built-in liquid is like theirs");
+    }
+  }
+  for (auto& [key, kind] : kinds_) kind.bulk = bulk::Estimate(kind.guess);
+
+  // Enlarging one holder may overfill another, a level further out. Only a kind that is loaded
+  // into itself goes on growing after that, and it stops once it can fold.
+  for (int round = 0; round < 3 * kMaxContainmentDepth; ++round) {
+    if (!EnlargeAll(round > kMaxContainmentDepth)) break;
+  }
+  for (const auto& [key, kind] : kinds_) {
+    if (kind.enlarged.empty()) continue;
+    if (key.first) {
+      warnings.Count(kind.source, "mobs are made strong enough for what they are given");
+    } else {
+      warnings.Add(kind.source, fmt::format("object {} is enlarged to hold what is put in it: {}",
+                                            key.second, fmt::join(kind.enlarged, ", ")));
+    }
+  }
+}
+
+void Fitting::Describe(const Mob& mob, Yaml& kind) const {
+  kind.Set("estimates", MapEstimates(kinds_.at({true, mob.number}).guess));
+}
+
+void Fitting::Describe(const Object& object, Yaml& kind) const {
+  if (IsVessel(object) && !boot_.holders.contains(object.number)) kind.Set("container", "true");
+  kind.Set("estimates", MapEstimates(kinds_.at({false, object.number}).guess));
+  if (const auto drink = DrinkIn(object); drink && !drink->kind.empty()) {
+    const Yaml entry = Yaml::Map(Yaml::Layout::kCompact)
+                           .Set("kind", drink->kind)
+                           .Set("amount", fmt::format("{:.6g} l", drink->m3 * 1000));
+    kind.Set("contents", Yaml::List().Add(entry));
+  }
+}
+
+bool Fitting::SuitsKit(const Object& object) const {
+  v1::Bulk person;
+  person.set_role(v1::Bulk::ROLE_CREATURE);
+  person = bulk::Estimate(person);
+  const bulk::Size size = bulk::Body(kinds_.at({false, object.number}).bulk).size();
+  return 2 * size.kg() <= person.max_weight().value() && 2 * size.m3() <= person.capacity().value();
+}
+
+std::optional<int> Fitting::MetresOf(const Room& room) const {
+  const auto filled = filled_.find(room.number);
+  if (filled == filled_.end()) return std::nullopt;
+  const double metres = std::ceil(std::sqrt(filled->second / kRoomFill / kRoomHeightMetres));
+  return metres > kRoomMetres ? std::optional(static_cast<int>(metres)) : std::nullopt;
+}
+
+std::optional<double> Fitting::Doorway() const {
+  return widest_ > content::kUsualDoorwayM2 ? std::optional(RoundTo(2, kSpare * widest_))
+                                            : std::nullopt;
+}
+
+bool Fitting::EnlargeAll(bool soften) {
+  bool changed = false;
+  widest_ = 0;
+  for (const auto& [room, things] : boot_.rooms) {
+    double& filled = filled_[room] = 0;
+    for (const size_t index : things) {
+      const bulk::Size size = Pack(index, soften, changed);
+      filled += size.m3();
+      if (boot_.things[index].is_mob) widest_ = std::max(widest_, size.widest);
+    }
+  }
+  for (const auto& [key, kind] : kinds_) {
+    if (key.first) widest_ = std::max(widest_, kind.bulk.frontal_area().value());
+  }
+  return changed;
+}
+
+bulk::Size Fitting::Pack(size_t index, bool soften, bool& changed) {
+  const Boot::Thing& thing = boot_.things[index];
+  std::vector<bulk::Size> contents;
+  if (const auto drink = thing.is_mob ? std::nullopt : DrinkIn(records_.objects.at(thing.number));
+      drink && !drink->kind.empty()) {
+    // No built-in drink is denser than water.
+    const bulk::Microlitres volume = std::llround(drink->m3 * bulk::kMicrolitresPerM3);
+    contents.push_back({.mass = volume * 1000, .volume = volume});
+  }
+  for (const size_t inner : thing.contents) contents.push_back(Pack(inner, soften, changed));
+
+  Sized& kind = kinds_.at({thing.is_mob, thing.number});
+  bulk::Load load;
+  for (const bulk::Size& size : contents) load.Add(size);
+  if (Enlarge(kind, load)) {
+    changed = true;
+    if (soften && !thing.is_mob && !kind.guess.flexible().value()) {
+      kind.guess = GuessObject(records_.objects.at(thing.number), true);
+      kind.guess.mutable_flexible()->set_value(true);
+    }
+    kind.bulk = bulk::Estimate(kind.guess);
+  }
+  bulk::Body body(kind.bulk);
+  for (const bulk::Size& size : contents) body.Expect(size);
+  return body.size();
+}
+
+bool Fitting::Enlarge(Sized& holder, const bulk::Load& load) {
+  const v1::Bulk& bulk = holder.bulk;
+  v1::Bulk& guess = holder.guess;
+  const bulk::Size total{.mass = load.mass(), .volume = load.volume()};
+  bool changed = false;
+  const auto raise = [&](const char* name, double need, const v1::Measure& limit, auto field) {
+    if (need <= limit.value() * (1 + 1e-13)) return;
+    field()->set_value(RoundTo(3, kSpare * need));
+    holder.enlarged.insert(name);
+    changed = true;
+  };
+  raise("capacity", total.m3(), bulk.capacity(), [&] { return guess.mutable_capacity(); });
+  raise("max weight", total.kg(), bulk.max_weight(), [&] { return guess.mutable_max_weight(); });
+  raise("max depth", load.longest(), bulk.max_depth(), [&] { return guess.mutable_max_depth(); });
+  for (const v1::Entrance& entrance : bulk.entrances()) {
+    raise("entrance", load.widest(), entrance.area(), [&] {
+      guess.clear_entrances();
+      return guess.add_entrances()->mutable_area();
+    });
+  }
+  return changed;
+}
+
+}  // namespace umwelt::circle
