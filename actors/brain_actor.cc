@@ -57,7 +57,7 @@ BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, EntityActor body,
                       const v1::BrainPlan& plan, const v1::BrainState& state, uint64_t seed) {
   Brain brain = MakeBrain(plan);
   brain.Restore(state);
-  return troupe->backstage.system.spawn<Shell<BrainRole, BrainActor>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<BrainRole, BrainProtocol>, caf::lazy_init>(
       troupe, BrainRole::Setup{std::move(body), std::move(brain), seed});
 }
 

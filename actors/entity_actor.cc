@@ -208,7 +208,7 @@ class EntityRole {
 }  // namespace
 
 EntityActor SpawnEntity(const std::shared_ptr<Troupe>& troupe, effect::Awaken entity) {
-  return troupe->backstage.system.spawn<Shell<EntityRole, EntityActor>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<EntityRole, EntityProtocol>, caf::lazy_init>(
       troupe, std::move(entity));
 }
 

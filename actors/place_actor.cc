@@ -177,7 +177,7 @@ class PlaceRole {
 
 PlaceActor SpawnPlace(const std::shared_ptr<Troupe>& troupe, const v1::Place& place,
                       std::vector<v1::Row> rows) {
-  return troupe->backstage.system.spawn<Shell<PlaceRole, PlaceActor>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<PlaceRole, PlaceProtocol>, caf::lazy_init>(
       troupe, PlaceRole::Setup{&place, std::move(rows)});
 }
 

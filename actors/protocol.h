@@ -51,18 +51,25 @@ struct Quit;
 
 // No message has a reply: CAF's requests cost a timer each, and kill a sender that times out.
 template <typename... Messages>
-using ActorOf = caf::typed_actor<caf::reacts_to<Messages>...>;
+struct Protocol {
+  using Actor = caf::typed_actor<caf::reacts_to<Messages>...>;
+};
 
-using PlaceActor =
-    ActorOf<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
-            msg::Receive, msg::Committed, msg::Attach, msg::Oversee, msg::Quit>;
+using PlaceProtocol =
+    Protocol<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
+             msg::Receive, msg::Committed, msg::Attach, msg::Oversee, msg::Quit>;
+using PlaceActor = PlaceProtocol::Actor;
 
-using EntityActor = ActorOf<msg::Perceive, msg::Explain, msg::Attach, msg::Submit, msg::Acknowledge,
-                            msg::Release, msg::Decided, msg::Recollected, msg::Collect, msg::Quit>;
+using EntityProtocol =
+    Protocol<msg::Perceive, msg::Explain, msg::Attach, msg::Submit, msg::Acknowledge, msg::Release,
+             msg::Decided, msg::Recollected, msg::Collect, msg::Quit>;
+using EntityActor = EntityProtocol::Actor;
 
-using RelayActor = ActorOf<msg::Perceive, msg::Receive, msg::Collect, msg::Quit>;
+using RelayProtocol = Protocol<msg::Perceive, msg::Receive, msg::Collect, msg::Quit>;
+using RelayActor = RelayProtocol::Actor;
 
-using BrainActor = ActorOf<msg::Think, msg::Collect, msg::Quit>;
+using BrainProtocol = Protocol<msg::Think, msg::Collect, msg::Quit>;
+using BrainActor = BrainProtocol::Actor;
 
 // Owns an actor, which ends when this does, even inside a message that is never delivered.
 template <typename Actor>

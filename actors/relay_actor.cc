@@ -49,7 +49,7 @@ class RelayRole {
 }  // namespace
 
 RelayActor SpawnRelay(const std::shared_ptr<Troupe>& troupe, effect::Awaken relay) {
-  return troupe->backstage.system.spawn<Shell<RelayRole, RelayActor>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<RelayRole, RelayProtocol>, caf::lazy_init>(
       troupe, std::move(relay));
 }
 

@@ -79,13 +79,13 @@ class Counted {
 };
 
 // An actor that hands each message to a plain class, its Role, which has an `On` for each.
-template <typename Role, typename Actor>
+template <typename Role, typename Takes>
 class Shell;
 
 template <typename Role, typename... Messages>
-class Shell<Role, ActorOf<Messages...>> : public ActorOf<Messages...>::base {
+class Shell<Role, Protocol<Messages...>> : public Protocol<Messages...>::Actor::base {
  public:
-  using Actor = ActorOf<Messages...>;
+  using Actor = typename Protocol<Messages...>::Actor;
 
   template <typename Setup>
   Shell(caf::actor_config& config, std::shared_ptr<Troupe> troupe, Setup setup)
