@@ -156,6 +156,12 @@ v1::Order RandomOrder(const Guest& guest, Random& random) {
   return order;
 }
 
+bool SeemsToHold(const Guest& guest, uint64_t outer, uint64_t inner) {
+  const auto thing = guest.scene.find(inner);
+  return thing != guest.scene.end() &&
+         (thing->second.holder() == outer || SeemsToHold(guest, outer, thing->second.holder()));
+}
+
 class Jumble : public testing::TestWithParam<uint64_t> {};
 
 TEST_P(Jumble, ConservesMassExceedsNoLimitAndMakesNoLoop) {
@@ -172,9 +178,17 @@ TEST_P(Jumble, ConservesMassExceedsNoLimitAndMakesNoLoop) {
   for (int i = 0; i < kJumbleCommands && !HasFailure(); ++i) {
     Guest& guest = *guests[random.Below(guests.size())];
     const v1::Order order = RandomOrder(guest, random);
+    const uint64_t object = order.object().handle();
+    const bool laden = std::ranges::any_of(
+        guest.scene, [&](const auto& each) { return each.second.holder() == object; });
+    const bool inward =
+        order.verb() == "put" && object != 0 && SeemsToHold(guest, object, order.target().handle());
     SCOPED_TRACE(fmt::format("command {}, {}: {}", i, order.verb(), guest(order)));
     const bool done = guest.outcome() == v1::OUTCOME_OK;
     ++seen[done ? order.verb() : v1::Outcome_Name(guest.outcome())];
+
+    if (done && laden && order.verb() == "give") ++seen["a trade of a bag with its contents"];
+    if (inward && guest.outcome() == v1::OUTCOME_TOO_DEEP) ++seen["a bag into its own inner bag"];
 
     Stocktake now(content, world.Rows());
     EXPECT_NEAR(now.kg, first.kg, 1e-9);
@@ -183,9 +197,9 @@ TEST_P(Jumble, ConservesMassExceedsNoLimitAndMakesNoLoop) {
     facts = std::move(now.facts);
   }
   EXPECT_THAT(world.AuditProblems(), testing::IsEmpty());
-  for (const char* each :
-       {"take", "put", "drop", "give", "pour", "fill", "go", "push", "OUTCOME_TOO_DEEP",
-        "OUTCOME_TOO_HEAVY", "OUTCOME_TOO_BULKY", "OUTCOME_TOO_WIDE"}) {
+  for (const char* each : {"take", "put", "drop", "give", "pour", "fill", "go", "push",
+                           "a trade of a bag with its contents", "a bag into its own inner bag",
+                           "OUTCOME_TOO_HEAVY", "OUTCOME_TOO_BULKY", "OUTCOME_TOO_WIDE"}) {
     EXPECT_GE(seen[each], 3) << "the run hardly tried " << each;
   }
 }

@@ -244,6 +244,18 @@ TEST(Fluids, AreNeverSpiltOrMixed) {
   EXPECT_EQ(Try(ann, "drink 50 l of water"), "TOO_BULKY: You cannot drink that much at once.");
 }
 
+TEST(Fluids, ANameMeansWhatIsInHandFirstAndForFillingWhatIsNot) {
+  Playground world(kPantry);
+  Guest& ann = world.Join("Ann");
+  ann("take cup");
+  ann("pour 100 ml of water from well into cup");
+  EXPECT_EQ(ann("fill cup with water"), "You fill the cup from the well.");
+  ann("pour water into tub");
+  EXPECT_THAT(ann("look in tub"), HasSubstr("about 250 milliliters of water"));
+  EXPECT_EQ(ann("pour 1 l of water from cup into tub"), R"(You have no "water".)");
+  EXPECT_THAT(Try(ann, "pour tub on the ground"), StartsWith("NOT_TIGHT"));
+}
+
 TEST(Fluids, WeighOnWhoeverHoldsTheVessel) {
   Playground world(kPantry);
   Guest& ann = world.Join("Ann");

@@ -79,6 +79,13 @@ TEST_F(Quarry, AScabbardTakesOneSwordAndADirkOnlyWithCotton) {
   EXPECT_EQ(Do(ann, "take cotton from scabbard"), v1::OUTCOME_WEDGED);
 }
 
+TEST_F(Quarry, AGasKeepsToATightContainerAndCannotBeDrunk) {
+  Guest& ann = world_.Join("Ann", "cave");
+  EXPECT_EQ(ann("open flask"), "You open the flask.\nSome marsh gas is in the flask.");
+  EXPECT_EQ(ann("drink gas"), "You cannot drink the marsh gas.");
+  EXPECT_EQ(Do(ann, "pour flask into satchel"), v1::OUTCOME_NOT_TIGHT);
+}
+
 TEST_F(Quarry, ALockedBoxTakesAPennyThroughItsSlotAndNothingWider) {
   Guest& ann = world_.Join("Ann", "lodge");
   for (const char* line : {"take penny", "take cup"}) ann(line);

@@ -40,7 +40,9 @@ void Load::Count(const Size& size, int sign) {
   volume_ += sign * size.volume;
   for (const auto& [tally, value] :
        {std::pair(&lengths_, size.length), {&widths_, size.widest}, {&heights_, size.height}}) {
-    if (((*tally)[value] += sign) == 0) tally->erase(value);
+    const auto count = tally->try_emplace(value).first;
+    count->second += sign;
+    if (count->second == 0) tally->erase(count);
   }
   if (size.rigid) rigid_ += sign;
   if (size.fluid != nullptr) fluids_ += sign;

@@ -111,7 +111,8 @@ bool Group::plural() const {
   // "Some leather gloves are here", but "some water is".
   const v1::Kind* kind = sample().kind;
   return sample().name.empty() && kind != nullptr && !kind->article().empty() &&
-         kind->noun().ends_with('s') && PluralOf(*kind) == kind->noun();
+         kind->bulk().phase() == v1::PHASE_UNSPECIFIED && kind->noun().ends_with('s') &&
+         PluralOf(*kind) == kind->noun();
 }
 
 std::string Group::Phrase() const {

@@ -78,7 +78,7 @@ Verdict Umpire::Judge(Entity& actor, const Act& act, const v1::PlaceMessage* rep
   return overall;
 }
 
-Verdict Umpire::JudgeOne(Deed deed, const Operand* object) {
+Verdict Umpire::JudgeOne(Deed deed, const Operand* object) const {
   const Operand* target = deed.act.target ? &*deed.act.target : nullptr;
   for (const auto& [operand, named] :
        {std::pair(target, &deed.target), std::pair(object, &deed.object)}) {

@@ -29,7 +29,7 @@ class Umpire {
 
   void Perform(const Act& act, const v1::PlaceMessage* reply);
   Verdict Judge(Entity& actor, const Act& act, const v1::PlaceMessage* reply);
-  Verdict JudgeOne(Deed deed, const Operand* object);
+  Verdict JudgeOne(Deed deed, const Operand* object) const;
   void Conclude(Entity& actor, const Act& act, const v1::Result& result, bool hard);
   void Ask(Entity& actor, const Act& act, v1::PlaceMessage message);
   void KeepAsking(EntityId actor, uint64_t command_id);

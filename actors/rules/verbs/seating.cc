@@ -5,6 +5,7 @@
 namespace umwelt::verbs {
 
 Verdict Sit(const Deed& deed) {
+  if (!deed.object) return Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "sit on <thing>".)");
   Entity& seat = *deed.object;
   if (seat.body.role() != v1::Bulk::ROLE_SEAT || seat.exit != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot sit on {}.", deed.object);
