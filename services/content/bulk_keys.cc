@@ -259,9 +259,13 @@ void WrittenBulk::Vet(const v1::Kind& kind, bool is_door) const {
   const double longest = bulk.longest().value();
   const double matter = bulk.min_volume().value();
   const double kg = matter * bulk::kWaterKgPerM3 * bulk.density().value();
+  const double cube = kSlack * std::pow(longest, 3);
+  const bool cavernous =
+      kind.container() && bulk.capacity().entered() && bulk.capacity().value() > cube;
+  forbid(cavernous, {"capacity"}, "has more capacity than fits in its length",
+         "Lower `capacity`, or raise `longest`.");
   forbid(
-      matter > kSlack * std::pow(longest, 3), {"longest"},
-      "has more matter than fits in its length",
+      !cavernous && matter > cube, {"longest"}, "has more matter than fits in its length",
       fmt::format("{:.3g} kg at a density of {:g} is at least {:.3g} m long. Change one of them.",
                   bulk.mass().value(), bulk.density().value(), std::cbrt(matter)));
   forbid(std::max(kg / bulk.mass().value(), bulk.mass().value() / kg) > kSlack, {"volume"},

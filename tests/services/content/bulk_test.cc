@@ -107,15 +107,17 @@ kinds:
   i: {container: true, longest: 1 m, max_depth: 2 m}
   j: {container: true, seat: true}
   k: {material: iron, mass: 1 kg, volume: 1 l}
+  l: {container: true, longest: 1 m, capacity: 2 m3}
 )"),
-      ElementsAre(
-          ProblemAt("a.yaml:1", "\"density\" is missing"), ProblemAt("a.yaml:1", "out of range"),
-          ProblemAt("a.yaml:3", "out of range"), ProblemAt("a.yaml:4", "out of range"),
-          ProblemAt("a.yaml:5", "no unit that fits"),
-          ProblemAt("a.yaml:6", "Did you mean \"iron\""), ProblemAt("a.yaml:7", "more matter"),
-          ProblemAt("a.yaml:8", "that of a body"), ProblemAt("a.yaml:9", "no `longest`"),
-          ProblemAt("a.yaml:10", "holds nothing"), ProblemAt("a.yaml:11", "deeper than it is long"),
-          ProblemAt("a.yaml:12", "cannot be a seat"), ProblemAt("a.yaml:13", "contradict")));
+      ElementsAre(ProblemAt("a.yaml:1", "\"density\" is missing"),
+                  ProblemAt("a.yaml:1", "out of range"), ProblemAt("a.yaml:3", "out of range"),
+                  ProblemAt("a.yaml:4", "out of range"), ProblemAt("a.yaml:5", "no unit that fits"),
+                  ProblemAt("a.yaml:6", "Did you mean \"iron\""),
+                  ProblemAt("a.yaml:7", "more matter"), ProblemAt("a.yaml:8", "that of a body"),
+                  ProblemAt("a.yaml:9", "no `longest`"), ProblemAt("a.yaml:10", "holds nothing"),
+                  ProblemAt("a.yaml:11", "deeper than it is long"),
+                  ProblemAt("a.yaml:12", "cannot be a seat"), ProblemAt("a.yaml:13", "contradict"),
+                  ProblemAt("a.yaml:14", "more capacity")));
 }
 
 TEST(BulkProblems, WhatIsPlacedMustFit) {
