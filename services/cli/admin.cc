@@ -80,8 +80,12 @@ void AddInspectVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::InspectRequest>();
   CLI::App& verb = verbs.Add(
       "inspect", "Show what a Place or an entity truly holds, and why it perceives what it does",
-      AdminCall<v1::InspectResponse>("Inspect", request),
-      [](const auto& inspection) { return TextOf(inspection); });
+      AdminCall<v1::InspectResponse>("Inspect", request), [request](const auto& inspection) {
+        const bool unmatched = !request->about().empty() && inspection.explanations().empty();
+        return TextOf(inspection) +
+               (unmatched ? "\nNo stimulus that reaches it is from that, or in that medium.\n"
+                          : "");
+      });
   AddTextField(verb, "SUBJECT", request->mutable_subject(),
                "A Place's key, an entity's id or a player's name")
       ->required();
@@ -100,7 +104,7 @@ void AddEmitVerb(const AdminVerbs& verbs) {
   const auto flags = std::make_shared<Flags>();
   const auto run = [flags](const AdminClient& client) {
     v1::EmitRequest request = flags->request;
-    const int64_t ms = std::llround(flags->seconds * 1000);
+    const int64_t ms = std::llround(std::ceil(flags->seconds * 1000));
     if (request.influence().empty()) {
       request.mutable_signal()->set_intensity(flags->intensity);
       request.mutable_signal()->set_lasts_ms(ms);

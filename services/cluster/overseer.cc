@@ -137,6 +137,11 @@ absl::Status Overseer::Vet(const v1::EmitRequest& request) const {
     return absl::InvalidArgumentError(
         fmt::format("a light's colour is one of: {}", fmt::join(kPaints, ", ")));
   }
+  if (!signal.words().empty() && !signal.what().empty())
+    return invalid("it is either speech or something else");
+  if (!signal.colour().empty() && (signal.medium() != kLight || signal.lasts_ms() == 0)) {
+    return invalid("only light that lasts has a colour");
+  }
   if (signal.lasts_ms() > 0 && !signal.words().empty()) return invalid("speech cannot last");
   if (signal.lasts_ms() > 0 && !request.where().empty() &&
       world_.FindPlace(PlaceId(request.where())) == nullptr) {

@@ -105,7 +105,7 @@ void Reporter::TellChanges(const News& news, const Scene& scene, Time now) {
   for (const auto& [before, after] : news.recast) {
     if (!text_) break;
     Thing nameless = *after;
-    nameless.name = after->kind->name();
+    if (before->name == after->name) nameless.name.clear();
     AddLine(Capitalize(fmt::format("{} to be {}.",
                                    after->self ? "you now seem" : Definite(*before) + " now seems",
                                    Indefinite(nameless))),

@@ -63,8 +63,10 @@ std::string Field(std::string_view name, const Event& event) {
   if (name == "through") return Conduit(event);
   if (name == "as") return words.empty() ? "" : " as " + words;
   if (name == "introduced") {
-    return event.object != nullptr ? PartyPhrase(event, event.object, "somebody")
-                                   : Reflexive(*event.subject);
+    if (event.object == nullptr) return Reflexive(*event.subject);
+    auto who = std::make_shared<Thing>(*event.object);
+    if (who->name == words) who->name.clear();
+    return PartyPhrase(event, who, "somebody");
   }
   if (name == "unheard") return words.empty() ? " something" : "";
   if (name == "speech") return words.empty() ? "." : ", \"" + words + '"';

@@ -27,8 +27,8 @@ std::string_view SenseVerb(std::string_view medium) {
 }
 
 std::string Provenance(const Thing& source, const Scene* scene) {
-  if (source.self) return " from yourself";
-  if (source.kind != nullptr || !source.name.empty()) return " from " + Definite(source);
+  if (source.self || source.kind != nullptr || !source.name.empty())
+    return " from " + Definite(source);
   if (source.through && !source.through->direction.empty())
     return ' ' + FromDirection(source.through->direction);
   const ThingPtr around = scene == nullptr
@@ -69,7 +69,7 @@ std::string TellSensation(const Sensation& sensation, const Scene* scene) {
   const auto& [medium, strength, what] = sensation.impression;
   const std::string_view verb = SenseVerb(medium->key());
   const Thing* source = sensation.source.get();
-  const std::string whence = source == nullptr ? "" : source->self ? "yourself" : Definite(*source);
+  const std::string whence = source == nullptr ? "" : Definite(*source);
   if (medium->contact() && source != nullptr && !sensation.ended) {
     if (what.empty()) return fmt::format("You {} nothing unusual about {}.", verb, whence);
     const std::string link = medium->key() == kTaste ? " of" : "";
@@ -102,6 +102,7 @@ std::string Indefinite(const Thing& thing, std::string_view unknown) {
 }
 
 std::string Definite(const Thing& thing, std::string_view unknown) {
+  if (thing.self) return "yourself";
   if (!thing.name.empty() || thing.kind == nullptr) return Indefinite(thing, unknown);
   return "the " + WithAdjectives(thing, thing.kind->noun());
 }

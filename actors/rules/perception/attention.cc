@@ -44,10 +44,15 @@ void Attention::Attend(const PerceptionState* source, const Columns& columns, co
   }
 }
 
-void Attention::Drop(Handle source, SensoryMemory& memory) {
+void Attention::Drop(Handle source, const Context& context) {
   for (auto entry = salient_.lower_bound({source, 0});
        entry != salient_.end() && entry->first.first == source;) {
-    memory.Forget(entry->first.second);
+    context.memory.Forget(entry->first.second);
+    // That a thing has gone is news enough, but a relay stays when what it carried ends.
+    const Sensation& sensation = entry->second;
+    if (sensation.source == nullptr || sensation.source->handle != source) {
+      context.noticed.push_back({sensation.source, sensation.impression, true});
+    }
     entry = salient_.erase(entry);
   }
 }

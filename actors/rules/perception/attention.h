@@ -27,8 +27,8 @@ class Attention {
   // Takes in one source afresh. A null `source` is the Place, and `thing` is what is made of it.
   void Attend(const PerceptionState* source, const Columns& columns, const ThingPtr& thing,
               const Context& context);
-  // It has left, which is news enough.
-  void Drop(Handle source, SensoryMemory& memory);
+  // It is no longer perceived.
+  void Drop(Handle source, const Context& context);
   void Clear() { salient_.clear(); }
 
  private:

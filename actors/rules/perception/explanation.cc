@@ -25,12 +25,11 @@ std::string Label(const PerceptionState* source, const v1::Party& party) {
   const PerceptionState& emitter = source->outlet != nullptr ? *source->outlet : *source;
   std::string label =
       emitter.kind->key().empty() ? "exit " + emitter.exit->direction() : emitter.kind->key();
-  const std::string name = ShownAs(party, kNameAttribute);
-  if (Handle{party.handle()} != emitter.handle) {
-    return fmt::format("{}, through {}", name.empty() ? ShownAs(party, kKindAttribute) : name,
-                       label);
-  }
-  return name.empty() ? label : fmt::format("{} \"{}\"", label, name);
+  if (!emitter.name.empty()) label += fmt::format(" \"{}\"", emitter.name);
+  if (Handle{party.handle()} == emitter.handle && source->outlet == nullptr) return label;
+  std::string far = ShownAs(party, kNameAttribute);
+  if (far.empty()) far = ShownAs(party, kKindAttribute);
+  return fmt::format("{}, through {}", far.empty() ? "elsewhere" : far, label);
 }
 
 std::string VerdictOn(const Vantage& vantage, const Reception& reception, double attention) {
@@ -54,13 +53,19 @@ class Explainer {
   Explainer(const Reader& reader, const std::string& about, v1::InspectResponse& response)
       : reader_(reader), about_(Lowercase(about)), response_(response) {}
 
-  void Lasting(const Vantage& vantage, const PerceptionState* source, const Column& column) {
+  // A `duplicate` is an image of what is perceived more directly.
+  void Lasting(const Vantage& vantage, const PerceptionState* source, const Column& column,
+               bool duplicate = false) {
     const Reception reception = vantage.Of(source, column);
     // Most things have a touch that nobody is feeling and a warmth that nobody can see.
     if (about_.empty() && (reception.sense == nullptr || reception.untouched)) return;
     const bool unasked = source == nullptr || IsSensation(*column.medium);
-    Add(vantage, source, column.stimulus, reception,
-        unasked ? vantage.AttentionThreshold(reception) : 0);
+    if (duplicate && about_.empty()) return;
+    v1::StimulusReport* out = Add(vantage, source, column.stimulus, reception,
+                                  unasked ? vantage.AttentionThreshold(reception) : 0);
+    if (out == nullptr || !duplicate || !out->perceived()) return;
+    out->set_perceived(false);
+    out->set_verdict("it is perceived already, more directly");
   }
 
   void Unlit(const Vantage& vantage, const PerceptionState& source, const v1::Medium& light) {
@@ -106,6 +111,7 @@ class Explainer {
     if (about_.empty() || about_ == stimulus.medium()) return true;
     if (source == nullptr) return false;
     return about_ == std::to_string(Raw(source->id)) ||
+           about_ == std::to_string(stimulus.emitter()) || about_ == Lowercase(source->name) ||
            (source->kind != nullptr && about_ == Lowercase(source->kind->key())) ||
            about_ == Lowercase(ShownAs(stimulus.source(), kKindAttribute)) ||
            about_ == Lowercase(ShownAs(stimulus.source(), kNameAttribute));
@@ -117,7 +123,9 @@ class Explainer {
     if (!Wanted(source, stimulus)) return nullptr;
     v1::StimulusReport& out = *response_.add_explanations();
     out.set_source(Label(source, stimulus.source()));
-    if (source != nullptr && source->exit == nullptr) out.set_source_id(Raw(source->id));
+    const PerceptionState* emitter =
+        source != nullptr && source->outlet != nullptr ? source->outlet.get() : source;
+    if (emitter != nullptr && emitter->exit == nullptr) out.set_source_id(Raw(emitter->id));
     out.set_medium(stimulus.medium());
     out.set_intensity(reception.intensity);
     out.set_distance(reception.path.metres);
@@ -156,7 +164,10 @@ void Perceiver::Explain(const std::string& about, Time now, v1::InspectResponse&
   for (const Column& column : *panorama_->ambient) explainer.Lasting(*vantage, nullptr, column);
   for (const SourcePtr& source : panorama_->sources) {
     if (source->handle == self_ && about.empty()) continue;
-    for (const Column& column : *source->columns) explainer.Lasting(*vantage, source.get(), column);
+    const bool duplicate =
+        source->original != Handle::kNone && scene_->Find(source->handle) == nullptr;
+    for (const Column& column : *source->columns)
+      explainer.Lasting(*vantage, source.get(), column, duplicate);
     // It gives no stimulus to explain, and that is the explanation.
     const bool unlit = std::ranges::none_of(
         *source->columns, [](const Column& column) { return column.medium->key() == kLight; });

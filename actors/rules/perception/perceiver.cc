@@ -27,6 +27,11 @@ void KeepLatest(std::vector<T>& list, size_t kept) {
   if (list.size() >= 2 * kept) list.erase(list.begin(), list.end() - static_cast<ptrdiff_t>(kept));
 }
 
+// What is all around a relay's far end is a sensation of the relay, and no thing.
+bool IsRelayedAmbience(const PerceptionState& source) {
+  return source.outlet != nullptr && source.original == Handle::kNone;
+}
+
 const PerceptionState* FindSource(const Panorama& panorama, Handle handle) {
   const auto found = std::ranges::find(panorama.sources, handle, &PerceptionState::handle);
   return found == panorama.sources.end() ? nullptr : found->get();
@@ -156,11 +161,13 @@ std::vector<Sensation> Perceiver::Seek(const v1::Sense& sense, const Thing* sour
   if (source == nullptr) take(nullptr, *panorama_->ambient, nullptr);
   for (size_t i = 0; i < readings_.size(); ++i) {
     const PerceptionState& from = *panorama_->sources[i];
-    if (readings_[i] == nullptr) continue;
-    if (source != nullptr ? from.handle != source->handle : readings_[i]->self) continue;
-    const bool handled = medium.contact() && source != nullptr;
-    take(&from, *from.columns,
-         handled ? MakeOutThing(*vantage_, reader_, from, &medium) : readings_[i]);
+    const ThingPtr thing =
+        IsRelayedAmbience(from) ? scene_->Find(from.outlet->handle) : readings_[i];
+    if (thing == nullptr && (source != nullptr || !IsRelayedAmbience(from))) continue;
+    if (thing != nullptr && (source != nullptr ? thing->handle != source->handle : thing->self))
+      continue;
+    const bool handled = medium.contact() && source != nullptr && from.outlet == nullptr;
+    take(&from, *from.columns, handled ? MakeOutThing(*vantage_, reader_, from, &medium) : thing);
   }
   return found;
 }
@@ -203,7 +210,7 @@ void Perceiver::Survey(std::shared_ptr<const Panorama> next, bool everything, Ti
   size_t old = 0;
   const auto pass_departed = [&](uint64_t until_visit) {
     for (; old < known.size() && known[old]->visit < until_visit; ++old) {
-      attention_.Drop(known[old]->handle, memory_);
+      attention_.Drop(known[old]->handle, {*vantage_, reader_, memory_, news.noticed});
       if (readings_[old] != nullptr) news.vanished.push_back(readings_[old]);
     }
   };
@@ -244,10 +251,9 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
       imaged.push_back(source.original);
     }
   }
-  // What is all around a relay's far end is a sensation of the relay, and no thing.
-  const bool is_ambience = is_image && source.original == Handle::kNone;
+  const bool is_ambience = IsRelayedAmbience(source);
   if (thing == nullptr) {
-    attention_.Drop(source.handle, memory_);
+    attention_.Drop(source.handle, {*vantage_, reader_, memory_, news.noticed});
   } else if (!thing->self) {
     attention_.Attend(&source, *source.columns,
                       is_ambience ? MakeOutThing(*vantage_, reader_, *source.outlet) : thing,

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <tuple>
 #include <utility>
 #include <vector>
@@ -36,6 +37,7 @@ struct PerceptionState {
   // The truth, for walls and for operators. No observer reads them.
   EntityId id = EntityId::kNone;
   const v1::Kind* kind = nullptr;
+  std::string name;
 
   std::shared_ptr<const Columns> columns;
   // Its outermost holder's, if it has one.
@@ -78,6 +80,8 @@ struct Emission {
   v1::Stimulus stimulus;
   // What it comes out of. Null for all around.
   SourcePtr origin;
+  // The relays here have been offered it before, so only senses take it.
+  bool repeated = false;
 
   using Likeness = std::tuple<v1::Strength, const Thing*, const Thing*, const Thing*, const Thing*>;
   Memo<Likeness, Event> readings;

@@ -70,15 +70,20 @@ void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     Seal();
 
   const bool startling = medium.key() == kSound && stimulus.intensity() >= kStartling;
+  const bool repeated = WasOffered(stimulus, medium);
+  bool offered = false;
   for (const Receptor& receptor : receptors_[&medium]) {
-    if (receptor.listener->relay ? Reaches(stimulus.intensity(), receptor.least) : startling) {
-      Rouse(receptor.listener);
-    }
+    const bool relay = receptor.listener->relay;
+    if (relay ? repeated || !Reaches(stimulus.intensity(), receptor.least) : !startling) continue;
+    Rouse(receptor.listener);
+    offered = offered || relay;
   }
+  if (offered) offered_.push_back({stimulus.id(), &medium, stimulus.hops()});
+  if (offered_.size() > kRememberedOffers) offered_.pop_front();
   if (stimulus.action().has_target())
     Rouse(FindListener(Handle{stimulus.action().target().handle()}));
-  open_burst_.push_back(
-      {&medium, std::move(stimulus), origin != nullptr ? scenery_.StateOf(*origin) : nullptr});
+  open_burst_.push_back({&medium, std::move(stimulus),
+                         origin != nullptr ? scenery_.StateOf(*origin) : nullptr, repeated});
   news_ = true;
 }
 
@@ -137,6 +142,15 @@ void Dispatcher::Beat() {
     if (thinks || (listener.habit == Habit::kSentry && HasNews(listener)))
       Deliver(listener, thinks);
   }
+}
+
+// An action is offered again only if it has come by a shorter way. So however many relays there
+// are, and however they are tangled, each passes it on at most kMaxRelayHops times in each medium.
+bool Dispatcher::WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medium) const {
+  return stimulus.hops() > 0 && std::ranges::any_of(offered_, [&](const Offered& before) {
+           return before.id == stimulus.id() && before.medium == &medium &&
+                  before.hops <= stimulus.hops();
+         });
 }
 
 Dispatcher::Listener* Dispatcher::FindListener(Handle handle) {

@@ -1,6 +1,7 @@
 // Delivers a Place's stimuli, unchanged, to the senses within it.
 #pragma once
 
+#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
@@ -86,6 +87,15 @@ class Dispatcher {
     double least = 0;
   };
 
+  // An action that relays here have been offered.
+  struct Offered {
+    uint64_t id;
+    const v1::Medium* medium;
+    uint32_t hops;
+  };
+  static constexpr size_t kRememberedOffers = 256;
+
+  bool WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medium) const;
   Listener* FindListener(Handle handle);
   void Count(const Listener& listener, int change);
   void Rouse(Listener* listener);
@@ -107,6 +117,7 @@ class Dispatcher {
   int on_the_beat_ = 0;
 
   Burst open_burst_;
+  std::deque<Offered> offered_;
   uint64_t settled_version_ = 0;
   bool news_ = false;
   bool thinkers_roused_ = false;

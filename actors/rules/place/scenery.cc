@@ -102,7 +102,9 @@ void Scenery::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& 
         return through == outlet.handle && sender == from && !by_original.contains(original);
       }) > 0;
   for (const Handle original : order) {
-    Image& image = images_[{outlet.handle, from, original}];
+    const ImageKey key{outlet.handle, from, original};
+    if (images_.size() >= kMaxImages && !images_.contains(key)) continue;
+    Image& image = images_[key];
     Columns& columns = by_original[original];
     if (image.columns != nullptr && SameStimuli(*image.columns, columns)) continue;
     if (image.visit == 0) image.visit = contents_.NextVisit();
@@ -160,6 +162,7 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
                         .handle = entity.handle,
                         .id = entity.id,
                         .kind = entity.kind,
+                        .name = entity.state.name(),
                         .columns = entity.columns,
                         .motion = entity.motion(),
                         .facing = entity.state.facing(),

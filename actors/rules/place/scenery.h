@@ -15,6 +15,9 @@ namespace umwelt {
 
 class Scenery {
  public:
+  // Of all that relays show in one Place. Each relay looks at every one, so this bounds their work.
+  static constexpr size_t kMaxImages = 512;
+
   Scenery(const World& world, const v1::Place& place, Containment& contents, const Time& now);
 
   // It has come, is about to go, or has moved, and so has all that it holds.

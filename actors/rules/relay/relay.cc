@@ -37,11 +37,11 @@ Relay::Messages Relay::Receive(const Batch& batch, Time now) {
   for (const auto& burst : batch.bursts) {
     for (const Emission& emission : *burst) {
       const auto route = std::ranges::find(routes_, emission.medium, &Route::from);
-      if (route == routes_.end()) continue;
+      if (route == routes_.end() || emission.repeated) continue;
       v1::Stimulus stimulus = emission.stimulus;
       const Time when = TimeOf(stimulus.action().time_ms());
       Amplify(stimulus, Trace(emission.origin.get(), body, *route->from, when).gain());
-      if (Transform(*route, body.shut, stimulus) && IsNew(emission)) {
+      if (Transform(*route, body.shut, stimulus)) {
         *relayed.add_actions() = std::move(stimulus);
       }
     }
@@ -103,20 +103,6 @@ bool Relay::Transform(const Route& route, bool shut, v1::Stimulus& stimulus) con
   stimulus.add_via(Raw(id_));
   return stimulus.intensity() > 0 &&
          Reaches(stimulus.intensity(), LeastPassed(world_, *route.from));
-}
-
-// An action is passed on again only if it has come by a shorter way, so a tangle of relays does at
-// most kMaxRelayHops times the work of a chain.
-bool Relay::IsNew(const Emission& emission) {
-  const Passed now{emission.stimulus.id(), emission.medium, emission.stimulus.hops()};
-  if (std::ranges::any_of(passed_, [&](const Passed& before) {
-        return before.id == now.id && before.medium == now.medium && before.hops <= now.hops;
-      })) {
-    return false;
-  }
-  if (passed_.size() >= kRememberedActions) passed_.pop_front();
-  passed_.push_back(now);
-  return true;
 }
 
 v1::PlaceMessage Relay::To(EntityId part, EntityId place) const {

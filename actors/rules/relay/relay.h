@@ -2,10 +2,8 @@
 // another medium.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <optional>
-#include <string>
 #include <vector>
 
 #include "actors/rules/relay/plan.h"
@@ -27,17 +25,8 @@ class Relay {
   Messages Close();
 
  private:
-  static constexpr size_t kRememberedActions = 256;
-
-  struct Passed {
-    uint64_t id;
-    const v1::Medium* medium;
-    uint32_t hops;
-  };
-
   void Enter(const Batch& batch, const PerceptionState& body, Messages& out);
   bool Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const;
-  bool IsNew(const Emission& emission);
   v1::PlaceMessage To(EntityId part, EntityId place) const;
   Messages ToAll(const v1::Relayed& relayed) const;
 
@@ -51,7 +40,6 @@ class Relay {
   EntityId place_ = EntityId::kNone;
   std::vector<Route> routes_;
   v1::Lasting lasting_;
-  std::deque<Passed> passed_;
 };
 
 }  // namespace umwelt

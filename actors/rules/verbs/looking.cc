@@ -18,6 +18,14 @@ double Clearness(const Site& site, const v1::Exit& exit) {
   return given != nullptr ? given->gain() : shut ? 0 : 1;
 }
 
+// "The Old Mill" is "the Old Mill".
+std::string MidSentence(std::string name) {
+  for (const std::string_view article : {"The ", "A ", "An "}) {
+    if (name.starts_with(article)) name.replace(0, 1, Lowercase(article.substr(0, 1)));
+  }
+  return name;
+}
+
 Findings FindingsOn(const Scene& scene, const ThingPtr& thing, std::string text) {
   Findings findings{.text = std::move(text), .thing = thing};
   if (thing->kind != nullptr && thing->seen()) findings.prose = thing->kind->description();
@@ -103,9 +111,10 @@ Answer LookBeyond(const Intent& intent, const Self& self) {
         fmt::format("{} is {}.", Definite(*way->door), way->door->Text(kStateAttribute))));
   }
   if (way != nullptr && prospect && !scene.blind) {
-    sentences.push_back(
-        prospect->lit ? fmt::format("That way lies {}.", self.world.place(way->exit->to()).name())
-                      : "It is dark that way.");
+    sentences.push_back(prospect->lit
+                            ? fmt::format("That way lies {}.",
+                                          MidSentence(self.world.place(way->exit->to()).name()))
+                            : "It is dark that way.");
     findings.contents = prospect->things;
     if (!findings.contents.empty())
       sentences.push_back(fmt::format("You see {} there.", ListThings(findings.contents)));

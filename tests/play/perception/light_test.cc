@@ -136,7 +136,7 @@ TEST(LookingThroughAnExit, ShowsWhatIsLitBeyondItAndOnlyThen) {
   Guest& ann = world.Join("Ann", "meadow");
   Guest& bob = world.Join("Bob");
   EXPECT_EQ(ann("look down"), "It is dark that way.");
-  EXPECT_EQ(bob("look up"), "That way lies A Meadow. You see Ann there.");
+  EXPECT_EQ(bob("look up"), "That way lies a Meadow. You see Ann there.");
   EXPECT_EQ(bob.percepts.back().description().contents(0).handle(), 0);
   ann("emote waves");
   EXPECT_EQ(bob.Read(), "");

@@ -71,8 +71,8 @@ TEST(Telephones, SideBySideSettle) {
   ann("say Howl");
   EXPECT_TRUE(HasSettled(world));
   EXPECT_EQ(bob.Read(), R"(Ann says, "Howl")");
-  EXPECT_EQ(world.tallies.counts[Counter::kStimuli] - before, 5)
-      << "said, made electric twice, and back";
+  EXPECT_EQ(world.tallies.counts[Counter::kStimuli] - before, 4)
+      << "said, made electric twice, and back once";
 }
 
 TEST(SpeakingStones, WorkWhileCarriedAcrossShardsParkedAndRestarted) {
@@ -169,6 +169,42 @@ TEST(Mirrors, ThatAmplifyDoNotFeedEachOtherWithoutEnd) {
   EXPECT_TRUE(HasSettled(world));
   EXPECT_EQ(Why(world, "Ann", "loaf", "light").strongest(), 8)
       << "one glass, lit by the other and seen through both";
+}
+
+TEST(Mirrors, ByTheDozenAmongLampsSettleWithinABound) {
+  Playground world(
+      Installed({"start: {size: [20, 20], population: [{kind: burning-glass, count: 60}, {kind: "
+                 "torch, count: 100}]}"}));
+  world.Join("Ann");
+  EXPECT_TRUE(HasSettled(world));
+  EXPECT_LT(world.tallies.counts[Counter::kStimuli], 20'000);
+}
+
+TEST(SpeakingStones, ByTheDozenEachPassASoundOnOnce) {
+  std::string stones;
+  for (int pair = 0; pair < 50; ++pair)
+    stones += fmt::format("{{kind: stone, count: 2, channel: c{}}}, ", pair);
+  Playground world(Installed({"start: {population: [" + stones + "]}"}));
+  Guest& ann = world.Join("Ann");
+  const uint64_t before = world.tallies.counts[Counter::kStimuli];
+  EXPECT_EQ(ann("say Echo"), R"(You say, "Echo")");
+  EXPECT_EQ(world.tallies.counts[Counter::kStimuli] - before, 101);
+}
+
+TEST(SpeakingStones, CarryWhatIsAllAroundTheFarEndUntilItEnds) {
+  Playground world(
+      Installed({"start: {exits: {east: ford}, population: [{kind: stone, count: 2, channel: c}]}",
+                 "ford: {exits: {west: start}, ambient: [{medium: sound, what: water}]}"}));
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  bob("take stone");
+  bob("east");
+  EXPECT_THAT(ann.Read(), testing::EndsWith("You hear water from the stone."));
+  world.Wait(seconds(100));
+  EXPECT_EQ(ann("listen"), "You hear water from the stone.");
+  EXPECT_EQ(ann("listen to stone"), "You hear water from the stone.");
+  bob("west");
+  EXPECT_THAT(ann.Read(), HasSubstr("You no longer hear water from the stone."));
 }
 
 TEST(Windows, ShowAnotherPlaceAsItIsAndLetItsLightInButNoHand) {
