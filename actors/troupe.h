@@ -88,9 +88,9 @@ class Shell<Role, Protocol<Messages...>> : public Protocol<Messages...>::Actor::
   using Actor = typename Protocol<Messages...>::Actor;
 
   template <typename Setup>
-  Shell(caf::actor_config& config, std::shared_ptr<Troupe> troupe, Setup setup)
+  Shell(caf::actor_config& config, std::shared_ptr<Troupe> troupe, Setup&& setup)
       : Actor::base(config), troupe_(std::move(troupe)) {
-    role_.emplace(*this, troupe_, std::move(setup));
+    role_.emplace(*this, troupe_, std::forward<Setup>(setup));
   }
 
   typename Actor::behavior_type make_behavior() override {

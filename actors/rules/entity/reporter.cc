@@ -30,6 +30,44 @@ void AddLine(std::string line, std::vector<std::string>& lines) {
   if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
 }
 
+// Lines for the changes to the scene that no event tells of, as when a lid is lifted.
+std::string TellUnexplained(const News& news, const Scene& scene, Time now) {
+  if (news.appeared.empty() && news.changed.empty() && news.vanished.empty()) return "";
+  std::set<Handle> explained;
+  for (const EventPtr& event : news.events) {
+    // To put on a ring does not explain why its wearer is gone.
+    const bool moved =
+        event->object == nullptr ||
+        scene.Find(event->subject != nullptr ? event->subject->handle : Handle::kNone);
+    if (event->subject != nullptr && moved) explained.insert(event->subject->handle);
+    if (event->object != nullptr) explained.insert(event->object->handle);
+  }
+  std::set<Handle> appeared;
+  for (const ThingPtr& thing : news.appeared) appeared.insert(thing->handle);
+
+  std::vector<ThingPtr> come = news.appeared;
+  come.insert(come.end(), news.recognised.begin(), news.recognised.end());
+  std::erase_if(come, [&](const ThingPtr& thing) {
+    return explained.contains(thing->handle) || appeared.contains(thing->holder);
+  });
+  std::vector<std::string> lines = {DescribePresence(scene, come, now)};
+
+  for (const auto& [before, after] : news.recast) {
+    Thing seeming = *after;
+    if (before->name == after->name) seeming.name.clear();
+    const std::string subject = after->self ? "you now seem" : Definite(*before) + " now seems";
+    AddLine(Capitalize(fmt::format("{} to be {}.", subject, Indefinite(seeming))), lines);
+  }
+
+  std::vector<ThingPtr> gone = news.vanished;
+  std::erase_if(gone, [&](const ThingPtr& thing) {
+    return explained.contains(thing->handle) || thing->holder != Handle::kNone || thing->remote ||
+           !thing->seen() || thing->kind == nullptr;
+  });
+  if (!gone.empty()) lines.push_back(fmt::format("You lose sight of {}.", ListThings(gone)));
+  return JoinLines(std::move(lines));
+}
+
 }  // namespace
 
 void Reporter::View(const Perceiver& senses, Time now, Length length) {
@@ -84,39 +122,12 @@ void Reporter::TellChanges(const News& news, const Scene& scene, Time now) {
     Encode(scene, *percept.mutable_surroundings());
     Add(std::move(percept), now);
   }
-  std::vector<std::string> lines;
-  if (text_ && !news.appeared.empty()) {
-    // A line for whatever has come into the scene with no event to tell of it, as when a lid is
-    // lifted.
-    std::set<Handle> explained;
-    for (const EventPtr& event : news.events) {
-      for (const ThingPtr& party : {event->subject, event->object}) {
-        if (party != nullptr) explained.insert(party->handle);
-      }
-    }
-    std::set<Handle> appeared;
-    for (const ThingPtr& thing : news.appeared) appeared.insert(thing->handle);
-    std::vector<ThingPtr> untold = news.appeared;
-    std::erase_if(untold, [&](const ThingPtr& thing) {
-      return explained.contains(thing->handle) || appeared.contains(thing->holder);
-    });
-    lines.push_back(DescribePresence(scene, untold, now));
-  }
-  for (const auto& [before, after] : news.recast) {
-    if (!text_) break;
-    Thing nameless = *after;
-    if (before->name == after->name) nameless.name.clear();
-    AddLine(Capitalize(fmt::format("{} to be {}.",
-                                   after->self ? "you now seem" : Definite(*before) + " now seems",
-                                   Indefinite(nameless))),
-            lines);
-  }
-  if (std::string text = JoinLines(std::exchange(lines, {})); !text.empty()) {
+  if (std::string text = text_ ? TellUnexplained(news, scene, now) : ""; !text.empty()) {
     v1::Percept percept;
     percept.set_text(std::move(text));
     Add(std::move(percept), now);
   }
-
+  std::vector<std::string> lines;
   for (const Sensation& sensation : news.noticed) {
     v1::Percept percept;
     Encode(sensation, *percept.mutable_sensation());

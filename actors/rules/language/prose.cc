@@ -71,8 +71,8 @@ std::string PresenceLine(const Group& group, const std::string& where, bool near
     posture = kind->posture();
   const std::string_view verb = group.plural() ? "are" : "is";
   if (thing.remote) {
-    return Capitalize(fmt::format("{}, {} {} {}.", where, group.Phrase(), verb,
-                                  posture.empty() || !thing.creature() ? "in view" : posture));
+    return Capitalize(
+        fmt::format("{}, you {} {}.", where, thing.seen() ? "see" : "make out", group.Phrase()));
   }
   return Capitalize(fmt::format("{} {} {}{}.", group.Phrase(), verb,
                                 posture.empty() ? "" : posture + ' ', where));
@@ -163,8 +163,9 @@ std::string Whereabouts(const Scene& scene, const Thing& thing, Time now) {
   if (thing.remote) {
     if (const ThingPtr relay = scene.Find(thing.through->relay))
       return "through " + Definite(*relay);
-    return thing.through->direction.empty() ? "from somewhere nearby"
-                                            : FromDirection(thing.through->direction);
+    return thing.through->direction.empty()
+               ? "from somewhere nearby"
+               : fmt::format("through the {} exit", thing.through->direction);
   }
   if (const ThingPtr holder = scene.Find(thing.holder)) {
     if (holder->self) return "in your hands";

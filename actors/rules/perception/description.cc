@@ -65,6 +65,10 @@ void Description::Apply(const Source& source) {
   }
 }
 
+const v1::Kind& Description::Seeming(const World& world, const Subject& subject) {
+  return SeemingKind(world, subject.kind, AddedInfluences(world, subject));
+}
+
 // Under an illusion it is described wholly as the other kind, so that nothing in the shape of a
 // percept tells it from a real one.
 Description::Description(const World& world, const Subject& subject)
@@ -79,7 +83,7 @@ Description::Description(const World& world, const Subject& subject)
                             {kFlameAttribute, 1},
                             {kSizeAttribute, 1},
                             {kAmountAttribute, 1}};
-  media_[kSound] = {0, {{kIdentityAttribute, 1}}};
+  media_[kSound].intensity = 0;
 
   const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
   const v1::Kind& seeming = SeemingKind(world, subject.kind, added);
@@ -90,11 +94,15 @@ Description::Description(const World& world, const Subject& subject)
   Reflect(subject, seeming);
 
   // Whoever makes out who it is knows the name that everybody knows.
-  for (auto& [medium, showing] : media_) {
+  const auto add_name = [](Showing& showing) {
     const auto identity = showing.entries.find(kIdentityAttribute);
     if (identity != showing.entries.end())
       showing.entries.emplace(kNameAttribute, identity->second);
-  }
+  };
+  voice_ = media_[kSound];
+  voice_.entries.emplace(kIdentityAttribute, 1);
+  add_name(voice_);
+  for (auto& [medium, showing] : media_) add_name(showing);
 }
 
 void Description::TakeState(const Subject& subject, const v1::Kind& seeming) {
@@ -137,10 +145,12 @@ void Description::Reflect(const Subject& subject, const v1::Kind& seeming) {
   if (glow > 0) lamp_ = &subject.kind.lamp();
   const double visibility = seeming.has_visibility() ? seeming.visibility() : 1;
   double& intensity = media_[kLight].intensity;
-  intensity = std::max(glow, intensity * visibility * subject.light.intensity());
+  // The glow of an illusion is seen, but lights nothing.
+  const double seeming_glow = seeming.lamp().flame() ? 0 : seeming.lamp().intensity();
+  intensity = std::max({glow, seeming_glow, intensity * visibility * subject.light.intensity()});
 
   const auto colour = properties_.find(kColourAttribute);
-  if (colour == properties_.end() || glow > 0) return;
+  if (colour == properties_.end() || glow > 0 || seeming_glow > 0) return;
   if (auto* text = std::get_if<std::string>(&colour->second)) *text = subject.light.Tint(*text);
 }
 
@@ -152,7 +162,7 @@ Columns Description::Lasting() const {
     v1::Stimulus& stimulus = column.stimulus;
     stimulus.set_medium(column.medium->key());
     // The id follows what it tells, so an observer's errors outlast a visit and a change of light.
-    stimulus.mutable_source()->CopyFrom(In(medium));
+    stimulus.mutable_source()->CopyFrom(PartyOf(showing));
     stimulus.mutable_source()->clear_handle();
     stimulus.set_id(Mix(Raw(id_), StableHash(stimulus.SerializeAsString())));
     stimulus.mutable_source()->set_handle(Raw(handle_));
@@ -172,11 +182,15 @@ double Description::IntensityIn(std::string_view medium) const {
 }
 
 v1::Party Description::In(std::string_view medium) const {
+  if (medium == kSound) return PartyOf(voice_);
+  const auto showing = media_.find(medium);
+  return showing != media_.end() ? PartyOf(showing->second) : PartyOf({});
+}
+
+v1::Party Description::PartyOf(const Showing& showing) const {
   v1::Party party;
   party.set_handle(Raw(handle_));
-  const auto showing = media_.find(medium);
-  if (showing == media_.end()) return party;
-  for (const auto& [name, intensity] : showing->second.entries) {
+  for (const auto& [name, intensity] : showing.entries) {
     const auto property = properties_.find(name);
     if (intensity <= 0 || property == properties_.end()) continue;
     v1::Attribute& attribute = *party.add_attributes();

@@ -26,6 +26,9 @@ class Description {
 
   Description(const World& world, const Subject& subject);
 
+  // Its own kind, unless it is under an illusion.
+  static const v1::Kind& Seeming(const World& world, const Subject& subject);
+
   // One lasting stimulus for each medium that it shows in.
   Columns Lasting() const;
 
@@ -42,6 +45,7 @@ class Description {
     std::map<std::string_view, double> entries;
   };
 
+  v1::Party PartyOf(const Showing& showing) const;
   void TakeState(const Subject& subject, const v1::Kind& seeming);
   template <typename Source>
   void Apply(const Source& source);
@@ -54,6 +58,8 @@ class Description {
   const v1::Lamp* lamp_ = nullptr;
   std::map<std::string_view, Value> properties_;
   std::map<std::string_view, Showing> media_;
+  // A voice tells who it is, where a hum that it gives off does not.
+  Showing voice_;
 };
 
 // The stimulus of a signal that comes from all around.

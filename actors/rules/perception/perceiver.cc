@@ -14,6 +14,8 @@ void NoteChange(const ThingPtr& before, ThingPtr& after, News& news) {
     news.vanished.push_back(before);
   } else if (*before != *after) {
     news.changed.push_back(after);
+    if (before->kind == nullptr && after->kind != nullptr && after->seen())
+      news.recognised.push_back(after);
     if (before->kind != after->kind && before->kind != nullptr && after->kind != nullptr)
       news.recast.emplace_back(before, after);
   } else {
@@ -63,14 +65,19 @@ News Perceiver::Receive(const Batch& batch, Time now) {
   }
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
-  std::vector<ThingPtr> gone = news.vanished;
-  for (const auto& [before, after] : news.recast) gone.push_back(before);
+  for (const ThingPtr& gone : news.vanished) news.aliases.emplace_back(gone->handle, gone);
+  for (const auto& [before, after] : news.recast) news.aliases.emplace_back(before->handle, before);
+  for (size_t i = 0; panorama_->has_images && i < readings_.size(); ++i) {
+    const Handle original = panorama_->sources[i]->original;
+    if (original != Handle::kNone && readings_[i] != nullptr)
+      news.aliases.emplace_back(original, readings_[i]);
+  }
   for (const auto& burst : batch.bursts) {
     for (auto first = burst->begin(); first != burst->end();) {
       const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
         return emission.stimulus.id() != first->stimulus.id();
       });
-      Witness({first, last}, gone, now, news);
+      Witness({first, last}, now, news);
       first = last;
     }
     bursts_.emplace_back(burst, vantage_);
@@ -211,7 +218,10 @@ void Perceiver::Survey(std::shared_ptr<const Panorama> next, bool everything, Ti
   const auto pass_departed = [&](uint64_t until_visit) {
     for (; old < known.size() && known[old]->visit < until_visit; ++old) {
       attention_.Drop(known[old]->handle, {*vantage_, reader_, memory_, news.noticed});
-      if (readings_[old] != nullptr) news.vanished.push_back(readings_[old]);
+      if (readings_[old] == nullptr) continue;
+      news.vanished.push_back(readings_[old]);
+      if (known[old]->original != Handle::kNone)
+        news.aliases.emplace_back(known[old]->original, readings_[old]);
     }
   };
   for (const SourcePtr& source : next->sources) {
@@ -265,9 +275,7 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
 void Perceiver::RebuildScene(News& news) {
   auto scene =
       std::make_shared<Scene>(Scene{.place = panorama_->place, .nature = &kind_, .units = units_});
-  scene->blind = std::ranges::none_of(kind_.senses(), [&](const v1::Sense& sense) {
-    return sense.medium() == kLight && !IsClosed(sense);
-  });
+  scene->blind = vantage_->Beyond(world_.medium(kLight), 1, 0) == 0;
   const auto lights = [&](const PerceptionState* source, const Column& column) {
     return column.stimulus.shine() > 0 &&
            Reaches(vantage_->Of(source, column).value, kLightToSeeBy);
@@ -308,8 +316,7 @@ void Perceiver::RebuildScene(News& news) {
 }
 
 // Perceives one event once, through whichever of its stimuli is received best.
-void Perceiver::Witness(std::span<const Emission> event, std::span<const ThingPtr> gone, Time now,
-                        News& news) {
+void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
   const Emission* best = nullptr;
   Reception reception;
   for (const Emission& emission : event) {
@@ -322,7 +329,7 @@ void Perceiver::Witness(std::span<const Emission> event, std::span<const ThingPt
   const uint64_t id = best->stimulus.id();
   if (best->stimulus.hops() > 0 && std::ranges::count(event_ids_, id) > 0) return;
   event_ids_.push_back(id);
-  news.events.push_back(MakeOutEvent(reader_, *best, reception.value, *scene_, gone));
+  news.events.push_back(MakeOutEvent(reader_, *best, reception.value, *scene_, news.aliases));
   if (reception.sense != nullptr) memory_.Enter(*reception.sense, id, news.events.back(), now);
 }
 

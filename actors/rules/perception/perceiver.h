@@ -25,7 +25,10 @@ struct News {
   std::vector<ThingPtr> changed;
   // Those of the changed that were taken for another kind, as they were and as they are.
   std::vector<std::pair<ThingPtr, ThingPtr>> recast;
+  // Those of the changed whose kind was not made out before.
+  std::vector<ThingPtr> recognised;
   std::vector<ThingPtr> vanished;
+  std::vector<Alias> aliases;
   std::vector<EventPtr> events;
   std::vector<Sensation> noticed;
 };
@@ -85,8 +88,7 @@ class Perceiver {
   ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged, const Panorama& next,
                   News& news);
   void RebuildScene(News& news);
-  void Witness(std::span<const Emission> event, std::span<const ThingPtr> gone, Time now,
-               News& news);
+  void Witness(std::span<const Emission> event, Time now, News& news);
   bool LearnFrom(const Event& event);
 
   const World& world_;

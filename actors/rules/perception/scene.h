@@ -110,7 +110,7 @@ struct Scene {
   // Its extent and exits can always be felt. The rest is only for an observer who `sees`.
   const v1::Place* place = nullptr;
   bool sees = false;
-  // It has no sight, or has closed it.
+  // It has no sight, or has closed or covered it.
   bool blind = false;
   std::vector<Impression> ambience;
   std::vector<Way> ways;

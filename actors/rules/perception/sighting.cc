@@ -1,7 +1,7 @@
 #include "actors/rules/perception/sighting.h"
 
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <map>
 
 namespace umwelt {
@@ -16,6 +16,14 @@ Through ThroughOf(const PerceptionState& relay, bool perceived) {
   return {perceived ? relay.handle : Handle::kNone, listed ? relay.exit->direction() : ""};
 }
 
+// What is only heard or smelt is somewhere over there, and going nowhere that one can tell.
+Motion Roughly(const Motion& motion) {
+  constexpr double kGridMetres = 4;
+  const Vec spot = motion.resting() ? motion.to : motion.from;
+  const auto rough = [](double metres) { return std::trunc(metres / kGridMetres) * kGridMetres; };
+  return Motion::Resting({rough(spot.x), rough(spot.y), 0});
+}
+
 // Where a thing is. It names no holder or relay that is not perceived itself.
 Thing Situate(const Vantage& vantage, const PerceptionState& source) {
   const Handle self = vantage.body().handle;
@@ -24,7 +32,8 @@ Thing Situate(const Vantage& vantage, const PerceptionState& source) {
               .self = source.handle == self,
               .borne = IsWithin(source, self),
               .remote = source.outlet != nullptr};
-  if (source.holder != nullptr && Perceives(vantage, *source.holder)) {
+  if (source.holder != nullptr && (thing.borne || !source.holder->belied) &&
+      Perceives(vantage, *source.holder)) {
     thing.holder = source.holder->handle;
     thing.holding = source.holding;
   }
@@ -37,12 +46,12 @@ Thing Situate(const Vantage& vantage, const PerceptionState& source) {
 // itself tells of it, and has no handle, which would link it to something perceived at another
 // time.
 ThingPtr MakeOutParty(const Reader& reader, const Evidence& evidence, const Scene& scene,
-                      std::span<const ThingPtr> gone) {
+                      std::span<const Alias> aliases) {
   const Handle handle{evidence.party->handle()};
   ThingPtr present;
   if (handle == scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
-    const auto before = std::ranges::find(gone, handle, &Thing::handle);
-    present = before != gone.end() ? *before : scene.Find(handle);
+    const auto alias = std::ranges::find(aliases, handle, &Alias::first);
+    present = alias != aliases.end() ? alias->second : scene.Find(handle);
   }
   if (present != nullptr && present->kind != nullptr && present->identity != EntityId::kNone) {
     return present;
@@ -93,7 +102,15 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
       thing.impressions.push_back(reader.ImpressionOf(*media[i], evidence[i]));
     }
     reader.Read(evidence, thing);
-    if (thing.self || (thing.seen() && !thing.remote)) thing.facing = source.facing;
+    if (thing.self) {
+      // Whatever it can make out, it knows who it is.
+      if (!source.name.empty()) thing.name = source.name;
+      if (thing.kind == nullptr) thing.kind = source.kind;
+    }
+    const bool located =
+        thing.self || thing.seen() || std::ranges::any_of(media, &v1::Medium::contact);
+    if (!located) thing.motion = Roughly(thing.motion);
+    if (located && source.holder == nullptr && !thing.remote) thing.facing = source.facing;
     return std::move(thing);
   };
 
@@ -109,7 +126,7 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
 }
 
 EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
-                      const Scene& scene, std::span<const ThingPtr> gone) {
+                      const Scene& scene, std::span<const Alias> aliases) {
   const v1::Stimulus& stimulus = emission.stimulus;
   const v1::Action& action = stimulus.action();
   const bool own = Handle{stimulus.source().handle()} == scene.self->handle;
@@ -117,7 +134,7 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
     // Whoever does a thing knows what to.
     const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception,
                             stimulus.id()};
-    return present ? MakeOutParty(reader, evidence, scene, gone) : nullptr;
+    return present ? MakeOutParty(reader, evidence, scene, aliases) : nullptr;
   };
   const ThingPtr subject = party(stimulus.has_source(), stimulus.source());
   const ThingPtr object = party(action.has_object(), action.object());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <span>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/perception/reader.h"
@@ -15,9 +16,12 @@ bool Perceives(const Vantage& vantage, const PerceptionState& source);
 ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
                       const v1::Medium* handled = nullptr);
 
-// `gone` is what has just left the scene or turned into something else, as it was.
+// What an event's handle means, where the scene does not tell: a thing that has just left or turned
+// into something else, as it was, or the image of one that is elsewhere.
+using Alias = std::pair<Handle, ThingPtr>;
+
 EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
-                      const Scene& scene, std::span<const ThingPtr> gone);
+                      const Scene& scene, std::span<const Alias> aliases);
 
 // What is seen through an exit.
 struct Prospect {

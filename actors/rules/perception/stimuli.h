@@ -48,6 +48,8 @@ struct PerceptionState {
   // The creature that holds it does so in plain view.
   bool displayed = false;
   bool shut = false;
+  // It is a creature that seems a thing, or the reverse, so how it holds things would give it away.
+  bool belied = false;
   // The kinds of what it wears.
   std::vector<const v1::Kind*> worn;
   // For an exit, with or without a door.

@@ -157,6 +157,9 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
     made_ += entity.columns->size();
   }
   if (entity.shown == nullptr) {
+    std::vector<const v1::Kind*> worn = WornBy(entity);
+    const v1::Kind& seeming =
+        Description::Seeming(world_, {entity.id, entity.handle, *entity.kind, entity.state, worn});
     entity.shown = std::make_shared<const PerceptionState>(
         PerceptionState{.visit = entity.visit,
                         .handle = entity.handle,
@@ -170,7 +173,8 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
                         .holding = entity.state.holding(),
                         .displayed = IsDisplayed(entity),
                         .shut = entity.shut(),
-                        .worn = WornBy(entity),
+                        .belied = seeming.creature() != entity.kind->creature(),
+                        .worn = std::move(worn),
                         .exit = entity.exit});
   }
   return entity.shown;

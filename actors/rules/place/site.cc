@@ -99,6 +99,8 @@ void Site::Move(Entity& entity, Entity* holder) {
   // Its old holder's row does not change, but must not be stored as older than this move.
   if (entity.holder != nullptr) ledger.Touch(entity.holder->id, Durability::kHard);
   if (entity.state.holding() == v1::HOLDING_WORN) scenery.Altered(*entity.holder);
+  // Its own old facing would tell it from others like it, wherever it went.
+  if (entity.holder != nullptr) entity.state.set_facing(entity.holder->state.facing());
   contents.Move(entity, holder);
   entity.state.set_holding(HoldingBy(holder));
   entity.state.clear_motion();

@@ -21,6 +21,11 @@ std::optional<Answer> CheckAccess(const Deed& deed, const Named& named) {
   if (deed.act.verb->range == Range::kAny) return std::nullopt;
   for (const Entity* outer = named->holder; outer != nullptr && outer != &deed.actor;
        outer = outer->holder) {
+    // It is in plain view, on somebody who may not be.
+    if (outer == named->holder && outer->kind->creature() &&
+        deed.site.scenery.StateOf(*named)->displayed) {
+      return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", named);
+    }
     if (outer->shut() || outer->kind->creature()) return gone();
   }
   const Time now = deed.site.now;

@@ -21,12 +21,13 @@ Answer Relocate(const Deed& deed, Entity* holder, Entity* other, bool worn = fal
   if (auto refusal = CheckMove(deed, deed.object, holder)) return *refusal;
   Vacate(deed.site, thing);
   deed.site.Move(thing, holder);
+  Show(deed.site,
+       {.verb = deed.act.verb->name, .subject = &deed.actor, .object = &thing, .target = other});
+  // Only now, as it may make its wearer invisible.
   if (worn) {
     thing.state.set_holding(v1::HOLDING_WORN);
     deed.site.scenery.Altered(*holder);
   }
-  Show(deed.site,
-       {.verb = deed.act.verb->name, .subject = &deed.actor, .object = &thing, .target = other});
   return {};
 }
 

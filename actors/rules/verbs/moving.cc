@@ -15,6 +15,19 @@ constexpr double kArmsLength = 0.75;
 
 Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
 
+// On a long walk, everybody's senses take in the new distances this often.
+constexpr Millis kStride = std::chrono::seconds(3);
+
+void KeepUpWith(Site& site, Handle walker, Time end) {
+  if (site.now + kStride >= end) return;
+  site.timers.At(site.now + kStride, [&site, walker, end] {
+    Entity* entity = site.contents.Find(walker);
+    if (entity == nullptr || entity->motion().end != end) return;
+    site.scenery.Moved(*entity);
+    KeepUpWith(site, walker, end);
+  });
+}
+
 // Brings the walker to rest, so that everybody's senses take in the new distances.
 void AwaitEndOfWalk(Site& site, Handle walker, Time end, Handle goal) {
   site.timers.At(end, [&site, walker, end, goal] {
@@ -82,6 +95,7 @@ Verdict Walk(const Deed& deed) {
   const double seconds = Distance(here, goal) / deed.actor.kind->speed();
   const Time end = site.now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)));
   site.SetMotion(deed.actor, {here, goal, site.now, end});
+  KeepUpWith(site, deed.actor.handle, end);
   AwaitEndOfWalk(site, deed.actor.handle, end, deed.object ? deed.object->handle : Handle::kNone);
   return Answer{v1::OUTCOME_OK, deed.object ? "" : "You set off."};
 }

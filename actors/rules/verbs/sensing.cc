@@ -45,7 +45,8 @@ Verdict Contact(const Deed& deed) {
 
 Answer Seek(const Intent& intent, const Self& self) {
   const std::string_view verb = intent.verb->name;
-  const v1::Sense* sense = self.scene().FindSense(verb == "sense"    ? intent.words
+  const std::string word = Lowercase(intent.words);
+  const v1::Sense* sense = self.scene().FindSense(verb == "sense"    ? word
                                                   : verb == "listen" ? kSound
                                                                      : verb);
   if (sense == nullptr) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no such sense.");
@@ -53,7 +54,18 @@ Answer Seek(const Intent& intent, const Self& self) {
 
   const ThingPtr thing = intent.objects.empty() ? nullptr : intent.objects.front();
   Findings findings{.thing = thing, .sensations = self.senses.Seek(*sense, thing.get(), self.now)};
-  if (findings.sensations.empty()) {
+  if (IsVisual(sense->medium())) {
+    // Shapes are told as things.
+    for (const Sensation& each : findings.sensations) {
+      if (each.source != nullptr && each.impression.what.empty())
+        findings.contents.push_back(each.source);
+    }
+    std::erase_if(findings.sensations,
+                  [](const Sensation& each) { return each.impression.what.empty(); });
+  }
+  if (!findings.contents.empty()) {
+    findings.text = fmt::format("You see {}.", ListThings(findings.contents));
+  } else if (findings.sensations.empty()) {
     findings.text = fmt::format("You {} nothing{}.",
                                 verb == "listen"  ? "hear"
                                 : verb == "touch" ? "feel"

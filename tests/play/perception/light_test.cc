@@ -124,6 +124,24 @@ TEST(Faces, ReadExactlyAtFiveMetresAtNoonAndByATorchButNotByTheMoon) {
   EXPECT_NE(ann.Find("Bob"), nullptr) << "the next day";
 }
 
+TEST(Distance, ThingsAreToldAsTheyComeToBeMadeOut) {
+  Playground world(R"(
+kinds: {well: {}, torch: {is: item, flame: {}}, gem: {glow: 0.01}, rock: {}}
+places:
+  start: {size: [200, 2], exits: {down: pit}, population: [{kind: well, at: [0, 0]}]}
+  pit: {dark: true, size: [2, 2], population: [gem, rock, torch]}
+)");
+  Guest& ann = world.Join("Ann");
+  WalkTo(world, ann, "-100 0");
+  ann("walk to 100 0");
+  world.Wait(std::chrono::seconds(60));
+  EXPECT_EQ(ann.Read(), "A well is some way in front of you.");
+
+  ann("down");
+  EXPECT_EQ(ann.Find("rock"), nullptr);
+  EXPECT_THAT(ann("light third thing"), AllOf(HasSubstr("A gem is "), HasSubstr("A rock is ")));
+}
+
 TEST(Days, GoOnAcrossARestart) {
   Playground world(kCave);
   world.Wait(minutes(80));

@@ -213,8 +213,8 @@ TEST(Windows, ShowAnotherPlaceAsItIsAndLetItsLightInButNoHand) {
        "yard: {exits: {east: lane}, population: [{kind: window, channel: w}, loaf]}, lane: {}"}));
   Guest& ann = world.Join("Ann");
   Guest& bob = world.Join("Bob", "yard");
-  EXPECT_THAT(ann("look"), AllOf(HasSubstr("Through the window, a loaf is in view."),
-                                 HasSubstr("Through the window, Bob is standing.")));
+  EXPECT_THAT(ann("look"), AllOf(HasSubstr("Through the window, you see a loaf."),
+                                 HasSubstr("Through the window, you see Bob.")));
   EXPECT_EQ(ann.Find("loaf")->through().relay(), ann.Find("window")->handle());
   EXPECT_NE(ann.Find("loaf")->handle(), bob.Find("loaf")->handle());
   EXPECT_EQ(ann("take loaf"), "You cannot get at the loaf.");
@@ -222,6 +222,9 @@ TEST(Windows, ShowAnotherPlaceAsItIsAndLetItsLightInButNoHand) {
   bob("say Mine");
   bob("take loaf");
   EXPECT_EQ(ann.Read(), "Through the window, Bob takes a loaf.");
+  const auto deed =
+      std::ranges::find_if(ann.percepts.rbegin(), ann.percepts.rend(), &v1::Percept::has_event);
+  EXPECT_EQ(deed->event().subject().handle(), ann.Find("Bob")->handle());
   EXPECT_EQ(ann.Find("loaf"), nullptr);
   world.Crash();
   Guest& again = world.Join("Ann");
@@ -239,7 +242,7 @@ TEST(ScryingStones, ShowWhereverTheOtherPartIsCarried) {
   Guest& bob = world.Join("Bob");
   bob("take eye");
   bob("east");
-  EXPECT_THAT(ann.Read(), HasSubstr("Through the eye, a loaf is in view."));
+  EXPECT_THAT(ann.Read(), HasSubstr("Through the eye, you see a loaf."));
   bob.HangUp();
   world.Wait(seconds(31));
   EXPECT_EQ(ann.Find("loaf"), nullptr);
@@ -321,7 +324,7 @@ places: {start: {outdoors: true, population: [pince-nez, monocle, ghost]}}
 
   ann("take monocle");
   EXPECT_THAT(ann("wear monocle"), HasSubstr("A ghost is standing"));
-  ann("remove monocle");
+  EXPECT_EQ(ann("remove monocle"), "You take off the monocle.\nYou lose sight of a ghost.");
   EXPECT_EQ(ann.Find("ghost"), nullptr);
   EXPECT_THAT(mo.bytes, Not(HasSubstr("ghost")));
 }

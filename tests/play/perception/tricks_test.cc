@@ -19,13 +19,14 @@ kinds:
   lead-bar: {is: item, appearance: lead, colour: grey, smell: soot}
   gold-bar: {is: item, appearance: gold, colour: yellow, relative_size: 50, feel: cold}
   wolf: {is: creature, speed: 3}
+  hat: {is: item, wearable: true}
 influences:
   gilded: {seems: gold-bar}
   wolfish: {seems: wolf}
 places:
   start:
     size: [2, 2]
-    population: [bell-pull, horn, censer, gong, puppet, wand, mask, lead-bar, gold-bar]
+    population: [bell-pull, horn, censer, gong, puppet, wand, mask, hat, lead-bar, gold-bar]
 )",
                                         "places: {far: {}}"};
 
@@ -120,6 +121,44 @@ TEST(Illusions, ChangeTheDescriptionAndNotTheStateAndCannotBeToldByShape) {
   EXPECT_EQ(again.Find("lead bar"), nullptr);
   world.Wait(seconds(60));
   EXPECT_THAT(again.Read(), HasSubstr("now seems to be a grey lead bar."));
+}
+
+TEST(Illusions, AreNotGivenAwayByWhatTheyHoldOrHowTheyLie) {
+  Playground world(kFair);
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  ann("take mask");
+  EXPECT_EQ(ann.Find("mask")->facing(), 0);
+  ann("drop mask");
+  EXPECT_EQ(bob.Find("mask")->facing(), bob.Find("Ann")->facing());
+
+  ann("take hat");
+  ann("wear hat");
+  EXPECT_NE(bob.Find("hat")->holder(), 0);
+  ann("use wand");
+  EXPECT_EQ(bob.Find("hat")->holder(), 0) << "a gold bar wears nothing";
+}
+
+TEST(Invisibility, IsSeenToBeginAndLeavesOnlyARoughBearing) {
+  Playground world(R"(
+kinds: {ring: {is: item, wearable: true, confers: [unseen]}}
+influences: {unseen: {sound: a hum, shows: {light: none}}}
+places: {start: {size: [12, 2], population: [{kind: ring, at: [0, 0]}]}}
+)");
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  WalkTo(world, ann, "0 0");
+  WalkTo(world, bob, "5.5 0.5");
+  bob("take ring");
+  ann.Read();
+  const uint64_t handle = ann.Find("Bob")->handle();
+  bob("wear ring");
+  EXPECT_THAT(ann.Read(), testing::AllOf(testing::StartsWith("Bob puts on a ring."),
+                                         HasSubstr("You hear a hum.")));
+  EXPECT_EQ(ann.scene[handle].motion().ShortDebugString(), "to { x: 4 }");
+  EXPECT_EQ(ann("take ring"), "You cannot get at the ring.");
+  EXPECT_EQ(bob("emote waves"), "Bob waves.");
+  EXPECT_EQ(ann.Read(), "");
 }
 
 TEST(Illusions, ADisguiseHidesANameEvenFromThoseWhoKnowIt) {
