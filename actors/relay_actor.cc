@@ -15,6 +15,13 @@ class RelayRole {
         id_(relay.id),
         relay_(troupe->host.world, relay.id, relay.state) {}
 
+  RelayRole(const RelayRole&) = delete;
+  RelayRole& operator=(const RelayRole&) = delete;
+
+  ~RelayRole() {
+    if (!frozen_) Send(relay_.Close());
+  }
+
   void On(msg::Perceive& perceive) {
     place_ = std::move(perceive.place);
     if (!frozen_) Send(relay_.Receive(perceive.batch, troupe_.backstage.Now()));

@@ -1,3 +1,4 @@
 umwelt_tests(rules_tests
-  FOLDERS tests/actors/rules/language tests/actors/rules/mind tests/actors/rules/perception
+  FOLDERS tests/actors/rules/bulk tests/actors/rules/language tests/actors/rules/mind
+          tests/actors/rules/perception
   USES umwelt_rules)

@@ -19,7 +19,7 @@ kinds:
   stone: {is: item, relays: {sound: 1}}
   booster: {relays: {sound: 2}}
   window: {relays: {light: 1}}
-  eye: {is: item, relays: {light: 1}}
+  eye: {is: item, edible: true, relays: {light: 1}}
   mirror: {relays: {light: 1}}
   burning-glass: {relays: {light: 2}}
   box: {is: item, container: true, state: open}
@@ -117,6 +117,7 @@ TEST(SpeakingStones, WorkWhileCarriedAcrossShardsParkedAndRestarted) {
 
 TEST(Rings, OfRelaysThatAmplifyEndAndDeliverNothingTwice) {
   std::vector<std::string> regions;
+  regions.reserve(5);
   for (int i = 0; i < 5; ++i) {
     regions.push_back(fmt::format(
         "{}: {{population: [{{kind: booster, channel: c{}}}, {{kind: booster, channel: c{}}}]}}",
@@ -245,6 +246,15 @@ TEST(ScryingStones, ShowWhereverTheOtherPartIsCarried) {
   EXPECT_THAT(ann.Read(), HasSubstr("Through the eye, you see a loaf."));
   bob.HangUp();
   world.Wait(seconds(31));
+  EXPECT_EQ(ann.Find("loaf"), nullptr);
+}
+
+TEST(ScryingStones, ShowNothingOnceTheOtherPartIsEaten) {
+  Playground world(Installed({"start: {population: [{kind: eye, channel: c}]}",
+                              "road: {population: [loaf, {kind: eye, channel: c}]}"}));
+  Guest& ann = world.Join("Ann");
+  ASSERT_NE(ann.Find("loaf"), nullptr);
+  world.Join("Bob", "road")("eat eye");
   EXPECT_EQ(ann.Find("loaf"), nullptr);
 }
 

@@ -1,1 +1,0 @@
-umwelt_tests(bulk_tests FOLDERS tests/actors/rules/bulk USES umwelt_rules)
