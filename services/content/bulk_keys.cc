@@ -274,6 +274,15 @@ void WrittenBulk::Vet(const v1::Kind& kind, bool is_door) const {
   forbid(kind.container() && bulk.max_depth().value() > kSlack * longest, {"max_depth"},
          "is deeper than it is long",
          "Lower `max_depth`. To let things stick out, add `protrusion`.");
+  // A length that is only an estimate contradicts nothing.
+  const double face = bulk.longest().entered() ? kSlack * longest * longest : bulk::kUnlimited;
+  forbid(bulk.frontal_area().entered() && bulk.frontal_area().value() > face, {"frontal_area"},
+         "is wider than it is long", "Lower `frontal_area`, or raise `longest`.");
+  const bool gapes = std::ranges::any_of(bulk.entrances(), [&](const v1::Entrance& entrance) {
+    return entrance.area().entered() && entrance.area().value() > face;
+  });
+  forbid(kind.container() && gapes, {"entrance", "entrances"}, "has an opening wider than itself",
+         "Lower the area, or raise `longest`.");
 }
 
 }  // namespace umwelt::content

@@ -27,6 +27,8 @@ std::string LineOf(const v1::EntityReport& entity) {
     const std::string& name = v1::Closure_Name(entity.closure());
     line += ", " + Lowercase(name.substr(name.find('_') + 1));
   }
+  if (entity.amount() != 0) line += fmt::format(", {} ml", entity.amount());
+  if (entity.seat() != 0) line += fmt::format(", sitting on {}", entity.seat());
   if (entity.player()) line += ", player";
   if (entity.parked()) line += ", parked";
   return Sanitize(line);

@@ -126,7 +126,7 @@ TEST(Bulk, ASeatBearsItsSitterAcrossARestartUntilItWalksOff) {
   world.Crash();
   ann = &world.Join("Ann");
   EXPECT_EQ(Try(*ann, "take ingot"), "TOO_HEAVY: The ingot would be too heavy for the seat.");
-  EXPECT_EQ(Try(*ann, "take stool"), "OCCUPIED: Somebody is sitting on the stool.");
+  EXPECT_EQ(Try(*ann, "take stool"), "OCCUPIED: You are sitting on the stool.");
   EXPECT_THAT(world.Join("Bob")("look"), HasSubstr(" is sitting on the stool."));
   ann->Read();
   EXPECT_EQ((*ann)("walk to 1 1"), "You stand up.\nYou set off.");
@@ -221,7 +221,8 @@ TEST(Fluids, ArePouredInAmountsAndDrunk) {
   Guest& ann = world.Join("Ann");
   EXPECT_THAT(ann("pour 100 ml of wine into cup"), StartsWith("You pour the wine into the cup."));
   EXPECT_THAT(ann("look in jug"), HasSubstr("about 900 milliliters of wine"));
-  EXPECT_EQ(Try(ann, "pour 2 l from jug into tub"), "NOT_ENOUGH: There is not that much.");
+  EXPECT_EQ(Try(ann, "pour 2 l from jug into tub"),
+            "NOT_ENOUGH: There is not that much in the jug.");
   EXPECT_EQ(Try(ann, "pour a pint from jug into cup"),
             "TOO_BULKY: There is not enough room in the cup for that much.");
   EXPECT_THAT(Try(ann, "pour -1 l from jug into cup"), StartsWith("BAD_SYNTAX"));
@@ -252,7 +253,7 @@ TEST(Fluids, ANameMeansWhatIsInHandFirstAndForFillingWhatIsNot) {
   EXPECT_EQ(ann("fill cup with water"), "You fill the cup from the well.");
   ann("pour water into tub");
   EXPECT_THAT(ann("look in tub"), HasSubstr("about 250 milliliters of water"));
-  EXPECT_EQ(ann("pour 1 l of water from cup into tub"), R"(You have no "water".)");
+  EXPECT_EQ(ann("pour 1 l of water from cup into tub"), R"(You find no "water" in the cup.)");
   EXPECT_THAT(Try(ann, "pour tub on the ground"), StartsWith("NOT_TIGHT"));
 }
 
@@ -309,6 +310,40 @@ TEST_P(Pushing, NeitherLosesNorDoublesWheneverTheNodeCrashes) {
 }
 
 INSTANTIATE_TEST_SUITE_P(WithinAndAcrossShards, Pushing, testing::Values("region1", "region2"));
+
+TEST(Limits, CannotBeGotRound) {
+  Playground world(std::vector<std::string>{R"(
+format: 1
+playable: [{kind: human, start: start}, {kind: fungus, start: start}]
+kinds:
+  fungus: {is: human, speed: 0}
+  jug: {is: item, container: true, material: clay, capacity: 2 l, contents: [{kind: water, amount: 1 l}]}
+  safe: {container: true, tight: true, state: closed, entrances: {slot: {area: 1 cm2, always_open: true}}}
+  sheath: {is: item, container: true, tight: true, snug: true, shape: rod, longest: 50 cm, capacity: 150 ml, max_weight: 2 kg}
+  dirk: {is: item, material: iron, shape: rod, longest: 30 cm, mass: 200 g}
+  pie: {is: item, edible: true, container: true, state: closed}
+  staff: {is: item, mass: 1 kg, longest: 2 m}
+  bench: {seat: true, longest: 2 m}
+places:
+  start:
+    exits: {east: nook}
+    population: [jug, {kind: safe, contents: [wine]}, sheath, dirk, pie, staff, {kind: bench, at: [3.5, 3.5]}]
+  nook: {max_depth: 1.9 m}
+)"});
+  Guest& ann = world.Join("Ann");
+  EXPECT_EQ(Try(ann, "pour jug into safe"), "CLOSED: The safe is closed.")
+      << "and tells of no wine";
+  EXPECT_THAT(Try(ann, "pour 100 ml from jug into sheath"), StartsWith("OK"));
+  ann("take dirk");
+  EXPECT_THAT(Try(ann, "put dirk in sheath"), StartsWith("TOO_LOOSE")) << "water is no packing";
+  EXPECT_EQ(Try(ann, "eat pie"), "CLOSED: Open the pie first.");
+  ann("take staff");
+  EXPECT_THAT(Try(ann, "east"), StartsWith("TOO_LONG"));
+
+  ann("sit on bench");
+  EXPECT_EQ(Try(ann, "get off bench"), "OK: You stand up.");
+  EXPECT_EQ(Try(world.Join("Fay", "", "fungus"), "sit on bench"), "IMPOSSIBLE: You cannot move.");
+}
 
 }  // namespace
 }  // namespace umwelt

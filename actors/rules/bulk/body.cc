@@ -45,8 +45,10 @@ void Load::Count(const Size& size, int sign) {
     if (count->second == 0) tally->erase(count);
   }
   if (size.rigid) rigid_ += sign;
-  if (size.fluid != nullptr) fluids_ += sign;
-  if (size.fluid != nullptr && sign > 0) fluid_ = size.fluid;
+  if (size.fluid == nullptr) return;
+  fluids_ += sign;
+  fluid_volume_ += sign * size.volume;
+  if (sign > 0) fluid_ = size.fluid;
 }
 
 Body::Body(const v1::Bulk& bulk, const v1::EntityState* state)

@@ -50,6 +50,7 @@ class Load {
 
   Micrograms mass() const { return mass_; }
   Microlitres volume() const { return volume_; }
+  Microlitres solid_volume() const { return volume_ - fluid_volume_; }
   double longest() const { return Greatest(lengths_); }
   double widest() const { return Greatest(widths_); }
   int height() const { return static_cast<int>(Greatest(heights_)); }
@@ -67,6 +68,7 @@ class Load {
 
   Micrograms mass_ = 0;
   Microlitres volume_ = 0;
+  Microlitres fluid_volume_ = 0;
   Tally lengths_, widths_, heights_;
   int rigid_ = 0;
   int fluids_ = 0;

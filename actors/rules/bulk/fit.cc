@@ -58,6 +58,8 @@ const Body* CommonHolder(const Body* a, const Body* b) {
 
 std::optional<Limit> CheckEntrances(const Size& size, const Body& holder, bool shut) {
   if (holder.role() != v1::Bulk::ROLE_CONTAINER) return std::nullopt;
+  // Or a refusal to mix would tell what is inside.
+  if (shut && size.fluid != nullptr) return Limit::kShut;
   Limit limit = Limit::kShut;
   for (const v1::Entrance& entrance : holder.bulk().entrances()) {
     if (shut && !entrance.always_open()) continue;
@@ -78,7 +80,7 @@ std::optional<Misfit> CheckWay(const Size& size, const Body* inner, const Body* 
 
 std::optional<Misfit> CheckWayOut(const Size& size, const Body* from, const Body* outer) {
   if (from != nullptr && !size.rigid && size.fluid == nullptr && from->load().has_rigid() &&
-      !Grips(*from, from->load().volume() - size.volume)) {
+      !Grips(*from, from->load().solid_volume() - size.volume)) {
     return Misfit{Limit::kWedged, from};
   }
   return CheckWay(size, from, outer);
@@ -124,8 +126,8 @@ std::optional<Limit> CheckFluid(const Size& size, const Body& into) {
 std::optional<Limit> CheckGrip(const Size& size, const Body& into) {
   if (!size.rigid || into.bulk().snug().value() <= 0) return std::nullopt;
   if (into.load().has_rigid()) return Limit::kCapacity;
-  return Grips(into, into.load().volume() + size.volume) ? std::nullopt
-                                                         : std::optional(Limit::kLoose);
+  return Grips(into, into.load().solid_volume() + size.volume) ? std::nullopt
+                                                               : std::optional(Limit::kLoose);
 }
 
 bool IsOccupied(const Body& thing) {

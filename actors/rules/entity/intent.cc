@@ -36,8 +36,7 @@ Answer NotFound(const v1::Reference& reference, const Search& search) {
                             search.except != nullptr && search.except->borne ? " else" : "")
                    : Refuse(kOutcome, "You find nothing to take {}.", where);
   }
-  return carried ? Refuse(kOutcome, R"(You have no "{}".)", name)
-                 : Refuse(kOutcome, R"(You find no "{}" {}.)", name, where);
+  return Refuse(kOutcome, R"(You find no "{}" {}.)", name, where);
 }
 
 // Reach is decided by containment and distance alone, however well a thing is perceived.

@@ -58,7 +58,8 @@ std::string Field(std::string_view name, const Event& event) {
   if (name == "object") return PartyPhrase(event, event.object, "something");
   if (name == "target") return PartyPhrase(event, event.target, "something");
   if (name == "whom") return PartyPhrase(event, event.target, "somebody");
-  if (name == "from") return event.direction.empty() ? "" : FromDirection(event.direction);
+  if (name == "from")
+    return event.direction.empty() || event.through ? "" : FromDirection(event.direction);
   if (name == "toward") return event.direction.empty() ? "" : TowardDirection(event.direction);
   if (name == "through") return Conduit(event);
   if (name == "as") return words.empty() ? "" : " as " + words;

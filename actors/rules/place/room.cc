@@ -28,7 +28,7 @@ v1::PlaceMessage AskForRoom(const v1::Place& place, const Entity& traveller) {
   query.set_creature(traveller.kind->creature());
   query.set_mass(size.kg());
   query.set_volume(size.m3());
-  query.set_length(size.length);
+  query.set_length(std::max(size.length, traveller.body.load().longest()));
   return message;
 }
 

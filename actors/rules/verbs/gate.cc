@@ -88,7 +88,9 @@ Answer RefuseMisfit(const Deed& deed, const Named& thing, const bulk::Misfit& mi
     case kOccupied:
       break;
   }
-  return Refuse(v1::OUTCOME_OCCUPIED, "Somebody is sitting on {}.", thing);
+  const bool own_seat = deed.actor.seat != nullptr && misfit.at == &deed.actor.seat->body;
+  return Refuse(v1::OUTCOME_OCCUPIED, "{} sitting on {}.", own_seat ? "You are" : "Somebody is",
+                thing);
 }
 
 std::optional<Answer> CheckMove(const Deed& deed, const Named& thing, Entity* holder) {

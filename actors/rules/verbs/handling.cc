@@ -120,6 +120,7 @@ Verdict Eat(const Deed& deed) {
   if (!deed.object->kind->edible() || deed.object->exit != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot eat {}.", deed.object);
   }
+  if (deed.object->shut()) return Refuse(v1::OUTCOME_CLOSED, "Open {} first.", deed.object);
   if (auto refusal = CheckRemoval(deed, deed.object)) return *refusal;
   // A filling goes down with it. The rest is left behind, in the room that it frees.
   if (Entity* filling = FluidIn(*deed.object))

@@ -48,7 +48,8 @@ Draught FindDraught(const Deed& deed, const Named& source) {
   if (wanted < 1) {
     draught.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, "That is too little to {}.", verb);
   } else if (wanted > static_cast<double>(draught.fluid->body.amount())) {
-    draught.refusal = Refuse(v1::OUTCOME_NOT_ENOUGH, "There is not that much.");
+    draught.refusal = Refuse(v1::OUTCOME_NOT_ENOUGH, "There is not that much {} {}.",
+                             source->kind->container() ? "in" : "of", source);
   } else {
     draught.amount = static_cast<Millilitres>(wanted);
   }

@@ -4,6 +4,9 @@
 
 namespace umwelt::verbs {
 
+// How far off a seat may be for a creature that cannot walk.
+constexpr double kLeanMetres = 1;
+
 Verdict Sit(const Deed& deed) {
   if (!deed.object) return Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "sit on <thing>".)");
   Entity& seat = *deed.object;
@@ -15,6 +18,11 @@ Verdict Sit(const Deed& deed) {
   }
   if (seat.holder != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Set {} on the ground first.", deed.object);
+  }
+  const Time now = deed.site.now;
+  if (deed.actor.kind->speed() <= 0 &&
+      Distance(deed.actor.motion().At(now), seat.motion().At(now)) > kLeanMetres) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move.");
   }
   if (auto refusal = CheckMove(deed, {&deed.actor, "you"}, &seat)) return *refusal;
   deed.site.Seat(deed.actor, &seat);

@@ -180,6 +180,7 @@ v1::Bulk GuessMob(const Mob& mob) {
   if (clue == nullptr) return guess;
   double kg = clue->kg;
   if (clue->shape != "humanoid" && name.HasAny(kLargeWords) && kg < 100) kg *= kSizeWordFactor;
+  if (clue->shape != "humanoid" && name.HasAny("gigantic") && kg < 100) kg *= kSizeWordFactor;
   if (clue->shape != "humanoid" && name.HasAny(kSmallWords)) kg /= kSizeWordFactor;
   guess.mutable_shape()->set_key(std::string(clue->shape));
   Guess(*guess.mutable_mass(), kg);

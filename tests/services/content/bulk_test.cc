@@ -159,5 +159,13 @@ playable:
                           ProblemAt("world.yaml:6", "does not fit in \"home\"")));
 }
 
+TEST(BulkKeys, NoAreaExceedsTheSquareOfTheLongest) {
+  EXPECT_THAT(Described(LoadWith("kinds:\n  a: {container: true, longest: 10 cm, entrance: 5 m2}\n"
+                                 "  b: {longest: 10 cm, frontal_area: 9 m2}\n")
+                            .problems),
+              ElementsAre(ProblemAt("a.yaml:2", "an opening wider than itself"),
+                          ProblemAt("a.yaml:3", "wider than it is long")));
+}
+
 }  // namespace
 }  // namespace umwelt
