@@ -7,6 +7,7 @@
 #include <sstream>
 #include <system_error>
 
+#include <absl/base/internal/sysinfo.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -66,7 +67,13 @@ grpc::ChannelArguments ClientArguments() {
 
 }  // namespace
 
+// The first time that one of its locks is contended, Abseil looks for a file that most machines
+// lack. If that falls between gRPC 1.51's connect() and its reading of errno, the connection fails
+// with "No such file or directory".
+void PrepareToConnect() { absl::base_internal::NominalCPUFrequency(); }
+
 absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoint) {
+  PrepareToConnect();
   if (endpoint.address.empty() || absl::StrContains(endpoint.address, "://")) {
     return absl::InvalidArgumentError(
         absl::StrCat("\"", endpoint.address, "\" is not an address; write it like 127.0.0.1:7700"));

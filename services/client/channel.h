@@ -30,4 +30,7 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint)
 
 absl::Status FromGrpc(const grpc::Status& status);
 
+// Call it before making a channel in any other way.
+void PrepareToConnect();
+
 }  // namespace umwelt

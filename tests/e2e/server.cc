@@ -4,6 +4,8 @@
 #include <grpcpp/create_channel.h>
 #include <httplib.h>
 
+#include "services/client/channel.h"
+
 namespace umwelt {
 namespace {
 
@@ -19,6 +21,7 @@ std::filesystem::path PutHarbour(const TempDir& dir) {
 }
 
 std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address) {
+  PrepareToConnect();
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);

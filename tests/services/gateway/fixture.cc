@@ -28,6 +28,7 @@ std::string FromBuffer(const grpc::ByteBuffer& buffer) {
 }  // namespace
 
 std::shared_ptr<grpc::Channel> Dial(const Address& address) {
+  PrepareToConnect();
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
