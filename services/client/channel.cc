@@ -7,7 +7,6 @@
 #include <sstream>
 #include <system_error>
 
-#include <absl/base/internal/sysinfo.h>
 #include <absl/strings/ascii.h>
 #include <absl/strings/match.h>
 #include <absl/strings/str_cat.h>
@@ -21,6 +20,7 @@ namespace umwelt {
 namespace {
 
 constexpr std::chrono::seconds kConnectPatience{5};
+constexpr std::chrono::milliseconds kSecondTryPatience{700};
 constexpr int kFirstReconnectMs = 100;
 constexpr int kLongestReconnectMs = 2000;
 // Twice the least that a node permits, so that jitter never trips `too_many_pings`.
@@ -67,13 +67,7 @@ grpc::ChannelArguments ClientArguments() {
 
 }  // namespace
 
-// The first time that one of its locks is contended, Abseil looks for a file that most machines
-// lack. If that falls between gRPC 1.51's connect() and its reading of errno, the connection fails
-// with "No such file or directory".
-void PrepareToConnect() { absl::base_internal::NominalCPUFrequency(); }
-
 absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoint) {
-  PrepareToConnect();
   if (endpoint.address.empty() || absl::StrContains(endpoint.address, "://")) {
     return absl::InvalidArgumentError(
         absl::StrCat("\"", endpoint.address, "\" is not an address; write it like 127.0.0.1:7700"));
@@ -83,23 +77,28 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoi
   return grpc::CreateCustomChannel(WithHost(endpoint.address), *credentials, ClientArguments());
 }
 
-absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint) {
-  auto made = NewChannel(endpoint);
-  if (!made.ok()) return made;
-  grpc::Channel& channel = **made;
-  const auto deadline = std::chrono::system_clock::now() + kConnectPatience;
+bool AwaitConnection(grpc::Channel& channel) {
+  using std::chrono::system_clock;
+  const auto deadline = system_clock::now() + kConnectPatience;
   for (;;) {
     const grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
-    if (state == GRPC_CHANNEL_READY) return made;
-    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE || !channel.WaitForStateChange(state, deadline)) {
-      const bool tls = endpoint.tls || !endpoint.tls_ca.empty();
-      return absl::UnavailableError(absl::StrCat(
-          "cannot connect to ", WithHost(endpoint.address),
-          ": check that a server is running there, and that it ",
-          tls ? "uses TLS, with a certificate for that name from an authority that is trusted"
-              : "does not require TLS"));
+    if (state == GRPC_CHANNEL_READY) return true;
+    if (state == GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      return channel.WaitForConnected(system_clock::now() + kSecondTryPatience);
     }
+    if (!channel.WaitForStateChange(state, deadline)) return false;
   }
+}
+
+absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint) {
+  auto made = NewChannel(endpoint);
+  if (!made.ok() || AwaitConnection(**made)) return made;
+  const bool tls = endpoint.tls || !endpoint.tls_ca.empty();
+  return absl::UnavailableError(absl::StrCat(
+      "cannot connect to ", WithHost(endpoint.address),
+      ": check that a server is running there, and that it ",
+      tls ? "uses TLS, with a certificate for that name from an authority that is trusted"
+          : "does not require TLS"));
 }
 
 absl::Status FromGrpc(const grpc::Status& status) {

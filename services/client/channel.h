@@ -30,7 +30,8 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint)
 
 absl::Status FromGrpc(const grpc::Status& status);
 
-// Call it before making a channel in any other way.
-void PrepareToConnect();
+// Returns whether it connected. It allows for a second try, because gRPC 1.51 now and then fails a
+// sound connection with a stray errno ("No such file or directory").
+bool AwaitConnection(grpc::Channel& channel);
 
 }  // namespace umwelt

@@ -21,13 +21,16 @@ std::filesystem::path PutHarbour(const TempDir& dir) {
 }
 
 std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address) {
-  PrepareToConnect();
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   // Or gRPC would take in megabytes on behalf of a client that has stopped reading.
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  return grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  auto channel = grpc::CreateCustomChannel(address, grpc::InsecureChannelCredentials(), arguments);
+  // If it cannot connect, the first call says so.
+  AwaitConnection(*channel);
+  return channel;
 }
 
 std::unique_ptr<grpc::ClientContext> PatientCall() {

@@ -28,13 +28,16 @@ std::string FromBuffer(const grpc::ByteBuffer& buffer) {
 }  // namespace
 
 std::shared_ptr<grpc::Channel> Dial(const Address& address) {
-  PrepareToConnect();
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
   arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
   arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  return grpc::CreateCustomChannel(address.ToString(), grpc::InsecureChannelCredentials(),
-                                   arguments);
+  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
+  auto channel =
+      grpc::CreateCustomChannel(address.ToString(), grpc::InsecureChannelCredentials(), arguments);
+  // If it cannot connect, the first call says so.
+  AwaitConnection(*channel);
+  return channel;
 }
 
 absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& path,
