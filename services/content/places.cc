@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/geometry.h"
 #include "actors/rules/ids.h"
 #include "actors/rules/language/text.h"
 #include "services/content/bulk_keys.h"
@@ -22,22 +23,6 @@ constexpr float kUsualHeightMetres = 3;
 constexpr Range kPlaceSize{Dimension::kLength, 0.01, 100'000};
 constexpr int kMaxOccupants = 1'000'000;
 
-struct Abbreviation {
-  std::string_view letters;
-  std::string_view direction;
-};
-
-constexpr auto kAbbreviations = std::to_array<Abbreviation>({{"n", "north"},
-                                                             {"s", "south"},
-                                                             {"e", "east"},
-                                                             {"w", "west"},
-                                                             {"u", "up"},
-                                                             {"d", "down"},
-                                                             {"ne", "northeast"},
-                                                             {"nw", "northwest"},
-                                                             {"se", "southeast"},
-                                                             {"sw", "southwest"}});
-
 std::string ReadDirection(const Value& exit) {
   std::string word = Lowercase(exit.key());
   if (word.find_first_of(" ,") != std::string::npos) {
@@ -46,8 +31,7 @@ std::string ReadDirection(const Value& exit) {
   } else {
     CheckKey(word, exit);
   }
-  const auto* found = std::ranges::find(kAbbreviations, word, &Abbreviation::letters);
-  return found == kAbbreviations.end() ? word : std::string(found->direction);
+  return std::string(CompassDirection(word).value_or(word));
 }
 
 class PlaceReader {

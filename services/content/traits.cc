@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/erase_if.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/mind/catalog.h"
 #include "actors/rules/perception/media.h"
@@ -29,11 +30,6 @@ template <typename T, typename Name>
 T& FindOrAdd(Repeated<T>& list, const std::string& name, Name name_of) {
   const auto found = std::ranges::find(list, name, name_of);
   return found == list.end() ? *list.Add() : *found;
-}
-
-template <typename T, typename Test>
-void EraseIf(Repeated<T>& list, Test test) {
-  list.erase(std::remove_if(list.begin(), list.end(), test), list.end());
 }
 
 double ReadStrength(const Value& value) { return value.IsNone() ? 0 : value.Number(kStrength); }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "actors/rules/erase_if.h"
 #include "actors/rules/place/actions.h"
 
 namespace umwelt {
@@ -21,10 +22,7 @@ v1::Signal AmbientLight(double intensity, std::string_view what) {
 
 void RefreshAmbience(Site& site) {
   auto& lingering = *site.state.mutable_lingering();
-  lingering.erase(
-      std::remove_if(lingering.begin(), lingering.end(),
-                     [&](const auto& each) { return TimeOf(each.ends_ms()) <= site.now; }),
-      lingering.end());
+  EraseIf(lingering, [&](const auto& each) { return TimeOf(each.ends_ms()) <= site.now; });
 
   std::vector<v1::Signal> signals;
   if (!site.place.dark() && site.place.outdoors()) {

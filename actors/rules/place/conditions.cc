@@ -1,8 +1,8 @@
 #include "actors/rules/place/conditions.h"
 
-#include <algorithm>
 #include <optional>
 
+#include "actors/rules/erase_if.h"
 #include "actors/rules/place/actions.h"
 
 namespace umwelt {
@@ -24,12 +24,6 @@ std::optional<Time> NextExpiry(const Entity& entity) {
   return next;
 }
 
-template <typename Test>
-void DropInfluences(Entity& entity, Test test) {
-  auto& influences = *entity.state.mutable_influences();
-  influences.erase(std::remove_if(influences.begin(), influences.end(), test), influences.end());
-}
-
 void PutOut(Entity& lamp, Time now) {
   v1::Flame& flame = *lamp.state.mutable_flame();
   flame.set_burnt_ms(flame.burnt_ms() + MillisOf(now) - flame.lit_ms());
@@ -42,7 +36,7 @@ void Expire(Site& site, Entity& entity) {
     Show(site, {.verb = "burn-out", .subject = &entity});
     PutOut(entity, site.now);
   }
-  DropInfluences(entity, [&](const v1::InfluenceState& influence) {
+  EraseIf(*entity.state.mutable_influences(), [&](const v1::InfluenceState& influence) {
     return influence.ends_ms() != 0 && TimeOf(influence.ends_ms()) <= site.now;
   });
   site.Alter(entity, Durability::kSoft);
@@ -62,7 +56,8 @@ void SetAlight(Site& site, Entity& lamp, bool alight) {
 }
 
 void LayInfluence(Site& site, Entity& entity, const std::string& influence, Millis span) {
-  DropInfluences(entity, [&](const v1::InfluenceState& laid) { return laid.key() == influence; });
+  EraseIf(*entity.state.mutable_influences(),
+          [&](const v1::InfluenceState& laid) { return laid.key() == influence; });
   if (span >= Millis(0)) {
     v1::InfluenceState& laid = *entity.state.add_influences();
     laid.set_key(influence);

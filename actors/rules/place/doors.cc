@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "actors/rules/erase_if.h"
 #include "actors/rules/place/actions.h"
 
 namespace umwelt {
@@ -75,13 +76,9 @@ v1::Outcome Operate(std::string_view verb, bool has_key, v1::Closure& closure) {
 
 void HangDoors(Site& site) {
   // A door that the builder has taken away is forgotten.
-  auto& doors = *site.state.mutable_doors();
-  doors.erase(std::remove_if(doors.begin(), doors.end(),
-                             [&](const v1::DoorState& door) {
-                               return std::ranges::count(site.place.exits(), door.key(),
-                                                         &v1::Exit::door) == 0;
-                             }),
-              doors.end());
+  EraseIf(*site.state.mutable_doors(), [&](const v1::DoorState& door) {
+    return std::ranges::count(site.place.exits(), door.key(), &v1::Exit::door) == 0;
+  });
 
   for (const v1::Exit& exit : site.place.exits()) {
     const v1::Kind& kind = DoorKindOf(site.world, exit);

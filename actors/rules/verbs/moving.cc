@@ -13,8 +13,6 @@ namespace {
 // How close a walk to a thing ends, in metres.
 constexpr double kArmsLength = 0.75;
 
-Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
-
 // On a long walk, everybody's senses take in the new distances this often.
 constexpr Millis kStride = std::chrono::seconds(3);
 

@@ -9,6 +9,8 @@ inline Answer NotCarried(const Named& thing) {
   return Refuse(v1::OUTCOME_NOT_CARRIED, "You are not carrying {}.", thing);
 }
 
+inline Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
+
 // looking.cc
 Verdict Peer(const Deed& deed);
 Answer LookBeyond(const Intent& intent, const Self& self);

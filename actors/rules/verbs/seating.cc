@@ -22,7 +22,7 @@ Verdict Sit(const Deed& deed) {
   const Time now = deed.site.now;
   if (deed.actor.kind->speed() <= 0 &&
       Distance(deed.actor.motion().At(now), seat.motion().At(now)) > kLeanMetres) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move.");
+    return CannotMove();
   }
   if (auto refusal = CheckMove(deed, {&deed.actor, "you"}, &seat)) return *refusal;
   deed.site.Seat(deed.actor, &seat);
