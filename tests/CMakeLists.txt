@@ -2,7 +2,8 @@ find_package(GTest REQUIRED)
 include(GoogleTest)
 
 umwelt_library(umwelt_test_support FOLDERS tests/support USES GTest::gmock GTest::gmock_main)
-target_compile_definitions(umwelt_test_support PRIVATE UMWELT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(umwelt_test_support PRIVATE UMWELT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  UMWELT_PROGRAM="$<TARGET_FILE:umwelt>")
 
 function(umwelt_tests name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;USES" ${ARGN})

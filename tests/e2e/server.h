@@ -11,7 +11,7 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 
-#include "tests/e2e/process.h"
+#include "tests/support/process.h"
 #include "tests/support/files.h"
 #include "umwelt/v1/admin.grpc.pb.h"
 #include "umwelt/v1/report.pb.h"

@@ -1,4 +1,4 @@
-// Runs the real binary.
+// Runs the real binary, or another program.
 #pragma once
 
 #include <sys/types.h>
@@ -28,6 +28,8 @@ struct Invocation {
   std::string input;
   // As under `nohup`.
   bool ignores_hangup = false;
+  // A path, or a name to look for in PATH. Empty for umwelt.
+  std::string program;
 };
 
 struct Ending {
@@ -47,6 +49,9 @@ class Process {
 
   // Waits for the first line of standard output. Throws if the process ends without one.
   std::string FirstLine();
+  // Its standard error so far.
+  std::string Log();
+  pid_t pid() const { return pid_; }
   void Signal(int signal) const;
   // From now on, writing beyond this offset in any file fails, as on a full disk.
   void LimitFileSize(uint64_t bytes) const;
@@ -55,6 +60,7 @@ class Process {
  private:
   void Collect(int pipe, std::string& text);
 
+  const std::string program_;
   // Zero once it has been waited for, since the number may then be another's.
   pid_t pid_ = 0;
   std::mutex mutex_;

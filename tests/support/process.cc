@@ -1,4 +1,4 @@
-#include "tests/e2e/process.h"
+#include "tests/support/process.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -40,9 +40,10 @@ Words EnvironmentWith(Words variables) {
 
 }  // namespace
 
-Process::Process(const Invocation& invocation) {
+Process::Process(const Invocation& invocation)
+    : program_(invocation.program.empty() ? UMWELT_PROGRAM : invocation.program) {
   Words arguments = invocation.arguments;
-  arguments.insert(arguments.begin(), UMWELT_PROGRAM);
+  arguments.insert(arguments.begin(), program_);
   Words variables = EnvironmentWith(invocation.variables);
   const std::vector<char*> argv = PointersTo(arguments);
   const std::vector<char*> envp = PointersTo(variables);
@@ -64,7 +65,7 @@ Process::Process(const Invocation& invocation) {
     dup2(in, STDIN_FILENO);
     dup2(out[1], STDOUT_FILENO);
     dup2(err[1], STDERR_FILENO);
-    if (getppid() == parent) execve(argv[0], argv.data(), envp.data());
+    if (getppid() == parent) execvpe(argv[0], argv.data(), envp.data());
     _exit(127);
   }
   for (const int theirs : {in, out[1], err[1]}) close(theirs);
@@ -81,8 +82,13 @@ std::string Process::FirstLine() {
   std::unique_lock lock(mutex_);
   const auto has_line = [this] { return ending_.out.find('\n') != std::string::npos; };
   changed_.wait_for(lock, kPatience, [&] { return has_line() || open_pipes_ == 0; });
-  if (!has_line()) throw std::runtime_error("umwelt printed no line: " + ending_.err);
+  if (!has_line()) throw std::runtime_error(program_ + " printed no line: " + ending_.err);
   return ending_.out.substr(0, ending_.out.find('\n'));
+}
+
+std::string Process::Log() {
+  const std::scoped_lock lock(mutex_);
+  return ending_.err;
 }
 
 void Process::Signal(int signal) const {
@@ -98,7 +104,7 @@ void Process::LimitFileSize(uint64_t bytes) const {
 Ending Process::Wait() {
   std::unique_lock lock(mutex_);
   if (!changed_.wait_for(lock, kPatience, [this] { return open_pipes_ == 0; })) {
-    throw std::runtime_error("umwelt has not ended: " + ending_.err);
+    throw std::runtime_error(program_ + " has not ended: " + ending_.err);
   }
   if (pid_ != 0) {
     int status = 0;
