@@ -5,6 +5,9 @@ umwelt_library(umwelt_test_support FOLDERS tests/support USES GTest::gmock GTest
 target_compile_definitions(umwelt_test_support PRIVATE UMWELT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   UMWELT_PROGRAM="$<TARGET_FILE:umwelt>")
 
+# It needs no GoogleTest, so that drills can use it too.
+umwelt_library(umwelt_private_postgres FOLDERS tests/support/postgres USES PkgConfig::libpq)
+
 function(umwelt_tests name)
   cmake_parse_arguments(ARG "" "" "FOLDERS;USES" ${ARGN})
   add_executable(${name})

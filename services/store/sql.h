@@ -2,39 +2,18 @@
 #pragma once
 
 #include <cstdint>
-#include <exception>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <unordered_map>
 
-#include <absl/status/status.h>
+#include "services/store/sql_error.h"
 
 struct sqlite3;
 struct sqlite3_stmt;
 
 namespace umwelt::sql {
-
-// Nearly every line that touches a database can fail, and all that follows is a rollback. So
-// failures are thrown, and `Caught` turns them back into a status before they leave the store.
-struct Error : std::exception {
-  explicit Error(absl::Status status) : status(std::move(status)) {}
-  absl::Status status;
-};
-
-template <typename Result, typename Work>
-Result Caught(const Work& work) {
-  try {
-    return work();
-  } catch (const Error& error) {
-    return error.status;
-  }
-}
-
-struct Blob {
-  std::string_view bytes;
-};
 
 class Connection;
 

@@ -14,10 +14,6 @@ namespace {
 
 constexpr int64_t kLastShard = (int64_t{1} << kShardBits) - 1;
 
-void ThrowUnlessOk(const absl::Status& status) {
-  if (!status.ok()) throw sql::Error(status);
-}
-
 int64_t ShardNumber(sql::Connection& db, const std::string& region) {
   return db.Number("SELECT id FROM shards WHERE region = ?", region);
 }
@@ -79,13 +75,13 @@ std::optional<Revision> NewestRevision(sql::Connection& db) {
         fmt::format("{} is damaged: revision {} cannot be decoded; restore a backup", db.name(),
                     revision.number)));
   }
-  ThrowUnlessOk(CheckStoredFormat(revision.world));
+  sql::ThrowUnlessOk(CheckStoredFormat(revision.world));
   revision.shards = ShardsOfRegions(db, revision.world);
   return revision;
 }
 
 Revision Publish(sql::Connection& db, const v1::World& world) {
-  ThrowUnlessOk(CheckStoredFormat(world));
+  sql::ThrowUnlessOk(CheckStoredFormat(world));
   Revision previous = NewestRevision(db).value_or(Revision());
   const std::string encoded = world.SerializeAsString();
   if (previous.number != 0 && encoded == previous.world.SerializeAsString()) return previous;
@@ -96,7 +92,7 @@ Revision Publish(sql::Connection& db, const v1::World& world) {
     throw sql::Error(absl::InvalidArgumentError(
         "the world cannot be stored: it has text that is not UTF-8, or is nested too deep"));
   }
-  ThrowUnlessOk(CheckNothingStranded(TakeCensus(db), previous.world, world));
+  sql::ThrowUnlessOk(CheckNothingStranded(TakeCensus(db), previous.world, world));
   NumberRegions(db, world);
   next.shards = ShardsOfRegions(db, world);
   for (const v1::Place& place : world.places()) {

@@ -1,0 +1,280 @@
+#include "services/store/postgres/connection.h"
+
+#include <poll.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+#include <libpq-fe.h>
+
+#include "services/store/postgres/url.h"
+
+namespace umwelt::pg {
+namespace {
+
+constexpr std::chrono::seconds kGrace(1);
+constexpr std::chrono::seconds kConnectPatience(4);
+constexpr int kBinary = 1;
+
+// A prepared plan outlives the statistics it was made from, and one made while a table was small
+// would scan it for ever. An acknowledged commit must be on disk, whatever the server's default.
+constexpr const char* kSessionSettings = R"sql(
+  SET statement_timeout = {0};
+  SET idle_in_transaction_session_timeout = {0};
+  SET lock_timeout = {1};
+  SET tcp_keepalives_idle = 10;
+  SET tcp_keepalives_interval = 5;
+  SET tcp_keepalives_count = 3;
+  SET default_transaction_isolation = 'read committed';
+  SET enable_seqscan = off;
+  SET jit = off;
+  SELECT set_config('synchronous_commit', 'on', false)
+    WHERE current_setting('synchronous_commit') = 'off';
+)sql";
+
+// No timeout covers a client that froze halfway through sending or receiving: to the server it is
+// neither idle nor running a statement. So whoever it keeps waiting ends it.
+constexpr const char* kEndFrozenSessions = R"sql(
+  SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+  WHERE datname = current_database() AND usename = current_user AND application_name = 'umwelt'
+    AND state = 'active' AND wait_event_type = 'Client' AND backend_xid IS NOT NULL
+    AND query_start < now() - interval '2 seconds'
+)sql";
+
+std::string OneLine(std::string_view text) {
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+// libpq gives no SQLSTATE for a failure to connect.
+bool IsRefusal(std::string_view why) {
+  return std::ranges::any_of(
+      std::array{"authentication failed", "does not exist", "no password", "pg_hba.conf",
+                 "permission denied for"},
+      [&](const char* words) { return why.find(words) != std::string_view::npos; });
+}
+
+absl::StatusCode CodeOf(std::string_view state) {
+  if (state.starts_with("40")) return absl::StatusCode::kAborted;
+  if (state.starts_with("22")) return absl::StatusCode::kInvalidArgument;
+  if (state.starts_with("XX")) return absl::StatusCode::kDataLoss;
+  if (state == "42501") return absl::StatusCode::kPermissionDenied;
+  for (const char* passing : {"08", "25006", "25P03", "53", "55P03", "57", "58"}) {
+    if (state.starts_with(passing)) return absl::StatusCode::kUnavailable;
+  }
+  return absl::StatusCode::kInternal;
+}
+
+}  // namespace
+
+Connection::Connection(std::string url, Patience patience)
+    : url_(std::move(url)), patience_(patience), allowed_(patience.statement) {
+  const absl::StatusOr<std::string> name = PublicName(url_);
+  name_ = name.value_or("the database");
+  url_fault_ = name.status();
+}
+
+std::vector<Rows> Connection::Collect() {
+  std::vector<Statement> statements = std::exchange(queued_, {});
+  EnsureConnected();
+  const char* begin = std::exchange(unsent_begin_, nullptr);
+  if (begin != nullptr) statements.insert(statements.begin(), {begin, {}});
+
+  // For each answer to come, the statement that it prepares, or null if it runs one.
+  std::vector<const char*> prepares;
+  Check(PQenterPipelineMode(connection_.get()));
+  for (const Statement& statement : statements) {
+    const auto [prepared, is_new] = prepared_.try_emplace(statement.sql);
+    if (is_new) {
+      prepared->second = fmt::format("s{}", ++names_given_);
+      prepares.push_back(statement.sql);
+    }
+    prepares.push_back(nullptr);
+    Dispatch(statement, prepared->second, is_new);
+  }
+  Check(PQpipelineSync(connection_.get()));
+
+  std::vector<Rows> answers;
+  std::optional<Rows> failure;
+  for (const char* prepare : prepares) {
+    Rows answer(NextResult());
+    const ExecStatusType status = PQresultStatus(answer.result_.get());
+    if (status == PGRES_COMMAND_OK || status == PGRES_TUPLES_OK) {
+      if (prepare == nullptr) answers.push_back(std::move(answer));
+    } else {
+      prepared_.erase(prepare);
+      if (!failure) failure = std::move(answer);
+    }
+    while (pg_result* surplus = NextResult()) PQclear(surplus);
+  }
+  PQclear(NextResult());
+  Check(PQexitPipelineMode(connection_.get()));
+  if (failure) Refuse(*failure);
+  if (begin != nullptr) answers.erase(answers.begin());
+  return answers;
+}
+
+void Connection::Script(const std::string& sql) {
+  if (unsent_begin_ != nullptr || !queued_.empty()) Collect();
+  EnsureConnected();
+  RunScript(sql);
+}
+
+void Connection::Allow(std::chrono::milliseconds statement) {
+  allowed_ = statement;
+  Send(
+      "SELECT set_config('statement_timeout', $1::text, true),"
+      " set_config('idle_in_transaction_session_timeout', $1::text, true)",
+      statement.count());
+}
+
+void Connection::Begin(Kind kind) {
+  in_transaction_ = true;
+  deadlocked_ = false;
+  unsent_begin_ = kind == Kind::kRead ? "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" : "BEGIN";
+}
+
+void Connection::Commit() {
+  if (unsent_begin_ != nullptr && queued_.empty()) return;
+  // After an error that the work has swallowed, COMMIT would succeed by rolling back.
+  if (std::string_view(PQcmdStatus(Query("COMMIT").result_.get())) != "COMMIT") {
+    throw sql::Error(absl::InternalError(name_ + " rolled back a transaction that had failed"));
+  }
+}
+
+void Connection::EndTransaction() {
+  in_transaction_ = false;
+  unsent_begin_ = nullptr;
+  queued_.clear();
+  allowed_ = patience_.statement;
+  if (connection_ == nullptr || PQtransactionStatus(connection_.get()) == PQTRANS_IDLE) return;
+  try {
+    RunScript("ROLLBACK");
+    if (std::exchange(locked_out_, false)) RunScript(kEndFrozenSessions);
+  } catch (const sql::Error&) {
+    connection_.reset();
+  }
+}
+
+void Connection::EnsureConnected() {
+  if (in_transaction_ && unsent_begin_ == nullptr) {
+    if (connection_ == nullptr) Lose("the connection was lost during a transaction");
+    return;
+  }
+  // A server speaks to an idle client only to say goodbye, as when it restarts.
+  pollfd socket{.fd = PQsocket(connection_.get()), .events = POLLIN};
+  if (connection_ == nullptr || poll(&socket, 1, 0) != 0) Connect();
+}
+
+void Connection::Connect() {
+  sql::ThrowUnlessOk(url_fault_);
+  prepared_.clear();
+  const std::array<const char*, 4> keys = {"dbname", "application_name", "client_encoding"};
+  const std::array<const char*, 4> values = {url_.c_str(), "umwelt", "UTF8"};
+  connection_.reset(PQconnectStartParams(keys.data(), values.data(), /*expand_dbname=*/1));
+  PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
+
+  const Clock::time_point deadline = std::min(Deadline(), Clock::now() + kConnectPatience);
+  for (auto step = PGRES_POLLING_WRITING; step != PGRES_POLLING_OK;
+       step = PQconnectPoll(connection_.get())) {
+    if (step == PGRES_POLLING_FAILED || PQstatus(connection_.get()) == CONNECTION_BAD) {
+      const std::string why = OneLine(PQerrorMessage(connection_.get()));
+      if (!IsRefusal(why)) Lose(why);
+      connection_.reset();
+      throw sql::Error(absl::FailedPreconditionError(fmt::format("cannot use {}: {}", name_, why)));
+    }
+    Await(step == PGRES_POLLING_READING ? POLLIN : POLLOUT, deadline);
+  }
+  Check(PQsetnonblocking(connection_.get(), 1) == 0);
+  try {
+    RunScript(fmt::format(kSessionSettings, patience_.statement.count(), patience_.lock.count()));
+  } catch (const sql::Error&) {
+    connection_.reset();
+    throw;
+  }
+}
+
+void Connection::Dispatch(const Statement& statement, const std::string& prepared_name,
+                          bool prepare) {
+  std::vector<Oid> types;
+  std::vector<const char*> values;
+  std::vector<int> lengths;
+  for (const Parameter& parameter : statement.parameters) {
+    types.push_back(parameter.type);
+    values.push_back(parameter.bytes.data());
+    lengths.push_back(static_cast<int>(parameter.bytes.size()));
+  }
+  const int count = static_cast<int>(values.size());
+  const std::vector<int> formats(count, kBinary);
+  const char* name = prepared_name.c_str();
+  if (prepare) Check(PQsendPrepare(connection_.get(), name, statement.sql, count, types.data()));
+  Check(PQsendQueryPrepared(connection_.get(), name, count, values.data(), lengths.data(),
+                            formats.data(), kBinary));
+}
+
+void Connection::RunScript(const std::string& sql) {
+  Check(PQsendQuery(connection_.get(), sql.c_str()));
+  std::optional<Rows> failure;
+  while (pg_result* result = NextResult()) {
+    Rows answer(result);
+    if (PQresultStatus(result) == PGRES_FATAL_ERROR && !failure) failure = std::move(answer);
+  }
+  if (failure) Refuse(*failure);
+}
+
+pg_result* Connection::NextResult() {
+  for (;;) {
+    const int unsent = PQflush(connection_.get());
+    Check(unsent >= 0);
+    if (PQisBusy(connection_.get()) == 0) break;
+    Await(unsent == 0 ? POLLIN : POLLIN | POLLOUT, Deadline());
+    Check(PQconsumeInput(connection_.get()));
+  }
+  Check(PQstatus(connection_.get()) == CONNECTION_OK);
+  return PQgetResult(connection_.get());
+}
+
+void Connection::Await(short events, Clock::time_point deadline) {
+  pollfd socket{.fd = PQsocket(connection_.get()), .events = events};
+  for (;;) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+    const int ready = poll(&socket, 1, static_cast<int>(std::max<int64_t>(0, left.count())));
+    if (ready > 0) return;
+    if (ready == 0 || errno != EINTR) Lose("it did not answer in time");
+  }
+}
+
+Connection::Clock::time_point Connection::Deadline() const {
+  return Clock::now() + allowed_ + kGrace;
+}
+
+void Connection::Check(int succeeded) {
+  if (succeeded == 0) Lose(OneLine(PQerrorMessage(connection_.get())));
+}
+
+void Connection::Lose(std::string_view why) {
+  connection_.reset();
+  throw sql::Error(absl::UnavailableError(fmt::format("cannot reach {}: {}", name_, why)));
+}
+
+void Connection::Refuse(const Rows& failure) {
+  const auto field = [&](int code) {
+    const char* text = PQresultErrorField(failure.result_.get(), code);
+    return text == nullptr ? std::string() : OneLine(text);
+  };
+  const std::string state = field(PG_DIAG_SQLSTATE);
+  if (state.empty()) Lose(OneLine(PQresultErrorMessage(failure.result_.get())));
+  deadlocked_ = state.starts_with("40");
+  locked_out_ = state == "55P03";
+  // A server that has become a standby stays one, and the URL may lead to its successor.
+  if (state == "25006") connection_.reset();
+  throw sql::Error(absl::Status(
+      CodeOf(state), fmt::format("cannot use {}: {}", name_, field(PG_DIAG_MESSAGE_PRIMARY))));
+}
+
+void Connection::Close::operator()(pg_conn* connection) const { PQfinish(connection); }
+
+}  // namespace umwelt::pg

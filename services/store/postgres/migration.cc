@@ -1,0 +1,41 @@
+#include "services/store/postgres/migration.h"
+
+#include <fmt/format.h>
+
+namespace umwelt::pg {
+
+void LockSchema(Connection& db) {
+  constexpr int64_t kSchemaLock = 0x556D7774;  // "Umwt"
+  // Nodes that start together all come this way, and wait their turn.
+  db.Allow(kLongPatience.lock);
+  db.Send("SELECT set_config('lock_timeout', '0', true)");
+  db.Run("SELECT pg_advisory_xact_lock($1)", kSchemaLock);
+  db.Send("SET LOCAL lock_timeout = '5s'");
+}
+
+int64_t SchemaVersion(Connection& db, std::string_view part) {
+  // Unlike to_regclass, this sees a table that was made while we waited for the lock.
+  if (db.Number("SELECT count(*) FROM pg_tables"
+                " WHERE schemaname = current_schema() AND tablename = 'umwelt_schema'") == 0) {
+    return 0;
+  }
+  return db.Number("SELECT version FROM umwelt_schema WHERE part = $1", part);
+}
+
+void Migrate(Connection& db, std::string_view part, std::span<const char* const> migrations) {
+  const int64_t newest = std::ssize(migrations);
+  if (SchemaVersion(db, part) == newest) return;
+  LockSchema(db);
+  const int64_t version = SchemaVersion(db, part);
+  if (version > newest) {
+    throw sql::Error(absl::FailedPreconditionError(fmt::format(
+        "{} has {} schema version {}, and this umwelt knows only up to {}; use a newer umwelt",
+        db.name(), part, version, newest)));
+  }
+  db.Script("CREATE TABLE IF NOT EXISTS umwelt_schema (part text PRIMARY KEY, version integer)");
+  for (const char* migration : migrations.subspan(version)) db.Script(migration);
+  db.Run("INSERT INTO umwelt_schema VALUES ($1, $2) ON CONFLICT (part) DO UPDATE SET version = $2",
+         part, newest);
+}
+
+}  // namespace umwelt::pg

@@ -1,0 +1,16 @@
+// The URL of a database, which may hold a password and so is never shown.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <absl/status/statusor.h>
+
+namespace umwelt::pg {
+
+bool IsUrl(std::string_view location);
+
+// The URL with only its host, port and database, for messages. An error quotes none of it.
+absl::StatusOr<std::string> PublicName(const std::string& url);
+
+}  // namespace umwelt::pg

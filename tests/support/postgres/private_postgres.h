@@ -1,0 +1,64 @@
+// A PostgreSQL server of one's own, for tests and drills.
+#pragma once
+
+#include <sys/types.h>
+
+#include <filesystem>
+#include <string>
+
+namespace umwelt {
+
+// It lives in a temporary folder, listens on a free loopback port, and is gone when this process
+// is, however that ends. For one thread at a time. Failures are thrown as std::runtime_error.
+class PrivatePostgres {
+ public:
+  enum class Disk {
+    // Quicker. It still keeps all commits through Stop and Crash.
+    kUnsynced,
+    // For measurements.
+    kSynced,
+  };
+
+  // Whether PostgreSQL's server programs are on this machine.
+  static bool Installed();
+  // One for the whole process, for tests that do not stop it.
+  static PrivatePostgres& Shared();
+
+  // Returns once it takes connections.
+  explicit PrivatePostgres(Disk disk = Disk::kUnsynced);
+  PrivatePostgres(const PrivatePostgres&) = delete;
+  PrivatePostgres& operator=(const PrivatePostgres&) = delete;
+  ~PrivatePostgres();
+
+  // The URL of a new, empty database. It holds kPassword, which the server asks for.
+  std::string NewDatabase();
+  static constexpr const char* kPassword = "not-to-be-shown";
+
+  void Stop();
+  // Ends it with no checkpoint, so that it recovers from its log.
+  void Crash();
+  // On the same port, with the same data.
+  void Start();
+  void Restart();
+
+  int port() const { return port_; }
+
+ private:
+  std::string Url(const std::string& database) const;
+  void MakeData() const;
+  void AwaitServer() const;
+  void Signal(int signal);
+  void Dismiss();
+
+  Disk disk_;
+  std::filesystem::path folder_;
+  int port_ = 0;
+  int port_holder_ = -1;
+  int databases_ = 0;
+  pid_t server_ = -1;
+  // A shell that waits for this pipe to close, then ends the server and removes the folder.
+  int lifeline_ = -1;
+  pid_t janitor_ = -1;
+};
+
+}  // namespace umwelt
