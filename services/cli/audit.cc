@@ -42,7 +42,7 @@ void AddAudit(CLI::App& app) {
   const auto flags = std::make_shared<AuditFlags>();
   CLI::App& command = *app.add_subcommand(
       "audit", "Check a store's invariants. It changes nothing, and a server may be running");
-  command.add_option("--store", flags->store, "The store's file")->required();
+  command.add_option("--store", flags->store, "A file, or a postgresql:// URL")->required();
   command.add_flag("--json", flags->json, "Print the report as JSON");
   OnRun(command, [flags] { return RunAudit(*flags); });
 }

@@ -61,7 +61,8 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "umwelt " UMWELT_VERSION);
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
-  for (auto* add : {AddServe, AddPlay, AddCheck, AddImport, AddSimulate, AddAdmin, AddAudit}) {
+  for (auto* add :
+       {AddServe, AddPlay, AddCheck, AddImport, AddSimulate, AddAdmin, AddAudit, AddCopy}) {
     add(app);
   }
   NameVariables(app);

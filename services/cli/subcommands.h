@@ -24,5 +24,6 @@ void AddImport(CLI::App& app);
 void AddSimulate(CLI::App& app);
 void AddAdmin(CLI::App& app);
 void AddAudit(CLI::App& app);
+void AddCopy(CLI::App& app);
 
 }  // namespace umwelt::cli

@@ -44,9 +44,8 @@ template <typename Response>
 absl::StatusOr<Response> Accounts::Grant(const Account& account, Millis lifetime) {
   const std::string token = NewToken();
   const Time now = WallTime();
-  absl::Status added = writer_.Call([&](Store& store) {
-    return store.AddToken(HashToken(token), account.character, now, now + lifetime);
-  });
+  absl::Status added = writer_.Call(
+      [&](Store& store) { return store.AddToken(HashToken(token), account, now, now + lifetime); });
   if (!added.ok()) return added;
   Response response;
   response.set_token(token);

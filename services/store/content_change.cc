@@ -62,7 +62,7 @@ absl::Status CheckNothingStranded(const StoredCensus& census, const v1::World& p
   if (places.empty() && kinds.empty()) return absl::OkStatus();
   return absl::FailedPreconditionError(fmt::format(
       "the store holds entities whose Place or kind is missing from these world files:{}{}\n"
-      "Put those back in the world files, or name a new file with --store to begin afresh. The "
+      "Put those back in the world files, or name a new store with --store to begin afresh. The "
       "store is unchanged.",
       ListStranded("Place", places), ListStranded("kind", kinds)));
 }

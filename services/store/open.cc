@@ -1,18 +1,31 @@
 #include "services/store/open.h"
 
+#include "services/store/postgres/postgres_store.h"
+#include "services/store/postgres/url.h"
 #include "services/store/sqlite_store.h"
 
 namespace umwelt {
 
 absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Access access) {
-  // Neither is quoted back, since it may hold a password.
-  if (location.find("://") != std::string::npos ||
+  if (absl::Status fault = CheckLocation(location); !fault.ok()) return fault;
+  return pg::IsUrl(location) ? OpenPostgresStore(location, access)
+                             : OpenSqliteStore(location, access);
+}
+
+absl::Status CheckLocation(const std::string& location) {
+  if (pg::IsUrl(location)) return pg::PublicName(location).status();
+  if (location.empty() || location.starts_with("postgresql:") ||
+      location.starts_with("postgres:") || location.find("://") != std::string::npos ||
       location.find("password=") != std::string::npos) {
-    return absl::UnimplementedError(
-        "this version stores only in SQLite: give the path of a file, not a database's URL");
+    return absl::InvalidArgumentError(
+        "a store is the path of a file, or a URL that begins with postgresql://");
   }
-  if (location.empty()) return absl::InvalidArgumentError("the store needs the path of a file");
-  return OpenSqliteStore(location, access);
+  return absl::OkStatus();
+}
+
+std::string StoreName(const std::string& location) {
+  if (!CheckLocation(location).ok()) return "the store";
+  return pg::PublicName(location).value_or(location);
 }
 
 }  // namespace umwelt

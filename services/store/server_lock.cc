@@ -34,14 +34,16 @@ absl::Status LockRefused(const std::filesystem::path& file, int error) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<ServerLock>> ServerLock::Take(const std::filesystem::path& file) {
+absl::StatusOr<std::unique_ptr<ServerLock>> ServerLock::Take(const std::filesystem::path& file,
+                                                             bool to_write) {
   const std::lock_guard guard(locked_inodes_mutex);
   struct stat facts{};
   const bool existed = stat(file.c_str(), &facts) == 0;
   if (existed && locked_inodes.contains({facts.st_dev, facts.st_ino})) {
     return LockRefused(file, EWOULDBLOCK);
   }
-  const int descriptor = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  const int mode = to_write ? O_RDWR | O_CREAT : O_RDONLY;
+  const int descriptor = open(file.c_str(), mode | O_CLOEXEC, S_IRUSR | S_IWUSR);
   if (descriptor < 0) return LockRefused(file, errno);
   if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 || fstat(descriptor, &facts) != 0) {
     const int error = errno;

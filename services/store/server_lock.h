@@ -16,8 +16,9 @@ namespace umwelt {
 // must outlive the connections.
 class ServerLock {
  public:
-  // Creates the file, for its owner alone, if it is missing.
-  static absl::StatusOr<std::unique_ptr<ServerLock>> Take(const std::filesystem::path& file);
+  // `to_write` creates the file, for its owner alone, if it is missing.
+  static absl::StatusOr<std::unique_ptr<ServerLock>> Take(const std::filesystem::path& file,
+                                                          bool to_write);
 
   ServerLock(const ServerLock&) = delete;
   ServerLock& operator=(const ServerLock&) = delete;

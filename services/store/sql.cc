@@ -1,5 +1,6 @@
 #include "services/store/sql.h"
 
+#include <algorithm>
 #include <system_error>
 
 #include <fmt/format.h>
@@ -90,9 +91,12 @@ void Connection::Script(const std::string& sql) {
 sqlite3_stmt* Connection::Prepared(const char* sql) {
   auto& statement = statements_[sql];
   if (statement == nullptr) {
+    // To SQLite $2 is only a name, numbered by where it first stands.
+    std::string numbered = sql;
+    std::ranges::replace(numbered, '$', '?');
     sqlite3_stmt* prepared = nullptr;
-    Check(sqlite3_prepare_v3(database_.get(), sql, -1, SQLITE_PREPARE_PERSISTENT, &prepared,
-                             nullptr));
+    Check(sqlite3_prepare_v3(database_.get(), numbered.c_str(), -1, SQLITE_PREPARE_PERSISTENT,
+                             &prepared, nullptr));
     statement.reset(prepared);
   }
   return statement.get();

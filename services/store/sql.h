@@ -60,11 +60,17 @@ class Cursor {
 // For one thread at a time.
 class Connection {
  public:
+  enum class Kind { kRead, kWrite };
+
   // `flags` are those of sqlite3_open_v2. Errors call the database `name`.
   Connection(const std::string& uri, int flags, std::string name);
 
+  // Runs `work` in a transaction, which is committed if it gives a value or OK. It throws nothing.
+  template <typename Work>
+  Outcome<Work> Transact(Kind kind, const Work& work);
+
   // Each `sql` is prepared once and found again by its address, so it must be a constant, and have
-  // one cursor at a time.
+  // one cursor at a time. Its parameters are ?, or $1 and so on as in PostgreSQL.
   template <typename... Values>
   Cursor Query(const char* sql, const Values&... values) {
     Cursor cursor(*this, Prepared(sql));
@@ -78,6 +84,12 @@ class Connection {
   int Run(const char* sql, const Values&... values) {
     Query(sql, values...).Next();
     return Changes();
+  }
+
+  // For a statement whose answer is not wanted, which PostgreSQL's connection only queues.
+  template <typename... Values>
+  void Send(const char* sql, const Values&... values) {
+    Run(sql, values...);
   }
 
   // The first column of the first row, or 0 if there is none.
@@ -112,7 +124,7 @@ class Connection {
 // Rolls back unless it is committed. One that reads may be nested in another, and then joins it.
 class Transaction {
  public:
-  enum class Kind { kRead, kWrite };
+  using Kind = Connection::Kind;
 
   Transaction(Connection& connection, Kind kind);
   Transaction(const Transaction&) = delete;
@@ -127,5 +139,15 @@ class Transaction {
   Connection& connection_;
   bool joined_;
 };
+
+template <typename Work>
+Outcome<Work> Connection::Transact(Kind kind, const Work& work) {
+  return Caught<Outcome<Work>>([&] {
+    Transaction transaction(*this, kind);
+    Outcome<Work> result = work();
+    if (result.ok()) transaction.Commit();
+    return result;
+  });
+}
 
 }  // namespace umwelt::sql

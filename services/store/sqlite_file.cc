@@ -71,7 +71,7 @@ void InspectPath(const fs::path& file, Access access) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
   if (status.type() == fs::file_type::not_found) {
-    if (access == Access::kRead) RefuseFile(absl::StatusCode::kNotFound, file, "does not exist");
+    if (access != Access::kServe) RefuseFile(absl::StatusCode::kNotFound, file, "does not exist");
     RequireFolderOf(file);
     return;
   }
@@ -103,13 +103,14 @@ sql::Connection Observer(const fs::path& file, const std::string& name) {
 
 sql::Connection Inspected(const fs::path& file, const std::string& name, Access access) {
   sql::Connection db = Observer(file, name);
-  db.Script("PRAGMA query_only = ON");
   InspectSchema(db, access);
+  StandInForMigrations(db);
+  db.Script("PRAGMA query_only = ON");
   return db;
 }
 
 SqliteFile OpenToServe(const std::string& location) {
-  auto lock = ServerLock::Take(location);
+  auto lock = ServerLock::Take(location, /*to_write=*/true);
   if (!lock.ok()) throw sql::Error(lock.status());
   const fs::path file = Resolved(location);
   absl::Cleanup unmake = [&, created = (*lock)->created_file()] {
@@ -143,11 +144,35 @@ bool RenameWithoutReplacing(const char* from, const char* to) {
   return errno == EINVAL && link(from, to) == 0;
 }
 
+// Has `write` fill a file of another name, which then becomes `target`.
+void MakeWhole(const fs::path& target, const std::function<void(const std::string&)>& write) {
+  if (target.empty()) throw sql::Error(absl::InvalidArgumentError("a backup needs a file name"));
+  RequireFolderOf(target);
+  // A log left by an earlier file of that name would be replayed into the copy.
+  if (MayAccess(target, F_OK) || HasLog(target)) {
+    RefuseFile(absl::StatusCode::kAlreadyExists,
+               HasLog(target) ? target.string() + "-wal" : target.string(),
+               "already exists; a copy never replaces a file");
+  }
+  std::string partial =
+      (Resolved(FolderOf(target)) / target.filename()).string() + ".partial-XXXXXX";
+  const int descriptor = mkostemp(partial.data(), O_CLOEXEC);
+  if (descriptor < 0) RefuseWithErrno(target, "cannot be made");
+  close(descriptor);
+  const absl::Cleanup tidy = [&] { unlink(partial.c_str()); };
+
+  write(partial);
+  if (!Sync(partial) || !RenameWithoutReplacing(partial.c_str(), target.c_str()) ||
+      !Sync(FolderOf(target))) {
+    RefuseWithErrno(target, "cannot be written");
+  }
+}
+
 }  // namespace
 
 SqliteFile OpenSqliteFile(const std::string& location, Access access) {
   if (location == kInMemory) {
-    if (access == Access::kRead) {
+    if (access != Access::kServe) {
       RefuseFile(absl::StatusCode::kNotFound, location, "cannot be read by another program");
     }
     sql::Connection db(location, SQLITE_OPEN_READWRITE, location);
@@ -157,34 +182,32 @@ SqliteFile OpenSqliteFile(const std::string& location, Access access) {
   InspectPath(location, access);
   if (access == Access::kServe) return OpenToServe(location);
   const fs::path file = Resolved(location);
-  return {.path = file, .db = Inspected(file, location, access)};
+  absl::StatusOr<std::unique_ptr<ServerLock>> lock = nullptr;
+  if (access == Access::kReadAlone) lock = ServerLock::Take(location, /*to_write=*/false);
+  sql::ThrowUnlessOk(lock.status());
+  return {.path = file, .lock = *std::move(lock), .db = Inspected(file, location, access)};
 }
 
 void CopySqliteFile(SqliteFile& source, const fs::path& target) {
-  if (target.empty()) throw sql::Error(absl::InvalidArgumentError("a backup needs a file name"));
-  RequireFolderOf(target);
-  // A log left by an earlier file of that name would be replayed into the copy.
-  if (MayAccess(target, F_OK) || HasLog(target)) {
-    RefuseFile(absl::StatusCode::kAlreadyExists,
-               HasLog(target) ? target.string() + "-wal" : target.string(),
-               "already exists; a backup never replaces a file");
-  }
-  std::string partial =
-      (Resolved(FolderOf(target)) / target.filename()).string() + ".partial-XXXXXX";
-  const int descriptor = mkostemp(partial.data(), O_CLOEXEC);
-  if (descriptor < 0) RefuseWithErrno(target, "cannot be made");
-  close(descriptor);
-  const absl::Cleanup tidy = [&] { unlink(partial.c_str()); };
+  MakeWhole(target, [&](const std::string& partial) {
+    if (source.path.empty()) {
+      source.db.Run("VACUUM INTO ?", partial);
+    } else {
+      Observer(source.path, target.string()).Run("VACUUM INTO ?", partial);
+    }
+  });
+}
 
-  if (source.path.empty()) {
-    source.db.Run("VACUUM INTO ?", partial);
-  } else {
-    Observer(source.path, target.string()).Run("VACUUM INTO ?", partial);
-  }
-  if (!Sync(partial) || !RenameWithoutReplacing(partial.c_str(), target.c_str()) ||
-      !Sync(FolderOf(target))) {
-    RefuseWithErrno(target, "cannot be written");
-  }
+void FillNewSqliteFile(const fs::path& target, const std::function<void(sql::Connection&)>& fill) {
+  MakeWhole(target, [&](const std::string& partial) {
+    sql::Connection db(UriOf(partial), SQLITE_OPEN_READWRITE, target.string());
+    // The file is synced once, at the end, and thrown away after any failure.
+    db.Script("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
+    MigrateSchema(db);
+    sql::Transaction transaction(db, sql::Transaction::Kind::kWrite);
+    fill(db);
+    transaction.Commit();
+  });
 }
 
 }  // namespace umwelt

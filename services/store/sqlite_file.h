@@ -1,7 +1,8 @@
-// Opening and copying the file of a SQLite store. Both functions throw sql::Error.
+// Opening and copying the file of a SQLite store. Each function throws sql::Error.
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -24,5 +25,9 @@ SqliteFile OpenSqliteFile(const std::string& location, Access access);
 // Makes `target`, which must not exist, whole or not at all. Only for a store in memory does it use
 // the store's own connection.
 void CopySqliteFile(SqliteFile& source, const std::filesystem::path& target);
+
+// Makes `target` likewise, from empty tables that `fill` is given within a transaction.
+void FillNewSqliteFile(const std::filesystem::path& target,
+                       const std::function<void(sql::Connection&)>& fill);
 
 }  // namespace umwelt

@@ -44,7 +44,24 @@ constexpr std::array kMigrations = {R"sql(
     expires_ms INTEGER NOT NULL
   ) WITHOUT ROWID;
   CREATE INDEX tokens_by_expiry ON tokens (expires_ms);
+)sql",
+                                    R"sql(
+  CREATE TABLE bans (
+    account INTEGER PRIMARY KEY,
+    until_ms INTEGER NOT NULL,
+    reason TEXT NOT NULL
+  );
+  CREATE TABLE last_account (id INTEGER NOT NULL);
+  INSERT INTO last_account SELECT coalesce(max(id), 0) FROM accounts;
+  CREATE INDEX tokens_by_account ON tokens (account);
 )sql"};
+
+// Lets a reader take a store of version 1, such as an old backup, for one of today's.
+constexpr const char* kStandInsForVersion1 = R"sql(
+  PRAGMA temp_store = MEMORY;
+  CREATE TEMP TABLE bans (account INTEGER PRIMARY KEY, until_ms, reason);
+  CREATE TEMP VIEW last_account AS SELECT coalesce(max(id), 0) AS id FROM accounts;
+)sql";
 
 constexpr int64_t kSchemaVersion = std::ssize(kMigrations);
 
@@ -58,7 +75,7 @@ void InspectSchema(sql::Connection& db, Access access) {
   const int64_t application = db.Number("PRAGMA application_id");
   const int64_t version = db.Number("PRAGMA user_version");
   if (application == 0 && version == 0 && db.Number("SELECT count(*) FROM sqlite_master") == 0) {
-    if (access == Access::kRead) throw refuse("is empty: no world has been served from it");
+    if (access != Access::kServe) throw refuse("is empty: no world has been served from it");
     return;
   }
   if (application != kApplicationId || version < 1) {
@@ -70,15 +87,16 @@ void InspectSchema(sql::Connection& db, Access access) {
                     "newer umwelt",
                     version, kSchemaVersion));
   }
-  if (version < kSchemaVersion && access == Access::kRead) {
-    throw refuse(
-        fmt::format("has the older schema version {}; serving it will update it", version));
-  }
   sql::Cursor check = db.Query("PRAGMA quick_check(1)");
   if (check.Next() && check.Bytes(0) != "ok") {
     throw sql::Error(absl::DataLossError(
         fmt::format("{} is damaged ({}); restore a backup", db.name(), Sanitize(check.Bytes(0)))));
   }
+}
+
+void StandInForMigrations(sql::Connection& db) {
+  static_assert(kSchemaVersion == 2, "give the new version's tables their stand-ins");
+  if (db.Number("PRAGMA user_version") == 1) db.Script(kStandInsForVersion1);
 }
 
 void MigrateSchema(sql::Connection& db) {

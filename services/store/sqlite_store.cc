@@ -1,143 +1,36 @@
 #include "services/store/sqlite_store.h"
 
 #include <mutex>
-#include <type_traits>
 
-#include <fmt/format.h>
-
-#include "actors/rules/language/text.h"
+#include "services/store/sql_store.h"
 #include "services/store/sqlite_file.h"
-#include "services/store/sqlite_revisions.h"
-#include "services/store/sqlite_rows.h"
 
 namespace umwelt {
 namespace {
 
-Account AccountAt(const sql::Cursor& cursor) {
-  return {.name = std::string(cursor.Bytes(1)),
-          .password_hash = std::string(cursor.Bytes(2)),
-          .character = CharacterId(cursor.Get<uint64_t>(0))};
-}
-
-// Gives each call its transaction, and turns what is thrown within into a status.
-class SqliteStore final : public Store {
-  template <typename Work>
-  auto Within(sql::Transaction::Kind kind, const Work& work) {
-    using Value = std::invoke_result_t<Work>;
-    using Result = std::conditional_t<std::is_same_v<Value, absl::Status>, absl::Status,
-                                      absl::StatusOr<Value>>;
-    const std::lock_guard guard(mutex_);
-    return sql::Caught<Result>([&]() -> Result {
-      sql::Transaction transaction(db_, kind);
-      Result result = work();
-      if (result.ok()) transaction.Commit();
-      return result;
-    });
-  }
-  auto Reading(const auto& work) { return Within(sql::Transaction::Kind::kRead, work); }
-  auto Writing(const auto& work) { return Within(sql::Transaction::Kind::kWrite, work); }
-
+class SqliteStore final : public SqlStore<sql::Connection> {
  public:
   explicit SqliteStore(SqliteFile file) : file_(std::move(file)) {}
 
-  absl::StatusOr<Revision> Publish(const v1::World& world) override {
-    return Writing([&] { return sqlite::Publish(db_, world); });
-  }
-
-  absl::StatusOr<std::optional<Revision>> NewestRevision() override {
-    return Reading([&] { return sqlite::NewestRevision(db_); });
-  }
-
-  absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
-    return Writing([&] { return sqlite::LoadShard(db_, shard); });
+  absl::StatusOr<LoadedShard> LoadShard(ShardId shard, int64_t /*owner*/) override {
+    return Writing([&] { return sql::ReadShard(db(), sql::RaiseEpoch(db(), shard)); });
   }
 
   absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) override {
-    return Writing([&] { return sqlite::Commit(db_, writes); });
-  }
-
-  absl::StatusOr<std::vector<Claim>> Arrivals(ShardId shard) override {
-    return Reading([&] { return sqlite::Arrivals(db_, shard); });
-  }
-
-  absl::StatusOr<std::vector<v1::Row>> Locate(EntityId entity) override {
-    return Reading([&] { return sqlite::Locate(db_, entity); });
-  }
-
-  absl::StatusOr<std::vector<v1::Row>> Tree(EntityId entity) override {
-    return Reading([&] { return sqlite::Tree(db_, entity); });
-  }
-
-  absl::Status ForEachRow(const std::function<void(const v1::Row&)>& visit) override {
-    return Reading([&] {
-      sqlite::ForEachRow(db_, visit);
-      return absl::OkStatus();
-    });
-  }
-
-  absl::Status AtOneMoment(const std::function<absl::Status()>& reads) override {
-    return Reading(reads);
-  }
-
-  absl::StatusOr<Account> CreateAccount(const std::string& name, const std::string& password_hash,
-                                        v1::Row character) override {
     return Writing([&] {
-      if (db_.Run("INSERT OR IGNORE INTO accounts (name, lowercase_name, password_hash) "
-                  "VALUES (?, ?, ?)",
-                  name, Lowercase(name), password_hash) == 0) {
-        throw sql::Error(
-            absl::AlreadyExistsError(fmt::format("the name {} is taken", Sanitize(name))));
+      WriteChecker checker([this](ShardId shard) { return EpochOf(shard); });
+      std::vector<WriteResult> results;
+      results.reserve(writes.size());
+      for (const Write& write : writes) {
+        const absl::StatusOr<std::vector<std::string>> states = checker.Check(write);
+        results.push_back(states.ok() ? Make(write, *states) : WriteResult{states.status()});
       }
-      const EntityId id = CharacterId(db_.Number("SELECT last_insert_rowid()"));
-      character.set_id(Raw(id));
-      sqlite::InsertRow(db_, character);
-      return Account{.name = name, .password_hash = password_hash, .character = id};
-    });
-  }
-
-  absl::StatusOr<Account> FindAccount(const std::string& name) override {
-    return Reading([&] {
-      sql::Cursor cursor = db_.Query(
-          "SELECT id, name, password_hash FROM accounts WHERE lowercase_name = ?", Lowercase(name));
-      if (cursor.Next()) return AccountAt(cursor);
-      throw sql::Error(absl::NotFoundError(fmt::format("there is no account {}", Sanitize(name))));
-    });
-  }
-
-  absl::StatusOr<Account> FindAccountByToken(const std::string& token_hash, Time now) override {
-    return Reading([&] {
-      sql::Cursor cursor = db_.Query(
-          "SELECT id, name, password_hash FROM tokens JOIN accounts ON id = account "
-          "WHERE hash = ? AND expires_ms > ?",
-          sql::Blob{token_hash}, MillisOf(now));
-      if (cursor.Next()) return AccountAt(cursor);
-      throw sql::Error(absl::NotFoundError("the token is unknown or has expired"));
-    });
-  }
-
-  absl::StatusOr<std::vector<Account>> Accounts() override {
-    return Reading([&] {
-      sql::Cursor cursor = db_.Query("SELECT id, name, password_hash FROM accounts ORDER BY id");
-      std::vector<Account> accounts;
-      while (cursor.Next()) accounts.push_back(AccountAt(cursor));
-      return accounts;
-    });
-  }
-
-  absl::Status AddToken(const std::string& token_hash, EntityId character, Time now,
-                        Time expires) override {
-    return Writing([&] {
-      db_.Run("DELETE FROM tokens WHERE expires_ms <= ?", MillisOf(now));
-      const int added = db_.Run(
-          "REPLACE INTO tokens (hash, account, expires_ms) SELECT ?, id, ? FROM accounts WHERE id "
-          "= ?",
-          sql::Blob{token_hash}, MillisOf(expires), character);
-      return added == 0 ? absl::NotFoundError("that character has no account") : absl::OkStatus();
+      return results;
     });
   }
 
   absl::Status Backup(const std::filesystem::path& file) override {
-    std::unique_lock guard(mutex_, std::defer_lock);
+    std::unique_lock guard(mutex(), std::defer_lock);
     if (file_.path.empty()) guard.lock();
     return sql::Caught<absl::Status>([&] {
       CopySqliteFile(file_, file);
@@ -146,10 +39,51 @@ class SqliteStore final : public Store {
   }
 
  private:
+  sql::Connection& db() override { return file_.db; }
+
+  std::optional<int64_t> EpochOf(ShardId shard) {
+    sql::Cursor cursor = db().Query("SELECT epoch FROM shards WHERE id = ?", shard);
+    if (!cursor.Next()) return std::nullopt;
+    return cursor.Get(0);
+  }
+
+  WriteResult Make(const Write& write, const std::vector<std::string>& states) {
+    for (size_t i = 0; i < write.puts.size(); ++i) Put(write.puts[i], states[i]);
+    for (const EntityId entity : write.deletes) sql::DeleteRow(db(), entity);
+    if (!write.claim) return {};
+    return {.claimed = Take(write.lease.shard, *write.claim)};
+  }
+
+  void Put(const v1::Row& row, const std::string& state) {
+    const auto run = [&](const char* sql) {
+      return db().Run(sql, EntityId{row.id()}, ShardId{row.shard()}, EntityId{row.parent()},
+                      row.presence(), row.state().kind(), sql::Blob{state});
+    };
+    // Most rows stay where they are. Naming an indexed column in SET rewrites its index regardless.
+    if (run("UPDATE entities SET kind = ?5, state = ?6 "
+            "WHERE id = ?1 AND shard = ?2 AND parent = ?3 AND presence = ?4") == 0) {
+      run("REPLACE INTO entities (id, shard, parent, presence, kind, state) "
+          "VALUES (?, ?, ?, ?, ?, ?)");
+    }
+  }
+
+  std::vector<v1::Row> Take(ShardId shard, const Claim& claim) {
+    const std::optional<v1::Row> root = sql::FindRow(db(), claim.entity);
+    if (!root || root->shard() != Raw(shard) || root->parent() != Raw(claim.place)) return {};
+    const bool waiting = root->presence() == v1::PRESENCE_ARRIVING ||
+                         (claim.parked_too && root->presence() == v1::PRESENCE_PARKED);
+    if (!waiting) return {};
+
+    std::vector<v1::Row> rows = sql::FindTree(db(), claim.entity);
+    if (!FitToClaim(rows)) return {};
+    for (v1::Row& row : rows) {
+      row.set_presence(v1::PRESENCE_LIVE);
+      db().Run("UPDATE entities SET presence = ? WHERE id = ?", row.presence(), EntityId{row.id()});
+    }
+    return rows;
+  }
+
   SqliteFile file_;
-  sql::Connection& db_ = file_.db;
-  // For a store in memory, whose backup has to share the one connection.
-  std::recursive_mutex mutex_;
 };
 
 }  // namespace

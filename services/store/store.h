@@ -35,12 +35,20 @@ struct WriteResult {
   std::vector<v1::Row> claimed;
 };
 
+struct Ban {
+  // Time::max() for good.
+  Time until;
+  std::string reason;
+};
+
 struct Account {
   // As it was registered.
   std::string name;
   // Empty if only an admin can let it in.
   std::string password_hash;
   EntityId character = EntityId::kNone;
+  // It has none, or has served it, once `until` has passed.
+  Ban ban;
 };
 
 // For one thread at a time. UNAVAILABLE means that trying again may help: the disk is full, or the
@@ -51,15 +59,17 @@ class Store {
 
   // Makes `world` the newest revision, unless it already is. The rows of a Place that has changed
   // region follow it. FAILED_PRECONDITION, with a list, if stored entities would lose their Place
-  // or their kind.
-  virtual absl::StatusOr<Revision> Publish(const v1::World& world) = 0;
+  // or their kind. With `only_if_first`, a store that has a revision keeps it, and gives that.
+  virtual absl::StatusOr<Revision> Publish(const v1::World& world, bool only_if_first = false) = 0;
   virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;
 
-  // Raises the shard's epoch, then reads it.
-  virtual absl::StatusOr<LoadedShard> LoadShard(ShardId shard) = 0;
+  // Raises the shard's epoch, then reads it. In a store that nodes share, it is FAILED_PRECONDITION
+  // unless the shard is `owner`'s, or if there is a newer revision than this object last gave.
+  virtual absl::StatusOr<LoadedShard> LoadShard(ShardId shard, int64_t owner = 0) = 0;
 
-  // Makes the writes in order, in one transaction, or on an error none of them. A write whose lease
-  // is stale, or that can never be made, fails alone, with those after it under the same lease.
+  // Makes the writes in order, in one transaction. A write whose lease is stale, or that can never
+  // be made, fails alone, with those after it under the same lease. After an error, all or none of
+  // them have been made: call it next with the same writes, and they are made exactly once.
   virtual absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) = 0;
 
   // The entities that wait for a Place of this shard to claim them, by id.
@@ -71,6 +81,11 @@ class Store {
 
   // The row of an entity and of all that it holds, holders first.
   virtual absl::StatusOr<std::vector<v1::Row>> Tree(EntityId entity) = 0;
+
+  // Changes the Place, the shard or the state of a parked character, which needs no lease. What it
+  // holds follows it. ABORTED if it is not parked. `alter` may be called more than once.
+  virtual absl::Status AlterParked(EntityId character,
+                                   const std::function<void(v1::Row&)>& alter) = 0;
 
   // Visits every row, by id, as of one moment. A row whose state cannot be decoded has none.
   virtual absl::Status ForEachRow(const std::function<void(const v1::Row&)>& visit) = 0;
@@ -88,12 +103,21 @@ class Store {
   virtual absl::StatusOr<Account> FindAccountByToken(const std::string& token_hash, Time now) = 0;
   virtual absl::StatusOr<std::vector<Account>> Accounts() = 0;
 
-  // Also forgets the tokens that have expired.
-  virtual absl::Status AddToken(const std::string& token_hash, EntityId character, Time now,
+  // Also forgets the tokens that have expired. NOT_FOUND if the account is gone, or has had a new
+  // password since it was read.
+  virtual absl::Status AddToken(const std::string& token_hash, const Account& account, Time now,
                                 Time expires) = 0;
 
-  // Writes a consistent copy to a new file. Unlike the rest, any thread may call it at any time,
-  // and it holds up no write.
+  // These give NOT_FOUND if the character has no account.
+  virtual absl::Status SetBan(EntityId character, const Ban& ban) = 0;
+  // Also revokes its tokens.
+  virtual absl::Status SetPassword(EntityId character, const std::string& password_hash) = 0;
+  // With its tokens, its character and all that it holds. ABORTED unless the character is parked.
+  // The name is free again, but the id is never given out again.
+  virtual absl::Status DeleteAccount(EntityId character) = 0;
+
+  // Writes a consistent copy to a new SQLite file. Unlike the rest, any thread may call it at any
+  // time, and it holds up no write.
   virtual absl::Status Backup(const std::filesystem::path& file) = 0;
 };
 

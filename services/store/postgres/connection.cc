@@ -1,5 +1,6 @@
 #include "services/store/postgres/connection.h"
 
+#include <libpq-fe.h>
 #include <poll.h>
 
 #include <algorithm>
@@ -9,7 +10,6 @@
 #include <utility>
 
 #include <fmt/format.h>
-#include <libpq-fe.h>
 
 #include "services/store/postgres/url.h"
 
@@ -31,6 +31,8 @@ constexpr const char* kSessionSettings = R"sql(
   SET tcp_keepalives_count = 3;
   SET default_transaction_isolation = 'read committed';
   SET enable_seqscan = off;
+  SET enable_hashjoin = off;
+  SET enable_mergejoin = off;
   SET jit = off;
   SELECT set_config('synchronous_commit', 'on', false)
     WHERE current_setting('synchronous_commit') = 'off';
@@ -45,9 +47,7 @@ constexpr const char* kEndFrozenSessions = R"sql(
     AND query_start < now() - interval '2 seconds'
 )sql";
 
-std::string OneLine(std::string_view text) {
-  return std::string(text.substr(0, text.find('\n')));
-}
+std::string OneLine(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
 
 // libpq gives no SQLSTATE for a failure to connect.
 bool IsRefusal(std::string_view why) {
@@ -61,6 +61,7 @@ absl::StatusCode CodeOf(std::string_view state) {
   if (state.starts_with("40")) return absl::StatusCode::kAborted;
   if (state.starts_with("22")) return absl::StatusCode::kInvalidArgument;
   if (state.starts_with("XX")) return absl::StatusCode::kDataLoss;
+  if (state == "42P07") return absl::StatusCode::kFailedPrecondition;  // Another program's table.
   if (state == "42501") return absl::StatusCode::kPermissionDenied;
   for (const char* passing : {"08", "25006", "25P03", "53", "55P03", "57", "58"}) {
     if (state.starts_with(passing)) return absl::StatusCode::kUnavailable;

@@ -69,6 +69,7 @@ class Connection {
 
   // Runs what is queued in one round trip, and gives the rows of each statement.
   std::vector<Rows> Collect();
+  size_t queued() const { return queued_.size(); }
 
   template <typename... Values>
   Rows Query(const char* sql, const Values&... values) {

@@ -3,14 +3,22 @@
 #include <fmt/format.h>
 
 namespace umwelt::pg {
+namespace {
+
+constexpr int64_t kSchemaLock = 0x556D7774;  // "Umwt"
+
+}  // namespace
 
 void LockSchema(Connection& db) {
-  constexpr int64_t kSchemaLock = 0x556D7774;  // "Umwt"
   // Nodes that start together all come this way, and wait their turn.
   db.Allow(kLongPatience.lock);
   db.Send("SELECT set_config('lock_timeout', '0', true)");
   db.Run("SELECT pg_advisory_xact_lock($1)", kSchemaLock);
   db.Send("SET LOCAL lock_timeout = '5s'");
+}
+
+void ShareSchema(Connection& db) {
+  db.Send("SELECT pg_advisory_xact_lock_shared($1)", kSchemaLock);
 }
 
 int64_t SchemaVersion(Connection& db, std::string_view part) {

@@ -11,6 +11,9 @@ namespace umwelt::pg {
 // Until the transaction ends, nobody else migrates, publishes or fills this database.
 void LockSchema(Connection& db);
 
+// Until the transaction ends, nobody takes that lock.
+void ShareSchema(Connection& db);
+
 // Zero if the part has no tables yet.
 int64_t SchemaVersion(Connection& db, std::string_view part);
 

@@ -1,9 +1,10 @@
 #include "services/store/postgres/url.h"
 
+#include <libpq-fe.h>
+
 #include <map>
 
 #include <fmt/format.h>
-#include <libpq-fe.h>
 
 namespace umwelt::pg {
 

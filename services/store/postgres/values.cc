@@ -1,10 +1,11 @@
 #include "services/store/postgres/values.h"
 
+#include <libpq-fe.h>
+
 #include <bit>
 #include <cstdlib>
 
 #include <fmt/format.h>
-#include <libpq-fe.h>
 
 namespace umwelt::pg {
 namespace {
@@ -108,8 +109,8 @@ uint64_t Rows::Bits(int column) const {
 }
 
 void Rows::RefuseType(int column) const {
-  throw sql::Error(absl::InternalError(fmt::format("column {} has the unexpected type {}", column,
-                                                   PQftype(result_.get(), column))));
+  throw sql::Error(absl::InternalError(
+      fmt::format("column {} has the unexpected type {}", column, PQftype(result_.get(), column))));
 }
 
 void Rows::Clear::operator()(pg_result* result) const { PQclear(result); }

@@ -4,6 +4,7 @@
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
 #include "tests/support/files.h"
+#include "tests/support/postgres/private_postgres.h"
 
 namespace umwelt {
 namespace {
@@ -44,9 +45,11 @@ class StoreContract : public testing::TestWithParam<Backend> {
 
 INSTANTIATE_TEST_SUITE_P(
     Backends, StoreContract,
-    testing::Values(Backend{"SqliteFile",
-                            [](const TempDir& scratch) { return (scratch / "w.db").string(); }},
-                    Backend{"SqliteMemory", [](const TempDir&) { return std::string(kInMemory); }}),
+    testing::Values(
+        Backend{"SqliteFile", [](const TempDir& scratch) { return (scratch / "w.db").string(); }},
+        Backend{"SqliteMemory", [](const TempDir&) { return std::string(kInMemory); }},
+        Backend{"Postgres",
+                [](const TempDir&) { return PrivatePostgres::Shared().NewDatabase(); }}),
     [](const auto& backend) { return backend.param.name; });
 
 TEST_P(StoreContract, ANewStoreHasNoRevision) {
@@ -62,6 +65,13 @@ TEST_P(StoreContract, OnlyChangedContentMakesARevision) {
   world.set_name("Renamed");
   EXPECT_EQ(Must(store.Publish(world)).number, 2);
   EXPECT_EQ(Must(store.NewestRevision())->world.name(), "Renamed");
+}
+
+TEST_P(StoreContract, SeedingKeepsWhatIsThere) {
+  v1::World world = Hamlet();
+  world.set_name("Renamed");
+  EXPECT_EQ(Must(store.Publish(world, /*only_if_first=*/true)).world.name(), "");
+  EXPECT_EQ(Must(store.NewestRevision())->number, 1);
 }
 
 TEST_P(StoreContract, ARegionKeepsItsShardForGood) {
@@ -183,9 +193,10 @@ TEST_P(StoreContract, AStaleLeaseFailsAlone) {
 }
 
 TEST_P(StoreContract, AnImpossibleWriteFailsWholeWithThoseAfterItUnderItsLease) {
-  for (const v1::Row& bad : {RowOf(0, "loaf", kInn), RowOf(~uint64_t{0}, "loaf", kInn),
-                             RowOf(9, "\xff", kInn), RowOf(9, "loaf", kInn, ShardId{7}),
-                             RowOf(9, "loaf", kInn, kVillage, v1::PRESENCE_UNSPECIFIED)}) {
+  for (const v1::Row& bad :
+       {RowOf(0, "loaf", kInn), RowOf(~uint64_t{0}, "loaf", kInn), RowOf(9, "\xff", kInn),
+        RowOf(9, std::string(1, '\0'), kInn), RowOf(9, "loaf", kInn, ShardId{7}),
+        RowOf(9, "loaf", kInn, kVillage, v1::PRESENCE_UNSPECIFIED)}) {
     const std::vector<Write> writes = {
         {.lease = served.village, .puts = {RowOf(1, "loaf", kInn)}},
         {.lease = served.village, .puts = {RowOf(2, "loaf", kInn), bad}},
@@ -214,6 +225,37 @@ TEST_P(StoreContract, AnArrivalIsClaimedOnceWithAllItHolds) {
   EXPECT_THAT(Claimed(served.wood, arrivals[0]), IsEmpty());
   EXPECT_THAT(Must(store.Arrivals(kWood)), IsEmpty());
   EXPECT_THAT(Ids(Must(store.LoadShard(kWood)).rows), ElementsAre(10, 11, 12));
+}
+
+TEST_P(StoreContract, AClaimSeesTheWritesBeforeItInItsGroupAndNoneAfter) {
+  const v1::Row arriving = RowOf(12, "human", kGlade, kWood, v1::PRESENCE_ARRIVING);
+  const Write claim = {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}};
+  const std::vector<Write> writes = {
+      claim, {.lease = served.village, .puts = {arriving}}, claim, claim};
+  const std::vector<WriteResult> results = Must(store.Commit(writes));
+  EXPECT_THAT(results[0].claimed, IsEmpty());
+  EXPECT_THAT(Ids(results[2].claimed), ElementsAre(12));
+  EXPECT_THAT(results[3].claimed, IsEmpty());
+  EXPECT_EQ(Stored(12).presence(), v1::PRESENCE_LIVE);
+}
+
+TEST_P(StoreContract, AParkedCharacterIsMovedWithAllItHolds) {
+  const auto move = [](v1::Row& row) {
+    row.set_parent(Raw(kGlade));
+    row.set_shard(Raw(kWood));
+    row.mutable_state()->set_name("Moved");
+  };
+  EXPECT_THAT(store.AlterParked(EntityId{12}, move), Fails(StatusCode::kNotFound, "12"));
+  PutTraveller(kInn, kVillage, v1::PRESENCE_LIVE);
+  EXPECT_THAT(store.AlterParked(EntityId{12}, move), Fails(StatusCode::kAborted, "not parked"));
+  PutTraveller(kInn, kVillage, v1::PRESENCE_PARKED);
+  ASSERT_THAT(store.AlterParked(EntityId{12}, move), IsOk());
+
+  EXPECT_THAT(Claimed(served.village, {EntityId{12}, kInn, true}), IsEmpty());
+  const std::vector<v1::Row> claimed = Claimed(served.wood, {EntityId{12}, kGlade, true});
+  ASSERT_THAT(Ids(claimed), ElementsAre(12, 11, 10));
+  EXPECT_EQ(claimed[0].state().name(), "Moved");
+  EXPECT_EQ(claimed[2].shard(), Raw(kWood));
 }
 
 TEST_P(StoreContract, TheParkedAreClaimedOnlyOnRequest) {
@@ -260,15 +302,64 @@ TEST_P(StoreContract, AnAccountComesWithItsCharacter) {
 TEST_P(StoreContract, TokensExpireAndAreForgotten) {
   const Account ann = Must(store.CreateAccount("Ann", "", NewbornRow()));
   const std::string hash("\0\xff", 2);
-  ASSERT_THAT(store.AddToken(hash, ann.character, TimeOf(0), TimeOf(100)), IsOk());
+  ASSERT_THAT(store.AddToken(hash, ann, TimeOf(0), TimeOf(100)), IsOk());
   EXPECT_EQ(Must(store.FindAccountByToken(hash, TimeOf(99))).name, "Ann");
   EXPECT_THAT(store.FindAccountByToken(hash, TimeOf(100)), Fails(StatusCode::kNotFound, "expired"));
   EXPECT_FALSE(store.FindAccountByToken(std::string(1, '\0'), TimeOf(0)).ok());
 
-  ASSERT_THAT(store.AddToken("later", ann.character, TimeOf(100), TimeOf(200)), IsOk());
+  ASSERT_THAT(store.AddToken("later", ann, TimeOf(100), TimeOf(200)), IsOk());
   EXPECT_FALSE(store.FindAccountByToken(hash, TimeOf(0)).ok());
-  EXPECT_THAT(store.AddToken("x", CharacterId(9), TimeOf(0), TimeOf(1)),
+  EXPECT_THAT(store.AddToken("x", {.character = CharacterId(9)}, TimeOf(0), TimeOf(1)),
               Fails(StatusCode::kNotFound, "no account"));
+}
+
+TEST_P(StoreContract, NoAccountHasANameThatIsNotText) {
+  for (const std::string& name : {std::string("a\0b", 3), std::string("\xff")}) {
+    EXPECT_THAT(store.FindAccount(name), Fails(StatusCode::kNotFound, "no account"));
+  }
+}
+
+TEST_P(StoreContract, ABanIsFoundWithItsAccountUntilItIsLifted) {
+  const Account ann = Must(store.CreateAccount("Ann", "", NewbornRow()));
+  ASSERT_THAT(store.AddToken("t", ann, TimeOf(0), TimeOf(100)), IsOk());
+  ASSERT_THAT(store.SetBan(ann.character, {TimeOf(5), "first"}), IsOk());
+  ASSERT_THAT(store.SetBan(ann.character, {Time::max(), "spam"}), IsOk());
+  EXPECT_EQ(Must(store.FindAccount("Ann")).ban.until, Time::max());
+  EXPECT_EQ(Must(store.FindAccountByToken("t", TimeOf(0))).ban.reason, "spam");
+
+  ASSERT_THAT(store.SetBan(ann.character, {}), IsOk());
+  EXPECT_EQ(Must(store.FindAccount("Ann")).ban.until, Time());
+  EXPECT_THAT(store.SetBan(CharacterId(9), {}), Fails(StatusCode::kNotFound, "no account"));
+}
+
+TEST_P(StoreContract, ANewPasswordRevokesTokensAndLoginsUnderWay) {
+  const Account ann = Must(store.CreateAccount("Ann", "old", NewbornRow()));
+  const Account bob = Must(store.CreateAccount("Bob", "old", NewbornRow()));
+  ASSERT_THAT(store.AddToken("ann", ann, TimeOf(0), TimeOf(100)), IsOk());
+  ASSERT_THAT(store.AddToken("bob", bob, TimeOf(0), TimeOf(100)), IsOk());
+  ASSERT_THAT(store.SetPassword(ann.character, "new"), IsOk());
+  EXPECT_EQ(Must(store.FindAccount("Ann")).password_hash, "new");
+  EXPECT_FALSE(store.FindAccountByToken("ann", TimeOf(0)).ok());
+  EXPECT_THAT(store.FindAccountByToken("bob", TimeOf(0)), IsOk());
+  EXPECT_THAT(store.AddToken("late", ann, TimeOf(0), TimeOf(100)),
+              Fails(StatusCode::kNotFound, "changed"));
+}
+
+TEST_P(StoreContract, AnAccountIsDeletedWholeOnlyWhileParked) {
+  const Account ann = Must(store.CreateAccount("Ann", "", NewbornRow()));
+  ASSERT_THAT(store.AddToken("t", ann, TimeOf(0), TimeOf(100)), IsOk());
+  ASSERT_THAT(store.SetBan(ann.character, {Time::max(), ""}), IsOk());
+  served.Put({RowOf(1, "human", kInn), RowOf(10, "bag", ann.character), RowOf(20, "loaf", kInn)});
+  EXPECT_THAT(store.DeleteAccount(ann.character), Fails(StatusCode::kAborted, "not parked"));
+  EXPECT_THAT(store.FindAccountByToken("t", TimeOf(0)), IsOk());
+
+  served.Put({RowOf(1, "human", kInn, kVillage, v1::PRESENCE_PARKED)});
+  ASSERT_THAT(store.DeleteAccount(ann.character), IsOk());
+  EXPECT_THAT(Ids(AllRows(store)), ElementsAre(20));
+  EXPECT_THAT(store.DeleteAccount(ann.character), Fails(StatusCode::kNotFound, "no account"));
+  EXPECT_EQ(Must(store.CreateAccount("Ann", "", NewbornRow())).character, CharacterId(2));
+  EXPECT_EQ(Must(store.FindAccount("Ann")).ban.until, Time());
+  EXPECT_FALSE(store.FindAccountByToken("t", TimeOf(0)).ok());
 }
 
 TEST_P(StoreContract, ABackupCanBeServed) {

@@ -57,10 +57,11 @@ TEST_F(SqliteStoreTest, CreatesAPrivateFileThatLasts) {
   EXPECT_THAT(Ids(AllRows(*again.store)), ElementsAre(10));
 }
 
-TEST_F(SqliteStoreTest, ADatabaseUrlIsRefusedWithoutItsPassword) {
-  for (const char* url : {"postgresql://ann:hunter2@db/w", "host=db password=hunter2"}) {
+TEST_F(SqliteStoreTest, WhatIsNoPathIsRefusedWithoutItsPassword) {
+  for (const char* url :
+       {"mysql://ann:hunter2@db/w", "postgresql:/ann:hunter2@db/w", "host=db password=hunter2"}) {
     const auto store = OpenStore(url, Access::kServe);
-    EXPECT_THAT(store, Fails(StatusCode::kUnimplemented, "only in SQLite"));
+    EXPECT_THAT(store, Fails(StatusCode::kInvalidArgument, "begins with postgresql://"));
     EXPECT_THAT(store.status().ToString(), testing::Not(testing::HasSubstr("hunter2")));
   }
 }
@@ -104,6 +105,22 @@ TEST_F(SqliteStoreTest, RefusesANewerSchema) {
   MakeStore();
   Tamper(file, "PRAGMA user_version = 99");
   ExpectRefused(StatusCode::kFailedPrecondition, "schema version 99");
+}
+
+TEST_F(SqliteStoreTest, AStoreOfVersion1IsReadAsItIsAndServedWhole) {
+  MakeVersion1Store(file);
+  const auto before = Files();
+  EXPECT_EQ(Must(Must(OpenStore(file, Access::kRead))->Accounts()).size(), 1);
+  EXPECT_EQ(Files(), before);
+
+  const Served served(file);
+  Store& store = *served.store;
+  EXPECT_EQ(served.village.epoch, 8);
+  const Account ann = Must(store.FindAccountByToken("t", TimeOf(0)));
+  EXPECT_EQ(ann.password_hash, "hash");
+  EXPECT_THAT(store.SetBan(ann.character, {TimeOf(5), "spam"}), IsOk());
+  EXPECT_EQ(Must(store.CreateAccount("Bob", "", NewbornRow())).character, CharacterId(4));
+  EXPECT_THAT(Ids(AllRows(store)), ElementsAre(3, 4));
 }
 
 TEST_F(SqliteStoreTest, RefusesADamagedFile) {

@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <grp.h>
+#include <libpq-fe.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -20,8 +21,6 @@
 #include <tuple>
 #include <utility>
 #include <vector>
-
-#include <libpq-fe.h>
 
 namespace umwelt {
 namespace {
@@ -49,7 +48,8 @@ fs::path ProgramFolder() {
   fs::path newest;
   std::error_code error;
   for (const auto& version : fs::directory_iterator("/usr/lib/postgresql", error)) {
-    if (fs::exists(version.path() / "bin/initdb")) newest = std::max(newest, version.path() / "bin");
+    if (fs::exists(version.path() / "bin/initdb"))
+      newest = std::max(newest, version.path() / "bin");
   }
   const char* path = std::getenv("PATH");
   std::istringstream folders(path == nullptr ? "" : path);
@@ -159,11 +159,11 @@ void PrivatePostgres::Crash() { Signal(SIGQUIT); }
 
 void PrivatePostgres::Start() {
   if (server_ > 0) return;
-  server_ = Launch({ProgramFolder() / "postgres", "-D", "data", "-p", std::to_string(port_),
-                    "--listen_addresses=127.0.0.1", "--unix_socket_directories=",
-                    "--shared_buffers=32MB", "--dynamic_shared_memory_type=mmap",
-                    disk_ == Disk::kSynced ? "--fsync=on" : "--fsync=off"},
-                   folder_);
+  server_ = Launch(
+      {ProgramFolder() / "postgres", "-D", "data", "-p", std::to_string(port_),
+       "--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--shared_buffers=32MB",
+       "--dynamic_shared_memory_type=mmap", disk_ == Disk::kSynced ? "--fsync=on" : "--fsync=off"},
+      folder_);
   AwaitServer();
 }
 
@@ -184,12 +184,12 @@ void PrivatePostgres::MakeData() const {
     const bool succeeded = Succeeds(Launch(std::move(words), folder_));
     Require(succeeded, LogIn(folder_));
   };
-  const fs::path pattern =
-      folder_.parent_path() /
-      ("umwelt-pg-pattern-" + std::to_string(geteuid()) + "-" +
-       std::to_string(fs::last_write_time(initdb).time_since_epoch().count()));
+  const fs::path pattern = folder_.parent_path() /
+                           ("umwelt-pg-pattern-" + std::to_string(geteuid()) + "-" +
+                            std::to_string(fs::last_write_time(initdb).time_since_epoch().count()));
   struct stat facts{};
-  if (lstat(pattern.c_str(), &facts) == 0 && facts.st_uid == (geteuid() == 0 ? kNobody : geteuid())) {
+  if (lstat(pattern.c_str(), &facts) == 0 &&
+      facts.st_uid == (geteuid() == 0 ? kNobody : geteuid())) {
     run({"/bin/cp", "-a", pattern, "data"});
     return;
   }

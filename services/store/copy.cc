@@ -1,0 +1,61 @@
+#include "services/store/copy.h"
+
+#include "services/store/open.h"
+#include "services/store/postgres/schema.h"
+#include "services/store/postgres/url.h"
+#include "services/store/sql_copy.h"
+#include "services/store/sql_revisions.h"
+#include "services/store/sqlite_file.h"
+
+namespace umwelt {
+namespace {
+
+absl::Status CopyInto(auto& source, const std::string& to) {
+  if (!pg::IsUrl(to)) {
+    FillNewSqliteFile(to, [&](sql::Connection& file) { sql::CopyTables(source, file); });
+    return absl::OkStatus();
+  }
+  pg::Connection db(to, pg::kLongPatience);
+  return db.Transact(pg::Connection::Kind::kWrite, [&] {
+    pg::BeginEmptyWorld(db);
+    sql::CopyTables(source, db);
+    return absl::OkStatus();
+  });
+}
+
+template <typename Connection>
+absl::StatusOr<v1::CopyReport> CopyFrom(Connection& source, const std::string& to) {
+  return source.Transact(Connection::Kind::kRead, [&] {
+    const std::optional<Revision> revision = sql::NewestRevision(source);
+    if (!revision) {
+      throw sql::Error(absl::FailedPreconditionError(
+          source.name() + " is empty: no world has been served from it"));
+    }
+    v1::CopyReport report;
+    report.set_world(revision->world.name());
+    report.set_revision(revision->number);
+    report.set_entities(
+        source.Number("SELECT count(*) FROM entities WHERE id < $1", EntityId{kPlaceBit}));
+    report.set_accounts(source.Number("SELECT count(*) FROM accounts"));
+    sql::ThrowUnlessOk(CopyInto(source, to));
+    return report;
+  });
+}
+
+}  // namespace
+
+absl::StatusOr<v1::CopyReport> CopyStore(const std::string& from, const std::string& to) {
+  return sql::Caught<absl::StatusOr<v1::CopyReport>>([&] {
+    for (const std::string& location : {from, to}) sql::ThrowUnlessOk(CheckLocation(location));
+    if (to == kInMemory) throw sql::Error(absl::InvalidArgumentError("a copy in memory is lost"));
+    if (!pg::IsUrl(from)) {
+      SqliteFile file = OpenSqliteFile(from, Access::kReadAlone);
+      return CopyFrom(file.db, to);
+    }
+    pg::Connection db(from, pg::kLongPatience);
+    sql::ThrowUnlessOk(pg::OpenSchema(db, Access::kReadAlone));
+    return CopyFrom(db, to);
+  });
+}
+
+}  // namespace umwelt

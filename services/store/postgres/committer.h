@@ -1,0 +1,42 @@
+// Store::Commit, for a database that other nodes write at the same time.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "services/store/postgres/connection.h"
+#include "services/store/store.h"
+
+namespace umwelt::pg {
+
+// A group of writes takes two round trips, and a third if it claims anything.
+//
+// If the connection is lost during COMMIT, the group may have been made. Making it again could
+// bring back a traveller that another node has claimed since, and skipping it could lose it. So
+// each group writes its number in this writer's row of `batches`, where a retry can look it up.
+class Committer {
+ public:
+  explicit Committer(Connection& db);
+
+  absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes);
+
+ private:
+  // A group whose COMMIT was sent, and what its results are if that went through.
+  struct Doubt {
+    int64_t batch;
+    uint64_t fingerprint;
+    std::vector<WriteResult> results;
+  };
+
+  bool WasMade(int64_t batch);
+  std::vector<WriteResult> Make(std::span<const Write> writes);
+
+  Connection& db_;
+  const int64_t writer_;
+  int64_t batch_ = 0;
+  std::optional<Doubt> doubt_;
+};
+
+}  // namespace umwelt::pg

@@ -1,0 +1,92 @@
+#include "services/store/postgres/postgres_store.h"
+
+#include <fmt/format.h>
+
+#include "services/store/postgres/committer.h"
+#include "services/store/postgres/migration.h"
+#include "services/store/postgres/schema.h"
+#include "services/store/sql_copy.h"
+#include "services/store/sql_store.h"
+#include "services/store/sqlite_file.h"
+
+namespace umwelt {
+namespace {
+
+constexpr Millis kShardReadPatience = std::chrono::seconds(30);
+
+class PostgresStore final : public SqlStore<pg::Connection> {
+ public:
+  PostgresStore(std::string url, pg::Patience patience)
+      : url_(std::move(url)), db_(url_, patience) {}
+
+  pg::Connection& db() override { return db_; }
+
+  // The rows are read only after the new epoch is committed. So they hold all that the last owner
+  // wrote, and a slow read keeps nobody waiting.
+  absl::StatusOr<LoadedShard> LoadShard(ShardId shard, int64_t owner) override {
+    const absl::StatusOr<Lease> lease = Writing([&] {
+      const Lease raised = sql::RaiseEpoch(db_, shard);
+      if (db_.Number("SELECT owner FROM shards WHERE id = $1", shard) != owner) {
+        throw sql::Error(absl::FailedPreconditionError(
+            fmt::format("shard {} belongs to another node", Raw(shard))));
+      }
+      RequireSameRevision();
+      return raised;
+    });
+    if (!lease.ok()) return lease.status();
+    return Reading([&] {
+      db_.Allow(kShardReadPatience);
+      return sql::ReadShard(db_, *lease);
+    });
+  }
+
+  absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) override {
+    return committer_.Commit(writes);
+  }
+
+  absl::Status Backup(const std::filesystem::path& file) override {
+    pg::Connection own(url_, pg::kLongPatience);
+    return own.Transact(pg::Connection::Kind::kRead, [&] {
+      FillNewSqliteFile(file, [&](sql::Connection& copy) { sql::CopyTables(own, copy); });
+      return absl::OkStatus();
+    });
+  }
+
+ private:
+  void ExcludePublishers() override { pg::LockSchema(db_); }
+
+  // A node that still runs the old revision could send a traveller to a Place that has moved or
+  // gone, from any shard. So every lease ends.
+  void ExcludeWriters() override {
+    db_.Send("SELECT id FROM shards ORDER BY id FOR UPDATE");
+    db_.Send("UPDATE shards SET epoch = epoch + 1");
+  }
+
+  void HoldRevision() override {
+    pg::ShareSchema(db_);
+    RequireSameRevision();
+  }
+
+  void RequireSameRevision() {
+    const int64_t newest = db_.Number("SELECT max(number) FROM revisions");
+    if (revision() == 0 || newest == revision()) return;
+    throw sql::Error(absl::FailedPreconditionError(
+        fmt::format("{} has revision {} of the world, and this node runs revision {}; restart it",
+                    db_.name(), newest, revision())));
+  }
+
+  const std::string url_;
+  pg::Connection db_;
+  pg::Committer committer_{db_};
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url, Access access) {
+  auto store = std::make_unique<PostgresStore>(
+      url, access == Access::kServe ? pg::Patience() : pg::kLongPatience);
+  if (absl::Status opened = pg::OpenSchema(store->db(), access); !opened.ok()) return opened;
+  return store;
+}
+
+}  // namespace umwelt

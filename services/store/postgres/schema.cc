@@ -1,0 +1,130 @@
+#include "services/store/postgres/schema.h"
+
+#include <array>
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "services/store/postgres/migration.h"
+
+namespace umwelt::pg {
+namespace {
+
+constexpr std::string_view kWorldPart = "world";
+
+// Each makes the next version from the one before. One that has been released never changes. The
+// columns are those of the SQLite store, in the same order.
+constexpr std::array kWorldMigrations = {R"sql(
+  CREATE TABLE revisions (
+    number integer PRIMARY KEY,
+    world bytea NOT NULL
+  );
+  CREATE TABLE shards (
+    id integer PRIMARY KEY,
+    region text NOT NULL UNIQUE,
+    epoch integer NOT NULL DEFAULT 0,
+    owner bigint NOT NULL DEFAULT 0
+  ) WITH (fillfactor = 50);
+  -- With room on its page, a row whose state changes is rewritten without touching an index.
+  CREATE TABLE entities (
+    id bigint PRIMARY KEY,
+    shard integer NOT NULL,
+    parent bigint NOT NULL,
+    presence integer NOT NULL,
+    kind text NOT NULL,
+    state bytea NOT NULL
+  ) WITH (fillfactor = 70);
+  CREATE INDEX entities_by_shard ON entities (shard, presence, id);
+  CREATE INDEX entities_by_parent ON entities (parent);
+  CREATE TABLE accounts (
+    id bigint PRIMARY KEY,
+    name text NOT NULL,
+    lowercase_name text COLLATE "C" NOT NULL UNIQUE,
+    password_hash text NOT NULL
+  );
+  CREATE TABLE last_account (id bigint NOT NULL);
+  INSERT INTO last_account VALUES (0);
+  CREATE TABLE tokens (
+    hash bytea PRIMARY KEY,
+    account bigint NOT NULL,
+    expires_ms bigint NOT NULL
+  );
+  CREATE INDEX tokens_by_expiry ON tokens (expires_ms);
+  CREATE INDEX tokens_by_account ON tokens (account);
+  CREATE TABLE bans (
+    account bigint PRIMARY KEY,
+    until_ms bigint NOT NULL,
+    reason text NOT NULL
+  );
+  CREATE TABLE batches (
+    writer bigint PRIMARY KEY,
+    number bigint NOT NULL,
+    made timestamptz NOT NULL DEFAULT now()
+  ) WITH (fillfactor = 10);
+)sql"};
+
+[[noreturn]] void RefuseDatabase(const Connection& db, std::string_view why) {
+  throw sql::Error(absl::FailedPreconditionError(fmt::format("{} {}", db.name(), why)));
+}
+
+void MigrateWorld(Connection& db) {
+  if (db.Number("SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')") == 0) {
+    RefuseDatabase(db, "cannot hold every name; create it with ENCODING 'UTF8'");
+  }
+  Migrate(db, kWorldPart, kWorldMigrations);
+}
+
+void RequireCurrentSchema(Connection& db) {
+  const int64_t version = SchemaVersion(db, kWorldPart);
+  if (version == 0) RefuseDatabase(db, "is empty: no world has been served from it");
+  if (version == std::ssize(kWorldMigrations)) return;
+  RefuseDatabase(db, fmt::format("has schema version {}, and this umwelt reads only {}; use the "
+                                 "umwelt that serves it",
+                                 version, kWorldMigrations.size()));
+}
+
+// The sessions of a node that has just stopped take a moment to end.
+void RequireNoNodes(Connection& db) {
+  constexpr int kLooks = 20;
+  constexpr const char* kCountOthers = R"sql(
+    SELECT count(*) FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name = 'umwelt' AND pid <> pg_backend_pid()
+  )sql";
+  for (int look = 0; look < kLooks; ++look) {
+    db.Send("SELECT pg_stat_clear_snapshot()");
+    if (db.Number(kCountOthers) == 0) return;
+    std::this_thread::sleep_for(std::chrono::milliseconds(50));
+  }
+  RefuseDatabase(db, "is in use; stop every node, or use `umwelt admin backup`");
+}
+
+}  // namespace
+
+absl::Status OpenSchema(Connection& db, Access access) {
+  const bool serve = access == Access::kServe;
+  return db.Transact(serve ? Connection::Kind::kWrite : Connection::Kind::kRead, [&] {
+    if (serve) {
+      MigrateWorld(db);
+      db.Send("DELETE FROM batches WHERE made < now() - interval '30 days'");
+    } else {
+      RequireCurrentSchema(db);
+    }
+    if (access == Access::kReadAlone) RequireNoNodes(db);
+    return absl::OkStatus();
+  });
+}
+
+void BeginEmptyWorld(Connection& db) {
+  const auto require_empty = [&] {
+    if (SchemaVersion(db, kWorldPart) != 0 && db.Number("SELECT count(*) FROM revisions") != 0) {
+      RefuseDatabase(db, "already holds a world; copy into a new, empty database");
+    }
+  };
+  // Once before the lock too, which would hold up the nodes of a world that is running.
+  require_empty();
+  LockSchema(db);
+  require_empty();
+  MigrateWorld(db);
+}
+
+}  // namespace umwelt::pg

@@ -1,0 +1,111 @@
+// The revisions of a store, in SQL that both databases take. `db` is a connection to either. Each
+// function needs a transaction, and throws sql::Error.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "services/store/content_change.h"
+#include "services/store/sql_rows.h"
+
+namespace umwelt::sql {
+
+// Of every region that there has ever been.
+std::map<std::string, ShardId> ShardNumbers(auto& db) {
+  std::map<std::string, ShardId> shards;
+  for (auto cursor = db.Query("SELECT region, id FROM shards"); cursor.Next();) {
+    shards.emplace(cursor.Bytes(0), static_cast<ShardId>(cursor.Get(1)));
+  }
+  return shards;
+}
+
+std::map<std::string, ShardId> ShardsOfRegions(auto& db, const v1::World& world) {
+  std::map<std::string, ShardId> all = ShardNumbers(db);
+  std::map<std::string, ShardId> shards;
+  for (const v1::Region& region : world.regions()) shards[region.key()] = all[region.key()];
+  return shards;
+}
+
+void NumberRegions(auto& db, const v1::World& world) {
+  constexpr int64_t kLastShard = (int64_t{1} << kShardBits) - 1;
+  std::map<std::string, ShardId> all = ShardNumbers(db);
+  int64_t last = db.Number("SELECT max(id) FROM shards");
+  for (const v1::Region& region : world.regions()) {
+    if (!all.try_emplace(region.key()).second) continue;
+    if (++last > kLastShard) {
+      throw Error(absl::ResourceExhaustedError(
+          fmt::format("a store has room for {} regions, counting those since removed; merge some",
+                      kLastShard)));
+    }
+    db.Send("INSERT INTO shards (id, region) VALUES ($1, $2)", last, region.key());
+  }
+}
+
+StoredCensus TakeCensus(auto& db) {
+  StoredCensus census;
+  auto places = db.Query("SELECT parent, count(*) FROM entities WHERE parent >= $1 GROUP BY parent",
+                         EntityId{kPlaceBit});
+  while (places.Next()) census.by_place[static_cast<EntityId>(places.Get(0))] = places.Get(1);
+  auto kinds = db.Query("SELECT kind, count(*) FROM entities WHERE kind <> '' GROUP BY kind");
+  while (kinds.Next()) census.by_kind[std::string(kinds.Bytes(0))] = kinds.Get(1);
+  return census;
+}
+
+void MovePlaces(auto& db, const Revision& previous, const Revision& next) {
+  std::set<ShardId> altered;
+  for (const PlaceMove& move : PlaceMoves(previous, next)) {
+    if (move.to == ShardId::kNone) {
+      DeleteRow(db, move.place);
+    } else {
+      MoveTree(db, move.place, move.to);
+    }
+    altered.insert({move.from, move.to});
+  }
+  // Whoever still runs one of these would write the rows back as they were.
+  for (const ShardId shard : altered) {
+    db.Send("UPDATE shards SET epoch = epoch + 1 WHERE id = $1", shard);
+  }
+}
+
+std::optional<Revision> NewestRevision(auto& db) {
+  auto cursor = db.Query("SELECT number, world FROM revisions ORDER BY number DESC LIMIT 1");
+  if (!cursor.Next()) return std::nullopt;
+  Revision revision{.number = static_cast<uint32_t>(cursor.Get(0))};
+  const std::string_view world = cursor.Bytes(1);
+  if (!revision.world.ParseFromArray(world.data(), static_cast<int>(world.size()))) {
+    throw Error(absl::DataLossError(
+        fmt::format("{} is damaged: revision {} cannot be decoded; restore a backup", db.name(),
+                    revision.number)));
+  }
+  ThrowUnlessOk(CheckStoredFormat(revision.world));
+  revision.shards = ShardsOfRegions(db, revision.world);
+  return revision;
+}
+
+// `previous` is the newest revision, or has the number 0.
+Revision AddRevision(auto& db, const Revision& previous, const v1::World& world) {
+  const std::string encoded = world.SerializeAsString();
+  Revision next{.number = previous.number + 1};
+  // What could not be decoded again would lock every later server out.
+  if (!next.world.ParseFromString(encoded)) {
+    throw Error(absl::InvalidArgumentError(
+        "the world cannot be stored: it has text that is not UTF-8, or is nested too deep"));
+  }
+  ThrowUnlessOk(CheckNothingStranded(TakeCensus(db), previous.world, world));
+  NumberRegions(db, world);
+  next.shards = ShardsOfRegions(db, world);
+  for (const v1::Place& place : world.places()) {
+    if (next.shards.contains(place.region())) continue;
+    throw Error(absl::InvalidArgumentError(fmt::format(
+        "Place \"{}\" is in region \"{}\", which the world lacks", place.key(), place.region())));
+  }
+  MovePlaces(db, previous, next);
+  db.Send("INSERT INTO revisions (number, world) VALUES ($1, $2)", next.number, Blob{encoded});
+  return next;
+}
+
+}  // namespace umwelt::sql

@@ -1,0 +1,147 @@
+// All of a Store that is the same in both databases.
+#pragma once
+
+#include <mutex>
+#include <type_traits>
+#include <utility>
+
+#include "services/store/sql_accounts.h"
+#include "services/store/sql_revisions.h"
+#include "services/store/sql_rows.h"
+#include "services/store/store.h"
+
+namespace umwelt {
+
+// Gives each call its transaction, and turns what is thrown within into a status.
+template <typename Connection>
+class SqlStore : public Store {
+ public:
+  absl::StatusOr<Revision> Publish(const v1::World& world, bool only_if_first) override {
+    if (absl::Status fault = CheckStoredFormat(world); !fault.ok()) return fault;
+    const auto serves = [&](const std::optional<Revision>& stored) {
+      return stored &&
+             (only_if_first || stored->world.SerializeAsString() == world.SerializeAsString());
+    };
+    // Most nodes find it there already, and need hold nobody up.
+    absl::StatusOr<std::optional<Revision>> newest = NewestRevision();
+    if (!newest.ok()) return newest.status();
+    if (serves(*newest)) return **std::move(newest);
+
+    absl::StatusOr<Revision> published = Writing([&] {
+      ExcludePublishers();
+      const std::optional<Revision> previous = sql::NewestRevision(db());
+      if (serves(previous)) return *previous;
+      ExcludeWriters();
+      return sql::AddRevision(db(), previous.value_or(Revision()), world);
+    });
+    if (published.ok()) revision_ = published->number;
+    return published;
+  }
+
+  absl::StatusOr<std::optional<Revision>> NewestRevision() override {
+    auto newest = Reading([&] { return sql::NewestRevision(db()); });
+    if (newest.ok() && *newest) revision_ = (*newest)->number;
+    return newest;
+  }
+
+  absl::StatusOr<std::vector<Claim>> Arrivals(ShardId shard) override {
+    return Reading([&] { return sql::Arrivals(db(), shard); });
+  }
+
+  absl::StatusOr<std::vector<v1::Row>> Locate(EntityId entity) override {
+    return Reading([&] { return sql::Locate(db(), entity); });
+  }
+
+  absl::StatusOr<std::vector<v1::Row>> Tree(EntityId entity) override {
+    return Reading([&] { return sql::Tree(db(), entity); });
+  }
+
+  absl::Status AlterParked(EntityId character,
+                           const std::function<void(v1::Row&)>& alter) override {
+    return Writing([&] {
+      HoldRevision();
+      sql::AlterParked(db(), character, alter);
+    });
+  }
+
+  absl::Status ForEachRow(const std::function<void(const v1::Row&)>& visit) override {
+    return Reading([&] { sql::ForEachRow(db(), visit); });
+  }
+
+  absl::Status AtOneMoment(const std::function<absl::Status()>& reads) override {
+    return Reading(reads);
+  }
+
+  absl::StatusOr<Account> CreateAccount(const std::string& name, const std::string& password_hash,
+                                        v1::Row character) override {
+    return Writing([&] {
+      HoldRevision();
+      return sql::CreateAccount(db(), name, password_hash, character);
+    });
+  }
+
+  absl::StatusOr<Account> FindAccount(const std::string& name) override {
+    return Reading([&] { return sql::FindAccount(db(), name); });
+  }
+
+  absl::StatusOr<Account> FindAccountByToken(const std::string& token_hash, Time now) override {
+    return Reading([&] { return sql::FindAccountByToken(db(), token_hash, now); });
+  }
+
+  absl::StatusOr<std::vector<Account>> Accounts() override {
+    return Reading([&] { return sql::Accounts(db()); });
+  }
+
+  absl::Status AddToken(const std::string& token_hash, const Account& account, Time now,
+                        Time expires) override {
+    return Writing([&] { sql::AddToken(db(), token_hash, account, now, expires); });
+  }
+
+  absl::Status SetBan(EntityId character, const Ban& ban) override {
+    return Writing([&] { sql::SetBan(db(), character, ban); });
+  }
+
+  absl::Status SetPassword(EntityId character, const std::string& password_hash) override {
+    return Writing([&] { sql::SetPassword(db(), character, password_hash); });
+  }
+
+  absl::Status DeleteAccount(EntityId character) override {
+    return Writing([&] { sql::DeleteAccount(db(), character); });
+  }
+
+ protected:
+  virtual Connection& db() = 0;
+
+  // For a database that has several writers at once. Each holds until the transaction ends.
+  virtual void ExcludePublishers() {}
+  virtual void ExcludeWriters() {}
+  // Before a write that names a Place or a kind, and has no lease to fence it.
+  virtual void HoldRevision() {}
+
+  // The last that the caller was given, or 0.
+  uint32_t revision() const { return revision_; }
+
+  template <typename Work>
+  auto Within(typename Connection::Kind kind, const Work& work) {
+    const std::lock_guard guard(mutex_);
+    return db().Transact(kind, [&] {
+      if constexpr (std::is_void_v<std::invoke_result_t<Work>>) {
+        work();
+        return absl::OkStatus();
+      } else {
+        return work();
+      }
+    });
+  }
+  auto Reading(const auto& work) { return Within(Connection::Kind::kRead, work); }
+  auto Writing(const auto& work) { return Within(Connection::Kind::kWrite, work); }
+
+  // For a store in memory, whose backup has to share the one connection.
+  std::recursive_mutex& mutex() { return mutex_; }
+
+ private:
+  std::recursive_mutex mutex_;
+  uint32_t revision_ = 0;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,301 @@
+// What is PostgreSQL's own: several writers at once, and a server that comes and goes.
+#include <libpq-fe.h>
+
+#include <atomic>
+#include <future>
+#include <set>
+#include <thread>
+
+#include <gmock/gmock.h>
+
+#include "services/store/postgres/committer.h"
+#include "services/store/postgres/connection.h"
+#include "tests/services/store/fixtures.h"
+#include "tests/support/postgres/private_postgres.h"
+
+namespace umwelt {
+namespace {
+
+using absl::StatusCode;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::IsEmpty;
+using testing::Not;
+constexpr auto kWriting = pg::Connection::Kind::kWrite;
+
+// As a node does.
+template <typename Try>
+auto UntilAvailable(const Try& attempt) {
+  for (int tries = 0;; ++tries) {
+    auto result = attempt();
+    if (!absl::IsUnavailable(StatusIn(result)) || tries == 30) return result;
+  }
+}
+
+class PostgresTest : public testing::Test {
+ protected:
+  // Every commit that writes an entity waits, once it has been asked for, for OpenGate.
+  void ShutGate() {
+    db.Script(R"sql(
+      CREATE TABLE gate (commits boolean);
+      CREATE FUNCTION wait_at_gate() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+        WHILE NOT EXISTS (SELECT FROM gate) LOOP PERFORM pg_sleep(0.005); END LOOP;
+        IF NOT (SELECT commits FROM gate) THEN RAISE 'turned back'; END IF;
+        RETURN NULL;
+      END $$;
+      CREATE CONSTRAINT TRIGGER gate AFTER INSERT OR UPDATE ON entities INITIALLY DEFERRED
+        FOR EACH ROW EXECUTE FUNCTION wait_at_gate();
+    )sql");
+  }
+  void OpenGate(bool commits) {
+    db.Run("WITH old AS (DELETE FROM gate) INSERT INTO gate VALUES ($1)", commits);
+  }
+
+  // Until some session is waiting for something of this type.
+  void AwaitWaiter(const char* type) {
+    while (db.Number("SELECT count(*) FROM pg_stat_activity "
+                     "WHERE datname = current_database() AND wait_event_type = $1",
+                     type) == 0) {
+      std::this_thread::sleep_for(Millis(2));
+    }
+  }
+
+  std::string url = PrivatePostgres::Shared().NewDatabase();
+  Served served{url};
+  std::unique_ptr<Store> other = Must(OpenStore(url, Access::kServe));
+  pg::Connection db{url, pg::kLongPatience};
+  const v1::Row traveller = RowOf(12, "human", kGlade, kWood, v1::PRESENCE_ARRIVING);
+};
+
+TEST_F(PostgresTest, ATakeoverWaitsForACommitUnderWayAndLoadsIt) {
+  ShutGate();
+  const Write write = {.lease = served.village, .puts = {RowOf(1, "loaf", kInn)}};
+  auto writing = std::async(std::launch::async, [&] {
+    return UntilAvailable([&] { return served.store->Commit({&write, 1}); });
+  });
+  AwaitWaiter("Timeout");
+  auto loading = std::async(std::launch::async, [&] {
+    return UntilAvailable([&] { return other->LoadShard(kVillage); });
+  });
+  AwaitWaiter("Lock");
+  OpenGate(true);
+  EXPECT_THAT(Must(writing.get())[0].status, IsOk());
+  EXPECT_THAT(Ids(Must(loading.get()).rows), ElementsAre(1));
+}
+
+TEST_F(PostgresTest, ACommitThatWaitedForATakeoverIsStale) {
+  pg::Connection taker(url, pg::kLongPatience);
+  const Write write = {.lease = served.village, .puts = {RowOf(1, "loaf", kInn)}};
+  std::future<absl::StatusOr<std::vector<WriteResult>>> writing;
+  const auto take_over = [&] {
+    taker.Run("UPDATE shards SET epoch = epoch + 1");
+    writing = std::async(std::launch::async, [&] {
+      return UntilAvailable([&] { return served.store->Commit({&write, 1}); });
+    });
+    AwaitWaiter("Lock");
+    return absl::OkStatus();
+  };
+  ASSERT_THAT(taker.Transact(kWriting, take_over), IsOk());
+  EXPECT_THAT(Must(writing.get())[0].status, Fails(StatusCode::kAborted, "stale"));
+  EXPECT_THAT(AllRows(*other), IsEmpty());
+}
+
+TEST_F(PostgresTest, OnlyItsOwnerLoadsAShard) {
+  db.Run("UPDATE shards SET owner = 7");
+  EXPECT_THAT(other->LoadShard(kVillage, 8),
+              Fails(StatusCode::kFailedPrecondition, "another node"));
+  EXPECT_EQ(Must(other->LoadShard(kVillage, 7)).lease.epoch, served.village.epoch + 1);
+}
+
+class LostCommitTest : public PostgresTest {
+ protected:
+  // Its COMMIT is still at the gate when the writer gives up on it.
+  void Lose(const Write& write) {
+    ShutGate();
+    ASSERT_THAT(committer.Commit({&write, 1}), Fails(StatusCode::kUnavailable, "in time"));
+  }
+  WriteResult Retry(const Write& write) {
+    return Must(UntilAvailable([&] { return committer.Commit({&write, 1}); })).at(0);
+  }
+
+  pg::Connection hasty{url, {.statement = Millis(1000)}};
+  pg::Committer committer{hasty};
+  const Write departure = {.lease = served.village, .puts = {traveller}};
+  const Write claim = {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}};
+};
+
+TEST_F(LostCommitTest, ADepartureThatWasMadeIsNotMadeAgain) {
+  Lose(departure);
+  OpenGate(true);
+  while (Must(other->Arrivals(kWood)).empty()) std::this_thread::sleep_for(Millis(2));
+  EXPECT_THAT(Ids(CommitOne(*other, claim).claimed), ElementsAre(12));
+  EXPECT_THAT(Retry(departure).status, IsOk());
+  EXPECT_THAT(Must(other->Arrivals(kWood)), IsEmpty());
+}
+
+TEST_F(LostCommitTest, ADepartureThatWasNotMadeIsMade) {
+  Lose(departure);
+  OpenGate(false);
+  // Waits for the lost transaction to end.
+  db.Run("UPDATE shards SET epoch = epoch");
+  EXPECT_THAT(AllRows(*other), IsEmpty());
+  OpenGate(true);
+  EXPECT_THAT(Retry(departure).status, IsOk());
+  EXPECT_EQ(Must(other->Arrivals(kWood)).size(), 1);
+}
+
+TEST_F(LostCommitTest, AClaimThatIsStillBeingMadeGivesItsRows) {
+  served.Put({traveller});
+  Lose(claim);
+  auto retrying = std::async(std::launch::async, [&] { return Retry(claim); });
+  AwaitWaiter("Lock");
+  OpenGate(true);
+  EXPECT_THAT(Ids(retrying.get().claimed), ElementsAre(12));
+  EXPECT_THAT(Retry(claim).claimed, IsEmpty());
+}
+
+TEST_F(PostgresTest, AClaimThatWaitedForAnOperatorsMoveTakesNothing) {
+  served.Put({RowOf(12, "human", kInn, kVillage, v1::PRESENCE_PARKED)});
+  const Write claim = {.lease = served.village, .claim = Claim{EntityId{12}, kInn, true}};
+  std::future<WriteResult> claiming;
+  const auto move = [&](v1::Row& row) {
+    claiming = std::async(std::launch::async, [&] { return CommitOne(*served.store, claim); });
+    AwaitWaiter("Lock");
+    row.set_parent(Raw(kSquare));
+  };
+  ASSERT_THAT(other->AlterParked(EntityId{12}, move), IsOk());
+  EXPECT_THAT(claiming.get().claimed, IsEmpty());
+}
+
+TEST_F(PostgresTest, ADamagedTravellerIsLeftAsItWas) {
+  served.Put({traveller, RowOf(11, "bag", EntityId{12}, kWood, v1::PRESENCE_ARRIVING)});
+  db.Script("UPDATE entities SET state = '\\xff' WHERE id = 11");
+  EXPECT_THAT(
+      CommitOne(*other, {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}}).claimed,
+      IsEmpty());
+  EXPECT_EQ(Must(other->Arrivals(kWood)).size(), 1);
+  EXPECT_THAT(Must(other->LoadShard(kWood)).rows, IsEmpty());
+}
+
+TEST_F(PostgresTest, ANewRevisionShutsOutANodeThatRunsTheOld) {
+  v1::World world = Hamlet();
+  world.set_name("Renamed");
+  ASSERT_THAT(other->Publish(world), IsOk());
+  Store& old = *served.store;
+  EXPECT_THAT(CommitOne(old, {.lease = served.wood}).status, Fails(StatusCode::kAborted, "stale"));
+  EXPECT_THAT(old.LoadShard(kWood), Fails(StatusCode::kFailedPrecondition, "restart"));
+  EXPECT_THAT(old.CreateAccount("Ann", "", NewbornRow()),
+              Fails(StatusCode::kFailedPrecondition, "restart"));
+}
+
+TEST_F(PostgresTest, NodesThatStartTogetherSeedOnceAndGiveANameOnce) {
+  const std::string fresh = PrivatePostgres::Shared().NewDatabase();
+  std::atomic<int> named = 0;
+  std::vector<std::future<std::string>> nodes;
+  for (const char* name : {"a", "b", "c", "d"}) {
+    nodes.push_back(std::async(std::launch::async, [&, name] {
+      const auto store = Must(OpenStore(fresh, Access::kServe));
+      v1::World world = Hamlet();
+      world.set_name(name);
+      const Revision revision = Must(store->Publish(world, /*only_if_first=*/true));
+      const absl::Status made = store->CreateAccount("Ann", "", NewbornRow()).status();
+      EXPECT_TRUE(made.ok() || absl::IsAlreadyExists(made)) << made;
+      named += made.ok() ? 1 : 0;
+      return revision.world.name();
+    }));
+  }
+  std::set<std::string> worlds;
+  for (auto& node : nodes) worlds.insert(node.get());
+  EXPECT_EQ(worlds.size(), 1);
+  EXPECT_EQ(named, 1);
+}
+
+TEST_F(PostgresTest, ADeadlockIsTriedAgain) {
+  std::atomic<int> begun = 0;
+  const auto cross = [&](int first) {
+    pg::Connection own(url, pg::kLongPatience);
+    own.Script("SET deadlock_timeout = '20ms'");
+    return own.Transact(kWriting, [&] {
+      constexpr const char* kRaise = "UPDATE shards SET epoch = epoch + 1 WHERE id = $1";
+      own.Run(kRaise, first);
+      for (++begun; begun < 2;) std::this_thread::yield();
+      return own.Run(kRaise, 3 - first);
+    });
+  };
+  auto one = std::async(std::launch::async, cross, 1);
+  EXPECT_THAT(cross(2), IsOk());
+  EXPECT_THAT(one.get(), IsOk());
+  EXPECT_GT(begun, 2);
+  EXPECT_EQ(db.Number("SELECT max(epoch) FROM shards"), 3);
+}
+
+TEST_F(PostgresTest, ANodeThatFreezesInATransactionLosesItsLocks) {
+  pg::Connection frozen(url, {.statement = Millis(500)});
+  const auto freeze = [&] {
+    frozen.Run("SELECT id FROM shards FOR SHARE");
+    EXPECT_THAT(UntilAvailable([&] { return other->LoadShard(kVillage); }), IsOk());
+    return frozen.Run("INSERT INTO entities VALUES (1, 1, 1, 1, '', '')");
+  };
+  EXPECT_THAT(frozen.Transact(kWriting, freeze), Fails(StatusCode::kUnavailable, ""));
+  EXPECT_THAT(AllRows(*other), IsEmpty());
+}
+
+TEST_F(PostgresTest, ANodeThatFreezesHalfwayThroughARequestLosesItsLocks) {
+  const std::unique_ptr<PGconn, void (*)(PGconn*)> frozen(
+      PQconnectdb((url + "?application_name=umwelt").c_str()), PQfinish);
+  PQenterPipelineMode(frozen.get());
+  PQsendQueryParams(frozen.get(), "SELECT id FROM shards FOR SHARE", 0, nullptr, nullptr, nullptr,
+                    nullptr, 0);
+  PQsendFlushRequest(frozen.get());
+  PQflush(frozen.get());
+  PQclear(PQgetResult(frozen.get()));
+  EXPECT_THAT(other->LoadShard(kVillage), Fails(StatusCode::kUnavailable, "lock timeout"));
+  EXPECT_THAT(UntilAvailable([&] { return other->LoadShard(kVillage); }), IsOk());
+}
+
+TEST_F(PostgresTest, RefusesANewerSchemaAndAnotherProgramsTables) {
+  db.Run("UPDATE umwelt_schema SET version = 99");
+  for (const Access access : {Access::kServe, Access::kRead}) {
+    EXPECT_THAT(OpenStore(url, access), Fails(StatusCode::kFailedPrecondition, "version 99"));
+  }
+  const std::string theirs = PrivatePostgres::Shared().NewDatabase();
+  pg::Connection(theirs).Script("CREATE TABLE accounts (iban text)");
+  EXPECT_THAT(OpenStore(theirs, Access::kServe),
+              Fails(StatusCode::kFailedPrecondition, "accounts"));
+  EXPECT_THAT(OpenStore(theirs, Access::kRead), Fails(StatusCode::kFailedPrecondition, "is empty"));
+}
+
+TEST_F(PostgresTest, NoErrorShowsAPassword) {
+  const std::string host = url.substr(url.find('@') + 1);
+  for (const std::string& wrong :
+       {"postgres://umwelt:hunter2@" + host, "postgresql://umwelt:x@hunter2@" + host,
+        "postgresql://umwelt:x/hunter2@" + host, "postgresql://umwelt:hunter2%zz@" + host,
+        "postgresql://" + host + "?password=x&hunter2",
+        "postgresql://" + host + "?password=hunter2",
+        std::string("postgresql://umwelt:hunter2/world")}) {
+    const absl::Status status = OpenStore(wrong, Access::kServe).status();
+    EXPECT_FALSE(status.ok() || absl::IsUnavailable(status)) << status;
+    EXPECT_THAT(status.ToString() + StoreName(wrong), Not(HasSubstr("hunter2")));
+  }
+  EXPECT_EQ(StoreName(url), "postgresql://" + host);
+  EXPECT_THAT(OpenStore(url + "x", Access::kServe),
+              Fails(StatusCode::kFailedPrecondition, "does not exist"));
+}
+
+TEST(PostgresOutage, AStoreReconnectsByItself) {
+  PrivatePostgres server;
+  const Served served(server.NewDatabase());
+  served.Put({RowOf(1, "loaf", kInn)});
+  server.Restart();
+  served.Put({RowOf(2, "loaf", kInn)});
+
+  server.Crash();
+  const Write write = {.lease = served.village, .puts = {RowOf(3, "loaf", kInn)}};
+  EXPECT_THAT(served.store->Commit({&write, 1}), Fails(StatusCode::kUnavailable, "cannot reach"));
+  server.Start();
+  EXPECT_THAT(CommitOne(*served.store, write).status, IsOk());
+  EXPECT_THAT(Ids(AllRows(*served.store)), ElementsAre(1, 2, 3));
+}
+
+}  // namespace
+}  // namespace umwelt
