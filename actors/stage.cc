@@ -79,6 +79,20 @@ class ActorShard final : public Shard {
     SendTo(place, msg::Oversee{[=](Place& rules) { rules.Emit(where, request, done); }});
   }
 
+  void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
+            std::function<void(Ruling<Obeyed>)> done) override {
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Mute(character, order, done); }});
+  }
+
+  void Teleport(EntityId place, EntityId subject, const v1::Place& to,
+                std::function<void(Ruling<Obeyed>)> done) override {
+    SendTo(place, msg::Oversee{[=, &to](Place& rules) { rules.Teleport(subject, to, done); }});
+  }
+
+  void Park(EntityId place, EntityId character, std::function<void(Ruling<Obeyed>)> done) override {
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Park(character, done); }});
+  }
+
   void Pause(std::function<void()> done) override { Step(&Place::Pause, std::move(done)); }
   void Stop(std::function<void()> done) override { Step(&Place::Stop, std::move(done)); }
 

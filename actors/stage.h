@@ -39,6 +39,12 @@ class Shard {
                      std::function<void(Ruling<v1::SpawnResponse>)> done) = 0;
   virtual void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
                     std::function<void(Ruling<v1::EmitResponse>)> done) = 0;
+  virtual void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
+                    std::function<void(Ruling<Obeyed>)> done) = 0;
+  virtual void Teleport(EntityId place, EntityId subject, const v1::Place& to,
+                        std::function<void(Ruling<Obeyed>)> done) = 0;
+  virtual void Park(EntityId place, EntityId character,
+                    std::function<void(Ruling<Obeyed>)> done) = 0;
 
   // Stops taking commands, and calls `done` when nothing is in flight.
   virtual void Pause(std::function<void()> done) = 0;

@@ -10,65 +10,11 @@
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/limits.h"
-#include "services/cli/json.h"
-#include "services/cli/subcommands.h"
-#include "services/gateway/admin_client.h"
+#include "services/cli/admin_verbs.h"
 #include "services/gateway/admin_text.h"
 
 namespace umwelt::cli {
 namespace {
-
-struct AdminFlags {
-  Endpoint endpoint = {.address = "127.0.0.1:7701"};
-  std::string token;
-  bool json = false;
-};
-
-// What the verbs of `umwelt admin` share.
-class AdminVerbs {
- public:
-  AdminVerbs(CLI::App& admin, std::shared_ptr<const AdminFlags> flags)
-      : admin_(admin), flags_(std::move(flags)) {}
-
-  // A verb that `run`s, and prints the response as JSON or as the `text` of it.
-  template <typename Run, typename Text>
-  CLI::App& Add(const char* name, const char* help, const Run& run, const Text& text) const {
-    CLI::App& verb = *admin_.add_subcommand(name, help);
-    verb.fallthrough()->footer("The options of `umwelt admin --help` may follow the verb too.");
-    OnRun(verb, [flags = flags_, run, text] {
-      const absl::StatusOr<AdminClient> client = AdminClient::Open(flags->endpoint, flags->token);
-      if (!client.ok()) return Fail(client.status());
-      const auto response = run(*client);
-      if (!response.ok()) return Fail(response.status());
-      if (flags->json) {
-        PrintJson(*response);
-      } else {
-        std::cout << text(*response);
-      }
-      return Exit::kGood;
-    });
-    return verb;
-  }
-
- private:
-  CLI::App& admin_;
-  std::shared_ptr<const AdminFlags> flags_;
-};
-
-// The `run` of a verb that is one call.
-template <typename Response, typename Request>
-auto AdminCall(const char* method, const std::shared_ptr<Request>& request) {
-  return [=](const AdminClient& client) { return client.Call<Response>(method, *request); };
-}
-
-// Protobuf sends no other text.
-CLI::Validator Utf8Text() {
-  return {[](const std::string& text) { return IsValidUtf8(text) ? "" : "it is not UTF-8"; }, ""};
-}
-
-CLI::Option* AddTextField(CLI::App& verb, const char* name, std::string* field, const char* help) {
-  return verb.add_option(name, *field, help)->check(Utf8Text());
-}
 
 void AddStatusVerb(const AdminVerbs& verbs) {
   verbs.Add("status", "List the nodes and the shards",
@@ -217,6 +163,7 @@ void AddAdmin(CLI::App& app) {
                     AddKickVerb, AddBackupVerb}) {
     add({admin, flags});
   }
+  AddModerationVerbs({admin, flags});
 }
 
 }  // namespace umwelt::cli

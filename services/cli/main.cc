@@ -56,6 +56,16 @@ std::string ExplainUsage(const CLI::App* app, const CLI::Error& error) {
                      command->get_name(), fmt::join(choices, ", "));
 }
 
+// CLI11 quotes the arguments that it did not expect, and a database's URL may be among them.
+std::string WithoutPasswords(std::string message, const std::vector<std::string>& arguments) {
+  for (const std::string& argument : arguments) {
+    const size_t start = message.find(argument);
+    if (start == std::string::npos || argument.find("://") == std::string::npos) continue;
+    message.replace(start, argument.size(), argument.substr(0, argument.find("://")) + "://...");
+  }
+  return message;
+}
+
 int Main(int argc, char** argv) {
   CLI::App app("An MMO backend in which nobody reads the world: everybody perceives it.", "umwelt");
   app.set_version_flag("--version", "umwelt " UMWELT_VERSION);
@@ -67,7 +77,9 @@ int Main(int argc, char** argv) {
   }
   NameVariables(app);
   ReadNumbersAsDecimal(app);
-  app.failure_message(ExplainUsage);
+  app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
+    return WithoutPasswords(ExplainUsage(failed, error), failed->remaining(true));
+  });
 
   try {
     app.parse(argc, argv);

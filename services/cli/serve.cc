@@ -164,6 +164,8 @@ void AddServe(CLI::App& app) {
   command.add_option("WORLD", flags->world, "The world's folder")->required();
   command.add_option("--store", flags->server.store,
                      "An SQLite file. By default, the folder's name with .db, in this folder");
+  command.add_flag("--no-registration", flags->server.gateway.registration_closed,
+                   "Let only operators make accounts");
   AddPortFlags(command, *flags);
   AddTuningFlags(command, flags->server.gateway, flags->server.stage);
   using enum log::Level;

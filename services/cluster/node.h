@@ -49,6 +49,13 @@ class Node final : public Realm {
   }
   absl::Status Emit(const v1::EmitRequest& request) override { return overseer_.Emit(request); }
   absl::Status Kick(const v1::KickRequest& request) override;
+  absl::Status Mute(const v1::MuteOrder& order) override { return overseer_.Mute(order); }
+  absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) override {
+    return overseer_.Teleport(request);
+  }
+  absl::Status DeleteAccount(const v1::DeleteAccountRequest& request) override {
+    return overseer_.DeleteAccount(request);
+  }
 
  private:
   Node(std::string name, Revision revision, Writer& writer, Meter& meter,

@@ -10,6 +10,7 @@
 #include "actors/rules/language/text.h"
 #include "actors/rules/limits.h"
 #include "actors/rules/perception/light.h"
+#include "actors/rules/place/travel.h"
 
 namespace umwelt {
 namespace {
@@ -21,6 +22,11 @@ constexpr Millis kLongestSpan = std::chrono::years(10);
 absl::Status Parked(const std::string& subject) {
   return absl::FailedPreconditionError(
       fmt::format("\"{}\" is parked until its player logs in", subject));
+}
+
+absl::StatusOr<Obeyed> ObeyedIf(const absl::Status& status) {
+  if (!status.ok()) return status;
+  return Obeyed();
 }
 
 absl::StatusOr<std::vector<v1::Row>> LocateByIdOrName(Store& store, const std::string& subject) {
@@ -38,11 +44,16 @@ absl::StatusOr<std::vector<v1::Row>> LocateByIdOrName(Store& store, const std::s
 }  // namespace
 
 template <typename Response, typename Ask, typename IfParked>
-absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, IfParked if_parked) {
+absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, IfParked if_parked,
+                                          Among among) {
   for (int pursuit = 0; pursuit < kMaxPursuits; ++pursuit) {
-    const absl::StatusOr<Whereabouts> where = Find(subject);
+    const absl::StatusOr<Whereabouts> where = Find(subject, among);
     if (!where.ok()) return where.status();
-    if (where->parked) return if_parked(*where);
+    if (where->parked) {
+      absl::StatusOr<Response> response = if_parked(*where);
+      if (absl::IsAborted(response.status())) continue;
+      return response;
+    }
     const std::shared_ptr<Shard> shard = shards_.Find(world_.ShardOf(*where->place));
     if (shard == nullptr) return shards_.Health();
 
@@ -114,6 +125,69 @@ absl::Status Overseer::Emit(const v1::EmitRequest& request) {
       .status();
 }
 
+absl::Status Overseer::Mute(const v1::MuteOrder& order) {
+  if (absl::Status health = writer_.Health(); !health.ok()) return health;
+  return Pursue<Obeyed>(
+             order.name(),
+             [&](Shard& shard, const Whereabouts& where, const auto& done) {
+               shard.Mute(PlaceId(where.place->key()), where.subject, order, done);
+             },
+             [&](const Whereabouts& where) {
+               return AlterParked(where.subject,
+                                  [&](v1::Row& row) { ApplyMute(order, *row.mutable_state()); });
+             },
+             Among::kEntities)
+      .status();
+}
+
+absl::StatusOr<v1::TeleportResponse> Overseer::Teleport(const v1::TeleportRequest& request) {
+  const v1::Place* to = world_.FindPlace(PlaceId(request.place()));
+  if (to == nullptr) {
+    return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
+  }
+  if (absl::Status health = writer_.Health(); !health.ok()) return health;
+  v1::TeleportResponse response;
+  const absl::StatusOr<Obeyed> moved = Pursue<Obeyed>(
+      request.subject(),
+      [&](Shard& shard, const Whereabouts& where, const auto& done) {
+        response.set_from(where.place->key());
+        shard.Teleport(PlaceId(where.place->key()), where.subject, *to, done);
+      },
+      [&](const Whereabouts& where) -> absl::StatusOr<Obeyed> {
+        if (where.held) return Parked(request.subject());
+        response.set_from(where.place->key());
+        return AlterParked(where.subject, [&](v1::Row& row) {
+          Redirect(row, PlaceId(to->key()));
+          row.set_shard(Raw(world_.ShardOf(*to)));
+        });
+      },
+      Among::kEntities);
+  if (!moved.ok()) return moved.status();
+  return response;
+}
+
+// Only what is parked is deleted, because no Place has it in memory to write back.
+absl::Status Overseer::DeleteAccount(const v1::DeleteAccountRequest& request) {
+  if (absl::Status health = writer_.Health(); !health.ok()) return health;
+  return Pursue<Obeyed>(
+             request.name(),
+             [&](Shard& shard, const Whereabouts& where, const auto& done) {
+               shard.Park(PlaceId(where.place->key()), where.subject,
+                          [done](const auto&) { done(Objection{Objection::Cause::kAbsent}); });
+             },
+             [&](const Whereabouts& where) {
+               return ObeyedIf(
+                   writer_.Call([&](Store& store) { return store.DeleteAccount(where.subject); }));
+             },
+             Among::kEntities)
+      .status();
+}
+
+absl::StatusOr<Obeyed> Overseer::AlterParked(EntityId character,
+                                             const std::function<void(v1::Row&)>& alter) {
+  return ObeyedIf(writer_.Call([&](Store& store) { return store.AlterParked(character, alter); }));
+}
+
 absl::Status Overseer::Vet(const v1::EmitRequest& request) const {
   const v1::Signal& signal = request.signal();
   const auto invalid = [](const char* message) { return absl::InvalidArgumentError(message); };
@@ -151,13 +225,15 @@ absl::Status Overseer::Vet(const v1::EmitRequest& request) const {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject) {
-  if (const v1::Place* place = world_.FindPlace(PlaceId(subject))) {
+absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject, Among among) {
+  const bool places = among == Among::kPlacesFirst;
+  if (const v1::Place* place = places ? world_.FindPlace(PlaceId(subject)) : nullptr) {
     return Whereabouts{PlaceId(subject), place};
   }
   const auto rows = writer_.Call([&](Store& store) { return LocateByIdOrName(store, subject); });
   if (absl::IsNotFound(rows.status())) {
-    return absl::NotFoundError(fmt::format("there is no Place, entity or player \"{}\"", subject));
+    return absl::NotFoundError(
+        fmt::format("there is no {}entity or player \"{}\"", places ? "Place, " : "", subject));
   }
   if (!rows.ok()) return rows.status();
   const v1::Place* place = world_.FindPlace(EntityId{rows->back().parent()});
@@ -165,7 +241,7 @@ absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject)
     return absl::DataLossError(fmt::format("\"{}\" is in no Place; run `umwelt audit`", subject));
   }
   return Whereabouts{EntityId{rows->front().id()}, place,
-                     rows->back().presence() == v1::PRESENCE_PARKED};
+                     rows->back().presence() == v1::PRESENCE_PARKED, rows->size() > 1};
 }
 
 absl::StatusOr<v1::InspectResponse> Overseer::InspectStored(const Whereabouts& where) {

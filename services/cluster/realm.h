@@ -64,6 +64,10 @@ class Realm {
   virtual absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) = 0;
   virtual absl::Status Emit(const v1::EmitRequest& request) = 0;
   virtual absl::Status Kick(const v1::KickRequest& request) = 0;
+  virtual absl::Status Mute(const v1::MuteOrder& order) = 0;
+  virtual absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) = 0;
+  // Parks the character if it must, and then deletes. Its player has to be kept out meanwhile.
+  virtual absl::Status DeleteAccount(const v1::DeleteAccountRequest& request) = 0;
 };
 
 }  // namespace umwelt

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "actors/rules/sanction.h"
 #include "services/gateway/names.h"
 #include "services/gateway/secrets.h"
 #include "services/metrics/log.h"
@@ -30,7 +31,33 @@ absl::Status NameTaken(const std::string& name) {
   return absl::AlreadyExistsError(fmt::format("the name {} is taken", name));
 }
 
+absl::Status RefuseIfBanned(const Account& account) {
+  const std::optional<v1::Sanction> ban = BanOn(account);
+  if (!ban) return absl::OkStatus();
+  return absl::PermissionDeniedError(account.name + " is banned" + TermsOf(*ban));
+}
+
+absl::Status WrongPassword() {
+  return absl::UnauthenticatedError("the name or the password is wrong");
+}
+
 }  // namespace
+
+absl::Status CheckNewPassword(const std::string& password) {
+  if (password.size() >= kMinPasswordBytes && password.size() <= kMaxPasswordBytes) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      fmt::format("a password has {} to {} bytes", kMinPasswordBytes, kMaxPasswordBytes));
+}
+
+std::optional<v1::Sanction> BanOn(const Account& account) {
+  if (account.ban.until <= WallTime()) return std::nullopt;
+  v1::Sanction ban;
+  if (account.ban.until != Time::max()) ban.set_until_ms(MillisOf(account.ban.until));
+  ban.set_reason(account.ban.reason);
+  return ban;
+}
 
 Accounts::Accounts(const GatewayOptions& options, Realm& realm, Writer& writer)
     : options_(options),
@@ -55,13 +82,12 @@ absl::StatusOr<Response> Accounts::Grant(const Account& account, Millis lifetime
 
 absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterRequest& request,
                                                         const std::string& origin) {
+  if (options_.registration_closed) {
+    return absl::PermissionDeniedError("registration is closed; ask an operator for an account");
+  }
   const std::string& name = request.name();
   if (absl::Status status = CheckNewName(name); !status.ok()) return status;
-  if (request.password().size() < kMinPasswordBytes ||
-      request.password().size() > kMaxPasswordBytes) {
-    return absl::InvalidArgumentError(
-        fmt::format("a password has {} to {} bytes", kMinPasswordBytes, kMaxPasswordBytes));
-  }
+  if (absl::Status status = CheckNewPassword(request.password()); !status.ok()) return status;
   absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), "");
   if (absl::IsNotFound(character.status())) {
     return absl::InvalidArgumentError(character.status().message());
@@ -73,12 +99,8 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   by_address_.Charge(origin, now);
   if (Find(name).ok()) return NameTaken(name);
 
-  absl::StatusOr<std::string> hash;
-  absl::Status hashed = hashing_.Pass([&] {
-    hash = HashPassword(request.password());
-    return hash.status();
-  });
-  if (!hashed.ok()) return hashed;
+  const absl::StatusOr<std::string> hash = Hash(request.password());
+  if (!hash.ok()) return hash.status();
 
   const absl::StatusOr<Account> account = Create(name, *hash, *std::move(character));
   if (absl::IsAlreadyExists(account.status())) return NameTaken(name);
@@ -111,11 +133,14 @@ absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& reques
     by_address_.Charge(origin, SteadyClock::now());
     // A name that is nobody's may be a password typed in the wrong box.
     log::Info("login refused", {{"name", account.ok() ? account->name : ""}, {"origin", origin}});
-    return absl::UnauthenticatedError("the name or the password is wrong");
+    return WrongPassword();
   });
   if (!verified.ok()) return verified;
+  if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) return banned;
 
   auto response = Grant<v1::LoginResponse>(*account, options_.token_lifetime);
+  // An operator has changed the password, or deleted the account, while it was being checked.
+  if (absl::IsNotFound(response.status())) return WrongPassword();
   if (!response.ok()) return StoreTrouble(response.status());
   return response;
 }
@@ -134,12 +159,25 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
     if (absl::IsAlreadyExists(account.status())) account = Find(name);
   }
   if (!account.ok()) return account.status();
+  if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) {
+    return absl::FailedPreconditionError(banned.message());
+  }
 
   const Millis asked = std::chrono::seconds(request.lifetime_seconds());
   auto response =
       Grant<v1::IssueTokenResponse>(*account, asked > Millis(0) ? asked : options_.token_lifetime);
   if (response.ok()) response->set_created(created);
   return response;
+}
+
+absl::StatusOr<std::string> Accounts::Hash(const std::string& password) {
+  absl::StatusOr<std::string> hash;
+  absl::Status hashed = hashing_.Pass([&] {
+    hash = HashPassword(password);
+    return hash.status();
+  });
+  if (!hashed.ok()) return hashed;
+  return hash;
 }
 
 void Accounts::Authenticate(const std::string& token,
@@ -155,6 +193,8 @@ void Accounts::Authenticate(const std::string& token,
       account = absl::UnauthenticatedError("the token is unknown or has expired; log in again");
     } else if (!account.ok()) {
       account = StoreTrouble(account.status());
+    } else if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) {
+      account = banned;
     }
     --*lookups;
     then(std::move(account));

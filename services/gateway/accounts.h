@@ -4,6 +4,7 @@
 #include <atomic>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include <absl/status/statusor.h>
@@ -16,6 +17,11 @@
 
 namespace umwelt {
 
+absl::Status CheckNewPassword(const std::string& password);
+
+// The one that is in force, if any.
+std::optional<v1::Sanction> BanOn(const Account& account);
+
 // Safe to call from any thread. Errors have the codes that game.proto and admin.proto promise.
 class Accounts {
  public:
@@ -27,9 +33,11 @@ class Accounts {
   absl::StatusOr<v1::LoginResponse> Login(const v1::LoginRequest& request,
                                           const std::string& origin);
   absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
+  // Takes its turn with the logins.
+  absl::StatusOr<std::string> Hash(const std::string& password);
 
-  // Does not block. `then` gets the token's account, UNAUTHENTICATED or UNAVAILABLE, as a rule on
-  // the writer's thread, and perhaps after this object is gone.
+  // Does not block. `then` gets the token's account, UNAUTHENTICATED, PERMISSION_DENIED or
+  // UNAVAILABLE, as a rule on the writer's thread, and perhaps after this object is gone.
   void Authenticate(const std::string& token, std::function<void(absl::StatusOr<Account>)> then);
 
   // Turns away the calls that wait to hash a password.

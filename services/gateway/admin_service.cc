@@ -61,7 +61,7 @@ absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
 }  // namespace
 
 AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts)
-    : Service("umwelt.v1.Admin"), token_(std::move(token)) {
+    : Service("umwelt.v1.Admin"), token_(std::move(token)), moderator_(realm, writer, accounts) {
   AddUnary<v1::StatusRequest>("Status", [&realm](const auto&, auto&) {
     return absl::StatusOr<v1::StatusResponse>(realm.Status());
   });
@@ -78,8 +78,33 @@ AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Acco
   AddUnary<v1::KickRequest>("Kick", [&realm](const auto& request, auto&) {
     return EmptyUnless<v1::KickResponse>(realm.Kick(request));
   });
+  AddModeration(realm);
   AddServerStream<v1::BackupRequest, v1::BackupResponse>(
       "Backup", [&writer](const auto&, auto& client) { return SendBackup(writer, client); });
+}
+
+void AdminService::AddModeration(Realm& realm) {
+  AddUnary<v1::AccountRequest>("Account", [this](const auto& request, auto&) {
+    return moderator_.Describe(request.name());
+  });
+  AddUnary<v1::SanctionRequest>(
+      "Ban", [this](const auto& request, auto&) { return moderator_.SetBan(request); });
+  AddUnary<v1::SanctionRequest>(
+      "Mute", [this](const auto& request, auto&) { return moderator_.SetMute(request); });
+  AddUnary<v1::SetPasswordRequest>("SetPassword", [this](const auto& request, auto&) {
+    return moderator_.SetPassword(request);
+  });
+  AddUnary<v1::DeleteAccountRequest>("DeleteAccount", [this](const auto& request, auto&) {
+    return EmptyUnless<v1::DeleteAccountResponse>(moderator_.DeleteAccount(request));
+  });
+  AddUnary<v1::TeleportRequest>("Teleport", [&realm](const auto& request, auto&) {
+    absl::StatusOr<v1::TeleportResponse> moved = realm.Teleport(request);
+    if (moved.ok()) {
+      log::Info("entity teleported",
+                {{"subject", request.subject()}, {"from", moved->from()}, {"to", request.place()}});
+    }
+    return moved;
+  });
 }
 
 absl::Status AdminService::Authorize(const grpc::ServerContext& call) const {

@@ -5,6 +5,7 @@
 
 #include "services/cluster/realm.h"
 #include "services/gateway/accounts.h"
+#include "services/gateway/moderator.h"
 #include "services/gateway/service.h"
 #include "services/store/writer.h"
 
@@ -15,9 +16,11 @@ class AdminService final : public Service {
   AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts);
 
  private:
+  void AddModeration(Realm& realm);
   absl::Status Authorize(const grpc::ServerContext& call) const override;
 
   const std::string token_;
+  Moderator moderator_;
 };
 
 }  // namespace umwelt

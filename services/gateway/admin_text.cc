@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "actors/rules/sanction.h"
 
 namespace umwelt {
 namespace {
@@ -87,6 +88,14 @@ std::string TextOf(const v1::StatusResponse& status) {
     text += fmt::format("{:{}}  {:>6}  {:>5}  {}\n", shard.name(), width, shard.places(),
                         shard.epoch(), shard.node().empty() ? "(none)" : shard.node());
   }
+  return text;
+}
+
+std::string TextOf(const v1::AccountResponse& account) {
+  std::string text = fmt::format("{} (id {}{})\n", account.name(), account.character(),
+                                 account.has_password() ? "" : ", no password");
+  text += account.has_ban() ? "  banned" + TermsOf(account.ban()) + "\n" : "  not banned\n";
+  text += account.has_mute() ? "  muted" + TermsOf(account.mute()) + "\n" : "  not muted\n";
   return text;
 }
 

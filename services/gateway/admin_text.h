@@ -8,6 +8,7 @@
 namespace umwelt {
 
 std::string TextOf(const v1::StatusResponse& status);
+std::string TextOf(const v1::AccountResponse& account);
 // A tree, with each thing indented below its holder.
 std::string TextOf(const v1::InspectResponse& inspection);
 

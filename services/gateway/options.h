@@ -15,6 +15,8 @@ inline constexpr size_t kMinNameLength = 2;
 inline constexpr size_t kMaxNameLength = 24;
 inline constexpr size_t kMinPasswordBytes = 6;
 inline constexpr size_t kMaxPasswordBytes = 256;
+// For a ban or a mute.
+inline constexpr size_t kMaxReasonBytes = 500;
 
 // gRPC itself ends a call whose request is larger, with RESOURCE_EXHAUSTED and no last frame.
 inline constexpr int kMaxRequestBytes = 64 << 10;
@@ -52,6 +54,9 @@ struct GatewayOptions {
   std::string admin_token;
   // The addresses or CIDR ranges whose x-forwarded-for is believed.
   std::vector<std::string> trusted_proxies;
+
+  // Only an operator can then make an account.
+  bool registration_closed = false;
 
   // Play streams. One more is closed as FULL.
   size_t max_connections = 10'000;

@@ -33,6 +33,11 @@ grpc::StatusCode StatusCodeOf(v1::CloseReason reason) {
   }
 }
 
+v1::CloseReason ReasonToTurnAway(const absl::Status& refusal) {
+  if (absl::IsUnauthenticated(refusal)) return v1::CLOSE_REASON_UNAUTHENTICATED;
+  return absl::IsPermissionDenied(refusal) ? v1::CLOSE_REASON_KICKED : v1::CLOSE_REASON_UNAVAILABLE;
+}
+
 grpc::ByteBuffer BufferOf(const std::string& frame) {
   const grpc::Slice slice(frame);
   return {&slice, 1};
@@ -161,17 +166,16 @@ void PlayCall::Greet(const v1::PlayRequest& request) {
     downlink_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the first request must be a hello");
     return;
   }
-  context_.accounts.Authenticate(
-      request.hello().token(), [downlink = downlink_, realm = &context_.realm,
-                                text = request.hello().text()](absl::StatusOr<Account> account) {
-        if (account.ok()) {
-          downlink->Join(*realm, *std::move(account), text);
-          return;
-        }
-        downlink->Close(absl::IsUnauthenticated(account.status()) ? v1::CLOSE_REASON_UNAUTHENTICATED
-                                                                  : v1::CLOSE_REASON_UNAVAILABLE,
-                        std::string(account.status().message()));
-      });
+  context_.accounts.Authenticate(request.hello().token(),
+                                 [downlink = downlink_, realm = &context_.realm,
+                                  text = request.hello().text()](absl::StatusOr<Account> account) {
+                                   if (account.ok()) {
+                                     downlink->Join(*realm, *std::move(account), text);
+                                     return;
+                                   }
+                                   downlink->Close(ReasonToTurnAway(account.status()),
+                                                   std::string(account.status().message()));
+                                 });
 }
 
 void PlayCall::Advance() {

@@ -62,9 +62,9 @@ Ending Server::Stop(int signal) {
   return process_->Wait();
 }
 
-Ending Server::Admin(Words arguments) const {
+Ending Server::Admin(Words arguments, const std::string& input) const {
   arguments.insert(arguments.begin(), {"admin", "--server", ports_.admin_listen()});
-  return Umwelt(arguments, {"XDG_STATE_HOME=" + dir_.path().string()});
+  return Umwelt(arguments, {"XDG_STATE_HOME=" + dir_.path().string()}, input);
 }
 
 Ending Server::Play(const std::string& name, const std::string& lines, Words flags) const {

@@ -11,8 +11,8 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 
-#include "tests/support/process.h"
 #include "tests/support/files.h"
+#include "tests/support/process.h"
 #include "umwelt/v1/admin.grpc.pb.h"
 #include "umwelt/v1/report.pb.h"
 
@@ -86,7 +86,7 @@ class Server {
   std::filesystem::path store() const { return dir_ / "world.db"; }
 
   // `umwelt admin`, which finds the generated token by itself.
-  Ending Admin(Words arguments) const;
+  Ending Admin(Words arguments, const std::string& input = "") const;
   // `umwelt play`, with a password and piped input.
   Ending Play(const std::string& name, const std::string& lines, Words flags = {}) const;
   v1::AuditReport Audit() const;

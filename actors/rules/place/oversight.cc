@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/bulk/diagnosis.h"
+#include "actors/rules/bulk/fit.h"
 #include "actors/rules/place/actions.h"
 #include "actors/rules/place/ambience.h"
 #include "actors/rules/place/conditions.h"
@@ -121,6 +122,35 @@ Ruling<v1::EmitResponse> Emit(Site& site, EntityId where, const v1::EmitRequest&
     return Objection{Objection::Cause::kRefused, "an influence goes on an entity, not on a Place"};
   }
   return v1::EmitResponse();
+}
+
+void ApplyMute(const v1::MuteOrder& order, v1::EntityState& character) {
+  character.mutable_character()->clear_mute();
+  if (order.has_mute()) *character.mutable_character()->mutable_mute() = order.mute();
+}
+
+Ruling<Obeyed> Mute(Site& site, EntityId character, const v1::MuteOrder& order) {
+  Entity* entity = site.contents.Find(character);
+  if (entity == nullptr) return Objection{Objection::Cause::kAbsent};
+  ApplyMute(order, entity->state);
+  site.ledger.Touch(character, Durability::kHard);
+  return Obeyed();
+}
+
+Ruling<Obeyed> TeleportThing(Site& site, Entity& thing, const v1::Place& to) {
+  const auto refuse = [&](std::string_view why) {
+    return Objection{Objection::Cause::kRefused, fmt::format("\"{}\" {}", thing.kind->key(), why)};
+  };
+  if (bulk::IsFluid(thing.kind->bulk())) return refuse("would spill; teleport its container");
+  if (!thing.kind->portable() || thing.exit != nullptr) return refuse("is fixed in its Place");
+  const auto misfit = bulk::CheckRemoval(thing.body);
+  if (misfit && misfit->limit == bulk::Limit::kOccupied)
+    return refuse("has somebody sitting on it");
+
+  if (thing.holder == nullptr) Show(site, {.verb = "vanish", .subject = &thing});
+  Vacate(site, thing);
+  site.Export(thing, to);
+  return Obeyed();
 }
 
 }  // namespace umwelt

@@ -30,6 +30,15 @@ Ruling<v1::SpawnResponse> Spawn(Site& site, const v1::Kind& kind, EntityId into,
 
 Ruling<v1::EmitResponse> Emit(Site& site, EntityId where, const v1::EmitRequest& request);
 
+// For a request whose answer has nothing to say.
+using Obeyed = std::monostate;
+
+void ApplyMute(const v1::MuteOrder& order, v1::EntityState& character);
+Ruling<Obeyed> Mute(Site& site, EntityId character, const v1::MuteOrder& order);
+
+// For anything but a creature, whose actors have to be waited for.
+Ruling<Obeyed> TeleportThing(Site& site, Entity& thing, const v1::Place& to);
+
 v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now);
 
 }  // namespace umwelt

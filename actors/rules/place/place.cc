@@ -200,6 +200,34 @@ void Place::Spawn(const v1::Kind& kind, EntityId into, unsigned count,
       std::move(done));
 }
 
+void Place::Mute(EntityId character, const v1::MuteOrder& order,
+                 std::function<void(Ruling<Obeyed>)> done) {
+  ReplyWhenDurable(
+      paused_ ? Objection{Objection::Cause::kAbsent} : umwelt::Mute(site_, character, order),
+      std::move(done));
+}
+
+void Place::Teleport(EntityId subject, const v1::Place& to,
+                     std::function<void(Ruling<Obeyed>)> done) {
+  Entity* entity = paused_ ? nullptr : site_.contents.Find(subject);
+  if (entity == nullptr) {
+    ReplyWhenDurable<Obeyed>(Objection{Objection::Cause::kAbsent}, std::move(done));
+  } else if (entity->kind->creature()) {
+    travel_.Teleport(*entity, to, [done = std::move(done)] { done(Obeyed()); });
+  } else {
+    ReplyWhenDurable(TeleportThing(site_, *entity, to), std::move(done));
+  }
+}
+
+void Place::Park(EntityId character, std::function<void(Ruling<Obeyed>)> done) {
+  Entity* entity = paused_ ? nullptr : site_.contents.Find(character);
+  if (entity == nullptr) {
+    ReplyWhenDurable<Obeyed>(Objection{Objection::Cause::kAbsent}, std::move(done));
+  } else {
+    travel_.Park(*entity, [done = std::move(done)] { done(Obeyed()); });
+  }
+}
+
 void Place::WhenDurable(std::function<void()> done) {
   site_.ledger.AfterCommits([this, done = std::move(done)] { Reply(done); });
 }

@@ -62,6 +62,12 @@ class Place {
   void Spawn(const v1::Kind& kind, EntityId into, unsigned count,
              std::function<void(Ruling<v1::SpawnResponse>)> done);
 
+  void Mute(EntityId character, const v1::MuteOrder& order,
+            std::function<void(Ruling<Obeyed>)> done);
+  void Teleport(EntityId subject, const v1::Place& to, std::function<void(Ruling<Obeyed>)> done);
+  // Without the wait that follows the end of its stream.
+  void Park(EntityId character, std::function<void(Ruling<Obeyed>)> done);
+
   // Calls `done` once every hard change so far is committed.
   void WhenDurable(std::function<void()> done);
 

@@ -8,6 +8,12 @@
 
 namespace umwelt {
 
+void Redirect(v1::Row& row, EntityId place) {
+  row.set_parent(Raw(place));
+  row.mutable_state()->clear_came_from();
+  row.mutable_state()->clear_motion();
+}
+
 void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result) {
   const bool player = traveller.player();
   const EntityId to = PlaceId(exit.to());
@@ -86,8 +92,8 @@ Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
 }
 
 // The one commit that takes entities out of this shard's hands. Their actors end with it.
-void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard,
-                   v1::Presence presence) {
+void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence,
+                   std::function<void()> done) {
   ++departing_;
   collector_.Collect(std::move(rows), [=, this](std::vector<v1::Row> collected) {
     --departing_;
@@ -104,15 +110,23 @@ void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard,
         site_.Send(place, std::move(notice));
       }
       for (const EntityId id : ids) site_.effects.Add(effect::Dismiss{id});
+      if (done) site_.effects.Add(effect::Reply{done});
     });
   });
 }
 
-void Travel::Park(Entity& character) {
+void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done) {
+  const EntityId beyond = PlaceId(to.key());
+  std::vector<v1::Row> rows = Extract(traveller, "vanish", "").rows;
+  Redirect(rows.front(), beyond);
+  Store(std::move(rows), beyond, site_.world.ShardOf(to), v1::PRESENCE_ARRIVING, std::move(done));
+}
+
+void Travel::Park(Entity& character, std::function<void()> done) {
   character.state.clear_came_from();
   site_.SetMotion(character, Motion::Resting(character.motion().At(site_.now)));
   Store(Extract(character, "vanish", "").rows, site_.id, site_.tenancy.lease.shard,
-        v1::PRESENCE_PARKED);
+        v1::PRESENCE_PARKED, std::move(done));
 }
 
 Entity& Travel::Enter(const std::vector<v1::Row>& rows) {

@@ -12,6 +12,9 @@
 
 namespace umwelt {
 
+// Has a creature's row appear in a Place, by no exit and at no spot in particular.
+void Redirect(v1::Row& row, EntityId place);
+
 // The Place that an entity leaves always writes its rows, as the last thing it does with them. So
 // the store's order of writes is the order of events, and a row has one writer at any time.
 class Travel {
@@ -32,6 +35,11 @@ class Travel {
     return reservations_.Reserve(query, departing_);
   }
 
+  // For an operator. Both take a creature out of this Place at once, by way of the store, and call
+  // `done` when that is committed.
+  void Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done);
+  void Park(Entity& character, std::function<void()> done = {});
+
   // A character that goes unattended for long enough is parked.
   void Attend(const Entity& character, bool attended);
 
@@ -43,8 +51,8 @@ class Travel {
   };
 
   Departure Extract(Entity& traveller, std::string_view verb, const std::string& direction);
-  void Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence);
-  void Park(Entity& character);
+  void Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence,
+             std::function<void()> done = {});
   Entity& Enter(const std::vector<v1::Row>& rows);
 
   Site& site_;

@@ -5,6 +5,7 @@
 
 #include "actors/rules/command_log.h"
 #include "actors/rules/overloaded.h"
+#include "actors/rules/sanction.h"
 
 namespace umwelt {
 namespace {
@@ -34,6 +35,18 @@ std::optional<Answer> CheckAccess(const Deed& deed, const Named& named) {
     return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", named);
   }
   return std::nullopt;
+}
+
+std::optional<Answer> CheckMute(const Deed& deed) {
+  const v1::CharacterState& character = deed.actor.state.character();
+  const v1::Sanction& mute = character.mute();
+  const Speech speech = deed.act.verb->speech;
+  if (speech == Speech::kNever || (speech == Speech::kWithWords && deed.act.words.empty()) ||
+      !character.has_mute() || EndOf(mute) <= deed.site.now) {
+    return std::nullopt;
+  }
+  return Refuse(v1::OUTCOME_MUTED, "An operator has muted you{}{}", TermsOf(mute),
+                mute.reason().empty() ? "." : "");
 }
 
 void LogResult(Entity& actor, const Act& act, const v1::Result& result) {
@@ -66,6 +79,7 @@ void Umpire::Perform(const Act& act, const v1::PlaceMessage* reply) {
 // A command with several objects succeeds if it does for any, and tells why it left the others.
 Verdict Umpire::Judge(Entity& actor, const Act& act, const v1::PlaceMessage* reply) {
   const Deed deed{.site = site_, .actor = actor, .act = act, .reply = reply};
+  if (auto refusal = CheckMute(deed)) return *refusal;
   if (act.objects.size() <= 1)
     return JudgeOne(deed, act.objects.empty() ? nullptr : act.objects.data());
 

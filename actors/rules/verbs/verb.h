@@ -68,6 +68,9 @@ enum class Scope { kAnything, kCarried, kLying, kCreature };
 
 enum class Range { kReach, kAny };
 
+// When a verb puts a player's own words before others, which one who is muted may not do.
+enum class Speech { kNever, kAlways, kWithWords };
+
 struct Verb {
   std::string_view name;
   // The ways to type it. A typed Order must have the same parts as one of them.
@@ -87,6 +90,8 @@ struct Verb {
   // reflex follows if the rule allows it.
   Verdict (*rule)(const Deed&) = nullptr;
   Answer (*reflex)(const Intent&, const Self&) = nullptr;
+
+  Speech speech = Speech::kNever;
 
   Scope object = Scope::kAnything;
   Scope target = Scope::kAnything;

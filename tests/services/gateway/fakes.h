@@ -117,6 +117,14 @@ class FakeRealm final : public Realm {
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override;
   absl::Status Emit(const v1::EmitRequest& /*request*/) override { return absl::OkStatus(); }
   absl::Status Kick(const v1::KickRequest& request) override;
+  absl::Status Mute(const v1::MuteOrder& /*order*/) override { return NoShards(); }
+  absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& /*request*/) override {
+    return NoShards();
+  }
+  absl::Status DeleteAccount(const v1::DeleteAccountRequest& /*request*/) override {
+    return NoShards();
+  }
+  static absl::Status NoShards() { return absl::UnavailableError("no shard is running"); }
 
   // Waits for the join with this number, from 0.
   FakeSession& Joined(size_t number = 0);
