@@ -22,6 +22,13 @@ enum class Counter {
   kDroppedPlaceMessages,  // For a Place that is not running.
   kDroppedResults,        // Never acknowledged.
   kDroppedBursts,         // Of stimuli, for a creature whose beats are shed.
+  kDroppedPeerMessages,   // With a link that broke.
+  kPeerMessages,
+  kPeerLinkBreaks,
+  kPeersRefused,
+  kShardMoves,
+  kNodesEvicted,
+  kLeaseLapses,
 };
 
 enum class Gauge {
@@ -32,9 +39,17 @@ enum class Gauge {
   kQueuedThoughts,
   kQueuedWrites,
   kQueuedOutboxBytes,
+  kQueuedPeerBytes,
+  kShards,
+  kUnreachableShards,
+  kClusterNodes,
+  kUnreachablePeers,
+  kLeaseLapsed,
+  kDraining,
+  kWorldFilesDiffer,
 };
 
-enum class Timing { kBeatLateness, kCommit };
+enum class Timing { kBeatLateness, kCommit, kShardMove };
 
 // Safe to call from any thread. This one measures nothing.
 class Meter {

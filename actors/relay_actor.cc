@@ -19,7 +19,8 @@ class RelayRole {
   RelayRole& operator=(const RelayRole&) = delete;
 
   ~RelayRole() {
-    if (!frozen_) Send(relay_.Close());
+    // If its shard has been given up, the next load speaks for it, and may have already.
+    if (!frozen_ && troupe_.host.permitted()) Send(relay_.Close());
   }
 
   void On(msg::Perceive& perceive) {

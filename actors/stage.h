@@ -60,6 +60,9 @@ struct ShardHost {
   Meter& meter;
   // A rule has thrown, so the shard's memory cannot be trusted. It should be loaded again.
   std::function<void(Lease, const std::string& cause)> failed;
+  // Asked before an actor takes a message. It blocks while the node's lease has lapsed, and is
+  // false once this load of the shard has been given up.
+  std::function<bool()> permitted;
 };
 
 struct StageOptions {

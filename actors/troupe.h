@@ -108,6 +108,7 @@ class Shell<Role, Protocol<Messages...>> : public Protocol<Messages...>::Actor::
 
   template <typename Message>
   void Handle(Message& message) {
+    if (!troupe_->host.permitted()) return this->quit();
     try {
       role_->On(message);
     } catch (const std::exception& error) {

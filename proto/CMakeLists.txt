@@ -26,8 +26,8 @@ function(umwelt_protos target)
 endfunction()
 
 umwelt_protos(umwelt_proto
-  FILES admin bulk command common game peer percept report state stimulus world
+  FILES admin bulk cluster command common game peer percept report state stimulus world
   USES PkgConfig::protobuf)
 umwelt_protos(umwelt_grpc_proto SERVICES
-  FILES admin game
+  FILES admin cluster game
   USES umwelt_proto PkgConfig::grpc++)

@@ -22,6 +22,29 @@ void AddStatusVerb(const AdminVerbs& verbs) {
             [](const auto& status) { return TextOf(status); });
 }
 
+void AddDrainVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::DrainRequest>();
+  CLI::App& verb = verbs.Add(
+      "drain", "Move a node's shards to the others, and give it no more",
+      AdminCall<v1::DrainResponse>("Drain", request), [request](const auto&) {
+        return request->node() + (request->cancel() ? " takes shards again.\n" : " is drained.\n");
+      });
+  AddTextField(verb, "NODE", request->mutable_node(), "As `status` names it")->required();
+  verb.add_flag_callback(
+      "--cancel", [request] { request->set_cancel(true); }, "Let it take shards again");
+}
+
+void AddMoveVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::MoveRequest>();
+  CLI::App& verb =
+      verbs.Add("move", "Move a shard to a node, and keep it there for ten minutes",
+                AdminCall<v1::MoveResponse>("Move", request), [request](const auto&) {
+                  return fmt::format("{} runs on {}.\n", request->shard(), request->node());
+                });
+  AddTextField(verb, "SHARD", request->mutable_shard(), "As `status` names it")->required();
+  AddTextField(verb, "NODE", request->mutable_node(), "Where it is to run")->required();
+}
+
 void AddInspectVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::InspectRequest>();
   CLI::App& verb = verbs.Add(
@@ -159,8 +182,8 @@ void AddAdmin(CLI::App& app) {
   admin.add_option("--tls-ca", flags->endpoint.tls_ca,
                    "Connect with TLS, trusting the authorities in this PEM file");
   admin.add_flag("--json", flags->json, "Print the answer as JSON");
-  for (auto* add : {AddStatusVerb, AddInspectVerb, AddSpawnVerb, AddEmitVerb, AddTokenVerb,
-                    AddKickVerb, AddBackupVerb}) {
+  for (auto* add : {AddStatusVerb, AddDrainVerb, AddMoveVerb, AddInspectVerb, AddSpawnVerb,
+                    AddEmitVerb, AddTokenVerb, AddKickVerb, AddBackupVerb}) {
     add({admin, flags});
   }
   AddModerationVerbs({admin, flags});

@@ -4,11 +4,13 @@
 #include <iostream>
 #include <map>
 #include <memory>
+#include <optional>
 #include <random>
 #include <string>
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/text.h"
 #include "services/cli/json.h"
 #include "services/cli/server.h"
 #include "services/cli/subcommands.h"
@@ -21,22 +23,23 @@ namespace {
 struct ServeFlags {
   std::string world;
   ServerOptions server;
-  // A lone node has no peers, and leaves this port unbound.
-  Address peer_listen = {"127.0.0.1", 7702};
   log::Level log_level = log::Level::kInfo;
   log::Format log_format = log::Format::kLogfmt;
   bool json = false;
 };
 
-void AddAddress(CLI::App& command, const char* name, Address& address, const char* help) {
+// `Target` is an Address, or an optional one.
+template <typename Target>
+void AddAddress(CLI::App& command, const char* name, Target& address, const char* help) {
   const auto set = [&address, name](const std::string& text) {
     const absl::StatusOr<Address> parsed = ParseAddress(text);
     if (!parsed.ok()) throw CLI::ValidationError(name, std::string(parsed.status().message()));
     address = *parsed;
   };
+  const std::optional<Address> preset = address;
   command.add_option_function<std::string>(name, set, help)
       ->type_name("HOST:PORT")
-      ->default_str(address.ToString());
+      ->default_str(preset ? preset->ToString() : "");
 }
 
 // A whole number of `Unit`s.
@@ -120,19 +123,40 @@ void AddPortFlags(CLI::App& command, ServeFlags& flags) {
   GatewayOptions& gateway = flags.server.gateway;
   AddAddress(command, "--listen", gateway.listen, "For players. Port 0 picks a free one");
   AddAddress(command, "--admin-listen", gateway.admin_listen, "For operators");
-  AddAddress(command, "--peer-listen", flags.peer_listen, "For other nodes. A lone node has none");
+  AddAddress(command, "--peer-listen", flags.server.peer.listen,
+             "For other nodes. A lone node has none");
   AddAddress(command, "--http-listen", flags.server.http_listen, "For /metrics, /healthz, /readyz");
   auto* certificate = command.add_option("--tls-cert", gateway.tls_cert, "PEM file, for all ports");
   command.add_option("--tls-key", gateway.tls_key, "PEM file")->needs(certificate);
   certificate->needs("--tls-key");
   command.add_option("--admin-token", gateway.admin_token,
-                     "The secret for admin calls. Generated if there is none");
+                     "The secret for admin calls. A lone node makes one if there is none");
   command
       .add_option("--trusted-proxy", gateway.trusted_proxies,
                   "Addresses or CIDR ranges whose x-forwarded-for is believed")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->default_str("");
+}
+
+void AddClusterFlags(CLI::App& command, peer::Options& peer) {
+  const auto is_plain = [](const std::string& name) {
+    return name == Sanitize(name) ? "" : "it is not plain text";
+  };
+  command
+      .add_option("--node-name", peer.name,
+                  "For operators. By default the host's name, and in a cluster the peer port")
+      ->check(CLI::Validator(is_plain, ""));
+  command.add_option("--cluster-secret", peer.secret,
+                     "What the nodes of a cluster know each other by");
+  AddAddress(command, "--peer-advertise", peer.advertise,
+             "Where other nodes reach the peer port. By default where it is bound, or this host");
+  command.add_option("--peer-tls-ca", peer.tls_ca, "PEM file: who vouches for other nodes")
+      ->needs("--tls-cert");
+  command
+      .add_option("--peer-tls-name", peer.tls_name,
+                  "What other nodes' certificates name, if not their addresses")
+      ->needs("--tls-cert");
 }
 
 void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& stage) {
@@ -163,10 +187,12 @@ void AddServe(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("serve", "Run a node");
   command.add_option("WORLD", flags->world, "The world's folder")->required();
   command.add_option("--store", flags->server.store,
-                     "An SQLite file. By default, the folder's name with .db, in this folder");
+                     "An SQLite file, or postgresql://.. for a cluster. By default, the folder's "
+                     "name with .db, in this folder");
   command.add_flag("--no-registration", flags->server.gateway.registration_closed,
                    "Let only operators make accounts");
   AddPortFlags(command, *flags);
+  AddClusterFlags(command, flags->server.peer);
   AddTuningFlags(command, flags->server.gateway, flags->server.stage);
   using enum log::Level;
   AddChoice(command, "--log-level", flags->log_level,

@@ -1,11 +1,9 @@
 #include "services/cli/server.h"
 
-#include <unistd.h>
-
-#include <array>
 #include <csignal>
 #include <memory>
 
+#include "services/cluster/member/member.h"
 #include "services/cluster/node.h"
 #include "services/gateway/admin_token.h"
 #include "services/gateway/gateway.h"
@@ -13,6 +11,7 @@
 #include "services/metrics/log.h"
 #include "services/metrics/prometheus_meter.h"
 #include "services/store/open.h"
+#include "services/store/postgres/url.h"
 
 namespace umwelt::cli {
 namespace {
@@ -44,14 +43,9 @@ class StopSignals {
   sigset_t signals_{};
 };
 
-std::string HostName() {
-  std::array<char, 256> name{};
-  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "node";
-}
-
-// Opens the ports, and closes them again on a signal.
-absl::Status Listen(Node& node, Writer& writer, PrometheusMeter& meter, ServerOptions options,
-                    const StopSignals& signals,
+// Opens the ports, and closes them again on a signal. A lone node has no `member`.
+absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, PrometheusMeter& meter,
+                    ServerOptions options, const StopSignals& signals,
                     const std::function<void(const v1::ServeReport&)>& ready) {
   const bool own_token = options.gateway.admin_token.empty();
   if (own_token) options.gateway.admin_token = GenerateAdminToken();
@@ -76,15 +70,22 @@ absl::Status Listen(Node& node, Writer& writer, PrometheusMeter& meter, ServerOp
   report.set_listen((*gateway)->address().ToString());
   report.set_admin_listen(admin.ToString());
   report.set_http_listen((*http)->address().ToString());
+  report.set_node(node.name());
+  if (member != nullptr) report.set_peer_listen(member->peer_address().ToString());
   log::Info("ready", {{"world", node.Content()->name()},
-                      {"store", options.store},
+                      {"store", StoreName(options.store)},
                       {"listen", report.listen()},
                       {"admin_listen", report.admin_listen()},
                       {"http_listen", report.http_listen()}});
   ready(report);
 
-  while (!signals.Await()) (*gateway)->SetServing(node.Readiness().ok());
+  while (!signals.Await()) {
+    (*gateway)->SetServing(node.Readiness().ok());
+    if (member != nullptr && !member->Fate().ok()) return member->Fate();
+  }
   log::Info("stopping");
+  (*gateway)->SetServing(false);
+  if (member != nullptr) member->HandOverShards();
   if (own_token) RemoveAdminToken(admin.port);
   return absl::OkStatus();
 }
@@ -93,16 +94,35 @@ absl::Status Listen(Node& node, Writer& writer, PrometheusMeter& meter, ServerOp
 
 absl::Status RunServer(const v1::World& world, ServerOptions options,
                        const std::function<void(const v1::ServeReport&)>& ready) {
+  const bool clustered = pg::IsUrl(options.store);
+  if (clustered && options.gateway.admin_token.empty()) {
+    return absl::InvalidArgumentError(
+        "a cluster needs UMWELT_ADMIN_TOKEN, the same on every node. `openssl rand -hex 32` makes "
+        "one");
+  }
   const StopSignals signals;
   auto store = OpenStore(options.store, Access::kServe);
   if (!store.ok()) return store.status();
   PrometheusMeter meter;
   Writer writer(*std::move(store), Writer::Mode::kThreaded, meter);
-  const auto node = Node::Start(HostName(), world, writer, meter, options.stage);
-  if (!node.ok()) return node.status();
 
-  absl::Status status = Listen(**node, writer, meter, std::move(options), signals, ready);
-  status.Update((*node)->Stop(kStopPatience));
+  absl::Status status;
+  if (clustered) {
+    options.peer.tls_cert = options.gateway.tls_cert;
+    options.peer.tls_key = options.gateway.tls_key;
+    const auto member =
+        cluster::Member::Join(options.store, options.peer, world, writer, meter, options.stage);
+    if (!member.ok()) return member.status();
+    status =
+        Listen((*member)->node(), member->get(), writer, meter, std::move(options), signals, ready);
+    status.Update((*member)->Leave(kStopPatience));
+  } else {
+    const std::string name = options.peer.name.empty() ? HostName() : options.peer.name;
+    const auto node = Node::Start(name, world, writer, meter, options.stage);
+    if (!node.ok()) return node.status();
+    status = Listen(**node, nullptr, writer, meter, std::move(options), signals, ready);
+    status.Update((*node)->Stop(kStopPatience));
+  }
   if (status.ok()) log::Info("stopped");
   return status;
 }

@@ -7,6 +7,7 @@
 #include <absl/status/status.h>
 
 #include "actors/stage.h"
+#include "services/cluster/peer/options.h"
 #include "services/gateway/options.h"
 #include "umwelt/v1/report.pb.h"
 #include "umwelt/v1/world.pb.h"
@@ -16,6 +17,8 @@ namespace umwelt::cli {
 struct ServerOptions {
   std::string store;
   GatewayOptions gateway;
+  // A lone node uses only the name, and leaves the port unbound.
+  peer::Options peer;
   Address http_listen = {"127.0.0.1", 7703};
   StageOptions stage;
 };

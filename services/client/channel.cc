@@ -33,23 +33,6 @@ std::string WithHost(const std::string& address) {
   return address.starts_with(':') ? "127.0.0.1" + address : address;
 }
 
-absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(const Endpoint& endpoint) {
-  if (endpoint.tls_ca.empty()) {
-    return endpoint.tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials();
-  }
-  const std::ifstream file(endpoint.tls_ca);
-  if (!file) {
-    return absl::InvalidArgumentError(absl::StrCat("cannot read ", endpoint.tls_ca, ": ",
-                                                   std::generic_category().message(errno)));
-  }
-  std::ostringstream pem;
-  pem << file.rdbuf();
-  if (!absl::StrContains(pem.str(), "-----BEGIN CERTIFICATE-----")) {
-    return absl::InvalidArgumentError(absl::StrCat(endpoint.tls_ca, " holds no PEM certificate"));
-  }
-  return grpc::SslCredentials({.pem_root_certs = pem.str()});
-}
-
 grpc::ChannelArguments ClientArguments() {
   grpc::ChannelArguments arguments;
   arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, kFirstReconnectMs);
@@ -66,6 +49,23 @@ grpc::ChannelArguments ClientArguments() {
 }
 
 }  // namespace
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(const Endpoint& endpoint) {
+  if (endpoint.tls_ca.empty()) {
+    return endpoint.tls ? grpc::SslCredentials({}) : grpc::InsecureChannelCredentials();
+  }
+  const std::ifstream file(endpoint.tls_ca);
+  if (!file) {
+    return absl::InvalidArgumentError(absl::StrCat("cannot read ", endpoint.tls_ca, ": ",
+                                                   std::generic_category().message(errno)));
+  }
+  std::ostringstream pem;
+  pem << file.rdbuf();
+  if (!absl::StrContains(pem.str(), "-----BEGIN CERTIFICATE-----")) {
+    return absl::InvalidArgumentError(absl::StrCat(endpoint.tls_ca, " holds no PEM certificate"));
+  }
+  return grpc::SslCredentials({.pem_root_certs = pem.str()});
+}
 
 absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoint) {
   if (endpoint.address.empty() || absl::StrContains(endpoint.address, "://")) {

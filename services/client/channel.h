@@ -8,6 +8,7 @@
 
 namespace grpc {
 class Channel;
+class ChannelCredentials;
 class Status;
 }  // namespace grpc
 
@@ -20,6 +21,9 @@ struct Endpoint {
   // A PEM file of the authorities to trust in place of the system's. It implies `tls`.
   std::string tls_ca;
 };
+
+// TLS or plain text, as the endpoint says.
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CredentialsFor(const Endpoint& endpoint);
 
 // Makes a channel with a connection of its own, which it opens whenever one is needed.
 absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoint);

@@ -12,8 +12,24 @@ namespace umwelt {
 namespace {
 
 constexpr Millis kStartPollInterval(50);
+constexpr Millis kReviewInterval(500);
+constexpr const char* kNodeIsStopping = "The node is stopping.";
 
-// The world's clock goes on from one revision to the next.
+// The future is ready when they have all started.
+std::future<void> StartAll(const std::vector<std::shared_ptr<Shard>>& shards) {
+  const auto all_done = std::make_shared<std::promise<void>>();
+  const auto left = std::make_shared<std::atomic<size_t>>(shards.size() + 1);
+  std::future<void> future = all_done->get_future();
+  const auto one_done = [all_done, left] {
+    if (--*left == 0) all_done->set_value();
+  };
+  for (const auto& shard : shards) shard->Start(one_done);
+  one_done();
+  return future;
+}
+
+}  // namespace
+
 absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Time now) {
   const auto newest = store.NewestRevision();
   if (!newest.ok()) return newest.status();
@@ -21,59 +37,59 @@ absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Ti
   return store.Publish(content);
 }
 
-// Has every shard take a step. The future is ready when they all have.
-std::future<void> StepAll(const std::vector<std::shared_ptr<Shard>>& shards,
-                          void (Shard::*step)(std::function<void()>)) {
-  const auto all_done = std::make_shared<std::promise<void>>();
-  const auto left = std::make_shared<std::atomic<size_t>>(shards.size() + 1);
-  std::future<void> future = all_done->get_future();
-  const auto one_done = [all_done, left] {
-    if (--*left == 0) all_done->set_value();
-  };
-  for (const auto& shard : shards) ((*shard).*step)(one_done);
-  one_done();
-  return future;
-}
-
-}  // namespace
-
 absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, const v1::World& content,
                                                   Writer& writer, Meter& meter,
                                                   const StageOptions& options) {
+  // Neither has any state.
+  static Wire no_wire;
+  static Membership alone;
   const Time now = StartingTime(options);
   auto revision =
       writer.Call([&](Store& store) { return PublishKeepingBirth(store, content, now); });
   if (!revision.ok()) return revision.status();
-  std::unique_ptr<Node> node(new Node(name, *std::move(revision), writer, meter, options));
-  if (absl::Status loaded = node->shards_.Tend(); !loaded.ok()) return loaded;
-  std::future<void> started = StepAll(node->shards_.Running(), &Shard::Start);
+  auto node =
+      std::make_unique<Node>(name, *std::move(revision), writer, meter, options, no_wire, alone);
+  ShardTable& shards = node->shards_;
+  shards.Hold(node->AllShards(), kNoExpiry);
+  if (absl::Status loaded = shards.Tend(); !loaded.ok()) return loaded;
+  std::future<void> started = StartAll(shards.Running());
   while (!node->stage_->Await(started, kStartPollInterval)) {
     if (absl::Status health = node->Readiness(); !health.ok()) return health;
   }
-  if (!node->stage_->is_virtual()) node->shards_.KeepTending();
+  if (node->stage_->is_virtual()) return node;
+  node->tender_.Start(ShardTable::kReloadInterval, [&shards, &writer] {
+    // A shard that cannot be loaded shows in Readiness, and is tried again.
+    if (writer.Health().ok()) shards.Tend().IgnoreError();
+  });
   return node;
 }
 
 Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
-           const StageOptions& options)
+           const StageOptions& options, Wire& wire, Membership& membership)
     : name_(std::move(name)),
       revision_(revision.number),
       world_(std::make_shared<World>(std::move(revision.world), std::move(revision.shards))),
       writer_(writer),
+      membership_(membership),
       stage_(std::make_unique<Stage>(options)),
-      shards_(*world_, *stage_, writer, meter),
-      overseer_(*world_, *stage_, shards_, writer) {
+      peers_(wire),
+      shards_(*world_, *stage_, writer, peers_, meter),
+      overseer_(*world_, *stage_, shards_, writer),
+      errands_(peers_, wire),
+      switchboard_(*world_, shards_, peers_, errands_, wire) {
+  OfferErrands();
   const auto discard = [this](Lease lease, const absl::Status& cause) {
     shards_.Discard(lease, std::string(cause.message()));
   };
-  const auto announce = [this](const absl::Status& health) {
-    for (const auto& session : OpenSessions()) session->Notify(PauseNotice(!health.ok()));
-  };
-  writer_.Watch({.lease_lost = discard, .health_changed = announce});
+  writer_.Watch(
+      {.lease_lost = discard, .health_changed = [this](const auto&) { AnnouncePause(); }});
+  if (!stage_->is_virtual()) reviewer_.Start(kReviewInterval, [this] { ReviewSessions(); });
 }
 
 Node::~Node() {
-  CloseSessions();
+  tender_.Stop();
+  reviewer_.Stop();
+  CloseSessions(kNodeIsStopping);
   writer_.Watch({});
   shards_.Close();
   // Nothing that the actors posted may be under way on the writer's thread when the stage is gone.
@@ -82,23 +98,33 @@ Node::~Node() {
   stage_.reset();
 }
 
+void Node::OfferErrands() {
+  errands_.Offer<v1::InspectRequest>([this](const auto& call) { return overseer_.Inspect(call); });
+  errands_.Offer<v1::SpawnRequest>([this](const auto& call) { return overseer_.Spawn(call); });
+  errands_.Offer<v1::EmitRequest>([this](const auto& call) { return overseer_.Emit(call); });
+  errands_.Offer<v1::KickRequest>([this](const auto& call) { return KickHere(call); });
+  errands_.Offer<v1::MuteOrder>([this](const auto& call) { return overseer_.Mute(call); });
+  errands_.Offer<v1::TeleportRequest>(
+      [this](const auto& call) { return overseer_.Teleport(call); });
+  errands_.Offer<v1::DeleteAccountRequest>(
+      [this](const auto& call) { return overseer_.DeleteAccount(call); });
+}
+
 absl::Status Node::Stop(Millis patience) {
-  CloseSessions();
+  tender_.Stop();
+  CloseSessions(kNodeIsStopping);
   absl::Status health = shards_.Health();
-  const std::vector<std::shared_ptr<Shard>> running = shards_.Close();
-  if (stage_->Await(StepAll(running, &Shard::Pause), patience) &&
-      stage_->Await(StepAll(running, &Shard::Stop), patience)) {
-    return health;
-  }
-  const absl::Status cause = writer_.Health();
+  if (shards_.Unload(AllShards(), patience)) return health;
+  health.Update(writer_.Health());
   return absl::UnavailableError(fmt::format(
       "the last soft changes could not be saved, though all that was acknowledged is: {}",
-      cause.ok() ? "the shards did not stop in time" : std::string(cause.message())));
+      health.ok() ? "the shards did not stop in time" : std::string(health.message())));
 }
 
 absl::Status Node::Readiness() const {
   absl::Status status = writer_.Health();
   status.Update(shards_.Health());
+  status.Update(membership_.Readiness());
   return status;
 }
 
@@ -148,7 +174,7 @@ v1::StatusResponse Node::Status() const {
   node.set_name(name_);
   node.set_ready(readiness.ok());
   node.set_problem(std::string(readiness.message()));
-  node.set_players(OpenSessions().size());
+  node.set_players(players());
 
   for (const v1::Region& region : world_->content().regions()) {
     v1::ShardStatus& shard = *response.add_shards();
@@ -158,10 +184,22 @@ v1::StatusResponse Node::Status() const {
     shard.set_places(
         std::ranges::count(world_->content().places(), region.key(), &v1::Place::region));
   }
+  membership_.Describe(response);
   return response;
 }
 
 absl::Status Node::Kick(const v1::KickRequest& request) {
+  const auto answers = errands_.RunEverywhere<v1::KickResponse>(request);
+  absl::Status status = answers.front().status();
+  for (const auto& answer : answers) {
+    if (answer.ok()) return absl::OkStatus();
+    // A node that could not be asked may have the player.
+    if (absl::IsFailedPrecondition(status)) status = answer.status();
+  }
+  return status;
+}
+
+absl::Status Node::KickHere(const v1::KickRequest& request) {
   const auto account =
       writer_.Call([&](Store& store) { return store.FindAccount(request.name()); });
   if (!account.ok()) return account.status();
@@ -188,10 +226,30 @@ std::vector<std::shared_ptr<PlayerSession>> Node::OpenSessions() const {
   return open;
 }
 
-void Node::CloseSessions() {
-  for (const auto& session : OpenSessions()) {
-    session->Close(v1::CLOSE_REASON_UNAVAILABLE, "The node is stopping.");
+void Node::CloseSessions(const std::string& message) {
+  for (const auto& session : OpenSessions()) session->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
+}
+
+bool Node::AnnouncePause() {
+  const std::scoped_lock lock(pause_mutex_);
+  const bool paused = !writer_.Health().ok() || shards_.lapsed();
+  if (std::exchange(paused_, paused) != paused) {
+    for (const auto& session : OpenSessions()) session->Notify(PauseNotice(paused));
   }
+  return paused;
+}
+
+void Node::ReviewSessions() {
+  const bool paused = AnnouncePause();
+  for (const auto& session : OpenSessions()) session->Review(stage_->Now(), paused);
+}
+
+std::set<ShardId> Node::AllShards() const {
+  std::set<ShardId> all;
+  for (const v1::Region& region : world_->content().regions()) {
+    all.insert(world_->shards().at(region.key()));
+  }
+  return all;
 }
 
 }  // namespace umwelt

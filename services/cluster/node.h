@@ -3,24 +3,36 @@
 
 #include <memory>
 #include <mutex>
+#include <set>
 #include <string>
 #include <vector>
 
 #include "actors/stage.h"
+#include "services/cluster/errands.h"
+#include "services/cluster/membership.h"
 #include "services/cluster/overseer.h"
 #include "services/cluster/player_session.h"
 #include "services/cluster/realm.h"
 #include "services/cluster/shard_table.h"
+#include "services/cluster/switchboard.h"
+#include "services/cluster/ticker.h"
 #include "services/store/writer.h"
 
 namespace umwelt {
 
+// Makes `content` the store's newest revision. The world's clock goes on from the last.
+absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Time now);
+
 class Node final : public Realm {
  public:
-  // Publishes `content` as the store's newest revision, and returns once every Place is running.
+  // A lone node. It publishes `content`, and returns once every Place is running.
   static absl::StatusOr<std::unique_ptr<Node>> Start(const std::string& name,
                                                      const v1::World& content, Writer& writer,
                                                      Meter& meter, const StageOptions& options);
+
+  // A node that runs no shard until it is told to hold some. The references outlive it.
+  Node(std::string name, Revision revision, Writer& writer, Meter& meter,
+       const StageOptions& options, Wire& wire, Membership& membership);
 
   // Without Stop, it leaves the store as a crash would.
   ~Node() override;
@@ -31,6 +43,15 @@ class Node final : public Realm {
   // Why it cannot serve players now, or OK.
   absl::Status Readiness() const;
 
+  // Has every player resume, perhaps on another node.
+  void CloseSessions(const std::string& message);
+  size_t players() const { return OpenSessions().size(); }
+
+  const std::string& name() const { return name_; }
+  const World& world() const { return *world_; }
+  Peers& peers() { return peers_; }
+  const Peers& peers() const { return peers_; }
+  WireListener& switchboard() { return switchboard_; }
   Stage& stage() { return *stage_; }
   ShardTable& shards() { return shards_; }
 
@@ -41,39 +62,61 @@ class Node final : public Realm {
   std::shared_ptr<Session> Join(EntityId character, bool text,
                                 std::shared_ptr<Stream> stream) override;
   v1::StatusResponse Status() const override;
+  absl::Status Drain(const v1::DrainRequest& request) override {
+    return membership_.Drain(request);
+  }
+  absl::Status Move(const v1::MoveRequest& request) override { return membership_.Move(request); }
   absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) override {
-    return overseer_.Inspect(request);
+    return errands_.Run<v1::InspectResponse>(request);
   }
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override {
-    return overseer_.Spawn(request);
+    return errands_.Run<v1::SpawnResponse>(request);
   }
-  absl::Status Emit(const v1::EmitRequest& request) override { return overseer_.Emit(request); }
+  absl::Status Emit(const v1::EmitRequest& request) override {
+    return errands_.Run<v1::EmitResponse>(request).status();
+  }
   absl::Status Kick(const v1::KickRequest& request) override;
-  absl::Status Mute(const v1::MuteOrder& order) override { return overseer_.Mute(order); }
+  absl::Status Mute(const v1::MuteOrder& order) override {
+    return errands_.Run<v1::AccountResponse>(order).status();
+  }
   absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) override {
-    return overseer_.Teleport(request);
+    return errands_.Run<v1::TeleportResponse>(request);
   }
   absl::Status DeleteAccount(const v1::DeleteAccountRequest& request) override {
-    return overseer_.DeleteAccount(request);
+    return errands_.Run<v1::DeleteAccountResponse>(request).status();
   }
 
  private:
-  Node(std::string name, Revision revision, Writer& writer, Meter& meter,
-       const StageOptions& options);
+  void OfferErrands();
+  absl::Status KickHere(const v1::KickRequest& request);
+  std::set<ShardId> AllShards() const;
 
   std::vector<std::shared_ptr<PlayerSession>> OpenSessions() const;
-  void CloseSessions();
+  // Tells the players if the world has paused or gone on. Returns whether it is paused.
+  bool AnnouncePause();
+  void ReviewSessions();
 
   const std::string name_;
   const uint32_t revision_;
   const std::shared_ptr<const World> world_;
   Writer& writer_;
+  Membership& membership_;
   std::unique_ptr<Stage> stage_;
+  Peers peers_;
   ShardTable shards_;
   Overseer overseer_;
+  Errands errands_;
+  Switchboard switchboard_;
 
   mutable std::mutex mutex_;
   std::vector<std::weak_ptr<PlayerSession>> sessions_;
+
+  std::mutex pause_mutex_;
+  bool paused_ = false;
+
+  Ticker reviewer_;
+  // A lone node's. In a cluster, whatever tells the node what to hold also tends it.
+  Ticker tender_;
 };
 
 }  // namespace umwelt

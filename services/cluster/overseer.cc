@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cmath>
 #include <future>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -17,6 +18,7 @@ namespace {
 
 constexpr Millis kPlacePatience = std::chrono::seconds(10);
 constexpr int kMaxPursuits = 20;
+constexpr Millis kPursuitBackoff(5);
 constexpr Millis kLongestSpan = std::chrono::years(10);
 
 absl::Status Parked(const std::string& subject) {
@@ -47,6 +49,8 @@ template <typename Response, typename Ask, typename IfParked>
 absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, IfParked if_parked,
                                           Among among) {
   for (int pursuit = 0; pursuit < kMaxPursuits; ++pursuit) {
+    // A traveller from another node is stored here a moment before its Place hears of it.
+    if (!stage_.is_virtual()) std::this_thread::sleep_for(pursuit * kPursuitBackoff);
     const absl::StatusOr<Whereabouts> where = Find(subject, among);
     if (!where.ok()) return where.status();
     if (where->parked) {
@@ -54,12 +58,12 @@ absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, I
       if (absl::IsAborted(response.status())) continue;
       return response;
     }
-    const std::shared_ptr<Shard> shard = shards_.Find(world_.ShardOf(*where->place));
-    if (shard == nullptr) return shards_.Health();
+    const auto shard = shards_.Require(world_.ShardOf(*where->place));
+    if (!shard.ok()) return shard.status();
 
     const auto promise = std::make_shared<std::promise<Ruling<Response>>>();
     std::future<Ruling<Response>> future = promise->get_future();
-    ask(*shard, *where,
+    ask(**shard, *where,
         [promise](Ruling<Response> ruling) { promise->set_value(std::move(ruling)); });
     if (!stage_.Await(future, kPlacePatience)) {
       return absl::DeadlineExceededError(
@@ -110,6 +114,7 @@ absl::Status Overseer::Emit(const v1::EmitRequest& request) {
   clean.mutable_signal()->set_words(Sanitize(request.signal().words()));
   clean.mutable_signal()->set_everywhere(request.where().empty());
   if (request.where().empty()) {
+    if (absl::Status reach = shards_.ReachOfAll(); !reach.ok()) return reach;
     auto message = std::make_shared<v1::PlaceMessage>();
     message->set_to(Raw(kEveryPlace));
     *message->mutable_signal() = clean.signal();

@@ -4,6 +4,12 @@
 #include <utility>
 
 namespace umwelt {
+namespace {
+
+constexpr const char* kUnreachableCharacter =
+    "Your character cannot be reached. Try again shortly.";
+
+}  // namespace
 
 PlayerSession::PlayerSession(EntityId character, bool text, std::shared_ptr<Stream> stream,
                              ShardTable& shards, Writer& writer)
@@ -28,26 +34,51 @@ void PlayerSession::Located(const absl::StatusOr<std::vector<v1::Row>>& rows) {
   absl::Status status = rows.status();
   if (status.ok() && rows->back().presence() == v1::PRESENCE_PARKED) status = writer_.Health();
   if (!status.ok()) {
+    std::unique_lock lock(mutex_);
+    stalled_ = login_ != 0 && (absl::IsUnavailable(status) || absl::IsAborted(status));
+    if (stalled_) return;
+    lock.unlock();
     Close(v1::CLOSE_REASON_UNAVAILABLE, "The world cannot reach its store. Try again shortly.");
     return;
   }
-  shards_.WhenRunning(
-      ShardId{rows->back().shard()}, weak_from_this(),
-      [this, place = EntityId{rows->back().parent()}](Shard& shard) { Approach(shard, place); });
+  const ShardId shard{rows->back().shard()};
+  const EntityId place{rows->back().parent()};
+  shards_.WhenReachable(shard, weak_from_this(), [=, this] { Approach(shard, place); });
 }
 
-void PlayerSession::Approach(Shard& shard, EntityId place) {
+void PlayerSession::Approach(ShardId shard, EntityId place) {
   std::unique_lock lock(mutex_);
   if (stream_ == nullptr) return;
   sent_along_ = unanswered_.size();
   Attachment attachment{
       shared_from_this(), text_, login_, {unanswered_.begin(), unanswered_.end()}};
   lock.unlock();  // A refusal can come before Attach returns.
-  shard.Attach(place, character_, std::move(attachment));
+  shards_.Attach(shard, place, character_, std::move(attachment));
+}
+
+void PlayerSession::Review(Time now, bool paused) {
+  std::unique_lock lock(mutex_);
+  if (stream_ == nullptr || body_ != nullptr) return;
+  if (paused || !waiting_since_) waiting_since_ = now;
+  const Millis waited = now - *waiting_since_;
+  if (waited >= kQuietWait && login_ != 0 && !std::exchange(told_of_wait_, true)) {
+    v1::Notice notice;
+    notice.set_paused(true);
+    notice.set_message("This part of the world is out of reach. Your commands will wait.");
+    stream_->Notify(notice);
+  }
+  const bool stalled = std::exchange(stalled_, false);
+  lock.unlock();
+  if (waited >= kLongestWait) {
+    Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
+  } else if (stalled) {
+    Seek();
+  }
 }
 
 void PlayerSession::Notify(const v1::Notice& notice) {
   const std::scoped_lock lock(mutex_);
+  told_of_wait_ = false;
   if (stream_ != nullptr && login_ != 0) stream_->Notify(notice);
 }
 
@@ -83,7 +114,9 @@ void PlayerSession::Attached(std::shared_ptr<Body> body, uint64_t login,
   const std::scoped_lock lock(mutex_);
   body_ = std::move(body);
   tries_ = 0;
+  waiting_since_.reset();
   if (stream_ == nullptr) return LetGo();
+  if (std::exchange(told_of_wait_, false)) stream_->Notify(PauseNotice(!writer_.Health().ok()));
   if (std::exchange(login_, login) == 0) {
     answered_ = log.last_id();
     stream_->Welcome(log.last_id() + 1, {log.unacknowledged().begin(), log.unacknowledged().end()});
@@ -112,7 +145,7 @@ void PlayerSession::Detached(Loss loss) {
   if (loss == Loss::kReplaced) {
     Close(v1::CLOSE_REASON_REPLACED, "Your character has been taken over by a newer login.");
   } else if (lost) {
-    Close(v1::CLOSE_REASON_UNAVAILABLE, "Your character cannot be reached. Try again shortly.");
+    Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
   } else if (wanted) {
     Seek();
   }

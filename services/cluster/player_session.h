@@ -4,6 +4,7 @@
 #include <deque>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 
 #include "actors/controller.h"
@@ -13,13 +14,17 @@
 
 namespace umwelt {
 
-// A character's actor ends when it crosses to another shard, or when its shard is loaded again. The
-// session then looks the character up in the store, attaches to its new actor, and sends once more
-// the commands that have no result. The stream notices nothing.
+// A character's actor ends when it crosses to another shard, or when its shard is loaded again,
+// on this node or another. The session then looks the character up in the store, attaches to its
+// new actor, and sends once more the commands that have no result. The stream notices nothing.
 class PlayerSession final : public Session,
                             public Controller,
                             public std::enable_shared_from_this<PlayerSession> {
  public:
+  static constexpr Millis kQuietWait = std::chrono::seconds(1);
+  // Well beyond a takeover. Another node may be able to reach what this one cannot.
+  static constexpr Millis kLongestWait = std::chrono::seconds(15);
+
   PlayerSession(EntityId character, bool text, std::shared_ptr<Stream> stream, ShardTable& shards,
                 Writer& writer);
 
@@ -28,6 +33,9 @@ class PlayerSession final : public Session,
 
   // Looks for the character.
   void Seek();
+  // To be called often. Tells a player whose character has long been out of reach, and in the end
+  // closes the stream, unless the whole world is `paused`.
+  void Review(Time now, bool paused);
   void Notify(const v1::Notice& notice);
   // Returns whether it was open.
   bool Close(v1::CloseReason reason, const std::string& message);
@@ -47,7 +55,7 @@ class PlayerSession final : public Session,
   static constexpr int kMaxTries = 100;
 
   void Located(const absl::StatusOr<std::vector<v1::Row>>& rows);
-  void Approach(Shard& shard, EntityId place);
+  void Approach(ShardId shard, EntityId place);
   void LetGo();
 
   const EntityId character_;
@@ -62,6 +70,10 @@ class PlayerSession final : public Session,
   std::shared_ptr<Body> body_;
   uint64_t login_ = 0;
   int tries_ = 0;
+  // The store could not say where the character is, and must be asked again.
+  bool stalled_ = false;
+  std::optional<Time> waiting_since_;
+  bool told_of_wait_ = false;
   std::deque<v1::Command> unanswered_;
   // How many of those went with the last request to attach.
   size_t sent_along_ = 0;

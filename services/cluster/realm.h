@@ -60,6 +60,8 @@ class Realm {
                                         std::shared_ptr<Stream> stream) = 0;
 
   virtual v1::StatusResponse Status() const = 0;
+  virtual absl::Status Drain(const v1::DrainRequest& request) = 0;
+  virtual absl::Status Move(const v1::MoveRequest& request) = 0;
   virtual absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) = 0;
   virtual absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) = 0;
   virtual absl::Status Emit(const v1::EmitRequest& request) = 0;

@@ -1,12 +1,17 @@
+// The life of a shard on this node. Its traffic is in shard_routes.cc.
 #include "services/cluster/shard_table.h"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
+#include "services/cluster/errands.h"
 #include "services/metrics/log.h"
 
 namespace umwelt {
 namespace {
+
+constexpr Millis kStepPollInterval(50);
 
 Millis ReloadWait(int failures_in_a_row) {
   Millis wait(0);
@@ -17,119 +22,146 @@ Millis ReloadWait(int failures_in_a_row) {
   return std::min(wait, ShardTable::kLongestReloadWait);
 }
 
+absl::Status Lapsed() {
+  return absl::UnavailableError("the node is paused, because it cannot renew its lease");
+}
+
+struct Leaver {
+  std::shared_ptr<Shard> shard;
+  std::shared_ptr<Permit> permit;
+};
+
+// Returns whether every shard took the step in time. One that is discarded is not waited for.
+bool StepTogether(Stage& stage, const std::vector<Leaver>& leavers,
+                  void (Shard::*step)(std::function<void()>), Millis patience) {
+  std::vector<std::future<void>> steps;
+  for (const Leaver& leaver : leavers) {
+    const auto done = std::make_shared<std::promise<void>>();
+    steps.push_back(done->get_future());
+    ((*leaver.shard).*step)([done] { done->set_value(); });
+  }
+  for (size_t i = 0; i < steps.size(); ++i) {
+    while (!leavers[i].permit->revoked() && !stage.Await(steps[i], kStepPollInterval)) {
+      patience -= kStepPollInterval;
+      if (patience <= Millis(0)) return false;
+    }
+  }
+  return true;
+}
+
 }  // namespace
 
-ShardTable::ShardTable(const World& world, Stage& stage, Writer& writer, Meter& meter)
-    : host_{world, writer, *this, meter,
-            [this](Lease lease, const std::string& cause) { Discard(lease, cause); }},
-      stage_(stage),
-      writer_(writer) {
+ShardTable::ShardTable(const World& world, Stage& stage, Writer& writer, Peers& peers, Meter& meter)
+    : world_(world), stage_(stage), writer_(writer), peers_(peers), meter_(meter) {
   for (const v1::Region& region : world.content().regions()) {
     entries_[world.shards().at(region.key())].region = region.key();
   }
 }
 
-ShardTable::~ShardTable() { Close(); }
+void ShardTable::Hold(const std::set<ShardId>& shards, Expiry expiry) {
+  held_until_ = expiry;
+  for (const Load& load : Loads()) {
+    if (!shards.contains(load.lease.shard)) Discard(load.lease, "another node has taken it over");
+  }
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, entry] : entries_) {
+    if (std::exchange(entry.held, shards.contains(id)) == entry.held) continue;
+    entry.problem.clear();
+    entry.reload_at = {};
+    entry.failures_in_a_row = 0;
+  }
+}
 
 absl::Status ShardTable::Tend() {
   absl::Status status;
-  std::vector<ShardId> loaded;
+  std::set<ShardId> opened;
   for (const auto& [id, entry] : entries_) {
-    if (!IsDue(id)) continue;
-    const absl::Status one = Load(id);
-    if (one.ok()) loaded.push_back(id);
+    if (!IsDue(id) || HasPassed(held_until_)) continue;
+    const absl::Status one = Open(id);
+    if (one.ok()) opened.insert(id);
     status.Update(one);
   }
   // Only now, so that what their Places first say to each other is not dropped.
-  for (const ShardId id : loaded) {
+  for (const ShardId id : opened) {
     if (const auto shard = Find(id)) shard->Start([] {});
   }
-  if (!loaded.empty() || stage_.Now() >= next_sweep_) {
-    next_sweep_ = stage_.Now() + kArrivalSweepInterval;
-    for (const auto& [id, entry] : entries_) ClaimArrivals(id);
+  const bool sweep = stage_.Now() >= next_sweep_;
+  if (sweep) next_sweep_ = stage_.Now() + kArrivalSweepInterval;
+  for (const auto& [id, entry] : entries_) {
+    if ((sweep || opened.contains(id)) && Find(id) != nullptr) ClaimArrivals(id);
   }
   return status;
 }
 
-void ShardTable::KeepTending() {
-  tender_ = std::jthread([this](const std::stop_token& stop) {
-    while (true) {
-      {
-        std::unique_lock lock(mutex_);
-        closing_.wait_for(lock, stop, kReloadInterval, [] { return false; });
-      }
-      if (stop.stop_requested()) return;
-      // A shard that cannot be loaded shows in Health, and is tried again.
-      if (writer_.Health().ok()) Tend().IgnoreError();
+bool ShardTable::Unload(const std::set<ShardId>& shards, Millis patience) {
+  std::vector<Leaver> leavers;
+  {
+    const std::scoped_lock lock(mutex_);
+    for (const ShardId id : shards) {
+      Entry& entry = entries_.at(id);
+      entry.held = false;
+      if (entry.shard == nullptr) continue;
+      peers_.Announce(entry.load.lease, false);
+      leavers.push_back({entry.shard, entry.load.permit});
     }
-  });
-}
-
-std::vector<std::shared_ptr<Shard>> ShardTable::Close() {
-  tender_ = {};
-  const std::scoped_lock lock(mutex_);
-  std::vector<std::shared_ptr<Shard>> running;
-  for (auto& [id, entry] : entries_) {
-    if (entry.shard == nullptr) continue;
-    running.push_back(std::exchange(entry.shard, nullptr));
-    entry.problem = "the node is stopping";
   }
-  return running;
+  const bool saved =
+      StepTogether(stage_, leavers, &Shard::Pause, patience) &&
+      StepTogether(stage_, leavers, &Shard::Stop, patience) &&
+      std::ranges::none_of(leavers, [](const Leaver& each) { return each.permit->revoked(); });
+  const std::scoped_lock lock(mutex_);
+  for (const ShardId id : shards) Drop(entries_.at(id));
+  return saved;
 }
 
 void ShardTable::Discard(Lease lease, const std::string& cause) {
-  std::shared_ptr<Shard> discarded;  // Ends outside the lock.
+  std::shared_ptr<Shard> discarded;
   const std::scoped_lock lock(mutex_);
   Entry& entry = entries_.at(lease.shard);
-  if (entry.shard == nullptr || entry.epoch != lease.epoch) return;
-  discarded = std::exchange(entry.shard, nullptr);
+  if (entry.shard == nullptr || entry.load.lease.epoch != lease.epoch) return;
+  discarded = Drop(entry);
   entry.problem = cause;
   const Time now = stage_.Now();
   if (now - entry.loaded_at >= kLongestReloadWait) entry.failures_in_a_row = 0;
   entry.reload_at = now + ReloadWait(++entry.failures_in_a_row);
-  host_.meter.Count(Counter::kShardFailures, 1);
+  meter_.Count(Counter::kShardFailures, 1);
   log::Error("shard discarded", {{"shard", entry.region}, {"cause", cause}});
 }
 
-void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
-  if (EntityId{message->to()} == EntityId::kNone) return SendToEntity(std::move(message));
-  if (EntityId{message->to()} == kEveryPlace) {
-    for (const auto& shard : Running()) shard->Deliver(message);
-    return;
-  }
-  const v1::Place* place = host_.world.FindPlace(EntityId{message->to()});
-  if (const auto shard = place != nullptr ? Find(host_.world.ShardOf(*place)) : nullptr) {
-    shard->Deliver(std::move(message));
-  } else {
-    host_.meter.Count(Counter::kDroppedPlaceMessages, 1);
+void ShardTable::Close() {
+  std::vector<std::shared_ptr<Shard>> ended;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, entry] : entries_) {
+    ended.push_back(Drop(entry));
+    entry.held = false;
   }
 }
 
-// Asks the store where a part of a relay is. If it is nowhere, the sender is told to stop sending.
-void ShardTable::SendToEntity(std::shared_ptr<const v1::PlaceMessage> message) {
-  writer_.Post([this, message = std::move(message)](Store& store) {
-    const auto rows = store.Locate(EntityId{message->to_entity()});
-    auto next = std::make_shared<v1::PlaceMessage>();
-    if (rows.ok() && rows->back().presence() != v1::PRESENCE_PARKED) {
-      *next = *message;
-      next->set_to(rows->back().parent());
-    } else {
-      next->set_to(message->from());
-      next->set_to_entity(message->from_entity());
-      next->set_from_entity(message->to_entity());
-      next->mutable_part_news()->set_away(true);
-      // It is stale if the sender has moved on, and must not follow.
-      next->set_misses(UINT32_MAX);
-    }
-    if (next->to() != 0) Send(std::move(next));
-  });
+std::vector<ShardTable::Load> ShardTable::Loads() const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Load> loads;
+  for (const auto& [id, entry] : entries_) {
+    if (entry.shard != nullptr) loads.push_back(entry.load);
+  }
+  return loads;
+}
+
+void ShardTable::Renew(Expiry expiry) {
+  const std::scoped_lock lock(mutex_);
+  // What came in the meantime was dropped. This has the senders tell again what lasts.
+  if (HasPassed(std::exchange(expiry_, expiry))) peers_.AnnounceAll();
+}
+
+Expiry ShardTable::expiry() const {
+  const std::scoped_lock lock(mutex_);
+  return expiry_;
 }
 
 std::vector<std::shared_ptr<Shard>> ShardTable::Running() const {
   const std::scoped_lock lock(mutex_);
   std::vector<std::shared_ptr<Shard>> running;
   for (const auto& [id, entry] : entries_) {
-    if (entry.shard != nullptr) running.push_back(entry.shard);
+    if (entry.running()) running.push_back(entry.shard);
   }
   return running;
 }
@@ -137,36 +169,28 @@ std::vector<std::shared_ptr<Shard>> ShardTable::Running() const {
 std::shared_ptr<Shard> ShardTable::Find(ShardId id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(id);
-  return found == entries_.end() ? nullptr : found->second.shard;
+  return found != entries_.end() && found->second.running() ? found->second.shard : nullptr;
 }
 
-void ShardTable::WhenRunning(ShardId id, std::weak_ptr<void> user,
-                             std::function<void(Shard&)> use) {
-  std::unique_lock lock(mutex_);
-  Entry& entry = entries_.at(id);
-  const std::shared_ptr<Shard> shard = entry.shard;
-  if (shard == nullptr) {
-    // Clients keep coming back for as long as the shard is down.
-    std::erase_if(entry.waiting, [](const Waiter& waiter) { return waiter.user.expired(); });
-    entry.waiting.push_back({std::move(user), std::move(use)});
-    return;
-  }
-  lock.unlock();
-  use(*shard);
+absl::StatusOr<std::shared_ptr<Shard>> ShardTable::Require(ShardId id) const {
+  const std::scoped_lock lock(mutex_);
+  const Entry& entry = entries_.at(id);
+  if (!entry.running()) return ShardIsAbsent(id, WhyAbsent(entry));
+  if (HasPassed(expiry_)) return Lapsed();
+  return entry.shard;
 }
 
 uint32_t ShardTable::EpochOf(ShardId id) const {
   const std::scoped_lock lock(mutex_);
   const Entry& entry = entries_.at(id);
-  return entry.shard != nullptr ? entry.epoch : 0;
+  return entry.running() ? entry.load.lease.epoch : 0;
 }
 
 absl::Status ShardTable::Health() const {
   const std::scoped_lock lock(mutex_);
+  if (HasPassed(expiry_)) return Lapsed();
   for (const auto& [id, entry] : entries_) {
-    if (entry.shard != nullptr) continue;
-    return absl::UnavailableError(
-        fmt::format("shard \"{}\" is not running: {}", entry.region, entry.problem));
+    if (entry.held && !entry.problem.empty()) return absl::UnavailableError(WhyAbsent(entry));
   }
   return absl::OkStatus();
 }
@@ -174,10 +198,10 @@ absl::Status ShardTable::Health() const {
 bool ShardTable::IsDue(ShardId id) const {
   const std::scoped_lock lock(mutex_);
   const Entry& entry = entries_.at(id);
-  return entry.shard == nullptr && stage_.Now() >= entry.reload_at;
+  return entry.held && entry.shard == nullptr && stage_.Now() >= entry.reload_at;
 }
 
-absl::Status ShardTable::Load(ShardId id) {
+absl::Status ShardTable::Open(ShardId id) {
   Entry& entry = entries_.at(id);
   auto loaded = writer_.Call([id](Store& store) { return store.LoadShard(id); });
   if (!loaded.ok()) {
@@ -185,24 +209,40 @@ absl::Status ShardTable::Load(ShardId id) {
     entry.problem = std::string(loaded.status().message());
     return loaded.status();
   }
-  log::Debug(
-      "shard loaded",
-      {{"shard", entry.region}, {"epoch", loaded->lease.epoch}, {"rows", loaded->rows.size()}});
-  const auto shard = stage_.Open(host_, loaded->lease, std::move(loaded->rows));
+  const Load load{loaded->lease, std::make_shared<Permit>(held_until_)};
+  log::Debug("shard loaded",
+             {{"shard", entry.region}, {"epoch", load.lease.epoch}, {"rows", loaded->rows.size()}});
+  const ShardHost host{world_,
+                       writer_,
+                       *this,
+                       meter_,
+                       [this](Lease lease, const std::string& cause) { Discard(lease, cause); },
+                       [permit = load.permit] { return permit->Await(); }};
+  const auto shard = stage_.Open(host, load.lease, std::move(loaded->rows));
   if (shard->strays() > 0) {
     log::Error("rows are in no Place; run umwelt audit",
                {{"shard", entry.region}, {"rows", shard->strays()}});
   }
-  std::unique_lock lock(mutex_);
-  entry.shard = shard;
-  entry.epoch = loaded->lease.epoch;
-  entry.loaded_at = stage_.Now();
-  const auto waiting = std::exchange(entry.waiting, {});
-  lock.unlock();
-  for (const Waiter& waiter : waiting) {
-    if (const auto user = waiter.user.lock()) waiter.use(*shard);
+  {
+    const std::scoped_lock lock(mutex_);
+    entry.shard = shard;
+    entry.load = load;
+    entry.problem.clear();
+    entry.loaded_at = stage_.Now();
+    meter_.Adjust(Gauge::kShards, 1);
+    peers_.Announce(load.lease, true);
   }
+  peers_.Supersede(load.lease);
+  Wake(id);
   return absl::OkStatus();
+}
+
+std::shared_ptr<Shard> ShardTable::Drop(Entry& entry) {
+  if (entry.shard == nullptr) return nullptr;
+  if (entry.held) peers_.Announce(entry.load.lease, false);
+  entry.load.permit->Revoke();
+  meter_.Adjust(Gauge::kShards, -1);
+  return std::exchange(entry.shard, nullptr);
 }
 
 void ShardTable::ClaimArrivals(ShardId id) {
@@ -214,6 +254,14 @@ void ShardTable::ClaimArrivals(ShardId id) {
     notice->mutable_arrival()->set_entity(Raw(arrival.entity));
     Send(std::move(notice));
   }
+}
+
+std::string ShardTable::WhyAbsent(const Entry& entry) {
+  if (!entry.held) {
+    return fmt::format("shard \"{}\" runs on no node that this one can reach", entry.region);
+  }
+  return fmt::format("shard \"{}\" is not running: {}", entry.region,
+                     entry.problem.empty() ? "it has yet to be loaded" : entry.problem);
 }
 
 }  // namespace umwelt

@@ -1,23 +1,24 @@
-// The shards that this node runs.
+// The shards that this node runs, and the way to the rest.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
-#include <thread>
+#include <set>
 #include <vector>
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
 
 #include "actors/stage.h"
+#include "services/cluster/peers.h"
+#include "services/cluster/permit.h"
 #include "services/store/writer.h"
 
 namespace umwelt {
 
-// Loads shards, routes messages between their Places, and loads again any that fails. Safe to call
-// from any thread.
+// Loads the shards that the node holds, loads again any that fails, and routes messages to Places.
+// Hold, Tend and Unload are for one thread at a time; the rest is safe to call from any.
 class ShardTable final : public Link {
  public:
   // How soon a failed shard is tried again.
@@ -29,43 +30,77 @@ class ShardTable final : public Link {
   // How often the store is searched for arrivals whose notice was lost.
   static constexpr Millis kArrivalSweepInterval = std::chrono::seconds(5);
 
-  ShardTable(const World& world, Stage& stage, Writer& writer, Meter& meter);
-  ~ShardTable() override;
+  struct Load {
+    Lease lease;
+    std::shared_ptr<Permit> permit;
+  };
 
-  // Loads every shard that is due to be, and claims whatever has arrived. It blocks.
+  ShardTable(const World& world, Stage& stage, Writer& writer, Peers& peers, Meter& meter);
+  ~ShardTable() override { Close(); }
+
+  // These, and no others, are this node's to run until `expiry` at least.
+  void Hold(const std::set<ShardId>& shards, Expiry expiry);
+  // Loads every held shard that is due to be, and claims whatever has arrived. It blocks.
   absl::Status Tend();
-  // Has a thread go on tending.
-  void KeepTending();
-  // Ends that, and gives up the running shards to the caller.
-  std::vector<std::shared_ptr<Shard>> Close();
-
+  // Pauses these shards, writes all their state, and holds them no more. It blocks. If it returns
+  // false some soft state is unsaved, as after a crash.
+  bool Unload(const std::set<ShardId>& shards, Millis patience);
   // Gives up on this load of a shard, unless there has been a later one.
   void Discard(Lease lease, const std::string& cause);
+  // Ends every shard without writing anything more.
+  void Close();
 
+  // Those that are running, or being unloaded.
+  std::vector<Load> Loads() const;
+  // The node's own lease. Until this is first called, it has no end.
+  void Renew(Expiry expiry);
+  Expiry expiry() const;
+  bool lapsed() const { return HasPassed(expiry()); }
+
+  // To a Place on any node.
   void Send(std::shared_ptr<const v1::PlaceMessage> message) override;
+  // To a Place on this node, or to all of them. Returns false if it is not here.
+  bool Deliver(const std::shared_ptr<const v1::PlaceMessage>& message);
+  // From another node.
+  void Receive(const std::shared_ptr<const v1::PlaceMessage>& message);
+  // As Shard::Attach, on any node.
+  void Attach(ShardId id, EntityId place, EntityId character, Attachment attachment);
+
+  // A linked node runs this load.
+  void RunsElsewhere(Lease lease);
+  // Calls `then` now if the shard runs here or on a linked node, or else once it does, unless
+  // `user` is gone by then.
+  void WhenReachable(ShardId id, std::weak_ptr<void> user, std::function<void()> then);
+  std::vector<ShardId> Unreachable() const;
+  // Why some shard cannot be reached, or OK.
+  absl::Status ReachOfAll() const;
 
   std::vector<std::shared_ptr<Shard>> Running() const;
-  // Null if it is not running.
+  // Null if it is not running here.
   std::shared_ptr<Shard> Find(ShardId id) const;
-  // Calls `use` now if the shard is running, or else once it is, unless `user` is gone by then.
-  void WhenRunning(ShardId id, std::weak_ptr<void> user, std::function<void(Shard&)> use);
-
-  // Zero if it is not running.
+  // For an errand: the shard, or why it cannot answer on this node.
+  absl::StatusOr<std::shared_ptr<Shard>> Require(ShardId id) const;
+  // Zero if it is not running here.
   uint32_t EpochOf(ShardId id) const;
-  // Why some shard is not running, or OK.
+  // Why a shard that this node holds is not running, or OK.
   absl::Status Health() const;
 
  private:
   struct Waiter {
     std::weak_ptr<void> user;
-    std::function<void(Shard&)> use;
+    std::function<void()> then;
   };
 
   struct Entry {
+    // A shard that is being unloaded is still there, but no longer held.
+    bool running() const { return held && shard != nullptr; }
+
     std::string region;
+    bool held = false;
     std::shared_ptr<Shard> shard;
-    uint32_t epoch = 0;
-    std::string problem = "it has yet to be loaded";
+    Load load;
+    // Why it has failed, if it has.
+    std::string problem;
     std::vector<Waiter> waiting;
     Time loaded_at;
     Time reload_at;
@@ -74,18 +109,26 @@ class ShardTable final : public Link {
 
   void SendToEntity(std::shared_ptr<const v1::PlaceMessage> message);
   bool IsDue(ShardId id) const;
-  absl::Status Load(ShardId id);
+  absl::Status Open(ShardId id);
+  // Under the lock. The caller lets the shard end outside it.
+  std::shared_ptr<Shard> Drop(Entry& entry);
+  void Wake(ShardId id);
   void ClaimArrivals(ShardId id);
+  static std::string WhyAbsent(const Entry& entry);
 
-  const ShardHost host_;
+  const World& world_;
   Stage& stage_;
   Writer& writer_;
+  Peers& peers_;
+  Meter& meter_;
 
   mutable std::mutex mutex_;
   std::map<ShardId, Entry> entries_;
+  Expiry expiry_ = kNoExpiry;
+
+  // Tend's own.
+  Expiry held_until_ = kNoExpiry;
   Time next_sweep_;
-  std::condition_variable_any closing_;
-  std::jthread tender_;
 };
 
 }  // namespace umwelt

@@ -65,6 +65,12 @@ AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Acco
   AddUnary<v1::StatusRequest>("Status", [&realm](const auto&, auto&) {
     return absl::StatusOr<v1::StatusResponse>(realm.Status());
   });
+  AddUnary<v1::DrainRequest>("Drain", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::DrainResponse>(realm.Drain(request));
+  });
+  AddUnary<v1::MoveRequest>("Move", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::MoveResponse>(realm.Move(request));
+  });
   AddUnary<v1::InspectRequest>(
       "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
   AddUnary<v1::SpawnRequest>("Spawn",

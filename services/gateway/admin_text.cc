@@ -85,8 +85,9 @@ std::string TextOf(const v1::StatusResponse& status) {
   }
   text += fmt::format("\n{:{}}  PLACES  EPOCH  NODE\n", "SHARD", width);
   for (const v1::ShardStatus& shard : status.shards()) {
-    text += fmt::format("{:{}}  {:>6}  {:>5}  {}\n", shard.name(), width, shard.places(),
-                        shard.epoch(), shard.node().empty() ? "(none)" : shard.node());
+    text += fmt::format("{:{}}  {:>6}  {:>5}  {}{}\n", shard.name(), width, shard.places(),
+                        shard.epoch(), shard.node().empty() ? "(none)" : shard.node(),
+                        shard.pinned() ? " (pinned)" : "");
   }
   return text;
 }

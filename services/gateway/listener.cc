@@ -90,6 +90,17 @@ void PollNowAndThen(const std::stop_token& stop, grpc::CompletionQueue* queue) {
 
 }  // namespace
 
+absl::StatusOr<Address> StartServer(grpc::ServerBuilder& builder, const Address& address,
+                                    const std::shared_ptr<grpc::ServerCredentials>& credentials,
+                                    std::unique_ptr<grpc::Server>& server) {
+  if (absl::Status status = ProbePort(address); !status.ok()) return status;
+  int port = 0;
+  builder.AddListeningPort(address.ToString(), credentials, &port);
+  server = builder.BuildAndStart();
+  if (!server) return CannotListen(address, "gRPC refused the address or the certificate");
+  return Address{address.host, static_cast<uint16_t>(port)};
+}
+
 Listener::Listener(Service& service) : health_(service.name()) {
   // The library does this by itself when it is loaded, but it is linked only if it is called.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -105,13 +116,10 @@ Listener::~Listener() {
 
 absl::Status Listener::Open(const Address& address,
                             const std::shared_ptr<grpc::ServerCredentials>& credentials) {
-  if (absl::Status status = ProbePort(address); !status.ok()) return status;
-  int port = 0;
-  builder_->AddListeningPort(address.ToString(), credentials, &port);
-  server_ = builder_->BuildAndStart();
-  if (!server_) return CannotListen(address, "gRPC refused the address or the certificate");
+  const absl::StatusOr<Address> bound = StartServer(*builder_, address, credentials, server_);
+  if (!bound.ok()) return bound.status();
   if (idle_queue_) idle_poller_ = std::jthread(PollNowAndThen, idle_queue_.get());
-  address_ = {address.host, static_cast<uint16_t>(port)};
+  address_ = *bound;
   return absl::OkStatus();
 }
 

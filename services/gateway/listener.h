@@ -4,7 +4,7 @@
 #include <memory>
 #include <thread>
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
@@ -13,6 +13,11 @@
 #include "services/metrics/address.h"
 
 namespace umwelt {
+
+// Starts `server` on one port. Gives the address with the port that was bound, or why none was.
+absl::StatusOr<Address> StartServer(grpc::ServerBuilder& builder, const Address& address,
+                                    const std::shared_ptr<grpc::ServerCredentials>& credentials,
+                                    std::unique_ptr<grpc::Server>& server);
 
 class Listener {
  public:

@@ -1,8 +1,10 @@
 #include "services/metrics/address.h"
 
 #include <arpa/inet.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <string_view>
@@ -61,6 +63,11 @@ absl::StatusOr<Address> ParseAddress(const std::string& text) {
     return refuse("the host is neither a name nor a number");
   }
   return Address{.host = std::string(host.empty() ? "127.0.0.1" : host), .port = port};
+}
+
+std::string HostName() {
+  std::array<char, 256> name{};
+  return gethostname(name.data(), name.size() - 1) == 0 ? name.data() : "node";
 }
 
 }  // namespace umwelt

@@ -23,4 +23,7 @@ struct Address {
 // Reads host:port or [v6]:port. With no host, as in ":7700" or "7700", it is 127.0.0.1.
 absl::StatusOr<Address> ParseAddress(const std::string& text);
 
+// This machine's.
+std::string HostName();
+
 }  // namespace umwelt

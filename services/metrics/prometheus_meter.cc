@@ -64,6 +64,20 @@ std::optional<Series> SeriesOf(Counter counter) {
       return Drops("results");
     case Counter::kDroppedBursts:
       return Drops("stimuli");
+    case Counter::kDroppedPeerMessages:
+      return Drops("peer_messages");
+    case Counter::kPeerMessages:
+      return Series{"umwelt_peer_messages_total", "Messages sent to other nodes."};
+    case Counter::kPeerLinkBreaks:
+      return Series{"umwelt_peer_link_breaks_total", "Links to other nodes that ended."};
+    case Counter::kPeersRefused:
+      return Series{"umwelt_peers_refused_total", "Calls with a wrong secret or protocol."};
+    case Counter::kShardMoves:
+      return Series{"umwelt_shard_moves_total", "Shards handed to another node."};
+    case Counter::kNodesEvicted:
+      return Series{"umwelt_nodes_evicted_total", "Nodes removed because their lease ran out."};
+    case Counter::kLeaseLapses:
+      return Series{"umwelt_lease_lapses_total", "Times that this node's lease ran out."};
   }
   return std::nullopt;
 }
@@ -84,6 +98,22 @@ std::optional<Series> SeriesOf(Gauge gauge) {
       return QueueDepth("writes");
     case Gauge::kQueuedOutboxBytes:
       return QueueDepth("outbox_bytes");
+    case Gauge::kQueuedPeerBytes:
+      return QueueDepth("peer_bytes");
+    case Gauge::kShards:
+      return Series{"umwelt_shards", "Shards running on this node."};
+    case Gauge::kUnreachableShards:
+      return Series{"umwelt_shards_unreachable", "Shards on no node that this one can reach."};
+    case Gauge::kClusterNodes:
+      return Series{"umwelt_cluster_nodes", "Nodes in the cluster, as this one last read."};
+    case Gauge::kUnreachablePeers:
+      return Series{"umwelt_peers_unreachable", "Nodes that this one has no link to."};
+    case Gauge::kLeaseLapsed:
+      return Series{"umwelt_lease_lapsed", "1 while this node is paused for want of its lease."};
+    case Gauge::kDraining:
+      return Series{"umwelt_draining", "1 while this node is draining or stopping."};
+    case Gauge::kWorldFilesDiffer:
+      return Series{"umwelt_world_files_differ", "1 if this node's files are not what it runs."};
   }
   return std::nullopt;
 }
@@ -94,6 +124,8 @@ std::optional<Series> SeriesOf(Timing timing) {
       return Series{"umwelt_beat_lateness_seconds", "How long after its time a beat began."};
     case Timing::kCommit:
       return Series{"umwelt_commit_seconds", "How long a group of writes took to commit."};
+    case Timing::kShardMove:
+      return Series{"umwelt_shard_move_seconds", "How long a shard was paused by a move."};
   }
   return std::nullopt;
 }

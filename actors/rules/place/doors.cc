@@ -169,8 +169,8 @@ v1::Outcome ReceiveDoorRequest(Site& site, const v1::Asker& asker, const v1::Doo
   return outcome;
 }
 
-void ReceiveDoorQuery(Site& site, const v1::DoorQuery& query) {
-  if (const v1::DoorState* door = FindDoorState(site, query.door())) Announce(site, *door, "");
+void AnnounceDoor(Site& site, std::string_view key) {
+  if (const v1::DoorState* door = FindDoorState(site, key)) Announce(site, *door, "");
 }
 
 void ReceiveDoorNews(Site& site, const v1::DoorNews& news) {

@@ -26,7 +26,8 @@ v1::PlaceMessage RequestFromOwner(const Site& site, const Entity& face, std::str
                                   bool has_key);
 
 v1::Outcome ReceiveDoorRequest(Site& site, const v1::Asker& asker, const v1::DoorRequest& request);
-void ReceiveDoorQuery(Site& site, const v1::DoorQuery& query);
+// Tells its other side the state of a door that this Place owns.
+void AnnounceDoor(Site& site, std::string_view key);
 void ReceiveDoorNews(Site& site, const v1::DoorNews& news);
 
 }  // namespace umwelt

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/place/doors.h"
 #include "actors/rules/relay/plan.h"
 
 namespace umwelt {
@@ -60,6 +61,10 @@ void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message) {
     return;
   }
   if (message.has_part_news()) {
+    // Its own last word may have been lost.
+    if (message.part_news().away()) {
+      site.scenery.SetImages(*outlet, EntityId{message.from_entity()}, {});
+    }
     site.effects.Add(effect::Inform{outlet->id, message});
     return;
   }
@@ -72,6 +77,21 @@ void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message) {
     if (action.action().verb() == "leave" && site.scenery.IsOutdated(action)) continue;
     if (outlet != nullptr) action.add_via(Raw(outlet->id));
     site.dispatcher.Emit(std::move(action), outlet);
+  }
+}
+
+void Resend(Site& site, const v1::PlaceMessage& request) {
+  const auto concerned = [&](const v1::Exit& exit) {
+    const ShardId beyond = site.world.ShardOf(site.world.place(exit.to()));
+    return std::ranges::count(request.resend().shards(), Raw(beyond)) > 0;
+  };
+  for (const auto& [visit, entity] : site.contents.all()) {
+    // The other parts of a relay may be anywhere.
+    if (entity.exit != nullptr ? !concerned(*entity.exit) : entity.state.parts().empty()) continue;
+    site.effects.Add(effect::Inform{entity.id, request});
+    if (entity.exit != nullptr && !entity.exit->door().empty() && OwnsDoor(site, entity)) {
+      AnnounceDoor(site, entity.exit->door());
+    }
   }
 }
 

@@ -16,6 +16,9 @@ void JoinParts(std::span<Entity* const> parts);
 // For a message from a relay. If its part has left, the message follows it.
 void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message);
 
+// Has doors and relays tell their far ends again how things stand.
+void Resend(Site& site, const v1::PlaceMessage& request);
+
 // What can be seen of this Place from another.
 v1::Glimpse GlimpseFrom(Site& site, EntityId other);
 

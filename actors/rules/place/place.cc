@@ -142,7 +142,7 @@ void Place::Receive(const v1::PlaceMessage& message) {
     case v1::PlaceMessage::kAnswer:
       return umpire_.Answered(message);
     case v1::PlaceMessage::kDoorQuery:
-      return ReceiveDoorQuery(site_, message.door_query());
+      return AnnounceDoor(site_, message.door_query().door());
     case v1::PlaceMessage::kDoorNews:
       return ReceiveDoorNews(site_, message.door_news());
     case v1::PlaceMessage::kRelayed:
@@ -152,6 +152,8 @@ void Place::Receive(const v1::PlaceMessage& message) {
       return Broadcast(site_, message.signal(), nullptr);
     case v1::PlaceMessage::kGlimpseQuery:
       return answer(v1::OUTCOME_OK, GlimpseFrom(site_, from));
+    case v1::PlaceMessage::kResend:
+      return Resend(site_, message);
     case v1::PlaceMessage::BODY_NOT_SET:
       return;
   }

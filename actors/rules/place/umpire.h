@@ -12,7 +12,7 @@ namespace umwelt {
 class Umpire {
  public:
   // How often an unanswered question to another Place is asked again.
-  static constexpr Millis kAskAgain = std::chrono::seconds(1);
+  static constexpr Millis kAskAgain = Millis(250);
 
   Umpire(Site& site, Travel& travel) : site_(site), travel_(travel) {}
 

@@ -61,14 +61,31 @@ void Relay::Enter(const Batch& batch, const PerceptionState& body, Messages& out
   } else if (!has_parts_) {
     ends_ = {{id_, place_}};
   } else {
-    for (const auto& [part, place] : ends_) {
-      out.push_back(To(part, place.value_or(EntityId::kNone)));
-      out.back().mutable_part_news()->set_greeting(true);
-    }
+    Greet(out);
   }
 }
 
+void Relay::Greet(Messages& out) const {
+  for (const auto& [part, place] : ends_) {
+    out.push_back(To(part, place.value_or(EntityId::kNone)));
+    out.back().mutable_part_news()->set_greeting(true);
+  }
+}
+
+// Says again where it is and what it shows, even if that is nothing.
+Relay::Messages Relay::Repeat() const {
+  Messages out;
+  if (std::ranges::any_of(routes_, &Route::lasting)) {
+    v1::Relayed relayed;
+    *relayed.mutable_lasting() = lasting_;
+    out = ToAll(relayed);
+  }
+  if (has_parts_ && handle_ != Handle::kNone) Greet(out);
+  return out;
+}
+
 Relay::Messages Relay::Hear(const v1::PlaceMessage& news) {
+  if (news.has_resend()) return Repeat();
   const EntityId part{news.from_entity()};
   const EntityId place{news.from()};
   if (news.part_news().away()) {

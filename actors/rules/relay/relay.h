@@ -26,6 +26,8 @@ class Relay {
 
  private:
   void Enter(const Batch& batch, const PerceptionState& body, Messages& out);
+  void Greet(Messages& out) const;
+  Messages Repeat() const;
   bool Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const;
   v1::PlaceMessage To(EntityId part, EntityId place) const;
   Messages ToAll(const v1::Relayed& relayed) const;

@@ -64,9 +64,9 @@ TEST_F(ShardTableTest, ThoseWhoGaveUpWaitingForAShardAreForgotten) {
   const auto calls = std::make_shared<int>(0);
   const auto patient = std::make_shared<int>();
   for (int i = 0; i < 100; ++i) {
-    shards().WhenRunning(kOnly, std::make_shared<int>(), [calls](Shard&) { ++*calls; });
+    shards().WhenReachable(kOnly, std::make_shared<int>(), [calls] { ++*calls; });
   }
-  shards().WhenRunning(kOnly, patient, [calls](Shard&) { ++*calls; });
+  shards().WhenReachable(kOnly, patient, [calls] { ++*calls; });
   EXPECT_EQ(calls.use_count(), 2);
   Recover();
   EXPECT_EQ(*calls, 1);

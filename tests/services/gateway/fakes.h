@@ -113,6 +113,8 @@ class FakeRealm final : public Realm {
   std::shared_ptr<Session> Join(EntityId character, bool text,
                                 std::shared_ptr<Stream> stream) override;
   v1::StatusResponse Status() const override;
+  absl::Status Drain(const v1::DrainRequest& /*request*/) override { return absl::OkStatus(); }
+  absl::Status Move(const v1::MoveRequest& /*request*/) override { return absl::OkStatus(); }
   absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) override;
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override;
   absl::Status Emit(const v1::EmitRequest& /*request*/) override { return absl::OkStatus(); }

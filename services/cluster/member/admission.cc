@@ -1,0 +1,96 @@
+#include "services/cluster/member/admission.h"
+
+#include <optional>
+#include <thread>
+#include <utility>
+
+#include "services/cluster/member/terms.h"
+#include "services/cluster/node.h"
+#include "services/metrics/log.h"
+
+namespace umwelt::cluster {
+namespace {
+
+// Were it let in, it would be given shards that nobody else could reach.
+absl::Status GreetMembers(const View& view, peer::Mesh& mesh) {
+  for (const auto& [id, node] : view.nodes) {
+    if (node.since_renewal > kSilence || node.contact.address == mesh.self().address) continue;
+    const absl::Status status = mesh.Greet(node.contact);
+    if (!absl::IsUnauthenticated(status) && !absl::IsFailedPrecondition(status)) continue;
+    return {status.code(), fmt::format("node \"{}\" refuses this one: {}", node.contact.name,
+                                       std::string(status.message()))};
+  }
+  return absl::OkStatus();
+}
+
+// A row proves nothing: its node may just have been killed, or be back from an outage in a moment.
+// So this watches for a renewal, for up to a lease, and waits out the nodes that are stopping.
+absl::StatusOr<bool> AnyoneStays(Roster& roster) {
+  constexpr Millis kPoll(100);
+  std::map<NodeId, Time> expiries;
+  for (Millis quiet(0); quiet <= kLease; quiet += kPoll) {
+    const absl::StatusOr<View> view = roster.Read();
+    if (!view.ok()) return view.status();
+    if (view->nodes.empty()) break;
+    for (const auto& [id, node] : view->nodes) {
+      Time& expiry = expiries.try_emplace(id, node.expires).first->second;
+      if (std::exchange(expiry, node.expires) == node.expires) continue;
+      if (!node.stopping) return true;
+      quiet = Millis(0);
+    }
+    std::this_thread::sleep_for(kPoll);
+  }
+  return false;
+}
+
+bool IsRevision(v1::World content, const Revision& revision) {
+  content.set_born_ms(revision.world.born_ms());
+  return content.SerializeAsString() == revision.world.SerializeAsString();
+}
+
+absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, const v1::World& content,
+                                         Time now) {
+  auto newest = writer.Call([](Store& store) { return store.NewestRevision(); });
+  if (!newest.ok()) return newest.status();
+  if (std::optional<Revision>& stored = *newest) {
+    if (IsRevision(content, *stored)) return Admission{.revision = *std::move(stored)};
+    const absl::StatusOr<bool> running = AnyoneStays(roster);
+    if (!running.ok()) return running.status();
+    if (*running) {
+      log::Warning("world files differ",
+                   {{"revision", stored->number},
+                    {"remedy",
+                     "this node runs the cluster's stored revision, not its own files; to "
+                     "publish them, stop every node and start this one first"}});
+      return Admission{.revision = *std::move(stored), .files_differ = true};
+    }
+    if (const auto evicted = roster.Evict(); !evicted.ok()) return evicted.status();
+  }
+  auto published =
+      writer.Call([&](Store& store) { return PublishKeepingBirth(store, content, now); });
+  if (!published.ok()) return published.status();
+  log::Info("world published", {{"revision", published->number}});
+  return Admission{.revision = *std::move(published)};
+}
+
+}  // namespace
+
+absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer,
+                                const v1::World& content, Time now) {
+  absl::StatusOr<Admission> admission;
+  const absl::Status status = roster.WhileJoining([&] {
+    const absl::StatusOr<View> view = roster.Read();
+    if (!view.ok()) return view.status();
+    if (absl::Status greeted = GreetMembers(*view, mesh); !greeted.ok()) return greeted;
+    admission = ChooseRevision(roster, writer, content, now);
+    if (!admission.ok()) return admission.status();
+    admission->expiry = std::chrono::steady_clock::now() + kLease;
+    const absl::StatusOr<NodeId> id = roster.Enrol(mesh.self());
+    if (id.ok()) admission->id = *id;
+    return id.status();
+  });
+  if (!status.ok()) return status;
+  return admission;
+}
+
+}  // namespace umwelt::cluster

@@ -1,0 +1,24 @@
+// How a node gets into a cluster, and learns which revision of the world to run.
+#pragma once
+
+#include "services/cluster/member/roster.h"
+#include "services/cluster/peer/mesh.h"
+#include "services/cluster/permit.h"
+#include "services/store/writer.h"
+
+namespace umwelt::cluster {
+
+struct Admission {
+  NodeId id = NodeId::kNone;
+  Expiry expiry;
+  Revision revision;
+  // The node's own files are not that revision.
+  bool files_differ = false;
+};
+
+// A node that finds no other alive publishes its files. Any other runs what the cluster runs. It is
+// refused if a member will not talk to it.
+absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer,
+                                const v1::World& content, Time now);
+
+}  // namespace umwelt::cluster

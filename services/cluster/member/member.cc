@@ -1,0 +1,185 @@
+#include "services/cluster/member/member.h"
+
+#include <algorithm>
+#include <atomic>
+#include <map>
+#include <utility>
+
+#include "services/cluster/member/admission.h"
+#include "services/cluster/member/heart.h"
+#include "services/cluster/member/helm.h"
+#include "services/cluster/member/patience.h"
+#include "services/metrics/log.h"
+
+namespace umwelt::cluster {
+namespace {
+
+// Two threads keep it going. The heart's renews the lease, and the steward's loads and moves
+// shards.
+class RunningMember final : public Member, private Membership, private WireListener {
+ public:
+  RunningMember(const std::string& url, std::unique_ptr<peer::Mesh> mesh,
+                std::unique_ptr<Roster> roster, Admission admission, Writer& writer, Meter& meter,
+                const StageOptions& stage)
+      : self_(admission.id),
+        revision_(admission.revision.number),
+        meter_(meter),
+        mesh_(std::move(mesh)),
+        roster_(std::move(roster)),
+        node_(mesh_->self().name, std::move(admission.revision), writer, meter, stage, *mesh_,
+              *this),
+        heart_(url, node_, revision_, meter),
+        steward_(*roster_, node_, *mesh_, self_, meter),
+        helm_(*roster_, steward_, node_, self_, [this] { NudgeAll(); }) {
+    meter.Adjust(Gauge::kWorldFilesDiffer, admission.files_differ ? 1 : 0);
+    node_.shards().Renew(admission.expiry);
+    mesh_->Serve(self_, *this);
+    heart_ticker_.Start(kRoundInterval, [this] {
+      Beat();
+      Measure();
+    });
+    steward_ticker_.Start(kRoundInterval, [this] {
+      if (steward_.Round()) steward_ticker_.Nudge();
+    });
+  }
+
+  ~RunningMember() override {
+    steward_ticker_.Stop();
+    heart_ticker_.Stop();
+    mesh_->Close();
+  }
+
+  Node& node() override { return node_; }
+  Address peer_address() const override { return mesh_->bound(); }
+  absl::Status Fate() const override { return heart_.Fate(); }
+
+  void HandOverShards() override {
+    stopping_ = true;
+    // The others must know first, or they would hand shards back.
+    Beat();
+    Within(kMovePatience, [this] { return !steward_.Round(); }, Millis(0));
+  }
+
+  absl::Status Leave(Millis patience) override {
+    steward_ticker_.Stop();
+    // Paused actors can save nothing, and it is not for this node to say that they may go on.
+    absl::Status status = node_.Stop(node_.shards().lapsed() ? Millis(0) : patience);
+    node_.shards().Close();
+    heart_ticker_.Stop();
+    // If this fails, the lease runs out.
+    roster_->Leave(self_).IgnoreError();
+    return status;
+  }
+
+ private:
+  // Membership
+  absl::Status Readiness() const override {
+    if (stopping_) return absl::UnavailableError("it is stopping");
+    const View view = steward_.view();
+    if (IsDraining(view)) return absl::UnavailableError("it is draining");
+    // Of two nodes that cannot reach each other, neither is the one that is cut off.
+    const int64_t others = std::ssize(view.nodes) - 1;
+    if (others >= 2 && CountUnlinked(view) >= others) {
+      return absl::UnavailableError("it is cut off from the other nodes");
+    }
+    return absl::OkStatus();
+  }
+  void Describe(v1::StatusResponse& status) override { helm_.Describe(status); }
+  absl::Status Drain(const v1::DrainRequest& request) override { return helm_.Drain(request); }
+  absl::Status Move(const v1::MoveRequest& request) override { return helm_.Move(request); }
+
+  // WireListener
+  void Linked(NodeId node) override {
+    node_.switchboard().Linked(node);
+    steward_ticker_.Nudge();
+  }
+  void Receive(NodeId from, v1::PeerMessage message) override {
+    if (message.nudge()) steward_ticker_.Nudge();
+    if (message.renewed()) heart_.PeerRenewed();
+    node_.switchboard().Receive(from, std::move(message));
+  }
+  void Unlinked(NodeId node) override {
+    node_.switchboard().Unlinked(node);
+    steward_ticker_.Nudge();
+  }
+  v1::ErrandReport Serve(const v1::Errand& errand) override {
+    return node_.switchboard().Serve(errand);
+  }
+
+  void NudgeAll() {
+    steward_ticker_.Nudge();
+    steward_.NudgeOthers();
+  }
+
+  bool IsDraining(const View& view) const {
+    const auto own = view.nodes.find(self_);
+    return own != view.nodes.end() && own->second.draining;
+  }
+
+  int64_t CountUnlinked(const View& view) const {
+    return std::ranges::count_if(view.nodes, [this](const auto& entry) {
+      return entry.first != self_ && !node_.peers().IsLinked(entry.first);
+    });
+  }
+
+  void Beat() {
+    const bool changed = heart_.Beat([this] {
+      return Bulletin{.contact = mesh_->self(),
+                      .draining = IsDraining(steward_.view()),
+                      .stopping = stopping_,
+                      .players = static_cast<uint32_t>(node_.players()),
+                      .problem = std::string(node_.Readiness().message())};
+    });
+    if (changed) steward_ticker_.Nudge();
+  }
+
+  void Measure() {
+    const View view = steward_.view();
+    const std::map<Gauge, int64_t> levels = {
+        {Gauge::kClusterNodes, std::ssize(view.nodes)},
+        {Gauge::kUnreachablePeers, CountUnlinked(view)},
+        {Gauge::kUnreachableShards, std::ssize(node_.shards().Unreachable())},
+        {Gauge::kLeaseLapsed, node_.shards().lapsed()},
+        {Gauge::kDraining, stopping_ || IsDraining(view)}};
+    for (const auto& [gauge, level] : levels) {
+      meter_.Adjust(gauge, level - std::exchange(levels_[gauge], level));
+    }
+  }
+
+  const NodeId self_;
+  const uint32_t revision_;
+  Meter& meter_;
+  const std::unique_ptr<peer::Mesh> mesh_;
+  const std::unique_ptr<Roster> roster_;
+  Node node_;
+  Heart heart_;
+  Steward steward_;
+  Helm helm_;
+  std::atomic<bool> stopping_ = false;
+  // As they were last told to the meter.
+  std::map<Gauge, int64_t> levels_;
+  Ticker heart_ticker_;
+  Ticker steward_ticker_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Member>> Member::Join(const std::string& url, peer::Options options,
+                                                     const v1::World& content, Writer& writer,
+                                                     Meter& meter, const StageOptions& stage) {
+  auto mesh = peer::Mesh::Open(std::move(options), meter);
+  if (!mesh.ok()) return mesh.status();
+  auto roster = std::make_unique<Roster>(url);
+  auto admission = Admit(*roster, **mesh, writer, content, StartingTime(stage));
+  if (!admission.ok()) return admission.status();
+  log::Info("joined", {{"node", (*mesh)->self().name},
+                       {"id", Raw(admission->id)},
+                       {"address", (*mesh)->self().address},
+                       {"revision", admission->revision.number}});
+  std::unique_ptr<Member> member = std::make_unique<RunningMember>(
+      url, *std::move(mesh), std::move(roster), *std::move(admission), writer, meter, stage);
+  Within(2 * kLease, [&] { return member->node().shards().Unreachable().empty(); });
+  return member;
+}
+
+}  // namespace umwelt::cluster

@@ -1,0 +1,33 @@
+// A node of a cluster, with all that makes it one.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "services/cluster/node.h"
+#include "services/cluster/peer/options.h"
+
+namespace umwelt::cluster {
+
+class Member {
+ public:
+  // Joins the cluster whose database is at `url`, which is also `writer`'s. Returns once every
+  // shard can be reached, or when a takeover should have been over.
+  static absl::StatusOr<std::unique_ptr<Member>> Join(const std::string& url, peer::Options options,
+                                                      const v1::World& content, Writer& writer,
+                                                      Meter& meter, const StageOptions& stage);
+
+  // Without Leave, the others see a crash.
+  virtual ~Member() = default;
+
+  virtual Node& node() = 0;
+  virtual Address peer_address() const = 0;
+  // Why it must stop, or OK.
+  virtual absl::Status Fate() const = 0;
+
+  // The steps of stopping. The node's players still play after the first, on other nodes' shards.
+  virtual void HandOverShards() = 0;
+  virtual absl::Status Leave(Millis patience) = 0;
+};
+
+}  // namespace umwelt::cluster

@@ -1,0 +1,58 @@
+// Has a node run what is its own, and do its part of the placement.
+#pragma once
+
+#include <map>
+#include <mutex>
+
+#include "services/cluster/member/roster.h"
+#include "services/cluster/node.h"
+#include "services/cluster/peer/mesh.h"
+
+namespace umwelt::cluster {
+
+// Any node houses a shard that has no owner, and only its owner moves one that has. Safe to call
+// from any thread.
+class Steward {
+ public:
+  Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter);
+
+  // Reads the roster, loads what is this node's, and makes at most one move. Returns whether it
+  // changed who is to run what, so that another round is due at once. It blocks.
+  bool Round();
+  // Has the other nodes take a round now.
+  void NudgeOthers();
+
+  // As of the last round that could read it.
+  View view() const;
+  placement::Situation SituationIn(const View& view) const;
+  // Where a shard is running, as far as this node can reach it.
+  NodeId RunnerOf(ShardId shard) const;
+
+ private:
+  struct Reading {
+    uint32_t epoch = 0;
+    uint64_t messages = 0;
+  };
+
+  void Adopt(const View& view, Expiry expiry);
+  void ReportRates();
+  bool HandOver(const placement::Move& move, const std::string& to);
+
+  Roster& roster_;
+  Node& node_;
+  peer::Mesh& mesh_;
+  Meter& meter_;
+  const NodeId self_;
+  // What the world alone says of each shard.
+  const std::map<ShardId, placement::Tenant> tenants_;
+
+  // Held throughout a round.
+  std::mutex round_mutex_;
+  std::map<ShardId, Reading> readings_;
+  std::chrono::steady_clock::time_point read_at_;
+
+  mutable std::mutex mutex_;
+  View view_;
+};
+
+}  // namespace umwelt::cluster

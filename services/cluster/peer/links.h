@@ -1,0 +1,51 @@
+// The streams that are open to other nodes, whichever end called.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "services/cluster/peer/contact.h"
+#include "services/cluster/peer/send_queue.h"
+#include "services/cluster/wire.h"
+
+namespace umwelt::peer {
+
+// Safe to call from any thread.
+class Links {
+ public:
+  struct Stream {
+    std::function<bool(v1::PeerBatch&)> read;
+    std::function<bool(const v1::PeerBatch&)> write;
+    std::function<void()> cancel;
+  };
+
+  explicit Links(Meter& meter) : meter_(meter) {}
+
+  // Carries a stream whose greetings are done, until it ends. It replaces any other to that node.
+  void Carry(const Contact& contact, const Stream& stream, WireListener& listener);
+
+  void Send(NodeId to, v1::PeerMessage message);
+  std::vector<Contact> Linked() const;
+  // Breaks them all, and carries no more.
+  void Close();
+
+ private:
+  struct Open {
+    Contact contact;
+    std::shared_ptr<SendQueue> queue;
+  };
+
+  bool Add(const Open& link);
+
+  Meter& meter_;
+  mutable std::mutex mutex_;
+  std::condition_variable ended_;
+  std::map<NodeId, Open> links_;
+  bool closed_ = false;
+};
+
+}  // namespace umwelt::peer

@@ -1,0 +1,30 @@
+// The versions of cluster.proto that this release speaks.
+#pragma once
+
+#include <cstdint>
+
+#include <absl/status/status.h>
+#include <fmt/format.h>
+
+#include "umwelt/v1/cluster.pb.h"
+
+namespace umwelt::peer {
+
+// A release that changes what a message means raises the newest, and goes on speaking the one
+// before to nodes that know no better. So consecutive releases always have a version in common.
+inline constexpr uint32_t kOldestProtocol = 1;
+inline constexpr uint32_t kNewestProtocol = 1;
+
+inline absl::Status CheckProtocol(const v1::PeerGreeting& ours, const v1::PeerGreeting& theirs) {
+  if (theirs.oldest_protocol() <= ours.newest_protocol() &&
+      ours.oldest_protocol() <= theirs.newest_protocol()) {
+    return absl::OkStatus();
+  }
+  return absl::FailedPreconditionError(fmt::format(
+      "node \"{}\" speaks peer protocol {} to {}, and node \"{}\" speaks {} to {}; upgrade one "
+      "release at a time",
+      ours.name(), ours.oldest_protocol(), ours.newest_protocol(), theirs.name(),
+      theirs.oldest_protocol(), theirs.newest_protocol()));
+}
+
+}  // namespace umwelt::peer

@@ -1,0 +1,44 @@
+// What waits to be sent on one link.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <optional>
+#include <utility>
+
+#include "actors/meter.h"
+#include "umwelt/v1/cluster.pb.h"
+
+namespace umwelt::peer {
+
+// Nothing is ever left out of a link that goes on. If the queue overflows the link is broken, which
+// both ends know how to recover from. Safe to call from any thread.
+class SendQueue {
+ public:
+  static constexpr size_t kMaxBytes = 32 << 20;
+  // A batch ends with the message that takes it past this.
+  static constexpr size_t kBatchBytes = 256 << 10;
+
+  // `cancel` ends the stream. It is called once, by the first Break.
+  SendQueue(Meter& meter, std::function<void()> cancel)
+      : meter_(meter), cancel_(std::move(cancel)) {}
+
+  void Push(v1::PeerMessage message);
+  // Waits for a message, and gives all that have come meanwhile. Empty once it is broken.
+  std::optional<v1::PeerBatch> Take();
+  // Drops what waits, and all that is pushed later.
+  void Break();
+
+ private:
+  Meter& meter_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  // Null once it is broken.
+  std::function<void()> cancel_;
+  std::deque<std::pair<v1::PeerMessage, size_t>> messages_;
+  size_t bytes_ = 0;
+};
+
+}  // namespace umwelt::peer

@@ -1,0 +1,63 @@
+// Which node should run which shard. Every node works this out for itself from the same rows, so
+// there is no leader, and where two disagree the database takes whichever comes first.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <vector>
+
+#include "actors/rules/ids.h"
+#include "services/cluster/node_id.h"
+
+namespace umwelt::placement {
+
+// Two nodes' loads may differ by this share of the mean before anything is moved.
+inline constexpr double kTolerance = 0.25;
+// A shard that has moved stays this long, unless a node has joined since.
+inline constexpr Millis kRest = std::chrono::minutes(1);
+// A plan evens out with at most this many moves. The next plan goes on from there.
+inline constexpr int kMaxEveningMoves = 16;
+
+enum class Standing {
+  kOpen,
+  // Gives up its shards, and takes only what no open node can.
+  kDraining,
+  // Gives up its shards, and takes none.
+  kStopping,
+  // Keeps its shards until its lease runs out, and takes none.
+  kSilent,
+};
+
+struct Host {
+  Standing standing = Standing::kOpen;
+  Millis age = Millis::max();
+};
+
+struct Tenant {
+  NodeId host = NodeId::kNone;
+  double load = 1;
+  // Where an operator wants it.
+  NodeId pinned_to = NodeId::kNone;
+  Millis since_move = Millis::max();
+  // How many exits lead to each other shard, or from it.
+  std::map<ShardId, int> borders;
+};
+
+struct Situation {
+  std::map<NodeId, Host> hosts;
+  std::map<ShardId, Tenant> tenants;
+};
+
+struct Move {
+  ShardId shard = ShardId::kNone;
+  // kNone for a shard that nobody holds.
+  NodeId from = NodeId::kNone;
+  NodeId to = NodeId::kNone;
+
+  bool operator==(const Move&) const = default;
+};
+
+// What must move comes first, and then what evens out the load. No shard moves twice.
+std::vector<Move> Plan(Situation situation);
+
+}  // namespace umwelt::placement

@@ -1,0 +1,38 @@
+// Other nodes' sessions whose characters are on this node.
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "services/cluster/shard_table.h"
+#include "services/cluster/wire.h"
+
+namespace umwelt {
+
+// The other end of Envoys. Safe to call from any thread.
+class Visitors {
+ public:
+  Visitors(const World& world, ShardTable& shards, Wire& wire)
+      : world_(world), shards_(shards), wire_(wire) {}
+
+  void Receive(NodeId from, v1::PeerMessage message);
+  // Their characters linger, as when any stream is gone.
+  void Dismiss(NodeId from);
+
+ private:
+  class FarController;
+  using Key = std::pair<NodeId, uint64_t>;
+
+  void Admit(Key key, const v1::VisitRequest& request);
+  void Forget(Key key);
+
+  const World& world_;
+  ShardTable& shards_;
+  Wire& wire_;
+  std::mutex mutex_;
+  std::map<Key, std::shared_ptr<FarController>> visits_;
+};
+
+}  // namespace umwelt
