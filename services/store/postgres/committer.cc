@@ -152,7 +152,7 @@ Committer::Committer(Connection& db) : db_(db), writer_(RandomWriterId()) {}
 absl::StatusOr<std::vector<WriteResult>> Committer::Commit(std::span<const Write> writes) {
   if (doubt_ && doubt_->fingerprint != Fingerprint(writes)) doubt_.reset();
   std::optional<std::vector<WriteResult>> results;
-  const absl::Status status = db_.Transact(Connection::Kind::kWrite, [&] {
+  absl::Status status = db_.Transact(Connection::Kind::kWrite, [&] {
     results.reset();
     if (doubt_ && WasMade(doubt_->batch)) return absl::OkStatus();
     doubt_.reset();

@@ -18,6 +18,10 @@ namespace {
 
 constexpr std::chrono::seconds kGrace(1);
 constexpr std::chrono::seconds kConnectPatience(4);
+// After a server has kept us waiting in vain, calls fail at once for this long. Or each of those
+// that have queued up meanwhile would wait as long again.
+constexpr std::chrono::milliseconds kRestAfterSilence(250);
+constexpr const char* kSilence = "it did not answer in time";
 constexpr int kBinary = 1;
 
 // A prepared plan outlives the statistics it was made from, and one made while a table was small
@@ -172,6 +176,7 @@ void Connection::EnsureConnected() {
 
 void Connection::Connect() {
   sql::ThrowUnlessOk(url_fault_);
+  if (Clock::now() < rest_until_) Lose(kSilence);
   prepared_.clear();
   const std::array<const char*, 4> keys = {"dbname", "application_name", "client_encoding"};
   const std::array<const char*, 4> values = {url_.c_str(), "umwelt", "UTF8"};
@@ -244,7 +249,10 @@ void Connection::Await(short events, Clock::time_point deadline) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
     const int ready = poll(&socket, 1, static_cast<int>(std::max<int64_t>(0, left.count())));
     if (ready > 0) return;
-    if (ready == 0 || errno != EINTR) Lose("it did not answer in time");
+    if (ready < 0 && errno == EINTR) continue;
+    if (PQstatus(connection_.get()) != CONNECTION_OK)
+      rest_until_ = Clock::now() + kRestAfterSilence;
+    Lose(kSilence);
   }
 }
 

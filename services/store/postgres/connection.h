@@ -135,6 +135,7 @@ class Connection {
   std::unique_ptr<pg_conn, Close> connection_;
   std::unordered_map<const char*, std::string> prepared_;
   uint64_t names_given_ = 0;
+  Clock::time_point rest_until_;
   std::vector<Statement> queued_;
   std::chrono::milliseconds allowed_;
   // From Begin on, whatever has become of the connection since.

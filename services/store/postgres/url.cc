@@ -13,7 +13,7 @@ bool IsUrl(std::string_view location) {
 }
 
 absl::StatusOr<std::string> PublicName(const std::string& url) {
-  const absl::Status malformed = absl::InvalidArgumentError(
+  absl::Status malformed = absl::InvalidArgumentError(
       "the database's URL is malformed: write postgresql://USER:PASSWORD@HOST:PORT/DATABASE, with "
       "any of @ / ? & % in the password percent-encoded");
   if (!IsUrl(url)) return malformed;

@@ -4,7 +4,6 @@
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
 #include "tests/support/files.h"
-#include "tests/support/postgres/private_postgres.h"
 
 namespace umwelt {
 namespace {
@@ -45,11 +44,10 @@ class StoreContract : public testing::TestWithParam<Backend> {
 
 INSTANTIATE_TEST_SUITE_P(
     Backends, StoreContract,
-    testing::Values(
-        Backend{"SqliteFile", [](const TempDir& scratch) { return (scratch / "w.db").string(); }},
-        Backend{"SqliteMemory", [](const TempDir&) { return std::string(kInMemory); }},
-        Backend{"Postgres",
-                [](const TempDir&) { return PrivatePostgres::Shared().NewDatabase(); }}),
+    testing::Values(Backend{"SqliteFile",
+                            [](const TempDir& scratch) { return (scratch / "w.db").string(); }},
+                    Backend{"SqliteMemory", [](const TempDir&) { return std::string(kInMemory); }},
+                    Backend{"Postgres", [](const TempDir&) { return NewDatabase(); }}),
     [](const auto& backend) { return backend.param.name; });
 
 TEST_P(StoreContract, ANewStoreHasNoRevision) {

@@ -13,6 +13,7 @@
 
 #include "services/store/open.h"
 #include "services/store/sql.h"
+#include "tests/support/postgres/private_postgres.h"
 
 namespace umwelt {
 
@@ -42,6 +43,18 @@ template <typename Value>
 Value Must(absl::StatusOr<Value> value) {
   if (!value.ok()) throw std::runtime_error(value.status().ToString());
   return *std::move(value);
+}
+
+// It throws, so that it can skip a test from its fixture's constructor.
+inline void SkipWithoutPostgres() {
+  if (PrivatePostgres::Installed()) return;
+  [] { GTEST_SKIP() << "PostgreSQL is not installed"; }();
+  throw testing::AssertionException({testing::TestPartResult::kSkip, __FILE__, __LINE__, ""});
+}
+
+inline std::string NewDatabase() {
+  SkipWithoutPostgres();
+  return PrivatePostgres::Shared().NewDatabase();
 }
 
 inline void AddPlace(v1::World& world, const std::string& key, const std::string& region) {

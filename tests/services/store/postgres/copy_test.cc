@@ -9,7 +9,6 @@
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
 #include "tests/support/files.h"
-#include "tests/support/postgres/private_postgres.h"
 
 namespace umwelt {
 namespace {
@@ -57,13 +56,13 @@ class CopyTest : public testing::Test {
   TempDir folder;
   std::string file = folder / "w.db";
   std::string back = folder / "back.db";
-  std::string url = PrivatePostgres::Shared().NewDatabase();
+  std::string url = NewDatabase();
 };
 
 TEST_F(CopyTest, AWorldGoesToPostgresAndBackUnchanged) {
   const v1::CopyReport report = Must(CopyStore(file, url));
   EXPECT_EQ(report.ShortDebugString(), "world: \"Renamed\" revision: 2 entities: 2101 accounts: 1");
-  const std::string second = PrivatePostgres::Shared().NewDatabase();
+  const std::string second = NewDatabase();
   ASSERT_THAT(CopyStore(url, second), IsOk());
   ASSERT_THAT(CopyStore(second, back), IsOk());
   const auto original = Dump(file);

@@ -1,5 +1,8 @@
 // What is PostgreSQL's own: several writers at once, and a server that comes and goes.
+#include <arpa/inet.h>
 #include <libpq-fe.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <future>
@@ -60,7 +63,7 @@ class PostgresTest : public testing::Test {
     }
   }
 
-  std::string url = PrivatePostgres::Shared().NewDatabase();
+  std::string url = NewDatabase();
   Served served{url};
   std::unique_ptr<Store> other = Must(OpenStore(url, Access::kServe));
   pg::Connection db{url, pg::kLongPatience};
@@ -189,7 +192,7 @@ TEST_F(PostgresTest, ANewRevisionShutsOutANodeThatRunsTheOld) {
 }
 
 TEST_F(PostgresTest, NodesThatStartTogetherSeedOnceAndGiveANameOnce) {
-  const std::string fresh = PrivatePostgres::Shared().NewDatabase();
+  const std::string fresh = NewDatabase();
   std::atomic<int> named = 0;
   std::vector<std::future<std::string>> nodes;
   for (const char* name : {"a", "b", "c", "d"}) {
@@ -258,7 +261,7 @@ TEST_F(PostgresTest, RefusesANewerSchemaAndAnotherProgramsTables) {
   for (const Access access : {Access::kServe, Access::kRead}) {
     EXPECT_THAT(OpenStore(url, access), Fails(StatusCode::kFailedPrecondition, "version 99"));
   }
-  const std::string theirs = PrivatePostgres::Shared().NewDatabase();
+  const std::string theirs = NewDatabase();
   pg::Connection(theirs).Script("CREATE TABLE accounts (iban text)");
   EXPECT_THAT(OpenStore(theirs, Access::kServe),
               Fails(StatusCode::kFailedPrecondition, "accounts"));
@@ -282,7 +285,29 @@ TEST_F(PostgresTest, NoErrorShowsAPassword) {
               Fails(StatusCode::kFailedPrecondition, "does not exist"));
 }
 
+TEST(PostgresOutage, CallsDoNotEachWaitForASilentServer) {
+  const int listener = socket(AF_INET, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
+  sockaddr_in address{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof address;
+  auto* generic = reinterpret_cast<sockaddr*>(&address);
+  ASSERT_EQ(bind(listener, generic, size) | listen(listener, 64), 0);
+  getsockname(listener, generic, &size);
+
+  constexpr int kCalls = 20;
+  pg::Connection db("postgresql://127.0.0.1:" + std::to_string(ntohs(address.sin_port)),
+                    {.statement = Millis(1)});
+  for (int call = 0; call < kCalls; ++call) {
+    EXPECT_THAT(db.Transact(kWriting, [&] { return db.Number("SELECT 1"); }),
+                Fails(StatusCode::kUnavailable, "in time"));
+  }
+  int connections = 0;
+  while (close(accept(listener, nullptr, nullptr)) == 0) ++connections;
+  close(listener);
+  EXPECT_THAT(connections, testing::AllOf(testing::Gt(0), testing::Lt(kCalls)));
+}
+
 TEST(PostgresOutage, AStoreReconnectsByItself) {
+  SkipWithoutPostgres();
   PrivatePostgres server;
   const Served served(server.NewDatabase());
   served.Put({RowOf(1, "loaf", kInn)});
