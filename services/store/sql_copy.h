@@ -41,7 +41,7 @@ void CopyTable(auto& from, auto& to, const char* select, const char* insert) {
 }
 
 // Byte for byte, so even what is damaged is kept. Both need a transaction, and `to` must be empty.
-// Which node owns a shard is left behind. It throws sql::Error.
+// It throws sql::Error.
 void CopyTables(auto& from, auto& to) {
   using Int = int64_t;
   using Text = std::string_view;

@@ -16,11 +16,10 @@ namespace umwelt {
 template <typename Connection>
 class SqlStore : public Store {
  public:
-  absl::StatusOr<Revision> Publish(const v1::World& world, bool only_if_first) override {
+  absl::StatusOr<Revision> Publish(const v1::World& world) override {
     if (absl::Status fault = CheckStoredFormat(world); !fault.ok()) return fault;
     const auto serves = [&](const std::optional<Revision>& stored) {
-      return stored &&
-             (only_if_first || stored->world.SerializeAsString() == world.SerializeAsString());
+      return stored && stored->world.SerializeAsString() == world.SerializeAsString();
     };
     // Most nodes find it there already, and need hold nobody up.
     absl::StatusOr<std::optional<Revision>> newest = NewestRevision();

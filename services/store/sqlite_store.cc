@@ -12,7 +12,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
  public:
   explicit SqliteStore(SqliteFile file) : file_(std::move(file)) {}
 
-  absl::StatusOr<LoadedShard> LoadShard(ShardId shard, int64_t /*owner*/) override {
+  absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
     return Writing([&] { return sql::ReadShard(db(), sql::RaiseEpoch(db(), shard)); });
   }
 

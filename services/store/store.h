@@ -59,13 +59,13 @@ class Store {
 
   // Makes `world` the newest revision, unless it already is. The rows of a Place that has changed
   // region follow it. FAILED_PRECONDITION, with a list, if stored entities would lose their Place
-  // or their kind. With `only_if_first`, a store that has a revision keeps it, and gives that.
-  virtual absl::StatusOr<Revision> Publish(const v1::World& world, bool only_if_first = false) = 0;
+  // or their kind.
+  virtual absl::StatusOr<Revision> Publish(const v1::World& world) = 0;
   virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;
 
   // Raises the shard's epoch, then reads it. In a store that nodes share, it is FAILED_PRECONDITION
-  // unless the shard is `owner`'s, or if there is a newer revision than this object last gave.
-  virtual absl::StatusOr<LoadedShard> LoadShard(ShardId shard, int64_t owner = 0) = 0;
+  // if there is a newer revision than this object last gave.
+  virtual absl::StatusOr<LoadedShard> LoadShard(ShardId shard) = 0;
 
   // Makes the writes in order, in one transaction. A write whose lease is stale, or that can never
   // be made, fails alone, with those after it under the same lease. After an error, all or none of

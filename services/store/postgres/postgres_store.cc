@@ -23,13 +23,9 @@ class PostgresStore final : public SqlStore<pg::Connection> {
 
   // The rows are read only after the new epoch is committed. So they hold all that the last owner
   // wrote, and a slow read keeps nobody waiting.
-  absl::StatusOr<LoadedShard> LoadShard(ShardId shard, int64_t owner) override {
+  absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
     const absl::StatusOr<Lease> lease = Writing([&] {
       const Lease raised = sql::RaiseEpoch(db_, shard);
-      if (db_.Number("SELECT owner FROM shards WHERE id = $1", shard) != owner) {
-        throw sql::Error(absl::FailedPreconditionError(
-            fmt::format("shard {} belongs to another node", Raw(shard))));
-      }
       RequireSameRevision();
       return raised;
     });

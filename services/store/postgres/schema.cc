@@ -22,8 +22,7 @@ constexpr std::array kWorldMigrations = {R"sql(
   CREATE TABLE shards (
     id integer PRIMARY KEY,
     region text NOT NULL UNIQUE,
-    epoch integer NOT NULL DEFAULT 0,
-    owner bigint NOT NULL DEFAULT 0
+    epoch integer NOT NULL DEFAULT 0
   ) WITH (fillfactor = 50);
   -- With room on its page, a row whose state changes is rewritten without touching an index.
   CREATE TABLE entities (

@@ -65,13 +65,6 @@ TEST_P(StoreContract, OnlyChangedContentMakesARevision) {
   EXPECT_EQ(Must(store.NewestRevision())->world.name(), "Renamed");
 }
 
-TEST_P(StoreContract, SeedingKeepsWhatIsThere) {
-  v1::World world = Hamlet();
-  world.set_name("Renamed");
-  EXPECT_EQ(Must(store.Publish(world, /*only_if_first=*/true)).world.name(), "");
-  EXPECT_EQ(Must(store.NewestRevision())->number, 1);
-}
-
 TEST_P(StoreContract, ARegionKeepsItsShardForGood) {
   v1::World world = Hamlet();
   world.mutable_regions(1)->set_key("alps");

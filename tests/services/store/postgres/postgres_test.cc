@@ -4,9 +4,9 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
 #include <atomic>
 #include <future>
-#include <set>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -56,9 +56,11 @@ class PostgresTest : public testing::Test {
 
   // Until some session is waiting for something of this type.
   void AwaitWaiter(const char* type) {
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
     while (db.Number("SELECT count(*) FROM pg_stat_activity "
                      "WHERE datname = current_database() AND wait_event_type = $1",
                      type) == 0) {
+      ASSERT_LT(std::chrono::steady_clock::now(), deadline) << "nobody waits for: " << type;
       std::this_thread::sleep_for(Millis(2));
     }
   }
@@ -101,13 +103,6 @@ TEST_F(PostgresTest, ACommitThatWaitedForATakeoverIsStale) {
   ASSERT_THAT(taker.Transact(kWriting, take_over), IsOk());
   EXPECT_THAT(Must(writing.get())[0].status, Fails(StatusCode::kAborted, "stale"));
   EXPECT_THAT(AllRows(*other), IsEmpty());
-}
-
-TEST_F(PostgresTest, OnlyItsOwnerLoadsAShard) {
-  db.Run("UPDATE shards SET owner = 7");
-  EXPECT_THAT(other->LoadShard(kVillage, 8),
-              Fails(StatusCode::kFailedPrecondition, "another node"));
-  EXPECT_EQ(Must(other->LoadShard(kVillage, 7)).lease.epoch, served.village.epoch + 1);
 }
 
 class LostCommitTest : public PostgresTest {
@@ -194,22 +189,18 @@ TEST_F(PostgresTest, ANewRevisionShutsOutANodeThatRunsTheOld) {
 TEST_F(PostgresTest, NodesThatStartTogetherSeedOnceAndGiveANameOnce) {
   const std::string fresh = NewDatabase();
   std::atomic<int> named = 0;
-  std::vector<std::future<std::string>> nodes;
-  for (const char* name : {"a", "b", "c", "d"}) {
-    nodes.push_back(std::async(std::launch::async, [&, name] {
+  std::array<std::future<uint32_t>, 4> nodes;
+  for (auto& node : nodes) {
+    node = std::async(std::launch::async, [&] {
       const auto store = Must(OpenStore(fresh, Access::kServe));
-      v1::World world = Hamlet();
-      world.set_name(name);
-      const Revision revision = Must(store->Publish(world, /*only_if_first=*/true));
+      const Revision revision = Must(store->Publish(Hamlet()));
       const absl::Status made = store->CreateAccount("Ann", "", NewbornRow()).status();
       EXPECT_TRUE(made.ok() || absl::IsAlreadyExists(made)) << made;
       named += made.ok() ? 1 : 0;
-      return revision.world.name();
-    }));
+      return revision.number;
+    });
   }
-  std::set<std::string> worlds;
-  for (auto& node : nodes) worlds.insert(node.get());
-  EXPECT_EQ(worlds.size(), 1);
+  for (auto& node : nodes) EXPECT_EQ(node.get(), 1);
   EXPECT_EQ(named, 1);
 }
 
