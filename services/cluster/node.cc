@@ -240,8 +240,11 @@ bool Node::AnnouncePause() {
 }
 
 void Node::ReviewSessions() {
-  const bool paused = AnnouncePause();
-  for (const auto& session : OpenSessions()) session->Review(stage_->Now(), paused);
+  using enum PlayerSession::Outage;
+  const PlayerSession::Outage outage = AnnouncePause()                 ? kWholeWorld
+                                       : shards_.Unreachable().empty() ? kNone
+                                                                       : kSomeShards;
+  for (const auto& session : OpenSessions()) session->Review(stage_->Now(), outage);
 }
 
 std::set<ShardId> Node::AllShards() const {

@@ -56,20 +56,23 @@ void PlayerSession::Approach(ShardId shard, EntityId place) {
   shards_.Attach(shard, place, character_, std::move(attachment));
 }
 
-void PlayerSession::Review(Time now, bool paused) {
+void PlayerSession::Review(Time now, Outage outage) {
   std::unique_lock lock(mutex_);
-  if (stream_ == nullptr || body_ != nullptr) return;
-  if (paused || !waiting_since_) waiting_since_ = now;
+  if (stream_ == nullptr) return;
+  const bool lost = body_ == nullptr;
+  // A command may be waiting for the far side of a door.
+  if (!lost && (unanswered_.empty() || outage == Outage::kNone)) return EndWait();
+  if (outage == Outage::kWholeWorld || !waiting_since_) waiting_since_ = now;
   const Millis waited = now - *waiting_since_;
   if (waited >= kQuietWait && login_ != 0 && !std::exchange(told_of_wait_, true)) {
     v1::Notice notice;
     notice.set_paused(true);
-    notice.set_message("This part of the world is out of reach. Your commands will wait.");
+    notice.set_message("A part of the world is out of reach. Your commands will wait.");
     stream_->Notify(notice);
   }
   const bool stalled = std::exchange(stalled_, false);
   lock.unlock();
-  if (waited >= kLongestWait) {
+  if (lost && waited >= kLongestWait) {
     Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
   } else if (stalled) {
     Seek();
@@ -114,9 +117,8 @@ void PlayerSession::Attached(std::shared_ptr<Body> body, uint64_t login,
   const std::scoped_lock lock(mutex_);
   body_ = std::move(body);
   tries_ = 0;
-  waiting_since_.reset();
   if (stream_ == nullptr) return LetGo();
-  if (std::exchange(told_of_wait_, false)) stream_->Notify(PauseNotice(!writer_.Health().ok()));
+  EndWait();
   if (std::exchange(login_, login) == 0) {
     answered_ = log.last_id();
     stream_->Welcome(log.last_id() + 1, {log.unacknowledged().begin(), log.unacknowledged().end()});
@@ -132,6 +134,7 @@ void PlayerSession::Deliver(Frame frame) {
   for (const v1::Result& result : frame.results) {
     answered_ = std::max(answered_, result.command_id());
     unanswered_.pop_front();
+    EndWait();
   }
   stream_->Deliver(std::move(frame));
 }
@@ -149,6 +152,11 @@ void PlayerSession::Detached(Loss loss) {
   } else if (wanted) {
     Seek();
   }
+}
+
+void PlayerSession::EndWait() {
+  waiting_since_.reset();
+  if (std::exchange(told_of_wait_, false)) stream_->Notify(PauseNotice(!writer_.Health().ok()));
 }
 
 void PlayerSession::LetGo() {

@@ -33,9 +33,10 @@ class PlayerSession final : public Session,
 
   // Looks for the character.
   void Seek();
-  // To be called often. Tells a player whose character has long been out of reach, and in the end
-  // closes the stream, unless the whole world is `paused`.
-  void Review(Time now, bool paused);
+  // To be called often. Tells a player who has been waiting for a shard that is out of reach. If it
+  // is the character's own, it closes the stream in the end, unless the whole world is paused.
+  enum class Outage { kNone, kSomeShards, kWholeWorld };
+  void Review(Time now, Outage outage);
   void Notify(const v1::Notice& notice);
   // Returns whether it was open.
   bool Close(v1::CloseReason reason, const std::string& message);
@@ -56,6 +57,7 @@ class PlayerSession final : public Session,
 
   void Located(const absl::StatusOr<std::vector<v1::Row>>& rows);
   void Approach(ShardId shard, EntityId place);
+  void EndWait();
   void LetGo();
 
   const EntityId character_;

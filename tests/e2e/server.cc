@@ -53,6 +53,11 @@ Invocation Server::Serve(const Words& flags) const {
 }
 
 void Server::Start(const Invocation& invocation) {
+  constexpr std::string_view kToken = "UMWELT_ADMIN_TOKEN=";
+  admin_token_.clear();
+  for (const std::string& variable : invocation.variables) {
+    if (variable.starts_with(kToken)) admin_token_ = variable.substr(kToken.size());
+  }
   ports_ = FromJson<v1::ServeReport>(process_.emplace(invocation).FirstLine());
   admin_ = v1::Admin::NewStub(ChannelTo(ports_.admin_listen()));
 }
@@ -64,7 +69,9 @@ Ending Server::Stop(int signal) {
 
 Ending Server::Admin(Words arguments, const std::string& input) const {
   arguments.insert(arguments.begin(), {"admin", "--server", ports_.admin_listen()});
-  return Umwelt(arguments, {"XDG_STATE_HOME=" + dir_.path().string()}, input);
+  const std::string variable = admin_token_.empty() ? "XDG_STATE_HOME=" + dir_.path().string()
+                                                    : "UMWELT_ADMIN_TOKEN=" + admin_token_;
+  return Umwelt(arguments, {variable}, input);
 }
 
 Ending Server::Play(const std::string& name, const std::string& lines, Words flags) const {
@@ -119,7 +126,9 @@ double Server::Metric(const std::string& series) const {
 
 std::unique_ptr<grpc::ClientContext> Server::AdminCall() const {
   const std::string port = ports_.admin_listen().substr(ports_.admin_listen().rfind(':') + 1);
-  const std::string token = Slurp(dir_ / fmt::format("umwelt/admin-{}.token", port));
+  const std::string token = !admin_token_.empty()
+                                ? admin_token_
+                                : Slurp(dir_ / fmt::format("umwelt/admin-{}.token", port));
   auto call = PatientCall();
   call->AddMetadata("authorization", "Bearer " + token.substr(0, token.find('\n')));
   return call;

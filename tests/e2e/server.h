@@ -85,7 +85,7 @@ class Server {
   const TempDir& dir() const { return dir_; }
   std::filesystem::path store() const { return dir_ / "world.db"; }
 
-  // `umwelt admin`, which finds the generated token by itself.
+  // `umwelt admin`, which finds a generated token by itself.
   Ending Admin(Words arguments, const std::string& input = "") const;
   // `umwelt play`, with a password and piped input.
   Ending Play(const std::string& name, const std::string& lines, Words flags = {}) const;
@@ -107,6 +107,8 @@ class Server {
   const std::filesystem::path world_;
   std::optional<Process> process_;
   v1::ServeReport ports_;
+  // Empty if it generates its own.
+  std::string admin_token_;
   std::unique_ptr<v1::Admin::Stub> admin_;
 };
 

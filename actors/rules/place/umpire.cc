@@ -142,8 +142,20 @@ void Umpire::KeepAsking(EntityId actor, uint64_t command_id) {
     questions_.erase(open);
     return;
   }
+  if (!open->second.message.hard() && ++open->second.asks > kMaxAsks) {
+    return GiveUp(questions_.extract(open).mapped().act);
+  }
   site_.Send(EntityId{open->second.message.to()}, open->second.message);
   site_.timers.At(site_.now + kAskAgain, [=, this] { KeepAsking(actor, command_id); });
+}
+
+void Umpire::GiveUp(const Act& act) {
+  v1::Result result;
+  result.set_command_id(act.command_id);
+  result.set_verb(std::string(act.verb->name));
+  result.set_outcome(v1::OUTCOME_UNAVAILABLE);
+  result.set_message("That part of the world is out of reach. Try again shortly.");
+  Conclude(*site_.contents.Find(act.actor), act, result, false);
 }
 
 void Umpire::Answered(const v1::PlaceMessage& reply) {

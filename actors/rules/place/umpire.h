@@ -13,6 +13,8 @@ class Umpire {
  public:
   // How often an unanswered question to another Place is asked again.
   static constexpr Millis kAskAgain = Millis(250);
+  // After this many the command is refused, unless the question may have made a hard change.
+  static constexpr int kMaxAsks = 60;
 
   Umpire(Site& site, Travel& travel) : site_(site), travel_(travel) {}
 
@@ -25,6 +27,7 @@ class Umpire {
   struct Question {
     Act act;
     v1::PlaceMessage message;
+    int asks = 0;
   };
 
   void Perform(const Act& act, const v1::PlaceMessage* reply);
@@ -33,6 +36,7 @@ class Umpire {
   void Conclude(Entity& actor, const Act& act, const v1::Result& result, bool hard);
   void Ask(Entity& actor, const Act& act, v1::PlaceMessage message);
   void KeepAsking(EntityId actor, uint64_t command_id);
+  void GiveUp(const Act& act);
 
   Site& site_;
   Travel& travel_;

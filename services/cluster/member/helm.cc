@@ -64,6 +64,8 @@ void Helm::Describe(v1::StatusResponse& status) {
     node.set_draining(row.draining || row.stopping);
     node.set_load(loads[id]);
   }
+  std::stable_sort(status.mutable_nodes()->pointer_begin(), status.mutable_nodes()->pointer_end(),
+                   [](const auto* a, const auto* b) { return a->name() < b->name(); });
 }
 
 absl::Status Helm::Drain(const v1::DrainRequest& request) {

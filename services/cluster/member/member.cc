@@ -39,7 +39,7 @@ class RunningMember final : public Member, private Membership, private WireListe
       Measure();
     });
     steward_ticker_.Start(kRoundInterval, [this] {
-      if (steward_.Round()) steward_ticker_.Nudge();
+      if (steward_.Round() == Steward::Progress::kMade) steward_ticker_.Nudge();
     });
   }
 
@@ -57,7 +57,7 @@ class RunningMember final : public Member, private Membership, private WireListe
     stopping_ = true;
     // The others must know first, or they would hand shards back.
     Beat();
-    Within(kMovePatience, [this] { return !steward_.Round(); }, Millis(0));
+    Within(kMovePatience, [this] { return steward_.Round() == Steward::Progress::kNone; });
   }
 
   absl::Status Leave(Millis patience) override {
@@ -94,9 +94,10 @@ class RunningMember final : public Member, private Membership, private WireListe
     steward_ticker_.Nudge();
   }
   void Receive(NodeId from, v1::PeerMessage message) override {
-    if (message.nudge()) steward_ticker_.Nudge();
+    const bool news = message.nudge() || message.has_shards();
     if (message.renewed()) heart_.PeerRenewed();
     node_.switchboard().Receive(from, std::move(message));
+    if (news) steward_ticker_.Nudge();
   }
   void Unlinked(NodeId node) override {
     node_.switchboard().Unlinked(node);

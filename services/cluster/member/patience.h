@@ -9,12 +9,12 @@
 namespace umwelt::cluster {
 
 // Returns whether `condition` came to hold in time.
-inline bool Within(Millis patience, const std::function<bool()>& condition,
-                   Millis poll = Millis(5)) {
+inline bool Within(Millis patience, const std::function<bool()>& condition) {
+  constexpr Millis kPoll(5);
   const auto deadline = std::chrono::steady_clock::now() + patience;
   while (!condition()) {
     if (std::chrono::steady_clock::now() >= deadline) return false;
-    std::this_thread::sleep_for(poll);
+    std::this_thread::sleep_for(kPoll);
   }
   return true;
 }

@@ -5,7 +5,6 @@
 #include <set>
 #include <utility>
 
-#include "services/cluster/member/patience.h"
 #include "services/cluster/member/terms.h"
 #include "services/metrics/log.h"
 
@@ -15,7 +14,7 @@ namespace {
 // For each of the two steps of unloading a shard.
 constexpr Millis kUnloadPatience = std::chrono::seconds(10);
 // For its new node to run it, before the next move begins.
-constexpr Millis kLoadPatience = std::chrono::seconds(2);
+constexpr Millis kLoadPatience = std::chrono::seconds(5);
 
 // A Place counts as a message in each second, so that an idle world is shared out too.
 std::map<ShardId, placement::Tenant> TenantsOf(const World& world) {
@@ -53,15 +52,17 @@ Steward::Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Mete
       self_(self),
       tenants_(TenantsOf(node.world())) {}
 
-bool Steward::Round() {
+Steward::Progress Steward::Round() {
+  using enum Progress;
   const std::scoped_lock round(round_mutex_);
+  ConcludeHandover();
   // Taken first: what is read after it stays this node's until then.
   const Expiry expiry = node_.shards().expiry();
   // The heart tells of a database that is away.
   const absl::StatusOr<View> view = roster_.Read();
-  if (!view.ok()) return false;
+  if (!view.ok()) return kNone;
   Adopt(*view, expiry);
-  if (HasPassed(expiry)) return false;
+  if (HasPassed(expiry)) return kNone;
   ReportRates();
 
   const std::vector<placement::Move> plan = placement::Plan(SituationIn(*view));
@@ -71,10 +72,12 @@ bool Steward::Round() {
   if (!housing.empty()) {
     const bool housed = roster_.Transfer(housing).ok();
     NudgeOthers();
-    return housed;
+    return housed ? kMade : kNone;
   }
+  if (handover_) return kWaiting;
   const auto own = std::ranges::find(plan, self_, &placement::Move::from);
-  return own != plan.end() && HandOver(*own, view->nodes.at(own->to).contact.name);
+  if (own == plan.end()) return kNone;
+  return HandOver(*own, view->nodes.at(own->to).contact.name) ? kWaiting : kNone;
 }
 
 void Steward::NudgeOthers() {
@@ -147,21 +150,27 @@ void Steward::ReportRates() {
 
 // If the transfer fails the shard is still this node's, and the next round loads it again.
 bool Steward::HandOver(const placement::Move& move, const std::string& to) {
-  const auto start = std::chrono::steady_clock::now();
-  const bool saved = node_.shards().Unload({move.shard}, kUnloadPatience);
+  Handover handover{move.shard, to, std::chrono::steady_clock::now()};
+  handover.saved = node_.shards().Unload({move.shard}, kUnloadPatience);
   if (!roster_.Transfer({move}).ok()) return false;
   NudgeOthers();
-  Within(kLoadPatience, [&] { return RunnerOf(move.shard) != NodeId::kNone; });
+  handover_ = std::move(handover);
+  return true;
+}
 
+void Steward::ConcludeHandover() {
+  if (!handover_) return;
+  const auto& [shard, to, start, saved] = *handover_;
   const auto pause = std::chrono::floor<Millis>(std::chrono::steady_clock::now() - start);
+  if (RunnerOf(shard) == NodeId::kNone && pause < kLoadPatience) return;
   meter_.Count(Counter::kShardMoves, 1);
   meter_.Observe(Timing::kShardMove, pause);
-  const auto region = std::ranges::find(node_.world().shards(), move.shard,
+  const auto region = std::ranges::find(node_.world().shards(), shard,
                                         [](const auto& entry) { return entry.second; });
   log::Write(saved ? log::Level::kInfo : log::Level::kWarning,
              saved ? "shard moved" : "shard moved without its last soft changes",
              {{"shard", region->first}, {"to", to}, {"pause_ms", pause.count()}});
-  return true;
+  handover_.reset();
 }
 
 }  // namespace umwelt::cluster

@@ -3,6 +3,8 @@
 
 #include <map>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "services/cluster/member/roster.h"
 #include "services/cluster/node.h"
@@ -14,11 +16,18 @@ namespace umwelt::cluster {
 // from any thread.
 class Steward {
  public:
+  enum class Progress {
+    kNone,
+    // A shard that it has handed over is not running yet.
+    kWaiting,
+    // It has changed who is to run what, so another round is due at once.
+    kMade,
+  };
+
   Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter);
 
-  // Reads the roster, loads what is this node's, and makes at most one move. Returns whether it
-  // changed who is to run what, so that another round is due at once. It blocks.
-  bool Round();
+  // Reads the roster, loads what is this node's, and makes at most one move. It blocks.
+  Progress Round();
   // Has the other nodes take a round now.
   void NudgeOthers();
 
@@ -34,9 +43,17 @@ class Steward {
     uint64_t messages = 0;
   };
 
+  struct Handover {
+    ShardId shard = ShardId::kNone;
+    std::string to;
+    std::chrono::steady_clock::time_point start;
+    bool saved = false;
+  };
+
   void Adopt(const View& view, Expiry expiry);
   void ReportRates();
   bool HandOver(const placement::Move& move, const std::string& to);
+  void ConcludeHandover();
 
   Roster& roster_;
   Node& node_;
@@ -50,6 +67,8 @@ class Steward {
   std::mutex round_mutex_;
   std::map<ShardId, Reading> readings_;
   std::chrono::steady_clock::time_point read_at_;
+  // The next move waits for this one. Nothing else does, or two nodes could wait for each other.
+  std::optional<Handover> handover_;
 
   mutable std::mutex mutex_;
   View view_;

@@ -20,6 +20,7 @@
 namespace umwelt::peer {
 namespace {
 
+constexpr size_t kMaxCausesLogged = 8;
 constexpr Millis kRedialInterval(100);
 constexpr Millis kConnectPatience(500);
 constexpr Millis kGreetingPatience = std::chrono::seconds(2);
@@ -143,8 +144,8 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     // Under the mesh's lock.
     bool wanted = true;
     bool busy = false;
-    // So that each cause is logged once.
-    std::string refusal;
+    // Since the last link, so that each is logged once.
+    std::set<std::string> failures;
     Ticker ticker;
   };
 
@@ -180,9 +181,12 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     dialler.busy = true;
     lock.unlock();
     const absl::Status status = Dial(dialler);
-    const std::string refusal(status.message());
-    if (std::exchange(dialler.refusal, refusal) != refusal && !status.ok()) {
-      log::Warning("peer unreachable", {{"node", dialler.contact.name}, {"cause", refusal}});
+    const std::string cause(status.message());
+    if (status.ok()) {
+      dialler.failures.clear();
+    } else if (dialler.failures.size() < kMaxCausesLogged &&
+               dialler.failures.insert(cause).second) {
+      log::Warning("peer unreachable", {{"node", dialler.contact.name}, {"cause", cause}});
     }
     lock.lock();
     dialler.busy = false;
@@ -190,8 +194,10 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
 
   // Returns OK when a link has come and gone.
   absl::Status Dial(const Dialler& dialler) {
-    if (!dialler.channel->WaitForConnected(After(kConnectPatience))) {
-      return absl::UnavailableError("cannot connect to " + dialler.contact.address);
+    // On a channel that has failed, the call fails at once and says why.
+    if (!dialler.channel->WaitForConnected(After(kConnectPatience)) &&
+        dialler.channel->GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      return absl::UnavailableError("there is no answer from " + dialler.contact.address);
     }
     const auto call = NewCall(std::nullopt);
     const auto stream = v1::Peer::NewStub(dialler.channel)->Converse(call.get());

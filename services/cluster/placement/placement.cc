@@ -91,14 +91,16 @@ class Planner {
   // Makes the one move that is most worth making, if any is.
   bool EvenOut() {
     std::optional<std::pair<ShardId, NodeId>> best;
-    double best_worth = 0;
+    std::pair<bool, double> best_rank;
     for (const auto& [id, tenant] : tenants_) {
       if (!Is(tenant.host, Standing::kOpen) || IsPinned(tenant) || moved_.contains(id)) continue;
       for (const NodeId to : open_) {
         const double worth = WorthOf(tenant, to);
-        if (worth <= best_worth) continue;
+        // Any other move leaves a load to be passed on again.
+        const bool direct = loads_[tenant.host] > mean_ && loads_[to] < mean_;
+        if (worth <= 0 || std::pair(direct, worth) <= best_rank) continue;
         best = {id, to};
-        best_worth = worth;
+        best_rank = {direct, worth};
       }
     }
     if (best) Make(best->first, best->second);

@@ -1,0 +1,92 @@
+// Nodes come and go.
+#include "services/cluster/peer/protocol.h"
+#include "tests/e2e/cluster/cluster.h"
+#include "umwelt/v1/cluster.grpc.pb.h"
+
+namespace umwelt {
+namespace {
+
+using testing::AllOf;
+using testing::Each;
+using testing::HasSubstr;
+using testing::Pair;
+
+using Members = ClusterTest;
+
+TEST_F(Members, ShareOutTheShardsAndHandThemOverWhenDrainedOrStopped) {
+  Server& first = Add("first");
+  EXPECT_THAT(first.Admin({"drain", "first"}).err, HasSubstr("no other node could take"));
+  Server& second = Add("second");
+  ASSERT_TRUE(Eventually([&] { return second.Metric("umwelt_shards") > 0; }));
+  Client ann(second, first.Token("Ann"));
+
+  ASSERT_EQ(second.Admin({"drain", "first"}).status, 0);
+  EXPECT_THAT(PlacementAt(second), Each(Pair(testing::_, "second")));
+  EXPECT_EQ(first.Get("/readyz").status, 503);
+  EXPECT_THAT(second.Admin({"move", "hall", "first"}).err, HasSubstr("it is draining"));
+  EXPECT_THAT(second.Admin({"move", "hall", "third"}).err, HasSubstr("it has: first, second"));
+  EXPECT_THAT(second.Admin({"move", "attic", "first"}).err, HasSubstr("no shard \"attic\""));
+
+  ASSERT_EQ(second.Admin({"drain", "first", "--cancel"}).status, 0);
+  Move("hall", "first");
+  EXPECT_EQ(first.Get("/readyz").status, 200);
+  ASSERT_EQ(ann.Do("take ruby"), v1::OUTCOME_OK);
+
+  EXPECT_EQ(first.Stop().status, 0);
+  EXPECT_EQ(ann.Do("drop ruby"), v1::OUTCOME_OK);
+  EXPECT_THAT(PlacementAt(second), Each(Pair(testing::_, "second")));
+  EXPECT_EQ(StatusAt(second).nodes_size(), 1);
+  EXPECT_EQ(second.Metric("umwelt_nodes_evicted_total"), 0);
+}
+
+TEST_F(Members, RunTheStoredRevisionUntilAllHaveStopped) {
+  Server& first = Add("first");
+  world.Put("attic.yaml", "places: {attic: {}}");
+  Server& second = Add("second");
+  EXPECT_EQ(StatusAt(second).revision(), 1);
+  EXPECT_EQ(StatusAt(second).shards_size(), 3);
+  EXPECT_EQ(second.Metric("umwelt_world_files_differ"), 1);
+  EXPECT_EQ(first.Stop().status, 0);
+  EXPECT_THAT(second.Stop().err, HasSubstr("world files differ"));
+
+  const Server& third = Add("third");
+  EXPECT_EQ(StatusAt(third).revision(), 2);
+  EXPECT_EQ(PlacementAt(third).at("attic"), "third");
+}
+
+TEST_F(Members, NeedTheSecret) {
+  const Server& first = Add("first");
+  const Server stranger(world.path());
+  const auto start = [&](const Words& flags) {
+    const Ending ending = Process(Serving(stranger, "stranger", flags)).Wait();
+    EXPECT_EQ(ending.status, 1);
+    EXPECT_THAT(ending.err, testing::Not(HasSubstr(PrivatePostgres::kPassword)));
+    return ending.err;
+  };
+  EXPECT_THAT(start({"--cluster-secret", "short"}), HasSubstr("at least 16 characters"));
+  EXPECT_THAT(start({"--cluster-secret", "long-enough-but-another"}),
+              HasSubstr("node \"first\" refuses this one: the cluster secret is wrong"));
+  EXPECT_EQ(StatusAt(first).nodes_size(), 1);
+  EXPECT_EQ(first.Metric("umwelt_peers_refused_total"), 1);
+}
+
+TEST_F(Members, LetInTheNextReleaseButNotTheOneAfter) {
+  const auto stub = v1::Peer::NewStub(ChannelTo(Add("first").ports().peer_listen()));
+  const auto greet = [&](uint32_t oldest) {
+    v1::PeerGreeting greeting;
+    greeting.set_name("newer");
+    greeting.set_oldest_protocol(oldest);
+    greeting.set_newest_protocol(oldest + 1);
+    const auto call = PatientCall();
+    call->AddMetadata("authorization", std::string("Bearer ") + kSecret);
+    v1::PeerGreeting answer;
+    return stub->Greet(call.get(), greeting, &answer);
+  };
+  EXPECT_TRUE(greet(peer::kNewestProtocol).ok());
+  const grpc::Status refusal = greet(peer::kNewestProtocol + 1);
+  EXPECT_EQ(refusal.error_code(), grpc::StatusCode::FAILED_PRECONDITION);
+  EXPECT_THAT(refusal.error_message(), AllOf(HasSubstr("\"newer\""), HasSubstr("one release at")));
+}
+
+}  // namespace
+}  // namespace umwelt
