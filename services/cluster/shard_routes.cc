@@ -45,6 +45,7 @@ void ShardTable::SendToEntity(std::shared_ptr<const v1::PlaceMessage> message) {
     if (rows.ok() && rows->back().presence() != v1::PRESENCE_PARKED) {
       *next = *message;
       next->set_to(rows->back().parent());
+      if (next->has_relayed()) next->mutable_relayed()->set_overtakable(true);
     } else {
       next->set_to(message->from());
       next->set_to_entity(message->from_entity());

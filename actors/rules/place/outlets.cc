@@ -18,6 +18,15 @@ Entity* ExitEntityToward(const Site& site, EntityId other) {
                          : nullptr;
 }
 
+// Tells a relay where this part of it is, which has it send what it shows.
+void AskWhatItShows(Site& site, EntityId outlet, EntityId place, EntityId relay) {
+  v1::PlaceMessage news;
+  news.set_from_entity(Raw(outlet));
+  news.set_to_entity(Raw(relay));
+  news.mutable_part_news();
+  site.Send(place, std::move(news));
+}
+
 }  // namespace
 
 void OpenExits(Site& site) {
@@ -32,11 +41,7 @@ void OpenExits(Site& site) {
                              &Route::lasting)) {
       continue;
     }
-    v1::PlaceMessage news;
-    news.set_from_entity(Raw(id));
-    news.set_to_entity(Raw(FixedId(beyond.key(), back->direction())));
-    news.mutable_part_news();
-    site.Send(PlaceId(beyond.key()), std::move(news));
+    AskWhatItShows(site, id, PlaceId(beyond.key()), FixedId(beyond.key(), back->direction()));
   }
 }
 
@@ -71,7 +76,9 @@ void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message) {
 
   const v1::Relayed& relayed = message.relayed();
   if (relayed.has_lasting() && outlet != nullptr) {
-    site.scenery.SetImages(*outlet, EntityId{message.from_entity()}, relayed.lasting());
+    const EntityId relay{message.from_entity()};
+    site.scenery.SetImages(*outlet, relay, relayed.lasting());
+    if (relayed.overtakable()) AskWhatItShows(site, outlet->id, EntityId{message.from()}, relay);
   }
   for (v1::Stimulus action : relayed.actions()) {
     if (action.action().verb() == "leave" && site.scenery.IsOutdated(action)) continue;

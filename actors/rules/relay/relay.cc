@@ -29,8 +29,7 @@ Relay::Messages Relay::Receive(const Batch& batch, Time now) {
       if (Transform(route, body.shut, stimulus)) *lasting.add_stimuli() = std::move(stimulus);
     }
   }
-  const bool shows = std::ranges::any_of(routes_, &Route::lasting);
-  if ((entered && shows) || lasting.SerializeAsString() != lasting_.SerializeAsString()) {
+  if ((entered && Shows()) || lasting.SerializeAsString() != lasting_.SerializeAsString()) {
     *relayed.mutable_lasting() = lasting_ = std::move(lasting);
   }
 
@@ -65,6 +64,8 @@ void Relay::Enter(const Batch& batch, const PerceptionState& body, Messages& out
   }
 }
 
+bool Relay::Shows() const { return std::ranges::any_of(routes_, &Route::lasting); }
+
 void Relay::Greet(Messages& out) const {
   for (const auto& [part, place] : ends_) {
     out.push_back(To(part, place.value_or(EntityId::kNone)));
@@ -75,7 +76,7 @@ void Relay::Greet(Messages& out) const {
 // Says again where it is and what it shows, even if that is nothing.
 Relay::Messages Relay::Repeat() const {
   Messages out;
-  if (std::ranges::any_of(routes_, &Route::lasting)) {
+  if (Shows()) {
     v1::Relayed relayed;
     *relayed.mutable_lasting() = lasting_;
     out = ToAll(relayed);
@@ -95,7 +96,7 @@ Relay::Messages Relay::Hear(const v1::PlaceMessage& news) {
   Messages out;
   if (has_parts_) ends_[part] = place;
   if (news.part_news().greeting()) out.emplace_back(To(part, place)).mutable_part_news();
-  if (!lasting_.stimuli().empty()) {
+  if (Shows()) {
     *out.emplace_back(To(part, place)).mutable_relayed()->mutable_lasting() = lasting_;
   }
   return out;
@@ -105,6 +106,7 @@ Relay::Messages Relay::Close() {
   if (!has_parts_ || lasting_.stimuli().empty()) return {};
   v1::Relayed nothing;
   nothing.mutable_lasting();
+  nothing.set_overtakable(true);
   return ToAll(nothing);
 }
 

@@ -26,6 +26,7 @@ class Relay {
 
  private:
   void Enter(const Batch& batch, const PerceptionState& body, Messages& out);
+  bool Shows() const;
   void Greet(Messages& out) const;
   Messages Repeat() const;
   bool Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const;

@@ -1,4 +1,6 @@
 // Nodes come and go.
+#include <thread>
+
 #include "services/cluster/peer/protocol.h"
 #include "tests/e2e/cluster/cluster.h"
 #include "umwelt/v1/cluster.grpc.pb.h"
@@ -37,6 +39,22 @@ TEST_F(Members, ShareOutTheShardsAndHandThemOverWhenDrainedOrStopped) {
   EXPECT_THAT(PlacementAt(second), Each(Pair(testing::_, "second")));
   EXPECT_EQ(StatusAt(second).nodes_size(), 1);
   EXPECT_EQ(second.Metric("umwelt_nodes_evicted_total"), 0);
+}
+
+TEST_F(Members, ThatSwapShardsDoNotWaitForEachOther) {
+  Add("first");
+  Add("second");
+  for (int swap = 0; swap < 4; ++swap) {
+    const bool even = swap % 2 == 0;
+    const std::jthread other([&] { Move("hall", even ? "first" : "second"); });
+    Move("yard", even ? "second" : "first");
+  }
+  // A node that did wait would give up only after five seconds.
+  for (const Server& node : nodes) {
+    const double moves = node.Metric("umwelt_shard_move_seconds_count");
+    EXPECT_GE(moves, 2);
+    EXPECT_GE(node.Metric("umwelt_shard_move_seconds_bucket{le=\"5\"}"), moves);
+  }
 }
 
 TEST_F(Members, RunTheStoredRevisionUntilAllHaveStopped) {

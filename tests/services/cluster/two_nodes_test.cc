@@ -1,4 +1,5 @@
 // Two nodes in virtual time, on a wire that a test can cut between any two messages.
+#include <algorithm>
 #include <array>
 #include <climits>
 #include <deque>
@@ -176,6 +177,33 @@ TEST_F(TwoNodes, RelaysShowThePresentStateOnceTheLinkIsBack) {
   Link();
   Wait(seconds(1));
   EXPECT_THAT(Do(*ann, "look"), Not(HasSubstr("a loaf")));
+}
+
+TEST_F(TwoNodes, AWindowIsPutRightIfWhatWentByWayOfTheStoreComesLast) {
+  const auto ann = Join(0, "Ann", "hall");
+  const auto window = [&](int node, const char* place) {
+    v1::InspectRequest request;
+    request.set_subject(place);
+    const v1::InspectResponse truth = *nodes[node]->Inspect(request);
+    return std::ranges::find(truth.entities(), "window", &v1::EntityReport::kind)->id();
+  };
+  auto late = std::make_shared<v1::PlaceMessage>();
+  late->set_from(Raw(PlaceId("yard")));
+  late->set_from_entity(window(1, "yard"));
+  late->set_to_entity(window(0, "hall"));
+  late->mutable_relayed()->mutable_lasting();
+  nodes[1]->shards().Send(late);
+  Wait(seconds(1));
+  EXPECT_THAT(Do(*ann, "look"), HasSubstr("Through the window, you see a loaf."));
+}
+
+TEST_F(TwoNodes, AWindowIsPutRightIfTheLastWordOfAMovedShardComesLast) {
+  const auto ann = Join(0, "Ann", "hall");
+  ASSERT_TRUE(nodes[1]->shards().Unload({shards[1]}, Millis(0)));
+  Hold(0, {shards[0], shards[1]});
+  nodes[0]->stage().Advance(seconds(1));
+  Wait(seconds(1));
+  EXPECT_THAT(Do(*ann, "look"), HasSubstr("Through the window, you see a loaf."));
 }
 
 TEST_F(TwoNodes, ADoorIsOneThingAgainOnceTheLinkIsBack) {
