@@ -95,24 +95,25 @@ Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
 void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence,
                    std::function<void()> done) {
   ++departing_;
-  collector_.Collect(std::move(rows), [=, this](std::vector<v1::Row> collected) {
-    --departing_;
-    std::vector<EntityId> ids;
-    for (v1::Row& row : collected) {
-      row.set_shard(Raw(shard));
-      row.set_presence(presence);
-      ids.push_back(EntityId{row.id()});
-    }
-    site_.ledger.Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
-      if (presence == v1::PRESENCE_ARRIVING) {
-        v1::PlaceMessage notice;
-        notice.mutable_arrival()->set_entity(Raw(ids.front()));
-        site_.Send(place, std::move(notice));
-      }
-      for (const EntityId id : ids) site_.effects.Add(effect::Dismiss{id});
-      if (done) site_.effects.Add(effect::Reply{done});
-    });
-  });
+  collector_.Collect(
+      std::move(rows), [=, this, done = std::move(done)](std::vector<v1::Row> collected) {
+        --departing_;
+        std::vector<EntityId> ids;
+        for (v1::Row& row : collected) {
+          row.set_shard(Raw(shard));
+          row.set_presence(presence);
+          ids.push_back(EntityId{row.id()});
+        }
+        site_.ledger.Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
+          if (presence == v1::PRESENCE_ARRIVING) {
+            v1::PlaceMessage notice;
+            notice.mutable_arrival()->set_entity(Raw(ids.front()));
+            site_.Send(place, std::move(notice));
+          }
+          for (const EntityId id : ids) site_.effects.Add(effect::Dismiss{id});
+          if (done) site_.effects.Add(effect::Reply{done});
+        });
+      });
 }
 
 void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done) {
