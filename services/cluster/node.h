@@ -50,7 +50,6 @@ class Node final : public Realm {
   const std::string& name() const { return name_; }
   const World& world() const { return *world_; }
   Peers& peers() { return peers_; }
-  const Peers& peers() const { return peers_; }
   WireListener& switchboard() { return switchboard_; }
   Stage& stage() { return *stage_; }
   ShardTable& shards() { return shards_; }

@@ -63,9 +63,9 @@ NodeId Peers::NodeOf(ShardId shard) const {
   return known == residences_.end() ? NodeId::kNone : known->second.node;
 }
 
-bool Peers::IsLinked(NodeId node) const {
+std::set<NodeId> Peers::linked() const {
   const std::scoped_lock lock(mutex_);
-  return linked_.contains(node);
+  return linked_;
 }
 
 void Peers::Linked(NodeId node) {

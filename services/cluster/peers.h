@@ -29,7 +29,7 @@ class Peers {
 
   // kNone if no linked node runs it.
   NodeId NodeOf(ShardId shard) const;
-  bool IsLinked(NodeId node) const;
+  std::set<NodeId> linked() const;
 
   void Linked(NodeId node);
   void Unlinked(NodeId node);

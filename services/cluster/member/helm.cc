@@ -118,7 +118,7 @@ std::string Helm::ProblemOf(const NodeRow& node) const {
     return fmt::format("it has not renewed its lease for {} s",
                        node.since_renewal / std::chrono::seconds(1));
   }
-  if (node.contact.id != self_ && !node_.peers().IsLinked(node.contact.id)) {
+  if (node.contact.id != self_ && !node_.peers().linked().contains(node.contact.id)) {
     return fmt::format("it cannot be reached from \"{}\"", node_.name());
   }
   if (node.stopping) return "it is stopping";

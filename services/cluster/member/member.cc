@@ -1,6 +1,5 @@
 #include "services/cluster/member/member.h"
 
-#include <algorithm>
 #include <atomic>
 #include <map>
 #include <utility>
@@ -77,9 +76,7 @@ class RunningMember final : public Member, private Membership, private WireListe
     if (stopping_) return absl::UnavailableError("it is stopping");
     const View view = steward_.view();
     if (IsDraining(view)) return absl::UnavailableError("it is draining");
-    // Of two nodes that cannot reach each other, neither is the one that is cut off.
-    const int64_t others = std::ssize(view.nodes) - 1;
-    if (others >= 2 && CountUnlinked(view) >= others) {
+    if (steward_.outlook().IsCutOff(view)) {
       return absl::UnavailableError("it is cut off from the other nodes");
     }
     return absl::OkStatus();
@@ -117,12 +114,6 @@ class RunningMember final : public Member, private Membership, private WireListe
     return own != view.nodes.end() && own->second.draining;
   }
 
-  int64_t CountUnlinked(const View& view) const {
-    return std::ranges::count_if(view.nodes, [this](const auto& entry) {
-      return entry.first != self_ && !node_.peers().IsLinked(entry.first);
-    });
-  }
-
   void Beat() {
     const bool changed = heart_.Beat([this] {
       return Bulletin{.contact = mesh_->self(),
@@ -138,7 +129,7 @@ class RunningMember final : public Member, private Membership, private WireListe
     const View view = steward_.view();
     const std::map<Gauge, int64_t> levels = {
         {Gauge::kClusterNodes, std::ssize(view.nodes)},
-        {Gauge::kUnreachablePeers, CountUnlinked(view)},
+        {Gauge::kUnreachablePeers, steward_.outlook().CountUnlinked(view)},
         {Gauge::kUnreachableShards, std::ssize(node_.shards().Unreachable())},
         {Gauge::kLeaseLapsed, node_.shards().lapsed()},
         {Gauge::kDraining, stopping_ || IsDraining(view)}};

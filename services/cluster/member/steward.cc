@@ -35,13 +35,6 @@ std::map<ShardId, placement::Tenant> TenantsOf(const World& world) {
   return tenants;
 }
 
-placement::Standing StandingOf(const NodeRow& node, bool reachable) {
-  using enum placement::Standing;
-  if (!reachable || node.since_renewal > kSilence) return kSilent;
-  if (node.stopping) return kStopping;
-  return node.draining ? kDraining : kOpen;
-}
-
 }  // namespace
 
 Steward::Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter)
@@ -77,7 +70,7 @@ Steward::Progress Steward::Round() {
   if (handover_) return kWaiting;
   const auto own = std::ranges::find(plan, self_, &placement::Move::from);
   if (own == plan.end()) return kNone;
-  return HandOver(*own, view->nodes.at(own->to).contact.name) ? kWaiting : kNone;
+  return HandOver(*own, view->nodes.at(own->to).contact) ? kWaiting : kNone;
 }
 
 void Steward::NudgeOthers() {
@@ -91,11 +84,16 @@ View Steward::view() const {
   return view_;
 }
 
+Outlook Steward::outlook() const {
+  Outlook outlook{self_, node_.peers().linked()};
+  const auto now = std::chrono::steady_clock::now();
+  const std::scoped_lock lock(mutex_);
+  outlook.cut_off_for = std::chrono::floor<Millis>(now - cut_off_since_.value_or(now));
+  return outlook;
+}
+
 placement::Situation Steward::SituationIn(const View& view) const {
-  placement::Situation situation{.tenants = tenants_};
-  for (const auto& [id, node] : view.nodes) {
-    situation.hosts[id] = {StandingOf(node, id == self_ || node_.peers().IsLinked(id)), node.age};
-  }
+  placement::Situation situation{outlook().HostsIn(view), tenants_};
   for (const auto& [id, row] : view.shards) {
     // A region that has been removed keeps its row.
     const auto tenant = situation.tenants.find(id);
@@ -113,9 +111,12 @@ NodeId Steward::RunnerOf(ShardId shard) const {
 }
 
 void Steward::Adopt(const View& view, Expiry expiry) {
+  const bool cut_off = outlook().IsCutOff(view);
   {
     const std::scoped_lock lock(mutex_);
     view_ = view;
+    if (!cut_off) cut_off_since_.reset();
+    if (cut_off && !cut_off_since_) cut_off_since_ = std::chrono::steady_clock::now();
   }
   std::vector<peer::Contact> others;
   for (const auto& [id, node] : view.nodes) {
@@ -149,7 +150,7 @@ void Steward::ReportRates() {
 }
 
 // If the transfer fails the shard is still this node's, and the next round loads it again.
-bool Steward::HandOver(const placement::Move& move, const std::string& to) {
+bool Steward::HandOver(const placement::Move& move, const peer::Contact& to) {
   Handover handover{move.shard, to, std::chrono::steady_clock::now()};
   handover.saved = node_.shards().Unload({move.shard}, kUnloadPatience);
   if (!roster_.Transfer({move}).ok()) return false;
@@ -162,14 +163,15 @@ void Steward::ConcludeHandover() {
   if (!handover_) return;
   const auto& [shard, to, start, saved] = *handover_;
   const auto pause = std::chrono::floor<Millis>(std::chrono::steady_clock::now() - start);
-  if (RunnerOf(shard) == NodeId::kNone && pause < kLoadPatience) return;
+  const bool will_hear = node_.peers().linked().contains(to.id) && pause < kLoadPatience;
+  if (RunnerOf(shard) == NodeId::kNone && will_hear) return;
   meter_.Count(Counter::kShardMoves, 1);
   meter_.Observe(Timing::kShardMove, pause);
   const auto region = std::ranges::find(node_.world().shards(), shard,
                                         [](const auto& entry) { return entry.second; });
   log::Write(saved ? log::Level::kInfo : log::Level::kWarning,
              saved ? "shard moved" : "shard moved without its last soft changes",
-             {{"shard", region->first}, {"to", to}, {"pause_ms", pause.count()}});
+             {{"shard", region->first}, {"to", to.name}, {"pause_ms", pause.count()}});
   handover_.reset();
 }
 

@@ -4,8 +4,8 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <string>
 
+#include "services/cluster/member/outlook.h"
 #include "services/cluster/member/roster.h"
 #include "services/cluster/node.h"
 #include "services/cluster/peer/mesh.h"
@@ -33,6 +33,7 @@ class Steward {
 
   // As of the last round that could read it.
   View view() const;
+  Outlook outlook() const;
   placement::Situation SituationIn(const View& view) const;
   // Where a shard is running, as far as this node can reach it.
   NodeId RunnerOf(ShardId shard) const;
@@ -45,14 +46,14 @@ class Steward {
 
   struct Handover {
     ShardId shard = ShardId::kNone;
-    std::string to;
+    peer::Contact to;
     std::chrono::steady_clock::time_point start;
     bool saved = false;
   };
 
   void Adopt(const View& view, Expiry expiry);
   void ReportRates();
-  bool HandOver(const placement::Move& move, const std::string& to);
+  bool HandOver(const placement::Move& move, const peer::Contact& to);
   void ConcludeHandover();
 
   Roster& roster_;
@@ -72,6 +73,7 @@ class Steward {
 
   mutable std::mutex mutex_;
   View view_;
+  std::optional<std::chrono::steady_clock::time_point> cut_off_since_;
 };
 
 }  // namespace umwelt::cluster

@@ -13,6 +13,9 @@ inline constexpr Millis kRoundInterval(500);
 // A node that has not renewed for this long is given no shards, and evicts nobody for a lease.
 inline constexpr Millis kSilence = std::chrono::seconds(2);
 
+// How long a node that can reach no other keeps its shards.
+inline constexpr Millis kCutOffPatience = std::chrono::seconds(30);
+
 inline constexpr Millis kLoadReportInterval = std::chrono::seconds(5);
 // How long a shard stays where an operator has moved it.
 inline constexpr Millis kPinTime = std::chrono::minutes(10);

@@ -15,7 +15,7 @@ struct Options {
   // The host's name and the port, if empty.
   std::string name;
   Address listen = {"127.0.0.1", 7702};
-  // Where the others reach `listen`, if not there.
+  // Where the others reach `listen`, if not there. Port 0 stands for the one that is bound.
   std::optional<Address> advertise;
   std::string secret;
 

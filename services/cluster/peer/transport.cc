@@ -1,8 +1,10 @@
 #include "services/cluster/peer/transport.h"
 
+#include <ifaddrs.h>
 #include <netdb.h>
 
 #include <array>
+#include <optional>
 #include <utility>
 
 #include <absl/cleanup/cleanup.h>
@@ -30,6 +32,39 @@ constexpr std::array<std::pair<const char*, int>, 5> kBothEnds = {{
     {GRPC_ARG_MAX_RECEIVE_MESSAGE_LENGTH, kMaxMessageBytes},
 }};
 
+// Empty for an address that only this machine or its link could call.
+std::optional<std::string> RoutableNumber(const sockaddr* address, int family) {
+  if (address == nullptr || (family != AF_UNSPEC && address->sa_family != family)) return {};
+  std::array<char, NI_MAXHOST> text{};
+  const socklen_t size = address->sa_family == AF_INET ? sizeof(sockaddr_in) : sizeof(sockaddr_in6);
+  if (getnameinfo(address, size, text.data(), text.size(), nullptr, 0, NI_NUMERICHOST) != 0) {
+    return {};
+  }
+  std::string number = text.data();
+  if (number.starts_with("127.") || number == "::1" || number.starts_with("fe80:")) return {};
+  return number;
+}
+
+std::optional<std::string> AddressOfHostName(int family) {
+  addrinfo* all = nullptr;
+  if (getaddrinfo(HostName().c_str(), nullptr, nullptr, &all) != 0) return {};
+  const absl::Cleanup release = [all] { freeaddrinfo(all); };
+  for (const addrinfo* each = all; each != nullptr; each = each->ai_next) {
+    if (auto number = RoutableNumber(each->ai_addr, family)) return number;
+  }
+  return {};
+}
+
+std::optional<std::string> AddressOfInterface(int family) {
+  ifaddrs* all = nullptr;
+  if (getifaddrs(&all) != 0) return {};
+  const absl::Cleanup release = [all] { freeifaddrs(all); };
+  for (const ifaddrs* each = all; each != nullptr; each = each->ifa_next) {
+    if (auto number = RoutableNumber(each->ifa_addr, family)) return number;
+  }
+  return {};
+}
+
 }  // namespace
 
 absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service) {
@@ -47,23 +82,20 @@ absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service) {
 }
 
 absl::StatusOr<Address> Advertised(const Options& options, const Address& bound) {
-  if (options.advertise) return *options.advertise;
-  if (bound.host != "0.0.0.0" && bound.host != "::") return bound;
-  // A number, since others may not know the name: in Docker it is the container's.
-  const std::string host = HostName();
-  const addrinfo hints = {.ai_family = bound.host == "::" ? AF_UNSPEC : AF_INET};
-  addrinfo* found = nullptr;
-  int failure = getaddrinfo(host.c_str(), nullptr, &hints, &found);
-  std::array<char, NI_MAXHOST> number{};
-  if (failure == 0) {
-    const absl::Cleanup release = [found] { freeaddrinfo(found); };
-    failure = getnameinfo(found->ai_addr, found->ai_addrlen, number.data(), number.size(), nullptr,
-                          0, NI_NUMERICHOST);
+  Address address = options.advertise.value_or(bound);
+  if (address.port == 0) address.port = bound.port;
+  if (address.host != "0.0.0.0" && address.host != "::") return address;
+  if (options.advertise) {
+    return absl::InvalidArgumentError(fmt::format(
+        "--peer-advertise needs an address that others can call, not {}", address.host));
   }
-  if (failure == 0) return Address{number.data(), bound.port};
-  return absl::FailedPreconditionError(
-      fmt::format("cannot find the address of this host, \"{}\" ({}); give --peer-advertise", host,
-                  gai_strerror(failure)));
+  const int family = address.host == "::" ? AF_UNSPEC : AF_INET;
+  // A number, since others may not know the name: in Docker it is the container's. Debian, though,
+  // has the host's name stand for loopback.
+  for (const auto find : {AddressOfHostName, AddressOfInterface}) {
+    if (std::optional<std::string> host = find(family)) return Address{*host, address.port};
+  }
+  return Address{"127.0.0.1", address.port};
 }
 
 absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CallerCredentials(

@@ -1,5 +1,3 @@
-#include <openssl/pem.h>
-#include <openssl/x509.h>
 
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/unknown_field_set.h>
@@ -7,6 +5,7 @@
 #include "services/gateway/admin_client.h"
 #include "services/metrics/log.h"
 #include "tests/services/gateway/fixture.h"
+#include "tests/support/certificate.h"
 #include "umwelt/v1/game.grpc.pb.h"
 
 namespace umwelt {
@@ -14,26 +13,6 @@ namespace {
 
 class StartTest : public GatewayTest {
  protected:
-  // Writes NAME.crt, for localhost and signed by itself, and NAME.key.
-  void MakeCertificate(const std::string& name) {
-    const std::shared_ptr<EVP_PKEY> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "EC", "P-256"),
-                                        EVP_PKEY_free);
-    const std::shared_ptr<X509> cert(X509_new(), X509_free);
-    X509_gmtime_adj(X509_getm_notBefore(cert.get()), -3600);
-    X509_gmtime_adj(X509_getm_notAfter(cert.get()), 3600);
-    X509_NAME* subject = X509_get_subject_name(cert.get());
-    X509_NAME_add_entry_by_txt(subject, "CN", MBSTRING_ASC,
-                               reinterpret_cast<const unsigned char*>("localhost"), -1, -1, 0);
-    X509_set_issuer_name(cert.get(), subject);
-    X509_set_pubkey(cert.get(), key.get());
-    X509_sign(cert.get(), key.get(), EVP_sha256());
-    const auto open = [&](const char* suffix) {
-      return std::shared_ptr<BIO>(BIO_new_file((dir / (name + suffix)).c_str(), "w"), BIO_free);
-    };
-    PEM_write_bio_X509(open(".crt").get(), cert.get());
-    PEM_write_bio_PrivateKey(open(".key").get(), key.get(), nullptr, nullptr, 0, nullptr, nullptr);
-  }
-
   void ExpectQuietFailure(const std::string& words) {
     log::Configure(log::Level::kInfo, log::Format::kLogfmt);
     testing::internal::CaptureStderr();
@@ -135,8 +114,8 @@ TEST_F(StartTest, BadOptionsAreNamed) {
 }
 
 TEST_F(StartTest, BadCertificatesAreNamed) {
-  MakeCertificate("one");
-  MakeCertificate("two");
+  MakeCertificate(dir / "one");
+  MakeCertificate(dir / "two");
   options.tls_cert = dir / "one.crt";
   ExpectQuietFailure("both");
   options.tls_key = dir / "none.key";
@@ -152,7 +131,7 @@ TEST_F(StartTest, BadCertificatesAreNamed) {
 }
 
 TEST_F(StartTest, BothPortsSpeakOnlyTls) {
-  MakeCertificate("node");
+  MakeCertificate(dir / "node");
   options.tls_cert = dir / "node.crt";
   options.tls_key = dir / "node.key";
   Start();

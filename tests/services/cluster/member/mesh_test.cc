@@ -1,0 +1,121 @@
+// Real gRPC on loopback.
+#include "services/cluster/peer/mesh.h"
+
+#include <algorithm>
+#include <mutex>
+
+#include <gmock/gmock.h>
+
+#include "services/cluster/peer/send_queue.h"
+#include "tests/support/certificate.h"
+#include "tests/support/files.h"
+#include "tests/support/process.h"
+
+namespace umwelt::peer {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+
+// One node's end. It notes what happens as "+2" for a link, "-2" for its end, and visits' numbers.
+class End final : public WireListener {
+ public:
+  End(uint64_t id, Options options) {
+    options.listen.port = 0;
+    options.secret = "sixteen-or-more-characters";
+    mesh = Mesh::Open(options, meter_).value();
+    mesh->Serve(NodeId{id}, *this);
+  }
+  ~End() override { mesh->Close(); }
+
+  void Send(const End& to, uint64_t number, size_t bytes = 0) const {
+    v1::PeerMessage message;
+    message.set_visit(number);
+    message.mutable_frame()->add_percepts(std::string(bytes, 'x'));
+    mesh->Send(to.mesh->self().id, std::move(message));
+  }
+
+  // Waits until this many things have happened.
+  Words First(size_t count) {
+    Words notes;
+    Eventually([&] {
+      const std::scoped_lock lock(mutex_);
+      notes = notes_;
+      return notes.size() >= count;
+    });
+    return notes;
+  }
+
+  void Linked(NodeId node) override { Note("+" + std::to_string(Raw(node))); }
+  void Receive(NodeId /*from*/, v1::PeerMessage message) override {
+    Note(std::to_string(message.visit()));
+  }
+  void Unlinked(NodeId node) override { Note("-" + std::to_string(Raw(node))); }
+  v1::ErrandReport Serve(const v1::Errand& errand) override {
+    v1::ErrandReport report;
+    report.set_response(errand.request());
+    return report;
+  }
+
+ private:
+  void Note(std::string note) {
+    const std::scoped_lock lock(mutex_);
+    notes_.push_back(std::move(note));
+  }
+
+  Meter meter_;
+  std::mutex mutex_;
+  Words notes_;
+
+ public:
+  std::unique_ptr<Mesh> mesh;
+};
+
+TEST(Meshes, TellBothEndsOfAnyLossAndThenLinkAgain) {
+  End first(1, {});
+  End second(2, {});
+  // A node that has gone had the first one's address before it.
+  second.mesh->Follow({first.mesh->self(), {NodeId::kNone, "gone", first.mesh->self().address}});
+  first.First(1);
+  first.Send(second, 7);
+  first.Send(second, 8);
+  second.First(3);
+  first.Send(second, 9, SendQueue::kMaxBytes);
+  EXPECT_THAT(first.First(3), ElementsAre("+2", "-2", "+2"));
+  first.Send(second, 10);
+  EXPECT_THAT(second.First(6), ElementsAre("+1", "7", "8", "-1", "+1", "10"));
+}
+
+TEST(Meshes, SpeakTlsToThoseWhoseCertificatesHaveTheName) {
+  const TempDir dir;
+  MakeCertificate(dir / "node");
+  Options options{.tls_cert = dir / "node.crt",
+                  .tls_key = dir / "node.key",
+                  .tls_ca = dir / "node.crt",
+                  .tls_name = "localhost"};
+  End first(1, options);
+  End second(2, options);
+  second.mesh->Follow({first.mesh->self()});
+  EXPECT_THAT(first.First(1), ElementsAre("+2"));
+  v1::Errand errand;
+  errand.set_request("there and back");
+  EXPECT_EQ(first.mesh->Call(NodeId{2}, errand).value().response(), "there and back");
+
+  options.tls_name = "another.example";
+  for (const Options& wrong : {options, Options()}) {
+    EXPECT_TRUE(absl::IsUnavailable(End(3, wrong).mesh->Greet(first.mesh->self())));
+  }
+}
+
+TEST(Meshes, AdvertiseOnlyWhatCanBeCalled) {
+  const End end(1, {.advertise = Address{"node.example", 0}});
+  EXPECT_EQ(end.mesh->self().address, "node.example:" + std::to_string(end.mesh->bound().port));
+  Meter meter;
+  const Options anywhere{.listen = {"127.0.0.1", 0},
+                         .advertise = Address{"0.0.0.0", 7702},
+                         .secret = "sixteen-or-more-characters"};
+  EXPECT_THAT(Mesh::Open(anywhere, meter).status().ToString(), HasSubstr("--peer-advertise"));
+}
+
+}  // namespace
+}  // namespace umwelt::peer
