@@ -11,7 +11,7 @@ bool Heart::Beat(const std::function<Bulletin()>& bulletin) {
   // Listed first, since the answer can speak only of loads that were made before it.
   const std::vector<ShardTable::Load> loads = node_.shards().Loads();
   const auto sent = std::chrono::steady_clock::now();
-  const absl::StatusOr<Holdings> holdings = roster_.Renew(bulletin());
+  const absl::StatusOr<Holdings> holdings = roster_.Renew(bulletin(), revision_);
   NoteLapse(node_.shards().lapsed());
   if (!holdings.ok()) {
     Falter(holdings.status());

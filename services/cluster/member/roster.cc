@@ -75,17 +75,18 @@ absl::StatusOr<NodeId> Roster::Enrol(const peer::Contact& contact) {
   });
 }
 
-absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin) {
+absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin, uint32_t revision) {
   return Locked([&] {
     const peer::Contact& self = bulletin.contact;
     db_.Run(
         "INSERT INTO cluster_nodes (id, name, address, expires, draining, stopping, players, "
         "problem) "
-        "VALUES ($1, $2, $3, now() + $4 * interval '1 ms', $5, $6, $7, $8) "
+        "SELECT $1, $2, $3, now() + $4 * interval '1 ms', $5, $6, $7, $8 "
+        "WHERE $9 = (SELECT max(number) FROM revisions) "
         "ON CONFLICT (id) DO UPDATE "
         "SET expires = excluded.expires, stopping = $6, players = $7, problem = $8",
         self.id, self.name, self.address, kLease.count(), bulletin.draining, bulletin.stopping,
-        bulletin.players, bulletin.problem);
+        bulletin.players, bulletin.problem, revision);
     Holdings holdings;
     pg::Rows rows = db_.Query(
         "SELECT id, epoch FROM cluster_shards JOIN shards USING (id) "

@@ -62,8 +62,9 @@ class Roster {
   // Runs `work` while no other node is joining, having made the tables if need be.
   absl::Status WhileJoining(const std::function<absl::Status()>& work);
   absl::StatusOr<NodeId> Enrol(const peer::Contact& contact);
-  // If the node has been evicted, it is a member again, with no shards.
-  absl::StatusOr<Holdings> Renew(const Bulletin& bulletin);
+  // If the node has been evicted, it is a member again, with no shards. Nothing is renewed unless
+  // `revision` is still the newest.
+  absl::StatusOr<Holdings> Renew(const Bulletin& bulletin, uint32_t revision);
   // Both free the shards of the nodes that they remove. Evict gives the names of those.
   absl::Status Leave(NodeId node);
   absl::StatusOr<std::vector<std::string>> Evict();

@@ -70,7 +70,7 @@ Steward::Progress Steward::Round() {
   if (handover_) return kWaiting;
   const auto own = std::ranges::find(plan, self_, &placement::Move::from);
   if (own == plan.end()) return kNone;
-  return HandOver(*own, view->nodes.at(own->to).contact) ? kWaiting : kNone;
+  return HandOver(*own, view->nodes.at(own->to).contact) ? kMade : kNone;
 }
 
 void Steward::NudgeOthers() {

@@ -62,22 +62,31 @@ TEST_F(RosterTest, ANodeThatRenewsLateKeepsItsShardsUnlessItHasBeenEvicted) {
   ASSERT_TRUE(store->LoadShard(kShard).ok());
   EXPECT_THAT(*roster->Evict(), IsEmpty());
   RunOut();
-  EXPECT_THAT(roster->Renew(a)->epochs, ElementsAre(Pair(kShard, 1)));
+  EXPECT_THAT(roster->Renew(a, 1)->epochs, ElementsAre(Pair(kShard, 1)));
   EXPECT_THAT(*roster->Evict(), ElementsAre("b"));
 
   ASSERT_TRUE(roster->Pin(kShard, a.contact.id).ok());
   RunOut();
   EXPECT_THAT(*roster->Evict(), ElementsAre("a"));
   a.draining = true;
-  EXPECT_THAT(roster->Renew(a)->epochs, IsEmpty());
+  EXPECT_THAT(roster->Renew(a, 1)->epochs, IsEmpty());
   EXPECT_TRUE(roster->Read()->nodes.at(a.contact.id).draining);
   EXPECT_EQ(Row().owner, NodeId::kNone);
   EXPECT_EQ(Row().pinned_to, NodeId::kNone);
 }
 
+TEST_F(RosterTest, ANodeWithAnOlderRevisionDoesNotComeBack) {
+  ASSERT_TRUE(roster->Leave(a.contact.id).ok());
+  v1::World next = store->NewestRevision()->value().world;
+  next.set_name("Another");
+  ASSERT_TRUE(store->Publish(next).ok());
+  EXPECT_EQ(roster->Renew(a, 1)->newest_revision, 2);
+  EXPECT_FALSE(roster->Read()->nodes.contains(a.contact.id));
+}
+
 TEST_F(RosterTest, ARenewalDoesNotUndoADrain) {
   ASSERT_TRUE(roster->SetDraining(a.contact.id, true).ok());
-  ASSERT_TRUE(roster->Renew(a).ok());
+  ASSERT_TRUE(roster->Renew(a, 1).ok());
   EXPECT_TRUE(roster->Read()->nodes.at(a.contact.id).draining);
 }
 
