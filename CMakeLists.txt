@@ -73,4 +73,5 @@ endif()
 
 if(UMWELT_BENCHMARKS)
   add_subdirectory(loadtest/benchmarks)
+  add_subdirectory(loadtest/ecology)
 endif()

@@ -1,6 +1,7 @@
 umwelt_library(umwelt_rules
-  FOLDERS actors/rules actors/rules/bulk actors/rules/entity actors/rules/language
-          actors/rules/mind actors/rules/perception actors/rules/place actors/rules/relay actors/rules/verbs
+  FOLDERS actors/rules actors/rules/bulk actors/rules/dialog actors/rules/entity
+          actors/rules/language actors/rules/mind actors/rules/mind/loops actors/rules/perception
+          actors/rules/place actors/rules/relay actors/rules/verbs
   USES umwelt_proto fmt::fmt)
 
 umwelt_library(umwelt_actors FOLDERS actors USES umwelt_rules)

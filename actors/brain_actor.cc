@@ -1,4 +1,4 @@
-#include "actors/rules/mind/loops.h"
+#include "actors/rules/mind/loops/library.h"
 #include "actors/troupe.h"
 
 namespace umwelt {
@@ -10,31 +10,41 @@ class BrainRole {
   // See Place::kCheckpointDelay.
   static constexpr Millis kSaveInterval = std::chrono::seconds(15);
 
-  struct Setup {
-    EntityActor body;
-    Brain brain;
-    uint64_t seed;
-  };
-
-  BrainRole(BrainActor::base& self, const std::shared_ptr<Troupe>& troupe, Setup setup)
+  BrainRole(BrainActor::base& self, const std::shared_ptr<Troupe>& troupe, BrainSetup setup)
       : self_(self),
         troupe_(*troupe),
         body_(std::move(setup.body)),
-        brain_(std::move(setup.brain)),
+        id_(setup.id),
+        label_(std::move(setup.label)),
+        brain_(MakeBrain(troupe_.host.world, *setup.kind, setup.state)),
         random_(setup.seed),
         saved_version_(brain_.version()),
         saved_at_(troupe_.backstage.Now() - Millis(random_.Below(kSaveInterval.count()))) {}
 
   void On(const msg::Think& think) {
     const Time now = troupe_.backstage.Now();
-    std::optional<Decision> decision = brain_.Think(think.awareness, now, random_);
-    troupe_.host.meter.Count(Counter::kBrainCycles, 1);
+    const Decision* decision = brain_.Think(think.awareness, now, random_);
+    Meter& meter = troupe_.host.meter;
+    meter.Count(Counter::kBrainCycles, 1);
+    for (v1::DialogTrace& trace : brain_.TakeTraces()) {
+      trace.set_listener(Raw(id_));
+      trace.set_listener_name(label_);
+      meter.DialogHeard(trace);
+      troupe_.host.heard(trace);
+    }
     if (brain_.version() != saved_version_ && now - saved_at_ >= kSaveInterval) {
       saved_version_ = brain_.version();
       saved_at_ = now;
       self_.send(body_, msg::Recollected{brain_.Save(), false});
     }
-    if (decision && decision->order) self_.send(body_, msg::Decided{std::move(*decision->order)});
+    if (decision != nullptr && decision->order)
+      self_.send(body_, msg::Decided{*decision->order, decision->purport});
+  }
+
+  void On(msg::Explain& explain) {
+    effect::Explain& request = explain.request;
+    *request.report.mutable_mind() = brain_.Report();
+    request.done(std::move(request.report));
   }
 
   void On(const msg::Collect& /*collect*/) {
@@ -45,6 +55,9 @@ class BrainRole {
   BrainActor::base& self_;
   Troupe& troupe_;
   const EntityActor body_;
+  // For the trace.
+  const EntityId id_;
+  const std::string label_;
   Brain brain_;
   Random random_;
   uint64_t saved_version_;
@@ -53,12 +66,9 @@ class BrainRole {
 
 }  // namespace
 
-BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, EntityActor body,
-                      const v1::BrainPlan& plan, const v1::BrainState& state, uint64_t seed) {
-  Brain brain = MakeBrain(plan);
-  brain.Restore(state);
+BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, BrainSetup setup) {
   return troupe->backstage.system.spawn<Shell<BrainRole, BrainProtocol>, caf::lazy_init>(
-      troupe, BrainRole::Setup{std::move(body), std::move(brain), seed});
+      troupe, std::move(setup));
 }
 
 }  // namespace umwelt

@@ -39,6 +39,8 @@ class EntityRole {
         troupe_(troupe),
         id_(entity.id),
         kind_(*entity.kind),
+        label_(LabelOf(kind_, entity.state)),
+        thinks_(kind_.has_brain() && !entity.state.has_character()),
         seed_(entity.seed),
         inner_(DecodeInner(entity)),
         inhabitant_(troupe->host.world, kind_, entity.state, inner_.disposition(), Raw(entity.id)) {
@@ -59,7 +61,8 @@ class EntityRole {
     place_ = std::move(perceive.place);
     inhabitant_.Receive(perceive.batch, Now());
     if (moved && player_) self_.send(place_, msg::Attend{inhabitant_.handle(), true});
-    if (perceive.batch.think && !frozen_) {
+    // A brain learns how its last command went before it gives another.
+    if (perceive.batch.think && !frozen_ && !inhabitant_.busy()) {
       self_.send(brain(), msg::Think{inhabitant_.TakeAwareness(), std::move(perceive.thoughts)});
     }
     Proceed();
@@ -84,7 +87,11 @@ class EntityRole {
   void On(msg::Explain& explain) {
     effect::Explain& request = explain.request;
     inhabitant_.senses().Explain(request.about, Now(), request.report);
-    request.done(std::move(request.report));
+    if (thinks_ && !frozen_) {
+      self_.send(brain(), std::move(explain));
+    } else {
+      request.done(std::move(request.report));
+    }
   }
 
   void On(msg::Submit& submit) {
@@ -103,9 +110,9 @@ class EntityRole {
     self_.send(place_, msg::Attend{inhabitant_.handle(), false});
   }
 
-  void On(const msg::Decided& decided) {
+  void On(msg::Decided& decided) {
     if (frozen_) return;
-    inhabitant_.Decide(decided.order, Now());
+    inhabitant_.Decide(std::move(decided.order), std::move(decided.purport), Now());
     Proceed();
   }
 
@@ -132,7 +139,7 @@ class EntityRole {
 
   const BrainActor& brain() {
     if (!brain_)
-      brain_.emplace(SpawnBrain(troupe_, address(), kind_.brain(), inner_.brain(), seed_));
+      brain_.emplace(SpawnBrain(troupe_, {address(), id_, label_, &kind_, inner_.brain(), seed_}));
     return **brain_;
   }
 
@@ -191,6 +198,8 @@ class EntityRole {
   const std::shared_ptr<Troupe> troupe_;
   const EntityId id_;
   const v1::Kind& kind_;
+  const std::string label_;
+  const bool thinks_;
   const uint64_t seed_;
   std::optional<Counted> counted_;
 

@@ -7,6 +7,10 @@
 
 namespace umwelt {
 
+namespace v1 {
+class DialogTrace;
+}
+
 enum class Counter {
   kStimuli,
   kPercepts,
@@ -14,6 +18,8 @@ enum class Counter {
   kBeats,
   kBeatsSkipped,  // Shed under load.
   kCrossings,
+  kBirths,
+  kDeaths,
   kShardFailures,
   kRowsWritten,
   kCommitRetries,
@@ -22,6 +28,7 @@ enum class Counter {
   kDroppedPlaceMessages,  // For a Place that is not running.
   kDroppedResults,        // Never acknowledged.
   kDroppedBursts,         // Of stimuli, for a creature whose beats are shed.
+  kDroppedTraces,         // Of dialog, for a reader who has fallen behind.
   kDroppedPeerMessages,   // With a link that broke.
   kPeerMessages,
   kPeerLinkBreaks,
@@ -66,6 +73,9 @@ class Meter {
   virtual void CommandAnswered(std::string_view /*verb*/, std::string_view /*outcome*/,
                                Seconds /*latency*/) {}
   virtual void StreamClosed(std::string_view /*reason*/) {}
+
+  // A creature has heard a piece of dialog.
+  virtual void DialogHeard(const v1::DialogTrace& /*trace*/) {}
 };
 
 }  // namespace umwelt

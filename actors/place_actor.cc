@@ -78,6 +78,8 @@ class PlaceRole {
   void CarryOut(Effects effects) {
     for (const auto& [counter, amount] : {std::pair(Counter::kStimuli, effects.stimuli),
                                           {Counter::kCrossings, effects.crossings},
+                                          {Counter::kBirths, effects.births},
+                                          {Counter::kDeaths, effects.deaths},
                                           {Counter::kDroppedBursts, effects.bursts_dropped}}) {
       if (amount > 0) meter_.Count(counter, amount);
     }

@@ -20,7 +20,7 @@
 #include <caf/typed_actor.hpp>
 
 #include "actors/controller.h"
-#include "actors/rules/mind/brain.h"
+#include "actors/rules/mind/awareness.h"
 #include "actors/rules/place/act.h"
 #include "actors/rules/place/place.h"
 
@@ -68,7 +68,7 @@ using EntityActor = EntityProtocol::Actor;
 using RelayProtocol = Protocol<msg::Perceive, msg::Receive, msg::Collect, msg::Quit>;
 using RelayActor = RelayProtocol::Actor;
 
-using BrainProtocol = Protocol<msg::Think, msg::Collect, msg::Quit>;
+using BrainProtocol = Protocol<msg::Think, msg::Explain, msg::Collect, msg::Quit>;
 using BrainActor = BrainProtocol::Actor;
 
 // Owns an actor, which ends when this does, even inside a message that is never delivered.
@@ -147,6 +147,7 @@ struct Release {
 };
 struct Decided {
   v1::Order order;
+  Purport purport;
 };
 struct Recollected {
   v1::BrainState state;

@@ -63,6 +63,8 @@ struct ShardHost {
   // Asked before an actor takes a message. It blocks while the node's lease has lapsed, and is
   // false once this load of the shard has been given up.
   std::function<bool()> permitted;
+  // A creature has heard a piece of dialog.
+  std::function<void(const v1::DialogTrace&)> heard;
 };
 
 struct StageOptions {

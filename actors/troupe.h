@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -125,7 +126,16 @@ PlaceActor SpawnPlace(const std::shared_ptr<Troupe>& troupe, const v1::Place& pl
                       std::vector<v1::Row> rows);
 EntityActor SpawnEntity(const std::shared_ptr<Troupe>& troupe, effect::Awaken entity);
 RelayActor SpawnRelay(const std::shared_ptr<Troupe>& troupe, effect::Awaken relay);
-BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, EntityActor body,
-                      const v1::BrainPlan& plan, const v1::BrainState& state, uint64_t seed);
+
+struct BrainSetup {
+  EntityActor body;
+  EntityId id;
+  std::string label;
+  const v1::Kind* kind;
+  v1::BrainState state;
+  uint64_t seed;
+};
+
+BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, BrainSetup setup);
 
 }  // namespace umwelt

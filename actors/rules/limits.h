@@ -11,6 +11,12 @@ inline constexpr int kMaxContainmentDepth = 32;
 // How many times a stimulus may be passed on.
 inline constexpr int kMaxRelayHops = 8;
 
+// How far off a creature can be struck or courted, in metres.
+inline constexpr double kLunge = 3;
+
+// A newborn has this share of its full size, and grows by as much at a time.
+inline constexpr double kGrowthStep = 0.25;
+
 // Beyond this, the oldest result is forgotten as if it had been acknowledged.
 inline constexpr int kMaxUnacknowledgedResults = 128;
 

@@ -4,6 +4,8 @@
 #include <string>
 #include <variant>
 
+#include <fmt/format.h>
+
 #include "umwelt/v1/common.pb.h"
 
 namespace umwelt {
@@ -12,6 +14,10 @@ using Value = std::variant<double, std::string>;
 
 inline Value ValueOf(const v1::Property& property) {
   return property.has_text() ? Value(property.text()) : Value(property.number());
+}
+
+inline std::string TextOf(const Value& value) {
+  return std::visit([](const auto& each) { return fmt::to_string(each); }, value);
 }
 
 inline v1::Property MakeProperty(const std::string& name, const Value& value) {

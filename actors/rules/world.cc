@@ -97,6 +97,10 @@ const v1::Kind& DoorKindOf(const World& world, const v1::Exit& exit) {
                              : world.kind(world.door(exit.door()).kind());
 }
 
+const std::string& LabelOf(const v1::Kind& kind, const v1::EntityState& state) {
+  return !state.name().empty() ? state.name() : !kind.name().empty() ? kind.name() : kind.key();
+}
+
 bool IsA(const v1::Kind& kind, std::string_view key) {
   return kind.key() == key || std::ranges::find(kind.lineage(), key) != kind.lineage().end();
 }

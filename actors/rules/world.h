@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "actors/rules/ids.h"
+#include "umwelt/v1/state.pb.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt {
@@ -68,6 +69,14 @@ class World {
 
 // Whether a kind is `key`, or descends from it.
 bool IsA(const v1::Kind& kind, std::string_view key);
+
+// In percent of what a human expects of the kind.
+inline double FullSizeOf(const v1::Kind& kind) {
+  return kind.relative_size() > 0 ? kind.relative_size() : 100;
+}
+
+// What an operator calls an entity: its name, or else its kind's key.
+const std::string& LabelOf(const v1::Kind& kind, const v1::EntityState& state);
 
 // For an exit with no door, a kind with nothing set.
 const v1::Kind& DoorKindOf(const World& world, const v1::Exit& exit);

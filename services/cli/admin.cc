@@ -12,6 +12,7 @@
 #include "actors/rules/limits.h"
 #include "services/cli/admin_verbs.h"
 #include "services/gateway/admin_text.h"
+#include "services/gateway/mind_text.h"
 
 namespace umwelt::cli {
 namespace {
@@ -48,7 +49,7 @@ void AddMoveVerb(const AdminVerbs& verbs) {
 void AddInspectVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::InspectRequest>();
   CLI::App& verb = verbs.Add(
-      "inspect", "Show what a Place or an entity truly holds, and why it perceives what it does",
+      "inspect", "Show what a Place or an entity truly holds, and what it perceives and thinks",
       AdminCall<v1::InspectResponse>("Inspect", request), [request](const auto& inspection) {
         const bool unmatched = !request->about().empty() && inspection.explanations().empty();
         return TextOf(inspection) +
@@ -60,6 +61,34 @@ void AddInspectVerb(const AdminVerbs& verbs) {
       ->required();
   AddTextField(verb, "--about", request->mutable_about(),
                "Explain only this id, kind, name or medium");
+}
+
+void AddTraceVerb(const AdminVerbs& verbs) {
+  struct Flags {
+    v1::TraceRequest filter;
+    bool misunderstood = false;
+    uint32_t seconds = 0;
+  };
+  const auto flags = std::make_shared<Flags>();
+  CLI::App& verb = verbs.AddStream(
+      "trace", "Follow what creatures make of dialog, a line for each that hears",
+      [flags](const AdminClient& client, bool json) {
+        flags->filter.set_only_misunderstood(flags->misunderstood);
+        return client.Trace(flags->filter, std::chrono::seconds(flags->seconds),
+                            [&](const v1::TraceResponse& news) {
+                              if (news.dropped() > 0)
+                                std::cerr << fmt::format("umwelt: fell behind, and missed {}\n",
+                                                         news.dropped());
+                              for (const v1::DialogTrace& trace : news.traces())
+                                std::cout << (json ? JsonOf(trace) + '\n' : TextOf(trace));
+                              std::cout.flush();
+                            });
+      });
+  AddTextField(verb, "--place", flags->filter.mutable_place(), "Only what is heard in this Place");
+  AddTextField(verb, "--topic", flags->filter.mutable_topic(), "Only what is about this");
+  verb.add_flag("--misunderstood", flags->misunderstood,
+                "Only what is not understood as it was meant");
+  verb.add_option("--seconds", flags->seconds, "How long to follow it. 0 is until interrupted");
 }
 
 void AddEmitVerb(const AdminVerbs& verbs) {
@@ -183,7 +212,7 @@ void AddAdmin(CLI::App& app) {
                    "Connect with TLS, trusting the authorities in this PEM file");
   admin.add_flag("--json", flags->json, "Print the answer as JSON");
   for (auto* add : {AddStatusVerb, AddDrainVerb, AddMoveVerb, AddInspectVerb, AddSpawnVerb,
-                    AddEmitVerb, AddTokenVerb, AddKickVerb, AddBackupVerb}) {
+                    AddTraceVerb, AddEmitVerb, AddTokenVerb, AddKickVerb, AddBackupVerb}) {
     add({admin, flags});
   }
   AddModerationVerbs({admin, flags});

@@ -1,6 +1,7 @@
 // How a verb is added to `umwelt admin`.
 #pragma once
 
+#include <functional>
 #include <iostream>
 #include <memory>
 #include <string>
@@ -28,19 +29,23 @@ class AdminVerbs {
   // A verb that `run`s, and prints the response as JSON or as the `text` of it.
   template <typename Run, typename Text>
   CLI::App& Add(const char* name, const char* help, const Run& run, const Text& text) const {
+    return AddStream(name, help, [run, text](const AdminClient& client, bool json) {
+      const auto response = run(client);
+      if (response.ok()) std::cout << (json ? JsonOf(*response) + '\n' : text(*response));
+      return response.status();
+    });
+  }
+
+  // A verb that prints as it goes. `run` is told whether to print JSON.
+  CLI::App& AddStream(const char* name, const char* help,
+                      std::function<absl::Status(const AdminClient&, bool json)> run) const {
     CLI::App& verb = *admin_.add_subcommand(name, help);
     verb.fallthrough()->footer("The options of `umwelt admin --help` may follow the verb too.");
-    OnRun(verb, [flags = flags_, run, text] {
+    OnRun(verb, [flags = flags_, run = std::move(run)] {
       const absl::StatusOr<AdminClient> client = AdminClient::Open(flags->endpoint, flags->token);
       if (!client.ok()) return Fail(client.status());
-      const auto response = run(*client);
-      if (!response.ok()) return Fail(response.status());
-      if (flags->json) {
-        PrintJson(*response);
-      } else {
-        std::cout << text(*response);
-      }
-      return Exit::kGood;
+      const absl::Status status = run(*client, flags->json);
+      return status.ok() ? Exit::kGood : Fail(status);
     });
     return verb;
   }

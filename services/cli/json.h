@@ -11,9 +11,9 @@
 
 namespace umwelt::cli {
 
-// Prints a message on one line, under its fields' own names. Reports show their zeros and empty
+// A message on one line, under its fields' own names. Reports show their zeros and empty
 // lists too, since scripts look for those keys.
-inline void PrintJson(const google::protobuf::Message& message, bool with_defaults = true) {
+inline std::string JsonOf(const google::protobuf::Message& message, bool with_defaults = true) {
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = with_defaults;
@@ -31,7 +31,11 @@ inline void PrintJson(const google::protobuf::Message& message, bool with_defaul
   std::string json;
   google::protobuf::util::BinaryToJsonString(types.get(), '/' + message.GetTypeName(), bytes, &json,
                                              options);
-  std::cout << json << '\n' << std::flush;
+  return json;
+}
+
+inline void PrintJson(const google::protobuf::Message& message, bool with_defaults = true) {
+  std::cout << JsonOf(message, with_defaults) << '\n' << std::flush;
 }
 
 }  // namespace umwelt::cli

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include <absl/strings/numbers.h>
 #include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 
@@ -71,8 +72,8 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "umwelt " UMWELT_VERSION);
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
-  for (auto* add :
-       {AddServe, AddPlay, AddCheck, AddImport, AddSimulate, AddAdmin, AddAudit, AddCopy}) {
+  for (auto* add : {AddServe, AddPlay, AddCheck, AddImport, AddGenerate, AddSimulate, AddAdmin,
+                    AddAudit, AddCopy}) {
     add(app);
   }
   NameVariables(app);
@@ -95,6 +96,15 @@ int Main(int argc, char** argv) {
 
 void OnRun(CLI::App& command, std::function<Exit()> run) {
   command.callback([run = std::move(run)] { throw CLI::RuntimeError(static_cast<int>(run())); });
+}
+
+void AddSeedOption(CLI::App& command, uint64_t& seed) {
+  // CLI11 would wrap a negative number around, and round a huge one down.
+  command.add_option("--seed", seed, "Seeds all chance")->check([](const std::string& text) {
+    uint64_t number = 0;
+    if (absl::SimpleAtoi(text, &number)) return std::string();
+    return fmt::format("{} is not a whole number from 0 to {}", text, UINT64_MAX);
+  });
 }
 
 Exit Fail(const absl::Status& status) {

@@ -186,6 +186,8 @@ void AddServe(CLI::App& app) {
   const auto flags = std::make_shared<ServeFlags>();
   CLI::App& command = *app.add_subcommand("serve", "Run a node");
   command.add_option("WORLD", flags->world, "The world's folder")->required();
+  command.add_option("--dialog-trace", flags->server.dialog_trace,
+                     "Append what this node's creatures make of dialog to a file, as JSON Lines");
   command.add_option("--store", flags->server.store,
                      "An SQLite file, or postgresql://.. for a cluster. By default, the folder's "
                      "name with .db, in this folder");

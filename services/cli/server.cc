@@ -3,6 +3,7 @@
 #include <csignal>
 #include <memory>
 
+#include "services/cli/trace_file.h"
 #include "services/cluster/member/member.h"
 #include "services/cluster/node.h"
 #include "services/gateway/admin_token.h"
@@ -47,6 +48,10 @@ class StopSignals {
 absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, PrometheusMeter& meter,
                     ServerOptions options, const StopSignals& signals,
                     const std::function<void(const v1::ServeReport&)>& ready) {
+  absl::StatusOr<std::unique_ptr<TraceFile>> trace = nullptr;
+  if (!options.dialog_trace.empty())
+    trace = TraceFile::Open(options.dialog_trace, node.shards().dialog());
+  if (!trace.ok()) return trace.status();
   const bool own_token = options.gateway.admin_token.empty();
   if (own_token) options.gateway.admin_token = GenerateAdminToken();
   const auto gateway = Gateway::Start(options.gateway, node, writer, meter);

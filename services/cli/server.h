@@ -21,6 +21,8 @@ struct ServerOptions {
   peer::Options peer;
   Address http_listen = {"127.0.0.1", 7703};
   StageOptions stage;
+  // Empty for none.
+  std::string dialog_trace;
 };
 
 // Serves until SIGTERM, SIGINT or SIGHUP, then stops cleanly. Call it before any thread is started.

@@ -102,6 +102,9 @@ void Node::OfferErrands() {
   errands_.Offer<v1::InspectRequest>([this](const auto& call) { return overseer_.Inspect(call); });
   errands_.Offer<v1::SpawnRequest>([this](const auto& call) { return overseer_.Spawn(call); });
   errands_.Offer<v1::EmitRequest>([this](const auto& call) { return overseer_.Emit(call); });
+  errands_.Offer<v1::TracePoll>([this](const auto& call) {
+    return absl::StatusOr<v1::TraceBatch>(shards_.dialog().Poll(call));
+  });
   errands_.Offer<v1::KickRequest>([this](const auto& call) { return KickHere(call); });
   errands_.Offer<v1::MuteOrder>([this](const auto& call) { return overseer_.Mute(call); });
   errands_.Offer<v1::TeleportRequest>(
@@ -185,6 +188,14 @@ v1::StatusResponse Node::Status() const {
         std::ranges::count(world_->content().places(), region.key(), &v1::Place::region));
   }
   membership_.Describe(response);
+  return response;
+}
+
+v1::TraceResponse Node::Overhear(v1::TracePoll& poll) {
+  v1::TraceResponse response;
+  for (absl::StatusOr<v1::TraceBatch>& batch : errands_.RunEverywhere<v1::TraceBatch>(poll)) {
+    if (batch.ok()) TakeBatch(*std::move(batch), poll, response);
+  }
   return response;
 }
 

@@ -74,6 +74,7 @@ class Node final : public Realm {
   absl::Status Emit(const v1::EmitRequest& request) override {
     return errands_.Run<v1::EmitResponse>(request).status();
   }
+  v1::TraceResponse Overhear(v1::TracePoll& poll) override;
   absl::Status Kick(const v1::KickRequest& request) override;
   absl::Status Mute(const v1::MuteOrder& order) override {
     return errands_.Run<v1::AccountResponse>(order).status();

@@ -65,6 +65,8 @@ class Realm {
   virtual absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) = 0;
   virtual absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) = 0;
   virtual absl::Status Emit(const v1::EmitRequest& request) = 0;
+  // What has been heard since the last call with this poll, on each node that can be reached.
+  virtual v1::TraceResponse Overhear(v1::TracePoll& poll) = 0;
   virtual absl::Status Kick(const v1::KickRequest& request) = 0;
   virtual absl::Status Mute(const v1::MuteOrder& order) = 0;
   virtual absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) = 0;

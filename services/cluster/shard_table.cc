@@ -52,7 +52,7 @@ bool StepTogether(Stage& stage, const std::vector<Leaver>& leavers,
 }  // namespace
 
 ShardTable::ShardTable(const World& world, Stage& stage, Writer& writer, Peers& peers, Meter& meter)
-    : world_(world), stage_(stage), writer_(writer), peers_(peers), meter_(meter) {
+    : world_(world), stage_(stage), writer_(writer), peers_(peers), meter_(meter), dialog_(meter) {
   for (const v1::Region& region : world.content().regions()) {
     entries_[world.shards().at(region.key())].region = region.key();
   }
@@ -217,7 +217,8 @@ absl::Status ShardTable::Open(ShardId id) {
                        *this,
                        meter_,
                        [this](Lease lease, const std::string& cause) { Discard(lease, cause); },
-                       [permit = load.permit] { return permit->Await(); }};
+                       [permit = load.permit] { return permit->Await(); },
+                       [this](const v1::DialogTrace& trace) { dialog_.Add(trace); }};
   const auto shard = stage_.Open(host, load.lease, std::move(loaded->rows));
   if (shard->strays() > 0) {
     log::Error("rows are in no Place; run umwelt audit",

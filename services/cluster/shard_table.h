@@ -11,6 +11,7 @@
 #include <absl/status/statusor.h>
 
 #include "actors/stage.h"
+#include "services/cluster/dialog_feed.h"
 #include "services/cluster/peers.h"
 #include "services/cluster/permit.h"
 #include "services/store/writer.h"
@@ -85,6 +86,8 @@ class ShardTable final : public Link {
   // Why a shard that this node holds is not running, or OK.
   absl::Status Health() const;
 
+  DialogFeed& dialog() { return dialog_; }
+
  private:
   struct Waiter {
     std::weak_ptr<void> user;
@@ -121,6 +124,7 @@ class ShardTable final : public Link {
   Writer& writer_;
   Peers& peers_;
   Meter& meter_;
+  DialogFeed dialog_;
 
   mutable std::mutex mutex_;
   std::map<ShardId, Entry> entries_;

@@ -2,6 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
 
 #include <absl/status/statusor.h>
 
@@ -11,7 +15,23 @@
 
 namespace umwelt {
 
+// The living creatures, by kind.
+using Headcount = std::map<std::string, std::set<EntityId>>;
+
+// No callback changes the outcome.
+struct SimulationOptions {
+  Millis span{0};
+  uint64_t seed = 1;
+  // Called after each second of the world's time.
+  std::function<void(Millis elapsed)> progress;
+  // Called at the start, at the end, and at this interval between.
+  std::function<void(Millis elapsed, const Headcount&)> census;
+  std::chrono::seconds census_interval{60};
+  std::function<void(const v1::DialogTrace&)> heard;
+};
+
 // One seed gives one report.
-absl::StatusOr<v1::SimulationReport> Simulate(const v1::World& content, Millis span, uint64_t seed);
+absl::StatusOr<v1::SimulationReport> Simulate(const v1::World& content,
+                                              const SimulationOptions& options);
 
 }  // namespace umwelt

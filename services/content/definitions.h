@@ -42,6 +42,10 @@ struct Definitions {
   Index kinds{"kind", "kinds"};
   Index doors{"door", "doors"};
   Index places{"Place", "places"};
+  Index topics{"information", "information"};
+  Index conditions{"condition", "conditions"};
+  Index opportunities{"opportunity", "opportunities"};
+  Index interactions{"interaction", "interactions"};
 };
 
 // Whether `key` can be part of ids, which is reported at `user` if not.

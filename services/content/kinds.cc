@@ -1,6 +1,7 @@
 #include "services/content/kinds.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 #include <ranges>
 #include <utility>
@@ -12,12 +13,16 @@
 #include "actors/rules/perception/media.h"
 #include "actors/rules/world.h"
 #include "services/content/materials.h"
+#include "services/content/mind/brains.h"
+#include "services/content/mind/character.h"
+#include "services/content/mind/life.h"
 #include "services/content/perception.h"
 
 namespace umwelt::content {
 namespace {
 
 constexpr size_t kMaxAncestors = 64;
+constexpr Range kKeeping{Dimension::kDuration, 0.001, 3650.0 * 86400};
 constexpr Range kSpeed{Dimension::kSpeed, 0, 1000};
 
 // Lists a kind's ancestors in the order in which they apply: each once, and after its own. So what
@@ -142,7 +147,12 @@ void ApplyDefinition(const Value& definition, bool own, const Definitions& all,
     AddInfluences(*v, all.influences, *kind.mutable_influences());
   ReadPerceptionOfKind(fields, all, kind);
   flat.bulk.Merge(fields, materials);
-  if (const auto v = fields["brain"]) ReplaceBrain(*v, kind);
+
+  if (const auto v = fields["brain"]) ReplaceBrain(*v, all, kind);
+  ReadMentality(fields, all, *kind.mutable_mentality());
+  if (const auto v = fields["offers"]) MergeOffers(*v, all, *kind.mutable_offers(), flat.declined);
+  if (const auto v = fields["life"]) ReadLife(*v, all, kind);
+  if (const auto v = fields["rots"]) kind.set_rots_ms(v->IsNone() ? 0 : v->Milliseconds(kKeeping));
 }
 
 }  // namespace
@@ -159,6 +169,16 @@ Kinds::Kinds(const Definitions& definitions, Problems& problems)
   for (const auto& [key, flat] : kinds_) {
     // An heir may be among what could not be read.
     if (!flat.has_heirs && !(problems.skipped_any() && flat.kind.lineage().empty())) Vet(flat);
+  }
+  AddCarcasses();
+}
+
+void Kinds::AddCarcasses() {
+  const v1::Kind& base = kinds_.at(std::string(kCarcassBase)).kind;
+  for (auto& [key, flat] : kinds_) {
+    if (flat.kind.life().carcass() != kCarcassBase || base.creature()) continue;
+    v1::Kind carcass = MakeCarcass(base, flat.kind);
+    kinds_[carcass.key()] = {.kind = carcass, .source = flat.source};
   }
 }
 
@@ -190,6 +210,7 @@ void Kinds::Flatten(const std::string& key, const Value& definition, bool is_doo
   v1::Kind& kind = flat.kind;
   flat.source = definition.source();
   kind.set_key(key);
+  *kind.mutable_mentality() = UsualMentality();
 
   const Ancestry ancestry(definitions_.kinds, definition, is_door);
   for (const std::string& ancestor : ancestry.keys()) {
@@ -210,14 +231,21 @@ void Kinds::Flatten(const std::string& key, const Value& definition, bool is_doo
   if (kind.closure() == v1::CLOSURE_UNSPECIFIED && (is_door || !kind.lock_key().empty())) {
     kind.set_closure(v1::CLOSURE_CLOSED);
   }
+  if (!kind.creature()) kind.clear_mentality();
+  SettleLife(kind);
+  ImplyOffers(definitions_, flat.declined, kind);
   flat.doubtful = !ancestry.complete() || problems_.tally() > before;
+}
+
+void Kinds::Forbid(const FlatKind& flat, bool found, std::string_view fault,
+                   const char* remedy) const {
+  if (found)
+    problems_.Add(flat.source, fmt::format("{} {}", Quote(flat.kind.key()), fault), remedy);
 }
 
 void Kinds::Vet(const FlatKind& flat) const {
   const v1::Kind& kind = flat.kind;
-  const auto forbid = [&](bool found, std::string_view fault, const char* remedy) {
-    if (found) problems_.Add(flat.source, fmt::format("{} {}", Quote(kind.key()), fault), remedy);
-  };
+  const auto forbid = std::bind_front(&Kinds::Forbid, this, std::cref(flat));
   const bool is_door = kind.key().starts_with(kDoorKindPrefix);
   forbid(kind.creature() && kind.portable(), "is a creature, so it cannot be portable",
          "Set `portable: false`.");
@@ -242,8 +270,28 @@ void Kinds::Vet(const FlatKind& flat) const {
          "Use `passes`.");
   forbid(!kind.wearable() && (!kind.lens().empty() || !kind.confers().empty()),
          "does something when worn, but cannot be worn", "Add `wearable: true`.");
+  VetLife(flat);
   VetShows(flat);
   flat.bulk.Vet(kind, is_door || IsA(kind, "door"));
+}
+
+void Kinds::VetLife(const FlatKind& flat) const {
+  const v1::Kind& kind = flat.kind;
+  const auto forbid = std::bind_front(&Kinds::Forbid, this, std::cref(flat));
+  const std::string need = kind.has_life() ? "" : NeedOfLife(kind.brain());
+  forbid(!need.empty(), fmt::format("has `{}` in its brain, but can neither be born nor die", need),
+         "Add `life: {}`, or let it inherit from `animal` or `plant`.");
+  forbid(kind.has_life() && !kind.creature(), "has a life, but is not a creature",
+         "Add `is: animal` or `is: plant`, or remove `life`.");
+  const auto carcass = kinds_.find(kind.life().carcass());
+  forbid(carcass != kinds_.end() && bulk::IsFluid(carcass->second.kind.bulk()),
+         "would leave a liquid or a gas as its carcass", "Name a solid kind, or `none`.");
+  forbid(kind.rots_ms() > 0 && (kind.creature() || kind.bulk().role() == v1::Bulk::ROLE_SEAT ||
+                                bulk::IsFluid(kind.bulk()) || IsA(kind, "door")),
+         "is a creature, a seat, a door or a fluid, so it cannot rot", "Remove `rots`.");
+  forbid(!kind.mentality().lies().empty() &&
+             kind.mentality().model() != v1::Mentality::MODEL_PREDEFINED,
+         "has `lies`, but would never tell them", "Add `confusion: predefined`.");
 }
 
 void Kinds::VetShows(const FlatKind& flat) const {

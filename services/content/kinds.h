@@ -10,6 +10,7 @@
 #include "services/content/bulk_keys.h"
 #include "services/content/definitions.h"
 #include "services/content/entry.h"
+#include "services/content/mind/offers.h"
 #include "services/content/traits.h"
 #include "umwelt/v1/world.pb.h"
 
@@ -25,6 +26,7 @@ struct FlatKind {
   std::vector<Entry> contents;
   ShownSources shown;
   WrittenBulk bulk;
+  Declined declined;
   // Some of it could not be read, so what it seems to lack is not held against it.
   bool doubtful = false;
   bool has_heirs = false;
@@ -56,7 +58,10 @@ class Kinds {
 
   void ReadInfluence(const Value& definition);
   void Flatten(const std::string& key, const Value& definition, bool is_door);
+  void AddCarcasses();
+  void Forbid(const FlatKind& flat, bool found, std::string_view fault, const char* remedy) const;
   void Vet(const FlatKind& flat) const;
+  void VetLife(const FlatKind& flat) const;
   void VetShows(const FlatKind& flat) const;
 
   const Definitions& definitions_;

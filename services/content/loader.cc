@@ -14,6 +14,10 @@
 #include "services/content/definitions.h"
 #include "services/content/folder.h"
 #include "services/content/kinds.h"
+#include "services/content/mind/character.h"
+#include "services/content/mind/conditions.h"
+#include "services/content/mind/life.h"
+#include "services/content/mind/topics.h"
 #include "services/content/perception.h"
 #include "services/content/places.h"
 #include "services/content/population.h"
@@ -37,6 +41,7 @@ void ReadSettings(const Value& value, v1::Settings& settings) {
   if (const auto v = fields["reach"]) settings.set_reach(v->Number(kDistance));
   ReadPerceptionSettings(fields, settings);
   ReadBulkSettings(fields, settings);
+  if (const auto v = fields["minds"]) ReadMindSettings(*v, *settings.mutable_minds());
 }
 
 void TuneMedium(const Value& definition, v1::Medium& medium) {
@@ -73,13 +78,15 @@ class WorldReader {
     world_.mutable_settings()->set_reach(kUsualReachMetres);
     SetUsualPerception(world_);
     SetUsualBulk(*world_.mutable_settings());
+    *world_.mutable_settings()->mutable_minds() = UsualMindSettings();
     for (Index* index : SharedSections()) {
       for (const Value& definition : BuiltIn(index->section()).Entries()) index->Add(definition);
     }
-    for (const Value& drink : BuiltIn("drinks").Entries()) definitions_.kinds.Add(drink);
+    for (const Value& extra : BuiltIn("extras").Entries()) definitions_.kinds.Add(extra);
     for (const WorldFile& file : files) Gather(file);
 
     ReadMedia();
+    ReadMinds();
     Kinds kinds(definitions_, problems_);
     Populator::CheckKinds(kinds, problems_);
     Populator populator(kinds, problems_);
@@ -87,6 +94,7 @@ class WorldReader {
     populator.CheckChannels();
     ReadPlayables(kinds, populator);
     kinds.WriteTo(world_);
+    for (const Value& list : relationships_) ReadRelationships(list, definitions_, world_);
     SettleExits(world_);
     WriteRegions(folder);
   }
@@ -99,9 +107,10 @@ class WorldReader {
   }
 
  private:
-  std::array<Index*, 5> SharedSections() {
-    return {&definitions_.materials, &definitions_.kinds, &definitions_.influences,
-            &definitions_.media, &definitions_.doors};
+  std::array<Index*, 9> SharedSections() {
+    return {&definitions_.materials,  &definitions_.kinds,         &definitions_.influences,
+            &definitions_.media,      &definitions_.doors,         &definitions_.topics,
+            &definitions_.conditions, &definitions_.opportunities, &definitions_.interactions};
   }
 
   Value BuiltIn(std::string_view section) { return {Prelude(section), kPreludeFile, problems_}; }
@@ -149,6 +158,7 @@ class WorldReader {
       }
     }
     if (places) gathered.insert(&places->node());
+    if (const auto v = fields["relationships"]) relationships_.push_back(*v);
     ReadHead(fields, file);
 
     // What stands under a misspelt `places`, or in a list, is not to be missed as well.
@@ -238,6 +248,17 @@ class WorldReader {
     }
   }
 
+  // Conditions and opportunities are written out wherever they are used, and only checked here.
+  void ReadMinds() {
+    for (const auto& [key, each] : definitions_.topics.all())
+      *world_.add_topics() = ReadTopic(each, definitions_);
+    for (const auto& [key, each] : definitions_.interactions.all())
+      *world_.add_interactions() = ReadInteraction(each);
+    for (const auto& [key, each] : definitions_.conditions.all()) ReadCondition(each, definitions_);
+    for (const auto& [key, each] : definitions_.opportunities.all())
+      ReadOpportunity(each, definitions_);
+  }
+
   void ReadPlayables(Kinds& kinds, Populator& populator) {
     const std::vector<Value> items = playable_ ? playable_->Items() : std::vector<Value>();
     if (items.empty() && head_ != nullptr && !problems_.MayHaveSkipped("playable") &&
@@ -254,6 +275,8 @@ class WorldReader {
       if (const auto v = fields.Require("start"))
         playable.set_start(definitions_.places.Resolve(*v));
       if (const auto v = fields["kit"]) kit = ReadEntries(*v, definitions_.kinds);
+      const auto death = fields["death"];
+      if (death) *playable.mutable_death() = ReadAfterlife(*death, definitions_);
       if (playable.kind().empty()) continue;
 
       if (const FlatKind& flat = kinds.Use(playable.kind());
@@ -261,6 +284,9 @@ class WorldReader {
         item.Report(
             fmt::format("{} is not a creature, so nobody can play it", Quote(playable.kind())),
             "Add `is: human` or `is: creature` to the kind.");
+      } else if (death && !flat.kind.has_life() && !flat.doubtful) {
+        death->Report(fmt::format("{} cannot die", Quote(playable.kind())),
+                      "Add `life: {}` to the kind, or remove `death`.");
       }
       if (std::ranges::count(world_.playable(), playable.kind(), &v1::Playable::kind) > 0) {
         item.Report(fmt::format("{} is already playable", Quote(playable.kind())),
@@ -280,6 +306,7 @@ class WorldReader {
   std::map<std::string, v1::Region> regions_;
   std::map<std::string, std::string> region_of_place_;
   std::optional<Value> playable_;
+  std::vector<Value> relationships_;
 };
 
 }  // namespace

@@ -13,6 +13,7 @@
 #include "actors/rules/ids.h"
 #include "actors/rules/language/text.h"
 #include "services/content/bulk_keys.h"
+#include "services/content/mind/offers.h"
 #include "services/content/perception.h"
 
 namespace umwelt::content {
@@ -52,6 +53,7 @@ class PlaceReader {
     if (const auto v = fields["max_occupants"]) place.set_max_occupants(v->Count(0, kMaxOccupants));
     if (const auto v = fields["players_only"]) place.set_players_only(v->Switch());
     ReadPerceptionOfPlace(fields, definitions_, place);
+    if (const auto v = fields["offers"]) ReadOffersOfPlace(*v, definitions_, place);
     if (const auto v = fields["exits"]) ReadExits(*v, place);
     if (const auto v = fields["population"]) ReadPopulation(*v, place);
   }

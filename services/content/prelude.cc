@@ -40,13 +40,32 @@ kinds:
   human:
     is: creature
     pronoun: they
+    opens_doors: true
+    offers: [greet]
   door:
     noun: door
     state: closed
     estimates: {shape: sheet, longest: 2 m}
 
 # Kinds too. A world that writes one of these has a kind of its own, not a new base.
-drinks:
+extras:
+  animal:
+    is: creature
+    creature: true
+    life: {}
+  plant:
+    creature: true
+    posture: growing
+    shows: {life: {intensity: 1}}
+    life: {carcass: none}
+    estimates: {mass: 1 kg, max_weight: 0}
+  carcass:
+    noun: carcass
+    keywords: [carcass, corpse, body, remains]
+    portable: true
+    posture: lying
+    edible: true
+    rots: 10 min
   water: {material: water}
   beer: {material: water}
   wine: {material: water, density: 0.99}
@@ -54,6 +73,33 @@ drinks:
   milk: {material: water}
   tea: {material: water}
   coffee: {material: water}
+
+information:
+  food: {type: place}
+  danger: {type: place, warning: true, lasts: 2 min}
+
+conditions:
+  hungry: {above: {hunger: 0.5}}
+  tired: {above: {fatigue: 0.5}}
+
+opportunities:
+  eat: {do: eat}
+  graze: {do: graze, lasts: 3 s, when: {above: {its.growth: 0.4}}}
+  sit: {do: sit, lasts: 30 s, users: any}
+  attack: {do: attack, users: any}
+  mate: {do: mate, lasts: 3 s, when: {above: {its.growth: 0.9}}}
+  talk: {do: tell, lasts: 3 s}
+  greet: {do: gesture, words: nods to, lasts: 2 s, when: {is: human}}
+
+interactions:
+  ask: {intimacy: 0.02}
+  tell: {intimacy: 0.02}
+  order: {intimacy: 0.02}
+  gesture: {intimacy: 0.05, attitude: 0.05}
+  give: {intimacy: 0.1, attitude: 0.3, tender: 0.2, happy: 0.2}
+  mate: {intimacy: 0.3, attitude: 0.2, tender: 0.2}
+  threaten: {attitude: -0.3, scared: 0.2, angry: 0.2, tender: -0.2}
+  attack: {attitude: -0.8, scared: 0.6, angry: 0.4, tender: -0.6}
 )yaml";
 
 }  // namespace

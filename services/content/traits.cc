@@ -10,7 +10,6 @@
 
 #include "actors/rules/erase_if.h"
 #include "actors/rules/language/text.h"
-#include "actors/rules/mind/catalog.h"
 #include "actors/rules/perception/media.h"
 
 namespace umwelt::content {
@@ -20,7 +19,6 @@ constexpr Range kStrength{Dimension::kNumber, 0, 1e12};
 constexpr Range kPropertyNumber{Dimension::kNumber, -1e15, 1e15};
 constexpr Range kDazzleControl{Dimension::kNumber, 0, 10};
 constexpr int64_t kUsualSensoryMemoryMs = 60'000;
-constexpr Range kChance{Dimension::kNumber, 0, 1};
 constexpr Range kUpToAYear{Dimension::kDuration, 0.001, 365 * 86400};
 
 constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kUsualMedia = {
@@ -68,54 +66,6 @@ void CheckMediumOf(const v1::Sense& sense, const Index& media, const Value& user
                           OfferChoices(sense.name(), kUsual), sense.name()));
 }
 
-double ReadLoopSetting(const Value& value, LoopSetting::Type type) {
-  switch (type) {
-    case LoopSetting::Type::kNumber:
-      return value.Number(kStrength);
-    case LoopSetting::Type::kChance:
-      return value.Number(kChance);
-    case LoopSetting::Type::kDuration:
-      return value.Number(kUpToAYear);
-    case LoopSetting::Type::kSwitch:
-      return value.Switch() ? 1 : 0;
-  }
-  return 0;
-}
-
-const LoopSpec* FindLoop(const std::string& name, const Value& user) {
-  std::vector<std::string_view> names;
-  for (const LoopSpec& spec : LoopCatalog()) {
-    if (spec.name == name) return &spec;
-    names.push_back(spec.name);
-  }
-  if (!name.empty()) user.Report("unknown loop " + Quote(name), OfferChoices(name, names));
-  return nullptr;
-}
-
-void AppendLoops(const Value& list, Repeated<v1::LoopPlan>& loops) {
-  for (const Value& item : list.Items()) {
-    if (!item.IsMap()) {
-      const std::string name = item.Name();
-      if (FindLoop(name, item) != nullptr) loops.Add()->set_name(name);
-      continue;
-    }
-    for (const Value& entry : item.Entries()) {
-      const LoopSpec* spec = FindLoop(entry.key(), entry);
-      if (spec == nullptr) continue;
-      v1::LoopPlan& loop = *loops.Add();
-      loop.set_name(entry.key());
-      Fields fields(entry);
-      for (const LoopSetting& setting : spec->settings) {
-        const auto value = fields[setting.name];
-        if (!value) continue;
-        v1::Property& property = *loop.add_settings();
-        property.set_name(std::string(setting.name));
-        property.set_number(ReadLoopSetting(*value, setting.type));
-      }
-    }
-  }
-}
-
 }  // namespace
 
 bool IsInnateProperty(std::string_view name) {
@@ -149,6 +99,17 @@ void MergeDetails(const Value& value, Repeated<v1::Detail>& details) {
   }
 }
 
+v1::Property ReadProperty(const Value& entry) {
+  v1::Property property;
+  property.set_name(entry.key());
+  if (LooksNumeric(entry.node())) {
+    property.set_number(entry.Number(kPropertyNumber));
+  } else {
+    property.set_text(entry.Name());
+  }
+  return property;
+}
+
 void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {
   for (const Value& entry : value.Entries()) {
     if (IsInnateProperty(entry.key()) || entry.key() == "intensity") {
@@ -157,13 +118,7 @@ void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {
       continue;
     }
     CheckKey(entry.key(), entry);
-    v1::Property& property = FindOrAdd(properties, entry.key(), &v1::Property::name);
-    property.set_name(entry.key());
-    if (LooksNumeric(entry.node())) {
-      property.set_number(entry.Number(kPropertyNumber));
-    } else {
-      property.set_text(entry.Name());
-    }
+    FindOrAdd(properties, entry.key(), &v1::Property::name) = ReadProperty(entry);
   }
 }
 
@@ -224,17 +179,6 @@ void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& co
       sources[{medium.key(), entry.key()}] = entry.source();
     }
   }
-}
-
-void ReplaceBrain(const Value& value, v1::Kind& kind) {
-  kind.clear_brain();
-  if (value.IsNone()) return;
-  v1::BrainPlan& brain = *kind.mutable_brain();
-  Fields fields(value);
-  if (const auto both = fields["both"]) AppendLoops(*both, *brain.mutable_left());
-  *brain.mutable_right() = brain.left();
-  if (const auto left = fields["left"]) AppendLoops(*left, *brain.mutable_left());
-  if (const auto right = fields["right"]) AppendLoops(*right, *brain.mutable_right());
 }
 
 }  // namespace umwelt::content

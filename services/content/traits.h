@@ -23,10 +23,10 @@ bool IsInnateProperty(std::string_view name);
 
 v1::Closure ReadClosure(const Value& value);
 void MergeDetails(const Value& value, Repeated<v1::Detail>& details);
+v1::Property ReadProperty(const Value& entry);
 void MergeProperties(const Value& value, Repeated<v1::Property>& properties);
 void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& senses);
 void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& columns,
                 ShownSources& sources);
-void ReplaceBrain(const Value& value, v1::Kind& kind);
 
 }  // namespace umwelt::content

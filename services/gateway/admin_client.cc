@@ -66,6 +66,22 @@ absl::StatusOr<uint64_t> AdminClient::Backup(const std::filesystem::path& file) 
   return bytes;
 }
 
+absl::Status AdminClient::Trace(const v1::TraceRequest& filter, std::chrono::seconds span,
+                                const std::function<void(const v1::TraceResponse&)>& take) const {
+  grpc::ClientContext call;
+  Prepare(call, span.count() > 0 ? span : std::chrono::years(1));
+  const auto reader = v1::Admin::NewStub(channel_)->Trace(&call, filter);
+  bool begun = false;
+  for (v1::TraceResponse response; reader->Read(&response); begun = true) take(response);
+  const grpc::Status status = reader->Finish();
+  if (!begun) return Explain(status);
+  // At the deadline, either end may be the first to hang up.
+  if (std::chrono::system_clock::now() + std::chrono::milliseconds(100) >= call.deadline())
+    return absl::OkStatus();
+  return absl::UnavailableError(
+      fmt::format("{} has stopped, or can no longer be reached", address_));
+}
+
 absl::Status AdminClient::Call(const char* method, const google::protobuf::MessageLite& request,
                                google::protobuf::MessageLite& response) const {
   grpc::ClientContext call;

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -11,6 +12,7 @@
 #include <google/protobuf/message_lite.h>
 
 #include "services/client/channel.h"
+#include "umwelt/v1/admin.pb.h"
 
 namespace grpc {
 class ClientContext;
@@ -34,6 +36,10 @@ class AdminClient {
 
   // Saves a copy of the store as a new file, and gives its size. A failure leaves nothing.
   absl::StatusOr<uint64_t> Backup(const std::filesystem::path& file) const;
+
+  // Follows the dialog trace for so long, or if that is zero for as long as the node runs.
+  absl::Status Trace(const v1::TraceRequest& filter, std::chrono::seconds span,
+                     const std::function<void(const v1::TraceResponse&)>& take) const;
 
  private:
   absl::Status Call(const char* method, const google::protobuf::MessageLite& request,

@@ -1,17 +1,21 @@
 #include "services/gateway/admin_service.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <thread>
 #include <utility>
 
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/match.h>
 #include <fmt/format.h>
 
+#include "actors/rules/dialog/information.h"
 #include "actors/rules/language/text.h"
+#include "services/cluster/dialog_feed.h"
 #include "services/gateway/secrets.h"
 #include "services/metrics/log.h"
 
@@ -51,6 +55,28 @@ absl::Status SendBackup(Writer& writer, grpc::ServerWriter<v1::BackupResponse>& 
   return absl::OkStatus();
 }
 
+absl::Status CheckTraceFilter(const v1::World& world, const v1::TraceRequest& filter) {
+  const auto lacks = [](const auto& entries, const std::string& key) {
+    return !key.empty() &&
+           std::ranges::none_of(entries, [&](const auto& each) { return each.key() == key; });
+  };
+  if (lacks(world.places(), filter.place()))
+    return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", filter.place()));
+  if (lacks(world.topics(), filter.topic()) && lacks(Behaviours(), filter.topic()))
+    return absl::NotFoundError(fmt::format("the world has no topic \"{}\"", filter.topic()));
+  return absl::OkStatus();
+}
+
+// It writes even when there is nothing, as that is how it learns that the client has left.
+absl::Status SendTrace(Realm& realm, const v1::TraceRequest& filter,
+                       grpc::ServerWriter<v1::TraceResponse>& client) {
+  if (absl::Status status = CheckTraceFilter(*realm.Content(), filter); !status.ok()) return status;
+  v1::TracePoll poll;
+  *poll.mutable_filter() = filter;
+  while (client.Write(realm.Overhear(poll))) std::this_thread::sleep_for(DialogFeed::kPollInterval);
+  return absl::UnavailableError("the node is stopping");
+}
+
 // For a method whose response has nothing to say.
 template <typename Response>
 absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
@@ -85,6 +111,9 @@ AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Acco
     return EmptyUnless<v1::KickResponse>(realm.Kick(request));
   });
   AddModeration(realm);
+  AddServerStream<v1::TraceRequest, v1::TraceResponse>(
+      "Trace",
+      [&realm](const auto& filter, auto& client) { return SendTrace(realm, filter, client); });
   AddServerStream<v1::BackupRequest, v1::BackupResponse>(
       "Backup", [&writer](const auto&, auto& client) { return SendBackup(writer, client); });
 }

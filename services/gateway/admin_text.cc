@@ -9,6 +9,7 @@
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/sanction.h"
+#include "services/gateway/mind_text.h"
 
 namespace umwelt {
 namespace {
@@ -25,14 +26,20 @@ std::string LineOf(const v1::EntityReport& entity) {
     line += fmt::format(", at ({:.1f}, {:.1f}, {:.1f})", at.x(), at.y(), at.z());
   }
   if (entity.closure() != v1::CLOSURE_UNSPECIFIED) {
-    const std::string& name = v1::Closure_Name(entity.closure());
-    line += ", " + Lowercase(name.substr(name.find('_') + 1));
+    line += ", " + WordOf(v1::Closure_Name(entity.closure()));
   }
   if (entity.amount() != 0) line += fmt::format(", {} ml", entity.amount());
   if (entity.seat() != 0) line += fmt::format(", sitting on {}", entity.seat());
   if (entity.player()) line += ", player";
   if (entity.parked()) line += ", parked";
   return Sanitize(line);
+}
+
+std::string LineOf(const v1::OpportunityReport& offer) {
+  std::string line = fmt::format("{}: {}", offer.key(), offer.category());
+  if (offer.object() != 0) line += fmt::format(" {}", offer.object());
+  if (!offer.users().empty()) line += fmt::format(", in use by {}", fmt::join(offer.users(), ", "));
+  return "  " + Sanitize(line) + '\n';
 }
 
 void AppendHeld(Holdings& holdings, uint64_t holder, int depth, std::string& text) {
@@ -109,6 +116,9 @@ std::string TextOf(const v1::InspectResponse& inspection) {
   }
   std::string text = fmt::format("{}, in shard {}\n", inspection.place(), inspection.shard());
   AppendHeld(holdings, 0, 1, text);
+  if (!inspection.opportunities().empty()) text += "\nOpportunities:\n";
+  for (const v1::OpportunityReport& offer : inspection.opportunities()) text += LineOf(offer);
+  if (inspection.has_mind()) text += TextOf(inspection.mind());
   if (!inspection.explanations().empty()) text += "\nWhat reaches its senses:\n";
   for (const v1::StimulusReport& why : inspection.explanations()) text += LinesOf(why);
   return text;

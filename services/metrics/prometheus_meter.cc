@@ -6,6 +6,7 @@
 #include <ctime>
 #include <fstream>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include <prometheus/counter.h>
@@ -14,7 +15,9 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include "actors/rules/language/text.h"
 #include "services/metrics/labelled_counters.h"
+#include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {
 namespace {
@@ -48,6 +51,10 @@ std::optional<Series> SeriesOf(Counter counter) {
       return Series{"umwelt_beats_skipped_total", "Beats shed under load."};
     case Counter::kCrossings:
       return Series{"umwelt_crossings_total", "Crossings between shards."};
+    case Counter::kBirths:
+      return Series{"umwelt_births_total", "Creatures born, plants included."};
+    case Counter::kDeaths:
+      return Series{"umwelt_deaths_total", "Deaths of creatures, plants and players included."};
     case Counter::kShardFailures:
       return Series{"umwelt_shard_failures_total", "Shards discarded, to be loaded again."};
     case Counter::kRowsWritten:
@@ -64,6 +71,8 @@ std::optional<Series> SeriesOf(Counter counter) {
       return Drops("results");
     case Counter::kDroppedBursts:
       return Drops("stimuli");
+    case Counter::kDroppedTraces:
+      return Drops("dialog_traces");
     case Counter::kDroppedPeerMessages:
       return Drops("peer_messages");
     case Counter::kPeerMessages:
@@ -133,12 +142,15 @@ std::optional<Series> SeriesOf(Timing timing) {
 constexpr std::array kBucketSeconds = {0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025, 0.05,
                                        0.1,    0.25,  0.5,    1.0,   2.5,  5.0,   10.0};
 
+constexpr std::array kBucketTrusts = {0.1, 0.2, 0.3, 0.4, 0.49, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0};
+
 template <typename Metric>
-Metric& Register(prometheus::Registry& registry, const Series& series) {
+Metric& Register(prometheus::Registry& registry, const Series& series,
+                 std::span<const double> buckets = kBucketSeconds) {
   auto& family =
       prometheus::detail::Builder<Metric>().Name(series.name).Help(series.help).Register(registry);
   if constexpr (std::is_same_v<Metric, prometheus::Histogram>) {
-    return family.Add(series.labels, std::vector(kBucketSeconds.begin(), kBucketSeconds.end()));
+    return family.Add(series.labels, std::vector(buckets.begin(), buckets.end()));
   } else {
     return family.Add(series.labels);
   }
@@ -181,6 +193,16 @@ struct PrometheusMeter::Instruments {
       registry, "umwelt_commands_total", "Players' commands answered.", {"verb", "outcome"}};
   LabelledCounters<1> closes{
       registry, "umwelt_streams_closed_total", "Players' streams closed.", {"reason"}};
+  LabelledCounters<1> dialogs{
+      registry, "umwelt_dialogs_total", "Pieces of dialog that creatures heard.", {"purpose"}};
+  LabelledCounters<1> misunderstandings{
+      registry,
+      "umwelt_misunderstandings_total",
+      "Those that were not understood as they were meant, by the last cause.",
+      {"cause"}};
+  prometheus::Histogram& trust = Register<prometheus::Histogram>(
+      registry, {"umwelt_dialog_trust", "How far listeners trusted what they heard."},
+      kBucketTrusts);
 };
 
 PrometheusMeter::PrometheusMeter() : instruments_(std::make_unique<Instruments>()) {}
@@ -211,6 +233,14 @@ void PrometheusMeter::CommandAnswered(std::string_view verb, std::string_view ou
 
 void PrometheusMeter::StreamClosed(std::string_view reason) {
   instruments_->closes.Increment({reason});
+}
+
+void PrometheusMeter::DialogHeard(const v1::DialogTrace& trace) {
+  instruments_->dialogs.Increment({WordOf(v1::Purpose_Name(trace.purpose()))});
+  instruments_->trust.Observe(trace.trust());
+  if (trace.causes().empty()) return;
+  instruments_->misunderstandings.Increment(
+      {WordOf(v1::Distortion_Name(*trace.causes().rbegin()))});
 }
 
 std::string PrometheusMeter::Exposition() const {

@@ -18,6 +18,7 @@ class PrometheusMeter final : public Meter {
   void Observe(Timing timing, Seconds time) override;
   void CommandAnswered(std::string_view verb, std::string_view outcome, Seconds latency) override;
   void StreamClosed(std::string_view reason) override;
+  void DialogHeard(const v1::DialogTrace& trace) override;
 
   // The body of /metrics, in Prometheus's text format.
   std::string Exposition() const;

@@ -1,1 +1,2 @@
-umwelt_tests(play_tests FOLDERS tests/play tests/play/perception USES umwelt_cluster umwelt_content)
+umwelt_tests(play_tests FOLDERS tests/play tests/play/minds tests/play/perception
+  USES umwelt_cluster umwelt_content)

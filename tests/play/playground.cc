@@ -152,15 +152,15 @@ Guest& Playground::Join(const std::string& name, const std::string& place,
   return guest;
 }
 
-void Playground::Restart(const std::vector<std::string>& regions) {
+void Playground::Restart(const std::vector<std::string>& regions, Millis downtime) {
   const absl::Status stopped = node_->Stop(Millis(0));
   EXPECT_TRUE(stopped.ok()) << stopped;
   if (!regions.empty()) Write(regions);
-  Crash();
+  Crash(downtime);
 }
 
-void Playground::Crash() {
-  options_.virtual_origin = node_->stage().Now();
+void Playground::Crash(Millis downtime) {
+  options_.virtual_origin = node_->stage().Now() + downtime;
   node_.reset();
   Start();
 }

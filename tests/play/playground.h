@@ -64,7 +64,9 @@ class Tallies final : public Meter {
  public:
   void Count(Counter counter, uint64_t amount) override { counts[counter] += amount; }
   void Adjust(Gauge gauge, int64_t change) override { gauges[gauge] += change; }
+  void DialogHeard(const v1::DialogTrace& trace) override { traces.push_back(trace); }
 
+  std::vector<v1::DialogTrace> traces;
   std::map<Counter, uint64_t> counts;
   std::map<Gauge, int64_t> gauges;
 };
@@ -90,8 +92,8 @@ class Playground {
   void Settle() { Wait(Millis(200)); }
 
   // Both keep the store. Crash keeps only what has been written to it.
-  void Restart(const std::vector<std::string>& regions = {});
-  void Crash();
+  void Restart(const std::vector<std::string>& regions = {}, Millis downtime = Millis(0));
+  void Crash(Millis downtime = Millis(0));
 
   // "loaf" for a loaf in the Place, "basket/key" for a key in a basket, in order of arrival.
   std::vector<std::string> Contents(const std::string& subject);

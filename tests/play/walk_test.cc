@@ -73,5 +73,7 @@ TEST(Docs, TheReadmesTranscriptIsTrue) { KeepTrue("README.md"); }
 
 TEST(Docs, TheWalkThroughTheSampleWorldIsTrue) { KeepTrue("docs/walk.md"); }
 
+TEST(Docs, TheConversationIsTrue) { KeepTrue("docs/dialog.md"); }
+
 }  // namespace
 }  // namespace umwelt

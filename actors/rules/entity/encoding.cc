@@ -51,6 +51,7 @@ void Encode(const Event& event, v1::Event& out) {
   if (event.object != nullptr) EncodeParty(*event.object, *out.mutable_object());
   if (event.target != nullptr) EncodeParty(*event.target, *out.mutable_target());
   out.set_words(event.words);
+  if (event.speech) *out.mutable_speech() = *event.speech;
   out.set_direction(event.direction);
   if (event.through) EncodeThrough(*event.through, *out.mutable_through());
   EncodeImpression(event.impression, *out.mutable_impression());

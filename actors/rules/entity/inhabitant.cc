@@ -34,6 +34,7 @@ Inhabitant::Inhabitant(const World& world, const v1::Kind& kind, const v1::Entit
 
 void Inhabitant::Receive(const Batch& batch, Time now) {
   Digest(senses_.Receive(batch, now), now);
+  if (batch.think) unthought_.offers = batch.offers;
   if (!batch.result) return;
   v1::Result result = *batch.result;
   const std::optional<Intent> intent = std::exchange(under_way_, std::nullopt);
@@ -69,11 +70,12 @@ void Inhabitant::Submit(v1::Command command, Time now) {
 
 void Inhabitant::Acknowledge(uint64_t command_id) { umwelt::Acknowledge(log_, command_id); }
 
-void Inhabitant::Decide(const v1::Order& order, Time now) {
+void Inhabitant::Decide(v1::Order order, Purport purport, Time now) {
   if (busy()) return;
   v1::Command command;
-  *command.mutable_order() = order;
+  *command.mutable_order() = std::move(order);
   Begin(command, now);
+  if (act_) act_->purport = std::move(purport);
 }
 
 void Inhabitant::Connect(bool text, bool resuming, Time now) {
@@ -114,7 +116,7 @@ void Inhabitant::Advance(Time now) {
 }
 
 void Inhabitant::Begin(const v1::Command& command, Time now) {
-  const Intent intent = Understand(command, *senses_.scene(), it_);
+  const Intent intent = Understand(command, *senses_.scene(), it_, !player_);
   if (intent.objects.size() == 1) it_ = intent.objects.front()->handle;
 
   if (intent.refusal || intent.verb->rule == nullptr) {
@@ -137,12 +139,16 @@ void Inhabitant::Begin(const v1::Command& command, Time now) {
           .position = intent.position,
           .log = log_,
           .hurried = !waiting_.empty()};
+  if (command.order().has_emotion()) act_->emotion = FromProto(command.order().emotion());
   for (const ThingPtr& object : intent.objects) act_->objects.push_back(OperandOf(*object));
   if (intent.target != nullptr) act_->target = OperandOf(*intent.target);
 }
 
 void Inhabitant::Conclude(v1::Result result) {
-  if (!player_) return;
+  if (!player_) {
+    unthought_.outcome = result.outcome();
+    return;
+  }
   forgotten_ += Record(log_, result) ? 1 : 0;
   ReleasePercepts();
   if (reporter_) frame_.results.push_back(std::move(result));

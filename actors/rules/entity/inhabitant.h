@@ -7,7 +7,7 @@
 #include "actors/rules/entity/intent.h"
 #include "actors/rules/entity/reporter.h"
 #include "actors/rules/frame.h"
-#include "actors/rules/mind/brain.h"
+#include "actors/rules/mind/awareness.h"
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/verbs/verb.h"
 
@@ -43,7 +43,7 @@ class Inhabitant {
   void Submit(v1::Command command, Time now);
   void Acknowledge(uint64_t command_id);
   // From a brain. It is dropped if the last one has not been answered.
-  void Decide(const v1::Order& order, Time now);
+  void Decide(v1::Order order, Purport purport, Time now);
 
   // A player has come, and gets a view. One who is resuming also gets what sensory memory holds.
   void Connect(bool text, bool resuming, Time now);

@@ -24,6 +24,6 @@ struct Intent {
 
 // It draws on the scene alone, so a thing that is not perceived and one that does not exist get the
 // same answer. `it` is what that word means.
-Intent Understand(const v1::Command& command, const Scene& scene, Handle it);
+Intent Understand(const v1::Command& command, const Scene& scene, Handle it, bool by_brain);
 
 }  // namespace umwelt

@@ -115,6 +115,8 @@ void Fit(std::string_view form, Words words, const Scene& scene, const Phrasing&
   }
 }
 
+bool IsTyped(const Verb& verb) { return !verb.forms.empty() && !verb.instinct; }
+
 Parse Unknown(const std::string& word) {
   const std::string quoted = Sanitize(word.substr(0, kMaxQuotedBytes));
   return {.refusal =
@@ -136,8 +138,9 @@ Parse ParseLine(const std::string& text, const Scene& scene) {
   const std::string first = Lowercase(words.front());
   Parse parse;
   const Verb* meant = FindVerb(first);
-  if (meant != nullptr && meant->forms.empty()) meant = nullptr;
+  if (meant != nullptr && !IsTyped(*meant)) meant = nullptr;
   for (const Verb& verb : Verbs()) {
+    if (!IsTyped(verb)) continue;
     for (const std::string_view form : verb.forms) {
       const bool opens = IsOneOf(form.substr(0, form.find(' ')), first);
       if (opens && meant == nullptr) meant = &verb;
@@ -177,9 +180,10 @@ std::optional<Phrasing> FitOrder(const Verb& verb, std::string_view form, const 
   return same_parts && finite ? std::optional(phrasing) : std::nullopt;
 }
 
-Parse ParseOrder(const v1::Order& order, const Scene& scene) {
+Parse ParseOrder(const v1::Order& order, const Scene& scene, bool by_brain) {
   const Verb* verb = FindVerb(Lowercase(order.verb()));
-  if (verb == nullptr || verb->forms.empty()) return Unknown(order.verb());
+  if (verb == nullptr || !(IsTyped(*verb) || (by_brain && verb->instinct)))
+    return Unknown(order.verb());
   for (const Verb& row : Verbs()) {
     if (row.name != verb->name) continue;
     for (const std::string_view form : row.forms) {
@@ -191,8 +195,8 @@ Parse ParseOrder(const v1::Order& order, const Scene& scene) {
 
 }  // namespace
 
-Parse ParseCommand(const v1::Command& command, const Scene& scene) {
-  return command.has_order() ? ParseOrder(command.order(), scene)
+Parse ParseCommand(const v1::Command& command, const Scene& scene, bool by_brain) {
+  return command.has_order() ? ParseOrder(command.order(), scene, by_brain)
                              : ParseLine(command.text(), scene);
 }
 

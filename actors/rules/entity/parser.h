@@ -36,7 +36,7 @@ struct Parse {
 
 // "give bob bread" has several phrasings, and the scene will show which makes sense. Here it only
 // tells which words are exits.
-Parse ParseCommand(const v1::Command& command, const Scene& scene);
+Parse ParseCommand(const v1::Command& command, const Scene& scene, bool by_brain);
 
 // A form as a player reads it: "take <things> from <holder>".
 std::string Usage(std::string_view form);

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include <fmt/format.h>
+
 #include "actors/rules/language/phrases.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
@@ -45,6 +47,18 @@ std::string Conduit(const Event& event) {
   return event.relay != nullptr ? " through " + Definite(*event.relay) : " from somewhere nearby";
 }
 
+// "asks you", "says", or in any medium but sound "signals to a rabbit".
+std::string Addressing(const Event& event) {
+  const std::string_view s = event.own() ? "" : "s";
+  const std::string whom = PartyPhrase(event, event.target, "somebody");
+  if (event.impression.medium->key() != kSound)
+    return fmt::format("signal{}{}{}", s, whom.empty() ? "" : " to ", whom);
+  if (event.words.empty())
+    return fmt::format("say{} something{}{}", s, whom.empty() ? "" : " to ", whom);
+  if (whom.empty()) return fmt::format("{}{}", event.verb == "tell" ? "say" : event.verb, s);
+  return fmt::format("{}{} {}", event.verb, s, whom);
+}
+
 std::string Field(std::string_view name, const Event& event) {
   const bool own = event.own();
   if (const size_t bar = name.find('|'); bar != std::string_view::npos) {
@@ -69,6 +83,10 @@ std::string Field(std::string_view name, const Event& event) {
     if (who->name == words) who->name.clear();
     return PartyPhrase(event, who, "somebody");
   }
+  if (name == "addressing") return Addressing(event);
+  if (name == "tone")
+    return event.speech && !event.speech->tone().empty() ? ' ' + event.speech->tone() : "";
+  if (name == "gesture") return words.empty() ? "does something near" : words;
   if (name == "unheard") return words.empty() ? " something" : "";
   if (name == "speech") return words.empty() ? "." : ", \"" + words + '"';
   if (name == "deed") return words.empty() ? "does something." : Punctuated(words);

@@ -56,9 +56,7 @@ std::vector<std::string> AdjectivesOf(const Thing& thing) {
   const auto add = [&](std::string_view word) {
     if (!word.empty() && std::ranges::count(words, word) == 0) words.emplace_back(word);
   };
-  const auto size = thing.attributes.find(kSizeAttribute);
-  if (size != thing.attributes.end() && std::holds_alternative<double>(size->second))
-    add(SizeWord(std::get<double>(size->second)));
+  if (const auto size = thing.Number(kSizeAttribute)) add(SizeWord(*size));
   if (!thing.Seems(kFlameAttribute, "unlit")) add(thing.Text(kFlameAttribute));
   for (const std::string& adjective : thing.kind->adjectives()) add(adjective);
   add(thing.Text(kColourAttribute));

@@ -42,11 +42,8 @@ ThingPtr SeatOf(const Scene& scene, const Thing& thing) {
 // A fluid goes by its amount: "about 2 liters of wine".
 std::string HeldPhrase(const Scene& scene, const Group& group) {
   const Thing& thing = group.sample();
-  const auto amount = thing.attributes.find(kAmountAttribute);
-  const double* m3 =
-      amount == thing.attributes.end() ? nullptr : std::get_if<double>(&amount->second);
-  if (m3 == nullptr || *m3 <= 0 || thing.kind == nullptr || group.things.size() > 1)
-    return group.Phrase();
+  const std::optional<double> m3 = thing.Number(kAmountAttribute);
+  if (!m3 || *m3 <= 0 || thing.kind == nullptr || group.things.size() > 1) return group.Phrase();
   const std::string name = Definite(thing);
   return fmt::format("about {} of {}", Spell(*m3, Dimension::kVolume, scene.units),
                      thing.name.empty() ? name.substr(name.find(' ') + 1) : name);
@@ -138,8 +135,7 @@ void TellHoldings(const Scene& scene, const Thing& thing, std::vector<std::strin
 // Those that neither an adjective nor a sensation tells.
 void TellAttributes(const Thing& thing, std::vector<std::string>& sentences) {
   for (const auto& [name, value] : thing.attributes) {
-    const std::string text =
-        std::visit([](const auto& each) { return fmt::to_string(each); }, value);
+    const std::string text = TextOf(value);
     const bool sensed = std::ranges::any_of(thing.impressions, [&](const Impression& impression) {
       return impression.what.find(text) != std::string::npos;
     });

@@ -17,6 +17,11 @@ std::string Sanitize(std::string_view text);
 std::string Lowercase(std::string_view text);
 std::string Capitalize(std::string_view text);
 
+// "cut_short" for the enumerator "DISTORTION_CUT_SHORT".
+inline std::string WordOf(std::string_view enumerator) {
+  return Lowercase(enumerator.substr(enumerator.find('_') + 1));
+}
+
 std::string_view Trim(std::string_view text);
 std::vector<std::string> SplitWords(std::string_view text);
 

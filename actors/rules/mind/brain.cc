@@ -3,16 +3,15 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/mind/experience.h"
+
 namespace umwelt {
 namespace {
 
-bool IsAtOrBeneath(std::string_view path, std::string_view root) {
-  return path.starts_with(root) && (path.size() == root.size() || path[root.size()] == '.');
-}
-
 void RememberLoop(const Cycle& cycle) {
-  const Scene& scene = *cycle.awareness.scene;
-  cycle.memory.Set("here", scene.sees ? scene.place->key() : "");
+  const Scene& scene = cycle.scene();
+  const std::string_view here = scene.sees ? scene.place->key() : std::string_view();
+  if (cycle.memory.Text("here") != here) cycle.memory.Set("here", std::string(here));
   for (const Sensation& sensation : cycle.awareness.noticed) {
     if (!sensation.ended && !sensation.impression.what.empty())
       cycle.memory.Set("noticed", sensation.impression.what);
@@ -22,71 +21,75 @@ void RememberLoop(const Cycle& cycle) {
   }
 }
 
-void DecisionLoop(const Cycle& cycle) { cycle.proposals.assign(1, {.title = "do nothing"}); }
+void DecisionLoop(const Cycle& cycle) {
+  cycle.proposals.clear();
+  cycle.Propose({.title = "do nothing"});
+}
 
 }  // namespace
 
-const Value* Memory::Find(std::string_view path) const {
-  const auto found = values_.find(path);
-  return found == values_.end() ? nullptr : &found->second;
+Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& state)
+    : psyche_(world, kind, state.psyche()) {
+  left_.loops = right_.loops = {RememberLoop, DecisionLoop};
+  for (const v1::Property& each : state.left()) left_.memory.Set(each.name(), ValueOf(each));
+  for (const v1::Property& each : state.right()) right_.memory.Set(each.name(), ValueOf(each));
 }
-
-std::optional<double> Memory::Number(std::string_view path) const {
-  const double* number = std::get_if<double>(Find(path));
-  return number == nullptr ? std::nullopt : std::optional(*number);
-}
-
-void Memory::Set(std::string_view path, const Value& value) {
-  if (const Value* old = Find(path); old != nullptr && *old == value) return;
-  values_.insert_or_assign(std::string(path), value);
-  ++version_;
-}
-
-void Memory::CopyFrom(const Memory& other, std::string_view path) {
-  version_ += std::erase_if(values_, [&](const auto& entry) {
-    return IsAtOrBeneath(entry.first, path) && other.Find(entry.first) == nullptr;
-  });
-  for (const auto& [key, value] : other.values_) {
-    if (IsAtOrBeneath(key, path)) Set(key, value);
-  }
-}
-
-Brain::Brain() { left_.loops = right_.loops = {RememberLoop, DecisionLoop}; }
 
 void Brain::Add(Side side, Loop loop) { hemisphere(side).loops.push_back(std::move(loop)); }
 
-std::optional<Decision> Brain::Think(const Awareness& awareness, Time now, Random& random) {
-  for (auto [side, other] : {std::pair(&right_, &left_), std::pair(&left_, &right_)}) {
-    const Cycle cycle{awareness, now, random, side->memory, side->proposals, other->memory};
+const Decision* Brain::Think(const Awareness& awareness, Time now, Random& random) {
+  const Millis elapsed = cycles_++ == 0 ? Millis(0) : now - last_thought_;
+  last_thought_ = now;
+  Absorb(awareness, elapsed, random);
+
+  const auto cycle_of = [&](Hemisphere& side) {
+    Memory& other = &side == &left_ ? right_.memory : left_.memory;
+    return Cycle{awareness, now,         cycles_,        elapsed, last_verb_, random,
+                 psyche_,   side.memory, side.proposals, other,   siftings_};
+  };
+  for (Hemisphere* side : {&right_, &left_}) {
+    const Cycle cycle = cycle_of(*side);
     for (const Loop& loop : side->loops) {
       if (side->alive) loop(cycle);
     }
   }
-  if (!left_.alive || !right_.alive) return std::nullopt;
+  if (!left_.alive || !right_.alive) return winner_ = nullptr;
 
   // max_element gives the earliest of equals.
   const Decision& left = *std::ranges::max_element(left_.proposals, {}, &Decision::weight);
   const Decision& right = *std::ranges::max_element(right_.proposals, {}, &Decision::weight);
-  const bool left_wins = left.weight >= right.weight;
-  const Decision& winner = left_wins ? left : right;
-  (left_wins ? left_ : right_).memory.Set("last_action", winner.title);
-  return winner;
+  winner_ = left.weight >= right.weight ? &left : &right;
+  Hemisphere& winning = winner_ == &left ? left_ : right_;
+  winning.memory.Set("last_action", winner_->title);
+  if (winner_->then) winner_->then(cycle_of(winning));
+  if (winner_->order) {
+    last_verb_ = winner_->order->verb();
+    ++stirred_;
+  }
+  return winner_;
+}
+
+void Brain::Absorb(const Awareness& awareness, Millis elapsed, Random& random) {
+  scene_ = awareness.scene;
+  psyche_.Live(elapsed);
+  const v1::Exit* tried = std::exchange(psyche_.trying, nullptr);
+  if (tried != nullptr && awareness.outcome.value_or(v1::OUTCOME_OK) != v1::OUTCOME_OK)
+    psyche_.atlas.Bar(*tried, psyche_.age);
+  stirred_ += psyche_.atlas.here() != scene_->place ? 1 : 0;
+  psyche_.atlas.Visit(*scene_->place);
+  for (const EventPtr& event : awareness.events) {
+    if (event->dialog == nullptr && event->target == nullptr) continue;
+    ++stirred_;
+    if (auto trace = Experience(*event, psyche_, random)) traces_.push_back(std::move(*trace));
+  }
 }
 
 v1::BrainState Brain::Save() const {
   v1::BrainState state;
-  for (const auto& [path, value] : left_.memory.all())
-    *state.add_left() = MakeProperty(path, value);
-  for (const auto& [path, value] : right_.memory.all()) {
-    *state.add_right() = MakeProperty(path, value);
-  }
+  left_.memory.Save(*state.mutable_left());
+  right_.memory.Save(*state.mutable_right());
+  *state.mutable_psyche() = psyche_.Save();
   return state;
-}
-
-void Brain::Restore(const v1::BrainState& state) {
-  for (const v1::Property& memory : state.left()) left_.memory.Set(memory.name(), ValueOf(memory));
-  for (const v1::Property& memory : state.right())
-    right_.memory.Set(memory.name(), ValueOf(memory));
 }
 
 }  // namespace umwelt

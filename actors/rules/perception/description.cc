@@ -1,6 +1,7 @@
 #include "actors/rules/perception/description.h"
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "actors/rules/bulk/body.h"
@@ -115,8 +116,10 @@ void Description::TakeState(const Subject& subject, const v1::Kind& seeming) {
   if (const std::string& name = renowned ? state.name() : seeming.name(); !name.empty()) {
     properties_[kNameAttribute] = name;
   }
-  if (seeming.has_relative_size() && seeming.relative_size() > 0) {
-    properties_[kSizeAttribute] = seeming.relative_size();
+  const double growth = disguised ? 1 : 1.0 - state.immaturity();
+  if (seeming.has_relative_size() ? seeming.relative_size() > 0 : growth < 1) {
+    properties_[kSizeAttribute] =
+        growth < 1 ? std::round(FullSizeOf(seeming) * growth) : FullSizeOf(seeming);
   }
 
   if (state.seat() != 0) properties_[kPostureAttribute] = "sitting";

@@ -9,10 +9,6 @@ namespace {
 
 constexpr int kMaxExplanations = 500;
 
-std::string TextOf(const Value& value) {
-  return std::visit([](const auto& each) { return fmt::to_string(each); }, value);
-}
-
 std::string ShownAs(const v1::Party& party, std::string_view attribute) {
   for (const v1::Attribute& each : party.attributes()) {
     if (each.property().name() == attribute) return each.property().text();

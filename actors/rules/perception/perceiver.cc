@@ -273,8 +273,11 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
 }
 
 void Perceiver::RebuildScene(News& news) {
-  auto scene =
-      std::make_shared<Scene>(Scene{.place = panorama_->place, .nature = &kind_, .units = units_});
+  auto scene = std::make_shared<Scene>(Scene{.place = panorama_->place,
+                                             .nature = &kind_,
+                                             .growth = vantage_->body().growth,
+                                             .seated = vantage_->body().seated,
+                                             .units = units_});
   scene->blind = vantage_->Beyond(world_.medium(kLight), 1, 0) == 0;
   const auto lights = [&](const PerceptionState* source, const Column& column) {
     return column.stimulus.shine() > 0 &&

@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "actors/rules/dialog/message.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
@@ -38,6 +39,11 @@ bool IsInnate(std::string_view attribute) {
 }
 
 }  // namespace
+
+double Intelligibility(double reception) {
+  if (Reaches(reception, 1)) return 1;
+  return std::max(0.0, 1 + (std::log10(reception) / kSpeechLostDecades));
+}
 
 bool IsClear(const v1::Party& party, double reception) {
   return std::ranges::all_of(party.attributes(), [&](const v1::Attribute& attribute) {
@@ -119,9 +125,10 @@ Impression Reader::ImpressionOf(const v1::Medium& medium, const Evidence& eviden
   return {&medium, StrengthOf(evidence.reception), ListOf(qualities)};
 }
 
-std::string Reader::Garble(std::string_view words, double reception, uint64_t stimulus) const {
-  if (words.empty() || Reaches(reception, 1)) return std::string(words);
-  const double kept = 1 + (std::log10(reception) / kSpeechLostDecades);
+std::string Reader::Garble(std::string_view words, double reception, uint64_t stimulus,
+                           double distinct) const {
+  const double kept = distinct * Intelligibility(reception);
+  if (words.empty() || kept >= 1) return std::string(words);
   Random dice = Dice(stimulus, "words");
   std::string heard;
   bool any = false;
@@ -134,6 +141,20 @@ std::string Reader::Garble(std::string_view words, double reception, uint64_t st
     any |= !lost;
   }
   return any ? heard : "";
+}
+
+v1::Speech Reader::ReadSpeech(const v1::Action& action, std::string_view heard) const {
+  const v1::Dialog& dialog = action.dialog();
+  v1::Speech speech;
+  speech.set_purpose(dialog.purpose());
+  speech.set_tone(std::string(ToneOf(FromProto(dialog.emotion()))));
+  speech.set_exclaimed(dialog.intensity() > kExclamation);
+  speech.set_cut_short(dialog.cut_short());
+  if (heard == action.words() && !dialog.cut_short()) {
+    speech.set_topic(dialog.information().name());
+    speech.set_value(Spoken(world_, dialog.information()));
+  }
+  return speech;
 }
 
 std::string Reader::ReadVerb(const v1::Action& action, double reception, uint64_t stimulus) const {

@@ -41,9 +41,13 @@ class Reader {
   // What it smells or sounds like, and how strongly.
   Impression ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const;
 
-  // Speech as it is heard: whole at a reception of 1, and losing more words the poorer it is. Empty
-  // if no word is left.
-  std::string Garble(std::string_view words, double reception, uint64_t stimulus) const;
+  // Speech as it is heard: whole at a reception of 1, and losing more words the poorer it is, or
+  // the less `distinct` its speaker. Empty if no word is left.
+  std::string Garble(std::string_view words, double reception, uint64_t stimulus,
+                     double distinct = 1) const;
+
+  // What shows of a piece of dialog, of whose words these were `heard`.
+  v1::Speech ReadSpeech(const v1::Action& action, std::string_view heard) const;
 
   // Empty if it is unknown.
   std::string ReadVerb(const v1::Action& action, double reception, uint64_t stimulus) const;
@@ -62,6 +66,9 @@ class Reader {
   const uint64_t seed_;
   const v1::Disposition& disposition_;
 };
+
+// The share of speech that gets through, from 0 to 1.
+double Intelligibility(double reception);
 
 // Whether every attribute is read exactly.
 bool IsClear(const v1::Party& party, double reception);

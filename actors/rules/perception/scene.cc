@@ -6,6 +6,7 @@
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
+#include "actors/rules/world.h"
 
 namespace umwelt {
 
@@ -18,6 +19,17 @@ std::string_view Thing::Text(std::string_view attribute) const {
   const auto found = attributes.find(attribute);
   const auto* text = found == attributes.end() ? nullptr : std::get_if<std::string>(&found->second);
   return text != nullptr ? *text : std::string_view();
+}
+
+std::optional<double> Thing::Number(std::string_view attribute) const {
+  const auto found = attributes.find(attribute);
+  const auto* number = found == attributes.end() ? nullptr : std::get_if<double>(&found->second);
+  return number != nullptr ? std::optional(*number) : std::nullopt;
+}
+
+double Thing::growth() const {
+  const std::optional<double> size = Number(kSizeAttribute);
+  return size && kind != nullptr ? *size / FullSizeOf(*kind) : 1;
 }
 
 const v1::Sense* Scene::FindSense(std::string_view word) const {

@@ -12,6 +12,7 @@
 #include "actors/rules/perception/memo.h"
 #include "actors/rules/value.h"
 #include "umwelt/v1/percept.pb.h"
+#include "umwelt/v1/stimulus.pb.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt {
@@ -60,8 +61,11 @@ struct Thing {
   bool operator==(const Thing&) const = default;
   bool creature() const { return kind != nullptr && kind->creature(); }
   bool seen() const;
+  // How much of its kind's full size it seems to have.
+  double growth() const;
   // Empty if it has no such attribute, or that is a number.
   std::string_view Text(std::string_view attribute) const;
+  std::optional<double> Number(std::string_view attribute) const;
   bool Seems(std::string_view attribute, std::string_view value) const {
     return Text(attribute) == value;
   }
@@ -90,6 +94,12 @@ struct Event {
   // What `through` names, if it is perceived.
   ThingPtr relay;
   Impression impression;
+  // For dialog, what a player makes of it.
+  std::optional<v1::Speech> speech;
+  // And what a brain has yet to: the message, and its clarity as it was received.
+  std::shared_ptr<const v1::Dialog> dialog;
+  double clarity = 0;
+  std::shared_ptr<const v1::Rapport> rapport;
   // Its encodings, with and without text.
   Memo<bool, std::string> encoded;
 
@@ -103,6 +113,8 @@ struct Way {
   ThingPtr door;
   // It leads out of the region.
   bool border = false;
+
+  bool SeemsShut() const { return door != nullptr && door->Seems("state", "closed"); }
 };
 
 // All that an observer perceives to be present.
@@ -119,6 +131,9 @@ struct Scene {
   ThingPtr self;
   // The observer's true kind, for its senses.
   const v1::Kind* nature = nullptr;
+  // Of its own body: how much of its full size it has, and whether it is on a seat.
+  double growth = 1;
+  bool seated = false;
   // Those in which it is to be told.
   v1::Units units = v1::UNITS_UNSPECIFIED;
 

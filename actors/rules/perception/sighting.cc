@@ -62,10 +62,28 @@ ThingPtr MakeOutParty(const Reader& reader, const Evidence& evidence, const Scen
   return present != nullptr && thing == *present ? present : std::make_shared<const Thing>(thing);
 }
 
+void ReadWords(const Reader& reader, const v1::Stimulus& stimulus, double reception,
+               double distinct, Event& event) {
+  const v1::Action& action = stimulus.action();
+  const std::string& verb = action.verb();
+  if (verb != "emote" && verb != "gesture" && verb != "occur") {
+    event.words = reader.Garble(action.words(), reception, stimulus.id(), distinct);
+  } else if (Reaches(reception, kPlainDeed)) {
+    (verb == "occur" ? event.impression.what : event.words) = action.words();
+  }
+  if (!action.has_dialog()) return;
+  event.speech = reader.ReadSpeech(action, event.words);
+  event.dialog = std::make_shared<const v1::Dialog>(action.dialog());
+  event.clarity = distinct * Intelligibility(reception);
+}
+
 // Leaves the event only the parts that go with the verb as it was read.
 void FitToVerb(const v1::Action& truth, const Scene& scene, Event& event) {
   if (event.verb == truth.verb()) return;
   event.words.clear();
+  event.speech.reset();
+  event.dialog = nullptr;
+  event.rapport = nullptr;
   event.direction.clear();
   event.impression.what.clear();
   event.target = event.verb == "threaten" ? scene.self : nullptr;
@@ -143,6 +161,7 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
   const ThingPtr relay =
       relayed && emission.origin != nullptr ? scene.Find(emission.origin->handle) : nullptr;
   const v1::Strength strength = StrengthOf(reception);
+  const double distinct = action.has_dialog() && !own ? action.dialog().clarity() : 1;
 
   const auto read = [&] {
     Event event{.time = TimeOf(action.time_ms()),
@@ -153,11 +172,8 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
                 .direction = action.direction(),
                 .relay = relay,
                 .impression = {emission.medium, strength}};
-    if (action.verb() != "emote" && action.verb() != "occur") {
-      event.words = reader.Garble(action.words(), reception, stimulus.id());
-    } else if (Reaches(reception, kPlainDeed)) {
-      (action.verb() == "occur" ? event.impression.what : event.words) = action.words();
-    }
+    ReadWords(reader, stimulus, reception, distinct, event);
+    if (action.has_rapport()) event.rapport = std::make_shared<const v1::Rapport>(action.rapport());
     if (relayed) {
       event.through =
           emission.origin != nullptr ? ThroughOf(*emission.origin, relay != nullptr) : Through();
@@ -165,7 +181,7 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
     FitToVerb(action, scene, event);
     return event;
   };
-  if (!Reaches(reception, std::max(1.0, action.minimum())))
+  if (distinct < 1 || !Reaches(reception, std::max(1.0, action.minimum())))
     return std::make_shared<const Event>(read());
   return emission.readings.Get({strength, subject.get(), object.get(), target.get(), relay.get()},
                                read);

@@ -12,6 +12,7 @@
 #include "actors/rules/geometry.h"
 #include "actors/rules/perception/media.h"
 #include "actors/rules/perception/memo.h"
+#include "actors/rules/perception/offers.h"
 #include "actors/rules/perception/scene.h"
 #include "umwelt/v1/command.pb.h"
 #include "umwelt/v1/peer.pb.h"
@@ -50,6 +51,9 @@ struct PerceptionState {
   bool shut = false;
   // It is a creature that seems a thing, or the reverse, so how it holds things would give it away.
   bool belied = false;
+  // What it knows of its own body without any sense.
+  double growth = 1;
+  bool seated = false;
   // The kinds of what it wears.
   std::vector<const v1::Kind*> worn;
   // For an exit, with or without a door.
@@ -103,6 +107,7 @@ struct Batch {
   std::shared_ptr<const v1::Glimpse> glimpse;
   // It is time for its brain to think.
   bool think = false;
+  Offers offers;
 };
 
 }  // namespace umwelt

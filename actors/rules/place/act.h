@@ -8,6 +8,7 @@
 
 #include "actors/rules/geometry.h"
 #include "actors/rules/ids.h"
+#include "actors/rules/purport.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
@@ -32,6 +33,8 @@ struct Act {
   std::optional<Operand> target;
   std::string words;
   std::optional<Vec> position;
+  std::optional<Feeling> emotion;
+  Purport purport;
   // A character's, up to the command before, to be stored with a hard change.
   v1::CommandLog log;
   // More commands wait behind this one, so its result should not wait for a flush.

@@ -65,6 +65,8 @@ class Occurrence {
     done.set_words(action_.words);
     done.set_direction(action_.direction);
     done.set_intimacy(intimacy);
+    if (action_.dialog != nullptr) *done.mutable_dialog() = *action_.dialog;
+    if (action_.rapport) *done.mutable_rapport() = *action_.rapport;
     site_.dispatcher.Emit(std::move(stimulus),
                           action_.subject != nullptr ? action_.subject : action_.object);
   }

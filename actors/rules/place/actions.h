@@ -1,6 +1,7 @@
 // Turns what entities do into action stimuli.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,8 @@ struct Action {
   std::string direction;
   // See v1::Stimulus.
   bool everywhere = false;
+  const v1::Dialog* dialog = nullptr;
+  std::optional<v1::Rapport> rapport;
 };
 
 // It is seen as well as its subject is, and felt by its subject and target.

@@ -4,6 +4,7 @@
 
 #include "actors/rules/erase_if.h"
 #include "actors/rules/place/actions.h"
+#include "actors/rules/place/life.h"
 
 namespace umwelt {
 namespace {
@@ -15,12 +16,19 @@ std::optional<Time> BurnsUntil(const Entity& entity) {
   return TimeOf(flame.lit_ms() + burns_ms - flame.burnt_ms());
 }
 
+// Zero for never. The builder may have made its kind last since.
+int64_t RotsAtMs(const Entity& entity) {
+  return entity.kind->rots_ms() > 0 ? entity.state.rots_ms() : 0;
+}
+
 std::optional<Time> NextExpiry(const Entity& entity) {
   std::optional<Time> next = BurnsUntil(entity);
-  for (const v1::InfluenceState& influence : entity.state.influences()) {
-    const Time ends = TimeOf(influence.ends_ms());
-    if (influence.ends_ms() != 0 && (!next || ends < *next)) next = ends;
-  }
+  const auto consider = [&](int64_t ends_ms) {
+    if (ends_ms != 0 && (!next || TimeOf(ends_ms) < *next)) next = TimeOf(ends_ms);
+  };
+  for (const v1::InfluenceState& influence : entity.state.influences())
+    consider(influence.ends_ms());
+  consider(RotsAtMs(entity));
   return next;
 }
 
@@ -32,6 +40,8 @@ void PutOut(Entity& lamp, Time now) {
 
 // The end follows from what is stored, so it need not be committed.
 void Expire(Site& site, Entity& entity) {
+  if (const int64_t rots = RotsAtMs(entity); rots != 0 && TimeOf(rots) <= site.now)
+    return Rot(site, entity);
   if (const auto until = BurnsUntil(entity); until && *until <= site.now) {
     Show(site, {.verb = "burn-out", .subject = &entity});
     PutOut(entity, site.now);

@@ -1,4 +1,4 @@
-// What an entity can be for a time: alight, or under an influence.
+// What an entity can be for a time: alight, under an influence, or not yet rotten.
 #pragma once
 
 #include <string>

@@ -42,6 +42,7 @@ Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState stat
 }
 
 void Containment::Move(Entity& entity, Entity* holder) {
+  ++version_;
   if (entity.holder != nullptr) std::erase(entity.holder->contents, &entity);
   entity.holder = holder;
   if (holder != nullptr) holder->contents.push_back(&entity);
@@ -49,6 +50,7 @@ void Containment::Move(Entity& entity, Entity* holder) {
 }
 
 void Containment::Seat(Entity& creature, Entity* seat) {
+  ++version_;
   creature.seat = seat;
   creature.state.set_seat(seat != nullptr ? Raw(seat->id) : 0);
   creature.body.MoveTo(&BodyOf(seat));

@@ -4,10 +4,13 @@
 #include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
 #include "actors/rules/bulk/body.h"
+#include "actors/rules/dialog/message.h"
 #include "actors/rules/geometry.h"
 #include "actors/rules/ids.h"
 #include "actors/rules/perception/light.h"
@@ -15,6 +18,17 @@
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
+
+// A piece of dialog that its speaker has yet to finish.
+struct Unspoken {
+  std::string_view verb;
+  // kNone for anybody.
+  Handle listener = Handle::kNone;
+  std::optional<v1::Rapport> rapport;
+  Utterance utterance;
+  // Once it has begun.
+  Time end;
+};
 
 // The physical fact of one entity.
 struct Entity {
@@ -33,6 +47,10 @@ struct Entity {
   Entity* seat = nullptr;
   // Its mass and size with all that it holds. Its holder there is its seat, if it has one.
   bulk::Body body;
+
+  std::vector<Unspoken> unspoken;
+  // When it can strike again.
+  Time recovers;
 
   // The scenery's caches. Null when stale.
   std::shared_ptr<const Columns> columns;
@@ -78,6 +96,9 @@ class Containment {
   Entity* Find(EntityId id) const;
   Entity* Find(Handle handle) const;
 
+  // Rises whenever an entity comes, goes, or changes its holder or its seat.
+  uint64_t version() const { return version_; }
+
   // By visit.
   std::map<uint64_t, Entity>& all() { return entities_; }
   const std::map<uint64_t, Entity>& all() const { return entities_; }
@@ -86,6 +107,7 @@ class Containment {
   const uint64_t secret_;
   bulk::Body floor_;
   uint64_t visits_ = 0;
+  uint64_t version_ = 0;
   std::map<uint64_t, Entity> entities_;
   std::unordered_map<EntityId, Entity*> by_id_;
   std::unordered_map<Handle, Entity*> by_handle_;

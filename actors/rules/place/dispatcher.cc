@@ -9,11 +9,13 @@
 namespace umwelt {
 
 Dispatcher::Dispatcher(const World& world, const v1::Place& place, const Containment& contents,
-                       Scenery& scenery, Effects& effects, Millis flush_interval)
+                       Scenery& scenery, Advertiser& advertiser, Effects& effects,
+                       Millis flush_interval)
     : world_(world),
       place_(place),
       contents_(contents),
       scenery_(scenery),
+      advertiser_(advertiser),
       effects_(effects),
       flush_interval_(flush_interval) {}
 
@@ -209,7 +211,8 @@ void Dispatcher::Deliver(Listener& listener, bool think) {
                                 .bursts = std::exchange(listener.inbox, {}),
                                 .result = std::exchange(listener.result, {}),
                                 .glimpse = std::exchange(listener.glimpse, {}),
-                                .think = think}});
+                                .think = think,
+                                .offers = think ? advertiser_.offers() : Offers()}});
   listener.scenery_version = scenery_.version();
   listener.roused = false;
 }

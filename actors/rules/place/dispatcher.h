@@ -8,6 +8,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "actors/rules/place/advertiser.h"
 #include "actors/rules/place/effects.h"
 #include "actors/rules/place/scenery.h"
 
@@ -31,7 +32,7 @@ class Dispatcher {
   };
 
   Dispatcher(const World& world, const v1::Place& place, const Containment& contents,
-             Scenery& scenery, Effects& effects, Millis flush_interval);
+             Scenery& scenery, Advertiser& advertiser, Effects& effects, Millis flush_interval);
 
   // Registers an entity's senses, or what it relays, and sends it every lasting stimulus.
   void Join(const Entity& entity, std::optional<v1::Result> result);
@@ -107,6 +108,7 @@ class Dispatcher {
   const v1::Place& place_;
   const Containment& contents_;
   Scenery& scenery_;
+  Advertiser& advertiser_;
   Effects& effects_;
   const Millis flush_interval_;
 

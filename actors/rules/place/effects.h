@@ -44,7 +44,8 @@ struct Inform {
   v1::PlaceMessage news;
 };
 
-// Has an entity add to an operator's report why it perceives what it does, and hand the report on.
+// Has an entity add to an operator's report why it perceives what it does, and its brain what it
+// thinks, and hand the report on.
 struct Explain {
   EntityId id;
   std::string about;
@@ -94,6 +95,8 @@ struct Effects {
   // For the metrics.
   uint64_t stimuli = 0;
   uint64_t crossings = 0;
+  uint64_t births = 0;
+  uint64_t deaths = 0;
   uint64_t bursts_dropped = 0;
 
   void Add(Effect effect) { list.push_back(std::move(effect)); }

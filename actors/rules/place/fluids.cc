@@ -27,7 +27,7 @@ Entity& AddFluid(Site& site, const v1::Kind& kind, bulk::Millilitres amount, Ent
 
 void DrawFluid(Site& site, Entity& fluid, bulk::Millilitres amount) {
   if (amount < fluid.body.amount()) return site.SetAmount(fluid, fluid.body.amount() - amount);
-  Vacate(site, fluid);
+  Vacate(site, fluid.id);
   site.Destroy(fluid);
 }
 

@@ -73,6 +73,7 @@ Ruling<v1::InspectResponse> Inspect(Site& site, EntityId subject) {
   if (subject != site.id && response.entities().empty()) {
     return Objection{Objection::Cause::kAbsent};
   }
+  if (subject == site.id) site.advertiser.Report(site.now, response);
   return response;
 }
 
@@ -148,7 +149,7 @@ Ruling<Obeyed> TeleportThing(Site& site, Entity& thing, const v1::Place& to) {
     return refuse("has somebody sitting on it");
 
   if (thing.holder == nullptr) Show(site, {.verb = "vanish", .subject = &thing});
-  Vacate(site, thing);
+  Vacate(site, thing.id);
   site.Export(thing, to);
   return Obeyed();
 }

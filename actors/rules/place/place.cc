@@ -6,6 +6,7 @@
 
 #include "actors/rules/place/ambience.h"
 #include "actors/rules/place/doors.h"
+#include "actors/rules/place/life.h"
 #include "actors/rules/place/outlets.h"
 #include "actors/rules/place/population.h"
 
@@ -69,7 +70,14 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   BeginAmbience(site_);
 
   std::vector<Entity*> roots;
-  for (const auto& tree : TreesIn(site_.id, rows)) roots.push_back(&site_.Admit(tree));
+  std::vector<EntityId> dead;
+  for (const auto& tree : TreesIn(site_.id, rows)) {
+    if (tree.front().state().dead()) {
+      dead.push_back(EntityId{tree.front().id()});
+    } else {
+      roots.push_back(&site_.Admit(tree));
+    }
+  }
   for (Entity* root : roots) {
     // The builder may have made it no seat since.
     Entity* seat = site_.contents.Find(EntityId{root->state.seat()});
@@ -80,6 +88,7 @@ void Place::Load(const std::vector<v1::Row>& rows) {
     if (root->player()) travel_.Attend(*root, false);
   }
   TakeStock(site_);
+  for (const EntityId id : dead) Bury(site_, id);
   Populate(site_, false);
   OpenExits(site_);
 }
@@ -152,6 +161,8 @@ void Place::Receive(const v1::PlaceMessage& message) {
       return Broadcast(site_, message.signal(), nullptr);
     case v1::PlaceMessage::kGlimpseQuery:
       return answer(v1::OUTCOME_OK, GlimpseFrom(site_, from));
+    case v1::PlaceMessage::kSeed:
+      return ReceiveSeed(site_, message.seed());
     case v1::PlaceMessage::kResend:
       return Resend(site_, message);
     case v1::PlaceMessage::BODY_NOT_SET:
@@ -174,7 +185,7 @@ void Place::Inspect(EntityId subject, const std::string& about,
                     std::function<void(Ruling<v1::InspectResponse>)> done) {
   const Ruling<v1::InspectResponse> ruling = umwelt::Inspect(site_, subject);
   const Entity* entity = site_.contents.Find(subject);
-  if (entity != nullptr && !entity->kind->senses().empty()) {
+  if (entity != nullptr && (!entity->kind->senses().empty() || entity->kind->has_brain())) {
     site_.effects.Add(
         effect::Explain{subject, about, std::get<v1::InspectResponse>(ruling), std::move(done)});
   } else {

@@ -52,6 +52,8 @@ Entity& Build(Site& site, const v1::Placement& placement, Entity* holder, bool p
     site.scenery.Altered(*holder);
   }
   entity.state.set_name(placement.name());
+  if (placed && entity.kind->creature() && placement.respawn_ms() > 0)
+    entity.state.set_origin(Raw(site.id));
   if (placement.amount() > 0) site.SetAmount(entity, placement.amount());
   if (placement.closure() != v1::CLOSURE_UNSPECIFIED) entity.state.set_closure(placement.closure());
   if (placement.has_position() && holder == nullptr) {
@@ -174,9 +176,9 @@ void TakeStock(Site& site) {
   TakeStockOf(site, Census(site, false), site.place.population(), true);
 }
 
-void Vacate(Site& site, const Entity& entity) {
+void Vacate(Site& site, EntityId entity) {
   auto& states = *site.state.mutable_placements();
-  const auto state = std::ranges::find(states, Raw(entity.id), &v1::PlacementState::entity);
+  const auto state = std::ranges::find(states, Raw(entity), &v1::PlacementState::entity);
   if (state == states.end()) return;
   ForEachPlacement(site.place.population(), [&](const v1::Placement& placement) {
     if (placement.id() != state->id() || placement.respawn_ms() == 0) return;

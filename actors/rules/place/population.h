@@ -14,7 +14,7 @@ void Populate(Site& site, bool announce);
 void TakeStock(Site& site);
 
 // The entity is being taken from where it is. If it was placed there, its respawn begins.
-void Vacate(Site& site, const Entity& entity);
+void Vacate(Site& site, EntityId entity);
 
 void GiveKit(Site& site, Entity& character);
 

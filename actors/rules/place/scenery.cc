@@ -174,6 +174,8 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
                         .displayed = IsDisplayed(entity),
                         .shut = entity.shut(),
                         .belied = seeming.creature() != entity.kind->creature(),
+                        .growth = 1.0 - entity.state.immaturity(),
+                        .seated = entity.seat != nullptr,
                         .worn = std::move(worn),
                         .exit = entity.exit});
   }

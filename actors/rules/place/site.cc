@@ -37,7 +37,9 @@ Site::Site(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
       random(seed),
       contents(place, random.Next()),
       scenery(world, place, contents, now),
-      dispatcher(world, place, contents, scenery, effects, tenancy.pacing.flush_interval),
+      advertiser(place, contents),
+      dispatcher(world, place, contents, scenery, advertiser, effects,
+                 tenancy.pacing.flush_interval),
       ledger(tenancy.lease, id, state, contents, effects) {
   state.set_key(place.key());
 }
@@ -50,6 +52,7 @@ Entity& Site::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
   if (holder == nullptr) *fresh.mutable_motion()->mutable_to() = ToProto(RandomSpot(place, random));
   fresh.set_facing(static_cast<float>(random.Below(360)));
   if (kind.lamp().starts_lit()) fresh.mutable_flame()->set_lit_ms(MillisOf(now));
+  if (kind.rots_ms() > 0) fresh.set_rots_ms(MillisOf(now) + kind.rots_ms());
   const EntityId new_id = fixed_id != EntityId::kNone ? fixed_id : tenancy.NewId();
   Entity& entity = contents.Add(new_id, kind, std::move(fresh), holder);
   entity.state.set_amount(entity.body.amount());

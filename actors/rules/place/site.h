@@ -86,6 +86,7 @@ struct Site {
   Effects effects;
   Containment contents;
   Scenery scenery;
+  Advertiser advertiser;
   Dispatcher dispatcher;
   Ledger ledger;
   Timers timers;

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "actors/rules/place/actions.h"
+#include "actors/rules/place/life.h"
 #include "actors/rules/place/population.h"
+#include "actors/rules/place/speech.h"
 
 namespace umwelt {
 
@@ -48,7 +50,9 @@ void Travel::Arrive(const Traveller& traveller) {
 
 void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
   const auto claimed = [this, done = std::move(done)](const std::vector<v1::Row>& rows) {
-    if (!rows.empty()) {
+    if (!rows.empty() && rows.front().state().dead()) {
+      Bury(site_, EntityId{rows.front().id()});
+    } else if (!rows.empty()) {
       Entity& entity = Enter(rows);
       site_.Awaken(entity);
       site_.Join(entity);
@@ -73,6 +77,7 @@ void Travel::Attend(const Entity& character, bool attended) {
 
 Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
                                   const std::string& direction) {
+  CutShort(site_, traveller);
   if (traveller.seat != nullptr) site_.contents.Seat(traveller, nullptr);
   site_.Leave(traveller);
   Show(site_, {.verb = verb, .subject = &traveller, .direction = direction});

@@ -5,6 +5,7 @@
 
 #include "actors/rules/command_log.h"
 #include "actors/rules/overloaded.h"
+#include "actors/rules/place/life.h"
 #include "actors/rules/sanction.h"
 
 namespace umwelt {
@@ -67,6 +68,13 @@ void Umpire::Perform(const Act& act, const v1::PlaceMessage* reply) {
                           result.set_message(verdict.message);
                           Conclude(*actor, act, result, reply != nullptr && reply->hard());
                         },
+                        [&](const Slay& slay) {
+                          result.set_outcome(v1::OUTCOME_OK);
+                          const bool survives = slay.victim != actor;
+                          const v1::Place* wakes = Die(site_, *slay.victim);
+                          if (survives) Conclude(*actor, act, result, false);
+                          if (wakes != nullptr) travel_.Teleport(*slay.victim, *wakes, {});
+                        },
                         [&](const Consult& consult) { Ask(*actor, act, consult.question); },
                         [&](const Depart& depart) {
                           result.set_outcome(v1::OUTCOME_OK);
@@ -78,6 +86,7 @@ void Umpire::Perform(const Act& act, const v1::PlaceMessage* reply) {
 
 // A command with several objects succeeds if it does for any, and tells why it left the others.
 Verdict Umpire::Judge(Entity& actor, const Act& act, const v1::PlaceMessage* reply) {
+  if (auto refusal = CheckClaim(actor, act)) return *refusal;
   const Deed deed{.site = site_, .actor = actor, .act = act, .reply = reply};
   if (auto refusal = CheckMute(deed)) return *refusal;
   if (act.objects.size() <= 1)
@@ -108,7 +117,24 @@ Verdict Umpire::JudgeOne(Deed deed, const Operand* object) const {
   return deed.act.verb->rule(deed);
 }
 
+// Whoever comes first gets a contested object.
+std::optional<Answer> Umpire::CheckClaim(const Entity& actor, const Act& act) {
+  site_.advertiser.Release(actor.handle);
+  const Purport& purport = act.purport;
+  if (purport.opportunity == nullptr ||
+      site_.advertiser.offers().HasRoom(purport.provider, *purport.opportunity, actor.handle,
+                                        *actor.kind, site_.now)) {
+    return std::nullopt;
+  }
+  return Refuse(v1::OUTCOME_OCCUPIED, "Somebody else is using that.");
+}
+
 void Umpire::Conclude(Entity& actor, const Act& act, const v1::Result& result, bool hard) {
+  const v1::Opportunity* taken = act.purport.opportunity;
+  if (taken != nullptr && taken->lasts_ms() > 0 && result.outcome() == v1::OUTCOME_OK) {
+    site_.advertiser.Grant(
+        {actor.handle, act.purport.provider, taken->key(), site_.now + Millis(taken->lasts_ms())});
+  }
   LogResult(actor, act, result);
   if (actor.player() && (hard || site_.ledger.has_hard())) {
     site_.ledger.Touch(actor.id, Durability::kHard);

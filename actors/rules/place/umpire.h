@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "actors/rules/place/act.h"
 #include "actors/rules/place/travel.h"
@@ -33,6 +34,7 @@ class Umpire {
   void Perform(const Act& act, const v1::PlaceMessage* reply);
   Verdict Judge(Entity& actor, const Act& act, const v1::PlaceMessage* reply);
   Verdict JudgeOne(Deed deed, const Operand* object) const;
+  std::optional<Answer> CheckClaim(const Entity& actor, const Act& act);
   void Conclude(Entity& actor, const Act& act, const v1::Result& result, bool hard);
   void Ask(Entity& actor, const Act& act, v1::PlaceMessage message);
   void KeepAsking(EntityId actor, uint64_t command_id);

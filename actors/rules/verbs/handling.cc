@@ -19,10 +19,13 @@ namespace {
 Answer Relocate(const Deed& deed, Entity* holder, Entity* other, bool worn = false) {
   Entity& thing = *deed.object;
   if (auto refusal = CheckMove(deed, deed.object, holder)) return *refusal;
-  Vacate(deed.site, thing);
+  Vacate(deed.site, thing.id);
   deed.site.Move(thing, holder);
-  Show(deed.site,
-       {.verb = deed.act.verb->name, .subject = &deed.actor, .object = &thing, .target = other});
+  Show(deed.site, {.verb = deed.act.verb->name,
+                   .subject = &deed.actor,
+                   .object = &thing,
+                   .target = other,
+                   .rapport = RapportOf(deed.act)});
   // Only now, as it may make its wearer invisible.
   if (worn) {
     thing.state.set_holding(v1::HOLDING_WORN);
@@ -128,7 +131,7 @@ Verdict Eat(const Deed& deed) {
   for (Entity* held : std::vector(deed.object->contents))
     deed.site.Move(*held, deed.object->holder);
   Show(deed.site, {.verb = "eat", .subject = &deed.actor, .object = deed.object.entity});
-  Vacate(deed.site, *deed.object);
+  Vacate(deed.site, deed.object->id);
   deed.site.Destroy(*deed.object);
   return Answer{};
 }

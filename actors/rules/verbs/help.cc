@@ -6,8 +6,9 @@ namespace {
 
 // By its name, or by any word that one of its forms begins with.
 const Verb* VerbCalled(const std::string& word) {
-  if (const Verb* verb = FindVerb(word); verb != nullptr && !verb->forms.empty()) return verb;
+  if (const Verb* verb = FindVerb(word); verb != nullptr && !verb->help.empty()) return verb;
   for (const Verb& verb : Verbs()) {
+    if (verb.instinct) continue;
     for (const std::string_view form : verb.forms) {
       const std::string choices = fmt::format("|{}|", form.substr(0, form.find(' ')));
       if (choices.find('|' + word + '|') != std::string::npos) return FindVerb(verb.name);

@@ -45,7 +45,7 @@ Verdict Push(const Deed& deed) {
               .subject = &deed.actor,
               .object = deed.object.entity,
               .direction = exit->direction()});
-  Vacate(site, *deed.object);
+  Vacate(site, deed.object->id);
   site.Export(*deed.object, site.world.place(exit->to()));
   return Answer{};
 }

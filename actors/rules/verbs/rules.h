@@ -1,6 +1,9 @@
 // The rule of each verb, by the file that has it.
 #pragma once
 
+#include <optional>
+
+#include "actors/rules/place/actions.h"
 #include "actors/rules/verbs/verb.h"
 
 namespace umwelt::verbs {
@@ -10,6 +13,27 @@ inline Answer NotCarried(const Named& thing) {
 }
 
 inline Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
+
+inline std::optional<v1::Rapport> RapportOf(const Act& act) {
+  if (!act.purport.intimacy) return std::nullopt;
+  v1::Rapport rapport;
+  rapport.set_intimacy(*act.purport.intimacy);
+  if (const v1::Opportunity* opportunity = act.purport.opportunity) {
+    if (opportunity->has_effect()) *rapport.mutable_effect() = opportunity->effect();
+    rapport.set_lasts_ms(opportunity->lasts_ms());
+  }
+  return rapport;
+}
+
+// The command, just as it was given, for others to perceive.
+inline Action ActionOf(const Deed& deed) {
+  return {.verb = deed.act.verb->name,
+          .subject = &deed.actor,
+          .object = deed.object.entity,
+          .target = deed.target.entity,
+          .words = deed.act.words,
+          .rapport = RapportOf(deed.act)};
+}
 
 // looking.cc
 Verdict Peer(const Deed& deed);
@@ -45,6 +69,19 @@ Verdict Shout(const Deed& deed);
 Verdict Emote(const Deed& deed);
 Verdict Introduce(const Deed& deed);
 Verdict Threaten(const Deed& deed);
+
+// conversing.cc
+Verdict Ask(const Deed& deed);
+Verdict Tell(const Deed& deed);
+Verdict Order(const Deed& deed);
+
+// living.cc
+Verdict Attack(const Deed& deed);
+Verdict Graze(const Deed& deed);
+Verdict Grow(const Deed& deed);
+Verdict Seed(const Deed& deed);
+Verdict Mate(const Deed& deed);
+Verdict Perish(const Deed& deed);
 
 // handling.cc
 Verdict Take(const Deed& deed);

@@ -8,15 +8,8 @@ constexpr double kWhisperIntensity = 0.01;
 constexpr double kSpeechIntensity = 1;
 constexpr double kShoutIntensity = 100;
 
-Action Utterance(const Deed& deed) {
-  return {.verb = deed.act.verb->name,
-          .subject = &deed.actor,
-          .target = deed.target.entity,
-          .words = deed.act.words};
-}
-
 Answer Speak(const Deed& deed, double intensity, double intimacy = 0) {
-  Emit(deed.site, Utterance(deed), kSound, intensity, intimacy);
+  Emit(deed.site, ActionOf(deed), kSound, intensity, intimacy);
   return {};
 }
 
@@ -31,7 +24,7 @@ Verdict Whisper(const Deed& deed) {
 }
 
 Verdict Emote(const Deed& deed) {
-  Show(deed.site, Utterance(deed));
+  Show(deed.site, ActionOf(deed));
   return Answer{};
 }
 
@@ -53,10 +46,7 @@ Verdict Introduce(const Deed& deed) {
 
 Verdict Threaten(const Deed& deed) {
   if (deed.object && !deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
-  Show(deed.site, {.verb = "threaten",
-                   .subject = &deed.actor,
-                   .object = deed.object.entity,
-                   .target = deed.target.entity});
+  Show(deed.site, ActionOf(deed));
   return Answer{};
 }
 

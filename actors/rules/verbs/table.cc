@@ -114,6 +114,36 @@ const std::vector<Verb> kVerbTable = {
      .object = kCarried,
      .target = kCreature,
      .range = Range::kAny},
+    {.name = "ask",
+     .forms = {"ask <target> <words>", "ask everybody|everyone <words>"},
+     .help = "Put a question, in any tone: ask baker tenderly about food.",
+     .narration = "{subject} {addressing}{tone}{through}{speech}",
+     .rule = verbs::Ask,
+     .speech = Speech::kAlways,
+     .target = kCreature,
+     .range = Range::kAny},
+    {.name = "tell",
+     .forms = {"tell <target> <words>", "tell everybody|everyone <words>"},
+     .help = "Pass on news, true or not: tell dog happily that food is in the mill.",
+     .narration = "{subject} {addressing}{tone}{through}{speech}",
+     .rule = verbs::Tell,
+     .speech = Speech::kAlways,
+     .target = kCreature,
+     .range = Range::kAny},
+    {.name = "order",
+     .forms = {"order <target> <words>", "order everybody|everyone <words>"},
+     .help = "Have somebody come, follow, stay, sit, go or give: order dog to follow me!",
+     .narration = "{subject} {addressing}{tone}{through}{speech}",
+     .rule = verbs::Order,
+     .speech = Speech::kAlways,
+     .target = kCreature,
+     .range = Range::kAny},
+    {.name = "attack",
+     .forms = {"attack|kill|hit <target>"},
+     .help = "Strike a creature that is close by. The mightier you are, the likelier it dies.",
+     .narration = "{subject} attack{s} {whom}.",
+     .rule = verbs::Attack,
+     .target = kCreature},
     {.name = "wear",
      .forms = {"wear <things>", "put on <things>", "put <things> on"},
      .help = "Put something on.",
@@ -258,17 +288,58 @@ const std::vector<Verb> kVerbTable = {
      .help = "List the verbs, or show the ways to type one.",
      .reflex = verbs::Help},
 
+    // Only brains order these.
+    {.name = "gesture",
+     .forms = {"gesture <target> <words>"},
+     .narration = "{name} {gesture} {target}.",
+     .rule = verbs::Emote,
+     .target = kCreature,
+     .instinct = true},
+    {.name = "graze",
+     .forms = {"graze <thing>"},
+     .narration = "{subject} graze{s} on {object}.",
+     .rule = verbs::Graze,
+     .instinct = true},
+    {.name = "mate",
+     .forms = {"mate <target>"},
+     .narration = "{subject} court{s} {whom}.",
+     .rule = verbs::Mate,
+     .target = kCreature,
+     .instinct = true},
+    {.name = "grow", .forms = {"grow"}, .rule = verbs::Grow, .instinct = true},
+    {.name = "seed", .forms = {"seed"}, .rule = verbs::Seed, .instinct = true},
+    {.name = "die",
+     .forms = {"die"},
+     .narration = "{subject} die{s}.",
+     .rule = verbs::Perish,
+     .instinct = true},
+
     // These only happen; nobody types them.
     {.name = "arrive", .narration = "{subject} arrive{s}[ {from}]."},
     {.name = "leave", .narration = "{subject} leave{s} {toward}."},
     {.name = "reach", .narration = "{subject} reach{es} {object}."},
     {.name = "burn-out", .narration = "{subject} burn{s} out."},
     {.name = "occur", .narration = "{sensation}"},
+    {.name = "birth", .narration = "{subject} {are|is} born."},
+    {.name = "sprout", .narration = "{subject} spring{s} up."},
+    {.name = "wither", .narration = "{subject} wither{s} away."},
+    {.name = "rot", .narration = "{subject} rot{s} away."},
     {.name = "appear", .narration = "{subject} appear{s}."},
     {.name = "vanish", .narration = "{subject} fade{s} away."},
 };
 
 }  // namespace
+
+bool Verb::Takes(Part part, bool words) const {
+  return std::ranges::any_of(forms, [&](std::string_view form) {
+    const auto has = [&](std::string_view slot) {
+      return form.find(slot) != std::string_view::npos;
+    };
+    const int slots = int{part != Part::kNone} + int{words};
+    return std::ranges::count(form, '<') == slots && has("<words>") == words &&
+           (part == Part::kNone || has(part == Part::kObject ? "<thing" : "<target>"));
+  });
+}
 
 std::span<const Verb> Verbs() { return kVerbTable; }
 

@@ -56,7 +56,12 @@ struct Depart {
   const v1::Exit* exit;
 };
 
-using Verdict = std::variant<Answer, Consult, Depart>;
+// The command is done, and somebody dies of it.
+struct Slay {
+  Entity* victim;
+};
+
+using Verdict = std::variant<Answer, Consult, Depart, Slay>;
 
 template <typename... Parts>
 Answer Refuse(v1::Outcome outcome, fmt::format_string<Parts...> sentence, Parts&&... parts) {
@@ -96,6 +101,16 @@ struct Verb {
   Scope object = Scope::kAnything;
   Scope target = Scope::kAnything;
   Range range = Range::kReach;
+  // Only a brain can order it. To a player there is no such verb.
+  bool instinct = false;
+
+  enum class Part { kObject, kTarget, kNone };
+  // Whether it has a form with only that part, and with or without free words.
+  bool Takes(Part part, bool words) const;
+  // Where the one thing that it is done to goes.
+  Part PartFor(bool words) const {
+    return Takes(Part::kTarget, words) ? Part::kTarget : Part::kObject;
+  }
 };
 
 // Rows may share a name, where one word does two things: "close door" and "close eyes".

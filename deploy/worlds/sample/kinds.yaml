@@ -6,6 +6,7 @@ kinds:
     # Nobody knows a traveller's name until they are introduced.
     stranger: true
     appearance: traveller
+    life: {}
 
   baker:
     is: human

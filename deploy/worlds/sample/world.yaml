@@ -9,6 +9,7 @@ playable:
       - kind: satchel
         contents: [apple]
       - torch
+    death: {wakes: square, with: kit}
   - {kind: ogre, start: quarry}
   - {kind: dwarf, start: quarry}
   - {kind: elephant, start: quarry}

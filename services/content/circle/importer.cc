@@ -6,11 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "services/content/circle/destination.h"
 #include "services/content/circle/leftovers.h"
 #include "services/content/circle/prose.h"
 #include "services/content/circle/source_folder.h"
 #include "services/content/circle/world_mapping.h"
+#include "services/content/destination.h"
 #include "services/content/loader.h"
 
 namespace umwelt::circle {
@@ -52,7 +52,7 @@ v1::ImportReport Convert(const CircleImport& request, content::Problems& problem
   for (const std::filesystem::path& file : source.notices) notices.push_back(file.filename());
   MappedWorld world = MapWorld(records, start, notices, warnings);
 
-  Destination destination(request.destination, problems);
+  content::Destination destination(request.destination, problems);
   for (const auto& [name, text] : world.files) destination.Write(name, text);
   for (const std::filesystem::path& file : source.notices) destination.Copy(file);
   if (problems.tally() > 0) return {};

@@ -10,6 +10,7 @@
 
 #include "actors/rules/language/text.h"
 #include "services/content/circle/keys.h"
+#include "services/content/circle/mind_mapping.h"
 #include "services/content/circle/naming.h"
 #include "services/content/circle/prose.h"
 
@@ -44,17 +45,6 @@ void SetLid(DoorState state, std::optional<int> key, const Records& records, Yam
   constexpr std::array<std::string_view, 3> kStates = {"open", "closed", "locked"};
   kind.Set("state", kStates[static_cast<size_t>(state)]);
   if (key) kind.Set("key", KeyOf(records.objects.at(*key), records));
-}
-
-Yaml MapBrain(const Mob& mob) {
-  Yaml loops = Yaml::List(Yaml::Layout::kCompact);
-  if (mob.actions[kMobStaysInZone]) {
-    const Yaml settings = Yaml::Map(Yaml::Layout::kCompact).Set("stay_in_region", "true");
-    loops = Yaml::List().Add(Yaml::Map().Set("wander", settings));
-  } else {
-    loops.Add(Yaml::Text("wander"));
-  }
-  return Yaml::Map().Set("both", loops);
 }
 
 // Takes out the extra that is about the object as a whole: the one with its foremost keyword.
@@ -135,7 +125,7 @@ Yaml MapMob(const Mob& mob) {
       .Set("line", Sanitize(mob.line))
       .Set("description", Unwrap(mob.description));
   MapSenses(mob, kind);
-  if (!mob.actions[kMobStaysPut]) kind.Set("brain", MapBrain(mob));
+  MapMind(mob, kind);
   return kind;
 }
 

@@ -86,7 +86,9 @@ void ReportRoom(const Room& room, Warnings& warnings) {
 
 void ReportMob(const Mob& mob, Warnings& warnings) {
   const Losses lose(mob, warnings);
-  lose.OfFlags(mob.actions, "mobs' action flags", kActionNames, {kMobStaysPut, kMobStaysInZone});
+  lose.OfFlags(mob.actions, "mobs' action flags", kActionNames,
+               {kMobStaysPut, kMobScavenges, kMobAggressive, kMobStaysInZone, kMobWimpy,
+                kMobAggressiveToNeutral, kMobHoldsGrudges, kMobCannotBeCharmed});
   lose.OfFlags(mob.affects, "mobs' affects", kAffectNames,
                {kMobBlind, kMobInvisible, kMobSeesInvisible, kMobSensesMagic, kMobSensesLife,
                 kMobInfravision});

@@ -12,6 +12,7 @@
 #include "services/content/circle/fitting.h"
 #include "services/content/circle/keys.h"
 #include "services/content/circle/kind_mapping.h"
+#include "services/content/circle/mind_mapping.h"
 #include "services/content/circle/naming.h"
 #include "services/content/circle/prose.h"
 #include "services/content/circle/yaml_writer.h"
@@ -272,7 +273,8 @@ class Mapper {
                                      .Set("credits", Sanitize(credits))
                                      .Set("settings", std::move(settings))
                                      .Set("playable", Yaml::List().Add(playable))
-                                     .Write();
+                                     .Write() +
+                                 std::string(SharedMinds());
   }
 
   const Records& records_;

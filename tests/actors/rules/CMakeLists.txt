@@ -1,4 +1,4 @@
 umwelt_tests(rules_tests
-  FOLDERS tests/actors/rules/bulk tests/actors/rules/language tests/actors/rules/mind
+  FOLDERS tests/actors/rules/bulk tests/actors/rules/dialog tests/actors/rules/language tests/actors/rules/mind
           tests/actors/rules/perception
-  USES umwelt_rules)
+  USES umwelt_content)

@@ -118,6 +118,7 @@ class FakeRealm final : public Realm {
   absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) override;
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override;
   absl::Status Emit(const v1::EmitRequest& /*request*/) override { return absl::OkStatus(); }
+  v1::TraceResponse Overhear(v1::TracePoll& /*poll*/) override { return {}; }
   absl::Status Kick(const v1::KickRequest& request) override;
   absl::Status Mute(const v1::MuteOrder& /*order*/) override { return NoShards(); }
   absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& /*request*/) override {

@@ -12,7 +12,8 @@ places:
     name: The Village Square
     description: >
       Crooked houses lean together around a patch of cobbles. A painted sign creaks over the bakery
-      to the north, a tower leans over the south side, and a lane runs east toward the trees.
+      to the north, a tower leans over the south side, the green lies west, and a lane runs east
+      toward the trees.
     size: [8, 8]
     outdoors: true
     ambient:
@@ -20,6 +21,7 @@ places:
     exits:
       north: {to: bakery, door: bakery-door}
       south: study
+      west: green
       east: {to: lane, description: The lane dips between two hedges.}
     details:
       sign, painted sign: A golden loaf, and under it the words "Since before you were hungry".

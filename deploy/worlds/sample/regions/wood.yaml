@@ -29,6 +29,7 @@ places:
     outdoors: true
     exits:
       west: wood-edge
+      east: heath-edge
     population:
       - wolf
       - {kind: sheep, at: [-12, -15]}

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "tests/actors/rules/mind/study.h"
+
 namespace umwelt {
 namespace {
 
@@ -14,8 +16,8 @@ class Brains : public testing::Test {
   }
 
   std::string Decide() {
-    const std::optional<Decision> decision = brain.Think({.scene = scene}, Time(), random);
-    return decision ? decision->title : "(nothing decided)";
+    const Decision* decision = study.Think();
+    return decision != nullptr ? decision->title : "(nothing decided)";
   }
 
   std::string Recalled(Side side, std::string_view path) const {
@@ -23,9 +25,8 @@ class Brains : public testing::Test {
     return value != nullptr ? std::get<std::string>(*value) : "(no memory)";
   }
 
-  std::shared_ptr<const Scene> scene = std::make_shared<Scene>();
-  Random random{1};
-  Brain brain;
+  Study study;
+  Brain& brain = study.brain;
 };
 
 TEST_F(Brains, RunTheRightThenTheLeftAndEachLoopOnceInOrder) {
@@ -71,14 +72,15 @@ TEST_F(Brains, BreakATieForTheEarlierWithinASideAndForTheLeftBetweenThem) {
 
 TEST_F(Brains, DecideNothingWithADeadSideWhoseLoopsNoLongerRun) {
   for (const Side dead : {Side::kLeft, Side::kRight}) {
-    brain = Brain();
+    Study fresh;
+    Brain& brain = fresh.brain;
     int ran = 0;
     for (const Side side : {Side::kLeft, Side::kRight}) {
       brain.Add(side, Propose("eat", 1));
       brain.Add(side, [&](const Cycle&) { ++ran; });
     }
     brain.Kill(dead);
-    EXPECT_EQ(Decide(), "(nothing decided)");
+    EXPECT_EQ(fresh.Think(), nullptr);
     EXPECT_EQ(ran, 1);
   }
 }
@@ -94,11 +96,75 @@ TEST_F(Brains, KeepSeparateMemoriesExceptWhatIsSynced) {
   EXPECT_EQ(Recalled(Side::kLeft, "a.bc"), "(no memory)");
   EXPECT_EQ(Recalled(Side::kLeft, "a.d"), "(no memory)");
 
-  const v1::BrainState saved = brain.Save();
-  brain = Brain();
-  brain.Restore(saved);
-  EXPECT_EQ(Recalled(Side::kRight, "a.d"), "seen");
-  EXPECT_EQ(Recalled(Side::kLeft, "a.d"), "(no memory)");
+  const Brain restored(*study.world, *study.scene.nature, brain.Save());
+  EXPECT_EQ(restored.memory(Side::kRight).Text("a.d"), "seen");
+  EXPECT_EQ(restored.memory(Side::kLeft).Find("a.d"), nullptr);
+}
+
+TEST_F(Brains, RememberBeforeAnyLoopOfTheirOwnRuns) {
+  std::vector<std::string> here;
+  for (const Side side : {Side::kLeft, Side::kRight})
+    brain.Add(side, [&](const Cycle& cycle) { here.emplace_back(cycle.memory.Text("here")); });
+  Decide();
+  EXPECT_THAT(here, ElementsAre("start", "start"));
+}
+
+TEST_F(Brains, CarryOutOnlyTheWinnersActionWithItsArguments) {
+  std::vector<std::string> done;
+  for (const auto& [words, weight] : {std::pair("north", 1.0), {"south", 2.0}}) {
+    brain.Add(Side::kRight, [&done, words, weight](const Cycle& cycle) {
+      Decision decision = Do(cycle, {"test", weight}, "go", nullptr, words);
+      decision.then = [&done, words](const Cycle&) { done.emplace_back(words); };
+      cycle.Propose(std::move(decision));
+    });
+  }
+  const Decision& decision = *study.Think();
+  EXPECT_EQ(decision.order->verb(), "go");
+  EXPECT_EQ(decision.order->words(), "south");
+  EXPECT_THAT(done, ElementsAre("south"));
+}
+
+TEST_F(Brains, DoNothingRatherThanWhatWeighsNoMore) {
+  brain.Add(Side::kRight, Propose("idle", 0));
+  brain.Add(Side::kLeft, Propose("fidget", 0));
+  EXPECT_EQ(Decide(), "do nothing");
+}
+
+TEST(BrainPlans, GiveALoopToOneSideOrToBoth) {
+  Study study(R"(
+kinds:
+  cow:
+    is: creature
+    brain:
+      both: [{wander: {every: 1 ms}}]
+      left: [{seed: {every: 1 ms, weight: 3}}]
+    life: {}
+)",
+              "cow");
+  study.Think();
+  study.Think();
+  const v1::MindReport report = study.brain.Report();
+  const auto title = [](const char* text) {
+    return testing::Property(&v1::MindReport::Proposal::title, text);
+  };
+  EXPECT_THAT(report.right().proposals(), ElementsAre(title("do nothing"), title("wander")));
+  // The right has taken this turn to wander, and told the left.
+  EXPECT_THAT(report.left().proposals(), ElementsAre(title("do nothing"), title("seed")));
+  EXPECT_TRUE(report.left().proposals(1).won());
+
+  study.brain.Kill(Side::kRight);
+  study.Think();
+  EXPECT_THAT(study.brain.Report().left().proposals(), testing::Contains(title("wander")));
+}
+
+TEST(Memories, ForgetTheStalestBeyondTheirBound) {
+  Memory memory;
+  memory.Set("first", 1.0);
+  memory.Set("second", 1.0);
+  memory.Set("first", 2.0);
+  for (size_t i = 2; i <= Memory::kMaxEntries; ++i) memory.Set(std::to_string(i), 0.0);
+  EXPECT_EQ(memory.Number("first"), 2);
+  EXPECT_EQ(memory.Find("second"), nullptr);
 }
 
 }  // namespace

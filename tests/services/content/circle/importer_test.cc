@@ -78,7 +78,7 @@ a brown hen~
 A hen pecks here.
 ~
 ~
-cg 0 0 E
+ceg 0 0 E
 1 20 9 1d1+1 1d2+0
 0 10
 8 8 0
@@ -201,12 +201,31 @@ TEST_F(Importer, PairsTheSidesOfADoor) {
   EXPECT_EQ(door.lock_key(), "key-102");
 }
 
+TEST_F(Importer, GivesMobsBrainsFromTheirFlags) {
+  using Range = v1::Mentality;
+  for (const auto& [flags, loops, range] :
+       {std::tuple("b", "answer obey", Range::RANGE_PLACE),
+        {"cg", "socialise wander answer obey", Range::RANGE_REGION},
+        {"fn", "hunt wander answer", Range::RANGE_UNSPECIFIED},
+        {"bhl", "flee hunt answer obey", Range::RANGE_PLACE}}) {
+    std::string mobs(kMobs);
+    Put("mob", mobs.replace(mobs.find("b 0 0 S"), 1, flags));
+    const v1::World world = Convert();
+    std::filesystem::remove_all(parent_ / "new");
+    const v1::Kind& farmer = ByKey(world.kinds(), "farmer-100");
+    std::string names;
+    for (const auto* side : {&farmer.brain().right(), &farmer.brain().left()}) {
+      for (const v1::LoopPlan& loop : *side) names += (names.empty() ? "" : " ") + loop.name();
+    }
+    EXPECT_EQ(names, loops);
+    EXPECT_EQ(farmer.mentality().range(), range);
+    EXPECT_EQ(farmer.mentality().prejudices_size(), *flags == 'f' ? 1 : 0);
+  }
+}
+
 TEST_F(Importer, MakesKindsOfMobsAndObjects) {
   const v1::World world = Convert();
   EXPECT_EQ(ByKey(world.kinds(), "farmer-100").pronoun(), "she");
-  EXPECT_FALSE(ByKey(world.kinds(), "farmer-100").has_brain());
-  EXPECT_EQ(ByKey(world.kinds(), "brown-hen-101").brain().left(0).ShortDebugString(),
-            R"(name: "wander" settings { name: "stay_in_region" number: 1 })");
   const v1::Kind& bin = ByKey(world.kinds(), "corn-bin-100");
   EXPECT_EQ(bin.description(), "It is made of tin.");
   EXPECT_THAT(bin.details(0).keywords(), ElementsAre("label"));
@@ -265,7 +284,7 @@ TEST_F(Importer, ReportsWhatItLeavesOutAndCopiesTheCredits) {
   const std::vector<std::string> warnings = Described(report_.warnings());
   EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:1", "sector types")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.wld:17", "no room 999")));
-  EXPECT_THAT(warnings, Contains(ProblemAt("1.mob:12", "SCAVENGER 1")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.mob:12", "AWARE 1")));
   EXPECT_THAT(warnings, Contains(HasSubstr("bonuses are not carried over (1)")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:7", "max")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:17", "no object 555")));

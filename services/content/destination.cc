@@ -1,20 +1,20 @@
-#include "services/content/circle/destination.h"
+#include "services/content/destination.h"
 
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
 
-namespace umwelt::circle {
+namespace umwelt::content {
 
 namespace fs = std::filesystem;
 
-Destination::Destination(const fs::path& folder, content::Problems& problems)
-    : folder_(folder), draft_(folder / ".importing"), problems_(problems) {
+Destination::Destination(const fs::path& folder, Problems& problems)
+    : folder_(folder), draft_(folder / ".draft"), problems_(problems) {
   std::error_code error;
   if (folder.empty() || (fs::exists(folder, error) &&
                          !(fs::is_directory(folder, error) && fs::is_empty(folder, error)))) {
     problems.Add({folder.native()}, "the destination is not a new or empty folder",
-                 "Name another. An import never overwrites anything.");
+                 "Name another. Nothing is ever overwritten.");
     return;
   }
   for (fs::path path = folder;
@@ -75,4 +75,4 @@ bool Destination::Check(const std::error_code& error, const fs::path& path) {
   return false;
 }
 
-}  // namespace umwelt::circle
+}  // namespace umwelt::content

@@ -4,6 +4,7 @@
 #include <functional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 namespace umwelt {
 
@@ -14,19 +15,30 @@ struct LoopSetting {
   enum class Type {
     kNumber,    // Zero or more.
     kChance,    // 0 to 1.
-    kDuration,  // Stored in seconds.
+    kDuration,  // Stored in seconds. Where the fallback is 0, that means never.
+    kLength,    // Stored in metres.
     kSwitch,    // Stored as 0 or 1.
+    // These are lists of keys.
+    kKinds,
+    kTopics,
+    kBehaviours,
+    // One topic, of which the values are Places.
+    kWhereabouts,
   };
 
   std::string_view name;
   Type type;
-  double fallback;
+  double fallback = 0;
+  // It makes sense only for a kind that has `life`.
+  bool mortal = false;
 };
 
 struct LoopSpec {
   std::string_view name;
-  std::span<const LoopSetting> settings;
+  std::vector<LoopSetting> settings;
   std::function<void(const Cycle&)> (*make)(const LoopSettings&);
+  // As for a setting.
+  bool mortal = false;
 };
 
 std::span<const LoopSpec> LoopCatalog();

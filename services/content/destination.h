@@ -8,13 +8,13 @@
 
 #include "services/content/problems.h"
 
-namespace umwelt::circle {
+namespace umwelt::content {
 
 // Files go to a hidden folder within it, and come out only on Commit. Faults go to `problems`.
 class Destination {
  public:
   // `folder` must be new or empty.
-  Destination(const std::filesystem::path& folder, content::Problems& problems);
+  Destination(const std::filesystem::path& folder, Problems& problems);
   Destination(const Destination&) = delete;
   Destination& operator=(const Destination&) = delete;
   ~Destination();
@@ -30,7 +30,7 @@ class Destination {
 
   std::filesystem::path folder_;
   std::filesystem::path draft_;
-  content::Problems& problems_;
+  Problems& problems_;
   // The folders that were made for it, innermost first.
   std::vector<std::filesystem::path> made_folders_;
   // What is ours to remove, unless it was committed.
@@ -38,4 +38,4 @@ class Destination {
   bool usable_ = false;
 };
 
-}  // namespace umwelt::circle
+}  // namespace umwelt::content

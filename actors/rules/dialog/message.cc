@@ -1,0 +1,140 @@
+#include "actors/rules/dialog/message.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "actors/rules/dialog/trust.h"
+#include "actors/rules/language/text.h"
+
+namespace umwelt {
+namespace {
+
+// How strongly the friendly and the hostile version show.
+constexpr double kVersionTone = 0.6;
+
+enum class Version { kFriendly, kNeutral, kHostile };
+
+// Two tosses of a coin that is weighted by the attitude. So a friend always gets the friendly
+// version, and a stranger gets it, or the hostile one, one time in four.
+Version RollVersion(double attitude, Random& random) {
+  const bool first = random.Chance((1 + attitude) / 2);
+  if (first != random.Chance((1 + attitude) / 2)) return Version::kNeutral;
+  return first ? Version::kFriendly : Version::kHostile;
+}
+
+void Slant(v1::Dialog& dialog, const std::optional<v1::Information>& instead,
+           v1::Distortion cause) {
+  if (!instead || Agree(*instead, dialog.information())) return;
+  dialog.mutable_provenance()->set_slant(cause);
+  *dialog.mutable_provenance()->mutable_meant() =
+      std::exchange(*dialog.mutable_information(), *instead);
+}
+
+// Returns the sentence that goes with what is left, if it is not the usual one.
+std::string ApplyModel(const World& world, const Speaker& speaker, const v1::Topic& topic,
+                       v1::Dialog& dialog, Random& random) {
+  const v1::Mentality& mentality = speaker.mentality;
+  const auto wrong = [&] { return Falsify(world, topic, dialog.information(), random); };
+  if (mentality.model() == v1::Mentality::MODEL_PREDEFINED) {
+    const auto lie = std::ranges::find(mentality.lies(), topic.key(), &v1::Information::name);
+    if (lie != mentality.lies().end()) Slant(dialog, *lie, v1::DISTORTION_FIXED_LIE);
+    return "";
+  }
+  if (mentality.model() != v1::Mentality::MODEL_PROBABILITY) {
+    if (random.Chance(-speaker.attitude * mentality.deceit()))
+      Slant(dialog, wrong(), v1::DISTORTION_LIE);
+    return "";
+  }
+  const Version version = RollVersion(speaker.attitude, random);
+  Feeling tone;
+  if (version == Version::kFriendly) tone[Emotion::kTender] = kVersionTone;
+  if (version == Version::kHostile) tone[Emotion::kAngry] = kVersionTone;
+  if (!mentality.has_feigns()) *dialog.mutable_emotion() = ToProto(tone);
+  if (version == Version::kNeutral) return "";
+  if (version == Version::kFriendly) return topic.friendly();
+  Slant(dialog, wrong(), v1::DISTORTION_HOSTILE_VERSION);
+  return topic.hostile();
+}
+
+std::string SentenceFor(const World& world, const v1::Dialog& dialog, std::string pattern) {
+  const v1::Information& information = dialog.information();
+  const v1::Topic& topic = *FindTopic(world, dialog.purpose(), information.name());
+  const bool query = dialog.purpose() == v1::PURPOSE_QUERY;
+  const std::string value = Spoken(world, information);
+  if (pattern.empty()) pattern = query ? topic.query() : topic.statement();
+  if (!query && value.empty() && topic.type() != v1::Information::TYPE_UNSPECIFIED)
+    pattern = "I do not know";
+  if (const size_t slot = pattern.find("{}"); slot != std::string::npos)
+    pattern.replace(slot, 2, value);
+  while (pattern.ends_with('.') || pattern.ends_with('?') || pattern.ends_with('!'))
+    pattern.pop_back();
+  const bool exclaimed = dialog.intensity() > kExclamation;
+  return Capitalize(pattern) + (query ? (exclaimed ? "?!" : "?") : (exclaimed ? "!" : "."));
+}
+
+}  // namespace
+
+Utterance Compose(const World& world, const Speaker& speaker, v1::Purpose purpose,
+                  const v1::Information& meant, Random& random) {
+  const v1::Mentality& mentality = speaker.mentality;
+  v1::Dialog dialog;
+  dialog.set_purpose(purpose);
+  *dialog.mutable_information() = meant;
+  *dialog.mutable_emotion() =
+      mentality.has_feigns() ? mentality.feigns() : ToProto(speaker.feeling);
+
+  std::string pattern;
+  const v1::Topic& topic = *FindTopic(world, purpose, meant.name());
+  if (purpose == v1::PURPOSE_STATEMENT && topic.type() != v1::Information::TYPE_UNSPECIFIED) {
+    pattern = ApplyModel(world, speaker, topic, dialog, random);
+  }
+  const double arousal = std::max(Arousal(speaker.mood), Arousal(FromProto(dialog.emotion())));
+  dialog.set_intensity(std::min(1.0, mentality.voice().intensity() + (arousal / 2)));
+  return Voice(world, mentality, std::move(dialog), std::move(pattern));
+}
+
+Utterance Voice(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
+                std::string pattern) {
+  std::string words = SentenceFor(world, dialog, std::move(pattern));
+  dialog.set_clarity(speaker.voice().clarity());
+  dialog.set_duration_ms(speaker.voice().pace_ms() * (1 + std::ranges::count(words, ' ')));
+  return {std::move(dialog), std::move(words)};
+}
+
+Utterance BreakOff(Utterance utterance, double share) {
+  std::vector<std::string> words = SplitWords(utterance.words);
+  const auto said = static_cast<size_t>(share * static_cast<double>(words.size()));
+  words.resize(std::min(said, words.size() - 1));
+  utterance.words = words.empty() ? "" : fmt::format("{}--", fmt::join(words, " "));
+  utterance.dialog.set_cut_short(true);
+  return utterance;
+}
+
+std::string Spoken(const World& world, const v1::Information& information) {
+  if (!information.said().empty()) return information.said();
+  if (information.has_number()) return fmt::format("{:.6g}", information.number());
+  const v1::Place* place = PlaceIn(world, information);
+  return place != nullptr ? place->name() : information.text();
+}
+
+Understanding MakeOut(const World& world, const v1::Dialog& dialog, double clarity,
+                      v1::Mentality::Model model, Random& random) {
+  if (dialog.cut_short()) return {.mishap = v1::DISTORTION_CUT_SHORT};
+  if (random.Chance(ChanceOfIgnoring(dialog.intensity(), world.settings().minds().flat())))
+    return {.mishap = v1::DISTORTION_IGNORED};
+  // It may come from a node whose world files are newer.
+  const v1::Topic* topic = FindTopic(world, dialog.purpose(), dialog.information().name());
+  if (topic == nullptr || clarity <= 0) return {.mishap = v1::DISTORTION_UNHEARD};
+  if (random.Chance(clarity)) return {dialog.information()};
+
+  // Only a listener who goes by emotion fills the gaps with a guess.
+  if (model == v1::Mentality::MODEL_UNSPECIFIED) {
+    if (auto wrong = Falsify(world, *topic, dialog.information(), random))
+      return {std::move(wrong), v1::DISTORTION_MISHEARD};
+  }
+  return {.mishap = v1::DISTORTION_UNHEARD};
+}
+
+}  // namespace umwelt

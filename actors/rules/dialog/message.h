@@ -1,0 +1,56 @@
+// Makes a message, as a speaker's model of confusion has it, and takes one in.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/dialog/emotion.h"
+#include "actors/rules/dialog/information.h"
+
+namespace umwelt {
+
+// Above this intensity, a message is an exclamation.
+inline constexpr double kExclamation = 0.5;
+
+// A message, and the sentence that players hear.
+struct Utterance {
+  v1::Dialog dialog;
+  std::string words;
+};
+
+// A speaker, as it is toward one listener.
+struct Speaker {
+  const v1::Mentality& mentality;
+  Feeling mood;
+  Feeling feeling;
+  double attitude = 0;
+};
+
+// What it says when it means `meant`.
+Utterance Compose(const World& world, const Speaker& speaker, v1::Purpose purpose,
+                  const v1::Information& meant, Random& random);
+
+// Puts a message into words, and gives it the speaker's clarity and the time that the words take.
+// `pattern` is one of the topic's sentences, or empty for the usual one.
+Utterance Voice(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
+                std::string pattern = "");
+
+// What is left of it if the speaker breaks off after `share` of its duration.
+Utterance BreakOff(Utterance utterance, double share);
+
+// Its value as it is spoken: a Place by its name.
+std::string Spoken(const World& world, const v1::Information& information);
+
+struct Understanding {
+  // Nothing if the listener made nothing of it.
+  std::optional<v1::Information> information;
+  // Why that is not what was said.
+  v1::Distortion mishap = v1::DISTORTION_UNSPECIFIED;
+};
+
+// `clarity` is as it was received, and `model` is the listener's.
+Understanding MakeOut(const World& world, const v1::Dialog& dialog, double clarity,
+                      v1::Mentality::Model model, Random& random);
+
+}  // namespace umwelt

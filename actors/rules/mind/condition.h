@@ -1,0 +1,36 @@
+// The conditions that builders put on opportunities and on loops.
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "actors/rules/mind/cycle.h"
+
+namespace umwelt {
+
+using Clauses = google::protobuf::RepeatedPtrField<v1::Clause>;
+
+// Where the `needs` loop keeps them, on both sides. Each is 0 when it is met and 1 when it is dire.
+inline constexpr std::string_view kHunger = "needs.hunger";
+inline constexpr std::string_view kFatigue = "needs.fatigue";
+
+// What `above` and `below` can test, besides the emotions of the mood. After one of the prefixes
+// comes an attribute of the object, a property of the creature's own kind, or a memory.
+inline constexpr std::array<std::string_view, 7> kMeasures = {
+    "hunger", "fatigue", "growth", "intimacy", "attitude", "distance", "its.growth"};
+inline constexpr std::string_view kObjectPrefix = "its.";
+inline constexpr std::string_view kOwnPrefix = "my.";
+inline constexpr std::string_view kMemoryPrefix = "memory.";
+// For `at`.
+inline constexpr std::string_view kHome = "home";
+
+// It draws on the creature's percepts and its own mind alone. `object` may be null.
+bool Holds(const Clauses& condition, const Cycle& cycle, const Thing* object);
+
+// Whether it seems to be of one of these kinds, or to descend from one.
+bool SeemsAny(const Thing& thing, const auto& kinds) {
+  return thing.kind != nullptr &&
+         std::ranges::any_of(kinds, [&](const auto& key) { return IsA(*thing.kind, key); });
+}
+
+}  // namespace umwelt

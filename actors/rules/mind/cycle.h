@@ -1,0 +1,68 @@
+// What a feedback loop works with, and what it can propose.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "actors/rules/mind/awareness.h"
+#include "actors/rules/mind/memory.h"
+#include "actors/rules/mind/psyche.h"
+#include "actors/rules/purport.h"
+
+namespace umwelt {
+
+struct Cycle;
+struct Sifting;
+
+struct Decision {
+  std::string title;
+  double weight = 0;
+  // Absent to do nothing, or to go on with what it is doing.
+  std::optional<v1::Order> order;
+  Purport purport;
+  // Called if it wins, with the cycle of the side that proposed it.
+  std::function<void(const Cycle&)> then;
+};
+
+struct Cycle {
+  const Awareness& awareness;
+  Time now;
+  // Counts this brain's cycles since it woke.
+  uint64_t number;
+  // Since the last.
+  Millis elapsed;
+  // The verb of the command that `awareness.outcome` is of.
+  std::string_view last_verb;
+  Random& random;
+  Psyche& psyche;
+  Memory& memory;
+  std::vector<Decision>& proposals;
+  Memory& other_side;
+  // The latest of each loop's, for operators.
+  std::vector<Sifting>& siftings;
+
+  const Scene& scene() const { return *awareness.scene; }
+  const World& world() const { return psyche.world; }
+  Vec position() const { return scene().self->motion.At(now); }
+  double MetresTo(const Thing& thing) const { return Distance(position(), thing.motion.At(now)); }
+  // Whether its last command was this, and has just succeeded.
+  bool Did(std::string_view verb) const {
+    return awareness.outcome == v1::OUTCOME_OK && last_verb == verb;
+  }
+
+  void Propose(Decision decision) const { proposals.push_back(std::move(decision)); }
+  void Sync(std::string_view path) const { other_side.CopyFrom(memory, path); }
+  // Remembers on both sides.
+  void Share(std::string_view path, const Value& value) const {
+    memory.Set(path, value);
+    other_side.Set(path, value);
+  }
+};
+
+using Loop = std::function<void(const Cycle&)>;
+
+}  // namespace umwelt

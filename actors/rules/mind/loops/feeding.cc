@@ -1,0 +1,102 @@
+// `forage` and `hunt`.
+#include <algorithm>
+
+#include "actors/rules/mind/loops/library.h"
+
+namespace umwelt {
+namespace {
+
+using enum LoopSetting::Type;
+
+// When it is hungry it goes after what is at hand, or else to where it believes there is some.
+struct Feed {
+  Urge urge;
+  bool hunts;
+  Keys diet;
+  double hungry, trust;
+  // Null if it does not remember where.
+  const v1::Topic* topic;
+  Pursuit pursuit;
+  // The last that it looked over.
+  std::weak_ptr<const Scene> surveyed;
+
+  void operator()(const Cycle& cycle) {
+    Survey(cycle);
+    if (cycle.memory.Number(kHunger).value_or(1) < hungry) return;
+    const auto wants = [&](const v1::Opportunity& each, const Thing* thing) {
+      return IsFood(each, thing, cycle.psyche.kind);
+    };
+    if (pursuit.Advance(cycle, urge, wants) == Pursuit::Progress::kNothingToHand) Seek(cycle);
+  }
+
+  bool IsFood(const v1::Opportunity& opportunity, const Thing* thing, const v1::Kind& own) const {
+    const std::string& verb = opportunity.verb();
+    if (thing == nullptr || (hunts ? verb != "attack" : verb != "eat" && verb != "graze"))
+      return false;
+    if (!diet.empty()) return SeemsAny(*thing, diet);
+    // With no diet of its own, it eats whatever is edible, and hunts whatever is weaker.
+    if (!hunts) return verb == "eat";
+    return thing->kind != &own && thing->kind->has_life() &&
+           thing->kind->life().might() < own.bulk().mass().value();
+  }
+
+  // It notes where food is, hungry or not. In the dark it cannot tell that there is none.
+  void Survey(const Cycle& cycle) {
+    if (topic == nullptr || surveyed.lock() == cycle.awareness.scene) return;
+    surveyed = cycle.awareness.scene;
+    const Scene& scene = cycle.scene();
+    const bool found = std::ranges::any_of(scene.things, [&](const ThingPtr& thing) {
+      return thing->kind != nullptr && !thing->borne &&
+             std::ranges::any_of(thing->kind->offers(), [&](const v1::Opportunity& each) {
+               return IsFood(each, thing.get(), cycle.psyche.kind) &&
+                      SeemsAccessible(*thing, scene) && Holds(each.condition(), cycle, thing.get());
+             });
+    });
+    if (found || scene.sees) Witness(cycle, *topic, found);
+  }
+
+  // The more it trusts a belief, the more the journey weighs.
+  void Seek(const Cycle& cycle) const {
+    if (topic == nullptr) return;
+    Witness(cycle, *topic, false);
+    const Beliefs& beliefs = cycle.psyche.beliefs;
+    for (const v1::Belief& belief : beliefs.all()) {
+      if (belief.information().name() != topic->key() || belief.trust() < trust) continue;
+      const v1::Place* place = PlaceIn(cycle.world(), belief.information());
+      if (place == nullptr || (belief.trust() >= kEvenTrust && beliefs.Suspicion(*place) > 0))
+        continue;
+      if (auto step = HeadFor(cycle, {urge.loop, urge.weight * belief.trust()}, *place))
+        return cycle.Propose(std::move(*step));
+    }
+  }
+};
+
+}  // namespace
+
+LoopSpec ForageLoop() {
+  return {"forage",
+          {{"eats", kKinds},
+           {"hungry", kChance, 0.5},
+           {"topic", kWhereabouts},
+           {"trust", kChance, kEvenTrust},
+           {"weight", kNumber, 4.2}},
+          [](const LoopSettings& set) -> Loop {
+            return Feed{set.urge(),    false,        set.keys("eats"),
+                        set["hungry"], set["trust"], set.whereabouts("topic", "food")};
+          }};
+}
+
+LoopSpec HuntLoop() {
+  return {"hunt",
+          {{"prey", kKinds},
+           {"hungry", kChance, 0.5},
+           {"topic", kWhereabouts},
+           {"trust", kChance, kEvenTrust},
+           {"weight", kNumber, 3}},
+          [](const LoopSettings& set) -> Loop {
+            return Feed{set.urge(),    true,         set.keys("prey"),
+                        set["hungry"], set["trust"], set.whereabouts("topic", "")};
+          }};
+}
+
+}  // namespace umwelt

@@ -1,0 +1,108 @@
+#include "actors/rules/mind/loops/library.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+namespace umwelt {
+namespace {
+
+// What it does for a teller's standing to be proved right, or wrong.
+constexpr double kCredit = 0.2;
+// How often it renews a belief in what is before its eyes.
+constexpr Millis kRenewal = std::chrono::seconds(20);
+
+Loop MakeLoop(const World& world, const v1::LoopPlan& plan) {
+  const auto spec = std::ranges::find(LoopCatalog(), plan.name(), &LoopSpec::name);
+  if (spec == LoopCatalog().end()) throw std::out_of_range("no loop is called " + plan.name());
+  Loop loop = spec->make({world, *spec, plan});
+  if (plan.condition().empty()) return loop;
+  return [&plan, loop = std::move(loop)](const Cycle& cycle) {
+    if (Holds(plan.condition(), cycle, nullptr)) loop(cycle);
+  };
+}
+
+}  // namespace
+
+std::span<const LoopSpec> LoopCatalog() {
+  static const std::vector<LoopSpec> kLoops = {
+      NeedsLoop(), WanderLoop(), ForageLoop(), HuntLoop(),  FleeLoop(),
+      RestLoop(),  GrowLoop(),   SeedLoop(),   BreedLoop(), SocialiseLoop(),
+      AskLoop(),   AnswerLoop(), GossipLoop(), ObeyLoop()};
+  return kLoops;
+}
+
+Brain MakeBrain(const World& world, const v1::Kind& kind, const v1::BrainState& state) {
+  Brain brain(world, kind, state);
+  for (const v1::LoopPlan& loop : kind.brain().left())
+    brain.Add(Side::kLeft, MakeLoop(world, loop));
+  for (const v1::LoopPlan& loop : kind.brain().right())
+    brain.Add(Side::kRight, MakeLoop(world, loop));
+  return brain;
+}
+
+double LoopSettings::operator[](std::string_view name) const {
+  const auto given = std::ranges::find(plan_.settings(), name, &v1::Property::name);
+  if (given != plan_.settings().end()) return given->number();
+  const auto setting = std::ranges::find(spec_.settings, name, &LoopSetting::name);
+  if (setting != spec_.settings.end()) return setting->fallback;
+  throw std::out_of_range(plan_.name() + " has no setting called " + std::string(name));
+}
+
+Keys LoopSettings::keys(std::string_view name) const {
+  Keys keys;
+  for (const v1::Property& setting : plan_.settings()) {
+    if (setting.name() == name) keys.emplace_back(setting.text());
+  }
+  return keys;
+}
+
+const v1::Topic* LoopSettings::whereabouts(std::string_view name, std::string_view usual) const {
+  const Keys given = keys(name);
+  const v1::Topic* topic =
+      FindTopic(world_, v1::PURPOSE_STATEMENT, given.empty() ? usual : given.front());
+  return topic != nullptr && topic->type() == v1::Information::TYPE_PLACE ? topic : nullptr;
+}
+
+bool Rhythm::IsDue(const Cycle& cycle) const {
+  const double now = SecondsOf(cycle.psyche.age);
+  const std::optional<double> due = cycle.memory.Number(path);
+  // The builder may have quickened it since.
+  if (due && *due <= now + (2 * seconds)) return now >= *due;
+  cycle.Share(path, now + (seconds * cycle.random.Fraction()));
+  return false;
+}
+
+void Rhythm::Restart(const Cycle& cycle) const {
+  cycle.Share(path, SecondsOf(cycle.psyche.age) + (seconds * cycle.random.Between(0.5, 1.5)));
+}
+
+void Witness(const Cycle& cycle, const v1::Topic& topic, bool found) {
+  Psyche& psyche = cycle.psyche;
+  const std::string& here = cycle.scene().place->key();
+  const auto& all = psyche.beliefs.all();
+  const auto held = std::ranges::find_if(all, [&](const v1::Belief& belief) {
+    return belief.information().text() == here && belief.information().name() == topic.key();
+  });
+  const bool hearsay = held != all.end() && held->retellings() > 0;
+  if (held == all.end() ? !found
+                        : found && !hearsay && psyche.age - Age(held->learnt_ms()) < kRenewal)
+    return;
+
+  v1::Belief seen;
+  *seen.mutable_information() = InformationOn(topic, here);
+  seen.set_trust(1);
+  seen.set_rumour(held != all.end() ? held->rumour() : cycle.random.Next());
+  if (hearsay)
+    psyche.relations.Credit(EntityId{held->teller()}, found ? kCredit : -kCredit, psyche.age);
+  if (hearsay || !found) psyche.beliefs.Drop(seen.information());
+  if (found) psyche.beliefs.Adopt(std::move(seen), psyche.age);
+}
+
+bool HeadHome(const Cycle& cycle, const Urge& urge) {
+  std::optional<Decision> step = HeadFor(cycle, urge, *cycle.psyche.atlas.home());
+  if (step) cycle.Propose(std::move(*step));
+  return step.has_value();
+}
+
+}  // namespace umwelt

@@ -1,0 +1,76 @@
+// The loops that builders compose, and how a brain is made from them.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "actors/rules/mind/brain.h"
+#include "actors/rules/mind/condition.h"
+#include "actors/rules/mind/loops/catalog.h"
+#include "actors/rules/mind/pursuit.h"
+
+namespace umwelt {
+
+Brain MakeBrain(const World& world, const v1::Kind& kind, const v1::BrainState& state);
+
+// Views of the world's own strings.
+using Keys = std::vector<std::string_view>;
+
+// A loop's settings: the builder's, or else the catalog's.
+class LoopSettings {
+ public:
+  LoopSettings(const World& world, const LoopSpec& spec, const v1::LoopPlan& plan)
+      : world_(world), spec_(spec), plan_(plan) {}
+
+  double operator[](std::string_view name) const;
+  Keys keys(std::string_view name) const;
+  // Null for `none`, or if there is neither the builder's nor a `usual` one.
+  const v1::Topic* whereabouts(std::string_view name, std::string_view usual) const;
+  Urge urge() const { return {spec_.name, (*this)["weight"]}; }
+
+ private:
+  const World& world_;
+  const LoopSpec& spec_;
+  const v1::LoopPlan& plan_;
+};
+
+// Something to do about once in so long. Both sides keep the time, so that with a loop on both they
+// take turns instead of doing it twice as often.
+struct Rhythm {
+  std::string_view path;
+  double seconds;
+
+  bool IsDue(const Cycle& cycle) const;
+  void Restart(const Cycle& cycle) const;
+};
+
+// Notes what the creature perceives of a topic here: that this is such a Place, or that it is not.
+// Whoever told it so gains or loses its goodwill.
+void Witness(const Cycle& cycle, const v1::Topic& topic, bool found);
+
+// Goes home, if it is not there and can find a way. Returns whether it is going.
+bool HeadHome(const Cycle& cycle, const Urge& urge);
+
+// body.cc
+LoopSpec NeedsLoop();
+LoopSpec RestLoop();
+// lifecycle.cc
+LoopSpec GrowLoop();
+LoopSpec SeedLoop();
+LoopSpec BreedLoop();
+// feeding.cc
+LoopSpec ForageLoop();
+LoopSpec HuntLoop();
+// roaming.cc
+LoopSpec WanderLoop();
+LoopSpec FleeLoop();
+// company.cc
+LoopSpec SocialiseLoop();
+LoopSpec AskLoop();
+LoopSpec AnswerLoop();
+LoopSpec GossipLoop();
+// obey.cc
+LoopSpec ObeyLoop();
+
+}  // namespace umwelt

@@ -1,0 +1,113 @@
+// `wander` and `flee`.
+#include <algorithm>
+#include <vector>
+
+#include "actors/rules/mind/loops/library.h"
+
+namespace umwelt {
+namespace {
+
+using enum LoopSetting::Type;
+
+// Now and then, it strolls about the Place or takes an exit that is not shut.
+struct Wander {
+  Urge urge;
+  Rhythm rhythm;
+  double roam;
+  bool stay_in_region;
+
+  void operator()(const Cycle& cycle) const {
+    if (!rhythm.IsDue(cycle)) return;
+    rhythm.Restart(cycle);
+    const Scene& scene = cycle.scene();
+    std::vector<const Way*> open;
+    for (const Way& way : scene.ways) {
+      const v1::Place* beyond = cycle.psyche.atlas.Beyond(*scene.place, *way.exit);
+      const bool suspect = beyond != nullptr && cycle.psyche.beliefs.Suspicion(*beyond) > 0;
+      if (!way.SeemsShut() && IsOpenTo(cycle, way) && !suspect && !(stay_in_region && way.border))
+        open.push_back(&way);
+    }
+    Decision decision = !open.empty() && cycle.random.Chance(roam)
+                            ? Take(cycle, urge, *open[cycle.random.Below(open.size())])
+                            : SetOut(cycle, urge, RandomSpot(*scene.place, cycle.random));
+    decision.title = urge.loop;
+    cycle.Propose(std::move(decision));
+  }
+};
+
+// It runs from the nearest creature that it perceives and is scared of.
+struct Flee {
+  Urge urge;
+  Keys foes;
+  double fear, within;
+  // Null if it does not remember where.
+  const v1::Topic* topic;
+
+  void operator()(const Cycle& cycle) const {
+    const Thing* threat = NearestThreat(cycle);
+    if (threat == nullptr) return;
+    if (topic != nullptr) Witness(cycle, *topic, true);
+
+    const v1::Place& place = *cycle.scene().place;
+    const Vec here = cycle.position();
+    const Vec there = threat->motion.At(cycle.now);
+    const auto head_start = [&](const Way* way) {
+      const Vec doorway = PositionOf(place, *way->exit);
+      return Distance(there, doorway) - Distance(here, doorway);
+    };
+    const Way* best = nullptr;
+    for (const Way& way : cycle.scene().ways) {
+      if (IsOpenTo(cycle, way) && (best == nullptr || head_start(&way) > head_start(best)))
+        best = &way;
+    }
+    if (best != nullptr) return cycle.Propose(LeaveBy(cycle, urge, *best));
+
+    const double gap = Distance(here, there);
+    const Vec away = gap > 0 ? Confine(place, here + ((here - there) * (within / gap)))
+                             : RandomSpot(place, cycle.random);
+    cycle.Propose(Distance(here, away) < 1 ? urge.To("cower") : WalkTo(cycle, urge, away));
+  }
+
+  const Thing* NearestThreat(const Cycle& cycle) const {
+    const Thing* nearest = nullptr;
+    double metres = within;
+    for (const ThingPtr& thing : cycle.scene().things) {
+      if (thing->self || thing->remote || thing->holder != Handle::kNone) continue;
+      const Stance stance = cycle.psyche.relations.Toward(*thing, cycle.psyche.age);
+      if (stance.feeling[Emotion::kScared] <= fear && !SeemsAny(*thing, foes)) continue;
+      if (cycle.MetresTo(*thing) > metres) continue;
+      nearest = thing.get();
+      metres = cycle.MetresTo(*thing);
+    }
+    return nearest;
+  }
+};
+
+}  // namespace
+
+LoopSpec WanderLoop() {
+  return {"wander",
+          {{"every", kDuration, 20},
+           {"roam", kChance, 0.5},
+           {"stay_in_region", kSwitch},
+           {"weight", kNumber, 1}},
+          [](const LoopSettings& set) -> Loop {
+            return Wander{
+                set.urge(), {"wander.due", set["every"]}, set["roam"], set["stay_in_region"] != 0};
+          }};
+}
+
+LoopSpec FleeLoop() {
+  return {"flee",
+          {{"from", kKinds},
+           {"fear", kChance, 0.3},
+           {"within", kLength, 15},
+           {"topic", kWhereabouts},
+           {"weight", kNumber, 10}},
+          [](const LoopSettings& set) -> Loop {
+            return Flee{set.urge(), set.keys("from"), set["fear"], set["within"],
+                        set.whereabouts("topic", "danger")};
+          }};
+}
+
+}  // namespace umwelt

@@ -1,0 +1,136 @@
+// Runs a world with no players for hours, on several seeds, and judges whether it stays alive.
+#include <malloc.h>
+
+#include <algorithm>
+#include <ctime>
+#include <iostream>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <CLI/CLI.hpp>
+#include <fmt/format.h>
+
+#include "services/cluster/simulation.h"
+#include "services/content/loader.h"
+
+namespace umwelt {
+namespace {
+
+// The most that the last third of a run may have, as a multiple of the most in the middle third.
+constexpr double kMostGrowth = 1.5;
+constexpr double kMostMemoryGrowth = 1.1;
+
+double MostInThird(const std::vector<double>& samples, ptrdiff_t third) {
+  const ptrdiff_t size = std::ssize(samples);
+  return *std::max_element(samples.begin() + (size * third / 3),
+                           samples.begin() + (size * (third + 1) / 3));
+}
+
+bool LevelsOff(const std::vector<double>& samples, double most_growth) {
+  return MostInThird(samples, 2) <= most_growth * MostInThird(samples, 1);
+}
+
+// One kind, from one census to the next. What is born and dies between two is not counted.
+struct Lineage {
+  void Count(const std::set<EntityId>& now) {
+    const auto missing = [](const std::set<EntityId>& some, const std::set<EntityId>& from) {
+      return std::ranges::count_if(some, [&](EntityId id) { return !from.contains(id); });
+    };
+    if (!sizes.empty()) births += missing(now, alive);
+    deaths += missing(alive, now);
+    alive = now;
+    sizes.push_back(static_cast<double>(now.size()));
+  }
+
+  std::string Fault() const {
+    if (respawns) return "IT RESPAWNS";
+    if (std::ranges::min(sizes) == 0) return "IT DIED OUT";
+    if (births == 0 || deaths == 0) return "IT DOES NOT BOTH BREED AND DIE";
+    return LevelsOff(sizes, kMostGrowth) ? "" : "IT IS STILL GROWING";
+  }
+
+  bool respawns = false;
+  std::set<EntityId> alive;
+  std::vector<double> sizes;
+  int64_t births = 0, deaths = 0;
+};
+
+// Those that are placed, and have a life.
+std::map<std::string, Lineage> LineagesOf(const v1::World& world) {
+  std::map<std::string, Lineage> lineages;
+  for (const v1::Place& place : world.places()) {
+    for (const v1::Placement& placement : place.population()) {
+      if (std::ranges::find(world.kinds(), placement.kind(), &v1::Kind::key)->has_life())
+        lineages[placement.kind()].respawns |= placement.respawn_ms() > 0;
+    }
+  }
+  return lineages;
+}
+
+bool StaysAlive(const v1::World& world, int hours, uint64_t seed) {
+  std::map<std::string, Lineage> lineages = LineagesOf(world);
+  std::vector<double> heap_mb;
+  const auto census = [&](Millis, Headcount heads) {
+    for (auto& [kind, lineage] : lineages) lineage.Count(heads[kind]);
+    heap_mb.push_back(static_cast<double>(mallinfo2().uordblks) / 1e6);
+  };
+  const std::clock_t began = std::clock();
+  const auto report =
+      Simulate(world, {.span = std::chrono::hours(hours), .seed = seed, .census = census});
+  const double cpu_s = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
+  if (!report.ok()) {
+    std::cerr << report.status().message() << '\n';
+    return false;
+  }
+
+  bool sound = !lineages.empty();
+  std::cout << fmt::format(
+      "Seed {}: {:.0f} s of CPU, {:.1f} us a brain cycle\n  {:12}{:>8}{:>8}{:>8}{:>8}{:>8}{:>8}\n",
+      seed, cpu_s, 1e6 * cpu_s / report->brain_cycles(), "", "first", "least", "most", "last",
+      "births", "deaths");
+  for (const auto& [kind, lineage] : lineages) {
+    const auto [least, most] = std::ranges::minmax(lineage.sizes);
+    std::cout << fmt::format("  {:12}{:8.0f}{:8.0f}{:8.0f}{:8.0f}{:8}{:8}  {}\n", kind,
+                             lineage.sizes.front(), least, most, lineage.sizes.back(),
+                             lineage.births, lineage.deaths, lineage.Fault());
+    sound &= lineage.Fault().empty();
+  }
+  const bool level = LevelsOff(heap_mb, kMostMemoryGrowth);
+  std::cout << fmt::format("  Most heap in each third: {:.2f}, {:.2f} and {:.2f} MB  {}\n",
+                           MostInThird(heap_mb, 0), MostInThird(heap_mb, 1),
+                           MostInThird(heap_mb, 2), level ? "" : "IT IS STILL GROWING")
+            << std::flush;
+  return sound && level;
+}
+
+int Main(int argc, char** argv) {
+  CLI::App app("Does the map stay alive when nobody watches?", "ecology");
+  std::string folder = UMWELT_SAMPLE;
+  int hours = 6;
+  std::vector<uint64_t> seeds = {1, 2, 3, 4, 5};
+  app.add_option("WORLD", folder, "By default, the sample world");
+  app.add_option("--hours", hours, "Of the world's time")
+      ->check(CLI::Range(1, 10'000))
+      ->capture_default_str();
+  app.add_option("--seeds", seeds, "A run for each")->delimiter(',')->capture_default_str();
+  CLI11_PARSE(app, argc, argv);
+
+  const LoadedWorld loaded = LoadWorld(folder);
+  for (const v1::Problem& problem : loaded.problems) std::cerr << Describe(problem) << '\n';
+  if (!loaded.problems.empty()) return 1;
+  bool alive = true;
+  for (const uint64_t seed : seeds) alive &= StaysAlive(loaded.world, hours, seed);
+  std::cout << (alive ? "The map stays alive.\n" : "THE MAP DOES NOT STAY ALIVE.\n");
+  return alive ? 0 : 1;
+}
+
+}  // namespace
+}  // namespace umwelt
+
+int main(int argc, char** argv) try {
+  return umwelt::Main(argc, argv);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

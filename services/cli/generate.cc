@@ -1,0 +1,52 @@
+#include <iostream>
+#include <memory>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "services/cli/json.h"
+#include "services/cli/subcommands.h"
+#include "services/content/generator.h"
+#include "services/content/loader.h"
+
+namespace umwelt::cli {
+namespace {
+
+struct GenerateFlags {
+  GenerateOptions options;
+  bool json = false;
+};
+
+Exit RunGenerate(const GenerateFlags& flags) {
+  const v1::CheckReport report = GenerateWorld(flags.options);
+  if (!report.problems().empty()) {
+    for (const v1::Problem& problem : report.problems()) std::cerr << Describe(problem) << '\n';
+    return Fail(absl::InvalidArgumentError("nothing was generated"));
+  }
+  if (flags.json) {
+    PrintJson(report);
+  } else {
+    std::cout << fmt::format("Wrote {}. Regions: {}, Places: {}, exits: {}, creatures: {}.\n",
+                             flags.options.destination, report.regions(), report.places(),
+                             report.exits(), report.creatures());
+  }
+  return Exit::kGood;
+}
+
+}  // namespace
+
+void AddGenerate(CLI::App& app) {
+  const auto flags = std::make_shared<GenerateFlags>();
+  GenerateOptions& options = flags->options;
+  CLI::App& command = *app.add_subcommand("generate", "Write a living world of any size");
+  command.add_option("DEST", options.destination, "A new or empty folder")->required();
+  command.add_option("--places", options.places, "How many Places")
+      ->check(CLI::Range(1, GenerateOptions::kMaxPlaces));
+  command.add_option("--creatures", options.creatures, "How many it begins with, plants included")
+      ->check(CLI::Range(0, GenerateOptions::kMaxCreatures));
+  AddSeedOption(command, options.seed);
+  command.add_flag("--json", flags->json, "Print the report as JSON");
+  OnRun(command, [flags] { return RunGenerate(*flags); });
+}
+
+}  // namespace umwelt::cli

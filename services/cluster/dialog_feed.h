@@ -1,0 +1,49 @@
+// The latest dialog that this node's creatures have heard, for whoever is following it.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <mutex>
+
+#include "actors/meter.h"
+#include "umwelt/v1/admin.pb.h"
+
+namespace umwelt {
+
+// Readers poll, each with a cursor of its own, so a slow one holds up no brain and no other reader.
+// Nothing is kept while nobody polls. Safe to call from any thread.
+class DialogFeed {
+ public:
+  // A reader that falls further behind loses the oldest.
+  static constexpr size_t kMaxKept = 8192;
+  // How often readers poll, and how long after the last poll it stops keeping.
+  static constexpr std::chrono::milliseconds kPollInterval{200};
+  static constexpr std::chrono::seconds kLinger{30};
+
+  explicit DialogFeed(Meter& meter);
+
+  void Add(const v1::DialogTrace& trace);
+
+  // What has come since the poll's cursor for this feed, or nothing if it has none yet.
+  v1::TraceBatch Poll(const v1::TracePoll& poll);
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  Meter& meter_;
+  // Tells it from every other node's, and from this node's before a restart.
+  const uint64_t id_;
+  std::atomic<Clock::time_point> wanted_until_{};
+
+  std::mutex mutex_;
+  std::deque<v1::DialogTrace> kept_;
+  // How many have ever been kept.
+  uint64_t count_ = 0;
+};
+
+// Moves the poll's cursor past a batch, and adds the batch to `response`.
+void TakeBatch(v1::TraceBatch batch, v1::TracePoll& poll, v1::TraceResponse& response);
+
+}  // namespace umwelt

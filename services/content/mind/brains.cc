@@ -1,0 +1,129 @@
+#include "services/content/mind/brains.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/dialog/information.h"
+#include "actors/rules/mind/loops/catalog.h"
+#include "services/content/mind/character.h"
+#include "services/content/mind/conditions.h"
+#include "services/content/mind/topics.h"
+
+namespace umwelt::content {
+namespace {
+
+constexpr Range kMagnitude{Dimension::kNumber, 0, 1e12};
+constexpr Range kLoopSpan{Dimension::kDuration, 0.001, 100 * 365.0 * 86400};
+constexpr Range kLoopDistance{Dimension::kLength, 0, 100'000};
+
+std::string ReadBehaviour(const Value& value) {
+  std::vector<std::string_view> names;
+  for (const v1::Topic& behaviour : Behaviours()) names.emplace_back(behaviour.key());
+  std::string name = value.Name();
+  if (!name.empty() && std::ranges::count(names, name) == 0)
+    value.Report("unknown behaviour " + Quote(name), OfferChoices(name, names));
+  return name;
+}
+
+std::string ReadWhereabouts(const Value& value, const Definitions& all) {
+  std::string key = value.IsNone() ? "" : all.topics.Resolve(value);
+  if (!key.empty() &&
+      ReadTopic(all.topics.all().at(key), all).type() != v1::Information::TYPE_PLACE) {
+    value.Report(fmt::format("the information {} does not name a Place", Quote(key)),
+                 "Name one with `type: place`.");
+  }
+  return key;
+}
+
+void ReadSetting(const Value& value, const LoopSetting& setting, const Definitions& all,
+                 v1::LoopPlan& loop) {
+  const auto add = [&](const umwelt::Value& read) {
+    *loop.add_settings() = MakeProperty(std::string(setting.name), read);
+  };
+  const auto add_each = [&](const auto& read) {
+    for (const Value& item : value.Items()) add(read(item));
+  };
+  switch (setting.type) {
+    using enum LoopSetting::Type;
+    case kNumber:
+      return add(value.Number(kMagnitude));
+    case kChance:
+      return add(value.Number(kShare));
+    case kDuration:
+      return add(value.Number(kLoopSpan));
+    case kLength:
+      return add(value.Number(kLoopDistance));
+    case kSwitch:
+      return add(value.Switch() ? 1.0 : 0.0);
+    case kKinds:
+      return add_each([&](const Value& item) { return all.kinds.Resolve(item); });
+    case kTopics:
+      return add_each([&](const Value& item) { return all.topics.Resolve(item); });
+    case kBehaviours:
+      return add_each(ReadBehaviour);
+    case kWhereabouts:
+      return add(ReadWhereabouts(value, all));
+  }
+}
+
+const LoopSpec* FindLoop(const std::string& name, const Value& user) {
+  std::vector<std::string_view> names;
+  for (const LoopSpec& spec : LoopCatalog()) {
+    if (spec.name == name) return &spec;
+    names.push_back(spec.name);
+  }
+  if (!name.empty()) user.Report("unknown loop " + Quote(name), OfferChoices(name, names));
+  return nullptr;
+}
+
+void AppendLoops(const Value& list, const Definitions& all, Repeated<v1::LoopPlan>& loops) {
+  for (const Value& item : list.Items()) {
+    if (!item.IsMap()) {
+      const std::string name = item.Name();
+      if (FindLoop(name, item) != nullptr) loops.Add()->set_name(name);
+      continue;
+    }
+    for (const Value& entry : item.Entries()) {
+      const LoopSpec* spec = FindLoop(entry.key(), entry);
+      if (spec == nullptr) continue;
+      v1::LoopPlan& loop = *loops.Add();
+      loop.set_name(entry.key());
+      Fields fields(entry);
+      for (const LoopSetting& setting : spec->settings) {
+        if (const auto value = fields[setting.name]) ReadSetting(*value, setting, all, loop);
+      }
+      if (const auto v = fields["when"]) *loop.mutable_condition() = ReadCondition(*v, all);
+    }
+  }
+}
+
+}  // namespace
+
+void ReplaceBrain(const Value& value, const Definitions& all, v1::Kind& kind) {
+  kind.clear_brain();
+  if (value.IsNone()) return;
+  v1::BrainPlan& brain = *kind.mutable_brain();
+  Fields fields(value);
+  if (const auto both = fields["both"]) AppendLoops(*both, all, *brain.mutable_left());
+  *brain.mutable_right() = brain.left();
+  if (const auto left = fields["left"]) AppendLoops(*left, all, *brain.mutable_left());
+  if (const auto right = fields["right"]) AppendLoops(*right, all, *brain.mutable_right());
+}
+
+std::string NeedOfLife(const v1::BrainPlan& brain) {
+  for (const auto* side : {&brain.right(), &brain.left()}) {
+    for (const v1::LoopPlan& loop : *side) {
+      const LoopSpec& spec = *std::ranges::find(LoopCatalog(), loop.name(), &LoopSpec::name);
+      if (spec.mortal) return loop.name();
+      for (const v1::Property& setting : loop.settings()) {
+        if (std::ranges::find(spec.settings, setting.name(), &LoopSetting::name)->mortal)
+          return setting.name();
+      }
+    }
+  }
+  return "";
+}
+
+}  // namespace umwelt::content

@@ -1,0 +1,11 @@
+// What is written after `when`.
+#pragma once
+
+#include "services/content/traits.h"
+
+namespace umwelt::content {
+
+// A map of tests, a key from `conditions`, or a list of either, all of which must hold.
+Repeated<v1::Clause> ReadCondition(const Value& value, const Definitions& all);
+
+}  // namespace umwelt::content

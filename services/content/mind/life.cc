@@ -1,0 +1,72 @@
+#include "services/content/mind/life.h"
+
+#include <algorithm>
+
+#include "actors/rules/world.h"
+#include "services/content/bulk_keys.h"
+#include "services/content/mind/character.h"
+
+namespace umwelt::content {
+namespace {
+
+constexpr Range kMight{Dimension::kNumber, 1e-6, 1e12};
+constexpr double kUsualRoomM2 = 4;
+
+}  // namespace
+
+void ReadLife(const Value& value, const Definitions& all, v1::Kind& kind) {
+  if (value.IsNone()) return kind.clear_life();
+  if (!kind.has_life()) kind.mutable_life()->set_carcass(std::string(kCarcassBase));
+  v1::Life& life = *kind.mutable_life();
+  Fields fields(value);
+  if (const auto v = fields["carcass"]) life.set_carcass(v->IsNone() ? "" : all.kinds.Resolve(*v));
+  if (const auto v = fields["might"]) life.set_might(v->Number(kMight));
+  if (const auto v = fields["room"]) life.set_room(ReadArea(*v));
+  if (const auto v = fields["bite"]) life.set_bite(v->Number(kShare));
+}
+
+void SettleLife(v1::Kind& kind) {
+  if (!kind.has_life()) return;
+  v1::Life& life = *kind.mutable_life();
+  if (life.might() == 0) life.set_might(kind.bulk().mass().value());
+  if (life.room() == 0) life.set_room(kUsualRoomM2);
+}
+
+v1::Kind MakeCarcass(const v1::Kind& base, v1::Kind& creature) {
+  v1::Kind carcass = base;
+  carcass.set_key(base.key() + '/' + creature.key());
+  carcass.clear_lineage();
+  carcass.add_lineage(base.key());
+  carcass.mutable_lineage()->MergeFrom(base.lineage());
+  carcass.add_adjectives(creature.noun());
+  if (creature.has_relative_size()) carcass.set_relative_size(creature.relative_size());
+  if (IsA(creature, "human")) {
+    carcass.set_noun("corpse");
+    carcass.clear_plural();
+    carcass.clear_edible();
+    carcass.clear_offers();
+  }
+
+  v1::Bulk& bulk = *carcass.mutable_bulk() = creature.bulk();
+  carcass.clear_container();
+  bulk.clear_role();
+  bulk.clear_capacity();
+  bulk.clear_max_weight();
+  bulk.clear_max_depth();
+  bulk.clear_entrances();
+  creature.mutable_life()->set_carcass(carcass.key());
+  return carcass;
+}
+
+v1::Afterlife ReadAfterlife(const Value& value, const Definitions& all) {
+  v1::Afterlife afterlife;
+  Fields fields(value);
+  if (const auto v = fields["wakes"]) afterlife.set_wakes(all.places.Resolve(*v));
+  const auto belongings = fields["with"];
+  const std::string with = belongings ? belongings->OneOf({"nothing", "kit", "belongings"}) : "";
+  afterlife.set_keeps(with == "belongings");
+  afterlife.set_kit(with == "kit");
+  return afterlife;
+}
+
+}  // namespace umwelt::content

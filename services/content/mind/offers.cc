@@ -1,0 +1,148 @@
+#include "services/content/mind/offers.h"
+
+#include <algorithm>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "actors/rules/erase_if.h"
+#include "actors/rules/verbs/verb.h"
+#include "services/content/mind/character.h"
+#include "services/content/mind/conditions.h"
+
+namespace umwelt::content {
+namespace {
+
+constexpr Range kUseSpan{Dimension::kDuration, 0, 86400};
+constexpr int kMostUsers = 1'000'000;
+
+void ReadEffect(const Value& value, v1::Interaction& effect) {
+  Fields fields(value);
+  if (const auto v = fields["intimacy"]) effect.set_intimacy(v->Number(kLevel));
+  if (const auto v = fields["attitude"]) effect.set_attitude(v->Number(kLevel));
+  ReadEmotions(fields, *effect.mutable_stirs());
+}
+
+bool CanBeOffered(const Verb& verb, bool by_place, bool words) {
+  using enum Verb::Part;
+  if (verb.rule == nullptr) return false;
+  return by_place ? verb.Takes(kNone, words)
+                  : verb.Takes(kObject, words) || verb.Takes(kTarget, words);
+}
+
+void VetAction(const v1::Opportunity& opportunity, bool by_place, const Value& where) {
+  // The loops that talk supply the words.
+  const bool words = !opportunity.words().empty() || opportunity.verb() == "tell";
+  const Verb* verb = FindVerb(opportunity.verb());
+  if (verb != nullptr && CanBeOffered(*verb, by_place, words)) return;
+  const std::string what = fmt::format("the opportunity {}", Quote(opportunity.key()));
+  if (verb != nullptr && CanBeOffered(*verb, by_place, !words)) {
+    return where.Report(fmt::format("{} {} words", what, words ? "takes no" : "needs"),
+                        words ? "Remove `words`." : "Add `words`.");
+  }
+  std::vector<std::string_view> names;
+  for (const Verb& each : Verbs()) {
+    if (CanBeOffered(each, by_place, true) || CanBeOffered(each, by_place, false))
+      names.push_back(each.name);
+  }
+  where.Report(opportunity.verb().empty()
+                   ? what + " has nothing to `do`"
+                   : fmt::format("{} cannot be done {}", Quote(opportunity.verb()),
+                                 by_place ? "with no object" : "to one thing"),
+               OfferChoices(opportunity.verb(), names));
+}
+
+void LayOver(const Value& value, const Definitions& all, v1::Opportunity& opportunity) {
+  Fields fields(value);
+  if (const auto v = fields["do"]) opportunity.set_verb(v->Name());
+  if (const auto v = fields["words"]) opportunity.set_words(v->IsNone() ? "" : v->Name());
+  if (const auto v = fields["intimacy"]) opportunity.set_intimacy(v->Number(kShare));
+  if (const auto v = fields["when"]) *opportunity.mutable_condition() = ReadCondition(*v, all);
+  if (const auto v = fields["lasts"]) opportunity.set_lasts_ms(v->Milliseconds(kUseSpan));
+  if (const auto v = fields["effect"]) ReadEffect(*v, *opportunity.mutable_effect());
+  if (const auto v = fields["users"])
+    opportunity.set_users(v->node().text == "any" ? 0 : v->Count(1, kMostUsers));
+}
+
+v1::Opportunity& FindOrBegin(const std::string& key, const Definitions& all,
+                             Repeated<v1::Opportunity>& offers) {
+  const auto found = std::ranges::find(offers, key, &v1::Opportunity::key);
+  if (found != offers.end()) return *found;
+  v1::Opportunity& opportunity = *offers.Add();
+  opportunity.set_key(key);
+  opportunity.set_users(1);
+  const auto shared = all.opportunities.all().find(key);
+  if (shared != all.opportunities.all().end()) LayOver(shared->second, all, opportunity);
+  return opportunity;
+}
+
+void Merge(const Value& value, const Definitions& all, bool by_place,
+           Repeated<v1::Opportunity>& offers, Declined& declined) {
+  for (const Value& item : value.Items()) {
+    if (!item.IsMap()) {
+      if (const std::string key = all.opportunities.Resolve(item); !key.empty())
+        VetAction(FindOrBegin(key, all, offers), by_place, item);
+      continue;
+    }
+    for (const Value& entry : item.Entries()) {
+      if (entry.IsNone()) {
+        EraseIf(offers, [&](const v1::Opportunity& each) { return each.key() == entry.key(); });
+        declined.insert(entry.key());
+      } else if (CheckKey(entry.key(), entry)) {
+        v1::Opportunity& opportunity = FindOrBegin(entry.key(), all, offers);
+        const size_t before = entry.problems().tally();
+        LayOver(entry, all, opportunity);
+        if (entry.problems().tally() == before) VetAction(opportunity, by_place, entry);
+      }
+    }
+  }
+}
+
+}  // namespace
+
+v1::Opportunity ReadOpportunity(const Value& definition, const Definitions& all) {
+  Repeated<v1::Opportunity> offers;
+  return FindOrBegin(definition.key(), all, offers);
+}
+
+void MergeOffers(const Value& value, const Definitions& all, Repeated<v1::Opportunity>& offers,
+                 Declined& declined) {
+  Merge(value, all, false, offers, declined);
+}
+
+void ReadOffersOfPlace(const Value& value, const Definitions& all, v1::Place& place) {
+  Declined declined;
+  Merge(value, all, true, *place.mutable_offers(), declined);
+}
+
+void ImplyOffers(const Definitions& all, const Declined& declined, v1::Kind& kind) {
+  const bool moves = kind.creature() && kind.speed() > 0;
+  for (const auto& [key, follows] : {std::pair("eat", kind.edible()),
+                                     {"sit", kind.bulk().role() == v1::Bulk::ROLE_SEAT},
+                                     {"graze", kind.life().bite() > 0},
+                                     {"attack", moves},
+                                     {"mate", moves && kind.has_life()},
+                                     {"talk", kind.creature() && !kind.senses().empty()}}) {
+    if (!follows || declined.contains(key)) continue;
+    const v1::Opportunity& implied = FindOrBegin(key, all, *kind.mutable_offers());
+    const Value& definition = all.opportunities.all().at(key);
+    if (definition.problems().tally() == 0) VetAction(implied, false, definition);
+  }
+}
+
+v1::Interaction ReadInteraction(const Value& definition) {
+  v1::Interaction interaction;
+  interaction.set_verb(definition.key());
+  std::vector<std::string_view> names;
+  for (const Verb& verb : Verbs()) {
+    if (verb.target == Scope::kCreature) names.push_back(verb.name);
+  }
+  if (std::ranges::count(names, definition.key()) == 0) {
+    definition.Report(fmt::format("{} is not done to a creature", Quote(definition.key())),
+                      OfferChoices(definition.key(), names));
+  }
+  ReadEffect(definition, interaction);
+  return interaction;
+}
+
+}  // namespace umwelt::content

@@ -1,0 +1,13 @@
+// The `information` of a world: what can be asked and told.
+#pragma once
+
+#include "services/content/traits.h"
+
+namespace umwelt::content {
+
+v1::Topic ReadTopic(const Value& definition, const Definitions& all);
+
+// An entry such as `food: bakery`. Its name is empty if the topic is unknown.
+v1::Information ReadInformation(const Value& entry, const Definitions& all);
+
+}  // namespace umwelt::content

@@ -1,0 +1,15 @@
+// Minds and dialog, as `umwelt admin` prints them.
+#pragma once
+
+#include <string>
+
+#include "umwelt/v1/mind.pb.h"
+
+namespace umwelt {
+
+std::string TextOf(const v1::MindReport& mind);
+
+// One line.
+std::string TextOf(const v1::DialogTrace& trace);
+
+}  // namespace umwelt

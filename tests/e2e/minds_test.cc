@@ -1,0 +1,110 @@
+// The living map through the real binary.
+#include <string>
+
+#include <absl/strings/str_split.h>
+#include <gmock/gmock.h>
+
+#include "tests/e2e/server.h"
+
+namespace umwelt {
+namespace {
+
+using testing::AllOf;
+using testing::ContainsRegex;
+using testing::HasSubstr;
+
+Words LinesIn(const std::string& text) { return absl::StrSplit(text, '\n', absl::SkipEmpty()); }
+
+TEST(LivingMap, TheSampleBreedsAndDiesAndWatchingItChangesNothing) {
+  const TempDir dir;
+  const Words run = {"simulate", SourcePath("deploy/worlds/sample"), "--seconds=1200", "--json"};
+  Words watched = run;
+  watched.insert(watched.end(),
+                 {"--csv", dir / "a.csv", "--csv-seconds=500", "--dialog-trace", dir / "a.jsonl"});
+  Process unwatched({run});
+  const auto report = FromJson<v1::SimulationReport>(Umwelt(watched).out);
+  EXPECT_EQ(FromJson<v1::SimulationReport>(unwatched.Wait().out).digest(), report.digest());
+  EXPECT_GT(report.births(), 0);
+  EXPECT_GT(report.deaths(), 0);
+  for (const char* kind : {"clover", "rabbit", "fox"})
+    EXPECT_TRUE(report.population().contains(kind)) << kind;
+
+  const Words rows = LinesIn(Slurp(dir / "a.csv"));
+  ASSERT_EQ(rows.size(), 5);
+  EXPECT_THAT(rows[0], ContainsRegex("^seconds,.*,clover,.*,fox,.*,rabbit,"));
+  EXPECT_THAT(rows[1], ContainsRegex("^0,.*,20,.*,4,.*,18,"));
+  EXPECT_THAT(rows[4],
+              ContainsRegex("^1200,.*," + std::to_string(report.population().at("rabbit")) + ','));
+
+  const Words traces = LinesIn(Slurp(dir / "a.jsonl"));
+  EXPECT_EQ(traces.size(), report.dialogs());
+  EXPECT_GT(report.misunderstandings(), 0);
+  EXPECT_EQ(std::ranges::count_if(traces,
+                                  [](const std::string& line) {
+                                    return !FromJson<v1::DialogTrace>(line).causes().empty();
+                                  }),
+            report.misunderstandings());
+}
+
+TEST(LivingMap, AGeneratedWorldRuns) {
+  const TempDir dir;
+  const Ending made =
+      Umwelt({"generate", dir / "world", "--places=20", "--creatures=70", "--seed=3"});
+  EXPECT_THAT(made.out, HasSubstr("Places: 20, exits: 58, creatures: 70"));
+  const auto report = FromJson<v1::SimulationReport>(
+      Umwelt({"simulate", dir / "world", "--seconds=400", "--json"}).out);
+  EXPECT_GT(report.births(), 0);
+  EXPECT_GT(report.dialogs(), 0);
+
+  const Ending refused = Umwelt({"simulate", dir / "world", "--csv", dir / "no/such.csv"});
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, HasSubstr("such.csv: No such file"));
+}
+
+TEST(LivingMap, AnOperatorFollowsALieAndFindsOutWhoToldIt) {
+  const TempDir dir;
+  dir.Put("world/world.yaml", R"(
+format: 1
+settings: {beat: 100 ms, minds: {recovery: 1 s}}
+playable: [{kind: human, start: inn}]
+kinds:
+  liar:
+    is: human
+    believes: {food: larder}
+    confusion: predefined
+    lies: {food: pit}
+    voice: {pace: 10 ms}
+    brain: {left: [{gossip: {every: 1 s}}]}
+  dupe: {is: human, brain: {left: [answer]}}
+places: {inn: {population: [liar, dupe]}, larder: {}, pit: {}}
+)");
+  Server server(dir / "world");
+  server.Start(server.Serve({"--dialog-trace", dir / "trace.jsonl"}));
+  EXPECT_TRUE(Eventually([&] {
+    const Ending followed =
+        server.Admin({"trace", "--misunderstood", "--topic=food", "--seconds=2"});
+    return followed.status == 0 &&
+           followed.out.find(
+               "inn: liar -> dupe, statement: food = larder, said as food = pit (fixed_lie)") !=
+               std::string::npos;
+  }));
+  EXPECT_THAT(server.Admin({"trace", "--place=moon"}).err, HasSubstr(R"(no Place "moon")"));
+  EXPECT_GT(server.Metric(R"(umwelt_misunderstandings_total{cause="fixed_lie"})"), 0);
+  EXPECT_GT(server.Metric("umwelt_dialog_trust_count"), 0);
+
+  const v1::InspectResponse inn = server.Inspect("inn");
+  const auto inspect = [&](int index) {
+    return server.Admin({"inspect", std::to_string(inn.entities(index).id())}).out;
+  };
+  EXPECT_THAT(inspect(0), AllOf(HasSubstr("gossip, "), HasSubstr("chose talk: a dupe"),
+                                HasSubstr("fondness removed nothing")));
+  EXPECT_THAT(inspect(1),
+              AllOf(HasSubstr("do nothing"), HasSubstr("food = pit, trust 0.50, told by a liar")));
+
+  EXPECT_EQ(server.Stop().status, 0);
+  const auto first = FromJson<v1::DialogTrace>(LinesIn(Slurp(dir / "trace.jsonl")).at(0));
+  EXPECT_EQ(first.understood().text(), "pit");
+}
+
+}  // namespace
+}  // namespace umwelt

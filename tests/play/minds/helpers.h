@@ -1,0 +1,60 @@
+// How a test watches creatures.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "tests/play/playground.h"
+
+namespace umwelt {
+
+// The first living creature of a kind, as an operator sees it. Empty if there is none.
+inline v1::InspectResponse Watch(Playground& world, const std::string& kind) {
+  for (const v1::Row& row : world.Rows()) {
+    if (row.state().kind() != kind || row.state().dead()) continue;
+    v1::InspectRequest request;
+    request.set_subject(std::to_string(row.id()));
+    // The store may be a moment behind a creature that is on the move.
+    for (int attempt = 0; attempt < 20; ++attempt, world.Settle()) {
+      if (auto response = world.node().Inspect(request); response.ok()) return *response;
+    }
+  }
+  return {};
+}
+
+inline std::string Where(Playground& world, const std::string& kind) {
+  return Watch(world, kind).place();
+}
+
+inline size_t CountOf(Playground& world, const std::string& kind) {
+  return std::ranges::count(world.Rows(), kind,
+                            [](const v1::Row& row) { return row.state().kind(); });
+}
+
+// Lets time pass until something holds. Returns whether it did in time.
+inline bool Within(Playground& world, std::chrono::seconds patience,
+                   const std::function<bool()>& holds) {
+  for (; patience.count() > 0; --patience) {
+    if (holds()) return true;
+    world.Wait(std::chrono::seconds(1));
+  }
+  return holds();
+}
+
+// Types a piece of dialog, and returns what is read by the time that it has been answered.
+inline std::string Converse(Playground& world, Guest& guest, const std::string& line) {
+  EXPECT_EQ(guest(line), "You begin to speak.");
+  world.Wait(std::chrono::seconds(5));
+  return guest.Read();
+}
+
+inline const v1::Belief* BeliefIn(const v1::MindReport& mind, const std::string& topic) {
+  const auto found = std::ranges::find(
+      mind.beliefs(), topic, [](const v1::Belief& each) { return each.information().name(); });
+  return found == mind.beliefs().end() ? nullptr : &*found;
+}
+
+}  // namespace umwelt
