@@ -68,6 +68,7 @@ add_subdirectory(services)
 
 if(UMWELT_TESTS)
   enable_testing()
+  add_subdirectory(loadtest)
   add_subdirectory(tests)
 endif()
 

@@ -73,15 +73,9 @@ bool Client::Read() {
 
 void Client::Perceive(const v1::Percept& percept) {
   percepts.push_back(percept);
-  if (percept.view().first()) {
-    scene.clear();
-    place = percept.view().place().name();
-  }
-  for (const v1::Thing& thing : percept.view().things()) scene[thing.handle()] = thing;
+  bots::KeepScene(scene, percept);
+  if (percept.view().first()) place = percept.view().place().name();
   has_view_ |= percept.view().last();
-  if (percept.has_appeared()) scene[percept.appeared().handle()] = percept.appeared();
-  if (percept.has_changed()) scene[percept.changed().handle()] = percept.changed();
-  if (percept.has_vanished()) scene.erase(percept.vanished());
 }
 
 }  // namespace umwelt

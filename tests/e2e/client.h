@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "loadtest/bots/scene.h"
 #include "tests/e2e/server.h"
 #include "umwelt/v1/game.grpc.pb.h"
 
@@ -42,7 +43,7 @@ class Client {
   v1::Welcome welcome;
   std::map<uint64_t, v1::Result> results;
   std::string place;
-  std::map<uint64_t, v1::Thing> scene;
+  bots::Things scene;
   std::vector<v1::Percept> percepts;
   bool paused = false;
   v1::CloseReason closed = v1::CLOSE_REASON_UNSPECIFIED;

@@ -1,5 +1,4 @@
 // What `kill -9` may and may not cost.
-#include <algorithm>
 #include <array>
 #include <atomic>
 #include <map>
@@ -10,6 +9,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "loadtest/bots/checker.h"
 #include "tests/e2e/client.h"
 
 namespace umwelt {
@@ -20,145 +20,85 @@ constexpr std::array kGems = {"ruby", "opal", "pearl", "garnet", "topaz", "agate
 // Each is both a player's name and its kind.
 constexpr std::array kTraders = {"tinker", "tailor", "soldier", "sailor"};
 
-// How many of a gem a Place or a trader has, by "holder/gem". Transfers can be added up in any
-// order, so the traders need not agree on one.
-using Stock = std::map<std::string, int>;
-
 struct Score {
   std::atomic<int> trades = 0;
   std::atomic<int> crossings = 0;
 };
 
-// Trades and travels at random, and keeps a record of what it was told is done.
-class Trader {
+// A trader on bare streams, so that the test sees what a client library would hide.
+class BareTrader {
  public:
-  Trader(const Server& server, std::string name, unsigned seed, Score& score)
-      : name_(std::move(name)), token_(server.Token(name_, name_)), random_(seed), score_(score) {}
+  BareTrader(const Server& server, const std::string& name, unsigned seed, Score& score)
+      : habit_({name,
+                {kRing.begin(), kRing.end()},
+                {kGems.begin(), kGems.end()},
+                {kTraders.begin(), kTraders.end()}},
+               seed),
+        token_(server.Token(name, name)),
+        score_(score) {}
 
-  const std::string& name() const { return name_; }
-  std::string place() const { return kRing.at(steps_ % kRing.size()); }
-  const Stock& transfers() const { return transfers_; }
+  const bots::Record& record() const { return habit_.record(); }
 
   // Learns from the welcome what became of the command that had no result.
   void Resume(const Server& server) {
     const uint64_t next = client_.emplace(server, token_).welcome.next_command_id();
-    ASSERT_GT(next, last_hard_id_) << name_ << "'s acknowledged command is forgotten";
-    if (const auto move = std::exchange(in_doubt_, std::nullopt); move && move->id < next) {
-      ASSERT_TRUE(client_->results.contains(move->id)) << name_ << "'s result is lost";
-      Record(*move, client_->results.at(move->id));
+    ASSERT_GT(next, record().last_hard_id) << record().name << "'s command is forgotten";
+    if (const uint64_t id = std::exchange(in_doubt_, 0); id != 0 && id < next) {
+      ASSERT_TRUE(client_->results.contains(id)) << record().name << "'s result is lost";
+      Note(client_->results.at(id));
     }
     client_->results.clear();
   }
 
   // As a client might that had missed all their results.
   void ResendTrades() {
-    for (const Move& move : std::exchange(trades_, {})) {
-      EXPECT_THAT(client_->Do(move.line, move.id),
+    for (const auto& [id, line] : std::exchange(trades_, {})) {
+      EXPECT_THAT(client_->Do(line, id),
                   testing::AnyOf(v1::OUTCOME_OK, v1::OUTCOME_ALREADY_ANSWERED));
     }
   }
 
   void PlayUntilCutOff() {
     while (true) {
-      in_doubt_ = Choose();
-      in_doubt_->id = client_->Send(in_doubt_->line);
-      const std::optional<v1::Result> result = client_->Await(in_doubt_->id);
+      line_ = habit_.Next(client_->scene);
+      in_doubt_ = client_->Send(line_);
+      const std::optional<v1::Result> result = client_->Await(in_doubt_);
       if (!result) return;
-      client_->acknowledge = in_doubt_->id;
-      Record(*in_doubt_, *result);
+      client_->acknowledge = in_doubt_;
+      Note(*result);
     }
   }
 
  private:
-  struct Move {
-    std::string line;
-    // Empty for a step to the east.
-    std::string gem;
-    std::string from;
-    std::string to;
-    uint64_t id = 0;
-  };
-
-  // The scene may be behind, so the move may be refused.
-  Move Choose() {
-    Words others;
-    uint64_t self = 0;
-    for (const auto& [handle, thing] : client_->scene) {
-      if (thing.self()) self = handle;
-      if (!thing.self() && std::ranges::count(kTraders, thing.noun()) > 0) {
-        others.push_back(thing.noun());
-      }
-    }
-    std::vector<Move> moves(2, Move{"go east"});
-    for (const auto& [handle, thing] : client_->scene) {
-      const std::string& gem = thing.noun();
-      if (std::ranges::count(kGems, gem) == 0) continue;
-      if (thing.holder() == 0) moves.push_back({"take " + gem, gem, place(), name_});
-      if (thing.holder() != self) continue;
-      moves.push_back({"drop " + gem, gem, name_, place()});
-      for (const std::string& other : others) {
-        moves.push_back({fmt::format("give {} to {}", gem, other), gem, name_, other});
-      }
-    }
-    return moves[random_() % moves.size()];
-  }
-
-  void Record(const Move& move, const v1::Result& result) {
+  void Note(const v1::Result& result) {
+    habit_.Answered(result);
     if (result.outcome() != v1::OUTCOME_OK) return;
-    last_hard_id_ = move.id;
-    if (move.gem.empty()) {
-      if (place() != "market") ++score_.crossings;
-      ++steps_;
-      return;
-    }
-    --transfers_[move.from + "/" + move.gem];
-    ++transfers_[move.to + "/" + move.gem];
-    trades_.push_back(move);
-    if (move.line.starts_with("give")) ++score_.trades;
+    if (result.verb() != "go") trades_[result.command_id()] = line_;
+    if (result.verb() == "give") ++score_.trades;
+    if (result.verb() == "go" && record().place != "quay") ++score_.crossings;
   }
 
-  const std::string name_;
+  bots::Trader habit_;
   const std::string token_;
-  std::mt19937 random_;
   Score& score_;
   std::optional<Client> client_;
-  std::optional<Move> in_doubt_;
-  uint64_t last_hard_id_ = 0;
-  size_t steps_ = 0;
-  Stock transfers_;
-  std::vector<Move> trades_;
+  std::string line_;
+  uint64_t in_doubt_ = 0;
+  std::map<uint64_t, std::string> trades_;
 };
 
-using Traders = std::vector<std::unique_ptr<Trader>>;
-
-Stock RecordedStock(const Traders& traders) {
-  Stock stock;
-  for (const std::string gem : kGems) stock["market/" + gem] = 1;
-  for (const auto& trader : traders) {
-    for (const auto& [entry, change] : trader->transfers()) stock[entry] += change;
-  }
-  std::erase_if(stock, [](const auto& entry) { return entry.second == 0; });
-  return stock;
-}
-
-Stock TrueStock(const Server& server) {
-  Stock stock;
-  for (const char* place : kRing) {
-    const v1::InspectResponse truth = server.Inspect(place);
-    std::map<uint64_t, std::string> holders = {{0, place}};
-    for (const v1::EntityReport& entity : truth.entities()) {
-      holders[entity.id()] = entity.kind();
-      if (!entity.player()) ++stock[holders.at(entity.holder()) + "/" + entity.kind()];
-    }
-  }
-  return stock;
-}
+using Traders = std::vector<std::unique_ptr<BareTrader>>;
 
 void ExpectTheWorldAsRecorded(const Server& server, const Traders& traders) {
-  EXPECT_EQ(TrueStock(server), RecordedStock(traders));
-  for (const auto& trader : traders) {
-    EXPECT_EQ(server.Inspect(trader->name()).place(), trader->place()) << trader->name();
-  }
+  bots::Stock opening;
+  for (const char* gem : kGems) opening[{"market", gem}] = 1;
+  std::vector<bots::Record> records;
+  for (const auto& trader : traders) records.push_back(trader->record());
+  std::vector<v1::InspectResponse> places;
+  places.reserve(kRing.size());
+  for (const char* place : kRing) places.push_back(server.Inspect(place));
+  EXPECT_THAT(bots::Discrepancies(opening, records, bots::CensusOf(places)), testing::IsEmpty());
+
   const v1::AuditReport audit = server.Audit();
   EXPECT_THAT(audit.problems(), testing::IsEmpty());
   for (const char* gem : kGems) {
@@ -179,7 +119,7 @@ TEST(Crash, LosesAndDoublesNothingThatWasAcknowledged) {
   Score score;
   Traders traders;
   for (const char* name : kTraders) {
-    traders.push_back(std::make_unique<Trader>(server, name, random(), score));
+    traders.push_back(std::make_unique<BareTrader>(server, name, random(), score));
     traders.back()->Resume(server);
   }
 
@@ -189,7 +129,8 @@ TEST(Crash, LosesAndDoublesNothingThatWasAcknowledged) {
     const int crossings = score.crossings + kLeastPerKill;
     {
       std::vector<std::jthread> playing;
-      for (const auto& trader : traders) playing.emplace_back(&Trader::PlayUntilCutOff, &*trader);
+      for (const auto& trader : traders)
+        playing.emplace_back(&BareTrader::PlayUntilCutOff, &*trader);
       EXPECT_TRUE(
           Eventually([&] { return score.trades >= trades && score.crossings >= crossings; }));
       // A commit is quicker than the answer's way to the client, so an answer sent too early shows
@@ -209,7 +150,8 @@ TEST(Crash, LosesAndDoublesNothingThatWasAcknowledged) {
     for (const auto& trader : traders) ASSERT_NO_FATAL_FAILURE(trader->Resume(server));
     ExpectTheWorldAsRecorded(server, traders);
     for (const auto& trader : traders) trader->ResendTrades();
-    EXPECT_EQ(TrueStock(server), RecordedStock(traders)) << "after trades were sent again";
+    SCOPED_TRACE("after trades were sent again");
+    ExpectTheWorldAsRecorded(server, traders);
   }
   RecordProperty("trades", score.trades);
   RecordProperty("crossings", score.crossings);

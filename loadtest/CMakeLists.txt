@@ -1,0 +1,10 @@
+# Bots know only the public protocol.
+umwelt_library(umwelt_bots FOLDERS loadtest/bots USES umwelt_client fmt::fmt)
+
+add_executable(drill)
+umwelt_sources(drill loadtest/drills)
+target_link_libraries(drill PRIVATE umwelt_bots umwelt_gateway umwelt_private_postgres
+  umwelt_test_support PkgConfig::cpp-httplib)
+# It spends its time waiting.
+target_compile_options(drill PRIVATE -O0)
+add_dependencies(drill umwelt)

@@ -1,0 +1,69 @@
+// Up to three real nodes and a private PostgreSQL, on loopback, with wires between them to cut.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "loadtest/drills/deployment.h"
+#include "loadtest/drills/tripwires.h"
+#include "loadtest/drills/wire.h"
+#include "tests/support/postgres/private_postgres.h"
+#include "tests/support/process.h"
+#include "umwelt/v1/report.pb.h"
+
+namespace umwelt::drill {
+
+struct RigNode {
+  std::string name;
+  std::optional<Process> process;
+  v1::ServeReport ports;
+  Wire to_database;
+  // Of two nodes, the one that started later calls the other, through this.
+  Wire from_peers;
+  // For players. As behind a load balancer, they reach another node while this one is down.
+  Wire entrance;
+
+  WebPage Readiness() const { return Fetch(ports.http_listen(), "/readyz"); }
+  double Metric(const std::string& series) const;
+};
+
+class Rig : public Deployment {
+ public:
+  static constexpr int kNodes = 3;
+
+  Rig();
+
+  std::string Entrance(int number) const override;
+  std::string store() const override { return store_; }
+  const AdminClient& admin() const override { return admin_; }
+  void Scale(int nodes) override;
+  void Roll() override;
+  std::vector<std::string> Problems() override;
+  std::string Logs() override;
+
+  RigNode& node(int number) { return nodes_.at(number); }
+  PrivatePostgres& postgres() { return postgres_; }
+  Tripwires& tripwires() { return *tripwires_; }
+
+  void Start(RigNode& node);
+  void Stop(RigNode& node, int signal);
+  // Returns once the shard runs there.
+  void Move(const std::string& shard, const RigNode& node) const;
+  // The name of the node that runs it, or nothing.
+  std::string OwnerOf(const std::string& shard) const;
+
+ private:
+  void RouteAround(const RigNode* leaving);
+
+  PrivatePostgres postgres_{PrivatePostgres::Disk::kSynced};
+  const std::string store_ = postgres_.NewDatabase();
+  std::array<RigNode, kNodes> nodes_;
+  Wire admin_entrance_;
+  AdminClient admin_;
+  std::optional<Tripwires> tripwires_;
+  std::string past_logs_;
+};
+
+}  // namespace umwelt::drill

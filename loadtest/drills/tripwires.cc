@@ -1,0 +1,86 @@
+#include "loadtest/drills/tripwires.h"
+
+#include <fmt/format.h>
+
+#include "loadtest/drills/deployment.h"
+#include "umwelt/v1/state.pb.h"
+
+namespace umwelt::drill {
+namespace {
+
+// A deferred trigger runs within COMMIT, which then goes through even if its sender has died.
+constexpr const char* kTriggers = R"(
+CREATE SCHEMA drill;
+CREATE TABLE drill.writers (region text, epoch integer, node text, UNIQUE (region, epoch, node));
+
+CREATE FUNCTION drill.note() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+  INSERT INTO drill.writers SELECT region, epoch, current_setting('drill.node')
+    FROM shards WHERE id = OLD.shard ON CONFLICT DO NOTHING;
+  RETURN NULL;
+END $$;
+CREATE TRIGGER note AFTER UPDATE OR DELETE ON entities
+  FOR EACH ROW WHEN (OLD.presence = {live}) EXECUTE FUNCTION drill.note();
+
+CREATE FUNCTION drill.halt() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$ BEGIN
+  PERFORM pg_advisory_xact_lock_shared({locks},
+    TG_ARGV[CASE NEW.presence WHEN {live} THEN 1 ELSE 0 END]::integer);
+  RETURN NULL;
+END $$;
+CREATE TRIGGER writing AFTER UPDATE ON entities
+  FOR EACH ROW WHEN ({crossing}) EXECUTE FUNCTION drill.halt(1, 3);
+CREATE CONSTRAINT TRIGGER committing AFTER UPDATE ON entities INITIALLY DEFERRED
+  FOR EACH ROW WHEN ({crossing}) EXECUTE FUNCTION drill.halt(2, 4);
+)";
+
+// The first key of the advisory locks. The second is the step.
+constexpr int kLockClass = 0xD811;
+
+}  // namespace
+
+Tripwires::Tripwires(const std::string& url) : database_(url, pg::kLongPatience) {
+  database_.Script(
+      fmt::format(kTriggers, fmt::arg("live", static_cast<int>(v1::PRESENCE_LIVE)),
+                  fmt::arg("locks", kLockClass),
+                  fmt::arg("crossing", "NEW.kind = 'courier' AND NEW.presence <> OLD.presence")));
+}
+
+void Tripwires::Arm(Step step) {
+  database_.Script(
+      fmt::format("SELECT pg_advisory_lock({}, {})", kLockClass, static_cast<int>(step)));
+}
+
+bool Tripwires::Tripped() {
+  return database_.Number(
+             "SELECT count(*) FROM pg_locks WHERE classid::bigint = $1 AND NOT granted",
+             kLockClass) > 0;
+}
+
+void Tripwires::Abort() {
+  database_.Run(
+      "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE classid::bigint = $1 AND NOT granted",
+      kLockClass);
+  Await("the transaction has ended", [this] { return !Tripped(); });
+}
+
+void Tripwires::Release() { database_.Script("SELECT pg_advisory_unlock_all()"); }
+
+std::vector<std::string> Tripwires::StaleWrites() {
+  std::vector<std::string> findings;
+  // The connection may have been lost with a restart, and is made again on the next try.
+  Await("the database answers", [&] {
+    return database_
+        .Transact(pg::Connection::Kind::kRead,
+                  [&] {
+                    pg::Rows rows = database_.Query(
+                        "SELECT format('stale write: %s wrote to %s in epoch %s', "
+                        "  string_agg(node, ' and ' ORDER BY node), region, epoch) "
+                        "FROM drill.writers GROUP BY region, epoch HAVING count(*) > 1");
+                    for (findings.clear(); rows.Next();) findings.emplace_back(rows.Bytes(0));
+                    return absl::OkStatus();
+                  })
+        .ok();
+  });
+  return findings;
+}
+
+}  // namespace umwelt::drill

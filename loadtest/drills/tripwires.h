@@ -1,0 +1,38 @@
+// Triggers in a drill's own database. They halt the courier's crossing at a chosen step, and note
+// who writes to each shard, so that the binary under test needs no hooks.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "services/store/postgres/connection.h"
+
+namespace umwelt::drill {
+
+class Tripwires {
+ public:
+  enum class Step {
+    kWritingDeparture = 1,
+    kCommittingDeparture,
+    kWritingClaim,
+    kCommittingClaim,
+  };
+
+  // The store must have its tables. Each node must connect with its name as `drill.node`.
+  explicit Tripwires(const std::string& url);
+
+  // A transaction that comes to this step waits there, until Release.
+  void Arm(Step step);
+  bool Tripped();
+  // Rolls back the transaction that waits, which may already have sent its COMMIT.
+  void Abort();
+  void Release();
+
+  // Tells of each epoch of a shard in which more than one node has written.
+  std::vector<std::string> StaleWrites();
+
+ private:
+  pg::Connection database_;
+};
+
+}  // namespace umwelt::drill

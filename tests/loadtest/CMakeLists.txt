@@ -1,0 +1,7 @@
+umwelt_tests(loadtest_tests FOLDERS tests/loadtest USES umwelt_bots)
+
+# The short drills. `./dev drill` has the rest.
+foreach(name scale one-crossing freeze cut-peers restart-database)
+  add_test(NAME Drill.${name} COMMAND drill ${name})
+  set_tests_properties(Drill.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
+endforeach()
