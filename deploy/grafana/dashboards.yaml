@@ -1,0 +1,5 @@
+apiVersion: 1
+providers:
+  - name: Umwelt
+    type: file
+    options: {path: /etc/umwelt}

@@ -1,0 +1,69 @@
+# docs/cluster.md says what to do about each. alerts_test.yaml tests them.
+groups:
+  - name: umwelt
+    rules:
+      - alert: NoNodes
+        expr: absent(up{job="umwelt"} == 1)
+        for: 30s
+        labels: {severity: page}
+        annotations: {summary: No node answers}
+
+      - alert: NodeDown
+        expr: up{job="umwelt"} == 0
+        for: 1m
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.instance }} is listed but does not answer"}
+
+      - alert: ShardsUnreachable
+        expr: max(umwelt_shards_unreachable) > 0
+        for: 30s
+        labels: {severity: page}
+        annotations: {summary: "Players cannot reach {{ $value }} of the shards"}
+
+      - alert: LeaseLapsed
+        expr: umwelt_lease_lapsed == 1
+        for: 15s
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} cannot reach the database, and has paused"}
+
+      - alert: CommitsFailing
+        expr: rate(umwelt_commit_retries_total[30s]) > 0
+        for: 1m
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} cannot commit"}
+
+      - alert: PeersUnreachable
+        expr: umwelt_peers_unreachable > 0
+        for: 30s
+        labels: {severity: page}
+        annotations: {summary: "{{ $labels.instance }} cannot reach {{ $value }} of its peers"}
+
+      - alert: NodesEvicted
+        expr: sum(increase(umwelt_nodes_evicted_total[10m])) > 0
+        labels: {severity: ticket}
+        annotations: {summary: A node has lost its shards without draining}
+
+      - alert: ShardsFailing
+        expr: increase(umwelt_shard_failures_total[10m]) > 3
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.instance }} keeps discarding shards"}
+
+      - alert: CommandsSlow
+        expr: histogram_quantile(0.99, sum by (le) (rate(umwelt_command_seconds_bucket[5m]))) > 0.5
+        for: 5m
+        labels: {severity: ticket}
+        annotations: {summary: One command in a hundred takes over half a second}
+
+      - alert: BeatsShed
+        expr: >
+          rate(umwelt_beats_skipped_total[5m])
+            / (rate(umwelt_beats_total[5m]) + rate(umwelt_beats_skipped_total[5m])) > 0.1
+        for: 10m
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.instance }} is overloaded, so its creatures think less often"}
+
+      - alert: WorldFilesDiffer
+        expr: umwelt_world_files_differ == 1
+        for: 30m
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.instance }} has other world files than the cluster runs"}
