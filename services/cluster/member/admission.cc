@@ -78,7 +78,7 @@ absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, const v
 absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer,
                                 const v1::World& content, Time now) {
   absl::StatusOr<Admission> admission;
-  const absl::Status status = roster.WhileJoining([&] {
+  absl::Status status = roster.WhileJoining([&] {
     const absl::StatusOr<View> view = roster.Read();
     if (!view.ok()) return view.status();
     if (absl::Status greeted = GreetMembers(*view, mesh); !greeted.ok()) return greeted;

@@ -7,7 +7,7 @@
 
 namespace umwelt::peer {
 
-void Links::Carry(const Contact& contact, const Stream& stream, WireListener& listener) {
+void Links::Carry(const LinkedNode& contact, const Stream& stream, WireListener& listener) {
   const auto queue = std::make_shared<SendQueue>(meter_, stream.cancel);
   if (!Add({contact, queue})) return stream.cancel();
   log::Info("peer linked", {{"node", contact.name}, {"address", contact.address}});
@@ -56,9 +56,9 @@ void Links::Send(NodeId to, v1::PeerMessage message) {
   queue->Push(std::move(message));
 }
 
-std::vector<Contact> Links::Linked() const {
+std::vector<LinkedNode> Links::Linked() const {
   const std::scoped_lock lock(mutex_);
-  std::vector<Contact> contacts;
+  std::vector<LinkedNode> contacts;
   contacts.reserve(links_.size());
   for (const auto& [id, link] : links_) contacts.push_back(link.contact);
   return contacts;

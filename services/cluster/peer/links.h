@@ -12,7 +12,16 @@
 #include "services/cluster/peer/send_queue.h"
 #include "services/cluster/wire.h"
 
+namespace grpc {
+class Channel;
+}  // namespace grpc
+
 namespace umwelt::peer {
+
+struct LinkedNode : Contact {
+  // For errands. It is made anew with each link, so that it is never one that the last break hit.
+  std::shared_ptr<grpc::Channel> channel;
+};
 
 // Safe to call from any thread.
 class Links {
@@ -26,16 +35,16 @@ class Links {
   explicit Links(Meter& meter) : meter_(meter) {}
 
   // Carries a stream whose greetings are done, until it ends. It replaces any other to that node.
-  void Carry(const Contact& contact, const Stream& stream, WireListener& listener);
+  void Carry(const LinkedNode& contact, const Stream& stream, WireListener& listener);
 
   void Send(NodeId to, v1::PeerMessage message);
-  std::vector<Contact> Linked() const;
+  std::vector<LinkedNode> Linked() const;
   // Breaks them all, and carries no more.
   void Close();
 
  private:
   struct Open {
-    Contact contact;
+    LinkedNode contact;
     std::shared_ptr<SendQueue> queue;
   };
 

@@ -113,15 +113,12 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
   void Send(NodeId to, v1::PeerMessage&& message) override { links_.Send(to, std::move(message)); }
 
   absl::StatusOr<v1::ErrandReport> Call(NodeId to, const v1::Errand& errand) override {
-    const std::vector<Contact> linked = links_.Linked();
+    const std::vector<LinkedNode> linked = links_.Linked();
     const auto other = std::ranges::find(linked, to, &Contact::id);
-    if (other == linked.end()) return Unreachable(to);
-    // Operators' calls are too few to keep a connection for.
-    const auto channel = ChannelTo(other->address, options_, credentials_);
-    if (!AwaitConnection(*channel)) return Unreachable(to);
+    if (other == linked.end() || !AwaitConnection(*other->channel)) return Unreachable(to);
     v1::ErrandReport report;
     const grpc::Status status =
-        v1::Peer::NewStub(channel)->Run(NewCall(kCallPatience).get(), errand, &report);
+        v1::Peer::NewStub(other->channel)->Run(NewCall(kCallPatience).get(), errand, &report);
     if (status.ok()) return report;
     return absl::UnavailableError(
         fmt::format("node \"{}\" has not answered ({}); the request may yet be carried out",
@@ -205,16 +202,18 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     *batch.mutable_greeting() = Greeting();
     batch.mutable_greeting()->set_callee(Raw(dialler.contact.id));
     if (!stream->Write(batch) || !stream->Read(&batch)) return FromGrpc(stream->Finish());
-    links_.Carry(dialler.contact, StreamOf(*stream, *call), *listener_);
+    Carry(dialler.contact, *stream, *call);
     stream->Finish();
     return absl::OkStatus();
   }
 
   template <typename Stream, typename Context>
-  static Links::Stream StreamOf(Stream& stream, Context& call) {
-    return {[&stream](v1::PeerBatch& batch) { return stream.Read(&batch); },
-            [&stream](const v1::PeerBatch& batch) { return stream.Write(batch); },
-            [&call] { call.TryCancel(); }};
+  void Carry(const Contact& other, Stream& stream, Context& call) {
+    links_.Carry({other, ChannelTo(other.address, options_, credentials_)},
+                 {[&stream](v1::PeerBatch& batch) { return stream.Read(&batch); },
+                  [&stream](const v1::PeerBatch& batch) { return stream.Write(batch); },
+                  [&call] { call.TryCancel(); }},
+                 *listener_);
   }
 
   absl::Status Authorize(const grpc::ServerContext& call) {
@@ -257,8 +256,7 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
       return {grpc::StatusCode::NOT_FOUND, "another node has its address now"};
     }
     if (stream->Write(batch)) {
-      links_.Carry({NodeId{theirs.node()}, theirs.name(), theirs.address()},
-                   StreamOf(*stream, *call), *listener_);
+      Carry({NodeId{theirs.node()}, theirs.name(), theirs.address()}, *stream, *call);
     }
     return grpc::Status::OK;
   }
