@@ -49,7 +49,7 @@ kinds:
         - forage: {eats: grass}
         - flee: {within: 5 m}
       left:
-        - breed: {every: 10 min, crowd: $hare_crowd}
+        - breed: {every: 6 min, crowd: $hare_crowd}
         - wander: {every: 1 min, roam: 0.6}
 
   wolf:
@@ -64,14 +64,14 @@ kinds:
     life: {room: 1 m2}
     brain:
       right:
-        - needs: {hunger: 50 min, starve: 40 min, fatigue: 12 min, lifespan: 3 h}
+        - needs: {hunger: 2 h, starve: 1 h, fatigue: 12 min, lifespan: 3 h}
         - grow: {takes: 15 min}
         - forage: {eats: carcass, topic: none}
         - hunt: {prey: hare}
         - wander: {every: 10 s, roam: 1, when: hungry, weight: 2.5}
       left:
         - rest: {takes: 5 min, at_home: true}
-        - breed: {every: 20 min, crowd: $wolf_crowd, at_home: true}
+        - breed: {every: 12 min, crowd: $wolf_crowd, at_home: true}
 
   local:
     is: human
@@ -109,11 +109,12 @@ std::string RoomFor(double count) {
 }  // namespace
 
 std::string GeneratedKinds(const Stocking& stocking) {
-  return absl::StrReplaceAll(kKindsTemplate,
-                             {{"$plant_room", RoomFor(stocking.plants_per_meadow)},
-                              {"$hare_room", RoomFor(3 + (2 * stocking.hares_per_meadow))},
-                              {"$hare_crowd", std::to_string(std::max(3, stocking.hares * 2 / 5))},
-                              {"$wolf_crowd", std::to_string(std::max(3, stocking.wolves))}});
+  return absl::StrReplaceAll(
+      kKindsTemplate,
+      {{"$plant_room", RoomFor(stocking.plants_per_meadow)},
+       {"$hare_room", RoomFor(3 + (2 * stocking.hares_per_meadow))},
+       {"$hare_crowd", fmt::format("{:.1f}", std::max(1.5, 1.3 * stocking.hares_per_meadow))},
+       {"$wolf_crowd", std::to_string(std::max(4, stocking.wolves))}});
 }
 
 }  // namespace umwelt::content

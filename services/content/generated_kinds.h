@@ -15,7 +15,6 @@ inline constexpr std::array<std::string_view, 4> kGeneratedPeople = {"farmer", "
 struct Stocking {
   double plants_per_meadow;
   double hares_per_meadow;
-  int hares;
   int wolves;
 };
 

@@ -35,7 +35,7 @@ struct Shares {
   explicit Shares(int all)
       : pedlars(all / 50),
         people((all + 6) / 12),
-        wolves((all + 8) / 16),
+        wolves((all + 4) / 11),
         hares(all / 4),
         plants(all - pedlars - people - wolves - hares) {}
 
@@ -68,7 +68,7 @@ class Cartographer {
     destination.Write("kinds.yaml",
                       GeneratedKinds({.plants_per_meadow = 1.0 * shares.plants / meadows,
                                       .hares_per_meadow = 1.0 * shares.hares / meadows,
-                                      .hares = shares.hares,
+
                                       .wolves = shares.wolves}));
     for (size_t i = 0; i < parishes_.size(); ++i)
       destination.Write(fmt::format("regions/parish-{}.yaml", i + 1), RegionFile(parishes_[i]));

@@ -278,9 +278,7 @@ void Kinds::Vet(const FlatKind& flat) const {
 void Kinds::VetLife(const FlatKind& flat) const {
   const v1::Kind& kind = flat.kind;
   const auto forbid = std::bind_front(&Kinds::Forbid, this, std::cref(flat));
-  const std::string need = kind.has_life() ? "" : NeedOfLife(kind.brain());
-  forbid(!need.empty(), fmt::format("has `{}` in its brain, but can neither be born nor die", need),
-         "Add `life: {}`, or let it inherit from `animal` or `plant`.");
+  for (const auto& [fault, remedy] : FaultsOf(kind)) forbid(true, fault, remedy);
   forbid(kind.has_life() && !kind.creature(), "has a life, but is not a creature",
          "Add `is: animal` or `is: plant`, or remove `life`.");
   const auto carcass = kinds_.find(kind.life().carcass());

@@ -32,7 +32,7 @@ TEST(LivingMap, TheSampleBreedsAndDiesAndWatchingItChangesNothing) {
   const Words rows = LinesIn(Slurp(dir / "a.csv"));
   ASSERT_EQ(rows.size(), 5);
   EXPECT_THAT(rows[0], ContainsRegex("^seconds,.*,clover,.*,fox,.*,rabbit,"));
-  EXPECT_THAT(rows[1], ContainsRegex("^0,.*,20,.*,4,.*,18,"));
+  EXPECT_THAT(rows[1], ContainsRegex("^0,.*,20,.*,8,.*,18,"));
   EXPECT_THAT(rows[4],
               ContainsRegex("^1200,.*," + std::to_string(report.population().at("rabbit")) + ','));
 

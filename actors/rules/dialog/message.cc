@@ -116,7 +116,12 @@ std::string Spoken(const World& world, const v1::Information& information) {
   if (!information.said().empty()) return information.said();
   if (information.has_number()) return fmt::format("{:.6g}", information.number());
   const v1::Place* place = PlaceIn(world, information);
-  return place != nullptr ? place->name() : information.text();
+  if (place == nullptr) return information.text();
+  std::string name = place->name();
+  for (const std::string_view article : {"The ", "A ", "An "}) {
+    if (name.starts_with(article)) name.front() = article == "The " ? 't' : 'a';
+  }
+  return name;
 }
 
 Understanding MakeOut(const World& world, const v1::Dialog& dialog, double clarity,

@@ -96,12 +96,16 @@ Intent Understand(const v1::Command& command, const Scene& scene, Handle it, boo
   const Parse parse = ParseCommand(command, scene, by_brain);
   if (parse.phrasings.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
 
-  // The least doubtful phrasing that makes sense, or else the first, with its refusal.
+  // The least doubtful phrasing that makes sense, or else the first form's refusal. Where a name
+  // runs on into free words, that quotes the shortest name.
   std::optional<Attempt> best;
   for (const Phrasing& phrasing : parse.phrasings) {
     Attempt attempt = Resolve(phrasing, scene, it);
     if (attempt.intent.refusal) attempt.doubt = std::numeric_limits<int>::max();
-    if (!best || attempt.doubt < best->doubt) best = std::move(attempt);
+    const bool briefer = best && best->intent.refusal &&
+                         phrasing.form == parse.phrasings.front().form &&
+                         phrasing.words.size() > best->intent.words.size();
+    if (!best || attempt.doubt < best->doubt || briefer) best = std::move(attempt);
     if (best->doubt == 0) break;
   }
   Intent intent = std::move(best->intent);

@@ -144,7 +144,8 @@ Parse ParseLine(const std::string& text, const Scene& scene) {
     for (const std::string_view form : verb.forms) {
       const bool opens = IsOneOf(form.substr(0, form.find(' ')), first);
       if (opens && meant == nullptr) meant = &verb;
-      if (opens || IsSlot(form)) Fit(form, words, scene, {.verb = &verb}, parse.phrasings);
+      if (opens || IsSlot(form))
+        Fit(form, words, scene, {.verb = &verb, .form = form}, parse.phrasings);
     }
   }
   if (!parse.phrasings.empty()) return parse;

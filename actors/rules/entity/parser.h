@@ -13,6 +13,7 @@ namespace umwelt {
 // A command fitted to one of its verb's forms. Its names have not been looked for.
 struct Phrasing {
   const Verb* verb = nullptr;
+  std::string_view form;
   std::optional<v1::Reference> object, target;
   // What the object is to be looked for in.
   std::optional<v1::Reference> source;

@@ -1,6 +1,7 @@
 #include "actors/rules/mind/experience.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "actors/rules/dialog/message.h"
@@ -51,6 +52,10 @@ bool IsCowed(const Psyche& psyche, const Thing& speaker, const Stance& stance) {
 void BeMoved(Psyche& psyche, const Thing& speaker, const Stance& before, const Feeling& heard,
              double share) {
   if (heard == Feeling()) return;
+  // Nagging wears thin.
+  const uint64_t novelty = Mix(Raw(speaker.identity), StableHash("moved"));
+  share *= psyche.fascinations.Of(novelty, psyche.age);
+  psyche.fascinations.Wear(novelty, psyche.age);
   const bool cowed = IsCowed(psyche, speaker, before);
   psyche.SetMood(Catch(psyche.Mood(), heard, share, cowed));
   psyche.relations.Change(speaker, psyche.age, Millis(0), [&](Stance& stance) {
@@ -115,9 +120,11 @@ v1::DialogTrace Hear(const Event& event, Psyche& psyche, Random& random) {
   *trace.mutable_emotion() = ToProto(heard);
   if (understanding.mishap == v1::DISTORTION_IGNORED) return trace;
 
+  // What is mistrusted hardly moves it.
+  const double openness = std::pow(std::min(1.0, dialog.trust() / kEvenTrust), 2);
   BeMoved(psyche, speaker, stance, heard,
           psyche.world.settings().minds().contagion() * dialog.intensity() * event.clarity *
-              (overheard ? kOverheardShare : 1));
+              openness * (overheard ? kOverheardShare : 1));
   if (!understanding.information) return trace;
   if (understanding.mishap == v1::DISTORTION_UNSPECIFIED) psyche.atlas.Learn(dialog.way());
   *dialog.mutable_information() = *understanding.information;

@@ -28,7 +28,7 @@ Atlas::Itinerary PlanWay(const Cycle& cycle, const v1::Place& goal, bool explore
 void GiveDirections(const Cycle& cycle, v1::Dialog& dialog) {
   const v1::Place* place = PlaceIn(cycle.world(), dialog.information());
   if (place == nullptr) return;
-  for (const v1::Exit* exit : PlanWay(cycle, *place, false)) {
+  for (const v1::Exit* exit : KnownWay(cycle, *place)) {
     if (dialog.way().empty()) dialog.add_way(Raw(PlaceId(cycle.scene().place->key())));
     dialog.add_way(Raw(PlaceId(exit->to())));
   }
@@ -89,6 +89,10 @@ Decision LeaveBy(const Cycle& cycle, const Urge& urge, const Way& way) {
   doorway.z = cycle.position().z;
   if (Distance(cycle.position(), doorway) <= kNearEnoughMetres) return Take(cycle, urge, way);
   return WalkTo(cycle, urge, Confine(*cycle.scene().place, doorway));
+}
+
+Atlas::Itinerary KnownWay(const Cycle& cycle, const v1::Place& goal) {
+  return PlanWay(cycle, goal, false);
 }
 
 std::optional<Decision> HeadFor(const Cycle& cycle, const Urge& urge, const v1::Place& goal) {

@@ -34,6 +34,9 @@ Decision Take(const Cycle& cycle, const Urge& urge, const Way& way);
 // Walks to it, and then takes it.
 Decision LeaveBy(const Cycle& cycle, const Urge& urge, const Way& way);
 
+// Empty if it is there, or knows none.
+Atlas::Itinerary KnownWay(const Cycle& cycle, const v1::Place& goal);
+
 // The next step on the shortest way that it knows, round any Place that it suspects, or else toward
 // an exit that it has never tried. Nothing if it is there, or has nowhere left to look.
 std::optional<Decision> HeadFor(const Cycle& cycle, const Urge& urge, const v1::Place& goal);

@@ -10,7 +10,7 @@ namespace {
 Verdict Converse(const Deed& deed, v1::Purpose purpose) {
   const Act& act = deed.act;
   if (deed.target.entity == &deed.actor) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You know that already.");
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "Talking to yourself gets you nowhere.");
   }
   if (deed.actor.unspoken.size() >= kMaxUnspoken) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Finish what you are saying first.");

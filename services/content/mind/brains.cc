@@ -1,6 +1,7 @@
 #include "services/content/mind/brains.h"
 
 #include <algorithm>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
@@ -112,18 +113,35 @@ void ReplaceBrain(const Value& value, const Definitions& all, v1::Kind& kind) {
   if (const auto right = fields["right"]) AppendLoops(*right, all, *brain.mutable_right());
 }
 
-std::string NeedOfLife(const v1::BrainPlan& brain) {
-  for (const auto* side : {&brain.right(), &brain.left()}) {
+std::vector<BrainFault> FaultsOf(const v1::Kind& kind) {
+  // "needs" for that loop, and "needs.hunger" for that setting of it.
+  std::set<std::string> has;
+  for (const auto* side : {&kind.brain().right(), &kind.brain().left()}) {
     for (const v1::LoopPlan& loop : *side) {
-      const LoopSpec& spec = *std::ranges::find(LoopCatalog(), loop.name(), &LoopSpec::name);
-      if (spec.mortal) return loop.name();
-      for (const v1::Property& setting : loop.settings()) {
-        if (std::ranges::find(spec.settings, setting.name(), &LoopSetting::name)->mortal)
-          return setting.name();
-      }
+      has.insert(loop.name());
+      for (const v1::Property& setting : loop.settings())
+        has.insert(loop.name() + '.' + setting.name());
     }
   }
-  return "";
+  std::vector<BrainFault> faults;
+  const auto needs = [&](std::initializer_list<const char*> parts, bool met, const char* lack,
+                         const char* remedy) {
+    const auto* part =
+        std::ranges::find_if(parts, [&](const char* each) { return has.contains(each); });
+    if (!met && part != parts.end())
+      faults.push_back({fmt::format("has `{}` in its brain, but {}", *part, lack), remedy});
+  };
+  needs({"seed", "breed", "needs.starve", "needs.lifespan"}, kind.has_life(),
+        "can neither be born nor die",
+        "Add `life: {}`, or let it inherit from `animal` or `plant`.");
+  needs({"seed", "breed"}, has.contains("grow"), "its young would never grow up",
+        "Add the loop `grow`.");
+  needs({"needs.starve"}, has.contains("needs.hunger"), "never hungers",
+        "Give `needs` a `hunger`.");
+  needs({"rest"}, has.contains("needs.fatigue"), "never tires", "Add `needs: {fatigue: 30 min}`.");
+  needs({"ask"}, has.contains("ask.about") || has.contains("ask.for"), "nothing to ask",
+        "Give `ask` an `about` or a `for`.");
+  return faults;
 }
 
 }  // namespace umwelt::content

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "services/content/traits.h"
 
@@ -9,7 +10,12 @@ namespace umwelt::content {
 
 void ReplaceBrain(const Value& value, const Definitions& all, v1::Kind& kind);
 
-// The first loop or setting that makes sense only for a kind with `life`. Empty if there is none.
-std::string NeedOfLife(const v1::BrainPlan& brain);
+struct BrainFault {
+  std::string fault;
+  const char* remedy;
+};
+
+// Loops and settings that could never do anything, for want of another.
+std::vector<BrainFault> FaultsOf(const v1::Kind& kind);
 
 }  // namespace umwelt::content

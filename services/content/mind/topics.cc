@@ -83,6 +83,8 @@ v1::Topic ReadTopic(const Value& definition, const Definitions& all) {
   if (const auto v = fields["keywords"]) {
     for (const std::string& word : v->Words()) topic.add_keywords(Lowercase(word));
   }
+  // A player may type "old well" for old-well.
+  if (words != key && !words.empty()) topic.add_keywords(Lowercase(SplitWords(words).back()));
   ReadMistakes(fields, definition, all, topic);
   return topic;
 }

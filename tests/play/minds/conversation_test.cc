@@ -20,6 +20,7 @@ kinds:
     is: human
     believes: {price: 4}
     contents: [mug]
+    knows: region
     brain: {both: [answer, obey]}
   mime: {is: human, believes: {price: 7}, voice: {medium: light}, brain: {left: [answer]}}
   mumbler: {is: human, believes: {price: 7}, voice: {clarity: 0.3}, brain: {left: [answer]}}
@@ -93,9 +94,11 @@ TEST_F(Conversations, TakeTheirTimeInTurnAndCanBeCutShort) {
 }
 
 TEST_F(Conversations, AreRefusedWithACause) {
-  EXPECT_EQ(ann("ask ghost about food"), R"(You find no "ghost about" here.)");
+  EXPECT_EQ(ann("ask ghost about food"), R"(You find no "ghost" here.)");
+  EXPECT_EQ(ann("order old ghost to go to the yard"), R"(You find no "old ghost" here.)");
+  EXPECT_EQ(ann("tell ghost food is in the yard"), R"(You find no "ghost" here.)");
   EXPECT_EQ(ann("ask host about the weather"), "You can ask about: danger, food, price.");
-  EXPECT_EQ(ann("tell me food here"), "You know that already.");
+  EXPECT_EQ(ann("tell me food here"), "Talking to yourself gets you nowhere.");
   for (int i = 0; i < 4; ++i) ann("tell host the price is 9");
   EXPECT_EQ(ann("tell host the price is 9"), "Finish what you are saying first.");
   for (const char* instinct : {"die", "seed", "graze host", "help mate"}) {
@@ -157,6 +160,9 @@ TEST_F(Conversations, AnOrderIsObeyedOnlyWithGoodwill) {
   EXPECT_THAT(Say("order host to give me a mug"), HasSubstr("\"Very well.\""));
   world.Wait(seconds(5));
   EXPECT_THAT(world.Contents("Ann"), ElementsAre("Ann", "Ann/mug"));
+  ann.Read();
+  for (const char* line : {"order host to go to the moon", "order host to go to the cellar"})
+    EXPECT_THAT(Say(line), HasSubstr("\"No.\"")) << "it knows no way to either";
   Say("order host to sit");
   EXPECT_TRUE(
       Within(world, seconds(10), [&] { return Watch(world, "host").entities(0).seat() != 0; }));

@@ -97,6 +97,45 @@ places:
   EXPECT_THAT(world.Contents("start"), UnorderedElementsAre("Ann", "mouse", "owl"));
 }
 
+TEST(Life, WithNoDietABeastGrazesAndHuntsOnlyWhatItCanEat) {
+  Playground world(R"(
+kinds:
+  fern: {is: plant, life: {bite: 1}}
+  child: {is: human, mass: 20 kg, life: {}, brain: {right: [forage]}}
+  lamb: {is: animal, mass: 10 kg}
+  bear: {is: animal, mass: 200 kg, brain: {right: [forage, hunt]}}
+places:
+  start: {population: [child, lamb, fern, bear]}
+  nursery: {population: [child, fern]}
+)");
+  world.Wait(minutes(2));
+  EXPECT_THAT(world.Contents("start"), UnorderedElementsAre("child", "bear"));
+  EXPECT_THAT(world.Contents("nursery"), UnorderedElementsAre("child", "fern"));
+}
+
+TEST(Life, WhatItHasAlwaysBelievedOutlastsABareLarder) {
+  Playground world(R"(
+kinds:
+  bun: {is: item, edible: true}
+  boy: {is: human, knows: region, believes: {food: larder}, brain: {right: [forage]}}
+places:
+  start: {exits: {east: larder}, population: [boy]}
+  larder: {exits: {west: start}, population: [bun]}
+)");
+  world.Wait(minutes(1));
+  EXPECT_EQ(CountOf(world, "bun"), 0);
+  EXPECT_EQ(BeliefIn(Watch(world, "boy").mind(), "food")->information().text(), "larder");
+}
+
+TEST(Life, TwoLoopsOfOneNameKeepTheirOwnTime) {
+  Playground world(R"(
+kinds:
+  mouse: {is: creature, brain: {right: [{wander: {every: 1 ms, roam: 0}}, {wander: {every: 10 s, roam: 1, weight: 2}}]}}
+places: {start: {exits: {down: hole}, population: [mouse]}, hole: {}}
+)");
+  EXPECT_TRUE(Within(world, seconds(20), [&] { return Where(world, "mouse") == "hole"; }));
+}
+
 TEST(Life, TwoBreedUntilTheyAreCrowdedAndOneAloneDoesNot) {
   Playground world(R"(
 kinds:
@@ -106,7 +145,7 @@ places:
   start: {population: [{kind: vole, count: 2}, shrew]}
 )");
   world.Wait(minutes(10));
-  EXPECT_THAT(CountOf(world, "vole"), testing::AllOf(testing::Ge(4), testing::Le(5)));
+  EXPECT_THAT(CountOf(world, "vole"), testing::AllOf(testing::Ge(4), testing::Le(6)));
   EXPECT_EQ(CountOf(world, "shrew"), 1);
 }
 

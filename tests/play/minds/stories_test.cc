@@ -113,8 +113,8 @@ TEST(Stories, ABeggarIsRefusedByAHostileOneAndByOneWhoBelievesHimAndIsAngry) {
   for (const char* feeling : {"{tender: -0.8}", "{tender: 0.5, angry: 1}"}) {
     Playground world(Almshouse(feeling).c_str());
     Guest& ann = world.Join("Ann");
-    world.Wait(seconds(40));
-    EXPECT_THAT(world.Contents("start"), testing::Contains("lady/loaf"));
+    world.Wait(minutes(20));
+    EXPECT_THAT(world.Contents("start"), testing::Contains("lady/loaf")) << "however he nags";
     EXPECT_THAT(ann.Read(), testing::AllOf(HasSubstr(", \"No"), Not(HasSubstr("Very well"))));
   }
 }
@@ -148,6 +148,19 @@ TEST(Stories, ACatDoesNotFleeADogThatItCannotPerceiveOrTakesForALamb) {
     Playground world(Alley(place, dog).c_str());
     EXPECT_FALSE(Within(world, seconds(60), [&] { return Where(world, "cat") == "roof"; })) << dog;
   }
+}
+
+TEST(Stories, ACatDoesNotFleeBackToTheDogThatItHasJustFled) {
+  Playground world(R"(
+kinds:
+  dog: {is: creature}
+  cat: {is: creature, feelings: {dog: {scared: 0.8}}, brain: {both: [flee]}}
+places:
+  start: {exits: {east: yard}, population: [cat, dog]}
+  yard: {exits: {west: start, east: roof}, population: [{kind: dog, at: [1, 0]}]}
+  roof: {exits: {west: yard}}
+)");
+  EXPECT_TRUE(Within(world, seconds(20), [&] { return Where(world, "cat") == "roof"; }));
 }
 
 TEST(Stories, AMessageAcrossANoisyRoomIsMisunderstoodMoreOften) {

@@ -21,8 +21,11 @@ TEST(MindKeys, EachMistakeIsOneProblemThatNamesIt) {
       {"kinds: {a: {is: human, brain: {left: [{forage: {eats: hay}}]}}}", R"(unknown kind "hay")"},
       {"kinds: {a: {is: human, brain: {left: [{ask: {about: fod}}]}}}", R"(Did you mean "food"?)"},
       {"kinds: {a: {is: human, brain: {left: [{obey: {only: dance}}]}}}", "unknown behaviour"},
-      {"kinds: {a: {is: human, brain: {left: [{needs: {starve: 1 h}}]}}}", "Add `life: {}`"},
-      {"kinds: {a: {is: human, brain: {left: [breed]}}}", "has `breed` in its brain"},
+      {"kinds: {a: {is: human, brain: {left: [{needs: {lifespan: 1 h}}]}}}", "Add `life: {}`"},
+      {"kinds: {a: {is: animal, brain: {left: [breed]}}}", "never grow up"},
+      {"kinds: {a: {is: animal, brain: {left: [{needs: {starve: 1 h}}]}}}", "never hungers"},
+      {"kinds: {a: {is: human, brain: {left: [rest]}}}", "never tires"},
+      {"kinds: {a: {is: human, brain: {left: [ask]}}}", "nothing to ask"},
       {"kinds: {a: {is: human, brain: {left: [{wander: {when: hungy}}]}}}", R"("hungry"?)"},
       {"{information: {n: {type: number}}, kinds: {a: {is: human, brain: {left: [{flee: {topic: "
        "n}}]}}}}",

@@ -47,7 +47,7 @@ struct Needs {
     if (lifespan_s > 0 && cycle.memory.Find(kLastDay) == nullptr) {
       const double unspent = cycle.scene().growth < 1 ? 1 : cycle.random.Between(0.2, 1);
       cycle.memory.Set(kLastDay, SecondsOf(cycle.psyche.age) +
-                                     (lifespan_s * unspent * cycle.random.Between(0.7, 1.3)));
+                                     (lifespan_s * unspent * cycle.random.Between(0.5, 1.5)));
     }
   }
 };
@@ -88,9 +88,9 @@ LoopSpec NeedsLoop() {
   return {"needs",
           {{"hunger", kDuration},
            {"meal", kChance, 1},
-           {"starve", kDuration, 0, true},
+           {"starve", kDuration},
            {"fatigue", kDuration},
-           {"lifespan", kDuration, 0, true}},
+           {"lifespan", kDuration}},
           [](const LoopSettings& set) -> Loop {
             return Needs{set["hunger"], set["meal"], set["starve"], set["fatigue"],
                          set["lifespan"]};

@@ -29,16 +29,12 @@ struct LoopSetting {
   std::string_view name;
   Type type;
   double fallback = 0;
-  // It makes sense only for a kind that has `life`.
-  bool mortal = false;
 };
 
 struct LoopSpec {
   std::string_view name;
   std::vector<LoopSetting> settings;
   std::function<void(const Cycle&)> (*make)(const LoopSettings&);
-  // As for a setting.
-  bool mortal = false;
 };
 
 std::span<const LoopSpec> LoopCatalog();

@@ -25,9 +25,7 @@ struct Pastime {
   }
 };
 
-Pastime PastimeOf(const LoopSettings& set, std::string_view path) {
-  return {set.urge(), {path, set["every"]}};
-}
+Pastime PastimeOf(const LoopSettings& set) { return {set.urge(), set.rhythm(set["every"])}; }
 
 // With no audience of its own, it talks to its own kind, and a human to any human.
 bool IsListener(const v1::Opportunity& opportunity, const Thing* other, const Keys& audience,
@@ -169,10 +167,9 @@ struct Gossip {
 }  // namespace
 
 LoopSpec SocialiseLoop() {
-  return {
-      "socialise",
-      {{"every", kDuration, 30}, {"weight", kNumber, 1.5}},
-      [](const LoopSettings& set) -> Loop { return Socialise{PastimeOf(set, "socialise.due")}; }};
+  return {"socialise",
+          {{"every", kDuration, 30}, {"weight", kNumber, 1.5}},
+          [](const LoopSettings& set) -> Loop { return Socialise{PastimeOf(set)}; }};
 }
 
 LoopSpec AskLoop() {
@@ -184,8 +181,8 @@ LoopSpec AskLoop() {
            {"every", kDuration, 30},
            {"weight", kNumber, 1.9}},
           [](const LoopSettings& set) -> Loop {
-            return Ask{PastimeOf(set, "ask.due"), set.keys("about"), set.keys("for"),
-                       set.keys("to"), set["trust"]};
+            return Ask{PastimeOf(set), set.keys("about"), set.keys("for"), set.keys("to"),
+                       set["trust"]};
           }};
 }
 
@@ -203,8 +200,7 @@ LoopSpec GossipLoop() {
            {"every", kDuration, 30},
            {"weight", kNumber, 1.6}},
           [](const LoopSettings& set) -> Loop {
-            return Gossip{PastimeOf(set, "gossip.due"), set.keys("about"), set.keys("to"),
-                          set["trust"]};
+            return Gossip{PastimeOf(set), set.keys("about"), set.keys("to"), set["trust"]};
           }};
 }
 

@@ -24,20 +24,22 @@ struct Feed {
     Survey(cycle);
     if (cycle.memory.Number(kHunger).value_or(1) < hungry) return;
     const auto wants = [&](const v1::Opportunity& each, const Thing* thing) {
-      return IsFood(each, thing, cycle.psyche.kind);
+      return IsFood(each, thing, cycle.psyche);
     };
     if (pursuit.Advance(cycle, urge, wants) == Pursuit::Progress::kNothingToHand) Seek(cycle);
   }
 
-  bool IsFood(const v1::Opportunity& opportunity, const Thing* thing, const v1::Kind& own) const {
+  bool IsFood(const v1::Opportunity& opportunity, const Thing* thing, const Psyche& psyche) const {
     const std::string& verb = opportunity.verb();
     if (thing == nullptr || (hunts ? verb != "attack" : verb != "eat" && verb != "graze"))
       return false;
     if (!diet.empty()) return SeemsAny(*thing, diet);
-    // With no diet of its own, it eats whatever is edible, and hunts whatever is weaker.
-    if (!hunts) return verb == "eat";
-    return thing->kind != &own && thing->kind->has_life() &&
-           thing->kind->life().might() < own.bulk().mass().value();
+    // With no diet of its own, it takes whatever it can get and eat.
+    const v1::Kind& own = psyche.kind;
+    if (!hunts) return verb == "eat" || !IsA(own, "human");
+    const v1::Life& life = thing->kind->life();
+    return thing->kind != &own && !life.carcass().empty() &&
+           life.might() < own.bulk().mass().value() && psyche.world.kind(life.carcass()).edible();
   }
 
   // It notes where food is, hungry or not. In the dark it cannot tell that there is none.
@@ -48,8 +50,8 @@ struct Feed {
     const bool found = std::ranges::any_of(scene.things, [&](const ThingPtr& thing) {
       return thing->kind != nullptr && !thing->borne &&
              std::ranges::any_of(thing->kind->offers(), [&](const v1::Opportunity& each) {
-               return IsFood(each, thing.get(), cycle.psyche.kind) &&
-                      SeemsAccessible(*thing, scene) && Holds(each.condition(), cycle, thing.get());
+               return IsFood(each, thing.get(), cycle.psyche) && SeemsAccessible(*thing, scene) &&
+                      Holds(each.condition(), cycle, thing.get());
              });
     });
     if (found || scene.sees) Witness(cycle, *topic, found);
@@ -61,7 +63,9 @@ struct Feed {
     Witness(cycle, *topic, false);
     const Beliefs& beliefs = cycle.psyche.beliefs;
     for (const v1::Belief& belief : beliefs.all()) {
-      if (belief.information().name() != topic->key() || belief.trust() < trust) continue;
+      if (belief.information().name() != topic->key() || belief.trust() < trust ||
+          IsLatelyBare(cycle, belief))
+        continue;
       const v1::Place* place = PlaceIn(cycle.world(), belief.information());
       if (place == nullptr || (belief.trust() >= kEvenTrust && beliefs.Suspicion(*place) > 0))
         continue;

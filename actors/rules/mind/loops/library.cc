@@ -1,8 +1,11 @@
 #include "actors/rules/mind/loops/library.h"
 
 #include <algorithm>
+#include <map>
 #include <stdexcept>
 #include <utility>
+
+#include <fmt/format.h>
 
 namespace umwelt {
 namespace {
@@ -12,10 +15,10 @@ constexpr double kCredit = 0.2;
 // How often it renews a belief in what is before its eyes.
 constexpr Millis kRenewal = std::chrono::seconds(20);
 
-Loop MakeLoop(const World& world, const v1::LoopPlan& plan) {
+Loop MakeLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
   const auto spec = std::ranges::find(LoopCatalog(), plan.name(), &LoopSpec::name);
   if (spec == LoopCatalog().end()) throw std::out_of_range("no loop is called " + plan.name());
-  Loop loop = spec->make({world, *spec, plan});
+  Loop loop = spec->make({world, *spec, plan, variant});
   if (plan.condition().empty()) return loop;
   return [&plan, loop = std::move(loop)](const Cycle& cycle) {
     if (Holds(plan.condition(), cycle, nullptr)) loop(cycle);
@@ -34,10 +37,18 @@ std::span<const LoopSpec> LoopCatalog() {
 
 Brain MakeBrain(const World& world, const v1::Kind& kind, const v1::BrainState& state) {
   Brain brain(world, kind, state);
-  for (const v1::LoopPlan& loop : kind.brain().left())
-    brain.Add(Side::kLeft, MakeLoop(world, loop));
-  for (const v1::LoopPlan& loop : kind.brain().right())
-    brain.Add(Side::kRight, MakeLoop(world, loop));
+  // A loop that is on both sides is one variant.
+  std::map<std::string_view, std::vector<std::string>> variants;
+  for (const Side side : {Side::kRight, Side::kLeft}) {
+    for (const v1::LoopPlan& loop :
+         side == Side::kLeft ? kind.brain().left() : kind.brain().right()) {
+      std::vector<std::string>& known = variants[loop.name()];
+      const std::string plan = loop.SerializeAsString();
+      const size_t variant = std::ranges::find(known, plan) - known.begin();
+      if (variant == known.size()) known.push_back(plan);
+      brain.Add(side, MakeLoop(world, loop, variant + 1));
+    }
+  }
   return brain;
 }
 
@@ -64,6 +75,11 @@ const v1::Topic* LoopSettings::whereabouts(std::string_view name, std::string_vi
   return topic != nullptr && topic->type() == v1::Information::TYPE_PLACE ? topic : nullptr;
 }
 
+Rhythm LoopSettings::rhythm(double seconds) const {
+  return {fmt::format("{}.due{}", spec_.name, variant_ > 1 ? std::to_string(variant_) : ""),
+          seconds};
+}
+
 bool Rhythm::IsDue(const Cycle& cycle) const {
   const double now = SecondsOf(cycle.psyche.age);
   const std::optional<double> due = cycle.memory.Number(path);
@@ -84,6 +100,10 @@ void Witness(const Cycle& cycle, const v1::Topic& topic, bool found) {
   const auto held = std::ranges::find_if(all, [&](const v1::Belief& belief) {
     return belief.information().text() == here && belief.information().name() == topic.key();
   });
+  if (held != all.end() && held->innate()) {
+    if (!found && !IsLatelyBare(cycle, *held)) psyche.fascinations.Wear(held->rumour(), psyche.age);
+    return;
+  }
   const bool hearsay = held != all.end() && held->retellings() > 0;
   if (held == all.end() ? !found
                         : found && !hearsay && psyche.age - Age(held->learnt_ms()) < kRenewal)
@@ -97,6 +117,12 @@ void Witness(const Cycle& cycle, const v1::Topic& topic, bool found) {
     psyche.relations.Credit(EntityId{held->teller()}, found ? kCredit : -kCredit, psyche.age);
   if (hearsay || !found) psyche.beliefs.Drop(seen.information());
   if (found) psyche.beliefs.Adopt(std::move(seen), psyche.age);
+}
+
+bool IsLatelyBare(const Cycle& cycle, const v1::Belief& belief) {
+  constexpr double kWorthAnotherLook = 0.75;
+  return belief.innate() &&
+         cycle.psyche.fascinations.Of(belief.rumour(), cycle.psyche.age) < kWorthAnotherLook;
 }
 
 bool HeadHome(const Cycle& cycle, const Urge& urge) {

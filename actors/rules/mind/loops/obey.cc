@@ -65,7 +65,11 @@ class Obey {
     const v1::Information& asked = command.dialog.information();
     if (command.dialog.trust() < trust_ || command.attitude <= 0) return false;
     if (!only_.empty() && std::ranges::count(only_, asked.name()) == 0) return false;
-    if (asked.name() == "go") return PlaceIn(cycle.world(), asked) != nullptr;
+    if (asked.name() == "go") {
+      // One that it knows no way to is refused like one that does not exist.
+      const v1::Place* place = PlaceIn(cycle.world(), asked);
+      return place == cycle.scene().place || (place != nullptr && !KnownWay(cycle, *place).empty());
+    }
     return asked.name() != "give" || FindBelonging(cycle.scene(), asked.text()) != nullptr;
   }
 

@@ -9,6 +9,11 @@ namespace {
 
 using enum LoopSetting::Type;
 
+bool LeadsSomewhereSuspect(const Cycle& cycle, const Way& way) {
+  const v1::Place* beyond = cycle.psyche.atlas.Beyond(*cycle.scene().place, *way.exit);
+  return beyond != nullptr && cycle.psyche.beliefs.Suspicion(*beyond) > 0;
+}
+
 // Now and then, it strolls about the Place or takes an exit that is not shut.
 struct Wander {
   Urge urge;
@@ -22,9 +27,8 @@ struct Wander {
     const Scene& scene = cycle.scene();
     std::vector<const Way*> open;
     for (const Way& way : scene.ways) {
-      const v1::Place* beyond = cycle.psyche.atlas.Beyond(*scene.place, *way.exit);
-      const bool suspect = beyond != nullptr && cycle.psyche.beliefs.Suspicion(*beyond) > 0;
-      if (!way.SeemsShut() && IsOpenTo(cycle, way) && !suspect && !(stay_in_region && way.border))
+      if (!way.SeemsShut() && IsOpenTo(cycle, way) && !LeadsSomewhereSuspect(cycle, way) &&
+          !(stay_in_region && way.border))
         open.push_back(&way);
     }
     Decision decision = !open.empty() && cycle.random.Chance(roam)
@@ -35,7 +39,7 @@ struct Wander {
   }
 };
 
-// It runs from the nearest creature that it perceives and is scared of.
+// It runs from the nearest creature that it perceives and is scared of, but not back into danger.
 struct Flee {
   Urge urge;
   Keys foes;
@@ -57,8 +61,8 @@ struct Flee {
     };
     const Way* best = nullptr;
     for (const Way& way : cycle.scene().ways) {
-      if (IsOpenTo(cycle, way) && (best == nullptr || head_start(&way) > head_start(best)))
-        best = &way;
+      if (!IsOpenTo(cycle, way) || LeadsSomewhereSuspect(cycle, way)) continue;
+      if (best == nullptr || head_start(&way) > head_start(best)) best = &way;
     }
     if (best != nullptr) return cycle.Propose(LeaveBy(cycle, urge, *best));
 
@@ -92,8 +96,8 @@ LoopSpec WanderLoop() {
            {"stay_in_region", kSwitch},
            {"weight", kNumber, 1}},
           [](const LoopSettings& set) -> Loop {
-            return Wander{
-                set.urge(), {"wander.due", set["every"]}, set["roam"], set["stay_in_region"] != 0};
+            return Wander{set.urge(), set.rhythm(set["every"]), set["roam"],
+                          set["stay_in_region"] != 0};
           }};
 }
 

@@ -161,7 +161,7 @@ places:
       north: inn
       west: orchard
     offers:
-      hum: {do: emote, words: hums a tune, lasts: 5 s}
+      hum: {do: emote, words: hums a tune, lasts: 5 s, when: {is: human}}
     population: [goodwife, beggar, dog, tinker]
 
   inn:

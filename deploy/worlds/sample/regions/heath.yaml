@@ -37,7 +37,7 @@ kinds:
         - wander: {every: 1 min, roam: 0.4}
       left:
         - flee: {within: 6 m}
-        - breed: {every: 8 min, crowd: 14}
+        - breed: {every: 4 min, crowd: 7}
 
   fox:
     is: animal
@@ -53,15 +53,15 @@ kinds:
     life: {room: 2 m2}
     brain:
       right:
-        - needs: {hunger: 30 min, starve: 30 min, fatigue: 10 min, lifespan: 2 h}
+        - needs: {hunger: 90 min, starve: 1 h, fatigue: 10 min, lifespan: 3 h}
         - grow: {takes: 10 min}
         - forage: {eats: carcass, topic: none}
         - hunt: {prey: rabbit}
         - wander: {every: 15 s, roam: 0.9, when: hungry, weight: 2.5}
       left:
         - rest: {takes: 4 min, at_home: true}
-        - breed: {every: 15 min, crowd: 4, at_home: true}
-        - wander: {every: 3 min}
+        - breed: {every: 12 min, crowd: 8, at_home: true}
+        - wander: {every: 1 min, roam: 0}
 
 places:
   heath-edge:
@@ -132,4 +132,4 @@ places:
     exits:
       west: hollow
     population:
-      - {kind: fox, count: 4}
+      - {kind: fox, count: 8}

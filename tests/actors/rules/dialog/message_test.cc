@@ -114,7 +114,7 @@ places:
 
 TEST_F(Messages, HaveAllTheirPartsAndAQueryHasNoValue) {
   const Utterance statement = Said("human", On("food", "near"), 0, Tender(0.4));
-  EXPECT_EQ(statement.words, "There is food in The Old Mill.");
+  EXPECT_EQ(statement.words, "There is food in the Old Mill.");
   EXPECT_EQ(statement.dialog.duration_ms(), 7 * 250);
   EXPECT_EQ(statement.dialog.clarity(), 1);
   EXPECT_EQ(statement.dialog.emotion().tender(), 0.4);

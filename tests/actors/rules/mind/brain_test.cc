@@ -137,7 +137,7 @@ kinds:
     is: creature
     brain:
       both: [{wander: {every: 1 ms}}]
-      left: [{seed: {every: 1 ms, weight: 3}}]
+      left: [grow, {seed: {every: 1 ms, weight: 3}}]
     life: {}
 )",
               "cow");
