@@ -99,6 +99,13 @@ double Beliefs::Suspicion(const Thing& thing) const {
   return 0;
 }
 
+bool Beliefs::Fears(const v1::Place& place) const {
+  return std::ranges::any_of(beliefs_, [&](const v1::Belief& belief) {
+    return belief.trust() >= kEvenTrust && TopicOf(belief).warning() &&
+           PlaceIn(*world_, belief.information()) == &place;
+  });
+}
+
 const v1::Topic& Beliefs::TopicOf(const v1::Belief& belief) const {
   return *FindTopic(*world_, v1::PURPOSE_STATEMENT, TopicKey(belief));
 }

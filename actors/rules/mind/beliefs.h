@@ -38,6 +38,8 @@ class Beliefs {
   // trusted. A thing is if a warning names it or its kind.
   double Suspicion(const v1::Place& place) const;
   double Suspicion(const Thing& thing) const;
+  // Whether it trusts a warning about the Place.
+  bool Fears(const v1::Place& place) const;
 
  private:
   const v1::Topic& TopicOf(const v1::Belief& belief) const;

@@ -72,6 +72,8 @@ Decision WalkTo(const Cycle& cycle, const Urge& urge, Vec spot) {
 
 bool IsOpenTo(const Cycle& cycle, const Way& way) {
   const Psyche& psyche = cycle.psyche;
+  const v1::Place* beyond = psyche.atlas.Beyond(*cycle.scene().place, *way.exit);
+  if (beyond != nullptr && psyche.beliefs.Suspicion(*beyond) > 0) return false;
   return (!way.SeemsShut() || psyche.mentality().opens_doors()) &&
          psyche.atlas.MayTake(*cycle.scene().place, *way.exit, psyche.age);
 }
@@ -96,6 +98,7 @@ Atlas::Itinerary KnownWay(const Cycle& cycle, const v1::Place& goal) {
 }
 
 std::optional<Decision> HeadFor(const Cycle& cycle, const Urge& urge, const v1::Place& goal) {
+  if (cycle.psyche.beliefs.Fears(goal)) return std::nullopt;
   const Atlas::Itinerary way = PlanWay(cycle, goal, true);
   if (way.empty() || cycle.psyche.kind.speed() <= 0) return std::nullopt;
   Decision decision = LeaveBy(cycle, urge, *cycle.scene().FindWay(way.front()->direction()));

@@ -27,7 +27,7 @@ Decision SetOut(const Cycle& cycle, const Urge& urge, Vec spot);
 Decision Approach(const Cycle& cycle, const Urge& urge, const Thing& thing);
 Decision WalkTo(const Cycle& cycle, const Urge& urge, Vec spot);
 
-// Whether the creature could and would take it.
+// Whether the creature could take it, and suspects nothing of where it leads.
 bool IsOpenTo(const Cycle& cycle, const Way& way);
 // Takes it from where the creature stands, first opening its door.
 Decision Take(const Cycle& cycle, const Urge& urge, const Way& way);
@@ -38,7 +38,8 @@ Decision LeaveBy(const Cycle& cycle, const Urge& urge, const Way& way);
 Atlas::Itinerary KnownWay(const Cycle& cycle, const v1::Place& goal);
 
 // The next step on the shortest way that it knows, round any Place that it suspects, or else toward
-// an exit that it has never tried. Nothing if it is there, or has nowhere left to look.
+// an exit that it has never tried. Nothing if it is there, has been warned off, or has nowhere left
+// to look.
 std::optional<Decision> HeadFor(const Cycle& cycle, const Urge& urge, const v1::Place& goal);
 
 // `listener` is null for whoever hears. `source` is the belief that it is passing on, if any.

@@ -103,6 +103,7 @@ Pursuit::Progress Pursuit::Choose(const Cycle& cycle, const Urge& urge, const Wa
   const Age now = cycle.psyche.age;
   if (!sifting_) {
     std::erase_if(forsaken_, [&](const auto& each) { return each.second <= now; });
+    if (forsaken_.size() >= kMaxForsaken) return Progress::kNothingToHand;
     sifting_ = {urge.loop, GatherOptions(cycle.scene(), wants)};
     std::erase_if(sifting_->options, [&](const Option& option) {
       return std::ranges::count(forsaken_, KeyOf(*option.opportunity, option.provider()),
@@ -131,7 +132,9 @@ Decision Pursuit::NextStep(const Cycle& cycle, Urge urge, const Deed& deed) {
                       2);
 
   if (object != nullptr && !object->borne && cycle.psyche.kind.speed() > 0) {
-    const bool near = cycle.MetresTo(*object) <= (object->creature() ? kLunge : kCloseMetres);
+    const bool near =
+        cycle.MetresTo(*object) <=
+        std::min(cycle.world().settings().reach(), object->creature() ? kLunge : kCloseMetres);
     // Of what it only smells or hears, it cannot tell how near it has come.
     const bool groping = !object->seen() && step_ == Step::kWalked;
     if (groping && cycle.scene().self->motion.end > cycle.now) return urge.To("walk");
@@ -156,7 +159,6 @@ Decision Pursuit::NextStep(const Cycle& cycle, Urge urge, const Deed& deed) {
 }
 
 void Pursuit::Forsake(Age now) {
-  if (forsaken_.size() >= kMaxForsaken) forsaken_.erase(forsaken_.begin());
   forsaken_.emplace_back(KeyOf(*goal_->opportunity, goal_->provider()), now + kPatience);
   goal_.reset();
 }

@@ -17,6 +17,7 @@ class Pursuit {
  public:
   // How long it goes after one goal, and how long it then leaves alone one that it did not get.
   static constexpr Millis kPatience = std::chrono::minutes(1);
+  // With this many lately missed, it looks for no more.
   static constexpr size_t kMaxForsaken = 8;
 
   enum class Progress { kNothingToHand, kUnderWay, kDone };

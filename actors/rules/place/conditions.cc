@@ -16,9 +16,10 @@ std::optional<Time> BurnsUntil(const Entity& entity) {
   return TimeOf(flame.lit_ms() + burns_ms - flame.burnt_ms());
 }
 
-// Zero for never. The builder may have made its kind last since.
+// Zero for never. The builder may have made its kind a seat or a creature since.
 int64_t RotsAtMs(const Entity& entity) {
-  return entity.kind->rots_ms() > 0 ? entity.state.rots_ms() : 0;
+  const bool perishable = !entity.kind->creature() && entity.body.role() != v1::Bulk::ROLE_SEAT;
+  return perishable ? entity.state.rots_ms() : 0;
 }
 
 std::optional<Time> NextExpiry(const Entity& entity) {

@@ -6,12 +6,15 @@
 
 #include "actors/rules/bulk/fit.h"
 #include "actors/rules/place/actions.h"
+#include "actors/rules/place/conditions.h"
 #include "actors/rules/place/doors.h"
 #include "actors/rules/place/population.h"
 #include "actors/rules/place/speech.h"
 
 namespace umwelt {
 namespace {
+
+constexpr Millis kLitterLasts = std::chrono::minutes(30);
 
 bool IsRooted(const v1::Kind& kind) { return kind.speed() <= 0; }
 
@@ -34,6 +37,24 @@ void LeaveBelongings(Site& site, Entity& holder) {
   }
 }
 
+bool HasKind(const google::protobuf::RepeatedPtrField<v1::Placement>& placements,
+             const v1::Kind& kind) {
+  return std::ranges::any_of(placements, [&](const v1::Placement& each) {
+    return each.kind() == kind.key() || HasKind(each.contents(), kind);
+  });
+}
+
+// The dead will come back with new ones of these, so the old must not pile up for ever.
+void MarkLitter(Site& site, Entity& dead,
+                const google::protobuf::RepeatedPtrField<v1::Placement>& renewed) {
+  for (Entity* held : TreeOf(dead)) {
+    if (held == &dead || held->state.rots_ms() != 0 || !HasKind(renewed, *held->kind)) continue;
+    held->state.set_rots_ms(MillisOf(site.now + kLitterLasts));
+    site.ledger.Touch(held->id, Durability::kHard);
+    AwaitExpiry(site, *held);
+  }
+}
+
 void LeaveCarcass(Site& site, const Entity& victim) {
   const std::string& kind = victim.kind->life().carcass();
   if (kind.empty()) return;
@@ -45,8 +66,7 @@ void LeaveCarcass(Site& site, const Entity& victim) {
 }
 
 // A message could be lost, and the creature would never respawn. Its row cannot be.
-void SendHome(Site& site, Entity& dead) {
-  const v1::Place* origin = site.world.FindPlace(EntityId{dead.state.origin()});
+void SendHome(Site& site, Entity& dead, const v1::Place* origin) {
   if (origin == nullptr || origin == &site.place) {
     Vacate(site, dead.id);
     site.Destroy(dead);
@@ -101,14 +121,20 @@ const v1::Place* Die(Site& site, Entity& victim) {
   if (victim.seat != nullptr) site.contents.Seat(victim, nullptr);
   LeaveCarcass(site, victim);
   if (!victim.player()) {
+    const v1::Place* origin = site.world.FindPlace(EntityId{victim.state.origin()});
+    for (const v1::Placement& placement :
+         (origin != nullptr ? *origin : v1::Place::default_instance()).population()) {
+      if (placement.kind() == victim.kind->key()) MarkLitter(site, victim, placement.contents());
+    }
     LeaveBelongings(site, victim);
-    SendHome(site, victim);
+    SendHome(site, victim, origin);
     return nullptr;
   }
   // The builder may have made its kind unplayable since.
   const v1::Playable* own = site.world.FindPlayable(victim.kind->key());
   const v1::Playable& playable = own != nullptr ? *own : site.world.content().playable(0);
   const v1::Afterlife& afterlife = playable.death();
+  if (afterlife.kit()) MarkLitter(site, victim, playable.kit());
   if (!afterlife.keeps()) LeaveBelongings(site, victim);
   victim.state.mutable_character()->set_newborn(afterlife.kit());
   site.ledger.Touch(victim.id, Durability::kHard);

@@ -106,6 +106,12 @@ void Site::Move(Entity& entity, Entity* holder) {
   if (entity.holder != nullptr) entity.state.set_facing(entity.holder->state.facing());
   contents.Move(entity, holder);
   entity.state.set_holding(HoldingBy(holder));
+  // What the dead have left is no longer litter once somebody wants it.
+  for (Entity* taken : holder != nullptr ? TreeOf(entity) : std::vector<Entity*>()) {
+    if (taken->state.rots_ms() == 0 || taken->kind->rots_ms() > 0) continue;
+    taken->state.clear_rots_ms();
+    ledger.Touch(taken->id, Durability::kHard);
+  }
   entity.state.clear_motion();
   if (holder == nullptr) *entity.state.mutable_motion() = ToProto(Motion::Resting(spot));
   scenery.Moved(entity);

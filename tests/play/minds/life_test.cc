@@ -193,6 +193,64 @@ places:
   }
 }
 
+TEST(Life, WhatARespawnWillReplaceRotsUnlessSomebodyTakesIt) {
+  Playground world(R"(
+kinds:
+  hat: {is: item}
+  coin: {is: item}
+  guard: {is: animal, mass: 70 kg, life: {might: 0.001, carcass: none}, contents: [{kind: hat, count: 2}]}
+places:
+  start: {size: [2, 2], population: [coin, {kind: guard, respawn: 1 h}]}
+)");
+  Guest& ann = world.Join("Ann");
+  for (const char* line :
+       {"take coin", "give coin to guard", "attack guard", "take hat", "drop hat"})
+    ann(line);
+  world.Restart();
+  world.Wait(minutes(31));
+  EXPECT_THAT(world.Contents("start"), UnorderedElementsAre("hat", "coin"));
+}
+
+TEST(Life, NothingStarvesForWantOfSense) {
+  const std::string brain =
+      "brain: {right: [{needs: {hunger: 1 min, starve: 1 min}}, forage, flee]}";
+  Playground world(std::vector<std::string>{
+      "format: 1\nsettings: {reach: 1 m}\nplayable: [{kind: human, start: start}]",
+      R"(
+influences: {waxen: {seems: apple}}
+kinds:
+  apple: {is: item, edible: true, mass: 100 g}
+  fake: {is: item, influences: [waxen]}
+  dog: {is: creature}
+  eater: {is: animal, mass: 50 kg, knows: region, feelings: {dog: {scared: 1}}, )" +
+          brain + R"(}
+  cornered: {is: eater, contents: [{kind: apple, count: 9}]}
+  fooled: {is: eater, believes: {food: store}}
+places:
+  start: {population: [{kind: eater, at: [0, 0]}, {kind: apple, count: 9, at: [1.3, 0]}]}
+  pen: {population: [cornered, dog]}
+  shop: {size: [3, 3], exits: {east: store}, population: [fooled, {kind: fake, count: 40}]}
+  store: {population: [{kind: apple, count: 9}]}
+)"});
+  world.Wait(minutes(4));
+  EXPECT_EQ(world.tallies.counts[Counter::kDeaths], 0);
+}
+
+TEST(Life, ATiredCreatureDoesNotGoHomeToWhatItHasFled) {
+  Playground world(std::vector<std::string>{R"(
+kinds:
+  dog: {is: creature}
+  cat:
+    is: creature
+    feelings: {dog: {scared: 1}}
+    brain: {right: [{needs: {fatigue: 5 s}}, flee, {rest: {at_home: true}}]}
+places: {start: {exits: {up: roof}, population: [cat, dog]}}
+)",
+                                            "places: {roof: {exits: {down: start}}}"});
+  world.Wait(seconds(100));
+  EXPECT_EQ(world.tallies.counts[Counter::kCrossings], 1);
+}
+
 std::vector<std::string> Arena(const std::string& death) {
   return {"format: 1\nplayable:\n  - {kind: knight, start: start, kit: [sword]" + death +
               "}\n  - {kind: giant, start: start}\n",

@@ -39,7 +39,8 @@ struct Feed {
     if (!hunts) return verb == "eat" || !IsA(own, "human");
     const v1::Life& life = thing->kind->life();
     return thing->kind != &own && !life.carcass().empty() &&
-           life.might() < own.bulk().mass().value() && psyche.world.kind(life.carcass()).edible();
+           thing->kind->bulk().mass().value() < own.bulk().mass().value() &&
+           psyche.world.kind(life.carcass()).edible();
   }
 
   // It notes where food is, hungry or not. In the dark it cannot tell that there is none.
@@ -61,14 +62,12 @@ struct Feed {
   void Seek(const Cycle& cycle) const {
     if (topic == nullptr) return;
     Witness(cycle, *topic, false);
-    const Beliefs& beliefs = cycle.psyche.beliefs;
-    for (const v1::Belief& belief : beliefs.all()) {
+    for (const v1::Belief& belief : cycle.psyche.beliefs.all()) {
       if (belief.information().name() != topic->key() || belief.trust() < trust ||
           IsLatelyBare(cycle, belief))
         continue;
       const v1::Place* place = PlaceIn(cycle.world(), belief.information());
-      if (place == nullptr || (belief.trust() >= kEvenTrust && beliefs.Suspicion(*place) > 0))
-        continue;
+      if (place == nullptr) continue;
       if (auto step = HeadFor(cycle, {urge.loop, urge.weight * belief.trust()}, *place))
         return cycle.Propose(std::move(*step));
     }

@@ -125,7 +125,8 @@ class Obey {
       return !thing->remote && Mark(*thing) == mark;
     });
     if (master == scene.things.end()) return Track(cycle, mark);
-    if (cycle.MetresTo(**master) > kLunge) return Approach(cycle, urge_, **master);
+    if (cycle.MetresTo(**master) > std::min(kLunge, cycle.world().settings().reach()))
+      return Approach(cycle, urge_, **master);
     if (behaviour == "follow") return urge_.To(behaviour);
 
     const ThingPtr gift = behaviour == "give" ? FindBelonging(scene, value) : nullptr;

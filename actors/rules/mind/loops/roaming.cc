@@ -9,11 +9,6 @@ namespace {
 
 using enum LoopSetting::Type;
 
-bool LeadsSomewhereSuspect(const Cycle& cycle, const Way& way) {
-  const v1::Place* beyond = cycle.psyche.atlas.Beyond(*cycle.scene().place, *way.exit);
-  return beyond != nullptr && cycle.psyche.beliefs.Suspicion(*beyond) > 0;
-}
-
 // Now and then, it strolls about the Place or takes an exit that is not shut.
 struct Wander {
   Urge urge;
@@ -27,8 +22,7 @@ struct Wander {
     const Scene& scene = cycle.scene();
     std::vector<const Way*> open;
     for (const Way& way : scene.ways) {
-      if (!way.SeemsShut() && IsOpenTo(cycle, way) && !LeadsSomewhereSuspect(cycle, way) &&
-          !(stay_in_region && way.border))
+      if (!way.SeemsShut() && IsOpenTo(cycle, way) && !(stay_in_region && way.border))
         open.push_back(&way);
     }
     Decision decision = !open.empty() && cycle.random.Chance(roam)
@@ -41,7 +35,10 @@ struct Wander {
 
 // It runs from the nearest creature that it perceives and is scared of, but not back into danger.
 struct Flee {
-  Urge urge;
+  // What is left of its weight for one that is starving, and so would rather eat.
+  static constexpr double kDesperation = 0.2;
+
+  Urge usual;
   Keys foes;
   double fear, within;
   // Null if it does not remember where.
@@ -51,6 +48,8 @@ struct Flee {
     const Thing* threat = NearestThreat(cycle);
     if (threat == nullptr) return;
     if (topic != nullptr) Witness(cycle, *topic, true);
+    const bool starving = cycle.memory.Number(kHunger) >= 1;
+    const Urge urge{usual.loop, usual.weight * (starving ? kDesperation : 1)};
 
     const v1::Place& place = *cycle.scene().place;
     const Vec here = cycle.position();
@@ -61,8 +60,8 @@ struct Flee {
     };
     const Way* best = nullptr;
     for (const Way& way : cycle.scene().ways) {
-      if (!IsOpenTo(cycle, way) || LeadsSomewhereSuspect(cycle, way)) continue;
-      if (best == nullptr || head_start(&way) > head_start(best)) best = &way;
+      if (IsOpenTo(cycle, way) && (best == nullptr || head_start(&way) > head_start(best)))
+        best = &way;
     }
     if (best != nullptr) return cycle.Propose(LeaveBy(cycle, urge, *best));
 
