@@ -8,6 +8,9 @@
 namespace umwelt {
 namespace {
 
+// Any longer between two cycles, and the world was paused. Nobody starves for that.
+constexpr int kMostBeatsMissed = 30;
+
 void RememberLoop(const Cycle& cycle) {
   const Scene& scene = cycle.scene();
   const std::string_view here = scene.sees ? scene.place->key() : std::string_view();
@@ -38,7 +41,8 @@ Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& sta
 void Brain::Add(Side side, Loop loop) { hemisphere(side).loops.push_back(std::move(loop)); }
 
 const Decision* Brain::Think(const Awareness& awareness, Time now, Random& random) {
-  const Millis elapsed = cycles_++ == 0 ? Millis(0) : now - last_thought_;
+  const Millis longest = kMostBeatsMissed * Millis(psyche_.world.settings().beat_ms());
+  const Millis elapsed = cycles_++ == 0 ? Millis(0) : std::min(now - last_thought_, longest);
   last_thought_ = now;
   Absorb(awareness, elapsed, random);
 

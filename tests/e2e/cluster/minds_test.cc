@@ -23,7 +23,7 @@ TEST_F(MindsAcrossNodes, AnswerTheTelephoneAndKeepTheirBeliefsWhenTheyCross) {
 information:
   price: {type: number, statement: "Flour costs {} pence"}
 kinds:
-  miller: {is: human, believes: {price: 4}, brain: {both: [answer, obey]}}
+  miller: {is: human, knows: [mill, yard], believes: {price: 4}, brain: {both: [answer, obey]}}
 )");
   AddThree();
   const std::string spawned = nodes[0].Admin({"spawn", "miller", "mill"}).out;
@@ -44,7 +44,7 @@ kinds:
   }));
 
   Client bob(nodes[0], TokenIn(nodes[0], "Bob", "mill"));
-  ASSERT_EQ(bob.Do("tell miller that danger is in the yard"), v1::OUTCOME_OK);
+  ASSERT_EQ(bob.Do("tell miller that food is in the yard"), v1::OUTCOME_OK);
   Answer(bob, "ask miller tenderly about food");
   ASSERT_EQ(bob.Do("order miller to go to the hall"), v1::OUTCOME_OK);
   ASSERT_TRUE(Eventually([&] { return nodes[2].Inspect(miller).place() == "hall"; }));

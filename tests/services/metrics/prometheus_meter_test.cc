@@ -7,6 +7,7 @@
 
 #include "services/metrics/labelled_counters.h"
 #include "tests/support/files.h"
+#include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {
 namespace {
@@ -78,6 +79,9 @@ TEST(PrometheusMeterTest, TheManualListsExactlyWhatIsExposed) {
   PrometheusMeter meter;
   meter.CommandAnswered("look", "ok", Meter::Seconds(0));
   meter.StreamClosed("finished");
+  v1::DialogTrace misheard;
+  misheard.add_causes(v1::DISTORTION_MISHEARD);
+  meter.DialogHeard(misheard);
   const std::string manual = Slurp(SourcePath("docs/metrics.md"));
   std::set<std::string> listed = After("| `", "{`", manual);
   std::erase_if(listed, [](const std::string& name) { return name.starts_with('/'); });

@@ -130,6 +130,13 @@ TEST_F(Brains, DoNothingRatherThanWhatWeighsNoMore) {
   EXPECT_EQ(Decide(), "do nothing");
 }
 
+TEST_F(Brains, HardlyAgeThroughAPause) {
+  Decide();
+  study.now += std::chrono::hours(5);
+  Decide();
+  EXPECT_EQ(brain.psyche().age, std::chrono::seconds(30));
+}
+
 TEST(BrainPlans, GiveALoopToOneSideOrToBoth) {
   Study study(R"(
 kinds:

@@ -144,7 +144,7 @@ TEST_F(Filters, PassOverWhatHasLostItsFascinationUntilThatRecovers) {
   const uint64_t key = Fascinations::KeyOf("ring", bell.get(), study.scene);
   study.psyche().fascinations.Wear(key, study.psyche().age);
   EXPECT_THAT(Fates()["ring 1"], ElementsAre("intimacy"));
-  study.now += std::chrono::hours(1);
+  study.psyche().Live(std::chrono::hours(1));
   EXPECT_THAT(Fates()["ring 1"], ElementsAre("chosen", "goal"));
 }
 
