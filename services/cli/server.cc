@@ -113,6 +113,11 @@ absl::Status RunServer(const v1::World& world, ServerOptions options,
 
   absl::Status status;
   if (clustered) {
+    // A node that is going to fail must not be given shards first.
+    for (const Address& port :
+         {options.gateway.listen, options.gateway.admin_listen, options.http_listen}) {
+      if (absl::Status free = ProbePort(port); !free.ok()) return free;
+    }
     options.peer.tls_cert = options.gateway.tls_cert;
     options.peer.tls_key = options.gateway.tls_key;
     const auto member =

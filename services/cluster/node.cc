@@ -164,6 +164,7 @@ std::shared_ptr<Session> Node::Join(EntityId character, bool text, std::shared_p
     std::erase_if(sessions_, [](const auto& weak) { return weak.expired(); });
     sessions_.push_back(session);
   }
+  session->Vet(stage_->Now());
   session->Seek();
   return session;
 }
@@ -239,6 +240,10 @@ std::vector<std::shared_ptr<PlayerSession>> Node::OpenSessions() const {
 
 void Node::CloseSessions(const std::string& message) {
   for (const auto& session : OpenSessions()) session->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
+}
+
+void Node::VetSessions() {
+  for (const auto& session : OpenSessions()) session->Vet(stage_->Now());
 }
 
 bool Node::AnnouncePause() {

@@ -45,6 +45,8 @@ class Node final : public Realm {
 
   // Has every player resume, perhaps on another node.
   void CloseSessions(const std::string& message);
+  // Closes those of players who have been put out while this node could not be told.
+  void VetSessions();
   size_t players() const { return OpenSessions().size(); }
 
   const std::string& name() const { return name_; }
@@ -53,6 +55,7 @@ class Node final : public Realm {
   WireListener& switchboard() { return switchboard_; }
   Stage& stage() { return *stage_; }
   ShardTable& shards() { return shards_; }
+  const ShardTable& shards() const { return shards_; }
 
   // Realm
   std::shared_ptr<const v1::World> Content() const override { return {world_, &world_->content()}; }

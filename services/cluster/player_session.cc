@@ -24,6 +24,24 @@ bool PlayerSession::open() const {
   return stream_ != nullptr;
 }
 
+void PlayerSession::Vet(Time now) {
+  writer_.Post([self = shared_from_this(), now](Store& store) {
+    std::optional<Account>& known = self->account_;
+    if (!known) {
+      const auto rows = store.Locate(self->character_);
+      const auto account =
+          rows.ok() ? store.FindAccount(rows->front().state().name()) : rows.status();
+      if (account.ok()) known = *account;
+      return;
+    }
+    const absl::StatusOr<Account> account = store.FindAccount(known->name);
+    const bool put_out =
+        account.ok() ? account->ban.until > now || account->password_hash != known->password_hash
+                     : absl::IsNotFound(account.status());
+    if (put_out) self->Close(v1::CLOSE_REASON_KICKED, "An operator has disconnected you.");
+  });
+}
+
 void PlayerSession::Seek() {
   writer_.Post([self = shared_from_this()](Store& store) {
     if (self->open()) self->Located(store.Locate(self->character_));

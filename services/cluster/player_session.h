@@ -31,6 +31,9 @@ class PlayerSession final : public Session,
   EntityId character() const { return character_; }
   bool open() const;
 
+  // Closes it if, since the first call, its account has been banned, deleted or given a new
+  // password.
+  void Vet(Time now);
   // Looks for the character.
   void Seek();
   // To be called often. Tells a player who has been waiting for a shard that is out of reach. If it
@@ -64,6 +67,9 @@ class PlayerSession final : public Session,
   const bool text_;
   ShardTable& shards_;
   Writer& writer_;
+
+  // As of the first Vet. Only the writer's thread uses it.
+  std::optional<Account> account_;
 
   mutable std::mutex mutex_;
   // Null once closed.

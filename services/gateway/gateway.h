@@ -13,6 +13,10 @@
 
 namespace umwelt {
 
+// Whether a port could be bound now. gRPC does not return why one cannot, and is content with one
+// of a name's addresses while another server has the rest.
+absl::Status ProbePort(const Address& address);
+
 class Gateway {
  public:
   // Listens on both ports. The realm, the writer and the meter must last until Stop has returned.

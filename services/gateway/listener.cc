@@ -15,6 +15,7 @@
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/resource_quota.h>
 
+#include "services/gateway/gateway.h"
 #include "services/gateway/options.h"
 #include "services/gateway/queue_time.h"
 
@@ -38,25 +39,6 @@ int TryBinding(const addrinfo& candidate) {
   const int error = bind(fd, candidate.ai_addr, candidate.ai_addrlen) == 0 ? 0 : errno;
   close(fd);
   return error;
-}
-
-// gRPC does not return why a port cannot be bound, and is content with one of a name's addresses
-// while another server has the rest.
-absl::Status ProbePort(const Address& address) {
-  const addrinfo hints = {.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
-  addrinfo* candidates = nullptr;
-  const int failure =
-      getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &candidates);
-  if (failure != 0) return CannotListen(address, gai_strerror(failure));
-  const absl::Cleanup release = [candidates] { freeaddrinfo(candidates); };
-  bool bound = false;
-  int error = 0;
-  for (const addrinfo* each = candidates; each != nullptr; each = each->ai_next) {
-    error = TryBinding(*each);
-    if (error == EADDRINUSE) return CannotListen(address, "the port is already in use");
-    bound = bound || error == 0;
-  }
-  return bound ? absl::OkStatus() : CannotListen(address, std::strerror(error));
 }
 
 void SetTransportLimits(grpc::ServerBuilder& builder) {
@@ -89,6 +71,23 @@ void PollNowAndThen(const std::stop_token& stop, grpc::CompletionQueue* queue) {
 }
 
 }  // namespace
+
+absl::Status ProbePort(const Address& address) {
+  const addrinfo hints = {.ai_flags = AI_PASSIVE, .ai_socktype = SOCK_STREAM};
+  addrinfo* candidates = nullptr;
+  const int failure =
+      getaddrinfo(address.host.c_str(), std::to_string(address.port).c_str(), &hints, &candidates);
+  if (failure != 0) return CannotListen(address, gai_strerror(failure));
+  const absl::Cleanup release = [candidates] { freeaddrinfo(candidates); };
+  bool bound = false;
+  int error = 0;
+  for (const addrinfo* each = candidates; each != nullptr; each = each->ai_next) {
+    error = TryBinding(*each);
+    if (error == EADDRINUSE) return CannotListen(address, "the port is already in use");
+    bound = bound || error == 0;
+  }
+  return bound ? absl::OkStatus() : CannotListen(address, std::strerror(error));
+}
 
 absl::StatusOr<Address> StartServer(grpc::ServerBuilder& builder, const Address& address,
                                     const std::shared_ptr<grpc::ServerCredentials>& credentials,

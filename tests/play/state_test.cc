@@ -82,6 +82,16 @@ TEST(SoftState, IsStoredWithinThirtySeconds) {
   EXPECT_THAT(StoredMemories(world), HasSubstr("Here, puss"));
 }
 
+TEST(SoftState, AWalkGoesOnWhenItsShardIsLoadedAgain) {
+  Playground world("places: {start: {size: [60, 60]}}");
+  world.Join("Ann")("walk to 30 30");
+  world.Restart();
+  Guest& ann = world.Join("Ann");
+  world.Wait(seconds(70));
+  EXPECT_EQ(ann.self().motion().to().x(), 30);
+  EXPECT_EQ(ann.self().motion().end_ms(), 0);
+}
+
 TEST(SoftState, IsStoredWhollyOnACleanStop) {
   Playground world(Pantry("cat"));
   world.Join("Ann")("shout Shoo");

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "actors/rules/place/conditions.h"
+#include "actors/rules/place/walking.h"
 
 namespace umwelt {
 namespace {
@@ -71,8 +72,13 @@ Entity& Site::Admit(std::span<const v1::Row> rows) {
     AwaitExpiry(*this, entity);
   }
   Entity& root = *contents.Find(EntityId{rows.front().id()});
-  // A walk does not outlast a visit, and the Place may have been made smaller.
-  *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(place, root.motion().At(now))));
+  // A walk goes on when its shard has moved, but the Place may have been made smaller.
+  const Motion motion = root.motion();
+  if (motion.end > now && Contains(place, motion.from) && Contains(place, motion.to)) {
+    FollowWalk(*this, root, Handle::kNone);
+  } else {
+    *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(place, motion.At(now))));
+  }
   scenery.Moved(root);
   return root;
 }

@@ -4,43 +4,11 @@
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/place/actions.h"
 #include "actors/rules/place/doors.h"
+#include "actors/rules/place/walking.h"
 #include "actors/rules/verbs/gate.h"
 #include "actors/rules/verbs/rules.h"
 
 namespace umwelt::verbs {
-namespace {
-
-// How close a walk to a thing ends, in metres.
-constexpr double kArmsLength = 0.75;
-
-// On a long walk, everybody's senses take in the new distances this often.
-constexpr Millis kStride = std::chrono::seconds(3);
-
-void KeepUpWith(Site& site, Handle walker, Time end) {
-  if (site.now + kStride >= end) return;
-  site.timers.At(site.now + kStride, [&site, walker, end] {
-    Entity* entity = site.contents.Find(walker);
-    if (entity == nullptr || entity->motion().end != end) return;
-    site.scenery.Moved(*entity);
-    KeepUpWith(site, walker, end);
-  });
-}
-
-// Brings the walker to rest, so that everybody's senses take in the new distances.
-void AwaitEndOfWalk(Site& site, Handle walker, Time end, Handle goal) {
-  site.timers.At(end, [&site, walker, end, goal] {
-    Entity* entity = site.contents.Find(walker);
-    if (entity == nullptr || entity->motion().end != end) return;
-    const Vec spot = entity->motion().to;
-    site.SetMotion(*entity, Motion::Resting(spot));
-    Entity* reached = site.contents.Find(goal);
-    if (reached != nullptr && Distance(reached->motion().At(site.now), spot) <= 2 * kArmsLength) {
-      Feel(site, {.verb = "reach", .subject = entity, .object = reached});
-    }
-  });
-}
-
-}  // namespace
 
 Verdict Go(const Deed& deed) {
   const Site& site = deed.site;
@@ -93,8 +61,7 @@ Verdict Walk(const Deed& deed) {
   const double seconds = Distance(here, goal) / deed.actor.kind->speed();
   const Time end = site.now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)));
   site.SetMotion(deed.actor, {here, goal, site.now, end});
-  KeepUpWith(site, deed.actor.handle, end);
-  AwaitEndOfWalk(site, deed.actor.handle, end, deed.object ? deed.object->handle : Handle::kNone);
+  FollowWalk(site, deed.actor, deed.object ? deed.object->handle : Handle::kNone);
   return Answer{v1::OUTCOME_OK, deed.object ? "" : "You set off."};
 }
 

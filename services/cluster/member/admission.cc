@@ -16,6 +16,11 @@ absl::Status GreetMembers(const View& view, peer::Mesh& mesh) {
   for (const auto& [id, node] : view.nodes) {
     if (node.since_renewal > kSilence || node.contact.address == mesh.self().address) continue;
     const absl::Status status = mesh.Greet(node.contact);
+    if (status.ok() && node.contact.name == mesh.self().name && !node.stopping) {
+      return absl::AlreadyExistsError(
+          fmt::format("the node at {} is called \"{}\" already; give this one another --node-name",
+                      node.contact.address, node.contact.name));
+    }
     if (!absl::IsUnauthenticated(status) && !absl::IsFailedPrecondition(status)) continue;
     return {status.code(), fmt::format("node \"{}\" refuses this one: {}", node.contact.name,
                                        std::string(status.message()))};

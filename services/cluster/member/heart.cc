@@ -33,6 +33,7 @@ bool Heart::Beat(const std::function<Bulletin()>& bulletin) {
   failing_ = false;
   const bool resumed = lapsed_;
   NoteLapse(false);
+  if (resumed) node_.VetSessions();
   v1::PeerMessage renewed;
   renewed.set_renewed(true);
   node_.peers().Broadcast(renewed);

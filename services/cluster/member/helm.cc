@@ -38,7 +38,8 @@ absl::Status TookTooLong(const std::string& what) {
 
 void Helm::Describe(v1::StatusResponse& status) {
   // With the database away, what was last read is better than nothing.
-  View view = roster_.Read().value_or(steward_.view());
+  const absl::StatusOr<View> read = roster_.Read();
+  View view = read.value_or(steward_.view());
   const placement::Situation situation = steward_.SituationIn(view);
   std::map<NodeId, double> loads;
   for (v1::ShardStatus& shard : *status.mutable_shards()) {
@@ -59,7 +60,9 @@ void Helm::Describe(v1::StatusResponse& status) {
     node.set_name(row.contact.name);
     node.set_address(row.contact.address);
     node.set_players(id == self_ ? own.players() : row.players);
-    node.set_problem(id == self_ ? own.problem() : ProblemOf(row));
+    node.set_problem(id == self_ ? own.problem()
+                     : read.ok() ? ProblemOf(row)
+                                 : "unknown, without the database");
     node.set_ready(node.problem().empty());
     node.set_draining(row.draining || row.stopping);
     node.set_load(loads[id]);

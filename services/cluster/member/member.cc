@@ -75,8 +75,13 @@ class RunningMember final : public Member, private Membership, private WireListe
   absl::Status Readiness() const override {
     if (stopping_) return absl::UnavailableError("it is stopping");
     const View view = steward_.view();
-    if (IsDraining(view)) return absl::UnavailableError("it is draining");
-    if (steward_.outlook().IsCutOff(view)) {
+    const Outlook outlook = steward_.outlook();
+    // The last node runs the world whether or not it is draining, so it must take the players too.
+    if (IsDraining(view) && outlook.HasOpenHost(view))
+      return absl::UnavailableError("it is draining");
+    const bool stranded =
+        outlook.linked.empty() && outlook.CountUnlinked(view) > 0 && node_.shards().Loads().empty();
+    if (stranded || outlook.IsCutOff(view)) {
       return absl::UnavailableError("it is cut off from the other nodes");
     }
     return absl::OkStatus();

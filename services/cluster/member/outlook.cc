@@ -16,6 +16,12 @@ bool Outlook::IsCutOff(const View& view) const {
   return linked.empty() && CountUnlinked(view) >= 2;
 }
 
+bool Outlook::HasOpenHost(const View& view) const {
+  return std::ranges::any_of(HostsIn(view), [](const auto& entry) {
+    return entry.second.standing == placement::Standing::kOpen;
+  });
+}
+
 std::map<NodeId, placement::Host> Outlook::HostsIn(const View& view) const {
   using enum placement::Standing;
   const auto own = view.nodes.find(self);

@@ -17,6 +17,8 @@ struct Outlook {
   int CountUnlinked(const View& view) const;
   // Of just two nodes that cannot reach each other, neither is the one that is cut off.
   bool IsCutOff(const View& view) const;
+  // Whether any node takes shards.
+  bool HasOpenHost(const View& view) const;
 
   // A node gives shards only to those that it can reach. But nobody can play in the shards of one
   // that reaches none, so when it is drained or has long been cut off it gives them to any that are

@@ -4,6 +4,7 @@
 #include <thread>
 
 #include "services/cluster/member/terms.h"
+#include "services/metrics/log.h"
 #include "services/store/postgres/migration.h"
 
 namespace umwelt::cluster {
@@ -36,6 +37,7 @@ constexpr std::array kMigrations = {R"sql(
 
 constexpr int64_t kJoinLock = 0x556D77744A6F696E;  // "UmwtJoin"
 constexpr Millis kJoinPatience = std::chrono::minutes(2);
+constexpr Millis kQuietJoinWait = std::chrono::seconds(2);
 constexpr Millis kJoinRetry(25);
 // Of each new measurement, so that the rate follows about the last half minute.
 constexpr double kRateWeight = 0.2;
@@ -48,12 +50,15 @@ absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
         Locked([&] { return db_.Number("SELECT pg_try_advisory_lock($1)", kJoinLock); });
     if (!taken.ok()) return taken.status();
     if (*taken != 0) break;
+    if (waited == kQuietJoinWait) log::Info("waiting for another node to join");
     if (waited >= kJoinPatience) {
       return absl::UnavailableError("another node has been joining for minutes; is it frozen?");
     }
     std::this_thread::sleep_for(kJoinRetry);
   }
   absl::Status status = Locked([&] {
+    // If this node freezes, the server ends its session, and the lock with it.
+    db_.Run("SELECT set_config('idle_session_timeout', '20s', false)");
     return db_.Transact(Kind::kWrite, [&] {
       pg::Migrate(db_, "cluster", kMigrations);
       return absl::OkStatus();
@@ -61,7 +66,8 @@ absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
   });
   if (status.ok()) status = work();
   // If this fails the connection is gone, and the lock with it.
-  Run("SELECT pg_advisory_unlock($1)", kJoinLock).IgnoreError();
+  Run("SELECT pg_advisory_unlock($1), set_config('idle_session_timeout', '0', false)", kJoinLock)
+      .IgnoreError();
   return status;
 }
 

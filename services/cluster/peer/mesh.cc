@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <set>
@@ -87,6 +88,7 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     std::vector<std::unique_ptr<Dialler>> retired;  // They end outside the lock.
     const std::scoped_lock lock(mutex_);
     others_ = others;
+    followed_.notify_all();
     for (auto& [id, dialler] : diallers_) {
       dialler->wanted = std::ranges::count(others, id, &Contact::id) > 0;
       if (!dialler->wanted && !dialler->busy) retired.push_back(std::move(dialler));
@@ -106,8 +108,10 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     std::unique_lock lock(mutex_);
     auto diallers = std::exchange(diallers_, {});
     for (const auto& [id, dialler] : diallers) dialler->wanted = false;
+    const auto server = std::exchange(port_.server, nullptr);
+    followed_.notify_all();
     lock.unlock();
-    if (port_.server != nullptr) std::exchange(port_.server, nullptr)->Shutdown(After(Millis(0)));
+    if (server != nullptr) server->Shutdown(After(Millis(0)));
   }
 
   void Send(NodeId to, v1::PeerMessage&& message) override { links_.Send(to, std::move(message)); }
@@ -230,6 +234,17 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     return status.ok() ? status : Refuse(status);
   }
 
+  // A node on a copy of the database knows the secret and the addresses too, and must not be
+  // believed about who runs what. One that has just joined is in the roster at the next reading.
+  bool AwaitMember(const Contact& caller) {
+    std::unique_lock lock(mutex_);
+    return followed_.wait_for(lock, kGreetingPatience, [&] {
+      return port_.server == nullptr || std::ranges::any_of(others_, [&](const Contact& other) {
+               return other.id == caller.id && other.address == caller.address;
+             });
+    });
+  }
+
   // The caller is told why, and logs that.
   absl::Status Refuse(absl::Status status) {
     meter_.Count(Counter::kPeersRefused, 1);
@@ -255,9 +270,12 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     if (theirs.callee() != batch.greeting().node()) {
       return {grpc::StatusCode::NOT_FOUND, "another node has its address now"};
     }
-    if (stream->Write(batch)) {
-      Carry({NodeId{theirs.node()}, theirs.name(), theirs.address()}, *stream, *call);
+    const Contact caller{NodeId{theirs.node()}, theirs.name(), theirs.address()};
+    if (!AwaitMember(caller)) {
+      return ToGrpc(Refuse(absl::FailedPreconditionError(
+          "the caller is not in this node's database. Is its own a copy of that?")));
     }
+    if (stream->Write(batch)) Carry(caller, *stream, *call);
     return grpc::Status::OK;
   }
 
@@ -279,6 +297,7 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
   mutable std::mutex mutex_;
   Contact self_;
   std::vector<Contact> others_;
+  std::condition_variable followed_;
   std::map<NodeId, std::unique_ptr<Dialler>> diallers_;
 };
 

@@ -1,7 +1,10 @@
 // Nodes come and go.
 #include <thread>
 
+#include <fmt/format.h>
+
 #include "services/cluster/peer/protocol.h"
+#include "services/store/postgres/connection.h"
 #include "tests/e2e/cluster/cluster.h"
 #include "umwelt/v1/cluster.grpc.pb.h"
 
@@ -104,6 +107,56 @@ TEST_F(Members, LetInTheNextReleaseButNotTheOneAfter) {
   const grpc::Status refusal = greet(peer::kNewestProtocol + 1);
   EXPECT_EQ(refusal.error_code(), grpc::StatusCode::FAILED_PRECONDITION);
   EXPECT_THAT(refusal.error_message(), AllOf(HasSubstr("\"newer\""), HasSubstr("one release at")));
+}
+
+TEST_F(Members, TakePlayersThoughDrainingIfNoOtherIsLeft) {
+  Server& first = Add("first");
+  Server& second = Add("second");
+  ASSERT_TRUE(Eventually([&] { return first.Admin({"drain", "first"}).status == 0; }));
+  EXPECT_EQ(first.Get("/readyz").status, 503);
+  EXPECT_EQ(second.Stop().status, 0);
+  EXPECT_TRUE(Eventually([&] { return first.Get("/readyz").status == 200; }));
+}
+
+TEST_F(Members, DoNotJoinWithATakenPortOrName) {
+  Server& first = Add("first");
+  const Server other(world.path());
+  const Ending crowded =
+      Process(Serving(other, "second", {"--listen", first.ports().listen()})).Wait();
+  EXPECT_THAT(crowded.err, AllOf(HasSubstr("already in use"), testing::Not(HasSubstr("joined"))));
+  EXPECT_THAT(Process(Serving(other, "first")).Wait().err, HasSubstr("another --node-name"));
+}
+
+TEST_F(Members, RefuseANodeOnACopyOfTheirDatabase) {
+  Server& live = Add("live");
+  url = PrivatePostgres::Shared().NewDatabase();
+  Add("earlier").Stop();
+  Add("copy");
+  // As a dump would have it.
+  pg::Connection(url).Script(
+      fmt::format("INSERT INTO cluster_nodes (id, name, address, expires) "
+                  "VALUES (1, 'live', '{}', now() + interval '1 hour')",
+                  live.ports().peer_listen()));
+  ASSERT_TRUE(Eventually([&] { return live.Metric("umwelt_peers_refused_total") > 0; }));
+  EXPECT_THAT(PlacementAt(live), Each(Pair(testing::_, "live")));
+}
+
+TEST_F(Members, PutOutThoseWhoWereBannedWhileTheirNodeWasFrozen) {
+  Server& first = Add("first");
+  Server& frozen = Add("frozen");
+  Client ann(frozen, first.Token("Ann"));
+  Client bob(frozen, first.Token("Bob"));
+  Client cy(frozen, first.Token("Cy"));
+  frozen.process().Signal(SIGSTOP);
+  ASSERT_TRUE(Eventually([&] { return first.Metric("umwelt_nodes_evicted_total") > 0; }));
+  first.Admin({"ban", "Ann"});
+  first.Admin({"password", "Bob"}, "a new one\n");
+  frozen.process().Signal(SIGCONT);
+  for (Client* put_out : {&ann, &bob}) {
+    put_out->Finish();
+    EXPECT_EQ(put_out->closed, v1::CLOSE_REASON_KICKED);
+  }
+  EXPECT_EQ(cy.Do("look"), v1::OUTCOME_OK);
 }
 
 }  // namespace

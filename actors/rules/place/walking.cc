@@ -1,0 +1,42 @@
+#include "actors/rules/place/walking.h"
+
+#include "actors/rules/place/actions.h"
+
+namespace umwelt {
+namespace {
+
+// On a long walk, everybody's senses take in the new distances this often.
+constexpr Millis kStride = std::chrono::seconds(3);
+
+void KeepUpWith(Site& site, Handle walker, Time end) {
+  if (site.now + kStride >= end) return;
+  site.timers.At(site.now + kStride, [&site, walker, end] {
+    Entity* entity = site.contents.Find(walker);
+    if (entity == nullptr || entity->motion().end != end) return;
+    site.scenery.Moved(*entity);
+    KeepUpWith(site, walker, end);
+  });
+}
+
+// Brings the walker to rest, so that everybody's senses take in the new distances.
+void AwaitEndOfWalk(Site& site, Handle walker, Time end, Handle goal) {
+  site.timers.At(end, [&site, walker, end, goal] {
+    Entity* entity = site.contents.Find(walker);
+    if (entity == nullptr || entity->motion().end != end) return;
+    const Vec spot = entity->motion().to;
+    site.SetMotion(*entity, Motion::Resting(spot));
+    Entity* reached = site.contents.Find(goal);
+    if (reached != nullptr && Distance(reached->motion().At(site.now), spot) <= 2 * kArmsLength) {
+      Feel(site, {.verb = "reach", .subject = entity, .object = reached});
+    }
+  });
+}
+
+}  // namespace
+
+void FollowWalk(Site& site, const Entity& walker, Handle goal) {
+  KeepUpWith(site, walker.handle, walker.motion().end);
+  AwaitEndOfWalk(site, walker.handle, walker.motion().end, goal);
+}
+
+}  // namespace umwelt
