@@ -74,6 +74,7 @@ class End final : public WireListener {
 TEST(Meshes, TellBothEndsOfAnyLossAndThenLinkAgain) {
   End first(1, {});
   End second(2, {});
+  first.mesh->Follow({second.mesh->self()});
   // A node that has gone had the first one's address before it.
   second.mesh->Follow({first.mesh->self(), {NodeId::kNone, "gone", first.mesh->self().address}});
   first.First(1);
@@ -95,6 +96,7 @@ TEST(Meshes, SpeakTlsToThoseWhoseCertificatesHaveTheName) {
                   .tls_name = "localhost"};
   End first(1, options);
   End second(2, options);
+  first.mesh->Follow({second.mesh->self()});
   second.mesh->Follow({first.mesh->self()});
   EXPECT_THAT(first.First(1), ElementsAre("+2"));
   v1::Errand errand;
