@@ -80,6 +80,7 @@ class Cartographer {
   // Shares the creatures out by area, among as many of the largest parishes as they can stock.
   void Settle() {
     std::vector<Parish*> order;
+    order.reserve(parishes_.size());
     for (Parish& parish : parishes_) order.push_back(&parish);
     for (size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random_.Below(i)]);
     std::ranges::stable_sort(order, std::greater(),

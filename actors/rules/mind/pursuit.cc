@@ -59,12 +59,11 @@ Pursuit::Progress Pursuit::Advance(const Cycle& cycle, const Urge& urge, const W
 
 void Pursuit::NoteOutcome(const Cycle& cycle) {
   Psyche& psyche = cycle.psyche;
-  if (!cycle.awareness.outcome) {
-    step_ = Step::kNone;  // The body was busy, and never got the command.
-  } else if (*cycle.awareness.outcome == v1::OUTCOME_OUT_OF_REACH && goal_->object != nullptr &&
-             goal_->object->creature()) {
-    step_ = Step::kNone;  // It has moved on a little.
-  } else if (*cycle.awareness.outcome != v1::OUTCOME_OK) {
+  const std::optional<v1::Outcome> outcome = cycle.awareness.outcome;
+  const bool lively = goal_->object != nullptr && goal_->object->creature();
+  if (!outcome || (outcome == v1::OUTCOME_OUT_OF_REACH && lively)) {
+    step_ = Step::kNone;  // The body never got the command, or the other has moved on a little.
+  } else if (outcome != v1::OUTCOME_OK) {
     Forsake(psyche.age);
   } else {
     const v1::Opportunity& taken = *goal_->opportunity;
