@@ -65,6 +65,7 @@ endfunction()
 add_subdirectory(proto)
 add_subdirectory(actors)
 add_subdirectory(services)
+add_subdirectory(loadtest/swarm)
 
 if(UMWELT_TESTS)
   enable_testing()

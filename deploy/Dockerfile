@@ -37,6 +37,7 @@ COPY CMakeLists.txt ./
 COPY proto proto
 COPY actors actors
 COPY services services
+COPY loadtest/swarm loadtest/swarm
 RUN cmake -S . -B build -G Ninja -DUMWELT_TESTS=OFF \
  && cmake --build build --parallel "$(nproc)" --target umwelt
 

@@ -8,3 +8,13 @@ target_link_libraries(drill PRIVATE umwelt_bots umwelt_gateway umwelt_private_po
 # It spends its time waiting.
 target_compile_options(drill PRIVATE -O0)
 add_dependencies(drill umwelt)
+
+umwelt_library(umwelt_references FOLDERS loadtest/references USES umwelt_swarm)
+
+add_executable(bench)
+umwelt_sources(bench loadtest/bench)
+target_link_libraries(bench PRIVATE umwelt_references umwelt_private_postgres umwelt_test_support
+  absl::synchronization PkgConfig::cpp-httplib)
+# All that is hot is in the libraries.
+target_compile_options(bench PRIVATE -O0)
+add_dependencies(bench umwelt)

@@ -26,7 +26,8 @@ function(umwelt_protos target)
 endfunction()
 
 umwelt_protos(umwelt_proto
-  FILES admin bulk cluster command common dialog game mind peer percept report state stimulus world
+  FILES admin bulk cluster command common dialog game load mind peer percept report state stimulus
+    world
   USES PkgConfig::protobuf)
 umwelt_protos(umwelt_grpc_proto SERVICES
   FILES admin cluster game

@@ -73,7 +73,7 @@ int Main(int argc, char** argv) {
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
   for (auto* add : {AddServe, AddPlay, AddCheck, AddImport, AddGenerate, AddSimulate, AddAdmin,
-                    AddAudit, AddCopy}) {
+                    AddAudit, AddCopy, AddLoad}) {
     add(app);
   }
   NameVariables(app);

@@ -29,5 +29,6 @@ void AddSimulate(CLI::App& app);
 void AddAdmin(CLI::App& app);
 void AddAudit(CLI::App& app);
 void AddCopy(CLI::App& app);
+void AddLoad(CLI::App& app);
 
 }  // namespace umwelt::cli

@@ -15,6 +15,7 @@
 
 #include "actors/rules/dialog/information.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/perception/media.h"
 #include "services/cluster/dialog_feed.h"
 #include "services/gateway/secrets.h"
 #include "services/metrics/log.h"
@@ -77,6 +78,23 @@ absl::Status SendTrace(Realm& realm, const v1::TraceRequest& filter,
   return absl::UnavailableError("the node is stopping");
 }
 
+v1::SurveyResponse SurveyOf(const v1::World& world) {
+  v1::SurveyResponse survey;
+  for (const v1::Place& place : world.places()) {
+    v1::PlaceSurvey& entry = *survey.add_places();
+    entry.set_key(place.key());
+    entry.set_shard(place.region());
+    *entry.mutable_extent() = place.extent();
+    for (const v1::Exit& exit : place.exits())
+      (*entry.mutable_exits())[exit.direction()] = exit.to();
+    entry.set_noisy(std::ranges::any_of(place.ambient(), [](const v1::Signal& signal) {
+      return signal.medium() == kSound && signal.intensity() > 1;
+    }));
+  }
+  for (const v1::Topic& topic : world.topics()) survey.add_topics(topic.key());
+  return survey;
+}
+
 // For a method whose response has nothing to say.
 template <typename Response>
 absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
@@ -99,6 +117,9 @@ AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Acco
   });
   AddUnary<v1::InspectRequest>(
       "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
+  AddUnary<v1::SurveyRequest>("Survey", [&realm](const auto&, auto&) {
+    return absl::StatusOr<v1::SurveyResponse>(SurveyOf(*realm.Content()));
+  });
   AddUnary<v1::SpawnRequest>("Spawn",
                              [&realm](const auto& request, auto&) { return realm.Spawn(request); });
   AddUnary<v1::EmitRequest>("Emit", [&realm](const auto& request, auto&) {

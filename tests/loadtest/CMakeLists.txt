@@ -1,4 +1,4 @@
-umwelt_tests(loadtest_tests FOLDERS tests/loadtest USES umwelt_bots)
+umwelt_tests(loadtest_tests FOLDERS tests/loadtest USES umwelt_bots umwelt_swarm)
 
 # The short drills. `./dev drill` has the rest.
 foreach(name scale one-crossing freeze cut-peers restart-database)

@@ -1,0 +1,43 @@
+// Real `umwelt serve` processes on loopback, with a durable store of their own.
+#pragma once
+
+#include <filesystem>
+#include <list>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "loadtest/bench/bench.h"
+#include "loadtest/swarm/usher.h"
+#include "tests/support/files.h"
+#include "tests/support/postgres/private_postgres.h"
+#include "tests/support/process.h"
+#include "umwelt/v1/report.pb.h"
+
+namespace umwelt::load {
+
+class Nodes {
+ public:
+  // One node has SQLite, and more have PostgreSQL. Returns once they share all the shards.
+  Nodes(const BenchOptions& options, const std::filesystem::path& world, int count = 1,
+        const Words& variables = {});
+  // Passes on what they have warned of.
+  ~Nodes();
+
+  Target target() const;
+  std::vector<pid_t> pids() const;
+  std::vector<std::string> http_addresses() const;
+
+ private:
+  bool Ready() const;
+
+  TempDir folder_;
+  std::optional<PrivatePostgres> postgres_;
+  std::list<Process> processes_;
+  std::vector<v1::ServeReport> ports_;
+};
+
+// Runs another subcommand to its end.
+void RunUmwelt(const BenchOptions& options, const Words& arguments);
+
+}  // namespace umwelt::load

@@ -1,0 +1,135 @@
+#include "loadtest/references/bare_server.h"
+
+#include <array>
+#include <list>
+#include <map>
+#include <string>
+#include <vector>
+
+#include <grpcpp/generic/async_generic_service.h>
+#include <grpcpp/impl/codegen/proto_utils.h>
+#include <grpcpp/security/server_credentials.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include "services/gateway/queue_time.h"
+#include "umwelt/v1/game.pb.h"
+
+namespace umwelt::load {
+namespace {
+
+class BareCall;
+
+struct BareRoom {
+  std::vector<BareCall*> members;
+  // Encoded frames join up into one.
+  std::string unsent;
+};
+
+// A call is never freed, as the server lasts for one run.
+class BareCall {
+ public:
+  struct Tag {
+    BareCall* call;
+    void (BareCall::*handle)();
+  };
+
+  BareCall(grpc::AsyncGenericService& service, grpc::ServerCompletionQueue& queue,
+           std::map<std::string, BareRoom>& rooms)
+      : rooms_(rooms) {
+    service.RequestCall(&context_, &stream_, &queue, &queue, &called_);
+  }
+
+  void Send(const grpc::Slice& frame) {
+    unwritten_.push_back(frame);
+    if (!writing_) OnWritten();
+  }
+
+ private:
+  void Read() { stream_.Read(&incoming_, &read_); }
+
+  void OnRead() {
+    v1::PlayRequest request;
+    if (!grpc::SerializationTraits<v1::PlayRequest>::Deserialize(&incoming_, &request).ok()) return;
+    v1::PlayResponse frame;
+    v1::Percept& percept = *frame.add_percepts();
+    if (room_ == nullptr) {
+      room_ = &rooms_[request.hello().token()];
+      room_->members.push_back(this);
+      handle_ = room_->members.size();
+      frame.mutable_welcome()->set_next_command_id(1);
+      percept.mutable_view()->set_last(true);
+      Send(frame.SerializeAsString());
+    } else {
+      percept.set_time_ms(MillisOf(WallTime()));
+      percept.mutable_event()->set_verb("say");
+      percept.mutable_event()->mutable_subject()->set_handle(handle_);
+      percept.mutable_event()->set_words(request.command().order().words());
+      frame.AppendToString(&room_->unsent);
+    }
+    Read();
+  }
+
+  void OnWritten() {
+    writing_ = !unwritten_.empty();
+    if (writing_) stream_.Write({unwritten_.data(), unwritten_.size()}, &written_);
+    unwritten_.clear();
+  }
+
+  std::map<std::string, BareRoom>& rooms_;
+  Tag called_ = {this, &BareCall::Read};
+  Tag read_ = {this, &BareCall::OnRead};
+  Tag written_ = {this, &BareCall::OnWritten};
+  grpc::GenericServerContext context_;
+  grpc::GenericServerAsyncReaderWriter stream_{&context_};
+  grpc::ByteBuffer incoming_;
+  std::vector<grpc::Slice> unwritten_;
+  bool writing_ = false;
+  BareRoom* room_ = nullptr;
+  uint64_t handle_ = 0;
+};
+
+void FlushRooms(std::map<std::string, BareRoom>& rooms) {
+  for (auto& [name, room] : rooms) {
+    if (room.unsent.empty()) continue;
+    const grpc::Slice frame(room.unsent);
+    room.unsent.clear();
+    for (BareCall* member : room.members) member->Send(frame);
+  }
+}
+
+}  // namespace
+
+void ServeBareRooms(std::chrono::milliseconds flush_interval,
+                    const std::function<void(int port)>& listening) {
+  grpc::AsyncGenericService service;
+  grpc::ServerBuilder builder;
+  int port = 0;
+  builder.AddListeningPort("127.0.0.1:0", grpc::InsecureServerCredentials(), &port);
+  builder.RegisterAsyncGenericService(&service);
+  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  const std::unique_ptr<grpc::ServerCompletionQueue> queue = builder.AddCompletionQueue();
+  const std::unique_ptr<grpc::Server> server = builder.BuildAndStart();
+  if (!server) return;
+  listening(port);
+
+  std::map<std::string, BareRoom> rooms;
+  std::list<BareCall> calls;
+  calls.emplace_back(service, *queue, rooms);
+  // All rooms are flushed together, which wakes the thread least often.
+  for (Instant flush_at = SteadyClock::now();; flush_at += flush_interval) {
+    const gpr_timespec deadline = QueueTimeIn(flush_at - SteadyClock::now());
+    void* event = nullptr;
+    bool ok = false;
+    while (queue->AsyncNext(&event, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT) {
+      const auto [call, handle] = *static_cast<BareCall::Tag*>(event);
+      if (call == &calls.back()) calls.emplace_back(service, *queue, rooms);
+      if (ok) (call->*handle)();
+    }
+    FlushRooms(rooms);
+  }
+}
+
+}  // namespace umwelt::load

@@ -1,0 +1,2 @@
+# `umwelt load`.
+umwelt_library(umwelt_swarm FOLDERS loadtest/swarm USES umwelt_gateway)

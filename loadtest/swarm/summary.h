@@ -1,0 +1,27 @@
+// A run in words and figures.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "loadtest/swarm/conductor.h"
+
+namespace umwelt::load {
+
+// Prints each step, and a line every few seconds, on standard error.
+class Progress : public Spectator {
+ public:
+  void OnStep(const std::string& step) override;
+  void OnSecond(v1::LoadSample& sample, Pace& pace) override;
+};
+
+// To three digits or so: "0.25", "12.5", "1,688".
+std::string Rounded(double value);
+
+std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report);
+v1::Figure Reported(const std::string& name, double value, const std::string& unit = "");
+
+std::string TextOf(const v1::LoadReport& report);
+std::string TextOf(const v1::Benchmark& benchmark);
+
+}  // namespace umwelt::load
