@@ -9,7 +9,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "umwelt/v1/load.pb.h"
+#include "loadtest/swarm/conductor.h"
 
 namespace umwelt::load {
 
@@ -21,6 +21,10 @@ struct BenchOptions {
   // In place of a benchmark's own length.
   std::optional<int> seconds;
   int warm_up_seconds = 5;
+
+  Pace PaceOf(std::chrono::nanoseconds interval, int usual_seconds) const {
+    return {interval, warm_up_seconds, seconds.value_or(usual_seconds)};
+  }
 };
 
 template <typename Value>

@@ -93,7 +93,7 @@ constexpr auto kContenders = std::to_array<Contender>({
 // Gives the cost of a delivery.
 double ReportCrowd(const std::string& label, const v1::LoadReport& run, Sheet& sheet) {
   const double deliveries = Sum(run, &v1::LoadSample::deliveries);
-  const double cost_us = 1e6 * Sum(run, &v1::ServerSample::cpu_seconds) / deliveries;
+  const double cost_us = DeliveryCostUs(run);
   sheet.Keep(label, run);
   sheet.Report(label + ": CPU per delivery", cost_us, "us");
   sheet.Report(label + ": deliveries a second", deliveries / run.seconds());
@@ -111,8 +111,7 @@ void BenchCrowd(const BenchOptions& options, CrowdSize size, const std::set<std:
   const CrowdOptions crowd = {.players = size.room_size * size.rooms,
                               .room_size = size.room_size,
                               .breeds = {{"human"}},
-                              .pace = {.warm_up_seconds = options.warm_up_seconds,
-                                       .seconds = options.seconds.value_or(kCrowdSeconds)}};
+                              .pace = options.PaceOf(std::chrono::seconds(1), kCrowdSeconds)};
   std::map<std::string, double> costs;
   for (const auto& [key, label, run] : kContenders) {
     if (!servers.contains(key)) continue;

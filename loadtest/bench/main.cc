@@ -15,7 +15,11 @@
 #include <fmt/format.h>
 
 #include "loadtest/bench/crowds.h"
+#include "loadtest/bench/maps.h"
+#include "loadtest/bench/overload.h"
+#include "loadtest/bench/unwatched.h"
 #include "loadtest/references/bare_server.h"
+#include "loadtest/swarm/page.h"
 #include "loadtest/swarm/summary.h"
 #include "services/cli/json.h"
 
@@ -27,10 +31,18 @@ struct BenchFlags {
   bool json = false;
   std::vector<std::string> crowds = {"10x100", "100x10", "500x1"};
   std::set<std::string> servers = {"bare", "nats", "umwelt", "varied"};
+  std::optional<int> cluster_places;
+  std::vector<int> maps = {4000};
+  MapSearch search;
+  std::vector<int> populations = {50'000, 5000};
+  OverloadOptions overload;
+  int soak_places = 2000;
+  std::string out;
 };
 
 struct Trial {
   std::string title;
+  std::string arguments;
   std::function<void(Sheet&)> run;
 };
 
@@ -57,7 +69,7 @@ std::string Hardware() {
 
 void AddBenchFlags(CLI::App& app, BenchFlags& flags) {
   app.option_defaults()->always_capture_default();
-  app.fallthrough()->require_subcommand(0, 1);
+  app.fallthrough()->require_subcommand(0, 0);
   app.add_option("--seconds", flags.options.seconds, "How long to measure, if not as usual")
       ->check(CLI::Range(1, 86'400));
   app.add_option("--warm-up", flags.options.warm_up_seconds, "Seconds of load before measuring")
@@ -69,6 +81,8 @@ void AddBenchFlags(CLI::App& app, BenchFlags& flags) {
                  "For `umwelt serve`, as in --serve-flag=--threads=1")
       ->allow_extra_args(false);
   app.add_flag("--json", flags.json, "Print the report as JSON");
+  app.add_option("--out", flags.out, "A folder in which to write report.json and report.html")
+      ->envname("UMWELT_BENCH_OUT");
 
   CLI::App& crowds = *app.add_subcommand("crowds", "The cost of a line to a room, and references");
   crowds.add_option("SIZES", flags.crowds, "Each is a room's size, x, and the number of rooms")
@@ -82,24 +96,78 @@ void AddBenchFlags(CLI::App& app, BenchFlags& flags) {
   app.add_subcommand("bare-server")->group("");
 }
 
-std::vector<Trial> TrialsOf(const CLI::App& app, const BenchFlags& flags) {
-  const auto wanted = [&](const char* name) {
-    return app.get_subcommands().empty() || app.got_subcommand(name);
-  };
+void AddMapFlags(CLI::App& app, BenchFlags& flags) {
+  const CLI::Range places(kLeastPlaces, kMaxBots);
+  app.add_subcommand("circle", "A player in every Place of the world in UMWELT_CIRCLE_WORLD");
+  app.add_subcommand("cluster", "The same on 3 nodes with PostgreSQL")
+      ->add_option("PLACES", flags.cluster_places, "Use a generated map of this size instead")
+      ->check(places);
+  app.add_subcommand("generated", "A player and four creatures for each Place")
+      ->add_option("PLACES", flags.maps, "The size of each map")
+      ->check(places);
+  CLI::App& largest = *app.add_subcommand("largest", "Search for the largest such map that holds");
+  largest.add_option("FIRST", flags.search.first, "The size to try first")->check(places);
+  largest.add_option("MOST", flags.search.most, "The size to stop at")->check(places);
+  app.add_subcommand("no-players", "What creatures cost on their own")
+      ->add_option("CREATURES", flags.populations, "The size of each world")
+      ->check(CLI::Range(kLeastPlaces * kCreaturesPerPlace, kMaxBots * kCreaturesPerPlace));
+  CLI::App& overload = *app.add_subcommand("overload", "Twice the load that it holds, and back");
+  overload.add_option("PLACES", flags.overload.places, "The size of the map")->check(places);
+  overload.add_option("--holds", flags.overload.holds, "Its commands a second, to skip the search")
+      ->check(CLI::Range(1, 1'000'000));
+  app.add_subcommand("soak", "20 minutes of players coming and going")
+      ->add_option("PLACES", flags.soak_places, "The size of the map")
+      ->check(places);
+}
+
+std::vector<Trial> AllTrials(const BenchFlags& flags) {
+  const BenchOptions& options = flags.options;
   std::vector<Trial> trials;
-  for (const std::string& text : wanted("crowds") ? flags.crowds : std::vector<std::string>()) {
+  for (const std::string& text : flags.crowds) {
     const CrowdSize size = *ParseCrowdSize(text);
     trials.push_back(
-        {fmt::format("Crowd: rooms of {} x {}", size.room_size, size.rooms),
-         [&flags, size](Sheet& sheet) { BenchCrowd(flags.options, size, flags.servers, sheet); }});
+        {fmt::format("Crowd: rooms of {} x {}", size.room_size, size.rooms), "crowds " + text,
+         [&, size](Sheet& sheet) { BenchCrowd(options, size, flags.servers, sheet); }});
   }
+  trials.push_back(
+      {"The Circle world", "circle", [&](Sheet& sheet) { BenchCircle(options, sheet); }});
+  const std::optional<int> places = flags.cluster_places;
+  trials.push_back({places ? "A generated map on 3 nodes" : "The Circle world on 3 nodes",
+                    places ? fmt::format("cluster {}", *places) : "cluster",
+                    [&, places](Sheet& sheet) { BenchCluster(options, places, sheet); }});
+  for (const int size : flags.maps) {
+    trials.push_back({fmt::format("A generated map of {} Places", Rounded(size)),
+                      fmt::format("generated {}", size),
+                      [&, size](Sheet& sheet) { BenchGenerated(options, size, sheet); }});
+  }
+  trials.push_back({"The largest map that holds",
+                    fmt::format("largest {} {}", flags.search.first, flags.search.most),
+                    [&](Sheet& sheet) { BenchLargest(options, flags.search, sheet); }});
+  trials.push_back({"No players", fmt::format("no-players {}", fmt::join(flags.populations, " ")),
+                    [&](Sheet& sheet) { BenchUnwatched(options, flags.populations, sheet); }});
+  trials.push_back({"Twice the load that it can hold",
+                    fmt::format("overload {}", flags.overload.places),
+                    [&](Sheet& sheet) { BenchOverload(options, flags.overload, sheet); }});
+  trials.push_back({"A soak, with players coming and going",
+                    fmt::format("soak {}", flags.soak_places),
+                    [&](Sheet& sheet) { BenchSoak(options, flags.soak_places, sheet); }});
   return trials;
+}
+
+// After each benchmark, so that a run which is cut short leaves what it has found.
+void SaveReports(const std::filesystem::path& folder, const v1::BenchReport& report) {
+  if (folder.empty()) return;
+  std::filesystem::create_directories(folder);
+  absl::Status status = Save(folder / "report.json", cli::JsonOf(report) + '\n');
+  status.Update(Save(folder / "report.html", PageOf(report)));
+  if (!status.ok()) throw std::runtime_error(std::string(status.message()));
 }
 
 v1::Benchmark Attempt(const Trial& trial) {
   std::cerr << trial.title << '\n';
   v1::Benchmark benchmark;
   benchmark.set_title(trial.title);
+  benchmark.set_arguments(trial.arguments);
   try {
     Sheet sheet(benchmark);
     trial.run(sheet);
@@ -110,9 +178,11 @@ v1::Benchmark Attempt(const Trial& trial) {
 }
 
 int BenchMain(int argc, char** argv) {
-  CLI::App app("Runs the benchmarks of load, or one. Exits with 1 if a goal is missed.", "bench");
+  CLI::App app("Runs the benchmarks of load, or those named. Exits with 1 if a goal is missed.",
+               "bench");
   BenchFlags flags;
   AddBenchFlags(app, flags);
+  AddMapFlags(app, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -128,15 +198,17 @@ int BenchMain(int argc, char** argv) {
 
   v1::BenchReport report;
   report.set_hardware(Hardware());
-  bool holds = true;
-  for (const Trial& trial : TrialsOf(app, flags)) {
+  SaveReports(flags.out, report);
+  for (const Trial& trial : AllTrials(flags)) {
+    const std::string name = trial.arguments.substr(0, trial.arguments.find(' '));
+    if (!app.get_subcommands().empty() && !app.got_subcommand(name)) continue;
     const v1::Benchmark& benchmark = *report.add_benchmarks() = Attempt(trial);
     (flags.json ? std::cerr : std::cout) << TextOf(benchmark) << std::flush;
-    holds &= benchmark.failure().empty() &&
-             std::ranges::none_of(benchmark.figures(), &v1::Figure::missed);
+    SaveReports(flags.out, report);
   }
+  if (!flags.out.empty()) std::cerr << fmt::format("The report is {}/report.html\n", flags.out);
   if (flags.json) cli::PrintJson(report);
-  return holds ? 0 : 1;
+  return std::ranges::all_of(report.benchmarks(), Holds) ? 0 : 1;
 }
 
 }  // namespace

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "loadtest/swarm/conductor.h"
+
 namespace umwelt::load {
 namespace {
 
@@ -28,6 +30,7 @@ Nodes::Nodes(const BenchOptions& options, const std::filesystem::path& world, in
   serve.variables = variables;
   serve.variables.insert(serve.variables.end(),
                          {"UMWELT_STORE=" + store, "UMWELT_LOG_LEVEL=warning",
+                          fmt::format("UMWELT_MAX_CONNECTIONS={}", kMaxBots),
                           fmt::format("UMWELT_ADMIN_TOKEN={}", kBenchSecret),
                           fmt::format("UMWELT_CLUSTER_SECRET={}", kBenchSecret)});
   for (int node = 0; node < count; ++node) {
@@ -72,6 +75,11 @@ bool Nodes::Ready() const {
   for (const v1::ShardStatus& shard : status.shards()) owners.insert(shard.node());
   return std::ranges::all_of(status.nodes(), &v1::NodeStatus::ready) && !owners.contains("") &&
          owners.size() == std::min<size_t>(ports_.size(), status.shards_size());
+}
+
+GeneratedWorld::GeneratedWorld(const BenchOptions& options, int places, int creatures) {
+  RunUmwelt(options, {"generate", path(), "--seed=1", fmt::format("--places={}", places),
+                      fmt::format("--creatures={}", creatures)});
 }
 
 void RunUmwelt(const BenchOptions& options, const Words& arguments) {

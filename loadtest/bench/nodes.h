@@ -37,6 +37,17 @@ class Nodes {
   std::vector<v1::ServeReport> ports_;
 };
 
+// A world that `umwelt generate` has written, for as long as this lasts.
+class GeneratedWorld {
+ public:
+  GeneratedWorld(const BenchOptions& options, int places, int creatures);
+
+  std::filesystem::path path() const { return folder_ / "world"; }
+
+ private:
+  TempDir folder_;
+};
+
 // Runs another subcommand to its end.
 void RunUmwelt(const BenchOptions& options, const Words& arguments);
 

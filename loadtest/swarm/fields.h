@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <string_view>
 
 namespace umwelt::load {
@@ -36,6 +37,13 @@ class Fields {
   int number() const { return number_; }
   // Of a string or a message.
   std::string_view bytes() const { return bytes_; }
+  // Of a float or a fixed64, on a little-endian machine.
+  template <typename Number>
+  Number fixed() const {
+    Number value{};
+    if (bytes_.size() == sizeof value) std::memcpy(&value, bytes_.data(), sizeof value);
+    return value;
+  }
 
   template <typename Message>
   Message As() const {

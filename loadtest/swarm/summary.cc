@@ -80,9 +80,12 @@ std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report) {
     add("Players replaced", report.logins());
   }
   add("Commands", report.commands());
-  for (const auto& [outcome, count] :
-       std::map<std::string, uint32_t>(report.refusals().begin(), report.refusals().end())) {
-    add("Refused as " + outcome, count);
+  for (const auto& [prefix, counts] :
+       {std::pair("Commands to ", &report.verbs()), {"Refused as ", &report.refusals()}}) {
+    for (const auto& [key, count] :
+         std::map<std::string, uint32_t>(counts->begin(), counts->end())) {
+      add(prefix + key, count);
+    }
   }
   add("Percepts", report.percepts());
   add("Command to result, p50", report.p50_ms(), "ms");
@@ -93,13 +96,34 @@ std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report) {
     add("Line to listener, p50", report.delivery_p50_ms(), "ms");
     add("Line to listener, p99", report.delivery_p99_ms(), "ms");
     add("Doubled", report.doubled());
-    add("Garbled", report.garbled());
   }
+  add("Garbled", report.garbled());
   add("Lost", report.lost(), "of " + Rounded(report.expected()));
   add("Errors", report.errors());
   add("The bots' own CPU", report.bot_cores(), "cores");
   add("The bots' own lateness, p99", report.bot_lag_p99_ms(), "ms");
   return figures;
+}
+
+double Sum(const v1::LoadReport& run, double (v1::LoadSample::*field)() const) {
+  double sum = 0;
+  for (const v1::LoadSample& sample : run.samples()) sum += (sample.*field)();
+  return sum;
+}
+
+double Sum(const v1::LoadReport& run, double (v1::ServerSample::*field)() const) {
+  double sum = 0;
+  for (const v1::LoadSample& sample : run.samples()) sum += (sample.server().*field)();
+  return sum;
+}
+
+double DeliveryCostUs(const v1::LoadReport& run) {
+  return 1e6 * Sum(run, &v1::ServerSample::cpu_seconds) / Sum(run, &v1::LoadSample::deliveries);
+}
+
+bool Holds(const v1::Benchmark& benchmark) {
+  return benchmark.failure().empty() &&
+         std::ranges::none_of(benchmark.figures(), &v1::Figure::missed);
 }
 
 std::string TextOf(const v1::LoadReport& report) {

@@ -21,6 +21,14 @@ std::string Rounded(double value);
 std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report);
 v1::Figure Reported(const std::string& name, double value, const std::string& unit = "");
 
+// The sum, over a run's samples, of a field of them or of their `server`.
+double Sum(const v1::LoadReport& run, double (v1::LoadSample::*field)() const);
+double Sum(const v1::LoadReport& run, double (v1::ServerSample::*field)() const);
+double DeliveryCostUs(const v1::LoadReport& run);
+
+// It has not failed, and misses no goal.
+bool Holds(const v1::Benchmark& benchmark);
+
 std::string TextOf(const v1::LoadReport& report);
 std::string TextOf(const v1::Benchmark& benchmark);
 

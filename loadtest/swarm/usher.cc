@@ -73,17 +73,19 @@ absl::Status Usher::Teleport(const std::string& name, const std::string& place) 
   return admin_.Call<v1::TeleportResponse>("Teleport", request).status();
 }
 
+absl::StatusOr<std::string> Usher::Locate(const std::string& name) const {
+  v1::InspectRequest request;
+  request.set_subject(name);
+  // Or the answer would explain every stimulus around.
+  request.set_about("taste");
+  const auto found = admin_.Call<v1::InspectResponse>("Inspect", request);
+  if (!found.ok()) return found.status();
+  return found->entities().empty() || found->entities(0).parked() ? "" : found->place();
+}
+
 void Usher::TakeCensus(const std::vector<std::string>& names, v1::LoadReport& report) const {
   report.set_places(survey_.places_size());
-  const auto places = AskEach(names.size(), [&](size_t i) -> absl::StatusOr<std::string> {
-    v1::InspectRequest request;
-    request.set_subject(names[i]);
-    // Or the answer would explain every stimulus around.
-    request.set_about("taste");
-    const auto found = admin_.Call<v1::InspectResponse>("Inspect", request);
-    if (!found.ok()) return found.status();
-    return found->entities().empty() || found->entities(0).parked() ? "" : found->place();
-  });
+  const auto places = AskEach(names.size(), [&](size_t i) { return Locate(names[i]); });
   if (!places.ok()) {
     report.set_errors(report.errors() + 1);
     report.add_problems("cannot tell where the bots are: " +

@@ -38,6 +38,8 @@ class Usher {
   absl::StatusOr<std::string> Admit(const Booking& booking) const;
   absl::StatusOr<std::vector<std::string>> AdmitAll(const std::vector<Booking>& bookings) const;
   absl::Status Teleport(const std::string& name, const std::string& place) const;
+  // The key of the player's Place. Empty if it is parked.
+  absl::StatusOr<std::string> Locate(const std::string& name) const;
   // Reports how many Places there are, and how many of them, by the server's own account, have one
   // of these players.
   void TakeCensus(const std::vector<std::string>& names, v1::LoadReport& report) const;

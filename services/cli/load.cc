@@ -7,6 +7,8 @@
 #include <fmt/format.h>
 
 #include "loadtest/swarm/crowd.h"
+#include "loadtest/swarm/full_map.h"
+#include "loadtest/swarm/page.h"
 #include "loadtest/swarm/summary.h"
 #include "services/cli/json.h"
 #include "services/cli/subcommands.h"
@@ -20,6 +22,7 @@ struct LoadFlags {
   std::string admin_token;
   int interval_ms = 0;
   bool json = false;
+  std::string html;
 };
 
 using LoadScenario =
@@ -30,6 +33,7 @@ Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
   for (const std::string& server : flags.servers) {
     target.servers.emplace_back(flags.admin).address = server;
   }
+  if (absl::Status status = load::CheckWritable(flags.html); !status.ok()) return Fail(status);
   load::Progress progress;
   const absl::StatusOr<v1::LoadReport> report = scenario(target, progress);
   if (!report.ok()) return Fail(report.status());
@@ -37,6 +41,11 @@ Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
     PrintJson(*report);
   } else {
     std::cout << load::TextOf(*report);
+  }
+  if (!flags.html.empty()) {
+    if (absl::Status status = load::Save(flags.html, load::PageOf(*report)); !status.ok()) {
+      return Fail(status);
+    }
   }
   if (report->problems().empty()) return Exit::kGood;
   return Fail(
@@ -68,6 +77,7 @@ CLI::App& AddScenario(CLI::App& parent, const char* name, const char* help, load
       ->check(CLI::Range(10, 3'600'000));
   AddSeedOption(command, pace.seed);
   command.add_flag("--json", flags->json, "Print the report as JSON");
+  command.add_option("--html", flags->html, "Write the report to this file too, with plots");
   OnRun(command, [flags, &pace, scenario = std::move(scenario)] {
     pace.interval = Millis(flags->interval_ms);
     return RunLoad(*flags, scenario);
@@ -88,11 +98,34 @@ void AddCrowd(CLI::App& parent) {
   command.add_flag("--varied", options->varied, "Have them stand apart, close senses and focus");
 }
 
+void AddFullMap(CLI::App& parent) {
+  const auto options = std::make_shared<load::FullMapOptions>();
+  CLI::App& command = AddScenario(parent, "full-map", "Keep a player in every Place", options->pace,
+                                  [options](const auto& target, auto& spectator) {
+                                    return load::RunFullMap(target, *options, spectator);
+                                  });
+  command.add_option("--players", options->players, "How many bots, if not one for each Place")
+      ->check(CLI::Range(1, load::kMaxBots));
+  command
+      .add_option_function<std::string>(
+          "--mix", [options](const auto& text) { options->mix = *load::DeedMix::Parse(text); },
+          "The weight of each verb. One that is left out is not used")
+      ->default_str(options->mix.ToString())
+      ->check([](const std::string& text) {
+        return std::string(load::DeedMix::Parse(text).status().message());
+      });
+  command
+      .add_option("--stay-seconds", options->stay_seconds,
+                  "Have each player leave after so long, and another take its place")
+      ->check(CLI::Range(1, 86'400));
+}
+
 }  // namespace
 
 void AddLoad(CLI::App& app) {
   CLI::App& command = *app.add_subcommand("load", "Send bots against a node or a cluster");
   command.require_subcommand(1);
+  AddFullMap(command);
   AddCrowd(command);
 }
 

@@ -1,0 +1,153 @@
+#include "loadtest/bench/maps.h"
+
+#include <algorithm>
+#include <iostream>
+
+#include <fmt/format.h>
+
+#include "loadtest/bench/nodes.h"
+#include "loadtest/bench/probe.h"
+#include "loadtest/swarm/full_map.h"
+
+namespace umwelt::load {
+namespace {
+
+constexpr std::chrono::seconds kCircleInterval(2);
+constexpr double kCircleP99Ms = 150;
+constexpr int kClusterNodes = 3;
+constexpr double kClusterP99Ms = 300;
+constexpr double kGeneratedMb = 1000;
+// Whoever is on the way between two Places, or between two characters, is in neither.
+constexpr double kPercentCovered = 98;
+// The search grows by this factor, and ends once it has the size to within this one.
+constexpr double kSearchStride = 1.5;
+constexpr double kSearchPrecision = 1.1;
+constexpr int kSoakSeconds = 20 * 60;
+// Longer than a character lingers, so that each is parked before it comes back.
+constexpr int kSoakStaySeconds = 120;
+constexpr double kSoakGrowthPercent = 2;
+
+v1::LoadReport FillMap(const Nodes& nodes, const FullMapOptions& map) {
+  Probe probe(nodes.pids(), nodes.http_addresses());
+  return probe.Complete(OrThrow(RunFullMap(nodes.target(), map, probe)));
+}
+
+v1::LoadReport FillGenerated(const BenchOptions& options, int places, const FullMapOptions& map,
+                             int nodes = 1) {
+  const GeneratedWorld world(options, places, places * kCreaturesPerPlace);
+  return FillMap(Nodes(options, world.path(), nodes), map);
+}
+
+std::optional<v1::LoadReport> FillCircle(const BenchOptions& options, int nodes, Sheet& sheet) {
+  const std::optional<std::filesystem::path> source = CircleWorld();
+  if (!source) {
+    sheet.Skip("UMWELT_CIRCLE_WORLD does not name the lib/world folder of a CircleMUD");
+    return std::nullopt;
+  }
+  const TempDir folder;
+  RunUmwelt(options, {"import", "circle", *source, folder / "world"});
+  return FillMap(Nodes(options, folder / "world", nodes),
+                 {.pace = options.PaceOf(kCircleInterval, kMapSeconds)});
+}
+
+// What every whole map reports, and is held to.
+void ReportMap(const v1::LoadReport& run, double p99_ms, Sheet& sheet) {
+  sheet.Keep(fmt::format("{} players, for {} s", Rounded(run.players()), run.seconds()), run);
+  sheet.Report("Players", run.players());
+  sheet.AtLeast(run.places(), "Places occupied at the end", run.places_occupied());
+  sheet.AtLeast(kPercentCovered, "Mean coverage", 100 * run.coverage(), "%");
+  sheet.Report("Creatures", std::round(Mean(run, &v1::ServerSample::creatures)));
+  sheet.Report("Brain cycles a second", Mean(run, &v1::ServerSample::brain_cycles));
+  sheet.Report("Commands a second", Sum(run, &v1::LoadSample::commands) / run.seconds());
+  sheet.Report("Percepts a second", Sum(run, &v1::LoadSample::percepts) / run.seconds());
+  sheet.Report("Frames a second", Sum(run, &v1::LoadSample::frames) / run.seconds());
+  sheet.Report("Command to result, p50", run.p50_ms(), "ms");
+  sheet.AtMost(p99_ms, "Command to result, p99", run.p99_ms(), "ms");
+  sheet.AtMost(0, "Lost", run.lost());
+  sheet.AtMost(0, "Errors", run.errors());
+  sheet.AtLeast(kPercentOnTime, "Beats on time", PercentOnTime(run), "%");
+  sheet.Report("Server CPU", Mean(run, &v1::ServerSample::cpu_seconds), "cores");
+  sheet.Report("The bots' own CPU", run.bot_cores(), "cores");
+  sheet.Report("The bots' own lateness, p99", run.bot_lag_p99_ms(), "ms");
+}
+
+}  // namespace
+
+void BenchCircle(const BenchOptions& options, Sheet& sheet) {
+  const std::optional<v1::LoadReport> run = FillCircle(options, 1, sheet);
+  if (!run) return;
+  ReportMap(*run, kCircleP99Ms, sheet);
+  sheet.Report("Peak memory", PeakMb(*run), "MB");
+}
+
+void BenchCluster(const BenchOptions& options, std::optional<int> places, Sheet& sheet) {
+  const FullMapOptions map = {.pace = options.PaceOf(kCircleInterval, kMapSeconds)};
+  const std::optional<v1::LoadReport> run =
+      places ? FillGenerated(options, *places, map, kClusterNodes)
+             : FillCircle(options, kClusterNodes, sheet);
+  if (!run) return;
+  ReportMap(*run, kClusterP99Ms, sheet);
+  sheet.Report("Peak memory, of all nodes", PeakMb(*run), "MB");
+  const double between = Sum(*run, &v1::ServerSample::peer_messages);
+  const double with_players =
+      Sum(*run, &v1::LoadSample::commands) + Sum(*run, &v1::LoadSample::frames);
+  sheet.Report("Crossings between shards a second", Mean(*run, &v1::ServerSample::crossings));
+  sheet.Report("Messages between nodes a second", between / run->seconds());
+  sheet.Report("Their share, with players' commands and frames",
+               100 * between / (between + with_players), "%");
+}
+
+void BenchGenerated(const BenchOptions& options, int places, Sheet& sheet) {
+  const v1::LoadReport run =
+      FillGenerated(options, places, {.pace = options.PaceOf(kGeneratedInterval, kMapSeconds)});
+  ReportMap(run, kGeneratedP99Ms, sheet);
+  sheet.AtMost(kGeneratedMb, "Peak memory", PeakMb(run), "MB");
+}
+
+void BenchLargest(const BenchOptions& options, MapSearch search, Sheet& sheet) {
+  int holds = 0;
+  std::optional<int> fails;
+  for (int places = std::min(search.first, search.most); places > holds && places != fails;) {
+    std::cerr << fmt::format(" {} Places\n", places);
+    v1::Benchmark trial;
+    Sheet trial_sheet(trial);
+    BenchGenerated(options, places, trial_sheet);
+    const v1::LoadReport& run = trial.runs(0).load();
+    sheet.Keep(trial.runs(0).label(), run);
+    const auto missed = std::ranges::find_if(trial.figures(), &v1::Figure::missed);
+    if (missed == trial.figures().end()) {
+      holds = places;
+      sheet.Report(Rounded(places) + " Places hold, with a p99 of", run.p99_ms(), "ms");
+    } else {
+      fails = places;
+      sheet.Report(fmt::format("{} Places miss. {}", Rounded(places), missed->name()),
+                   missed->value(), missed->unit());
+    }
+    if (fails && *fails <= holds * kSearchPrecision) break;
+    const int next = fails ? (holds + *fails) / 2 : static_cast<int>(places * kSearchStride);
+    places = std::min(search.most, std::max(next - (next % kLeastPlaces), kLeastPlaces));
+    if (!fails) places = std::min(search.most, std::max(places, holds + kLeastPlaces));
+  }
+  sheet.Report(fails ? "The largest map that holds" : "The largest map that was tried", holds,
+               "Places");
+}
+
+void BenchSoak(const BenchOptions& options, int places, Sheet& sheet) {
+  const Pace pace = options.PaceOf(kGeneratedInterval, kSoakSeconds);
+  const v1::LoadReport run = FillGenerated(
+      options, places,
+      {.stay_seconds = std::clamp(pace.seconds / 4, 1, kSoakStaySeconds), .pace = pace});
+  ReportMap(run, kGeneratedP99Ms, sheet);
+  sheet.Report("Players who left, and were replaced", run.logins());
+  std::vector<double> mb;
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    const int from = quarter * pace.seconds / 4;
+    const int to = std::max(from + 1, (quarter + 1) * pace.seconds / 4);
+    mb.push_back(Mean(Stretch(run, from, to), &v1::ServerSample::resident_mb));
+    sheet.Report(fmt::format("Memory in quarter {}", quarter + 1), mb.back(), "MB");
+  }
+  sheet.AtMost(kSoakGrowthPercent, "Growth from the third quarter to the last",
+               100 * ((mb[3] / mb[2]) - 1), "%");
+}
+
+}  // namespace umwelt::load

@@ -1,0 +1,148 @@
+#include "loadtest/bench/overload.h"
+
+#include <algorithm>
+#include <cmath>
+#include <iostream>
+
+#include <fmt/format.h>
+
+#include "loadtest/bench/maps.h"
+#include "loadtest/bench/nodes.h"
+#include "loadtest/bench/probe.h"
+#include "loadtest/swarm/full_map.h"
+
+namespace umwelt::load {
+namespace {
+
+// Of the overload. The recovery gets twice as long, and each step of the search a sixth.
+constexpr int kSurgeSeconds = 30;
+constexpr double kRateStride = 1.3;
+// Beyond this a node makes a player wait on purpose, which is no overload.
+constexpr double kMostCommandsPerPlayer = 20;
+constexpr double kPeakMemoryTimes = 1.5;
+constexpr double kLateGrowthPercent = 5;
+
+bool CommandsKeepUp(const v1::LoadSample& sample) {
+  return sample.p99_ms() <= kGeneratedP99Ms && sample.waiting() <= sample.results();
+}
+
+bool CreaturesKeepUp(const v1::LoadSample& sample) {
+  const v1::ServerSample& server = sample.server();
+  return 100 * server.beats_on_time() >= kPercentOnTime * (server.beats() + server.beats_shed());
+}
+
+bool KeepsUp(const v1::LoadSample& sample) {
+  return CommandsKeepUp(sample) && CreaturesKeepUp(sample);
+}
+
+// Sets the load as the run goes: usual, rising, twice what held, and usual again.
+class Surge final : public Probe {
+ public:
+  Surge(const Nodes& nodes, const OverloadOptions& options, int surge_seconds)
+      : Probe(nodes.pids(), nodes.http_addresses()),
+        options_(options),
+        surge_seconds_(surge_seconds) {}
+
+  void OnSecond(v1::LoadSample& sample, Pace& pace) override {
+    Probe::OnSecond(sample, pace);
+    const auto second = static_cast<int>(sample.second());
+    if (surge_start_ > 0) {
+      if (second == surge_start_) SetRate(2 * holds_, pace);
+      if (second == surge_end()) SetRate(UsualRate(), pace);
+      return;
+    }
+    pace.seconds = second + 1 + (3 * surge_seconds_);
+    // One bad second may be chance.
+    bad_seconds_ += KeepsUp(sample) ? 0 : 1;
+    if (second % step_seconds() != 0) return;
+    const bool held = 2 * std::exchange(bad_seconds_, 0) < step_seconds();
+    if (held || holds_ == 0) holds_ = options_.holds.value_or(rate_);
+    const bool may_rise = 2 * rate_ * kRateStride <= kMostCommandsPerPlayer * options_.places;
+    if (held && may_rise && !options_.holds) return SetRate(rate_ * kRateStride, pace);
+    // The surge starts from rest, or the step that failed would decide what slows down first.
+    SetRate(UsualRate(), pace);
+    surge_start_ = second + (2 * step_seconds());
+    pace.seconds = surge_end() + (2 * surge_seconds_);
+  }
+
+  double holds() const { return holds_; }
+  int step_seconds() const { return std::max(1, surge_seconds_ / 6); }
+  int surge_start() const { return surge_start_; }
+  int surge_end() const { return surge_start_ + surge_seconds_; }
+
+ private:
+  double UsualRate() const { return 1.0 * options_.places / kGeneratedInterval.count(); }
+
+  void SetRate(double rate, Pace& pace) {
+    std::cerr << fmt::format("  now {} commands a second\n", Rounded(rate));
+    rate_ = rate;
+    pace.interval = std::chrono::nanoseconds(std::llround(1e9 * options_.places / rate));
+  }
+
+  const OverloadOptions options_;
+  const int surge_seconds_;
+  double rate_ = UsualRate();
+  double holds_ = 0;
+  int bad_seconds_ = 0;
+  int surge_start_ = 0;
+};
+
+// All of them, if it never fails.
+double SecondsWhile(bool (*holds)(const v1::LoadSample&), const v1::LoadReport& run) {
+  return static_cast<double>(std::ranges::find_if_not(run.samples(), holds) -
+                             run.samples().begin());
+}
+
+// Until it keeps up for so many seconds on end. Infinite if it never does.
+double SecondsToRecover(const v1::LoadReport& run, int on_end) {
+  int good = 0;
+  for (int second = 1; second <= run.samples_size(); ++second) {
+    good = KeepsUp(run.samples(second - 1)) ? good + 1 : 0;
+    if (good == on_end) return second - on_end;
+  }
+  return INFINITY;
+}
+
+}  // namespace
+
+void BenchOverload(const BenchOptions& options, const OverloadOptions& overload, Sheet& sheet) {
+  const GeneratedWorld world(options, overload.places, overload.places * kCreaturesPerPlace);
+  const Nodes nodes(options, world.path());
+  const Pace pace = options.PaceOf(kGeneratedInterval, kSurgeSeconds);
+  Surge surge(nodes, overload, pace.seconds);
+  const v1::LoadReport run =
+      surge.Complete(OrThrow(RunFullMap(nodes.target(), {.pace = pace}, surge)));
+  sheet.Keep(fmt::format("Overloaded from {} s to {} s", surge.surge_start(), surge.surge_end()),
+             run);
+
+  const v1::LoadReport usual = Stretch(run, 0, surge.step_seconds());
+  const v1::LoadReport during = Stretch(run, surge.surge_start(), surge.surge_end());
+  const v1::LoadReport after = Stretch(run, surge.surge_end(), run.samples_size());
+  const double offered = Sum(during, &v1::LoadSample::commands);
+  const double answered = 100 * Sum(during, &v1::LoadSample::results) / offered;
+  const double creatures_last = SecondsWhile(CreaturesKeepUp, during);
+  const double commands_last = SecondsWhile(CommandsKeepUp, during);
+  sheet.Report("Commands a second that it holds", surge.holds());
+  sheet.Report("Commands a second in the overload", offered / pace.seconds);
+  sheet.Under(pace.seconds, "The overload tells after", std::min(creatures_last, commands_last),
+              "s");
+  sheet.Report("Commands keep up for", commands_last, "s");
+  sheet.AtMost(commands_last, "Creatures keep up for", creatures_last, "s");
+  sheet.Report("Commands answered meanwhile", answered, "%");
+  sheet.AtMost(answered, "Beats meanwhile, against the usual",
+               100 * Mean(during, &v1::ServerSample::beats) / Mean(usual, &v1::ServerSample::beats),
+               "%");
+
+  const double late_mb = PeakMb(Stretch(during, 0, std::max(1, 2 * pace.seconds / 3)));
+  sheet.Report("Memory under the usual load", PeakMb(usual), "MB");
+  sheet.AtMost(kPeakMemoryTimes, "Peak memory against that", PeakMb(run) / PeakMb(usual), "x");
+  sheet.AtMost(kLateGrowthPercent, "Growth in the last third of the overload",
+               100 * ((PeakMb(during) / late_mb) - 1), "%");
+  sheet.AtMost(pace.seconds, "It recovers after", SecondsToRecover(after, surge.step_seconds()),
+               "s");
+  sheet.AtMost(0, "Lost", run.lost());
+  sheet.AtMost(0, "Errors", run.errors());
+  sheet.Report("The bots' own lateness, p99", run.bot_lag_p99_ms(), "ms");
+}
+
+}  // namespace umwelt::load
