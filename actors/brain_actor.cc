@@ -32,6 +32,8 @@ class BrainRole {
       meter.DialogHeard(trace);
       troupe_.host.heard(trace);
     }
+    for (const ScriptNote& note : std::exchange(brain_.psyche().script_notes, {}))
+      meter.ScriptNoted(note);
     if (brain_.version() != saved_version_ && now - saved_at_ >= kSaveInterval) {
       saved_version_ = brain_.version();
       saved_at_ = now;

@@ -7,6 +7,8 @@
 
 namespace umwelt {
 
+struct ScriptNote;
+
 namespace v1 {
 class DialogTrace;
 }
@@ -76,6 +78,8 @@ class Meter {
 
   // A creature has heard a piece of dialog.
   virtual void DialogHeard(const v1::DialogTrace& /*trace*/) {}
+  // A script has failed, or printed.
+  virtual void ScriptNoted(const ScriptNote& /*note*/) {}
 };
 
 }  // namespace umwelt

@@ -83,6 +83,7 @@ class PlaceRole {
                                           {Counter::kDroppedBursts, effects.bursts_dropped}}) {
       if (amount > 0) meter_.Count(counter, amount);
     }
+    for (const ScriptNote& note : effects.script_notes) meter_.ScriptNoted(note);
     const int64_t thinkers = std::ranges::count_if(effects.list, [](const Effect& effect) {
       const auto* deliver = std::get_if<effect::Deliver>(&effect);
       return deliver != nullptr && deliver->batch.think;

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/scripting/scripts.h"
+
 namespace umwelt {
 namespace {
 
@@ -50,7 +52,13 @@ World::World(v1::World content, std::map<std::string, ShardId> shards)
     places_[PlaceId(place.key())] = &place;
     for (const auto& placement : place.population()) ListParts(place, placement, channels_);
   }
+  if (!content_.scripts().empty()) scripts_ = std::make_unique<scripting::Scripts>(content_);
 }
+
+World::~World() = default;
+
+std::span<const Verb> World::verbs() const { return scripts_ ? scripts_->verbs() : Verbs(); }
+const Verb* World::FindVerb(std::string_view name) const { return umwelt::FindVerb(verbs(), name); }
 
 const v1::Kind* World::FindKind(std::string_view key) const { return Lookup(kinds_, key); }
 const v1::Medium* World::FindMedium(std::string_view key) const { return Lookup(media_, key); }

@@ -3,6 +3,8 @@
 
 #include <cstdint>
 #include <map>
+#include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -14,16 +16,28 @@
 
 namespace umwelt {
 
+struct Verb;
+
+namespace scripting {
+class Scripts;
+}
+
 class World {
  public:
   // `content` has been checked, and `shards` has each of its regions.
   World(v1::World content, std::map<std::string, ShardId> shards);
   World(const World&) = delete;
   World& operator=(const World&) = delete;
+  ~World();
 
   const v1::World& content() const { return content_; }
   const v1::Settings& settings() const { return content_.settings(); }
   const std::map<std::string, ShardId>& shards() const { return shards_; }
+
+  // Null if it has none.
+  const scripting::Scripts* scripts() const { return scripts_.get(); }
+  // The built-in ones, and then the scripts'.
+  std::span<const Verb> verbs() const;
 
   // For keys from outside. Null if there is none.
   const v1::Kind* FindKind(std::string_view key) const;
@@ -33,6 +47,7 @@ class World {
   const v1::ActionMinima* FindMinima(std::string_view verb) const;
   const v1::Place* FindPlace(EntityId id) const;
   const v1::Playable* FindPlayable(std::string_view kind) const;
+  const Verb* FindVerb(std::string_view name) const;
 
   // For keys from the world itself or from its store. They throw if there is none.
   const v1::Kind& kind(std::string_view key) const;
@@ -65,6 +80,7 @@ class World {
   std::vector<const v1::Medium*> lens_media_;
   std::map<std::string, std::vector<EntityId>> channels_;
   std::unordered_map<EntityId, const v1::Place*> places_;
+  std::unique_ptr<const scripting::Scripts> scripts_;
 };
 
 // Whether a kind is `key`, or descends from it.

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "services/cluster/node.h"
+#include "services/metrics/script_log.h"
 #include "services/store/open.h"
 
 namespace umwelt {
@@ -22,6 +23,7 @@ class Tally final : public Meter {
     misunderstandings_ += trace.causes().empty() ? 0 : 1;
     if (options_.heard) options_.heard(trace);
   }
+  void ScriptNoted(const ScriptNote& note) override { script_log_.Write(note); }
 
   void WriteTo(v1::SimulationReport& report) {
     report.set_brain_cycles(static_cast<double>(counts_[Counter::kBrainCycles]));
@@ -35,6 +37,7 @@ class Tally final : public Meter {
  private:
   const SimulationOptions& options_;
   std::map<Counter, uint64_t> counts_;
+  ScriptLog script_log_;
   double dialogs_ = 0;
   double misunderstandings_ = 0;
 };

@@ -35,7 +35,10 @@ class Index {
   Map all_;
 };
 
+class WorldScripts;
+
 struct Definitions {
+  const WorldScripts& scripts;
   Index media{"medium", "media"};
   Index materials{"material", "materials"};
   Index influences{"influence", "influences"};

@@ -16,8 +16,8 @@ namespace {
 namespace fs = std::filesystem;
 
 // `seen` keeps a link to a folder from being followed round and round.
-void FindYaml(const fs::path& folder, std::set<fs::path>& seen, std::vector<WorldFile>& files,
-              Problems& problems) {
+void FindFiles(const fs::path& folder, std::initializer_list<std::string_view> extensions,
+               std::set<fs::path>& seen, std::vector<fs::path>& files, Problems& problems) {
   std::error_code error;
   if (!seen.insert(fs::canonical(folder, error)).second) return;
   std::set<fs::path> paths;
@@ -32,9 +32,9 @@ void FindYaml(const fs::path& folder, std::set<fs::path>& seen, std::vector<Worl
   for (const fs::path& path : paths) {
     const std::string extension = Lowercase(path.extension().native());
     if (fs::is_directory(path, error)) {
-      FindYaml(path, seen, files, problems);
-    } else if (extension == ".yaml" || extension == ".yml") {
-      files.push_back({path});
+      FindFiles(path, extensions, seen, files, problems);
+    } else if (std::ranges::count(extensions, extension) > 0) {
+      files.push_back(path);
     }
   }
 }
@@ -42,9 +42,12 @@ void FindYaml(const fs::path& folder, std::set<fs::path>& seen, std::vector<Worl
 }  // namespace
 
 std::vector<WorldFile> ReadFolder(const fs::path& folder, Problems& problems) {
-  std::vector<WorldFile> files;
+  std::vector<fs::path> paths;
   std::set<fs::path> seen;
-  FindYaml(folder, seen, files, problems);
+  FindFiles(folder, {".yaml", ".yml"}, seen, paths, problems);
+  std::vector<WorldFile> files;
+  files.reserve(paths.size());
+  for (fs::path& path : paths) files.push_back({std::move(path)});
   if (files.empty() && problems.tally() == 0) {
     problems.Add({folder.native()}, "the folder has no .yaml files",
                  "A world begins with a world.yaml. Copy the sample world, or convert a CircleMUD "
@@ -58,6 +61,14 @@ std::vector<WorldFile> ReadFolder(const fs::path& folder, Problems& problems) {
     }
   }
   return files;
+}
+
+std::vector<fs::path> FindScripts(const fs::path& folder, Problems& problems) {
+  std::vector<fs::path> paths;
+  std::set<fs::path> seen;
+  if (std::error_code error; fs::is_directory(folder / "scripts", error))
+    FindFiles(folder / "scripts", {".lua"}, seen, paths, problems);
+  return paths;
 }
 
 }  // namespace umwelt::content

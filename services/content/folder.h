@@ -17,4 +17,8 @@ struct WorldFile {
 // Every YAML file under `folder` that is not hidden, sorted by path. Having none is a problem.
 std::vector<WorldFile> ReadFolder(const std::filesystem::path& folder, Problems& problems);
 
+// Every Lua file under its `scripts` folder that is not hidden, sorted by path.
+std::vector<std::filesystem::path> FindScripts(const std::filesystem::path& folder,
+                                               Problems& problems);
+
 }  // namespace umwelt::content

@@ -22,6 +22,7 @@
 #include "services/content/places.h"
 #include "services/content/population.h"
 #include "services/content/prelude.h"
+#include "services/content/scripts.h"
 
 namespace umwelt::content {
 namespace {
@@ -68,7 +69,8 @@ const WorldFile* FindHead(const std::vector<WorldFile>& files) {
 // Gathers every file's definitions first, so that any may refer to any other, and then reads them.
 class WorldReader {
  public:
-  WorldReader(v1::World& world, Problems& problems) : world_(world), problems_(problems) {}
+  WorldReader(v1::World& world, const WorldScripts& scripts, Problems& problems)
+      : world_(world), problems_(problems), definitions_{scripts} {}
 
   void Read(const std::filesystem::path& folder, const std::vector<WorldFile>& files) {
     head_ = FindHead(files);
@@ -85,6 +87,7 @@ class WorldReader {
     for (const Value& extra : BuiltIn("extras").Entries()) definitions_.kinds.Add(extra);
     for (const WorldFile& file : files) Gather(file);
 
+    definitions_.scripts.CheckNames(definitions_);
     ReadMedia();
     ReadMinds();
     Kinds kinds(definitions_, problems_);
@@ -188,7 +191,7 @@ class WorldReader {
     if (const auto v = field("name")) world_.set_name(v->Name());
     if (const auto v = field("credits")) world_.set_credits(v->Prose());
     if (const auto v = field("settings")) ReadSettings(*v, *world_.mutable_settings());
-    if (const auto v = field("actions")) ReadActionMinima(*v, world_);
+    if (const auto v = field("actions")) ReadActionMinima(*v, definitions_, world_);
     if (const auto v = field("confusions")) ReadConfusions(*v, world_);
     if (const auto v = field("playable")) playable_ = v;
   }
@@ -253,7 +256,7 @@ class WorldReader {
     for (const auto& [key, each] : definitions_.topics.all())
       *world_.add_topics() = ReadTopic(each, definitions_);
     for (const auto& [key, each] : definitions_.interactions.all())
-      *world_.add_interactions() = ReadInteraction(each);
+      *world_.add_interactions() = ReadInteraction(each, definitions_);
     for (const auto& [key, each] : definitions_.conditions.all()) ReadCondition(each, definitions_);
     for (const auto& [key, each] : definitions_.opportunities.all())
       ReadOpportunity(each, definitions_);
@@ -318,7 +321,8 @@ LoadedWorld LoadWorld(const std::filesystem::path& folder) {
   LoadedWorld loaded;
   content::Problems problems;
   const std::vector<content::WorldFile> files = content::ReadFolder(folder, problems);
-  content::WorldReader reader(loaded.world, problems);
+  const content::WorldScripts scripts(folder, loaded.world, problems);
+  content::WorldReader reader(loaded.world, scripts, problems);
   if (!files.empty()) reader.Read(folder, files);
   loaded.written_kinds = reader.CountWrittenKinds();
   loaded.problems = problems.List();

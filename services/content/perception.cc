@@ -10,6 +10,7 @@
 #include "actors/rules/perception/light.h"
 #include "actors/rules/perception/media.h"
 #include "actors/rules/verbs/verb.h"
+#include "services/content/scripts.h"
 
 namespace umwelt::content {
 namespace {
@@ -213,13 +214,13 @@ void ReadPerceptionSettings(Fields& fields, v1::Settings& settings) {
   if (const auto v = fields["relay_floor"]) settings.set_relay_floor(v->Number(kIntensity));
 }
 
-void ReadActionMinima(const Value& value, v1::World& world) {
+void ReadActionMinima(const Value& value, const Definitions& all, v1::World& world) {
   std::vector<std::string_view> verbs;
-  for (const Verb& verb : Verbs()) {
+  for (const Verb& verb : all.scripts.verbs()) {
     if (!verb.narration.empty()) verbs.push_back(verb.name);
   }
   for (const Value& entry : value.Entries()) {
-    if (std::ranges::count(verbs, entry.key()) == 0) {
+    if (std::ranges::count(verbs, entry.key()) == 0 && !all.scripts.doubtful()) {
       entry.Report(fmt::format("{} is no verb that others can perceive", Quote(entry.key())),
                    OfferChoices(entry.key(), verbs));
     }

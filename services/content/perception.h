@@ -18,7 +18,7 @@ void ReadPerceptionOfPlace(Fields& fields, const Definitions& all, v1::Place& pl
 
 void SetUsualPerception(v1::World& world);
 void ReadPerceptionSettings(Fields& fields, v1::Settings& settings);
-void ReadActionMinima(const Value& value, v1::World& world);
+void ReadActionMinima(const Value& value, const Definitions& all, v1::World& world);
 void ReadConfusions(const Value& value, v1::World& world);
 
 }  // namespace umwelt::content

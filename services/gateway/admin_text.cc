@@ -9,6 +9,7 @@
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/sanction.h"
+#include "actors/rules/value.h"
 #include "services/gateway/mind_text.h"
 
 namespace umwelt {
@@ -30,6 +31,8 @@ std::string LineOf(const v1::EntityReport& entity) {
   }
   if (entity.amount() != 0) line += fmt::format(", {} ml", entity.amount());
   if (entity.seat() != 0) line += fmt::format(", sitting on {}", entity.seat());
+  for (const v1::Property& each : entity.properties())
+    line += fmt::format(", {} {}", each.name(), TextOf(ValueOf(each)));
   if (entity.player()) line += ", player";
   if (entity.parked()) line += ", parked";
   return Sanitize(line);

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "actors/rules/verbs/verb.h"
+
 namespace umwelt {
 namespace {
 
@@ -12,6 +14,8 @@ absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
   for (const v1::Playable& playable : world.playable()) {
     response.add_playable_kinds(playable.kind());
   }
+  for (const Verb& verb : Verbs()) ListVerb(verb, *response.mutable_verbs());
+  response.mutable_verbs()->MergeFrom(world.verbs());
   return response;
 }
 

@@ -17,6 +17,7 @@
 
 #include "actors/rules/language/text.h"
 #include "services/metrics/labelled_counters.h"
+#include "services/metrics/script_log.h"
 #include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {
@@ -203,6 +204,9 @@ struct PrometheusMeter::Instruments {
   prometheus::Histogram& trust = Register<prometheus::Histogram>(
       registry, {"umwelt_dialog_trust", "How far listeners trusted what they heard."},
       kBucketTrusts);
+  LabelledCounters<1> script_faults{
+      registry, "umwelt_script_faults_total", "Calls of scripts that were undone.", {"cause"}};
+  ScriptLog script_log;
 };
 
 PrometheusMeter::PrometheusMeter() : instruments_(std::make_unique<Instruments>()) {}
@@ -241,6 +245,11 @@ void PrometheusMeter::DialogHeard(const v1::DialogTrace& trace) {
   if (trace.causes().empty()) return;
   instruments_->misunderstandings.Increment(
       {WordOf(v1::Distortion_Name(*trace.causes().rbegin()))});
+}
+
+void PrometheusMeter::ScriptNoted(const ScriptNote& note) {
+  if (!FaultOf(note).empty()) instruments_->script_faults.Increment({FaultOf(note)});
+  instruments_->script_log.Write(note);
 }
 
 std::string PrometheusMeter::Exposition() const {

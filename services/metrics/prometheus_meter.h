@@ -19,6 +19,7 @@ class PrometheusMeter final : public Meter {
   void CommandAnswered(std::string_view verb, std::string_view outcome, Seconds latency) override;
   void StreamClosed(std::string_view reason) override;
   void DialogHeard(const v1::DialogTrace& trace) override;
+  void ScriptNoted(const ScriptNote& note) override;
 
   // The body of /metrics, in Prometheus's text format.
   std::string Exposition() const;

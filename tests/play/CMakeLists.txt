@@ -1,2 +1,2 @@
-umwelt_tests(play_tests FOLDERS tests/play tests/play/minds tests/play/perception
+umwelt_tests(play_tests FOLDERS tests/play tests/play/minds tests/play/perception tests/play/scripting
   USES umwelt_cluster umwelt_content)

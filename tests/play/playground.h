@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/scripting/note.h"
 #include "services/cluster/node.h"
 #include "tests/support/files.h"
 
@@ -65,8 +66,10 @@ class Tallies final : public Meter {
   void Count(Counter counter, uint64_t amount) override { counts[counter] += amount; }
   void Adjust(Gauge gauge, int64_t change) override { gauges[gauge] += change; }
   void DialogHeard(const v1::DialogTrace& trace) override { traces.push_back(trace); }
+  void ScriptNoted(const ScriptNote& note) override { script_notes.push_back(note); }
 
   std::vector<v1::DialogTrace> traces;
+  ScriptNotes script_notes;
   std::map<Counter, uint64_t> counts;
   std::map<Gauge, int64_t> gauges;
 };

@@ -79,7 +79,7 @@ void Inhabitant::Decide(v1::Order order, Purport purport, Time now) {
 }
 
 void Inhabitant::Connect(bool text, bool resuming, Time now) {
-  reporter_.emplace(text);
+  reporter_.emplace(world_, text);
   senses_.Observe(now);
   reporter_->View(senses_, now);
   if (resuming) reporter_->Recall(senses_.memory().Held(nullptr, now));
@@ -116,7 +116,7 @@ void Inhabitant::Advance(Time now) {
 }
 
 void Inhabitant::Begin(const v1::Command& command, Time now) {
-  const Intent intent = Understand(command, *senses_.scene(), it_, !player_);
+  const Intent intent = Understand(world_, command, *senses_.scene(), it_, !player_);
   if (intent.objects.size() == 1) it_ = intent.objects.front()->handle;
 
   if (intent.refusal || intent.verb->rule == nullptr) {

@@ -92,8 +92,9 @@ Attempt Resolve(const Phrasing& phrasing, const Scene& scene, Handle it) {
 
 }  // namespace
 
-Intent Understand(const v1::Command& command, const Scene& scene, Handle it, bool by_brain) {
-  const Parse parse = ParseCommand(command, scene, by_brain);
+Intent Understand(const World& world, const v1::Command& command, const Scene& scene, Handle it,
+                  bool by_brain) {
+  const Parse parse = ParseCommand(world, command, scene, by_brain);
   if (parse.phrasings.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
 
   // The least doubtful phrasing that makes sense, or else the first form's refusal. Where a name

@@ -7,6 +7,7 @@
 
 #include "actors/rules/perception/scene.h"
 #include "actors/rules/verbs/verb.h"
+#include "actors/rules/world.h"
 
 namespace umwelt {
 
@@ -24,6 +25,7 @@ struct Intent {
 
 // It draws on the scene alone, so a thing that is not perceived and one that does not exist get the
 // same answer. `it` is what that word means.
-Intent Understand(const v1::Command& command, const Scene& scene, Handle it, bool by_brain);
+Intent Understand(const World& world, const v1::Command& command, const Scene& scene, Handle it,
+                  bool by_brain);
 
 }  // namespace umwelt

@@ -129,7 +129,7 @@ Parse Malformed(const Verb& verb) {
                             Usage(verb.forms.front()), verb.name)};
 }
 
-Parse ParseLine(const std::string& text, const Scene& scene) {
+Parse ParseLine(const World& world, const std::string& text, const Scene& scene) {
   std::string line = Sanitize(text);
   if (line.starts_with('\'') || line.starts_with(':')) line.insert(1, " ");
   const std::vector<std::string> words = SplitWords(line);
@@ -137,9 +137,9 @@ Parse ParseLine(const std::string& text, const Scene& scene) {
 
   const std::string first = Lowercase(words.front());
   Parse parse;
-  const Verb* meant = FindVerb(first);
+  const Verb* meant = world.FindVerb(first);
   if (meant != nullptr && !IsTyped(*meant)) meant = nullptr;
-  for (const Verb& verb : Verbs()) {
+  for (const Verb& verb : world.verbs()) {
     if (!IsTyped(verb)) continue;
     for (const std::string_view form : verb.forms) {
       const bool opens = IsOneOf(form.substr(0, form.find(' ')), first);
@@ -181,11 +181,11 @@ std::optional<Phrasing> FitOrder(const Verb& verb, std::string_view form, const 
   return same_parts && finite ? std::optional(phrasing) : std::nullopt;
 }
 
-Parse ParseOrder(const v1::Order& order, const Scene& scene, bool by_brain) {
-  const Verb* verb = FindVerb(Lowercase(order.verb()));
+Parse ParseOrder(const World& world, const v1::Order& order, const Scene& scene, bool by_brain) {
+  const Verb* verb = world.FindVerb(Lowercase(order.verb()));
   if (verb == nullptr || !(IsTyped(*verb) || (by_brain && verb->instinct)))
     return Unknown(order.verb());
-  for (const Verb& row : Verbs()) {
+  for (const Verb& row : world.verbs()) {
     if (row.name != verb->name) continue;
     for (const std::string_view form : row.forms) {
       if (auto phrasing = FitOrder(row, form, order, scene)) return {{std::move(*phrasing)}};
@@ -196,9 +196,10 @@ Parse ParseOrder(const v1::Order& order, const Scene& scene, bool by_brain) {
 
 }  // namespace
 
-Parse ParseCommand(const v1::Command& command, const Scene& scene, bool by_brain) {
-  return command.has_order() ? ParseOrder(command.order(), scene, by_brain)
-                             : ParseLine(command.text(), scene);
+Parse ParseCommand(const World& world, const v1::Command& command, const Scene& scene,
+                   bool by_brain) {
+  return command.has_order() ? ParseOrder(world, command.order(), scene, by_brain)
+                             : ParseLine(world, command.text(), scene);
 }
 
 std::string Usage(std::string_view form) {

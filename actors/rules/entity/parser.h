@@ -7,6 +7,7 @@
 
 #include "actors/rules/perception/scene.h"
 #include "actors/rules/verbs/verb.h"
+#include "actors/rules/world.h"
 
 namespace umwelt {
 
@@ -37,7 +38,8 @@ struct Parse {
 
 // "give bob bread" has several phrasings, and the scene will show which makes sense. Here it only
 // tells which words are exits.
-Parse ParseCommand(const v1::Command& command, const Scene& scene, bool by_brain);
+Parse ParseCommand(const World& world, const v1::Command& command, const Scene& scene,
+                   bool by_brain);
 
 // A form as a player reads it: "take <things> from <holder>".
 std::string Usage(std::string_view form);

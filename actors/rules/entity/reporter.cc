@@ -20,8 +20,8 @@ std::string AsFrame(v1::Percept percept) {
   return frame.SerializeAsString();
 }
 
-std::string SentenceOf(const Event& event) {
-  const Verb* verb = FindVerb(event.verb);
+std::string SentenceOf(const World& world, const Event& event) {
+  const Verb* verb = world.FindVerb(event.verb);
   return Narrate(verb != nullptr ? verb->narration : "", event);
 }
 
@@ -159,7 +159,7 @@ void Reporter::Describe(const Findings& findings, const Scene& scene, Time now) 
   std::vector<std::string> lines = {findings.text};
   for (const EventPtr& event : findings.events) {
     Encode(*event, *description.add_events());
-    lines.push_back(SentenceOf(*event));
+    lines.push_back(SentenceOf(world_, *event));
   }
   for (size_t i = 0; i < std::min(findings.sensations.size(), kViewChunkThings); ++i) {
     Encode(findings.sensations[i], *description.add_sensations());
@@ -177,7 +177,7 @@ void Reporter::Add(v1::Percept percept, Time time) {
 v1::Percept Reporter::PerceptOf(const Event& event) const {
   v1::Percept percept;
   percept.set_time_ms(MillisOf(event.time));
-  if (text_) percept.set_text(SentenceOf(event));
+  if (text_) percept.set_text(SentenceOf(world_, event));
   Encode(event, *percept.mutable_event());
   return percept;
 }

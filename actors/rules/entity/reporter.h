@@ -24,7 +24,7 @@ struct Findings {
 // It has only the observer's own scene and events to draw on, so nothing unperceived can leave.
 class Reporter {
  public:
-  explicit Reporter(bool text) : text_(text) {}
+  Reporter(const World& world, bool text) : world_(world), text_(text) {}
 
   void View(const Perceiver& senses, Time now, Length length = Length::kShort);
   void Tell(const News& news, const Perceiver& senses, Time now);
@@ -39,6 +39,7 @@ class Reporter {
   void TellChanges(const News& news, const Scene& scene, Time now);
   v1::Percept PerceptOf(const Event& event) const;
 
+  const World& world_;
   const bool text_;
   std::vector<EncodedPercept> percepts_;
 };

@@ -58,6 +58,7 @@ std::vector<std::string> AdjectivesOf(const Thing& thing) {
   };
   if (const auto size = thing.Number(kSizeAttribute)) add(SizeWord(*size));
   if (!thing.Seems(kFlameAttribute, "unlit")) add(thing.Text(kFlameAttribute));
+  add(thing.Text(kLooksAttribute));
   for (const std::string& adjective : thing.kind->adjectives()) add(adjective);
   add(thing.Text(kColourAttribute));
   return words;

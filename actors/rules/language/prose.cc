@@ -139,7 +139,8 @@ void TellAttributes(const Thing& thing, std::vector<std::string>& sentences) {
     const bool sensed = std::ranges::any_of(thing.impressions, [&](const Impression& impression) {
       return impression.what.find(text) != std::string::npos;
     });
-    if (sensed || std::ranges::count(kInnateAttributes, name) > 0) continue;
+    if (sensed || name == kLooksAttribute || std::ranges::count(kInnateAttributes, name) > 0)
+      continue;
     sentences.push_back(fmt::format("{} {} is {}.", PronounsOf(thing).its, name, text));
   }
 }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <optional>
 
+#include "actors/rules/scripting/thought.h"
+
 namespace umwelt {
 namespace {
 
@@ -59,6 +61,8 @@ bool Passes(const v1::Clause& clause, const Cycle& cycle, const Thing* object) {
       return belief != nullptr && belief->trust() >= kEvenTrust &&
              ValueOf(belief->information()) == ValueOf(property);
     }
+    case v1::Clause::TEST_SCRIPT:
+      return scripting::ScriptHolds(clause.keys(0), cycle, object);
     default:
       return !Holds(clause.unless(), cycle, object);
   }

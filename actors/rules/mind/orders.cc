@@ -47,8 +47,8 @@ Decision Do(const Cycle& cycle, const Urge& urge, const std::string& verb, const
   order.set_verb(verb);
   order.set_words(words);
   if (thing == nullptr) return decision;
-  (FindVerb(verb)->PartFor(!words.empty()) == Verb::Part::kTarget ? order.mutable_target()
-                                                                  : order.mutable_object())
+  const Verb::Part part = cycle.world().FindVerb(verb)->PartFor(!words.empty());
+  (part == Verb::Part::kTarget ? order.mutable_target() : order.mutable_object())
       ->set_handle(Raw(thing->handle));
   if (thing->creature())
     decision.purport.intimacy = cycle.psyche.relations.Toward(*thing, cycle.psyche.age).intimacy;

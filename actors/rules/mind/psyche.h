@@ -9,6 +9,7 @@
 #include "actors/rules/mind/beliefs.h"
 #include "actors/rules/mind/fascinations.h"
 #include "actors/rules/mind/relations.h"
+#include "actors/rules/scripting/note.h"
 
 namespace umwelt {
 
@@ -60,6 +61,8 @@ class Psyche {
   Age speaking_until{0};
   // The exit that its last command was to open or to take.
   const v1::Exit* trying = nullptr;
+  // For its actor to take.
+  ScriptNotes script_notes;
 
  private:
   Feeling mood_;

@@ -45,21 +45,36 @@ const v1::Kind& SeemingKind(const World& world, const v1::Kind& kind,
 }  // namespace
 
 // A property that is named after a medium shows in it: `smell: fresh bread`.
+void Description::TakeProperty(const v1::Property& property) {
+  const std::string& name = property.name();
+  properties_[name] = ValueOf(property);
+  if (world_.FindMedium(name) != nullptr)
+    ShowingIn(name).entries.emplace(name, name == kTouch ? 1 : kDistinct);
+}
+
+Description::Showing& Description::ShowingIn(const std::string& medium) {
+  Showing& showing = media_[medium];
+  if (medium == kSound && showing.intensity == 0) showing.intensity = 1;
+  return showing;
+}
+
+// What a script describes is seen, unless it is shown in some other way.
+void Description::TakeScripted(const v1::ScriptState& script) {
+  for (const v1::Property& property : script.properties()) TakeProperty(property);
+  for (const v1::Property& property : script.described()) {
+    TakeProperty(property);
+    const auto lists = [&](const auto& each) {
+      return each.second.entries.contains(property.name());
+    };
+    if (std::ranges::none_of(media_, lists)) media_[kLight].entries.emplace(property.name(), 1);
+  }
+}
+
 template <typename Source>
 void Description::Apply(const Source& source) {
-  const auto column = [&](const std::string& medium) -> Showing& {
-    Showing& showing = media_[medium];
-    if (medium == kSound && showing.intensity == 0) showing.intensity = 1;
-    return showing;
-  };
-  for (const v1::Property& property : source.properties()) {
-    properties_[property.name()] = ValueOf(property);
-    if (world_.FindMedium(property.name()) == nullptr) continue;
-    column(property.name())
-        .entries.emplace(property.name(), property.name() == kTouch ? 1 : kDistinct);
-  }
+  for (const v1::Property& property : source.properties()) TakeProperty(property);
   for (const v1::Column& shows : source.shows()) {
-    Showing& showing = column(shows.medium());
+    Showing& showing = ShowingIn(shows.medium());
     if (shows.has_intensity()) showing.intensity = shows.intensity();
     for (const v1::Shown& shown : shows.entries())
       showing.entries[shown.property()] = shown.intensity();
@@ -91,6 +106,7 @@ Description::Description(const World& world, const Subject& subject)
   TakeState(subject, seeming);
   Apply(seeming);
   for (const std::string& key : seeming.influences()) Apply(world.influence(key));
+  if (&seeming == &subject.kind) TakeScripted(subject.state.script());
   for (const v1::Influence* influence : added) Apply(*influence);
   Reflect(subject, seeming);
 

@@ -39,7 +39,7 @@ class Description {
   v1::Party In(std::string_view medium) const;
 
  private:
-  // Views are of the world's strings.
+  // Views are of the world's strings, or of the subject's.
   struct Showing {
     double intensity = 1;
     std::map<std::string_view, double> entries;
@@ -47,6 +47,9 @@ class Description {
 
   v1::Party PartyOf(const Showing& showing) const;
   void TakeState(const Subject& subject, const v1::Kind& seeming);
+  void TakeProperty(const v1::Property& property);
+  Showing& ShowingIn(const std::string& medium);
+  void TakeScripted(const v1::ScriptState& script);
   template <typename Source>
   void Apply(const Source& source);
   void Reflect(const Subject& subject, const v1::Kind& seeming);

@@ -30,6 +30,8 @@ inline constexpr std::string_view kSizeAttribute = "size";
 inline constexpr std::string_view kColourAttribute = "colour";
 inline constexpr std::string_view kAmountAttribute = "amount";
 inline constexpr std::string_view kPostureAttribute = "posture";
+// A builder's own, which is told as an adjective.
+inline constexpr std::string_view kLooksAttribute = "looks";
 
 inline constexpr std::array<std::string_view, 9> kInnateAttributes = {
     kKindAttribute, kIdentityAttribute, kNameAttribute,   kStateAttribute,  kFlameAttribute,

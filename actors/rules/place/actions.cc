@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "actors/rules/scripting/reactions.h"
 #include "actors/rules/verbs/verb.h"
 
 namespace umwelt {
@@ -15,8 +16,8 @@ constexpr double kFeltIntensity = 1;
 // and target are told from other things.
 constexpr double kUsualMinimum = 0.01;
 
-bool IsDoneFromAfar(std::string_view name) {
-  const Verb* verb = FindVerb(name);
+bool IsDoneFromAfar(const World& world, std::string_view name) {
+  const Verb* verb = world.FindVerb(name);
   return verb != nullptr && verb->range == Range::kAny;
 }
 
@@ -28,7 +29,7 @@ class Occurrence {
         action_(action),
         id_(site.random.Next()),
         minima_(site.world.FindMinima(action.verb)),
-        from_afar_(IsDoneFromAfar(action.verb)) {
+        from_afar_(IsDoneFromAfar(site.world, action.verb)) {
     if (action.subject != nullptr) subject_.emplace(site.scenery.Describe(*action.subject));
     if (action.object != nullptr) object_.emplace(site.scenery.Describe(*action.object));
     if (action.target != nullptr) target_.emplace(site.scenery.Describe(*action.target));
@@ -37,7 +38,10 @@ class Occurrence {
   const Description& subject() const { return *subject_; }
 
   void Emit(std::string_view medium, double intensity, double intimacy = 0) const {
-    if (intensity <= 0 || !site_.dispatcher.Sensed(site_.world.medium(medium))) return;
+    if (intensity <= 0 || (!site_.dispatcher.Sensed(site_.world.medium(medium)) &&
+                           !scripting::Awaits(site_, action_.verb))) {
+      return;
+    }
     const v1::ActionMinima& given =
         minima_ != nullptr ? *minima_ : v1::ActionMinima::default_instance();
     v1::Stimulus stimulus;
@@ -67,8 +71,9 @@ class Occurrence {
     done.set_intimacy(intimacy);
     if (action_.dialog != nullptr) *done.mutable_dialog() = *action_.dialog;
     if (action_.rapport) *done.mutable_rapport() = *action_.rapport;
-    site_.dispatcher.Emit(std::move(stimulus),
-                          action_.subject != nullptr ? action_.subject : action_.object);
+    Entity* origin = action_.subject != nullptr ? action_.subject : action_.object;
+    scripting::Overhear(site_, stimulus, origin);
+    site_.dispatcher.Emit(std::move(stimulus), origin);
   }
 
  private:

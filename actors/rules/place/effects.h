@@ -8,6 +8,7 @@
 
 #include "actors/rules/ids.h"
 #include "actors/rules/perception/stimuli.h"
+#include "actors/rules/scripting/note.h"
 #include "actors/rules/write.h"
 #include "umwelt/v1/admin.pb.h"
 #include "umwelt/v1/peer.pb.h"
@@ -98,6 +99,7 @@ struct Effects {
   uint64_t births = 0;
   uint64_t deaths = 0;
   uint64_t bursts_dropped = 0;
+  ScriptNotes script_notes;
 
   void Add(Effect effect) { list.push_back(std::move(effect)); }
 };

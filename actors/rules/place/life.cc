@@ -141,6 +141,17 @@ const v1::Place* Die(Site& site, Entity& victim) {
   return &site.world.place(afterlife.wakes().empty() ? playable.start() : afterlife.wakes());
 }
 
+void Banish(Site& site, Entity& creature) {
+  CutShort(site, creature);
+  Show(site, {.verb = "vanish", .subject = &creature});
+  if (creature.seat != nullptr) site.contents.Seat(creature, nullptr);
+  for (Entity* held : std::vector(creature.contents)) {
+    Vacate(site, held->id);
+    site.Destroy(*held);
+  }
+  SendHome(site, creature, site.world.FindPlace(EntityId{creature.state.origin()}));
+}
+
 void Bury(Site& site, EntityId dead) {
   Vacate(site, dead);
   site.ledger.Delete(dead);

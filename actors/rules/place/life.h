@@ -23,6 +23,9 @@ void Resize(Site& site, Entity& creature, double change);
 // must be sent to the Place that this returns.
 const v1::Place* Die(Site& site, Entity& victim);
 
+// A creature that is no player vanishes, with all that it has.
+void Banish(Site& site, Entity& creature);
+
 // Deletes the row of a creature that was placed here and has died elsewhere, and begins its
 // respawn.
 void Bury(Site& site, EntityId dead);

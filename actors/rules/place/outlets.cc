@@ -5,6 +5,7 @@
 
 #include "actors/rules/place/doors.h"
 #include "actors/rules/relay/plan.h"
+#include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {
 namespace {
@@ -83,6 +84,7 @@ void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message) {
   for (v1::Stimulus action : relayed.actions()) {
     if (action.action().verb() == "leave" && site.scenery.IsOutdated(action)) continue;
     if (outlet != nullptr) action.add_via(Raw(outlet->id));
+    scripting::Overhear(site, action, outlet);
     site.dispatcher.Emit(std::move(action), outlet);
   }
 }

@@ -51,6 +51,7 @@ v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
   report.set_closure(state.closure());
   report.set_amount(state.amount());
   report.set_seat(state.seat());
+  *report.mutable_properties() = state.script().properties();
   report.set_player(state.has_character());
   report.set_parked(row.presence() == v1::PRESENCE_PARKED);
   return report;

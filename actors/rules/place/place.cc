@@ -9,6 +9,7 @@
 #include "actors/rules/place/life.h"
 #include "actors/rules/place/outlets.h"
 #include "actors/rules/place/population.h"
+#include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {
 namespace {
@@ -39,6 +40,7 @@ Place::Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
       phase_(site_.random.Below(site_.world.settings().beat_ms())) {}
 
 Effects Place::End() {
+  if (!paused_) scripting::FinishTurn(site_, travel_);
   site_.ledger.CommitHard();
   site_.dispatcher.Settle(site_.now, std::exchange(pace_, Dispatcher::Pace::kRoutine));
   ArmBeat();
@@ -68,6 +70,8 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   }
   HangDoors(site_);
   BeginAmbience(site_);
+  scripting::Welcome(site_, nullptr);
+  for (auto& [visit, face] : site_.contents.all()) scripting::Welcome(site_, &face);
 
   std::vector<Entity*> roots;
   std::vector<EntityId> dead;

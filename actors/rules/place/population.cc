@@ -95,8 +95,7 @@ class Census {
 
  private:
   bool Fits(const v1::Placement& placement, Entity* holder) {
-    const bulk::Size size = SizeWith(site_.world, site_.world.kind(placement.kind()),
-                                     placement.contents(), placement.amount());
+    const bulk::Size size = SizePlaced(site_.world, placement);
     const bulk::Body& into = site_.contents.BodyOf(holder);
     // A vessel has one body of fluid, so a new one waits until it is empty.
     return !bulk::CheckFit(size, nullptr, into) &&
@@ -193,6 +192,10 @@ Entity& CreateFilled(Site& site, const v1::Kind& kind, Entity* holder) {
     Build(site, inner, &entity, false, [](const v1::Placement&, const Entity&) {});
   }
   return entity;
+}
+
+bulk::Size SizePlaced(const World& world, const v1::Placement& placement) {
+  return SizeWith(world, world.kind(placement.kind()), placement.contents(), placement.amount());
 }
 
 bulk::Size SizeFilled(const World& world, const v1::Kind& kind) {

@@ -21,7 +21,8 @@ void GiveKit(Site& site, Entity& character);
 // Makes one of a kind with its contents, whether or not it fits.
 Entity& CreateFilled(Site& site, const v1::Kind& kind, Entity* holder);
 
-// The size that it would have.
+// The size that each would have.
+bulk::Size SizePlaced(const World& world, const v1::Placement& placement);
 bulk::Size SizeFilled(const World& world, const v1::Kind& kind);
 
 }  // namespace umwelt

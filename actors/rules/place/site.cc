@@ -5,6 +5,7 @@
 
 #include "actors/rules/place/conditions.h"
 #include "actors/rules/place/walking.h"
+#include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {
 namespace {
@@ -60,6 +61,7 @@ Entity& Site::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
   AwaitExpiry(*this, entity);
   scenery.Moved(entity);
   ledger.Touch(entity.id, Durability::kHard);
+  scripting::Welcome(*this, &entity);
   return entity;
 }
 
@@ -80,6 +82,7 @@ Entity& Site::Admit(std::span<const v1::Row> rows) {
     *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(place, motion.At(now))));
   }
   scenery.Moved(root);
+  for (const v1::Row& row : rows) scripting::Welcome(*this, contents.Find(EntityId{row.id()}));
   return root;
 }
 

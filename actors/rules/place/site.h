@@ -13,6 +13,7 @@
 #include "actors/rules/place/ledger.h"
 #include "actors/rules/place/timers.h"
 #include "actors/rules/random.h"
+#include "actors/rules/scripting/agenda.h"
 #include "actors/rules/world.h"
 
 namespace umwelt {
@@ -90,6 +91,7 @@ struct Site {
   Dispatcher dispatcher;
   Ledger ledger;
   Timers timers;
+  scripting::Agenda agenda;
   // A timer is set for placements that did not fit.
   bool awaits_room = false;
 };

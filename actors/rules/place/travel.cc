@@ -13,6 +13,7 @@ namespace umwelt {
 void Redirect(v1::Row& row, EntityId place) {
   row.set_parent(Raw(place));
   row.mutable_state()->clear_came_from();
+  row.mutable_state()->clear_destination();
   row.mutable_state()->clear_motion();
 }
 

@@ -7,6 +7,8 @@
 #include "actors/rules/overloaded.h"
 #include "actors/rules/place/life.h"
 #include "actors/rules/sanction.h"
+#include "actors/rules/scripting/deeds.h"
+#include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {
 namespace {
@@ -63,6 +65,9 @@ void Umpire::Perform(const Act& act, const v1::PlaceMessage* reply) {
   v1::Result result;
   result.set_command_id(act.command_id);
   result.set_verb(std::string(act.verb->name));
+  const Verdict judgement = Judge(*actor, act, reply);
+  // What reacts to the command is committed with it, and before its result.
+  scripting::HeedEvents(site_);
   std::visit(Overloaded{[&](const Answer& verdict) {
                           result.set_outcome(verdict.outcome);
                           result.set_message(verdict.message);
@@ -81,7 +86,7 @@ void Umpire::Perform(const Act& act, const v1::PlaceMessage* reply) {
                           LogResult(*actor, act, result);
                           travel_.Leave(*actor, *depart.exit, result);
                         }},
-             Judge(*actor, act, reply));
+             judgement);
 }
 
 // A command with several objects succeeds if it does for any, and tells why it left the others.
@@ -114,7 +119,8 @@ Verdict Umpire::JudgeOne(Deed deed, const Operand* object) const {
     *named = {site_.contents.Find(operand->handle), operand->phrase};
     if (auto refusal = CheckAccess(deed, *named)) return *refusal;
   }
-  return deed.act.verb->rule(deed);
+  return site_.world.scripts() != nullptr ? scripting::RunWithReactions(deed)
+                                          : deed.act.verb->rule(deed);
 }
 
 // Whoever comes first gets a contested object.

@@ -5,32 +5,32 @@ namespace umwelt::verbs {
 namespace {
 
 // By its name, or by any word that one of its forms begins with.
-const Verb* VerbCalled(const std::string& word) {
-  if (const Verb* verb = FindVerb(word); verb != nullptr && !verb->help.empty()) return verb;
-  for (const Verb& verb : Verbs()) {
+const Verb* VerbCalled(const World& world, const std::string& word) {
+  if (const Verb* verb = world.FindVerb(word); verb != nullptr && !verb->help.empty()) return verb;
+  for (const Verb& verb : world.verbs()) {
     if (verb.instinct) continue;
     for (const std::string_view form : verb.forms) {
       const std::string choices = fmt::format("|{}|", form.substr(0, form.find(' ')));
-      if (choices.find('|' + word + '|') != std::string::npos) return FindVerb(verb.name);
+      if (choices.find('|' + word + '|') != std::string::npos) return world.FindVerb(verb.name);
     }
   }
-  return CompassDirection(word) ? FindVerb("go") : nullptr;
+  return CompassDirection(word) ? world.FindVerb("go") : nullptr;
 }
 
 }  // namespace
 
-Answer Help(const Intent& intent, const Self& /*self*/) {
+Answer Help(const Intent& intent, const Self& self) {
   std::vector<std::string> lines;
   if (intent.words.empty()) {
-    for (const Verb& verb : Verbs()) {
-      if (!verb.help.empty()) lines.push_back(fmt::format("{:<11}{}", verb.name, verb.help));
+    for (const Verb& verb : self.world.verbs()) {
+      if (!verb.help.empty()) lines.push_back(fmt::format("{:<10} {}", verb.name, verb.help));
     }
     lines.emplace_back(
         R"(Name a thing by any of its words: "loaf", "crusty", "second loaf", "all".)");
     lines.emplace_back(R"("help take" shows the ways to type that verb.)");
-  } else if (const Verb* verb = VerbCalled(Lowercase(intent.words))) {
+  } else if (const Verb* verb = VerbCalled(self.world, Lowercase(intent.words))) {
     lines.emplace_back(verb->help);
-    for (const Verb& row : Verbs()) {
+    for (const Verb& row : self.world.verbs()) {
       if (row.name != verb->name) continue;
       for (const std::string_view form : row.forms) lines.push_back(fmt::format("  {}", form));
     }

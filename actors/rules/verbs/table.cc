@@ -346,9 +346,18 @@ bool Verb::Takes(Part part, bool words) const {
 
 std::span<const Verb> Verbs() { return kVerbTable; }
 
-const Verb* FindVerb(std::string_view name) {
-  const auto found = std::ranges::find(Verbs(), name, &Verb::name);
-  return found == Verbs().end() ? nullptr : &*found;
+const Verb* FindVerb(std::span<const Verb> verbs, std::string_view name) {
+  const auto found = std::ranges::find(verbs, name, &Verb::name);
+  return found == verbs.end() ? nullptr : &*found;
+}
+
+void ListVerb(const Verb& verb, google::protobuf::RepeatedPtrField<v1::VerbInfo>& list) {
+  if (verb.forms.empty() || verb.instinct) return;
+  const auto listed = std::ranges::find(list, verb.name, &v1::VerbInfo::name);
+  v1::VerbInfo& info = listed != list.end() ? *listed : *list.Add();
+  info.set_name(std::string(verb.name));
+  if (!verb.help.empty()) info.set_help(std::string(verb.help));
+  for (const std::string_view form : verb.forms) info.add_forms(std::string(form));
 }
 
 }  // namespace umwelt

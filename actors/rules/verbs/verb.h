@@ -113,10 +113,14 @@ struct Verb {
   }
 };
 
-// Rows may share a name, where one word does two things: "close door" and "close eyes".
+// The built-in ones. World::verbs has the scripts' too. Rows may share a name, where one word does
+// two things: "close door" and "close eyes".
 std::span<const Verb> Verbs();
 // The first of that name.
-const Verb* FindVerb(std::string_view name);
+const Verb* FindVerb(std::span<const Verb> verbs, std::string_view name);
+
+// Adds a row to a list for clients, if players can type it. Rows of one name make one entry.
+void ListVerb(const Verb& verb, google::protobuf::RepeatedPtrField<v1::VerbInfo>& list);
 
 }  // namespace umwelt
 

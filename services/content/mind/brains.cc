@@ -11,6 +11,7 @@
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/topics.h"
+#include "services/content/scripts.h"
 
 namespace umwelt::content {
 namespace {
@@ -69,34 +70,58 @@ void ReadSetting(const Value& value, const LoopSetting& setting, const Definitio
   }
 }
 
-const LoopSpec* FindLoop(const std::string& name, const Value& user) {
-  std::vector<std::string_view> names;
-  for (const LoopSpec& spec : LoopCatalog()) {
-    if (spec.name == name) return &spec;
-    names.push_back(spec.name);
+// It is of the same sort as its usual value. A number may be a length or a time.
+umwelt::Value ReadScriptedSetting(const Value& value, const v1::Property& usual) {
+  if (usual.text() == "true" || usual.text() == "false") return value.Switch() ? "true" : "false";
+  if (usual.has_text()) return value.Name();
+  if (usual.name() == "weight") return value.Number(kMagnitude);
+  for (const Dimension dimension : {Dimension::kLength, Dimension::kDuration}) {
+    if (const auto si = ParseQuantity(value.node().text, dimension).value) return *si;
   }
-  if (!name.empty()) user.Report("unknown loop " + Quote(name), OfferChoices(name, names));
-  return nullptr;
+  return value.Number({Dimension::kNumber, -kMagnitude.most, kMagnitude.most});
+}
+
+void ReportUnknownLoop(const std::string& name, const Value& user, const Definitions& all) {
+  std::vector<std::string_view> names;
+  for (const LoopSpec& spec : LoopCatalog()) names.push_back(spec.name);
+  for (const auto& script : all.scripts.manifest().loops) names.emplace_back(script.name);
+  if (!name.empty() && !all.scripts.doubtful())
+    user.Report("unknown loop " + Quote(name), OfferChoices(name, names));
+}
+
+// `value` is the loop's name alone, or else its settings.
+void AppendLoop(const Value& value, bool has_settings, const Definitions& all,
+                Repeated<v1::LoopPlan>& loops) {
+  const std::string name = has_settings ? value.key() : value.Name();
+  const auto& scripts = all.scripts.manifest().loops;
+  const auto script = std::ranges::find(scripts, name, &scripting::LoopScript::name);
+  const auto spec = std::ranges::find(LoopCatalog(), name, &LoopSpec::name);
+  if (spec == LoopCatalog().end() && script == scripts.end())
+    return ReportUnknownLoop(name, value, all);
+  v1::LoopPlan& loop = *loops.Add();
+  loop.set_name(name);
+  if (!has_settings) return;
+  Fields fields(value);
+  if (spec != LoopCatalog().end()) {
+    for (const LoopSetting& setting : spec->settings) {
+      if (const auto v = fields[setting.name]) ReadSetting(*v, setting, all, loop);
+    }
+  } else {
+    for (const v1::Property& usual : script->settings) {
+      if (const auto v = fields[usual.name()])
+        *loop.add_settings() = MakeProperty(usual.name(), ReadScriptedSetting(*v, usual));
+    }
+  }
+  if (const auto v = fields["when"]) *loop.mutable_condition() = ReadCondition(*v, all);
 }
 
 void AppendLoops(const Value& list, const Definitions& all, Repeated<v1::LoopPlan>& loops) {
   for (const Value& item : list.Items()) {
     if (!item.IsMap()) {
-      const std::string name = item.Name();
-      if (FindLoop(name, item) != nullptr) loops.Add()->set_name(name);
+      AppendLoop(item, false, all, loops);
       continue;
     }
-    for (const Value& entry : item.Entries()) {
-      const LoopSpec* spec = FindLoop(entry.key(), entry);
-      if (spec == nullptr) continue;
-      v1::LoopPlan& loop = *loops.Add();
-      loop.set_name(entry.key());
-      Fields fields(entry);
-      for (const LoopSetting& setting : spec->settings) {
-        if (const auto value = fields[setting.name]) ReadSetting(*value, setting, all, loop);
-      }
-      if (const auto v = fields["when"]) *loop.mutable_condition() = ReadCondition(*v, all);
-    }
+    for (const Value& entry : item.Entries()) AppendLoop(entry, true, all, loops);
   }
 }
 

@@ -7,6 +7,7 @@
 
 #include "actors/rules/mind/condition.h"
 #include "services/content/mind/topics.h"
+#include "services/content/scripts.h"
 
 namespace umwelt::content {
 namespace {
@@ -45,6 +46,14 @@ class ConditionReader {
 
  private:
   void ReadNamed(const Value& reference, Repeated<v1::Clause>& clauses) {
+    const std::string name = reference.Name();
+    const auto& scripted = all_.scripts.manifest().conditions;
+    if (std::ranges::count(scripted, name, &scripting::ConditionScript::name) > 0) {
+      v1::Clause& clause = *clauses.Add();
+      clause.set_test(v1::Clause::TEST_SCRIPT);
+      return clause.add_keys(name);
+    }
+    if (all_.scripts.doubtful() && !all_.conditions.all().contains(name)) return;
     const std::string key = all_.conditions.Resolve(reference);
     if (key.empty()) return;
     if (std::ranges::count(reading_, key) > 0) {

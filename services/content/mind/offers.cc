@@ -9,6 +9,7 @@
 #include "actors/rules/verbs/verb.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
+#include "services/content/scripts.h"
 
 namespace umwelt::content {
 namespace {
@@ -30,10 +31,12 @@ bool CanBeOffered(const Verb& verb, bool by_place, bool words) {
                   : verb.Takes(kObject, words) || verb.Takes(kTarget, words);
 }
 
-void VetAction(const v1::Opportunity& opportunity, bool by_place, const Value& where) {
+void VetAction(const v1::Opportunity& opportunity, bool by_place, const Definitions& all,
+               const Value& where) {
   // The loops that talk supply the words.
   const bool words = !opportunity.words().empty() || opportunity.verb() == "tell";
-  const Verb* verb = FindVerb(opportunity.verb());
+  const Verb* verb = FindVerb(all.scripts.verbs(), opportunity.verb());
+  if (verb == nullptr && all.scripts.doubtful()) return;
   if (verb != nullptr && CanBeOffered(*verb, by_place, words)) return;
   const std::string what = fmt::format("the opportunity {}", Quote(opportunity.key()));
   if (verb != nullptr && CanBeOffered(*verb, by_place, !words)) {
@@ -41,7 +44,7 @@ void VetAction(const v1::Opportunity& opportunity, bool by_place, const Value& w
                         words ? "Remove `words`." : "Add `words`.");
   }
   std::vector<std::string_view> names;
-  for (const Verb& each : Verbs()) {
+  for (const Verb& each : all.scripts.verbs()) {
     if (CanBeOffered(each, by_place, true) || CanBeOffered(each, by_place, false))
       names.push_back(each.name);
   }
@@ -81,7 +84,7 @@ void Merge(const Value& value, const Definitions& all, bool by_place,
   for (const Value& item : value.Items()) {
     if (!item.IsMap()) {
       if (const std::string key = all.opportunities.Resolve(item); !key.empty())
-        VetAction(FindOrBegin(key, all, offers), by_place, item);
+        VetAction(FindOrBegin(key, all, offers), by_place, all, item);
       continue;
     }
     for (const Value& entry : item.Entries()) {
@@ -92,7 +95,7 @@ void Merge(const Value& value, const Definitions& all, bool by_place,
         v1::Opportunity& opportunity = FindOrBegin(entry.key(), all, offers);
         const size_t before = entry.problems().tally();
         LayOver(entry, all, opportunity);
-        if (entry.problems().tally() == before) VetAction(opportunity, by_place, entry);
+        if (entry.problems().tally() == before) VetAction(opportunity, by_place, all, entry);
       }
     }
   }
@@ -126,18 +129,18 @@ void ImplyOffers(const Definitions& all, const Declined& declined, v1::Kind& kin
     if (!follows || declined.contains(key)) continue;
     const v1::Opportunity& implied = FindOrBegin(key, all, *kind.mutable_offers());
     const Value& definition = all.opportunities.all().at(key);
-    if (definition.problems().tally() == 0) VetAction(implied, false, definition);
+    if (definition.problems().tally() == 0) VetAction(implied, false, all, definition);
   }
 }
 
-v1::Interaction ReadInteraction(const Value& definition) {
+v1::Interaction ReadInteraction(const Value& definition, const Definitions& all) {
   v1::Interaction interaction;
   interaction.set_verb(definition.key());
   std::vector<std::string_view> names;
-  for (const Verb& verb : Verbs()) {
+  for (const Verb& verb : all.scripts.verbs()) {
     if (verb.target == Scope::kCreature) names.push_back(verb.name);
   }
-  if (std::ranges::count(names, definition.key()) == 0) {
+  if (std::ranges::count(names, definition.key()) == 0 && !all.scripts.doubtful()) {
     definition.Report(fmt::format("{} is not done to a creature", Quote(definition.key())),
                       OfferChoices(definition.key(), names));
   }

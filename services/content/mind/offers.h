@@ -22,6 +22,6 @@ void ReadOffersOfPlace(const Value& value, const Definitions& all, v1::Place& pl
 void ImplyOffers(const Definitions& all, const Declined& declined, v1::Kind& kind);
 
 // An entry of `interactions`.
-v1::Interaction ReadInteraction(const Value& definition);
+v1::Interaction ReadInteraction(const Value& definition, const Definitions& all);
 
 }  // namespace umwelt::content

@@ -7,6 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/scripting/scripts.h"
+#include "actors/rules/scripting/thought.h"
+
 namespace umwelt {
 namespace {
 
@@ -15,10 +18,17 @@ constexpr double kCredit = 0.2;
 // How often it renews a belief in what is before its eyes.
 constexpr Millis kRenewal = std::chrono::seconds(20);
 
-Loop MakeLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
+Loop MakeBareLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
   const auto spec = std::ranges::find(LoopCatalog(), plan.name(), &LoopSpec::name);
-  if (spec == LoopCatalog().end()) throw std::out_of_range("no loop is called " + plan.name());
-  Loop loop = spec->make({world, *spec, plan, variant});
+  if (spec != LoopCatalog().end()) return spec->make({world, *spec, plan, variant});
+  const auto* script =
+      world.scripts() != nullptr ? world.scripts()->FindLoop(plan.name()) : nullptr;
+  if (script == nullptr) throw std::out_of_range("no loop is called " + plan.name());
+  return scripting::MakeScriptedLoop(*script, plan);
+}
+
+Loop MakeLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
+  Loop loop = MakeBareLoop(world, plan, variant);
   if (plan.condition().empty()) return loop;
   return [&plan, loop = std::move(loop)](const Cycle& cycle) {
     if (Holds(plan.condition(), cycle, nullptr)) loop(cycle);

@@ -1,0 +1,236 @@
+#include "actors/rules/scripting/declarations.h"
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <utility>
+
+#include "actors/rules/scripting/stack.h"
+
+namespace umwelt::scripting {
+namespace {
+
+// Its address is the key of the handlers in the registry.
+constexpr char kHandlersKey = 0;
+
+constexpr auto kSlots =
+    std::to_array<std::pair<std::string_view, std::string_view>>({{"<thing>", "object"},
+                                                                  {"<things>", "object"},
+                                                                  {"<target>", "target"},
+                                                                  {"<holder>", "target"},
+                                                                  {"<words>", "words"},
+                                                                  {"<direction>", "words"}});
+
+constexpr auto kNarrationFields = std::to_array<std::string_view>(
+    {"subject", "name", "object", "target", "whom", "s", "es", "speech", "unheard", "deed"});
+
+constexpr auto kTriggers =
+    std::to_array<std::pair<const char*, Trigger>>({{"tries", Trigger::kTries},
+                                                    {"before", Trigger::kBefore},
+                                                    {"instead", Trigger::kInstead},
+                                                    {"after", Trigger::kAfter},
+                                                    {"on", Trigger::kOn},
+                                                    {"timers", Trigger::kTimer},
+                                                    {"start", Trigger::kStart},
+                                                    {"describe", Trigger::kDescribe}});
+
+Manifest& ManifestOf(lua_State* lua) {
+  Manifest* manifest = ContextOf(lua).manifest;
+  if (manifest == nullptr) Raise(lua, "this can be declared only while the files are loaded");
+  return *manifest;
+}
+
+// What is being declared. It came in the call before the one that brings the table.
+std::string DeclaredName(lua_State* lua) { return lua_tostring(lua, lua_upvalueindex(1)); }
+
+// Of the function on top, which it takes off.
+Handler TakeHandler(lua_State* lua, std::string_view what) {
+  if (!lua_isfunction(lua, -1))
+    Raise(lua, "{} must be a function, not {}", what, luaL_typename(lua, -1));
+  PushHandlers(lua);
+  Handler handler{static_cast<int>(lua_rawlen(lua, -1)) + 1, CurrentLine(lua)};
+  lua_pushvalue(lua, -2);
+  lua_rawseti(lua, -2, handler.number);
+  lua_pop(lua, 1);
+  lua_Debug about;
+  lua_getinfo(lua, ">S", &about);
+  if (about.linedefined > 0) handler.where = {about.source + 1, about.linedefined};
+  return handler;
+}
+
+Handler RequireHandler(lua_State* lua, const Arguments& given, const char* key) {
+  if (!given.Push(key)) Raise(lua, "\"{}\" needs a function called {}", DeclaredName(lua), key);
+  return TakeHandler(lua, key);
+}
+
+template <typename Script>
+void AddNew(lua_State* lua, Script script, std::vector<Script>& all) {
+  const auto other = std::ranges::find(all, script.name, &Script::name);
+  if (other != all.end()) {
+    Raise(lua, "\"{}\" is already declared at {}:{}", script.name, other->where.file,
+          other->where.line);
+  }
+  all.push_back(std::move(script));
+}
+
+// Returns its place among `words`, of which the first is the usual one.
+size_t ChoiceOf(lua_State* lua, const Arguments& given, const char* key,
+                std::initializer_list<std::string_view> words) {
+  const std::string word = given.Text(key);
+  const auto* found = word.empty() ? words.begin() : std::ranges::find(words, word);
+  if (found == words.end())
+    Raise(lua, "{} cannot be \"{}\", only {}", key, word, fmt::join(words, ", "));
+  return found - words.begin();
+}
+
+Scope ScopeOf(lua_State* lua, const Arguments& given, const char* key) {
+  using enum Scope;
+  constexpr std::array kScopes = {kAnything, kCarried, kLying, kCreature};
+  return kScopes[ChoiceOf(lua, given, key, {"anything", "carried", "lying", "creature"})];
+}
+
+std::string FormAt(lua_State* lua, int index) {
+  std::string form = Lowercase(Sanitize(TextAt(lua, index, "a form")));
+  if (form.empty() || form.starts_with('<'))
+    Raise(lua, "the form \"{}\" must begin with a word", form);
+  std::set<std::string_view> parts;
+  for (const std::string& word : SplitWords(form)) {
+    if (word.find_first_of("<>") == std::string::npos) continue;
+    const auto* slot = std::ranges::find(kSlots, word, [](auto each) { return each.first; });
+    if (slot == kSlots.end()) {
+      Raise(lua, "a form cannot have {}, only {}", word,
+            "<thing>, <things>, <target>, <holder>, <words> and <direction>");
+    }
+    if (!parts.insert(slot->second).second)
+      Raise(lua, "the form \"{}\" gives act.{} twice", form, slot->second);
+  }
+  return form;
+}
+
+void CheckNarration(lua_State* lua, std::string_view narration) {
+  for (size_t open = narration.find('{'); open != std::string_view::npos;
+       open = narration.find('{', open + 1)) {
+    const size_t close = narration.find('}', open);
+    if (close == std::string_view::npos) Raise(lua, "the narration has a {{ with no }}");
+    const std::string_view field = narration.substr(open + 1, close - open - 1);
+    if (field.find('|') == std::string_view::npos &&
+        std::ranges::count(kNarrationFields, field) == 0) {
+      Raise(lua, "a narration cannot have {{{}}}, only {}", field,
+            fmt::join(kNarrationFields, ", "));
+    }
+  }
+}
+
+int DeclareVerb(lua_State* lua) {
+  const Arguments given(
+      lua, 1, "a verb",
+      {"forms", "help", "narration", "object", "target", "range", "speech", "run"});
+  VerbScript verb{
+      .where = CurrentLine(lua),
+      .name = DeclaredName(lua),
+      .help = given.Text("help"),
+      .narration = given.Text("narration"),
+      .object = ScopeOf(lua, given, "object"),
+      .target = ScopeOf(lua, given, "target"),
+      .range = ChoiceOf(lua, given, "range", {"reach", "any"}) == 0 ? Range::kReach : Range::kAny,
+      .speech = given.Push("speech") && lua_toboolean(lua, -1) != 0};
+  if (verb.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
+    Raise(lua, "the name of a verb is one word in lower case, which \"{}\" is not", verb.name);
+  if (FindVerb(Verbs(), verb.name) != nullptr)
+    Raise(lua, "\"{}\" is built in; choose another name, or change it with `instead`", verb.name);
+  CheckNarration(lua, verb.narration);
+  if (given.Push("forms")) {
+    if (!lua_istable(lua, -1)) verb.forms.push_back(FormAt(lua, -1));
+    for (int next = 1; lua_istable(lua, -1) && lua_geti(lua, -1, next) != LUA_TNIL; ++next) {
+      verb.forms.push_back(FormAt(lua, -1));
+      lua_pop(lua, 1);
+    }
+  }
+  if (!verb.forms.empty()) {
+    if (verb.help.empty()) Raise(lua, "\"{}\" needs a line of help", verb.name);
+    verb.run = RequireHandler(lua, given, "run");
+  } else if (verb.narration.empty() || given.Push("run")) {
+    Raise(lua, "\"{0}\" needs forms, such as {{ \"{0} <thing>\" }}", verb.name);
+  }
+  AddNew(lua, std::move(verb), ManifestOf(lua).verbs);
+  return 0;
+}
+
+void DeclareReactions(lua_State* lua, const Arguments& given, bool of_place) {
+  for (const auto& entry : kTriggers) {
+    const std::string_view key = entry.first;
+    const Trigger trigger = entry.second;
+    if (!given.Push(entry.first)) continue;
+    const auto add = [&](std::string_view name) {
+      ManifestOf(lua).reactions.push_back(
+          {CurrentLine(lua), of_place, DeclaredName(lua), trigger, std::string(name),
+           TakeHandler(lua, name.empty() ? std::string(key) : fmt::format("{}.{}", key, name))});
+    };
+    trigger == Trigger::kStart || trigger == Trigger::kDescribe ? add("")
+                                                                : ForEachField(lua, -1, key, add);
+  }
+}
+
+int DeclareKind(lua_State* lua) {
+  DeclareReactions(lua,
+                   {lua,
+                    1,
+                    "a kind",
+                    {"tries", "before", "instead", "after", "on", "timers", "start", "describe"}},
+                   false);
+  return 0;
+}
+
+int DeclarePlace(lua_State* lua) {
+  DeclareReactions(
+      lua, {lua, 1, "a Place", {"before", "instead", "after", "on", "timers", "start"}}, true);
+  return 0;
+}
+
+int DeclareLoop(lua_State* lua) {
+  const Arguments given(lua, 1, "a loop", {"settings", "think"});
+  LoopScript loop{CurrentLine(lua), DeclaredName(lua), {MakeProperty("weight", 1.0)}};
+  if (given.Push("settings")) {
+    ForEachField(lua, -1, "settings", [&](std::string_view name) {
+      if (name == "when") Raise(lua, "every loop has `when` already");
+      if (name == "weight") return loop.settings[0].set_number(NumberAt(lua, -1, name, 0, 1e12));
+      loop.settings.push_back(MakeProperty(std::string(name), *ValueAt(lua, -1, name)));
+    });
+  }
+  loop.think = RequireHandler(lua, given, "think");
+  AddNew(lua, std::move(loop), ManifestOf(lua).loops);
+  return 0;
+}
+
+int DeclareCondition(lua_State* lua) {
+  const Arguments given(lua, 1, "a condition", {"holds"});
+  AddNew(lua, {CurrentLine(lua), DeclaredName(lua), RequireHandler(lua, given, "holds")},
+         ManifestOf(lua).conditions);
+  return 0;
+}
+
+// `verb "strike" {...}` is two calls, and this is the first.
+template <lua_CFunction kDeclare>
+int TakeName(lua_State* lua) {
+  ManifestOf(lua);
+  TextAt(lua, 1, "what is declared");
+  if (lua_gettop(lua) > 1) Raise(lua, "write the table after the name: verb \"name\" {{ ... }}");
+  lua_pushcclosure(lua, kDeclare, 1);
+  return 1;
+}
+
+}  // namespace
+
+void OpenDeclarations(lua_State* lua) {
+  lua_newtable(lua);
+  lua_rawsetp(lua, LUA_REGISTRYINDEX, &kHandlersKey);
+  lua_register(lua, "verb", TakeName<DeclareVerb>);
+  lua_register(lua, "kind", TakeName<DeclareKind>);
+  lua_register(lua, "place", TakeName<DeclarePlace>);
+  lua_register(lua, "loop", TakeName<DeclareLoop>);
+  lua_register(lua, "condition", TakeName<DeclareCondition>);
+}
+
+void PushHandlers(lua_State* lua) { lua_rawgetp(lua, LUA_REGISTRYINDEX, &kHandlersKey); }
+
+}  // namespace umwelt::scripting

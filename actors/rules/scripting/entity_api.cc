@@ -1,0 +1,175 @@
+#include "actors/rules/scripting/entity_api.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "actors/rules/bulk/fit.h"
+#include "actors/rules/erase_if.h"
+#include "actors/rules/perception/media.h"
+#include "actors/rules/place/doors.h"
+#include "actors/rules/scripting/pieces.h"
+
+namespace umwelt::scripting {
+namespace {
+
+struct Fact {
+  std::string_view name;
+  void (*push)(lua_State*, const Entity&);
+};
+
+constexpr auto kFacts = std::to_array<Fact>({
+    {"kind", [](lua_State* lua, const Entity& it) { PushText(lua, it.kind->key()); }},
+    {"name",
+     [](lua_State* lua, const Entity& it) {
+       PushTextOrNil(lua, it.state.name().empty() ? it.kind->name() : it.state.name());
+     }},
+    {"holder",
+     [](lua_State* lua, const Entity& it) {
+       it.holder != nullptr ? PushEntity(lua, it.holder) : lua_pushnil(lua);
+     }},
+    {"creature", [](lua_State* lua, const Entity& it) { PushFlag(lua, it.kind->creature()); }},
+    {"player", [](lua_State* lua, const Entity& it) { PushFlag(lua, it.player()); }},
+    {"worn", [](lua_State* lua,
+                const Entity& it) { PushFlag(lua, it.state.holding() == v1::HOLDING_WORN); }},
+    {"mass", [](lua_State* lua, const Entity& it) { lua_pushnumber(lua, it.body.size().kg()); }},
+    {"state",
+     [](lua_State* lua, const Entity& it) {
+       const v1::Closure closure = it.state.closure();
+       PushTextOrNil(lua,
+                     closure == v1::CLOSURE_UNSPECIFIED ? "" : WordOf(v1::Closure_Name(closure)));
+     }},
+});
+
+const v1::Property* FindProperty(const google::protobuf::RepeatedPtrField<v1::Property>& properties,
+                                 std::string_view name) {
+  const auto found = std::ranges::find(properties, name, &v1::Property::name);
+  return found == properties.end() ? nullptr : &*found;
+}
+
+int EntityIndex(lua_State* lua) {
+  const Piece& piece = PieceAt(lua, 1);
+  if (PushMethod(lua)) return 1;
+  const std::string_view name = NameAt(lua, 2, "a property's name");
+  const Draft& draft = DraftOf(lua);
+  const auto* fact = std::ranges::find(kFacts, name, &Fact::name);
+  const v1::Property* property = FindProperty(draft.StateOf(piece).properties(), name);
+  if (property == nullptr && piece.entity != nullptr)
+    property = FindProperty(piece.entity->kind->properties(), name);
+
+  if (piece.entity == nullptr && name == "key") {
+    PushText(lua, draft.site().place.key());
+  } else if (piece.entity != nullptr && fact != kFacts.end()) {
+    fact->push(lua, *piece.entity);
+  } else {
+    property != nullptr ? PushValue(lua, ValueOf(*property)) : lua_pushnil(lua);
+  }
+  return 1;
+}
+
+void AssignClosure(lua_State* lua, Piece& piece) {
+  const std::string_view word = TextAt(lua, 3, "a state");
+  if (word != "open" && word != "closed" && word != "locked")
+    Raise(lua, "a state cannot be \"{}\", only open, closed or locked", word);
+  Draft& draft = Changing(lua, piece);
+  const Entity& entity = *piece.entity;
+  if (entity.state.closure() == v1::CLOSURE_UNSPECIFIED)
+    Raise(lua, "\"{}\" has no lid", entity.kind->key());
+  if (entity.exit != nullptr && !OwnsDoor(draft.site(), entity)) {
+    Raise(lua, "only a script in \"{}\" can set the state of this door",
+          WorldOf(lua).door(entity.exit->door()).owner());
+  }
+  if (word != "open" && !entity.shut() && bulk::Protrudes(entity.body))
+    Obey(lua, Refuse(v1::OUTCOME_TOO_LONG, "Something sticks out of {}.", PhraseOf(piece)));
+  draft.SetClosure(piece, word == "open"     ? v1::CLOSURE_OPEN
+                          : word == "closed" ? v1::CLOSURE_CLOSED
+                                             : v1::CLOSURE_LOCKED);
+}
+
+int EntityAssign(lua_State* lua) {
+  Piece& piece = PieceAt(lua, 1);
+  const std::string name(NameAt(lua, 2, "a property's name"));
+  if (piece.entity != nullptr && name == "state") {
+    AssignClosure(lua, piece);
+    return 0;
+  }
+  if (PushMethod(lua) || std::ranges::count(kFacts, name, &Fact::name) > 0 ||
+      (piece.entity == nullptr && name == "key")) {
+    Raise(lua, "\"{}\" cannot be set; give the property another name", name);
+  }
+  CheckPropertyName(lua, name);
+  const std::optional<Value> value = ValueAt(lua, 3, name);
+  Draft& draft = ChangingRow(lua, piece);
+  const auto& own = draft.StateOf(piece).properties();
+  const v1::Property* old = FindProperty(own, name);
+  // To write what is there already would cost a commit.
+  if (old != nullptr ? ValueOf(*old) == value : !value) return 0;
+  if (old == nullptr && own.size() >= kMaxProperties)
+    Raise(lua, "it has {} properties already", kMaxProperties);
+  draft.Edit(piece, [name, value](v1::ScriptState& state) {
+    EraseIf(*state.mutable_properties(),
+            [&](const v1::Property& each) { return each.name() == name; });
+    if (value) *state.add_properties() = MakeProperty(name, *value);
+  });
+  return 0;
+}
+
+int EntityToText(lua_State* lua) {
+  PushText(lua, PhraseOf(PieceAt(lua, 1)));
+  return 1;
+}
+
+int EntityConcat(lua_State* lua) {
+  for (const int index : {1, 2}) {
+    if (lua_isstring(lua, index) == 0 && luaL_testudata(lua, index, kEntityType) == nullptr)
+      Raise(lua, "attempt to concatenate a {} value", luaL_typename(lua, index));
+    luaL_tolstring(lua, index, nullptr);
+  }
+  lua_concat(lua, 2);
+  return 1;
+}
+
+int RefuseCommand(lua_State* lua) {
+  DraftOf(lua);
+  const std::string message = MessageAt(lua, 1);
+  Sandbox::Of(lua).Refuse(lua,
+                          {v1::OUTCOME_REFUSED, message.empty() ? "You cannot do that." : message});
+}
+
+int SecondsNow(lua_State* lua) {
+  if (ContextOf(lua).manifest != nullptr) Raise(lua, "there is no time while the files are loaded");
+  lua_pushnumber(lua, static_cast<double>(MillisOf(ContextOf(lua).now)) / 1000);
+  return 1;
+}
+
+}  // namespace
+
+void OpenEntityApi(lua_State* lua) {
+  constexpr auto kMetamethods = std::to_array<luaL_Reg>({{"__index", EntityIndex},
+                                                         {"__newindex", EntityAssign},
+                                                         {"__tostring", EntityToText},
+                                                         {"__concat", EntityConcat},
+                                                         {nullptr, nullptr}});
+  DefineReference(lua, kEntityType, kMetamethods.data(), EntityMethods());
+  PushReference(lua, kEntityType, Draft::kPlace);
+  lua_setglobal(lua, "here");
+  lua_register(lua, "refuse", RefuseCommand);
+  lua_register(lua, "now", SecondsNow);
+}
+
+void PushEntity(lua_State* lua, Entity* entity) {
+  PushReference(lua, kEntityType, DraftOf(lua).Enlist(entity));
+}
+
+void SetEntity(lua_State* lua, const char* key, Entity* entity) {
+  if (entity == nullptr) return;
+  PushEntity(lua, entity);
+  lua_setfield(lua, -2, key);
+}
+
+void CheckPropertyName(lua_State* lua, std::string_view name) {
+  if (name != kColourAttribute && std::ranges::count(kInnateAttributes, name) > 0)
+    Raise(lua, "the property name \"{}\" is reserved", name);
+}
+
+}  // namespace umwelt::scripting

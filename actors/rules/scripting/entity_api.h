@@ -1,0 +1,24 @@
+// What a script that runs in a Place can do: `here`, entities, `refuse` and `now`.
+#pragma once
+
+#include <string_view>
+
+struct lua_State;
+
+namespace umwelt {
+struct Entity;
+}
+
+namespace umwelt::scripting {
+
+void OpenEntityApi(lua_State* lua);
+
+// Null is the Place.
+void PushEntity(lua_State* lua, Entity* entity);
+// Sets a field of the table on top, unless the entity is null.
+void SetEntity(lua_State* lua, const char* key, Entity* entity);
+
+// Raises an error if it is a name that the rules give meaning to.
+void CheckPropertyName(lua_State* lua, std::string_view name);
+
+}  // namespace umwelt::scripting

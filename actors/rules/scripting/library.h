@@ -1,0 +1,14 @@
+// The part of Lua's own library that scripts get: nothing that reaches outside, keeps state,
+// differs between runs, or can work for long without being charged for it.
+#pragma once
+
+struct lua_State;
+
+namespace umwelt::scripting {
+
+void OpenLibrary(lua_State* lua);
+
+// Whether a C function has state that changes, as an iterator does.
+bool IsStateful(lua_State* lua, int index);
+
+}  // namespace umwelt::scripting

@@ -1,0 +1,296 @@
+#include "actors/rules/scripting/mind_api.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "actors/rules/entity/parser.h"
+#include "actors/rules/mind/orders.h"
+#include "actors/rules/scripting/stack.h"
+#include "actors/rules/scripting/thought.h"
+
+namespace umwelt::scripting {
+namespace {
+
+constexpr char kMindType[] = "mind";
+constexpr char kMemoryType[] = "memory";
+constexpr char kPerceptType[] = "percept";
+
+Thought& ThoughtOf(lua_State* lua) { return *ContextOf(lua).thought; }
+
+// For a method, which a slip of "." for ":" leaves without its mind.
+Thought& MindAt(lua_State* lua, int index) {
+  ReferenceAt(lua, index, kMindType);
+  return ThoughtOf(lua);
+}
+
+Thought& Deciding(lua_State* lua, Thought& thought) {
+  if (thought.loop == nullptr) Raise(lua, "a condition can only look");
+  if (thought.proposals.size() + thought.recollections.size() >= kMaxChanges)
+    Raise(lua, "it makes more than {} changes", kMaxChanges);
+  return thought;
+}
+
+const Thing& PerceptAt(lua_State* lua, int index) {
+  const int number = ReferenceAt(lua, index, kPerceptType);
+  return *ThoughtOf(lua).percepts.at(number);
+}
+
+std::string_view KindKeyAt(lua_State* lua, int index) {
+  const std::string_view key = TextAt(lua, index, "a kind");
+  if (ThoughtOf(lua).cycle.world().FindKind(key) == nullptr)
+    Raise(lua, "the world has no kind \"{}\"", key);
+  return key;
+}
+
+bool SeemsA(const Thing& thing, std::string_view kind) {
+  return thing.kind != nullptr && IsA(*thing.kind, kind);
+}
+
+int PerceptIs(lua_State* lua) {
+  const Thing& thing = PerceptAt(lua, 1);
+  return PushFlag(lua, SeemsA(thing, KindKeyAt(lua, 2)));
+}
+
+int PerceptIndex(lua_State* lua) {
+  if (PushMethod(lua)) return 1;
+  const Thing& thing = PerceptAt(lua, 1);
+  const Cycle& cycle = ThoughtOf(lua).cycle;
+  const std::string_view name = NameAt(lua, 2, "an attribute's name");
+  if (name == "creature") return PushFlag(lua, thing.creature());
+  if (name == "carried") return PushFlag(lua, thing.borne);
+  if (name == "kind") {
+    PushTextOrNil(lua, thing.kind != nullptr ? std::string_view(thing.kind->key()) : "");
+  } else if (name == "name") {
+    PushTextOrNil(lua, thing.name);
+  } else if (name == "id") {
+    // Scrambled, since a script may well say it aloud.
+    const bool known = thing.identity != EntityId::kNone;
+    PushTextOrNil(lua, known ? fmt::format("{:016x}", Mix(Raw(thing.identity), 1)) : "");
+  } else if (name == "distance") {
+    lua_pushnumber(lua, cycle.MetresTo(thing));
+  } else if (name == "attitude") {
+    lua_pushnumber(lua, cycle.psyche.relations.Toward(thing, cycle.psyche.age).attitude);
+  } else if (const auto number = thing.Number(name)) {
+    PushValue(lua, *number);
+  } else {
+    const std::string_view text = thing.Text(name);
+    text.empty() ? lua_pushnil(lua) : PushValue(lua, std::string(text));
+  }
+  return 1;
+}
+
+// All but itself, nearest first. With no `kind`, of any.
+std::vector<const Thing*> Perceived(lua_State* lua, const Cycle& cycle, std::string_view kind) {
+  std::vector<std::tuple<double, size_t, const Thing*>> found;
+  for (const ThingPtr& thing : cycle.scene().things) {
+    if (!thing->self && (kind.empty() || SeemsA(*thing, kind)))
+      found.emplace_back(cycle.MetresTo(*thing), found.size(), thing.get());
+  }
+  Charge(lua, static_cast<int64_t>(cycle.scene().things.size() + found.size()));
+  std::ranges::sort(found);
+  std::vector<const Thing*> things;
+  things.reserve(found.size());
+  for (const auto& [metres, order, thing] : found) things.push_back(thing);
+  return things;
+}
+
+int MindFind(lua_State* lua) {
+  const Cycle& cycle = MindAt(lua, 1).cycle;
+  const std::vector<const Thing*> things = Perceived(lua, cycle, KindKeyAt(lua, 2));
+  PushPercept(lua, things.empty() ? nullptr : things.front());
+  return 1;
+}
+
+int MindAll(lua_State* lua) {
+  const Cycle& cycle = MindAt(lua, 1).cycle;
+  const auto things = Perceived(lua, cycle, lua_isnoneornil(lua, 2) ? "" : KindKeyAt(lua, 2));
+  lua_createtable(lua, static_cast<int>(things.size()), 0);
+  for (lua_Integer position = 0; const Thing* thing : things) {
+    PushPercept(lua, thing);
+    lua_rawseti(lua, -2, ++position);
+  }
+  return 1;
+}
+
+// The name and the value are the second and third arguments.
+int Remember(lua_State* lua, Thought& thought, bool shared) {
+  const std::string_view name = NameAt(lua, 2, "a memory's name");
+  Deciding(lua, thought).recollections[std::string(name)] = {ValueAt(lua, 3, name), shared};
+  return 0;
+}
+
+int MindShare(lua_State* lua) { return Remember(lua, MindAt(lua, 1), true); }
+int MemoryAssign(lua_State* lua) { return Remember(lua, ThoughtOf(lua), false); }
+
+int MemoryIndex(lua_State* lua) {
+  const Thought& thought = ThoughtOf(lua);
+  const std::string_view name = NameAt(lua, 2, "a memory's name");
+  const Value* value = thought.cycle.memory.Find(name);
+  if (const auto fresh = thought.recollections.find(name); fresh != thought.recollections.end())
+    value = fresh->second.value ? &*fresh->second.value : nullptr;
+  value != nullptr ? PushValue(lua, *value) : lua_pushnil(lua);
+  return 1;
+}
+
+// The builder's, or else the script's.
+const v1::Property& SettingOf(const Thought& thought, const v1::Property& usual) {
+  const auto& given = thought.plan->settings();
+  const auto found = std::ranges::find(given, usual.name(), &v1::Property::name);
+  return found != given.end() ? *found : usual;
+}
+
+Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle, const Urge& urge) {
+  const std::string verb = given.Text("verb");
+  if (verb.empty()) return urge.To("keep still");
+  const Thing* object = given.Push("object") ? &PerceptAt(lua, lua_gettop(lua)) : nullptr;
+  const Thing* target = given.Push("target") ? &PerceptAt(lua, lua_gettop(lua)) : nullptr;
+  if (verb == "walk" && object != nullptr) return Approach(cycle, urge, *object);
+
+  v1::Command command;
+  v1::Order& order = *command.mutable_order();
+  order.set_verb(verb);
+  order.set_words(given.Text("words"));
+  if (object != nullptr) order.mutable_object()->set_handle(Raw(object->handle));
+  if (target != nullptr) order.mutable_target()->set_handle(Raw(target->handle));
+  // Or its body would refuse it in every cycle, and tell nobody.
+  const Parse parse = ParseCommand(cycle.world(), command, cycle.scene(), true);
+  if (parse.verb == nullptr && parse.phrasings.empty())
+    Raise(lua, "the world has no verb \"{}\"", verb);
+  if (parse.phrasings.empty()) {
+    Raise(lua, "those are not the parts of any form of \"{}\", such as \"{}\"", verb,
+          Usage(parse.verb->forms.front()));
+  }
+  Decision decision = urge.To(verb);
+  decision.order = std::move(order);
+  if (target != nullptr && target->creature())
+    decision.purport.intimacy = cycle.psyche.relations.Toward(*target, cycle.psyche.age).intimacy;
+  return decision;
+}
+
+int MindPropose(lua_State* lua) {
+  Thought& thought = Deciding(lua, MindAt(lua, 1));
+  const Arguments given(lua, 2, "propose",
+                        {"verb", "object", "target", "words", "weight", "remember"});
+  const double usual = SettingOf(thought, thought.loop->settings.front()).number();
+  const Urge urge{thought.loop->name, given.Number("weight", 0, 1e12).value_or(usual)};
+  Decision decision = DecisionOf(lua, given, thought.cycle, urge);
+  if (given.Push("remember")) {
+    std::vector<std::pair<std::string, Value>> memories;
+    ForEachField(lua, -1, "remember", [&](std::string_view name) {
+      memories.emplace_back(name, *ValueAt(lua, -1, name));
+    });
+    decision.then = [memories = std::move(memories)](const Cycle& won) {
+      for (const auto& [name, value] : memories) won.Share(name, value);
+    };
+  }
+  thought.proposals.push_back(std::move(decision));
+  return 0;
+}
+
+void PushEvents(lua_State* lua, const Cycle& cycle) {
+  lua_newtable(lua);
+  for (lua_Integer position = 0; const EventPtr& event : cycle.awareness.events) {
+    if (event->own()) continue;
+    lua_createtable(lua, 0, 4);
+    SetText(lua, "verb", event->verb);
+    SetText(lua, "medium", event->impression.medium->key());
+    SetText(lua, "words", event->words.empty() ? event->impression.what : event->words);
+    SetText(lua, "direction", event->direction);
+    for (const auto& [key, party] : {std::pair("subject", event->subject.get()),
+                                     {"object", event->object.get()},
+                                     {"target", event->target.get()}}) {
+      PushPercept(lua, party);
+      lua_setfield(lua, -2, key);
+    }
+    lua_rawseti(lua, -2, ++position);
+  }
+}
+
+void PushExits(lua_State* lua, const Scene& scene) {
+  lua_newtable(lua);
+  for (lua_Integer position = 0; const Way& way : scene.ways) {
+    PushText(lua, way.exit->direction());
+    lua_rawseti(lua, -2, ++position);
+  }
+}
+
+void PushSettings(lua_State* lua, const Thought& thought) {
+  lua_newtable(lua);
+  if (thought.loop == nullptr) return;
+  for (const v1::Property& usual : thought.loop->settings) {
+    PushValue(lua, ValueOf(SettingOf(thought, usual)));
+    lua_setfield(lua, -2, usual.name().c_str());
+  }
+}
+
+int MindIndex(lua_State* lua) {
+  if (PushMethod(lua)) return 1;
+  const Thought& thought = ThoughtOf(lua);
+  const Scene& scene = thought.cycle.scene();
+  const std::string_view name = NameAt(lua, 2, "a field's name");
+  if (name == "memory") {
+    PushReference(lua, kMemoryType, 0);
+  } else if (name == "settings") {
+    PushSettings(lua, thought);
+  } else if (name == "self") {
+    PushPercept(lua, scene.self.get());
+  } else if (name == "events") {
+    PushEvents(lua, thought.cycle);
+  } else if (name == "age") {
+    lua_pushnumber(lua, SecondsOf(thought.cycle.psyche.age));
+  } else if (name == "place") {
+    PushTextOrNil(lua, scene.sees ? std::string_view(scene.place->key()) : "");
+  } else if (name == "exits") {
+    PushExits(lua, scene);
+  } else {
+    Raise(lua, "a mind has no \"{}\", only {}", name,
+          "all, find, propose, share, age, events, exits, memory, place, self, settings");
+  }
+  return 1;
+}
+
+int RefuseAssignment(lua_State* lua) {
+  Raise(lua, "a mind can change nothing but mind.memory; propose a verb instead");
+}
+
+template <const char* kType>
+int TypeToText(lua_State* lua) {
+  lua_pushstring(lua, kType);
+  return 1;
+}
+
+template <const char* kType>
+void Define(lua_State* lua, lua_CFunction index, lua_CFunction assign,
+            std::initializer_list<luaL_Reg> methods) {
+  const auto metamethods = std::to_array<luaL_Reg>({{"__index", index},
+                                                    {"__newindex", assign},
+                                                    {"__tostring", TypeToText<kType>},
+                                                    {nullptr, nullptr}});
+  DefineReference(lua, kType, metamethods.data(), methods.begin());
+}
+
+}  // namespace
+
+void OpenMindApi(lua_State* lua) {
+  Define<kMindType>(
+      lua, MindIndex, RefuseAssignment,
+      {{"all", MindAll}, {"find", MindFind}, {"propose", MindPropose}, {"share", MindShare}, {}});
+  Define<kMemoryType>(lua, MemoryIndex, MemoryAssign, {luaL_Reg{}});
+  Define<kPerceptType>(lua, PerceptIndex, RefuseAssignment, {{"is", PerceptIs}, {}});
+}
+
+void PushMind(lua_State* lua) { PushReference(lua, kMindType, 0); }
+
+void PushPercept(lua_State* lua, const Thing* thing) {
+  if (thing == nullptr) return lua_pushnil(lua);
+  std::vector<const Thing*>& percepts = ThoughtOf(lua).percepts;
+  // An event has its own reading of the creature.
+  if (thing->self) thing = ThoughtOf(lua).cycle.scene().self.get();
+  const auto number = std::ranges::find(percepts, thing) - percepts.begin();
+  if (number == std::ssize(percepts)) percepts.push_back(thing);
+  Charge(lua, number / 64);
+  PushReference(lua, kPerceptType, static_cast<int>(number));
+}
+
+}  // namespace umwelt::scripting

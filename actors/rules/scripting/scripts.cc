@@ -1,0 +1,153 @@
+#include "actors/rules/scripting/scripts.h"
+
+#include <algorithm>
+#include <limits>
+#include <map>
+#include <utility>
+
+#include "actors/rules/scripting/declarations.h"
+#include "actors/rules/scripting/deeds.h"
+#include "actors/rules/scripting/entity_api.h"
+#include "actors/rules/scripting/freezer.h"
+#include "actors/rules/scripting/library.h"
+#include "actors/rules/scripting/mind_api.h"
+#include "actors/rules/scripting/stack.h"
+
+namespace umwelt::scripting {
+namespace {
+
+// For our own work, which is bounded by what the files were allowed.
+constexpr Budget kNoBudget{std::numeric_limits<int64_t>::max(),
+                           std::numeric_limits<int64_t>::max()};
+
+template <typename Script>
+const Script* FindNamed(const std::vector<Script>& all, std::string_view name) {
+  const auto found = std::ranges::find(all, name, &Script::name);
+  return found == all.end() ? nullptr : &*found;
+}
+
+Verb RowOf(const VerbScript& script) {
+  return {.name = script.name,
+          .forms = {script.forms.begin(), script.forms.end()},
+          .help = script.forms.empty() ? std::string_view() : script.help,
+          .narration = script.narration,
+          .rule = script.run ? RunVerb : nullptr,
+          .speech = script.speech ? Speech::kAlways : Speech::kNever,
+          .object = script.object,
+          .target = script.target,
+          .range = script.range};
+}
+
+void OpenAll(lua_State* lua) {
+  OpenLibrary(lua);
+  OpenDeclarations(lua);
+  OpenEntityApi(lua);
+  OpenMindApi(lua);
+}
+
+void RunFile(lua_State* lua, const v1::Script& file) {
+  const std::string name = '=' + file.path();
+  if (luaL_loadbufferx(lua, file.source().data(), file.source().size(), name.c_str(), "t") !=
+      LUA_OK)
+    lua_error(lua);
+  lua_call(lua, 0, 0);
+}
+
+void FreezeAll(lua_State* lua) {
+  lua_newtable(lua);
+  lua_pushglobaltable(lua);
+  lua_rawseti(lua, -2, 1);
+  PushHandlers(lua);
+  for (lua_Integer number = 1; lua_rawgeti(lua, -1, number) != LUA_TNIL; ++number)
+    lua_rawseti(lua, -3, number + 1);
+  lua_pop(lua, 2);
+  Freeze(lua);
+}
+
+}  // namespace
+
+Scripts::Scripts(const v1::World& content)
+    : content_(content), verbs_(Verbs().begin(), Verbs().end()) {
+  idle_.push_back(Load(manifest_, notes_));
+  for (const VerbScript& verb : manifest_.verbs) verbs_.push_back(RowOf(verb));
+  Index();
+}
+
+std::unique_ptr<Sandbox> Scripts::Load(Manifest& manifest, ScriptNotes& notes) const {
+  auto sandbox = std::make_unique<Sandbox>();
+  Context context{.notes = notes, .manifest = &manifest};
+  const auto run = [&](Budget& budget, const std::string& file, const auto& task) {
+    return !sandbox->Run(context, budget, {file}, Sandbox::Task(task));
+  };
+  Budget own = kNoBudget;
+  run(own, "scripts", [](lua_State* lua) { OpenAll(lua); });
+  Budget budget = kLoadBudget;
+  for (const v1::Script& file : content_.scripts()) {
+    // One file that has spent it all is not to be blamed on the rest.
+    if (!run(budget, file.path(), [&](lua_State* lua) { RunFile(lua, file); }))
+      budget = kLoadBudget;
+  }
+  run(own, "scripts", [](lua_State* lua) { FreezeAll(lua); });
+  return sandbox;
+}
+
+void Scripts::Index() {
+  std::multimap<std::pair<bool, std::string_view>, const Reaction*> by_owner;
+  for (const Reaction& reaction : manifest_.reactions) {
+    by_owner.emplace(std::pair<bool, std::string_view>(reaction.of_place, reaction.owner),
+                     &reaction);
+    if (reaction.trigger == Trigger::kOn) awaited_.insert(reaction.name);
+  }
+  const auto add = [&](const void* owner, bool of_place, std::string_view key) {
+    for (auto [each, end] = by_owner.equal_range({of_place, key}); each != end; ++each)
+      reactions_[owner].push_back(each->second);
+  };
+  for (const v1::Place& place : content_.places()) add(&place, true, place.key());
+  for (const v1::Kind& kind : content_.kinds()) {
+    add(&kind, false, kind.key());
+    for (const std::string& ancestor : kind.lineage()) add(&kind, false, ancestor);
+  }
+}
+
+const VerbScript* Scripts::FindVerb(std::string_view name) const {
+  return FindNamed(manifest_.verbs, name);
+}
+
+const LoopScript* Scripts::FindLoop(std::string_view name) const {
+  return FindNamed(manifest_.loops, name);
+}
+
+const ConditionScript* Scripts::FindCondition(std::string_view name) const {
+  return FindNamed(manifest_.conditions, name);
+}
+
+Scripts::Reactions Scripts::Indexed(const void* owner) const {
+  const auto found = reactions_.find(owner);
+  return found == reactions_.end() ? Reactions() : found->second;
+}
+
+std::optional<Answer> Scripts::RunTask(const Handler& handler, Context& context,
+                                       Sandbox::Task call) const {
+  std::unique_ptr<Sandbox> sandbox;
+  if (const std::lock_guard guard(mutex_); !idle_.empty()) {
+    sandbox = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  if (sandbox == nullptr) {
+    Manifest known;
+    ScriptNotes told;
+    sandbox = Load(known, told);
+  }
+  const auto task = [&](lua_State* lua) {
+    PushHandlers(lua);
+    lua_rawgeti(lua, -1, handler.number);
+    call(lua);
+  };
+  Budget budget = kCallBudget;
+  std::optional<Answer> stop = sandbox->Run(context, budget, handler.where, Sandbox::Task(task));
+  const std::lock_guard guard(mutex_);
+  idle_.push_back(std::move(sandbox));
+  return stop;
+}
+
+}  // namespace umwelt::scripting

@@ -1,0 +1,67 @@
+// The scripts of one revision of the world.
+#pragma once
+
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <span>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "actors/rules/scripting/manifest.h"
+#include "actors/rules/scripting/sandbox.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt::scripting {
+
+// Safe to use from any thread. Sandboxes keep no state, so it lends any that is free, and has only
+// as many as have ever been in use at once.
+class Scripts {
+ public:
+  // Runs the files. `content` must outlive it.
+  explicit Scripts(const v1::World& content);
+
+  // What the files printed, and their faults. With a fault, the manifest may lack anything.
+  const ScriptNotes& notes() const { return notes_; }
+  const Manifest& manifest() const { return manifest_; }
+  // The built-in ones, and then the scripts'.
+  std::span<const Verb> verbs() const { return verbs_; }
+
+  // Null if there is none.
+  const VerbScript* FindVerb(std::string_view name) const;
+  const LoopScript* FindLoop(std::string_view name) const;
+  const ConditionScript* FindCondition(std::string_view name) const;
+
+  // A kind's own come before those that it inherits.
+  using Reactions = std::span<const Reaction* const>;
+  Reactions ReactionsOf(const v1::Kind& kind) const { return Indexed(&kind); }
+  Reactions ReactionsOf(const v1::Place& place) const { return Indexed(&place); }
+  // Whether anything has an `on` for it.
+  bool IsAwaited(std::string_view verb) const { return awaited_.contains(verb); }
+
+  // `call` finds the function on top of the stack. See Sandbox::Run.
+  template <typename Call>
+  std::optional<Answer> Run(const Handler& handler, Context context, const Call& call) const {
+    return RunTask(handler, context, Sandbox::Task(call));
+  }
+
+ private:
+  std::unique_ptr<Sandbox> Load(Manifest& manifest, ScriptNotes& notes) const;
+  void Index();
+  Reactions Indexed(const void* owner) const;
+  std::optional<Answer> RunTask(const Handler& handler, Context& context, Sandbox::Task call) const;
+
+  const v1::World& content_;
+  ScriptNotes notes_;
+  Manifest manifest_;
+  std::vector<Verb> verbs_;
+  std::unordered_map<const void*, std::vector<const Reaction*>> reactions_;
+  std::set<std::string_view> awaited_;
+
+  mutable std::mutex mutex_;
+  mutable std::vector<std::unique_ptr<Sandbox>> idle_;
+};
+
+}  // namespace umwelt::scripting
