@@ -113,6 +113,8 @@ void Playground::Write(const std::vector<std::string>& regions) {
   for (size_t i = 0; i < regions.size(); ++i) {
     if (regions[i].find("format:") != std::string::npos) {
       world = regions[i];
+    } else if (regions[i].starts_with("--")) {
+      dir_.Put(fmt::format("scripts/{}.lua", i + 1), regions[i]);
     } else {
       dir_.Put(fmt::format("region{}.yaml", i + 1), regions[i]);
     }

@@ -76,8 +76,8 @@ class Tallies final : public Meter {
 
 class Playground {
  public:
-  // Each text is a region's file. Players are humans, and start in the Place called "start",
-  // unless a text has `playable`.
+  // Each text is a region's file, or if it begins with "--" a script. Players are humans, and start
+  // in the Place called "start", unless a text has `playable`.
   explicit Playground(const std::vector<std::string>& regions, StageOptions options = {});
   explicit Playground(const std::filesystem::path& folder, StageOptions options = {});
   explicit Playground(const char* region, StageOptions options = {})

@@ -1,7 +1,7 @@
 kinds:
   # People and animals.
   traveller:
-    is: human
+    is: [human, fighter]
     description: Dusty to the knees, and plainly not from here.
     # Nobody knows a traveller's name until they are introduced.
     stranger: true

@@ -152,14 +152,15 @@ places:
   green:
     name: The Green
     description: >
-      Geese have cropped the grass short. The inn stands to the north, an orchard to the west, and
-      the square lies east.
+      Geese have cropped the grass short. The inn stands to the north, an orchard to the west and
+      a fair to the south, and the square lies east.
     size: [12, 12]
     outdoors: true
     exits:
       east: square
       north: inn
       west: orchard
+      south: fair
     offers:
       hum: {do: emote, words: hums a tune, lasts: 5 s, when: {is: human}}
     population: [goodwife, beggar, dog, tinker]
