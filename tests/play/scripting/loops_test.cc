@@ -54,6 +54,7 @@ TEST(ScriptedLoops, KnowOnlyWhatTheyPerceive) {
                "mind:propose { verb = 'say', words = event.subject.kind } end end"));
   Guest& ann = world.Join("Ann");
   for (const char* line : {"take mask", "wear mask"}) ann(line);
+  world.Wait(seconds(2));
   ann.Send("emote bleats");
   world.Wait(seconds(3));
   EXPECT_THAT(ann.Read(), HasSubstr(R"(says, "sheep")"));

@@ -205,7 +205,7 @@ TEST(Descriptions, FollowPropertiesAndAreHiddenByAnIllusion) {
   Guest& ann = world.Join("Ann");
   ann("touch idol");
   EXPECT_THAT(ann("look"), HasSubstr("gleaming idol"));
-  EXPECT_THAT(ann("look idol"), HasSubstr("Its mood is smug."));
+  EXPECT_THAT(ann("examine idol"), HasSubstr("Its mood is smug."));
   EXPECT_THAT(ann("smell idol"), HasSubstr("wax"));
   EXPECT_THAT(ann.bytes, testing::Not(HasSubstr("rubs")));
   ann("taste idol");

@@ -12,7 +12,7 @@ using testing::Not;
 constexpr const char* kForge = R"(
 kinds:
   nail: {is: item, mass: 10 g, properties: {shine: 2, bent: false}}
-  anvil: {is: item, mass: 400 kg}
+  anvil: {is: item, mass: 400 kg, material: gold}
   tin: {is: item, container: true, state: open, capacity: 1 l, tight: true}
   kit: {is: item, container: true, capacity: 1 l, contents: [nail]}
   imp: {is: animal, mass: 5 kg, contents: [nail]}

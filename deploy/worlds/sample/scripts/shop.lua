@@ -37,7 +37,7 @@ verb "prices" {
 }
 
 verb "buy" {
-  forms = { "buy <things>" },
+  forms = { "buy <thing>" },
   help = "Pay for something on a stall.",
   narration = "{subject} buy{s} {object}.",
   object = "lying",
