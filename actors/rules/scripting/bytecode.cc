@@ -4,6 +4,7 @@
 #include <cstring>
 #include <lua.hpp>
 #include <map>
+#include <optional>
 #include <utility>
 
 namespace umwelt::scripting {
@@ -14,13 +15,18 @@ static_assert(LUA_VERSION_NUM == 504, "another version of Lua has another format
 // The signature, the version and the format, the checks of encoding, and the number of upvalues.
 constexpr size_t kDumpHeaderBytes = 16 + sizeof(lua_Integer) + sizeof(lua_Number);
 constexpr uint32_t kSetUpvalueOpcode = 10;
+constexpr uint32_t kGetUpvalueFieldOpcode = 11;
+constexpr uint32_t kSetUpvalueFieldOpcode = 15;
 // In place of a step from the last instruction's line.
 constexpr int8_t kAbsoluteLine = -128;
 
 class DumpReader {
  public:
-  struct Write {
+  // Of an upvalue, or of one of its fields. A global is a field of the upvalue _ENV.
+  struct Access {
+    OuterUse::Sort sort;
     size_t upvalue;
+    std::string_view field;
     int line;
   };
 
@@ -28,7 +34,7 @@ class DumpReader {
     // For each upvalue, which of the enclosing function's it is, or -1 for a local of that.
     std::vector<int> inherited;
     std::vector<std::string_view> names;
-    std::vector<Write> writes;
+    std::vector<Access> accesses;
   };
 
   explicit DumpReader(std::string_view dump) : rest_(dump.substr(kDumpHeaderBytes)) {}
@@ -40,24 +46,24 @@ class DumpReader {
     Size();    // Its last line.
     Bytes(3);  // Its parameters and the size of its frame.
     const std::string_view code = Bytes(Size() * sizeof(uint32_t));
-    SkipConstants();
+    const std::vector<std::string_view> texts = ReadConstants();
     for (size_t left = Size(); left > 0; --left) {
       const std::string_view upvalue = Bytes(3);
       function.inherited.push_back(upvalue[0] != 0 ? -1 : static_cast<uint8_t>(upvalue[1]));
     }
     for (size_t left = Size(); left > 0; --left) {
       const Function inner = ReadFunction();
-      for (const auto [upvalue, line] : inner.writes) {
+      for (const auto& [sort, upvalue, field, line] : inner.accesses) {
         const int own = inner.inherited[upvalue];
-        if (own >= 0) function.writes.push_back({static_cast<size_t>(own), line});
+        if (own >= 0) function.accesses.push_back({sort, static_cast<size_t>(own), field, line});
       }
     }
     const std::vector<int> lines = ReadLines(first_line);
     for (size_t at = 0; at < lines.size(); ++at) {
       uint32_t instruction = 0;
       std::memcpy(&instruction, &code[at * sizeof instruction], sizeof instruction);
-      if ((instruction & 0x7f) == kSetUpvalueOpcode)
-        function.writes.push_back({(instruction >> 16) & 0xff, lines[at]});
+      if (const auto access = Decode(instruction, texts, lines[at]))
+        function.accesses.push_back(*access);
     }
     for (size_t locals = Size(); locals > 0; --locals) Text(), Size(), Size();
     for (size_t left = Size(); left > 0; --left) function.names.push_back(Text());
@@ -65,6 +71,24 @@ class DumpReader {
   }
 
  private:
+  static std::optional<Access> Decode(uint32_t instruction,
+                                      const std::vector<std::string_view>& texts, int line) {
+    const size_t a = (instruction >> 7) & 0xff;
+    const size_t b = (instruction >> 16) & 0xff;
+    const size_t c = instruction >> 24;
+    switch (instruction & 0x7f) {
+      using enum OuterUse::Sort;
+      case kSetUpvalueOpcode:
+        return Access{kAssignsLocal, b, "", line};
+      case kGetUpvalueFieldOpcode:
+        return Access{kReadsGlobal, b, texts.at(c), line};
+      case kSetUpvalueFieldOpcode:
+        return Access{kAssignsGlobal, a, texts.at(b), line};
+      default:
+        return std::nullopt;
+    }
+  }
+
   std::string_view Bytes(size_t count) {
     return std::exchange(rest_, rest_.substr(count)).substr(0, count);
   }
@@ -83,12 +107,15 @@ class DumpReader {
     return Bytes(size > 0 ? size - 1 : 0);
   }
 
-  void SkipConstants() {
-    for (size_t left = Size(); left > 0; --left) {
+  // Those that are no texts are empty.
+  std::vector<std::string_view> ReadConstants() {
+    std::vector<std::string_view> texts(Size());
+    for (std::string_view& text : texts) {
       const int type = Bytes(1)[0] & 0x0f;
       if (type == LUA_TNUMBER) Bytes(sizeof(lua_Number));
-      if (type == LUA_TSTRING) Text();
+      if (type == LUA_TSTRING) text = Text();
     }
+    return texts;
   }
 
   // Of each instruction.
@@ -113,13 +140,18 @@ class DumpReader {
 
 }  // namespace
 
-std::vector<Assignment> AssignmentsToUpvalues(std::string_view dump) {
+std::vector<OuterUse> OuterUsesIn(std::string_view dump) {
   const DumpReader::Function function = DumpReader(dump).ReadFunction();
-  std::vector<Assignment> assignments;
-  assignments.reserve(function.writes.size());
-  for (const auto [upvalue, line] : function.writes)
-    assignments.push_back({std::string(function.names.at(upvalue)), line});
-  return assignments;
+  std::vector<OuterUse> uses;
+  for (const auto& [sort, upvalue, field, line] : function.accesses) {
+    const std::string_view name = function.names.at(upvalue);
+    if (sort == OuterUse::Sort::kAssignsLocal) {
+      uses.push_back({sort, name, line});
+    } else if (name == "_ENV") {
+      uses.push_back({sort, field, line});
+    }
+  }
+  return uses;
 }
 
 }  // namespace umwelt::scripting

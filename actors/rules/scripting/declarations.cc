@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -107,6 +108,34 @@ std::string FormAt(lua_State* lua, int index) {
   return form;
 }
 
+// Each way to begin it, followed by the rest: "get <thing>" and "take <thing>".
+std::vector<std::string> SpellingsOf(std::string_view form) {
+  const size_t blank = std::min(form.find(' '), form.size());
+  std::string rest(form.substr(blank));
+  if (const size_t many = rest.find("<things>"); many != std::string::npos)
+    rest.replace(many, std::string_view("<things>").size(), "<thing>");
+  std::vector<std::string> spellings;
+  for (const auto word : std::views::split(form.substr(0, blank), '|'))
+    spellings.push_back(std::string(word.begin(), word.end()) + rest);
+  return spellings;
+}
+
+// The earlier verb would always be the one that is meant.
+void CheckNotTaken(lua_State* lua, const VerbScript& verb, auto&& earlier_verbs) {
+  std::set<std::string> own;
+  for (const std::string& form : verb.forms) {
+    for (std::string& spelling : SpellingsOf(form)) own.insert(std::move(spelling));
+  }
+  for (const auto& earlier : earlier_verbs) {
+    for (const std::string_view form : earlier.forms) {
+      for (const std::string& spelling : SpellingsOf(form)) {
+        if (own.contains(spelling))
+          Raise(lua, "\"{}\" is already a way to type \"{}\"", spelling, earlier.name);
+      }
+    }
+  }
+}
+
 void CheckNarration(lua_State* lua, std::string_view narration) {
   for (size_t open = narration.find('{'); open != std::string_view::npos;
        open = narration.find('{', open + 1)) {
@@ -152,6 +181,9 @@ int DeclareVerb(lua_State* lua) {
   } else if (verb.narration.empty() || given.Push("run")) {
     Raise(lua, "\"{0}\" needs forms, such as {{ \"{0} <thing>\" }}", verb.name);
   }
+  CheckNotTaken(lua, verb,
+                Verbs() | std::views::filter([](const Verb& row) { return !row.instinct; }));
+  CheckNotTaken(lua, verb, ManifestOf(lua).verbs);
   AddNew(lua, std::move(verb), ManifestOf(lua).verbs);
   return 0;
 }
@@ -212,10 +244,13 @@ int DeclareCondition(lua_State* lua) {
 // `verb "strike" {...}` is two calls, and this is the first.
 template <lua_CFunction kDeclare>
 int TakeName(lua_State* lua) {
-  ManifestOf(lua);
-  TextAt(lua, 1, "what is declared");
+  ManifestOf(lua).unfinished[std::string(TextAt(lua, 1, "what is declared"))] = CurrentLine(lua);
   if (lua_gettop(lua) > 1) Raise(lua, "write the table after the name: verb \"name\" {{ ... }}");
-  lua_pushcclosure(lua, kDeclare, 1);
+  const lua_CFunction take_table = [](lua_State* later) {
+    ManifestOf(later).unfinished.erase(DeclaredName(later));
+    return kDeclare(later);
+  };
+  lua_pushcclosure(lua, take_table, 1);
   return 1;
 }
 

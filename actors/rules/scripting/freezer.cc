@@ -10,12 +10,14 @@
 namespace umwelt::scripting {
 namespace {
 
+std::string FrozenGlobal(std::string_view name) {
+  return fmt::format("\"{}\" is a global, and those are frozen; use a local, or a property", name);
+}
+
 int RefuseWrite(lua_State* lua) {
   lua_pushglobaltable(lua);
-  if (lua_rawequal(lua, 1, -1) != 0 && lua_type(lua, 2) == LUA_TSTRING) {
-    Raise(lua, "\"{}\" is a global, and those are frozen; use a local, or a property",
-          lua_tostring(lua, 2));
-  }
+  if (lua_rawequal(lua, 1, -1) != 0 && lua_type(lua, 2) == LUA_TSTRING)
+    Raise(lua, "{}", FrozenGlobal(lua_tostring(lua, 2)));
   Raise(lua, "this table was made when the files were loaded, so it is frozen; use a property");
 }
 
@@ -96,11 +98,25 @@ class Freezer {
     }
     lua_Debug about;
     lua_getinfo(lua_, ">S", &about);
-    for (const auto& [variable, line] : AssignmentsToUpvalues(dump)) {
-      Report({about.source + 1, line},
-             fmt::format("\"{}\" outlives the call that assigns to it; use a property or a memory",
-                         variable));
+    for (const OuterUse& use : OuterUsesIn(dump)) {
+      if (std::string fault = FaultIn(use); !fault.empty())
+        Report({about.source + 1, use.line}, std::move(fault));
     }
+  }
+
+  // Empty if it has none.
+  std::string FaultIn(const OuterUse& use) {
+    if (use.sort == OuterUse::Sort::kAssignsGlobal) return FrozenGlobal(use.variable);
+    if (use.sort == OuterUse::Sort::kAssignsLocal) {
+      return fmt::format("\"{}\" outlives the call that assigns to it; use a property or a memory",
+                         use.variable);
+    }
+    lua_pushglobaltable(lua_);
+    PushFields(lua_, -1);
+    PushText(lua_, use.variable);
+    const bool defined = lua_rawget(lua_, -2) != LUA_TNIL;
+    lua_pop(lua_, 3);
+    return defined ? "" : WhyUndefined(use.variable);
   }
 
   void Report(ScriptLine where, std::string text) {

@@ -277,8 +277,8 @@ int Draw(lua_State* lua) {
 int MissingGlobal(lua_State* lua) {
   if (lua_type(lua, 2) != LUA_TSTRING) return 0;
   const std::string_view name = lua_tostring(lua, 2);
-  if (std::ranges::count(kWithheld, name) > 0) Raise(lua, "{} is not available to scripts", name);
-  if (ContextOf(lua).manifest == nullptr) Raise(lua, "\"{}\" is not defined", name);
+  if (ContextOf(lua).manifest == nullptr || std::ranges::count(kWithheld, name) > 0)
+    Raise(lua, "{}", WhyUndefined(name));
   return 0;
 }
 
@@ -330,6 +330,12 @@ void OpenLibrary(lua_State* lua) {
   Replace(lua, "__index", MissingGlobal);
   lua_setmetatable(lua, -2);
   lua_pop(lua, 2);
+}
+
+std::string WhyUndefined(std::string_view name) {
+  return std::ranges::count(kWithheld, name) > 0
+             ? fmt::format("{} is not available to scripts", name)
+             : fmt::format("\"{}\" is not defined", name);
 }
 
 bool IsStateful(lua_State* lua, int index) {

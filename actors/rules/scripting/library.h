@@ -2,11 +2,17 @@
 // differs between runs, or can work for long without being charged for it.
 #pragma once
 
+#include <string>
+#include <string_view>
+
 struct lua_State;
 
 namespace umwelt::scripting {
 
 void OpenLibrary(lua_State* lua);
+
+// For a global that there is none of.
+std::string WhyUndefined(std::string_view name);
 
 // Whether a C function has state that changes, as an iterator does.
 bool IsStateful(lua_State* lua, int index);

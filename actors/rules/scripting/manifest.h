@@ -1,6 +1,7 @@
 // What a world's scripts declare.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -63,6 +64,8 @@ struct Manifest {
   std::vector<Reaction> reactions;
   std::vector<LoopScript> loops;
   std::vector<ConditionScript> conditions;
+  // Names that have been given, and no table for them yet.
+  std::map<std::string, ScriptLine> unfinished;
 };
 
 }  // namespace umwelt::scripting

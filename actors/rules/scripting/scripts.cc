@@ -82,12 +82,20 @@ std::unique_ptr<Sandbox> Scripts::Load(Manifest& manifest, ScriptNotes& notes) c
   Budget own = kNoBudget;
   run(own, "scripts", [](lua_State* lua) { OpenAll(lua); });
   Budget budget = kLoadBudget;
+  bool whole = true;
   for (const v1::Script& file : content_.scripts()) {
+    if (run(budget, file.path(), [&](lua_State* lua) { RunFile(lua, file); })) continue;
+    whole = false;
     // One file that has spent it all is not to be blamed on the rest.
-    if (!run(budget, file.path(), [&](lua_State* lua) { RunFile(lua, file); }))
-      budget = kLoadBudget;
+    budget = kLoadBudget;
   }
+  const size_t told = notes.size();
+  for (const auto& [name, where] : manifest.unfinished)
+    notes.push_back(
+        {ScriptNote::Cause::kError, where, fmt::format("\"{}\" needs a table after it", name)});
   run(own, "scripts", [](lua_State* lua) { FreezeAll(lua); });
+  // What a file that stopped short had yet to define is not missed elsewhere as well.
+  if (!whole) notes.resize(told);
   return sandbox;
 }
 

@@ -46,7 +46,7 @@ void BrainCycle(benchmark::State& state, const char* kind, bool wolf) {
   Random random(1);
   Time now = TimeOf(1);
   for ([[maybe_unused]] auto step : state) {
-    const Decision* decision = brain.Think(awareness, now += std::chrono::seconds(1), random);
+    const auto decision = brain.Think(awareness, now += std::chrono::seconds(1), random);
     if (decision->order.has_value() != wolf || !brain.psyche().script_notes.empty())
       throw std::logic_error(std::string(kind) + " did not do as it should");
   }

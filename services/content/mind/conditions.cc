@@ -53,7 +53,14 @@ class ConditionReader {
       clause.set_test(v1::Clause::TEST_SCRIPT);
       return clause.add_keys(name);
     }
-    if (all_.scripts.doubtful() && !all_.conditions.all().contains(name)) return;
+    if (!all_.conditions.all().contains(name)) {
+      if (all_.scripts.doubtful()) return;
+      std::vector<std::string_view> names;
+      names.reserve(scripted.size());
+      for (const auto& script : scripted) names.emplace_back(script.name);
+      if (!Nearest(name, names).empty())
+        return reference.Report("unknown condition " + Quote(name), OfferChoices(name, names));
+    }
     const std::string key = all_.conditions.Resolve(reference);
     if (key.empty()) return;
     if (std::ranges::count(reading_, key) > 0) {

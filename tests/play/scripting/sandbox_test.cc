@@ -45,6 +45,7 @@ constexpr const char* kTooLong = "it ran out of instructions";
 constexpr const char* kTooBig = "it ran out of memory";
 constexpr const char* kFrozen = "this table was made when the files were loaded";
 
+// Those that go through _G would otherwise not get past `check`.
 INSTANTIATE_TEST_SUITE_P(
     Sandbox, Escapes,
     testing::Values(
@@ -55,9 +56,9 @@ INSTANTIATE_TEST_SUITE_P(
         Escape{"LoopAroundPcall", "while true do pcall(function() while true do end end) end",
                kTooLong},
         Escape{"PcallAroundMemory", "pcall(string.rep, 'x', 2 << 20)", kTooBig},
-        Escape{"XpcallHandler", "xpcall(error, function() while true do end end)",
+        Escape{"XpcallHandler", "_G.xpcall(error, function() while true do end end)",
                "xpcall is not available"},
-        Escape{"Finalizer", "setmetatable({}, { __gc = function() while true do end end })",
+        Escape{"Finalizer", "_G.setmetatable({}, { __gc = function() while true do end end })",
                "setmetatable is not available"},
         Escape{"RepeatingNothing", "string.rep('', 1 << 60)", kTooLong},
         Escape{"RepeatingAsAMethod", "local s = (''):rep(1 << 60)", kTooLong},
@@ -84,16 +85,16 @@ INSTANTIATE_TEST_SUITE_P(
         Escape{"Properties", "for i = 1, 65 do here['p' .. i] = i end", "it has 64 properties"},
         Escape{"NotANumber", "here.x = 0/0", "x must be a finite number"},
         Escape{"BadText", "here.x = '\\xff'", "x is not UTF-8"},
-        Escape{"File", "io.open('notes')", "io is not available"},
-        Escape{"Process", "os.exit()", "os is not available"},
-        Escape{"Module", "require('socket')", "require is not available"},
-        Escape{"Chunk", "load('return 1')", "load is not available"},
-        Escape{"Debug", "debug.sethook()", "debug is not available"},
-        Escape{"Coroutine", "coroutine.wrap(print)", "coroutine is not available"},
+        Escape{"File", "_G.io.open('notes')", "io is not available"},
+        Escape{"Process", "_G.os.exit()", "os is not available"},
+        Escape{"Module", "_G.require('socket')", "require is not available"},
+        Escape{"Chunk", "_G.load('return 1')", "load is not available"},
+        Escape{"Debug", "_G.debug.sethook()", "debug is not available"},
+        Escape{"Coroutine", "_G.coroutine.wrap(print)", "coroutine is not available"},
         Escape{"Address", "return ('%-9p'):format({})", "%p is not available"},
-        Escape{"NewGlobal", "count = 1", "\"count\" is a global"},
-        Escape{"OldGlobal", "print = nil", "\"print\" is a global"},
-        Escape{"MisspeltGlobal", "return helth", "\"helth\" is not defined"},
+        Escape{"NewGlobal", "_G.count = 1", "\"count\" is a global"},
+        Escape{"OldGlobal", "_G.print = nil", "\"print\" is a global"},
+        Escape{"MisspeltGlobal", "return _G.helth", "\"helth\" is not defined"},
         Escape{"Table", "list[1] = 0", kFrozen},
         Escape{"InnerTable", "nested.inner.x = act.actor", kFrozen},
         Escape{"TableByTheLibrary", "table.insert(list, 4)", kFrozen},

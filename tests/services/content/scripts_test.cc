@@ -43,6 +43,13 @@ TEST(Scripts, EachFaultHasItsLineAndItsCause) {
             "count = make()",
             3, R"("n" outlives)"},
            {long_function, 302, R"("n" outlives)"},
+           {"function f()\nreturn function() return helth end end", 2, R"("helth" is not defined)"},
+           {"function f()\nio.open('notes') end", 2, "io is not available"},
+           {"function f()\ncount = 1 end", 2, R"("count" is a global)"},
+           {"function f() return g() end\nerror('stop')\nfunction g() end", 2, "stop"},
+           {"\nverb 'a'", 2, R"("a" needs a table after it)"},
+           {"\nverb 'a' { forms = 'a|get <thing>', help = 'A.', run = print }", 2,
+            R"("get <thing>" is already a way to type "take")"},
            {"\nverb 'take' {}", 2, R"("take" is built in)"},
            {"\nverb 'a' { froms = 'a' }", 2, R"(a verb takes no "froms", only forms)"},
            {"\nverb 'a' { forms = 'a <thnig>' }", 2, "a form cannot have <thnig>"},
@@ -99,6 +106,13 @@ TEST(Scripts, GiveWorldFilesTheirNames) {
   EXPECT_EQ(ByKey(world.kinds(), "monk").brain().left(0).settings(0).number(), 120);
   EXPECT_THAT(Described(LoadScripted("NAME = 'four'" + lua, kUsesScripts).problems),
               ElementsAre(ProblemAt("a.yaml:5", R"("for")")));
+}
+
+TEST(Scripts, HaveTheirNamesOfferedForASlip) {
+  EXPECT_THAT(
+      Described(LoadScripted("condition 'devout' { holds = print }", "conditions: {good: devuot}")
+                    .problems),
+      ElementsAre(ProblemAt("a.yaml:1", R"(Did you mean "devout"?)")));
 }
 
 TEST(Scripts, OneFaultIsNotReportedAsMany) {

@@ -5,6 +5,7 @@
 
 #include <gmock/gmock.h>
 
+#include "actors/rules/scripting/note.h"
 #include "services/metrics/labelled_counters.h"
 #include "tests/support/files.h"
 #include "umwelt/v1/dialog.pb.h"
@@ -82,6 +83,7 @@ TEST(PrometheusMeterTest, TheManualListsExactlyWhatIsExposed) {
   v1::DialogTrace misheard;
   misheard.add_causes(v1::DISTORTION_MISHEARD);
   meter.DialogHeard(misheard);
+  meter.ScriptNoted({});
   const std::string manual = Slurp(SourcePath("docs/metrics.md"));
   std::set<std::string> listed = After("| `", "{`", manual);
   std::erase_if(listed, [](const std::string& name) { return name.starts_with('/'); });
