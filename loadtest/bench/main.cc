@@ -163,11 +163,12 @@ void SaveReports(const std::filesystem::path& folder, const v1::BenchReport& rep
   if (!status.ok()) throw std::runtime_error(std::string(status.message()));
 }
 
-v1::Benchmark Attempt(const Trial& trial) {
+v1::Benchmark Attempt(const Trial& trial, const BenchOptions& options) {
   std::cerr << trial.title << '\n';
   v1::Benchmark benchmark;
   benchmark.set_title(trial.title);
-  benchmark.set_arguments(trial.arguments);
+  benchmark.set_arguments(trial.arguments +
+                          (options.seconds ? fmt::format(" --seconds {}", *options.seconds) : ""));
   try {
     Sheet sheet(benchmark);
     trial.run(sheet);
@@ -202,7 +203,7 @@ int BenchMain(int argc, char** argv) {
   for (const Trial& trial : AllTrials(flags)) {
     const std::string name = trial.arguments.substr(0, trial.arguments.find(' '));
     if (!app.get_subcommands().empty() && !app.got_subcommand(name)) continue;
-    const v1::Benchmark& benchmark = *report.add_benchmarks() = Attempt(trial);
+    const v1::Benchmark& benchmark = *report.add_benchmarks() = Attempt(trial, flags.options);
     (flags.json ? std::cerr : std::cout) << TextOf(benchmark) << std::flush;
     SaveReports(flags.out, report);
   }

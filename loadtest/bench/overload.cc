@@ -122,6 +122,9 @@ void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
   const double answered = 100 * Sum(during, &v1::LoadSample::results) / offered;
   const double creatures_last = SecondsWhile(CreaturesKeepUp, during);
   const double commands_last = SecondsWhile(CommandsKeepUp, during);
+  const auto good_seconds = static_cast<double>(std::ranges::count_if(usual.samples(), KeepsUp));
+  sheet.AtLeast(surge.step_seconds() / 2.0, "Under the usual load, it keeps up for", good_seconds,
+                "s");
   sheet.Report("Commands a second that it holds", surge.holds());
   sheet.Report("Commands a second in the overload", offered / pace.seconds);
   sheet.Under(pace.seconds, "The overload tells after", std::min(creatures_last, commands_last),
@@ -134,8 +137,9 @@ void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
                "%");
 
   const double late_mb = PeakMb(Stretch(during, 0, std::max(1, 2 * pace.seconds / 3)));
-  sheet.Report("Memory under the usual load", PeakMb(usual), "MB");
-  sheet.AtMost(kPeakMemoryTimes, "Peak memory against that", PeakMb(run) / PeakMb(usual), "x");
+  const double before_mb = PeakMb(Stretch(run, 0, surge.surge_start()));
+  sheet.Report("Memory before the overload", before_mb, "MB");
+  sheet.AtMost(kPeakMemoryTimes, "Peak memory against that", PeakMb(run) / before_mb, "x");
   sheet.AtMost(kLateGrowthPercent, "Growth in the last third of the overload",
                100 * ((PeakMb(during) / late_mb) - 1), "%");
   sheet.AtMost(pace.seconds, "It recovers after", SecondsToRecover(after, surge.step_seconds()),

@@ -1,9 +1,9 @@
 #include "loadtest/references/bare_server.h"
 
-#include <array>
 #include <list>
 #include <map>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include <grpcpp/generic/async_generic_service.h>
@@ -17,6 +17,9 @@
 
 namespace umwelt::load {
 namespace {
+
+// It is awake for the last quarter of each interval. With much less it falls behind.
+constexpr int kReadingShare = 4;
 
 class BareCall;
 
@@ -89,13 +92,17 @@ class BareCall {
   uint64_t handle_ = 0;
 };
 
-void FlushRooms(std::map<std::string, BareRoom>& rooms) {
+// Tells whether there was anything to send.
+bool FlushRooms(std::map<std::string, BareRoom>& rooms) {
+  bool any = false;
   for (auto& [name, room] : rooms) {
     if (room.unsent.empty()) continue;
     const grpc::Slice frame(room.unsent);
     room.unsent.clear();
     for (BareCall* member : room.members) member->Send(frame);
+    any = true;
   }
+  return any;
 }
 
 }  // namespace
@@ -118,8 +125,11 @@ void ServeBareRooms(std::chrono::milliseconds flush_interval,
   std::map<std::string, BareRoom> rooms;
   std::list<BareCall> calls;
   calls.emplace_back(service, *queue, rooms);
-  // All rooms are flushed together, which wakes the thread least often.
+  // All rooms are flushed together. A line must wait for that anyway, so while there is talk it
+  // waits in its socket, and one waking of the thread reads them all.
+  bool talking = false;
   for (Instant flush_at = SteadyClock::now();; flush_at += flush_interval) {
+    if (talking) std::this_thread::sleep_until(flush_at - (flush_interval / kReadingShare));
     const gpr_timespec deadline = QueueTimeIn(flush_at - SteadyClock::now());
     void* event = nullptr;
     bool ok = false;
@@ -128,7 +138,7 @@ void ServeBareRooms(std::chrono::milliseconds flush_interval,
       if (call == &calls.back()) calls.emplace_back(service, *queue, rooms);
       if (ok) (call->*handle)();
     }
-    FlushRooms(rooms);
+    talking = FlushRooms(rooms);
   }
 }
 

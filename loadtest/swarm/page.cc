@@ -114,7 +114,7 @@ std::string TableOf(const std::vector<v1::Figure>& figures) {
     html += fmt::format(R"(<tr><td>{}<td class="number">{}<td>{}<td class="{}">)",
                         EscapeHtml(figure.name()), Rounded(figure.value()),
                         EscapeHtml(figure.unit()), figure.missed() ? "miss" : "holds");
-    if (!figure.goal().empty()) html += (figure.missed() ? "misses " : "holds ") + figure.goal();
+    if (!figure.goal().empty()) html += (figure.missed() ? "missed: " : "holds: ") + figure.goal();
     html += '\n';
   }
   return html + "</table>\n";

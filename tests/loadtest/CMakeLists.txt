@@ -1,4 +1,6 @@
 umwelt_tests(loadtest_tests FOLDERS tests/loadtest USES umwelt_bots umwelt_swarm)
+target_compile_definitions(loadtest_tests PRIVATE UMWELT_BENCH="$<TARGET_FILE:bench>")
+add_dependencies(loadtest_tests bench)
 
 # The short drills. `./dev drill` has the rest.
 foreach(name scale one-crossing freeze cut-peers restart-database)
