@@ -126,7 +126,7 @@ void ServeBareRooms(std::chrono::milliseconds flush_interval,
   std::list<BareCall> calls;
   calls.emplace_back(service, *queue, rooms);
   // All rooms are flushed together. A line must wait for that anyway, so while there is talk it
-  // waits in its socket, and one waking of the thread reads them all.
+  // waits in its socket, and few wakings of the thread read them all.
   bool talking = false;
   for (Instant flush_at = SteadyClock::now();; flush_at += flush_interval) {
     if (talking) std::this_thread::sleep_until(flush_at - (flush_interval / kReadingShare));

@@ -14,6 +14,11 @@ namespace {
 
 using Rooms = std::vector<const v1::PlaceSurvey*>;
 
+// A lasting sound that is loud enough to dazzle is received at about 1.
+bool IsDin(const v1::Impression& impression) {
+  return impression.medium() == "sound" && impression.strength() >= v1::STRENGTH_MEDIUM;
+}
+
 class Talkers final : public Troupe, Swarm::Mind {
  public:
   Talkers(std::vector<Endpoint> servers, const CrowdOptions& options)
@@ -34,7 +39,10 @@ class Talkers final : public Troupe, Swarm::Mind {
   // Walks them to their spots, and only then sets their senses.
   absl::Status Arrange(const Rooms& rooms) {
     const std::vector<Stance> stances = StancesIn(rooms);
-    talk_.SetHearing([&](int a, int b) { return HearingOf(stances[a], stances[b]); });
+    talk_.SetHearing([&](int a, int b) {
+      const Hearing hearing = HearingOf(stances[a], stances[b]);
+      return hearing == Hearing::kWhole && arrivals_[a].in_din ? Hearing::kFaint : hearing;
+    });
     for (int bot = 0; bot < size(); ++bot) {
       if (!options_.varied && IsSnug(rooms[bot / options_.room_size]->extent())) continue;
       v1::Command walk = Order("walk");
@@ -75,6 +83,8 @@ class Talkers final : public Troupe, Swarm::Mind {
   struct Arrival {
     bool has_view = false;
     bool walking = false;
+    // The survey knows only a Place's own noise, and not what things make or relay there.
+    bool in_din = false;
   };
 
   std::vector<Stance> StancesIn(const Rooms& rooms) const {
@@ -102,6 +112,9 @@ class Talkers final : public Troupe, Swarm::Mind {
       } else if (field.number() == v1::Percept::kViewFieldNumber) {
         const auto view = field.As<v1::View>();
         arrivals_[bot].has_view |= view.last();
+        arrivals_[bot].in_din |=
+            std::ranges::any_of(view.place().ambience(), IsDin) ||
+            std::ranges::any_of(view.sensations(), IsDin, &v1::Sensation::impression);
         for (const v1::Thing& thing : view.things()) Notice(bot, thing);
       } else if (field.number() == v1::Percept::kChangedFieldNumber) {
         Notice(bot, field.As<v1::Thing>());
@@ -111,6 +124,7 @@ class Talkers final : public Troupe, Swarm::Mind {
 
   void Notice(int bot, const v1::Thing& thing) {
     if (thing.self()) arrivals_[bot].walking = thing.motion().end_ms() != 0;
+    arrivals_[bot].in_din |= std::ranges::any_of(thing.impressions(), IsDin);
   }
 
   void Overhear(int bot, std::string_view event, Instant now) {

@@ -41,7 +41,7 @@ class Fields {
   template <typename Number>
   Number fixed() const {
     Number value{};
-    if (bytes_.size() == sizeof value) std::memcpy(&value, bytes_.data(), sizeof value);
+    if (bytes_.size() == sizeof value) std::memcpy(&value, bytes_.data(), bytes_.size());
     return value;
   }
 

@@ -19,7 +19,6 @@ void ReadPoint(std::string_view point, Sighting& sighting) {
 void ReadMotion(std::string_view motion, Sighting& sighting) {
   for (Fields field(motion); field.Next();) {
     if (field.number() == v1::Motion::kToFieldNumber) ReadPoint(field.bytes(), sighting);
-    if (field.number() == v1::Motion::kEndMsFieldNumber) sighting.moving = true;
   }
 }
 

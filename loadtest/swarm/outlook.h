@@ -20,7 +20,6 @@ struct Sighting {
   bool creature = false;
   // It can walk, and so is no plant.
   bool mobile = false;
-  bool moving = false;
   // It is behind glass, or in another Place.
   bool remote = false;
 };

@@ -80,9 +80,8 @@ Whim Whims::Walk(const Outlook& outlook, const v1::Point& extent) {
 
 Whim Whims::Handle(Deed deed, const Outlook& outlook, const v1::Point& extent) {
   const Sighting& self = outlook.self();
-  const Sighting* lying = Pick(outlook, [&](const Sighting& thing) {
-    return IsLoose(thing) && IsAtHand(thing, self) && !self.moving;
-  });
+  const Sighting* lying =
+      Pick(outlook, [&](const Sighting& thing) { return IsLoose(thing) && IsAtHand(thing, self); });
   const Sighting* carried =
       Pick(outlook, [&](const Sighting& thing) { return thing.holder == self.handle; });
   if (lying == nullptr && carried == nullptr) return Walk(outlook, extent);

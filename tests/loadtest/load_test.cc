@@ -24,6 +24,7 @@ constexpr const char* kLoadToken = "only-for-a-test-on-loopback";
 constexpr const char* kKeep = R"(
 kinds:
   pebble: {is: item}
+  horn: {is: item, sound: a blare, shows: {sound: 5}}
   deaf: {is: human, senses: {hearing: none}}
 places:
   hall: {exits: {east: yard, down: cellar}}
@@ -179,6 +180,16 @@ TEST_F(LoadTest, HasACrowdHearEveryLine) {
   EXPECT_EQ(report.places_occupied(), 2);
   EXPECT_EQ(report.deliveries(), 10 * ((3 * 3) + (2 * 2)));
   EXPECT_THAT(Slurp(dir / "report.html"), HasSubstr("Line to listener"));
+}
+
+TEST_F(LoadTest, LetsACrowdMissWordsInADin) {
+  Serve();
+  ASSERT_EQ(
+      Umwelt({"admin", "--server", target.admin.address, "spawn", "horn", "cellar"}, variables)
+          .status,
+      0);
+  const v1::LoadReport report = Sound({"crowd", "--seconds=1", "--players=2"});
+  EXPECT_EQ(report.deliveries(), 10 * 2 * 2);
 }
 
 TEST_F(LoadTest, NamesWhatIsWrongBeforeItStarts) {
