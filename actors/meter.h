@@ -38,6 +38,8 @@ enum class Counter {
   kShardMoves,
   kNodesEvicted,
   kLeaseLapses,
+  kReloads,
+  kReloadsRefused,
 };
 
 enum class Gauge {
@@ -56,9 +58,10 @@ enum class Gauge {
   kLeaseLapsed,
   kDraining,
   kWorldFilesDiffer,
+  kWorldRevision,
 };
 
-enum class Timing { kBeatLateness, kCommit, kShardMove };
+enum class Timing { kBeatLateness, kCommit, kShardMove, kReloadPause };
 
 // Safe to call from any thread. This one measures nothing.
 class Meter {

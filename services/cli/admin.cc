@@ -11,6 +11,7 @@
 #include "actors/rules/language/text.h"
 #include "actors/rules/limits.h"
 #include "services/cli/admin_verbs.h"
+#include "services/cli/live_folder.h"
 #include "services/gateway/admin_text.h"
 #include "services/gateway/mind_text.h"
 
@@ -44,6 +45,21 @@ void AddMoveVerb(const AdminVerbs& verbs) {
                 });
   AddTextField(verb, "SHARD", request->mutable_shard(), "As `status` names it")->required();
   AddTextField(verb, "NODE", request->mutable_node(), "Where it is to run")->required();
+}
+
+void AddReloadVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::ReloadRequest>();
+  const auto run = [request](const AdminClient& client, bool json) {
+    const auto response = client.Call<v1::ReloadResponse>("Reload", *request);
+    if (!response.ok()) return response.status();
+    std::cout << (json ? JsonOf(*response) + '\n' : TextOfReload(*response, request->dry_run()));
+    if (!response->problems().empty()) throw CLI::RuntimeError(static_cast<int>(Exit::kFailure));
+    return absl::OkStatus();
+  };
+  verbs.AddStream("reload", "Check the node's world files again, and run them on every node", run)
+      .add_flag_callback(
+          "--dry-run", [request] { request->set_dry_run(true); },
+          "Tell what would happen, and change nothing");
 }
 
 void AddInspectVerb(const AdminVerbs& verbs) {
@@ -211,8 +227,9 @@ void AddAdmin(CLI::App& app) {
   admin.add_option("--tls-ca", flags->endpoint.tls_ca,
                    "Connect with TLS, trusting the authorities in this PEM file");
   admin.add_flag("--json", flags->json, "Print the answer as JSON");
-  for (auto* add : {AddStatusVerb, AddDrainVerb, AddMoveVerb, AddInspectVerb, AddSpawnVerb,
-                    AddTraceVerb, AddEmitVerb, AddTokenVerb, AddKickVerb, AddBackupVerb}) {
+  for (auto* add :
+       {AddStatusVerb, AddDrainVerb, AddMoveVerb, AddReloadVerb, AddInspectVerb, AddSpawnVerb,
+        AddTraceVerb, AddEmitVerb, AddTokenVerb, AddKickVerb, AddBackupVerb}) {
     add({admin, flags});
   }
   AddModerationVerbs({admin, flags});

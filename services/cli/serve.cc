@@ -26,6 +26,7 @@ struct ServeFlags {
   log::Level log_level = log::Level::kInfo;
   log::Format log_format = log::Format::kLogfmt;
   bool json = false;
+  bool watch = false;
 };
 
 // `Target` is an Address, or an optional one.
@@ -71,7 +72,7 @@ void AllowAllDescriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void PrintHowToConnect(const v1::World& world, const v1::ServeReport& report, bool tls) {
+void PrintHowToConnect(const std::string& world, const v1::ServeReport& report, bool tls) {
   std::error_code unknown;
   const std::string self = std::filesystem::read_symlink("/proc/self/exe", unknown);
   const std::string near = std::filesystem::proximate(self, unknown);
@@ -86,7 +87,7 @@ void PrintHowToConnect(const v1::World& world, const v1::ServeReport& report, bo
 Metrics are at {6}://{4}/metrics. Ctrl-C saves everything and stops.
 
 )",
-                           world.name(), binary, report.listen(), report.admin_listen(),
+                           world, binary, report.listen(), report.admin_listen(),
                            report.http_listen(), tls ? " --tls" : "", tls ? "https" : "http")
             << std::flush;
 }
@@ -100,7 +101,13 @@ Exit FailToServe(const absl::Status& status, log::Format format) {
 
 Exit RunServe(ServeFlags flags) {
   log::Configure(flags.log_level, flags.log_format);
-  const absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
+  flags.server.source = {flags.world, Fingerprint(flags.world)};
+  if (flags.watch) {
+    flags.server.source.watcher = [json = flags.json](const std::string& text) {
+      if (!json) std::cout << text << std::flush;
+    };
+  }
+  absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
   if (!world.ok()) return FailToServe(world.status(), flags.log_format);
   if (flags.server.store.empty()) {
     flags.server.store = std::filesystem::canonical(flags.world).filename().string() + ".db";
@@ -109,13 +116,14 @@ Exit RunServe(ServeFlags flags) {
   flags.server.stage.seed = Mix(entropy(), entropy());
   AllowAllDescriptors();
 
-  const absl::Status status = RunServer(*world, flags.server, [&](const v1::ServeReport& report) {
+  const auto ready = [&flags, name = world->name()](const v1::ServeReport& report) {
     if (flags.json) {
       PrintJson(report);
     } else {
-      PrintHowToConnect(*world, report, !flags.server.gateway.tls_cert.empty());
+      PrintHowToConnect(name, report, !flags.server.gateway.tls_cert.empty());
     }
-  });
+  };
+  const absl::Status status = RunServer(*std::move(world), flags.server, ready);
   return status.ok() ? Exit::kGood : FailToServe(status, flags.log_format);
 }
 
@@ -193,6 +201,7 @@ void AddServe(CLI::App& app) {
                      "name with .db, in this folder");
   command.add_flag("--no-registration", flags->server.gateway.registration_closed,
                    "Let only operators make accounts");
+  command.add_flag("--watch", flags->watch, "Reload the world whenever its files are saved");
   AddPortFlags(command, *flags);
   AddClusterFlags(command, flags->server.peer);
   AddTuningFlags(command, flags->server.gateway, flags->server.stage);

@@ -54,7 +54,9 @@ absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, Prometh
   if (!trace.ok()) return trace.status();
   const bool own_token = options.gateway.admin_token.empty();
   if (own_token) options.gateway.admin_token = GenerateAdminToken();
-  const auto gateway = Gateway::Start(options.gateway, node, writer, meter);
+  LiveFolder folder(options.source, node, meter);
+  const auto gateway = Gateway::Start(options.gateway, node, writer, meter,
+                                      [&](const auto& request) { return folder.Reload(request); });
   if (!gateway.ok()) return gateway.status();
   const auto http = HttpServer::Start(
       {options.http_listen, options.gateway.tls_cert, options.gateway.tls_key},
@@ -78,6 +80,7 @@ absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, Prometh
   report.set_node(node.name());
   if (member != nullptr) report.set_peer_listen(member->peer_address().ToString());
   log::Info("ready", {{"world", node.Content()->name()},
+                      {"revision", node.revision()},
                       {"store", StoreName(options.store)},
                       {"listen", report.listen()},
                       {"admin_listen", report.admin_listen()},
@@ -89,6 +92,7 @@ absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, Prometh
     if (member != nullptr && !member->Fate().ok()) return member->Fate();
   }
   log::Info("stopping");
+  folder.StopWatching();
   (*gateway)->SetServing(false);
   if (member != nullptr) member->HandOverShards();
   if (own_token) RemoveAdminToken(admin.port);
@@ -97,7 +101,7 @@ absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, Prometh
 
 }  // namespace
 
-absl::Status RunServer(const v1::World& world, ServerOptions options,
+absl::Status RunServer(v1::World world, ServerOptions options,
                        const std::function<void(const v1::ServeReport&)>& ready) {
   const bool clustered = pg::IsUrl(options.store);
   if (clustered && options.gateway.admin_token.empty()) {
@@ -120,15 +124,15 @@ absl::Status RunServer(const v1::World& world, ServerOptions options,
     }
     options.peer.tls_cert = options.gateway.tls_cert;
     options.peer.tls_key = options.gateway.tls_key;
-    const auto member =
-        cluster::Member::Join(options.store, options.peer, world, writer, meter, options.stage);
+    const auto member = cluster::Member::Join(options.store, options.peer, std::move(world), writer,
+                                              meter, options.stage);
     if (!member.ok()) return member.status();
     status =
         Listen((*member)->node(), member->get(), writer, meter, std::move(options), signals, ready);
     status.Update((*member)->Leave(kStopPatience));
   } else {
     const std::string name = options.peer.name.empty() ? HostName() : options.peer.name;
-    const auto node = Node::Start(name, world, writer, meter, options.stage);
+    const auto node = Node::Start(name, std::move(world), writer, meter, options.stage);
     if (!node.ok()) return node.status();
     status = Listen(**node, nullptr, writer, meter, std::move(options), signals, ready);
     status.Update((*node)->Stop(kStopPatience));

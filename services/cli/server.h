@@ -7,6 +7,7 @@
 #include <absl/status/status.h>
 
 #include "actors/stage.h"
+#include "services/cli/live_folder.h"
 #include "services/cluster/peer/options.h"
 #include "services/gateway/options.h"
 #include "umwelt/v1/report.pb.h"
@@ -15,6 +16,7 @@
 namespace umwelt::cli {
 
 struct ServerOptions {
+  WorldSource source;
   std::string store;
   GatewayOptions gateway;
   // A lone node uses only the name, and leaves the port unbound.
@@ -26,7 +28,7 @@ struct ServerOptions {
 };
 
 // Serves until SIGTERM, SIGINT or SIGHUP, then stops cleanly. Call it before any thread is started.
-absl::Status RunServer(const v1::World& world, ServerOptions options,
+absl::Status RunServer(v1::World world, ServerOptions options,
                        const std::function<void(const v1::ServeReport&)>& ready);
 
 }  // namespace umwelt::cli

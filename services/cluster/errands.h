@@ -39,6 +39,16 @@ class Errands {
     return Decoded<Response>(Follow(ErrandOf(request)));
   }
 
+  // Linked or not.
+  std::vector<NodeId> Others() const { return wire_.Others(); }
+
+  // Runs it on that other node, and nowhere else.
+  absl::Status RunOn(NodeId node, const google::protobuf::MessageLite& request) {
+    const absl::StatusOr<v1::ErrandReport> report = wire_.Call(node, ErrandOf(request));
+    if (!report.ok()) return report.status();
+    return {static_cast<absl::StatusCode>(report->code()), report->message()};
+  }
+
   // Gives this node's answer first. A node that cannot be reached gives UNAVAILABLE.
   template <typename Response>
   std::vector<absl::StatusOr<Response>> RunEverywhere(

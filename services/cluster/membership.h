@@ -1,6 +1,8 @@
 // A node's standing in its cluster.
 #pragma once
 
+#include <functional>
+
 #include <absl/status/status.h>
 
 #include "umwelt/v1/admin.pb.h"
@@ -19,6 +21,11 @@ class Membership {
   virtual void Describe(v1::StatusResponse& /*status*/) {}
   virtual absl::Status Drain(const v1::DrainRequest& /*request*/) { return Alone(); }
   virtual absl::Status Move(const v1::MoveRequest& /*request*/) { return Alone(); }
+  // Runs `work` while no other node reloads or joins.
+  virtual absl::Status Exclusively(const std::function<absl::Status()>& work) { return work(); }
+  // Has the node load the shards that are its own. Returns false if that is simply all of them,
+  // which it leaves to the caller.
+  virtual bool TakeUpShards() { return false; }
 
  private:
   static absl::Status Alone() {

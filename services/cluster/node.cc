@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <thread>
 #include <utility>
 
 #include "actors/rules/language/text.h"
@@ -13,7 +14,17 @@ namespace {
 
 constexpr Millis kStartPollInterval(50);
 constexpr Millis kReviewInterval(500);
+constexpr Millis kReloadPollInterval(25);
+// Less than another node waits for an errand.
+constexpr Millis kReloadPatience = std::chrono::seconds(10);
 constexpr const char* kNodeIsStopping = "The node is stopping.";
+
+const absl::Status& StatusOf(const absl::Status& status) { return status; }
+
+template <typename Value>
+const absl::Status& StatusOf(const absl::StatusOr<Value>& answer) {
+  return answer.status();
+}
 
 // The future is ready when they have all started.
 std::future<void> StartAll(const std::vector<std::shared_ptr<Shard>>& shards) {
@@ -31,27 +42,30 @@ std::future<void> StartAll(const std::vector<std::shared_ptr<Shard>>& shards) {
 }  // namespace
 
 absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Time now) {
-  const auto newest = store.NewestRevision();
+  auto newest = store.NewestRevision();
   if (!newest.ok()) return newest.status();
   content.set_born_ms(*newest ? (*newest)->world.born_ms() : MillisOf(now));
-  return store.Publish(content);
+  const uint32_t before = *newest ? (*newest)->number : 0;
+  newest->reset();
+  absl::StatusOr<Revision> published = store.Publish(content);
+  if (published.ok() && before != 0 && published->number != before) LogPublication(*published);
+  return published;
 }
 
-absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, const v1::World& content,
+absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::World content,
                                                   Writer& writer, Meter& meter,
                                                   const StageOptions& options) {
   // Neither has any state.
   static Wire no_wire;
   static Membership alone;
   const Time now = StartingTime(options);
-  auto revision =
-      writer.Call([&](Store& store) { return PublishKeepingBirth(store, content, now); });
+  auto revision = writer.Call(
+      [&](Store& store) { return PublishKeepingBirth(store, std::move(content), now); });
   if (!revision.ok()) return revision.status();
   auto node =
       std::make_unique<Node>(name, *std::move(revision), writer, meter, options, no_wire, alone);
   ShardTable& shards = node->shards_;
-  shards.Hold(node->AllShards(), kNoExpiry);
-  if (absl::Status loaded = shards.Tend(); !loaded.ok()) return loaded;
+  if (absl::Status loaded = node->TakeUpAllShards(); !loaded.ok()) return loaded;
   std::future<void> started = StartAll(shards.Running());
   while (!node->stage_->Await(started, kStartPollInterval)) {
     if (absl::Status health = node->Readiness(); !health.ok()) return health;
@@ -67,16 +81,17 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, const
 Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
            const StageOptions& options, Wire& wire, Membership& membership)
     : name_(std::move(name)),
-      revision_(revision.number),
-      world_(std::make_shared<World>(std::move(revision.world), std::move(revision.shards))),
       writer_(writer),
       membership_(membership),
       stage_(std::make_unique<Stage>(options)),
       peers_(wire),
-      shards_(*world_, *stage_, writer, peers_, meter),
-      overseer_(*world_, *stage_, shards_, writer),
+      shards_(std::move(revision), *stage_, writer, peers_, meter),
       errands_(peers_, wire),
-      switchboard_(*world_, shards_, peers_, errands_, wire) {
+      switchboard_(shards_, peers_, errands_, wire),
+      reloader_(shards_, writer, errands_, membership, meter, [this] {
+        // A shard that cannot be loaded shows in Readiness, and is tried again.
+        if (!membership_.TakeUpShards()) TakeUpAllShards().IgnoreError();
+      }) {
   OfferErrands();
   const auto discard = [this](Lease lease, const absl::Status& cause) {
     shards_.Discard(lease, std::string(cause.message()));
@@ -98,19 +113,36 @@ Node::~Node() {
   stage_.reset();
 }
 
+// A call that meets a reload waits for it, and is then made anew, of the new revision.
+template <typename Request, typename Answer>
+void Node::OfferOversight(Answer (Overseer::*method)(const Request&)) {
+  errands_.Offer<Request>([this, method](const Request& request) {
+    for (Millis waited(0);; waited += kReloadPollInterval) {
+      const std::shared_ptr<const World> world = shards_.world();
+      Overseer overseer(*world, *stage_, shards_, writer_);
+      Answer answer = (overseer.*method)(request);
+      if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadPatience) return answer;
+      std::this_thread::sleep_for(kReloadPollInterval);
+    }
+  });
+}
+
 void Node::OfferErrands() {
-  errands_.Offer<v1::InspectRequest>([this](const auto& call) { return overseer_.Inspect(call); });
-  errands_.Offer<v1::SpawnRequest>([this](const auto& call) { return overseer_.Spawn(call); });
-  errands_.Offer<v1::EmitRequest>([this](const auto& call) { return overseer_.Emit(call); });
+  OfferOversight(&Overseer::Inspect);
+  OfferOversight(&Overseer::Spawn);
+  OfferOversight(&Overseer::Emit);
+  OfferOversight(&Overseer::Mute);
+  OfferOversight(&Overseer::Teleport);
+  OfferOversight(&Overseer::DeleteAccount);
   errands_.Offer<v1::TracePoll>([this](const auto& call) {
     return absl::StatusOr<v1::TraceBatch>(shards_.dialog().Poll(call));
   });
   errands_.Offer<v1::KickRequest>([this](const auto& call) { return KickHere(call); });
-  errands_.Offer<v1::MuteOrder>([this](const auto& call) { return overseer_.Mute(call); });
-  errands_.Offer<v1::TeleportRequest>(
-      [this](const auto& call) { return overseer_.Teleport(call); });
-  errands_.Offer<v1::DeleteAccountRequest>(
-      [this](const auto& call) { return overseer_.DeleteAccount(call); });
+}
+
+absl::Status Node::TakeUpAllShards() {
+  shards_.Hold(AllShards(), kNoExpiry);
+  return shards_.Tend();
 }
 
 absl::Status Node::Stop(Millis patience) {
@@ -131,10 +163,16 @@ absl::Status Node::Readiness() const {
   return status;
 }
 
+std::shared_ptr<const v1::World> Node::Content() const {
+  const std::shared_ptr<const World> world = shards_.world();
+  return {world, &world->content()};
+}
+
 absl::StatusOr<v1::Row> Node::Newborn(const std::string& name, const std::string& kind,
                                       const std::string& place) const {
-  const auto& playables = world_->content().playable();
-  const v1::Playable* playable = kind.empty() ? &playables[0] : world_->FindPlayable(kind);
+  const std::shared_ptr<const World> world = shards_.world();
+  const auto& playables = world->content().playable();
+  const v1::Playable* playable = kind.empty() ? &playables[0] : world->FindPlayable(kind);
   if (playable == nullptr) {
     std::vector<std::string> kinds;
     for (const v1::Playable& each : playables) kinds.push_back(each.kind());
@@ -142,12 +180,12 @@ absl::StatusOr<v1::Row> Node::Newborn(const std::string& name, const std::string
                                                   Sanitize(kind), fmt::join(kinds, ", ")));
   }
   const EntityId start_id = PlaceId(place.empty() ? playable->start() : place);
-  const v1::Place* start = world_->FindPlace(start_id);
+  const v1::Place* start = world->FindPlace(start_id);
   if (start == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", Sanitize(place)));
   }
   v1::Row row;
-  row.set_shard(Raw(world_->ShardOf(*start)));
+  row.set_shard(Raw(world->ShardOf(*start)));
   row.set_parent(Raw(start_id));
   row.set_presence(v1::PRESENCE_PARKED);
   row.mutable_state()->set_kind(playable->kind());
@@ -170,23 +208,25 @@ std::shared_ptr<Session> Node::Join(EntityId character, bool text, std::shared_p
 }
 
 v1::StatusResponse Node::Status() const {
+  const std::shared_ptr<const World> world = shards_.world();
   v1::StatusResponse response;
-  response.set_world(world_->content().name());
-  response.set_revision(revision_);
+  response.set_world(world->content().name());
+  response.set_revision(revision());
   const absl::Status readiness = Readiness();
   v1::NodeStatus& node = *response.add_nodes();
   node.set_name(name_);
   node.set_ready(readiness.ok());
   node.set_problem(std::string(readiness.message()));
   node.set_players(players());
+  node.set_revision(response.revision());
 
-  for (const v1::Region& region : world_->content().regions()) {
+  for (const v1::Region& region : world->content().regions()) {
     v1::ShardStatus& shard = *response.add_shards();
     shard.set_name(region.key());
-    shard.set_epoch(shards_.EpochOf(world_->shards().at(region.key())));
+    shard.set_epoch(shards_.EpochOf(world->shards().at(region.key())));
     if (shard.epoch() != 0) shard.set_node(name_);
     shard.set_places(
-        std::ranges::count(world_->content().places(), region.key(), &v1::Place::region));
+        std::ranges::count(world->content().places(), region.key(), &v1::Place::region));
   }
   membership_.Describe(response);
   return response;
@@ -248,7 +288,7 @@ void Node::VetSessions() {
 
 bool Node::AnnouncePause() {
   const std::scoped_lock lock(pause_mutex_);
-  const bool paused = !writer_.Health().ok() || shards_.lapsed();
+  const bool paused = !CanSave();
   if (std::exchange(paused_, paused) != paused) {
     for (const auto& session : OpenSessions()) session->Notify(PauseNotice(paused));
   }
@@ -257,17 +297,16 @@ bool Node::AnnouncePause() {
 
 void Node::ReviewSessions() {
   using enum PlayerSession::Outage;
-  const PlayerSession::Outage outage = AnnouncePause()                 ? kWholeWorld
-                                       : shards_.Unreachable().empty() ? kNone
-                                                                       : kSomeShards;
+  const PlayerSession::Outage outage = AnnouncePause() || shards_.reloading() ? kWholeWorld
+                                       : shards_.Unreachable().empty()        ? kNone
+                                                                              : kSomeShards;
   for (const auto& session : OpenSessions()) session->Review(stage_->Now(), outage);
 }
 
 std::set<ShardId> Node::AllShards() const {
   std::set<ShardId> all;
-  for (const v1::Region& region : world_->content().regions()) {
-    all.insert(world_->shards().at(region.key()));
-  }
+  const std::shared_ptr<const World> world = shards_.world();
+  for (const auto& [region, id] : world->shards()) all.insert(id);
   return all;
 }
 

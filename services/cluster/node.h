@@ -13,6 +13,7 @@
 #include "services/cluster/overseer.h"
 #include "services/cluster/player_session.h"
 #include "services/cluster/realm.h"
+#include "services/cluster/reloader.h"
 #include "services/cluster/shard_table.h"
 #include "services/cluster/switchboard.h"
 #include "services/cluster/ticker.h"
@@ -26,9 +27,9 @@ absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Ti
 class Node final : public Realm {
  public:
   // A lone node. It publishes `content`, and returns once every Place is running.
-  static absl::StatusOr<std::unique_ptr<Node>> Start(const std::string& name,
-                                                     const v1::World& content, Writer& writer,
-                                                     Meter& meter, const StageOptions& options);
+  static absl::StatusOr<std::unique_ptr<Node>> Start(const std::string& name, v1::World content,
+                                                     Writer& writer, Meter& meter,
+                                                     const StageOptions& options);
 
   // A node that runs no shard until it is told to hold some. The references outlive it.
   Node(std::string name, Revision revision, Writer& writer, Meter& meter,
@@ -43,6 +44,8 @@ class Node final : public Realm {
   // Why it cannot serve players now, or OK.
   absl::Status Readiness() const;
 
+  bool CanSave() const { return writer_.Health().ok() && !shards_.lapsed(); }
+
   // Has every player resume, perhaps on another node.
   void CloseSessions(const std::string& message);
   // Closes those of players who have been put out while this node could not be told.
@@ -50,7 +53,10 @@ class Node final : public Realm {
   size_t players() const { return OpenSessions().size(); }
 
   const std::string& name() const { return name_; }
-  const World& world() const { return *world_; }
+  // Of the revision that it runs now. Keep neither for long.
+  std::shared_ptr<const World> world() const { return shards_.world(); }
+  uint32_t revision() const { return shards_.revision(); }
+  Reloader& reloader() { return reloader_; }
   Peers& peers() { return peers_; }
   WireListener& switchboard() { return switchboard_; }
   Stage& stage() { return *stage_; }
@@ -58,7 +64,7 @@ class Node final : public Realm {
   const ShardTable& shards() const { return shards_; }
 
   // Realm
-  std::shared_ptr<const v1::World> Content() const override { return {world_, &world_->content()}; }
+  std::shared_ptr<const v1::World> Content() const override;
   absl::StatusOr<v1::Row> Newborn(const std::string& name, const std::string& kind,
                                   const std::string& place) const override;
   std::shared_ptr<Session> Join(EntityId character, bool text,
@@ -91,6 +97,10 @@ class Node final : public Realm {
 
  private:
   void OfferErrands();
+  template <typename Request, typename Answer>
+  void OfferOversight(Answer (Overseer::*method)(const Request&));
+  // A lone node's way to load all that is not running.
+  absl::Status TakeUpAllShards();
   absl::Status KickHere(const v1::KickRequest& request);
   std::set<ShardId> AllShards() const;
 
@@ -100,16 +110,14 @@ class Node final : public Realm {
   void ReviewSessions();
 
   const std::string name_;
-  const uint32_t revision_;
-  const std::shared_ptr<const World> world_;
   Writer& writer_;
   Membership& membership_;
   std::unique_ptr<Stage> stage_;
   Peers peers_;
   ShardTable shards_;
-  Overseer overseer_;
   Errands errands_;
   Switchboard switchboard_;
+  Reloader reloader_;
 
   mutable std::mutex mutex_;
   std::vector<std::weak_ptr<PlayerSession>> sessions_;

@@ -58,7 +58,7 @@ absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, I
       if (absl::IsAborted(response.status())) continue;
       return response;
     }
-    const auto shard = shards_.Require(world_.ShardOf(*where->place));
+    const auto shard = shards_.Require(world_.ShardOf(*where->place), world_);
     if (!shard.ok()) return shard.status();
 
     const auto promise = std::make_shared<std::promise<Ruling<Response>>>();
@@ -114,7 +114,7 @@ absl::Status Overseer::Emit(const v1::EmitRequest& request) {
   clean.mutable_signal()->set_words(Sanitize(request.signal().words()));
   clean.mutable_signal()->set_everywhere(request.where().empty());
   if (request.where().empty()) {
-    if (absl::Status reach = shards_.ReachOfAll(); !reach.ok()) return reach;
+    if (absl::Status reach = shards_.ReachOfAll(world_); !reach.ok()) return reach;
     auto message = std::make_shared<v1::PlaceMessage>();
     message->set_to(Raw(kEveryPlace));
     *message->mutable_signal() = clean.signal();
@@ -190,7 +190,9 @@ absl::Status Overseer::DeleteAccount(const v1::DeleteAccountRequest& request) {
 
 absl::StatusOr<Obeyed> Overseer::AlterParked(EntityId character,
                                              const std::function<void(v1::Row&)>& alter) {
-  return ObeyedIf(writer_.Call([&](Store& store) { return store.AlterParked(character, alter); }));
+  return ObeyedIf(writer_.Call([&](Store& store) {
+    return IsOutdated() ? WorldIsReloading() : store.AlterParked(character, alter);
+  }));
 }
 
 absl::Status Overseer::Vet(const v1::EmitRequest& request) const {
@@ -242,6 +244,7 @@ absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject,
   }
   if (!rows.ok()) return rows.status();
   const v1::Place* place = world_.FindPlace(EntityId{rows->back().parent()});
+  if (IsOutdated()) return WorldIsReloading();
   if (place == nullptr) {
     return absl::DataLossError(fmt::format("\"{}\" is in no Place; run `umwelt audit`", subject));
   }
@@ -252,6 +255,7 @@ absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject,
 absl::StatusOr<v1::InspectResponse> Overseer::InspectStored(const Whereabouts& where) {
   const auto rows = writer_.Call([&](Store& store) { return store.Tree(where.subject); });
   if (!rows.ok()) return rows.status();
+  if (IsOutdated()) return WorldIsReloading();
   v1::InspectResponse response;
   response.set_place(where.place->key());
   response.set_shard(where.place->region());

@@ -11,7 +11,7 @@
 
 namespace umwelt {
 
-// Safe to call from any thread. Its calls block.
+// For one request, which it takes to be about one revision. Its calls block.
 class Overseer {
  public:
   Overseer(const World& world, Stage& stage, ShardTable& shards, Writer& writer)
@@ -35,6 +35,8 @@ class Overseer {
     bool held = false;
   };
 
+  // Whether what the store says may be of another revision.
+  bool IsOutdated() const { return shards_.reloading() || shards_.world().get() != &world_; }
   absl::Status Vet(const v1::EmitRequest& request) const;
   absl::StatusOr<Whereabouts> Find(const std::string& subject, Among among);
   absl::StatusOr<v1::InspectResponse> InspectStored(const Whereabouts& where);

@@ -16,6 +16,7 @@ void AddNews(v1::PeerMessage& message, Lease lease, bool running) {
 
 void Peers::Announce(Lease lease, bool running) {
   v1::PeerMessage message;
+  message.set_revision(revision_);
   AddNews(message, lease, running);
   const std::scoped_lock lock(mutex_);
   if (running) {
@@ -33,14 +34,19 @@ void Peers::AnnounceAll() {
   for (const NodeId node : linked_) wire_.Send(node, OwnShards());
 }
 
+void Peers::AnnounceRevision(uint32_t revision) {
+  revision_ = revision;
+  AnnounceAll();
+}
+
 bool Peers::Forward(ShardId shard, const v1::PlaceMessage& message) {
   const NodeId node = NodeOf(shard);
   if (node == NodeId::kNone) return false;
-  v1::PeerMessage forwarded;
-  *forwarded.mutable_place() = message;
-  wire_.Send(node, std::move(forwarded));
+  wire_.Send(node, Wrapped(message));
   return true;
 }
+
+void Peers::ForwardToAll(const v1::PlaceMessage& message) { Broadcast(Wrapped(message)); }
 
 bool Peers::Attach(ShardId shard, EntityId place, EntityId character,
                    const Attachment& attachment) {
@@ -68,6 +74,12 @@ std::set<NodeId> Peers::linked() const {
   return linked_;
 }
 
+uint32_t Peers::RevisionOf(NodeId node) const {
+  const std::scoped_lock lock(mutex_);
+  const auto known = revisions_.find(node);
+  return known == revisions_.end() ? 0 : known->second;
+}
+
 void Peers::Linked(NodeId node) {
   const std::scoped_lock lock(mutex_);
   linked_.insert(node);
@@ -78,6 +90,7 @@ void Peers::Unlinked(NodeId node) {
   {
     const std::scoped_lock lock(mutex_);
     linked_.erase(node);
+    revisions_.erase(node);
     for (auto& [shard, known] : residences_) {
       if (known.node == node) known.node = NodeId::kNone;
     }
@@ -85,9 +98,10 @@ void Peers::Unlinked(NodeId node) {
   envoys_.Recall([node](const Residence& where) { return where.node == node; });
 }
 
-std::vector<Lease> Peers::Learn(NodeId from, const v1::ShardNews& news) {
+std::vector<Lease> Peers::Learn(NodeId from, const v1::ShardNews& news, uint32_t revision) {
   std::vector<Lease> reached;
   const std::scoped_lock lock(mutex_);
+  revisions_[from] = revision;
   for (const v1::ShardNews::Item& item : news.items()) {
     const Lease lease{ShardId{item.shard()}, item.epoch()};
     Residence& known = residences_[lease.shard];
@@ -106,8 +120,17 @@ void Peers::Supersede(Lease lease) {
 
 v1::PeerMessage Peers::OwnShards() const {
   v1::PeerMessage message;
+  message.set_revision(revision_);
+  message.mutable_shards();
   for (const auto& [shard, epoch] : own_) AddNews(message, {shard, epoch}, true);
   return message;
+}
+
+v1::PeerMessage Peers::Wrapped(const v1::PlaceMessage& message) const {
+  v1::PeerMessage wrapped;
+  wrapped.set_revision(revision_);
+  *wrapped.mutable_place() = message;
+  return wrapped;
 }
 
 }  // namespace umwelt

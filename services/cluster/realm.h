@@ -1,6 +1,7 @@
 // The running world as a gateway sees it, wherever its shards are.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <vector>
@@ -43,6 +44,9 @@ class Session {
   // The stream is gone. The session lets go of it, and the character lingers and is then parked.
   virtual void End() = 0;
 };
+
+// Has the realm run the world files that this node was started on, as they are now. It blocks.
+using ReloadFiles = std::function<absl::StatusOr<v1::ReloadResponse>(const v1::ReloadRequest&)>;
 
 // Safe to call from any thread. All but Join may block.
 class Realm {

@@ -9,13 +9,14 @@ void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
   const EntityId to{message->to()};
   if (to == EntityId::kNone) return SendToEntity(std::move(message));
   if (to == kEveryPlace) {
-    v1::PeerMessage forwarded;
-    *forwarded.mutable_place() = *message;
-    peers_.Broadcast(forwarded);
+    peers_.ForwardToAll(*message);
+    Deliver(message);
+    return;
   }
-  if (Deliver(message)) return;
-  const v1::Place* place = world_.FindPlace(to);
-  if (place == nullptr || !peers_.Forward(world_.ShardOf(*place), *message)) {
+  const auto [id, shard] = FindByPlace(to);
+  if (shard != nullptr) {
+    shard->Deliver(std::move(message));
+  } else if (!peers_.Forward(id, *message)) {
     meter_.Count(Counter::kDroppedPlaceMessages, 1);
   }
 }
@@ -25,15 +26,17 @@ bool ShardTable::Deliver(const std::shared_ptr<const v1::PlaceMessage>& message)
     for (const auto& shard : Running()) shard->Deliver(message);
     return true;
   }
-  const v1::Place* place = world_.FindPlace(EntityId{message->to()});
-  const auto shard = place != nullptr ? Find(world_.ShardOf(*place)) : nullptr;
+  const auto shard = FindByPlace(EntityId{message->to()}).second;
   if (shard != nullptr) shard->Deliver(message);
   return shard != nullptr;
 }
 
 // It is never passed on, which could reorder it. Nor does it pile up for actors that are paused.
-void ShardTable::Receive(const std::shared_ptr<const v1::PlaceMessage>& message) {
-  if (lapsed() || !Deliver(message)) meter_.Count(Counter::kDroppedPlaceMessages, 1);
+// One from another revision may name what this one lacks.
+void ShardTable::Receive(const std::shared_ptr<const v1::PlaceMessage>& message,
+                         uint32_t revision) {
+  const bool foreign = revision != 0 && revision != this->revision();
+  if (foreign || lapsed() || !Deliver(message)) meter_.Count(Counter::kDroppedPlaceMessages, 1);
 }
 
 // Asks the store where a part of a relay is. If it is nowhere, the sender is told to stop sending.
@@ -67,7 +70,6 @@ void ShardTable::Attach(ShardId id, EntityId place, EntityId character, Attachme
 }
 
 void ShardTable::RunsElsewhere(Lease lease) {
-  if (!entries_.contains(lease.shard)) return;
   if (const uint32_t own = EpochOf(lease.shard); own < lease.epoch) {
     Discard({lease.shard, own}, "another node has taken it over");
   }
@@ -77,11 +79,12 @@ void ShardTable::RunsElsewhere(Lease lease) {
 
 void ShardTable::WhenReachable(ShardId id, std::weak_ptr<void> user, std::function<void()> then) {
   std::unique_lock lock(mutex_);
-  Entry& entry = entries_.at(id);
-  if (!entry.running() && peers_.NodeOf(id) == NodeId::kNone) {
+  const auto entry = entries_.find(id);
+  const bool here = entry != entries_.end() && entry->second.running();
+  if (!here && peers_.NodeOf(id) == NodeId::kNone) {
     // Clients keep coming back for as long as the shard is down.
-    std::erase_if(entry.waiting, [](const Waiter& waiter) { return waiter.user.expired(); });
-    entry.waiting.push_back({std::move(user), std::move(then)});
+    std::erase_if(waiting_[id], [](const Waiter& waiter) { return waiter.user.expired(); });
+    waiting_[id].push_back({std::move(user), std::move(then)});
     return;
   }
   lock.unlock();
@@ -90,7 +93,7 @@ void ShardTable::WhenReachable(ShardId id, std::weak_ptr<void> user, std::functi
 
 void ShardTable::Wake(ShardId id) {
   std::unique_lock lock(mutex_);
-  const auto waiting = std::exchange(entries_.at(id).waiting, {});
+  const auto waiting = std::exchange(waiting_[id], {});
   lock.unlock();
   for (const Waiter& waiter : waiting) {
     if (const auto user = waiter.user.lock()) waiter.then();
@@ -106,9 +109,9 @@ std::vector<ShardId> ShardTable::Unreachable() const {
   return unreachable;
 }
 
-absl::Status ShardTable::ReachOfAll() const {
+absl::Status ShardTable::ReachOfAll(const World& world) const {
   const std::vector<ShardId> unreachable = Unreachable();
-  return unreachable.empty() ? absl::OkStatus() : Require(unreachable.front()).status();
+  return unreachable.empty() ? absl::OkStatus() : Require(unreachable.front(), world).status();
 }
 
 }  // namespace umwelt

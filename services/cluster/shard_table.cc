@@ -1,4 +1,5 @@
-// The life of a shard on this node. Its traffic is in shard_routes.cc.
+// The life of a shard on this node. Its traffic is in shard_routes.cc, and the change from one
+// revision to the next in shard_revisions.cc.
 #include "services/cluster/shard_table.h"
 
 #include <algorithm>
@@ -51,14 +52,23 @@ bool StepTogether(Stage& stage, const std::vector<Leaver>& leavers,
 
 }  // namespace
 
-ShardTable::ShardTable(const World& world, Stage& stage, Writer& writer, Peers& peers, Meter& meter)
-    : world_(world), stage_(stage), writer_(writer), peers_(peers), meter_(meter), dialog_(meter) {
-  for (const v1::Region& region : world.content().regions()) {
-    entries_[world.shards().at(region.key())].region = region.key();
-  }
+ShardTable::ShardTable(Revision revision, Stage& stage, Writer& writer, Peers& peers, Meter& meter)
+    : stage_(stage), writer_(writer), peers_(peers), meter_(meter), dialog_(meter) {
+  Install(std::move(revision));
+}
+
+std::shared_ptr<const World> ShardTable::world() const {
+  const std::scoped_lock lock(mutex_);
+  return world_;
+}
+
+uint32_t ShardTable::revision() const {
+  const std::scoped_lock lock(mutex_);
+  return revision_;
 }
 
 void ShardTable::Hold(const std::set<ShardId>& shards, Expiry expiry) {
+  const std::scoped_lock turn(turn_);
   held_until_ = expiry;
   for (const Load& load : Loads()) {
     if (!shards.contains(load.lease.shard)) Discard(load.lease, "another node has taken it over");
@@ -73,6 +83,8 @@ void ShardTable::Hold(const std::set<ShardId>& shards, Expiry expiry) {
 }
 
 absl::Status ShardTable::Tend() {
+  const std::scoped_lock turn(turn_);
+  if (!HasPassed(resting_until_)) return absl::OkStatus();
   absl::Status status;
   std::set<ShardId> opened;
   for (const auto& [id, entry] : entries_) {
@@ -85,6 +97,10 @@ absl::Status ShardTable::Tend() {
   for (const ShardId id : opened) {
     if (const auto shard = Find(id)) shard->Start([] {});
   }
+  if (!HasPassed(held_until_)) {
+    const std::scoped_lock lock(mutex_);
+    reloading_ = false;
+  }
   const bool sweep = stage_.Now() >= next_sweep_;
   if (sweep) next_sweep_ = stage_.Now() + kArrivalSweepInterval;
   for (const auto& [id, entry] : entries_) {
@@ -94,11 +110,16 @@ absl::Status ShardTable::Tend() {
 }
 
 bool ShardTable::Unload(const std::set<ShardId>& shards, Millis patience) {
+  const std::scoped_lock turn(turn_);
+  return UnloadNow(shards, patience);
+}
+
+bool ShardTable::UnloadNow(const std::set<ShardId>& shards, Millis patience) {
   std::vector<Leaver> leavers;
   {
     const std::scoped_lock lock(mutex_);
-    for (const ShardId id : shards) {
-      Entry& entry = entries_.at(id);
+    for (auto& [id, entry] : entries_) {
+      if (!shards.contains(id)) continue;
       entry.held = false;
       if (entry.shard == nullptr) continue;
       peers_.Announce(entry.load.lease, false);
@@ -110,13 +131,16 @@ bool ShardTable::Unload(const std::set<ShardId>& shards, Millis patience) {
       StepTogether(stage_, leavers, &Shard::Stop, patience) &&
       std::ranges::none_of(leavers, [](const Leaver& each) { return each.permit->revoked(); });
   const std::scoped_lock lock(mutex_);
-  for (const ShardId id : shards) Drop(entries_.at(id));
+  for (auto& [id, entry] : entries_) {
+    if (shards.contains(id)) Drop(entry);
+  }
   return saved;
 }
 
 void ShardTable::Discard(Lease lease, const std::string& cause) {
   std::shared_ptr<Shard> discarded;
   const std::scoped_lock lock(mutex_);
+  if (!entries_.contains(lease.shard)) return;
   Entry& entry = entries_.at(lease.shard);
   if (entry.shard == nullptr || entry.load.lease.epoch != lease.epoch) return;
   discarded = Drop(entry);
@@ -172,8 +196,18 @@ std::shared_ptr<Shard> ShardTable::Find(ShardId id) const {
   return found != entries_.end() && found->second.running() ? found->second.shard : nullptr;
 }
 
-absl::StatusOr<std::shared_ptr<Shard>> ShardTable::Require(ShardId id) const {
+std::pair<ShardId, std::shared_ptr<Shard>> ShardTable::FindByPlace(EntityId place) const {
   const std::scoped_lock lock(mutex_);
+  const v1::Place* found = world_->FindPlace(place);
+  if (found == nullptr) return {};
+  const ShardId id = world_->ShardOf(*found);
+  const Entry& entry = entries_.at(id);
+  return {id, entry.running() ? entry.shard : nullptr};
+}
+
+absl::StatusOr<std::shared_ptr<Shard>> ShardTable::Require(ShardId id, const World& world) const {
+  const std::scoped_lock lock(mutex_);
+  if (reloading_ || &world != world_.get()) return WorldIsReloading();
   const Entry& entry = entries_.at(id);
   if (!entry.running()) return ShardIsAbsent(id, WhyAbsent(entry));
   if (HasPassed(expiry_)) return Lapsed();
@@ -182,8 +216,8 @@ absl::StatusOr<std::shared_ptr<Shard>> ShardTable::Require(ShardId id) const {
 
 uint32_t ShardTable::EpochOf(ShardId id) const {
   const std::scoped_lock lock(mutex_);
-  const Entry& entry = entries_.at(id);
-  return entry.running() ? entry.load.lease.epoch : 0;
+  const auto found = entries_.find(id);
+  return found != entries_.end() && found->second.running() ? found->second.load.lease.epoch : 0;
 }
 
 absl::Status ShardTable::Health() const {
@@ -212,12 +246,13 @@ absl::Status ShardTable::Open(ShardId id) {
   const Load load{loaded->lease, std::make_shared<Permit>(held_until_)};
   log::Debug("shard loaded",
              {{"shard", entry.region}, {"epoch", load.lease.epoch}, {"rows", loaded->rows.size()}});
-  const ShardHost host{world_,
+  // The host keeps its World, since actors may outlive the table's interest in that revision.
+  const ShardHost host{*world_,
                        writer_,
                        *this,
                        meter_,
                        [this](Lease lease, const std::string& cause) { Discard(lease, cause); },
-                       [permit = load.permit] { return permit->Await(); },
+                       [permit = load.permit, world = world_] { return permit->Await(); },
                        [this](const v1::DialogTrace& trace) { dialog_.Add(trace); }};
   const auto shard = stage_.Open(host, load.lease, std::move(loaded->rows));
   if (shard->strays() > 0) {

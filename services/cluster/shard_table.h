@@ -6,6 +6,7 @@
 #include <memory>
 #include <mutex>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include <absl/status/statusor.h>
@@ -18,8 +19,11 @@
 
 namespace umwelt {
 
+// Nothing was done, and asking again soon will do.
+absl::Status WorldIsReloading();
+
 // Loads the shards that the node holds, loads again any that fails, and routes messages to Places.
-// Hold, Tend and Unload are for one thread at a time; the rest is safe to call from any.
+// Safe to call from any thread. Hold, Tend, Unload, Rest and Adopt take turns.
 class ShardTable final : public Link {
  public:
   // How soon a failed shard is tried again.
@@ -36,8 +40,12 @@ class ShardTable final : public Link {
     std::shared_ptr<Permit> permit;
   };
 
-  ShardTable(const World& world, Stage& stage, Writer& writer, Peers& peers, Meter& meter);
+  ShardTable(Revision revision, Stage& stage, Writer& writer, Peers& peers, Meter& meter);
   ~ShardTable() override { Close(); }
+
+  // Of the revision that this node runs now. Keep neither for long.
+  std::shared_ptr<const World> world() const;
+  uint32_t revision() const;
 
   // These, and no others, are this node's to run until `expiry` at least.
   void Hold(const std::set<ShardId>& shards, Expiry expiry);
@@ -46,6 +54,15 @@ class ShardTable final : public Link {
   // Pauses these shards, writes all their state, and holds them no more. It blocks. If it returns
   // false some soft state is unsaved, as after a crash.
   bool Unload(const std::set<ShardId>& shards, Millis patience);
+  // Unloads every shard, and loads none for `term` or until Adopt. The rest is as for Unload.
+  bool Rest(Millis patience, Millis term);
+  void EndRest();
+  // From Rest until the shards have been loaded again.
+  bool reloading() const;
+  // Runs the revision that `fetch` gives from now on. If it is another, shards that are still
+  // running end unsaved, and none is held. The change is made on the writer's thread, so work there
+  // always finds the store and world() agreed. It blocks.
+  absl::Status Adopt(const std::function<absl::StatusOr<Revision>(Store&)>& fetch);
   // Gives up on this load of a shard, unless there has been a later one.
   void Discard(Lease lease, const std::string& cause);
   // Ends every shard without writing anything more.
@@ -62,8 +79,8 @@ class ShardTable final : public Link {
   void Send(std::shared_ptr<const v1::PlaceMessage> message) override;
   // To a Place on this node, or to all of them. Returns false if it is not here.
   bool Deliver(const std::shared_ptr<const v1::PlaceMessage>& message);
-  // From another node.
-  void Receive(const std::shared_ptr<const v1::PlaceMessage>& message);
+  // From another node, which runs that revision.
+  void Receive(const std::shared_ptr<const v1::PlaceMessage>& message, uint32_t revision);
   // As Shard::Attach, on any node.
   void Attach(ShardId id, EntityId place, EntityId character, Attachment attachment);
 
@@ -74,13 +91,15 @@ class ShardTable final : public Link {
   void WhenReachable(ShardId id, std::weak_ptr<void> user, std::function<void()> then);
   std::vector<ShardId> Unreachable() const;
   // Why some shard cannot be reached, or OK.
-  absl::Status ReachOfAll() const;
+  absl::Status ReachOfAll(const World& world) const;
 
   std::vector<std::shared_ptr<Shard>> Running() const;
   // Null if it is not running here.
   std::shared_ptr<Shard> Find(ShardId id) const;
-  // For an errand: the shard, or why it cannot answer on this node.
-  absl::StatusOr<std::shared_ptr<Shard>> Require(ShardId id) const;
+  // The shard of a Place, and its load here. kNone and null for what there is not.
+  std::pair<ShardId, std::shared_ptr<Shard>> FindByPlace(EntityId place) const;
+  // For an errand: the shard, running `world`, or why it cannot answer on this node.
+  absl::StatusOr<std::shared_ptr<Shard>> Require(ShardId id, const World& world) const;
   // Zero if it is not running here.
   uint32_t EpochOf(ShardId id) const;
   // Why a shard that this node holds is not running, or OK.
@@ -104,13 +123,15 @@ class ShardTable final : public Link {
     Load load;
     // Why it has failed, if it has.
     std::string problem;
-    std::vector<Waiter> waiting;
     Time loaded_at;
     Time reload_at;
     int failures_in_a_row = 0;
   };
 
   void SendToEntity(std::shared_ptr<const v1::PlaceMessage> message);
+  void Install(Revision revision);
+  // In turn.
+  bool UnloadNow(const std::set<ShardId>& shards, Millis patience);
   bool IsDue(ShardId id) const;
   absl::Status Open(ShardId id);
   // Under the lock. The caller lets the shard end outside it.
@@ -119,7 +140,6 @@ class ShardTable final : public Link {
   void ClaimArrivals(ShardId id);
   static std::string WhyAbsent(const Entry& entry);
 
-  const World& world_;
   Stage& stage_;
   Writer& writer_;
   Peers& peers_;
@@ -127,10 +147,17 @@ class ShardTable final : public Link {
   DialogFeed dialog_;
 
   mutable std::mutex mutex_;
+  // Whoever has the turn may read these two and list the entries without the lock.
+  std::shared_ptr<const World> world_;
+  uint32_t revision_ = 0;
   std::map<ShardId, Entry> entries_;
+  // A session may wait for a shard of a revision that this node has yet to adopt.
+  std::map<ShardId, std::vector<Waiter>> waiting_;
   Expiry expiry_ = kNoExpiry;
+  bool reloading_ = false;
 
-  // Tend's own.
+  std::mutex turn_;
+  Expiry resting_until_;
   Expiry held_until_ = kNoExpiry;
   Time next_sweep_;
 };

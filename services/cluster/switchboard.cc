@@ -9,9 +9,10 @@ void Switchboard::Receive(NodeId from, v1::PeerMessage message) {
   switch (message.body_case()) {
     case v1::PeerMessage::kPlace:
       return shards_.Receive(
-          std::make_shared<const v1::PlaceMessage>(std::move(*message.mutable_place())));
+          std::make_shared<const v1::PlaceMessage>(std::move(*message.mutable_place())),
+          message.revision());
     case v1::PeerMessage::kShards:
-      return Reach(peers_.Learn(from, message.shards()));
+      return Reach(peers_.Learn(from, message.shards(), message.revision()));
     case v1::PeerMessage::kAttach:
     case v1::PeerMessage::kCommand:
     case v1::PeerMessage::kAcknowledge:

@@ -10,8 +10,8 @@ namespace umwelt {
 
 class Switchboard final : public WireListener {
  public:
-  Switchboard(const World& world, ShardTable& shards, Peers& peers, Errands& errands, Wire& wire)
-      : shards_(shards), peers_(peers), errands_(errands), visitors_(world, shards, wire) {}
+  Switchboard(ShardTable& shards, Peers& peers, Errands& errands, Wire& wire)
+      : shards_(shards), peers_(peers), errands_(errands), visitors_(shards, wire) {}
 
   void Linked(NodeId node) override { peers_.Linked(node); }
   void Receive(NodeId from, v1::PeerMessage message) override;

@@ -97,8 +97,7 @@ void Visitors::Dismiss(NodeId from) {
 
 void Visitors::Admit(Key key, const v1::VisitRequest& request) {
   const auto controller = std::make_shared<FarController>(*this, key);
-  const v1::Place* place = world_.FindPlace(EntityId{request.place()});
-  const auto shard = place != nullptr ? shards_.Find(world_.ShardOf(*place)) : nullptr;
+  const auto shard = shards_.FindByPlace(EntityId{request.place()}).second;
   if (shard == nullptr) return controller->Detached(Controller::Loss::kMoved);
   {
     const std::scoped_lock lock(mutex_);

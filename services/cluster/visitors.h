@@ -14,8 +14,7 @@ namespace umwelt {
 // The other end of Envoys. Safe to call from any thread.
 class Visitors {
  public:
-  Visitors(const World& world, ShardTable& shards, Wire& wire)
-      : world_(world), shards_(shards), wire_(wire) {}
+  Visitors(ShardTable& shards, Wire& wire) : shards_(shards), wire_(wire) {}
 
   void Receive(NodeId from, v1::PeerMessage message);
   // Their characters linger, as when any stream is gone.
@@ -28,7 +27,6 @@ class Visitors {
   void Admit(Key key, const v1::VisitRequest& request);
   void Forget(Key key);
 
-  const World& world_;
   ShardTable& shards_;
   Wire& wire_;
   std::mutex mutex_;

@@ -22,6 +22,7 @@
 #include "services/content/places.h"
 #include "services/content/population.h"
 #include "services/content/prelude.h"
+#include "services/content/removed.h"
 #include "services/content/scripts.h"
 
 namespace umwelt::content {
@@ -96,6 +97,7 @@ class WorldReader {
     ReadPlaces(definitions_, region_of_place_, populator, world_);
     populator.CheckChannels();
     ReadPlayables(kinds, populator);
+    if (removed_) ReadRemoved(*removed_, definitions_, kinds, *world_.mutable_removed());
     kinds.WriteTo(world_);
     for (const Value& list : relationships_) ReadRelationships(list, definitions_, world_);
     SettleExits(world_);
@@ -194,6 +196,7 @@ class WorldReader {
     if (const auto v = field("actions")) ReadActionMinima(*v, definitions_, world_);
     if (const auto v = field("confusions")) ReadConfusions(*v, world_);
     if (const auto v = field("playable")) playable_ = v;
+    if (const auto v = field("removed")) removed_ = v;
   }
 
   std::string ReadRegion(const std::optional<Value>& value, const WorldFile& file,
@@ -309,6 +312,7 @@ class WorldReader {
   std::map<std::string, v1::Region> regions_;
   std::map<std::string, std::string> region_of_place_;
   std::optional<Value> playable_;
+  std::optional<Value> removed_;
   std::vector<Value> relationships_;
 };
 

@@ -88,7 +88,7 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   const std::string& name = request.name();
   if (absl::Status status = CheckNewName(name); !status.ok()) return status;
   if (absl::Status status = CheckNewPassword(request.password()); !status.ok()) return status;
-  absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), "");
+  const absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), "");
   if (absl::IsNotFound(character.status())) {
     return absl::InvalidArgumentError(character.status().message());
   }
@@ -102,7 +102,7 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   const absl::StatusOr<std::string> hash = Hash(request.password());
   if (!hash.ok()) return hash.status();
 
-  const absl::StatusOr<Account> account = Create(name, *hash, *std::move(character));
+  const absl::StatusOr<Account> account = Create(name, *hash, request.kind(), "");
   if (absl::IsAlreadyExists(account.status())) return NameTaken(name);
   if (!account.ok()) return StoreTrouble(account.status());
   log::Info("account registered", {{"name", name}, {"origin", origin}});
@@ -151,9 +151,7 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
   bool created = false;
   if (absl::IsNotFound(account.status())) {
     if (absl::Status status = CheckNewName(name); !status.ok()) return status;
-    absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), request.place());
-    if (!character.ok()) return character.status();
-    account = Create(name, "", *std::move(character));
+    account = Create(name, "", request.kind(), request.place());
     created = account.ok();
     // Another call has made it meanwhile.
     if (absl::IsAlreadyExists(account.status())) account = Find(name);
@@ -207,9 +205,13 @@ absl::StatusOr<Account> Accounts::Find(const std::string& name) {
 }
 
 absl::StatusOr<Account> Accounts::Create(const std::string& name, const std::string& password_hash,
-                                         v1::Row character) {
-  return writer_.Call(
-      [&](Store& store) { return store.CreateAccount(name, password_hash, std::move(character)); });
+                                         const std::string& kind, const std::string& place) {
+  return writer_.Call([&](Store& store) -> absl::StatusOr<Account> {
+    // Made here, where no reload can come between it and the store.
+    absl::StatusOr<v1::Row> character = realm_.Newborn(name, kind, place);
+    if (!character.ok()) return character.status();
+    return store.CreateAccount(name, password_hash, *std::move(character));
+  });
 }
 
 }  // namespace umwelt

@@ -46,7 +46,7 @@ class Accounts {
  private:
   absl::StatusOr<Account> Find(const std::string& name);
   absl::StatusOr<Account> Create(const std::string& name, const std::string& password_hash,
-                                 v1::Row character);
+                                 const std::string& kind, const std::string& place);
   // Makes a token, for any of the responses that carry one.
   template <typename Response>
   absl::StatusOr<Response> Grant(const Account& account, Millis lifetime);

@@ -85,7 +85,7 @@ absl::Status AdminClient::Trace(const v1::TraceRequest& filter, std::chrono::sec
 absl::Status AdminClient::Call(const char* method, const google::protobuf::MessageLite& request,
                                google::protobuf::MessageLite& response) const {
   grpc::ClientContext call;
-  Prepare(call, kAdminCallPatience);
+  Prepare(call, std::string_view(method) == "Reload" ? kReloadCallPatience : kAdminCallPatience);
   const std::string path = fmt::format("/{}/{}", v1::Admin::service_full_name(), method);
   return Explain(grpc::internal::BlockingUnaryCall(
       channel_.get(), {path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC}, &call, request,

@@ -104,7 +104,8 @@ absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
 
 }  // namespace
 
-AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts)
+AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts,
+                           ReloadFiles reload)
     : Service("umwelt.v1.Admin"), token_(std::move(token)), moderator_(realm, writer, accounts) {
   AddUnary<v1::StatusRequest>("Status", [&realm](const auto&, auto&) {
     return absl::StatusOr<v1::StatusResponse>(realm.Status());
@@ -115,6 +116,11 @@ AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Acco
   AddUnary<v1::MoveRequest>("Move", [&realm](const auto& request, auto&) {
     return EmptyUnless<v1::MoveResponse>(realm.Move(request));
   });
+  if (reload) {
+    AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](const auto& request, auto&) {
+      return reload(request);
+    });
+  }
   AddUnary<v1::InspectRequest>(
       "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
   AddUnary<v1::SurveyRequest>("Survey", [&realm](const auto&, auto&) {

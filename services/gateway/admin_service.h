@@ -13,7 +13,8 @@ namespace umwelt {
 
 class AdminService final : public Service {
  public:
-  AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts);
+  AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts,
+               ReloadFiles reload);
 
  private:
   void AddModeration(Realm& realm);

@@ -90,8 +90,10 @@ std::string TextOf(const v1::StatusResponse& status) {
 
   text += fmt::format("\n{:{}}  PLAYERS  STATE\n", "NODE", width);
   for (const v1::NodeStatus& node : status.nodes()) {
-    text += fmt::format("{:{}}  {:>7}  {}\n", node.name(), width, node.players(),
-                        node.ready() ? "ready" : "not ready: " + node.problem());
+    const bool apart = node.revision() != 0 && node.revision() != status.revision();
+    text += fmt::format("{:{}}  {:>7}  {}{}\n", node.name(), width, node.players(),
+                        node.ready() ? "ready" : "not ready: " + node.problem(),
+                        apart ? fmt::format(" (revision {})", node.revision()) : "");
   }
   text += fmt::format("\n{:{}}  PLACES  EPOCH  NODE\n", "SHARD", width);
   for (const v1::ShardStatus& shard : status.shards()) {

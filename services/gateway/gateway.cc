@@ -35,11 +35,12 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
 }  // namespace
 
 struct Gateway::Parts {
-  Parts(GatewayOptions given, Proxies proxies, Realm& realm, Writer& writer, Meter& meter)
+  Parts(GatewayOptions given, Proxies proxies, Realm& realm, Writer& writer, Meter& meter,
+        ReloadFiles reload)
       : options(std::move(given)),
         accounts(options, realm, writer),
         game_service(realm, accounts, std::move(proxies)),
-        admin_service(options.admin_token, realm, writer, accounts),
+        admin_service(options.admin_token, realm, writer, accounts, std::move(reload)),
         play{.options = options,
              .realm = realm,
              .meter = meter,
@@ -60,7 +61,8 @@ struct Gateway::Parts {
 };
 
 absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, Realm& realm,
-                                                        Writer& writer, Meter& meter) {
+                                                        Writer& writer, Meter& meter,
+                                                        ReloadFiles reload) {
   RouteLibraryLogs();
   if (sodium_init() < 0) return absl::InternalError("libsodium cannot start");
   if (absl::Status status = CheckGatewayOptions(options); !status.ok()) return status;
@@ -69,8 +71,8 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, 
   const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
   if (!credentials.ok()) return credentials.status();
 
-  auto parts =
-      std::make_unique<Parts>(std::move(options), *std::move(proxies), realm, writer, meter);
+  auto parts = std::make_unique<Parts>(std::move(options), *std::move(proxies), realm, writer,
+                                       meter, std::move(reload));
   parts->admin.LeaveSocketsToOthers();
   absl::Status status = parts->admin.Open(parts->options.admin_listen, *credentials);
   if (!status.ok()) return status;

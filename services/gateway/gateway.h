@@ -21,7 +21,8 @@ class Gateway {
  public:
   // Listens on both ports. The realm, the writer and the meter must last until Stop has returned.
   static absl::StatusOr<std::unique_ptr<Gateway>> Start(GatewayOptions options, Realm& realm,
-                                                        Writer& writer, Meter& meter);
+                                                        Writer& writer, Meter& meter,
+                                                        ReloadFiles reload = {});
   // Stops.
   ~Gateway();
 

@@ -36,6 +36,7 @@ inline constexpr Millis kMinClientPingInterval = std::chrono::seconds(5);
 
 // The deadlines that `umwelt admin` sets.
 inline constexpr std::chrono::seconds kAdminCallPatience(30);
+inline constexpr std::chrono::seconds kReloadCallPatience = std::chrono::minutes(5);
 inline constexpr std::chrono::seconds kBackupPatience = std::chrono::hours(1);
 
 // Up to `burst` at once, and then `per_second`.

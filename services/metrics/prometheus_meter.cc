@@ -88,6 +88,10 @@ std::optional<Series> SeriesOf(Counter counter) {
       return Series{"umwelt_nodes_evicted_total", "Nodes removed because their lease ran out."};
     case Counter::kLeaseLapses:
       return Series{"umwelt_lease_lapses_total", "Times that this node's lease ran out."};
+    case Counter::kReloads:
+      return Series{"umwelt_reloads_total", "Revisions that this node published by a reload."};
+    case Counter::kReloadsRefused:
+      return Series{"umwelt_reloads_refused_total", "Reloads that this node refused."};
   }
   return std::nullopt;
 }
@@ -124,6 +128,8 @@ std::optional<Series> SeriesOf(Gauge gauge) {
       return Series{"umwelt_draining", "1 while this node is draining or stopping."};
     case Gauge::kWorldFilesDiffer:
       return Series{"umwelt_world_files_differ", "1 if this node's files are not what it runs."};
+    case Gauge::kWorldRevision:
+      return Series{"umwelt_world_revision", "The revision of the world that this node runs."};
   }
   return std::nullopt;
 }
@@ -136,6 +142,8 @@ std::optional<Series> SeriesOf(Timing timing) {
       return Series{"umwelt_commit_seconds", "How long a group of writes took to commit."};
     case Timing::kShardMove:
       return Series{"umwelt_shard_move_seconds", "How long a shard was paused by a move."};
+    case Timing::kReloadPause:
+      return Series{"umwelt_reload_pause_seconds", "How long the world was paused by a reload."};
   }
   return std::nullopt;
 }

@@ -20,16 +20,6 @@ absl::Status CheckStoredFormat(const v1::World& world);
 // The shard of each of a revision's Places.
 std::map<EntityId, ShardId> ShardsOfPlaces(const Revision& revision);
 
-// How many stored entities stand in each Place, and how many there are of each kind.
-struct StoredCensus {
-  std::map<EntityId, int64_t> by_place;
-  std::map<std::string, int64_t> by_kind;
-};
-
-// FAILED_PRECONDITION, with a list and a remedy, if `next` lacks a Place or a kind that is in use.
-absl::Status CheckNothingStranded(const StoredCensus& census, const v1::World& previous,
-                                  const v1::World& next);
-
 struct PlaceMove {
   EntityId place = EntityId::kNone;
   ShardId from = ShardId::kNone;

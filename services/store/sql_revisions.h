@@ -10,9 +10,13 @@
 #include <fmt/format.h>
 
 #include "services/store/content_change.h"
+#include "services/store/sql_resettlement.h"
 #include "services/store/sql_rows.h"
 
 namespace umwelt::sql {
+
+// Only the newest is ever run. A server that watches its files adds one at each save.
+inline constexpr int64_t kRevisionsKept = 16;
 
 // Of every region that there has ever been.
 std::map<std::string, ShardId> ShardNumbers(auto& db) {
@@ -43,16 +47,6 @@ void NumberRegions(auto& db, const v1::World& world) {
     }
     db.Send("INSERT INTO shards (id, region) VALUES ($1, $2)", last, region.key());
   }
-}
-
-StoredCensus TakeCensus(auto& db) {
-  StoredCensus census;
-  auto places = db.Query("SELECT parent, count(*) FROM entities WHERE parent >= $1 GROUP BY parent",
-                         EntityId{kPlaceBit});
-  while (places.Next()) census.by_place[static_cast<EntityId>(places.Get(0))] = places.Get(1);
-  auto kinds = db.Query("SELECT kind, count(*) FROM entities WHERE kind <> '' GROUP BY kind");
-  while (kinds.Next()) census.by_kind[std::string(kinds.Bytes(0))] = kinds.Get(1);
-  return census;
 }
 
 void MovePlaces(auto& db, const Revision& previous, const Revision& next) {
@@ -95,7 +89,7 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
     throw Error(absl::InvalidArgumentError(
         "the world cannot be stored: it has text that is not UTF-8, or is nested too deep"));
   }
-  ThrowUnlessOk(CheckNothingStranded(TakeCensus(db), previous.world, world));
+  Resettlement plan = PlanResettlement(db, previous.world, world);
   NumberRegions(db, world);
   next.shards = ShardsOfRegions(db, world);
   for (const v1::Place& place : world.places()) {
@@ -103,8 +97,15 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
     throw Error(absl::InvalidArgumentError(fmt::format(
         "Place \"{}\" is in region \"{}\", which the world lacks", place.key(), place.region())));
   }
+  Remover remover(db, next);
+  remover.CarryOut(plan);
+  if (previous.number != 0) {
+    for (const v1::Place& place : world.places()) remover.MakeWayFor(place, place.population());
+  }
+  next.resettled = std::move(plan.notes);
   MovePlaces(db, previous, next);
   db.Send("INSERT INTO revisions (number, world) VALUES ($1, $2)", next.number, Blob{encoded});
+  db.Send("DELETE FROM revisions WHERE number <= $1", next.number - kRevisionsKept);
   return next;
 }
 

@@ -22,19 +22,30 @@ class SqlStore : public Store {
       return stored && stored->world.SerializeAsString() == world.SerializeAsString();
     };
     // Most nodes find it there already, and need hold nobody up.
-    absl::StatusOr<std::optional<Revision>> newest = NewestRevision();
+    auto newest = Reading([&] { return sql::NewestRevision(db()); });
     if (!newest.ok()) return newest.status();
-    if (serves(*newest)) return **std::move(newest);
+    if (serves(*newest)) {
+      revision_ = (*newest)->number;
+      return **std::move(newest);
+    }
+    newest->reset();
 
     absl::StatusOr<Revision> published = Writing([&] {
       ExcludePublishers();
-      const std::optional<Revision> previous = sql::NewestRevision(db());
-      if (serves(previous)) return *previous;
+      std::optional<Revision> previous = sql::NewestRevision(db());
+      if (serves(previous)) return *std::move(previous);
       ExcludeWriters();
-      return sql::AddRevision(db(), previous.value_or(Revision()), world);
+      return sql::AddRevision(db(), std::move(previous).value_or(Revision()), world);
     });
     if (published.ok()) revision_ = published->number;
     return published;
+  }
+
+  absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& world) override {
+    return Reading([&] {
+      const Revision previous = sql::NewestRevision(db()).value_or(Revision());
+      return sql::PlanResettlement(db(), previous.world, world).notes;
+    });
   }
 
   absl::StatusOr<std::optional<Revision>> NewestRevision() override {

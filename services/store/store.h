@@ -21,6 +21,9 @@ struct Revision {
   v1::World world;
   // By region. A region keeps its number for good.
   std::map<std::string, ShardId> shards;
+  // From the call that has made it the newest: what became of the entities that it has no Place or
+  // no kind for.
+  std::vector<std::string> resettled;
 };
 
 struct LoadedShard {
@@ -58,9 +61,11 @@ class Store {
   virtual ~Store() = default;
 
   // Makes `world` the newest revision, unless it already is. The rows of a Place that has changed
-  // region follow it. FAILED_PRECONDITION, with a list, if stored entities would lose their Place
-  // or their kind.
+  // region follow it, and those of one that is gone do as `world.removed` says.
+  // FAILED_PRECONDITION, with a list, if stored entities would lose their Place or their kind.
   virtual absl::StatusOr<Revision> Publish(const v1::World& world) = 0;
+  // What Publish would give now as `resettled`, or why it would refuse. It changes nothing.
+  virtual absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& world) = 0;
   virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;
 
   // Raises the shard's epoch, then reads it. In a store that nodes share, it is FAILED_PRECONDITION

@@ -48,6 +48,10 @@ void AwaitEnd(Site& site, const v1::Lingering& lingering) {
 }  // namespace
 
 void BeginAmbience(Site& site) {
+  // The builder may have removed a medium since.
+  EraseIf(*site.state.mutable_lingering(), [&](const v1::Lingering& each) {
+    return site.world.FindMedium(each.signal().medium()) == nullptr;
+  });
   if (site.place.outdoors() && !site.place.dark()) {
     FollowTheSky(site);
   } else {

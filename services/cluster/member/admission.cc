@@ -6,6 +6,7 @@
 
 #include "services/cluster/member/terms.h"
 #include "services/cluster/node.h"
+#include "services/cluster/world_changes.h"
 #include "services/metrics/log.h"
 
 namespace umwelt::cluster {
@@ -48,17 +49,12 @@ absl::StatusOr<bool> AnyoneStays(Roster& roster) {
   return false;
 }
 
-bool IsRevision(v1::World content, const Revision& revision) {
-  content.set_born_ms(revision.world.born_ms());
-  return content.SerializeAsString() == revision.world.SerializeAsString();
-}
-
-absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, const v1::World& content,
+absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, v1::World content,
                                          Time now) {
   auto newest = writer.Call([](Store& store) { return store.NewestRevision(); });
   if (!newest.ok()) return newest.status();
   if (std::optional<Revision>& stored = *newest) {
-    if (IsRevision(content, *stored)) return Admission{.revision = *std::move(stored)};
+    if (IsSameWorld(content, stored->world)) return Admission{.revision = *std::move(stored)};
     const absl::StatusOr<bool> running = AnyoneStays(roster);
     if (!running.ok()) return running.status();
     if (*running) {
@@ -66,28 +62,28 @@ absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, const v
                    {{"revision", stored->number},
                     {"remedy",
                      "this node runs the cluster's stored revision, not its own files; to "
-                     "publish them, stop every node and start this one first"}});
+                     "publish them, run `umwelt admin reload` on it"}});
       return Admission{.revision = *std::move(stored), .files_differ = true};
     }
     if (const auto evicted = roster.Evict(); !evicted.ok()) return evicted.status();
   }
-  auto published =
-      writer.Call([&](Store& store) { return PublishKeepingBirth(store, content, now); });
+  auto published = writer.Call(
+      [&](Store& store) { return PublishKeepingBirth(store, std::move(content), now); });
   if (!published.ok()) return published.status();
-  log::Info("world published", {{"revision", published->number}});
+  if (published->number == 1) LogPublication(*published);
   return Admission{.revision = *std::move(published)};
 }
 
 }  // namespace
 
-absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer,
-                                const v1::World& content, Time now) {
+absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer, v1::World content,
+                                Time now) {
   absl::StatusOr<Admission> admission;
   absl::Status status = roster.WhileJoining([&] {
     const absl::StatusOr<View> view = roster.Read();
     if (!view.ok()) return view.status();
     if (absl::Status greeted = GreetMembers(*view, mesh); !greeted.ok()) return greeted;
-    admission = ChooseRevision(roster, writer, content, now);
+    admission = ChooseRevision(roster, writer, std::move(content), now);
     if (!admission.ok()) return admission.status();
     admission->expiry = std::chrono::steady_clock::now() + kLease;
     const absl::StatusOr<NodeId> id = roster.Enrol(mesh.self());

@@ -18,7 +18,7 @@ struct Admission {
 
 // A node that finds no other alive publishes its files. Any other runs what the cluster runs. It is
 // refused if a member will not talk to it.
-absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer,
-                                const v1::World& content, Time now);
+absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer, v1::World content,
+                                Time now);
 
 }  // namespace umwelt::cluster

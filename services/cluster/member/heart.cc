@@ -11,25 +11,21 @@ bool Heart::Beat(const std::function<Bulletin()>& bulletin) {
   // Listed first, since the answer can speak only of loads that were made before it.
   const std::vector<ShardTable::Load> loads = node_.shards().Loads();
   const auto sent = std::chrono::steady_clock::now();
-  const absl::StatusOr<Holdings> holdings = roster_.Renew(bulletin(), revision_);
+  const uint32_t revision = node_.revision();
+  const absl::StatusOr<Holdings> holdings = roster_.Renew(bulletin(), revision);
   NoteLapse(node_.shards().lapsed());
   if (!holdings.ok()) {
     Falter(holdings.status());
     return false;
   }
   std::unique_lock lock(mutex_);
-  if (holdings->newest_revision != revision_) {
-    fate_ = absl::FailedPreconditionError(
-        fmt::format("revision {} was published while this node, which runs revision {}, was out of "
-                    "the cluster; start it again",
-                    holdings->newest_revision, revision_));
-    return false;
-  }
   const Expiry expiry = tenure_.Renewed(sent);
   const bool may_evict = tenure_.MayEvict();
   lock.unlock();
 
-  Confirm(loads, *holdings, expiry);
+  const bool outdated = holdings->newest_revision != revision;
+  Confirm(loads, *holdings, expiry,
+          outdated ? "the world was reloaded without this node" : "another node has taken it over");
   failing_ = false;
   const bool resumed = lapsed_;
   NoteLapse(false);
@@ -37,7 +33,7 @@ bool Heart::Beat(const std::function<Bulletin()>& bulletin) {
   v1::PeerMessage renewed;
   renewed.set_renewed(true);
   node_.peers().Broadcast(renewed);
-  return (may_evict && Evict()) || resumed;
+  return (may_evict && Evict()) || resumed || outdated;
 }
 
 void Heart::PeerRenewed() {
@@ -45,19 +41,14 @@ void Heart::PeerRenewed() {
   tenure_.PeerRenewed(std::chrono::steady_clock::now());
 }
 
-absl::Status Heart::Fate() const {
-  const std::scoped_lock lock(mutex_);
-  return fate_;
-}
-
 void Heart::Confirm(const std::vector<ShardTable::Load>& loads, const Holdings& holdings,
-                    Expiry expiry) {
+                    Expiry expiry, const char* cause_of_loss) {
   for (const ShardTable::Load& load : loads) {
     const auto held = holdings.epochs.find(load.lease.shard);
     if (held != holdings.epochs.end() && held->second == load.lease.epoch) {
       load.permit->Extend(expiry);
     } else {
-      node_.shards().Discard(load.lease, "another node has taken it over");
+      node_.shards().Discard(load.lease, cause_of_loss);
     }
   }
   node_.shards().Renew(expiry);

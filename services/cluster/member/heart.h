@@ -14,26 +14,23 @@ namespace umwelt::cluster {
 // taken for a dead one. Safe to call from any thread.
 class Heart {
  public:
-  Heart(const std::string& url, Node& node, uint32_t revision, Meter& meter)
-      : roster_(url), node_(node), revision_(revision), meter_(meter) {}
+  Heart(const std::string& url, Node& node, Meter& meter)
+      : roster_(url), node_(node), meter_(meter) {}
 
   // Renews the lease, lets the shards that are still this node's go on, and evicts nodes whose
   // leases have run out. Returns whether who is to run what may have changed. It blocks.
   bool Beat(const std::function<Bulletin()>& bulletin);
   void PeerRenewed();
 
-  // Why this node can never run a shard again, or OK.
-  absl::Status Fate() const;
-
  private:
-  void Confirm(const std::vector<ShardTable::Load>& loads, const Holdings& holdings, Expiry expiry);
+  void Confirm(const std::vector<ShardTable::Load>& loads, const Holdings& holdings, Expiry expiry,
+               const char* cause_of_loss);
   void Falter(const absl::Status& cause);
   void NoteLapse(bool lapsed);
   bool Evict();
 
   Roster roster_;
   Node& node_;
-  const uint32_t revision_;
   Meter& meter_;
 
   // Held throughout a beat.
@@ -41,9 +38,8 @@ class Heart {
   bool failing_ = false;
   bool lapsed_ = false;
 
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   Tenure tenure_;
-  absl::Status fate_;
 };
 
 }  // namespace umwelt::cluster

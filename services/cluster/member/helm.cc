@@ -42,8 +42,12 @@ void Helm::Describe(v1::StatusResponse& status) {
   View view = read.value_or(steward_.view());
   const placement::Situation situation = steward_.SituationIn(view);
   std::map<NodeId, double> loads;
+  const std::shared_ptr<const World> world = node_.world();
   for (v1::ShardStatus& shard : *status.mutable_shards()) {
-    const ShardId id = node_.world().shards().at(shard.name());
+    // A reload may just have added or removed it.
+    const auto known = world->shards().find(shard.name());
+    if (known == world->shards().end() || !situation.tenants.contains(known->second)) continue;
+    const ShardId id = known->second;
     const placement::Tenant& tenant = situation.tenants.at(id);
     const auto runner = view.nodes.find(steward_.RunnerOf(id));
     shard.set_node(runner != view.nodes.end() ? runner->second.contact.name : "");
@@ -66,6 +70,7 @@ void Helm::Describe(v1::StatusResponse& status) {
     node.set_ready(node.problem().empty());
     node.set_draining(row.draining || row.stopping);
     node.set_load(loads[id]);
+    node.set_revision(id == self_ ? own.revision() : node_.peers().RevisionOf(id));
   }
   std::stable_sort(status.mutable_nodes()->pointer_begin(), status.mutable_nodes()->pointer_end(),
                    [](const auto* a, const auto* b) { return a->name() < b->name(); });
@@ -85,24 +90,22 @@ absl::Status Helm::Drain(const v1::DrainRequest& request) {
   }
   if (absl::Status set = roster_.SetDraining(*node, !request.cancel()); !set.ok()) return set;
   nudge_();
-  const auto elsewhere = [&](const v1::Region& region) {
-    const NodeId runner = steward_.RunnerOf(node_.world().shards().at(region.key()));
+  const auto elsewhere = [&](const auto& region) {
+    const NodeId runner = steward_.RunnerOf(region.second);
     return runner != *node && runner != NodeId::kNone;
   };
-  const auto drained = [&] {
-    return std::ranges::all_of(node_.world().content().regions(), elsewhere);
-  };
+  const auto drained = [&] { return std::ranges::all_of(node_.world()->shards(), elsewhere); };
   if (request.cancel() || Within(kMovePatience, drained)) return absl::OkStatus();
   return TookTooLong(fmt::format("not all shards run on other nodes than \"{}\"", request.node()));
 }
 
 absl::Status Helm::Move(const v1::MoveRequest& request) {
-  const auto& regions = node_.world().content().regions();
-  if (std::ranges::count(regions, request.shard(), &v1::Region::key) == 0) {
+  const std::shared_ptr<const World> world = node_.world();
+  if (!world->shards().contains(request.shard())) {
     return absl::NotFoundError(
         fmt::format("the world has no shard \"{}\"", Sanitize(request.shard())));
   }
-  const ShardId shard = node_.world().shards().at(request.shard());
+  const ShardId shard = world->shards().at(request.shard());
   const absl::StatusOr<View> view = roster_.Read();
   const absl::StatusOr<NodeId> node = NodeNamed(view, request.node());
   if (!node.ok()) return node.status();

@@ -21,16 +21,15 @@ class RunningMember final : public Member, private Membership, private WireListe
                 std::unique_ptr<Roster> roster, Admission admission, Writer& writer, Meter& meter,
                 const StageOptions& stage)
       : self_(admission.id),
-        revision_(admission.revision.number),
         meter_(meter),
         mesh_(std::move(mesh)),
         roster_(std::move(roster)),
         node_(mesh_->self().name, std::move(admission.revision), writer, meter, stage, *mesh_,
               *this),
-        heart_(url, node_, revision_, meter),
+        heart_(url, node_, meter),
         steward_(*roster_, node_, *mesh_, self_, meter),
         helm_(*roster_, steward_, node_, self_, [this] { NudgeAll(); }) {
-    meter.Adjust(Gauge::kWorldFilesDiffer, admission.files_differ ? 1 : 0);
+    node_.reloader().NoteFiles(admission.files_differ);
     node_.shards().Renew(admission.expiry);
     mesh_->Serve(self_, *this);
     heart_ticker_.Start(kRoundInterval, [this] {
@@ -50,7 +49,7 @@ class RunningMember final : public Member, private Membership, private WireListe
 
   Node& node() override { return node_; }
   Address peer_address() const override { return mesh_->bound(); }
-  absl::Status Fate() const override { return heart_.Fate(); }
+  absl::Status Fate() const override { return steward_.Fate(); }
 
   void HandOverShards() override {
     stopping_ = true;
@@ -89,6 +88,14 @@ class RunningMember final : public Member, private Membership, private WireListe
   void Describe(v1::StatusResponse& status) override { helm_.Describe(status); }
   absl::Status Drain(const v1::DrainRequest& request) override { return helm_.Drain(request); }
   absl::Status Move(const v1::MoveRequest& request) override { return helm_.Move(request); }
+  absl::Status Exclusively(const std::function<absl::Status()>& work) override {
+    return roster_->WhileJoining(work);
+  }
+  bool TakeUpShards() override {
+    // A new region takes a round to be listed, one to be housed and one to be loaded.
+    for (int round = 0; round < 3 && steward_.Round() == Steward::Progress::kMade;) ++round;
+    return true;
+  }
 
   // WireListener
   void Linked(NodeId node) override {
@@ -144,7 +151,6 @@ class RunningMember final : public Member, private Membership, private WireListe
   }
 
   const NodeId self_;
-  const uint32_t revision_;
   Meter& meter_;
   const std::unique_ptr<peer::Mesh> mesh_;
   const std::unique_ptr<Roster> roster_;
@@ -162,12 +168,12 @@ class RunningMember final : public Member, private Membership, private WireListe
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Member>> Member::Join(const std::string& url, peer::Options options,
-                                                     const v1::World& content, Writer& writer,
+                                                     v1::World content, Writer& writer,
                                                      Meter& meter, const StageOptions& stage) {
   auto mesh = peer::Mesh::Open(std::move(options), meter);
   if (!mesh.ok()) return mesh.status();
   auto roster = std::make_unique<Roster>(url);
-  auto admission = Admit(*roster, **mesh, writer, content, StartingTime(stage));
+  auto admission = Admit(*roster, **mesh, writer, std::move(content), StartingTime(stage));
   if (!admission.ok()) return admission.status();
   log::Info("joined", {{"node", (*mesh)->self().name},
                        {"id", Raw(admission->id)},

@@ -50,9 +50,10 @@ absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
         Locked([&] { return db_.Number("SELECT pg_try_advisory_lock($1)", kJoinLock); });
     if (!taken.ok()) return taken.status();
     if (*taken != 0) break;
-    if (waited == kQuietJoinWait) log::Info("waiting for another node to join");
+    if (waited == kQuietJoinWait) log::Info("waiting for another node to join or to reload");
     if (waited >= kJoinPatience) {
-      return absl::UnavailableError("another node has been joining for minutes; is it frozen?");
+      return absl::UnavailableError(
+          "another node has been joining or reloading for minutes; is it frozen?");
     }
     std::this_thread::sleep_for(kJoinRetry);
   }
@@ -71,9 +72,14 @@ absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
   return status;
 }
 
+absl::Status Roster::ListShards() {
+  return Run(
+      "INSERT INTO cluster_shards (id) SELECT id FROM shards ORDER BY id ON CONFLICT DO NOTHING");
+}
+
 absl::StatusOr<NodeId> Roster::Enrol(const peer::Contact& contact) {
+  if (absl::Status listed = ListShards(); !listed.ok()) return listed;
   return Locked([&] {
-    db_.Run("INSERT INTO cluster_shards (id) SELECT id FROM shards ON CONFLICT DO NOTHING");
     return static_cast<NodeId>(
         db_.Number("INSERT INTO cluster_nodes (name, address, expires) "
                    "VALUES ($1, $2, now() + $3 * interval '1 ms') RETURNING id",
@@ -89,6 +95,7 @@ absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin, uint32_t revisi
         "problem) "
         "SELECT $1, $2, $3, now() + $4 * interval '1 ms', $5, $6, $7, $8 "
         "WHERE $9 = (SELECT max(number) FROM revisions) "
+        "  OR EXISTS (SELECT FROM cluster_nodes WHERE id = $1) "
         "ON CONFLICT (id) DO UPDATE "
         "SET expires = excluded.expires, stopping = $6, players = $7, problem = $8",
         self.id, self.name, self.address, kLease.count(), bulletin.draining, bulletin.stopping,
@@ -121,6 +128,7 @@ absl::StatusOr<View> Roster::Read() {
   const std::scoped_lock lock(mutex_);
   return db_.Transact(Kind::kRead, [&] {
     View view;
+    view.revision = db_.Number("SELECT max(number) FROM revisions");
     pg::Rows nodes = db_.Query(
         "SELECT id, name, address, draining, stopping, players, problem, "
         "(extract(epoch FROM now() - joined) * 1000)::bigint, "

@@ -44,6 +44,8 @@ struct ShardRow {
 struct View {
   std::map<NodeId, NodeRow> nodes;
   std::map<ShardId, ShardRow> shards;
+  // The newest.
+  uint32_t revision = 0;
 };
 
 // What is a node's, as of its renewal or later.
@@ -59,11 +61,13 @@ class Roster {
  public:
   explicit Roster(const std::string& url) : db_(url) {}
 
-  // Runs `work` while no other node is joining, having made the tables if need be.
+  // Runs `work` while no other node is joining or reloading, having made the tables if need be.
   absl::Status WhileJoining(const std::function<absl::Status()>& work);
+  // Gives a row to each shard that has none.
+  absl::Status ListShards();
   absl::StatusOr<NodeId> Enrol(const peer::Contact& contact);
-  // If the node has been evicted, it is a member again, with no shards. Nothing is renewed unless
-  // `revision` is still the newest.
+  // If the node has been evicted, it is a member again, with no shards, but only if `revision` is
+  // the newest.
   absl::StatusOr<Holdings> Renew(const Bulletin& bulletin, uint32_t revision);
   // Both free the shards of the nodes that they remove. Evict gives the names of those.
   absl::Status Leave(NodeId node);

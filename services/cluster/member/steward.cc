@@ -38,12 +38,7 @@ std::map<ShardId, placement::Tenant> TenantsOf(const World& world) {
 }  // namespace
 
 Steward::Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter)
-    : roster_(roster),
-      node_(node),
-      mesh_(mesh),
-      meter_(meter),
-      self_(self),
-      tenants_(TenantsOf(node.world())) {}
+    : roster_(roster), node_(node), mesh_(mesh), meter_(meter), self_(self) {}
 
 Steward::Progress Steward::Round() {
   using enum Progress;
@@ -54,11 +49,17 @@ Steward::Progress Steward::Round() {
   // The heart tells of a database that is away.
   const absl::StatusOr<View> view = roster_.Read();
   if (!view.ok()) return kNone;
+  if (view->revision != node_.revision()) return CatchUp() ? kMade : kNone;
   Adopt(*view, expiry);
   if (HasPassed(expiry)) return kNone;
   ReportRates();
 
-  const std::vector<placement::Move> plan = placement::Plan(SituationIn(*view));
+  const placement::Situation situation = SituationIn(*view);
+  const auto listed = [&](const auto& tenant) { return view->shards.contains(tenant.first); };
+  if (!std::ranges::all_of(situation.tenants, listed)) {
+    return roster_.ListShards().ok() ? kMade : kNone;
+  }
+  const std::vector<placement::Move> plan = placement::Plan(situation);
   std::vector<placement::Move> housing;
   std::ranges::copy_if(plan, std::back_inserter(housing),
                        [](const placement::Move& move) { return move.from == NodeId::kNone; });
@@ -67,10 +68,15 @@ Steward::Progress Steward::Round() {
     NudgeOthers();
     return housed ? kMade : kNone;
   }
-  if (handover_) return kWaiting;
+  if (handover_ || node_.shards().reloading()) return kWaiting;
   const auto own = std::ranges::find(plan, self_, &placement::Move::from);
   if (own == plan.end()) return kNone;
   return HandOver(*own, view->nodes.at(own->to).contact) ? kMade : kNone;
+}
+
+absl::Status Steward::Fate() const {
+  const std::scoped_lock lock(mutex_);
+  return fate_;
 }
 
 void Steward::NudgeOthers() {
@@ -93,7 +99,7 @@ Outlook Steward::outlook() const {
 }
 
 placement::Situation Steward::SituationIn(const View& view) const {
-  placement::Situation situation{outlook().HostsIn(view), tenants_};
+  placement::Situation situation{outlook().HostsIn(view), Tenants()};
   for (const auto& [id, row] : view.shards) {
     // A region that has been removed keeps its row.
     const auto tenant = situation.tenants.find(id);
@@ -108,6 +114,25 @@ placement::Situation Steward::SituationIn(const View& view) const {
 
 NodeId Steward::RunnerOf(ShardId shard) const {
   return node_.shards().Find(shard) != nullptr ? self_ : node_.peers().NodeOf(shard);
+}
+
+std::map<ShardId, placement::Tenant> Steward::Tenants() const {
+  const std::shared_ptr<const World> world = node_.world();
+  const std::scoped_lock lock(mutex_);
+  if (tenants_of_.lock() != world) {
+    tenants_of_ = world;
+    tenants_ = TenantsOf(*world);
+  }
+  return tenants_;
+}
+
+bool Steward::CatchUp() {
+  const absl::Status status = node_.reloader().CatchUp();
+  if (absl::IsFailedPrecondition(status) || absl::IsDataLoss(status)) {
+    const std::scoped_lock lock(mutex_);
+    fate_ = status;
+  }
+  return status.ok();
 }
 
 void Steward::Adopt(const View& view, Expiry expiry) {
@@ -167,11 +192,14 @@ void Steward::ConcludeHandover() {
   if (RunnerOf(shard) == NodeId::kNone && will_hear) return;
   meter_.Count(Counter::kShardMoves, 1);
   meter_.Observe(Timing::kShardMove, pause);
-  const auto region = std::ranges::find(node_.world().shards(), shard,
-                                        [](const auto& entry) { return entry.second; });
+  const std::shared_ptr<const World> world = node_.world();
+  const auto region =
+      std::ranges::find(world->shards(), shard, [](const auto& entry) { return entry.second; });
   log::Write(saved ? log::Level::kInfo : log::Level::kWarning,
              saved ? "shard moved" : "shard moved without its last soft changes",
-             {{"shard", region->first}, {"to", to.name}, {"pause_ms", pause.count()}});
+             {{"shard", region != world->shards().end() ? region->first : "(removed)"},
+              {"to", to.name},
+              {"pause_ms", pause.count()}});
   handover_.reset();
 }
 

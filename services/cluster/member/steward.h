@@ -26,8 +26,11 @@ class Steward {
 
   Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter);
 
-  // Reads the roster, loads what is this node's, and makes at most one move. It blocks.
+  // Reads the roster, adopts any new revision, loads what is this node's, and makes at most one
+  // move. It blocks.
   Progress Round();
+  // Why this node can never run a shard again, or OK.
+  absl::Status Fate() const;
   // Has the other nodes take a round now.
   void NudgeOthers();
 
@@ -51,6 +54,9 @@ class Steward {
     bool saved = false;
   };
 
+  // What the world alone says of each shard.
+  std::map<ShardId, placement::Tenant> Tenants() const;
+  bool CatchUp();
   void Adopt(const View& view, Expiry expiry);
   void ReportRates();
   bool HandOver(const placement::Move& move, const peer::Contact& to);
@@ -61,8 +67,6 @@ class Steward {
   peer::Mesh& mesh_;
   Meter& meter_;
   const NodeId self_;
-  // What the world alone says of each shard.
-  const std::map<ShardId, placement::Tenant> tenants_;
 
   // Held throughout a round.
   std::mutex round_mutex_;
@@ -73,6 +77,9 @@ class Steward {
 
   mutable std::mutex mutex_;
   View view_;
+  absl::Status fate_;
+  mutable std::weak_ptr<const World> tenants_of_;
+  mutable std::map<ShardId, placement::Tenant> tenants_;
   std::optional<std::chrono::steady_clock::time_point> cut_off_since_;
 };
 

@@ -67,7 +67,7 @@ class PostgresStore final : public SqlStore<pg::Connection> {
     const int64_t newest = db_.Number("SELECT max(number) FROM revisions");
     if (revision() == 0 || newest == revision()) return;
     throw sql::Error(absl::FailedPreconditionError(
-        fmt::format("{} has revision {} of the world, and this node runs revision {}; restart it",
+        fmt::format("{} has revision {} of the world, and this node still runs {}; try again",
                     db_.name(), newest, revision())));
   }
 

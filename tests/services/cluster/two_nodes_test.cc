@@ -208,7 +208,7 @@ TEST_F(TwoNodes, AWindowIsPutRightIfTheLastWordOfAMovedShardComesLast) {
 
 TEST_F(TwoNodes, ADoorIsOneThingAgainOnceTheLinkIsBack) {
   const std::array players = {Join(0, "Ann", "hall"), Join(1, "Bob", "yard")};
-  const int owner = nodes[0]->world().door("gate").owner() == "hall" ? 0 : 1;
+  const int owner = nodes[0]->world()->door("gate").owner() == "hall" ? 0 : 1;
   Cut();
   Do(*players[owner], "close gate");
   Link();

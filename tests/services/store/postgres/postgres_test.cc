@@ -181,9 +181,9 @@ TEST_F(PostgresTest, ANewRevisionShutsOutANodeThatRunsTheOld) {
   ASSERT_THAT(other->Publish(world), IsOk());
   Store& old = *served.store;
   EXPECT_THAT(CommitOne(old, {.lease = served.wood}).status, Fails(StatusCode::kAborted, "stale"));
-  EXPECT_THAT(old.LoadShard(kWood), Fails(StatusCode::kFailedPrecondition, "restart"));
+  EXPECT_THAT(old.LoadShard(kWood), Fails(StatusCode::kFailedPrecondition, "still runs 1"));
   EXPECT_THAT(old.CreateAccount("Ann", "", NewbornRow()),
-              Fails(StatusCode::kFailedPrecondition, "restart"));
+              Fails(StatusCode::kFailedPrecondition, "still runs 1"));
 }
 
 TEST_F(PostgresTest, NodesThatStartTogetherSeedOnceAndGiveANameOnce) {

@@ -1,0 +1,18 @@
+// How one revision of a world differs from another.
+#pragma once
+
+#include <vector>
+
+#include "umwelt/v1/admin.pb.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+// Whether publishing `content` would change nothing. This gives it the birth of `running`.
+bool IsSameWorld(v1::World& content, const v1::World& running);
+
+// For each list of definitions that differs. It goes by reflection, so it misses no new one.
+std::vector<v1::ReloadResponse::Changes> ChangesBetween(const v1::World& before,
+                                                        const v1::World& after);
+
+}  // namespace umwelt
