@@ -12,28 +12,8 @@ namespace {
 using std::chrono_literals::operator""s;
 using Step = Tripwires::Step;
 
-constexpr auto kMoveGoal = 0.5s;
-constexpr auto kFailoverGoal = 8s;
-
-// The first node is spared, so that the keepers' streams, which it has, measure only their shards.
-constexpr int kVictim = 1;
-
 bool ItsNodeStops(const Member& /*member*/, const std::string& cause) {
   return cause == "the node is stopping";
-}
-
-auto EnteredBy(int entrance) {
-  return [=](const Member& member, const std::string&) { return member.entrance == entrance; };
-}
-
-// Gives each of three nodes a region and two traders' streams. The last node gets this region.
-void Arrange(Drill& drill, Rig& rig, size_t last_region = 2) {
-  rig.Scale(Rig::kNodes);
-  rig.AwaitSpread(Rig::kNodes);
-  for (int node = 0; node < Rig::kNodes; ++node) {
-    rig.Move(kRegions.at((last_region + 1 + node) % kRegions.size()).shard, rig.node(node));
-  }
-  drill.crowd().SpreadTraders();
 }
 
 void AwaitSuccesses(const Member& member) {
@@ -134,6 +114,15 @@ void Outage(Drill& drill, Rig& rig, const std::string& name, const std::function
 }
 
 }  // namespace
+
+void Arrange(Drill& drill, Rig& rig, size_t last_region) {
+  rig.Scale(Rig::kNodes);
+  rig.AwaitSpread(Rig::kNodes);
+  for (int node = 0; node < Rig::kNodes; ++node) {
+    rig.Move(kRegions.at((last_region + 1 + node) % kRegions.size()).shard, rig.node(node));
+  }
+  drill.crowd().SpreadTraders();
+}
 
 void Scaling(Drill& drill) {
   Deployment& cluster = drill.deployment();

@@ -22,7 +22,7 @@ struct Scenario {
   bool by_default = true;
 };
 
-constexpr std::array<Scenario, 9> kScenarios = {{
+constexpr std::array<Scenario, 12> kScenarios = {{
     {"scale", [](Drill& drill, Rig&) { Scaling(drill); }},
     {"kill", Killing},
     {"crossings", KillingInEveryCrossing},
@@ -32,6 +32,9 @@ constexpr std::array<Scenario, 9> kScenarios = {{
     {"cut-database", CuttingOffFromDatabase},
     {"restart-database", RestartingDatabase},
     {"database-away", DatabaseAway},
+    {"reload", Reloading},
+    {"reload-failures", FailingInEveryReload},
+    {"one-reload-failure", KillingInOneReload, false},
 }};
 
 int Usage(std::ostream& out, int status) {

@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "services/metrics/address.h"
-#include "tests/support/files.h"
 
 namespace umwelt::drill {
 namespace {
@@ -31,6 +30,7 @@ double RigNode::Metric(const std::string& series) const {
 }
 
 Rig::Rig() {
+  std::filesystem::copy(SourcePath("loadtest/drills/world"), world_.path());
   for (int number = 0; number < kNodes; ++number) {
     node(number).name = fmt::format("node-{}", number + 1);
     node(number).to_database.Route({postgres_.port()});
@@ -73,7 +73,7 @@ void Rig::Start(RigNode& node) {
   const std::string direct = fmt::format("127.0.0.1:{}", postgres_.port());
   const std::string store = absl::StrReplaceAll(store_, {{direct, node.to_database.address()}});
   Invocation serve;
-  serve.arguments = {"serve", SourcePath("loadtest/drills/world"), "--json"};
+  serve.arguments = {"serve", world_.path(), "--json"};
   for (const char* port : {"--listen", "--admin-listen", "--peer-listen", "--http-listen"}) {
     serve.arguments.push_back(fmt::format("{}=127.0.0.1:0", port));
   }
@@ -106,6 +106,11 @@ void Rig::Move(const std::string& shard, const RigNode& node) const {
       Umwelt({"admin", "--server", admin_entrance_.address(), "move", shard, node.name},
              {fmt::format("UMWELT_ADMIN_TOKEN={}", kRigSecret)});
   if (ending.status != 0) throw std::runtime_error(ending.err);
+}
+
+Invocation Rig::Reload(const RigNode& node) {
+  return {{"admin", "--server", node.ports.admin_listen(), "reload"},
+          {fmt::format("UMWELT_ADMIN_TOKEN={}", kRigSecret)}};
 }
 
 std::string Rig::OwnerOf(const std::string& shard) const {

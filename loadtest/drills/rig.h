@@ -9,6 +9,7 @@
 #include "loadtest/drills/deployment.h"
 #include "loadtest/drills/tripwires.h"
 #include "loadtest/drills/wire.h"
+#include "tests/support/files.h"
 #include "tests/support/postgres/private_postgres.h"
 #include "tests/support/process.h"
 #include "umwelt/v1/report.pb.h"
@@ -51,12 +52,17 @@ class Rig : public Deployment {
   void Stop(RigNode& node, int signal);
   // Returns once the shard runs there.
   void Move(const std::string& shard, const RigNode& node) const;
+  // The world folder of every node.
+  const TempDir& world() const { return world_; }
+  // `umwelt admin reload`, at that node.
+  static Invocation Reload(const RigNode& node);
   // The name of the node that runs it, or nothing.
   std::string OwnerOf(const std::string& shard) const;
 
  private:
   void RouteAround(const RigNode* leaving);
 
+  TempDir world_;
   PrivatePostgres postgres_{PrivatePostgres::Disk::kSynced};
   const std::string store_ = postgres_.NewDatabase();
   std::array<RigNode, kNodes> nodes_;

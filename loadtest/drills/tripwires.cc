@@ -30,6 +30,14 @@ CREATE TRIGGER writing AFTER UPDATE ON entities
   FOR EACH ROW WHEN ({crossing}) EXECUTE FUNCTION drill.halt(1, 3);
 CREATE CONSTRAINT TRIGGER committing AFTER UPDATE ON entities INITIALLY DEFERRED
   FOR EACH ROW WHEN ({crossing}) EXECUTE FUNCTION drill.halt(2, 4);
+
+CREATE FUNCTION drill.halt_at() RETURNS trigger LANGUAGE plpgsql SET lock_timeout = 0 AS $$ BEGIN
+  PERFORM pg_advisory_xact_lock_shared({locks}, TG_ARGV[0]::integer);
+  RETURN NULL;
+END $$;
+CREATE TRIGGER writing AFTER INSERT ON revisions FOR EACH ROW EXECUTE FUNCTION drill.halt_at(5);
+CREATE CONSTRAINT TRIGGER committing AFTER INSERT ON revisions INITIALLY DEFERRED
+  FOR EACH ROW EXECUTE FUNCTION drill.halt_at(6);
 )";
 
 // The first key of the advisory locks. The second is the step.

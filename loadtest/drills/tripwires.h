@@ -1,5 +1,5 @@
-// Triggers in a drill's own database. They halt the courier's crossing at a chosen step, and note
-// who writes to each shard, so that the binary under test needs no hooks.
+// Triggers in a drill's own database. They halt the courier's crossing or a reload at a chosen
+// step, and note who writes to each shard, so that the binary under test needs no hooks.
 #pragma once
 
 #include <string>
@@ -16,6 +16,8 @@ class Tripwires {
     kCommittingDeparture,
     kWritingClaim,
     kCommittingClaim,
+    kWritingRevision,
+    kCommittingRevision,
   };
 
   // The store must have its tables. Each node must connect with its name as `drill.node`.

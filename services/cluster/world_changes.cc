@@ -3,6 +3,8 @@
 #include <map>
 #include <string>
 
+#include <google/protobuf/reflection.h>
+
 namespace umwelt {
 namespace {
 

@@ -139,6 +139,25 @@ TEST_P(StoreContract, RefusesToStrandEntities) {
   EXPECT_EQ(AllRows(store).size(), 4);
 }
 
+TEST_P(StoreContract, ResettlesATravellerWithAllThatItHolds) {
+  PutTraveller(kGlade, kWood, v1::PRESENCE_ARRIVING);
+  v1::World world = Hamlet();
+  world.mutable_places()->RemoveLast();
+  EXPECT_THAT(store.Foresee(world), Fails(StatusCode::kFailedPrecondition, "\"glade\""));
+  v1::Removed::Item& glade = *world.mutable_removed()->add_places();
+  glade.set_key("glade");
+  glade.set_successor("square");
+  EXPECT_THAT(Must(store.Foresee(world)), ElementsAre(testing::HasSubstr("moved to \"square\"")));
+  EXPECT_EQ(Must(store.Arrivals(kWood)).size(), 1);
+
+  const ShardId village = Must(store.Publish(world)).shards.at("village");
+  const std::vector<Claim> arrivals = Must(store.Arrivals(village));
+  ASSERT_EQ(arrivals.size(), 1);
+  EXPECT_EQ(arrivals.front().place, kSquare);
+  EXPECT_EQ(AllRows(store).size(), 3);
+  for (const v1::Row& row : AllRows(store)) EXPECT_EQ(row.shard(), Raw(village));
+}
+
 TEST_P(StoreContract, TheListOfTheStrandedIsCapped) {
   for (uint64_t id = 1; id <= 25; ++id) served.Put({RowOf(id, std::to_string(id), kSquare)});
   v1::World world = Hamlet();
