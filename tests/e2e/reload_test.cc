@@ -88,7 +88,7 @@ TEST_F(Reload, AddsPlacesExitsAndKindsWhileAPlayerStays) {
   Append("name: Again");
   MustReload();
 
-  EXPECT_THAT(server.Holdings("hall"), UnorderedElementsAre("human", "loaf", "lute"));
+  EXPECT_THAT(server.Holdings("hall"), UnorderedElementsAre("loaf", "lute"));
   EXPECT_EQ(ann.Do("take lute"), v1::OUTCOME_OK);
   EXPECT_EQ(ann.Do("up"), v1::OUTCOME_OK);
   EXPECT_EQ(server.Inspect("Ann").place(), "attic");
@@ -116,7 +116,7 @@ TEST_F(Reload, NeitherLosesNorRepeatsACommandInFlight) {
     }
     EXPECT_THAT(ann.results, IsEmpty());
   }
-  EXPECT_THAT(server.Holdings("cellar"), UnorderedElementsAre("human", "sack", "coin"));
+  EXPECT_THAT(server.Holdings("cellar"), UnorderedElementsAre("sack", "coin"));
 }
 
 TEST_F(Reload, OfABrokenEditChangesNothingAndSaysWhere) {
@@ -180,8 +180,9 @@ TEST_F(Reload, DestroysThingsWhenToldToButNoCharacter) {
   Edit("world.yaml", "  sack: {is: item, container: true, capacity: 50 l}\n", "");
   Append("removed: {places: {cellar: none}, kinds: {sack: none}}");
   MustReload();
-  EXPECT_THAT(server.Holdings("hall"), UnorderedElementsAre("human", "coin", "loaf"));
+  EXPECT_THAT(server.Holdings("hall"), UnorderedElementsAre("coin", "loaf"));
   EXPECT_EQ(ann.Do("drop coin"), v1::OUTCOME_OK);
+  EXPECT_EQ(server.Inspect("Ann").place(), "hall");
 }
 
 TEST_F(Reload, KeepsCharactersCreatures) {
@@ -208,7 +209,7 @@ TEST_F(Reload, OfNewKeysMakesNothingAgain) {
   Edit("world.yaml", "loaf", "bun");
   Append("removed: {places: {hall: lobby}, kinds: {loaf: bun}}");
   MustReload();
-  EXPECT_THAT(server.Holdings("lobby"), UnorderedElementsAre("human", "bun"));
+  EXPECT_THAT(server.Holdings("lobby"), UnorderedElementsAre("bun"));
   EXPECT_EQ(ann.Do("take bun"), v1::OUTCOME_OK);
 }
 
