@@ -1,7 +1,5 @@
 #include "services/cli/live_folder.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <set>
 #include <utility>
@@ -109,8 +107,6 @@ LiveFolder::LiveFolder(WorldSource source, Node& node, Meter& meter)
       seen_(source_.fingerprint),
       tried_(source_.fingerprint) {
   looker_.Start(kLookInterval, [this] {
-    // Reading a large world leaves hundreds of megabytes free, but resident.
-    if (!node_.shards().reloading() && littered_.exchange(false)) malloc_trim(0);
     if (source_.watcher) Watch();
     Compare();
   });
@@ -127,7 +123,6 @@ absl::StatusOr<v1::ReloadResponse> LiveFolder::Reload(const v1::ReloadRequest& r
     response->set_revision(node_.revision());
     response->mutable_problems()->Assign(loaded.problems.begin(), loaded.problems.end());
   }
-  littered_ = true;
   if (request.dry_run()) return response;
   LogReload(response);
   if (!response.ok() || !loaded.problems.empty()) {
@@ -172,7 +167,6 @@ void LiveFolder::Compare() {
                   {"remedy", "give this node the files that were reloaded on another"}});
   }
   node_.reloader().NoteFiles(differ);
-  littered_ = true;
 }
 
 }  // namespace umwelt::cli

@@ -1,7 +1,6 @@
 // The world folder of a running node.
 #pragma once
 
-#include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
@@ -53,8 +52,6 @@ class LiveFolder {
   // The files were last held against the running world when they and it were these.
   uint64_t compared_files_;
   uint32_t compared_revision_;
-
-  std::atomic<bool> littered_ = true;
 
   // The looker's own.
   uint64_t seen_;
