@@ -72,8 +72,8 @@ int Main(int argc, char** argv) {
   app.set_version_flag("--version", "umwelt " UMWELT_VERSION);
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
-  for (auto* add : {AddServe, AddPlay, AddCheck, AddImport, AddGenerate, AddSimulate, AddAdmin,
-                    AddAudit, AddCopy, AddLoad}) {
+  for (auto* add : {AddNew, AddServe, AddPlay, AddCheck, AddImport, AddGenerate, AddSimulate,
+                    AddAdmin, AddAudit, AddCopy, AddLoad}) {
     add(app);
   }
   NameVariables(app);

@@ -20,6 +20,7 @@ void AddSeedOption(CLI::App& command, uint64_t& seed);
 Exit Fail(const absl::Status& status);
 
 // Each adds one subcommand. main gives every flag its UMWELT_* variable.
+void AddNew(CLI::App& app);
 void AddServe(CLI::App& app);
 void AddPlay(CLI::App& app);
 void AddCheck(CLI::App& app);

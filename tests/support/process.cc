@@ -86,6 +86,11 @@ std::string Process::FirstLine() {
   return ending_.out.substr(0, ending_.out.find('\n'));
 }
 
+std::string Process::Output() {
+  const std::scoped_lock lock(mutex_);
+  return ending_.out;
+}
+
 std::string Process::Log() {
   const std::scoped_lock lock(mutex_);
   return ending_.err;
@@ -126,6 +131,8 @@ void Process::Collect(int pipe, std::string& text) {
   --open_pipes_;
   changed_.notify_all();
 }
+
+std::string PathOfUmwelt() { return UMWELT_PROGRAM; }
 
 bool Eventually(const std::function<bool()>& condition) {
   constexpr std::chrono::milliseconds kPollInterval(10);

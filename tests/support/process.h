@@ -49,7 +49,8 @@ class Process {
 
   // Waits for the first line of standard output. Throws if the process ends without one.
   std::string FirstLine();
-  // Its standard error so far.
+  // Its standard output, and its standard error, so far.
+  std::string Output();
   std::string Log();
   pid_t pid() const { return pid_; }
   void Signal(int signal) const;
@@ -74,6 +75,8 @@ inline Ending Umwelt(const Words& arguments, const Words& variables = {},
                      const std::string& input = "") {
   return Process({arguments, variables, input}).Wait();
 }
+
+std::string PathOfUmwelt();
 
 // Whether `condition` comes to hold.
 bool Eventually(const std::function<bool()>& condition);

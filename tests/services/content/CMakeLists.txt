@@ -1,3 +1,3 @@
 umwelt_tests(content_tests
-  FOLDERS tests/services/content tests/services/content/circle
-  USES umwelt_content)
+  FOLDERS tests/services/content tests/services/content/circle tests/services/content/starter
+  USES umwelt_content umwelt_starter)
