@@ -41,7 +41,10 @@ absl::StatusOr<v1::ReloadResponse> Reloader::Reload(v1::World content, bool dry_
 }
 
 absl::Status Reloader::CatchUp() {
-  return shards_.Adopt([](Store& store) -> absl::StatusOr<Revision> {
+  return shards_.Adopt([this](Store& store) -> absl::StatusOr<Revision> {
+    const absl::StatusOr<uint32_t> number = store.NewestNumber();
+    if (!number.ok()) return number.status();
+    if (*number == shards_.revision()) return Revision{.number = *number};
     auto newest = store.NewestRevision();
     if (!newest.ok()) return newest.status();
     if (!*newest) return absl::DataLossError("the store has lost its world");
@@ -55,7 +58,7 @@ void Reloader::NoteFiles(bool differ) {
 
 absl::Status Reloader::Obey(const v1::ReloadOrder& order) {
   if (order.step() == v1::ReloadOrder::STEP_RESUME) {
-    absl::Status status = shards_.revision() > order.revision() ? absl::OkStatus() : CatchUp();
+    absl::Status status = CatchUp();
     shards_.EndRest();
     take_up_();
     return status;
@@ -78,7 +81,8 @@ absl::Status Reloader::ReloadAlone(v1::World content, bool dry_run, v1::ReloadRe
     *response.add_changes() = std::move(changes);
   }
   // Whatever can be refused is, before any player has to wait.
-  const auto foreseen = writer_.Call([&](Store& store) { return store.Foresee(content); });
+  const auto foreseen = writer_.Call(
+      [&](Store& store) { return store.Foresee(shards_.world()->content(), content); });
   if (!foreseen.ok()) return foreseen.status();
   const absl::StatusOr<std::set<NodeId>> others = CallTheRoll(response);
   if (!others.ok()) return others.status();
@@ -119,6 +123,11 @@ absl::Status Reloader::Replace(const v1::World& content, const std::set<NodeId>&
       // Or writes of the old revision, which are waiting to be tried again, would come after it.
       if (absl::Status health = writer_.Health(); !health.ok()) return health;
       absl::StatusOr<Revision> published = store.Publish(content);
+      if (absl::IsUnavailable(published.status())) {
+        return absl::UnavailableError(
+            fmt::format("{}; `umwelt admin status` will show whether the revision was stored",
+                        std::string(published.status().message())));
+      }
       if (!published.ok()) return published;
       response.mutable_resettled()->Assign(published->resettled.begin(),
                                            published->resettled.end());

@@ -112,9 +112,17 @@ class Resettler {
     const auto after = ByKey(next_.kinds());
     // Even one with no entity left may have placements, whose things have been eaten.
     for (const v1::Kind& kind : previous_.kinds()) {
-      const v1::Removed::Item* item = SuccessorOf(next_.removed().kinds(), kind.key());
-      if (item != nullptr && !after.contains(kind.key()))
-        plan_.kinds[kind.key()] = item->successor();
+      const std::string& key = kind.key();
+      if (after.contains(key)) continue;
+      // One that the loader derives, such as "carcass/hare", goes the way of what it is derived
+      // from.
+      const size_t base = key.find('/') + 1;
+      if (const auto* own = SuccessorOf(next_.removed().kinds(), key)) {
+        plan_.kinds[key] = own->successor();
+      } else if (const auto* source = SuccessorOf(next_.removed().kinds(), key.substr(base))) {
+        const std::string derived = key.substr(0, base) + source->successor();
+        plan_.kinds[key] = after.contains(derived) ? derived : "";
+      }
     }
     const auto before = ByKey(previous_.kinds());
     for (const auto& [key, count] : census_.by_kind) {

@@ -18,22 +18,12 @@ class SqlStore : public Store {
  public:
   absl::StatusOr<Revision> Publish(const v1::World& world) override {
     if (absl::Status fault = CheckStoredFormat(world); !fault.ok()) return fault;
-    const auto serves = [&](const std::optional<Revision>& stored) {
-      return stored && stored->world.SerializeAsString() == world.SerializeAsString();
-    };
-    // Most nodes find it there already, and need hold nobody up.
-    auto newest = Reading([&] { return sql::NewestRevision(db()); });
-    if (!newest.ok()) return newest.status();
-    if (serves(*newest)) {
-      revision_ = (*newest)->number;
-      return **std::move(newest);
-    }
-    newest->reset();
-
     absl::StatusOr<Revision> published = Writing([&] {
       ExcludePublishers();
       std::optional<Revision> previous = sql::NewestRevision(db());
-      if (serves(previous)) return *std::move(previous);
+      if (previous && previous->world.SerializeAsString() == world.SerializeAsString()) {
+        return *std::move(previous);
+      }
       ExcludeWriters();
       return sql::AddRevision(db(), std::move(previous).value_or(Revision()), world);
     });
@@ -41,11 +31,14 @@ class SqlStore : public Store {
     return published;
   }
 
-  absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& world) override {
-    return Reading([&] {
-      const Revision previous = sql::NewestRevision(db()).value_or(Revision());
-      return sql::PlanResettlement(db(), previous.world, world).notes;
-    });
+  absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& newest,
+                                                   const v1::World& world) override {
+    return Reading([&] { return sql::PlanResettlement(db(), newest, world).notes; });
+  }
+
+  absl::StatusOr<uint32_t> NewestNumber() override {
+    return Reading(
+        [&] { return static_cast<uint32_t>(db().Number("SELECT max(number) FROM revisions")); });
   }
 
   absl::StatusOr<std::optional<Revision>> NewestRevision() override {

@@ -64,8 +64,12 @@ class Store {
   // region follow it, and those of one that is gone do as `world.removed` says.
   // FAILED_PRECONDITION, with a list, if stored entities would lose their Place or their kind.
   virtual absl::StatusOr<Revision> Publish(const v1::World& world) = 0;
-  // What Publish would give now as `resettled`, or why it would refuse. It changes nothing.
-  virtual absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& world) = 0;
+  // What Publish would give now as `resettled`, or why it would refuse. It changes nothing. The
+  // caller has the `newest` revision at hand, which is slow to read.
+  virtual absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& newest,
+                                                           const v1::World& world) = 0;
+  // Zero if there is none.
+  virtual absl::StatusOr<uint32_t> NewestNumber() = 0;
   virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;
 
   // Raises the shard's epoch, then reads it. In a store that nodes share, it is FAILED_PRECONDITION

@@ -213,6 +213,43 @@ TEST_F(Reload, OfNewKeysMakesNothingAgain) {
   EXPECT_EQ(ann.Do("take bun"), v1::OUTCOME_OK);
 }
 
+TEST_F(Reload, TakesACarcassTheWayOfItsCreature) {
+  world.Put("beast.yaml", "kinds: {hare: {is: animal}}");
+  server.Start();
+  ASSERT_EQ(server.Admin({"spawn", "carcass/hare", "hall"}).status, 0);
+  world.Put("beast.yaml", "kinds: {coney: {is: animal}}");
+  Append("removed: {kinds: {hare: coney}}");
+  MustReload();
+  EXPECT_THAT(server.Holdings("hall"), Contains("carcass/coney"));
+}
+
+TEST_F(Reload, ChangesAScriptAndKeepsWhatItHasStored) {
+  world.Put("scripts/count.lua", R"(verb "count" {
+  forms = { "count" }, help = "Count.",
+  run = function()
+    here.count = (here.count or 0) + 1
+    here:schedule("later", 3600)
+    if here.count == 11 then here:create("coin") end
+  end,
+}
+place "hall" { timers = { later = function() end } }
+)");
+  server.Start();
+  Client ann(server, server.Token("Ann"));
+  ASSERT_EQ(ann.Do("count"), v1::OUTCOME_OK);
+  Edit("scripts/count.lua", "+ 1", "+ +");
+  EXPECT_THAT(server.Admin({"reload"}).out, HasSubstr("count.lua:4:"));
+  Edit("scripts/count.lua", "+ +", "+ 10");
+  EXPECT_THAT(MustReload(), HasSubstr("scripts: 1 changed"));
+  ASSERT_EQ(ann.Do("count"), v1::OUTCOME_OK);
+  EXPECT_THAT(server.Holdings("hall"), Contains("coin"));
+
+  std::filesystem::remove(world / "scripts/count.lua");
+  MustReload();
+  EXPECT_NE(ann.Do("count"), v1::OUTCOME_OK);
+  EXPECT_EQ(ann.Do("look"), v1::OUTCOME_OK);
+}
+
 TEST_F(Reload, ChecksWhatIsSaidToBeRemoved) {
   Append("removed: {places: {cellar: hall, crypt: nave}}");
   EXPECT_THAT(Umwelt({"check", world.path()}).out,

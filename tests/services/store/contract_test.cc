@@ -143,11 +143,12 @@ TEST_P(StoreContract, ResettlesATravellerWithAllThatItHolds) {
   PutTraveller(kGlade, kWood, v1::PRESENCE_ARRIVING);
   v1::World world = Hamlet();
   world.mutable_places()->RemoveLast();
-  EXPECT_THAT(store.Foresee(world), Fails(StatusCode::kFailedPrecondition, "\"glade\""));
+  EXPECT_THAT(store.Foresee(Hamlet(), world), Fails(StatusCode::kFailedPrecondition, "\"glade\""));
   v1::Removed::Item& glade = *world.mutable_removed()->add_places();
   glade.set_key("glade");
   glade.set_successor("square");
-  EXPECT_THAT(Must(store.Foresee(world)), ElementsAre(testing::HasSubstr("moved to \"square\"")));
+  EXPECT_THAT(Must(store.Foresee(Hamlet(), world)),
+              ElementsAre(testing::HasSubstr("moved to \"square\"")));
   EXPECT_EQ(Must(store.Arrivals(kWood)).size(), 1);
 
   const ShardId village = Must(store.Publish(world)).shards.at("village");
