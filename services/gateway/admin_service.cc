@@ -116,11 +116,9 @@ AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Acco
   AddUnary<v1::MoveRequest>("Move", [&realm](const auto& request, auto&) {
     return EmptyUnless<v1::MoveResponse>(realm.Move(request));
   });
-  if (reload) {
-    AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](const auto& request, auto&) {
-      return reload(request);
-    });
-  }
+  AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](const auto& request, auto&) {
+    return reload ? reload(request) : absl::FailedPreconditionError("the node has no world files");
+  });
   AddUnary<v1::InspectRequest>(
       "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
   AddUnary<v1::SurveyRequest>("Survey", [&realm](const auto&, auto&) {
