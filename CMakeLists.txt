@@ -4,6 +4,7 @@ project(Umwelt VERSION 0.1.0 LANGUAGES C CXX)
 option(UMWELT_TESTS "Build the tests" ON)
 option(UMWELT_BENCHMARKS "Offer the benchmarks as a target" OFF)
 option(UMWELT_WERROR "Treat compiler warnings as errors" OFF)
+set(UMWELT_SANITIZE "" CACHE STRING "What to give -fsanitize")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -24,14 +25,19 @@ if(MOLD)
   add_link_options(-fuse-ld=mold)
 endif()
 add_link_options(-Wl,--as-needed)
+if(UMWELT_SANITIZE)
+  add_compile_options(-fsanitize=${UMWELT_SANITIZE} -fno-sanitize-recover=all -g1)
+  # As shared libraries, the two runtimes do not agree on where reports go.
+  add_link_options(-fsanitize=${UMWELT_SANITIZE} -static-libasan -static-libubsan)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(absl REQUIRED)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(package cpp-httplib grpc++ libedit libpq libsodium lua5.4-c++ prometheus-cpp-core protobuf
-    sqlite3 yaml-cpp)
+foreach(package cpp-httplib grpc++ jemalloc libedit libpq libsodium lua5.4-c++ prometheus-cpp-core
+    protobuf sqlite3 yaml-cpp)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(CAF_CORE caf_core REQUIRED)
@@ -59,6 +65,18 @@ function(umwelt_library name)
   add_library(${name} STATIC)
   umwelt_sources(${name} ${ARG_FOLDERS})
   target_link_libraries(${name} PUBLIC ${ARG_USES})
+endfunction()
+
+# For a program whose speed matters, though its hot code is all in libraries.
+function(umwelt_program target)
+  # CLI11 is slow to optimize. But the linker keeps this target's copy of each template that the
+  # libraries share, so at -O0 they would all get a slow std::string.
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  # Much is freed on another thread than it was made on, and there glibc's allocator took a third
+  # of the actors' time.
+  if(NOT UMWELT_SANITIZE)
+    target_link_libraries(${target} PRIVATE -Wl,--no-as-needed PkgConfig::jemalloc -Wl,--as-needed)
+  endif()
 endfunction()
 
 # Dependencies run one way: services -> actors -> actors/rules -> proto.

@@ -4,26 +4,37 @@
 namespace umwelt {
 namespace {
 
+std::string EncodeBrain(v1::BrainState state) {
+  v1::InnerState inner;
+  *inner.mutable_brain() = std::move(state);
+  return inner.SerializeAsString();
+}
+
+v1::BrainState DecodeBrain(std::string_view encoded) {
+  v1::InnerState inner;
+  inner.ParseFromArray(encoded.data(), static_cast<int>(encoded.size()));
+  return std::move(*inner.mutable_brain());
+}
+
 // Turns percepts into commands.
 class BrainRole {
  public:
   // See Place::kCheckpointDelay.
-  static constexpr Millis kSaveInterval = std::chrono::seconds(15);
+  static constexpr Millis kSaveInterval = std::chrono::seconds(20);
 
-  BrainRole(BrainActor::base& self, const std::shared_ptr<Troupe>& troupe, BrainSetup setup)
-      : self_(self),
-        troupe_(*troupe),
+  BrainRole(BrainActor::base& /*self*/, const std::shared_ptr<Troupe>& troupe, BrainSetup setup)
+      : troupe_(*troupe),
         body_(std::move(setup.body)),
         id_(setup.id),
         label_(std::move(setup.label)),
-        brain_(MakeBrain(troupe_.host.world, *setup.kind, setup.state)),
+        brain_(MakeBrain(troupe_.host.world, *setup.kind, DecodeBrain(setup.state))),
         random_(setup.seed),
         saved_version_(brain_.version()),
         saved_at_(troupe_.backstage.Now() - Millis(random_.Below(kSaveInterval.count()))) {}
 
   void On(const msg::Think& think) {
     const Time now = troupe_.backstage.Now();
-    const Decision* decision = brain_.Think(think.awareness, now, random_);
+    std::optional<Decision> decision = brain_.Think(think.awareness, now, random_);
     Meter& meter = troupe_.host.meter;
     meter.Count(Counter::kBrainCycles, 1);
     for (v1::DialogTrace& trace : brain_.TakeTraces()) {
@@ -37,10 +48,10 @@ class BrainRole {
     if (brain_.version() != saved_version_ && now - saved_at_ >= kSaveInterval) {
       saved_version_ = brain_.version();
       saved_at_ = now;
-      self_.send(body_, msg::Recollected{brain_.Save(), false});
+      Post(body_, msg::Recollected{EncodeBrain(brain_.Save()), false});
     }
-    if (decision != nullptr && decision->order)
-      self_.send(body_, msg::Decided{*decision->order, decision->purport});
+    if (decision && decision->order)
+      Post(body_, msg::Decided{std::move(*decision->order), std::move(decision->purport)});
   }
 
   void On(msg::Explain& explain) {
@@ -50,11 +61,10 @@ class BrainRole {
   }
 
   void On(const msg::Collect& /*collect*/) {
-    self_.send(body_, msg::Recollected{brain_.Save(), true});
+    Post(body_, msg::Recollected{EncodeBrain(brain_.Save()), true});
   }
 
  private:
-  BrainActor::base& self_;
   Troupe& troupe_;
   const EntityActor body_;
   // For the trace.
@@ -69,7 +79,7 @@ class BrainRole {
 }  // namespace
 
 BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, BrainSetup setup) {
-  return troupe->backstage.system.spawn<Shell<BrainRole, BrainProtocol>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<BrainRole, ToBrain>, caf::lazy_init>(
       troupe, std::move(setup));
 }
 

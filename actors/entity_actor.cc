@@ -12,12 +12,12 @@ class ActorBody final : public Body {
   ActorBody(EntityActor actor, uint64_t login) : actor_(std::move(actor)), login_(login) {}
 
   void Submit(v1::Command command) override {
-    caf::anon_send(actor_, msg::Submit{login_, std::move(command)});
+    Post(actor_, msg::Submit{login_, std::move(command)});
   }
   void Acknowledge(uint64_t command_id) override {
-    caf::anon_send(actor_, msg::Acknowledge{login_, command_id});
+    Post(actor_, msg::Acknowledge{login_, command_id});
   }
-  void Release() override { caf::anon_send(actor_, msg::Release{login_}); }
+  void Release() override { Post(actor_, msg::Release{login_}); }
 
  private:
   const EntityActor actor_;
@@ -35,6 +35,10 @@ class EntityRole {
  public:
   EntityRole(EntityActor::base& self, const std::shared_ptr<Troupe>& troupe,
              const effect::Awaken& entity)
+      : EntityRole(self, *troupe, entity, DecodeInner(entity)) {}
+
+  EntityRole(EntityActor::base& self, Troupe& troupe, const effect::Awaken& entity,
+             v1::InnerState inner)
       : self_(self),
         troupe_(troupe),
         id_(entity.id),
@@ -42,10 +46,13 @@ class EntityRole {
         label_(LabelOf(kind_, entity.state)),
         thinks_(kind_.has_brain() && !entity.state.has_character()),
         seed_(entity.seed),
-        inner_(DecodeInner(entity)),
-        inhabitant_(troupe->host.world, kind_, entity.state, inner_.disposition(), Raw(entity.id)) {
+        login_(inner.login()),
+        inhabitant_(troupe.host.world, kind_, entity.state, inner.disposition(), Raw(entity.id)) {
+    inner.clear_login();
+    inner.clear_disposition();
+    recollection_ = inner.SerializeAsString();
     if (kind_.creature() && !entity.state.has_character()) {
-      counted_.emplace(troupe->host.meter, Gauge::kCreatures);
+      counted_.emplace(troupe.host.meter, Gauge::kCreatures);
     }
   }
   EntityRole(const EntityRole&) = delete;
@@ -60,10 +67,10 @@ class EntityRole {
     const bool moved = perceive.batch.self != inhabitant_.handle();
     place_ = std::move(perceive.place);
     inhabitant_.Receive(perceive.batch, Now());
-    if (moved && player_) self_.send(place_, msg::Attend{inhabitant_.handle(), true});
+    if (moved && player_) Post(place_, msg::Attend{inhabitant_.handle(), true});
     // A brain learns how its last command went before it gives another.
     if (perceive.batch.think && !frozen_ && !inhabitant_.busy()) {
-      self_.send(brain(), msg::Think{inhabitant_.TakeAwareness(), std::move(perceive.thoughts)});
+      Post(brain(), msg::Think{inhabitant_.TakeAwareness(), std::move(perceive.thoughts)});
     }
     Proceed();
   }
@@ -71,16 +78,16 @@ class EntityRole {
   void On(const msg::Attach& attach) {
     if (frozen_) return;
     Attachment newcomer = attach.petition->Take();
-    if (newcomer.login != 0 && newcomer.login < inner_.login()) {
+    if (newcomer.login != 0 && newcomer.login < login_) {
       newcomer.controller->Detached(Controller::Loss::kReplaced);
       return;
     }
     Unseat(Controller::Loss::kReplaced);
     // The number is soft state. Taken from the clock, it is not given out again after a crash.
-    const uint64_t fresh = std::max<uint64_t>(inner_.login() + 1, MillisOf(Now()));
-    inner_.set_login(newcomer.login != 0 ? newcomer.login : fresh);
-    player_ = std::move(newcomer);
-    self_.send(place_, msg::Attend{inhabitant_.handle(), true});
+    const uint64_t fresh = std::max<uint64_t>(login_ + 1, MillisOf(Now()));
+    login_ = newcomer.login != 0 ? newcomer.login : fresh;
+    player_ = std::make_unique<Attachment>(std::move(newcomer));
+    Post(place_, msg::Attend{inhabitant_.handle(), true});
     Proceed();
   }
 
@@ -88,7 +95,7 @@ class EntityRole {
     effect::Explain& request = explain.request;
     inhabitant_.senses().Explain(request.about, Now(), request.report);
     if (thinks_ && !frozen_) {
-      self_.send(brain(), std::move(explain));
+      Post(brain(), std::move(explain));
     } else {
       request.done(std::move(request.report));
     }
@@ -107,7 +114,7 @@ class EntityRole {
   void On(const msg::Release& release) {
     if (!IsCurrent(release.login)) return;
     Unseat(Controller::Loss::kMoved);
-    self_.send(place_, msg::Attend{inhabitant_.handle(), false});
+    Post(place_, msg::Attend{inhabitant_.handle(), false});
   }
 
   void On(msg::Decided& decided) {
@@ -117,7 +124,7 @@ class EntityRole {
   }
 
   void On(msg::Recollected& recollected) {
-    *inner_.mutable_brain() = std::move(recollected.state);
+    recollection_ = std::move(recollected.state);
     unsaved_ = true;
     if (recollected.final) HandBack();
     Proceed();
@@ -126,49 +133,48 @@ class EntityRole {
   void On(const msg::Collect& collect) {
     frozen_ = true;
     if (brain_) {
-      self_.send(**brain_, collect);
+      Post(**brain_, collect);
     } else {
       HandBack();
     }
   }
 
  private:
-  Time Now() const { return troupe_->backstage.Now(); }
+  Time Now() const { return troupe_.backstage.Now(); }
   EntityActor address() { return caf::actor_cast<EntityActor>(&self_); }
-  bool IsCurrent(uint64_t login) const { return player_ && login == inner_.login(); }
+  bool IsCurrent(uint64_t login) const { return player_ && login == login_; }
 
   const BrainActor& brain() {
-    if (!brain_)
-      brain_.emplace(SpawnBrain(troupe_, {address(), id_, label_, &kind_, inner_.brain(), seed_}));
+    if (!brain_) {
+      brain_.emplace(SpawnBrain(troupe_.shared_from_this(),
+                                {address(), id_, std::move(label_), &kind_, recollection_, seed_}));
+    }
     return **brain_;
   }
 
   // Sends on whatever the last message has made ready.
   void Proceed() {
     if (const uint64_t formed = inhabitant_.TakePerceptCount())
-      troupe_->host.meter.Count(Counter::kPercepts, formed);
-    if (inhabitant_.senses().TakeAltered()) {
-      *inner_.mutable_disposition() = inhabitant_.senses().disposition();
-      unsaved_ = true;
-    }
+      troupe_.host.meter.Count(Counter::kPercepts, formed);
+    unsaved_ |= inhabitant_.senses().TakeAltered();
     if (frozen_) return;
     // While a command is with the Place, the entity may be leaving it, and the next id is unknown.
     if (!inhabitant_.busy()) {
       if (player_ && !greeted_) Greet();
       if (std::exchange(unsaved_, false)) {
-        self_.send(place_, msg::Save{inhabitant_.handle(), inner_.SerializeAsString()});
+        Post(place_, msg::Save{inhabitant_.handle(), EncodeInner()});
       }
     }
-    if (std::optional<Act> act = inhabitant_.TakeAct()) {
-      self_.send(place_, msg::Perform{std::move(*act)});
+    if (const std::unique_ptr<Act> act = inhabitant_.TakeAct()) {
+      Post(place_, msg::Perform{std::move(*act)});
     }
     if (player_) Tell(inhabitant_.TakeFrame());
   }
 
   void Greet() {
     greeted_ = true;
-    player_->controller->Attached(std::make_shared<ActorBody>(address(), inner_.login()),
-                                  inner_.login(), inhabitant_.log());
+    player_->controller->Attached(std::make_shared<ActorBody>(address(), login_), login_,
+                                  inhabitant_.log());
     inhabitant_.Connect(player_->text, player_->login == 0, Now());
     for (v1::Command& command : std::exchange(player_->unanswered, {})) {
       inhabitant_.Submit(std::move(command), Now());
@@ -177,47 +183,55 @@ class EntityRole {
 
   void Tell(Frame frame) {
     if (frame.empty()) return;
-    Meter& meter = troupe_->host.meter;
+    Meter& meter = troupe_.host.meter;
     if (const uint64_t lost = inhabitant_.TakeForgotten())
       meter.Count(Counter::kDroppedResults, lost);
     player_->controller->Deliver(std::move(frame));
   }
 
   void Unseat(Controller::Loss loss) {
-    if (player_) std::exchange(player_, std::nullopt)->controller->Detached(loss);
+    if (player_) std::exchange(player_, nullptr)->controller->Detached(loss);
     greeted_ = false;
     inhabitant_.Disconnect();
   }
 
-  void HandBack() {
-    *inner_.mutable_disposition() = inhabitant_.senses().disposition();
-    self_.send(place_, msg::Collected{{id_, inner_.SerializeAsString(), inhabitant_.log()}});
+  // Protobuf merges messages that are laid end to end.
+  std::string EncodeInner() {
+    v1::InnerState own;
+    own.set_login(login_);
+    *own.mutable_disposition() = inhabitant_.senses().disposition();
+    return recollection_ + own.SerializeAsString();
   }
 
+  void HandBack() { Post(place_, msg::Collected{{id_, EncodeInner(), inhabitant_.log()}}); }
+
   EntityActor::base& self_;
-  const std::shared_ptr<Troupe> troupe_;
+  Troupe& troupe_;
   const EntityId id_;
   const v1::Kind& kind_;
-  const std::string label_;
+  // For the brain, which takes it.
+  std::string label_;
   const bool thinks_;
   const uint64_t seed_;
   std::optional<Counted> counted_;
 
-  v1::InnerState inner_;
+  // See InnerState.login, and msg::Recollected.
+  uint64_t login_;
+  std::string recollection_;
   Inhabitant inhabitant_;
   bool unsaved_ = false;
   bool frozen_ = false;
 
   PlaceActor place_;
   std::optional<Owned<BrainActor>> brain_;
-  std::optional<Attachment> player_;
+  std::unique_ptr<Attachment> player_;
   bool greeted_ = false;
 };
 
 }  // namespace
 
 EntityActor SpawnEntity(const std::shared_ptr<Troupe>& troupe, effect::Awaken entity) {
-  return troupe->backstage.system.spawn<Shell<EntityRole, EntityProtocol>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<EntityRole, ToEntity>, caf::lazy_init>(
       troupe, std::move(entity));
 }
 

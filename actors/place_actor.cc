@@ -8,6 +8,9 @@
 namespace umwelt {
 namespace {
 
+// Each time is half a beat on average, so under strain creatures still think once in ten.
+constexpr int kMaxPutOffForStrain = 20;
+
 // Gives each message to the Place's rules, and carries out their effects.
 class PlaceRole {
  public:
@@ -38,7 +41,7 @@ class PlaceRole {
     const std::optional<Time> due = place_.NextDue();
     if (due && (alarms_.empty() || *due < *alarms_.begin())) {
       alarms_.insert(*due);
-      self_.delayed_send(address(), std::max(*due - now, Millis(0)), msg::Wake{*due});
+      self_.delayed_send(address(), std::max(*due - now, Millis(0)), ToPlace{msg::Wake{*due}});
     }
   }
 
@@ -68,9 +71,12 @@ class PlaceRole {
     alarms_.erase(wake.due);
     const Backstage& backstage = troupe_->backstage;
     const bool overloaded = !thoughts_.expired() || troupe_->host.journal.Backlogged() ||
-                            backstage.queued_thoughts >= backstage.options.max_queued_thoughts;
-    const std::optional<Place::BeatReport> beat = place_.Wake(overloaded);
+                            backstage.queued_thoughts >= backstage.options.max_queued_thoughts ||
+                            backstage.Now() - wake.due > backstage.options.max_beat_delay;
+    const bool giving_way = put_off_ < kMaxPutOffForStrain && backstage.options.strained();
+    const std::optional<Place::BeatReport> beat = place_.Wake(overloaded || giving_way);
     if (!beat) return;
+    put_off_ = beat->skipped ? put_off_ + 1 : 0;
     meter_.Count(beat->skipped ? Counter::kBeatsSkipped : Counter::kBeats, 1);
     if (!beat->skipped) meter_.Observe(Timing::kBeatLateness, beat->lateness);
   }
@@ -127,7 +133,7 @@ class PlaceRole {
       // The journal may outlive the actor system, so it is given no actor's handle.
       committed = [troupe = std::weak_ptr(troupe_), id = id_](std::vector<v1::Row> claimed) {
         if (const auto alive = troupe.lock()) {
-          caf::anon_send(alive->places.at(id), msg::Committed{std::move(claimed)});
+          Post(alive->places.at(id), msg::Committed{std::move(claimed)});
         }
       };
     }
@@ -143,12 +149,12 @@ class PlaceRole {
     for (const v1::Row& row : arrive.traveller.rows) {
       arrive.actors.insert(entities_.extract(EntityId{row.id()}));
     }
-    self_.send(troupe_->places.at(handover.to), std::move(arrive));
+    Post(troupe_->places.at(handover.to), std::move(arrive));
   }
 
   template <typename Message>
   void SendTo(EntityId entity, Message message) {
-    std::visit([&](const auto& actor) { self_.send(*actor, std::move(message)); },
+    std::visit([&](const auto& actor) { Post(*actor, std::move(message)); },
                entities_.at(entity)->actor);
   }
 
@@ -159,7 +165,7 @@ class PlaceRole {
     const auto found = entities_.find(entity);
     const auto* actor =
         found == entities_.end() ? nullptr : std::get_if<Owned<Actor>>(&found->second->actor);
-    if (actor != nullptr) self_.send(**actor, std::move(message));
+    if (actor != nullptr) Post(**actor, std::move(message));
   }
 
   PlaceActor::base& self_;
@@ -174,13 +180,14 @@ class PlaceRole {
   std::set<Time> alarms_;
   // Of the last beat. While they last, the next is put off.
   std::weak_ptr<Thoughts> thoughts_;
+  int put_off_ = 0;
 };
 
 }  // namespace
 
 PlaceActor SpawnPlace(const std::shared_ptr<Troupe>& troupe, const v1::Place& place,
                       std::vector<v1::Row> rows) {
-  return troupe->backstage.system.spawn<Shell<PlaceRole, PlaceProtocol>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<PlaceRole, ToPlace>, caf::lazy_init>(
       troupe, PlaceRole::Setup{&place, std::move(rows)});
 }
 

@@ -26,50 +26,21 @@
 
 namespace umwelt {
 
-namespace msg {
-struct Wake;
-struct Perform;
-struct Save;
-struct Attend;
-struct Collected;
-struct Arrive;
-struct Receive;
-struct Committed;
-struct Oversee;
-struct Perceive;
-struct Explain;
-struct Attach;
-struct Submit;
-struct Acknowledge;
-struct Release;
-struct Decided;
-struct Recollected;
-struct Think;
-struct Collect;
-struct Quit;
-}  // namespace msg
+// All that one sort of actor takes, as one type: CAF keeps a handler for each type in every actor,
+// and tries them in turn. No message has a reply, since CAF's requests cost a timer each, and kill
+// a sender that times out.
+struct ToPlace;
+struct ToEntity;
+struct ToRelay;
+struct ToBrain;
 
-// No message has a reply: CAF's requests cost a timer each, and kill a sender that times out.
-template <typename... Messages>
-struct Protocol {
-  using Actor = caf::typed_actor<caf::reacts_to<Messages>...>;
-};
+template <typename Letter>
+using ActorOf = caf::typed_actor<caf::reacts_to<Letter>>;
 
-using PlaceProtocol =
-    Protocol<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
-             msg::Receive, msg::Committed, msg::Attach, msg::Oversee, msg::Quit>;
-using PlaceActor = PlaceProtocol::Actor;
-
-using EntityProtocol =
-    Protocol<msg::Perceive, msg::Explain, msg::Attach, msg::Submit, msg::Acknowledge, msg::Release,
-             msg::Decided, msg::Recollected, msg::Collect, msg::Quit>;
-using EntityActor = EntityProtocol::Actor;
-
-using RelayProtocol = Protocol<msg::Perceive, msg::Receive, msg::Collect, msg::Quit>;
-using RelayActor = RelayProtocol::Actor;
-
-using BrainProtocol = Protocol<msg::Think, msg::Explain, msg::Collect, msg::Quit>;
-using BrainActor = BrainProtocol::Actor;
+using PlaceActor = ActorOf<ToPlace>;
+using EntityActor = ActorOf<ToEntity>;
+using RelayActor = ActorOf<ToRelay>;
+using BrainActor = ActorOf<ToBrain>;
 
 // Owns an actor, which ends when this does, even inside a message that is never delivered.
 template <typename Actor>
@@ -150,7 +121,8 @@ struct Decided {
   Purport purport;
 };
 struct Recollected {
-  v1::BrainState state;
+  // An encoded InnerState with only its `brain`, which is a fifth of the size in that form.
+  std::string state;
   // It answers Collect, and is not a checkpoint.
   bool final;
 };
@@ -167,31 +139,42 @@ struct Collect {};
 struct Quit {};
 
 }  // namespace msg
+
+struct ToPlace {
+  std::variant<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
+               msg::Receive, msg::Committed, msg::Attach, msg::Oversee, msg::Quit>
+      message;
+};
+
+struct ToEntity {
+  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::Submit, msg::Acknowledge,
+               msg::Release, msg::Decided, msg::Recollected, msg::Collect, msg::Quit>
+      message;
+};
+
+struct ToRelay {
+  std::variant<msg::Perceive, msg::Receive, msg::Collect, msg::Quit> message;
+};
+
+struct ToBrain {
+  std::variant<msg::Think, msg::Explain, msg::Collect, msg::Quit> message;
+};
+
 }  // namespace umwelt
 
 // They never leave the process, so CAF need not know how to encode them.
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Wake)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Perform)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Save)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Attend)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Collected)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Arrive)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Receive)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Committed)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Oversee)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Perceive)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Explain)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Attach)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Submit)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Acknowledge)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Release)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Decided)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Recollected)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Think)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Collect)
-CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::msg::Quit)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToPlace)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToEntity)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToRelay)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToBrain)
 
 namespace umwelt {
+
+// From any thread.
+template <typename Letter, typename Message>
+void Post(const ActorOf<Letter>& actor, Message message) {
+  caf::anon_send(actor, Letter{std::move(message)});
+}
 
 template <typename Actor>
 class Owned {
@@ -199,7 +182,7 @@ class Owned {
   explicit Owned(Actor actor) : actor_(std::move(actor)) {}
   Owned(const Owned&) = delete;
   Owned& operator=(const Owned&) = delete;
-  ~Owned() { caf::anon_send(actor_, msg::Quit{}); }
+  ~Owned() { Post(actor_, msg::Quit{}); }
 
   const Actor& operator*() const { return actor_; }
 

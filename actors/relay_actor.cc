@@ -8,12 +8,9 @@ namespace {
 // so it works the same wherever its far end is.
 class RelayRole {
  public:
-  RelayRole(RelayActor::base& self, const std::shared_ptr<Troupe>& troupe,
+  RelayRole(RelayActor::base& /*self*/, const std::shared_ptr<Troupe>& troupe,
             const effect::Awaken& relay)
-      : self_(self),
-        troupe_(*troupe),
-        id_(relay.id),
-        relay_(troupe->host.world, relay.id, relay.state) {}
+      : troupe_(*troupe), id_(relay.id), relay_(troupe->host.world, relay.id, relay.state) {}
 
   RelayRole(const RelayRole&) = delete;
   RelayRole& operator=(const RelayRole&) = delete;
@@ -36,7 +33,7 @@ class RelayRole {
   void On(const msg::Collect& /*collect*/) {
     frozen_ = true;
     Send(relay_.Close());
-    self_.send(place_, msg::Collected{{.id = id_}});
+    Post(place_, msg::Collected{{.id = id_}});
   }
 
  private:
@@ -46,7 +43,6 @@ class RelayRole {
     }
   }
 
-  RelayActor::base& self_;
   Troupe& troupe_;
   const EntityId id_;
   Relay relay_;
@@ -57,7 +53,7 @@ class RelayRole {
 }  // namespace
 
 RelayActor SpawnRelay(const std::shared_ptr<Troupe>& troupe, effect::Awaken relay) {
-  return troupe->backstage.system.spawn<Shell<RelayRole, RelayProtocol>, caf::lazy_init>(
+  return troupe->backstage.system.spawn<Shell<RelayRole, ToRelay>, caf::lazy_init>(
       troupe, std::move(relay));
 }
 

@@ -8,6 +8,7 @@
 #include <caf/scheduler/test_coordinator.hpp>
 
 #include "actors/rules/limits.h"
+#include "actors/scheduler.h"
 #include "actors/troupe.h"
 
 namespace umwelt {
@@ -100,12 +101,12 @@ class ActorShard final : public Shard {
   template <typename Message>
   void SendTo(EntityId place, Message message) {
     const auto found = troupe_->places.find(place);
-    if (found != troupe_->places.end()) caf::anon_send(found->second, std::move(message));
+    if (found != troupe_->places.end()) Post(found->second, std::move(message));
   }
 
   template <typename Message>
   void SendToAll(const Message& message) {
-    for (const auto& [id, place] : troupe_->places) caf::anon_send(place, message);
+    for (const auto& [id, place] : troupe_->places) Post(place, message);
   }
 
   // Has every Place take a step, and calls `done` after the last.
@@ -127,6 +128,7 @@ caf::actor_system_config& Configure(caf::actor_system_config& config, const Stag
   config.set("scheduler.policy", options.scheduler == kVirtual    ? caf::atom("testing")
                                  : options.scheduler == kStealing ? caf::atom("stealing")
                                                                   : caf::atom("sharing"));
+  if (options.scheduler == kLocal) UseLocalScheduler(config, options.slack());
   const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
   config.set("scheduler.max-threads", size_t{options.threads != 0 ? options.threads : cores});
   config.set("scheduler.max-throughput", kMaxThroughput);

@@ -1,6 +1,8 @@
 // The actor system, behind an interface that keeps CAF's headers out of everything else.
 #pragma once
 
+#include <algorithm>
+#include <chrono>
 #include <functional>
 #include <future>
 #include <memory>
@@ -69,15 +71,17 @@ struct ShardHost {
 
 struct StageOptions {
   enum class Scheduler {
-    // One queue. Idle threads sleep.
+    // An actor runs on the thread that woke it. See scheduler.h.
+    kLocal,
+    // CAF's, with one queue.
     kSharing,
-    // Cheaper for each message under full load, but idle threads poll.
+    // CAF's, with a queue for each thread. Idle threads poll.
     kStealing,
     // No threads, and a clock that moves only when told to. One seed gives one outcome.
     kVirtual,
   };
 
-  Scheduler scheduler = Scheduler::kSharing;
+  Scheduler scheduler = Scheduler::kLocal;
   // Zero for one on each core.
   unsigned threads = 0;
   Pacing pacing;
@@ -85,8 +89,18 @@ struct StageOptions {
   // Beats are put off while this many creatures have yet to think, so that a player's command never
   // has more than that ahead of it.
   int64_t max_queued_thoughts = 2000;
+  // And so is one whose alarm rings this late, since a flush may be waiting behind it.
+  Millis max_beat_delay{100};
+  // Whether players' commands are waiting before they reach the actors. Creatures then think
+  // seldom, which frees a core. Called on any thread.
+  std::function<bool()> strained = [] { return false; };
   // Where the virtual clock starts: noon on the first day of 2030.
   Time virtual_origin = TimeOf(1'893'499'200'000);
+
+  // How long work may wait so that a thread wakes less often: too little to notice beside a flush.
+  std::chrono::microseconds slack() const {
+    return std::chrono::microseconds(std::min(pacing.flush_interval, Millis(100))) / 10;
+  }
 };
 
 // What the clock of a Stage that is made now will say.

@@ -7,6 +7,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -32,7 +33,7 @@ struct Backstage {
   std::atomic<int64_t> queued_thoughts = 0;
 };
 
-struct Troupe {
+struct Troupe : std::enable_shared_from_this<Troupe> {
   Troupe(Backstage& backstage, ShardHost shard_host, Lease lease)
       : backstage(backstage),
         host(std::move(shard_host)),
@@ -80,13 +81,10 @@ class Counted {
 };
 
 // An actor that hands each message to a plain class, its Role, which has an `On` for each.
-template <typename Role, typename Takes>
-class Shell;
-
-template <typename Role, typename... Messages>
-class Shell<Role, Protocol<Messages...>> : public Protocol<Messages...>::Actor::base {
+template <typename Role, typename Letter>
+class Shell : public ActorOf<Letter>::base {
  public:
-  using Actor = typename Protocol<Messages...>::Actor;
+  using Actor = ActorOf<Letter>;
 
   template <typename Setup>
   Shell(caf::actor_config& config, std::shared_ptr<Troupe> troupe, Setup&& setup)
@@ -95,7 +93,9 @@ class Shell<Role, Protocol<Messages...>> : public Protocol<Messages...>::Actor::
   }
 
   typename Actor::behavior_type make_behavior() override {
-    return {[this](Messages& message) { Handle(message); }...};
+    return {[this](Letter& letter) {
+      std::visit([this](auto& message) { this->Handle(message); }, letter.message);
+    }};
   }
 
   // Whatever still holds a handle to this actor must not keep alive what the role holds.
@@ -132,7 +132,8 @@ struct BrainSetup {
   EntityId id;
   std::string label;
   const v1::Kind* kind;
-  v1::BrainState state;
+  // See msg::Recollected.
+  std::string_view state;
   uint64_t seed;
 };
 

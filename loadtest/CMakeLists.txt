@@ -15,6 +15,5 @@ add_executable(bench)
 umwelt_sources(bench loadtest/bench)
 target_link_libraries(bench PRIVATE umwelt_references umwelt_private_postgres umwelt_test_support
   absl::synchronization PkgConfig::cpp-httplib)
-# All that is hot is in the libraries.
-target_compile_options(bench PRIVATE -O0)
+umwelt_program(bench)
 add_dependencies(bench umwelt)

@@ -15,12 +15,14 @@ function(umwelt_tests name)
   # Optimizing the tests themselves would double the time to build them, and gain nothing.
   target_compile_options(${name} PRIVATE -O0)
   target_link_libraries(${name} PRIVATE umwelt_test_support ${ARG_USES})
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES
+    PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
 foreach(service metrics store content cluster client gateway)
   add_subdirectory(services/${service})
 endforeach()
+add_subdirectory(actors)
 add_subdirectory(actors/rules)
 add_subdirectory(play)
 add_subdirectory(e2e)

@@ -34,11 +34,6 @@ const CompassPoint* FindPoint(std::string_view word) {
 
 }  // namespace
 
-double Distance(Vec a, Vec b) {
-  const Vec d = a - b;
-  return std::sqrt((d.x * d.x) + (d.y * d.y) + (d.z * d.z));
-}
-
 double Bearing(Vec from, Vec to) {
   return std::fmod((std::atan2(to.x - from.x, to.y - from.y) * 180 / std::numbers::pi) + 360, 360);
 }

@@ -1,6 +1,7 @@
 // Where things are within a Place, in metres from its centre.
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -20,7 +21,10 @@ struct Vec {
   Vec operator*(double factor) const { return {x * factor, y * factor, z * factor}; }
 };
 
-double Distance(Vec a, Vec b);
+inline double Distance(Vec a, Vec b) {
+  const Vec d = a - b;
+  return std::sqrt((d.x * d.x) + (d.y * d.y) + (d.z * d.z));
+}
 
 // In degrees clockwise from north, from 0 up to 360.
 double Bearing(Vec from, Vec to);

@@ -3,5 +3,4 @@ umwelt_sources(umwelt services/cli)
 target_compile_definitions(umwelt PRIVATE UMWELT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(umwelt PRIVATE umwelt_content umwelt_gateway umwelt_member umwelt_terminal
   umwelt_starter umwelt_swarm absl::synchronization)
-# Nothing here is hot, and CLI11 is slow to optimize.
-target_compile_options(umwelt PRIVATE -O0)
+umwelt_program(umwelt)

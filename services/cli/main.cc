@@ -114,6 +114,11 @@ Exit Fail(const absl::Status& status) {
 
 }  // namespace umwelt::cli
 
+// jemalloc reads this. Without a thread of its own, it returns memory only as more is asked for.
+extern "C" {
+const char* malloc_conf = "background_thread:true,max_background_threads:1";
+}
+
 int main(int argc, char** argv) {
   // Debian builds Abseil with its deadlock detector on, which triples the cost of gRPC's locks.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);

@@ -183,9 +183,10 @@ void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& st
   command.add_option("--threads", stage.threads, "For actors. 0 is one for each core")
       ->check(CLI::Range(0, 1024));
   AddChoice(command, "--scheduler", stage.scheduler,
-            {{"sharing", StageOptions::Scheduler::kSharing},
+            {{"local", StageOptions::Scheduler::kLocal},
+             {"sharing", StageOptions::Scheduler::kSharing},
              {"stealing", StageOptions::Scheduler::kStealing}},
-            "Stealing is cheaper under full load, and dearer when idle");
+            "Local keeps a Place's turn on one thread. The others are CAF's, and dearer");
 }
 
 }  // namespace

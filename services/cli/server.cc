@@ -109,6 +109,8 @@ absl::Status RunServer(v1::World world, ServerOptions options,
         "a cluster needs UMWELT_ADMIN_TOKEN, the same on every node. `openssl rand -hex 32` makes "
         "one");
   }
+  options.gateway.slack = options.stage.slack();
+  options.stage.strained = [pollers = options.gateway.saturated_pollers] { return *pollers > 0; };
   const StopSignals signals;
   auto store = OpenStore(options.store, Access::kServe);
   if (!store.ok()) return store.status();

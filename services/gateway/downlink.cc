@@ -231,7 +231,7 @@ void Downlink::Flush(Lock lock) {
   finished_ = last;
   MeterOutbox();
   meter_.Count(Counter::kFrames, 1);
-  // The write is a system call, and the poller will want the lock the moment that it completes.
+  // The poller will want the lock the moment that the write completes.
   lock.unlock();
   if (last) {
     wire_.WriteLast(frame, head.closed());

@@ -55,6 +55,8 @@ void SetTransportLimits(grpc::ServerBuilder& builder) {
   // Requests are small. Probing for bandwidth costs pings, and widens the window that bounds how
   // much a stream can send while it is not being read.
   builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  // Nothing reads its counters, which cost a little for each message.
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxCallThreads));
 }

@@ -1,8 +1,10 @@
 // A gateway's settings, and every bound that it enforces. docs/limits.md lists them.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -63,6 +65,11 @@ struct GatewayOptions {
   size_t max_connections = 10'000;
   // The threads that read them.
   int pollers = 1;
+
+  // While requests come thick and fast, they may wait this long to be read together.
+  std::chrono::microseconds slack{0};
+  // Counts those of them that have no time to spare, so that commands wait to be read.
+  std::shared_ptr<std::atomic<int>> saturated_pollers = std::make_shared<std::atomic<int>>();
 
   // For each character. What exceeds these is not read until its turn comes.
   double commands_per_second = 20;

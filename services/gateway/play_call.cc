@@ -45,8 +45,8 @@ grpc::ByteBuffer BufferOf(const std::string& frame) {
 
 }  // namespace
 
-PlayCall::PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue)
-    : context_(context), queue_(queue) {
+PlayCall::PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff)
+    : context_(context), queue_(queue), handoff_(handoff) {
   call_.AsyncNotifyWhenDone(&done_tag_);
   context_.service.AwaitPlay(call_, stream_, queue_, &called_tag_);
 }
@@ -76,14 +76,17 @@ void PlayCall::Stop(bool patient) {
 
 bool PlayCall::Over() const { return done_ && !reading_ && !pacing_ && downlink_->Released(); }
 
-void PlayCall::Write(const std::string& frame) { stream_.Write(BufferOf(frame), &written_tag_); }
-
-void PlayCall::WriteLast(const std::string& frame, const v1::Closed& closed) {
-  stream_.WriteAndFinish(BufferOf(frame), {}, {StatusCodeOf(closed.reason()), closed.message()},
-                         &written_tag_);
+void PlayCall::Write(const std::string& frame) {
+  BufferOf(frame).Swap(&outgoing_);
+  handoff_.Post(&framed_tag_);
 }
 
-void PlayCall::Wake() { wake_alarm_.Set(&queue_, QueueNow(), &woken_tag_); }
+void PlayCall::WriteLast(const std::string& frame, const v1::Closed& closed) {
+  last_status_.emplace(StatusCodeOf(closed.reason()), closed.message());
+  Write(frame);
+}
+
+void PlayCall::Wake() { handoff_.Post(&woken_tag_); }
 
 void PlayCall::OnCalled(bool /*ok*/) {
   Downlink::Wire& wire = *this;
@@ -132,6 +135,15 @@ void PlayCall::OnRead(bool ok) {
     held_ = std::move(request);
     Advance();
   }
+}
+
+void PlayCall::OnFramed(bool /*ok*/) {
+  if (last_status_) {
+    stream_.WriteAndFinish(outgoing_, {}, *last_status_, &written_tag_);
+  } else {
+    stream_.Write(outgoing_, &written_tag_);
+  }
+  outgoing_.Clear();
 }
 
 void PlayCall::OnWritten(bool ok) { downlink_->Written(ok); }

@@ -13,6 +13,7 @@
 #include "services/gateway/accounts.h"
 #include "services/gateway/downlink.h"
 #include "services/gateway/game_service.h"
+#include "services/gateway/handoff.h"
 #include "services/gateway/throttle.h"
 
 namespace umwelt {
@@ -39,7 +40,7 @@ class PlayCall final : private Downlink::Wire {
   };
 
   // Waits for a client. The first tag to come says that one has called, or that none will.
-  PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue);
+  PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff);
   ~PlayCall() override;
 
   // Applies the time limits.
@@ -57,6 +58,7 @@ class PlayCall final : private Downlink::Wire {
 
   void OnCalled(bool ok);
   void OnRead(bool ok);
+  void OnFramed(bool ok);
   void OnWritten(bool ok);
   void OnWoken(bool ok);
   void OnPaced(bool ok);
@@ -74,14 +76,18 @@ class PlayCall final : private Downlink::Wire {
 
   PlayContext& context_;
   grpc::ServerCompletionQueue& queue_;
+  Handoff& handoff_;
   grpc::ServerContext call_;
   GameService::RawStream stream_{&call_};
   grpc::ByteBuffer incoming_;
-  grpc::Alarm wake_alarm_;
+  // The frame that is being handed off, and the status to end with if it is the last.
+  grpc::ByteBuffer outgoing_;
+  std::optional<grpc::Status> last_status_;
   // Set only while a client is over its rate.
   grpc::Alarm pace_alarm_;
   Tag called_tag_{this, &PlayCall::OnCalled};
   Tag read_tag_{this, &PlayCall::OnRead};
+  Tag framed_tag_{this, &PlayCall::OnFramed};
   Tag written_tag_{this, &PlayCall::OnWritten};
   Tag woken_tag_{this, &PlayCall::OnWoken};
   Tag paced_tag_{this, &PlayCall::OnPaced};

@@ -2,11 +2,22 @@
 
 #include <pthread.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "services/gateway/queue_time.h"
 
 namespace umwelt {
+namespace {
+
+// A poller is saturated once it has been this busy for so many sweeps.
+constexpr double kSaturation = 0.9;
+constexpr int kSaturatedSweeps = 2;
+
+// An event that comes sooner was waiting already.
+constexpr std::chrono::microseconds kLeastSleep(100);
+
+}  // namespace
 
 Poller::Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue> queue)
     : context_(context), queue_(std::move(queue)) {}
@@ -14,7 +25,7 @@ Poller::Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue
 Poller::~Poller() { Stop(); }
 
 void Poller::Start() {
-  next_ = std::make_unique<PlayCall>(context_, *queue_);
+  next_ = std::make_unique<PlayCall>(context_, *queue_, handoff_);
   thread_ = std::thread([this] { Run(); });
   pthread_setname_np(thread_.native_handle(), "poller");
 }
@@ -46,20 +57,32 @@ void Poller::Run() {
     const Instant sweep_at = SteadyClock::now() + interval;
     const gpr_timespec deadline = QueueTimeIn(interval);
     // A busy queue never times out, so the clock is read as well.
-    while (SteadyClock::now() < sweep_at) {
+    for (Instant now; now < sweep_at;) {
+      // While more is being handed off, the queue still gets its turn, but is not waited for.
+      const bool busy = DispatchHandedOff() && DispatchHandedOff();
       void* tag = nullptr;
       bool ok = false;
-      const auto status = queue_->AsyncNext(&tag, &ok, deadline);
+      const Instant asked_at = SteadyClock::now();
+      const auto status = queue_->AsyncNext(&tag, &ok, busy ? QueueNow() : deadline);
+      now = SteadyClock::now();
       if (status == grpc::CompletionQueue::SHUTDOWN) return;
-      if (status == grpc::CompletionQueue::TIMEOUT) break;
+      if (status == grpc::CompletionQueue::TIMEOUT || handoff_.Awake(tag)) continue;
       if (tag == nullptr) {
         draining_ = true;
         break;
       }
       Dispatch(*static_cast<PlayCall::Tag*>(tag), ok);
+      if (now - asked_at >= kLeastSleep) NapIfOftenWoken(now);
     }
     Sweep();
   }
+}
+
+// Returns whether there was anything.
+bool Poller::DispatchHandedOff() {
+  const std::vector<void*> tags = handoff_.Take();
+  for (void* tag : tags) Dispatch(*static_cast<PlayCall::Tag*>(tag), true);
+  return !tags.empty();
 }
 
 void Poller::Dispatch(const PlayCall::Tag& tag, bool ok) {
@@ -83,10 +106,29 @@ void Poller::Accept(bool ok) {
     return;
   }
   const PlayCall* const call = next_.get();
-  calls_[call] = std::exchange(next_, std::make_unique<PlayCall>(context_, *queue_));
+  calls_[call] = std::exchange(next_, std::make_unique<PlayCall>(context_, *queue_, handoff_));
+}
+
+// To be woken costs several times as much as to read a request.
+void Poller::NapIfOftenWoken(Instant woken_at) {
+  const auto slack = context_.options.slack;
+  if (slack.count() == 0 || busy_sweeps_ > 0 || !load_.TakeSlept()) return;
+  if (woken_at - rested_at_ < slack) {
+    handoff_.Nap(slack);
+    load_.TakeSlept();
+  }
+  rested_at_ = SteadyClock::now();
+}
+
+void Poller::NoteLoad() {
+  const bool was_saturated = busy_sweeps_ == kSaturatedSweeps;
+  busy_sweeps_ = load_.Take() >= kSaturation ? std::min(busy_sweeps_ + 1, kSaturatedSweeps) : 0;
+  if (was_saturated != (busy_sweeps_ == kSaturatedSweeps))
+    *context_.options.saturated_pollers += was_saturated ? -1 : 1;
 }
 
 void Poller::Sweep() {
+  NoteLoad();
   const Instant now = SteadyClock::now();
   for (const auto& [key, call] : calls_) {
     if (draining_) call->Stop(/*patient=*/now < answer_by_);

@@ -11,7 +11,9 @@
 #include <grpcpp/completion_queue.h>
 
 #include "services/gateway/clock.h"
+#include "services/gateway/handoff.h"
 #include "services/gateway/play_call.h"
+#include "services/gateway/thread_load.h"
 
 namespace umwelt {
 
@@ -34,14 +36,22 @@ class Poller {
  private:
   void Run();
   void Dispatch(const PlayCall::Tag& tag, bool ok);
+  bool DispatchHandedOff();
+  void NapIfOftenWoken(Instant woken_at);
+  void NoteLoad();
   void Accept(bool ok);
   void Sweep();
 
   PlayContext& context_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  Handoff handoff_{*queue_};
   // Tells the thread of a Drain, with no tag.
   grpc::Alarm drain_alarm_;
   bool draining_ = false;
+  ThreadLoad load_;
+  // How many sweeps on end have found it with no time to spare.
+  int busy_sweeps_ = 0;
+  Instant rested_at_;
   std::thread thread_;
 
   // Only the thread changes the calls, so it reads them without the lock.

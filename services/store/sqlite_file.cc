@@ -27,7 +27,7 @@ constexpr const char* kServerSettings = R"sql(
   PRAGMA journal_mode = WAL;
   PRAGMA synchronous = FULL;
   PRAGMA journal_size_limit = 67108864;
-  PRAGMA cache_size = -32768;
+  PRAGMA cache_size = -8192;
 )sql";
 
 [[noreturn]] void RefuseFile(absl::StatusCode code, const fs::path& file, std::string_view why) {

@@ -133,5 +133,28 @@ TEST(Dispatch, AQuietPlaceDispatchesAtOnceAndABusyOneInBatches) {
   EXPECT_EQ(listener.frames - before, 2);
 }
 
+TEST(Crowds, GetAFrameOnEachTickOfTheFlushIntervalAndAtOnceAfterALull) {
+  Playground world("places: {start: {size: [5, 5]}}", {.pacing = {.flush_interval = Millis(100)}});
+  std::vector<Guest*> crowd(Dispatcher::kCrowd);
+  for (size_t i = 0; i < crowd.size(); ++i)
+    crowd[i] = &world.Join(std::string("Ann") + "abcdefgh"[i]);
+  Guest& listener = *crowd.back();
+  const auto millis = [&] { return MillisOf(world.node().stage().Now()); };
+  world.Wait(Dispatcher::kLull + Millis(130 - millis() % 100));
+
+  std::vector<int64_t> heard_at;
+  const int64_t start = millis() - 30;
+  for (int step = 0; step < 40; ++step) {
+    const size_t frames = listener.frames;
+    if (step % 3 == 0) crowd.front()->Send("say hello");
+    world.Wait(Millis(0));
+    if (listener.frames > frames) heard_at.push_back(millis() - start);
+    const size_t before_waiting = listener.frames;
+    world.Wait(Millis(10));
+    if (listener.frames > before_waiting) heard_at.push_back(millis() - start);
+  }
+  EXPECT_EQ(heard_at, (std::vector<int64_t>{30, 100, 200, 300, 400}));
+}
+
 }  // namespace
 }  // namespace umwelt

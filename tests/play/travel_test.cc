@@ -239,5 +239,19 @@ TEST(Wandering, BeatsAreShedWhenTooManyWaitToThink) {
   EXPECT_THAT(world.Contents("start"), Contains("goat"));
 }
 
+TEST(Wandering, CreaturesThinkSeldomWhileCommandsWaitToBeRead) {
+  bool strained = true;
+  Playground world(
+      "kinds: {goat: {is: creature, brain: {left: [wander]}}}\n"
+      "places: {start: {population: [goat]}}",
+      {.strained = [&] { return strained; }});
+  uint64_t& cycles = world.tallies.counts[Counter::kBrainCycles];
+  world.Wait(std::chrono::seconds(100));
+  EXPECT_THAT(std::exchange(cycles, 0), testing::AllOf(testing::Ge(5), testing::Le(15)));
+  strained = false;
+  world.Wait(std::chrono::seconds(100));
+  EXPECT_GE(cycles, 99);
+}
+
 }  // namespace
 }  // namespace umwelt

@@ -40,7 +40,8 @@ void Load::Count(const Size& size, int sign) {
   volume_ += sign * size.volume;
   for (const auto& [tally, value] :
        {std::pair(&lengths_, size.length), {&widths_, size.widest}, {&heights_, size.height}}) {
-    const auto count = tally->try_emplace(value).first;
+    auto count = std::ranges::lower_bound(*tally, value, {}, &Tally::value_type::first);
+    if (count == tally->end() || count->first != value) count = tally->emplace(count, value, 0);
     count->second += sign;
     if (count->second == 0) tally->erase(count);
   }

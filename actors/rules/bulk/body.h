@@ -2,7 +2,8 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
+#include <utility>
+#include <vector>
 
 #include "umwelt/v1/bulk.pb.h"
 #include "umwelt/v1/state.pb.h"
@@ -61,7 +62,8 @@ class Load {
 
  private:
   // How many things have each value, so that the greatest is known after any is taken away.
-  using Tally = std::map<double, int>;
+  // Values are few, and it is sorted by them.
+  using Tally = std::vector<std::pair<double, int>>;
 
   static double Greatest(const Tally& tally) { return tally.empty() ? 0 : tally.rbegin()->first; }
   void Count(const Size& size, int sign);

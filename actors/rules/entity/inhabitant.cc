@@ -37,7 +37,7 @@ void Inhabitant::Receive(const Batch& batch, Time now) {
   if (batch.think) unthought_.offers = batch.offers;
   if (!batch.result) return;
   v1::Result result = *batch.result;
-  const std::optional<Intent> intent = std::exchange(under_way_, std::nullopt);
+  const std::unique_ptr<const Intent> intent = std::move(under_way_);
   if (intent && intent->verb->reflex != nullptr && result.outcome() == v1::OUTCOME_OK) {
     const Answer answer = React(*intent, now);
     result.set_outcome(answer.outcome);
@@ -131,14 +131,14 @@ void Inhabitant::Begin(const v1::Command& command, Time now) {
   }
 
   ReleasePercepts();
-  under_way_ = intent;
-  act_ = {.actor = handle(),
-          .command_id = command.id(),
-          .verb = intent.verb,
-          .words = intent.words,
-          .position = intent.position,
-          .log = log_,
-          .hurried = !waiting_.empty()};
+  under_way_ = std::make_unique<const Intent>(intent);
+  act_ = std::make_unique<Act>(Act{.actor = handle(),
+                                   .command_id = command.id(),
+                                   .verb = intent.verb,
+                                   .words = intent.words,
+                                   .position = intent.position,
+                                   .log = log_,
+                                   .hurried = !waiting_.empty()});
   if (command.order().has_emotion()) act_->emotion = FromProto(command.order().emotion());
   for (const ThingPtr& object : intent.objects) act_->objects.push_back(OperandOf(*object));
   if (intent.target != nullptr) act_->target = OperandOf(*intent.target);

@@ -1,6 +1,7 @@
 // The rules of one entity that has senses: it perceives for its controller, and takes its commands.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -51,14 +52,14 @@ class Inhabitant {
   void Disconnect();
 
   // What to ask of the Place, if anything.
-  std::optional<Act> TakeAct() { return std::exchange(act_, std::nullopt); }
+  std::unique_ptr<Act> TakeAct() { return std::move(act_); }
   // What to send the player. Percepts wait while a command is with the Place, so that the player
   // sees nothing of a change before its commit, and gets it in one frame with the result.
   Frame TakeFrame(bool everything = false);
   Awareness TakeAwareness();
 
   Handle handle() const { return senses_.handle(); }
-  bool busy() const { return under_way_.has_value(); }
+  bool busy() const { return under_way_ != nullptr; }
   Perceiver& senses() { return senses_; }
   // How many percepts it has formed since this was last asked.
   uint64_t TakePerceptCount() { return std::exchange(percepts_, 0); }
@@ -82,9 +83,9 @@ class Inhabitant {
   Awareness unthought_;
 
   std::vector<v1::Command> waiting_;
-  std::optional<Act> act_;
+  std::unique_ptr<Act> act_;
   // The command that is with the Place.
-  std::optional<Intent> under_way_;
+  std::unique_ptr<const Intent> under_way_;
   uint64_t percepts_ = 0;
   Handle it_ = Handle::kNone;
   v1::CommandLog log_;

@@ -104,6 +104,7 @@ void Reporter::Tell(const News& news, const Perceiver& senses, Time now) {
       Add(std::move(percept), now);
     }
   }
+  if (percepts_.empty()) percepts_.reserve(news.events.size());
   for (const EventPtr& event : news.events) {
     percepts_.push_back(event->encoded.Get(text_, [&] { return AsFrame(PerceptOf(*event)); }));
   }

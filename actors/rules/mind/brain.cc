@@ -38,18 +38,34 @@ Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& sta
   for (const v1::Property& each : state.right()) right_.memory.Set(each.name(), ValueOf(each));
 }
 
-void Brain::Add(Side side, Loop loop) { hemisphere(side).loops.push_back(std::move(loop)); }
+void Brain::Add(Side side, Loop loop) {
+  std::vector<Loop>& loops = hemisphere(side).loops;
+  loops.reserve(loops.size() + 1);  // Room to grow would be wasted in every creature.
+  loops.push_back(std::move(loop));
+}
 
-const Decision* Brain::Think(const Awareness& awareness, Time now, Random& random) {
+std::optional<Decision> Brain::Think(const Awareness& awareness, Time now, Random& random) {
   const Millis longest = kMostBeatsMissed * Millis(psyche_.world.settings().beat_ms());
   const Millis elapsed = cycles_++ == 0 ? Millis(0) : std::min(now - last_thought_, longest);
   last_thought_ = now;
   Absorb(awareness, elapsed, random);
 
+  std::vector<Decision> left, right;
+  left.reserve(left_.loops.size());
+  right.reserve(right_.loops.size());
   const auto cycle_of = [&](Hemisphere& side) {
-    Memory& other = &side == &left_ ? right_.memory : left_.memory;
-    return Cycle{awareness, now,         cycles_,        elapsed, last_verb_, random,
-                 psyche_,   side.memory, side.proposals, other,   siftings_};
+    const bool is_left = &side == &left_;
+    return Cycle{awareness,
+                 now,
+                 cycles_,
+                 elapsed,
+                 last_verb_,
+                 random,
+                 psyche_,
+                 side.memory,
+                 is_left ? left : right,
+                 (is_left ? right_ : left_).memory,
+                 siftings_};
   };
   for (Hemisphere* side : {&right_, &left_}) {
     const Cycle cycle = cycle_of(*side);
@@ -57,20 +73,36 @@ const Decision* Brain::Think(const Awareness& awareness, Time now, Random& rando
       if (side->alive) loop(cycle);
     }
   }
-  if (!left_.alive || !right_.alive) return winner_ = nullptr;
 
-  // max_element gives the earliest of equals.
-  const Decision& left = *std::ranges::max_element(left_.proposals, {}, &Decision::weight);
-  const Decision& right = *std::ranges::max_element(right_.proposals, {}, &Decision::weight);
-  winner_ = left.weight >= right.weight ? &left : &right;
-  Hemisphere& winning = winner_ == &left ? left_ : right_;
-  winning.memory.Set("last_action", winner_->title);
-  if (winner_->then) winner_->then(cycle_of(winning));
-  if (winner_->order) {
-    last_verb_ = winner_->order->verb();
-    ++stirred_;
+  const Decision* winner = nullptr;
+  std::optional<Decision> decided;
+  if (left_.alive && right_.alive) {
+    // max_element gives the earliest of equals.
+    const Decision& best_left = *std::ranges::max_element(left, {}, &Decision::weight);
+    const Decision& best_right = *std::ranges::max_element(right, {}, &Decision::weight);
+    winner = best_left.weight >= best_right.weight ? &best_left : &best_right;
+    decided = *winner;
+    Hemisphere& winning = winner == &best_left ? left_ : right_;
+    winning.memory.Set("last_action", decided->title);
+    if (decided->then) decided->then(cycle_of(winning));
+    if (decided->order) {
+      last_verb_ = decided->order->verb();
+      ++stirred_;
+    }
   }
-  return winner_;
+  Keep(left, winner, left_);
+  Keep(right, winner, right_);
+  return decided;
+}
+
+void Brain::Keep(std::vector<Decision>& decisions, const Decision* winner, Hemisphere& side) {
+  side.proposals.clear();
+  side.proposals.reserve(decisions.size());
+  for (Decision& each : decisions) {
+    side.proposals.push_back(
+        {std::move(each.title), each.weight, &each == winner,
+         each.order ? std::make_unique<const v1::Order>(std::move(*each.order)) : nullptr});
+  }
 }
 
 void Brain::Absorb(const Awareness& awareness, Millis elapsed, Random& random) {

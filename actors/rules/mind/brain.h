@@ -1,6 +1,7 @@
 // A creature's brain: two minds, each an ordered list of feedback loops.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -22,9 +23,9 @@ class Brain {
   void Add(Side side, Loop loop);
   void Kill(Side side) { hemisphere(side).alive = false; }
 
-  // Runs the right side, then the left, and returns the heaviest proposal, which lasts until the
-  // next cycle. Nothing is decided if either side is dead.
-  const Decision* Think(const Awareness& awareness, Time now, Random& random);
+  // Runs the right side, then the left, and returns the heaviest proposal. Nothing is decided if
+  // either side is dead.
+  std::optional<Decision> Think(const Awareness& awareness, Time now, Random& random);
 
   // Of the dialog that it has heard since this was last asked. See Experience.
   std::vector<v1::DialogTrace> TakeTraces() { return std::exchange(traces_, {}); }
@@ -40,15 +41,24 @@ class Brain {
   v1::MindReport Report() const;
 
  private:
+  // What is kept of a decision, for operators. A whole one is three times the size.
+  struct Proposal {
+    std::string title;
+    double weight;
+    bool won;
+    std::unique_ptr<const v1::Order> order;
+  };
+
   struct Hemisphere {
     bool alive = true;
     std::vector<Loop> loops;
     Memory memory;
-    std::vector<Decision> proposals;
+    std::vector<Proposal> proposals;
   };
 
   Hemisphere& hemisphere(Side side) { return side == Side::kLeft ? left_ : right_; }
   void Absorb(const Awareness& awareness, Millis elapsed, Random& random);
+  static void Keep(std::vector<Decision>& decisions, const Decision* winner, Hemisphere& side);
   void Report(const Hemisphere& side, v1::MindReport::Hemisphere& report) const;
 
   Hemisphere left_, right_;
@@ -60,7 +70,6 @@ class Brain {
   std::vector<v1::DialogTrace> traces_;
 
   // For operators.
-  const Decision* winner_ = nullptr;
   std::shared_ptr<const Scene> scene_;
   std::vector<Sifting> siftings_;
 };

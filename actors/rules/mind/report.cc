@@ -60,11 +60,11 @@ v1::MindReport Brain::Report() const {
 void Brain::Report(const Hemisphere& side, v1::MindReport::Hemisphere& report) const {
   report.set_alive(side.alive);
   side.memory.Save(*report.mutable_memories());
-  for (const Decision& decision : side.proposals) {
+  for (const Proposal& decision : side.proposals) {
     v1::MindReport::Proposal& proposal = *report.add_proposals();
     proposal.set_title(decision.title);
     proposal.set_weight(decision.weight);
-    proposal.set_won(&decision == winner_);
+    proposal.set_won(decision.won);
     if (decision.order) proposal.set_command(TextOf(*decision.order, *scene_));
   }
 }

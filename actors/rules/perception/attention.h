@@ -33,7 +33,7 @@ class Attention {
 
  private:
   // By source and stimulus.
-  std::map<std::pair<Handle, uint64_t>, Sensation> salient_;
+  std::map<std::pair<Handle, uint64_t>, SensationPtr> salient_;
 };
 
 // Whether a stimulus of a thing is told apart from the thing, as its smell is and its shape is not.

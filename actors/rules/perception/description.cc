@@ -166,7 +166,7 @@ void Description::Reflect(const Subject& subject, const v1::Kind& seeming) {
   double& intensity = media_[kLight].intensity;
   // The glow of an illusion is seen, but lights nothing.
   const double seeming_glow = seeming.lamp().flame() ? 0 : seeming.lamp().intensity();
-  intensity = std::max({glow, seeming_glow, intensity * visibility * subject.light.intensity()});
+  intensity = std::max({glow, seeming_glow, intensity * visibility * subject.light.intensity});
 
   const auto colour = properties_.find(kColourAttribute);
   if (colour == properties_.end() || glow > 0 || seeming_glow > 0) return;
@@ -177,11 +177,10 @@ Columns Description::Lasting() const {
   Columns columns;
   for (const auto& [medium, showing] : media_) {
     if (showing.intensity <= 0) continue;
-    Column& column = columns.emplace_back(Column{&world_.medium(medium)});
-    v1::Stimulus& stimulus = column.stimulus;
-    stimulus.set_medium(column.medium->key());
+    v1::Stimulus stimulus;
+    stimulus.set_medium(std::string(medium));
     // The id follows what it tells, so an observer's errors outlast a visit and a change of light.
-    stimulus.mutable_source()->CopyFrom(PartyOf(showing));
+    *stimulus.mutable_source() = PartyOf(showing);
     stimulus.mutable_source()->clear_handle();
     stimulus.set_id(Mix(Raw(id_), StableHash(stimulus.SerializeAsString())));
     stimulus.mutable_source()->set_handle(Raw(handle_));
@@ -191,7 +190,9 @@ Columns Description::Lasting() const {
       stimulus.set_shine(lamp_->intensity());
       stimulus.set_colour(lamp_->colour());
     }
+    columns.emplace_back(world_.medium(medium), stimulus);
   }
+  columns.shrink_to_fit();
   return columns;
 }
 

@@ -57,7 +57,7 @@ class Explainer {
     if (about_.empty() && (reception.sense == nullptr || reception.untouched)) return;
     const bool unasked = source == nullptr || IsSensation(*column.medium);
     if (duplicate && about_.empty()) return;
-    v1::StimulusReport* out = Add(vantage, source, column.stimulus, reception,
+    v1::StimulusReport* out = Add(vantage, source, column.Decode(), reception,
                                   unasked ? vantage.AttentionThreshold(reception) : 0);
     if (out == nullptr || !duplicate || !out->perceived()) return;
     out->set_perceived(false);
@@ -65,11 +65,11 @@ class Explainer {
   }
 
   void Unlit(const Vantage& vantage, const PerceptionState& source, const v1::Medium& light) {
-    Column none{&light};
-    none.stimulus.set_medium(light.key());
-    none.stimulus.mutable_source()->set_handle(Raw(source.handle));
+    v1::Stimulus none;
+    none.set_medium(light.key());
+    none.mutable_source()->set_handle(Raw(source.handle));
     if (v1::StimulusReport* out =
-            Add(vantage, &source, none.stimulus, vantage.Of(&source, none), 0)) {
+            Add(vantage, &source, none, vantage.Of(&source, Column(light, none)), 0)) {
       out->set_verdict("no light falls on it, or it gives none back");
     }
   }
@@ -171,7 +171,7 @@ void Perceiver::Explain(const std::string& about, Time now, v1::InspectResponse&
       explainer.Unlit(*vantage, *source, world_.medium(kLight));
     }
   }
-  for (const auto& [burst, then] : bursts_) {
+  for (const auto& [burst, then, received] : bursts_) {
     for (const Emission& emission : *burst) explainer.Action(*then, emission);
   }
 }

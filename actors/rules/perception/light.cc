@@ -9,32 +9,29 @@ namespace {
 // A source tints the light if it is at least this share of the brightest.
 constexpr double kTintingShare = 0.5;
 
-// Any colour that is not a paint counts as white.
-size_t PaintOf(std::string_view colour) {
+}  // namespace
+
+uint8_t PaintOf(std::string_view colour) {
+  if (colour.empty()) return 0;
   return static_cast<size_t>(std::ranges::find(kPaints, colour) - kPaints.begin()) % kPaints.size();
 }
 
-}  // namespace
-
-void Illumination::Add(double intensity, std::string_view colour) {
-  double& brightest = brightest_[PaintOf(colour)];
-  brightest = std::max(brightest, intensity);
-}
-
-double Illumination::intensity() const { return std::ranges::max(brightest_); }
-
-size_t Illumination::Paint() const {
-  const double least = intensity() * kTintingShare;
-  size_t mixed = 0;
-  for (size_t paint = 1; paint < kPaints.size(); ++paint) {
-    if (brightest_[paint] > 0 && brightest_[paint] >= least) mixed |= paint;
-  }
-  return mixed;
-}
-
 std::string Illumination::Tint(const std::string& colour) const {
-  if (Paint() == 0 || colour == "black") return colour;
-  return std::string(kPaints[PaintOf(colour) | Paint()]);
+  if (paint == 0 || colour == "black") return colour;
+  return std::string(kPaints[PaintOf(colour) | paint]);
+}
+
+void Lighting::Add(double intensity, uint8_t paint) {
+  brightest_[paint] = std::max(brightest_[paint], intensity);
+}
+
+Illumination Lighting::Sum() const {
+  Illumination sum{.intensity = std::ranges::max(brightest_)};
+  for (size_t paint = 1; paint < kPaints.size(); ++paint) {
+    if (brightest_[paint] > 0 && brightest_[paint] >= sum.intensity * kTintingShare)
+      sum.paint |= paint;
+  }
+  return sum;
 }
 
 double GlowOf(const v1::Kind& kind, const v1::EntityState& state) {

@@ -15,25 +15,28 @@ namespace umwelt {
 inline constexpr std::array<std::string_view, 8> kPaints = {"white", "red",    "yellow", "orange",
                                                             "blue",  "purple", "green",  "brown"};
 
-// The light that falls on one spot.
-class Illumination {
- public:
-  // The brightest source sets the intensity, and those about as bright set the colour.
-  void Add(double intensity, std::string_view colour);
+// Any colour that is not a paint counts as white.
+uint8_t PaintOf(std::string_view colour);
 
-  double intensity() const;
+// The light that falls on one spot.
+struct Illumination {
+  double intensity = 0;
+  uint8_t paint = 0;
+
   // What a thing of this colour looks like in it.
   std::string Tint(const std::string& colour) const;
 
-  // Whether things look the same in both.
-  bool operator==(const Illumination& other) const {
-    return intensity() == other.intensity() && Paint() == other.Paint();
-  }
+  bool operator==(const Illumination&) const = default;
+};
+
+// Adds up the lights that reach one spot.
+class Lighting {
+ public:
+  void Add(double intensity, uint8_t paint);
+  // The brightest source sets the intensity, and those about as bright set the colour.
+  Illumination Sum() const;
 
  private:
-  size_t Paint() const;
-
-  // By colour.
   std::array<double, kPaints.size()> brightest_{};
 };
 

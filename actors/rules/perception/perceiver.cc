@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/perception/precedent.h"
+
 namespace umwelt {
 namespace {
 
@@ -23,20 +25,23 @@ void NoteChange(const ThingPtr& before, ThingPtr& after, News& news) {
   }
 }
 
-// Lets a list grow to twice `kept` and then halves it, so that adding stays cheap.
-template <typename T>
-void KeepLatest(std::vector<T>& list, size_t kept) {
-  if (list.size() >= 2 * kept) list.erase(list.begin(), list.end() - static_cast<ptrdiff_t>(kept));
-}
-
 // What is all around a relay's far end is a sensation of the relay, and no thing.
 bool IsRelayedAmbience(const PerceptionState& source) {
   return source.outlet != nullptr && source.original == Handle::kNone;
 }
 
+std::vector<Way> WaysOutOf(const World& world, const v1::Place& place) {
+  std::vector<Way> ways;
+  for (const v1::Exit& exit : place.exits()) {
+    if (exit.hidden()) continue;
+    ways.push_back({.exit = &exit, .border = world.place(exit.to()).region() != place.region()});
+  }
+  return ways;
+}
+
 const PerceptionState* FindSource(const Panorama& panorama, Handle handle) {
-  const auto found = std::ranges::find(panorama.sources, handle, &PerceptionState::handle);
-  return found == panorama.sources.end() ? nullptr : found->get();
+  const size_t index = panorama.IndexOf(handle);
+  return index < panorama.sources.size() ? panorama.sources[index].get() : nullptr;
 }
 
 }  // namespace
@@ -73,6 +78,8 @@ News Perceiver::Receive(const Batch& batch, Time now) {
       news.aliases.emplace_back(original, readings_[i]);
   }
   for (const auto& burst : batch.bursts) {
+    if (news.events.empty()) news.events.reserve(burst->size());
+    for (const Emission& emission : *burst) Anticipate(emission, *vantage_, readings_);
     for (auto first = burst->begin(); first != burst->end();) {
       const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
         return emission.stimulus.id() != first->stimulus.id();
@@ -80,15 +87,27 @@ News Perceiver::Receive(const Batch& batch, Time now) {
       Witness({first, last}, now, news);
       first = last;
     }
-    bursts_.emplace_back(burst, vantage_);
+    bursts_.push_back({burst, vantage_, now});
   }
-  KeepLatest(bursts_, kKeptBursts);
-  KeepLatest(event_ids_, kKeptEventIds);
+  Tidy(now);
 
   bool learnt = false;
   for (const EventPtr& event : news.events) learnt |= LearnFrom(*event);
   if (learnt) Survey(panorama_, true, now, news);
   return news;
+}
+
+void Perceiver::Tidy(Time now) {
+  memory_.Tidy(now);
+  if (bursts_.size() > kKeptBursts) bursts_.erase(bursts_.begin(), bursts_.end() - kKeptBursts);
+  std::erase_if(bursts_,
+                [&](const KeptBurst& kept) { return now - kept.received > kBurstsKeptFor; });
+  if (now - ids_counted_ < kEventIdsKeptFor && event_ids_.size() < older_ids_ + kKeptEventIds)
+    return;
+  event_ids_ =
+      std::vector(event_ids_.begin() + static_cast<ptrdiff_t>(older_ids_), event_ids_.end());
+  older_ids_ = event_ids_.size();
+  ids_counted_ = now;
 }
 
 News Perceiver::Observe(Time now) {
@@ -140,7 +159,7 @@ void Perceiver::Learn(EntityId identity, const std::string& name) {
 
 // Anybody may say who they are. Another's word counts only for somebody who has no name yet.
 bool Perceiver::LearnFrom(const Event& event) {
-  if (event.verb != "introduce" || event.words.empty()) return false;
+  if (event.verb != std::string_view("introduce") || event.words.empty()) return false;
   const Thing& who = event.object != nullptr ? *event.object : *event.subject;
   if (who.self || who.identity == EntityId::kNone || event.words.find("...") != std::string::npos ||
       who.name == event.words || (event.object != nullptr && !who.name.empty())) {
@@ -159,10 +178,9 @@ std::vector<Sensation> Perceiver::Seek(const v1::Sense& sense, const Thing* sour
       if (column.medium != &medium) continue;
       const Reception reception = vantage_->Of(from, column, source != nullptr);
       if (!vantage_->Perceptible(reception.value)) continue;
-      const uint64_t id = column.stimulus.id();
-      found.push_back(
-          {thing, reader_.ImpressionOf(medium, {&column.stimulus.source(), reception.value, id})});
-      if (IsSensation(medium)) memory_.Enter(sense, id, found.back(), now);
+      found.push_back({thing, reader_.ImpressionOf(column, reception.value)});
+      if (IsSensation(medium))
+        memory_.Enter(sense, column.id, std::make_shared<const Sensation>(found.back()), now);
     }
   };
   if (source == nullptr) take(nullptr, *panorama_->ambient, nullptr);
@@ -182,8 +200,8 @@ std::vector<Sensation> Perceiver::Seek(const v1::Sense& sense, const Thing* sour
 std::vector<Sensation> Perceiver::Noticed(Time now) const {
   std::vector<Sensation> noticed;
   for (const SensoryMemory::Content& memory : memory_.Held(nullptr, now)) {
-    const auto* held = std::get_if<Sensation>(&memory);
-    if (held == nullptr) continue;
+    if (!std::holds_alternative<SensationPtr>(memory)) continue;
+    const auto& held = std::get<SensationPtr>(memory);
     // Its source goes by what is now made of it.
     const ThingPtr source = held->source != nullptr ? scene_->Find(held->source->handle) : nullptr;
     if (source != nullptr || held->source == nullptr) noticed.push_back({source, held->impression});
@@ -198,7 +216,7 @@ std::optional<Prospect> Perceiver::TakeProspect() {
 }
 
 std::shared_ptr<const Vantage> Perceiver::VantageOn(const Panorama& panorama, Time now) const {
-  const SourcePtr& body = *std::ranges::find(panorama.sources, self_, &PerceptionState::handle);
+  const SourcePtr& body = panorama.sources[panorama.IndexOf(self_)];
   return std::make_shared<const Vantage>(world_, kind_, disposition_, focus_, body, panorama, now);
 }
 
@@ -236,14 +254,15 @@ void Perceiver::Survey(std::shared_ptr<const Panorama> next, bool everything, Ti
     if (same) ++old;
   }
   pass_departed(UINT64_MAX);
-  if (everything || next->ambient != panorama_->ambient) {
+  everything = everything || next->ambient != panorama_->ambient;
+  if (everything) {
     attention_.Attend(nullptr, *next->ambient, nullptr,
                       {*vantage_, reader_, memory_, news.noticed});
   }
 
   panorama_ = std::move(next);
   readings_ = std::move(readings);
-  RebuildScene(news);
+  RebuildScene(everything, news);
 }
 
 // `imaged` lists what has been perceived through a relay so far.
@@ -272,7 +291,8 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
   return is_ambience ? nullptr : thing;
 }
 
-void Perceiver::RebuildScene(News& news) {
+// Unless `everything`, only the sources have changed.
+void Perceiver::RebuildScene(bool everything, News& news) {
   auto scene = std::make_shared<Scene>(Scene{.place = panorama_->place,
                                              .nature = &kind_,
                                              .growth = vantage_->body().growth,
@@ -280,21 +300,22 @@ void Perceiver::RebuildScene(News& news) {
                                              .units = units_});
   scene->blind = vantage_->Beyond(world_.medium(kLight), 1, 0) == 0;
   const auto lights = [&](const PerceptionState* source, const Column& column) {
-    return column.stimulus.shine() > 0 &&
-           Reaches(vantage_->Of(source, column).value, kLightToSeeBy);
+    return column.shine > 0 && Reaches(vantage_->Of(source, column).value, kLightToSeeBy);
   };
   for (const Column& column : *panorama_->ambient) {
     const double reception = vantage_->Of(nullptr, column).value;
     if (!vantage_->Perceptible(reception)) continue;
     scene->sees = scene->sees || lights(nullptr, column);
-    scene->ambience.push_back(reader_.ImpressionOf(
-        *column.medium, {&column.stimulus.source(), reception, column.stimulus.id()}));
+    if (everything) scene->ambience.push_back(reader_.ImpressionOf(column, reception));
   }
-  for (const v1::Exit& exit : scene->place->exits()) {
-    if (exit.hidden()) continue;
-    const bool border = world_.place(exit.to()).region() != scene->place->region();
-    scene->ways.push_back({.exit = &exit, .border = border});
+  if (!everything) scene->ambience = scene_->ambience;
+  if (scene_ != nullptr && scene_->place == scene->place) {
+    scene->ways = scene_->ways;
+    for (Way& way : scene->ways) way.door = nullptr;
+  } else {
+    scene->ways = WaysOutOf(world_, *scene->place);
   }
+  scene->things.reserve(readings_.size() - std::ranges::count(readings_, nullptr));
   for (size_t i = 0; i < readings_.size(); ++i) {
     const PerceptionState& source = *panorama_->sources[i];
     scene->sees = scene->sees || std::ranges::any_of(*source.columns, [&](const Column& column) {
@@ -320,6 +341,16 @@ void Perceiver::RebuildScene(News& news) {
 
 // Perceives one event once, through whichever of its stimuli is received best.
 void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
+  const Cast cast{*scene_, *panorama_, readings_, news.aliases};
+  const auto take = [&](uint64_t id, const v1::Sense* sense, EventPtr perceived) {
+    event_ids_.push_back(id);
+    if (sense != nullptr) memory_.Enter(*sense, id, perceived, now);
+    news.events.push_back(std::move(perceived));
+  };
+  const bool single = event.size() == 1;
+  if (const Precedent* alike = single ? FindPrecedent(event[0], *vantage_, cast) : nullptr)
+    return take(alike->stimulus, alike->sense, alike->event);
+
   const Emission* best = nullptr;
   Reception reception;
   for (const Emission& emission : event) {
@@ -331,9 +362,9 @@ void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
   if (best == nullptr || !vantage_->Notices(*best, reception)) return;
   const uint64_t id = best->stimulus.id();
   if (best->stimulus.hops() > 0 && std::ranges::count(event_ids_, id) > 0) return;
-  event_ids_.push_back(id);
-  news.events.push_back(MakeOutEvent(reader_, *best, reception.value, *scene_, news.aliases));
-  if (reception.sense != nullptr) memory_.Enter(*reception.sense, id, news.events.back(), now);
+  EventPtr perceived = MakeOutEvent(reader_, *best, reception.value, cast);
+  if (single) SetPrecedent(*best, *vantage_, cast, reception, perceived);
+  take(id, reception.sense, std::move(perceived));
 }
 
 }  // namespace umwelt

@@ -80,14 +80,24 @@ class Perceiver {
  private:
   // For Explain.
   static constexpr size_t kKeptBursts = 4;
+  static constexpr Millis kBurstsKeptFor = std::chrono::seconds(30);
   // A stimulus that comes again by way of a relay does so within moments.
   static constexpr size_t kKeptEventIds = 256;
+  static constexpr Millis kEventIdsKeptFor = std::chrono::seconds(10);
+
+  struct KeptBurst {
+    std::shared_ptr<const Burst> burst;
+    std::shared_ptr<const Vantage> vantage;
+    Time received;
+  };
+
+  void Tidy(Time now);
 
   std::shared_ptr<const Vantage> VantageOn(const Panorama& panorama, Time now) const;
   void Survey(std::shared_ptr<const Panorama> next, bool everything, Time now, News& news);
   ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged, const Panorama& next,
                   News& news);
-  void RebuildScene(News& news);
+  void RebuildScene(bool everything, News& news);
   void Witness(std::span<const Emission> event, Time now, News& news);
   bool LearnFrom(const Event& event);
 
@@ -111,7 +121,10 @@ class Perceiver {
   Attention attention_;
   SensoryMemory memory_;
   std::vector<uint64_t> event_ids_;
-  std::vector<std::pair<std::shared_ptr<const Burst>, std::shared_ptr<const Vantage>>> bursts_;
+  // So many of them were there at that time.
+  size_t older_ids_ = 0;
+  Time ids_counted_;
+  std::vector<KeptBurst> bursts_;
 };
 
 }  // namespace umwelt

@@ -45,10 +45,12 @@ double Intelligibility(double reception) {
   return std::max(0.0, 1 + (std::log10(reception) / kSpeechLostDecades));
 }
 
-bool IsClear(const v1::Party& party, double reception) {
-  return std::ranges::all_of(party.attributes(), [&](const v1::Attribute& attribute) {
-    return Reaches(reception * attribute.intensity(), 1);
-  });
+EntityId IdentityOf(const v1::Party& party) {
+  for (const v1::Attribute& attribute : party.attributes()) {
+    const v1::Property& property = attribute.property();
+    if (property.name() == kIdentityAttribute) return EntityId{std::stoull(property.text())};
+  }
+  return EntityId::kNone;
 }
 
 double ErrorShare(double clarity) {
@@ -125,6 +127,11 @@ Impression Reader::ImpressionOf(const v1::Medium& medium, const Evidence& eviden
   return {&medium, StrengthOf(evidence.reception), ListOf(qualities)};
 }
 
+Impression Reader::ImpressionOf(const Column& column, double reception) const {
+  const v1::Stimulus stimulus = column.Decode();
+  return ImpressionOf(*column.medium, {&stimulus.source(), reception, column.id});
+}
+
 std::string Reader::Garble(std::string_view words, double reception, uint64_t stimulus,
                            double distinct) const {
   const double kept = distinct * Intelligibility(reception);
@@ -163,16 +170,6 @@ std::string Reader::ReadVerb(const v1::Action& action, double reception, uint64_
   Random dice = Dice(stimulus, "verb");
   const std::string_view guess = kGestures[dice.Below(kGestures.size())];
   return dice.Chance(kChanceOfError) && guess != action.verb() ? std::string(guess) : "";
-}
-
-std::string_view Reader::NameOf(const v1::Party& party) const {
-  if (disposition_.acquaintances().empty()) return {};
-  for (const v1::Attribute& attribute : party.attributes()) {
-    const v1::Property& property = attribute.property();
-    if (property.name() == kIdentityAttribute)
-      return NameOf(EntityId{std::stoull(property.text())});
-  }
-  return {};
 }
 
 std::string_view Reader::NameOf(EntityId identity) const {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "actors/rules/perception/scene.h"
+#include "actors/rules/perception/stimuli.h"
 #include "actors/rules/random.h"
 #include "actors/rules/world.h"
 #include "umwelt/v1/state.pb.h"
@@ -40,6 +40,7 @@ class Reader {
 
   // What it smells or sounds like, and how strongly.
   Impression ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const;
+  Impression ImpressionOf(const Column& column, double reception) const;
 
   // Speech as it is heard: whole at a reception of 1, and losing more words the poorer it is, or
   // the less `distinct` its speaker. Empty if no word is left.
@@ -53,14 +54,13 @@ class Reader {
   std::string ReadVerb(const v1::Action& action, double reception, uint64_t stimulus) const;
 
   // The observer's own name for somebody. Empty if it has none.
-  std::string_view NameOf(const v1::Party& party) const;
+  std::string_view NameOf(EntityId identity) const;
 
  private:
   Random Dice(uint64_t stimulus, std::string_view about) const {
     return Random(Mix(Mix(seed_, stimulus), StableHash(about)));
   }
   std::optional<Value> Mistake(const v1::Property& truth, Random& dice) const;
-  std::string_view NameOf(EntityId identity) const;
 
   const World& world_;
   const uint64_t seed_;
@@ -70,8 +70,8 @@ class Reader {
 // The share of speech that gets through, from 0 to 1.
 double Intelligibility(double reception);
 
-// Whether every attribute is read exactly.
-bool IsClear(const v1::Party& party, double reception);
+// Who it tells that it is. kNone if it does not.
+EntityId IdentityOf(const v1::Party& party);
 
 // How far from the truth a number may be read, as a share of it.
 double ErrorShare(double clarity);

@@ -81,6 +81,8 @@ struct Sensation {
   bool ended = false;
 };
 
+using SensationPtr = std::shared_ptr<const Sensation>;
+
 // Something done, as one observer perceived it.
 struct Event {
   Time time;

@@ -1,42 +1,63 @@
 #include "actors/rules/perception/sensory_memory.h"
 
 #include <algorithm>
-#include <tuple>
 #include <utility>
 
 namespace umwelt {
 
+void SensoryMemory::Ring::Straighten() {
+  std::ranges::rotate(entries, entries.begin() + static_cast<ptrdiff_t>(std::exchange(weakest, 0)));
+}
+
+void SensoryMemory::Ring::Sort() {
+  weakest = 0;
+  std::ranges::sort(entries, {},
+                    [](const Entry& each) { return std::pair(each.expires, each.order); });
+}
+
 void SensoryMemory::Enter(const v1::Sense& sense, uint64_t stimulus, Content content, Time now) {
-  Entry fresh{&sense, stimulus, std::move(content), now + Millis(sense.memory_ms()), ++entered_};
-  Entry* weakest = nullptr;
-  size_t held = 0;
-  for (Entry& entry : entries_) {
-    if (entry.sense != &sense) continue;
-    if (entry.stimulus == stimulus) {
-      entry = std::move(fresh);
-      return;
-    }
-    ++held;
-    if (weakest == nullptr ||
-        std::tie(entry.expires, entry.order) < std::tie(weakest->expires, weakest->order)) {
-      weakest = &entry;
-    }
+  const auto found = std::ranges::find(rings_, &sense, &Ring::sense);
+  Ring& ring = found != rings_.end() ? *found : rings_.emplace_back(Ring{&sense});
+  // An event is perceived once, but a sensation can be sought again.
+  if (std::holds_alternative<SensationPtr>(content)) {
+    ring.Straighten();
+    std::erase_if(ring.entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
   }
-  if (weakest != nullptr && (held >= kCapacity || weakest->expires <= now)) {
-    *weakest = std::move(fresh);
+  Entry fresh{stimulus, std::move(content), now + Millis(sense.memory_ms()), ++entered_};
+  const bool in_order = ring.entries.empty() || ring.strongest().expires <= fresh.expires;
+  if (ring.entries.size() < kCapacity) {
+    ring.Straighten();
+    ring.entries.push_back(std::move(fresh));
   } else {
-    entries_.push_back(std::move(fresh));
+    ring.entries[ring.weakest] = std::move(fresh);
+    ring.weakest = (ring.weakest + 1) % kCapacity;
   }
+  if (!in_order) ring.Sort();
 }
 
 void SensoryMemory::Forget(uint64_t stimulus) {
-  std::erase_if(entries_, [&](const Entry& entry) { return entry.stimulus == stimulus; });
+  for (Ring& ring : rings_) {
+    ring.Straighten();
+    std::erase_if(ring.entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
+  }
+}
+
+void SensoryMemory::Tidy(Time now) {
+  for (Ring& ring : rings_) {
+    if (ring.entries.empty() || ring.entries[ring.weakest].expires > now) continue;
+    ring.Straighten();
+    std::erase_if(ring.entries, [&](const Entry& entry) { return entry.expires <= now; });
+  }
+  std::erase_if(rings_, [](const Ring& ring) { return ring.entries.empty(); });
 }
 
 std::vector<SensoryMemory::Content> SensoryMemory::Held(const v1::Sense* sense, Time now) const {
   std::vector<const Entry*> held;
-  for (const Entry& entry : entries_) {
-    if (entry.expires > now && (sense == nullptr || entry.sense == sense)) held.push_back(&entry);
+  for (const Ring& ring : rings_) {
+    if (sense != nullptr && ring.sense != sense) continue;
+    for (const Entry& entry : ring.entries) {
+      if (entry.expires > now) held.push_back(&entry);
+    }
   }
   std::ranges::sort(held, {}, &Entry::order);
   std::vector<Content> contents;
@@ -46,10 +67,13 @@ std::vector<SensoryMemory::Content> SensoryMemory::Held(const v1::Sense* sense, 
 }
 
 std::vector<SensoryMemory::Content> SensoryMemory::Consult(const v1::Sense* sense, Time now) {
-  for (Entry& entry : entries_) {
-    if (entry.expires <= now || (sense != nullptr && entry.sense != sense)) continue;
-    if (entry.consultations++ < kMaxConsultations)
-      entry.expires += Millis(entry.sense->memory_ms());
+  for (Ring& ring : rings_) {
+    if (sense != nullptr && ring.sense != sense) continue;
+    for (Entry& entry : ring.entries) {
+      if (entry.expires > now && entry.consultations++ < kMaxConsultations)
+        entry.expires += Millis(ring.sense->memory_ms());
+    }
+    ring.Sort();
   }
   return Held(sense, now);
 }

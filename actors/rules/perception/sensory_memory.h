@@ -16,13 +16,15 @@ class SensoryMemory {
   // Each time an entry is consulted it lasts one more of its sense's spans, up to this many.
   static constexpr int kMaxConsultations = 3;
 
-  using Content = std::variant<EventPtr, Sensation>;
+  using Content = std::variant<EventPtr, SensationPtr>;
 
   // When a sense is full, the entry that would expire first makes room: so the recent and the often
   // consulted stay.
   void Enter(const v1::Sense& sense, uint64_t stimulus, Content content, Time now);
   void Forget(uint64_t stimulus);
-  void Clear() { entries_.clear(); }
+  void Clear() { rings_.clear(); }
+  // Lets go of what has expired, which changes nothing that can be asked.
+  void Tidy(Time now);
 
   // What has not expired, oldest first. A null `sense` is all of them.
   std::vector<Content> Held(const v1::Sense* sense, Time now) const;
@@ -31,7 +33,6 @@ class SensoryMemory {
 
  private:
   struct Entry {
-    const v1::Sense* sense;
     uint64_t stimulus;
     Content content;
     Time expires;
@@ -39,7 +40,20 @@ class SensoryMemory {
     int consultations = 0;
   };
 
-  std::vector<Entry> entries_;
+  // One sense's entries, in order of expiry from `weakest` on and round. So in a crowd, where each
+  // event pushes out the oldest, nothing is searched or moved.
+  struct Ring {
+    const v1::Sense* sense;
+    std::vector<Entry> entries;
+    size_t weakest = 0;
+
+    const Entry& strongest() const { return entries[(weakest > 0 ? weakest : entries.size()) - 1]; }
+    // Each puts the weakest first. Sort is for after an expiry has changed.
+    void Straighten();
+    void Sort();
+  };
+
+  std::vector<Ring> rings_;
   uint64_t entered_ = 0;
 };
 

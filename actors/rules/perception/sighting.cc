@@ -1,6 +1,7 @@
 #include "actors/rules/perception/sighting.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <map>
 
@@ -10,6 +11,8 @@ namespace {
 // A gesture or a peal is made out at a tenth of the reception that speech needs, whole or not at
 // all.
 constexpr double kPlainDeed = 0.1;
+
+const ThingPtr kNothing;
 
 Through ThroughOf(const PerceptionState& relay, bool perceived) {
   const bool listed = relay.exit != nullptr && !relay.exit->hidden();
@@ -44,22 +47,24 @@ Thing Situate(const Vantage& vantage, const PerceptionState& source) {
 
 // A party that can be told to be a thing in the scene is that thing. Any other is what the action
 // itself tells of it, and has no handle, which would link it to something perceived at another
-// time.
-ThingPtr MakeOutParty(const Reader& reader, const Evidence& evidence, const Scene& scene,
-                      std::span<const Alias> aliases) {
+// time. `made` keeps that one.
+const ThingPtr& MakeOutParty(const Reader& reader, const Evidence& evidence, const Cast& cast,
+                             ThingPtr& made) {
   const Handle handle{evidence.party->handle()};
-  ThingPtr present;
-  if (handle == scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
-    const auto alias = std::ranges::find(aliases, handle, &Alias::first);
-    present = alias != aliases.end() ? alias->second : scene.Find(handle);
+  const ThingPtr* found = &kNothing;
+  if (handle == cast.scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
+    const auto alias = std::ranges::find(cast.aliases, handle, &Alias::first);
+    found = alias != cast.aliases.end() ? &alias->second : &cast.Find(handle);
   }
+  const ThingPtr& present = *found;
   if (present != nullptr && present->kind != nullptr && present->identity != EntityId::kNone) {
     return present;
   }
   // A voice may tell who a dim figure is.
   Thing thing = present != nullptr ? *present : Thing();
   reader.Read({&evidence, 1}, thing);
-  return present != nullptr && thing == *present ? present : std::make_shared<const Thing>(thing);
+  if (present != nullptr && thing == *present) return present;
+  return made = std::make_shared<const Thing>(std::move(thing));
 }
 
 void ReadWords(const Reader& reader, const v1::Stimulus& stimulus, double reception,
@@ -100,24 +105,34 @@ bool Perceives(const Vantage& vantage, const PerceptionState& source) {
 
 ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
                       const v1::Medium* handled) {
-  std::vector<Evidence> evidence;
-  std::vector<const v1::Medium*> media;
+  struct Received {
+    const Column* column;
+    double reception;
+  };
+  std::vector<Received> received;
+  received.reserve(source.columns->size());
   const PerceptionState* barrier = nullptr;
   for (const Column& column : *source.columns) {
     const Reception reception = vantage.Of(&source, column, column.medium == handled);
     if (!vantage.Perceptible(reception.value)) continue;
-    evidence.push_back({&column.stimulus.source(), reception.value, column.stimulus.id()});
-    media.push_back(column.medium);
+    received.push_back({&column, reception.value});
     barrier = reception.path.barrier;
   }
-  if (evidence.empty() && source.handle != vantage.body().handle) return nullptr;
+  if (received.empty() && source.handle != vantage.body().handle) return nullptr;
 
   Thing thing = Situate(vantage, source);
   if (barrier != nullptr && !thing.remote)
     thing.through = ThroughOf(*barrier, Perceives(vantage, *barrier));
   const auto read = [&] {
-    for (size_t i = 0; i < evidence.size(); ++i) {
-      thing.impressions.push_back(reader.ImpressionOf(*media[i], evidence[i]));
+    std::vector<v1::Stimulus> stimuli;
+    std::vector<Evidence> evidence;
+    stimuli.reserve(received.size());
+    thing.impressions.reserve(received.size());
+    bool felt = false;
+    for (const auto& [column, reception] : received) {
+      evidence.push_back({&stimuli.emplace_back(column->Decode()).source(), reception, column->id});
+      thing.impressions.push_back(reader.ImpressionOf(*column->medium, evidence.back()));
+      felt |= column->medium->contact();
     }
     reader.Read(evidence, thing);
     if (thing.self) {
@@ -125,8 +140,7 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
       if (!source.name.empty()) thing.name = source.name;
       if (thing.kind == nullptr) thing.kind = source.kind;
     }
-    const bool located =
-        thing.self || thing.seen() || std::ranges::any_of(media, &v1::Medium::contact);
+    const bool located = thing.self || thing.seen() || felt;
     if (!located) thing.motion = Roughly(thing.motion);
     if (located && source.holder == nullptr && !thing.remote) thing.facing = source.facing;
     return std::move(thing);
@@ -135,31 +149,39 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
   // Bystanders who receive it clearly and about as strongly, and call it the same, share one.
   bool common = !thing.self && !thing.borne && !thing.through;
   uint64_t likeness = Raw(thing.holder);
-  for (size_t i = 0; i < evidence.size() && common; ++i) {
-    common = IsClear(*evidence[i].party, evidence[i].reception);
-    likeness = Mix(likeness, evidence[i].stimulus + StrengthOf(evidence[i].reception));
-    likeness = Mix(likeness, StableHash(reader.NameOf(*evidence[i].party)));
+  for (const auto& [column, reception] : received) {
+    common = common && Reaches(reception * column->faintest, 1);
+    if (!common) break;
+    likeness = Mix(likeness, column->id + StrengthOf(reception));
+    likeness = Mix(likeness, StableHash(reader.NameOf(column->identity)));
   }
   return common ? source.readings.Get(likeness, read) : std::make_shared<const Thing>(read());
 }
 
+const ThingPtr& Cast::Find(Handle handle) const {
+  const size_t index = panorama.IndexOf(handle);
+  return index < readings.size() ? readings[index] : kNothing;
+}
+
 EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
-                      const Scene& scene, std::span<const Alias> aliases) {
+                      const Cast& cast) {
+  const Scene& scene = cast.scene;
   const v1::Stimulus& stimulus = emission.stimulus;
   const v1::Action& action = stimulus.action();
   const bool own = Handle{stimulus.source().handle()} == scene.self->handle;
-  const auto party = [&](bool present, const v1::Party& who) {
+  std::array<ThingPtr, 3> made;
+  const auto party = [&](const v1::Party& who, ThingPtr& keeper) -> const ThingPtr& {
     // Whoever does a thing knows what to.
     const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception,
                             stimulus.id()};
-    return present ? MakeOutParty(reader, evidence, scene, aliases) : nullptr;
+    return MakeOutParty(reader, evidence, cast, keeper);
   };
-  const ThingPtr subject = party(stimulus.has_source(), stimulus.source());
-  const ThingPtr object = party(action.has_object(), action.object());
-  const ThingPtr target = party(action.has_target(), action.target());
+  const ThingPtr& subject = stimulus.has_source() ? party(stimulus.source(), made[0]) : kNothing;
+  const ThingPtr& object = action.has_object() ? party(action.object(), made[1]) : kNothing;
+  const ThingPtr& target = action.has_target() ? party(action.target(), made[2]) : kNothing;
   const bool relayed = stimulus.hops() > 0;
-  const ThingPtr relay =
-      relayed && emission.origin != nullptr ? scene.Find(emission.origin->handle) : nullptr;
+  const ThingPtr& relay =
+      relayed && emission.origin != nullptr ? cast.Find(emission.origin->handle) : kNothing;
   const v1::Strength strength = StrengthOf(reception);
   const double distinct = action.has_dialog() && !own ? action.dialog().clarity() : 1;
 

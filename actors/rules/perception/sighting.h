@@ -20,8 +20,20 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
 // into something else, as it was, or the image of one that is elsewhere.
 using Alias = std::pair<Handle, ThingPtr>;
 
+// All that an event's handles may mean to one observer.
+struct Cast {
+  const Scene& scene;
+  const Panorama& panorama;
+  // What it makes of each source in the panorama.
+  std::span<const ThingPtr> readings;
+  std::span<const Alias> aliases;
+
+  // As Scene::Find, but as quick in a crowd.
+  const ThingPtr& Find(Handle handle) const;
+};
+
 EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
-                      const Scene& scene, std::span<const Alias> aliases);
+                      const Cast& cast);
 
 // What is seen through an exit.
 struct Prospect {

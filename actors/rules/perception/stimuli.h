@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -19,10 +20,31 @@
 
 namespace umwelt {
 
-// A lasting stimulus.
-struct Column {
-  const v1::Medium* medium = nullptr;
-  v1::Stimulus stimulus;
+// A lasting stimulus. It is kept encoded, which takes a fifth of the memory, beside what is needed
+// to tell how well it is received.
+class Column {
+ public:
+  Column(const v1::Medium& medium, const v1::Stimulus& stimulus);
+
+  v1::Stimulus Decode() const;
+  bool operator==(const Column& other) const { return encoded_ == other.encoded_; }
+
+  // As in the stimulus.
+  const v1::Medium* medium;
+  uint64_t id;
+  double intensity;
+  double shine;
+  // Of its faintest attribute.
+  double faintest;
+  // Who it tells that it is. kNone if it does not.
+  EntityId identity;
+  EntityId emitter;
+  // Its colour's index in kPaints.
+  uint8_t paint;
+  bool has_source;
+
+ private:
+  std::string encoded_;
 };
 
 using Columns = std::vector<Column>;
@@ -78,6 +100,28 @@ struct Panorama {
   // The few that are more intense than 1 and than the ambient ones, and so might dazzle.
   std::vector<std::pair<const PerceptionState*, const Column*>> glare;
   bool has_images = false;
+  // Where each source is. Null if they are few.
+  std::unique_ptr<const std::unordered_map<Handle, size_t>> index;
+
+  // Call it once the sources are complete.
+  void Index();
+  // The number of sources, if it is not among them.
+  size_t IndexOf(Handle source) const;
+};
+
+// See precedent.h.
+struct Precedent {
+  // It holds within `near` of `origin` at `time`, for those who take that source for this very
+  // thing.
+  Vec origin;
+  Time time;
+  double near;
+  size_t subject;
+  const Thing* taken_for;
+
+  uint64_t stimulus;
+  const v1::Sense* sense;
+  EventPtr event;
 };
 
 // An action stimulus.
@@ -91,6 +135,8 @@ struct Emission {
 
   using Likeness = std::tuple<v1::Strength, const Thing*, const Thing*, const Thing*, const Thing*>;
   Memo<Likeness, Event> readings;
+  // By Vantage::likeness.
+  Memo<uint64_t, Precedent> precedents;
 };
 
 // Action stimuli in order, those of one event side by side.

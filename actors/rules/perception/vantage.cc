@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <utility>
+
+#include "actors/rules/random.h"
 
 namespace umwelt {
 namespace {
@@ -63,6 +66,16 @@ Vantage::Vantage(const World& world, const v1::Kind& kind, const v1::Disposition
   }
   AddLenses(world);
   for (Channel& channel : channels_) Adapt(channel, panorama);
+
+  if (panorama.index == nullptr || body_->holder != nullptr || focus != Handle::kNone) return;
+  for (const Channel& channel : channels_) {
+    for (const uint64_t part :
+         {std::bit_cast<uint64_t>(channel.sense), std::bit_cast<uint64_t>(channel.medium),
+          uint64_t{channel.closed}, std::bit_cast<uint64_t>(channel.lens),
+          std::bit_cast<uint64_t>(channel.dazzle), std::bit_cast<uint64_t>(channel.dull)}) {
+      likeness_ = Mix(Mix(likeness_), part);
+    }
+  }
 }
 
 // A lens's gain comes after dazzle, or the eye would adapt until spectacles did nothing.
@@ -88,8 +101,7 @@ void Vantage::AddLenses(const World& world) {
 void Vantage::Adapt(Channel& channel, const Panorama& panorama) const {
   const auto consider = [&](const PerceptionState* source, const Column& column) {
     if (column.medium != channel.medium || column.medium->contact()) return;
-    const double reaching =
-        column.stimulus.intensity() * Trace(source, *body_, *column.medium, now_).gain();
+    const double reaching = column.intensity * Trace(source, *body_, *column.medium, now_).gain();
     channel.strongest = std::max(channel.strongest, reaching);
   };
   for (const Column& column : *panorama.ambient) consider(nullptr, column);
@@ -116,8 +128,8 @@ Reception Vantage::Receive(const v1::Medium& medium, double intensity, const Pat
 Reception Vantage::Of(const PerceptionState* source, const Column& column, bool handled) const {
   const v1::Medium& medium = *column.medium;
   const Path path = Trace(source, *body_, medium, now_);
-  Reception reception = Receive(medium, column.stimulus.intensity(), path,
-                                source != nullptr ? source->handle : Handle::kNone);
+  Reception reception =
+      Receive(medium, column.intensity, path, source != nullptr ? source->handle : Handle::kNone);
   if (!medium.contact() || source == nullptr || handled) return reception;
 
   const bool at_hand = source->handle == body_->handle || IsWithin(*source, body_->handle) ||

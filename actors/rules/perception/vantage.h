@@ -64,6 +64,9 @@ class Vantage {
 
   const PerceptionState& body() const { return *body_; }
   Time now() const { return now_; }
+  // The same for those who receive alike whatever is near them. Zero for one that is held or
+  // focused on a thing, and where there is no crowd.
+  uint64_t likeness() const { return likeness_; }
   // Whether an unchanged source is received just as it was from `other`.
   bool Matches(const Vantage& other) const;
 
@@ -94,6 +97,7 @@ class Vantage {
   const SourcePtr body_;
   const Time now_;
   std::vector<Channel> channels_;
+  uint64_t likeness_ = 0;
 };
 
 }  // namespace umwelt

@@ -28,21 +28,19 @@ void Dispatcher::Join(const Entity& entity, std::optional<v1::Result> result) {
                                            : Habit::kSentry;
   if (entity.player() || std::ranges::any_of(routes, &Route::lasting)) habit = Habit::kWatcher;
 
-  Listener& listener = listeners_[entity.visit] = {.entity = &entity,
-                                                   .habit = habit,
-                                                   .relay = relay,
-                                                   .awake = entity.exit == nullptr,
-                                                   .result = std::move(result)};
+  Listener& listener = listeners_[entity.visit] = {
+      .entity = &entity, .habit = habit, .relay = relay, .awake = entity.exit == nullptr};
+  if (result) listener.result = std::make_unique<v1::Result>(*std::move(result));
   for (const Route& route : routes) {
     const double most = std::max(route.open, route.shut);
-    receptors_[route.from].push_back({&listener, LeastPassed(world_, *route.from) / most});
+    Register({route.from, &listener, LeastPassed(world_, *route.from) / most});
   }
   for (const v1::Sense& sense : entity.kind->senses()) {
-    receptors_[&world_.medium(sense.medium())].push_back({&listener});
+    Register({&world_.medium(sense.medium()), &listener});
   }
   // It may put on a lens at any time, and that gives one of its senses another medium.
   if (!relay) {
-    for (const v1::Medium* medium : world_.lens_media()) receptors_[medium].push_back({&listener});
+    for (const v1::Medium* medium : world_.lens_media()) Register({medium, &listener});
   }
   Count(listener, 1);
   if (habit != Habit::kCarrier) Deliver(listener, false);
@@ -52,17 +50,12 @@ void Dispatcher::Leave(const Entity& entity) {
   Listener& listener = listeners_.at(entity.visit);
   Seal();
   if (!listener.inbox.empty() || listener.result) Deliver(listener, false);
-  for (auto& [medium, receptors] : receptors_) {
-    std::erase_if(receptors, [&](const Receptor& each) { return each.listener == &listener; });
-  }
+  std::erase_if(receptors_, [&](const Receptor& each) { return each.listener == &listener; });
   Count(listener, -1);
   listeners_.erase(entity.visit);
 }
 
-bool Dispatcher::Sensed(const v1::Medium& medium) const {
-  const auto found = receptors_.find(&medium);
-  return found != receptors_.end() && !found->second.empty();
-}
+bool Dispatcher::Sensed(const v1::Medium& medium) const { return !ReceptorsOf(medium).empty(); }
 
 void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
   ++effects_.stimuli;
@@ -74,14 +67,15 @@ void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
   const bool startling = medium.key() == kSound && stimulus.intensity() >= kStartling;
   const bool repeated = WasOffered(stimulus, medium);
   bool offered = false;
-  for (const Receptor& receptor : receptors_[&medium]) {
+  for (const Receptor& receptor : ReceptorsOf(medium)) {
     const bool relay = receptor.listener->relay;
-    if (relay ? repeated || !Reaches(stimulus.intensity(), receptor.least) : !startling) continue;
+    if (!relay && !startling) break;
+    if (relay && (repeated || !Reaches(stimulus.intensity(), receptor.least))) continue;
     Rouse(receptor.listener);
     offered = offered || relay;
   }
   if (offered) offered_.push_back({stimulus.id(), &medium, stimulus.hops()});
-  if (offered_.size() > kRememberedOffers) offered_.pop_front();
+  if (offered_.size() > kRememberedOffers) offered_.erase(offered_.begin());
   if (stimulus.action().has_target())
     Rouse(FindListener(Handle{stimulus.action().target().handle()}));
   open_burst_.push_back({&medium, std::move(stimulus),
@@ -92,7 +86,7 @@ void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
 void Dispatcher::Answer(Handle listener, v1::Result result, bool at_once) {
   Listener* found = FindListener(listener);
   if (found == nullptr) return;
-  found->result = std::move(result);
+  found->result = std::make_unique<v1::Result>(std::move(result));
   if (found->habit != Habit::kWatcher) return;
   if (at_once) {
     Seal();
@@ -116,13 +110,22 @@ void Dispatcher::Settle(Time now, Pace pace) {
   news_ |= std::exchange(settled_version_, scenery_.version()) != scenery_.version();
   if (std::exchange(news_, false) && (watchers_ > 0 || thinkers_roused_)) {
     const bool prompt = pace == Pace::kPrompt || thinkers_roused_;
-    const Time when = (prompt ? last_flush_ : now) + flush_interval_;
+    const Time when = NextFlush(now, prompt);
     due_ = std::min(when, due_.value_or(when));
   }
   if (due_ && *due_ <= now) Flush(now);
   // With only exits to listen, nothing else would ever empty it.
   if (watchers_ + on_the_beat_ == 0) open_burst_.clear();
   effects_.stimuli += scenery_.TakeMade();
+}
+
+Time Dispatcher::NextFlush(Time now, bool prompt) const {
+  const Time earliest = (prompt ? last_flush_ : now) + flush_interval_;
+  if (watchers_ < kCrowd || flush_interval_ == Millis(0) || now - last_flush_ >= kLull)
+    return earliest;
+  // The last flush may have been a little after its tick.
+  const Time after = std::max(now, last_flush_ + (flush_interval_ / 2));
+  return after + flush_interval_ - after.time_since_epoch() % flush_interval_;
 }
 
 void Dispatcher::Flush(Time now) {
@@ -155,6 +158,15 @@ bool Dispatcher::WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medi
          });
 }
 
+std::span<const Dispatcher::Receptor> Dispatcher::ReceptorsOf(const v1::Medium& medium) const {
+  return std::ranges::equal_range(receptors_, &medium, {}, &Receptor::medium);
+}
+
+void Dispatcher::Register(const Receptor& receptor) {
+  const auto others = std::ranges::equal_range(receptors_, receptor.medium, {}, &Receptor::medium);
+  receptors_.insert(receptor.listener->relay ? others.begin() : others.end(), receptor);
+}
+
 Dispatcher::Listener* Dispatcher::FindListener(Handle handle) {
   const Entity* entity = contents_.Find(handle);
   const auto found = listeners_.find(entity == nullptr ? 0 : entity->visit);
@@ -181,7 +193,7 @@ void Dispatcher::Seal() {
     if (std::ranges::count(media, emission.medium) == 0) media.push_back(emission.medium);
   }
   for (const v1::Medium* medium : media) {
-    for (const Receptor& receptor : receptors_[medium]) {
+    for (const Receptor& receptor : ReceptorsOf(*medium)) {
       Listener& listener = *receptor.listener;
       auto& inbox = listener.inbox;
       if ((listener.relay && !listener.roused) || (!inbox.empty() && inbox.back() == burst))
@@ -205,11 +217,12 @@ void Dispatcher::Deliver(Listener& listener, bool think) {
   if (!std::exchange(listener.awake, true)) {
     effects_.Add(effect::Awaken{entity.id, entity.kind, entity.state, 0, true});
   }
+  const std::unique_ptr<v1::Result> result = std::move(listener.result);
   effects_.Add(effect::Deliver{entity.id,
                                {.self = entity.handle,
                                 .panorama = scenery_.panorama(),
                                 .bursts = std::exchange(listener.inbox, {}),
-                                .result = std::exchange(listener.result, {}),
+                                .result = result ? std::optional(std::move(*result)) : std::nullopt,
                                 .glimpse = std::exchange(listener.glimpse, {}),
                                 .think = think,
                                 .offers = think ? advertiser_.offers() : Offers()}});

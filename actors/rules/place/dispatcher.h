@@ -1,11 +1,10 @@
 // Delivers a Place's stimuli, unchanged, to the senses within it.
 #pragma once
 
-#include <deque>
 #include <map>
 #include <memory>
 #include <optional>
-#include <unordered_map>
+#include <span>
 #include <vector>
 
 #include "actors/rules/place/advertiser.h"
@@ -24,6 +23,11 @@ class Dispatcher {
   // When its beats are shed, a creature's oldest stimuli are dropped beyond this many bursts.
   static constexpr size_t kMaxWaitingBursts = 256;
   static constexpr size_t kMaxBurstStimuli = 1024;
+
+  // With this many players and no lull, a Place flushes on the ticks of the flush interval. That
+  // makes fewer frames, and the node sends those of all such Places in one go.
+  static constexpr int kCrowd = 8;
+  static constexpr Millis kLull = std::chrono::seconds(1);
 
   enum class Pace {
     kPrompt,
@@ -78,11 +82,12 @@ class Dispatcher {
     bool roused = false;
     uint64_t scenery_version = 0;
     std::vector<std::shared_ptr<const Burst>> inbox;
-    std::optional<v1::Result> result;
+    std::unique_ptr<v1::Result> result;
     std::shared_ptr<const v1::Glimpse> glimpse;
   };
 
   struct Receptor {
+    const v1::Medium* medium;
     Listener* listener;
     // A relay is not woken for what it would not pass on.
     double least = 0;
@@ -96,7 +101,10 @@ class Dispatcher {
   };
   static constexpr size_t kRememberedOffers = 256;
 
+  Time NextFlush(Time now, bool prompt) const;
   bool WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medium) const;
+  std::span<const Receptor> ReceptorsOf(const v1::Medium& medium) const;
+  void Register(const Receptor& receptor);
   Listener* FindListener(Handle handle);
   void Count(const Listener& listener, int change);
   void Rouse(Listener* listener);
@@ -114,12 +122,13 @@ class Dispatcher {
 
   // By visit.
   std::map<uint64_t, Listener> listeners_;
-  std::unordered_map<const v1::Medium*, std::vector<Receptor>> receptors_;
+  // By medium, with relays first.
+  std::vector<Receptor> receptors_;
   int watchers_ = 0;
   int on_the_beat_ = 0;
 
   Burst open_burst_;
-  std::deque<Offered> offered_;
+  std::vector<Offered> offered_;
   uint64_t settled_version_ = 0;
   bool news_ = false;
   bool thinkers_roused_ = false;

@@ -1,8 +1,8 @@
 // Keeps a Place's rows in step with the store.
 #pragma once
 
-#include <deque>
 #include <functional>
+#include <list>
 #include <set>
 #include <vector>
 
@@ -72,7 +72,7 @@ class Ledger {
   std::vector<v1::Row> exported_;
   // They wait for the hard changes that have yet to be committed.
   std::vector<std::function<void()>> followers_;
-  std::deque<Awaited> awaited_;
+  std::list<Awaited> awaited_;
 };
 
 }  // namespace umwelt

@@ -17,9 +17,9 @@ namespace umwelt {
 // Each turn is Begin, one input, and End, which gives the effects.
 class Place {
  public:
-  // How long a soft change may wait to be written. A brain saves every 15 s and a lazy write waits
+  // How long a soft change may wait to be written. A brain saves every 20 s and a lazy write waits
   // 1 s, so the store is under 30 s behind.
-  static constexpr Millis kCheckpointDelay = std::chrono::seconds(10);
+  static constexpr Millis kCheckpointDelay = std::chrono::seconds(7);
 
   struct BeatReport {
     Millis lateness;

@@ -34,17 +34,17 @@ double Shed(const Entity& source, const Entity& lit, const v1::Medium& light, Ti
   return gain;
 }
 
-bool SameStimuli(const Columns& a, const Columns& b) {
-  const auto bytes = [](const Column& column) { return column.stimulus.SerializeAsString(); };
-  return std::ranges::equal(a, b, {}, bytes, bytes);
+const std::shared_ptr<const Columns>& NoColumns() {
+  static const auto kNone = std::make_shared<const Columns>();
+  return kNone;
 }
 
 void ListGlare(Panorama& panorama) {
   for (const SourcePtr& source : panorama.sources) {
     for (const Column& column : *source->columns) {
-      const double intensity = column.stimulus.intensity();
+      const double intensity = column.intensity;
       const bool outshone = std::ranges::any_of(*panorama.ambient, [&](const Column& ambient) {
-        return ambient.medium == column.medium && ambient.stimulus.intensity() >= intensity;
+        return ambient.medium == column.medium && ambient.intensity >= intensity;
       });
       if (intensity > 1 && !outshone) panorama.glare.emplace_back(source.get(), &column);
     }
@@ -79,9 +79,9 @@ void Scenery::SetAmbient(const std::vector<v1::Signal>& signals) {
   for (const v1::Signal& signal : signals) {
     // The builder may have removed the medium since the signal was stored.
     const v1::Medium* medium = world_.FindMedium(signal.medium());
-    if (medium != nullptr) columns.push_back({medium, StimulusOf(signal)});
+    if (medium != nullptr) columns.emplace_back(*medium, StimulusOf(signal));
   }
-  if (SameStimuli(columns, *ambient_)) return;
+  if (columns == *ambient_) return;
   made_ += columns.size();
   ambient_ = std::make_shared<const Columns>(std::move(columns));
   Changed();
@@ -94,7 +94,7 @@ void Scenery::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& 
     const Handle original{stimulus.source().handle()};
     if (!by_original.contains(original)) order.push_back(original);
     stimulus.add_via(Raw(outlet.id));
-    by_original[original].push_back({&world_.medium(stimulus.medium()), std::move(stimulus)});
+    by_original[original].emplace_back(world_.medium(stimulus.medium()), stimulus);
   }
   bool changed =
       std::erase_if(images_, [&](const auto& entry) {
@@ -106,7 +106,7 @@ void Scenery::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& 
     if (images_.size() >= kMaxImages && !images_.contains(key)) continue;
     Image& image = images_[key];
     Columns& columns = by_original[original];
-    if (image.columns != nullptr && SameStimuli(*image.columns, columns)) continue;
+    if (image.columns != nullptr && *image.columns == columns) continue;
     if (image.visit == 0) image.visit = contents_.NextVisit();
     made_ += columns.size();
     image.columns = std::make_shared<const Columns>(std::move(columns));
@@ -117,29 +117,33 @@ void Scenery::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& 
 }
 
 Illumination Scenery::LightOn(const Entity& entity) const {
-  Illumination light;
+  Lighting light;
   for (const Column& column : *ambient_) {
-    light.Add(column.stimulus.shine(), column.stimulus.colour());
+    light.Add(column.shine, column.paint);
   }
   for (const Handle handle : lamps_) {
     const Entity* lamp = contents_.Find(handle);
     const double glow = lamp != nullptr ? GlowOf(*lamp->kind, lamp->state) : 0;
-    if (glow > 0) light.Add(glow * Shed(*lamp, entity, light_, now_), lamp->kind->lamp().colour());
+    if (glow > 0)
+      light.Add(glow * Shed(*lamp, entity, light_, now_), PaintOf(lamp->kind->lamp().colour()));
   }
   for (const auto& [key, image] : images_) {
     const Entity* outlet = contents_.Find(std::get<0>(key));
     for (const Column& column : *image.columns) {
-      if (outlet == nullptr || column.stimulus.shine() == 0) continue;
-      light.Add(column.stimulus.shine() * Shed(*outlet, entity, light_, now_),
-                column.stimulus.colour());
+      if (outlet == nullptr || column.shine == 0) continue;
+      light.Add(column.shine * Shed(*outlet, entity, light_, now_), column.paint);
     }
   }
-  return light;
+  return light.Sum();
 }
 
 bool Scenery::IsOutdated(const v1::Stimulus& relayed) const {
-  const Entity* emitter = contents_.Find(EntityId{relayed.emitter()});
-  return emitter != nullptr && emitter->handle != Handle{relayed.source().handle()};
+  return IsOutdated(EntityId{relayed.emitter()}, Handle{relayed.source().handle()});
+}
+
+bool Scenery::IsOutdated(EntityId emitter, Handle original) const {
+  const Entity* here = contents_.Find(emitter);
+  return here != nullptr && here->handle != original;
 }
 
 Description Scenery::Describe(const Entity& entity) const {
@@ -153,7 +157,7 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
     // An exit with no door is a relay and nothing else.
     const bool opening = entity.exit != nullptr && entity.exit->door().empty();
     entity.columns =
-        std::make_shared<const Columns>(opening ? Columns() : Describe(entity).Lasting());
+        opening ? NoColumns() : std::make_shared<const Columns>(Describe(entity).Lasting());
     made_ += entity.columns->size();
   }
   if (entity.shown == nullptr) {
@@ -195,6 +199,7 @@ const std::shared_ptr<const Panorama>& Scenery::panorama() {
   for (auto& [visit, entity] : contents_.all()) panorama->sources.push_back(StateOf(entity));
   AddImages(*panorama);
   ListGlare(*panorama);
+  panorama->Index();
   return panorama_ = std::move(panorama);
 }
 
@@ -203,7 +208,7 @@ void Scenery::AddImages(Panorama& panorama) {
     return contents_.Find(std::get<0>(entry.first)) == nullptr;
   });
   for (auto& [key, image] : images_) {
-    if (IsOutdated(image.columns->front().stimulus)) continue;
+    if (IsOutdated(image.columns->front().emitter, std::get<2>(key))) continue;
     const SourcePtr& outlet = StateOf(*contents_.Find(std::get<0>(key)));
     if (image.shown == nullptr || image.shown->outlet != outlet) {
       image.shown = std::make_shared<const PerceptionState>(

@@ -51,6 +51,7 @@ class Scenery {
   using ImageKey = std::tuple<Handle, EntityId, Handle>;
 
   void Changed();
+  bool IsOutdated(EntityId emitter, Handle original) const;
   Illumination LightOn(const Entity& entity) const;
   void AddImages(Panorama& panorama);
 

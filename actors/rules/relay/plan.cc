@@ -62,8 +62,9 @@ std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionSt
   std::vector<v1::Stimulus> stimuli;
   std::map<uint64_t, size_t> taken;
   const auto take = [&](const PerceptionState* source, const Column& column) {
-    const v1::Stimulus& stimulus = column.stimulus;
-    if (column.medium != &medium || stimulus.hops() >= kMaxRelayHops ||
+    if (column.medium != &medium) return;
+    v1::Stimulus stimulus = column.Decode();
+    if (stimulus.hops() >= kMaxRelayHops ||
         std::ranges::count(stimulus.via(), Raw(receiver.id)) > 0) {
       return;
     }
@@ -73,7 +74,7 @@ std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionSt
     const auto [entry, fresh] = taken.try_emplace(stimulus.id(), stimuli.size());
     if (!fresh && stimuli[entry->second].hops() <= stimulus.hops()) return;
     v1::Stimulus& kept = fresh ? stimuli.emplace_back() : stimuli[entry->second];
-    kept = stimulus;
+    kept = std::move(stimulus);
     Amplify(kept, gain);
   };
   for (const Column& column : *panorama.ambient) take(nullptr, column);
@@ -82,8 +83,7 @@ std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionSt
     if (source.get() == inlet || source->exit != nullptr) continue;
     for (const Column& column : *source->columns) {
       // What is held is seen as a part of its holder, but its light gets through.
-      const bool held =
-          source->holder != nullptr && IsVisual(medium.key()) && column.stimulus.shine() == 0;
+      const bool held = source->holder != nullptr && IsVisual(medium.key()) && column.shine == 0;
       if (!held) take(source.get(), column);
     }
   }

@@ -111,7 +111,7 @@ Answer Recall(const Intent& intent, const Self& self) {
     if (auto* event = std::get_if<EventPtr>(&memory)) {
       findings.events.push_back(std::move(*event));
     } else {
-      findings.sensations.push_back(std::get<Sensation>(std::move(memory)));
+      findings.sensations.push_back(*std::get<SensationPtr>(memory));
     }
   }
   findings.text =

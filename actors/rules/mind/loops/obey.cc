@@ -98,8 +98,8 @@ class Obey {
 
   // Proposes the next step. Returns whether there is any more to do.
   bool CarryOut(const Cycle& cycle) {
-    const std::string_view behaviour = cycle.memory.Text(kBehaviour);
-    const std::string_view value = cycle.memory.Text(kValue);
+    const std::string behaviour(cycle.memory.Text(kBehaviour));
+    const std::string value(cycle.memory.Text(kValue));
     std::optional<Decision> step = urge_.To(behaviour);
     if (behaviour == "go") {
       const v1::Place* place = cycle.world().FindPlace(PlaceId(value));
@@ -120,7 +120,7 @@ class Obey {
   std::optional<Decision> Attend(const Cycle& cycle, std::string_view behaviour,
                                  std::string_view value) const {
     const Scene& scene = cycle.scene();
-    const std::string_view mark = cycle.memory.Text(kMaster);
+    const std::string mark(cycle.memory.Text(kMaster));
     const auto master = std::ranges::find_if(scene.things, [&](const ThingPtr& thing) {
       return !thing->remote && Mark(*thing) == mark;
     });

@@ -57,11 +57,12 @@ class Study {
   const Decision* Think(std::vector<EventPtr> events = {},
                         std::optional<v1::Outcome> outcome = {}) {
     now += std::chrono::seconds(1);
-    return brain.Think({.scene = std::make_shared<Scene>(scene),
-                        .offers = advertiser.offers(),
-                        .events = std::move(events),
-                        .outcome = outcome},
-                       now, random);
+    decided_ = brain.Think({.scene = std::make_shared<Scene>(scene),
+                            .offers = advertiser.offers(),
+                            .events = std::move(events),
+                            .outcome = outcome},
+                           now, random);
+    return decided_ ? &*decided_ : nullptr;
   }
 
   Psyche& psyche() { return brain.psyche(); }
@@ -84,6 +85,7 @@ class Study {
 
  private:
   uint64_t ids_ = 0;
+  std::optional<Decision> decided_;
 };
 
 }  // namespace umwelt

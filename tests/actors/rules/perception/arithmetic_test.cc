@@ -45,18 +45,18 @@ TEST(Focus, GrowsWithConcentrationSkillAndClosedSenses) {
 }
 
 TEST(Light, ColoursMixAsPaints) {
-  Illumination light;
-  light.Add(1, "");
-  EXPECT_EQ(light.Tint("silver"), "silver");
-  light.Add(3, "blue");
-  EXPECT_EQ(light.Tint("white"), "blue");
-  EXPECT_EQ(light.Tint("red"), "purple");
-  EXPECT_EQ(light.Tint("black"), "black");
-  light.Add(2, "yellow");
-  EXPECT_EQ(light.Tint("white"), "green");
-  light.Add(100, "");
-  EXPECT_EQ(light.Tint("white"), "white");
-  EXPECT_EQ(light.intensity(), 100);
+  Lighting light;
+  light.Add(1, PaintOf(""));
+  EXPECT_EQ(light.Sum().Tint("silver"), "silver");
+  light.Add(3, PaintOf("blue"));
+  EXPECT_EQ(light.Sum().Tint("white"), "blue");
+  EXPECT_EQ(light.Sum().Tint("red"), "purple");
+  EXPECT_EQ(light.Sum().Tint("black"), "black");
+  light.Add(2, PaintOf("yellow"));
+  EXPECT_EQ(light.Sum().Tint("white"), "green");
+  light.Add(100, PaintOf(""));
+  EXPECT_EQ(light.Sum().Tint("white"), "white");
+  EXPECT_EQ(light.Sum().intensity, 100);
 }
 
 class Readings : public testing::Test {
@@ -117,13 +117,14 @@ TEST(SensoryMemories, KeepTheRecentAndTheOftenConsultedUntilTheyExpire) {
   v1::Sense hearing = smell;
   SensoryMemory memory;
   const auto enter = [&](const v1::Sense& sense, uint64_t id, int second) {
-    memory.Enter(sense, id, Sensation{.impression = {.what = std::to_string(id)}},
+    memory.Enter(sense, id,
+                 std::make_shared<Sensation>(Sensation{.impression = {.what = std::to_string(id)}}),
                  Time(seconds(second)));
   };
   const auto held = [&](int second) {
     std::set<std::string> ids;
     for (const auto& each : memory.Held(&smell, Time(seconds(second))))
-      ids.insert(std::get<Sensation>(each).impression.what);
+      ids.insert(std::get<SensationPtr>(each)->impression.what);
     return ids;
   };
   enter(smell, 1, 0);
@@ -137,6 +138,28 @@ TEST(SensoryMemories, KeepTheRecentAndTheOftenConsultedUntilTheyExpire) {
   EXPECT_EQ(memory.Held(&hearing, Time(seconds(1))).size(), 1) << "each sense has its own room";
   for (int i = 0; i < 100; ++i) memory.Consult(&smell, Time(seconds(2)));
   EXPECT_TRUE(held(241).empty()) << "everything expires";
+}
+
+TEST(SensoryMemories, HoldTheLatestEventsInOrderHoweverOftenTheyWrapAndAreTidied) {
+  v1::Sense hearing;
+  hearing.set_memory_ms(10'000);
+  SensoryMemory memory;
+  Random random(7);
+  std::vector<Time> heard;
+  Time now;
+  for (uint64_t id = 0; id < 2000; ++id) {
+    now += Millis(random.Chance(0.02) ? 6000 : random.Below(300));
+    memory.Enter(hearing, id, std::make_shared<Event>(Event{.time = now}), now);
+    heard.push_back(now);
+    if (random.Chance(0.3)) memory.Tidy(now);
+
+    std::erase_if(heard, [&](Time time) { return now - time >= seconds(10); });
+    if (heard.size() > SensoryMemory::kCapacity) heard.erase(heard.begin());
+    std::vector<Time> held;
+    for (const auto& each : memory.Held(&hearing, now))
+      held.push_back(std::get<EventPtr>(each)->time);
+    ASSERT_EQ(held, heard) << id;
+  }
 }
 
 }  // namespace

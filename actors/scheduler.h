@@ -1,0 +1,20 @@
+// A scheduler for CAF that keeps a Place's turn on one thread.
+#pragma once
+
+#include <chrono>
+
+#include <caf/fwd.hpp>
+
+namespace umwelt {
+
+// A turn is a chain of short messages, from a Place to its entities, their brains and back. CAF's
+// schedulers hand each link to another thread, and each timer to a thread of its own, which costs
+// several times the work itself. In this one, an actor runs on the thread that woke it, and the
+// workers keep the timers. It has delayed messages, and no timeouts.
+//
+// A thread that wakes finds its caches cold, so it pays to wake seldom and do much. A timer, or a
+// message from outside that closely follows another, may therefore wait for up to `slack`. A timer
+// that is set far ahead may be four times as late.
+void UseLocalScheduler(caf::actor_system_config& config, std::chrono::microseconds slack);
+
+}  // namespace umwelt
