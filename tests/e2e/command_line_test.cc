@@ -62,7 +62,7 @@ TEST(CommandLine, EverySubcommandHasHelp) {
 
 TEST(CommandLine, WrongUsageIsNamedAndExitsWith2) {
   const std::vector<std::pair<Words, std::string>> mistakes = {
-      {{}, "one of: serve"},
+      {{}, "one of: new, serve"},
       {{"srve"}, "\"srve\" is unknown"},
       {{"admin", "stats"}, "\"stats\" is unknown; admin needs one of: status"},
       {{"serve"}, "WORLD"},
