@@ -19,10 +19,10 @@ constexpr Millis kReloadPollInterval(25);
 constexpr Millis kReloadPatience = std::chrono::seconds(10);
 constexpr const char* kNodeIsStopping = "The node is stopping.";
 
-const absl::Status& StatusOf(const absl::Status& status) { return status; }
+absl::Status StatusOf(const absl::Status& status) { return status; }
 
 template <typename Value>
-const absl::Status& StatusOf(const absl::StatusOr<Value>& answer) {
+absl::Status StatusOf(const absl::StatusOr<Value>& answer) {
   return answer.status();
 }
 

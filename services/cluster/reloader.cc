@@ -33,7 +33,7 @@ absl::StatusOr<v1::ReloadResponse> Reloader::Reload(v1::World content, bool dry_
   const std::scoped_lock lock(mutex_);
   if (absl::Status health = writer_.Health(); !health.ok()) return health;
   v1::ReloadResponse response;
-  const absl::Status status =
+  absl::Status status =
       membership_.Exclusively([&] { return ReloadAlone(std::move(content), dry_run, response); });
   if (!status.ok()) return status;
   response.set_revision(shards_.revision());

@@ -21,6 +21,7 @@ void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
   }
 }
 
+// NOLINTNEXTLINE(readability-make-member-function-const): it changes the shards that it owns.
 bool ShardTable::Deliver(const std::shared_ptr<const v1::PlaceMessage>& message) {
   if (EntityId{message->to()} == kEveryPlace) {
     for (const auto& shard : Running()) shard->Deliver(message);

@@ -24,7 +24,7 @@ class Scheduling {
 
   // An actor that hands each number to `take`, and ends when nobody knows of it.
   template <typename Take>
-  caf::actor Spawn(Take take) {
+  caf::actor Spawn(const Take& take) {
     return system_.spawn<caf::lazy_init>([take](caf::event_based_actor* self) -> caf::behavior {
       return {[=](int number) { take(*self, number); }};
     });

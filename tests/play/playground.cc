@@ -93,13 +93,13 @@ void Guest::Perceive(const v1::Percept& percept) {
 }
 
 Playground::Playground(const std::vector<std::string>& regions, StageOptions options)
-    : folder_(dir_.path()), options_(options) {
+    : folder_(dir_.path()), options_(std::move(options)) {
   Write(regions);
   Start();
 }
 
 Playground::Playground(const std::filesystem::path& folder, StageOptions options)
-    : folder_(folder), options_(options) {
+    : folder_(folder), options_(std::move(options)) {
   Start();
 }
 

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/scripting/note.h"
@@ -81,7 +82,7 @@ class Playground {
   explicit Playground(const std::vector<std::string>& regions, StageOptions options = {});
   explicit Playground(const std::filesystem::path& folder, StageOptions options = {});
   explicit Playground(const char* region, StageOptions options = {})
-      : Playground(std::vector<std::string>{region}, options) {}
+      : Playground(std::vector<std::string>{region}, std::move(options)) {}
   ~Playground();
 
   // Logs in, making the account in `place` if it is new. Nobody has anything left to read.

@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "actors/rules/perception/path.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/verbs/verb.h"
 
@@ -84,12 +85,26 @@ class Occurrence {
     v1::Party party = description.In(medium);
     party.set_minimum(kUsualMinimum);
     const bool at_hand = !from_afar_ || entity.IsWithin(*action_.subject);
-    const double share = description.IntensityIn(medium) / intensity;
+    const double share = description.IntensityIn(medium) * Exposure(entity, medium) / intensity;
     if (!at_hand || share <= 0 || (!IsVisual(medium) && medium != kTouch)) party.clear_attributes();
     for (v1::Attribute& attribute : *party.mutable_attributes()) {
       attribute.set_intensity(attribute.intensity() * std::min(share, 1.0));
     }
     return party;
+  }
+
+  // What its holders let through. The parties to an action show what they have in their pockets.
+  double Exposure(const Entity& entity, std::string_view medium) const {
+    double gain = 1;
+    for (const Entity* held = &entity; held->holder != nullptr; held = held->holder) {
+      const Entity& holder = *held->holder;
+      if (action_.subject != nullptr && action_.subject->IsWithin(holder)) break;
+      const bool shown = &holder == action_.subject || &holder == action_.target ||
+                         held->state.holding() != v1::HOLDING_CARRIED;
+      if (holder.shut() || holder.kind->creature())
+        gain *= WallGain(*holder.kind, holder.shut(), shown, medium);
+    }
+    return gain;
   }
 
   static void Limit(v1::Party& party, double minimum) {

@@ -268,7 +268,8 @@ int Draw(lua_State* lua) {
   luaL_argcheck(lua, low <= high, last, "interval is empty");
   const uint64_t count = static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1;
   const uint64_t drawn = count == 0 ? random->Next() : random->Below(count);
-  lua_pushinteger(lua, static_cast<lua_Integer>(static_cast<uint64_t>(low) + drawn));
+  const uint64_t wrapped = static_cast<uint64_t>(low) + drawn;
+  lua_pushinteger(lua, static_cast<lua_Integer>(wrapped));
   return 1;
 }
 

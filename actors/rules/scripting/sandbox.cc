@@ -12,6 +12,9 @@ namespace umwelt::scripting {
 namespace {
 
 constexpr int kInstructionsPerHook = 1000;
+// One instruction can compare a whole string, or read it as a number. So each counts once for every
+// so many bytes of the longest string.
+constexpr size_t kStringBytesPerWeight = 1024;
 // Garbage is collected between runs, once there is this much, or as much as there is of the rest.
 constexpr int64_t kLeastGarbageBytes = int64_t{256} << 10;
 
@@ -56,6 +59,11 @@ void* Sandbox::Allocate(void* self, void* block, size_t before, size_t after) {
   if (growth > 0 && sandbox.budget_ != nullptr) {
     if (growth > sandbox.budget_->bytes) return nullptr;
     sandbox.budget_->bytes -= growth;
+    // For a new block, `before` is its type.
+    if (block == nullptr && before == LUA_TSTRING && after > sandbox.longest_string_) {
+      sandbox.longest_string_ = after;
+      if (after >= 2 * kStringBytesPerWeight) sandbox.SetHook();
+    }
   }
   sandbox.bytes_ += growth;
   if (after > 0) return std::realloc(block, after);
@@ -69,15 +77,15 @@ std::optional<Answer> Sandbox::Run(Context& context, Budget& budget, const Scrip
   budget_ = &budget;
   task_ = &task;
   prints_ = 0;
-  lua_sethook(
-      thread_, [](lua_State* lua, lua_Debug*) { Of(lua).Charge(lua, kInstructionsPerHook); },
-      LUA_MASKCOUNT, kInstructionsPerHook);
+  longest_string_ = longest_loaded_;
+  SetHook();
   lua_pushcfunction(thread_, [](lua_State* lua) {
     (*Of(lua).task_)(lua);
     return 0;
   });
   int results = 0;
   const int status = lua_resume(thread_, main_, 0, &results);
+  if (context.manifest != nullptr) longest_loaded_ = longest_string_;
   context_ = nullptr;
   budget_ = nullptr;
   task_ = nullptr;
@@ -93,6 +101,14 @@ std::optional<Answer> Sandbox::Run(Context& context, Budget& budget, const Scrip
   }
   Sweep();
   return stop;
+}
+
+void Sandbox::SetHook() {
+  const size_t weight =
+      std::clamp<size_t>(longest_string_ / kStringBytesPerWeight, 1, kInstructionsPerHook);
+  lua_sethook(
+      thread_, [](lua_State* lua, lua_Debug*) { Of(lua).Charge(lua, kInstructionsPerHook); },
+      LUA_MASKCOUNT, kInstructionsPerHook / static_cast<int>(weight));
 }
 
 ScriptNote Sandbox::Diagnose(int status, const ScriptLine& where) {

@@ -73,6 +73,7 @@ class Sandbox {
   static void* Allocate(void* self, void* block, size_t before, size_t after);
   ScriptNote Diagnose(int status, const ScriptLine& where);
   void Sweep();
+  void SetHook();
 
   // Null between runs.
   Context* context_ = nullptr;
@@ -82,6 +83,9 @@ class Sandbox {
   // Where the instructions ran out.
   std::optional<ScriptLine> exhausted_;
   size_t prints_ = 0;
+  // Of the strings that this run can reach, and of those that the files made as they were loaded.
+  size_t longest_string_ = 0;
+  size_t longest_loaded_ = 0;
 
   int64_t bytes_ = 0;
   int64_t bytes_after_sweep_ = 0;

@@ -78,6 +78,10 @@ INSTANTIATE_TEST_SUITE_P(
                "local t = {} for i = 50, 0, -1 do t[1 << i] = 1 end table.remove(t, 1)", kTooLong},
         Escape{"TableSort", "local t = {} for i = 50, 0, -1 do t[1 << i] = 1 end table.sort(t)",
                kTooLong},
+        Escape{"LongNumeral", "local s = ('1'):rep(400000) for _ = 1, 2000 do _ = s + 1 end",
+               kTooLong},
+        Escape{"LongComparison", "local s = ('a'):rep(400000) for _ = 1, 2000 do _ = s <= s end",
+               kTooLong},
         Escape{"Doubling", "local s = 'x' while true do s = s .. s end", kTooBig},
         Escape{"Hoarding", "local t = {} while true do t = { t } end", kTooBig},
         Escape{"Recursion", "local function f() return 1 + f() end f()", kTooBig},
@@ -130,6 +134,15 @@ TEST(Sandbox, SortsStablyAndSurvivesNonsense) {
             "12 14 16 25 31 33 37");
 }
 
+TEST(Sandbox, ChargesForALongStringThatTheFilesMade) {
+  Playground world(Scripted(kCell, R"(local long = ("a"):rep(400000)
+verb "try" { forms = "try", help = "Try it.", run = function()
+  for _ = 1, 2000 do _ = long <= long end
+end })"));
+  world.Join("Ann")("try");
+  EXPECT_THAT(TakeFaults(world), testing::ElementsAre(fmt::format("3: {}", kTooLong)));
+}
+
 TEST(Sandbox, TellsNoAddress) {
   EXPECT_EQ(Evaluate("return ('%s %s %s '):format({}, print, here) .. tostring(list)"),
             "Table function this place table");
@@ -151,7 +164,7 @@ TEST(Sandbox, PcallCatchesAnErrorButNoRefusal) {
 
 TEST(Sandbox, GivesEachCallItsWholeBudget) {
   Playground world(
-      Attempting("local s = ('x'):rep(400000) for i = 1, 200000 do end refuse('No.')"));
+      Attempting("for i = 1, 200000 do end local s = ('x'):rep(400000) refuse('No.')"));
   Guest& ann = world.Join("Ann");
   for (int call = 0; call < 20; ++call) EXPECT_EQ(ann("try"), "No.");
 }

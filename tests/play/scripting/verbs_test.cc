@@ -199,5 +199,33 @@ TEST(ScriptedVerbs, ThatAreSpeechCarryTheirWordsAndCanBeMuted) {
   EXPECT_EQ(ann.outcome(), v1::OUTCOME_MUTED);
 }
 
+TEST(ScriptedVerbs, ShowNobodyAnObjectOrATargetThatIsShutAwayOrInAPocket) {
+  Playground world(Scripted(
+      R"(
+kinds:
+  gem: {is: item}
+  safe: {container: true, state: closed}
+  miser: {is: human}
+places:
+  start: {size: [2, 2], population: [{kind: safe, contents: [gem]}, {kind: miser, contents: [gem]}]}
+)",
+      R"(verb "hint" { forms = "hint", help = "Hint.", narration = "{subject} hint{s} at {object}.",
+  run = function(act)
+    for _, holder in ipairs { "safe", "miser" } do
+      local gem = here:find(holder):find("gem")
+      act.actor:show("hint", { object = gem })
+      act.actor:show("hint", { object = act.actor, target = gem })
+    end
+  end })"));
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  ann("hint");
+  EXPECT_THAT(bob.Read(), testing::HasSubstr("Ann hints at something."));
+  for (const Guest* guest : {&ann, &bob}) EXPECT_EQ(guest->bytes.find("gem"), std::string::npos);
+  ann("open safe");
+  ann("hint");
+  EXPECT_THAT(bob.Read(), testing::HasSubstr("Ann hints at a gem."));
+}
+
 }  // namespace
 }  // namespace umwelt
