@@ -67,6 +67,13 @@ function(umwelt_library name)
   target_link_libraries(${name} PUBLIC ${ARG_USES})
 endfunction()
 
+# For a part of the client library, which a studio may link into a game engine's plug-in.
+function(umwelt_embeddable target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  # Or no function of it could be inlined into another.
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+endfunction()
+
 # For a program whose speed matters, though its hot code is all in libraries.
 function(umwelt_program target)
   # CLI11 is slow to optimize. But the linker keeps this target's copy of each template that the

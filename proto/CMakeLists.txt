@@ -13,6 +13,7 @@ function(umwelt_protos target)
     set(generator --cpp_out=${out})
   endif()
   add_library(${target} STATIC)
+  umwelt_embeddable(${target})
   foreach(name ${ARG_FILES})
     set(stem umwelt/v1/${name})
     add_custom_command(

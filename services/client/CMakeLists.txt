@@ -1,7 +1,9 @@
-# Studios link this into their own programs, so it uses nothing of the server's.
+# Studios link this into their own programs, so it uses nothing of the server's. Its public headers
+# are installed in another folder, so they include each other by their bare names.
 umwelt_library(umwelt_client
   FOLDERS services/client
   USES umwelt_grpc_proto absl::statusor absl::strings Threads::Threads)
+umwelt_embeddable(umwelt_client)
 
 # `umwelt play`.
 umwelt_library(umwelt_terminal

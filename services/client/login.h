@@ -8,7 +8,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "services/client/channel.h"
+#include "channel.h"
 
 namespace umwelt {
 

@@ -10,8 +10,8 @@
 
 #include <absl/status/statusor.h>
 
-#include "services/client/channel.h"
-#include "services/client/login.h"
+#include "channel.h"
+#include "login.h"
 #include "umwelt/v1/game.pb.h"
 
 namespace umwelt {
