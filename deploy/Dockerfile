@@ -38,6 +38,7 @@ COPY proto proto
 COPY actors actors
 COPY services services
 COPY loadtest/swarm loadtest/swarm
+COPY deploy/install deploy/install
 RUN cmake -S . -B build -G Ninja -DUMWELT_TESTS=OFF \
  && cmake --build build --parallel "$(nproc)" --target umwelt
 

@@ -22,7 +22,7 @@ function(umwelt_protos target)
       DEPENDS ${stem}.proto)
     target_sources(${target} PRIVATE ${out}/${stem}.${suffix}.cc)
   endforeach()
-  target_include_directories(${target} SYSTEM PUBLIC ${out})
+  target_include_directories(${target} SYSTEM PUBLIC $<BUILD_INTERFACE:${out}>)
   target_link_libraries(${target} PUBLIC ${ARG_USES})
 endfunction()
 

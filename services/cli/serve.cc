@@ -12,8 +12,10 @@
 
 #include "actors/rules/language/text.h"
 #include "services/cli/json.h"
+#include "services/cli/sample_world.h"
 #include "services/cli/server.h"
 #include "services/cli/subcommands.h"
+#include "services/cli/systemd.h"
 #include "services/cli/world_folder.h"
 #include "services/metrics/log.h"
 
@@ -101,6 +103,10 @@ Exit FailToServe(const absl::Status& status, log::Format format) {
 
 Exit RunServe(ServeFlags flags) {
   log::Configure(flags.log_level, flags.log_format);
+  if (flags.world.empty()) {
+    const absl::Status found = ChooseSampleWorld(flags.world, flags.server.store);
+    if (!found.ok()) return FailToServe(found, flags.log_format);
+  }
   flags.server.source = {flags.world, Fingerprint(flags.world)};
   if (flags.watch) {
     flags.server.source.watcher = [json = flags.json](const std::string& text) {
@@ -117,6 +123,7 @@ Exit RunServe(ServeFlags flags) {
   AllowAllDescriptors();
 
   const auto ready = [&flags, name = world->name()](const v1::ServeReport& report) {
+    TellSystemdOfReadiness();
     if (flags.json) {
       PrintJson(report);
     } else {
@@ -194,12 +201,13 @@ void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& st
 void AddServe(CLI::App& app) {
   const auto flags = std::make_shared<ServeFlags>();
   CLI::App& command = *app.add_subcommand("serve", "Run a node");
-  command.add_option("WORLD", flags->world, "The world's folder")->required();
+  command.add_option("WORLD", flags->world, "The world's folder. By default, the sample world")
+      ->envname("UMWELT_WORLD");
   command.add_option("--dialog-trace", flags->server.dialog_trace,
                      "Append what this node's creatures make of dialog to a file, as JSON Lines");
   command.add_option("--store", flags->server.store,
                      "An SQLite file, or postgresql://.. for a cluster. By default, the folder's "
-                     "name with .db, in this folder");
+                     "name with .db, in this folder; with no WORLD, in ~/.local/state/umwelt");
   command.add_flag("--no-registration", flags->server.gateway.registration_closed,
                    "Let only operators make accounts");
   command.add_flag("--watch", flags->watch, "Reload the world whenever its files are saved");

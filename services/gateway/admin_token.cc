@@ -12,21 +12,17 @@
 
 #include "services/gateway/private_file.h"
 #include "services/gateway/secrets.h"
+#include "services/gateway/state_folder.h"
 
 namespace umwelt {
 namespace {
 
 absl::StatusOr<std::filesystem::path> AdminTokenFile(uint16_t port) {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::filesystem::path(value == nullptr ? "" : value);
-  };
-  std::filesystem::path state = variable("XDG_STATE_HOME");
-  if (!state.is_absolute()) state = variable("HOME") / ".local/state";
-  if (!state.is_absolute()) {
+  const std::optional<std::filesystem::path> state = StateFolder();
+  if (!state) {
     return absl::NotFoundError("neither XDG_STATE_HOME nor HOME names a folder for the token");
   }
-  return state / "umwelt" / fmt::format("admin-{}.token", port);
+  return *state / fmt::format("admin-{}.token", port);
 }
 
 }  // namespace

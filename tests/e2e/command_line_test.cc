@@ -65,7 +65,7 @@ TEST(CommandLine, WrongUsageIsNamedAndExitsWith2) {
       {{}, "one of: new, serve"},
       {{"srve"}, "\"srve\" is unknown"},
       {{"admin", "stats"}, "\"stats\" is unknown; admin needs one of: status"},
-      {{"serve"}, "WORLD"},
+      {{"check"}, "WORLD"},
       {{"serve", "world", "--listen", "127.0.0.1:99999"}, "--listen"},
       {{"serve", "world", "--flush-ms", "0,5"}, "--flush-ms"},
       {{"simulate", "world", "--seed", "-1"}, "whole number"},
