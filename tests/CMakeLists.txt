@@ -27,3 +27,17 @@ add_subdirectory(actors/rules)
 add_subdirectory(play)
 add_subdirectory(e2e)
 add_subdirectory(loadtest)
+
+# Makes a test of each class of a Python module. They run in Debian's Python, which has its gRPC.
+function(umwelt_python_tests module)
+  foreach(class ${ARGN})
+    add_test(NAME ${module}.${class} COMMAND /usr/bin/python3 -B -m unittest -v tests.${module}.${class}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${module}.${class} PROPERTIES ENVIRONMENT BUILD_DIR=${PROJECT_BINARY_DIR}
+      SKIP_REGULAR_EXPRESSION "OK \\(skipped=" TIMEOUT 300 LABELS python_tests)
+  endforeach()
+endfunction()
+
+umwelt_python_tests(deploy.install_test Installation DebianPackages)
+umwelt_python_tests(docs.examples_test Cpp Grpcurl OtherLanguages Python)
+umwelt_python_tests(docs.python_client_test PythonClient)

@@ -1,0 +1,158 @@
+"""An Umwelt client, made from nothing but the .proto files. docs/protocol.md has the rules."""
+
+import asyncio
+import random
+from collections import deque
+from collections.abc import AsyncIterator
+
+import grpc
+from umwelt.v1.command_pb2 import Command, Order, Result
+from umwelt.v1.game_pb2 import Hello, LoginRequest, PlayRequest, PlayResponse, RegisterRequest
+from umwelt.v1.game_pb2_grpc import GameStub
+from umwelt.v1.percept_pb2 import Percept, Surroundings, Thing
+
+MAX_COMMAND_BYTES = 4000  # A request may take 4,096, with its ids.
+SILENT_HEARTBEATS = 3
+# After any other status, a stream is resumed.
+FINAL = {"ABORTED", "INVALID_ARGUMENT", "PERMISSION_DENIED", "UNAUTHENTICATED", "UNIMPLEMENTED"}
+
+
+def connect(address: str) -> grpc.aio.Channel:
+    """Opens a connection of its own. For TLS, make this a secure_channel."""
+    options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+    return grpc.aio.insecure_channel(address, options)
+
+
+async def log_in(address: str, name: str, password: str) -> str:
+    """Returns a token. A name that is new is registered."""
+    async with connect(address) as channel:
+        game = GameStub(channel)
+        try:
+            reply = await game.Login(LoginRequest(name=name, password=password), timeout=20)
+        except grpc.RpcError as refusal:
+            if refusal.code().name != "UNAUTHENTICATED":
+                raise
+            # Only registering tells a new name from a wrong password.
+            try:
+                request = RegisterRequest(name=name, password=password)
+                reply = await game.Register(request, timeout=20)
+            except grpc.RpcError as error:
+                raise refusal if error.code().name == "ALREADY_EXISTS" else error
+        return str(reply.token)
+
+
+class Scene:
+    """What the character perceives now."""
+
+    def __init__(self) -> None:
+        self.place = Surroundings()
+        self.things: dict[int, Thing] = {}
+
+    def update(self, percept: Percept) -> None:
+        match percept.WhichOneof("what"):
+            case "view":
+                if percept.view.first:
+                    self.place, self.things = percept.view.place, {}
+                self.things |= {thing.handle: thing for thing in percept.view.things}
+            case "appeared":
+                self.things[percept.appeared.handle] = percept.appeared
+            case "changed":
+                self.things[percept.changed.handle] = percept.changed
+            case "vanished":
+                self.things.pop(percept.vanished, None)
+            case "surroundings":
+                self.place = percept.surroundings
+
+
+class Player:
+    """A character, played through any number of broken streams, one command at a time."""
+
+    def __init__(self, address: str, token: str) -> None:
+        self.scene = Scene()
+        self._address = address
+        self._token = token
+        self._unanswered: deque[Command] = deque()
+        self._leaving = False
+        # These three are of the current stream.
+        self._requests: asyncio.Queue[PlayRequest | None] = asyncio.Queue()
+        self._next_id = 0
+        self._may_send = False
+
+    def send(self, what: str | Order) -> None:
+        """Queues a line of text or a typed order. play() will yield exactly one Result for it."""
+        command = Command(text=what) if isinstance(what, str) else Command(order=what)
+        if command.ByteSize() > MAX_COMMAND_BYTES:  # type: ignore[no-untyped-call]
+            raise ValueError(f"a command may take {MAX_COMMAND_BYTES} bytes")
+        self._unanswered.append(command)
+        self._send_next()
+
+    def leave(self) -> None:
+        """Has play() end, once every command has its result."""
+        self._leaving = True
+        self._send_next()
+
+    async def play(self) -> AsyncIterator[Percept | Result]:
+        """Yields all that happens, in order. Raises grpc.RpcError if it must not resume."""
+        delay = 0.1
+        while True:
+            try:
+                async for news in self._play_one_stream():
+                    delay = 0.1
+                    yield news
+                return
+            except grpc.RpcError as error:
+                if error.code().name in FINAL:
+                    raise
+            except asyncio.TimeoutError:
+                pass
+            # At random, so that a node's players do not all come back at once.
+            await asyncio.sleep(random.uniform(delay / 2, delay))
+            delay = min(2 * delay, 3)
+
+    async def _play_one_stream(self) -> AsyncIterator[Percept | Result]:
+        self._requests = asyncio.Queue()
+        self._requests.put_nowait(PlayRequest(hello=Hello(token=self._token)))
+        self._may_send = False
+        patience = 15.0
+        async with connect(self._address) as channel:
+            call = GameStub(channel).Play(until_none(self._requests))
+            while frame := await asyncio.wait_for(call.read(), patience):
+                for percept in frame.percepts:
+                    self.scene.update(percept)
+                    yield percept
+                result = self._take_result(frame)
+                if frame.HasField("welcome"):
+                    patience = SILENT_HEARTBEATS * frame.welcome.heartbeat_ms / 1000
+                    self._next_id = frame.welcome.next_command_id
+                    self._may_send = True
+                if result:
+                    yield result
+                self._send_next()
+
+    def _take_result(self, frame: PlayResponse) -> Result | None:
+        # A resume also brings results that were handled, but not yet acknowledged.
+        for result in frame.results:
+            if self._unanswered and self._unanswered[0].id == result.command_id:
+                self._unanswered.popleft()
+                self._next_id = max(self._next_id, result.command_id + 1)
+                self._may_send = True
+                return result
+        return None
+
+    def _send_next(self) -> None:
+        if self._may_send and self._unanswered:
+            command = self._unanswered[0]
+            # One that is sent again keeps its id, so that it is not carried out twice, unless a
+            # crash has taken the server back to an earlier one.
+            command.id = min(command.id or self._next_id, self._next_id)
+            self._requests.put_nowait(PlayRequest(command=command, acknowledge=command.id - 1))
+            self._may_send = False
+        elif self._may_send and self._leaving:
+            self._requests.put_nowait(PlayRequest(acknowledge=self._next_id - 1))
+            self._requests.put_nowait(None)
+            self._may_send = False
+
+
+async def until_none(requests: asyncio.Queue[PlayRequest | None]) -> AsyncIterator[PlayRequest]:
+    while (request := await requests.get()) is not None:
+        yield request
