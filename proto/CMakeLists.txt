@@ -29,7 +29,7 @@ endfunction()
 umwelt_protos(umwelt_proto
   FILES admin bulk cluster command common dialog game load mind peer percept report state stimulus
     world
-  USES PkgConfig::protobuf)
+  USES $<BUILD_INTERFACE:PkgConfig::protobuf> $<INSTALL_INTERFACE:protobuf::libprotobuf>)
 umwelt_protos(umwelt_grpc_proto SERVICES
   FILES admin cluster game
-  USES umwelt_proto PkgConfig::grpc++)
+  USES umwelt_proto $<BUILD_INTERFACE:PkgConfig::grpc++> $<INSTALL_INTERFACE:gRPC::grpc++>)

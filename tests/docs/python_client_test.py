@@ -81,7 +81,11 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
                 self.results.put_nowait((news.verb, protocol.Outcome.Name(news.outcome)))
 
     async def result(self):
-        return await asyncio.wait_for(self.results.get(), PATIENCE)
+        result = asyncio.create_task(self.results.get())
+        await asyncio.wait([result, self.playing], timeout=PATIENCE,
+                           return_when=asyncio.FIRST_COMPLETED)
+        self.assertTrue(result.done(), self.playing)
+        return result.result()
 
     async def do(self, what):
         self.player.send(what)
