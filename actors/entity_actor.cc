@@ -101,6 +101,8 @@ class EntityRole {
     }
   }
 
+  void On(const msg::Behold& behold) { behold.done(inhabitant_.senses().scene()); }
+
   void On(msg::Submit& submit) {
     if (!IsCurrent(submit.login) || frozen_) return;
     inhabitant_.Submit(std::move(submit.command), Now());

@@ -55,6 +55,7 @@ class PlaceRole {
   void Take(const msg::Receive& receive) { place_.Receive(*receive.message); }
   void Take(msg::Committed& committed) { place_.Committed(std::move(committed.claimed)); }
   void Take(const msg::Oversee& oversee) { oversee.request(place_); }
+  void Take(const msg::Behold& behold) { SendOnlyTo<EntityActor>(behold.observer, behold); }
 
   void Take(msg::Arrive& arrive) {
     entities_.merge(arrive.actors);

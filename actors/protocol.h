@@ -95,6 +95,10 @@ struct Attach {
   EntityId character;
   std::shared_ptr<Petition> petition;
 };
+struct Behold {
+  EntityId observer;
+  std::function<void(std::shared_ptr<const Scene>)> done;
+};
 
 // To an entity.
 struct Perceive {
@@ -142,12 +146,12 @@ struct Quit {};
 
 struct ToPlace {
   std::variant<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
-               msg::Receive, msg::Committed, msg::Attach, msg::Oversee, msg::Quit>
+               msg::Receive, msg::Committed, msg::Attach, msg::Behold, msg::Oversee, msg::Quit>
       message;
 };
 
 struct ToEntity {
-  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::Submit, msg::Acknowledge,
+  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::Behold, msg::Submit, msg::Acknowledge,
                msg::Release, msg::Decided, msg::Recollected, msg::Collect, msg::Quit>
       message;
 };

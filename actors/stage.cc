@@ -94,6 +94,19 @@ class ActorShard final : public Shard {
     SendTo(place, msg::Oversee{[=](Place& rules) { rules.Park(character, done); }});
   }
 
+  void Survey(std::function<void(const Site&)> look, std::function<void()> done) override {
+    const auto step = [look = std::move(look)](Place& rules, const std::function<void()>& stepped) {
+      look(rules.site());
+      stepped();
+    };
+    Step(step, std::move(done));
+  }
+
+  void Behold(EntityId place, EntityId observer,
+              std::function<void(std::shared_ptr<const Scene>)> done) override {
+    SendTo(place, msg::Behold{observer, std::move(done)});
+  }
+
   void Pause(std::function<void()> done) override { Step(&Place::Pause, std::move(done)); }
   void Stop(std::function<void()> done) override { Step(&Place::Stop, std::move(done)); }
 
@@ -110,12 +123,13 @@ class ActorShard final : public Shard {
   }
 
   // Has every Place take a step, and calls `done` after the last.
-  void Step(void (Place::*step)(std::function<void()>), std::function<void()> done) {
+  template <typename Action>
+  void Step(const Action& step, std::function<void()> done) {
     const auto left = std::make_shared<std::atomic<size_t>>(troupe_->places.size() + 1);
     const auto one_done = [left, done = std::move(done)] {
       if (--*left == 0) done();
     };
-    SendToAll(msg::Oversee{[=](Place& rules) { (rules.*step)(one_done); }});
+    SendToAll(msg::Oversee{[=](Place& rules) { std::invoke(step, rules, one_done); }});
     one_done();
   }
 

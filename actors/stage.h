@@ -48,6 +48,12 @@ class Shard {
   virtual void Park(EntityId place, EntityId character,
                     std::function<void(Ruling<Obeyed>)> done) = 0;
 
+  // Has each Place call `look` in a turn of its own, so several at a time, and then calls `done`.
+  virtual void Survey(std::function<void(const Site&)> look, std::function<void()> done) = 0;
+  // Gives all that an entity perceives to be present. If it is not there, `done` is dropped.
+  virtual void Behold(EntityId place, EntityId observer,
+                      std::function<void(std::shared_ptr<const Scene>)> done) = 0;
+
   // Stops taking commands, and calls `done` when nothing is in flight.
   virtual void Pause(std::function<void()> done) = 0;
   // After Pause: writes all soft state, and calls `done` once that is committed.

@@ -67,6 +67,7 @@ services:
     ports:
       - ${GAME_ADDRESS:-127.0.0.1:7700}:7700
       - ${ADMIN_ADDRESS:-127.0.0.1:7701}:7701
+      - ${OBSERVATORY_ADDRESS:-127.0.0.1:7703}:7703
 
   prometheus:
     <<: *service

@@ -27,8 +27,8 @@ function(umwelt_protos target)
 endfunction()
 
 umwelt_protos(umwelt_proto
-  FILES admin bulk cluster command common dialog game load mind peer percept report state stimulus
-    world
+  FILES admin bulk cluster command common dialog game load mind observatory peer percept report
+    state stimulus world
   USES $<BUILD_INTERFACE:PkgConfig::protobuf> $<INSTALL_INTERFACE:protobuf::libprotobuf>)
 umwelt_protos(umwelt_grpc_proto SERVICES
   FILES admin cluster game

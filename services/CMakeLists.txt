@@ -1,3 +1,3 @@
-foreach(service metrics store content cluster client gateway cli)
+foreach(service metrics store content cluster client gateway observatory cli)
   add_subdirectory(${service})
 endforeach()

@@ -86,7 +86,8 @@ void PrintHowToConnect(const std::string& world, const v1::ServeReport& report, 
   {1} play --server {2}{5} --name Ann
   {1} admin --server {3}{5} status
 
-Metrics are at {6}://{4}/metrics. Ctrl-C saves everything and stops.
+The observatory is at {6}://{4}/, and metrics are at /metrics there.
+Ctrl-C saves everything and stops.
 
 )",
                            world, binary, report.listen(), report.admin_listen(),
@@ -140,7 +141,8 @@ void AddPortFlags(CLI::App& command, ServeFlags& flags) {
   AddAddress(command, "--admin-listen", gateway.admin_listen, "For operators");
   AddAddress(command, "--peer-listen", flags.server.peer.listen,
              "For other nodes. A lone node has none");
-  AddAddress(command, "--http-listen", flags.server.http_listen, "For /metrics, /healthz, /readyz");
+  AddAddress(command, "--http-listen", flags.server.http_listen,
+             "For the observatory, /metrics, /healthz and /readyz");
   auto* certificate = command.add_option("--tls-cert", gateway.tls_cert, "PEM file, for all ports");
   command.add_option("--tls-key", gateway.tls_key, "PEM file")->needs(certificate);
   certificate->needs("--tls-key");

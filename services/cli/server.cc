@@ -11,6 +11,7 @@
 #include "services/metrics/http_server.h"
 #include "services/metrics/log.h"
 #include "services/metrics/prometheus_meter.h"
+#include "services/observatory/observatory.h"
 #include "services/store/open.h"
 #include "services/store/postgres/url.h"
 
@@ -58,9 +59,11 @@ absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, Prometh
   const auto gateway = Gateway::Start(options.gateway, node, writer, meter,
                                       [&](const auto& request) { return folder.Reload(request); });
   if (!gateway.ok()) return gateway.status();
+  Observatory observatory(node, options.gateway.admin_token);
   const auto http = HttpServer::Start(
       {options.http_listen, options.gateway.tls_cert, options.gateway.tls_key},
-      [&] { return meter.Exposition(); }, [&] { return node.Readiness(); });
+      [&] { return meter.Exposition(); }, [&] { return node.Readiness(); },
+      [&](const HttpRequest& request) { return observatory.Answer(request); });
   if (!http.ok()) return http.status();
 
   const Address admin = (*gateway)->admin_address();

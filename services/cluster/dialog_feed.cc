@@ -35,7 +35,8 @@ v1::TraceBatch DialogFeed::Poll(const v1::TracePoll& poll) {
   batch.set_feed(id_);
   batch.set_cursor(count_);
   const auto cursor = poll.cursors().find(id_);
-  const uint64_t unread = cursor == poll.cursors().end() ? 0 : count_ - cursor->second;
+  const uint64_t unread =
+      cursor == poll.cursors().end() ? 0 : count_ - std::min(cursor->second, count_);
   const auto available = static_cast<ptrdiff_t>(std::min<uint64_t>(unread, kept_.size()));
   for (auto trace = kept_.end() - available; trace != kept_.end(); ++trace) {
     if (Matches(poll.filter(), *trace)) *batch.mutable_response()->add_traces() = *trace;

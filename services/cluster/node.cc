@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "actors/rules/language/text.h"
+#include "services/cluster/lookout.h"
 #include "services/metrics/log.h"
 
 namespace umwelt {
@@ -138,6 +139,7 @@ void Node::OfferErrands() {
     return absl::StatusOr<v1::TraceBatch>(shards_.dialog().Poll(call));
   });
   errands_.Offer<v1::KickRequest>([this](const auto& call) { return KickHere(call); });
+  OfferLookouts(errands_, shards_, *stage_);
 }
 
 absl::Status Node::TakeUpAllShards() {

@@ -57,6 +57,7 @@ class Node final : public Realm {
   std::shared_ptr<const World> world() const { return shards_.world(); }
   uint32_t revision() const { return shards_.revision(); }
   Reloader& reloader() { return reloader_; }
+  Errands& errands() { return errands_; }
   Peers& peers() { return peers_; }
   WireListener& switchboard() { return switchboard_; }
   Stage& stage() { return *stage_; }

@@ -49,6 +49,8 @@ class Permit {
   bool revoked() const { return revoked_; }
   // The measure of a shard's load.
   uint64_t uses() const { return uses_; }
+  // Takes back the use for a message that only looks, so that being watched moves no shard.
+  void Refund() { uses_.fetch_sub(1, std::memory_order_relaxed); }
 
  private:
   std::atomic<Expiry> expiry_;

@@ -10,14 +10,12 @@
 #include <utility>
 
 #include <absl/cleanup/cleanup.h>
-#include <absl/strings/match.h>
 #include <fmt/format.h>
 
 #include "actors/rules/dialog/information.h"
-#include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
 #include "services/cluster/dialog_feed.h"
-#include "services/gateway/secrets.h"
+#include "services/gateway/admin_token.h"
 #include "services/metrics/log.h"
 
 namespace umwelt {
@@ -168,18 +166,12 @@ void AdminService::AddModeration(Realm& realm) {
 }
 
 absl::Status AdminService::Authorize(const grpc::ServerContext& call) const {
-  constexpr std::string_view kScheme = "Bearer ";
   const auto header = call.client_metadata().find("authorization");
-  const std::string value = header == call.client_metadata().end()
-                                ? ""
-                                : std::string(header->second.data(), header->second.size());
-  if (!absl::StartsWithIgnoreCase(value, std::string(kScheme))) {
-    return absl::UnauthenticatedError(
-        "the call needs the metadata \"authorization: Bearer <admin token>\"");
-  }
-  if (SameSecret(Trim(value.substr(kScheme.size())), token_)) return absl::OkStatus();
-  log::Warning("admin token refused", {{"peer", call.peer()}});
-  return absl::UnauthenticatedError("the admin token is wrong");
+  const std::string_view value =
+      header == call.client_metadata().end()
+          ? std::string_view()
+          : std::string_view(header->second.data(), header->second.size());
+  return AuthorizeAdmin(value, token_, call.peer());
 }
 
 }  // namespace umwelt

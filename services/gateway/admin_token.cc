@@ -10,9 +10,11 @@
 #include <fmt/format.h>
 #include <sodium.h>
 
+#include "actors/rules/language/text.h"
 #include "services/gateway/private_file.h"
 #include "services/gateway/secrets.h"
 #include "services/gateway/state_folder.h"
+#include "services/metrics/log.h"
 
 namespace umwelt {
 namespace {
@@ -40,6 +42,18 @@ absl::Status CheckAdminToken(const std::string& token) {
         "the admin token may hold only printable ASCII, with no blanks or line breaks");
   }
   return absl::OkStatus();
+}
+
+absl::Status AuthorizeAdmin(std::string_view authorization, const std::string& token,
+                            const std::string& peer) {
+  constexpr std::string_view kScheme = "bearer ";
+  if (Lowercase(authorization.substr(0, kScheme.size())) != kScheme) {
+    return absl::UnauthenticatedError(
+        "the call needs the metadata \"authorization: Bearer <admin token>\"");
+  }
+  if (SameSecret(Trim(authorization.substr(kScheme.size())), token)) return absl::OkStatus();
+  log::Warning("admin token refused", {{"peer", peer}});
+  return absl::UnauthenticatedError("the admin token is wrong");
 }
 
 absl::StatusOr<std::filesystem::path> SaveAdminToken(uint16_t port, const std::string& token) {

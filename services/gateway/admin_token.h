@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include <absl/status/statusor.h>
 
@@ -15,6 +16,11 @@ std::string GenerateAdminToken();
 
 // INVALID_ARGUMENT unless the token can travel in a header.
 absl::Status CheckAdminToken(const std::string& token);
+
+// UNAUTHENTICATED unless `authorization` is "Bearer " and the token. A wrong token is logged as
+// coming from `peer`.
+absl::Status AuthorizeAdmin(std::string_view authorization, const std::string& token,
+                            const std::string& peer);
 
 // Gives the file, which only its owner can read. Save once the port is bound, or a node that fails
 // to start replaces the token of the one that runs.

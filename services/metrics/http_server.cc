@@ -3,6 +3,7 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <cerrno>
 #include <system_error>
@@ -13,7 +14,6 @@
 namespace umwelt {
 namespace {
 
-constexpr size_t kHttpThreads = 4;
 // How long a silent client keeps a thread, and so how long it can delay a stop.
 constexpr time_t kHttpPatienceSeconds = 1;
 constexpr const char* kPlainText = "text/plain; charset=utf-8";
@@ -37,7 +37,7 @@ absl::StatusOr<std::unique_ptr<httplib::Server>> NewHttpServer(const HttpOptions
 }
 
 void ConfigureHttp(httplib::Server& server) {
-  server.new_task_queue = [] { return new httplib::ThreadPool(kHttpThreads); };
+  server.new_task_queue = [] { return new httplib::ThreadPool(HttpServer::kThreads); };
   // In place of the library's SO_REUSEPORT, with which a second node would share the port silently.
   server.set_socket_options([](socket_t socket) {
     const int yes = 1;
@@ -57,6 +57,22 @@ void ConfigureHttp(httplib::Server& server) {
     response.set_header("Allow", "GET, HEAD");
     return httplib::Server::HandlerResponse::Handled;
   });
+}
+
+void Respond(HttpResponse answer, httplib::Response& response) {
+  // Left alone, it is 200, or 206 for a range.
+  if (answer.status != 200) response.status = answer.status;
+  for (const auto& [name, value] : answer.headers) response.set_header(name, value);
+  if (answer.body.empty()) return;
+  // The library would compress a plain body for a browser, with Brotli at its slowest.
+  const size_t size = answer.body.size();
+  response.set_content_provider(
+      size, answer.type,
+      [body = std::move(answer.body)](size_t offset, size_t length, httplib::DataSink& sink) {
+        // It passes on whatever range the client has asked for.
+        return offset < body.size() &&
+               sink.write(body.data() + offset, std::min(length, body.size() - offset));
+      });
 }
 
 absl::StatusOr<Address> BindHttp(httplib::Server& server, const Address& wanted) {
@@ -80,7 +96,7 @@ absl::StatusOr<Address> BindHttp(httplib::Server& server, const Address& wanted)
 
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
     const HttpOptions& options, std::function<std::string()> metrics,
-    std::function<absl::Status()> readiness) {
+    std::function<absl::Status()> readiness, HttpSite site) {
   auto made = NewHttpServer(options);
   if (!made.ok()) return made.status();
   httplib::Server& server = **made;
@@ -99,6 +115,13 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
                response.set_content(status.ok() ? "ready\n" : std::string(status.message()) + "\n",
                                     kPlainText);
              });
+  if (site) {
+    server.Get(".*", [site = std::move(site)](const auto& request, auto& response) {
+      Respond(site({request.path, request.params, request.get_header_value("Authorization"),
+                    request.remote_addr}),
+              response);
+    });
+  }
 
   absl::StatusOr<Address> bound = BindHttp(server, options.listen);
   if (!bound.ok()) return bound.status();

@@ -31,6 +31,8 @@ class Place {
   void Begin(Time now) { site_.now = now; }
   Effects End();
 
+  const Site& site() const { return site_; }
+
   // When it next needs a Wake. A Place with nothing due needs none.
   std::optional<Time> NextDue() const;
 

@@ -1,0 +1,144 @@
+// Signing in, choosing a view, and keeping it fresh.
+
+import {Poller, Refusal, api, token} from './api.js';
+import {CreatureView} from './creature.js';
+import {Talk} from './dialog/talk.js';
+import {Trends} from './dialog/trends.js';
+import {DialogView} from './dialog/view.js';
+import {byId, fill, h, inputById} from './dom.js';
+import {MapView} from './map/view.js';
+import {PlaceView} from './place/view.js';
+import {Search} from './search.js';
+import {sentence, whole} from './words.js';
+import {World, sum} from './world.js';
+
+const CENSUS_MS = 2000;
+const REFRESH_MS = 1000;
+
+function signOut() {
+  token.forget();
+  location.reload();
+}
+
+/** The view's name, and its arguments. */
+function route() {
+  try {
+    return location.hash.slice(1).split('/').map(decodeURIComponent);
+  } catch {
+    return [];
+  }
+}
+
+class Observatory {
+  /** @param {import('./types.js').Chart} chart */
+  constructor(chart) {
+    this.world = new World(chart);
+    this.talk = new Talk();
+    this.trends = new Trends(this.world, this.talk);
+    const map = new MapView(this.world, this.talk);
+    /** @type {[string, import('./types.js').View][]} */
+    this.views = [
+      ['map', map],
+      ['place', new PlaceView(this.world)],
+      ['creature', new CreatureView(this.world)],
+      ['dialog', new DialogView(this.world, this.talk, this.trends)],
+    ];
+    /** @type {import('./types.js').View} */
+    this.view = map;
+    this.search = new Search(this.world);
+
+    // Each has its own pace, so that a node that is slow to answer one does not hold up the rest.
+    const render = () => this.render();
+    this.viewPoller =
+        new Poller(REFRESH_MS, async () => this.view.fetch && this.view.fetch(), render);
+    this.pollers = [
+      new Poller(CENSUS_MS, () => this.takeCensus(), render),
+      new Poller(REFRESH_MS, () => this.talk.listen(), render),
+      this.viewPoller,
+    ];
+  }
+
+  start() {
+    byId('sign-in').hidden = true;
+    byId('app').hidden = false;
+    byId('sign-out').addEventListener('click', signOut);
+    addEventListener('hashchange', () => this.navigate());
+    // A link to where one is already still brings the map back to it.
+    document.addEventListener('click', ({target}) => {
+      const link = target instanceof Element && target.closest('a');
+      if (link && link.getAttribute('href') === location.hash) this.navigate();
+    });
+    this.navigate();
+    for (const poller of this.pollers) poller.now();
+  }
+
+  navigate() {
+    const [name, ...args] = route();
+    this.view = (this.views.find(([each]) => each === name) || this.views[0])[1];
+    for (const [each, view] of this.views) {
+      byId(each).hidden = view !== this.view;
+      byId(`to-${each}`).setAttribute('aria-current', view === this.view ? 'page' : 'false');
+    }
+    this.view.open(args);
+    this.render();
+    this.viewPoller.now();
+  }
+
+  async takeCensus() {
+    const {world} = this;
+    const census = await api.census();
+    if (census.status.revision !== world.chart.revision) world.takeChart(await api.chart());
+    world.takeCensus(census);
+    this.trends.record();
+  }
+
+  render() {
+    const {world} = this;
+    const failure = this.pollers.map((poller) => poller.failure).find(Boolean);
+    if (failure instanceof Refusal && failure.status === 401) return signOut();
+    byId('trouble').hidden = !failure;
+    if (failure) fill(byId('trouble'), `${sentence(failure.message)}. What is shown may be old.`);
+
+    document.title = `${world.chart.name}: Umwelt observatory`;
+    fill(byId('world-name'), world.chart.name, h('small', {}, `revision ${world.chart.revision}`));
+    fill(byId('totals'), Object.entries({
+      nodes: world.nodes.length,
+      Places: world.places.size,
+      creatures: sum(world.creatures.values()),
+      players: sum(world.players.values()),
+    }).map(([what, count]) => h(
+        'span', {}, h('b', {}, whole(count)), ' ', count === 1 ? what.slice(0, -1) : what)));
+    this.view.render();
+  }
+}
+
+async function signIn() {
+  const chart = await api.chart().catch((/** @type {Error} */ error) => error);
+  if (!(chart instanceof Error)) return new Observatory(chart).start();
+  token.forget();
+  askForToken(`${sentence(chart.message)}.`);
+}
+
+/** @param {string} refusal Of the last one. */
+function askForToken(refusal) {
+  const form = byId('sign-in');
+  const input = inputById('token');
+  fill(byId('refusal'), refusal);
+  form.hidden = false;
+  input.focus();
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    const typed = input.value.trim();
+    input.value = '';
+    // Nothing else can go in a header.
+    if (!/^[!-~]+$/.test(typed)) return askForToken('A token is printable ASCII, with no blanks.');
+    token.set(typed);
+    signIn();
+  };
+}
+
+if (token.get()) {
+  signIn();
+} else {
+  askForToken('');
+}

@@ -1,0 +1,227 @@
+// A Place as it is, beside what one of those in it perceives.
+
+import {api, orAbsence} from '../api.js';
+import {byId, creatureLink, fill, h, hrefTo} from '../dom.js';
+import {figure, sentence, valueOf, whole, wordOf} from '../words.js';
+import {ambience, differences, happening} from './differences.js';
+import {planOf} from './plan.js';
+
+/**
+ * @typedef {import('../dom.js').Child} Child
+ * @typedef {import('../types.js').Comparison} Comparison
+ * @typedef {import('../types.js').Entity} Entity
+ * @typedef {import('../types.js').Explanation} Explanation
+ * @typedef {import('./differences.js').Difference} Difference
+ */
+
+const MAX_ROWS = 200;
+const MAX_OBSERVERS = 40;
+const MAX_HAPPENINGS = 8;
+// In the order that they are listed.
+const VERDICTS = {
+  mistaken: 'mistaken', vague: 'vaguely', missed: 'unperceived', partly: 'in part',
+  elsewhere: 'not here', true: 'as it is', self: 'itself',
+};
+
+/** @param {Explanation} stimulus The sense's arithmetic, with the factors that weaken it marked. */
+function workingOf(stimulus) {
+  const {medium, sense, verdict, reception} = stimulus;
+  /** @type {[string, number][]} */
+  const factors = [
+    ['intensity', stimulus.intensity],
+    [`falloff at ${stimulus.distance.toFixed(1)} m`, stimulus.falloff],
+    ['walls', stimulus.walls], [sense, stimulus.power], ['dazzle', stimulus.dazzle],
+    ['lens', stimulus.lens], ['focus', stimulus.focus],
+  ];
+  return h('div.working', {},
+      h('p', {}, h('b', {}, sentence(medium)), `: ${verdict}`),
+      sense !== '' && stimulus.intensity > 0 && h('p.factors', {},
+          factors.map(([name, value], i) => [i > 0 && '×', h(value < 1 ? 'span.weak' : 'span', {},
+              h('b', {}, figure(value)), h('small', {}, name))]),
+          '=', h('span', {}, h('b', {}, figure(reception)), h('small', {}, 'reception'))),
+      stimulus.attributes.map(({name, shown, threshold, read}) => h('p.note', {},
+          `${name} = ${shown} needs ${figure(threshold)}: `,
+          read === shown ? 'read' : read ? `read as ${read}` : 'unknown')));
+}
+
+/**
+ * @param {string} key
+ * @param {Child} truth
+ * @param {Child} perceived
+ * @param {import('./differences.js').Finding} [finding] Absent with no observer.
+ */
+function rowOf(key, truth, perceived, finding) {
+  if (!finding) return h('div.row', {'data-key': key}, h('div', {}, truth));
+  const {verdict, why, stimuli} = finding;
+  return h(`details.${verdict}`, {'data-key': key},
+      h('summary.row', {}, h('div', {}, truth), h('div', {}, perceived || h('span.note', {}, '—')),
+          h('div.why', {}, h('span.verdict', {}, VERDICTS[verdict]), h('span', {}, why.join(' ')))),
+      stimuli.map(workingOf),
+      stimuli.length === 0 && h('p.working.note', {}, 'No stimulus is listed.'));
+}
+
+/** @param {Explanation} stimulus */
+function happeningRow(stimulus) {
+  /** @param {'shown' | 'read'} side */
+  const tell = (side) => {
+    const [kind, verb, words] = ['kind', 'verb', 'words'].map((name) => {
+      const reading = stimulus.attributes.find((each) => each.name === name);
+      return reading ? reading[side] : '';
+    });
+    const who = side === 'shown' ? stimulus.source || 'all around' : kind || 'something';
+    return [`${who}: ${verb || 'something'} `, words !== '' && h('q', {}, words)];
+  };
+  const key = [stimulus.sourceId, stimulus.verb, stimulus.medium, stimulus.reception].join();
+  return rowOf(key, [...tell('shown'), h('small', {}, stimulus.medium)],
+      stimulus.perceived && tell('read'), happening(stimulus));
+}
+
+export class PlaceView {
+  /** @param {import('../world.js').World} world */
+  constructor(world) {
+    this.world = world;
+    this.key = world.chart.start;
+    /** An entity's id. Empty until there is one to choose. */
+    this.observer = '';
+    /** @type {Comparison | string} Or what to say in its place. */
+    this.comparison = '';
+  }
+
+  /** @param {string[]} args A Place, and an observer. With neither it stays as it was. */
+  open([key, observer = '']) {
+    byId('to-place').setAttribute('href', hrefTo('place'));
+    if (!key) return;
+    if (key !== this.key || observer !== this.observer) this.comparison = '';
+    Object.assign(this, {key, observer});
+  }
+
+  async fetch() {
+    const {key, observer} = this;
+    const comparison = await orAbsence(api.place(key, observer));
+    if (key !== this.key || observer !== this.observer) return;
+    const [first] = typeof comparison === 'string' ? [] : this.observersIn(comparison);
+    if (!observer && first) {
+      this.observer = first.id;
+      await this.fetch();
+    } else {
+      this.comparison = comparison;
+    }
+  }
+
+  /** @param {Comparison} comparison Players first. */
+  observersIn({truth}) {
+    return truth.entities.filter(({kind}) => this.world.kind(kind).perceives)
+        .sort((a, b) => Number(b.player) - Number(a.player));
+  }
+
+  render() {
+    const {world, comparison} = this;
+    if (typeof comparison === 'string') {
+      return fill(byId('place'), h('p.empty', {}, comparison && `${sentence(comparison)}.`));
+    }
+    const {truth, perception} = comparison;
+    const found = perception ? differences(world, truth.entities, perception) : [];
+    const order = Object.keys(VERDICTS);
+    found.sort((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
+    fill(byId('place'), this.heading(comparison), this.chooser(comparison),
+        this.plans(comparison, found), this.table(comparison, found));
+  }
+
+  /** @param {Comparison} comparison */
+  heading({surroundings: {extent}}) {
+    const {world, key} = this;
+    const shard = world.shardOf(key);
+    const {exits} = world.places.get(key) || {exits: []};
+    return h('div.heading', {}, h('h2', {}, world.placeName(key)), h('p', {},
+        h('code', {}, key), ` · ${figure(extent.x)} × ${figure(extent.y)} m`,
+        shard && [` · ${shard.name}, on `, world.badgeOf(shard.node)],
+        ' · ', h('a', {href: hrefTo('map', key)}, 'On the map'),
+        exits.map(({direction, to}) => [
+          ' · ', h('a', {href: hrefTo('place', to), title: world.placeName(to)}, direction),
+        ])));
+  }
+
+  /** @param {Comparison} comparison */
+  chooser(comparison) {
+    const all = this.observersIn(comparison);
+    const shown = all.filter(({id}, i) => i < MAX_OBSERVERS || id === this.observer);
+    return h('div.chips.observers', {},
+        h('span.note', {}, all.length > 0 ? 'Through the senses of' : 'Nothing here has senses.'),
+        shown.map((entity) => h('a.chip', {
+          'data-key': entity.id,
+          'href': hrefTo('place', this.key, entity.id),
+          'aria-current': entity.id === this.observer ? 'true' : undefined,
+        }, this.world.nameOf(entity))),
+        all.length > shown.length &&
+            h('span.note', {}, `and ${whole(all.length - shown.length)} more`));
+  }
+
+  /**
+   * @param {Comparison} comparison
+   * @param {Difference[]} found
+   */
+  plans({surroundings, truth, perception}, found) {
+    const {world} = this;
+    const verdicts = new Map(found.map(({key, verdict}) => [key, verdict]));
+    const real = truth.entities.flatMap((entity) => !entity.position ? [] : [{
+      key: entity.handle, at: entity.position, label: world.nameOf(entity),
+      creature: world.kind(entity.kind).creature, verdict: verdicts.get(entity.handle) || 'true',
+    }]);
+    const seeming = found.flatMap(({key, perceived, verdict}) => {
+      if (!perceived || !perceived.position) return [];
+      const {position, phrase, thing} = perceived;
+      return [{key, verdict, at: position, label: phrase, creature: thing.creature}];
+    });
+    const observer = truth.entities.find(({id}) => id === this.observer);
+    return h('div.pair', {},
+        h('section.card', {id: 'truth'}, h('h2', {}, 'What is there'),
+            planOf(surroundings, real, false)),
+        h('section.card', {id: 'umwelt'}, observer && perception ? [
+          h('h2', {}, 'What ', creatureLink(observer.id, world.nameOf(observer)), ' perceives'),
+          planOf(perception.surroundings, seeming, ambience(perception).verdict === 'missed'),
+        ] : h('p.empty', {}, this.observer ?
+          ['The observer is not here now. ', creatureLink(this.observer, 'Find it')] :
+          'Nobody is here to perceive it.')));
+  }
+
+  /**
+   * @param {Comparison} comparison
+   * @param {Difference[]} found
+   */
+  table({surroundings, truth, perception}, found) {
+    const holders = new Map(truth.entities.filter(({id}) => id !== '0').map((e) => [e.id, e]));
+    /** @type {(Partial<Difference> & {key: string})[]} */
+    const rows = perception ? found :
+      truth.entities.map((entity) => ({key: entity.handle, entity}));
+    const lately = perception ? perception.explanations.filter(({verb}) => verb !== '') : [];
+    return h('section.card.table', {id: 'differences'},
+        h('div.row.titles', {}, h('h2', {}, 'Truth'), h('h2', {}, 'Percept'), h('h2', {}, 'Why')),
+        rowOf('place', [this.world.placeName(this.key), h('p.note', {}, surroundings.description)],
+            perception && perception.surroundings.name, perception && ambience(perception)),
+        rows.slice(0, MAX_ROWS).map(({key, entity, perceived}, i) => rowOf(key,
+            entity ? this.truthOf(entity, holders.get(entity.holder)) : h('span.note', {}, '—'),
+            perceived && [perceived.phrase,
+              h('small', {}, perceived.thing.impressions.map(({medium}) => medium).join(', '))],
+            found[i])),
+        rows.length > MAX_ROWS && h('p.row.note', {}, `And ${whole(rows.length - MAX_ROWS)} more.`),
+        lately.length > 0 && h('div.row.titles', {}, h('h2', {}, 'Lately')),
+        lately.slice(-MAX_HAPPENINGS).reverse().map(happeningRow));
+  }
+
+  /**
+   * @param {Entity} entity
+   * @param {Entity | undefined} holder
+   */
+  truthOf(entity, holder) {
+    const name = this.world.nameOf(entity);
+    const facts = [
+      entity.kind, entity.player && 'player', entity.amount !== '0' && `${entity.amount} ml`,
+      entity.closure !== 'CLOSURE_UNSPECIFIED' && wordOf(entity.closure),
+      ...entity.properties.map((property) => `${property.name} ${valueOf(property)}`),
+      holder && `held by ${this.world.nameOf(holder)}`,
+    ];
+    return h('span', {},
+        this.world.kind(entity.kind).creature ? creatureLink(entity.id, name) : name,
+        h('small', {}, facts.filter(Boolean).join(', ')));
+  }
+}

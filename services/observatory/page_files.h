@@ -1,0 +1,17 @@
+// The files of page/, as the build has embedded them.
+#pragma once
+
+#include <span>
+#include <string_view>
+
+namespace umwelt {
+
+struct PageFile {
+  // From that folder.
+  std::string_view path;
+  std::string_view bytes;
+};
+
+std::span<const PageFile> PageFiles();
+
+}  // namespace umwelt

@@ -1,0 +1,41 @@
+// What the observatory sees of the whole cluster, as the JSON of observatory.proto.
+#pragma once
+
+#include <chrono>
+#include <mutex>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+namespace umwelt {
+
+class Node;
+
+// Arguments are as the page has sent them. Safe to call from any thread. Its calls block.
+class Telescope {
+ public:
+  // A census wakes every Place, so all pages share one for this long, or longer in a large world.
+  static constexpr std::chrono::microseconds kCensusLife = std::chrono::milliseconds(1500);
+  static constexpr std::chrono::microseconds kCensusLifeForPlace{250};
+  // In one answer. More dialog than that is thinned evenly, and counted as dropped.
+  static constexpr int kMaxTraces = 200;
+  static constexpr int kMaxMatches = 20;
+
+  explicit Telescope(Node& node) : node_(node) {}
+
+  absl::StatusOr<std::string> Chart() const;
+  absl::StatusOr<std::string> Census();
+  absl::StatusOr<std::string> Dialog(const std::string& cursor) const;
+  absl::StatusOr<std::string> Search(const std::string& text) const;
+  absl::StatusOr<std::string> Compare(const std::string& place, const std::string& observer) const;
+  absl::StatusOr<std::string> Inspect(const std::string& subject) const;
+
+ private:
+  Node& node_;
+
+  std::mutex census_mutex_;
+  absl::StatusOr<std::string> census_;
+  std::chrono::steady_clock::time_point census_expiry_;
+};
+
+}  // namespace umwelt
