@@ -53,7 +53,8 @@ std::map<ShardId, ShardTable::Load> LoadsByShard(const ShardTable& shards) {
 // Has `note(findings, place, creature)` see each creature on this node, one at a time in a shard.
 // Gives the findings of each shard that has answered in full, by its name.
 template <typename Findings, typename Note>
-std::map<std::string, Findings> SurveyCreatures(ShardTable& shards, const World& world, Note note) {
+std::map<std::string, Findings> SurveyCreatures(ShardTable& shards, const World& world,
+                                                const Note& note) {
   struct Sheet {
     std::mutex mutex;
     Findings findings;
@@ -93,7 +94,7 @@ void CountIn(v1::Census::Shard& count, const v1::Place& place, const Entity& cre
 
 absl::StatusOr<v1::Census> TakeCensus(ShardTable& shards, const Stage& stage) {
   const std::shared_ptr<const World> world = shards.world();
-  auto counts = SurveyCreatures<v1::Census::Shard>(shards, *world, CountIn);
+  auto counts = SurveyCreatures<v1::Census::Shard>(shards, *world, &CountIn);
   const auto loads = LoadsByShard(shards);
   v1::Census census;
   for (auto& [name, count] : counts) {

@@ -304,7 +304,9 @@ TEST_F(ObservatoryOfCluster, PagesThatWaitForAFrozenNodeLeaveRoomForHealthChecks
   }));
 }
 
-TEST_F(ObservatoryOfCluster, WorksInChromium) { Browse(nodes[0], world.path(), "Glasswick"); }
+TEST_F(ObservatoryOfCluster, MapWorksInChromium) { Browse(nodes[0], world.path(), "Map"); }
+
+TEST_F(ObservatoryOfCluster, OtherViewsWorkInChromium) { Browse(nodes[0], world.path(), "Views"); }
 
 }  // namespace
 }  // namespace umwelt

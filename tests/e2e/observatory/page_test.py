@@ -84,17 +84,7 @@ class PageTest(unittest.TestCase):
         return layout
 
 
-class Glasswick(PageTest):
-    def test_a_wrong_token_is_refused(self):
-        page = self.page
-        page.click("#sign-out")
-        page.sign_in("a-wrong-guess")
-        page.find("#refusal", "The admin token is wrong.")
-        self.assertNotIn("Glasswick", page.driver.page_source)
-        page.sign_in()
-        page.find("#world-name", "<i>Glasswick</i>")
-        self.assertIn(page.origin + "/observatory/main.js", page.requests())
-
+class Map(PageTest):
     def test_the_map_follows_the_exits_and_pans_and_zooms(self):
         page = self.page
         self.fly_to("square", SQUARE)
@@ -140,6 +130,44 @@ class Glasswick(PageTest):
             page.until(lambda: page.pixel(MAP) not in colours, f"{way} has no colour of its own")
             colours.append(page.pixel(MAP))
         page.click("#map-colour label", "Node")
+
+    def test_the_map_follows_a_reload(self):
+        with open(os.path.join(os.environ["WORLD"], "isle.yaml"), "w") as file:
+            file.write("places: {isle: {name: A New Isle}}")
+        admin("reload")
+        self.page.find("#world-name", "revision 2")
+        self.fly_to("isle", "A New Isle")
+
+    def test_any_exits_can_be_laid_out(self):
+        def place(key, region="maze", **exits):
+            return {"key": key, "region": region,
+                    "exits": [{"direction": way, "to": to} for way, to in exits.items()]}
+
+        ways = ["north", "east", "south", "west", "up"]
+        cells = self.lay_out([
+            place("hall", "house", up="loft", east="yard", portal="m0", west="hall"),
+            place("loft", "house", down="hall"),
+            place("yard", "garden", west="hall"),
+            *[place(f"m{i}", **{way: f"m{(i + j + 1) % 6}" for j, way in enumerate(ways)})
+              for i in range(6)],
+            *[place(f"adrift{i}", f"isle{i % 3}") for i in range(30)],
+        ])["cells"]
+        self.assertEqual(len(cells), 39)
+        x, y = cells["hall"]
+        self.assertEqual(cells["loft"], [x + 1, y - 1])
+        self.assertGreater(cells["yard"][0], x)
+
+
+class Views(PageTest):
+    def test_a_wrong_token_is_refused(self):
+        page = self.page
+        page.click("#sign-out")
+        page.sign_in("a-wrong-guess")
+        page.find("#refusal", "The admin token is wrong.")
+        self.assertNotIn("Glasswick", page.driver.page_source)
+        page.sign_in()
+        page.find("#world-name", "<i>Glasswick</i>")
+        self.assertIn(page.origin + "/observatory/main.js", page.requests())
 
     def test_a_place_is_shown_beside_what_is_perceived_there(self):
         page = self.page
@@ -205,52 +233,29 @@ class Glasswick(PageTest):
         page.click("#rumours a.rumour", "thief: <u>the miller</u>")
         page.find(".path > li > ol > li", "gossip", "the tinker", "fixed lie", "The Inn", "trust")
 
-    def test_the_map_follows_a_reload(self):
-        with open(os.path.join(os.environ["WORLD"], "isle.yaml"), "w") as file:
-            file.write("places: {isle: {name: A New Isle}}")
-        admin("reload")
-        self.page.find("#world-name", "revision 2")
-        self.fly_to("isle", "A New Isle")
-
     def test_a_hidden_page_asks_for_nothing(self):
-        asked = self.page.run("""
-            const {Poller} = await import('./api.js');
-            const turn = () => new Promise((resolve) => setTimeout(resolve));
-            const show = (hidden) => {
-              Object.defineProperty(document, 'hidden', {value: hidden, configurable: true});
-              document.dispatchEvent(new Event('visibilitychange'));
-            };
-            let count = 0;
-            const counts = [];
-            const poller = new Poller(0, async () => { ++count; }, () => {});
-            for (const hidden of [false, true, false]) {
-              count = 0;
-              show(hidden);
-              for (let i = 0; i < 5; ++i) await turn();
-              counts.push(count > 0);
-            }
-            poller.intervalMs = 1e9;
-            return counts;""")
-        self.assertEqual(asked, [True, False, True])
+        page = self.page
+        count_calls = """
+            const ask = fetch;
+            window.calls = {visible: 0, hidden: 0};
+            window.fetch = (...call) => (++calls[document.visibilityState], ask(...call));
+            document.addEventListener('visibilitychange', () => {
+              if (document.hidden) Object.assign(calls, {visible: 0, wasHidden: true});
+            });"""
+        page.run(count_calls)
+        first = page.driver.current_window_handle
 
-    def test_any_exits_can_be_laid_out(self):
-        def place(key, region="maze", **exits):
-            return {"key": key, "region": region,
-                    "exits": [{"direction": way, "to": to} for way, to in exits.items()]}
+        # It is hidden for as long as another tab takes to make several calls.
+        page.driver.switch_to.new_window("tab")
+        page.driver.get(page.origin)
+        page.run(count_calls)
+        page.sign_in()
+        page.until(lambda: page.run("return calls.visible") >= 6, "the other tab does not ask")
+        page.driver.close()
+        page.driver.switch_to.window(first)
 
-        ways = ["north", "east", "south", "west", "up"]
-        cells = self.lay_out([
-            place("hall", "house", up="loft", east="yard", portal="m0", west="hall"),
-            place("loft", "house", down="hall"),
-            place("yard", "garden", west="hall"),
-            *[place(f"m{i}", **{way: f"m{(i + j + 1) % 6}" for j, way in enumerate(ways)})
-              for i in range(6)],
-            *[place(f"adrift{i}", f"isle{i % 3}") for i in range(30)],
-        ])["cells"]
-        self.assertEqual(len(cells), 39)
-        x, y = cells["hall"]
-        self.assertEqual(cells["loft"], [x + 1, y - 1])
-        self.assertGreater(cells["yard"][0], x)
+        page.until(lambda: page.run("return calls.wasHidden && calls.visible"), "it does not go on")
+        self.assertEqual(page.run("return calls.hidden"), 0)
 
 
 class Circle(PageTest):
