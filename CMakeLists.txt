@@ -3,6 +3,7 @@ project(Umwelt VERSION 0.1.0 LANGUAGES C CXX)
 
 option(UMWELT_TESTS "Build the tests" ON)
 option(UMWELT_BENCHMARKS "Offer the benchmarks as a target" OFF)
+option(UMWELT_FUZZ "Instrument for libFuzzer, which needs Clang" OFF)
 option(UMWELT_WERROR "Treat compiler warnings as errors" OFF)
 set(UMWELT_SANITIZE "" CACHE STRING "What to give -fsanitize")
 

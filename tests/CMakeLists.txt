@@ -25,6 +25,7 @@ endforeach()
 add_subdirectory(actors)
 add_subdirectory(actors/rules)
 add_subdirectory(play)
+add_subdirectory(fuzz)
 add_subdirectory(e2e)
 add_subdirectory(loadtest)
 

@@ -1,0 +1,27 @@
+// A folder as one input. Each file begins with a line such as "=== regions/wood.yaml".
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "tests/support/files.h"
+#include "umwelt/v1/report.pb.h"
+
+namespace umwelt::fuzz {
+
+// Contents, by path.
+using Files = std::map<std::string, std::string>;
+
+Files FilesIn(const std::filesystem::path& folder);
+std::string Pack(const Files& files);
+// Leaves out a file whose path could lead out of its folder.
+Files Unpack(std::string_view input);
+void WriteFiles(const Files& files, const TempDir& folder);
+
+// Each must say what is wrong, and where: at a line that its file has, unless it is a folder's.
+void CheckProblems(std::span<const v1::Problem> problems);
+
+}  // namespace umwelt::fuzz

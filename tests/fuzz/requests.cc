@@ -1,0 +1,184 @@
+// A client's messages, through the gateway. After the Place, each line is a PlayRequest in
+// protobuf's text format, or else its bytes, with C's escapes. Requests do not wait for results,
+// but an empty line lets time pass. When a stream has been closed, the next line resumes.
+//
+// In the text format, a command with no id gets the next, and handle 3 is the third one perceived.
+#include <optional>
+#include <span>
+
+#include <absl/strings/escaping.h>
+#include <google/protobuf/text_format.h>
+#include <grpc/grpc.h>
+#include <sodium.h>
+
+#include "services/gateway/secrets.h"
+#include "tests/fuzz/loopback.h"
+#include "tests/fuzz/mutator.h"
+#include "tests/fuzz/setting.h"
+
+namespace umwelt::fuzz {
+namespace {
+
+constexpr const char* kToken = "secret";
+constexpr const char* kHello = R"(hello { token: "secret" text: true })";
+constexpr size_t kCommandBytes = 1000;
+
+GatewayOptions Unhurried() {
+  // Rates go by the real clock, so they would make a run depend on the machine.
+  constexpr Rate kAnyRate{.per_second = 1e6, .burst = 1'000'000};
+  return {.commands_per_second = kAnyRate.per_second,
+          .command_burst = kAnyRate.burst,
+          .max_commands_in_flight = 4,
+          .idle_requests = kAnyRate,
+          .max_command_bytes = kCommandBytes,
+          .frame_bytes = 1000};
+}
+
+// Knows from the protocol what should come of each request.
+class Caller {
+ public:
+  explicit Caller(Trial& trial)
+      : gateway_(trial, Unhurried(), [this](const std::string& bytes) { Receive(bytes); }) {
+    gateway_.Connect();
+  }
+
+  void Follow(const std::string& line) {
+    if (line.empty()) return gateway_.Wait(std::chrono::seconds(1));
+    if (!gateway_.connected()) {
+      gateway_.Connect();
+      Send(Encode(kHello));
+    }
+    Send(Encode(line));
+  }
+
+  void HangUp() {
+    if (!gateway_.connected()) return;
+    gateway_.HalfClose();
+    AwaitClose(greeted_ ? v1::CLOSE_REASON_FINISHED : v1::CLOSE_REASON_UNAUTHENTICATED);
+  }
+
+  const Witness& witness() const { return witness_; }
+
+ private:
+  std::string Encode(const std::string& line) const {
+    v1::PlayRequest request;
+    if (!google::protobuf::TextFormat::ParseFromString(line, &request)) {
+      std::string bytes;
+      return absl::CUnescape(line, &bytes) ? bytes : line;
+    }
+    if (!request.has_command()) return request.SerializeAsString();
+    v1::Command& command = *request.mutable_command();
+    if (command.id() == 0) command.set_id(witness_.next_id());
+    if (command.order().has_object()) Aim(*command.mutable_order()->mutable_object());
+    if (command.order().has_target()) Aim(*command.mutable_order()->mutable_target());
+    return request.SerializeAsString();
+  }
+
+  void Aim(v1::Reference& reference) const {
+    if (reference.handle() > 0 && reference.handle() <= witness_.handles().size())
+      reference.set_handle(witness_.handles()[reference.handle() - 1]);
+  }
+
+  void Send(const std::string& bytes) {
+    const std::optional<v1::CloseReason> reason = Foresee(bytes);
+    gateway_.Send(bytes);
+    if (reason) AwaitClose(*reason);
+  }
+
+  // Why the request should close the stream, if it should.
+  std::optional<v1::CloseReason> Foresee(const std::string& bytes) {
+    v1::PlayRequest request;
+    const bool valid = request.ParseFromString(bytes);
+    const bool commands = valid && request.has_command();
+    if ((commands ? request.command().ByteSizeLong() : bytes.size()) > kCommandBytes)
+      return v1::CLOSE_REASON_TOO_LARGE;
+    if (!valid || (greeted_ && request.has_hello())) return v1::CLOSE_REASON_BAD_REQUEST;
+    if (!std::exchange(greeted_, true)) {
+      if (request.hello().token() == kToken) return std::nullopt;
+      return v1::CLOSE_REASON_UNAUTHENTICATED;
+    }
+    witness_.Acknowledged(request.acknowledge());
+    if (!commands) return std::nullopt;
+    const uint64_t id = request.command().id();
+    if (id == 0 || id > witness_.next_id()) return v1::CLOSE_REASON_BAD_REQUEST;
+    witness_.Sent(id);
+    return std::nullopt;
+  }
+
+  void Receive(const std::string& bytes) {
+    if (last_.has_closed()) Fail("a frame came after the last");
+    const uint64_t number = last_.number() + 1;
+    last_ = witness_.Receive(bytes);
+    if (last_.number() != number) Fail("frame {} is: {}", number, last_.ShortDebugString());
+  }
+
+  void AwaitClose(v1::CloseReason reason) {
+    const grpc::Status status = gateway_.AwaitEnd();
+    if (last_.closed().reason() != reason || status.ok() != (reason == v1::CLOSE_REASON_FINISHED)) {
+      Fail("a stream should have closed as {}, but ended with status {} and: {}",
+           v1::CloseReason_Name(reason), int{status.error_code()}, last_.ShortDebugString());
+    }
+    if (witness_.waiting()) Fail("a stream closed while a command had no result");
+    last_.Clear();
+    greeted_ = false;
+  }
+
+  Witness witness_;
+  v1::PlayResponse last_;
+  bool greeted_ = false;
+  Loopback gateway_;
+};
+
+bool RunRequests(std::string_view input) {
+  // gRPC is never shut down, or each run would start and end its threads.
+  static const bool kStarted = (grpc_init(), sodium_init() >= 0);
+  if (!kStarted) Fail("libsodium cannot start");
+  const google::protobuf::LogSilencer quiet;
+
+  const Setting& setting = SettingOf(input);
+  Trial trial(setting.world);
+  trial.Join(trial.Enrol("Bob", setting.place));
+  const Account ann = trial.Enrol("Ann", setting.place);
+  const absl::Status granted = trial.writer().Call([&](Store& store) {
+    return store.AddToken(HashToken(kToken), ann, WallTime(), WallTime() + std::chrono::days(1));
+  });
+  if (!granted.ok()) Fail("{}", granted.ToString());
+
+  Caller caller(trial);
+  const std::vector<std::string> lines = LinesOf(input);
+  for (const std::string& line : std::span(lines).subspan(1)) caller.Follow(line);
+  caller.HangUp();
+  trial.Finish();
+  return caller.witness().Had(v1::OUTCOME_OK);
+}
+
+std::string MakeRequest(const Phrasebook& phrases, Random& random) {
+  if (random.Chance(0.05)) return "";
+  v1::PlayRequest request;
+  if (random.Chance(0.2)) request.set_acknowledge(random.Below(40));
+  if (random.Chance(0.75)) {
+    *request.mutable_command()->mutable_order() = phrases.Order(random);
+  } else if (random.Chance(0.5)) {
+    request.mutable_command()->set_text(phrases.Line(random));
+  } else if (random.Chance(0.7)) {
+    request.mutable_heartbeat();
+  }
+  if (request.has_command() && random.Chance(0.1))
+    request.mutable_command()->set_id(random.Below(10));
+  if (random.Chance(0.95)) return request.ShortDebugString();
+  std::string bytes = request.SerializeAsString();
+  bytes.insert(random.Below(bytes.size() + 1), 1, static_cast<char>(random.Next()));
+  return absl::CEscape(bytes);
+}
+
+}  // namespace
+
+Target RequestsTarget() {
+  return {.name = "requests",
+          .run = RunRequests,
+          .seeds = [] { return SeedsOfPlay(kHello, MakeRequest); },
+          .extend = [](std::string_view input,
+                       Random& random) { return ExtendPlay(input, MakeRequest, random); }};
+}
+
+}  // namespace umwelt::fuzz

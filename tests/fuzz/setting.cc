@@ -1,0 +1,62 @@
+#include "tests/fuzz/setting.h"
+
+#include <algorithm>
+
+#include "services/content/loader.h"
+#include "tests/fuzz/mutator.h"
+#include "tests/support/files.h"
+
+namespace umwelt::fuzz {
+namespace {
+
+constexpr int kSeedsPerPlace = 2;
+constexpr int kLinesPerSeed = 40;
+constexpr size_t kMostLinesAdded = 8;
+
+const std::vector<Setting>& Settings() {
+  static const std::vector<Setting> kSettings = [] {
+    const LoadedWorld sample = LoadWorld(SourcePath("deploy/worlds/sample"));
+    if (!sample.problems.empty()) Fail("{}", Describe(sample.problems.front()));
+    std::vector<Setting> settings;
+    for (const v1::Place& place : sample.world.places()) {
+      v1::World world = sample.world;
+      for (v1::Place& other : *world.mutable_places()) {
+        if (other.region() != place.region()) other.clear_population();
+      }
+      settings.push_back({place.key(), world, Phrasebook(world, place.key())});
+    }
+    return settings;
+  }();
+  return kSettings;
+}
+
+}  // namespace
+
+const Setting& SettingOf(std::string_view input) {
+  const std::string_view place = input.substr(0, input.find('\n'));
+  const auto found = std::ranges::find(Settings(), place, &Setting::place);
+  return found != Settings().end() ? *found : Settings().front();
+}
+
+std::vector<std::string> SeedsOfPlay(std::string_view opening, LineMaker make) {
+  Random random(1);
+  std::vector<std::string> seeds;
+  for (const Setting& setting : Settings()) {
+    for (int i = 0; i < kSeedsPerPlace; ++i) {
+      std::string& seed = seeds.emplace_back(fmt::format("{}\n{}", setting.place, opening));
+      for (int n = 0; n < kLinesPerSeed; ++n) seed += '\n' + make(setting.phrases, random);
+    }
+  }
+  return seeds;
+}
+
+std::string ExtendPlay(std::string_view input, LineMaker make, Random& random) {
+  std::vector<std::string> lines = LinesOf(input);
+  for (size_t count = 1 + random.Below(kMostLinesAdded); count > 0; --count) {
+    const auto at = lines.end() - static_cast<int>(random.Below(lines.size()));
+    lines.insert(at, make(SettingOf(input).phrases, random));
+  }
+  return TextOf(lines);
+}
+
+}  // namespace umwelt::fuzz

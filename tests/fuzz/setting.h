@@ -1,0 +1,28 @@
+// Where in the sample world an input is played: in the Place that its first line names.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "tests/fuzz/phrasebook.h"
+
+namespace umwelt::fuzz {
+
+struct Setting {
+  std::string place;
+  // Only that Place's region has a population, since starting the rest would take most of a run.
+  v1::World world;
+  Phrasebook phrases;
+};
+
+const Setting& SettingOf(std::string_view input);
+
+using LineMaker = std::string (*)(const Phrasebook& phrases, Random& random);
+
+// A few for each Place: its key, `opening`, and then lines that are made up.
+std::vector<std::string> SeedsOfPlay(std::string_view opening, LineMaker make);
+// Adds a few lines somewhere after the first.
+std::string ExtendPlay(std::string_view input, LineMaker make, Random& random);
+
+}  // namespace umwelt::fuzz

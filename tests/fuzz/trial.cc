@@ -1,0 +1,124 @@
+#include "tests/fuzz/trial.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "services/metrics/log.h"
+#include "services/store/audit.h"
+#include "services/store/open.h"
+#include "tests/fuzz/phrasebook.h"
+#include "tests/fuzz/target.h"
+
+namespace umwelt::fuzz {
+namespace {
+
+constexpr Millis kResultPatience = std::chrono::seconds(60);
+constexpr int kVisitTurns = 16;
+constexpr Millis kVisitTurn(250);
+// A world may ask for more, but would then only be slow.
+constexpr size_t kMostThingsVisited = 300;
+
+template <typename T>
+T Must(absl::StatusOr<T> result) {
+  if (!result.ok()) Fail("{}", result.status().ToString());
+  return *std::move(result);
+}
+
+size_t CountThings(const google::protobuf::RepeatedPtrField<v1::Placement>& placements) {
+  size_t count = placements.size();
+  for (const v1::Placement& placement : placements) count += CountThings(placement.contents());
+  return count;
+}
+
+}  // namespace
+
+void Typist::Type(std::string_view line) {
+  v1::Command command;
+  command.set_id(witness.next_id());
+  command.set_text(std::string(line));
+  witness.Sent(command.id());
+  session->Submit(std::move(command));
+}
+
+void Typist::Deliver(Frame frame) {
+  std::string bytes;
+  for (const EncodedPercept& percept : frame.percepts) bytes += *percept;
+  v1::PlayResponse results;
+  results.mutable_results()->Add(frame.results.begin(), frame.results.end());
+  witness.Receive(bytes + results.SerializeAsString());
+}
+
+void Typist::Notify(const v1::Notice& notice) { Fail("a player was told: {}", notice.message()); }
+
+void Typist::Close(v1::CloseReason /*reason*/, const std::string& message) {
+  Fail("a player was put out: {}", message);
+}
+
+Trial::Trial(const v1::World& content)
+    : writer_(Must(OpenStore(":memory:", Access::kServe)), Writer::Mode::kInline, *this) {
+  log::Configure(log::Level::kError, log::Format::kLogfmt);
+  node_ = Must(Node::Start("fuzz", content, writer_, *this,
+                           {.scheduler = StageOptions::Scheduler::kVirtual}));
+}
+
+Account Trial::Enrol(const std::string& name, const std::string& place, const std::string& kind) {
+  const v1::Row character = Must(node_->Newborn(name, kind, place));
+  return Must(writer_.Call([&](Store& store) { return store.CreateAccount(name, "", character); }));
+}
+
+Typist& Trial::Join(const Account& account) {
+  const auto typist = typists_.emplace_back(std::make_shared<Typist>());
+  typist->session = node_->Join(account.character, true, typist);
+  Wait(Millis(100));
+  return *typist;
+}
+
+void Trial::Finish() {
+  for (const auto& typist : typists_) {
+    const Time deadline = node_->stage().Now() + kResultPatience;
+    while (typist->witness.waiting()) {
+      if (node_->stage().Now() > deadline) Fail("a command has no result");
+      Wait(Millis(100));
+    }
+    std::exchange(typist->session, nullptr)->End();
+  }
+  if (const absl::Status stopped = node_->Stop(Millis(0)); !stopped.ok())
+    Fail("the node did not stop: {}", stopped.ToString());
+  const v1::AuditReport audit = Must(writer_.Call([](Store& store) { return Audit(store); }));
+  if (!audit.problems().empty()) Fail("the audit says: {}", audit.problems(0));
+}
+
+void Trial::Count(Counter counter, uint64_t amount) {
+  if (counter == Counter::kBirths) births_ += amount;
+  failed_ |= counter == Counter::kShardFailures;
+}
+
+void Trial::Wait(Millis span) {
+  node_->stage().Advance(span);
+  if (failed_) Fail("a shard was discarded: {}", node_->Readiness().ToString());
+}
+
+void Visit(const v1::World& content, uint64_t seed) {
+  size_t things = 0;
+  for (const v1::Place& place : content.places()) things += CountThings(place.population());
+  for (const v1::Playable& playable : content.playable()) things += CountThings(playable.kit());
+  if (things > kMostThingsVisited) return;
+
+  Random random(seed);
+  Trial trial(content);
+  const v1::Playable& playable = Pick(content.playable(), random);
+  const std::string& place =
+      random.Chance(0.5) ? playable.start() : Pick(content.places(), random).key();
+  const Phrasebook phrases(content, place);
+  Typist& ann = trial.Join(trial.Enrol("Ann", place, playable.kind()));
+  Typist& bob = trial.Join(trial.Enrol("Bob", place));
+  ann.Type("take all");
+  for (int turn = 0; turn < kVisitTurns && trial.births() < kMostThingsVisited; ++turn) {
+    ann.Type(phrases.Line(random));
+    bob.Type(phrases.Line(random));
+    trial.Wait(kVisitTurn);
+  }
+  trial.Finish();
+}
+
+}  // namespace umwelt::fuzz
