@@ -12,6 +12,8 @@ namespace umwelt::content {
 namespace {
 
 constexpr size_t kMaxQuotedBytes = 60;
+// No key is as long, and comparing two words takes the square of their length.
+constexpr size_t kMaxSlipBytes = 128;
 
 // How many letters must be added, dropped, changed or swapped with a neighbour.
 size_t EditDistance(std::string_view a, std::string_view b) {
@@ -100,6 +102,7 @@ std::string Quote(std::string_view text) {
 }
 
 std::string_view Nearest(std::string_view word, std::span<const std::string_view> choices) {
+  if (word.size() > kMaxSlipBytes) return {};
   const std::string lower = Lowercase(word);
   std::string_view nearest;
   size_t least = std::clamp<size_t>(word.size() / 3, 1, 3) + 1;

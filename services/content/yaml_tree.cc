@@ -18,6 +18,8 @@ namespace umwelt::content {
 namespace {
 
 constexpr size_t kMaxAliasBytes = size_t{64} << 20;
+// Or each of many short texts could take all of that, in time and in memory.
+constexpr size_t kMaxAliasGrowth = 4096;
 // The parser finds empty documents for ever in some texts, such as ",".
 constexpr int kMaxDocuments = 8;
 constexpr const char* kQuoteIt = "If it is part of a text, put the whole text in quotes.";
@@ -145,8 +147,10 @@ class TreeBuilder : public YAML::EventHandler {
   void ChargeForCopy(const Node& node, size_t depth, int line) {
     CheckDepth(depth, line);
     copied_bytes_ += sizeof(Node) + node.key.size() + node.text.size();
-    if (copied_bytes_ > kMaxAliasBytes) {
-      Refuse(line, fmt::format("aliases expand to more than {} MB", kMaxAliasBytes >> 20),
+    if (copied_bytes_ > std::min(kMaxAliasBytes, kMaxAliasGrowth * text_.size())) {
+      Refuse(line,
+             fmt::format("aliases expand to more than {} MB, or {} times what is written",
+                         kMaxAliasBytes >> 20, kMaxAliasGrowth),
              "Share what kinds have in common with `is` instead.");
     }
     for (const Node& child : node.children) ChargeForCopy(child, depth + 1, line);

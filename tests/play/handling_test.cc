@@ -157,6 +157,14 @@ TEST(Handling, NothingGoesInsideItselfOrTooDeep) {
   EXPECT_THAT(world.AuditProblems(), IsEmpty());
 }
 
+TEST(Handling, AWalkAtNextToNoSpeedEndsWithinTheClocksRange) {
+  Playground world("kinds: {human: {is: creature, speed: 1e-300}}\nplaces: {start: {}}");
+  Guest& ann = world.Join("Ann");
+  EXPECT_EQ(ann("walk to 3 3"), "You set off.");
+  const v1::Motion motion = ann.self().motion();
+  EXPECT_EQ(Millis(motion.end_ms() - motion.start_ms()), std::chrono::days(3650));
+}
+
 TEST(Handling, WhatIsFarOffMustBeWalkedTo) {
   Playground world(R"(
 kinds: {coin: {is: item}}

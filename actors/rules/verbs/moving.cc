@@ -58,7 +58,10 @@ Verdict Walk(const Deed& deed) {
     Rise(deed);
   }
 
-  const double seconds = Distance(here, goal) / deed.actor.kind->speed();
+  // A speed may be next to nothing, and the actors' clock ends within three centuries.
+  constexpr double kLongestWalkSeconds = 3650.0 * 86400;
+  const double seconds =
+      std::min(Distance(here, goal) / deed.actor.kind->speed(), kLongestWalkSeconds);
   const Time end = site.now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)));
   site.SetMotion(deed.actor, {here, goal, site.now, end});
   FollowWalk(site, deed.actor, deed.object ? deed.object->handle : Handle::kNone);

@@ -24,6 +24,8 @@ constexpr int kLidLocked = 8;
 
 // A day is 24 of the game's hours there, and two real ones here.
 constexpr int kMinutesPerGameHour = 5;
+// A light with more is taken never to burn out, as one with -1 is.
+constexpr int kMostBurningHours = 1'000'000;
 
 struct Sex {
   std::string_view pronoun;
@@ -96,7 +98,8 @@ void MapEmissions(const Object& object, Yaml& kind, Warnings& warnings) {
   const int hours = object.values[2];
   if (object.type == kTypeLight && hours != 0) {
     Yaml flame = Yaml::Map(Yaml::Layout::kCompact).Set("intensity", "3");
-    if (hours > 0) flame.Set("burns", fmt::format("{} min", int64_t{hours} * kMinutesPerGameHour));
+    if (hours > 0 && hours <= kMostBurningHours)
+      flame.Set("burns", fmt::format("{} min", hours * kMinutesPerGameHour));
     kind.Set("flame", std::move(flame));
     if (object.effects[kObjectGlows])
       warnings.Count(object.source, "lights that also glow do so only when lit");

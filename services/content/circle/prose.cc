@@ -5,6 +5,8 @@
 #include <initializer_list>
 #include <vector>
 
+#include <absl/strings/str_replace.h>
+
 #include "actors/rules/language/text.h"
 #include "services/content/text_file.h"
 
@@ -102,9 +104,9 @@ void RemoveColours(Records& records, Warnings& warnings) {
 }
 
 std::string Unwrap(std::string_view text) {
-  std::string spaced(text);
-  std::ranges::replace(spaced, '\t', ' ');
-  const content::Lines lines = content::SplitLines(spaced);
+  // The loader reads all of these as blanks, so any of them would upset the indent of a drawing.
+  const content::Lines lines = content::SplitLines(
+      absl::StrReplaceAll(std::string(text), {{"\t", " "}, {"\u00A0", " "}, {"\uFEFF", ""}}));
   if (std::ranges::count_if(lines, IsDrawn) > 1) return KeepLayout(lines);
 
   std::string prose;

@@ -10,6 +10,8 @@ namespace {
 
 constexpr size_t kLineWidth = 100;
 constexpr size_t kIndentStep = 2;
+// YAML looks no further than 1,024 characters for the colon of a key that has no "? " before it.
+constexpr size_t kLongestBareKey = 1000;
 
 std::string QuoteIfNeeded(const std::string& text, bool in_brackets) {
   const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
@@ -22,6 +24,12 @@ std::string QuoteIfNeeded(const std::string& text, bool in_brackets) {
   std::string quoted = "'";
   for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
   return quoted + '\'';
+}
+
+std::string KeyWithColon(const std::string& key, size_t indent) {
+  const std::string quoted = QuoteIfNeeded(key, false);
+  if (quoted.size() <= kLongestBareKey) return quoted + ':';
+  return "? " + quoted + '\n' + std::string(indent, ' ') + ':';
 }
 
 void WriteFolded(std::string_view paragraph, size_t indent, std::string& out) {
@@ -117,7 +125,7 @@ void Yaml::WriteChildren(size_t indent, bool after_dash, std::string& out) const
     const bool first = &child == &children_.front();
     if (!first && layout_ == Layout::kSpaced) out += '\n';
     if (!first || !after_dash) out.append(indent, ' ');
-    out += type_ == Type::kList ? "-" : QuoteIfNeeded(child.key_, false) + ':';
+    out += type_ == Type::kList ? "-" : KeyWithColon(child.key_, indent);
     child.WriteValue(indent + kIndentStep, out);
   }
 }

@@ -16,6 +16,8 @@ constexpr Range kLimit{Dimension::kNumber, -1e15, 1e15};
 constexpr Range kDistanceLimit{Dimension::kLength, 0, 100'000};
 // Of one condition, with those that it names written out.
 constexpr int kMaxConditionParts = 256;
+// Protobuf reads no message that is nested more than 100 deep, and the store keeps a world as one.
+constexpr int kMaxNegations = 64;
 
 void CheckMeasure(const Value& entry) {
   std::vector<std::string_view> names(kMeasures.begin(), kMeasures.end());
@@ -101,7 +103,17 @@ class ConditionReader {
       if (const auto believed = ValueOf(ReadInformation(entry, all_)))
         *add(Clause::TEST_BELIEVES).mutable_property() = MakeProperty(entry.key(), *believed);
     }
-    if (const auto v = fields["not"]) Read(*v, *add(Clause::TEST_UNSPECIFIED).mutable_unless());
+    if (const auto v = fields["not"]) ReadNegated(*v, add(Clause::TEST_UNSPECIFIED));
+  }
+
+  void ReadNegated(const Value& value, v1::Clause& clause) {
+    if (negations_ == kMaxNegations) {
+      return value.Report(fmt::format("this condition has `not` more than {} deep", kMaxNegations),
+                          "Simplify it.");
+    }
+    ++negations_;
+    Read(value, *clause.mutable_unless());
+    --negations_;
   }
 
   void ReadKeys(const Value& list, const Index& index, v1::Clause& clause) const {
@@ -114,6 +126,7 @@ class ConditionReader {
   const Definitions& all_;
   std::vector<std::string> reading_;
   int parts_ = 0;
+  int negations_ = 0;
 };
 
 }  // namespace

@@ -64,6 +64,19 @@ TEST(MindKeys, ConditionsCannotBeMadeHugeByNamingEachOther) {
               testing::Contains(testing::HasSubstr("256 parts")));
 }
 
+TEST(MindKeys, ConditionsAreNoDeeperThanTheStoreCanReadBack) {
+  const auto negate = [](int times) {
+    std::string yaml = "conditions:\n  c0: hungry\n";
+    for (int i = 1; i <= times; ++i) yaml += fmt::format("  c{}: {{not: c{}}}\n", i, i - 1);
+    return LoadWith(
+        yaml,
+        fmt::format("kinds: {{a: {{is: creature, brain: {{left: [wander: {{when: c{}}}]}}}}}}",
+                    times));
+  };
+  EXPECT_TRUE(v1::World().ParseFromString(SoundWorld(negate(64)).SerializeAsString()));
+  EXPECT_THAT(Described(negate(65).problems), ElementsAre(ProblemAt("a.yaml:3", "64 deep")));
+}
+
 TEST(MindKeys, OpportunitiesAreImpliedInheritedTunedAndTurnedDown) {
   const v1::World world = SoundWorld(LoadWith(R"(
 opportunities:

@@ -175,6 +175,21 @@ TEST(Problems, IncludeAnAliasBomb) {
   EXPECT_THAT(Described(LoadWith(yaml).problems), ElementsAre(testing::HasSubstr("aliases")));
 }
 
+TEST(Problems, IncludeASmallAliasBombThatEachOfManyFilesCouldHave) {
+  std::string yaml = "kinds: {a: {keywords: [&a0 [x, x]";
+  for (int i = 1; i < 15; ++i) yaml += fmt::format(", &a{0} [*a{1}, *a{1}]", i, i - 1);
+  EXPECT_THAT(Described(LoadWith(yaml + "]}}").problems),
+              ElementsAre(ProblemAt("a.yaml:1", "4096 times")));
+}
+
+TEST(Problems, SeekNoSlipInAWordThatIsTooLongToBeAKey) {
+  for (const size_t size : {100, 30'000}) {
+    const std::string choice(size, 'a');
+    const std::vector<std::string_view> choices = {choice};
+    EXPECT_EQ(content::Nearest(choice + 'b', choices).size(), size == 100 ? size : 0);
+  }
+}
+
 TEST(Problems, StopAtALimit) {
   std::string yaml = "kinds:\n";
   for (size_t i = 0; i < 2 * content::kMaxProblems; ++i) yaml += fmt::format("  k{}: 1\n", i);

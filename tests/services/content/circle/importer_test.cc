@@ -234,6 +234,26 @@ TEST_F(Importer, MapsLightAndTheSenses) {
   EXPECT_TRUE(ring.wearable());
 }
 
+TEST_F(Importer, TakesALightWithAgesLeftNeverToBurnOut) {
+  Put("obj", "#100\nlamp~\na lamp~\n~\n~\n1 0 a\n0 0 9999999 0\n1 1 1\n$\n");
+  EXPECT_EQ(ByKey(Convert().kinds(), "lamp-100").lamp().ShortDebugString(),
+            "intensity: 3 flame: true");
+}
+
+TEST_F(Importer, KeepsADrawingThatBeginsWithInvisibleBlanks) {
+  Put("wld", "#100\nMap~\n \uFEFF\u00A0+--+\n+--+\n~\n1 0 0\nS\n$\n");
+  EXPECT_EQ(Convert().places(0).description(), "+--+\n+--+");
+}
+
+TEST_F(Importer, KeepsADetailWithHundredsOfKeywords) {
+  std::string keywords;
+  for (int i = 0; i < 300; ++i) keywords += " rune" + std::to_string(i);
+  Put("wld", "#100\nVault~\n~\n1 0 0\nE\n" + keywords + "~\nIt glows.\n~\nS\n$\n");
+  const v1::Detail detail = Convert().places(0).details(0);
+  EXPECT_EQ(detail.keywords_size(), 300);
+  EXPECT_EQ(detail.description(), "It glows.");
+}
+
 TEST_F(Importer, TakesRoomsAlone) {
   for (const char* name : {"mob", "obj", "zon", "wld/index"}) {
     std::filesystem::remove_all(source_ / name);
