@@ -163,7 +163,9 @@ Node ParseYaml(Lines lines, std::string_view file, Problems& problems) {
   const std::string text = JoinLines(lines);
   const auto error = BuildTree(text, file, root, problems);
   if (!error) return root;
-  if (!explained) problems.Add({file, error->line}, error->message, error->remedy);
+  if (!explained)
+    problems.Add({file, std::min(error->line, static_cast<int>(lines.size()))}, error->message,
+                 error->remedy);
   problems.Skip(text);
   return {};
 }

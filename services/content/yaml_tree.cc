@@ -50,7 +50,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    Finish({.line = mark.line + 1}, anchor);
+    Finish({.line = LineOfNothing(mark)}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -108,6 +108,21 @@ class TreeBuilder : public YAML::EventHandler {
     if (depth <= kMaxYamlDepth) return;
     Refuse(line, fmt::format("this is nested more than {} deep", kMaxYamlDepth),
            "Close the brackets above it, or nest less.");
+  }
+
+  // The parser marks an empty value with whatever follows it, which may be the end of the file.
+  int LineOfNothing(const YAML::Mark& mark) const {
+    std::string_view before = text_.substr(0, mark.pos);
+    const std::string next = Lowercase(text_.substr(before.size(), 4));
+    int line = mark.line + 1;
+    if (next == "null" || next.starts_with('~') || next.starts_with(':')) return line;
+    for (; line > 1; --line) {
+      const size_t end = before.rfind('\n');
+      const std::string_view last = Trim(before.substr(end + 1));
+      if (!last.empty() && !last.starts_with('#')) break;
+      before = before.substr(0, end);
+    }
+    return line;
   }
 
   void CheckTag(const YAML::Mark& mark, const std::string& tag) {

@@ -4,6 +4,7 @@
 
 #include "services/content/loader.h"
 #include "services/content/prelude.h"
+#include "services/content/text_file.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/witness.h"
 
@@ -25,9 +26,10 @@ bool StaysInFolder(std::string_view path) {
 bool HasLine(const fs::path& file, int64_t line) {
   if (file == content::kPreludeFile) return line > 0;
   if (!fs::is_regular_file(file)) return line == 0;
-  const auto ends =
-      std::ranges::count_if(Slurp(file), [](char c) { return c == '\n' || c == '\r'; });
-  return line > 0 && line <= ends + 1;
+  content::Problems ignored;
+  if (const auto lines = content::ReadLines(file, ignored))
+    return line <= std::ssize(*lines) && (line > 0 || lines->empty());
+  return line > 0;
 }
 
 }  // namespace

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
@@ -42,6 +44,30 @@ Yaml MapEstimates(const v1::Bulk& guess) {
   return estimates;
 }
 
+// The numbers of objects that are put in their like, or by way of others: a in b here, b in a
+// there.
+std::vector<int> LoadedIntoThemselves(const Boot& boot) {
+  std::map<int, std::set<int>> held;
+  for (const Boot::Thing& thing : boot.things) {
+    if (thing.is_mob) continue;
+    std::set<int>& inside = held[thing.number];
+    for (const size_t inner : thing.contents) inside.insert(boot.things[inner].number);
+  }
+  std::vector<int> found;
+  for (const auto& [number, inside] : held) {
+    std::set<int> reached = inside;
+    for (std::vector<int> next(inside.begin(), inside.end()); !next.empty();) {
+      const std::set<int>& further = held.at(next.back());
+      next.pop_back();
+      for (const int inner : further) {
+        if (reached.insert(inner).second) next.push_back(inner);
+      }
+    }
+    if (reached.contains(number)) found.push_back(number);
+  }
+  return found;
+}
+
 }  // namespace
 
 Fitting::Fitting(const Records& records, const Boot& boot, Warnings& warnings)
@@ -58,12 +84,17 @@ Fitting::Fitting(const Records& records, const Boot& boot, Warnings& warnings)
       warnings.Count(object.source, "vessels are empty, as no built-in liquid is like theirs");
     }
   }
+  // No rigid thing holds its like, however much it is enlarged.
+  for (const int number : LoadedIntoThemselves(boot)) {
+    Sized& kind = kinds_.at({false, number});
+    if (!bulk::Estimate(kind.guess).flexible().value()) kind.enlarged.insert("flexibility");
+    kind.guess.mutable_flexible()->set_value(true);
+  }
   for (auto& [key, kind] : kinds_) kind.bulk = bulk::Estimate(kind.guess);
 
-  // Enlarging one holder may overfill another, a level further out. Only a kind that is loaded
-  // into itself goes on growing after that, and it stops once it can fold.
+  // Enlarging one holder may overfill another, a level further out.
   for (int round = 0; round < 3 * kMaxContainmentDepth; ++round) {
-    if (!EnlargeAll(round > kMaxContainmentDepth)) break;
+    if (!EnlargeAll()) break;
   }
   for (const auto& [key, kind] : kinds_) {
     if (kind.enlarged.empty()) continue;
@@ -111,13 +142,13 @@ std::optional<double> Fitting::Doorway() const {
                                             : std::nullopt;
 }
 
-bool Fitting::EnlargeAll(bool soften) {
+bool Fitting::EnlargeAll() {
   bool changed = false;
   widest_ = 0;
   for (const auto& [room, things] : boot_.rooms) {
     double& filled = filled_[room] = 0;
     for (const size_t index : things) {
-      const bulk::Size size = Pack(index, soften, changed);
+      const bulk::Size size = Pack(index, changed);
       filled += size.m3();
       if (boot_.things[index].is_mob) widest_ = std::max(widest_, size.widest);
     }
@@ -128,7 +159,7 @@ bool Fitting::EnlargeAll(bool soften) {
   return changed;
 }
 
-bulk::Size Fitting::Pack(size_t index, bool soften, bool& changed) {
+bulk::Size Fitting::Pack(size_t index, bool& changed) {
   const Boot::Thing& thing = boot_.things[index];
   std::vector<bulk::Size> contents;
   if (const auto drink = thing.is_mob ? std::nullopt : DrinkIn(records_.objects.at(thing.number));
@@ -137,17 +168,13 @@ bulk::Size Fitting::Pack(size_t index, bool soften, bool& changed) {
     const bulk::Microlitres volume = std::llround(drink->m3 * bulk::kMicrolitresPerM3);
     contents.push_back({.mass = volume * 1000, .volume = volume});
   }
-  for (const size_t inner : thing.contents) contents.push_back(Pack(inner, soften, changed));
+  for (const size_t inner : thing.contents) contents.push_back(Pack(inner, changed));
 
   Sized& kind = kinds_.at({thing.is_mob, thing.number});
   bulk::Load load;
   for (const bulk::Size& size : contents) load.Add(size);
   if (Enlarge(kind, load)) {
     changed = true;
-    if (soften && !thing.is_mob && !kind.guess.flexible().value()) {
-      kind.guess = GuessObject(records_.objects.at(thing.number), true);
-      kind.guess.mutable_flexible()->set_value(true);
-    }
     kind.bulk = bulk::Estimate(kind.guess);
   }
   bulk::Body body(kind.bulk);

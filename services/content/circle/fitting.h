@@ -40,8 +40,8 @@ class Fitting {
     std::set<std::string> enlarged;
   };
 
-  bool EnlargeAll(bool soften);
-  bulk::Size Pack(size_t index, bool soften, bool& changed);
+  bool EnlargeAll();
+  bulk::Size Pack(size_t index, bool& changed);
   static bool Enlarge(Sized& holder, const bulk::Load& load);
 
   const Records& records_;

@@ -34,6 +34,8 @@ const std::vector<Mistake> kMistakes = {
     {"LoneComma", ",", 1, "not valid YAML"},
     {"SecondDocument", "kinds: {a: {is: b}}\n---\nkinds: {b: }\n", 2, "second"},
     {"Fence", "```yaml\nkinds:\n", 1, "Markdown"},
+    {"EmptyLastItem", "places:\n  p:\n    population:\n      -\n\n# The end.\n", 4, "no value"},
+    {"EmptyItem", "places:\n  p:\n    population:\n      -\n      - item\n", 4, "no value"},
     {"CyclicAlias", "kinds: &k {a: *k}", 1, "alias"},
     {"UnknownAlias", "kinds:\n  a:\n    line: *sigh\n", 3, "anchor"},
     {"MergeKey", "kinds:\n  a: &a {speed: 1}\n  b:\n    <<: *a\n", 4, "`is`"},

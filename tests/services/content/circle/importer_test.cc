@@ -152,6 +152,20 @@ TEST_F(Importer, EstimatesBulkAndEnlargesWhatIsTooSmall) {
   EXPECT_THAT(warnings, Contains(HasSubstr("strong enough")));
 }
 
+TEST_F(Importer, FoldsObjectsThatAreLoadedIntoEachOtherAndKeepsThemSmall) {
+  Put("obj",
+      "#100\nwand~\na wand~\n~\n~\n3 0 a\n0 0 0 0\n8 0 0\n"
+      "#101\nscroll~\na scroll~\n~\n~\n2 0 a\n0 0 0 0\n2 0 0\n$\n");
+  Put("zon",
+      "#1\nZ~\n100 199 15 2\nO 0 100 9 100\nP 0 101 9 100\nP 0 101 9 101\nP 0 100 9 100\n"
+      "P 0 100 9 101\nP 0 101 9 100\nS\n$\n");
+  const v1::World world = Convert();
+  for (const char* key : {"wand-100", "scroll-101"}) {
+    EXPECT_TRUE(ByKey(world.kinds(), key).bulk().flexible().value()) << key;
+    EXPECT_LT(ByKey(world.kinds(), key).bulk().capacity().value(), 0.1) << key;
+  }
+}
+
 TEST_F(Importer, RespawnsNothingInAZoneThatNeverResets) {
   Put("zon", "#1\nThe Farm~\n100 199 15 0\nO 0 101 1 101\nS\n$\n");
   EXPECT_EQ(ByKey(Convert().places(), "barn-101").population(0).respawn_ms(), 0);
