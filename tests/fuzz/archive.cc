@@ -28,7 +28,7 @@ bool HasLine(const fs::path& file, int64_t line) {
   if (!fs::is_regular_file(file)) return line == 0;
   content::Problems ignored;
   if (const auto lines = content::ReadLines(file, ignored))
-    return line <= std::ssize(*lines) && (line > 0 || lines->empty());
+    return line <= std::max<int64_t>(1, std::ssize(*lines)) && (line > 0 || lines->empty());
   return line > 0;
 }
 
