@@ -93,16 +93,14 @@ class Occurrence {
     return party;
   }
 
-  // What its holders let through. The parties to an action show what they have in their pockets.
+  // What its holders let through. The parties to an action show what is in them, unless shut.
   double Exposure(const Entity& entity, std::string_view medium) const {
     double gain = 1;
     for (const Entity* held = &entity; held->holder != nullptr; held = held->holder) {
       const Entity& holder = *held->holder;
       if (action_.subject != nullptr && action_.subject->IsWithin(holder)) break;
-      const bool shown = &holder == action_.subject || &holder == action_.target ||
-                         held->state.holding() != v1::HOLDING_CARRIED;
-      if (holder.shut() || holder.kind->creature())
-        gain *= WallGain(*holder.kind, holder.shut(), shown, medium);
+      if (holder.shut() || (&holder != action_.subject && &holder != action_.target))
+        gain *= WallGain(*holder.kind, holder.shut(), IsDisplayed(*held), medium);
     }
     return gain;
   }

@@ -10,11 +10,6 @@ namespace umwelt {
 namespace {
 
 // A light or a relay is no use in a pocket, so whoever carries one holds it out.
-bool IsDisplayed(const Entity& entity) {
-  return entity.state.holding() != v1::HOLDING_CARRIED || !entity.kind->relays().empty() ||
-         GlowOf(*entity.kind, entity.state) > 0;
-}
-
 std::vector<const v1::Kind*> WornBy(const Entity& entity) {
   std::vector<const v1::Kind*> worn;
   if (!entity.kind->creature()) return worn;
@@ -52,6 +47,11 @@ void ListGlare(Panorama& panorama) {
 }
 
 }  // namespace
+
+bool IsDisplayed(const Entity& entity) {
+  return entity.state.holding() != v1::HOLDING_CARRIED || !entity.kind->relays().empty() ||
+         GlowOf(*entity.kind, entity.state) > 0;
+}
 
 Scenery::Scenery(const World& world, const v1::Place& place, Containment& contents, const Time& now)
     : world_(world), place_(place), light_(world.medium(kLight)), contents_(contents), now_(now) {}

@@ -13,6 +13,9 @@
 
 namespace umwelt {
 
+// Whether a creature that holds it does so in plain view, and not in a pocket.
+bool IsDisplayed(const Entity& entity);
+
 class Scenery {
  public:
   // Of all that relays show in one Place. Each relay looks at every one, so this bounds their work.

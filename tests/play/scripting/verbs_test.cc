@@ -205,13 +205,19 @@ TEST(ScriptedVerbs, ShowNobodyAnObjectOrATargetThatIsShutAwayOrInAPocket) {
 kinds:
   gem: {is: item}
   safe: {container: true, state: closed}
+  urn: {container: true, passes: {open: {light: 0}}}
   miser: {is: human}
 places:
-  start: {size: [2, 2], population: [{kind: safe, contents: [gem]}, {kind: miser, contents: [gem]}]}
+  start:
+    size: [2, 2]
+    population:
+      - {kind: safe, contents: [gem]}
+      - {kind: urn, contents: [gem]}
+      - {kind: miser, contents: [gem]}
 )",
       R"(verb "hint" { forms = "hint", help = "Hint.", narration = "{subject} hint{s} at {object}.",
   run = function(act)
-    for _, holder in ipairs { "safe", "miser" } do
+    for _, holder in ipairs { "safe", "urn", "miser" } do
       local gem = here:find(holder):find("gem")
       act.actor:show("hint", { object = gem })
       act.actor:show("hint", { object = act.actor, target = gem })
