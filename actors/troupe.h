@@ -14,6 +14,7 @@
 #include <caf/actor_system.hpp>
 #include <caf/typed_event_based_actor.hpp>
 
+#include "actors/ordered.h"
 #include "actors/protocol.h"
 #include "actors/stage.h"
 
@@ -82,19 +83,23 @@ class Counted {
 
 // An actor that hands each message to a plain class, its Role, which has an `On` for each.
 template <typename Role, typename Letter>
-class Shell : public ActorOf<Letter>::base {
+class Shell : public Ordered<typename ActorOf<Letter>::base> {
  public:
   using Actor = ActorOf<Letter>;
 
   template <typename Setup>
   Shell(caf::actor_config& config, std::shared_ptr<Troupe> troupe, Setup&& setup)
-      : Actor::base(config), troupe_(std::move(troupe)) {
+      : Shell::Ordered(config), troupe_(std::move(troupe)) {
     role_.emplace(*this, troupe_, std::forward<Setup>(setup));
   }
 
+  ~Shell() override { this->Acquire(); }
+
   typename Actor::behavior_type make_behavior() override {
     return {[this](Letter& letter) {
+      this->Acquire();
       std::visit([this](auto& message) { this->Handle(message); }, letter.message);
+      this->Release();
     }};
   }
 
@@ -102,6 +107,7 @@ class Shell : public ActorOf<Letter>::base {
   void on_exit() override {
     role_.reset();
     troupe_.reset();
+    this->Release();
   }
 
  private:

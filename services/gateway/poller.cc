@@ -130,8 +130,11 @@ void Poller::NoteLoad() {
 void Poller::Sweep() {
   NoteLoad();
   const Instant now = SteadyClock::now();
+  std::unique_lock lock(mutex_);
+  const bool patient = now < answer_by_;
+  lock.unlock();
   for (const auto& [key, call] : calls_) {
-    if (draining_) call->Stop(/*patient=*/now < answer_by_);
+    if (draining_) call->Stop(patient);
     call->Sweep(now);
   }
 }

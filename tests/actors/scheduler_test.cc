@@ -25,9 +25,12 @@ class Scheduling {
   // An actor that hands each number to `take`, and ends when nobody knows of it.
   template <typename Take>
   caf::actor Spawn(const Take& take) {
-    return system_.spawn<caf::lazy_init>([take](caf::event_based_actor* self) -> caf::behavior {
-      return {[=](int number) { take(*self, number); }};
-    });
+    // It is an argument, because CAF reads through a null pointer for an actor that has none.
+    return system_.spawn<caf::lazy_init>(
+        [](caf::event_based_actor* self, const Take& own) -> caf::behavior {
+          return {[=](int number) { own(*self, number); }};
+        },
+        take);
   }
 
  private:

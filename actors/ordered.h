@@ -1,0 +1,42 @@
+// Debian's CAF is not instrumented, so ThreadSanitizer cannot see that a message is sent before it
+// is handled, or that an actor's turns follow each other. This tells it. In any other build it is
+// empty.
+#pragma once
+
+#include <cstddef>
+#include <utility>
+
+#include <caf/mailbox_element.hpp>
+#include <caf/resumable.hpp>
+
+#ifdef __SANITIZE_THREAD__
+#include <sanitizer/tsan_interface.h>
+#endif
+
+namespace umwelt {
+
+template <typename Actor>
+class Ordered : public Actor {
+ public:
+  using Actor::Actor;
+
+#ifdef __SANITIZE_THREAD__
+  using Actor::enqueue;
+  void enqueue(caf::mailbox_element_ptr letter, caf::execution_unit* unit) override {
+    Release();
+    Actor::enqueue(std::move(letter), unit);
+  }
+  caf::resumable::resume_result resume(caf::execution_unit* unit, size_t most) override {
+    Acquire();
+    return Actor::resume(unit, most);
+  }
+
+  void Acquire() { __tsan_acquire(this); }
+  void Release() { __tsan_release(this); }
+#else
+  void Acquire() {}
+  void Release() {}
+#endif
+};
+
+}  // namespace umwelt
