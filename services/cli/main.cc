@@ -47,7 +47,10 @@ std::string ExplainUsage(const CLI::App* app, const CLI::Error& error) {
   const CLI::App* command = app;
   while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
   std::vector<std::string> choices;
-  for (const CLI::App* inner : command->get_subcommands({})) choices.push_back(inner->get_name());
+  for (const CLI::App* inner : command->get_subcommands({})) {
+    // A group of options is a subcommand with no name.
+    if (!inner->get_name().empty()) choices.push_back(inner->get_name());
+  }
   if (choices.empty() || dynamic_cast<const CLI::RequiredError*>(&error) == nullptr) {
     return CLI::FailureMessage::simple(app, error);
   }

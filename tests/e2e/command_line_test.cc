@@ -64,6 +64,7 @@ TEST(CommandLine, WrongUsageIsNamedAndExitsWith2) {
   const std::vector<std::pair<Words, std::string>> mistakes = {
       {{}, "one of: new, serve"},
       {{"srve"}, "\"srve\" is unknown"},
+      {{"admin", "emit", "--what", "x"}, "--everywhere"},
       {{"admin", "stats"}, "\"stats\" is unknown; admin needs one of: status"},
       {{"check"}, "WORLD"},
       {{"serve", "world", "--listen", "127.0.0.1:99999"}, "--listen"},
