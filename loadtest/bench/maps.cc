@@ -19,6 +19,8 @@ constexpr double kClusterP99Ms = 300;
 constexpr double kGeneratedMb = 1000;
 // Whoever is on the way between two Places, or between two characters, is in neither.
 constexpr double kPercentCovered = 98;
+// Some doors are locked, but a server that refuses everything would be quick and lose nothing.
+constexpr double kPercentRefused = 10;
 // The search grows by this factor, and ends once it has the size to within this one.
 constexpr double kSearchStride = 1.5;
 constexpr double kSearchPrecision = 1.1;
@@ -56,8 +58,12 @@ void ReportMap(const v1::LoadReport& run, double p99_ms, Sheet& sheet) {
   sheet.Report("Players", run.players());
   sheet.AtLeast(run.places(), "Places occupied at the end", run.places_occupied());
   sheet.AtLeast(kPercentCovered, "Mean coverage", 100 * run.coverage(), "%");
-  sheet.Report("Creatures", std::round(Mean(run, &v1::ServerSample::creatures)));
-  sheet.Report("Brain cycles a second", Mean(run, &v1::ServerSample::brain_cycles));
+  const double creatures = Mean(run, &v1::ServerSample::creatures);
+  const double cycles = Mean(run, &v1::ServerSample::brain_cycles);
+  sheet.Report("Creatures", std::round(creatures));
+  sheet.Report("Brain cycles a second", cycles);
+  // A beat that never comes is neither late nor shed.
+  if (creatures > 0) sheet.AtLeast(kLeastHertz, "Brain cycles of each", cycles / creatures, "Hz");
   sheet.Report("Commands a second", Sum(run, &v1::LoadSample::commands) / run.seconds());
   sheet.Report("Percepts a second", Sum(run, &v1::LoadSample::percepts) / run.seconds());
   sheet.Report("Frames a second", Sum(run, &v1::LoadSample::frames) / run.seconds());
@@ -65,6 +71,9 @@ void ReportMap(const v1::LoadReport& run, double p99_ms, Sheet& sheet) {
   sheet.AtMost(p99_ms, "Command to result, p99", run.p99_ms(), "ms");
   sheet.AtMost(0, "Lost", run.lost());
   sheet.AtMost(0, "Errors", run.errors());
+  double refused = 0;
+  for (const auto& [outcome, count] : run.refusals()) refused += count;
+  sheet.AtMost(kPercentRefused, "Commands refused", 100 * refused / run.commands(), "%");
   sheet.AtLeast(kPercentOnTime, "Beats on time", PercentOnTime(run), "%");
   sheet.Report("Server CPU", Mean(run, &v1::ServerSample::cpu_seconds), "cores");
   sheet.Report("The bots' own CPU", run.bot_cores(), "cores");
@@ -128,8 +137,9 @@ void BenchLargest(const BenchOptions& options, MapSearch search, Sheet& sheet) {
     places = std::min(search.most, std::max(next - (next % kLeastPlaces), kLeastPlaces));
     if (!fails) places = std::min(search.most, std::max(places, holds + kLeastPlaces));
   }
-  sheet.Report(fails ? "The largest map that holds" : "The largest map that was tried", holds,
-               "Places");
+  sheet.AtLeast(std::min(search.first, search.most),
+                fails ? "The largest map that holds" : "The largest map that was tried", holds,
+                "Places");
 }
 
 void BenchSoak(const BenchOptions& options, int places, Sheet& sheet) {

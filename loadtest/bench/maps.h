@@ -16,6 +16,7 @@ inline constexpr int kMapSeconds = 60;
 // A generated map's load, and what it is to hold.
 inline constexpr std::chrono::seconds kGeneratedInterval(5);
 inline constexpr double kGeneratedP99Ms = 250;
+inline constexpr double kLeastHertz = 0.99;
 inline constexpr double kPercentOnTime = 99;
 
 struct MapSearch {

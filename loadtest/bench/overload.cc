@@ -28,7 +28,8 @@ bool CommandsKeepUp(const v1::LoadSample& sample) {
 
 bool CreaturesKeepUp(const v1::LoadSample& sample) {
   const v1::ServerSample& server = sample.server();
-  return 100 * server.beats_on_time() >= kPercentOnTime * (server.beats() + server.beats_shed());
+  return server.beats() > 0 &&
+         100 * server.beats_on_time() >= kPercentOnTime * (server.beats() + server.beats_shed());
 }
 
 bool KeepsUp(const v1::LoadSample& sample) {
@@ -132,14 +133,19 @@ void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
   sheet.Report("Commands keep up for", commands_last, "s");
   sheet.AtMost(commands_last, "Creatures keep up for", creatures_last, "s");
   sheet.Report("Commands answered meanwhile", answered, "%");
+  sheet.Report("Their p99 in the worst second",
+               std::ranges::max(during.samples(), {}, &v1::LoadSample::p99_ms).p99_ms(), "ms");
   sheet.AtMost(answered, "Beats meanwhile, against the usual",
                100 * Mean(during, &v1::ServerSample::beats) / Mean(usual, &v1::ServerSample::beats),
                "%");
 
   const double late_mb = PeakMb(Stretch(during, 0, std::max(1, 2 * pace.seconds / 3)));
   const double before_mb = PeakMb(Stretch(run, 0, surge.surge_start()));
-  sheet.Report("Memory before the overload", before_mb, "MB");
-  sheet.AtMost(kPeakMemoryTimes, "Peak memory against that", PeakMb(run) / before_mb, "x");
+  sheet.Report("Memory under the usual load, at first", PeakMb(usual), "MB");
+  sheet.Report("Peak memory", PeakMb(run), "MB");
+  sheet.Report("Peak memory in the search for what it holds", before_mb, "MB");
+  sheet.AtMost(kPeakMemoryTimes, "Peak memory against that of the search", PeakMb(run) / before_mb,
+               "x");
   sheet.AtMost(kLateGrowthPercent, "Growth in the last third of the overload",
                100 * ((PeakMb(during) / late_mb) - 1), "%");
   sheet.AtMost(pace.seconds, "It recovers after", SecondsToRecover(after, surge.step_seconds()),

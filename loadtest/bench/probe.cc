@@ -57,8 +57,13 @@ void Probe::OnSecond(v1::LoadSample& sample, Pace& pace) {
   const double before = std::exchange(cpu_seconds_, CpuSeconds());
   sample.mutable_server()->set_cpu_seconds(cpu_seconds_ - before);
   sample.mutable_server()->set_resident_mb(ResidentMb());
-  totals_.push_back(fetching_.get());
-  fetching_ = std::async(std::launch::async, &Probe::FetchTotals, this);
+  // A server that has stalled must not hold up the bots. It has done nothing, as far as is known.
+  if (totals_.empty() || fetching_.wait_for(Millis(0)) == std::future_status::ready) {
+    totals_.push_back(fetching_.get());
+    fetching_ = std::async(std::launch::async, &Probe::FetchTotals, this);
+  } else {
+    totals_.push_back(totals_.back());
+  }
   if (sample.second() > 1)
     AddCounts(static_cast<int>(sample.second()) - 1, *sample.mutable_server());
   Progress::OnSecond(sample, pace);

@@ -15,7 +15,6 @@ namespace {
 constexpr double kCycleUs = 25;
 constexpr double kCreatureKb = 10;
 constexpr double kCostSpread = 1.3;
-constexpr double kLeastHertz = 0.99;
 
 double EmptyNodeMb(const BenchOptions& options) {
   const GeneratedWorld world(options, kLeastPlaces, 0);

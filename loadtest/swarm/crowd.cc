@@ -76,7 +76,7 @@ class Talkers final : public Troupe, Swarm::Mind {
     swarm_.Send(bot, Order("say", talk_.Say(bot, due)), due);
   }
   void Poll(Instant until) override { swarm_.Poll(until); }
-  void Describe(v1::LoadSample& sample) const override { sample.set_waiting(swarm_.waiting()); }
+  void Describe(v1::LoadSample& sample) const override { swarm_.Describe(sample); }
   bool Settled() const override { return swarm_.waiting() == 0 && talk_.Settled(); }
 
  private:

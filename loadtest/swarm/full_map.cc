@@ -96,8 +96,8 @@ class Roamers final : public Troupe, Swarm::Mind {
   }
 
   void Describe(v1::LoadSample& sample) const override {
-    sample.set_waiting(swarm_.waiting());
-    sample.set_places_occupied(cover_.occupied());
+    swarm_.Describe(sample);
+    sample.set_places_occupied(std::min(cover_.occupied(), swarm_.connected()));
   }
 
   bool Settled() const override {

@@ -72,6 +72,23 @@ absl::Status Swarm::Await(const std::string& what, const std::function<int()>& r
   return absl::OkStatus();
 }
 
+int Swarm::connected() const {
+  return static_cast<int>(std::ranges::count(bots_, true, &Connection::welcomed));
+}
+
+void Swarm::Describe(v1::LoadSample& sample) const {
+  sample.set_waiting(waiting_);
+  if (sample.results() >= sample.waiting()) return;
+  const Instant now = SteadyClock::now();
+  Instant oldest = now;
+  for (const Connection& connection : bots_) {
+    if (!connection.requests.empty())
+      oldest = std::min(oldest, connection.requests.front().due.value_or(now));
+  }
+  const std::chrono::duration<double, std::milli> longest = now - oldest;
+  sample.set_p99_ms(std::max(sample.p99_ms(), longest.count()));
+}
+
 void Swarm::WriteOff() {
   const Instant now = SteadyClock::now();
   uint64_t unanswered = 0;

@@ -55,6 +55,10 @@ class Swarm final : Streams::Reader {
   int waiting() const { return waiting_; }
   bool idle(int bot) const { return bots_[bot].welcomed && bots_[bot].requests.empty(); }
 
+  int connected() const;
+  // Adds what is waiting. If that is more than was answered, the longest wait counts as latency.
+  void Describe(v1::LoadSample& sample) const;
+
   // Counts the commands that still have no result as lost.
   void WriteOff();
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/text.h"
 #include "actors/rules/random.h"
 
 namespace umwelt::load {
@@ -38,6 +39,16 @@ std::optional<LineNumbers> ReadLine(std::string_view text) {
                      TakeNumber(text, " of bot ", 6, numbers.speaker) &&
                      TakeNumber(text, " ends with ", 6, numbers.check);
   return sound ? std::optional(numbers) : std::nullopt;
+}
+
+// Whether it could be what is left of a line. Creatures talk too.
+bool IsRemnant(std::string_view text) {
+  const std::vector<std::string> usual = SplitWords(Spell({}));
+  return text.size() == kLineLength ||
+         std::ranges::all_of(SplitWords(text), [&](const std::string& word) {
+           return word.find_first_not_of(".0123456789") == std::string::npos ||
+                  std::ranges::count(usual, word) > 0;
+         });
 }
 
 }  // namespace
@@ -76,7 +87,7 @@ void Talk::Hear(int listener, std::string_view words, Instant now, bool recalled
   if (!numbers || numbers->check != CheckOf(numbers->speaker, numbers->line) ||
       numbers->speaker >= members_.size() ||
       numbers->line >= members_[numbers->speaker].lines.size()) {
-    if (recalled) return;
+    if (recalled || !IsRemnant(words)) return;
     ++member.heard_faintly;
     ++arrived_;
     recorder_.Delivered(Instant::min(), now);

@@ -148,6 +148,7 @@ TEST_F(LoadTest, CountsAStallAsLatency) {
   EXPECT_EQ(report.samples(1).commands(), 50);
   // A bound from below, which a slow machine only helps.
   EXPECT_GT(report.p99_ms(), 500);
+  EXPECT_GT(report.samples(1).p99_ms(), 500);
 }
 
 TEST_F(LoadTest, CountsWhatADeadServerNeverAnswered) {
@@ -157,6 +158,7 @@ TEST_F(LoadTest, CountsWhatADeadServerNeverAnswered) {
   EXPECT_GE(report.lost(), 50);
   EXPECT_GE(report.errors(), 5);
   EXPECT_EQ(report.places_occupied(), 0);
+  EXPECT_EQ(report.samples(1).places_occupied(), 0);
 }
 
 TEST_F(LoadTest, CountsLinesThatNobodyHears) {

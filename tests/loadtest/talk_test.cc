@@ -75,6 +75,16 @@ TEST_F(TalkTest, FindsAnyCharacterChanged) {
   EXPECT_EQ(report.lost(), 2 * kLineLength);
 }
 
+TEST_F(TalkTest, TakesNoCreaturesSpeechForALine) {
+  talk.Say(0, start);
+  AllHear("Sold out!");
+  AllHear("Enough! ... yield!");
+  EXPECT_FALSE(talk.Settled());
+  const v1::LoadReport report = Finish();
+  EXPECT_EQ(report.garbled(), 0);
+  EXPECT_EQ(report.lost(), 2);
+}
+
 TEST_F(TalkTest, FindsALineFromAnotherRoom) {
   const std::string line = talk.Say(0, start);
   AllHear(line);
