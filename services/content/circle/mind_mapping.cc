@@ -36,6 +36,8 @@ void MapMind(const Mob& mob, Yaml& kind) {
   if (aggressive || flags[kMobHoldsGrudges]) right.Add(LoopWith("hunt", "prey", "human"));
   if (flags[kMobScavenges]) right.Add(LoopWith("socialise", "every", "2 min"));
   if (!flags[kMobStaysPut]) right.Add(Yaml::Text("wander"));
+  // With no loop it would have no brain. In its one Place, this makes it shy from a blow.
+  if (right.empty() && !Talks(mob)) right.Add(Yaml::Text("flee"));
   Yaml left = Yaml::List(Yaml::Layout::kCompact);
   if (Talks(mob)) left.Add(Yaml::Text("answer"));
   if (Talks(mob) && !flags[kMobCannotBeCharmed]) left.Add(Yaml::Text("obey"));

@@ -330,6 +330,7 @@ TEST(StockCircleWorld, ConvertsWhole) {
             "places: 1688 exits: 3893 kinds: 1159 creatures: 1009 regions: 27");
   EXPECT_EQ(loaded.world.playable(0).start(), "temple-of-midgaard-3001");
   EXPECT_EQ(loaded.world.playable(0).kit_size(), 2);
+  EXPECT_EQ(std::ranges::count(loaded.world.kinds(), true, &v1::Kind::has_brain), 529);
 
   // That all fits where it is loaded is among what `check` has found no problem with.
   double widest = 0;
