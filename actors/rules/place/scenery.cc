@@ -9,7 +9,6 @@
 namespace umwelt {
 namespace {
 
-// A light or a relay is no use in a pocket, so whoever carries one holds it out.
 std::vector<const v1::Kind*> WornBy(const Entity& entity) {
   std::vector<const v1::Kind*> worn;
   if (!entity.kind->creature()) return worn;
@@ -48,6 +47,7 @@ void ListGlare(Panorama& panorama) {
 
 }  // namespace
 
+// A light or a relay is no use in a pocket, so whoever carries one holds it out.
 bool IsDisplayed(const Entity& entity) {
   return entity.state.holding() != v1::HOLDING_CARRIED || !entity.kind->relays().empty() ||
          GlowOf(*entity.kind, entity.state) > 0;
