@@ -3,13 +3,13 @@
 // but an empty line lets time pass. When a stream has been closed, the next line resumes.
 //
 // In the text format, a command with no id gets the next, and handle 3 is the third one perceived.
+#include <mutex>
 #include <optional>
 #include <span>
 
 #include <absl/strings/escaping.h>
 #include <google/protobuf/text_format.h>
 #include <grpc/grpc.h>
-#include <sodium.h>
 
 #include "services/gateway/secrets.h"
 #include "tests/fuzz/loopback.h"
@@ -131,8 +131,8 @@ class Caller {
 
 bool RunRequests(std::string_view input) {
   // gRPC is never shut down, or each run would start and end its threads.
-  static const bool kStarted = (grpc_init(), sodium_init() >= 0);
-  if (!kStarted) Fail("libsodium cannot start");
+  static std::once_flag started;
+  std::call_once(started, grpc_init);
   const google::protobuf::LogSilencer quiet;
 
   const Setting& setting = SettingOf(input);

@@ -24,12 +24,13 @@ struct Target {
 };
 
 Target CommandsTarget();
+Target AccountsTarget();
 Target RequestsTarget();
 Target WorldsTarget();
 Target CircleTarget();
 
 inline std::vector<Target> Targets() {
-  return {CommandsTarget(), RequestsTarget(), WorldsTarget(), CircleTarget()};
+  return {CommandsTarget(), AccountsTarget(), RequestsTarget(), WorldsTarget(), CircleTarget()};
 }
 
 template <typename... Parts>

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <sodium.h>
+
 #include "services/metrics/log.h"
 #include "services/store/audit.h"
 #include "services/store/open.h"
@@ -56,6 +58,7 @@ void Typist::Close(v1::CloseReason /*reason*/, const std::string& message) {
 
 Trial::Trial(const v1::World& content)
     : writer_(Must(OpenStore(":memory:", Access::kServe)), Writer::Mode::kInline, *this) {
+  if (sodium_init() < 0) Fail("libsodium cannot start");
   log::Configure(log::Level::kError, log::Format::kLogfmt);
   node_ = Must(Node::Start("fuzz", content, writer_, *this,
                            {.scheduler = StageOptions::Scheduler::kVirtual}));

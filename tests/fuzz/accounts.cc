@@ -1,0 +1,152 @@
+// What a client may send before it has a token. Each line is `register` or `login` and its request
+// in protobuf's text format, or else `via` and an x-forwarded-for header for those that follow.
+#include "services/gateway/accounts.h"
+
+#include <array>
+#include <map>
+
+#include <absl/strings/ascii.h>
+#include <absl/strings/strip.h>
+#include <google/protobuf/text_format.h>
+
+#include "services/content/text_file.h"
+#include "services/gateway/proxies.h"
+#include "tests/fuzz/mutator.h"
+#include "tests/fuzz/setting.h"
+#include "tests/fuzz/trial.h"
+
+namespace umwelt::fuzz {
+namespace {
+
+// A hash is slow on purpose, so an input ends after this many.
+constexpr int kMostHashes = 3;
+
+// Knows which accounts there are, and so what should come of each call.
+class Applicant {
+ public:
+  explicit Applicant(Trial& trial)
+      : trial_(trial), accounts_(options_, trial.node(), trial.writer()) {}
+
+  void Follow(absl::string_view line) {
+    if (absl::ConsumePrefix(&line, "via ")) {
+      origin_ = proxies_.Origin("ipv4:10.0.0.1:4000", std::string(line));
+      if (!Proxies::Parse({origin_}).ok()) Fail("the origin is no address: {}", origin_);
+    } else if (v1::RegisterRequest request; Parse(line, "register ", request)) {
+      Register(request);
+    } else if (v1::LoginRequest login; Parse(line, "login ", login)) {
+      Login(login);
+    }
+  }
+
+  bool spent() const { return hashes_ >= kMostHashes; }
+  bool registered() const { return !passwords_.empty(); }
+
+ private:
+  // By way of the wire, which lets no text through that is not UTF-8.
+  static bool Parse(absl::string_view line, const char* call, google::protobuf::Message& request) {
+    return absl::ConsumePrefix(&line, call) &&
+           google::protobuf::TextFormat::ParseFromString(std::string(line), &request) &&
+           request.ParseFromString(request.SerializeAsString());
+  }
+
+  void Register(const v1::RegisterRequest& request) {
+    const auto response = accounts_.Register(request, origin_);
+    const std::string name = absl::AsciiStrToLower(request.name());
+    if (absl::IsInvalidArgument(response.status())) {
+      std::string cause(response.status().message());
+      if (cause.empty() || content::RemoveControls(cause)) Fail("a cause is unsound: {}", cause);
+    } else if (passwords_.try_emplace(name, request.password()).second) {
+      ++hashes_;
+      Expect(absl::StatusCode::kOk, response.status());
+      Play(response->token());
+    } else {
+      Expect(absl::StatusCode::kAlreadyExists, response.status());
+    }
+  }
+
+  void Login(const v1::LoginRequest& request) {
+    ++hashes_;
+    const auto known = passwords_.find(absl::AsciiStrToLower(request.name()));
+    const bool right = known != passwords_.end() && known->second == request.password();
+    Expect(right ? absl::StatusCode::kOk : absl::StatusCode::kUnauthenticated,
+           accounts_.Login(request, origin_).status());
+  }
+
+  void Play(const std::string& token) {
+    absl::StatusOr<Account> account;
+    accounts_.Authenticate(token,
+                           [&](absl::StatusOr<Account> found) { account = std::move(found); });
+    Expect(absl::StatusCode::kOk, account.status());
+    trial_.Join(*account).Type("introduce myself");
+  }
+
+  static void Expect(absl::StatusCode code, const absl::Status& status) {
+    if (status.code() != code)
+      Fail("expected {}, but got {}", absl::StatusCodeToString(code), status.ToString());
+  }
+
+  Trial& trial_;
+  // Rates go by the real clock, so they would make a run depend on the machine.
+  const GatewayOptions options_{.address_attempts = {.per_second = 1e6, .burst = 1'000'000}};
+  const Proxies proxies_ = *Proxies::Parse({"10.0.0.0/8", "fd00::/8"});
+  Accounts accounts_;
+  std::string origin_;
+  // By lowercase name.
+  std::map<std::string, std::string> passwords_;
+  int hashes_ = 0;
+};
+
+bool RunAccounts(std::string_view input) {
+  const google::protobuf::LogSilencer quiet;
+  Trial trial(SettingOf("").world);
+  Applicant applicant(trial);
+  for (const std::string& line : LinesOf(input)) {
+    if (!applicant.spent()) applicant.Follow(line);
+  }
+  trial.Finish();
+  return applicant.registered();
+}
+
+std::string MakeApplication(Random& random) {
+  constexpr std::array kNames = {"Ann", "aNN", "Bob-2", "it", "x", "Zo\u00eb", "A n", "Ann\\0"};
+  constexpr std::array kPasswords = {"sesame", "Sesame", "sesame\\0", "short",
+                                     "\u00e9\u00e9\u00e9"};
+  constexpr std::array kHops = {"10.1.2.3", "192.0.2.7:80", "[fd00::1%eth0]:80", "2001:db8::2",
+                                "["};
+  if (random.Chance(0.3)) {
+    const char* const first = Pick(kHops, random);
+    return fmt::format("via {}, {}", first, Pick(kHops, random));
+  }
+  std::string fields = fmt::format(R"(name: "{}")", Pick(kNames, random));
+  fields += fmt::format(R"( password: "{}")", Pick(kPasswords, random));
+  if (random.Chance(0.2)) return "login " + fields;
+  const std::string& kind = Pick(SettingOf("").world.playable(), random).kind();
+  return fmt::format(R"(register {} kind: "{}")", fields, kind);
+}
+
+std::string ExtendApplications(std::string_view input, Random& random) {
+  std::vector<std::string> lines = LinesOf(input);
+  const auto at = lines.begin() + static_cast<int>(random.Below(lines.size() + 1));
+  lines.insert(at, MakeApplication(random));
+  return TextOf(lines);
+}
+
+std::vector<std::string> SeedsOfApplications() {
+  Random random(1);
+  std::vector<std::string> seeds(8, R"(register name: "Ann" password: "sesame")");
+  for (std::string& seed : seeds) {
+    for (int i = 0; i < 6; ++i) seed = ExtendApplications(seed, random);
+  }
+  return seeds;
+}
+
+}  // namespace
+
+Target AccountsTarget() {
+  return {.name = "accounts",
+          .run = RunAccounts,
+          .seeds = SeedsOfApplications,
+          .extend = ExtendApplications};
+}
+
+}  // namespace umwelt::fuzz
