@@ -80,6 +80,9 @@ void PrintHowToConnect(const std::string& world, const v1::ServeReport& report, 
   const std::string near = std::filesystem::proximate(self, unknown);
   std::string binary = near.starts_with("..") || near.find('/') == std::string::npos ? self : near;
   if (binary.find(' ') != std::string::npos) binary = fmt::format("'{}'", binary);
+  const std::string token = report.admin_token_file().empty()
+                                ? "the admin token"
+                                : "the token in " + report.admin_token_file();
   std::cout << fmt::format(R"(
 {0} is running. In another terminal:
 
@@ -87,11 +90,12 @@ void PrintHowToConnect(const std::string& world, const v1::ServeReport& report, 
   {1} admin --server {3}{5} status
 
 The observatory is at {6}://{4}/, and metrics are at /metrics there.
+Sign in to it with {7}.
 Ctrl-C saves everything and stops.
 
 )",
                            world, binary, report.listen(), report.admin_listen(),
-                           report.http_listen(), tls ? " --tls" : "", tls ? "https" : "http")
+                           report.http_listen(), tls ? " --tls" : "", tls ? "https" : "http", token)
             << std::flush;
 }
 

@@ -67,16 +67,17 @@ absl::Status Listen(Node& node, cluster::Member* member, Writer& writer, Prometh
   if (!http.ok()) return http.status();
 
   const Address admin = (*gateway)->admin_address();
+  v1::ServeReport report;
   if (own_token) {
     const auto file = SaveAdminToken(admin.port, options.gateway.admin_token);
     if (file.ok()) {
       log::Info("admin token generated", {{"file", file->string()}});
+      report.set_admin_token_file(file->string());
     } else {
       log::Warning("admin calls are impossible; set UMWELT_ADMIN_TOKEN",
                    {{"cause", std::string(file.status().message())}});
     }
   }
-  v1::ServeReport report;
   report.set_listen((*gateway)->address().ToString());
   report.set_admin_listen(admin.ToString());
   report.set_http_listen((*http)->address().ToString());
