@@ -17,7 +17,7 @@ class RelayRole {
 
   ~RelayRole() {
     // If its shard has been given up, the next load speaks for it, and may have already.
-    if (!frozen_ && troupe_.host.permitted()) Send(relay_.Close());
+    if (!frozen_ && troupe_.host.permitted(/*counted=*/false)) Send(relay_.Close());
   }
 
   void On(msg::Perceive& perceive) {

@@ -69,8 +69,8 @@ struct ShardHost {
   // A rule has thrown, so the shard's memory cannot be trusted. It should be loaded again.
   std::function<void(Lease, const std::string& cause)> failed;
   // Asked before an actor takes a message. It blocks while the node's lease has lapsed, and is
-  // false once this load of the shard has been given up.
-  std::function<bool()> permitted;
+  // false once this load of the shard has been given up. What is `counted` is the shard's load.
+  std::function<bool(bool counted)> permitted;
   // A creature has heard a piece of dialog.
   std::function<void(const v1::DialogTrace&)> heard;
 };

@@ -115,7 +115,8 @@ class Shell : public Ordered<typename ActorOf<Letter>::base> {
 
   template <typename Message>
   void Handle(Message& message) {
-    if (!troupe_->host.permitted()) return this->quit();
+    // An operator's requests are no load, so that being watched moves no shard.
+    if (!troupe_->host.permitted(!std::is_same_v<Message, msg::Oversee>)) return this->quit();
     try {
       role_->On(message);
     } catch (const std::exception& error) {

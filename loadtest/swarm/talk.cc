@@ -43,11 +43,11 @@ std::optional<LineNumbers> ReadLine(std::string_view text) {
 
 // Whether it could be what is left of a line. Creatures talk too.
 bool IsRemnant(std::string_view text) {
-  const std::vector<std::string> usual = SplitWords(Spell({}));
+  static const std::vector<std::string> kUsual = SplitWords(Spell({}));
   return text.size() == kLineLength ||
          std::ranges::all_of(SplitWords(text), [&](const std::string& word) {
            return word.find_first_not_of(".0123456789") == std::string::npos ||
-                  std::ranges::count(usual, word) > 0;
+                  std::ranges::count(kUsual, word) > 0;
          });
 }
 

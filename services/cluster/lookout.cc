@@ -1,6 +1,6 @@
 #include "services/cluster/lookout.h"
 
-#include <future>
+#include <mutex>
 #include <optional>
 
 #include <fmt/format.h>
@@ -8,6 +8,7 @@
 #include "actors/rules/entity/encoding.h"
 #include "actors/rules/language/phrases.h"
 #include "actors/rules/language/text.h"
+#include "services/cluster/awaited.h"
 #include "umwelt/v1/observatory.pb.h"
 
 namespace umwelt {
@@ -16,33 +17,6 @@ namespace {
 // The page will soon ask again, so it does not wait as long as an operator would.
 constexpr Millis kLookoutPatience = std::chrono::seconds(2);
 constexpr int kMaxMatchesInShard = 8;
-
-// What an actor has been asked for.
-template <typename Answer>
-class Awaited {
- public:
-  // `ask` takes the callback for the answer.
-  template <typename Ask>
-  explicit Awaited(Ask ask) {
-    auto promise = std::make_shared<std::promise<Answer>>();
-    future_ = promise->get_future();
-    ask([promise = std::move(promise)](Answer answer) { promise->set_value(std::move(answer)); });
-  }
-
-  // Nothing if it is late, or if the callback has been dropped.
-  std::optional<Answer> Take() {
-    if (future_.wait_until(deadline_) != std::future_status::ready) return std::nullopt;
-    try {
-      return future_.get();
-    } catch (const std::future_error&) {
-      return std::nullopt;
-    }
-  }
-
- private:
-  const Expiry deadline_ = std::chrono::steady_clock::now() + kLookoutPatience;
-  std::future<Answer> future_;
-};
 
 std::map<ShardId, ShardTable::Load> LoadsByShard(const ShardTable& shards) {
   std::map<ShardId, ShardTable::Load> loads;
@@ -53,26 +27,24 @@ std::map<ShardId, ShardTable::Load> LoadsByShard(const ShardTable& shards) {
 // Has `note(findings, place, creature)` see each creature on this node, one at a time in a shard.
 // Gives the findings of each shard that has answered in full, by its name.
 template <typename Findings, typename Note>
-std::map<std::string, Findings> SurveyCreatures(ShardTable& shards, const World& world,
-                                                const Note& note) {
+std::map<std::string, Findings> SurveyCreatures(ShardTable& shards, Stage& stage,
+                                                const World& world, const Note& note) {
   struct Sheet {
     std::mutex mutex;
     Findings findings;
   };
   std::map<std::string, Awaited<Findings>> awaited;
-  const auto loads = LoadsByShard(shards);
   for (const auto& [name, id] : world.shards()) {
     const auto shard = shards.Require(id, world);
-    if (!shard.ok() || !loads.contains(id)) continue;
+    if (!shard.ok()) continue;
     const auto sheet = std::make_shared<Sheet>();
-    const auto look = [sheet, note, permit = loads.at(id).permit](const Site& site) {
-      permit->Refund();
+    const auto look = [sheet, note](const Site& site) {
       const std::scoped_lock lock(sheet->mutex);
       for (const auto& [visit, entity] : site.contents.all()) {
         if (entity.kind->creature()) note(sheet->findings, site.place, entity);
       }
     };
-    awaited.try_emplace(name, [&](const auto& answer) {
+    awaited.try_emplace(name, stage, kLookoutPatience, [&](const auto& answer) {
       (*shard)->Survey(look, [sheet, answer] { answer(std::move(sheet->findings)); });
     });
   }
@@ -92,9 +64,9 @@ void CountIn(v1::Census::Shard& count, const v1::Place& place, const Entity& cre
   }
 }
 
-absl::StatusOr<v1::Census> TakeCensus(ShardTable& shards, const Stage& stage) {
+absl::StatusOr<v1::Census> TakeCensus(ShardTable& shards, Stage& stage) {
   const std::shared_ptr<const World> world = shards.world();
-  auto counts = SurveyCreatures<v1::Census::Shard>(shards, *world, &CountIn);
+  auto counts = SurveyCreatures<v1::Census::Shard>(shards, stage, *world, &CountIn);
   const auto loads = LoadsByShard(shards);
   v1::Census census;
   for (auto& [name, count] : counts) {
@@ -109,7 +81,8 @@ absl::StatusOr<v1::Census> TakeCensus(ShardTable& shards, const Stage& stage) {
   return census;
 }
 
-absl::StatusOr<v1::SearchResponse> SearchCreatures(ShardTable& shards, const std::string& text) {
+absl::StatusOr<v1::SearchResponse> SearchCreatures(ShardTable& shards, Stage& stage,
+                                                   const std::string& text) {
   const auto note = [text = Lowercase(text)](v1::SearchResponse& found, const v1::Place& place,
                                              const Entity& creature) {
     if (found.matches_size() >= kMaxMatchesInShard) return;
@@ -126,7 +99,7 @@ absl::StatusOr<v1::SearchResponse> SearchCreatures(ShardTable& shards, const std
   };
   v1::SearchResponse all;
   for (const auto& [name, found] :
-       SurveyCreatures<v1::SearchResponse>(shards, *shards.world(), note))
+       SurveyCreatures<v1::SearchResponse>(shards, stage, *shards.world(), note))
     all.MergeFrom(found);
   return all;
 }
@@ -155,7 +128,7 @@ v1::Comparison::Perception PerceptionOf(const Scene& scene, const v1::InspectRes
   return perception;
 }
 
-absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, const Stage& stage,
+absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, Stage& stage,
                                             const v1::ComparisonRequest& request) {
   const std::shared_ptr<const World> world = shards.world();
   const EntityId id = PlaceId(request.place());
@@ -168,10 +141,12 @@ absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, const Stage& sta
   // All three are asked before any is awaited, so that they are as near to one moment as can be.
   const EntityId observer{request.observer()};
   using Inspection = Awaited<Ruling<v1::InspectResponse>>;
-  Inspection of_place([&](const auto& answer) { (*shard)->Inspect(id, id, "", answer); });
-  Inspection of_observer([&](const auto& answer) { (*shard)->Inspect(id, observer, "", answer); });
+  Inspection of_place(stage, kLookoutPatience,
+                      [&](const auto& answer) { (*shard)->Inspect(id, id, "", answer); });
+  Inspection of_observer(stage, kLookoutPatience,
+                         [&](const auto& answer) { (*shard)->Inspect(id, observer, "", answer); });
   Awaited<std::shared_ptr<const Scene>> beheld(
-      [&](const auto& answer) { (*shard)->Behold(id, observer, answer); });
+      stage, kLookoutPatience, [&](const auto& answer) { (*shard)->Behold(id, observer, answer); });
 
   auto truth = of_place.Take();
   if (!truth)
@@ -189,10 +164,10 @@ absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, const Stage& sta
 
 }  // namespace
 
-void OfferLookouts(Errands& errands, ShardTable& shards, const Stage& stage) {
+void OfferLookouts(Errands& errands, ShardTable& shards, Stage& stage) {
   errands.Offer<v1::CensusRequest>([&](const auto&) { return TakeCensus(shards, stage); });
   errands.Offer<v1::SearchRequest>(
-      [&](const auto& request) { return SearchCreatures(shards, request.text()); });
+      [&](const auto& request) { return SearchCreatures(shards, stage, request.text()); });
   errands.Offer<v1::ComparisonRequest>(
       [&](const auto& request) { return ComparePlace(shards, stage, request); });
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
-#include <future>
 #include <thread>
 
 #include <fmt/format.h>
@@ -12,6 +11,7 @@
 #include "actors/rules/limits.h"
 #include "actors/rules/perception/light.h"
 #include "actors/rules/place/travel.h"
+#include "services/cluster/awaited.h"
 
 namespace umwelt {
 namespace {
@@ -61,18 +61,16 @@ absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, I
     const auto shard = shards_.Require(world_.ShardOf(*where->place), world_);
     if (!shard.ok()) return shard.status();
 
-    const auto promise = std::make_shared<std::promise<Ruling<Response>>>();
-    std::future<Ruling<Response>> future = promise->get_future();
-    ask(**shard, *where,
-        [promise](Ruling<Response> ruling) { promise->set_value(std::move(ruling)); });
-    if (!stage_.Await(future, kPlacePatience)) {
+    Awaited<Ruling<Response>> awaited(stage_, kPlacePatience,
+                                      [&](const auto& answer) { ask(**shard, *where, answer); });
+    std::optional<Ruling<Response>> ruling = awaited.Take();
+    if (!ruling) {
       return absl::DeadlineExceededError(
           fmt::format("Place \"{}\" has not answered; the request may yet be carried out",
                       where->place->key()));
     }
-    Ruling<Response> ruling = future.get();
-    const auto* objection = std::get_if<Objection>(&ruling);
-    if (objection == nullptr) return std::get<Response>(std::move(ruling));
+    const auto* objection = std::get_if<Objection>(&*ruling);
+    if (objection == nullptr) return std::get<Response>(*std::move(ruling));
     if (objection->cause == Objection::Cause::kRefused) {
       return absl::FailedPreconditionError(objection->message);
     }

@@ -25,8 +25,8 @@ class Permit {
   explicit Permit(Expiry expiry) : expiry_(expiry) {}
 
   // Blocks while it has expired. Returns false once it is revoked.
-  bool Await() {
-    uses_.fetch_add(1, std::memory_order_relaxed);
+  bool Await(bool counted) {
+    if (counted) uses_.fetch_add(1, std::memory_order_relaxed);
     if (HasPassed(expiry_)) {
       std::unique_lock lock(mutex_);
       changed_.wait(lock, [this] { return revoked_ || !HasPassed(expiry_); });
@@ -49,8 +49,6 @@ class Permit {
   bool revoked() const { return revoked_; }
   // The measure of a shard's load.
   uint64_t uses() const { return uses_; }
-  // Takes back the use for a message that only looks, so that being watched moves no shard.
-  void Refund() { uses_.fetch_sub(1, std::memory_order_relaxed); }
 
  private:
   std::atomic<Expiry> expiry_;

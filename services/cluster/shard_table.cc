@@ -247,13 +247,14 @@ absl::Status ShardTable::Open(ShardId id) {
   log::Debug("shard loaded",
              {{"shard", entry.region}, {"epoch", load.lease.epoch}, {"rows", loaded->rows.size()}});
   // The host keeps its World, since actors may outlive the table's interest in that revision.
-  const ShardHost host{*world_,
-                       writer_,
-                       *this,
-                       meter_,
-                       [this](Lease lease, const std::string& cause) { Discard(lease, cause); },
-                       [permit = load.permit, world = world_] { return permit->Await(); },
-                       [this](const v1::DialogTrace& trace) { dialog_.Add(trace); }};
+  const ShardHost host{
+      *world_,
+      writer_,
+      *this,
+      meter_,
+      [this](Lease lease, const std::string& cause) { Discard(lease, cause); },
+      [permit = load.permit, world = world_](bool counted) { return permit->Await(counted); },
+      [this](const v1::DialogTrace& trace) { dialog_.Add(trace); }};
   const auto shard = stage_.Open(host, load.lease, std::move(loaded->rows));
   if (shard->strays() > 0) {
     log::Error("rows are in no Place; run umwelt audit",

@@ -169,9 +169,7 @@ void Steward::ReportRates() {
     const Reading& reading = readings_[lease.shard] = {lease.epoch, permit->uses()};
     const Reading& before = earlier[lease.shard];
     if (before.epoch != reading.epoch) continue;
-    // The last reading may have had a use that has since been refunded.
-    const uint64_t taken = reading.messages - std::min(before.messages, reading.messages);
-    rates[lease.shard] = static_cast<double>(taken) / span.count();
+    rates[lease.shard] = static_cast<double>(reading.messages - before.messages) / span.count();
   }
   if (!rates.empty()) roster_.ReportRates(rates).IgnoreError();
 }

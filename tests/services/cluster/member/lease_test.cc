@@ -53,7 +53,7 @@ TEST_F(TenureTest, ANodeIsCutOffOnlyIfOthersGoOnRenewingWithoutIt) {
 TEST(Permits, ThatHaveExpiredHoldAnActorUntilTheyAreExtendedOrRevoked) {
   for (const bool extended : {true, false}) {
     Permit permit(std::chrono::steady_clock::now());
-    auto actor = std::async(std::launch::async, [&] { return permit.Await(); });
+    auto actor = std::async(std::launch::async, [&] { return permit.Await(/*counted=*/true); });
     permit.Extend(std::chrono::steady_clock::now());
     EXPECT_EQ(actor.wait_for(Millis(20)), std::future_status::timeout);
     if (extended) {
