@@ -1,6 +1,6 @@
 // A canvas that pans and zooms, and is drawn only when something has changed.
 
-import {fill} from './dom.js';
+import {fill, h} from './dom.js';
 import {Surface} from './surface.js';
 
 /**
@@ -20,12 +20,13 @@ const CLICK_SLACK = 4;
 const FIT_MARGIN = 56;
 /** @type {Record<string, number[]>} */
 const ARROWS = {ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1]};
+const ZOOM_BUTTONS = [['in', '+', 'Zoom in'], ['out', '−', 'Zoom out'], ['fit', 'Fit', 'Fit']];
 
 export const CALM = matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 export class Viewport extends Surface {
   /**
-   * @param {HTMLElement} element A canvas, whose parent has the tip and the zoom buttons.
+   * @param {HTMLElement} element A canvas, whose parent has the tip.
    * @param {Scenery} scenery
    * @param {number} fitScale The most that showing everything magnifies. A reader may double it.
    */
@@ -52,9 +53,11 @@ export class Viewport extends Surface {
     element.addEventListener('pointerleave', () => this.showTip(undefined));
     element.addEventListener('wheel', (event) => this.wheel(event), {passive: false});
     element.addEventListener('keydown', (event) => this.key(event));
-    for (const button of stage.querySelectorAll('[data-zoom]')) {
-      button.addEventListener('click', () => this.step(button.getAttribute('data-zoom')));
-    }
+    this.tip.before(h('div.zoom', {}, ZOOM_BUTTONS.map(([how, text, label]) => {
+      const button = h('button', {'aria-label': label}, text);
+      button.addEventListener('click', () => this.step(how));
+      return button;
+    })));
   }
 
   /** @param {Bounds} bounds */
@@ -129,7 +132,7 @@ export class Viewport extends Surface {
     this.redraw();
   }
 
-  /** @param {string | null} how "in", "out" or "fit". */
+  /** @param {string} how "in", "out" or "fit". */
   step(how) {
     if (how === 'fit') {
       this.flyTo(this.framing(this.scenery.bounds()));
