@@ -46,6 +46,8 @@ class Observatory {
     /** @type {import('./types.js').View} */
     this.view = map;
     this.search = new Search(this.world);
+    /** The last census failed. The node may come back with other files as the same revision. */
+    this.interrupted = false;
 
     // Each has its own pace, so that a node that is slow to answer one does not hold up the rest.
     const render = () => this.render();
@@ -86,8 +88,14 @@ class Observatory {
 
   async takeCensus() {
     const {world} = this;
+    const {interrupted} = this;
+    this.interrupted = true;
     const census = await api.census();
-    if (census.status.revision !== world.chart.revision) world.takeChart(await api.chart());
+    const {world: name, revision} = census.status;
+    if (interrupted || name !== world.chart.name || revision !== world.chart.revision) {
+      world.takeChart(await api.chart());
+    }
+    this.interrupted = false;
     world.takeCensus(census);
     this.trends.record();
   }

@@ -19,7 +19,7 @@
 /**
  * @typedef {{name: string, ready: boolean, problem: string, players: number}} NodeStatus
  * @typedef {{name: string, node: string, places: number, pinned: boolean}} ShardStatus
- * @typedef {{revision: number, nodes: NodeStatus[], shards: ShardStatus[]}} Status
+ * @typedef {{world: string, revision: number, nodes: NodeStatus[], shards: ShardStatus[]}} Status
  * @typedef {Record<string, number>} Counts
  * @typedef {{name: string, epoch: number, messages: number, timeMs: string, creatures: Counts,
  *   players: Counts, kinds: Counts}} ShardCensus
