@@ -20,6 +20,11 @@ function signOut() {
   location.reload();
 }
 
+/** @param {Error | undefined} error */
+function isUnauthorized(error) {
+  return error instanceof Refusal && error.status === 401;
+}
+
 /** The view's name, and its arguments. */
 function route() {
   try {
@@ -103,7 +108,8 @@ class Observatory {
   render() {
     const {world} = this;
     const failure = this.pollers.map((poller) => poller.failure).find(Boolean);
-    if (failure instanceof Refusal && failure.status === 401) return signOut();
+    // Signing in again then fails, and says why.
+    if (isUnauthorized(failure)) return location.reload();
     byId('trouble').hidden = !failure;
     if (failure) fill(byId('trouble'), `${sentence(failure.message)}. What is shown may be old.`);
 
@@ -120,11 +126,12 @@ class Observatory {
   }
 }
 
-async function signIn() {
+/** @param {string} [ifWrong] What to say of a wrong token, in place of the node's words. */
+async function signIn(ifWrong) {
   const chart = await api.chart().catch((/** @type {Error} */ error) => error);
   if (!(chart instanceof Error)) return new Observatory(chart).start();
   token.forget();
-  askForToken(`${sentence(chart.message)}.`);
+  askForToken(isUnauthorized(chart) && ifWrong || `${sentence(chart.message)}.`);
 }
 
 /** @param {string} refusal Of the last one. */
@@ -146,7 +153,7 @@ function askForToken(refusal) {
 }
 
 if (token.get()) {
-  signIn();
+  signIn('The token has changed. A node that makes its own does so at each start.');
 } else {
   askForToken('');
 }
