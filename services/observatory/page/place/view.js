@@ -87,10 +87,11 @@ export class PlaceView {
     this.comparison = '';
   }
 
-  /** @param {string[]} args A Place, and an observer. With neither it stays as it was. */
+  /** @param {string[]} args A Place, and an observer. With neither it stays, if it can. */
   open([key, observer = '']) {
     byId('to-place').setAttribute('href', hrefTo('place'));
-    if (!key) return;
+    if (!key && this.world.places.has(this.key)) return;
+    key = key || this.world.chart.start;
     if (key !== this.key || observer !== this.observer) this.comparison = '';
     Object.assign(this, {key, observer});
   }
