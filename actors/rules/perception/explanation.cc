@@ -87,9 +87,11 @@ class Explainer {
     const bool got = out->perceived();
     AddAttribute(*out, "verb", action.verb(), action.minimum(),
                  got ? reader_.ReadVerb(action, reception.value, id) : "");
-    if (action.words().empty() || emission.medium->key() != kSound) return;
-    AddAttribute(*out, "words", action.words(), 1,
-                 got ? reader_.Garble(action.words(), reception.value, id) : "");
+    if (action.words().empty()) return;
+    const bool own = out->source_id() == Raw(vantage.body().id);
+    const double distinct = action.has_dialog() && !own ? action.dialog().clarity() : 1;
+    AddAttribute(*out, "words", action.words(), WordsThreshold(action),
+                 got ? reader_.ReadWords(action, reception.value, id, distinct) : "");
   }
 
  private:

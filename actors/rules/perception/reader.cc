@@ -38,6 +38,10 @@ bool IsInnate(std::string_view attribute) {
   return std::ranges::count(kInnateAttributes, attribute) > 0;
 }
 
+bool IsPlainDeed(const v1::Action& action) {
+  return action.verb() == "emote" || action.verb() == "gesture" || action.verb() == "occur";
+}
+
 }  // namespace
 
 double Intelligibility(double reception) {
@@ -132,9 +136,15 @@ Impression Reader::ImpressionOf(const Column& column, double reception) const {
   return ImpressionOf(*column.medium, {&stimulus.source(), reception, column.id});
 }
 
-std::string Reader::Garble(std::string_view words, double reception, uint64_t stimulus,
-                           double distinct) const {
-  const double kept = distinct * Intelligibility(reception);
+double WordsThreshold(const v1::Action& action) { return IsPlainDeed(action) ? 0.1 : 1; }
+
+std::string Reader::ReadWords(const v1::Action& action, double reception, uint64_t stimulus,
+                              double distinct) const {
+  if (IsPlainDeed(action)) return Reaches(reception, WordsThreshold(action)) ? action.words() : "";
+  return Garble(action.words(), distinct * Intelligibility(reception), stimulus);
+}
+
+std::string Reader::Garble(std::string_view words, double kept, uint64_t stimulus) const {
   if (words.empty() || kept >= 1) return std::string(words);
   Random dice = Dice(stimulus, "words");
   std::string heard;

@@ -42,10 +42,10 @@ class Reader {
   Impression ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const;
   Impression ImpressionOf(const Column& column, double reception) const;
 
-  // Speech as it is heard: whole at a reception of 1, and losing more words the poorer it is, or
-  // the less `distinct` its speaker. Empty if no word is left.
-  std::string Garble(std::string_view words, double reception, uint64_t stimulus,
-                     double distinct = 1) const;
+  // Speech is whole at a reception of 1, and loses more words the poorer that is, or the less
+  // `distinct` its speaker. A gesture or a peal is made out whole or not at all.
+  std::string ReadWords(const v1::Action& action, double reception, uint64_t stimulus,
+                        double distinct) const;
 
   // What shows of a piece of dialog, of whose words these were `heard`.
   v1::Speech ReadSpeech(const v1::Action& action, std::string_view heard) const;
@@ -61,11 +61,15 @@ class Reader {
     return Random(Mix(Mix(seed_, stimulus), StableHash(about)));
   }
   std::optional<Value> Mistake(const v1::Property& truth, Random& dice) const;
+  std::string Garble(std::string_view words, double kept, uint64_t stimulus) const;
 
   const World& world_;
   const uint64_t seed_;
   const v1::Disposition& disposition_;
 };
+
+// The reception at which all of an action's words are made out.
+double WordsThreshold(const v1::Action& action);
 
 // The share of speech that gets through, from 0 to 1.
 double Intelligibility(double reception);

@@ -8,10 +8,6 @@
 namespace umwelt {
 namespace {
 
-// A gesture or a peal is made out at a tenth of the reception that speech needs, whole or not at
-// all.
-constexpr double kPlainDeed = 0.1;
-
 const ThingPtr kNothing;
 
 Through ThroughOf(const PerceptionState& relay, bool perceived) {
@@ -70,12 +66,8 @@ const ThingPtr& MakeOutParty(const Reader& reader, const Evidence& evidence, con
 void ReadWords(const Reader& reader, const v1::Stimulus& stimulus, double reception,
                double distinct, Event& event) {
   const v1::Action& action = stimulus.action();
-  const std::string& verb = action.verb();
-  if (verb != "emote" && verb != "gesture" && verb != "occur") {
-    event.words = reader.Garble(action.words(), reception, stimulus.id(), distinct);
-  } else if (Reaches(reception, kPlainDeed)) {
-    (verb == "occur" ? event.impression.what : event.words) = action.words();
-  }
+  (action.verb() == "occur" ? event.impression.what : event.words) =
+      reader.ReadWords(action, reception, stimulus.id(), distinct);
   if (!action.has_dialog()) return;
   event.speech = reader.ReadSpeech(action, event.words);
   event.dialog = std::make_shared<const v1::Dialog>(action.dialog());

@@ -149,6 +149,19 @@ TEST(Days, GoOnAcrossARestart) {
   EXPECT_THAT(world.Connect("Ann", "meadow").Read(), HasSubstr("You see moonlight."));
 }
 
+TEST(Darkness, TheExplanationOfAGestureHasItsWords) {
+  Playground world(kCave);
+  Guest& ann = world.Join("Ann", "meadow");
+  world.Join("Bob", "meadow");
+  ann("emote waves");
+  const v1::StimulusReport gesture = Why(world, "Bob", "Ann", "light");
+  ASSERT_EQ(gesture.verb(), "emote");
+  const v1::AttributeReport& words = *gesture.attributes().rbegin();
+  EXPECT_EQ(words.name(), "words");
+  EXPECT_EQ(words.threshold(), 0.1);
+  EXPECT_EQ(words.read(), "waves");
+}
+
 TEST(LookingThroughAnExit, ShowsWhatIsLitBeyondItAndOnlyThen) {
   Playground world(kCave);
   Guest& ann = world.Join("Ann", "meadow");
