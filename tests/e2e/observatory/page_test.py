@@ -183,7 +183,8 @@ class Views(PageTest):
         speech = "<script>alert(1)</script><img src=//elsewhere.invalid/y>"
         play("Bob", f"say {speech}\n")
         page.find("#differences q", speech)
-        page.find(".observers a", "Bob")
+        page.click(".observers a", "Bob")
+        page.find("#differences .row", "itself: say")
 
         page.click("#place .heading a", "down")
         page.find("#umwelt", "What a rat perceives")

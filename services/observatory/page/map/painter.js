@@ -229,7 +229,7 @@ export class Painter {
     const {x, y} =
         this.surface.toScreen(close ? {x: land.top.x, y: land.top.y - 0.73} : land.middle);
     const name = clipped(shard ? shard.name : land.key, 28);
-    const text = move ? `${name}: ${clipped(move.from, 20)} → ${clipped(move.to, 20)}` : name;
+    const text = move ? `${name} → ${clipped(move.to, 20)}` : name;
     context.font = `600 11px ${FONT}`;
     const half = context.measureText(text).width / 2 + 8;
     const box = [x - half, y - 10, x + half, y + 10];

@@ -60,15 +60,20 @@ function rowOf(key, truth, perceived, finding) {
       stimuli.length === 0 && h('p.working.note', {}, 'No stimulus is listed.'));
 }
 
-/** @param {Explanation} stimulus */
-function happeningRow(stimulus) {
+/**
+ * @param {Explanation} stimulus
+ * @param {string} observer
+ */
+function happeningRow(stimulus, observer) {
+  const own = stimulus.sourceId === observer;
   /** @param {'shown' | 'read'} side */
   const tell = (side) => {
     const [kind, verb, words] = ['kind', 'verb', 'words'].map((name) => {
       const reading = stimulus.attributes.find((each) => each.name === name);
       return reading ? reading[side] : '';
     });
-    const who = side === 'shown' ? stimulus.source || 'all around' : kind || 'something';
+    const doer = own ? 'itself' : kind || 'something';
+    const who = side === 'shown' ? stimulus.source || 'all around' : doer;
     return [`${who}: ${verb || 'something'} `, words !== '' && h('q', {}, words)];
   };
   const key = [stimulus.sourceId, stimulus.verb, stimulus.medium, stimulus.reception].join();
@@ -206,7 +211,7 @@ export class PlaceView {
             found[i])),
         rows.length > MAX_ROWS && h('p.row.note', {}, `And ${whole(rows.length - MAX_ROWS)} more.`),
         lately.length > 0 && h('div.row.titles', {}, h('h2', {}, 'Lately')),
-        lately.slice(-MAX_HAPPENINGS).reverse().map(happeningRow));
+        lately.slice(-MAX_HAPPENINGS).reverse().map((each) => happeningRow(each, this.observer)));
   }
 
   /**
