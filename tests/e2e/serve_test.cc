@@ -179,6 +179,15 @@ TEST(Serve, ABackupRestoresItsMoment) {
   EXPECT_EQ(Client(server, token).Do("take opal"), v1::OUTCOME_OK);
 }
 
+TEST(Serve, SaysWhereTheTokenThatItMadeIs) {
+  Server server;
+  server.Start();
+  std::string token;
+  std::ifstream(server.ports().admin_token_file()) >> token;
+  ASSERT_NE(token, "");
+  EXPECT_EQ(server.Admin({"status", "--admin-token", token}).status, 0);
+}
+
 TEST(Serve, AnOperatorUsesEveryVerb) {
   Server server;
   server.Start();
