@@ -17,7 +17,9 @@ constexpr Millis kErrandRetry(25);
 
 absl::Status ShardIsAbsent(ShardId shard, const std::string& message) {
   absl::Status status = absl::UnavailableError(message);
-  status.SetPayload(kAbsentShardPayload, absl::Cord(std::to_string(Raw(shard))));
+  // Cord's constructor from a temporary string has another symbol in Clang 18 on than in GCC.
+  const std::string id = std::to_string(Raw(shard));
+  status.SetPayload(kAbsentShardPayload, absl::Cord(id));
   return status;
 }
 
