@@ -32,6 +32,11 @@ if(UMWELT_SANITIZE)
   # As shared libraries, the two runtimes do not agree on where reports go.
   add_link_options(-fsanitize=${UMWELT_SANITIZE} -static-libasan -static-libubsan)
 endif()
+# Protobuf's maps gain fields if they see the compiler's macro, and then no longer match Debian's
+# library. So those that need to know are told in other ways.
+if(UMWELT_SANITIZE MATCHES thread)
+  add_compile_options(-U__SANITIZE_THREAD__ -D_GLIBCXX_TSAN=1 -DUMWELT_TSAN)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(absl REQUIRED)

@@ -9,7 +9,7 @@
 #include <caf/mailbox_element.hpp>
 #include <caf/resumable.hpp>
 
-#ifdef __SANITIZE_THREAD__
+#ifdef UMWELT_TSAN
 #include <sanitizer/tsan_interface.h>
 #endif
 
@@ -20,7 +20,7 @@ class Ordered : public Actor {
  public:
   using Actor::Actor;
 
-#ifdef __SANITIZE_THREAD__
+#ifdef UMWELT_TSAN
   using Actor::enqueue;
   void enqueue(caf::mailbox_element_ptr letter, caf::execution_unit* unit) override {
     Release();
