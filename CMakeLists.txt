@@ -108,5 +108,4 @@ endif()
 
 if(UMWELT_BENCHMARKS)
   add_subdirectory(loadtest/benchmarks)
-  add_subdirectory(loadtest/ecology)
 endif()

@@ -17,3 +17,8 @@ target_link_libraries(bench PRIVATE umwelt_references umwelt_private_postgres um
   absl::synchronization PkgConfig::cpp-httplib)
 umwelt_program(bench)
 add_dependencies(bench umwelt)
+
+add_executable(ecology)
+umwelt_sources(ecology loadtest/ecology)
+target_compile_definitions(ecology PRIVATE UMWELT_SAMPLE="${PROJECT_SOURCE_DIR}/deploy/worlds/sample")
+target_link_libraries(ecology PRIVATE umwelt_cluster umwelt_content)

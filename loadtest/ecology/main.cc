@@ -56,12 +56,20 @@ struct Lineage {
   int64_t births = 0, deaths = 0;
 };
 
-// Those that are placed, and have a life.
+// A fighter has a life to lose, but neither needs nor young.
+bool InFoodWeb(const v1::Kind& kind) {
+  const auto vital = [](const v1::LoopPlan& loop) {
+    return loop.name() == "needs" || loop.name() == "seed" || loop.name() == "breed";
+  };
+  return kind.has_life() && (std::ranges::any_of(kind.brain().left(), vital) ||
+                             std::ranges::any_of(kind.brain().right(), vital));
+}
+
 std::map<std::string, Lineage> LineagesOf(const v1::World& world) {
   std::map<std::string, Lineage> lineages;
   for (const v1::Place& place : world.places()) {
     for (const v1::Placement& placement : place.population()) {
-      if (std::ranges::find(world.kinds(), placement.kind(), &v1::Kind::key)->has_life())
+      if (InFoodWeb(*std::ranges::find(world.kinds(), placement.kind(), &v1::Kind::key)))
         lineages[placement.kind()].respawns |= placement.respawn_ms() > 0;
     }
   }

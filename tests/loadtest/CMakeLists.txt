@@ -7,3 +7,8 @@ foreach(name scale one-crossing freeze cut-peers restart-database reload one-rel
   add_test(NAME Drill.${name} COMMAND drill ${name})
   set_tests_properties(Drill.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
+
+# The sample's kinds, as the benchmark judges them. Its verdict on the heap is left to the benchmark.
+add_test(NAME Ecology.FindsNoFaultInTheSamplesFoodWeb COMMAND ecology --hours 3 --seeds 1)
+set_tests_properties(Ecology.FindsNoFaultInTheSamplesFoodWeb PROPERTIES TIMEOUT 300
+  PASS_REGULAR_EXPRESSION "clover.*fox.*rabbit" FAIL_REGULAR_EXPRESSION "[0-9] +IT ")
