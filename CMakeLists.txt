@@ -40,11 +40,12 @@ endif()
 
 find_package(Threads REQUIRED)
 find_package(absl REQUIRED)
+find_package(Boost 1.81 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(package cpp-httplib grpc++ jemalloc libedit libpq libsodium lua5.4-c++ prometheus-cpp-core
-    protobuf sqlite3 yaml-cpp)
+foreach(package cpp-httplib grpc++ icu-i18n icu-uc jemalloc libedit libpq libsodium lua5.4-c++
+    prometheus-cpp-core protobuf sqlite3 yaml-cpp)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(CAF_CORE caf_core REQUIRED)
