@@ -99,11 +99,14 @@ struct GatewayOptions {
   Millis stop_grace = std::chrono::seconds(1);
 
   Millis token_lifetime = std::chrono::days(7);
-  // Each hash takes 64 MB and a core. A call that finds the queue full is RESOURCE_EXHAUSTED.
+  // Each hash takes 64 MB and a core. Those that wait are served in turns by address, and each
+  // holds one of the port's threads. One more is RESOURCE_EXHAUSTED, and told when to try again.
   size_t max_concurrent_hashes = 2;
-  size_t max_queued_hashes = 128;
-  // Failed logins.
+  size_t max_queued_hashes = 64;
+  // Failed logins for one account from one address.
   Rate account_attempts = {.per_second = 1.0 / 30, .burst = 10};
+  // The same from all addresses together, except those that the account has logged in from.
+  Rate account_attempts_anywhere = {.per_second = 1.0 / 10, .burst = 100};
   // Failed logins and registrations. A new player makes one of each, and a classroom shares one
   // address.
   Rate address_attempts = {.per_second = 1.0 / 5, .burst = 200};
