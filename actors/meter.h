@@ -40,6 +40,10 @@ enum class Counter {
   kLeaseLapses,
   kReloads,
   kReloadsRefused,
+  kStoreRollbacks,
+  kRuleFaults,
+  kConnectionsShed,
+  kCallsShed,
 };
 
 enum class Gauge {
@@ -59,6 +63,7 @@ enum class Gauge {
   kDraining,
   kWorldFilesDiffer,
   kWorldRevision,
+  kAnonymousStreams,
 };
 
 enum class Timing { kBeatLateness, kCommit, kShardMove, kReloadPause };

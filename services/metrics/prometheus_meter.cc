@@ -92,6 +92,16 @@ std::optional<Series> SeriesOf(Counter counter) {
       return Series{"umwelt_reloads_total", "Revisions that this node published by a reload."};
     case Counter::kReloadsRefused:
       return Series{"umwelt_reloads_refused_total", "Reloads that this node refused."};
+    case Counter::kStoreRollbacks:
+      return Series{"umwelt_store_rollbacks_total",
+                    "Times that the database was found to have gone back."};
+    case Counter::kRuleFaults:
+      return Series{"umwelt_rule_faults_total", "Times that a rule threw, or a row was set aside."};
+    case Counter::kConnectionsShed:
+      return Series{"umwelt_connections_shed_total",
+                    "Connections closed to leave room for others."};
+    case Counter::kCallsShed:
+      return Series{"umwelt_calls_shed_total", "Calls ended to leave room for others."};
   }
   return std::nullopt;
 }
@@ -130,6 +140,8 @@ std::optional<Series> SeriesOf(Gauge gauge) {
       return Series{"umwelt_world_files_differ", "1 if this node's files are not what it runs."};
     case Gauge::kWorldRevision:
       return Series{"umwelt_world_revision", "The revision of the world that this node runs."};
+    case Gauge::kAnonymousStreams:
+      return Series{"umwelt_anonymous_streams", "Play streams that have no character."};
   }
   return std::nullopt;
 }
