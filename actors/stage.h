@@ -13,6 +13,7 @@
 #include "actors/journal.h"
 #include "actors/link.h"
 #include "actors/meter.h"
+#include "actors/rules/fault.h"
 #include "actors/rules/place/oversight.h"
 #include "actors/rules/place/site.h"
 
@@ -66,13 +67,15 @@ struct ShardHost {
   Journal& journal;
   Link& link;
   Meter& meter;
-  // A rule has thrown, so the shard's memory cannot be trusted. It should be loaded again.
+  // A fault could not be confined to one Place or entity. The shard should be loaded again.
   std::function<void(Lease, const std::string& cause)> failed;
   // Asked before an actor takes a message. It blocks while the node's lease has lapsed, and is
   // false once this load of the shard has been given up. What is `counted` is the shard's load.
   std::function<bool(bool counted)> permitted;
   // A creature has heard a piece of dialog.
   std::function<void(const v1::DialogTrace&)> heard;
+  // A fault has been confined, and the shard goes on. An operator should hear of it.
+  std::function<void(const Fault&)> faulted = [](const Fault&) {};
 };
 
 struct StageOptions {

@@ -11,6 +11,7 @@
 #include "actors/rules/geometry.h"
 #include "actors/rules/perception/memo.h"
 #include "actors/rules/value.h"
+#include "umwelt/v1/dialog.pb.h"
 #include "umwelt/v1/percept.pb.h"
 #include "umwelt/v1/stimulus.pb.h"
 #include "umwelt/v1/world.pb.h"
@@ -121,7 +122,7 @@ struct Way {
 
 // All that an observer perceives to be present.
 struct Scene {
-  // Its extent and exits can always be felt. The rest is only for an observer who `sees`.
+  // Which ways lead out can always be felt. The rest is only for an observer who `sees`.
   const v1::Place* place = nullptr;
   bool sees = false;
   // It has no sight, or has closed or covered it.
@@ -131,6 +132,10 @@ struct Scene {
   // In order of arrival, the observer among them.
   std::vector<ThingPtr> things;
   ThingPtr self;
+  // The doors of hidden exits. They are not perceived, and are only for a command that names one.
+  std::vector<ThingPtr> hidden_doors;
+  // What a player's character has heard spoken of. Null for any other.
+  std::shared_ptr<const v1::HeardTopics> topics;
   // The observer's true kind, for its senses.
   const v1::Kind* nature = nullptr;
   // Of its own body: how much of its full size it has, and whether it is on a seat.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -13,6 +14,7 @@
 
 namespace umwelt {
 
+struct Scene;
 struct Verb;
 
 struct Operand {
@@ -39,6 +41,8 @@ struct Act {
   v1::CommandLog log;
   // More commands wait behind this one, so its result should not wait for a flush.
   bool hurried = false;
+  // What the actor perceived and knew as it gave the command. An answer tells of nothing else.
+  std::shared_ptr<const Scene> scene;
 };
 
 }  // namespace umwelt
