@@ -31,6 +31,8 @@ class Collector {
   void Collected(const Remains& remains);
 
   bool idle() const { return open_.empty(); }
+  // How many collections are open.
+  size_t size() const { return open_.size(); }
 
  private:
   struct Collection {
