@@ -123,8 +123,9 @@ void Playground::Write(const std::vector<std::string>& regions) {
 }
 
 void Playground::Start() {
-  const LoadedWorld loaded = LoadWorld(folder_);
+  LoadedWorld loaded = LoadWorld(folder_);
   if (!loaded.problems.empty()) throw std::runtime_error(Describe(loaded.problems.front()));
+  if (tamper) tamper(loaded.world);
   if (writer_ == nullptr) {
     writer_ = std::make_unique<Writer>(OrThrow(OpenStore(":memory:", Access::kServe)),
                                        Writer::Mode::kInline, tallies);

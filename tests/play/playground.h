@@ -1,6 +1,7 @@
 // A small world with its real actors and store, in virtual time, for tests that read like play.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -107,6 +108,8 @@ class Playground {
   Node& node() { return *node_; }
   Writer& writer() { return *writer_; }
   Tallies tallies;
+  // Changes the world from the next start on, in ways that `check` would refuse.
+  std::function<void(v1::World&)> tamper;
 
  private:
   void Write(const std::vector<std::string>& regions);
