@@ -51,6 +51,7 @@ class EntityRole {
     inner.clear_login();
     inner.clear_disposition();
     recollection_ = inner.SerializeAsString();
+    if (entity.state.has_character()) inhabitant_.senses().RememberTopics();
     if (kind_.creature() && !entity.state.has_character()) {
       counted_.emplace(troupe.host.meter, Gauge::kCreatures);
     }
@@ -100,6 +101,8 @@ class EntityRole {
       request.done(std::move(request.report));
     }
   }
+
+  void On(const msg::Wake& /*wake*/) { Proceed(); }
 
   void On(const msg::Behold& behold) { behold.done(inhabitant_.senses().scene()); }
 

@@ -152,7 +152,7 @@ struct ToPlace {
 
 struct ToEntity {
   std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::Behold, msg::Submit, msg::Acknowledge,
-               msg::Release, msg::Decided, msg::Recollected, msg::Collect, msg::Quit>
+               msg::Release, msg::Decided, msg::Recollected, msg::Collect, msg::Wake, msg::Quit>
       message;
 };
 

@@ -1,6 +1,9 @@
 #include "actors/rules/entity/encoding.h"
 
+#include <algorithm>
+
 #include "actors/rules/language/phrases.h"
+#include "actors/rules/limits.h"
 
 namespace umwelt {
 namespace {
@@ -34,11 +37,11 @@ void Encode(const Thing& thing, v1::Thing& out) {
   for (const auto& [name, value] : thing.attributes)
     *out.add_attributes() = MakeProperty(name, value);
   for (const Impression& each : thing.impressions) EncodeImpression(each, *out.add_impressions());
-  if (thing.holder == Handle::kNone && thing.handle != Handle::kNone)
+  if (thing.holder == Handle::kNone && thing.handle != Handle::kNone && !thing.IsUnseenDoor())
     *out.mutable_motion() = ToProto(thing.motion);
   out.set_holder(Raw(thing.holder));
   out.set_holding(thing.holding);
-  out.set_facing(static_cast<float>(thing.facing));
+  if (!thing.IsUnseenDoor()) out.set_facing(static_cast<float>(thing.facing));
   if (thing.through) EncodeThrough(*thing.through, *out.mutable_through());
   if (thing.kind == nullptr) return;
   out.set_speed(static_cast<float>(thing.kind->speed()));
@@ -49,6 +52,9 @@ void Encode(const Event& event, v1::Event& out) {
   out.set_verb(event.verb);
   if (event.subject != nullptr) EncodeParty(*event.subject, *out.mutable_subject());
   if (event.object != nullptr) EncodeParty(*event.object, *out.mutable_object());
+  out.set_object_count(static_cast<uint32_t>(event.objects.size()));
+  for (size_t i = 0; i < std::min(event.objects.size(), kViewChunkThings); ++i)
+    EncodeParty(*event.objects[i], *out.add_objects());
   if (event.target != nullptr) EncodeParty(*event.target, *out.mutable_target());
   out.set_words(event.words);
   if (event.speech) *out.mutable_speech() = *event.speech;
@@ -67,12 +73,12 @@ void Encode(const Scene& scene, v1::Surroundings& out) {
   if (scene.sees) {
     out.set_name(scene.place->name());
     out.set_description(scene.place->description());
+    *out.mutable_extent() = scene.place->extent();
   }
-  *out.mutable_extent() = scene.place->extent();
   for (const Way& way : scene.ways) {
     v1::Way& exit = *out.add_exits();
     exit.set_direction(way.exit->direction());
-    *exit.mutable_position() = ToProto(PositionOf(*scene.place, *way.exit));
+    if (scene.sees) *exit.mutable_position() = ToProto(PositionOf(*scene.place, *way.exit));
     if (way.door != nullptr) exit.set_door(Raw(way.door->handle));
   }
   for (const Impression& each : scene.ambience) EncodeImpression(each, *out.add_ambience());

@@ -51,8 +51,8 @@ std::string HeldPhrase(const Scene& scene, const Group& group) {
 
 // Whether it is close by, in the open.
 bool IsNear(const Scene& scene, const Thing& thing, Time now) {
-  return thing.holder == Handle::kNone && !thing.remote && SeatOf(scene, thing) == nullptr &&
-         MetresTo(scene, thing, now) <= kFewMetres;
+  return thing.holder == Handle::kNone && !thing.remote && !thing.IsUnseenDoor() &&
+         SeatOf(scene, thing) == nullptr && MetresTo(scene, thing, now) <= kFewMetres;
 }
 
 std::string PresenceLine(const Group& group, const std::string& where, bool near) {
@@ -60,7 +60,8 @@ std::string PresenceLine(const Group& group, const std::string& where, bool near
   const v1::Kind* kind = thing.kind;
   // The builder's own line is of the thing as it usually is.
   if (kind != nullptr && !kind->line().empty() && group.things.size() == 1 && near &&
-      thing.seen() && thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit")) {
+      thing.seen() && thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit") &&
+      !thing.Seems(kPostureAttribute, "floating")) {
     return kind->line();
   }
   std::string posture(thing.Text(kPostureAttribute));
@@ -168,6 +169,7 @@ std::string Whereabouts(const Scene& scene, const Thing& thing, Time now) {
     if (holder->self) return "in your hands";
     return (holder->creature() ? "with " : "in ") + Definite(*holder);
   }
+  if (thing.IsUnseenDoor()) return fmt::format("at the {} exit", thing.direction);
   if (const ThingPtr seat = SeatOf(scene, thing)) return "on " + Definite(*seat);
   constexpr std::array<std::string_view, 4> kSides = {"in front of you", "to your right",
                                                       "behind you", "to your left"};

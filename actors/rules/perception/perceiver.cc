@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/dialog/heard_topics.h"
 #include "actors/rules/perception/precedent.h"
 
 namespace umwelt {
@@ -39,6 +40,14 @@ std::vector<Way> WaysOutOf(const World& world, const v1::Place& place) {
   return ways;
 }
 
+ThingPtr HiddenDoor(const PerceptionState& door) {
+  return std::make_shared<const Thing>(Thing{.handle = door.handle,
+                                             .kind = door.seeming,
+                                             .name = door.seeming->name(),
+                                             .motion = door.motion,
+                                             .direction = door.exit->direction()});
+}
+
 const PerceptionState* FindSource(const Panorama& panorama, Handle handle) {
   const size_t index = panorama.IndexOf(handle);
   return index < panorama.sources.size() ? panorama.sources[index].get() : nullptr;
@@ -55,6 +64,7 @@ Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed,
 
 News Perceiver::Receive(const Batch& batch, Time now) {
   News news;
+  if (latest_ != batch.panorama) latest_ = batch.panorama;
   if (batch.self != self_) {
     self_ = batch.self;
     focus_ = Handle::kNone;
@@ -70,12 +80,12 @@ News Perceiver::Receive(const Batch& batch, Time now) {
   }
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
-  for (const ThingPtr& gone : news.vanished) news.aliases.emplace_back(gone->handle, gone);
-  for (const auto& [before, after] : news.recast) news.aliases.emplace_back(before->handle, before);
+  for (const ThingPtr& gone : news.vanished) news.aliases.emplace(gone->handle, gone);
+  for (const auto& [before, after] : news.recast) news.aliases.emplace(before->handle, before);
   for (size_t i = 0; panorama_->has_images && i < readings_.size(); ++i) {
     const Handle original = panorama_->sources[i]->original;
     if (original != Handle::kNone && readings_[i] != nullptr)
-      news.aliases.emplace_back(original, readings_[i]);
+      news.aliases.emplace(original, readings_[i]);
   }
   for (const auto& burst : batch.bursts) {
     if (news.events.empty()) news.events.reserve(burst->size());
@@ -92,9 +102,19 @@ News Perceiver::Receive(const Batch& batch, Time now) {
   Tidy(now);
 
   bool learnt = false;
-  for (const EventPtr& event : news.events) learnt |= LearnFrom(*event);
+  for (const EventPtr& event : news.events) learnt |= LearnName(*event) || LearnTopic(*event);
   if (learnt) Survey(panorama_, true, now, news);
   return news;
+}
+
+News Perceiver::Reenter(Time now) {
+  return Receive({.self = std::exchange(self_, Handle::kNone), .panorama = latest_}, now);
+}
+
+void Perceiver::Restore(v1::Disposition disposition) { disposition_ = std::move(disposition); }
+
+void Perceiver::RememberTopics() {
+  topics_ = std::make_shared<const v1::HeardTopics>(disposition_.topics());
 }
 
 void Perceiver::Tidy(Time now) {
@@ -158,7 +178,7 @@ void Perceiver::Learn(EntityId identity, const std::string& name) {
 }
 
 // Anybody may say who they are. Another's word counts only for somebody who has no name yet.
-bool Perceiver::LearnFrom(const Event& event) {
+bool Perceiver::LearnName(const Event& event) {
   if (event.verb != std::string_view("introduce") || event.words.empty()) return false;
   const Thing& who = event.object != nullptr ? *event.object : *event.subject;
   if (who.self || who.identity == EntityId::kNone || event.words.find("...") != std::string::npos ||
@@ -166,6 +186,16 @@ bool Perceiver::LearnFrom(const Event& event) {
     return false;
   }
   Learn(who.identity, event.words);
+  return true;
+}
+
+bool Perceiver::LearnTopic(const Event& event) {
+  if (topics_ == nullptr || !event.speech || event.own() ||
+      !NoteHeard(world_, *event.speech, *disposition_.mutable_topics())) {
+    return false;
+  }
+  RememberTopics();
+  altered_ = true;
   return true;
 }
 
@@ -239,7 +269,7 @@ void Perceiver::Survey(std::shared_ptr<const Panorama> next, bool everything, Ti
       if (readings_[old] == nullptr) continue;
       news.vanished.push_back(readings_[old]);
       if (known[old]->original != Handle::kNone)
-        news.aliases.emplace_back(known[old]->original, readings_[old]);
+        news.aliases.emplace(known[old]->original, readings_[old]);
     }
   };
   for (const SourcePtr& source : next->sources) {
@@ -294,6 +324,7 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
 // Unless `everything`, only the sources have changed.
 void Perceiver::RebuildScene(bool everything, News& news) {
   auto scene = std::make_shared<Scene>(Scene{.place = panorama_->place,
+                                             .topics = topics_,
                                              .nature = &kind_,
                                              .growth = vantage_->body().growth,
                                              .seated = vantage_->body().seated,
@@ -321,6 +352,8 @@ void Perceiver::RebuildScene(bool everything, News& news) {
     scene->sees = scene->sees || std::ranges::any_of(*source.columns, [&](const Column& column) {
                     return lights(&source, column);
                   });
+    if (source.exit != nullptr && source.exit->hidden() && !source.exit->door().empty())
+      scene->hidden_doors.push_back(HiddenDoor(source));
     const ThingPtr& thing = readings_[i];
     if (thing == nullptr) continue;
     scene->things.push_back(thing);

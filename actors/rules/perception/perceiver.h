@@ -28,7 +28,7 @@ struct News {
   // Those of the changed whose kind was not made out before.
   std::vector<ThingPtr> recognised;
   std::vector<ThingPtr> vanished;
-  std::vector<Alias> aliases;
+  Aliases aliases;
   std::vector<EventPtr> events;
   std::vector<Sensation> noticed;
 };
@@ -44,6 +44,13 @@ class Perceiver {
   Perceiver& operator=(const Perceiver&) = delete;
 
   News Receive(const Batch& batch, Time now);
+  // After a fault: forgets the scene, and takes in the lasting stimuli of the last batch as one who
+  // has just come in.
+  News Reenter(Time now);
+  // After a fault: takes back the changes since the disposition was this. Reenter must follow.
+  void Restore(v1::Disposition disposition);
+  // Has it keep the topics that it hears spoken of. Call it before the first batch.
+  void RememberTopics();
 
   // Takes everything in again, with no new stimulus.
   News Observe(Time now);
@@ -99,7 +106,8 @@ class Perceiver {
                   News& news);
   void RebuildScene(bool everything, News& news);
   void Witness(std::span<const Emission> event, Time now, News& news);
-  bool LearnFrom(const Event& event);
+  bool LearnName(const Event& event);
+  bool LearnTopic(const Event& event);
 
   const World& world_;
   const v1::Kind& kind_;
@@ -110,7 +118,12 @@ class Perceiver {
   Handle focus_ = Handle::kNone;
   v1::Units units_ = v1::UNITS_UNSPECIFIED;
 
+  // A copy of the disposition's, which scenes share. Null unless it keeps them.
+  std::shared_ptr<const v1::HeardTopics> topics_;
+
   Handle self_ = Handle::kNone;
+  // Of the last batch. It differs from `panorama_` only after a fault.
+  std::shared_ptr<const Panorama> latest_;
   std::shared_ptr<const Panorama> panorama_;
   std::shared_ptr<const Vantage> vantage_;
   // What it makes of each source in `panorama_`. Null for one that it does not perceive.

@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/geometry.h"
@@ -62,6 +63,8 @@ struct Thing {
   bool operator==(const Thing&) const = default;
   bool creature() const { return kind != nullptr && kind->creature(); }
   bool seen() const;
+  // A player is not told where such a one is, as that would tell how large the Place is.
+  bool IsUnseenDoor() const { return !direction.empty() && !seen(); }
   // How much of its kind's full size it seems to have.
   double growth() const;
   // Empty if it has no such attribute, or that is a number.
@@ -91,6 +94,8 @@ struct Event {
   std::string verb;
   // Null if there was no such party.
   ThingPtr subject, object, target;
+  // If it was done to several things at once: all of them, `object` first.
+  std::vector<ThingPtr> objects;
   std::string words;
   std::string direction;
   std::optional<Through> through;
@@ -143,6 +148,8 @@ struct Scene {
   bool seated = false;
   // Those in which it is to be told.
   v1::Units units = v1::UNITS_UNSPECIFIED;
+  // For Find among many things: each handle and its place in `things`, sorted. Made on first use.
+  Memo<bool, std::vector<std::pair<Handle, size_t>>> index;
 
   ThingPtr Find(Handle handle) const;
   const Way* FindWay(std::string_view direction) const;

@@ -23,6 +23,11 @@ Motion Roughly(const Motion& motion) {
   return Motion::Resting({rough(spot.x), rough(spot.y), 0});
 }
 
+// It is a creature that seems a thing, or the reverse, so how it holds things would give it away.
+bool IsBelied(const PerceptionState& holder) {
+  return holder.seeming->creature() != holder.kind->creature();
+}
+
 // Where a thing is. It names no holder or relay that is not perceived itself.
 Thing Situate(const Vantage& vantage, const PerceptionState& source) {
   const Handle self = vantage.body().handle;
@@ -31,7 +36,7 @@ Thing Situate(const Vantage& vantage, const PerceptionState& source) {
               .self = source.handle == self,
               .borne = IsWithin(source, self),
               .remote = source.outlet != nullptr};
-  if (source.holder != nullptr && (thing.borne || !source.holder->belied) &&
+  if (source.holder != nullptr && (thing.borne || !IsBelied(*source.holder)) &&
       Perceives(vantage, *source.holder)) {
     thing.holder = source.holder->handle;
     thing.holding = source.holding;
@@ -49,7 +54,7 @@ const ThingPtr& MakeOutParty(const Reader& reader, const Evidence& evidence, con
   const Handle handle{evidence.party->handle()};
   const ThingPtr* found = &kNothing;
   if (handle == cast.scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
-    const auto alias = std::ranges::find(cast.aliases, handle, &Alias::first);
+    const auto alias = cast.aliases.find(handle);
     found = alias != cast.aliases.end() ? &alias->second : &cast.Find(handle);
   }
   const ThingPtr& present = *found;
@@ -132,6 +137,9 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
       if (!source.name.empty()) thing.name = source.name;
       if (thing.kind == nullptr) thing.kind = source.kind;
     }
+    const bool unsupported =
+        source.holder != nullptr && thing.holder == Handle::kNone && !IsBelied(*source.holder);
+    if (unsupported && thing.seen()) thing.attributes.emplace(kPostureAttribute, "floating");
     const bool located = thing.self || thing.seen() || felt;
     if (!located) thing.motion = Roughly(thing.motion);
     if (located && source.holder == nullptr && !thing.remote) thing.facing = source.facing;

@@ -1,8 +1,8 @@
 // From stimuli to things and events.
 #pragma once
 
+#include <map>
 #include <span>
-#include <utility>
 #include <vector>
 
 #include "actors/rules/perception/reader.h"
@@ -18,7 +18,7 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
 
 // What an event's handle means, where the scene does not tell: a thing that has just left or turned
 // into something else, as it was, or the image of one that is elsewhere.
-using Alias = std::pair<Handle, ThingPtr>;
+using Aliases = std::map<Handle, ThingPtr>;
 
 // All that an event's handles may mean to one observer.
 struct Cast {
@@ -26,7 +26,7 @@ struct Cast {
   const Panorama& panorama;
   // What it makes of each source in the panorama.
   std::span<const ThingPtr> readings;
-  std::span<const Alias> aliases;
+  const Aliases& aliases;
 
   // As Scene::Find, but as quick in a crowd.
   const ThingPtr& Find(Handle handle) const;

@@ -61,6 +61,8 @@ struct PerceptionState {
   EntityId id = EntityId::kNone;
   const v1::Kind* kind = nullptr;
   std::string name;
+  // The kind that it is described as, which is another under an illusion.
+  const v1::Kind* seeming = nullptr;
 
   std::shared_ptr<const Columns> columns;
   // Its outermost holder's, if it has one.
@@ -71,8 +73,6 @@ struct PerceptionState {
   // The creature that holds it does so in plain view.
   bool displayed = false;
   bool shut = false;
-  // It is a creature that seems a thing, or the reverse, so how it holds things would give it away.
-  bool belied = false;
   // What it knows of its own body without any sense.
   double growth = 1;
   bool seated = false;

@@ -24,6 +24,8 @@ struct Operand {
   std::string phrase;
   // That is a proper name.
   bool named = false;
+  // Its name, as the actor may pass that on to others. Empty if the actor knows none.
+  std::string name;
 };
 
 struct Act {

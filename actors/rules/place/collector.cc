@@ -20,6 +20,13 @@ void Collector::Collect(std::vector<v1::Row> rows, Done done) {
   }
 }
 
+std::vector<const v1::EntityState*> Collector::Roots() const {
+  std::vector<const v1::EntityState*> roots;
+  roots.reserve(open_.size());
+  for (const Collection& collection : open_) roots.push_back(&collection.rows.front().state());
+  return roots;
+}
+
 void Collector::Collected(const Remains& remains) {
   const auto open = std::ranges::find_if(
       open_, [&](const Collection& collection) { return collection.awaited.contains(remains.id); });

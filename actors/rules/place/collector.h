@@ -31,8 +31,8 @@ class Collector {
   void Collected(const Remains& remains);
 
   bool idle() const { return open_.empty(); }
-  // How many collections are open.
-  size_t size() const { return open_.size(); }
+  // The state of the first row of each collection that is open.
+  std::vector<const v1::EntityState*> Roots() const;
 
  private:
   struct Collection {

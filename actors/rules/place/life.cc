@@ -32,7 +32,7 @@ bool HasRoomFor(Site& site, const v1::Kind& kind) {
 }
 
 void LeaveBelongings(Site& site, Entity& holder) {
-  for (Entity* held : std::vector(holder.contents)) {
+  for (Entity* held : std::vector(holder.contents.begin(), holder.contents.end())) {
     if (held->body.size().fluid == nullptr) site.Move(*held, nullptr);
   }
 }
@@ -145,7 +145,7 @@ void Banish(Site& site, Entity& creature) {
   CutShort(site, creature);
   Show(site, {.verb = "vanish", .subject = &creature});
   if (creature.seat != nullptr) site.contents.Seat(creature, nullptr);
-  for (Entity* held : std::vector(creature.contents)) {
+  for (Entity* held : std::vector(creature.contents.begin(), creature.contents.end())) {
     Vacate(site, held->id);
     site.Destroy(*held);
   }

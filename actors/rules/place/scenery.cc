@@ -154,8 +154,9 @@ Description Scenery::Describe(const Entity& entity) const {
 const SourcePtr& Scenery::StateOf(Entity& entity) {
   if (entity.columns == nullptr) {
     entity.light = LightOn(entity);
-    // An exit with no door is a relay and nothing else.
-    const bool opening = entity.exit != nullptr && entity.exit->door().empty();
+    // An exit that is hidden or has no door is a relay and nothing else.
+    const bool opening =
+        entity.exit != nullptr && (entity.exit->hidden() || entity.exit->door().empty());
     entity.columns =
         opening ? NoColumns() : std::make_shared<const Columns>(Describe(entity).Lasting());
     made_ += entity.columns->size();
@@ -170,6 +171,7 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
                         .id = entity.id,
                         .kind = entity.kind,
                         .name = entity.state.name(),
+                        .seeming = &seeming,
                         .columns = entity.columns,
                         .motion = entity.motion(),
                         .facing = entity.state.facing(),
@@ -177,7 +179,6 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
                         .holding = entity.state.holding(),
                         .displayed = IsDisplayed(entity),
                         .shut = entity.shut(),
-                        .belied = seeming.creature() != entity.kind->creature(),
                         .growth = 1.0 - entity.state.immaturity(),
                         .seated = entity.seat != nullptr,
                         .worn = std::move(worn),

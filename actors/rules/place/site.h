@@ -6,6 +6,8 @@
 #include <map>
 #include <span>
 #include <string>
+#include <unordered_map>
+#include <utility>
 
 #include "actors/rules/place/containment.h"
 #include "actors/rules/place/dispatcher.h"
@@ -92,6 +94,9 @@ struct Site {
   Ledger ledger;
   Timers timers;
   scripting::Agenda agenda;
+  // For each entity that fills a placement which respawns: that placement, and its entry in
+  // `state`.
+  std::unordered_map<EntityId, std::pair<const v1::Placement*, v1::PlacementState*>> respawning;
   // A timer is set for placements that did not fit.
   bool awaits_room = false;
 };

@@ -1,0 +1,32 @@
+#include "actors/rules/dialog/heard_topics.h"
+
+#include <algorithm>
+#include <string>
+
+namespace umwelt {
+
+bool NoteHeard(const World& world, const v1::Speech& speech, v1::HeardTopics& heard) {
+  const auto& topics = world.content().topics();
+  const auto topic = std::ranges::find(topics, speech.topic(), &v1::Topic::key);
+  if (speech.purpose() == v1::PURPOSE_COMMAND || topic == topics.end()) return false;
+
+  const bool listed = topic->type() == v1::Information::TYPE_WORD &&
+                      std::ranges::count(topic->values(), speech.value()) > 0;
+  const std::string value = listed ? speech.value() : "";
+  if (IsKnown(heard, *topic, value)) return false;
+  if (heard.entries_size() >= kMaxHeardTopics) heard.mutable_entries()->DeleteSubrange(0, 1);
+  v1::HeardTopics::Entry& entry = *heard.add_entries();
+  entry.set_topic(topic->key());
+  entry.set_value(value);
+  return true;
+}
+
+bool IsKnown(const v1::HeardTopics& heard, const v1::Topic& topic, std::string_view value) {
+  if (value.empty() ? topic.common() : std::ranges::count(topic.common_values(), value) > 0)
+    return true;
+  return std::ranges::any_of(heard.entries(), [&](const v1::HeardTopics::Entry& entry) {
+    return entry.topic() == topic.key() && (value.empty() || entry.value() == value);
+  });
+}
+
+}  // namespace umwelt
