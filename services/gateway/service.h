@@ -21,6 +21,10 @@ grpc::Status ToGrpc(const absl::Status& status);
 // Empties `bytes`. False if they are no such message, or it has text that is not UTF-8.
 bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message);
 
+// What a method that streams its responses is given.
+template <typename Response>
+using ResponseWriter = grpc::internal::WriterInterface<Response>;
+
 // It takes the place of the generated base class, which decodes a request before its caller is
 // known, and answers one that is malformed with INTERNAL and no message.
 class Service : public grpc::Service {
