@@ -1,0 +1,169 @@
+// What users stored with a release opens whole. `make-stores` tells what was done in each store.
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include <gmock/gmock.h>
+#include <google/protobuf/util/message_differencer.h>
+
+#include "services/store/open.h"
+#include "tests/e2e/client.h"
+#include "tests/support/postgres/private_postgres.h"
+
+namespace umwelt {
+namespace {
+
+using testing::Contains;
+using testing::HasSubstr;
+using testing::UnorderedElementsAre;
+
+// The release, and "sqlite" or "postgres".
+using Fixture = std::tuple<std::string, std::string>;
+
+// Whether this build has a name for every field, at any depth.
+bool IsUnderstood(const google::protobuf::Message& stored) {
+  const std::unique_ptr<google::protobuf::Message> known(stored.New());
+  known->CopyFrom(stored);
+  known->DiscardUnknownFields();
+  return google::protobuf::util::MessageDifferencer::Equals(*known, stored);
+}
+
+class ReleasedStore : public testing::TestWithParam<Fixture> {
+ protected:
+  void SetUp() override {
+    const auto& [release, engine] = GetParam();
+    const std::filesystem::path folder = SourcePath("tests/e2e/released") / release;
+    token = Slurp(folder / (engine + ".token"));
+    token.pop_back();
+    if (engine == "sqlite") {
+      store = server.dir().Put("world.db", Slurp(folder / "world.sqlite"));
+      return;
+    }
+    if (!PrivatePostgres::Installed()) GTEST_SKIP() << "PostgreSQL is not installed";
+    store = PrivatePostgres::Shared().NewDatabase();
+    const Ending restored =
+        Process({.arguments = {"--set=ON_ERROR_STOP=1", "--file", folder / "postgres.sql", store},
+                 .program = "psql"})
+            .Wait();
+    ASSERT_EQ(restored.status, 0) << restored.err;
+  }
+
+  void Serve() {
+    Invocation invocation = server.Serve({"--store", store});
+    invocation.variables.emplace_back("UMWELT_CLUSTER_SECRET=sixteen-or-more-characters");
+    invocation.variables.emplace_back("UMWELT_ADMIN_TOKEN=the-admin-token");
+    server.Start(invocation);
+  }
+
+  v1::EntityReport InHall(const std::string& kind) const {
+    const v1::InspectResponse hall = server.Inspect("hall");
+    const auto found = std::ranges::find(hall.entities(), kind, &v1::EntityReport::kind);
+    if (found == hall.entities().end()) throw std::runtime_error("the hall has no " + kind);
+    return *found;
+  }
+
+  double ClockProperty(const std::string& name) const {
+    const v1::EntityReport clock = InHall("clock");
+    const auto found = std::ranges::find(clock.properties(), name, &v1::Property::name);
+    return found == clock.properties().end() ? 0 : found->number();
+  }
+
+  // Each entity's kind and holder, by its id.
+  std::map<uint64_t, std::pair<std::string, uint64_t>> StoredEntities() const {
+    std::map<uint64_t, std::pair<std::string, uint64_t>> entities;
+    const auto visit = [&](const v1::Row& row) {
+      entities[row.id()] = {row.state().kind(), row.parent()};
+      v1::InnerState inner;
+      EXPECT_TRUE(inner.ParseFromString(row.state().inner()));
+      EXPECT_TRUE(IsUnderstood(row) && IsUnderstood(inner)) << row.DebugString();
+    };
+    const auto opened = OpenStore(store, Access::kRead);
+    if (!opened.ok()) throw std::runtime_error(opened.status().ToString());
+    EXPECT_TRUE((*opened)->ForEachRow(visit).ok());
+    EXPECT_TRUE(IsUnderstood((*opened)->NewestRevision().value()->world));
+    return entities;
+  }
+
+  Server server{SourcePath("tests/e2e/released/world")};
+  std::string store;
+  std::string token;
+};
+
+TEST_P(ReleasedStore, IsAuditedAndCopiedBeforeItIsServed) {
+  const Ending audited = Umwelt({"audit", "--store", store, "--json"});
+  ASSERT_EQ(audited.status, 0) << audited.out << audited.err;
+  EXPECT_EQ(FromJson<v1::AuditReport>(audited.out).population().at("traveller"), 4);
+
+  const Ending copied = Umwelt({"copy", store, server.dir() / "copy.db", "--json"});
+  ASSERT_EQ(copied.status, 0) << copied.err;
+  EXPECT_EQ(FromJson<v1::CopyReport>(copied.out).accounts(), 4);
+  const auto original = StoredEntities();
+  store = server.dir() / "copy.db";
+  EXPECT_EQ(StoredEntities(), original);
+  Serve();
+  EXPECT_EQ(server.Play("Ann", "drop crown\n").status, 0);
+}
+
+TEST_P(ReleasedStore, KeepsEveryEntityOnce) {
+  const auto before = StoredEntities();
+  // Two Places, four characters, two apples and the ten things of the hall.
+  EXPECT_EQ(before.size(), 18);
+  Serve();
+  ASSERT_EQ(server.Stop().status, 0);
+  EXPECT_EQ(StoredEntities(), before);
+  EXPECT_EQ(Umwelt({"audit", "--store", store}).status, 0);
+}
+
+TEST_P(ReleasedStore, KeepsAccountsTokensAndSanctions) {
+  Serve();
+  EXPECT_EQ(Client(server, token).Do("look"), v1::OUTCOME_OK);
+  EXPECT_THAT(server.Play("Cat", "look\n").err, HasSubstr("cheating"));
+  EXPECT_THAT(server.Play("Bob", "say hello\n").out, HasSubstr("spam"));
+  // The name of a deleted account is free, and its id is not.
+  ASSERT_EQ(server.Play("Gone", "look\n").status, 0);
+  EXPECT_EQ(server.Inspect("Gone").entities(0).id(), 6);
+}
+
+TEST_P(ReleasedStore, KeepsWhatPlayersHoldAndKnow) {
+  Serve();
+  EXPECT_THAT(server.Play("Ann", "inventory\n").out,
+              HasSubstr("  a crown\n  a cloak (worn)\n  a bag\n    two coins\n"));
+  EXPECT_THAT(server.Holdings(std::to_string(InHall("chest").id())),
+              UnorderedElementsAre("chest", "lamp"));
+  EXPECT_EQ(InHall("door/gate").closure(), v1::CLOSURE_OPEN);
+
+  EXPECT_EQ(server.Inspect("Bob").place(), "yard");
+  ASSERT_EQ(server.Play("Bob", "west\n").status, 0);
+  EXPECT_THAT(server.Play("Ann", "look\n").out, HasSubstr("Bob is standing"));
+}
+
+TEST_P(ReleasedStore, KeepsScriptsPropertiesAndTimers) {
+  Serve();
+  EXPECT_THAT(server.Play("Ann", "appraise crown\n").out,
+              HasSubstr("It says Déjà vu: 12 strokes, 0.25 deep, finished."));
+  const double ticks = ClockProperty("ticks");
+  EXPECT_GE(ticks, 4);
+  EXPECT_TRUE(Eventually([&] { return ClockProperty("ticks") > ticks; }));
+  EXPECT_EQ(ClockProperty("starts"), 1);
+}
+
+TEST_P(ReleasedStore, KeepsMinds) {
+  Serve();
+  const v1::MindReport mind = server.Inspect(std::to_string(InHall("scribe").id())).mind();
+  ASSERT_EQ(mind.beliefs_size(), 1);
+  EXPECT_EQ(mind.beliefs(0).information().text(), "the tinker");
+  EXPECT_THAT(mind.relationships(), Contains(testing::Property(&v1::BondState::name, "Bob")));
+  EXPECT_THAT(mind.left().memories(),
+              Contains(testing::Property(&v1::Property::text, "The thief is the tinker.")));
+  EXPECT_EQ(mind.home(), "hall");
+}
+
+INSTANTIATE_TEST_SUITE_P(Releases, ReleasedStore,
+                         testing::Combine(testing::Values("5583036"),
+                                          testing::Values("sqlite", "postgres")),
+                         [](const testing::TestParamInfo<Fixture>& fixture) {
+                           return std::get<1>(fixture.param) + "_" + std::get<0>(fixture.param);
+                         });
+
+}  // namespace
+}  // namespace umwelt

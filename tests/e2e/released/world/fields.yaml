@@ -1,0 +1,4 @@
+places:
+  yard:
+    size: [3, 3]
+    exits: {west: {to: hall, door: gate}}
