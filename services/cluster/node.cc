@@ -191,7 +191,7 @@ absl::StatusOr<v1::Row> Node::Newborn(const std::string& name, const std::string
   row.set_parent(Raw(start_id));
   row.set_presence(v1::PRESENCE_PARKED);
   row.mutable_state()->set_kind(playable->kind());
-  row.mutable_state()->set_name(Capitalize(name));
+  row.mutable_state()->set_name(name);
   row.mutable_state()->mutable_character()->set_newborn(true);
   return row;
 }

@@ -37,7 +37,7 @@ absl::StatusOr<std::ifstream> OpenSnapshot(Writer& writer) {
   return std::ifstream(file, std::ios::binary);
 }
 
-absl::Status SendBackup(Writer& writer, grpc::ServerWriter<v1::BackupResponse>& client) {
+absl::Status SendBackup(Writer& writer, ResponseWriter<v1::BackupResponse>& client) {
   absl::StatusOr<std::ifstream> snapshot = OpenSnapshot(writer);
   if (!snapshot.ok()) return snapshot.status();
   v1::BackupResponse response;
@@ -68,7 +68,7 @@ absl::Status CheckTraceFilter(const v1::World& world, const v1::TraceRequest& fi
 
 // It writes even when there is nothing, as that is how it learns that the client has left.
 absl::Status SendTrace(Realm& realm, const v1::TraceRequest& filter,
-                       grpc::ServerWriter<v1::TraceResponse>& client) {
+                       ResponseWriter<v1::TraceResponse>& client) {
   if (absl::Status status = CheckTraceFilter(*realm.Content(), filter); !status.ok()) return status;
   v1::TracePoll poll;
   *poll.mutable_filter() = filter;
