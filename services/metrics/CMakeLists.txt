@@ -1,4 +1,8 @@
+find_package(OpenSSL REQUIRED)
+
 umwelt_library(umwelt_metrics
   FOLDERS services/metrics
-  USES umwelt_rules absl::statusor spdlog::spdlog PkgConfig::prometheus-cpp-core
-       PkgConfig::cpp-httplib)
+  USES umwelt_rules absl::statusor absl::strings Boost::headers OpenSSL::SSL
+       PkgConfig::prometheus-cpp-core Threads::Threads)
+# Beast is slow to compile, so its one user is a unit of its own, which a new metric leaves alone.
+set_source_files_properties(http_server.cc PROPERTIES UNITY_GROUP services_metrics_http_server)

@@ -1,19 +1,17 @@
 // A node's HTTP port: /metrics, /healthz, /readyz, and a site for all other paths.
 #pragma once
 
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <string>
-#include <thread>
 
 #include <absl/status/statusor.h>
 
 #include "services/metrics/address.h"
-
-namespace httplib {
-class Server;
-}  // namespace httplib
 
 namespace umwelt {
 
@@ -22,6 +20,14 @@ struct HttpOptions {
   // PEM files. With both it serves HTTPS, and with neither HTTP.
   std::string tls_cert;
   std::string tls_key;
+
+  // From accepting a connection to the end of its request, and from then on for the client to read
+  // the whole response. A connection has one request.
+  std::chrono::milliseconds request_timeout = std::chrono::seconds(10);
+  std::chrono::milliseconds response_timeout = std::chrono::seconds(30);
+  // Beyond either, the connections of slow clients are closed to make room.
+  size_t max_connections = 128;
+  size_t max_unsent_bytes = 64 << 20;
 };
 
 // A GET or a HEAD.
@@ -42,11 +48,14 @@ struct HttpResponse {
 
 using HttpSite = std::function<HttpResponse(const HttpRequest&)>;
 
-// Serves until it is destroyed.
+// Serves until it is destroyed, which waits for the calls of its functions that are under way, and
+// for no client.
 class HttpServer {
  public:
-  // A request has one to itself. A site that blocks must leave some for the other paths.
+  // For the site, which may block. The other paths have their own.
   static constexpr int kThreads = 16;
+  // The request line and the headers. No body is read.
+  static constexpr uint32_t kMaxRequestBytes = 32 << 10;
 
   // The functions are called on the server's threads, several at a time.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const HttpOptions& options,
@@ -59,11 +68,12 @@ class HttpServer {
   const Address& address() const { return address_; }
 
  private:
-  HttpServer(std::unique_ptr<httplib::Server> server, Address address);
+  class Impl;
 
-  std::unique_ptr<httplib::Server> server_;
+  HttpServer(std::unique_ptr<Impl> impl, Address address);
+
+  std::unique_ptr<Impl> impl_;
   Address address_;
-  std::thread listener_;
 };
 
 }  // namespace umwelt

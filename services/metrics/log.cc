@@ -1,29 +1,27 @@
 #include "services/metrics/log.h"
 
+#include <unistd.h>
+
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <utility>
 
 #include <fmt/chrono.h>
-#include <spdlog/sinks/stdout_sinks.h>
-#include <spdlog/spdlog.h>
 
 #include "actors/rules/language/text.h"
+#include "services/metrics/queued_writer.h"
 
 namespace umwelt::log {
 namespace {
 
 std::atomic<Level> least_level = Level::kInfo;
 std::atomic<Format> line_format = Format::kLogfmt;
-
-spdlog::logger& Sink() {
-  static const auto logger = [] {
-    auto made = spdlog::stderr_logger_mt("umwelt");
-    made->set_pattern("%v");
-    return made;
-  }();
-  return *logger;
-}
+// Never destroyed, since libraries' threads may log while the process exits.
+std::atomic<QueuedWriter*> line_queue = nullptr;
+std::atomic<bool> queueing = false;
+// The dropped lines that the log has yet to tell of.
+std::atomic<uint64_t> unreported_drops = 0;
 
 std::string Quoted(std::string_view text) {
   std::string quoted = "\"";
@@ -52,15 +50,7 @@ std::string Timestamp() {
                      ms.count() % 1000);
 }
 
-}  // namespace
-
-void Configure(Level least, Format format) {
-  least_level = least;
-  line_format = format;
-}
-
-void Write(Level level, std::string_view event, std::initializer_list<Field> fields) {
-  if (level < least_level) return;
+std::string LineOf(Level level, std::string_view event, std::initializer_list<Field> fields) {
   constexpr std::array<std::string_view, 4> kLevels = {"debug", "info", "warning", "error"};
   const Format format = line_format;
   std::string line;
@@ -68,8 +58,51 @@ void Write(Level level, std::string_view event, std::initializer_list<Field> fie
   AppendField(format, "level", kLevels[static_cast<size_t>(level)], line);
   AppendField(format, "event", event, line);
   for (const Field& field : fields) AppendField(format, field.name, field.value, line);
-  if (format == Format::kJson) line += '}';
-  Sink().info(line);
+  line += format == Format::kJson ? "}\n" : "\n";
+  return line;
+}
+
+}  // namespace
+
+void Configure(Level least, Format format) {
+  least_level = least;
+  line_format = format;
+}
+
+BackgroundWriter::BackgroundWriter() {
+  if (line_queue == nullptr) line_queue = new QueuedWriter(DescriptorSink(STDERR_FILENO));
+  queueing = true;
+}
+
+BackgroundWriter::~BackgroundWriter() {
+  // If standard error is stuck, later lines must not wait for it either.
+  if (!line_queue.load()->Flush()) return;
+  if (unreported_drops > 0) WriteText("");
+  queueing = !line_queue.load()->Flush();
+}
+
+void Flush() {
+  if (queueing) line_queue.load()->Flush();
+}
+
+uint64_t DroppedLines() {
+  const QueuedWriter* queue = line_queue;
+  return queue == nullptr ? 0 : queue->dropped();
+}
+
+void WriteText(std::string text) {
+  if (!queueing) {
+    WriteAll(STDERR_FILENO, text);
+    return;
+  }
+  // The first line after a gap brings word of it.
+  const uint64_t gap = unreported_drops.exchange(0);
+  if (gap > 0) text.insert(0, LineOf(Level::kError, "log lines dropped", {{"count", gap}}));
+  if (!line_queue.load()->Write(std::move(text))) unreported_drops += gap + 1;
+}
+
+void Write(Level level, std::string_view event, std::initializer_list<Field> fields) {
+  if (level >= least_level) WriteText(LineOf(level, event, fields));
 }
 
 }  // namespace umwelt::log

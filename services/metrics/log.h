@@ -1,6 +1,7 @@
 // Structured logs, on standard error: one line for each event, whatever its fields hold.
 #pragma once
 
+#include <cstdint>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -25,6 +26,27 @@ struct Field {
 };
 
 void Configure(Level least, Format format);
+
+// While this exists, lines are queued for another thread to write, so that a standard error that
+// nobody reads holds up nothing. Those that find the queue full are dropped and counted. Without
+// it, whoever logs a line writes it.
+class BackgroundWriter {
+ public:
+  BackgroundWriter();
+  BackgroundWriter(const BackgroundWriter&) = delete;
+  BackgroundWriter& operator=(const BackgroundWriter&) = delete;
+  // Flushes.
+  ~BackgroundWriter();
+};
+
+// Waits a little for the queued lines to be written, as before an abort.
+void Flush();
+
+// Since the process started.
+uint64_t DroppedLines();
+
+// Puts plain text on standard error, in its turn among the lines.
+void WriteText(std::string text);
 
 // `event` is a fixed phrase to search for. What varies goes in the fields.
 void Write(Level level, std::string_view event, std::initializer_list<Field> fields);

@@ -13,7 +13,8 @@ namespace umwelt {
 // the admin token. It has no thread or timer: it works only while it answers.
 class Observatory {
  public:
-  // Calls that come while so many wait for the world are refused, so that /healthz finds a thread.
+  // Calls that come while so many wait for the world are refused, so that the page's files find a
+  // thread.
   static constexpr int kMaxCalls = HttpServer::kThreads / 2;
 
   Observatory(Node& node, std::string admin_token)

@@ -142,7 +142,8 @@ TEST_F(Reload, FollowsEachSaveWhenWatching) {
   Client ann(server, server.Token("Ann"));
   Edit("cellar.yaml", "[coin]", "[coin, con]");
   ASSERT_TRUE(Eventually([&] { return server.Metric("umwelt_reloads_refused_total") > 0; }));
-  EXPECT_THAT(server.process().Log(), HasSubstr("cellar.yaml line=5"));
+  EXPECT_TRUE(Eventually(
+      [&] { return server.process().Log().find("cellar.yaml line=5") != std::string::npos; }));
   Edit("cellar.yaml", "con]", "coin]");
   ASSERT_TRUE(Eventually([&] { return Running() == 2; }));
   EXPECT_THAT(server.Holdings("cellar"), UnorderedElementsAre("sack", "coin", "coin"));

@@ -144,7 +144,10 @@ TEST_F(ObservatoryAlone, ServesEachFileOfThePageFromTheBinary) {
     const std::string path = "/observatory/" + file.path().lexically_relative(folder).string();
     EXPECT_TRUE(Fetch(server, path).body == Slurp(file.path())) << path;
   }
-  EXPECT_EQ(Fetch(server, "/observatory/", {{"Range", "bytes=2-8"}}).body, "doctype");
+  // A range is ignored, as HTTP allows.
+  const httplib::Response ranged = Fetch(server, "/observatory/", {{"Range", "bytes=2-8"}});
+  EXPECT_EQ(ranged.status, 200);
+  EXPECT_EQ(ranged.body, page.body);
   for (const std::string& path :
        Words{"/nothing", "/observatory/../observatory.cc", "/" + std::string(8000, 'a')}) {
     EXPECT_EQ(Fetch(server, path).status, 404);

@@ -1,6 +1,11 @@
 #include "services/metrics/log.h"
 
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
 #include <functional>
+#include <thread>
 
 #include <gmock/gmock.h>
 #include <google/protobuf/struct.pb.h>
@@ -50,6 +55,47 @@ TEST(LogTest, WritesJsonWhateverAValueHolds) {
   ASSERT_TRUE(google::protobuf::util::JsonStringToMessage(line, &object).ok()) << line;
   EXPECT_EQ(object.fields().at("event").string_value(), "{}");
   EXPECT_EQ(object.fields().at("name").string_value(), R"(Ann" \ level=error [2J)");
+}
+
+TEST(LogTest, InTheBackgroundItLosesNothingWhileItIsRead) {
+  const std::string logged = Logged(Level::kInfo, Format::kLogfmt, [] {
+    const BackgroundWriter background;
+    for (int i = 1; i <= 5000; ++i) Info("step", {{"number", i}});
+    WriteText("the end\n");
+  });
+  EXPECT_EQ(std::ranges::count(logged, '\n'), 5001);
+  EXPECT_THAT(logged, testing::EndsWith("number=5000\nthe end\n"));
+}
+
+TEST(LogTest, WhatAPipeDoesNotTakeIsDroppedAndCounted) {
+  constexpr int kLines = 600;
+  std::array<int, 2> ends{};
+  ASSERT_EQ(pipe(ends.data()), 0);
+  const int usual = dup(STDERR_FILENO);
+  dup2(ends[1], STDERR_FILENO);
+  close(ends[1]);
+  const uint64_t dropped_before = DroppedLines();
+  std::string logged;
+  std::thread reader;
+  {
+    const BackgroundWriter background;
+    for (int i = 0; i < kLines; ++i) Error("long", {{"text", std::string(10'000, 'x')}});
+    reader = std::thread([&] {
+      std::array<char, 4096> bytes{};
+      for (ssize_t count = 0; (count = read(ends[0], bytes.data(), bytes.size())) > 0;) {
+        logged.append(bytes.data(), count);
+      }
+    });
+  }
+  dup2(usual, STDERR_FILENO);
+  close(usual);
+  reader.join();
+  close(ends[0]);
+
+  const uint64_t dropped = DroppedLines() - dropped_before;
+  EXPECT_GT(dropped, 0);
+  EXPECT_EQ(std::ranges::count(logged, '\n'), kLines - dropped + 1);
+  EXPECT_TRUE(logged.ends_with(fmt::format("event=\"log lines dropped\" count={}\n", dropped)));
 }
 
 }  // namespace

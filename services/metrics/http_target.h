@@ -1,0 +1,19 @@
+// What an HTTP request asks for.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace umwelt {
+
+// Decoded, so it may hold any bytes.
+struct HttpTarget {
+  std::string path;
+  std::multimap<std::string, std::string> query;
+};
+
+// Reads "/a%20b?key=value&more=". A percent sign that starts no escape stands for itself.
+HttpTarget ParseHttpTarget(std::string_view target);
+
+}  // namespace umwelt
