@@ -16,9 +16,24 @@ namespace {
 
 absl::Status RefuseUnlessDue(SteadyClock::duration wait) {
   if (wait == SteadyClock::duration::zero()) return absl::OkStatus();
-  return absl::ResourceExhaustedError(
-      fmt::format("too many attempts; try again in {} s",
-                  std::chrono::ceil<std::chrono::seconds>(wait).count()));
+  return TryAgainIn(wait, "too many attempts");
+}
+
+// Names that no account can have share a key, so that they cannot fill a throttle.
+std::string ThrottleKeyOf(const std::string& name) {
+  return IsWellFormedName(name) ? Lowercase(name) : "";
+}
+
+// Gives the StatusOr that `work` gives in its turn, or why it had none.
+template <typename Work>
+auto InTurn(Turnstile& turnstile, const std::string& origin, const Work& work) {
+  decltype(work()) result;
+  absl::Status status = turnstile.Pass(origin, [&] {
+    result = work();
+    return result.status();
+  });
+  if (!status.ok()) result = std::move(status);
+  return result;
 }
 
 // The store's own words are for operators: they name its files.
@@ -64,7 +79,7 @@ Accounts::Accounts(const GatewayOptions& options, Realm& realm, Writer& writer)
       realm_(realm),
       writer_(writer),
       hashing_(options.max_concurrent_hashes, options.max_queued_hashes),
-      by_account_(options.account_attempts),
+      by_account_(options.account_attempts, options.account_attempts_anywhere),
       by_address_(options.address_attempts) {}
 
 template <typename Response>
@@ -94,18 +109,28 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   }
   if (!character.ok()) return character.status();
 
+  absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, SteadyClock::now()));
+  if (!due.ok()) return due;
+  return InTurn(hashing_, origin, [&] { return Enrol(request, origin); });
+}
+
+absl::StatusOr<v1::RegisterResponse> Accounts::Enrol(const v1::RegisterRequest& request,
+                                                     const std::string& origin) {
   const Instant now = SteadyClock::now();
   if (absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, now)); !due.ok()) return due;
   by_address_.Charge(origin, now);
-  if (Find(name).ok()) return NameTaken(name);
+  // One answer for both, or it would tell a stranger who is in the world.
+  const std::string& name = request.name();
+  if (Find(name).ok() || FindNamesake(*realm_.Content(), name)) return NameTaken(name);
 
-  const absl::StatusOr<std::string> hash = Hash(request.password());
+  const absl::StatusOr<std::string> hash = HashPassword(request.password());
   if (!hash.ok()) return hash.status();
 
   const absl::StatusOr<Account> account = Create(name, *hash, request.kind(), "");
   if (absl::IsAlreadyExists(account.status())) return NameTaken(name);
   if (!account.ok()) return StoreTrouble(account.status());
   log::Info("account registered", {{"name", name}, {"origin", origin}});
+  by_account_.Succeeded(ThrottleKeyOf(name), origin);
   auto response = Grant<v1::RegisterResponse>(*account, options_.token_lifetime);
   if (!response.ok()) return StoreTrouble(response.status());
   return response;
@@ -113,29 +138,35 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
 
 absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& request,
                                                   const std::string& origin) {
-  const std::string key = IsWellFormedName(request.name()) ? Lowercase(request.name()) : "";
-  const auto check_throttles = [&] {
-    const Instant now = SteadyClock::now();
-    return RefuseUnlessDue(std::max(by_account_.Wait(key, now), by_address_.Wait(origin, now)));
-  };
-  if (absl::Status due = check_throttles(); !due.ok()) return due;
+  if (absl::Status due = CheckThrottles(request.name(), origin); !due.ok()) return due;
+  return InTurn(hashing_, origin, [&] { return Verify(request, origin); });
+}
 
+absl::StatusOr<v1::LoginResponse> Accounts::Verify(const v1::LoginRequest& request,
+                                                   const std::string& origin) {
+  // Again, or guesses sent all at once would all be tried.
+  if (absl::Status due = CheckThrottles(request.name(), origin); !due.ok()) return due;
   const absl::StatusOr<Account> account = Find(request.name());
   if (!account.ok() && !absl::IsNotFound(account.status())) return StoreTrouble(account.status());
 
-  absl::Status verified = hashing_.Pass([&] {
-    // Again, or guesses sent all at once would all be tried.
-    if (absl::Status due = check_throttles(); !due.ok()) return due;
-    if (PasswordMatches(account.ok() ? account->password_hash : "", request.password())) {
-      return absl::OkStatus();
-    }
-    if (!key.empty()) by_account_.Charge(key, SteadyClock::now());
+  // A name that is nobody's may be a password typed in the wrong box.
+  const std::string logged_name = account.ok() ? account->name : "";
+  const absl::StatusOr<bool> matches =
+      PasswordMatches(account.ok() ? account->password_hash : "", request.password());
+  if (!matches.ok()) {
+    log::Warning("password not checked",
+                 {{"name", logged_name}, {"cause", std::string(matches.status().message())}});
+    if (absl::IsUnavailable(matches.status())) return matches.status();
+    return absl::UnavailableError("the password cannot be checked; ask an operator for a new one");
+  }
+  const std::string key = ThrottleKeyOf(request.name());
+  if (!*matches) {
+    if (!key.empty()) by_account_.Failed(key, origin, SteadyClock::now());
     by_address_.Charge(origin, SteadyClock::now());
-    // A name that is nobody's may be a password typed in the wrong box.
-    log::Info("login refused", {{"name", account.ok() ? account->name : ""}, {"origin", origin}});
+    log::Info("login refused", {{"name", logged_name}, {"origin", origin}});
     return WrongPassword();
-  });
-  if (!verified.ok()) return verified;
+  }
+  by_account_.Succeeded(key, origin);
   if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) return banned;
 
   auto response = Grant<v1::LoginResponse>(*account, options_.token_lifetime);
@@ -151,6 +182,10 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
   bool created = false;
   if (absl::IsNotFound(account.status())) {
     if (absl::Status status = CheckNewName(name); !status.ok()) return status;
+    if (const auto namesake = FindNamesake(*realm_.Content(), name)) {
+      return absl::InvalidArgumentError(fmt::format(
+          "players would take {} for the world's \"{}\"; choose another name", name, *namesake));
+    }
     account = Create(name, "", request.kind(), request.place());
     created = account.ok();
     // Another call has made it meanwhile.
@@ -169,13 +204,7 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
 }
 
 absl::StatusOr<std::string> Accounts::Hash(const std::string& password) {
-  absl::StatusOr<std::string> hash;
-  absl::Status hashed = hashing_.Pass([&] {
-    hash = HashPassword(password);
-    return hash.status();
-  });
-  if (!hashed.ok()) return hashed;
-  return hash;
+  return InTurn(hashing_, "operators", [&] { return HashPassword(password); });
 }
 
 void Accounts::Authenticate(const std::string& token,
@@ -197,6 +226,12 @@ void Accounts::Authenticate(const std::string& token,
     --*lookups;
     then(std::move(account));
   });
+}
+
+absl::Status Accounts::CheckThrottles(const std::string& name, const std::string& origin) const {
+  const Instant now = SteadyClock::now();
+  return RefuseUnlessDue(
+      std::max(by_account_.Wait(ThrottleKeyOf(name), origin, now), by_address_.Wait(origin, now)));
 }
 
 absl::StatusOr<Account> Accounts::Find(const std::string& name) {

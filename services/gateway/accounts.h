@@ -10,6 +10,7 @@
 #include <absl/status/statusor.h>
 
 #include "services/cluster/realm.h"
+#include "services/gateway/login_throttle.h"
 #include "services/gateway/options.h"
 #include "services/gateway/throttle.h"
 #include "services/gateway/turnstile.h"
@@ -27,7 +28,8 @@ class Accounts {
  public:
   Accounts(const GatewayOptions& options, Realm& realm, Writer& writer);
 
-  // These block. `origin` is the client's address.
+  // These block. `origin` is the client's address. Only as many of the first two as may hash or
+  // wait to hash do so, which leaves threads and the store to other calls in a rush.
   absl::StatusOr<v1::RegisterResponse> Register(const v1::RegisterRequest& request,
                                                 const std::string& origin);
   absl::StatusOr<v1::LoginResponse> Login(const v1::LoginRequest& request,
@@ -44,6 +46,13 @@ class Accounts {
   void Stop() { hashing_.Close(); }
 
  private:
+  // These run in the caller's turn at `hashing_`.
+  absl::StatusOr<v1::RegisterResponse> Enrol(const v1::RegisterRequest& request,
+                                             const std::string& origin);
+  absl::StatusOr<v1::LoginResponse> Verify(const v1::LoginRequest& request,
+                                           const std::string& origin);
+
+  absl::Status CheckThrottles(const std::string& name, const std::string& origin) const;
   absl::StatusOr<Account> Find(const std::string& name);
   absl::StatusOr<Account> Create(const std::string& name, const std::string& password_hash,
                                  const std::string& kind, const std::string& place);
@@ -55,7 +64,7 @@ class Accounts {
   Realm& realm_;
   Writer& writer_;
   Turnstile hashing_;
-  Throttle by_account_;
+  LoginThrottle by_account_;
   Throttle by_address_;
   // Token lookups that wait for the writer, which may outlast their streams.
   std::shared_ptr<std::atomic<size_t>> lookups_ = std::make_shared<std::atomic<size_t>>(0);

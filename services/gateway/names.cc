@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
+#include <vector>
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -18,6 +20,68 @@ constexpr auto kReservedNames = std::to_array<std::string_view>(
      "it",     "me",       "my",      "myself",    "on",     "self",  "the",    "to",
      "with",   "somebody", "someone", "something", "you",    "first", "second", "third",
      "fourth", "fifth",    "sixth",   "seventh",   "eighth", "ninth", "tenth"});
+
+// As a typed name is matched: in any case, and with a hyphen for a blank.
+std::vector<std::string> WordsOfName(std::string_view name) {
+  std::string plain = Lowercase(name);
+  std::ranges::replace_if(plain, [](char c) { return c == '-' || c == ',' || c == '"'; }, ' ');
+  std::vector<std::string> words = SplitWords(plain);
+  // Nobody is picked out by these alone.
+  std::erase_if(words, [](const std::string& word) {
+    return word == "of" || std::ranges::count(kReservedNames, word) > 0;
+  });
+  return words;
+}
+
+class NamesakeFinder {
+ public:
+  NamesakeFinder(const v1::World& world, std::string_view name)
+      : world_(world), words_(WordsOfName(name)) {}
+
+  std::optional<std::string> Find() && {
+    for (const v1::Kind& kind : world_.kinds()) {
+      Compare(kind.name(), kind.creature());
+      // "The baker" is as good as a proper name.
+      if (kind.creature() && (kind.article() == "the" || kind.article() == "none")) {
+        Compare(kind.noun(), /*by_any_word=*/false);
+      }
+      Search(kind.contents());
+    }
+    for (const v1::Place& place : world_.places()) Search(place.population());
+    for (const v1::Playable& playable : world_.playable()) Search(playable.kit());
+    return std::move(found_);
+  }
+
+ private:
+  void Search(const google::protobuf::RepeatedPtrField<v1::Placement>& placements) {
+    for (const v1::Placement& placement : placements) {
+      if (!placement.name().empty()) Compare(placement.name(), IsCreature(placement.kind()));
+      Search(placement.contents());
+    }
+  }
+
+  bool IsCreature(const std::string& key) const {
+    const auto kind = std::ranges::lower_bound(world_.kinds(), key, {}, &v1::Kind::key);
+    return kind != world_.kinds().end() && kind->creature();
+  }
+
+  // A thing is not spoken to or handed anything, so "Ann" is free beside "the Sword of Ann".
+  void Compare(const std::string& name, bool by_any_word) {
+    if (found_ || name.empty()) return;
+    const std::vector<std::string> words = WordsOfName(name);
+    const auto answers_to = [this](const std::string& word) {
+      return std::ranges::count(words_, word) > 0;
+    };
+    if (by_any_word ? std::ranges::any_of(words, answers_to)
+                    : !words.empty() && std::ranges::all_of(words, answers_to)) {
+      found_ = name;
+    }
+  }
+
+  const v1::World& world_;
+  const std::vector<std::string> words_;
+  std::optional<std::string> found_;
+};
 
 }  // namespace
 
@@ -40,6 +104,10 @@ absl::Status CheckNewName(std::string_view name) {
         fmt::format("\"{}\" is a word that commands use; choose another name", name));
   }
   return absl::OkStatus();
+}
+
+std::optional<std::string> FindNamesake(const v1::World& world, std::string_view name) {
+  return NamesakeFinder(world, name).Find();
 }
 
 }  // namespace umwelt

@@ -11,8 +11,9 @@ namespace umwelt {
 // argon2id. It is slow on purpose, and fails only for want of memory.
 absl::StatusOr<std::string> HashPassword(std::string_view password);
 
-// Nothing matches an empty hash, and it takes as long to say so.
-bool PasswordMatches(const std::string& hash, std::string_view password);
+// Nothing matches an empty hash, and it takes as long to say so. UNAVAILABLE for want of memory,
+// and DATA_LOSS if `hash` is not one that HashPassword made.
+absl::StatusOr<bool> PasswordMatches(const std::string& hash, std::string_view password);
 
 // 256 random bits, in hexadecimal.
 std::string NewToken();

@@ -3,8 +3,13 @@
 #include <algorithm>
 #include <vector>
 
+#include <absl/strings/cord.h>
+#include <fmt/format.h>
+
 namespace umwelt {
 namespace {
+
+constexpr const char* kRetryDelayPayload = "umwelt/retry-delay-ms";
 
 SteadyClock::duration RefillTime(Rate rate, int tokens) {
   const std::chrono::duration<double> each(1 / rate.per_second);
@@ -12,6 +17,20 @@ SteadyClock::duration RefillTime(Rate rate, int tokens) {
 }
 
 }  // namespace
+
+absl::Status TryAgainIn(SteadyClock::duration delay, std::string_view cause) {
+  absl::Status status = absl::ResourceExhaustedError(fmt::format(
+      "{}; try again in {} s", cause, std::chrono::ceil<std::chrono::seconds>(delay).count()));
+  status.SetPayload(kRetryDelayPayload,
+                    absl::Cord(std::to_string(std::chrono::ceil<Millis>(delay).count())));
+  return status;
+}
+
+std::optional<Millis> RetryDelayOf(const absl::Status& status) {
+  const auto payload = status.GetPayload(kRetryDelayPayload);
+  if (!payload) return std::nullopt;
+  return Millis(std::stoll(std::string(*payload)));
+}
 
 SteadyClock::duration TokenBucket::Wait(Rate rate, Instant now) const {
   return std::max(full_at_ - RefillTime(rate, rate.burst - 1), now) - now;

@@ -1,14 +1,22 @@
-// Token buckets.
+// Token buckets, and telling a caller when to come back.
 #pragma once
 
 #include <mutex>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <unordered_map>
+
+#include <absl/status/status.h>
 
 #include "services/gateway/clock.h"
 #include "services/gateway/options.h"
 
 namespace umwelt {
+
+// RESOURCE_EXHAUSTED, with the delay both in its message and for RetryDelayOf.
+absl::Status TryAgainIn(SteadyClock::duration delay, std::string_view cause);
+std::optional<Millis> RetryDelayOf(const absl::Status& status);
 
 class TokenBucket {
  public:

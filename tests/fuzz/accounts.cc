@@ -10,6 +10,7 @@
 #include <google/protobuf/text_format.h>
 
 #include "services/content/text_file.h"
+#include "services/gateway/names.h"
 #include "services/gateway/proxies.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/setting.h"
@@ -55,7 +56,8 @@ class Applicant {
     if (absl::IsInvalidArgument(response.status())) {
       std::string cause(response.status().message());
       if (cause.empty() || content::RemoveControls(cause)) Fail("a cause is unsound: {}", cause);
-    } else if (passwords_.try_emplace(name, request.password()).second) {
+    } else if (!FindNamesake(*trial_.node().Content(), name) &&
+               passwords_.try_emplace(name, request.password()).second) {
       ++hashes_;
       Expect(absl::StatusCode::kOk, response.status());
       Play(response->token());
