@@ -1,6 +1,7 @@
 // From a name and a password to a token.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -19,14 +20,24 @@ struct Login {
   std::string kind;
 };
 
+// A server that is busy, or has had too many attempts, says when to try again.
+struct LoginRetries {
+  // For each call. A refusal that would take longer than this in all is returned instead.
+  std::chrono::milliseconds patience = std::chrono::minutes(2);
+  // Gets the refusal before each wait.
+  std::function<void(const absl::Status&)> waiting;
+};
+
 // UNAUTHENTICATED if the name or the password is wrong.
 absl::StatusOr<std::string> LogIn(const std::shared_ptr<grpc::Channel>& channel, const Login& login,
-                                  const std::stop_token& stop = {});
+                                  const std::stop_token& stop = {},
+                                  const LoginRetries& retries = {});
 
 // Registers the name if it cannot log in and `confirm`, if there is one, agrees. A server does not
 // tell a new name from a wrong password until then.
 absl::StatusOr<std::string> LogInOrRegister(const std::shared_ptr<grpc::Channel>& channel,
                                             const Login& login,
-                                            const std::function<absl::Status()>& confirm = {});
+                                            const std::function<absl::Status()>& confirm = {},
+                                            const LoginRetries& retries = {});
 
 }  // namespace umwelt

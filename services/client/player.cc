@@ -157,7 +157,9 @@ class Player::Impl {
       if (!absl::IsUnauthenticated(cause) || !may_log_in) return cause;
     }
     options_.token.clear();
-    absl::StatusOr<std::string> token = LogIn(channel_, options_.login, stop_.get_token());
+    // A refusal is waited out by the caller, as a broken stream is.
+    absl::StatusOr<std::string> token =
+        LogIn(channel_, options_.login, stop_.get_token(), {.patience = {}});
     if (!token.ok()) return token.status();
     options_.token = *std::move(token);
     progress = {};
@@ -186,6 +188,11 @@ class Player::Impl {
   }
 
   void WriteNext(ClientPlayStream& stream, Progress& progress) {
+    // Behind a proxy, the server holds its status back until we stop sending.
+    if (progress.closed) {
+      stream.CloseWrites();
+      return;
+    }
     v1::PlayRequest request;
     if (!std::exchange(progress.greeted, true)) {
       request.mutable_hello()->set_token(options_.token);

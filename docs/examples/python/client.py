@@ -3,18 +3,28 @@
 import asyncio
 import random
 from collections import deque
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import Any
 
 import grpc
 from umwelt.v1.command_pb2 import Command, Order, Result
-from umwelt.v1.game_pb2 import Hello, LoginRequest, PlayRequest, PlayResponse, RegisterRequest
+from umwelt.v1.game_pb2 import (Closed, CloseReason, Hello, LoginRequest, PlayRequest,
+                                PlayResponse, RegisterRequest)
 from umwelt.v1.game_pb2_grpc import GameStub
 from umwelt.v1.percept_pb2 import Percept, Surroundings, Thing
 
 MAX_COMMAND_BYTES = 4000  # A request may take 4,096, with its ids.
 SILENT_HEARTBEATS = 3
+LOGIN_PATIENCE = 120  # Seconds.
 # After any other status, a stream is resumed.
 FINAL = {"ABORTED", "INVALID_ARGUMENT", "PERMISSION_DENIED", "UNAUTHENTICATED", "UNIMPLEMENTED"}
+# The close reasons that have those statuses.
+FINAL_REASONS = {
+    "CLOSE_REASON_REPLACED": grpc.StatusCode.ABORTED,
+    "CLOSE_REASON_KICKED": grpc.StatusCode.PERMISSION_DENIED,
+    "CLOSE_REASON_UNAUTHENTICATED": grpc.StatusCode.UNAUTHENTICATED,
+    "CLOSE_REASON_BAD_REQUEST": grpc.StatusCode.INVALID_ARGUMENT,
+}
 
 
 def connect(address: str) -> grpc.aio.Channel:
@@ -23,22 +33,37 @@ def connect(address: str) -> grpc.aio.Channel:
     return grpc.aio.insecure_channel(address, options)
 
 
+async def ask_for_token(call: Callable[..., Awaitable[Any]],
+                        request: LoginRequest | RegisterRequest) -> str:
+    """Tries again when the server says to: a little later, lest a crowd come back at once."""
+    clock = asyncio.get_running_loop().time
+    give_up_at = clock() + LOGIN_PATIENCE
+    while True:
+        try:
+            return str((await call(request, timeout=20)).token)
+        except grpc.RpcError as refusal:
+            trailers = {key: value for key, value in refusal.trailing_metadata() or ()}
+            delay = int(trailers.get("grpc-retry-pushback-ms", -1)) / 1000 * random.uniform(1, 1.5)
+            if delay < 0 or clock() + delay > give_up_at:
+                raise
+        await asyncio.sleep(delay)
+
+
 async def log_in(address: str, name: str, password: str) -> str:
     """Returns a token. A name that is new is registered."""
     async with connect(address) as channel:
         game = GameStub(channel)
         try:
-            reply = await game.Login(LoginRequest(name=name, password=password), timeout=20)
+            return await ask_for_token(game.Login, LoginRequest(name=name, password=password))
         except grpc.RpcError as refusal:
             if refusal.code().name != "UNAUTHENTICATED":
                 raise
             # Only registering tells a new name from a wrong password.
             try:
                 request = RegisterRequest(name=name, password=password)
-                reply = await game.Register(request, timeout=20)
+                return await ask_for_token(game.Register, request)
             except grpc.RpcError as error:
                 raise refusal if error.code().name == "ALREADY_EXISTS" else error
-        return str(reply.token)
 
 
 class Scene:
@@ -127,7 +152,18 @@ class Player:
                     self._may_send = True
                 if result:
                     yield result
+                if frame.HasField("closed"):
+                    self._take_closed(frame.closed)
                 self._send_next()
+
+    def _take_closed(self, closed: Closed) -> None:
+        # A proxy may turn the status into CANCELLED, so the frame's word counts.
+        if code := FINAL_REASONS.get(CloseReason.Name(closed.reason)):
+            nothing = grpc.aio.Metadata()
+            raise grpc.aio.AioRpcError(code, nothing, nothing, closed.message)
+        # Behind one, the status waits until the client stops sending.
+        self._requests.put_nowait(None)
+        self._may_send = False
 
     def _take_result(self, frame: PlayResponse) -> Result | None:
         # A resume also brings results that were handled, but not yet acknowledged.
