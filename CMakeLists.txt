@@ -42,9 +42,8 @@ find_package(Threads REQUIRED)
 find_package(absl REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_package(fmt REQUIRED)
-find_package(spdlog REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(package cpp-httplib grpc++ icu-i18n icu-uc jemalloc libedit libpq libsodium lua5.4-c++
+foreach(package grpc++ icu-i18n icu-uc jemalloc libedit libpq libsodium lua5.4-c++
     prometheus-cpp-core protobuf sqlite3 yaml-cpp)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
@@ -103,6 +102,7 @@ add_subdirectory(deploy/install)
 
 if(UMWELT_TESTS)
   enable_testing()
+  pkg_check_modules(cpp-httplib REQUIRED IMPORTED_TARGET cpp-httplib)
   add_subdirectory(loadtest)
   add_subdirectory(tests)
 endif()

@@ -32,6 +32,11 @@ groups:
         labels: {severity: page}
         annotations: {summary: "{{ $labels.instance }} cannot commit"}
 
+      - alert: StoreWentBack
+        expr: sum(increase(umwelt_store_rollbacks_total[1h])) > 0
+        labels: {severity: page}
+        annotations: {summary: The database has lost commits that were acknowledged}
+
       - alert: PeersUnreachable
         expr: umwelt_peers_unreachable > 0
         for: 30s
@@ -67,3 +72,13 @@ groups:
         for: 30m
         labels: {severity: ticket}
         annotations: {summary: "{{ $labels.instance }} has other world files than the cluster runs"}
+
+      - alert: RulesFailing
+        expr: increase(umwelt_rule_faults_total[10m]) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "{{ $labels.instance }} has failed a rule, or set an entity aside"}
+
+      - alert: LogLinesDropped
+        expr: increase(umwelt_log_lines_dropped_total[10m]) > 0
+        labels: {severity: ticket}
+        annotations: {summary: "Nothing is reading the log of {{ $labels.instance }} fast enough"}

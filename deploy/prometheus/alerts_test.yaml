@@ -148,3 +148,38 @@ tests:
         exp_alerts:
           - exp_labels: {severity: ticket, instance: a}
             exp_annotations: {summary: "a has other world files than the cluster runs"}
+
+  - name: a failover loses commits, and two nodes notice
+    interval: 1m
+    input_series:
+      - {series: 'umwelt_store_rollbacks_total{instance="a"}', values: 0x5 1x80}
+      - {series: 'umwelt_store_rollbacks_total{instance="b"}', values: 0x5 1x80}
+    alert_rule_test:
+      - {alertname: StoreWentBack, eval_time: 5m}
+      - alertname: StoreWentBack
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: page}
+            exp_annotations: {summary: "The database has lost commits that were acknowledged"}
+      - {alertname: StoreWentBack, eval_time: 70m}
+
+  - name: a rule fails on one node, and the other's log stalls
+    interval: 1m
+    input_series:
+      - {series: 'umwelt_rule_faults_total{instance="a"}', values: 0x5 1x20}
+      - {series: 'umwelt_rule_faults_total{instance="b"}', values: 0x25}
+      - {series: 'umwelt_log_lines_dropped_total{instance="a"}', values: 0x25}
+      - {series: 'umwelt_log_lines_dropped_total{instance="b"}', values: 0x5 40+40x20}
+    alert_rule_test:
+      - {alertname: RulesFailing, eval_time: 5m}
+      - {alertname: LogLinesDropped, eval_time: 5m}
+      - alertname: RulesFailing
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: ticket, instance: a}
+            exp_annotations: {summary: "a has failed a rule, or set an entity aside"}
+      - alertname: LogLinesDropped
+        eval_time: 7m
+        exp_alerts:
+          - exp_labels: {severity: ticket, instance: b}
+            exp_annotations: {summary: "Nothing is reading the log of b fast enough"}

@@ -17,6 +17,7 @@
 
 #include "actors/rules/language/text.h"
 #include "services/metrics/labelled_counters.h"
+#include "services/metrics/log.h"
 #include "services/metrics/script_log.h"
 #include "umwelt/v1/dialog.pb.h"
 
@@ -197,6 +198,9 @@ std::vector<prometheus::MetricFamily> CollectProcess() {
       .Increment(static_cast<double>(std::clock()) / CLOCKS_PER_SEC);
   Register<prometheus::Gauge>(now, {"process_resident_memory_bytes", "Resident memory."})
       .Set(static_cast<double>(resident_pages * sysconf(_SC_PAGESIZE)));
+  Register<prometheus::Counter>(
+      now, {"umwelt_log_lines_dropped_total", "Log lines that standard error did not take."})
+      .Increment(static_cast<double>(log::DroppedLines()));
   return now.Collect();
 }
 
