@@ -138,12 +138,12 @@ Parse ParseLine(const World& world, const std::string& text, const Scene& scene)
   const std::string first = Lowercase(words.front());
   Parse parse;
   const Verb* meant = world.FindVerb(first);
-  if (meant != nullptr && !IsTyped(*meant)) meant = nullptr;
+  if (meant != nullptr && (!IsTyped(*meant) || meant->secret)) meant = nullptr;
   for (const Verb& verb : world.verbs()) {
     if (!IsTyped(verb)) continue;
     for (const std::string_view form : verb.forms) {
       const bool opens = IsOneOf(form.substr(0, form.find(' ')), first);
-      if (opens && meant == nullptr) meant = &verb;
+      if (opens && meant == nullptr && !verb.secret) meant = &verb;
       if (opens || IsSlot(form))
         Fit(form, words, scene, {.verb = &verb, .form = form}, parse.phrasings);
     }
@@ -191,7 +191,7 @@ Parse ParseOrder(const World& world, const v1::Order& order, const Scene& scene,
       if (auto phrasing = FitOrder(row, form, order, scene)) return {{std::move(*phrasing)}};
     }
   }
-  return Malformed(*verb);
+  return verb->secret && !by_brain ? Unknown(order.verb()) : Malformed(*verb);
 }
 
 }  // namespace

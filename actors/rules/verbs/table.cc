@@ -352,7 +352,7 @@ const Verb* FindVerb(std::span<const Verb> verbs, std::string_view name) {
 }
 
 void ListVerb(const Verb& verb, google::protobuf::RepeatedPtrField<v1::VerbInfo>& list) {
-  if (verb.forms.empty() || verb.instinct) return;
+  if (verb.forms.empty() || verb.instinct || verb.secret) return;
   const auto listed = std::ranges::find(list, verb.name, &v1::VerbInfo::name);
   v1::VerbInfo& info = listed != list.end() ? *listed : *list.Add();
   info.set_name(std::string(verb.name));

@@ -68,6 +68,11 @@ Answer Refuse(v1::Outcome outcome, fmt::format_string<Parts...> sentence, Parts&
   return {outcome, Capitalize(fmt::format(sentence, std::forward<Parts>(parts)...))};
 }
 
+inline Answer InternalError() {
+  return {v1::OUTCOME_INTERNAL_ERROR,
+          "Something has gone wrong in the server, and nothing was done."};
+}
+
 // Which of the things that a name fits are meant first. "all" means only these.
 enum class Scope { kAnything, kCarried, kLying, kCreature };
 
@@ -103,6 +108,8 @@ struct Verb {
   Range range = Range::kReach;
   // Only a brain can order it. To a player there is no such verb.
   bool instinct = false;
+  // It works for whoever types it rightly. Nothing lists it, or hints that it exists.
+  bool secret = false;
 
   enum class Part { kObject, kTarget, kNone };
   // Whether it has a form with only that part, and with or without free words.
