@@ -1,14 +1,28 @@
 #include "actors/rules/place/containment.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "actors/rules/random.h"
 
 namespace umwelt {
+namespace {
+
+bool IsPotent(const Entity* entity) {
+  return !entity->kind->confers().empty() || !entity->kind->lens().empty();
+}
+
+}  // namespace
 
 bool Entity::IsWithin(const Entity& other) const {
   return holder != nullptr && (holder == &other || holder->IsWithin(other));
+}
+
+const Entity* Entity::NextHeld() const {
+  if (holder == nullptr) return nullptr;
+  const auto next = std::next(std::ranges::find(holder->contents, this));
+  return next == holder->contents.end() ? nullptr : *next;
 }
 
 Motion Entity::motion() const {
@@ -41,11 +55,24 @@ Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState stat
   return entity;
 }
 
-void Containment::Move(Entity& entity, Entity* holder) {
+void Containment::Move(Entity& entity, Entity* holder, const Entity* next) {
   ++version_;
-  if (entity.holder != nullptr) std::erase(entity.holder->contents, &entity);
+  const bool potent = IsPotent(&entity);
+  if (entity.holder != nullptr) {
+    std::erase(entity.holder->contents, &entity);
+    if (potent) std::erase(entity.holder->potent_contents, &entity);
+  }
   entity.holder = holder;
-  if (holder != nullptr) holder->contents.push_back(&entity);
+  if (holder != nullptr) {
+    auto& contents = holder->contents;
+    contents.insert(next != nullptr ? std::ranges::find(contents, next) : contents.end(), &entity);
+    if (potent && next == nullptr) {
+      holder->potent_contents.push_back(&entity);
+    } else if (potent) {
+      holder->potent_contents.clear();
+      std::ranges::copy_if(contents, std::back_inserter(holder->potent_contents), IsPotent);
+    }
+  }
   entity.body.MoveTo(&BodyOf(holder));
 }
 

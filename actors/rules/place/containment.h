@@ -40,6 +40,8 @@ struct Entity {
   // Null if it stands in the Place.
   Entity* holder = nullptr;
   std::vector<Entity*> contents;
+  // Those of them that change how a wearer seems or senses, worn or not.
+  std::vector<Entity*> potent_contents;
   // For an exit, with or without a door. It is a part of its Place, and has no row.
   const v1::Exit* exit = nullptr;
 
@@ -55,6 +57,8 @@ struct Entity {
   // The scenery's caches. Null when stale.
   std::shared_ptr<const Columns> columns;
   SourcePtr shown;
+  // Something that it holds may have a `shown`, which would point at its own.
+  bool contents_shown = false;
   // The light that `columns` were made in.
   Illumination light;
 
@@ -63,6 +67,8 @@ struct Entity {
     return state.closure() == v1::CLOSURE_CLOSED || state.closure() == v1::CLOSURE_LOCKED;
   }
   bool IsWithin(const Entity& other) const;
+  // What follows it among its holder's contents. Null if nothing does.
+  const Entity* NextHeld() const;
   // Its own, or its outermost holder's.
   Motion motion() const;
 };
@@ -79,7 +85,8 @@ class Containment {
 
   // These keep the totals of bulk, and obey no limit.
   Entity& Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder);
-  void Move(Entity& entity, Entity* holder);
+  // It comes last among the holder's contents, or else just before `next`.
+  void Move(Entity& entity, Entity* holder, const Entity* next = nullptr);
   // Null for none.
   void Seat(Entity& creature, Entity* seat);
   // With all that it holds.

@@ -61,6 +61,10 @@ void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
   ++effects_.stimuli;
   const v1::Medium& medium = world_.medium(stimulus.medium());
   if (!Sensed(medium)) return;
+  if (series_) {
+    if (*series_ == 0) series_ = stimulus.id();
+    stimulus.set_series(*series_);
+  }
   if (open_burst_.size() >= kMaxBurstStimuli && open_burst_.back().stimulus.id() != stimulus.id())
     Seal();
 

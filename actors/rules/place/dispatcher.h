@@ -35,6 +35,18 @@ class Dispatcher {
     kRoutine,
   };
 
+  // While one lasts, the stimuli that are emitted belong together. See Stimulus.series.
+  class Series {
+   public:
+    explicit Series(Dispatcher& dispatcher) : id_(dispatcher.series_) { id_ = 0; }
+    Series(const Series&) = delete;
+    Series& operator=(const Series&) = delete;
+    ~Series() { id_.reset(); }
+
+   private:
+    std::optional<uint64_t>& id_;
+  };
+
   Dispatcher(const World& world, const v1::Place& place, const Containment& contents,
              Scenery& scenery, Advertiser& advertiser, Effects& effects, Millis flush_interval);
 
@@ -128,6 +140,8 @@ class Dispatcher {
   int on_the_beat_ = 0;
 
   Burst open_burst_;
+  // Set within a Series, and zero until its first stimulus.
+  std::optional<uint64_t> series_;
   std::vector<Offered> offered_;
   uint64_t settled_version_ = 0;
   bool news_ = false;

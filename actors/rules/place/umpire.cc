@@ -97,6 +97,7 @@ Verdict Umpire::Judge(Entity& actor, const Act& act, const v1::PlaceMessage* rep
   if (act.objects.size() <= 1)
     return JudgeOne(deed, act.objects.empty() ? nullptr : act.objects.data());
 
+  const Dispatcher::Series series(site_.dispatcher);
   Answer overall{v1::OUTCOME_UNSPECIFIED};
   std::vector<std::string> told;
   for (const Operand& object : act.objects) {
