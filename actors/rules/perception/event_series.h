@@ -1,0 +1,50 @@
+// One command on many things makes an event for each. An observer perceives them as one.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <tuple>
+#include <vector>
+
+#include "actors/rules/perception/scene.h"
+
+namespace umwelt {
+
+// An event as one sense took it in.
+struct Witnessed {
+  uint64_t stimulus = 0;
+  const v1::Sense* sense = nullptr;
+  EventPtr event;
+};
+
+// Gathers the events of one Stimulus.series. It joins those that were perceived to differ in their
+// object alone, so it tells nothing that they would not have told one by one.
+class EventSeries {
+ public:
+  // Zero if there is none under way.
+  uint64_t id() const { return id_; }
+  void Add(Witnessed witnessed);
+  // Begins another, and returns what the last has come to, in the order in which each began.
+  std::vector<Witnessed> Begin(uint64_t id);
+
+ private:
+  // A party's handle, kind and name.
+  using Party = std::tuple<Handle, const v1::Kind*, std::string>;
+  // The verb, subject, target, words and direction, and the relay if there was one.
+  using Likeness = std::tuple<std::string, Party, Party, std::string, std::string, bool, Party>;
+
+  struct Joined {
+    Witnessed first;
+    std::vector<ThingPtr> objects;
+  };
+
+  uint64_t id_ = 0;
+  std::vector<Joined> joined_;
+  std::map<Likeness, size_t> index_;
+};
+
+// An event for each of the last `most` objects of one that has several.
+std::vector<EventPtr> SplitByObject(const Event& event, size_t most);
+
+}  // namespace umwelt
