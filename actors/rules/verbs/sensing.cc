@@ -4,6 +4,7 @@
 #include "actors/rules/entity/inhabitant.h"
 #include "actors/rules/language/phrases.h"
 #include "actors/rules/place/actions.h"
+#include "actors/rules/verbs/disguise.h"
 #include "actors/rules/verbs/rules.h"
 
 namespace umwelt::verbs {
@@ -34,8 +35,8 @@ bool IsFitName(const std::string& name) {
 }  // namespace
 
 Verdict Contact(const Deed& deed) {
-  // A creature feels it.
-  Entity* touched = deed.object->kind->creature() ? deed.object.entity : nullptr;
+  // A creature feels it. Everybody perceives whether there is a target, so that goes by seeming.
+  Entity* touched = SeemingKindOf(deed, *deed.object).creature() ? deed.object.entity : nullptr;
   Show(deed.site, {.verb = deed.act.verb->name,
                    .subject = &deed.actor,
                    .object = deed.object.entity,
