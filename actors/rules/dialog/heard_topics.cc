@@ -5,14 +5,16 @@
 
 namespace umwelt {
 
-bool NoteHeard(const World& world, const v1::Speech& speech, v1::HeardTopics& heard) {
+bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& heard) {
+  const v1::Information& information = dialog.information();
   const auto& topics = world.content().topics();
-  const auto topic = std::ranges::find(topics, speech.topic(), &v1::Topic::key);
-  if (speech.purpose() == v1::PURPOSE_COMMAND || topic == topics.end()) return false;
+  const auto topic = std::ranges::find(topics, information.name(), &v1::Topic::key);
+  if (dialog.purpose() == v1::PURPOSE_COMMAND || topic == topics.end()) return false;
 
-  const bool listed = topic->type() == v1::Information::TYPE_WORD &&
-                      std::ranges::count(topic->values(), speech.value()) > 0;
-  const std::string value = listed ? speech.value() : "";
+  // A value in a player's own words is a guess, and its hearers must not learn that it was right.
+  const bool listed = topic->type() == v1::Information::TYPE_WORD && information.said().empty() &&
+                      std::ranges::count(topic->values(), information.text()) > 0;
+  const std::string value = listed ? information.text() : "";
   if (IsKnown(heard, *topic, value)) return false;
   if (heard.entries_size() >= kMaxHeardTopics) heard.mutable_entries()->DeleteSubrange(0, 1);
   v1::HeardTopics::Entry& entry = *heard.add_entries();

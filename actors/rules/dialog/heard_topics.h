@@ -5,15 +5,15 @@
 #include <string_view>
 
 #include "actors/rules/world.h"
-#include "umwelt/v1/percept.pb.h"
+#include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {
 
 // Of topics and values together. The oldest is forgotten to make room.
 inline constexpr int kMaxHeardTopics = 256;
 
-// Returns whether the speech told of anything new.
-bool NoteHeard(const World& world, const v1::Speech& speech, v1::HeardTopics& heard);
+// For a message whose words have told its topic. Returns whether it told of anything new.
+bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& heard);
 
 // With no `value`, whether the topic itself is known.
 bool IsKnown(const v1::HeardTopics& heard, const v1::Topic& topic, std::string_view value = "");

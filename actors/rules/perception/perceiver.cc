@@ -87,18 +87,7 @@ News Perceiver::Receive(const Batch& batch, Time now) {
     if (original != Handle::kNone && readings_[i] != nullptr)
       news.aliases.emplace(original, readings_[i]);
   }
-  for (const auto& burst : batch.bursts) {
-    if (news.events.empty()) news.events.reserve(burst->size());
-    for (const Emission& emission : *burst) Anticipate(emission, *vantage_, readings_);
-    for (auto first = burst->begin(); first != burst->end();) {
-      const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
-        return emission.stimulus.id() != first->stimulus.id();
-      });
-      Witness({first, last}, now, news);
-      first = last;
-    }
-    bursts_.push_back({burst, vantage_, now});
-  }
+  WitnessAll(batch, now, news);
   Tidy(now);
 
   bool learnt = false;
@@ -122,12 +111,7 @@ void Perceiver::Tidy(Time now) {
   if (bursts_.size() > kKeptBursts) bursts_.erase(bursts_.begin(), bursts_.end() - kKeptBursts);
   std::erase_if(bursts_,
                 [&](const KeptBurst& kept) { return now - kept.received > kBurstsKeptFor; });
-  if (now - ids_counted_ < kEventIdsKeptFor && event_ids_.size() < older_ids_ + kKeptEventIds)
-    return;
-  event_ids_ =
-      std::vector(event_ids_.begin() + static_cast<ptrdiff_t>(older_ids_), event_ids_.end());
-  older_ids_ = event_ids_.size();
-  ids_counted_ = now;
+  recent_.Tidy(now);
 }
 
 News Perceiver::Observe(Time now) {
@@ -190,8 +174,8 @@ bool Perceiver::LearnName(const Event& event) {
 }
 
 bool Perceiver::LearnTopic(const Event& event) {
-  if (topics_ == nullptr || !event.speech || event.own() ||
-      !NoteHeard(world_, *event.speech, *disposition_.mutable_topics())) {
+  if (topics_ == nullptr || !event.speech || event.speech->topic().empty() || event.own() ||
+      !NoteHeard(world_, *event.dialog, *disposition_.mutable_topics())) {
     return false;
   }
   RememberTopics();
@@ -372,17 +356,42 @@ void Perceiver::RebuildScene(bool everything, News& news) {
   scene_ = std::move(scene);
 }
 
-// Perceives one event once, through whichever of its stimuli is received best.
-void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
-  const Cast cast{*scene_, *panorama_, readings_, news.aliases};
-  const auto take = [&](uint64_t id, const v1::Sense* sense, EventPtr perceived) {
-    event_ids_.push_back(id);
-    if (sense != nullptr) memory_.Enter(*sense, id, perceived, now);
-    news.events.push_back(std::move(perceived));
+void Perceiver::WitnessAll(const Batch& batch, Time now, News& news) {
+  const auto keep = [&](Witnessed&& witnessed) {
+    if (witnessed.sense != nullptr)
+      memory_.Enter(*witnessed.sense, witnessed.stimulus, witnessed.event, now);
+    news.events.push_back(std::move(witnessed.event));
   };
+  EventSeries series;
+  const auto turn_to = [&](uint64_t id) {
+    if (id == series.id()) return;
+    for (Witnessed& joined : series.Begin(id)) keep(std::move(joined));
+  };
+  for (const auto& burst : batch.bursts) {
+    if (news.events.empty()) news.events.reserve(burst->size());
+    for (const Emission& emission : *burst) Anticipate(emission, *vantage_, readings_);
+    for (auto first = burst->begin(); first != burst->end();) {
+      const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
+        return emission.stimulus.id() != first->stimulus.id();
+      });
+      turn_to(first->stimulus.series());
+      if (std::optional<Witnessed> witnessed = Witness({first, last}, news)) {
+        recent_.Add(witnessed->stimulus);
+        series.id() != 0 ? series.Add(*std::move(witnessed)) : keep(*std::move(witnessed));
+      }
+      first = last;
+    }
+    bursts_.push_back({burst, vantage_, now});
+  }
+  turn_to(0);
+}
+
+// Perceives one event once, through whichever of its stimuli is received best.
+std::optional<Witnessed> Perceiver::Witness(std::span<const Emission> event, const News& news) {
+  const Cast cast{*scene_, *panorama_, readings_, news.aliases};
   const bool single = event.size() == 1;
   if (const Precedent* alike = single ? FindPrecedent(event[0], *vantage_, cast) : nullptr)
-    return take(alike->stimulus, alike->sense, alike->event);
+    return Witnessed{alike->stimulus, alike->sense, alike->event};
 
   const Emission* best = nullptr;
   Reception reception;
@@ -392,12 +401,12 @@ void Perceiver::Witness(std::span<const Emission> event, Time now, News& news) {
     best = &emission;
     reception = each;
   }
-  if (best == nullptr || !vantage_->Notices(*best, reception)) return;
+  if (best == nullptr || !vantage_->Notices(*best, reception)) return std::nullopt;
   const uint64_t id = best->stimulus.id();
-  if (best->stimulus.hops() > 0 && std::ranges::count(event_ids_, id) > 0) return;
+  if (best->stimulus.hops() > 0 && recent_.Contains(id)) return std::nullopt;
   EventPtr perceived = MakeOutEvent(reader_, *best, reception.value, cast);
   if (single) SetPrecedent(*best, *vantage_, cast, reception, perceived);
-  take(id, reception.sense, std::move(perceived));
+  return Witnessed{id, reception.sense, std::move(perceived)};
 }
 
 }  // namespace umwelt

@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "actors/rules/perception/attention.h"
+#include "actors/rules/perception/event_series.h"
+#include "actors/rules/perception/recent_events.h"
 #include "actors/rules/perception/sighting.h"
 #include "umwelt/v1/admin.pb.h"
 
@@ -88,9 +90,6 @@ class Perceiver {
   // For Explain.
   static constexpr size_t kKeptBursts = 4;
   static constexpr Millis kBurstsKeptFor = std::chrono::seconds(30);
-  // A stimulus that comes again by way of a relay does so within moments.
-  static constexpr size_t kKeptEventIds = 256;
-  static constexpr Millis kEventIdsKeptFor = std::chrono::seconds(10);
 
   struct KeptBurst {
     std::shared_ptr<const Burst> burst;
@@ -105,7 +104,8 @@ class Perceiver {
   ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged, const Panorama& next,
                   News& news);
   void RebuildScene(bool everything, News& news);
-  void Witness(std::span<const Emission> event, Time now, News& news);
+  void WitnessAll(const Batch& batch, Time now, News& news);
+  std::optional<Witnessed> Witness(std::span<const Emission> event, const News& news);
   bool LearnName(const Event& event);
   bool LearnTopic(const Event& event);
 
@@ -133,10 +133,7 @@ class Perceiver {
 
   Attention attention_;
   SensoryMemory memory_;
-  std::vector<uint64_t> event_ids_;
-  // So many of them were there at that time.
-  size_t older_ids_ = 0;
-  Time ids_counted_;
+  RecentEvents recent_;
   std::vector<KeptBurst> bursts_;
 };
 

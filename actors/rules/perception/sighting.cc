@@ -169,11 +169,12 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
   const v1::Stimulus& stimulus = emission.stimulus;
   const v1::Action& action = stimulus.action();
   const bool own = Handle{stimulus.source().handle()} == scene.self->handle;
+  // One who misreads a command on many things misreads it all alike.
+  const uint64_t deed = stimulus.series() != 0 ? stimulus.series() : stimulus.id();
   std::array<ThingPtr, 3> made;
   const auto party = [&](const v1::Party& who, ThingPtr& keeper) -> const ThingPtr& {
     // Whoever does a thing knows what to.
-    const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception,
-                            stimulus.id()};
+    const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception, deed};
     return MakeOutParty(reader, evidence, cast, keeper);
   };
   const ThingPtr& subject = stimulus.has_source() ? party(stimulus.source(), made[0]) : kNothing;
@@ -187,7 +188,7 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
 
   const auto read = [&] {
     Event event{.time = TimeOf(action.time_ms()),
-                .verb = own ? action.verb() : reader.ReadVerb(action, reception, stimulus.id()),
+                .verb = own ? action.verb() : reader.ReadVerb(action, reception, deed),
                 .subject = subject,
                 .object = object,
                 .target = target,

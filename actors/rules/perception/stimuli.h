@@ -76,7 +76,7 @@ struct PerceptionState {
   // What it knows of its own body without any sense.
   double growth = 1;
   bool seated = false;
-  // The kinds of what it wears.
+  // The kinds of what it wears, of those that confer an influence or have a lens.
   std::vector<const v1::Kind*> worn;
   // For an exit, with or without a door.
   const v1::Exit* exit = nullptr;

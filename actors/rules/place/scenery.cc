@@ -12,10 +12,16 @@ namespace {
 std::vector<const v1::Kind*> WornBy(const Entity& entity) {
   std::vector<const v1::Kind*> worn;
   if (!entity.kind->creature()) return worn;
-  for (const Entity* held : entity.contents) {
+  for (const Entity* held : entity.potent_contents) {
     if (held->state.holding() == v1::HOLDING_WORN) worn.push_back(held->kind);
   }
   return worn;
+}
+
+void ForgetShown(Entity& entity) {
+  entity.shown = nullptr;
+  if (!std::exchange(entity.contents_shown, false)) return;
+  for (Entity* held : entity.contents) ForgetShown(*held);
 }
 
 // How much of the light from `source` falls on `lit`.
@@ -64,14 +70,24 @@ void Scenery::Changed() {
 void Scenery::Moved(Entity& entity) {
   for (Entity* moved : TreeOf(entity)) {
     moved->shown = nullptr;
-    if (moved->kind->has_lamp()) lamps_.insert(moved->handle);
+    if (moved->kind->has_lamp()) NoteLamp(*moved);
   }
   Changed();
 }
 
 void Scenery::Altered(Entity& entity) {
   entity.columns = nullptr;
-  Moved(entity);
+  ForgetShown(entity);
+  NoteLamp(entity);
+  Changed();
+}
+
+void Scenery::NoteLamp(const Entity& entity) {
+  if (GlowOf(*entity.kind, entity.state) > 0) {
+    lamps_.insert(entity.handle);
+  } else {
+    lamps_.erase(entity.handle);
+  }
 }
 
 void Scenery::SetAmbient(const std::vector<v1::Signal>& signals) {
@@ -162,6 +178,7 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
     made_ += entity.columns->size();
   }
   if (entity.shown == nullptr) {
+    if (entity.holder != nullptr) entity.holder->contents_shown = true;
     std::vector<const v1::Kind*> worn = WornBy(entity);
     const v1::Kind& seeming =
         Description::Seeming(world_, {entity.id, entity.handle, *entity.kind, entity.state, worn});

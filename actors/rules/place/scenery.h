@@ -54,6 +54,7 @@ class Scenery {
   using ImageKey = std::tuple<Handle, EntityId, Handle>;
 
   void Changed();
+  void NoteLamp(const Entity& entity);
   bool IsOutdated(EntityId emitter, Handle original) const;
   Illumination LightOn(const Entity& entity) const;
   void AddImages(Panorama& panorama);
