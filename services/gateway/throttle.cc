@@ -21,8 +21,9 @@ SteadyClock::duration RefillTime(Rate rate, int tokens) {
 absl::Status TryAgainIn(SteadyClock::duration delay, std::string_view cause) {
   absl::Status status = absl::ResourceExhaustedError(fmt::format(
       "{}; try again in {} s", cause, std::chrono::ceil<std::chrono::seconds>(delay).count()));
-  status.SetPayload(kRetryDelayPayload,
-                    absl::Cord(std::to_string(std::chrono::ceil<Millis>(delay).count())));
+  // Cord's constructor from a temporary string does not link with Clang against Debian's Abseil.
+  const std::string ms = std::to_string(std::chrono::ceil<Millis>(delay).count());
+  status.SetPayload(kRetryDelayPayload, absl::Cord(absl::string_view(ms)));
   return status;
 }
 
