@@ -1,6 +1,7 @@
 #include "services/content/text_file.h"
 
-#include <iconv.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -8,87 +9,70 @@
 #include <fstream>
 #include <system_error>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
-
-#include "actors/rules/language/text.h"
 
 namespace umwelt::content {
 namespace {
 
-constexpr std::string_view kUtf8Bom = "\xEF\xBB\xBF";
-constexpr const char* kSaveAsUtf8 = "Save the file as UTF-8.";
-
-// Converts as much as is valid, and tells whether that was all.
-bool ConvertToUtf8(const char* encoding, std::string bytes, std::string& text) {
-  text.clear();
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  if (reinterpret_cast<intptr_t>(converter) == -1) return false;
-  text.resize(bytes.size() * 3);
-  char* in = bytes.data();
-  char* out = text.data();
-  size_t in_left = bytes.size();
-  size_t out_left = text.size();
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  text.resize(text.size() - out_left);
-  return in_left == 0;
+// Decodes up to the first fault, and tells whether there was none.
+bool Decode(std::string_view bytes, const char* encoding, std::string& text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
+  // ICU makes at most two code units of a byte.
+  std::u16string units(2 * bytes.size(), u'\0');
+  const int32_t size =
+      ucnv_toUChars(converter.getAlias(), units.data(), static_cast<int32_t>(units.size()),
+                    bytes.data(), static_cast<int32_t>(bytes.size()), &status);
+  icu::UnicodeString(false, units.data(), size).toUTF8String(text);
+  return U_SUCCESS(status);
 }
 
-// Without a byte order mark, the zeros beside the first character give a wide encoding away.
-const char* WideEncoding(std::string_view bytes) {
-  using std::string_view_literals::operator""sv;
-  if (bytes.starts_with("\xFF\xFE\0\0"sv)) return "UTF-32LE";
-  if (bytes.starts_with("\0\0\xFE\xFF"sv)) return "UTF-32BE";
-  if (bytes.starts_with("\xFF\xFE")) return "UTF-16LE";
-  if (bytes.starts_with("\xFE\xFF")) return "UTF-16BE";
-  if (bytes.size() < 2 || (bytes[0] == 0) == (bytes[1] == 0)) return nullptr;
-  return bytes[0] == 0 ? "UTF-16BE" : "UTF-16LE";
+// The builder alone knows the encoding, so the command has a place for its name.
+std::string ConversionAdvice(std::string_view file, std::string_view examples) {
+  return fmt::format(
+      "Save the file as UTF-8. Or put its encoding, such as {0}, for ENCODING in "
+      "`iconv -f ENCODING -t UTF-8 < '{1}' > '{1}.new' && mv -- '{1}.new' '{1}'`.",
+      examples, absl::StrReplaceAll(std::string(file), {{"'", R"('\'')"}}));
 }
 
-bool HasAccents(std::string_view line) {
-  return std::ranges::any_of(line, [](unsigned char c) { return c >= 0x80; });
-}
+std::optional<Lines> DecodeLines(std::string_view bytes, std::string_view file,
+                                 const Encoding& usual, Problems& problems) {
+  UErrorCode status = U_ZERO_ERROR;
+  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), static_cast<int32_t>(bytes.size()),
+                                                   nullptr, &status);
+  const char* encoding = marked != nullptr ? marked : usual.name.c_str();
+  std::string text;
+  const bool valid = Decode(bytes, encoding, text);
+  if (marked != nullptr && text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  const size_t zero = text.find('\0');
+  if (valid && zero == std::string::npos) return SplitLines(text);
 
-std::optional<Lines> DecodeLines(std::string bytes, std::string_view file, Problems& problems) {
-  if (const char* encoding = WideEncoding(bytes)) {
-    std::string text;
-    if (!ConvertToUtf8(encoding, std::move(bytes), text)) {
-      problems.Add({file, static_cast<int>(std::ranges::count(text, '\n')) + 1},
-                   fmt::format("this is not valid {}", encoding), kSaveAsUtf8);
-      return std::nullopt;
-    }
-    bytes = std::move(text);
+  const Source source{file, static_cast<int>(SplitLines(text.substr(0, zero) + '?').size())};
+  if (zero != std::string::npos) {
+    problems.Add(source, fmt::format("this is not text in {}: it has a zero byte", encoding),
+                 ConversionAdvice(file, "UTF-16LE") + usual.advice);
+  } else {
+    problems.Add(source, fmt::format("this line is not valid {}", encoding),
+                 marked != nullptr
+                     ? "Type its accented letters again, and save the file as UTF-8."
+                     : ConversionAdvice(file, "WINDOWS-1252, WINDOWS-1251 or GBK") + usual.advice);
   }
-  if (bytes.find('\0') != std::string::npos) {
-    const auto line = std::count(bytes.begin(), std::ranges::find(bytes, '\0'), '\n') + 1;
-    problems.Add({file, static_cast<int>(line)}, "this is not text: it has a zero byte",
-                 "Save the file as plain text, in UTF-8.");
-    return std::nullopt;
-  }
-  // DOS tools end a file with Ctrl-Z.
-  if (bytes.ends_with('\x1A')) bytes.pop_back();
-  Lines lines = SplitLines(bytes);
-  if (IsValidUtf8(bytes)) return lines;
-
-  // A file with good UTF-8 in it is damaged, and reading it as Windows-1252 would garble that part.
-  const bool damaged =
-      bytes.starts_with(kUtf8Bom) || std::ranges::any_of(lines, [](const std::string& line) {
-        return HasAccents(line) && IsValidUtf8(line);
-      });
-  for (size_t i = 0; i < lines.size(); ++i) {
-    if (IsValidUtf8(lines[i])) continue;
-    if (damaged || !ConvertToUtf8("WINDOWS-1252", lines[i], lines[i])) {
-      problems.Add({file, static_cast<int>(i) + 1}, "this line is not valid UTF-8",
-                   "Type its accented letters again, and save the file as UTF-8.");
-      return std::nullopt;
-    }
-  }
-  return lines;
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems) {
+bool IsKnownEncoding(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  return U_SUCCESS(status);
+}
+
+std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
+                               const Encoding& encoding) {
   const Source whole{file.native()};
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(file, error);
@@ -107,7 +91,7 @@ std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& prob
                  "Check that it is an ordinary file, and that you may read it.");
     return std::nullopt;
   }
-  return DecodeLines(std::move(bytes), whole.file, problems);
+  return DecodeLines(bytes, whole.file, encoding, problems);
 }
 
 Lines SplitLines(std::string_view text) {
@@ -115,9 +99,7 @@ Lines SplitLines(std::string_view text) {
   while (!text.empty()) {
     const auto end = static_cast<size_t>(
         std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin());
-    std::string_view line = text.substr(0, end);
-    // Files that were joined have byte order marks in the middle too.
-    while (line.starts_with(kUtf8Bom)) line.remove_prefix(kUtf8Bom.size());
+    const std::string_view line = text.substr(0, end);
     lines.emplace_back(line.substr(0, line.find_last_not_of(" \t") + 1));
     text.remove_prefix(end);
     // Converting CRLF to CRLF a second time gives CR CR LF.

@@ -1,4 +1,4 @@
-// Text files, however an editor saved them.
+// Reads text files as lines of UTF-8.
 #pragma once
 
 #include <cstddef>
@@ -13,12 +13,23 @@
 namespace umwelt::content {
 
 inline constexpr size_t kMaxFileBytes = size_t{16} << 20;
+inline constexpr std::string_view kByteOrderMark = "\uFEFF";
 
 // A file's lines in UTF-8, without their endings and trailing blanks.
 using Lines = std::vector<std::string>;
 
-// Reads UTF-8, UTF-16 or Windows-1252, with any line ending. Nothing if it reports a problem.
-std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems);
+// Of a file that has no byte order mark.
+struct Encoding {
+  std::string name = "UTF-8";
+  // Follows the remedy for a file that is not in it.
+  std::string advice;
+};
+
+bool IsKnownEncoding(const std::string& name);
+
+// Takes any line ending. Nothing if it reports a problem.
+std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
+                               const Encoding& encoding = {});
 
 Lines SplitLines(std::string_view text);
 

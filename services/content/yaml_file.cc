@@ -6,7 +6,6 @@
 #include <string>
 #include <vector>
 
-#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
@@ -28,20 +27,21 @@ bool HasTabIndent(std::string_view line) {
   return HasContent(line) && line[IndentOf(line)] == '\t';
 }
 
-// Text that was pasted from a web page or a chat has no-break spaces, and may have fences.
-void CleanLine(std::string& line, Source source, Problems& problems) {
-  constexpr std::string_view kNoBreakSpace = "\u00A0";
+// Reports and takes out what belongs in no YAML, so that the parser finds only other mistakes.
+void CheckLine(std::string& line, Source source, Problems& problems) {
   if (const auto control = RemoveControls(line)) {
     problems.Add(source,
                  fmt::format("this line has the control character U+{:04X}", uint32_t{*control}),
                  "Remove it.");
   }
+  if (line.starts_with(kByteOrderMark)) {
+    problems.Add(source, "this line begins with a byte order mark, U+FEFF",
+                 "Remove it. Only a file's first character can be one.");
+    line.erase(0, kByteOrderMark.size());
+  }
   if (line.starts_with("```")) {
     problems.Add(source, "this line is a Markdown fence, not YAML", "Remove it.");
     line.clear();
-  }
-  if (line.find(kNoBreakSpace) != std::string::npos) {
-    line = absl::StrReplaceAll(line, {{std::string(kNoBreakSpace), " "}});
   }
   line.erase(line.find_last_not_of(" \t") + 1);
 }
@@ -111,54 +111,23 @@ void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& probl
   }
 }
 
-// In a file with no other indent, each tab can only mean one level.
-void ExpandTabsIfAlone(Lines& lines) {
-  if (std::ranges::any_of(lines, [](const auto& line) { return line.starts_with(' '); })) return;
-  for (std::string& line : lines) {
-    const size_t tabs = line.empty() ? 0 : line.find_first_not_of('\t');
-    line.replace(0, tabs, 2 * tabs, ' ');
-  }
-}
-
-// A lone line between two siblings, or between a key and its next child, can mean only one thing.
-void AlignStrayTabs(Lines& lines) {
-  for (size_t i = 1; i + 1 < lines.size(); ++i) {
-    const std::string& above = lines[i - 1];
-    const std::string& below = lines[i + 1];
-    if (!HasTabIndent(lines[i]) || lines[i].ends_with(':') || !HasContent(above) ||
-        !HasContent(below) || HasTabIndent(above) || HasTabIndent(below) || IndentOf(below) == 0) {
-      continue;
-    }
-    if (above.ends_with(':') ? IndentOf(below) > IndentOf(above)
-                             : IndentOf(below) == IndentOf(above)) {
-      lines[i] = std::string(IndentOf(below), ' ').append(Trim(lines[i]));
-    }
-  }
-}
-
 }  // namespace
 
 Node ParseYaml(Lines lines, std::string_view file, Problems& problems) {
   for (size_t i = 0; i < lines.size(); ++i) {
-    CleanLine(lines[i], {file, static_cast<int>(i) + 1}, problems);
+    CheckLine(lines[i], {file, static_cast<int>(i) + 1}, problems);
   }
 
   Node root;
   const size_t before = problems.tally();
-  if (CheckIndents(lines, file, problems)) {
-    Problems found;
-    if (!BuildTree(JoinLines(lines), file, root, found)) {
-      // What a parse finds on its way to a syntax error is not to be trusted, so it was held back.
-      if (found.tally() == 0) return root;
-    } else {
-      BlankBrokenDefinitions(lines, file, problems);
-    }
-  } else {
-    ExpandTabsIfAlone(lines);
-    AlignStrayTabs(lines);
+  Problems found;
+  if (!CheckIndents(lines, file, problems) || BuildTree(JoinLines(lines), file, root, found)) {
     BlankBrokenDefinitions(lines, file, problems);
+  } else if (found.tally() == 0) {
+    return root;
   }
 
+  // What a parse finds on its way to a syntax error is not to be trusted, so it was held back.
   const bool explained = problems.tally() > before;
   const std::string text = JoinLines(lines);
   const auto error = BuildTree(text, file, root, problems);

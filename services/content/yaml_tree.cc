@@ -24,6 +24,29 @@ constexpr size_t kMaxAliasGrowth = 4096;
 constexpr int kMaxDocuments = 8;
 constexpr const char* kQuoteIt = "If it is part of a text, put the whole text in quotes.";
 
+constexpr std::string_view kNoBreakSpace = "\u00A0";
+
+// Text from a web page or a chat has no-break spaces, which to YAML are letters. This finds the
+// first that stands where only a blank makes sense: in an indent, or beside YAML's punctuation.
+size_t FindFalseBlank(std::string_view text) {
+  size_t at = text.find(kNoBreakSpace);
+  for (; at != std::string_view::npos; at = text.find(kNoBreakSpace, at + 1)) {
+    const std::string_view before = text.substr(0, at);
+    const std::string_view after = text.substr(at + kNoBreakSpace.size());
+    const size_t last = before.find_last_not_of(" -");
+    if (last == std::string_view::npos || before[last] == '\n' || before.ends_with(':') ||
+        after.empty() || after.starts_with('#')) {
+      break;
+    }
+  }
+  return at;
+}
+
+SyntaxError FalseBlankAt(int line) {
+  return {line, "a no-break space (U+00A0) stands where YAML needs an ordinary one",
+          "Replace each such space in the file. In a text that needs one there, use quotes."};
+}
+
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
 // An event handler has no other way to stop the parser.
@@ -72,6 +95,9 @@ class TreeBuilder : public YAML::EventHandler {
     const size_t at = std::min<size_t>(mark.pos, text_.size() - 1);
     node.after_decimal_comma =
         at >= 2 && IsDigit(text_[at]) && text_[at - 1] == ',' && IsDigit(text_[at - 2]);
+    if (node.plain && FindFalseBlank(value) != std::string::npos) {
+      throw Refusal(FalseBlankAt(node.line));
+    }
     if (!node.plain) {
       CheckQuotes(at, node.line);
       if (RemoveControls(node.text) || !IsValidUtf8(node.text)) {
@@ -284,7 +310,9 @@ std::optional<SyntaxError> BuildTree(const std::string& text, std::string_view f
   } catch (const Refusal& refusal) {
     return refusal.error;
   } catch (const YAML::Exception& error) {
-    return Explain(error);
+    const size_t blank = FindFalseBlank(text);
+    if (blank == std::string::npos) return Explain(error);
+    return FalseBlankAt(1 + static_cast<int>(std::ranges::count(text.substr(0, blank), '\n')));
   }
 }
 

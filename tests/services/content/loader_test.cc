@@ -206,36 +206,6 @@ places:
             R"(keywords: "hay" keywords: "dry grass" description: "It is dry.")");
 }
 
-TEST(Encodings, AllGiveTheSameWorld) {
-  const std::u16string text = u"places:\n  caf\u00E9:\n    description: >\n      One\n      two.\n";
-  const auto encode = [&](std::string bytes, const auto& append) {
-    for (const char16_t c : text) append(c, bytes);
-    return SoundWorld(LoadWith(bytes)).DebugString();
-  };
-  const auto utf8 = [](const std::string& ending, const std::string& space = " ") {
-    return [=](char16_t c, std::string& out) {
-      out += c == '\n'  ? ending
-             : c == ' ' ? space
-             : c > 0x7F ? "\u00E9"
-                        : std::string{static_cast<char>(c)};
-    };
-  };
-  const auto little = [](char16_t c, std::string& out) { out += {static_cast<char>(c), '\0'}; };
-  const auto big = [](char16_t c, std::string& out) { out += {'\0', static_cast<char>(c)}; };
-
-  const std::string clean = encode("", utf8("\n"));
-  EXPECT_THAT(clean, testing::HasSubstr("One two."));
-  EXPECT_EQ(encode("\xEF\xBB\xBF", utf8("\r\n")), clean);
-  EXPECT_EQ(encode("", utf8("\r")), clean);
-  EXPECT_EQ(encode("", utf8(" \t\n")), clean);
-  EXPECT_EQ(encode("", utf8("\n", "\u00A0")), clean);
-  EXPECT_EQ(encode("\xFF\xFE", little), clean);
-  EXPECT_EQ(encode("", little), clean);
-  EXPECT_EQ(encode("\xFE\xFF", big), clean);
-  EXPECT_EQ(encode("", big), clean);
-  EXPECT_EQ(encode("", [](char16_t c, std::string& out) { out += static_cast<char>(c); }), clean);
-}
-
 TEST(Yaml, AllowsAliasesMarkersAndLongQuotes) {
   const v1::World world = SoundWorld(LoadWith(R"(---
 kinds:
