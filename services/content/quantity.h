@@ -18,7 +18,7 @@ struct Quantity {
   std::string remedy;
 };
 
-// Reads "2.5 km/h". A bare number is in SI units.
+// Reads "2.5 km/h", "1/2 kg" or "6 ft 2 in". A bare number is in SI units.
 Quantity ParseQuantity(std::string_view text, Dimension dimension);
 
 // Writes an SI value in the largest everyday unit that leaves a whole number: "10 min".

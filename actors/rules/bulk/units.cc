@@ -29,6 +29,7 @@ constexpr auto kUnits = std::to_array<Unit>({
     {kDuration, "min", "minute", 60, true},
     {kDuration, "h", "hour", 3600, true},
     {kDuration, "d", "day", 86400, true},
+    {kDuration, "wk", "week", 7 * 86400},
     {kLength, "mm", "millimeter", 0.001, true},
     {kLength, "cm", "centimeter", 0.01, true},
     {kLength, "m", "meter", 1, true},
@@ -54,6 +55,8 @@ constexpr auto kUnits = std::to_array<Unit>({
     {kVolume, "ml", "milliliter", 1e-6, true},
     {kVolume, "l", "liter", 0.001, true},
     {kVolume, "m3", "cubic meter", 1, true},
+    {kVolume, "cl", "centiliter", 1e-5},
+    {kVolume, "dl", "deciliter", 1e-4},
     {kVolume, "cm3", "cubic centimeter", 1e-6},
     {kVolume, "in3", "cubic inch", (kInch * kInch * kInch)},
     {kVolume, "ft3", "cubic foot", (kFoot * kFoot * kFoot)},
@@ -62,6 +65,15 @@ constexpr auto kUnits = std::to_array<Unit>({
     {kVolume, "qt", "quart", kGallon / 4},
     {kVolume, "gal", "gallon", kGallon},
     {kShare, "%", "percent", 0.01, true},
+});
+
+// Other ways to write a unit, and its symbol.
+constexpr auto kUnitAliases = std::to_array<std::pair<std::string_view, std::string_view>>({
+    {"msec", "ms"},   {"sec", "s"},     {"hr", "h"},          {"'", "ft"},       {"\"", "in"},
+    {"m/sec", "m/s"}, {"kmh", "km/h"},  {"km/hr", "km/h"},    {"mi/h", "mph"},   {"kilo", "kg"},
+    {"gm", "g"},      {"gramme", "g"},  {"kilogramme", "kg"}, {"sq mm", "mm2"},  {"sq cm", "cm2"},
+    {"sq m", "m2"},   {"sq in", "in2"}, {"sq ft", "ft2"},     {"cc", "cm3"},     {"cu m", "m3"},
+    {"cu in", "in3"}, {"cu ft", "ft3"}, {"ltr", "l"},         {"floz", "fl oz"}, {"per cent", "%"},
 });
 
 // The units that a player reads, from small to large.
@@ -101,14 +113,21 @@ const Unit* FindUnit(std::string_view name, Dimension dimension) {
   for (const auto& [written, meant] : {std::pair<std::string_view, std::string_view>("tre", "ter"),
                                        {"²", "2"},
                                        {"³", "3"},
-                                       {"^", ""},
-                                       {"lbs", "lb"}}) {
+                                       {"^", ""}}) {
     const size_t at = plain.find(written);
     if (at != std::string::npos) plain.replace(at, written.size(), meant);
   }
+  // An abbreviation may have full stops, and a plural: "fl. oz.", "mins". But "ms" is no length.
+  std::erase(plain, '.');
+  const auto abbreviates = [&](std::string_view form) {
+    return plain == form || (form.size() > 1 && plain == std::string(form) + 's');
+  };
+  for (const auto& [alias, symbol] : kUnitAliases) {
+    if (abbreviates(alias)) plain = symbol;
+  }
   const auto* found = std::ranges::find_if(kUnits, [&](const Unit& unit) {
     return unit.dimension == dimension &&
-           (plain == unit.symbol || plain == unit.word || plain == Pluralize(unit.word));
+           (abbreviates(unit.symbol) || plain == unit.word || plain == Pluralize(unit.word));
   });
   return found == kUnits.end() ? nullptr : found;
 }
