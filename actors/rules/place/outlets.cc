@@ -28,6 +28,14 @@ void AskWhatItShows(Site& site, EntityId outlet, EntityId place, EntityId relay)
   site.Send(place, std::move(news));
 }
 
+void ConvertAll(const v1::Kind& part, v1::Relayed& relayed) {
+  for (v1::Stimulus& action : *relayed.mutable_actions()) ConvertOnArrival(part, action);
+  if (!relayed.has_lasting()) return;
+  for (v1::Stimulus& stimulus : *relayed.mutable_lasting()->mutable_stimuli()) {
+    ConvertOnArrival(part, stimulus);
+  }
+}
+
 }  // namespace
 
 void OpenExits(Site& site) {
@@ -75,13 +83,14 @@ void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message) {
     return;
   }
 
-  const v1::Relayed& relayed = message.relayed();
+  v1::Relayed relayed = message.relayed();
+  if (!by_exit && message.from_entity() != message.to_entity()) ConvertAll(*outlet->kind, relayed);
   if (relayed.has_lasting() && outlet != nullptr) {
     const EntityId relay{message.from_entity()};
     site.scenery.SetImages(*outlet, relay, relayed.lasting());
     if (relayed.overtakable()) AskWhatItShows(site, outlet->id, EntityId{message.from()}, relay);
   }
-  for (v1::Stimulus action : relayed.actions()) {
+  for (v1::Stimulus& action : *relayed.mutable_actions()) {
     if (action.action().verb() == "leave" && site.scenery.IsOutdated(action)) continue;
     if (outlet != nullptr) action.add_via(Raw(outlet->id));
     scripting::Overhear(site, action, outlet);

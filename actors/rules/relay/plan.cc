@@ -55,6 +55,14 @@ std::vector<Route> RoutesOf(const World& world, const v1::Place& place, const v1
   return routes;
 }
 
+void ConvertOnArrival(const v1::Kind& part, v1::Stimulus& stimulus) {
+  const v1::Gain* gain = FindGain(part.relays(), stimulus.medium());
+  if (gain == nullptr || gain->as() == gain->medium() || gain->gain() == 0) return;
+  Amplify(stimulus, gain->gain());
+  stimulus.set_medium(gain->as());
+  stimulus.clear_shine();
+}
+
 std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionState* inlet,
                                     const v1::Medium& medium, Time now) {
   const PerceptionState middle;

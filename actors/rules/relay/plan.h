@@ -23,6 +23,10 @@ struct Route {
 std::vector<Route> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
                             const v1::Exit* exit);
 
+// A part turns what another part sends it, if it converts that medium: two telephones on one
+// channel need no wire. Anything else comes out as it was sent.
+void ConvertOnArrival(const v1::Kind& part, v1::Stimulus& stimulus);
+
 // The least intensity that a relay gives out. For sound it is high enough that a shout carries two
 // Places and speech none.
 inline double LeastPassed(const World& world, const v1::Medium& medium) {
