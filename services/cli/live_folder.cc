@@ -1,14 +1,14 @@
 #include "services/cli/live_folder.h"
 
 #include <algorithm>
-#include <set>
+#include <system_error>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/random.h"
 #include "services/cluster/world_changes.h"
+#include "services/content/folder.h"
 #include "services/content/loader.h"
 #include "services/metrics/log.h"
 
@@ -19,26 +19,6 @@ namespace fs = std::filesystem;
 
 // Of each reload. A refused one is answered with all its problems.
 constexpr int kMaxProblemsLogged = 20;
-
-// `seen` keeps a link to a folder from being followed round and round. The order does not count.
-uint64_t SumOfFiles(const fs::path& folder, std::set<fs::path>& seen) {
-  std::error_code error;
-  if (!seen.insert(fs::canonical(folder, error)).second) return 0;
-  uint64_t sum = 0;
-  for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
-    const fs::path& path = it->path();
-    if (path.filename().native().starts_with('.')) continue;
-    std::error_code vanished;
-    const std::string extension = Lowercase(path.extension().native());
-    if (it->is_directory(vanished)) {
-      sum += SumOfFiles(path, seen);
-    } else if (extension == ".yaml" || extension == ".yml" || extension == ".lua") {
-      sum += Mix(Mix(StableHash(path.native()), it->file_size(vanished)),
-                 it->last_write_time(vanished).time_since_epoch().count());
-    }
-  }
-  return sum;
-}
 
 std::string TextOfChanges(const v1::ReloadResponse::Changes& changes) {
   std::vector<std::string> counts;
@@ -71,8 +51,18 @@ void LogReload(const absl::StatusOr<v1::ReloadResponse>& response) {
 }  // namespace
 
 uint64_t Fingerprint(const fs::path& folder) {
-  std::set<fs::path> seen;
-  return SumOfFiles(folder, seen);
+  content::Problems found_on_loading;
+  const content::FolderListing listing = content::ListFolder(folder, found_on_loading);
+  uint64_t sum = 0;
+  for (const auto* paths :
+       {&listing.yaml, &listing.scripts, &listing.stray_scripts, &listing.misnamed}) {
+    for (const fs::path& path : *paths) {
+      std::error_code vanished;
+      sum += Mix(Mix(StableHash(path.native()), fs::file_size(path, vanished)),
+                 fs::last_write_time(path, vanished).time_since_epoch().count());
+    }
+  }
+  return sum;
 }
 
 std::string TextOfReload(const v1::ReloadResponse& response, bool dry_run) {

@@ -155,7 +155,7 @@ void SettleExits(v1::World& world) {
   }
 }
 
-void WrittenBulk::Merge(Fields& fields, const bulk::Materials& materials) {
+void WrittenBulk::Merge(Fields& fields, const Materials& materials) {
   if (const auto v = fields["estimates"]) {
     Fields estimates(*v);
     Read(estimates, materials, false);
@@ -167,7 +167,7 @@ void WrittenBulk::Merge(Fields& fields, const bulk::Materials& materials) {
   }
 }
 
-void WrittenBulk::Read(Fields& fields, const bulk::Materials& materials, bool entered) {
+void WrittenBulk::Read(Fields& fields, const Materials& materials, bool entered) {
   // `none` takes away what was inherited, and an estimate never replaces what was entered.
   const auto field = [&](std::string_view key, auto clear) -> std::optional<Value> {
     const std::optional<Value> value = fields[key];
@@ -180,7 +180,7 @@ void WrittenBulk::Read(Fields& fields, const bulk::Materials& materials, bool en
     return value;
   };
   if (const auto v = field("material", &Bulk::clear_material)) {
-    const std::string key = ResolveMaterial(*v, materials);
+    const std::string key = materials.Resolve(*v);
     if (!key.empty()) Choose(*given_.mutable_material(), key, entered);
   }
   if (const auto v = field("shape", &Bulk::clear_shape)) {
@@ -209,7 +209,7 @@ void WrittenBulk::Read(Fields& fields, const bulk::Materials& materials, bool en
   }
 }
 
-v1::Bulk WrittenBulk::Settle(const v1::Kind& kind, const bulk::Materials& materials) const {
+v1::Bulk WrittenBulk::Settle(const v1::Kind& kind, const Materials& materials) const {
   Bulk given = given_;
   if (given.mass().entered() || given.longest().entered() || given.min_volume().entered()) {
     ForgetEstimatedMeasures(given);
@@ -217,7 +217,7 @@ v1::Bulk WrittenBulk::Settle(const v1::Kind& kind, const bulk::Materials& materi
   if (seat_) given.set_role(Bulk::ROLE_SEAT);
   if (kind.container()) given.set_role(Bulk::ROLE_CONTAINER);
   if (kind.creature()) given.set_role(Bulk::ROLE_CREATURE);
-  return bulk::Estimate(given, {kind.portable(), kind.edible()}, materials);
+  return bulk::Estimate(given, {kind.portable(), kind.edible()}, materials.table());
 }
 
 void WrittenBulk::Vet(const v1::Kind& kind, bool is_door) const {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "actors/rules/bulk/tables.h"
+#include "services/content/materials.h"
 #include "services/content/value.h"
 #include "umwelt/v1/world.pb.h"
 
@@ -17,16 +18,16 @@ inline constexpr double kUsualDoorwayM2 = 1.8;
 class WrittenBulk {
  public:
   // Lays one more definition over it.
-  void Merge(Fields& fields, const bulk::Materials& materials);
+  void Merge(Fields& fields, const Materials& materials);
 
   // With all that was not written estimated. `kind` has the rest of its keys.
-  v1::Bulk Settle(const v1::Kind& kind, const bulk::Materials& materials) const;
+  v1::Bulk Settle(const v1::Kind& kind, const Materials& materials) const;
 
   // Reports what is impossible in a kind that has been settled.
   void Vet(const v1::Kind& kind, bool is_door) const;
 
  private:
-  void Read(Fields& fields, const bulk::Materials& materials, bool entered);
+  void Read(Fields& fields, const Materials& materials, bool entered);
 
   v1::Bulk given_;
   bool seat_ = false;

@@ -17,6 +17,7 @@ constexpr size_t kMaxKeyBytes = 100;
 
 bool Index::Add(const Value& definition) {
   CheckKey(definition.key(), definition);
+  keys_.reset();
   const auto [entry, fresh] = all_.emplace(definition.key(), definition);
   if (fresh || entry->second.source().file == kPreludeFile) {
     entry->second = definition;
@@ -30,11 +31,9 @@ bool Index::Add(const Value& definition) {
 
 bool Index::Check(std::string_view key, const Value& user) const {
   if (all_.contains(key)) return true;
-  if (user.problems().MayHaveSkipped(key) || user.problems().full()) return false;
-  std::vector<std::string_view> keys;
-  keys.reserve(all_.size());
-  for (const auto& entry : all_) keys.emplace_back(entry.first);
-  const std::string_view meant = Nearest(key, keys);
+  if (user.problems().MayHaveSkipped(key)) return false;
+  if (!keys_) keys_.emplace(KeysOf(all_));
+  const std::string_view meant = keys_->Nearest(key);
   user.Report(fmt::format("unknown {} {}", sort_, Quote(key)),
               meant.empty() ? fmt::format("Define it under `{}`, or name another.", section_)
                             : fmt::format("Did you mean {}?", Quote(meant)));

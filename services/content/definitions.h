@@ -3,10 +3,12 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include "services/content/value.h"
+#include "umwelt/v1/world.pb.h"
 
 namespace umwelt::content {
 
@@ -33,9 +35,17 @@ class Index {
   std::string_view sort_;
   std::string_view section_;
   Map all_;
+  // Its keys, from the first that is missed.
+  mutable std::optional<Choices> keys_;
 };
 
 class WorldScripts;
+
+// A definition under `information`, once it has been read.
+struct KnownTopic {
+  const v1::Topic& topic;
+  Choices values;
+};
 
 struct Definitions {
   const WorldScripts& scripts;
@@ -49,6 +59,8 @@ struct Definitions {
   Index conditions{"condition", "conditions"};
   Index opportunities{"opportunity", "opportunities"};
   Index interactions{"interaction", "interactions"};
+  // Filled before anything that may name a topic is read.
+  std::map<std::string, KnownTopic, std::less<>> known_topics;
 };
 
 // Whether `key` can be part of ids, which is reported at `user` if not.

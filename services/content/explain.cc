@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/bulk/estimate.h"
+#include "services/content/choices.h"
 #include "services/content/kinds.h"
 #include "services/content/problems.h"
 

@@ -12,6 +12,8 @@
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
 #include "actors/rules/world.h"
+#include "services/content/articles.h"
+#include "services/content/keyed_list.h"
 #include "services/content/materials.h"
 #include "services/content/mind/brains.h"
 #include "services/content/mind/character.h"
@@ -90,7 +92,7 @@ void ReplaceWords(const Value& value, Repeated<std::string>& words) {
 }
 
 std::string ReadArticle(const Value& value) {
-  const std::string article = value.OneOf({"a", "an", "the", "some", "none"});
+  const std::string article = value.OneOf(AllArticles());
   return article == "a" || article == "an" ? "" : article;
 }
 
@@ -100,15 +102,15 @@ std::string ReadPronoun(const Value& value) {
 }
 
 void AddInfluences(const Value& value, const Index& influences, Repeated<std::string>& keys) {
+  KeyedList known(keys, std::identity());
   for (const Value& item : value.Items()) {
-    std::string key = influences.Resolve(item);
-    if (!key.empty() && std::ranges::find(keys, key) == keys.end()) keys.Add(std::move(key));
+    if (const std::string key = influences.Resolve(item); !key.empty()) known.FindOrAdd(key) = key;
   }
 }
 
 // Lays one definition, an ancestor's or the kind's `own`, over what the kind has so far.
 void ApplyDefinition(const Value& definition, bool own, const Definitions& all,
-                     const bulk::Materials& materials, FlatKind& flat) {
+                     const Materials& materials, FlatKind& flat) {
   v1::Kind& kind = flat.kind;
   Fields fields(definition);
   fields["is"];
@@ -158,9 +160,7 @@ void ApplyDefinition(const Value& definition, bool own, const Definitions& all,
 }  // namespace
 
 Kinds::Kinds(const Definitions& definitions, Problems& problems)
-    : definitions_(definitions),
-      problems_(problems),
-      materials_(ReadMaterials(definitions.materials)) {
+    : definitions_(definitions), problems_(problems), materials_(definitions.materials) {
   for (const auto& [key, definition] : definitions.influences.all()) ReadInfluence(definition);
   for (const auto& [key, definition] : definitions.kinds.all()) Flatten(key, definition, false);
   for (const auto& [key, definition] : definitions.doors.all()) {
@@ -183,8 +183,11 @@ void Kinds::AddCarcasses() {
 }
 
 const FlatKind& Kinds::Use(const std::string& key) {
-  const FlatKind& flat = kinds_.at(key);
+  FlatKind& flat = kinds_.at(key);
+  if (flat.sound) return flat;
+  const size_t before = problems_.tally();
   Vet(flat);
+  flat.sound = problems_.tally() == before;
   return flat;
 }
 
@@ -297,23 +300,24 @@ void Kinds::VetShows(const FlatKind& flat) const {
   const auto learn = [&](const Repeated<v1::Property>& properties) {
     for (const v1::Property& property : properties) names.emplace_back(property.name());
   };
-  const auto check = [&](const Repeated<v1::Column>& columns, const ShownSources& sources) {
-    for (const v1::Column& column : columns) {
-      for (const v1::Shown& shown : column.entries()) {
-        if (std::ranges::find(names, shown.property()) != names.end()) continue;
-        problems_.Add(sources.at({column.medium(), shown.property()}),
-                      fmt::format("{} has no property {} to show", Quote(flat.kind.key()),
-                                  Quote(shown.property())),
-                      OfferChoices(shown.property(), names) + " Or add it to `properties`.");
-      }
-    }
-  };
   // One of its influences may be among what could not be read.
   if (problems_.MayHaveSkipped("properties")) return;
   learn(flat.kind.properties());
   for (const std::string& key : flat.kind.influences()) {
     learn(influences_.at(key).influence.properties());
   }
+  const Choices known(names);
+  const auto check = [&](const Repeated<v1::Column>& columns, const ShownSources& sources) {
+    for (const v1::Column& column : columns) {
+      for (const v1::Shown& shown : column.entries()) {
+        if (known.Contains(shown.property())) continue;
+        problems_.Add(sources.at({column.medium(), shown.property()}),
+                      fmt::format("{} has no property {} to show", Quote(flat.kind.key()),
+                                  Quote(shown.property())),
+                      known.Offer(shown.property()) + " Or add it to `properties`.");
+      }
+    }
+  };
   check(flat.kind.shows(), flat.shown);
   for (const std::string& key : flat.kind.influences()) {
     check(influences_.at(key).influence.shows(), influences_.at(key).shown);

@@ -30,6 +30,8 @@ struct FlatKind {
   // Some of it could not be read, so what it seems to lack is not held against it.
   bool doubtful = false;
   bool has_heirs = false;
+  // It has been used, and no fault was found.
+  bool sound = false;
 };
 
 class Kinds {
@@ -66,7 +68,7 @@ class Kinds {
 
   const Definitions& definitions_;
   Problems& problems_;
-  const bulk::Materials materials_;
+  const Materials materials_;
   std::map<std::string, FlatInfluence> influences_;
   Map kinds_;
 };

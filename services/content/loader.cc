@@ -95,11 +95,11 @@ class WorldReader {
     Populator::CheckKinds(kinds, problems_);
     Populator populator(kinds, problems_);
     ReadPlaces(definitions_, region_of_place_, populator, world_);
-    populator.CheckChannels();
+    populator.CheckChannels(world_);
     ReadPlayables(kinds, populator);
     if (removed_) ReadRemoved(*removed_, definitions_, kinds, *world_.mutable_removed());
     kinds.WriteTo(world_);
-    for (const Value& list : relationships_) ReadRelationships(list, definitions_, world_);
+    ReadRelationships(relationships_, definitions_, world_);
     SettleExits(world_);
     WriteRegions(folder);
   }
@@ -256,8 +256,11 @@ class WorldReader {
 
   // Conditions and opportunities are written out wherever they are used, and only checked here.
   void ReadMinds() {
-    for (const auto& [key, each] : definitions_.topics.all())
-      *world_.add_topics() = ReadTopic(each, definitions_);
+    for (const auto& [key, each] : definitions_.topics.all()) {
+      const v1::Topic& topic = *world_.add_topics() = ReadTopic(each, definitions_);
+      const std::vector<std::string_view> values(topic.values().begin(), topic.values().end());
+      definitions_.known_topics.emplace(key, KnownTopic{topic, Choices(values)});
+    }
     for (const auto& [key, each] : definitions_.interactions.all())
       *world_.add_interactions() = ReadInteraction(each, definitions_);
     for (const auto& [key, each] : definitions_.conditions.all()) ReadCondition(each, definitions_);
@@ -273,6 +276,7 @@ class WorldReader {
                     "the world has nothing that a player can be",
                     "Add `playable: [{kind: human, start: PLACE}]`.");
     }
+    std::set<std::string> played;
     for (const Value& item : items) {
       v1::Playable playable;
       std::vector<Entry> kit;
@@ -294,13 +298,14 @@ class WorldReader {
         death->Report(fmt::format("{} cannot die", Quote(playable.kind())),
                       "Add `life: {}` to the kind, or remove `death`.");
       }
-      if (std::ranges::count(world_.playable(), playable.kind(), &v1::Playable::kind) > 0) {
+      if (!played.insert(playable.kind()).second) {
         item.Report(fmt::format("{} is already playable", Quote(playable.kind())),
                     "Players choose by kind, so define another that inherits from it.");
       }
-      const auto start = std::ranges::find(world_.places(), playable.start(), &v1::Place::key);
-      populator.Equip(kit, start == world_.places().end() ? nullptr : &*start, item.source(),
-                      playable);
+      // Places are in the order of their keys.
+      const auto start =
+          std::ranges::lower_bound(world_.places(), playable.start(), {}, &v1::Place::key);
+      populator.Equip(kit, playable.start().empty() ? nullptr : &*start, item.source(), playable);
       *world_.add_playable() = std::move(playable);
     }
   }
@@ -324,8 +329,9 @@ namespace umwelt {
 LoadedWorld LoadWorld(const std::filesystem::path& folder) {
   LoadedWorld loaded;
   content::Problems problems;
-  const std::vector<content::WorldFile> files = content::ReadFolder(folder, problems);
-  const content::WorldScripts scripts(folder, loaded.world, problems);
+  const content::FolderListing listing = content::ListFolder(folder, problems);
+  const std::vector<content::WorldFile> files = content::ReadFolder(folder, listing, problems);
+  const content::WorldScripts scripts(folder, listing, loaded.world, problems);
   content::WorldReader reader(loaded.world, scripts, problems);
   if (!files.empty()) reader.Read(folder, files);
   loaded.written_kinds = reader.CountWrittenKinds();

@@ -1,7 +1,6 @@
 #include "services/content/materials.h"
 
-#include <string_view>
-#include <vector>
+#include <string>
 
 namespace umwelt::content {
 namespace {
@@ -13,8 +12,6 @@ v1::Phase ReadPhase(const Value& value) {
   if (phase == "liquid") return v1::PHASE_LIQUID;
   return phase == "gas" ? v1::PHASE_GAS : v1::PHASE_UNSPECIFIED;
 }
-
-}  // namespace
 
 bulk::Materials ReadMaterials(const Index& definitions) {
   bulk::Materials materials = bulk::BuiltInMaterials();
@@ -37,14 +34,17 @@ bulk::Materials ReadMaterials(const Index& definitions) {
   return materials;
 }
 
-std::string ResolveMaterial(const Value& reference, const bulk::Materials& materials) {
+}  // namespace
+
+Materials::Materials(const Index& definitions)
+    : table_(ReadMaterials(definitions)), keys_(KeysOf(table_)) {}
+
+std::string Materials::Resolve(const Value& reference) const {
   std::string key = reference.Name();
-  if (key.empty() || materials.contains(key)) return key;
+  if (key.empty() || table_.contains(key)) return key;
   if (!reference.problems().MayHaveSkipped(key)) {
-    std::vector<std::string_view> keys;
-    for (const auto& [known, material] : materials) keys.emplace_back(known);
     reference.Report("unknown material " + Quote(key),
-                     OfferChoices(key, keys) + " Or define it under `materials`.");
+                     keys_.Offer(key) + " Or define it under `materials`.");
   }
   return "";
 }

@@ -10,9 +10,20 @@ namespace umwelt::content {
 
 inline constexpr Range kDensity{Dimension::kNumber, 0.000'01, 1000};
 
-bulk::Materials ReadMaterials(const Index& definitions);
+class Materials {
+ public:
+  explicit Materials(const Index& definitions);
+  Materials(const Materials&) = delete;
+  Materials& operator=(const Materials&) = delete;
 
-// The key that `reference` names, or after a report nothing.
-std::string ResolveMaterial(const Value& reference, const bulk::Materials& materials);
+  const bulk::Materials& table() const { return table_; }
+
+  // The key that `reference` names, or after a report nothing.
+  std::string Resolve(const Value& reference) const;
+
+ private:
+  const bulk::Materials table_;
+  const Choices keys_;
+};
 
 }  // namespace umwelt::content

@@ -10,6 +10,7 @@
 #include "actors/rules/perception/light.h"
 #include "actors/rules/perception/media.h"
 #include "actors/rules/verbs/verb.h"
+#include "services/content/keyed_list.h"
 #include "services/content/scripts.h"
 
 namespace umwelt::content {
@@ -126,10 +127,10 @@ void ReadQualities(Fields& fields, Repeated<v1::Property>& properties) {
 
 void MergeGains(const Value& value, const Index& media, Repeated<v1::Gain>& gains) {
   if (value.IsNone()) return gains.Clear();
+  KeyedList by_medium(gains, &v1::Gain::medium);
   for (const Value& entry : value.Entries()) {
     if (!media.Check(entry.key(), entry)) continue;
-    const auto old = std::ranges::find(gains, entry.key(), &v1::Gain::medium);
-    v1::Gain& gain = old != gains.end() ? *old : *gains.Add();
+    v1::Gain& gain = by_medium.FindOrAdd(entry.key());
     gain.set_medium(entry.key());
     gain.set_as(entry.key());
     gain.set_gain(1);
@@ -215,14 +216,12 @@ void ReadPerceptionSettings(Fields& fields, v1::Settings& settings) {
 }
 
 void ReadActionMinima(const Value& value, const Definitions& all, v1::World& world) {
-  std::vector<std::string_view> verbs;
-  for (const Verb& verb : all.scripts.verbs()) {
-    if (!verb.narration.empty()) verbs.push_back(verb.name);
-  }
+  const Choices& verbs =
+      all.scripts.VerbsThat([](const Verb& verb) { return !verb.narration.empty(); });
   for (const Value& entry : value.Entries()) {
-    if (std::ranges::count(verbs, entry.key()) == 0 && !all.scripts.doubtful()) {
+    if (!verbs.Contains(entry.key()) && !all.scripts.doubtful()) {
       entry.Report(fmt::format("{} is no verb that others can perceive", Quote(entry.key())),
-                   OfferChoices(entry.key(), verbs));
+                   verbs.Offer(entry.key()));
     }
     v1::ActionMinima& minima = *world.add_actions();
     minima.set_verb(entry.key());

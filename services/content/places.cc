@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -51,6 +52,7 @@ class PlaceReader {
     if (const auto v = fields["description"]) place.set_description(v->Prose());
     if (const auto v = fields["details"]) MergeDetails(*v, *place.mutable_details());
     if (const auto v = fields["max_occupants"]) place.set_max_occupants(v->Count(0, kMaxOccupants));
+    if (const auto v = fields["max_players"]) place.set_max_players(v->Count(0, kMaxOccupants));
     if (const auto v = fields["players_only"]) place.set_players_only(v->Switch());
     ReadPerceptionOfPlace(fields, definitions_, place);
     if (const auto v = fields["offers"]) ReadOffersOfPlace(*v, definitions_, place);
@@ -127,9 +129,10 @@ class PlaceReader {
 
   void ReadExits(const Value& exits, v1::Place& place) {
     const size_t before = exits.problems().tally();
+    std::set<std::string> directions;
     for (const Value& value : exits.Entries()) {
       v1::Exit exit = ReadExit(value);
-      if (std::ranges::count(place.exits(), exit.direction(), &v1::Exit::direction) > 0) {
+      if (!directions.insert(exit.direction()).second) {
         value.Report(fmt::format("there is already an exit {}", Quote(exit.direction())),
                      "Remove one, or give it another direction.");
       }

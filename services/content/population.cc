@@ -45,23 +45,56 @@ void Populator::Equip(std::span<const Entry> kit, const v1::Place* start, Source
   const FlatKind& flat = kinds_.Use(playable.kind());
   Embody(flat, holder);
   Fill(flat, kit, holder);
-  CheckChannels();
+  CheckParts();
   if (start == nullptr) return;
   Repeated<v1::Placement> unused;
   Holder place{.contents = unused, .key = start->key(), .body = bulk::Body(start->bulk())};
   Pack(holder, source, place);
 }
 
-void Populator::CheckChannels() {
+void Populator::CheckChannels(const v1::World& world) {
+  const auto note = [&](const Repeated<v1::Gain>& gains) {
+    for (const v1::Gain& gain : gains) {
+      if (gain.as() != gain.medium()) received_.insert(gain.medium());
+    }
+  };
+  for (const auto& [key, flat] : kinds_.all()) {
+    const v1::Kind& kind = flat.kind;
+    for (const v1::Sense& sense : kind.senses()) received_.insert(sense.medium());
+    for (const auto* gains :
+         {&kind.relays(), &kind.lens(), &kind.passes_open(), &kind.passes_closed()})
+      note(*gains);
+  }
+  for (const v1::Place& place : world.places()) {
+    for (const v1::Exit& exit : place.exits()) note(exit.passes());
+  }
+  CheckParts();
+}
+
+void Populator::CheckReceived(const std::string& channel, const Part& part) {
+  for (const v1::Gain& gain : part.kind->relays()) {
+    if (gain.as() == gain.medium() || gain.as().empty() || received_.contains(gain.as())) continue;
+    problems_.Add(part.source,
+                  fmt::format("{} sends {} on the channel {}, and nothing senses or converts that",
+                              Quote(part.kind->key()), Quote(gain.as()), Quote(channel)),
+                  fmt::format("Add `{}: {}` to the `relays` of the part at the other end.",
+                              gain.as(), gain.medium()));
+  }
+}
+
+void Populator::CheckParts() {
   for (const auto& [channel, parts] : std::exchange(channels_, {})) {
     if (parts.size() == 1 && !problems_.skipped_any()) {
-      problems_.Add(parts.front(), fmt::format("nothing else is on the channel {}", Quote(channel)),
+      problems_.Add(parts.front().source,
+                    fmt::format("nothing else is on the channel {}", Quote(channel)),
                     "Give its other part the same `channel`, or remove this one.");
     } else if (parts.size() > kMaxChannelParts) {
       problems_.Add(
-          parts.back(),
+          parts.back().source,
           fmt::format("the channel {} has more than {} parts", Quote(channel), kMaxChannelParts),
           "Use several channels.");
+    } else if (!problems_.skipped_any()) {
+      for (const Part& part : parts) CheckReceived(channel, part);
     }
   }
 }
@@ -107,7 +140,8 @@ void Populator::Add(const Entry& entry, Holder& holder) {
     if (holder.in_kit) placement.clear_respawn_ms();
     Holder inside{*placement.mutable_contents(), placement.id() + '/', holder.depth + 1,
                   holder.in_kit, holder.respawns || placement.respawn_ms() != 0};
-    if (!placement.channel().empty()) channels_[placement.channel()].push_back(entry.source);
+    if (!placement.channel().empty())
+      channels_[placement.channel()].push_back({entry.source, &flat.kind});
     const size_t before = problems_.tally();
     Embody(flat, inside);
     if (inside.body && inside.body->size().fluid != nullptr && placement.amount() > 0)

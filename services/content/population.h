@@ -24,7 +24,7 @@ class Populator {
 
   void Populate(std::span<const Entry> entries, v1::Place& place);
   // After the last Place.
-  void CheckChannels();
+  void CheckChannels(const v1::World& world);
   // `start` is null if it is unknown, and `source` is where the playable is written.
   void Equip(std::span<const Entry> kit, const v1::Place* start, Source source,
              v1::Playable& playable);
@@ -48,6 +48,13 @@ class Populator {
     std::set<std::string> ids;
   };
 
+  struct Part {
+    Source source;
+    const v1::Kind* kind;
+  };
+
+  void CheckParts();
+  void CheckReceived(const std::string& channel, const Part& part);
   void Fill(const FlatKind& flat, std::span<const Entry> extra, Holder& holder);
   void Add(const Entry& entry, Holder& holder);
   bool Admit(const Entry& entry, const FlatKind& flat, const Holder& holder);
@@ -60,7 +67,9 @@ class Populator {
   // The kinds whose own contents are being placed, outermost first.
   std::vector<std::string> filling_;
   // The parts on each channel so far.
-  std::map<std::string, std::vector<Source>> channels_;
+  std::map<std::string, std::vector<Part>> channels_;
+  // The media that anything senses, or turns into another.
+  std::set<std::string> received_;
   int placed_ = 0;
 };
 

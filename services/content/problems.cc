@@ -1,7 +1,6 @@
 #include "services/content/problems.h"
 
 #include <algorithm>
-#include <numeric>
 #include <utility>
 
 #include <fmt/format.h>
@@ -12,28 +11,6 @@ namespace umwelt::content {
 namespace {
 
 constexpr size_t kMaxQuotedBytes = 60;
-// No key is as long, and comparing two words takes the square of their length.
-constexpr size_t kMaxSlipBytes = 128;
-
-// How many letters must be added, dropped, changed or swapped with a neighbour.
-size_t EditDistance(std::string_view a, std::string_view b) {
-  std::vector<size_t> before(b.size() + 1);
-  std::vector<size_t> last(b.size() + 1);
-  std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (size_t i = 1; i <= a.size(); ++i) {
-    before.swap(last);
-    last.swap(row);
-    row[0] = i;
-    for (size_t j = 1; j <= b.size(); ++j) {
-      row[j] = std::min({last[j] + 1, row[j - 1] + 1, last[j - 1] + (a[i - 1] != b[j - 1])});
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1]) {
-        row[j] = std::min(row[j], before[j - 2] + 1);
-      }
-    }
-  }
-  return row.back();
-}
 
 }  // namespace
 
@@ -99,29 +76,6 @@ bool Problems::MayHaveSkipped(std::string_view key) const {
 std::string Quote(std::string_view text) {
   if (text.size() <= kMaxQuotedBytes) return fmt::format("\"{}\"", text);
   return fmt::format("\"{}...\"", text.substr(0, kMaxQuotedBytes));
-}
-
-std::string_view Nearest(std::string_view word, std::span<const std::string_view> choices) {
-  if (word.size() > kMaxSlipBytes) return {};
-  const std::string lower = Lowercase(word);
-  std::string_view nearest;
-  size_t least = std::clamp<size_t>(word.size() / 3, 1, 3) + 1;
-  for (const std::string_view choice : choices) {
-    if (std::max(choice.size(), lower.size()) - std::min(choice.size(), lower.size()) >= least) {
-      continue;
-    }
-    if (const size_t distance = EditDistance(lower, Lowercase(choice)); distance < least) {
-      least = distance;
-      nearest = choice;
-    }
-  }
-  return nearest;
-}
-
-std::string OfferChoices(std::string_view word, std::span<const std::string_view> choices) {
-  const std::string_view nearest = Nearest(word, choices);
-  if (!nearest.empty()) return fmt::format("Did you mean {}?", Quote(nearest));
-  return fmt::format("Use one of: {}.", fmt::join(choices, ", "));
 }
 
 }  // namespace umwelt::content

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -55,11 +54,5 @@ class Problems {
 
 // In quotes, and cut short if it is long.
 std::string Quote(std::string_view text);
-
-// The choice that `word` is most likely a slip for, or nothing.
-std::string_view Nearest(std::string_view word, std::span<const std::string_view> choices);
-
-// A remedy for a word that is not among `choices`: the nearest, or else all of them.
-std::string OfferChoices(std::string_view word, std::span<const std::string_view> choices);
 
 }  // namespace umwelt::content

@@ -1,6 +1,8 @@
 #include "services/content/scripts.h"
 
 #include <algorithm>
+#include <set>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -8,7 +10,6 @@
 
 #include "actors/rules/mind/loops/catalog.h"
 #include "services/content/definitions.h"
-#include "services/content/folder.h"
 #include "services/content/kinds.h"
 #include "services/content/text_file.h"
 
@@ -26,33 +27,103 @@ const char* RemedyFor(ScriptNote::Cause cause) {
              : "Look for a loop or a recursion that does not end.";
 }
 
+bool AreAnnotations(const Lines& lines) {
+  return !lines.empty() && lines.front().starts_with(kAnnotationsMark);
+}
+
 // Looking and choosing units end in the entity, which needs what their rules give it.
-bool CanBeReactedTo(const Verb& verb, Trigger trigger) {
-  if (trigger == Trigger::kOn) return !verb.narration.empty();
-  return verb.rule != nullptr && verb.name != "look" && verb.name != "units" &&
-         (verb.name != "go" || trigger != Trigger::kAfter);
+bool ChangesTheWorld(const Verb& verb) {
+  return verb.rule != nullptr && verb.name != "look" && verb.name != "units";
+}
+
+WorldScripts::VerbTest TestFor(Trigger trigger) {
+  if (trigger == Trigger::kOn) return [](const Verb& verb) { return !verb.narration.empty(); };
+  if (trigger != Trigger::kAfter) return ChangesTheWorld;
+  return [](const Verb& verb) { return ChangesTheWorld(verb) && verb.name != "go"; };
 }
 
 }  // namespace
 
-WorldScripts::WorldScripts(const std::filesystem::path& folder, v1::World& world,
-                           Problems& problems)
-    : folder_(folder), problems_(problems) {
-  for (const std::filesystem::path& path : FindScripts(folder, problems)) {
-    const std::optional<Lines> lines = ReadLines(path, problems);
+WorldScripts::WorldScripts(std::filesystem::path folder, const FolderListing& listing,
+                           v1::World& world, Problems& problems)
+    : folder_(std::move(folder)), problems_(problems), doubtful_(!listing.misnamed.empty()) {
+  ReadFiles(listing, world);
+  if (!world.scripts().empty()) RunFiles(world);
+  IndexNames();
+}
+
+void WorldScripts::ReadFiles(const FolderListing& listing, v1::World& world) {
+  // A script may be a link to a file that lies elsewhere in the world.
+  std::set<std::filesystem::path> read;
+  std::error_code unreadable;
+  for (const std::filesystem::path& path : listing.scripts) {
+    read.insert(std::filesystem::canonical(path, unreadable));
+    const std::optional<Lines> lines = ReadLines(path, problems_);
     doubtful_ |= !lines;
-    if (!lines || (!lines->empty() && lines->front().starts_with(kAnnotationsMark))) continue;
+    if (!lines || AreAnnotations(*lines)) continue;
     v1::Script& script = *world.add_scripts();
-    script.set_path(Sanitize(path.lexically_relative(folder).native()));
+    script.set_path(Sanitize(path.lexically_relative(folder_).native()));
     script.set_source(fmt::to_string(fmt::join(*lines, "\n")));
   }
-  if (world.scripts().empty()) return;
+  for (const std::filesystem::path& path : listing.stray_scripts) {
+    Problems ignored;
+    if (read.contains(std::filesystem::canonical(path, unreadable)) ||
+        AreAnnotations(ReadLines(path, ignored).value_or(Lines()))) {
+      continue;
+    }
+    doubtful_ = true;
+    problems_.Add({path.native()}, "this script is not run, because it is not under scripts/",
+                  fmt::format("Move it into {}. If it is no part of the world, move it out, or "
+                              "begin its name or its folder's with a dot.",
+                              (folder_ / "scripts").native()));
+  }
+}
+
+void WorldScripts::RunFiles(v1::World& world) {
   for (const ScriptNote& note : scripts_.emplace(world).notes()) {
     if (note.cause == ScriptNote::Cause::kPrint) continue;
     doubtful_ = true;
     Report(note.where, note.text, RemedyFor(note.cause));
   }
-  for (const Verb& verb : verbs().subspan(Verbs().size())) ListVerb(verb, *world.mutable_verbs());
+  for (const Verb& verb : verbs().subspan(Verbs().size())) {
+    // No two have one name, so there is nothing to look for among those that are listed already.
+    google::protobuf::RepeatedPtrField<v1::VerbInfo> listed;
+    ListVerb(verb, listed);
+    world.mutable_verbs()->MergeFrom(listed);
+  }
+}
+
+void WorldScripts::IndexNames() {
+  for (const Verb& verb : verbs()) verbs_.emplace(verb.name, &verb);
+  std::vector<std::string_view> names;
+  for (const LoopSpec& spec : LoopCatalog()) names.push_back(spec.name);
+  for (const scripting::LoopScript& loop : manifest().loops) {
+    loops_.emplace(loop.name, &loop);
+    names.emplace_back(loop.name);
+  }
+  loop_names_ = Choices(names);
+  names.clear();
+  for (const auto& condition : manifest().conditions) names.emplace_back(condition.name);
+  condition_names_ = Choices(names);
+}
+
+const Verb* WorldScripts::FindVerb(std::string_view name) const {
+  const auto found = verbs_.find(name);
+  return found == verbs_.end() ? nullptr : found->second;
+}
+
+const scripting::LoopScript* WorldScripts::FindLoop(std::string_view name) const {
+  const auto found = loops_.find(name);
+  return found == loops_.end() ? nullptr : found->second;
+}
+
+const Choices& WorldScripts::VerbsThat(VerbTest test) const {
+  if (const auto known = verb_names_.find(test); known != verb_names_.end()) return known->second;
+  std::vector<std::string_view> names;
+  for (const Verb& verb : verbs()) {
+    if (test(verb)) names.push_back(verb.name);
+  }
+  return verb_names_.emplace(test, Choices(names)).first->second;
 }
 
 const scripting::Manifest& WorldScripts::manifest() const {
@@ -96,16 +167,13 @@ void WorldScripts::CheckOwner(const scripting::Reaction& reaction, const Definit
 }
 
 void WorldScripts::CheckVerb(const scripting::Reaction& reaction) const {
-  const Verb* verb = FindVerb(verbs(), reaction.name);
-  if (verb != nullptr && CanBeReactedTo(*verb, reaction.trigger)) return;
-  std::vector<std::string_view> names;
-  for (const Verb& each : verbs()) {
-    if (CanBeReactedTo(each, reaction.trigger)) names.push_back(each.name);
-  }
+  const Verb* verb = FindVerb(reaction.name);
+  const VerbTest can_be_reacted_to = TestFor(reaction.trigger);
+  if (verb != nullptr && can_be_reacted_to(*verb)) return;
   const std::string name = Quote(reaction.name);
   const ScriptLine& where = reaction.handler.where;
   if (verb == nullptr) {
-    Report(where, "unknown verb " + name, OfferChoices(reaction.name, names));
+    Report(where, "unknown verb " + name, VerbsThat(can_be_reacted_to).Offer(reaction.name));
   } else if (reaction.trigger == Trigger::kOn) {
     Report(where, name + " makes no event", "Use `after`, or give the verb a narration.");
   } else if (verb->name == "go") {

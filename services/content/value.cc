@@ -77,7 +77,7 @@ std::vector<std::string> Value::Words() const {
   return words;
 }
 
-std::string Value::OneOf(std::initializer_list<std::string_view> choices) const {
+std::string Value::OneOf(const std::vector<std::string_view>& choices) const {
   if (!ExpectScalar(fmt::format("one of {}", fmt::join(choices, ", ")))) return "";
   std::string word = Lowercase(Text());
   if (std::ranges::find(choices, word) != choices.end()) return word;
@@ -123,8 +123,9 @@ std::optional<v1::Point> Value::Point(Range range, double usual_z) const {
   // [2,5] can only be two numbers, but in [2,5, 3] the commas are of two sorts.
   const auto tight = std::ranges::count_if(node_->children, &Node::after_decimal_comma);
   if (tight > 0 && (tight + 1 < std::ssize(items) || items.size() > 3)) {
-    Report(fmt::format("{} seems to have a decimal comma", Quote(label_)),
-           "Write decimals with a point, and a space after each comma: [2.5, 3].");
+    Report(fmt::format("{} seems to have a decimal comma, or one for thousands", Quote(label_)),
+           "Write decimals with a point and thousands with no mark, and put a space after each "
+           "comma: [2.5, 1200].");
     return std::nullopt;
   }
   if (!IsList() || items.size() < 2 || items.size() > 3) {
@@ -165,11 +166,13 @@ std::vector<Value> Value::Entries() const {
 }
 
 Fields::~Fields() {
+  std::optional<Choices> known;
   for (const Value& entry : entries_) {
     if (Asked(entry.key())) continue;
-    const std::string_view meant = Nearest(entry.key(), asked_);
+    if (!known) known.emplace(asked_);
+    const std::string_view meant = known->Nearest(entry.key());
     std::erase(missing_, meant);
-    std::string remedy = OfferChoices(entry.key(), asked_);
+    std::string remedy = known->Offer(entry.key());
     if (meant.empty() && entry.IsEmpty() && entries_.front().node().line == entry.node().line) {
       remedy.insert(0, "Within { }, a text with a comma needs quotes, and a colon a space. ");
     }

@@ -2,12 +2,12 @@
 // something harmless, so callers go straight on, and one run finds every problem.
 #pragma once
 
-#include <initializer_list>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "services/content/choices.h"
 #include "services/content/problems.h"
 #include "services/content/quantity.h"
 #include "services/content/yaml_tree.h"
@@ -49,7 +49,7 @@ class Value {
   // A list, or a text with commas.
   std::vector<std::string> Words() const;
   // Empty if it is none of them.
-  std::string OneOf(std::initializer_list<std::string_view> choices) const;
+  std::string OneOf(const std::vector<std::string_view>& choices) const;
   bool Switch() const;
   double Number(Range range) const;
   int Count(int least, int most) const;

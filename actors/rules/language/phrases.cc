@@ -97,12 +97,16 @@ std::string Indefinite(const Thing& thing, std::string_view unknown) {
   const std::string& article = thing.kind->article();
   std::string phrase = WithAdjectives(thing, thing.kind->noun());
   if (article == "none") return phrase;
+  if (article.ends_with('\'')) return article + phrase;
   return (article.empty() ? std::string(IndefiniteArticle(phrase)) : article) + ' ' + phrase;
 }
 
 std::string Definite(const Thing& thing, std::string_view unknown) {
   if (thing.self) return "yourself";
   if (!thing.name.empty() || thing.kind == nullptr) return Indefinite(thing, unknown);
+  // "The" takes the place of "a" and "some", but not of "his" or of another language's article.
+  const std::string& article = thing.kind->article();
+  if (!article.empty() && article != "some" && article != "none") return Indefinite(thing, unknown);
   return "the " + WithAdjectives(thing, thing.kind->noun());
 }
 

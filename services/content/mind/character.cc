@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <deque>
+#include <map>
 #include <vector>
 
 #include "actors/rules/dialog/emotion.h"
-#include "actors/rules/erase_if.h"
 #include "actors/rules/perception/media.h"
-#include "actors/rules/world.h"
+#include "services/content/keyed_list.h"
 #include "services/content/mind/topics.h"
 
 namespace umwelt::content {
@@ -28,11 +29,12 @@ v1::Emotions EmotionsOf(const Value& value) {
   return emotions;
 }
 
-void MergeFeelings(const Value& table, const Index& kinds, Repeated<Prejudice>& prejudices) {
+void MergeFeelings(const Value& table, const Index& kinds, Repeated<Prejudice>& list) {
+  KeyedList prejudices(list, &Prejudice::kind);
   for (const Value& entry : table.Entries()) {
     if (!kinds.Check(entry.key(), entry)) continue;
-    EraseIf(prejudices, [&](const Prejudice& old) { return old.kind() == entry.key(); });
-    Prejudice& prejudice = *prejudices.Add();
+    prejudices.Erase(entry.key());
+    Prejudice& prejudice = prejudices.FindOrAdd(entry.key());
     prejudice.set_kind(entry.key());
     if (entry.IsNone()) continue;
     v1::Stance& stance = *prejudice.mutable_stance();
@@ -53,9 +55,10 @@ void ReadVoice(const Value& value, const Index& media, v1::Mentality::Voice& voi
 }
 
 void MergeInformation(const Value& map, const Definitions& all, Repeated<v1::Information>& list) {
+  KeyedList by_name(list, &v1::Information::name);
   for (const Value& entry : map.Entries()) {
-    EraseIf(list, [&](const v1::Information& old) { return old.name() == entry.key(); });
-    if (!entry.IsNone()) *list.Add() = ReadInformation(entry, all);
+    by_name.Erase(entry.key());
+    if (!entry.IsNone()) by_name.FindOrAdd(entry.key()) = ReadInformation(entry, all);
   }
 }
 
@@ -72,17 +75,24 @@ void ReadKnownPlaces(const Value& list, const Index& places, v1::Mentality& ment
 }
 
 // Its own row for that kind, begun from the one that it has for the nearest ancestor.
-v1::Stance& StanceToward(const v1::Kind& other, Repeated<Prejudice>& prejudices) {
-  auto row = std::ranges::find(prejudices, other.key(), &Prejudice::kind);
-  if (row != prejudices.end()) return *row->mutable_stance();
-  for (int i = 0; row == prejudices.end() && i < other.lineage_size(); ++i)
-    row = std::ranges::find(prejudices, other.lineage(i), &Prejudice::kind);
-  Prejudice fresh = row != prejudices.end() ? *row : Prejudice();
-  fresh.set_kind(other.key());
-  return *(*prejudices.Add() = fresh).mutable_stance();
+v1::Stance& StanceToward(const v1::Kind& other, KeyedList<Prejudice>& prejudices) {
+  const Prejudice* nearest = prejudices.Find(other.key());
+  for (int i = 0; nearest == nullptr && i < other.lineage_size(); ++i)
+    nearest = prejudices.Find(other.lineage(i));
+  Prejudice& row = prejudices.FindOrAdd(other.key());
+  if (nearest != nullptr) row = *nearest;
+  row.set_kind(other.key());
+  return *row.mutable_stance();
 }
 
-void ReadRelationship(const Value& item, const Definitions& all, v1::World& world) {
+// A kind, and the prejudices of each creature that is it or descends from it.
+struct Family {
+  const v1::Kind* kind = nullptr;
+  std::vector<KeyedList<Prejudice>*> members;
+};
+
+void ReadRelationship(const Value& item, const Definitions& all,
+                      std::map<std::string, Family>& families) {
   Fields fields(item);
   const auto between = fields.Require("between");
   const auto intimacy = fields["intimacy"];
@@ -96,10 +106,10 @@ void ReadRelationship(const Value& item, const Definitions& all, v1::World& worl
   }
   const std::array keys = {all.kinds.Resolve(sides[0]), all.kinds.Resolve(sides[1])};
   for (size_t side = 0; side < 2; ++side) {
-    const auto other = std::ranges::find(world.kinds(), keys[1 - side], &v1::Kind::key);
-    for (v1::Kind& kind : *world.mutable_kinds()) {
-      if (other == world.kinds().end() || !kind.creature() || !IsA(kind, keys[side])) continue;
-      v1::Stance& stance = StanceToward(*other, *kind.mutable_mentality()->mutable_prejudices());
+    const v1::Kind* other = families[keys[1 - side]].kind;
+    if (other == nullptr) continue;
+    for (KeyedList<Prejudice>* prejudices : families[keys[side]].members) {
+      v1::Stance& stance = StanceToward(*other, *prejudices);
       if (intimacy) stance.set_intimacy(intimacy->Number(kShare));
       if (!attitudes.empty())
         stance.set_attitude(attitudes[side % attitudes.size()].Number(kLevel));
@@ -160,8 +170,21 @@ void ReadMentality(Fields& fields, const Definitions& all, v1::Mentality& mental
   if (const auto v = fields["opens_doors"]) mentality.set_opens_doors(v->Switch());
 }
 
-void ReadRelationships(const Value& list, const Definitions& all, v1::World& world) {
-  for (const Value& item : list.Items()) ReadRelationship(item, all, world);
+void ReadRelationships(std::span<const Value> lists, const Definitions& all, v1::World& world) {
+  if (lists.empty()) return;
+  std::deque<KeyedList<Prejudice>> prejudices;
+  std::map<std::string, Family> families;
+  for (v1::Kind& kind : *world.mutable_kinds()) {
+    families[kind.key()].kind = &kind;
+    if (!kind.creature()) continue;
+    auto& own =
+        prejudices.emplace_back(*kind.mutable_mentality()->mutable_prejudices(), &Prejudice::kind);
+    families[kind.key()].members.push_back(&own);
+    for (const std::string& ancestor : kind.lineage()) families[ancestor].members.push_back(&own);
+  }
+  for (const Value& list : lists) {
+    for (const Value& item : list.Items()) ReadRelationship(item, all, families);
+  }
 }
 
 v1::MindSettings UsualMindSettings() {

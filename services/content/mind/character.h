@@ -1,6 +1,8 @@
 // The keys that give a kind of creature its character, and the world's settings for minds.
 #pragma once
 
+#include <span>
+
 #include "services/content/traits.h"
 
 namespace umwelt::content {
@@ -16,7 +18,7 @@ v1::Mentality UsualMentality();
 void ReadMentality(Fields& fields, const Definitions& all, v1::Mentality& mentality);
 
 // Gives each of a list of `relationships` to the kinds on both its sides, and to their heirs.
-void ReadRelationships(const Value& list, const Definitions& all, v1::World& world);
+void ReadRelationships(std::span<const Value> lists, const Definitions& all, v1::World& world);
 
 v1::MindSettings UsualMindSettings();
 void ReadMindSettings(const Value& value, v1::MindSettings& settings);

@@ -49,19 +49,16 @@ class ConditionReader {
  private:
   void ReadNamed(const Value& reference, Repeated<v1::Clause>& clauses) {
     const std::string name = reference.Name();
-    const auto& scripted = all_.scripts.manifest().conditions;
-    if (std::ranges::count(scripted, name, &scripting::ConditionScript::name) > 0) {
+    const Choices& scripted = all_.scripts.condition_names();
+    if (scripted.Contains(name)) {
       v1::Clause& clause = *clauses.Add();
       clause.set_test(v1::Clause::TEST_SCRIPT);
       return clause.add_keys(name);
     }
     if (!all_.conditions.all().contains(name)) {
       if (all_.scripts.doubtful()) return;
-      std::vector<std::string_view> names;
-      names.reserve(scripted.size());
-      for (const auto& script : scripted) names.emplace_back(script.name);
-      if (!Nearest(name, names).empty())
-        return reference.Report("unknown condition " + Quote(name), OfferChoices(name, names));
+      if (!scripted.Nearest(name).empty())
+        return reference.Report("unknown condition " + Quote(name), scripted.Offer(name));
     }
     const std::string key = all_.conditions.Resolve(reference);
     if (key.empty()) return;

@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/erase_if.h"
 #include "actors/rules/verbs/verb.h"
+#include "services/content/keyed_list.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
 #include "services/content/scripts.h"
@@ -31,11 +31,16 @@ bool CanBeOffered(const Verb& verb, bool by_place, bool words) {
                   : verb.Takes(kObject, words) || verb.Takes(kTarget, words);
 }
 
+template <bool kByPlace>
+bool CanBeOfferedSomehow(const Verb& verb) {
+  return CanBeOffered(verb, kByPlace, true) || CanBeOffered(verb, kByPlace, false);
+}
+
 void VetAction(const v1::Opportunity& opportunity, bool by_place, const Definitions& all,
                const Value& where) {
   // The loops that talk supply the words.
   const bool words = !opportunity.words().empty() || opportunity.verb() == "tell";
-  const Verb* verb = FindVerb(all.scripts.verbs(), opportunity.verb());
+  const Verb* verb = all.scripts.FindVerb(opportunity.verb());
   if (verb == nullptr && all.scripts.doubtful()) return;
   if (verb != nullptr && CanBeOffered(*verb, by_place, words)) return;
   const std::string what = fmt::format("the opportunity {}", Quote(opportunity.key()));
@@ -43,16 +48,13 @@ void VetAction(const v1::Opportunity& opportunity, bool by_place, const Definiti
     return where.Report(fmt::format("{} {} words", what, words ? "takes no" : "needs"),
                         words ? "Remove `words`." : "Add `words`.");
   }
-  std::vector<std::string_view> names;
-  for (const Verb& each : all.scripts.verbs()) {
-    if (CanBeOffered(each, by_place, true) || CanBeOffered(each, by_place, false))
-      names.push_back(each.name);
-  }
+  const Choices& verbs =
+      all.scripts.VerbsThat(by_place ? CanBeOfferedSomehow<true> : CanBeOfferedSomehow<false>);
   where.Report(opportunity.verb().empty()
                    ? what + " has nothing to `do`"
                    : fmt::format("{} cannot be done {}", Quote(opportunity.verb()),
                                  by_place ? "with no object" : "to one thing"),
-               OfferChoices(opportunity.verb(), names));
+               verbs.Offer(opportunity.verb()));
 }
 
 void LayOver(const Value& value, const Definitions& all, v1::Opportunity& opportunity) {
@@ -68,10 +70,9 @@ void LayOver(const Value& value, const Definitions& all, v1::Opportunity& opport
 }
 
 v1::Opportunity& FindOrBegin(const std::string& key, const Definitions& all,
-                             Repeated<v1::Opportunity>& offers) {
-  const auto found = std::ranges::find(offers, key, &v1::Opportunity::key);
-  if (found != offers.end()) return *found;
-  v1::Opportunity& opportunity = *offers.Add();
+                             KeyedList<v1::Opportunity>& offers) {
+  if (v1::Opportunity* found = offers.Find(key)) return *found;
+  v1::Opportunity& opportunity = offers.FindOrAdd(key);
   opportunity.set_key(key);
   opportunity.set_users(1);
   const auto shared = all.opportunities.all().find(key);
@@ -80,7 +81,8 @@ v1::Opportunity& FindOrBegin(const std::string& key, const Definitions& all,
 }
 
 void Merge(const Value& value, const Definitions& all, bool by_place,
-           Repeated<v1::Opportunity>& offers, Declined& declined) {
+           Repeated<v1::Opportunity>& list, Declined& declined) {
+  KeyedList offers(list, &v1::Opportunity::key);
   for (const Value& item : value.Items()) {
     if (!item.IsMap()) {
       if (const std::string key = all.opportunities.Resolve(item); !key.empty())
@@ -89,7 +91,7 @@ void Merge(const Value& value, const Definitions& all, bool by_place,
     }
     for (const Value& entry : item.Entries()) {
       if (entry.IsNone()) {
-        EraseIf(offers, [&](const v1::Opportunity& each) { return each.key() == entry.key(); });
+        offers.Erase(entry.key());
         declined.insert(entry.key());
       } else if (CheckKey(entry.key(), entry)) {
         v1::Opportunity& opportunity = FindOrBegin(entry.key(), all, offers);
@@ -104,7 +106,8 @@ void Merge(const Value& value, const Definitions& all, bool by_place,
 }  // namespace
 
 v1::Opportunity ReadOpportunity(const Value& definition, const Definitions& all) {
-  Repeated<v1::Opportunity> offers;
+  Repeated<v1::Opportunity> list;
+  KeyedList offers(list, &v1::Opportunity::key);
   return FindOrBegin(definition.key(), all, offers);
 }
 
@@ -119,6 +122,7 @@ void ReadOffersOfPlace(const Value& value, const Definitions& all, v1::Place& pl
 }
 
 void ImplyOffers(const Definitions& all, const Declined& declined, v1::Kind& kind) {
+  KeyedList offers(*kind.mutable_offers(), &v1::Opportunity::key);
   const bool moves = kind.creature() && kind.speed() > 0;
   for (const auto& [key, follows] : {std::pair("eat", kind.edible()),
                                      {"sit", kind.bulk().role() == v1::Bulk::ROLE_SEAT},
@@ -127,7 +131,7 @@ void ImplyOffers(const Definitions& all, const Declined& declined, v1::Kind& kin
                                      {"mate", moves && kind.has_life()},
                                      {"talk", kind.creature() && !kind.senses().empty()}}) {
     if (!follows || declined.contains(key)) continue;
-    const v1::Opportunity& implied = FindOrBegin(key, all, *kind.mutable_offers());
+    const v1::Opportunity& implied = FindOrBegin(key, all, offers);
     const Value& definition = all.opportunities.all().at(key);
     if (definition.problems().tally() == 0) VetAction(implied, false, all, definition);
   }
@@ -136,13 +140,11 @@ void ImplyOffers(const Definitions& all, const Declined& declined, v1::Kind& kin
 v1::Interaction ReadInteraction(const Value& definition, const Definitions& all) {
   v1::Interaction interaction;
   interaction.set_verb(definition.key());
-  std::vector<std::string_view> names;
-  for (const Verb& verb : all.scripts.verbs()) {
-    if (verb.target == Scope::kCreature) names.push_back(verb.name);
-  }
-  if (std::ranges::count(names, definition.key()) == 0 && !all.scripts.doubtful()) {
+  const Choices& verbs =
+      all.scripts.VerbsThat([](const Verb& verb) { return verb.target == Scope::kCreature; });
+  if (!verbs.Contains(definition.key()) && !all.scripts.doubtful()) {
     definition.Report(fmt::format("{} is not done to a creature", Quote(definition.key())),
-                      OfferChoices(definition.key(), names));
+                      verbs.Offer(definition.key()));
   }
   ReadEffect(definition, interaction);
   return interaction;

@@ -79,6 +79,7 @@ Shape PlaceShape() {
       {"soundproof", kSwitch, "Its exits pass on no sound."},
       {"ambient", Items(Ref("signal")), "Stimuli that are all around."},
       {"max_occupants", kQuantity, "How many creatures its exits admit."},
+      {"max_players", kQuantity, "How many players its exits admit, whatever else is in it."},
       {"capacity", kQuantity, "The volume that it holds."},
       {"max_weight", kQuantity, "The mass that it holds."},
       {"max_depth", kQuantity, "The longest thing that it holds."},

@@ -1,5 +1,6 @@
 // What a kind is, shows and weighs.
 #include "actors/rules/bulk/tables.h"
+#include "services/content/articles.h"
 #include "services/content/starter/schema.h"
 
 namespace umwelt::content::schema {
@@ -10,7 +11,7 @@ Keys NamingKeys() {
       {"is", Ref("words"), "Its parents, such as item, creature, animal or human."},
       {"noun", kText, "By default the key, with blanks for hyphens."},
       {"plural", kText, "If it is irregular."},
-      {"article", Choice({"a", "an", "the", "some", "none"}), "By default a or an."},
+      {"article", Choice(AllArticles()), "By default a or an."},
       {"adjectives", Ref("words"), "They are shown, and players can call it by them."},
       {"keywords", Ref("words"), "Further words that players can call it by."},
       {"name", kText, "A proper name that everybody knows."},

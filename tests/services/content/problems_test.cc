@@ -45,6 +45,7 @@ const std::vector<Mistake> kMistakes = {
     {"ReorderingMark", "kinds:\n  a: {line: a\u2028b}\n", 2, "U+2028"},
     {"EscapedControl", R"(kinds: {a: {line: "\e[2J"}})", 1, "control"},
     {"DamagedUtf8", "# caf\u00E9\n# caf\xE9\n", 2, "UTF-8"},
+    {"JoinedFiles", "kinds: {a: }\n\uFEFFplaces: {p: }\n", 2, "byte order mark"},
     {"ZeroByte", std::string("kinds:\n\0", 8), 2, "not text"},
     {"NotAMap", "just words", 1, "key: value"},
     {"ListOfKinds", "kinds:\n  - a:\nplaces: {p: {population: [a]}}", 1, "not a list"},
@@ -95,6 +96,10 @@ const std::vector<Mistake> kMistakes = {
     {"TwinIds", "places: {p: {population: [{kind: item, id: x}, {kind: item, id: x}]}}", 1, "id"},
     {"TwinExits", "places: {p: {exits: {n: p, north: p}}}", 1, "already an exit"},
     {"LongDirection", "places: {p: {exits: {far north: p}}}", 1, "one word"},
+    {"MuteChannel",
+     "kinds: {mike: {relays: {sound: electric}}}\n"
+     "places: {p: {population: [{kind: mike, count: 2, channel: c}]}}",
+     2, "Add `electric: sound`"},
     {"UnusedDoor", "doors: {d: }", 1, "no exit"},
     {"DoorInThreePlaces",
      "doors: {d: }\nplaces:\n  p: {exits: {n: {to: q, door: d}}}\n"
@@ -119,22 +124,23 @@ TEST(Problems, AreAllFoundInOneRunWithNoFalseOnes) {
       "kinds:\n"
       "  cat:\n"
       "\tis: creature\n"
-      "    sped: 1\n"
+      "    speed: 1\n"
       "  dog:\n"
       "    keywords: [hound\n"
       "  eel:\n"
-      "    speed: 1,5\n",
+      "    speed: 1,5\n"
+      "    sped: 1\n",
       "places:\n"
       "  pond: {population: [cat, dog, eel, newt]}\n");
   EXPECT_THAT(Described(loaded.problems),
-              ElementsAre(ProblemAt("a.yaml:3", "tab"), ProblemAt("a.yaml:4", "sped"),
-                          ProblemAt("a.yaml:6", "brackets"), ProblemAt("a.yaml:8", "comma"),
+              ElementsAre(ProblemAt("a.yaml:3", "tab"), ProblemAt("a.yaml:6", "brackets"),
+                          ProblemAt("a.yaml:8", "comma"), ProblemAt("a.yaml:9", "sped"),
                           ProblemAt("b.yaml:2", "newt")));
 }
 
-TEST(Problems, AreFoundInAFileThatIsAllTabs) {
+TEST(Problems, AreOneForAFileThatIsAllTabs) {
   EXPECT_THAT(Described(LoadWith("kinds:\n\ta:\n\t\tsped: 1\n").problems),
-              ElementsAre(ProblemAt("a.yaml:2", "tab"), ProblemAt("a.yaml:3", "sped")));
+              ElementsAre(ProblemAt("a.yaml:2", "tab")));
 }
 
 TEST(Problems, NameBothFilesThatDefineAKey) {

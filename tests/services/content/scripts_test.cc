@@ -19,7 +19,7 @@ TEST(Scripts, AreCarriedInTheWorldInOrderOfPath) {
   folder.Put("world.yaml", kSmallestWorld);
   folder.Put("scripts/b/wave.lua", "verb 'wave' { forms = 'wave', help = HELP, run = print }");
   folder.Put("scripts/a.lua", "HELP = 'Wave.'");
-  for (const char* skipped : {"notes.lua", "scripts/.old.lua"}) folder.Put(skipped, "not Lua");
+  for (const char* skipped : {".notes.lua", "scripts/.old.lua"}) folder.Put(skipped, "not Lua");
   folder.Put("scripts/editor.lua", "---@meta\nerror()");
   const v1::World world = SoundWorld(LoadWorld(folder.path()));
   ASSERT_EQ(world.scripts_size(), 2);
