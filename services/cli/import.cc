@@ -17,11 +17,13 @@ struct ImportFlags {
   std::string source;
   std::string destination;
   std::optional<int> start;
+  std::string encoding = "UTF-8";
   bool json = false;
 };
 
 Exit RunImport(const ImportFlags& flags) {
-  const auto [report, errors] = ImportCircle({flags.source, flags.destination, flags.start});
+  const auto [report, errors] =
+      ImportCircle({flags.source, flags.destination, flags.start, flags.encoding});
   if (!errors.empty()) {
     for (const v1::Problem& error : errors) std::cerr << Describe(error) << '\n';
     return Fail(absl::InvalidArgumentError("nothing was imported"));
@@ -49,6 +51,10 @@ void AddImport(CLI::App& app) {
   circle.add_option("DEST", flags->destination, "A new or empty folder")->required();
   circle.add_option("--start", flags->start, "The room where players start (default: 3001)")
       ->type_name("ROOM");
+  circle
+      .add_option("--encoding", flags->encoding,
+                  "That of its files, such as WINDOWS-1252 or KOI8-R (default: UTF-8)")
+      ->type_name("NAME");
   circle.add_flag("--json", flags->json, "Print the report as JSON");
   OnRun(circle, [flags] { return RunImport(*flags); });
 }

@@ -12,6 +12,7 @@
 #include "services/content/circle/world_mapping.h"
 #include "services/content/destination.h"
 #include "services/content/loader.h"
+#include "services/content/text_file.h"
 
 namespace umwelt::circle {
 namespace {
@@ -39,7 +40,13 @@ v1::ImportReport Convert(const CircleImport& request, content::Problems& problem
   Warnings warnings;
   SourceFolder source;
   Records& records = source.records;
-  ReadSourceFolder(request.source, source, problems, warnings);
+  if (!content::IsKnownEncoding(request.encoding)) {
+    problems.Add({request.source.native()},
+                 fmt::format("there is no encoding {}", content::Quote(request.encoding)),
+                 "Give --encoding a name such as WINDOWS-1252, KOI8-R or GBK.");
+    return {};
+  }
+  ReadSourceFolder(request.source, request.encoding, source, problems, warnings);
   if (problems.tally() > 0) return {};
   const int start = ChooseStart(request, records, problems, warnings);
   if (problems.tally() > 0) return {};

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "umwelt/v1/report.pb.h"
@@ -15,6 +16,8 @@ struct CircleImport {
   std::filesystem::path destination;
   // The number of the room where players start.
   std::optional<int> start;
+  // Of the files that have no byte order mark.
+  std::string encoding = "UTF-8";
 };
 
 struct ImportOutcome {

@@ -77,8 +77,8 @@ class Losses {
 void ReportRoom(const Room& room, Warnings& warnings) {
   const Losses lose(room, warnings);
   lose.OfFlags(room.flags, "room flags", kRoomFlagNames,
-               {kRoomDark, kRoomNoMobs, kRoomIndoors, kRoomSoundproof, kRoomOnePerson});
-  lose.If(room.sector != 0, "sector types, beyond being outdoors,");
+               {kRoomDark, kRoomNoMobs, kRoomIndoors, kRoomSoundproof, kRoomTunnel});
+  lose.If(room.sector > kSectorCity, "sector types, beyond being outdoors,");
   for (const auto& [direction, exit] : room.exits) {
     lose.If(exit.door == 2 || exit.door == 4, "doors' pickproof marks");
   }

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "services/content/articles.h"
 
 namespace umwelt::circle {
 namespace {
@@ -59,6 +60,25 @@ void SplitCommonName(Phrase words, Naming& naming) {
   }
 }
 
+// The article that a name begins with, if it is one that stays: "uma" or "l'". With a capital, as
+// in "El Cid", it is a part of a proper name, which gets no article either.
+std::string_view FixedArticleOf(std::string_view name) {
+  for (const std::string_view article : content::kFixedArticles) {
+    const std::string start = std::string(article) + (article.ends_with('\'') ? "" : " ");
+    if (name.starts_with(start) && name != start) return article;
+  }
+  return {};
+}
+
+// Adjectives may follow the noun here, so the keywords tell which word is the head.
+void SplitAtKeyword(Phrase words, Naming& naming) {
+  const auto head = std::ranges::find_if(
+      words, [&](const std::string& word) { return Among(naming.keywords, Lowercase(word)); });
+  const Phrase noun(head == words.end() ? words.begin() : head, words.end());
+  naming.noun = JoinPhrase(noun);
+  naming.adjectives.assign(words.begin(), noun.begin());
+}
+
 // What "Wally the Watermaster", "Jupiter's Thunderbolt" or "Puff" is, or nothing.
 std::string GuessNoun(Phrase name, const std::vector<std::string>& keywords) {
   const std::vector<std::string> words = SplitKeywords(JoinPhrase(name));
@@ -104,6 +124,12 @@ Naming NameThing(std::string_view short_name, std::string_view keywords,
   if (first == "a" || first == "an" || first == "the" || first == "some") {
     if (first == "the" || first == "some") naming.article = first;
     SplitCommonName(Phrase(words).subspan(1), naming);
+  } else if (const std::string_view article = FixedArticleOf(text); !article.empty()) {
+    naming.article = article;
+    SplitAtKeyword(SplitWords(text.substr(article.size())), naming);
+    // Players type what they read.
+    if (!Among(naming.keywords, Lowercase(words[0])))
+      naming.keywords.push_back(Lowercase(words[0]));
   } else if (Lowercase(text) != text) {
     naming.name = text;
     naming.noun = GuessNoun(words, naming.keywords);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <type_traits>
 #include <utility>
 
 #include <fmt/format.h>
@@ -16,6 +17,9 @@ using Words = Scanner::Words;
 
 constexpr size_t kTbaFlagFields = 4;
 constexpr int kRoomsInOldZone = 100;
+constexpr size_t kTbaZoneFields = 10;
+// DikuMUD ends a file with a record of this number, which has nothing in it.
+constexpr int kLastRecord = 99'999;
 
 // The `index`th set of flags of a line, whose first begins at word `first`.
 Flags FlagsAt(Scanner& in, const Words& words, size_t first, size_t index, bool tba) {
@@ -31,12 +35,13 @@ void FailUnexpected(Scanner& in, std::string_view line, std::string_view expecte
 Extra ParseExtra(Scanner& in) { return {in.source(), in.TakeString(), in.TakeString()}; }
 
 void ParseTriggers(Scanner& in, Record& record) {
-  while (in.Peek().starts_with("T ")) {
+  while (FirstWord(in.Peek()) == "T") {
     record.triggers.push_back(in.ToNumber(in.TakeWords({2}, "T trigger")[1]));
   }
 }
 
-void ParseExit(Scanner& in, std::string_view line, Room& room, Warnings& warnings) {
+void ParseExit(Scanner& in, bool tba, Room& room, Warnings& warnings) {
+  const std::string_view line = FirstWord(in.Peek()) == "D" ? in.TakeLine() : in.TakeMark();
   const int direction = in.ToNumber(Trim(line.substr(1)));
   if (direction < 0 || direction >= std::ssize(kDirections)) {
     in.Fail(fmt::format("{} is no direction", Quote(line)), "Use D0 to D9.");
@@ -46,6 +51,8 @@ void ParseExit(Scanner& in, std::string_view line, Room& room, Warnings& warning
   exit.door = in.ToNumber(words[0]);
   exit.key = in.ToNumber(words[1]);
   exit.to = in.ToNumber(words[2]);
+  // To tbaMUD, room 0 is nowhere.
+  if (tba && exit.to == 0) exit.to = -1;
   if (in.failed()) return;
   if (room.exits.contains(direction)) {
     warnings.Add(room.exits[direction].source,
@@ -64,11 +71,16 @@ void ParseBody(Scanner& in, Room& room, Records& records, Warnings& warnings) {
   room.zone = in.ToNumber(words[0]);
   room.flags = FlagsAt(in, words, 1, 0, tba);
   room.sector = in.ToNumber(words.back());
-  for (auto line = in.TakeLine(); line != "S" && !in.failed(); line = in.TakeLine()) {
-    if (line == "E") {
+  while (!in.failed()) {
+    const std::string_view line = in.Peek();
+    if (line.starts_with('D')) {
+      ParseExit(in, tba, room, warnings);
+      continue;
+    }
+    const std::string_view mark = in.TakeMark();
+    if (mark == "S") break;
+    if (mark == "E") {
       room.extras.push_back(ParseExtra(in));
-    } else if (line.starts_with('D')) {
-      ParseExit(in, line, room, warnings);
     } else {
       FailUnexpected(in, line, "D0 to D9, E or S");
     }
@@ -82,6 +94,21 @@ void ParseNames(Scanner& in, Prototype& prototype) {
   prototype.line = in.TakeString();
 }
 
+void ParseAbilities(Scanner& in, Mob& mob) {
+  while (!in.failed()) {
+    if (FirstWord(in.Peek()) == "T") {
+      mob.triggers.push_back(in.ToNumber(in.TakeWords({2}, "T trigger")[1]));
+      in.Warn("mobs' triggers stand before their closing E");
+      continue;
+    }
+    const std::string_view line = in.TakeLine();
+    if (line == "E") return;
+    if (line.starts_with('#')) FailUnexpected(in, line, "`Key: value` or E");
+    if (line.find(':') == std::string_view::npos) in.Warn("mobs' abilities are not `Key: value`");
+    mob.abilities.emplace_back(line);
+  }
+}
+
 void ParseBody(Scanner& in, Mob& mob, Records& records, Warnings& /*warnings*/) {
   ParseNames(in, mob);
   mob.description = in.TakeString();
@@ -91,7 +118,7 @@ void ParseBody(Scanner& in, Mob& mob, Records& records, Warnings& /*warnings*/) 
   mob.actions = FlagsAt(in, flags, 0, 0, tba);
   mob.affects = FlagsAt(in, flags, 0, 1, tba) >> (tba ? 1 : 0);
   mob.alignment = in.ToNumber(flags[flags.size() - 2]);
-  const std::string form = Lowercase(flags.back());
+  const std::string form = Lowercase(flags.back()).substr(0, 1);
   if (form != "s" && form != "e") FailUnexpected(in, flags.back(), "S or E");
 
   Words words = in.TakeWords({5}, "level to_hit armour hit_dice damage_dice");
@@ -108,12 +135,7 @@ void ParseBody(Scanner& in, Mob& mob, Records& records, Warnings& /*warnings*/) 
   mob.usual_position = in.ToNumber(words[1]);
   mob.sex = in.ToNumber(words[2]);
 
-  while (form == "e" && !in.failed()) {
-    const std::string_view line = in.TakeLine();
-    if (line == "E") break;
-    if (line.find(':') == std::string_view::npos) FailUnexpected(in, line, "`Key: value` or E");
-    mob.abilities.emplace_back(line);
-  }
+  if (form == "e") ParseAbilities(in, mob);
   ParseTriggers(in, mob);
 }
 
@@ -138,8 +160,9 @@ void ParseBody(Scanner& in, Object& object, Records& records, Warnings& /*warnin
   object.level = in.ToNumber(words[3]);
   object.timer = in.ToNumber(words[4]);
 
-  for (ParseTriggers(in, object); in.Peek() == "E" || in.Peek() == "A"; ParseTriggers(in, object)) {
-    if (in.TakeLine() == "E") {
+  const auto goes_on = [&] { return FirstWord(in.Peek()) == "E" || FirstWord(in.Peek()) == "A"; };
+  for (ParseTriggers(in, object); goes_on(); ParseTriggers(in, object)) {
+    if (in.TakeMark() == "E") {
       object.extras.push_back(ParseExtra(in));
     } else {
       words = in.TakeWords({2}, "location modifier");
@@ -154,7 +177,10 @@ Reset ParseReset(Scanner& in, std::string_view line) {
     FailUnexpected(in, line, "one of the commands M, O, G, E, P, D, R, T and V, or S");
     return reset;
   }
-  const Words words = SplitWords(line.substr(1));
+  // The comment may follow the last number with no blank between.
+  std::string numbers(line.substr(1));
+  numbers.insert(std::min(numbers.find_first_of("(*;"), numbers.size()), " ");
+  const Words words = SplitWords(numbers);
   const int count = reset.letter == 'G' || reset.letter == 'R' ? 2 : 3;
   if (std::ssize(words) <= count) {
     FailUnexpected(in, line, fmt::format("{} numbers after {}", count + 1, reset.letter));
@@ -166,39 +192,69 @@ Reset ParseReset(Scanner& in, std::string_view line) {
   return reset;
 }
 
-void ParseBody(Scanner& in, Zone& zone, Records& records, Warnings& /*warnings*/) {
-  zone.name = in.TakeString();
-  if (in.Peek().ends_with('~')) zone.builders = std::exchange(zone.name, in.TakeString());
+// Whether it is a zone's numbers, rather than its name.
+bool IsZoneHeader(std::string_view line) {
+  return line.find('~') == std::string_view::npos &&
+         FirstWord(line).find_first_not_of("0123456789") == std::string_view::npos;
+}
 
-  Words words = in.TakeWords({4, 3, 5, 6, 7, 8, 9, 10}, "bottom top lifespan mode");
-  // Before version 3.1, a zone's number gave its bottom.
-  if (words.size() == 3)
-    words.insert(words.begin(), std::to_string(int64_t{zone.number} * kRoomsInOldZone));
+void ParseZoneHeader(Scanner& in, Zone& zone) {
+  Words words = in.TakeWords({4, 3, 5, 6, 7, 8, 9, kTbaZoneFields}, "bottom top lifespan mode");
+  // Before version 3.1, a zone's number gave its bottom. Forks of those have further fields too.
+  const bool old = words.size() == 3 || in.ToNumber(words[0]) > in.ToNumber(words[1]);
+  if (old) words.insert(words.begin(), std::to_string(int64_t{zone.number} * kRoomsInOldZone));
   zone.bottom = in.ToNumber(words[0]);
   zone.top = in.ToNumber(words[1]);
   zone.lifespan_minutes = in.ToNumber(words[2]);
   zone.mode = in.ToNumber(words[3]);
-  zone.options.assign(words.begin() + 4, words.end());
+  if (!old && words.size() == kTbaZoneFields) {
+    zone.options.assign(words.begin() + 4, words.end());
+  } else if (words.size() > 4) {
+    in.Warn("further fields after `bottom top lifespan mode` are left out");
+  }
+}
+
+void ParseBody(Scanner& in, Zone& zone, Records& records, Warnings& /*warnings*/) {
+  zone.name = in.TakeName();
+  if (!IsZoneHeader(in.Peek())) zone.builders = std::exchange(zone.name, in.TakeName());
+  ParseZoneHeader(in, zone);
   records.tba |= !zone.options.empty() || !zone.builders.empty();
 
-  for (auto line = in.TakeLine(); line != "S" && !in.failed(); line = in.TakeLine()) {
-    zone.resets.push_back(ParseReset(in, line));
+  while (!in.failed() && FirstWord(in.Peek()) != "S" && !in.Peek().starts_with('$')) {
+    const std::string_view line = in.TakeLine();
+    if (!in.failed()) zone.resets.push_back(ParseReset(in, line));
+  }
+  if (in.Peek().starts_with('$')) {
+    in.Warn("zones end at their $, with no S");
+  } else {
+    in.TakeMark();
   }
   zone.comments = in.TakeComments();
 }
 
+// Takes a file's last line, and tells whether that was next.
+bool TakeEnd(Scanner& in, bool after_zone) {
+  if (in.Peek().starts_with('$')) return !in.TakeLine().empty();
+  // A zone's S shows that none of it is missing, and tbaMUD reads no further.
+  if (!after_zone || BeginsRecord(in.Peek())) return false;
+  if (in.Peek().empty()) in.Warn("zone files lack their final $");
+  return true;
+}
+
 template <typename T>
 void ParseFile(Scanner& in, std::map<int, T>& all, Records& records, Warnings& warnings) {
+  bool after_zone = false;
   while (!in.failed() || in.Recover()) {
-    const std::string_view line = in.TakeLine();
-    if (line.starts_with('$')) break;
-    if (!BeginsRecord(line)) {
-      FailUnexpected(in, line, "#number or $");
+    if (TakeEnd(in, after_zone)) break;
+    if (!BeginsRecord(in.Peek())) {
+      FailUnexpected(in, in.TakeLine(), "#number or $");
       continue;
     }
     T record;
+    record.number = in.ToNumber(in.TakeMark().substr(1));
     record.source = in.source();
-    record.number = in.ToNumber(line.substr(1));
+    if (record.number == kLastRecord && (in.Peek().empty() || TakeEnd(in, false))) break;
+    after_zone = std::is_same_v<T, Zone>;
     ParseBody(in, record, records, warnings);
     if (const auto first = all.find(record.number); first != all.end()) {
       warnings.Add(record.source,
@@ -211,7 +267,7 @@ void ParseFile(Scanner& in, std::map<int, T>& all, Records& records, Warnings& w
   }
   if (!in.Peek().empty()) {
     in.TakeLine();
-    warnings.Add(in.source(), "what follows the closing $ is left out");
+    warnings.Add(in.source(), "what follows the end of the records is left out");
   }
   for (const Extra& comment : in.TakeComments()) {
     warnings.Count(comment.source, "comments are not carried over");

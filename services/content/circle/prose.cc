@@ -20,12 +20,15 @@ constexpr size_t kNarrowestWrap = 50;
 bool IsLetterOrDigit(unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0; }
 
 // How long the colour code at the start of `text` is, or zero.
-size_t ColourCodeSize(std::string_view text, bool tba) {
+size_t ColourCodeSize(std::string_view text, std::string_view introducers) {
   if (text.starts_with("\x1B[")) {
     const size_t end = text.find_first_not_of("0123456789;", 2);
     return end != std::string_view::npos && text[end] == 'm' ? end + 1 : 0;
   }
-  if (!tba || text.size() < 2 || text[0] != '@' || text[1] <= ' ' || text[1] > '~') return 0;
+  if (text.size() < 2 || introducers.find(text[0]) == std::string_view::npos || text[1] <= ' ' ||
+      text[1] > '~') {
+    return 0;
+  }
   const size_t close = text.substr(0, sizeof("@[F000]")).find(']');
   return text[1] == '[' && close != std::string_view::npos ? close + 1 : 2;
 }
@@ -46,9 +49,13 @@ class Bleacher {
   void Clean(Source source, std::string& text) const {
     std::string plain;
     bool coloured = false;
+    // tbaMUD's editors may save a tab for the @. The code that ends a colour tells that from an
+    // indent.
+    const bool tabbed = text.find("\tn") != std::string::npos;
+    const std::string_view introducers = !tba_ ? "" : tabbed ? "@\t" : "@";
     for (std::string_view rest = text; !rest.empty();) {
       const bool doubled = tba_ && rest.starts_with("@@");
-      const size_t code = doubled ? 0 : ColourCodeSize(rest, tba_);
+      const size_t code = doubled ? 0 : ColourCodeSize(rest, introducers);
       coloured |= code > 0;
       if (code == 0) plain += rest[0];
       rest.remove_prefix(doubled ? 2 : std::max<size_t>(code, 1));
@@ -104,7 +111,7 @@ void RemoveColours(Records& records, Warnings& warnings) {
 }
 
 std::string Unwrap(std::string_view text) {
-  // The loader reads all of these as blanks, so any of them would upset the indent of a drawing.
+  // Any of these would upset the indent of a drawing.
   const content::Lines lines = content::SplitLines(
       absl::StrReplaceAll(std::string(text), {{"\t", " "}, {"\u00A0", " "}, {"\uFEFF", ""}}));
   if (std::ranges::count_if(lines, IsDrawn) > 1) return KeepLayout(lines);

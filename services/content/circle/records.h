@@ -24,7 +24,7 @@ inline constexpr size_t kRoomDark = Bit('a');
 inline constexpr size_t kRoomNoMobs = Bit('c');
 inline constexpr size_t kRoomIndoors = Bit('d');
 inline constexpr size_t kRoomSoundproof = Bit('f');
-inline constexpr size_t kRoomOnePerson = Bit('i');
+inline constexpr size_t kRoomTunnel = Bit('i');
 inline constexpr size_t kMobStaysPut = Bit('b');
 inline constexpr size_t kMobScavenges = Bit('c');
 inline constexpr size_t kMobAggressive = Bit('f');
@@ -46,6 +46,9 @@ inline constexpr size_t kObjectMagic = Bit('g');
 inline constexpr size_t kWearTake = Bit('a');
 // From the finger to the wrist. The rest are for wielding and holding.
 inline constexpr Flags kWearOnBody{0b1'1111'1111'1110};
+
+inline constexpr int kSectorInside = 0;
+inline constexpr int kSectorCity = 1;
 
 inline constexpr int kTypeLight = 1;
 inline constexpr int kTypeContainer = 15;

@@ -23,14 +23,23 @@ bool ParseWhole(std::string_view word, T& number) {
 
 }  // namespace
 
+std::string_view FirstWord(std::string_view line) {
+  return line.substr(0, line.find_first_of(" \t"));
+}
+
 bool BeginsRecord(std::string_view line) {
-  return line.size() > 1 && line[0] == '#' &&
-         line.find_first_not_of("0123456789", 1) == std::string_view::npos;
+  const std::string_view word = FirstWord(line);
+  return word.size() > 1 && word[0] == '#' &&
+         word.find_first_not_of("0123456789", 1) == std::string_view::npos;
 }
 
 void Scanner::Fail(std::string message, std::string remedy) {
   if (!failed_) problems_.Add(source(), std::move(message), std::move(remedy));
   failed_ = true;
+}
+
+void Scanner::Warn(const std::string& sort, std::string_view variety) {
+  warnings_.Count(source(), sort, variety);
 }
 
 bool Scanner::Recover() {
@@ -80,9 +89,29 @@ std::string Scanner::TakeString() {
   return "";
 }
 
+std::string Scanner::TakeName() {
+  // A name may begin with stars, as a comment does.
+  const bool starred = !failed_ && next_ < lines_.size() && lines_[next_].ends_with('~');
+  const std::string_view line = starred ? lines_[next_++] : TakeLine();
+  const size_t end = line.find('~');
+  if (end == std::string_view::npos) Warn("zones' names or builders lack their ~");
+  return std::string(line.substr(0, end));
+}
+
+std::string_view Scanner::TakeMark() {
+  const std::string_view line = TakeLine();
+  if (FirstWord(line) != line)
+    Warn("words after a record's number or a mark such as S are left out");
+  return FirstWord(line);
+}
+
 Scanner::Words Scanner::TakeWords(std::initializer_list<size_t> sizes, std::string_view shape) {
   const std::string_view line = TakeLine();
   Words words = SplitWords(line);
+  if (const size_t most = std::max(sizes); words.size() > most) {
+    Warn(fmt::format("further fields after `{}` are left out", shape));
+    words.resize(most);
+  }
   if (std::ranges::find(sizes, words.size()) != sizes.end()) return words;
   Fail(fmt::format("expected `{}`, but found {}", shape, content::Quote(line)),
        "Correct this line, or look above it for a text that lacks its ~.");
@@ -93,6 +122,11 @@ Scanner::Words Scanner::TakeWords(std::initializer_list<size_t> sizes, std::stri
 int Scanner::ToNumber(std::string_view word) {
   int number = 0;
   if (ParseWhole(word, number)) return number;
+  // Some editors write -1 as an unsigned number, and some builders give a mob absurd riches.
+  if (int64_t wide = 0; ParseWhole(word, wide)) {
+    Warn("numbers that need more than 32 bits lose the higher ones");
+    return static_cast<int>(wide);
+  }
   Fail(fmt::format("{} is not a whole number of a usual size", content::Quote(word)),
        "Correct this line, or look above it for a text that lacks its ~.");
   return 0;
@@ -105,11 +139,12 @@ Flags Scanner::ToFlags(std::span<const std::string> fields) {
     if (int64_t number = 0; ParseWhole(fields[i], number)) {
       // A field with its top bit set may have been written as a signed number.
       field = number < 0 ? static_cast<uint32_t>(number) : static_cast<uint64_t>(number);
-    } else if (fields[i].find_first_not_of(kFlagLetters) == std::string::npos) {
-      for (const char letter : fields[i]) field.set(kFlagLetters.find(letter));
     } else {
-      Fail(fmt::format("{} is not a set of flags", content::Quote(fields[i])),
-           "Write either a number or letters.");
+      for (const char letter : fields[i]) {
+        if (const size_t bit = kFlagLetters.find(letter); bit != std::string::npos) field.set(bit);
+      }
+      if (fields[i].find_first_not_of(kFlagLetters) != std::string::npos)
+        Warn("of flags that are not one number, only the letters count");
     }
     flags |= field << (i * kBitsInField);
   }

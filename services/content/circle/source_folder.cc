@@ -47,11 +47,28 @@ bool IsNotice(const fs::path& path) {
                              [&](const char* start) { return name.starts_with(start); });
 }
 
+std::optional<content::Lines> ReadSource(const fs::path& file, const std::string& encoding,
+                                         content::Problems& problems, Warnings& warnings) {
+  std::optional<content::Lines> lines = content::ReadLines(
+      file, problems,
+      {encoding, " If all the files are in one encoding, give it with --encoding."});
+  if (!lines || encoding == content::Encoding().name) return lines;
+  // Forks convert their files one at a time, and any bytes at all pass for most old encodings.
+  content::Problems ignored;
+  if (const auto as_utf8 = content::ReadLines(file, ignored); as_utf8 && as_utf8 != lines) {
+    const auto line = std::ranges::mismatch(*lines, *as_utf8).in1 - lines->begin() + 1;
+    warnings.Count(
+        {file.native(), static_cast<int>(line)},
+        fmt::format("files that are valid UTF-8 are read as {}, and may be garbled", encoding),
+        Sanitize(file.filename().native()));
+  }
+  return lines;
+}
+
 // Takes the files that the index names out of `unread`.
-std::vector<fs::path> FollowIndex(const fs::path& index, std::set<fs::path>& unread,
-                                  content::Problems& problems) {
+std::vector<fs::path> FollowIndex(const fs::path& index, const content::Lines& lines,
+                                  std::set<fs::path>& unread, content::Problems& problems) {
   std::vector<fs::path> files;
-  const content::Lines lines = content::ReadLines(index, problems).value_or(content::Lines());
   for (size_t i = 0; i < lines.size() && !Trim(lines[i]).starts_with('$'); ++i) {
     const std::string_view name = Trim(lines[i]);
     if (name.empty()) continue;
@@ -68,12 +85,13 @@ std::vector<fs::path> FollowIndex(const fs::path& index, std::set<fs::path>& unr
   return files;
 }
 
-void ReadSubfolder(const fs::path& folder, const Subfolder& sort, Records& records,
-                   content::Problems& problems, Warnings& warnings) {
+void ReadSubfolder(const fs::path& folder, const Subfolder& sort, const std::string& encoding,
+                   Records& records, content::Problems& problems, Warnings& warnings) {
   std::set<fs::path> unread = ListVisible(folder);
   std::vector<fs::path> files;
   if (unread.erase(folder / "index") > 0) {
-    files = FollowIndex(folder / "index", unread, problems);
+    const auto lines = ReadSource(folder / "index", encoding, problems, warnings);
+    files = FollowIndex(folder / "index", lines.value_or(content::Lines()), unread, problems);
   } else {
     for (const fs::path& file : unread) {
       if (file.extension() == fmt::format(".{}", sort.name)) files.push_back(file);
@@ -89,9 +107,10 @@ void ReadSubfolder(const fs::path& folder, const Subfolder& sort, Records& recor
                    Sanitize(file.filename().native()));
   }
   for (const fs::path& file : files) {
-    std::optional<content::Lines> lines = content::ReadLines(file, problems);
+    std::optional<content::Lines> lines = ReadSource(file, encoding, problems, warnings);
     if (!lines) continue;
-    Scanner in(*std::move(lines), records.file_names.emplace_back(file.native()), problems);
+    Scanner in(*std::move(lines), records.file_names.emplace_back(file.native()), problems,
+               warnings);
     sort.parse(in, records, warnings);
   }
 }
@@ -105,8 +124,8 @@ std::string_view ExplainLeftOut(const fs::path& name) {
 
 }  // namespace
 
-void ReadSourceFolder(const fs::path& folder, SourceFolder& source, content::Problems& problems,
-                      Warnings& warnings) {
+void ReadSourceFolder(const fs::path& folder, const std::string& encoding, SourceFolder& source,
+                      content::Problems& problems, Warnings& warnings) {
   const std::array<fs::path, 3> candidates = {folder, folder / "world", folder / "lib" / "world"};
   const auto* world =
       std::ranges::find_if(candidates, [](const fs::path& path) { return IsFolder(path / "wld"); });
@@ -118,7 +137,7 @@ void ReadSourceFolder(const fs::path& folder, SourceFolder& source, content::Pro
     return;
   }
   for (const Subfolder& sort : kSubfolders) {
-    ReadSubfolder(*world / sort.name, sort, source.records, problems, warnings);
+    ReadSubfolder(*world / sort.name, sort, encoding, source.records, problems, warnings);
   }
   if (source.records.rooms.empty() && problems.tally() == 0) {
     problems.Add({(*world / "wld").native()}, "there are no rooms", "List some in its index.");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string>
 #include <vector>
 
 #include "services/content/circle/records.h"
@@ -16,7 +17,7 @@ struct SourceFolder {
 };
 
 // `folder` holds wld/, or is one or two levels above the lib/world that does.
-void ReadSourceFolder(const std::filesystem::path& folder, SourceFolder& source,
-                      content::Problems& problems, Warnings& warnings);
+void ReadSourceFolder(const std::filesystem::path& folder, const std::string& encoding,
+                      SourceFolder& source, content::Problems& problems, Warnings& warnings);
 
 }  // namespace umwelt::circle

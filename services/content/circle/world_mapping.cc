@@ -28,6 +28,8 @@ using enum Yaml::Layout;
 constexpr int kStockFood = 3010;
 constexpr int kStockLight = 3030;
 constexpr int kFirstHiddenDoor = 3;
+// What both games are set to as they come. Mobs do not count.
+constexpr int kPlayersInTunnel = 2;
 
 constexpr auto kCreditWords = std::to_array<std::string_view>(
     {"by", "created", "written", "rewritten", "built", "author",
@@ -50,6 +52,15 @@ std::string GatherCredits(const Zone& zone, Warnings& warnings) {
     }
   }
   return credits;
+}
+
+void MapLight(const Room& room, Yaml& place) {
+  const bool outdoors = !room.flags[kRoomIndoors] && room.sector != kSectorInside;
+  if (room.flags[kRoomDark]) place.Set("dark", "true");
+  if (outdoors) place.Set("outdoors", "true");
+  if (outdoors && room.sector == kSectorCity && !room.flags[kRoomDark]) {
+    place.Set("ambient", Yaml::Map(kCompact).Set("medium", "light").Set("what", "lamplight"));
+  }
 }
 
 class Mapper {
@@ -126,11 +137,10 @@ class Mapper {
       place.Set("size", Yaml::Words({std::to_string(*metres), std::to_string(*metres)}));
       warnings_.Count(room.source, "rooms are enlarged to hold what is loaded in them");
     }
-    if (room.flags[kRoomDark]) place.Set("dark", "true");
-    if (!room.flags[kRoomIndoors] && room.sector != 0) place.Set("outdoors", "true");
+    MapLight(room, place);
     if (room.flags[kRoomSoundproof]) place.Set("soundproof", "true");
     if (room.flags[kRoomNoMobs]) place.Set("players_only", "true");
-    if (room.flags[kRoomOnePerson]) place.Set("max_occupants", "1");
+    if (room.flags[kRoomTunnel]) place.Set("max_players", std::to_string(kPlayersInTunnel));
 
     Yaml exits = Yaml::Map();
     std::vector<Extra> extras = room.extras;

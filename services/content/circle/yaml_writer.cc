@@ -17,7 +17,7 @@ std::string QuoteIfNeeded(const std::string& text, bool in_brackets) {
   const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
   const std::string lower = Lowercase(text);
   if (text.find_first_of("-?:,[]{}#&*!|>'\"%@`~<.") != 0 && !has(": ") && !has(" #") &&
-      !text.ends_with(':') && lower != "null" &&
+      !has("\u00A0") && !text.ends_with(':') && lower != "null" &&
       (!in_brackets || text.find_first_of(",[]{}?:") == std::string::npos)) {
     return text;
   }

@@ -13,7 +13,7 @@
 #include <gmock/gmock.h>
 
 #include "actors/rules/bulk/estimate.h"
-#include "tests/services/content/circle/sources.h"
+#include "tests/services/content/circle/importer_fixture.h"
 #include "tests/services/content/worlds.h"
 
 namespace umwelt {
@@ -23,39 +23,6 @@ using testing::Contains;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-class Importer : public testing::Test {
- protected:
-  Importer() { Put(kFarm); }
-
-  void Put(const CircleSource& source) const {
-    Put("wld", source.rooms);
-    Put("mob", source.mobs);
-    Put("obj", source.objects);
-    Put("zon", source.zone);
-  }
-
-  void Put(const std::string& sort, std::string_view text) const {
-    source_.Put(sort + "/index", "1." + sort + "\n$\n");
-    source_.Put(sort + "/1." + sort, text);
-  }
-
-  ImportOutcome Import(std::optional<int> start = std::nullopt) const {
-    return ImportCircle({source_.path(), parent_ / "new/world", start});
-  }
-
-  // Imports, and loads the result.
-  v1::World Convert(std::optional<int> start = std::nullopt) {
-    const ImportOutcome outcome = Import(start);
-    EXPECT_THAT(Described(outcome.errors), IsEmpty());
-    report_ = outcome.report;
-    return SoundWorld(LoadWorld(parent_ / "new/world"));
-  }
-
-  TempDir source_;
-  TempDir parent_;
-  v1::ImportReport report_;
-};
 
 TEST_F(Importer, MakesPlacesOfRooms) {
   const v1::World world = Convert();
@@ -68,7 +35,8 @@ TEST_F(Importer, MakesPlacesOfRooms) {
   EXPECT_EQ(yard.exits(0).description(), "The barn looms.");
   EXPECT_THAT(yard.details(0).keywords(), ElementsAre("pump", "handle"));
   EXPECT_THAT(yard.details(1).keywords(), ElementsAre("east"));
-  EXPECT_EQ(ByKey(world.places(), "barn-101").max_occupants(), 1);
+  EXPECT_EQ(ByKey(world.places(), "barn-101").max_players(), 2);
+  EXPECT_EQ(ByKey(world.places(), "barn-101").max_occupants(), 0);
   EXPECT_EQ(ByKey(world.regions(), yard.region()).credits(), "Written by Ann Example");
   EXPECT_EQ(report_.dead_exits(), 2);
 }

@@ -132,7 +132,7 @@ $
 
 inline constexpr CircleSource kRoost = {
     .rooms =
-        "#100\r\n@RCaf\xE9@n~\r\nMail @[F500]me@@home.\r\n~\r\n1 4 0 0 0 0\r\n"
+        "#100\r\n@RCaf\u00E9@n~\r\nMail @[F500]me@@home.\r\n~\r\n1 4 0 0 0 0\r\n"
         "D7\r\n~\r\npanel~\r\n3 65535 100\r\nS\r\nT 5\r\n$~\r\n",
     .mobs =
         "#100\nowl~\nan owl~\nAn owl.\n~\n~\n2 0 0 0 4 0 0 0 0 E\n1 2 3 1d1+1 1d1+1\n0 0\n"

@@ -30,6 +30,10 @@ TEST(Naming, SplitsShortNames) {
   EXPECT_EQ(split("a dented full helm", ""), "||dented,full|helm|");
   EXPECT_EQ(split("a note written on bark", ""), "|||note written on bark|");
   EXPECT_EQ(split("muddy water", "water"), "|none|muddy|water|");
+  EXPECT_EQ(split("uma velha espada longa", "espada"), "|uma|velha|espada longa|espada,uma");
+  EXPECT_EQ(split("o Pacificador", "pacificador"), "|o||Pacificador|o");
+  EXPECT_EQ(split("his cap", "cap"), "|his||cap|his");
+  EXPECT_EQ(split("El Cid", "cid"), "El Cid|||man|cid");
   EXPECT_EQ(split("Ember", "ember drake"), "Ember|||drake|");
   EXPECT_EQ(split("Odo the Cooper", "odo cooper"), "Odo the Cooper|||cooper|odo");
   EXPECT_EQ(split("Odo's Mallet", ""), "Odo's Mallet|||mallet|");
