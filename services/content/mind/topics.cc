@@ -1,11 +1,12 @@
 #include "services/content/mind/topics.h"
 
-#include <algorithm>
+#include <set>
 
 #include <fmt/format.h>
 
 #include "actors/rules/dialog/information.h"
 #include "actors/rules/language/text.h"
+#include "services/content/choices.h"
 
 namespace umwelt::content {
 namespace {
@@ -57,6 +58,33 @@ void ReadMistakes(Fields& fields, const Value& definition, const Definitions& al
   }
 }
 
+std::string NotAValue(const std::string& word, const v1::Topic& topic) {
+  return fmt::format("{} is not among the values of {}", Quote(word), Quote(topic.key()));
+}
+
+// A switch for the topic with all its values, or a list of those that are known with it.
+void ReadCommon(const Value& common, v1::Topic& topic) {
+  const bool words = topic.type() == v1::Information::TYPE_WORD;
+  topic.set_common(common.IsList() || common.Switch());
+  if (!common.IsList()) {
+    if (topic.common() && words) *topic.mutable_common_values() = topic.values();
+    return;
+  }
+  if (!words && !common.Items().empty()) {
+    common.Report(fmt::format("the information {} has no words to make common", Quote(topic.key())),
+                  "Write `common: true`.");
+    return;
+  }
+  const std::vector<std::string_view> all(topic.values().begin(), topic.values().end());
+  const Choices values(all);
+  std::set<std::string> listed;
+  for (const Value& item : common.Items()) {
+    const std::string word = item.Name();
+    if (!values.Contains(word)) item.Report(NotAValue(word, topic), values.Offer(word));
+    if (listed.insert(word).second) topic.add_common_values(word);
+  }
+}
+
 }  // namespace
 
 v1::Topic ReadTopic(const Value& definition, const Definitions& all) {
@@ -86,22 +114,20 @@ v1::Topic ReadTopic(const Value& definition, const Definitions& all) {
   // A player may type "old well" for old-well.
   if (words != key && !words.empty()) topic.add_keywords(Lowercase(SplitWords(words).back()));
   ReadMistakes(fields, definition, all, topic);
+  if (const auto v = fields["common"]) ReadCommon(*v, topic);
   return topic;
 }
 
 v1::Information ReadInformation(const Value& entry, const Definitions& all) {
   if (!all.topics.Check(entry.key(), entry)) return {};
-  const v1::Topic topic = ReadTopic(all.topics.all().at(entry.key()), all);
+  const auto& [topic, values] = all.known_topics.at(entry.key());
   if (topic.type() == v1::Information::TYPE_NUMBER)
     return InformationOn(topic, entry.Number(kToldNumber));
   if (topic.type() == v1::Information::TYPE_PLACE)
     return InformationOn(topic, all.places.Resolve(entry));
   const std::string word = entry.Name();
-  if (!topic.values().empty() && std::ranges::count(topic.values(), word) == 0) {
-    const std::vector<std::string_view> values(topic.values().begin(), topic.values().end());
-    entry.Report(fmt::format("{} is not among the values of {}", Quote(word), Quote(topic.key())),
-                 OfferChoices(word, values));
-  }
+  if (!topic.values().empty() && !values.Contains(word))
+    entry.Report(NotAValue(word, topic), values.Offer(word));
   return InformationOn(topic, word);
 }
 

@@ -91,6 +91,8 @@ Shape TopicShape() {
       {"shift", kQuantity, "How far off a wrong number is."},
       {"within", kQuantity, "How many exits off a wrong Place is."},
       {"values", Ref("words"), "What it can be."},
+      {"common", Either({kSwitch, ListOf(kText)}),
+       "Every player knows of it, and of all its values or of these."},
   });
 }
 

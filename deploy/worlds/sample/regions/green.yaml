@@ -17,6 +17,7 @@ information:
     friendly: "For you, a loaf is just {} coins"
     hostile: "For the likes of you, a loaf is {} coins"
     keywords: [cost]
+    common: true
 
 relationships:
   - {between: [goodwife, innkeeper], intimacy: 0.8, attitude: 0.6}
