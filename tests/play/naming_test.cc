@@ -58,8 +58,7 @@ TEST(Naming, AllTakesWhatCanBeCarried) {
     a two-handed sword
     an épée)");
   EXPECT_EQ(ann("take all"), "You find nothing to take here.");
-  EXPECT_EQ(ann("take all rye from bag"),
-            "You take the rye loaf from the bag.\nYou take the rye loaf from the bag.");
+  EXPECT_EQ(ann("take all rye from bag"), "You take two rye loaves from the bag.");
 }
 
 TEST(Naming, CountsAndPlurals) {
@@ -69,7 +68,7 @@ TEST(Naming, CountsAndPlurals) {
   EXPECT_THAT(world.Contents("Ann"), ElementsAre("Ann", "Ann/white-loaf", "Ann/rye-loaf"));
   ann("drop loaves");
   EXPECT_THAT(world.Contents("Ann"), ElementsAre("Ann"));
-  EXPECT_EQ(ann("take five loaves"), R"(You find no "five loaves" here.)");
+  EXPECT_EQ(ann("take five loaves"), "You find only a white loaf and two rye loaves here.");
   EXPECT_EQ(ann("open all"), "One thing at a time.");
 }
 

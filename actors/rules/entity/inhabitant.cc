@@ -1,16 +1,27 @@
 #include "actors/rules/entity/inhabitant.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "actors/rules/command_log.h"
 #include "actors/rules/entity/intent.h"
 #include "actors/rules/language/phrases.h"
+#include "actors/rules/language/quoting.h"
+#include "actors/rules/perception/event_series.h"
 
 namespace umwelt {
 namespace {
 
-Operand OperandOf(const Thing& thing) {
-  return {thing.handle, thing.self ? "yourself" : Definite(thing, "that"), !thing.name.empty()};
+Operand OperandOf(const Thing& thing, const v1::Disposition& disposition) {
+  Operand operand{.handle = thing.handle, .phrase = Definite(thing, "that"), .name = thing.name};
+  if (!thing.name.empty() && HasLearntName(thing, disposition) &&
+      (thing.kind == nullptr || thing.name != thing.kind->name()))
+    operand.name = NameToPassOn(thing.name, thing.kind == nullptr || thing.creature());
+  return operand;
+}
+
+Millis TimeToHandle(size_t things) {
+  return Millis(static_cast<Millis::rep>(things * std::milli::den / Inhabitant::kThingsPerSecond));
 }
 
 template <typename T>
@@ -33,7 +44,11 @@ Inhabitant::Inhabitant(const World& world, const v1::Kind& kind, const v1::Entit
 }
 
 void Inhabitant::Receive(const Batch& batch, Time now) {
-  Digest(senses_.Receive(batch, now), now);
+  try {
+    Digest(senses_.Receive(batch, now), now);
+  } catch (const std::exception& error) {
+    Recover(error, now);
+  }
   if (batch.think) unthought_.offers = batch.offers;
   if (!batch.result) return;
   v1::Result result = *batch.result;
@@ -52,15 +67,34 @@ void Inhabitant::Digest(const News& news, Time now) {
                news.vanished.size() + news.events.size() + news.noticed.size();
   if (reporter_) reporter_->Tell(news, senses_, now);
   if (!thinks_) return;
-  AppendLatest(news.events, unthought_.events);
+  for (const EventPtr& event : news.events) {
+    // A brain weighs each gift by itself.
+    AppendLatest(
+        event->objects.empty() ? std::vector{event} : SplitByObject(*event, kMaxUnthoughtEvents),
+        unthought_.events);
+  }
   AppendLatest(news.noticed, unthought_.noticed);
 }
 
 Answer Inhabitant::React(const Intent& intent, Time now) {
-  Answer answer =
-      intent.verb->reflex(intent, {world_, senses_, reporter_ ? &*reporter_ : nullptr, now});
-  Digest(senses_.Refresh(now), now);
-  return answer;
+  v1::Disposition before = senses_.disposition();
+  try {
+    Answer answer =
+        intent.verb->reflex(intent, {world_, senses_, reporter_ ? &*reporter_ : nullptr, now});
+    Digest(senses_.Refresh(now), now);
+    return answer;
+  } catch (const std::exception& error) {
+    senses_.Restore(std::move(before));
+    Recover(error, now);
+    // What the Place did of it is committed.
+    return intent.verb->rule != nullptr ? Answer() : InternalError();
+  }
+}
+
+// The senses may be half changed, so they start again. If that throws too, the caller hears of it.
+void Inhabitant::Recover(const std::exception& error, Time now) {
+  faults_.emplace_back(error.what());
+  Digest(senses_.Reenter(now), now);
 }
 
 void Inhabitant::Submit(v1::Command command, Time now) {
@@ -104,7 +138,7 @@ Awareness Inhabitant::TakeAwareness() {
 }
 
 void Inhabitant::Advance(Time now) {
-  while (!busy() && !waiting_.empty()) {
+  while (!busy() && !waiting_.empty() && now >= ready_) {
     const v1::Command command = std::move(waiting_.front());
     waiting_.erase(waiting_.begin());
     if (command.id() <= log_.last_id()) {
@@ -115,9 +149,32 @@ void Inhabitant::Advance(Time now) {
   }
 }
 
+std::optional<Time> Inhabitant::NextDue() const {
+  return busy() || waiting_.empty() ? std::nullopt : std::optional(ready_);
+}
+
+Intent Inhabitant::Interpret(const v1::Command& command) {
+  try {
+    Intent intent =
+        Understand(world_, command, *senses_.scene(), senses_.disposition(), referents_, !player_);
+    const std::vector<ThingPtr>& objects = intent.objects;
+    if (objects.size() == 1) referents_.it = objects.front()->handle;
+    if (!objects.empty() && (intent.plural || Group{objects}.plural())) {
+      referents_.them.clear();
+      for (const ThingPtr& object : objects) referents_.them.push_back(object->handle);
+    }
+    return intent;
+  } catch (const std::exception& error) {
+    faults_.emplace_back(error.what());
+    return {.refusal = InternalError()};
+  }
+}
+
 void Inhabitant::Begin(const v1::Command& command, Time now) {
-  const Intent intent = Understand(world_, command, *senses_.scene(), it_, !player_);
-  if (intent.objects.size() == 1) it_ = intent.objects.front()->handle;
+  const Intent intent = Interpret(command);
+  if (intent.objects.size() > 1)
+    ready_ =
+        std::max(ready_, now - TimeToHandle(kThingsBurst)) + TimeToHandle(intent.objects.size());
 
   if (intent.refusal || intent.verb->rule == nullptr) {
     const Answer answer = intent.refusal ? *intent.refusal : React(intent, now);
@@ -138,10 +195,12 @@ void Inhabitant::Begin(const v1::Command& command, Time now) {
                                    .words = intent.words,
                                    .position = intent.position,
                                    .log = log_,
-                                   .hurried = !waiting_.empty()});
+                                   .hurried = !waiting_.empty(),
+                                   .scene = senses_.scene()});
   if (command.order().has_emotion()) act_->emotion = FromProto(command.order().emotion());
-  for (const ThingPtr& object : intent.objects) act_->objects.push_back(OperandOf(*object));
-  if (intent.target != nullptr) act_->target = OperandOf(*intent.target);
+  for (const ThingPtr& object : intent.objects)
+    act_->objects.push_back(OperandOf(*object, senses_.disposition()));
+  if (intent.target != nullptr) act_->target = OperandOf(*intent.target, senses_.disposition());
 }
 
 void Inhabitant::Conclude(v1::Result result) {

@@ -1,8 +1,12 @@
 // The rules of one entity that has senses: it perceives for its controller, and takes its commands.
 #pragma once
 
+#include <chrono>
+#include <exception>
 #include <memory>
 #include <optional>
+#include <string>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/entity/intent.h"
@@ -34,6 +38,11 @@ class Inhabitant {
   // The most percepts that wait for a slow command, or events that wait for a brain.
   static constexpr size_t kMaxHeldPercepts = 1024;
   static constexpr size_t kMaxUnthoughtEvents = 64;
+  // The rate at which a player's commands may handle things. It is kept here and not in the
+  // gateway, which learns what "all" came to only when it has already passed on the commands behind
+  // it.
+  static constexpr size_t kThingsPerSecond = 2000;
+  static constexpr size_t kThingsBurst = 4000;
 
   Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state,
              const v1::Disposition& disposition, uint64_t seed);
@@ -43,6 +52,10 @@ class Inhabitant {
   // From a player. An id that has been used before is answered again, and not carried out.
   void Submit(v1::Command command, Time now);
   void Acknowledge(uint64_t command_id);
+  // Begins the commands that may begin now.
+  void Advance(Time now);
+  // When to call Advance, if a command is waiting for nothing but the rate.
+  std::optional<Time> NextDue() const;
   // From a brain. It is dropped if the last one has not been answered.
   void Decide(v1::Order order, Purport purport, Time now);
 
@@ -66,11 +79,14 @@ class Inhabitant {
   const v1::CommandLog& log() const { return log_; }
   // How many results were never acknowledged and had to be forgotten, since this was last asked.
   uint64_t TakeForgotten() { return std::exchange(forgotten_, 0); }
+  // Why its rules have thrown, since this was last asked.
+  std::vector<std::string> TakeFaults() { return std::exchange(faults_, {}); }
 
  private:
   void Digest(const News& news, Time now);
   Answer React(const Intent& intent, Time now);
-  void Advance(Time now);
+  void Recover(const std::exception& error, Time now);
+  Intent Interpret(const v1::Command& command);
   void Begin(const v1::Command& command, Time now);
   void Conclude(v1::Result result);
   void ReleasePercepts();
@@ -87,7 +103,10 @@ class Inhabitant {
   // The command that is with the Place.
   std::unique_ptr<const Intent> under_way_;
   uint64_t percepts_ = 0;
-  Handle it_ = Handle::kNone;
+  Referents referents_;
+  // No command begins before this.
+  Time ready_;
+  std::vector<std::string> faults_;
   v1::CommandLog log_;
   uint64_t forgotten_ = 0;
   Frame frame_;

@@ -2,15 +2,21 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "actors/rules/entity/naming.h"
 #include "actors/rules/entity/parser.h"
+#include "actors/rules/entity/selector.h"
 #include "actors/rules/language/phrases.h"
+#include "actors/rules/verbs/rules.h"
 
 namespace umwelt {
 namespace {
 
 constexpr size_t kMaxQuotedNameBytes = 80;
+// A phrasing whose names all fit something, but which is refused, gives way to one that works.
+constexpr int kDoubtRefused = 1;
+constexpr int kDoubtAbsent = std::numeric_limits<int>::max();
 
 // A phrasing that has been looked for in the scene.
 struct Attempt {
@@ -18,20 +24,22 @@ struct Attempt {
   int doubt = 0;
 };
 
-Answer NotFound(const v1::Reference& reference, const Search& search) {
-  const std::string name = Sanitize(reference.name().substr(0, kMaxQuotedNameBytes));
+Answer NotFound(std::string_view typed, const Search& search) {
+  const std::string name = Sanitize(TrimPunctuation(typed).substr(0, kMaxQuotedNameBytes));
   const std::string where = search.within != nullptr ? "in " + Definite(*search.within) : "here";
-  const std::vector<std::string> words = SplitWords(Lowercase(name));
+  const std::vector<NameWord> words = SplitName(name);
   constexpr v1::Outcome kOutcome = v1::OUTCOME_NOT_PERCEIVED;
   if (search.within != nullptr && search.within->Seems("state", "closed")) {
     return Refuse(v1::OUTCOME_CLOSED, "{} is closed.", Definite(*search.within));
   }
   if (words.empty()) return Refuse(kOutcome, "You find no such thing {}.", where);
-  if (words.front() == "all" && !search.many) {
+  const Selector selector = ReadSelector(words);
+  const bool all = selector.amount == Selector::Amount::kAll;
+  if (all && !search.many) {
     return Refuse(v1::OUTCOME_BAD_SYNTAX, "One thing at a time.");
   }
   const bool carried = search.scope == Scope::kCarried;
-  if (words.size() == 1 && words.front() == "all") {
+  if (all && selector.words.empty()) {
     return carried ? Refuse(kOutcome, "You are carrying nothing{}.",
                             search.except != nullptr && search.except->borne ? " else" : "")
                    : Refuse(kOutcome, "You find nothing to take {}.", where);
@@ -53,63 +61,88 @@ std::optional<Answer> CheckReach(const Scene& scene, const Verb& verb, const Thi
   return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", Definite(thing, "that"));
 }
 
-Attempt Resolve(const Phrasing& phrasing, const Scene& scene, Handle it) {
+Attempt Resolve(const Phrasing& phrasing, NameIndex& index, const Referents& referents) {
   Attempt attempt{{.verb = phrasing.verb, .words = phrasing.words, .position = phrasing.position}};
   Intent& intent = attempt.intent;
-  const auto find = [&](const v1::Reference& reference, const Search& search) {
-    Found found = FindThings(scene, reference, search);
-    attempt.doubt += found.doubt;
-    if (found.things.empty()) intent.refusal = NotFound(reference, search);
-    return std::move(found.things);
+  const auto find = [&](const std::optional<v1::Reference>& reference, const Search& search) {
+    if (!reference || attempt.doubt == kDoubtAbsent) return Found();
+    Found found = FindThings(index, referents, *reference, search);
+    if (found.absent()) {
+      intent.refusal = NotFound(found.missing.empty() ? reference->name() : found.missing, search);
+      attempt.doubt = kDoubtAbsent;
+    } else {
+      attempt.doubt += found.doubt + (found.refusal ? kDoubtRefused : 0);
+      if (!intent.refusal) intent.refusal = found.refusal;
+    }
+    return found;
+  };
+  const auto first = [](const Found& found) {
+    return found.things.empty() ? nullptr : found.things.front();
   };
 
-  if (phrasing.target) {
-    const auto targets = find(*phrasing.target, {.scope = phrasing.verb->target, .it = it});
-    if (intent.refusal) return attempt;
-    intent.target = targets.front();
-  }
-  ThingPtr within = phrasing.within ? intent.target : nullptr;
-  if (phrasing.source) {
-    const auto sources = find(*phrasing.source, {.except = intent.target.get(), .it = it});
-    if (intent.refusal) return attempt;
-    within = sources.front();
-  }
-  if (phrasing.object) {
-    intent.objects = find(*phrasing.object, {.scope = phrasing.verb->object,
-                                             .many = phrasing.many,
-                                             .within = within.get(),
-                                             .except = intent.target.get(),
-                                             .it = it});
-  }
+  intent.target =
+      first(find(phrasing.target, {.scope = phrasing.verb->target, .numbered = !phrasing.many}));
+  const ThingPtr source = first(find(phrasing.source, {.except = intent.target.get()}));
+  Found objects = find(phrasing.object, {.scope = phrasing.verb->object,
+                                         .many = phrasing.many,
+                                         .within = (phrasing.within ? intent.target : source).get(),
+                                         .except = intent.target.get()});
   if (phrasing.detail) {
-    intent.detail = FindDetail(scene, phrasing.words);
-    v1::Reference named;
-    named.set_name(phrasing.words);
-    if (intent.detail == nullptr) intent.refusal = NotFound(named, {});
+    intent.detail = FindDetail(index.scene(), phrasing.words);
+    if (intent.detail == nullptr) {
+      intent.refusal = NotFound(phrasing.words, {});
+      attempt.doubt = kDoubtAbsent;
+    }
   }
+  if (!intent.refusal) intent.objects = std::move(objects.things);
+  intent.plural = objects.plural;
   return attempt;
 }
 
-}  // namespace
-
-Intent Understand(const World& world, const v1::Command& command, const Scene& scene, Handle it,
-                  bool by_brain) {
-  const Parse parse = ParseCommand(world, command, scene, by_brain);
-  if (parse.phrasings.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
-
-  // The least doubtful phrasing that makes sense, or else the first form's refusal. Where a name
-  // runs on into free words, that quotes the shortest name.
+// The least doubtful phrasing, or else the first form's refusal. Where a name runs on into free
+// words, that quotes the shortest name.
+Intent ResolveBest(const std::vector<Phrasing>& phrasings, NameIndex& index,
+                   const Referents& referents) {
   std::optional<Attempt> best;
-  for (const Phrasing& phrasing : parse.phrasings) {
-    Attempt attempt = Resolve(phrasing, scene, it);
-    if (attempt.intent.refusal) attempt.doubt = std::numeric_limits<int>::max();
-    const bool briefer = best && best->intent.refusal &&
-                         phrasing.form == parse.phrasings.front().form &&
+  for (const Phrasing& phrasing : phrasings) {
+    Attempt attempt = Resolve(phrasing, index, referents);
+    const bool briefer = best && best->doubt == kDoubtAbsent &&
+                         phrasing.form == phrasings.front().form &&
                          phrasing.words.size() > best->intent.words.size();
     if (!best || attempt.doubt < best->doubt || briefer) best = std::move(attempt);
     if (best->doubt == 0) break;
   }
-  Intent intent = std::move(best->intent);
+  return std::move(best->intent);
+}
+
+// The door of a hidden exit is not perceived, but one who names it can work it or walk to it.
+std::optional<Intent> ResolveHiddenDoor(std::vector<Phrasing> phrasings, const Scene& scene,
+                                        const v1::Disposition& disposition) {
+  std::erase_if(phrasings, [](const Phrasing& phrasing) {
+    const auto rule = phrasing.verb->rule;
+    return (rule != verbs::Work && rule != verbs::Walk) || !phrasing.object ||
+           !phrasing.object->has_name();
+  });
+  if (phrasings.empty() || scene.hidden_doors.empty()) return std::nullopt;
+  Scene wider = scene;
+  wider.things.insert(wider.things.end(), scene.hidden_doors.begin(), scene.hidden_doors.end());
+  NameIndex index(wider, disposition);
+  Intent intent = ResolveBest(phrasings, index, {});
+  if (intent.refusal || scene.Find(intent.objects.front()->handle) != nullptr) return std::nullopt;
+  return intent;
+}
+
+}  // namespace
+
+Intent Understand(const World& world, const v1::Command& command, const Scene& scene,
+                  const v1::Disposition& disposition, const Referents& referents, bool by_brain) {
+  const Parse parse = ParseCommand(world, command, scene, by_brain);
+  if (parse.phrasings.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
+
+  NameIndex index(scene, disposition);
+  Intent intent = ResolveBest(parse.phrasings, index, referents);
+  if (intent.refusal && intent.refusal->outcome == v1::OUTCOME_NOT_PERCEIVED && !by_brain)
+    intent = ResolveHiddenDoor(parse.phrasings, scene, disposition).value_or(intent);
   if (intent.refusal) return intent;
   // Of several objects, those out of reach are passed over.
   std::optional<Answer> refusal;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "actors/rules/entity/naming.h"
 #include "actors/rules/perception/scene.h"
 #include "actors/rules/verbs/verb.h"
 #include "actors/rules/world.h"
@@ -15,6 +16,8 @@ struct Intent {
   // Null if not even that was understood.
   const Verb* verb = nullptr;
   std::vector<ThingPtr> objects;
+  // They were named as several, even if there is only one.
+  bool plural = false;
   ThingPtr target;
   std::string words;
   const v1::Detail* detail = nullptr;
@@ -23,9 +26,9 @@ struct Intent {
   std::optional<Answer> refusal;
 };
 
-// It draws on the scene alone, so a thing that is not perceived and one that does not exist get the
-// same answer. `it` is what that word means.
-Intent Understand(const World& world, const v1::Command& command, const Scene& scene, Handle it,
-                  bool by_brain);
+// It draws on the scene and on the names that the entity has learnt, so a thing that is not
+// perceived and one that does not exist get the same answer.
+Intent Understand(const World& world, const v1::Command& command, const Scene& scene,
+                  const v1::Disposition& disposition, const Referents& referents, bool by_brain);
 
 }  // namespace umwelt

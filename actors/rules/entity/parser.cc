@@ -6,11 +6,15 @@
 #include <span>
 
 #include "actors/rules/bulk/units.h"
+#include "actors/rules/entity/name_list.h"
+#include "actors/rules/language/name_words.h"
 
 namespace umwelt {
 namespace {
 
 constexpr size_t kMaxNameWords = 10;
+// For a slot that takes a list.
+constexpr size_t kMaxListedWords = 40;
 // How much of a mistyped word is quoted back.
 constexpr size_t kMaxQuotedBytes = 40;
 
@@ -27,17 +31,23 @@ std::string_view TakePart(std::string_view& form) {
 
 bool IsSlot(std::string_view part) { return part.starts_with('<'); }
 
-bool IsOneOf(std::string_view choices, std::string_view word) {
+// The form in which a typed word is compared with a form's own: "look" for "Look!".
+std::string KeywordOf(std::string_view word) { return Fold(TrimPunctuation(word)); }
+
+bool IsOneOf(std::string_view choices, std::string_view keyword) {
   while (true) {
     const size_t bar = choices.find('|');
-    if (choices.substr(0, bar) == word) return true;
+    const std::string_view choice = choices.substr(0, bar);
+    // A script's verb may have accents, or punctuation of its own.
+    const bool plain = !choice.empty() && choice.back() >= 'a' && IsAscii(choice);
+    if (plain ? choice == keyword : KeywordOf(choice) == keyword) return true;
     if (bar == std::string_view::npos) return false;
     choices.remove_prefix(bar + 1);
   }
 }
 
 std::optional<Vec> ParsePosition(Words words) {
-  std::string text = Joined(words);
+  std::string text = KeywordOf(Joined(words));
   std::ranges::replace(text, ',', ' ');
   std::vector<double> numbers;
   for (const std::string& word : SplitWords(text)) {
@@ -59,8 +69,21 @@ void NoteSlot(std::string_view slot, Phrasing& phrasing) {
   phrasing.detail |= slot == "<detail>";
 }
 
-bool IsDirection(const std::string& word, const Scene& scene) {
-  return CompassDirection(word) || scene.FindWay(word) != nullptr;
+// As the exit has it. Empty if the words are no direction.
+std::string DirectionOf(const std::string& words, const Scene& scene) {
+  std::string lower = Lowercase(words);
+  if (CompassDirection(lower) || scene.FindWay(lower) != nullptr) return lower;
+  std::string keyword = KeywordOf(words);
+  if (CompassDirection(keyword)) return keyword;
+  for (const Way& way : scene.ways) {
+    if (KeywordOf(way.exit->direction()) == keyword) return way.exit->direction();
+  }
+  return "";
+}
+
+// A built-in verb that says nothing has no use for the full stop in "help take.".
+bool KeepsPunctuation(const Verb& verb) {
+  return verb.speech != Speech::kNever || verb.instinct || FindVerb(Verbs(), verb.name) == nullptr;
 }
 
 bool FillSlot(std::string_view slot, Words words, const Scene& scene, Phrasing& phrasing) {
@@ -75,18 +98,19 @@ bool FillSlot(std::string_view slot, Words words, const Scene& scene, Phrasing& 
   } else if (slot == "<target>" || slot == "<holder>") {
     phrasing.target.emplace().set_name(Joined(words));
   } else if (slot == "<sense>") {
-    phrasing.words = Lowercase(Joined(words));
+    phrasing.words = Lowercase(TrimPunctuation(Joined(words)));
     return scene.FindSense(phrasing.words) != nullptr;
   } else if (slot == "<source>") {
     phrasing.source.emplace().set_name(Joined(words));
   } else if (slot == "<amount>") {
-    phrasing.words = Joined(words);
+    phrasing.words = KeywordOf(Joined(words));
     return ParseVolume(phrasing.words).has_value();
   } else if (slot == "<direction>") {
-    phrasing.words = Lowercase(Joined(words));
-    return IsDirection(phrasing.words, scene);
+    phrasing.words = DirectionOf(Joined(words), scene);
+    return !phrasing.words.empty();
   } else {
-    phrasing.words = Joined(words);
+    const std::string text = Joined(words);
+    phrasing.words = KeepsPunctuation(*phrasing.verb) ? text : TrimPunctuation(text);
   }
   return true;
 }
@@ -100,19 +124,34 @@ void Fit(std::string_view form, Words words, const Scene& scene, const Phrasing&
   }
   const std::string_view part = TakePart(form);
   if (!IsSlot(part)) {
-    if (IsOneOf(part, Lowercase(words.front()))) Fit(form, words.subspan(1), scene, so_far, out);
+    if (IsOneOf(part, KeywordOf(words.front()))) Fit(form, words.subspan(1), scene, so_far, out);
     return;
   }
   // Whatever follows free words is short, so they need not be tried at every length.
   const bool free = part == "<words>";
-  const size_t most = free ? words.size() : std::min(words.size(), kMaxNameWords);
+  const size_t most =
+      free ? words.size()
+           : std::min(words.size(), part == "<things>" ? kMaxListedWords : kMaxNameWords);
   const size_t spare = form.empty() ? 0 : free ? kMaxNameWords + 1 : words.size();
   for (size_t length = most; length > 0 && words.size() - length <= spare; --length) {
+    // In "whisper Bob ... well", the dots are to be said.
+    if (form == "<words>" && length > 1 && !HasLetterOrDigit(words[length - 1])) continue;
     Phrasing next = so_far;
     if (FillSlot(part, words.first(length), scene, next)) {
       Fit(form, words.subspan(length), scene, next, out);
     }
   }
+}
+
+// "put all in bag except hat" is "put all except hat in bag".
+std::optional<Phrasing> WithExceptionMoved(Phrasing phrasing) {
+  if (!phrasing.many || !phrasing.object || !phrasing.target) return std::nullopt;
+  const std::vector<std::string> words = SplitWords(phrasing.target->name());
+  const auto but = std::ranges::find_if(words, BeginsException, KeywordOf);
+  if (but == words.begin() || but == words.end()) return std::nullopt;
+  phrasing.target->set_name(Joined({words.begin(), but}));
+  *phrasing.object->mutable_name() += ' ' + Joined({but, words.end()});
+  return phrasing;
 }
 
 bool IsTyped(const Verb& verb) { return !verb.forms.empty() && !verb.instinct; }
@@ -131,11 +170,13 @@ Parse Malformed(const Verb& verb) {
 
 Parse ParseLine(const World& world, const std::string& text, const Scene& scene) {
   std::string line = Sanitize(text);
-  if (line.starts_with('\'') || line.starts_with(':')) line.insert(1, " ");
+  for (const std::string_view mark : {"'", ":", "‘", "’"}) {
+    if (line.starts_with(mark)) line.insert(mark.size(), " ");
+  }
   const std::vector<std::string> words = SplitWords(line);
   if (words.empty()) return {.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "help".)")};
 
-  const std::string first = Lowercase(words.front());
+  const std::string first = KeywordOf(words.front());
   Parse parse;
   const Verb* meant = world.FindVerb(first);
   if (meant != nullptr && (!IsTyped(*meant) || meant->secret)) meant = nullptr;
@@ -147,6 +188,12 @@ Parse ParseLine(const World& world, const std::string& text, const Scene& scene)
       if (opens || IsSlot(form))
         Fit(form, words, scene, {.verb = &verb, .form = form}, parse.phrasings);
     }
+  }
+  for (size_t i = 0; i < parse.phrasings.size(); ++i) {
+    std::optional<Phrasing> moved = WithExceptionMoved(parse.phrasings[i]);
+    if (moved)
+      parse.phrasings.insert(parse.phrasings.begin() + static_cast<ptrdiff_t>(i++),
+                             *std::move(moved));
   }
   if (!parse.phrasings.empty()) return parse;
   return meant != nullptr ? Malformed(*meant) : Unknown(words.front());
@@ -169,8 +216,8 @@ std::optional<Phrasing> FitOrder(const Verb& verb, std::string_view form, const 
       return std::nullopt;
     } else if (IsSlot(part)) {
       words = true;
-      const std::vector<std::string> given = {Sanitize(order.words())};
-      if (given.front().empty() || !FillSlot(part, given, scene, phrasing)) return std::nullopt;
+      const std::vector<std::string> given = SplitWords(Sanitize(order.words()));
+      if (given.empty() || !FillSlot(part, given, scene, phrasing)) return std::nullopt;
     }
   }
   const bool same_parts = phrasing.object.has_value() == order.has_object() &&

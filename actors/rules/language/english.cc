@@ -2,21 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <utility>
 
 #include "actors/rules/language/text.h"
 
 namespace umwelt {
 namespace {
-
-constexpr std::array<std::string_view, 13> kCardinals = {"no",   "one",    "two",   "three", "four",
-                                                         "five", "six",    "seven", "eight", "nine",
-                                                         "ten",  "eleven", "twelve"};
-
-constexpr std::array<std::string_view, 11> kOrdinals = {"",       "first", "second", "third",
-                                                        "fourth", "fifth", "sixth",  "seventh",
-                                                        "eighth", "ninth", "tenth"};
 
 // The first ending that fits is replaced.
 constexpr auto kPluralEndings = std::to_array<std::pair<std::string_view, std::string_view>>(
@@ -36,19 +27,6 @@ constexpr auto kPluralEndings = std::to_array<std::pair<std::string_view, std::s
 bool StartsWithAny(std::string_view text, std::initializer_list<std::string_view> starts) {
   return std::ranges::any_of(starts,
                              [&](std::string_view start) { return text.starts_with(start); });
-}
-
-// The number that `word` begins with, and the rest of the word.
-std::pair<std::optional<size_t>, std::string_view> LeadingNumber(std::string_view word) {
-  size_t number = 0;
-  const auto [end, error] = std::from_chars(word.begin(), word.end(), number);
-  if (error != std::errc() || number == 0) return {};
-  return {number, {end, word.end()}};
-}
-
-std::optional<size_t> IndexOfWord(std::span<const std::string_view> words, std::string_view word) {
-  const auto found = std::find(words.begin() + 1, words.end(), word);
-  return found == words.end() ? std::nullopt : std::optional<size_t>(found - words.begin());
 }
 
 }  // namespace
@@ -79,21 +57,6 @@ std::string_view IndefiniteArticle(std::string_view phrase) {
   const bool vowel = StartsWithAny(start, {"a", "e", "i", "o", "u", "à", "á", "â", "ä", "å", "æ",
                                            "è", "é", "ê", "í", "î", "ó", "ô", "ö", "ø", "ú", "ü"});
   return vowel ? "an" : "a";
-}
-
-std::string NumberWord(size_t number) {
-  return number < kCardinals.size() ? std::string(kCardinals[number]) : std::to_string(number);
-}
-
-std::optional<size_t> ParseCardinal(std::string_view word) {
-  if (const auto [number, rest] = LeadingNumber(word); number && rest.empty()) return number;
-  return IndexOfWord(kCardinals, word);
-}
-
-std::optional<size_t> ParseOrdinal(std::string_view word) {
-  const auto [number, rest] = LeadingNumber(word);
-  if (rest == "st" || rest == "nd" || rest == "rd" || rest == "th" || rest == ".") return number;
-  return word == "other" ? 2 : IndexOfWord(kOrdinals, word);
 }
 
 std::string ListOf(std::span<const std::string> items) {

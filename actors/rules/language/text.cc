@@ -1,98 +1,67 @@
 #include "actors/rules/language/text.h"
 
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
 #include <array>
 
 namespace umwelt {
 namespace {
 
-constexpr char32_t kInvalid = 0x110000;
-constexpr std::string_view kBlanks = " \t\r\n";
+constexpr UChar32 kByteOrderMark = 0xFEFF;
+constexpr UChar32 kNoBreakSpace = 0xA0;
+constexpr UChar32 kReplacementCharacter = 0xFFFD;
 
-// Takes one code point, or one invalid byte, off the front of `text`.
-char32_t TakeCodePoint(std::string_view& text) {
-  const auto lead = static_cast<unsigned char>(text.front());
-  text.remove_prefix(1);
-  if (lead < 0x80) return lead;
-  if (lead < 0xC2 || lead > 0xF4) return kInvalid;
-
-  const size_t more = lead < 0xE0 ? 1 : lead < 0xF0 ? 2 : 3;
-  if (text.size() < more) return kInvalid;
-  char32_t point = lead & (0x3FU >> more);
-  for (size_t i = 0; i < more; ++i) {
-    const auto next = static_cast<unsigned char>(text[i]);
-    if ((next & 0xC0U) != 0x80) return kInvalid;
-    point = (point << 6) | (next & 0x3FU);
-  }
-  constexpr std::array<char32_t, 4> kLeast = {0, 0x80, 0x800, 0x10000};
-  if (point < kLeast[more] || point >= kInvalid || (point >= 0xD800 && point <= 0xDFFF)) {
-    return kInvalid;
-  }
-  text.remove_prefix(more);
-  return point;
+bool IsBlankOrUnsafe(UChar32 c) {
+  constexpr uint32_t kBreaks = U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
+  return c <= ' ' || c == kNoBreakSpace || c == kByteOrderMark ||
+         (U_GET_GC_MASK(c) & kBreaks) != 0 || u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) != 0;
 }
 
-void AppendCodePoint(char32_t point, std::string& out) {
-  if (point == kInvalid) point = 0xFFFD;
-  const int more = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
-  constexpr std::array<char32_t, 4> kLead = {0, 0xC0, 0xE0, 0xF0};
-  out += static_cast<char>(kLead[more] | (point >> (6 * more)));
-  for (int i = more - 1; i >= 0; --i) out += static_cast<char>(0x80 | ((point >> (6 * i)) & 0x3F));
-}
-
-bool IsBlankOrUnsafe(char32_t c) {
-  return c <= 0x20 || (c >= 0x7F && c <= 0xA0) || c == 0x061C || c == 0x200E || c == 0x200F ||
-         (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069) || c == 0xFEFF ||
-         c == kInvalid;
-}
-
-// Capitals from `first` to `last`, every `step`, have their small letters `offset` further on.
-struct CaseRange {
-  char32_t first, last, step, offset;
-
-  bool HasCapital(char32_t c) const { return c >= first && c <= last && (c - first) % step == 0; }
-};
-
-constexpr std::array<CaseRange, 11> kCases = {{{'A', 'Z', 1, 32},
-                                               {0xC0, 0xD6, 1, 32},
-                                               {0xD8, 0xDE, 1, 32},
-                                               {0x100, 0x12E, 2, 1},
-                                               {0x139, 0x147, 2, 1},
-                                               {0x14A, 0x176, 2, 1},
-                                               {0x179, 0x17D, 2, 1},
-                                               {0x391, 0x3A1, 1, 32},
-                                               {0x3A3, 0x3AB, 1, 32},
-                                               {0x400, 0x40F, 1, 80},
-                                               {0x410, 0x42F, 1, 32}}};
-
-char32_t SmallLetter(char32_t c) {
-  if (c < 0x80) return kCases[0].HasCapital(c) ? c + kCases[0].offset : c;
-  for (const CaseRange& range : kCases) {
-    if (range.HasCapital(c)) return c + range.offset;
-  }
-  return c;
-}
-
-char32_t CapitalLetter(char32_t c) {
-  for (const CaseRange& range : kCases) {
-    if (range.HasCapital(c - range.offset)) return c - range.offset;
-  }
-  return c;
-}
+bool IsWhiteSpace(UChar32 c) { return u_isUWhiteSpace(c) != 0; }
 
 }  // namespace
 
+int32_t TakeCodePoint(std::string_view& text) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
+  size_t length = 0;
+  UChar32 c = 0;
+  U8_NEXT(bytes, length, text.size(), c);
+  text.remove_prefix(length);
+  return c;
+}
+
+void AppendCodePoint(int32_t c, std::string& out) {
+  std::array<uint8_t, U8_MAX_LENGTH> bytes{};
+  size_t length = 0;
+  U8_APPEND_UNSAFE(bytes, length, c < 0 ? kReplacementCharacter : c);
+  out.append(reinterpret_cast<const char*>(bytes.data()), length);
+}
+
+bool IsAscii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char byte) { return U8_IS_SINGLE(byte); });
+}
+
 bool IsValidUtf8(std::string_view text) {
   while (!text.empty()) {
-    if (TakeCodePoint(text) == kInvalid) return false;
+    if (TakeCodePoint(text) < 0) return false;
   }
   return true;
+}
+
+bool HasLetterOrDigit(std::string_view text) {
+  while (!text.empty()) {
+    if (u_isalnum(TakeCodePoint(text)) != 0) return true;
+  }
+  return false;
 }
 
 std::string Sanitize(std::string_view text) {
   std::string out;
   bool blank = false;
   while (!text.empty()) {
-    const char32_t c = TakeCodePoint(text);
+    const UChar32 c = TakeCodePoint(text);
     if (IsBlankOrUnsafe(c)) {
       blank = !out.empty();
       continue;
@@ -106,26 +75,42 @@ std::string Sanitize(std::string_view text) {
 
 std::string Lowercase(std::string_view text) {
   std::string out;
-  while (!text.empty()) AppendCodePoint(SmallLetter(TakeCodePoint(text)), out);
+  while (!text.empty()) AppendCodePoint(u_tolower(TakeCodePoint(text)), out);
   return out;
 }
 
 std::string Capitalize(std::string_view text) {
   std::string out;
-  if (!text.empty()) AppendCodePoint(CapitalLetter(TakeCodePoint(text)), out);
+  if (!text.empty()) AppendCodePoint(u_totitle(TakeCodePoint(text)), out);
   return out.append(text);
 }
 
 std::string_view Trim(std::string_view text) {
-  const size_t first = text.find_first_not_of(kBlanks);
-  if (first == std::string_view::npos) return {};
-  return text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
+  for (std::string_view rest = text; !rest.empty() && IsWhiteSpace(TakeCodePoint(rest));)
+    text = rest;
+  return TrimEnd(text, IsWhiteSpace);
+}
+
+std::string_view TrimEnd(std::string_view text, bool (*unwanted)(int32_t)) {
+  while (!text.empty()) {
+    size_t start = text.size() - 1;
+    while (start > 0 && U8_IS_TRAIL(text[start])) --start;
+    std::string_view last = text.substr(start);
+    if (!unwanted(TakeCodePoint(last)) || !last.empty()) break;
+    text = text.substr(0, start);
+  }
+  return text;
 }
 
 std::vector<std::string> SplitWords(std::string_view text) {
   std::vector<std::string> words;
-  for (text = Trim(text); !text.empty(); text = Trim(text.substr(words.back().size()))) {
-    words.emplace_back(text.substr(0, text.find_first_of(kBlanks)));
+  bool in_word = false;
+  while (!text.empty()) {
+    const std::string_view from = text;
+    const bool blank = IsWhiteSpace(TakeCodePoint(text));
+    if (!blank && !in_word) words.emplace_back();
+    if (!blank) words.back() += from.substr(0, from.size() - text.size());
+    in_word = !blank;
   }
   return words;
 }

@@ -1,19 +1,27 @@
 // Plain operations on UTF-8 text.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace umwelt {
 
+// Takes one code point off the front of `text`, which has some. It is negative for invalid bytes.
+int32_t TakeCodePoint(std::string_view& text);
+// A negative one becomes U+FFFD.
+void AppendCodePoint(int32_t c, std::string& out);
+
+bool IsAscii(std::string_view text);
 bool IsValidUtf8(std::string_view text);
+bool HasLetterOrDigit(std::string_view text);
 
 // Makes text safe to show to somebody else, on one line. Control characters, line separators and
 // marks that reorder text become blanks, as do invalid bytes; then blanks are squeezed and trimmed.
 std::string Sanitize(std::string_view text);
 
-// Both know Latin, Greek and Cyrillic letters.
+// Letter by letter, in any script. To compare what people type, see Fold in name_words.h.
 std::string Lowercase(std::string_view text);
 std::string Capitalize(std::string_view text);
 
@@ -22,7 +30,10 @@ inline std::string WordOf(std::string_view enumerator) {
   return Lowercase(enumerator.substr(enumerator.find('_') + 1));
 }
 
+// Both go by all of Unicode's white space.
 std::string_view Trim(std::string_view text);
 std::vector<std::string> SplitWords(std::string_view text);
+
+std::string_view TrimEnd(std::string_view text, bool (*unwanted)(int32_t));
 
 }  // namespace umwelt

@@ -9,6 +9,7 @@
 #include "actors/rules/sanction.h"
 #include "actors/rules/scripting/deeds.h"
 #include "actors/rules/scripting/reactions.h"
+#include "actors/rules/verbs/disguise.h"
 
 namespace umwelt {
 namespace {
@@ -120,8 +121,8 @@ Verdict Umpire::JudgeOne(Deed deed, const Operand* object) const {
     *named = {site_.contents.Find(operand->handle), operand->phrase};
     if (auto refusal = CheckAccess(deed, *named)) return *refusal;
   }
-  return site_.world.scripts() != nullptr ? scripting::RunWithReactions(deed)
-                                          : deed.act.verb->rule(deed);
+  return HideTrueKind(deed, site_.world.scripts() != nullptr ? scripting::RunWithReactions(deed)
+                                                             : deed.act.verb->rule(deed));
 }
 
 // Whoever comes first gets a contested object.

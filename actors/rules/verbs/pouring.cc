@@ -44,7 +44,13 @@ Draught FindDraught(const Deed& deed, const Named& source) {
   }
   if (deed.act.words.empty()) return draught;
 
-  const double wanted = std::round(*ParseVolume(deed.act.words) * bulk::kMillilitresPerM3);
+  // Rounded down to whole millilitres, forgiving the error in a decimal. But a vessel that was
+  // filled with a cup of something is emptied by asking for a cup.
+  constexpr double kForgiven = 1e-6;
+  const double exact = *ParseVolume(deed.act.words) * bulk::kMillilitresPerM3;
+  const bool whole =
+      exact >= 1 && std::round(exact) == static_cast<double>(draught.fluid->body.amount());
+  const double wanted = whole ? std::round(exact) : std::floor(exact + kForgiven);
   if (wanted < 1) {
     draught.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, "That is too little to {}.", verb);
   } else if (wanted > static_cast<double>(draught.fluid->body.amount())) {

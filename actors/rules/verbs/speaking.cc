@@ -34,9 +34,9 @@ Verdict Introduce(const Deed& deed) {
     action.words =
         deed.actor.state.name().empty() ? deed.actor.kind->name() : deed.actor.state.name();
     if (action.words.empty()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no name.");
-  } else if (deed.act.objects.front().named) {
+  } else if (!deed.act.objects.front().name.empty()) {
     action.object = deed.object.entity;
-    action.words = deed.object.phrase;
+    action.words = deed.act.objects.front().name;
   } else {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You know no name for {}.", deed.object);
   }
