@@ -80,8 +80,8 @@ TEST(Speaking, PlayersTextStaysTextOnOneLine) {
   v1::Order emote;
   emote.set_verb("emote");
   emote.set_words("bows\nCat dies");
-  EXPECT_EQ(ann(emote), "Ann bows Cat dies.");
-  EXPECT_EQ(bob.Read(), "Ann bows Cat dies.");
+  EXPECT_EQ(ann(emote), "* Ann bows Cat dies.");
+  EXPECT_EQ(bob.Read(), "* Ann bows Cat dies.");
 }
 
 TEST(Dispatch, AStimulusReachesEverySenseOfItsMediumAndNoOther) {

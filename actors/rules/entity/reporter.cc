@@ -41,6 +41,7 @@ std::string TellUnexplained(const News& news, const Scene& scene, Time now) {
         scene.Find(event->subject != nullptr ? event->subject->handle : Handle::kNone);
     if (event->subject != nullptr && moved) explained.insert(event->subject->handle);
     if (event->object != nullptr) explained.insert(event->object->handle);
+    for (const ThingPtr& object : event->objects) explained.insert(object->handle);
   }
   std::set<Handle> appeared;
   for (const ThingPtr& thing : news.appeared) appeared.insert(thing->handle);

@@ -1,15 +1,24 @@
 #include "actors/rules/language/narration.h"
 
+#include <map>
 #include <stdexcept>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/english.h"
 #include "actors/rules/language/phrases.h"
+#include "actors/rules/language/quoting.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
 
 namespace umwelt {
 namespace {
+
+// Of the things that one deed is done to, so many sorts are named, and the rest counted.
+constexpr size_t kMaxSortsNamed = 12;
+// No other line begins so, and the player's own words that follow cannot pass for an event.
+constexpr std::string_view kEmoteMark = "* ";
 
 std::string Punctuated(const std::string& words) {
   const bool ended = std::string_view(".!?\"").find(words.back()) != std::string_view::npos;
@@ -29,6 +38,32 @@ std::string PartyPhrase(const Event& event, const ThingPtr& party, std::string_v
   if (party->self) return event.own() ? "yourself" : "you";
   const bool familiar = event.own() || !party->direction.empty();
   return familiar ? Definite(Flameless(*party), unknown) : Indefinite(Flameless(*party), unknown);
+}
+
+// "the hat and 2,000 coins".
+std::string ObjectsPhrase(const Event& event) {
+  std::vector<Group> groups;
+  std::map<std::pair<const v1::Kind*, std::string>, size_t> index;
+  for (ThingPtr thing : event.objects) {
+    if (thing->attributes.contains(kFlameAttribute))
+      thing = std::make_shared<Thing>(Flameless(*thing));
+    const auto [entry, added] = index.try_emplace({thing->kind, Indefinite(*thing)}, groups.size());
+    if (added) groups.emplace_back();
+    groups[entry->second].things.push_back(std::move(thing));
+  }
+  std::vector<std::string> phrases;
+  size_t unnamed = event.objects.size();
+  for (const Group& group : groups) {
+    if (phrases.size() == kMaxSortsNamed && unnamed > 1) {
+      phrases.push_back(NumberWord(unnamed) + " other things");
+      break;
+    }
+    phrases.push_back(group.things.size() == 1
+                          ? PartyPhrase(event, group.things.front(), "something")
+                          : group.Phrase());
+    unnamed -= group.things.size();
+  }
+  return ListOf(phrases);
 }
 
 std::string Reflexive(const Thing& thing) {
@@ -69,6 +104,7 @@ std::string Field(std::string_view name, const Event& event) {
   if (name == "subject") return own ? "you" : Indefinite(Flameless(*event.subject), "somebody");
   if (name == "name") return Indefinite(*event.subject, "somebody");
   if (name == "s" || name == "es") return own ? "" : std::string(name);
+  if (name == "object" && !event.objects.empty()) return ObjectsPhrase(event);
   if (name == "object") return PartyPhrase(event, event.object, "something");
   if (name == "target") return PartyPhrase(event, event.target, "something");
   if (name == "whom") return PartyPhrase(event, event.target, "somebody");
@@ -88,7 +124,7 @@ std::string Field(std::string_view name, const Event& event) {
     return event.speech && !event.speech->tone().empty() ? ' ' + event.speech->tone() : "";
   if (name == "gesture") return words.empty() ? "does something near" : words;
   if (name == "unheard") return words.empty() ? " something" : "";
-  if (name == "speech") return words.empty() ? "." : ", \"" + words + '"';
+  if (name == "speech") return words.empty() ? "." : ", " + Quoted(words);
   if (name == "deed") return words.empty() ? "does something." : Punctuated(words);
   throw std::invalid_argument("no narration field is called " + std::string(name));
 }
@@ -119,10 +155,12 @@ std::string Narrate(std::string_view pattern, const Event& event) {
       sentence += pattern[i];
     }
   }
-  if (!event.through || pattern.find("{through}") != std::string_view::npos)
-    return Capitalize(sentence);
-  if (sentence.starts_with("You ")) sentence.front() = 'y';
-  return Capitalize(Conduit(event).substr(1) + ", " + sentence);
+  if (event.through && pattern.find("{through}") == std::string_view::npos) {
+    if (sentence.starts_with("You ")) sentence.front() = 'y';
+    sentence = Conduit(event).substr(1) + ", " + sentence;
+  }
+  const bool emoted = !event.words.empty() && pattern.find("{deed}") != std::string_view::npos;
+  return std::string(emoted ? kEmoteMark : "") + Capitalize(sentence);
 }
 
 }  // namespace umwelt

@@ -19,7 +19,7 @@ namespace umwelt {
 //   own|other                the first for the observer's own deed, and the second for another's
 //   introduced, as           who is introduced, and by what name
 //   sensation                the whole sentence, for what is no deed
-//   deed                     the words as the rest of the sentence
+//   deed                     the words as the rest of the sentence, which then begins with "* "
 // An empty pattern is for an event whose verb was not made out.
 std::string Narrate(std::string_view pattern, const Event& event);
 

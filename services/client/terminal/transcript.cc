@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <cstdlib>
 #include <cwchar>
 #include <ranges>
@@ -16,6 +17,9 @@ namespace {
 
 // Far more than a sensory memory holds.
 constexpr size_t kRememberedEvents = 2048;
+
+// Of the later rows of what somebody said, or a player could make one look like a line of its own.
+constexpr size_t kSpeechIndent = 2;
 
 // The terminal's code for each Tone.
 constexpr std::array<std::string_view, 5> kToneCodes = {"", "1;36", "33", "31", "35"};
@@ -33,18 +37,39 @@ size_t ColumnsOfUtf8(const std::string& text) {
   return length > wide.size() ? text.size() : ColumnsOf(std::wstring_view(wide).substr(0, length));
 }
 
-// Breaks at blanks. Runs of them are kept, since the columns of `help` are made of them.
-std::vector<std::string> Wrap(std::string_view line, size_t columns) {
+// Cuts a word that is wider than that, where the terminal would otherwise break it.
+std::vector<std::string> CutToWidth(std::string_view word, size_t columns) {
+  std::vector<std::string> pieces(1);
+  size_t used = 0;
+  while (!word.empty()) {
+    std::string letter;
+    AppendCodePoint(TakeCodePoint(word), letter);
+    const size_t width = ColumnsOfUtf8(letter);
+    if (used > 0 && used + width > columns) {
+      pieces.emplace_back();
+      used = 0;
+    }
+    pieces.back() += letter;
+    used += width;
+  }
+  return pieces;
+}
+
+// Breaks at blanks. Runs of them are kept, since the columns of `help` are made of them. With an
+// `indent`, no row but the first begins at the margin.
+std::vector<std::string> Wrap(std::string_view line, size_t columns, size_t indent) {
   std::vector<std::string> rows(1);
   size_t used = 0;
   size_t blanks = 0;
   for (const std::string_view raw : SplitAt(' ', line)) {
-    const std::string word = Sanitize(raw);
-    if (!word.empty()) {
+    const bool cuts = indent > 0 && columns > indent;
+    for (const std::string& word : CutToWidth(Sanitize(raw), cuts ? columns - indent : SIZE_MAX)) {
+      if (word.empty()) continue;
       const size_t width = ColumnsOfUtf8(word);
       if (columns > 0 && used > 0 && used + blanks + width > columns) {
         rows.emplace_back();
-        used = blanks = 0;
+        used = 0;
+        blanks = indent;
       }
       rows.back().append(blanks, ' ').append(word);
       used += blanks + width;
@@ -60,6 +85,12 @@ size_t EventHash(const v1::Percept& percept) {
   const v1::Event& event = percept.event();
   return std::hash<std::string>()(fmt::format("{}\n{}\n{}\n{}", percept.time_ms(), event.verb(),
                                               event.words(), event.direction()));
+}
+
+// What `recall` finds may have speech in it too.
+bool HasWords(const v1::Percept& percept) {
+  const auto spoken = [](const v1::Event& event) { return !event.words().empty(); };
+  return spoken(percept.event()) || std::ranges::any_of(percept.description().events(), spoken);
 }
 
 // A close's message doubles as a gRPC status's, which is a bare phrase.
@@ -110,7 +141,7 @@ std::string Transcript::Render(std::string_view text, Tone tone) const {
   const std::string_view code = colour_ ? kToneCodes.at(static_cast<size_t>(tone)) : "";
   std::string out;
   for (const std::string_view line : SplitAt('\n', text)) {
-    for (const std::string& row : Wrap(line, columns_)) {
+    for (const std::string& row : Wrap(line, columns_, tone == Tone::kSpeech ? kSpeechIndent : 0)) {
       out += code.empty() ? row + '\n' : fmt::format("\x1b[{}m{}\x1b[0m\n", code, row);
     }
   }
@@ -125,7 +156,7 @@ std::string Transcript::RenderPercept(const v1::Percept& percept) const {
     return Render(text.substr(0, end), Tone::kPlaceName) +
            Render(end == std::string_view::npos ? "" : text.substr(end + 1), Tone::kPlain);
   }
-  return Render(text, percept.event().words().empty() ? Tone::kPlain : Tone::kSpeech);
+  return Render(text, HasWords(percept) ? Tone::kSpeech : Tone::kPlain);
 }
 
 }  // namespace umwelt
