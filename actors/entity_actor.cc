@@ -102,7 +102,11 @@ class EntityRole {
     }
   }
 
-  void On(const msg::Wake& /*wake*/) { Proceed(); }
+  void On(const msg::Wake& /*wake*/) {
+    waking_ = false;
+    if (!frozen_) inhabitant_.Advance(Now());
+    Proceed();
+  }
 
   void On(const msg::Behold& behold) { behold.done(inhabitant_.senses().scene()); }
 
@@ -174,6 +178,8 @@ class EntityRole {
       Post(place_, msg::Perform{std::move(*act)});
     }
     if (player_) Tell(inhabitant_.TakeFrame());
+    if (const std::optional<Time> due = inhabitant_.NextDue(); due && !std::exchange(waking_, true))
+      self_.delayed_send(address(), std::max(*due - Now(), Millis(0)), ToEntity{msg::Wake{*due}});
   }
 
   void Greet() {
@@ -226,6 +232,8 @@ class EntityRole {
   Inhabitant inhabitant_;
   bool unsaved_ = false;
   bool frozen_ = false;
+  // A Wake is on its way.
+  bool waking_ = false;
 
   PlaceActor place_;
   std::optional<Owned<BrainActor>> brain_;
