@@ -3,21 +3,25 @@
 #include <pthread.h>
 
 #include <algorithm>
+#include <compare>
 #include <condition_variable>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
 #include <thread>
-#include <tuple>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include <caf/actor_clock.hpp>
 #include <caf/actor_system_config.hpp>
 #include <caf/execution_unit.hpp>
+#include <caf/mailbox_element.hpp>
 #include <caf/resumable.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
+#include <caf/system_messages.hpp>
 
 namespace umwelt {
 namespace {
@@ -38,15 +42,10 @@ constexpr int kStint = 1024;
 class Agenda final : public caf::actor_clock {
  public:
   struct Delayed {
-    Moment rings;
-    Moment due;
-    uint64_t order = 0;
     caf::strong_actor_ptr receiver;
     caf::mailbox_element_ptr message;
-
-    bool operator<(const Delayed& other) const {
-      return std::tie(rings, due, order) > std::tie(other.rings, other.due, other.order);
-    }
+    // It is its receiver's one timeout.
+    bool timeout = false;
   };
 
   // One of each sort, so that neither starves the other.
@@ -83,9 +82,8 @@ class Agenda final : public caf::actor_clock {
       nap_end_ = time + slack_;
     }
     if (IsDue(time)) {
-      std::pop_heap(timers_.begin(), timers_.end());
-      work.delayed = std::move(timers_.back());
-      timers_.pop_back();
+      work.delayed = std::move(timers_.extract(timers_.begin()).mapped());
+      if (work.delayed->timeout) timeouts_.erase(work.delayed->receiver.get());
     }
     // This worker may be gone for long, so another must watch the rest.
     const bool unwatched = alarm_ == Moment::max() && !(timers_.empty() && jobs_.empty());
@@ -102,30 +100,36 @@ class Agenda final : public caf::actor_clock {
 
   void schedule_message(Moment due, caf::strong_actor_ptr receiver,
                         caf::mailbox_element_ptr message) override {
-    const Span grain = due - now() >= kFarAhead * slack_ ? kFarSlacks * slack_ : slack_;
-    const Moment rings =
-        due + (grain - Span(1)) - (due.time_since_epoch() + grain - Span(1)) % grain;
-    std::unique_lock lock(mutex_);
-    timers_.push_back({rings, due, ++scheduled_, std::move(receiver), std::move(message)});
-    std::push_heap(timers_.begin(), timers_.end());
-    const bool sooner = rings < alarm_;
-    lock.unlock();
-    if (sooner) changed_.notify_one();
+    Delay(due, {std::move(receiver), std::move(message)});
+  }
+
+  // An actor has one, of whatever type.
+  void set_ordinary_timeout(Moment due, caf::abstract_actor* self, caf::atom_value type,
+                            uint64_t id) override {
+    auto message =
+        caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, caf::timeout_msg{type, id});
+    Delay(due, {self->ctrl(), std::move(message), true});
+  }
+
+  void cancel_ordinary_timeout(caf::abstract_actor* self, caf::atom_value /*type*/) override {
+    cancel_timeouts(self);
+  }
+
+  void cancel_timeouts(caf::abstract_actor* self) override {
+    const std::scoped_lock lock(mutex_);
+    DropTimeout(self->ctrl());
   }
 
   void cancel_all() override {
-    std::vector<Delayed> cancelled;
+    Schedule cancelled;
     const std::scoped_lock lock(mutex_);
     cancelled.swap(timers_);
+    timeouts_.clear();
   }
 
   // Our actors use none of the rest.
   void schedule_message(Moment /*due*/, caf::group /*target*/, caf::strong_actor_ptr /*sender*/,
                         caf::message /*content*/) override {
-    Refuse();
-  }
-  void set_ordinary_timeout(Moment /*due*/, caf::abstract_actor* /*self*/, caf::atom_value /*type*/,
-                            uint64_t /*id*/) override {
     Refuse();
   }
   void set_multi_timeout(Moment /*due*/, caf::abstract_actor* /*self*/, caf::atom_value /*type*/,
@@ -136,18 +140,46 @@ class Agenda final : public caf::actor_clock {
                            caf::message_id /*id*/) override {
     Refuse();
   }
-  void cancel_ordinary_timeout(caf::abstract_actor* /*self*/, caf::atom_value /*type*/) override {}
   void cancel_request_timeout(caf::abstract_actor* /*self*/, caf::message_id /*id*/) override {}
-  void cancel_timeouts(caf::abstract_actor* /*self*/) override {}
 
  private:
-  static void Refuse() { throw std::logic_error("the local scheduler has no timeouts or groups"); }
+  struct Slot {
+    Moment rings;
+    Moment due;
+    uint64_t order = 0;
 
-  bool IsDue(Moment time) const { return !timers_.empty() && timers_.front().rings <= time; }
+    auto operator<=>(const Slot&) const = default;
+  };
+  using Schedule = std::map<Slot, Delayed>;
+
+  static void Refuse() { throw std::logic_error("the local scheduler has no requests or groups"); }
+
+  void Delay(Moment due, Delayed delayed) {
+    const Span grain = due - now() >= kFarAhead * slack_ ? kFarSlacks * slack_ : slack_;
+    const Moment rings =
+        due + (grain - Span(1)) - (due.time_since_epoch() + grain - Span(1)) % grain;
+    std::unique_lock lock(mutex_);
+    const Slot slot{rings, due, ++scheduled_};
+    if (delayed.timeout) {
+      DropTimeout(delayed.receiver.get());
+      timeouts_.emplace(delayed.receiver.get(), slot);
+    }
+    timers_.emplace(slot, std::move(delayed));
+    const bool sooner = rings < alarm_;
+    lock.unlock();
+    if (sooner) changed_.notify_one();
+  }
+
+  // The caller has a reference to the actor, so this does not destroy it under the lock.
+  void DropTimeout(const caf::actor_control_block* actor) {
+    if (const auto timeout = timeouts_.extract(actor)) timers_.erase(timeout.mapped());
+  }
+
+  bool IsDue(Moment time) const { return !timers_.empty() && timers_.begin()->first.rings <= time; }
 
   // Only one sleeper need wake for the next timer, or at the end of a nap.
   void Sleep(std::unique_lock<std::mutex>& lock, Moment time) {
-    Moment next = timers_.empty() ? Moment::max() : timers_.front().rings;
+    Moment next = timers_.empty() ? Moment::max() : timers_.begin()->first.rings;
     if (nap_end_ > time) next = std::min(next, nap_end_);
     if (next >= alarm_) return changed_.wait(lock);
     alarm_ = next;
@@ -159,8 +191,8 @@ class Agenda final : public caf::actor_clock {
   std::mutex mutex_;
   std::condition_variable changed_;
   Jobs jobs_;
-  // A heap, with the soonest in front.
-  std::vector<Delayed> timers_;
+  Schedule timers_;
+  std::unordered_map<const caf::actor_control_block*, Slot> timeouts_;
   uint64_t scheduled_ = 0;
   // When a sleeper will wake by itself.
   Moment alarm_ = Moment::max();

@@ -34,15 +34,16 @@ void RefreshAmbience(Site& site) {
   signals.insert(signals.end(), site.place.ambient().begin(), site.place.ambient().end());
   for (const v1::Lingering& each : lingering) signals.push_back(each.signal());
   site.scenery.SetAmbient(signals);
+
+  const Timers::Key key{Handle::kNone, Timers::Purpose::kLingering};
+  if (lingering.empty()) return site.timers.Cancel(key);
+  const auto first = std::ranges::min_element(lingering, {}, &v1::Lingering::ends_ms);
+  site.timers.Set(key, TimeOf(first->ends_ms()), [&site] { RefreshAmbience(site); });
 }
 
 void FollowTheSky(Site& site) {
   RefreshAmbience(site);
   site.timers.At(SkyAt(site.world.content(), site.now).until, [&site] { FollowTheSky(site); });
-}
-
-void AwaitEnd(Site& site, const v1::Lingering& lingering) {
-  site.timers.At(TimeOf(lingering.ends_ms()), [&site] { RefreshAmbience(site); });
 }
 
 }  // namespace
@@ -57,7 +58,6 @@ void BeginAmbience(Site& site) {
   } else {
     RefreshAmbience(site);
   }
-  for (const v1::Lingering& each : site.state.lingering()) AwaitEnd(site, each);
 }
 
 void Broadcast(Site& site, const v1::Signal& signal, Entity* source) {
@@ -83,7 +83,6 @@ void Broadcast(Site& site, const v1::Signal& signal, Entity* source) {
   *entry.mutable_signal() = signal;
   entry.set_ends_ms(MillisOf(site.now) + signal.lasts_ms());
   site.ledger.Touch(site.id, Durability::kSoft);
-  AwaitEnd(site, entry);
   RefreshAmbience(site);
 }
 

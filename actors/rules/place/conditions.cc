@@ -79,11 +79,11 @@ void LayInfluence(Site& site, Entity& entity, const std::string& influence, Mill
 }
 
 void AwaitExpiry(Site& site, const Entity& entity) {
+  const Timers::Key key{entity.handle, Timers::Purpose::kExpiry};
   const std::optional<Time> when = NextExpiry(entity);
-  if (!when) return;
-  site.timers.At(*when, [&site, when, handle = entity.handle] {
-    Entity* found = site.contents.Find(handle);
-    if (found != nullptr && NextExpiry(*found) == when) Expire(site, *found);
+  if (!when) return site.timers.Cancel(key);
+  site.timers.Set(key, *when, [&site, handle = entity.handle] {
+    if (Entity* found = site.contents.Find(handle)) Expire(site, *found);
   });
 }
 

@@ -13,6 +13,12 @@ bool MustAskForRoom(const v1::Place& place, const bulk::Size& traveller);
 
 v1::PlaceMessage AskForRoom(const v1::Place& place, const Entity& traveller);
 
+struct Occupants {
+  // Players among them.
+  size_t creatures = 0;
+  size_t players = 0;
+};
+
 // The room that a Place has promised. It counts as taken until its traveller comes, or fails to.
 class Reservations {
  public:
@@ -21,17 +27,17 @@ class Reservations {
   explicit Reservations(Site& site) : site_(site) {}
 
   // `departing` creatures have left, but a crash would still find them here.
-  v1::Outcome Reserve(const v1::RoomQuery& query, size_t departing);
+  v1::Outcome Reserve(const v1::RoomQuery& query, Occupants departing);
   void Release(EntityId traveller);
 
  private:
   struct Promise {
-    Time until;
     bool creature;
+    bool player;
     bulk::Size size;
   };
 
-  bool IsCrowded(EntityId traveller, size_t departing) const;
+  bool IsCrowded(const v1::RoomQuery& query, Occupants departing) const;
 
   Site& site_;
   std::map<EntityId, Promise> promises_;

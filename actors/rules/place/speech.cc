@@ -37,9 +37,10 @@ void Utter(Site& site, Entity& speaker, Unspoken speech) {
 
 void AwaitEndOfSpeech(Site& site, Entity& speaker) {
   const Time end = speaker.unspoken.front().end = site.now + DurationOf(speaker.unspoken.front());
-  site.timers.At(end, [&site, end, handle = speaker.handle] {
+  const Handle handle = speaker.handle;
+  site.timers.Set({handle, Timers::Purpose::kSpeech}, end, [&site, handle] {
     Entity* found = site.contents.Find(handle);
-    if (found == nullptr || found->unspoken.empty() || found->unspoken.front().end != end) return;
+    if (found == nullptr || found->unspoken.empty()) return;
     Utter(site, *found, std::move(found->unspoken.front()));
     found->unspoken.erase(found->unspoken.begin());
     if (!found->unspoken.empty()) AwaitEndOfSpeech(site, *found);

@@ -63,16 +63,20 @@ void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
   site_.ledger.Commit({.claim = umwelt::Claim{id, site_.id, parked_too}}, claimed);
 }
 
-void Travel::Attend(const Entity& character, bool attended) {
-  if (attended) {
-    parking_.erase(character.handle);
-    return;
+v1::Outcome Travel::Reserve(const v1::RoomQuery& query) {
+  Occupants departing;
+  for (const v1::EntityState* traveller : collector_.Roots()) {
+    ++departing.creatures;
+    departing.players += traveller->has_character() ? 1 : 0;
   }
-  const Time due = site_.now + site_.tenancy.pacing.linger;
-  parking_[character.handle] = due;
-  site_.timers.At(due, [this, due, handle = character.handle] {
-    const auto parking = parking_.find(handle);
-    if (parking != parking_.end() && parking->second == due) Park(*site_.contents.Find(handle));
+  return reservations_.Reserve(query, departing);
+}
+
+void Travel::Attend(const Entity& character, bool attended) {
+  const Timers::Key key{character.handle, Timers::Purpose::kParking};
+  if (attended) return site_.timers.Cancel(key);
+  site_.timers.Set(key, site_.now + site_.tenancy.pacing.linger, [this, handle = character.handle] {
+    if (Entity* found = site_.contents.Find(handle)) Park(*found);
   });
 }
 
@@ -83,10 +87,10 @@ Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
   site_.Leave(traveller);
   Show(site_, {.verb = verb, .subject = &traveller, .direction = direction});
   site_.ledger.CommitHard();
-  parking_.erase(traveller.handle);
 
   Departure departure;
   for (const Entity* entity : TreeOf(traveller)) {
+    site_.timers.CancelAll(entity->handle);
     departure.rows.push_back(site_.ledger.RowOf(*entity));
     if (site_.ledger.Forget(entity->id) || entity == &traveller) {
       departure.changed.push_back(departure.rows.back());
@@ -100,10 +104,8 @@ Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
 // The one commit that takes entities out of this shard's hands. Their actors end with it.
 void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence,
                    std::function<void()> done) {
-  ++departing_;
   collector_.Collect(
       std::move(rows), [=, this, done = std::move(done)](std::vector<v1::Row> collected) {
-        --departing_;
         std::vector<EntityId> ids;
         for (v1::Row& row : collected) {
           row.set_shard(Raw(shard));
@@ -138,6 +140,7 @@ void Travel::Park(Entity& character, std::function<void()> done) {
 
 Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
   const v1::EntityState& stored = rows.front().state();
+  site_.agenda.chain = stored.chain();
   Entity& entity = site_.Admit(rows);
   reservations_.Release(entity.id);
 
@@ -161,6 +164,7 @@ Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
   Show(site_, {.verb = stored.came_from() != 0 ? "arrive" : "appear",
                .subject = &entity,
                .direction = exit != nullptr ? exit->direction() : ""});
+  site_.agenda.chain = 0;
   return entity;
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <vector>
 
@@ -31,9 +30,7 @@ class Travel {
   void Claim(EntityId id, bool parked_too, std::function<void()> done);
 
   // Promises room to a traveller, if there is any.
-  v1::Outcome Reserve(const v1::RoomQuery& query) {
-    return reservations_.Reserve(query, departing_);
-  }
+  v1::Outcome Reserve(const v1::RoomQuery& query);
 
   // For an operator. Both take a creature out of this Place at once, by way of the store, and call
   // `done` when that is committed.
@@ -58,9 +55,6 @@ class Travel {
   Site& site_;
   Collector& collector_;
   Reservations reservations_;
-  std::map<Handle, Time> parking_;
-  // Creatures that have left, but whom a crash would still find here.
-  unsigned departing_ = 0;
 };
 
 }  // namespace umwelt

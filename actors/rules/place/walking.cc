@@ -10,7 +10,7 @@ constexpr Millis kStride = std::chrono::seconds(3);
 
 void KeepUpWith(Site& site, Handle walker, Time end) {
   if (site.now + kStride >= end) return;
-  site.timers.At(site.now + kStride, [&site, walker, end] {
+  site.timers.Set({walker, Timers::Purpose::kStride}, site.now + kStride, [&site, walker, end] {
     Entity* entity = site.contents.Find(walker);
     if (entity == nullptr || entity->motion().end != end) return;
     site.scenery.Moved(*entity);
@@ -20,7 +20,7 @@ void KeepUpWith(Site& site, Handle walker, Time end) {
 
 // Brings the walker to rest, so that everybody's senses take in the new distances.
 void AwaitEndOfWalk(Site& site, Handle walker, Time end, Handle goal) {
-  site.timers.At(end, [&site, walker, end, goal] {
+  site.timers.Set({walker, Timers::Purpose::kEndOfWalk}, end, [&site, walker, end, goal] {
     Entity* entity = site.contents.Find(walker);
     if (entity == nullptr || entity->motion().end != end) return;
     const Vec spot = entity->motion().to;

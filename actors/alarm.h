@@ -1,0 +1,38 @@
+// One alarm for an actor. A delayed message cannot be taken back, and keeps its actor in memory
+// until it is due. CAF's timeouts can be, but it would not hand them to a behaviour.
+#pragma once
+
+#include <cstdint>
+#include <utility>
+
+#include <caf/actor_clock.hpp>
+#include <caf/atom.hpp>
+#include <caf/local_actor.hpp>
+#include <caf/mailbox_element.hpp>
+#include <caf/system_messages.hpp>
+
+namespace umwelt {
+
+// An actor that gets the message `kMessageFor(tag)` when its alarm rings.
+template <typename Actor, auto kMessageFor>
+class WithAlarm : public Actor {
+ public:
+  using Actor::Actor;
+  using Actor::enqueue;
+
+  void enqueue(caf::mailbox_element_ptr letter, caf::execution_unit* unit) override {
+    if (letter->content().match_elements<caf::timeout_msg>()) {
+      const uint64_t tag = letter->content().get_as<caf::timeout_msg>(0).timeout_id;
+      letter = caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, kMessageFor(tag));
+    }
+    Actor::enqueue(std::move(letter), unit);
+  }
+};
+
+// In place of any that has yet to ring. It is cancelled when the actor ends.
+inline void SetAlarm(caf::local_actor& actor, caf::actor_clock::duration_type wait, uint64_t tag) {
+  caf::actor_clock& clock = actor.clock();
+  clock.set_ordinary_timeout(clock.now() + wait, &actor, caf::atom("alarm"), tag);
+}
+
+}  // namespace umwelt
