@@ -51,6 +51,14 @@ TEST_F(Fair, ATradeMovesBothCoinsAndWareOrNeither) {
   EXPECT_EQ(Count("Ann", "coin"), 6);
 }
 
+TEST_F(Fair, NeitherAPriceNorATradeGivesADisguisedWareAway) {
+  for (const char* line : {"take purse", "buy charm", "disguise cudgel as a wolf"}) ann(line);
+  EXPECT_THAT(ann("prices"), testing::AllOf(HasSubstr("bun"), testing::Not(HasSubstr("cudgel"))));
+  EXPECT_EQ(ann("buy wolf"), "The wolf is not for sale.");
+  world.Wait(seconds(121));
+  EXPECT_THAT(ann("prices"), HasSubstr("a cudgel is 2 coins"));
+}
+
 TEST_F(Fair, WoundsShowAndHeal) {
   Approach();
   ASSERT_TRUE(FightUntil("attack bruiser", "bruised bald bruiser"));
