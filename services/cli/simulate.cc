@@ -129,24 +129,27 @@ absl::StatusOr<v1::SimulationReport> SimulateToFiles(const v1::World& world,
   return written.ok() ? report : written;
 }
 
+void PrintSimulation(const v1::SimulationReport& report) {
+  std::cout << fmt::format(
+      "Digest: {}\nCreatures: {}\nBrain cycles: {:.0f}\nCrossings: {:.0f}\nBirths: {:.0f}\n"
+      "Deaths: {:.0f}\nDialogs: {:.0f}\nMisunderstandings: {:.0f}\n",
+      report.digest(), report.creatures(), report.brain_cycles(), report.crossings(),
+      report.births(), report.deaths(), report.dialogs(), report.misunderstandings());
+  const std::map<std::string, uint32_t> by_kind(report.population().begin(),
+                                                report.population().end());
+  for (const auto& [kind, count] : by_kind) std::cout << fmt::format("{:>8}  {}\n", count, kind);
+}
+
 Exit RunSimulate(const SimulateFlags& flags) {
   const absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
   if (!world.ok()) return Fail(world.status());
   const auto report = SimulateToFiles(*world, flags);
   if (!report.ok()) return Fail(report.status());
-  if (flags.json) {
-    PrintJson(*report);
-    return Exit::kGood;
-  }
-  std::cout << fmt::format(
-      "Digest: {}\nCreatures: {}\nBrain cycles: {:.0f}\nCrossings: {:.0f}\nBirths: {:.0f}\n"
-      "Deaths: {:.0f}\nDialogs: {:.0f}\nMisunderstandings: {:.0f}\n",
-      report->digest(), report->creatures(), report->brain_cycles(), report->crossings(),
-      report->births(), report->deaths(), report->dialogs(), report->misunderstandings());
-  const std::map<std::string, uint32_t> by_kind(report->population().begin(),
-                                                report->population().end());
-  for (const auto& [kind, count] : by_kind) std::cout << fmt::format("{:>8}  {}\n", count, kind);
-  return Exit::kGood;
+  flags.json ? PrintJson(*report) : PrintSimulation(*report);
+  if (report->script_faults() == 0) return Exit::kGood;
+  return Fail(absl::AbortedError(
+      fmt::format("{:.0f} of the calls of scripts failed; the log above has their files and lines",
+                  report->script_faults())));
 }
 
 }  // namespace

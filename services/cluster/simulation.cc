@@ -23,13 +23,17 @@ class Tally final : public Meter {
     misunderstandings_ += trace.causes().empty() ? 0 : 1;
     if (options_.heard) options_.heard(trace);
   }
-  void ScriptNoted(const ScriptNote& note) override { script_log_.Write(note); }
+  void ScriptNoted(const ScriptNote& note) override {
+    script_faults_ += FaultOf(note).empty() ? 0 : 1;
+    script_log_.Write(note);
+  }
 
   void WriteTo(v1::SimulationReport& report) {
     report.set_brain_cycles(static_cast<double>(counts_[Counter::kBrainCycles]));
     report.set_crossings(static_cast<double>(counts_[Counter::kCrossings]));
     report.set_births(static_cast<double>(counts_[Counter::kBirths]));
     report.set_deaths(static_cast<double>(counts_[Counter::kDeaths]));
+    report.set_script_faults(script_faults_);
     report.set_dialogs(dialogs_);
     report.set_misunderstandings(misunderstandings_);
   }
@@ -38,6 +42,7 @@ class Tally final : public Meter {
   const SimulationOptions& options_;
   std::map<Counter, uint64_t> counts_;
   ScriptLog script_log_;
+  double script_faults_ = 0;
   double dialogs_ = 0;
   double misunderstandings_ = 0;
 };

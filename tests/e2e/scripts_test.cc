@@ -140,6 +140,17 @@ TEST(Scripts, AVerbIsListedAndItsFaultsAreLoggedOnceAndCounted) {
   EXPECT_EQ(log.find("script failed"), log.rfind("script failed"));
 }
 
+TEST(Scripts, ThatFailMakeASimulationFail) {
+  const TempDir world;
+  world.Put("world.yaml", kBazaar);
+  world.Put("scripts/typo.lua", R"(place "bazaar" { start = function() error("oops") end })");
+  const Ending run = Umwelt({"simulate", world.path(), "--seconds=5", "--json"});
+  EXPECT_EQ(run.status, 1);
+  EXPECT_THAT(run.out, testing::ContainsRegex(R"("script_?[fF]aults": ?3)"));
+  EXPECT_THAT(run.err, HasSubstr("at=scripts/typo.lua:1"));
+  EXPECT_THAT(run.err, HasSubstr("3 of the calls of scripts failed"));
+}
+
 TEST(Scripts, OneSeedGivesOneDigest) {
   const TempDir world;
   world.Put("world.yaml", kBazaar);
@@ -149,6 +160,7 @@ TEST(Scripts, OneSeedGivesOneDigest) {
       local seen, trail = { [tostring({})] = 1, [tostring(print)] = 1 }, ""
       for i = 1, 20 do seen["k" .. math.random(1000)] = i end
       for _, thing in ipairs(self:all()) do seen[thing] = thing.kind end
+      for i = 1, 20 do seen[{}] = i end
       for _, value in pairs(seen) do trail = trail .. value end
       self.trail = trail .. tostring(seen)
       self:schedule("churn", 1)
