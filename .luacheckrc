@@ -2,7 +2,7 @@
 stds.umwelt = {
   read_globals = {
     "assert", "error", "ipairs", "next", "pairs", "pcall", "print", "select", "tonumber", "tostring",
-    "type", "math", "string", "table", "utf8",
+    "type", "rawequal", "rawget", "rawlen", "rawset", "xpcall", "math", "string", "table", "utf8",
     "verb", "kind", "place", "loop", "condition", "refuse", "now",
     here = { other_fields = true, read_only = false },
   },

@@ -1,34 +1,61 @@
 // The value of a property, an attribute or a memory.
 #pragma once
 
+#include <compare>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
-
-#include <fmt/format.h>
 
 #include "umwelt/v1/common.pb.h"
 
 namespace umwelt {
 
-using Value = std::variant<double, std::string>;
+// An integer or a float, as in Lua.
+class Numeric {
+ public:
+  // A whole number becomes an integer, or a script would tell three coins as "3.0".
+  Numeric(double number = 0);  // NOLINT(google-explicit-constructor)
+  static Numeric Integer(int64_t integer) { return Numeric(Exact(integer)); }
+  static Numeric Float(double number) { return Numeric(Exact(number)); }
 
-inline Value ValueOf(const v1::Property& property) {
-  return property.has_text() ? Value(property.text()) : Value(property.number());
-}
+  // Null for a float.
+  const int64_t* integer() const { return std::get_if<int64_t>(&exact_); }
+  // The nearest there is.
+  double AsDouble() const;
 
-inline std::string TextOf(const Value& value) {
-  return std::visit([](const auto& each) { return fmt::to_string(each); }, value);
-}
+  // As in Lua, 3 equals 3.0.
+  std::partial_ordering operator<=>(const Numeric& other) const;
+  bool operator==(const Numeric& other) const { return std::is_eq(*this <=> other); }
 
-inline v1::Property MakeProperty(const std::string& name, const Value& value) {
-  v1::Property property;
-  property.set_name(name);
-  if (const auto* text = std::get_if<std::string>(&value)) {
-    property.set_text(*text);
-  } else {
-    property.set_number(std::get<double>(value));
-  }
-  return property;
-}
+ private:
+  using Exact = std::variant<int64_t, double>;
+  explicit Numeric(Exact exact) : exact_(exact) {}
+
+  Exact exact_;
+};
+
+// A boolean is the text "true" or "false", as it is in world files. This is one of those two words
+// that a script has stored as a text, and must get back as one.
+struct LiteralText {
+  std::string text;
+
+  auto operator<=>(const LiteralText&) const = default;
+};
+
+using Value = std::variant<Numeric, std::string, LiteralText>;
+
+// A number or a plain text, which is all that senses and conditions know.
+Value ValueOf(const v1::Property& property);
+// Just what MakeProperty was given.
+Value StoredValueOf(const v1::Property& property);
+v1::Property MakeProperty(const std::string& name, const Value& value);
+
+// Nothing for a text.
+std::optional<double> NumberOf(const Value& value);
+std::string TextOf(const Value& value);
+
+// Whether not even a script could tell them apart.
+bool Identical(const Value& a, const Value& b);
 
 }  // namespace umwelt

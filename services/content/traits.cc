@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <functional>
 #include <ranges>
 #include <vector>
@@ -99,15 +100,19 @@ void MergeDetails(const Value& value, Repeated<v1::Detail>& details) {
   }
 }
 
+Numeric ReadNumeric(const Value& value) {
+  std::string_view text = value.node().text;
+  if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
+  int64_t integer = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), integer);
+  if (error == std::errc() && end == text.data() + text.size()) return Numeric::Integer(integer);
+  const double number = value.Number(kPropertyNumber);
+  return text.find('.') != std::string_view::npos ? Numeric::Float(number) : Numeric(number);
+}
+
 v1::Property ReadProperty(const Value& entry) {
-  v1::Property property;
-  property.set_name(entry.key());
-  if (LooksNumeric(entry.node())) {
-    property.set_number(entry.Number(kPropertyNumber));
-  } else {
-    property.set_text(entry.Name());
-  }
-  return property;
+  return LooksNumeric(entry.node()) ? MakeProperty(entry.key(), ReadNumeric(entry))
+                                    : MakeProperty(entry.key(), entry.Name());
 }
 
 void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {

@@ -6,6 +6,7 @@
 #include <string>
 #include <utility>
 
+#include "actors/rules/value.h"
 #include "services/content/definitions.h"
 #include "services/content/value.h"
 #include "umwelt/v1/world.pb.h"
@@ -23,6 +24,8 @@ bool IsInnateProperty(std::string_view name);
 
 v1::Closure ReadClosure(const Value& value);
 void MergeDetails(const Value& value, Repeated<v1::Detail>& details);
+// A whole number is exact to 64 bits, and one that is written with a point is a float.
+Numeric ReadNumeric(const Value& value);
 v1::Property ReadProperty(const Value& entry);
 void MergeProperties(const Value& value, Repeated<v1::Property>& properties);
 void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& senses);

@@ -12,6 +12,8 @@ std::string_view FaultOf(const ScriptNote& note) {
       return "instructions";
     case ScriptNote::Cause::kMemory:
       return "memory";
+    case ScriptNote::Cause::kRefused:
+      return "refused";
     case ScriptNote::Cause::kPrint:
       break;
   }

@@ -12,7 +12,7 @@
 
 namespace umwelt {
 
-// "error", "instructions" or "memory". Empty for a print.
+// "error", "instructions", "memory" or "refused". Empty for a print.
 std::string_view FaultOf(const ScriptNote& note);
 
 // Safe to call from any thread.

@@ -74,10 +74,10 @@ v1::Information InformationOn(const v1::Topic& topic, const std::optional<Value>
   information.set_name(topic.key());
   information.set_type(topic.type());
   if (!value) return information;
-  if (const auto* text = std::get_if<std::string>(&*value)) {
-    information.set_text(*text);
+  if (const std::optional<double> number = NumberOf(*value)) {
+    information.set_number(*number);
   } else {
-    information.set_number(std::get<double>(*value));
+    information.set_text(TextOf(*value));
   }
   return information;
 }

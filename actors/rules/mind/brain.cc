@@ -34,8 +34,9 @@ void DecisionLoop(const Cycle& cycle) {
 Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& state)
     : psyche_(world, kind, state.psyche()) {
   left_.loops = right_.loops = {RememberLoop, DecisionLoop};
-  for (const v1::Property& each : state.left()) left_.memory.Set(each.name(), ValueOf(each));
-  for (const v1::Property& each : state.right()) right_.memory.Set(each.name(), ValueOf(each));
+  for (const v1::Property& each : state.left()) left_.memory.Set(each.name(), StoredValueOf(each));
+  for (const v1::Property& each : state.right())
+    right_.memory.Set(each.name(), StoredValueOf(each));
 }
 
 void Brain::Add(Side side, Loop loop) {

@@ -23,8 +23,8 @@ const Value* Memory::Find(std::string_view path) const {
 }
 
 std::optional<double> Memory::Number(std::string_view path) const {
-  const double* number = std::get_if<double>(Find(path));
-  return number == nullptr ? std::nullopt : std::optional(*number);
+  const Value* value = Find(path);
+  return value != nullptr ? NumberOf(*value) : std::nullopt;
 }
 
 std::string_view Memory::Text(std::string_view path) const {
@@ -34,7 +34,7 @@ std::string_view Memory::Text(std::string_view path) const {
 
 void Memory::Set(std::string_view path, Value value) {
   if (const auto old = std::ranges::find(entries_, path, &Engram::path); old != entries_.end()) {
-    if (old->value == value) return;
+    if (Identical(old->value, value)) return;
     old->value = std::move(value);
     old->version = ++version_;
     return;

@@ -23,8 +23,7 @@ std::string_view Thing::Text(std::string_view attribute) const {
 
 std::optional<double> Thing::Number(std::string_view attribute) const {
   const auto found = attributes.find(attribute);
-  const auto* number = found == attributes.end() ? nullptr : std::get_if<double>(&found->second);
-  return number != nullptr ? std::optional(*number) : std::nullopt;
+  return found != attributes.end() ? NumberOf(found->second) : std::nullopt;
 }
 
 double Thing::growth() const {
@@ -54,10 +53,23 @@ const v1::Sense* Scene::FindSense(std::string_view word) const {
 }
 
 ThingPtr Scene::Find(Handle handle) const {
-  for (const ThingPtr& thing : things) {
-    if (thing->handle == handle) return thing;
+  // Among so few, a search is quicker than making an index.
+  constexpr size_t kFewThings = 256;
+  if (handle == Handle::kNone) return nullptr;
+  if (things.size() <= kFewThings) {
+    const auto found = std::ranges::find(things, handle, &Thing::handle);
+    return found == things.end() ? nullptr : *found;
   }
-  return nullptr;
+  using Entry = std::pair<Handle, size_t>;
+  const auto sorted = index.Get(true, [&] {
+    std::vector<Entry> entries;
+    entries.reserve(things.size());
+    for (const ThingPtr& thing : things) entries.emplace_back(thing->handle, entries.size());
+    std::ranges::sort(entries);
+    return entries;
+  });
+  const auto found = std::ranges::lower_bound(*sorted, handle, {}, &Entry::first);
+  return found != sorted->end() && found->first == handle ? things[found->second] : nullptr;
 }
 
 const Way* Scene::FindWay(std::string_view direction) const {

@@ -63,6 +63,7 @@ class Occurrence {
     done.set_time_ms(MillisOf(site_.now));
     done.set_minimum(given.has_action() ? given.action() : kUsualMinimum);
     done.set_from_afar(from_afar_);
+    done.set_chain(site_.agenda.chain);
     if (object_) *done.mutable_object() = Passive(*action_.object, *object_, medium, intensity);
     if (object_ && given.has_object()) Limit(*done.mutable_object(), given.object());
     if (target_) *done.mutable_target() = Passive(*action_.target, *target_, medium, intensity);

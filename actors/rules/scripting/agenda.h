@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <vector>
 
@@ -25,19 +24,19 @@ struct Agenda {
     Handle creature;
     // Otherwise it vanishes.
     bool dies;
+    uint32_t chain;
   };
 
   // Whatever has an `on`. Some may have left.
   std::vector<Listener> listeners;
   std::vector<std::shared_ptr<Tidings>> tidings;
-  // When the Place's timers will next look at those of each.
-  std::map<Handle, Time> alarms;
   // A rule may be working with any creature, so none is taken away until that is over.
   std::vector<Fate> doomed;
   std::vector<Handle> departing;
 
-  // How long the chain of reactions to reactions is, in this turn.
-  int links = 0;
+  // How many reactions, each to the one before, have led to what is being done now. Events and
+  // travellers take it along, to other Places too. It is zero between turns.
+  uint32_t chain = 0;
   Time second_began;
   int reactions_this_second = 0;
 };

@@ -63,6 +63,11 @@ local Entity = {}
 ---@return boolean
 function Entity:is(kind) end
 
+---The same, for the kind that it is described as under any illusion.
+---@param kind string
+---@return boolean
+function Entity:seems_to_be(kind) end
+
 ---@param other Entity
 ---@return number metres
 function Entity:distance(other) end
@@ -127,6 +132,7 @@ function Entity:say(words) end
 ---@field target? Scope
 ---@field range? "reach"|"any"
 ---@field speech? boolean It puts its words before others, so the muted cannot use it.
+---@field secret? boolean Nothing lists it or hints at it, and it needs no help.
 ---@field run? fun(act: Act): string? What it returns is told to the actor.
 
 ---@class Reactions<T>
@@ -144,7 +150,7 @@ function Entity:say(words) end
 ---@field kind? string
 ---@field name? string
 ---@field id? string The same whenever it is recognised, so it can be remembered.
----@field distance number In metres.
+---@field distance? number In metres. Absent for a party to an event that it cannot place.
 ---@field creature boolean
 ---@field carried boolean The thinker has it.
 ---@field attitude number The thinker's toward it, from -1 to 1.

@@ -11,7 +11,7 @@ namespace umwelt::scripting {
 
 struct Budget {
   int64_t instructions;
-  // All that is allocated, and not what is alive: that would depend on when the collector ran.
+  // For what is allocated and still in use.
   int64_t bytes;
 };
 
@@ -34,11 +34,15 @@ inline constexpr double kLeastDelaySeconds = 0.1;
 inline constexpr double kMostSeconds = 100 * 365.0 * 86400;
 
 // Two things that answer each other, even through a door, must not keep a Place from its work.
-inline constexpr int kMaxReactionChain = 8;
+inline constexpr uint32_t kMaxReactionChain = 8;
 inline constexpr int kMaxReactionsPerSecond = 1000;
 
 // Nor must things that make more of themselves fill the node's memory.
 inline constexpr size_t kMaxEntitiesForCreate = 10'000;
+
+// A timer or a `start` that fails is tried again, each time after twice as long.
+inline constexpr Millis kFirstRetry = std::chrono::seconds(1);
+inline constexpr Millis kLongestRetry = std::chrono::minutes(5);
 
 // How long a loop that has failed is left out, since every creature that has it will fail alike.
 inline constexpr Millis kLoopRest = std::chrono::seconds(10);

@@ -65,11 +65,11 @@ Handler RequireHandler(lua_State* lua, const Arguments& given, const char* key) 
 }
 
 template <typename Script>
-void AddNew(lua_State* lua, Script script, std::vector<Script>& all) {
-  const auto other = std::ranges::find(all, script.name, &Script::name);
-  if (other != all.end()) {
-    Raise(lua, "\"{}\" is already declared at {}:{}", script.name, other->where.file,
-          other->where.line);
+void AddNew(lua_State* lua, Script script, std::vector<Script>& all, ScriptIndex& index) {
+  const auto [entry, fresh] = index.try_emplace(script.name, all.size());
+  if (!fresh) {
+    const ScriptLine& other = all[entry->second].where;
+    Raise(lua, "\"{}\" is already declared at {}:{}", script.name, other.file, other.line);
   }
   all.push_back(std::move(script));
 }
@@ -120,18 +120,20 @@ std::vector<std::string> SpellingsOf(std::string_view form) {
   return spellings;
 }
 
-// The earlier verb would always be the one that is meant.
-void CheckNotTaken(lua_State* lua, const VerbScript& verb, auto&& earlier_verbs) {
-  std::set<std::string> own;
-  for (const std::string& form : verb.forms) {
-    for (std::string& spelling : SpellingsOf(form)) own.insert(std::move(spelling));
+void AddSpellings(const auto& verb, Manifest& manifest) {
+  for (const std::string_view form : verb.forms) {
+    for (std::string& spelling : SpellingsOf(form))
+      manifest.spellings.try_emplace(std::move(spelling), verb.name);
   }
-  for (const auto& earlier : earlier_verbs) {
-    for (const std::string_view form : earlier.forms) {
-      for (const std::string& spelling : SpellingsOf(form)) {
-        if (own.contains(spelling))
-          Raise(lua, "\"{}\" is already a way to type \"{}\"", spelling, earlier.name);
-      }
+}
+
+// The earlier verb would always be the one that is meant.
+void CheckNotTaken(lua_State* lua, const VerbScript& verb) {
+  const auto& taken = ManifestOf(lua).spellings;
+  for (const std::string& form : verb.forms) {
+    for (const std::string& spelling : SpellingsOf(form)) {
+      if (const auto earlier = taken.find(spelling); earlier != taken.end())
+        Raise(lua, "\"{}\" is already a way to type \"{}\"", spelling, earlier->second);
     }
   }
 }
@@ -153,7 +155,7 @@ void CheckNarration(lua_State* lua, std::string_view narration) {
 int DeclareVerb(lua_State* lua) {
   const Arguments given(
       lua, 1, "a verb",
-      {"forms", "help", "narration", "object", "target", "range", "speech", "run"});
+      {"forms", "help", "narration", "object", "target", "range", "speech", "secret", "run"});
   VerbScript verb{
       .where = CurrentLine(lua),
       .name = DeclaredName(lua),
@@ -162,7 +164,8 @@ int DeclareVerb(lua_State* lua) {
       .object = ScopeOf(lua, given, "object"),
       .target = ScopeOf(lua, given, "target"),
       .range = ChoiceOf(lua, given, "range", {"reach", "any"}) == 0 ? Range::kReach : Range::kAny,
-      .speech = given.Push("speech") && lua_toboolean(lua, -1) != 0};
+      .speech = given.Push("speech") && lua_toboolean(lua, -1) != 0,
+      .secret = given.Push("secret") && lua_toboolean(lua, -1) != 0};
   if (verb.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
     Raise(lua, "the name of a verb is one word in lower case, which \"{}\" is not", verb.name);
   if (FindVerb(Verbs(), verb.name) != nullptr)
@@ -176,15 +179,15 @@ int DeclareVerb(lua_State* lua) {
     }
   }
   if (!verb.forms.empty()) {
-    if (verb.help.empty()) Raise(lua, "\"{}\" needs a line of help", verb.name);
+    if (verb.help.empty() && !verb.secret) Raise(lua, "\"{}\" needs a line of help", verb.name);
     verb.run = RequireHandler(lua, given, "run");
   } else if (verb.narration.empty() || given.Push("run")) {
     Raise(lua, "\"{0}\" needs forms, such as {{ \"{0} <thing>\" }}", verb.name);
   }
-  CheckNotTaken(lua, verb,
-                Verbs() | std::views::filter([](const Verb& row) { return !row.instinct; }));
-  CheckNotTaken(lua, verb, ManifestOf(lua).verbs);
-  AddNew(lua, std::move(verb), ManifestOf(lua).verbs);
+  CheckNotTaken(lua, verb);
+  Manifest& manifest = ManifestOf(lua);
+  AddNew(lua, std::move(verb), manifest.verbs, manifest.verb_index);
+  AddSpellings(manifest.verbs.back(), manifest);
   return 0;
 }
 
@@ -230,14 +233,14 @@ int DeclareLoop(lua_State* lua) {
     });
   }
   loop.think = RequireHandler(lua, given, "think");
-  AddNew(lua, std::move(loop), ManifestOf(lua).loops);
+  AddNew(lua, std::move(loop), ManifestOf(lua).loops, ManifestOf(lua).loop_index);
   return 0;
 }
 
 int DeclareCondition(lua_State* lua) {
   const Arguments given(lua, 1, "a condition", {"holds"});
   AddNew(lua, {CurrentLine(lua), DeclaredName(lua), RequireHandler(lua, given, "holds")},
-         ManifestOf(lua).conditions);
+         ManifestOf(lua).conditions, ManifestOf(lua).condition_index);
   return 0;
 }
 
@@ -257,6 +260,9 @@ int TakeName(lua_State* lua) {
 }  // namespace
 
 void OpenDeclarations(lua_State* lua) {
+  for (const Verb& verb : Verbs()) {
+    if (!verb.instinct) AddSpellings(verb, ManifestOf(lua));
+  }
   lua_newtable(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &kHandlersKey);
   lua_register(lua, "verb", TakeName<DeclareVerb>);

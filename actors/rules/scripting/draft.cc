@@ -12,6 +12,7 @@
 #include "actors/rules/place/fluids.h"
 #include "actors/rules/place/population.h"
 #include "actors/rules/scripting/reactions.h"
+#include "actors/rules/scripting/script_timers.h"
 #include "actors/rules/verbs/gate.h"
 
 namespace umwelt::scripting {
@@ -76,7 +77,14 @@ std::optional<Answer> Draft::CheckMove(const Piece& thing, const Piece& holder) 
   }
   const auto misfit = bulk::CheckFit(entity.body, site_.contents.BodyOf(holder.entity));
   if (!misfit) return std::nullopt;
-  if (deed_ == nullptr) return Answer{v1::OUTCOME_IMPOSSIBLE};
+  if (deed_ == nullptr) {
+    // This is for the log, as no player gave a command.
+    const char* fault = misfit->limit == bulk::Limit::kWeight ? "is too heavy for" : "cannot go in";
+    const Entity* into = holder.entity;
+    return Answer{v1::OUTCOME_IMPOSSIBLE,
+                  fmt::format(R"("{}" {} "{}")", entity.kind->key(), fault,
+                              into != nullptr ? into->kind->key() : site_.place.key())};
+  }
   return verbs::RefuseMisfit(*deed_, NamedOf(thing), *misfit);
 }
 
@@ -103,13 +111,10 @@ void Draft::Keep(const Piece& piece) {
 void Draft::Shift(Entity& entity, Entity* holder) {
   Entity* from = entity.holder;
   const bool placed = entity.body.holder() != nullptr;
-  const auto position =
-      from != nullptr ? std::ranges::find(from->contents, &entity) - from->contents.begin() : 0;
-  undoings_.emplace_back([this, &entity, from, placed, position] {
-    site_.contents.Move(entity, from);
+  const Entity* next = entity.NextHeld();
+  undoings_.emplace_back([this, &entity, from, placed, next] {
+    site_.contents.Move(entity, from, next);
     if (!placed) entity.body.MoveTo(nullptr);
-    if (from == nullptr) return;
-    std::rotate(from->contents.begin() + position, from->contents.end() - 1, from->contents.end());
   });
   site_.contents.Move(entity, holder);
 }
@@ -120,21 +125,47 @@ void Draft::TakeAway(Piece& thing) {
   thing.entity->body.MoveTo(nullptr);
 }
 
-void Draft::Edit(Piece& owner, const std::function<void(v1::ScriptState&)>& edit) {
+void Draft::Write(Piece& owner, const std::function<void(v1::ScriptState&)>& edit,
+                  std::function<void(Entity*)> then) {
+  const auto state_of = [this](Entity* entity) -> v1::ScriptState& {
+    return entity != nullptr ? *entity->state.mutable_script() : *site_.state.mutable_script();
+  };
   Keep(owner);
-  edit(owner.entity != nullptr ? *owner.entity->state.mutable_script()
-                               : *site_.state.mutable_script());
-  changes_.emplace_back([this, &owner, edit] {
-    if (owner.entity == nullptr) {
-      edit(*site_.state.mutable_script());
-      site_.ledger.Touch(site_.id, Durability::kHard);
-      AwaitTimers(site_, nullptr);
-    } else if (Entity* entity = Find(&owner)) {
-      edit(*entity->state.mutable_script());
-      site_.Alter(*entity, Durability::kHard);
-      altered_.push_back(entity->handle);
-      AwaitTimers(site_, entity);
-    }
+  edit(state_of(owner.entity));
+  changes_.emplace_back([this, &owner, edit, state_of, then = std::move(then)] {
+    Entity* entity = Find(&owner);
+    if (entity == nullptr && owner.entity != nullptr) return;
+    edit(state_of(entity));
+    site_.ledger.Touch(entity != nullptr ? entity->id : site_.id, Durability::kHard);
+    then(entity);
+  });
+}
+
+void Draft::Edit(Piece& owner, const std::function<void(v1::ScriptState&)>& edit) {
+  Write(owner, edit, [this](Entity* entity) {
+    if (entity == nullptr) return;
+    site_.scenery.Altered(*entity);
+    altered_.push_back(entity->handle);
+  });
+}
+
+void Draft::MarkStarted(Piece& owner) {
+  Write(owner, [](v1::ScriptState& state) { state.set_started(true); }, [](Entity*) {});
+}
+
+void Draft::SetTimer(Piece& owner, const std::string& name, std::optional<Time> due) {
+  const auto edit = [name, due](v1::ScriptState& state) {
+    EraseIf(*state.mutable_timers(),
+            [&](const v1::ScriptTimer& each) { return each.name() == name; });
+    if (!due) return;
+    v1::ScriptTimer& timer = *state.add_timers();
+    timer.set_name(name);
+    timer.set_due_ms(MillisOf(*due));
+  };
+  Write(owner, edit, [this, name](Entity* entity) {
+    AwaitTimer(site_, entity, name);
+    // `describe` may go by the time, and count on a timer to be called again.
+    if (entity != nullptr) altered_.push_back(entity->handle);
   });
 }
 
@@ -226,6 +257,7 @@ void Draft::Teleport(Piece& entity, const v1::Place& to) {
     if (creature) return SendOff(site_, found, to);
     if (found.holder == nullptr) umwelt::Show(site_, {.verb = "vanish", .subject = &found});
     Vacate(site_, found.id);
+    found.state.set_chain(site_.agenda.chain);
     site_.Export(found, to);
   });
 }

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -30,6 +31,8 @@ class Draft {
     std::string_view phrase;
     // It is a stand-in, or has been taken away. It can still be looked at.
     bool gone = false;
+    // The script has turned it into a text.
+    bool mentioned = false;
   };
 
   // The number of the Place's piece.
@@ -43,12 +46,15 @@ class Draft {
 
   Site& site() const { return site_; }
   Licence licence() const { return licence_; }
-  size_t changes() const { return changes_.size(); }
+  // Several calls may share a draft, and each has its own count of changes.
+  void BeginCall() { earlier_changes_ = changes_.size(); }
+  size_t changes() const { return changes_.size() - earlier_changes_; }
   bool HasShown(std::string_view verb) const { return shown_.contains(verb); }
 
   // Returns its number. One that is not in the Place's tree is a stand-in.
   int Enlist(Entity* entity);
   Piece& operator[](int number) { return pieces_.at(number); }
+  const std::deque<Piece>& pieces() const { return pieces_; }
   const v1::ScriptState& StateOf(const Piece& piece) const;
   // What has no holder but the Place, doors included.
   std::vector<Entity*> Standing();
@@ -58,6 +64,9 @@ class Draft {
   std::optional<Answer> CheckRemoval(const Piece& thing) const;
 
   void Edit(Piece& owner, const std::function<void(v1::ScriptState&)>& edit);
+  void MarkStarted(Piece& owner);
+  // With no time, it is cancelled.
+  void SetTimer(Piece& owner, const std::string& name, std::optional<Time> due);
   void SetClosure(Piece& thing, v1::Closure closure);
   void Influence(Piece& entity, const std::string& influence, Millis span);
   // It is nowhere until it is given to Settle, and only for CheckMove.
@@ -79,6 +88,10 @@ class Draft {
  private:
   // Has the rehearsal's changes to its state undone.
   void Keep(const Piece& piece);
+  // Rehearses a change to what scripts keep on it. Once that is made for real, `then` gets the
+  // owner, which is null for the Place.
+  void Write(Piece& owner, const std::function<void(v1::ScriptState&)>& edit,
+             std::function<void(Entity*)> then);
   // Takes it out of its holder, until the rehearsal is undone.
   void Shift(Entity& entity, Entity* holder);
   void TakeAway(Piece& thing);
@@ -98,6 +111,7 @@ class Draft {
   std::set<std::string_view> shown_;
   std::vector<std::function<void()>> undoings_;
   std::vector<std::function<void()>> changes_;
+  size_t earlier_changes_ = 0;
   std::vector<Handle> altered_;
 };
 

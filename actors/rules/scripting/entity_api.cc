@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <ranges>
 #include <utility>
+#include <vector>
 
 #include "actors/rules/bulk/fit.h"
 #include "actors/rules/erase_if.h"
@@ -62,7 +64,7 @@ int EntityIndex(lua_State* lua) {
   } else if (piece.entity != nullptr && fact != kFacts.end()) {
     fact->push(lua, *piece.entity);
   } else {
-    property != nullptr ? PushValue(lua, ValueOf(*property)) : lua_pushnil(lua);
+    property != nullptr ? PushValue(lua, StoredValueOf(*property)) : lua_pushnil(lua);
   }
   return 1;
 }
@@ -103,7 +105,7 @@ int EntityAssign(lua_State* lua) {
   const auto& own = draft.StateOf(piece).properties();
   const v1::Property* old = FindProperty(own, name);
   // To write what is there already would cost a commit.
-  if (old != nullptr ? ValueOf(*old) == value : !value) return 0;
+  if (old != nullptr ? value && Identical(StoredValueOf(*old), *value) : !value) return 0;
   if (old == nullptr && own.size() >= kMaxProperties)
     Raise(lua, "it has {} properties already", kMaxProperties);
   draft.Edit(piece, [name, value](v1::ScriptState& state) {
@@ -115,7 +117,9 @@ int EntityAssign(lua_State* lua) {
 }
 
 int EntityToText(lua_State* lua) {
-  PushText(lua, PhraseOf(PieceAt(lua, 1)));
+  Piece& piece = PieceAt(lua, 1);
+  piece.mentioned = true;
+  PushText(lua, PhraseOf(piece));
   return 1;
 }
 
@@ -165,6 +169,20 @@ void SetEntity(lua_State* lua, const char* key, Entity* entity) {
   if (entity == nullptr) return;
   PushEntity(lua, entity);
   lua_setfield(lua, -2, key);
+}
+
+std::string MessageAt(lua_State* lua, int index) {
+  if (lua_isnoneornil(lua, index)) return "";
+  std::vector<std::string> lines;
+  for (const auto line : std::views::split(TextAt(lua, index, "a message"), '\n'))
+    lines.push_back(Sanitize({line.begin(), line.end()}));
+  const std::string message = fmt::to_string(fmt::join(lines, "\n"));
+  // "the wolf" is our wording, so it is for us to fit it to the start of a sentence.
+  const bool ours = std::ranges::any_of(DraftOf(lua).pieces(), [&](const Piece& piece) {
+    return piece.mentioned && message.starts_with(PhraseOf(piece)) &&
+           (piece.entity == nullptr || PhraseOf(piece) != piece.entity->state.name());
+  });
+  return ours ? Capitalize(message) : message;
 }
 
 void CheckPropertyName(lua_State* lua, std::string_view name) {

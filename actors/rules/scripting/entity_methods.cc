@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "actors/rules/bulk/estimate.h"
-#include "actors/rules/erase_if.h"
+#include "actors/rules/perception/description.h"
 #include "actors/rules/perception/media.h"
 #include "actors/rules/scripting/entity_api.h"
+#include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/pieces.h"
-#include "actors/rules/scripting/scripts.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -30,7 +30,9 @@ Millis SpanOf(double seconds) { return Millis(std::llround(seconds * 1000)); }
 // Holders first, and otherwise in order of arrival. `kind` may be null.
 std::vector<Entity*> Within(lua_State* lua, const Piece& holder, const v1::Kind* kind) {
   Draft& draft = DraftOf(lua);
-  std::vector<Entity*> all = holder.entity != nullptr ? holder.entity->contents : draft.Standing();
+  std::vector<Entity*> all = holder.entity != nullptr ? std::vector(holder.entity->contents.begin(),
+                                                                    holder.entity->contents.end())
+                                                      : draft.Standing();
   for (size_t next = 0; next < all.size(); ++next)
     all.insert(all.end(), all[next]->contents.begin(), all[next]->contents.end());
   Charge(lua, static_cast<int64_t>(all.size()));
@@ -62,6 +64,17 @@ int EntityIs(lua_State* lua) {
   const Entity* entity = PieceAt(lua, 1).entity;
   const v1::Kind& kind = KindAt(lua, 2);
   return PushFlag(lua, entity != nullptr && IsA(*entity->kind, kind.key()));
+}
+
+int EntitySeemsToBe(lua_State* lua) {
+  const Entity& entity = *EntityAt(lua, 1).entity;
+  const v1::Kind& kind = KindAt(lua, 2);
+  Description::Subject subject{entity.id, entity.handle, *entity.kind, entity.state};
+  for (const Entity* held : entity.contents) {
+    if (held->state.holding() == v1::HOLDING_WORN) subject.worn.push_back(held->kind);
+  }
+  Charge(lua, std::ssize(entity.contents));
+  return PushFlag(lua, IsA(Description::Seeming(WorldOf(lua), subject), kind.key()));
 }
 
 int EntityDistance(lua_State* lua) {
@@ -153,46 +166,51 @@ int EntityLift(lua_State* lua) {
   return 0;
 }
 
-// Of the piece's own, so that a slip is caught here and not when it comes due.
-std::string TimerAt(lua_State* lua, int index, const Piece& owner) {
-  const std::string_view name = NameAt(lua, index, "a timer");
-  const Site& site = DraftOf(lua).site();
-  const Scripts& scripts = *site.world.scripts();
-  for (const Reaction* reaction : owner.entity != nullptr ? scripts.ReactionsOf(*owner.entity->kind)
-                                                          : scripts.ReactionsOf(site.place)) {
-    if (reaction->trigger == Trigger::kTimer && reaction->name == name) return reaction->name;
-  }
-  Raise(lua, "\"{}\" has no \"{}\" among its timers",
-        owner.entity != nullptr ? owner.entity->kind->key() : site.place.key(), name);
+bool IsDeclared(lua_State* lua, const Piece& owner, std::string_view timer) {
+  return !HandlersOf(DraftOf(lua).site(), owner.entity, Trigger::kTimer, timer).empty();
 }
 
-void SetTimer(lua_State* lua, Piece& owner, const std::string& name, std::optional<Time> due) {
-  Draft& draft = ChangingRow(lua, owner);
+bool IsSet(lua_State* lua, const Piece& owner, std::string_view timer) {
+  return std::ranges::count(DraftOf(lua).StateOf(owner).timers(), timer, &v1::ScriptTimer::name) >
+         0;
+}
+
+// So that a slip is caught here and not when it comes due.
+void CheckDeclared(lua_State* lua, const Piece& owner, std::string_view timer) {
+  if (IsDeclared(lua, owner, timer)) return;
+  Raise(lua, "\"{}\" has no \"{}\" among its timers",
+        owner.entity != nullptr ? owner.entity->kind->key() : DraftOf(lua).site().place.key(),
+        timer);
+}
+
+// One that no script declares any more gives way, if nothing else will do.
+void MakeRoomForTimer(lua_State* lua, Piece& owner) {
+  Draft& draft = DraftOf(lua);
   const auto& timers = draft.StateOf(owner).timers();
-  const bool set = std::ranges::count(timers, name, &v1::ScriptTimer::name) > 0;
-  if (!set && !due) return;
-  if (!set && timers.size() >= kMaxTimers) Raise(lua, "it has {} timers already", kMaxTimers);
-  draft.Edit(owner, [name, due](v1::ScriptState& state) {
-    EraseIf(*state.mutable_timers(),
-            [&](const v1::ScriptTimer& each) { return each.name() == name; });
-    if (!due) return;
-    v1::ScriptTimer& timer = *state.add_timers();
-    timer.set_name(name);
-    timer.set_due_ms(MillisOf(*due));
-  });
+  if (timers.size() < kMaxTimers) return;
+  const auto stale = std::ranges::find_if(
+      timers, [&](const v1::ScriptTimer& each) { return !IsDeclared(lua, owner, each.name()); });
+  if (stale == timers.end()) Raise(lua, "it has {} timers already", kMaxTimers);
+  draft.SetTimer(owner, std::string(stale->name()), std::nullopt);
 }
 
 int EntitySchedule(lua_State* lua) {
   Piece& owner = PieceAt(lua, 1);
-  const std::string name = TimerAt(lua, 2, owner);
+  const std::string name(NameAt(lua, 2, "a timer"));
+  CheckDeclared(lua, owner, name);
   const double seconds = NumberAt(lua, 3, "seconds", kLeastDelaySeconds, kMostSeconds);
-  SetTimer(lua, owner, name, ContextOf(lua).now + SpanOf(seconds));
+  Draft& draft = ChangingRow(lua, owner);
+  if (!IsSet(lua, owner, name)) MakeRoomForTimer(lua, owner);
+  draft.SetTimer(owner, name, ContextOf(lua).now + SpanOf(seconds));
   return 0;
 }
 
 int EntityCancel(lua_State* lua) {
   Piece& owner = PieceAt(lua, 1);
-  SetTimer(lua, owner, TimerAt(lua, 2, owner), std::nullopt);
+  const std::string name(NameAt(lua, 2, "a timer"));
+  Draft& draft = ChangingRow(lua, owner);
+  IsSet(lua, owner, name) ? draft.SetTimer(owner, name, std::nullopt)
+                          : CheckDeclared(lua, owner, name);
   return 0;
 }
 
@@ -241,12 +259,25 @@ int EntitySay(lua_State* lua) {
 }
 
 constexpr auto kEntityMethods = std::to_array<luaL_Reg>({
-    {"all", EntityAll},         {"cancel", EntityCancel},     {"create", EntityCreate},
-    {"destroy", EntityDestroy}, {"distance", EntityDistance}, {"emit", EntityEmit},
-    {"find", EntityFind},       {"fits", EntityFits},         {"influence", EntityInfluence},
-    {"is", EntityIs},           {"kill", EntityKill},         {"lift", EntityLift},
-    {"move", EntityMove},       {"say", EntitySay},           {"schedule", EntitySchedule},
-    {"show", EntityShow},       {"teleport", EntityTeleport}, {"under", EntityUnder},
+    {"all", EntityAll},
+    {"cancel", EntityCancel},
+    {"create", EntityCreate},
+    {"destroy", EntityDestroy},
+    {"distance", EntityDistance},
+    {"emit", EntityEmit},
+    {"find", EntityFind},
+    {"fits", EntityFits},
+    {"influence", EntityInfluence},
+    {"is", EntityIs},
+    {"kill", EntityKill},
+    {"lift", EntityLift},
+    {"move", EntityMove},
+    {"say", EntitySay},
+    {"schedule", EntitySchedule},
+    {"seems_to_be", EntitySeemsToBe},
+    {"show", EntityShow},
+    {"teleport", EntityTeleport},
+    {"under", EntityUnder},
     {nullptr, nullptr},
 });
 

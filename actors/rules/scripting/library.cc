@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
+#include <cmath>
 #include <numeric>
 #include <vector>
 
+#include "actors/rules/scripting/iteration.h"
 #include "actors/rules/scripting/patterns.h"
 #include "actors/rules/scripting/stack.h"
 
@@ -15,13 +16,12 @@ namespace {
 // What counts as one instruction.
 constexpr int64_t kBytesPerInstruction = 32;
 constexpr int64_t kStepsPerInstruction = 4;
+constexpr int64_t kShiftsPerInstruction = 8;
 
-// Without metatables there is no __gc or __close, which run where no budget can stop them, and
-// without `xpcall` no handler that does.
-constexpr auto kWithheld =
-    std::to_array<const char*>({"collectgarbage", "coroutine", "debug", "dofile", "getmetatable",
-                                "io", "load", "loadfile", "os", "package", "rawequal", "rawget",
-                                "rawlen", "rawset", "require", "setmetatable", "warn", "xpcall"});
+// Without metatables there is no __gc or __close, which run where no budget can stop them.
+constexpr auto kWithheld = std::to_array<const char*>(
+    {"collectgarbage", "coroutine", "debug", "dofile", "getmetatable", "io", "load", "loadfile",
+     "os", "package", "require", "setmetatable", "warn"});
 
 std::string_view StringArgument(lua_State* lua, int index) {
   size_t size = 0;
@@ -45,6 +45,9 @@ lua_Integer LengthArgument(lua_State* lua) {
 
 // Each guard looks at a function's arguments before the function does.
 
+// For one that works only as long as it gives results, which are charged for in any case.
+int GuardNothing(lua_State* /*lua*/) { return 0; }
+
 int GuardScan(lua_State* lua) {
   if (lua_type(lua, 1) == LUA_TSTRING)
     Charge(lua, static_cast<int64_t>(lua_rawlen(lua, 1)) / kBytesPerInstruction);
@@ -57,16 +60,19 @@ int GuardRep(lua_State* lua) {
   return 0;
 }
 
-void ChargeMatch(lua_State* lua, lua_Integer first, bool anchors, Matches matches) {
-  std::string_view text = StringArgument(lua, 1);
+// The first argument, from a position as Lua counts them.
+std::string_view TextFrom(lua_State* lua, lua_Integer first) {
+  const std::string_view text = StringArgument(lua, 1);
   const auto size = static_cast<lua_Integer>(text.size());
-  text.remove_prefix(std::clamp<lua_Integer>(first > 0   ? first - 1
-                                             : first < 0 ? size + first
-                                                         : 0,
-                                             0, size));
-  const int64_t most = (Sandbox::Of(lua).instructions_left() + 1) * kStepsPerInstruction;
-  Charge(lua,
-         StepsToMatch(text, StringArgument(lua, 2), anchors, matches, most) / kStepsPerInstruction);
+  const lua_Integer skipped = first > 0 ? first - 1 : first < 0 ? size + first : 0;
+  return text.substr(std::clamp<lua_Integer>(skipped, 0, size));
+}
+
+void ChargeMatch(lua_State* lua, lua_Integer first, bool anchors, Matches matches) {
+  const int64_t left = std::max<int64_t>(Sandbox::Of(lua).instructions_left(), 0);
+  const int64_t steps = StepsToMatch(TextFrom(lua, first), StringArgument(lua, 2), anchors, matches,
+                                     (left + 1) * kStepsPerInstruction);
+  Charge(lua, steps / kStepsPerInstruction);
 }
 
 int GuardMatch(lua_State* lua) {
@@ -78,8 +84,24 @@ int GuardFind(lua_State* lua) {
   const std::string_view wanted = StringArgument(lua, 2);
   if (lua_toboolean(lua, 4) == 0 && wanted.find_first_of("^$*+?.([%-") != std::string_view::npos)
     return GuardMatch(lua);
-  const size_t comparisons = StringArgument(lua, 1).size() * (1 + (wanted.size() / 8));
-  Charge(lua, static_cast<int64_t>(comparisons + wanted.size()) / kBytesPerInstruction);
+  // Lua compares wherever the first byte is, until it finds the rest.
+  const std::string_view text = TextFrom(lua, luaL_optinteger(lua, 3, 1));
+  const auto per_comparison = static_cast<int64_t>(wanted.size()) / kBytesPerInstruction;
+  int64_t comparisons = 1;
+  size_t at = wanted.empty() ? 0 : text.find(wanted.front());
+  for (; at < text.size() && !text.substr(at).starts_with(wanted); ++comparisons) {
+    Charge(lua, per_comparison);
+    at = text.find(wanted.front(), at + 1);
+  }
+  Charge(lua, per_comparison + (comparisons / kStepsPerInstruction) +
+                  (static_cast<int64_t>(std::min(at, text.size())) / kBytesPerInstruction));
+  return 0;
+}
+
+// It steps over so many characters, and no further than the text goes.
+int GuardOffset(lua_State* lua) {
+  const auto bytes = static_cast<double>(StringArgument(lua, 1).size());
+  ChargeItems(lua, std::min(std::abs(IntegerArgument(lua, 2, 0)), bytes) / kBytesPerInstruction);
   return 0;
 }
 
@@ -96,7 +118,7 @@ int GuardGsub(lua_State* lua) {
 int GuardShift(lua_State* lua) {
   const auto length = static_cast<double>(LengthArgument(lua));
   const bool positioned = lua_gettop(lua) == lua_tointeger(lua, lua_upvalueindex(3));
-  if (positioned) ChargeItems(lua, length - IntegerArgument(lua, 2, 0));
+  if (positioned) ChargeItems(lua, (length - IntegerArgument(lua, 2, 0)) / kShiftsPerInstruction);
   return 0;
 }
 
@@ -165,6 +187,25 @@ int ProtectedCall(lua_State* lua) {
   return lua_gettop(lua);
 }
 
+// Lua's own calls the handler where the error is, and so where no budget can stop it.
+int ProtectedCallWithHandler(lua_State* lua) {
+  luaL_checktype(lua, 2, LUA_TFUNCTION);
+  lua_pushvalue(lua, 2);
+  lua_insert(lua, 1);
+  lua_remove(lua, 3);
+  lua_pushcfunction(lua, ProtectedCall);
+  lua_insert(lua, 2);
+  lua_call(lua, lua_gettop(lua) - 2, LUA_MULTRET);
+  if (lua_toboolean(lua, 2) != 0) return lua_gettop(lua) - 1;
+  lua_pushcfunction(lua, ProtectedCall);
+  lua_pushvalue(lua, 1);
+  lua_pushvalue(lua, 3);
+  lua_call(lua, 2, 2);
+  lua_replace(lua, 3);
+  lua_settop(lua, 3);
+  return 2;
+}
+
 int Print(lua_State* lua) {
   HideAddresses(lua);
   std::string line;
@@ -178,45 +219,27 @@ int Print(lua_State* lua) {
   return 0;
 }
 
-// Its upvalues are the table, its keys, and how many of those it has been through.
-int NextPair(lua_State* lua) {
-  lua_Integer done = lua_tointeger(lua, lua_upvalueindex(3));
-  while (lua_rawgeti(lua, lua_upvalueindex(2), ++done) != LUA_TNIL) {
-    lua_pushvalue(lua, -1);
-    if (lua_gettable(lua, lua_upvalueindex(1)) != LUA_TNIL) {
-      lua_pushinteger(lua, done);
-      lua_replace(lua, lua_upvalueindex(3));
-      return 2;
-    }
-    lua_pop(lua, 2);
-    Charge(lua, 1);
-  }
-  return 1;
-}
+// With no metatables, a raw access is an ordinary one. That also keeps frozen tables so.
 
-int Pairs(lua_State* lua) {
-  luaL_checktype(lua, 1, LUA_TTABLE);
-  lua_settop(lua, 1);
-  PushSortedKeys(lua, 1);
-  lua_pushinteger(lua, 0);
-  lua_pushcclosure(lua, NextPair, 3);
-  return 1;
-}
-
-int Next(lua_State* lua) {
+int RawGet(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
   lua_settop(lua, 2);
-  PushSortedKeys(lua, 1);
-  lua_Integer position = 0;
-  for (bool found = lua_isnil(lua, 2); !found; lua_pop(lua, 1)) {
-    if (lua_rawgeti(lua, 3, ++position) == LUA_TNIL)
-      Raise(lua, "next was given a key that is not in the table; use pairs");
-    found = lua_rawequal(lua, -1, 2) != 0;
-  }
-  if (lua_rawgeti(lua, 3, position + 1) == LUA_TNIL) return 1;
-  lua_pushvalue(lua, -1);
-  lua_gettable(lua, 1);
-  return 2;
+  PushFields(lua, 1);
+  lua_insert(lua, 2);
+  lua_rawget(lua, 2);
+  return 1;
+}
+
+int RawSet(lua_State* lua) {
+  luaL_checktype(lua, 1, LUA_TTABLE);
+  lua_settop(lua, 3);
+  lua_settable(lua, 1);
+  return 1;
+}
+
+int RawLength(lua_State* lua) {
+  lua_pushinteger(lua, luaL_len(lua, 1));
+  return 1;
 }
 
 // Lua's own picks pivots by the clock. A merge is stable, and is safe with any comparison.
@@ -262,15 +285,24 @@ int Draw(lua_State* lua) {
     lua_pushnumber(lua, random->Fraction());
     return 1;
   }
-  const int last = std::min(lua_gettop(lua), 2);
+  const int last = lua_gettop(lua);
+  if (last > 2) return luaL_error(lua, "wrong number of arguments");
   const lua_Integer low = last == 2 ? luaL_checkinteger(lua, 1) : 1;
   const lua_Integer high = luaL_checkinteger(lua, last);
+  if (last == 1 && high == 0) {
+    lua_pushinteger(lua, static_cast<lua_Integer>(random->Next()));
+    return 1;
+  }
   luaL_argcheck(lua, low <= high, last, "interval is empty");
   const uint64_t count = static_cast<uint64_t>(high) - static_cast<uint64_t>(low) + 1;
   const uint64_t drawn = count == 0 ? random->Next() : random->Below(count);
   const uint64_t wrapped = static_cast<uint64_t>(low) + drawn;
   lua_pushinteger(lua, static_cast<lua_Integer>(wrapped));
   return 1;
+}
+
+int RefuseSeed(lua_State* lua) {
+  Raise(lua, "math.randomseed is not available to scripts; math.random is seeded already");
 }
 
 // A slip of the pen is an error, and not nil. But a file may ask whether another has defined a
@@ -285,8 +317,9 @@ int MissingGlobal(lua_State* lua) {
 
 void OpenStrings(lua_State* lua) {
   luaL_requiref(lua, LUA_STRLIBNAME, luaopen_string, 1);
-  for (const char* name : {"dump", "pack", "packsize", "unpack"}) Replace(lua, name, nullptr);
-  Guard(lua, "byte", [](lua_State*) { return 0; });
+  Replace(lua, "dump", nullptr);
+  for (const char* name : {"pack", "packsize", "unpack"}) Guard(lua, name, GuardScan);
+  Guard(lua, "byte", GuardNothing);
   Guard(lua, "find", GuardFind);
   Guard(lua, "format", GuardFormat);
   Guard(lua, "gmatch", GuardGmatch);
@@ -294,7 +327,9 @@ void OpenStrings(lua_State* lua) {
   Guard(lua, "match", GuardMatch);
   Guard(lua, "rep", GuardRep);
   luaL_requiref(lua, LUA_UTF8LIBNAME, luaopen_utf8, 1);
-  for (const char* name : {"codepoint", "len", "offset"}) Guard(lua, name, GuardScan);
+  Guard(lua, "codepoint", GuardNothing);
+  Guard(lua, "len", GuardScan);
+  Guard(lua, "offset", GuardOffset);
   lua_pop(lua, 2);
 }
 
@@ -305,7 +340,7 @@ void OpenTables(lua_State* lua) {
   Guard(lua, "insert", GuardShift, 3);
   Guard(lua, "remove", GuardShift, 2);
   Guard(lua, "move", GuardMove);
-  Guard(lua, "unpack", [](lua_State*) { return 0; });
+  Guard(lua, "unpack", GuardNothing);
   Replace(lua, "sort", Sort);
   lua_pop(lua, 1);
 }
@@ -317,7 +352,7 @@ void OpenLibrary(lua_State* lua) {
   OpenTables(lua);
   luaL_requiref(lua, LUA_MATHLIBNAME, luaopen_math, 1);
   Replace(lua, "random", Draw);
-  Replace(lua, "randomseed", nullptr);
+  Replace(lua, "randomseed", RefuseSeed);
 
   luaL_requiref(lua, LUA_GNAME, luaopen_base, 1);
   for (const char* name : kWithheld) Replace(lua, name, nullptr);
@@ -327,6 +362,10 @@ void OpenLibrary(lua_State* lua) {
   Replace(lua, "pairs", Pairs);
   Replace(lua, "pcall", ProtectedCall);
   Replace(lua, "print", Print);
+  Replace(lua, "rawget", RawGet);
+  Replace(lua, "rawlen", RawLength);
+  Replace(lua, "rawset", RawSet);
+  Replace(lua, "xpcall", ProtectedCallWithHandler);
   lua_newtable(lua);
   Replace(lua, "__index", MissingGlobal);
   lua_setmetatable(lua, -2);

@@ -1,6 +1,7 @@
 // What a world's scripts declare.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <string>
 #include <vector>
@@ -28,6 +29,7 @@ struct VerbScript {
   Scope target = Scope::kAnything;
   Range range = Range::kReach;
   bool speech = false;
+  bool secret = false;
   // Absent for an event.
   Handler run;
 };
@@ -59,11 +61,17 @@ struct ConditionScript {
   Handler holds;
 };
 
+// Positions in a list of scripts, by their names.
+using ScriptIndex = std::map<std::string, size_t, std::less<>>;
+
 struct Manifest {
   std::vector<VerbScript> verbs;
   std::vector<Reaction> reactions;
   std::vector<LoopScript> loops;
   std::vector<ConditionScript> conditions;
+  ScriptIndex verb_index, loop_index, condition_index;
+  // The verb that each way of typing means, such as "get <thing>". It has the built-in ones too.
+  std::map<std::string, std::string> spellings;
   // Names that have been given, and no table for them yet.
   std::map<std::string, ScriptLine> unfinished;
 };

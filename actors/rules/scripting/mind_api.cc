@@ -68,11 +68,12 @@ int PerceptIndex(lua_State* lua) {
     const bool known = thing.identity != EntityId::kNone;
     PushTextOrNil(lua, known ? fmt::format("{:016x}", Mix(Raw(thing.identity), 1)) : "");
   } else if (name == "distance") {
-    lua_pushnumber(lua, cycle.MetresTo(thing));
+    // A party to an event that is not in the scene has no handle, and no position either.
+    thing.handle != Handle::kNone ? lua_pushnumber(lua, cycle.MetresTo(thing)) : lua_pushnil(lua);
   } else if (name == "attitude") {
     lua_pushnumber(lua, cycle.psyche.relations.Toward(thing, cycle.psyche.age).attitude);
-  } else if (const auto number = thing.Number(name)) {
-    PushValue(lua, *number);
+  } else if (thing.Number(name)) {
+    PushValue(lua, thing.attributes.find(name)->second);
   } else {
     const std::string_view text = thing.Text(name);
     text.empty() ? lua_pushnil(lua) : PushValue(lua, std::string(text));
@@ -219,7 +220,7 @@ void PushSettings(lua_State* lua, const Thought& thought) {
   lua_newtable(lua);
   if (thought.loop == nullptr) return;
   for (const v1::Property& usual : thought.loop->settings) {
-    PushValue(lua, ValueOf(SettingOf(thought, usual)));
+    PushValue(lua, StoredValueOf(SettingOf(thought, usual)));
     lua_setfield(lua, -2, usual.name().c_str());
   }
 }

@@ -13,8 +13,8 @@ struct ScriptLine {
 };
 
 struct ScriptNote {
-  // All but the first are faults.
-  enum class Cause { kPrint, kError, kInstructions, kMemory };
+  // All but the first are faults. A refusal is one only for a timer or a `start`.
+  enum class Cause { kPrint, kError, kInstructions, kMemory, kRefused };
 
   Cause cause = Cause::kError;
   ScriptLine where;

@@ -1,6 +1,9 @@
 #include "actors/rules/scripting/reactions.h"
 
 #include <algorithm>
+#include <limits>
+#include <map>
+#include <set>
 #include <utility>
 
 #include "actors/rules/perception/path.h"
@@ -8,6 +11,8 @@
 #include "actors/rules/place/travel.h"
 #include "actors/rules/scripting/draft.h"
 #include "actors/rules/scripting/entity_api.h"
+#include "actors/rules/scripting/owners.h"
+#include "actors/rules/scripting/script_timers.h"
 #include "actors/rules/scripting/scripts.h"
 #include "actors/rules/scripting/stack.h"
 
@@ -23,43 +28,14 @@ struct Tidings {
   std::string verb, medium, words, direction;
   StandIn subject, object, target;
   std::vector<Hearer> hearers;
+  // Of the reactions that led to it.
+  uint32_t chain;
 };
 
 namespace {
 
 // The least reception at which a thing makes out words.
 constexpr double kLeastForWords = 0.1;
-
-Handle HandleOf(const Entity* owner) { return owner != nullptr ? owner->handle : Handle::kNone; }
-
-// Null is the Place, and nothing is an entity that has left.
-std::optional<Entity*> FindOwner(const Site& site, Handle handle) {
-  Entity* entity = site.contents.Find(handle);
-  return entity != nullptr || handle == Handle::kNone ? std::optional(entity) : std::nullopt;
-}
-
-const v1::ScriptState& ScriptStateOf(const Site& site, const Entity* owner) {
-  return owner != nullptr ? owner->state.script() : site.state.script();
-}
-
-v1::ScriptState& ChangeScriptState(Site& site, Entity* owner) {
-  site.ledger.Touch(owner != nullptr ? owner->id : site.id, Durability::kHard);
-  return owner != nullptr ? *owner->state.mutable_script() : *site.state.mutable_script();
-}
-
-// With no `name`, by any.
-std::vector<const Handler*> HandlersOf(const Site& site, const Entity* owner, Trigger trigger,
-                                       std::optional<std::string_view> name = std::nullopt) {
-  std::vector<const Handler*> handlers;
-  const Scripts* scripts = site.world.scripts();
-  if (scripts == nullptr) return handlers;
-  for (const Reaction* reaction :
-       owner != nullptr ? scripts->ReactionsOf(*owner->kind) : scripts->ReactionsOf(site.place)) {
-    if (reaction->trigger == trigger && name.value_or(reaction->name) == reaction->name)
-      handlers.push_back(&reaction->handler);
-  }
-  return handlers;
-}
 
 // Calls each for as long as its owner is there. `push` returns how many arguments it added.
 void CallEach(Site& site, Handle handle, const std::vector<const Handler*>& handlers,
@@ -74,43 +50,6 @@ void CallEach(Site& site, Handle handle, const std::vector<const Handler*>& hand
     });
     if (!stop) draft.Apply();
   }
-}
-
-void SeeOffTheDoomed(Site& site) {
-  std::set<Handle> done;
-  for (const auto [handle, dies] : std::exchange(site.agenda.doomed, {})) {
-    Entity* creature = site.contents.Find(handle);
-    if (creature == nullptr || !done.insert(handle).second) continue;
-    creature->state.clear_destination();
-    if (!dies) {
-      Banish(site, *creature);
-    } else if (const v1::Place* wakes = Die(site, *creature)) {
-      SendOff(site, *creature, *wakes);
-    }
-  }
-}
-
-bool IsUnstarted(const Site& site, const Entity* owner) {
-  return !ScriptStateOf(site, owner).started() && (owner == nullptr || owner->exit == nullptr) &&
-         !HandlersOf(site, owner, Trigger::kStart).empty();
-}
-
-// Runs one thing that is due. It counts as done even if it fails, or it would fail for ever.
-void RunDue(Site& site, Entity* owner) {
-  std::vector<const Handler*> handlers;
-  if (IsUnstarted(site, owner)) {
-    ChangeScriptState(site, owner).set_started(true);
-    handlers = HandlersOf(site, owner, Trigger::kStart);
-  } else {
-    const auto& timers = ScriptStateOf(site, owner).timers();
-    const auto first = std::ranges::min_element(timers, {}, &v1::ScriptTimer::due_ms);
-    if (first == timers.end() || TimeOf(first->due_ms()) > site.now) return;
-    handlers = HandlersOf(site, owner, Trigger::kTimer, first->name());
-    ChangeScriptState(site, owner).mutable_timers()->erase(first);
-  }
-  CallEach(site, HandleOf(owner), handlers, [](lua_State*) { return 0; });
-  // Another timer may commit before the turn ends.
-  SeeOffTheDoomed(site);
 }
 
 // A thing has an ordinary creature's senses, and any that a script has made up.
@@ -139,7 +78,7 @@ bool MayReact(Site& site, const Handler& handler) {
     agenda.reactions_this_second = 0;
   }
   const bool too_many = ++agenda.reactions_this_second > kMaxReactionsPerSecond;
-  if (!too_many && agenda.links <= kMaxReactionChain) return true;
+  if (!too_many && agenda.chain <= kMaxReactionChain) return true;
   if (agenda.reactions_this_second <= kMaxReactionsPerSecond + 1) {
     site.effects.script_notes.push_back(
         {ScriptNote::Cause::kError, handler.where,
@@ -179,37 +118,20 @@ Context ContextFor(Draft& draft) {
 }
 
 void Welcome(Site& site, Entity* entity) {
-  if (entity != nullptr && entity->state.destination() != 0)
-    site.agenda.departing.push_back(entity->handle);
+  if (entity != nullptr) {
+    entity->state.clear_chain();
+    if (entity->state.destination() != 0) site.agenda.departing.push_back(entity->handle);
+  }
   // A row may have been written under other scripts than these, or than none.
-  if (site.world.scripts() == nullptr && (entity == nullptr || !entity->state.has_script())) return;
+  if (site.world.scripts() == nullptr && entity != nullptr && !entity->state.has_script()) return;
   if (entity != nullptr) Redescribe(site, *entity);
-  AwaitTimers(site, entity);
+  AwaitStartAndTimers(site, entity);
   if (HandlersOf(site, entity, Trigger::kOn).empty()) return;
   auto& listeners = site.agenda.listeners;
   if (listeners.size() == listeners.capacity()) {
     std::erase_if(listeners, [&](const auto& each) { return !FindOwner(site, each.handle); });
   }
   listeners.push_back({HandleOf(entity)});
-}
-
-void AwaitTimers(Site& site, const Entity* owner) {
-  Time due = Time::max();
-  for (const v1::ScriptTimer& timer : ScriptStateOf(site, owner).timers())
-    due = std::min(due, TimeOf(timer.due_ms()));
-  // Not in this turn, which would never end if each that starts made another.
-  if (IsUnstarted(site, owner)) due = site.now + Millis(1);
-  const Handle handle = HandleOf(owner);
-  const auto set = site.agenda.alarms.find(handle);
-  if (due >= (set == site.agenda.alarms.end() ? Time::max() : set->second)) return;
-  site.agenda.alarms[handle] = due;
-  site.timers.At(due, [&site, handle, due] {
-    const auto alarm = site.agenda.alarms.find(handle);
-    if (alarm == site.agenda.alarms.end() || alarm->second != due) return;
-    site.agenda.alarms.erase(alarm);
-    if (const auto found = FindOwner(site, handle)) RunDue(site, *found);
-    if (const auto found = FindOwner(site, handle)) AwaitTimers(site, *found);
-  });
 }
 
 void Redescribe(Site& site, Entity& entity) {
@@ -230,7 +152,7 @@ void Redescribe(Site& site, Entity& entity) {
         // So that `looks = hurt and "bleeding"` does what it says.
         if (lua_toboolean(lua, -1) == 0) return;
         Value value = *ValueAt(lua, -1, name);
-        if (auto* text = std::get_if<std::string>(&value)) *text = Sanitize(*text);
+        if (!NumberOf(value)) value = Sanitize(TextOf(value));
         own.emplace(Sanitize(name), std::move(value));
       });
     });
@@ -246,11 +168,27 @@ void Redescribe(Site& site, Entity& entity) {
 void Doom(Site& site, Entity& creature, bool dies) {
   // So that the command's result waits for the commit.
   site.ledger.Touch(creature.id, Durability::kHard);
-  site.agenda.doomed.push_back({creature.handle, dies});
+  site.agenda.doomed.push_back({creature.handle, dies, site.agenda.chain});
+}
+
+void SeeOffTheDoomed(Site& site) {
+  std::set<Handle> done;
+  for (const auto [handle, dies, chain] : std::exchange(site.agenda.doomed, {})) {
+    Entity* creature = site.contents.Find(handle);
+    if (creature == nullptr || !done.insert(handle).second) continue;
+    site.agenda.chain = chain;
+    creature->state.clear_destination();
+    if (!dies) {
+      Banish(site, *creature);
+    } else if (const v1::Place* wakes = Die(site, *creature)) {
+      SendOff(site, *creature, *wakes);
+    }
+  }
 }
 
 void SendOff(Site& site, Entity& creature, const v1::Place& to) {
   creature.state.set_destination(Raw(PlaceId(to.key())));
+  creature.state.set_chain(site.agenda.chain);
   site.ledger.Touch(creature.id, Durability::kHard);
   site.agenda.departing.push_back(creature.handle);
 }
@@ -283,14 +221,18 @@ void Overhear(Site& site, const v1::Stimulus& stimulus, Entity* origin) {
   site.agenda.tidings.push_back(std::make_shared<Tidings>(
       Tidings{action.verb(), stimulus.medium(), action.words(), action.direction(),
               party(stimulus.source()), party(action.object()), party(action.target()),
-              std::move(hearers)}));
+              std::move(hearers), action.chain()}));
 }
 
 void HeedEvents(Site& site) {
+  const uint32_t chain = site.agenda.chain;
   while (!site.agenda.tidings.empty()) {
-    ++site.agenda.links;
-    for (const auto& tidings : std::exchange(site.agenda.tidings, {})) Spread(site, *tidings);
+    for (const auto& tidings : std::exchange(site.agenda.tidings, {})) {
+      site.agenda.chain = tidings->chain + 1;
+      Spread(site, *tidings);
+    }
   }
+  site.agenda.chain = chain;
 }
 
 void FinishTurn(Site& site, Travel& travel) {
@@ -303,12 +245,18 @@ void FinishTurn(Site& site, Travel& travel) {
     for (const Handle handle : std::exchange(agenda.departing, {})) {
       Entity* creature = site.contents.Find(handle);
       if (creature == nullptr) continue;
+      agenda.chain = creature->state.chain();
       // The builder may have removed it since.
       const v1::Place* to = site.world.FindPlace(EntityId{creature->state.destination()});
-      to != nullptr ? travel.Teleport(*creature, *to, {}) : creature->state.clear_destination();
+      if (to != nullptr) {
+        travel.Teleport(*creature, *to, {});
+      } else {
+        creature->state.clear_destination();
+        creature->state.clear_chain();
+      }
     }
   }
-  agenda.links = 0;
+  agenda.chain = 0;
 }
 
 StandIn::StandIn(const Entity* entity) {

@@ -33,11 +33,10 @@ void FinishTurn(Site& site, Travel& travel);
 // The rest is for this folder.
 
 Context ContextFor(Draft& draft);
-// Has the Place wake for the first of an owner's timers.
-void AwaitTimers(Site& site, const Entity* owner);
 void Redescribe(Site& site, Entity& entity);
 // It dies, or else vanishes, at the end of the turn.
 void Doom(Site& site, Entity& creature, bool dies);
+void SeeOffTheDoomed(Site& site);
 // It sets out at the end of the turn, or if the node dies first, when its row is next loaded.
 void SendOff(Site& site, Entity& creature, const v1::Place& to);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstddef>
 #include <cstdlib>
 #include <cstring>
 #include <lua.hpp>
@@ -14,9 +15,20 @@ namespace {
 constexpr int kInstructionsPerHook = 1000;
 // One instruction can compare a whole string, or read it as a number. So each counts once for every
 // so many bytes of the longest string.
-constexpr size_t kStringBytesPerWeight = 1024;
-// Garbage is collected between runs, once there is this much, or as much as there is of the rest.
+constexpr size_t kStringBytesPerWeight = 8192;
+constexpr int64_t kAllocatedBytesPerInstruction = 1024;
+// A run may go this far over its budget before it is collected, to find out what is in use. No
+// allocation can take it twice as far.
+constexpr int64_t kGarbageBytesInRun = int64_t{1} << 20;
+constexpr int64_t kInstructionsPerMegabyteKept = 5000;
+// Garbage is also collected between runs, once there is this much, or as much as there is of the
+// rest.
 constexpr int64_t kLeastGarbageBytes = int64_t{256} << 10;
+
+// Before each block that Lua is given.
+struct alignas(std::max_align_t) BlockHeader {
+  int64_t serial;
+};
 
 // Lua begins a message with "file:line: ", where a long file is cut short. This takes that off, and
 // returns the line, or else 0.
@@ -53,22 +65,48 @@ Sandbox::~Sandbox() { lua_close(main_); }
 
 Sandbox& Sandbox::Of(lua_State* lua) { return **static_cast<Sandbox**>(lua_getextraspace(lua)); }
 
+int64_t Sandbox::SerialOf(const void* object) {
+  return (static_cast<const BlockHeader*>(object) - 1)->serial;
+}
+
 void* Sandbox::Allocate(void* self, void* block, size_t before, size_t after) {
   Sandbox& sandbox = *static_cast<Sandbox*>(self);
-  const int64_t growth = static_cast<int64_t>(after - (block != nullptr ? before : 0));
-  if (growth > 0 && sandbox.budget_ != nullptr) {
-    if (growth > sandbox.budget_->bytes) return nullptr;
-    sandbox.budget_->bytes -= growth;
-    // For a new block, `before` is its type.
-    if (block == nullptr && before == LUA_TSTRING && after > sandbox.longest_string_) {
-      sandbox.longest_string_ = after;
-      if (after >= 2 * kStringBytesPerWeight) sandbox.SetHook();
-    }
+  BlockHeader* header = block != nullptr ? static_cast<BlockHeader*>(block) - 1 : nullptr;
+  const int64_t serial = header != nullptr ? header->serial : ++sandbox.last_serial_;
+  // For a new block, `before` is its type.
+  const auto growth = static_cast<int64_t>(after - (block != nullptr ? before : 0));
+  if (sandbox.budget_ != nullptr) {
+    if (!sandbox.Account(growth, serial > sandbox.last_serial_before_run_)) return nullptr;
+    if (block == nullptr && before == LUA_TSTRING) sandbox.NoteString(after);
   }
   sandbox.bytes_ += growth;
-  if (after > 0) return std::realloc(block, after);
-  std::free(block);
-  return nullptr;
+  if (after == 0) {
+    std::free(header);
+    return nullptr;
+  }
+  void* moved = std::realloc(header, sizeof(BlockHeader) + after);
+  return moved != nullptr ? new (moved) BlockHeader{serial} + 1 : nullptr;
+}
+
+// What earlier runs left behind is no part of this, so the outcome does not depend on them.
+bool Sandbox::Account(int64_t growth, bool of_this_run) {
+  if (growth <= 0) {
+    if (of_this_run) budget_->bytes -= growth;
+    return true;
+  }
+  if (growth > budget_->bytes + 2 * kGarbageBytesInRun) return false;
+  budget_->bytes -= growth;
+  budget_->instructions -= growth / kAllocatedBytesPerInstruction;
+  // The collector cannot be run from here.
+  if (budget_->bytes < -kGarbageBytesInRun && !std::exchange(must_collect_, true)) SetHook();
+  return true;
+}
+
+void Sandbox::NoteString(size_t bytes) {
+  if (bytes <= longest_string_) return;
+  const bool heavier = bytes / kStringBytesPerWeight > longest_string_ / kStringBytesPerWeight;
+  longest_string_ = bytes;
+  if (heavier) SetHook();
 }
 
 std::optional<Answer> Sandbox::Run(Context& context, Budget& budget, const ScriptLine& where,
@@ -77,6 +115,8 @@ std::optional<Answer> Sandbox::Run(Context& context, Budget& budget, const Scrip
   budget_ = &budget;
   task_ = &task;
   prints_ = 0;
+  must_collect_ = out_of_memory_ = false;
+  last_serial_before_run_ = last_serial_;
   longest_string_ = longest_loaded_;
   SetHook();
   lua_pushcfunction(thread_, [](lua_State* lua) {
@@ -99,6 +139,7 @@ std::optional<Answer> Sandbox::Run(Context& context, Budget& budget, const Scrip
     lua_pop(main_, 1);
     thread_ = lua_newthread(main_);
   }
+  ForgetKeyIndexes(main_, key_indexes_);
   Sweep();
   return stop;
 }
@@ -107,8 +148,22 @@ void Sandbox::SetHook() {
   const size_t weight =
       std::clamp<size_t>(longest_string_ / kStringBytesPerWeight, 1, kInstructionsPerHook);
   lua_sethook(
-      thread_, [](lua_State* lua, lua_Debug*) { Of(lua).Charge(lua, kInstructionsPerHook); },
-      LUA_MASKCOUNT, kInstructionsPerHook / static_cast<int>(weight));
+      thread_, [](lua_State* lua, lua_Debug*) { Of(lua).OnHook(lua); }, LUA_MASKCOUNT,
+      must_collect_ ? 1 : kInstructionsPerHook / static_cast<int>(weight));
+}
+
+void Sandbox::OnHook(lua_State* lua) {
+  Charge(lua, kInstructionsPerHook);
+  if (!must_collect_) return;
+  lua_gc(lua, LUA_GCCOLLECT);
+  must_collect_ = false;
+  SetHook();
+  if (budget_->bytes < 0) {
+    out_of_memory_ = true;
+    lua_pushnil(lua);
+    lua_error(lua);
+  }
+  Charge(lua, (bytes_ >> 20) * kInstructionsPerMegabyteKept);
 }
 
 ScriptNote Sandbox::Diagnose(int status, const ScriptLine& where) {
@@ -118,7 +173,7 @@ ScriptNote Sandbox::Diagnose(int status, const ScriptLine& where) {
   if (std::exchange(exhausted_, std::nullopt)) {
     note.cause = kInstructions;
     note.text = "it ran out of instructions";
-  } else if (status == LUA_ERRMEM) {
+  } else if (status == LUA_ERRMEM || out_of_memory_) {
     note.cause = kMemory;
     note.text = "it ran out of memory";
   } else if (status == LUA_ERRRUN && lua_type(thread_, -1) == LUA_TSTRING) {
@@ -160,6 +215,8 @@ void Sandbox::Print(lua_State* lua, std::string text) {
   context_->notes.push_back({ScriptNote::Cause::kPrint, CurrentLine(lua), Sanitize(text)});
 }
 
-bool Sandbox::IsFinal(int status) const { return status != LUA_ERRRUN || refusal_ || exhausted_; }
+bool Sandbox::IsFinal(int status) const {
+  return status != LUA_ERRRUN || refusal_ || exhausted_ || out_of_memory_;
+}
 
 }  // namespace umwelt::scripting

@@ -7,6 +7,7 @@
 
 #include "actors/rules/random.h"
 #include "actors/rules/scripting/budgets.h"
+#include "actors/rules/scripting/iteration.h"
 #include "actors/rules/scripting/note.h"
 #include "actors/rules/verbs/verb.h"
 
@@ -54,6 +55,8 @@ class Sandbox {
   ~Sandbox();
 
   static Sandbox& Of(lua_State* lua);
+  // Of a table or a closure, as lua_topointer gives it. One that was made later has a higher one.
+  static int64_t SerialOf(const void* object);
 
   // Returns why the task did not finish: a refusal, or a fault, which is also added to the
   // context's notes. `where` is blamed for one that is on no line of Lua. What the task spends is
@@ -62,6 +65,7 @@ class Sandbox {
 
   // The rest is for functions that Lua calls.
   Context& context() { return *context_; }
+  KeyIndexes& key_indexes() { return key_indexes_; }
   void Charge(lua_State* lua, int64_t instructions);
   int64_t instructions_left() const { return budget_->instructions; }
   [[noreturn]] void Refuse(lua_State* lua, Answer refusal);
@@ -71,6 +75,10 @@ class Sandbox {
 
  private:
   static void* Allocate(void* self, void* block, size_t before, size_t after);
+  // Counts a block that grows or shrinks against the budget. Returns whether it may.
+  bool Account(int64_t growth, bool of_this_run);
+  void NoteString(size_t bytes);
+  void OnHook(lua_State* lua);
   ScriptNote Diagnose(int status, const ScriptLine& where);
   void Sweep();
   void SetHook();
@@ -82,11 +90,17 @@ class Sandbox {
   std::optional<Answer> refusal_;
   // Where the instructions ran out.
   std::optional<ScriptLine> exhausted_;
+  // The run has allocated more than its budget, of which some may be garbage.
+  bool must_collect_ = false;
+  bool out_of_memory_ = false;
   size_t prints_ = 0;
+  KeyIndexes key_indexes_;
   // Of the strings that this run can reach, and of those that the files made as they were loaded.
   size_t longest_string_ = 0;
   size_t longest_loaded_ = 0;
 
+  int64_t last_serial_ = 0;
+  int64_t last_serial_before_run_ = 0;
   int64_t bytes_ = 0;
   int64_t bytes_after_sweep_ = 0;
   lua_State* main_;

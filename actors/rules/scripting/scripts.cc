@@ -1,7 +1,6 @@
 #include "actors/rules/scripting/scripts.h"
 
 #include <algorithm>
-#include <limits>
 #include <map>
 #include <utility>
 
@@ -17,25 +16,26 @@ namespace umwelt::scripting {
 namespace {
 
 // For our own work, which is bounded by what the files were allowed.
-constexpr Budget kNoBudget{std::numeric_limits<int64_t>::max(),
-                           std::numeric_limits<int64_t>::max()};
+constexpr Budget kNoBudget{int64_t{1} << 60, int64_t{1} << 60};
 
 template <typename Script>
-const Script* FindNamed(const std::vector<Script>& all, std::string_view name) {
-  const auto found = std::ranges::find(all, name, &Script::name);
-  return found == all.end() ? nullptr : &*found;
+const Script* FindNamed(const std::vector<Script>& all, const ScriptIndex& index,
+                        std::string_view name) {
+  const auto found = index.find(name);
+  return found == index.end() ? nullptr : &all[found->second];
 }
 
 Verb RowOf(const VerbScript& script) {
   return {.name = script.name,
           .forms = {script.forms.begin(), script.forms.end()},
-          .help = script.forms.empty() ? std::string_view() : script.help,
+          .help = script.forms.empty() || script.secret ? std::string_view() : script.help,
           .narration = script.narration,
           .rule = script.run ? RunVerb : nullptr,
           .speech = script.speech ? Speech::kAlways : Speech::kNever,
           .object = script.object,
           .target = script.target,
-          .range = script.range};
+          .range = script.range,
+          .secret = script.secret};
 }
 
 void OpenAll(lua_State* lua) {
@@ -118,15 +118,15 @@ void Scripts::Index() {
 }
 
 const VerbScript* Scripts::FindVerb(std::string_view name) const {
-  return FindNamed(manifest_.verbs, name);
+  return FindNamed(manifest_.verbs, manifest_.verb_index, name);
 }
 
 const LoopScript* Scripts::FindLoop(std::string_view name) const {
-  return FindNamed(manifest_.loops, name);
+  return FindNamed(manifest_.loops, manifest_.loop_index, name);
 }
 
 const ConditionScript* Scripts::FindCondition(std::string_view name) const {
-  return FindNamed(manifest_.conditions, name);
+  return FindNamed(manifest_.conditions, manifest_.condition_index, name);
 }
 
 Scripts::Reactions Scripts::Indexed(const void* owner) const {

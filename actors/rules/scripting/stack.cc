@@ -3,16 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <ranges>
-#include <tuple>
-#include <vector>
+
+#include "actors/rules/scripting/iteration.h"
 
 namespace umwelt::scripting {
 namespace {
-
-constexpr int kInstructionsPerKey = 8;
-// Up to this, a double holds every whole number.
-constexpr double kLargestExact = 0x1p53;
 
 std::string_view ViewAt(lua_State* lua, int index) {
   size_t size = 0;
@@ -20,24 +15,7 @@ std::string_view ViewAt(lua_State* lua, int index) {
   return {text, size};
 }
 
-// Numbers, then texts, booleans and references.
-using Rank = std::tuple<int, lua_Number, lua_Integer, std::string_view>;
-
-Rank RankOf(lua_State* lua, int index) {
-  switch (lua_type(lua, index)) {
-    case LUA_TNUMBER:
-      return {0, lua_tonumber(lua, index), lua_tointeger(lua, index), ""};
-    case LUA_TSTRING:
-      return {1, 0, 0, ViewAt(lua, index)};
-    case LUA_TBOOLEAN:
-      return {2, 0, lua_toboolean(lua, index), ""};
-    case LUA_TUSERDATA:
-      return {3, 0, *static_cast<const int*>(lua_touserdata(lua, index)), ""};
-    default:
-      Raise(lua, "a table that has a {} as a key has no order to be gone through in",
-            luaL_typename(lua, index));
-  }
-}
+bool IsBooleanWord(std::string_view text) { return text == "true" || text == "false"; }
 
 }  // namespace
 
@@ -68,14 +46,6 @@ double NumberAt(lua_State* lua, int index, std::string_view what, double least, 
   return number;
 }
 
-std::string MessageAt(lua_State* lua, int index) {
-  if (lua_isnoneornil(lua, index)) return "";
-  std::vector<std::string> lines;
-  for (const auto line : std::views::split(TextAt(lua, index, "a message"), '\n'))
-    lines.push_back(Sanitize({line.begin(), line.end()}));
-  return Capitalize(fmt::to_string(fmt::join(lines, "\n")));
-}
-
 std::optional<Value> ValueAt(lua_State* lua, int index, std::string_view what) {
   constexpr double kAny = std::numeric_limits<double>::max();
   switch (lua_type(lua, index)) {
@@ -85,9 +55,13 @@ std::optional<Value> ValueAt(lua_State* lua, int index, std::string_view what) {
     case LUA_TBOOLEAN:
       return std::string(lua_toboolean(lua, index) != 0 ? "true" : "false");
     case LUA_TNUMBER:
-      return NumberAt(lua, index, what, -kAny, kAny);
-    case LUA_TSTRING:
-      return std::string(TextAt(lua, index, what));
+      return lua_isinteger(lua, index) != 0
+                 ? Numeric::Integer(lua_tointeger(lua, index))
+                 : Numeric::Float(NumberAt(lua, index, what, -kAny, kAny));
+    case LUA_TSTRING: {
+      std::string text(TextAt(lua, index, what));
+      return IsBooleanWord(text) ? Value(LiteralText{std::move(text)}) : Value(std::move(text));
+    }
     default:
       Raise(lua, "{} must be a number, a text or a boolean, not {}", what,
             luaL_typename(lua, index));
@@ -95,15 +69,13 @@ std::optional<Value> ValueAt(lua_State* lua, int index, std::string_view what) {
 }
 
 void PushValue(lua_State* lua, const Value& value) {
-  if (const auto* text = std::get_if<std::string>(&value)) {
-    if (*text == "true" || *text == "false") return lua_pushboolean(lua, *text == "true" ? 1 : 0);
-    return PushText(lua, *text);
+  if (const auto* number = std::get_if<Numeric>(&value)) {
+    return number->integer() != nullptr ? lua_pushinteger(lua, *number->integer())
+                                        : lua_pushnumber(lua, number->AsDouble());
   }
-  // Or three coins would be told as "3.0".
-  const double number = std::get<double>(value);
-  if (std::abs(number) <= kLargestExact && number == std::trunc(number))
-    return lua_pushinteger(lua, static_cast<lua_Integer>(number));
-  lua_pushnumber(lua, number);
+  const auto* text = std::get_if<std::string>(&value);
+  if (text != nullptr && IsBooleanWord(*text)) return lua_pushboolean(lua, *text == "true" ? 1 : 0);
+  PushText(lua, text != nullptr ? *text : std::get<LiteralText>(value).text);
 }
 
 void PushTextOrNil(lua_State* lua, std::string_view text) {
@@ -156,27 +128,6 @@ void PushFields(lua_State* lua, int index) {
   if (type == LUA_TTABLE) return;
   if (type != LUA_TNIL) lua_pop(lua, 1);
   lua_pushvalue(lua, index);
-}
-
-void PushSortedKeys(lua_State* lua, int index) {
-  PushFields(lua, index);
-  lua_newtable(lua);
-  const int found = lua_gettop(lua);
-  std::vector<std::pair<Rank, int>> ranks;
-  for (lua_pushnil(lua); lua_next(lua, found - 1) != 0;) {
-    Charge(lua, kInstructionsPerKey);
-    ranks.emplace_back(RankOf(lua, -2), ranks.size() + 1);
-    lua_copy(lua, -2, -1);
-    lua_rawseti(lua, found, ranks.back().second);
-  }
-  std::ranges::sort(ranks);
-  lua_createtable(lua, static_cast<int>(ranks.size()), 0);
-  for (lua_Integer position = 0; const auto& [rank, slot] : ranks) {
-    lua_rawgeti(lua, found, slot);
-    lua_rawseti(lua, -2, ++position);
-  }
-  lua_replace(lua, found - 1);
-  lua_pop(lua, 1);
 }
 
 void ForEachField(lua_State* lua, int index, std::string_view what,

@@ -43,10 +43,8 @@ inline void Charge(lua_State* lua, int64_t instructions) {
 std::string_view TextAt(lua_State* lua, int index, std::string_view what);
 std::string_view NameAt(lua_State* lua, int index, std::string_view what);
 double NumberAt(lua_State* lua, int index, std::string_view what, double least, double most);
-// Fit to show to a player. Empty for nil.
-std::string MessageAt(lua_State* lua, int index);
 
-// Nothing is nil. A boolean is the text "true" or "false", as it is in world files.
+// Nothing is nil.
 std::optional<Value> ValueAt(lua_State* lua, int index, std::string_view what);
 void PushValue(lua_State* lua, const Value& value);
 // Nil if it is empty.
@@ -66,8 +64,6 @@ bool PushMethod(lua_State* lua);
 
 // Pushes the table that has a table's fields: itself, unless it is frozen.
 void PushFields(lua_State* lua, int index);
-// Pushes a list of a table's keys. Lua's own order differs from run to run.
-void PushSortedKeys(lua_State* lua, int index);
 // For a table whose keys are names. The value is on top during each visit.
 void ForEachField(lua_State* lua, int index, std::string_view what,
                   const std::function<void(std::string_view name)>& visit);

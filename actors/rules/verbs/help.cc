@@ -8,7 +8,7 @@ namespace {
 const Verb* VerbCalled(const World& world, const std::string& word) {
   if (const Verb* verb = world.FindVerb(word); verb != nullptr && !verb->help.empty()) return verb;
   for (const Verb& verb : world.verbs()) {
-    if (verb.instinct) continue;
+    if (verb.instinct || verb.secret) continue;
     for (const std::string_view form : verb.forms) {
       const std::string choices = fmt::format("|{}|", form.substr(0, form.find(' ')));
       if (choices.find('|' + word + '|') != std::string::npos) return world.FindVerb(verb.name);

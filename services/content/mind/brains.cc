@@ -12,6 +12,7 @@
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/topics.h"
 #include "services/content/scripts.h"
+#include "services/content/traits.h"
 
 namespace umwelt::content {
 namespace {
@@ -75,6 +76,7 @@ umwelt::Value ReadScriptedSetting(const Value& value, const v1::Property& usual)
   if (usual.text() == "true" || usual.text() == "false") return value.Switch() ? "true" : "false";
   if (usual.has_text()) return value.Name();
   if (usual.name() == "weight") return value.Number(kMagnitude);
+  if (ParseQuantity(value.node().text, Dimension::kNumber).value) return ReadNumeric(value);
   for (const Dimension dimension : {Dimension::kLength, Dimension::kDuration}) {
     if (const auto si = ParseQuantity(value.node().text, dimension).value) return *si;
   }

@@ -3,7 +3,7 @@
 
 /**
  * @typedef {{x: number, y: number}} Point
- * @typedef {{name: string, text?: string, number?: number}} Property
+ * @typedef {{name: string, text?: string, number?: number, integer?: string}} Property
  * @typedef {Record<'angry' | 'scared' | 'tender' | 'excited' | 'happy' | 'sad', number>} Emotions
  */
 

@@ -50,6 +50,8 @@ export function clipped(text, most) {
 }
 
 /** @param {import('./types.js').Property} property Empty if it has no value. */
-export function valueOf({text, number}) {
+export function valueOf({text, number, integer}) {
+  if (integer !== undefined) return integer;
+  if (Number.isInteger(number)) return String(number);
   return number === undefined ? text || '' : String(Math.round(number * 1000) / 1000);
 }

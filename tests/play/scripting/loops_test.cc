@@ -43,6 +43,27 @@ TEST(ScriptedLoops, ProposeWithTheirSettingsAndRememberAcrossARestart) {
   EXPECT_THAT(again.Read(), Not(HasSubstr("Halt")));
 }
 
+TEST(ScriptedLoops, HaveADistanceOnlyForAPartyThatTheyCanPlace) {
+  const auto distance_to_a_shout = [](const char* dark) {
+    Playground world(Scripted(fmt::format(R"(
+kinds: {{porter: {{is: creature, brain: {{left: [watch]}}}}}}
+places: {{start: {{size: [40, 40], dark: {}, population: [{{kind: porter, at: [10, 0]}}]}}}})",
+                                          dark),
+                              R"(loop "watch" { think = function(mind)
+      for _, event in ipairs(mind.events) do
+        if event.verb == "shout" then print(event.subject.distance) end
+      end end })"));
+    Guest& ann = world.Join("Ann");
+    ann("walk to 14 0");
+    world.Wait(seconds(60));
+    ann("shout hello");
+    world.Wait(seconds(2));
+    return world.tallies.script_notes.at(0).text;
+  };
+  EXPECT_EQ(distance_to_a_shout("false"), "4.0");
+  EXPECT_EQ(distance_to_a_shout("true"), "nil");
+}
+
 TEST(ScriptedLoops, KnowOnlyWhatTheyPerceive) {
   Playground dark(Watching(kChallenge, "dark: true"));
   Guest& unseen = dark.Connect("Ann");

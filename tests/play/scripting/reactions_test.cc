@@ -7,7 +7,6 @@ namespace {
 using std::chrono::seconds;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::IsEmpty;
 
 constexpr const char* kVault = R"(
 kinds:
@@ -135,6 +134,15 @@ TEST(Reactions, ThatAnswerEachOtherThroughAnExitAreCutShort) {
     place "north" { start = function() here:create("relic") end })"));
   Guest& ann = world.Join("Ann");
   ann("say hello");
+  EXPECT_THAT(TakeFaults(world), ElementsAre("1: it would follow a chain of 8 reactions"));
+  EXPECT_EQ(ann("take cake"), "You take the cake.");
+}
+
+TEST(Reactions, ThatMultiplyAreLimitedInRate) {
+  Playground world(Reacting(R"(kind "relic" { on = { say = function(self) self:say("Hm") end } }
+    place "start" { start = function() for _ = 1, 4 do here:create("relic") end end })"));
+  Guest& ann = world.Join("Ann");
+  ann("say hello");
   EXPECT_THAT(TakeFaults(world), ElementsAre("1: its Place has had 1000 reactions in a second"));
   EXPECT_EQ(ann("take cake"), "You take the cake.");
 }
@@ -176,7 +184,7 @@ TEST(ScriptTimers, CanBeCancelledAndOutliveTheirScriptHarmlessly) {
   for (const char* line : {"take idol", "drop idol"}) ann(line);
   world.Restart(Reacting(""), seconds(100));
   EXPECT_THAT(world.Contents("start"), testing::Contains("idol"));
-  EXPECT_THAT(TakeFaults(world), IsEmpty());
+  EXPECT_THAT(TakeFaults(world), ElementsAre(HasSubstr(R"(the timer "burst" of "idol" is due)")));
 }
 
 TEST(ScriptTimers, BeginWithStartWhichRunsOnceEvenIfItIsAddedLater) {

@@ -56,8 +56,17 @@ INSTANTIATE_TEST_SUITE_P(
         Escape{"LoopAroundPcall", "while true do pcall(function() while true do end end) end",
                kTooLong},
         Escape{"PcallAroundMemory", "pcall(string.rep, 'x', 2 << 20)", kTooBig},
-        Escape{"XpcallHandler", "_G.xpcall(error, function() while true do end end)",
-               "xpcall is not available"},
+        Escape{"XpcallHandler", "xpcall(error, function() while true do end end)", kTooLong},
+        Escape{"XpcallAroundALoop", "xpcall(function() while true do end end, print)", kTooLong},
+        Escape{"PcallAroundHoarding", "pcall(function() local t while true do t = { t } end end)",
+               kTooBig},
+        Escape{"Appending", "local s = '' while true do s = s .. 'a line of text' end", kTooLong},
+        Escape{"Garbage", "local s = ('x'):rep(4000) while true do local _ = s .. s end", kTooLong},
+        Escape{"NextOfWhatItAdds", "local t = { 1 } for k in next, t do t[k + 1] = 1 end",
+               kTooLong},
+        Escape{"PackedPadding", "string.pack('c2000000000', '')", kTooBig},
+        Escape{"Seed", "math.randomseed(1)", "math.randomseed is not available"},
+        Escape{"RawWrite", "rawset(list, 1, 0)", kFrozen},
         Escape{"Finalizer", "_G.setmetatable({}, { __gc = function() while true do end end })",
                "setmetatable is not available"},
         Escape{"RepeatingNothing", "string.rep('', 1 << 60)", kTooLong},
@@ -120,6 +129,14 @@ TEST(Sandbox, GoesThroughTablesInOrderOfKey) {
             "2,10,a,m,z,b");
 }
 
+TEST(Sandbox, GoesThroughTablesAndFunctionsAsKeysInTheOrderThatTheyWereMade) {
+  EXPECT_EQ(Evaluate("local t, s = { [nested] = 'b', [list] = 'a', z = '<' }, '' "
+                     "for i = 1, 9 do t[i % 2 == 0 and {} or function() return i end] = i end "
+                     "for _, v in pairs(t) do s = s .. v end "
+                     "for _, v in next, t do s = s .. v end return s"),
+            "<ab123456789<ab123456789");
+}
+
 TEST(Sandbox, LeavesFrozenTablesReadable) {
   EXPECT_EQ(Evaluate("local s = #list .. table.concat(list) for k, v in pairs(list) do s = s .. v "
                      "end for _, v in ipairs(list) do s = s .. v end return s .. next(nested)"),
@@ -145,7 +162,7 @@ end })"));
 
 TEST(Sandbox, TellsNoAddress) {
   EXPECT_EQ(Evaluate("return ('%s %s %s '):format({}, print, here) .. tostring(list)"),
-            "Table function this place table");
+            "table function this place table");
 }
 
 TEST(Sandbox, MatchesOrdinaryPatterns) {
@@ -158,7 +175,7 @@ TEST(Sandbox, MatchesOrdinaryPatterns) {
 }
 
 TEST(Sandbox, PcallCatchesAnErrorButNoRefusal) {
-  EXPECT_EQ(Evaluate("return select(2, pcall(error, 'caught'))"), "Caught");
+  EXPECT_EQ(Evaluate("return select(2, pcall(error, 'caught'))"), "caught");
   EXPECT_EQ(Evaluate("pcall(refuse, 'No.') return 'Yes.'"), "No.");
 }
 

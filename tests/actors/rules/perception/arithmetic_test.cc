@@ -104,10 +104,10 @@ TEST_F(Readings, OfANumberAreCentredOnTheTruthAndWidenAsReceptionFalls) {
   for (const auto& [reception, error] : {std::pair(0.2, 0.0), {0.02, 60.0}, {0.002, 120.0}}) {
     const auto readings = Poll(200.0, reception);
     double sum = 0;
-    for (const auto& reading : readings) sum += std::get<double>(*reading);
+    for (const auto& reading : readings) sum += *NumberOf(*reading);
     EXPECT_NEAR(sum / kObservers, 200, 6);
-    EXPECT_EQ(std::get<double>(**readings.begin()), 200 - error);
-    EXPECT_EQ(std::get<double>(**readings.rbegin()), 200 + error);
+    EXPECT_EQ(NumberOf(**readings.begin()), 200 - error);
+    EXPECT_EQ(NumberOf(**readings.rbegin()), 200 + error);
   }
 }
 

@@ -1,0 +1,17 @@
+// Runs scripts' `start` and `timers`. Each stays in its owner's row until it has succeeded. How
+// often one has failed is not stored, so a reload that mends its script has it run at once.
+#pragma once
+
+#include <string>
+
+#include "actors/rules/place/site.h"
+
+namespace umwelt::scripting {
+
+// For an owner that has just come into the Place. Null is the Place.
+void AwaitStartAndTimers(Site& site, Entity* owner);
+
+// For a timer that a script has just set or cancelled.
+void AwaitTimer(Site& site, Entity* owner, const std::string& name);
+
+}  // namespace umwelt::scripting
