@@ -42,6 +42,7 @@ void Announce(Site& site, const v1::DoorState& door, std::string_view verb) {
   message.mutable_door_news()->set_door(door.key());
   message.mutable_door_news()->set_closure(door.closure());
   message.mutable_door_news()->set_verb(std::string(verb));
+  message.mutable_door_news()->set_chain(site.agenda.chain);
   std::set<EntityId> sides;
   for (const Entity* face : FacesOf(site, door.key())) sides.insert(PlaceId(face->exit->to()));
   sides.erase(site.id);
@@ -176,6 +177,7 @@ void AnnounceDoor(Site& site, std::string_view key) {
 void ReceiveDoorNews(Site& site, const v1::DoorNews& news) {
   v1::DoorState* door = FindDoorState(site, news.door());
   if (door == nullptr || door->closure() == news.closure()) return;
+  site.agenda.chain = news.chain();
   SetDoor(site, *door, news.closure(), Durability::kSoft);
   if (!news.verb().empty()) HearDoor(site, door->key(), news.verb());
 }

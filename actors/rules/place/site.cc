@@ -119,6 +119,7 @@ void Site::Move(Entity& entity, Entity* holder) {
   for (Entity* taken : holder != nullptr ? TreeOf(entity) : std::vector<Entity*>()) {
     if (taken->state.rots_ms() == 0 || taken->kind->rots_ms() > 0) continue;
     taken->state.clear_rots_ms();
+    AwaitExpiry(*this, *taken);
     ledger.Touch(taken->id, Durability::kHard);
   }
   entity.state.clear_motion();
@@ -153,12 +154,18 @@ void Site::Alter(Entity& entity, Durability durability) {
 }
 
 void Site::Destroy(Entity& entity) {
-  if (entity.state.holding() == v1::HOLDING_WORN) scenery.Altered(*entity.holder);
   Leave(entity);
   for (const Entity* gone : TreeOf(entity)) {
     ledger.Delete(gone->id);
     if (IsActor(*gone->kind)) effects.Add(effect::Dismiss{gone->id});
   }
+  Remove(entity);
+}
+
+// The scenery is told last, since whatever goes before may have had it make a panorama.
+void Site::Remove(Entity& entity) {
+  for (const Entity* gone : TreeOf(entity)) timers.CancelAll(gone->handle);
+  if (entity.state.holding() == v1::HOLDING_WORN) scenery.Altered(*entity.holder);
   scenery.Moved(entity);
   contents.Remove(entity);
 }
@@ -183,7 +190,7 @@ void Site::Export(Entity& thing, const v1::Place& to) {
   v1::PlaceMessage notice;
   notice.mutable_arrival()->set_entity(Raw(thing.id));
   SendWhenDurable(beyond, std::move(notice));
-  contents.Remove(thing);
+  Remove(thing);
 }
 
 void Site::Send(EntityId to, v1::PlaceMessage message) {

@@ -35,6 +35,7 @@ class Tenancy {
 
   // Throws when the epoch has no ids left, so that the shard is loaded again under a new one.
   EntityId NewId();
+  bool out_of_ids() const { return (counter_ >> kCounterBits) != 0; }
 
   const World& world;
   const Lease lease;
@@ -73,6 +74,9 @@ struct Site {
   void Destroy(Entity& entity);
   // Sends a thing to another Place, in any shard, in the same commit as the present command.
   void Export(Entity& thing, const v1::Place& to);
+  // Takes it out of the tree and the scenery, and ends its timers. Its rows and its actors are the
+  // caller's to see to.
+  void Remove(Entity& entity);
 
   void Send(EntityId to, v1::PlaceMessage message);
   // Sends once the hard changes so far, those of the present command too, are committed.
