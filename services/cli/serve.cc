@@ -1,7 +1,7 @@
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <filesystem>
-#include <iostream>
 #include <map>
 #include <memory>
 #include <optional>
@@ -17,7 +17,9 @@
 #include "services/cli/subcommands.h"
 #include "services/cli/systemd.h"
 #include "services/cli/world_folder.h"
+#include "services/gateway/library_logs.h"
 #include "services/metrics/log.h"
+#include "services/metrics/queued_writer.h"
 
 namespace umwelt::cli {
 namespace {
@@ -74,7 +76,7 @@ void AllowAllDescriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
-void PrintHowToConnect(const std::string& world, const v1::ServeReport& report, bool tls) {
+std::string HowToConnect(const std::string& world, const v1::ServeReport& report, bool tls) {
   std::error_code unknown;
   const std::string self = std::filesystem::read_symlink("/proc/self/exe", unknown);
   const std::string near = std::filesystem::proximate(self, unknown);
@@ -83,7 +85,7 @@ void PrintHowToConnect(const std::string& world, const v1::ServeReport& report, 
   const std::string token = report.admin_token_file().empty()
                                 ? "the admin token"
                                 : "the token in " + report.admin_token_file();
-  std::cout << fmt::format(R"(
+  return fmt::format(R"(
 {0} is running. In another terminal:
 
   {1} play --server {2}{5} --name Ann
@@ -94,15 +96,18 @@ Sign in to it with {7}.
 Ctrl-C saves everything and stops.
 
 )",
-                           world, binary, report.listen(), report.admin_listen(),
-                           report.http_listen(), tls ? " --tls" : "", tls ? "https" : "http", token)
-            << std::flush;
+                     world, binary, report.listen(), report.admin_listen(), report.http_listen(),
+                     tls ? " --tls" : "", tls ? "https" : "http", token);
 }
 
 // Whatever collects JSON logs may drop a line that is not JSON, and this one matters most.
 Exit FailToServe(const absl::Status& status, log::Format format) {
-  if (format != log::Format::kJson) return Fail(status);
-  log::Error("failed", {{"cause", std::string(status.message())}});
+  const std::string cause(status.message());
+  if (format == log::Format::kJson) {
+    log::Error("failed", {{"cause", cause}});
+  } else {
+    log::WriteText(fmt::format("umwelt: {}\n", cause));
+  }
   return Exit::kFailure;
 }
 
@@ -113,11 +118,6 @@ Exit RunServe(ServeFlags flags) {
     if (!found.ok()) return FailToServe(found, flags.log_format);
   }
   flags.server.source = {flags.world, Fingerprint(flags.world)};
-  if (flags.watch) {
-    flags.server.source.watcher = [json = flags.json](const std::string& text) {
-      if (!json) std::cout << text << std::flush;
-    };
-  }
   absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
   if (!world.ok()) return FailToServe(world.status(), flags.log_format);
   if (flags.server.store.empty()) {
@@ -127,13 +127,20 @@ Exit RunServe(ServeFlags flags) {
   flags.server.stage.seed = Mix(entropy(), entropy());
   AllowAllDescriptors();
 
-  const auto ready = [&flags, name = world->name()](const v1::ServeReport& report) {
+  // From here on, output that nobody reads must hold up nothing.
+  const log::BackgroundWriter logs;
+  QueuedWriter out(DescriptorSink(STDOUT_FILENO));
+  RouteLibraryLogs();
+  if (flags.watch) {
+    flags.server.source.watcher = [&out, json = flags.json](const std::string& text) {
+      if (!json) out.Write(text);
+    };
+  }
+  const auto ready = [&flags, &out, name = world->name()](const v1::ServeReport& report) {
     TellSystemdOfReadiness();
-    if (flags.json) {
-      PrintJson(report);
-    } else {
-      PrintHowToConnect(name, report, !flags.server.gateway.tls_cert.empty());
-    }
+    log::Flush();
+    out.Write(flags.json ? JsonOf(report) + '\n'
+                         : HowToConnect(name, report, !flags.server.gateway.tls_cert.empty()));
   };
   const absl::Status status = RunServer(*std::move(world), flags.server, ready);
   return status.ok() ? Exit::kGood : FailToServe(status, flags.log_format);
@@ -189,7 +196,7 @@ void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& st
                        "How long a character stays once its stream is gone");
   AddDuration<seconds>(command, "--token-seconds", gateway.token_lifetime, 1, kYearSeconds,
                        "How long a login's token lasts");
-  command.add_option("--max-connections", gateway.max_connections, "Players' streams on this node")
+  command.add_option("--max-connections", gateway.max_connections, "Players on this node")
       ->check(CLI::Range(1, 10'000'000));
   command.add_option("--commands-per-second", gateway.commands_per_second, "For each player")
       ->check(CLI::Range(1, 100'000));
