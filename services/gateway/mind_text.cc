@@ -9,6 +9,7 @@
 #include "actors/rules/dialog/emotion.h"
 #include "actors/rules/dialog/information.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/value.h"
 
 namespace umwelt {
 namespace {
@@ -44,9 +45,9 @@ std::string LinesOf(std::string_view name, const v1::MindReport::Hemisphere& sid
   }
   std::vector<std::string> memories;
   for (const v1::Property& memory : side.memories()) {
-    memories.push_back(memory.has_text()
-                           ? fmt::format("{} = {}", memory.name(), memory.text())
-                           : fmt::format("{} = {:.4g}", memory.name(), memory.number()));
+    const bool exact = memory.has_text() || memory.number() == std::trunc(memory.number());
+    memories.push_back(exact ? fmt::format("{} = {}", memory.name(), TextOf(ValueOf(memory)))
+                             : fmt::format("{} = {:.4g}", memory.name(), memory.number()));
   }
   return text + Indented(2, "remembers {}", fmt::join(memories, "; "));
 }
