@@ -20,13 +20,19 @@ v1::Closed MakeClosed(v1::CloseReason reason, const std::string& message) {
 
 }  // namespace
 
-Downlink::Downlink(Wire& wire, const GatewayOptions& options, Meter& meter)
-    : wire_(wire), options_(options), meter_(meter) {}
+Downlink::Downlink(Wire& wire, const GatewayOptions& options, std::atomic<size_t>& players,
+                   Meter& meter)
+    : wire_(wire), options_(options), players_(players), meter_(meter) {}
 
 void Downlink::Join(Realm& realm, Account account, bool text) {
   const EntityId character = account.character;
   Lock lock(mutex_);
   if (closed_) return;
+  if (++players_ > options_.max_connections) {
+    --players_;
+    CloseAsFull(std::move(lock));
+    return;
+  }
   account_ = std::move(account);
   joining_ = true;
   lock.unlock();
@@ -79,6 +85,11 @@ void Downlink::Close(v1::CloseReason reason, const std::string& message) {
   if (closed_) return;
   BeginClose(reason, message);
   Flush(std::move(lock));
+}
+
+void Downlink::CloseIfFull() {
+  Lock lock(mutex_);
+  if (!closed_ && players_ >= options_.max_connections) CloseAsFull(std::move(lock));
 }
 
 void Downlink::CloseWhenAnswered(v1::CloseReason reason, const std::string& message) {
@@ -159,9 +170,10 @@ bool Downlink::Released() {
   return !joining_ && !writing_ && !waking_;
 }
 
-// Looks at what already waits, so that one delivery of any size gets through to a prompt reader.
+// Looks at what already waits, and by weight, so that a few deliveries of any size get through to a
+// prompt reader.
 bool Downlink::MakeRoom() {
-  if (!closed_ && outbox_.bytes() > options_.max_outbox_bytes) {
+  if (!closed_ && outbox_.weight() > options_.max_outbox_bytes) {
     CloseAsSlow(
         fmt::format("more than {} bytes were waiting to be read", options_.max_outbox_bytes));
   }
@@ -182,6 +194,7 @@ void Downlink::CountResult(const v1::Result& result, Instant now) {
 void Downlink::BeginClose(v1::CloseReason reason, const std::string& message) {
   closed_ = MakeClosed(reason, message);
   closed_at_ = SteadyClock::now();
+  if (account_) --players_;
   if (welcomed_) {
     meter_.Adjust(Gauge::kPlayers, -1);
   } else {
@@ -197,6 +210,13 @@ void Downlink::CloseAsSlow(const std::string& message) {
   outbox_.Clear();
   MeterOutbox();
   BeginClose(v1::CLOSE_REASON_SLOW_READER, message);
+}
+
+void Downlink::CloseAsFull(Lock lock) {
+  BeginClose(v1::CLOSE_REASON_FULL,
+             fmt::format("the node is full: it takes {} players; try again later",
+                         options_.max_connections));
+  Flush(std::move(lock));
 }
 
 void Downlink::Wake() {

@@ -1,6 +1,7 @@
 // The half of a Play call that sends, and all of the call that other threads can reach.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -45,9 +46,10 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
     const v1::Closed* closed = nullptr;
   };
 
-  Downlink(Wire& wire, const GatewayOptions& options, Meter& meter);
+  // It counts itself in `players` from when it joins until it closes.
+  Downlink(Wire& wire, const GatewayOptions& options, std::atomic<size_t>& players, Meter& meter);
 
-  // Joins the realm, unless the stream has closed meanwhile.
+  // Joins the realm, unless the stream has closed meanwhile or the node has filled up.
   void Join(Realm& realm, Account account, bool text);
 
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override;
@@ -56,6 +58,7 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
   // What is already waiting is sent first.
   void Close(v1::CloseReason reason, const std::string& message) override;
 
+  void CloseIfFull();
   // Closes once every command in flight has its result.
   void CloseWhenAnswered(v1::CloseReason reason, const std::string& message);
   // The call has ended, so nothing more can be sent.
@@ -83,6 +86,7 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
   void CountResult(const v1::Result& result, Instant now);
   void BeginClose(v1::CloseReason reason, const std::string& message);
   void CloseAsSlow(const std::string& message);
+  void CloseAsFull(Lock lock);
   void Wake();
   void MeterOutbox();
   // Starts a write if there is one to start, and gives up the lock.
@@ -90,6 +94,7 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
 
   Wire& wire_;
   const GatewayOptions& options_;
+  std::atomic<size_t>& players_;
   Meter& meter_;
   const Instant opened_at_ = SteadyClock::now();
 
@@ -101,7 +106,7 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
   std::deque<Instant> in_flight_;
   uint64_t answered_ = 0;
 
-  Outbox outbox_;
+  Outbox outbox_{options_.max_outbox_bytes / kMaxLargeDeliveries};
   size_t metered_bytes_ = 0;
   uint64_t frames_ = 0;
   // When the start of the latest frame was delivered to us.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "actors/rules/verbs/verb.h"
+#include "services/gateway/call_limiter.h"
 
 namespace umwelt {
 namespace {
@@ -39,13 +40,7 @@ void GameService::AwaitPlay(grpc::ServerContext& call, RawStream& stream,
 }
 
 std::string GameService::Origin(const grpc::ServerContext& call) const {
-  std::string hops;
-  for (auto [line, end] = call.client_metadata().equal_range("x-forwarded-for"); line != end;
-       ++line) {
-    if (!hops.empty()) hops += ',';
-    hops.append(line->second.data(), line->second.size());
-  }
-  return proxies_.Origin(call.peer(), hops);
+  return OriginOf(call, proxies_);
 }
 
 }  // namespace umwelt

@@ -1,19 +1,24 @@
 #include "services/gateway/gateway.h"
 
+#include <atomic>
+#include <functional>
 #include <mutex>
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
 #include <sodium.h>
 
 #include "services/gateway/accounts.h"
 #include "services/gateway/admin_service.h"
 #include "services/gateway/admin_token.h"
+#include "services/gateway/connections.h"
 #include "services/gateway/game_service.h"
 #include "services/gateway/library_logs.h"
 #include "services/gateway/listener.h"
 #include "services/gateway/poller.h"
 #include "services/gateway/proxies.h"
+#include "services/gateway/socket.h"
 #include "services/gateway/tls.h"
 
 namespace umwelt {
@@ -34,29 +39,52 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
 
 }  // namespace
 
+absl::Status ProbePort(const Address& address) { return ListenOn(address).status(); }
+
 struct Gateway::Parts {
-  Parts(GatewayOptions given, Proxies proxies, Realm& realm, Writer& writer, Meter& meter,
+  Parts(GatewayOptions given, Proxies trusted, Realm& realm, Writer& writer, Meter& meter,
         ReloadFiles reload)
       : options(std::move(given)),
+        proxies(std::move(trusted)),
+        game_connections("game", options.anonymous_connections, proxies, meter),
+        admin_connections("admin", PrivatePortLimits(), proxies, meter),
         accounts(options, realm, writer),
-        game_service(realm, accounts, std::move(proxies)),
+        game_service(realm, accounts, proxies),
         admin_service(options.admin_token, realm, writer, accounts, std::move(reload)),
         play{.options = options,
              .realm = realm,
              .meter = meter,
              .accounts = accounts,
              .service = game_service,
-             .commands = Throttle({options.commands_per_second, options.command_burst})} {}
+             .connections = game_connections,
+             .commands = Throttle({options.commands_per_second, options.command_burst})},
+        game(game_service, game_connections, proxies, options.stalled_calls, meter, healthy),
+        admin(admin_service, admin_connections, proxies, options.stalled_calls, meter, healthy) {
+    admin_service.OnAuthorized(
+        [this](const grpc::ServerContext& call) { admin_connections.KeepForGood(call.peer()); });
+  }
+
+  absl::Status Readiness() const {
+    if (play.players < options.max_connections) return game.Readiness();
+    return absl::UnavailableError(
+        fmt::format("the node is full: it takes {} players", options.max_connections));
+  }
 
   const GatewayOptions options;
+  const Proxies proxies;
+  Connections game_connections;
+  Connections admin_connections;
   Accounts accounts;
   GameService game_service;
   AdminService admin_service;
   PlayContext play;
+  // Not before the game port is open.
+  std::atomic<bool> serving = false;
+  const std::function<bool()> healthy = [this] { return serving && Readiness().ok(); };
   // A server must go before its completion queues.
   std::vector<std::unique_ptr<Poller>> pollers;
-  Listener game{game_service};
-  Listener admin{admin_service};
+  Listener game;
+  Listener admin;
   std::once_flag stopped;
 };
 
@@ -74,15 +102,17 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, 
   auto parts = std::make_unique<Parts>(std::move(options), *std::move(proxies), realm, writer,
                                        meter, std::move(reload));
   parts->admin.LeaveSocketsToOthers();
-  absl::Status status = parts->admin.Open(parts->options.admin_listen, *credentials);
+  absl::Status status =
+      parts->admin.Open(parts->options.admin_listen, *credentials, kPrivatePortReserve);
   if (!status.ok()) return status;
 
   for (int i = 0; i < parts->options.pollers; ++i) {
     parts->pollers.push_back(std::make_unique<Poller>(parts->play, parts->game.AddQueue()));
   }
-  status = parts->game.Open(parts->options.listen, *credentials);
+  status = parts->game.Open(parts->options.listen, *credentials, kGamePortReserve);
   if (!status.ok()) return status;
   for (const auto& poller : parts->pollers) poller->Start();
+  parts->serving = true;
   return std::unique_ptr<Gateway>(new Gateway(std::move(parts)));
 }
 
@@ -94,10 +124,9 @@ Address Gateway::address() const { return parts_->game.address(); }
 
 Address Gateway::admin_address() const { return parts_->admin.address(); }
 
-void Gateway::SetServing(bool serving) {
-  parts_->game.SetServing(serving);
-  parts_->admin.SetServing(serving);
-}
+absl::Status Gateway::Readiness() const { return parts_->Readiness(); }
+
+void Gateway::SetServing(bool serving) { parts_->serving = serving; }
 
 void Gateway::Stop() {
   std::call_once(parts_->stopped, [this] {

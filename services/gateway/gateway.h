@@ -13,8 +13,7 @@
 
 namespace umwelt {
 
-// Whether a port could be bound now. gRPC does not return why one cannot, and is content with one
-// of a name's addresses while another server has the rest.
+// Whether a port could be bound now.
 absl::Status ProbePort(const Address& address);
 
 class Gateway {
@@ -30,7 +29,11 @@ class Gateway {
   Address address() const;
   Address admin_address() const;
 
-  // Sets what gRPC health checks answer on both ports. At first it is SERVING.
+  // Why the gateway would turn another player away, if it would: it is full, or out of descriptors.
+  absl::Status Readiness() const;
+
+  // gRPC health checks answer SERVING, on both ports, while this is set and Readiness is OK. At
+  // first it is set.
   void SetServing(bool serving);
 
   // Reads no more commands, gives those in flight a short while, closes every stream as UNAVAILABLE

@@ -13,14 +13,16 @@ constexpr int kHealthNotServing = 2;
 
 }  // namespace
 
-HealthService::HealthService(const std::string& service) : Service("grpc.health.v1.Health") {
+HealthService::HealthService(const std::string& service, const std::function<bool()>& serving)
+    : Service("grpc.health.v1.Health") {
   AddUnary<HealthCheckRequest>(
-      "Check", [this, service](const auto& request, auto&) -> absl::StatusOr<HealthCheckResponse> {
+      "Check",
+      [service, serving](const auto& request, auto&) -> absl::StatusOr<HealthCheckResponse> {
         if (!request.value().empty() && request.value() != service) {
           return absl::NotFoundError("this port serves only " + service);
         }
         HealthCheckResponse response;
-        response.set_value(serving_ ? kHealthServing : kHealthNotServing);
+        response.set_value(serving() ? kHealthServing : kHealthNotServing);
         return response;
       });
 }

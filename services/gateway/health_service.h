@@ -1,7 +1,7 @@
 // gRPC's standard health check.
 #pragma once
 
-#include <atomic>
+#include <functional>
 #include <string>
 
 #include "services/gateway/service.h"
@@ -14,12 +14,7 @@ namespace umwelt {
 class HealthService final : public Service {
  public:
   // It answers for `service`, and for the server as a whole.
-  explicit HealthService(const std::string& service);
-
-  void SetServing(bool serving) { serving_ = serving; }
-
- private:
-  std::atomic<bool> serving_ = true;
+  HealthService(const std::string& service, const std::function<bool()>& serving);
 };
 
 }  // namespace umwelt

@@ -1,27 +1,36 @@
 // One gRPC service on one port, with reflection and health checks.
 #pragma once
 
+#include <functional>
 #include <memory>
+#include <string>
 #include <thread>
 
-#include <absl/status/statusor.h>
+#include <absl/status/status.h>
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include "actors/meter.h"
+#include "services/gateway/acceptor.h"
+#include "services/gateway/call_limiter.h"
+#include "services/gateway/connections.h"
 #include "services/gateway/health_service.h"
+#include "services/gateway/options.h"
+#include "services/gateway/proxies.h"
 #include "services/gateway/service.h"
 #include "services/metrics/address.h"
 
 namespace umwelt {
 
-// Starts `server` on one port. Gives the address with the port that was bound, or why none was.
-absl::StatusOr<Address> StartServer(grpc::ServerBuilder& builder, const Address& address,
-                                    const std::shared_ptr<grpc::ServerCredentials>& credentials,
-                                    std::unique_ptr<grpc::Server>& server);
+// For every port. A request is never inflated, and until a call is being read, its client can send
+// no more than one window of 64 kB.
+void LimitBuffering(grpc::ServerBuilder& builder);
 
 class Listener {
  public:
-  explicit Listener(Service& service);
+  // `serving` is what health checks answer.
+  Listener(Service& service, Connections& connections, const Proxies& proxies,
+           ClientLimits stalled_calls, Meter& meter, const std::function<bool()>& serving);
   ~Listener();
 
   // Before Open, for a service that has a streaming method.
@@ -33,22 +42,27 @@ class Listener {
   // by whoever else is waiting, and polled now and then in case nobody is.
   void LeaveSocketsToOthers() { idle_queue_ = AddQueue(); }
 
+  // See Acceptor::Options.
   absl::Status Open(const Address& address,
-                    const std::shared_ptr<grpc::ServerCredentials>& credentials);
+                    const std::shared_ptr<grpc::ServerCredentials>& credentials, int reserve);
 
-  const Address& address() const { return address_; }
+  const Address& address() const { return acceptor_->address(); }
 
-  void SetServing(bool serving) { health_.SetServing(serving); }
+  // Once it has been opened. See Acceptor.
+  absl::Status Readiness() const { return acceptor_->Readiness(); }
 
   // Gives open calls a moment, cancels them, and waits for their handlers to return.
   void Close();
 
  private:
+  Connections& connections_;
+  Meter& meter_;
+  CallLimiter stalled_calls_;
   HealthService health_;
   std::unique_ptr<grpc::ServerBuilder> builder_;
-  Address address_{};
   std::unique_ptr<grpc::ServerCompletionQueue> idle_queue_;
   std::unique_ptr<grpc::Server> server_;
+  std::unique_ptr<Acceptor> acceptor_;
   std::jthread idle_poller_;
 };
 

@@ -25,9 +25,16 @@ inline constexpr int kMaxRequestBytes = 64 << 10;
 // A status travels in headers, which clients limit to 8 kB, and escaping can triple it.
 inline constexpr size_t kMaxStatusMessageBytes = 2 << 10;
 // For each port. Every call but Play holds a thread while it lasts.
-inline constexpr int kMaxCallThreads = 256;
+inline constexpr int kMaxCallThreads = 1024;
+// The descriptors that the game port leaves for the other ports and the store, and that the admin
+// and peer ports leave for the store.
+inline constexpr int kGamePortReserve = 256;
+inline constexpr int kPrivatePortReserve = 48;
 // The accounts, addresses or characters that one throttle remembers.
 inline constexpr size_t kMaxThrottleKeys = 100'000;
+// However large they are, so many deliveries may wait for a reader, such as views of a crowded
+// Place.
+inline constexpr size_t kMaxLargeDeliveries = 8;
 inline constexpr size_t kBackupChunkBytes = 256 << 10;
 
 // HTTP/2 pings: how often the server sends one, how long it waits for the answer, and how often a
@@ -47,6 +54,13 @@ struct Rate {
   int burst = 1;
 };
 
+// How many of something clients may have. One more evicts the oldest: see EvictionList.
+struct ClientLimits {
+  size_t per_connection = 1;
+  size_t per_address = 1;
+  size_t total = 1;
+};
+
 struct GatewayOptions {
   // Port 0 picks a free one.
   Address listen = {"127.0.0.1", 7700};
@@ -61,9 +75,15 @@ struct GatewayOptions {
   // Only an operator can then make an account.
   bool registration_closed = false;
 
-  // Play streams. One more is closed as FULL.
+  // Play streams that have logged in. One more is closed as FULL.
   size_t max_connections = 10'000;
-  // The threads that read them.
+  // Those that have yet to, or that are closed and have yet to be read to the end.
+  ClientLimits anonymous_streams = {.per_connection = 1000, .per_address = 2000, .total = 5000};
+  // Connections to the game port with no stream that has logged in.
+  ClientLimits anonymous_connections = {.per_address = 2000, .total = 5000};
+  // A port's other calls, while they wait for a request or for their response to be read.
+  ClientLimits stalled_calls = {.per_connection = 256, .per_address = 256, .total = 512};
+  // The threads that read Play streams.
   int pollers = 1;
 
   // While requests come thick and fast, they may wait this long to be read together.
@@ -91,6 +111,8 @@ struct GatewayOptions {
   Millis heartbeat_interval = std::chrono::seconds(5);
   // How long a client has to read its last frame before the call is cancelled.
   Millis close_grace = std::chrono::seconds(30);
+  // Behind a proxy, how long the status waits after the last frame for the client to stop sending.
+  Millis close_linger = std::chrono::seconds(5);
   // How often all streams are checked against these times.
   Millis sweep_interval = Millis(250);
 

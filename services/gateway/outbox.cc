@@ -7,13 +7,12 @@ namespace umwelt {
 
 void Outbox::Add(Frame frame, Instant now) {
   Delivery delivery{.added = now, .percepts = std::move(frame.percepts)};
-  for (const EncodedPercept& percept : delivery.percepts) bytes_ += percept->size();
   if (!frame.results.empty()) {
     v1::PlayResponse results;
     for (v1::Result& result : frame.results) *results.add_results() = std::move(result);
     delivery.rest = results.SerializeAsString();
-    bytes_ += delivery.rest.size();
   }
+  Count(delivery);
   deliveries_.push_back(std::move(delivery));
 }
 
@@ -27,8 +26,16 @@ void Outbox::AddFirst(const v1::PlayResponse& message, Instant now) {
 
 Outbox::Delivery Outbox::Alone(const v1::PlayResponse& message, Instant now) {
   Delivery delivery{.added = now, .rest = message.SerializeAsString(), .alone = true};
-  bytes_ += delivery.rest.size();
+  Count(delivery);
   return delivery;
+}
+
+void Outbox::Count(Delivery& delivery) {
+  size_t bytes = delivery.rest.size();
+  for (const EncodedPercept& percept : delivery.percepts) bytes += percept->size();
+  delivery.weight = std::min(bytes, max_weight_);
+  bytes_ += bytes;
+  weight_ += delivery.weight;
 }
 
 void Outbox::Take(size_t frame_bytes, std::string& frame) {
@@ -44,6 +51,7 @@ void Outbox::Take(size_t frame_bytes, std::string& frame) {
     frame += next.rest;
     const bool was_alone = next.alone;
     const bool had_results = !next.rest.empty();
+    weight_ -= next.weight;
     deliveries_.pop_front();
     if (was_alone || full() || deliveries_.empty() || deliveries_.front().alone) break;
     if (had_results && !deliveries_.front().percepts.empty()) break;
@@ -54,6 +62,7 @@ void Outbox::Take(size_t frame_bytes, std::string& frame) {
 void Outbox::Clear() {
   deliveries_.clear();
   bytes_ = 0;
+  weight_ = 0;
 }
 
 }  // namespace umwelt

@@ -1,7 +1,9 @@
 // What waits to be sent on one stream, and how it is cut into frames.
 #pragma once
 
+#include <cstddef>
 #include <deque>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -14,6 +16,9 @@ namespace umwelt {
 // Protobuf merges messages that are laid end to end, so a frame is a row of encoded PlayResponses.
 class Outbox {
  public:
+  explicit Outbox(size_t max_weight = std::numeric_limits<size_t>::max())
+      : max_weight_(max_weight) {}
+
   void Add(Frame frame, Instant now);
   // A message that gets a frame to itself: a notice, a heartbeat.
   void AddAlone(const v1::PlayResponse& message, Instant now);
@@ -29,6 +34,8 @@ class Outbox {
   bool empty() const { return deliveries_.empty(); }
   size_t size() const { return deliveries_.size(); }
   size_t bytes() const { return bytes_; }
+  // The sum of the sizes of the deliveries that wait, each counted as at most `max_weight`.
+  size_t weight() const { return weight_; }
   // When the first that waits was added.
   Instant oldest() const { return deliveries_.front().added; }
 
@@ -40,12 +47,16 @@ class Outbox {
     // What follows the percepts.
     std::string rest;
     bool alone = false;
+    size_t weight = 0;
   };
 
   Delivery Alone(const v1::PlayResponse& message, Instant now);
+  void Count(Delivery& delivery);
 
+  const size_t max_weight_;
   std::deque<Delivery> deliveries_;
   size_t bytes_ = 0;
+  size_t weight_ = 0;
 };
 
 }  // namespace umwelt

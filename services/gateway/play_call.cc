@@ -51,9 +51,7 @@ PlayCall::PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Han
   context_.service.AwaitPlay(call_, stream_, queue_, &called_tag_);
 }
 
-PlayCall::~PlayCall() {
-  if (counted_) --context_.connections;
-}
+PlayCall::~PlayCall() { SetAnonymous(false); }
 
 void PlayCall::Sweep(Instant now) {
   if (done_) return;
@@ -62,6 +60,7 @@ void PlayCall::Sweep(Instant now) {
         v1::CLOSE_REASON_UNAUTHENTICATED,
         fmt::format("no hello came within {} ms", context_.options.hello_timeout.count()));
   }
+  if (finish_by_) Linger();
   if (downlink_->Sweep(now)) call_.TryCancel();
 }
 
@@ -71,6 +70,7 @@ void PlayCall::Stop(bool patient) {
     downlink_->CloseWhenAnswered(v1::CLOSE_REASON_UNAVAILABLE, message);
   } else {
     downlink_->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
+    if (finish_by_) finish_by_ = Instant();
   }
 }
 
@@ -90,24 +90,22 @@ void PlayCall::Wake() { handoff_.Post(&woken_tag_); }
 
 void PlayCall::OnCalled(bool /*ok*/) {
   Downlink::Wire& wire = *this;
-  downlink_ = std::make_shared<Downlink>(wire, context_.options, context_.meter);
+  downlink_ = std::make_shared<Downlink>(wire, context_.options, context_.players, context_.meter);
   origin_ = context_.service.Origin(call_);
-  counted_ = ++context_.connections <= context_.options.max_connections;
-  if (!counted_) {
-    --context_.connections;
-    downlink_->Close(v1::CLOSE_REASON_FULL,
-                     fmt::format("the node is full: it takes {} players; try again later",
-                                 context_.options.max_connections));
-    return;
-  }
+  SetAnonymous(true);
+  downlink_->CloseIfFull();
   hello_by_ = SteadyClock::now() + context_.options.hello_timeout;
   Read();
 }
 
 void PlayCall::OnRead(bool ok) {
   reading_ = false;
+  if (!ok) input_ended_ = true;
+  if (finish_by_) {
+    Linger();
+    return;
+  }
   if (!ok) {
-    input_ended_ = true;
     if (hello_by_) {
       downlink_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the stream ended with no hello");
     } else {
@@ -138,12 +136,19 @@ void PlayCall::OnRead(bool ok) {
 }
 
 void PlayCall::OnFramed(bool /*ok*/) {
-  if (last_status_) {
-    stream_.WriteAndFinish(outgoing_, {}, *last_status_, &written_tag_);
-  } else {
+  if (!last_status_) {
     stream_.Write(outgoing_, &written_tag_);
+  } else if (CameThroughProxy(call_) && !input_ended_) {
+    stream_.Write(outgoing_, &last_written_tag_);
+  } else {
+    stream_.WriteAndFinish(outgoing_, {}, *last_status_, &written_tag_);
   }
   outgoing_.Clear();
+}
+
+void PlayCall::OnLastWritten(bool /*ok*/) {
+  finish_by_ = SteadyClock::now() + context_.options.close_linger;
+  Linger();
 }
 
 void PlayCall::OnWritten(bool ok) { downlink_->Written(ok); }
@@ -163,6 +168,24 @@ void PlayCall::OnDone(bool /*ok*/) {
   if (pacing_) pace_alarm_.Cancel();
   downlink_->Abandon();
   Advance();
+}
+
+void PlayCall::SetAnonymous(bool anonymous) {
+  if (anonymous == (anonymous_ != nullptr)) return;
+  anonymous_ = anonymous ? context_.anonymous_streams.Add(call_, origin_) : nullptr;
+  context_.meter.Adjust(Gauge::kAnonymousStreams, anonymous ? 1 : -1);
+}
+
+// HAProxy before 2.6.23 resets a stream that ends while its client may still send, and the client
+// then drops the status and any frames that it has not read. So the status waits for the client to
+// stop sending, and what it sends meanwhile is discarded.
+void PlayCall::Linger() {
+  if (input_ended_ || finish_by_ <= SteadyClock::now()) {
+    finish_by_.reset();
+    stream_.Finish(last_status_.value(), &written_tag_);
+  } else if (!reading_) {
+    Read();
+  }
 }
 
 void PlayCall::Read() {
@@ -192,7 +215,11 @@ void PlayCall::Greet(const v1::PlayRequest& request) {
 
 void PlayCall::Advance() {
   Downlink::Progress progress = downlink_->Poll();
-  if (progress.session) session_ = std::move(progress.session);
+  if (progress.session) {
+    session_ = std::move(progress.session);
+    kept_connection_ = context_.connections.Keep(call_.peer());
+    SetAnonymous(false);
+  }
   if (progress.closed != nullptr) {
     WindUp(progress);
     return;
@@ -258,6 +285,7 @@ bool PlayCall::Due(SteadyClock::duration wait) {
 
 void PlayCall::WindUp(const Downlink::Progress& progress) {
   if (session_) std::exchange(session_, nullptr)->End();
+  SetAnonymous(!done_);
 
   // A close that came of the input's end is one only if the client was still there to be told.
   const v1::CloseReason reason = progress.closed->reason();

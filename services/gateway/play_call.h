@@ -11,6 +11,8 @@
 #include <grpcpp/server_context.h>
 
 #include "services/gateway/accounts.h"
+#include "services/gateway/call_limiter.h"
+#include "services/gateway/connections.h"
 #include "services/gateway/downlink.h"
 #include "services/gateway/game_service.h"
 #include "services/gateway/handoff.h"
@@ -25,9 +27,12 @@ struct PlayContext {
   Meter& meter;
   Accounts& accounts;
   GameService& service;
+  Connections& connections;
   // By character, so that reconnecting refills nothing.
   Throttle commands;
-  std::atomic<size_t> connections = 0;
+  std::atomic<size_t> players = 0;
+  CallLimiter anonymous_streams{"streams that have not logged in", options.anonymous_streams,
+                                connections, meter};
 };
 
 // Only its poller's thread uses it, but for the Wire, so it calls its session with no lock held.
@@ -59,11 +64,14 @@ class PlayCall final : private Downlink::Wire {
   void OnCalled(bool ok);
   void OnRead(bool ok);
   void OnFramed(bool ok);
+  void OnLastWritten(bool ok);
   void OnWritten(bool ok);
   void OnWoken(bool ok);
   void OnPaced(bool ok);
   void OnDone(bool ok);
 
+  void SetAnonymous(bool anonymous);
+  void Linger();
   void Read();
   void Greet(const v1::PlayRequest& request);
   // Does whatever has become possible: serves the request that is held, reads on, or winds up.
@@ -88,6 +96,7 @@ class PlayCall final : private Downlink::Wire {
   Tag called_tag_{this, &PlayCall::OnCalled};
   Tag read_tag_{this, &PlayCall::OnRead};
   Tag framed_tag_{this, &PlayCall::OnFramed};
+  Tag last_written_tag_{this, &PlayCall::OnLastWritten};
   Tag written_tag_{this, &PlayCall::OnWritten};
   Tag woken_tag_{this, &PlayCall::OnWoken};
   Tag paced_tag_{this, &PlayCall::OnPaced};
@@ -96,6 +105,12 @@ class PlayCall final : private Downlink::Wire {
   std::shared_ptr<Downlink> downlink_;
   std::shared_ptr<Session> session_;
   std::string origin_;
+  // While it has no character.
+  std::unique_ptr<EvictionList::Ticket> anonymous_;
+  // Once it has had one.
+  std::shared_ptr<void> kept_connection_;
+  // Between the last frame and the status.
+  std::optional<Instant> finish_by_;
   // Until it has come.
   std::optional<Instant> hello_by_;
   // The key of its bucket in PlayContext::commands.
@@ -107,7 +122,6 @@ class PlayCall final : private Downlink::Wire {
   uint64_t next_command_id_ = 0;
   uint64_t acknowledged_ = 0;
 
-  bool counted_ = false;
   bool reading_ = false;
   bool pacing_ = false;
   // The client has stopped sending, or has gone: a read does not tell which.

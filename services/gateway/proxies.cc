@@ -49,10 +49,7 @@ absl::StatusOr<Proxies> Proxies::Parse(const std::vector<std::string>& ranges) {
 }
 
 std::string Proxies::Origin(std::string_view peer, std::string_view forwarded_for) const {
-  // It is a URI: "ipv4:10.0.0.1:4000", or "ipv6:%5B::1%5D:4000".
-  const std::string address = absl::StrReplaceAll(std::string(peer.substr(peer.find(':') + 1)),
-                                                  {{"%5B", "["}, {"%5D", "]"}});
-  std::optional<Ip> nearest = ParseHop(address);
+  std::optional<Ip> nearest = ParsePeer(peer);
   if (!nearest) return "unknown";
   // Each proxy appends the address that it saw, so all before the first stranger's may be forged.
   while (Trusts(*nearest) && !forwarded_for.empty()) {
@@ -63,6 +60,11 @@ std::string Proxies::Origin(std::string_view peer, std::string_view forwarded_fo
     forwarded_for = forwarded_for.substr(0, comma == std::string_view::npos ? 0 : comma);
   }
   return Name(*nearest);
+}
+
+bool Proxies::TrustsPeer(std::string_view peer) const {
+  const std::optional<Ip> ip = ParsePeer(peer);
+  return ip && Trusts(*ip);
 }
 
 std::optional<Proxies::Ip> Proxies::ParseIp(std::string_view text) {
@@ -79,6 +81,12 @@ std::optional<Proxies::Ip> Proxies::ParseHop(std::string_view text) {
   if (text.starts_with('[')) return ParseIp(text.substr(1, text.find_first_of("%]") - 1));
   if (std::ranges::count(text, ':') == 1) return ParseIp(text.substr(0, text.find(':')));
   return ParseIp(text);
+}
+
+// It is a URI: "ipv4:10.0.0.1:4000", or "ipv6:%5B::1%5D:4000".
+std::optional<Proxies::Ip> Proxies::ParsePeer(std::string_view peer) {
+  return ParseHop(absl::StrReplaceAll(std::string(peer.substr(peer.find(':') + 1)),
+                                      {{"%5B", "["}, {"%5D", "]"}}));
 }
 
 std::string Proxies::Name(const Ip& ip) {

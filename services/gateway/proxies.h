@@ -21,6 +21,7 @@ class Proxies {
   // The nearest hop that is no trusted proxy: an IPv4 address, or an IPv6 /64, since one customer
   // has a whole one. `peer` is as gRPC gives it, and `forwarded_for` is the header, or empty.
   std::string Origin(std::string_view peer, std::string_view forwarded_for) const;
+  bool TrustsPeer(std::string_view peer) const;
 
  private:
   // IPv4 is mapped into IPv6.
@@ -32,6 +33,7 @@ class Proxies {
 
   static std::optional<Ip> ParseIp(std::string_view text);
   static std::optional<Ip> ParseHop(std::string_view text);
+  static std::optional<Ip> ParsePeer(std::string_view peer);
   static std::string Name(const Ip& ip);
   bool Trusts(const Ip& ip) const;
 

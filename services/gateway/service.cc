@@ -4,6 +4,7 @@
 
 #include "actors/rules/language/text.h"
 #include "services/gateway/options.h"
+#include "services/gateway/throttle.h"
 
 namespace umwelt {
 
@@ -24,20 +25,28 @@ bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
 
 int Service::AddRawStream(const char* method) {
   const int index = static_cast<int>(paths_.size());
-  Add(method, grpc::internal::RpcMethod::BIDI_STREAMING, nullptr);
+  Add(method, nullptr);
   MarkMethodRaw(index);
   return index;
 }
 
-void Service::Add(const char* method, grpc::internal::RpcMethod::RpcType type,
-                  grpc::internal::MethodHandler* handler) {
+void Service::Add(const char* method, grpc::internal::MethodHandler* handler) {
   paths_.push_back(fmt::format("/{}/{}", name_, method));
-  AddMethod(new grpc::internal::RpcServiceMethod(paths_.back().c_str(), type, handler));
+  AddMethod(new grpc::internal::RpcServiceMethod(
+      paths_.back().c_str(), grpc::internal::RpcMethod::BIDI_STREAMING, handler));
 }
 
-absl::Status Service::Admit(const grpc::ServerContext& call, grpc::ByteBuffer bytes,
+grpc::Status Service::Conclude(grpc::ServerContext& call, const absl::Status& status) {
+  if (const auto delay = RetryDelayOf(status)) {
+    call.AddTrailingMetadata("grpc-retry-pushback-ms", std::to_string(delay->count()));
+  }
+  return ToGrpc(status);
+}
+
+absl::Status Service::Admit(const grpc::ServerContext& call, grpc::ByteBuffer& bytes,
                             google::protobuf::MessageLite& request) const {
   if (absl::Status status = Authorize(call); !status.ok()) return status;
+  on_authorized_(call);
   if (Decode(bytes, request)) return absl::OkStatus();
   return absl::InvalidArgumentError(fmt::format(
       "the request is not a valid {}, or has text that is not UTF-8", request.GetTypeName()));

@@ -22,11 +22,13 @@ Loopback::Loopback(Trial& trial, GatewayOptions options,
       receive_(std::move(receive)),
       accounts_(options_, trial.node(), trial.writer()),
       service_(trial.node(), accounts_, *Proxies::Parse({})),
+      connections_("game", options_.anonymous_connections, {}, trial),
       context_{.options = options_,
                .realm = trial.node(),
                .meter = trial,
                .accounts = accounts_,
                .service = service_,
+               .connections = connections_,
                .commands = Throttle({options_.commands_per_second, options_.command_burst})} {}
 
 Loopback::~Loopback() {

@@ -51,6 +51,7 @@ class Loopback {
   const std::function<void(const std::string&)> receive_;
   Accounts accounts_;
   GameService service_;
+  Connections connections_;
   PlayContext context_;
   grpc::ServerBuilder builder_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_ = builder_.AddCompletionQueue();

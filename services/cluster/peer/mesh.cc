@@ -41,25 +41,29 @@ absl::Status CheckSecret(const std::string& secret) {
       kMinSecretLength));
 }
 
-class GrpcMesh final : public Mesh, private v1::Peer::Service {
+// A streamed method reads its request itself, so a stranger's is never received.
+using PeerService = v1::Peer::StreamedUnaryService;
+
+class GrpcMesh final : public Mesh, private PeerService {
  public:
   GrpcMesh(Options options, std::shared_ptr<grpc::ChannelCredentials> credentials, Meter& meter)
       : options_(std::move(options)),
         credentials_(std::move(credentials)),
         meter_(meter),
-        links_(meter) {}
+        links_(meter),
+        connections_("peer", PrivatePortLimits(), {}, meter) {}
   ~GrpcMesh() override { Close(); }
 
   absl::Status Listen() {
-    auto port = OpenPort(options_, *this);
+    auto port = OpenPort(options_, *this, connections_, meter_);
     if (!port.ok()) return port.status();
     port_ = *std::move(port);
-    const absl::StatusOr<Address> advertised = Advertised(options_, port_.bound);
+    const absl::StatusOr<Address> advertised = Advertised(options_, bound());
     if (!advertised.ok()) return advertised.status();
     const std::scoped_lock lock(mutex_);
     self_.address = advertised->ToString();
     self_.name =
-        options_.name.empty() ? fmt::format("{}:{}", HostName(), port_.bound.port) : options_.name;
+        options_.name.empty() ? fmt::format("{}:{}", HostName(), bound().port) : options_.name;
     return absl::OkStatus();
   }
 
@@ -68,7 +72,7 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     return self_;
   }
 
-  Address bound() const override { return port_.bound; }
+  Address bound() const override { return port_.acceptor->address(); }
 
   absl::Status Greet(const Contact& other) override {
     const auto channel = ChannelTo(other.address, options_, credentials_);
@@ -111,7 +115,9 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     const auto server = std::exchange(port_.server, nullptr);
     followed_.notify_all();
     lock.unlock();
-    if (server != nullptr) server->Shutdown(After(Millis(0)));
+    if (server == nullptr) return;
+    port_.acceptor->Stop();
+    server->Shutdown(After(Millis(0)));
   }
 
   void Send(NodeId to, v1::PeerMessage&& message) override { links_.Send(to, std::move(message)); }
@@ -138,6 +144,8 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
   }
 
  private:
+  using PeerService::Greet;
+
   // Keeps calling one node that joined earlier.
   struct Dialler {
     Contact contact;
@@ -224,6 +232,7 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     const auto header = call.client_metadata().find("authorization");
     if (header != call.client_metadata().end() &&
         SameSecret({header->second.data(), header->second.size()}, "Bearer " + options_.secret)) {
+      connections_.KeepForGood(call.peer());
       return absl::OkStatus();
     }
     return Refuse(absl::UnauthenticatedError("the cluster secret is wrong"));
@@ -253,11 +262,19 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
 
   static grpc::Status NotYet() { return {grpc::StatusCode::UNAVAILABLE, "it is still starting"}; }
 
-  grpc::Status Greet(grpc::ServerContext* call, const v1::PeerGreeting* greeting,
-                     v1::PeerGreeting* answer) override {
+  static grpc::Status NoRequest() {
+    return {grpc::StatusCode::INVALID_ARGUMENT, "no request came"};
+  }
+
+  grpc::Status StreamedGreet(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::PeerGreeting, v1::PeerGreeting>* stream) override {
     if (absl::Status status = Authorize(*call); !status.ok()) return ToGrpc(status);
-    *answer = Greeting();
-    return ToGrpc(Vet(*greeting));
+    v1::PeerGreeting greeting;
+    if (!stream->Read(&greeting)) return NoRequest();
+    const absl::Status status = Vet(greeting);
+    if (status.ok()) stream->Write(Greeting());
+    return ToGrpc(status);
   }
 
   grpc::Status Converse(grpc::ServerContext* call,
@@ -279,11 +296,14 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
     return grpc::Status::OK;
   }
 
-  grpc::Status Run(grpc::ServerContext* call, const v1::Errand* errand,
-                   v1::ErrandReport* report) override {
+  grpc::Status StreamedRun(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::Errand, v1::ErrandReport>* stream) override {
     if (absl::Status status = Authorize(*call); !status.ok()) return ToGrpc(status);
     if (listener_ == nullptr) return NotYet();
-    *report = listener_.load()->Serve(*errand);
+    v1::Errand errand;
+    if (!stream->Read(&errand)) return NoRequest();
+    stream->Write(listener_.load()->Serve(errand));
     return grpc::Status::OK;
   }
 
@@ -291,6 +311,7 @@ class GrpcMesh final : public Mesh, private v1::Peer::Service {
   const std::shared_ptr<grpc::ChannelCredentials> credentials_;
   Meter& meter_;
   Links links_;
+  Connections connections_;
   Port port_;
   std::atomic<WireListener*> listener_ = nullptr;
 

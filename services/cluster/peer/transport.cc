@@ -67,17 +67,23 @@ std::optional<std::string> AddressOfInterface(int family) {
 
 }  // namespace
 
-absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service) {
+absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
+                              Connections& connections, Meter& meter) {
   const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
   if (!credentials.ok()) return credentials.status();
   grpc::ServerBuilder builder;
   builder.RegisterService(&service);
   for (const auto& [name, value] : kBothEnds) builder.AddChannelArgument(name, value);
-  builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
+  LimitBuffering(builder);
   Port port;
-  const auto bound = StartServer(builder, options.listen, *credentials, port.server);
-  if (!bound.ok()) return bound.status();
-  port.bound = *bound;
+  auto acceptor = Acceptor::Start({.address = options.listen,
+                                   .credentials = *credentials,
+                                   .reserve = kPrivatePortReserve,
+                                   .send_timeout = Millis(kPingTimeoutMs),
+                                   .small_requests = false},
+                                  builder, port.server, connections, meter);
+  if (!acceptor.ok()) return acceptor.status();
+  port.acceptor = *std::move(acceptor);
   return port;
 }
 

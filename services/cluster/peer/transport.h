@@ -7,17 +7,22 @@
 #include <absl/status/statusor.h>
 #include <grpcpp/server.h>
 
+#include "actors/meter.h"
 #include "services/cluster/peer/options.h"
+#include "services/gateway/acceptor.h"
+#include "services/gateway/connections.h"
 #include "umwelt/v1/cluster.grpc.pb.h"
 
 namespace umwelt::peer {
 
 struct Port {
   std::unique_ptr<grpc::Server> server;
-  Address bound;
+  std::unique_ptr<Acceptor> acceptor;
 };
 
-absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service);
+// Messages may be large, so the service must check the secret before it reads one.
+absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
+                              Connections& connections, Meter& meter);
 
 // Where other nodes are told to call.
 absl::StatusOr<Address> Advertised(const Options& options, const Address& bound);

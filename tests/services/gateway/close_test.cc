@@ -201,6 +201,53 @@ TEST_F(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
   ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED, "1048576 bytes");
 }
 
+TEST_F(CloseTest, AFewHugeDeliveriesMayWaitButNoMore) {
+  Start();
+  const auto ann = Enter();
+  FakeSession& session = realm.Joined();
+  const std::vector crowd(300, PerceptSaying(std::string(10'000, 'x')));
+  session.Deliver({crowd, {}});
+  session.Answer(1);
+  session.Deliver({crowd, {ResultFor(2)}});
+  EXPECT_THAT(ann->Results(2), ElementsAre(1, 2));
+  for (size_t i = 0; i < kMaxLargeDeliveries + 2; ++i) session.Deliver({crowd, {}});
+  ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED);
+}
+
+TEST_F(CloseTest, BehindAProxyTheStatusWaitsUntilTheClientStopsSending) {
+  Start();
+  TestPlayer ann(Dial(gateway->address()), {{"x-forwarded-for", "192.0.2.1"}});
+  ann.Hello(TokenFor("Ann"));
+  ASSERT_TRUE(ann.Next().has_welcome());
+  realm.Joined().stream->Close(v1::CLOSE_REASON_KICKED, "go away");
+  EXPECT_EQ(ann.Next().closed().reason(), v1::CLOSE_REASON_KICKED);
+  // More than a window, so the call is still open and being read.
+  for (int i = 0; i < 100; ++i) ann.Command(1, std::string(4000, 'x'));
+  EXPECT_EQ(meter.readings.Get().gauges[Gauge::kAnonymousStreams], 1);
+  ann.HalfClose();
+  EXPECT_THAT(ann.ReadToEnd().status, FailsWith(grpc::PERMISSION_DENIED, "go away"));
+  EXPECT_THAT(realm.Joined().seen.Get().submitted, IsEmpty());
+}
+
+TEST_F(CloseTest, BehindAProxyTheStatusComesInTheEnd) {
+  options.close_linger = Millis(20);
+  Start();
+  TestPlayer ann(Dial(gateway->address()), {{"x-forwarded-for", "192.0.2.1"}});
+  ann.Hello("guess");
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED);
+}
+
+TEST_F(CloseTest, StopDoesNotWaitForAClientBehindAProxy) {
+  options.stop_drain = Millis(20);
+  options.stop_grace = std::chrono::hours(1);
+  Start();
+  TestPlayer ann(Dial(gateway->address()), {{"x-forwarded-for", "192.0.2.1"}});
+  ann.Hello(TokenFor("Ann"));
+  ASSERT_TRUE(ann.Next().has_welcome());
+  gateway.reset();
+  ExpectClosed(ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
+}
+
 TEST_F(CloseTest, ASlowReaderByAge) {
   options.max_outbox_age = Millis(500);
   Start();
@@ -216,7 +263,10 @@ TEST_F(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
   Start();
   const auto ann = Enter();
   Flood(realm.Joined(), 2000);
-  EnterOnceThereIsRoom("Bob");
+  ASSERT_TRUE(meter.AwaitClose("slow_reader"));
+  ASSERT_TRUE(
+      meter.readings.Await([](auto& now) { return now.gauges[Gauge::kAnonymousStreams] == 0; }));
+  Enter("Bob");
   EXPECT_THAT(ann->ReadToEnd().status, FailsWith(grpc::CANCELLED, ""));
 }
 

@@ -54,11 +54,13 @@ absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& p
   return FromBuffer(response);
 }
 
-RawCall::RawCall(const Address& address, const char* path) {
+RawCall::RawCall(const std::shared_ptr<grpc::Channel>& channel, const char* path,
+                 const Metadata& metadata) {
+  for (const auto& [key, value] : metadata) context_.AddMetadata(key, value);
   context_.set_deadline(std::chrono::system_clock::now() + kTestPatience);
   stream_.reset(
       grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>::Create(
-          Dial(address).get(), {path, grpc::internal::RpcMethod::BIDI_STREAMING}, &context_));
+          channel.get(), {path, grpc::internal::RpcMethod::BIDI_STREAMING}, &context_));
 }
 
 void RawCall::SendBytes(const std::string& bytes) { stream_->Write(ToBuffer(bytes)); }
@@ -152,14 +154,15 @@ GatewayTest::GatewayTest()
   options.sweep_interval = Millis(5);
   // No test meets a time limit that it has not shortened, however slow the machine.
   options.hello_timeout = options.welcome_timeout = options.heartbeat_interval =
-      options.max_outbox_age = options.close_grace = std::chrono::hours(1);
+      options.max_outbox_age = options.close_grace = options.close_linger = std::chrono::hours(1);
 }
 
 GatewayTest::~GatewayTest() {
   gateway.reset();
   for (const auto& session : realm.sessions.Get()) EXPECT_EQ(session->seen.Get().ends, 1);
   auto gauges = meter.readings.Get().gauges;
-  for (const Gauge gauge : {Gauge::kPlayers, Gauge::kQueuedCommands, Gauge::kQueuedOutboxBytes}) {
+  for (const Gauge gauge : {Gauge::kPlayers, Gauge::kQueuedCommands, Gauge::kQueuedOutboxBytes,
+                            Gauge::kAnonymousStreams}) {
     EXPECT_EQ(gauges[gauge], 0) << "gauge " << static_cast<int>(gauge);
   }
 }

@@ -41,7 +41,9 @@ absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& p
 // A bidirectional call that can send any bytes.
 class RawCall {
  public:
-  RawCall(const Address& address, const char* path);
+  RawCall(const std::shared_ptr<grpc::Channel>& channel, const char* path,
+          const Metadata& metadata = {});
+  RawCall(const Address& address, const char* path) : RawCall(Dial(address), path) {}
 
   void SendBytes(const std::string& bytes);
   void HalfClose() { stream_->WritesDone(); }
@@ -63,7 +65,9 @@ class TestPlayer : public RawCall {
     absl::Status status;
   };
 
-  explicit TestPlayer(const Address& address) : RawCall(address, "/umwelt.v1.Game/Play") {}
+  explicit TestPlayer(const Address& address) : TestPlayer(Dial(address)) {}
+  explicit TestPlayer(const std::shared_ptr<grpc::Channel>& channel, const Metadata& metadata = {})
+      : RawCall(channel, "/umwelt.v1.Game/Play", metadata) {}
 
   void Hello(const std::string& token, bool text = false);
   void Command(uint64_t id, const std::string& text = "hi", uint64_t acknowledge = 0);

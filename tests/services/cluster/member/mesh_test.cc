@@ -5,7 +5,9 @@
 #include <mutex>
 
 #include <gmock/gmock.h>
+#include <grpcpp/support/sync_stream.h>
 
+#include "services/client/channel.h"
 #include "services/cluster/peer/send_queue.h"
 #include "tests/support/certificate.h"
 #include "tests/support/files.h"
@@ -102,10 +104,27 @@ TEST(Meshes, SpeakTlsToThoseWhoseCertificatesHaveTheName) {
   v1::Errand errand;
   errand.set_request("there and back");
   EXPECT_EQ(first.mesh->Call(NodeId{2}, errand).value().response(), "there and back");
+  // Far more than a player may send.
+  errand.set_request(std::string(4 << 20, 'x'));
+  EXPECT_EQ(first.mesh->Call(NodeId{2}, errand).value().response().size(), 4 << 20);
 
   options.tls_name = "another.example";
   for (const Options& wrong : {options, Options()}) {
     EXPECT_TRUE(absl::IsUnavailable(End(3, wrong).mesh->Greet(first.mesh->self())));
+  }
+}
+
+TEST(Meshes, RefuseAStrangerWithoutWaitingForItsRequest) {
+  const End end(1, {});
+  const auto channel = Connect({end.mesh->self().address}).value();
+  for (const char* path :
+       {"/umwelt.v1.Peer/Greet", "/umwelt.v1.Peer/Converse", "/umwelt.v1.Peer/Run"}) {
+    grpc::ClientContext call;
+    call.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(1));
+    const std::unique_ptr<grpc::ClientReaderWriter<v1::Errand, v1::Errand>> stream(
+        grpc::internal::ClientReaderWriterFactory<v1::Errand, v1::Errand>::Create(
+            channel.get(), {path, grpc::internal::RpcMethod::BIDI_STREAMING}, &call));
+    EXPECT_EQ(stream->Finish().error_code(), grpc::UNAUTHENTICATED) << path;
   }
 }
 

@@ -1,0 +1,42 @@
+// Bounds the calls that are waiting for their clients.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <grpcpp/server_builder.h>
+#include <grpcpp/server_context.h>
+
+#include "actors/meter.h"
+#include "services/gateway/connections.h"
+#include "services/gateway/eviction_list.h"
+#include "services/gateway/options.h"
+#include "services/gateway/proxies.h"
+
+namespace umwelt {
+
+// See Proxies::Origin.
+std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies);
+bool CameThroughProxy(const grpc::ServerContextBase& call);
+
+class CallLimiter {
+ public:
+  // `what` is for logs and for the client, as in "streams that have not logged in".
+  CallLimiter(const std::string& what, ClientLimits limits, Connections& connections, Meter& meter);
+
+  // While the ticket lasts, the call may be ended with RESOURCE_EXHAUSTED to make room for others.
+  [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(grpc::ServerContextBase& call,
+                                                          std::string origin);
+
+  // Adds each of the server's calls that has a thread, which is all but Play, whenever it waits
+  // for a request or for its response to be read. That takes in the library's own reflection.
+  void LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies);
+
+ private:
+  const std::string refusal_;
+  const size_t max_unfinished_;
+  Connections& connections_;
+  EvictionList calls_;
+};
+
+}  // namespace umwelt

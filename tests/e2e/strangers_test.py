@@ -1,0 +1,180 @@
+"""What somebody with no account can do to the real binary's gRPC ports."""
+
+import asyncio
+import contextlib
+import re
+import resource
+import socket
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+import grpc
+
+from tests.support import protocol
+from tests.support.programs import PATIENCE, ProgramTest
+from tests.support.protocol import Stream, connect
+
+MB = 1 << 20
+
+
+def setUpModule():
+    protocol.generate()
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+
+
+class Node(ProgramTest):
+    def enter(self, name, channel=None):
+        token = self.admin("token", name)["token"]
+        stream = Stream(channel or self.enterContext(connect(self.ports["listen"])), token)
+        self.addCleanup(stream.stop_sending)
+        self.assertEqual(next(stream.frames).welcome.name, name)
+        return stream
+
+    def assert_plays(self, stream):
+        stream.send(command={"id": 1, "text": "drop torch"})
+        self.assertEqual(stream.first_with("results").results[0].verb, "drop")
+
+    def readiness(self):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with opener.open(f"http://{self.ports['http_listen']}/readyz") as page:
+                return page.status, page.read().decode()
+        except urllib.error.HTTPError as page:
+            return page.status, page.read().decode()
+
+    def health(self, port):
+        with connect(self.ports[port]) as channel:
+            return channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
+
+    def await_that(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+
+class LargeRequests(Node):
+    def peak_memory(self):
+        status = Path(f"/proc/{self.node.pid}/status").read_text()
+        return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) << 10
+
+    def refusals(self, address, path, size, count=1, credentials=None, compression=None):
+        """Sends them all at once, and returns their statuses."""
+        with connect(address, credentials) as channel:
+            channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
+            before = self.peak_memory()
+            method = channel.unary_unary(path)
+            request = bytes(size)
+            calls = [method.future(request, timeout=PATIENCE, compression=compression)
+                     for _ in range(count)]
+            codes = {call.code().name for call in calls}
+        self.assertLess(self.peak_memory() - before, 16 * MB, path)
+        return codes
+
+    def test_no_method_of_either_port_holds_one(self):
+        self.serve()
+        ann = self.enter("Ann")
+        game, admin = self.ports["listen"], self.ports["admin_listen"]
+        self.assertEqual(self.refusals(game, protocol.DESCRIBE, 200 * MB), {"RESOURCE_EXHAUSTED"})
+        for address, path in [(game, protocol.PLAY), (game, protocol.REFLECTION),
+                              (game, "/umwelt.v1.Game/Login"), (admin, protocol.HEALTH),
+                              (admin, "/umwelt.v1.Admin/Backup")]:
+            self.assertEqual(self.refusals(address, path, 40 * MB), {"RESOURCE_EXHAUSTED"})
+        self.refusals(game, "/no.Such/Method", 40 * MB)
+        self.assertEqual(self.refusals(game, protocol.DESCRIBE, 2 * MB, count=50),
+                         {"RESOURCE_EXHAUSTED"})
+        self.assert_plays(ann)
+
+    def test_none_is_inflated(self):
+        self.serve()
+        for port, path in [("listen", protocol.DESCRIBE), ("listen", protocol.PLAY),
+                           ("admin_listen", protocol.HEALTH)]:
+            for compression in (grpc.Compression.Gzip, grpc.Compression.Deflate):
+                # Compressed, it is within the limit.
+                self.assertEqual(
+                    self.refusals(self.ports[port], path, 50 * MB, compression=compression),
+                    {"UNIMPLEMENTED"})
+
+    def test_tls_hides_none(self):
+        self.output("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=node",
+                    "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key", "-out", "cert")
+        self.serve("--tls-cert", "cert", "--tls-key", "key")
+        credentials = grpc.ssl_channel_credentials((self.home / "cert").read_bytes())
+        self.assertEqual(
+            self.refusals(self.ports["listen"], protocol.DESCRIBE, 50 * MB, credentials=credentials),
+            {"RESOURCE_EXHAUSTED"})
+
+
+class ManyConnections(Node):
+    def serve_with_files(self, limit):
+        self.log = self.home / "log"
+        plain = self.umwelt
+        self.umwelt = self.home / "limited"
+        self.umwelt.write_text(f"#!/bin/sh\nulimit -n {limit}\nexec '{plain}' \"$@\" 2>'{self.log}'")
+        self.umwelt.chmod(0o700)
+        self.serve()
+        self.umwelt = plain
+
+    def test_players_and_operators_get_in_during_a_flood(self):
+        self.serve_with_files(1024)
+        ann = self.enter("Ann")
+        for name, port in [("Bob", "listen"), ("Cyd", "admin_listen")]:
+            host, number = self.ports[port].split(":")
+            with contextlib.ExitStack() as flood:
+                for _ in range(2000):
+                    flood.enter_context(socket.create_connection((host, number)))
+                self.assert_plays(self.enter(name))
+                self.assertEqual(self.readiness()[0], 200)
+                self.assertEqual(self.health(port), protocol.SERVING)
+                self.admin("backup", f"{name}.db")
+        self.assert_plays(ann)
+        self.assertIn('event="out of descriptors"', self.log.read_text())
+        self.assertEqual(self.stop(), 0)
+
+    def test_a_node_whose_players_have_all_descriptors_says_so_until_one_leaves(self):
+        self.serve_with_files(80)
+        channels = []
+        with self.assertRaises(grpc.RpcError):
+            for number in range(80):
+                channels.append(self.enterContext(connect(self.ports["listen"])))
+                last = self.enter(f"Bot{number}", channels[-1])
+        self.assert_plays(last)
+        # The operator's last connection may have left room for one more player.
+        with contextlib.suppress(grpc.RpcError):
+            self.enter("Extra")
+        self.await_that(lambda: "no descriptor" in self.readiness()[1])
+        self.assertEqual(self.health("admin_listen"), protocol.NOT_SERVING)
+
+        for channel in channels[:5]:
+            channel.close()
+        self.await_that(lambda: self.readiness()[0] == 200)
+        self.assert_plays(self.enter("Ann"))
+
+
+class ManyStreams(Node):
+    def test_those_with_no_hello_keep_no_player_out(self):
+        self.serve()
+
+        async def flood():
+            async with grpc.aio.insecure_channel(self.ports["listen"],
+                                                 [("grpc.enable_http_proxy", 0)]) as channel:
+                calls = [channel.stream_stream(protocol.PLAY)() for _ in range(10_100)]
+                await calls[9000].code()
+                self.assert_plays(await asyncio.to_thread(self.enter, "Ann"))
+                self.assertEqual(self.readiness()[0], 200)
+
+        asyncio.run(flood(), debug=False)
+
+    def test_a_full_node_is_not_ready(self):
+        self.serve("--max-connections", "1")
+        ann = self.enter("Ann")
+        status, cause = self.readiness()
+        self.assertEqual(status, 503)
+        self.assertIn("full", cause)
+        self.assertEqual(self.health("listen"), protocol.NOT_SERVING)
+        ann.stop_sending()
+        self.assertEqual(ann.ending(), ("FINISHED", "OK"))
+        self.assertEqual(self.readiness()[0], 200)

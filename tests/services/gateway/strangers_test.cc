@@ -1,0 +1,156 @@
+// What a client that has not logged in can take from the others.
+#include <deque>
+#include <memory>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "services/gateway/socket.h"
+#include "tests/services/gateway/fixture.h"
+
+namespace umwelt {
+namespace {
+
+constexpr const char* kReflectionPath =
+    "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
+constexpr const char* kHealthPath = "/grpc.health.v1.Health/Check";
+
+class StrangersTest : public GatewayTest {
+ protected:
+  bool AwaitCount(Counter counter, uint64_t count) {
+    return meter.readings.Await([&](auto& now) { return now.counters[counter] >= count; });
+  }
+  bool AwaitAnonymous(int count) {
+    return meter.readings.Await(
+        [&](auto& now) { return now.gauges[Gauge::kAnonymousStreams] == count; });
+  }
+  static Metadata From(const std::string& address) { return {{"x-forwarded-for", address}}; }
+
+  static void ExpectPlaying(TestPlayer& player) {
+    player.Command(1);
+    EXPECT_THAT(player.Results(1), ElementsAre(1));
+  }
+
+  // Its connection must outlast a flood of others, and the first of those must not.
+  void ExpectAPlayerOutlastsIdleConnections() {
+    options.anonymous_connections.per_address = 2;
+    Start();
+    const auto ann = Enter();
+    std::deque<TestPlayer> idle;
+    for (int i = 0; i < 5; ++i) idle.emplace_back(gateway->address());
+    EXPECT_THAT(idle.front().ReadToEnd().status, FailsWith(grpc::UNAVAILABLE, ""));
+    EXPECT_TRUE(AwaitCount(Counter::kConnectionsShed, 3));
+    ExpectPlaying(*ann);
+  }
+};
+
+TEST_F(StrangersTest, StreamsWithNoHelloTakeNoPlayersPlace) {
+  options.max_connections = 1;
+  options.anonymous_streams.per_connection = 5;
+  Start();
+  const auto channel = Dial(gateway->address());
+  std::deque<TestPlayer> silent;
+  for (int i = 0; i < 20; ++i) silent.emplace_back(channel);
+  EXPECT_THAT(silent.front().ReadToEnd().status,
+              FailsWith(grpc::RESOURCE_EXHAUSTED, "too many streams that have not logged in"));
+  EXPECT_TRUE(AwaitCount(Counter::kCallsShed, 15));
+  EXPECT_TRUE(AwaitAnonymous(5));
+  EXPECT_EQ(gateway->Readiness(), absl::OkStatus());
+  ExpectPlaying(*Enter());
+}
+
+TEST_F(StrangersTest, BehindATrustedProxyEachAddressHasItsOwnLimit) {
+  options.trusted_proxies = {"127.0.0.1"};
+  options.anonymous_streams.per_address = 3;
+  options.anonymous_connections.per_address = 1;
+  Start();
+  TestPlayer ann(Dial(gateway->address()), From("192.0.2.1"));
+  std::deque<TestPlayer> silent;
+  for (int i = 0; i < 6; ++i) silent.emplace_back(Dial(gateway->address()), From("192.0.2.2"));
+  EXPECT_TRUE(AwaitCount(Counter::kCallsShed, 3));
+  EXPECT_TRUE(AwaitAnonymous(4));
+  ann.Hello(TokenFor("Ann"));
+  EXPECT_TRUE(ann.Next().has_welcome());
+}
+
+TEST_F(StrangersTest, PlayersDoNotCountAgainstTheirConnectionOrAddress) {
+  options.anonymous_streams = {.per_connection = 1, .per_address = 1, .total = 1};
+  Start();
+  const auto channel = Dial(gateway->address());
+  std::deque<TestPlayer> players;
+  for (int i = 0; i < 5; ++i) {
+    players.emplace_back(channel).Hello(TokenFor(fmt::format("Bot{}", i)));
+    ASSERT_TRUE(players.back().Next().has_welcome());
+    ExpectPlaying(players.back());
+  }
+  EXPECT_EQ(meter.readings.Get().counters[Counter::kCallsShed], 0);
+}
+
+TEST_F(StrangersTest, AClosedStreamThatIsNotReadTakesNoPlayersPlace) {
+  options.max_connections = 1;
+  Start();
+  const auto ann = Enter();
+  realm.Joined().Deliver({{PerceptSaying(std::string(512 << 10, 'x'))}, {}});
+  realm.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
+  EXPECT_TRUE(AwaitAnonymous(1));
+  ExpectPlaying(*Enter("Bob"));
+}
+
+TEST_F(StrangersTest, AFullNodeIsNeitherReadyNorHealthy) {
+  options.max_connections = 1;
+  Start();
+  TestPlayer bob(gateway->address());
+  ASSERT_TRUE(AwaitAnonymous(1));
+  const auto ann = Enter();
+  EXPECT_THAT(gateway->Readiness(), FailsWith(grpc::UNAVAILABLE, "full"));
+  EXPECT_EQ(CallRaw(gateway->address(), kHealthPath, "").value(), "\x08\x02");
+  bob.Hello(TokenFor("Bob"));
+  ExpectClosed(bob, v1::CLOSE_REASON_FULL, grpc::RESOURCE_EXHAUSTED, "full");
+
+  ann->HalfClose();
+  ann->ReadToEnd();
+  EXPECT_EQ(gateway->Readiness(), absl::OkStatus());
+  EXPECT_EQ(CallRaw(gateway->address(), kHealthPath, "").value(), "\x08\x01");
+}
+
+TEST_F(StrangersTest, CallsThatSendNoRequestCannotTakeAllThreads) {
+  options.stalled_calls.per_address = 4;
+  Start();
+  uint64_t shed = 0;
+  for (const auto& [address, path] : {std::pair{gateway->address(), "/umwelt.v1.Game/Login"},
+                                      {gateway->address(), kReflectionPath},
+                                      {gateway->admin_address(), "/umwelt.v1.Admin/Backup"}}) {
+    const auto channel = Dial(address);
+    std::deque<RawCall> stalled;
+    for (int i = 0; i < 7; ++i) stalled.emplace_back(channel, path);
+    EXPECT_TRUE(AwaitCount(Counter::kCallsShed, shed += 3)) << path;
+    EXPECT_EQ(CallRaw(address, kHealthPath, "").status(), absl::OkStatus());
+    shed = meter.readings.Get().counters[Counter::kCallsShed];
+  }
+}
+
+TEST_F(StrangersTest, AnOversizedRequestEndsOnlyItsOwnCall) {
+  Start();
+  const auto channel = Dial(gateway->address());
+  TestPlayer ann(channel);
+  ann.Hello(TokenFor("Ann"));
+  ASSERT_TRUE(ann.Next().has_welcome());
+  for (const char* path : {"/umwelt.v1.Game/Describe", "/umwelt.v1.Game/Play", kReflectionPath}) {
+    RawCall call(channel, path);
+    call.SendBytes(std::string(4 << 20, 'x'));
+    // gRPC's own check, which comes too late, has other words.
+    EXPECT_THAT(call.Finish(), FailsWith(grpc::RESOURCE_EXHAUSTED, "max (65536 bytes)")) << path;
+  }
+  ExpectPlaying(ann);
+}
+
+TEST_F(StrangersTest, IdleConnectionsGiveWay) { ExpectAPlayerOutlastsIdleConnections(); }
+
+TEST_F(StrangersTest, IdleConnectionsGiveWayOverIpv6) {
+  options.listen.host = "::1";
+  if (!ListenOn(options.listen).ok()) GTEST_SKIP() << "this machine has no IPv6";
+  ExpectAPlayerOutlastsIdleConnections();
+}
+
+}  // namespace
+}  // namespace umwelt

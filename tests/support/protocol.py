@@ -1,0 +1,67 @@
+"""The game protocol, for the tests that are in Python."""
+
+import importlib
+import queue
+import shutil
+import subprocess
+import sys
+import tempfile
+import unittest
+
+import grpc
+
+from tests.support.programs import PATIENCE, SOURCE
+
+DESCRIBE = "/umwelt.v1.Game/Describe"
+PLAY = "/umwelt.v1.Game/Play"
+HEALTH = "/grpc.health.v1.Health/Check"
+REFLECTION = "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo"
+SERVING = b"\x08\x01"
+NOT_SERVING = b"\x08\x02"
+
+
+def generate():
+    """For setUpModule. Returns game_pb2, and lets the example client be imported."""
+    folder = unittest.enterModuleContext(tempfile.TemporaryDirectory())
+    files = [f"umwelt/v1/{name}.proto" for name in ("game", "command", "percept", "common")]
+    subprocess.run(["protoc", f"--python_out={folder}", f"--grpc_out={folder}",
+                    f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}", *files],
+                   cwd=SOURCE / "proto", check=True)
+    sys.path += [folder, str(SOURCE / "docs/examples/python")]
+    return importlib.import_module("umwelt.v1.game_pb2")
+
+
+def connect(address, credentials=None):
+    """A channel with a connection of its own."""
+    options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+    if credentials:
+        return grpc.secure_channel(address, credentials, options)
+    return grpc.insecure_channel(address, options)
+
+
+class Stream:
+    """A call of Play that has said hello."""
+
+    def __init__(self, channel, token):
+        self.game = importlib.import_module("umwelt.v1.game_pb2")
+        self.requests = queue.SimpleQueue()
+        play = channel.stream_stream(PLAY, self.game.PlayRequest.SerializeToString,
+                                     self.game.PlayResponse.FromString)
+        self.frames = play(iter(self.requests.get, None), timeout=PATIENCE)
+        self.send(hello={"token": token})
+
+    def send(self, **fields):
+        self.requests.put(self.game.PlayRequest(**fields))
+
+    def stop_sending(self):
+        self.requests.put(None)
+
+    def first_with(self, field):
+        return next(frame for frame in self.frames
+                    if any(each.name == field for each, _ in frame.ListFields()))
+
+    def ending(self):
+        """Reads on as the protocol asks, and returns the close reason and the status."""
+        reason = self.game.CloseReason.Name(self.first_with("closed").closed.reason)
+        self.stop_sending()
+        return reason.removeprefix("CLOSE_REASON_"), self.frames.code().name
