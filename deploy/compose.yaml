@@ -1,8 +1,8 @@
 # A cluster on one Docker engine. ./init writes the secrets that it needs into .env, and then
 #
-#   docker compose up -d --scale node=3
+#   ./compose up -d
 #
-# runs it, or resizes it. docs/cluster.md has the settings.
+# runs it. docs/cluster.md has the settings.
 
 x-service: &service
   restart: unless-stopped
@@ -48,12 +48,14 @@ services:
     cap_drop: [ALL]
     # Longer than the slowest drain.
     stop_grace_period: 60s
+    deploy:
+      replicas: ${NODES:-3}
     depends_on:
       postgres: {condition: service_healthy}
 
   proxy:
     <<: *service
-    image: ${HAPROXY_IMAGE:-haproxy:2.6-bookworm}
+    image: ${HAPROXY_IMAGE:-haproxy:3.0}
     command: [haproxy, -W, -db, -f, /etc/umwelt/haproxy.cfg]
     # To read the private key. It then gives root up.
     user: root
@@ -61,6 +63,9 @@ services:
     stop_signal: SIGTERM
     environment:
       TLS_PEM: ${TLS_PEM:-}
+      # Passed on if they are set. haproxy.cfg has the defaults.
+      CONNECTIONS_PER_ADDRESS:
+      UNLIMITED_ADDRESSES:
     volumes:
       - ./haproxy.cfg:/etc/umwelt/haproxy.cfg:ro
       - ${TLS_PEM:-/dev/null}:/etc/umwelt/tls.pem:ro

@@ -28,6 +28,8 @@ ComposeProject::ComposeProject(Words flags) : flags_(std::move(flags)) {
 
 void ComposeProject::Scale(int nodes) {
   Run("compose", {"up", "-d", "--scale", fmt::format("node={}", nodes)});
+  // This must leave the number as it is.
+  Run("compose", {"up", "-d"});
   nodes_ = nodes;
 }
 

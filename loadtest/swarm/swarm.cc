@@ -123,6 +123,8 @@ void Swarm::OnFrame(int bot, std::string_view frame) {
         break;
       case v1::PlayResponse::kClosedFieldNumber:
         bots_[bot].closed = field.As<v1::Closed>();
+        // Behind a proxy, the status waits for this.
+        streams_.StopWriting(bot);
         break;
       default:
         break;

@@ -1,0 +1,142 @@
+"""deploy/haproxy.cfg before a lone node, on loopback. HAPROXY names another build of it to try."""
+
+import asyncio
+import importlib
+import os
+import re
+import shutil
+import socket
+import subprocess
+import unittest
+
+import grpc
+
+from tests.support import protocol
+from tests.support.programs import PATIENCE, SOURCE, ProgramTest
+from tests.support.protocol import Stream, connect
+
+HAPROXY = os.environ.get("HAPROXY") or shutil.which("haproxy", path="/usr/sbin:/usr/local/sbin")
+# A proxy that loses a close reason does so only at times.
+ROUNDS = 10
+
+
+def setUpModule():
+    protocol.generate()
+
+
+@unittest.skipUnless(HAPROXY, "HAProxy is not installed")
+class Proxy(ProgramTest):
+    def start(self, *flags, **settings):
+        """Only the addresses differ from those in Compose. The game's is in self.address."""
+        self.serve("--trusted-proxy", "127.0.0.1", *flags)
+        nodes = {"7700": "listen", "7701": "admin_listen", "7703": "http_listen"}
+        sockets = {port: self.enterContext(socket.create_server(("127.0.0.1", 0))) for port in nodes}
+        config = (SOURCE / "deploy/haproxy.cfg").read_text()
+        for pattern, replacement in [
+            (r"  [ug]id \d+\n|resolvers docker\n(  .*\n)+| resolvers docker init-addr none", ""),
+            (r"bind :(\d+)", lambda port: f"bind fd@{sockets[port[1]].fileno()}"),
+            (r"server-template node \d+ node:(\d+)",
+             lambda port: f"server node {self.ports[nodes[port[1]]]}"),
+            (r"port 7703", "port " + self.ports["http_listen"].split(":")[1]),
+        ]:
+            config = re.sub(pattern, replacement, config)
+        (self.home / "haproxy.cfg").write_text(config)
+        proxy = self.enterContext(subprocess.Popen(
+            [HAPROXY, "-q", "-db", "-f", self.home / "haproxy.cfg"], env={"TLS_PEM": "", **settings},
+            pass_fds=[each.fileno() for each in sockets.values()]))
+        self.addCleanup(proxy.kill)
+        self.address = f"127.0.0.1:{sockets['7700'].getsockname()[1]}"
+        self.channel = self.enterContext(connect(self.address))
+        self.token = self.admin("token", "Ann")["token"]
+
+    def enter(self, token=None):
+        stream = Stream(self.channel, token or self.token)
+        self.addCleanup(stream.stop_sending)
+        stream.first_with("welcome")
+        return stream
+
+    def test_close_reasons_and_their_statuses_arrive(self):
+        self.start()
+        for _ in range(ROUNDS):
+            first, second = self.enter(), self.enter()
+            self.assertEqual(first.ending(), ("REPLACED", "ABORTED"))
+            self.admin("kick", "Ann")
+            self.assertEqual(second.ending(), ("KICKED", "PERMISSION_DENIED"))
+            self.assertEqual(Stream(self.channel, "guess").ending(),
+                             ("UNAUTHENTICATED", "UNAUTHENTICATED"))
+            for request, ending in [
+                ({"hello": {}}, ("BAD_REQUEST", "INVALID_ARGUMENT")),
+                ({"command": {"id": 1, "text": "x" * 5000}}, ("TOO_LARGE", "RESOURCE_EXHAUSTED")),
+            ]:
+                stream = self.enter()
+                stream.send(**request)
+                self.assertEqual(stream.ending(), ending)
+            stream = self.enter()
+            stream.stop_sending()
+            self.assertEqual(stream.ending(), ("FINISHED", "OK"))
+        stream = self.enter()
+        self.node.terminate()
+        self.assertEqual(stream.ending(), ("UNAVAILABLE", "UNAVAILABLE"))
+
+    def test_the_terminal_client_stays_away(self):
+        self.start()
+        self.variables["UMWELT_TOKEN"] = self.token
+        for _ in range(ROUNDS):
+            with subprocess.Popen([self.umwelt, "play", "--server", self.address], text=True,
+                                  env=self.variables, stdin=subprocess.PIPE, stdout=subprocess.PIPE,
+                                  stderr=subprocess.PIPE) as play:
+                self.assertIn("The Village Square\n", play.stdout)
+                self.admin("kick", "Ann")
+                self.assertEqual(play.wait(PATIENCE), 1)
+                self.assertIn("by an operator", play.stderr.read())
+
+    def test_the_python_example_stays_away(self):
+        self.start()
+        client = importlib.import_module("client")
+
+        async def enter():
+            news = client.Player(self.address, self.token).play()
+            await anext(news)
+            return asyncio.create_task(read_on(news))
+
+        async def read_on(news):
+            try:
+                async for each in news:
+                    self.assertFalse(each.view.first, "it has come back")
+            except grpc.RpcError as error:
+                return error.code().name
+
+        async def play():
+            for _ in range(ROUNDS):
+                first, second = await enter(), await enter()
+                self.assertEqual(await first, "ABORTED")
+                await asyncio.to_thread(self.admin, "kick", "Ann")
+                self.assertEqual(await second, "PERMISSION_DENIED")
+
+        asyncio.run(asyncio.wait_for(play(), PATIENCE))
+
+    def test_one_connection_carries_more_than_a_hundred_streams(self):
+        self.start()
+        streams = [self.enter(self.admin("token", f"Bot{number}")["token"]) for number in range(105)]
+        for stream in streams:
+            stream.stop_sending()
+            self.assertEqual(stream.ending(), ("FINISHED", "OK"))
+
+    def test_reflection_passes_and_the_admin_service_does_not(self):
+        self.start()
+        list_services = b"\x3a\x00"
+        answers = self.channel.stream_stream(protocol.REFLECTION)(iter([list_services]))
+        self.assertIn(b"umwelt.v1.Game", next(answers))
+        status = self.channel.unary_unary("/umwelt.v1.Admin/Status").future(b"")
+        self.assertNotEqual(status.code(), grpc.StatusCode.OK)
+
+    def test_an_address_has_a_limit_of_connections(self):
+        self.start(CONNECTIONS_PER_ADDRESS="2", UNLIMITED_ADDRESSES="192.0.2.1 192.0.2.2")
+        codes = [self.enterContext(connect(self.address)).unary_unary(protocol.DESCRIBE)
+                 .future(b"").code().name for _ in range(3)]
+        self.assertEqual(codes, ["OK", "OK", "UNAVAILABLE"])
+
+    def test_a_private_address_has_none(self):
+        self.start(CONNECTIONS_PER_ADDRESS="1")
+        for _ in range(3):
+            self.enterContext(connect(self.address)).unary_unary(protocol.DESCRIBE)(b"")
