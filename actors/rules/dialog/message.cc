@@ -16,6 +16,16 @@ constexpr double kVersionTone = 0.6;
 
 enum class Version { kFriendly, kNeutral, kHostile };
 
+// A player may speak of what is no topic. Creatures take it for one that they know nothing of.
+const v1::Topic* TopicOrNone(const World& world, v1::Purpose purpose, std::string_view name) {
+  static const v1::Topic kNoTopic = [] {
+    v1::Topic topic;
+    topic.set_type(v1::Information::TYPE_WORD);
+    return topic;
+  }();
+  return name.empty() ? &kNoTopic : FindTopic(world, purpose, name);
+}
+
 // Two tosses of a coin that is weighted by the attitude. So a friend always gets the friendly
 // version, and a stranger gets it, or the hostile one, one time in four.
 Version RollVersion(double attitude, Random& random) {
@@ -58,9 +68,9 @@ std::string ApplyModel(const World& world, const Speaker& speaker, const v1::Top
   return topic.hostile();
 }
 
-std::string SentenceFor(const World& world, const v1::Dialog& dialog, std::string pattern) {
+std::string FillIn(const World& world, const v1::Dialog& dialog, std::string pattern) {
   const v1::Information& information = dialog.information();
-  const v1::Topic& topic = *FindTopic(world, dialog.purpose(), information.name());
+  const v1::Topic& topic = *TopicOrNone(world, dialog.purpose(), information.name());
   const bool query = dialog.purpose() == v1::PURPOSE_QUERY;
   const std::string value = Spoken(world, information);
   if (pattern.empty()) pattern = query ? topic.query() : topic.statement();
@@ -68,6 +78,12 @@ std::string SentenceFor(const World& world, const v1::Dialog& dialog, std::strin
     pattern = "I do not know";
   if (const size_t slot = pattern.find("{}"); slot != std::string::npos)
     pattern.replace(slot, 2, value);
+  return pattern;
+}
+
+std::string SentenceFor(const World& world, const v1::Dialog& dialog, std::string pattern) {
+  if (!dialog.own_words()) pattern = FillIn(world, dialog, std::move(pattern));
+  const bool query = dialog.purpose() == v1::PURPOSE_QUERY;
   while (pattern.ends_with('.') || pattern.ends_with('?') || pattern.ends_with('!'))
     pattern.pop_back();
   const bool exclaimed = dialog.intensity() > kExclamation;
@@ -86,7 +102,7 @@ Utterance Compose(const World& world, const Speaker& speaker, v1::Purpose purpos
       mentality.has_feigns() ? mentality.feigns() : ToProto(speaker.feeling);
 
   std::string pattern;
-  const v1::Topic& topic = *FindTopic(world, purpose, meant.name());
+  const v1::Topic& topic = *TopicOrNone(world, purpose, meant.name());
   if (purpose == v1::PURPOSE_STATEMENT && topic.type() != v1::Information::TYPE_UNSPECIFIED) {
     pattern = ApplyModel(world, speaker, topic, dialog, random);
   }
@@ -112,6 +128,13 @@ Utterance BreakOff(Utterance utterance, double share) {
   return utterance;
 }
 
+bool TellsItsTopic(const v1::Dialog& dialog) {
+  const v1::Information& information = dialog.information();
+  if (dialog.cut_short() || dialog.own_words() || information.name().empty()) return false;
+  return dialog.purpose() != v1::PURPOSE_STATEMENT || ValueOf(information) ||
+         !information.said().empty() || information.type() == v1::Information::TYPE_UNSPECIFIED;
+}
+
 std::string Spoken(const World& world, const v1::Information& information) {
   if (!information.said().empty()) return information.said();
   if (information.has_number()) return fmt::format("{:.6g}", information.number());
@@ -130,7 +153,7 @@ Understanding MakeOut(const World& world, const v1::Dialog& dialog, double clari
   if (random.Chance(ChanceOfIgnoring(dialog.intensity(), world.settings().minds().flat())))
     return {.mishap = v1::DISTORTION_IGNORED};
   // It may come from a node whose world files are newer.
-  const v1::Topic* topic = FindTopic(world, dialog.purpose(), dialog.information().name());
+  const v1::Topic* topic = TopicOrNone(world, dialog.purpose(), dialog.information().name());
   if (topic == nullptr || clarity <= 0) return {.mishap = v1::DISTORTION_UNHEARD};
   if (random.Chance(clarity)) return {dialog.information()};
 

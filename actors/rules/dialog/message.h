@@ -32,12 +32,16 @@ Utterance Compose(const World& world, const Speaker& speaker, v1::Purpose purpos
                   const v1::Information& meant, Random& random);
 
 // Puts a message into words, and gives it the speaker's clarity and the time that the words take.
-// `pattern` is one of the topic's sentences, or empty for the usual one.
+// `pattern` is one of the topic's sentences, or empty for the usual one. For a message in a
+// player's own words, it is those.
 Utterance Voice(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
                 std::string pattern = "");
 
 // What is left of it if the speaker breaks off after `share` of its duration.
 Utterance BreakOff(Utterance utterance, double share);
+
+// Whether one who hears every word knows what it is about. "I do not know" does not tell.
+bool TellsItsTopic(const v1::Dialog& dialog);
 
 // Its value as it is spoken: a Place by its name.
 std::string Spoken(const World& world, const v1::Information& information);

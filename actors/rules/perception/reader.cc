@@ -167,7 +167,7 @@ v1::Speech Reader::ReadSpeech(const v1::Action& action, std::string_view heard) 
   speech.set_tone(std::string(ToneOf(FromProto(dialog.emotion()))));
   speech.set_exclaimed(dialog.intensity() > kExclamation);
   speech.set_cut_short(dialog.cut_short());
-  if (heard == action.words() && !dialog.cut_short()) {
+  if (heard == action.words() && TellsItsTopic(dialog)) {
     speech.set_topic(dialog.information().name());
     speech.set_value(Spoken(world_, dialog.information()));
   }

@@ -1,6 +1,7 @@
 #include <utility>
 
 #include "actors/rules/dialog/wording.h"
+#include "actors/rules/perception/scene.h"
 #include "actors/rules/place/speech.h"
 #include "actors/rules/verbs/rules.h"
 
@@ -18,19 +19,23 @@ Verdict Converse(const Deed& deed, v1::Purpose purpose) {
   Unspoken speech{.verb = act.verb->name,
                   .listener = deed.target ? deed.target->handle : Handle::kNone,
                   .rapport = RapportOf(act)};
+  Answer answer{v1::OUTCOME_OK, "You begin to speak."};
   if (act.purport.utterance != nullptr) {
     speech.utterance = *act.purport.utterance;
   } else {
-    auto reading = ReadWording(deed.site.world, deed.site.place, purpose, act.words);
+    auto reading =
+        ReadWording(deed.site.world, deed.site.place, act.scene->topics.get(), purpose, act.words);
     if (auto* fault = std::get_if<std::string>(&reading)) {
       return Answer{v1::OUTCOME_BAD_SYNTAX, std::move(*fault)};
     }
-    auto& dialog = std::get<v1::Dialog>(reading);
+    auto& [dialog, own_words, hint] = std::get<TypedMessage>(reading);
+    if (!hint.empty()) answer.message += ' ' + hint;
     if (act.emotion) *dialog.mutable_emotion() = ToProto(*act.emotion);
-    speech.utterance = Voice(deed.site.world, deed.actor.kind->mentality(), std::move(dialog));
+    speech.utterance = Voice(deed.site.world, deed.actor.kind->mentality(), std::move(dialog),
+                             std::move(own_words));
   }
   BeginSpeech(deed.site, deed.actor, std::move(speech));
-  return Answer{v1::OUTCOME_OK, "You begin to speak."};
+  return answer;
 }
 
 }  // namespace

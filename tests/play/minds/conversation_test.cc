@@ -12,7 +12,7 @@ using testing::HasSubstr;
 
 const std::vector<std::string> kInn = {R"(
 information:
-  price: {type: number, statement: "A bed costs {} pence"}
+  price: {type: number, statement: "A bed costs {} pence", common: true}
 kinds:
   mug: {is: item}
   stool: {seat: true, material: wood, mass: 5 kg, capacity: 100 l, max_weight: 100 kg}
@@ -97,7 +97,7 @@ TEST_F(Conversations, AreRefusedWithACause) {
   EXPECT_EQ(ann("ask ghost about food"), R"(You find no "ghost" here.)");
   EXPECT_EQ(ann("order old ghost to go to the yard"), R"(You find no "old ghost" here.)");
   EXPECT_EQ(ann("tell ghost food is in the yard"), R"(You find no "ghost" here.)");
-  EXPECT_EQ(ann("ask host about the weather"), "You can ask about: danger, food, price.");
+  EXPECT_EQ(ann("ask host angrily"), "You know to ask about: danger, food, price.");
   EXPECT_EQ(ann("tell me food here"), "Talking to yourself gets you nowhere.");
   for (int i = 0; i < 4; ++i) ann("tell host the price is 9");
   EXPECT_EQ(ann("tell host the price is 9"), "Finish what you are saying first.");

@@ -86,10 +86,11 @@ class Messages : public testing::Test {
 
   // The sentence for what a player typed, or what the player is told instead.
   std::string Typed(v1::Purpose purpose, const char* text) const {
-    auto reading = ReadWording(*world, world->place("start"), purpose, text);
+    auto reading = ReadWording(*world, world->place("start"), nullptr, purpose, text);
     if (const auto* fault = std::get_if<std::string>(&reading)) return '(' + *fault + ')';
-    const v1::Dialog& dialog = std::get<v1::Dialog>(reading);
-    return fmt::format("{} [{}|{}]", Voice(*world, world->kind("human").mentality(), dialog).words,
+    const auto& [dialog, own_words, hint] = std::get<TypedMessage>(reading);
+    return fmt::format("{} [{}|{}]",
+                       Voice(*world, world->kind("human").mentality(), dialog, own_words).words,
                        dialog.information().text(), ToneOf(FromProto(dialog.emotion())));
   }
 
@@ -187,7 +188,9 @@ TEST_F(Messages, AreReadFromWhatAPlayerTypes) {
                         kOrder = v1::PURPOSE_COMMAND;
   EXPECT_EQ(Typed(kAsk, "Tenderly about FOOD"), "Where is there food? [|tenderly]");
   EXPECT_EQ(Typed(kAsk, "where is the food? angrily!"), "Where is there food?! [|angrily]");
-  EXPECT_EQ(Typed(kAsk, "the time"), "(You can ask about: danger, food, gold, price, thief.)");
+  EXPECT_EQ(Typed(kAsk, "the time"), "What about the time? [|]");
+  EXPECT_EQ(Typed(kAsk, "who wrote {}"), "Who wrote {}? [|]");
+  EXPECT_EQ(Typed(kAsk, "about"), "(You know to ask about: danger, food, gold, price, thief.)");
   EXPECT_EQ(Typed(kTell, "that there is food in the old mill"),
             "There is food in the old mill. [near|]");
   EXPECT_EQ(Typed(kTell, "food is in Atlantis"), "There is food in Atlantis. [|]");
