@@ -1,5 +1,6 @@
 #include "actors/rules/verbs/gate.h"
 
+#include <algorithm>
 #include <string>
 
 #include "actors/rules/limits.h"
@@ -35,6 +36,14 @@ Answer RefuseBurden(const Deed& deed, const Named& thing, bool weight) {
                      bulk::CheckFit(thing->body.size(), nullptr, unladen).has_value();
   return Refuse(outcome, "{} is too {} for you to carry{}.", thing, weight ? "heavy" : "bulky",
                 alone ? "" : " with all that you have");
+}
+
+bool PerceivesSitter(const Deed& deed, const bulk::Body& seat) {
+  return std::ranges::any_of(deed.act.scene->things, [&](const ThingPtr& thing) {
+    if (!thing->Seems(kPostureAttribute, "sitting")) return false;
+    const Entity* sitter = deed.site.contents.Find(thing->handle);
+    return sitter != nullptr && sitter->body.holder() == &seat;
+  });
 }
 
 Answer RefuseBeyond(const Deed& deed, const std::string& who) {
@@ -89,6 +98,8 @@ Answer RefuseMisfit(const Deed& deed, const Named& thing, const bulk::Misfit& mi
       break;
   }
   const bool own_seat = deed.actor.seat != nullptr && misfit.at == &deed.actor.seat->body;
+  if (!own_seat && !PerceivesSitter(deed, *misfit.at))
+    return Refuse(v1::OUTCOME_TOO_HEAVY, "{} will not move.", thing);
   return Refuse(v1::OUTCOME_OCCUPIED, "{} sitting on {}.", own_seat ? "You are" : "Somebody is",
                 thing);
 }

@@ -9,6 +9,30 @@
 #include "actors/rules/verbs/rules.h"
 
 namespace umwelt::verbs {
+namespace {
+
+// No Place is this large.
+constexpr double kFarthestGoalMetres = 1e6;
+
+// One who cannot see sets off for a spot outside the Place as for any other, since a refusal would
+// tell how large it is. This ends the walk early.
+void StopAtTheWall(Site& site, const Entity& walker) {
+  const Motion walk = walker.motion();
+  Time inside = walk.start;
+  for (Time outside = walk.end; outside - inside > Millis(1);) {
+    const Time middle = inside + ((outside - inside) / 2);
+    (Contains(site.place, walk.At(middle)) ? inside : outside) = middle;
+  }
+  site.timers.Set({walker.handle, Timers::Purpose::kEndOfWalk}, inside,
+                  [&site, walk, inside, handle = walker.handle] {
+                    Entity* found = site.contents.Find(handle);
+                    if (found == nullptr || found->motion() != walk) return;
+                    site.SetMotion(*found, Motion::Resting(Confine(site.place, walk.At(inside))));
+                    Feel(site, {.verb = "occur", .subject = found, .words = "a wall in your way"});
+                  });
+}
+
+}  // namespace
 
 Verdict Go(const Deed& deed) {
   const Site& site = deed.site;
@@ -46,7 +70,10 @@ Verdict Walk(const Deed& deed) {
     Show(site, {.verb = "walk", .subject = &deed.actor, .object = deed.object.entity});
   } else {
     goal = *deed.act.position;
-    if (!Contains(site.place, goal)) {
+    const bool gropes = deed.actor.player() && !deed.act.scene->sees;
+    if (gropes && Distance(here, goal) > kFarthestGoalMetres)
+      return Refuse(v1::OUTCOME_BAD_SYNTAX, "That is outside this Place.");
+    if (!gropes && !Contains(site.place, goal)) {
       const auto half = [&](double metres) {
         return Spell(metres / 2, Dimension::kLength, deed.actor.state.character().units());
       };
@@ -65,6 +92,7 @@ Verdict Walk(const Deed& deed) {
   const Time end = site.now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)));
   site.SetMotion(deed.actor, {here, goal, site.now, end});
   FollowWalk(site, deed.actor, deed.object ? deed.object->handle : Handle::kNone);
+  if (!deed.object && !Contains(site.place, goal)) StopAtTheWall(site, deed.actor);
   return Answer{v1::OUTCOME_OK, deed.object ? "" : "You set off."};
 }
 

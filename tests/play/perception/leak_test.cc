@@ -20,7 +20,7 @@ constexpr int kProps = 10;
 constexpr double kSlackMetres = 1.01;
 
 enum class Spot { kFloor, kChest, kPocket, kNextDoor };
-enum class Plant { kNothing, kGlassChests, kKeenEyes, kPublicNames };
+enum class Plant { kNothing, kGlassChests, kKeenEyes, kPublicNames, kPlainHatch };
 
 struct Prop {
   int number;
@@ -116,20 +116,23 @@ kinds:
   chest: {{container: true, state: locked, passes: {{closed: {{light: {}}}}}}}
   porter: {{is: human}}
 {}influences:
-{}doors: {{gate: {{state: locked}}}}
+{}doors: {{gate: {{state: locked}}, hatch: {{noun: zqhatch, state: closed}}}}
+information: {{zqtopic: {{type: word, values: [zqvalue], query: zqquery}}}}
 places:
   porch: {{exits: {{in: start}}}}
   start:
     name: zqhall
     dark: {}
     size: [820, 4]
-    exits: {{out: {{to: porch, at: [0, 0]}}, north: {{to: vault, door: gate}}, zqtrapdoor: {{to: vault, hidden: true}}}}
+    exits: {{out: {{to: porch, at: [0, 0]}}, north: {{to: vault, door: gate}}, zqtrapdoor: {{to: crypt, door: hatch, hidden: {}}}}}
     population: [{}]
   vault: {{name: zqvault, exits: {{south: {{to: start, door: gate}}}}, population: [{}]}}
+  crypt: {{exits: {{up: {{to: start, door: hatch}}}}}}
 )",
                        plant_ == Plant::kKeenEyes ? sight_ * 1000 : sight_, nose_,
                        plant_ != Plant::kPublicNames, plant_ == Plant::kGlassChests ? 1 : 0, kinds,
-                       influences, dark_, placed[Spot::kFloor], placed[Spot::kNextDoor]);
+                       influences, dark_, plant_ != Plant::kPlainHatch, placed[Spot::kFloor],
+                       placed[Spot::kNextDoor]);
   }
 
   // The most that the observer can receive of a prop in the open, by sight and by smell.
@@ -167,9 +170,15 @@ places:
           HideNumber("the id of " + entity.kind(), entity.id());
       }
     }
-    for (const char* word : {"Zqmallory", "zqwhispered", "zqpuppet", "zqtrapdoor", "zqvault"})
+    for (const char* word : {"Zqmallory", "zqwhispered", "zqpuppet", "zqtrapdoor", "zqhatch",
+                             "zqvault", "zqtopic", "zqvalue", "zqquery"})
       Hide(word);
-    if (dark_) Hide("zqhall");
+    if (dark_) {
+      Hide("zqhall");
+      v1::Point width;
+      width.set_x(820);
+      secrets_.emplace_back("the extent", width.SerializeAsString());
+    }
     for (const Prop& prop : props_) {
       for (const char* sort : {"key", "true", "reek", "spell", "soul", "name"})
         Hide(prop.Word(sort));
@@ -201,7 +210,8 @@ places:
       for (char& c : word) c = static_cast<char>(std::toupper(c));
       observer(fmt::format(
           "{} {}", name,
-          Pick<std::string>({"", "all", "north", "something", word, word + " from chest"})));
+          Pick<std::string>({"", "all", "north", "something", word, word + " from chest",
+                             "everybody about ZQTOPIC", "everybody ZQTOPIC is x"})));
       return;
     }
     v1::Order order;
@@ -235,7 +245,8 @@ TEST(Leaks, NoneInRandomScenes) {
 
 // Each has the server give away something that the model holds to be hidden.
 TEST(Leaks, ThatArePlantedAreFound) {
-  for (const Plant plant : {Plant::kGlassChests, Plant::kKeenEyes, Plant::kPublicNames}) {
+  for (const Plant plant :
+       {Plant::kGlassChests, Plant::kKeenEyes, Plant::kPublicNames, Plant::kPlainHatch}) {
     std::vector<std::string> leaks;
     for (uint64_t seed = 1; seed <= 10 && leaks.empty(); ++seed) leaks = Trial(seed, plant).Leaks();
     EXPECT_THAT(leaks, Not(IsEmpty())) << "plant " << static_cast<int>(plant);
