@@ -22,8 +22,9 @@ class BrainRole {
   // See Place::kCheckpointDelay.
   static constexpr Millis kSaveInterval = std::chrono::seconds(20);
 
-  BrainRole(BrainActor::base& /*self*/, const std::shared_ptr<Troupe>& troupe, BrainSetup setup)
-      : troupe_(*troupe),
+  BrainRole(BrainActor::base& self, const std::shared_ptr<Troupe>& troupe, BrainSetup setup)
+      : self_(self),
+        troupe_(*troupe),
         body_(std::move(setup.body)),
         id_(setup.id),
         label_(std::move(setup.label)),
@@ -64,7 +65,14 @@ class BrainRole {
     Post(body_, msg::Recollected{EncodeBrain(brain_.Save()), true});
   }
 
+  // The body keeps what it last recollected.
+  void Fail(std::string cause) {
+    Post(body_, msg::BrainFailed{std::move(cause)});
+    self_.quit();
+  }
+
  private:
+  BrainActor::base& self_;
   Troupe& troupe_;
   const EntityActor body_;
   // For the trace.

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <stdexcept>
 
+#include "actors/rules/entity/death_notice.h"
 #include "actors/rules/entity/inhabitant.h"
 #include "actors/troupe.h"
 
@@ -24,10 +24,11 @@ class ActorBody final : public Body {
   const uint64_t login_;
 };
 
+// The Place has set aside any entity whose state cannot be decoded.
 v1::InnerState DecodeInner(const effect::Awaken& entity) {
   v1::InnerState inner;
-  if (inner.ParseFromString(entity.state.inner())) return inner;
-  throw std::runtime_error(fmt::format("the state of entity {} is damaged", Raw(entity.id)));
+  inner.ParseFromString(entity.state.inner());
+  return inner;
 }
 
 // Stands between a Place and a controller, which is a brain or a player.
@@ -47,9 +48,12 @@ class EntityRole {
         thinks_(kind_.has_brain() && !entity.state.has_character()),
         seed_(entity.seed),
         login_(inner.login()),
+        death_(entity.state.character(), inner),
         inhabitant_(troupe.host.world, kind_, entity.state, inner.disposition(), Raw(entity.id)) {
     inner.clear_login();
     inner.clear_disposition();
+    inner.clear_death_sent_ms();
+    inner.clear_death_known_ms();
     recollection_ = inner.SerializeAsString();
     if (entity.state.has_character()) inhabitant_.senses().RememberTopics();
     if (kind_.creature() && !entity.state.has_character()) {
@@ -65,10 +69,11 @@ class EntityRole {
   }
 
   void On(msg::Perceive& perceive) {
-    const bool moved = perceive.batch.self != inhabitant_.handle();
+    const bool moved = std::exchange(handle_, perceive.batch.self) != perceive.batch.self;
     place_ = std::move(perceive.place);
+    if (failed_) return;
     inhabitant_.Receive(perceive.batch, Now());
-    if (moved && player_) Post(place_, msg::Attend{inhabitant_.handle(), true});
+    if (moved && player_) Post(place_, msg::Attend{handle_, true});
     // A brain learns how its last command went before it gives another.
     if (perceive.batch.think && !frozen_ && !inhabitant_.busy()) {
       Post(brain(), msg::Think{inhabitant_.TakeAwareness(), std::move(perceive.thoughts)});
@@ -77,7 +82,7 @@ class EntityRole {
   }
 
   void On(const msg::Attach& attach) {
-    if (frozen_) return;
+    if (frozen_ || failed_) return;
     Attachment newcomer = attach.petition->Take();
     if (newcomer.login != 0 && newcomer.login < login_) {
       newcomer.controller->Detached(Controller::Loss::kReplaced);
@@ -88,14 +93,14 @@ class EntityRole {
     const uint64_t fresh = std::max<uint64_t>(login_ + 1, MillisOf(Now()));
     login_ = newcomer.login != 0 ? newcomer.login : fresh;
     player_ = std::make_unique<Attachment>(std::move(newcomer));
-    Post(place_, msg::Attend{inhabitant_.handle(), true});
+    Post(place_, msg::Attend{handle_, true});
     Proceed();
   }
 
   void On(msg::Explain& explain) {
     effect::Explain& request = explain.request;
-    inhabitant_.senses().Explain(request.about, Now(), request.report);
-    if (thinks_ && !frozen_) {
+    if (!failed_) inhabitant_.senses().Explain(request.about, Now(), request.report);
+    if (thinks_ && !frozen_ && !failed_) {
       Post(brain(), std::move(explain));
     } else {
       request.done(std::move(request.report));
@@ -104,14 +109,17 @@ class EntityRole {
 
   void On(const msg::Wake& /*wake*/) {
     waking_ = false;
-    if (!frozen_) inhabitant_.Advance(Now());
+    if (!frozen_ && !failed_) inhabitant_.Advance(Now());
     Proceed();
   }
 
-  void On(const msg::Behold& behold) { behold.done(inhabitant_.senses().scene()); }
+  void On(const msg::Behold& behold) {
+    if (!failed_) behold.done(inhabitant_.senses().scene());
+  }
 
   void On(msg::Submit& submit) {
     if (!IsCurrent(submit.login) || frozen_) return;
+    unsaved_ |= death_.NoteCommand();
     inhabitant_.Submit(std::move(submit.command), Now());
     Proceed();
   }
@@ -123,11 +131,11 @@ class EntityRole {
   void On(const msg::Release& release) {
     if (!IsCurrent(release.login)) return;
     Unseat(Controller::Loss::kMoved);
-    Post(place_, msg::Attend{inhabitant_.handle(), false});
+    Post(place_, msg::Attend{handle_, false});
   }
 
   void On(msg::Decided& decided) {
-    if (frozen_) return;
+    if (frozen_ || failed_) return;
     inhabitant_.Decide(std::move(decided.order), std::move(decided.purport), Now());
     Proceed();
   }
@@ -139,13 +147,29 @@ class EntityRole {
     Proceed();
   }
 
+  void On(msg::BrainFailed& brain) { Fail(std::move(brain.cause)); }
+
   void On(const msg::Collect& collect) {
     frozen_ = true;
+    if (greeted_) death_.NoteSent(Now());
     if (brain_) {
       Post(**brain_, collect);
     } else {
       HandBack();
     }
+  }
+
+  // The entity stays in its Place, and does nothing until it has a new actor. A character is
+  // parked.
+  void Fail(std::string cause) {
+    if (std::exchange(failed_, true)) return;
+    troupe_.Report(
+        {.entity = id_, .consequence = "its actor is stopped", .cause = std::move(cause)});
+    if (player_) Post(place_, msg::Attend{handle_, false});
+    Unseat(Controller::Loss::kMoved);
+    // The brain was to answer Collect.
+    if (frozen_ && brain_) HandBack();
+    brain_.reset();
   }
 
  private:
@@ -163,6 +187,11 @@ class EntityRole {
 
   // Sends on whatever the last message has made ready.
   void Proceed() {
+    if (failed_) return;
+    for (std::string& cause : inhabitant_.TakeFaults())
+      troupe_.Report({.entity = id_,
+                      .consequence = "a command or a percept failed",
+                      .cause = std::move(cause)});
     if (const uint64_t formed = inhabitant_.TakePerceptCount())
       troupe_.host.meter.Count(Counter::kPercepts, formed);
     unsaved_ |= inhabitant_.senses().TakeAltered();
@@ -171,7 +200,7 @@ class EntityRole {
     if (!inhabitant_.busy()) {
       if (player_ && !greeted_) Greet();
       if (std::exchange(unsaved_, false)) {
-        Post(place_, msg::Save{inhabitant_.handle(), EncodeInner()});
+        Post(place_, msg::Save{handle_, EncodeInner()});
       }
     }
     if (const std::unique_ptr<Act> act = inhabitant_.TakeAct()) {
@@ -187,6 +216,13 @@ class EntityRole {
     player_->controller->Attached(std::make_shared<ActorBody>(address(), login_), login_,
                                   inhabitant_.log());
     inhabitant_.Connect(player_->text, player_->login == 0, Now());
+    if (auto notice =
+            death_.Take(*inhabitant_.senses().scene(), player_->login == 0, player_->text)) {
+      Frame frame = inhabitant_.TakeFrame();
+      frame.percepts.push_back(*std::move(notice));
+      Tell(std::move(frame));
+      unsaved_ = true;
+    }
     for (v1::Command& command : std::exchange(player_->unanswered, {})) {
       inhabitant_.Submit(std::move(command), Now());
     }
@@ -211,6 +247,7 @@ class EntityRole {
     v1::InnerState own;
     own.set_login(login_);
     *own.mutable_disposition() = inhabitant_.senses().disposition();
+    death_.Save(own);
     return recollection_ + own.SerializeAsString();
   }
 
@@ -229,12 +266,15 @@ class EntityRole {
   // See InnerState.login, and msg::Recollected.
   uint64_t login_;
   std::string recollection_;
+  DeathNotice death_;
   Inhabitant inhabitant_;
   bool unsaved_ = false;
   bool frozen_ = false;
   // A Wake is on its way.
   bool waking_ = false;
+  bool failed_ = false;
 
+  Handle handle_ = Handle::kNone;
   PlaceActor place_;
   std::optional<Owned<BrainActor>> brain_;
   std::unique_ptr<Attachment> player_;

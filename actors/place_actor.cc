@@ -1,8 +1,9 @@
 #include <algorithm>
-#include <set>
+#include <optional>
 #include <variant>
 
-#include "actors/rules/place/place.h"
+#include "actors/alarm.h"
+#include "actors/rules/place/supervisor.h"
 #include "actors/troupe.h"
 
 namespace umwelt {
@@ -25,57 +26,68 @@ class PlaceRole {
         meter_(troupe->host.meter),
         id_(PlaceId(setup.place->key())),
         counted_(meter_, Gauge::kPlaces),
-        place_(troupe->tenancy, *setup.place,
-               Mix(Mix(troupe->backstage.options.seed, troupe->tenancy.lease.epoch), Raw(id_))),
+        supervisor_(
+            troupe->tenancy, *setup.place,
+            Mix(Mix(troupe->backstage.options.seed, troupe->tenancy.lease.epoch), Raw(id_))),
         unloaded_(std::move(setup.rows)) {}
 
   template <typename Message>
   void On(Message& message) {
     const Time now = troupe_->backstage.Now();
-    place_.Begin(now);
-    if (unloaded_) place_.Load(*std::exchange(unloaded_, std::nullopt));
-    Take(message);
-    CarryOut(place_.End());
+    if (unloaded_) CarryOut(supervisor_.Load(now, *std::exchange(unloaded_, std::nullopt)));
+    CarryOut(supervisor_.Turn(now, [&](Place& place) { Take(place, message); }));
 
-    // CAF's timers cannot be cancelled, so one is set only if none will ring in time.
-    const std::optional<Time> due = place_.NextDue();
-    if (due && (alarms_.empty() || *due < *alarms_.begin())) {
-      alarms_.insert(*due);
-      self_.delayed_send(address(), std::max(*due - now, Millis(0)), ToPlace{msg::Wake{*due}});
+    // An alarm that rings too soon does no harm, and is cheaper than moving it.
+    const std::optional<Time> due = supervisor_.NextDue();
+    if (due && (!alarm_ || *due < *alarm_)) {
+      alarm_ = due;
+      SetAlarm(self_, std::max(*due - now, Millis(0)), static_cast<uint64_t>(MillisOf(*due)));
     }
+  }
+
+  // The supervisor has given up.
+  void Fail(const std::string& cause) {
+    troupe_->host.failed(troupe_->tenancy.lease, cause);
+    self_.quit();
   }
 
  private:
   PlaceActor address() { return caf::actor_cast<PlaceActor>(&self_); }
 
-  void Take(const msg::Perform& perform) { place_.Perform(perform.act); }
-  void Take(const msg::Save& save) { place_.Save(save.entity, save.inner); }
-  void Take(const msg::Attend& attend) { place_.Attend(attend.character, attend.attended); }
-  void Take(const msg::Collected& collected) { place_.Collected(collected.remains); }
-  void Take(const msg::Receive& receive) { place_.Receive(*receive.message); }
-  void Take(msg::Committed& committed) { place_.Committed(std::move(committed.claimed)); }
-  void Take(const msg::Oversee& oversee) { oversee.request(place_); }
-  void Take(const msg::Behold& behold) { SendOnlyTo<EntityActor>(behold.observer, behold); }
-
-  void Take(msg::Arrive& arrive) {
-    entities_.merge(arrive.actors);
-    place_.Arrive(arrive.traveller);
+  void Take(Place& place, const msg::Perform& perform) { place.Perform(perform.act); }
+  void Take(Place& place, const msg::Save& save) { place.Save(save.entity, save.inner); }
+  void Take(Place& place, const msg::Attend& attend) {
+    place.Attend(attend.character, attend.attended);
+  }
+  void Take(Place& place, const msg::Collected& collected) { place.Collected(collected.remains); }
+  void Take(Place& place, const msg::Receive& receive) { place.Receive(*receive.message); }
+  void Take(Place& place, msg::Committed& committed) {
+    place.Committed(std::move(committed.claimed));
+  }
+  void Take(Place& place, const msg::Oversee& oversee) { oversee.request(place); }
+  void Take(Place& /*place*/, const msg::Behold& behold) {
+    SendOnlyTo<EntityActor>(behold.observer, behold);
   }
 
-  void Take(const msg::Attach& attach) {
-    place_.Summon(attach.character, [this, attach](bool present) {
+  void Take(Place& place, msg::Arrive& arrive) {
+    entities_.merge(arrive.actors);
+    place.Arrive(arrive.traveller);
+  }
+
+  void Take(Place& place, const msg::Attach& attach) {
+    place.Summon(attach.character, [this, attach](bool present) {
       if (present) SendOnlyTo<EntityActor>(attach.character, attach);
     });
   }
 
-  void Take(const msg::Wake& wake) {
-    alarms_.erase(wake.due);
+  void Take(Place& place, const msg::Wake& wake) {
+    if (alarm_ == wake.due) alarm_.reset();
     const Backstage& backstage = troupe_->backstage;
     const bool overloaded = !thoughts_.expired() || troupe_->host.journal.Backlogged() ||
                             backstage.queued_thoughts >= backstage.options.max_queued_thoughts ||
                             backstage.Now() - wake.due > backstage.options.max_beat_delay;
     const bool giving_way = put_off_ < kMaxPutOffForStrain && backstage.options.strained();
-    const std::optional<Place::BeatReport> beat = place_.Wake(overloaded || giving_way);
+    const std::optional<Place::BeatReport> beat = place.Wake(overloaded || giving_way);
     if (!beat) return;
     put_off_ = beat->skipped ? put_off_ + 1 : 0;
     meter_.Count(beat->skipped ? Counter::kBeatsSkipped : Counter::kBeats, 1);
@@ -91,6 +103,7 @@ class PlaceRole {
       if (amount > 0) meter_.Count(counter, amount);
     }
     for (const ScriptNote& note : effects.script_notes) meter_.ScriptNoted(note);
+    for (const Fault& fault : effects.faults) troupe_->Report(fault);
     const int64_t thinkers = std::ranges::count_if(effects.list, [](const Effect& effect) {
       const auto* deliver = std::get_if<effect::Deliver>(&effect);
       return deliver != nullptr && deliver->batch.think;
@@ -104,6 +117,8 @@ class PlaceRole {
 
   void Do(effect::Awaken& awaken) {
     const EntityId id = awaken.id;
+    // The Place has restarted. An old relay's last word could overtake a new one's first.
+    if (awaken.relay && entities_.contains(id)) return;
     entities_[id] = awaken.relay
                         ? std::make_shared<Resident>(SpawnRelay(troupe_, std::move(awaken)))
                         : std::make_shared<Resident>(SpawnEntity(troupe_, std::move(awaken)));
@@ -175,21 +190,24 @@ class PlaceRole {
   const EntityId id_;
   const Counted counted_;
 
-  Place place_;
+  Supervisor supervisor_;
   std::optional<std::vector<v1::Row>> unloaded_;
   std::map<EntityId, std::shared_ptr<Resident>> entities_;
-  std::set<Time> alarms_;
+  std::optional<Time> alarm_;
   // Of the last beat. While they last, the next is put off.
   std::weak_ptr<Thoughts> thoughts_;
   int put_off_ = 0;
 };
 
+ToPlace WakeFor(uint64_t due_ms) { return {msg::Wake{TimeOf(static_cast<int64_t>(due_ms))}}; }
+
 }  // namespace
 
 PlaceActor SpawnPlace(const std::shared_ptr<Troupe>& troupe, const v1::Place& place,
                       std::vector<v1::Row> rows) {
-  return troupe->backstage.system.spawn<Shell<PlaceRole, ToPlace>, caf::lazy_init>(
-      troupe, PlaceRole::Setup{&place, std::move(rows)});
+  return troupe->backstage.system
+      .spawn<WithAlarm<Shell<PlaceRole, ToPlace>, WakeFor>, caf::lazy_init>(
+          troupe, PlaceRole::Setup{&place, std::move(rows)});
 }
 
 }  // namespace umwelt

@@ -130,6 +130,9 @@ struct Recollected {
   // It answers Collect, and is not a checkpoint.
   bool final;
 };
+struct BrainFailed {
+  std::string cause;
+};
 
 // To a brain.
 struct Think {
@@ -152,7 +155,8 @@ struct ToPlace {
 
 struct ToEntity {
   std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::Behold, msg::Submit, msg::Acknowledge,
-               msg::Release, msg::Decided, msg::Recollected, msg::Collect, msg::Wake, msg::Quit>
+               msg::Release, msg::Decided, msg::Recollected, msg::BrainFailed, msg::Collect,
+               msg::Wake, msg::Quit>
       message;
 };
 

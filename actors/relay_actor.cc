@@ -36,6 +36,11 @@ class RelayRole {
     Post(place_, msg::Collected{{.id = id_}});
   }
 
+  void Fail(std::string cause) {
+    troupe_.Report(
+        {.entity = id_, .consequence = "it did not relay something", .cause = std::move(cause)});
+  }
+
  private:
   void Send(Relay::Messages messages) {
     for (v1::PlaceMessage& message : messages) {

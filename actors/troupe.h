@@ -40,6 +40,11 @@ struct Troupe : std::enable_shared_from_this<Troupe> {
         host(std::move(shard_host)),
         tenancy(host.world, lease, backstage.options.pacing) {}
 
+  void Report(const Fault& fault) const {
+    host.meter.Count(Counter::kRuleFaults, 1);
+    host.faulted(fault);
+  }
+
   Backstage& backstage;
   const ShardHost host;
   Tenancy tenancy;
@@ -81,7 +86,8 @@ class Counted {
   const Gauge gauge_;
 };
 
-// An actor that hands each message to a plain class, its Role, which has an `On` for each.
+// An actor that hands each message to a plain class, its Role, which has an `On` for each. If
+// that throws, the role's `Fail` is given the cause.
 template <typename Role, typename Letter>
 class Shell : public Ordered<typename ActorOf<Letter>::base> {
  public:
@@ -120,8 +126,7 @@ class Shell : public Ordered<typename ActorOf<Letter>::base> {
     try {
       role_->On(message);
     } catch (const std::exception& error) {
-      troupe_->host.failed(troupe_->tenancy.lease, error.what());
-      this->quit();
+      role_->Fail(error.what());
     }
   }
 

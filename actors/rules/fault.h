@@ -8,6 +8,9 @@
 
 namespace umwelt {
 
+// It is left in the store as it is, with all that it holds, and is not in the world.
+inline constexpr std::string_view kSetAside = "it is set aside";
+
 struct Fault {
   // Its key. Empty if it is not known.
   std::string place;

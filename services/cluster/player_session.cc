@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "services/metrics/log.h"
+
 namespace umwelt {
 namespace {
 
@@ -56,7 +58,12 @@ void PlayerSession::Located(const absl::StatusOr<std::vector<v1::Row>>& rows) {
     stalled_ = login_ != 0 && (absl::IsUnavailable(status) || absl::IsAborted(status));
     if (stalled_) return;
     lock.unlock();
-    Close(v1::CLOSE_REASON_UNAVAILABLE, "The world cannot reach its store. Try again shortly.");
+    if (absl::IsDataLoss(status)) {
+      log::Error("damaged character cannot log in", {{"cause", std::string(status.message())}});
+      Close(v1::CLOSE_REASON_UNAVAILABLE, "Your stored character is damaged. Tell an operator.");
+    } else {
+      Close(v1::CLOSE_REASON_UNAVAILABLE, "The world cannot reach its store. Try again shortly.");
+    }
     return;
   }
   const ShardId shard{rows->back().shard()};

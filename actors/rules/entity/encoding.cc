@@ -19,7 +19,8 @@ void EncodeThrough(const Through& through, v1::Through& out) {
   out.set_direction(through.direction);
 }
 
-// Who or what it is, which is all that an event says of its parties.
+}  // namespace
+
 void EncodeParty(const Thing& thing, v1::Thing& out) {
   out.set_handle(Raw(thing.handle));
   out.set_name(thing.name);
@@ -29,8 +30,6 @@ void EncodeParty(const Thing& thing, v1::Thing& out) {
   for (std::string& adjective : AdjectivesOf(thing)) out.add_adjectives(std::move(adjective));
   out.set_creature(thing.kind->creature());
 }
-
-}  // namespace
 
 void Encode(const Thing& thing, v1::Thing& out) {
   EncodeParty(thing, out);

@@ -6,6 +6,9 @@
 
 namespace umwelt {
 
+// Who or what it is, which is all that an event says of its parties.
+void EncodeParty(const Thing& thing, v1::Thing& out);
+
 void Encode(const Thing& thing, v1::Thing& out);
 void Encode(const Event& event, v1::Event& out);
 void Encode(const Sensation& sensation, v1::Sensation& out);

@@ -22,8 +22,6 @@ struct Operand {
   // What the actor calls it: "the crusty loaf". A refusal uses no other words for it, and so
   // reveals nothing.
   std::string phrase;
-  // That is a proper name.
-  bool named = false;
   // Its name, as the actor may pass that on to others. Empty if the actor knows none.
   std::string name;
 };

@@ -27,6 +27,11 @@ std::vector<const v1::EntityState*> Collector::Roots() const {
   return roots;
 }
 
+std::list<Collector::Collection> Collector::TakeOpen() {
+  open_.resize(open_before_);
+  return std::exchange(open_, {});
+}
+
 void Collector::Collected(const Remains& remains) {
   const auto open = std::ranges::find_if(
       open_, [&](const Collection& collection) { return collection.awaited.contains(remains.id); });

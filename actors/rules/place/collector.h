@@ -5,6 +5,7 @@
 #include <list>
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/place/site.h"
@@ -23,6 +24,12 @@ class Collector {
  public:
   using Done = std::function<void(std::vector<v1::Row>)>;
 
+  struct Collection {
+    std::vector<v1::Row> rows;
+    std::map<EntityId, size_t> awaited;
+    Done done;
+  };
+
   explicit Collector(Site& site) : site_(site) {}
 
   // Freezes the actors of these rows for good. Calls `done` when all have answered, which may be
@@ -34,15 +41,17 @@ class Collector {
   // The state of the first row of each collection that is open.
   std::vector<const v1::EntityState*> Roots() const;
 
- private:
-  struct Collection {
-    std::vector<v1::Row> rows;
-    std::map<EntityId, size_t> awaited;
-    Done done;
-  };
+  // The turn is whole.
+  void EndTurn() { open_before_ = open_.size(); }
+  // After a turn that threw, and collected nothing: those that were open before it, for the next
+  // Collector.
+  std::list<Collection> TakeOpen();
+  void Inherit(std::list<Collection> open) { open_ = std::move(open); }
 
+ private:
   Site& site_;
   std::list<Collection> open_;
+  size_t open_before_ = 0;
 };
 
 }  // namespace umwelt

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "actors/rules/fault.h"
 #include "actors/rules/ids.h"
 #include "actors/rules/perception/stimuli.h"
 #include "actors/rules/scripting/note.h"
@@ -100,6 +101,7 @@ struct Effects {
   uint64_t deaths = 0;
   uint64_t bursts_dropped = 0;
   ScriptNotes script_notes;
+  std::vector<Fault> faults;
 
   void Add(Effect effect) { list.push_back(std::move(effect)); }
 };

@@ -15,6 +15,7 @@ Ledger::Ledger(Lease lease, EntityId place, const v1::PlaceState& place_state,
       effects_(effects) {}
 
 void Ledger::Touch(EntityId id, Durability durability) {
+  Note(id);
   unsaved_.insert(id);
   if (durability == Durability::kHard) hard_.insert(id);
 }
@@ -30,6 +31,7 @@ void Ledger::Export(v1::Row row) {
 }
 
 bool Ledger::Forget(EntityId id) {
+  Note(id);
   hard_.erase(id);
   return unsaved_.erase(id) > 0;
 }
@@ -41,6 +43,15 @@ v1::Row Ledger::RowOf(const Entity& entity) const {
   row.set_parent(Raw(entity.holder != nullptr ? entity.holder->id : place_));
   row.set_presence(v1::PRESENCE_LIVE);
   *row.mutable_state() = entity.state;
+  return row;
+}
+
+v1::Row Ledger::OwnRow() const {
+  v1::Row row;
+  row.set_id(Raw(place_));
+  row.set_shard(Raw(lease_.shard));
+  row.set_presence(v1::PRESENCE_LIVE);
+  *row.mutable_state()->mutable_place() = place_state_;
   return row;
 }
 
@@ -65,15 +76,7 @@ std::vector<v1::Row> Ledger::Take(const std::set<EntityId>& ids) {
   std::vector<v1::Row> rows;
   for (const EntityId id : ids) {
     unsaved_.erase(id);
-    if (id != place_) {
-      rows.push_back(RowOf(*contents_.Find(id)));
-      continue;
-    }
-    v1::Row& row = rows.emplace_back();
-    row.set_id(Raw(place_));
-    row.set_shard(Raw(lease_.shard));
-    row.set_presence(v1::PRESENCE_LIVE);
-    *row.mutable_state()->mutable_place() = place_state_;
+    rows.push_back(id == place_ ? OwnRow() : RowOf(*contents_.Find(id)));
   }
   return rows;
 }
@@ -95,10 +98,35 @@ void Ledger::AfterCommits(std::function<void()> then) {
 }
 
 void Ledger::Committed(std::vector<v1::Row> claimed) {
-  const Awaited done = std::move(awaited_.front());
-  awaited_.pop_front();
+  committed_.splice(committed_.end(), awaited_, awaited_.begin());
+  const Awaited& done = committed_.back();
   if (done.then) done.then(std::move(claimed));
   for (const auto& follower : done.followers) follower();
+}
+
+void Ledger::EndTurn(Snapshot& snapshot) {
+  std::vector<EntityId> changed = std::exchange(changed_, {});
+  std::ranges::sort(changed);
+  changed.erase(std::ranges::unique(changed).begin(), changed.end());
+  for (const EntityId id : changed) {
+    if (id == place_) {
+      snapshot.Put(OwnRow());
+    } else if (const Entity* entity = contents_.Find(id)) {
+      snapshot.Put(RowOf(*entity));
+    } else {
+      snapshot.Erase(id);
+    }
+  }
+  committed_.clear();
+  awaited_before_ = awaited_.size();
+  followers_before_ = awaited_.empty() ? 0 : awaited_.back().followers.size();
+}
+
+std::list<Ledger::Awaited> Ledger::TakeAwaited() {
+  awaited_.splice(awaited_.begin(), committed_);
+  awaited_.resize(awaited_before_);
+  if (!awaited_.empty()) awaited_.back().followers.resize(followers_before_);
+  return std::exchange(awaited_, {});
 }
 
 }  // namespace umwelt

@@ -137,6 +137,7 @@ const v1::Place* Die(Site& site, Entity& victim) {
   if (afterlife.kit()) MarkLitter(site, victim, playable.kit());
   if (!afterlife.keeps()) LeaveBelongings(site, victim);
   victim.state.mutable_character()->set_newborn(afterlife.kit());
+  victim.state.mutable_character()->set_died_ms(MillisOf(site.now));
   site.ledger.Touch(victim.id, Durability::kHard);
   return &site.world.place(afterlife.wakes().empty() ? playable.start() : afterlife.wakes());
 }

@@ -1,46 +1,51 @@
 #include "actors/rules/place/place.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
+#include "actors/rules/command_log.h"
 #include "actors/rules/place/ambience.h"
 #include "actors/rules/place/doors.h"
 #include "actors/rules/place/life.h"
 #include "actors/rules/place/outlets.h"
-#include "actors/rules/place/population.h"
 #include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {
 namespace {
 
-// Sorts rows into the trees that stand in a Place, each with its holders first.
-std::vector<std::vector<v1::Row>> TreesIn(EntityId place, const std::vector<v1::Row>& rows) {
-  std::multimap<uint64_t, const v1::Row*> by_parent;
-  for (const v1::Row& row : rows) by_parent.emplace(row.parent(), &row);
-  std::vector<std::vector<v1::Row>> trees;
-  for (auto [root, end] = by_parent.equal_range(Raw(place)); root != end; ++root) {
-    std::vector<v1::Row>& tree = trees.emplace_back(1, *root->second);
-    for (size_t next = 0; next < tree.size(); ++next) {
-      for (auto [held, last] = by_parent.equal_range(tree[next].id()); held != last; ++held) {
-        tree.push_back(*held->second);
-      }
-    }
-  }
-  return trees;
+suspect::Command SuspectOf(const Containment& contents, const Entity& actor, const Act& act) {
+  if (!actor.player()) return {actor.id};
+  uint64_t content = Mix(StableHash(act.verb->name), StableHash(act.words));
+  const auto add = [&](const Operand& operand) {
+    const Entity* entity = contents.Find(operand.handle);
+    if (entity != nullptr) content = Mix(content, Raw(entity->id));
+  };
+  std::ranges::for_each(act.objects, add);
+  if (act.target) add(*act.target);
+  return {actor.id, act.command_id, content};
 }
 
 }  // namespace
 
-Place::Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
+Place::Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed, Snapshot& snapshot,
+             const Quarantine& quarantine)
     : site_(tenancy, place, seed),
       collector_(site_),
       travel_(site_, collector_),
       umpire_(site_, travel_),
+      snapshot_(snapshot),
+      quarantine_(quarantine),
       phase_(site_.random.Below(site_.world.settings().beat_ms())) {}
+
+void Place::Begin(Time now) {
+  site_.now = now;
+  suspect_ = paused_ ? Suspect(suspect::Unrepeatable()) : suspect::Unknown();
+  committed_ = false;
+}
 
 Effects Place::End() {
   if (!paused_) scripting::FinishTurn(site_, travel_);
+  DescribeChanges();
   site_.ledger.CommitHard();
   site_.dispatcher.Settle(site_.now, std::exchange(pace_, Dispatcher::Pace::kRoutine));
   ArmBeat();
@@ -49,6 +54,9 @@ Effects Place::End() {
     site_.dispatcher.Flush(site_.now);
     Reply(std::exchange(when_paused_, {}));
   }
+  site_.ledger.EndTurn(snapshot_);
+  collector_.EndTurn();
+  started_ = true;
   return std::exchange(site_.effects, {});
 }
 
@@ -61,45 +69,9 @@ std::optional<Time> Place::NextDue() const {
   return next;
 }
 
-void Place::Load(const std::vector<v1::Row>& rows) {
-  const auto own = std::ranges::find(rows, Raw(site_.id), &v1::Row::id);
-  if (own != rows.end()) {
-    site_.state = own->state().place();
-  } else {
-    site_.ledger.Touch(site_.id, Durability::kHard);
-  }
-  HangDoors(site_);
-  BeginAmbience(site_);
-  scripting::Welcome(site_, nullptr);
-  for (auto& [visit, face] : site_.contents.all()) scripting::Welcome(site_, &face);
-
-  std::vector<Entity*> roots;
-  std::vector<EntityId> dead;
-  for (const auto& tree : TreesIn(site_.id, rows)) {
-    if (tree.front().state().dead()) {
-      dead.push_back(EntityId{tree.front().id()});
-    } else {
-      roots.push_back(&site_.Admit(tree));
-    }
-  }
-  for (Entity* root : roots) {
-    // The builder may have made it no seat since.
-    Entity* seat = site_.contents.Find(EntityId{root->state.seat()});
-    const bool sits = seat != nullptr && seat->body.role() == v1::Bulk::ROLE_SEAT;
-    site_.contents.Seat(*root, sits ? seat : nullptr);
-    site_.Awaken(*root);
-    site_.Join(*root);
-    if (root->player()) travel_.Attend(*root, false);
-  }
-  TakeStock(site_);
-  for (const EntityId id : dead) Bury(site_, id);
-  Populate(site_, false);
-  OpenExits(site_);
-}
-
 std::optional<Place::BeatReport> Place::Wake(bool overloaded) {
   if (paused_) return std::nullopt;
-  site_.timers.Run(site_.now);
+  RunTimers();
   if (!beat_due_ || *beat_due_ > site_.now) return std::nullopt;
 
   const BeatReport report{site_.now - beat_owed_.value_or(*beat_due_), overloaded};
@@ -116,10 +88,35 @@ std::optional<Place::BeatReport> Place::Wake(bool overloaded) {
 }
 
 void Place::Perform(const Act& act) {
-  const Entity* actor = site_.contents.Find(act.actor);
+  Entity* actor = site_.contents.Find(act.actor);
   if (paused_ || actor == nullptr) return;
-  if (actor->player()) pace_ = Dispatcher::Pace::kPrompt;
+  if (actor->player()) {
+    pace_ = Dispatcher::Pace::kPrompt;
+    // Its log keeps a restart from having the command carried out again.
+    site_.ledger.Note(actor->id);
+  }
+  const suspect::Command command = SuspectOf(site_.contents, *actor, act);
+  suspect_ = command;
+  if (quarantine_.Has(command, site_.now)) return Fail(*actor, act);
   umpire_.Perform(act);
+}
+
+void Place::Collected(const Remains& remains) {
+  suspect_ = suspect::Unrepeatable();
+  collector_.Collected(remains);
+}
+
+void Place::Arrive(const Traveller& traveller) {
+  // No other Place has it now, so it must outlast a fault in this turn.
+  for (const v1::Row& row : traveller.rows) snapshot_.Put(row);
+  travel_.Arrive(traveller);
+}
+
+void Place::Committed(std::vector<v1::Row> claimed) {
+  committed_ = true;
+  for (const v1::Row& row : claimed) snapshot_.Put(row);
+  if (SetAsideIfDamaged(claimed)) claimed.clear();
+  site_.ledger.Committed(std::move(claimed));
 }
 
 void Place::Save(Handle entity, const std::string& inner) {
@@ -153,6 +150,8 @@ void Place::Receive(const v1::PlaceMessage& message) {
     case v1::PlaceMessage::kDoorRequest:
       return answer(ReceiveDoorRequest(site_, message.asker(), message.door_request()));
     case v1::PlaceMessage::kAnswer:
+      if (const Entity* asker = site_.contents.Find(EntityId{message.asker().actor()}))
+        suspect_ = suspect::Command{asker->id, asker->player() ? message.asker().command_id() : 0};
       return umpire_.Answered(message);
     case v1::PlaceMessage::kDoorQuery:
       return AnnounceDoor(site_, message.door_query().door());
@@ -175,6 +174,11 @@ void Place::Receive(const v1::PlaceMessage& message) {
 }
 
 void Place::Summon(EntityId character, std::function<void(bool present)> done) {
+  if (catching_up_) {
+    // Its new actor would tell of results that are not yet committed.
+    return site_.ledger.AfterCommits(
+        [this, character, done = std::move(done)] { Summon(character, done); });
+  }
   auto tell = [this, character, done = std::move(done)] {
     done(!paused_ && site_.contents.Find(character) != nullptr);
   };
@@ -251,6 +255,7 @@ void Place::WhenDurable(std::function<void()> done) {
 
 void Place::Pause(std::function<void()> done) {
   paused_ = true;
+  suspect_ = suspect::Unrepeatable();
   when_paused_ = std::move(done);
 }
 
@@ -262,6 +267,52 @@ void Place::Stop(std::function<void()> done) {
   collector_.Collect(site_.ledger.TakeUnsaved(), [this, done = std::move(done)](auto rows) {
     site_.ledger.Commit({.puts = std::move(rows)}, [this, done](const auto&) { Reply(done); });
   });
+}
+
+// Left to the next flush, a fault in this would come after the change had been committed.
+void Place::DescribeChanges() {
+  const auto* command = std::get_if<suspect::Command>(&suspect_);
+  if (quarantine_.cautious(site_.now)) {
+    site_.scenery.panorama();
+  } else if (command != nullptr && site_.ledger.has_hard()) {
+    for (const EntityId id : site_.ledger.changed()) {
+      if (Entity* entity = site_.contents.Find(id)) site_.scenery.StateOf(*entity);
+    }
+  }
+}
+
+void Place::RunTimers() {
+  Timers& timers = site_.timers;
+  while (timers.Next().value_or(Time::max()) <= site_.now) {
+    const std::optional<Timers::Key> key = timers.NextKey();
+    const Entity* owner = key ? site_.contents.Find(key->owner) : nullptr;
+    if (key) {
+      const suspect::Timer timer{owner != nullptr ? owner->id : site_.id, key->purpose, key->which};
+      if (quarantine_.Has(timer)) {
+        timers.Cancel(*key);
+        continue;
+      }
+      if (quarantine_.cautious(site_.now)) suspect_ = timer;
+    }
+    timers.RunNext();
+    if (quarantine_.cautious(site_.now)) return;
+  }
+}
+
+void Place::Fail(Entity& actor, const Act& act) {
+  const Answer answer = InternalError();
+  v1::Result result;
+  result.set_command_id(act.command_id);
+  result.set_verb(std::string(act.verb->name));
+  result.set_outcome(answer.outcome);
+  result.set_message(answer.message);
+  if (actor.player()) {
+    Record(*actor.state.mutable_character()->mutable_log() = act.log, result);
+    // After a crash it might otherwise be sent again, and succeed.
+    site_.ledger.Touch(actor.id, Durability::kHard);
+  }
+  site_.ledger.AfterCommits(
+      [this, handle = actor.handle, result] { site_.dispatcher.Answer(handle, result, true); });
 }
 
 void Place::ArmBeat() {

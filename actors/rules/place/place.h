@@ -2,13 +2,16 @@
 #pragma once
 
 #include <functional>
+#include <list>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "actors/rules/place/collector.h"
 #include "actors/rules/place/oversight.h"
+#include "actors/rules/place/quarantine.h"
 #include "actors/rules/place/site.h"
+#include "actors/rules/place/snapshot.h"
 #include "actors/rules/place/travel.h"
 #include "actors/rules/place/umpire.h"
 
@@ -26,9 +29,21 @@ class Place {
     bool skipped;
   };
 
-  Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed);
+  // What a Place that has thrown had begun in its earlier turns.
+  struct Unfinished {
+    std::list<Ledger::Awaited> writes;
+    std::list<Collector::Collection> collections;
+    // The turn that threw was told of the commit of the first write.
+    bool committed = false;
+    // It had ended a turn, so the snapshot may be ahead of the store.
+    bool started = false;
+  };
 
-  void Begin(Time now) { site_.now = now; }
+  // It keeps `snapshot` up to date. See Supervisor.
+  Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed, Snapshot& snapshot,
+        const Quarantine& quarantine);
+
+  void Begin(Time now);
   Effects End();
 
   const Site& site() const { return site_; }
@@ -39,6 +54,12 @@ class Place {
   // The Place's own row, if it has one, and the live rows within it, in any order.
   void Load(const std::vector<v1::Row>& rows);
 
+  // After a turn that threw, these two are all that it is fit for.
+  const Suspect& suspect() const { return suspect_; }
+  Unfinished TakeUnfinished();
+  // In place of Load, for the Place that follows it.
+  void Resume(const std::vector<v1::Row>& rows, const Unfinished& unfinished);
+
   // Runs what is due. If `overloaded`, a beat that is due is put off.
   std::optional<BeatReport> Wake(bool overloaded);
 
@@ -46,14 +67,14 @@ class Place {
   void Perform(const Act& act);
   void Save(Handle entity, const std::string& inner);
   void Attend(Handle character, bool attended);
-  void Collected(const Remains& remains) { collector_.Collected(remains); }
+  void Collected(const Remains& remains);
 
   // From other Places.
-  void Arrive(const Traveller& traveller) { travel_.Arrive(traveller); }
+  void Arrive(const Traveller& traveller);
   void Receive(const v1::PlaceMessage& message);
 
   // From the store, for each write that is not lazy, in order.
-  void Committed(std::vector<v1::Row> claimed) { site_.ledger.Committed(std::move(claimed)); }
+  void Committed(std::vector<v1::Row> claimed);
 
   // Brings a character here if it is parked or arriving here, then tells whether it is present.
   void Summon(EntityId character, std::function<void(bool present)> done);
@@ -82,6 +103,11 @@ class Place {
   void Reply(std::function<void()> call) { site_.effects.Add(effect::Reply{std::move(call)}); }
   template <typename Response>
   void ReplyWhenDurable(Ruling<Response> ruling, std::function<void(Ruling<Response>)> done);
+  void SetAside(const std::vector<v1::Row>& tree);
+  bool SetAsideIfDamaged(const std::vector<v1::Row>& tree);
+  void DescribeChanges();
+  void RunTimers();
+  void Fail(Entity& actor, const Act& act);
   void ArmBeat();
   void ArmCheckpoint();
 
@@ -89,6 +115,15 @@ class Place {
   Collector collector_;
   Travel travel_;
   Umpire umpire_;
+
+  Snapshot& snapshot_;
+  const Quarantine& quarantine_;
+  Suspect suspect_;
+  // As in Unfinished.
+  bool committed_ = false;
+  bool started_ = false;
+  // It has restarted, and the writes that it inherited are not all committed.
+  bool catching_up_ = false;
 
   // Staggers this Place's beats from the others'.
   const Millis phase_;

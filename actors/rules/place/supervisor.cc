@@ -1,0 +1,81 @@
+#include "actors/rules/place/supervisor.h"
+
+#include <stdexcept>
+#include <utility>
+#include <variant>
+
+#include "actors/rules/overloaded.h"
+
+namespace umwelt {
+namespace {
+
+Fault FaultOf(const Suspect& suspect) {
+  return std::visit(
+      Overloaded{
+          [](const suspect::Command& command) {
+            return Fault{.entity = command.actor, .consequence = "its command failed"};
+          },
+          [](const suspect::Timer& timer) {
+            return Fault{.entity = timer.owner, .consequence = "one of its timers is stopped"};
+          },
+          [](const suspect::Tree& tree) {
+            return Fault{.entity = tree.root, .consequence = kSetAside};
+          },
+          [](const suspect::Population&) { return Fault{.consequence = "no placements are made"}; },
+          [](const auto&) { return Fault{.consequence = "the turn was undone"}; }},
+      suspect);
+}
+
+}  // namespace
+
+Supervisor::Supervisor(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
+    : tenancy_(tenancy),
+      definition_(place),
+      seed_(seed),
+      place_(std::in_place, tenancy, place, seed, snapshot_, quarantine_) {}
+
+Effects Supervisor::Load(Time now, const std::vector<v1::Row>& rows) {
+  for (const v1::Row& row : rows) snapshot_.Put(row);
+  return Turn(now, [&](Place& place) { place.Load(rows); });
+}
+
+Effects Supervisor::Restart(Time now, std::string cause) {
+  std::vector<Fault> faults = {Confine(now, std::move(cause))};
+  const Place::Unfinished unfinished = place_->TakeUnfinished();
+  const std::vector<v1::Row> rows = snapshot_.Rows();
+  for (;;) {
+    // With other handles, so that what the old actors have still to say is ignored.
+    seed_ = Mix(seed_, 1);
+    place_.emplace(tenancy_, definition_, seed_, snapshot_, quarantine_);
+    try {
+      place_->Begin(now);
+      place_->Resume(rows, unfinished);
+      Effects effects = place_->End();
+      effects.faults.insert(effects.faults.begin(), faults.begin(), faults.end());
+      return effects;
+    } catch (const std::exception& error) {
+      faults.push_back(Confine(now, error.what()));
+    }
+  }
+}
+
+Fault Supervisor::Confine(Time now, std::string cause) {
+  const Suspect& suspect = place_->suspect();
+  if (!quarantine_.Add(suspect, now)) {
+    if (now - blind_since_ >= Quarantine::kTerm) {
+      blind_since_ = now;
+      blind_restarts_ = 0;
+    }
+    ++blind_restarts_;
+  }
+  if (std::holds_alternative<suspect::Unrepeatable>(suspect) || tenancy_.out_of_ids() ||
+      blind_restarts_ > kMaxBlindRestarts) {
+    throw std::runtime_error(cause);
+  }
+  Fault fault = FaultOf(suspect);
+  fault.place = definition_.key();
+  fault.cause = std::move(cause);
+  return fault;
+}
+
+}  // namespace umwelt
