@@ -12,6 +12,7 @@
 #include "actors/rules/erase_if.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/media.h"
+#include "services/content/keyed_list.h"
 
 namespace umwelt::content {
 namespace {
@@ -25,12 +26,6 @@ constexpr Range kUpToAYear{Dimension::kDuration, 0.001, 365 * 86400};
 constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kUsualMedia = {
     {{"sight", "light"}, {"hearing", "sound"}}};
 
-template <typename T, typename Name>
-T& FindOrAdd(Repeated<T>& list, const std::string& name, Name name_of) {
-  const auto found = std::ranges::find(list, name, name_of);
-  return found == list.end() ? *list.Add() : *found;
-}
-
 double ReadStrength(const Value& value) { return value.IsNone() ? 0 : value.Number(kStrength); }
 
 // Whether it was meant as a number, well written or not.
@@ -43,8 +38,8 @@ bool LooksNumeric(const Node& node) {
          (!bare.empty() && bare.find_first_not_of("0123456789,") == std::string_view::npos);
 }
 
-v1::Sense& AddSense(const std::string& name, Repeated<v1::Sense>& senses) {
-  v1::Sense& sense = FindOrAdd(senses, name, &v1::Sense::name);
+v1::Sense& AddSense(const std::string& name, KeyedList<v1::Sense>& senses) {
+  v1::Sense& sense = senses.FindOrAdd(name);
   if (sense.name().empty()) {
     // Touch, taste, smell and the like are named for their media.
     const auto* usual = std::ranges::find(kUsualMedia, name, [](auto pair) { return pair.first; });
@@ -80,6 +75,10 @@ v1::Closure ReadClosure(const Value& value) {
 }
 
 void MergeDetails(const Value& value, Repeated<v1::Detail>& details) {
+  const auto words_of = [](const v1::Detail& detail) {
+    return fmt::to_string(fmt::join(detail.keywords(), ","));
+  };
+  KeyedList by_words(details, words_of);
   for (const Value& entry : value.Entries()) {
     v1::Detail detail;
     const std::string key = Lowercase(Sanitize(entry.key()));
@@ -87,16 +86,15 @@ void MergeDetails(const Value& value, Repeated<v1::Detail>& details) {
       const std::string_view word = Trim({part.begin(), part.end()});
       if (!word.empty()) detail.add_keywords(std::string(word));
     }
-    EraseIf(details, [&](const v1::Detail& other) {
-      return std::ranges::equal(other.keywords(), detail.keywords());
-    });
+    const std::string words = words_of(detail);
+    by_words.Erase(words);
     if (entry.IsNone()) continue;
     if (detail.keywords().empty() || entry.IsEmpty()) {
       entry.Report(fmt::format("the detail {} needs both words and a text", Quote(entry.key())),
                    "Write `word, other words: What looking at it tells.`");
     }
     detail.set_description(entry.Prose());
-    details.Add(std::move(detail));
+    by_words.FindOrAdd(words) = std::move(detail);
   }
 }
 
@@ -116,6 +114,7 @@ v1::Property ReadProperty(const Value& entry) {
 }
 
 void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {
+  KeyedList by_name(properties, &v1::Property::name);
   for (const Value& entry : value.Entries()) {
     if (IsInnateProperty(entry.key()) || entry.key() == "intensity") {
       entry.Report(fmt::format("the property name {} is reserved", Quote(entry.key())),
@@ -123,7 +122,7 @@ void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {
       continue;
     }
     CheckKey(entry.key(), entry);
-    FindOrAdd(properties, entry.key(), &v1::Property::name) = ReadProperty(entry);
+    by_name.FindOrAdd(entry.key()) = ReadProperty(entry);
   }
 }
 
@@ -132,15 +131,16 @@ void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& se
     senses.Clear();
     return;
   }
+  KeyedList by_name(senses, &v1::Sense::name);
   for (const Value& item : value.Items()) {
     if (!item.IsMap()) {
       for (const std::string& name : item.Words())
-        CheckMediumOf(AddSense(name, senses), media, item);
+        CheckMediumOf(AddSense(name, by_name), media, item);
       continue;
     }
     for (const Value& entry : item.Entries()) {
       if (!CheckKey(entry.key(), entry)) continue;
-      v1::Sense& sense = AddSense(entry.key(), senses);
+      v1::Sense& sense = AddSense(entry.key(), by_name);
       std::optional<Value> medium;
       if (entry.IsMap()) {
         Fields fields(entry);
@@ -162,9 +162,10 @@ void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& se
 
 void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& columns,
                 ShownSources& sources) {
+  KeyedList by_medium(columns, &v1::Column::medium);
   for (const Value& medium : value.Entries()) {
     media.Check(medium.key(), medium);
-    v1::Column& column = FindOrAdd(columns, medium.key(), &v1::Column::medium);
+    v1::Column& column = by_medium.FindOrAdd(medium.key());
     column.set_medium(medium.key());
     // To write a column is to want it, even if an ancestor took it away.
     if (column.intensity() == 0) column.clear_intensity();
@@ -173,12 +174,13 @@ void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& co
       if (column.intensity() == 0) column.clear_entries();
       continue;
     }
+    KeyedList entries(*column.mutable_entries(), &v1::Shown::property);
     for (const Value& entry : medium.Entries()) {
       if (entry.key() == "intensity") {
         column.set_intensity(ReadStrength(entry));
         continue;
       }
-      v1::Shown& shown = FindOrAdd(*column.mutable_entries(), entry.key(), &v1::Shown::property);
+      v1::Shown& shown = entries.FindOrAdd(entry.key());
       shown.set_property(entry.key());
       shown.set_intensity(ReadStrength(entry));
       sources[{medium.key(), entry.key()}] = entry.source();

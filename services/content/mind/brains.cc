@@ -10,7 +10,6 @@
 #include "actors/rules/mind/loops/catalog.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
-#include "services/content/mind/topics.h"
 #include "services/content/scripts.h"
 #include "services/content/traits.h"
 
@@ -32,8 +31,7 @@ std::string ReadBehaviour(const Value& value) {
 
 std::string ReadWhereabouts(const Value& value, const Definitions& all) {
   std::string key = value.IsNone() ? "" : all.topics.Resolve(value);
-  if (!key.empty() &&
-      ReadTopic(all.topics.all().at(key), all).type() != v1::Information::TYPE_PLACE) {
+  if (!key.empty() && all.known_topics.at(key).topic.type() != v1::Information::TYPE_PLACE) {
     value.Report(fmt::format("the information {} does not name a Place", Quote(key)),
                  "Name one with `type: place`.");
   }
@@ -84,22 +82,17 @@ umwelt::Value ReadScriptedSetting(const Value& value, const v1::Property& usual)
 }
 
 void ReportUnknownLoop(const std::string& name, const Value& user, const Definitions& all) {
-  std::vector<std::string_view> names;
-  for (const LoopSpec& spec : LoopCatalog()) names.push_back(spec.name);
-  for (const auto& script : all.scripts.manifest().loops) names.emplace_back(script.name);
   if (!name.empty() && !all.scripts.doubtful())
-    user.Report("unknown loop " + Quote(name), OfferChoices(name, names));
+    user.Report("unknown loop " + Quote(name), all.scripts.loop_names().Offer(name));
 }
 
 // `value` is the loop's name alone, or else its settings.
 void AppendLoop(const Value& value, bool has_settings, const Definitions& all,
                 Repeated<v1::LoopPlan>& loops) {
   const std::string name = has_settings ? value.key() : value.Name();
-  const auto& scripts = all.scripts.manifest().loops;
-  const auto script = std::ranges::find(scripts, name, &scripting::LoopScript::name);
+  const scripting::LoopScript* script = all.scripts.FindLoop(name);
   const auto spec = std::ranges::find(LoopCatalog(), name, &LoopSpec::name);
-  if (spec == LoopCatalog().end() && script == scripts.end())
-    return ReportUnknownLoop(name, value, all);
+  if (spec == LoopCatalog().end() && script == nullptr) return ReportUnknownLoop(name, value, all);
   v1::LoopPlan& loop = *loops.Add();
   loop.set_name(name);
   if (!has_settings) return;
