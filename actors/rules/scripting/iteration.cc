@@ -111,7 +111,11 @@ int AddKey(lua_State* lua) {
   const auto index = indexes.find(lua_topointer(lua, 1));
   if (index == indexes.end() || lua_isnil(lua, 3)) return 0;
   PushKeyList(lua);
-  lua_pushvalue(lua, 2);
+  // A table keeps the key 2.0 as 2.
+  int whole = 0;
+  const lua_Integer integer = lua_tointegerx(lua, 2, &whole);
+  whole != 0 && lua_type(lua, 2) == LUA_TNUMBER ? lua_pushinteger(lua, integer)
+                                                : lua_pushvalue(lua, 2);
   IndexKey(lua, index->second, lua_gettop(lua) - 1);
   return 0;
 }
