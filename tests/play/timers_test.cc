@@ -7,6 +7,7 @@ namespace umwelt {
 namespace {
 
 constexpr const char* kTimedKit = R"(
+format: 1
 playable: [{kind: human, start: start, kit: [{kind: apple, count: 20}, watch, lantern]}]
 kinds:
   apple: {is: item, mass: 10 g, rots: 7 d}

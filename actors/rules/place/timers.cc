@@ -33,8 +33,4 @@ void Timers::RunNext() {
   timer.action();
 }
 
-void Timers::Run(Time now) {
-  while (!queue_.empty() && queue_.begin()->first <= now) RunNext();
-}
-
 }  // namespace umwelt

@@ -51,7 +51,6 @@ class Timers {
   // Of the first, in order of time and then of setting. Nothing if it has no key.
   std::optional<Key> NextKey() const { return queue_.begin()->second.key; }
   void RunNext();
-  void Run(Time now);
 
  private:
   struct Timer {

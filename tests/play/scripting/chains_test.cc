@@ -17,6 +17,7 @@ constexpr const char* kChainFault = "it would follow a chain of 8 reactions";
 // "near" is in the shard of "ping", and "far" in another.
 std::vector<std::string> Chained(const std::string& lua) {
   std::vector<std::string> files = Scripted(R"(
+format: 1
 playable: [{kind: mortal, start: start, death: {wakes: ping}}]
 kinds: {mortal: {is: human, life: {}}, ball: {is: item}, trap: {is: item}}
 doors: {gate: {state: open}}

@@ -54,7 +54,7 @@ TEST_F(Fair, ATradeMovesBothCoinsAndWareOrNeither) {
 TEST_F(Fair, NeitherAPriceNorATradeGivesADisguisedWareAway) {
   for (const char* line : {"take purse", "buy charm", "disguise cudgel as a wolf"}) ann(line);
   EXPECT_THAT(ann("prices"), testing::AllOf(HasSubstr("bun"), testing::Not(HasSubstr("cudgel"))));
-  EXPECT_EQ(ann("buy wolf"), "The wolf is not for sale.");
+  EXPECT_EQ(ann("buy wolf"), "The huge grey wolf is not for sale.");
   world.Wait(seconds(121));
   EXPECT_THAT(ann("prices"), HasSubstr("a cudgel is 2 coins"));
 }

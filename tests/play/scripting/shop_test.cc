@@ -9,6 +9,7 @@ using testing::HasSubstr;
 using testing::Not;
 
 constexpr const char* kStock = R"(
+format: 1
 playable: [{kind: human, start: fair, kit: [{kind: coin, count: 9}, mug]}]
 kinds:
   coin: {is: item, mass: 5 g}
