@@ -1,17 +1,21 @@
 // Appends what a node's creatures make of dialog to a file, as JSON Lines.
 #pragma once
 
+#include <cstdint>
 #include <memory>
 #include <string>
+#include <utility>
 
 #include <absl/status/statusor.h>
 
 #include "services/cluster/dialog_feed.h"
 #include "services/cluster/ticker.h"
+#include "services/metrics/queued_writer.h"
 
 namespace umwelt::cli {
 
-// The file is opened afresh for each write, so it can be rotated by renaming it.
+// The file can be rotated by renaming it. It may be a pipe: what that does not take in time is
+// dropped and counted.
 class TraceFile {
  public:
   // The feed must outlive it.
@@ -20,15 +24,14 @@ class TraceFile {
   ~TraceFile();
 
  private:
-  TraceFile(std::string name, DialogFeed& feed) : name_(std::move(name)), feed_(feed) {}
+  TraceFile(QueuedWriter::Sink sink, DialogFeed& feed) : feed_(feed), writer_(std::move(sink)) {}
 
-  absl::Status Append(const std::string& lines) const;
   void CatchUp();
 
-  const std::string name_;
   DialogFeed& feed_;
   v1::TracePoll poll_;
-  bool failing_ = false;
+  QueuedWriter writer_;
+  uint64_t counted_drops_ = 0;
   Ticker ticker_;
 };
 

@@ -29,6 +29,9 @@ class DialogFeed {
   // What has come since the poll's cursor for this feed, or nothing if it has none yet.
   v1::TraceBatch Poll(const v1::TracePoll& poll);
 
+  // For a reader that has polled traces, and then could not pass them on.
+  void CountDropped(uint64_t traces) { meter_.Count(Counter::kDroppedTraces, traces); }
+
  private:
   using Clock = std::chrono::steady_clock;
 
