@@ -8,6 +8,7 @@
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
+#include "actors/rules/language/name_words.h"
 #include "actors/rules/language/text.h"
 #include "services/gateway/options.h"
 
@@ -16,19 +17,19 @@ namespace {
 
 // Commands and percepts give these a meaning, so nobody could refer to a player called so.
 constexpr auto kReservedNames = std::to_array<std::string_view>(
-    {"a",      "all",      "an",      "at",        "from",   "here",  "in",     "into",
-     "it",     "me",       "my",      "myself",    "on",     "self",  "the",    "to",
-     "with",   "somebody", "someone", "something", "you",    "first", "second", "third",
-     "fourth", "fifth",    "sixth",   "seventh",   "eighth", "ninth", "tenth"});
+    {"a",      "all",      "an",      "at",        "from",   "here",       "in",     "into",
+     "it",     "me",       "my",      "myself",    "on",     "self",       "the",    "to",
+     "with",   "somebody", "someone", "something", "you",    "first",      "second", "third",
+     "fourth", "fifth",    "sixth",   "seventh",   "eighth", "ninth",      "tenth",  "and",
+     "but",    "except",   "them",    "each",      "every",  "everything", "both"});
 
-// As a typed name is matched: in any case, and with a hyphen for a blank.
+// As commands compare them, less those that pick nobody out.
 std::vector<std::string> WordsOfName(std::string_view name) {
-  std::string plain = Lowercase(name);
-  std::ranges::replace_if(plain, [](char c) { return c == '-' || c == ',' || c == '"'; }, ' ');
-  std::vector<std::string> words = SplitWords(plain);
-  // Nobody is picked out by these alone.
+  std::vector<std::string> words;
+  for (NameWord& word : SplitName(name)) words.push_back(std::move(word.plain));
   std::erase_if(words, [](const std::string& word) {
-    return word == "of" || std::ranges::count(kReservedNames, word) > 0;
+    return word == "of" || word == "," || word == "-" ||
+           std::ranges::count(kReservedNames, word) > 0;
   });
   return words;
 }

@@ -168,6 +168,14 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
             await asyncio.wait_for(self.playing, PATIENCE)
         self.assertEqual(refusal.exception.code(), grpc.StatusCode.ABORTED)
 
+    async def test_a_rush_of_logins_gets_in(self):
+        sleep = self.enterContext(mock.patch.object(client.asyncio, "sleep", wraps=asyncio.sleep))
+        # More than a node lets wait.
+        rush = [client.log_in(self.ports["listen"], "Pia", "open sesame") for _ in range(120)]
+        self.assertEqual(len(set(await asyncio.gather(*rush))), len(rush))
+        sleep.assert_called()
+        await self.leave()
+
     async def test_what_would_be_refused_is_named(self):
         with self.assertRaisesRegex(grpc.RpcError, "password is wrong"):
             await client.log_in(self.address, "Pia", "open barley")

@@ -66,7 +66,10 @@ absl::Status Authenticate(TerminalOptions& options) {
       return absl::InvalidArgumentError("the two passwords differ");
     };
   }
-  const auto token = LogInOrRegister(*channel, login, confirm);
+  const auto waiting = [](const absl::Status& refusal) {
+    std::cerr << fmt::format("Waiting to log in: {}\n", Sanitize(std::string(refusal.message())));
+  };
+  const auto token = LogInOrRegister(*channel, login, confirm, {.waiting = waiting});
   if (token.ok()) options.token = *token;
   return token.status();
 }

@@ -1,6 +1,15 @@
+#include "services/gateway/accounts.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <array>
+#include <fstream>
 #include <future>
+#include <stop_token>
 #include <thread>
 
+#include "services/client/login.h"
 #include "services/gateway/clock.h"
 #include "services/metrics/log.h"
 #include "tests/services/gateway/fixture.h"
@@ -105,7 +114,7 @@ TEST_F(AccountsTest, RegisterSaysWhatIsWrong) {
   for (const char* name : {"", "A", "9lives", "two words", "José", "abcdefghijklmnopqrstuvwxy"}) {
     EXPECT_THAT(Register(name).status(), FailsWith(grpc::INVALID_ARGUMENT, "2 to 24")) << name;
   }
-  for (const char* name : {"all", "ME", "Tenth", "somebody"}) {
+  for (const char* name : {"all", "ME", "Tenth", "somebody", "Them", "except"}) {
     EXPECT_THAT(Register(name).status(), FailsWith(grpc::INVALID_ARGUMENT, "commands use")) << name;
   }
   for (const size_t bytes : {5, 257}) {
@@ -127,6 +136,123 @@ TEST_F(AccountsTest, FailuresThrottleAnAccountAndSuccessesDoNot) {
   EXPECT_THAT(Login("ANN", "guess").status(), Refused());
   EXPECT_THAT(Login("Ann", "secret").status(), Throttled());
   EXPECT_THAT(Login("Bob", "guess").status(), Refused());
+}
+
+TEST_F(AccountsTest, AStrangersGuessesDoNotLockTheOwnerOut) {
+  options.account_attempts.per_second = 0.001;
+  options.trusted_proxies = {"127.0.0.0/8"};
+  Start();
+  ASSERT_TRUE(Register("Ann").ok());
+  for (int i = 0; i < 10; ++i) EXPECT_THAT(Login("Ann", "guess", "192.0.2.66").status(), Refused());
+  EXPECT_THAT(Login("Ann", "secret", "192.0.2.66").status(), Throttled());
+  EXPECT_EQ(Login("Ann", "secret", "192.0.2.1").status(), absl::OkStatus());
+}
+
+TEST_F(AccountsTest, GuessesFromManyAddressesAreBoundedAndTheOwnerStillGetsInFromHome) {
+  options.account_attempts_anywhere = kTwoAttempts;
+  options.trusted_proxies = {"127.0.0.0/8"};
+  Start();
+  ASSERT_TRUE(Register("Ann").ok());
+  ASSERT_TRUE(Login("Ann", "secret", "192.0.2.1").ok());
+  EXPECT_THAT(Login("Ann", "guess", "192.0.2.66").status(), Refused());
+  EXPECT_THAT(Login("Ann", "guess", "192.0.2.67").status(), Refused());
+  EXPECT_THAT(Login("Ann", "secret", "192.0.2.68").status(), Throttled());
+  EXPECT_EQ(Login("ann", "secret", "192.0.2.1").status(), absl::OkStatus());
+  // Where she registered.
+  EXPECT_EQ(Login("Ann", "secret").status(), absl::OkStatus());
+}
+
+TEST_F(AccountsTest, EachOfARushIsQueuedOrToldWhenToRetryAndOtherCallsGoOn) {
+  constexpr size_t kRush = 500;
+  // So that the queue stays full.
+  options.max_concurrent_hashes = 0;
+  Start();
+  const std::string token = TokenFor("Ann");
+  const std::shared_ptr<grpc::Channel> channel = Dial(gateway->address());
+  Watched<std::vector<absl::Status>> refusals;
+  const auto refused = [&](const absl::Status& status) {
+    refusals.Update([&](auto& all) { all.push_back(status); });
+  };
+  std::vector<std::jthread> rush(kRush);
+  for (std::jthread& client : rush) {
+    client = std::jthread([&](const std::stop_token& stop) {
+      // A client is told of its first refusal, and then goes no further.
+      std::stop_source own;
+      const std::stop_callback pass_on(stop, [&] { own.request_stop(); });
+      const auto waiting = [&](const absl::Status& status) {
+        refused(status);
+        own.request_stop();
+      };
+      LogIn(channel, {"Ann", "secret"}, own.get_token(), {.waiting = waiting}).IgnoreError();
+    });
+  }
+  EXPECT_TRUE(refusals.Await(
+      [&](const auto& all) { return all.size() >= kRush - options.max_queued_hashes; }));
+  EXPECT_THAT(refusals.Get(),
+              testing::Each(FailsWith(grpc::RESOURCE_EXHAUSTED, "busy; try again")));
+  for (const char* path : {"/umwelt.v1.Game/Describe", "/grpc.health.v1.Health/Check"}) {
+    EXPECT_EQ(CallRaw(gateway->address(), path, "").status(), absl::OkStatus()) << path;
+  }
+  EXPECT_EQ(FirstFrameWith(token).welcome().name(), "Ann");
+  rush.clear();
+}
+
+TEST_F(AccountsTest, TheClientLibraryGetsARushIn) {
+  options.max_concurrent_hashes = 1;
+  options.max_queued_hashes = 1;
+  // One of each for every client, so a refusal must cost nothing.
+  options.address_attempts = {.per_second = 0.001, .burst = 12};
+  Start();
+  std::vector<std::future<absl::Status>> rush(6);
+  int number = 0;
+  for (auto& client : rush) {
+    client = std::async(std::launch::async, [this, name = "Pupil" + std::to_string(++number)] {
+      return LogInOrRegister(Dial(gateway->address()), {name, "secret"}).status();
+    });
+  }
+  for (auto& client : rush) EXPECT_EQ(client.get(), absl::OkStatus());
+}
+
+TEST_F(AccountsTest, TheClientLibraryReturnsARefusalThatWouldOutlastItsPatience) {
+  options.account_attempts = {.per_second = 0.001, .burst = 1};
+  Start();
+  const std::shared_ptr<grpc::Channel> channel = Dial(gateway->address());
+  EXPECT_THAT(LogIn(channel, {"Ann", "guess"}).status(), Refused());
+  EXPECT_THAT(LogIn(channel, {"Ann", "guess"}).status(), Throttled());
+}
+
+TEST_F(AccountsTest, WantOfMemoryIsNoWrongPassword) {
+  options.account_attempts = options.account_attempts_anywhere = kTwoAttempts;
+  options.address_attempts = kTwoAttempts;
+  Start();
+  ASSERT_TRUE(Register("Ann").ok());
+  // On this thread, since no new one could be sure of its stack.
+  Accounts accounts(options, realm, *writer);
+  const auto login = [&](const char* name) {
+    v1::LoginRequest request;
+    request.set_name(name);
+    request.set_password("secret");
+    return accounts.Login(request, "192.0.2.1").status();
+  };
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_AS, &usual), 0);
+  rlim_t pages = 0;
+  std::ifstream("/proc/self/statm") >> pages;
+  const rlimit tight{.rlim_cur = pages * getpagesize() + (16 << 20), .rlim_max = usual.rlim_max};
+  ASSERT_EQ(setrlimit(RLIMIT_AS, &tight), 0);
+  const std::array answers = {login("Ann"), login("Ann"), login("Ann"), login("Nobody")};
+  ASSERT_EQ(setrlimit(RLIMIT_AS, &usual), 0);
+  EXPECT_THAT(answers, testing::Each(FailsWith(grpc::UNAVAILABLE, "short of memory")));
+  EXPECT_EQ(login("Ann"), absl::OkStatus());
+}
+
+TEST_F(AccountsTest, ADamagedHashIsNoWrongPassword) {
+  Start();
+  const auto account = writer->Call([&](Store& store) {
+    return store.CreateAccount("Ann", "$argon2id$v=19$m=655", realm.Newborn("Ann", "", "").value());
+  });
+  ASSERT_TRUE(account.ok());
+  EXPECT_THAT(Login("Ann", "secret").status(), FailsWith(grpc::UNAVAILABLE, "ask an operator"));
 }
 
 TEST_F(AccountsTest, GuessesSentAtOnceAreThrottledToo) {
