@@ -14,6 +14,9 @@ namespace {
 // No key is as long, and comparing two words takes the square of their length.
 constexpr size_t kMaxSlipBytes = 128;
 constexpr size_t kMaxListedChoices = 100;
+// A word that is near none of many like choices is compared with most of them. After this much
+// work, only slips of one letter are sought.
+constexpr size_t kMaxLettersCompared = 1'000'000;
 
 // How many letters must be added, dropped, changed or swapped with a neighbour to make a word of a
 // text that grows and shrinks at its end.
@@ -78,7 +81,8 @@ std::string_view Choices::Nearest(std::string_view word) const {
   if (const auto known = sought_.find(word); known != sought_.end()) return known->second;
   if (word.size() > kMaxSlipBytes || sought_.size() >= kMaxProblems) return {};
   const std::string lower = Lowercase(word);
-  const size_t most_edits = std::clamp<size_t>(word.size() / 3, 1, 3);
+  const size_t most_edits =
+      letters_compared_ < kMaxLettersCompared ? std::clamp<size_t>(word.size() / 3, 1, 3) : 1;
   // Most slips are of one letter, and a narrow search is far cheaper than a wide one.
   const Choice* nearest = nullptr;
   for (size_t edits = 0; edits <= most_edits && nearest == nullptr; ++edits) {

@@ -192,10 +192,10 @@ Reset ParseReset(Scanner& in, std::string_view line) {
   return reset;
 }
 
-// Whether it is a zone's numbers, rather than its name.
-bool IsZoneHeader(std::string_view line) {
-  return line.find('~') == std::string_view::npos &&
-         FirstWord(line).find_first_not_of("0123456789") == std::string_view::npos;
+// Whether it is a zone's name, which may lack its ~, rather than numbers.
+bool IsZoneName(std::string_view line) {
+  return line.find('~') != std::string_view::npos ||
+         FirstWord(line).find_first_not_of("#0123456789") != std::string_view::npos;
 }
 
 void ParseZoneHeader(Scanner& in, Zone& zone) {
@@ -216,7 +216,7 @@ void ParseZoneHeader(Scanner& in, Zone& zone) {
 
 void ParseBody(Scanner& in, Zone& zone, Records& records, Warnings& /*warnings*/) {
   zone.name = in.TakeName();
-  if (!IsZoneHeader(in.Peek())) zone.builders = std::exchange(zone.name, in.TakeName());
+  if (IsZoneName(in.Peek())) zone.builders = std::exchange(zone.name, in.TakeName());
   ParseZoneHeader(in, zone);
   records.tba |= !zone.options.empty() || !zone.builders.empty();
 

@@ -75,6 +75,14 @@ TEST(Choices, FindASlipWithoutComparingItWithEach) {
   EXPECT_LT(work(10'000), 10'000 * 10);
 }
 
+TEST(Choices, SpendOnlySoMuchOnWordsThatAreNearNone) {
+  const std::vector<std::string> words = NumberedWords(3000);
+  const Choices choices(ViewsOf(words));
+  for (int i = 0; i < 900; ++i) EXPECT_EQ(choices.Nearest(fmt::format("thing-zzzzz{}", i)), "");
+  EXPECT_LT(choices.letters_compared(), 1'200'000);
+  EXPECT_EQ(choices.Nearest("thnig-42"), "thing-42");
+}
+
 TEST(Choices, ListOnlySoMany) {
   const std::vector<std::string> words = NumberedWords(250);
   EXPECT_THAT(OfferChoices("x", ViewsOf(words)), testing::EndsWith("thing-99 and 150 more."));
