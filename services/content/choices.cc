@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/name_words.h"
 #include "actors/rules/language/text.h"
 #include "services/content/problems.h"
 
@@ -64,38 +65,38 @@ class EditDistance {
 Choices::Choices(std::span<const std::string_view> words) {
   sorted_.reserve(words.size());
   for (const std::string_view word : words) {
-    sorted_.push_back({Lowercase(word), word, sorted_.size()});
+    sorted_.push_back({Fold(word), word, sorted_.size()});
   }
-  std::ranges::sort(sorted_, {}, &Choice::lower);
+  std::ranges::sort(sorted_, {}, &Choice::folded);
   const size_t listed = std::min(words.size(), kMaxListedChoices);
   listed_ = fmt::to_string(fmt::join(words.first(listed), ", "));
   if (listed < words.size()) listed_ += fmt::format(" and {} more", words.size() - listed);
 }
 
 bool Choices::Contains(std::string_view word) const {
-  const auto alike = std::ranges::equal_range(sorted_, Lowercase(word), {}, &Choice::lower);
+  const auto alike = std::ranges::equal_range(sorted_, Fold(word), {}, &Choice::folded);
   return std::ranges::count(alike, word, &Choice::word) > 0;
 }
 
 std::string_view Choices::Nearest(std::string_view word) const {
   if (const auto known = sought_.find(word); known != sought_.end()) return known->second;
   if (word.size() > kMaxSlipBytes || sought_.size() >= kMaxProblems) return {};
-  const std::string lower = Lowercase(word);
+  const std::string folded = Fold(word);
   const size_t most_edits =
-      letters_compared_ < kMaxLettersCompared ? std::clamp<size_t>(word.size() / 3, 1, 3) : 1;
+      letters_compared_ < kMaxLettersCompared ? std::clamp<size_t>(folded.size() / 3, 1, 3) : 1;
   // Most slips are of one letter, and a narrow search is far cheaper than a wide one.
   const Choice* nearest = nullptr;
   for (size_t edits = 0; edits <= most_edits && nearest == nullptr; ++edits) {
-    nearest = FindWithin(lower, edits);
+    nearest = FindWithin(folded, edits);
   }
   return sought_[std::string(word)] = nearest == nullptr ? std::string_view() : nearest->word;
 }
 
-const Choices::Choice* Choices::FindWithin(std::string_view lower, size_t edits) const {
+const Choices::Choice* Choices::FindWithin(std::string_view folded, size_t edits) const {
   const Choice* first = nullptr;
-  EditDistance distance(lower);
+  EditDistance distance(folded);
   for (auto choice = sorted_.begin(); choice != sorted_.end();) {
-    const std::string& text = choice->lower;
+    const std::string& text = choice->folded;
     distance.Truncate(std::ranges::mismatch(text, distance.text()).in1 - text.begin());
     while (distance.text().size() < text.size() && distance.bound() <= edits) {
       distance.Append(text[distance.text().size()]);
@@ -103,7 +104,7 @@ const Choices::Choice* Choices::FindWithin(std::string_view lower, size_t edits)
     }
     if (distance.bound() > edits) {
       choice = std::partition_point(choice, sorted_.end(), [&](const Choice& each) {
-        return each.lower.starts_with(distance.text());
+        return each.folded.starts_with(distance.text());
       });
       continue;
     }
@@ -115,9 +116,15 @@ const Choices::Choice* Choices::FindWithin(std::string_view lower, size_t edits)
   return first;
 }
 
+std::string DidYouMean(std::string_view word, std::string_view meant) {
+  const bool may_look_alike = !IsAscii(word) && !IsAscii(meant) && Fold(word) == Fold(meant);
+  return fmt::format("Did you mean {}?{}", Quote(meant),
+                     may_look_alike ? " Copy it: one letter can be encoded in several ways." : "");
+}
+
 std::string Choices::Offer(std::string_view word) const {
   const std::string_view nearest = Nearest(word);
-  if (!nearest.empty()) return fmt::format("Did you mean {}?", Quote(nearest));
+  if (!nearest.empty()) return DidYouMean(word, nearest);
   return fmt::format("Use one of: {}.", listed_);
 }
 

@@ -32,19 +32,22 @@ class Choices {
 
  private:
   struct Choice {
-    std::string lower;
+    // Without case or accents.
+    std::string folded;
     std::string_view word;
     size_t rank;
   };
 
-  const Choice* FindWithin(std::string_view lower, size_t edits) const;
+  const Choice* FindWithin(std::string_view folded, size_t edits) const;
 
-  // By `lower`.
+  // By `folded`.
   std::vector<Choice> sorted_;
   std::string listed_;
   mutable std::map<std::string, std::string_view, std::less<>> sought_;
   mutable size_t letters_compared_ = 0;
 };
+
+std::string DidYouMean(std::string_view word, std::string_view meant);
 
 template <typename Map>
 std::vector<std::string_view> KeysOf(const Map& map) {

@@ -36,7 +36,7 @@ bool Index::Check(std::string_view key, const Value& user) const {
   const std::string_view meant = keys_->Nearest(key);
   user.Report(fmt::format("unknown {} {}", sort_, Quote(key)),
               meant.empty() ? fmt::format("Define it under `{}`, or name another.", section_)
-                            : fmt::format("Did you mean {}?", Quote(meant)));
+                            : DidYouMean(key, meant));
   return false;
 }
 

@@ -21,10 +21,15 @@ using scripting::Trigger;
 // What the Lua language server's annotations begin with. They are for editors, and are not run.
 constexpr std::string_view kAnnotationsMark = "---@meta";
 
-const char* RemedyFor(ScriptNote::Cause cause) {
-  return cause == ScriptNote::Cause::kError
-             ? "Mend the script. docs/scripting.md has all that it can use."
-             : "Look for a loop or a recursion that does not end.";
+const char* RemedyFor(const ScriptNote& note) {
+  if (note.cause != ScriptNote::Cause::kError)
+    return "Look for a loop or a recursion that does not end.";
+  // This is how Lua shows a byte that is not plain ASCII.
+  if (note.text.find("near '<\\") != std::string::npos) {
+    return "The line has a character that Lua takes only in a string or a comment, such as a "
+           "no-break space, a curly quote or an accented letter. Type it again.";
+  }
+  return "Mend the script. docs/scripting.md has all that it can use.";
 }
 
 bool AreAnnotations(const Lines& lines) {
@@ -83,7 +88,7 @@ void WorldScripts::RunFiles(v1::World& world) {
   for (const ScriptNote& note : scripts_.emplace(world).notes()) {
     if (note.cause == ScriptNote::Cause::kPrint) continue;
     doubtful_ = true;
-    Report(note.where, note.text, RemedyFor(note.cause));
+    Report(note.where, note.text, RemedyFor(note));
   }
   for (const Verb& verb : verbs().subspan(Verbs().size())) {
     // No two have one name, so there is nothing to look for among those that are listed already.

@@ -63,6 +63,12 @@ TEST(Choices, TakeAWrongCaseForASlip) {
   EXPECT_EQ(choices.Nearest("cat"), "Cat");
 }
 
+TEST(Choices, SeeThroughFullWidthLettersAndDecomposedAccents) {
+  const Choices choices(std::vector<std::string_view>{"cat", "caf\u00E9"});
+  EXPECT_EQ(choices.Offer("ｃａｔ"), "Did you mean \"cat\"?");
+  EXPECT_THAT(choices.Offer("cafe\u0301"), testing::HasSubstr("\"caf\u00E9\"? Copy it"));
+}
+
 TEST(Choices, FindASlipWithoutComparingItWithEach) {
   const auto work = [](int count) {
     const std::vector<std::string> words = NumberedWords(count);

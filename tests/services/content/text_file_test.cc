@@ -101,5 +101,15 @@ TEST(NoBreakSpaces, AreNamedWhereYamlNeedsABlank) {
   }
 }
 
+TEST(NoBreakSpaces, AreNamedInAScriptAndSoAreCurlyQuotes) {
+  const TempDir folder;
+  folder.Put("world.yaml", kSmallestWorld);
+  folder.Put("scripts/a.lua", "\u00A0print(1)");
+  folder.Put("scripts/b.lua", "print(“a”)");
+  EXPECT_THAT(
+      Described(LoadWorld(folder.path()).problems),
+      ElementsAre(ProblemAt("a.lua:1", "no-break space"), ProblemAt("b.lua:1", "curly quote")));
+}
+
 }  // namespace
 }  // namespace umwelt

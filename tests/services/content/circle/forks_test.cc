@@ -36,6 +36,7 @@ const std::vector<Quirk> kQuirks = {
     {"NotesAfterS", "zon", "S\n$", "S\nTo do: a pond.", "what follows the end"},
     {"NameWithoutTilde", "zon", "Farm~", "Farm", "lack their ~ (1)"},
     {"TightComment", "zon", "100   The farmer", "100(The farmer)", nullptr},
+    {"NoBreakSpaces", "zon", "O 0 100 1 101", "O\u00A00\u00A0100 1 101", nullptr},
     {"TriggerBeforeE", "mob", "Str: 3\n", "T 5\nStr: 3\nT 6\n", "before their closing E (2)"},
     {"BareAbility", "mob", "Str: 3", "Flying", "not `Key: value` (1)"},
     {"MobFields", "mob", "1d2+0\n", "1d2+0 4\n", "damage_dice` are left out (2)"},
