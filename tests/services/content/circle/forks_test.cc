@@ -37,7 +37,6 @@ const std::vector<Quirk> kQuirks = {
     {"NameWithoutTilde", "zon", "Farm~", "Farm", "lack their ~ (1)"},
     {"TightComment", "zon", "100   The farmer", "100(The farmer)", nullptr},
     {"NoBreakSpaces", "zon", "O 0 100 1 101", "O\u00A00\u00A0100 1 101", nullptr},
-    {"TriggerBeforeE", "mob", "Str: 3\n", "T 5\nStr: 3\nT 6\n", "before their closing E (2)"},
     {"BareAbility", "mob", "Str: 3", "Flying", "not `Key: value` (1)"},
     {"MobFields", "mob", "1d2+0\n", "1d2+0 4\n", "damage_dice` are left out (2)"},
     {"Riches", "mob", "5 10\n", "5 99999999999\n", "32 bits lose the higher ones (1)"},
@@ -68,6 +67,14 @@ TEST_P(Forks, GiveTheSameWorldAndOneCountedWarning) {
 
 INSTANTIATE_TEST_SUITE_P(Importer, Forks, testing::ValuesIn(kQuirks),
                          [](const auto& test) { return std::string(test.param.name); });
+
+TEST_F(Importer, TakesAMobsTriggersBeforeItsE) {
+  Put("mob", absl::StrReplaceAll(std::string(kFarm.mobs), {{"Str: 3\n", "T 5\nStr: 3\nT 6\n"}}));
+  EXPECT_EQ(ByKey(Convert().kinds(), "brown-hen-101").noun(), "hen");
+  const std::vector<std::string> warnings = Described(report_.warnings());
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.mob:22", "before their closing E (2)")));
+  EXPECT_THAT(warnings, Contains(HasSubstr("attached triggers are not carried over (1)")));
+}
 
 TEST_F(Importer, ReadsAForkOfTbaMud) {
   Put("zon", "#1\nAnn~\nThe Roost~\n100 199 10 2 d 0 0 0 1 9 1 0\nS\n");
