@@ -170,6 +170,17 @@ TEST_F(Faults, ACreaturesCommandIsNotTriedAgainOnEveryBeat) {
   EXPECT_THAT(world.Contents("start"), testing::IsSupersetOf({"hexer", "imp"}));
 }
 
+TEST_F(Faults, AnOperatorsCallFailsAndLeavesNothing) {
+  Break("clock", [](v1::Kind& kind) { kind.add_influences("missing"); });
+  Guest& ann = world.Join("Ann");
+  v1::SpawnRequest request;
+  request.set_kind("clock");
+  request.set_into("start");
+  EXPECT_FALSE(world.node().Spawn(request).ok());
+  EXPECT_THAT(world.Contents("start"), Not(Contains("clock")));
+  EXPECT_THAT(ann("take ring"), HasSubstr("You take the ring."));
+}
+
 TEST_F(Faults, ATimerIsStoppedAloneAndKept) {
   BreakDeathOf("mayfly");
   Guest& ann = world.Join("Ann");

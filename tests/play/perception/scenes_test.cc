@@ -1,6 +1,7 @@
 // After any operation, every scene agrees with its Place.
 #include <algorithm>
 #include <chrono>
+#include <functional>
 #include <map>
 #include <memory>
 #include <set>
@@ -145,18 +146,18 @@ class Parish {
     std::string done;
     for (uint64_t count = 1 + random_.Below(3); count > 0; --count)
       done += (random_.Chance(0.15) ? Administer() : Command()) + "; ";
-    // Long enough for a beat, which is when creatures perceive.
-    world_.Wait(Millis(1300));
+    world_.Wait(Millis(300));
     return done;
   }
 
   void Check() {
-    for (const auto& shard : world_.node().shards().Running()) {
-      std::vector<const Site*> sites;
-      shard->Survey([&](const Site& site) { sites.push_back(&site); }, [] {});
-      world_.Wait(Millis(0));
-      for (const Site* site : sites) Check(*shard, *site);
-    }
+    std::map<EntityId, uint64_t> versions;
+    ForEachSite([&](Shard&, const Site& site) { versions[site.id] = site.scenery.version(); });
+    // Creatures perceive on the beat, so theirs are checked where nothing has changed for one.
+    world_.Wait(Millis(1100));
+    ForEachSite([&](Shard& shard, const Site& site) {
+      Check(shard, site, versions[site.id] == site.scenery.version());
+    });
   }
 
   void CheckTheEnd() {
@@ -169,7 +170,8 @@ class Parish {
   }
 
   Tallies& tallies() { return world_.tallies; }
-  int scenes_checked = 0;
+  int players_checked = 0;
+  int creatures_checked = 0;
 
  private:
   std::string Pick(const std::vector<std::string>& choices) {
@@ -224,25 +226,35 @@ class Parish {
     return "emit " + request.ShortDebugString();
   }
 
-  // Time stands still meanwhile, so the Site may be read from here.
-  void Check(Shard& shard, const Site& site) {
+  // Time stands still meanwhile, so a Site may be read outside its turn.
+  void ForEachSite(const std::function<void(Shard&, const Site&)>& visit) {
+    for (const auto& shard : world_.node().shards().Running()) {
+      std::vector<const Site*> sites;
+      shard->Survey([&](const Site& site) { sites.push_back(&site); }, [] {});
+      world_.Wait(Millis(0));
+      for (const Site* site : sites) visit(*shard, *site);
+    }
+  }
+
+  void Check(Shard& shard, const Site& site, bool creatures_too) {
     // What has just happened has yet to be sent.
     if (site.dispatcher.due()) return;
     FreshEyes eyes(site);
     for (const auto& [visit, observer] : site.contents.all()) {
-      if (!observer.player()) continue;
+      if (!observer.player() && !(creatures_too && observer.kind->has_brain())) continue;
       std::shared_ptr<const Scene> scene;
       shard.Behold(site.id, observer.id, [&](auto beheld) { scene = std::move(beheld); });
       world_.Wait(Millis(0));
       ASSERT_NE(scene, nullptr);
       EXPECT_EQ(FreshEyes::Summarize(*scene, site.contents), eyes.SceneOf(observer));
+      ++(observer.player() ? players_checked : creatures_checked);
+      if (!observer.player()) continue;
 
       std::set<uint64_t> perceived;
       std::set<uint64_t> sent;
       for (const ThingPtr& thing : scene->things) perceived.insert(Raw(thing->handle));
       for (const auto& [handle, thing] : guests_[observer.state.name()]->scene) sent.insert(handle);
       EXPECT_EQ(sent, perceived) << observer.state.name();
-      ++scenes_checked;
     }
   }
 
@@ -253,7 +265,8 @@ class Parish {
 };
 
 TEST(Scenes, AgreeWithTheirPlacesAfterAnyOperation) {
-  int scenes = 0;
+  int players = 0;
+  int creatures = 0;
   std::map<Counter, uint64_t> counts;
   for (uint64_t seed = 1; seed <= 12; ++seed) {
     Parish parish(seed);
@@ -263,10 +276,12 @@ TEST(Scenes, AgreeWithTheirPlacesAfterAnyOperation) {
       if (HasFailure()) return;
     }
     parish.CheckTheEnd();
-    scenes += parish.scenes_checked;
+    players += parish.players_checked;
+    creatures += parish.creatures_checked;
     for (const auto& [counter, count] : parish.tallies().counts) counts[counter] += count;
   }
-  EXPECT_GT(scenes, 2000);
+  EXPECT_GT(players, 2000);
+  EXPECT_GT(creatures, 300);
   for (const Counter counter : {Counter::kDeaths, Counter::kCrossings, Counter::kRuleFaults})
     EXPECT_GT(counts[counter], 5);
 }
