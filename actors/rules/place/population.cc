@@ -1,6 +1,6 @@
 #include "actors/rules/place/population.h"
 
-#include <algorithm>
+#include <functional>
 #include <map>
 #include <string_view>
 #include <utility>
@@ -27,18 +27,11 @@ bulk::Size SizeWith(const World& world, const v1::Kind& kind, const Placements& 
   return body.size();
 }
 
-template <typename Visit>
-void ForEachPlacement(const Placements& placements, const Visit& visit) {
-  for (const v1::Placement& placement : placements) {
-    visit(placement);
-    ForEachPlacement(placement.contents(), visit);
-  }
-}
-
-// Makes a placement's entity with all its contents, and tells `made` of each.
+// Makes a placement's entity with those of its contents that are `wanted`, and tells `made` of
+// each.
 template <typename Made>
 Entity& Build(Site& site, const v1::Placement& placement, Entity* holder, bool placed,
-              const Made& made) {
+              const Made& made, const std::function<bool(const v1::Placement&)>& wanted = nullptr) {
   const bool part = placed && !placement.channel().empty();
   Entity& entity = site.Create(site.world.kind(placement.kind()), holder,
                                part ? FixedId(site.place.key(), placement.id()) : EntityId::kNone);
@@ -60,7 +53,9 @@ Entity& Build(Site& site, const v1::Placement& placement, Entity* holder, bool p
     *entity.state.mutable_motion()->mutable_to() = placement.position();
   }
   made(placement, entity);
-  for (const v1::Placement& inner : placement.contents()) Build(site, inner, &entity, placed, made);
+  for (const v1::Placement& inner : placement.contents()) {
+    if (!wanted || wanted(inner)) Build(site, inner, &entity, placed, made, wanted);
+  }
   return entity;
 }
 
@@ -108,14 +103,22 @@ class Census {
   }
 
   void Make(const v1::Placement& outer, Entity* holder) {
-    Entity& root =
-        Build(site_, outer, holder, true, [&](const v1::Placement& made, const Entity& entity) {
-          v1::PlacementState* state = Find(made);
-          if (state == nullptr) state = site_.state.add_placements();
-          state->set_id(made.id());
-          state->set_entity(Raw(entity.id));
-          state->clear_vacated_ms();
-        });
+    const auto record = [&](const v1::Placement& made, const Entity& entity) {
+      v1::PlacementState* state = Find(made);
+      if (state == nullptr) state = site_.state.add_placements();
+      site_.respawning.erase(EntityId{state->entity()});
+      if (made.respawn_ms() > 0) site_.respawning[entity.id] = {&made, state};
+      state->set_id(made.id());
+      state->set_entity(Raw(entity.id));
+      state->clear_vacated_ms();
+    };
+    // What respawns comes back full. A chest that was destroyed with its Place, and is back with
+    // it, lacks what had been taken out.
+    const bool respawns = Find(outer) != nullptr;
+    const auto wanted = [&](const v1::Placement& inner) {
+      return respawns || Find(inner) == nullptr;
+    };
+    Entity& root = Build(site_, outer, holder, true, record, wanted);
     site_.ledger.Touch(site_.id, Durability::kHard);
     if (announce_ && holder == nullptr) Show(site_, {.verb = "appear", .subject = &root});
     site_.Awaken(root);
@@ -129,16 +132,18 @@ class Census {
 };
 
 // If its holder is away or full when it comes due, it is tried again as long after.
-void AwaitRespawn(Site& site, const v1::Placement& placement, Time vacated) {
-  site.timers.At(vacated + Millis(placement.respawn_ms()), [&site, &placement] {
-    Populate(site, true);
-    const auto& states = site.state.placements();
-    const auto state = std::ranges::find(states, placement.id(), &v1::PlacementState::id);
-    if (state->entity() == 0) AwaitRespawn(site, placement, site.now);
+void AwaitRespawn(Site& site, const v1::Placement& placement, const v1::PlacementState& state,
+                  Time vacated) {
+  const Timers::Key key{Handle::kNone, Timers::Purpose::kRespawn, StableHash(placement.id())};
+  site.timers.Set(key, vacated + Millis(placement.respawn_ms()), [&site, &placement, &state] {
+    // Of many that come due together, the first makes them all.
+    if (state.entity() == 0) Populate(site, true);
+    if (state.entity() == 0) AwaitRespawn(site, placement, state, site.now);
   });
 }
 
 void MarkVacant(Site& site, v1::PlacementState& state) {
+  site.respawning.erase(EntityId{state.entity()});
   state.clear_entity();
   state.set_vacated_ms(MillisOf(site.now));
   site.ledger.Touch(site.id, Durability::kHard);
@@ -153,7 +158,11 @@ void TakeStockOf(Site& site, const Census& census, const Placements& placements,
       // A creature that is elsewhere has only wandered off, and so has what it carries.
       const bool gone = present && !here && !site.world.kind(placement.kind()).creature();
       if (gone && state->entity() != 0) MarkVacant(site, *state);
-      if (state->entity() == 0) AwaitRespawn(site, placement, TimeOf(state->vacated_ms()));
+      if (state->entity() == 0) {
+        AwaitRespawn(site, placement, *state, TimeOf(state->vacated_ms()));
+      } else {
+        site.respawning[EntityId{state->entity()}] = {&placement, state};
+      }
     }
     TakeStockOf(site, census, placement.contents(), here);
   }
@@ -176,14 +185,11 @@ void TakeStock(Site& site) {
 }
 
 void Vacate(Site& site, EntityId entity) {
-  auto& states = *site.state.mutable_placements();
-  const auto state = std::ranges::find(states, Raw(entity), &v1::PlacementState::entity);
-  if (state == states.end()) return;
-  ForEachPlacement(site.place.population(), [&](const v1::Placement& placement) {
-    if (placement.id() != state->id() || placement.respawn_ms() == 0) return;
-    MarkVacant(site, *state);
-    AwaitRespawn(site, placement, site.now);
-  });
+  const auto found = site.respawning.find(entity);
+  if (found == site.respawning.end()) return;
+  const auto [placement, state] = found->second;
+  MarkVacant(site, *state);
+  AwaitRespawn(site, *placement, *state, site.now);
 }
 
 Entity& CreateFilled(Site& site, const v1::Kind& kind, Entity* holder) {
