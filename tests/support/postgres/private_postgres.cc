@@ -97,6 +97,18 @@ std::string LogIn(const fs::path& folder) {
   return (std::ostringstream() << std::ifstream(folder / "log").rdbuf()).str();
 }
 
+std::vector<pid_t> ChildrenOf(pid_t parent) {
+  std::vector<pid_t> children;
+  for (const auto& entry : fs::directory_iterator("/proc")) {
+    std::ifstream status(entry.path() / "status");
+    for (std::string line; std::getline(status, line);) {
+      if (line != "PPid:\t" + std::to_string(parent)) continue;
+      children.push_back(std::stoi(entry.path().filename()));
+    }
+  }
+  return children;
+}
+
 // Bound but not listening, a socket keeps the port from others while the server is down.
 std::pair<int, int> HoldFreePort() {
   const int holder = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
@@ -119,7 +131,7 @@ PrivatePostgres& PrivatePostgres::Shared() {
   return shared;
 }
 
-PrivatePostgres::PrivatePostgres(Disk disk) : disk_(disk) {
+PrivatePostgres::PrivatePostgres(Disk disk, const PrivatePostgres* primary) : disk_(disk) {
   Require(Installed(), "initdb was not found; install the package postgresql");
   // Root's own temporary folder may be closed to other users.
   std::string folder = (geteuid() == 0 ? "/tmp" : fs::temp_directory_path()) / "umwelt-pg-XXXXXX";
@@ -134,7 +146,12 @@ PrivatePostgres::PrivatePostgres(Disk disk) : disk_(disk) {
   lifeline_ = ends[1];
   try {
     std::tie(port_holder_, port_) = HoldFreePort();
-    MakeData();
+    if (primary == nullptr) {
+      MakeData();
+    } else {
+      Run({ProgramFolder() / "pg_basebackup", "--dbname", primary->Url("postgres"), "-D", "data",
+           "--write-recovery-conf", "--checkpoint=fast", "--no-sync"});
+    }
     Start();
   } catch (const std::runtime_error&) {
     Dismiss();
@@ -146,11 +163,7 @@ PrivatePostgres::~PrivatePostgres() { Dismiss(); }
 
 std::string PrivatePostgres::NewDatabase() {
   const std::string name = "world" + std::to_string(++databases_);
-  PGconn* connection = PQconnectdb(Url("postgres").c_str());
-  PQclear(PQexec(connection, ("CREATE DATABASE " + name).c_str()));
-  const std::string error = PQerrorMessage(connection);
-  PQfinish(connection);
-  Require(error.empty(), error);
+  Ask("CREATE DATABASE " + name);
   return Url(name);
 }
 
@@ -159,17 +172,66 @@ void PrivatePostgres::Crash() { Signal(SIGQUIT); }
 
 void PrivatePostgres::Start() {
   if (server_ > 0) return;
-  server_ = Launch(
-      {ProgramFolder() / "postgres", "-D", "data", "-p", std::to_string(port_),
-       "--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--shared_buffers=32MB",
-       "--dynamic_shared_memory_type=mmap", disk_ == Disk::kSynced ? "--fsync=on" : "--fsync=off"},
-      folder_);
+  server_ =
+      Launch({ProgramFolder() / "postgres", "-D", "data", "-p", std::to_string(port_),
+              "--listen_addresses=127.0.0.1", "--unix_socket_directories=", "--shared_buffers=32MB",
+              "--wal_keep_size=64MB", "--dynamic_shared_memory_type=mmap",
+              disk_ == Disk::kSynced ? "--fsync=on" : "--fsync=off"},
+             folder_);
   AwaitServer();
 }
 
 void PrivatePostgres::Restart() {
   Stop();
   Start();
+}
+
+void PrivatePostgres::Freeze() {
+  // The parent first, so that it starts no more.
+  kill(server_, SIGSTOP);
+  siginfo_t stopped{};
+  waitid(P_PID, server_, &stopped, WSTOPPED);
+  frozen_ = ChildrenOf(server_);
+  for (const pid_t child : frozen_) kill(child, SIGSTOP);
+  frozen_.push_back(server_);
+}
+
+void PrivatePostgres::Thaw() {
+  for (const pid_t process : std::exchange(frozen_, {})) kill(process, SIGCONT);
+}
+
+void PrivatePostgres::WaitForStandbys(bool wait) const {
+  Ask(std::string("ALTER SYSTEM SET synchronous_standby_names = ") + (wait ? "'*'" : "''"));
+  Ask("SELECT pg_reload_conf()");
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (wait && Ask("SELECT 1 FROM pg_stat_replication WHERE sync_state = 'sync'").empty()) {
+    Require(std::chrono::steady_clock::now() < deadline, "no standby follows it");
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+}
+
+void PrivatePostgres::Promote() const {
+  Require(Ask("SELECT pg_promote()") == "t", "it was not promoted:\n" + LogIn(folder_));
+}
+
+std::string PrivatePostgres::AsSecondHostOf(std::string url) const {
+  return url.insert(url.rfind('/'), ",127.0.0.1:" + std::to_string(port_));
+}
+
+std::string PrivatePostgres::Ask(const std::string& sql) const {
+  PGconn* connection = PQconnectdb(Url("postgres").c_str());
+  PGresult* answer = PQexec(connection, sql.c_str());
+  std::string value = PQntuples(answer) > 0 ? PQgetvalue(answer, 0, 0) : "";
+  PQclear(answer);
+  const std::string error = PQerrorMessage(connection);
+  PQfinish(connection);
+  Require(error.empty(), error);
+  return value;
+}
+
+void PrivatePostgres::Run(std::vector<std::string> words) const {
+  const bool succeeded = Succeeds(Launch(std::move(words), folder_));
+  Require(succeeded, LogIn(folder_));
 }
 
 std::string PrivatePostgres::Url(const std::string& database) const {
@@ -180,25 +242,21 @@ std::string PrivatePostgres::Url(const std::string& database) const {
 // initdb takes seconds and a copy does not, so its work is kept for later runs.
 void PrivatePostgres::MakeData() const {
   const fs::path initdb = ProgramFolder() / "initdb";
-  const auto run = [&](std::vector<std::string> words) {
-    const bool succeeded = Succeeds(Launch(std::move(words), folder_));
-    Require(succeeded, LogIn(folder_));
-  };
   const fs::path pattern = folder_.parent_path() /
                            ("umwelt-pg-pattern-" + std::to_string(geteuid()) + "-" +
                             std::to_string(fs::last_write_time(initdb).time_since_epoch().count()));
   struct stat facts{};
   if (lstat(pattern.c_str(), &facts) == 0 &&
       facts.st_uid == (geteuid() == 0 ? kNobody : geteuid())) {
-    run({"/bin/cp", "-a", pattern, "data"});
+    Run({"/bin/cp", "-a", pattern, "data"});
     return;
   }
 
   std::ofstream(folder_ / "password") << kPassword;
   fs::permissions(folder_ / "password", fs::perms::others_read, fs::perm_options::add);
-  run({initdb, "-D", "data", "--username=umwelt", "--pwfile=password", "--auth=md5", "--no-sync",
+  Run({initdb, "-D", "data", "--username=umwelt", "--pwfile=password", "--auth=md5", "--no-sync",
        "--encoding=UTF8", "--locale=C", "--wal-segsize=1"});
-  run({"/bin/cp", "-a", "data", "pattern"});
+  Run({"/bin/cp", "-a", "data", "pattern"});
   // It fails if another process got there first.
   std::error_code ignored;
   fs::rename(folder_ / "pattern", pattern, ignored);
@@ -217,6 +275,7 @@ void PrivatePostgres::AwaitServer() const {
 
 void PrivatePostgres::Signal(int signal) {
   if (server_ <= 0) return;
+  Thaw();
   kill(server_, signal);
   Succeeds(std::exchange(server_, -1));
 }

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 namespace umwelt {
 
@@ -25,7 +26,9 @@ class PrivatePostgres {
   static PrivatePostgres& Shared();
 
   // Returns once it takes connections.
-  explicit PrivatePostgres(Disk disk = Disk::kUnsynced);
+  explicit PrivatePostgres(Disk disk = Disk::kUnsynced) : PrivatePostgres(disk, nullptr) {}
+  // With a `primary`, it is a standby of that.
+  PrivatePostgres(Disk disk, const PrivatePostgres* primary);
   PrivatePostgres(const PrivatePostgres&) = delete;
   PrivatePostgres& operator=(const PrivatePostgres&) = delete;
   ~PrivatePostgres();
@@ -41,10 +44,24 @@ class PrivatePostgres {
   void Start();
   void Restart();
 
+  // Stops each of its processes, so that it takes connections and answers none.
+  void Freeze();
+  void Thaw();
+
+  // Whether a commit is answered only once a standby has it.
+  void WaitForStandbys(bool wait) const;
+  // Makes a standby a primary. Its old primary is not told.
+  void Promote() const;
+  // `url`, which is of another server, with this one as its second host.
+  std::string AsSecondHostOf(std::string url) const;
+
   int port() const { return port_; }
 
  private:
   std::string Url(const std::string& database) const;
+  // Gives the first value of the answer, if it has one.
+  std::string Ask(const std::string& sql) const;
+  void Run(std::vector<std::string> words) const;
   void MakeData() const;
   void AwaitServer() const;
   void Signal(int signal);
@@ -56,6 +73,7 @@ class PrivatePostgres {
   int port_holder_ = -1;
   int databases_ = 0;
   pid_t server_ = -1;
+  std::vector<pid_t> frozen_;
   // A shell that waits for this pipe to close, then ends the server and removes the folder.
   int lifeline_ = -1;
   pid_t janitor_ = -1;
