@@ -32,6 +32,8 @@ Exit RunAudit(const AuditFlags& flags) {
                              report->entities(), report->parked(), report->arriving(),
                              report->places(),
                              report->problems().empty() ? "no problems" : "the store is not sound");
+    if (!report->problems().empty())
+      std::cerr << "`umwelt repair --dry-run` lists what it can mend.\n";
   }
   return report->problems().empty() ? Exit::kGood : Exit::kFailure;
 }

@@ -76,7 +76,7 @@ int Main(int argc, char** argv) {
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
   for (auto* add : {AddNew, AddServe, AddPlay, AddCheck, AddImport, AddGenerate, AddSimulate,
-                    AddAdmin, AddAudit, AddCopy, AddLoad}) {
+                    AddAdmin, AddAudit, AddRepair, AddCopy, AddLoad}) {
     add(app);
   }
   NameVariables(app);

@@ -29,6 +29,7 @@ void AddGenerate(CLI::App& app);
 void AddSimulate(CLI::App& app);
 void AddAdmin(CLI::App& app);
 void AddAudit(CLI::App& app);
+void AddRepair(CLI::App& app);
 void AddCopy(CLI::App& app);
 void AddLoad(CLI::App& app);
 

@@ -73,6 +73,8 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::W
   }
   if (node->stage_->is_virtual()) return node;
   node->tender_.Start(ShardTable::kReloadInterval, [&shards, &writer] {
+    // A node that has nothing to write must notice too what has become of its store.
+    if (!writer.Verify().ok()) return;
     // A shard that cannot be loaded shows in Readiness, and is tried again.
     if (writer.Health().ok()) shards.Tend().IgnoreError();
   });
@@ -159,7 +161,8 @@ absl::Status Node::Stop(Millis patience) {
 }
 
 absl::Status Node::Readiness() const {
-  absl::Status status = writer_.Health();
+  absl::Status status = writer_.history()->loss();
+  status.Update(writer_.Health());
   status.Update(shards_.Health());
   status.Update(membership_.Readiness());
   return status;

@@ -29,6 +29,7 @@ class Reloader {
   // `take_up` has the node load the shards that are its own.
   Reloader(ShardTable& shards, Writer& writer, Errands& errands, Membership& membership,
            Meter& meter, std::function<void()> take_up);
+  ~Reloader() { NoteFiles(false); }
 
   // `content` has been checked. After an error the world goes on as it was.
   absl::StatusOr<v1::ReloadResponse> Reload(v1::World content, bool dry_run);

@@ -27,6 +27,13 @@ absl::Status Lapsed() {
   return absl::UnavailableError("the node is paused, because it cannot renew its lease");
 }
 
+void LogFault(const Fault& fault) {
+  log::Error("rule fault", {{"place", fault.place},
+                            {"entity", Raw(fault.entity)},
+                            {"consequence", std::string(fault.consequence)},
+                            {"cause", fault.cause}});
+}
+
 struct Leaver {
   std::shared_ptr<Shard> shard;
   std::shared_ptr<Permit> permit;
@@ -57,6 +64,11 @@ ShardTable::ShardTable(Revision revision, Stage& stage, Writer& writer, Peers& p
   Install(std::move(revision));
 }
 
+ShardTable::~ShardTable() {
+  Close();
+  meter_.Adjust(Gauge::kWorldRevision, -int64_t{revision_});
+}
+
 std::shared_ptr<const World> ShardTable::world() const {
   const std::scoped_lock lock(mutex_);
   return world_;
@@ -75,7 +87,9 @@ void ShardTable::Hold(const std::set<ShardId>& shards, Expiry expiry) {
   }
   const std::scoped_lock lock(mutex_);
   for (auto& [id, entry] : entries_) {
-    if (std::exchange(entry.held, shards.contains(id)) == entry.held) continue;
+    const bool held = shards.contains(id);
+    if (held == entry.held) continue;
+    entry.held = held;
     entry.problem.clear();
     entry.reload_at = {};
     entry.failures_in_a_row = 0;
@@ -254,7 +268,8 @@ absl::Status ShardTable::Open(ShardId id) {
       meter_,
       [this](Lease lease, const std::string& cause) { Discard(lease, cause); },
       [permit = load.permit, world = world_](bool counted) { return permit->Await(counted); },
-      [this](const v1::DialogTrace& trace) { dialog_.Add(trace); }};
+      [this](const v1::DialogTrace& trace) { dialog_.Add(trace); },
+      LogFault};
   const auto shard = stage_.Open(host, load.lease, std::move(loaded->rows));
   if (shard->strays() > 0) {
     log::Error("rows are in no Place; run umwelt audit",

@@ -41,7 +41,7 @@ class ShardTable final : public Link {
   };
 
   ShardTable(Revision revision, Stage& stage, Writer& writer, Peers& peers, Meter& meter);
-  ~ShardTable() override { Close(); }
+  ~ShardTable() override;
 
   // Of the revision that this node runs now. Keep neither for long.
   std::shared_ptr<const World> world() const;

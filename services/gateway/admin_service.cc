@@ -1,15 +1,11 @@
 #include "services/gateway/admin_service.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <cstdlib>
-#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <thread>
 #include <utility>
 
-#include <absl/cleanup/cleanup.h>
 #include <fmt/format.h>
 
 #include "actors/rules/dialog/information.h"
@@ -17,22 +13,20 @@
 #include "services/cluster/dialog_feed.h"
 #include "services/gateway/admin_token.h"
 #include "services/metrics/log.h"
+#include "services/store/temporary.h"
 
 namespace umwelt {
 namespace {
 
 // A copy of the store that has no name any more, so nothing is left however the call ends.
 absl::StatusOr<std::ifstream> OpenSnapshot(Writer& writer) {
-  std::error_code error;
-  std::string folder = std::filesystem::temp_directory_path(error) / "umwelt-backup-XXXXXX";
-  // Only its owner can enter the folder. The copy has password hashes.
-  if (error || mkdtemp(folder.data()) == nullptr) {
+  const absl::StatusOr<Temporary> folder = Temporary::BackupFolder();
+  if (!folder.ok()) {
     return absl::UnavailableError(
         fmt::format("the node cannot make a temporary folder (see TMPDIR): {}",
-                    error ? error.message() : std::strerror(errno)));
+                    std::string(folder.status().message())));
   }
-  const absl::Cleanup remove = [&] { std::filesystem::remove_all(folder, error); };
-  const std::string file = folder + "/store";
+  const std::filesystem::path file = folder->path() / Temporary::kBackupName;
   if (absl::Status status = writer.Backup(file); !status.ok()) return status;
   return std::ifstream(file, std::ios::binary);
 }

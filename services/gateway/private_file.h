@@ -2,21 +2,19 @@
 #pragma once
 
 #include <filesystem>
-#include <string>
 #include <string_view>
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include "services/store/temporary.h"
 
 namespace umwelt {
 
-// It never replaces a file. After the first error it does nothing more.
+// It never replaces a file. After the first error it does nothing more. It leaves nothing unless it
+// is committed.
 class PrivateFile {
  public:
   explicit PrivateFile(std::filesystem::path path);
-  PrivateFile(const PrivateFile&) = delete;
-  PrivateFile& operator=(const PrivateFile&) = delete;
-  // Leaves nothing, unless it was committed.
-  ~PrivateFile();
 
   const absl::Status& status() const { return status_; }
 
@@ -29,8 +27,7 @@ class PrivateFile {
   void Fail(int error);
 
   const std::filesystem::path path_;
-  std::string draft_;
-  int fd_ = -1;
+  const absl::StatusOr<Temporary> draft_;
   absl::Status status_;
 };
 

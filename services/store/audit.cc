@@ -43,6 +43,7 @@ class Auditor {
                      .presence = row.presence(),
                      .kind = kind,
                      .decoded = row.has_state(),
+                     .inner_decoded = v1::InnerState().ParseFromString(row.state().inner()),
                      .character = row.state().has_character()};
     report_.set_entities(report_.entities() + 1);
     if (row.presence() == v1::PRESENCE_PARKED) report_.set_parked(report_.parked() + 1);
@@ -68,6 +69,7 @@ class Auditor {
     v1::Presence presence;
     std::string kind;
     bool decoded;
+    bool inner_decoded;
     bool character;
   };
 
@@ -98,6 +100,7 @@ class Auditor {
     } else if (!kinds_.contains(entity.kind)) {
       Report(id, "is of a kind that is not in the newest revision");
     }
+    if (!entity.inner_decoded) Report(id, "has an inner state that cannot be decoded");
     if (PresenceWord(entity.presence) == "unspecified")
       Report(id, "is not live, arriving or parked");
   }

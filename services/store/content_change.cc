@@ -11,6 +11,8 @@ absl::Status CheckStoredFormat(const v1::World& world) {
       world.format(), kNewestStoredFormat));
 }
 
+uint64_t HashOfWorld(const v1::World& world) { return StableHash(world.SerializeAsString()); }
+
 std::map<EntityId, ShardId> ShardsOfPlaces(const Revision& revision) {
   std::map<EntityId, ShardId> shards;
   for (const v1::Place& place : revision.world.places()) {

@@ -17,6 +17,9 @@ inline constexpr uint32_t kNewestStoredFormat = 1;
 
 absl::Status CheckStoredFormat(const v1::World& world);
 
+// As in `StoreRecord.earlier`.
+uint64_t HashOfWorld(const v1::World& world);
+
 // The shard of each of a revision's Places.
 std::map<EntityId, ShardId> ShardsOfPlaces(const Revision& revision);
 

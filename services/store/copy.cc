@@ -52,7 +52,7 @@ absl::StatusOr<v1::CopyReport> CopyStore(const std::string& from, const std::str
       SqliteFile file = OpenSqliteFile(from, Access::kReadAlone);
       return CopyFrom(file.db, to);
     }
-    pg::Connection db(from, pg::kLongPatience);
+    pg::Connection db(from, pg::kLongPatience, pg::Connection::Use::kReading);
     sql::ThrowUnlessOk(pg::OpenSchema(db, Access::kReadAlone));
     return CopyFrom(db, to);
   });

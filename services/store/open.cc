@@ -12,6 +12,15 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Ac
                              : OpenSqliteStore(location, access);
 }
 
+absl::StatusOr<std::unique_ptr<Store>> ReopenStore(const std::string& location,
+                                                   const History& lost) {
+  if (absl::Status fault = OpenStore(location, Access::kRead).status(); !fault.ok()) return fault;
+  absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(location, Access::kServe);
+  if (!store.ok()) return store;
+  if (absl::Status fault = (*store)->Recover(lost); !fault.ok()) return fault;
+  return store;
+}
+
 absl::Status CheckLocation(const std::string& location) {
   if (pg::IsUrl(location)) return pg::PublicName(location).status();
   if (location.empty() || location.starts_with("postgresql:") ||

@@ -27,6 +27,11 @@ inline constexpr const char* kInMemory = ":memory:";
 // left as it was.
 absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Access access);
 
+// Opens a store to serve it again, after it had gone back. It refuses one that is missing or empty,
+// as that is how a copy that is being put back begins.
+absl::StatusOr<std::unique_ptr<Store>> ReopenStore(const std::string& location,
+                                                   const History& lost);
+
 // Refuses what is neither a path nor a sound URL, without quoting it.
 absl::Status CheckLocation(const std::string& location);
 

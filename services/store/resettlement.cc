@@ -171,7 +171,10 @@ void ListPlacements(const google::protobuf::RepeatedPtrField<v1::Placement>& pla
   }
 }
 
-std::string WithSuccessors(const std::map<std::string, std::string>& kinds, const std::string& id) {
+}  // namespace
+
+std::string PlacementIdWith(const std::map<std::string, std::string>& kinds,
+                            const std::string& id) {
   std::vector<std::string> steps = absl::StrSplit(id, '/');
   for (std::string& step : steps) {
     const size_t mark = step.find('#');
@@ -181,8 +184,6 @@ std::string WithSuccessors(const std::map<std::string, std::string>& kinds, cons
   }
   return fmt::format("{}", fmt::join(steps, "/"));
 }
-
-}  // namespace
 
 absl::StatusOr<Resettlement> Resettle(const StoredCensus& census, const v1::World& previous,
                                       const v1::World& next) {
@@ -196,7 +197,7 @@ bool RenamePlacements(const std::map<std::string, std::string>& kinds, const v1:
   for (const v1::PlacementState& made : state.placements()) unmade.erase(made.id());
   bool renamed = false;
   for (v1::PlacementState& made : *state.mutable_placements()) {
-    const std::string id = WithSuccessors(kinds, made.id());
+    const std::string id = PlacementIdWith(kinds, made.id());
     if (unmade.erase(id) == 0) continue;
     made.set_id(id);
     renamed = true;

@@ -46,8 +46,11 @@ struct Resettlement {
 absl::StatusOr<Resettlement> Resettle(const StoredCensus& census, const v1::World& previous,
                                       const v1::World& next);
 
-// A placement is known by its kind, as in "box#1/loaf#2". This has `state` know those of `place` by
-// the kinds that have taken their place, so that none is made again. Returns whether any changed.
+// A placement is known by its kind, as in "box#1/loaf#2". This is its id once `kinds` are replaced.
+std::string PlacementIdWith(const std::map<std::string, std::string>& kinds, const std::string& id);
+
+// Has `state` know the placements of `place` by those ids, so that none is made again. Returns
+// whether any changed.
 bool RenamePlacements(const std::map<std::string, std::string>& kinds, const v1::Place& place,
                       v1::PlaceState& state);
 

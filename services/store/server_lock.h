@@ -24,6 +24,7 @@ class ServerLock {
   ServerLock& operator=(const ServerLock&) = delete;
   ~ServerLock();
 
+  int descriptor() const { return descriptor_; }
   bool created_file() const { return created_file_; }
 
  private:

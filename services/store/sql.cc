@@ -88,6 +88,17 @@ void Connection::Script(const std::string& sql) {
   Check(sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
 }
 
+int64_t Connection::TotalChanges() const { return sqlite3_total_changes64(database_.get()); }
+
+bool Connection::Checkpoint() {
+  return sqlite3_wal_checkpoint_v2(database_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr,
+                                   nullptr) == SQLITE_OK;
+}
+
+void Connection::CheckpointOnClose(bool wanted) {
+  sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, wanted ? 0 : 1, nullptr);
+}
+
 sqlite3_stmt* Connection::Prepared(const char* sql) {
   auto& statement = statements_[sql];
   if (statement == nullptr) {

@@ -102,6 +102,14 @@ class Connection {
   // Runs any number of statements, and keeps none.
   void Script(const std::string& sql);
 
+  // How many rows it has changed since it was opened.
+  int64_t TotalChanges() const;
+
+  // Moves all commits from the log into the database. Returns whether that worked.
+  bool Checkpoint();
+  // Closing the last connection does that, and deletes the log, unless it is told not to.
+  void CheckpointOnClose(bool wanted);
+
   const std::string& name() const { return name_; }
 
  private:

@@ -37,13 +37,20 @@ void LiftBan(auto& db, EntityId character) {
   db.Send("DELETE FROM bans WHERE account = $1", character);
 }
 
+// Returns false if the name is taken.
+bool InsertAccount(auto& db, EntityId character, const std::string& name,
+                   const std::string& password_hash) {
+  return db.Run(
+             "INSERT INTO accounts VALUES ($1, $2, $3, $4) ON CONFLICT (lowercase_name) DO NOTHING",
+             character, name, Lowercase(name), password_hash) != 0;
+}
+
 // The rest do what their namesakes in Store do.
 
 Account CreateAccount(auto& db, const std::string& name, const std::string& password_hash,
                       v1::Row character) {
   const EntityId id = CharacterId(db.Number("UPDATE last_account SET id = id + 1 RETURNING id"));
-  if (db.Run("INSERT INTO accounts VALUES ($1, $2, $3, $4) ON CONFLICT (lowercase_name) DO NOTHING",
-             id, name, Lowercase(name), password_hash) == 0) {
+  if (!InsertAccount(db, id, name, password_hash)) {
     throw Error(absl::AlreadyExistsError(fmt::format("the name {} is taken", Sanitize(name))));
   }
   character.set_id(Raw(id));

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -68,6 +69,9 @@ class Remover {
       if (const auto left = Find(FixedId(place.key(), placement.id()))) Dissolve(*left);
     }
   }
+
+  // The entities that have gone with their Places.
+  const std::set<EntityId>& destroyed() const { return destroyed_; }
 
  private:
   std::optional<v1::Row> Find(EntityId id) {
@@ -144,7 +148,10 @@ class Remover {
       const EntityId to =
           removal.successor != nullptr ? PlaceId(removal.successor->key()) : HomeOf(row.state());
       if (to == EntityId::kNone) {
-        for (const v1::Row& gone : FindTree(db_, id)) DeleteRow(db_, EntityId{gone.id()});
+        for (const v1::Row& gone : FindTree(db_, id)) {
+          DeleteRow(db_, EntityId{gone.id()});
+          destroyed_.insert(EntityId{gone.id()});
+        }
         continue;
       }
       row.set_parent(Raw(to));
@@ -168,6 +175,7 @@ class Remover {
   Connection& db_;
   const v1::World& next_;
   const std::map<EntityId, ShardId> shards_;
+  std::set<EntityId> destroyed_;
 };
 
 }  // namespace umwelt::sql

@@ -6,10 +6,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <utility>
 
 #include <fmt/format.h>
 
 #include "services/store/content_change.h"
+#include "services/store/sql_removed_places.h"
 #include "services/store/sql_resettlement.h"
 #include "services/store/sql_rows.h"
 
@@ -17,6 +19,7 @@ namespace umwelt::sql {
 
 // Only the newest is ever run. A server that watches its files adds one at each save.
 inline constexpr int64_t kRevisionsKept = 16;
+inline constexpr int kRevisionHashesKept = 4096;
 
 // Of every region that there has ever been.
 std::map<std::string, ShardId> ShardNumbers(auto& db) {
@@ -77,15 +80,50 @@ std::optional<Revision> NewestRevision(auto& db) {
   }
   ThrowUnlessOk(CheckStoredFormat(revision.world));
   revision.shards = ShardsOfRegions(db, revision.world);
+  if (revision.world.has_store_record()) {
+    revision.record = std::move(*revision.world.mutable_store_record());
+    revision.world.clear_store_record();
+    return revision;
+  }
+  // It was stored without a record, so the revisions that are kept are all that is known.
+  for (auto earlier = db.Query("SELECT world FROM revisions WHERE number < $1 ORDER BY number",
+                               int64_t{revision.number});
+       earlier.Next();) {
+    revision.record.add_earlier(StableHash(earlier.Bytes(0)));
+  }
   return revision;
+}
+
+// Two encoded messages in a row are read as one.
+inline std::string EncodeRevision(const Revision& revision) {
+  v1::World record;
+  *record.mutable_store_record() = revision.record;
+  return revision.world.SerializeAsString() + record.SerializeAsString();
+}
+
+void NoteStart(auto& db, const WorldFolder& folder, uint32_t revision) {
+  if (db.Number("SELECT max(number) FROM revisions") != revision) return;
+  Revision newest = NewestRevision(db).value_or(Revision());
+  v1::StoreRecord& record = newest.record;
+  if (record.folder() == folder.path && record.host() == folder.host &&
+      record.revision() == revision) {
+    return;
+  }
+  record.set_folder(folder.path);
+  record.set_host(folder.host);
+  record.set_revision(revision);
+  db.Send("UPDATE revisions SET world = $2 WHERE number = $1", int64_t{revision},
+          Blob{EncodeRevision(newest)});
 }
 
 // `previous` is the newest revision, or has the number 0.
 Revision AddRevision(auto& db, const Revision& previous, const v1::World& world) {
-  const std::string encoded = world.SerializeAsString();
-  Revision next{.number = previous.number + 1};
+  Revision next{.number = previous.number + 1, .record = previous.record};
+  auto& earlier = *next.record.mutable_earlier();
+  if (previous.number != 0) earlier.Add(HashOfWorld(previous.world));
+  if (earlier.size() > kRevisionHashesKept) earlier.erase(earlier.begin());
   // What could not be decoded again would lock every later server out.
-  if (!next.world.ParseFromString(encoded)) {
+  if (!next.world.ParseFromString(world.SerializeAsString())) {
     throw Error(absl::InvalidArgumentError(
         "the world cannot be stored: it has text that is not UTF-8, or is nested too deep"));
   }
@@ -97,14 +135,19 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
     throw Error(absl::InvalidArgumentError(fmt::format(
         "Place \"{}\" is in region \"{}\", which the world lacks", place.key(), place.region())));
   }
+  RemovedPlaces removed(db, previous.record);
+  removed.Keep(previous.world, next);
   Remover remover(db, next);
   remover.CarryOut(plan);
+  removed.Update(plan.kinds, remover.destroyed());
+  removed.Restore(next);
   if (previous.number != 0) {
     for (const v1::Place& place : world.places()) remover.MakeWayFor(place, place.population());
   }
   next.resettled = std::move(plan.notes);
   MovePlaces(db, previous, next);
-  db.Send("INSERT INTO revisions (number, world) VALUES ($1, $2)", next.number, Blob{encoded});
+  db.Send("INSERT INTO revisions (number, world) VALUES ($1, $2)", next.number,
+          Blob{EncodeRevision(next)});
   db.Send("DELETE FROM revisions WHERE number <= $1", next.number - kRevisionsKept);
   return next;
 }

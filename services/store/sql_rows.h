@@ -71,7 +71,7 @@ void InsertRow(auto& db, const v1::Row& row) {
   const absl::StatusOr<std::string> state = EncodeState(row);
   ThrowUnlessOk(state.status());
   if (FindRow(db, EntityId{row.id()})) {
-    RefuseDamaged(db.name(), row.id(), "exists before its account");
+    RefuseDamaged(db.name(), row.id(), "exists before its account, which `umwelt repair` mends");
   }
   db.Send("INSERT INTO entities VALUES ($1, $2, $3, $4, $5, $6)", EntityId{row.id()},
           ShardId{row.shard()}, EntityId{row.parent()}, row.presence(), row.state().kind(),
@@ -87,6 +87,16 @@ std::vector<v1::Row> HoldParked(auto& db, EntityId character) {
     throw Error(absl::AbortedError(fmt::format("entity {} is not parked", Raw(character))));
   }
   return tree;
+}
+
+// Has new ids begin after these. Returns whether any would have been issued again.
+bool SkipIssuedIds(auto& db, const History::Issued& issued) {
+  int raised = db.Run("UPDATE last_account SET id = $1 WHERE id < $1", issued.last_account);
+  for (const auto& [shard, epoch] : issued.epochs) {
+    raised +=
+        db.Run("UPDATE shards SET epoch = $2 WHERE id = $1 AND epoch < $2", shard, int64_t{epoch});
+  }
+  return raised > 0;
 }
 
 // The first half of Store::LoadShard.
@@ -109,8 +119,12 @@ LoadedShard ReadShard(auto& db, Lease lease) {
   constexpr const char* kSelectShard =
       "SELECT id, shard, parent, presence, state FROM entities "
       "WHERE shard = $1 AND presence = $2 ORDER BY id";
-  return {lease,
-          Decodable(db.name(), ReadRows(db.Query(kSelectShard, lease.shard, v1::PRESENCE_LIVE)))};
+  std::vector<v1::Row> rows = ReadRows(db.Query(kSelectShard, lease.shard, v1::PRESENCE_LIVE));
+  for (const v1::Row& row : rows) {
+    if (row.has_state() || !IsPlace(EntityId{row.id()})) continue;
+    RefuseDamaged(db.name(), row.id(), "has a state that cannot be decoded");
+  }
+  return {lease, std::move(rows)};
 }
 
 // The rest do what their namesakes in Store do.

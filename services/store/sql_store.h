@@ -1,6 +1,8 @@
 // All of a Store that is the same in both databases.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <mutex>
 #include <type_traits>
 #include <utility>
@@ -47,6 +49,13 @@ class SqlStore : public Store {
     return newest;
   }
 
+  absl::Status NoteStart(const WorldFolder& folder, uint32_t revision) override {
+    return Writing([&] {
+      ExcludePublishers();
+      sql::NoteStart(db(), folder, revision);
+    });
+  }
+
   absl::StatusOr<std::vector<Claim>> Arrivals(ShardId shard) override {
     return Reading([&] { return sql::Arrivals(db(), shard); });
   }
@@ -79,7 +88,9 @@ class SqlStore : public Store {
                                         v1::Row character) override {
     return Writing([&] {
       HoldRevision();
-      return sql::CreateAccount(db(), name, password_hash, character);
+      Account account = sql::CreateAccount(db(), name, password_hash, character);
+      history_->NoteAccount(static_cast<int64_t>(Raw(account.character)));
+      return account;
     });
   }
 
@@ -112,8 +123,21 @@ class SqlStore : public Store {
     return Writing([&] { sql::DeleteAccount(db(), character); });
   }
 
+  std::shared_ptr<History> history() const final { return history_; }
+
  protected:
+  using Kind = typename Connection::Kind;
+
   virtual Connection& db() = 0;
+
+  // As Connection::Transact, with the check that the store has not gone back.
+  virtual absl::Status Transact(Kind kind, const std::function<absl::Status()>& work) = 0;
+
+  Lease RaiseEpoch(ShardId shard) {
+    const Lease lease = sql::RaiseEpoch(db(), shard);
+    history_->NoteEpoch(lease);
+    return lease;
+  }
 
   // For a database that has several writers at once. Each holds until the transaction ends.
   virtual void ExcludePublishers() {}
@@ -124,25 +148,31 @@ class SqlStore : public Store {
   // The last that the caller was given, or 0.
   uint32_t revision() const { return revision_; }
 
-  template <typename Work>
-  auto Within(typename Connection::Kind kind, const Work& work) {
+  template <typename Work, typename Value = std::invoke_result_t<Work>>
+  auto Within(Kind kind, const Work& work) {
     const std::lock_guard guard(mutex_);
-    return db().Transact(kind, [&] {
-      if constexpr (std::is_void_v<std::invoke_result_t<Work>>) {
+    if constexpr (std::is_same_v<Value, absl::Status>) {
+      return Transact(kind, work);
+    } else if constexpr (std::is_void_v<Value>) {
+      return Transact(kind, [&] {
         work();
         return absl::OkStatus();
-      } else {
-        return work();
-      }
-    });
+      });
+    } else {
+      absl::StatusOr<Value> value;
+      const absl::Status status = Within(kind, [&] { value.emplace(work()); });
+      if (!status.ok()) value = status;
+      return value;
+    }
   }
   auto Reading(const auto& work) { return Within(Connection::Kind::kRead, work); }
   auto Writing(const auto& work) { return Within(Connection::Kind::kWrite, work); }
 
-  // For a store in memory, whose backup has to share the one connection.
+  // For a backup that has to share the one connection.
   std::recursive_mutex& mutex() { return mutex_; }
 
  private:
+  const std::shared_ptr<History> history_ = std::make_shared<History>();
   std::recursive_mutex mutex_;
   uint32_t revision_ = 0;
 };

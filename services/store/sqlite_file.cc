@@ -5,8 +5,6 @@
 
 #include <cctype>
 #include <cerrno>
-#include <cstdio>
-#include <cstdlib>
 #include <system_error>
 
 #include <absl/cleanup/cleanup.h>
@@ -14,6 +12,7 @@
 #include <sqlite3.h>
 
 #include "services/store/sqlite_schema.h"
+#include "services/store/temporary.h"
 
 namespace umwelt {
 namespace {
@@ -130,20 +129,6 @@ SqliteFile OpenToServe(const std::string& location) {
   return {.path = file, .lock = *std::move(lock), .db = std::move(db)};
 }
 
-bool Sync(const fs::path& file) {
-  const int descriptor = open(file.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return false;
-  const bool synced = fsync(descriptor) == 0;
-  close(descriptor);
-  return synced;
-}
-
-bool RenameWithoutReplacing(const char* from, const char* to) {
-  if (renameat2(AT_FDCWD, from, AT_FDCWD, to, RENAME_NOREPLACE) == 0) return true;
-  // Network file systems lack that flag.
-  return errno == EINVAL && link(from, to) == 0;
-}
-
 // Has `write` fill a file of another name, which then becomes `target`.
 void MakeWhole(const fs::path& target, const std::function<void(const std::string&)>& write) {
   if (target.empty()) throw sql::Error(absl::InvalidArgumentError("a backup needs a file name"));
@@ -154,18 +139,14 @@ void MakeWhole(const fs::path& target, const std::function<void(const std::strin
                HasLog(target) ? target.string() + "-wal" : target.string(),
                "already exists; a copy never replaces a file");
   }
-  std::string partial =
-      (Resolved(FolderOf(target)) / target.filename()).string() + ".partial-XXXXXX";
-  const int descriptor = mkostemp(partial.data(), O_CLOEXEC);
-  if (descriptor < 0) RefuseWithErrno(target, "cannot be made");
-  close(descriptor);
-  const absl::Cleanup tidy = [&] { unlink(partial.c_str()); };
-
-  write(partial);
-  if (!Sync(partial) || !RenameWithoutReplacing(partial.c_str(), target.c_str()) ||
-      !Sync(FolderOf(target))) {
-    RefuseWithErrno(target, "cannot be written");
+  const absl::StatusOr<Temporary> partial = Temporary::PartialFile(target);
+  if (!partial.ok()) {
+    RefuseFile(partial.status().code(), target,
+               fmt::format("cannot be made: {}", std::string(partial.status().message())));
   }
+  write(partial->path());
+  errno = partial->Become(target);
+  if (errno != 0) RefuseWithErrno(target, "cannot be written");
 }
 
 }  // namespace
@@ -188,14 +169,18 @@ SqliteFile OpenSqliteFile(const std::string& location, Access access) {
   return {.path = file, .lock = *std::move(lock), .db = Inspected(file, location, access)};
 }
 
-void CopySqliteFile(SqliteFile& source, const fs::path& target) {
+sql::Connection OpenWithoutLog(const fs::path& file) {
+  return {UriOf(file) + "?immutable=1", SQLITE_OPEN_READONLY, file};
+}
+
+void CopySqliteFile(const fs::path& source, const fs::path& target) {
   MakeWhole(target, [&](const std::string& partial) {
-    if (source.path.empty()) {
-      source.db.Run("VACUUM INTO ?", partial);
-    } else {
-      Observer(source.path, target.string()).Run("VACUUM INTO ?", partial);
-    }
+    Observer(source, target.string()).Run("VACUUM INTO ?", partial);
   });
+}
+
+void CopySqliteFile(sql::Connection& source, const fs::path& target) {
+  MakeWhole(target, [&](const std::string& partial) { source.Run("VACUUM INTO ?", partial); });
 }
 
 void FillNewSqliteFile(const fs::path& target, const std::function<void(sql::Connection&)>& fill) {

@@ -22,9 +22,12 @@ struct SqliteFile {
 
 SqliteFile OpenSqliteFile(const std::string& location, Access access);
 
-// Makes `target`, which must not exist, whole or not at all. Only for a store in memory does it use
-// the store's own connection.
-void CopySqliteFile(SqliteFile& source, const std::filesystem::path& target);
+// For reading what has been checkpointed. It takes no lock.
+sql::Connection OpenWithoutLog(const std::filesystem::path& file);
+
+// Makes `target`, which must not exist, whole or not at all.
+void CopySqliteFile(const std::filesystem::path& source, const std::filesystem::path& target);
+void CopySqliteFile(sql::Connection& source, const std::filesystem::path& target);
 
 // Makes `target` likewise, from empty tables that `fill` is given within a transaction.
 void FillNewSqliteFile(const std::filesystem::path& target,

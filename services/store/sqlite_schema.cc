@@ -87,7 +87,8 @@ void InspectSchema(sql::Connection& db, Access access) {
                     "newer umwelt",
                     version, kSchemaVersion));
   }
-  sql::Cursor check = db.Query("PRAGMA quick_check(1)");
+  // The quick check would not compare the indexes with their tables.
+  sql::Cursor check = db.Query("PRAGMA integrity_check(1)");
   if (check.Next() && check.Bytes(0) != "ok") {
     throw sql::Error(absl::DataLossError(
         fmt::format("{} is damaged ({}); restore a backup", db.name(), Sanitize(check.Bytes(0)))));

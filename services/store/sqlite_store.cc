@@ -1,19 +1,26 @@
 #include "services/store/sqlite_store.h"
 
+#include <ctime>
 #include <mutex>
+#include <optional>
+
+#include <fmt/chrono.h>
 
 #include "services/store/sql_store.h"
 #include "services/store/sqlite_file.h"
+#include "services/store/sqlite_guard.h"
 
 namespace umwelt {
 namespace {
 
 class SqliteStore final : public SqlStore<sql::Connection> {
  public:
-  explicit SqliteStore(SqliteFile file) : file_(std::move(file)) {}
+  SqliteStore(SqliteFile file, Access access) : file_(std::move(file)) {
+    if (access == Access::kServe && !file_.path.empty()) guard_.emplace(file_, *history());
+  }
 
   absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
-    return Writing([&] { return sql::ReadShard(db(), sql::RaiseEpoch(db(), shard)); });
+    return Writing([&] { return sql::ReadShard(db(), RaiseEpoch(shard)); });
   }
 
   absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) override {
@@ -30,16 +37,41 @@ class SqliteStore final : public SqlStore<sql::Connection> {
   }
 
   absl::Status Backup(const std::filesystem::path& file) override {
-    std::unique_lock guard(mutex(), std::defer_lock);
-    if (file_.path.empty()) guard.lock();
     return sql::Caught<absl::Status>([&] {
-      CopySqliteFile(file_, file);
+      if (file_.path.empty() || (guard_ && !guard_->HasItsPaths())) {
+        const std::lock_guard lock(mutex());
+        CopySqliteFile(db(), file);
+      } else {
+        sql::ThrowUnlessOk(history()->loss());
+        CopySqliteFile(file_.path, file);
+      }
       return absl::OkStatus();
     });
   }
 
+  absl::Status Verify() override {
+    const std::lock_guard lock(mutex());
+    return guard_ ? guard_->Verify() : absl::OkStatus();
+  }
+
+  absl::Status Recover(const History& lost) override {
+    return Writing([&] { sql::SkipIssuedIds(db(), lost.issued()); });
+  }
+
+  absl::StatusOr<std::filesystem::path> SaveIfDeleted() override {
+    if (!guard_ || !guard_->IsDeleted()) return std::filesystem::path();
+    const std::filesystem::path file = fmt::format("{}.saved-{:%Y%m%d-%H%M%S}", file_.path.string(),
+                                                   fmt::gmtime(std::time(nullptr)));
+    if (absl::Status saved = Backup(file); !saved.ok()) return saved;
+    return file;
+  }
+
  private:
   sql::Connection& db() override { return file_.db; }
+
+  absl::Status Transact(Kind kind, const std::function<absl::Status()>& work) override {
+    return kind == Kind::kWrite && guard_ ? guard_->Write(work) : db().Transact(kind, work);
+  }
 
   std::optional<int64_t> EpochOf(ShardId shard) {
     sql::Cursor cursor = db().Query("SELECT epoch FROM shards WHERE id = ?", shard);
@@ -84,13 +116,15 @@ class SqliteStore final : public SqlStore<sql::Connection> {
   }
 
   SqliteFile file_;
+  // Of a file that is served.
+  std::optional<SqliteGuard> guard_;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::string& location, Access access) {
   return sql::Caught<absl::StatusOr<std::unique_ptr<Store>>>(
-      [&] { return std::make_unique<SqliteStore>(OpenSqliteFile(location, access)); });
+      [&] { return std::make_unique<SqliteStore>(OpenSqliteFile(location, access), access); });
 }
 
 }  // namespace umwelt

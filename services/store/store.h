@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
@@ -12,6 +13,7 @@
 #include <absl/status/statusor.h>
 
 #include "actors/rules/write.h"
+#include "services/store/history.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt {
@@ -24,11 +26,20 @@ struct Revision {
   // From the call that has made it the newest: what became of the entities that it has no Place or
   // no kind for.
   std::vector<std::string> resettled;
+  v1::StoreRecord record;
+};
+
+// Where a node has read its world files.
+struct WorldFolder {
+  std::string host;
+  // Absolute.
+  std::string path;
 };
 
 struct LoadedShard {
   Lease lease;
-  // The live ones, by id.
+  // The live ones, by id. An entity whose state cannot be decoded has none, and its Place sets it
+  // aside.
   std::vector<v1::Row> rows;
 };
 
@@ -56,6 +67,9 @@ struct Account {
 
 // For one thread at a time. UNAVAILABLE means that trying again may help: the disk is full, or the
 // database is busy. Every message names its cause, for an operator to read.
+//
+// A store that is served makes sure before each write that it has not gone back. If it has, every
+// write fails from then on, and `history` says why.
 class Store {
  public:
   virtual ~Store() = default;
@@ -71,6 +85,8 @@ class Store {
   // Zero if there is none.
   virtual absl::StatusOr<uint32_t> NewestNumber() = 0;
   virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;
+  // Records that a node has started on the files in `folder`, if they are the newest `revision`.
+  virtual absl::Status NoteStart(const WorldFolder& folder, uint32_t revision) = 0;
 
   // Raises the shard's epoch, then reads it. In a store that nodes share, it is FAILED_PRECONDITION
   // if there is a newer revision than this object last gave.
@@ -128,6 +144,17 @@ class Store {
   // Writes a consistent copy to a new SQLite file. Unlike the rest, any thread may call it at any
   // time, and it holds up no write.
   virtual absl::Status Backup(const std::filesystem::path& file) = 0;
+
+  // Any thread may call this too.
+  virtual std::shared_ptr<History> history() const = 0;
+  // Makes the check that comes before a write.
+  virtual absl::Status Verify() = 0;
+  // For a store that is opened in the place of one that had gone back. No id that was issued in the
+  // lost history is issued again, and no node that still has it in memory can write.
+  virtual absl::Status Recover(const History& lost) = 0;
+  // If the store's file has been deleted, so that closing it would lose the world, makes a backup
+  // where it was. Gives the name of that, or an empty one.
+  virtual absl::StatusOr<std::filesystem::path> SaveIfDeleted() = 0;
 };
 
 }  // namespace umwelt

@@ -95,6 +95,14 @@ class Writer::Impl {
     return health_;
   }
 
+  // By the worker. A commit of no writes is then tried until the fault is gone.
+  absl::Status Verify() {
+    absl::Status status = store_->Verify();
+    if (!failing_) NoteHealth(status);
+    return status;
+  }
+
+  std::shared_ptr<History> history() const { return store_->history(); }
   absl::Status Backup(const std::filesystem::path& file) { return store_->Backup(file); }
 
  private:
@@ -321,6 +329,10 @@ bool Writer::Backlogged() const { return impl_->Backlogged(); }
 void Writer::Post(std::function<void(Store&)> work) { impl_->Post(std::move(work)); }
 absl::Status Writer::Drain(Millis patience) { return impl_->Drain(patience); }
 absl::Status Writer::Health() const { return impl_->Health(); }
+absl::Status Writer::Verify() {
+  return Call([this](Store&) { return impl_->Verify(); });
+}
+std::shared_ptr<History> Writer::history() const { return impl_->history(); }
 absl::Status Writer::Backup(const std::filesystem::path& file) { return impl_->Backup(file); }
 
 }  // namespace umwelt

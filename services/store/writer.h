@@ -65,6 +65,10 @@ class Writer final : public Journal {
   // The error that commits are failing with, or OK.
   absl::Status Health() const;
 
+  // Makes Store::Verify's check now, and has Health tell of a fault as if a commit had met it.
+  absl::Status Verify();
+  std::shared_ptr<History> history() const;
+
   // See Store::Backup. It runs on the caller's thread.
   absl::Status Backup(const std::filesystem::path& file);
 

@@ -7,6 +7,7 @@
 #include "services/cluster/member/terms.h"
 #include "services/cluster/node.h"
 #include "services/cluster/world_changes.h"
+#include "services/cluster/world_identity.h"
 #include "services/metrics/log.h"
 
 namespace umwelt::cluster {
@@ -50,16 +51,18 @@ absl::StatusOr<bool> AnyoneStays(Roster& roster) {
 }
 
 absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, v1::World content,
-                                         Time now) {
+                                         const WorldFolder& folder, Time now) {
   auto newest = writer.Call([](Store& store) { return store.NewestRevision(); });
   if (!newest.ok()) return newest.status();
   if (std::optional<Revision>& stored = *newest) {
     if (IsSameWorld(content, stored->world)) return Admission{.revision = *std::move(stored)};
-    const absl::StatusOr<bool> running = AnyoneStays(roster);
-    if (!running.ok()) return running.status();
-    if (*running) {
+    const bool outdated = IsEarlierRevision(content, *stored) && !LastStartedOn(folder, *stored);
+    const absl::StatusOr<bool> stored_holds = outdated ? true : AnyoneStays(roster);
+    if (!stored_holds.ok()) return stored_holds.status();
+    if (*stored_holds) {
       log::Warning("world files differ",
                    {{"revision", stored->number},
+                    {"files", outdated ? "an earlier revision" : "not published"},
                     {"remedy",
                      "this node runs the cluster's stored revision, not its own files; to "
                      "publish them, run `umwelt admin reload` on it"}});
@@ -77,13 +80,13 @@ absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, v1::Wor
 }  // namespace
 
 absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer, v1::World content,
-                                Time now) {
+                                const WorldFolder& folder, Time now) {
   absl::StatusOr<Admission> admission;
   absl::Status status = roster.WhileJoining([&] {
     const absl::StatusOr<View> view = roster.Read();
     if (!view.ok()) return view.status();
     if (absl::Status greeted = GreetMembers(*view, mesh); !greeted.ok()) return greeted;
-    admission = ChooseRevision(roster, writer, std::move(content), now);
+    admission = ChooseRevision(roster, writer, std::move(content), folder, now);
     if (!admission.ok()) return admission.status();
     admission->expiry = std::chrono::steady_clock::now() + kLease;
     const absl::StatusOr<NodeId> id = roster.Enrol(mesh.self());

@@ -16,9 +16,9 @@ struct Admission {
   bool files_differ = false;
 };
 
-// A node that finds no other alive publishes its files. Any other runs what the cluster runs. It is
-// refused if a member will not talk to it.
+// A node that finds no other alive publishes its files, unless it has been left with those of an
+// earlier revision. Any other runs the stored one. It is refused if a member will not talk to it.
 absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer, v1::World content,
-                                Time now);
+                                const WorldFolder& folder, Time now);
 
 }  // namespace umwelt::cluster

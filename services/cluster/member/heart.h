@@ -2,7 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <mutex>
+#include <utility>
 
 #include "services/cluster/member/roster.h"
 #include "services/cluster/member/tenure.h"
@@ -14,8 +16,8 @@ namespace umwelt::cluster {
 // taken for a dead one. Safe to call from any thread.
 class Heart {
  public:
-  Heart(const std::string& url, Node& node, Meter& meter)
-      : roster_(url), node_(node), meter_(meter) {}
+  Heart(const std::string& url, std::shared_ptr<History> history, Node& node, Meter& meter)
+      : roster_(url, std::move(history)), node_(node), meter_(meter) {}
 
   // Renews the lease, lets the shards that are still this node's go on, and evicts nodes whose
   // leases have run out. Returns whether who is to run what may have changed. It blocks.

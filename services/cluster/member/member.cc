@@ -26,7 +26,7 @@ class RunningMember final : public Member, private Membership, private WireListe
         roster_(std::move(roster)),
         node_(mesh_->self().name, std::move(admission.revision), writer, meter, stage, *mesh_,
               *this),
-        heart_(url, node_, meter),
+        heart_(url, writer.history(), node_, meter),
         steward_(*roster_, node_, *mesh_, self_, meter),
         helm_(*roster_, steward_, node_, self_, [this] { NudgeAll(); }) {
     node_.reloader().NoteFiles(admission.files_differ);
@@ -45,6 +45,7 @@ class RunningMember final : public Member, private Membership, private WireListe
     steward_ticker_.Stop();
     heart_ticker_.Stop();
     mesh_->Close();
+    for (const auto& [gauge, level] : levels_) meter_.Adjust(gauge, -level);
   }
 
   Node& node() override { return node_; }
@@ -168,12 +169,13 @@ class RunningMember final : public Member, private Membership, private WireListe
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Member>> Member::Join(const std::string& url, peer::Options options,
-                                                     v1::World content, Writer& writer,
-                                                     Meter& meter, const StageOptions& stage) {
+                                                     v1::World content, const WorldFolder& folder,
+                                                     Writer& writer, Meter& meter,
+                                                     const StageOptions& stage) {
   auto mesh = peer::Mesh::Open(std::move(options), meter);
   if (!mesh.ok()) return mesh.status();
-  auto roster = std::make_unique<Roster>(url);
-  auto admission = Admit(*roster, **mesh, writer, std::move(content), StartingTime(stage));
+  auto roster = std::make_unique<Roster>(url, writer.history());
+  auto admission = Admit(*roster, **mesh, writer, std::move(content), folder, StartingTime(stage));
   if (!admission.ok()) return admission.status();
   log::Info("joined", {{"node", (*mesh)->self().name},
                        {"id", Raw(admission->id)},
@@ -181,7 +183,9 @@ absl::StatusOr<std::unique_ptr<Member>> Member::Join(const std::string& url, pee
                        {"revision", admission->revision.number}});
   std::unique_ptr<Member> member = std::make_unique<RunningMember>(
       url, *std::move(mesh), std::move(roster), *std::move(admission), writer, meter, stage);
-  Within(2 * kLease, [&] { return member->node().shards().Unreachable().empty(); });
+  Within(2 * kLease, [&] {
+    return member->node().shards().Unreachable().empty() || !writer.history()->loss().ok();
+  });
   return member;
 }
 

@@ -14,8 +14,9 @@ class Member {
   // Joins the cluster whose database is at `url`, which is also `writer`'s. Returns once every
   // shard can be reached, or when a takeover should have been over.
   static absl::StatusOr<std::unique_ptr<Member>> Join(const std::string& url, peer::Options options,
-                                                      v1::World content, Writer& writer,
-                                                      Meter& meter, const StageOptions& stage);
+                                                      v1::World content, const WorldFolder& folder,
+                                                      Writer& writer, Meter& meter,
+                                                      const StageOptions& stage);
 
   // Without Leave, the others see a crash.
   virtual ~Member() = default;

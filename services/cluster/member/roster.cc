@@ -5,6 +5,7 @@
 
 #include "services/cluster/member/terms.h"
 #include "services/metrics/log.h"
+#include "services/store/postgres/batches.h"
 #include "services/store/postgres/migration.h"
 
 namespace umwelt::cluster {
@@ -62,6 +63,10 @@ absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
     db_.Run("SELECT set_config('idle_session_timeout', '20s', false)");
     return db_.Transact(Kind::kWrite, [&] {
       pg::Migrate(db_, "cluster", kMigrations);
+      // Those that ran when the database went back can write no more, so nobody need wait for them.
+      db_.Send(
+          "DELETE FROM cluster_nodes WHERE joined < (SELECT made FROM batches WHERE writer = $1)",
+          pg::kRecoveryRow);
       return absl::OkStatus();
     });
   });
@@ -89,6 +94,7 @@ absl::StatusOr<NodeId> Roster::Enrol(const peer::Contact& contact) {
 
 absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin, uint32_t revision) {
   return Locked([&] {
+    pg::FollowHistory(db_, *history_);
     const peer::Contact& self = bulletin.contact;
     db_.Run(
         "INSERT INTO cluster_nodes (id, name, address, expires, draining, stopping, players, "
@@ -127,6 +133,7 @@ absl::StatusOr<std::vector<std::string>> Roster::Evict() {
 absl::StatusOr<View> Roster::Read() {
   const std::scoped_lock lock(mutex_);
   return db_.Transact(Kind::kRead, [&] {
+    pg::CheckHistory(db_, *history_);
     View view;
     view.revision = db_.Number("SELECT max(number) FROM revisions");
     pg::Rows nodes = db_.Query(
@@ -158,6 +165,7 @@ absl::StatusOr<View> Roster::Read() {
           .rate = shards.Real(3),
           .pinned_to = shards.Get<NodeId>(4),
           .since_move = shards.IsNull(5) ? Millis::max() : Millis(shards.Get(5))};
+      history_->NoteEpoch({shards.Get<ShardId>(0), shards.Get<uint32_t>(2)});
     }
     return view;
   });

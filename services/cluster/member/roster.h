@@ -3,14 +3,17 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <absl/status/statusor.h>
 
 #include "services/cluster/peer/contact.h"
 #include "services/cluster/placement/placement.h"
+#include "services/store/history.h"
 #include "services/store/postgres/connection.h"
 
 namespace umwelt::cluster {
@@ -59,7 +62,9 @@ struct Holdings {
 // its own, and is safe to call from any thread. Its calls block.
 class Roster {
  public:
-  explicit Roster(const std::string& url) : db_(url) {}
+  // `history` is that of the node's store. Once that has gone back, Renew and Read fail.
+  Roster(const std::string& url, std::shared_ptr<History> history)
+      : history_(std::move(history)), db_(url) {}
 
   // Runs `work` while no other node is joining or reloading, having made the tables if need be.
   absl::Status WhileJoining(const std::function<absl::Status()>& work);
@@ -92,6 +97,7 @@ class Roster {
     return Locked([&] { return db_.Run(sql, values...); }).status();
   }
 
+  const std::shared_ptr<History> history_;
   std::mutex mutex_;
   pg::Connection db_;
 };

@@ -1,13 +1,13 @@
 #include "services/store/postgres/committer.h"
 
 #include <map>
-#include <random>
 #include <set>
 #include <string>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "services/store/postgres/batches.h"
 #include "services/store/sql_rows.h"
 
 namespace umwelt::pg {
@@ -51,7 +51,8 @@ uint64_t Fingerprint(std::span<const Write> writes) {
 // The epochs of the shards that the writes name. Those that they are made under cannot change until
 // the transaction ends: a takeover waits, and then loads what was written. A weaker lock than FOR
 // SHARE would let a stale write commit after it.
-std::map<ShardId, int64_t> Fence(Connection& db, std::span<const Write> writes) {
+std::map<ShardId, int64_t> Fence(Connection& db, const HistoryCheck& check,
+                                 std::span<const Write> writes) {
   std::set<ShardId> leased;
   std::set<ShardId> named;
   for (const Write& write : writes) {
@@ -64,6 +65,7 @@ std::map<ShardId, int64_t> Fence(Connection& db, std::span<const Write> writes) 
   db.Send("SELECT id, epoch FROM shards WHERE id = ANY($1)",
           std::vector(named.begin(), named.end()));
   std::vector<Rows> answers = db.Collect();
+  check.Judge(answers.front());
   std::map<ShardId, int64_t> epochs;
   for (Rows& rows : std::span(answers).last(2)) {
     while (rows.Next()) epochs[rows.Get<ShardId>(0)] = rows.Get(1);
@@ -140,14 +142,7 @@ std::vector<v1::Row> ReceiveClaim(Connection& db, const Claim& claim, Rows& answ
   return tree;
 }
 
-int64_t RandomWriterId() {
-  std::random_device entropy;
-  return std::uniform_int_distribution<int64_t>()(entropy);
-}
-
 }  // namespace
-
-Committer::Committer(Connection& db) : db_(db), writer_(RandomWriterId()) {}
 
 absl::StatusOr<std::vector<WriteResult>> Committer::Commit(std::span<const Write> writes) {
   if (doubt_ && doubt_->fingerprint != Fingerprint(writes)) doubt_.reset();
@@ -159,7 +154,10 @@ absl::StatusOr<std::vector<WriteResult>> Committer::Commit(std::span<const Write
     results = Make(writes);
     return absl::OkStatus();
   });
-  if (status.ok()) return results ? *std::move(results) : std::exchange(doubt_, {})->results;
+  if (status.ok()) {
+    history_.NoteCommit(writer_, batch_);
+    return results ? *std::move(results) : std::exchange(doubt_, {})->results;
+  }
   if (results) doubt_ = {batch_, Fingerprint(writes), *std::move(results)};
   return status;
 }
@@ -167,6 +165,7 @@ absl::StatusOr<std::vector<WriteResult>> Committer::Commit(std::span<const Write
 // The transaction in doubt had this row locked before its COMMIT was sent. So this waits for it to
 // end, if the server is still at it.
 bool Committer::WasMade(int64_t batch) {
+  CheckHistory(db_, history_);
   return db_.Number(
              "INSERT INTO batches VALUES ($1, 0) "
              "ON CONFLICT (writer) DO UPDATE SET made = now() RETURNING number",
@@ -174,14 +173,13 @@ bool Committer::WasMade(int64_t batch) {
 }
 
 std::vector<WriteResult> Committer::Make(std::span<const Write> writes) {
-  db_.Send(
-      "INSERT INTO batches VALUES ($1, $2) "
-      "ON CONFLICT (writer) DO UPDATE SET number = $2, made = now()",
-      writer_, ++batch_);
-  WriteChecker checker([epochs = Fence(db_, writes)](ShardId shard) -> std::optional<int64_t> {
-    const auto found = epochs.find(shard);
-    return found == epochs.end() ? std::nullopt : std::optional(found->second);
-  });
+  const HistoryCheck check(db_, history_);
+  NumberCommit(db_, writer_, ++batch_);
+  WriteChecker checker(
+      [epochs = Fence(db_, check, writes)](ShardId shard) -> std::optional<int64_t> {
+        const auto found = epochs.find(shard);
+        return found == epochs.end() ? std::nullopt : std::optional(found->second);
+      });
 
   std::vector<WriteResult> results(writes.size());
   // For each write that claims, which statement does it.

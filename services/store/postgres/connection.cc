@@ -4,7 +4,6 @@
 #include <poll.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <optional>
 #include <utility>
@@ -17,30 +16,10 @@ namespace umwelt::pg {
 namespace {
 
 constexpr std::chrono::seconds kGrace(1);
-constexpr std::chrono::seconds kConnectPatience(4);
 // After a server has kept us waiting in vain, calls fail at once for this long. Or each of those
 // that have queued up meanwhile would wait as long again.
 constexpr std::chrono::milliseconds kRestAfterSilence(250);
-constexpr const char* kSilence = "it did not answer in time";
 constexpr int kBinary = 1;
-
-// A prepared plan outlives the statistics it was made from, and one made while a table was small
-// would scan it for ever. An acknowledged commit must be on disk, whatever the server's default.
-constexpr const char* kSessionSettings = R"sql(
-  SET statement_timeout = {0};
-  SET idle_in_transaction_session_timeout = {0};
-  SET lock_timeout = {1};
-  SET tcp_keepalives_idle = 10;
-  SET tcp_keepalives_interval = 5;
-  SET tcp_keepalives_count = 3;
-  SET default_transaction_isolation = 'read committed';
-  SET enable_seqscan = off;
-  SET enable_hashjoin = off;
-  SET enable_mergejoin = off;
-  SET jit = off;
-  SELECT set_config('synchronous_commit', 'on', false)
-    WHERE current_setting('synchronous_commit') = 'off';
-)sql";
 
 // No timeout covers a client that froze halfway through sending or receiving: to the server it is
 // neither idle nor running a statement. So whoever it keeps waiting ends it.
@@ -52,14 +31,6 @@ constexpr const char* kEndFrozenSessions = R"sql(
 )sql";
 
 std::string OneLine(std::string_view text) { return std::string(text.substr(0, text.find('\n'))); }
-
-// libpq gives no SQLSTATE for a failure to connect.
-bool IsRefusal(std::string_view why) {
-  return std::ranges::any_of(
-      std::array{"authentication failed", "does not exist", "no password", "pg_hba.conf",
-                 "permission denied for"},
-      [&](const char* words) { return why.find(words) != std::string_view::npos; });
-}
 
 absl::StatusCode CodeOf(std::string_view state) {
   if (state.starts_with("40")) return absl::StatusCode::kAborted;
@@ -75,8 +46,12 @@ absl::StatusCode CodeOf(std::string_view state) {
 
 }  // namespace
 
-Connection::Connection(std::string url, Patience patience)
-    : url_(std::move(url)), patience_(patience), allowed_(patience.statement) {
+Connection::Connection(std::string url, Patience patience, Use use)
+    : url_(std::move(url)),
+      patience_(patience),
+      use_(use),
+      servers_(Servers::Of(url_)),
+      allowed_(patience.statement) {
   const absl::StatusOr<std::string> name = PublicName(url_);
   name_ = name.value_or("the database");
   url_fault_ = name.status();
@@ -148,6 +123,7 @@ void Connection::Commit() {
   if (std::string_view(PQcmdStatus(Query("COMMIT").result_.get())) != "COMMIT") {
     throw sql::Error(absl::InternalError(name_ + " rolled back a transaction that had failed"));
   }
+  if (IsToReplacedServer()) Lose(kReplaced);
 }
 
 void Connection::EndTransaction() {
@@ -171,36 +147,7 @@ void Connection::EnsureConnected() {
   }
   // A server speaks to an idle client only to say goodbye, as when it restarts.
   pollfd socket{.fd = PQsocket(connection_.get()), .events = POLLIN};
-  if (connection_ == nullptr || poll(&socket, 1, 0) != 0) Connect();
-}
-
-void Connection::Connect() {
-  sql::ThrowUnlessOk(url_fault_);
-  if (Clock::now() < rest_until_) Lose(kSilence);
-  prepared_.clear();
-  const std::array<const char*, 4> keys = {"dbname", "application_name", "client_encoding"};
-  const std::array<const char*, 4> values = {url_.c_str(), "umwelt", "UTF8"};
-  connection_.reset(PQconnectStartParams(keys.data(), values.data(), /*expand_dbname=*/1));
-  PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
-
-  const Clock::time_point deadline = std::min(Deadline(), Clock::now() + kConnectPatience);
-  for (auto step = PGRES_POLLING_WRITING; step != PGRES_POLLING_OK;
-       step = PQconnectPoll(connection_.get())) {
-    if (step == PGRES_POLLING_FAILED || PQstatus(connection_.get()) == CONNECTION_BAD) {
-      const std::string why = OneLine(PQerrorMessage(connection_.get()));
-      if (!IsRefusal(why)) Lose(why);
-      connection_.reset();
-      throw sql::Error(absl::FailedPreconditionError(fmt::format("cannot use {}: {}", name_, why)));
-    }
-    Await(step == PGRES_POLLING_READING ? POLLIN : POLLOUT, deadline);
-  }
-  Check(PQsetnonblocking(connection_.get(), 1) == 0);
-  try {
-    RunScript(fmt::format(kSessionSettings, patience_.statement.count(), patience_.lock.count()));
-  } catch (const sql::Error&) {
-    connection_.reset();
-    throw;
-  }
+  if (connection_ == nullptr || poll(&socket, 1, 0) != 0 || IsToReplacedServer()) Connect();
 }
 
 void Connection::Dispatch(const Statement& statement, const std::string& prepared_name,
@@ -257,14 +204,17 @@ void Connection::Await(short events, Clock::time_point deadline) {
 }
 
 Connection::Clock::time_point Connection::Deadline() const {
-  return Clock::now() + allowed_ + kGrace;
+  return std::min<Clock::time_point>(Clock::now() + allowed_ + kGrace, connect_by_);
 }
 
 void Connection::Check(int succeeded) {
-  if (succeeded == 0) Lose(OneLine(PQerrorMessage(connection_.get())));
+  if (succeeded == 0) Lose(LastError());
 }
 
+std::string Connection::LastError() const { return OneLine(PQerrorMessage(connection_.get())); }
+
 void Connection::Lose(std::string_view why) {
+  last_loss_ = why;
   connection_.reset();
   throw sql::Error(absl::UnavailableError(fmt::format("cannot reach {}: {}", name_, why)));
 }

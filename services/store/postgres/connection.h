@@ -3,11 +3,14 @@
 
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <unordered_map>
 #include <vector>
 
+#include "services/store/postgres/servers.h"
 #include "services/store/postgres/values.h"
 #include "services/store/sql_error.h"
 
@@ -38,7 +41,10 @@ class Connection {
     kWrite,
   };
 
-  explicit Connection(std::string url, Patience patience = {});
+  // Of the URL's servers, both take the primary. For reading, a standby will do if there is none.
+  enum class Use { kWriting, kReading };
+
+  explicit Connection(std::string url, Patience patience = {}, Use use = Use::kWriting);
 
   // Runs `work` in a transaction, which is committed if it gives a value or OK. After a deadlock it
   // runs it again. It throws nothing. After UNAVAILABLE, the commit may or may not have been made.
@@ -96,12 +102,16 @@ class Connection {
   // Until the transaction ends, allows each statement this long. Waits for locks stay as they were.
   void Allow(std::chrono::milliseconds statement);
 
+  bool in_transaction() const { return in_transaction_; }
+
   // Safe to show: it has no password.
   const std::string& name() const { return name_; }
 
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr int kMaxTries = 5;
+  static constexpr std::string_view kSilence = "it did not answer in time";
+  static constexpr std::string_view kReplaced = "another server has been promoted in its place";
 
   struct Statement {
     const char* sql;
@@ -117,6 +127,11 @@ class Connection {
 
   void EnsureConnected();
   void Connect();
+  void ConnectToPrimary(const std::vector<Endpoint>& endpoints, std::chrono::seconds patience);
+  void ConnectTo(const Endpoint& endpoint, std::chrono::seconds patience);
+  ServerIdentity Identify();
+  bool IsToReplacedServer() const;
+
   void Dispatch(const Statement& statement, const std::string& prepared_name, bool prepare);
   void RunScript(const std::string& sql);
   // Null at the end of a statement's results.
@@ -124,15 +139,22 @@ class Connection {
   void Await(short events, Clock::time_point deadline);
   Clock::time_point Deadline() const;
   void Check(int succeeded);
+  std::string LastError() const;
   [[noreturn]] void Lose(std::string_view why);
   [[noreturn]] void Refuse(const Rows& failure);
 
   const std::string url_;
   const Patience patience_;
+  const Use use_;
+  const std::shared_ptr<Servers> servers_;
   std::string name_;
   absl::Status url_fault_;
 
   std::unique_ptr<pg_conn, Close> connection_;
+  // Known only if the URL leads to several.
+  std::optional<ServerIdentity> server_;
+  Clock::time_point connect_by_ = Clock::time_point::max();
+  std::string last_loss_;
   std::unordered_map<const char*, std::string> prepared_;
   uint64_t names_given_ = 0;
   Clock::time_point rest_until_;

@@ -1,7 +1,10 @@
 #include "services/store/postgres/postgres_store.h"
 
+#include <utility>
+
 #include <fmt/format.h>
 
+#include "services/store/postgres/batches.h"
 #include "services/store/postgres/committer.h"
 #include "services/store/postgres/migration.h"
 #include "services/store/postgres/schema.h"
@@ -16,8 +19,10 @@ constexpr Millis kShardReadPatience = std::chrono::seconds(30);
 
 class PostgresStore final : public SqlStore<pg::Connection> {
  public:
-  PostgresStore(std::string url, pg::Patience patience)
-      : url_(std::move(url)), db_(url_, patience) {}
+  PostgresStore(std::string url, Access access)
+      : url_(std::move(url)),
+        served_(access == Access::kServe),
+        db_(url_, served_ ? pg::Patience() : pg::kLongPatience, use()) {}
 
   pg::Connection& db() override { return db_; }
 
@@ -25,7 +30,7 @@ class PostgresStore final : public SqlStore<pg::Connection> {
   // wrote, and a slow read keeps nobody waiting.
   absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
     const absl::StatusOr<Lease> lease = Writing([&] {
-      const Lease raised = sql::RaiseEpoch(db_, shard);
+      const Lease raised = RaiseEpoch(shard);
       RequireSameRevision();
       return raised;
     });
@@ -41,14 +46,47 @@ class PostgresStore final : public SqlStore<pg::Connection> {
   }
 
   absl::Status Backup(const std::filesystem::path& file) override {
-    pg::Connection own(url_, pg::kLongPatience);
+    pg::Connection own(url_, pg::kLongPatience, use());
     return own.Transact(pg::Connection::Kind::kRead, [&] {
       FillNewSqliteFile(file, [&](sql::Connection& copy) { sql::CopyTables(own, copy); });
       return absl::OkStatus();
     });
   }
 
+  absl::Status Verify() override {
+    return Reading([] {});
+  }
+
+  absl::Status Recover(const History& lost) override {
+    // Not as one of this store's own transactions, whose check it would then fail.
+    return db_.Transact(Kind::kWrite, [&] {
+      pg::LockSchema(db_);
+      db_.Send("SELECT id FROM shards ORDER BY id FOR UPDATE");
+      sql::SkipIssuedIds(db_, lost.issued());
+      pg::AnnounceRecovery(db_, lost);
+      return absl::OkStatus();
+    });
+  }
+
+  absl::StatusOr<std::filesystem::path> SaveIfDeleted() override { return std::filesystem::path(); }
+
  private:
+  pg::Connection::Use use() const {
+    return served_ ? pg::Connection::Use::kWriting : pg::Connection::Use::kReading;
+  }
+
+  absl::Status Transact(Kind kind, const std::function<absl::Status()>& work) override {
+    if (!served_ || db_.in_transaction()) return db_.Transact(kind, work);
+    absl::Status status = db_.Transact(kind, [&] {
+      const pg::HistoryCheck check(db_, *history());
+      if (kind == Kind::kWrite) pg::NumberCommit(db_, writer_, ++commits_);
+      check.Judge(db_.Collect().front());
+      return work();
+    });
+    if (status.ok() && kind == Kind::kWrite) history()->NoteCommit(writer_, commits_);
+    return status;
+  }
+
   void ExcludePublishers() override { pg::LockSchema(db_); }
 
   // A node that still runs the old revision could send a traveller to a Place that has moved or
@@ -72,15 +110,18 @@ class PostgresStore final : public SqlStore<pg::Connection> {
   }
 
   const std::string url_;
+  const bool served_;
   pg::Connection db_;
-  pg::Committer committer_{db_};
+  pg::Committer committer_{db_, *history()};
+  // The other writes are numbered apart, since they may come between a commit and its retry.
+  const int64_t writer_ = History::NewWriterId();
+  int64_t commits_ = 0;
 };
 
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> OpenPostgresStore(const std::string& url, Access access) {
-  auto store = std::make_unique<PostgresStore>(
-      url, access == Access::kServe ? pg::Patience() : pg::kLongPatience);
+  auto store = std::make_unique<PostgresStore>(url, access);
   if (absl::Status opened = pg::OpenSchema(store->db(), access); !opened.ok()) return opened;
   return store;
 }

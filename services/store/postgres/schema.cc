@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "services/store/postgres/batches.h"
 #include "services/store/postgres/migration.h"
 
 namespace umwelt::pg {
@@ -104,7 +105,7 @@ absl::Status OpenSchema(Connection& db, Access access) {
   return db.Transact(serve ? Connection::Kind::kWrite : Connection::Kind::kRead, [&] {
     if (serve) {
       MigrateWorld(db);
-      db.Send("DELETE FROM batches WHERE made < now() - interval '30 days'");
+      PruneBatches(db);
     } else {
       RequireCurrentSchema(db);
     }

@@ -2,11 +2,34 @@
 
 #include <libpq-fe.h>
 
+#include <algorithm>
 #include <map>
+#include <vector>
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 namespace umwelt::pg {
+namespace {
+
+// Frees them.
+std::map<std::string, std::string> TakeOptions(PQconninfoOption* options) {
+  std::map<std::string, std::string> given;
+  for (const auto* each = options; each != nullptr && each->keyword != nullptr; ++each) {
+    if (each->val != nullptr) given[each->keyword] = each->val;
+  }
+  PQconninfoFree(options);
+  return given;
+}
+
+}  // namespace
+
+std::map<std::string, std::string> OptionsOf(const std::string& url) {
+  std::map<std::string, std::string> options = TakeOptions(PQconninfoParse(url.c_str(), nullptr));
+  // A service's file comes before the environment, and only libpq reads that.
+  if (!options.contains("service")) options.merge(TakeOptions(PQconndefaults()));
+  return options;
+}
 
 bool IsUrl(std::string_view location) {
   return location.starts_with("postgresql://") || location.starts_with("postgres://");
@@ -25,16 +48,17 @@ absl::StatusOr<std::string> PublicName(const std::string& url) {
   }
   PQconninfoOption* options = PQconninfoParse(url.c_str(), nullptr);
   if (options == nullptr) return malformed;
-  std::map<std::string, std::string> given;
-  for (const PQconninfoOption* option = options; option->keyword != nullptr; ++option) {
-    if (option->val != nullptr) given[option->keyword] = option->val;
-  }
-  PQconninfoFree(options);
+  std::map<std::string, std::string> given = TakeOptions(options);
   // With the host left out, the password stands where the port should.
   const std::string& port = given["port"];
   if (port.find_first_not_of("0123456789,") != std::string::npos) return malformed;
-  return fmt::format("postgresql://{}{}{}/{}", given["host"], port.empty() ? "" : ":", port,
-                     given["dbname"]);
+  std::vector<std::string> hosts = absl::StrSplit(given["host"], ',');
+  const std::vector<std::string> ports = absl::StrSplit(port, ',');
+  for (size_t i = 0; i < hosts.size(); ++i) {
+    const std::string& own = ports[std::min(i, ports.size() - 1)];
+    if (!own.empty()) hosts[i] += ":" + own;
+  }
+  return fmt::format("postgresql://{}/{}", fmt::join(hosts, ","), given["dbname"]);
 }
 
 }  // namespace umwelt::pg

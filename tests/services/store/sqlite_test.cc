@@ -174,14 +174,20 @@ TEST_F(SqliteStoreTest, RefusesAnEpochThatIdsHaveNoRoomFor) {
 }
 
 TEST_F(SqliteStoreTest, AnUndecodableRowIsNeverBroughtToLife) {
-  const Served served(file);
+  Served served(file);
   served.Put({RowOf(10, "loaf", kInn), RowOf(11, "loaf", kInn, kVillage, v1::PRESENCE_ARRIVING)});
   Tamper(file, "UPDATE entities SET state = x'ff'");
-  EXPECT_THAT(served.store->LoadShard(kVillage), Fails(StatusCode::kDataLoss, "entity 10"));
+  const LoadedShard loaded = Must(served.store->LoadShard(kVillage));
+  EXPECT_THAT(loaded.rows, ElementsAre(testing::Property(&v1::Row::has_state, false)));
+  served.village = loaded.lease;
   const WriteResult result =
       CommitOne(*served.store, {.lease = served.village, .claim = Claim{EntityId{11}, kInn}});
   EXPECT_THAT(result.status, IsOk());
   EXPECT_THAT(result.claimed, IsEmpty());
+
+  served.Put({PlaceRow("inn")});
+  Tamper(file, "UPDATE entities SET state = x'ff'");
+  EXPECT_THAT(served.store->LoadShard(kVillage), Fails(StatusCode::kDataLoss, "cannot be decoded"));
 }
 
 TEST_F(SqliteStoreTest, AReaderChangesNothing) {

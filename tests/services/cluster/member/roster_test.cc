@@ -24,7 +24,7 @@ class RosterTest : public testing::Test {
     world.set_format(1);
     world.add_regions()->set_key("only");
     ASSERT_TRUE(store->Publish(world).ok());
-    roster.emplace(url);
+    roster.emplace(url, std::make_shared<History>());
     ASSERT_TRUE(roster->WhileJoining([] { return absl::OkStatus(); }).ok());
     a.contact.id = *roster->Enrol(a.contact);
     b.contact.id = *roster->Enrol(b.contact);

@@ -16,6 +16,7 @@ namespace {
 using absl::StatusCode;
 
 // Every column of every table that the file has, so that none can be added and left out of a copy.
+// `last_commit` is about a run of a node, and not about the world.
 std::map<std::string, std::string> Dump(const std::string& file) {
   sql::Connection db(file, SQLITE_OPEN_READWRITE, file);
   std::map<std::string, std::string> queries;
@@ -28,7 +29,9 @@ std::map<std::string, std::string> Dump(const std::string& file) {
   std::map<std::string, std::string> dump;
   for (const auto& [column, query] : queries) {
     sql::Cursor values = db.Query(query.c_str());
-    if (values.Next() && !column.starts_with("sqlite_")) dump[column] = values.Bytes(0);
+    if (values.Next() && !column.starts_with("sqlite_") && !column.starts_with("last_commit.")) {
+      dump[column] = values.Bytes(0);
+    }
   }
   return dump;
 }

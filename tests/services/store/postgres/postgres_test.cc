@@ -117,7 +117,8 @@ class LostCommitTest : public PostgresTest {
   }
 
   pg::Connection hasty{url, {.statement = Millis(1000)}};
-  pg::Committer committer{hasty};
+  History history;
+  pg::Committer committer{hasty, history};
   const Write departure = {.lease = served.village, .puts = {traveller}};
   const Write claim = {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}};
 };

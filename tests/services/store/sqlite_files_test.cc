@@ -1,0 +1,200 @@
+// What a SQLite store does when its files are changed while it is served.
+#include <filesystem>
+
+#include <gmock/gmock.h>
+
+#include "services/store/audit.h"
+#include "services/store/writer.h"
+#include "tests/services/store/fixtures.h"
+#include "tests/support/files.h"
+#include "tests/support/process.h"
+
+namespace umwelt {
+namespace {
+
+namespace fs = std::filesystem;
+using absl::StatusCode;
+using testing::ElementsAre;
+using testing::IsEmpty;
+
+// Loaf 101 is in the older copy. Loaf 102 and Bob came after it.
+class SqliteFilesTest : public testing::Test {
+ protected:
+  SqliteFilesTest() {
+    served.Put({RowOf(101, "loaf", kInn)});
+    EXPECT_THAT(served.store->Backup(older), IsOk());
+    for (const char* suffix : {"", "-wal", "-shm"}) CopyOver(file + suffix, raw + suffix);
+    served.Put({RowOf(102, "loaf", kInn)});
+    bob = Must(served.store->CreateAccount("Bob", "", NewbornRow())).character;
+    served.village = Must(served.store->LoadShard(kVillage)).lease;
+  }
+
+  // By another process, since closing a file drops the locks that this one has on it.
+  static void CopyOver(const std::string& from, const std::string& to) {
+    ASSERT_EQ(Process({.arguments = {from, to}, .program = "cp"}).Wait().status, 0);
+  }
+
+  void RemoveFiles() const {
+    for (const char* suffix : {"", "-wal", "-shm"}) fs::remove(file + suffix);
+  }
+
+  absl::Status WriteLoaf() const {
+    const Write write = {.lease = served.village, .puts = {RowOf(103, "loaf", kInn)}};
+    return served.store->Commit({&write, 1}).status();
+  }
+
+  void ExpectGoneBack() {
+    EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has gone back"));
+    EXPECT_THAT(served.store->SetBan(bob, {}), Fails(StatusCode::kUnavailable, "has gone back"));
+    const std::shared_ptr<History> lost = served.store->history();
+    served.store = nullptr;
+
+    const auto store = Must(ReopenStore(file, *lost));
+    EXPECT_THAT(Ids(AllRows(*store)), ElementsAre(101));
+    EXPECT_GT(Must(store->CreateAccount("Cat", "", NewbornRow())).character, bob);
+    EXPECT_GT(Must(store->LoadShard(kVillage)).lease.epoch, served.village.epoch);
+    EXPECT_THAT(Must(Audit(*store)).problems(), IsEmpty());
+  }
+
+  static void ExpectWhole(const std::string& copy) {
+    EXPECT_THAT(Ids(AllRows(*Must(OpenStore(copy, Access::kRead)))), ElementsAre(1, 101, 102));
+  }
+
+  TempDir dir;
+  const std::string file = dir / "world.db";
+  const std::string older = dir / "older.db";
+  const std::string raw = dir / "raw.db";
+  Served served{file};
+  EntityId bob{};
+};
+
+TEST_F(SqliteFilesTest, ABackupThatIsMovedOverItHasGoneBack) {
+  fs::rename(older, file);
+  EXPECT_THAT(served.store->Verify(), Fails(StatusCode::kUnavailable, "has gone back"));
+  ExpectWhole(Must(served.store->SaveIfDeleted()));
+  ExpectGoneBack();
+}
+
+TEST_F(SqliteFilesTest, ABackupThatIsCopiedOverItHasGoneBack) {
+  CopyOver(older, file);
+  ExpectGoneBack();
+}
+
+TEST_F(SqliteFilesTest, AllItsFilesCopiedOverHaveGoneBack) {
+  for (const char* suffix : {"", "-wal", "-shm"}) CopyOver(raw + suffix, file + suffix);
+  ExpectGoneBack();
+}
+
+TEST_F(SqliteFilesTest, ItsDatabaseAndLogCopiedOverHaveGoneBack) {
+  for (const char* suffix : {"", "-wal"}) CopyOver(raw + suffix, file + suffix);
+  ExpectGoneBack();
+}
+
+TEST_F(SqliteFilesTest, OlderFilesInThePlaceOfDeletedOnesHaveGoneBack) {
+  RemoveFiles();
+  for (const char* suffix : {"", "-wal"}) CopyOver(raw + suffix, file + suffix);
+  ExpectGoneBack();
+}
+
+TEST_F(SqliteFilesTest, ARestoreThroughSqliteHasGoneBack) {
+  sqlite3* from = nullptr;
+  sqlite3* to = nullptr;
+  sqlite3_open(older.c_str(), &from);
+  sqlite3_open(file.c_str(), &to);
+  sqlite3_backup* restore = sqlite3_backup_init(to, "main", from, "main");
+  EXPECT_EQ(sqlite3_backup_step(restore, -1), SQLITE_DONE);
+  sqlite3_backup_finish(restore);
+  sqlite3_close(from);
+  sqlite3_close(to);
+  ExpectGoneBack();
+}
+
+TEST_F(SqliteFilesTest, AnotherProgramsCommitsAndCheckpointsAreLetBe) {
+  for (const char* script :
+       {"PRAGMA wal_checkpoint", "CREATE TABLE notes (text)", "PRAGMA wal_checkpoint(TRUNCATE)",
+        "VACUUM", "PRAGMA wal_checkpoint"}) {
+    Tamper(file, script);
+    EXPECT_THAT(served.store->Verify(), IsOk()) << script;
+    EXPECT_THAT(WriteLoaf(), IsOk()) << script;
+  }
+  fs::last_write_time(file, fs::file_time_type::clock::now() + std::chrono::hours(1));
+  EXPECT_THAT(WriteLoaf(), IsOk());
+}
+
+TEST_F(SqliteFilesTest, DeletedFilesTakeNoWritesButGiveABackup) {
+  RemoveFiles();
+  EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been deleted"));
+  EXPECT_THAT(served.store->CreateAccount("Cat", "", NewbornRow()),
+              Fails(StatusCode::kUnavailable, "admin backup"));
+  EXPECT_THAT(served.store->Backup(dir / "saved.db"), IsOk());
+  ExpectWhole(dir / "saved.db");
+  EXPECT_FALSE(fs::exists(file));
+}
+
+TEST_F(SqliteFilesTest, AMovedDatabaseGetsAllItsCommitsAndMayBeMovedBack) {
+  const std::string aside = dir / "aside.db";
+  fs::rename(file, aside);
+  EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been moved"));
+  CopyOver(aside, dir / "alone.db");
+  ExpectWhole(dir / "alone.db");
+  EXPECT_EQ(Must(served.store->SaveIfDeleted()), "");
+  fs::rename(aside, file);
+  EXPECT_THAT(WriteLoaf(), IsOk());
+}
+
+TEST_F(SqliteFilesTest, ADeletedLogLosesNoCommit) {
+  fs::remove(file + "-wal");
+  EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "-wal"));
+  CopyOver(file, dir / "alone.db");
+  ExpectWhole(dir / "alone.db");
+}
+
+TEST_F(SqliteFilesTest, WhatIsNotThisWorldIsNotLoadedInItsPlace) {
+  v1::World other = Hamlet();
+  other.set_born_ms(1);
+  Must(Must(OpenStore(dir / "other.db", Access::kServe))->Publish(other));
+  for (const fs::path& stranger : {dir / "other.db", dir.Put("junk", std::string(4096, 'x'))}) {
+    const std::string bytes = Slurp(stranger);
+    fs::rename(stranger, file);
+    EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been replaced"));
+    EXPECT_EQ(Slurp(file), bytes);
+  }
+  EXPECT_THAT(served.store->Backup(dir / "saved.db"), IsOk());
+  ExpectWhole(dir / "saved.db");
+}
+
+TEST_F(SqliteFilesTest, AnIdleWriterTellsOfItUntilTheFilesAreBack) {
+  Meter meter;
+  Writer writer(std::move(served.store), Writer::Mode::kThreaded, meter);
+  fs::rename(file, dir / "aside.db");
+  EXPECT_FALSE(writer.Verify().ok());
+  EXPECT_THAT(writer.Health(), Fails(StatusCode::kUnavailable, "has been moved"));
+  fs::rename(dir / "aside.db", file);
+  EXPECT_TRUE(Eventually([&] { return writer.Health().ok(); }));
+}
+
+TEST_F(SqliteFilesTest, NoStoreIsMadeWhereACopyIsAwaited) {
+  EXPECT_THAT(ReopenStore(dir / "awaited.db", History()),
+              Fails(StatusCode::kNotFound, "not exist"));
+  EXPECT_FALSE(fs::exists(dir / "awaited.db"));
+}
+
+TEST_F(SqliteFilesTest, AFlippedBitInAnyIndexIsFound) {
+  const std::string sound = Slurp(older);
+  for (const char* index :
+       {"entities_by_shard", "entities_by_parent", "sqlite_autoindex_shards_1"}) {
+    sql::Connection db(older, SQLITE_OPEN_READONLY, older);
+    const int64_t page_end =
+        db.Number("PRAGMA page_size") *
+        db.Number("SELECT rootpage FROM sqlite_master WHERE name = ?", std::string_view(index));
+    std::string flipped = sound;
+    flipped[page_end - 1] ^= 4;
+    const std::string damaged = dir.Put("damaged.db", flipped);
+    for (const Access access : {Access::kRead, Access::kServe}) {
+      EXPECT_THAT(OpenStore(damaged, access), Fails(StatusCode::kDataLoss, index));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace umwelt
