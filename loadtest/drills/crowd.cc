@@ -76,6 +76,21 @@ void Crowd::SpreadTraders() {
   }
 }
 
+std::vector<bots::Trader> Crowd::Habits() const {
+  std::vector<bots::Trader> habits;
+  for (const Member& member : members_) habits.push_back(member.habit);
+  return habits;
+}
+
+void Crowd::GoBackTo(const std::vector<bots::Trader>& habits) {
+  auto habit = habits.begin();
+  for (Member& member : std::exchange(members_, {})) {
+    member.bot.reset();
+    members_.push_back({member.part, *habit++, member.token});
+    Enter(members_.back(), member.entrance);
+  }
+}
+
 void Crowd::Play() {
   for (const Member& member : members_) {
     if (member.part != Member::Part::kCourier) member.bot->Play();

@@ -54,6 +54,10 @@ class Crowd {
   void Enter(Member& member, int entrance);
   void SpreadTraders();
 
+  // What each bot knows to be done. Going back to it, for bots at rest, gives them new streams.
+  std::vector<bots::Trader> Habits() const;
+  void GoBackTo(const std::vector<bots::Trader>& habits);
+
   void Play();
   void Rest();
   void AwaitRest() const;

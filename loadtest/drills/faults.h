@@ -22,6 +22,8 @@ void CuttingOffFromPeers(Drill& drill, Rig& rig);
 void CuttingOffFromDatabase(Drill& drill, Rig& rig);
 void RestartingDatabase(Drill& drill, Rig& rig);
 void DatabaseAway(Drill& drill, Rig& rig);
+void DatabaseGoingBack(Drill& drill, Rig& rig);
+void SilentFirstHost(Drill& drill, Rig& rig);
 void Reloading(Drill& drill, Rig& rig);
 void FailingInEveryReload(Drill& drill, Rig& rig);
 void KillingInOneReload(Drill& drill, Rig& rig);

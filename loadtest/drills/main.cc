@@ -9,6 +9,7 @@
 
 #include "loadtest/drills/compose_project.h"
 #include "loadtest/drills/faults.h"
+#include "loadtest/drills/kick.h"
 
 namespace umwelt::drill {
 namespace {
@@ -20,9 +21,10 @@ struct Scenario {
   std::string_view name;
   void (*run)(Drill&, Rig&);
   bool by_default = true;
+  bool with_standby = false;
 };
 
-constexpr std::array<Scenario, 12> kScenarios = {{
+constexpr std::array<Scenario, 14> kScenarios = {{
     {"scale", [](Drill& drill, Rig&) { Scaling(drill); }},
     {"kill", Killing},
     {"crossings", KillingInEveryCrossing},
@@ -32,6 +34,8 @@ constexpr std::array<Scenario, 12> kScenarios = {{
     {"cut-database", CuttingOffFromDatabase},
     {"restart-database", RestartingDatabase},
     {"database-away", DatabaseAway},
+    {.name = "database-back", .run = DatabaseGoingBack, .with_standby = true},
+    {.name = "silent-host", .run = SilentFirstHost, .with_standby = true},
     {"reload", Reloading},
     {"reload-failures", FailingInEveryReload},
     {"one-reload-failure", KillingInOneReload, false},
@@ -64,7 +68,11 @@ int Main(const Words& arguments) {
   if (!arguments.empty() && arguments.front() == "--compose") {
     ComposeProject project({arguments.begin() + 1, arguments.end()});
     Drill::PrintHeading();
-    return Attempt(project, seed, Scaling) ? 0 : 1;
+    const auto run = [](Drill& drill) {
+      Scaling(drill);
+      Kicking(drill);
+    };
+    return Attempt(project, seed, run) ? 0 : 1;
   }
 
   std::vector<Scenario> chosen;
@@ -88,7 +96,7 @@ int Main(const Words& arguments) {
   Drill::PrintHeading();
   bool held = true;
   for (const Scenario& scenario : chosen) {
-    Rig rig;
+    Rig rig(scenario.with_standby);
     held &= Attempt(rig, seed, [&](Drill& drill) { scenario.run(drill, rig); });
   }
   return held ? 0 : 1;

@@ -29,7 +29,12 @@ double RigNode::Metric(const std::string& series) const {
   return std::stod(page.substr(found + start.size()));
 }
 
-Rig::Rig() {
+Rig::Rig(bool with_standby) {
+  if (with_standby) {
+    standby_ = std::make_unique<PrivatePostgres>(PrivatePostgres::Disk::kSynced, &postgres_);
+    postgres_.WaitForStandbys(true);
+    store_ = standby_->AsSecondHostOf(store_);
+  }
   std::filesystem::copy(SourcePath("loadtest/drills/world"), world_.path());
   for (int number = 0; number < kNodes; ++number) {
     node(number).name = fmt::format("node-{}", number + 1);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -34,7 +35,8 @@ class Rig : public Deployment {
  public:
   static constexpr int kNodes = 3;
 
-  Rig();
+  // With a standby, which has every commit until it is told otherwise, the nodes know both hosts.
+  explicit Rig(bool with_standby = false);
 
   std::string Entrance(int number) const override;
   std::string store() const override { return store_; }
@@ -46,6 +48,7 @@ class Rig : public Deployment {
 
   RigNode& node(int number) { return nodes_.at(number); }
   PrivatePostgres& postgres() { return postgres_; }
+  PrivatePostgres& standby() { return *standby_; }
   Tripwires& tripwires() { return *tripwires_; }
 
   void Start(RigNode& node);
@@ -64,7 +67,8 @@ class Rig : public Deployment {
 
   TempDir world_;
   PrivatePostgres postgres_{PrivatePostgres::Disk::kSynced};
-  const std::string store_ = postgres_.NewDatabase();
+  std::unique_ptr<PrivatePostgres> standby_;
+  std::string store_ = postgres_.NewDatabase();
   std::array<RigNode, kNodes> nodes_;
   Wire admin_entrance_;
   AdminClient admin_;
