@@ -1,6 +1,5 @@
 """What somebody with no account can do to the real binary's gRPC ports."""
 
-import asyncio
 import contextlib
 import re
 import resource
@@ -25,6 +24,19 @@ def setUpModule():
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
+def silent_calls(path, count):
+    """What an HTTP/2 client sends to begin so many calls on a new connection."""
+    def frame(kind, flags, stream, payload=b""):
+        return len(payload).to_bytes(3) + bytes([kind, flags]) + stream.to_bytes(4) + payload
+
+    fields = {":method": "POST", ":scheme": "http", ":path": path, ":authority": "node",
+              "content-type": "application/grpc", "te": "trailers"}
+    block = "".join(f"\0{len(name):c}{name}{len(value):c}{value}" for name, value in fields.items())
+    headers, settings, end_of_headers = 1, 4, 4
+    return b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(settings, 0, 0) + b"".join(
+        frame(headers, end_of_headers, 2 * number + 1, block.encode()) for number in range(count))
+
+
 class Node(ProgramTest):
     def enter(self, name, channel=None):
         token = self.admin("token", name)["token"]
@@ -38,9 +50,12 @@ class Node(ProgramTest):
         self.assertEqual(stream.first_with("results").results[0].verb, "drop")
 
     def readiness(self):
+        return self.page("readyz")
+
+    def page(self, path):
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
         try:
-            with opener.open(f"http://{self.ports['http_listen']}/readyz") as page:
+            with opener.open(f"http://{self.ports['http_listen']}/{path}") as page:
                 return page.status, page.read().decode()
         except urllib.error.HTTPError as page:
             return page.status, page.read().decode()
@@ -157,16 +172,11 @@ class ManyConnections(Node):
 class ManyStreams(Node):
     def test_those_with_no_hello_keep_no_player_out(self):
         self.serve()
-
-        async def flood():
-            async with grpc.aio.insecure_channel(self.ports["listen"],
-                                                 [("grpc.enable_http_proxy", 0)]) as channel:
-                calls = [channel.stream_stream(protocol.PLAY)() for _ in range(10_100)]
-                await calls[9000].code()
-                self.assert_plays(await asyncio.to_thread(self.enter, "Ann"))
-                self.assertEqual(self.readiness()[0], 200)
-
-        asyncio.run(flood(), debug=False)
+        with socket.create_connection(self.ports["listen"].split(":")) as stranger:
+            stranger.sendall(silent_calls(protocol.PLAY, 10_100))
+            self.await_that(lambda: "\numwelt_anonymous_streams 1000\n" in self.page("metrics")[1])
+            self.assert_plays(self.enter("Ann"))
+            self.assertEqual(self.readiness()[0], 200)
 
     def test_a_full_node_is_not_ready(self):
         self.serve("--max-connections", "1")
