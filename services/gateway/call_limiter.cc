@@ -1,9 +1,9 @@
 #include "services/gateway/call_limiter.h"
 
-#include <string_view>
 #include <utility>
 #include <vector>
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <grpc/grpc.h>
 #include <grpcpp/support/server_interceptor.h>
@@ -43,18 +43,22 @@ class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
 class BlockingCallInterceptorFactory final
     : public grpc::experimental::ServerInterceptorFactoryInterface {
  public:
-  BlockingCallInterceptorFactory(CallLimiter& limiter, const Proxies& proxies)
-      : limiter_(limiter), proxies_(proxies) {}
+  BlockingCallInterceptorFactory(CallLimiter& limiter, const Proxies& proxies,
+                                 std::set<std::string> polled_services)
+      : limiter_(limiter), proxies_(proxies), polled_services_(std::move(polled_services)) {}
 
   grpc::experimental::Interceptor* CreateServerInterceptor(
       grpc::experimental::ServerRpcInfo* call) override {
-    if (call->method() == std::string_view("/umwelt.v1.Game/Play")) return nullptr;
+    // As in "/umwelt.v1.Game/Play".
+    const std::vector<std::string> path = absl::StrSplit(call->method(), '/');
+    if (path.size() > 1 && polled_services_.contains(path[1])) return nullptr;
     return new BlockingCallInterceptor(*call->server_context(), limiter_, proxies_);
   }
 
  private:
   CallLimiter& limiter_;
   const Proxies& proxies_;
+  const std::set<std::string> polled_services_;
 };
 
 }  // namespace
@@ -92,9 +96,11 @@ std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(grpc::ServerContextBase& 
   return calls_.Add({std::move(origin), std::move(peer), std::move(evict)});
 }
 
-void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies) {
+void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
+                                     std::set<std::string> polled_services) {
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> factories;
-  factories.push_back(std::make_unique<BlockingCallInterceptorFactory>(*this, proxies));
+  factories.push_back(
+      std::make_unique<BlockingCallInterceptorFactory>(*this, proxies, std::move(polled_services)));
   builder.experimental().SetInterceptorCreators(std::move(factories));
 }
 

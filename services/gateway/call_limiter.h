@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 
 #include <grpcpp/server_builder.h>
@@ -21,16 +22,18 @@ bool CameThroughProxy(const grpc::ServerContextBase& call);
 
 class CallLimiter {
  public:
-  // `what` is for logs and for the client, as in "streams that have not logged in".
+  // `what` is for logs and for the client, as in "calls that have not logged in".
   CallLimiter(const std::string& what, ClientLimits limits, Connections& connections, Meter& meter);
 
   // While the ticket lasts, the call may be ended with RESOURCE_EXHAUSTED to make room for others.
   [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(grpc::ServerContextBase& call,
                                                           std::string origin);
 
-  // Adds each of the server's calls that has a thread, which is all but Play, whenever it waits
-  // for a request or for its response to be read. That takes in the library's own reflection.
-  void LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies);
+  // Adds each of the server's calls that has a thread, whenever it waits for a request or for its
+  // response to be read. That takes in the library's own reflection. Those of `polled_services`
+  // have none, and add themselves.
+  void LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
+                          std::set<std::string> polled_services);
 
  private:
   const std::string refusal_;

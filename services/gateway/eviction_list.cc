@@ -58,6 +58,12 @@ void EvictionList::Remove(uint64_t id) {
   entries_.erase(id);
 }
 
+bool EvictionList::IsEvicted(uint64_t id) {
+  const std::scoped_lock lock(mutex_);
+  const auto of_origin = evicted_.find(entries_.at(id).origin);
+  return of_origin != evicted_.end() && of_origin->second.contains(id);
+}
+
 bool EvictionList::EvictEntry(uint64_t id) {
   const Entry& entry = entries_.at(id);
   SetListed(id, false);

@@ -39,6 +39,8 @@ class EvictionList {
     Ticket& operator=(const Ticket&) = delete;
     ~Ticket() { list_.Remove(id_); }
 
+    bool Evicted() const { return list_.IsEvicted(id_); }
+
    private:
     EvictionList& list_;
     const uint64_t id_;
@@ -58,6 +60,7 @@ class EvictionList {
   using Rank = std::pair<ptrdiff_t, uint64_t>;
 
   void Remove(uint64_t id);
+  bool IsEvicted(uint64_t id);
   // These need the lock.
   bool EvictEntry(uint64_t id);
   void SetListed(uint64_t id, bool listed);

@@ -23,7 +23,9 @@ absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
 }  // namespace
 
 GameService::GameService(Realm& realm, Accounts& accounts, Proxies proxies)
-    : Service("umwelt.v1.Game"), proxies_(std::move(proxies)), play_(AddRawStream("Play")) {
+    : Service("umwelt.v1.Game", Mode::kPolled),
+      proxies_(std::move(proxies)),
+      play_(AddRawStream("Play")) {
   AddUnary<v1::DescribeRequest>(
       "Describe", [&realm](const auto&, auto&) { return DescribeWorld(*realm.Content()); });
   AddUnary<v1::RegisterRequest>("Register", [this, &accounts](const auto& request, auto& call) {
@@ -36,7 +38,7 @@ GameService::GameService(Realm& realm, Accounts& accounts, Proxies proxies)
 
 void GameService::AwaitPlay(grpc::ServerContext& call, RawStream& stream,
                             grpc::ServerCompletionQueue& queue, void* tag) {
-  RequestAsyncBidiStreaming(play_, &call, &stream, &queue, &queue, tag);
+  Await(play_, call, stream, queue, tag);
 }
 
 std::string GameService::Origin(const grpc::ServerContext& call) const {

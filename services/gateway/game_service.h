@@ -3,8 +3,6 @@
 
 #include <string>
 
-#include <grpcpp/support/async_stream.h>
-
 #include "services/cluster/realm.h"
 #include "services/gateway/accounts.h"
 #include "services/gateway/proxies.h"
@@ -14,8 +12,6 @@ namespace umwelt {
 
 class GameService final : public Service {
  public:
-  using RawStream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
-
   GameService(Realm& realm, Accounts& accounts, Proxies proxies);
 
   // `tag` comes out of the queue when a client calls Play, or the server has shut down.

@@ -111,7 +111,7 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, 
   }
   status = parts->game.Open(parts->options.listen, *credentials, kGamePortReserve);
   if (!status.ok()) return status;
-  for (const auto& poller : parts->pollers) poller->Start();
+  for (const auto& poller : parts->pollers) poller->Start(parts->game.health());
   parts->serving = true;
   return std::unique_ptr<Gateway>(new Gateway(std::move(parts)));
 }

@@ -13,13 +13,14 @@ constexpr int kHealthNotServing = 2;
 
 }  // namespace
 
-HealthService::HealthService(const std::string& service, const std::function<bool()>& serving)
-    : Service("grpc.health.v1.Health") {
+HealthService::HealthService(const Service& service, const std::function<bool()>& serving)
+    : Service("grpc.health.v1.Health", service.mode()) {
   AddUnary<HealthCheckRequest>(
       "Check",
-      [service, serving](const auto& request, auto&) -> absl::StatusOr<HealthCheckResponse> {
-        if (!request.value().empty() && request.value() != service) {
-          return absl::NotFoundError("this port serves only " + service);
+      [name = service.name(), serving](const auto& request,
+                                       auto&) -> absl::StatusOr<HealthCheckResponse> {
+        if (!request.value().empty() && request.value() != name) {
+          return absl::NotFoundError("this port serves only " + name);
         }
         HealthCheckResponse response;
         response.set_value(serving() ? kHealthServing : kHealthNotServing);

@@ -14,7 +14,7 @@ namespace umwelt {
 class HealthService final : public Service {
  public:
   // It answers for `service`, and for the server as a whole.
-  HealthService(const std::string& service, const std::function<bool()>& serving);
+  HealthService(const Service& service, const std::function<bool()>& serving);
 };
 
 }  // namespace umwelt

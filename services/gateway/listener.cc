@@ -2,6 +2,7 @@
 
 #include <condition_variable>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
@@ -60,13 +61,15 @@ Listener::Listener(Service& service, Connections& connections, const Proxies& pr
     : connections_(connections),
       meter_(meter),
       stalled_calls_("calls that are waiting for their clients", stalled_calls, connections, meter),
-      health_(service.name(), serving) {
+      health_(service, serving) {
   // The library does this by itself when it is loaded, but it is linked only if it is called.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   builder_ = std::make_unique<grpc::ServerBuilder>();
   builder_->RegisterService(&service).RegisterService(&health_);
   SetTransportLimits(*builder_);
-  stalled_calls_.LimitBlockingCalls(*builder_, proxies);
+  std::set<std::string> polled;
+  if (service.mode() == Service::Mode::kPolled) polled = {service.name(), health_.name()};
+  stalled_calls_.LimitBlockingCalls(*builder_, proxies, std::move(polled));
 }
 
 Listener::~Listener() {

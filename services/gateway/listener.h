@@ -33,7 +33,7 @@ class Listener {
            ClientLimits stalled_calls, Meter& meter, const std::function<bool()>& serving);
   ~Listener();
 
-  // Before Open, for a service that has a streaming method.
+  // Before Open, for a service that is polled.
   std::unique_ptr<grpc::ServerCompletionQueue> AddQueue() { return builder_->AddCompletionQueue(); }
 
   // Before Open, for a port that is seldom used in a process that has a busy one. gRPC watches all
@@ -46,6 +46,7 @@ class Listener {
   absl::Status Open(const Address& address,
                     const std::shared_ptr<grpc::ServerCredentials>& credentials, int reserve);
 
+  const Service& health() const { return health_; }
   const Address& address() const { return acceptor_->address(); }
 
   // Once it has been opened. See Acceptor.

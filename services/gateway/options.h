@@ -24,8 +24,10 @@ inline constexpr size_t kMaxReasonBytes = 500;
 inline constexpr int kMaxRequestBytes = 64 << 10;
 // A status travels in headers, which clients limit to 8 kB, and escaping can triple it.
 inline constexpr size_t kMaxStatusMessageBytes = 2 << 10;
-// For each port. Every call but Play holds a thread while it lasts.
+// For each port. Admin calls and reflection hold a thread while they last.
 inline constexpr int kMaxCallThreads = 1024;
+// For the game port's unary calls, beside those that hash a password or wait to.
+inline constexpr size_t kSpareWorkers = 4;
 // The descriptors that the game port leaves for the other ports and the store, and that the admin
 // and peer ports leave for the store.
 inline constexpr int kGamePortReserve = 256;
@@ -77,13 +79,14 @@ struct GatewayOptions {
 
   // Play streams that have logged in. One more is closed as FULL.
   size_t max_connections = 10'000;
-  // Those that have yet to, or that are closed and have yet to be read to the end.
-  ClientLimits anonymous_streams = {.per_connection = 1000, .per_address = 2000, .total = 5000};
+  // Those that have yet to, or that are closed and have yet to be read to the end, and the game
+  // port's unary calls except while they are being answered.
+  ClientLimits anonymous_calls = {.per_connection = 1000, .per_address = 2000, .total = 5000};
   // Connections to the game port with no stream that has logged in.
   ClientLimits anonymous_connections = {.per_address = 2000, .total = 5000};
-  // A port's other calls, while they wait for a request or for their response to be read.
+  // Admin calls and reflection, while they wait for a request or for their response to be read.
   ClientLimits stalled_calls = {.per_connection = 256, .per_address = 256, .total = 512};
-  // The threads that read Play streams.
+  // The threads that read the game port's calls.
   int pollers = 1;
 
   // While requests come thick and fast, they may wait this long to be read together.

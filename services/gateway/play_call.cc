@@ -172,7 +172,7 @@ void PlayCall::OnDone(bool /*ok*/) {
 
 void PlayCall::SetAnonymous(bool anonymous) {
   if (anonymous == (anonymous_ != nullptr)) return;
-  anonymous_ = anonymous ? context_.anonymous_streams.Add(call_, origin_) : nullptr;
+  anonymous_ = anonymous ? context_.anonymous_calls.Add(call_, origin_) : nullptr;
   context_.meter.Adjust(Gauge::kAnonymousStreams, anonymous ? 1 : -1);
 }
 

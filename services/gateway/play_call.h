@@ -11,16 +11,18 @@
 #include <grpcpp/server_context.h>
 
 #include "services/gateway/accounts.h"
+#include "services/gateway/async_call.h"
 #include "services/gateway/call_limiter.h"
 #include "services/gateway/connections.h"
 #include "services/gateway/downlink.h"
 #include "services/gateway/game_service.h"
 #include "services/gateway/handoff.h"
 #include "services/gateway/throttle.h"
+#include "services/gateway/worker_pool.h"
 
 namespace umwelt {
 
-// What all of a gateway's Play calls share.
+// What all of the game port's calls share.
 struct PlayContext {
   const GatewayOptions& options;
   Realm& realm;
@@ -31,30 +33,20 @@ struct PlayContext {
   // By character, so that reconnecting refills nothing.
   Throttle commands;
   std::atomic<size_t> players = 0;
-  CallLimiter anonymous_streams{"streams that have not logged in", options.anonymous_streams,
-                                connections, meter};
+  CallLimiter anonymous_calls{"calls that have not logged in", options.anonymous_calls, connections,
+                              meter};
+  WorkerPool workers{options.max_concurrent_hashes + options.max_queued_hashes + kSpareWorkers};
 };
 
 // Only its poller's thread uses it, but for the Wire, so it calls its session with no lock held.
-class PlayCall final : private Downlink::Wire {
+class PlayCall final : public AsyncCall, private Downlink::Wire {
  public:
-  // What comes out of the completion queue.
-  struct Tag {
-    PlayCall* call;
-    void (PlayCall::*handle)(bool ok);
-  };
-
-  // Waits for a client. The first tag to come says that one has called, or that none will.
   PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff);
   ~PlayCall() override;
 
-  // Applies the time limits.
-  void Sweep(Instant now);
-  // The node is stopping. With `patient`, commands in flight are answered first.
-  void Stop(bool patient);
-
-  // It has no tag in the queue, and will add none.
-  bool Over() const;
+  void Sweep(Instant now) override;
+  void Stop(bool patient) override;
+  bool Over() const override;
 
  private:
   void Write(const std::string& frame) override;

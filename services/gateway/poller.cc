@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "services/gateway/queue_time.h"
+#include "services/gateway/unary_call.h"
 
 namespace umwelt {
 namespace {
@@ -24,8 +25,15 @@ Poller::Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue
 
 Poller::~Poller() { Stop(); }
 
-void Poller::Start() {
-  next_ = std::make_unique<PlayCall>(context_, *queue_, handoff_);
+void Poller::Start(const Service& health) {
+  methods_.push_back({[this] { return std::make_unique<PlayCall>(context_, *queue_, handoff_); }});
+  for (const auto* unary : {&context_.service.polled_methods(), &health.polled_methods()}) {
+    for (const Service::PolledMethod& method : *unary) {
+      methods_.push_back({[this, &method] {
+        return std::make_unique<UnaryCall>(context_, method, *queue_, handoff_);
+      }});
+    }
+  }
   thread_ = std::thread([this] { Run(); });
   pthread_setname_np(thread_.native_handle(), "poller");
 }
@@ -45,7 +53,7 @@ void Poller::Stop() {
   {
     // Nothing may be added to a queue that has been shut down, so the calls must be over first.
     std::unique_lock lock(mutex_);
-    fewer_calls_.wait(lock, [this] { return !next_ && calls_.empty(); });
+    fewer_calls_.wait(lock, [this] { return methods_.empty() && calls_.empty(); });
   }
   queue_->Shutdown();
   if (thread_.joinable()) thread_.join();
@@ -71,7 +79,7 @@ void Poller::Run() {
         draining_ = true;
         break;
       }
-      Dispatch(*static_cast<PlayCall::Tag*>(tag), ok);
+      Dispatch(*static_cast<AsyncCall::Tag*>(tag), ok);
       if (now - asked_at >= kLeastSleep) NapIfOftenWoken(now);
     }
     Sweep();
@@ -81,14 +89,16 @@ void Poller::Run() {
 // Returns whether there was anything.
 bool Poller::DispatchHandedOff() {
   const std::vector<void*> tags = handoff_.Take();
-  for (void* tag : tags) Dispatch(*static_cast<PlayCall::Tag*>(tag), true);
+  for (void* tag : tags) Dispatch(*static_cast<AsyncCall::Tag*>(tag), true);
   return !tags.empty();
 }
 
-void Poller::Dispatch(const PlayCall::Tag& tag, bool ok) {
-  PlayCall* const call = tag.call;
-  const bool arrival = call == next_.get();
-  if (arrival) Accept(ok);
+void Poller::Dispatch(const AsyncCall::Tag& tag, bool ok) {
+  AsyncCall* const call = tag.call;
+  const auto method =
+      std::ranges::find(methods_, call, [](const Method& m) { return m.next.get(); });
+  const bool arrival = method != methods_.end();
+  if (arrival) Accept(method, ok);
   if (arrival && !ok) return;
   (call->*tag.handle)(ok);
   if (arrival && draining_) call->Stop(/*patient=*/false);
@@ -98,15 +108,15 @@ void Poller::Dispatch(const PlayCall::Tag& tag, bool ok) {
   fewer_calls_.notify_all();
 }
 
-void Poller::Accept(bool ok) {
+void Poller::Accept(std::vector<Method>::iterator method, bool ok) {
   const std::lock_guard lock(mutex_);
   if (!ok) {
-    next_.reset();
+    methods_.erase(method);
     fewer_calls_.notify_all();
     return;
   }
-  const PlayCall* const call = next_.get();
-  calls_[call] = std::exchange(next_, std::make_unique<PlayCall>(context_, *queue_, handoff_));
+  const AsyncCall* const call = method->next.get();
+  calls_[call] = std::exchange(method->next, method->make());
 }
 
 // To be woken costs several times as much as to read a request.

@@ -1,15 +1,18 @@
-// A completion queue, its thread, and the Play calls that they run.
+// A completion queue, its thread, and the game port's calls that they run.
 #pragma once
 
 #include <condition_variable>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <thread>
 #include <unordered_map>
+#include <vector>
 
 #include <grpcpp/alarm.h>
 #include <grpcpp/completion_queue.h>
 
+#include "services/gateway/async_call.h"
 #include "services/gateway/clock.h"
 #include "services/gateway/handoff.h"
 #include "services/gateway/play_call.h"
@@ -22,8 +25,8 @@ class Poller {
   Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue> queue);
   ~Poller();
 
-  // Once the server has started.
-  void Start();
+  // Once the server has started. `health` is the port's other service.
+  void Start(const Service& health);
 
   // Closes each stream as soon as its commands are answered, or else at `answer_by`.
   void Drain(Instant answer_by);
@@ -34,12 +37,18 @@ class Poller {
   void Stop();
 
  private:
+  // A method, and its call that waits for a client, until the server shuts down.
+  struct Method {
+    std::function<std::unique_ptr<AsyncCall>()> make;
+    std::unique_ptr<AsyncCall> next = make();
+  };
+
   void Run();
-  void Dispatch(const PlayCall::Tag& tag, bool ok);
+  void Dispatch(const AsyncCall::Tag& tag, bool ok);
   bool DispatchHandedOff();
   void NapIfOftenWoken(Instant woken_at);
   void NoteLoad();
-  void Accept(bool ok);
+  void Accept(std::vector<Method>::iterator method, bool ok);
   void Sweep();
 
   PlayContext& context_;
@@ -58,9 +67,8 @@ class Poller {
   std::mutex mutex_;
   std::condition_variable fewer_calls_;
   Instant answer_by_;
-  // The one that waits for a client, until the server shuts down.
-  std::unique_ptr<PlayCall> next_;
-  std::unordered_map<const PlayCall*, std::unique_ptr<PlayCall>> calls_;
+  std::vector<Method> methods_;
+  std::unordered_map<const AsyncCall*, std::unique_ptr<AsyncCall>> calls_;
 };
 
 }  // namespace umwelt

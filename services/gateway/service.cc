@@ -30,13 +30,39 @@ int Service::AddRawStream(const char* method) {
   return index;
 }
 
+void Service::AddRawUnary(const char* method, const RawHandler& handle) {
+  if (mode_ == Mode::kPolled) {
+    polled_methods_.push_back({this, AddRawStream(method), handle});
+    return;
+  }
+  using grpc::ByteBuffer;
+  const auto run = [handle](Service* /*self*/, grpc::ServerContext* call,
+                            grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>* stream) {
+    // Even a stranger's is read, since a proxy may lose a status that comes before the request.
+    ByteBuffer request;
+    stream->Read(&request);
+    ByteBuffer response;
+    grpc::Status status = handle(*call, request, response);
+    if (status.ok()) stream->WriteLast(response, {});
+    return status;
+  };
+  Add(method, new grpc::internal::BidiStreamingHandler<Service, ByteBuffer, ByteBuffer>(run, this));
+}
+
 void Service::Add(const char* method, grpc::internal::MethodHandler* handler) {
   paths_.push_back(fmt::format("/{}/{}", name_, method));
   AddMethod(new grpc::internal::RpcServiceMethod(
       paths_.back().c_str(), grpc::internal::RpcMethod::BIDI_STREAMING, handler));
 }
 
-grpc::Status Service::Conclude(grpc::ServerContext& call, const absl::Status& status) {
+grpc::Status Service::Encode(const google::protobuf::MessageLite& message,
+                             grpc::ByteBuffer& bytes) {
+  bool owned = false;
+  return grpc::SerializationTraits<google::protobuf::MessageLite>::Serialize(message, &bytes,
+                                                                             &owned);
+}
+
+grpc::Status Service::Refuse(grpc::ServerContext& call, const absl::Status& status) {
   if (const auto delay = RetryDelayOf(status)) {
     call.AddTrailingMetadata("grpc-retry-pushback-ms", std::to_string(delay->count()));
   }

@@ -5,11 +5,13 @@
 #include <functional>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <absl/status/statusor.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
+#include <grpcpp/support/async_stream.h>
 #include <grpcpp/support/method_handler.h>
 #include <grpcpp/support/sync_stream.h>
 
@@ -32,8 +34,31 @@ using ResponseWriter = grpc::internal::WriterInterface<Response>;
 // a call until its request had come, out of sight of any limit.
 class Service : public grpc::Service {
  public:
+  using RawStream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+  // Takes the call and its request, and fills in the response.
+  using RawHandler =
+      std::function<grpc::Status(grpc::ServerContext&, grpc::ByteBuffer&, grpc::ByteBuffer&)>;
+
+  // Who runs its unary calls: gRPC, with a thread for each, or a Poller.
+  enum class Mode { kBlocking, kPolled };
+
+  struct PolledMethod {
+    Service* service;
+    int index;
+    RawHandler handle;
+  };
+
   // As in "umwelt.v1.Game".
   const std::string& name() const { return name_; }
+  Mode mode() const { return mode_; }
+  // The unary ones.
+  const std::vector<PolledMethod>& polled_methods() const { return polled_methods_; }
+
+  // `tag` comes out of the queue when a client calls the method, or the server has shut down.
+  void Await(int index, grpc::ServerContext& call, RawStream& stream,
+             grpc::ServerCompletionQueue& queue, void* tag) {
+    RequestAsyncBidiStreaming(index, &call, &stream, &queue, &queue, tag);
+  }
 
   // Before the server starts. `observer` is told of each call that Authorize lets pass.
   void OnAuthorized(std::function<void(const grpc::ServerContext&)> observer) {
@@ -41,7 +66,8 @@ class Service : public grpc::Service {
   }
 
  protected:
-  explicit Service(std::string name) : name_(std::move(name)) {}
+  explicit Service(std::string name, Mode mode = Mode::kBlocking)
+      : name_(std::move(name)), mode_(mode) {}
 
   // Comes before every handler.
   virtual absl::Status Authorize(const grpc::ServerContext& /*call*/) const { return {}; }
@@ -49,51 +75,45 @@ class Service : public grpc::Service {
   // `handle` takes (request, call), and returns a StatusOr of the response. It may block.
   template <typename Request, typename Handler>
   void AddUnary(const char* method, const Handler& handle) {
-    using Response =
-        typename std::invoke_result_t<Handler, Request, grpc::ServerContext&>::value_type;
-    AddBlocking<Request, Response>(
-        method, [handle](const Request& request, grpc::ServerContext& call, auto& responses) {
-          const absl::StatusOr<Response> answer = handle(request, call);
-          if (answer.ok()) responses.WriteLast(*answer, {});
-          return answer.status();
-        });
+    AddRawUnary(method, [this, handle](grpc::ServerContext& call, grpc::ByteBuffer& bytes,
+                                       grpc::ByteBuffer& response) {
+      Request request;
+      if (absl::Status status = Admit(call, bytes, request); !status.ok()) return ToGrpc(status);
+      const auto answer = handle(request, call);
+      return answer.ok() ? Encode(*answer, response) : Refuse(call, answer.status());
+    });
   }
 
   // `handle` takes (request, ResponseWriter<Response>&), and returns a Status. It may block.
   template <typename Request, typename Response, typename Handler>
   void AddServerStream(const char* method, const Handler& handle) {
-    AddBlocking<Request, Response>(method,
-                                   [handle](const Request& request, auto&, auto& responses) {
-                                     return handle(request, responses);
-                                   });
-  }
-
-  // For a completion queue. Gives the index that RequestAsyncBidiStreaming takes.
-  int AddRawStream(const char* method);
-
- private:
-  template <typename Request, typename Response, typename Handler>
-  void AddBlocking(const char* method, const Handler& handle) {
     const auto run = [handle](Service* self, grpc::ServerContext* call,
                               grpc::ServerReaderWriter<Response, grpc::ByteBuffer>* stream) {
-      // Even a stranger's is read, since a proxy may lose a status that comes before the request.
       grpc::ByteBuffer bytes;
       stream->Read(&bytes);
       Request request;
       const absl::Status status = self->Admit(*call, bytes, request);
-      return Conclude(*call, status.ok() ? handle(request, *call, *stream) : status);
+      return ToGrpc(status.ok() ? handle(request, *stream) : status);
     };
     Add(method,
         new grpc::internal::BidiStreamingHandler<Service, grpc::ByteBuffer, Response>(run, this));
   }
 
+  // For a completion queue. Gives the index that Await takes.
+  int AddRawStream(const char* method);
+
+ private:
+  void AddRawUnary(const char* method, const RawHandler& handle);
   void Add(const char* method, grpc::internal::MethodHandler* handler);
+  static grpc::Status Encode(const google::protobuf::MessageLite& message, grpc::ByteBuffer& bytes);
   // Adds the trailer that says when to try again, if `status` has such a delay.
-  static grpc::Status Conclude(grpc::ServerContext& call, const absl::Status& status);
+  static grpc::Status Refuse(grpc::ServerContext& call, const absl::Status& status);
   absl::Status Admit(const grpc::ServerContext& call, grpc::ByteBuffer& bytes,
                      google::protobuf::MessageLite& request) const;
 
   const std::string name_;
+  const Mode mode_;
+  std::vector<PolledMethod> polled_methods_;
   std::function<void(const grpc::ServerContext&)> on_authorized_ = [](const auto&) {};
   // gRPC keeps pointers into these.
   std::deque<std::string> paths_;

@@ -46,13 +46,13 @@ class StrangersTest : public GatewayTest {
 
 TEST_F(StrangersTest, StreamsWithNoHelloTakeNoPlayersPlace) {
   options.max_connections = 1;
-  options.anonymous_streams.per_connection = 5;
+  options.anonymous_calls.per_connection = 5;
   Start();
   const auto channel = Dial(gateway->address());
   std::deque<TestPlayer> silent;
   for (int i = 0; i < 20; ++i) silent.emplace_back(channel);
   EXPECT_THAT(silent.front().ReadToEnd().status,
-              FailsWith(grpc::RESOURCE_EXHAUSTED, "too many streams that have not logged in"));
+              FailsWith(grpc::RESOURCE_EXHAUSTED, "too many calls that have not logged in"));
   EXPECT_TRUE(AwaitCount(Counter::kCallsShed, 15));
   EXPECT_TRUE(AwaitAnonymous(5));
   EXPECT_EQ(gateway->Readiness(), absl::OkStatus());
@@ -61,7 +61,7 @@ TEST_F(StrangersTest, StreamsWithNoHelloTakeNoPlayersPlace) {
 
 TEST_F(StrangersTest, BehindATrustedProxyEachAddressHasItsOwnLimit) {
   options.trusted_proxies = {"127.0.0.1"};
-  options.anonymous_streams.per_address = 3;
+  options.anonymous_calls.per_address = 3;
   options.anonymous_connections.per_address = 1;
   Start();
   TestPlayer ann(Dial(gateway->address()), From("192.0.2.1"));
@@ -74,7 +74,7 @@ TEST_F(StrangersTest, BehindATrustedProxyEachAddressHasItsOwnLimit) {
 }
 
 TEST_F(StrangersTest, PlayersDoNotCountAgainstTheirConnectionOrAddress) {
-  options.anonymous_streams = {.per_connection = 1, .per_address = 1, .total = 1};
+  options.anonymous_calls = {.per_connection = 1, .per_address = 1, .total = 1};
   Start();
   const auto channel = Dial(gateway->address());
   std::deque<TestPlayer> players;
@@ -114,7 +114,7 @@ TEST_F(StrangersTest, AFullNodeIsNeitherReadyNorHealthy) {
 }
 
 TEST_F(StrangersTest, CallsThatSendNoRequestCannotTakeAllThreads) {
-  options.stalled_calls.per_address = 4;
+  options.stalled_calls.per_address = options.anonymous_calls.per_address = 4;
   Start();
   uint64_t shed = 0;
   for (const auto& [address, path] : {std::pair{gateway->address(), "/umwelt.v1.Game/Login"},
@@ -126,6 +126,20 @@ TEST_F(StrangersTest, CallsThatSendNoRequestCannotTakeAllThreads) {
     EXPECT_TRUE(AwaitCount(Counter::kCallsShed, shed += 3)) << path;
     EXPECT_EQ(CallRaw(address, kHealthPath, "").status(), absl::OkStatus());
     shed = meter.readings.Get().counters[Counter::kCallsShed];
+  }
+}
+
+TEST_F(StrangersTest, MoreCallsThanThereAreThreadsAllWaitTheirTurn) {
+  options.anonymous_calls.per_connection = 2 * kMaxCallThreads;
+  options.anonymous_calls.per_address = 2 * kMaxCallThreads;
+  Start();
+  const auto channel = Dial(gateway->address());
+  std::deque<RawCall> calls;
+  for (int i = 0; i < kMaxCallThreads + 100; ++i) calls.emplace_back(channel, kHealthPath);
+  for (RawCall& call : calls) call.SendBytes("");
+  for (RawCall& call : calls) {
+    std::string answer;
+    ASSERT_TRUE(call.ReadBytes(answer));
   }
 }
 

@@ -1,0 +1,50 @@
+// One call of a unary method on the game port. It has a thread only while its handler runs, so no
+// number of calls, and no slow client, leaves others without one.
+#pragma once
+
+#include <memory>
+
+#include <grpcpp/completion_queue.h>
+#include <grpcpp/server_context.h>
+
+#include "services/gateway/async_call.h"
+#include "services/gateway/handoff.h"
+#include "services/gateway/play_call.h"
+#include "services/gateway/service.h"
+
+namespace umwelt {
+
+class UnaryCall final : public AsyncCall {
+ public:
+  UnaryCall(PlayContext& context, const Service::PolledMethod& method,
+            grpc::ServerCompletionQueue& queue, Handoff& handoff);
+
+  bool Over() const override { return over_; }
+
+ private:
+  void OnCalled(bool ok);
+  void OnRead(bool ok);
+  void OnAnswered(bool ok);
+  void OnFinished(bool ok);
+
+  // On a worker's thread.
+  void Answer();
+
+  PlayContext& context_;
+  const Service::PolledMethod& method_;
+  Handoff& handoff_;
+  grpc::ServerContext call_;
+  Service::RawStream stream_{&call_};
+  grpc::ByteBuffer request_;
+  grpc::ByteBuffer response_;
+  grpc::Status status_{grpc::INVALID_ARGUMENT, "the call ended with no request"};
+  Tag called_tag_{this, &UnaryCall::OnCalled};
+  Tag read_tag_{this, &UnaryCall::OnRead};
+  Tag answered_tag_{this, &UnaryCall::OnAnswered};
+  Tag finished_tag_{this, &UnaryCall::OnFinished};
+  // Except while the handler runs.
+  std::unique_ptr<EvictionList::Ticket> anonymous_;
+  bool over_ = false;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,33 @@
+// Threads for tasks that may block.
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace umwelt {
+
+// Starts threads as they are needed. Whoever posts tasks bounds them, and sees them done before the
+// pool goes. Safe to call from any thread.
+class WorkerPool {
+ public:
+  explicit WorkerPool(size_t max_threads) : max_threads_(max_threads) {}
+
+  void Post(std::function<void()> task);
+
+ private:
+  void Work(const std::stop_token& stop);
+
+  const size_t max_threads_;
+  std::mutex mutex_;
+  std::condition_variable_any posted_;
+  std::deque<std::function<void()>> tasks_;
+  size_t busy_ = 0;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace umwelt
