@@ -267,7 +267,7 @@ void ParseFile(Scanner& in, std::map<int, T>& all, Records& records, Warnings& w
   }
   if (!in.Peek().empty()) {
     in.TakeLine();
-    warnings.Add(in.source(), "what follows the end of the records is left out");
+    warnings.Count(in.source(), "what follows the end of the records is left out");
   }
   for (const Extra& comment : in.TakeComments()) {
     warnings.Count(comment.source, "comments are not carried over");
