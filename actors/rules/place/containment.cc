@@ -21,7 +21,7 @@ bool Entity::IsWithin(const Entity& other) const {
 
 const Entity* Entity::NextHeld() const {
   if (holder == nullptr) return nullptr;
-  const auto next = std::next(std::ranges::find(holder->contents, this));
+  const auto next = std::next(held_at);
   return next == holder->contents.end() ? nullptr : *next;
 }
 
@@ -32,7 +32,7 @@ Motion Entity::motion() const {
 std::vector<Entity*> TreeOf(Entity& root) {
   std::vector<Entity*> tree = {&root};
   for (size_t next = 0; next < tree.size(); ++next) {
-    const std::vector<Entity*>& contents = tree[next]->contents;
+    const std::list<Entity*>& contents = tree[next]->contents;
     tree.insert(tree.end(), contents.begin(), contents.end());
   }
   return tree;
@@ -59,13 +59,13 @@ void Containment::Move(Entity& entity, Entity* holder, const Entity* next) {
   ++version_;
   const bool potent = IsPotent(&entity);
   if (entity.holder != nullptr) {
-    std::erase(entity.holder->contents, &entity);
+    entity.holder->contents.erase(entity.held_at);
     if (potent) std::erase(entity.holder->potent_contents, &entity);
   }
   entity.holder = holder;
   if (holder != nullptr) {
     auto& contents = holder->contents;
-    contents.insert(next != nullptr ? std::ranges::find(contents, next) : contents.end(), &entity);
+    entity.held_at = contents.insert(next != nullptr ? next->held_at : contents.end(), &entity);
     if (potent && next == nullptr) {
       holder->potent_contents.push_back(&entity);
     } else if (potent) {

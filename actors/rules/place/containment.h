@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <list>
 #include <map>
 #include <memory>
 #include <optional>
@@ -39,7 +40,9 @@ struct Entity {
   v1::EntityState state;
   // Null if it stands in the Place.
   Entity* holder = nullptr;
-  std::vector<Entity*> contents;
+  // Its place among its holder's contents, so that one of thousands can be taken out at once.
+  std::list<Entity*>::iterator held_at;
+  std::list<Entity*> contents;
   // Those of them that change how a wearer seems or senses, worn or not.
   std::vector<Entity*> potent_contents;
   // For an exit, with or without a door. It is a part of its Place, and has no row.

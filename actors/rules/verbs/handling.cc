@@ -128,8 +128,8 @@ Verdict Eat(const Deed& deed) {
   // A filling goes down with it. The rest is left behind, in the room that it frees.
   if (Entity* filling = FluidIn(*deed.object))
     DrawFluid(deed.site, *filling, filling->body.amount());
-  for (Entity* held : std::vector(deed.object->contents))
-    deed.site.Move(*held, deed.object->holder);
+  while (!deed.object->contents.empty())
+    deed.site.Move(*deed.object->contents.front(), deed.object->holder);
   Show(deed.site, {.verb = "eat", .subject = &deed.actor, .object = deed.object.entity});
   Vacate(deed.site, deed.object->id);
   deed.site.Destroy(*deed.object);
