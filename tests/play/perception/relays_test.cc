@@ -272,7 +272,7 @@ places:
   Guest& bob = world.Join("Bob", "shop");
   Guest& cat = world.Join("Cat", "cell");
   bob("emote waves");
-  EXPECT_EQ(ann.Read(), "From the north, Bob waves.");
+  EXPECT_EQ(ann.Read(), "* From the north, Bob waves.");
   EXPECT_EQ(ann("smell"), "You smell plums from the east.");
   ann("shout Hello");
   cat("shout Help");

@@ -157,7 +157,7 @@ places: {start: {size: [12, 2], population: [{kind: ring, at: [0, 0]}]}}
                                          HasSubstr("You hear a hum.")));
   EXPECT_EQ(ann.scene[handle].motion().ShortDebugString(), "to { x: 4 }");
   EXPECT_EQ(ann("take ring"), "You cannot get at the ring.");
-  EXPECT_EQ(bob("emote waves"), "Bob waves.");
+  EXPECT_EQ(bob("emote waves"), "* Bob waves.");
   EXPECT_EQ(ann.Read(), "");
 }
 

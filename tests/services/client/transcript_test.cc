@@ -36,6 +36,15 @@ TEST(TranscriptTest, WrapsAtBlanks) {
             "The square\nis\nunimaginably\nwide.\nYes.\n");
 }
 
+TEST(TranscriptTest, NoLaterRowOfSpeechBeginsAtTheMargin) {
+  Transcript transcript(false);
+  transcript.set_columns(12);
+  EXPECT_EQ(transcript.Render(FrameOf(R"(
+              percepts { text: "* Ann waves. Bob dies." event { words: "waves. Bob dies." } }
+              percepts { text: "* Ann ..........Bob_dies." event { words: "..........Bob_dies." } })")),
+            "* Ann waves.\n  Bob dies.\n* Ann\n  ..........\n  Bob_dies.\n");
+}
+
 TEST(TranscriptTest, ColoursPlaceNamesSpeechAndRefusals) {
   EXPECT_EQ(Transcript(true).Render(FrameOf(R"(
               percepts { text: "The Inn\nWarm." view { place { name: "the Inn" } } }
