@@ -50,6 +50,12 @@ void Travel::Arrive(const Traveller& traveller) {
 }
 
 void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
+  // The store still has it here. A session that was told to look again would be sent straight back.
+  if (const auto leaving = after_departure_.find(id); leaving != after_departure_.end()) {
+    leaving->second.emplace_back(
+        [=, this, done = std::move(done)] { Claim(id, parked_too, done); });
+    return;
+  }
   const auto claimed = [this, done = std::move(done)](const std::vector<v1::Row>& rows) {
     if (!rows.empty() && rows.front().state().dead()) {
       Bury(site_, EntityId{rows.front().id()});
@@ -104,6 +110,8 @@ Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
 // The one commit that takes entities out of this shard's hands. Their actors end with it.
 void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence,
                    std::function<void()> done) {
+  const EntityId traveller{rows.front().id()};
+  after_departure_.try_emplace(traveller);
   collector_.Collect(
       std::move(rows), [=, this, done = std::move(done)](std::vector<v1::Row> collected) {
         std::vector<EntityId> ids;
@@ -121,6 +129,9 @@ void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1:
           for (const EntityId id : ids) site_.effects.Add(effect::Dismiss{id});
           if (done) site_.effects.Add(effect::Reply{done});
         });
+        if (const auto waiting = after_departure_.extract(traveller)) {
+          for (const auto& claim : waiting.mapped()) claim();
+        }
       });
 }
 

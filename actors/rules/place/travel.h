@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -55,6 +56,8 @@ class Travel {
   Site& site_;
   Collector& collector_;
   Reservations reservations_;
+  // For each that has left and whose rows are yet to be written: the claims that wait for that.
+  std::map<EntityId, std::vector<std::function<void()>>> after_departure_;
 };
 
 }  // namespace umwelt

@@ -49,6 +49,7 @@ void ExpectChainEnded(Playground& world, Guest& guest) {
   EXPECT_THAT(TakeFaults(world), AllOf(Not(IsEmpty()), Each(HasSubstr(kChainFault))));
   world.Wait(seconds(2));
   EXPECT_THAT(TakeFaults(world), IsEmpty());
+  EXPECT_EQ(guest.closed, std::nullopt);
   EXPECT_THAT(guest("say here"), HasSubstr("You say"));
   EXPECT_THAT(world.Contents("Ann"), Contains("Ann"));
   EXPECT_THAT(world.AuditProblems(), IsEmpty());
