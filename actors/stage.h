@@ -75,7 +75,7 @@ struct ShardHost {
   // A creature has heard a piece of dialog.
   std::function<void(const v1::DialogTrace&)> heard;
   // A fault has been confined, and the shard goes on. An operator should hear of it.
-  std::function<void(const Fault&)> faulted = [](const Fault&) {};
+  std::function<void(const Fault&)> faulted;
 };
 
 struct StageOptions {
