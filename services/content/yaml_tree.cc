@@ -142,6 +142,9 @@ class TreeBuilder : public YAML::EventHandler {
     const std::string next = Lowercase(text_.substr(before.size(), 4));
     int line = mark.line + 1;
     if (next == "null" || next.starts_with('~') || next.starts_with(':')) return line;
+    // This spares a search to the start of its own line, which may be most of the file.
+    const size_t previous = before.find_last_not_of(" \t");
+    if (previous != std::string_view::npos && before[previous] != '\n') return line;
     for (; line > 1; --line) {
       const size_t end = before.rfind('\n');
       const std::string_view last = Trim(before.substr(end + 1));
