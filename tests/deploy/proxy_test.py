@@ -12,8 +12,8 @@ import unittest
 import grpc
 
 from tests.support import protocol
-from tests.support.programs import PATIENCE, SOURCE, ProgramTest
-from tests.support.protocol import Stream, connect
+from tests.support.programs import PATIENCE, SOURCE
+from tests.support.protocol import NodeTest, Stream, connect
 
 HAPROXY = os.environ.get("HAPROXY") or shutil.which("haproxy", path="/usr/sbin:/usr/local/sbin")
 # A proxy that loses a close reason does so only at times.
@@ -25,12 +25,13 @@ def setUpModule():
 
 
 @unittest.skipUnless(HAPROXY, "HAProxy is not installed")
-class Proxy(ProgramTest):
+class Proxy(NodeTest):
     def start(self, *flags, **settings):
         """Only the addresses differ from those in Compose. The game's is in self.address."""
         self.serve("--trusted-proxy", "127.0.0.1", *flags)
         nodes = {"7700": "listen", "7701": "admin_listen", "7703": "http_listen"}
-        sockets = {port: self.enterContext(socket.create_server(("127.0.0.1", 0))) for port in nodes}
+        sockets = {port: self.enterContext(socket.create_server(("127.0.0.1", 0)))
+                   for port in nodes}
         config = (SOURCE / "deploy/haproxy.cfg").read_text()
         for pattern, replacement in [
             (r"  [ug]id \d+\n|resolvers docker\n(  .*\n)+| resolvers docker init-addr none", ""),
@@ -42,8 +43,8 @@ class Proxy(ProgramTest):
             config = re.sub(pattern, replacement, config)
         (self.home / "haproxy.cfg").write_text(config)
         proxy = self.enterContext(subprocess.Popen(
-            [HAPROXY, "-q", "-db", "-f", self.home / "haproxy.cfg"], env={"TLS_PEM": "", **settings},
-            pass_fds=[each.fileno() for each in sockets.values()]))
+            [HAPROXY, "-q", "-db", "-f", self.home / "haproxy.cfg"],
+            env={"TLS_PEM": "", **settings}, pass_fds=[each.fileno() for each in sockets.values()]))
         self.addCleanup(proxy.kill)
         self.address = f"127.0.0.1:{sockets['7700'].getsockname()[1]}"
         self.channel = self.enterContext(connect(self.address))
@@ -77,6 +78,29 @@ class Proxy(ProgramTest):
         stream = self.enter()
         self.node.terminate()
         self.assertEqual(stream.ending(), ("UNAVAILABLE", "UNAVAILABLE"))
+
+    def test_full_arrives(self):
+        self.start("--max-connections", "1")
+        # Once the node is full, the proxy sends it no new stream.
+        late = Stream(self.channel)
+        self.addCleanup(late.stop_sending)
+        token = self.admin("token", "Bob")["token"]
+        self.await_metric("umwelt_anonymous_streams 1")
+        self.enter()
+        late.send(hello={"token": token})
+        self.assertEqual(late.ending(), ("FULL", "RESOURCE_EXHAUSTED"))
+
+    def test_slow_reader_arrives(self):
+        self.start("--commands-per-second", "10000")
+        slow = self.enter()
+        bob = Stream(self.enterContext(connect(self.ports["listen"])),
+                     self.admin("token", "Bob")["token"])
+        self.addCleanup(bob.stop_sending)
+        for number in range(1, 100):
+            bob.send(command={"id": number, "text": "say " + "on and " * 500})
+            bob.first_with("results")
+        self.await_metric('umwelt_streams_closed_total{reason="slow_reader"} 1')
+        self.assertEqual(slow.ending(), ("SLOW_READER", "RESOURCE_EXHAUSTED"))
 
     def test_the_terminal_client_stays_away(self):
         self.start()
@@ -117,7 +141,8 @@ class Proxy(ProgramTest):
 
     def test_one_connection_carries_more_than_a_hundred_streams(self):
         self.start()
-        streams = [self.enter(self.admin("token", f"Bot{number}")["token"]) for number in range(105)]
+        streams = [self.enter(self.admin("token", f"Bot{number}")["token"])
+                   for number in range(105)]
         for stream in streams:
             stream.stop_sending()
             self.assertEqual(stream.ending(), ("FINISHED", "OK"))

@@ -4,16 +4,13 @@ import contextlib
 import re
 import resource
 import socket
-import time
-import urllib.error
-import urllib.request
 from pathlib import Path
 
 import grpc
 
 from tests.support import protocol
-from tests.support.programs import PATIENCE, ProgramTest
-from tests.support.protocol import Stream, connect
+from tests.support.programs import PATIENCE
+from tests.support.protocol import NodeTest, Stream, connect
 
 MB = 1 << 20
 
@@ -37,7 +34,7 @@ def silent_calls(path, count):
         frame(headers, end_of_headers, 2 * number + 1, block.encode()) for number in range(count))
 
 
-class Node(ProgramTest):
+class Node(NodeTest):
     def enter(self, name, channel=None):
         token = self.admin("token", name)["token"]
         stream = Stream(channel or self.enterContext(connect(self.ports["listen"])), token)
@@ -52,23 +49,9 @@ class Node(ProgramTest):
     def readiness(self):
         return self.page("readyz")
 
-    def page(self, path):
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        try:
-            with opener.open(f"http://{self.ports['http_listen']}/{path}") as page:
-                return page.status, page.read().decode()
-        except urllib.error.HTTPError as page:
-            return page.status, page.read().decode()
-
     def health(self, port):
         with connect(self.ports[port]) as channel:
             return channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
-
-    def await_that(self, condition):
-        deadline = time.monotonic() + PATIENCE
-        while not condition():
-            self.assertLess(time.monotonic(), deadline)
-            time.sleep(0.02)
 
 
 class LargeRequests(Node):
@@ -118,9 +101,9 @@ class LargeRequests(Node):
                     "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key", "-out", "cert")
         self.serve("--tls-cert", "cert", "--tls-key", "key")
         credentials = grpc.ssl_channel_credentials((self.home / "cert").read_bytes())
-        self.assertEqual(
-            self.refusals(self.ports["listen"], protocol.DESCRIBE, 50 * MB, credentials=credentials),
-            {"RESOURCE_EXHAUSTED"})
+        game = self.ports["listen"]
+        self.assertEqual(self.refusals(game, protocol.DESCRIBE, 50 * MB, credentials=credentials),
+                         {"RESOURCE_EXHAUSTED"})
 
 
 class ManyConnections(Node):
@@ -128,7 +111,8 @@ class ManyConnections(Node):
         self.log = self.home / "log"
         plain = self.umwelt
         self.umwelt = self.home / "limited"
-        self.umwelt.write_text(f"#!/bin/sh\nulimit -n {limit}\nexec '{plain}' \"$@\" 2>'{self.log}'")
+        self.umwelt.write_text(
+            f"#!/bin/sh\nulimit -n {limit}\nexec '{plain}' \"$@\" 2>'{self.log}'")
         self.umwelt.chmod(0o700)
         self.serve()
         self.umwelt = plain
@@ -174,7 +158,7 @@ class ManyStreams(Node):
         self.serve()
         with socket.create_connection(self.ports["listen"].split(":")) as stranger:
             stranger.sendall(silent_calls(protocol.PLAY, 10_100))
-            self.await_that(lambda: "\numwelt_anonymous_streams 1000\n" in self.page("metrics")[1])
+            self.await_metric("umwelt_anonymous_streams 1000")
             self.assert_plays(self.enter("Ann"))
             self.assertEqual(self.readiness()[0], 200)
 

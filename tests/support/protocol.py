@@ -6,11 +6,14 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 import unittest
+import urllib.error
+import urllib.request
 
 import grpc
 
-from tests.support.programs import PATIENCE, SOURCE
+from tests.support.programs import PATIENCE, SOURCE, ProgramTest
 
 DESCRIBE = "/umwelt.v1.Game/Describe"
 PLAY = "/umwelt.v1.Game/Play"
@@ -32,23 +35,46 @@ def generate():
 
 
 def connect(address, credentials=None):
-    """A channel with a connection of its own."""
-    options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+    """A connection of its own, whose window stays small, so that a reader that stops is felt."""
+    options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0),
+               ("grpc.http2.bdp_probe", 0)]
     if credentials:
         return grpc.secure_channel(address, credentials, options)
     return grpc.insecure_channel(address, options)
 
 
-class Stream:
-    """A call of Play that has said hello."""
+class NodeTest(ProgramTest):
+    """Watches the node through its HTTP port."""
 
-    def __init__(self, channel, token):
+    def page(self, path):
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        try:
+            with opener.open(f"http://{self.ports['http_listen']}/{path}") as page:
+                return page.status, page.read().decode()
+        except urllib.error.HTTPError as page:
+            return page.status, page.read().decode()
+
+    def await_that(self, condition):
+        deadline = time.monotonic() + PATIENCE
+        while not condition():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)
+
+    def await_metric(self, line):
+        self.await_that(lambda: line in self.page("metrics")[1].splitlines())
+
+
+class Stream:
+    """A call of Play, which says hello if it has a token."""
+
+    def __init__(self, channel, token=None):
         self.game = importlib.import_module("umwelt.v1.game_pb2")
         self.requests = queue.SimpleQueue()
         play = channel.stream_stream(PLAY, self.game.PlayRequest.SerializeToString,
                                      self.game.PlayResponse.FromString)
         self.frames = play(iter(self.requests.get, None), timeout=PATIENCE)
-        self.send(hello={"token": token})
+        if token:
+            self.send(hello={"token": token})
 
     def send(self, **fields):
         self.requests.put(self.game.PlayRequest(**fields))
