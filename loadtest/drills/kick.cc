@@ -38,6 +38,7 @@ void Kicking(Drill& drill) {
   const Deployment& cluster = drill.deployment();
   v1::IssueTokenRequest visitor;
   visitor.set_name("visitor");
+  visitor.set_kind("visitor");
   const std::string token =
       Must(cluster.admin().Call<v1::IssueTokenResponse>("IssueToken", visitor)).token();
   v1::KickRequest kick;

@@ -13,6 +13,7 @@ playable:
   - {kind: grocer, start: market}
   - {kind: miller, start: mill}
   - {kind: ferryman, start: quay}
+  - {kind: visitor, start: gate}
 kinds:
   tinker: {is: human}
   tailor: {is: human}
@@ -24,6 +25,7 @@ kinds:
   grocer: {is: human}
   miller: {is: human}
   ferryman: {is: human}
+  visitor: {is: human}
   ruby: {is: item}
   opal: {is: item}
   pearl: {is: item}
