@@ -26,5 +26,22 @@ TEST_F(ScriptsAcrossNodes, ComeFromTheStoreAndKeepTheirTimersWhenAShardMoves) {
   EXPECT_GT(next_tick(second, "Bob"), before);
 }
 
+TEST_F(ScriptsAcrossNodes, StopPassingAPlayerToAndFro) {
+  world.Put("scripts/bounce.lua", R"(for from, to in pairs { yard = "mill", mill = "yard" } do
+      local function bounce(_, event) event.subject:teleport(to) end
+      place(from) { on = { arrive = bounce, appear = bounce } }
+    end)");
+  AddThree();
+  Client ann(nodes[0], TokenIn(nodes[0], "Ann", "hall"));
+  ann.Send("east");
+  ASSERT_TRUE(Eventually(
+      [&] { return nodes[1].Metric(R"(umwelt_script_faults_total{cause="error"})") == 1; }));
+  const auto said = ann.Await(ann.Send("say here"));
+  ASSERT_TRUE(said);
+  EXPECT_EQ(said->outcome(), v1::OUTCOME_OK);
+  const Ending moved = nodes[2].Admin({"teleport", "Ann", "hall"});
+  EXPECT_EQ(moved.status, 0) << moved.err;
+}
+
 }  // namespace
 }  // namespace umwelt
