@@ -94,7 +94,9 @@ TEST(Amounts, WhatCountsNothingMovesNothing) {
     ann(order);
     EXPECT_EQ(ann.outcome(), v1::OUTCOME_BAD_SYNTAX) << amount;
   }
-  for (const char* line : {"give coins 1 Bob", "drop 1-2 coins", "drop 0.coins", "drop coins 2"}) {
+  EXPECT_EQ(ann("give coins 1 Bob"), "A number goes before the things that it counts.");
+  EXPECT_EQ(ann("give coins to both humans"), "One thing at a time.");
+  for (const char* line : {"drop 1-2 coins", "drop 0.coins", "drop coins 2"}) {
     ann(line);
     EXPECT_NE(ann.outcome(), v1::OUTCOME_OK) << line;
   }

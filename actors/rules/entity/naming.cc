@@ -213,7 +213,7 @@ class Finder {
 
   Found Choose(Matches matches, const Selector& selector, const HandleSet& taken) const {
     Rank(matches, selector.mine);
-    if (matches.empty() || (selector.amount == Amount::kNumber && !search_.numbered)) return {};
+    if (matches.empty()) return {};
     const bool in_scope = InScope(*matches.front().thing);
     // "take loaves" means all of them, and "except hat" every hat.
     const bool plural = search_.many && std::ranges::any_of(matches, &NameMatch::plural);
@@ -234,6 +234,9 @@ class Finder {
           Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Say how many: a whole number from 1, or "all".)");
     } else if ((all || selector.count > 1) && !search_.many) {
       found.refusal = OneAtATime();
+    } else if (selector.amount == Amount::kNumber && !search_.numbered) {
+      found.refusal =
+          Refuse(v1::OUTCOME_BAD_SYNTAX, "A number goes before the things that it counts.");
     } else if (all) {
       found.things = ThingsOf(matches);
     } else if (selector.count > matches.size()) {
