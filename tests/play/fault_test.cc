@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "actors/rules/place/supervisor.h"
@@ -63,7 +64,7 @@ class Faults : public testing::Test {
  protected:
   void TearDown() override {
     EXPECT_EQ(world.tallies.counts[Counter::kShardFailures], 0);
-    EXPECT_THAT(world.AuditProblems(), IsEmpty());
+    EXPECT_EQ(world.AuditProblems(), damage);
   }
 
   void Break(const std::string& key, const std::function<void(v1::Kind&)>& change) {
@@ -103,12 +104,16 @@ class Faults : public testing::Test {
     const ShardId shard{row.shard()};
     world.writer().Submit({.lease = {shard, world.node().shards().EpochOf(shard)}, .puts = {row}},
                           {});
+    damage.push_back(
+        fmt::format("entity {} ({}) has an inner state that cannot be decoded", row.id(), kind));
     world.Crash();
   }
 
   uint64_t faults() { return world.tallies.counts[Counter::kRuleFaults]; }
 
   Playground world{std::vector<std::string>{kWorkshop, kWorkshopScript}};
+  // All that an audit should find in the end.
+  std::vector<std::string> damage;
 };
 
 TEST_F(Faults, ACommandFailsOnceWithNothingHalfDone) {
