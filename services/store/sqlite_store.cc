@@ -60,8 +60,8 @@ class SqliteStore final : public SqlStore<sql::Connection> {
 
   absl::StatusOr<std::filesystem::path> SaveIfDeleted() override {
     if (!guard_ || !guard_->IsDeleted()) return std::filesystem::path();
-    const std::filesystem::path file = fmt::format("{}.saved-{:%Y%m%d-%H%M%S}", file_.path.string(),
-                                                   fmt::gmtime(std::time(nullptr)));
+    std::filesystem::path file = fmt::format("{}.saved-{:%Y%m%d-%H%M%S}", file_.path.string(),
+                                             fmt::gmtime(std::time(nullptr)));
     if (absl::Status saved = Backup(file); !saved.ok()) return saved;
     return file;
   }

@@ -151,6 +151,24 @@ TEST_F(ReturningPlace, KnowsWhatWasMovedOutAndRenamedMeanwhile) {
   EXPECT_EQ(Population(), (Counts{{"chest", 1}, {"human", 1}, {"ring", 2}, {"tiara", 1}}));
 }
 
+TEST_F(ReturningPlace, DoesNotRunItsScriptsStartAgain) {
+  const auto put_vault = [&] {
+    world.Put("vault.yaml", "places: {vault: {size: [1, 1]}}");
+    world.Put("scripts/vault.lua",
+              "place 'vault' {start = function(self) self:create('crown') end}");
+  };
+  PutWorld();
+  put_vault();
+  Loot({"take crown"});
+  fs::remove(world / "vault.yaml");
+  fs::remove_all(world / "scripts");
+  Reload();
+  put_vault();
+  Reload();
+  EXPECT_THAT(server.Holdings("vault"), IsEmpty());
+  EXPECT_EQ(Population().at("crown"), 1);
+}
+
 TEST_F(ReturningPlace, IsNotFilledAgainWhenARenameIsTakenBack) {
   PutWorld();
   world.Put("vault.yaml", "places: {vault: {size: [1, 1], population: [crown]}}");

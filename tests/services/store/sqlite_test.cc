@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "services/store/content_change.h"
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
 #include "tests/support/files.h"
@@ -188,6 +189,20 @@ TEST_F(SqliteStoreTest, AnUndecodableRowIsNeverBroughtToLife) {
   served.Put({PlaceRow("inn")});
   Tamper(file, "UPDATE entities SET state = x'ff'");
   EXPECT_THAT(served.store->LoadShard(kVillage), Fails(StatusCode::kDataLoss, "cannot be decoded"));
+}
+
+TEST_F(SqliteStoreTest, RevisionsThatWereStoredWithNoRecordAreKnownAsEarlier) {
+  MakeVersion1Store(file);
+  v1::World second = Hamlet();
+  second.set_name("Second");
+  sql::Connection(file, SQLITE_OPEN_READWRITE, file)
+      .Run("INSERT INTO revisions VALUES (2, ?)", sql::Blob{second.SerializeAsString()});
+  const auto store = Must(OpenStore(file, Access::kServe));
+  ASSERT_THAT(store->NoteStart({"host", "/srv/world"}, 2), IsOk());
+  const Revision newest = Must(store->Publish(second));
+  EXPECT_EQ(newest.number, 2);
+  EXPECT_EQ(newest.record.folder(), "/srv/world");
+  EXPECT_THAT(newest.record.earlier(), ElementsAre(HashOfWorld(Hamlet())));
 }
 
 TEST_F(SqliteStoreTest, AReaderChangesNothing) {
