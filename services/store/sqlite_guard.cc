@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdio>
 #include <thread>
 #include <utility>
 
@@ -134,14 +135,25 @@ void SqliteGuard::NumberCommit() {
                mark_.number + 1);
 }
 
+// While a reader holds a checkpoint back, the database has some pages of a commit and lacks others.
+absl::StatusOr<SqliteGuard::Mark> SqliteGuard::ReadCheckpointedMark() const {
+  return sql::Caught<absl::StatusOr<Mark>>([&] {
+    sql::Connection alone = OpenWithoutLog(file_.path);
+    // Or SQLite refuses a file that is shorter than its header says.
+    alone.Script("PRAGMA writable_schema = ON; SELECT count(*) FROM sqlite_master");
+    auto mark = sql::Caught<absl::StatusOr<Mark>>([&] { return ReadMark(alone); });
+    // The table may be so new that its page is one of those.
+    const bool no_table_before = checkpointed_.value_or(Mark()) == Mark();
+    if (!mark.ok() && no_table_before) mark = Mark();
+    return mark;
+  });
+}
+
 std::optional<bool> SqliteGuard::IsStillItsDatabase(const Stamp& stamp) {
   if (stamp == database_) return true;
   char write_version = 0;
   if (pread(file_.lock->descriptor(), &write_version, 1, kWriteVersionOffset) != 1) return {};
-  const auto found = sql::Caught<absl::StatusOr<Mark>>([&] {
-    sql::Connection alone = OpenWithoutLog(file_.path);
-    return ReadMark(alone);
-  });
+  const absl::StatusOr<Mark> found = ReadCheckpointedMark();
   if (!found.ok()) return {};
   const Mark before = checkpointed_.value_or(*found);
   const bool later = found->writer == mark_.writer &&
@@ -167,7 +179,9 @@ void SqliteGuard::RefuseOverwritten(const Stamps& files) {
     RefuseWrites(fmt::format("{} has been written over, and cannot be read; put a backup there",
                              file_.db.name()));
   }
-  RemoveOwnLog(files);
+  // It is kept, as it may be all that is left of the latest commits.
+  if (files.log == log_) std::rename(log_path_.c_str(), (log_path_ + ".discarded").c_str());
+  RemoveOwnLog(Look());
   Lose("another copy has been written over it");
 }
 

@@ -62,6 +62,7 @@ class SqliteGuard {
   };
 
   static Mark ReadMark(sql::Connection& db);
+  absl::StatusOr<Mark> ReadCheckpointedMark() const;
   Stamps Look() const;
   bool AreItsOwn(const Stamps& files) const;
 

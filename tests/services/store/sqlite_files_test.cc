@@ -121,6 +121,30 @@ TEST_F(SqliteFilesTest, AnotherProgramsCommitsAndCheckpointsAreLetBe) {
   EXPECT_THAT(WriteLoaf(), IsOk());
 }
 
+TEST_F(SqliteFilesTest, ACheckpointThatAReaderHoldsBackIsLetBe) {
+  std::vector<v1::Row> rows;
+  for (uint64_t id = 1000; id < 2000; ++id) rows.push_back(RowOf(id, "loaf", kInn));
+  served.Put(rows);
+  sql::Connection reader(file, SQLITE_OPEN_READONLY, file);
+  reader.Script("BEGIN; SELECT count(*) FROM entities");
+  for (v1::Row& row : rows) row = RowOf(row.id(), "bags", kSquare);
+  served.Put(rows);
+  Tamper(file, "PRAGMA wal_checkpoint");
+  EXPECT_THAT(WriteLoaf(), IsOk());
+}
+
+TEST_F(SqliteFilesTest, AFirstCommitThatAReaderKeepsInTheLogIsLetBe) {
+  const std::string fresh = dir / "fresh.db";
+  const auto store = Must(OpenStore(fresh, Access::kServe));
+  sql::Connection reader(fresh, SQLITE_OPEN_READONLY, fresh);
+  reader.Script("BEGIN; SELECT count(*) FROM entities");
+  Must(store->Publish(Hamlet()));
+  reader.Script("COMMIT; BEGIN; SELECT count(*) FROM entities");
+  Must(store->LoadShard(kVillage));
+  Tamper(fresh, "PRAGMA wal_checkpoint");
+  EXPECT_THAT(store->LoadShard(kVillage), IsOk());
+}
+
 TEST_F(SqliteFilesTest, DeletedFilesTakeNoWritesButGiveABackup) {
   RemoveFiles();
   EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been deleted"));
