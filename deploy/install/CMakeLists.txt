@@ -12,7 +12,7 @@ install(TARGETS umwelt)
 install(DIRECTORY ${source}/deploy/worlds DESTINATION ${data} PATTERN *.db* EXCLUDE)
 install(DIRECTORY ${source}/proto DESTINATION ${data} FILES_MATCHING PATTERN *.proto)
 install(DIRECTORY ${source}/docs DESTINATION ${docs} PATTERN __pycache__ EXCLUDE)
-install(FILES ${source}/README.md DESTINATION ${docs})
+install(FILES ${source}/CHANGELOG.md ${source}/README.md DESTINATION ${docs})
 install(FILES umwelt.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME client)

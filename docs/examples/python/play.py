@@ -29,6 +29,8 @@ def show(percept: Percept, scene: Scene) -> None:
     elif percept.HasField("event"):
         event = percept.event
         parties = [label(part) for part in (event.object, event.target) if part != Thing()]
+        if event.object_count > 1:
+            parties[0] += f" and {event.object_count - 1} more"
         subject = label(event.subject)
         parts = [subject, event.verb, *parties, event.words, event.impression.what]
         print("recalled:" if event.recalled else "event:", " / ".join(filter(None, parts)))
