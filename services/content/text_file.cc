@@ -1,8 +1,5 @@
 #include "services/content/text_file.h"
 
-#include <unicode/ucnv.h>
-#include <unicode/unistr.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdint>
@@ -11,6 +8,8 @@
 
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
 
 namespace umwelt::content {
 namespace {

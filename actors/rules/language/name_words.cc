@@ -1,13 +1,13 @@
 #include "actors/rules/language/name_words.h"
 
-#include <unicode/normalizer2.h>
-#include <unicode/translit.h>
-#include <unicode/uchar.h>
-
 #include <algorithm>
 #include <memory>
 #include <stdexcept>
 #include <utility>
+
+#include <unicode/normalizer2.h>
+#include <unicode/translit.h>
+#include <unicode/uchar.h>
 
 #include "actors/rules/language/quoting.h"
 #include "actors/rules/language/text.h"

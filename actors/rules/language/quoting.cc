@@ -1,13 +1,13 @@
 #include "actors/rules/language/quoting.h"
 
-#include <unicode/uchar.h>
-#include <unicode/unistr.h>
-#include <unicode/uspoof.h>
-
 #include <algorithm>
 #include <array>
 #include <stdexcept>
 #include <vector>
+
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
+#include <unicode/uspoof.h>
 
 #include "actors/rules/language/text.h"
 

@@ -1,10 +1,10 @@
 #include "actors/rules/language/text.h"
 
-#include <unicode/uchar.h>
-#include <unicode/utf8.h>
-
 #include <algorithm>
 #include <array>
+
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 namespace umwelt {
 namespace {

@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include <gmock/gmock.h>
+#include <grpcpp/channel.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/support/sync_stream.h>
 
