@@ -50,12 +50,14 @@ class Streams::Call {
   }
 
   void Write(std::string request) {
+    if (stopped_) return;
     unwritten_.push_back(std::move(request));
     WriteNext();
   }
 
   void StopWriting() {
-    stopping_ = true;
+    if (std::exchange(stopped_, true)) return;
+    owes_writes_done_ = true;
     WriteNext();
   }
 
@@ -96,7 +98,7 @@ class Streams::Call {
       const grpc::Slice slice(unwritten_.front());
       unwritten_.pop_front();
       stream_->Write({&slice, 1}, Await(Step::kWrite));
-    } else if (std::exchange(stopping_, false)) {
+    } else if (std::exchange(owes_writes_done_, false)) {
       may_write_ = false;
       stream_->WritesDone(Await(Step::kWrite));
     }
@@ -122,7 +124,8 @@ class Streams::Call {
   grpc::Status status_;
   int outstanding_ = 0;
   bool may_write_ = false;
-  bool stopping_ = false;
+  bool stopped_ = false;
+  bool owes_writes_done_ = false;
 };
 
 Streams::Streams(int bots, Reader& reader)

@@ -179,12 +179,14 @@ export class PlaceView {
       return [{key, verdict, at: position, label: phrase, creature: thing.creature}];
     });
     const observer = truth.entities.find(({id}) => id === this.observer);
+    // One who cannot see knows neither the Place's size nor where its exits are.
+    const exits = perception ? perception.surroundings.exits.filter(({position}) => position) : [];
     return h('div.pair', {},
         h('section.card', {id: 'truth'}, h('h2', {}, 'What is there'),
             planOf(surroundings, real, false)),
         h('section.card', {id: 'umwelt'}, observer && perception ? [
           h('h2', {}, 'What ', creatureLink(observer.id, world.nameOf(observer)), ' perceives'),
-          planOf(perception.surroundings, seeming, ambience(perception).verdict === 'missed'),
+          planOf({...surroundings, exits}, seeming, ambience(perception).verdict === 'missed'),
         ] : h('p.empty', {}, this.observer ?
           ['The observer is not here now. ', creatureLink(this.observer, 'Find it')] :
           'Nobody is here to perceive it.')));
