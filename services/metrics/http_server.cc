@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <exception>
 #include <list>
+#include <ranges>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -167,9 +168,9 @@ class HttpServer::Impl {
   // Keeps the newest response whatever its size, and as many older ones as then fit.
   void ShedResponses(const ConnectionPtr& newest) {
     size_t bytes = newest->response_bytes();
-    for (auto each = connections_.rbegin(); each != connections_.rend(); ++each) {
-      HttpConnection& connection = **each;
-      if (*each == newest || connection.closed() || connection.response_bytes() == 0) continue;
+    for (const ConnectionPtr& each : std::views::reverse(connections_)) {
+      HttpConnection& connection = *each;
+      if (each == newest || connection.closed() || connection.response_bytes() == 0) continue;
       if (bytes + connection.response_bytes() > options_.max_unsent_bytes) {
         connection.Close();
       } else {

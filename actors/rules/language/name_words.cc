@@ -96,7 +96,8 @@ std::vector<NameWord> SplitFolded(std::string_view text) {
     const bool in_number = before_digit && (after_digit ? EndsClause(c) : word.empty() && c == '.');
     const bool dash = u_hasBinaryProperty(c, UCHAR_DASH) != 0;
     const bool comma = c == ',' || c == ';' || c == U'、' || c == U'،';
-    if (in_number || !(dash || c == '&' || PartsWords(c))) {
+    const bool separator = dash || c == '&' || PartsWords(c);
+    if (in_number || !separator) {
       AppendCodePoint(c, word);
     } else if (dash && !word.empty()) {
       end_word(true);

@@ -27,7 +27,7 @@ int32_t TakeCodePoint(std::string_view& text) {
   const auto* bytes = reinterpret_cast<const uint8_t*>(text.data());
   size_t length = 0;
   UChar32 c = 0;
-  U8_NEXT(bytes, length, text.size(), c);
+  U8_NEXT(bytes, length, text.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro
   text.remove_prefix(length);
   return c;
 }
