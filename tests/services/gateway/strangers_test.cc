@@ -130,8 +130,8 @@ TEST_F(StrangersTest, CallsThatSendNoRequestCannotTakeAllThreads) {
 }
 
 TEST_F(StrangersTest, MoreCallsThanThereAreThreadsAllWaitTheirTurn) {
-  options.anonymous_calls.per_connection = 2 * kMaxCallThreads;
-  options.anonymous_calls.per_address = 2 * kMaxCallThreads;
+  options.anonymous_calls.per_connection = size_t{2} * kMaxCallThreads;
+  options.anonymous_calls.per_address = size_t{2} * kMaxCallThreads;
   Start();
   const auto channel = Dial(gateway->address());
   std::deque<RawCall> calls;
