@@ -95,8 +95,13 @@ class NodeRunner {
  private:
   void NoteLoss(std::shared_ptr<History> history) {
     lost_ = std::move(history);
-    meter_.Count(Counter::kStoreRollbacks, 1);
-    log::Error("store went back", {{"cause", std::string(lost_->loss().message())}});
+    const std::string cause(lost_->loss().message());
+    if (lost_->superseded()) {
+      log::Info("store replaced", {{"cause", cause}});
+    } else {
+      meter_.Count(Counter::kStoreRollbacks, 1);
+      log::Error("store went back", {{"cause", cause}});
+    }
     http_.Detach(lost_->loss());
   }
 
@@ -203,7 +208,9 @@ class NodeRunner {
     while (!signals_.Await(kLookInterval)) {
       gateway.SetServing(node.Readiness().ok());
       if (absl::Status loss = writer.history()->loss(); !loss.ok()) {
-        node.CloseSessions("The world has gone back to an earlier moment. Connect again.");
+        node.CloseSessions(writer.history()->superseded()
+                               ? "The world is being loaded again. Connect again."
+                               : "The world has gone back to an earlier moment. Connect again.");
         node.shards().Close();
         return loss;
       }

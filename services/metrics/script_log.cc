@@ -28,6 +28,10 @@ void ScriptLog::Write(const ScriptNote& note, Clock::time_point now) {
   if (period.notes == 0 || now - period.began >= kPeriod) period = {now, 0, period.unlogged};
   if (++period.notes > (fault ? 1 : kPrintsPerPeriod)) {
     ++period.unlogged;
+  } else if (fault && note.where.line == 0) {
+    // No line is to blame, as for a timer that no script declares.
+    log::Warning("script failed",
+                 {{"why", note.text}, {"unlogged", std::exchange(period.unlogged, 0)}});
   } else if (fault) {
     log::Warning("script failed",
                  {{"at", at}, {"why", note.text}, {"unlogged", std::exchange(period.unlogged, 0)}});

@@ -28,6 +28,8 @@ class Auditor {
  public:
   explicit Auditor(const Revision& revision) : place_shards_(ShardsOfPlaces(revision)) {
     for (const v1::Kind& kind : revision.world.kinds()) kinds_.insert(kind.key());
+    for (const v1::Place& place : revision.world.places())
+      keys_[PlaceId(place.key())] = place.key();
     report_.set_places(place_shards_.size());
   }
 
@@ -75,8 +77,10 @@ class Auditor {
 
   void CheckPlace(const v1::Row& row) {
     const std::string& key = row.state().place().key();
+    const auto known = keys_.find(EntityId{row.id()});
     const auto report = [&](const std::string& what) {
-      Report(fmt::format("Place {} ({}) {}", row.id(), key, what));
+      Report(fmt::format("Place {} ({}) {}", row.id(), known != keys_.end() ? known->second : key,
+                         what));
     };
     const auto shard = place_shards_.find(EntityId{row.id()});
     if (shard == place_shards_.end()) {
@@ -125,6 +129,8 @@ class Auditor {
       Report(id, fmt::format("is held by entity {}, which does not exist", Raw(entity.parent)));
       return;
     }
+    // What is set aside stays behind when its holder travels or is parked.
+    if (!entity.decoded || !entity.inner_decoded) return;
     const Entity& holder = found->second;
     if (entity.shard != holder.shard) {
       Report(id, fmt::format("is in shard {}, but its holder is in shard {}", Raw(entity.shard),
@@ -184,6 +190,7 @@ class Auditor {
   }
 
   std::map<EntityId, ShardId> place_shards_;
+  std::map<EntityId, std::string> keys_;
   std::set<std::string> kinds_;
   std::map<EntityId, Entity> entities_;
   // None if the chain does not end in a Place.

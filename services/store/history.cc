@@ -26,6 +26,19 @@ void History::Lose(std::string_view store, std::string_view how) {
   throw sql::Error(loss_);
 }
 
+void History::Supersede(std::string_view store) {
+  const std::scoped_lock lock(mutex_);
+  superseded_ = superseded_ || loss_.ok();
+  loss_.Update(absl::UnavailableError(
+      fmt::format("{} has been replaced by a copy that has all of its commits", store)));
+  throw sql::Error(loss_);
+}
+
+bool History::superseded() const {
+  const std::scoped_lock lock(mutex_);
+  return superseded_;
+}
+
 History::Known History::known() const {
   const std::scoped_lock lock(mutex_);
   return known_;

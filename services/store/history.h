@@ -45,6 +45,10 @@ class History {
   absl::Status loss() const;
   // Records that, and throws it as sql::Error.
   [[noreturn]] void Lose(std::string_view store, std::string_view how);
+  // The same for a store whose place a copy with all of its commits has taken. That must be opened
+  // and loaded too, but nothing that was acknowledged is lost.
+  [[noreturn]] void Supersede(std::string_view store);
+  bool superseded() const;
 
   Known known() const;
   void NoteCommit(int64_t writer, int64_t number);
@@ -58,6 +62,7 @@ class History {
  private:
   mutable std::mutex mutex_;
   absl::Status loss_;
+  bool superseded_ = false;
   Known known_;
   Issued issued_;
 };

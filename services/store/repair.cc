@@ -1,6 +1,7 @@
 #include "services/store/repair.h"
 
 #include <algorithm>
+#include <iterator>
 #include <map>
 #include <optional>
 #include <set>
@@ -8,7 +9,9 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/bulk/estimate.h"
 #include "actors/rules/language/text.h"
+#include "services/store/default_rows.h"
 #include "services/store/open.h"
 #include "services/store/postgres/schema.h"
 #include "services/store/postgres/url.h"
@@ -19,7 +22,95 @@
 namespace umwelt {
 namespace {
 
-// It needs a transaction that writes, and throws sql::Error.
+// These two need a transaction that writes, and throw sql::Error.
+
+// Gives each row that cannot be decoded a new state, if the world has its kind or its Place.
+template <typename Connection>
+class StateResetter {
+ public:
+  StateResetter(Connection& db, const v1::World& world) : db_(db), world_(world) {
+    for (const v1::Kind& kind : world.kinds()) kinds_[kind.key()] = &kind;
+    for (const Account& account : sql::Accounts(db)) names_[account.character] = account.name;
+    sql::ForEachRow(db, [&](const v1::Row& row) {
+      if (!row.has_state()) damaged_[EntityId{row.id()}] = EntityId{row.parent()};
+      for (const v1::PlacementState& made : row.state().place().placements()) {
+        placed_in_[EntityId{made.entity()}] = EntityId{row.id()};
+      }
+    });
+  }
+
+  std::vector<std::string> Run() && {
+    for (const auto& [id, holder] : damaged_) {
+      if (const v1::Kind* kind = KindOf(id)) ResetEntity(id, *kind, KindOf(holder));
+    }
+    if (std::ranges::any_of(damaged_, [](const auto& each) { return IsPlace(each.first); })) {
+      ResetPlaces();
+    }
+    return std::move(changes_);
+  }
+
+ private:
+  const v1::Kind* KindOf(EntityId id) {
+    auto cursor = db_.Query("SELECT kind FROM entities WHERE id = $1", id);
+    if (!cursor.Next()) return nullptr;
+    const auto found = kinds_.find(std::string(cursor.Bytes(0)));
+    return found == kinds_.end() ? nullptr : found->second;
+  }
+
+  void ResetEntity(EntityId id, const v1::Kind& kind, const v1::Kind* holder) {
+    const std::string what = fmt::format("entity {} ({})", Raw(id), kind.key());
+    // Its kind's amount may be more than there was, or than its vessel holds.
+    if (bulk::IsFluid(kind.bulk())) {
+      sql::DeleteRow(db_, id);
+      return Note(what + " could not be decoded, and is removed, as its amount is not known");
+    }
+    v1::EntityState state = DefaultState(kind, holder);
+    const auto name = names_.find(id);
+    if (name != names_.end()) {
+      state.set_name(name->second);
+      state.mutable_character()->set_newborn(false);
+    } else if (kind.creature() && placed_in_.contains(id)) {
+      state.set_origin(Raw(placed_in_.at(id)));
+    }
+    Put(id, state);
+    Note(fmt::format(
+        "{} could not be decoded, and is as its kind is: it keeps its holder and all that it "
+        "holds, and has lost its {}, position, memories, properties and timers",
+        name != names_.end() ? name->second : what, name != names_.end() ? "mute" : "name"));
+  }
+
+  void ResetPlaces() {
+    DefaultPlaceStates states;
+    sql::ForEachRow(db_, [&](const v1::Row& row) {
+      if (!IsPlace(EntityId{row.id()}) && !row.state().has_character()) states.Add(row);
+    });
+    for (const v1::Place& place : world_.places()) {
+      if (!damaged_.contains(PlaceId(place.key()))) continue;
+      Put(PlaceId(place.key()), states.Make(place));
+      Note(
+          fmt::format("Place \"{}\" could not be decoded: it keeps all that is in it, its doors "
+                      "are as in the world files, and it has lost its properties and timers",
+                      place.key()));
+    }
+  }
+
+  void Put(EntityId id, const v1::EntityState& state) {
+    db_.Run("UPDATE entities SET state = $2 WHERE id = $1", id,
+            sql::Blob{state.SerializeAsString()});
+  }
+
+  void Note(const std::string& change) { changes_.push_back(Sanitize(change)); }
+
+  Connection& db_;
+  const v1::World& world_;
+  std::map<std::string, const v1::Kind*> kinds_;
+  std::map<EntityId, std::string> names_;
+  // With its holder.
+  std::map<EntityId, EntityId> damaged_;
+  std::map<EntityId, EntityId> placed_in_;
+  std::vector<std::string> changes_;
+};
+
 template <typename Connection>
 class Repairer {
  public:
@@ -195,7 +286,8 @@ std::vector<std::string> RepairIn(Connection& db, bool dry_run) {
       return absl::FailedPreconditionError(db.name() +
                                            " is empty: no world has been served from it");
     }
-    changes = Repairer(db, *revision).Run();
+    changes = StateResetter(db, revision->world).Run();
+    std::ranges::move(Repairer(db, *revision).Run(), std::back_inserter(changes));
     return dry_run ? absl::CancelledError() : absl::OkStatus();
   });
   if (!absl::IsCancelled(status)) sql::ThrowUnlessOk(status);

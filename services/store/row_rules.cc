@@ -54,7 +54,7 @@ std::vector<v1::Row> HoldersFirst(EntityId root, std::vector<v1::Row> rows) {
 }
 
 bool FitToClaim(const std::vector<v1::Row>& tree) {
-  if (std::ranges::all_of(tree, &v1::Row::has_state)) return true;
+  if (tree.empty() || tree.front().has_state()) return true;
   log::Error("damaged entity left unclaimed", {{"entity", tree.front().id()}});
   return false;
 }
@@ -64,11 +64,28 @@ void RefuseDamaged(const std::string& store, uint64_t entity, std::string_view h
       "{} is damaged: entity {} {}; `umwelt audit` lists all that is wrong", store, entity, how)));
 }
 
+void RefuseDamagedPlace(const std::string& store, const v1::World& world, EntityId id) {
+  const auto place = std::ranges::find(world.places(), id,
+                                       [](const v1::Place& each) { return PlaceId(each.key()); });
+  throw sql::Error(absl::DataLossError(fmt::format(
+      R"({} is damaged: the state of Place "{}" cannot be decoded, which `umwelt repair` mends)",
+      store, place != world.places().end() ? place->key() : fmt::to_string(Raw(id)))));
+}
+
 std::vector<v1::Row> Decodable(const std::string& store, std::vector<v1::Row> rows) {
   for (const v1::Row& row : rows) {
-    if (!row.has_state()) RefuseDamaged(store, row.id(), "has a state that cannot be decoded");
+    if (!row.has_state())
+      RefuseDamaged(store, row.id(),
+                    "has a state that cannot be decoded, which `umwelt repair` mends");
   }
   return rows;
+}
+
+std::vector<v1::Row> DecodablePart(const std::string& store, std::vector<v1::Row> tree) {
+  if (tree.empty()) return tree;
+  const EntityId root{Decodable(store, {tree.front()}).front().id()};
+  std::erase_if(tree, [](const v1::Row& row) { return !row.has_state(); });
+  return HoldersFirst(root, std::move(tree));
 }
 
 absl::StatusOr<std::vector<std::string>> WriteChecker::Check(const Write& write) {

@@ -13,6 +13,7 @@
 #include <absl/status/statusor.h>
 
 #include "actors/rules/write.h"
+#include "umwelt/v1/world.pb.h"
 
 namespace umwelt {
 
@@ -22,13 +23,16 @@ absl::StatusOr<std::string> EncodeState(const v1::Row& row);
 // The row of `root`, then those within it: holders first, and each holder's by id.
 std::vector<v1::Row> HoldersFirst(EntityId root, std::vector<v1::Row> rows);
 
-// Whether a claim may bring these rows to life. Failing its write instead would stop a whole shard
-// for the sake of one traveller.
+// Whether a claim may bring the first of these rows to life. Failing its write instead would stop a
+// whole shard for the sake of one traveller. Its Place sets aside any other that is damaged.
 bool FitToClaim(const std::vector<v1::Row>& tree);
 
 // These throw sql::Error. `store` is its name.
 [[noreturn]] void RefuseDamaged(const std::string& store, uint64_t entity, std::string_view how);
+[[noreturn]] void RefuseDamagedPlace(const std::string& store, const v1::World& world, EntityId id);
 std::vector<v1::Row> Decodable(const std::string& store, std::vector<v1::Row> rows);
+// Refuses only a damaged root. Other damaged rows are left out, with all that they hold.
+std::vector<v1::Row> DecodablePart(const std::string& store, std::vector<v1::Row> tree);
 
 // Checks each write of a transaction in full before any of it is made, so that none has to be
 // undone.

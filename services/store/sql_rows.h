@@ -115,16 +115,11 @@ Lease RaiseEpoch(auto& db, ShardId shard) {
 }
 
 // The second half.
-LoadedShard ReadShard(auto& db, Lease lease) {
+std::vector<v1::Row> LiveRows(auto& db, ShardId shard) {
   constexpr const char* kSelectShard =
       "SELECT id, shard, parent, presence, state FROM entities "
       "WHERE shard = $1 AND presence = $2 ORDER BY id";
-  std::vector<v1::Row> rows = ReadRows(db.Query(kSelectShard, lease.shard, v1::PRESENCE_LIVE));
-  for (const v1::Row& row : rows) {
-    if (row.has_state() || !IsPlace(EntityId{row.id()})) continue;
-    RefuseDamaged(db.name(), row.id(), "has a state that cannot be decoded");
-  }
-  return {lease, std::move(rows)};
+  return ReadRows(db.Query(kSelectShard, shard, v1::PRESENCE_LIVE));
 }
 
 // The rest do what their namesakes in Store do.
@@ -159,7 +154,7 @@ std::vector<v1::Row> Locate(auto& db, EntityId entity) {
 std::vector<v1::Row> Tree(auto& db, EntityId entity) {
   std::vector<v1::Row> tree = FindTree(db, entity);
   if (tree.empty()) throw NoSuchEntity(entity);
-  return Decodable(db.name(), std::move(tree));
+  return DecodablePart(db.name(), std::move(tree));
 }
 
 void ForEachRow(auto& db, const std::function<void(const v1::Row&)>& visit) {
@@ -175,7 +170,7 @@ void ForEachRow(auto& db, const std::function<void(const v1::Row&)>& visit) {
 }
 
 void AlterParked(auto& db, EntityId character, const std::function<void(v1::Row&)>& alter) {
-  std::vector<v1::Row> tree = Decodable(db.name(), HoldParked(db, character));
+  std::vector<v1::Row> tree = DecodablePart(db.name(), HoldParked(db, character));
   if (tree.empty()) throw NoSuchEntity(character);
   v1::Row& row = tree.front();
   alter(row);

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
 #include "services/store/sql_accounts.h"
 #include "services/store/sql_revisions.h"
@@ -137,6 +138,17 @@ class SqlStore : public Store {
     const Lease lease = sql::RaiseEpoch(db(), shard);
     history_->NoteEpoch(lease);
     return lease;
+  }
+
+  // Without its own state, a Place would make all of its placements a second time.
+  LoadedShard ReadShard(Lease lease) {
+    std::vector<v1::Row> rows = sql::LiveRows(db(), lease.shard);
+    for (const v1::Row& row : rows) {
+      if (row.has_state() || !IsPlace(EntityId{row.id()})) continue;
+      const Revision newest = sql::NewestRevision(db()).value_or(Revision());
+      RefuseDamagedPlace(db().name(), newest.world, EntityId{row.id()});
+    }
+    return {lease, std::move(rows)};
   }
 
   // For a database that has several writers at once. Each holds until the transaction ends.

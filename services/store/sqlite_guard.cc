@@ -43,10 +43,12 @@ absl::Status SqliteGuard::Write(const std::function<absl::Status()>& work) {
     sql::Connection& db = file_.db;
     bool changed = false;
     absl::Status status = db.Transact(sql::Connection::Kind::kWrite, [&] {
-      CheckCommits();
+      // An older log may lie over one that was all checkpointed, and a crash would have it
+      // replayed. A commit begins the log afresh.
+      const bool renew_log = CheckCommits();
       const int64_t changes = db.TotalChanges();
       absl::Status worked = work();
-      changed = worked.ok() && db.TotalChanges() != changes;
+      changed = worked.ok() && (renew_log || db.TotalChanges() != changes);
       if (changed) NumberCommit();
       return worked;
     });
@@ -111,17 +113,24 @@ void SqliteGuard::CheckFiles() {
 }
 
 // Under the write lock, so no other connection is halfway through a commit.
-void SqliteGuard::CheckCommits() {
-  const int64_t version = file_.db.Number("PRAGMA data_version");
-  if (mark_.number != 0 && version != data_version_) {
+bool SqliteGuard::CheckCommits() {
+  const auto has_last_commit = [&] {
     const Mark stored = ReadMark(file_.db);
-    if (stored.writer != mark_.writer || stored.number < mark_.number) {
-      Lose("it lacks commits that this node made");
+    return stored.writer == mark_.writer && stored.number >= mark_.number;
+  };
+  const int64_t version = file_.db.Number("PRAGMA data_version");
+  const bool others_wrote = mark_.number != 0 && version != data_version_;
+  const bool log_changed = mark_.number != 0 && !others_wrote && Look().log != log_;
+  if (others_wrote && !has_last_commit()) Lose("it lacks commits that this node made");
+  if (log_changed) {
+    // This empties the cache, so the mark is read from the last commit in the files.
+    file_.db.Script("PRAGMA shrink_memory");
+    if (!sql::Caught<absl::StatusOr<bool>>(has_last_commit).value_or(false)) {
+      Lose("its log has been written over");
     }
-  } else if (mark_.number != 0 && Look().log != log_) {
-    Lose("its log has been written over");
   }
   data_version_ = version;
+  return log_changed;
 }
 
 // The table is no part of the world, so it has no schema version, and a copy need not have it.
@@ -182,7 +191,7 @@ void SqliteGuard::RefuseOverwritten(const Stamps& files) {
   // It is kept, as it may be all that is left of the latest commits.
   if (files.log == log_) std::rename(log_path_.c_str(), (log_path_ + ".discarded").c_str());
   RemoveOwnLog(Look());
-  Lose("another copy has been written over it");
+  YieldTo(ReadCheckpointedMark().value_or(Mark()), "another copy has been written over it");
 }
 
 void SqliteGuard::RefuseDisplaced(const Stamps& files) {
@@ -197,7 +206,8 @@ void SqliteGuard::RefuseDisplaced(const Stamps& files) {
   }
   if (files.database.inode != 0 && (emptied || log_overwritten)) {
     RemoveOwnLog(Look());
-    if (PathHasSameWorld()) Lose("another copy has taken its place");
+    if (const std::optional<Mark> copy = MarkOfCopy())
+      YieldTo(*copy, "another copy has taken its place");
   }
   RefuseWrites(fmt::format(
       "{0} has been {1}; `umwelt admin backup FILE` still saves the world, and the node goes on "
@@ -221,15 +231,21 @@ void SqliteGuard::RemoveOwnLog(const Stamps& files) const {
   if (files.index == opened_.index) unlink(index_path_.c_str());
 }
 
-bool SqliteGuard::PathHasSameWorld() {
+std::optional<SqliteGuard::Mark> SqliteGuard::MarkOfCopy() {
   const auto born = [](sql::Connection& db) {
     return sql::NewestRevision(db).value_or(Revision()).world.born_ms();
   };
-  const auto same = sql::Caught<absl::StatusOr<bool>>([&] {
+  const auto mark = sql::Caught<absl::StatusOr<std::optional<Mark>>>([&] {
     SqliteFile other = OpenSqliteFile(file_.path, Access::kReadAlone);
-    return born(other.db) == born(file_.db);
+    return born(other.db) == born(file_.db) ? std::optional(ReadMark(other.db)) : std::nullopt;
   });
-  return same.value_or(false);
+  return mark.ok() ? *mark : std::nullopt;
+}
+
+void SqliteGuard::YieldTo(Mark copy, std::string_view how) {
+  if (copy != mark_) Lose(how);
+  file_.db.CheckpointOnClose(false);
+  history_.Supersede(file_.db.name());
 }
 
 void SqliteGuard::Lose(std::string_view how) {

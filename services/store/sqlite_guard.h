@@ -19,8 +19,9 @@ namespace umwelt {
 //
 // - If they have been deleted or moved, writes fail until they are back. The connection still has
 //   the whole world, for a backup.
-// - If a copy of the same world has taken their place, the store has gone back.
-// - What another program commits or checkpoints through SQLite is let be.
+// - If a copy of the same world has taken their place, that must be loaded. Unless it has the last
+//   commit, the store has gone back.
+// - Whatever leaves the last commit in them is let be, such as another program's use of SQLite.
 //
 // For one thread at a time, but for `HasItsPaths`.
 class SqliteGuard {
@@ -68,7 +69,8 @@ class SqliteGuard {
 
   // These throw sql::Error.
   void CheckFiles();
-  void CheckCommits();
+  // Returns whether the log has been changed other than by a commit or a checkpoint.
+  bool CheckCommits();
   void NumberCommit();
   // Whether the database has changed only by checkpoints. None if it cannot be read.
   std::optional<bool> IsStillItsDatabase(const Stamp& stamp);
@@ -77,7 +79,9 @@ class SqliteGuard {
   [[noreturn]] void RefuseDisplaced(const Stamps& files);
   bool EmptyLog();
   void RemoveOwnLog(const Stamps& files) const;
-  bool PathHasSameWorld();
+  // The mark of what is at the path, if that is this world.
+  std::optional<Mark> MarkOfCopy();
+  [[noreturn]] void YieldTo(Mark copy, std::string_view how);
   [[noreturn]] void Lose(std::string_view how);
 
   SqliteFile& file_;

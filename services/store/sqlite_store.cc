@@ -3,6 +3,7 @@
 #include <ctime>
 #include <mutex>
 #include <optional>
+#include <system_error>
 
 #include <fmt/chrono.h>
 
@@ -20,7 +21,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
   }
 
   absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
-    return Writing([&] { return sql::ReadShard(db(), RaiseEpoch(shard)); });
+    return Writing([&] { return ReadShard(RaiseEpoch(shard)); });
   }
 
   absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) override {
@@ -62,6 +63,9 @@ class SqliteStore final : public SqlStore<sql::Connection> {
     if (!guard_ || !guard_->IsDeleted()) return std::filesystem::path();
     std::filesystem::path file = fmt::format("{}.saved-{:%Y%m%d-%H%M%S}", file_.path.string(),
                                              fmt::gmtime(std::time(nullptr)));
+    // Its folder may have gone with it. If that cannot be made, the backup says so.
+    std::error_code ignored;
+    std::filesystem::create_directories(file.parent_path(), ignored);
     if (absl::Status saved = Backup(file); !saved.ok()) return saved;
     return file;
   }

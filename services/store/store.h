@@ -104,7 +104,8 @@ class Store {
   // NOT_FOUND if there is no such entity.
   virtual absl::StatusOr<std::vector<v1::Row>> Locate(EntityId entity) = 0;
 
-  // The row of an entity and of all that it holds, holders first.
+  // The row of an entity and of all that it holds, holders first. A held row that cannot be decoded
+  // is left out, with all that is within it.
   virtual absl::StatusOr<std::vector<v1::Row>> Tree(EntityId entity) = 0;
 
   // Changes the Place, the shard or the state of a parked character, which needs no lease. What it

@@ -93,7 +93,11 @@ TEST_F(StoreFaults, DeletedFilesPauseTheWorldUntilItsBackupIsPutThere) {
   EXPECT_THAT(readiness.body, AllOf(HasSubstr("has been deleted"), HasSubstr("admin backup")));
 
   ASSERT_EQ(server.Admin({"backup", server.store()}).status, 0);
-  AwaitReload();
+  ASSERT_TRUE(Eventually([&] {
+    return server.process().Log().find("store replaced") != std::string::npos &&
+           server.Get("/readyz").status == 200;
+  })) << server.process().Log();
+  EXPECT_EQ(server.Metric("umwelt_store_rollbacks_total"), 0);
   EXPECT_EQ(Client(server, server.Token("Bob")).Do("drop opal"), v1::OUTCOME_OK);
   EXPECT_EQ(server.Stop().status, 0);
 }

@@ -246,6 +246,24 @@ TEST_F(Faults, SoItDoesACharacterAsItLogsIn) {
   EXPECT_EQ(RowOf("ring").parent(), RowOf("human").id());
 }
 
+TEST_F(Faults, ADamagedThingIsSetAsideWithoutItsHolder) {
+  world.Join("Ann")("take ring");
+  DamageInnerStateOf("ring");
+  EXPECT_EQ(faults(), 1) << "at the load";
+  Guest& ann = world.Join("Ann");
+  EXPECT_EQ(ann("take coin"), "You take the coin.");
+  ann("east");
+  ann.HangUp();
+  world.Wait(std::chrono::minutes(1));
+
+  EXPECT_THAT(world.Join("Ann")("inventory"),
+              testing::AllOf(HasSubstr("coin"), Not(HasSubstr("ring"))));
+  EXPECT_EQ(faults(), 2) << "at the login";
+  EXPECT_THAT(world.Contents("start"), Not(Contains("ring")));
+  EXPECT_EQ(RowOf("ring").state().inner(), "\xff\xff");
+  EXPECT_EQ(RowOf("ring").parent(), RowOf("human").id());
+}
+
 TEST_F(Faults, ARowThatCannotBeDecodedIsNeverWritten) {
   std::vector<v1::Row> rows = world.Rows();
   const uint64_t chest = RowOf("chest").id();
@@ -257,12 +275,13 @@ TEST_F(Faults, ARowThatCannotBeDecodedIsNeverWritten) {
   Supervisor supervisor(tenancy, content->place("start"), 1);
   const Effects loading = supervisor.Load(Time(), rows);
   ASSERT_EQ(loading.faults.size(), 1);
-  EXPECT_EQ(Raw(loading.faults[0].entity), chest);
+  EXPECT_EQ(Raw(loading.faults[0].entity), held->id());
   EXPECT_THAT(loading.faults[0].cause, HasSubstr(std::to_string(held->id())));
   for (const Effect& effect : loading.list)
     EXPECT_FALSE(std::holds_alternative<effect::Commit>(effect));
   supervisor.Turn(Time(), [&](Place& place) {
-    EXPECT_EQ(place.site().contents.Find(EntityId{chest}), nullptr);
+    EXPECT_EQ(place.site().contents.Find(EntityId{held->id()}), nullptr);
+    EXPECT_NE(place.site().contents.Find(EntityId{chest}), nullptr);
     EXPECT_NE(place.site().contents.Find(EntityId{RowOf("ring").id()}), nullptr);
   });
 }

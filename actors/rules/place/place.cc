@@ -115,8 +115,7 @@ void Place::Arrive(const Traveller& traveller) {
 void Place::Committed(std::vector<v1::Row> claimed) {
   committed_ = true;
   for (const v1::Row& row : claimed) snapshot_.Put(row);
-  if (SetAsideIfDamaged(claimed)) claimed.clear();
-  site_.ledger.Committed(std::move(claimed));
+  site_.ledger.Committed(SetAsideDamaged(std::move(claimed)));
 }
 
 void Place::Save(Handle entity, const std::string& inner) {

@@ -104,7 +104,8 @@ class Place {
   template <typename Response>
   void ReplyWhenDurable(Ruling<Response> ruling, std::function<void(Ruling<Response>)> done);
   void SetAside(const std::vector<v1::Row>& tree);
-  bool SetAsideIfDamaged(const std::vector<v1::Row>& tree);
+  // Returns the rest of the tree, which is nothing if its root is damaged.
+  std::vector<v1::Row> SetAsideDamaged(std::vector<v1::Row> tree);
   void DescribeChanges();
   void RunTimers();
   void Fail(Entity& actor, const Act& act);

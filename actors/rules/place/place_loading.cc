@@ -1,6 +1,7 @@
 // How a Place takes in its rows: from the store, or from its snapshot after a fault.
 #include <algorithm>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 
@@ -45,9 +46,10 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   const bool cautious = quarantine_.cautious(site_.now);
   std::vector<Entity*> roots;
   std::vector<EntityId> dead;
-  for (const auto& tree : TreesIn(site_.id, rows)) {
+  for (std::vector<v1::Row>& tree : TreesIn(site_.id, rows)) {
+    tree = SetAsideDamaged(std::move(tree));
+    if (tree.empty()) continue;
     const suspect::Tree admitting{EntityId{tree.front().id()}};
-    if (SetAsideIfDamaged(tree)) continue;
     if (quarantine_.Has(admitting)) {
       SetAside(tree);
     } else if (tree.front().state().dead()) {
@@ -109,16 +111,24 @@ void Place::SetAside(const std::vector<v1::Row>& tree) {
   if (started_ && sound) site_.ledger.Commit({.puts = tree});
 }
 
-bool Place::SetAsideIfDamaged(const std::vector<v1::Row>& tree) {
-  for (const v1::Row& row : tree) {
-    const std::optional<std::string> damage = DamageTo(site_.world, row);
-    if (!damage) continue;
-    site_.effects.faults.push_back({site_.place.key(), EntityId{tree.front().id()}, kSetAside,
-                                    fmt::format("entity {} has {}", row.id(), *damage)});
-    SetAside(tree);
-    return true;
+// A damaged row keeps its holder in the store, but is never written. So it stays in the shard where
+// it was found, and each claim of its holder finds it again, until a repair has it catch up.
+std::vector<v1::Row> Place::SetAsideDamaged(std::vector<v1::Row> tree) {
+  std::vector<v1::Row> sound;
+  std::vector<v1::Row> aside;
+  std::set<uint64_t> aside_ids;
+  for (v1::Row& row : tree) {
+    if (aside_ids.contains(row.parent())) {
+      aside_ids.insert(row.id());
+    } else if (const std::optional<std::string> damage = DamageTo(site_.world, row)) {
+      aside_ids.insert(row.id());
+      site_.effects.faults.push_back({site_.place.key(), EntityId{row.id()}, kSetAside,
+                                      fmt::format("entity {} has {}", row.id(), *damage)});
+    }
+    (aside_ids.contains(row.id()) ? aside : sound).push_back(std::move(row));
   }
-  return false;
+  if (!aside.empty()) SetAside(aside);
+  return sound;
 }
 
 }  // namespace umwelt

@@ -37,7 +37,7 @@ class PostgresStore final : public SqlStore<pg::Connection> {
     if (!lease.ok()) return lease.status();
     return Reading([&] {
       db_.Allow(kShardReadPatience);
-      return sql::ReadShard(db_, *lease);
+      return ReadShard(*lease);
     });
   }
 

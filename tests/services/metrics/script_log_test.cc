@@ -20,5 +20,12 @@ TEST(ScriptLogTest, LogsEachLinesFaultsOnceInAPeriodAndCountsTheRest) {
   EXPECT_THAT(logged, testing::EndsWith("at=scripts/a.lua:3 why=oops unlogged=4\n"));
 }
 
+TEST(ScriptLogTest, NamesNoFileForAFaultOfNoLine) {
+  testing::internal::CaptureStderr();
+  ScriptLog().Write({ScriptNote::Cause::kError, {"scripts"}, "oops"}, {});
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::EndsWith("event=\"script failed\" why=oops unlogged=0\n"));
+}
+
 }  // namespace
 }  // namespace umwelt

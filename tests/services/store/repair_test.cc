@@ -1,8 +1,10 @@
 #include "services/store/repair.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 #include "services/store/audit.h"
+#include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
 #include "tests/support/files.h"
 
@@ -22,6 +24,16 @@ class RepairTest : public testing::TestWithParam<bool> {
     v1::Playable& playable = *world.add_playable();
     playable.set_kind("human");
     playable.set_start("square");
+    v1::Kind& water = *world.add_kinds();
+    water.set_key("water");
+    water.mutable_bulk()->set_phase(v1::PHASE_LIQUID);
+    world.mutable_kinds(1)->set_creature(true);
+    for (const std::string kind : {"bag", "human", "loaf"}) {
+      v1::Placement& placement = *world.mutable_places(1)->add_population();
+      placement.set_id(kind + "#1");
+      placement.set_kind(kind);
+      placement.set_respawn_ms(1000);
+    }
     Must(served.store->Publish(world));
     served.village = Must(served.store->LoadShard(kVillage)).lease;
     Must(served.store->CreateAccount("Ann", "hash", NewbornRow()));
@@ -32,6 +44,15 @@ class RepairTest : public testing::TestWithParam<bool> {
     row.set_id(id);
     row.mutable_state()->set_name(name);
     return row;
+  }
+
+  void Garble(uint64_t id) const {
+    if (GetParam()) {
+      pg::Connection(location, pg::kLongPatience)
+          .Script(fmt::format(R"(UPDATE entities SET state = '\xff' WHERE id = {})", id));
+    } else {
+      Tamper(location, fmt::format("UPDATE entities SET state = x'ff' WHERE id = {}", id));
+    }
   }
 
   // Gives the changes, and opens the store again.
@@ -81,6 +102,55 @@ TEST_P(RepairTest, AnAccountGetsACharacterAndGarbledMemoriesGo) {
   garbled.mutable_state()->set_inner("\xff");
   CommitOne(*served.store, {.lease = served.village, .puts = {garbled}, .deletes = {EntityId{1}}});
   EXPECT_THAT(Repair(), ElementsAre(HasSubstr("memories"), HasSubstr("Ann had no character")));
+}
+
+TEST_P(RepairTest, AnUndecodableThingHoldsNobodyUpAndIsGivenBack) {
+  constexpr EntityId kAnn{1};
+  const uint64_t bag = 1ULL << 48;
+  served.Put({RowOf(bag, "bag", kAnn, kVillage, v1::PRESENCE_PARKED),
+              RowOf(bag + 1, "loaf", EntityId{bag}, kVillage, v1::PRESENCE_PARKED)});
+  Garble(bag);
+  EXPECT_THAT(Ids(Must(served.store->Tree(kAnn))), ElementsAre(1));
+  EXPECT_THAT(served.store->AlterParked(kAnn, [](v1::Row&) {}), IsOk());
+  std::vector<v1::Row> claimed =
+      CommitOne(*served.store, {.lease = served.village, .claim = Claim{kAnn, kInn, true}}).claimed;
+  ASSERT_THAT(Ids(claimed), ElementsAre(1, bag, bag + 1));
+  claimed[0].set_parent(Raw(kGlade));
+  claimed[0].set_shard(Raw(kWood));
+  served.Put({claimed[0]});
+
+  EXPECT_THAT(Repair(), Contains(HasSubstr("(bag) could not be decoded")));
+  const std::vector<v1::Row> rows = Must(served.store->LoadShard(kWood)).rows;
+  ASSERT_THAT(Ids(rows), ElementsAre(1, bag, bag + 1));
+  EXPECT_EQ(rows[1].state().holding(), v1::HOLDING_CARRIED);
+}
+
+TEST_P(RepairTest, AnUndecodableCharacterKeepsItsNameAndGetsNoSecondKit) {
+  const uint64_t bag = 1ULL << 48;
+  served.Put({RowOf(bag, "bag", EntityId{1}, kVillage, v1::PRESENCE_PARKED),
+              RowOf(bag + 1, "water", EntityId{bag}, kVillage, v1::PRESENCE_PARKED)});
+  Garble(1);
+  Garble(bag + 1);
+  EXPECT_THAT(Repair(), ElementsAre(HasSubstr("Ann could not be decoded"), HasSubstr("removed")));
+  const std::vector<v1::Row> tree = Must(served.store->Tree(EntityId{1}));
+  ASSERT_THAT(Ids(tree), ElementsAre(1, bag));
+  EXPECT_EQ(tree[0].state().name(), "Ann");
+  EXPECT_FALSE(tree[0].state().character().newborn());
+}
+
+TEST_P(RepairTest, AnUndecodablePlaceCountsItsPlacementsAsMade) {
+  const uint64_t bag = 1ULL << 48;
+  v1::Row wanderer = RowOf(bag + 1, "human", kSquare);
+  wanderer.mutable_state()->set_origin(Raw(kInn));
+  served.Put({PlaceRow("inn"), RowOf(bag, "bag", kInn), wanderer, RowOf(bag + 2, "loaf", kSquare)});
+  Garble(Raw(kInn));
+  EXPECT_THAT(Must(Audit(*served.store)).problems(), ElementsAre(HasSubstr("(inn)")));
+  EXPECT_THAT(Repair(), ElementsAre(HasSubstr(R"(Place "inn")")));
+  const v1::PlaceState state = Must(served.store->Locate(kInn)).front().state().place();
+  std::vector<uint64_t> placed;
+  for (const v1::PlacementState& made : state.placements()) placed.push_back(made.entity());
+  EXPECT_THAT(placed, ElementsAre(bag, bag + 1, 0));
+  EXPECT_TRUE(state.script().started());
 }
 
 TEST_P(RepairTest, RefusesAStoreThatIsServedOrMissing) {

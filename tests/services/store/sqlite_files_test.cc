@@ -90,6 +90,61 @@ TEST_F(SqliteFilesTest, ItsDatabaseAndLogCopiedOverHaveGoneBack) {
   ExpectGoneBack();
 }
 
+TEST_F(SqliteFilesTest, ItsLogAloneCopiedOverHasGoneBack) {
+  CopyOver(raw + "-wal", file + "-wal");
+  ExpectGoneBack();
+}
+
+TEST_F(SqliteFilesTest, AnOlderLogOverOneThatWasCheckpointedIsNeverReplayed) {
+  Tamper(file, "PRAGMA wal_checkpoint");
+  ASSERT_THAT(served.store->Verify(), IsOk());
+  CopyOver(raw + "-wal", file + "-wal");
+  EXPECT_THAT(served.store->Verify(), IsOk());
+  const std::string crashed = dir / "crashed.db";
+  for (const char* suffix : {"", "-wal"}) CopyOver(file + suffix, crashed + suffix);
+  ExpectWhole(crashed);
+}
+
+TEST_F(SqliteFilesTest, TouchedFilesAreLetBe) {
+  for (const char* suffix : {"-wal", "", "-shm"}) {
+    fs::last_write_time(file + suffix, fs::file_time_type::clock::now() + std::chrono::hours(1));
+    EXPECT_THAT(served.store->Verify(), IsOk()) << suffix;
+    EXPECT_THAT(WriteLoaf(), IsOk()) << suffix;
+  }
+}
+
+TEST_F(SqliteFilesTest, AnotherProgramsRollbackIsLetBe) {
+  const uintmax_t before = fs::file_size(file + "-wal");
+  Tamper(file,
+         "BEGIN IMMEDIATE; CREATE TABLE scratch (x); "
+         "INSERT INTO scratch VALUES (zeroblob(5000000)); ROLLBACK");
+  ASSERT_GT(fs::file_size(file + "-wal"), before);
+  EXPECT_THAT(WriteLoaf(), IsOk());
+}
+
+TEST_F(SqliteFilesTest, AllItsFilesMayBeMovedAwayAndBack) {
+  const std::string aside = dir / "aside.db";
+  for (const char* suffix : {"", "-wal", "-shm"}) fs::rename(file + suffix, aside + suffix);
+  EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been moved"));
+  for (const char* suffix : {"", "-wal", "-shm"}) fs::rename(aside + suffix, file + suffix);
+  EXPECT_THAT(WriteLoaf(), IsOk());
+  EXPECT_THAT(Ids(AllRows(*served.store)), ElementsAre(1, 101, 102, 103));
+}
+
+TEST_F(SqliteFilesTest, ACopyThatHasTheLastCommitHasNotGoneBack) {
+  ASSERT_THAT(served.store->Backup(dir / "latest.db"), IsOk());
+  CopyOver(dir / "latest.db", file);
+  EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has all of its commits"));
+  EXPECT_TRUE(served.store->history()->superseded());
+  served.store = nullptr;
+  ExpectWhole(file);
+}
+
+TEST_F(SqliteFilesTest, ItIsSavedThoughItsFolderIsDeleted) {
+  fs::remove_all(dir.path());
+  ExpectWhole(Must(served.store->SaveIfDeleted()));
+}
+
 TEST_F(SqliteFilesTest, OlderFilesInThePlaceOfDeletedOnesHaveGoneBack) {
   RemoveFiles();
   for (const char* suffix : {"", "-wal"}) CopyOver(raw + suffix, file + suffix);

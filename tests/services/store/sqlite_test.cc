@@ -188,7 +188,9 @@ TEST_F(SqliteStoreTest, AnUndecodableRowIsNeverBroughtToLife) {
 
   served.Put({PlaceRow("inn")});
   Tamper(file, "UPDATE entities SET state = x'ff'");
-  EXPECT_THAT(served.store->LoadShard(kVillage), Fails(StatusCode::kDataLoss, "cannot be decoded"));
+  EXPECT_THAT(
+      served.store->LoadShard(kVillage),
+      Fails(StatusCode::kDataLoss, R"(Place "inn" cannot be decoded, which `umwelt repair`)"));
 }
 
 TEST_F(SqliteStoreTest, RevisionsThatWereStoredWithNoRecordAreKnownAsEarlier) {

@@ -168,7 +168,7 @@ TEST_F(PostgresTest, AClaimThatWaitedForAnOperatorsMoveTakesNothing) {
 
 TEST_F(PostgresTest, ADamagedTravellerIsLeftAsItWas) {
   served.Put({traveller, RowOf(11, "bag", EntityId{12}, kWood, v1::PRESENCE_ARRIVING)});
-  db.Script("UPDATE entities SET state = '\\xff' WHERE id = 11");
+  db.Script("UPDATE entities SET state = '\\xff' WHERE id = 12");
   EXPECT_THAT(
       CommitOne(*other, {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}}).claimed,
       IsEmpty());
