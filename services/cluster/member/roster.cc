@@ -7,6 +7,7 @@
 #include "services/metrics/log.h"
 #include "services/store/postgres/batches.h"
 #include "services/store/postgres/migration.h"
+#include "services/store/postgres/schema.h"
 
 namespace umwelt::cluster {
 namespace {
@@ -79,7 +80,8 @@ absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
 
 absl::Status Roster::ListShards() {
   return Run(
-      "INSERT INTO cluster_shards (id) SELECT id FROM shards ORDER BY id ON CONFLICT DO NOTHING");
+      "INSERT INTO cluster_shards (id) SELECT id FROM shards ORDER BY id "
+      "ON CONFLICT (id) DO NOTHING");
 }
 
 absl::StatusOr<NodeId> Roster::Enrol(const peer::Contact& contact) {
@@ -95,6 +97,8 @@ absl::StatusOr<NodeId> Roster::Enrol(const peer::Contact& contact) {
 absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin, uint32_t revision) {
   return Locked([&] {
     pg::FollowHistory(db_, *history_);
+    // A restore of a dump that has every commit is not seen as going back.
+    pg::RequireFullyRestored(db_);
     const peer::Contact& self = bulletin.contact;
     db_.Run(
         "INSERT INTO cluster_nodes (id, name, address, expires, draining, stopping, players, "
@@ -118,11 +122,17 @@ absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin, uint32_t revisi
 }
 
 absl::Status Roster::Leave(NodeId node) {
-  return Run("DELETE FROM cluster_nodes WHERE id = $1", node);
+  return Locked([&] {
+    pg::RequireFullyRestored(db_);
+    db_.Run("DELETE FROM cluster_nodes WHERE id = $1", node);
+    return absl::OkStatus();
+  });
 }
 
 absl::StatusOr<std::vector<std::string>> Roster::Evict() {
   return Locked([&] {
+    // Only the foreign keys free a removed node's shards.
+    pg::RequireFullyRestored(db_);
     std::vector<std::string> names;
     pg::Rows rows = db_.Query("DELETE FROM cluster_nodes WHERE expires < now() RETURNING name");
     while (rows.Next()) names.emplace_back(rows.Bytes(0));

@@ -100,10 +100,31 @@ void RequireNoNodes(Connection& db) {
 
 }  // namespace
 
+void RequireFullyRestored(Connection& db) {
+  // Tables that are not there are yet to be made, and with no umwelt_schema none of them is ours.
+  Rows missing = db.Query(R"sql(
+    WITH tables AS (
+      SELECT oid, relname FROM pg_class
+      WHERE relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema()))
+    SELECT relname FROM tables JOIN (VALUES
+        ('accounts', 2), ('bans', 1), ('batches', 1), ('cluster_nodes', 1), ('cluster_shards', 3),
+        ('entities', 1), ('revisions', 1), ('shards', 2), ('tokens', 1), ('umwelt_schema', 1)
+      ) AS expected (name, keys) ON relname = name
+    WHERE EXISTS (SELECT FROM tables WHERE relname = 'umwelt_schema') AND keys >
+      (SELECT count(*) FROM pg_constraint WHERE conrelid = tables.oid AND contype IN ('p', 'u', 'f'))
+    ORDER BY relname
+  )sql");
+  if (!missing.Next()) return;
+  RefuseDatabase(db, fmt::format("is half restored: its table {} lacks a key; let the restore "
+                                 "finish, or restore it again into an empty database",
+                                 missing.Bytes(0)));
+}
+
 absl::Status OpenSchema(Connection& db, Access access) {
   const bool serve = access == Access::kServe;
   return db.Transact(serve ? Connection::Kind::kWrite : Connection::Kind::kRead, [&] {
     if (serve) {
+      RequireFullyRestored(db);
       MigrateWorld(db);
       PruneBatches(db);
     } else {
@@ -124,6 +145,7 @@ void BeginEmptyWorld(Connection& db) {
   require_empty();
   LockSchema(db);
   require_empty();
+  RequireFullyRestored(db);
   MigrateWorld(db);
 }
 
