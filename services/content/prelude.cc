@@ -75,8 +75,8 @@ extras:
   coffee: {material: water}
 
 information:
-  food: {type: place, common: true}
-  danger: {type: place, warning: true, lasts: 2 min, common: true}
+  food: {type: place}
+  danger: {type: place, warning: true, lasts: 2 min}
 
 conditions:
   hungry: {above: {hunger: 0.5}}

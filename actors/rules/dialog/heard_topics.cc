@@ -23,9 +23,11 @@ bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& he
   return true;
 }
 
+bool IsAlwaysCommon(std::string_view topic) { return topic == "food" || topic == "danger"; }
+
 bool IsKnown(const v1::HeardTopics& heard, const v1::Topic& topic, std::string_view value) {
-  if (value.empty() ? topic.common() : std::ranges::count(topic.common_values(), value) > 0)
-    return true;
+  const bool common = topic.common() || IsAlwaysCommon(topic.key());
+  if (value.empty() ? common : std::ranges::count(topic.common_values(), value) > 0) return true;
   return std::ranges::any_of(heard.entries(), [&](const v1::HeardTopics::Entry& entry) {
     return entry.topic() == topic.key() && (value.empty() || entry.value() == value);
   });

@@ -15,6 +15,9 @@ inline constexpr int kMaxHeardTopics = 256;
 // For a message whose words have told its topic. Returns whether it told of anything new.
 bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& heard);
 
+// The built-in topics. They do not have `common` set, since stored revisions lack it.
+bool IsAlwaysCommon(std::string_view topic);
+
 // With no `value`, whether the topic itself is known.
 bool IsKnown(const v1::HeardTopics& heard, const v1::Topic& topic, std::string_view value = "");
 

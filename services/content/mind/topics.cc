@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/dialog/heard_topics.h"
 #include "actors/rules/dialog/information.h"
 #include "actors/rules/language/text.h"
 #include "services/content/choices.h"
@@ -66,6 +67,10 @@ std::string NotAValue(const std::string& word, const v1::Topic& topic) {
 void ReadCommon(const Value& common, v1::Topic& topic) {
   const bool words = topic.type() == v1::Information::TYPE_WORD;
   topic.set_common(common.IsList() || common.Switch());
+  if (!topic.common() && IsAlwaysCommon(topic.key())) {
+    common.Report(fmt::format("the information {} is always common", Quote(topic.key())),
+                  "Remove `common`, or give a secret another key.");
+  }
   if (!common.IsList()) {
     if (topic.common() && words) *topic.mutable_common_values() = topic.values();
     return;

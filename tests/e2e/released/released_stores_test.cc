@@ -114,6 +114,12 @@ TEST_P(ReleasedStore, KeepsEveryEntityOnce) {
   EXPECT_EQ(Umwelt({"audit", "--store", store}).status, 0);
 }
 
+// Nodes know stale files by what they compile to, so that must not change between releases.
+TEST_P(ReleasedStore, ItsUnchangedFilesAreNoNewRevision) {
+  Serve();
+  EXPECT_EQ(FromJson<v1::StatusResponse>(server.Admin({"status", "--json"}).out).revision(), 1);
+}
+
 TEST_P(ReleasedStore, KeepsAccountsTokensAndSanctions) {
   Serve();
   EXPECT_EQ(Client(server, token).Do("look"), v1::OUTCOME_OK);
