@@ -4,6 +4,7 @@
 
 #include "services/cluster/intermission.h"
 #include "services/cluster/world_changes.h"
+#include "services/cluster/world_identity.h"
 #include "services/metrics/log.h"
 
 namespace umwelt {
@@ -76,6 +77,7 @@ absl::Status Reloader::ReloadAlone(v1::World content, bool dry_run, v1::ReloadRe
   // Another node may have reloaded a moment ago.
   if (absl::Status caught_up = CatchUp(); !caught_up.ok()) return caught_up;
   if (IsSameWorld(content, shards_.world()->content())) return absl::OkStatus();
+  if (absl::Status own = RequireSameId(content, shards_.world()->content()); !own.ok()) return own;
   response.set_changed(true);
   for (auto& changes : ChangesBetween(shards_.world()->content(), content)) {
     *response.add_changes() = std::move(changes);

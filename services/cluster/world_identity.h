@@ -16,10 +16,11 @@ bool IsEarlierRevision(v1::World content, const Revision& newest);
 // earlier revision now, somebody has put that back.
 bool LastStartedOn(const WorldFolder& folder, const Revision& newest);
 
-// FAILED_PRECONDITION, with the remedy, if `content` is another game than that of `newest`.
-//
-// Files carry no id: a copy would share it, and a rewrite could lose it. So this goes by the
-// folder, the name and the Places, of which an edit or a move leaves enough as they were.
+// FAILED_PRECONDITION, with the remedy, if both have an id and the two differ.
+absl::Status RequireSameId(const v1::World& content, const v1::World& running);
+
+// FAILED_PRECONDITION, with the remedy, if `content` is another game than that of `newest`. If both
+// have an id, that decides. Otherwise it goes by the folder, the name and the Places.
 absl::Status RequireOwnWorld(const v1::World& content, const WorldFolder& folder,
                              const Revision& newest, const std::string& store_name);
 

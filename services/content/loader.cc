@@ -7,6 +7,7 @@
 #include <set>
 #include <utility>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
 #include "actors/rules/ids.h"
@@ -35,6 +36,7 @@ constexpr double kUsualFalloff = 2;
 constexpr Range kBeat{Dimension::kDuration, 0.01, 3600};
 constexpr Range kDistance{Dimension::kLength, 0.01, 100'000};
 constexpr Range kFalloff{Dimension::kNumber, 0, 10};
+constexpr size_t kMaxIdBytes = 64;
 constexpr size_t kMaxRegions = (size_t{1} << kShardBits) - 1;
 
 void ReadSettings(const Value& value, v1::Settings& settings) {
@@ -44,6 +46,18 @@ void ReadSettings(const Value& value, v1::Settings& settings) {
   ReadPerceptionSettings(fields, settings);
   ReadBulkSettings(fields, settings);
   if (const auto v = fields["minds"]) ReadMindSettings(*v, *settings.mutable_minds());
+}
+
+// A refusal prints it for the operator to copy, so it must need no quotes.
+std::string ReadWorldId(const Value& value) {
+  std::string id = value.Name();
+  const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '-'; };
+  if (id.size() > kMaxIdBytes || id.starts_with('-') || !std::ranges::all_of(id, plain)) {
+    value.Report(fmt::format("{} cannot be a world's id", Quote(id)),
+                 fmt::format("Use up to {} of A to Z, a to z and 0 to 9, with hyphens between.",
+                             kMaxIdBytes));
+  }
+  return id;
 }
 
 void TuneMedium(const Value& definition, v1::Medium& medium) {
@@ -190,6 +204,7 @@ class WorldReader {
       return std::nullopt;
     };
     field("format");
+    if (const auto v = field("id")) world_.set_id(ReadWorldId(*v));
     if (const auto v = field("name")) world_.set_name(v->Name());
     if (const auto v = field("credits")) world_.set_credits(v->Prose());
     if (const auto v = field("settings")) ReadSettings(*v, *world_.mutable_settings());

@@ -43,7 +43,7 @@ TEST_F(OwnWorld, AnotherGameIsRefusedWithTheRemedy) {
   ASSERT_EQ(ServeOnce(first).status, 0);
   const std::string before = Slurp(store);
   for (const auto& [name, places] :
-       {std::pair("Beta", "hall: {}, yard: {}, mill: {}"), {"Alpha", "hall: {}, deck: {}"}}) {
+       {std::pair("Beta", "hall: {}, yard: {}, deck: {}"), {"Alpha", "hall: {}, deck: {}"}}) {
     const Ending refused = ServeOnce(Put("b/world", name, places));
     EXPECT_EQ(refused.status, 1);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("another world's store"), HasSubstr("--store"),
@@ -56,10 +56,49 @@ TEST_F(OwnWorld, AnotherGameIsRefusedWithTheRemedy) {
 
 TEST_F(OwnWorld, OnesOwnMayBeRenamedRewrittenMovedAndCopied) {
   ASSERT_EQ(ServeOnce(Put("world", "Alpha", "hall: {}, yard: {}, mill: {}")).status, 0);
+  EXPECT_EQ(ServeOnce(Put("world", "Beta", "hall: {}, yard: {}, mill: {}, pond: {}")).status, 0);
   EXPECT_EQ(ServeOnce(Put("world", "Beta", "hall: {description: New.}, deck: {}")).status, 0);
   fs::rename(dir / "world", dir / "moved");
   EXPECT_EQ(ServeOnce(Put("moved", "Gamma", "hall: {description: New.}, deck: {}")).status, 0);
   EXPECT_EQ(ServeOnce(Put("copy", "Gamma", "hall: {}, deck: {}, hold: {}")).status, 0);
+  EXPECT_EQ(ServeOnce(Put("next", "Delta", "hall: {}, deck: {}, hold: {}")).status, 0);
+}
+
+TEST_F(OwnWorld, TwoNewWorldsAreTwoGames) {
+  for (const char* game : {"a/world", "b/world"}) ASSERT_EQ(Umwelt({"new", dir / game}).status, 0);
+  ASSERT_EQ(ServeOnce(dir / "a/world").status, 0);
+  EXPECT_THAT(ServeOnce(dir / "b/world").err, HasSubstr("another world's store"));
+  EXPECT_EQ(ServeOnce(dir / "a/world").status, 0);
+}
+
+TEST_F(OwnWorld, TheLineThatARefusalGivesClaimsTheStore) {
+  ASSERT_EQ(ServeOnce(Put("world", "Alpha", "hall: {}, ship: {}, cove: {}")).status, 0);
+  // The store has no id the first time, and has one the second.
+  for (const std::string name : {"Beta", "Gamma"}) {
+    const fs::path world = Put(name, name, "hall: {}, bridge: {}");
+    const std::string refusal = ServeOnce(world).err;
+    const size_t start = refusal.find("`id: ") + 1;
+    ASSERT_NE(start, 0) << refusal;
+    const std::string line = refusal.substr(start, refusal.find('`', start) - start);
+    dir.Put(name + "/world.yaml", Slurp(world / "world.yaml") + line);
+    EXPECT_EQ(ServeOnce(world).status, 0);
+  }
+}
+
+TEST_F(OwnWorld, AReloadIsRefusedOnlyForAnotherId) {
+  Server server(Put("world", "Alpha", "hall: {}, ship: {}, cove: {}"));
+  server.Start();
+  const std::string rewritten = Slurp(Put("world", "Beta", "hall: {}, bridge: {}") / "world.yaml");
+  const auto reload = [&](const std::string& line) {
+    dir.Put("world/world.yaml", rewritten + line);
+    const Ending ending = server.Admin({"reload"});
+    return ending.status == 0 ? "" : ending.out + ending.err;
+  };
+  EXPECT_EQ(reload("id: one"), "");
+  EXPECT_THAT(reload("id: two"), HasSubstr("write `id: one`"));
+  EXPECT_THAT(reload("id: 'a: b'"), HasSubstr("cannot be a world's id"));
+  EXPECT_EQ(reload(""), "");
+  EXPECT_EQ(reload("id: two"), "");
 }
 
 // The crown lies in the vault, which is a region and a file of its own.

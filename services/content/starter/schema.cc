@@ -99,6 +99,7 @@ Keys KeysOfWorld() {
              {"kinds", Entries(kText), "Each to the kind that its entities become, or `none`."}});
   return {
       {"format", R"({"const": 1})", "The version of this format. Only in world.yaml."},
+      {"id", kText, "Keeps other games out of this world's store. Only in world.yaml."},
       {"name", kText, "The world's name. Only in world.yaml."},
       {"credits", kText, "Who made the world. Only in world.yaml."},
       {"settings", SettingsShape(), "Only in world.yaml."},

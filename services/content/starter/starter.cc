@@ -1,8 +1,13 @@
 #include "services/content/starter/starter.h"
 
 #include <array>
+#include <string>
 #include <string_view>
 #include <utility>
+
+#include <boost/algorithm/string/replace.hpp>
+#include <boost/uuid/random_generator.hpp>
+#include <boost/uuid/uuid_io.hpp>
 
 #include "services/content/destination.h"
 #include "services/content/loader.h"
@@ -36,7 +41,10 @@ v1::CheckReport WriteStarterWorld(const std::filesystem::path& folder) {
   content::Problems problems;
   v1::CheckReport report;
   if (content::Destination destination(folder, problems); problems.tally() == 0) {
-    for (const auto& [name, bytes] : kStarterFiles) destination.Write(name, bytes);
+    const std::string id = boost::uuids::to_string(boost::uuids::random_generator()());
+    for (const auto& [name, bytes] : kStarterFiles) {
+      destination.Write(name, boost::replace_all_copy(std::string(bytes), "RANDOM-ID", id));
+    }
     destination.Write(".umwelt/schema.json", content::schema::WorldFileSchema());
     destination.Write(".luarc.json", kLuaSettings);
     destination.Write(".vscode/settings.json", kCodeSettings);
