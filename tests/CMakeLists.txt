@@ -41,6 +41,6 @@ endfunction()
 
 umwelt_python_tests(deploy.install_test Installation DebianPackages)
 umwelt_python_tests(deploy.proxy_test Proxy)
-umwelt_python_tests(e2e.strangers_test LargeRequests ManyConnections ManyStreams)
+umwelt_python_tests(e2e.strangers_test LargeRequests ManyConnections ManyLogins ManyStreams)
 umwelt_python_tests(docs.examples_test Cpp Grpcurl OtherLanguages Python)
 umwelt_python_tests(docs.python_client_test PythonClient)

@@ -1,6 +1,7 @@
 #include "services/gateway/accounts.h"
 
 #include <algorithm>
+#include <future>
 #include <utility>
 
 #include <fmt/format.h>
@@ -22,18 +23,6 @@ absl::Status RefuseUnlessDue(SteadyClock::duration wait) {
 // Names that no account can have share a key, so that they cannot fill a throttle.
 std::string ThrottleKeyOf(const std::string& name) {
   return IsWellFormedName(name) ? Lowercase(name) : "";
-}
-
-// Gives the StatusOr that `work` gives in its turn, or why it had none.
-template <typename Work>
-auto InTurn(Turnstile& turnstile, const std::string& origin, const Work& work) {
-  decltype(work()) result;
-  absl::Status status = turnstile.Pass(origin, [&] {
-    result = work();
-    return result.status();
-  });
-  if (!status.ok()) result = std::move(status);
-  return result;
 }
 
 // The store's own words are for operators: they name its files.
@@ -109,18 +98,10 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   }
   if (!character.ok()) return character.status();
 
-  absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, SteadyClock::now()));
-  if (!due.ok()) return due;
-  return InTurn(hashing_, origin, [&] { return Enrol(request, origin); });
-}
-
-absl::StatusOr<v1::RegisterResponse> Accounts::Enrol(const v1::RegisterRequest& request,
-                                                     const std::string& origin) {
   const Instant now = SteadyClock::now();
   if (absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, now)); !due.ok()) return due;
   by_address_.Charge(origin, now);
   // One answer for both, or it would tell a stranger who is in the world.
-  const std::string& name = request.name();
   if (Find(name).ok() || FindNamesake(*realm_.Content(), name)) return NameTaken(name);
 
   const absl::StatusOr<std::string> hash = HashPassword(request.password());
@@ -138,13 +119,6 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Enrol(const v1::RegisterRequest& 
 
 absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& request,
                                                   const std::string& origin) {
-  if (absl::Status due = CheckThrottles(request.name(), origin); !due.ok()) return due;
-  return InTurn(hashing_, origin, [&] { return Verify(request, origin); });
-}
-
-absl::StatusOr<v1::LoginResponse> Accounts::Verify(const v1::LoginRequest& request,
-                                                   const std::string& origin) {
-  // Again, or guesses sent all at once would all be tried.
   if (absl::Status due = CheckThrottles(request.name(), origin); !due.ok()) return due;
   const absl::StatusOr<Account> account = Find(request.name());
   if (!account.ok() && !absl::IsNotFound(account.status())) return StoreTrouble(account.status());
@@ -204,7 +178,12 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
 }
 
 absl::StatusOr<std::string> Accounts::Hash(const std::string& password) {
-  return InTurn(hashing_, "operators", [&] { return HashPassword(password); });
+  const auto hash = std::make_shared<std::promise<absl::StatusOr<std::string>>>();
+  auto result = hash->get_future();
+  hashing_.Post("operators", [hash, &password](const absl::Status& turn) {
+    hash->set_value(turn.ok() ? HashPassword(password) : turn);
+  });
+  return result.get();
 }
 
 void Accounts::Authenticate(const std::string& token,

@@ -28,30 +28,25 @@ class Accounts {
  public:
   Accounts(const GatewayOptions& options, Realm& realm, Writer& writer);
 
-  // These block. `origin` is the client's address. Only as many of the first two as may hash or
-  // wait to hash do so, which leaves threads and the store to other calls in a rush.
+  // These block. `origin` is the client's address. The first two hash a password, so call them in a
+  // turn at hashing().
   absl::StatusOr<v1::RegisterResponse> Register(const v1::RegisterRequest& request,
                                                 const std::string& origin);
   absl::StatusOr<v1::LoginResponse> Login(const v1::LoginRequest& request,
                                           const std::string& origin);
   absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
-  // Takes its turn with the logins.
+  // Waits for its turn with the logins.
   absl::StatusOr<std::string> Hash(const std::string& password);
 
   // Does not block. `then` gets the token's account, UNAUTHENTICATED, PERMISSION_DENIED or
   // UNAVAILABLE, as a rule on the writer's thread, and perhaps after this object is gone.
   void Authenticate(const std::string& token, std::function<void(absl::StatusOr<Account>)> then);
 
+  Turnstile& hashing() { return hashing_; }
   // Turns away the calls that wait to hash a password.
   void Stop() { hashing_.Close(); }
 
  private:
-  // These run in the caller's turn at `hashing_`.
-  absl::StatusOr<v1::RegisterResponse> Enrol(const v1::RegisterRequest& request,
-                                             const std::string& origin);
-  absl::StatusOr<v1::LoginResponse> Verify(const v1::LoginRequest& request,
-                                           const std::string& origin);
-
   absl::Status CheckThrottles(const std::string& name, const std::string& origin) const;
   absl::StatusOr<Account> Find(const std::string& name);
   absl::StatusOr<Account> Create(const std::string& name, const std::string& password_hash,

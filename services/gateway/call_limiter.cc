@@ -1,11 +1,15 @@
 #include "services/gateway/call_limiter.h"
 
+#include <chrono>
+#include <mutex>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <grpc/grpc.h>
+#include <grpcpp/alarm.h>
 #include <grpcpp/support/server_interceptor.h>
 
 namespace umwelt {
@@ -13,15 +17,45 @@ namespace {
 
 constexpr const char* kForwardedFor = "x-forwarded-for";
 
+// Ends a call whose thread is blocked in a read, unless this is destroyed in time.
+class RequestDeadline {
+ public:
+  RequestDeadline(grpc::ServerContextBase& call, Millis timeout) {
+    alarm_.Set(std::chrono::system_clock::now() + timeout,
+               [&call, timeout, state = state_](bool /*expired*/) {
+                 const std::scoped_lock lock(state->mutex);
+                 if (state->waiting) EndForLateRequest(call, timeout);
+               });
+  }
+  ~RequestDeadline() {
+    const std::scoped_lock lock(state_->mutex);
+    state_->waiting = false;
+  }
+
+ private:
+  // The alarm's callback may outlast the call.
+  struct State {
+    std::mutex mutex;
+    bool waiting = true;
+  };
+
+  const std::shared_ptr<State> state_ = std::make_shared<State>();
+  grpc::Alarm alarm_;
+};
+
 class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
  public:
   BlockingCallInterceptor(grpc::ServerContextBase& call, CallLimiter& limiter,
-                          const Proxies& proxies)
-      : call_(call), limiter_(limiter), proxies_(proxies) {}
+                          const Proxies& proxies, Millis request_timeout)
+      : call_(call),
+        limiter_(limiter),
+        proxies_(proxies),
+        deadline_(std::in_place, call, request_timeout) {}
 
   void Intercept(grpc::experimental::InterceptorBatchMethods* step) override {
     using enum grpc::experimental::InterceptionHookPoints;
     if (step->QueryInterceptionHookPoint(POST_RECV_MESSAGE)) {
+      deadline_.reset();
       ticket_.reset();
     } else if (step->QueryInterceptionHookPoint(POST_RECV_INITIAL_METADATA) ||
                step->QueryInterceptionHookPoint(PRE_SEND_MESSAGE) ||
@@ -38,26 +72,32 @@ class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
   CallLimiter& limiter_;
   const Proxies& proxies_;
   std::unique_ptr<EvictionList::Ticket> ticket_;
+  std::optional<RequestDeadline> deadline_;
 };
 
 class BlockingCallInterceptorFactory final
     : public grpc::experimental::ServerInterceptorFactoryInterface {
  public:
   BlockingCallInterceptorFactory(CallLimiter& limiter, const Proxies& proxies,
-                                 std::set<std::string> polled_services)
-      : limiter_(limiter), proxies_(proxies), polled_services_(std::move(polled_services)) {}
+                                 Millis request_timeout, std::set<std::string> polled_services)
+      : limiter_(limiter),
+        proxies_(proxies),
+        request_timeout_(request_timeout),
+        polled_services_(std::move(polled_services)) {}
 
   grpc::experimental::Interceptor* CreateServerInterceptor(
       grpc::experimental::ServerRpcInfo* call) override {
     // As in "/umwelt.v1.Game/Play".
     const std::vector<std::string> path = absl::StrSplit(call->method(), '/');
     if (path.size() > 1 && polled_services_.contains(path[1])) return nullptr;
-    return new BlockingCallInterceptor(*call->server_context(), limiter_, proxies_);
+    return new BlockingCallInterceptor(*call->server_context(), limiter_, proxies_,
+                                       request_timeout_);
   }
 
  private:
   CallLimiter& limiter_;
   const Proxies& proxies_;
+  const Millis request_timeout_;
   const std::set<std::string> polled_services_;
 };
 
@@ -74,6 +114,12 @@ std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies
 
 bool CameThroughProxy(const grpc::ServerContextBase& call) {
   return call.client_metadata().contains(kForwardedFor);
+}
+
+void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout) {
+  const std::string message = fmt::format("no whole request came within {} ms", timeout.count());
+  grpc_call_cancel_with_status(call.c_call(), GRPC_STATUS_DEADLINE_EXCEEDED, message.c_str(),
+                               nullptr);
 }
 
 CallLimiter::CallLimiter(const std::string& what, ClientLimits limits, Connections& connections,
@@ -97,10 +143,11 @@ std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(grpc::ServerContextBase& 
 }
 
 void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
+                                     Millis request_timeout,
                                      std::set<std::string> polled_services) {
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> factories;
-  factories.push_back(
-      std::make_unique<BlockingCallInterceptorFactory>(*this, proxies, std::move(polled_services)));
+  factories.push_back(std::make_unique<BlockingCallInterceptorFactory>(
+      *this, proxies, request_timeout, std::move(polled_services)));
   builder.experimental().SetInterceptorCreators(std::move(factories));
 }
 

@@ -20,6 +20,9 @@ namespace umwelt {
 std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies);
 bool CameThroughProxy(const grpc::ServerContextBase& call);
 
+// Ends it with DEADLINE_EXCEEDED, and frees what has come of its request.
+void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout);
+
 class CallLimiter {
  public:
   // `what` is for logs and for the client, as in "calls that have not logged in".
@@ -31,9 +34,9 @@ class CallLimiter {
 
   // Adds each of the server's calls that has a thread, whenever it waits for a request or for its
   // response to be read. That takes in the library's own reflection. Those of `polled_services`
-  // have none, and add themselves.
+  // have none, and add themselves. A call's first request must come within `request_timeout`.
   void LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
-                          std::set<std::string> polled_services);
+                          Millis request_timeout, std::set<std::string> polled_services);
 
  private:
   const std::string refusal_;

@@ -20,22 +20,21 @@ v1::Closed MakeClosed(v1::CloseReason reason, const std::string& message) {
 
 }  // namespace
 
-Downlink::Downlink(Wire& wire, const GatewayOptions& options, std::atomic<size_t>& players,
-                   Meter& meter)
+Downlink::Downlink(Wire& wire, const GatewayOptions& options, PlayerStreams& players, Meter& meter)
     : wire_(wire), options_(options), players_(players), meter_(meter) {}
 
 void Downlink::Join(Realm& realm, Account account, bool text) {
   const EntityId character = account.character;
   Lock lock(mutex_);
   if (closed_) return;
-  if (++players_ > options_.max_connections) {
-    --players_;
+  if (!players_.Add(character, shared_from_this())) {
     CloseAsFull(std::move(lock));
     return;
   }
   account_ = std::move(account);
   joining_ = true;
   lock.unlock();
+  players_.CloseSurplus(character);
   std::shared_ptr<Session> session = realm.Join(character, text, shared_from_this());
   lock.lock();
   session_ = std::move(session);
@@ -85,11 +84,6 @@ void Downlink::Close(v1::CloseReason reason, const std::string& message) {
   if (closed_) return;
   BeginClose(reason, message);
   Flush(std::move(lock));
-}
-
-void Downlink::CloseIfFull() {
-  Lock lock(mutex_);
-  if (!closed_ && players_ >= options_.max_connections) CloseAsFull(std::move(lock));
 }
 
 void Downlink::CloseWhenAnswered(v1::CloseReason reason, const std::string& message) {
@@ -194,7 +188,7 @@ void Downlink::CountResult(const v1::Result& result, Instant now) {
 void Downlink::BeginClose(v1::CloseReason reason, const std::string& message) {
   closed_ = MakeClosed(reason, message);
   closed_at_ = SteadyClock::now();
-  if (account_) --players_;
+  if (account_) players_.Remove(account_->character, *this);
   if (welcomed_) {
     meter_.Adjust(Gauge::kPlayers, -1);
   } else {

@@ -1,7 +1,6 @@
 // The half of a Play call that sends, and all of the call that other threads can reach.
 #pragma once
 
-#include <atomic>
 #include <deque>
 #include <memory>
 #include <mutex>
@@ -14,6 +13,7 @@
 #include "services/gateway/clock.h"
 #include "services/gateway/options.h"
 #include "services/gateway/outbox.h"
+#include "services/gateway/player_streams.h"
 #include "services/store/store.h"
 
 namespace umwelt {
@@ -46,10 +46,10 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
     const v1::Closed* closed = nullptr;
   };
 
-  // It counts itself in `players` from when it joins until it closes.
-  Downlink(Wire& wire, const GatewayOptions& options, std::atomic<size_t>& players, Meter& meter);
+  // It is among `players` from when it joins until it closes.
+  Downlink(Wire& wire, const GatewayOptions& options, PlayerStreams& players, Meter& meter);
 
-  // Joins the realm, unless the stream has closed meanwhile or the node has filled up.
+  // Joins the realm, unless the stream has closed meanwhile or the node has no room for it.
   void Join(Realm& realm, Account account, bool text);
 
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override;
@@ -58,7 +58,6 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
   // What is already waiting is sent first.
   void Close(v1::CloseReason reason, const std::string& message) override;
 
-  void CloseIfFull();
   // Closes once every command in flight has its result.
   void CloseWhenAnswered(v1::CloseReason reason, const std::string& message);
   // The call has ended, so nothing more can be sent.
@@ -94,7 +93,7 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
 
   Wire& wire_;
   const GatewayOptions& options_;
-  std::atomic<size_t>& players_;
+  PlayerStreams& players_;
   Meter& meter_;
   const Instant opened_at_ = SteadyClock::now();
 

@@ -28,12 +28,18 @@ GameService::GameService(Realm& realm, Accounts& accounts, Proxies proxies)
       play_(AddRawStream("Play")) {
   AddUnary<v1::DescribeRequest>(
       "Describe", [&realm](const auto&, auto&) { return DescribeWorld(*realm.Content()); });
-  AddUnary<v1::RegisterRequest>("Register", [this, &accounts](const auto& request, auto& call) {
-    return accounts.Register(request, Origin(call));
-  });
-  AddUnary<v1::LoginRequest>("Login", [this, &accounts](const auto& request, auto& call) {
-    return accounts.Login(request, Origin(call));
-  });
+  AddUnary<v1::RegisterRequest>(
+      "Register",
+      [this, &accounts](const auto& request, auto& call) {
+        return accounts.Register(request, Origin(call));
+      },
+      &accounts.hashing());
+  AddUnary<v1::LoginRequest>(
+      "Login",
+      [this, &accounts](const auto& request, auto& call) {
+        return accounts.Login(request, Origin(call));
+      },
+      &accounts.hashing());
 }
 
 void GameService::AwaitPlay(grpc::ServerContext& call, RawStream& stream,

@@ -58,14 +58,14 @@ struct Gateway::Parts {
              .service = game_service,
              .connections = game_connections,
              .commands = Throttle({options.commands_per_second, options.command_burst})},
-        game(game_service, game_connections, proxies, options.stalled_calls, meter, healthy),
-        admin(admin_service, admin_connections, proxies, options.stalled_calls, meter, healthy) {
+        game(game_service, game_connections, proxies, options, meter, healthy),
+        admin(admin_service, admin_connections, proxies, options, meter, healthy) {
     admin_service.OnAuthorized(
         [this](const grpc::ServerContext& call) { admin_connections.KeepForGood(call.peer()); });
   }
 
   absl::Status Readiness() const {
-    if (play.players < options.max_connections) return game.Readiness();
+    if (!play.players.full()) return game.Readiness();
     return absl::UnavailableError(
         fmt::format("the node is full: it takes {} players", options.max_connections));
   }

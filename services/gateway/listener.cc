@@ -57,10 +57,12 @@ void LimitBuffering(grpc::ServerBuilder& builder) {
 }
 
 Listener::Listener(Service& service, Connections& connections, const Proxies& proxies,
-                   ClientLimits stalled_calls, Meter& meter, const std::function<bool()>& serving)
+                   const GatewayOptions& options, Meter& meter,
+                   const std::function<bool()>& serving)
     : connections_(connections),
       meter_(meter),
-      stalled_calls_("calls that are waiting for their clients", stalled_calls, connections, meter),
+      stalled_calls_("calls that are waiting for their clients", options.stalled_calls, connections,
+                     meter),
       health_(service, serving) {
   // The library does this by itself when it is loaded, but it is linked only if it is called.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
@@ -69,7 +71,7 @@ Listener::Listener(Service& service, Connections& connections, const Proxies& pr
   SetTransportLimits(*builder_);
   std::set<std::string> polled;
   if (service.mode() == Service::Mode::kPolled) polled = {service.name(), health_.name()};
-  stalled_calls_.LimitBlockingCalls(*builder_, proxies, std::move(polled));
+  stalled_calls_.LimitBlockingCalls(*builder_, proxies, options.hello_timeout, std::move(polled));
 }
 
 Listener::~Listener() {

@@ -30,7 +30,7 @@ class Listener {
  public:
   // `serving` is what health checks answer.
   Listener(Service& service, Connections& connections, const Proxies& proxies,
-           ClientLimits stalled_calls, Meter& meter, const std::function<bool()>& serving);
+           const GatewayOptions& options, Meter& meter, const std::function<bool()>& serving);
   ~Listener();
 
   // Before Open, for a service that is polled.

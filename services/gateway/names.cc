@@ -8,6 +8,7 @@
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
+#include "actors/rules/entity/selector.h"
 #include "actors/rules/language/name_words.h"
 #include "actors/rules/language/text.h"
 #include "services/gateway/options.h"
@@ -17,19 +18,27 @@ namespace {
 
 // Commands and percepts give these a meaning, so nobody could refer to a player called so.
 constexpr auto kReservedNames = std::to_array<std::string_view>(
-    {"a",      "all",      "an",      "at",        "from",   "here",       "in",     "into",
-     "it",     "me",       "my",      "myself",    "on",     "self",       "the",    "to",
-     "with",   "somebody", "someone", "something", "you",    "first",      "second", "third",
-     "fourth", "fifth",    "sixth",   "seventh",   "eighth", "ninth",      "tenth",  "and",
-     "but",    "except",   "them",    "each",      "every",  "everything", "both"});
+    {"at",        "from", "here", "in",  "into",   "it",       "me",
+     "myself",    "on",   "self", "to",  "with",   "somebody", "someone",
+     "something", "you",  "and",  "but", "except", "them",     "everything"});
+
+// Whether commands read it, in front of a name, as saying which things are meant or how many.
+bool IsSelector(std::string_view text) {
+  // With a number, so that "minus" is one.
+  const std::vector<NameWord> words = SplitName(fmt::format("{} two coins", text));
+  return ReadSelector(words).words.size() < words.size();
+}
+
+bool IsReservedName(std::string_view name) {
+  return std::ranges::count(kReservedNames, Lowercase(name)) > 0 || IsSelector(name);
+}
 
 // As commands compare them, less those that pick nobody out.
 std::vector<std::string> WordsOfName(std::string_view name) {
   std::vector<std::string> words;
   for (NameWord& word : SplitName(name)) words.push_back(std::move(word.plain));
   std::erase_if(words, [](const std::string& word) {
-    return word == "of" || word == "," || word == "-" ||
-           std::ranges::count(kReservedNames, word) > 0;
+    return word == "," || word == "-" || IsReservedName(word);
   });
   return words;
 }
@@ -100,7 +109,7 @@ absl::Status CheckNewName(std::string_view name) {
                     "underscores, and starts with a letter",
                     kMinNameLength, kMaxNameLength));
   }
-  if (std::ranges::count(kReservedNames, Lowercase(name)) > 0) {
+  if (IsReservedName(name)) {
     return absl::InvalidArgumentError(
         fmt::format("\"{}\" is a word that commands use; choose another name", name));
   }

@@ -26,8 +26,10 @@ inline constexpr int kMaxRequestBytes = 64 << 10;
 inline constexpr size_t kMaxStatusMessageBytes = 2 << 10;
 // For each port. Admin calls and reflection hold a thread while they last.
 inline constexpr int kMaxCallThreads = 1024;
-// For the game port's unary calls, beside those that hash a password or wait to.
-inline constexpr size_t kSpareWorkers = 4;
+// The threads for the game port's unary calls, beside those that hash passwords.
+inline constexpr size_t kUnaryWorkers = 2;
+// That have logged in, and that its Place has yet to replace. One more replaces the oldest.
+inline constexpr size_t kMaxStreamsPerCharacter = 8;
 // The descriptors that the game port leaves for the other ports and the store, and that the admin
 // and peer ports leave for the store.
 inline constexpr int kGamePortReserve = 256;
@@ -77,7 +79,7 @@ struct GatewayOptions {
   // Only an operator can then make an account.
   bool registration_closed = false;
 
-  // Play streams that have logged in. One more is closed as FULL.
+  // Characters that have a stream. A stream for one more is closed as FULL.
   size_t max_connections = 10'000;
   // Those that have yet to, or that are closed and have yet to be read to the end, and the game
   // port's unary calls except while they are being answered.
@@ -108,11 +110,12 @@ struct GatewayOptions {
   size_t max_outbox_bytes = 1 << 20;
   Millis max_outbox_age = std::chrono::seconds(10);
 
-  // Both count from the start of the stream.
+  // Both count from the start of the stream. The first is for any other call's request too.
   Millis hello_timeout = std::chrono::seconds(10);
   Millis welcome_timeout = std::chrono::seconds(30);
   Millis heartbeat_interval = std::chrono::seconds(5);
-  // How long a client has to read its last frame before the call is cancelled.
+  // How long a client has to read its last frame, or a unary response, before the call is
+  // cancelled.
   Millis close_grace = std::chrono::seconds(30);
   // Behind a proxy, how long the status waits after the last frame for the client to stop sending.
   Millis close_linger = std::chrono::seconds(5);
@@ -124,10 +127,10 @@ struct GatewayOptions {
   Millis stop_grace = std::chrono::seconds(1);
 
   Millis token_lifetime = std::chrono::days(7);
-  // Each hash takes 64 MB and a core. Those that wait are served in turns by address, and each
-  // holds one of the port's threads. One more is RESOURCE_EXHAUSTED, and told when to try again.
+  // Each hash takes 64 MB and a core. Those that wait hold no thread, and are served in turns by
+  // address. One more is RESOURCE_EXHAUSTED, and told when to try again.
   size_t max_concurrent_hashes = 2;
-  size_t max_queued_hashes = 64;
+  size_t max_queued_hashes = 512;
   // Failed logins for one account from one address.
   Rate account_attempts = {.per_second = 1.0 / 30, .burst = 10};
   // The same from all addresses together, except those that the account has logged in from.

@@ -93,7 +93,6 @@ void PlayCall::OnCalled(bool /*ok*/) {
   downlink_ = std::make_shared<Downlink>(wire, context_.options, context_.players, context_.meter);
   origin_ = context_.service.Origin(call_);
   SetAnonymous(true);
-  downlink_->CloseIfFull();
   hello_by_ = SteadyClock::now() + context_.options.hello_timeout;
   Read();
 }
@@ -178,7 +177,8 @@ void PlayCall::SetAnonymous(bool anonymous) {
 
 // HAProxy before 2.6.23 resets a stream that ends while its client may still send, and the client
 // then drops the status and any frames that it has not read. So the status waits for the client to
-// stop sending, and what it sends meanwhile is discarded.
+// stop sending, and what it sends meanwhile is discarded. Anybody may claim to be such a proxy,
+// since a closed stream and its connection give way to others.
 void PlayCall::Linger() {
   if (input_ended_ || finish_by_ <= SteadyClock::now()) {
     finish_by_.reset();
@@ -285,6 +285,7 @@ bool PlayCall::Due(SteadyClock::duration wait) {
 
 void PlayCall::WindUp(const Downlink::Progress& progress) {
   if (session_) std::exchange(session_, nullptr)->End();
+  kept_connection_.reset();
   SetAnonymous(!done_);
 
   // A close that came of the input's end is one only if the client was still there to be told.

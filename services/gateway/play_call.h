@@ -1,7 +1,6 @@
 // One call of Game.Play: its gRPC operations, and what it does with each request.
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -17,6 +16,7 @@
 #include "services/gateway/downlink.h"
 #include "services/gateway/game_service.h"
 #include "services/gateway/handoff.h"
+#include "services/gateway/player_streams.h"
 #include "services/gateway/throttle.h"
 #include "services/gateway/worker_pool.h"
 
@@ -32,10 +32,10 @@ struct PlayContext {
   Connections& connections;
   // By character, so that reconnecting refills nothing.
   Throttle commands;
-  std::atomic<size_t> players = 0;
+  PlayerStreams players{options.max_connections};
   CallLimiter anonymous_calls{"calls that have not logged in", options.anonymous_calls, connections,
                               meter};
-  WorkerPool workers{options.max_concurrent_hashes + options.max_queued_hashes + kSpareWorkers};
+  WorkerPool workers{kUnaryWorkers};
 };
 
 // Only its poller's thread uses it, but for the Wire, so it calls its session with no lock held.
@@ -99,7 +99,7 @@ class PlayCall final : public AsyncCall, private Downlink::Wire {
   std::string origin_;
   // While it has no character.
   std::unique_ptr<EvictionList::Ticket> anonymous_;
-  // Once it has had one.
+  // While it has one.
   std::shared_ptr<void> kept_connection_;
   // Between the last frame and the status.
   std::optional<Instant> finish_by_;

@@ -30,9 +30,9 @@ int Service::AddRawStream(const char* method) {
   return index;
 }
 
-void Service::AddRawUnary(const char* method, const RawHandler& handle) {
+void Service::AddRawUnary(const char* method, Turnstile* turnstile, const RawHandler& handle) {
   if (mode_ == Mode::kPolled) {
-    polled_methods_.push_back({this, AddRawStream(method), handle});
+    polled_methods_.push_back({this, AddRawStream(method), handle, turnstile});
     return;
   }
   using grpc::ByteBuffer;

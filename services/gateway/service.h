@@ -17,6 +17,8 @@
 
 namespace umwelt {
 
+class Turnstile;
+
 // Cuts a message that would not fit in a status.
 grpc::Status ToGrpc(const absl::Status& status);
 
@@ -46,6 +48,8 @@ class Service : public grpc::Service {
     Service* service;
     int index;
     RawHandler handle;
+    // Where its calls wait for their turn, if they are costly.
+    Turnstile* turnstile;
   };
 
   // As in "umwelt.v1.Game".
@@ -65,6 +69,9 @@ class Service : public grpc::Service {
     on_authorized_ = std::move(observer);
   }
 
+  // Adds the trailer that says when to try again, if `status` has such a delay.
+  static grpc::Status Refuse(grpc::ServerContext& call, const absl::Status& status);
+
  protected:
   explicit Service(std::string name, Mode mode = Mode::kBlocking)
       : name_(std::move(name)), mode_(mode) {}
@@ -72,16 +79,19 @@ class Service : public grpc::Service {
   // Comes before every handler.
   virtual absl::Status Authorize(const grpc::ServerContext& /*call*/) const { return {}; }
 
-  // `handle` takes (request, call), and returns a StatusOr of the response. It may block.
+  // `handle` takes (request, call), and returns a StatusOr of the response. It may block. Only a
+  // polled service can have a `turnstile`.
   template <typename Request, typename Handler>
-  void AddUnary(const char* method, const Handler& handle) {
-    AddRawUnary(method, [this, handle](grpc::ServerContext& call, grpc::ByteBuffer& bytes,
-                                       grpc::ByteBuffer& response) {
-      Request request;
-      if (absl::Status status = Admit(call, bytes, request); !status.ok()) return ToGrpc(status);
-      const auto answer = handle(request, call);
-      return answer.ok() ? Encode(*answer, response) : Refuse(call, answer.status());
-    });
+  void AddUnary(const char* method, const Handler& handle, Turnstile* turnstile = nullptr) {
+    AddRawUnary(method, turnstile,
+                [this, handle](grpc::ServerContext& call, grpc::ByteBuffer& bytes,
+                               grpc::ByteBuffer& response) {
+                  Request request;
+                  if (absl::Status status = Admit(call, bytes, request); !status.ok())
+                    return ToGrpc(status);
+                  const auto answer = handle(request, call);
+                  return answer.ok() ? Encode(*answer, response) : Refuse(call, answer.status());
+                });
   }
 
   // `handle` takes (request, ResponseWriter<Response>&), and returns a Status. It may block.
@@ -103,11 +113,9 @@ class Service : public grpc::Service {
   int AddRawStream(const char* method);
 
  private:
-  void AddRawUnary(const char* method, const RawHandler& handle);
+  void AddRawUnary(const char* method, Turnstile* turnstile, const RawHandler& handle);
   void Add(const char* method, grpc::internal::MethodHandler* handler);
   static grpc::Status Encode(const google::protobuf::MessageLite& message, grpc::ByteBuffer& bytes);
-  // Adds the trailer that says when to try again, if `status` has such a delay.
-  static grpc::Status Refuse(grpc::ServerContext& call, const absl::Status& status);
   absl::Status Admit(const grpc::ServerContext& call, grpc::ByteBuffer& bytes,
                      google::protobuf::MessageLite& request) const;
 

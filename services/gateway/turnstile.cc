@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <iterator>
 #include <utility>
-
-#include <absl/cleanup/cleanup.h>
+#include <vector>
 
 #include "services/gateway/throttle.h"
 
@@ -21,62 +20,67 @@ absl::Status TurnstileClosed() { return absl::UnavailableError("the node is stop
 
 }  // namespace
 
-absl::Status Turnstile::Pass(const std::string& origin, const std::function<absl::Status()>& work) {
-  if (absl::Status entered = Enter(origin); !entered.ok()) return entered;
-  const absl::Cleanup leave = [this, began = SteadyClock::now()] {
-    Leave(SteadyClock::now() - began);
-  };
-  return work();
+void Turnstile::Post(const std::string& origin, Task task, Deadline deadline) {
+  std::unique_lock lock(mutex_);
+  if (closed_) {
+    lock.unlock();
+    task(TurnstileClosed());
+    return;
+  }
+  const auto latest = std::find_if(queue_.rbegin(), queue_.rend(), [&](const auto& entry) {
+    return entry.second.origin == origin;
+  });
+  queue_.emplace((latest == queue_.rend() ? round_ : latest->first) + 1,
+                 Waiter{origin, std::move(task), deadline});
+  AdmitNext();
+  if (queue_.size() <= max_waiting_) return;
+
+  const auto last = queue_.extract(std::prev(queue_.end()));
+  const absl::Status busy = Busy();
+  lock.unlock();
+  last.mapped().task(busy);
 }
 
 void Turnstile::Close() {
-  const std::lock_guard lock(mutex_);
-  closed_ = true;
-  while (!queue_.empty()) Decide(queue_.begin(), TurnstileClosed());
-}
-
-size_t Turnstile::waiting() const {
-  const std::lock_guard lock(mutex_);
-  return queue_.size();
-}
-
-absl::Status Turnstile::Enter(const std::string& origin) {
   std::unique_lock lock(mutex_);
-  if (closed_) return TurnstileClosed();
-  const auto latest = std::find_if(queue_.rbegin(), queue_.rend(), [&](const auto& entry) {
-    return entry.second->origin == origin;
-  });
-  Waiter waiter{.origin = origin};
-  queue_.emplace((latest == queue_.rend() ? round_ : latest->first) + 1, &waiter);
-  AdmitNext();
-  if (queue_.size() > max_waiting_) {
-    const auto turns = static_cast<int>(max_waiting_ / std::max<size_t>(max_running_, 1));
-    Decide(std::prev(queue_.end()),
-           TryAgainIn(std::clamp(turns * work_time_, kShortestBusyDelay, kLongestBusyDelay),
-                      "the node is busy"));
-  }
-  waiter.decided.wait(lock, [&] { return waiter.verdict.has_value(); });
-  return *waiter.verdict;
+  closed_ = true;
+  const Queue waiting = std::exchange(queue_, {});
+  lock.unlock();
+  for (const auto& [round, waiter] : waiting) waiter.task(TurnstileClosed());
 }
 
-void Turnstile::Leave(SteadyClock::duration work_time) {
-  const std::lock_guard lock(mutex_);
-  work_time_ += (work_time - work_time_) / kWorkTimeSmoothing;
+void Turnstile::Run(const Task& task) {
+  const Instant began = SteadyClock::now();
+  task(absl::OkStatus());
+  std::unique_lock lock(mutex_);
+  work_time_ += (SteadyClock::now() - began - work_time_) / kWorkTimeSmoothing;
   --running_;
   AdmitNext();
+
+  std::vector<Task> late;
+  const Deadline now = std::chrono::system_clock::now();
+  std::erase_if(queue_, [&](const auto& entry) {
+    if (entry.second.deadline > now) return false;
+    late.push_back(entry.second.task);
+    return true;
+  });
+  const absl::Status busy = Busy();
+  lock.unlock();
+  for (const Task& each : late) each(busy);
+}
+
+absl::Status Turnstile::Busy() const {
+  const auto turns = static_cast<int>(max_waiting_ / std::max<size_t>(max_running_, 1));
+  return TryAgainIn(std::clamp(turns * work_time_, kShortestBusyDelay, kLongestBusyDelay),
+                    "the node is busy");
 }
 
 void Turnstile::AdmitNext() {
   if (queue_.empty() || running_ >= max_running_) return;
   ++running_;
-  round_ = queue_.begin()->first;
-  Decide(queue_.begin(), absl::OkStatus());
-}
-
-void Turnstile::Decide(Queue::iterator entry, absl::Status verdict) {
-  entry->second->verdict = std::move(verdict);
-  entry->second->decided.notify_one();
-  queue_.erase(entry);
+  auto next = queue_.extract(queue_.begin());
+  round_ = next.key();
+  workers_.Post([this, task = std::move(next.mapped().task)] { Run(task); });
 }
 
 }  // namespace umwelt

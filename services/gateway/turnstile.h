@@ -1,18 +1,18 @@
-// Lets a few threads at a time do something costly, fairly among those whom they work for.
+// Does costly tasks on a few threads, fairly among those whom they are for.
 #pragma once
 
 #include <chrono>
-#include <condition_variable>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <mutex>
-#include <optional>
 #include <string>
 
 #include <absl/status/status.h>
 
 #include "services/gateway/clock.h"
+#include "services/gateway/worker_pool.h"
 
 namespace umwelt {
 
@@ -20,43 +20,47 @@ namespace umwelt {
 // delays only that origin. When too many wait, the one who would be served last is turned away.
 class Turnstile {
  public:
-  Turnstile(size_t max_running, size_t max_waiting)
-      : max_running_(max_running), max_waiting_(max_waiting) {}
+  // Is given OK in its turn, on one of the threads. If it is turned away it is told why, on the
+  // thread of some caller, which it must not block.
+  using Task = std::function<void(const absl::Status& turn)>;
 
-  // Waits its turn, then gives what `work` gives. If it is turned away, it is RESOURCE_EXHAUSTED
-  // with the time that the queue is likely to take.
-  absl::Status Pass(const std::string& origin, const std::function<absl::Status()>& work);
+  using Deadline = std::chrono::system_clock::time_point;
+
+  Turnstile(size_t max_running, size_t max_waiting)
+      : max_running_(max_running), max_waiting_(max_waiting), workers_(max_running) {}
+
+  // Does not block. For want of room, or if it still waits after `deadline`, a task is given
+  // RESOURCE_EXHAUSTED with the time that the queue is likely to take.
+  void Post(const std::string& origin, Task task, Deadline deadline = Deadline::max());
 
   // Turns away, with UNAVAILABLE, those who wait and those yet to come.
   void Close();
 
-  size_t waiting() const;
-
  private:
   struct Waiter {
-    const std::string& origin;
-    std::condition_variable decided;
-    // OK once it may run.
-    std::optional<absl::Status> verdict;
+    std::string origin;
+    Task task;
+    Deadline deadline;
   };
   // By round, and then in the order of arrival.
-  using Queue = std::multimap<uint64_t, Waiter*>;
+  using Queue = std::multimap<uint64_t, Waiter>;
 
-  absl::Status Enter(const std::string& origin);
-  void Leave(SteadyClock::duration work_time);
+  void Run(const Task& task);
   // These need the lock.
   void AdmitNext();
-  void Decide(Queue::iterator entry, absl::Status verdict);
+  absl::Status Busy() const;
 
   const size_t max_running_;
   const size_t max_waiting_;
-  mutable std::mutex mutex_;
+  std::mutex mutex_;
   Queue queue_;
   uint64_t round_ = 0;
   size_t running_ = 0;
   // A moving average.
   SteadyClock::duration work_time_ = std::chrono::milliseconds(100);
   bool closed_ = false;
+  // Last, so that its threads end first.
+  WorkerPool workers_;
 };
 
 }  // namespace umwelt

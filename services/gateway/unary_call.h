@@ -2,7 +2,10 @@
 // number of calls, and no slow client, leaves others without one.
 #pragma once
 
+#include <atomic>
 #include <memory>
+#include <optional>
+#include <string>
 
 #include <grpcpp/completion_queue.h>
 #include <grpcpp/server_context.h>
@@ -19,16 +22,18 @@ class UnaryCall final : public AsyncCall {
   UnaryCall(PlayContext& context, const Service::PolledMethod& method,
             grpc::ServerCompletionQueue& queue, Handoff& handoff);
 
-  bool Over() const override { return over_; }
+  void Sweep(Instant now) override;
+  bool Over() const override { return finished_ && done_; }
 
  private:
   void OnCalled(bool ok);
   void OnRead(bool ok);
   void OnAnswered(bool ok);
   void OnFinished(bool ok);
+  void OnDone(bool ok);
 
-  // On a worker's thread.
-  void Answer();
+  // A Turnstile::Task.
+  void Answer(const absl::Status& turn);
 
   PlayContext& context_;
   const Service::PolledMethod& method_;
@@ -42,9 +47,16 @@ class UnaryCall final : public AsyncCall {
   Tag read_tag_{this, &UnaryCall::OnRead};
   Tag answered_tag_{this, &UnaryCall::OnAnswered};
   Tag finished_tag_{this, &UnaryCall::OnFinished};
+  Tag done_tag_{this, &UnaryCall::OnDone};
+  std::string origin_;
   // Except while the handler runs.
   std::unique_ptr<EvictionList::Ticket> anonymous_;
-  bool over_ = false;
+  // While it waits for its client to send the request, and to read the response.
+  std::optional<Instant> request_by_;
+  std::optional<Instant> read_by_;
+  bool finished_ = false;
+  // Before it has been answered, this means that the client has gone.
+  std::atomic<bool> done_ = false;
 };
 
 }  // namespace umwelt

@@ -2,18 +2,20 @@
 
 #include <pthread.h>
 
-#include <algorithm>
 #include <utility>
 
 namespace umwelt {
 
+WorkerPool::WorkerPool(size_t threads) : threads_(threads) {
+  for (std::jthread& thread : threads_) {
+    thread = std::jthread([this](const std::stop_token& stop) { Work(stop); });
+    pthread_setname_np(thread.native_handle(), "worker");
+  }
+}
+
 void WorkerPool::Post(std::function<void()> task) {
   const std::scoped_lock lock(mutex_);
   tasks_.push_back(std::move(task));
-  if (threads_.size() < std::min(busy_ + tasks_.size(), max_threads_)) {
-    threads_.emplace_back([this](const std::stop_token& stop) { Work(stop); });
-    pthread_setname_np(threads_.back().native_handle(), "worker");
-  }
   posted_.notify_one();
 }
 
@@ -22,11 +24,9 @@ void WorkerPool::Work(const std::stop_token& stop) {
   while (posted_.wait(lock, stop, [this] { return !tasks_.empty(); })) {
     const std::function<void()> task = std::move(tasks_.front());
     tasks_.pop_front();
-    ++busy_;
     lock.unlock();
     task();
     lock.lock();
-    --busy_;
   }
 }
 

@@ -11,22 +11,20 @@
 
 namespace umwelt {
 
-// Starts threads as they are needed. Whoever posts tasks bounds them, and sees them done before the
-// pool goes. Safe to call from any thread.
+// Starts its threads at once, since later there may be no memory for them. Whoever posts tasks
+// bounds them, and sees them done before the pool goes. Safe to call from any thread.
 class WorkerPool {
  public:
-  explicit WorkerPool(size_t max_threads) : max_threads_(max_threads) {}
+  explicit WorkerPool(size_t threads);
 
   void Post(std::function<void()> task);
 
  private:
   void Work(const std::stop_token& stop);
 
-  const size_t max_threads_;
   std::mutex mutex_;
   std::condition_variable_any posted_;
   std::deque<std::function<void()>> tasks_;
-  size_t busy_ = 0;
   std::vector<std::jthread> threads_;
 };
 

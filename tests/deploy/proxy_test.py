@@ -1,9 +1,11 @@
 """deploy/haproxy.cfg before a lone node, on loopback. HAPROXY names another build of it to try."""
 
 import asyncio
+import csv
 import importlib
 import os
 import re
+import resource
 import shutil
 import socket
 import subprocess
@@ -22,15 +24,17 @@ ROUNDS = 10
 
 def setUpModule():
     protocol.generate()
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 @unittest.skipUnless(HAPROXY, "HAProxy is not installed")
 class Proxy(NodeTest):
     def start(self, *flags, **settings):
-        """Only the addresses differ from those in Compose. The game's is in self.address."""
+        """As in Compose, but for addresses and statistics. The game's is in self.address."""
         self.serve("--trusted-proxy", "127.0.0.1", *flags)
         nodes = {"7700": "listen", "7701": "admin_listen", "7703": "http_listen"}
-        sockets = {port: self.enterContext(socket.create_server(("127.0.0.1", 0)))
+        sockets = {port: self.enterContext(socket.create_server(("127.0.0.1", 0), backlog=600))
                    for port in nodes}
         config = (SOURCE / "deploy/haproxy.cfg").read_text()
         for pattern, replacement in [
@@ -41,12 +45,16 @@ class Proxy(NodeTest):
             (r"port 7703", "port " + self.ports["http_listen"].split(":")[1]),
         ]:
             config = re.sub(pattern, replacement, config)
+        config = config.replace("global\n", f"global\n  stats socket {self.home}/stats\n")
         (self.home / "haproxy.cfg").write_text(config)
         proxy = self.enterContext(subprocess.Popen(
             [HAPROXY, "-q", "-db", "-f", self.home / "haproxy.cfg"],
             env={"TLS_PEM": "", **settings}, pass_fds=[each.fileno() for each in sockets.values()]))
         self.addCleanup(proxy.kill)
-        self.address = f"127.0.0.1:{sockets['7700'].getsockname()[1]}"
+        self.address, admin, http = (
+            f"127.0.0.1:{each.getsockname()[1]}" for each in sockets.values())
+        self.operator_addresses = {"admin": admin, "observatory": http}
+        self.await_that((self.home / "stats").exists)
         self.channel = self.enterContext(connect(self.address))
         self.token = self.admin("token", "Ann")["token"]
 
@@ -55,6 +63,18 @@ class Proxy(NodeTest):
         self.addCleanup(stream.stop_sending)
         stream.first_with("welcome")
         return stream
+
+    def statistics(self, proxy: str, server: str) -> dict[str, str]:
+        with socket.socket(socket.AF_UNIX) as stats:
+            stats.connect(str(self.home / "stats"))
+            stats.sendall(b"show stat\n")
+            with stats.makefile() as lines:
+                return next(row for row in csv.DictReader(lines)
+                            if (row["# pxname"], row["svname"]) == (proxy, server))
+
+    def connect_idly(self, address: str, count: int) -> None:
+        for _ in range(count):
+            self.enterContext(socket.create_connection(address.split(":")))
 
     def test_close_reasons_and_their_statuses_arrive(self):
         self.start()
@@ -79,16 +99,19 @@ class Proxy(NodeTest):
         self.node.terminate()
         self.assertEqual(stream.ending(), ("UNAVAILABLE", "UNAVAILABLE"))
 
-    def test_full_arrives(self):
+    def test_a_full_node_says_so_and_serves_its_own(self) -> None:
         self.start("--max-connections", "1")
-        # Once the node is full, the proxy sends it no new stream.
-        late = Stream(self.channel)
-        self.addCleanup(late.stop_sending)
         token = self.admin("token", "Bob")["token"]
-        self.await_metric("umwelt_anonymous_streams 1")
-        self.enter()
-        late.send(hello={"token": token})
-        self.assertEqual(late.ending(), ("FULL", "RESOURCE_EXHAUSTED"))
+        ann = self.enter()
+        self.await_that(lambda: self.statistics("game", "node")["status"] == "DOWN")
+        for _ in range(ROUNDS):
+            self.assertEqual(Stream(self.channel, token).ending(), ("FULL", "RESOURCE_EXHAUSTED"))
+            replaced, ann = ann, self.enter()
+            self.assertEqual(replaced.ending(), ("REPLACED", "ABORTED"))
+        self.channel.unary_unary(protocol.DESCRIBE)(b"")
+        account = ann.game.LoginRequest(name="Cyd", password="open sesame").SerializeToString()
+        for method in ("Register", "Login"):
+            self.channel.unary_unary(f"/umwelt.v1.Game/{method}")(account)
 
     def test_slow_reader_arrives(self):
         self.start("--commands-per-second", "10000")
@@ -160,6 +183,20 @@ class Proxy(NodeTest):
         codes = [self.enterContext(connect(self.address)).unary_unary(protocol.DESCRIBE)
                  .future(b"").code().name for _ in range(3)]
         self.assertEqual(codes, ["OK", "OK", "UNAVAILABLE"])
+
+    def test_an_address_has_the_same_limit_on_the_ports_for_operators(self) -> None:
+        self.start(CONNECTIONS_PER_ADDRESS="2", UNLIMITED_ADDRESSES="192.0.2.1")
+        for frontend, address in self.operator_addresses.items():
+            self.connect_idly(address, 5)
+            self.await_that(lambda: self.statistics(frontend, "FRONTEND")["dcon"] == "3")
+
+    def test_idle_connections_leave_room_for_operators(self) -> None:
+        self.start()
+        for frontend, address in self.operator_addresses.items():
+            self.connect_idly(address, 510)
+            self.await_that(lambda: self.statistics(frontend, "FRONTEND")["smax"] == "510")
+        with connect(self.operator_addresses["admin"]) as channel:
+            channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
 
     def test_a_private_address_has_none(self):
         self.start(CONNECTIONS_PER_ADDRESS="1")

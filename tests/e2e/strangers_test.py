@@ -1,6 +1,7 @@
 """What somebody with no account can do to the real binary's gRPC ports."""
 
 import contextlib
+import importlib
 import re
 import resource
 import socket
@@ -21,16 +22,18 @@ def setUpModule():
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
-def silent_calls(path, count):
-    """What an HTTP/2 client sends to begin so many calls on a new connection."""
-    def frame(kind, flags, stream, payload=b""):
-        return len(payload).to_bytes(3) + bytes([kind, flags]) + stream.to_bytes(4) + payload
+def frame(kind: int, flags: int, stream: int, payload: bytes = b"") -> bytes:
+    return len(payload).to_bytes(3) + bytes([kind, flags]) + stream.to_bytes(4) + payload
 
+
+def silent_calls(path: str, count: int, more_fields: dict[str, str] | None = None,
+                 options: bytes = b"") -> bytes:
+    """What an HTTP/2 client sends to begin so many calls on a new connection."""
     fields = {":method": "POST", ":scheme": "http", ":path": path, ":authority": "node",
-              "content-type": "application/grpc", "te": "trailers"}
+              "content-type": "application/grpc", "te": "trailers", **(more_fields or {})}
     block = "".join(f"\0{len(name):c}{name}{len(value):c}{value}" for name, value in fields.items())
     headers, settings, end_of_headers = 1, 4, 4
-    return b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(settings, 0, 0) + b"".join(
+    return b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n" + frame(settings, 0, 0, options) + b"".join(
         frame(headers, end_of_headers, 2 * number + 1, block.encode()) for number in range(count))
 
 
@@ -46,6 +49,10 @@ class Node(NodeTest):
         stream.send(command={"id": 1, "text": "drop torch"})
         self.assertEqual(stream.first_with("results").results[0].verb, "drop")
 
+    def memory(self, field: str) -> int:
+        status = Path(f"/proc/{self.node.pid}/status").read_text()
+        return int(re.search(field + r":\s*(\d+) kB", status)[1]) << 10
+
     def readiness(self):
         return self.page("readyz")
 
@@ -55,21 +62,17 @@ class Node(NodeTest):
 
 
 class LargeRequests(Node):
-    def peak_memory(self):
-        status = Path(f"/proc/{self.node.pid}/status").read_text()
-        return int(re.search(r"VmHWM:\s*(\d+) kB", status)[1]) << 10
-
     def refusals(self, address, path, size, count=1, credentials=None, compression=None):
         """Sends them all at once, and returns their statuses."""
         with connect(address, credentials) as channel:
             channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
-            before = self.peak_memory()
+            before = self.memory("VmHWM")
             method = channel.unary_unary(path)
             request = bytes(size)
             calls = [method.future(request, timeout=PATIENCE, compression=compression)
                      for _ in range(count)]
             codes = {call.code().name for call in calls}
-        self.assertLess(self.peak_memory() - before, 16 * MB, path)
+        self.assertLess(self.memory("VmHWM") - before, 16 * MB, path)
         return codes
 
     def test_no_method_of_either_port_holds_one(self):
@@ -133,6 +136,25 @@ class ManyConnections(Node):
         self.assertIn('event="out of descriptors"', self.log.read_text())
         self.assertEqual(self.stop(), 0)
 
+    def test_one_token_on_many_connections_keeps_nobody_out(self) -> None:
+        self.serve_with_files(128)
+        game = importlib.import_module("umwelt.v1.game_pb2")
+        token = self.admin("token", "Mal")["token"]
+        hello = game.PlayRequest(hello={"token": token}).SerializeToString()
+        data = frame(0, 0, 1, b"\0" + len(hello).to_bytes(4) + hello)
+        no_window = (4).to_bytes(2) + bytes(4)
+        calls = [silent_calls(protocol.PLAY, 1, options=no_window),
+                 silent_calls(protocol.PLAY, 1, {"x-forwarded-for": "192.0.2.1"})]
+        for number in range(200):
+            holder = self.enterContext(socket.create_connection(self.ports["listen"].split(":")))
+            holder.sendall(calls[number % 2] + data)
+            if number:
+                self.await_metric(f'umwelt_streams_closed_total{{reason="replaced"}} {number}')
+            else:
+                self.await_metric("umwelt_players 1")
+        self.assertEqual(self.readiness()[0], 200)
+        self.assert_plays(self.enter("Bob"))
+
     def test_a_node_whose_players_have_all_descriptors_says_so_until_one_leaves(self):
         self.serve_with_files(80)
         channels = []
@@ -151,6 +173,32 @@ class ManyConnections(Node):
             channel.close()
         self.await_that(lambda: self.readiness()[0] == 200)
         self.assert_plays(self.enter("Ann"))
+
+
+class ManyLogins(Node):
+    def rush(self, method: str, count: int) -> set[str]:
+        """Calls it so many times at once, and returns the statuses."""
+        game = importlib.import_module("umwelt.v1.game_pb2")
+        account = game.LoginRequest(name="Ann", password="open sesame").SerializeToString()
+        with connect(self.ports["listen"]) as channel:
+            call = channel.unary_unary(f"/umwelt.v1.Game/{method}")
+            calls = [call.future(account, timeout=PATIENCE) for _ in range(count)]
+            return {each.code().name for each in calls}
+
+    def test_all_of_a_rush_get_in(self) -> None:
+        self.serve()
+        self.assertEqual(self.rush("Register", 1), {"OK"})
+        self.assertEqual(self.rush("Login", 140), {"OK"})
+
+    def test_a_node_that_is_short_of_memory_refuses_them_and_stays_up(self) -> None:
+        self.serve()
+        self.assertEqual(self.rush("Register", 1), {"OK"})
+        usual = resource.prlimit(self.node.pid, resource.RLIMIT_AS)
+        resource.prlimit(self.node.pid, resource.RLIMIT_AS,
+                         (self.memory("VmSize") + 40 * MB, usual[1]))
+        self.assertEqual(self.rush("Login", 60), {"UNAVAILABLE"})
+        resource.prlimit(self.node.pid, resource.RLIMIT_AS, usual)
+        self.assertEqual(self.rush("Login", 1), {"OK"})
 
 
 class ManyStreams(Node):

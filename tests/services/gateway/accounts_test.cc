@@ -11,6 +11,7 @@
 
 #include "services/client/login.h"
 #include "services/gateway/clock.h"
+#include "services/gateway/names.h"
 #include "services/metrics/log.h"
 #include "tests/services/gateway/fixture.h"
 
@@ -109,6 +110,18 @@ TEST_F(AccountsTest, EveryWrongLoginGetsTheSameAnswer) {
   EXPECT_EQ(Login("Bot", "").status(), wrong);
 }
 
+TEST_F(AccountsTest, NoNewNameIsANumberAnAmountOrAnOrdinal) {
+  for (const char* name :
+       {"Two",          "TWENTY", "Twenty-one", "Dozen", "Hundred", "Half",  "Last",
+        "Few",          "Some",   "Couple",     "Both",  "Zero",    "Minus", "Eleventh",
+        "Twenty-first", "An",     "The",        "My",    "Each",    "Every", "Everything"}) {
+    EXPECT_THAT(CheckNewName(name), FailsWith(grpc::INVALID_ARGUMENT, "commands use")) << name;
+  }
+  for (const char* name : {"Tom", "Twoflower", "Bob-2", "Bot20", "Half-Elf", "Lastly"}) {
+    EXPECT_EQ(CheckNewName(name), absl::OkStatus()) << name;
+  }
+}
+
 TEST_F(AccountsTest, RegisterSaysWhatIsWrong) {
   Start();
   for (const char* name : {"", "A", "9lives", "two words", "José", "abcdefghijklmnopqrstuvwxy"}) {
@@ -166,6 +179,7 @@ TEST_F(AccountsTest, EachOfARushIsQueuedOrToldWhenToRetryAndOtherCallsGoOn) {
   constexpr size_t kRush = 500;
   // So that the queue stays full.
   options.max_concurrent_hashes = 0;
+  options.max_queued_hashes = 64;
   Start();
   const std::string token = TokenFor("Ann");
   const std::shared_ptr<grpc::Channel> channel = Dial(gateway->address());

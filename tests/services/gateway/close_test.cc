@@ -166,6 +166,7 @@ TEST_F(CloseTest, FullUntilSomebodyLeaves) {
   Start();
   const auto ann = Enter();
   TestPlayer bob(gateway->address());
+  bob.Hello(TokenFor("Bob"));
   ExpectClosed(bob, v1::CLOSE_REASON_FULL, grpc::RESOURCE_EXHAUSTED, "full");
   ann->Command(1);
   EXPECT_THAT(ann->Results(1), ElementsAre(1));

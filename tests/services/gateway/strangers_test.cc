@@ -96,6 +96,42 @@ TEST_F(StrangersTest, AClosedStreamThatIsNotReadTakesNoPlayersPlace) {
   ExpectPlaying(*Enter("Bob"));
 }
 
+TEST_F(StrangersTest, TheConnectionOfAClosedStreamGivesWay) {
+  options.anonymous_connections.per_address = 1;
+  Start();
+  const auto ann = Enter();
+  realm.Joined().Deliver({{PerceptSaying(std::string(512 << 10, 'x'))}, {}});
+  realm.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
+  ASSERT_TRUE(AwaitAnonymous(1));
+  ExpectPlaying(*Enter("Bob"));
+  EXPECT_TRUE(AwaitCount(Counter::kConnectionsShed, 1));
+}
+
+// The fake realm replaces no stream, like a Place that is out of reach.
+TEST_F(StrangersTest, OneCharacterTakesOnePlaceAndHasFewStreams) {
+  options.max_connections = 2;
+  Start();
+  std::deque<std::unique_ptr<TestPlayer>> anns;
+  while (anns.size() < kMaxStreamsPerCharacter) anns.push_back(Enter());
+  const auto bob = Enter("Bob");
+  EXPECT_THAT(gateway->Readiness(), FailsWith(grpc::UNAVAILABLE, "full"));
+  ExpectPlaying(*Enter());
+  ExpectClosed(*anns.front(), v1::CLOSE_REASON_REPLACED, grpc::ABORTED);
+}
+
+TEST_F(StrangersTest, ARequestHasAsLongToComeAsAHello) {
+  options.hello_timeout = Millis(50);
+  Start();
+  for (const auto& [address, path] : {std::pair{gateway->address(), "/umwelt.v1.Game/Describe"},
+                                      {gateway->address(), "/umwelt.v1.Game/Login"},
+                                      {gateway->address(), kReflectionPath},
+                                      {gateway->admin_address(), kHealthPath},
+                                      {gateway->admin_address(), "/umwelt.v1.Admin/Backup"}}) {
+    EXPECT_THAT(RawCall(address, path).Finish(), FailsWith(grpc::DEADLINE_EXCEEDED, "within 50 ms"))
+        << path;
+  }
+}
+
 TEST_F(StrangersTest, AFullNodeIsNeitherReadyNorHealthy) {
   options.max_connections = 1;
   Start();

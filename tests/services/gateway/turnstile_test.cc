@@ -2,45 +2,50 @@
 
 #include <future>
 #include <string>
-#include <thread>
 #include <vector>
 
 #include <gmock/gmock.h>
 
 #include "services/gateway/throttle.h"
-#include "tests/support/process.h"
 
 namespace umwelt {
 namespace {
 
 TEST(TurnstileTest, AFloodFromOneOriginNeitherShutsOutNorDelaysAnother) {
+  std::promise<void> all_have_come;
+  std::promise<void> all_are_served;
   Turnstile turnstile(/*max_running=*/1, /*max_waiting=*/4);
+  turnstile.Post("flood", [&](const absl::Status&) { all_have_come.get_future().wait(); });
   std::vector<std::string> served;
-  const auto arrive = [&](const std::string& origin) {
-    return std::async(std::launch::async, [&, origin] {
-      return turnstile.Pass(origin, [&] {
-        served.push_back(origin);
-        return absl::OkStatus();
-      });
+  std::vector<std::string> refused;
+  const auto arrive = [&](const std::string& origin, int number) {
+    turnstile.Post(origin, [&, name = origin + std::to_string(number)](const absl::Status& turn) {
+      EXPECT_NE(turn.ok(), RetryDelayOf(turn).has_value());
+      (turn.ok() ? served : refused).push_back(name);
+      if (served.size() == 4) all_are_served.set_value();
     });
   };
-  std::vector<std::future<absl::Status>> flood;
-  std::future<absl::Status> ann;
-  const absl::Status first = turnstile.Pass("flood", [&] {
-    while (flood.size() < 4) {
-      flood.push_back(arrive("flood"));
-      EXPECT_TRUE(Eventually([&] { return turnstile.waiting() == flood.size(); }));
-    }
-    EXPECT_TRUE(RetryDelayOf(arrive("flood").get()).has_value());
-    ann = arrive("ann");
-    EXPECT_TRUE(RetryDelayOf(flood.back().get()).has_value());
-    flood.pop_back();
-    return absl::OkStatus();
-  });
-  EXPECT_EQ(first, absl::OkStatus());
-  EXPECT_EQ(ann.get(), absl::OkStatus());
-  for (auto& each : flood) EXPECT_EQ(each.get(), absl::OkStatus());
-  EXPECT_THAT(served, testing::ElementsAre("flood", "ann", "flood", "flood"));
+  for (int number = 1; number <= 5; ++number) arrive("flood", number);
+  arrive("ann", 1);
+  all_have_come.set_value();
+  all_are_served.get_future().wait();
+  EXPECT_THAT(refused, testing::ElementsAre("flood5", "flood4"));
+  EXPECT_THAT(served, testing::ElementsAre("flood1", "ann1", "flood2", "flood3"));
+}
+
+TEST(TurnstileTest, WhoeverStillWaitsAtItsDeadlineIsToldWhenToTryAgain) {
+  std::promise<void> all_have_come;
+  std::promise<absl::Status> hurried;
+  std::promise<absl::Status> patient;
+  Turnstile turnstile(/*max_running=*/1, /*max_waiting=*/4);
+  turnstile.Post("ann", [&](const absl::Status&) { all_have_come.get_future().wait(); });
+  turnstile.Post("bob", [](const absl::Status&) {});
+  turnstile.Post(
+      "cyd", [&](const absl::Status& turn) { hurried.set_value(turn); }, Turnstile::Deadline());
+  turnstile.Post("dot", [&](const absl::Status& turn) { patient.set_value(turn); });
+  all_have_come.set_value();
+  EXPECT_TRUE(RetryDelayOf(hurried.get_future().get()).has_value());
+  EXPECT_EQ(patient.get_future().get(), absl::OkStatus());
 }
 
 }  // namespace
