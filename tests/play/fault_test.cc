@@ -38,7 +38,7 @@ places:
     size: [2, 2]
     exits: {east: yard}
     population: [coin, ring, stone, imp, {kind: chest, contents: [coin]}]
-  yard: {exits: {west: start}}
+  yard: {exits: {west: start, east: cave}}
 )";
 
 constexpr const char* kWorkshopScript = R"(--
@@ -111,7 +111,7 @@ class Faults : public testing::Test {
 
   uint64_t faults() { return world.tallies.counts[Counter::kRuleFaults]; }
 
-  Playground world{std::vector<std::string>{kWorkshop, kWorkshopScript}};
+  Playground world{std::vector<std::string>{kWorkshop, kWorkshopScript, "places: {cave: }"}};
   // All that an audit should find in the end.
   std::vector<std::string> damage;
 };
@@ -253,12 +253,15 @@ TEST_F(Faults, ADamagedThingIsSetAsideWithoutItsHolder) {
   Guest& ann = world.Join("Ann");
   EXPECT_EQ(ann("take coin"), "You take the coin.");
   ann("east");
+  ann("east");
+  EXPECT_THAT(world.Contents("cave"), UnorderedElementsAre("Ann", "Ann/coin"));
+  EXPECT_EQ(faults(), 2) << "at the crossing";
   ann.HangUp();
   world.Wait(std::chrono::minutes(1));
 
   EXPECT_THAT(world.Join("Ann")("inventory"),
               testing::AllOf(HasSubstr("coin"), Not(HasSubstr("ring"))));
-  EXPECT_EQ(faults(), 2) << "at the login";
+  EXPECT_EQ(faults(), 3) << "at the login";
   EXPECT_THAT(world.Contents("start"), Not(Contains("ring")));
   EXPECT_EQ(RowOf("ring").state().inner(), "\xff\xff");
   EXPECT_EQ(RowOf("ring").parent(), RowOf("human").id());
