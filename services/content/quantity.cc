@@ -150,8 +150,11 @@ Quantity RefuseUnit(Dimension dimension) {
                     fmt::format("Write a number and one of: {}.", fmt::join(symbols, ", ")));
 }
 
-// Reads "2.5 kg", or amounts in ever smaller units, such as "1 h 30 min".
-Quantity AddUp(std::string_view text, Dimension dimension) {
+// Reads "2.5 kg", or amounts in ever smaller units, such as "1 h 30 min" or "1 h and 30 min".
+Quantity AddUp(std::string_view written, Dimension dimension) {
+  const std::string parts =
+      absl::StrReplaceAll(std::string(written), {{", and ", " "}, {" and ", " "}, {", ", " "}});
+  std::string_view text = parts;
   double sum = 0;
   const Unit* last = nullptr;
   do {

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
 #include "services/content/articles.h"
 
@@ -24,6 +25,14 @@ constexpr auto kLinks = std::to_array<std::string_view>(
 constexpr auto kDoorNouns =
     std::to_array<std::string_view>({"door", "doors", "gate", "gates", "trapdoor", "hatch", "grate",
                                      "grating", "manhole", "portcullis", "curtain", "lid"});
+
+// Articles elsewhere, with which an English name may begin: "die of bone", "den key".
+constexpr auto kEnglishNouns = std::to_array<std::string_view>({"den", "die"});
+// And more rarely: "de luxe helm", "o ring".
+constexpr auto kEnglishParticles = std::to_array<std::string_view>({"de", "en", "i", "lo", "o"});
+
+constexpr auto kQuantifiers =
+    std::to_array<std::string_view>({"lots", "many", "numerous", "plenty", "several", "various"});
 
 template <typename Range>
 bool Among(const Range& words, std::string_view word) {
@@ -58,6 +67,27 @@ void SplitCommonName(Phrase words, Naming& naming) {
     }
     joining = conjunction;
   }
+}
+
+// Whether a first word that is an article in some language is here a word of the name itself.
+bool OnlyLooksLikeArticle(Phrase words, const std::vector<std::string>& keywords) {
+  if (words.size() < 2) return false;
+  const std::string& first = words[0];
+  const bool keyword = Among(keywords, first);
+  if (words[1] == "of") return true;
+  if (Among(kEnglishNouns, first)) return keyword || IsAscii(JoinPhrase(words));
+  // As in "de Vries".
+  if (first == "de" && Lowercase(words[1]) != words[1]) return true;
+  return keyword && Among(kEnglishParticles, first);
+}
+
+// "several coins", "20 arrows" or "no tea", but not "two handed sword".
+bool BeginsWithQuantity(Phrase words) {
+  if (words.size() < 2) return false;
+  const bool several = Among(kQuantifiers, words[0]) || ParseCardinal(words[0]).value_or(0) > 1;
+  const std::string& head = words[HeadOf(words)];
+  return words[0] == "no" ||
+         (several && (words[1] == "of" || (head.ends_with('s') && !head.ends_with("ss"))));
 }
 
 // The article that a name begins with, if it is one that stays: "uma" or "l'". With a capital, as
@@ -124,7 +154,8 @@ Naming NameThing(std::string_view short_name, std::string_view keywords,
   if (first == "a" || first == "an" || first == "the" || first == "some") {
     if (first == "the" || first == "some") naming.article = first;
     SplitCommonName(Phrase(words).subspan(1), naming);
-  } else if (const std::string_view article = FixedArticleOf(text); !article.empty()) {
+  } else if (const std::string_view article = FixedArticleOf(text);
+             !article.empty() && !OnlyLooksLikeArticle(words, naming.keywords)) {
     naming.article = article;
     SplitAtKeyword(SplitWords(text.substr(article.size())), naming);
     // Players type what they read.
@@ -133,6 +164,12 @@ Naming NameThing(std::string_view short_name, std::string_view keywords,
   } else if (Lowercase(text) != text) {
     naming.name = text;
     naming.noun = GuessNoun(words, naming.keywords);
+  } else if (BeginsWithQuantity(words)) {
+    // As a name, it gets no article in any sentence.
+    const Phrase rest = Phrase(words).subspan(words.size() > 2 && words[1] == "of" ? 2 : 1);
+    naming.name = text;
+    naming.article = "some";
+    naming.noun = JoinPhrase(rest.subspan(HeadOf(rest)));
   } else if (!words.empty()) {
     naming.article = "none";
     SplitCommonName(words, naming);

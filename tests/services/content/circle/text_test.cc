@@ -32,6 +32,17 @@ TEST(Naming, SplitsShortNames) {
   EXPECT_EQ(split("muddy water", "water"), "|none|muddy|water|");
   EXPECT_EQ(split("uma velha espada longa", "espada"), "|uma|velha|espada longa|espada,uma");
   EXPECT_EQ(split("o Pacificador", "pacificador"), "|o||Pacificador|o");
+  EXPECT_EQ(split("uma tocha", "uma tocha"), "|uma||tocha|uma");
+  EXPECT_EQ(split("de fakkel", "fakkel"), "|de||fakkel|de");
+  EXPECT_EQ(split("den lilla dörren", "dörren"), "|den|lilla|dörren|den");
+  EXPECT_EQ(split("die of bone", "bone"), "|none||die of bone|bone");
+  EXPECT_EQ(split("den key", "key"), "|none|den|key|");
+  EXPECT_EQ(split("o ring", "o ring"), "|none|o|ring|");
+  EXPECT_EQ(split("de Vries sword", "sword"), "de Vries sword|||sword|");
+  EXPECT_EQ(split("several gold coins", "coins"), "several gold coins|some||coins|");
+  EXPECT_EQ(split("20 arrows", ""), "20 arrows|some||arrows|");
+  EXPECT_EQ(split("lots of sand", ""), "lots of sand|some||sand|");
+  EXPECT_EQ(split("two handed cutlass", ""), "|none|two,handed|cutlass|");
   EXPECT_EQ(split("his cap", "cap"), "|his||cap|his");
   EXPECT_EQ(split("El Cid", "cid"), "El Cid|||man|cid");
   EXPECT_EQ(split("Ember", "ember drake"), "Ember|||drake|");
