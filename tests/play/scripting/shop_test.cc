@@ -47,7 +47,7 @@ TEST_F(Shop, LetsNothingBeUsedUpOrCarriedOffUnpaid) {
        {"drink wine", "drink from bottle", "drink 10 ml of wine", "pour wine into mug",
         "pour bottle into mug", "put wine in mug", "fill mug from bottle", "light candle",
         "eat bun", "take bun", "take basket", "take gem from casket", "push basket north",
-        "take stall", "push stall north"}) {
+        "take stall", "push stall north", "extinguish candle"}) {
     EXPECT_THAT(ann(line), HasSubstr("You must buy")) << line;
   }
   ann("buy bottle");
@@ -66,6 +66,29 @@ TEST_F(Shop, ChargesForTheWaresInAWare) {
   EXPECT_THAT(ann("buy casket"), HasSubstr("You pay 5 coins."));
   EXPECT_THAT(ann("buy bun"), HasSubstr("You pay 1 coin."));
   EXPECT_THAT(ann("sell casket"), HasSubstr("You get 5 coins."));
+}
+
+TEST(ShopAndCharm, BuysBackACharmOnlyWithAllItsCharges) {
+  Playground world(std::vector<std::string>{
+      R"(
+format: 1
+playable: [{kind: human, start: start, kit: [charm]}]
+influences: {seems-sheep: {seems: coin}, seems-wolf: {seems: coin}, seems-loaf: {seems: coin}}
+kinds:
+  coin: {is: item, mass: 5 g}
+  pedlar: {is: human, contents: [{kind: coin, count: 9}]}
+  stall: {container: true, capacity: 200 l}
+  ware: {is: item, mass: 100 g}
+  charm: {is: ware, properties: {price: 3, charges: 3}}
+places: {start: {size: [3, 3], population: [pedlar, stall]}}
+)",
+      Slurp(SourcePath("deploy/worlds/sample/scripts/shop.lua")),
+      Slurp(SourcePath("deploy/worlds/sample/scripts/illusion.lua"))});
+  Guest& ann = world.Join("Ann");
+  EXPECT_THAT(ann("sell charm"), HasSubstr("You get 3 coins."));
+  ann("buy charm");
+  ann("dispel stall");
+  EXPECT_EQ(ann("sell charm"), "She will not take back what has been used.");
 }
 
 TEST_F(Shop, TradesOnlyAtAWholePriceOfAtLeastZero) {

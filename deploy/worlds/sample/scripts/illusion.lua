@@ -12,6 +12,7 @@ local function spend_a_charge(caster)
   local charm = caster:find("charm")
   if not charm then return refuse("You need a charm for that.") end
   charm.charges = charm.charges - 1
+  charm.used = true -- So the shop will not buy it back.
   charm:emit { medium = "magic", what = "a glamour" }
   if charm.charges > 0 then return end
   charm:show("crumble")

@@ -108,6 +108,7 @@ verb "sell" {
     if not price then return refuse("Nobody here wants " .. ware .. ".") end
     for _, each in ipairs(wares_of(ware)) do
       if each.mass < (each.mass_when_sold or 0) then refuse("Some of " .. ware .. " is gone.") end
+      if each.used then refuse("She will not take back what has been used.") end
     end
     ware:move(stall)
     if not pay(pedlar, act.actor, price) then refuse("She cannot pay for " .. ware .. ".") end
@@ -130,7 +131,9 @@ local function guard(_, act)
 end
 
 local guards = {}
-for _, name in ipairs { "drink", "eat", "fill", "light", "pour", "push", "put", "take", "use" } do
+for _, name in ipairs {
+  "drink", "eat", "extinguish", "fill", "light", "pour", "push", "put", "take", "use",
+} do
   guards[name] = guard
 end
 
