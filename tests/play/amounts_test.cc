@@ -1,5 +1,6 @@
 // A command moves what was asked for, and never more.
 #include <algorithm>
+#include <cstdint>
 #include <string>
 #include <utility>
 #include <vector>
@@ -37,6 +38,8 @@ TEST(Amounts, AreReadInDigitsAndInWords) {
                                                    {"both coins", 2},
                                                    {"a couple of coins", 2},
                                                    {"coin and coin", 2},
+                                                   {"both coin and coin", 2},
+                                                   {"both coins and a coin", 3},
                                                    {"all 3 coins", 3},
                                                    {"the first three coins", 3},
                                                    {"last 3 of the coins", 3},
@@ -103,6 +106,22 @@ TEST(Amounts, WhatCountsNothingMovesNothing) {
   EXPECT_EQ(CoinsHeldBy(world, "Ann"), 7);
 }
 
+TEST(Amounts, AreNotTakenForAPlayerOfThatName) {
+  Playground world(kCountingHouse);
+  Guest& ann = world.Join("Ann");
+  for (const char* name : {"Two", "Dozen", "Both", "The", "My", "Please", "Bob"}) world.Join(name);
+  ann("take 20 coins");
+  for (const char* line :
+       {"give two coins", "give dozen coins", "give both coins", "give the coins", "give my coins",
+        "give coins two", "give coins please", "give two coins please"}) {
+    EXPECT_EQ(ann(line), R"(To whom? Try "give <things> to <target>".)") << line;
+  }
+  EXPECT_EQ(CoinsHeldBy(world, "Ann"), 20);
+  EXPECT_EQ(ann("give two coins Bob"), "You give two coins to Bob.");
+  EXPECT_EQ(ann("give Bob two coins"), "You give two coins to Bob.");
+  EXPECT_EQ(ann("give two coins to Two"), "You give two coins to Two.");
+}
+
 TEST(Amounts, MoreThanThereAreIsRefusedWithHowManyThereAre) {
   Playground world(kCountingHouse);
   Guest& ann = world.Join("Ann");
@@ -135,6 +154,39 @@ places:
   EXPECT_EQ(ann("take two-handed swords"), "You take three two-handed swords.");
   EXPECT_EQ(ann("drop two two-handed swords"), "You drop two two-handed swords.");
   EXPECT_EQ(ann("take -1 dagger"), "You take the -1 dagger.");
+}
+
+TEST(Amounts, OfALiquidAreReadOrExplained) {
+  Playground world(R"(
+kinds:
+  jug: {is: item, container: true, tight: true, capacity: 2 l}
+  mug: {is: jug}
+places:
+  start: {population: [{kind: jug, contents: [{kind: water, amount: 2 l}]}, mug]}
+)");
+  Guest& ann = world.Join("Ann");
+  const auto least_water = [&] {
+    int64_t least = 2000;
+    for (const v1::Row& row : world.Rows()) {
+      if (row.state().kind() == "water")
+        least = std::min(least, static_cast<int64_t>(row.state().amount()));
+    }
+    return least;
+  };
+  for (const auto& [amount, millilitres] : std::vector<std::pair<std::string, int64_t>>{
+           {"1/4 l", 250}, {"¼ l", 250}, {"1 1/2 dl", 150}, {"0,1 l", 100}, {"0,125 l", 125}}) {
+    ann("pour " + amount + " from jug into mug");
+    EXPECT_EQ(least_water(), millilitres) << amount;
+    ann("pour mug into jug");
+  }
+  for (const char* line : {"pour half the water from jug into mug", "pour half of jug into mug",
+                           "pour 1,000 ml from jug into mug", "pour 1/0 l from jug into mug",
+                           "pour 100 ml water into mug", "pour a third of the water into mug",
+                           "drink a little water", "drink a sip from jug", "drink 2 water"}) {
+    EXPECT_THAT(ann(line), testing::StartsWith("Write an amount as")) << line;
+  }
+  EXPECT_EQ(least_water(), 2000);
+  EXPECT_EQ(ann("drink 50 ml of beer"), R"(You find no "beer" here.)");
 }
 
 TEST(Amounts, OfALiquidAreNeverRoundedUp) {

@@ -200,5 +200,52 @@ TEST(ManyThings, CountAgainstThePlayersRate) {
   EXPECT_EQ(ann.results.size(), 5);
 }
 
+// Of commands that are sent at once, how many are answered with no wait.
+size_t AnsweredAtOnce(Playground& world, Guest& guest, const std::string& first,
+                      const std::string& second, int pairs) {
+  world.Wait(std::chrono::minutes(1));
+  const size_t before = guest.results.size();
+  for (int i = 0; i < pairs; ++i) {
+    guest.Send(first);
+    guest.Send(second);
+  }
+  world.Wait(Millis(50));
+  const size_t answered = guest.results.size() - before;
+  world.Wait(std::chrono::minutes(1));
+  EXPECT_EQ(guest.results.size() - before, 2 * pairs) << first;
+  EXPECT_EQ(guest.outcome(), v1::OUTCOME_OK) << second;
+  return answered;
+}
+
+std::string SackOf(int coins) {
+  return fmt::format(R"(
+kinds:
+  coin: {{is: item, mass: 1 g}}
+  sack: {{is: item, container: true, state: open, capacity: 20 l, max_weight: 20 kg, mass: 100 g}}
+places:
+  start: {{size: [2, 2], exits: {{east: yard}}, population: [{{kind: sack, contents: [{{kind: coin, count: {}}}]}}]}}
+  yard: {{exits: {{west: start}}}}
+)",
+                     coins);
+}
+
+TEST(ManyThings, CountWhenTheyAreListedOrGoAlongInAClosedSack) {
+  Playground world(std::vector{SackOf(4000)});
+  Guest& ann = world.Join("Ann");
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "look", "look in sack", 4), 7);
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "east", "west", 8), 14);
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "say a", "inventory", 8), 16);
+  ann("close sack");
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "take sack", "drop sack", 4), 7);
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "look", "look", 8), 16);
+}
+
+TEST(ManyThings, ByTheHundredSlowNobody) {
+  Playground world(std::vector{SackOf(900)});
+  Guest& ann = world.Join("Ann");
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "look", "look", 20), 40);
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "take sack", "drop sack", 20), 40);
+}
+
 }  // namespace
 }  // namespace umwelt

@@ -26,8 +26,9 @@ TEST(Typing, ListsAreJoinedByAndOrCommas) {
   Playground world(kCloakroom);
   Guest& ann = world.Join("Ann");
   world.Join("Bob");
-  for (const char* list : {"hat and lamp", "hat, lamp", "hat,lamp", "the hat & the lamp",
-                           "hat, and lamp", "hat、lamp", "hat, lamp, hat"}) {
+  for (const char* list :
+       {"hat and lamp", "hat, lamp", "hat,lamp", "the hat & the lamp", "hat, and lamp", "hat、lamp",
+        "hat, lamp, hat", "both hat and lamp", "both the hat and the lamp"}) {
     EXPECT_EQ(ann(std::string("take ") + list), "You take the hat and the lamp.") << list;
     ann("drop all");
   }
@@ -77,14 +78,17 @@ TEST(Typing, ThemIsWhatWasLastNamedAsSeveral) {
 TEST(Typing, PunctuationAndOtherBlanksAreNoPartOfAName) {
   Playground world(kCloakroom);
   Guest& ann = world.Join("Ann");
-  for (const char* line : {"drop lamp.", "drop lamp!", "Drop lamp?!", "drop lamp…", "drop lamp。",
-                           "drop\u3000lamp", "drop\u00a0lamp\u202f!", "ｄｒｏｐ\u3000ｌａｍｐ",
-                           "drop “lamp”", "drop 'lamp'", "drop la\u200bmp", "put lamp down."}) {
+  for (const char* line :
+       {"drop lamp.", "drop lamp!", "Drop lamp?!", "drop lamp…", "drop lamp。", "drop\u3000lamp",
+        "drop\u00a0lamp\u202f!", "ｄｒｏｐ\u3000ｌａｍｐ", "drop “lamp”", "drop 'lamp'",
+        "drop la\u200bmp", "put lamp down.", "drop lamp please", "drop lamp, please !"}) {
     ann("take lamp");
     EXPECT_EQ(ann(line), "You drop the lamp.") << line;
   }
-  for (const char* line : {"look.", "i!", "north.", "go north!", "help take.", "close eyes.",
-                           "open eyes!", "walk to １ ２.", "cafe", "?", "’hello"}) {
+  for (const char* line :
+       {"look.", "i!", "north.", "go north!", "help take.", "close eyes.", "open eyes!",
+        "walk to １ ２.", "cafe", "?", "’hello", "look !", "inventory !", "look please",
+        "go north, please.", "north !", "help take please"}) {
     ann(line);
     EXPECT_EQ(ann.outcome(), v1::OUTCOME_OK) << line;
   }
@@ -97,6 +101,7 @@ TEST(Typing, WhatFollowsANameIsSaidAsItWasTyped) {
   world.Join("Cat");
   EXPECT_EQ(ann("whisper bob ... and then?"), R"(You whisper to Bob, "... and then?")");
   EXPECT_EQ(ann("whisper bob, cat is here."), R"(You whisper to Bob, "cat is here.")");
+  EXPECT_EQ(ann("say come here please !"), R"(You say, "come here please !")");
 }
 
 TEST(Typing, AccentsAndApostrophesNeedNotMatch) {

@@ -85,14 +85,40 @@ std::vector<std::string_view> ScaleOf(Dimension dimension, v1::Units units) {
   return metric ? Scale{"ml", "l"} : Scale{"fl oz", "pt", "gal"};
 }
 
-// Takes a number off the front of `text`, in digits or as a word.
-std::optional<double> TakeCount(std::string_view& text) {
+std::optional<double> TakeDecimal(std::string_view& text) {
   double number = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error == std::errc()) {
-    text.remove_prefix(end - text.data());
-    return number;
-  }
+  if (error != std::errc()) return std::nullopt;
+  text.remove_prefix(end - text.data());
+  return number;
+}
+
+// Takes "1/4" off the front of `text`, if that is there.
+std::optional<double> TakeRatio(std::string_view& text) {
+  std::string_view rest = Trim(text);
+  const std::optional<double> above = TakeDecimal(rest);
+  if (!above || !rest.starts_with('/')) return std::nullopt;
+  rest.remove_prefix(1);
+  const std::optional<double> below = TakeDecimal(rest);
+  if (!below || *below <= 0) return std::nullopt;
+  text = rest;
+  return *above / *below;
+}
+
+// "0.1 l" for "0,1 l". The comma of "1,000 ml" stays, as it may mark thousands.
+std::string WithDecimalPoint(std::string text) {
+  const size_t comma = text.find(',');
+  if (comma == std::string::npos) return text;
+  const bool three_digits = text.find_first_not_of("0123456789", comma + 1) == comma + 4;
+  if (!three_digits || text.starts_with("0,")) text[comma] = '.';
+  return text;
+}
+
+// Takes a number off the front of `text`: "0.5", "1/4", "1 1/2" or a word.
+std::optional<double> TakeCount(std::string_view& text) {
+  if (const std::optional<double> ratio = TakeRatio(text)) return ratio;
+  if (const std::optional<double> number = TakeDecimal(text))
+    return *number + std::copysign(TakeRatio(text).value_or(0), *number);
   for (const auto& [words, count] :
        {std::pair<std::string_view, double>("half a ", 0.5), {"a ", 1}}) {
     if (!text.starts_with(words)) continue;
@@ -133,7 +159,7 @@ const Unit* FindUnit(std::string_view name, Dimension dimension) {
 }
 
 std::optional<double> ParseVolume(std::string_view text) {
-  const std::string lower = Lowercase(Trim(text));
+  const std::string lower = WithDecimalPoint(Lowercase(Trim(text)));
   std::string_view rest = lower;
   const std::optional<double> count = TakeCount(rest);
   const Unit* unit = FindUnit(Trim(rest), kVolume);

@@ -5,6 +5,7 @@
 
 #include "actors/rules/command_log.h"
 #include "actors/rules/entity/intent.h"
+#include "actors/rules/entity/workload.h"
 #include "actors/rules/language/phrases.h"
 #include "actors/rules/language/quoting.h"
 #include "actors/rules/perception/event_series.h"
@@ -53,6 +54,7 @@ void Inhabitant::Receive(const Batch& batch, Time now) {
   if (!batch.result) return;
   v1::Result result = *batch.result;
   const std::unique_ptr<const Intent> intent = std::move(under_way_);
+  if (intent && result.outcome() == v1::OUTCOME_OK) ChargeInvolved(involved_, now);
   if (intent && intent->verb->reflex != nullptr && result.outcome() == v1::OUTCOME_OK) {
     const Answer answer = React(*intent, now);
     result.set_outcome(answer.outcome);
@@ -65,6 +67,7 @@ void Inhabitant::Receive(const Batch& batch, Time now) {
 void Inhabitant::Digest(const News& news, Time now) {
   percepts_ += (news.entered ? 1 : 0) + news.appeared.size() + news.changed.size() +
                news.vanished.size() + news.events.size() + news.noticed.size();
+  if (news.entered) ChargeInvolved(senses_.scene()->things.size(), now);
   if (reporter_) reporter_->Tell(news, senses_, now);
   if (!thinks_) return;
   for (const EventPtr& event : news.events) {
@@ -172,11 +175,13 @@ Intent Inhabitant::Interpret(const v1::Command& command) {
 
 void Inhabitant::Begin(const v1::Command& command, Time now) {
   const Intent intent = Interpret(command);
-  if (intent.objects.size() > 1)
-    ready_ =
-        std::max(ready_, now - TimeToHandle(kThingsBurst)) + TimeToHandle(intent.objects.size());
+  if (intent.objects.size() > 1) Charge(intent.objects.size(), now);
+  const bool may_cost =
+      player_ && !intent.refusal && senses_.panorama()->sources.size() > kFreeInvolved;
+  involved_ = may_cost ? ThingsInvolved(intent, *senses_.scene(), *senses_.panorama()) : 0;
 
   if (intent.refusal || intent.verb->rule == nullptr) {
+    ChargeInvolved(involved_, now);
     const Answer answer = intent.refusal ? *intent.refusal : React(intent, now);
     v1::Result result;
     result.set_command_id(command.id());
@@ -187,6 +192,8 @@ void Inhabitant::Begin(const v1::Command& command, Time now) {
     return;
   }
 
+  if (intent.objects.size() == 1 && senses_.scene()->Find(intent.objects[0]->handle) == nullptr)
+    senses_.NameHiddenDoor(*intent.objects[0]);
   ReleasePercepts();
   under_way_ = std::make_unique<const Intent>(intent);
   act_ = std::make_unique<Act>(Act{.actor = handle(),
@@ -201,6 +208,14 @@ void Inhabitant::Begin(const v1::Command& command, Time now) {
   for (const ThingPtr& object : intent.objects)
     act_->objects.push_back(OperandOf(*object, senses_.disposition()));
   if (intent.target != nullptr) act_->target = OperandOf(*intent.target, senses_.disposition());
+}
+
+void Inhabitant::Charge(size_t things, Time now) {
+  ready_ = std::max(ready_, now - TimeToHandle(kThingsBurst)) + TimeToHandle(things);
+}
+
+void Inhabitant::ChargeInvolved(size_t things, Time now) {
+  if (things > kFreeInvolved) Charge((things - kFreeInvolved) / kInvolvedPerThing, now);
 }
 
 void Inhabitant::Conclude(v1::Result result) {

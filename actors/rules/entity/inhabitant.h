@@ -43,6 +43,10 @@ class Inhabitant {
   // it.
   static constexpr size_t kThingsPerSecond = 2000;
   static constexpr size_t kThingsBurst = 4000;
+  // Things that are only listed, or go along in what is moved, cost less: so many count as one. The
+  // first of each command are free, so that a crowd slows nobody.
+  static constexpr size_t kInvolvedPerThing = 5;
+  static constexpr size_t kFreeInvolved = 1000;
 
   Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state,
              const v1::Disposition& disposition, uint64_t seed);
@@ -88,6 +92,8 @@ class Inhabitant {
   void Recover(const std::exception& error, Time now);
   Intent Interpret(const v1::Command& command);
   void Begin(const v1::Command& command, Time now);
+  void Charge(size_t things, Time now);
+  void ChargeInvolved(size_t things, Time now);
   void Conclude(v1::Result result);
   void ReleasePercepts();
 
@@ -102,6 +108,8 @@ class Inhabitant {
   std::unique_ptr<Act> act_;
   // The command that is with the Place.
   std::unique_ptr<const Intent> under_way_;
+  // Its ThingsInvolved.
+  size_t involved_ = 0;
   uint64_t percepts_ = 0;
   Referents referents_;
   // No command begins before this.

@@ -1,6 +1,7 @@
 #include "actors/rules/entity/intent.h"
 
 #include <algorithm>
+#include <array>
 #include <limits>
 #include <utility>
 
@@ -61,6 +62,38 @@ std::optional<Answer> CheckReach(const Scene& scene, const Verb& verb, const Thi
   return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", Definite(thing, "that"));
 }
 
+// Whether a name that found nothing begins with a try at an amount: "half the water".
+bool BeginsWithAmount(const std::string& name, NameIndex& index) {
+  using enum Selector::Amount;
+  constexpr auto kRoughAmounts = std::to_array<std::string_view>(
+      {"bit", "drop", "gulp", "little", "lot", "mouthful", "quarter", "sip", "splash", "third"});
+  const std::vector<NameWord> all = SplitName(Sanitize(name));
+  const NameWords words = WithoutArticles(all);
+  if (words.empty()) return false;
+  const Selector::Amount amount = ReadSelector(words).amount;
+  const std::string& first = words.front().plain;
+  if (amount == kNumber || amount == kVague || amount == kImpossible || first == "half")
+    return true;
+  return std::ranges::count(kRoughAmounts, first) > 0 &&
+         (words.size() == 1 || !index.Find(WithoutArticles(words.subspan(1))).empty());
+}
+
+// A better refusal, if the verb takes an amount and the player seems to have meant one.
+std::optional<Answer> ExplainAmount(const Phrasing& phrasing, const Answer& refusal,
+                                    NameIndex& index) {
+  const auto has_amount = [](std::string_view form) {
+    return form.find("<amount>") != std::string_view::npos;
+  };
+  if (refusal.outcome == v1::OUTCOME_CLOSED || !phrasing.object ||
+      std::ranges::none_of(phrasing.verb->forms, has_amount) ||
+      !BeginsWithAmount(phrasing.object->name(), index)) {
+    return std::nullopt;
+  }
+  return Refuse(v1::OUTCOME_BAD_SYNTAX,
+                R"(Write an amount as a number, a unit and "of": "250 ml of water", or "0.5 l", )"
+                R"("1/4 l" or "a pint".)");
+}
+
 Attempt Resolve(const Phrasing& phrasing, NameIndex& index, const Referents& referents) {
   Attempt attempt{{.verb = phrasing.verb, .words = phrasing.words, .position = phrasing.position}};
   Intent& intent = attempt.intent;
@@ -83,10 +116,18 @@ Attempt Resolve(const Phrasing& phrasing, NameIndex& index, const Referents& ref
   intent.target =
       first(find(phrasing.target, {.scope = phrasing.verb->target, .numbered = !phrasing.many}));
   const ThingPtr source = first(find(phrasing.source, {.except = intent.target.get()}));
+  const bool others_found = !intent.refusal;
   Found objects = find(phrasing.object, {.scope = phrasing.verb->object,
                                          .many = phrasing.many,
                                          .within = (phrasing.within ? intent.target : source).get(),
                                          .except = intent.target.get()});
+  if (others_found && intent.refusal)
+    intent.refusal = ExplainAmount(phrasing, *intent.refusal, index).value_or(*intent.refusal);
+  if (phrasing.lacks_target && !intent.refusal) {
+    intent.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(To whom? Try "{}".)",
+                            Usage(phrasing.verb->forms.front()));
+    attempt.doubt += kDoubtRefused;
+  }
   if (phrasing.detail) {
     intent.detail = FindDetail(index.scene(), phrasing.words);
     if (intent.detail == nullptr) {
@@ -115,6 +156,25 @@ Intent ResolveBest(const std::vector<Phrasing>& phrasings, NameIndex& index,
   return std::move(best->intent);
 }
 
+// What to call a hidden door, in none but the words that were typed: "the trapdoor", or "the way
+// down". Nothing unless they are whole words of its own.
+std::optional<std::string> EchoOf(const std::string& typed, const ThingPtr& door,
+                                  NameIndex& index) {
+  std::vector<NameWord> all = SplitName(Sanitize(typed));
+  std::erase_if(all, IsListSeparator);
+  const auto fits = [&](NameWords words) {
+    return !words.empty() && std::ranges::count(index.Find(words), door, &NameMatch::thing) > 0;
+  };
+  const NameWords words =
+      fits(WithoutArticles(all)) ? WithoutArticles(all) : ReadSelector(all).words;
+  if (!fits(words)) return std::nullopt;
+  if (words.size() == 1 && CompassDirection(words.front().plain) == door->direction)
+    return "the way " + door->direction;
+  std::string echo = "the";
+  for (const NameWord& word : words) echo += ' ' + word.accented;
+  return echo;
+}
+
 // The door of a hidden exit is not perceived, but one who names it can work it or walk to it.
 std::optional<Intent> ResolveHiddenDoor(std::vector<Phrasing> phrasings, const Scene& scene,
                                         const v1::Disposition& disposition) {
@@ -127,9 +187,17 @@ std::optional<Intent> ResolveHiddenDoor(std::vector<Phrasing> phrasings, const S
   Scene wider = scene;
   wider.things.insert(wider.things.end(), scene.hidden_doors.begin(), scene.hidden_doors.end());
   NameIndex index(wider, disposition);
-  Intent intent = ResolveBest(phrasings, index, {});
-  if (intent.refusal || scene.Find(intent.objects.front()->handle) != nullptr) return std::nullopt;
-  return intent;
+  for (const Phrasing& phrasing : phrasings) {
+    Intent intent = Resolve(phrasing, index, {}).intent;
+    if (intent.refusal) continue;
+    ThingPtr& door = intent.objects.front();
+    if (scene.Find(door->handle) != nullptr) continue;
+    std::optional<std::string> echo = EchoOf(phrasing.object->name(), door, index);
+    if (!echo) continue;
+    door = std::make_shared<const Thing>(Thing{.handle = door->handle, .name = *std::move(echo)});
+    return intent;
+  }
+  return std::nullopt;
 }
 
 }  // namespace

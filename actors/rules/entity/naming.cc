@@ -119,7 +119,8 @@ class Finder {
     Found all{.plural = list.size() > 1};
     HandleSet taken;
     for (const std::vector<NameWord>& item : list) {
-      Found one = ByItem(item, taken);
+      Found one =
+          list.size() > 1 && &item == &list.front() ? ByFirstOfSeveral(item) : ByItem(item, taken);
       if (one.absent()) return {.missing = list.size() > 1 || among_ != nullptr ? Spelt(item) : ""};
       all.doubt = std::max(all.doubt, one.doubt);
       all.plural |= one.plural;
@@ -131,6 +132,16 @@ class Finder {
     if (list.size() > 1 && !search_.many) all.refusal = OneAtATime();
     if (all.refusal) all.things.clear();
     return all;
+  }
+
+  // In "both hat and lamp", "both" belongs to the list. In "both coins and the hat", it counts.
+  Found ByFirstOfSeveral(NameWords words) const {
+    Found found = ByItem(words, {});
+    if (words.size() < 2 || words[0].plain != "both" || words[1].plain == "of") return found;
+    const bool counts =
+        !found.things.empty() &&
+        std::ranges::any_of(index_.Find(ReadSelector(words).words), &NameMatch::plural);
+    return counts ? found : ByItem(words.subspan(1), {});
   }
 
   Found ByItem(NameWords words, const HandleSet& taken) const {

@@ -7,7 +7,9 @@
 
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/entity/name_list.h"
+#include "actors/rules/entity/selector.h"
 #include "actors/rules/language/name_words.h"
+#include "actors/rules/verbs/rules.h"
 
 namespace umwelt {
 namespace {
@@ -154,6 +156,52 @@ std::optional<Phrasing> WithExceptionMoved(Phrasing phrasing) {
   return phrasing;
 }
 
+// With no "to", a count is a count and "please" is politeness, whoever goes by that name. Or a
+// player called Two would get all the coins for "give two coins".
+void DropFalseTarget(Phrasing& phrasing) {
+  if (!phrasing.object || !phrasing.target) return;
+  const std::string& target = phrasing.target->name();
+  if (phrasing.form.find("<target> <things>") != std::string_view::npos) {
+    const std::string both = target + ' ' + phrasing.object->name();
+    const std::vector<NameWord> words = SplitName(both);
+    if (ReadSelector(words).words.size() > SplitName(phrasing.object->name()).size()) return;
+    phrasing.object->set_name(both);
+  } else if (phrasing.form.ends_with("<things> <target>") &&
+             phrasing.verb->target == Scope::kCreature) {
+    const std::vector<NameWord> words = SplitName(target);
+    const Selector selector = ReadSelector(words);
+    const bool count = selector.amount == Selector::Amount::kNumber && selector.words.empty();
+    if (!count && KeywordOf(target) != "please") return;
+  } else {
+    return;
+  }
+  phrasing.target.reset();
+  phrasing.lacks_target = true;
+}
+
+// Without a final "please", or a "!" that stands by itself and is not what something is called.
+Words WithoutEnding(Words words, const Scene& scene) {
+  const auto is_ending = [&](const std::string& word) {
+    if (KeywordOf(word) == "please") return true;
+    return TrimPunctuation("x" + word) == "x" &&
+           std::ranges::none_of(scene.things, [&](const ThingPtr& thing) {
+             return thing->name == word || (thing->kind != nullptr && thing->kind->noun() == word);
+           });
+  };
+  // As in "look, please !". The bound keeps a long line of them cheap.
+  constexpr int kMaxEndingWords = 3;
+  for (int i = 0; i < kMaxEndingWords && words.size() > 1 && is_ending(words.back()); ++i)
+    words = words.first(words.size() - 1);
+  return words;
+}
+
+// Whether the end of the line may be the player's own words, which are kept as they were typed.
+bool TakesOwnWords(const Verb& verb) {
+  return (KeepsPunctuation(verb) || verb.reflex == verbs::Name) &&
+         std::ranges::any_of(verb.forms,
+                             [](std::string_view form) { return form.ends_with("<words>"); });
+}
+
 bool IsTyped(const Verb& verb) { return !verb.forms.empty() && !verb.instinct; }
 
 Parse Unknown(const std::string& word) {
@@ -177,7 +225,9 @@ Parse ParseLine(const World& world, const std::string& text, const Scene& scene)
   if (words.empty()) return {.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "help".)")};
 
   const std::string first = KeywordOf(words.front());
+  const Words bare = WithoutEnding(words, scene);
   Parse parse;
+  std::vector<Phrasing> as_typed;
   const Verb* meant = world.FindVerb(first);
   if (meant != nullptr && (!IsTyped(*meant) || meant->secret)) meant = nullptr;
   for (const Verb& verb : world.verbs()) {
@@ -185,10 +235,14 @@ Parse ParseLine(const World& world, const std::string& text, const Scene& scene)
     for (const std::string_view form : verb.forms) {
       const bool opens = IsOneOf(form.substr(0, form.find(' ')), first);
       if (opens && meant == nullptr && !verb.secret) meant = &verb;
-      if (opens || IsSlot(form))
-        Fit(form, words, scene, {.verb = &verb, .form = form}, parse.phrasings);
+      if (!opens && !IsSlot(form)) continue;
+      if (bare.size() < words.size() && !TakesOwnWords(verb))
+        Fit(form, bare, scene, {.verb = &verb, .form = form}, parse.phrasings);
+      Fit(form, words, scene, {.verb = &verb, .form = form}, as_typed);
     }
   }
+  parse.phrasings.insert(parse.phrasings.end(), as_typed.begin(), as_typed.end());
+  std::ranges::for_each(parse.phrasings, DropFalseTarget);
   for (size_t i = 0; i < parse.phrasings.size(); ++i) {
     std::optional<Phrasing> moved = WithExceptionMoved(parse.phrasings[i]);
     if (moved)

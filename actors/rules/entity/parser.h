@@ -22,6 +22,8 @@ struct Phrasing {
   bool many = false;
   // The object is within the target.
   bool within = false;
+  // The word that stood where the target should is no name.
+  bool lacks_target = false;
   std::string words;
   // The words must name a detail.
   bool detail = false;

@@ -73,6 +73,7 @@ News Perceiver::Receive(const Batch& batch, Time now) {
     attention_.Clear();
     memory_.Clear();
     bursts_.clear();
+    named_door_.clear();
     Survey(batch.panorama, true, now, news);
     news = {.entered = true, .noticed = std::move(news.noticed)};
   } else if (batch.panorama != panorama_) {
@@ -80,6 +81,7 @@ News Perceiver::Receive(const Batch& batch, Time now) {
   }
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
+  news.aliases.insert(named_door_.begin(), named_door_.end());
   for (const ThingPtr& gone : news.vanished) news.aliases.emplace(gone->handle, gone);
   for (const auto& [before, after] : news.recast) news.aliases.emplace(before->handle, before);
   for (size_t i = 0; panorama_->has_images && i < readings_.size(); ++i) {
@@ -159,6 +161,11 @@ void Perceiver::Learn(EntityId identity, const std::string& name) {
   known.Add()->set_identity(Raw(identity));
   known.rbegin()->set_name(name);
   altered_ = stale_ = true;
+}
+
+// It is in no scene, so the events give it no handle.
+void Perceiver::NameHiddenDoor(const Thing& door) {
+  named_door_ = {{door.handle, std::make_shared<const Thing>(Thing{.name = door.name})}};
 }
 
 // Anybody may say who they are. Another's word counts only for somebody who has no name yet.

@@ -65,6 +65,9 @@ class Perceiver {
   void Learn(EntityId identity, const std::string& name);
   void SetUnits(v1::Units units);
 
+  // Until it leaves the Place or names another, events call this hidden door by the thing's name.
+  void NameHiddenDoor(const Thing& door);
+
   // All that one sense gets, however faint or familiar, from `source` or if that is null from
   // anything. For a contact medium, the source is taken to be in contact.
   std::vector<Sensation> Seek(const v1::Sense& sense, const Thing* source, Time now);
@@ -76,6 +79,8 @@ class Perceiver {
   Handle handle() const { return self_; }
   // Null until the first batch.
   const std::shared_ptr<const Scene>& scene() const { return scene_; }
+  // All that is there, perceived or not. Null until the first batch.
+  const std::shared_ptr<const Panorama>& panorama() const { return panorama_; }
   SensoryMemory& memory() { return memory_; }
   bool IsClosed(const v1::Sense& sense) const;
 
@@ -130,6 +135,9 @@ class Perceiver {
   std::vector<ThingPtr> readings_;
   std::shared_ptr<const Scene> scene_;
   std::shared_ptr<const v1::Glimpse> glimpse_;
+
+  // Empty, or the hidden door that it last named.
+  Aliases named_door_;
 
   Attention attention_;
   SensoryMemory memory_;

@@ -80,14 +80,16 @@ class Occurrence {
 
  private:
   // A thing that is acted on tells of itself only if it is at hand, and only as well as it can be
-  // seen or felt itself.
+  // seen or felt itself. A hidden door never does.
   v1::Party Passive(const Entity& entity, const Description& description, std::string_view medium,
                     double intensity) const {
     v1::Party party = description.In(medium);
     party.set_minimum(kUsualMinimum);
     const bool at_hand = !from_afar_ || entity.IsWithin(*action_.subject);
     const double share = description.IntensityIn(medium) * Exposure(entity, medium) / intensity;
-    if (!at_hand || share <= 0 || (!IsVisual(medium) && medium != kTouch)) party.clear_attributes();
+    const bool hidden = entity.exit != nullptr && entity.exit->hidden();
+    if (hidden || !at_hand || share <= 0 || (!IsVisual(medium) && medium != kTouch))
+      party.clear_attributes();
     for (v1::Attribute& attribute : *party.mutable_attributes()) {
       attribute.set_intensity(attribute.intensity() * std::min(share, 1.0));
     }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/place/actions.h"
@@ -32,6 +33,80 @@ void StopAtTheWall(Site& site, const Entity& walker) {
                   });
 }
 
+// In a straight line from where the walker is.
+Motion PlanWalk(const Deed& deed, Vec goal) {
+  // A speed may be next to nothing, and the actors' clock ends within three centuries.
+  constexpr double kLongestWalkSeconds = 3650.0 * 86400;
+  const Time now = deed.site.now;
+  const Vec here = deed.actor.motion().At(now);
+  const double seconds =
+      std::min(Distance(here, goal) / deed.actor.kind->speed(), kLongestWalkSeconds);
+  return {here, goal, now, now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)))};
+}
+
+// The object, or the outermost thing that it is perceived to be in. Null if any of those is seen.
+ThingPtr UnseenGoalOf(const Deed& deed) {
+  const Scene& scene = *deed.act.scene;
+  ThingPtr thing = scene.Find(deed.object->handle);
+  while (thing != nullptr && !thing->seen()) {
+    ThingPtr holder = scene.Find(thing->holder);
+    if (holder == nullptr) return thing;
+    thing = std::move(holder);
+  }
+  return nullptr;
+}
+
+// A player is sent the walk, so it must tell no more of the goal than was perceived.
+Answer WalkToThing(const Deed& deed) {
+  Site& site = deed.site;
+  const bool player = deed.actor.player();
+  const ThingPtr unseen = player ? UnseenGoalOf(deed) : nullptr;
+  const v1::Exit* exit = deed.object->exit;
+  const bool gropes = player && exit != nullptr && (unseen != nullptr || exit->hidden());
+  const bool guesses = unseen != nullptr && !gropes && !unseen->self;
+  const Vec here = deed.actor.motion().At(site.now);
+  const Vec there = (guesses ? unseen->motion : deed.object->motion()).At(site.now);
+  const double metres = Distance(here, there);
+  if (metres <= kArmsLength * 1.01) {
+    site.timers.Cancel({deed.actor.handle, Timers::Purpose::kEndOfWalk});
+    site.SetMotion(deed.actor, Motion::Resting(here));
+    return {v1::OUTCOME_OK, guesses
+                                ? fmt::format("You are as near to {} as you can tell.", deed.object)
+                                : fmt::format("You are right by {}.", deed.object)};
+  }
+  Rise(deed);
+  Show(site, {.verb = "walk", .subject = &deed.actor, .object = deed.object.entity});
+  const Motion walk = PlanWalk(deed, there + (here - there) * (kArmsLength / metres));
+  if (gropes) {
+    Grope(site, deed.actor, walk, deed.object->handle);
+  } else {
+    site.SetMotion(deed.actor, walk);
+    FollowWalk(site, deed.actor, deed.object->handle);
+  }
+  return {};
+}
+
+Answer WalkToSpot(const Deed& deed, Vec goal) {
+  Site& site = deed.site;
+  const bool gropes = deed.actor.player() && !deed.act.scene->sees;
+  if (gropes && Distance(deed.actor.motion().At(site.now), goal) > kFarthestGoalMetres)
+    return Refuse(v1::OUTCOME_BAD_SYNTAX, "That is outside this Place.");
+  if (!gropes && !Contains(site.place, goal)) {
+    const auto half = [&](double metres) {
+      return Spell(metres / 2, Dimension::kLength, deed.actor.state.character().units());
+    };
+    return Refuse(
+        v1::OUTCOME_BAD_SYNTAX,
+        "That is outside this Place, which reaches {} east and west, and {} north and south.",
+        half(site.place.extent().x()), half(site.place.extent().y()));
+  }
+  Rise(deed);
+  site.SetMotion(deed.actor, PlanWalk(deed, goal));
+  FollowWalk(site, deed.actor, Handle::kNone);
+  if (!Contains(site.place, goal)) StopAtTheWall(site, deed.actor);
+  return {v1::OUTCOME_OK, "You set off."};
+}
+
 }  // namespace
 
 Verdict Go(const Deed& deed) {
@@ -54,46 +129,8 @@ Verdict Go(const Deed& deed) {
 }
 
 Verdict Walk(const Deed& deed) {
-  Site& site = deed.site;
   if (deed.actor.kind->speed() <= 0) return CannotMove();
-  const Vec here = deed.actor.motion().At(site.now);
-  Vec goal;
-  if (deed.object) {
-    const Vec there = deed.object->motion().At(site.now);
-    const double metres = Distance(here, there);
-    if (metres <= kArmsLength * 1.01) {
-      site.SetMotion(deed.actor, Motion::Resting(here));
-      return Answer{v1::OUTCOME_OK, fmt::format("You are right by {}.", deed.object)};
-    }
-    goal = there + (here - there) * (kArmsLength / metres);
-    Rise(deed);
-    Show(site, {.verb = "walk", .subject = &deed.actor, .object = deed.object.entity});
-  } else {
-    goal = *deed.act.position;
-    const bool gropes = deed.actor.player() && !deed.act.scene->sees;
-    if (gropes && Distance(here, goal) > kFarthestGoalMetres)
-      return Refuse(v1::OUTCOME_BAD_SYNTAX, "That is outside this Place.");
-    if (!gropes && !Contains(site.place, goal)) {
-      const auto half = [&](double metres) {
-        return Spell(metres / 2, Dimension::kLength, deed.actor.state.character().units());
-      };
-      return Refuse(
-          v1::OUTCOME_BAD_SYNTAX,
-          "That is outside this Place, which reaches {} east and west, and {} north and south.",
-          half(site.place.extent().x()), half(site.place.extent().y()));
-    }
-    Rise(deed);
-  }
-
-  // A speed may be next to nothing, and the actors' clock ends within three centuries.
-  constexpr double kLongestWalkSeconds = 3650.0 * 86400;
-  const double seconds =
-      std::min(Distance(here, goal) / deed.actor.kind->speed(), kLongestWalkSeconds);
-  const Time end = site.now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)));
-  site.SetMotion(deed.actor, {here, goal, site.now, end});
-  FollowWalk(site, deed.actor, deed.object ? deed.object->handle : Handle::kNone);
-  if (!deed.object && !Contains(site.place, goal)) StopAtTheWall(site, deed.actor);
-  return Answer{v1::OUTCOME_OK, deed.object ? "" : "You set off."};
+  return deed.object ? WalkToThing(deed) : WalkToSpot(deed, *deed.act.position);
 }
 
 }  // namespace umwelt::verbs

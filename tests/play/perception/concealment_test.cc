@@ -31,9 +31,43 @@ places:
   EXPECT_EQ(ann("look at trapdoor"), R"(You find no "trapdoor" here.)");
 
   EXPECT_EQ(ann("open trapdoor"), "The trapdoor is locked.");
-  EXPECT_EQ(ann("unlock down with key"), "You unlock the trapdoor.");
+  EXPECT_EQ(ann("unlock down with key"), "You unlock the way down.");
   EXPECT_EQ(ann("open trapdoor"), "You open the trapdoor.");
   EXPECT_THAT(ann("down"), HasSubstr("Exits: up (a trapdoor, open)."));
+}
+
+TEST(HiddenDoors, AreCalledOnlyWhatWasTyped) {
+  Playground world(R"(
+doors:
+  hatch: {noun: trapdoor, adjectives: [mithril], state: locked, key: key}
+  shelf: {noun: bookcase, adjectives: [false-backed], state: closed}
+kinds: {key: {is: item}}
+places:
+  start:
+    size: [6, 6]
+    exits: {down: {to: cellar, door: hatch, hidden: true}, north: {to: cellar, door: shelf, hidden: true}}
+  cellar: {}
+)");
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  WalkTo(world, ann, "0 -2");
+  EXPECT_EQ(ann("open down"), "The way down is locked.");
+  EXPECT_EQ(ann("unlock d"), "You have no key to the way down.");
+  EXPECT_EQ(ann("open tra"), R"(You find no "tra" here.)");
+  EXPECT_EQ(ann("walk to boo"), R"(You find no "boo" here.)");
+  EXPECT_EQ(ann("walk to north"), "You walk toward the way north.");
+  EXPECT_EQ(ann.self().motion().to().y(), -2);
+  world.Wait(std::chrono::seconds(10));
+  EXPECT_EQ(ann.Read(), "You reach the way north.");
+  bob.Read();
+  EXPECT_EQ(ann("open north"), "You open the way north.");
+  EXPECT_EQ(bob.Read(), "Ann opens something.");
+  ann("recall");
+  for (const char* word : {"trapdoor", "mithril", "bookcase", "false-backed"})
+    EXPECT_THAT(ann.bytes + bob.bytes, Not(HasSubstr(word)));
+
+  EXPECT_EQ(ann("close the bookcase"), "You close the bookcase.");
+  EXPECT_THAT(ann.bytes, Not(HasSubstr("false-backed")));
 }
 
 // What one is sent who wakes in the middle of a dark Place of that size.
@@ -49,7 +83,8 @@ places:
   Guest& first = world.Join("Ann");
   WalkTo(world, first, "0 0");
   Guest& ann = world.Join("Ann");
-  for (const char* line : {"look", "examine door", "look north", "walk to 60 0"}) ann(line);
+  for (const char* line : {"look", "examine door", "look north", "walk to door", "walk to 60 0"})
+    ann(line);
   std::string sent;
   for (v1::Percept percept : ann.percepts) {
     percept.clear_time_ms();
@@ -66,6 +101,48 @@ TEST(DarkPlaces, DoNotTellTheirSize) {
   const std::string small = GropingIn(6);
   EXPECT_THAT(small, HasSubstr("at the north exit"));
   EXPECT_EQ(small, GropingIn(200));
+}
+
+TEST(DarkPlaces, TellWhereADoorIsOnlyOnArrival) {
+  Playground world(R"(
+doors: {gate: {state: closed}}
+places:
+  start: {dark: true, size: [140, 144], exits: {north: {to: yard, door: gate}}}
+  yard: {}
+)");
+  Guest& ann = world.Join("Ann");
+  WalkTo(world, ann, "0 0");
+  const std::string before = ann.self().DebugString();
+  ann("walk to door");
+  world.Wait(std::chrono::seconds(20));
+  EXPECT_EQ(ann.self().DebugString(), before);
+  ann("walk to me");
+  world.Wait(std::chrono::minutes(2));
+  EXPECT_EQ(ann.self().DebugString(), before) << "another walk ends it";
+
+  ann("walk to door");
+  world.Wait(std::chrono::minutes(2));
+  EXPECT_THAT(ann.Read(), HasSubstr("You reach the "));
+  EXPECT_NEAR(ann.self().motion().to().y(), 72, 1);
+  EXPECT_THAT(ann("open door"), HasSubstr("You open the "));
+  ann("north");
+  EXPECT_EQ(ann.outcome(), v1::OUTCOME_OK);
+}
+
+TEST(DarkPlaces, LeadAWalkerOnlyToWhereASoundSeemsToBe) {
+  for (const double x : {12.5, 15.5}) {
+    Playground world(std::vector{fmt::format(R"(
+kinds: {{clock: {{sound: ticking}}}}
+places: {{start: {{dark: true, size: [40, 4], population: [{{kind: clock, at: [{}, 1]}}]}}}}
+)",
+                                             x)});
+    Guest& ann = world.Join("Ann");
+    WalkTo(world, ann, "0 0");
+    WalkTo(world, ann, "something");
+    EXPECT_EQ(ann.self().motion().to().x(), 11.25) << x;
+    EXPECT_EQ(ann.self().motion().to().y(), 0) << x;
+    EXPECT_EQ(ann("walk to something"), "You are as near to that as you can tell.");
+  }
 }
 
 TEST(DarkPlaces, StopAWalkerAtTheWallAndShowTheirSizeByALight) {
