@@ -169,12 +169,26 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
         self.assertEqual(refusal.exception.code(), grpc.StatusCode.ABORTED)
 
     async def test_a_rush_of_logins_gets_in(self):
-        sleep = self.enterContext(mock.patch.object(client.asyncio, "sleep", wraps=asyncio.sleep))
-        # More than a node lets wait.
         rush = [client.log_in(self.ports["listen"], "Pia", "open sesame") for _ in range(120)]
         self.assertEqual(len(set(await asyncio.gather(*rush))), len(rush))
-        sleep.assert_called()
         await self.leave()
+
+    async def test_it_waits_as_long_as_it_is_told_and_tries_again(self):
+        await self.leave()
+        guess = client.LoginRequest(name="Nobody", password="open barley")
+        # The node puts off the eleventh guess for half a minute. The next try is one that it takes.
+        tries = [guess] * 11 + [client.LoginRequest(name="Pia", password="open sesame")]
+        async with client.connect(self.ports["listen"]) as channel:
+            def login(_, timeout):
+                return client.GameStub(channel).Login(tries.pop(0), timeout=timeout)
+
+            for _ in range(10):
+                with self.assertRaisesRegex(grpc.RpcError, "password is wrong"):
+                    await client.ask_for_token(login, guess)
+            with mock.patch.object(client.asyncio, "sleep") as sleep:
+                self.assertTrue(await client.ask_for_token(login, guess))
+        sleep.assert_awaited_once()
+        self.assertTrue(0 < sleep.await_args.args[0] <= 45)
 
     async def test_what_would_be_refused_is_named(self):
         with self.assertRaisesRegex(grpc.RpcError, "password is wrong"):
