@@ -2,27 +2,19 @@
 
 import asyncio
 import importlib
-import shutil
 import signal
-import subprocess
-import sys
-import tempfile
 import unittest
 from unittest import mock
 
 import grpc
 
-from tests.support.programs import PATIENCE, SOURCE, ProgramTest
+from tests.support.programs import PATIENCE, ProgramTest
+from tests.support.protocol import generate
 
 
 def setUpModule():
     global client, protocol
-    generated = unittest.enterModuleContext(tempfile.TemporaryDirectory())
-    files = [f"umwelt/v1/{name}.proto" for name in ("game", "command", "percept", "common")]
-    subprocess.run(["protoc", f"--python_out={generated}", f"--grpc_out={generated}",
-                    f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}", *files],
-                   cwd=SOURCE / "proto", check=True)
-    sys.path += [generated, str(SOURCE / "docs/examples/python")]
+    generate()
     client = importlib.import_module("client")
     protocol = importlib.import_module("umwelt.v1.command_pb2")
 
