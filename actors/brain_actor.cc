@@ -1,5 +1,5 @@
-#include "actors/rules/mind/loops/library.h"
-#include "actors/troupe.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/shard_context.h"
 
 namespace umwelt {
 namespace {

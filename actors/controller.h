@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/frame.h"
+#include "actors/rules/core/frame.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "actors/rules/entity/death_notice.h"
-#include "actors/rules/entity/inhabitant.h"
-#include "actors/troupe.h"
+#include "actors/rules/percepts/death_notice.h"
+#include "actors/rules/entity/sensing_entity.h"
+#include "actors/shard_context.h"
 
 namespace umwelt {
 namespace {

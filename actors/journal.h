@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "actors/rules/write.h"
+#include "actors/rules/core/write.h"
 
 namespace umwelt {
 

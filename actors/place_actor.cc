@@ -4,7 +4,7 @@
 
 #include "actors/alarm.h"
 #include "actors/rules/place/supervisor.h"
-#include "actors/troupe.h"
+#include "actors/shard_context.h"
 
 namespace umwelt {
 namespace {

@@ -1,5 +1,5 @@
 #include "actors/rules/relay/relay.h"
-#include "actors/troupe.h"
+#include "actors/shard_context.h"
 
 namespace umwelt {
 namespace {

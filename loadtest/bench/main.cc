@@ -21,7 +21,7 @@
 #include "loadtest/references/bare_server.h"
 #include "loadtest/swarm/page.h"
 #include "loadtest/swarm/summary.h"
-#include "services/cli/json.h"
+#include "services/system/json.h"
 
 namespace umwelt::load {
 namespace {

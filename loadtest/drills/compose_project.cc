@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt::drill {
 namespace {

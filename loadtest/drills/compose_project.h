@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "loadtest/drills/deployment.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt::drill {
 

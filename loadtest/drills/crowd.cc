@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "loadtest/drills/truth.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt::drill {
 namespace {

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <httplib.h>
 
-#include "tests/support/process.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt::drill {
 

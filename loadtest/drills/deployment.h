@@ -9,7 +9,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "services/gateway/admin_client.h"
+#include "services/client/admin/admin_client.h"
 #include "umwelt/v1/admin.pb.h"
 
 namespace umwelt::drill {

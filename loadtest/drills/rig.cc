@@ -5,7 +5,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
-#include "services/metrics/address.h"
+#include "services/net/address.h"
 
 namespace umwelt::drill {
 namespace {

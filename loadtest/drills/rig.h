@@ -9,10 +9,10 @@
 
 #include "loadtest/drills/deployment.h"
 #include "loadtest/drills/tripwires.h"
-#include "loadtest/drills/wire.h"
-#include "tests/support/files.h"
-#include "tests/support/postgres/private_postgres.h"
-#include "tests/support/process.h"
+#include "loadtest/drills/tcp_proxy.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/postgres/private_postgres.h"
+#include "loadtest/harness/process.h"
 #include "umwelt/v1/report.pb.h"
 
 namespace umwelt::drill {

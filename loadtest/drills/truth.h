@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "loadtest/bots/checker.h"
-#include "services/gateway/admin_client.h"
+#include "services/client/admin/admin_client.h"
 
 namespace umwelt::drill {
 

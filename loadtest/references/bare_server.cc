@@ -12,7 +12,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include "services/gateway/queue_time.h"
+#include "services/rpc/queue_time.h"
 #include "umwelt/v1/game.pb.h"
 
 namespace umwelt::load {

@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 
 namespace umwelt::load {
 namespace {

@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 #include "umwelt/v1/admin.pb.h"
 
 namespace umwelt::load {

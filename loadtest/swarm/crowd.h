@@ -7,7 +7,7 @@
 #include <absl/status/statusor.h>
 
 #include "loadtest/swarm/conductor.h"
-#include "loadtest/swarm/usher.h"
+#include "loadtest/swarm/bot_admin.h"
 
 namespace umwelt::load {
 

@@ -8,7 +8,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 
 namespace umwelt::load {
 

@@ -7,9 +7,9 @@
 
 #include "loadtest/swarm/chores.h"
 #include "loadtest/swarm/cover.h"
-#include "loadtest/swarm/dues.h"
+#include "loadtest/swarm/expected_percepts.h"
 #include "loadtest/swarm/swarm.h"
-#include "loadtest/swarm/whims.h"
+#include "loadtest/swarm/command_picker.h"
 
 namespace umwelt::load {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "loadtest/swarm/conductor.h"
 #include "loadtest/swarm/deeds.h"
-#include "loadtest/swarm/usher.h"
+#include "loadtest/swarm/bot_admin.h"
 
 namespace umwelt::load {
 

@@ -6,7 +6,7 @@
 #include <string>
 
 #include "loadtest/swarm/latencies.h"
-#include "services/gateway/clock.h"
+#include "services/system/clock.h"
 #include "umwelt/v1/load.pb.h"
 
 namespace umwelt::load {

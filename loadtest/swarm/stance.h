@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 #include "loadtest/swarm/talk.h"
 #include "umwelt/v1/command.pb.h"
 

@@ -9,7 +9,7 @@
 #include <absl/status/status.h>
 
 #include "services/client/channel.h"
-#include "services/gateway/clock.h"
+#include "services/system/clock.h"
 
 namespace grpc {
 class CompletionQueue;

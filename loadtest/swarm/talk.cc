@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 
 namespace umwelt::load {
 namespace {

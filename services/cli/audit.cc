@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "services/cli/json.h"
+#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/store/open.h"
 

@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "services/cli/json.h"
+#include "services/system/json.h"
 #include "services/cli/subcommands.h"
-#include "services/content/generator.h"
+#include "services/content/generator/generator.h"
 #include "services/content/loader.h"
 
 namespace umwelt::cli {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "services/cli/json.h"
+#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/content/circle/importer.h"
 #include "services/content/loader.h"

@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "services/cli/json.h"
+#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/content/loader.h"
 #include "services/content/starter/starter.h"

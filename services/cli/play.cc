@@ -4,7 +4,7 @@
 #include <iostream>
 #include <memory>
 
-#include "services/cli/json.h"
+#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 
 namespace umwelt::cli {

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <google/protobuf/struct.pb.h>
 
-#include "services/cli/json.h"
+#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/store/audit.h"
 #include "services/store/open.h"

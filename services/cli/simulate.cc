@@ -13,7 +13,7 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
-#include "services/cli/json.h"
+#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/cli/world_folder.h"
 #include "services/cluster/simulation.h"

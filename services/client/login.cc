@@ -12,7 +12,7 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 
-#include "services/client/wire.h"
+#include "services/client/utf8_check.h"
 #include "umwelt/v1/game.grpc.pb.h"
 
 namespace umwelt {

@@ -10,9 +10,9 @@
 #include <absl/strings/str_cat.h>
 #include <grpcpp/alarm.h>
 
-#include "services/client/command_ledger.h"
+#include "services/client/command_tracker.h"
 #include "services/client/play_stream.h"
-#include "services/client/wire.h"
+#include "services/client/utf8_check.h"
 
 namespace umwelt {
 namespace {

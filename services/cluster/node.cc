@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "actors/rules/language/text.h"
-#include "services/cluster/lookout.h"
-#include "services/metrics/log.h"
+#include "services/cluster/admin/observatory_queries.h"
+#include "services/logging/log.h"
 
 namespace umwelt {
 namespace {

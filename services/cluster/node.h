@@ -7,17 +7,17 @@
 #include <string>
 #include <vector>
 
-#include "actors/stage.h"
-#include "services/cluster/errands.h"
-#include "services/cluster/membership.h"
-#include "services/cluster/overseer.h"
-#include "services/cluster/player_session.h"
-#include "services/cluster/realm.h"
-#include "services/cluster/reloader.h"
-#include "services/cluster/shard_table.h"
-#include "services/cluster/switchboard.h"
-#include "services/cluster/ticker.h"
-#include "services/store/writer.h"
+#include "actors/actor_runtime.h"
+#include "services/cluster/peers/admin_calls.h"
+#include "services/cluster/peers/membership.h"
+#include "services/cluster/admin/admin_handlers.h"
+#include "services/cluster/sessions/player_session.h"
+#include "services/cluster/sessions/world_service.h"
+#include "services/cluster/reload/reloader.h"
+#include "services/cluster/shards/shard_table.h"
+#include "services/cluster/peer_router.h"
+#include "services/system/ticker.h"
+#include "services/store/core/writer.h"
 
 namespace umwelt {
 

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "services/cluster/node.h"
-#include "services/metrics/script_log.h"
+#include "services/logging/script_log.h"
 #include "services/store/open.h"
 
 namespace umwelt {

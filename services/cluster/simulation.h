@@ -9,7 +9,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "actors/rules/ids.h"
+#include "actors/rules/core/ids.h"
 #include "umwelt/v1/report.pb.h"
 #include "umwelt/v1/world.pb.h"
 

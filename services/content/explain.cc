@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 
 #include "actors/rules/bulk/estimate.h"
-#include "services/content/choices.h"
+#include "services/content/files/choices.h"
 #include "services/content/kinds.h"
-#include "services/content/problems.h"
+#include "services/content/files/problems.h"
 
 namespace umwelt {
 namespace {

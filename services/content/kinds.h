@@ -7,11 +7,11 @@
 #include <string_view>
 #include <vector>
 
-#include "services/content/bulk_keys.h"
-#include "services/content/definitions.h"
-#include "services/content/entry.h"
+#include "services/content/definitions/bulk_keys.h"
+#include "services/content/definitions/definitions.h"
+#include "services/content/definitions/entry.h"
 #include "services/content/mind/offers.h"
-#include "services/content/traits.h"
+#include "services/content/definitions/traits.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::content {

@@ -10,21 +10,21 @@
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
-#include "actors/rules/ids.h"
-#include "services/content/bulk_keys.h"
-#include "services/content/definitions.h"
-#include "services/content/folder.h"
+#include "actors/rules/core/ids.h"
+#include "services/content/definitions/bulk_keys.h"
+#include "services/content/definitions/definitions.h"
+#include "services/content/yaml/folder.h"
 #include "services/content/kinds.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/life.h"
 #include "services/content/mind/topics.h"
-#include "services/content/perception.h"
+#include "services/content/definitions/perception_keys.h"
 #include "services/content/places.h"
 #include "services/content/population.h"
-#include "services/content/prelude.h"
+#include "services/content/definitions/built_in.h"
 #include "services/content/removed.h"
-#include "services/content/scripts.h"
+#include "services/content/definitions/scripts.h"
 
 namespace umwelt::content {
 namespace {

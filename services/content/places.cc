@@ -10,12 +10,12 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/geometry.h"
-#include "actors/rules/ids.h"
+#include "actors/rules/core/geometry.h"
+#include "actors/rules/core/ids.h"
 #include "actors/rules/language/text.h"
-#include "services/content/bulk_keys.h"
+#include "services/content/definitions/bulk_keys.h"
 #include "services/content/mind/offers.h"
-#include "services/content/perception.h"
+#include "services/content/definitions/perception_keys.h"
 
 namespace umwelt::content {
 namespace {

@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "services/content/definitions.h"
+#include "services/content/definitions/definitions.h"
 #include "services/content/population.h"
 #include "umwelt/v1/world.pb.h"
 

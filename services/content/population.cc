@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/bulk/diagnosis.h"
+#include "actors/rules/bulk/fit_diagnosis.h"
 #include "actors/rules/bulk/estimate.h"
-#include "actors/rules/limits.h"
+#include "actors/rules/core/limits.h"
 
 namespace umwelt::content {
 namespace {

@@ -9,17 +9,17 @@
 #include <fmt/format.h>
 #include <sodium.h>
 
-#include "services/gateway/accounts.h"
-#include "services/gateway/admin_service.h"
-#include "services/gateway/admin_token.h"
-#include "services/gateway/connections.h"
-#include "services/gateway/game_service.h"
-#include "services/gateway/library_logs.h"
+#include "services/gateway/accounts/accounts.h"
+#include "services/gateway/admin/admin_service.h"
+#include "services/gateway/admin/admin_token.h"
+#include "services/net/connections.h"
+#include "services/gateway/play/game_service.h"
+#include "services/rpc/library_logs.h"
 #include "services/gateway/listener.h"
-#include "services/gateway/poller.h"
-#include "services/gateway/proxies.h"
-#include "services/gateway/socket.h"
-#include "services/gateway/tls.h"
+#include "services/gateway/play/poller.h"
+#include "services/net/proxies.h"
+#include "services/net/socket.h"
+#include "services/rpc/tls.h"
 
 namespace umwelt {
 namespace {

@@ -6,10 +6,10 @@
 #include <absl/status/statusor.h>
 
 #include "actors/meter.h"
-#include "services/cluster/realm.h"
-#include "services/gateway/options.h"
-#include "services/metrics/address.h"
-#include "services/store/writer.h"
+#include "services/cluster/sessions/world_service.h"
+#include "services/gateway/config/options.h"
+#include "services/net/address.h"
+#include "services/store/core/writer.h"
 
 namespace umwelt {
 

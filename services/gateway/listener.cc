@@ -8,7 +8,7 @@
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/resource_quota.h>
 
-#include "services/gateway/queue_time.h"
+#include "services/rpc/queue_time.h"
 
 namespace umwelt {
 namespace {

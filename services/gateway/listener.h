@@ -11,14 +11,14 @@
 #include <grpcpp/server_builder.h>
 
 #include "actors/meter.h"
-#include "services/gateway/acceptor.h"
-#include "services/gateway/call_limiter.h"
-#include "services/gateway/connections.h"
-#include "services/gateway/health_service.h"
-#include "services/gateway/options.h"
-#include "services/gateway/proxies.h"
-#include "services/gateway/service.h"
-#include "services/metrics/address.h"
+#include "services/rpc/acceptor.h"
+#include "services/rpc/call_limiter.h"
+#include "services/net/connections.h"
+#include "services/rpc/health_service.h"
+#include "services/gateway/config/options.h"
+#include "services/net/proxies.h"
+#include "services/rpc/service.h"
+#include "services/net/address.h"
 
 namespace umwelt {
 

@@ -17,8 +17,8 @@
 
 #include "actors/rules/language/text.h"
 #include "services/metrics/labelled_counters.h"
-#include "services/metrics/log.h"
-#include "services/metrics/script_log.h"
+#include "services/logging/log.h"
+#include "services/logging/script_log.h"
 #include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {

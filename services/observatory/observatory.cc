@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "services/gateway/admin_token.h"
+#include "services/gateway/admin/admin_token.h"
 #include "services/observatory/page_files.h"
 
 namespace umwelt {

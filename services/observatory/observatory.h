@@ -4,8 +4,8 @@
 #include <atomic>
 #include <string>
 
-#include "services/metrics/http_server.h"
-#include "services/observatory/telescope.h"
+#include "services/http/http_server.h"
+#include "services/observatory/observatory_api.h"
 
 namespace umwelt {
 

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "actors/rules/limits.h"
-#include "services/store/content_change.h"
+#include "actors/rules/core/limits.h"
+#include "services/store/core/content_change.h"
 
 namespace umwelt {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "services/store/store.h"
+#include "services/store/core/store.h"
 #include "umwelt/v1/report.pb.h"
 
 namespace umwelt {

@@ -3,9 +3,9 @@
 #include "services/store/open.h"
 #include "services/store/postgres/schema.h"
 #include "services/store/postgres/url.h"
-#include "services/store/sql_copy.h"
-#include "services/store/sql_revisions.h"
-#include "services/store/sqlite_file.h"
+#include "services/store/sql/copy_tables.h"
+#include "services/store/sql/revisions.h"
+#include "services/store/sqlite/sqlite_file.h"
 
 namespace umwelt {
 namespace {

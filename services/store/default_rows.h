@@ -6,7 +6,7 @@
 #include <string>
 #include <tuple>
 
-#include "actors/rules/ids.h"
+#include "actors/rules/core/ids.h"
 #include "umwelt/v1/state.pb.h"
 #include "umwelt/v1/world.pb.h"
 

@@ -2,7 +2,7 @@
 
 #include "services/store/postgres/postgres_store.h"
 #include "services/store/postgres/url.h"
-#include "services/store/sqlite_store.h"
+#include "services/store/sqlite/sqlite_store.h"
 
 namespace umwelt {
 

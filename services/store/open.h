@@ -6,7 +6,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "services/store/store.h"
+#include "services/store/core/store.h"
 
 namespace umwelt {
 

@@ -15,9 +15,9 @@
 #include "services/store/open.h"
 #include "services/store/postgres/schema.h"
 #include "services/store/postgres/url.h"
-#include "services/store/sql_accounts.h"
-#include "services/store/sql_revisions.h"
-#include "services/store/sqlite_file.h"
+#include "services/store/sql/accounts.h"
+#include "services/store/sql/revisions.h"
+#include "services/store/sqlite/sqlite_file.h"
 
 namespace umwelt {
 namespace {

@@ -1,4 +1,4 @@
-#include "actors/rules/perception/memo.h"
+#include "actors/rules/core/memo.h"
 
 #include <atomic>
 #include <string>

@@ -11,8 +11,8 @@
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
 
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 #include "umwelt/v1/admin.grpc.pb.h"
 #include "umwelt/v1/report.pb.h"
 

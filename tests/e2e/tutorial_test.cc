@@ -9,8 +9,8 @@
 #include <absl/strings/str_split.h>
 #include <gmock/gmock.h>
 
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {

@@ -1,6 +1,6 @@
 // What a client may send before it has a token. Each line is `register` or `login` and its request
 // in protobuf's text format, or else `via` and an x-forwarded-for header for those that follow.
-#include "services/gateway/accounts.h"
+#include "services/gateway/accounts/accounts.h"
 
 #include <array>
 #include <map>
@@ -9,9 +9,9 @@
 #include <absl/strings/strip.h>
 #include <google/protobuf/text_format.h>
 
-#include "services/content/text_file.h"
-#include "services/gateway/names.h"
-#include "services/gateway/proxies.h"
+#include "services/content/files/text_file.h"
+#include "services/gateway/accounts/account_names.h"
+#include "services/net/proxies.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/setting.h"
 #include "tests/fuzz/trial.h"

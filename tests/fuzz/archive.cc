@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "services/content/loader.h"
-#include "services/content/prelude.h"
-#include "services/content/text_file.h"
+#include "services/content/definitions/built_in.h"
+#include "services/content/files/text_file.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/witness.h"
 

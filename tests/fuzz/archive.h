@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 #include "umwelt/v1/report.pb.h"
 
 namespace umwelt::fuzz {

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "services/gateway/queue_time.h"
+#include "services/rpc/queue_time.h"
 #include "tests/fuzz/target.h"
 
 namespace umwelt::fuzz {

@@ -10,7 +10,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include "services/gateway/play_call.h"
+#include "services/gateway/play/play_call.h"
 #include "tests/fuzz/trial.h"
 
 namespace umwelt::fuzz {

@@ -6,7 +6,7 @@
 
 #include <absl/strings/str_split.h>
 
-#include "actors/rules/verbs/verb.h"
+#include "actors/rules/core/verb.h"
 #include "tests/fuzz/mutator.h"
 
 namespace umwelt::fuzz {

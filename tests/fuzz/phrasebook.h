@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 #include "umwelt/v1/command.pb.h"
 #include "umwelt/v1/world.pb.h"
 

@@ -11,7 +11,7 @@
 #include <google/protobuf/text_format.h>
 #include <grpc/grpc.h>
 
-#include "services/gateway/secrets.h"
+#include "services/rpc/secrets.h"
 #include "tests/fuzz/loopback.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/setting.h"

@@ -4,7 +4,7 @@
 
 #include "services/content/loader.h"
 #include "tests/fuzz/mutator.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt::fuzz {
 namespace {

@@ -9,7 +9,7 @@
 
 #include <fmt/core.h>
 
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 
 namespace umwelt::fuzz {
 

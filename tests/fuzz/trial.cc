@@ -5,7 +5,7 @@
 
 #include <sodium.h>
 
-#include "services/metrics/log.h"
+#include "services/logging/log.h"
 #include "services/store/audit.h"
 #include "services/store/open.h"
 #include "tests/fuzz/phrasebook.h"

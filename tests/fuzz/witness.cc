@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "actors/rules/limits.h"
-#include "services/content/text_file.h"
+#include "actors/rules/core/limits.h"
+#include "services/content/files/text_file.h"
 #include "tests/fuzz/target.h"
 
 namespace umwelt::fuzz {

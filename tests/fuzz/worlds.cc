@@ -4,7 +4,7 @@
 #include <absl/strings/str_replace.h>
 
 #include "services/content/loader.h"
-#include "services/content/yaml_file.h"
+#include "services/content/yaml/yaml_file.h"
 #include "tests/fuzz/archive.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/trial.h"

@@ -5,8 +5,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 #include "umwelt/v1/load.pb.h"
 
 namespace umwelt::load {

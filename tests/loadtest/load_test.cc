@@ -6,8 +6,8 @@
 
 #include "loadtest/swarm/crowd.h"
 #include "loadtest/swarm/full_map.h"
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 #include "umwelt/v1/report.pb.h"
 
 namespace umwelt::load {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 #include "services/content/loader.h"
 #include "tests/play/playground.h"
 

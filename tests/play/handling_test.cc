@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "actors/rules/limits.h"
+#include "actors/rules/core/limits.h"
 #include "tests/play/playground.h"
 
 namespace umwelt {

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "actors/rules/limits.h"
+#include "actors/rules/core/limits.h"
 #include "tests/play/playground.h"
 
 namespace umwelt {

@@ -3,7 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "actors/rules/verbs/verb.h"
+#include "actors/rules/core/verb.h"
 #include "tests/play/playground.h"
 
 namespace umwelt {

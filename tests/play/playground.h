@@ -10,9 +10,9 @@
 #include <utility>
 #include <vector>
 
-#include "actors/rules/scripting/note.h"
+#include "actors/rules/core/script_note.h"
 #include "services/cluster/node.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 

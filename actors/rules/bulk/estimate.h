@@ -3,7 +3,7 @@
 
 #include <limits>
 
-#include "actors/rules/bulk/tables.h"
+#include "actors/rules/bulk/materials_and_shapes.h"
 #include "umwelt/v1/bulk.pb.h"
 
 namespace umwelt::bulk {

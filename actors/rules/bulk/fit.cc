@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "actors/rules/limits.h"
+#include "actors/rules/core/limits.h"
 
 namespace umwelt::bulk {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "actors/rules/world.h"
+#include "actors/rules/core/world.h"
 #include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {

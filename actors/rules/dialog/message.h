@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "actors/rules/dialog/emotion.h"
-#include "actors/rules/dialog/information.h"
+#include "actors/rules/dialog/topics.h"
 
 namespace umwelt {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "actors/rules/dialog/emotion.h"
-#include "actors/rules/random.h"
+#include "actors/rules/core/random.h"
 
 namespace umwelt {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/mind/experience.h"
+#include "actors/rules/mind/state/event_effects.h"
 
 namespace umwelt {
 namespace {

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "actors/rules/mind/cycle.h"
-#include "actors/rules/mind/sieve.h"
+#include "actors/rules/mind/goal_filters.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <optional>
 
-#include "actors/rules/scripting/thought.h"
+#include "actors/rules/scripting/mind_call.h"
 
 namespace umwelt {
 namespace {

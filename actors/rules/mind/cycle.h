@@ -8,10 +8,10 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/mind/awareness.h"
-#include "actors/rules/mind/memory.h"
-#include "actors/rules/mind/psyche.h"
-#include "actors/rules/purport.h"
+#include "actors/rules/mind/brain_input.h"
+#include "actors/rules/mind/state/memory.h"
+#include "actors/rules/mind/state/mind_state.h"
+#include "actors/rules/commands/brain_intent.h"
 
 namespace umwelt {
 

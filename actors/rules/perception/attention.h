@@ -5,9 +5,9 @@
 #include <utility>
 #include <vector>
 
-#include "actors/rules/perception/reader.h"
+#include "actors/rules/perception/attribute_reader.h"
 #include "actors/rules/perception/sensory_memory.h"
-#include "actors/rules/perception/vantage.h"
+#include "actors/rules/perception/sense_model.h"
 
 namespace umwelt {
 

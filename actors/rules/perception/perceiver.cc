@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "actors/rules/dialog/heard_topics.h"
-#include "actors/rules/perception/precedent.h"
+#include "actors/rules/perception/shared_reading.h"
 
 namespace umwelt {
 namespace {

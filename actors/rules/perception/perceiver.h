@@ -10,7 +10,7 @@
 #include "actors/rules/perception/attention.h"
 #include "actors/rules/perception/event_series.h"
 #include "actors/rules/perception/recent_events.h"
-#include "actors/rules/perception/sighting.h"
+#include "actors/rules/perception/recognition.h"
 #include "umwelt/v1/admin.pb.h"
 
 namespace umwelt {

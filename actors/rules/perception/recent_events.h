@@ -9,7 +9,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "actors/rules/ids.h"
+#include "actors/rules/core/ids.h"
 
 namespace umwelt {
 

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "actors/rules/language/text.h"
-#include "actors/rules/perception/media.h"
-#include "actors/rules/world.h"
+#include "actors/rules/stimuli/media.h"
+#include "actors/rules/core/world.h"
 
 namespace umwelt {
 

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
-#include "actors/rules/geometry.h"
-#include "actors/rules/perception/memo.h"
-#include "actors/rules/value.h"
+#include "actors/rules/core/geometry.h"
+#include "actors/rules/core/memo.h"
+#include "actors/rules/core/value.h"
 #include "umwelt/v1/dialog.pb.h"
 #include "umwelt/v1/percept.pb.h"
 #include "umwelt/v1/stimulus.pb.h"

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/command_log.h"
-#include "actors/rules/place/ambience.h"
-#include "actors/rules/place/doors.h"
-#include "actors/rules/place/life.h"
-#include "actors/rules/place/outlets.h"
+#include "actors/rules/core/command_log.h"
+#include "actors/rules/place/context/ambience.h"
+#include "actors/rules/place/exits/doors.h"
+#include "actors/rules/place/life/life.h"
+#include "actors/rules/place/exits/relay_ends.h"
 #include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {

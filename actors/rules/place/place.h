@@ -7,13 +7,13 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/place/collector.h"
-#include "actors/rules/place/oversight.h"
+#include "actors/rules/place/travel/state_collector.h"
+#include "actors/rules/place/admin_commands.h"
 #include "actors/rules/place/quarantine.h"
-#include "actors/rules/place/site.h"
-#include "actors/rules/place/snapshot.h"
-#include "actors/rules/place/travel.h"
-#include "actors/rules/place/umpire.h"
+#include "actors/rules/place/context/place_context.h"
+#include "actors/rules/place/state/saved_rows.h"
+#include "actors/rules/place/travel/travel.h"
+#include "actors/rules/place/command_executor.h"
 
 namespace umwelt {
 

@@ -7,12 +7,12 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/place/ambience.h"
-#include "actors/rules/place/doors.h"
-#include "actors/rules/place/life.h"
-#include "actors/rules/place/outlets.h"
+#include "actors/rules/place/context/ambience.h"
+#include "actors/rules/place/exits/doors.h"
+#include "actors/rules/place/life/life.h"
+#include "actors/rules/place/exits/relay_ends.h"
 #include "actors/rules/place/place.h"
-#include "actors/rules/place/population.h"
+#include "actors/rules/place/life/population.h"
 #include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {

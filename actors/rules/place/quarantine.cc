@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/overloaded.h"
+#include "actors/rules/core/overloaded.h"
 
 namespace umwelt {
 

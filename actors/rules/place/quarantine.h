@@ -6,8 +6,8 @@
 #include <set>
 #include <variant>
 
-#include "actors/rules/ids.h"
-#include "actors/rules/place/timers.h"
+#include "actors/rules/core/ids.h"
+#include "actors/rules/place/state/timers.h"
 
 namespace umwelt {
 

@@ -4,7 +4,7 @@
 #include <utility>
 #include <variant>
 
-#include "actors/rules/overloaded.h"
+#include "actors/rules/core/overloaded.h"
 
 namespace umwelt {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/limits.h"
-#include "actors/rules/perception/path.h"
-#include "actors/rules/perception/vantage.h"
+#include "actors/rules/core/limits.h"
+#include "actors/rules/stimuli/stimulus_path.h"
+#include "actors/rules/perception/sense_model.h"
 
 namespace umwelt {
 

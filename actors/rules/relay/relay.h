@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "actors/rules/relay/plan.h"
+#include "actors/rules/relay/routes.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "actors/rules/scripting/stack.h"
+#include "actors/rules/scripting/lua/stack.h"
 
 namespace umwelt::scripting {
 namespace {

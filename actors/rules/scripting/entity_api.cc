@@ -7,10 +7,10 @@
 #include <vector>
 
 #include "actors/rules/bulk/fit.h"
-#include "actors/rules/erase_if.h"
-#include "actors/rules/perception/media.h"
-#include "actors/rules/place/doors.h"
-#include "actors/rules/scripting/pieces.h"
+#include "actors/rules/core/erase_if.h"
+#include "actors/rules/stimuli/media.h"
+#include "actors/rules/place/exits/doors.h"
+#include "actors/rules/scripting/entity_arguments.h"
 
 namespace umwelt::scripting {
 namespace {

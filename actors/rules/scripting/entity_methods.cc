@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "actors/rules/bulk/estimate.h"
-#include "actors/rules/perception/description.h"
-#include "actors/rules/perception/media.h"
+#include "actors/rules/stimuli/appearance.h"
+#include "actors/rules/stimuli/media.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/owners.h"
-#include "actors/rules/scripting/pieces.h"
+#include "actors/rules/scripting/entity_arguments.h"
 
 namespace umwelt::scripting {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/scripting/note.h"
-#include "actors/rules/verbs/verb.h"
+#include "actors/rules/core/script_note.h"
+#include "actors/rules/core/verb.h"
 
 namespace umwelt::scripting {
 

@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
-#include "actors/rules/entity/parser.h"
-#include "actors/rules/mind/orders.h"
-#include "actors/rules/scripting/stack.h"
-#include "actors/rules/scripting/thought.h"
+#include "actors/rules/entity/command_parser.h"
+#include "actors/rules/mind/proposals.h"
+#include "actors/rules/scripting/lua/stack.h"
+#include "actors/rules/scripting/mind_call.h"
 
 namespace umwelt::scripting {
 namespace {

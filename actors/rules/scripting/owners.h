@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/place/site.h"
+#include "actors/rules/place/context/place_context.h"
 #include "actors/rules/scripting/manifest.h"
 
 namespace umwelt::scripting {

@@ -6,15 +6,15 @@
 #include <set>
 #include <utility>
 
-#include "actors/rules/perception/path.h"
-#include "actors/rules/place/life.h"
-#include "actors/rules/place/travel.h"
-#include "actors/rules/scripting/draft.h"
+#include "actors/rules/stimuli/stimulus_path.h"
+#include "actors/rules/place/life/life.h"
+#include "actors/rules/place/travel/travel.h"
+#include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/script_timers.h"
 #include "actors/rules/scripting/scripts.h"
-#include "actors/rules/scripting/stack.h"
+#include "actors/rules/scripting/lua/stack.h"
 
 namespace umwelt::scripting {
 

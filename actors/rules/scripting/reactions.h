@@ -5,7 +5,7 @@
 #include <optional>
 #include <string_view>
 
-#include "actors/rules/place/site.h"
+#include "actors/rules/place/context/place_context.h"
 
 namespace umwelt {
 class Travel;

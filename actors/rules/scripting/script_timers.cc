@@ -4,12 +4,12 @@
 #include <utility>
 #include <vector>
 
-#include "actors/rules/scripting/draft.h"
+#include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/scripts.h"
-#include "actors/rules/scripting/stack.h"
+#include "actors/rules/scripting/lua/stack.h"
 
 namespace umwelt::scripting {
 namespace {

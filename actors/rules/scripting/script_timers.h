@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "actors/rules/place/site.h"
+#include "actors/rules/place/context/place_context.h"
 
 namespace umwelt::scripting {
 

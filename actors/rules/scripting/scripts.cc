@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "actors/rules/scripting/declarations.h"
-#include "actors/rules/scripting/deeds.h"
+#include "actors/rules/scripting/verb_scripts.h"
 #include "actors/rules/scripting/entity_api.h"
-#include "actors/rules/scripting/freezer.h"
-#include "actors/rules/scripting/library.h"
+#include "actors/rules/scripting/lua/freezer.h"
+#include "actors/rules/scripting/lua/standard_library.h"
 #include "actors/rules/scripting/mind_api.h"
-#include "actors/rules/scripting/stack.h"
+#include "actors/rules/scripting/lua/stack.h"
 
 namespace umwelt::scripting {
 namespace {

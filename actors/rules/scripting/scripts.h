@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "actors/rules/scripting/manifest.h"
-#include "actors/rules/scripting/sandbox.h"
+#include "actors/rules/scripting/lua/sandbox.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::scripting {

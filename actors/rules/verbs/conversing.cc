@@ -1,9 +1,9 @@
 #include <utility>
 
-#include "actors/rules/dialog/wording.h"
+#include "actors/rules/dialog/typed_dialog.h"
 #include "actors/rules/perception/scene.h"
-#include "actors/rules/place/speech.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/speech.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "actors/rules/bulk/estimate.h"
-#include "actors/rules/place/site.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/place_context.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt {
 namespace {

@@ -1,7 +1,7 @@
 // Keeps refusals from telling what a thing under an illusion truly is.
 #pragma once
 
-#include "actors/rules/verbs/verb.h"
+#include "actors/rules/core/verb.h"
 
 namespace umwelt {
 

@@ -3,14 +3,14 @@
 #include <string>
 
 #include "actors/rules/bulk/estimate.h"
-#include "actors/rules/bulk/heft.h"
-#include "actors/rules/entity/inhabitant.h"
-#include "actors/rules/entity/intent.h"
-#include "actors/rules/place/actions.h"
-#include "actors/rules/place/fluids.h"
-#include "actors/rules/place/population.h"
-#include "actors/rules/verbs/gate.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/bulk/weight_words.h"
+#include "actors/rules/entity/sensing_entity.h"
+#include "actors/rules/entity/command_interpreter.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/life/fluids.h"
+#include "actors/rules/place/life/population.h"
+#include "actors/rules/verbs/move_checks.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

@@ -1,5 +1,5 @@
-#include "actors/rules/entity/inhabitant.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/entity/sensing_entity.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "actors/rules/limits.h"
-#include "actors/rules/place/life.h"
-#include "actors/rules/place/speech.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/core/limits.h"
+#include "actors/rules/place/life/life.h"
+#include "actors/rules/place/context/speech.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "actors/rules/entity/inhabitant.h"
-#include "actors/rules/entity/naming.h"
-#include "actors/rules/language/phrases.h"
-#include "actors/rules/place/doors.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/entity/sensing_entity.h"
+#include "actors/rules/commands/name_resolution.h"
+#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/place/exits/doors.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

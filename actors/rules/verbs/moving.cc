@@ -3,11 +3,11 @@
 #include <utility>
 
 #include "actors/rules/bulk/units.h"
-#include "actors/rules/place/actions.h"
-#include "actors/rules/place/doors.h"
-#include "actors/rules/place/walking.h"
-#include "actors/rules/verbs/gate.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/exits/doors.h"
+#include "actors/rules/place/travel/walking.h"
+#include "actors/rules/verbs/move_checks.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "actors/rules/bulk/fit.h"
-#include "actors/rules/place/actions.h"
-#include "actors/rules/place/doors.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/exits/doors.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

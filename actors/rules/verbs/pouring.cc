@@ -5,10 +5,10 @@
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/units.h"
-#include "actors/rules/place/actions.h"
-#include "actors/rules/place/fluids.h"
-#include "actors/rules/verbs/gate.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/life/fluids.h"
+#include "actors/rules/verbs/move_checks.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

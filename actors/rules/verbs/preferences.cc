@@ -1,9 +1,9 @@
 #include <optional>
 
-#include "actors/rules/entity/inhabitant.h"
-#include "actors/rules/entity/intent.h"
-#include "actors/rules/place/site.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/entity/sensing_entity.h"
+#include "actors/rules/entity/command_interpreter.h"
+#include "actors/rules/place/context/place_context.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

@@ -1,9 +1,9 @@
 #include "actors/rules/bulk/estimate.h"
-#include "actors/rules/place/actions.h"
-#include "actors/rules/place/doors.h"
-#include "actors/rules/place/population.h"
-#include "actors/rules/verbs/gate.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/exits/doors.h"
+#include "actors/rules/place/life/population.h"
+#include "actors/rules/verbs/move_checks.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

@@ -1,6 +1,6 @@
-#include "actors/rules/place/actions.h"
-#include "actors/rules/verbs/gate.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/verbs/move_checks.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 

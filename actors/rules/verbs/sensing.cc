@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <cctype>
 
-#include "actors/rules/entity/inhabitant.h"
-#include "actors/rules/language/phrases.h"
-#include "actors/rules/place/actions.h"
+#include "actors/rules/entity/sensing_entity.h"
+#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/verbs/disguise.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

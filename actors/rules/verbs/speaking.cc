@@ -1,5 +1,5 @@
-#include "actors/rules/place/actions.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

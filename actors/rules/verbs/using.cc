@@ -1,7 +1,7 @@
-#include "actors/rules/place/actions.h"
-#include "actors/rules/place/ambience.h"
-#include "actors/rules/place/conditions.h"
-#include "actors/rules/verbs/rules.h"
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/context/ambience.h"
+#include "actors/rules/place/life/timed_states.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
 namespace {

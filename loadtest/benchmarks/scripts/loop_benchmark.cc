@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "actors/rules/mind/loops/library.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
 #include "services/content/loader.h"
 
 namespace umwelt {

@@ -4,11 +4,11 @@
 #include <thread>
 #include <utility>
 
-#include "services/cluster/member/terms.h"
+#include "services/cluster/member/timing.h"
 #include "services/cluster/node.h"
-#include "services/cluster/world_changes.h"
-#include "services/cluster/world_identity.h"
-#include "services/metrics/log.h"
+#include "services/cluster/reload/world_changes.h"
+#include "services/cluster/reload/world_identity.h"
+#include "services/logging/log.h"
 
 namespace umwelt::cluster {
 namespace {

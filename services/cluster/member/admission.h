@@ -1,10 +1,10 @@
 // How a node gets into a cluster, and learns which revision of the world to run.
 #pragma once
 
-#include "services/cluster/member/roster.h"
-#include "services/cluster/peer/mesh.h"
-#include "services/cluster/permit.h"
-#include "services/store/writer.h"
+#include "services/cluster/member/membership_store.h"
+#include "services/cluster/mesh/mesh.h"
+#include "services/cluster/shards/permit.h"
+#include "services/store/core/writer.h"
 
 namespace umwelt::cluster {
 

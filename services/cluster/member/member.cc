@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "services/cluster/member/admission.h"
-#include "services/cluster/member/heart.h"
-#include "services/cluster/member/helm.h"
-#include "services/cluster/member/patience.h"
-#include "services/metrics/log.h"
+#include "services/cluster/member/lease_renewer.h"
+#include "services/cluster/member/cluster_admin.h"
+#include "services/cluster/member/wait_until.h"
+#include "services/logging/log.h"
 
 namespace umwelt::cluster {
 namespace {

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "services/cluster/node.h"
-#include "services/cluster/peer/options.h"
+#include "services/cluster/mesh/options.h"
 
 namespace umwelt::cluster {
 

@@ -6,8 +6,8 @@
 #include <map>
 #include <vector>
 
-#include "actors/rules/ids.h"
-#include "services/cluster/node_id.h"
+#include "actors/rules/core/ids.h"
+#include "services/cluster/peers/node_id.h"
 
 namespace umwelt::placement {
 

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "services/content/circle/boot.h"
+#include "services/content/circle/source/resets.h"
 
 namespace umwelt::circle {
 

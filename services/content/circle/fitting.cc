@@ -10,8 +10,8 @@
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/units.h"
-#include "actors/rules/limits.h"
-#include "services/content/bulk_keys.h"
+#include "actors/rules/core/limits.h"
+#include "services/content/definitions/bulk_keys.h"
 #include "services/content/circle/guesses.h"
 
 namespace umwelt::circle {

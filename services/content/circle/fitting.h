@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "actors/rules/bulk/body.h"
-#include "services/content/circle/boot.h"
+#include "services/content/circle/source/resets.h"
 #include "services/content/circle/yaml_writer.h"
 
 namespace umwelt::circle {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "services/content/circle/records.h"
+#include "services/content/circle/source/records.h"
 #include "umwelt/v1/bulk.pb.h"
 
 namespace umwelt::circle {

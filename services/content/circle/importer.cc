@@ -7,12 +7,12 @@
 #include <fmt/format.h>
 
 #include "services/content/circle/leftovers.h"
-#include "services/content/circle/prose.h"
-#include "services/content/circle/source_folder.h"
+#include "services/content/circle/source/prose.h"
+#include "services/content/circle/source/source_folder.h"
 #include "services/content/circle/world_mapping.h"
-#include "services/content/destination.h"
+#include "services/content/files/destination.h"
 #include "services/content/loader.h"
-#include "services/content/text_file.h"
+#include "services/content/files/text_file.h"
 
 namespace umwelt::circle {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "services/content/circle/records.h"
+#include "services/content/circle/source/records.h"
 
 namespace umwelt::circle {
 

@@ -12,7 +12,7 @@
 #include "services/content/circle/keys.h"
 #include "services/content/circle/mind_mapping.h"
 #include "services/content/circle/naming.h"
-#include "services/content/circle/prose.h"
+#include "services/content/circle/source/prose.h"
 
 namespace umwelt::circle {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "services/content/circle/boot.h"
+#include "services/content/circle/source/resets.h"
 #include "services/content/circle/doors.h"
 #include "services/content/circle/yaml_writer.h"
 

@@ -1,8 +1,8 @@
 // The parts of the records that have no counterpart in world files.
 #pragma once
 
-#include "services/content/circle/records.h"
-#include "services/content/circle/warnings.h"
+#include "services/content/circle/source/records.h"
+#include "services/content/circle/source/warnings.h"
 
 namespace umwelt::circle {
 

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "services/content/circle/records.h"
+#include "services/content/circle/source/records.h"
 #include "services/content/circle/yaml_writer.h"
 
 namespace umwelt::circle {

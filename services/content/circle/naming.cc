@@ -9,7 +9,7 @@
 
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
-#include "services/content/articles.h"
+#include "services/content/definitions/articles.h"
 
 namespace umwelt::circle {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "services/content/circle/records.h"
-#include "services/content/circle/warnings.h"
+#include "services/content/circle/source/records.h"
+#include "services/content/circle/source/warnings.h"
 
 namespace umwelt::circle {
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "actors/rules/language/text.h"
-#include "services/content/text_file.h"
+#include "services/content/files/text_file.h"
 
 namespace umwelt::circle {
 namespace {

@@ -6,12 +6,12 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/dialog/information.h"
-#include "actors/rules/mind/loops/catalog.h"
+#include "actors/rules/dialog/topics.h"
+#include "actors/rules/mind/loops/loop_table.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
-#include "services/content/scripts.h"
-#include "services/content/traits.h"
+#include "services/content/definitions/scripts.h"
+#include "services/content/definitions/traits.h"
 
 namespace umwelt::content {
 namespace {

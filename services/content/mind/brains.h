@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "services/content/traits.h"
+#include "services/content/definitions/traits.h"
 
 namespace umwelt::content {
 

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "actors/rules/dialog/emotion.h"
-#include "actors/rules/perception/media.h"
-#include "services/content/keyed_list.h"
+#include "actors/rules/stimuli/media.h"
+#include "services/content/definitions/keyed_list.h"
 #include "services/content/mind/topics.h"
 
 namespace umwelt::content {

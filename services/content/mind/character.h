@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "services/content/traits.h"
+#include "services/content/definitions/traits.h"
 
 namespace umwelt::content {
 

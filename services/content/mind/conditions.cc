@@ -7,7 +7,7 @@
 
 #include "actors/rules/mind/condition.h"
 #include "services/content/mind/topics.h"
-#include "services/content/scripts.h"
+#include "services/content/definitions/scripts.h"
 
 namespace umwelt::content {
 namespace {

@@ -1,7 +1,7 @@
 // What is written after `when`.
 #pragma once
 
-#include "services/content/traits.h"
+#include "services/content/definitions/traits.h"
 
 namespace umwelt::content {
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "actors/rules/world.h"
-#include "services/content/bulk_keys.h"
+#include "actors/rules/core/world.h"
+#include "services/content/definitions/bulk_keys.h"
 #include "services/content/mind/character.h"
 
 namespace umwelt::content {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "services/content/traits.h"
+#include "services/content/definitions/traits.h"
 
 namespace umwelt::content {
 

@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/verbs/verb.h"
-#include "services/content/keyed_list.h"
+#include "actors/rules/core/verb.h"
+#include "services/content/definitions/keyed_list.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
-#include "services/content/scripts.h"
+#include "services/content/definitions/scripts.h"
 
 namespace umwelt::content {
 namespace {

@@ -4,7 +4,7 @@
 #include <set>
 #include <string>
 
-#include "services/content/traits.h"
+#include "services/content/definitions/traits.h"
 
 namespace umwelt::content {
 

@@ -5,9 +5,9 @@
 #include <fmt/format.h>
 
 #include "actors/rules/dialog/heard_topics.h"
-#include "actors/rules/dialog/information.h"
+#include "actors/rules/dialog/topics.h"
 #include "actors/rules/language/text.h"
-#include "services/content/choices.h"
+#include "services/content/files/choices.h"
 
 namespace umwelt::content {
 namespace {

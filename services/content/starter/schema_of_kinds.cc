@@ -1,6 +1,6 @@
 // What a kind is, shows and weighs.
-#include "actors/rules/bulk/tables.h"
-#include "services/content/articles.h"
+#include "actors/rules/bulk/materials_and_shapes.h"
+#include "services/content/definitions/articles.h"
 #include "services/content/starter/schema.h"
 
 namespace umwelt::content::schema {

@@ -1,6 +1,6 @@
 // How a kind thinks, feels and talks.
 #include "actors/rules/dialog/emotion.h"
-#include "actors/rules/mind/loops/catalog.h"
+#include "actors/rules/mind/loops/loop_table.h"
 #include "services/content/starter/schema.h"
 
 namespace umwelt::content::schema {

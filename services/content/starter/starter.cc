@@ -9,7 +9,7 @@
 #include <boost/uuid/random_generator.hpp>
 #include <boost/uuid/uuid_io.hpp>
 
-#include "services/content/destination.h"
+#include "services/content/files/destination.h"
 #include "services/content/loader.h"
 #include "services/content/starter/schema.h"
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "services/store/history.h"
+#include "services/store/core/history.h"
 #include "services/store/postgres/connection.h"
 
 namespace umwelt::pg {

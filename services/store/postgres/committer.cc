@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "services/store/postgres/batches.h"
-#include "services/store/sql_rows.h"
+#include "services/store/sql/rows.h"
 
 namespace umwelt::pg {
 namespace {

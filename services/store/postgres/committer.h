@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "services/store/postgres/connection.h"
-#include "services/store/store.h"
+#include "services/store/core/store.h"
 
 namespace umwelt::pg {
 

@@ -12,7 +12,7 @@
 
 #include "services/store/postgres/servers.h"
 #include "services/store/postgres/values.h"
-#include "services/store/sql_error.h"
+#include "services/store/core/sql_error.h"
 
 struct pg_conn;
 

@@ -8,9 +8,9 @@
 #include "services/store/postgres/committer.h"
 #include "services/store/postgres/migration.h"
 #include "services/store/postgres/schema.h"
-#include "services/store/sql_copy.h"
-#include "services/store/sql_store.h"
-#include "services/store/sqlite_file.h"
+#include "services/store/sql/copy_tables.h"
+#include "services/store/sql/sql_store.h"
+#include "services/store/sqlite/sqlite_file.h"
 
 namespace umwelt {
 namespace {

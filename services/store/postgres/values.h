@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <vector>
 
-#include "services/store/sql_error.h"
+#include "services/store/core/sql_error.h"
 
 struct pg_result;
 

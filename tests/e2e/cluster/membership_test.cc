@@ -3,7 +3,7 @@
 
 #include <fmt/format.h>
 
-#include "services/cluster/peer/protocol.h"
+#include "services/cluster/mesh/protocol.h"
 #include "services/store/postgres/connection.h"
 #include "tests/e2e/cluster/cluster.h"
 #include "umwelt/v1/cluster.grpc.pb.h"

@@ -8,7 +8,7 @@
 
 #include "services/store/open.h"
 #include "tests/e2e/client.h"
-#include "tests/support/postgres/private_postgres.h"
+#include "loadtest/harness/postgres/private_postgres.h"
 
 namespace umwelt {
 namespace {

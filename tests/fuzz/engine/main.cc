@@ -7,7 +7,7 @@
 #include <fstream>
 #include <span>
 
-#include "actors/rules/ids.h"
+#include "actors/rules/core/ids.h"
 #include "tests/fuzz/mutator.h"
 
 namespace umwelt::fuzz {

@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/verbs/verb.h"
+#include "actors/rules/core/verb.h"
 #include "tests/play/perception/helpers.h"
 
 namespace umwelt {

@@ -1,5 +1,5 @@
 // What a script stores or writes comes back as it was.
-#include "actors/rules/value.h"
+#include "actors/rules/core/value.h"
 #include "tests/play/scripting/helpers.h"
 
 namespace umwelt {

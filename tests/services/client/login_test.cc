@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/services/client/fake_game.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

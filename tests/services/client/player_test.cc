@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "services/client/command_ledger.h"
+#include "services/client/command_tracker.h"
 #include "tests/services/client/fake_game.h"
 
 namespace umwelt {

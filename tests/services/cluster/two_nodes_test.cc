@@ -10,7 +10,7 @@
 #include "services/cluster/node.h"
 #include "services/content/loader.h"
 #include "services/store/open.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

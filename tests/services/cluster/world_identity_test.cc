@@ -1,12 +1,12 @@
-#include "services/cluster/world_identity.h"
+#include "services/cluster/reload/world_identity.h"
 
 #include <string>
 #include <vector>
 
 #include <gmock/gmock.h>
 
-#include "services/store/content_change.h"
-#include "tests/support/files.h"
+#include "services/store/core/content_change.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

@@ -1,4 +1,4 @@
-#include "services/content/choices.h"
+#include "services/content/files/choices.h"
 
 #include <algorithm>
 #include <random>
@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "services/content/problems.h"
+#include "services/content/files/problems.h"
 #include "tests/services/content/worlds.h"
 
 namespace umwelt::content {

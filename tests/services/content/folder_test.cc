@@ -1,4 +1,4 @@
-#include "services/content/folder.h"
+#include "services/content/yaml/folder.h"
 
 #include <filesystem>
 #include <string>

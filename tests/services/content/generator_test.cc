@@ -1,4 +1,4 @@
-#include "services/content/generator.h"
+#include "services/content/generator/generator.h"
 
 #include <gmock/gmock.h>
 

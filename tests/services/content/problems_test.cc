@@ -1,4 +1,4 @@
-#include "services/content/problems.h"
+#include "services/content/files/problems.h"
 
 #include <filesystem>
 #include <string>
@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "actors/rules/ids.h"
-#include "actors/rules/limits.h"
-#include "services/content/text_file.h"
+#include "actors/rules/core/ids.h"
+#include "actors/rules/core/limits.h"
+#include "services/content/files/text_file.h"
 #include "tests/services/content/worlds.h"
 
 namespace umwelt {

@@ -1,4 +1,4 @@
-#include "services/content/quantity.h"
+#include "services/content/yaml/quantity.h"
 
 #include <string>
 #include <tuple>

@@ -1,4 +1,4 @@
-#include "services/content/text_file.h"
+#include "services/content/files/text_file.h"
 
 #include <cstdlib>
 #include <string>

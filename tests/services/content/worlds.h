@@ -10,7 +10,7 @@
 #include <gmock/gmock.h>
 
 #include "services/content/loader.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 

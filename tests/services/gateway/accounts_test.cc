@@ -1,4 +1,4 @@
-#include "services/gateway/accounts.h"
+#include "services/gateway/accounts/accounts.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -10,9 +10,9 @@
 #include <thread>
 
 #include "services/client/login.h"
-#include "services/gateway/clock.h"
-#include "services/gateway/names.h"
-#include "services/metrics/log.h"
+#include "services/system/clock.h"
+#include "services/gateway/accounts/account_names.h"
+#include "services/logging/log.h"
 #include "tests/services/gateway/fixture.h"
 
 namespace umwelt {

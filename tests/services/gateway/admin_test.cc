@@ -6,8 +6,8 @@
 
 #include <fmt/format.h>
 
-#include "services/gateway/admin_token.h"
-#include "services/gateway/clock.h"
+#include "services/gateway/admin/admin_token.h"
+#include "services/system/clock.h"
 #include "services/store/open.h"
 #include "tests/services/gateway/fixture.h"
 

@@ -1,7 +1,7 @@
 #include <future>
 #include <thread>
 
-#include "services/metrics/log.h"
+#include "services/logging/log.h"
 #include "tests/services/gateway/fixture.h"
 
 namespace umwelt {

@@ -1,4 +1,4 @@
-#include "services/gateway/eviction_list.h"
+#include "services/net/eviction_list.h"
 
 #include <map>
 #include <memory>

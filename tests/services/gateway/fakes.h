@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "actors/meter.h"
-#include "services/cluster/realm.h"
+#include "services/cluster/sessions/world_service.h"
 
 namespace umwelt {
 

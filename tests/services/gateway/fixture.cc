@@ -8,7 +8,7 @@
 
 #include "actors/rules/language/text.h"
 #include "services/client/channel.h"
-#include "services/metrics/log.h"
+#include "services/logging/log.h"
 #include "services/store/open.h"
 
 namespace umwelt {

@@ -14,7 +14,7 @@
 
 #include "services/gateway/gateway.h"
 #include "tests/services/gateway/fakes.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 

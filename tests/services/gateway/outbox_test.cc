@@ -1,4 +1,4 @@
-#include "services/gateway/outbox.h"
+#include "services/gateway/play/outbox.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "services/gateway/proxies.h"
+#include "services/net/proxies.h"
 
 #include <gtest/gtest.h>
 

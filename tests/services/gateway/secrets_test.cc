@@ -1,4 +1,4 @@
-#include "services/gateway/secrets.h"
+#include "services/rpc/secrets.h"
 
 #include <array>
 

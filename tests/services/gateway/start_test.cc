@@ -2,8 +2,8 @@
 #include <google/protobuf/descriptor.pb.h>
 #include <google/protobuf/unknown_field_set.h>
 
-#include "services/gateway/admin_client.h"
-#include "services/metrics/log.h"
+#include "services/client/admin/admin_client.h"
+#include "services/logging/log.h"
 #include "tests/services/gateway/fixture.h"
 #include "tests/support/certificate.h"
 #include "umwelt/v1/game.grpc.pb.h"

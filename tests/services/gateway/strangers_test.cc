@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "services/gateway/socket.h"
+#include "services/net/socket.h"
 #include "tests/services/gateway/fixture.h"
 
 namespace umwelt {

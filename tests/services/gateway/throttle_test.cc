@@ -1,8 +1,8 @@
-#include "services/gateway/throttle.h"
+#include "services/net/throttle.h"
 
 #include <gtest/gtest.h>
 
-#include "services/gateway/login_throttle.h"
+#include "services/gateway/accounts/login_throttle.h"
 
 namespace umwelt {
 namespace {

@@ -1,4 +1,4 @@
-#include "services/metrics/address.h"
+#include "services/net/address.h"
 
 #include <gmock/gmock.h>
 

@@ -17,11 +17,11 @@
 
 #include <gmock/gmock.h>
 
-#include "services/metrics/http_server.h"
-#include "services/metrics/http_target.h"
+#include "services/http/http_server.h"
+#include "services/http/http_target.h"
 #include "tests/support/certificate.h"
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {

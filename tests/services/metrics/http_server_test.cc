@@ -1,4 +1,4 @@
-#include "services/metrics/http_server.h"
+#include "services/http/http_server.h"
 
 #include <atomic>
 #include <cstdlib>
@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 #include <httplib.h>
 
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

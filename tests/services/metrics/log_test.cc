@@ -1,4 +1,4 @@
-#include "services/metrics/log.h"
+#include "services/logging/log.h"
 
 #include <unistd.h>
 

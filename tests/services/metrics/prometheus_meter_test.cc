@@ -5,9 +5,9 @@
 
 #include <gmock/gmock.h>
 
-#include "actors/rules/scripting/note.h"
+#include "actors/rules/core/script_note.h"
 #include "services/metrics/labelled_counters.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 #include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {

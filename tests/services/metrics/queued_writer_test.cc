@@ -1,4 +1,4 @@
-#include "services/metrics/queued_writer.h"
+#include "services/logging/queued_writer.h"
 
 #include <future>
 #include <memory>

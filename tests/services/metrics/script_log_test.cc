@@ -1,4 +1,4 @@
-#include "services/metrics/script_log.h"
+#include "services/logging/script_log.h"
 
 #include <algorithm>
 

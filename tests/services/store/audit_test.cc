@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "actors/rules/limits.h"
+#include "actors/rules/core/limits.h"
 #include "tests/services/store/fixtures.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

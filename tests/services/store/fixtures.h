@@ -12,8 +12,8 @@
 #include <sqlite3.h>
 
 #include "services/store/open.h"
-#include "services/store/sql.h"
-#include "tests/support/postgres/private_postgres.h"
+#include "services/store/sqlite/connection.h"
+#include "loadtest/harness/postgres/private_postgres.h"
 
 namespace umwelt {
 

@@ -4,10 +4,10 @@
 #include <gmock/gmock.h>
 
 #include "services/store/audit.h"
-#include "services/store/writer.h"
+#include "services/store/core/writer.h"
 #include "tests/services/store/fixtures.h"
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {

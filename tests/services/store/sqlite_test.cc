@@ -11,10 +11,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "services/store/content_change.h"
+#include "services/store/core/content_change.h"
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

@@ -1,4 +1,4 @@
-#include "services/store/writer.h"
+#include "services/store/core/writer.h"
 
 #include <atomic>
 #include <future>
@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 
 #include "tests/services/store/fixtures.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {

@@ -1,7 +1,7 @@
 // `forage` and `hunt`.
 #include <algorithm>
 
-#include "actors/rules/mind/loops/library.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
 namespace {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "actors/rules/limits.h"
-#include "actors/rules/mind/loops/library.h"
+#include "actors/rules/core/limits.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
 namespace {

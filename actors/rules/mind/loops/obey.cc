@@ -3,8 +3,8 @@
 #include <string>
 
 #include "actors/rules/language/text.h"
-#include "actors/rules/limits.h"
-#include "actors/rules/mind/loops/library.h"
+#include "actors/rules/core/limits.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
 namespace {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "actors/rules/mind/loops/library.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
 namespace {

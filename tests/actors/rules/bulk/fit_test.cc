@@ -4,7 +4,7 @@
 
 #include <gmock/gmock.h>
 
-#include "actors/rules/bulk/heft.h"
+#include "actors/rules/bulk/weight_words.h"
 #include "tests/actors/rules/bulk/given.h"
 
 namespace umwelt::bulk {

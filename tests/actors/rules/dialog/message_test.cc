@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "actors/rules/dialog/trust.h"
-#include "actors/rules/dialog/wording.h"
+#include "actors/rules/dialog/typed_dialog.h"
 #include "tests/actors/rules/mind/study.h"
 
 namespace umwelt {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "actors/rules/language/phrases.h"
+#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/language/text.h"
 
 namespace umwelt {

@@ -6,10 +6,10 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/mind/loops/library.h"
-#include "actors/rules/place/advertiser.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/rules/place/stimuli/opportunity_tracker.h"
 #include "services/content/loader.h"
-#include "tests/support/files.h"
+#include "loadtest/harness/files.h"
 
 namespace umwelt {
 

@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
-#include "actors/rules/perception/light.h"
-#include "actors/rules/perception/reader.h"
+#include "actors/rules/stimuli/light.h"
+#include "actors/rules/perception/attribute_reader.h"
 #include "actors/rules/perception/sensory_memory.h"
-#include "actors/rules/perception/vantage.h"
+#include "actors/rules/perception/sense_model.h"
 
 namespace umwelt {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "services/cluster/member/tenure.h"
+#include "services/cluster/member/renewal_history.h"
 
 namespace umwelt::cluster {
 namespace {

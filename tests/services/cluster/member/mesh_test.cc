@@ -1,5 +1,5 @@
 // Real gRPC on loopback.
-#include "services/cluster/peer/mesh.h"
+#include "services/cluster/mesh/mesh.h"
 
 #include <algorithm>
 #include <mutex>
@@ -10,10 +10,10 @@
 #include <grpcpp/support/sync_stream.h>
 
 #include "services/client/channel.h"
-#include "services/cluster/peer/send_queue.h"
+#include "services/cluster/mesh/send_queue.h"
 #include "tests/support/certificate.h"
-#include "tests/support/files.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt::peer {
 namespace {

@@ -1,4 +1,4 @@
-#include "services/cluster/peer/send_queue.h"
+#include "services/cluster/mesh/send_queue.h"
 
 #include <gtest/gtest.h>
 

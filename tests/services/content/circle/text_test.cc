@@ -5,9 +5,9 @@
 #include <gmock/gmock.h>
 
 #include "services/content/circle/naming.h"
-#include "services/content/circle/prose.h"
+#include "services/content/circle/source/prose.h"
 #include "services/content/circle/yaml_writer.h"
-#include "services/content/yaml_file.h"
+#include "services/content/yaml/yaml_file.h"
 
 namespace umwelt::circle {
 namespace {

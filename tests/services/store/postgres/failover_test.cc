@@ -9,7 +9,7 @@
 #include "services/store/postgres/batches.h"
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
-#include "tests/support/process.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {

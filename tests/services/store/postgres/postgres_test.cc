@@ -14,7 +14,7 @@
 #include "services/store/postgres/committer.h"
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
-#include "tests/support/postgres/private_postgres.h"
+#include "loadtest/harness/postgres/private_postgres.h"
 
 namespace umwelt {
 namespace {

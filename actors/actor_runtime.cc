@@ -1,0 +1,204 @@
+#include "actors/actor_runtime.h"
+
+#include <algorithm>
+#include <thread>
+#include <unordered_map>
+
+#include <caf/actor_system_config.hpp>
+#include <caf/scheduler/test_coordinator.hpp>
+
+#include "actors/rules/core/limits.h"
+#include "actors/scheduler.h"
+#include "actors/shard_context.h"
+
+namespace umwelt {
+namespace {
+
+// Messages that an actor takes before it lets another have its thread.
+constexpr size_t kMaxThroughput = 32;
+
+// Sorts a shard's rows by the Place that each is in.
+std::unordered_map<EntityId, std::vector<v1::Row>> RowsByPlace(std::vector<v1::Row> rows) {
+  std::unordered_map<uint64_t, uint64_t> parents;
+  for (const v1::Row& row : rows) parents[row.id()] = row.parent();
+  std::unordered_map<EntityId, std::vector<v1::Row>> by_place;
+  for (v1::Row& row : rows) {
+    uint64_t outer = row.id();
+    for (int depth = 0; depth <= kMaxContainmentDepth && !IsPlace(EntityId{outer}); ++depth) {
+      outer = parents[outer];
+    }
+    by_place[EntityId{outer}].push_back(std::move(row));
+  }
+  return by_place;
+}
+
+class ActorShard final : public Shard {
+ public:
+  ActorShard(std::shared_ptr<Troupe> troupe, std::vector<v1::Row> rows)
+      : troupe_(std::move(troupe)) {
+    auto by_place = RowsByPlace(std::move(rows));
+    const World& world = troupe_->host.world;
+    for (const auto& [outer, strays] : by_place) {
+      if (world.FindPlace(outer) == nullptr) strays_ += strays.size();
+    }
+    for (const v1::Place& place : world.content().places()) {
+      if (world.ShardOf(place) != troupe_->tenancy.lease.shard) continue;
+      const EntityId id = PlaceId(place.key());
+      troupe_->places[id] = SpawnPlace(troupe_, place, std::move(by_place[id]));
+    }
+  }
+  ActorShard(const ActorShard&) = delete;
+  ActorShard& operator=(const ActorShard&) = delete;
+  ~ActorShard() override { SendToAll(msg::Quit{}); }
+
+  size_t strays() const override { return strays_; }
+
+  void Start(std::function<void()> done) override { Step(&Place::WhenDurable, std::move(done)); }
+
+  void Deliver(std::shared_ptr<const v1::PlaceMessage> message) override {
+    const EntityId place{message->to()};
+    if (place == kEveryPlace) return SendToAll(msg::Receive{std::move(message)});
+    SendTo(place, msg::Receive{std::move(message)});
+  }
+
+  void Attach(EntityId place, EntityId character, Attachment attachment) override {
+    SendTo(place, msg::Attach{character, std::make_shared<Petition>(std::move(attachment))});
+  }
+
+  void Inspect(EntityId place, EntityId subject, const std::string& about,
+               std::function<void(Ruling<v1::InspectResponse>)> done) override {
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Inspect(subject, about, done); }});
+  }
+
+  void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
+             std::function<void(Ruling<v1::SpawnResponse>)> done) override {
+    SendTo(place, msg::Oversee{[=, &kind](Place& rules) { rules.Spawn(kind, into, count, done); }});
+  }
+
+  void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
+            std::function<void(Ruling<v1::EmitResponse>)> done) override {
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Emit(where, request, done); }});
+  }
+
+  void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
+            std::function<void(Ruling<Obeyed>)> done) override {
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Mute(character, order, done); }});
+  }
+
+  void Teleport(EntityId place, EntityId subject, const v1::Place& to,
+                std::function<void(Ruling<Obeyed>)> done) override {
+    SendTo(place, msg::Oversee{[=, &to](Place& rules) { rules.Teleport(subject, to, done); }});
+  }
+
+  void Park(EntityId place, EntityId character, std::function<void(Ruling<Obeyed>)> done) override {
+    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Park(character, done); }});
+  }
+
+  void Survey(std::function<void(const Site&)> look, std::function<void()> done) override {
+    const auto step = [look = std::move(look)](Place& rules, const std::function<void()>& stepped) {
+      look(rules.site());
+      stepped();
+    };
+    Step(step, std::move(done));
+  }
+
+  void Behold(EntityId place, EntityId observer,
+              std::function<void(std::shared_ptr<const Scene>)> done) override {
+    SendTo(place, msg::Behold{observer, std::move(done)});
+  }
+
+  void Pause(std::function<void()> done) override { Step(&Place::Pause, std::move(done)); }
+  void Stop(std::function<void()> done) override { Step(&Place::Stop, std::move(done)); }
+
+ private:
+  template <typename Message>
+  void SendTo(EntityId place, Message message) {
+    const auto found = troupe_->places.find(place);
+    if (found != troupe_->places.end()) Post(found->second, std::move(message));
+  }
+
+  template <typename Message>
+  void SendToAll(const Message& message) {
+    for (const auto& [id, place] : troupe_->places) Post(place, message);
+  }
+
+  // Has every Place take a step, and calls `done` after the last.
+  template <typename Action>
+  void Step(const Action& step, std::function<void()> done) {
+    const auto left = std::make_shared<std::atomic<size_t>>(troupe_->places.size() + 1);
+    const auto one_done = [left, done = std::move(done)] {
+      if (--*left == 0) done();
+    };
+    SendToAll(msg::Oversee{[=](Place& rules) { std::invoke(step, rules, one_done); }});
+    one_done();
+  }
+
+  const std::shared_ptr<Troupe> troupe_;
+  size_t strays_ = 0;
+};
+
+caf::actor_system_config& Configure(caf::actor_system_config& config, const StageOptions& options) {
+  using enum StageOptions::Scheduler;
+  config.set("scheduler.policy", options.scheduler == kVirtual    ? caf::atom("testing")
+                                 : options.scheduler == kStealing ? caf::atom("stealing")
+                                                                  : caf::atom("sharing"));
+  if (options.scheduler == kLocal) UseLocalScheduler(config, options.slack());
+  const unsigned cores = std::max(1U, std::thread::hardware_concurrency());
+  config.set("scheduler.max-threads", size_t{options.threads != 0 ? options.threads : cores});
+  config.set("scheduler.max-throughput", kMaxThroughput);
+  return config;
+}
+
+}  // namespace
+
+Time StartingTime(const StageOptions& options) {
+  if (options.scheduler == StageOptions::Scheduler::kVirtual) return options.virtual_origin;
+  return std::chrono::floor<Millis>(std::chrono::system_clock::now());
+}
+
+struct Stage::System {
+  explicit System(const StageOptions& options)
+      : actors(Configure(config, options)),
+        stepper(dynamic_cast<caf::scheduler::test_coordinator*>(&actors.scheduler())),
+        backstage{actors, options, StartingTime(options)} {}
+
+  caf::actor_system_config config;
+  caf::actor_system actors;
+  // Null unless the scheduler is virtual.
+  caf::scheduler::test_coordinator* const stepper;
+  Backstage backstage;
+};
+
+Stage::Stage(const StageOptions& options) : system_(std::make_unique<System>(options)) {}
+
+Stage::~Stage() { AwaitActors(); }
+
+void Stage::AwaitActors() {
+  if (system_->stepper != nullptr) system_->stepper->run();
+  system_->actors.await_all_actors_done();
+}
+
+std::shared_ptr<Shard> Stage::Open(const ShardHost& host, Lease lease, std::vector<v1::Row> rows) {
+  return std::make_shared<ActorShard>(std::make_shared<Troupe>(system_->backstage, host, lease),
+                                      std::move(rows));
+}
+
+Time Stage::Now() const { return system_->backstage.Now(); }
+
+bool Stage::is_virtual() const { return system_->stepper != nullptr; }
+
+void Stage::Step(size_t messages) { system_->stepper->run(messages); }
+
+void Stage::Advance(Millis span) {
+  caf::scheduler::test_coordinator& stepper = *system_->stepper;
+  auto& clock = stepper.clock();
+  const auto end = clock.now() + span;
+  stepper.run();
+  while (clock.has_pending_timeout() && clock.schedule().begin()->first <= end) {
+    clock.trigger_timeout();
+    stepper.run();
+  }
+  clock.current_time = end;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,150 @@
+// The actor system, behind an interface that keeps CAF's headers out of everything else.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+#include <future>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "actors/controller.h"
+#include "actors/journal.h"
+#include "actors/message_router.h"
+#include "actors/meter.h"
+#include "actors/rules/core/fault.h"
+#include "actors/rules/place/admin_commands.h"
+#include "actors/rules/place/context/place_context.h"
+
+namespace umwelt {
+
+// The running Places of one load of a shard. Safe to call from any thread; never blocks. Callbacks
+// come on actors' threads, and if the shard is discarded first they are dropped uncalled.
+class Shard {
+ public:
+  // Ends its actors without writing anything more.
+  virtual ~Shard() = default;
+
+  // How many of its rows are in no Place. They are left in the store, untouched.
+  virtual size_t strays() const = 0;
+
+  // Has each Place take in its rows, unless a message has made it do so already, and calls `done`
+  // once what that adds is committed.
+  virtual void Start(std::function<void()> done) = 0;
+
+  // To one Place, or to all of them.
+  virtual void Deliver(std::shared_ptr<const v1::PlaceMessage> message) = 0;
+  virtual void Attach(EntityId place, EntityId character, Attachment attachment) = 0;
+  virtual void Inspect(EntityId place, EntityId subject, const std::string& about,
+                       std::function<void(Ruling<v1::InspectResponse>)> done) = 0;
+  virtual void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
+                     std::function<void(Ruling<v1::SpawnResponse>)> done) = 0;
+  virtual void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
+                    std::function<void(Ruling<v1::EmitResponse>)> done) = 0;
+  virtual void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
+                    std::function<void(Ruling<Obeyed>)> done) = 0;
+  virtual void Teleport(EntityId place, EntityId subject, const v1::Place& to,
+                        std::function<void(Ruling<Obeyed>)> done) = 0;
+  virtual void Park(EntityId place, EntityId character,
+                    std::function<void(Ruling<Obeyed>)> done) = 0;
+
+  // Has each Place call `look` in a turn of its own, so several at a time, and then calls `done`.
+  virtual void Survey(std::function<void(const Site&)> look, std::function<void()> done) = 0;
+  // Gives all that an entity perceives to be present. If it is not there, `done` is dropped.
+  virtual void Behold(EntityId place, EntityId observer,
+                      std::function<void(std::shared_ptr<const Scene>)> done) = 0;
+
+  // Stops taking commands, and calls `done` when nothing is in flight.
+  virtual void Pause(std::function<void()> done) = 0;
+  // After Pause: writes all soft state, and calls `done` once that is committed.
+  virtual void Stop(std::function<void()> done) = 0;
+};
+
+// What a shard needs from its node. All of it outlives the Stage.
+struct ShardHost {
+  const World& world;
+  Journal& journal;
+  Link& link;
+  Meter& meter;
+  // A fault could not be confined to one Place or entity. The shard should be loaded again.
+  std::function<void(Lease, const std::string& cause)> failed;
+  // Asked before an actor takes a message. It blocks while the node's lease has lapsed, and is
+  // false once this load of the shard has been given up. What is `counted` is the shard's load.
+  std::function<bool(bool counted)> permitted;
+  // A creature has heard a piece of dialog.
+  std::function<void(const v1::DialogTrace&)> heard;
+  // A fault has been confined, and the shard goes on. An operator should hear of it.
+  std::function<void(const Fault&)> faulted;
+};
+
+struct StageOptions {
+  enum class Scheduler {
+    // An actor runs on the thread that woke it. See scheduler.h.
+    kLocal,
+    // CAF's, with one queue.
+    kSharing,
+    // CAF's, with a queue for each thread. Idle threads poll.
+    kStealing,
+    // No threads, and a clock that moves only when told to. One seed gives one outcome.
+    kVirtual,
+  };
+
+  Scheduler scheduler = Scheduler::kLocal;
+  // Zero for one on each core.
+  unsigned threads = 0;
+  Pacing pacing;
+  uint64_t seed = 0;
+  // Beats are put off while this many creatures have yet to think, so that a player's command never
+  // has more than that ahead of it.
+  int64_t max_queued_thoughts = 2000;
+  // And so is one whose alarm rings this late, since a flush may be waiting behind it.
+  Millis max_beat_delay{100};
+  // Whether players' commands are waiting before they reach the actors. Creatures then think
+  // seldom, which frees a core. Called on any thread.
+  std::function<bool()> strained = [] { return false; };
+  // Where the virtual clock starts: noon on the first day of 2030.
+  Time virtual_origin = TimeOf(1'893'499'200'000);
+
+  // How long work may wait so that a thread wakes less often: too little to notice beside a flush.
+  std::chrono::microseconds slack() const {
+    return std::chrono::microseconds(std::min(pacing.flush_interval, Millis(100))) / 10;
+  }
+};
+
+// What the clock of a Stage that is made now will say.
+Time StartingTime(const StageOptions& options);
+
+class Stage {
+ public:
+  explicit Stage(const StageOptions& options);
+  ~Stage();
+
+  // Waits until every actor has ended, as the destructor does. Destroy the shards first.
+  void AwaitActors();
+
+  std::shared_ptr<Shard> Open(const ShardHost& host, Lease lease, std::vector<v1::Row> rows);
+
+  Time Now() const;
+
+  // For the virtual scheduler: runs all that is due within `span`.
+  void Advance(Millis span);
+  // For the virtual scheduler: has actors take their next `messages`, so that a test can stop
+  // anywhere.
+  void Step(size_t messages);
+
+  // Waits for something that actors will do, with any scheduler. Returns whether they did it.
+  template <typename T>
+  bool Await(const std::future<T>& future, Millis patience) {
+    if (is_virtual()) Advance(Millis(0));
+    return future.wait_for(is_virtual() ? Millis(0) : patience) == std::future_status::ready;
+  }
+
+  bool is_virtual() const;
+
+ private:
+  struct System;
+  std::unique_ptr<System> system_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,224 @@
+// Every message between actors, and who takes which.
+//
+//              Perceive                Think
+//     Place  ------------>  Entity  ------------>  Brain
+//            <------------          <------------
+//       |      Perform                 Decided
+//       +------------->  Relay  ------------>  a Place, through the node's Link
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include <caf/allowed_unsafe_message_type.hpp>
+#include <caf/send.hpp>
+#include <caf/typed_actor.hpp>
+
+#include "actors/controller.h"
+#include "actors/rules/mind/brain_input.h"
+#include "actors/rules/commands/resolved_command.h"
+#include "actors/rules/place/place.h"
+
+namespace umwelt {
+
+// All that one sort of actor takes, as one type: CAF keeps a handler for each type in every actor,
+// and tries them in turn. No message has a reply, since CAF's requests cost a timer each, and kill
+// a sender that times out.
+struct ToPlace;
+struct ToEntity;
+struct ToRelay;
+struct ToBrain;
+
+template <typename Letter>
+using ActorOf = caf::typed_actor<caf::reacts_to<Letter>>;
+
+using PlaceActor = ActorOf<ToPlace>;
+using EntityActor = ActorOf<ToEntity>;
+using RelayActor = ActorOf<ToRelay>;
+using BrainActor = ActorOf<ToBrain>;
+
+// Owns an actor, which ends when this does, even inside a message that is never delivered.
+template <typename Actor>
+class Owned;
+
+// The actor of something in a Place.
+struct Resident;
+
+// A controller's request. If it is dropped unanswered, the controller is told to look again.
+class Petition;
+
+// Counts the creatures of one turn that have been told to think and have yet to.
+class Thoughts;
+
+namespace msg {
+
+// To a Place. See the rules' Place for what each does.
+struct Wake {
+  Time due;
+};
+struct Perform {
+  Act act;
+};
+struct Save {
+  Handle entity;
+  std::string inner;
+};
+struct Attend {
+  Handle character;
+  bool attended;
+};
+struct Collected {
+  Remains remains;
+};
+struct Arrive {
+  Traveller traveller;
+  std::map<EntityId, std::shared_ptr<Resident>> actors;
+};
+struct Receive {
+  std::shared_ptr<const v1::PlaceMessage> message;
+};
+struct Committed {
+  std::vector<v1::Row> claimed;
+};
+// From the node: an operator's request, or a step of stopping.
+struct Oversee {
+  std::function<void(Place&)> request;
+};
+
+// To an entity, through its Place.
+struct Attach {
+  EntityId character;
+  std::shared_ptr<Petition> petition;
+};
+struct Behold {
+  EntityId observer;
+  std::function<void(std::shared_ptr<const Scene>)> done;
+};
+
+// To an entity.
+struct Perceive {
+  Batch batch;
+  PlaceActor place;
+  std::shared_ptr<Thoughts> thoughts;
+};
+struct Explain {
+  effect::Explain request;
+};
+struct Submit {
+  uint64_t login;
+  v1::Command command;
+};
+struct Acknowledge {
+  uint64_t login;
+  uint64_t command_id;
+};
+struct Release {
+  uint64_t login;
+};
+struct Decided {
+  v1::Order order;
+  Purport purport;
+};
+struct Recollected {
+  // An encoded InnerState with only its `brain`, which is a fifth of the size in that form.
+  std::string state;
+  // It answers Collect, and is not a checkpoint.
+  bool final;
+};
+struct BrainFailed {
+  std::string cause;
+};
+
+// To a brain.
+struct Think {
+  Awareness awareness;
+  std::shared_ptr<Thoughts> thoughts;
+};
+
+// To an entity or a brain: do nothing more, and hand back your state.
+struct Collect {};
+
+struct Quit {};
+
+}  // namespace msg
+
+struct ToPlace {
+  std::variant<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
+               msg::Receive, msg::Committed, msg::Attach, msg::Behold, msg::Oversee, msg::Quit>
+      message;
+};
+
+struct ToEntity {
+  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::Behold, msg::Submit, msg::Acknowledge,
+               msg::Release, msg::Decided, msg::Recollected, msg::BrainFailed, msg::Collect,
+               msg::Wake, msg::Quit>
+      message;
+};
+
+struct ToRelay {
+  std::variant<msg::Perceive, msg::Receive, msg::Collect, msg::Quit> message;
+};
+
+struct ToBrain {
+  std::variant<msg::Think, msg::Explain, msg::Collect, msg::Quit> message;
+};
+
+}  // namespace umwelt
+
+// They never leave the process, so CAF need not know how to encode them.
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToPlace)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToEntity)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToRelay)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToBrain)
+
+namespace umwelt {
+
+// From any thread.
+template <typename Letter, typename Message>
+void Post(const ActorOf<Letter>& actor, Message message) {
+  caf::anon_send(actor, Letter{std::move(message)});
+}
+
+template <typename Actor>
+class Owned {
+ public:
+  explicit Owned(Actor actor) : actor_(std::move(actor)) {}
+  Owned(const Owned&) = delete;
+  Owned& operator=(const Owned&) = delete;
+  ~Owned() { Post(actor_, msg::Quit{}); }
+
+  const Actor& operator*() const { return actor_; }
+
+ private:
+  const Actor actor_;
+};
+
+struct Resident {
+  explicit Resident(EntityActor entity) : actor(std::in_place_index<0>, std::move(entity)) {}
+  explicit Resident(RelayActor relay) : actor(std::in_place_index<1>, std::move(relay)) {}
+
+  std::variant<Owned<EntityActor>, Owned<RelayActor>> actor;
+};
+
+class Petition {
+ public:
+  explicit Petition(Attachment attachment) : attachment_(std::move(attachment)) {}
+  Petition(const Petition&) = delete;
+  Petition& operator=(const Petition&) = delete;
+  ~Petition() {
+    if (attachment_.controller != nullptr)
+      attachment_.controller->Detached(Controller::Loss::kMoved);
+  }
+
+  Attachment Take() { return std::exchange(attachment_, {}); }
+
+ private:
+  Attachment attachment_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,369 @@
+#include "actors/rules/commands/name_resolution.h"
+
+#include <algorithm>
+#include <tuple>
+#include <unordered_set>
+#include <utility>
+
+#include "actors/rules/commands/name_list.h"
+#include "actors/rules/commands/selector.h"
+#include "actors/rules/language/english.h"
+#include "actors/rules/narration/noun_phrases.h"
+
+namespace umwelt {
+namespace {
+
+// Of one whole list, with its commas.
+constexpr size_t kMaxListWords = 64;
+// How many choices, or sorts of thing, a refusal spells out.
+constexpr size_t kMaxChoicesTold = 3;
+constexpr int kDoubtOutOfScope = 1;
+constexpr int kDoubtPrefix = 3;
+
+using Amount = Selector::Amount;
+using HandleSet = std::unordered_set<Handle>;
+using Matches = std::vector<NameMatch>;
+
+std::string Spelt(NameWords words) {
+  std::string text;
+  for (const NameWord& word : words) text += (text.empty() ? "" : " ") + word.accented;
+  return text;
+}
+
+std::vector<ThingPtr> ThingsOf(std::span<const NameMatch> matches) {
+  std::vector<ThingPtr> things;
+  for (const NameMatch& match : matches) things.push_back(match.thing);
+  return things;
+}
+
+HandleSet HandlesOf(const std::vector<ThingPtr>& things) {
+  HandleSet handles;
+  for (const ThingPtr& thing : things) handles.insert(thing->handle);
+  return handles;
+}
+
+Answer OneAtATime() { return Refuse(v1::OUTCOME_BAD_SYNTAX, "One thing at a time."); }
+
+// Where several go by a name that a player may have chosen, any of them could be an impostor.
+// `matches` are in scope, best first.
+std::optional<Answer> CheckNamesakes(const Matches& matches, NameWords words) {
+  if (!matches.front().chosen()) return std::nullopt;
+  const bool whole = matches.front().fit == NameFit::kChosenName;
+  size_t rivals = 0;
+  bool creatures = false;
+  std::vector<std::string> choices;
+  for (const NameMatch& match : matches) {
+    if (!match.chosen()) break;
+    // No two accounts have one name, so "bob" is Bob and not Bob-2.
+    if (whole && match.fit != NameFit::kChosenName && IsCharacter(match.thing->identity)) continue;
+    ++rivals;
+    creatures |= match.thing->kind == nullptr || match.thing->creature();
+  }
+  if (rivals < 2 || !creatures) return std::nullopt;
+  for (size_t i = 0; i < std::min(matches.size(), kMaxChoicesTold) && matches[i].chosen(); ++i) {
+    Thing nameless = *matches[i].thing;
+    const std::string name = std::exchange(nameless.name, "");
+    choices.push_back(fmt::format(R"("{} {}" is {} called {})", OrdinalWord(i + 1), Spelt(words),
+                                  Indefinite(nameless, "somebody"), name));
+  }
+  return Refuse(v1::OUTCOME_BAD_SYNTAX, "Say which: {}.", ListOf(choices));
+}
+
+// Finds the things of one list.
+class Finder {
+ public:
+  // With `among`, it finds what is to be left out of those things.
+  Finder(NameIndex& index, const Referents& referents, const Search& search,
+         const HandleSet* among = nullptr)
+      : index_(index),
+        scene_(index.scene()),
+        referents_(referents),
+        search_(search),
+        among_(among) {}
+
+  Found ByHandle(Handle handle) const {
+    const ThingPtr thing = scene_.Find(handle);
+    return thing != nullptr && Eligible(*thing) ? Found{{thing}} : Found{};
+  }
+
+  Found ByList(NameWords words) const {
+    const NameList split = SplitList(words);
+    const NameList mended = MendList(split, index_);
+    Found found = ByItems(mended);
+    if (mended.size() == split.size() || (!found.absent() && found.doubt == 0)) return found;
+    // One who holds salt and pepper does not mean to drop the salt and pepper shaker on the shelf.
+    Found apart = ByItems(split);
+    return !apart.things.empty() && (found.absent() || apart.doubt < found.doubt) ? apart : found;
+  }
+
+ private:
+  bool Eligible(const Thing& thing) const {
+    return search_.within == nullptr || scene_.IsWithin(thing, search_.within->handle);
+  }
+
+  bool IsAmong(const Thing& thing) const {
+    if (among_->contains(thing.handle)) return true;
+    const ThingPtr holder = scene_.Find(thing.holder);
+    return holder != nullptr && IsAmong(*holder);
+  }
+
+  bool InScope(const Thing& thing) const {
+    if (thing.self) return false;
+    if (among_ != nullptr) return IsAmong(thing);
+    if (search_.within != nullptr || search_.scope == Scope::kAnything) return true;
+    if (search_.scope == Scope::kCreature) return thing.creature();
+    return search_.scope == Scope::kCarried ? thing.borne : !thing.borne && !thing.creature();
+  }
+
+  Found ByItems(const NameList& list) const {
+    Found all{.plural = list.size() > 1};
+    HandleSet taken;
+    for (const std::vector<NameWord>& item : list) {
+      Found one =
+          list.size() > 1 && &item == &list.front() ? ByFirstOfSeveral(item) : ByItem(item, taken);
+      if (one.absent()) return {.missing = list.size() > 1 || among_ != nullptr ? Spelt(item) : ""};
+      all.doubt = std::max(all.doubt, one.doubt);
+      all.plural |= one.plural;
+      if (!all.refusal) all.refusal = std::move(one.refusal);
+      for (ThingPtr& thing : one.things) {
+        if (taken.insert(thing->handle).second) all.things.push_back(std::move(thing));
+      }
+    }
+    if (list.size() > 1 && !search_.many) all.refusal = OneAtATime();
+    if (all.refusal) all.things.clear();
+    return all;
+  }
+
+  // In "both hat and lamp", "both" belongs to the list. In "both coins and the hat", it counts.
+  Found ByFirstOfSeveral(NameWords words) const {
+    Found found = ByItem(words, {});
+    if (words.size() < 2 || words[0].plain != "both" || words[1].plain == "of") return found;
+    const bool counts =
+        !found.things.empty() &&
+        std::ranges::any_of(index_.Find(ReadSelector(words).words), &NameMatch::plural);
+    return counts ? found : ByItem(words.subspan(1), {});
+  }
+
+  Found ByItem(NameWords words, const HandleSet& taken) const {
+    const Selector selector = ReadSelector(words);
+    if (selector.words.empty() && selector.amount == Amount::kAll) return Everything();
+    if (std::optional<Found> found = ByPronoun(selector, taken)) return *std::move(found);
+
+    // "First mate" and "+1 sword" may be names as they stand. But "2 coins" are two, even of a
+    // "2 euro coin", and no player's name may stand in for "first Tom".
+    const Selector as_is{.words = WithoutArticles(words)};
+    Matches literal;
+    if (as_is.words.size() > selector.words.size() && selector.amount != Amount::kAll)
+      literal = index_.Find(as_is.words);
+    Matches builders = literal;
+    std::erase_if(builders, [&](const NameMatch& match) {
+      return match.chosen() || (match.plural && selector.amount == Amount::kNumber);
+    });
+    Found found = Choose(std::move(builders), as_is, taken);
+    // "All coins but two" need not say two of what.
+    if (found.absent() && (!selector.words.empty() || among_ != nullptr))
+      found = Choose(index_.Find(selector.words), selector, taken);
+    if (found.absent()) {
+      std::erase_if(literal, [](const NameMatch& match) { return !match.chosen(); });
+      found = Choose(std::move(literal), as_is, taken);
+    }
+    if (found.absent() && !selector.words.empty()) {
+      found = Choose(index_.Find(selector.words, true), selector, taken);
+      found.doubt += kDoubtPrefix;
+    }
+    return found;
+  }
+
+  std::optional<Found> ByPronoun(Selector selector, const HandleSet& taken) const {
+    if (Spelt(selector.words) == "them all") selector.words = selector.words.first(1);
+    if (selector.words.size() != 1) return std::nullopt;
+    const std::string& word = selector.words.front().plain;
+    if (selector.amount == Amount::kUnstated || selector.amount == Amount::kAll) {
+      if (word == "it") return ByHandle(referents_.it);
+      if (word == "me" || word == "self" || word == "myself") return ByHandle(scene_.self->handle);
+    }
+    if (word != "them" || (!search_.many && !index_.Find(selector.words).empty()))
+      return std::nullopt;
+    Matches matches;
+    for (const Handle handle : referents_.them) {
+      if (ThingPtr thing = scene_.Find(handle)) matches.push_back({std::move(thing)});
+    }
+    const ThingPtr it = scene_.Find(referents_.it);
+    if (referents_.them.empty() && it != nullptr) matches.push_back({it});
+    for (NameMatch& match : matches) match.plural = true;
+    if (matches.size() > 1 && selector.amount == Amount::kUnstated) selector.amount = Amount::kAll;
+    return Choose(std::move(matches), selector, taken);
+  }
+
+  Found Everything() const {
+    if (!search_.many) return {};
+    const bool from_floor = search_.within == nullptr && search_.scope != Scope::kCarried;
+    const Thing* holder = search_.within != nullptr ? search_.within : scene_.self.get();
+    Found found{.things = scene_.HeldBy(from_floor ? Handle::kNone : holder->handle),
+                .plural = true};
+    std::erase_if(found.things, [&](const ThingPtr& thing) {
+      const bool loose = thing->kind != nullptr ? thing->kind->portable() : thing->seen();
+      return thing->self || thing->remote || thing.get() == search_.except ||
+             (from_floor && !loose);
+    });
+    return found;
+  }
+
+  // What is in scope comes first, then what fits best, then what is not tucked away.
+  void Rank(Matches& matches, bool mine) const {
+    std::erase_if(matches, [&](const NameMatch& match) {
+      return !Eligible(*match.thing) || (mine && !match.thing->borne);
+    });
+    std::ranges::stable_sort(matches, {}, [&](const NameMatch& match) {
+      const Thing& thing = *match.thing;
+      const bool at_hand = thing.holder == (thing.borne ? scene_.self->handle : Handle::kNone);
+      return std::tuple(!InScope(thing), match.fit, match.inexact, thing.remote,
+                        &thing == search_.except, !at_hand);
+    });
+  }
+
+  Found Choose(Matches matches, const Selector& selector, const HandleSet& taken) const {
+    Rank(matches, selector.mine);
+    if (matches.empty()) return {};
+    const bool in_scope = InScope(*matches.front().thing);
+    // "take loaves" means all of them, and "except hat" every hat.
+    const bool plural = search_.many && std::ranges::any_of(matches, &NameMatch::plural);
+    const bool open = selector.amount == Amount::kUnstated && (plural || among_ != nullptr);
+    const bool all = (open || selector.amount == Amount::kAll) && !selector.picks_by_position();
+    if (selector.ordinal == 0 || selector.count > 1) {
+      const bool exact = !matches.front().inexact && among_ == nullptr;
+      std::erase_if(matches, [&](const NameMatch& match) {
+        return (in_scope && !InScope(*match.thing)) || (exact && match.inexact && !match.chosen());
+      });
+    }
+    Found found{.doubt = in_scope ? 0 : kDoubtOutOfScope, .plural = all};
+    const bool vague =
+        selector.amount == Amount::kVague || (selector.amount == Amount::kSome && plural);
+    if (vague || selector.amount == Amount::kImpossible) {
+      if (!search_.many) return {};
+      found.refusal =
+          Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Say how many: a whole number from 1, or "all".)");
+    } else if ((all || selector.count > 1) && !search_.many) {
+      found.refusal = OneAtATime();
+    } else if (selector.amount == Amount::kNumber && !search_.numbered) {
+      found.refusal =
+          Refuse(v1::OUTCOME_BAD_SYNTAX, "A number goes before the things that it counts.");
+    } else if (all) {
+      found.things = ThingsOf(matches);
+    } else if (selector.count > matches.size()) {
+      found.refusal = NotEnough(matches);
+    } else if (selector.picks_by_position()) {
+      if (selector.ordinal > matches.size() / selector.count) return {};
+      const size_t first =
+          selector.last ? matches.size() - selector.count : (selector.ordinal - 1) * selector.count;
+      found.things = ThingsOf(std::span(matches).subspan(first, selector.count));
+    } else {
+      if (in_scope) found.refusal = CheckNamesakes(matches, selector.words);
+      // "coin and coin" are two.
+      const auto used = std::ranges::stable_partition(
+          matches, [&](const NameMatch& match) { return !taken.contains(match.thing->handle); });
+      if (selector.count > 1 && selector.count > matches.size() - used.size())
+        found.refusal = NotEnough(matches);
+      if (!found.refusal) found.things = ThingsOf(std::span(matches).first(selector.count));
+    }
+    return found;
+  }
+
+  Answer NotEnough(const Matches& matches) const {
+    const std::vector<ThingPtr> things = ThingsOf(matches);
+    const std::string what = GroupAlike(things).size() <= kMaxChoicesTold
+                                 ? ListThings(things)
+                                 : NumberWord(things.size()) + " of those";
+    if (search_.within != nullptr)
+      return Refuse(v1::OUTCOME_NOT_ENOUGH, "You find only {} in {}.", what,
+                    Definite(*search_.within));
+    if (std::ranges::all_of(things, &Thing::borne))
+      return Refuse(v1::OUTCOME_NOT_ENOUGH, "You have only {}.", what);
+    return Refuse(v1::OUTCOME_NOT_ENOUGH, "You find only {} here.", what);
+  }
+
+  NameIndex& index_;
+  const Scene& scene_;
+  const Referents& referents_;
+  const Search& search_;
+  const HandleSet* among_;
+};
+
+NameWords WithoutEndCommas(NameWords words) {
+  while (!words.empty() && words.back().plain == ",") words = words.first(words.size() - 1);
+  return words;
+}
+
+// Whatever holds a thing that is left out stays too, or the thing would go with it.
+Found FindAllBut(NameIndex& index, const Referents& referents, const Search& search,
+                 NameWords wanted, NameWords unwanted) {
+  Found found = Finder(index, referents, search).ByList(wanted);
+  if (found.things.empty()) return found;
+  const HandleSet among = HandlesOf(found.things);
+  Found excepted = Finder(index, referents, search, &among).ByList(unwanted);
+  if (excepted.things.empty()) return excepted;
+
+  HandleSet kept;
+  for (ThingPtr thing : excepted.things) {
+    while (thing != nullptr && kept.insert(thing->handle).second)
+      thing = index.scene().Find(thing->holder);
+  }
+  std::erase_if(found.things, [&](const ThingPtr& thing) { return kept.contains(thing->handle); });
+  if (found.things.empty()) found.refusal = Refuse(v1::OUTCOME_NOT_ENOUGH, "That leaves nothing.");
+  return found;
+}
+
+}  // namespace
+
+Found FindThings(NameIndex& index, const Referents& referents, const v1::Reference& reference,
+                 const Search& search) {
+  const Finder finder(index, referents, search);
+  if (!reference.has_name()) return finder.ByHandle(Handle{reference.handle()});
+  const std::vector<NameWord> words = SplitName(Sanitize(reference.name()));
+  if (words.size() > kMaxListWords) {
+    return {.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX,
+                              "That is too long: a list has up to {} words.", kMaxListWords)};
+  }
+  Found found = finder.ByList(words);
+  const auto but = std::ranges::find_if(words, BeginsException, &NameWord::plain);
+  if (!search.many || but == words.begin() || words.end() - but < 2) return found;
+  // It may be a word of something's name, but is not short for "button".
+  if (!found.absent() && found.doubt < kDoubtPrefix) return found;
+
+  std::vector<NameWord> wanted(words.begin(), but);
+  NameWords unwanted(but + 1, words.end());
+  if (unwanted.size() > 1 && unwanted.front().plain == "for") unwanted = unwanted.subspan(1);
+  // "All but two coins" are coins, and not all else besides.
+  const Selector selector = ReadSelector(unwanted);
+  if (Spelt(wanted) == "all" && but->plain == "but" && selector.amount == Amount::kNumber &&
+      std::ranges::none_of(unwanted, IsListSeparator)) {
+    wanted.insert(wanted.end(), selector.words.begin(), selector.words.end());
+  }
+  return FindAllBut(index, referents, search, WithoutEndCommas(wanted), unwanted);
+}
+
+const v1::Detail* FindDetail(const Scene& scene, const std::string& name) {
+  const std::vector<NameWord> typed = SplitName(name);
+  const NameWords words = WithoutArticles(typed);
+  const auto among = [&](const auto& details) -> const v1::Detail* {
+    for (const v1::Detail& detail : details) {
+      const std::vector<NameWord> own =
+          SplitName(fmt::to_string(fmt::join(detail.keywords(), " ")));
+      const auto known = [&](const NameWord& word) {
+        return word.plain == "," || std::ranges::count(own, word.plain, &NameWord::plain) > 0;
+      };
+      if (!words.empty() && words.front().plain != "," && std::ranges::all_of(words, known))
+        return &detail;
+    }
+    return nullptr;
+  };
+  if (const v1::Detail* detail = among(scene.place->details()); detail != nullptr && scene.sees)
+    return detail;
+  for (const ThingPtr& thing : scene.things) {
+    if (thing->kind == nullptr || !thing->seen()) continue;
+    if (const v1::Detail* detail = among(thing->kind->details())) return detail;
+  }
+  return nullptr;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,48 @@
+// A command whose names have been resolved: what an entity asks of its Place.
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/core/geometry.h"
+#include "actors/rules/core/ids.h"
+#include "actors/rules/commands/brain_intent.h"
+#include "umwelt/v1/state.pb.h"
+
+namespace umwelt {
+
+struct Scene;
+struct Verb;
+
+struct Operand {
+  Handle handle = Handle::kNone;
+  // What the actor calls it: "the crusty loaf". A refusal uses no other words for it, and so
+  // reveals nothing.
+  std::string phrase;
+  // Its name, as the actor may pass that on to others. Empty if the actor knows none.
+  std::string name;
+};
+
+struct Act {
+  Handle actor = Handle::kNone;
+  uint64_t command_id = 0;
+  const Verb* verb = nullptr;
+  // More than one for "all".
+  std::vector<Operand> objects;
+  std::optional<Operand> target;
+  std::string words;
+  std::optional<Vec> position;
+  std::optional<Feeling> emotion;
+  Purport purport;
+  // A character's, up to the command before, to be stored with a hard change.
+  v1::CommandLog log;
+  // More commands wait behind this one, so its result should not wait for a flush.
+  bool hurried = false;
+  // What the actor perceived and knew as it gave the command. An answer tells of nothing else.
+  std::shared_ptr<const Scene> scene;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,67 @@
+// Where things are within a Place, in metres from its centre.
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "actors/rules/core/ids.h"
+#include "actors/rules/core/random.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+struct Vec {
+  double x = 0, y = 0, z = 0;
+
+  bool operator==(const Vec&) const = default;
+  Vec operator+(Vec other) const { return {x + other.x, y + other.y, z + other.z}; }
+  Vec operator-(Vec other) const { return {x - other.x, y - other.y, z - other.z}; }
+  Vec operator*(double factor) const { return {x * factor, y * factor, z * factor}; }
+};
+
+inline double Distance(Vec a, Vec b) {
+  const Vec d = a - b;
+  return std::sqrt((d.x * d.x) + (d.y * d.y) + (d.z * d.z));
+}
+
+// In degrees clockwise from north, from 0 up to 360.
+double Bearing(Vec from, Vec to);
+
+// A straight move at a steady speed, or a thing at rest at `to`.
+struct Motion {
+  Vec from, to;
+  Time start, end;
+
+  static Motion Resting(Vec spot) { return {.to = spot}; }
+
+  bool operator==(const Motion&) const = default;
+  bool resting() const { return end == Time(); }
+  Vec At(Time now) const;
+};
+
+Vec FromProto(const v1::Point& point);
+Motion FromProto(const v1::Motion& motion);
+v1::Point ToProto(Vec spot);
+v1::Motion ToProto(const Motion& motion);
+
+bool Contains(const v1::Place& place, Vec spot);
+
+// The nearest spot that is within the Place.
+Vec Confine(const v1::Place& place, Vec spot);
+
+// Somewhere on the floor, clear of the walls.
+Vec RandomSpot(const v1::Place& place, Random& random);
+
+Vec PositionOf(const v1::Place& place, const v1::Exit& exit);
+
+// "north" for "n" or "north", and so on for the points of the compass, up and down.
+std::optional<std::string_view> CompassDirection(std::string_view word);
+
+const v1::Exit* FindExit(const v1::Place& place, std::string_view direction);
+
+// The exit of `place` that leads to another Place, if any does.
+const v1::Exit* ExitToward(const v1::Place& place, EntityId other);
+
+}  // namespace umwelt

@@ -1,0 +1,105 @@
+// One revision of the world files, indexed. It never changes, so all actors share it.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "actors/rules/core/ids.h"
+#include "umwelt/v1/state.pb.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+struct Verb;
+
+namespace scripting {
+class Scripts;
+}
+
+class World {
+ public:
+  // `content` has been checked, and `shards` has each of its regions.
+  World(v1::World content, std::map<std::string, ShardId> shards);
+  World(const World&) = delete;
+  World& operator=(const World&) = delete;
+  ~World();
+
+  const v1::World& content() const { return content_; }
+  const v1::Settings& settings() const { return content_.settings(); }
+  const std::map<std::string, ShardId>& shards() const { return shards_; }
+
+  // Null if it has none.
+  const scripting::Scripts* scripts() const { return scripts_.get(); }
+  // The built-in ones, and then the scripts'.
+  std::span<const Verb> verbs() const;
+
+  // For keys from outside. Null if there is none.
+  const v1::Kind* FindKind(std::string_view key) const;
+  const v1::Medium* FindMedium(std::string_view key) const;
+  const v1::Door* FindDoor(std::string_view key) const;
+  const v1::Influence* FindInfluence(std::string_view key) const;
+  const v1::ActionMinima* FindMinima(std::string_view verb) const;
+  const v1::Place* FindPlace(EntityId id) const;
+  const v1::Playable* FindPlayable(std::string_view kind) const;
+  const Verb* FindVerb(std::string_view name) const;
+
+  // For keys from the world itself or from its store. They throw if there is none.
+  const v1::Kind& kind(std::string_view key) const;
+  const v1::Medium& medium(std::string_view key) const;
+  const v1::Influence& influence(std::string_view key) const;
+  const v1::Door& door(std::string_view key) const;
+  const v1::Place& place(std::string_view key) const;
+
+  // The ids of the relays that are placed on a channel.
+  const std::vector<EntityId>& PartsOf(const std::string& channel) const {
+    return channels_.at(channel);
+  }
+
+  // Those that some wearable lens turns into another.
+  const std::vector<const v1::Medium*>& lens_media() const { return lens_media_; }
+
+  ShardId ShardOf(const v1::Place& place) const { return shards_.at(place.region()); }
+
+ private:
+  template <typename Entry>
+  using Index = std::unordered_map<std::string_view, const Entry*>;
+
+  const v1::World content_;
+  const std::map<std::string, ShardId> shards_;
+  Index<v1::Kind> kinds_;
+  Index<v1::Medium> media_;
+  Index<v1::Influence> influences_;
+  Index<v1::Door> doors_;
+  Index<v1::ActionMinima> minima_;
+  std::vector<const v1::Medium*> lens_media_;
+  std::map<std::string, std::vector<EntityId>> channels_;
+  std::unordered_map<EntityId, const v1::Place*> places_;
+  std::unique_ptr<const scripting::Scripts> scripts_;
+};
+
+// Whether a kind is `key`, or descends from it.
+bool IsA(const v1::Kind& kind, std::string_view key);
+
+// In percent of what a human expects of the kind.
+inline double FullSizeOf(const v1::Kind& kind) {
+  return kind.relative_size() > 0 ? kind.relative_size() : 100;
+}
+
+// What an operator calls an entity: its name, or else its kind's key.
+const std::string& LabelOf(const v1::Kind& kind, const v1::EntityState& state);
+
+// For an exit with no door, a kind with nothing set.
+const v1::Kind& DoorKindOf(const World& world, const v1::Exit& exit);
+
+// Whatever has a sense or a behaviour is an actor. The rest is a row in its Place.
+inline bool IsActor(const v1::Kind& kind) {
+  return kind.creature() || !kind.senses().empty() || !kind.relays().empty();
+}
+
+}  // namespace umwelt

@@ -1,0 +1,49 @@
+#include "actors/rules/entity/command_cost.h"
+
+#include <algorithm>
+#include <unordered_set>
+#include <vector>
+
+#include "actors/rules/verbs/verb_rules.h"
+
+namespace umwelt {
+namespace {
+
+// At any depth.
+size_t CountContents(const std::vector<ThingPtr>& holders, const Panorama& panorama) {
+  if (holders.empty()) return 0;
+  std::unordered_set<Handle> handles;
+  for (const ThingPtr& holder : holders) handles.insert(holder->handle);
+  return std::ranges::count_if(panorama.sources, [&](const SourcePtr& source) {
+    const PerceptionState* outer = source->holder.get();
+    while (outer != nullptr && !handles.contains(outer->handle)) outer = outer->holder.get();
+    return outer != nullptr;
+  });
+}
+
+size_t CountPerceivedContents(const Thing& holder, const Scene& scene) {
+  return std::ranges::count_if(
+      scene.things, [&](const ThingPtr& thing) { return scene.IsWithin(*thing, holder.handle); });
+}
+
+}  // namespace
+
+size_t ThingsInvolved(const Intent& intent, const Scene& scene, const Panorama& panorama) {
+  const Verb& verb = *intent.verb;
+  if (verb.rule == verbs::Go) return CountContents({scene.self}, panorama);
+  // From another spot, everything is perceived anew.
+  if (verb.rule == verbs::Walk)
+    return std::max(scene.things.size(), CountContents({scene.self}, panorama));
+  if (verb.rule != nullptr)
+    return verb.range == Range::kReach ? CountContents(intent.objects, panorama) : 0;
+
+  if (verb.reflex == verbs::Help || verb.reflex == verbs::Recall || intent.detail != nullptr)
+    return 0;
+  if (verb.reflex == verbs::Inventory) return CountPerceivedContents(*scene.self, scene);
+  if (!intent.objects.empty() && verb.reflex != verbs::Focus && verb.reflex != verbs::Name)
+    return CountPerceivedContents(*intent.objects.front(), scene);
+  // The rest go through the whole scene.
+  return scene.things.size();
+}
+
+}  // namespace umwelt

@@ -1,0 +1,15 @@
+// How much a command counts against its player's rate, beyond the things that it names.
+#pragma once
+
+#include <cstddef>
+
+#include "actors/rules/entity/command_interpreter.h"
+#include "actors/rules/stimuli/stimuli.h"
+
+namespace umwelt {
+
+// How many things a command lists, or moves along with what it names, if it succeeds. Those in a
+// closed container count too.
+size_t ThingsInvolved(const Intent& intent, const Scene& scene, const Panorama& panorama);
+
+}  // namespace umwelt

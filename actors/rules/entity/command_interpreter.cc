@@ -1,0 +1,228 @@
+#include "actors/rules/entity/command_interpreter.h"
+
+#include <algorithm>
+#include <array>
+#include <limits>
+#include <utility>
+
+#include "actors/rules/commands/name_resolution.h"
+#include "actors/rules/entity/command_parser.h"
+#include "actors/rules/commands/selector.h"
+#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/verbs/verb_rules.h"
+
+namespace umwelt {
+namespace {
+
+constexpr size_t kMaxQuotedNameBytes = 80;
+// A phrasing whose names all fit something, but which is refused, gives way to one that works.
+constexpr int kDoubtRefused = 1;
+constexpr int kDoubtAbsent = std::numeric_limits<int>::max();
+
+// A phrasing that has been looked for in the scene.
+struct Attempt {
+  Intent intent;
+  int doubt = 0;
+};
+
+Answer NotFound(std::string_view typed, const Search& search) {
+  const std::string name = Sanitize(TrimPunctuation(typed).substr(0, kMaxQuotedNameBytes));
+  const std::string where = search.within != nullptr ? "in " + Definite(*search.within) : "here";
+  const std::vector<NameWord> words = SplitName(name);
+  constexpr v1::Outcome kOutcome = v1::OUTCOME_NOT_PERCEIVED;
+  if (search.within != nullptr && search.within->Seems("state", "closed")) {
+    return Refuse(v1::OUTCOME_CLOSED, "{} is closed.", Definite(*search.within));
+  }
+  if (words.empty()) return Refuse(kOutcome, "You find no such thing {}.", where);
+  const Selector selector = ReadSelector(words);
+  const bool all = selector.amount == Selector::Amount::kAll;
+  if (all && !search.many) {
+    return Refuse(v1::OUTCOME_BAD_SYNTAX, "One thing at a time.");
+  }
+  const bool carried = search.scope == Scope::kCarried;
+  if (all && selector.words.empty()) {
+    return carried ? Refuse(kOutcome, "You are carrying nothing{}.",
+                            search.except != nullptr && search.except->borne ? " else" : "")
+                   : Refuse(kOutcome, "You find nothing to take {}.", where);
+  }
+  return Refuse(kOutcome, R"(You find no "{}" {}.)", name, where);
+}
+
+// Reach is decided by containment and distance alone, however well a thing is perceived.
+std::optional<Answer> CheckReach(const Scene& scene, const Verb& verb, const Thing& thing) {
+  bool barred = thing.remote;
+  if (verb.range == Range::kReach) {
+    barred = barred || thing.through.has_value();
+    for (ThingPtr outer = scene.Find(thing.holder); outer != nullptr;
+         outer = scene.Find(outer->holder)) {
+      barred = barred || (outer->creature() && !outer->self);
+    }
+  }
+  if (!barred || verb.rule == nullptr) return std::nullopt;
+  return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", Definite(thing, "that"));
+}
+
+// Whether a name that found nothing begins with a try at an amount: "half the water".
+bool BeginsWithAmount(const std::string& name, NameIndex& index) {
+  using enum Selector::Amount;
+  constexpr auto kRoughAmounts = std::to_array<std::string_view>(
+      {"bit", "drop", "gulp", "little", "lot", "mouthful", "quarter", "sip", "splash", "third"});
+  const std::vector<NameWord> all = SplitName(Sanitize(name));
+  const NameWords words = WithoutArticles(all);
+  if (words.empty()) return false;
+  const Selector::Amount amount = ReadSelector(words).amount;
+  const std::string& first = words.front().plain;
+  if (amount == kNumber || amount == kVague || amount == kImpossible || first == "half")
+    return true;
+  return std::ranges::count(kRoughAmounts, first) > 0 &&
+         (words.size() == 1 || !index.Find(WithoutArticles(words.subspan(1))).empty());
+}
+
+// A better refusal, if the verb takes an amount and the player seems to have meant one.
+std::optional<Answer> ExplainAmount(const Phrasing& phrasing, const Answer& refusal,
+                                    NameIndex& index) {
+  const auto has_amount = [](std::string_view form) {
+    return form.find("<amount>") != std::string_view::npos;
+  };
+  if (refusal.outcome == v1::OUTCOME_CLOSED || !phrasing.object ||
+      std::ranges::none_of(phrasing.verb->forms, has_amount) ||
+      !BeginsWithAmount(phrasing.object->name(), index)) {
+    return std::nullopt;
+  }
+  return Refuse(v1::OUTCOME_BAD_SYNTAX,
+                R"(Write an amount as a number, a unit and "of": "250 ml of water", or "0.5 l", )"
+                R"("1/4 l" or "a pint".)");
+}
+
+Attempt Resolve(const Phrasing& phrasing, NameIndex& index, const Referents& referents) {
+  Attempt attempt{{.verb = phrasing.verb, .words = phrasing.words, .position = phrasing.position}};
+  Intent& intent = attempt.intent;
+  const auto find = [&](const std::optional<v1::Reference>& reference, const Search& search) {
+    if (!reference || attempt.doubt == kDoubtAbsent) return Found();
+    Found found = FindThings(index, referents, *reference, search);
+    if (found.absent()) {
+      intent.refusal = NotFound(found.missing.empty() ? reference->name() : found.missing, search);
+      attempt.doubt = kDoubtAbsent;
+    } else {
+      attempt.doubt += found.doubt + (found.refusal ? kDoubtRefused : 0);
+      if (!intent.refusal) intent.refusal = found.refusal;
+    }
+    return found;
+  };
+  const auto first = [](const Found& found) {
+    return found.things.empty() ? nullptr : found.things.front();
+  };
+
+  intent.target =
+      first(find(phrasing.target, {.scope = phrasing.verb->target, .numbered = !phrasing.many}));
+  const ThingPtr source = first(find(phrasing.source, {.except = intent.target.get()}));
+  const bool others_found = !intent.refusal;
+  Found objects = find(phrasing.object, {.scope = phrasing.verb->object,
+                                         .many = phrasing.many,
+                                         .within = (phrasing.within ? intent.target : source).get(),
+                                         .except = intent.target.get()});
+  if (others_found && intent.refusal)
+    intent.refusal = ExplainAmount(phrasing, *intent.refusal, index).value_or(*intent.refusal);
+  if (phrasing.lacks_target && !intent.refusal) {
+    intent.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(To whom? Try "{}".)",
+                            Usage(phrasing.verb->forms.front()));
+    attempt.doubt += kDoubtRefused;
+  }
+  if (phrasing.detail) {
+    intent.detail = FindDetail(index.scene(), phrasing.words);
+    if (intent.detail == nullptr) {
+      intent.refusal = NotFound(phrasing.words, {});
+      attempt.doubt = kDoubtAbsent;
+    }
+  }
+  if (!intent.refusal) intent.objects = std::move(objects.things);
+  intent.plural = objects.plural;
+  return attempt;
+}
+
+// The least doubtful phrasing, or else the first form's refusal. Where a name runs on into free
+// words, that quotes the shortest name.
+Intent ResolveBest(const std::vector<Phrasing>& phrasings, NameIndex& index,
+                   const Referents& referents) {
+  std::optional<Attempt> best;
+  for (const Phrasing& phrasing : phrasings) {
+    Attempt attempt = Resolve(phrasing, index, referents);
+    const bool briefer = best && best->doubt == kDoubtAbsent &&
+                         phrasing.form == phrasings.front().form &&
+                         phrasing.words.size() > best->intent.words.size();
+    if (!best || attempt.doubt < best->doubt || briefer) best = std::move(attempt);
+    if (best->doubt == 0) break;
+  }
+  return std::move(best->intent);
+}
+
+// What to call a hidden door, in none but the words that were typed: "the trapdoor", or "the way
+// down". Nothing unless they are whole words of its own.
+std::optional<std::string> EchoOf(const std::string& typed, const ThingPtr& door,
+                                  NameIndex& index) {
+  std::vector<NameWord> all = SplitName(Sanitize(typed));
+  std::erase_if(all, IsListSeparator);
+  const auto fits = [&](NameWords words) {
+    return !words.empty() && std::ranges::count(index.Find(words), door, &NameMatch::thing) > 0;
+  };
+  const NameWords words =
+      fits(WithoutArticles(all)) ? WithoutArticles(all) : ReadSelector(all).words;
+  if (!fits(words)) return std::nullopt;
+  if (words.size() == 1 && CompassDirection(words.front().plain) == door->direction)
+    return "the way " + door->direction;
+  std::string echo = "the";
+  for (const NameWord& word : words) echo += ' ' + word.accented;
+  return echo;
+}
+
+// The door of a hidden exit is not perceived, but one who names it can work it or walk to it.
+std::optional<Intent> ResolveHiddenDoor(std::vector<Phrasing> phrasings, const Scene& scene,
+                                        const v1::Disposition& disposition) {
+  std::erase_if(phrasings, [](const Phrasing& phrasing) {
+    const auto rule = phrasing.verb->rule;
+    return (rule != verbs::Work && rule != verbs::Walk) || !phrasing.object ||
+           !phrasing.object->has_name();
+  });
+  if (phrasings.empty() || scene.hidden_doors.empty()) return std::nullopt;
+  Scene wider = scene;
+  wider.things.insert(wider.things.end(), scene.hidden_doors.begin(), scene.hidden_doors.end());
+  NameIndex index(wider, disposition);
+  for (const Phrasing& phrasing : phrasings) {
+    Intent intent = Resolve(phrasing, index, {}).intent;
+    if (intent.refusal) continue;
+    ThingPtr& door = intent.objects.front();
+    if (scene.Find(door->handle) != nullptr) continue;
+    std::optional<std::string> echo = EchoOf(phrasing.object->name(), door, index);
+    if (!echo) continue;
+    door = std::make_shared<const Thing>(Thing{.handle = door->handle, .name = *std::move(echo)});
+    return intent;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Intent Understand(const World& world, const v1::Command& command, const Scene& scene,
+                  const v1::Disposition& disposition, const Referents& referents, bool by_brain) {
+  const Parse parse = ParseCommand(world, command, scene, by_brain);
+  if (parse.phrasings.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
+
+  NameIndex index(scene, disposition);
+  Intent intent = ResolveBest(parse.phrasings, index, referents);
+  if (intent.refusal && intent.refusal->outcome == v1::OUTCOME_NOT_PERCEIVED && !by_brain)
+    intent = ResolveHiddenDoor(parse.phrasings, scene, disposition).value_or(intent);
+  if (intent.refusal) return intent;
+  // Of several objects, those out of reach are passed over.
+  std::optional<Answer> refusal;
+  std::erase_if(intent.objects, [&](const ThingPtr& object) {
+    const std::optional<Answer> barred = CheckReach(scene, *intent.verb, *object);
+    if (barred) refusal = barred;
+    return barred.has_value();
+  });
+  if (intent.objects.empty()) intent.refusal = refusal;
+  if (!intent.refusal && intent.target != nullptr)
+    intent.refusal = CheckReach(scene, *intent.verb, *intent.target);
+  return intent;
+}
+
+}  // namespace umwelt

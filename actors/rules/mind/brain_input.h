@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "actors/rules/stimuli/opportunity_list.h"
+#include "actors/rules/perception/scene.h"
+#include "umwelt/v1/command.pb.h"
+
+namespace umwelt {
+
+// All that a brain is given for one cycle.
+struct Awareness {
+  std::shared_ptr<const Scene> scene;
+  Offers offers;
+  // Since the last cycle.
+  std::vector<EventPtr> events;
+  std::vector<Sensation> noticed;
+  // Of its own command.
+  std::optional<v1::Outcome> outcome;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,111 @@
+// `needs` and `rest`.
+#include <algorithm>
+
+#include "actors/rules/mind/loops/loop_helpers.h"
+
+namespace umwelt {
+namespace {
+
+using enum LoopSetting::Type;
+
+// Hunger and fatigue grow, and starvation or old age ends it all.
+struct Needs {
+  static constexpr std::string_view kReckoned = "needs.reckoned";
+  static constexpr std::string_view kLastDay = "needs.dies";
+  // Nothing that a builder is likely to write outweighs it.
+  static constexpr Urge kDeath{"needs", 1e15};
+
+  double hunger_s, meal, starve_s, fatigue_s, lifespan_s;
+
+  void operator()(const Cycle& cycle) const {
+    const double now = SecondsOf(cycle.psyche.age);
+    if (const auto reckoned = cycle.memory.Number(kReckoned); reckoned != now) {
+      Reckon(cycle, now - reckoned.value_or(now));
+      cycle.memory.Set(kReckoned, now);
+      cycle.Sync("needs");
+    }
+    const bool starved =
+        starve_s > 0 && hunger_s > 0 && cycle.memory.Number(kHunger) >= 1 + (starve_s / hunger_s);
+    if (starved || (lifespan_s > 0 && now >= cycle.memory.Number(kLastDay).value_or(now + 1)))
+      cycle.Propose(Do(cycle, kDeath, "die"));
+  }
+
+  // Each begins somewhere at random, so that a world's first creatures do not all feed, sleep and
+  // die together.
+  void Reckon(const Cycle& cycle, double seconds) const {
+    const auto level = [&](std::string_view path, double span) {
+      const std::optional<double> before = cycle.memory.Number(path);
+      return (before ? *before : cycle.random.Between(0, 0.5)) + (seconds / span);
+    };
+    if (hunger_s > 0) {
+      double hunger = level(kHunger, hunger_s);
+      if (cycle.Did("eat") || cycle.Did("graze"))
+        hunger = std::max(0.0, std::min(hunger, 1.0) - meal);
+      cycle.memory.Set(kHunger, starve_s > 0 ? hunger : std::min(hunger, 1.0));
+    }
+    if (fatigue_s > 0) cycle.memory.Set(kFatigue, std::min(level(kFatigue, fatigue_s), 1.0));
+    if (lifespan_s > 0 && cycle.memory.Find(kLastDay) == nullptr) {
+      const double unspent = cycle.scene().growth < 1 ? 1 : cycle.random.Between(0.2, 1);
+      cycle.memory.Set(kLastDay, SecondsOf(cycle.psyche.age) +
+                                     (lifespan_s * unspent * cycle.random.Between(0.5, 1.5)));
+    }
+  }
+};
+
+// Once tired, it finds a seat if it can, and keeps still until it is fresh.
+struct Rest {
+  static constexpr std::string_view kResting = "rest.resting";
+
+  Urge urge;
+  double tired, takes_s;
+  bool at_home;
+  Pursuit pursuit;
+
+  void operator()(const Cycle& cycle) {
+    const double fatigue = cycle.memory.Number(kFatigue).value_or(0);
+    if (fatigue > 0 && fatigue >= tired) cycle.Share(kResting, 1.0);
+    if (cycle.memory.Number(kResting) != 1) return;
+    if (!cycle.scene().seated) {
+      if (at_home && HeadHome(cycle, urge)) return;
+      const auto is_seat = [](const v1::Opportunity& each, const Thing*) {
+        return each.verb() == "sit";
+      };
+      if (pursuit.Advance(cycle, urge, is_seat) == Pursuit::Progress::kUnderWay) return;
+    }
+    const double left = std::max(0.0, fatigue - (SecondsOf(cycle.elapsed) / takes_s));
+    Decision rest = left == 0 && cycle.scene().seated ? Do(cycle, urge, "stand") : urge.To("rest");
+    rest.then = [left](const Cycle& won) {
+      won.Share(kFatigue, left);
+      if (left == 0) won.Share(kResting, 0.0);
+    };
+    cycle.Propose(std::move(rest));
+  }
+};
+
+}  // namespace
+
+LoopSpec NeedsLoop() {
+  return {"needs",
+          {{"hunger", kDuration},
+           {"meal", kChance, 1},
+           {"starve", kDuration},
+           {"fatigue", kDuration},
+           {"lifespan", kDuration}},
+          [](const LoopSettings& set) -> Loop {
+            return Needs{set["hunger"], set["meal"], set["starve"], set["fatigue"],
+                         set["lifespan"]};
+          }};
+}
+
+LoopSpec RestLoop() {
+  return {"rest",
+          {{"tired", kChance, 0.8},
+           {"takes", kDuration, 60},
+           {"at_home", kSwitch},
+           {"weight", kNumber, 2}},
+          [](const LoopSettings& set) -> Loop {
+            return Rest{set.urge(), set["tired"], set["takes"], set["at_home"] != 0};
+          }};
+}
+
+}  // namespace umwelt

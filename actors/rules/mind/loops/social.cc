@@ -1,0 +1,207 @@
+// `socialise`, `ask`, `answer` and `gossip`.
+#include <algorithm>
+#include <array>
+
+#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/mind/loops/loop_helpers.h"
+
+namespace umwelt {
+namespace {
+
+using enum LoopSetting::Type;
+
+// The verbs of the opportunities that other loops take, when they have a reason to.
+constexpr std::array<std::string_view, 5> kSpokenFor = {"eat", "graze", "attack", "mate", "tell"};
+
+// Now and then, it goes through with one goal.
+struct Pastime {
+  Urge urge;
+  Rhythm rhythm;
+  Pursuit pursuit;
+
+  void Indulge(const Cycle& cycle, const Wants& wants, const Pursuit::Deed& deed = {}) {
+    if (pursuit.Advance(cycle, urge, wants, deed) != Pursuit::Progress::kUnderWay)
+      rhythm.Restart(cycle);
+  }
+};
+
+Pastime PastimeOf(const LoopSettings& set) { return {set.urge(), set.rhythm(set["every"])}; }
+
+// With no audience of its own, it talks to its own kind, and a human to any human.
+bool IsListener(const v1::Opportunity& opportunity, const Thing* other, const Keys& audience,
+                const v1::Kind& own) {
+  if (opportunity.verb() != "tell" || other == nullptr) return false;
+  if (!audience.empty()) return SeemsAny(*other, audience);
+  return other->kind == &own || (IsA(own, "human") && IsA(*other->kind, "human"));
+}
+
+struct Socialise {
+  Pastime pastime;
+
+  void operator()(const Cycle& cycle) {
+    if (!pastime.rhythm.IsDue(cycle)) return;
+    pastime.Indulge(cycle, [](const v1::Opportunity& each, const Thing*) {
+      return std::ranges::count(kSpokenFor, each.verb()) == 0;
+    });
+  }
+};
+
+// It asks about what it does not know, and begs for what it does not have.
+struct Ask {
+  Pastime pastime;
+  Keys topics, wares, audience;
+  double trust;
+
+  void operator()(const Cycle& cycle) {
+    if (!pastime.rhythm.IsDue(cycle)) return;
+    const std::optional<v1::Information> question = Question(cycle);
+    const std::optional<v1::Information> plea = question ? std::nullopt : Plea(cycle);
+    if (!question && !plea) return;
+    pastime.Indulge(
+        cycle,
+        [&](const v1::Opportunity& each, const Thing* other) {
+          return IsListener(each, other, audience, cycle.psyche.kind);
+        },
+        [&](const Thing& listener) {
+          return Say(cycle, pastime.urge, &listener,
+                     question ? v1::PURPOSE_QUERY : v1::PURPOSE_COMMAND,
+                     question ? *question : *plea);
+        });
+  }
+
+  std::optional<v1::Information> Question(const Cycle& cycle) const {
+    for (const std::string_view key : topics) {
+      const v1::Belief* belief = cycle.psyche.beliefs.Best(key);
+      if (belief == nullptr || belief->trust() < trust)
+        return InformationOn(*FindTopic(cycle.world(), v1::PURPOSE_QUERY, key));
+    }
+    return std::nullopt;
+  }
+
+  std::optional<v1::Information> Plea(const Cycle& cycle) const {
+    const auto has = [&](const ThingPtr& thing) { return thing->borne && SeemsAny(*thing, wares); };
+    if (wares.empty() || std::ranges::any_of(cycle.scene().things, has)) return std::nullopt;
+    const v1::Kind& kind = cycle.world().kind(wares[cycle.random.Below(wares.size())]);
+    v1::Information plea =
+        InformationOn(*FindTopic(cycle.world(), v1::PURPOSE_COMMAND, "give"), kind.key());
+    plea.set_said(Indefinite({.kind = &kind}));
+    return plea;
+  }
+};
+
+// A query gets a statement, and a statement gets nothing, so no chain of replies goes on.
+struct Reply {
+  Urge urge;
+  double trust;
+
+  void operator()(const Cycle& cycle) const {
+    Psyche& psyche = cycle.psyche;
+    const Appeal* query = psyche.FindAppeal(v1::PURPOSE_QUERY);
+    if (FinishSpeaking(cycle, urge) || query == nullptr) return;
+    const v1::Information& question = query->dialog.information();
+    const v1::Belief* belief = psyche.beliefs.Best(question.name());
+    if (belief != nullptr && belief->trust() < trust) belief = nullptr;
+    if (belief == nullptr && !query->personal) return psyche.Settle(*query);
+
+    Decision answer = Say(cycle, urge, query->speaker.get(), v1::PURPOSE_STATEMENT,
+                          belief != nullptr ? belief->information() : question, belief);
+    Also(answer,
+         [](const Cycle& won) { won.psyche.Settle(*won.psyche.FindAppeal(v1::PURPOSE_QUERY)); });
+    cycle.Propose(std::move(answer));
+  }
+};
+
+// It passes on what it believes, to those whom it has not lately told.
+struct Gossip {
+  // News that has worn no more than this is worth telling again.
+  static constexpr double kFresh = 0.9;
+
+  Pastime pastime;
+  Keys topics, audience;
+  double trust;
+
+  void operator()(const Cycle& cycle) {
+    if (!pastime.rhythm.IsDue(cycle)) return;
+    pastime.Indulge(
+        cycle,
+        [&](const v1::Opportunity& each, const Thing* other) {
+          return IsListener(each, other, audience, cycle.psyche.kind) &&
+                 NewsFor(cycle, *other) != nullptr;
+        },
+        [&](const Thing& listener) {
+          const v1::Belief* news = NewsFor(cycle, listener);
+          if (news == nullptr) return pastime.urge.To("forget");
+          Decision telling =
+              Say(cycle, pastime.urge, &listener, v1::PURPOSE_STATEMENT, news->information(), news);
+          Also(telling, [key = KeyOf(*news, listener, cycle)](const Cycle& won) {
+            won.psyche.fascinations.Wear(key, won.psyche.age);
+          });
+          return telling;
+        });
+  }
+
+  static uint64_t KeyOf(const v1::Belief& news, const Thing& listener, const Cycle& cycle) {
+    return Fascinations::KeyOf(news.information().SerializeAsString(), &listener, cycle.scene());
+  }
+
+  const v1::Belief* NewsFor(const Cycle& cycle, const Thing& listener) const {
+    const Psyche& psyche = cycle.psyche;
+    for (const v1::Belief& belief : psyche.beliefs.all()) {
+      const std::string& topic = belief.information().name();
+      if (belief.trust() < trust || belief.retellings() >= kMaxRetellings ||
+          &belief != psyche.beliefs.Best(topic) ||
+          (!topics.empty() && std::ranges::count(topics, topic) == 0)) {
+        continue;
+      }
+      const bool its_own = belief.teller() != 0 && EntityId{belief.teller()} == listener.identity;
+      // Whoever is here can see for themselves.
+      const bool plain = PlaceIn(cycle.world(), belief.information()) == cycle.scene().place;
+      if (!its_own && !plain &&
+          psyche.fascinations.Of(KeyOf(belief, listener, cycle), psyche.age) >= kFresh)
+        return &belief;
+    }
+    return nullptr;
+  }
+};
+
+}  // namespace
+
+LoopSpec SocialiseLoop() {
+  return {"socialise",
+          {{"every", kDuration, 30}, {"weight", kNumber, 1.5}},
+          [](const LoopSettings& set) -> Loop { return Socialise{PastimeOf(set)}; }};
+}
+
+LoopSpec AskLoop() {
+  return {"ask",
+          {{"about", kTopics},
+           {"for", kKinds},
+           {"to", kKinds},
+           {"trust", kChance, kEvenTrust},
+           {"every", kDuration, 30},
+           {"weight", kNumber, 1.9}},
+          [](const LoopSettings& set) -> Loop {
+            return Ask{PastimeOf(set), set.keys("about"), set.keys("for"), set.keys("to"),
+                       set["trust"]};
+          }};
+}
+
+LoopSpec AnswerLoop() {
+  return {"answer",
+          {{"trust", kChance, kEvenTrust}, {"weight", kNumber, 5}},
+          [](const LoopSettings& set) -> Loop { return Reply{set.urge(), set["trust"]}; }};
+}
+
+LoopSpec GossipLoop() {
+  return {"gossip",
+          {{"about", kTopics},
+           {"to", kKinds},
+           {"trust", kChance, kEvenTrust},
+           {"every", kDuration, 30},
+           {"weight", kNumber, 1.6}},
+          [](const LoopSettings& set) -> Loop {
+            return Gossip{PastimeOf(set), set.keys("about"), set.keys("to"), set["trust"]};
+          }};
+}
+
+}  // namespace umwelt

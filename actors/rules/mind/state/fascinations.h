@@ -1,0 +1,43 @@
+// How keen a creature is on each opportunity. It wears with repetition, and recovers.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "actors/rules/mind/state/fading.h"
+#include "actors/rules/perception/scene.h"
+#include "umwelt/v1/mind.pb.h"
+
+namespace umwelt {
+
+class Fascinations {
+ public:
+  // Beyond this many that are worn, the one that has recovered most is whole again.
+  static constexpr size_t kMaxWorn = 32;
+
+  Fascinations(const v1::MindSettings& settings, const v1::PsycheState& state);
+
+  // For something that is done with an object, or if that is null in the Place.
+  static uint64_t KeyOf(std::string_view what, const Thing* object, const Scene& scene);
+
+  // From 0 up to 1, which is where each begins.
+  double Of(uint64_t key, Age now) const;
+  void Wear(uint64_t key, Age now);
+
+  void Save(v1::PsycheState& state) const;
+
+ private:
+  struct Worn {
+    uint64_t key;
+    double level;
+    Age since;
+  };
+
+  double Recovered(const Worn& worn, Age now) const;
+
+  const v1::MindSettings* settings_;
+  std::vector<Worn> worn_;
+};
+
+}  // namespace umwelt

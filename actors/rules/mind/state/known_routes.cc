@@ -1,0 +1,127 @@
+#include "actors/rules/mind/state/known_routes.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace umwelt {
+namespace {
+
+// A Place with more exits than there are bits has some that are learnt together.
+uint64_t BitOf(const v1::Place& place, const v1::Exit& exit) {
+  const auto& exits = place.exits();
+  const auto index = std::find(exits.pointer_begin(), exits.pointer_end(), &exit);
+  return uint64_t{1} << ((index - exits.pointer_begin()) % 64);
+}
+
+}  // namespace
+
+Atlas::Atlas(const World& world, const v1::Mentality& mentality, const v1::PsycheState& state)
+    : world_(&world), mentality_(&mentality), home_(world.FindPlace(EntityId{state.home()})) {
+  for (const v1::KnownPlace& known : state.places()) {
+    here_ = world.FindPlace(EntityId{known.place()});
+    if (here_ != nullptr) known_.push_back({here_, known.exits()});
+  }
+}
+
+void Atlas::Visit(const v1::Place& place) {
+  if (home_ == nullptr) home_ = &place;
+  if (here_ == &place) return;
+  if (here_ != nullptr) Join(*here_, place);
+  Recall(*(here_ = &place));
+}
+
+void Atlas::Learn(const google::protobuf::RepeatedField<uint64_t>& way) {
+  for (int step = std::min<int>(way.size(), kMaxPlaces / 2) - 1; step > 0; --step) {
+    const v1::Place* from = world_->FindPlace(EntityId{way[step - 1]});
+    const v1::Place* to = world_->FindPlace(EntityId{way[step]});
+    if (from != nullptr && to != nullptr) Join(*from, *to);
+  }
+  Recall(*here_);
+}
+
+void Atlas::Bar(const v1::Exit& exit, Age now) {
+  std::erase_if(barred_, [&](const auto& bar) { return bar.first == &exit || bar.second <= now; });
+  barred_.emplace_back(&exit, now + kBarredFor);
+}
+
+const v1::Place* Atlas::Beyond(const v1::Place& from, const v1::Exit& exit) const {
+  const auto known = std::ranges::find(known_, &from, &Known::place);
+  const bool taken = known != known_.end() && (known->exits & BitOf(from, exit)) != 0;
+  return taken || IsNative(from) ? &world_->place(exit.to()) : nullptr;
+}
+
+bool Atlas::MayTake(const v1::Place& from, const v1::Exit& exit, Age now) const {
+  const v1::Mentality::Range range = mentality_->range();
+  if (exit.hidden() || range == v1::Mentality::RANGE_PLACE) return false;
+  if (range == v1::Mentality::RANGE_REGION && world_->place(exit.to()).region() != from.region())
+    return false;
+  return std::ranges::none_of(
+      barred_, [&](const auto& bar) { return bar.first == &exit && bar.second > now; });
+}
+
+Atlas::Itinerary Atlas::WayTo(const v1::Place& goal, bool explore, const Shuns& shuns,
+                              Age now) const {
+  struct Step {
+    const v1::Place* place;
+    const v1::Exit* by;
+    size_t after;
+  };
+  std::vector<Step> steps = {{here_, nullptr, 0}};
+  const auto retrace = [&](size_t last, const v1::Exit& exit) {
+    Itinerary way = {&exit};
+    for (size_t at = last; at != 0; at = steps[at].after) way.push_back(steps[at].by);
+    std::ranges::reverse(way);
+    return way;
+  };
+
+  Itinerary untried;
+  for (size_t next = 0; next < steps.size() && here_ != &goal; ++next) {
+    const v1::Place& from = *steps[next].place;
+    for (const v1::Exit& exit : from.exits()) {
+      if (!MayTake(from, exit, now)) continue;
+      const v1::Place* beyond = Beyond(from, exit);
+      if (beyond == &goal) return retrace(next, exit);
+      if (beyond == nullptr) {
+        if (explore && untried.empty()) untried = retrace(next, exit);
+      } else if (steps.size() < kMaxSearched &&
+                 std::ranges::count(steps, beyond, &Step::place) == 0 && !shuns(*beyond)) {
+        steps.push_back({beyond, &exit, next});
+      }
+    }
+  }
+  return untried;
+}
+
+void Atlas::Save(v1::PsycheState& state) const {
+  if (home_ != nullptr) state.set_home(Raw(PlaceId(home_->key())));
+  for (const Known& known : known_) {
+    v1::KnownPlace& place = *state.add_places();
+    place.set_place(Raw(PlaceId(known.place->key())));
+    place.set_exits(known.exits);
+  }
+}
+
+Atlas::Known& Atlas::Recall(const v1::Place& place) {
+  const auto known = std::ranges::find(known_, &place, &Known::place);
+  if (known != known_.end()) {
+    std::rotate(known, known + 1, known_.end());
+    return known_.back();
+  }
+  if (known_.size() >= kMaxPlaces) known_.erase(known_.begin());
+  return known_.emplace_back(Known{&place, 0});
+}
+
+void Atlas::Join(const v1::Place& a, const v1::Place& b) {
+  for (const auto& [from, to] : {std::pair(&a, &b), std::pair(&b, &a)}) {
+    for (const v1::Exit& exit : from->exits()) {
+      if (exit.to() == to->key()) Recall(*from).exits |= BitOf(*from, exit);
+    }
+  }
+}
+
+bool Atlas::IsNative(const v1::Place& place) const {
+  return (mentality_->knows_region() && place.region() == home_->region()) ||
+         std::ranges::count(mentality_->knows(), place.key()) > 0;
+}
+
+}  // namespace umwelt

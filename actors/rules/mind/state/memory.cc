@@ -1,0 +1,72 @@
+#include "actors/rules/mind/state/memory.h"
+
+#include <algorithm>
+#include <functional>
+#include <utility>
+
+namespace umwelt {
+namespace {
+
+bool IsAtOrBeneath(std::string_view path, std::string_view root) {
+  return path.starts_with(root) && (path.size() == root.size() || path[root.size()] == '.');
+}
+
+}  // namespace
+
+size_t Memory::Seek(std::string_view path) const {
+  return std::ranges::lower_bound(entries_, path, std::less(), &Engram::path) - entries_.begin();
+}
+
+const Value* Memory::Find(std::string_view path) const {
+  const auto found = std::ranges::find(entries_, path, &Engram::path);
+  return found == entries_.end() ? nullptr : &found->value;
+}
+
+std::optional<double> Memory::Number(std::string_view path) const {
+  const Value* value = Find(path);
+  return value != nullptr ? NumberOf(*value) : std::nullopt;
+}
+
+std::string_view Memory::Text(std::string_view path) const {
+  const auto* text = std::get_if<std::string>(Find(path));
+  return text == nullptr ? std::string_view() : *text;
+}
+
+void Memory::Set(std::string_view path, Value value) {
+  if (const auto old = std::ranges::find(entries_, path, &Engram::path); old != entries_.end()) {
+    if (Identical(old->value, value)) return;
+    old->value = std::move(value);
+    old->version = ++version_;
+    return;
+  }
+  Engram fresh{std::string(path), std::move(value), ++version_};
+  if (entries_.size() >= kMaxEntries)
+    entries_.erase(std::ranges::min_element(entries_, {}, &Engram::version));
+  entries_.reserve(entries_.size() + 1);  // Room to grow would be wasted in every creature.
+  const auto at = entries_.begin() + static_cast<ptrdiff_t>(Seek(fresh.path));
+  entries_.insert(at, std::move(fresh));
+}
+
+template <typename Doomed>
+void Memory::ForgetIf(std::string_view path, const Doomed& doomed) {
+  version_ += std::erase_if(entries_, [&](const Engram& engram) {
+    return IsAtOrBeneath(engram.path, path) && doomed(engram.path);
+  });
+}
+
+void Memory::Forget(std::string_view path) {
+  ForgetIf(path, [](const std::string&) { return true; });
+}
+
+void Memory::CopyFrom(const Memory& other, std::string_view path) {
+  ForgetIf(path, [&](const std::string& own) { return other.Find(own) == nullptr; });
+  for (const Engram& engram : other.entries_) {
+    if (IsAtOrBeneath(engram.path, path)) Set(engram.path, engram.value);
+  }
+}
+
+void Memory::Save(google::protobuf::RepeatedPtrField<v1::Property>& out) const {
+  for (const Engram& engram : entries_) out.Add(MakeProperty(engram.path, engram.value));
+}
+
+}  // namespace umwelt

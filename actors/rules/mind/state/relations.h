@@ -1,0 +1,58 @@
+// How a creature stands toward others.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/dialog/emotion.h"
+#include "actors/rules/mind/state/fading.h"
+#include "actors/rules/perception/scene.h"
+#include "actors/rules/core/world.h"
+
+namespace umwelt {
+
+struct Stance {
+  Feeling feeling;
+  double attitude = 0;
+  double intimacy = 0;
+};
+
+// A relationship begins as the creature's prejudice about the other's kind, which for most is
+// indifference, and drifts back to it. Only those that matter most, by being farthest from that,
+// are kept.
+class Relations {
+ public:
+  Relations(const World& world, const v1::Mentality& mentality, const v1::PsycheState& state);
+
+  // Toward one that it does not recognise, it has only its prejudice.
+  Stance Toward(const Thing& other, Age now) const;
+
+  // Nothing drifts until the interaction has lasted `lasts`.
+  void Change(const Thing& other, Age now, Millis lasts,
+              const std::function<void(Stance&)>& change);
+  // Raises or lowers its attitude and its tenderness toward one whom it remembers.
+  void Credit(EntityId other, double amount, Age now);
+
+  // With `now`, as they have drifted by then.
+  void Save(google::protobuf::RepeatedPtrField<v1::BondState>& out, Age now = Age(0)) const;
+
+ private:
+  struct Bond {
+    EntityId identity;
+    const v1::Kind* kind;
+    std::string name;
+    Stance stance;
+    Age since;
+  };
+
+  Stance PrejudiceAbout(const v1::Kind* kind) const;
+  Stance Drifted(const Bond& bond, Age now) const;
+  double Import(const Bond& bond, Age now) const;
+
+  const v1::Mentality* mentality_;
+  int64_t half_life_ms_;
+  std::vector<Bond> bonds_;
+};
+
+}  // namespace umwelt

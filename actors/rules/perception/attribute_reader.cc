@@ -1,0 +1,191 @@
+#include "actors/rules/perception/attribute_reader.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+#include <vector>
+
+#include "actors/rules/dialog/message.h"
+#include "actors/rules/language/english.h"
+#include "actors/rules/language/text.h"
+#include "actors/rules/stimuli/media.h"
+#include "actors/rules/perception/sense_model.h"
+
+namespace umwelt {
+namespace {
+
+// No word survives this many powers of ten below a reception of 1.
+constexpr double kSpeechLostDecades = 1.5;
+constexpr double kErrorPerDecade = 0.3;
+constexpr double kMostError = 0.9;
+
+// Things done with the hands look alike from afar.
+constexpr std::array<std::string_view, 8> kGestures = {"take",   "drop",  "eat", "wear",
+                                                       "remove", "touch", "use", "threaten"};
+
+// Rounded as a builder would write it, so that its digits do not tell that it is a guess.
+double Estimate(double truth, double clarity, Random& dice) {
+  const double scale = truth == 0 ? 1 : std::abs(truth);
+  const double guess = truth + (scale * ErrorShare(clarity) * dice.Between(-1, 1));
+  double step = std::pow(10, std::floor(std::log10(scale)) - 1);
+  if (truth == std::round(truth)) step = std::max(step, 1.0);
+  return step >= 1 ? std::round(guess / step) * step
+                   : std::round(guess / step) / std::round(1 / step);
+}
+
+bool IsInnate(std::string_view attribute) {
+  return std::ranges::count(kInnateAttributes, attribute) > 0;
+}
+
+bool IsPlainDeed(const v1::Action& action) {
+  return action.verb() == "emote" || action.verb() == "gesture" || action.verb() == "occur";
+}
+
+}  // namespace
+
+double Intelligibility(double reception) {
+  if (Reaches(reception, 1)) return 1;
+  return std::max(0.0, 1 + (std::log10(reception) / kSpeechLostDecades));
+}
+
+EntityId IdentityOf(const v1::Party& party) {
+  for (const v1::Attribute& attribute : party.attributes()) {
+    const v1::Property& property = attribute.property();
+    if (property.name() == kIdentityAttribute) return EntityId{std::stoull(property.text())};
+  }
+  return EntityId::kNone;
+}
+
+double ErrorShare(double clarity) {
+  return std::clamp(-kErrorPerDecade * std::log10(clarity), 0.0, kMostError);
+}
+
+std::optional<Value> Reader::Read(const v1::Attribute& attribute, const Evidence& evidence) const {
+  const v1::Property& truth = attribute.property();
+  const double clarity = evidence.reception * attribute.intensity();
+  if (Reaches(clarity, 1)) return ValueOf(truth);
+  Random dice = Dice(evidence.stimulus, truth.name());
+  if (truth.has_number()) return Estimate(truth.number(), clarity, dice);
+  if (Reaches(clarity, kFarBelow) || !dice.Chance(kChanceOfError)) return std::nullopt;
+  return Mistake(truth, dice);
+}
+
+std::optional<Value> Reader::Mistake(const v1::Property& truth, Random& dice) const {
+  std::vector<std::string> others;
+  if (truth.name() == kKindAttribute) {
+    if (const v1::Kind* kind = world_.FindKind(truth.text())) {
+      others.assign(kind->mistaken_for().begin(), kind->mistaken_for().end());
+    }
+  }
+  for (const v1::Confusion& confusion : world_.content().confusions()) {
+    if (confusion.property() != truth.name()) continue;
+    if (std::ranges::count(confusion.values(), truth.text()) == 0) continue;
+    others.insert(others.end(), confusion.values().begin(), confusion.values().end());
+  }
+  std::erase(others, truth.text());
+  if (others.empty()) return std::nullopt;
+  return others[dice.Below(others.size())];
+}
+
+void Reader::Read(std::span<const Evidence> evidence, Thing& thing) const {
+  struct Clearest {
+    double clarity = 0;
+    const v1::Attribute* attribute = nullptr;
+    const Evidence* evidence = nullptr;
+  };
+  std::map<std::string_view, Clearest> clearest;
+  for (const Evidence& each : evidence) {
+    for (const v1::Attribute& attribute : each.party->attributes()) {
+      Clearest& best = clearest[attribute.property().name()];
+      const double clarity = each.reception * attribute.intensity();
+      if (clarity > best.clarity) best = {clarity, &attribute, &each};
+    }
+  }
+  for (const auto& [name, best] : clearest) {
+    std::optional<Value> value = Read(*best.attribute, *best.evidence);
+    if (!value) continue;
+    if (name == kKindAttribute) {
+      if (thing.kind == nullptr) thing.kind = world_.FindKind(std::get<std::string>(*value));
+    } else if (name == kIdentityAttribute) {
+      thing.identity = EntityId{std::stoull(std::get<std::string>(*value))};
+    } else if (name == kNameAttribute) {
+      thing.name = std::get<std::string>(*value);
+    } else {
+      thing.attributes.emplace(name, std::move(*value));
+    }
+  }
+  if (const std::string_view known = NameOf(thing.identity); !known.empty()) thing.name = known;
+}
+
+Impression Reader::ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const {
+  std::vector<std::string> qualities;
+  for (const v1::Attribute& attribute : evidence.party->attributes()) {
+    const v1::Property& property = attribute.property();
+    // What is seen of a thing is told by its attributes.
+    const bool told =
+        IsVisual(medium.key()) ? property.name() == medium.key() : !IsInnate(property.name());
+    if (!told || !property.has_text()) continue;
+    if (auto value = Read(attribute, evidence)) qualities.push_back(std::get<std::string>(*value));
+  }
+  return {&medium, StrengthOf(evidence.reception), ListOf(qualities)};
+}
+
+Impression Reader::ImpressionOf(const Column& column, double reception) const {
+  const v1::Stimulus stimulus = column.Decode();
+  return ImpressionOf(*column.medium, {&stimulus.source(), reception, column.id});
+}
+
+double WordsThreshold(const v1::Action& action) { return IsPlainDeed(action) ? 0.1 : 1; }
+
+std::string Reader::ReadWords(const v1::Action& action, double reception, uint64_t stimulus,
+                              double distinct) const {
+  if (IsPlainDeed(action)) return Reaches(reception, WordsThreshold(action)) ? action.words() : "";
+  return Garble(action.words(), distinct * Intelligibility(reception), stimulus);
+}
+
+std::string Reader::Garble(std::string_view words, double kept, uint64_t stimulus) const {
+  if (words.empty() || kept >= 1) return std::string(words);
+  Random dice = Dice(stimulus, "words");
+  std::string heard;
+  bool any = false;
+  bool in_gap = false;
+  for (const std::string& word : SplitWords(words)) {
+    const bool lost = !dice.Chance(kept);
+    // One gap stands for any number of words, so it does not tell how many there were.
+    if (!lost || !in_gap) heard += (heard.empty() ? "" : " ") + (lost ? "..." : word);
+    in_gap = lost;
+    any |= !lost;
+  }
+  return any ? heard : "";
+}
+
+v1::Speech Reader::ReadSpeech(const v1::Action& action, std::string_view heard) const {
+  const v1::Dialog& dialog = action.dialog();
+  v1::Speech speech;
+  speech.set_purpose(dialog.purpose());
+  speech.set_tone(std::string(ToneOf(FromProto(dialog.emotion()))));
+  speech.set_exclaimed(dialog.intensity() > kExclamation);
+  speech.set_cut_short(dialog.cut_short());
+  if (heard == action.words() && TellsItsTopic(dialog)) {
+    speech.set_topic(dialog.information().name());
+    speech.set_value(Spoken(world_, dialog.information()));
+  }
+  return speech;
+}
+
+std::string Reader::ReadVerb(const v1::Action& action, double reception, uint64_t stimulus) const {
+  if (Reaches(reception, action.minimum())) return action.verb();
+  if (Reaches(reception, action.minimum() * kFarBelow) || !action.has_object()) return "";
+  Random dice = Dice(stimulus, "verb");
+  const std::string_view guess = kGestures[dice.Below(kGestures.size())];
+  return dice.Chance(kChanceOfError) && guess != action.verb() ? std::string(guess) : "";
+}
+
+std::string_view Reader::NameOf(EntityId identity) const {
+  const auto& known = disposition_.acquaintances();
+  const auto found = std::ranges::find(known, Raw(identity), &v1::Acquaintance::identity);
+  return found == known.end() ? std::string_view() : found->name();
+}
+
+}  // namespace umwelt

@@ -1,0 +1,240 @@
+#include "actors/rules/perception/recognition.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <map>
+
+namespace umwelt {
+namespace {
+
+const ThingPtr kNothing;
+
+Through ThroughOf(const PerceptionState& relay, bool perceived) {
+  const bool listed = relay.exit != nullptr && !relay.exit->hidden();
+  return {perceived ? relay.handle : Handle::kNone, listed ? relay.exit->direction() : ""};
+}
+
+// What is only heard or smelt is somewhere over there, and going nowhere that one can tell.
+Motion Roughly(const Motion& motion) {
+  constexpr double kGridMetres = 4;
+  const Vec spot = motion.resting() ? motion.to : motion.from;
+  const auto rough = [](double metres) { return std::trunc(metres / kGridMetres) * kGridMetres; };
+  return Motion::Resting({rough(spot.x), rough(spot.y), 0});
+}
+
+// It is a creature that seems a thing, or the reverse, so how it holds things would give it away.
+bool IsBelied(const PerceptionState& holder) {
+  return holder.seeming->creature() != holder.kind->creature();
+}
+
+// Where a thing is. It names no holder or relay that is not perceived itself.
+Thing Situate(const Vantage& vantage, const PerceptionState& source) {
+  const Handle self = vantage.body().handle;
+  Thing thing{.handle = source.handle,
+              .motion = source.motion,
+              .self = source.handle == self,
+              .borne = IsWithin(source, self),
+              .remote = source.outlet != nullptr};
+  if (source.holder != nullptr && (thing.borne || !IsBelied(*source.holder)) &&
+      Perceives(vantage, *source.holder)) {
+    thing.holder = source.holder->handle;
+    thing.holding = source.holding;
+  }
+  if (source.exit != nullptr && !source.exit->hidden()) thing.direction = source.exit->direction();
+  if (thing.remote) thing.through = ThroughOf(*source.outlet, Perceives(vantage, *source.outlet));
+  return thing;
+}
+
+// A party that can be told to be a thing in the scene is that thing. Any other is what the action
+// itself tells of it, and has no handle, which would link it to something perceived at another
+// time. `made` keeps that one.
+const ThingPtr& MakeOutParty(const Reader& reader, const Evidence& evidence, const Cast& cast,
+                             ThingPtr& made) {
+  const Handle handle{evidence.party->handle()};
+  const ThingPtr* found = &kNothing;
+  if (handle == cast.scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
+    const auto alias = cast.aliases.find(handle);
+    found = alias != cast.aliases.end() ? &alias->second : &cast.Find(handle);
+  }
+  const ThingPtr& present = *found;
+  if (present != nullptr && present->kind != nullptr && present->identity != EntityId::kNone) {
+    return present;
+  }
+  // A voice may tell who a dim figure is.
+  Thing thing = present != nullptr ? *present : Thing();
+  reader.Read({&evidence, 1}, thing);
+  if (present != nullptr && thing == *present) return present;
+  return made = std::make_shared<const Thing>(std::move(thing));
+}
+
+void ReadWords(const Reader& reader, const v1::Stimulus& stimulus, double reception,
+               double distinct, Event& event) {
+  const v1::Action& action = stimulus.action();
+  (action.verb() == "occur" ? event.impression.what : event.words) =
+      reader.ReadWords(action, reception, stimulus.id(), distinct);
+  if (!action.has_dialog()) return;
+  event.speech = reader.ReadSpeech(action, event.words);
+  event.dialog = std::make_shared<const v1::Dialog>(action.dialog());
+  event.clarity = distinct * Intelligibility(reception);
+}
+
+// Leaves the event only the parts that go with the verb as it was read.
+void FitToVerb(const v1::Action& truth, const Scene& scene, Event& event) {
+  if (event.verb == truth.verb()) return;
+  event.words.clear();
+  event.speech.reset();
+  event.dialog = nullptr;
+  event.rapport = nullptr;
+  event.direction.clear();
+  event.impression.what.clear();
+  event.target = event.verb == "threaten" ? scene.self : nullptr;
+}
+
+}  // namespace
+
+bool Perceives(const Vantage& vantage, const PerceptionState& source) {
+  return source.handle == vantage.body().handle ||
+         std::ranges::any_of(*source.columns, [&](const Column& column) {
+           return vantage.Perceptible(vantage.Of(&source, column).value);
+         });
+}
+
+ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
+                      const v1::Medium* handled) {
+  struct Received {
+    const Column* column;
+    double reception;
+  };
+  std::vector<Received> received;
+  received.reserve(source.columns->size());
+  const PerceptionState* barrier = nullptr;
+  for (const Column& column : *source.columns) {
+    const Reception reception = vantage.Of(&source, column, column.medium == handled);
+    if (!vantage.Perceptible(reception.value)) continue;
+    received.push_back({&column, reception.value});
+    barrier = reception.path.barrier;
+  }
+  if (received.empty() && source.handle != vantage.body().handle) return nullptr;
+
+  Thing thing = Situate(vantage, source);
+  if (barrier != nullptr && !thing.remote)
+    thing.through = ThroughOf(*barrier, Perceives(vantage, *barrier));
+  const auto read = [&] {
+    std::vector<v1::Stimulus> stimuli;
+    std::vector<Evidence> evidence;
+    stimuli.reserve(received.size());
+    thing.impressions.reserve(received.size());
+    bool felt = false;
+    for (const auto& [column, reception] : received) {
+      evidence.push_back({&stimuli.emplace_back(column->Decode()).source(), reception, column->id});
+      thing.impressions.push_back(reader.ImpressionOf(*column->medium, evidence.back()));
+      felt |= column->medium->contact();
+    }
+    reader.Read(evidence, thing);
+    if (thing.self) {
+      // Whatever it can make out, it knows who it is.
+      if (!source.name.empty()) thing.name = source.name;
+      if (thing.kind == nullptr) thing.kind = source.kind;
+    }
+    const bool unsupported =
+        source.holder != nullptr && thing.holder == Handle::kNone && !IsBelied(*source.holder);
+    if (unsupported && thing.seen()) thing.attributes.emplace(kPostureAttribute, "floating");
+    const bool located = thing.self || thing.seen() || felt;
+    if (!located) thing.motion = Roughly(thing.motion);
+    if (located && source.holder == nullptr && !thing.remote) thing.facing = source.facing;
+    return std::move(thing);
+  };
+
+  // Bystanders who receive it clearly and about as strongly, and call it the same, share one.
+  bool common = !thing.self && !thing.borne && !thing.through;
+  uint64_t likeness = Raw(thing.holder);
+  for (const auto& [column, reception] : received) {
+    common = common && Reaches(reception * column->faintest, 1);
+    if (!common) break;
+    likeness = Mix(likeness, column->id + StrengthOf(reception));
+    likeness = Mix(likeness, StableHash(reader.NameOf(column->identity)));
+  }
+  return common ? source.readings.Get(likeness, read) : std::make_shared<const Thing>(read());
+}
+
+const ThingPtr& Cast::Find(Handle handle) const {
+  const size_t index = panorama.IndexOf(handle);
+  return index < readings.size() ? readings[index] : kNothing;
+}
+
+EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
+                      const Cast& cast) {
+  const Scene& scene = cast.scene;
+  const v1::Stimulus& stimulus = emission.stimulus;
+  const v1::Action& action = stimulus.action();
+  const bool own = Handle{stimulus.source().handle()} == scene.self->handle;
+  // One who misreads a command on many things misreads it all alike.
+  const uint64_t deed = stimulus.series() != 0 ? stimulus.series() : stimulus.id();
+  std::array<ThingPtr, 3> made;
+  const auto party = [&](const v1::Party& who, ThingPtr& keeper) -> const ThingPtr& {
+    // Whoever does a thing knows what to.
+    const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception, deed};
+    return MakeOutParty(reader, evidence, cast, keeper);
+  };
+  const ThingPtr& subject = stimulus.has_source() ? party(stimulus.source(), made[0]) : kNothing;
+  const ThingPtr& object = action.has_object() ? party(action.object(), made[1]) : kNothing;
+  const ThingPtr& target = action.has_target() ? party(action.target(), made[2]) : kNothing;
+  const bool relayed = stimulus.hops() > 0;
+  const ThingPtr& relay =
+      relayed && emission.origin != nullptr ? cast.Find(emission.origin->handle) : kNothing;
+  const v1::Strength strength = StrengthOf(reception);
+  const double distinct = action.has_dialog() && !own ? action.dialog().clarity() : 1;
+
+  const auto read = [&] {
+    Event event{.time = TimeOf(action.time_ms()),
+                .verb = own ? action.verb() : reader.ReadVerb(action, reception, deed),
+                .subject = subject,
+                .object = object,
+                .target = target,
+                .direction = action.direction(),
+                .relay = relay,
+                .impression = {emission.medium, strength}};
+    ReadWords(reader, stimulus, reception, distinct, event);
+    if (action.has_rapport()) event.rapport = std::make_shared<const v1::Rapport>(action.rapport());
+    if (relayed) {
+      event.through =
+          emission.origin != nullptr ? ThroughOf(*emission.origin, relay != nullptr) : Through();
+    }
+    FitToVerb(action, scene, event);
+    return event;
+  };
+  if (distinct < 1 || !Reaches(reception, std::max(1.0, action.minimum())))
+    return std::make_shared<const Event>(read());
+  return emission.readings.Get({strength, subject.get(), object.get(), target.get(), relay.get()},
+                               read);
+}
+
+Prospect MakeOutProspect(const World& world, const Vantage& vantage, const Reader& reader,
+                         const v1::Glimpse& glimpse) {
+  std::map<std::string_view, double> strongest;
+  for (const v1::Stimulus& stimulus : glimpse.stimuli()) {
+    strongest[stimulus.medium()] = std::max(strongest[stimulus.medium()], stimulus.intensity());
+  }
+  Prospect prospect;
+  std::vector<std::shared_ptr<Thing>> things;
+  uint64_t last_source = 0;
+  for (const v1::Stimulus& stimulus : glimpse.stimuli()) {
+    const v1::Medium& medium = world.medium(stimulus.medium());
+    const Evidence evidence{
+        &stimulus.source(),
+        vantage.Beyond(medium, stimulus.intensity(), strongest[stimulus.medium()]), stimulus.id()};
+    if (!vantage.Perceptible(evidence.reception)) continue;
+    prospect.lit |= medium.key() == kLight && Reaches(evidence.reception, kLightToSeeBy);
+    if (stimulus.source().handle() == 0) continue;
+    if (std::exchange(last_source, stimulus.source().handle()) != stimulus.source().handle()) {
+      things.push_back(std::make_shared<Thing>(Thing{.remote = true}));
+    }
+    things.back()->impressions.push_back(reader.ImpressionOf(medium, evidence));
+    reader.Read({&evidence, 1}, *things.back());
+  }
+  prospect.things.assign(things.begin(), things.end());
+  return prospect;
+}
+
+}  // namespace umwelt

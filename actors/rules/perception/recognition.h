@@ -1,0 +1,52 @@
+// From stimuli to things and events.
+#pragma once
+
+#include <map>
+#include <span>
+#include <vector>
+
+#include "actors/rules/perception/attribute_reader.h"
+#include "actors/rules/perception/sense_model.h"
+
+namespace umwelt {
+
+bool Perceives(const Vantage& vantage, const PerceptionState& source);
+
+// Null if the source is not perceived. `handled` is a contact medium that it is being tried in.
+ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
+                      const v1::Medium* handled = nullptr);
+
+// What an event's handle means, where the scene does not tell: a thing that has just left or turned
+// into something else, as it was, or the image of one that is elsewhere.
+using Aliases = std::map<Handle, ThingPtr>;
+
+// All that an event's handles may mean to one observer.
+struct Cast {
+  const Scene& scene;
+  const Panorama& panorama;
+  // What it makes of each source in the panorama.
+  std::span<const ThingPtr> readings;
+  const Aliases& aliases;
+
+  // As Scene::Find, but as quick in a crowd.
+  const ThingPtr& Find(Handle handle) const;
+};
+
+EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
+                      const Cast& cast);
+
+// What is seen through an exit.
+struct Prospect {
+  // Whether there is light enough to see the Place by.
+  bool lit = false;
+  // They have no handles.
+  std::vector<ThingPtr> things;
+};
+
+// The least reception of light by which a Place's name, description and details can be made out.
+inline constexpr double kLightToSeeBy = 0.01;
+
+Prospect MakeOutProspect(const World& world, const Vantage& vantage, const Reader& reader,
+                         const v1::Glimpse& glimpse);
+
+}  // namespace umwelt

@@ -1,0 +1,195 @@
+#include "actors/rules/perception/sense_model.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <utility>
+
+#include "actors/rules/core/random.h"
+
+namespace umwelt {
+namespace {
+
+constexpr double kFocusGain = 3;
+constexpr double kGainPerClosedSense = 0.5;
+
+double ConcentrationOf(const v1::Kind& kind) {
+  return kind.has_concentration() ? kind.concentration() : 1;
+}
+
+}  // namespace
+
+v1::Strength StrengthOf(double intensity) {
+  if (intensity == 1) return v1::STRENGTH_MEDIUM;
+  if (!Reaches(intensity, 0.001)) return v1::STRENGTH_EXCEPTIONALLY_WEAK;
+  if (!Reaches(1000, intensity)) return v1::STRENGTH_EXCEPTIONALLY_STRONG;
+  return static_cast<v1::Strength>(v1::STRENGTH_MEDIUM + std::lround(std::log10(intensity)));
+}
+
+std::string_view StrengthWord(v1::Strength strength) {
+  constexpr std::array<std::string_view, v1::Strength_ARRAYSIZE> kWords = {
+      "",       "exceptionally weak", "very weak",           "weak", "low", "medium", "high",
+      "strong", "very strong",        "exceptionally strong"};
+  return kWords.at(strength);
+}
+
+double Dazzle(double strongest, double control) {
+  return strongest > 1 ? std::pow(strongest, -control) : 1;
+}
+
+double FocusGain(double concentration, double skill, int senses_closed) {
+  return 1 + (kFocusGain * concentration * skill * (1 + (kGainPerClosedSense * senses_closed)));
+}
+
+double FocusLoss(double concentration) { return 1 / (1 + concentration); }
+
+Vantage::Vantage(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
+                 Handle focus, SourcePtr body, const Panorama& panorama, Time now)
+    : floor_(world.settings().perception_floor()),
+      attention_(world.settings().attention() * ConcentrationOf(kind)),
+      focus_(focus),
+      body_(std::move(body)),
+      now_(now) {
+  const double concentration = ConcentrationOf(kind);
+  const bool focusing = focus != Handle::kNone || !disposition.focused_sense().empty();
+  channels_.reserve(kind.senses_size());
+  for (const v1::Sense& sense : kind.senses()) {
+    Channel channel{&sense, &world.medium(sense.medium()),
+                    std::ranges::count(disposition.closed_senses(), sense.name()) > 0};
+    if (focusing) {
+      channel.sharp = FocusGain(concentration, sense.skill(), disposition.closed_senses_size());
+      channel.dull =
+          sense.name() == disposition.focused_sense() ? channel.sharp : FocusLoss(concentration);
+    }
+    channels_.push_back(channel);
+  }
+  AddLenses(world);
+  for (Channel& channel : channels_) Adapt(channel, panorama);
+
+  if (panorama.index == nullptr || body_->holder != nullptr || focus != Handle::kNone) return;
+  for (const Channel& channel : channels_) {
+    for (const uint64_t part :
+         {std::bit_cast<uint64_t>(channel.sense), std::bit_cast<uint64_t>(channel.medium),
+          uint64_t{channel.closed}, std::bit_cast<uint64_t>(channel.lens),
+          std::bit_cast<uint64_t>(channel.dazzle), std::bit_cast<uint64_t>(channel.dull)}) {
+      likeness_ = Mix(Mix(likeness_), part);
+    }
+  }
+}
+
+// A lens's gain comes after dazzle, or the eye would adapt until spectacles did nothing.
+void Vantage::AddLenses(const World& world) {
+  const size_t own = channels_.size();
+  for (const v1::Kind* garment : body_->worn) {
+    for (const v1::Gain& lens : garment->lens()) {
+      for (size_t i = 0; i < own; ++i) {
+        if (channels_[i].sense->medium() != lens.as()) continue;
+        if (lens.medium() == lens.as()) {
+          channels_[i].lens *= lens.gain();
+          continue;
+        }
+        Channel converted = channels_[i];
+        converted.medium = &world.medium(lens.medium());
+        converted.lens = lens.gain();
+        channels_.push_back(converted);
+      }
+    }
+  }
+}
+
+void Vantage::Adapt(Channel& channel, const Panorama& panorama) const {
+  const auto consider = [&](const PerceptionState* source, const Column& column) {
+    if (column.medium != channel.medium || column.medium->contact()) return;
+    const double reaching = column.intensity * Trace(source, *body_, *column.medium, now_).gain();
+    channel.strongest = std::max(channel.strongest, reaching);
+  };
+  for (const Column& column : *panorama.ambient) consider(nullptr, column);
+  for (const auto& [source, column] : panorama.glare) consider(source, *column);
+  channel.dazzle = Dazzle(channel.strongest, channel.sense->dazzle_control());
+}
+
+Reception Vantage::Receive(const v1::Medium& medium, double intensity, const Path& path,
+                           Handle source) const {
+  Reception best{.intensity = intensity, .path = path};
+  for (const Channel& channel : channels_) {
+    if (channel.medium != &medium) continue;
+    const double focus = source == focus_ && source != Handle::kNone ? channel.sharp : channel.dull;
+    const double value = channel.closed ? 0
+                                        : intensity * path.gain() * channel.sense->power() *
+                                              channel.dazzle * channel.lens * focus;
+    if (best.sense != nullptr && value <= best.value) continue;
+    best = {intensity,         path,           channel.sense, channel.closed, false,
+            channel.strongest, channel.dazzle, channel.lens,  focus,          value};
+  }
+  return best;
+}
+
+Reception Vantage::Of(const PerceptionState* source, const Column& column, bool handled) const {
+  const v1::Medium& medium = *column.medium;
+  const Path path = Trace(source, *body_, medium, now_);
+  Reception reception =
+      Receive(medium, column.intensity, path, source != nullptr ? source->handle : Handle::kNone);
+  if (!medium.contact() || source == nullptr || handled) return reception;
+
+  const bool at_hand = source->handle == body_->handle || IsWithin(*source, body_->handle) ||
+                       (source->exit != nullptr && !source->exit->hidden());
+  if (!at_hand || medium.key() == kTaste) {
+    reception.untouched = true;
+    reception.value = 0;
+  } else if (medium.key() == kTouch && path.walls > 0) {
+    // What you carry, and the way out, you can always find.
+    reception.value = std::max(reception.value, 1.0);
+  }
+  return reception;
+}
+
+Reception Vantage::Of(const Emission& emission) const {
+  const v1::Stimulus& stimulus = emission.stimulus;
+  const v1::Action& action = stimulus.action();
+  const Handle subject{stimulus.source().handle()};
+  const bool direct = stimulus.hops() == 0;
+  const bool own = direct && subject == body_->handle;
+  const bool party =
+      own || (direct && !action.from_afar() && Handle{action.target().handle()} == body_->handle);
+  const bool contact = emission.medium->contact();
+
+  const bool at_the_ear = party && action.intimacy() > 0;
+  const Path path =
+      at_the_ear || (party && contact)
+          ? Path()
+          : Trace(emission.origin.get(), *body_, *emission.medium, TimeOf(action.time_ms()));
+  const Handle source = direct || emission.origin == nullptr ? subject : emission.origin->handle;
+  Reception reception = Receive(
+      *emission.medium, stimulus.intensity() * (at_the_ear ? action.intimacy() : 1), path, source);
+  if (contact && !party && emission.origin != nullptr) {
+    reception.untouched = true;
+    reception.value = 0;
+  } else if (own && (contact || (reception.value > 0 && !IsVisual(emission.medium->key())))) {
+    // You feel what you do and hear what you say, whatever you attend to.
+    reception.value = std::max(reception.value, 1.0);
+  }
+  return reception;
+}
+
+double Vantage::Beyond(const v1::Medium& medium, double intensity, double strongest) const {
+  const Reception here = Receive(medium, intensity, Path(), Handle::kNone);
+  if (here.sense == nullptr || strongest <= here.strongest) return here.value;
+  return here.value / here.dazzle * Dazzle(strongest, here.sense->dazzle_control());
+}
+
+double Vantage::AttentionThreshold(const Reception& reception) const {
+  return reception.focus > 1 ? floor_ : std::max(floor_, attention_);
+}
+
+bool Vantage::Notices(const Emission& emission, const Reception& reception) const {
+  const bool own = Handle{emission.stimulus.source().handle()} == body_->handle;
+  return Perceptible(reception.value) &&
+         (own || Reaches(reception.value, AttentionThreshold(reception) / kSuddenness));
+}
+
+bool Vantage::Matches(const Vantage& other) const {
+  return body_ == other.body_ && focus_ == other.focus_ && channels_ == other.channels_;
+}
+
+}  // namespace umwelt

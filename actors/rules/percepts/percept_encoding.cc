@@ -1,0 +1,86 @@
+#include "actors/rules/percepts/percept_encoding.h"
+
+#include <algorithm>
+
+#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/core/limits.h"
+
+namespace umwelt {
+namespace {
+
+void EncodeImpression(const Impression& impression, v1::Impression& out) {
+  out.set_medium(impression.medium->key());
+  out.set_strength(impression.strength);
+  out.set_what(impression.what);
+}
+
+void EncodeThrough(const Through& through, v1::Through& out) {
+  out.set_relay(Raw(through.relay));
+  out.set_direction(through.direction);
+}
+
+}  // namespace
+
+void EncodeParty(const Thing& thing, v1::Thing& out) {
+  out.set_handle(Raw(thing.handle));
+  out.set_name(thing.name);
+  out.set_self(thing.self);
+  if (thing.kind == nullptr) return;
+  out.set_noun(thing.kind->noun());
+  for (std::string& adjective : AdjectivesOf(thing)) out.add_adjectives(std::move(adjective));
+  out.set_creature(thing.kind->creature());
+}
+
+void Encode(const Thing& thing, v1::Thing& out) {
+  EncodeParty(thing, out);
+  for (const auto& [name, value] : thing.attributes)
+    *out.add_attributes() = MakeProperty(name, value);
+  for (const Impression& each : thing.impressions) EncodeImpression(each, *out.add_impressions());
+  if (thing.holder == Handle::kNone && thing.handle != Handle::kNone && !thing.IsUnseenDoor())
+    *out.mutable_motion() = ToProto(thing.motion);
+  out.set_holder(Raw(thing.holder));
+  out.set_holding(thing.holding);
+  if (!thing.IsUnseenDoor()) out.set_facing(static_cast<float>(thing.facing));
+  if (thing.through) EncodeThrough(*thing.through, *out.mutable_through());
+  if (thing.kind == nullptr) return;
+  out.set_speed(static_cast<float>(thing.kind->speed()));
+  out.set_appearance(thing.kind->appearance());
+}
+
+void Encode(const Event& event, v1::Event& out) {
+  out.set_verb(event.verb);
+  if (event.subject != nullptr) EncodeParty(*event.subject, *out.mutable_subject());
+  if (event.object != nullptr) EncodeParty(*event.object, *out.mutable_object());
+  out.set_object_count(static_cast<uint32_t>(event.objects.size()));
+  for (size_t i = 0; i < std::min(event.objects.size(), kViewChunkThings); ++i)
+    EncodeParty(*event.objects[i], *out.add_objects());
+  if (event.target != nullptr) EncodeParty(*event.target, *out.mutable_target());
+  out.set_words(event.words);
+  if (event.speech) *out.mutable_speech() = *event.speech;
+  out.set_direction(event.direction);
+  if (event.through) EncodeThrough(*event.through, *out.mutable_through());
+  EncodeImpression(event.impression, *out.mutable_impression());
+}
+
+void Encode(const Sensation& sensation, v1::Sensation& out) {
+  if (sensation.source != nullptr) out.set_source(Raw(sensation.source->handle));
+  EncodeImpression(sensation.impression, *out.mutable_impression());
+  out.set_ended(sensation.ended);
+}
+
+void Encode(const Scene& scene, v1::Surroundings& out) {
+  if (scene.sees) {
+    out.set_name(scene.place->name());
+    out.set_description(scene.place->description());
+    *out.mutable_extent() = scene.place->extent();
+  }
+  for (const Way& way : scene.ways) {
+    v1::Way& exit = *out.add_exits();
+    exit.set_direction(way.exit->direction());
+    if (scene.sees) *exit.mutable_position() = ToProto(PositionOf(*scene.place, *way.exit));
+    if (way.door != nullptr) exit.set_door(Raw(way.door->handle));
+  }
+  for (const Impression& each : scene.ambience) EncodeImpression(each, *out.add_ambience());
+}
+
+}  // namespace umwelt

@@ -1,0 +1,47 @@
+// Puts what an entity perceives into percepts for its player.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "actors/rules/core/frame.h"
+#include "actors/rules/narration/scene_text.h"
+#include "actors/rules/perception/perceiver.h"
+
+namespace umwelt {
+
+// What a deliberate use of the senses has found. See v1::Description.
+struct Findings {
+  // The lines for its sensations and events follow this.
+  std::string text;
+  ThingPtr thing;
+  std::string prose;
+  std::vector<ThingPtr> contents;
+  std::vector<Sensation> sensations;
+  std::vector<EventPtr> events;
+};
+
+// It has only the observer's own scene and events to draw on, so nothing unperceived can leave.
+class Reporter {
+ public:
+  Reporter(const World& world, bool text) : world_(world), text_(text) {}
+
+  void View(const Perceiver& senses, Time now, Length length = Length::kShort);
+  void Tell(const News& news, const Perceiver& senses, Time now);
+  void Recall(const std::vector<SensoryMemory::Content>& memories);
+  void Describe(const Findings& findings, const Scene& scene, Time now);
+
+  size_t size() const { return percepts_.size(); }
+  std::vector<EncodedPercept> Take() { return std::exchange(percepts_, {}); }
+
+ private:
+  void Add(v1::Percept percept, Time time);
+  void TellChanges(const News& news, const Scene& scene, Time now);
+  v1::Percept PerceptOf(const Event& event) const;
+
+  const World& world_;
+  const bool text_;
+  std::vector<EncodedPercept> percepts_;
+};
+
+}  // namespace umwelt

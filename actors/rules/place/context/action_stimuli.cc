@@ -1,0 +1,144 @@
+#include "actors/rules/place/context/action_stimuli.h"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include "actors/rules/stimuli/stimulus_path.h"
+#include "actors/rules/scripting/reactions.h"
+#include "actors/rules/core/verb.h"
+
+namespace umwelt {
+namespace {
+
+constexpr double kFeltIntensity = 1;
+
+// Unless the world says otherwise, the least reception at which a verb is made out, or its object
+// and target are told from other things.
+constexpr double kUsualMinimum = 0.01;
+
+bool IsDoneFromAfar(const World& world, std::string_view name) {
+  const Verb* verb = world.FindVerb(name);
+  return verb != nullptr && verb->range == Range::kAny;
+}
+
+// The stimuli of one action, in as many media as it shows in.
+class Occurrence {
+ public:
+  Occurrence(Site& site, const Action& action)
+      : site_(site),
+        action_(action),
+        id_(site.random.Next()),
+        minima_(site.world.FindMinima(action.verb)),
+        from_afar_(IsDoneFromAfar(site.world, action.verb)) {
+    if (action.subject != nullptr) subject_.emplace(site.scenery.Describe(*action.subject));
+    if (action.object != nullptr) object_.emplace(site.scenery.Describe(*action.object));
+    if (action.target != nullptr) target_.emplace(site.scenery.Describe(*action.target));
+  }
+
+  const Description& subject() const { return *subject_; }
+
+  void Emit(std::string_view medium, double intensity, double intimacy = 0) const {
+    if (intensity <= 0 || (!site_.dispatcher.Sensed(site_.world.medium(medium)) &&
+                           !scripting::Awaits(site_, action_.verb))) {
+      return;
+    }
+    const v1::ActionMinima& given =
+        minima_ != nullptr ? *minima_ : v1::ActionMinima::default_instance();
+    v1::Stimulus stimulus;
+    stimulus.set_id(id_);
+    stimulus.set_medium(std::string(medium));
+    stimulus.set_intensity(intensity);
+    stimulus.set_everywhere(action_.everywhere);
+    if (subject_) stimulus.set_emitter(Raw(action_.subject->id));
+    // Something has happened even if nobody did it, but a deed always has a doer.
+    if (subject_ || action_.verb != "occur") {
+      v1::Party& source = *stimulus.mutable_source();
+      if (subject_) source = subject_->In(medium);
+      if (given.has_subject()) Limit(source, given.subject());
+    }
+
+    v1::Action& done = *stimulus.mutable_action();
+    done.set_verb(std::string(action_.verb));
+    done.set_time_ms(MillisOf(site_.now));
+    done.set_minimum(given.has_action() ? given.action() : kUsualMinimum);
+    done.set_from_afar(from_afar_);
+    done.set_chain(site_.agenda.chain);
+    if (object_) *done.mutable_object() = Passive(*action_.object, *object_, medium, intensity);
+    if (object_ && given.has_object()) Limit(*done.mutable_object(), given.object());
+    if (target_) *done.mutable_target() = Passive(*action_.target, *target_, medium, intensity);
+    if (target_ && given.has_target()) Limit(*done.mutable_target(), given.target());
+    done.set_words(action_.words);
+    done.set_direction(action_.direction);
+    done.set_intimacy(intimacy);
+    if (action_.dialog != nullptr) *done.mutable_dialog() = *action_.dialog;
+    if (action_.rapport) *done.mutable_rapport() = *action_.rapport;
+    Entity* origin = action_.subject != nullptr ? action_.subject : action_.object;
+    scripting::Overhear(site_, stimulus, origin);
+    site_.dispatcher.Emit(std::move(stimulus), origin);
+  }
+
+ private:
+  // A thing that is acted on tells of itself only if it is at hand, and only as well as it can be
+  // seen or felt itself. A hidden door never does.
+  v1::Party Passive(const Entity& entity, const Description& description, std::string_view medium,
+                    double intensity) const {
+    v1::Party party = description.In(medium);
+    party.set_minimum(kUsualMinimum);
+    const bool at_hand = !from_afar_ || entity.IsWithin(*action_.subject);
+    const double share = description.IntensityIn(medium) * Exposure(entity, medium) / intensity;
+    const bool hidden = entity.exit != nullptr && entity.exit->hidden();
+    if (hidden || !at_hand || share <= 0 || (!IsVisual(medium) && medium != kTouch))
+      party.clear_attributes();
+    for (v1::Attribute& attribute : *party.mutable_attributes()) {
+      attribute.set_intensity(attribute.intensity() * std::min(share, 1.0));
+    }
+    return party;
+  }
+
+  // What its holders let through. The parties to an action show what is in them, unless shut.
+  double Exposure(const Entity& entity, std::string_view medium) const {
+    double gain = 1;
+    for (const Entity* held = &entity; held->holder != nullptr; held = held->holder) {
+      const Entity& holder = *held->holder;
+      if (action_.subject != nullptr && action_.subject->IsWithin(holder)) break;
+      if (holder.shut() || (&holder != action_.subject && &holder != action_.target))
+        gain *= WallGain(*holder.kind, holder.shut(), IsDisplayed(*held), medium);
+    }
+    return gain;
+  }
+
+  static void Limit(v1::Party& party, double minimum) {
+    party.set_minimum(minimum);
+    for (v1::Attribute& attribute : *party.mutable_attributes())
+      attribute.set_intensity(1 / minimum);
+  }
+
+  Site& site_;
+  const Action& action_;
+  const uint64_t id_;
+  const v1::ActionMinima* minima_;
+  const bool from_afar_;
+  std::optional<Description> subject_, object_, target_;
+};
+
+}  // namespace
+
+void Show(Site& site, const Action& action) {
+  const Occurrence occurrence(site, action);
+  for (const std::string_view medium : kVisualMedia) {
+    occurrence.Emit(medium, occurrence.subject().IntensityIn(medium));
+  }
+  occurrence.Emit(kTouch, kFeltIntensity);
+}
+
+void Feel(Site& site, const Action& action) {
+  Occurrence(site, action).Emit(kTouch, kFeltIntensity);
+}
+
+void Emit(Site& site, const Action& action, std::string_view medium, double intensity,
+          double intimacy) {
+  Occurrence(site, action).Emit(medium, intensity, intimacy);
+}
+
+}  // namespace umwelt

@@ -1,0 +1,36 @@
+// Turns what entities do into action stimuli.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "actors/rules/place/context/place_context.h"
+
+namespace umwelt {
+
+struct Action {
+  std::string_view verb;
+  // Null if it was done from somewhere else. It then comes from the object, or from all around.
+  Entity* subject = nullptr;
+  Entity* object = nullptr;
+  Entity* target = nullptr;
+  std::string words;
+  std::string direction;
+  // See v1::Stimulus.
+  bool everywhere = false;
+  const v1::Dialog* dialog = nullptr;
+  std::optional<v1::Rapport> rapport;
+};
+
+// It is seen as well as its subject is, and felt by its subject and target.
+void Show(Site& site, const Action& action);
+
+// Only its subject and target know of it.
+void Feel(Site& site, const Action& action);
+
+// See v1::Action for `intimacy`.
+void Emit(Site& site, const Action& action, std::string_view medium, double intensity,
+          double intimacy = 0);
+
+}  // namespace umwelt

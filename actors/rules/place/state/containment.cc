@@ -1,0 +1,106 @@
+#include "actors/rules/place/state/containment.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "actors/rules/core/random.h"
+
+namespace umwelt {
+namespace {
+
+bool IsPotent(const Entity* entity) {
+  return !entity->kind->confers().empty() || !entity->kind->lens().empty();
+}
+
+}  // namespace
+
+bool Entity::IsWithin(const Entity& other) const {
+  return holder != nullptr && (holder == &other || holder->IsWithin(other));
+}
+
+const Entity* Entity::NextHeld() const {
+  if (holder == nullptr) return nullptr;
+  const auto next = std::next(held_at);
+  return next == holder->contents.end() ? nullptr : *next;
+}
+
+Motion Entity::motion() const {
+  return holder != nullptr ? holder->motion() : FromProto(state.motion());
+}
+
+std::vector<Entity*> TreeOf(Entity& root) {
+  std::vector<Entity*> tree = {&root};
+  for (size_t next = 0; next < tree.size(); ++next) {
+    const std::list<Entity*>& contents = tree[next]->contents;
+    tree.insert(tree.end(), contents.begin(), contents.end());
+  }
+  return tree;
+}
+
+// A bijection, so no handle comes twice.
+Handle Containment::HandleOf(uint64_t visit) const {
+  return Handle{Mix(Mix(visit ^ secret_) + Mix(secret_, 1))};
+}
+
+Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder) {
+  const uint64_t visit = NextVisit();
+  const Handle handle = HandleOf(visit);
+  Entity& entity = entities_[visit] = {id, handle, visit, &kind, std::move(state)};
+  by_id_[id] = &entity;
+  by_handle_[handle] = &entity;
+  entity.body = bulk::Body(kind.bulk(), &entity.state);
+  if (entity.state.amount() > 0) entity.body.SetAmount(entity.state.amount());
+  Move(entity, holder);
+  return entity;
+}
+
+void Containment::Move(Entity& entity, Entity* holder, const Entity* next) {
+  ++version_;
+  const bool potent = IsPotent(&entity);
+  if (entity.holder != nullptr) {
+    entity.holder->contents.erase(entity.held_at);
+    if (potent) std::erase(entity.holder->potent_contents, &entity);
+  }
+  entity.holder = holder;
+  if (holder != nullptr) {
+    auto& contents = holder->contents;
+    entity.held_at = contents.insert(next != nullptr ? next->held_at : contents.end(), &entity);
+    if (potent && next == nullptr) {
+      holder->potent_contents.push_back(&entity);
+    } else if (potent) {
+      holder->potent_contents.clear();
+      std::ranges::copy_if(contents, std::back_inserter(holder->potent_contents), IsPotent);
+    }
+  }
+  entity.body.MoveTo(&BodyOf(holder));
+}
+
+void Containment::Seat(Entity& creature, Entity* seat) {
+  ++version_;
+  creature.seat = seat;
+  creature.state.set_seat(seat != nullptr ? Raw(seat->id) : 0);
+  creature.body.MoveTo(&BodyOf(seat));
+}
+
+void Containment::Remove(Entity& entity) {
+  Move(entity, nullptr);
+  entity.body.MoveTo(nullptr);
+  for (const Entity* gone : TreeOf(entity)) {
+    by_id_.erase(gone->id);
+    by_handle_.erase(gone->handle);
+    entities_.erase(uint64_t{gone->visit});
+  }
+}
+
+Entity* Containment::Find(EntityId id) const {
+  const auto found = by_id_.find(id);
+  return found == by_id_.end() ? nullptr : found->second;
+}
+
+Entity* Containment::Find(Handle handle) const {
+  const auto found = by_handle_.find(handle);
+  return found == by_handle_.end() ? nullptr : found->second;
+}
+
+}  // namespace umwelt

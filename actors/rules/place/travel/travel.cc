@@ -1,0 +1,182 @@
+#include "actors/rules/place/travel/travel.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/life/life.h"
+#include "actors/rules/place/life/population.h"
+#include "actors/rules/place/context/speech.h"
+
+namespace umwelt {
+
+void Redirect(v1::Row& row, EntityId place) {
+  row.set_parent(Raw(place));
+  row.mutable_state()->clear_came_from();
+  row.mutable_state()->clear_destination();
+  row.mutable_state()->clear_motion();
+}
+
+void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result) {
+  const bool player = traveller.player();
+  const EntityId to = PlaceId(exit.to());
+  const ShardId shard = site_.world.ShardOf(site_.world.place(exit.to()));
+  Departure departure = Extract(traveller, "leave", exit.direction());
+  for (v1::Row* row : {&departure.rows.front(), &departure.changed.front()}) {
+    row->set_parent(Raw(to));
+    row->mutable_state()->set_came_from(Raw(site_.id));
+    row->mutable_state()->clear_motion();
+  }
+
+  if (shard != site_.tenancy.lease.shard) {
+    ++site_.effects.crossings;
+    Store(std::move(departure.rows), to, shard, v1::PRESENCE_ARRIVING);
+    return;
+  }
+  // A creature's wandering is soft, and nothing waits for it. It is written all the same, so that
+  // no later hard change here or there is stored without it.
+  site_.ledger.Commit({.puts = std::move(departure.changed), .lazy = !player});
+  effect::HandOver handover{to, {std::move(departure.rows), result}};
+  if (player) {
+    site_.ledger.AfterCommits([this, handover] { site_.effects.Add(handover); });
+  } else {
+    site_.effects.Add(std::move(handover));
+  }
+}
+
+void Travel::Arrive(const Traveller& traveller) {
+  Entity& entity = Enter(traveller.rows);
+  site_.Join(entity, traveller.result);
+}
+
+void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
+  // The store still has it here. A session that was told to look again would be sent straight back.
+  if (const auto leaving = after_departure_.find(id); leaving != after_departure_.end()) {
+    leaving->second.emplace_back(
+        [=, this, done = std::move(done)] { Claim(id, parked_too, done); });
+    return;
+  }
+  const auto claimed = [this, done = std::move(done)](const std::vector<v1::Row>& rows) {
+    if (!rows.empty() && rows.front().state().dead()) {
+      Bury(site_, EntityId{rows.front().id()});
+    } else if (!rows.empty()) {
+      Entity& entity = Enter(rows);
+      site_.Awaken(entity);
+      site_.Join(entity);
+    }
+    if (done) site_.effects.Add(effect::Reply{done});
+  };
+  site_.ledger.Commit({.claim = umwelt::Claim{id, site_.id, parked_too}}, claimed);
+}
+
+v1::Outcome Travel::Reserve(const v1::RoomQuery& query) {
+  Occupants departing;
+  for (const v1::EntityState* traveller : collector_.Roots()) {
+    ++departing.creatures;
+    departing.players += traveller->has_character() ? 1 : 0;
+  }
+  return reservations_.Reserve(query, departing);
+}
+
+void Travel::Attend(const Entity& character, bool attended) {
+  const Timers::Key key{character.handle, Timers::Purpose::kParking};
+  if (attended) return site_.timers.Cancel(key);
+  site_.timers.Set(key, site_.now + site_.tenancy.pacing.linger, [this, handle = character.handle] {
+    if (Entity* found = site_.contents.Find(handle)) Park(*found);
+  });
+}
+
+Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
+                                  const std::string& direction) {
+  CutShort(site_, traveller);
+  if (traveller.seat != nullptr) site_.contents.Seat(traveller, nullptr);
+  site_.Leave(traveller);
+  Show(site_, {.verb = verb, .subject = &traveller, .direction = direction});
+  site_.ledger.CommitHard();
+
+  Departure departure;
+  for (const Entity* entity : TreeOf(traveller)) {
+    site_.timers.CancelAll(entity->handle);
+    departure.rows.push_back(site_.ledger.RowOf(*entity));
+    if (site_.ledger.Forget(entity->id) || entity == &traveller) {
+      departure.changed.push_back(departure.rows.back());
+    }
+  }
+  site_.scenery.Moved(traveller);
+  site_.contents.Remove(traveller);
+  return departure;
+}
+
+// The one commit that takes entities out of this shard's hands. Their actors end with it.
+void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence,
+                   std::function<void()> done) {
+  const EntityId traveller{rows.front().id()};
+  after_departure_.try_emplace(traveller);
+  collector_.Collect(
+      std::move(rows), [=, this, done = std::move(done)](std::vector<v1::Row> collected) {
+        std::vector<EntityId> ids;
+        for (v1::Row& row : collected) {
+          row.set_shard(Raw(shard));
+          row.set_presence(presence);
+          ids.push_back(EntityId{row.id()});
+        }
+        site_.ledger.Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
+          if (presence == v1::PRESENCE_ARRIVING) {
+            v1::PlaceMessage notice;
+            notice.mutable_arrival()->set_entity(Raw(ids.front()));
+            site_.Send(place, std::move(notice));
+          }
+          for (const EntityId id : ids) site_.effects.Add(effect::Dismiss{id});
+          if (done) site_.effects.Add(effect::Reply{done});
+        });
+        if (const auto waiting = after_departure_.extract(traveller)) {
+          for (const auto& claim : waiting.mapped()) claim();
+        }
+      });
+}
+
+void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done) {
+  const EntityId beyond = PlaceId(to.key());
+  std::vector<v1::Row> rows = Extract(traveller, "vanish", "").rows;
+  Redirect(rows.front(), beyond);
+  Store(std::move(rows), beyond, site_.world.ShardOf(to), v1::PRESENCE_ARRIVING, std::move(done));
+}
+
+void Travel::Park(Entity& character, std::function<void()> done) {
+  character.state.clear_came_from();
+  site_.SetMotion(character, Motion::Resting(character.motion().At(site_.now)));
+  Store(Extract(character, "vanish", "").rows, site_.id, site_.tenancy.lease.shard,
+        v1::PRESENCE_PARKED, std::move(done));
+}
+
+Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
+  const v1::EntityState& stored = rows.front().state();
+  site_.agenda.chain = stored.chain();
+  Entity& entity = site_.Admit(rows);
+  reservations_.Release(entity.id);
+
+  const v1::Exit* exit = ExitToward(site_.place, EntityId{stored.came_from()});
+  if (!stored.has_motion()) {
+    // Just inside the exit, and not on top of whoever came before.
+    constexpr double kInward = 0.2;
+    const Vec anywhere = RandomSpot(site_.place, site_.random);
+    const Vec doorway = exit != nullptr ? PositionOf(site_.place, *exit) : anywhere;
+    const double step = std::min(kInward, 1 / std::max(Distance(doorway, anywhere), 1.0));
+    entity.state.set_facing(static_cast<float>(Bearing(doorway, Vec())));
+    site_.SetMotion(entity, Motion::Resting(doorway + (anywhere - doorway) * step));
+  }
+  if (stored.character().newborn()) {
+    entity.state.mutable_character()->clear_newborn();
+    site_.ledger.Touch(entity.id, Durability::kHard);
+    GiveKit(site_, entity);
+  }
+  if (entity.player()) Attend(entity, false);
+
+  Show(site_, {.verb = stored.came_from() != 0 ? "arrive" : "appear",
+               .subject = &entity,
+               .direction = exit != nullptr ? exit->direction() : ""});
+  site_.agenda.chain = 0;
+  return entity;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,101 @@
+#include "actors/rules/relay/routes.h"
+
+#include <algorithm>
+#include <map>
+
+#include "actors/rules/core/limits.h"
+#include "actors/rules/stimuli/stimulus_path.h"
+
+namespace umwelt {
+namespace {
+
+// A window on a heap of coins shows this many of them.
+constexpr size_t kMaxLastingStimuli = 256;
+
+std::vector<Route> ExitRoutes(const World& world, const v1::Place& place, const v1::Kind& door,
+                              const v1::Exit& exit) {
+  const v1::Medium* sound = &world.medium(kSound);
+  std::vector<Route> routes = {
+      {sound, sound, world.settings().exit_gain(), world.settings().door_gain(), false}};
+  const auto route = [&](const v1::Gain& gain) -> Route& {
+    const v1::Medium* from = &world.medium(gain.medium());
+    auto found = std::ranges::find(routes, from, &Route::from);
+    Route& made = found != routes.end() ? *found : routes.emplace_back(Route{from, from, 0, 0});
+    made.to = &world.medium(gain.as());
+    made.lasting = made.lasting || gain.gain() > 0;
+    return made;
+  };
+  for (const v1::Gain& gain : door.passes_closed()) {
+    Route& made = route(gain);
+    made.shut = gain.gain();
+    made.open = std::max(made.open, made.shut);
+  }
+  for (const v1::Gain& gain : door.passes_open()) route(gain).open = gain.gain();
+  for (const v1::Gain& gain : exit.passes()) {
+    Route& made = route(gain);
+    made.open = gain.gain();
+    made.shut = std::min(made.open, made.shut);
+  }
+  if (place.soundproof() || world.place(exit.to()).soundproof()) routes.erase(routes.begin());
+  std::erase_if(routes, [](const Route& each) { return each.open == 0 && each.shut == 0; });
+  return routes;
+}
+
+}  // namespace
+
+std::vector<Route> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
+                            const v1::Exit* exit) {
+  if (exit != nullptr) return ExitRoutes(world, place, kind, *exit);
+  std::vector<Route> routes;
+  for (const v1::Gain& gain : kind.relays()) {
+    const v1::Gain* shut = FindGain(kind.passes_closed(), gain.medium());
+    routes.push_back({&world.medium(gain.medium()), &world.medium(gain.as()), gain.gain(),
+                      shut != nullptr ? shut->gain() : 0, true});
+  }
+  return routes;
+}
+
+void ConvertOnArrival(const v1::Kind& part, v1::Stimulus& stimulus) {
+  const v1::Gain* gain = FindGain(part.relays(), stimulus.medium());
+  if (gain == nullptr || gain->as() == gain->medium() || gain->gain() == 0) return;
+  Amplify(stimulus, gain->gain());
+  stimulus.set_medium(gain->as());
+  stimulus.clear_shine();
+}
+
+std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionState* inlet,
+                                    const v1::Medium& medium, Time now) {
+  const PerceptionState middle;
+  const PerceptionState& receiver = inlet != nullptr ? *inlet : middle;
+  std::vector<v1::Stimulus> stimuli;
+  std::map<uint64_t, size_t> taken;
+  const auto take = [&](const PerceptionState* source, const Column& column) {
+    if (column.medium != &medium) return;
+    v1::Stimulus stimulus = column.Decode();
+    if (stimulus.hops() >= kMaxRelayHops ||
+        std::ranges::count(stimulus.via(), Raw(receiver.id)) > 0) {
+      return;
+    }
+    const double gain = Trace(source, receiver, medium, now).gain();
+    if (gain == 0 || stimuli.size() >= kMaxLastingStimuli) return;
+    // Choosing by hops, not by intensity, is what lets any tangle of relays settle.
+    const auto [entry, fresh] = taken.try_emplace(stimulus.id(), stimuli.size());
+    if (!fresh && stimuli[entry->second].hops() <= stimulus.hops()) return;
+    v1::Stimulus& kept = fresh ? stimuli.emplace_back() : stimuli[entry->second];
+    kept = std::move(stimulus);
+    Amplify(kept, gain);
+  };
+  for (const Column& column : *panorama.ambient) take(nullptr, column);
+  for (const SourcePtr& source : panorama.sources) {
+    // Doors are part of the walls.
+    if (source.get() == inlet || source->exit != nullptr) continue;
+    for (const Column& column : *source->columns) {
+      // What is held is seen as a part of its holder, but its light gets through.
+      const bool held = source->holder != nullptr && IsVisual(medium.key()) && column.shine == 0;
+      if (!held) take(source.get(), column);
+    }
+  }
+  return stimuli;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,47 @@
+// What a relay passes on.
+#pragma once
+
+#include <vector>
+
+#include "actors/rules/stimuli/stimuli.h"
+#include "actors/rules/core/world.h"
+
+namespace umwelt {
+
+// One medium's way through a relay.
+struct Route {
+  const v1::Medium* from;
+  const v1::Medium* to;
+  // A relay with a lid or a door has two gains.
+  double open;
+  double shut;
+  // It carries lasting stimuli as well as actions.
+  bool lasting;
+};
+
+// For an entity, or if `exit` is set for that exit of `place`, whose door is of `kind`.
+std::vector<Route> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
+                            const v1::Exit* exit);
+
+// A part turns what another part sends it, if it converts that medium: two telephones on one
+// channel need no wire. Anything else comes out as it was sent.
+void ConvertOnArrival(const v1::Kind& part, v1::Stimulus& stimulus);
+
+// The least intensity that a relay gives out. For sound it is high enough that a shout carries two
+// Places and speech none.
+inline double LeastPassed(const World& world, const v1::Medium& medium) {
+  return medium.key() == kSound ? world.settings().relay_floor()
+                                : world.settings().perception_floor();
+}
+
+inline void Amplify(v1::Stimulus& stimulus, double gain) {
+  stimulus.set_intensity(stimulus.intensity() * gain);
+  stimulus.set_shine(stimulus.shine() * gain);
+}
+
+// The lasting stimuli in one medium as they reach `inlet`, or if that is null the middle of the
+// Place. Each comes once, by the fewest relays, and none that has been through the inlet already.
+std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionState* inlet,
+                                    const v1::Medium& medium, Time now);
+
+}  // namespace umwelt

@@ -1,0 +1,239 @@
+#include "actors/rules/stimuli/appearance.h"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "actors/rules/bulk/body.h"
+#include "actors/rules/bulk/estimate.h"
+#include "actors/rules/bulk/units.h"
+#include "actors/rules/core/random.h"
+
+namespace umwelt {
+namespace {
+
+// How readily a kind, a lid or a flame is made out: at a tenth of normal reception.
+constexpr double kPlain = 10;
+// And what a smell or a sound is of: well below what catches the attention, so that seeking pays.
+constexpr double kDistinct = 100;
+
+// Those that it has been put under, then those of what it wears.
+std::vector<const v1::Influence*> AddedInfluences(const World& world,
+                                                  const Description::Subject& subject) {
+  std::vector<const v1::Influence*> influences;
+  for (const v1::InfluenceState& laid : subject.state.influences()) {
+    // The builder may have removed it since.
+    if (const auto* influence = world.FindInfluence(laid.key())) influences.push_back(influence);
+  }
+  for (const v1::Kind* garment : subject.worn) {
+    for (const std::string& key : garment->confers()) influences.push_back(&world.influence(key));
+  }
+  return influences;
+}
+
+const v1::Kind& SeemingKind(const World& world, const v1::Kind& kind,
+                            const std::vector<const v1::Influence*>& added) {
+  const v1::Kind* seeming = &kind;
+  const auto consider = [&](const v1::Influence& influence) {
+    if (!influence.seems().empty()) seeming = &world.kind(influence.seems());
+  };
+  for (const std::string& key : kind.influences()) consider(world.influence(key));
+  for (const v1::Influence* influence : added) consider(*influence);
+  return *seeming;
+}
+
+}  // namespace
+
+// A property that is named after a medium shows in it: `smell: fresh bread`.
+void Description::TakeProperty(const v1::Property& property) {
+  const std::string& name = property.name();
+  properties_[name] = ValueOf(property);
+  if (world_.FindMedium(name) != nullptr)
+    ShowingIn(name).entries.emplace(name, name == kTouch ? 1 : kDistinct);
+}
+
+Description::Showing& Description::ShowingIn(const std::string& medium) {
+  Showing& showing = media_[medium];
+  if (medium == kSound && showing.intensity == 0) showing.intensity = 1;
+  return showing;
+}
+
+// What a script describes is seen, unless it is shown in some other way.
+void Description::TakeScripted(const v1::ScriptState& script) {
+  for (const v1::Property& property : script.properties()) TakeProperty(property);
+  for (const v1::Property& property : script.described()) {
+    TakeProperty(property);
+    const auto lists = [&](const auto& each) {
+      return each.second.entries.contains(property.name());
+    };
+    if (std::ranges::none_of(media_, lists)) media_[kLight].entries.emplace(property.name(), 1);
+  }
+}
+
+template <typename Source>
+void Description::Apply(const Source& source) {
+  for (const v1::Property& property : source.properties()) TakeProperty(property);
+  for (const v1::Column& shows : source.shows()) {
+    Showing& showing = ShowingIn(shows.medium());
+    if (shows.has_intensity()) showing.intensity = shows.intensity();
+    for (const v1::Shown& shown : shows.entries())
+      showing.entries[shown.property()] = shown.intensity();
+  }
+}
+
+const v1::Kind& Description::Seeming(const World& world, const Subject& subject) {
+  return SeemingKind(world, subject.kind, AddedInfluences(world, subject));
+}
+
+// Under an illusion it is described wholly as the other kind, so that nothing in the shape of a
+// percept tells it from a real one.
+Description::Description(const World& world, const Subject& subject)
+    : world_(world), id_(subject.id), handle_(subject.handle) {
+  // Unless its kind says otherwise, anything can be seen and felt, and is silent until it speaks.
+  media_[kLight].entries = {{kKindAttribute, kPlain},  {kIdentityAttribute, 1},
+                            {kStateAttribute, kPlain}, {kFlameAttribute, kPlain},
+                            {kSizeAttribute, 1},       {kColourAttribute, 1},
+                            {kAmountAttribute, 1},     {kPostureAttribute, kPlain}};
+  media_[kTouch].entries = {{kKindAttribute, 1},
+                            {kStateAttribute, 1},
+                            {kFlameAttribute, 1},
+                            {kSizeAttribute, 1},
+                            {kAmountAttribute, 1}};
+  media_[kSound].intensity = 0;
+
+  const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
+  const v1::Kind& seeming = SeemingKind(world, subject.kind, added);
+  TakeState(subject, seeming);
+  Apply(seeming);
+  for (const std::string& key : seeming.influences()) Apply(world.influence(key));
+  if (&seeming == &subject.kind) TakeScripted(subject.state.script());
+  for (const v1::Influence* influence : added) Apply(*influence);
+  Reflect(subject, seeming);
+
+  // Whoever makes out who it is knows the name that everybody knows.
+  const auto add_name = [](Showing& showing) {
+    const auto identity = showing.entries.find(kIdentityAttribute);
+    if (identity != showing.entries.end())
+      showing.entries.emplace(kNameAttribute, identity->second);
+  };
+  voice_ = media_[kSound];
+  voice_.entries.emplace(kIdentityAttribute, 1);
+  add_name(voice_);
+  for (auto& [medium, showing] : media_) add_name(showing);
+}
+
+void Description::TakeState(const Subject& subject, const v1::Kind& seeming) {
+  const v1::EntityState& state = subject.state;
+  const bool disguised = &seeming != &subject.kind;
+  properties_[kKindAttribute] = seeming.key();
+  properties_[kIdentityAttribute] =
+      std::to_string(disguised ? Mix(Raw(id_), StableHash(seeming.key())) : Raw(id_));
+  const bool renowned = !disguised && !seeming.stranger() && !state.name().empty();
+  if (const std::string& name = renowned ? state.name() : seeming.name(); !name.empty()) {
+    properties_[kNameAttribute] = name;
+  }
+  const double growth = disguised ? 1 : 1.0 - state.immaturity();
+  if (seeming.has_relative_size() ? seeming.relative_size() > 0 : growth < 1) {
+    properties_[kSizeAttribute] =
+        growth < 1 ? std::round(FullSizeOf(seeming) * growth) : FullSizeOf(seeming);
+  }
+
+  if (state.seat() != 0) properties_[kPostureAttribute] = "sitting";
+  if (bulk::IsFluid(seeming.bulk())) {
+    const double m3 = state.amount() > 0
+                          ? static_cast<double>(state.amount()) / bulk::kMillilitresPerM3
+                          : seeming.bulk().min_volume().value();
+    properties_[kAmountAttribute] = RoundTo(2, m3);
+  }
+
+  const bool lidded = state.closure() != v1::CLOSURE_UNSPECIFIED;
+  if (disguised ? seeming.closure() != v1::CLOSURE_UNSPECIFIED : lidded) {
+    // A lock does not show.
+    const v1::Closure closure = lidded ? state.closure() : seeming.closure();
+    properties_[kStateAttribute] = closure == v1::CLOSURE_OPEN ? "open" : "closed";
+  }
+  if (seeming.lamp().flame()) {
+    properties_[kFlameAttribute] = GlowOf(subject.kind, state) > 0   ? "lit"
+                                   : IsBurntOut(subject.kind, state) ? "burnt-out"
+                                                                     : "unlit";
+  }
+}
+
+void Description::Reflect(const Subject& subject, const v1::Kind& seeming) {
+  const double glow = GlowOf(subject.kind, subject.state);
+  if (glow > 0) lamp_ = &subject.kind.lamp();
+  const double visibility = seeming.has_visibility() ? seeming.visibility() : 1;
+  double& intensity = media_[kLight].intensity;
+  // The glow of an illusion is seen, but lights nothing.
+  const double seeming_glow = seeming.lamp().flame() ? 0 : seeming.lamp().intensity();
+  intensity = std::max({glow, seeming_glow, intensity * visibility * subject.light.intensity});
+
+  const auto colour = properties_.find(kColourAttribute);
+  if (colour == properties_.end() || glow > 0 || seeming_glow > 0) return;
+  if (auto* text = std::get_if<std::string>(&colour->second)) *text = subject.light.Tint(*text);
+}
+
+Columns Description::Lasting() const {
+  Columns columns;
+  for (const auto& [medium, showing] : media_) {
+    if (showing.intensity <= 0) continue;
+    v1::Stimulus stimulus;
+    stimulus.set_medium(std::string(medium));
+    // The id follows what it tells, so an observer's errors outlast a visit and a change of light.
+    *stimulus.mutable_source() = PartyOf(showing);
+    stimulus.mutable_source()->clear_handle();
+    stimulus.set_id(Mix(Raw(id_), StableHash(stimulus.SerializeAsString())));
+    stimulus.mutable_source()->set_handle(Raw(handle_));
+    stimulus.set_intensity(showing.intensity);
+    stimulus.set_emitter(Raw(id_));
+    if (medium == kLight && lamp_ != nullptr) {
+      stimulus.set_shine(lamp_->intensity());
+      stimulus.set_colour(lamp_->colour());
+    }
+    columns.emplace_back(world_.medium(medium), stimulus);
+  }
+  columns.shrink_to_fit();
+  return columns;
+}
+
+double Description::IntensityIn(std::string_view medium) const {
+  const auto found = media_.find(medium);
+  return found == media_.end() ? 0 : found->second.intensity;
+}
+
+v1::Party Description::In(std::string_view medium) const {
+  if (medium == kSound) return PartyOf(voice_);
+  const auto showing = media_.find(medium);
+  return showing != media_.end() ? PartyOf(showing->second) : PartyOf({});
+}
+
+v1::Party Description::PartyOf(const Showing& showing) const {
+  v1::Party party;
+  party.set_handle(Raw(handle_));
+  for (const auto& [name, intensity] : showing.entries) {
+    const auto property = properties_.find(name);
+    if (intensity <= 0 || property == properties_.end()) continue;
+    v1::Attribute& attribute = *party.add_attributes();
+    *attribute.mutable_property() = MakeProperty(std::string(name), property->second);
+    attribute.set_intensity(intensity);
+  }
+  return party;
+}
+
+v1::Stimulus StimulusOf(const v1::Signal& signal) {
+  v1::Stimulus stimulus;
+  stimulus.set_id(StableHash(signal.SerializeAsString()));
+  stimulus.set_medium(signal.medium());
+  stimulus.set_intensity(signal.intensity());
+  if (signal.medium() == kLight) stimulus.set_shine(signal.intensity());
+  stimulus.set_colour(signal.colour());
+  stimulus.set_everywhere(signal.everywhere());
+  if (!signal.what().empty()) {
+    v1::Attribute& what = *stimulus.mutable_source()->add_attributes();
+    *what.mutable_property() = MakeProperty(signal.medium(), signal.what());
+    what.set_intensity(kDistinct);
+  }
+  return stimulus;
+}
+
+}  // namespace umwelt

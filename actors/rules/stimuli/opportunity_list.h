@@ -1,0 +1,52 @@
+// A Place's list of opportunities, as it is shared with the creatures there.
+#pragma once
+
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "actors/rules/core/ids.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+using Opportunities = google::protobuf::RepeatedPtrField<v1::Opportunity>;
+
+enum class Category { kThing, kCreature, kPlace };
+
+// What one object offers.
+struct Advert {
+  // kNone for the Place.
+  Handle provider = Handle::kNone;
+  Category category = Category::kPlace;
+  const Opportunities* opportunities = nullptr;
+  // What a seat has to spare.
+  double free_m3 = 0;
+  double free_kg = 0;
+};
+
+struct Tenure {
+  Handle user = Handle::kNone;
+  Handle provider = Handle::kNone;
+  std::string_view opportunity;
+  Time until;
+};
+
+// A brain learns from it only whether something that it perceives is free. What that offers, it
+// judges by what it takes it for.
+class Offers {
+ public:
+  bool HasRoom(Handle provider, const v1::Opportunity& opportunity, Handle user,
+               const v1::Kind& user_kind, Time now) const;
+
+ private:
+  friend class Advertiser;
+
+  std::vector<Handle> UsersOf(Handle provider, const v1::Opportunity& opportunity, Time now) const;
+
+  // Each is null until there is anything in it. Users come and go far more often than contents.
+  std::shared_ptr<const std::vector<Advert>> adverts_;
+  std::shared_ptr<const std::vector<Tenure>> tenures_;
+};
+
+}  // namespace umwelt

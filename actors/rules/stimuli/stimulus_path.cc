@@ -1,0 +1,65 @@
+#include "actors/rules/stimuli/stimulus_path.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace umwelt {
+namespace {
+
+constexpr double kSoundThroughLid = 0.1;
+
+// Multiplies in the walls that enclose `inner` but not `other`.
+void CrossWalls(const PerceptionState& inner, const PerceptionState* other, std::string_view medium,
+                Path& path) {
+  for (const auto* held = &inner; held->holder != nullptr; held = held->holder.get()) {
+    const PerceptionState& holder = *held->holder;
+    if (other != nullptr && (holder.handle == other->handle || IsWithin(*other, holder.handle)))
+      return;
+    path.walls *= WallGain(*holder.kind, holder.shut, held->displayed, medium);
+    if (holder.shut) path.barrier = &holder;
+  }
+}
+
+}  // namespace
+
+double Falloff(const v1::Medium& medium, double metres) {
+  if (medium.contact() || metres <= medium.near()) return 1;
+  return std::pow(medium.near() / metres, medium.falloff());
+}
+
+const v1::Gain* FindGain(const google::protobuf::RepeatedPtrField<v1::Gain>& gains,
+                         std::string_view medium) {
+  const auto found = std::ranges::find(gains, medium, &v1::Gain::medium);
+  return found == gains.end() ? nullptr : &*found;
+}
+
+double WallGain(const v1::Kind& holder, bool shut, bool displayed, std::string_view medium) {
+  // What a creature carries is in its pockets.
+  if (holder.creature()) return displayed || medium == kSound ? 1 : 0;
+  if (const auto* given = FindGain(shut ? holder.passes_closed() : holder.passes_open(), medium)) {
+    return given->gain();
+  }
+  if (!shut) return 1;
+  return medium == kSound ? kSoundThroughLid : 0;
+}
+
+bool IsWithin(const PerceptionState& inner, Handle outer) {
+  for (const auto* holder = inner.holder.get(); holder != nullptr; holder = holder->holder.get()) {
+    if (holder->handle == outer) return true;
+  }
+  return false;
+}
+
+Path Trace(const PerceptionState* origin, const PerceptionState& receiver, const v1::Medium& medium,
+           Time when) {
+  if (origin != nullptr && origin->outlet != nullptr) origin = origin->outlet.get();
+  Path path;
+  CrossWalls(receiver, origin, medium.key(), path);
+  if (origin == nullptr) return path;
+  CrossWalls(*origin, &receiver, medium.key(), path);
+  path.metres = Distance(origin->motion.At(when), receiver.motion.At(when));
+  path.falloff = Falloff(medium, path.metres);
+  return path;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,24 @@
+// The one gate for whatever a command moves. Its refusals name things only as the actor did, and
+// give no numbers, so they tell no more than trying would.
+#pragma once
+
+#include <optional>
+
+#include "actors/rules/bulk/fit.h"
+#include "actors/rules/core/verb.h"
+
+namespace umwelt::verbs {
+
+// Why `thing` cannot go into `holder`, or onto the floor if that is null. Nothing if it can.
+std::optional<Answer> CheckMove(const Deed& deed, const Named& thing, Entity* holder);
+
+// Why it cannot be got out of what holds it, to be eaten or to leave the Place.
+std::optional<Answer> CheckRemoval(const Deed& deed, const Named& thing);
+
+// Why the actor, or the thing that it pushes, cannot pass an exit and be received beyond. That may
+// be a question for the Place there, after which the rule is run again.
+std::optional<Verdict> CheckPassage(const Deed& deed, const Named& traveller, const v1::Exit& exit);
+
+Answer RefuseMisfit(const Deed& deed, const Named& thing, const bulk::Misfit& misfit);
+
+}  // namespace umwelt::verbs

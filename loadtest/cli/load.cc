@@ -1,0 +1,132 @@
+#include <functional>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "loadtest/swarm/crowd.h"
+#include "loadtest/swarm/full_map.h"
+#include "loadtest/swarm/page.h"
+#include "loadtest/swarm/summary.h"
+#include "services/system/json.h"
+#include "services/cli/subcommands.h"
+
+namespace umwelt::cli {
+namespace {
+
+struct LoadFlags {
+  std::vector<std::string> servers = {"127.0.0.1:7700"};
+  Endpoint admin = {.address = "127.0.0.1:7701"};
+  std::string admin_token;
+  int interval_ms = 0;
+  bool json = false;
+  std::string html;
+};
+
+using LoadScenario =
+    std::function<absl::StatusOr<v1::LoadReport>(const load::Target&, load::Spectator&)>;
+
+Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
+  load::Target target = {.admin = flags.admin, .admin_token = flags.admin_token};
+  for (const std::string& server : flags.servers) {
+    target.servers.emplace_back(flags.admin).address = server;
+  }
+  if (absl::Status status = load::CheckWritable(flags.html); !status.ok()) return Fail(status);
+  load::Progress progress;
+  const absl::StatusOr<v1::LoadReport> report = scenario(target, progress);
+  if (!report.ok()) return Fail(report.status());
+  if (flags.json) {
+    PrintJson(*report);
+  } else {
+    std::cout << load::TextOf(*report);
+  }
+  if (!flags.html.empty()) {
+    if (absl::Status status = load::Save(flags.html, load::PageOf(*report)); !status.ok()) {
+      return Fail(status);
+    }
+  }
+  if (report->problems().empty()) return Exit::kGood;
+  return Fail(
+      absl::DataLossError(fmt::format("{} lost, and {} errors", report->lost(), report->errors())));
+}
+
+// `pace` must last as long as `scenario`.
+CLI::App& AddScenario(CLI::App& parent, const char* name, const char* help, load::Pace& pace,
+                      LoadScenario scenario) {
+  const auto flags = std::make_shared<LoadFlags>();
+  flags->interval_ms = static_cast<int>(pace.interval / Millis(1));
+  CLI::App& command = *parent.add_subcommand(name, help);
+  command.footer("It makes accounts whose names begin with \"load-\", which stay in the store.");
+  command.add_option("--server", flags->servers, "A node's game address, or several with commas")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str(flags->servers.front());
+  command.add_option("--admin-server", flags->admin.address, "A node's admin address");
+  command.add_option("--admin-token", flags->admin_token,
+                     "The node's admin token, unless it is on this machine and made its own");
+  command.add_flag("--tls", flags->admin.tls, "Connect with TLS");
+  command.add_option("--tls-ca", flags->admin.tls_ca,
+                     "Connect with TLS, trusting the authorities in this PEM file");
+  command.add_option("--seconds", pace.seconds, "How long to measure")
+      ->check(CLI::Range(1, 86'400));
+  command.add_option("--warm-up", pace.warm_up_seconds, "Seconds of load before measuring")
+      ->check(CLI::Range(0, 3600));
+  command.add_option("--interval-ms", flags->interval_ms, "From one command of a bot to its next")
+      ->check(CLI::Range(10, 3'600'000));
+  AddSeedOption(command, pace.seed);
+  command.add_flag("--json", flags->json, "Print the report as JSON");
+  command.add_option("--html", flags->html, "Write the report to this file too, with plots");
+  OnRun(command, [flags, &pace, scenario = std::move(scenario)] {
+    pace.interval = Millis(flags->interval_ms);
+    return RunLoad(*flags, scenario);
+  });
+  return command;
+}
+
+void AddCrowd(CLI::App& parent) {
+  const auto options = std::make_shared<load::CrowdOptions>();
+  CLI::App& command = AddScenario(parent, "crowd", "Fill rooms with talkers", options->pace,
+                                  [options](const auto& target, auto& spectator) {
+                                    return load::RunCrowd(target, *options, spectator);
+                                  });
+  command.add_option("--players", options->players, "How many bots")
+      ->check(CLI::Range(1, load::kMaxBots));
+  command.add_option("--room-size", options->room_size, "How many share a Place")
+      ->check(CLI::Range(1, load::CrowdOptions::kMaxRoomSize));
+  command.add_flag("--varied", options->varied, "Have them stand apart, close senses and focus");
+}
+
+void AddFullMap(CLI::App& parent) {
+  const auto options = std::make_shared<load::FullMapOptions>();
+  CLI::App& command = AddScenario(parent, "full-map", "Keep a player in every Place", options->pace,
+                                  [options](const auto& target, auto& spectator) {
+                                    return load::RunFullMap(target, *options, spectator);
+                                  });
+  command.add_option("--players", options->players, "How many bots, if not one for each Place")
+      ->check(CLI::Range(1, load::kMaxBots));
+  command
+      .add_option_function<std::string>(
+          "--mix", [options](const auto& text) { options->mix = *load::DeedMix::Parse(text); },
+          "The weight of each verb. One that is left out is not used")
+      ->default_str(options->mix.ToString())
+      ->check([](const std::string& text) {
+        return std::string(load::DeedMix::Parse(text).status().message());
+      });
+  command
+      .add_option("--stay-seconds", options->stay_seconds,
+                  "Have each player leave after so long, and another take its place")
+      ->check(CLI::Range(1, 86'400));
+}
+
+}  // namespace
+
+void AddLoad(CLI::App& app) {
+  CLI::App& command = *app.add_subcommand("load", "Send bots against a node or a cluster");
+  command.require_subcommand(1);
+  AddFullMap(command);
+  AddCrowd(command);
+}
+
+}  // namespace umwelt::cli

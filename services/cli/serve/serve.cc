@@ -1,0 +1,240 @@
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <random>
+#include <string>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "services/system/json.h"
+#include "services/cli/serve/sample_world.h"
+#include "services/cli/serve/server.h"
+#include "services/cli/subcommands.h"
+#include "services/cli/serve/systemd.h"
+#include "services/cli/world_folder.h"
+#include "services/rpc/library_logs.h"
+#include "services/logging/log.h"
+#include "services/logging/queued_writer.h"
+
+namespace umwelt::cli {
+namespace {
+
+struct ServeFlags {
+  std::string world;
+  ServerOptions server;
+  log::Level log_level = log::Level::kInfo;
+  log::Format log_format = log::Format::kLogfmt;
+  bool json = false;
+  bool watch = false;
+};
+
+// `Target` is an Address, or an optional one.
+template <typename Target>
+void AddAddress(CLI::App& command, const char* name, Target& address, const char* help) {
+  const auto set = [&address, name](const std::string& text) {
+    const absl::StatusOr<Address> parsed = ParseAddress(text);
+    if (!parsed.ok()) throw CLI::ValidationError(name, std::string(parsed.status().message()));
+    address = *parsed;
+  };
+  const std::optional<Address> preset = address;
+  command.add_option_function<std::string>(name, set, help)
+      ->type_name("HOST:PORT")
+      ->default_str(preset ? preset->ToString() : "");
+}
+
+// A whole number of `Unit`s.
+template <typename Unit>
+void AddDuration(CLI::App& command, const char* name, Millis& duration, int64_t least, int64_t most,
+                 const char* help) {
+  command.add_option_function<int64_t>(
+             name, [&duration](int64_t n) { duration = Unit(n); }, help)
+      ->check(CLI::Range(least, most))
+      ->default_str(std::to_string(std::chrono::duration_cast<Unit>(duration).count()));
+}
+
+template <typename Value>
+void AddChoice(CLI::App& command, const char* name, Value& value,
+               const std::map<std::string, Value>& choices, const char* help) {
+  const auto set = [&value, choices](const std::string& word) { value = choices.at(word); };
+  CLI::Option* option = command.add_option_function<std::string>(name, set, help);
+  option->check(CLI::IsMember(choices));
+  for (const auto& [word, choice] : choices) {
+    if (choice == value) option->default_str(word);
+  }
+}
+
+// Each connection takes a descriptor, and the usual soft limit is 1,024.
+void AllowAllDescriptors() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return;
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+std::string HowToConnect(const std::string& world, const v1::ServeReport& report, bool tls) {
+  std::error_code unknown;
+  const std::string self = std::filesystem::read_symlink("/proc/self/exe", unknown);
+  const std::string near = std::filesystem::proximate(self, unknown);
+  std::string binary = near.starts_with("..") || near.find('/') == std::string::npos ? self : near;
+  if (binary.find(' ') != std::string::npos) binary = fmt::format("'{}'", binary);
+  const std::string token = report.admin_token_file().empty()
+                                ? "the admin token"
+                                : "the token in " + report.admin_token_file();
+  return fmt::format(R"(
+{0} is running. In another terminal:
+
+  {1} play --server {2}{5} --name Ann
+  {1} admin --server {3}{5} status
+
+The observatory is at {6}://{4}/, and metrics are at /metrics there.
+Sign in to it with {7}.
+Ctrl-C saves everything and stops.
+
+)",
+                     world, binary, report.listen(), report.admin_listen(), report.http_listen(),
+                     tls ? " --tls" : "", tls ? "https" : "http", token);
+}
+
+// Whatever collects JSON logs may drop a line that is not JSON, and this one matters most.
+Exit FailToServe(const absl::Status& status, log::Format format) {
+  const std::string cause(status.message());
+  if (format == log::Format::kJson) {
+    log::Error("failed", {{"cause", cause}});
+  } else {
+    log::WriteText(fmt::format("umwelt: {}\n", cause));
+  }
+  return Exit::kFailure;
+}
+
+Exit RunServe(ServeFlags flags) {
+  log::Configure(flags.log_level, flags.log_format);
+  if (flags.world.empty()) {
+    const absl::Status found = ChooseSampleWorld(flags.world, flags.server.store);
+    if (!found.ok()) return FailToServe(found, flags.log_format);
+  }
+  flags.server.source = {flags.world, Fingerprint(flags.world)};
+  absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
+  if (!world.ok()) return FailToServe(world.status(), flags.log_format);
+  if (flags.server.store.empty()) {
+    flags.server.store = std::filesystem::canonical(flags.world).filename().string() + ".db";
+  }
+  std::random_device entropy;
+  flags.server.stage.seed = Mix(entropy(), entropy());
+  AllowAllDescriptors();
+
+  // From here on, output that nobody reads must hold up nothing.
+  const log::BackgroundWriter logs;
+  QueuedWriter out(DescriptorSink(STDOUT_FILENO));
+  RouteLibraryLogs();
+  if (flags.watch) {
+    flags.server.source.watcher = [&out, json = flags.json](const std::string& text) {
+      if (!json) out.Write(text);
+    };
+  }
+  const auto ready = [&flags, &out, name = world->name()](const v1::ServeReport& report) {
+    TellSystemdOfReadiness();
+    log::Flush();
+    out.Write(flags.json ? JsonOf(report) + '\n'
+                         : HowToConnect(name, report, !flags.server.gateway.tls_cert.empty()));
+  };
+  const absl::Status status = RunServer(*std::move(world), flags.server, ready);
+  return status.ok() ? Exit::kGood : FailToServe(status, flags.log_format);
+}
+
+void AddPortFlags(CLI::App& command, ServeFlags& flags) {
+  GatewayOptions& gateway = flags.server.gateway;
+  AddAddress(command, "--listen", gateway.listen, "For players. Port 0 picks a free one");
+  AddAddress(command, "--admin-listen", gateway.admin_listen, "For operators");
+  AddAddress(command, "--peer-listen", flags.server.peer.listen,
+             "For other nodes. A lone node has none");
+  AddAddress(command, "--http-listen", flags.server.http_listen,
+             "For the observatory, /metrics, /healthz and /readyz");
+  auto* certificate = command.add_option("--tls-cert", gateway.tls_cert, "PEM file, for all ports");
+  command.add_option("--tls-key", gateway.tls_key, "PEM file")->needs(certificate);
+  certificate->needs("--tls-key");
+  command.add_option("--admin-token", gateway.admin_token,
+                     "The secret for admin calls. A lone node makes one if there is none");
+  command
+      .add_option("--trusted-proxy", gateway.trusted_proxies,
+                  "Addresses or CIDR ranges whose x-forwarded-for is believed")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
+}
+
+void AddClusterFlags(CLI::App& command, peer::Options& peer) {
+  const auto is_plain = [](const std::string& name) {
+    return name == Sanitize(name) ? "" : "it is not plain text";
+  };
+  command
+      .add_option("--node-name", peer.name,
+                  "For operators. By default the host's name, and in a cluster the peer port")
+      ->check(CLI::Validator(is_plain, ""));
+  command.add_option("--cluster-secret", peer.secret,
+                     "What the nodes of a cluster know each other by");
+  AddAddress(command, "--peer-advertise", peer.advertise,
+             "Where other nodes reach the peer port. By default where it is bound, or this host");
+  command.add_option("--peer-tls-ca", peer.tls_ca, "PEM file: who vouches for other nodes")
+      ->needs("--tls-cert");
+  command
+      .add_option("--peer-tls-name", peer.tls_name,
+                  "What other nodes' certificates name, if not their addresses")
+      ->needs("--tls-cert");
+}
+
+void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& stage) {
+  using std::chrono::seconds;
+  constexpr int64_t kYearSeconds = 31'536'000;
+  AddDuration<Millis>(command, "--flush-ms", stage.pacing.flush_interval, 0, 10'000,
+                      "The least time between two batches from a Place");
+  AddDuration<seconds>(command, "--linger-seconds", stage.pacing.linger, 1, kYearSeconds,
+                       "How long a character stays once its stream is gone");
+  AddDuration<seconds>(command, "--token-seconds", gateway.token_lifetime, 1, kYearSeconds,
+                       "How long a login's token lasts");
+  command.add_option("--max-connections", gateway.max_connections, "Players on this node")
+      ->check(CLI::Range(1, 10'000'000));
+  command.add_option("--commands-per-second", gateway.commands_per_second, "For each player")
+      ->check(CLI::Range(1, 100'000));
+  command.add_option("--threads", stage.threads, "For actors. 0 is one for each core")
+      ->check(CLI::Range(0, 1024));
+  AddChoice(command, "--scheduler", stage.scheduler,
+            {{"local", StageOptions::Scheduler::kLocal},
+             {"sharing", StageOptions::Scheduler::kSharing},
+             {"stealing", StageOptions::Scheduler::kStealing}},
+            "Local keeps a Place's turn on one thread. The others are CAF's, and dearer");
+}
+
+}  // namespace
+
+void AddServe(CLI::App& app) {
+  const auto flags = std::make_shared<ServeFlags>();
+  CLI::App& command = *app.add_subcommand("serve", "Run a node");
+  command.add_option("WORLD", flags->world, "The world's folder. By default, the sample world")
+      ->envname("UMWELT_WORLD");
+  command.add_option("--dialog-trace", flags->server.dialog_trace,
+                     "Append what this node's creatures make of dialog to a file, as JSON Lines");
+  command.add_option("--store", flags->server.store,
+                     "An SQLite file, or postgresql://.. for a cluster. By default, the folder's "
+                     "name with .db, in this folder; with no WORLD, in ~/.local/state/umwelt");
+  command.add_flag("--no-registration", flags->server.gateway.registration_closed,
+                   "Let only operators make accounts");
+  command.add_flag("--watch", flags->watch, "Reload the world whenever its files are saved");
+  AddPortFlags(command, *flags);
+  AddClusterFlags(command, flags->server.peer);
+  AddTuningFlags(command, flags->server.gateway, flags->server.stage);
+  using enum log::Level;
+  AddChoice(command, "--log-level", flags->log_level,
+            {{"debug", kDebug}, {"info", kInfo}, {"warning", kWarning}, {"error", kError}},
+            "The least that is logged");
+  AddChoice(command, "--log-format", flags->log_format,
+            {{"logfmt", log::Format::kLogfmt}, {"json", log::Format::kJson}}, "On standard error");
+  command.add_flag("--json", flags->json, "Print the addresses as JSON once ready");
+  OnRun(command, [flags] { return RunServe(*flags); });
+}
+
+}  // namespace umwelt::cli

@@ -1,0 +1,293 @@
+#include "services/cli/serve/server.h"
+
+#include <csignal>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <absl/cleanup/cleanup.h>
+
+#include "services/cli/serve/http_port.h"
+#include "services/cli/serve/trace_file.h"
+#include "services/cluster/member/member.h"
+#include "services/cluster/node.h"
+#include "services/cluster/reload/world_identity.h"
+#include "services/gateway/admin/admin_token.h"
+#include "services/gateway/gateway.h"
+#include "services/logging/log.h"
+#include "services/metrics/prometheus_meter.h"
+#include "services/observatory/observatory.h"
+#include "services/store/open.h"
+#include "services/store/postgres/url.h"
+#include "services/system/temporary.h"
+
+namespace umwelt::cli {
+namespace {
+
+// For each of the two steps of stopping the shards.
+constexpr Millis kStopPatience = std::chrono::seconds(10);
+constexpr Millis kLookInterval(200);
+constexpr Millis kReopenInterval(500);
+
+// Threads inherit the mask, so the signals wait for Await instead of interrupting any of them.
+class StopSignals {
+ public:
+  StopSignals() {
+    sigemptyset(&signals_);
+    for (const int signal : {SIGTERM, SIGINT}) sigaddset(&signals_, signal);
+    // A blocked signal is kept even if it is ignored, which would undo `nohup`.
+    struct sigaction hangup{};
+    sigaction(SIGHUP, nullptr, &hangup);
+    if (hangup.sa_handler != SIG_IGN) sigaddset(&signals_, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    std::signal(SIGPIPE, SIG_IGN);
+  }
+
+  // Whether one has come, by the end of a wait of less than a second.
+  bool Await(Millis wait) {
+    const timespec span{.tv_nsec = std::chrono::nanoseconds(wait).count()};
+    came_ = came_ || sigtimedwait(&signals_, nullptr, &span) > 0;
+    return came_;
+  }
+
+ private:
+  sigset_t signals_{};
+  bool came_ = false;
+};
+
+// Runs one node until a signal comes. If its store goes back, nothing that the node has in memory
+// can be trusted, so the whole of it is dropped, and another is started on the same ports.
+class NodeRunner {
+ public:
+  NodeRunner(v1::World world, ServerOptions options,
+             std::function<void(const v1::ServeReport&)> ready)
+      : world_(std::make_shared<v1::World>(std::move(world))),
+        options_(std::move(options)),
+        ready_(std::move(ready)),
+        folder_{HostName(), std::filesystem::absolute(options_.source.folder).lexically_normal()},
+        own_token_(options_.gateway.admin_token.empty()) {
+    if (own_token_) options_.gateway.admin_token = GenerateAdminToken();
+  }
+
+  absl::Status Run() {
+    absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(options_.store, Access::kServe);
+    for (;;) {
+      const std::shared_ptr<History> history = store.ok() ? (*store)->history() : nullptr;
+      absl::Status status = store.ok() ? RunNode(*std::move(store)) : store.status();
+      if (history != nullptr && !history->loss().ok()) {
+        NoteLoss(history);
+      } else if (lost_ == nullptr) {
+        return status;
+      } else {
+        AwaitStore(status);
+      }
+      // Even on the way out, since that is what tells the other nodes.
+      store = ReopenStore(options_.store, *lost_);
+      if (signals_.Await(Millis(0))) {
+        return absl::UnavailableError(fmt::format("{}; what was in memory has not been saved",
+                                                  std::string(lost_->loss().message())));
+      }
+    }
+  }
+
+ private:
+  void NoteLoss(std::shared_ptr<History> history) {
+    lost_ = std::move(history);
+    const std::string cause(lost_->loss().message());
+    if (lost_->superseded()) {
+      log::Info("store replaced", {{"cause", cause}});
+    } else {
+      meter_.Count(Counter::kStoreRollbacks, 1);
+      log::Error("store went back", {{"cause", cause}});
+    }
+    http_.Detach(lost_->loss());
+  }
+
+  // Whatever is wrong may be a step of putting a copy back.
+  void AwaitStore(const absl::Status& cause) {
+    if (std::exchange(obstacle_, cause) != cause) {
+      log::Error("cannot load the world again", {{"cause", std::string(cause.message())}});
+    }
+    http_.Detach(cause);
+    signals_.Await(kReopenInterval);
+  }
+
+  absl::Status RunNode(std::unique_ptr<Store> store) {
+    if (absl::Status fit = ChooseContent(*store); !fit.ok()) return fit;
+    Writer writer(std::move(store), Writer::Mode::kThreaded, meter_);
+    absl::Status status = pg::IsUrl(options_.store) ? RunMember(writer) : RunAlone(writer);
+    const auto saved = writer.Call([](Store& held) { return held.SaveIfDeleted(); });
+    if (!saved.ok()) {
+      log::Error("deleted store not saved", {{"cause", std::string(saved.status().message())}});
+    } else if (!saved->empty()) {
+      log::Warning("deleted store saved", {{"file", saved->string()}});
+    }
+    return status;
+  }
+
+  absl::Status ChooseContent(Store& store) {
+    auto newest = store.NewestRevision();
+    if (!newest.ok()) return newest.status();
+    std::optional<Revision>& stored = *newest;
+    if (!stored) return absl::OkStatus();
+    absl::Status own = RequireOwnWorld(*world_, folder_, *stored, StoreName(options_.store));
+    // The store may have gone back by more reloads than one set of files can account for.
+    if (own.ok() && lost_ != nullptr &&
+        absl::IsFailedPrecondition(store.Foresee(stored->world, *world_).status())) {
+      world_ = std::make_shared<v1::World>(std::move(stored->world));
+    }
+    return own;
+  }
+
+  absl::Status RunAlone(Writer& writer) {
+    const std::string name = options_.peer.name.empty() ? HostName() : options_.peer.name;
+    const auto node = Node::Start(name, *world_, writer, meter_, options_.stage);
+    if (!node.ok()) return node.status();
+    absl::Status status = Listen(**node, nullptr, writer);
+    absl::Status fit = writer.Verify();
+    status.Update(fit.ok() ? (*node)->Stop(kStopPatience) : fit);
+    world_ = (*node)->Content();
+    return status;
+  }
+
+  absl::Status RunMember(Writer& writer) {
+    // A node that is going to fail must not be given shards first.
+    std::vector<Address> ports = {options_.gateway.listen, options_.gateway.admin_listen};
+    if (ready_) ports.push_back(options_.http_listen);
+    for (const Address& port : ports) {
+      if (absl::Status free = ProbePort(port); !free.ok()) return free;
+    }
+    options_.peer.tls_cert = options_.gateway.tls_cert;
+    options_.peer.tls_key = options_.gateway.tls_key;
+    const auto member = cluster::Member::Join(options_.store, options_.peer, *world_, folder_,
+                                              writer, meter_, options_.stage);
+    if (!member.ok()) return member.status();
+    options_.peer.listen.port = (*member)->peer_address().port;
+    Node& node = (*member)->node();
+    absl::Status status = Listen(node, member->get(), writer);
+    if (writer.history()->loss().ok()) status.Update((*member)->Leave(kStopPatience));
+    world_ = node.Content();
+    return status;
+  }
+
+  // Opens the ports, and closes them again on a signal or a loss. A lone node has no `member`.
+  absl::Status Listen(Node& node, cluster::Member* member, Writer& writer) {
+    const bool on_own_files = lost_ == nullptr && !node.reloader().files_differ();
+    absl::Status noted = writer.Call(
+        [&](Store& store) { return store.NoteStart(folder_, on_own_files ? node.revision() : 0); });
+    if (!noted.ok()) return noted;
+    absl::StatusOr<std::unique_ptr<TraceFile>> trace = nullptr;
+    if (!options_.dialog_trace.empty())
+      trace = TraceFile::Open(options_.dialog_trace, node.shards().dialog());
+    if (!trace.ok()) return trace.status();
+    LiveFolder folder(options_.source, node, meter_);
+    const auto started =
+        Gateway::Start(options_.gateway, node, writer, meter_,
+                       [&](const auto& request) { return folder.Reload(request); });
+    if (!started.ok()) return started.status();
+    Gateway& gateway = **started;
+    Observatory observatory(node, options_.gateway.admin_token);
+    const HttpOptions http{options_.http_listen, options_.gateway.tls_cert,
+                           options_.gateway.tls_key};
+    if (absl::Status opened = http_.Open(http, meter_); !opened.ok()) return opened;
+    const auto readiness = [&] {
+      absl::Status status = node.Readiness();
+      status.Update(gateway.Readiness());
+      return status;
+    };
+    http_.Attach(readiness,
+                 [&](const HttpRequest& request) { return observatory.Answer(request); });
+    const absl::Cleanup detach = [&] { http_.Detach(absl::UnavailableError("it is stopping")); };
+    Announce(node, member, gateway);
+    world_ = nullptr;
+    lost_ = nullptr;
+    obstacle_ = absl::OkStatus();
+
+    while (!signals_.Await(kLookInterval)) {
+      gateway.SetServing(node.Readiness().ok());
+      if (absl::Status loss = writer.history()->loss(); !loss.ok()) {
+        node.CloseSessions(writer.history()->superseded()
+                               ? "The world is being loaded again. Connect again."
+                               : "The world has gone back to an earlier moment. Connect again.");
+        node.shards().Close();
+        return loss;
+      }
+      if (member != nullptr && !member->Fate().ok()) return member->Fate();
+    }
+    log::Info("stopping");
+    folder.StopWatching();
+    gateway.SetServing(false);
+    if (member != nullptr) member->HandOverShards();
+    if (own_token_) RemoveAdminToken(gateway.admin_address().port);
+    return absl::OkStatus();
+  }
+
+  void Announce(const Node& node, const cluster::Member* member, const Gateway& gateway) {
+    options_.gateway.listen.port = gateway.address().port;
+    options_.gateway.admin_listen.port = gateway.admin_address().port;
+    v1::ServeReport report;
+    if (own_token_ && ready_) report.set_admin_token_file(SaveToken());
+    report.set_listen(gateway.address().ToString());
+    report.set_admin_listen(gateway.admin_address().ToString());
+    report.set_http_listen(http_.address().ToString());
+    report.set_node(node.name());
+    if (member != nullptr) report.set_peer_listen(member->peer_address().ToString());
+    log::Info("ready", {{"world", node.Content()->name()},
+                        {"revision", node.revision()},
+                        {"store", StoreName(options_.store)},
+                        {"listen", report.listen()},
+                        {"admin_listen", report.admin_listen()},
+                        {"http_listen", report.http_listen()}});
+    if (ready_) std::exchange(ready_, nullptr)(report);
+  }
+
+  // Gives the file's name, or nothing.
+  std::string SaveToken() const {
+    const GatewayOptions& gateway = options_.gateway;
+    const auto file = SaveAdminToken(gateway.admin_listen.port, gateway.admin_token);
+    if (!file.ok()) {
+      log::Warning("admin calls are impossible; set UMWELT_ADMIN_TOKEN",
+                   {{"cause", std::string(file.status().message())}});
+      return "";
+    }
+    log::Info("admin token generated", {{"file", file->string()}});
+    return file->string();
+  }
+
+  // First, so that every thread has its mask.
+  StopSignals signals_;
+  // For the next node to run. Null while one serves.
+  std::shared_ptr<const v1::World> world_;
+  // With the ports that were bound, once they have been.
+  ServerOptions options_;
+  // Null once it has been called.
+  std::function<void(const v1::ServeReport&)> ready_;
+  const WorldFolder folder_;
+  const bool own_token_;
+  PrometheusMeter meter_;
+  HttpPort http_;
+  // From a loss until the next node serves: the last one's history, and what is in the way.
+  std::shared_ptr<History> lost_;
+  absl::Status obstacle_;
+};
+
+}  // namespace
+
+absl::Status RunServer(v1::World world, ServerOptions options,
+                       const std::function<void(const v1::ServeReport&)>& ready) {
+  if (pg::IsUrl(options.store) && options.gateway.admin_token.empty()) {
+    return absl::InvalidArgumentError(
+        "a cluster needs UMWELT_ADMIN_TOKEN, the same on every node. `openssl rand -hex 32` makes "
+        "one");
+  }
+  options.gateway.slack = options.stage.slack();
+  options.stage.strained = [pollers = options.gateway.saturated_pollers] { return *pollers > 0; };
+  Temporary::RemoveAbandonedBackupFolders();
+  absl::Status status = NodeRunner(std::move(world), std::move(options), ready).Run();
+  if (status.ok()) log::Info("stopped");
+  return status;
+}
+
+}  // namespace umwelt::cli

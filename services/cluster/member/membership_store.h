@@ -1,0 +1,105 @@
+// The cluster's two tables: who is in it, and who is to run what.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "services/cluster/mesh/contact.h"
+#include "services/cluster/placement/placement.h"
+#include "services/store/core/history.h"
+#include "services/store/postgres/connection.h"
+
+namespace umwelt::cluster {
+
+// What a node says of itself when it renews its lease.
+struct Bulletin {
+  peer::Contact contact;
+  // An operator sets this one. A node says it only if its row has to be made again.
+  bool draining = false;
+  bool stopping = false;
+  uint32_t players = 0;
+  std::string problem;
+};
+
+struct NodeRow : Bulletin {
+  Millis age{};
+  // By the database's clock.
+  Time expires;
+  Millis since_renewal{};
+};
+
+struct ShardRow {
+  NodeId owner = NodeId::kNone;
+  uint32_t epoch = 0;
+  // Its actors' messages in a second, smoothed.
+  double rate = 0;
+  NodeId pinned_to = NodeId::kNone;
+  Millis since_move = Millis::max();
+};
+
+struct View {
+  std::map<NodeId, NodeRow> nodes;
+  std::map<ShardId, ShardRow> shards;
+  // The newest.
+  uint32_t revision = 0;
+};
+
+// What is a node's, as of its renewal or later.
+struct Holdings {
+  std::map<ShardId, uint32_t> epochs;
+  uint32_t newest_revision = 0;
+};
+
+// These rows only keep nodes from getting in each other's way: it is the epoch that keeps the data
+// safe. Each change is one statement, so a node that freezes holds no lock. It has a connection of
+// its own, and is safe to call from any thread. Its calls block.
+class Roster {
+ public:
+  // `history` is that of the node's store. Once that has gone back, Renew and Read fail.
+  Roster(const std::string& url, std::shared_ptr<History> history)
+      : history_(std::move(history)), db_(url) {}
+
+  // Runs `work` while no other node is joining or reloading, having made the tables if need be.
+  absl::Status WhileJoining(const std::function<absl::Status()>& work);
+  // Gives a row to each shard that has none.
+  absl::Status ListShards();
+  absl::StatusOr<NodeId> Enrol(const peer::Contact& contact);
+  // If the node has been evicted, it is a member again, with no shards, but only if `revision` is
+  // the newest.
+  absl::StatusOr<Holdings> Renew(const Bulletin& bulletin, uint32_t revision);
+  // Both free the shards of the nodes that they remove. Evict gives the names of those.
+  absl::Status Leave(NodeId node);
+  absl::StatusOr<std::vector<std::string>> Evict();
+
+  absl::StatusOr<View> Read();
+  // Makes those moves whose shards are still where they start from.
+  absl::Status Transfer(const std::vector<placement::Move>& moves);
+  absl::Status ReportRates(const std::map<ShardId, double>& rates);
+  absl::Status SetDraining(NodeId node, bool draining);
+  absl::Status Pin(ShardId shard, NodeId node);
+
+ private:
+  template <typename Work>
+  sql::Outcome<Work> Locked(const Work& work) {
+    const std::scoped_lock lock(mutex_);
+    return sql::Caught<sql::Outcome<Work>>(work);
+  }
+
+  template <typename... Values>
+  absl::Status Run(const char* sql, const Values&... values) {
+    return Locked([&] { return db_.Run(sql, values...); }).status();
+  }
+
+  const std::shared_ptr<History> history_;
+  std::mutex mutex_;
+  pg::Connection db_;
+};
+
+}  // namespace umwelt::cluster

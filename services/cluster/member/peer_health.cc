@@ -1,0 +1,46 @@
+#include "services/cluster/member/peer_health.h"
+
+#include <algorithm>
+
+#include "services/cluster/member/timing.h"
+
+namespace umwelt::cluster {
+
+int Outlook::CountUnlinked(const View& view) const {
+  return static_cast<int>(std::ranges::count_if(view.nodes, [this](const auto& entry) {
+    return entry.first != self && !linked.contains(entry.first);
+  }));
+}
+
+bool Outlook::IsCutOff(const View& view) const {
+  return linked.empty() && CountUnlinked(view) >= 2;
+}
+
+bool Outlook::HasOpenHost(const View& view) const {
+  return std::ranges::any_of(HostsIn(view), [](const auto& entry) {
+    return entry.second.standing == placement::Standing::kOpen;
+  });
+}
+
+std::map<NodeId, placement::Host> Outlook::HostsIn(const View& view) const {
+  using enum placement::Standing;
+  const auto own = view.nodes.find(self);
+  const bool drained = own != view.nodes.end() && own->second.draining;
+  const bool giving_up = linked.empty() && (drained || cut_off_for >= kCutOffPatience);
+
+  std::map<NodeId, placement::Host> hosts;
+  for (const auto& [id, node] : view.nodes) {
+    const bool trusted = id == self || linked.contains(id) || (giving_up && node.problem.empty());
+    placement::Host& host = hosts[id] = {kOpen, node.age};
+    if (!trusted || node.since_renewal > kSilence) {
+      host.standing = kSilent;
+    } else if (node.stopping) {
+      host.standing = kStopping;
+    } else if (node.draining || (id == self && giving_up)) {
+      host.standing = kDraining;
+    }
+  }
+  return hosts;
+}
+
+}  // namespace umwelt::cluster

@@ -1,0 +1,53 @@
+// What a node may conclude from the times of its renewals, and of its peers'.
+#pragma once
+
+#include <optional>
+
+#include "services/cluster/member/timing.h"
+#include "services/cluster/shards/permit.h"
+
+namespace umwelt::cluster {
+
+// It reads no clock. For one thread at a time.
+class Tenure {
+ public:
+  using Instant = Expiry;
+
+  // Gives the new end of the lease. It counts from before the renewal was sent, so it ends here
+  // before the database says that it has.
+  Expiry Renewed(Instant sent) {
+    own_.Note(sent);
+    others_ = {};
+    return sent + kLease;
+  }
+  void Failed() { own_ = {}; }
+  void PeerRenewed(Instant now) { others_.Note(now); }
+
+  // After an outage every lease has run out, through no fault of its node. So a node evicts others
+  // only once it has seen the database work for long enough that they could have renewed.
+  bool MayEvict() const { return own_.length() >= kLease; }
+
+  // Whether the database has been there for others, and not for this node, for a whole lease.
+  bool IsCutOff() const { return others_.length() >= kLease; }
+
+ private:
+  // Of renewals with no long gap between them.
+  class Streak {
+   public:
+    void Note(Instant now) {
+      if (!first_ || now - last_ > kSilence) first_ = now;
+      last_ = now;
+    }
+    Instant::duration length() const { return last_ - first_.value_or(last_); }
+
+   private:
+    std::optional<Instant> first_;
+    Instant last_;
+  };
+
+  Streak own_;
+  // Since this node's last.
+  Streak others_;
+};
+
+}  // namespace umwelt::cluster

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <thread>
+
+#include "actors/rules/core/ids.h"
+
+namespace umwelt::cluster {
+
+// Returns whether `condition` came to hold in time.
+inline bool Within(Millis patience, const std::function<bool()>& condition) {
+  constexpr Millis kPoll(5);
+  const auto deadline = std::chrono::steady_clock::now() + patience;
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() >= deadline) return false;
+    std::this_thread::sleep_for(kPoll);
+  }
+  return true;
+}
+
+}  // namespace umwelt::cluster

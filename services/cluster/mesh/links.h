@@ -1,0 +1,60 @@
+// The streams that are open to other nodes, whichever end called.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+#include "services/cluster/mesh/contact.h"
+#include "services/cluster/mesh/send_queue.h"
+#include "services/cluster/peers/peer_transport.h"
+
+namespace grpc {
+class Channel;
+}  // namespace grpc
+
+namespace umwelt::peer {
+
+struct LinkedNode : Contact {
+  // For errands. It is made anew with each link, so that it is never one that the last break hit.
+  std::shared_ptr<grpc::Channel> channel;
+};
+
+// Safe to call from any thread.
+class Links {
+ public:
+  struct Stream {
+    std::function<bool(v1::PeerBatch&)> read;
+    std::function<bool(const v1::PeerBatch&)> write;
+    std::function<void()> cancel;
+  };
+
+  explicit Links(Meter& meter) : meter_(meter) {}
+
+  // Carries a stream whose greetings are done, until it ends. It replaces any other to that node.
+  void Carry(const LinkedNode& contact, const Stream& stream, WireListener& listener);
+
+  void Send(NodeId to, v1::PeerMessage message);
+  std::vector<LinkedNode> Linked() const;
+  // Breaks them all, and carries no more.
+  void Close();
+
+ private:
+  struct Open {
+    LinkedNode contact;
+    std::shared_ptr<SendQueue> queue;
+  };
+
+  bool Add(const Open& link);
+
+  Meter& meter_;
+  mutable std::mutex mutex_;
+  std::condition_variable ended_;
+  std::map<NodeId, Open> links_;
+  bool closed_ = false;
+};
+
+}  // namespace umwelt::peer

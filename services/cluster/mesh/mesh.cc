@@ -1,0 +1,337 @@
+#include "services/cluster/mesh/mesh.h"
+
+#include <algorithm>
+#include <atomic>
+#include <condition_variable>
+#include <map>
+#include <mutex>
+#include <set>
+#include <utility>
+
+#include "services/client/channel.h"
+#include "services/cluster/mesh/links.h"
+#include "services/cluster/mesh/protocol.h"
+#include "services/cluster/mesh/port.h"
+#include "services/system/ticker.h"
+#include "services/rpc/library_logs.h"
+#include "services/rpc/secrets.h"
+#include "services/rpc/service.h"
+#include "services/logging/log.h"
+
+namespace umwelt::peer {
+namespace {
+
+constexpr size_t kMaxCausesLogged = 8;
+constexpr Millis kRedialInterval(100);
+constexpr Millis kConnectPatience(500);
+constexpr Millis kGreetingPatience = std::chrono::seconds(2);
+// Longer than a Place is waited for, and shorter than `umwelt admin` waits.
+constexpr Millis kCallPatience = std::chrono::seconds(15);
+
+std::chrono::system_clock::time_point After(Millis span) {
+  return std::chrono::system_clock::now() + span;
+}
+
+absl::Status CheckSecret(const std::string& secret) {
+  const auto fits_header = [](char c) { return c > ' ' && c <= '~'; };
+  if (secret.size() >= kMinSecretLength && std::ranges::all_of(secret, fits_header)) return {};
+  return absl::InvalidArgumentError(fmt::format(
+      "a cluster needs UMWELT_CLUSTER_SECRET, the same on every node: at least {} characters of "
+      "ASCII, with no spaces. `openssl rand -hex 32` makes one",
+      kMinSecretLength));
+}
+
+// A streamed method reads its request itself, so a stranger's is never received.
+using PeerService = v1::Peer::StreamedUnaryService;
+
+class GrpcMesh final : public Mesh, private PeerService {
+ public:
+  GrpcMesh(Options options, std::shared_ptr<grpc::ChannelCredentials> credentials, Meter& meter)
+      : options_(std::move(options)),
+        credentials_(std::move(credentials)),
+        meter_(meter),
+        links_(meter),
+        connections_("peer", PrivatePortLimits(), {}, meter) {}
+  ~GrpcMesh() override { Close(); }
+
+  absl::Status Listen() {
+    auto port = OpenPort(options_, *this, connections_, meter_);
+    if (!port.ok()) return port.status();
+    port_ = *std::move(port);
+    const absl::StatusOr<Address> advertised = Advertised(options_, bound());
+    if (!advertised.ok()) return advertised.status();
+    const std::scoped_lock lock(mutex_);
+    self_.address = advertised->ToString();
+    self_.name =
+        options_.name.empty() ? fmt::format("{}:{}", HostName(), bound().port) : options_.name;
+    return absl::OkStatus();
+  }
+
+  Contact self() const override {
+    const std::scoped_lock lock(mutex_);
+    return self_;
+  }
+
+  Address bound() const override { return port_.acceptor->address(); }
+
+  absl::Status Greet(const Contact& other) override {
+    const auto channel = ChannelTo(other.address, options_, credentials_);
+    if (!AwaitConnection(*channel)) return absl::UnavailableError("it cannot be connected to");
+    v1::PeerGreeting answer;
+    return FromGrpc(
+        v1::Peer::NewStub(channel)->Greet(NewCall(kGreetingPatience).get(), Greeting(), &answer));
+  }
+
+  void Serve(NodeId self, WireListener& listener) override {
+    const std::scoped_lock lock(mutex_);
+    self_.id = self;
+    listener_ = &listener;
+  }
+
+  void Follow(const std::vector<Contact>& others) override {
+    std::vector<std::unique_ptr<Dialler>> retired;  // They end outside the lock.
+    const std::scoped_lock lock(mutex_);
+    others_ = others;
+    followed_.notify_all();
+    for (auto& [id, dialler] : diallers_) {
+      dialler->wanted = std::ranges::count(others, id, &Contact::id) > 0;
+      if (!dialler->wanted && !dialler->busy) retired.push_back(std::move(dialler));
+    }
+    std::erase_if(diallers_, [](const auto& entry) { return entry.second == nullptr; });
+    for (const Contact& other : others) {
+      if (other.id > self_.id || diallers_.contains(other.id)) continue;
+      Dialler& dialler = *(diallers_[other.id] = std::make_unique<Dialler>());
+      dialler.contact = other;
+      dialler.channel = ChannelTo(other.address, options_, credentials_);
+      dialler.ticker.Start(kRedialInterval, [this, &dialler] { Redial(dialler); });
+    }
+  }
+
+  void Close() override {
+    links_.Close();
+    std::unique_lock lock(mutex_);
+    auto diallers = std::exchange(diallers_, {});
+    for (const auto& [id, dialler] : diallers) dialler->wanted = false;
+    const auto server = std::exchange(port_.server, nullptr);
+    followed_.notify_all();
+    lock.unlock();
+    if (server == nullptr) return;
+    port_.acceptor->Stop();
+    server->Shutdown(After(Millis(0)));
+  }
+
+  void Send(NodeId to, v1::PeerMessage&& message) override { links_.Send(to, std::move(message)); }
+
+  absl::StatusOr<v1::ErrandReport> Call(NodeId to, const v1::Errand& errand) override {
+    const std::vector<LinkedNode> linked = links_.Linked();
+    const auto other = std::ranges::find(linked, to, &Contact::id);
+    if (other == linked.end() || !AwaitConnection(*other->channel)) return Unreachable(to);
+    v1::ErrandReport report;
+    const grpc::Status status =
+        v1::Peer::NewStub(other->channel)->Run(NewCall(kCallPatience).get(), errand, &report);
+    if (status.ok()) return report;
+    return absl::UnavailableError(
+        fmt::format("node \"{}\" has not answered ({}); the request may yet be carried out",
+                    other->name, status.error_message()));
+  }
+
+  std::vector<NodeId> Others() const override {
+    std::set<NodeId> all;
+    for (const Contact& other : links_.Linked()) all.insert(other.id);
+    const std::scoped_lock lock(mutex_);
+    for (const Contact& other : others_) all.insert(other.id);
+    return {all.begin(), all.end()};
+  }
+
+ private:
+  using PeerService::Greet;
+
+  // Keeps calling one node that joined earlier.
+  struct Dialler {
+    Contact contact;
+    std::shared_ptr<grpc::Channel> channel;
+    // Under the mesh's lock.
+    bool wanted = true;
+    bool busy = false;
+    // Since the last link, so that each is logged once.
+    std::set<std::string> failures;
+    Ticker ticker;
+  };
+
+  v1::PeerGreeting Greeting() const {
+    const Contact contact = self();
+    v1::PeerGreeting greeting;
+    greeting.set_oldest_protocol(kOldestProtocol);
+    greeting.set_newest_protocol(kNewestProtocol);
+    greeting.set_node(Raw(contact.id));
+    greeting.set_name(contact.name);
+    greeting.set_address(contact.address);
+    return greeting;
+  }
+
+  std::unique_ptr<grpc::ClientContext> NewCall(std::optional<Millis> patience) const {
+    auto call = std::make_unique<grpc::ClientContext>();
+    call->AddMetadata("authorization", "Bearer " + options_.secret);
+    if (patience) call->set_deadline(After(*patience));
+    return call;
+  }
+
+  absl::Status Unreachable(NodeId node) const {
+    const std::scoped_lock lock(mutex_);
+    const auto other = std::ranges::find(others_, node, &Contact::id);
+    return absl::UnavailableError(fmt::format("node \"{}\" cannot be reached from \"{}\"",
+                                              other != others_.end() ? other->name : "?",
+                                              self_.name));
+  }
+
+  void Redial(Dialler& dialler) {
+    std::unique_lock lock(mutex_);
+    if (!dialler.wanted) return;
+    dialler.busy = true;
+    lock.unlock();
+    const absl::Status status = Dial(dialler);
+    const std::string cause(status.message());
+    if (status.ok()) {
+      dialler.failures.clear();
+    } else if (dialler.failures.size() < kMaxCausesLogged &&
+               dialler.failures.insert(cause).second) {
+      log::Warning("peer unreachable", {{"node", dialler.contact.name}, {"cause", cause}});
+    }
+    lock.lock();
+    dialler.busy = false;
+  }
+
+  // Returns OK when a link has come and gone.
+  absl::Status Dial(const Dialler& dialler) {
+    // On a channel that has failed, the call fails at once and says why.
+    if (!dialler.channel->WaitForConnected(After(kConnectPatience)) &&
+        dialler.channel->GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      return absl::UnavailableError("there is no answer from " + dialler.contact.address);
+    }
+    const auto call = NewCall(std::nullopt);
+    const auto stream = v1::Peer::NewStub(dialler.channel)->Converse(call.get());
+    v1::PeerBatch batch;
+    *batch.mutable_greeting() = Greeting();
+    batch.mutable_greeting()->set_callee(Raw(dialler.contact.id));
+    if (!stream->Write(batch) || !stream->Read(&batch)) return FromGrpc(stream->Finish());
+    Carry(dialler.contact, *stream, *call);
+    stream->Finish();
+    return absl::OkStatus();
+  }
+
+  template <typename Stream, typename Context>
+  void Carry(const Contact& other, Stream& stream, Context& call) {
+    links_.Carry({other, ChannelTo(other.address, options_, credentials_)},
+                 {[&stream](v1::PeerBatch& batch) { return stream.Read(&batch); },
+                  [&stream](const v1::PeerBatch& batch) { return stream.Write(batch); },
+                  [&call] { call.TryCancel(); }},
+                 *listener_);
+  }
+
+  absl::Status Authorize(const grpc::ServerContext& call) {
+    const auto header = call.client_metadata().find("authorization");
+    if (header != call.client_metadata().end() &&
+        SameSecret({header->second.data(), header->second.size()}, "Bearer " + options_.secret)) {
+      connections_.KeepForGood(call.peer());
+      return absl::OkStatus();
+    }
+    return Refuse(absl::UnauthenticatedError("the cluster secret is wrong"));
+  }
+
+  absl::Status Vet(const v1::PeerGreeting& greeting) {
+    const absl::Status status = CheckProtocol(Greeting(), greeting);
+    return status.ok() ? status : Refuse(status);
+  }
+
+  // A node on a copy of the database knows the secret and the addresses too, and must not be
+  // believed about who runs what. One that has just joined is in the roster at the next reading.
+  bool AwaitMember(const Contact& caller) {
+    std::unique_lock lock(mutex_);
+    return followed_.wait_for(lock, kGreetingPatience, [&] {
+      return port_.server == nullptr || std::ranges::any_of(others_, [&](const Contact& other) {
+               return other.id == caller.id && other.address == caller.address;
+             });
+    });
+  }
+
+  // The caller is told why, and logs that.
+  absl::Status Refuse(absl::Status status) {
+    meter_.Count(Counter::kPeersRefused, 1);
+    return status;
+  }
+
+  static grpc::Status NotYet() { return {grpc::StatusCode::UNAVAILABLE, "it is still starting"}; }
+
+  static grpc::Status NoRequest() {
+    return {grpc::StatusCode::INVALID_ARGUMENT, "no request came"};
+  }
+
+  grpc::Status StreamedGreet(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::PeerGreeting, v1::PeerGreeting>* stream) override {
+    if (absl::Status status = Authorize(*call); !status.ok()) return ToGrpc(status);
+    v1::PeerGreeting greeting;
+    if (!stream->Read(&greeting)) return NoRequest();
+    const absl::Status status = Vet(greeting);
+    if (status.ok()) stream->Write(Greeting());
+    return ToGrpc(status);
+  }
+
+  grpc::Status Converse(grpc::ServerContext* call,
+                        grpc::ServerReaderWriter<v1::PeerBatch, v1::PeerBatch>* stream) override {
+    if (absl::Status status = Authorize(*call); !status.ok()) return ToGrpc(status);
+    v1::PeerBatch batch;
+    if (listener_ == nullptr || !stream->Read(&batch)) return NotYet();
+    const v1::PeerGreeting theirs = std::exchange(*batch.mutable_greeting(), Greeting());
+    if (absl::Status status = Vet(theirs); !status.ok()) return ToGrpc(status);
+    if (theirs.callee() != batch.greeting().node()) {
+      return {grpc::StatusCode::NOT_FOUND, "another node has its address now"};
+    }
+    const Contact caller{NodeId{theirs.node()}, theirs.name(), theirs.address()};
+    if (!AwaitMember(caller)) {
+      return ToGrpc(Refuse(absl::FailedPreconditionError(
+          "the caller is not in this node's database. Is its own a copy of that?")));
+    }
+    if (stream->Write(batch)) Carry(caller, *stream, *call);
+    return grpc::Status::OK;
+  }
+
+  grpc::Status StreamedRun(
+      grpc::ServerContext* call,
+      grpc::ServerUnaryStreamer<v1::Errand, v1::ErrandReport>* stream) override {
+    if (absl::Status status = Authorize(*call); !status.ok()) return ToGrpc(status);
+    if (listener_ == nullptr) return NotYet();
+    v1::Errand errand;
+    if (!stream->Read(&errand)) return NoRequest();
+    stream->Write(listener_.load()->Serve(errand));
+    return grpc::Status::OK;
+  }
+
+  const Options options_;
+  const std::shared_ptr<grpc::ChannelCredentials> credentials_;
+  Meter& meter_;
+  Links links_;
+  Connections connections_;
+  Port port_;
+  std::atomic<WireListener*> listener_ = nullptr;
+
+  mutable std::mutex mutex_;
+  Contact self_;
+  std::vector<Contact> others_;
+  std::condition_variable followed_;
+  std::map<NodeId, std::unique_ptr<Dialler>> diallers_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Mesh>> Mesh::Open(Options options, Meter& meter) {
+  RouteLibraryLogs();
+  if (absl::Status status = CheckSecret(options.secret); !status.ok()) return status;
+  auto credentials = CallerCredentials(options);
+  if (!credentials.ok()) return credentials.status();
+  auto mesh = std::make_unique<GrpcMesh>(std::move(options), *std::move(credentials), meter);
+  if (absl::Status status = mesh->Listen(); !status.ok()) return status;
+  return std::unique_ptr<Mesh>(std::move(mesh));
+}
+
+}  // namespace umwelt::peer

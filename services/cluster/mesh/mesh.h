@@ -1,0 +1,36 @@
+// The Wire, over gRPC.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "actors/meter.h"
+#include "services/cluster/mesh/contact.h"
+#include "services/cluster/mesh/options.h"
+#include "services/cluster/peers/peer_transport.h"
+
+namespace umwelt::peer {
+
+// Keeps one stream open to every other node. Of each two, the one that joined later calls. Safe to
+// call from any thread.
+class Mesh : public Wire {
+ public:
+  // Binds the port. Until Serve, it answers only greetings.
+  static absl::StatusOr<std::unique_ptr<Mesh>> Open(Options options, Meter& meter);
+
+  // It has no id before Serve.
+  virtual Contact self() const = 0;
+  virtual Address bound() const = 0;
+
+  // Asks a node whether it would let this one in. UNAVAILABLE if it does not answer.
+  virtual absl::Status Greet(const Contact& other) = 0;
+
+  virtual void Serve(NodeId self, WireListener& listener) = 0;
+  // These are the other nodes now. A link to one that is no longer among them lasts until it
+  // breaks.
+  virtual void Follow(const std::vector<Contact>& others) = 0;
+  // Once it returns, the listener is called no more. Not to be called at once with Follow.
+  virtual void Close() = 0;
+};
+
+}  // namespace umwelt::peer

@@ -1,0 +1,37 @@
+// The gRPC settings of the peer port, at both ends.
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <absl/status/statusor.h>
+#include <grpcpp/server.h>
+
+#include "actors/meter.h"
+#include "services/cluster/mesh/options.h"
+#include "services/rpc/acceptor.h"
+#include "services/net/connections.h"
+#include "umwelt/v1/cluster.grpc.pb.h"
+
+namespace umwelt::peer {
+
+struct Port {
+  std::unique_ptr<grpc::Server> server;
+  std::unique_ptr<Acceptor> acceptor;
+};
+
+// Messages may be large, so the service must check the secret before it reads one.
+absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
+                              Connections& connections, Meter& meter);
+
+// Where other nodes are told to call.
+absl::StatusOr<Address> Advertised(const Options& options, const Address& bound);
+
+absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CallerCredentials(const Options& options);
+
+// It has a connection of its own, which it opens when it is first used.
+std::shared_ptr<grpc::Channel> ChannelTo(
+    const std::string& address, const Options& options,
+    const std::shared_ptr<grpc::ChannelCredentials>& credentials);
+
+}  // namespace umwelt::peer

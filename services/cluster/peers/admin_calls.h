@@ -1,0 +1,99 @@
+// Runs an operator's call on whichever nodes it concerns.
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "services/cluster/peers/peer_directory.h"
+
+namespace umwelt {
+
+// What a handler returns, having done nothing, to be run on the node that has this shard instead.
+absl::Status ShardIsAbsent(ShardId shard, const std::string& message);
+
+// A call is known by the type of its request. Its handler deals only with its own node, as a lone
+// node's would. Once all are offered, it is safe to call from any thread. Its calls block.
+class Errands {
+ public:
+  Errands(Peers& peers, Wire& wire) : peers_(peers), wire_(wire) {}
+
+  // `handle` takes the request, and returns a StatusOr of the response, or a Status.
+  template <typename Request, typename Handler>
+  void Offer(Handler handle) {
+    handlers_[Request().GetTypeName()] =
+        [handle = std::move(handle)](const std::string& bytes) -> absl::StatusOr<std::string> {
+      Request request;
+      if (!request.ParseFromString(bytes)) return absl::InvalidArgumentError("it is malformed");
+      return Encoded(handle(request));
+    };
+  }
+
+  // Runs it here, or where the handler says.
+  template <typename Response>
+  absl::StatusOr<Response> Run(const google::protobuf::MessageLite& request) {
+    return Decoded<Response>(Follow(ErrandOf(request)));
+  }
+
+  // Linked or not.
+  std::vector<NodeId> Others() const { return wire_.Others(); }
+
+  // Runs it on that other node, and nowhere else.
+  absl::Status RunOn(NodeId node, const google::protobuf::MessageLite& request) {
+    const absl::StatusOr<v1::ErrandReport> report = wire_.Call(node, ErrandOf(request));
+    if (!report.ok()) return report.status();
+    return {static_cast<absl::StatusCode>(report->code()), report->message()};
+  }
+
+  // Gives this node's answer first. A node that cannot be reached gives UNAVAILABLE.
+  template <typename Response>
+  std::vector<absl::StatusOr<Response>> RunEverywhere(
+      const google::protobuf::MessageLite& request) {
+    const v1::Errand errand = ErrandOf(request);
+    std::vector<absl::StatusOr<Response>> answers = {Decoded<Response>(Serve(errand))};
+    for (const NodeId node : wire_.Others()) {
+      answers.push_back(Decoded<Response>(wire_.Call(node, errand)));
+    }
+    return answers;
+  }
+
+  // Runs it here and nowhere else.
+  v1::ErrandReport Serve(const v1::Errand& errand) const;
+
+ private:
+  static v1::Errand ErrandOf(const google::protobuf::MessageLite& request);
+
+  static absl::StatusOr<std::string> Encoded(const absl::Status& status) {
+    if (!status.ok()) return status;
+    return std::string();
+  }
+
+  template <typename Response>
+  static absl::StatusOr<std::string> Encoded(const absl::StatusOr<Response>& response) {
+    if (!response.ok()) return response.status();
+    return response->SerializeAsString();
+  }
+
+  template <typename Response>
+  static absl::StatusOr<Response> Decoded(const absl::StatusOr<v1::ErrandReport>& report) {
+    if (!report.ok()) return report.status();
+    if (report->code() != 0) {
+      return absl::Status(static_cast<absl::StatusCode>(report->code()), report->message());
+    }
+    Response response;
+    if (response.ParseFromString(report->response())) return response;
+    return absl::InternalError("the answer is malformed");
+  }
+
+  absl::StatusOr<v1::ErrandReport> Follow(const v1::Errand& errand);
+
+  Peers& peers_;
+  Wire& wire_;
+  std::map<std::string, std::function<absl::StatusOr<std::string>(const std::string&)>> handlers_;
+};
+
+}  // namespace umwelt

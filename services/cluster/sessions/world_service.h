@@ -1,0 +1,81 @@
+// The running world as a gateway sees it, wherever its shards are.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "actors/rules/core/frame.h"
+#include "actors/rules/core/ids.h"
+#include "umwelt/v1/admin.pb.h"
+#include "umwelt/v1/game.pb.h"
+#include "umwelt/v1/state.pb.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt {
+
+// A player's end of a session. It is called from any thread, one call at a time. It must not block,
+// nor call its Session before it returns.
+class Stream {
+ public:
+  virtual ~Stream() = default;
+
+  // Comes once, before any frame.
+  virtual void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) = 0;
+  // Frames hold exactly one result for each command submitted, in order.
+  virtual void Deliver(Frame frame) = 0;
+  virtual void Notify(const v1::Notice& notice) = 0;
+  // Comes last, and may come with no Welcome.
+  virtual void Close(v1::CloseReason reason, const std::string& message) = 0;
+};
+
+// A hold on a character, which follows it from shard to shard. Safe to call from any thread; never
+// blocks.
+class Session {
+ public:
+  virtual ~Session() = default;
+
+  // Only after Welcome. The id is the next one, or an earlier one, which is answered again.
+  virtual void Submit(v1::Command command) = 0;
+  virtual void Acknowledge(uint64_t command_id) = 0;
+  // The stream is gone. The session lets go of it, and the character lingers and is then parked.
+  virtual void End() = 0;
+};
+
+// Has the realm run the world files that this node was started on, as they are now. It blocks.
+using ReloadFiles = std::function<absl::StatusOr<v1::ReloadResponse>(const v1::ReloadRequest&)>;
+
+// Safe to call from any thread. All but Join may block.
+class Realm {
+ public:
+  virtual ~Realm() = default;
+
+  virtual std::shared_ptr<const v1::World> Content() const = 0;
+
+  // The parked row of a character yet to be born, but for its id. `kind` and `place` may be empty.
+  virtual absl::StatusOr<v1::Row> Newborn(const std::string& name, const std::string& kind,
+                                          const std::string& place) const = 0;
+
+  // Takes a character from whichever stream has it, or from where it is parked.
+  virtual std::shared_ptr<Session> Join(EntityId character, bool text,
+                                        std::shared_ptr<Stream> stream) = 0;
+
+  virtual v1::StatusResponse Status() const = 0;
+  virtual absl::Status Drain(const v1::DrainRequest& request) = 0;
+  virtual absl::Status Move(const v1::MoveRequest& request) = 0;
+  virtual absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) = 0;
+  virtual absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) = 0;
+  virtual absl::Status Emit(const v1::EmitRequest& request) = 0;
+  // What has been heard since the last call with this poll, on each node that can be reached.
+  virtual v1::TraceResponse Overhear(v1::TracePoll& poll) = 0;
+  virtual absl::Status Kick(const v1::KickRequest& request) = 0;
+  virtual absl::Status Mute(const v1::MuteOrder& order) = 0;
+  virtual absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) = 0;
+  // Parks the character if it must, and then deletes. Its player has to be kept out meanwhile.
+  virtual absl::Status DeleteAccount(const v1::DeleteAccountRequest& request) = 0;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,15 @@
+// Reads the records of one .wld, .mob, .obj or .zon file.
+#pragma once
+
+#include "services/content/circle/source/records.h"
+#include "services/content/circle/source/scanner.h"
+#include "services/content/circle/source/warnings.h"
+
+namespace umwelt::circle {
+
+void ParseRooms(Scanner& in, Records& records, Warnings& warnings);
+void ParseMobs(Scanner& in, Records& records, Warnings& warnings);
+void ParseObjects(Scanner& in, Records& records, Warnings& warnings);
+void ParseZones(Scanner& in, Records& records, Warnings& warnings);
+
+}  // namespace umwelt::circle

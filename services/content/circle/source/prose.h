@@ -1,0 +1,21 @@
+// Text that was typed for an 80-column terminal.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "services/content/circle/source/records.h"
+#include "services/content/circle/source/warnings.h"
+
+namespace umwelt::circle {
+
+// Takes colour codes and control characters out of every text.
+void RemoveColours(Records& records, Warnings& warnings);
+
+// Gives each paragraph one line. A map, a table or a drawing keeps its layout.
+std::string Unwrap(std::string_view text);
+
+// "The Temple Of Midgaard" gives "temple-of-midgaard". `fallback` is for a name with no letters.
+std::string Slug(std::string_view name, std::string_view fallback);
+
+}  // namespace umwelt::circle

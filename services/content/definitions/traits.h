@@ -1,0 +1,35 @@
+// The parts of a kind that have a shape of their own. Each reader lays what is written over what
+// is already there, which is how kinds inherit.
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "actors/rules/core/value.h"
+#include "services/content/definitions/definitions.h"
+#include "services/content/yaml/value.h"
+#include "umwelt/v1/world.pb.h"
+
+namespace umwelt::content {
+
+template <typename T>
+using Repeated = google::protobuf::RepeatedPtrField<T>;
+
+// Where each (medium, property) that is shown was written.
+using ShownSources = std::map<std::pair<std::string, std::string>, Source>;
+
+// Whether every thing has this property without its being written.
+bool IsInnateProperty(std::string_view name);
+
+v1::Closure ReadClosure(const Value& value);
+void MergeDetails(const Value& value, Repeated<v1::Detail>& details);
+// A whole number is exact to 64 bits, and one that is written with a point is a float.
+Numeric ReadNumeric(const Value& value);
+v1::Property ReadProperty(const Value& entry);
+void MergeProperties(const Value& value, Repeated<v1::Property>& properties);
+void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& senses);
+void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& columns,
+                ShownSources& sources);
+
+}  // namespace umwelt::content

@@ -1,0 +1,141 @@
+#include "services/content/files/text_file.h"
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdint>
+#include <fstream>
+#include <system_error>
+
+#include <absl/strings/str_replace.h>
+#include <fmt/format.h>
+#include <unicode/ucnv.h>
+#include <unicode/unistr.h>
+
+namespace umwelt::content {
+namespace {
+
+// Decodes up to the first fault, and tells whether there was none.
+bool Decode(std::string_view bytes, const char* encoding, std::string& text) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
+  ucnv_setToUCallBack(converter.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr,
+                      &status);
+  // ICU makes at most two code units of a byte.
+  std::u16string units(2 * bytes.size(), u'\0');
+  const int32_t size =
+      ucnv_toUChars(converter.getAlias(), units.data(), static_cast<int32_t>(units.size()),
+                    bytes.data(), static_cast<int32_t>(bytes.size()), &status);
+  icu::UnicodeString(false, units.data(), size).toUTF8String(text);
+  return U_SUCCESS(status);
+}
+
+// The builder alone knows the encoding, so the command has a place for its name.
+std::string ConversionAdvice(std::string_view file, std::string_view examples) {
+  return fmt::format(
+      "Save the file as UTF-8. Or put its encoding, such as {0}, for ENCODING in "
+      "`iconv -f ENCODING -t UTF-8 < '{1}' > '{1}.new' && mv -- '{1}.new' '{1}'`.",
+      examples, absl::StrReplaceAll(std::string(file), {{"'", R"('\'')"}}));
+}
+
+std::optional<Lines> DecodeLines(std::string_view bytes, std::string_view file,
+                                 const Encoding& usual, Problems& problems) {
+  UErrorCode status = U_ZERO_ERROR;
+  const char* marked = ucnv_detectUnicodeSignature(bytes.data(), static_cast<int32_t>(bytes.size()),
+                                                   nullptr, &status);
+  const char* encoding = marked != nullptr ? marked : usual.name.c_str();
+  std::string text;
+  const bool valid = Decode(bytes, encoding, text);
+  if (marked != nullptr && text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  const size_t zero = text.find('\0');
+  if (valid && zero == std::string::npos) return SplitLines(text);
+
+  const Source source{file, static_cast<int>(SplitLines(text.substr(0, zero) + '?').size())};
+  if (zero != std::string::npos) {
+    problems.Add(source, fmt::format("this is not text in {}: it has a zero byte", encoding),
+                 ConversionAdvice(file, "UTF-16LE") + usual.advice);
+  } else {
+    problems.Add(source, fmt::format("this line is not valid {}", encoding),
+                 marked != nullptr
+                     ? "Type its accented letters again, and save the file as UTF-8."
+                     : ConversionAdvice(file, "WINDOWS-1252, WINDOWS-1251 or GBK") + usual.advice);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool IsKnownEncoding(const std::string& name) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer converter(ucnv_open(name.c_str(), &status));
+  return U_SUCCESS(status);
+}
+
+std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
+                               const Encoding& encoding) {
+  const Source whole{file.native()};
+  std::error_code error;
+  const uintmax_t size = std::filesystem::file_size(file, error);
+  if (!error && size > kMaxFileBytes) {
+    problems.Add(whole, fmt::format("the file is larger than {} MB", kMaxFileBytes >> 20),
+                 "Split it into several files.");
+    return std::nullopt;
+  }
+  std::string bytes(error ? 0 : size, '\0');
+  if (!error && !std::ifstream(file, std::ios::binary)
+                     .read(bytes.data(), static_cast<std::streamsize>(size))) {
+    error.assign(errno, std::generic_category());
+  }
+  if (error) {
+    problems.Add(whole, "cannot read the file: " + error.message(),
+                 "Check that it is an ordinary file, and that you may read it.");
+    return std::nullopt;
+  }
+  return DecodeLines(bytes, whole.file, encoding, problems);
+}
+
+Lines SplitLines(std::string_view text) {
+  Lines lines;
+  while (!text.empty()) {
+    const auto end = static_cast<size_t>(
+        std::ranges::find_if(text, [](char c) { return c == '\n' || c == '\r'; }) - text.begin());
+    const std::string_view line = text.substr(0, end);
+    lines.emplace_back(line.substr(0, line.find_last_not_of(" \t") + 1));
+    text.remove_prefix(end);
+    // Converting CRLF to CRLF a second time gives CR CR LF.
+    const size_t ending = text.starts_with("\r\r\n") ? 3 : text.starts_with("\r\n") ? 2 : 1;
+    text.remove_prefix(std::min(ending, text.size()));
+  }
+  return lines;
+}
+
+std::optional<char32_t> RemoveControls(std::string& text) {
+  const auto byte = [&](size_t i) -> char32_t {
+    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
+  };
+  std::optional<char32_t> first;
+  size_t kept = 0;
+  for (size_t i = 0; i < text.size();) {
+    char32_t c = byte(i);
+    size_t size = 1;
+    bool control = (c < 0x20 && c != '\t' && c != '\n') || c == 0x7F;
+    if (c == 0xC2) {
+      c = byte(i + 1);
+      size = 2;
+      control = c >= 0x80 && c < 0xA0;
+    } else if (c == 0xE2) {
+      c = 0x2000 | (byte(i + 1) & 0x3F) << 6 | (byte(i + 2) & 0x3F);
+      size = 3;
+      control = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
+    }
+    if (!control) {
+      text[kept++] = text[i++];
+      continue;
+    }
+    if (!first) first = c;
+    i += size;
+  }
+  text.resize(kept);
+  return first;
+}
+
+}  // namespace umwelt::content

@@ -1,0 +1,40 @@
+// Reads text files as lines of UTF-8.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "services/content/files/problems.h"
+
+namespace umwelt::content {
+
+inline constexpr size_t kMaxFileBytes = size_t{16} << 20;
+inline constexpr std::string_view kByteOrderMark = "\uFEFF";
+
+// A file's lines in UTF-8, without their endings and trailing blanks.
+using Lines = std::vector<std::string>;
+
+// Of a file that has no byte order mark.
+struct Encoding {
+  std::string name = "UTF-8";
+  // Follows the remedy for a file that is not in it.
+  std::string advice;
+};
+
+bool IsKnownEncoding(const std::string& name);
+
+// Takes any line ending. Nothing if it reports a problem.
+std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
+                               const Encoding& encoding = {});
+
+Lines SplitLines(std::string_view text);
+
+// Takes out whatever would command a terminal or reorder text, and returns the first such code
+// point. Tabs and newlines stay.
+std::optional<char32_t> RemoveControls(std::string& text);
+
+}  // namespace umwelt::content

@@ -1,0 +1,33 @@
+// Finds and parses the files of a world folder.
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "services/content/files/problems.h"
+#include "services/content/yaml/yaml_tree.h"
+
+namespace umwelt::content {
+
+// The files that bear on a world, at any depth. Hidden ones do not. Each list is sorted.
+struct FolderListing {
+  std::vector<std::filesystem::path> yaml;
+  // The Lua files under `scripts`.
+  std::vector<std::filesystem::path> scripts;
+  std::vector<std::filesystem::path> stray_scripts;
+  // Such as kinds.yaml.txt: meant for the world, but saved under a wrong name.
+  std::vector<std::filesystem::path> misnamed;
+};
+
+FolderListing ListFolder(const std::filesystem::path& folder, Problems& problems);
+
+struct WorldFile {
+  std::filesystem::path path;
+  Node root;
+};
+
+// Parses the YAML files. Having none is a problem, and so is each file that is misnamed.
+std::vector<WorldFile> ReadFolder(const std::filesystem::path& folder, const FolderListing& listing,
+                                  Problems& problems);
+
+}  // namespace umwelt::content

@@ -1,0 +1,204 @@
+#include "services/content/yaml/value.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+
+namespace umwelt::content {
+namespace {
+
+// A text must fit in a frame along with many others.
+constexpr size_t kMaxTextBytes = 32 << 10;
+
+}  // namespace
+
+void Value::Report(std::string message, std::string remedy) const {
+  problems_->Add(source(), std::move(message), std::move(remedy));
+}
+
+void Value::ReportText(std::string_view fault, std::string remedy) const {
+  Report(fmt::format("{}: {} {}", label_, Quote(node_->text), fault), std::move(remedy));
+}
+
+Value Value::Child(const Node& node) const {
+  Value child(node, file_, *problems_);
+  if (node.key.empty()) child.label_ = label_;
+  return child;
+}
+
+bool Value::ExpectScalar(std::string_view what) const {
+  if (node_->type == Node::Type::kScalar) return true;
+  if (IsEmpty()) {
+    Report(fmt::format("{} has no value", Quote(label_)),
+           fmt::format("Give it {}, or remove it.", what));
+  } else {
+    Report(fmt::format("{} takes {}, not a {}", Quote(label_), what, IsMap() ? "map" : "list"),
+           "Write one value. A text with brackets or \": \" in it needs quotes.");
+  }
+  return false;
+}
+
+bool Value::IsNone() const { return node_->plain && Lowercase(node_->text) == "none"; }
+
+std::string Value::Text() const { return Sanitize(Prose()); }
+
+std::string Value::Prose() const {
+  if (IsEmpty() || !ExpectScalar("a text")) return "";
+  if (node_->text.size() > kMaxTextBytes) {
+    ReportText(fmt::format("is longer than {} kB", kMaxTextBytes >> 10), "Shorten it.");
+    return "";
+  }
+  std::string prose(Trim(node_->text));
+  std::ranges::replace(prose, '\t', ' ');
+  return prose;
+}
+
+std::string Value::Name() const {
+  if (!ExpectScalar("a name")) return "";
+  std::string name = Text();
+  if (Sanitize(node_->text).empty()) ReportText("is empty", "Give it a name, or remove it.");
+  return name;
+}
+
+std::vector<std::string> Value::Words() const {
+  std::vector<std::string> words;
+  for (const Value& item : Items()) {
+    const std::string text = item.Text();
+    for (const auto part : std::views::split(text, ',')) {
+      const std::string_view word = Trim({part.begin(), part.end()});
+      if (!word.empty()) words.emplace_back(word);
+    }
+  }
+  return words;
+}
+
+std::string Value::OneOf(const std::vector<std::string_view>& choices) const {
+  if (!ExpectScalar(fmt::format("one of {}", fmt::join(choices, ", ")))) return "";
+  std::string word = Lowercase(Text());
+  if (std::ranges::find(choices, word) != choices.end()) return word;
+  ReportText("is not one of the choices", OfferChoices(word, choices));
+  return "";
+}
+
+bool Value::Switch() const {
+  const std::string word = OneOf({"true", "false", "yes", "no", "on", "off"});
+  return word == "true" || word == "yes" || word == "on";
+}
+
+double Value::Number(Range range) const {
+  const double harmless = std::clamp(1.0, range.least, range.most);
+  if (!ExpectScalar("a number")) return harmless;
+  const Quantity quantity = ParseQuantity(node_->text, range.dimension);
+  if (!quantity.value) {
+    ReportText(quantity.fault, quantity.remedy);
+    return harmless;
+  }
+  if (*quantity.value < range.least || *quantity.value > range.most) {
+    ReportText("is out of range", fmt::format("Give a value from {} to {}.",
+                                              FormatQuantity(range.least, range.dimension),
+                                              FormatQuantity(range.most, range.dimension)));
+    return harmless;
+  }
+  return *quantity.value;
+}
+
+int Value::Count(int least, int most) const {
+  const double number = Number({Dimension::kNumber, 1.0 * least, 1.0 * most});
+  // 1.000 is a thousand in much of the world.
+  if (number != std::floor(number) || node_->text.ends_with(".000")) {
+    ReportText("is not a whole number", "Write digits alone.");
+  }
+  return static_cast<int>(number);
+}
+
+int64_t Value::Milliseconds(Range range) const { return std::llround(Number(range) * 1000); }
+
+std::optional<v1::Point> Value::Point(Range range, double usual_z) const {
+  const std::vector<Value> items = Items();
+  // [2,5] can only be two numbers, but in [2,5, 3] the commas are of two sorts.
+  const auto tight = std::ranges::count_if(node_->children, &Node::after_decimal_comma);
+  if (tight > 0 && (tight + 1 < std::ssize(items) || items.size() > 3)) {
+    Report(fmt::format("{} seems to have a decimal comma, or one for thousands", Quote(label_)),
+           "Write decimals with a point and thousands with no mark, and put a space after each "
+           "comma: [2.5, 1200].");
+    return std::nullopt;
+  }
+  if (!IsList() || items.size() < 2 || items.size() > 3) {
+    Report(fmt::format("{} takes two or three lengths", Quote(label_)),
+           "Write them as [4, 2.5] or [4, 2.5, 3].");
+    return std::nullopt;
+  }
+  const size_t before = problems_->tally();
+  v1::Point point;
+  point.set_x(static_cast<float>(items[0].Number(range)));
+  point.set_y(static_cast<float>(items[1].Number(range)));
+  point.set_z(static_cast<float>(items.size() == 3 ? items[2].Number(range) : usual_z));
+  if (problems_->tally() > before) return std::nullopt;
+  return point;
+}
+
+std::vector<Value> Value::Items() const {
+  if (IsEmpty()) return {};
+  if (!IsList()) return {*this};
+  std::vector<Value> items;
+  items.reserve(node_->children.size());
+  for (const Node& child : node_->children) items.push_back(Child(child));
+  return items;
+}
+
+std::vector<Value> Value::Entries() const {
+  std::vector<Value> entries;
+  if (IsMap()) {
+    entries.reserve(node_->children.size());
+    for (const Node& child : node_->children) entries.push_back(Child(child));
+  } else if (!IsEmpty()) {
+    Report(fmt::format("{} takes keys with values, not {}",
+                       label_.empty() ? "a world file" : Quote(label_),
+                       IsList() ? "a list" : Quote(node_->text)),
+           "Write each as `key: value`, with a space after the colon and no dash before it.");
+  }
+  return entries;
+}
+
+Fields::~Fields() {
+  std::optional<Choices> known;
+  for (const Value& entry : entries_) {
+    if (Asked(entry.key())) continue;
+    if (!known) known.emplace(asked_);
+    const std::string_view meant = known->Nearest(entry.key());
+    std::erase(missing_, meant);
+    std::string remedy = known->Offer(entry.key());
+    if (meant.empty() && entry.IsEmpty() && entries_.front().node().line == entry.node().line) {
+      remedy.insert(0, "Within { }, a text with a comma needs quotes, and a colon a space. ");
+    }
+    entry.Report("unknown key " + Quote(entry.key()), std::move(remedy));
+  }
+  if (!map_.IsMap() && !map_.IsEmpty()) return;
+  for (const std::string_view key : missing_) {
+    map_.Report(fmt::format("{} is missing here", Quote(key)), fmt::format("Add `{}: ...`.", key));
+  }
+}
+
+std::optional<Value> Fields::operator[](std::string_view key) {
+  asked_.push_back(key);
+  const auto found = std::ranges::find(entries_, key, &Value::key);
+  if (found == entries_.end()) return std::nullopt;
+  return *found;
+}
+
+bool Fields::Asked(std::string_view key) const {
+  return std::ranges::find(asked_, key) != asked_.end();
+}
+
+std::optional<Value> Fields::Require(std::string_view key) {
+  std::optional<Value> value = (*this)[key];
+  if (!value) missing_.push_back(key);
+  return value;
+}
+
+}  // namespace umwelt::content

@@ -1,0 +1,123 @@
+#include "services/gateway/accounts/account_names.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+#include <vector>
+
+#include <absl/strings/ascii.h>
+#include <fmt/format.h>
+
+#include "actors/rules/commands/selector.h"
+#include "actors/rules/language/name_words.h"
+#include "actors/rules/language/text.h"
+#include "services/gateway/config/options.h"
+
+namespace umwelt {
+namespace {
+
+// Commands and percepts give these a meaning, so nobody could refer to a player called so.
+constexpr auto kReservedNames = std::to_array<std::string_view>(
+    {"at",        "from", "here", "in",  "into",   "it",       "me",
+     "myself",    "on",   "self", "to",  "with",   "somebody", "someone",
+     "something", "you",  "and",  "but", "except", "them",     "everything"});
+
+// Whether commands read it, in front of a name, as saying which things are meant or how many.
+bool IsSelector(std::string_view text) {
+  // With a number, so that "minus" is one.
+  const std::vector<NameWord> words = SplitName(fmt::format("{} two coins", text));
+  return ReadSelector(words).words.size() < words.size();
+}
+
+bool IsReservedName(std::string_view name) {
+  return std::ranges::count(kReservedNames, Lowercase(name)) > 0 || IsSelector(name);
+}
+
+// As commands compare them, less those that pick nobody out.
+std::vector<std::string> WordsOfName(std::string_view name) {
+  std::vector<std::string> words;
+  for (NameWord& word : SplitName(name)) words.push_back(std::move(word.plain));
+  std::erase_if(words, [](const std::string& word) {
+    return word == "," || word == "-" || IsReservedName(word);
+  });
+  return words;
+}
+
+class NamesakeFinder {
+ public:
+  NamesakeFinder(const v1::World& world, std::string_view name)
+      : world_(world), words_(WordsOfName(name)) {}
+
+  std::optional<std::string> Find() && {
+    for (const v1::Kind& kind : world_.kinds()) {
+      Compare(kind.name(), kind.creature());
+      // "The baker" is as good as a proper name.
+      if (kind.creature() && (kind.article() == "the" || kind.article() == "none")) {
+        Compare(kind.noun(), /*by_any_word=*/false);
+      }
+      Search(kind.contents());
+    }
+    for (const v1::Place& place : world_.places()) Search(place.population());
+    for (const v1::Playable& playable : world_.playable()) Search(playable.kit());
+    return std::move(found_);
+  }
+
+ private:
+  void Search(const google::protobuf::RepeatedPtrField<v1::Placement>& placements) {
+    for (const v1::Placement& placement : placements) {
+      if (!placement.name().empty()) Compare(placement.name(), IsCreature(placement.kind()));
+      Search(placement.contents());
+    }
+  }
+
+  bool IsCreature(const std::string& key) const {
+    const auto kind = std::ranges::lower_bound(world_.kinds(), key, {}, &v1::Kind::key);
+    return kind != world_.kinds().end() && kind->creature();
+  }
+
+  // A thing is not spoken to or handed anything, so "Ann" is free beside "the Sword of Ann".
+  void Compare(const std::string& name, bool by_any_word) {
+    if (found_ || name.empty()) return;
+    const std::vector<std::string> words = WordsOfName(name);
+    const auto answers_to = [this](const std::string& word) {
+      return std::ranges::count(words_, word) > 0;
+    };
+    if (by_any_word ? std::ranges::any_of(words, answers_to)
+                    : !words.empty() && std::ranges::all_of(words, answers_to)) {
+      found_ = name;
+    }
+  }
+
+  const v1::World& world_;
+  const std::vector<std::string> words_;
+  std::optional<std::string> found_;
+};
+
+}  // namespace
+
+bool IsWellFormedName(std::string_view name) {
+  return name.size() >= kMinNameLength && name.size() <= kMaxNameLength &&
+         absl::ascii_isalpha(name.front()) && std::ranges::all_of(name, [](char c) {
+           return absl::ascii_isalnum(c) || c == '-' || c == '_';
+         });
+}
+
+absl::Status CheckNewName(std::string_view name) {
+  if (!IsWellFormedName(name)) {
+    return absl::InvalidArgumentError(
+        fmt::format("a name has {} to {} letters (A to Z, without accents), digits, hyphens or "
+                    "underscores, and starts with a letter",
+                    kMinNameLength, kMaxNameLength));
+  }
+  if (IsReservedName(name)) {
+    return absl::InvalidArgumentError(
+        fmt::format("\"{}\" is a word that commands use; choose another name", name));
+  }
+  return absl::OkStatus();
+}
+
+std::optional<std::string> FindNamesake(const v1::World& world, std::string_view name) {
+  return NamesakeFinder(world, name).Find();
+}
+
+}  // namespace umwelt

@@ -1,0 +1,231 @@
+#include "services/gateway/accounts/accounts.h"
+
+#include <algorithm>
+#include <future>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "actors/rules/language/text.h"
+#include "actors/rules/core/sanction.h"
+#include "services/gateway/accounts/account_names.h"
+#include "services/rpc/secrets.h"
+#include "services/logging/log.h"
+
+namespace umwelt {
+namespace {
+
+absl::Status RefuseUnlessDue(SteadyClock::duration wait) {
+  if (wait == SteadyClock::duration::zero()) return absl::OkStatus();
+  return TryAgainIn(wait, "too many attempts");
+}
+
+// Names that no account can have share a key, so that they cannot fill a throttle.
+std::string ThrottleKeyOf(const std::string& name) {
+  return IsWellFormedName(name) ? Lowercase(name) : "";
+}
+
+// The store's own words are for operators: they name its files.
+absl::Status StoreTrouble(const absl::Status& status) {
+  log::Warning("accounts unavailable", {{"cause", std::string(status.message())}});
+  return absl::UnavailableError("the node cannot use its store; try again later");
+}
+
+absl::Status NameTaken(const std::string& name) {
+  return absl::AlreadyExistsError(fmt::format("the name {} is taken", name));
+}
+
+absl::Status RefuseIfBanned(const Account& account) {
+  const std::optional<v1::Sanction> ban = BanOn(account);
+  if (!ban) return absl::OkStatus();
+  return absl::PermissionDeniedError(account.name + " is banned" + TermsOf(*ban));
+}
+
+absl::Status WrongPassword() {
+  return absl::UnauthenticatedError("the name or the password is wrong");
+}
+
+}  // namespace
+
+absl::Status CheckNewPassword(const std::string& password) {
+  if (password.size() >= kMinPasswordBytes && password.size() <= kMaxPasswordBytes) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      fmt::format("a password has {} to {} bytes", kMinPasswordBytes, kMaxPasswordBytes));
+}
+
+std::optional<v1::Sanction> BanOn(const Account& account) {
+  if (account.ban.until <= WallTime()) return std::nullopt;
+  v1::Sanction ban;
+  if (account.ban.until != Time::max()) ban.set_until_ms(MillisOf(account.ban.until));
+  ban.set_reason(account.ban.reason);
+  return ban;
+}
+
+Accounts::Accounts(const GatewayOptions& options, Realm& realm, Writer& writer)
+    : options_(options),
+      realm_(realm),
+      writer_(writer),
+      hashing_(options.max_concurrent_hashes, options.max_queued_hashes),
+      by_account_(options.account_attempts, options.account_attempts_anywhere),
+      by_address_(options.address_attempts) {}
+
+template <typename Response>
+absl::StatusOr<Response> Accounts::Grant(const Account& account, Millis lifetime) {
+  const std::string token = NewToken();
+  const Time now = WallTime();
+  absl::Status added = writer_.Call(
+      [&](Store& store) { return store.AddToken(HashToken(token), account, now, now + lifetime); });
+  if (!added.ok()) return added;
+  Response response;
+  response.set_token(token);
+  response.set_expires_ms(MillisOf(now + lifetime));
+  return response;
+}
+
+absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterRequest& request,
+                                                        const std::string& origin) {
+  if (options_.registration_closed) {
+    return absl::PermissionDeniedError("registration is closed; ask an operator for an account");
+  }
+  const std::string& name = request.name();
+  if (absl::Status status = CheckNewName(name); !status.ok()) return status;
+  if (absl::Status status = CheckNewPassword(request.password()); !status.ok()) return status;
+  const absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), "");
+  if (absl::IsNotFound(character.status())) {
+    return absl::InvalidArgumentError(character.status().message());
+  }
+  if (!character.ok()) return character.status();
+
+  const Instant now = SteadyClock::now();
+  if (absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, now)); !due.ok()) return due;
+  by_address_.Charge(origin, now);
+  // One answer for both, or it would tell a stranger who is in the world.
+  if (Find(name).ok() || FindNamesake(*realm_.Content(), name)) return NameTaken(name);
+
+  const absl::StatusOr<std::string> hash = HashPassword(request.password());
+  if (!hash.ok()) return hash.status();
+
+  const absl::StatusOr<Account> account = Create(name, *hash, request.kind(), "");
+  if (absl::IsAlreadyExists(account.status())) return NameTaken(name);
+  if (!account.ok()) return StoreTrouble(account.status());
+  log::Info("account registered", {{"name", name}, {"origin", origin}});
+  by_account_.Succeeded(ThrottleKeyOf(name), origin);
+  auto response = Grant<v1::RegisterResponse>(*account, options_.token_lifetime);
+  if (!response.ok()) return StoreTrouble(response.status());
+  return response;
+}
+
+absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& request,
+                                                  const std::string& origin) {
+  if (absl::Status due = CheckThrottles(request.name(), origin); !due.ok()) return due;
+  const absl::StatusOr<Account> account = Find(request.name());
+  if (!account.ok() && !absl::IsNotFound(account.status())) return StoreTrouble(account.status());
+
+  // A name that is nobody's may be a password typed in the wrong box.
+  const std::string logged_name = account.ok() ? account->name : "";
+  const absl::StatusOr<bool> matches =
+      PasswordMatches(account.ok() ? account->password_hash : "", request.password());
+  if (!matches.ok()) {
+    log::Warning("password not checked",
+                 {{"name", logged_name}, {"cause", std::string(matches.status().message())}});
+    if (absl::IsUnavailable(matches.status())) return matches.status();
+    return absl::UnavailableError("the password cannot be checked; ask an operator for a new one");
+  }
+  const std::string key = ThrottleKeyOf(request.name());
+  if (!*matches) {
+    if (!key.empty()) by_account_.Failed(key, origin, SteadyClock::now());
+    by_address_.Charge(origin, SteadyClock::now());
+    log::Info("login refused", {{"name", logged_name}, {"origin", origin}});
+    return WrongPassword();
+  }
+  by_account_.Succeeded(key, origin);
+  if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) return banned;
+
+  auto response = Grant<v1::LoginResponse>(*account, options_.token_lifetime);
+  // An operator has changed the password, or deleted the account, while it was being checked.
+  if (absl::IsNotFound(response.status())) return WrongPassword();
+  if (!response.ok()) return StoreTrouble(response.status());
+  return response;
+}
+
+absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueTokenRequest& request) {
+  const std::string& name = request.name();
+  absl::StatusOr<Account> account = Find(name);
+  bool created = false;
+  if (absl::IsNotFound(account.status())) {
+    if (absl::Status status = CheckNewName(name); !status.ok()) return status;
+    if (const auto namesake = FindNamesake(*realm_.Content(), name)) {
+      return absl::InvalidArgumentError(fmt::format(
+          "players would take {} for the world's \"{}\"; choose another name", name, *namesake));
+    }
+    account = Create(name, "", request.kind(), request.place());
+    created = account.ok();
+    // Another call has made it meanwhile.
+    if (absl::IsAlreadyExists(account.status())) account = Find(name);
+  }
+  if (!account.ok()) return account.status();
+  if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) {
+    return absl::FailedPreconditionError(banned.message());
+  }
+
+  const Millis asked = std::chrono::seconds(request.lifetime_seconds());
+  auto response =
+      Grant<v1::IssueTokenResponse>(*account, asked > Millis(0) ? asked : options_.token_lifetime);
+  if (response.ok()) response->set_created(created);
+  return response;
+}
+
+absl::StatusOr<std::string> Accounts::Hash(const std::string& password) {
+  const auto hash = std::make_shared<std::promise<absl::StatusOr<std::string>>>();
+  auto result = hash->get_future();
+  hashing_.Post("operators", [hash, &password](const absl::Status& turn) {
+    hash->set_value(turn.ok() ? HashPassword(password) : turn);
+  });
+  return result.get();
+}
+
+void Accounts::Authenticate(const std::string& token,
+                            std::function<void(absl::StatusOr<Account>)> then) {
+  if (*lookups_ >= options_.max_connections) {
+    then(absl::UnavailableError("the node is busy; try again in a few seconds"));
+    return;
+  }
+  ++*lookups_;
+  writer_.Post([hash = HashToken(token), then = std::move(then), lookups = lookups_](Store& store) {
+    absl::StatusOr<Account> account = store.FindAccountByToken(hash, WallTime());
+    if (absl::IsNotFound(account.status())) {
+      account = absl::UnauthenticatedError("the token is unknown or has expired; log in again");
+    } else if (!account.ok()) {
+      account = StoreTrouble(account.status());
+    } else if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) {
+      account = banned;
+    }
+    --*lookups;
+    then(std::move(account));
+  });
+}
+
+absl::Status Accounts::CheckThrottles(const std::string& name, const std::string& origin) const {
+  const Instant now = SteadyClock::now();
+  return RefuseUnlessDue(
+      std::max(by_account_.Wait(ThrottleKeyOf(name), origin, now), by_address_.Wait(origin, now)));
+}
+
+absl::StatusOr<Account> Accounts::Find(const std::string& name) {
+  if (!IsWellFormedName(name)) return absl::NotFoundError("no account can have that name");
+  return writer_.Call([&](Store& store) { return store.FindAccount(name); });
+}
+
+absl::StatusOr<Account> Accounts::Create(const std::string& name, const std::string& password_hash,
+                                         const std::string& kind, const std::string& place) {
+  return writer_.Call([&](Store& store) -> absl::StatusOr<Account> {
+    // Made here, where no reload can come between it and the store.
+    absl::StatusOr<v1::Row> character = realm_.Newborn(name, kind, place);
+    if (!character.ok()) return character.status();
+    return store.CreateAccount(name, password_hash, *std::move(character));
+  });
+}
+
+}  // namespace umwelt

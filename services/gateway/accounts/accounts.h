@@ -1,0 +1,68 @@
+// Who may play.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "services/cluster/sessions/world_service.h"
+#include "services/gateway/accounts/login_throttle.h"
+#include "services/gateway/config/options.h"
+#include "services/net/throttle.h"
+#include "services/rpc/concurrency_limiter.h"
+#include "services/store/core/writer.h"
+
+namespace umwelt {
+
+absl::Status CheckNewPassword(const std::string& password);
+
+// The one that is in force, if any.
+std::optional<v1::Sanction> BanOn(const Account& account);
+
+// Safe to call from any thread. Errors have the codes that game.proto and admin.proto promise.
+class Accounts {
+ public:
+  Accounts(const GatewayOptions& options, Realm& realm, Writer& writer);
+
+  // These block. `origin` is the client's address. The first two hash a password, so call them in a
+  // turn at hashing().
+  absl::StatusOr<v1::RegisterResponse> Register(const v1::RegisterRequest& request,
+                                                const std::string& origin);
+  absl::StatusOr<v1::LoginResponse> Login(const v1::LoginRequest& request,
+                                          const std::string& origin);
+  absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
+  // Waits for its turn with the logins.
+  absl::StatusOr<std::string> Hash(const std::string& password);
+
+  // Does not block. `then` gets the token's account, UNAUTHENTICATED, PERMISSION_DENIED or
+  // UNAVAILABLE, as a rule on the writer's thread, and perhaps after this object is gone.
+  void Authenticate(const std::string& token, std::function<void(absl::StatusOr<Account>)> then);
+
+  Turnstile& hashing() { return hashing_; }
+  // Turns away the calls that wait to hash a password.
+  void Stop() { hashing_.Close(); }
+
+ private:
+  absl::Status CheckThrottles(const std::string& name, const std::string& origin) const;
+  absl::StatusOr<Account> Find(const std::string& name);
+  absl::StatusOr<Account> Create(const std::string& name, const std::string& password_hash,
+                                 const std::string& kind, const std::string& place);
+  // Makes a token, for any of the responses that carry one.
+  template <typename Response>
+  absl::StatusOr<Response> Grant(const Account& account, Millis lifetime);
+
+  const GatewayOptions& options_;
+  Realm& realm_;
+  Writer& writer_;
+  Turnstile hashing_;
+  LoginThrottle by_account_;
+  Throttle by_address_;
+  // Token lookups that wait for the writer, which may outlast their streams.
+  std::shared_ptr<std::atomic<size_t>> lookups_ = std::make_shared<std::atomic<size_t>>(0);
+};
+
+}  // namespace umwelt

@@ -1,0 +1,171 @@
+#include "services/gateway/admin/admin_service.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <thread>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "actors/rules/dialog/topics.h"
+#include "actors/rules/stimuli/media.h"
+#include "services/cluster/shards/dialog_feed.h"
+#include "services/gateway/admin/admin_token.h"
+#include "services/logging/log.h"
+#include "services/system/temporary.h"
+
+namespace umwelt {
+namespace {
+
+// A copy of the store that has no name any more, so nothing is left however the call ends.
+absl::StatusOr<std::ifstream> OpenSnapshot(Writer& writer) {
+  const absl::StatusOr<Temporary> folder = Temporary::BackupFolder();
+  if (!folder.ok()) {
+    return absl::UnavailableError(
+        fmt::format("the node cannot make a temporary folder (see TMPDIR): {}",
+                    std::string(folder.status().message())));
+  }
+  const std::filesystem::path file = folder->path() / Temporary::kBackupName;
+  if (absl::Status status = writer.Backup(file); !status.ok()) return status;
+  return std::ifstream(file, std::ios::binary);
+}
+
+absl::Status SendBackup(Writer& writer, ResponseWriter<v1::BackupResponse>& client) {
+  absl::StatusOr<std::ifstream> snapshot = OpenSnapshot(writer);
+  if (!snapshot.ok()) return snapshot.status();
+  v1::BackupResponse response;
+  std::string& chunk = *response.mutable_chunk();
+  size_t bytes = 0;
+  while (snapshot->good()) {
+    chunk.resize(kBackupChunkBytes);
+    chunk.resize(snapshot->read(chunk.data(), std::ssize(chunk)).gcount());
+    if (!chunk.empty() && !client.Write(response)) return absl::CancelledError("the client left");
+    bytes += chunk.size();
+  }
+  if (!snapshot->eof()) return absl::UnavailableError("the node cannot read its copy of the store");
+  log::Info("backup sent", {{"bytes", bytes}});
+  return absl::OkStatus();
+}
+
+absl::Status CheckTraceFilter(const v1::World& world, const v1::TraceRequest& filter) {
+  const auto lacks = [](const auto& entries, const std::string& key) {
+    return !key.empty() &&
+           std::ranges::none_of(entries, [&](const auto& each) { return each.key() == key; });
+  };
+  if (lacks(world.places(), filter.place()))
+    return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", filter.place()));
+  if (lacks(world.topics(), filter.topic()) && lacks(Behaviours(), filter.topic()))
+    return absl::NotFoundError(fmt::format("the world has no topic \"{}\"", filter.topic()));
+  return absl::OkStatus();
+}
+
+// It writes even when there is nothing, as that is how it learns that the client has left.
+absl::Status SendTrace(Realm& realm, const v1::TraceRequest& filter,
+                       ResponseWriter<v1::TraceResponse>& client) {
+  if (absl::Status status = CheckTraceFilter(*realm.Content(), filter); !status.ok()) return status;
+  v1::TracePoll poll;
+  *poll.mutable_filter() = filter;
+  while (client.Write(realm.Overhear(poll))) std::this_thread::sleep_for(DialogFeed::kPollInterval);
+  return absl::UnavailableError("the node is stopping");
+}
+
+v1::SurveyResponse SurveyOf(const v1::World& world) {
+  v1::SurveyResponse survey;
+  for (const v1::Place& place : world.places()) {
+    v1::PlaceSurvey& entry = *survey.add_places();
+    entry.set_key(place.key());
+    entry.set_shard(place.region());
+    *entry.mutable_extent() = place.extent();
+    for (const v1::Exit& exit : place.exits())
+      (*entry.mutable_exits())[exit.direction()] = exit.to();
+    entry.set_noisy(std::ranges::any_of(place.ambient(), [](const v1::Signal& signal) {
+      return signal.medium() == kSound && signal.intensity() > 1;
+    }));
+  }
+  for (const v1::Topic& topic : world.topics()) survey.add_topics(topic.key());
+  return survey;
+}
+
+// For a method whose response has nothing to say.
+template <typename Response>
+absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
+  if (!status.ok()) return status;
+  return Response();
+}
+
+}  // namespace
+
+AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts,
+                           ReloadFiles reload)
+    : Service("umwelt.v1.Admin"), token_(std::move(token)), moderator_(realm, writer, accounts) {
+  AddUnary<v1::StatusRequest>("Status", [&realm](const auto&, auto&) {
+    return absl::StatusOr<v1::StatusResponse>(realm.Status());
+  });
+  AddUnary<v1::DrainRequest>("Drain", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::DrainResponse>(realm.Drain(request));
+  });
+  AddUnary<v1::MoveRequest>("Move", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::MoveResponse>(realm.Move(request));
+  });
+  AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](const auto& request, auto&) {
+    return reload ? reload(request) : absl::FailedPreconditionError("the node has no world files");
+  });
+  AddUnary<v1::InspectRequest>(
+      "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
+  AddUnary<v1::SurveyRequest>("Survey", [&realm](const auto&, auto&) {
+    return absl::StatusOr<v1::SurveyResponse>(SurveyOf(*realm.Content()));
+  });
+  AddUnary<v1::SpawnRequest>("Spawn",
+                             [&realm](const auto& request, auto&) { return realm.Spawn(request); });
+  AddUnary<v1::EmitRequest>("Emit", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::EmitResponse>(realm.Emit(request));
+  });
+  AddUnary<v1::IssueTokenRequest>("IssueToken", [&accounts](const auto& request, auto&) {
+    return accounts.IssueToken(request);
+  });
+  AddUnary<v1::KickRequest>("Kick", [&realm](const auto& request, auto&) {
+    return EmptyUnless<v1::KickResponse>(realm.Kick(request));
+  });
+  AddModeration(realm);
+  AddServerStream<v1::TraceRequest, v1::TraceResponse>(
+      "Trace",
+      [&realm](const auto& filter, auto& client) { return SendTrace(realm, filter, client); });
+  AddServerStream<v1::BackupRequest, v1::BackupResponse>(
+      "Backup", [&writer](const auto&, auto& client) { return SendBackup(writer, client); });
+}
+
+void AdminService::AddModeration(Realm& realm) {
+  AddUnary<v1::AccountRequest>("Account", [this](const auto& request, auto&) {
+    return moderator_.Describe(request.name());
+  });
+  AddUnary<v1::SanctionRequest>(
+      "Ban", [this](const auto& request, auto&) { return moderator_.SetBan(request); });
+  AddUnary<v1::SanctionRequest>(
+      "Mute", [this](const auto& request, auto&) { return moderator_.SetMute(request); });
+  AddUnary<v1::SetPasswordRequest>("SetPassword", [this](const auto& request, auto&) {
+    return moderator_.SetPassword(request);
+  });
+  AddUnary<v1::DeleteAccountRequest>("DeleteAccount", [this](const auto& request, auto&) {
+    return EmptyUnless<v1::DeleteAccountResponse>(moderator_.DeleteAccount(request));
+  });
+  AddUnary<v1::TeleportRequest>("Teleport", [&realm](const auto& request, auto&) {
+    absl::StatusOr<v1::TeleportResponse> moved = realm.Teleport(request);
+    if (moved.ok()) {
+      log::Info("entity teleported",
+                {{"subject", request.subject()}, {"from", moved->from()}, {"to", request.place()}});
+    }
+    return moved;
+  });
+}
+
+absl::Status AdminService::Authorize(const grpc::ServerContext& call) const {
+  const auto header = call.client_metadata().find("authorization");
+  const std::string_view value =
+      header == call.client_metadata().end()
+          ? std::string_view()
+          : std::string_view(header->second.data(), header->second.size());
+  return AuthorizeAdmin(value, token_, call.peer());
+}
+
+}  // namespace umwelt

@@ -1,0 +1,27 @@
+// The methods of admin.proto.
+#pragma once
+
+#include <string>
+
+#include "services/cluster/sessions/world_service.h"
+#include "services/gateway/accounts/accounts.h"
+#include "services/gateway/admin/moderator.h"
+#include "services/rpc/service.h"
+#include "services/store/core/writer.h"
+
+namespace umwelt {
+
+class AdminService final : public Service {
+ public:
+  AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts,
+               ReloadFiles reload);
+
+ private:
+  void AddModeration(Realm& realm);
+  absl::Status Authorize(const grpc::ServerContext& call) const override;
+
+  const std::string token_;
+  Moderator moderator_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,143 @@
+// A gateway's settings, and every bound that it enforces. docs/limits.md lists them.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <cstddef>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "actors/rules/core/ids.h"
+#include "services/net/address.h"
+
+namespace umwelt {
+
+inline constexpr size_t kMinNameLength = 2;
+inline constexpr size_t kMaxNameLength = 24;
+inline constexpr size_t kMinPasswordBytes = 6;
+inline constexpr size_t kMaxPasswordBytes = 256;
+// For a ban or a mute.
+inline constexpr size_t kMaxReasonBytes = 500;
+
+// gRPC itself ends a call whose request is larger, with RESOURCE_EXHAUSTED and no last frame.
+inline constexpr int kMaxRequestBytes = 64 << 10;
+// A status travels in headers, which clients limit to 8 kB, and escaping can triple it.
+inline constexpr size_t kMaxStatusMessageBytes = 2 << 10;
+// For each port. Admin calls and reflection hold a thread while they last.
+inline constexpr int kMaxCallThreads = 1024;
+// The threads for the game port's unary calls, beside those that hash passwords.
+inline constexpr size_t kUnaryWorkers = 2;
+// That have logged in, and that its Place has yet to replace. One more replaces the oldest.
+inline constexpr size_t kMaxStreamsPerCharacter = 8;
+// The descriptors that the game port leaves for the other ports and the store, and that the admin
+// and peer ports leave for the store.
+inline constexpr int kGamePortReserve = 256;
+inline constexpr int kPrivatePortReserve = 48;
+// The accounts, addresses or characters that one throttle remembers.
+inline constexpr size_t kMaxThrottleKeys = 100'000;
+// However large they are, so many deliveries may wait for a reader, such as views of a crowded
+// Place.
+inline constexpr size_t kMaxLargeDeliveries = 8;
+inline constexpr size_t kBackupChunkBytes = 256 << 10;
+
+// HTTP/2 pings: how often the server sends one, how long it waits for the answer, and how often a
+// client may send one. Clients are told twice that, since the network can bunch them.
+inline constexpr Millis kPingInterval = std::chrono::seconds(30);
+inline constexpr Millis kPingTimeout = std::chrono::seconds(20);
+inline constexpr Millis kMinClientPingInterval = std::chrono::seconds(5);
+
+// The deadlines that `umwelt admin` sets.
+inline constexpr std::chrono::seconds kAdminCallPatience(30);
+inline constexpr std::chrono::seconds kReloadCallPatience = std::chrono::minutes(5);
+inline constexpr std::chrono::seconds kBackupPatience = std::chrono::hours(1);
+
+// Up to `burst` at once, and then `per_second`.
+struct Rate {
+  double per_second = 1;
+  int burst = 1;
+};
+
+// How many of something clients may have. One more evicts the oldest: see EvictionList.
+struct ClientLimits {
+  size_t per_connection = 1;
+  size_t per_address = 1;
+  size_t total = 1;
+};
+
+struct GatewayOptions {
+  // Port 0 picks a free one.
+  Address listen = {"127.0.0.1", 7700};
+  Address admin_listen = {"127.0.0.1", 7701};
+  // PEM files, for both ports. Without them there is no TLS.
+  std::string tls_cert;
+  std::string tls_key;
+  std::string admin_token;
+  // The addresses or CIDR ranges whose x-forwarded-for is believed.
+  std::vector<std::string> trusted_proxies;
+
+  // Only an operator can then make an account.
+  bool registration_closed = false;
+
+  // Characters that have a stream. A stream for one more is closed as FULL.
+  size_t max_connections = 10'000;
+  // Those that have yet to, or that are closed and have yet to be read to the end, and the game
+  // port's unary calls except while they are being answered.
+  ClientLimits anonymous_calls = {.per_connection = 1000, .per_address = 2000, .total = 5000};
+  // Connections to the game port with no stream that has logged in.
+  ClientLimits anonymous_connections = {.per_address = 2000, .total = 5000};
+  // Admin calls and reflection, while they wait for a request or for their response to be read.
+  ClientLimits stalled_calls = {.per_connection = 256, .per_address = 256, .total = 512};
+  // The threads that read the game port's calls.
+  int pollers = 1;
+
+  // While requests come thick and fast, they may wait this long to be read together.
+  std::chrono::microseconds slack{0};
+  // Counts those of them that have no time to spare, so that commands wait to be read.
+  std::shared_ptr<std::atomic<int>> saturated_pollers = std::make_shared<std::atomic<int>>();
+
+  // For each character. What exceeds these is not read until its turn comes.
+  double commands_per_second = 20;
+  int command_burst = 40;
+  size_t max_commands_in_flight = 64;
+  // For each stream: heartbeats, and other requests with no command and no new acknowledgement.
+  Rate idle_requests = {.per_second = 50, .burst = 100};
+  size_t max_command_bytes = 4096;
+
+  // A frame ends with the percept that takes it past this.
+  size_t frame_bytes = 64 << 10;
+  // A stream with more waiting, or with anything waiting for longer, is closed as SLOW_READER.
+  size_t max_outbox_bytes = 1 << 20;
+  Millis max_outbox_age = std::chrono::seconds(10);
+
+  // Both count from the start of the stream. The first is for any other call's request too.
+  Millis hello_timeout = std::chrono::seconds(10);
+  Millis welcome_timeout = std::chrono::seconds(30);
+  Millis heartbeat_interval = std::chrono::seconds(5);
+  // How long a client has to read its last frame, or a unary response, before the call is
+  // cancelled.
+  Millis close_grace = std::chrono::seconds(30);
+  // Behind a proxy, how long the status waits after the last frame for the client to stop sending.
+  Millis close_linger = std::chrono::seconds(5);
+  // How often all streams are checked against these times.
+  Millis sweep_interval = Millis(250);
+
+  // On Stop: the time for commands in flight to be answered, then for last frames to be read.
+  Millis stop_drain = std::chrono::seconds(2);
+  Millis stop_grace = std::chrono::seconds(1);
+
+  Millis token_lifetime = std::chrono::days(7);
+  // Each hash takes 64 MB and a core. Those that wait hold no thread, and are served in turns by
+  // address. One more is RESOURCE_EXHAUSTED, and told when to try again.
+  size_t max_concurrent_hashes = 2;
+  size_t max_queued_hashes = 512;
+  // Failed logins for one account from one address.
+  Rate account_attempts = {.per_second = 1.0 / 30, .burst = 10};
+  // The same from all addresses together, except those that the account has logged in from.
+  Rate account_attempts_anywhere = {.per_second = 1.0 / 10, .burst = 100};
+  // Failed logins and registrations. A new player makes one of each, and a classroom shares one
+  // address.
+  Rate address_attempts = {.per_second = 1.0 / 5, .burst = 200};
+};
+
+}  // namespace umwelt

@@ -1,0 +1,35 @@
+#include "services/gateway/play/handoff.h"
+
+#include <utility>
+
+#include "services/rpc/queue_time.h"
+
+namespace umwelt {
+
+// The alarm is set under the lock, since once the tag has been taken the queue may be shut down.
+void Handoff::Post(void* tag) {
+  const std::scoped_lock lock(mutex_);
+  tags_.push_back(tag);
+  posted_.notify_one();
+  if (asleep_ && !std::exchange(ringing_, true)) alarm_.Set(&queue_, QueueNow(), this);
+}
+
+bool Handoff::Awake(const void* tag) {
+  const std::scoped_lock lock(mutex_);
+  asleep_ = false;
+  if (tag == this) ringing_ = false;
+  return tag == this;
+}
+
+void Handoff::Nap(std::chrono::microseconds span) {
+  std::unique_lock lock(mutex_);
+  posted_.wait_for(lock, span, [this] { return !tags_.empty(); });
+}
+
+std::vector<void*> Handoff::Take() {
+  const std::scoped_lock lock(mutex_);
+  asleep_ = tags_.empty();
+  return std::exchange(tags_, {});
+}
+
+}  // namespace umwelt

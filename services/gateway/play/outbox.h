@@ -1,0 +1,62 @@
+// What waits to be sent on one stream, and how it is cut into frames.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <limits>
+#include <string>
+#include <vector>
+
+#include "actors/rules/core/frame.h"
+#include "services/system/clock.h"
+#include "umwelt/v1/game.pb.h"
+
+namespace umwelt {
+
+// Protobuf merges messages that are laid end to end, so a frame is a row of encoded PlayResponses.
+class Outbox {
+ public:
+  explicit Outbox(size_t max_weight = std::numeric_limits<size_t>::max())
+      : max_weight_(max_weight) {}
+
+  void Add(Frame frame, Instant now);
+  // A message that gets a frame to itself: a notice, a heartbeat.
+  void AddAlone(const v1::PlayResponse& message, Instant now);
+  // The same, ahead of all that waits.
+  void AddFirst(const v1::PlayResponse& message, Instant now);
+
+  // Moves the next frame's worth to the end of `frame`. Deliveries share a frame as long as reading
+  // its percepts, and then its results, gives the order in which they came.
+  void Take(size_t frame_bytes, std::string& frame);
+
+  void Clear();
+
+  bool empty() const { return deliveries_.empty(); }
+  size_t size() const { return deliveries_.size(); }
+  size_t bytes() const { return bytes_; }
+  // The sum of the sizes of the deliveries that wait, each counted as at most `max_weight`.
+  size_t weight() const { return weight_; }
+  // When the first that waits was added.
+  Instant oldest() const { return deliveries_.front().added; }
+
+ private:
+  struct Delivery {
+    Instant added;
+    std::vector<EncodedPercept> percepts;
+    size_t percepts_taken = 0;
+    // What follows the percepts.
+    std::string rest;
+    bool alone = false;
+    size_t weight = 0;
+  };
+
+  Delivery Alone(const v1::PlayResponse& message, Instant now);
+  void Count(Delivery& delivery);
+
+  const size_t max_weight_;
+  std::deque<Delivery> deliveries_;
+  size_t bytes_ = 0;
+  size_t weight_ = 0;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,306 @@
+#include "services/gateway/play/play_call.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "services/gateway/play/labels.h"
+#include "services/rpc/queue_time.h"
+#include "services/logging/log.h"
+
+namespace umwelt {
+namespace {
+
+grpc::StatusCode StatusCodeOf(v1::CloseReason reason) {
+  switch (reason) {
+    case v1::CLOSE_REASON_FINISHED:
+      return grpc::OK;
+    case v1::CLOSE_REASON_REPLACED:
+      return grpc::ABORTED;
+    case v1::CLOSE_REASON_KICKED:
+      return grpc::PERMISSION_DENIED;
+    case v1::CLOSE_REASON_UNAUTHENTICATED:
+      return grpc::UNAUTHENTICATED;
+    case v1::CLOSE_REASON_BAD_REQUEST:
+      return grpc::INVALID_ARGUMENT;
+    case v1::CLOSE_REASON_SLOW_READER:
+    case v1::CLOSE_REASON_TOO_LARGE:
+    case v1::CLOSE_REASON_FULL:
+      return grpc::RESOURCE_EXHAUSTED;
+    default:
+      return grpc::UNAVAILABLE;
+  }
+}
+
+v1::CloseReason ReasonToTurnAway(const absl::Status& refusal) {
+  if (absl::IsUnauthenticated(refusal)) return v1::CLOSE_REASON_UNAUTHENTICATED;
+  return absl::IsPermissionDenied(refusal) ? v1::CLOSE_REASON_KICKED : v1::CLOSE_REASON_UNAVAILABLE;
+}
+
+grpc::ByteBuffer BufferOf(const std::string& frame) {
+  const grpc::Slice slice(frame);
+  return {&slice, 1};
+}
+
+}  // namespace
+
+PlayCall::PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff)
+    : context_(context), queue_(queue), handoff_(handoff) {
+  call_.AsyncNotifyWhenDone(&done_tag_);
+  context_.service.AwaitPlay(call_, stream_, queue_, &called_tag_);
+}
+
+PlayCall::~PlayCall() { SetAnonymous(false); }
+
+void PlayCall::Sweep(Instant now) {
+  if (done_) return;
+  if (hello_by_ && now >= *hello_by_) {
+    downlink_->Close(
+        v1::CLOSE_REASON_UNAUTHENTICATED,
+        fmt::format("no hello came within {} ms", context_.options.hello_timeout.count()));
+  }
+  if (finish_by_) Linger();
+  if (downlink_->Sweep(now)) call_.TryCancel();
+}
+
+void PlayCall::Stop(bool patient) {
+  const std::string message = "the node is stopping";
+  if (patient) {
+    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_UNAVAILABLE, message);
+  } else {
+    downlink_->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
+    if (finish_by_) finish_by_ = Instant();
+  }
+}
+
+bool PlayCall::Over() const { return done_ && !reading_ && !pacing_ && downlink_->Released(); }
+
+void PlayCall::Write(const std::string& frame) {
+  BufferOf(frame).Swap(&outgoing_);
+  handoff_.Post(&framed_tag_);
+}
+
+void PlayCall::WriteLast(const std::string& frame, const v1::Closed& closed) {
+  last_status_.emplace(StatusCodeOf(closed.reason()), closed.message());
+  Write(frame);
+}
+
+void PlayCall::Wake() { handoff_.Post(&woken_tag_); }
+
+void PlayCall::OnCalled(bool /*ok*/) {
+  Downlink::Wire& wire = *this;
+  downlink_ = std::make_shared<Downlink>(wire, context_.options, context_.players, context_.meter);
+  origin_ = context_.service.Origin(call_);
+  SetAnonymous(true);
+  hello_by_ = SteadyClock::now() + context_.options.hello_timeout;
+  Read();
+}
+
+void PlayCall::OnRead(bool ok) {
+  reading_ = false;
+  if (!ok) input_ended_ = true;
+  if (finish_by_) {
+    Linger();
+    return;
+  }
+  if (!ok) {
+    if (hello_by_) {
+      downlink_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the stream ended with no hello");
+    } else {
+      downlink_->CloseWhenAnswered(v1::CLOSE_REASON_FINISHED, "every command has its result");
+    }
+    return;
+  }
+  read_at_ = SteadyClock::now();
+  size_t bytes = incoming_.Length();
+  v1::PlayRequest request;
+  const bool valid = Decode(incoming_, request);
+  if (valid && request.has_command()) bytes = request.command().ByteSizeLong();
+
+  if (bytes > context_.options.max_command_bytes) {
+    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_TOO_LARGE,
+                                 fmt::format("a request had {} bytes, and the limit is {}", bytes,
+                                             context_.options.max_command_bytes));
+  } else if (!valid) {
+    downlink_->CloseWhenAnswered(
+        v1::CLOSE_REASON_BAD_REQUEST,
+        "a request is not a valid umwelt.v1.PlayRequest, or has text that is not UTF-8");
+  } else if (hello_by_) {
+    Greet(request);
+  } else {
+    held_ = std::move(request);
+    Advance();
+  }
+}
+
+void PlayCall::OnFramed(bool /*ok*/) {
+  if (!last_status_) {
+    stream_.Write(outgoing_, &written_tag_);
+  } else if (CameThroughProxy(call_) && !input_ended_) {
+    stream_.Write(outgoing_, &last_written_tag_);
+  } else {
+    stream_.WriteAndFinish(outgoing_, {}, *last_status_, &written_tag_);
+  }
+  outgoing_.Clear();
+}
+
+void PlayCall::OnLastWritten(bool /*ok*/) {
+  finish_by_ = SteadyClock::now() + context_.options.close_linger;
+  Linger();
+}
+
+void PlayCall::OnWritten(bool ok) { downlink_->Written(ok); }
+
+void PlayCall::OnWoken(bool /*ok*/) {
+  downlink_->Woken();
+  Advance();
+}
+
+void PlayCall::OnPaced(bool /*ok*/) {
+  pacing_ = false;
+  Advance();
+}
+
+void PlayCall::OnDone(bool /*ok*/) {
+  done_ = true;
+  if (pacing_) pace_alarm_.Cancel();
+  downlink_->Abandon();
+  Advance();
+}
+
+void PlayCall::SetAnonymous(bool anonymous) {
+  if (anonymous == (anonymous_ != nullptr)) return;
+  anonymous_ = anonymous ? context_.anonymous_calls.Add(call_, origin_) : nullptr;
+  context_.meter.Adjust(Gauge::kAnonymousStreams, anonymous ? 1 : -1);
+}
+
+// HAProxy before 2.6.23 resets a stream that ends while its client may still send, and the client
+// then drops the status and any frames that it has not read. So the status waits for the client to
+// stop sending, and what it sends meanwhile is discarded. Anybody may claim to be such a proxy,
+// since a closed stream and its connection give way to others.
+void PlayCall::Linger() {
+  if (input_ended_ || finish_by_ <= SteadyClock::now()) {
+    finish_by_.reset();
+    stream_.Finish(last_status_.value(), &written_tag_);
+  } else if (!reading_) {
+    Read();
+  }
+}
+
+void PlayCall::Read() {
+  reading_ = true;
+  stream_.Read(&incoming_, &read_tag_);
+}
+
+// Nothing more is read until Welcome, so commands sent right behind the hello wait in the
+// transport.
+void PlayCall::Greet(const v1::PlayRequest& request) {
+  hello_by_.reset();
+  if (!request.has_hello()) {
+    downlink_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the first request must be a hello");
+    return;
+  }
+  context_.accounts.Authenticate(request.hello().token(),
+                                 [downlink = downlink_, realm = &context_.realm,
+                                  text = request.hello().text()](absl::StatusOr<Account> account) {
+                                   if (account.ok()) {
+                                     downlink->Join(*realm, *std::move(account), text);
+                                     return;
+                                   }
+                                   downlink->Close(ReasonToTurnAway(account.status()),
+                                                   std::string(account.status().message()));
+                                 });
+}
+
+void PlayCall::Advance() {
+  Downlink::Progress progress = downlink_->Poll();
+  if (progress.session) {
+    session_ = std::move(progress.session);
+    kept_connection_ = context_.connections.Keep(call_.peer());
+    SetAnonymous(false);
+  }
+  if (progress.closed != nullptr) {
+    WindUp(progress);
+    return;
+  }
+  if (!progress.open || !session_ || reading_ || pacing_) return;
+  if (character_.empty()) {
+    character_ = std::to_string(Raw(progress.account->character));
+    next_command_id_ = progress.answered + 1;
+    log::Info("stream opened", {{"name", progress.account->name}, {"origin", origin_}});
+  }
+  if (held_ && !Serve(*held_, progress)) return;
+  held_.reset();
+  Read();
+}
+
+bool PlayCall::Serve(v1::PlayRequest& request, const Downlink::Progress& progress) {
+  if (request.has_hello()) {
+    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST, "only the first request is a hello");
+    return false;
+  }
+  // After a crash, a client may have results that the server has yet to give again.
+  const uint64_t acknowledge = std::min(request.acknowledge(), progress.answered);
+  const bool news = acknowledge > acknowledged_;
+  if (news) {
+    acknowledged_ = acknowledge;
+    session_->Acknowledge(acknowledge);
+  }
+  if (request.has_command()) return Submit(*request.mutable_command(), progress);
+
+  // There can be no more new acknowledgements than commands, so they need no rate of their own.
+  if (!news) {
+    const Instant now = SteadyClock::now();
+    if (!Due(idle_requests_.Wait(context_.options.idle_requests, now))) return false;
+    idle_requests_.Charge(context_.options.idle_requests, now);
+  }
+  if (request.has_heartbeat()) downlink_->Heartbeat();
+  return true;
+}
+
+bool PlayCall::Submit(v1::Command& command, const Downlink::Progress& progress) {
+  if (command.id() == 0 || command.id() > next_command_id_) {
+    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST,
+                                 fmt::format("a command has the id {}, but the next id is {}",
+                                             command.id(), next_command_id_));
+    return false;
+  }
+  if (progress.in_flight >= context_.options.max_commands_in_flight) return false;
+  const Instant now = SteadyClock::now();
+  if (!Due(context_.commands.Wait(character_, now))) return false;
+  if (!downlink_->ExpectResult(read_at_)) return false;
+  context_.commands.Charge(character_, now);
+  if (command.id() == next_command_id_) ++next_command_id_;
+  session_->Submit(std::move(command));
+  return true;
+}
+
+bool PlayCall::Due(SteadyClock::duration wait) {
+  if (wait == SteadyClock::duration::zero()) return true;
+  pacing_ = true;
+  pace_alarm_.Set(&queue_, QueueTimeIn(wait), &paced_tag_);
+  return false;
+}
+
+void PlayCall::WindUp(const Downlink::Progress& progress) {
+  if (session_) std::exchange(session_, nullptr)->End();
+  kept_connection_.reset();
+  SetAnonymous(!done_);
+
+  // A close that came of the input's end is one only if the client was still there to be told.
+  const v1::CloseReason reason = progress.closed->reason();
+  const bool in_doubt = input_ended_ && (reason == v1::CLOSE_REASON_FINISHED ||
+                                         reason == v1::CLOSE_REASON_UNAUTHENTICATED);
+  if (reported_ || (in_doubt && !done_)) return;
+  reported_ = true;
+  const bool gone = reason == v1::CLOSE_REASON_UNSPECIFIED || (in_doubt && call_.IsCancelled());
+  const std::string_view label = gone ? "disconnected" : LabelOf(reason);
+  log::Info("stream closed", {{"name", progress.account != nullptr ? progress.account->name : ""},
+                              {"origin", origin_},
+                              {"reason", label},
+                              {"message", gone ? "" : progress.closed->message()}});
+  context_.meter.StreamClosed(label);
+}
+
+}  // namespace umwelt

@@ -1,0 +1,125 @@
+// One call of Game.Play: its gRPC operations, and what it does with each request.
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/completion_queue.h>
+#include <grpcpp/server_context.h>
+
+#include "services/gateway/accounts/accounts.h"
+#include "services/gateway/play/async_call.h"
+#include "services/rpc/call_limiter.h"
+#include "services/net/connections.h"
+#include "services/gateway/play/play_sender.h"
+#include "services/gateway/play/game_service.h"
+#include "services/gateway/play/handoff.h"
+#include "services/gateway/play/player_streams.h"
+#include "services/net/throttle.h"
+#include "services/system/worker_pool.h"
+
+namespace umwelt {
+
+// What all of the game port's calls share.
+struct PlayContext {
+  const GatewayOptions& options;
+  Realm& realm;
+  Meter& meter;
+  Accounts& accounts;
+  GameService& service;
+  Connections& connections;
+  // By character, so that reconnecting refills nothing.
+  Throttle commands;
+  PlayerStreams players{options.max_connections};
+  CallLimiter anonymous_calls{"calls that have not logged in", options.anonymous_calls, connections,
+                              meter};
+  WorkerPool workers{kUnaryWorkers};
+};
+
+// Only its poller's thread uses it, but for the Wire, so it calls its session with no lock held.
+class PlayCall final : public AsyncCall, private Downlink::Wire {
+ public:
+  PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff);
+  ~PlayCall() override;
+
+  void Sweep(Instant now) override;
+  void Stop(bool patient) override;
+  bool Over() const override;
+
+ private:
+  void Write(const std::string& frame) override;
+  void WriteLast(const std::string& frame, const v1::Closed& closed) override;
+  void Wake() override;
+
+  void OnCalled(bool ok);
+  void OnRead(bool ok);
+  void OnFramed(bool ok);
+  void OnLastWritten(bool ok);
+  void OnWritten(bool ok);
+  void OnWoken(bool ok);
+  void OnPaced(bool ok);
+  void OnDone(bool ok);
+
+  void SetAnonymous(bool anonymous);
+  void Linger();
+  void Read();
+  void Greet(const v1::PlayRequest& request);
+  // Does whatever has become possible: serves the request that is held, reads on, or winds up.
+  void Advance();
+  // These are false if the request must wait, or has closed the stream.
+  bool Serve(v1::PlayRequest& request, const Downlink::Progress& progress);
+  bool Submit(v1::Command& command, const Downlink::Progress& progress);
+  bool Due(SteadyClock::duration wait);
+  void WindUp(const Downlink::Progress& progress);
+
+  PlayContext& context_;
+  grpc::ServerCompletionQueue& queue_;
+  Handoff& handoff_;
+  grpc::ServerContext call_;
+  GameService::RawStream stream_{&call_};
+  grpc::ByteBuffer incoming_;
+  // The frame that is being handed off, and the status to end with if it is the last.
+  grpc::ByteBuffer outgoing_;
+  std::optional<grpc::Status> last_status_;
+  // Set only while a client is over its rate.
+  grpc::Alarm pace_alarm_;
+  Tag called_tag_{this, &PlayCall::OnCalled};
+  Tag read_tag_{this, &PlayCall::OnRead};
+  Tag framed_tag_{this, &PlayCall::OnFramed};
+  Tag last_written_tag_{this, &PlayCall::OnLastWritten};
+  Tag written_tag_{this, &PlayCall::OnWritten};
+  Tag woken_tag_{this, &PlayCall::OnWoken};
+  Tag paced_tag_{this, &PlayCall::OnPaced};
+  Tag done_tag_{this, &PlayCall::OnDone};
+
+  std::shared_ptr<Downlink> downlink_;
+  std::shared_ptr<Session> session_;
+  std::string origin_;
+  // While it has no character.
+  std::unique_ptr<EvictionList::Ticket> anonymous_;
+  // While it has one.
+  std::shared_ptr<void> kept_connection_;
+  // Between the last frame and the status.
+  std::optional<Instant> finish_by_;
+  // Until it has come.
+  std::optional<Instant> hello_by_;
+  // The key of its bucket in PlayContext::commands.
+  std::string character_;
+  TokenBucket idle_requests_;
+  // A request that has been read and not yet served. No other is read meanwhile.
+  std::optional<v1::PlayRequest> held_;
+  Instant read_at_;
+  uint64_t next_command_id_ = 0;
+  uint64_t acknowledged_ = 0;
+
+  bool reading_ = false;
+  bool pacing_ = false;
+  // The client has stopped sending, or has gone: a read does not tell which.
+  bool input_ended_ = false;
+  bool reported_ = false;
+  bool done_ = false;
+};
+
+}  // namespace umwelt

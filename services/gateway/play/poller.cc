@@ -1,0 +1,152 @@
+#include "services/gateway/play/poller.h"
+
+#include <pthread.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "services/rpc/queue_time.h"
+#include "services/gateway/play/unary_call.h"
+
+namespace umwelt {
+namespace {
+
+// A poller is saturated once it has been this busy for so many sweeps.
+constexpr double kSaturation = 0.9;
+constexpr int kSaturatedSweeps = 2;
+
+// An event that comes sooner was waiting already.
+constexpr std::chrono::microseconds kLeastSleep(100);
+
+}  // namespace
+
+Poller::Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue> queue)
+    : context_(context), queue_(std::move(queue)) {}
+
+Poller::~Poller() { Stop(); }
+
+void Poller::Start(const Service& health) {
+  methods_.push_back({[this] { return std::make_unique<PlayCall>(context_, *queue_, handoff_); }});
+  for (const auto* unary : {&context_.service.polled_methods(), &health.polled_methods()}) {
+    for (const Service::PolledMethod& method : *unary) {
+      methods_.push_back({[this, &method] {
+        return std::make_unique<UnaryCall>(context_, method, *queue_, handoff_);
+      }});
+    }
+  }
+  thread_ = std::thread([this] { Run(); });
+  pthread_setname_np(thread_.native_handle(), "poller");
+}
+
+void Poller::Drain(Instant answer_by) {
+  const std::lock_guard lock(mutex_);
+  answer_by_ = answer_by;
+  drain_alarm_.Set(queue_.get(), QueueNow(), nullptr);
+}
+
+void Poller::AwaitDrained(Instant deadline) {
+  std::unique_lock lock(mutex_);
+  fewer_calls_.wait_until(lock, deadline, [this] { return calls_.empty(); });
+}
+
+void Poller::Stop() {
+  {
+    // Nothing may be added to a queue that has been shut down, so the calls must be over first.
+    std::unique_lock lock(mutex_);
+    fewer_calls_.wait(lock, [this] { return methods_.empty() && calls_.empty(); });
+  }
+  queue_->Shutdown();
+  if (thread_.joinable()) thread_.join();
+}
+
+void Poller::Run() {
+  const Millis interval = context_.options.sweep_interval;
+  while (true) {
+    const Instant sweep_at = SteadyClock::now() + interval;
+    const gpr_timespec deadline = QueueTimeIn(interval);
+    // A busy queue never times out, so the clock is read as well.
+    for (Instant now; now < sweep_at;) {
+      // While more is being handed off, the queue still gets its turn, but is not waited for.
+      const bool busy = DispatchHandedOff() && DispatchHandedOff();
+      void* tag = nullptr;
+      bool ok = false;
+      const Instant asked_at = SteadyClock::now();
+      const auto status = queue_->AsyncNext(&tag, &ok, busy ? QueueNow() : deadline);
+      now = SteadyClock::now();
+      if (status == grpc::CompletionQueue::SHUTDOWN) return;
+      if (status == grpc::CompletionQueue::TIMEOUT || handoff_.Awake(tag)) continue;
+      if (tag == nullptr) {
+        draining_ = true;
+        break;
+      }
+      Dispatch(*static_cast<AsyncCall::Tag*>(tag), ok);
+      if (now - asked_at >= kLeastSleep) NapIfOftenWoken(now);
+    }
+    Sweep();
+  }
+}
+
+// Returns whether there was anything.
+bool Poller::DispatchHandedOff() {
+  const std::vector<void*> tags = handoff_.Take();
+  for (void* tag : tags) Dispatch(*static_cast<AsyncCall::Tag*>(tag), true);
+  return !tags.empty();
+}
+
+void Poller::Dispatch(const AsyncCall::Tag& tag, bool ok) {
+  AsyncCall* const call = tag.call;
+  const auto method =
+      std::ranges::find(methods_, call, [](const Method& m) { return m.next.get(); });
+  const bool arrival = method != methods_.end();
+  if (arrival) Accept(method, ok);
+  if (arrival && !ok) return;
+  (call->*tag.handle)(ok);
+  if (arrival && draining_) call->Stop(/*patient=*/false);
+  if (!call->Over()) return;
+  const std::lock_guard lock(mutex_);
+  calls_.erase(call);
+  fewer_calls_.notify_all();
+}
+
+void Poller::Accept(std::vector<Method>::iterator method, bool ok) {
+  const std::lock_guard lock(mutex_);
+  if (!ok) {
+    methods_.erase(method);
+    fewer_calls_.notify_all();
+    return;
+  }
+  const AsyncCall* const call = method->next.get();
+  calls_[call] = std::exchange(method->next, method->make());
+}
+
+// To be woken costs several times as much as to read a request.
+void Poller::NapIfOftenWoken(Instant woken_at) {
+  const auto slack = context_.options.slack;
+  if (slack.count() == 0 || busy_sweeps_ > 0 || !load_.TakeSlept()) return;
+  if (woken_at - rested_at_ < slack) {
+    handoff_.Nap(slack);
+    load_.TakeSlept();
+  }
+  rested_at_ = SteadyClock::now();
+}
+
+void Poller::NoteLoad() {
+  const bool was_saturated = busy_sweeps_ == kSaturatedSweeps;
+  busy_sweeps_ = load_.Take() >= kSaturation ? std::min(busy_sweeps_ + 1, kSaturatedSweeps) : 0;
+  if (was_saturated != (busy_sweeps_ == kSaturatedSweeps))
+    *context_.options.saturated_pollers += was_saturated ? -1 : 1;
+}
+
+void Poller::Sweep() {
+  NoteLoad();
+  const Instant now = SteadyClock::now();
+  std::unique_lock lock(mutex_);
+  const bool patient = now < answer_by_;
+  lock.unlock();
+  for (const auto& [key, call] : calls_) {
+    if (draining_) call->Stop(patient);
+    call->Sweep(now);
+  }
+}
+
+}  // namespace umwelt

@@ -1,0 +1,74 @@
+// A completion queue, its thread, and the game port's calls that they run.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <thread>
+#include <unordered_map>
+#include <vector>
+
+#include <grpcpp/alarm.h>
+#include <grpcpp/completion_queue.h>
+
+#include "services/gateway/play/async_call.h"
+#include "services/system/clock.h"
+#include "services/gateway/play/handoff.h"
+#include "services/gateway/play/play_call.h"
+#include "services/system/thread_load.h"
+
+namespace umwelt {
+
+class Poller {
+ public:
+  Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue> queue);
+  ~Poller();
+
+  // Once the server has started. `health` is the port's other service.
+  void Start(const Service& health);
+
+  // Closes each stream as soon as its commands are answered, or else at `answer_by`.
+  void Drain(Instant answer_by);
+  // Returns when no call is left, or at `deadline`.
+  void AwaitDrained(Instant deadline);
+
+  // Once the server has shut down, which cancels the calls that are left.
+  void Stop();
+
+ private:
+  // A method, and its call that waits for a client, until the server shuts down.
+  struct Method {
+    std::function<std::unique_ptr<AsyncCall>()> make;
+    std::unique_ptr<AsyncCall> next = make();
+  };
+
+  void Run();
+  void Dispatch(const AsyncCall::Tag& tag, bool ok);
+  bool DispatchHandedOff();
+  void NapIfOftenWoken(Instant woken_at);
+  void NoteLoad();
+  void Accept(std::vector<Method>::iterator method, bool ok);
+  void Sweep();
+
+  PlayContext& context_;
+  const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
+  Handoff handoff_{*queue_};
+  // Tells the thread of a Drain, with no tag.
+  grpc::Alarm drain_alarm_;
+  bool draining_ = false;
+  ThreadLoad load_;
+  // How many sweeps on end have found it with no time to spare.
+  int busy_sweeps_ = 0;
+  Instant rested_at_;
+  std::thread thread_;
+
+  // Only the thread changes the calls, so it reads them without the lock.
+  std::mutex mutex_;
+  std::condition_variable fewer_calls_;
+  Instant answer_by_;
+  std::vector<Method> methods_;
+  std::unordered_map<const AsyncCall*, std::unique_ptr<AsyncCall>> calls_;
+};
+
+}  // namespace umwelt

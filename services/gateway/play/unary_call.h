@@ -1,0 +1,62 @@
+// One call of a unary method on the game port. It has a thread only while its handler runs, so no
+// number of calls, and no slow client, leaves others without one.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include <grpcpp/completion_queue.h>
+#include <grpcpp/server_context.h>
+
+#include "services/gateway/play/async_call.h"
+#include "services/gateway/play/handoff.h"
+#include "services/gateway/play/play_call.h"
+#include "services/rpc/service.h"
+
+namespace umwelt {
+
+class UnaryCall final : public AsyncCall {
+ public:
+  UnaryCall(PlayContext& context, const Service::PolledMethod& method,
+            grpc::ServerCompletionQueue& queue, Handoff& handoff);
+
+  void Sweep(Instant now) override;
+  bool Over() const override { return finished_ && done_; }
+
+ private:
+  void OnCalled(bool ok);
+  void OnRead(bool ok);
+  void OnAnswered(bool ok);
+  void OnFinished(bool ok);
+  void OnDone(bool ok);
+
+  // A Turnstile::Task.
+  void Answer(const absl::Status& turn);
+
+  PlayContext& context_;
+  const Service::PolledMethod& method_;
+  Handoff& handoff_;
+  grpc::ServerContext call_;
+  Service::RawStream stream_{&call_};
+  grpc::ByteBuffer request_;
+  grpc::ByteBuffer response_;
+  grpc::Status status_{grpc::INVALID_ARGUMENT, "the call ended with no request"};
+  Tag called_tag_{this, &UnaryCall::OnCalled};
+  Tag read_tag_{this, &UnaryCall::OnRead};
+  Tag answered_tag_{this, &UnaryCall::OnAnswered};
+  Tag finished_tag_{this, &UnaryCall::OnFinished};
+  Tag done_tag_{this, &UnaryCall::OnDone};
+  std::string origin_;
+  // Except while the handler runs.
+  std::unique_ptr<EvictionList::Ticket> anonymous_;
+  // While it waits for its client to send the request, and to read the response.
+  std::optional<Instant> request_by_;
+  std::optional<Instant> read_by_;
+  bool finished_ = false;
+  // Before it has been answered, this means that the client has gone.
+  std::atomic<bool> done_ = false;
+};
+
+}  // namespace umwelt

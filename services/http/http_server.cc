@@ -1,0 +1,245 @@
+#include "services/http/http_server.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <exception>
+#include <list>
+#include <ranges>
+#include <system_error>
+#include <thread>
+#include <utility>
+
+#include <boost/asio/io_context.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
+#include <boost/asio/ssl/context.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
+#include <fmt/format.h>
+
+#include "services/http/http_connection.h"
+#include "services/logging/log.h"
+
+namespace umwelt {
+namespace {
+
+constexpr std::chrono::milliseconds kAcceptRetryDelay(100);
+constexpr const char* kPrometheusText = "text/plain; version=0.0.4; charset=utf-8";
+
+// Null for plain HTTP.
+absl::StatusOr<std::unique_ptr<asio::ssl::context>> LoadTls(const HttpOptions& options) {
+  if (options.tls_cert.empty() != options.tls_key.empty()) {
+    return absl::InvalidArgumentError("TLS needs both a certificate and its key");
+  }
+  if (options.tls_cert.empty()) return nullptr;
+  for (const std::string& file : {options.tls_cert, options.tls_key}) {
+    if (access(file.c_str(), R_OK) == 0) continue;
+    return absl::InvalidArgumentError(
+        fmt::format("cannot read {}: {}", file, std::generic_category().message(errno)));
+  }
+  using Context = asio::ssl::context;
+  auto tls = std::make_unique<Context>(Context::tls_server);
+  tls->set_options(Context::no_tlsv1 | Context::no_tlsv1_1);
+  SocketError error;
+  tls->use_certificate_chain_file(options.tls_cert, error);
+  if (!error) tls->use_private_key_file(options.tls_key, Context::pem, error);
+  if (!error && SSL_CTX_check_private_key(tls->native_handle()) == 1) return tls;
+  return absl::InvalidArgumentError(fmt::format("{} and {} are not a PEM certificate and its key",
+                                                options.tls_cert, options.tls_key));
+}
+
+SocketError ListenAt(Tcp::acceptor& acceptor, const Tcp::endpoint& endpoint) {
+  SocketError error;
+  acceptor.close(error);
+  acceptor.open(endpoint.protocol(), error);
+  if (!error) acceptor.set_option(Tcp::acceptor::reuse_address(true), error);
+  if (!error) acceptor.bind(endpoint, error);
+  if (!error) acceptor.listen(Tcp::acceptor::max_listen_connections, error);
+  return error;
+}
+
+}  // namespace
+
+// A handler that may block, with threads of its own so that it delays no other.
+struct HttpRoute {
+  HttpRoute(HttpSite handler, size_t threads, size_t max_pending)
+      : handler(std::move(handler)), max_pending(max_pending), threads(threads) {}
+
+  HttpResponse Answer(const HttpRequest& request) const {
+    try {
+      return handler ? handler(request) : HttpResponse{.status = 404};
+    } catch (const std::exception& error) {
+      log::Error("http request failed", {{"path", request.path}, {"cause", error.what()}});
+      return {.status = 500};
+    }
+  }
+
+  const HttpSite handler;
+  const size_t max_pending;
+  size_t pending = 0;
+  // Its destructor drops the requests that wait, and waits for those under way.
+  asio::thread_pool threads;
+};
+
+class HttpServer::Impl {
+ public:
+  // The routes that anybody can make slow may each hold a quarter of the connections, so there is
+  // always room for a health check.
+  Impl(HttpOptions options, std::unique_ptr<asio::ssl::context> tls, HttpSite metrics,
+       HttpSite readiness, HttpSite site)
+      : options_(std::move(options)),
+        tls_(std::move(tls)),
+        metrics_(std::move(metrics), 1, options_.max_connections / 4),
+        readiness_(std::move(readiness), 1, options_.max_connections),
+        site_(std::move(site), kThreads, options_.max_connections / 4) {}
+
+  ~Impl() {
+    io_.stop();
+    if (thread_.joinable()) thread_.join();
+  }
+
+  absl::StatusOr<Address> Listen() {
+    const Address& wanted = options_.listen;
+    SocketError error;
+    for (const auto& found : Tcp::resolver(io_).resolve(wanted.host, std::to_string(wanted.port),
+                                                        Tcp::resolver::passive, error)) {
+      error = ListenAt(acceptor_, found.endpoint());
+      if (!error || error == asio::error::address_in_use) break;
+    }
+    if (error) {
+      const char* why = error == asio::error::address_in_use
+                            ? "the port is in use; stop what has it, or choose another"
+                        : error == asio::error::access_denied
+                            ? "this user may not open that port"
+                            : "that is not an address of this machine";
+      return absl::UnavailableError(
+          fmt::format("cannot listen for HTTP on {}: {}", wanted.ToString(), why));
+    }
+    Address bound{.host = wanted.host, .port = acceptor_.local_endpoint().port()};
+    Accept();
+    thread_ = std::thread([this] { io_.run(); });
+    return bound;
+  }
+
+ private:
+  using ConnectionPtr = std::shared_ptr<HttpConnection>;
+
+  void Accept() {
+    acceptor_.async_accept([this](SocketError error, Tcp::socket socket) {
+      if (!std::exchange(accept_failing_, error.failed()) && accept_failing_) {
+        log::Warning("http port cannot accept", {{"cause", error.message()}});
+      }
+      if (!error) {
+        Admit(std::move(socket));
+        return Accept();
+      }
+      // As a rule the process has no descriptor to spare, and trying again at once would spin.
+      accept_delay_.expires_after(kAcceptRetryDelay);
+      accept_delay_.async_wait([this](SocketError) { Accept(); });
+    });
+  }
+
+  void Admit(Tcp::socket socket) {
+    const auto connection =
+        std::make_shared<HttpConnection>(std::move(socket), tls_.get(), options_,
+                                         [this](const ConnectionPtr& from, HttpRequest request) {
+                                           Dispatch(from, std::move(request));
+                                         });
+    connections_.remove_if([](const ConnectionPtr& each) { return each->closed(); });
+    connections_.push_back(connection);
+    connection->Start();
+    if (connections_.size() > options_.max_connections) ShedConnection();
+  }
+
+  // Refusing newcomers would let slow clients shut out a health check. So it closes the connection
+  // that has kept it waiting longest, of the address that has most such.
+  void ShedConnection() {
+    std::map<asio::ip::address, int> waiting;
+    for (const ConnectionPtr& each : connections_)
+      waiting[each->peer()] += each->handling() ? 0 : 1;
+    const auto rivals = [&](const ConnectionPtr& each) {
+      return each->handling() ? 0 : waiting[each->peer()];
+    };
+    (*std::ranges::max_element(connections_, {}, rivals))->Close();
+  }
+
+  // Keeps the newest response whatever its size, and as many older ones as then fit.
+  void ShedResponses(const ConnectionPtr& newest) {
+    size_t bytes = newest->response_bytes();
+    for (const ConnectionPtr& each : std::views::reverse(connections_)) {
+      HttpConnection& connection = *each;
+      if (each == newest || connection.closed() || connection.response_bytes() == 0) continue;
+      if (bytes + connection.response_bytes() > options_.max_unsent_bytes) {
+        connection.Close();
+      } else {
+        bytes += connection.response_bytes();
+      }
+    }
+  }
+
+  void Dispatch(const ConnectionPtr& connection, HttpRequest request) {
+    if (request.path == "/healthz") return connection->Respond({200, kPlainText, "ok\n"});
+    HttpRoute& route = request.path == "/readyz"    ? readiness_
+                       : request.path == "/metrics" ? metrics_
+                                                    : site_;
+    if (route.pending >= route.max_pending) {
+      return connection->Respond(
+          {503, kPlainText, "too many requests are waiting\n", {{"Retry-After", "1"}}});
+    }
+    ++route.pending;
+    asio::post(route.threads,
+               [this, &route, connection = connection, request = std::move(request)]() mutable {
+                 HttpResponse response = route.Answer(request);
+                 asio::post(io_, [this, &route, connection = std::move(connection),
+                                  response = std::move(response)]() mutable {
+                   --route.pending;
+                   connection->Respond(std::move(response));
+                   ShedResponses(connection);
+                 });
+               });
+  }
+
+  const HttpOptions options_;
+  const std::unique_ptr<asio::ssl::context> tls_;
+  // It outlives the routes, whose threads post to it.
+  asio::io_context io_;
+  HttpRoute metrics_;
+  HttpRoute readiness_;
+  HttpRoute site_;
+  Tcp::acceptor acceptor_{io_};
+  asio::steady_timer accept_delay_{io_};
+  bool accept_failing_ = false;
+  // Oldest first.
+  std::list<ConnectionPtr> connections_;
+  std::thread thread_;
+};
+
+absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
+    const HttpOptions& options, std::function<std::string()> metrics,
+    std::function<absl::Status()> readiness, HttpSite site) {
+  auto tls = LoadTls(options);
+  if (!tls.ok()) return tls.status();
+  auto impl = std::make_unique<Impl>(
+      options, *std::move(tls),
+      [metrics = std::move(metrics)](const HttpRequest&) {
+        return HttpResponse{200, kPrometheusText, metrics()};
+      },
+      [readiness = std::move(readiness)](const HttpRequest&) {
+        const absl::Status status = readiness();
+        return status.ok() ? HttpResponse{200, kPlainText, "ready\n"}
+                           : HttpResponse{503, kPlainText, std::string(status.message()) + '\n'};
+      },
+      std::move(site));
+  absl::StatusOr<Address> bound = impl->Listen();
+  if (!bound.ok()) return bound.status();
+  return std::unique_ptr<HttpServer>(new HttpServer(std::move(impl), *std::move(bound)));
+}
+
+HttpServer::HttpServer(std::unique_ptr<Impl> impl, Address address)
+    : impl_(std::move(impl)), address_(std::move(address)) {}
+
+HttpServer::~HttpServer() = default;
+
+}  // namespace umwelt

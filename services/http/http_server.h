@@ -1,0 +1,79 @@
+// A node's HTTP port: /metrics, /healthz, /readyz, and a site for all other paths.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "services/net/address.h"
+
+namespace umwelt {
+
+struct HttpOptions {
+  Address listen;
+  // PEM files. With both it serves HTTPS, and with neither HTTP.
+  std::string tls_cert;
+  std::string tls_key;
+
+  // From accepting a connection to the end of its request, and from then on for the client to read
+  // the whole response. A connection has one request.
+  std::chrono::milliseconds request_timeout = std::chrono::seconds(10);
+  std::chrono::milliseconds response_timeout = std::chrono::seconds(30);
+  // Beyond either, the connections of slow clients are closed to make room.
+  size_t max_connections = 128;
+  size_t max_unsent_bytes = 64 << 20;
+};
+
+// A GET or a HEAD.
+struct HttpRequest {
+  std::string path;
+  // Decoded.
+  std::multimap<std::string, std::string> query;
+  std::string authorization;
+  std::string peer;
+};
+
+struct HttpResponse {
+  int status = 200;
+  std::string type;
+  std::string body;
+  std::map<std::string, std::string> headers;
+};
+
+using HttpSite = std::function<HttpResponse(const HttpRequest&)>;
+
+// Serves until it is destroyed, which waits for the calls of its functions that are under way, and
+// for no client.
+class HttpServer {
+ public:
+  // For the site, which may block. The other paths have their own.
+  static constexpr int kThreads = 16;
+  // The request line and the headers. No body is read.
+  static constexpr uint32_t kMaxRequestBytes = 32 << 10;
+
+  // The functions are called on the server's threads, several at a time.
+  static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const HttpOptions& options,
+                                                           std::function<std::string()> metrics,
+                                                           std::function<absl::Status()> readiness,
+                                                           HttpSite site = {});
+  ~HttpServer();
+
+  // With the port that was chosen, if 0 was asked for.
+  const Address& address() const { return address_; }
+
+ private:
+  class Impl;
+
+  HttpServer(std::unique_ptr<Impl> impl, Address address);
+
+  std::unique_ptr<Impl> impl_;
+  Address address_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,69 @@
+#include "services/net/connections.h"
+
+#include <algorithm>
+#include <utility>
+
+namespace umwelt {
+
+Connections::Connections(const std::string& port, ClientLimits anonymous, Proxies proxies,
+                         Meter& meter)
+    : proxies_(std::move(proxies)),
+      anonymous_(port + " connections", anonymous, meter, Counter::kConnectionsShed) {}
+
+void Connections::Add(int fd, const std::string& peer) {
+  const auto connection = std::make_shared<Connection>(Connection{WeakSocket(fd), peer});
+  const std::scoped_lock lock(mutex_);
+  if (const auto closed = std::exchange(by_fd_[fd], connection)) {
+    const auto named = by_peer_.find(closed->peer);
+    if (named != by_peer_.end() && named->second == closed) by_peer_.erase(named);
+  }
+  by_peer_[peer] = connection;
+  MakeAnonymous(*connection);
+}
+
+std::shared_ptr<void> Connections::Keep(const std::string& peer) {
+  const std::scoped_lock lock(mutex_);
+  const std::shared_ptr<Connection> connection = AddKeeper(peer);
+  if (!connection) return nullptr;
+  return {connection.get(), [this, connection](void*) {
+            const std::scoped_lock again(mutex_);
+            if (--connection->keepers == 0) MakeAnonymous(*connection);
+          }};
+}
+
+void Connections::KeepForGood(const std::string& peer) {
+  const std::scoped_lock lock(mutex_);
+  if (const auto connection = AddKeeper(peer)) connection->keepers = 1;
+}
+
+void Connections::Close(const std::string& peer) {
+  const std::scoped_lock lock(mutex_);
+  const auto named = by_peer_.find(peer);
+  if (named != by_peer_.end()) named->second->socket.Shutdown();
+}
+
+bool Connections::HasAnonymous() {
+  const std::scoped_lock lock(mutex_);
+  return std::ranges::any_of(by_fd_, [](const auto& each) {
+    return each.second->keepers == 0 && each.second->socket.IsOpen();
+  });
+}
+
+void Connections::MakeAnonymous(Connection& connection) {
+  const std::string& peer = connection.peer;
+  // A proxy's connections are for as many clients.
+  connection.ticket =
+      anonymous_.Add({.origin = proxies_.TrustsPeer(peer) ? peer : proxies_.Origin(peer, ""),
+                      .connection = peer,
+                      .evict = [socket = connection.socket](size_t) { return socket.Shutdown(); }});
+}
+
+std::shared_ptr<Connections::Connection> Connections::AddKeeper(const std::string& peer) {
+  const auto named = by_peer_.find(peer);
+  if (named == by_peer_.end()) return nullptr;
+  ++named->second->keepers;
+  named->second->ticket.reset();
+  return named->second;
+}
+
+}  // namespace umwelt

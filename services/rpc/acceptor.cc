@@ -1,0 +1,150 @@
+#include "services/rpc/acceptor.h"
+
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/resource.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <limits>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "services/rpc/request_size_limit.h"
+#include "services/logging/log.h"
+
+namespace umwelt {
+namespace {
+
+constexpr int kUsualDescriptorLimit = 1024;
+// gRPC closes a connection a moment after it has been shut down, so several are at once.
+constexpr size_t kClosedAtOnce = 32;
+constexpr Millis kClosingTime(5);
+// A shortage is over once there has been none for this long.
+constexpr Millis kQuietTime(1000);
+
+int DescriptorLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  return static_cast<int>(std::min<rlim_t>(limit.rlim_cur, std::numeric_limits<int>::max()));
+}
+
+}  // namespace
+
+ClientLimits PrivatePortLimits() {
+  const size_t most = std::clamp(DescriptorLimit() / 32, 8, 1000);
+  return {.per_connection = most, .per_address = most, .total = most};
+}
+
+absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Start(Options options,
+                                                          grpc::ServerBuilder& builder,
+                                                          std::unique_ptr<grpc::Server>& server,
+                                                          Connections& connections, Meter& meter) {
+  absl::StatusOr<ListeningSockets> listening = ListenOn(options.address);
+  if (!listening.ok()) return listening.status();
+  std::unique_ptr<Handler> handler = builder.experimental().AddExternalConnectionAcceptor(
+      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, options.credentials);
+  server = builder.BuildAndStart();
+  if (!server) {
+    return absl::UnavailableError(fmt::format("cannot listen on {}: gRPC refused the certificate",
+                                              options.address.ToString()));
+  }
+  return std::unique_ptr<Acceptor>(new Acceptor(std::move(options), *std::move(listening),
+                                                std::move(handler), connections, meter));
+}
+
+Acceptor::Acceptor(Options options, ListeningSockets listening, std::unique_ptr<Handler> handler,
+                   Connections& connections, Meter& meter)
+    : options_(std::move(options)),
+      listening_(std::move(listening)),
+      handler_(std::move(handler)),
+      connections_(connections),
+      meter_(meter),
+      thread_([this](const std::stop_token& stop) { Run(stop); }) {
+  pthread_setname_np(thread_.native_handle(), "acceptor");
+}
+
+void Acceptor::Stop() {
+  if (!thread_.joinable()) return;
+  thread_.request_stop();
+  // This ends the thread's wait too.
+  for (const UniqueFd& socket : listening_.sockets) shutdown(socket.get(), SHUT_RDWR);
+  thread_.join();
+}
+
+absl::Status Acceptor::Readiness() const {
+  if (HasFreeDescriptor() || connections_.HasAnonymous()) return absl::OkStatus();
+  return absl::UnavailableError(fmt::format(
+      "the node has no descriptor left for another player: its limit of open files is {}",
+      DescriptorLimit()));
+}
+
+void Acceptor::Run(const std::stop_token& stop) {
+  std::vector<pollfd> watched;
+  watched.reserve(listening_.sockets.size());
+  for (const UniqueFd& socket : listening_.sockets) watched.push_back({socket.get(), POLLIN, 0});
+  while (!stop.stop_requested()) {
+    poll(watched.data(), watched.size(), short_at_ ? static_cast<int>(kQuietTime.count()) : -1);
+    for (const pollfd& each : watched) {
+      if ((each.revents & POLLIN) != 0) Accept(each.fd);
+    }
+    if (short_at_ && SteadyClock::now() - *short_at_ >= kQuietTime && HasFreeDescriptor()) {
+      short_at_.reset();
+      log::Info("descriptors are free again", {{"port", address().ToString()}});
+    }
+  }
+}
+
+void Acceptor::Accept(int listener) {
+  const bool room = HasFreeDescriptor();
+  if (!room) {
+    if (!std::exchange(short_at_, SteadyClock::now())) {
+      log::Warning("out of descriptors",
+                   {{"port", address().ToString()}, {"limit", DescriptorLimit()}});
+    }
+    if (connections_.CloseAnonymous(kClosedAtOnce) > 0) {
+      std::this_thread::sleep_for(kClosingTime);
+      return;
+    }
+  }
+  sockaddr_storage peer{};
+  socklen_t size = sizeof peer;
+  UniqueFd fd(
+      accept4(listener, reinterpret_cast<sockaddr*>(&peer), &size, SOCK_NONBLOCK | SOCK_CLOEXEC));
+  if (fd.get() < 0) {
+    // For want of descriptors or of memory, the connection is still waiting.
+    if (errno != EAGAIN && errno != ECONNABORTED) std::this_thread::sleep_for(kClosingTime);
+  } else if (room) {
+    HandOver(listener, fd.Release(), peer);
+  } else {
+    meter_.Count(Counter::kConnectionsShed, 1);
+  }
+}
+
+void Acceptor::HandOver(int listener, int fd, const sockaddr_storage& peer) {
+  const int on = 1;
+  setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  const auto timeout_ms = static_cast<unsigned>(options_.send_timeout.count());
+  setsockopt(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &timeout_ms, sizeof timeout_ms);
+  if (options_.small_requests) LimitRequestSize(fd);
+  connections_.Add(fd, PeerUri(peer));
+  Handler::NewConnectionParameters connection{.listener_fd = listener, .fd = fd};
+  handler_->HandleNewConnection(&connection);
+}
+
+// The kernel gives out the lowest free number. So while no connection takes one of the highest,
+// those are left for others, and nothing has to be counted.
+bool Acceptor::HasFreeDescriptor() const {
+  const int limit = DescriptorLimit();
+  const int reserve =
+      options_.reserve * std::min(limit, kUsualDescriptorLimit) / kUsualDescriptorLimit;
+  const UniqueFd lowest(fcntl(listening_.sockets.front().get(), F_DUPFD_CLOEXEC, 0));
+  return lowest.get() >= 0 && lowest.get() < limit - reserve;
+}
+
+}  // namespace umwelt

@@ -1,0 +1,75 @@
+// Accepts a gRPC port's connections. The library's own loop ends for good when it once finds no
+// descriptor free, and until then takes those that the store needs.
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <optional>
+#include <thread>
+
+#include <absl/status/statusor.h>
+#include <grpcpp/server.h>
+#include <grpcpp/server_builder.h>
+
+#include "actors/meter.h"
+#include "services/system/clock.h"
+#include "services/net/connections.h"
+#include "services/net/socket.h"
+
+namespace umwelt {
+
+// For the admin and peer ports, whose callers show a secret in their first call.
+ClientLimits PrivatePortLimits();
+
+// When descriptors run short it closes anonymous connections, and if there are none it refuses.
+class Acceptor {
+ public:
+  struct Options {
+    Address address;
+    std::shared_ptr<grpc::ServerCredentials> credentials;
+    // The descriptors that it leaves to the rest of a process that may have 1,024 or more.
+    int reserve = 0;
+    // How long what has been sent may stay unacknowledged.
+    Millis send_timeout{};
+    // Applies LimitRequestSize.
+    bool small_requests = true;
+  };
+
+  // Builds and starts `server`, which must outlast the acceptor.
+  static absl::StatusOr<std::unique_ptr<Acceptor>> Start(Options options,
+                                                         grpc::ServerBuilder& builder,
+                                                         std::unique_ptr<grpc::Server>& server,
+                                                         Connections& connections, Meter& meter);
+  ~Acceptor() { Stop(); }
+
+  // Frees the port. Its connections stay open.
+  void Stop();
+
+  // With the port that was bound.
+  const Address& address() const { return listening_.address; }
+
+  // Why a new connection would be refused, if it would.
+  absl::Status Readiness() const;
+
+ private:
+  using Handler = grpc::experimental::ExternalConnectionAcceptor;
+
+  Acceptor(Options options, ListeningSockets listening, std::unique_ptr<Handler> handler,
+           Connections& connections, Meter& meter);
+
+  void Run(const std::stop_token& stop);
+  void Accept(int listener);
+  void HandOver(int listener, int fd, const sockaddr_storage& peer);
+  bool HasFreeDescriptor() const;
+
+  const Options options_;
+  const ListeningSockets listening_;
+  const std::unique_ptr<Handler> handler_;
+  Connections& connections_;
+  Meter& meter_;
+  // The last time that descriptors were short, until the end of that has been logged.
+  std::optional<Instant> short_at_;
+  std::jthread thread_;
+};
+
+}  // namespace umwelt

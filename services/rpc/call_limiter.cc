@@ -1,0 +1,154 @@
+#include "services/rpc/call_limiter.h"
+
+#include <chrono>
+#include <mutex>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+#include <grpc/grpc.h>
+#include <grpcpp/alarm.h>
+#include <grpcpp/support/server_interceptor.h>
+
+namespace umwelt {
+namespace {
+
+constexpr const char* kForwardedFor = "x-forwarded-for";
+
+// Ends a call whose thread is blocked in a read, unless this is destroyed in time.
+class RequestDeadline {
+ public:
+  RequestDeadline(grpc::ServerContextBase& call, Millis timeout) {
+    alarm_.Set(std::chrono::system_clock::now() + timeout,
+               [&call, timeout, state = state_](bool /*expired*/) {
+                 const std::scoped_lock lock(state->mutex);
+                 if (state->waiting) EndForLateRequest(call, timeout);
+               });
+  }
+  ~RequestDeadline() {
+    const std::scoped_lock lock(state_->mutex);
+    state_->waiting = false;
+  }
+
+ private:
+  // The alarm's callback may outlast the call.
+  struct State {
+    std::mutex mutex;
+    bool waiting = true;
+  };
+
+  const std::shared_ptr<State> state_ = std::make_shared<State>();
+  grpc::Alarm alarm_;
+};
+
+class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
+ public:
+  BlockingCallInterceptor(grpc::ServerContextBase& call, CallLimiter& limiter,
+                          const Proxies& proxies, Millis request_timeout)
+      : call_(call),
+        limiter_(limiter),
+        proxies_(proxies),
+        deadline_(std::in_place, call, request_timeout) {}
+
+  void Intercept(grpc::experimental::InterceptorBatchMethods* step) override {
+    using enum grpc::experimental::InterceptionHookPoints;
+    if (step->QueryInterceptionHookPoint(POST_RECV_MESSAGE)) {
+      deadline_.reset();
+      ticket_.reset();
+    } else if (step->QueryInterceptionHookPoint(POST_RECV_INITIAL_METADATA) ||
+               step->QueryInterceptionHookPoint(PRE_SEND_MESSAGE) ||
+               step->QueryInterceptionHookPoint(PRE_SEND_STATUS)) {
+      // A stream that is getting on is never the oldest.
+      ticket_.reset();
+      ticket_ = limiter_.Add(call_, OriginOf(call_, proxies_));
+    }
+    step->Proceed();
+  }
+
+ private:
+  grpc::ServerContextBase& call_;
+  CallLimiter& limiter_;
+  const Proxies& proxies_;
+  std::unique_ptr<EvictionList::Ticket> ticket_;
+  std::optional<RequestDeadline> deadline_;
+};
+
+class BlockingCallInterceptorFactory final
+    : public grpc::experimental::ServerInterceptorFactoryInterface {
+ public:
+  BlockingCallInterceptorFactory(CallLimiter& limiter, const Proxies& proxies,
+                                 Millis request_timeout, std::set<std::string> polled_services)
+      : limiter_(limiter),
+        proxies_(proxies),
+        request_timeout_(request_timeout),
+        polled_services_(std::move(polled_services)) {}
+
+  grpc::experimental::Interceptor* CreateServerInterceptor(
+      grpc::experimental::ServerRpcInfo* call) override {
+    // As in "/umwelt.v1.Game/Play".
+    const std::vector<std::string> path = absl::StrSplit(call->method(), '/');
+    if (path.size() > 1 && polled_services_.contains(path[1])) return nullptr;
+    return new BlockingCallInterceptor(*call->server_context(), limiter_, proxies_,
+                                       request_timeout_);
+  }
+
+ private:
+  CallLimiter& limiter_;
+  const Proxies& proxies_;
+  const Millis request_timeout_;
+  const std::set<std::string> polled_services_;
+};
+
+}  // namespace
+
+std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies) {
+  std::string hops;
+  for (auto [line, end] = call.client_metadata().equal_range(kForwardedFor); line != end; ++line) {
+    if (!hops.empty()) hops += ',';
+    hops.append(line->second.data(), line->second.size());
+  }
+  return proxies.Origin(call.peer(), hops);
+}
+
+bool CameThroughProxy(const grpc::ServerContextBase& call) {
+  return call.client_metadata().contains(kForwardedFor);
+}
+
+void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout) {
+  const std::string message = fmt::format("no whole request came within {} ms", timeout.count());
+  grpc_call_cancel_with_status(call.c_call(), GRPC_STATUS_DEADLINE_EXCEEDED, message.c_str(),
+                               nullptr);
+}
+
+CallLimiter::CallLimiter(const std::string& what, ClientLimits limits, Connections& connections,
+                         Meter& meter)
+    : refusal_(fmt::format("there are too many {}; try again in a second", what)),
+      max_unfinished_(limits.per_address),
+      connections_(connections),
+      calls_(what, limits, meter, Counter::kCallsShed) {}
+
+std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(grpc::ServerContextBase& call,
+                                                       std::string origin) {
+  std::string peer = call.peer();
+  auto evict = [this, handle = call.c_call(), peer](size_t unfinished) {
+    grpc_call_cancel_with_status(handle, GRPC_STATUS_RESOURCE_EXHAUSTED, refusal_.c_str(), nullptr);
+    // Even a cancelled call lasts until its last write is done, so a client that has stopped
+    // reading its socket could pile them up.
+    if (unfinished > max_unfinished_) connections_.Close(peer);
+    return true;
+  };
+  return calls_.Add({std::move(origin), std::move(peer), std::move(evict)});
+}
+
+void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
+                                     Millis request_timeout,
+                                     std::set<std::string> polled_services) {
+  std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> factories;
+  factories.push_back(std::make_unique<BlockingCallInterceptorFactory>(
+      *this, proxies, request_timeout, std::move(polled_services)));
+  builder.experimental().SetInterceptorCreators(std::move(factories));
+}
+
+}  // namespace umwelt

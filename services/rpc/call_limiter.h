@@ -1,0 +1,48 @@
+// Bounds the calls that are waiting for their clients.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <string>
+
+#include <grpcpp/server_builder.h>
+#include <grpcpp/server_context.h>
+
+#include "actors/meter.h"
+#include "services/net/connections.h"
+#include "services/net/eviction_list.h"
+#include "services/gateway/config/options.h"
+#include "services/net/proxies.h"
+
+namespace umwelt {
+
+// See Proxies::Origin.
+std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies);
+bool CameThroughProxy(const grpc::ServerContextBase& call);
+
+// Ends it with DEADLINE_EXCEEDED, and frees what has come of its request.
+void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout);
+
+class CallLimiter {
+ public:
+  // `what` is for logs and for the client, as in "calls that have not logged in".
+  CallLimiter(const std::string& what, ClientLimits limits, Connections& connections, Meter& meter);
+
+  // While the ticket lasts, the call may be ended with RESOURCE_EXHAUSTED to make room for others.
+  [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(grpc::ServerContextBase& call,
+                                                          std::string origin);
+
+  // Adds each of the server's calls that has a thread, whenever it waits for a request or for its
+  // response to be read. That takes in the library's own reflection. Those of `polled_services`
+  // have none, and add themselves. A call's first request must come within `request_timeout`.
+  void LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
+                          Millis request_timeout, std::set<std::string> polled_services);
+
+ private:
+  const std::string refusal_;
+  const size_t max_unfinished_;
+  Connections& connections_;
+  EvictionList calls_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,19 @@
+// Deadlines for a completion queue. It takes no steady time from std::chrono.
+#pragma once
+
+#include <grpc/support/time.h>
+
+#include "services/system/clock.h"
+
+namespace umwelt {
+
+// An alarm set for this goes straight into its queue. One set for the present would be rounded up,
+// and wait for gRPC's timer thread.
+inline gpr_timespec QueueNow() { return gpr_inf_past(GPR_CLOCK_MONOTONIC); }
+
+inline gpr_timespec QueueTimeIn(std::chrono::nanoseconds wait) {
+  return gpr_time_add(gpr_now(GPR_CLOCK_MONOTONIC),
+                      gpr_time_from_nanos(wait.count(), GPR_TIMESPAN));
+}
+
+}  // namespace umwelt

@@ -1,0 +1,69 @@
+// Copying every table from one database to another, of either sort.
+#pragma once
+
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <utility>
+
+#include "services/store/core/sql_error.h"
+
+namespace umwelt::sql {
+
+template <typename Column>
+Column ColumnAt(const auto& cursor, int index) {
+  if constexpr (std::is_same_v<Column, int64_t>) {
+    return cursor.Get(index);
+  } else {
+    return Column{cursor.Bytes(index)};
+  }
+}
+
+// `select` gives the next page of rows after a key, which is their first column.
+template <typename Key, typename... Rest>
+void CopyTable(auto& from, auto& to, const char* select, const char* insert) {
+  Key after{};
+  std::string bytes_of_key;
+  if constexpr (std::is_same_v<Key, int64_t>) after = std::numeric_limits<int64_t>::min();
+  for (bool more = true; more;) {
+    more = false;
+    for (auto cursor = from.Query(select, after); cursor.Next(); more = true) {
+      after = ColumnAt<Key>(cursor, 0);
+      if constexpr (std::is_same_v<Key, Blob>) after.bytes = bytes_of_key = after.bytes;
+      [&]<size_t... Index>(std::index_sequence<Index...>) {
+        to.Send(insert, after, ColumnAt<Rest>(cursor, Index + 1)...);
+      }(std::index_sequence_for<Rest...>());
+    }
+    if constexpr (requires { to.Collect(); }) to.Collect();
+  }
+}
+
+// Byte for byte, so even what is damaged is kept. Both need a transaction, and `to` must be empty.
+// It throws sql::Error.
+void CopyTables(auto& from, auto& to) {
+  using Int = int64_t;
+  using Text = std::string_view;
+  CopyTable<Int, Blob>(
+      from, to, "SELECT number, world FROM revisions WHERE number > $1 ORDER BY number LIMIT 1",
+      "INSERT INTO revisions VALUES ($1, $2)");
+  CopyTable<Int, Text, Int>(from, to,
+                            "SELECT id, region, epoch FROM shards WHERE id > $1 ORDER BY id",
+                            "INSERT INTO shards (id, region, epoch) VALUES ($1, $2, $3)");
+  CopyTable<Int, Int, Int, Int, Text, Blob>(
+      from, to, "SELECT * FROM entities WHERE id > $1 ORDER BY id LIMIT 2000",
+      "INSERT INTO entities VALUES ($1, $2, $3, $4, $5, $6)");
+  CopyTable<Int, Text, Text, Text>(from, to,
+                                   "SELECT * FROM accounts WHERE id > $1 ORDER BY id LIMIT 2000",
+                                   "INSERT INTO accounts VALUES ($1, $2, $3, $4)");
+  CopyTable<Blob, Int, Int>(from, to,
+                            "SELECT * FROM tokens WHERE hash > $1 ORDER BY hash LIMIT 2000",
+                            "INSERT INTO tokens VALUES ($1, $2, $3)");
+  CopyTable<Int, Int, Text>(from, to,
+                            "SELECT * FROM bans WHERE account > $1 ORDER BY account LIMIT 2000",
+                            "INSERT INTO bans VALUES ($1, $2, $3)");
+  to.Run("UPDATE last_account SET id = $1", from.Number("SELECT id FROM last_account"));
+}
+
+}  // namespace umwelt::sql

@@ -1,0 +1,134 @@
+#include "services/store/sqlite/sqlite_store.h"
+
+#include <ctime>
+#include <mutex>
+#include <optional>
+#include <system_error>
+
+#include <fmt/chrono.h>
+
+#include "services/store/sql/sql_store.h"
+#include "services/store/sqlite/sqlite_file.h"
+#include "services/store/sqlite/sqlite_guard.h"
+
+namespace umwelt {
+namespace {
+
+class SqliteStore final : public SqlStore<sql::Connection> {
+ public:
+  SqliteStore(SqliteFile file, Access access) : file_(std::move(file)) {
+    if (access == Access::kServe && !file_.path.empty()) guard_.emplace(file_, *history());
+  }
+
+  absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
+    return Writing([&] { return ReadShard(RaiseEpoch(shard)); });
+  }
+
+  absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) override {
+    return Writing([&] {
+      WriteChecker checker([this](ShardId shard) { return EpochOf(shard); });
+      std::vector<WriteResult> results;
+      results.reserve(writes.size());
+      for (const Write& write : writes) {
+        const absl::StatusOr<std::vector<std::string>> states = checker.Check(write);
+        results.push_back(states.ok() ? Make(write, *states) : WriteResult{states.status()});
+      }
+      return results;
+    });
+  }
+
+  absl::Status Backup(const std::filesystem::path& file) override {
+    return sql::Caught<absl::Status>([&] {
+      if (file_.path.empty() || (guard_ && !guard_->HasItsPaths())) {
+        const std::lock_guard lock(mutex());
+        CopySqliteFile(db(), file);
+      } else {
+        sql::ThrowUnlessOk(history()->loss());
+        CopySqliteFile(file_.path, file);
+      }
+      return absl::OkStatus();
+    });
+  }
+
+  absl::Status Verify() override {
+    const std::lock_guard lock(mutex());
+    return guard_ ? guard_->Verify() : absl::OkStatus();
+  }
+
+  absl::Status Recover(const History& lost) override {
+    return Writing([&] { sql::SkipIssuedIds(db(), lost.issued()); });
+  }
+
+  absl::StatusOr<std::filesystem::path> SaveIfDeleted() override {
+    if (!guard_ || !guard_->IsDeleted()) return std::filesystem::path();
+    std::filesystem::path file = fmt::format("{}.saved-{:%Y%m%d-%H%M%S}", file_.path.string(),
+                                             fmt::gmtime(std::time(nullptr)));
+    // Its folder may have gone with it. If that cannot be made, the backup says so.
+    std::error_code ignored;
+    std::filesystem::create_directories(file.parent_path(), ignored);
+    if (absl::Status saved = Backup(file); !saved.ok()) return saved;
+    return file;
+  }
+
+ private:
+  sql::Connection& db() override { return file_.db; }
+
+  absl::Status Transact(Kind kind, const std::function<absl::Status()>& work) override {
+    return kind == Kind::kWrite && guard_ ? guard_->Write(work) : db().Transact(kind, work);
+  }
+
+  std::optional<int64_t> EpochOf(ShardId shard) {
+    sql::Cursor cursor = db().Query("SELECT epoch FROM shards WHERE id = ?", shard);
+    if (!cursor.Next()) return std::nullopt;
+    return cursor.Get(0);
+  }
+
+  WriteResult Make(const Write& write, const std::vector<std::string>& states) {
+    for (size_t i = 0; i < write.puts.size(); ++i) Put(write.puts[i], states[i]);
+    for (const EntityId entity : write.deletes) sql::DeleteRow(db(), entity);
+    if (!write.claim) return {};
+    return {.claimed = Take(write.lease.shard, *write.claim)};
+  }
+
+  void Put(const v1::Row& row, const std::string& state) {
+    const auto run = [&](const char* sql) {
+      return db().Run(sql, EntityId{row.id()}, ShardId{row.shard()}, EntityId{row.parent()},
+                      row.presence(), row.state().kind(), sql::Blob{state});
+    };
+    // Most rows stay where they are. Naming an indexed column in SET rewrites its index regardless.
+    if (run("UPDATE entities SET kind = ?5, state = ?6 "
+            "WHERE id = ?1 AND shard = ?2 AND parent = ?3 AND presence = ?4") == 0) {
+      run("REPLACE INTO entities (id, shard, parent, presence, kind, state) "
+          "VALUES (?, ?, ?, ?, ?, ?)");
+    }
+  }
+
+  std::vector<v1::Row> Take(ShardId shard, const Claim& claim) {
+    const std::optional<v1::Row> root = sql::FindRow(db(), claim.entity);
+    if (!root || root->shard() != Raw(shard) || root->parent() != Raw(claim.place)) return {};
+    const bool waiting = root->presence() == v1::PRESENCE_ARRIVING ||
+                         (claim.parked_too && root->presence() == v1::PRESENCE_PARKED);
+    if (!waiting) return {};
+
+    std::vector<v1::Row> rows = sql::FindTree(db(), claim.entity);
+    if (!FitToClaim(rows)) return {};
+    for (v1::Row& row : rows) {
+      row.set_presence(v1::PRESENCE_LIVE);
+      db().Run("UPDATE entities SET presence = ? WHERE id = ?", row.presence(), EntityId{row.id()});
+    }
+    return rows;
+  }
+
+  SqliteFile file_;
+  // Of a file that is served.
+  std::optional<SqliteGuard> guard_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::string& location, Access access) {
+  return sql::Caught<absl::StatusOr<std::unique_ptr<Store>>>(
+      [&] { return std::make_unique<SqliteStore>(OpenSqliteFile(location, access), access); });
+}
+
+}  // namespace umwelt

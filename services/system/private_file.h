@@ -1,0 +1,34 @@
+// A new file that only its owner can read, and that appears whole or not at all.
+#pragma once
+
+#include <filesystem>
+#include <string_view>
+
+#include <absl/status/statusor.h>
+
+#include "services/system/temporary.h"
+
+namespace umwelt {
+
+// It never replaces a file. After the first error it does nothing more. It leaves nothing unless it
+// is committed.
+class PrivateFile {
+ public:
+  explicit PrivateFile(std::filesystem::path path);
+
+  const absl::Status& status() const { return status_; }
+
+  void Append(std::string_view bytes);
+
+  // Syncs the file, and gives it its name.
+  absl::Status Commit();
+
+ private:
+  void Fail(int error);
+
+  const std::filesystem::path path_;
+  const absl::StatusOr<Temporary> draft_;
+  absl::Status status_;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,260 @@
+#include "actors/rules/mind/goal_filters.h"
+
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "tests/actors/rules/mind/study.h"
+
+namespace umwelt {
+namespace {
+
+using testing::ElementsAre;
+
+constexpr const char* kParlour = R"(
+kinds:
+  bell: {offers: {ring: {do: touch, lasts: 10 s}}}
+  gong: {offers: {beat: {do: touch, users: 2}}}
+  chest: {container: true, state: closed, offers: {rummage: {do: touch, when: {seems: {state: open}}}}}
+  shrine: {offers: {pray: {do: touch, when: {carries: candle}}}}
+  candle: {is: item}
+  guest: {is: creature, offers: {talk: none, attack: none, nod: {do: gesture, words: nods to}}}
+  friend: {is: guest, offers: {hug: {do: gesture, words: hugs, intimacy: 0.9}}}
+  dear: {is: guest, offers: {nod: none, hug: {do: gesture, words: hugs, intimacy: 0.9}}}
+information:
+  thief: {type: word, values: [friend, guest], warning: true}
+)";
+
+// Makes the same choice many times over, and counts what happens to each option.
+class Filters : public testing::Test {
+ protected:
+  static constexpr int kTrials = 200;
+
+  // By "opportunity index", the filters that ever removed it, or "chosen".
+  std::map<std::string, std::set<std::string>> Fates(Study& with) {
+    std::map<std::string, std::set<std::string>> fates;
+    const auto done = std::make_shared<bool>(false);
+    with.brain.Add(Side::kRight, [&, done](const Cycle& cycle) {
+      for (int trial = 0; !*done && trial < kTrials; ++trial) {
+        Sifting sifting{"test", GatherOptions(cycle.scene(), [](auto&, auto*) { return true; })};
+        EXPECT_TRUE(Sift(sifting, cycle));
+        for (const Option& option : sifting.options) {
+          const std::string name =
+              fmt::format("{} {}", option.opportunity->key(),
+                          option.object ? Raw(option.object->identity) - 1 : 0);
+          fates[name].emplace(option.removed_by ? NameOf(*option.removed_by) : "chosen");
+        }
+      }
+    });
+    with.Think();
+    *done = true;
+    return fates;
+  }
+  auto Fates() { return Fates(study); }
+
+  Study study{kParlour};
+};
+
+TEST_F(Filters, LeaveOneOfEqualsAtRandom) {
+  for (int i = 0; i < 3; ++i) study.Add("bell");
+  const auto fates = Fates();
+  EXPECT_EQ(fates.size(), 3);
+  for (const auto& [option, fate] : fates) EXPECT_THAT(fate, ElementsAre("chosen", "goal"));
+}
+
+TEST_F(Filters, RemoveExactlyWhatHasNoRoomEvenIfThatIsAll) {
+  const auto bell = study.Add("bell");
+  const auto gong = study.Add("gong");
+  const Time later = study.now + std::chrono::seconds(2);
+  const auto use = [&](const Thing& thing) {
+    study.advertiser.Grant({study.Add("candle")->handle, thing.handle, "", later});
+  };
+  use(*bell);
+  use(*gong);
+  auto fates = Fates();
+  EXPECT_THAT(fates["ring 1"], ElementsAre("availability"));
+  EXPECT_THAT(fates["beat 2"], ElementsAre("chosen"));
+
+  study.now -= std::chrono::seconds(1);
+  use(*gong);
+  EXPECT_THAT(Fates()["beat 2"], ElementsAre("availability"));
+  // By now they have all finished.
+  EXPECT_THAT(Fates()["ring 1"], ElementsAre("chosen", "goal"));
+}
+
+TEST_F(Filters, JudgeDistanceAgainstTheNearestAndAllowCreaturesMore) {
+  study.Add("bell", 25);
+  study.Add("bell", 95);
+  EXPECT_THAT(Fates()["ring 1"], ElementsAre("chosen")) << "far, but the nearest";
+  study.Add("bell", 5);
+  study.Add("guest", 10);
+  study.Add("bell", 10);
+  study.Add("bell", 19);
+  study.Add("guest", 19);
+  auto fates = Fates();
+  EXPECT_THAT(fates["ring 1"], ElementsAre("distance"));
+  EXPECT_THAT(fates["ring 3"], ElementsAre("chosen", "goal"));
+  EXPECT_THAT(fates["nod 4"], ElementsAre("chosen", "goal"));
+  EXPECT_THAT(fates["ring 5"], ElementsAre("chosen", "distance", "goal")) << "a little chance";
+  EXPECT_THAT(fates["ring 6"], ElementsAre("distance"));
+  EXPECT_THAT(fates["nod 7"], testing::Contains("chosen"));
+}
+
+TEST_F(Filters, RemoveExactlyWhatFailsItsConditionAsItIsPerceived) {
+  const auto chest = study.Add("chest");
+  study.Add("shrine");
+  auto fates = Fates();
+  EXPECT_THAT(fates["rummage 1"], ElementsAre("condition"));
+  EXPECT_THAT(fates["pray 2"], ElementsAre("condition"));
+
+  chest->attributes["state"] = "open";
+  study.Add("candle")->borne = true;
+  fates = Fates();
+  EXPECT_THAT(fates["rummage 1"], ElementsAre("chosen", "goal"));
+  EXPECT_THAT(fates["pray 2"], ElementsAre("chosen", "goal"));
+}
+
+TEST_F(Filters, OfferWhatAThingIsTakenForAndNothingOfWhatIsNotMadeOut) {
+  study.Add("candle")->kind = &study.world->kind("bell");
+  study.Add("gong")->kind = nullptr;
+  study.Add("gong");
+  study.scene.things.pop_back();
+  EXPECT_THAT(Fates(), ElementsAre(testing::Key("ring 1")));
+}
+
+TEST_F(Filters, KeepTheLevelThatSuitsTheRelationship) {
+  const auto other = study.Add("friend");
+  auto fates = Fates();
+  EXPECT_THAT(fates["nod 1"], ElementsAre("chosen"));
+  EXPECT_THAT(fates["hug 1"], ElementsAre("intimacy"));
+
+  study.Relate(*other, 0.9, 0);
+  fates = Fates();
+  EXPECT_THAT(fates["nod 1"], ElementsAre("intimacy"));
+  EXPECT_THAT(fates["hug 1"], ElementsAre("chosen"));
+
+  study.Relate(*other, 0.33, 0);
+  EXPECT_THAT(Fates()["hug 1"], ElementsAre("chosen", "goal", "intimacy")) << "a little chance";
+}
+
+TEST_F(Filters, PassOverWhatHasLostItsFascinationUntilThatRecovers) {
+  const auto bell = study.Add("bell");
+  study.Add("bell");
+  const uint64_t key = Fascinations::KeyOf("ring", bell.get(), study.scene);
+  study.psyche().fascinations.Wear(key, study.psyche().age);
+  EXPECT_THAT(Fates()["ring 1"], ElementsAre("intimacy"));
+  study.psyche().Live(std::chrono::hours(1));
+  EXPECT_THAT(Fates()["ring 1"], ElementsAre("chosen", "goal"));
+}
+
+TEST_F(Filters, KeepThoseItIsFondestOfByIntimacyAndAttitude) {
+  const auto liked = study.Add("guest");
+  const auto other = study.Add("guest");
+  study.Relate(*liked, 0, 0.6);
+  EXPECT_THAT(Fates()["nod 2"], ElementsAre("fondness"));
+  study.Relate(*liked, 0, 0.25);
+  EXPECT_THAT(Fates()["nod 2"], ElementsAre("chosen", "fondness", "goal")) << "a little chance";
+
+  study.Relate(*liked, 0.24, 1);
+  study.Relate(*other, 0, 1);
+  EXPECT_THAT(Fates()["nod 2"], testing::AllOf(testing::Contains("fondness"),
+                                               testing::Not(testing::Contains("goal"))));
+}
+
+TEST_F(Filters, LikeLessWhomeverTheyAreWarnedOf) {
+  study.Add("guest");
+  study.Add("friend");
+  v1::Belief warning;
+  *warning.mutable_information() =
+      InformationOn(*FindTopic(*study.world, v1::PURPOSE_STATEMENT, "thief"), "friend");
+  warning.set_trust(0.3);
+  study.psyche().beliefs.Adopt(warning, Age(0));
+  EXPECT_THAT(Fates()["nod 2"], ElementsAre("chosen", "goal"));
+  warning.set_trust(0.8);
+  study.psyche().beliefs.Adopt(warning, Age(0));
+  EXPECT_THAT(Fates()["nod 2"], ElementsAre("fondness"));
+}
+
+TEST_F(Filters, ThatJudgeRelativelyNeverRemoveAll) {
+  study.Relate(*study.Add("dear", 95), 0, -1);
+  EXPECT_THAT(Fates()["hug 1"], ElementsAre("chosen"));
+}
+
+TEST_F(Filters, RunInTheirOrderUnlessTheWorldSwapsIntimacyAndFondness) {
+  for (const bool swapped : {false, true}) {
+    Study with(fmt::format("settings: {{minds: {{fondness_first: {}}}}}{}", swapped, kParlour));
+    // One suits it and is disliked, and the other is liked and does not suit.
+    with.Relate(*with.Add("guest"), 0, -0.8);
+    with.Relate(*with.Add("dear"), 0, 0.8);
+    // This fails all the way down, so the first filter that it meets removes it.
+    with.Add("chest", 90);
+    auto fates = Fates(with);
+    EXPECT_THAT(fates["nod 1"], ElementsAre(swapped ? "fondness" : "chosen"));
+    EXPECT_THAT(fates["hug 2"], ElementsAre(swapped ? "chosen" : "intimacy"));
+    EXPECT_THAT(fates["rummage 3"], ElementsAre("distance"));
+  }
+}
+
+constexpr const char* kIdler = R"(
+kinds:
+  bell: {offers: {ring: {do: touch, lasts: 3 s}}}
+  idler: {is: creature, brain: {right: [{socialise: {every: 1 ms, weight: 2.5}}]}}
+)";
+
+TEST(Goals, BecomeWeightedProposalsToWalkThereAndThenToAct) {
+  Study study(kIdler, "idler");
+  const auto bell = study.Add("bell", 20);
+  study.Think();
+  const Decision* decision = study.Think();
+  EXPECT_EQ(decision->weight, 2.5);
+  EXPECT_EQ(decision->order->verb(), "walk");
+  EXPECT_EQ(Handle{decision->order->object().handle()}, bell->handle);
+
+  bell->motion = Motion::Resting({1, 0, 0});
+  decision = study.Think({}, v1::OUTCOME_OK);
+  EXPECT_EQ(decision->order->verb(), "touch");
+  EXPECT_EQ(decision->purport.provider, bell->handle);
+  decision = study.Think({}, v1::OUTCOME_OK);
+  EXPECT_EQ(decision->title, "socialise: ring");
+  EXPECT_FALSE(decision->order) << "it stays for as long as that lasts";
+  EXPECT_NEAR(study.psyche().fascinations.Of(Fascinations::KeyOf("ring", bell.get(), study.scene),
+                                             study.psyche().age),
+              0.5, 1e-9);
+}
+
+TEST(Goals, AreChosenAgainIfThePlaceGivesTheObjectToAnother) {
+  Study study(kIdler, "idler");
+  study.Add("bell");
+  study.Add("bell");
+  study.Think();
+  const Handle first = study.Think()->purport.provider;
+  const Decision& second = *study.Think({}, v1::OUTCOME_OCCUPIED);
+  EXPECT_EQ(second.order->verb(), "touch");
+  EXPECT_NE(second.purport.provider, first);
+}
+
+TEST(Goals, CanTakeSeveralCyclesToChoose) {
+  Study study(std::string("settings: {minds: {filters_per_cycle: 2}}") + kIdler, "idler");
+  study.Add("bell");
+  study.Think();
+  EXPECT_EQ(study.Think()->title, "socialise: consider");
+  EXPECT_EQ(study.Think()->title, "socialise: consider");
+  EXPECT_EQ(study.Think()->title, "socialise: ring");
+}
+
+TEST(Adverts, AreListedAgainOnlyWhenTheContentsChange) {
+  Study study(kIdler, "idler");
+  const auto bell = study.Add("bell");
+  study.Think();
+  study.advertiser.Grant({study.scene.self->handle, bell->handle, "ring", Time::max()});
+  study.Think();
+  EXPECT_EQ(study.advertiser.builds(), 1);
+  study.Add("bell");
+  study.Think();
+  EXPECT_EQ(study.advertiser.builds(), 2);
+}
+
+}  // namespace
+}  // namespace umwelt

@@ -1,0 +1,52 @@
+#include "services/rpc/concurrency_limiter.h"
+
+#include <future>
+#include <string>
+#include <vector>
+
+#include <gmock/gmock.h>
+
+#include "services/net/throttle.h"
+
+namespace umwelt {
+namespace {
+
+TEST(TurnstileTest, AFloodFromOneOriginNeitherShutsOutNorDelaysAnother) {
+  std::promise<void> all_have_come;
+  std::promise<void> all_are_served;
+  Turnstile turnstile(/*max_running=*/1, /*max_waiting=*/4);
+  turnstile.Post("flood", [&](const absl::Status&) { all_have_come.get_future().wait(); });
+  std::vector<std::string> served;
+  std::vector<std::string> refused;
+  const auto arrive = [&](const std::string& origin, int number) {
+    turnstile.Post(origin, [&, name = origin + std::to_string(number)](const absl::Status& turn) {
+      EXPECT_NE(turn.ok(), RetryDelayOf(turn).has_value());
+      (turn.ok() ? served : refused).push_back(name);
+      if (served.size() == 4) all_are_served.set_value();
+    });
+  };
+  for (int number = 1; number <= 5; ++number) arrive("flood", number);
+  arrive("ann", 1);
+  all_have_come.set_value();
+  all_are_served.get_future().wait();
+  EXPECT_THAT(refused, testing::ElementsAre("flood5", "flood4"));
+  EXPECT_THAT(served, testing::ElementsAre("flood1", "ann1", "flood2", "flood3"));
+}
+
+TEST(TurnstileTest, WhoeverStillWaitsAtItsDeadlineIsToldWhenToTryAgain) {
+  std::promise<void> all_have_come;
+  std::promise<absl::Status> hurried;
+  std::promise<absl::Status> patient;
+  Turnstile turnstile(/*max_running=*/1, /*max_waiting=*/4);
+  turnstile.Post("ann", [&](const absl::Status&) { all_have_come.get_future().wait(); });
+  turnstile.Post("bob", [](const absl::Status&) {});
+  turnstile.Post(
+      "cyd", [&](const absl::Status& turn) { hurried.set_value(turn); }, Turnstile::Deadline());
+  turnstile.Post("dot", [&](const absl::Status& turn) { patient.set_value(turn); });
+  all_have_come.set_value();
+  EXPECT_TRUE(RetryDelayOf(hurried.get_future().get()).has_value());
+  EXPECT_EQ(patient.get_future().get(), absl::OkStatus());
+}
+
+}  // namespace
+}  // namespace umwelt
