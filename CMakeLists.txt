@@ -51,12 +51,18 @@ find_library(CAF_CORE caf_core REQUIRED)
 find_library(GRPC_REFLECTION grpc++_reflection REQUIRED)
 
 # Gives `target` the sources of each folder. A folder is compiled as one unit, because the headers
-# of protobuf, gRPC and CAF cost far more to compile, and to lint, than the code that uses them. So
-# a name in an anonymous namespace must be unique within its folder.
+# of protobuf, gRPC and CAF cost far more to compile, and to lint, than the code that uses them. A
+# folder that is written as a relative path, such as ./state, joins the unit of the last that is not.
+# A name in an anonymous namespace must be unique within its unit.
 function(umwelt_sources target)
   foreach(folder ${ARGN})
+    if(folder MATCHES "^[.]")
+      cmake_path(SET folder NORMALIZE ${first}/${folder})
+    else()
+      set(first ${folder})
+    endif()
     file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.cc)
-    string(MAKE_C_IDENTIFIER ${folder} unit)
+    string(MAKE_C_IDENTIFIER ${first} unit)
     target_sources(${target} PRIVATE ${sources})
     set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${unit})
   endforeach()
@@ -81,11 +87,15 @@ function(umwelt_embeddable target)
   target_compile_options(${target} PRIVATE -fno-semantic-interposition)
 endfunction()
 
+# For code that uses CLI11, which is slow to optimize. At -O0 the linker could keep this target's
+# copy of a template that others share, and give them all a slow std::string.
+function(umwelt_lightly_optimized target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
 # For a program whose speed matters, though its hot code is all in libraries.
 function(umwelt_program target)
-  # CLI11 is slow to optimize. But the linker keeps this target's copy of each template that the
-  # libraries share, so at -O0 they would all get a slow std::string.
-  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+  umwelt_lightly_optimized(${target})
   # Much is freed on another thread than it was made on, and there glibc's allocator took a third
   # of the actors' time.
   if(NOT UMWELT_SANITIZE)
@@ -93,11 +103,13 @@ function(umwelt_program target)
   endif()
 endfunction()
 
-# Dependencies run one way: services -> actors -> actors/rules -> proto.
+# docs/architecture.md has the order in which folders may use each other.
 add_subdirectory(proto)
 add_subdirectory(actors)
 add_subdirectory(services)
 add_subdirectory(loadtest/swarm)
+add_subdirectory(loadtest/cli)
+add_subdirectory(deploy/binary)
 add_subdirectory(deploy/install)
 
 if(UMWELT_TESTS)

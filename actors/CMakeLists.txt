@@ -1,7 +1,16 @@
 umwelt_library(umwelt_rules
-  FOLDERS actors/rules actors/rules/bulk actors/rules/dialog actors/rules/entity
-          actors/rules/language actors/rules/mind actors/rules/mind/loops actors/rules/perception
-          actors/rules/place actors/rules/relay actors/rules/scripting actors/rules/verbs
+  FOLDERS actors/rules/language ../core
+          actors/rules/bulk
+          actors/rules/dialog
+          actors/rules/perception ../stimuli
+          actors/rules/narration
+          actors/rules/entity ../commands ../percepts
+          actors/rules/relay
+          actors/rules/mind ./state
+          actors/rules/mind/loops ../..
+          actors/rules/place ./state ./stimuli ./context ./exits ./life ./travel
+          actors/rules/verbs
+          actors/rules/scripting ./lua
   USES umwelt_proto fmt::fmt PkgConfig::icu-i18n PkgConfig::icu-uc)
 # The plain build of Lua raises errors by longjmp, which would skip our destructors.
 target_link_libraries(umwelt_rules PRIVATE PkgConfig::lua5.4-c++)

@@ -34,24 +34,24 @@ std::unordered_map<EntityId, std::vector<v1::Row>> RowsByPlace(std::vector<v1::R
 
 class ActorShard final : public Shard {
  public:
-  ActorShard(std::shared_ptr<Troupe> troupe, std::vector<v1::Row> rows)
-      : troupe_(std::move(troupe)) {
+  ActorShard(std::shared_ptr<ShardContext> shard, std::vector<v1::Row> rows)
+      : shard_(std::move(shard)) {
     auto by_place = RowsByPlace(std::move(rows));
-    const World& world = troupe_->host.world;
-    for (const auto& [outer, strays] : by_place) {
-      if (world.FindPlace(outer) == nullptr) strays_ += strays.size();
+    const World& world = shard_->host.world;
+    for (const auto& [outer, orphan_rows] : by_place) {
+      if (world.FindPlace(outer) == nullptr) strays_ += orphan_rows.size();
     }
     for (const v1::Place& place : world.content().places()) {
-      if (world.ShardOf(place) != troupe_->tenancy.lease.shard) continue;
+      if (world.ShardOf(place) != shard_->shard_lease.fence.shard) continue;
       const EntityId id = PlaceId(place.key());
-      troupe_->places[id] = SpawnPlace(troupe_, place, std::move(by_place[id]));
+      shard_->places[id] = SpawnPlace(shard_, place, std::move(by_place[id]));
     }
   }
   ActorShard(const ActorShard&) = delete;
   ActorShard& operator=(const ActorShard&) = delete;
   ~ActorShard() override { SendToAll(msg::Quit{}); }
 
-  size_t strays() const override { return strays_; }
+  size_t orphan_rows() const override { return strays_; }
 
   void Start(std::function<void()> done) override { Step(&Place::WhenDurable, std::move(done)); }
 
@@ -61,50 +61,53 @@ class ActorShard final : public Shard {
     SendTo(place, msg::Receive{std::move(message)});
   }
 
-  void Attach(EntityId place, EntityId character, Attachment attachment) override {
-    SendTo(place, msg::Attach{character, std::make_shared<Petition>(std::move(attachment))});
+  void Attach(EntityId place, EntityId character, AttachParams params) override {
+    SendTo(place, msg::Attach{character, std::make_shared<AttachRequest>(std::move(params))});
   }
 
   void Inspect(EntityId place, EntityId subject, const std::string& about,
-               std::function<void(Ruling<v1::InspectResponse>)> done) override {
-    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Inspect(subject, about, done); }});
+               std::function<void(AdminResult<v1::InspectResponse>)> done) override {
+    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Inspect(subject, about, done); }});
   }
 
   void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
-             std::function<void(Ruling<v1::SpawnResponse>)> done) override {
-    SendTo(place, msg::Oversee{[=, &kind](Place& rules) { rules.Spawn(kind, into, count, done); }});
+             std::function<void(AdminResult<v1::SpawnResponse>)> done) override {
+    SendTo(place,
+           msg::RunInPlace{[=, &kind](Place& rules) { rules.Spawn(kind, into, count, done); }});
   }
 
   void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
-            std::function<void(Ruling<v1::EmitResponse>)> done) override {
-    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Emit(where, request, done); }});
+            std::function<void(AdminResult<v1::EmitResponse>)> done) override {
+    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Emit(where, request, done); }});
   }
 
   void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
-            std::function<void(Ruling<Obeyed>)> done) override {
-    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Mute(character, order, done); }});
+            std::function<void(AdminResult<NoResponse>)> done) override {
+    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Mute(character, order, done); }});
   }
 
   void Teleport(EntityId place, EntityId subject, const v1::Place& to,
-                std::function<void(Ruling<Obeyed>)> done) override {
-    SendTo(place, msg::Oversee{[=, &to](Place& rules) { rules.Teleport(subject, to, done); }});
+                std::function<void(AdminResult<NoResponse>)> done) override {
+    SendTo(place, msg::RunInPlace{[=, &to](Place& rules) { rules.Teleport(subject, to, done); }});
   }
 
-  void Park(EntityId place, EntityId character, std::function<void(Ruling<Obeyed>)> done) override {
-    SendTo(place, msg::Oversee{[=](Place& rules) { rules.Park(character, done); }});
+  void Park(EntityId place, EntityId character,
+            std::function<void(AdminResult<NoResponse>)> done) override {
+    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Park(character, done); }});
   }
 
-  void Survey(std::function<void(const Site&)> look, std::function<void()> done) override {
+  void ForEachPlace(std::function<void(const PlaceContext&)> look,
+                    std::function<void()> done) override {
     const auto step = [look = std::move(look)](Place& rules, const std::function<void()>& stepped) {
-      look(rules.site());
+      look(rules.context());
       stepped();
     };
     Step(step, std::move(done));
   }
 
-  void Behold(EntityId place, EntityId observer,
-              std::function<void(std::shared_ptr<const Scene>)> done) override {
-    SendTo(place, msg::Behold{observer, std::move(done)});
+  void GetScene(EntityId place, EntityId observer,
+                std::function<void(std::shared_ptr<const Scene>)> done) override {
+    SendTo(place, msg::GetScene{observer, std::move(done)});
   }
 
   void Pause(std::function<void()> done) override { Step(&Place::Pause, std::move(done)); }
@@ -113,32 +116,33 @@ class ActorShard final : public Shard {
  private:
   template <typename Message>
   void SendTo(EntityId place, Message message) {
-    const auto found = troupe_->places.find(place);
-    if (found != troupe_->places.end()) Post(found->second, std::move(message));
+    const auto found = shard_->places.find(place);
+    if (found != shard_->places.end()) Post(found->second, std::move(message));
   }
 
   template <typename Message>
   void SendToAll(const Message& message) {
-    for (const auto& [id, place] : troupe_->places) Post(place, message);
+    for (const auto& [id, place] : shard_->places) Post(place, message);
   }
 
   // Has every Place take a step, and calls `done` after the last.
   template <typename Action>
   void Step(const Action& step, std::function<void()> done) {
-    const auto left = std::make_shared<std::atomic<size_t>>(troupe_->places.size() + 1);
+    const auto left = std::make_shared<std::atomic<size_t>>(shard_->places.size() + 1);
     const auto one_done = [left, done = std::move(done)] {
       if (--*left == 0) done();
     };
-    SendToAll(msg::Oversee{[=](Place& rules) { std::invoke(step, rules, one_done); }});
+    SendToAll(msg::RunInPlace{[=](Place& rules) { std::invoke(step, rules, one_done); }});
     one_done();
   }
 
-  const std::shared_ptr<Troupe> troupe_;
+  const std::shared_ptr<ShardContext> shard_;
   size_t strays_ = 0;
 };
 
-caf::actor_system_config& Configure(caf::actor_system_config& config, const StageOptions& options) {
-  using enum StageOptions::Scheduler;
+caf::actor_system_config& Configure(caf::actor_system_config& config,
+                                    const RuntimeOptions& options) {
+  using enum RuntimeOptions::Scheduler;
   config.set("scheduler.policy", options.scheduler == kVirtual    ? caf::atom("testing")
                                  : options.scheduler == kStealing ? caf::atom("stealing")
                                                                   : caf::atom("sharing"));
@@ -151,45 +155,47 @@ caf::actor_system_config& Configure(caf::actor_system_config& config, const Stag
 
 }  // namespace
 
-Time StartingTime(const StageOptions& options) {
-  if (options.scheduler == StageOptions::Scheduler::kVirtual) return options.virtual_origin;
+Time StartingTime(const RuntimeOptions& options) {
+  if (options.scheduler == RuntimeOptions::Scheduler::kVirtual) return options.virtual_origin;
   return std::chrono::floor<Millis>(std::chrono::system_clock::now());
 }
 
-struct Stage::System {
-  explicit System(const StageOptions& options)
+struct ActorRuntime::System {
+  explicit System(const RuntimeOptions& options)
       : actors(Configure(config, options)),
         stepper(dynamic_cast<caf::scheduler::test_coordinator*>(&actors.scheduler())),
-        backstage{actors, options, StartingTime(options)} {}
+        node{actors, options, StartingTime(options)} {}
 
   caf::actor_system_config config;
   caf::actor_system actors;
   // Null unless the scheduler is virtual.
   caf::scheduler::test_coordinator* const stepper;
-  Backstage backstage;
+  NodeContext node;
 };
 
-Stage::Stage(const StageOptions& options) : system_(std::make_unique<System>(options)) {}
+ActorRuntime::ActorRuntime(const RuntimeOptions& options)
+    : system_(std::make_unique<System>(options)) {}
 
-Stage::~Stage() { AwaitActors(); }
+ActorRuntime::~ActorRuntime() { AwaitActors(); }
 
-void Stage::AwaitActors() {
+void ActorRuntime::AwaitActors() {
   if (system_->stepper != nullptr) system_->stepper->run();
   system_->actors.await_all_actors_done();
 }
 
-std::shared_ptr<Shard> Stage::Open(const ShardHost& host, Lease lease, std::vector<v1::Row> rows) {
-  return std::make_shared<ActorShard>(std::make_shared<Troupe>(system_->backstage, host, lease),
+std::shared_ptr<Shard> ActorRuntime::Open(const ShardHost& host, FencingToken fence,
+                                          std::vector<v1::Row> rows) {
+  return std::make_shared<ActorShard>(std::make_shared<ShardContext>(system_->node, host, fence),
                                       std::move(rows));
 }
 
-Time Stage::Now() const { return system_->backstage.Now(); }
+Time ActorRuntime::Now() const { return system_->node.Now(); }
 
-bool Stage::is_virtual() const { return system_->stepper != nullptr; }
+bool ActorRuntime::is_virtual() const { return system_->stepper != nullptr; }
 
-void Stage::Step(size_t messages) { system_->stepper->run(messages); }
+void ActorRuntime::Step(size_t messages) { system_->stepper->run(messages); }
 
-void Stage::Advance(Millis span) {
+void ActorRuntime::Advance(Millis span) {
   caf::scheduler::test_coordinator& stepper = *system_->stepper;
   auto& clock = stepper.clock();
   const auto end = clock.now() + span;

@@ -14,6 +14,7 @@
 #include "actors/message_router.h"
 #include "actors/meter.h"
 #include "actors/rules/core/fault.h"
+#include "actors/rules/perception/scene.h"
 #include "actors/rules/place/admin_commands.h"
 #include "actors/rules/place/context/place_context.h"
 
@@ -27,7 +28,7 @@ class Shard {
   virtual ~Shard() = default;
 
   // How many of its rows are in no Place. They are left in the store, untouched.
-  virtual size_t strays() const = 0;
+  virtual size_t orphan_rows() const = 0;
 
   // Has each Place take in its rows, unless a message has made it do so already, and calls `done`
   // once what that adds is committed.
@@ -35,25 +36,26 @@ class Shard {
 
   // To one Place, or to all of them.
   virtual void Deliver(std::shared_ptr<const v1::PlaceMessage> message) = 0;
-  virtual void Attach(EntityId place, EntityId character, Attachment attachment) = 0;
+  virtual void Attach(EntityId place, EntityId character, AttachParams params) = 0;
   virtual void Inspect(EntityId place, EntityId subject, const std::string& about,
-                       std::function<void(Ruling<v1::InspectResponse>)> done) = 0;
+                       std::function<void(AdminResult<v1::InspectResponse>)> done) = 0;
   virtual void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
-                     std::function<void(Ruling<v1::SpawnResponse>)> done) = 0;
+                     std::function<void(AdminResult<v1::SpawnResponse>)> done) = 0;
   virtual void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
-                    std::function<void(Ruling<v1::EmitResponse>)> done) = 0;
+                    std::function<void(AdminResult<v1::EmitResponse>)> done) = 0;
   virtual void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
-                    std::function<void(Ruling<Obeyed>)> done) = 0;
+                    std::function<void(AdminResult<NoResponse>)> done) = 0;
   virtual void Teleport(EntityId place, EntityId subject, const v1::Place& to,
-                        std::function<void(Ruling<Obeyed>)> done) = 0;
+                        std::function<void(AdminResult<NoResponse>)> done) = 0;
   virtual void Park(EntityId place, EntityId character,
-                    std::function<void(Ruling<Obeyed>)> done) = 0;
+                    std::function<void(AdminResult<NoResponse>)> done) = 0;
 
   // Has each Place call `look` in a turn of its own, so several at a time, and then calls `done`.
-  virtual void Survey(std::function<void(const Site&)> look, std::function<void()> done) = 0;
+  virtual void ForEachPlace(std::function<void(const PlaceContext&)> look,
+                            std::function<void()> done) = 0;
   // Gives all that an entity perceives to be present. If it is not there, `done` is dropped.
-  virtual void Behold(EntityId place, EntityId observer,
-                      std::function<void(std::shared_ptr<const Scene>)> done) = 0;
+  virtual void GetScene(EntityId place, EntityId observer,
+                        std::function<void(std::shared_ptr<const Scene>)> done) = 0;
 
   // Stops taking commands, and calls `done` when nothing is in flight.
   virtual void Pause(std::function<void()> done) = 0;
@@ -61,14 +63,14 @@ class Shard {
   virtual void Stop(std::function<void()> done) = 0;
 };
 
-// What a shard needs from its node. All of it outlives the Stage.
+// What a shard needs from its node. All of it outlives the ActorRuntime.
 struct ShardHost {
   const World& world;
   Journal& journal;
-  Link& link;
+  MessageRouter& router;
   Meter& meter;
   // A fault could not be confined to one Place or entity. The shard should be loaded again.
-  std::function<void(Lease, const std::string& cause)> failed;
+  std::function<void(FencingToken, const std::string& cause)> failed;
   // Asked before an actor takes a message. It blocks while the node's lease has lapsed, and is
   // false once this load of the shard has been given up. What is `counted` is the shard's load.
   std::function<bool(bool counted)> permitted;
@@ -78,7 +80,7 @@ struct ShardHost {
   std::function<void(const Fault&)> faulted;
 };
 
-struct StageOptions {
+struct RuntimeOptions {
   enum class Scheduler {
     // An actor runs on the thread that woke it. See scheduler.h.
     kLocal,
@@ -93,7 +95,7 @@ struct StageOptions {
   Scheduler scheduler = Scheduler::kLocal;
   // Zero for one on each core.
   unsigned threads = 0;
-  Pacing pacing;
+  PlaceTiming timing;
   uint64_t seed = 0;
   // Beats are put off while this many creatures have yet to think, so that a player's command never
   // has more than that ahead of it.
@@ -102,28 +104,28 @@ struct StageOptions {
   Millis max_beat_delay{100};
   // Whether players' commands are waiting before they reach the actors. Creatures then think
   // seldom, which frees a core. Called on any thread.
-  std::function<bool()> strained = [] { return false; };
+  std::function<bool()> commands_waiting = [] { return false; };
   // Where the virtual clock starts: noon on the first day of 2030.
   Time virtual_origin = TimeOf(1'893'499'200'000);
 
   // How long work may wait so that a thread wakes less often: too little to notice beside a flush.
   std::chrono::microseconds slack() const {
-    return std::chrono::microseconds(std::min(pacing.flush_interval, Millis(100))) / 10;
+    return std::chrono::microseconds(std::min(timing.flush_interval, Millis(100))) / 10;
   }
 };
 
-// What the clock of a Stage that is made now will say.
-Time StartingTime(const StageOptions& options);
+// What the clock of a ActorRuntime that is made now will say.
+Time StartingTime(const RuntimeOptions& options);
 
-class Stage {
+class ActorRuntime {
  public:
-  explicit Stage(const StageOptions& options);
-  ~Stage();
+  explicit ActorRuntime(const RuntimeOptions& options);
+  ~ActorRuntime();
 
   // Waits until every actor has ended, as the destructor does. Destroy the shards first.
   void AwaitActors();
 
-  std::shared_ptr<Shard> Open(const ShardHost& host, Lease lease, std::vector<v1::Row> rows);
+  std::shared_ptr<Shard> Open(const ShardHost& host, FencingToken fence, std::vector<v1::Row> rows);
 
   Time Now() const;
 
@@ -135,9 +137,9 @@ class Stage {
 
   // Waits for something that actors will do, with any scheduler. Returns whether they did it.
   template <typename T>
-  bool Await(const std::future<T>& future, Millis patience) {
+  bool Await(const std::future<T>& future, Millis timeout) {
     if (is_virtual()) Advance(Millis(0));
-    return future.wait_for(is_virtual() ? Millis(0) : patience) == std::future_status::ready;
+    return future.wait_for(is_virtual() ? Millis(0) : timeout) == std::future_status::ready;
   }
 
   bool is_virtual() const;

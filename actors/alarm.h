@@ -20,12 +20,12 @@ class WithAlarm : public Actor {
   using Actor::Actor;
   using Actor::enqueue;
 
-  void enqueue(caf::mailbox_element_ptr letter, caf::execution_unit* unit) override {
-    if (letter->content().match_elements<caf::timeout_msg>()) {
-      const uint64_t tag = letter->content().get_as<caf::timeout_msg>(0).timeout_id;
-      letter = caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, kMessageFor(tag));
+  void enqueue(caf::mailbox_element_ptr envelope, caf::execution_unit* unit) override {
+    if (envelope->content().match_elements<caf::timeout_msg>()) {
+      const uint64_t tag = envelope->content().get_as<caf::timeout_msg>(0).timeout_id;
+      envelope = caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, kMessageFor(tag));
     }
-    Actor::enqueue(std::move(letter), unit);
+    Actor::enqueue(std::move(envelope), unit);
   }
 };
 

@@ -1,4 +1,4 @@
-#include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/rules/rulebook.h"
 #include "actors/shard_context.h"
 
 namespace umwelt {
@@ -17,42 +17,42 @@ v1::BrainState DecodeBrain(std::string_view encoded) {
 }
 
 // Turns percepts into commands.
-class BrainRole {
+class BrainHandler {
  public:
   // See Place::kCheckpointDelay.
   static constexpr Millis kSaveInterval = std::chrono::seconds(20);
 
-  BrainRole(BrainActor::base& self, const std::shared_ptr<Troupe>& troupe, BrainSetup setup)
+  BrainHandler(BrainActor::base& self, const std::shared_ptr<ShardContext>& shard, BrainSetup setup)
       : self_(self),
-        troupe_(*troupe),
-        body_(std::move(setup.body)),
+        shard_(*shard),
+        body_(std::move(setup.entity)),
         id_(setup.id),
         label_(std::move(setup.label)),
-        brain_(MakeBrain(troupe_.host.world, *setup.kind, DecodeBrain(setup.state))),
+        brain_(MakeBrain(shard_.host.world, *setup.kind, DecodeBrain(setup.state))),
         random_(setup.seed),
         saved_version_(brain_.version()),
-        saved_at_(troupe_.backstage.Now() - Millis(random_.Below(kSaveInterval.count()))) {}
+        saved_at_(shard_.node.Now() - Millis(random_.Below(kSaveInterval.count()))) {}
 
   void On(const msg::Think& think) {
-    const Time now = troupe_.backstage.Now();
-    std::optional<Decision> decision = brain_.Think(think.awareness, now, random_);
-    Meter& meter = troupe_.host.meter;
+    const Time now = shard_.node.Now();
+    std::optional<Decision> decision = brain_.Think(think.input, now, random_);
+    Meter& meter = shard_.host.meter;
     meter.Count(Counter::kBrainCycles, 1);
     for (v1::DialogTrace& trace : brain_.TakeTraces()) {
       trace.set_listener(Raw(id_));
       trace.set_listener_name(label_);
       meter.DialogHeard(trace);
-      troupe_.host.heard(trace);
+      shard_.host.heard(trace);
     }
-    for (const ScriptNote& note : std::exchange(brain_.psyche().script_notes, {}))
+    for (const ScriptNote& note : std::exchange(brain_.mind().script_notes, {}))
       meter.ScriptNoted(note);
     if (brain_.version() != saved_version_ && now - saved_at_ >= kSaveInterval) {
       saved_version_ = brain_.version();
       saved_at_ = now;
-      Post(body_, msg::Recollected{EncodeBrain(brain_.Save()), false});
+      Post(body_, msg::BrainSaved{EncodeBrain(brain_.Save()), false});
     }
     if (decision && decision->order)
-      Post(body_, msg::Decided{std::move(*decision->order), std::move(decision->purport)});
+      Post(body_, msg::Decided{std::move(*decision->order), std::move(decision->brain_intent)});
   }
 
   void On(msg::Explain& explain) {
@@ -61,8 +61,8 @@ class BrainRole {
     request.done(std::move(request.report));
   }
 
-  void On(const msg::Collect& /*collect*/) {
-    Post(body_, msg::Recollected{EncodeBrain(brain_.Save()), true});
+  void On(const msg::CollectState& /*collect*/) {
+    Post(body_, msg::BrainSaved{EncodeBrain(brain_.Save()), true});
   }
 
   // The body keeps what it last recollected.
@@ -73,7 +73,7 @@ class BrainRole {
 
  private:
   BrainActor::base& self_;
-  Troupe& troupe_;
+  ShardContext& shard_;
   const EntityActor body_;
   // For the trace.
   const EntityId id_;
@@ -86,9 +86,9 @@ class BrainRole {
 
 }  // namespace
 
-BrainActor SpawnBrain(const std::shared_ptr<Troupe>& troupe, BrainSetup setup) {
-  return troupe->backstage.system.spawn<Shell<BrainRole, ToBrain>, caf::lazy_init>(
-      troupe, std::move(setup));
+BrainActor SpawnBrain(const std::shared_ptr<ShardContext>& shard, BrainSetup setup) {
+  return shard->node.system.spawn<HandlerActor<BrainHandler, ToBrain>, caf::lazy_init>(
+      shard, std::move(setup));
 }
 
 }  // namespace umwelt

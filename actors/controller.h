@@ -13,9 +13,9 @@ namespace umwelt {
 
 // A character's actor, as one controller holds it. Once another has taken over, it does nothing.
 // Safe to call from any thread; never blocks.
-class Body {
+class CommandSink {
  public:
-  virtual ~Body() = default;
+  virtual ~CommandSink() = default;
 
   virtual void Submit(v1::Command command) = 0;
   virtual void Acknowledge(uint64_t command_id) = 0;
@@ -26,7 +26,7 @@ class Body {
 // Called on actors' threads, so it must not block.
 class Controller {
  public:
-  enum class Loss {
+  enum class DetachReason {
     // The character is not, or is no longer, in this actor. Look for it again.
     kMoved,
     // A newer login has it.
@@ -35,14 +35,15 @@ class Controller {
 
   virtual ~Controller() = default;
 
-  virtual void Attached(std::shared_ptr<Body> body, uint64_t login, const v1::CommandLog& log) = 0;
+  virtual void Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
+                        const v1::CommandLog& log) = 0;
   virtual void Deliver(Frame frame) = 0;
   // Ends an attachment, or answers a request for one that failed.
-  virtual void Detached(Loss loss) = 0;
+  virtual void Detached(DetachReason reason) = 0;
 };
 
 // A controller's request for a character.
-struct Attachment {
+struct AttachParams {
   std::shared_ptr<Controller> controller;
   bool text = false;
   // Zero for a new login, which replaces any other. One that follows its character gives the number

@@ -8,9 +8,9 @@
 namespace umwelt {
 
 // Safe to call from any thread; never blocks.
-class Link {
+class MessageRouter {
  public:
-  virtual ~Link() = default;
+  virtual ~MessageRouter() = default;
 
   // To `message.to`, on whichever node it runs. In order, and at most once.
   virtual void Send(std::shared_ptr<const v1::PlaceMessage> message) = 0;

@@ -20,8 +20,8 @@
 #include <caf/typed_actor.hpp>
 
 #include "actors/controller.h"
-#include "actors/rules/mind/brain_input.h"
 #include "actors/rules/commands/resolved_command.h"
+#include "actors/rules/mind/brain_input.h"
 #include "actors/rules/place/place.h"
 
 namespace umwelt {
@@ -44,16 +44,16 @@ using BrainActor = ActorOf<ToBrain>;
 
 // Owns an actor, which ends when this does, even inside a message that is never delivered.
 template <typename Actor>
-class Owned;
+class OwnedActor;
 
 // The actor of something in a Place.
-struct Resident;
+struct ChildActor;
 
 // A controller's request. If it is dropped unanswered, the controller is told to look again.
-class Petition;
+class AttachRequest;
 
 // Counts the creatures of one turn that have been told to think and have yet to.
-class Thoughts;
+class QueuedThoughts;
 
 namespace msg {
 
@@ -61,23 +61,23 @@ namespace msg {
 struct Wake {
   Time due;
 };
-struct Perform {
-  Act act;
+struct Execute {
+  ResolvedCommand command;
 };
 struct Save {
   Handle entity;
   std::string inner;
 };
-struct Attend {
+struct SetConnected {
   Handle character;
-  bool attended;
+  bool connected;
 };
-struct Collected {
-  Remains remains;
+struct StateCollected {
+  CollectedState collected;
 };
 struct Arrive {
   Traveller traveller;
-  std::map<EntityId, std::shared_ptr<Resident>> actors;
+  std::map<EntityId, std::shared_ptr<ChildActor>> actors;
 };
 struct Receive {
   std::shared_ptr<const v1::PlaceMessage> message;
@@ -86,25 +86,25 @@ struct Committed {
   std::vector<v1::Row> claimed;
 };
 // From the node: an operator's request, or a step of stopping.
-struct Oversee {
+struct RunInPlace {
   std::function<void(Place&)> request;
 };
 
 // To an entity, through its Place.
 struct Attach {
   EntityId character;
-  std::shared_ptr<Petition> petition;
+  std::shared_ptr<AttachRequest> request;
 };
-struct Behold {
+struct GetScene {
   EntityId observer;
   std::function<void(std::shared_ptr<const Scene>)> done;
 };
 
 // To an entity.
 struct Perceive {
-  Batch batch;
+  StimulusBatch batch;
   PlaceActor place;
-  std::shared_ptr<Thoughts> thoughts;
+  std::shared_ptr<QueuedThoughts> thoughts;
 };
 struct Explain {
   effect::Explain request;
@@ -122,9 +122,9 @@ struct Release {
 };
 struct Decided {
   v1::Order order;
-  Purport purport;
+  BrainIntent brain_intent;
 };
-struct Recollected {
+struct BrainSaved {
   // An encoded InnerState with only its `brain`, which is a fifth of the size in that form.
   std::string state;
   // It answers Collect, and is not a checkpoint.
@@ -136,36 +136,37 @@ struct BrainFailed {
 
 // To a brain.
 struct Think {
-  Awareness awareness;
-  std::shared_ptr<Thoughts> thoughts;
+  BrainInput input;
+  std::shared_ptr<QueuedThoughts> thoughts;
 };
 
 // To an entity or a brain: do nothing more, and hand back your state.
-struct Collect {};
+struct CollectState {};
 
 struct Quit {};
 
 }  // namespace msg
 
 struct ToPlace {
-  std::variant<msg::Wake, msg::Perform, msg::Save, msg::Attend, msg::Collected, msg::Arrive,
-               msg::Receive, msg::Committed, msg::Attach, msg::Behold, msg::Oversee, msg::Quit>
+  std::variant<msg::Wake, msg::Execute, msg::Save, msg::SetConnected, msg::StateCollected,
+               msg::Arrive, msg::Receive, msg::Committed, msg::Attach, msg::GetScene,
+               msg::RunInPlace, msg::Quit>
       message;
 };
 
 struct ToEntity {
-  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::Behold, msg::Submit, msg::Acknowledge,
-               msg::Release, msg::Decided, msg::Recollected, msg::BrainFailed, msg::Collect,
-               msg::Wake, msg::Quit>
+  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::GetScene, msg::Submit,
+               msg::Acknowledge, msg::Release, msg::Decided, msg::BrainSaved, msg::BrainFailed,
+               msg::CollectState, msg::Wake, msg::Quit>
       message;
 };
 
 struct ToRelay {
-  std::variant<msg::Perceive, msg::Receive, msg::Collect, msg::Quit> message;
+  std::variant<msg::Perceive, msg::Receive, msg::CollectState, msg::Quit> message;
 };
 
 struct ToBrain {
-  std::variant<msg::Think, msg::Explain, msg::Collect, msg::Quit> message;
+  std::variant<msg::Think, msg::Explain, msg::CollectState, msg::Quit> message;
 };
 
 }  // namespace umwelt
@@ -179,18 +180,18 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToBrain)
 namespace umwelt {
 
 // From any thread.
-template <typename Letter, typename Message>
-void Post(const ActorOf<Letter>& actor, Message message) {
-  caf::anon_send(actor, Letter{std::move(message)});
+template <typename Envelope, typename Message>
+void Post(const ActorOf<Envelope>& actor, Message message) {
+  caf::anon_send(actor, Envelope{std::move(message)});
 }
 
 template <typename Actor>
-class Owned {
+class OwnedActor {
  public:
-  explicit Owned(Actor actor) : actor_(std::move(actor)) {}
-  Owned(const Owned&) = delete;
-  Owned& operator=(const Owned&) = delete;
-  ~Owned() { Post(actor_, msg::Quit{}); }
+  explicit OwnedActor(Actor actor) : actor_(std::move(actor)) {}
+  OwnedActor(const OwnedActor&) = delete;
+  OwnedActor& operator=(const OwnedActor&) = delete;
+  ~OwnedActor() { Post(actor_, msg::Quit{}); }
 
   const Actor& operator*() const { return actor_; }
 
@@ -198,27 +199,27 @@ class Owned {
   const Actor actor_;
 };
 
-struct Resident {
-  explicit Resident(EntityActor entity) : actor(std::in_place_index<0>, std::move(entity)) {}
-  explicit Resident(RelayActor relay) : actor(std::in_place_index<1>, std::move(relay)) {}
+struct ChildActor {
+  explicit ChildActor(EntityActor entity) : actor(std::in_place_index<0>, std::move(entity)) {}
+  explicit ChildActor(RelayActor relay) : actor(std::in_place_index<1>, std::move(relay)) {}
 
-  std::variant<Owned<EntityActor>, Owned<RelayActor>> actor;
+  std::variant<OwnedActor<EntityActor>, OwnedActor<RelayActor>> actor;
 };
 
-class Petition {
+class AttachRequest {
  public:
-  explicit Petition(Attachment attachment) : attachment_(std::move(attachment)) {}
-  Petition(const Petition&) = delete;
-  Petition& operator=(const Petition&) = delete;
-  ~Petition() {
-    if (attachment_.controller != nullptr)
-      attachment_.controller->Detached(Controller::Loss::kMoved);
+  explicit AttachRequest(AttachParams params) : params_(std::move(params)) {}
+  AttachRequest(const AttachRequest&) = delete;
+  AttachRequest& operator=(const AttachRequest&) = delete;
+  ~AttachRequest() {
+    if (params_.controller != nullptr)
+      params_.controller->Detached(Controller::DetachReason::kMoved);
   }
 
-  Attachment Take() { return std::exchange(attachment_, {}); }
+  AttachParams Take() { return std::exchange(params_, {}); }
 
  private:
-  Attachment attachment_;
+  AttachParams params_;
 };
 
 }  // namespace umwelt

@@ -6,23 +6,23 @@ namespace {
 
 // Passes on what it receives in its Place. It sends through the node's Link even to its own Place,
 // so it works the same wherever its far end is.
-class RelayRole {
+class RelayHandler {
  public:
-  RelayRole(RelayActor::base& /*self*/, const std::shared_ptr<Troupe>& troupe,
-            const effect::Awaken& relay)
-      : troupe_(*troupe), id_(relay.id), relay_(troupe->host.world, relay.id, relay.state) {}
+  RelayHandler(RelayActor::base& /*self*/, const std::shared_ptr<ShardContext>& shard,
+               const effect::StartActors& relay)
+      : shard_(*shard), id_(relay.id), relay_(shard->host.world, relay.id, relay.state) {}
 
-  RelayRole(const RelayRole&) = delete;
-  RelayRole& operator=(const RelayRole&) = delete;
+  RelayHandler(const RelayHandler&) = delete;
+  RelayHandler& operator=(const RelayHandler&) = delete;
 
-  ~RelayRole() {
+  ~RelayHandler() {
     // If its shard has been given up, the next load speaks for it, and may have already.
-    if (!frozen_ && troupe_.host.permitted(/*counted=*/false)) Send(relay_.Close());
+    if (!frozen_ && shard_.host.permitted(/*counted=*/false)) Send(relay_.Close());
   }
 
   void On(msg::Perceive& perceive) {
     place_ = std::move(perceive.place);
-    if (!frozen_) Send(relay_.Receive(perceive.batch, troupe_.backstage.Now()));
+    if (!frozen_) Send(relay_.Receive(perceive.batch, shard_.node.Now()));
   }
 
   void On(const msg::Receive& receive) {
@@ -30,25 +30,25 @@ class RelayRole {
   }
 
   // It keeps nothing that it cannot learn again from its other parts.
-  void On(const msg::Collect& /*collect*/) {
+  void On(const msg::CollectState& /*collect*/) {
     frozen_ = true;
     Send(relay_.Close());
-    Post(place_, msg::Collected{{.id = id_}});
+    Post(place_, msg::StateCollected{{.id = id_}});
   }
 
   void Fail(std::string cause) {
-    troupe_.Report(
+    shard_.Report(
         {.entity = id_, .consequence = "it did not relay something", .cause = std::move(cause)});
   }
 
  private:
   void Send(Relay::Messages messages) {
     for (v1::PlaceMessage& message : messages) {
-      troupe_.host.link.Send(std::make_shared<const v1::PlaceMessage>(std::move(message)));
+      shard_.host.router.Send(std::make_shared<const v1::PlaceMessage>(std::move(message)));
     }
   }
 
-  Troupe& troupe_;
+  ShardContext& shard_;
   const EntityId id_;
   Relay relay_;
   PlaceActor place_;
@@ -57,9 +57,9 @@ class RelayRole {
 
 }  // namespace
 
-RelayActor SpawnRelay(const std::shared_ptr<Troupe>& troupe, effect::Awaken relay) {
-  return troupe->backstage.system.spawn<Shell<RelayRole, ToRelay>, caf::lazy_init>(
-      troupe, std::move(relay));
+RelayActor SpawnRelay(const std::shared_ptr<ShardContext>& shard, effect::StartActors relay) {
+  return shard->node.system.spawn<HandlerActor<RelayHandler, ToRelay>, caf::lazy_init>(
+      shard, std::move(relay));
 }
 
 }  // namespace umwelt

@@ -39,7 +39,7 @@ constexpr int kFarSlacks = 4;
 constexpr int kStint = 1024;
 
 // What is for any worker to do: actors that were woken from outside, and delayed messages.
-class Agenda final : public caf::actor_clock {
+class TimerQueue final : public caf::actor_clock {
  public:
   struct Delayed {
     caf::strong_actor_ptr receiver;
@@ -54,9 +54,9 @@ class Agenda final : public caf::actor_clock {
     std::optional<Delayed> delayed;
   };
 
-  explicit Agenda(Span slack) : slack_(std::max(slack, Span(1))) {}
+  explicit TimerQueue(Span slack) : slack_(std::max(slack, Span(1))) {}
 
-  ~Agenda() override {
+  ~TimerQueue() override {
     std::ranges::for_each(jobs_, caf::scheduler::abstract_coordinator::cleanup_and_release);
   }
 
@@ -214,18 +214,18 @@ class Worker final : public caf::execution_unit {
   // Null on any other thread.
   static inline thread_local Worker* current = nullptr;
 
-  Worker(caf::actor_system& system, Agenda& agenda, size_t max_throughput)
-      : execution_unit(&system), agenda_(agenda), max_throughput_(max_throughput) {}
+  Worker(caf::actor_system& system, TimerQueue& timers, size_t max_throughput)
+      : execution_unit(&system), timers_(timers), max_throughput_(max_throughput) {}
 
   void exec_later(caf::resumable* job) override { own_.push_back(job); }
 
   void Run() {
     current = this;
-    while (std::optional<Agenda::Work> work = agenda_.Take()) {
+    while (std::optional<TimerQueue::Work> work = timers_.Take()) {
       if (work->job != nullptr) own_.push_back(work->job);
       if (work->delayed) work->delayed->receiver->enqueue(std::move(work->delayed->message), this);
       for (int left = kStint; left > 0 && !own_.empty(); --left) ResumeNext();
-      for (; !own_.empty(); own_.pop_front()) agenda_.Add(own_.front(), true);
+      for (; !own_.empty(); own_.pop_front()) timers_.Add(own_.front(), true);
     }
     current = nullptr;
   }
@@ -237,13 +237,13 @@ class Worker final : public caf::execution_unit {
     Prefetch(job);
     if (!own_.empty()) Prefetch(own_.front());
     if (job->resume(this, max_throughput_) == caf::resumable::resume_later) {
-      agenda_.Add(job, true);
+      timers_.Add(job, true);
     } else {
       intrusive_ptr_release(job);
     }
   }
 
-  Agenda& agenda_;
+  TimerQueue& timers_;
   const size_t max_throughput_;
   Jobs own_;
 };
@@ -251,11 +251,11 @@ class Worker final : public caf::execution_unit {
 class LocalScheduler final : public caf::scheduler::abstract_coordinator {
  public:
   LocalScheduler(caf::actor_system& system, Span slack)
-      : abstract_coordinator(system), agenda_(slack) {}
+      : abstract_coordinator(system), timers_(slack) {}
 
   void start() override {
     for (size_t i = 0; i < num_workers(); ++i) {
-      threads_.emplace_back([this] { Worker(system(), agenda_, max_throughput()).Run(); });
+      threads_.emplace_back([this] { Worker(system(), timers_, max_throughput()).Run(); });
       pthread_setname_np(threads_.back().native_handle(), "actors");
     }
     abstract_coordinator::start();
@@ -263,9 +263,9 @@ class LocalScheduler final : public caf::scheduler::abstract_coordinator {
 
   void stop() override {
     stop_actors();
-    agenda_.Close();
+    timers_.Close();
     threads_.clear();
-    agenda_.cancel_all();
+    timers_.cancel_all();
   }
 
   // A message that goes by way of the node's Link has no sender, but stays on its thread too.
@@ -273,14 +273,14 @@ class LocalScheduler final : public caf::scheduler::abstract_coordinator {
     if (Worker::current != nullptr && &Worker::current->system() == &system()) {
       Worker::current->exec_later(job);
     } else {
-      agenda_.Add(job, false);
+      timers_.Add(job, false);
     }
   }
 
-  caf::actor_clock& clock() noexcept override { return agenda_; }
+  caf::actor_clock& clock() noexcept override { return timers_; }
 
  private:
-  Agenda agenda_;
+  TimerQueue timers_;
   std::vector<std::jthread> threads_;
 };
 

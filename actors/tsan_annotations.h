@@ -16,15 +16,15 @@
 namespace umwelt {
 
 template <typename Actor>
-class Ordered : public Actor {
+class TsanAnnotated : public Actor {
  public:
   using Actor::Actor;
 
 #ifdef UMWELT_TSAN
   using Actor::enqueue;
-  void enqueue(caf::mailbox_element_ptr letter, caf::execution_unit* unit) override {
+  void enqueue(caf::mailbox_element_ptr envelope, caf::execution_unit* unit) override {
     Release();
-    Actor::enqueue(std::move(letter), unit);
+    Actor::enqueue(std::move(envelope), unit);
   }
   caf::resumable::resume_result resume(caf::execution_unit* unit, size_t most) override {
     Acquire();

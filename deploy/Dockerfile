@@ -37,7 +37,8 @@ COPY CMakeLists.txt ./
 COPY proto proto
 COPY actors actors
 COPY services services
-COPY loadtest/swarm loadtest/swarm
+COPY loadtest loadtest
+COPY deploy/binary deploy/binary
 COPY deploy/install deploy/install
 RUN cmake -S . -B build -G Ninja -DUMWELT_TESTS=OFF \
  && cmake --build build --parallel "$(nproc)" --target umwelt

@@ -1,3 +1,3 @@
-foreach(service metrics store content cluster client gateway observatory cli)
+foreach(service system http metrics client rpc store content cluster gateway observatory cli)
   add_subdirectory(${service})
 endforeach()

@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "loadtest/bench/bench.h"
-#include "loadtest/swarm/bot_admin.h"
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/postgres/private_postgres.h"
 #include "loadtest/harness/process.h"
+#include "loadtest/swarm/bot_admin.h"
 #include "umwelt/v1/report.pb.h"
 
 namespace umwelt::load {

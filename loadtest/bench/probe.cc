@@ -17,7 +17,7 @@
 namespace umwelt::load {
 namespace {
 
-constexpr int kFetchPatienceSeconds = 60;
+constexpr int kFetchTimeoutSeconds = 60;
 
 struct Tally {
   const char* series;
@@ -122,7 +122,7 @@ v1::ServerSample Probe::FetchTotals() const {
   v1::ServerSample totals;
   for (const std::string& address : http_addresses_) {
     httplib::Client client("http://" + address);
-    client.set_read_timeout(kFetchPatienceSeconds);
+    client.set_read_timeout(kFetchTimeoutSeconds);
     client.set_default_headers({{"Accept-Encoding", "identity"}});
     const httplib::Result page = client.Get("/metrics");
     if (!page) throw std::runtime_error(address + " does not give its metrics");

@@ -1,3 +1,5 @@
+#include "loadtest/cli/load.h"
+
 #include <functional>
 #include <iostream>
 #include <memory>
@@ -10,8 +12,8 @@
 #include "loadtest/swarm/full_map.h"
 #include "loadtest/swarm/page.h"
 #include "loadtest/swarm/summary.h"
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "loadtest/drills/deployment.h"
-#include "loadtest/drills/tripwires.h"
 #include "loadtest/drills/tcp_proxy.h"
+#include "loadtest/drills/tripwires.h"
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/postgres/private_postgres.h"
 #include "loadtest/harness/process.h"
@@ -21,11 +21,11 @@ struct RigNode {
   std::string name;
   std::optional<Process> process;
   v1::ServeReport ports;
-  Wire to_database;
+  TcpProxy to_database;
   // Of two nodes, the one that started later calls the other, through this.
-  Wire from_peers;
+  TcpProxy from_peers;
   // For players. As behind a load balancer, they reach another node while this one is down.
-  Wire entrance;
+  TcpProxy entrance;
 
   WebPage Readiness() const { return Fetch(ports.http_listen(), "/readyz"); }
   double Metric(const std::string& series) const;
@@ -70,7 +70,7 @@ class Rig : public Deployment {
   std::unique_ptr<PrivatePostgres> standby_;
   std::string store_ = postgres_.NewDatabase();
   std::array<RigNode, kNodes> nodes_;
-  Wire admin_entrance_;
+  TcpProxy admin_entrance_;
   AdminClient admin_;
   std::optional<Tripwires> tripwires_;
   std::string past_logs_;

@@ -40,7 +40,7 @@ bool Pass(int from, int to) {
 
 }  // namespace
 
-Wire::Wire() : listener_(NewSocket()) {
+TcpProxy::TcpProxy() : listener_(NewSocket()) {
   LoopbackAddress bound;
   if (bind(listener_, bound.get(), bound.size) != 0 || listen(listener_, SOMAXCONN) != 0 ||
       getsockname(listener_, bound.get(), &bound.size) != 0) {
@@ -50,7 +50,7 @@ Wire::Wire() : listener_(NewSocket()) {
   acceptor_ = std::jthread([this] { Accept(); });
 }
 
-Wire::~Wire() {
+TcpProxy::~TcpProxy() {
   shutdown(listener_, SHUT_RDWR);
   acceptor_.join();
   close(listener_);
@@ -67,23 +67,23 @@ Wire::~Wire() {
   connections_.clear();
 }
 
-void Wire::Route(std::vector<int> ports) {
+void TcpProxy::Route(std::vector<int> ports) {
   const std::scoped_lock lock(mutex_);
   route_ = std::move(ports);
 }
 
-void Wire::Cut() {
+void TcpProxy::Cut() {
   const std::scoped_lock lock(mutex_);
   cut_ = true;
 }
 
-void Wire::Mend() {
+void TcpProxy::Mend() {
   const std::scoped_lock lock(mutex_);
   cut_ = false;
   changed_.notify_all();
 }
 
-void Wire::Accept() {
+void TcpProxy::Accept() {
   while (true) {
     const int near = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC);
     if (near < 0 && (errno == EINTR || errno == ECONNABORTED)) continue;
@@ -97,7 +97,7 @@ void Wire::Accept() {
   }
 }
 
-void Wire::Carry(Connection& connection) {
+void TcpProxy::Carry(Connection& connection) {
   std::array<pollfd, 2> ends = {{{connection.near, POLLIN}, {connection.far, POLLIN}}};
   for (bool open = connection.far >= 0; open;) {
     if (poll(ends.data(), ends.size(), -1) < 0) continue;
@@ -110,13 +110,13 @@ void Wire::Carry(Connection& connection) {
   connection.ended = true;
 }
 
-bool Wire::AwaitPassage() {
+bool TcpProxy::AwaitPassage() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] { return closing_ || !cut_; });
   return !closing_;
 }
 
-int Wire::Dial() const {
+int TcpProxy::Dial() const {
   for (const int port : route_) {
     const int far = NewSocket();
     LoopbackAddress address(port);

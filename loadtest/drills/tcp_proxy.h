@@ -10,12 +10,12 @@
 
 namespace umwelt::drill {
 
-class Wire {
+class TcpProxy {
  public:
-  Wire();
-  Wire(const Wire&) = delete;
-  Wire& operator=(const Wire&) = delete;
-  ~Wire();
+  TcpProxy();
+  TcpProxy(const TcpProxy&) = delete;
+  TcpProxy& operator=(const TcpProxy&) = delete;
+  ~TcpProxy();
 
   std::string address() const { return "127.0.0.1:" + std::to_string(port_); }
 

@@ -45,7 +45,7 @@ constexpr int kLockClass = 0xD811;
 
 }  // namespace
 
-Tripwires::Tripwires(const std::string& url) : database_(url, pg::kLongPatience) {
+Tripwires::Tripwires(const std::string& url) : database_(url, pg::kLongTimeout) {
   database_.Script(
       fmt::format(kTriggers, fmt::arg("live", static_cast<int>(v1::PRESENCE_LIVE)),
                   fmt::arg("locks", kLockClass),

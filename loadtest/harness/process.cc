@@ -81,7 +81,7 @@ Process::~Process() {
 std::string Process::FirstLine() {
   std::unique_lock lock(mutex_);
   const auto has_line = [this] { return ending_.out.find('\n') != std::string::npos; };
-  changed_.wait_for(lock, kPatience, [&] { return has_line() || open_pipes_ == 0; });
+  changed_.wait_for(lock, kTimeout, [&] { return has_line() || open_pipes_ == 0; });
   if (!has_line()) throw std::runtime_error(program_ + " printed no line: " + ending_.err);
   return ending_.out.substr(0, ending_.out.find('\n'));
 }
@@ -108,7 +108,7 @@ void Process::LimitFileSize(uint64_t bytes) const {
 
 Ending Process::Wait() {
   std::unique_lock lock(mutex_);
-  if (!changed_.wait_for(lock, kPatience, [this] { return open_pipes_ == 0; })) {
+  if (!changed_.wait_for(lock, kTimeout, [this] { return open_pipes_ == 0; })) {
     throw std::runtime_error(program_ + " has not ended: " + ending_.err);
   }
   if (pid_ != 0) {
@@ -136,7 +136,7 @@ std::string PathOfUmwelt() { return UMWELT_PROGRAM; }
 
 bool Eventually(const std::function<bool()>& condition) {
   constexpr std::chrono::milliseconds kPollInterval(10);
-  const auto deadline = std::chrono::steady_clock::now() + kPatience;
+  const auto deadline = std::chrono::steady_clock::now() + kTimeout;
   while (!condition()) {
     if (std::chrono::steady_clock::now() > deadline) return false;
     std::this_thread::sleep_for(kPollInterval);

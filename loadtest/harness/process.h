@@ -17,7 +17,7 @@
 namespace umwelt {
 
 // Only a test that is failing waits this long.
-inline constexpr std::chrono::seconds kPatience(90);
+inline constexpr std::chrono::seconds kTimeout(90);
 
 using Words = std::vector<std::string>;
 

@@ -17,10 +17,10 @@
 namespace umwelt::load {
 namespace {
 
-constexpr std::chrono::seconds kSubscribePatience(30);
+constexpr std::chrono::seconds kSubscribeTimeout(30);
 constexpr std::string_view kLineEnd = "\r\n";
 
-class Subscribers final : public Troupe {
+class Subscribers final : public Scenario {
  public:
   explicit Subscribers(const CrowdOptions& options)
       : options_(options),
@@ -48,7 +48,7 @@ class Subscribers final : public Troupe {
       }
       Write(bot, fmt::format("CONNECT {{\"verbose\":false}}\r\nSUB {} 1\r\nPING\r\n", RoomOf(bot)));
     }
-    const Instant deadline = SteadyClock::now() + kSubscribePatience;
+    const Instant deadline = SteadyClock::now() + kSubscribeTimeout;
     while (subscribed_ < size() && SteadyClock::now() < deadline) Poll(deadline);
     if (subscribed_ == size()) return absl::OkStatus();
     return absl::DeadlineExceededError("NATS has not confirmed every subscription");

@@ -1,2 +1,1 @@
-# `umwelt load`.
-umwelt_library(umwelt_swarm FOLDERS loadtest/swarm USES umwelt_gateway)
+umwelt_library(umwelt_swarm FOLDERS loadtest/swarm USES umwelt_admin_client)

@@ -39,16 +39,16 @@ absl::StatusOr<std::vector<std::string>> AskEach(
 
 }  // namespace
 
-absl::StatusOr<Usher> Usher::Open(const Target& target) {
+absl::StatusOr<BotAdmin> BotAdmin::Open(const Target& target) {
   absl::StatusOr<AdminClient> admin = AdminClient::Open(target.admin, target.admin_token);
   if (!admin.ok()) return admin.status();
   auto survey = admin->Call<v1::SurveyResponse>("Survey", v1::SurveyRequest());
   if (!survey.ok()) return survey.status();
   if (absl::Status status = CheckServers(target.servers); !status.ok()) return status;
-  return Usher(*std::move(admin), *std::move(survey));
+  return BotAdmin(*std::move(admin), *std::move(survey));
 }
 
-absl::StatusOr<std::string> Usher::Admit(const Booking& booking) const {
+absl::StatusOr<std::string> BotAdmin::Admit(const Booking& booking) const {
   v1::IssueTokenRequest request;
   request.set_name(booking.name);
   request.set_place(booking.place);
@@ -61,19 +61,19 @@ absl::StatusOr<std::string> Usher::Admit(const Booking& booking) const {
   return issued->token();
 }
 
-absl::StatusOr<std::vector<std::string>> Usher::AdmitAll(
+absl::StatusOr<std::vector<std::string>> BotAdmin::AdmitAll(
     const std::vector<Booking>& bookings) const {
   return AskEach(bookings.size(), [&](size_t i) { return Admit(bookings[i]); });
 }
 
-absl::Status Usher::Teleport(const std::string& name, const std::string& place) const {
+absl::Status BotAdmin::Teleport(const std::string& name, const std::string& place) const {
   v1::TeleportRequest request;
   request.set_subject(name);
   request.set_place(place);
   return admin_.Call<v1::TeleportResponse>("Teleport", request).status();
 }
 
-absl::StatusOr<std::string> Usher::Locate(const std::string& name) const {
+absl::StatusOr<std::string> BotAdmin::Locate(const std::string& name) const {
   v1::InspectRequest request;
   request.set_subject(name);
   // Or the answer would explain every stimulus around.
@@ -83,7 +83,7 @@ absl::StatusOr<std::string> Usher::Locate(const std::string& name) const {
   return found->entities().empty() || found->entities(0).parked() ? "" : found->place();
 }
 
-void Usher::TakeCensus(const std::vector<std::string>& names, v1::LoadReport& report) const {
+void BotAdmin::TakeCensus(const std::vector<std::string>& names, v1::LoadReport& report) const {
   report.set_places(survey_.places_size());
   const auto places = AskEach(names.size(), [&](size_t i) { return Locate(names[i]); });
   if (!places.ok()) {

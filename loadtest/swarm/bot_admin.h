@@ -27,10 +27,10 @@ struct Booking {
 };
 
 // Every call blocks, and is safe from any thread.
-class Usher {
+class BotAdmin {
  public:
   // Fails unless all of the target answers.
-  static absl::StatusOr<Usher> Open(const Target& target);
+  static absl::StatusOr<BotAdmin> Open(const Target& target);
 
   const v1::SurveyResponse& survey() const { return survey_; }
 
@@ -45,7 +45,7 @@ class Usher {
   void TakeCensus(const std::vector<std::string>& names, v1::LoadReport& report) const;
 
  private:
-  Usher(AdminClient admin, v1::SurveyResponse survey)
+  BotAdmin(AdminClient admin, v1::SurveyResponse survey)
       : admin_(std::move(admin)), survey_(std::move(survey)) {}
 
   AdminClient admin_;

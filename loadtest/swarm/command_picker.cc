@@ -24,7 +24,7 @@ Whim WhimTo(Deed deed, const std::string& words = "") { return {deed, Order(Verb
 }  // namespace
 
 template <typename Predicate>
-const Sighting* Whims::Pick(const Outlook& outlook, Predicate qualifies) {
+const Sighting* CommandPicker::Pick(const Outlook& outlook, Predicate qualifies) {
   const Sighting* picked = nullptr;
   size_t count = 0;
   for (const Sighting& thing : outlook.things()) {
@@ -33,7 +33,7 @@ const Sighting* Whims::Pick(const Outlook& outlook, Predicate qualifies) {
   return picked;
 }
 
-Whim Whims::Choose(Deed deed, const Outlook& outlook, const v1::Point& extent) {
+Whim CommandPicker::Choose(Deed deed, const Outlook& outlook, const v1::Point& extent) {
   switch (deed) {
     case Deed::kSay:
       return Say();
@@ -51,17 +51,17 @@ Whim Whims::Choose(Deed deed, const Outlook& outlook, const v1::Point& extent) {
   return WhimTo(Deed::kLook);
 }
 
-void Whims::Shun(uint64_t thing, const Outlook& outlook) {
+void CommandPicker::Shun(uint64_t thing, const Outlook& outlook) {
   const auto found = std::ranges::find(outlook.things(), thing, &Sighting::handle);
   if (found != outlook.things().end()) shunned_.insert(found->sort);
 }
 
-Whim Whims::Say() {
+Whim CommandPicker::Say() {
   return WhimTo(Deed::kSay, fmt::format("Remark {:08} is about the weather today", ++lines_));
 }
 
 // One with empty hands makes for something to pick up.
-Whim Whims::Walk(const Outlook& outlook, const v1::Point& extent) {
+Whim CommandPicker::Walk(const Outlook& outlook, const v1::Point& extent) {
   const Sighting& self = outlook.self();
   const bool laden = std::ranges::count(outlook.things(), self.handle, &Sighting::holder) > 0;
   const Sighting* goal = Pick(outlook, [&](const Sighting& thing) {
@@ -78,7 +78,7 @@ Whim Whims::Walk(const Outlook& outlook, const v1::Point& extent) {
   return whim;
 }
 
-Whim Whims::Handle(Deed deed, const Outlook& outlook, const v1::Point& extent) {
+Whim CommandPicker::Handle(Deed deed, const Outlook& outlook, const v1::Point& extent) {
   const Sighting& self = outlook.self();
   const Sighting* lying =
       Pick(outlook, [&](const Sighting& thing) { return IsLoose(thing) && IsAtHand(thing, self); });
@@ -92,7 +92,7 @@ Whim Whims::Handle(Deed deed, const Outlook& outlook, const v1::Point& extent) {
 }
 
 // With nobody about, it asks everybody.
-Whim Whims::Ask(const Outlook& outlook) {
+Whim CommandPicker::Ask(const Outlook& outlook) {
   Whim whim = WhimTo(Deed::kAsk, "about " + topics_[random_.Below(topics_.size())]);
   const Sighting* listener = Pick(outlook, [](const Sighting& thing) {
     return thing.creature && thing.mobile && !thing.remote;
@@ -103,7 +103,7 @@ Whim Whims::Ask(const Outlook& outlook) {
   return whim;
 }
 
-bool Whims::IsLoose(const Sighting& thing) const {
+bool CommandPicker::IsLoose(const Sighting& thing) const {
   return !thing.creature && !thing.remote && thing.holder == 0 && !shunned_.contains(thing.sort);
 }
 

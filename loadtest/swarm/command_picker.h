@@ -19,9 +19,9 @@ struct Whim {
 };
 
 // It is shared by all the bots, so that they learn together what cannot be picked up.
-class Whims {
+class CommandPicker {
  public:
-  Whims(std::vector<std::string> topics, uint64_t seed)
+  CommandPicker(std::vector<std::string> topics, uint64_t seed)
       : topics_(std::move(topics)), random_(seed) {}
 
   // For any deed but `kGo`. A bot with nothing to take drops something, and the other way round,

@@ -30,20 +30,20 @@ double OwnCpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_S
 
 }  // namespace
 
-void Conduct(Troupe& troupe, Pace pace, Spectator& spectator, Recorder& recorder) {
+void Conduct(Scenario& scenario, Pace pace, Spectator& spectator, Recorder& recorder) {
   using std::chrono::nanoseconds;
   using std::chrono::seconds;
-  const std::vector<int> order = OrderOfTurns(troupe.size(), pace.seed);
+  const std::vector<int> order = OrderOfTurns(scenario.size(), pace.seed);
   size_t turn = 0;
   Instant due = SteadyClock::now();
   const auto play_until = [&](Instant end) {
     // Rounded up, or one more turn would creep in.
-    const nanoseconds gap = (pace.interval - nanoseconds(1)) / troupe.size() + nanoseconds(1);
+    const nanoseconds gap = (pace.interval - nanoseconds(1)) / scenario.size() + nanoseconds(1);
     for (;;) {
       const Instant now = SteadyClock::now();
       for (; due <= now && due < end; due += gap)
-        troupe.TakeTurn(order[turn++ % order.size()], due);
-      troupe.Poll(std::min(due, end));
+        scenario.TakeTurn(order[turn++ % order.size()], due);
+      scenario.Poll(std::min(due, end));
       if (now >= end) return;
     }
   };
@@ -60,16 +60,16 @@ void Conduct(Troupe& troupe, Pace pace, Spectator& spectator, Recorder& recorder
     play_until(start + seconds(second));
     v1::LoadSample& sample = *report.add_samples() = recorder.TakeSample();
     sample.set_second(second);
-    troupe.Describe(sample);
+    scenario.Describe(sample);
     spectator.OnSecond(sample, pace);
   }
-  report.set_players(troupe.size());
+  report.set_players(scenario.size());
   report.set_seconds(report.samples_size());
   report.set_bot_cores((OwnCpuSeconds() - cpu_before) / report.samples_size());
 
-  const Instant deadline = SteadyClock::now() + pace.patience;
-  while (!troupe.Settled() && SteadyClock::now() < deadline) {
-    troupe.Poll(SteadyClock::now() + kSettlingStep);
+  const Instant deadline = SteadyClock::now() + pace.timeout;
+  while (!scenario.Settled() && SteadyClock::now() < deadline) {
+    scenario.Poll(SteadyClock::now() + kSettlingStep);
   }
 }
 

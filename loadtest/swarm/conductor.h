@@ -20,7 +20,7 @@ struct Pace {
   int warm_up_seconds = 0;
   int seconds = 10;
   // How long, after the last turn, whatever is outstanding may take before it is lost.
-  std::chrono::nanoseconds patience = std::chrono::seconds(10);
+  std::chrono::nanoseconds timeout = std::chrono::seconds(10);
   uint64_t seed = 1;
 };
 
@@ -38,9 +38,9 @@ class Spectator {
 };
 
 // Bots, numbered from 0, that are in their places.
-class Troupe {
+class Scenario {
  public:
-  virtual ~Troupe() = default;
+  virtual ~Scenario() = default;
 
   virtual int size() const = 0;
   virtual void TakeTurn(int bot, Instant due) = 0;
@@ -51,7 +51,7 @@ class Troupe {
   virtual bool Settled() const = 0;
 };
 
-void Conduct(Troupe& troupe, Pace pace, Spectator& spectator, Recorder& recorder);
+void Conduct(Scenario& scenario, Pace pace, Spectator& spectator, Recorder& recorder);
 
 // Raises the limit on open files, or says how to.
 absl::Status AllowConnections(int count);

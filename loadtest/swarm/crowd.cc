@@ -19,7 +19,7 @@ bool IsDin(const v1::Impression& impression) {
   return impression.medium() == "sound" && impression.strength() >= v1::STRENGTH_MEDIUM;
 }
 
-class Talkers final : public Troupe, Swarm::Mind {
+class Talkers final : public Scenario, Swarm::Mind {
  public:
   Talkers(std::vector<Endpoint> servers, const CrowdOptions& options)
       : options_(options),
@@ -177,9 +177,9 @@ absl::StatusOr<Rooms> ChooseRooms(const v1::SurveyResponse& survey, const CrowdO
 absl::StatusOr<v1::LoadReport> RunCrowd(const Target& target, const CrowdOptions& options,
                                         Spectator& spectator) {
   if (absl::Status status = AllowConnections(options.players); !status.ok()) return status;
-  const absl::StatusOr<Usher> usher = Usher::Open(target);
-  if (!usher.ok()) return usher.status();
-  const absl::StatusOr<Rooms> rooms = ChooseRooms(usher->survey(), options);
+  const absl::StatusOr<BotAdmin> admin = BotAdmin::Open(target);
+  if (!admin.ok()) return admin.status();
+  const absl::StatusOr<Rooms> rooms = ChooseRooms(admin->survey(), options);
   if (!rooms.ok()) return rooms.status();
 
   spectator.OnStep(fmt::format("admitting {} bots to {} Places", options.players, rooms->size()));
@@ -190,7 +190,7 @@ absl::StatusOr<v1::LoadReport> RunCrowd(const Target& target, const CrowdOptions
     bookings.push_back({names.back(), (*rooms)[bot / options.room_size]->key(),
                         options.breeds[bot % options.breeds.size()].kind});
   }
-  const auto tokens = usher->AdmitAll(bookings);
+  const auto tokens = admin->AdmitAll(bookings);
   if (!tokens.ok()) return tokens.status();
 
   spectator.OnStep("joining");
@@ -198,7 +198,7 @@ absl::StatusOr<v1::LoadReport> RunCrowd(const Target& target, const CrowdOptions
   if (absl::Status status = talkers.Join(*tokens); !status.ok()) return status;
   if (absl::Status status = talkers.Arrange(*rooms); !status.ok()) return status;
   v1::LoadReport report = talkers.Run(spectator);
-  usher->TakeCensus(names, report);
+  admin->TakeCensus(names, report);
   return report;
 }
 

@@ -6,8 +6,8 @@
 
 #include <absl/status/statusor.h>
 
-#include "loadtest/swarm/conductor.h"
 #include "loadtest/swarm/bot_admin.h"
+#include "loadtest/swarm/conductor.h"
 
 namespace umwelt::load {
 

@@ -7,11 +7,11 @@
 
 namespace umwelt::load {
 
-void Dues::Sent(Deed deed, uint64_t thing, std::string words) {
+void ExpectedPercepts::Sent(Deed deed, uint64_t thing, std::string words) {
   claims_.push_back({deed, thing, std::move(words)});
 }
 
-bool Dues::Notice(const Sign& sign) {
+bool ExpectedPercepts::Notice(const Sign& sign) {
   if (sign.sort == Sign::Sort::kNone) return true;
   if (sign.sort == Sign::Sort::kOwnDeed && sign.verb == VerbOf(Deed::kAsk) && unheard_ > 0) {
     --unheard_;
@@ -39,7 +39,7 @@ bool Dues::Notice(const Sign& sign) {
   return true;
 }
 
-void Dues::Answered(bool owed) {
+void ExpectedPercepts::Answered(bool owed) {
   const Claim claim = std::move(claims_.front());
   claims_.erase(claims_.begin());
   if (!owed) return;
@@ -52,18 +52,18 @@ void Dues::Answered(bool owed) {
   recorder_.Lose(1, fmt::format("bot {} did not perceive its own `{}`", bot_, VerbOf(claim.deed)));
 }
 
-void Dues::Excuse() {
+void ExpectedPercepts::Excuse() {
   unheard_ = 0;
   for (Claim& claim : claims_) claim.met = true;
 }
 
-void Dues::WriteOff() {
+void ExpectedPercepts::WriteOff() {
   if (unheard_ == 0) return;
   recorder_.Expect(unheard_);
   recorder_.Lose(std::exchange(unheard_, 0), fmt::format("bot {} did not hear itself ask", bot_));
 }
 
-bool Dues::Meets(const Sign& sign, const Claim& claim) {
+bool ExpectedPercepts::Meets(const Sign& sign, const Claim& claim) {
   using enum Sign::Sort;
   switch (claim.deed) {
     case Deed::kLook:

@@ -12,9 +12,9 @@
 
 namespace umwelt::load {
 
-class Dues {
+class ExpectedPercepts {
  public:
-  Dues(int bot, Recorder& recorder) : bot_(bot), recorder_(recorder) {}
+  ExpectedPercepts(int bot, Recorder& recorder) : bot_(bot), recorder_(recorder) {}
 
   // For each command, in order. `thing` is what is taken or dropped.
   void Sent(Deed deed, uint64_t thing = 0, std::string words = "");

@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 
 #include "loadtest/swarm/chores.h"
+#include "loadtest/swarm/command_picker.h"
 #include "loadtest/swarm/cover.h"
 #include "loadtest/swarm/expected_percepts.h"
 #include "loadtest/swarm/swarm.h"
-#include "loadtest/swarm/command_picker.h"
 
 namespace umwelt::load {
 namespace {
@@ -24,26 +24,27 @@ bool IsBlunder(const v1::Order& order, v1::Outcome outcome) {
          outcome == v1::OUTCOME_ALREADY_ANSWERED;
 }
 
-class Roamers final : public Troupe, Swarm::Mind {
+class Roamers final : public Scenario, Swarm::Mind {
  public:
-  Roamers(const Target& target, const Usher& usher, const FullMapOptions& options, int players)
+  Roamers(const Target& target, const BotAdmin& admin, const FullMapOptions& options, int players)
       : options_(options),
-        usher_(usher),
+        admin_(admin),
         random_(options.pace.seed),
-        cover_(usher.survey(), players),
-        whims_({usher.survey().topics().begin(), usher.survey().topics().end()}, random_.Next()),
+        cover_(admin.survey(), players),
+        picker_({admin.survey().topics().begin(), admin.survey().topics().end()}, random_.Next()),
         swarm_(target.servers, players, *this, recorder_) {
     roamers_.reserve(players);
-    for (int bot = 0; bot < players; ++bot) roamers_.push_back({.dues = Dues(bot, recorder_)});
+    for (int bot = 0; bot < players; ++bot)
+      roamers_.push_back({.expected = ExpectedPercepts(bot, recorder_)});
   }
 
   absl::Status Join(Spectator& spectator) {
     spectator.OnStep(
-        fmt::format("admitting {} bots to {} Places", size(), usher_.survey().places_size()));
+        fmt::format("admitting {} bots to {} Places", size(), admin_.survey().places_size()));
     std::vector<Booking> bookings;
     bookings.reserve(size());
     for (int bot = 0; bot < size(); ++bot) bookings.push_back(BookingOf(bot));
-    const auto tokens = usher_.AdmitAll(bookings);
+    const auto tokens = admin_.AdmitAll(bookings);
     if (!tokens.ok()) return tokens.status();
     spectator.OnStep("joining");
     for (int bot = 0; bot < size(); ++bot) swarm_.Join(bot, (*tokens)[bot]);
@@ -57,7 +58,7 @@ class Roamers final : public Troupe, Swarm::Mind {
     for (Roamer& roamer : roamers_) roamer.leaves = EndOfStay(random_.Fraction());
     Conduct(*this, options_.pace, spectator, recorder_);
     swarm_.WriteOff();
-    for (Roamer& roamer : roamers_) roamer.dues.WriteOff();
+    for (Roamer& roamer : roamers_) roamer.expected.WriteOff();
     v1::LoadReport report = recorder_.Finish();
     report.set_scenario("full-map");
 
@@ -65,7 +66,7 @@ class Roamers final : public Troupe, Swarm::Mind {
     std::vector<std::string> names;
     names.reserve(size());
     for (int bot = 0; bot < size(); ++bot) names.push_back(BookingOf(bot).name);
-    usher_.TakeCensus(names, report);
+    admin_.TakeCensus(names, report);
     double occupied = 0;
     for (const v1::LoadSample& sample : report.samples()) occupied += sample.places_occupied();
     report.set_coverage(occupied / report.samples_size() / report.places());
@@ -83,7 +84,7 @@ class Roamers final : public Troupe, Swarm::Mind {
     }
     const Deed deed = options_.mix.Draw(random_);
     if (deed == Deed::kGo && Travel(bot, due)) return;
-    Act(bot, whims_.Choose(deed, roamer.outlook, cover_.PostOf(bot).extent()), due);
+    Act(bot, picker_.Choose(deed, roamer.outlook, cover_.PostOf(bot).extent()), due);
     if (due < roamer.leaves || !cover_.free(bot)) return;
     roamer.phase = Phase::kLeaving;
     cover_.Absent(bot);
@@ -103,7 +104,7 @@ class Roamers final : public Troupe, Swarm::Mind {
   bool Settled() const override {
     return swarm_.waiting() == 0 && chores_.empty() &&
            std::ranges::all_of(roamers_, [](const Roamer& roamer) {
-             return roamer.phase == Phase::kPlaying && roamer.dues.Settled();
+             return roamer.phase == Phase::kPlaying && roamer.expected.Settled();
            });
   }
 
@@ -111,7 +112,7 @@ class Roamers final : public Troupe, Swarm::Mind {
   enum class Phase : uint8_t { kJoining, kPlaying, kLeaving };
 
   struct Roamer {
-    Dues dues;
+    ExpectedPercepts expected;
     Outlook outlook;
     Phase phase = Phase::kJoining;
     // Its next turn is spent already, on coming the other way for a neighbour.
@@ -138,7 +139,7 @@ class Roamers final : public Troupe, Swarm::Mind {
   void Act(int bot, Whim whim, Instant due) {
     const v1::Order& order = whim.command.order();
     ++(*recorder_.report().mutable_verbs())[order.verb()];
-    roamers_[bot].dues.Sent(whim.deed, order.object().handle(), order.words());
+    roamers_[bot].expected.Sent(whim.deed, order.object().handle(), order.words());
     swarm_.Send(bot, std::move(whim.command), due);
   }
 
@@ -157,10 +158,10 @@ class Roamers final : public Troupe, Swarm::Mind {
     roamers_[bot].astray = false;
     cover_.Absent(bot);
     chores_.Add([this, bot, booking = BookingOf(bot)]() -> Chores::Sequel {
-      const absl::StatusOr<std::string> place = usher_.Locate(booking.name);
+      const absl::StatusOr<std::string> place = admin_.Locate(booking.name);
       const bool moves = place.ok() && *place != booking.place;
       const absl::Status status =
-          moves ? usher_.Teleport(booking.name, booking.place) : place.status();
+          moves ? admin_.Teleport(booking.name, booking.place) : place.status();
       return [this, bot, moves, status] {
         if (!status.ok()) return Complain(bot, "be put back", status);
         if (moves) recorder_.report().set_teleports(recorder_.report().teleports() + 1);
@@ -177,7 +178,7 @@ class Roamers final : public Troupe, Swarm::Mind {
     Roamer& roamer = roamers_[bot];
     const Sign sign = roamer.outlook.Read(percept.bytes());
     if (roamer.phase != Phase::kJoining) {
-      roamer.astray |= !roamer.dues.Notice(sign);
+      roamer.astray |= !roamer.expected.Notice(sign);
       if (roamer.astray && cover_.free(bot)) Restore(bot);
     } else if (sign.sort == Sign::Sort::kArrival) {
       roamer.phase = Phase::kPlaying;
@@ -190,12 +191,12 @@ class Roamers final : public Troupe, Swarm::Mind {
     const v1::Order& order = request.command.order();
     const v1::Outcome outcome = result.outcome();
     const bool done = outcome == v1::OUTCOME_OK;
-    roamers_[bot].dues.Answered(done && !request.resumed);
+    roamers_[bot].expected.Answered(done && !request.resumed);
     if (IsBlunder(order, outcome)) {
       recorder_.Err(fmt::format("bot {} could not {}: {}", bot, order.verb(), result.message()));
     }
     if (order.verb() == VerbOf(Deed::kTake) && outcome == v1::OUTCOME_IMPOSSIBLE) {
-      whims_.Shun(order.object().handle(), roamers_[bot].outlook);
+      picker_.Shun(order.object().handle(), roamers_[bot].outlook);
     }
     if (order.verb() != VerbOf(Deed::kGo)) return;
     if (done) recorder_.report().set_moves(recorder_.report().moves() + 1);
@@ -205,13 +206,13 @@ class Roamers final : public Troupe, Swarm::Mind {
 
   void OnLeft(int bot) override {
     Roamer& roamer = roamers_[bot];
-    roamer.dues.Excuse();
+    roamer.expected.Excuse();
     roamer.outlook = {};
     roamer.relief = !roamer.relief;
     roamer.astray = false;
     roamer.phase = Phase::kJoining;
     chores_.Add([this, bot, booking = BookingOf(bot)]() -> Chores::Sequel {
-      return [this, bot, token = usher_.Admit(booking)] {
+      return [this, bot, token = admin_.Admit(booking)] {
         if (!token.ok()) return Complain(bot, "be replaced", token.status());
         recorder_.report().set_logins(recorder_.report().logins() + 1);
         roamers_[bot].leaves = EndOfStay(1);
@@ -221,11 +222,11 @@ class Roamers final : public Troupe, Swarm::Mind {
   }
 
   const FullMapOptions& options_;
-  const Usher& usher_;
+  const BotAdmin& admin_;
   Random random_;
   Recorder recorder_;
   Cover cover_;
-  Whims whims_;
+  CommandPicker picker_;
   std::vector<Roamer> roamers_;
   Swarm swarm_;
   Chores chores_;
@@ -235,11 +236,11 @@ class Roamers final : public Troupe, Swarm::Mind {
 
 absl::StatusOr<v1::LoadReport> RunFullMap(const Target& target, const FullMapOptions& options,
                                           Spectator& spectator) {
-  const absl::StatusOr<Usher> usher = Usher::Open(target);
-  if (!usher.ok()) return usher.status();
-  const int players = options.players.value_or(usher->survey().places_size());
+  const absl::StatusOr<BotAdmin> admin = BotAdmin::Open(target);
+  if (!admin.ok()) return admin.status();
+  const int players = options.players.value_or(admin->survey().places_size());
   if (absl::Status status = AllowConnections(players); !status.ok()) return status;
-  Roamers roamers(target, *usher, options, players);
+  Roamers roamers(target, *admin, options, players);
   if (absl::Status status = roamers.Join(spectator); !status.ok()) return status;
   return roamers.Run(spectator);
 }

@@ -5,9 +5,9 @@
 
 #include <absl/status/statusor.h>
 
+#include "loadtest/swarm/bot_admin.h"
 #include "loadtest/swarm/conductor.h"
 #include "loadtest/swarm/deeds.h"
-#include "loadtest/swarm/bot_admin.h"
 
 namespace umwelt::load {
 

@@ -9,8 +9,8 @@
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/support/proto_buffer_reader.h>
 
-#include "services/rpc/queue_time.h"
 #include "services/net/address.h"
+#include "services/rpc/queue_time.h"
 
 namespace umwelt::load {
 namespace {

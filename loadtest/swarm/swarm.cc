@@ -13,7 +13,7 @@ namespace {
 constexpr int kMaxDialling = 64;
 constexpr Millis kRedialDelay(200);
 constexpr Millis kAwaitStep(10);
-constexpr std::chrono::seconds kAwaitPatience(40);
+constexpr std::chrono::seconds kAwaitTimeout(40);
 
 bool IsWorthResuming(v1::CloseReason reason, const absl::Status& status) {
   if (reason == v1::CLOSE_REASON_UNSPECIFIED) return !absl::IsUnimplemented(status);
@@ -64,7 +64,7 @@ absl::Status Swarm::Await(const std::string& what, const std::function<int()>& r
     if (!refusal_.ok()) return refusal_;
     const int before = std::exchange(left, remains());
     if (left < before) progressed = SteadyClock::now();
-    if (SteadyClock::now() - progressed < kAwaitPatience) continue;
+    if (SteadyClock::now() - progressed < kAwaitTimeout) continue;
     return absl::DeadlineExceededError(fmt::format("gave up waiting for {} {}{}{}", left, what,
                                                    setback_.ok() ? "" : "; lately, ",
                                                    std::string(setback_.message())));

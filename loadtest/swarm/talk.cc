@@ -5,8 +5,8 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/random.h"
+#include "actors/rules/language/text.h"
 
 namespace umwelt::load {
 namespace {

@@ -1,14 +1,14 @@
-add_executable(umwelt)
-umwelt_sources(umwelt services/cli)
-target_compile_definitions(umwelt PRIVATE UMWELT_VERSION="${PROJECT_VERSION}")
-target_link_libraries(umwelt PRIVATE umwelt_content umwelt_gateway umwelt_member umwelt_terminal
-  umwelt_observatory umwelt_starter umwelt_swarm absl::synchronization)
-umwelt_program(umwelt)
+umwelt_library(umwelt_cli
+  FOLDERS services/cli ./admin ./serve
+  USES umwelt_admin_client umwelt_content umwelt_gateway umwelt_member umwelt_metrics
+       umwelt_observatory umwelt_starter umwelt_terminal)
+umwelt_lightly_optimized(umwelt_cli)
+target_compile_definitions(umwelt_cli PRIVATE UMWELT_VERSION="${PROJECT_VERSION}")
 
 # The binary finds the sample world from its own place, so an installation can be moved. The build
 # folder has a link where an installation has the world.
 file(RELATIVE_PATH worlds ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_DATADIR}/umwelt/worlds)
-target_compile_definitions(umwelt PRIVATE UMWELT_SAMPLE_WORLD="${worlds}/sample")
+target_compile_definitions(umwelt_cli PRIVATE UMWELT_SAMPLE_WORLD="${worlds}/sample")
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/umwelt)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/deploy/worlds ${PROJECT_BINARY_DIR}/share/umwelt/worlds
   SYMBOLIC)

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/store/open.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

@@ -1,13 +1,12 @@
+#include "services/cli/command_line.h"
+
 #include <algorithm>
 #include <cctype>
-#include <csignal>
-#include <exception>
 #include <iostream>
 #include <string>
 #include <vector>
 
 #include <absl/strings/numbers.h>
-#include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 
 #include "services/cli/subcommands.h"
@@ -70,15 +69,14 @@ std::string WithoutPasswords(std::string message, const std::vector<std::string>
   return message;
 }
 
-int Main(int argc, char** argv) {
+}  // namespace
+
+int RunCommandLine(int argc, char** argv, std::initializer_list<AddSubcommand> subcommands) {
   CLI::App app("An MMO backend in which nobody reads the world: everybody perceives it.", "umwelt");
   app.set_version_flag("--version", "umwelt " UMWELT_VERSION);
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
-  for (auto* add : {AddNew, AddServe, AddPlay, AddCheck, AddImport, AddGenerate, AddSimulate,
-                    AddAdmin, AddAudit, AddRepair, AddCopy, AddLoad}) {
-    add(app);
-  }
+  for (const AddSubcommand add : subcommands) add(app);
   NameVariables(app);
   ReadNumbersAsDecimal(app);
   app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
@@ -94,8 +92,6 @@ int Main(int argc, char** argv) {
   }
   return static_cast<int>(Exit::kGood);
 }
-
-}  // namespace
 
 void OnRun(CLI::App& command, std::function<Exit()> run) {
   command.callback([run = std::move(run)] { throw CLI::RuntimeError(static_cast<int>(run())); });
@@ -116,20 +112,3 @@ Exit Fail(const absl::Status& status) {
 }
 
 }  // namespace umwelt::cli
-
-// jemalloc reads this. Without a thread of its own, it returns memory only as more is asked for.
-extern "C" {
-const char* malloc_conf = "background_thread:true,max_background_threads:1";
-}
-
-int main(int argc, char** argv) {
-  // Debian builds Abseil with its deadlock detector on, which triples the cost of gRPC's locks.
-  absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
-  // A file that may not grow is an error to report, not a reason to die.
-  std::signal(SIGXFSZ, SIG_IGN);
-  try {
-    return umwelt::cli::Main(argc, argv);
-  } catch (const std::exception& error) {
-    return static_cast<int>(umwelt::cli::Fail(absl::InternalError(error.what())));
-  }
-}

@@ -5,10 +5,10 @@
 
 #include <fmt/format.h>
 
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/content/circle/importer.h"
 #include "services/content/loader.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

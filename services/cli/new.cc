@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/content/loader.h"
 #include "services/content/starter/starter.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

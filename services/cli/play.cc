@@ -4,8 +4,8 @@
 #include <iostream>
 #include <memory>
 
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

@@ -8,10 +8,10 @@
 #include <fmt/format.h>
 #include <google/protobuf/struct.pb.h>
 
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/store/audit.h"
 #include "services/store/open.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

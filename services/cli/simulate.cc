@@ -13,10 +13,10 @@
 #include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/cli/world_folder.h"
 #include "services/cluster/simulation.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

@@ -5,6 +5,9 @@ umwelt_library(umwelt_client
   USES umwelt_grpc_proto absl::statusor absl::strings Threads::Threads)
 umwelt_embeddable(umwelt_client)
 
+# The caller of the Admin service.
+umwelt_library(umwelt_admin_client FOLDERS services/client/admin USES umwelt_gateway)
+
 # `umwelt play`.
 umwelt_library(umwelt_terminal
   FOLDERS services/client/terminal

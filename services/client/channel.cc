@@ -19,8 +19,8 @@
 namespace umwelt {
 namespace {
 
-constexpr std::chrono::seconds kConnectPatience{5};
-constexpr std::chrono::milliseconds kSecondTryPatience{700};
+constexpr std::chrono::seconds kConnectTimeout{5};
+constexpr std::chrono::milliseconds kSecondTryTimeout{700};
 constexpr int kFirstReconnectMs = 100;
 constexpr int kLongestReconnectMs = 2000;
 // Twice the least that a node permits, so that jitter never trips `too_many_pings`.
@@ -79,12 +79,12 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> NewChannel(const Endpoint& endpoi
 
 bool AwaitConnection(grpc::Channel& channel) {
   using std::chrono::system_clock;
-  const auto deadline = system_clock::now() + kConnectPatience;
+  const auto deadline = system_clock::now() + kConnectTimeout;
   for (;;) {
     const grpc_connectivity_state state = channel.GetState(/*try_to_connect=*/true);
     if (state == GRPC_CHANNEL_READY) return true;
     if (state == GRPC_CHANNEL_TRANSIENT_FAILURE) {
-      return channel.WaitForConnected(system_clock::now() + kSecondTryPatience);
+      return channel.WaitForConnected(system_clock::now() + kSecondTryTimeout);
     }
     if (!channel.WaitForStateChange(state, deadline)) return false;
   }

@@ -19,7 +19,7 @@ namespace umwelt {
 namespace {
 
 // Hashing a password is slow on purpose, and others may be in line.
-constexpr std::chrono::seconds kLoginPatience{20};
+constexpr std::chrono::seconds kLoginTimeout{20};
 
 // As long as the server has asked for, and up to half as long again, so that a crowd that was
 // refused together does not come back together.
@@ -53,7 +53,7 @@ absl::StatusOr<std::string> AskForToken(
   using std::chrono::steady_clock;
   for (const steady_clock::time_point give_up_at = steady_clock::now() + retries.patience;;) {
     grpc::ClientContext context;
-    context.set_deadline(std::chrono::system_clock::now() + kLoginPatience);
+    context.set_deadline(std::chrono::system_clock::now() + kLoginTimeout);
     const std::stop_callback cancel(stop, [&] { context.TryCancel(); });
     Response response;
     const grpc::Status status = (v1::Game::Stub(channel).*call)(&context, request, &response);

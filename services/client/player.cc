@@ -27,7 +27,7 @@ constexpr milliseconds kFirstResumeDelay{100};
 constexpr milliseconds kLongestResumeDelay{3000};
 // A stream that breaks sooner, having answered nothing, does not count as a recovery.
 constexpr milliseconds kSteadyStream{5000};
-constexpr milliseconds kLeavePatience{2000};
+constexpr milliseconds kLeaveTimeout{2000};
 
 // What is known of the current stream.
 struct Progress {
@@ -113,7 +113,7 @@ class Player::Impl {
 
   void Leave() {
     const std::lock_guard guard(mutex_);
-    if (!leave_by_) leave_by_ = Clock::now() + kLeavePatience;
+    if (!leave_by_) leave_by_ = Clock::now() + kLeaveTimeout;
     Wake();
   }
 

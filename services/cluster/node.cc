@@ -17,7 +17,7 @@ constexpr Millis kStartPollInterval(50);
 constexpr Millis kReviewInterval(500);
 constexpr Millis kReloadPollInterval(25);
 // Less than another node waits for an errand.
-constexpr Millis kReloadPatience = std::chrono::seconds(10);
+constexpr Millis kReloadTimeout = std::chrono::seconds(10);
 constexpr const char* kNodeIsStopping = "The node is stopping.";
 
 absl::Status StatusOf(const absl::Status& status) { return status; }
@@ -55,9 +55,9 @@ absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Ti
 
 absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::World content,
                                                   Writer& writer, Meter& meter,
-                                                  const StageOptions& options) {
+                                                  const RuntimeOptions& options) {
   // Neither has any state.
-  static Wire no_wire;
+  static PeerTransport no_wire;
   static Membership alone;
   const Time now = StartingTime(options);
   auto revision = writer.Call(
@@ -68,10 +68,10 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::W
   ShardTable& shards = node->shards_;
   if (absl::Status loaded = node->TakeUpAllShards(); !loaded.ok()) return loaded;
   std::future<void> started = StartAll(shards.Running());
-  while (!node->stage_->Await(started, kStartPollInterval)) {
+  while (!node->runtime_->Await(started, kStartPollInterval)) {
     if (absl::Status health = node->Readiness(); !health.ok()) return health;
   }
-  if (node->stage_->is_virtual()) return node;
+  if (node->runtime_->is_virtual()) return node;
   node->tender_.Start(ShardTable::kReloadInterval, [&shards, &writer] {
     // A node that has nothing to write must notice too what has become of its store.
     if (!writer.Verify().ok()) return;
@@ -82,26 +82,26 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::W
 }
 
 Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
-           const StageOptions& options, Wire& wire, Membership& membership)
+           const RuntimeOptions& options, PeerTransport& transport, Membership& membership)
     : name_(std::move(name)),
       writer_(writer),
       membership_(membership),
-      stage_(std::make_unique<Stage>(options)),
-      peers_(wire),
-      shards_(std::move(revision), *stage_, writer, peers_, meter),
-      errands_(peers_, wire),
-      switchboard_(shards_, peers_, errands_, wire),
-      reloader_(shards_, writer, errands_, membership, meter, [this] {
+      runtime_(std::make_unique<ActorRuntime>(options)),
+      peers_(transport),
+      shards_(std::move(revision), *runtime_, writer, peers_, meter),
+      admin_calls_(peers_, transport),
+      peer_router_(shards_, peers_, admin_calls_, transport),
+      reloader_(shards_, writer, admin_calls_, membership, meter, [this] {
         // A shard that cannot be loaded shows in Readiness, and is tried again.
         if (!membership_.TakeUpShards()) TakeUpAllShards().IgnoreError();
       }) {
   OfferErrands();
-  const auto discard = [this](Lease lease, const absl::Status& cause) {
-    shards_.Discard(lease, std::string(cause.message()));
+  const auto discard = [this](FencingToken fence, const absl::Status& cause) {
+    shards_.Discard(fence, std::string(cause.message()));
   };
   writer_.Watch(
       {.lease_lost = discard, .health_changed = [this](const auto&) { AnnouncePause(); }});
-  if (!stage_->is_virtual()) reviewer_.Start(kReviewInterval, [this] { ReviewSessions(); });
+  if (!runtime_->is_virtual()) reviewer_.Start(kReviewInterval, [this] { ReviewSessions(); });
 }
 
 Node::~Node() {
@@ -111,37 +111,37 @@ Node::~Node() {
   writer_.Watch({});
   shards_.Close();
   // Nothing that the actors posted may be under way on the writer's thread when the stage is gone.
-  stage_->AwaitActors();
+  runtime_->AwaitActors();
   writer_.Call([](Store&) {});
-  stage_.reset();
+  runtime_.reset();
 }
 
 // A call that meets a reload waits for it, and is then made anew, of the new revision.
 template <typename Request, typename Answer>
-void Node::OfferOversight(Answer (Overseer::*method)(const Request&)) {
-  errands_.Offer<Request>([this, method](const Request& request) {
+void Node::OfferOversight(Answer (AdminHandlers::*method)(const Request&)) {
+  admin_calls_.Register<Request>([this, method](const Request& request) {
     for (Millis waited(0);; waited += kReloadPollInterval) {
       const std::shared_ptr<const World> world = shards_.world();
-      Overseer overseer(*world, *stage_, shards_, writer_);
+      AdminHandlers overseer(*world, *runtime_, shards_, writer_);
       Answer answer = (overseer.*method)(request);
-      if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadPatience) return answer;
+      if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadTimeout) return answer;
       std::this_thread::sleep_for(kReloadPollInterval);
     }
   });
 }
 
 void Node::OfferErrands() {
-  OfferOversight(&Overseer::Inspect);
-  OfferOversight(&Overseer::Spawn);
-  OfferOversight(&Overseer::Emit);
-  OfferOversight(&Overseer::Mute);
-  OfferOversight(&Overseer::Teleport);
-  OfferOversight(&Overseer::DeleteAccount);
-  errands_.Offer<v1::TracePoll>([this](const auto& call) {
+  OfferOversight(&AdminHandlers::Inspect);
+  OfferOversight(&AdminHandlers::Spawn);
+  OfferOversight(&AdminHandlers::Emit);
+  OfferOversight(&AdminHandlers::Mute);
+  OfferOversight(&AdminHandlers::Teleport);
+  OfferOversight(&AdminHandlers::DeleteAccount);
+  admin_calls_.Register<v1::TracePoll>([this](const auto& call) {
     return absl::StatusOr<v1::TraceBatch>(shards_.dialog().Poll(call));
   });
-  errands_.Offer<v1::KickRequest>([this](const auto& call) { return KickHere(call); });
-  OfferLookouts(errands_, shards_, *stage_);
+  admin_calls_.Register<v1::KickRequest>([this](const auto& call) { return KickHere(call); });
+  RegisterObservatoryQueries(admin_calls_, shards_, *runtime_);
 }
 
 absl::Status Node::TakeUpAllShards() {
@@ -149,11 +149,11 @@ absl::Status Node::TakeUpAllShards() {
   return shards_.Tend();
 }
 
-absl::Status Node::Stop(Millis patience) {
+absl::Status Node::Stop(Millis timeout) {
   tender_.Stop();
   CloseSessions(kNodeIsStopping);
   absl::Status health = shards_.Health();
-  if (shards_.Unload(AllShards(), patience)) return health;
+  if (shards_.Unload(AllShards(), timeout)) return health;
   health.Update(writer_.Health());
   return absl::UnavailableError(fmt::format(
       "the last soft changes could not be saved, though all that was acknowledged is: {}",
@@ -173,8 +173,8 @@ std::shared_ptr<const v1::World> Node::Content() const {
   return {world, &world->content()};
 }
 
-absl::StatusOr<v1::Row> Node::Newborn(const std::string& name, const std::string& kind,
-                                      const std::string& place) const {
+absl::StatusOr<v1::Row> Node::NewCharacterRow(const std::string& name, const std::string& kind,
+                                              const std::string& place) const {
   const std::shared_ptr<const World> world = shards_.world();
   const auto& playables = world->content().playable();
   const v1::Playable* playable = kind.empty() ? &playables[0] : world->FindPlayable(kind);
@@ -199,7 +199,8 @@ absl::StatusOr<v1::Row> Node::Newborn(const std::string& name, const std::string
   return row;
 }
 
-std::shared_ptr<Session> Node::Join(EntityId character, bool text, std::shared_ptr<Stream> stream) {
+std::shared_ptr<Session> Node::Join(EntityId character, bool text,
+                                    std::shared_ptr<PlayerStream> stream) {
   auto session =
       std::make_shared<PlayerSession>(character, text, std::move(stream), shards_, writer_);
   {
@@ -207,7 +208,7 @@ std::shared_ptr<Session> Node::Join(EntityId character, bool text, std::shared_p
     std::erase_if(sessions_, [](const auto& weak) { return weak.expired(); });
     sessions_.push_back(session);
   }
-  session->Vet(stage_->Now());
+  session->Vet(runtime_->Now());
   session->Seek();
   return session;
 }
@@ -237,16 +238,16 @@ v1::StatusResponse Node::Status() const {
   return response;
 }
 
-v1::TraceResponse Node::Overhear(v1::TracePoll& poll) {
+v1::TraceResponse Node::PollDialog(v1::TracePoll& poll) {
   v1::TraceResponse response;
-  for (absl::StatusOr<v1::TraceBatch>& batch : errands_.RunEverywhere<v1::TraceBatch>(poll)) {
+  for (absl::StatusOr<v1::TraceBatch>& batch : admin_calls_.RunEverywhere<v1::TraceBatch>(poll)) {
     if (batch.ok()) TakeBatch(*std::move(batch), poll, response);
   }
   return response;
 }
 
 absl::Status Node::Kick(const v1::KickRequest& request) {
-  const auto answers = errands_.RunEverywhere<v1::KickResponse>(request);
+  const auto answers = admin_calls_.RunEverywhere<v1::KickResponse>(request);
   absl::Status status = answers.front().status();
   for (const auto& answer : answers) {
     if (answer.ok()) return absl::OkStatus();
@@ -288,7 +289,7 @@ void Node::CloseSessions(const std::string& message) {
 }
 
 void Node::VetSessions() {
-  for (const auto& session : OpenSessions()) session->Vet(stage_->Now());
+  for (const auto& session : OpenSessions()) session->Vet(runtime_->Now());
 }
 
 bool Node::AnnouncePause() {
@@ -305,7 +306,7 @@ void Node::ReviewSessions() {
   const PlayerSession::Outage outage = AnnouncePause() || shards_.reloading() ? kWholeWorld
                                        : shards_.Unreachable().empty()        ? kNone
                                                                               : kSomeShards;
-  for (const auto& session : OpenSessions()) session->Review(stage_->Now(), outage);
+  for (const auto& session : OpenSessions()) session->Review(runtime_->Now(), outage);
 }
 
 std::set<ShardId> Node::AllShards() const {

@@ -5,7 +5,7 @@
 
 namespace umwelt {
 
-void Switchboard::Receive(NodeId from, v1::PeerMessage message) {
+void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
   switch (message.body_case()) {
     case v1::PeerMessage::kPlace:
       return shards_.Receive(
@@ -17,11 +17,11 @@ void Switchboard::Receive(NodeId from, v1::PeerMessage message) {
     case v1::PeerMessage::kCommand:
     case v1::PeerMessage::kAcknowledge:
     case v1::PeerMessage::kRelease:
-      return visitors_.Receive(from, std::move(message));
+      return remote_sessions_.Receive(from, std::move(message));
     case v1::PeerMessage::kAttached:
     case v1::PeerMessage::kFrame:
     case v1::PeerMessage::kDetached:
-      return peers_.envoys().Receive(std::move(message));
+      return peers_.remote_characters().Receive(std::move(message));
     case v1::PeerMessage::kNudge:
     case v1::PeerMessage::kRenewed:
     case v1::PeerMessage::BODY_NOT_SET:
@@ -29,17 +29,17 @@ void Switchboard::Receive(NodeId from, v1::PeerMessage message) {
   }
 }
 
-void Switchboard::Unlinked(NodeId node) {
-  visitors_.Dismiss(node);
+void PeerRouter::Unlinked(NodeId node) {
+  remote_sessions_.Dismiss(node);
   peers_.Unlinked(node);
 }
 
 // Whatever was sent to these shards while they were out of reach has been dropped.
-void Switchboard::Reach(const std::vector<Lease>& loads) {
+void PeerRouter::Reach(const std::vector<FencingToken>& loads) {
   if (loads.empty()) return;
   auto resend = std::make_shared<v1::PlaceMessage>();
   resend->set_to(Raw(kEveryPlace));
-  for (const Lease load : loads) {
+  for (const FencingToken load : loads) {
     shards_.RunsElsewhere(load);
     resend->mutable_resend()->add_shards(Raw(load.shard));
   }

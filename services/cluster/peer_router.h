@@ -8,23 +8,29 @@
 
 namespace umwelt {
 
-class Switchboard final : public WireListener {
+class PeerRouter final : public PeerListener {
  public:
-  Switchboard(ShardTable& shards, Peers& peers, Errands& errands, Wire& wire)
-      : shards_(shards), peers_(peers), errands_(errands), visitors_(shards, wire) {}
+  PeerRouter(ShardTable& shards, PeerDirectory& peers, AdminCalls& admin_calls,
+             PeerTransport& transport)
+      : shards_(shards),
+        peers_(peers),
+        admin_calls_(admin_calls),
+        remote_sessions_(shards, transport) {}
 
   void Linked(NodeId node) override { peers_.Linked(node); }
   void Receive(NodeId from, v1::PeerMessage message) override;
   void Unlinked(NodeId node) override;
-  v1::ErrandReport Serve(const v1::Errand& errand) override { return errands_.Serve(errand); }
+  v1::AdminCallResult Serve(const v1::AdminCall& admin_call) override {
+    return admin_calls_.Serve(admin_call);
+  }
 
  private:
-  void Reach(const std::vector<Lease>& loads);
+  void Reach(const std::vector<FencingToken>& loads);
 
   ShardTable& shards_;
-  Peers& peers_;
-  Errands& errands_;
-  Visitors visitors_;
+  PeerDirectory& peers_;
+  AdminCalls& admin_calls_;
+  RemoteSessions remote_sessions_;
 };
 
 }  // namespace umwelt

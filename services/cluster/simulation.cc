@@ -74,7 +74,7 @@ absl::Status LetTimePass(Node& node, Writer& writer, const SimulationOptions& op
     }
     if (over) return absl::OkStatus();
     const Millis step = std::min<Millis>(std::chrono::seconds(1), options.span - elapsed);
-    node.stage().Advance(step);
+    node.runtime().Advance(step);
     elapsed += step;
     if (options.progress) options.progress(elapsed);
   }
@@ -89,7 +89,7 @@ absl::StatusOr<v1::SimulationReport> Simulate(const v1::World& content,
   Tally tally(options);
   Writer writer(*std::move(opened), Writer::Mode::kInline, tally);
   auto node = Node::Start("simulation", content, writer, tally,
-                          {.scheduler = StageOptions::Scheduler::kVirtual,
+                          {.scheduler = RuntimeOptions::Scheduler::kVirtual,
                            .seed = options.seed,
                            .max_queued_thoughts = std::numeric_limits<int64_t>::max()});
   if (!node.ok()) return node.status();

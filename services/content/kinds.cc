@@ -9,16 +9,16 @@
 #include <fmt/format.h>
 
 #include "actors/rules/bulk/estimate.h"
+#include "actors/rules/core/world.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/stimuli/media.h"
-#include "actors/rules/core/world.h"
 #include "services/content/definitions/articles.h"
 #include "services/content/definitions/keyed_list.h"
 #include "services/content/definitions/materials.h"
+#include "services/content/definitions/perception_keys.h"
 #include "services/content/mind/brains.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/life.h"
-#include "services/content/definitions/perception_keys.h"
 
 namespace umwelt::content {
 namespace {

@@ -10,14 +10,11 @@
 #include "services/content/definitions/bulk_keys.h"
 #include "services/content/definitions/definitions.h"
 #include "services/content/definitions/entry.h"
-#include "services/content/mind/offers.h"
 #include "services/content/definitions/traits.h"
+#include "services/content/mind/offers.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::content {
-
-// A door's kind has the door's key after this.
-inline constexpr std::string_view kDoorKindPrefix = "door/";
 
 struct FlatKind {
   v1::Kind kind;

@@ -11,20 +11,20 @@
 #include <fmt/format.h>
 
 #include "actors/rules/core/ids.h"
+#include "services/content/definitions/built_in.h"
 #include "services/content/definitions/bulk_keys.h"
 #include "services/content/definitions/definitions.h"
-#include "services/content/yaml/folder.h"
+#include "services/content/definitions/perception_keys.h"
+#include "services/content/definitions/scripts.h"
 #include "services/content/kinds.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/life.h"
 #include "services/content/mind/topics.h"
-#include "services/content/definitions/perception_keys.h"
 #include "services/content/places.h"
 #include "services/content/population.h"
-#include "services/content/definitions/built_in.h"
 #include "services/content/removed.h"
-#include "services/content/definitions/scripts.h"
+#include "services/content/yaml/folder.h"
 
 namespace umwelt::content {
 namespace {

@@ -14,8 +14,8 @@
 #include "actors/rules/core/ids.h"
 #include "actors/rules/language/text.h"
 #include "services/content/definitions/bulk_keys.h"
-#include "services/content/mind/offers.h"
 #include "services/content/definitions/perception_keys.h"
+#include "services/content/mind/offers.h"
 
 namespace umwelt::content {
 namespace {

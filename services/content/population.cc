@@ -4,8 +4,8 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/bulk/fit_diagnosis.h"
 #include "actors/rules/bulk/estimate.h"
+#include "actors/rules/bulk/fit_diagnosis.h"
 #include "actors/rules/core/limits.h"
 
 namespace umwelt::content {
@@ -204,15 +204,15 @@ bool Populator::Pack(const Holder& thing, Source source, Holder& holder) {
     return true;
   }
   const bulk::Size& size = thing.body->size();
-  std::optional<bulk::Misfit> misfit = bulk::CheckFit(size, nullptr, *holder.body);
-  if (!misfit && size.fluid != nullptr && holder.body->load().fluid() != nullptr) {
-    misfit = {bulk::Limit::kMixing, &*holder.body};
+  std::optional<bulk::FitFailure> failure = bulk::CheckFit(size, nullptr, *holder.body);
+  if (!failure && size.fluid != nullptr && holder.body->load().fluid() != nullptr) {
+    failure = {bulk::Limit::kMixing, &*holder.body};
   }
-  if (!misfit) {
-    holder.body->Expect(size);
+  if (!failure) {
+    holder.body->Reserve(size);
     return true;
   }
-  const auto [fault, remedy] = bulk::Diagnose(*misfit, size);
+  const auto [fault, remedy] = bulk::Diagnose(*failure, size);
   problems_.Add(
       source, fmt::format("{} does not fit in {}: {}", Quote(thing.key), Quote(holder.key), fault),
       remedy);

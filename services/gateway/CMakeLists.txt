@@ -1,6 +1,3 @@
-find_package(OpenSSL REQUIRED)
-
 umwelt_library(umwelt_gateway
-  FOLDERS services/gateway
-  USES umwelt_client umwelt_metrics umwelt_store absl::strings PkgConfig::libsodium OpenSSL::Crypto
-       ${GRPC_REFLECTION} PkgConfig::grpc++)
+  FOLDERS services/gateway ./accounts ./admin ./play
+  USES umwelt_rpc umwelt_store ${GRPC_REFLECTION})

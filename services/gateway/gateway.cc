@@ -12,13 +12,13 @@
 #include "services/gateway/accounts/accounts.h"
 #include "services/gateway/admin/admin_service.h"
 #include "services/gateway/admin/admin_token.h"
-#include "services/net/connections.h"
-#include "services/gateway/play/game_service.h"
-#include "services/rpc/library_logs.h"
 #include "services/gateway/listener.h"
+#include "services/gateway/play/game_service.h"
 #include "services/gateway/play/poller.h"
+#include "services/net/connections.h"
 #include "services/net/proxies.h"
 #include "services/net/socket.h"
+#include "services/rpc/library_logs.h"
 #include "services/rpc/tls.h"
 
 namespace umwelt {
@@ -42,17 +42,17 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
 absl::Status ProbePort(const Address& address) { return ListenOn(address).status(); }
 
 struct Gateway::Parts {
-  Parts(GatewayOptions given, Proxies trusted, Realm& realm, Writer& writer, Meter& meter,
-        ReloadFiles reload)
+  Parts(GatewayOptions given, Proxies trusted, WorldService& world_service, Writer& writer,
+        Meter& meter, ReloadFiles reload)
       : options(std::move(given)),
         proxies(std::move(trusted)),
         game_connections("game", options.anonymous_connections, proxies, meter),
         admin_connections("admin", PrivatePortLimits(), proxies, meter),
-        accounts(options, realm, writer),
-        game_service(realm, accounts, proxies),
-        admin_service(options.admin_token, realm, writer, accounts, std::move(reload)),
+        accounts(options, world_service, writer),
+        game_service(world_service, accounts, proxies),
+        admin_service(options.admin_token, world_service, writer, accounts, std::move(reload)),
         play{.options = options,
-             .realm = realm,
+             .world_service = world_service,
              .meter = meter,
              .accounts = accounts,
              .service = game_service,
@@ -88,9 +88,9 @@ struct Gateway::Parts {
   std::once_flag stopped;
 };
 
-absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, Realm& realm,
-                                                        Writer& writer, Meter& meter,
-                                                        ReloadFiles reload) {
+absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options,
+                                                        WorldService& world_service, Writer& writer,
+                                                        Meter& meter, ReloadFiles reload) {
   RouteLibraryLogs();
   if (sodium_init() < 0) return absl::InternalError("libsodium cannot start");
   if (absl::Status status = CheckGatewayOptions(options); !status.ok()) return status;
@@ -99,8 +99,8 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options, 
   const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
   if (!credentials.ok()) return credentials.status();
 
-  auto parts = std::make_unique<Parts>(std::move(options), *std::move(proxies), realm, writer,
-                                       meter, std::move(reload));
+  auto parts = std::make_unique<Parts>(std::move(options), *std::move(proxies), world_service,
+                                       writer, meter, std::move(reload));
   parts->admin.LeaveSocketsToOthers();
   absl::Status status =
       parts->admin.Open(parts->options.admin_listen, *credentials, kPrivatePortReserve);

@@ -19,9 +19,9 @@ absl::Status ProbePort(const Address& address);
 class Gateway {
  public:
   // Listens on both ports. The realm, the writer and the meter must last until Stop has returned.
-  static absl::StatusOr<std::unique_ptr<Gateway>> Start(GatewayOptions options, Realm& realm,
-                                                        Writer& writer, Meter& meter,
-                                                        ReloadFiles reload = {});
+  static absl::StatusOr<std::unique_ptr<Gateway>> Start(GatewayOptions options,
+                                                        WorldService& world_service, Writer& writer,
+                                                        Meter& meter, ReloadFiles reload = {});
   // Stops.
   ~Gateway();
 

@@ -46,16 +46,6 @@ void PollNowAndThen(const std::stop_token& stop, grpc::CompletionQueue* queue) {
 
 }  // namespace
 
-void LimitBuffering(grpc::ServerBuilder& builder) {
-  // gRPC inflates a message whole, and checks its size afterwards. It does so even when it has
-  // refused the call, if the message has come already.
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
-  // Probing for bandwidth would widen the window to megabytes, and costs pings.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-}
-
 Listener::Listener(Service& service, Connections& connections, const Proxies& proxies,
                    const GatewayOptions& options, Meter& meter,
                    const std::function<bool()>& serving)

@@ -11,20 +11,16 @@
 #include <grpcpp/server_builder.h>
 
 #include "actors/meter.h"
+#include "services/gateway/config/options.h"
+#include "services/net/address.h"
+#include "services/net/connections.h"
+#include "services/net/proxies.h"
 #include "services/rpc/acceptor.h"
 #include "services/rpc/call_limiter.h"
-#include "services/net/connections.h"
 #include "services/rpc/health_service.h"
-#include "services/gateway/config/options.h"
-#include "services/net/proxies.h"
 #include "services/rpc/service.h"
-#include "services/net/address.h"
 
 namespace umwelt {
-
-// For every port. A request is never inflated, and until a call is being read, its client can send
-// no more than one window of 64 kB.
-void LimitBuffering(grpc::ServerBuilder& builder);
 
 class Listener {
  public:

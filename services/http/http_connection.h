@@ -27,7 +27,7 @@ using Tcp = asio::ip::tcp;
 using SocketError = boost::system::error_code;
 
 // How long a client has to hang up once it has been answered.
-inline constexpr std::chrono::seconds kHangUpPatience(1);
+inline constexpr std::chrono::seconds kHangUpTimeout(1);
 inline constexpr const char* kPlainText = "text/plain; charset=utf-8";
 
 // One request and its response. It belongs to the thread that serves the sockets.
@@ -92,8 +92,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     tls_ ? operation(*tls_) : operation(socket_);
   }
 
-  void CloseAfter(std::chrono::milliseconds patience) {
-    deadline_.expires_after(patience);
+  void CloseAfter(std::chrono::milliseconds timeout) {
+    deadline_.expires_after(timeout);
     deadline_.async_wait([weak = weak_from_this()](SocketError cancelled) {
       if (const auto self = weak.lock(); self && !cancelled) self->Close();
     });
@@ -132,7 +132,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
   }
 
   void Finish() {
-    CloseAfter(kHangUpPatience);
+    CloseAfter(kHangUpTimeout);
     if (!tls_) return HangUp();
     tls_->async_shutdown([self = shared_from_this()](SocketError) { self->HangUp(); });
   }

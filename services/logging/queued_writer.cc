@@ -90,11 +90,11 @@ bool QueuedWriter::Write(std::string text) {
 
 bool QueuedWriter::Flush() {
   using Clock = std::chrono::steady_clock;
-  const Clock::time_point deadline = Clock::now() + kFlushPatience;
+  const Clock::time_point deadline = Clock::now() + kFlushTimeout;
   std::unique_lock lock(queue_->mutex);
   for (const uint64_t goal = queue_->accepted; queue_->finished < goal;) {
     const uint64_t before = queue_->finished;
-    if (!queue_->progressed.wait_until(lock, std::min(deadline, Clock::now() + kStallPatience),
+    if (!queue_->progressed.wait_until(lock, std::min(deadline, Clock::now() + kStallTimeout),
                                        [&] { return queue_->finished > before; })) {
       return false;
     }

@@ -21,8 +21,8 @@ class QueuedWriter {
 
   static constexpr size_t kMaxQueuedBytes = 4 << 20;
   // How long Flush waits for one text, and for all of them.
-  static constexpr std::chrono::seconds kStallPatience{1};
-  static constexpr std::chrono::seconds kFlushPatience{5};
+  static constexpr std::chrono::seconds kStallTimeout{1};
+  static constexpr std::chrono::seconds kFlushTimeout{5};
 
   explicit QueuedWriter(Sink sink, size_t max_queued_bytes = kMaxQueuedBytes);
   QueuedWriter(const QueuedWriter&) = delete;

@@ -16,9 +16,9 @@
 #include <prometheus/text_serializer.h>
 
 #include "actors/rules/language/text.h"
-#include "services/metrics/labelled_counters.h"
 #include "services/logging/log.h"
 #include "services/logging/script_log.h"
+#include "services/metrics/labelled_counters.h"
 #include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {

@@ -8,8 +8,8 @@
 #include <unordered_map>
 
 #include "actors/meter.h"
+#include "services/net/client_limits.h"
 #include "services/net/eviction_list.h"
-#include "services/gateway/config/options.h"
 #include "services/net/proxies.h"
 #include "services/net/socket.h"
 

@@ -12,7 +12,7 @@
 #include <utility>
 
 #include "actors/meter.h"
-#include "services/gateway/config/options.h"
+#include "services/net/client_limits.h"
 #include "services/net/throttle.h"
 
 namespace umwelt {

@@ -9,8 +9,8 @@
 
 #include <absl/status/status.h>
 
+#include "services/net/client_limits.h"
 #include "services/system/clock.h"
-#include "services/gateway/config/options.h"
 
 namespace umwelt {
 

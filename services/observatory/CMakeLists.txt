@@ -1,4 +1,4 @@
-umwelt_library(umwelt_observatory FOLDERS services/observatory USES umwelt_cluster umwelt_gateway)
+umwelt_library(umwelt_observatory FOLDERS services/observatory USES umwelt_cluster umwelt_gateway umwelt_http)
 
 # The binary carries the page. It is a unit of its own, so a change to it rebuilds nothing else.
 set(page ${CMAKE_CURRENT_SOURCE_DIR}/page)

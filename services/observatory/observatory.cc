@@ -97,12 +97,12 @@ absl::StatusOr<std::string> Observatory::Call(std::string_view name, const HttpR
   const absl::Cleanup leave = [this] { --calls_; };
   if (++calls_ > kMaxCalls)
     return absl::ResourceExhaustedError("too many pages are waiting for the world");
-  if (name == "chart") return telescope_.Chart();
-  if (name == "census") return telescope_.Census();
-  if (name == "dialog") return telescope_.Dialog(argument("cursor"));
-  if (name == "search") return telescope_.Search(argument("text"));
-  if (name == "place") return telescope_.Compare(argument("key"), argument("observer"));
-  if (name == "entity") return telescope_.Inspect(argument("subject"));
+  if (name == "chart") return api_.Chart();
+  if (name == "census") return api_.Census();
+  if (name == "dialog") return api_.Dialog(argument("cursor"));
+  if (name == "search") return api_.Search(argument("text"));
+  if (name == "place") return api_.Compare(argument("key"), argument("observer"));
+  if (name == "entity") return api_.Inspect(argument("subject"));
   return absl::NotFoundError(fmt::format("there is no call \"{}\"", Sanitize(name)));
 }
 

@@ -18,7 +18,7 @@ class Observatory {
   static constexpr int kMaxCalls = HttpServer::kThreads / 2;
 
   Observatory(Node& node, std::string admin_token)
-      : telescope_(node), admin_token_(std::move(admin_token)) {}
+      : api_(node), admin_token_(std::move(admin_token)) {}
 
   // Safe to call from any thread. It blocks.
   HttpResponse Answer(const HttpRequest& request);
@@ -27,7 +27,7 @@ class Observatory {
   HttpResponse Route(const HttpRequest& request);
   absl::StatusOr<std::string> Call(std::string_view name, const HttpRequest& request);
 
-  Telescope telescope_;
+  ObservatoryApi api_;
   const std::string admin_token_;
   std::atomic<int> calls_ = 0;
 };

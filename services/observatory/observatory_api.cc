@@ -6,8 +6,8 @@
 #include <absl/strings/escaping.h>
 #include <google/protobuf/util/json_util.h>
 
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/narration/noun_phrases.h"
 #include "services/cluster/node.h"
 #include "umwelt/v1/observatory.pb.h"
 
@@ -34,7 +34,8 @@ absl::StatusOr<std::string> PageJson(const absl::StatusOr<Message>& answer) {
 template <typename Response>
 Response GatherFromAll(Node& node, const google::protobuf::MessageLite& request) {
   Response all;
-  for (const absl::StatusOr<Response>& answer : node.errands().RunEverywhere<Response>(request)) {
+  for (const absl::StatusOr<Response>& answer :
+       node.admin_calls().RunEverywhere<Response>(request)) {
     if (answer.ok()) all.MergeFrom(*answer);
   }
   return all;
@@ -81,7 +82,7 @@ void Thin(v1::TraceResponse& heard, int most) {
 
 }  // namespace
 
-absl::StatusOr<std::string> Telescope::Chart() const {
+absl::StatusOr<std::string> ObservatoryApi::Chart() const {
   // Read first. If a reload comes between, the page finds its chart outdated and asks again.
   const uint32_t revision = node_.revision();
   v1::WorldChart chart = ChartOf(*node_.Content());
@@ -89,12 +90,12 @@ absl::StatusOr<std::string> Telescope::Chart() const {
   return PageJson(chart);
 }
 
-absl::StatusOr<std::string> Telescope::Census() {
+absl::StatusOr<std::string> ObservatoryApi::Census() {
   const std::scoped_lock lock(census_mutex_);
   if (std::chrono::steady_clock::now() < census_expiry_) return census_;
   auto census = GatherFromAll<v1::Census>(node_, v1::CensusRequest());
   *census.mutable_status() = node_.Status();
-  census.set_time_ms(MillisOf(node_.stage().Now()));
+  census.set_time_ms(MillisOf(node_.runtime().Now()));
   census.set_node(node_.name());
   census_ = PageJson(census);
   census_expiry_ = std::chrono::steady_clock::now() +
@@ -103,13 +104,13 @@ absl::StatusOr<std::string> Telescope::Census() {
 }
 
 // The cursor is the whole poll, so no node keeps anything for a page, and any can answer it next.
-absl::StatusOr<std::string> Telescope::Dialog(const std::string& cursor) const {
+absl::StatusOr<std::string> ObservatoryApi::Dialog(const std::string& cursor) const {
   v1::TracePoll poll;
   std::string bytes;
   if (!absl::WebSafeBase64Unescape(cursor, &bytes) || !poll.ParseFromString(bytes))
     return absl::InvalidArgumentError("\"cursor\" is not one that a node has given");
   v1::Hearsay hearsay;
-  v1::TraceResponse& heard = *hearsay.mutable_heard() = node_.Overhear(poll);
+  v1::TraceResponse& heard = *hearsay.mutable_heard() = node_.PollDialog(poll);
   Thin(heard, kMaxTraces);
   std::stable_sort(heard.mutable_traces()->pointer_begin(), heard.mutable_traces()->pointer_end(),
                    [](const auto* a, const auto* b) { return a->time_ms() < b->time_ms(); });
@@ -117,7 +118,7 @@ absl::StatusOr<std::string> Telescope::Dialog(const std::string& cursor) const {
   return PageJson(hearsay);
 }
 
-absl::StatusOr<std::string> Telescope::Search(const std::string& text) const {
+absl::StatusOr<std::string> ObservatoryApi::Search(const std::string& text) const {
   v1::SearchRequest request;
   request.set_text(Sanitize(text));
   if (request.text().empty()) return absl::InvalidArgumentError("\"text\" is missing");
@@ -129,8 +130,8 @@ absl::StatusOr<std::string> Telescope::Search(const std::string& text) const {
   return PageJson(found);
 }
 
-absl::StatusOr<std::string> Telescope::Compare(const std::string& place,
-                                               const std::string& observer) const {
+absl::StatusOr<std::string> ObservatoryApi::Compare(const std::string& place,
+                                                    const std::string& observer) const {
   if (place.empty()) return absl::InvalidArgumentError("\"key\" is missing");
   uint64_t id = 0;
   const char* last = observer.data() + observer.size();
@@ -140,10 +141,10 @@ absl::StatusOr<std::string> Telescope::Compare(const std::string& place,
   v1::ComparisonRequest request;
   request.set_place(place);
   request.set_observer(id);
-  return PageJson(node_.errands().Run<v1::Comparison>(request));
+  return PageJson(node_.admin_calls().Run<v1::Comparison>(request));
 }
 
-absl::StatusOr<std::string> Telescope::Inspect(const std::string& subject) const {
+absl::StatusOr<std::string> ObservatoryApi::Inspect(const std::string& subject) const {
   if (subject.empty()) return absl::InvalidArgumentError("\"subject\" is missing");
   v1::InspectRequest request;
   request.set_subject(subject);

@@ -12,7 +12,7 @@ namespace umwelt {
 class Node;
 
 // Arguments are as the page has sent them. Safe to call from any thread. Its calls block.
-class Telescope {
+class ObservatoryApi {
  public:
   // A census wakes every Place, so all pages share one for this long, or longer in a large world.
   static constexpr std::chrono::microseconds kCensusLife = std::chrono::milliseconds(1500);
@@ -21,7 +21,7 @@ class Telescope {
   static constexpr int kMaxTraces = 200;
   static constexpr int kMaxMatches = 20;
 
-  explicit Telescope(Node& node) : node_(node) {}
+  explicit ObservatoryApi(Node& node) : node_(node) {}
 
   absl::StatusOr<std::string> Chart() const;
   absl::StatusOr<std::string> Census();

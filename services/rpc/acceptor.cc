@@ -15,8 +15,8 @@
 
 #include <fmt/format.h>
 
-#include "services/rpc/request_size_limit.h"
 #include "services/logging/log.h"
+#include "services/rpc/request_size_limit.h"
 
 namespace umwelt {
 namespace {
@@ -35,6 +35,16 @@ int DescriptorLimit() {
 }
 
 }  // namespace
+
+void LimitBuffering(grpc::ServerBuilder& builder) {
+  // gRPC inflates a message whole, and checks its size afterwards. It does so even when it has
+  // refused the call, if the message has come already.
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
+  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
+  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
+  // Probing for bandwidth would widen the window to megabytes, and costs pings.
+  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+}
 
 ClientLimits PrivatePortLimits() {
   const size_t most = std::clamp(DescriptorLimit() / 32, 8, 1000);

@@ -12,11 +12,16 @@
 #include <grpcpp/server_builder.h>
 
 #include "actors/meter.h"
-#include "services/system/clock.h"
+#include "services/net/address.h"
 #include "services/net/connections.h"
 #include "services/net/socket.h"
+#include "services/system/clock.h"
 
 namespace umwelt {
+
+// For every port. A request is never inflated, and until a call is being read, its client can send
+// no more than one window of 64 kB.
+void LimitBuffering(grpc::ServerBuilder& builder);
 
 // For the admin and peer ports, whose callers show a secret in their first call.
 ClientLimits PrivatePortLimits();

@@ -9,9 +9,9 @@
 #include <grpcpp/server_context.h>
 
 #include "actors/meter.h"
+#include "services/net/client_limits.h"
 #include "services/net/connections.h"
 #include "services/net/eviction_list.h"
-#include "services/gateway/config/options.h"
 #include "services/net/proxies.h"
 
 namespace umwelt {

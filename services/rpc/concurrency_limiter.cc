@@ -20,7 +20,7 @@ absl::Status TurnstileClosed() { return absl::UnavailableError("the node is stop
 
 }  // namespace
 
-void Turnstile::Post(const std::string& origin, Task task, Deadline deadline) {
+void ConcurrencyLimiter::Post(const std::string& origin, Task task, Deadline deadline) {
   std::unique_lock lock(mutex_);
   if (closed_) {
     lock.unlock();
@@ -41,7 +41,7 @@ void Turnstile::Post(const std::string& origin, Task task, Deadline deadline) {
   last.mapped().task(busy);
 }
 
-void Turnstile::Close() {
+void ConcurrencyLimiter::Close() {
   std::unique_lock lock(mutex_);
   closed_ = true;
   const Queue waiting = std::exchange(queue_, {});
@@ -49,7 +49,7 @@ void Turnstile::Close() {
   for (const auto& [round, waiter] : waiting) waiter.task(TurnstileClosed());
 }
 
-void Turnstile::Run(const Task& task) {
+void ConcurrencyLimiter::Run(const Task& task) {
   const Instant began = SteadyClock::now();
   task(absl::OkStatus());
   std::unique_lock lock(mutex_);
@@ -69,13 +69,13 @@ void Turnstile::Run(const Task& task) {
   for (const Task& each : late) each(busy);
 }
 
-absl::Status Turnstile::Busy() const {
+absl::Status ConcurrencyLimiter::Busy() const {
   const auto turns = static_cast<int>(max_waiting_ / std::max<size_t>(max_running_, 1));
   return TryAgainIn(std::clamp(turns * work_time_, kShortestBusyDelay, kLongestBusyDelay),
                     "the node is busy");
 }
 
-void Turnstile::AdmitNext() {
+void ConcurrencyLimiter::AdmitNext() {
   if (queue_.empty() || running_ >= max_running_) return;
   ++running_;
   auto next = queue_.extract(queue_.begin());

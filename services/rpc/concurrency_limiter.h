@@ -18,7 +18,7 @@ namespace umwelt {
 
 // Those who wait are served in rounds, one of each origin in a round, so a flood from one origin
 // delays only that origin. When too many wait, the one who would be served last is turned away.
-class Turnstile {
+class ConcurrencyLimiter {
  public:
   // Is given OK in its turn, on one of the threads. If it is turned away it is told why, on the
   // thread of some caller, which it must not block.
@@ -26,7 +26,7 @@ class Turnstile {
 
   using Deadline = std::chrono::system_clock::time_point;
 
-  Turnstile(size_t max_running, size_t max_waiting)
+  ConcurrencyLimiter(size_t max_running, size_t max_waiting)
       : max_running_(max_running), max_waiting_(max_waiting), workers_(max_running) {}
 
   // Does not block. For want of room, or if it still waits after `deadline`, a task is given

@@ -18,8 +18,8 @@
 #include <fmt/format.h>
 #include <grpc/slice.h>
 
-#include "services/gateway/config/options.h"
 #include "services/net/socket.h"
+#include "services/rpc/port_limits.h"
 
 // The library exports these, but installs no headers for them. If another version has other
 // parameters, the program does not link.

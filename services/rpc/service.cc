@@ -3,8 +3,8 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "services/gateway/config/options.h"
 #include "services/net/throttle.h"
+#include "services/rpc/port_limits.h"
 
 namespace umwelt {
 
@@ -30,9 +30,10 @@ int Service::AddRawStream(const char* method) {
   return index;
 }
 
-void Service::AddRawUnary(const char* method, Turnstile* turnstile, const RawHandler& handle) {
+void Service::AddRawUnary(const char* method, ConcurrencyLimiter* limiter,
+                          const RawHandler& handle) {
   if (mode_ == Mode::kPolled) {
-    polled_methods_.push_back({this, AddRawStream(method), handle, turnstile});
+    polled_methods_.push_back({this, AddRawStream(method), handle, limiter});
     return;
   }
   using grpc::ByteBuffer;

@@ -17,7 +17,7 @@
 
 namespace umwelt {
 
-class Turnstile;
+class ConcurrencyLimiter;
 
 // Cuts a message that would not fit in a status.
 grpc::Status ToGrpc(const absl::Status& status);
@@ -49,7 +49,7 @@ class Service : public grpc::Service {
     int index;
     RawHandler handle;
     // Where its calls wait for their turn, if they are costly.
-    Turnstile* turnstile;
+    ConcurrencyLimiter* limiter;
   };
 
   // As in "umwelt.v1.Game".
@@ -82,8 +82,8 @@ class Service : public grpc::Service {
   // `handle` takes (request, call), and returns a StatusOr of the response. It may block. Only a
   // polled service can have a `turnstile`.
   template <typename Request, typename Handler>
-  void AddUnary(const char* method, const Handler& handle, Turnstile* turnstile = nullptr) {
-    AddRawUnary(method, turnstile,
+  void AddUnary(const char* method, const Handler& handle, ConcurrencyLimiter* limiter = nullptr) {
+    AddRawUnary(method, limiter,
                 [this, handle](grpc::ServerContext& call, grpc::ByteBuffer& bytes,
                                grpc::ByteBuffer& response) {
                   Request request;
@@ -113,7 +113,7 @@ class Service : public grpc::Service {
   int AddRawStream(const char* method);
 
  private:
-  void AddRawUnary(const char* method, Turnstile* turnstile, const RawHandler& handle);
+  void AddRawUnary(const char* method, ConcurrencyLimiter* limiter, const RawHandler& handle);
   void Add(const char* method, grpc::internal::MethodHandler* handler);
   static grpc::Status Encode(const google::protobuf::MessageLite& message, grpc::ByteBuffer& bytes);
   absl::Status Admit(const grpc::ServerContext& call, grpc::ByteBuffer& bytes,

@@ -1,3 +1,3 @@
 umwelt_library(umwelt_store
-  FOLDERS services/store services/store/postgres
-  USES umwelt_metrics absl::statusor PkgConfig::libpq PkgConfig::sqlite3 Threads::Threads)
+  FOLDERS services/store ./core ./sqlite services/store/postgres
+  USES umwelt_system PkgConfig::libpq PkgConfig::sqlite3 Threads::Threads)

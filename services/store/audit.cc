@@ -8,8 +8,8 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/limits.h"
+#include "actors/rules/language/text.h"
 #include "services/store/core/content_change.h"
 
 namespace umwelt {

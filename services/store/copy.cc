@@ -15,7 +15,7 @@ absl::Status CopyInto(auto& source, const std::string& to) {
     FillNewSqliteFile(to, [&](sql::Connection& file) { sql::CopyTables(source, file); });
     return absl::OkStatus();
   }
-  pg::Connection db(to, pg::kLongPatience);
+  pg::Connection db(to, pg::kLongTimeout);
   return db.Transact(pg::Connection::Kind::kWrite, [&] {
     pg::BeginEmptyWorld(db);
     sql::CopyTables(source, db);
@@ -52,7 +52,7 @@ absl::StatusOr<v1::CopyReport> CopyStore(const std::string& from, const std::str
       SqliteFile file = OpenSqliteFile(from, Access::kReadAlone);
       return CopyFrom(file.db, to);
     }
-    pg::Connection db(from, pg::kLongPatience, pg::Connection::Use::kReading);
+    pg::Connection db(from, pg::kLongTimeout, pg::Connection::Use::kReading);
     sql::ThrowUnlessOk(pg::OpenSchema(db, Access::kReadAlone));
     return CopyFrom(db, to);
   });

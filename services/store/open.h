@@ -10,19 +10,6 @@
 
 namespace umwelt {
 
-enum class Access {
-  // Creates the store if it is missing, brings its schema up to date, and keeps other servers out
-  // of a file.
-  kServe,
-  // Changes nothing, and works beside a server or after a crash.
-  kRead,
-  // Changes nothing, and refuses a store that a server is using.
-  kReadAlone,
-};
-
-// A store that lasts as long as its object.
-inline constexpr const char* kInMemory = ":memory:";
-
 // `location` is the path of a SQLite file, kInMemory, or a postgresql:// URL. What is refused is
 // left as it was.
 absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Access access);

@@ -300,7 +300,7 @@ absl::StatusOr<std::vector<std::string>> RepairStore(const std::string& location
   return sql::Caught<absl::StatusOr<std::vector<std::string>>>([&] {
     sql::ThrowUnlessOk(CheckLocation(location));
     if (pg::IsUrl(location)) {
-      pg::Connection db(location, pg::kLongPatience);
+      pg::Connection db(location, pg::kLongTimeout);
       sql::ThrowUnlessOk(pg::OpenSchema(db, Access::kReadAlone));
       return RepairIn(db, dry_run);
     }

@@ -58,7 +58,7 @@ TEST_F(Circle, TwoPeoplePlayTogether) {
   const Ending bob = server.Play("Bob", "say Have some bread\ngive bread to Ann\n");
   ASSERT_EQ(bob.status, 0) << bob.err;
   EXPECT_EQ(ann.Witness("say").words(), "Have some bread");
-  EXPECT_THAT(server.Holdings("Ann"), testing::Contains(testing::StartsWith("bread")).Times(2))
+  EXPECT_THAT(server.OwnedShards("Ann"), testing::Contains(testing::StartsWith("bread")).Times(2))
       << bob.out;
 
   EXPECT_EQ(server.Stop().status, 0);

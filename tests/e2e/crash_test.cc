@@ -176,8 +176,8 @@ TEST(Crash, ATradeSentAgainIsAnsweredButNotMadeAgain) {
   EXPECT_EQ(again.welcome.next_command_id(), trade + 1);
   EXPECT_EQ(again.Await(trade).value().outcome(), v1::OUTCOME_OK);
   EXPECT_EQ(again.Do("give ruby to tailor", trade), v1::OUTCOME_OK);
-  EXPECT_THAT(server.Holdings("Ann"), testing::ElementsAre("ruby"));
-  EXPECT_THAT(server.Holdings("Bob"), testing::IsEmpty());
+  EXPECT_THAT(server.OwnedShards("Ann"), testing::ElementsAre("ruby"));
+  EXPECT_THAT(server.OwnedShards("Bob"), testing::IsEmpty());
 }
 
 }  // namespace

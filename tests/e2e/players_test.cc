@@ -39,8 +39,8 @@ TEST_F(Players, OfTwoWhoGrabOneItemOneGetsIt) {
     const bool she_won = ann->Await(hers).value().outcome() == v1::OUTCOME_OK;
     const bool he_won = bob->Await(his).value().outcome() == v1::OUTCOME_OK;
     ASSERT_NE(she_won, he_won);
-    ASSERT_THAT(server.Holdings(she_won ? "Ann" : "Bob"), ElementsAre("ruby"));
-    ASSERT_THAT(server.Holdings(she_won ? "Bob" : "Ann"), ElementsAre());
+    ASSERT_THAT(server.OwnedShards(she_won ? "Ann" : "Bob"), ElementsAre("ruby"));
+    ASSERT_THAT(server.OwnedShards(she_won ? "Bob" : "Ann"), ElementsAre());
 
     Client& loser = she_won ? *bob : *ann;
     loser.percepts.clear();
@@ -81,7 +81,7 @@ TEST_F(Players, OneWhoStaysAwayIsParkedWithTheirBelongings) {
   ann.reset();
   bob->Witness("vanish");
   EXPECT_TRUE(server.Inspect("Ann").entities(0).parked());
-  EXPECT_THAT(server.Holdings("market"), Not(testing::Contains("ruby")));
+  EXPECT_THAT(server.OwnedShards("market"), Not(testing::Contains("ruby")));
   EXPECT_EQ(Client(server, ann_token).Do("drop ruby"), v1::OUTCOME_OK);
 }
 

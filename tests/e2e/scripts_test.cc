@@ -40,7 +40,7 @@ class Haggler {
     const uint64_t next = client_.emplace(server, token_).welcome.next_command_id();
     ASSERT_GT(next, answered_) << name_ << "'s trade is forgotten";
     if (std::exchange(in_doubt_, false) && next > answered_ + 1) Traded();
-    EXPECT_THAT(server.Holdings(name_),
+    EXPECT_THAT(server.OwnedShards(name_),
                 testing::UnorderedElementsAreArray(owns_ ? Words{ware_, "coin", "coin"}
                                                          : Words(5, "coin")));
   }

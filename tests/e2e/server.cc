@@ -35,7 +35,7 @@ std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address) {
 
 std::unique_ptr<grpc::ClientContext> PatientCall() {
   auto call = std::make_unique<grpc::ClientContext>();
-  call->set_deadline(std::chrono::system_clock::now() + kPatience);
+  call->set_deadline(std::chrono::system_clock::now() + kTimeout);
   return call;
 }
 
@@ -100,7 +100,7 @@ v1::InspectResponse Server::Inspect(const std::string& subject) const {
   return response;
 }
 
-Words Server::Holdings(const std::string& subject) const {
+Words Server::OwnedShards(const std::string& subject) const {
   const v1::InspectResponse truth = Inspect(subject);
   Words kinds;
   for (const v1::EntityReport& entity : truth.entities()) {
@@ -111,7 +111,7 @@ Words Server::Holdings(const std::string& subject) const {
 
 Page Server::Get(const std::string& path) const {
   httplib::Client client("http://" + ports_.http_listen());
-  client.set_read_timeout(kPatience);
+  client.set_read_timeout(kTimeout);
   const httplib::Result result = client.Get(path);
   if (!result) throw std::runtime_error("there is no answer for " + path);
   return {result->status, result->body};

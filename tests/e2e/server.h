@@ -94,7 +94,7 @@ class Server {
   std::string Token(const std::string& name, const std::string& kind = "") const;
   v1::InspectResponse Inspect(const std::string& subject) const;
   // The kinds of all that a Place or a player holds, at any depth.
-  Words Holdings(const std::string& subject) const;
+  Words OwnedShards(const std::string& subject) const;
 
   Page Get(const std::string& path) const;
   // Zero if there is no such series yet.

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "services/content/loader.h"
 #include "services/content/definitions/built_in.h"
 #include "services/content/files/text_file.h"
+#include "services/content/loader.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/witness.h"
 

@@ -7,6 +7,7 @@
 #include <absl/strings/str_split.h>
 
 #include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_table.h"
 #include "tests/fuzz/mutator.h"
 
 namespace umwelt::fuzz {
@@ -28,7 +29,7 @@ bool NamesTarget(std::string_view part) { return part == "<target>" || part == "
 }  // namespace
 
 Phrasebook::Phrasebook(const v1::World& world, const std::string& place) {
-  for (const Verb& verb : Verbs()) ListVerb(verb, verbs_);
+  for (const Verb& verb : BuiltInVerbs()) ListVerb(verb, verbs_);
   verbs_.MergeFrom(world.verbs());
   const v1::Place& here = *std::ranges::find(world.places(), place, &v1::Place::key);
   for (const v1::Placement& placement : here.population()) Learn(world, placement);

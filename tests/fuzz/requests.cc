@@ -80,13 +80,13 @@ class Caller {
   }
 
   void Send(const std::string& bytes) {
-    const std::optional<v1::CloseReason> reason = Foresee(bytes);
+    const std::optional<v1::CloseReason> reason = PreviewPublish(bytes);
     gateway_.Send(bytes);
     if (reason) AwaitClose(*reason);
   }
 
   // Why the request should close the stream, if it should.
-  std::optional<v1::CloseReason> Foresee(const std::string& bytes) {
+  std::optional<v1::CloseReason> PreviewPublish(const std::string& bytes) {
     v1::PlayRequest request;
     const bool valid = request.ParseFromString(bytes);
     const bool commands = valid && request.has_command();

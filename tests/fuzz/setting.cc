@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "loadtest/harness/files.h"
 #include "services/content/loader.h"
 #include "tests/fuzz/mutator.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt::fuzz {
 namespace {

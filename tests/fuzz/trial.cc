@@ -14,7 +14,7 @@
 namespace umwelt::fuzz {
 namespace {
 
-constexpr Millis kResultPatience = std::chrono::seconds(60);
+constexpr Millis kResultTimeout = std::chrono::seconds(60);
 constexpr int kVisitTurns = 16;
 constexpr Millis kVisitTurn(250);
 // A world may ask for more, but would then only be slow.
@@ -61,11 +61,11 @@ Trial::Trial(const v1::World& content)
   if (sodium_init() < 0) Fail("libsodium cannot start");
   log::Configure(log::Level::kError, log::Format::kLogfmt);
   node_ = Must(Node::Start("fuzz", content, writer_, *this,
-                           {.scheduler = StageOptions::Scheduler::kVirtual}));
+                           {.scheduler = RuntimeOptions::Scheduler::kVirtual}));
 }
 
 Account Trial::Enrol(const std::string& name, const std::string& place, const std::string& kind) {
-  const v1::Row character = Must(node_->Newborn(name, kind, place));
+  const v1::Row character = Must(node_->NewCharacterRow(name, kind, place));
   return Must(writer_.Call([&](Store& store) { return store.CreateAccount(name, "", character); }));
 }
 
@@ -78,9 +78,9 @@ Typist& Trial::Join(const Account& account) {
 
 void Trial::Finish() {
   for (const auto& typist : typists_) {
-    const Time deadline = node_->stage().Now() + kResultPatience;
+    const Time deadline = node_->runtime().Now() + kResultTimeout;
     while (typist->witness.waiting()) {
-      if (node_->stage().Now() > deadline) Fail("a command has no result");
+      if (node_->runtime().Now() > deadline) Fail("a command has no result");
       Wait(Millis(100));
     }
     std::exchange(typist->session, nullptr)->End();
@@ -97,7 +97,7 @@ void Trial::Count(Counter counter, uint64_t amount) {
 }
 
 void Trial::Wait(Millis span) {
-  node_->stage().Advance(span);
+  node_->runtime().Advance(span);
   if (failed_) Fail("a shard was discarded: {}", node_->Readiness().ToString());
 }
 

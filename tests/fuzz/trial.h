@@ -12,7 +12,7 @@
 namespace umwelt::fuzz {
 
 // A player who is joined to the node itself, with no gateway between.
-class Typist final : public Stream {
+class Typist final : public PlayerStream {
  public:
   void Type(std::string_view line);
 

@@ -22,14 +22,14 @@ class DuesTest : public testing::Test {
   bool Perceive(const std::string& text) {
     v1::Percept percept;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &percept));
-    return dues.Notice(outlook.Read(percept.SerializeAsString()));
+    return expected.Notice(outlook.Read(percept.SerializeAsString()));
   }
 
   double Lost() { return recorder.report().lost(); }
 
   Recorder recorder;
   Outlook outlook;
-  Dues dues{0, recorder};
+  ExpectedPercepts expected{0, recorder};
 };
 
 TEST_F(DuesTest, HoldsEachDeedToItsOwnPercept) {
@@ -46,10 +46,10 @@ TEST_F(DuesTest, HoldsEachDeedToItsOwnPercept) {
     const double before = Lost();
     for (const std::string& percept : {std::string("event { verb: 'say' subject { handle: 3 } }"),
                                        std::string("changed { handle: 8 }"), proof}) {
-      dues.Sent(deed, kPebble);
+      expected.Sent(deed, kPebble);
       Perceive(percept);
-      dues.Answered(true);
-      dues.WriteOff();
+      expected.Answered(true);
+      expected.WriteOff();
     }
     EXPECT_EQ(Lost(), before + 2);
   }
@@ -57,34 +57,34 @@ TEST_F(DuesTest, HoldsEachDeedToItsOwnPercept) {
 }
 
 TEST_F(DuesTest, LetsOneViewAnswerOneLook) {
-  dues.Sent(Deed::kLook);
-  dues.Sent(Deed::kLook);
+  expected.Sent(Deed::kLook);
+  expected.Sent(Deed::kLook);
   Perceive(kViewHere);
-  dues.Answered(true);
-  dues.Answered(true);
+  expected.Answered(true);
+  expected.Answered(true);
   EXPECT_THAT(recorder.report().problems(),
               testing::ElementsAre("bot 0 did not perceive its own `look`"));
 }
 
 TEST_F(DuesTest, ExpectsNothingOfARefusal) {
-  dues.Sent(Deed::kGo);
-  dues.Answered(false);
+  expected.Sent(Deed::kGo);
+  expected.Answered(false);
   EXPECT_EQ(recorder.report().expected(), 0);
   EXPECT_EQ(Lost(), 0);
 }
 
 TEST_F(DuesTest, WaitsForAQuestionToBeSpoken) {
-  dues.Sent(Deed::kAsk);
-  dues.Answered(true);
-  EXPECT_FALSE(dues.Settled());
+  expected.Sent(Deed::kAsk);
+  expected.Answered(true);
+  EXPECT_FALSE(expected.Settled());
   Perceive("event { verb: 'ask' subject { handle: 1 } }");
-  EXPECT_TRUE(dues.Settled());
-  dues.WriteOff();
+  EXPECT_TRUE(expected.Settled());
+  expected.WriteOff();
   EXPECT_EQ(Lost(), 0);
 }
 
 TEST_F(DuesTest, CountsChangedWordsAsGarbled) {
-  dues.Sent(Deed::kSay, 0, "Good day");
+  expected.Sent(Deed::kSay, 0, "Good day");
   Perceive("event { verb: 'say' subject { handle: 1 } words: 'Good ...' }");
   EXPECT_EQ(recorder.report().garbled(), 1);
 }

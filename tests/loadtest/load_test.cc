@@ -4,10 +4,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "loadtest/swarm/crowd.h"
-#include "loadtest/swarm/full_map.h"
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/process.h"
+#include "loadtest/swarm/crowd.h"
+#include "loadtest/swarm/full_map.h"
 #include "umwelt/v1/report.pb.h"
 
 namespace umwelt::load {
@@ -133,7 +133,7 @@ TEST_F(LoadTest, ReplacesPlayersWhoLeave) {
 TEST_F(LoadTest, PutsBackABotThatIsCarriedOff) {
   Serve();
   Saboteur saboteur(
-      [&] { EXPECT_TRUE(Usher::Open(target).value().Teleport("load-map-0", "yard").ok()); });
+      [&] { EXPECT_TRUE(BotAdmin::Open(target).value().Teleport("load-map-0", "yard").ok()); });
   const v1::LoadReport report = FullMap("look=1", {.seconds = 2}, saboteur);
   EXPECT_THAT(report.problems(), IsEmpty());
   EXPECT_EQ(report.teleports(), 1);
@@ -154,7 +154,7 @@ TEST_F(LoadTest, CountsAStallAsLatency) {
 TEST_F(LoadTest, CountsWhatADeadServerNeverAnswered) {
   Serve();
   Saboteur saboteur([&] { server.reset(); });
-  const v1::LoadReport report = FullMap("look=1", {.seconds = 2, .patience = Millis(10)}, saboteur);
+  const v1::LoadReport report = FullMap("look=1", {.seconds = 2, .timeout = Millis(10)}, saboteur);
   EXPECT_GE(report.lost(), 50);
   EXPECT_GE(report.errors(), 5);
   EXPECT_EQ(report.places_occupied(), 0);
@@ -169,7 +169,7 @@ TEST_F(LoadTest, CountsLinesThatNobodyHears) {
 
   Spectator nobody;
   const v1::LoadReport crowd =
-      RunCrowd(target, {.players = 2, .pace = {.seconds = 1, .patience = Millis(100)}}, nobody)
+      RunCrowd(target, {.players = 2, .pace = {.seconds = 1, .timeout = Millis(100)}}, nobody)
           .value();
   EXPECT_GE(crowd.lost(), 4);
   EXPECT_EQ(crowd.deliveries(), 0);

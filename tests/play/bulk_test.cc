@@ -293,7 +293,7 @@ TEST_P(Pushing, NeitherLosesNorDoublesWheneverTheNodeCrashes) {
     Guest& first = world.Join("Ann");
     const uint64_t id = first.next_id;
     first.Send("push bag through hole");
-    world.node().stage().Step(steps);
+    world.node().runtime().Step(steps);
     for (const v1::Row& row : world.Rows()) {
       if (row.parent() == Raw(PlaceId("cave"))) interrupted.insert(row.presence());
     }

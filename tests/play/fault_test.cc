@@ -102,7 +102,7 @@ class Faults : public testing::Test {
     v1::Row row = RowOf(kind);
     row.mutable_state()->set_inner("\xff\xff");
     const ShardId shard{row.shard()};
-    world.writer().Submit({.lease = {shard, world.node().shards().EpochOf(shard)}, .puts = {row}},
+    world.writer().Submit({.fence = {shard, world.node().shards().EpochOf(shard)}, .puts = {row}},
                           {});
     damage.push_back(
         fmt::format("entity {} ({}) has an inner state that cannot be decoded", row.id(), kind));
@@ -274,8 +274,8 @@ TEST_F(Faults, ARowThatCannotBeDecodedIsNeverWritten) {
   held->clear_state();
 
   const std::shared_ptr<const World> content = world.node().world();
-  Tenancy tenancy(*content, {ShardId{held->shard()}, 9}, {});
-  Supervisor supervisor(tenancy, content->place("start"), 1);
+  ShardLease shard_lease(*content, {ShardId{held->shard()}, 9}, {});
+  Supervisor supervisor(shard_lease, content->place("start"), 1);
   const Effects loading = supervisor.Load(Time(), rows);
   ASSERT_EQ(loading.faults.size(), 1);
   EXPECT_EQ(Raw(loading.faults[0].entity), held->id());
@@ -283,9 +283,9 @@ TEST_F(Faults, ARowThatCannotBeDecodedIsNeverWritten) {
   for (const Effect& effect : loading.list)
     EXPECT_FALSE(std::holds_alternative<effect::Commit>(effect));
   supervisor.Turn(Time(), [&](Place& place) {
-    EXPECT_EQ(place.site().contents.Find(EntityId{held->id()}), nullptr);
-    EXPECT_NE(place.site().contents.Find(EntityId{chest}), nullptr);
-    EXPECT_NE(place.site().contents.Find(EntityId{RowOf("ring").id()}), nullptr);
+    EXPECT_EQ(place.context().contents().Find(EntityId{held->id()}), nullptr);
+    EXPECT_NE(place.context().contents().Find(EntityId{chest}), nullptr);
+    EXPECT_NE(place.context().contents().Find(EntityId{RowOf("ring").id()}), nullptr);
   });
 }
 

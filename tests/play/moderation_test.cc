@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_table.h"
 #include "tests/play/playground.h"
 
 namespace umwelt {
@@ -34,7 +35,7 @@ class Moderation : public testing::Test {
     order.set_name("ann");
     order.mutable_mute()->set_reason(reason);
     if (span != Millis(0)) {
-      order.mutable_mute()->set_until_ms(MillisOf(world.node().stage().Now() + span));
+      order.mutable_mute()->set_until_ms(MillisOf(world.node().runtime().Now() + span));
     }
     ASSERT_EQ(world.node().Mute(order), absl::OkStatus());
   }
@@ -71,11 +72,11 @@ class Moderation : public testing::Test {
 TEST(Verbs, EachThatPassesOnAPlayersWordsIsSpeech) {
   // To these, the words name a way or a setting.
   const std::set<std::string_view> silent = {"go", "push", "units"};
-  for (const Verb& verb : Verbs()) {
+  for (const Verb& verb : BuiltInVerbs()) {
     const bool takes_words = std::ranges::any_of(verb.forms, [](std::string_view form) {
       return form.find("<words>") != std::string_view::npos;
     });
-    if (verb.rule == nullptr || verb.help.empty() || !takes_words) continue;
+    if (verb.place_rule == nullptr || verb.help.empty() || !takes_words) continue;
     EXPECT_EQ(verb.speech == Speech::kNever, silent.contains(verb.name)) << verb.name;
   }
 }
@@ -125,7 +126,7 @@ TEST_F(Moderation, APlayerIsTeleportedAnywhereAndLosesNoCommand) {
   for (const auto& [from, to] : {std::pair("start", "ann"), {"ann", "ann"}, {"ann", "start"}}) {
     const size_t answered = ann.results.size();
     ann.Send(answered == 0 ? "take pebble" : "inventory");
-    world.node().stage().Step(3);
+    world.node().runtime().Step(3);
     EXPECT_EQ(Teleport("ann", to), from);
     ASSERT_EQ(ann.results.size(), answered + 1);
     EXPECT_EQ(ann.outcome(), v1::OUTCOME_OK);

@@ -92,13 +92,13 @@ void Guest::Perceive(const v1::Percept& percept) {
   }
 }
 
-Playground::Playground(const std::vector<std::string>& regions, StageOptions options)
+Playground::Playground(const std::vector<std::string>& regions, RuntimeOptions options)
     : folder_(dir_.path()), options_(std::move(options)) {
   Write(regions);
   Start();
 }
 
-Playground::Playground(const std::filesystem::path& folder, StageOptions options)
+Playground::Playground(const std::filesystem::path& folder, RuntimeOptions options)
     : folder_(folder), options_(std::move(options)) {
   Start();
 }
@@ -130,7 +130,7 @@ void Playground::Start() {
     writer_ = std::make_unique<Writer>(OrThrow(OpenStore(":memory:", Access::kServe)),
                                        Writer::Mode::kInline, tallies);
   }
-  options_.scheduler = StageOptions::Scheduler::kVirtual;
+  options_.scheduler = RuntimeOptions::Scheduler::kVirtual;
   node_ = OrThrow(Node::Start("test", loaded.world, *writer_, tallies, options_));
   Settle();
 }
@@ -139,8 +139,9 @@ Guest& Playground::Connect(const std::string& name, const std::string& place,
                            const std::string& kind) {
   const Account account = OrThrow(writer_->Call([&](Store& store) {
     auto known = store.FindAccount(name);
-    return known.ok() ? known
-                      : store.CreateAccount(name, "", OrThrow(node_->Newborn(name, kind, place)));
+    return known.ok()
+               ? known
+               : store.CreateAccount(name, "", OrThrow(node_->NewCharacterRow(name, kind, place)));
   }));
   const auto guest = guests_.emplace_back(std::make_shared<Guest>(*this));
   guest->session = node_->Join(account.character, true, guest);
@@ -163,7 +164,7 @@ void Playground::Restart(const std::vector<std::string>& regions, Millis downtim
 }
 
 void Playground::Crash(Millis downtime) {
-  options_.virtual_origin = node_->stage().Now() + downtime;
+  options_.virtual_origin = node_->runtime().Now() + downtime;
   node_.reset();
   Start();
 }

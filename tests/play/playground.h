@@ -11,15 +11,15 @@
 #include <vector>
 
 #include "actors/rules/core/script_note.h"
-#include "services/cluster/node.h"
 #include "loadtest/harness/files.h"
+#include "services/cluster/node.h"
 
 namespace umwelt {
 
 class Playground;
 
 // A client: it keeps all that it is sent, and a scene built from the structured percepts alone.
-class Guest final : public Stream {
+class Guest final : public PlayerStream {
  public:
   explicit Guest(Playground& world) : world_(world) {}
 
@@ -80,9 +80,9 @@ class Playground {
  public:
   // Each text is a region's file, or if it begins with "--" a script. Players are humans, and start
   // in the Place called "start", unless a text has `playable`.
-  explicit Playground(const std::vector<std::string>& regions, StageOptions options = {});
-  explicit Playground(const std::filesystem::path& folder, StageOptions options = {});
-  explicit Playground(const char* region, StageOptions options = {})
+  explicit Playground(const std::vector<std::string>& regions, RuntimeOptions options = {});
+  explicit Playground(const std::filesystem::path& folder, RuntimeOptions options = {});
+  explicit Playground(const char* region, RuntimeOptions options = {})
       : Playground(std::vector<std::string>{region}, std::move(options)) {}
   ~Playground();
 
@@ -92,7 +92,7 @@ class Playground {
   Guest& Connect(const std::string& name, const std::string& place = "",
                  const std::string& kind = "");
 
-  void Wait(Millis span) { node_->stage().Advance(span); }
+  void Wait(Millis span) { node_->runtime().Advance(span); }
   // Long enough for a command to be answered and for all to hear of it.
   void Settle() { Wait(Millis(200)); }
 
@@ -117,7 +117,7 @@ class Playground {
 
   TempDir dir_;
   std::filesystem::path folder_;
-  StageOptions options_;
+  RuntimeOptions options_;
   std::unique_ptr<Writer> writer_;
   std::unique_ptr<Node> node_;
   std::vector<std::shared_ptr<Guest>> guests_;

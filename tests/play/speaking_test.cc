@@ -134,13 +134,13 @@ TEST(Dispatch, AQuietPlaceDispatchesAtOnceAndABusyOneInBatches) {
 }
 
 TEST(Crowds, GetAFrameOnEachTickOfTheFlushIntervalAndAtOnceAfterALull) {
-  Playground world("places: {start: {size: [5, 5]}}", {.pacing = {.flush_interval = Millis(100)}});
-  std::vector<Guest*> crowd(Dispatcher::kCrowd);
+  Playground world("places: {start: {size: [5, 5]}}", {.timing = {.flush_interval = Millis(100)}});
+  std::vector<Guest*> crowd(StimuliDispatcher::kCrowd);
   for (size_t i = 0; i < crowd.size(); ++i)
     crowd[i] = &world.Join(std::string("Ann") + "abcdefgh"[i]);
   Guest& listener = *crowd.back();
-  const auto millis = [&] { return MillisOf(world.node().stage().Now()); };
-  world.Wait(Dispatcher::kLull + Millis(130 - millis() % 100));
+  const auto millis = [&] { return MillisOf(world.node().runtime().Now()); };
+  world.Wait(StimuliDispatcher::kLull + Millis(130 - millis() % 100));
 
   std::vector<int64_t> heard_at;
   const int64_t start = millis() - 30;

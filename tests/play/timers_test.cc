@@ -40,12 +40,12 @@ class PlaceTimers : public testing::Test {
     return files;
   }
 
-  size_t TimersIn(std::string_view place) {
+  size_t TimersIn(std::string_view key) {
     size_t timers = 0;
-    const auto count = [&](const Site& site) {
-      if (site.place.key() == place) timers = site.timers.size();
+    const auto count = [&](const PlaceContext& place) {
+      if (place.definition().key() == key) timers = place.timers().size();
     };
-    for (const auto& shard : world.node().shards().Running()) shard->Survey(count, [] {});
+    for (const auto& shard : world.node().shards().Running()) shard->ForEachPlace(count, [] {});
     world.Settle();
     return timers;
   }

@@ -123,11 +123,11 @@ TEST(Crossing, ALostNoticeIsMadeGoodAndADoubledOneIsHarmless) {
   const std::vector<v1::Row> rows = world.Rows();
   v1::Row cat = *std::ranges::find(rows, "cat", [](const auto& row) { return row.state().kind(); });
   world.writer().Call([&](Store& store) {
-    const Lease lease = store.LoadShard(ShardId{cat.shard()})->lease;
+    const FencingToken fence = store.LoadShard(ShardId{cat.shard()})->fence;
     cat.set_shard(Raw((*store.NewestRevision())->shards.at("region2")));
     cat.set_parent(Raw(PlaceId("road")));
     cat.set_presence(v1::PRESENCE_ARRIVING);
-    ASSERT_TRUE(store.Commit(std::vector<Write>{{.lease = lease, .puts = {cat}}}).ok());
+    ASSERT_TRUE(store.Commit(std::vector<Write>{{.fence = fence, .puts = {cat}}}).ok());
   });
   world.Crash();
   EXPECT_THAT(world.Contents("road"), ElementsAre("cat"));
@@ -244,7 +244,7 @@ TEST(Wandering, CreaturesThinkSeldomWhileCommandsWaitToBeRead) {
   Playground world(
       "kinds: {goat: {is: creature, brain: {left: [wander]}}}\n"
       "places: {start: {population: [goat]}}",
-      {.strained = [&] { return strained; }});
+      {.commands_waiting = [&] { return strained; }});
   uint64_t& cycles = world.tallies.counts[Counter::kBrainCycles];
   world.Wait(std::chrono::seconds(100));
   EXPECT_THAT(std::exchange(cycles, 0), testing::AllOf(testing::Ge(5), testing::Le(15)));

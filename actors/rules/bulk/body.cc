@@ -59,9 +59,9 @@ Body::Body(const v1::Bulk& bulk, const v1::EntityState* state)
       size_(Measure()) {}
 
 void Body::MoveTo(Body* holder) {
-  if (holder_ != nullptr) holder_->Unexpect(size_);
+  if (holder_ != nullptr) holder_->Unreserve(size_);
   holder_ = holder;
-  if (holder_ != nullptr) holder_->Expect(size_);
+  if (holder_ != nullptr) holder_->Reserve(size_);
 }
 
 void Body::SetAmount(Millilitres amount) {
@@ -69,12 +69,12 @@ void Body::SetAmount(Millilitres amount) {
   Propagate();
 }
 
-void Body::Expect(const Size& size) {
+void Body::Reserve(const Size& size) {
   load_.Add(size);
   Propagate();
 }
 
-void Body::Unexpect(const Size& size) {
+void Body::Unreserve(const Size& size) {
   load_.Remove(size);
   Propagate();
 }
@@ -84,7 +84,7 @@ bool Body::shut() const {
          (state_->closure() == v1::CLOSURE_CLOSED || state_->closure() == v1::CLOSURE_LOCKED);
 }
 
-bool Body::Swells() const {
+bool Body::Expands() const {
   return role() == v1::Bulk::ROLE_SEAT ||
          (role() == v1::Bulk::ROLE_CONTAINER && bulk_->flexible().value());
 }
@@ -105,7 +105,7 @@ Size Body::Measure() const {
   const bool flexible = bulk_->flexible().value();
   const Microlitres full = Whole(bulk_->actual_volume().value() * kMicrolitresPerM3);
   Size size{.mass = Whole(bulk_->mass().value() * kMicrogramsPerKg) + load_.mass(),
-            .volume = (flexible ? Folded(*bulk_) : full) + (Swells() ? load_.volume() : 0),
+            .volume = (flexible ? Folded(*bulk_) : full) + (Expands() ? load_.volume() : 0),
             .length = LengthWith(load_.volume(), load_.longest()),
             .frontal_area = bulk_->frontal_area().value(),
             .height = load_.height() + 1,
@@ -113,7 +113,7 @@ Size Body::Measure() const {
   if (flexible) {
     // It goes through a hole drawn out to its full length, and no thinner than what it holds.
     size.frontal_area *= static_cast<double>(size.volume) / static_cast<double>(full);
-    if (Swells()) size.frontal_area = std::max(size.frontal_area, load_.widest());
+    if (Expands()) size.frontal_area = std::max(size.frontal_area, load_.widest());
   }
   size.widest = std::max(size.frontal_area, load_.widest());
   return size;

@@ -90,8 +90,8 @@ class Body {
   // For a fluid, which begins with its kind's amount.
   void SetAmount(Millilitres amount);
   // Counts what is on its way here as if it had come, and ceases to.
-  void Expect(const Size& size);
-  void Unexpect(const Size& size);
+  void Reserve(const Size& size);
+  void Unreserve(const Size& size);
 
   const v1::Bulk& bulk() const { return *bulk_; }
   v1::Bulk::Role role() const { return bulk_->role(); }
@@ -102,7 +102,7 @@ class Body {
   bool shut() const;
 
   // Whether what it holds adds to the room that it takes up.
-  bool Swells() const;
+  bool Expands() const;
   // Its length, if its load had this volume and this longest thing.
   double LengthWith(Microlitres volume, double longest) const;
 

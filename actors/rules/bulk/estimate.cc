@@ -36,9 +36,9 @@ void Suggest(bool has, v1::Measure& measure, double value) {
 
 class Estimator {
  public:
-  Estimator(const v1::Bulk& given, Nature nature, const Materials& materials)
+  Estimator(const v1::Bulk& given, KindHints hints, const Materials& materials)
       : given_(given),
-        nature_(nature),
+        hints_(hints),
         material_(materials.at(MaterialKey())),
         shape_(*FindShape(ShapeKey())),
         bulk_(given) {}
@@ -78,7 +78,7 @@ class Estimator {
   std::string MaterialKey() const {
     if (given_.has_material()) return given_.material().key();
     if (alive()) return "flesh";
-    return nature_.edible ? "food" : "wood";
+    return hints_.edible ? "food" : "wood";
   }
 
   std::string ShapeKey() const {
@@ -98,7 +98,7 @@ class Estimator {
 
   double UsualLongest() const {
     if (seat()) return kUsualSeatMetres;
-    if (!nature_.portable && !nature_.edible) return kUsualFixtureMetres;
+    if (!hints_.portable && !hints_.edible) return kUsualFixtureMetres;
     return container() ? kUsualBagMetres : kUsualItemMetres;
   }
 
@@ -163,7 +163,7 @@ class Estimator {
   }
 
   const v1::Bulk& given_;
-  const Nature nature_;
+  const KindHints hints_;
   const Material& material_;
   const Shape& shape_;
   v1::Bulk bulk_;
@@ -171,8 +171,8 @@ class Estimator {
 
 }  // namespace
 
-v1::Bulk Estimate(const v1::Bulk& given, Nature nature, const Materials& materials) {
-  return Estimator(given, nature, materials).Run();
+v1::Bulk Estimate(const v1::Bulk& given, KindHints hints, const Materials& materials) {
+  return Estimator(given, hints, materials).Run();
 }
 
 v1::Bulk EstimatePlace(const v1::Bulk& given, double extent) {

@@ -12,14 +12,14 @@ inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 inline constexpr double kWaterKgPerM3 = 1000;
 
 // What tells the size and the material of a kind that states neither.
-struct Nature {
+struct KindHints {
   bool portable = false;
   bool edible = false;
 };
 
 // Keeps every value that `given` has, mark and all, and estimates the rest. Its role is set, its
 // material and shape exist or are absent, and its numbers are positive.
-v1::Bulk Estimate(const v1::Bulk& given, Nature nature = {},
+v1::Bulk Estimate(const v1::Bulk& given, KindHints hints = {},
                   const Materials& materials = BuiltInMaterials());
 
 // A Place holds as much as its extent, in m3, and has no other limit unless one is given.

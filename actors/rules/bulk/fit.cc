@@ -70,28 +70,28 @@ std::optional<Limit> CheckEntrances(const Size& size, const Body& holder, bool s
 }
 
 // Through the wall of each holder from `inner` up to, but not including, `outer`.
-std::optional<Misfit> CheckWay(const Size& size, const Body* inner, const Body* outer) {
+std::optional<FitFailure> CheckWay(const Size& size, const Body* inner, const Body* outer) {
   for (; inner != outer; inner = inner->holder()) {
     if (const auto limit = CheckEntrances(size, *inner, inner->shut()))
-      return Misfit{*limit, inner};
+      return FitFailure{*limit, inner};
   }
   return std::nullopt;
 }
 
-std::optional<Misfit> CheckWayOut(const Size& size, const Body* from, const Body* outer) {
+std::optional<FitFailure> CheckWayOut(const Size& size, const Body* from, const Body* outer) {
   if (from != nullptr && !size.rigid && size.fluid == nullptr && from->load().has_rigid() &&
       !Grips(*from, from->load().solid_volume() - size.volume)) {
-    return Misfit{Limit::kWedged, from};
+    return FitFailure{Limit::kWedged, from};
   }
   return CheckWay(size, from, outer);
 }
 
 // The capacity, weight and depth of the destination, and of each holder that would feel the change.
 // From `common` up, the weight is borne already, and so may the volume be.
-std::optional<Misfit> CheckRoom(const Size& size, const Body* from, const Body* common,
-                                const Body& into) {
+std::optional<FitFailure> CheckRoom(const Size& size, const Body* from, const Body* common,
+                                    const Body& into) {
   bool counted = true;
-  for (const Body* left = from; left != common; left = left->holder()) counted &= left->Swells();
+  for (const Body* left = from; left != common; left = left->holder()) counted &= left->Expands();
 
   bool weighs = true;
   Microlitres growth = size.volume;
@@ -103,15 +103,15 @@ std::optional<Misfit> CheckRoom(const Size& size, const Body* from, const Body* 
       if (counted) growth = 0;
     }
     if (growth > 0 && Overfills(load.volume() + growth, *holder)) {
-      return Misfit{Limit::kCapacity, holder};
+      return FitFailure{Limit::kCapacity, holder};
     }
     if (weighs && Overloads(load.mass() + size.mass, *holder))
-      return Misfit{Limit::kWeight, holder};
-    if (Exceeds(length, ReachOf(*holder))) return Misfit{Limit::kDepth, holder};
+      return FitFailure{Limit::kWeight, holder};
+    if (Exceeds(length, ReachOf(*holder))) return FitFailure{Limit::kDepth, holder};
 
     length = holder->LengthWith(load.volume() + growth, std::max(length, load.longest()));
     if (length <= holder->size().length) length = 0;
-    if (!holder->Swells()) growth = 0;
+    if (!holder->Expands()) growth = 0;
   }
   return std::nullopt;
 }
@@ -136,21 +136,21 @@ bool IsOccupied(const Body& thing) {
 
 }  // namespace
 
-std::optional<Misfit> CheckFit(const Body& thing, const Body& into) {
-  if (IsOccupied(thing)) return Misfit{Limit::kOccupied, &thing};
+std::optional<FitFailure> CheckFit(const Body& thing, const Body& into) {
+  if (IsOccupied(thing)) return FitFailure{Limit::kOccupied, &thing};
   for (const Body* holder = &into; holder != nullptr; holder = holder->holder()) {
-    if (holder == &thing) return Misfit{Limit::kItself, &thing};
+    if (holder == &thing) return FitFailure{Limit::kItself, &thing};
   }
   return CheckFit(thing.size(), thing.holder(), into);
 }
 
-std::optional<Misfit> CheckFit(const Size& size, const Body* from, const Body& into) {
+std::optional<FitFailure> CheckFit(const Size& size, const Body* from, const Body& into) {
   if (from == &into) return std::nullopt;
-  const auto here = [&](Limit limit) { return Misfit{limit, &into}; };
+  const auto here = [&](Limit limit) { return FitFailure{limit, &into}; };
   if (NestingOf(&into) + size.height > kMaxContainmentDepth) return here(Limit::kNesting);
 
   const Body* common = CommonHolder(from, &into);
-  std::optional<Misfit> way_in;
+  std::optional<FitFailure> way_in;
   if (from != nullptr) {
     way_in = CheckWay(size, &into, common);
   } else if (const auto limit = CheckEntrances(size, into, false)) {
@@ -158,16 +158,16 @@ std::optional<Misfit> CheckFit(const Size& size, const Body* from, const Body& i
   }
   // A shut container tells nothing of how full it is, unless the thing can be got into it.
   if (way_in && from != nullptr && way_in->at->shut()) return way_in;
-  if (const auto misfit = CheckWayOut(size, from, common)) return misfit;
+  if (const auto failure = CheckWayOut(size, from, common)) return failure;
   if (const auto limit = CheckFluid(size, into)) return here(*limit);
-  if (const auto misfit = CheckRoom(size, from, common, into)) return misfit;
+  if (const auto failure = CheckRoom(size, from, common, into)) return failure;
   if (way_in) return way_in;
   if (const auto limit = CheckGrip(size, into)) return here(*limit);
   return std::nullopt;
 }
 
-std::optional<Misfit> CheckRemoval(const Body& thing) {
-  if (IsOccupied(thing)) return Misfit{Limit::kOccupied, &thing};
+std::optional<FitFailure> CheckRemoval(const Body& thing) {
+  if (IsOccupied(thing)) return FitFailure{Limit::kOccupied, &thing};
   return CheckWayOut(thing.size(), thing.holder(), nullptr);
 }
 

@@ -30,7 +30,7 @@ enum class Limit {
   kOccupied,
 };
 
-struct Misfit {
+struct FitFailure {
   Limit limit;
   // Whose limit it is: the destination's, or that of something on the way there.
   const Body* at;
@@ -40,12 +40,12 @@ struct Misfit {
 // that is exceeded already stops only what would add to the excess.
 
 // A body that has no holder is being made on the spot, so no lid is in its way.
-std::optional<Misfit> CheckFit(const Body& thing, const Body& into);
+std::optional<FitFailure> CheckFit(const Body& thing, const Body& into);
 // For a part of a fluid, or for what is still elsewhere. `from` may be null.
-std::optional<Misfit> CheckFit(const Size& size, const Body* from, const Body& into);
+std::optional<FitFailure> CheckFit(const Size& size, const Body* from, const Body& into);
 
 // Whether it can be got out of all that holds it, as for pushing it out of the Place.
-std::optional<Misfit> CheckRemoval(const Body& thing);
+std::optional<FitFailure> CheckRemoval(const Body& thing);
 
 // How much of a fluid, up to `most`, fits.
 Millilitres MostThatFits(const Body& fluid, Millilitres most, const Body& into);

@@ -8,9 +8,9 @@
 
 namespace umwelt::bulk {
 
-Diagnosis Diagnose(const Misfit& misfit, const Size& thing) {
-  const v1::Bulk& bulk = misfit.at->bulk();
-  const Size load{.mass = misfit.at->load().mass(), .volume = misfit.at->load().volume()};
+Diagnosis Diagnose(const FitFailure& failure, const Size& thing) {
+  const v1::Bulk& bulk = failure.at->bulk();
+  const Size load{.mass = failure.at->load().mass(), .volume = failure.at->load().volume()};
   const auto raise = [](const char* key) {
     return fmt::format("Raise the holder's `{}`, or put less in it.", key);
   };
@@ -18,9 +18,9 @@ Diagnosis Diagnose(const Misfit& misfit, const Size& thing) {
   for (const v1::Entrance& each : bulk.entrances())
     entrance = std::max(entrance, each.area().value());
 
-  switch (misfit.limit) {
+  switch (failure.limit) {
     case Limit::kCapacity:
-      if (thing.rigid && bulk.snug().value() > 0 && misfit.at->load().has_rigid()) {
+      if (thing.rigid && bulk.snug().value() > 0 && failure.at->load().has_rigid()) {
         return {"a snug container grips only one rigid thing", "Take one out."};
       }
       return {fmt::format("it needs {:.4g} m3, and {:.4g} m3 of the capacity is free", thing.m3(),

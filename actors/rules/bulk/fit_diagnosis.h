@@ -14,6 +14,6 @@ struct Diagnosis {
   std::string remedy;
 };
 
-Diagnosis Diagnose(const Misfit& misfit, const Size& thing);
+Diagnosis Diagnose(const FitFailure& failure, const Size& thing);
 
 }  // namespace umwelt::bulk

@@ -167,7 +167,7 @@ std::optional<double> ParseVolume(std::string_view text) {
   return *count * unit->si;
 }
 
-std::string Spell(double si, Dimension dimension, v1::Units units) {
+std::string FormatMeasure(double si, Dimension dimension, v1::Units units) {
   const Unit* chosen = nullptr;
   for (const std::string_view symbol : ScaleOf(dimension, units)) {
     const Unit* unit = FindUnit(symbol, dimension);
@@ -178,7 +178,7 @@ std::string Spell(double si, Dimension dimension, v1::Units units) {
                      count == 1 ? std::string(chosen->word) : Pluralize(chosen->word));
 }
 
-const Unit& PaceOf(v1::Units units) {
+const Unit& DistanceUnitOf(v1::Units units) {
   return *FindUnit(units == v1::UNITS_IMPERIAL ? "ft" : "m", kLength);
 }
 

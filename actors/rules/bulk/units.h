@@ -32,10 +32,10 @@ const Unit* FindUnit(std::string_view name, Dimension dimension);
 std::optional<double> ParseVolume(std::string_view text);
 
 // A length, mass or volume for a player, to two figures: "1.5 liters", "3.2 pints".
-std::string Spell(double si, Dimension dimension, v1::Units units);
+std::string FormatMeasure(double si, Dimension dimension, v1::Units units);
 
 // The unit in which a player reads and types positions: the metre or the foot.
-const Unit& PaceOf(v1::Units units);
+const Unit& DistanceUnitOf(v1::Units units);
 
 // To so many significant figures.
 double RoundTo(int figures, double value);

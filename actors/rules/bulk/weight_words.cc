@@ -12,7 +12,7 @@ constexpr double kUnwieldyShare = 1.0 / 3;
 
 }  // namespace
 
-std::string HeftOf(const Size& thing, const v1::Bulk& bearer, double heavy) {
+std::string DescribeWeight(const Size& thing, const v1::Bulk& bearer, double heavy) {
   std::vector<std::string> words;
   const double share = thing.kg() / bearer.max_weight().value();
   // Very heavy is from halfway between heavy and too heavy.

@@ -9,6 +9,6 @@ namespace umwelt::bulk {
 
 // "heavy", "very heavy and unwieldy", or nothing if it is of no account to this bearer. A thing is
 // heavy from the share `heavy` of all that the bearer can carry.
-std::string HeftOf(const Size& thing, const v1::Bulk& bearer, double heavy);
+std::string DescribeWeight(const Size& thing, const v1::Bulk& bearer, double heavy);
 
 }  // namespace umwelt::bulk

@@ -4,12 +4,12 @@
 #include <memory>
 #include <optional>
 
-#include "actors/rules/dialog/message.h"
 #include "actors/rules/core/ids.h"
+#include "actors/rules/dialog/message.h"
 
 namespace umwelt {
 
-struct Purport {
+struct BrainIntent {
   // The opportunity that it is taking, and its object. The Place gives that to one claimant.
   const v1::Opportunity* opportunity = nullptr;
   Handle provider = Handle::kNone;

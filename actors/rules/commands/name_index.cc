@@ -7,8 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
 namespace {

@@ -53,7 +53,7 @@ NameList SplitList(NameWords words) {
   return list;
 }
 
-NameList MendList(NameList list, NameIndex& index) {
+NameList RejoinList(NameList list, NameIndex& index) {
   // From the end, where the noun is.
   for (size_t next = list.size(); next-- > 1;) {
     std::vector<NameWord>& item = list[next - 1];

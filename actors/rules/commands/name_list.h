@@ -20,6 +20,6 @@ NameList SplitList(NameWords words);
 
 // Puts together again what belongs to one thing: "salt and pepper shaker", "big, red ball". And in
 // "red and blue hats" the first gets its noun.
-NameList MendList(NameList list, NameIndex& index);
+NameList RejoinList(NameList list, NameIndex& index);
 
 }  // namespace umwelt

@@ -73,32 +73,29 @@ std::optional<Answer> CheckNamesakes(const Matches& matches, NameWords words) {
 class Finder {
  public:
   // With `among`, it finds what is to be left out of those things.
-  Finder(NameIndex& index, const Referents& referents, const Search& search,
+  Finder(NameIndex& index, const PronounTargets& pronouns, const NameQuery& query,
          const HandleSet* among = nullptr)
-      : index_(index),
-        scene_(index.scene()),
-        referents_(referents),
-        search_(search),
-        among_(among) {}
+      : index_(index), scene_(index.scene()), pronouns_(pronouns), query_(query), among_(among) {}
 
-  Found ByHandle(Handle handle) const {
+  NameResult ByHandle(Handle handle) const {
     const ThingPtr thing = scene_.Find(handle);
-    return thing != nullptr && Eligible(*thing) ? Found{{thing}} : Found{};
+    return thing != nullptr && Eligible(*thing) ? NameResult{{thing}} : NameResult{};
   }
 
-  Found ByList(NameWords words) const {
+  NameResult ByList(NameWords words) const {
     const NameList split = SplitList(words);
-    const NameList mended = MendList(split, index_);
-    Found found = ByItems(mended);
-    if (mended.size() == split.size() || (!found.absent() && found.doubt == 0)) return found;
+    const NameList mended = RejoinList(split, index_);
+    NameResult found = ByItems(mended);
+    if (mended.size() == split.size() || (!found.absent() && found.penalty == 0)) return found;
     // One who holds salt and pepper does not mean to drop the salt and pepper shaker on the shelf.
-    Found apart = ByItems(split);
-    return !apart.things.empty() && (found.absent() || apart.doubt < found.doubt) ? apart : found;
+    NameResult apart = ByItems(split);
+    return !apart.things.empty() && (found.absent() || apart.penalty < found.penalty) ? apart
+                                                                                      : found;
   }
 
  private:
   bool Eligible(const Thing& thing) const {
-    return search_.within == nullptr || scene_.IsWithin(thing, search_.within->handle);
+    return query_.within == nullptr || scene_.IsWithin(thing, query_.within->handle);
   }
 
   bool IsAmong(const Thing& thing) const {
@@ -110,33 +107,33 @@ class Finder {
   bool InScope(const Thing& thing) const {
     if (thing.self) return false;
     if (among_ != nullptr) return IsAmong(thing);
-    if (search_.within != nullptr || search_.scope == Scope::kAnything) return true;
-    if (search_.scope == Scope::kCreature) return thing.creature();
-    return search_.scope == Scope::kCarried ? thing.borne : !thing.borne && !thing.creature();
+    if (query_.within != nullptr || query_.scope == Scope::kAnything) return true;
+    if (query_.scope == Scope::kCreature) return thing.creature();
+    return query_.scope == Scope::kCarried ? thing.carried : !thing.carried && !thing.creature();
   }
 
-  Found ByItems(const NameList& list) const {
-    Found all{.plural = list.size() > 1};
+  NameResult ByItems(const NameList& list) const {
+    NameResult all{.plural = list.size() > 1};
     HandleSet taken;
     for (const std::vector<NameWord>& item : list) {
-      Found one =
+      NameResult one =
           list.size() > 1 && &item == &list.front() ? ByFirstOfSeveral(item) : ByItem(item, taken);
       if (one.absent()) return {.missing = list.size() > 1 || among_ != nullptr ? Spelt(item) : ""};
-      all.doubt = std::max(all.doubt, one.doubt);
+      all.penalty = std::max(all.penalty, one.penalty);
       all.plural |= one.plural;
       if (!all.refusal) all.refusal = std::move(one.refusal);
       for (ThingPtr& thing : one.things) {
         if (taken.insert(thing->handle).second) all.things.push_back(std::move(thing));
       }
     }
-    if (list.size() > 1 && !search_.many) all.refusal = OneAtATime();
+    if (list.size() > 1 && !query_.many) all.refusal = OneAtATime();
     if (all.refusal) all.things.clear();
     return all;
   }
 
   // In "both hat and lamp", "both" belongs to the list. In "both coins and the hat", it counts.
-  Found ByFirstOfSeveral(NameWords words) const {
-    Found found = ByItem(words, {});
+  NameResult ByFirstOfSeveral(NameWords words) const {
+    NameResult found = ByItem(words, {});
     if (words.size() < 2 || words[0].plain != "both" || words[1].plain == "of") return found;
     const bool counts =
         !found.things.empty() &&
@@ -144,10 +141,10 @@ class Finder {
     return counts ? found : ByItem(words.subspan(1), {});
   }
 
-  Found ByItem(NameWords words, const HandleSet& taken) const {
+  NameResult ByItem(NameWords words, const HandleSet& taken) const {
     const Selector selector = ReadSelector(words);
     if (selector.words.empty() && selector.amount == Amount::kAll) return Everything();
-    if (std::optional<Found> found = ByPronoun(selector, taken)) return *std::move(found);
+    if (std::optional<NameResult> found = ByPronoun(selector, taken)) return *std::move(found);
 
     // "First mate" and "+1 sword" may be names as they stand. But "2 coins" are two, even of a
     // "2 euro coin", and no player's name may stand in for "first Tom".
@@ -159,7 +156,7 @@ class Finder {
     std::erase_if(builders, [&](const NameMatch& match) {
       return match.chosen() || (match.plural && selector.amount == Amount::kNumber);
     });
-    Found found = Choose(std::move(builders), as_is, taken);
+    NameResult found = Choose(std::move(builders), as_is, taken);
     // "All coins but two" need not say two of what.
     if (found.absent() && (!selector.words.empty() || among_ != nullptr))
       found = Choose(index_.Find(selector.words), selector, taken);
@@ -169,42 +166,41 @@ class Finder {
     }
     if (found.absent() && !selector.words.empty()) {
       found = Choose(index_.Find(selector.words, true), selector, taken);
-      found.doubt += kDoubtPrefix;
+      found.penalty += kDoubtPrefix;
     }
     return found;
   }
 
-  std::optional<Found> ByPronoun(Selector selector, const HandleSet& taken) const {
+  std::optional<NameResult> ByPronoun(Selector selector, const HandleSet& taken) const {
     if (Spelt(selector.words) == "them all") selector.words = selector.words.first(1);
     if (selector.words.size() != 1) return std::nullopt;
     const std::string& word = selector.words.front().plain;
     if (selector.amount == Amount::kUnstated || selector.amount == Amount::kAll) {
-      if (word == "it") return ByHandle(referents_.it);
+      if (word == "it") return ByHandle(pronouns_.it);
       if (word == "me" || word == "self" || word == "myself") return ByHandle(scene_.self->handle);
     }
-    if (word != "them" || (!search_.many && !index_.Find(selector.words).empty()))
+    if (word != "them" || (!query_.many && !index_.Find(selector.words).empty()))
       return std::nullopt;
     Matches matches;
-    for (const Handle handle : referents_.them) {
+    for (const Handle handle : pronouns_.them) {
       if (ThingPtr thing = scene_.Find(handle)) matches.push_back({std::move(thing)});
     }
-    const ThingPtr it = scene_.Find(referents_.it);
-    if (referents_.them.empty() && it != nullptr) matches.push_back({it});
+    const ThingPtr it = scene_.Find(pronouns_.it);
+    if (pronouns_.them.empty() && it != nullptr) matches.push_back({it});
     for (NameMatch& match : matches) match.plural = true;
     if (matches.size() > 1 && selector.amount == Amount::kUnstated) selector.amount = Amount::kAll;
     return Choose(std::move(matches), selector, taken);
   }
 
-  Found Everything() const {
-    if (!search_.many) return {};
-    const bool from_floor = search_.within == nullptr && search_.scope != Scope::kCarried;
-    const Thing* holder = search_.within != nullptr ? search_.within : scene_.self.get();
-    Found found{.things = scene_.HeldBy(from_floor ? Handle::kNone : holder->handle),
-                .plural = true};
+  NameResult Everything() const {
+    if (!query_.many) return {};
+    const bool from_floor = query_.within == nullptr && query_.scope != Scope::kCarried;
+    const Thing* holder = query_.within != nullptr ? query_.within : scene_.self.get();
+    NameResult found{.things = scene_.HeldBy(from_floor ? Handle::kNone : holder->handle),
+                     .plural = true};
     std::erase_if(found.things, [&](const ThingPtr& thing) {
       const bool loose = thing->kind != nullptr ? thing->kind->portable() : thing->seen();
-      return thing->self || thing->remote || thing.get() == search_.except ||
-             (from_floor && !loose);
+      return thing->self || thing->remote || thing.get() == query_.except || (from_floor && !loose);
     });
     return found;
   }
@@ -212,22 +208,22 @@ class Finder {
   // What is in scope comes first, then what fits best, then what is not tucked away.
   void Rank(Matches& matches, bool mine) const {
     std::erase_if(matches, [&](const NameMatch& match) {
-      return !Eligible(*match.thing) || (mine && !match.thing->borne);
+      return !Eligible(*match.thing) || (mine && !match.thing->carried);
     });
     std::ranges::stable_sort(matches, {}, [&](const NameMatch& match) {
       const Thing& thing = *match.thing;
-      const bool at_hand = thing.holder == (thing.borne ? scene_.self->handle : Handle::kNone);
+      const bool at_hand = thing.holder == (thing.carried ? scene_.self->handle : Handle::kNone);
       return std::tuple(!InScope(thing), match.fit, match.inexact, thing.remote,
-                        &thing == search_.except, !at_hand);
+                        &thing == query_.except, !at_hand);
     });
   }
 
-  Found Choose(Matches matches, const Selector& selector, const HandleSet& taken) const {
+  NameResult Choose(Matches matches, const Selector& selector, const HandleSet& taken) const {
     Rank(matches, selector.mine);
     if (matches.empty()) return {};
     const bool in_scope = InScope(*matches.front().thing);
     // "take loaves" means all of them, and "except hat" every hat.
-    const bool plural = search_.many && std::ranges::any_of(matches, &NameMatch::plural);
+    const bool plural = query_.many && std::ranges::any_of(matches, &NameMatch::plural);
     const bool open = selector.amount == Amount::kUnstated && (plural || among_ != nullptr);
     const bool all = (open || selector.amount == Amount::kAll) && !selector.picks_by_position();
     if (selector.ordinal == 0 || selector.count > 1) {
@@ -236,16 +232,16 @@ class Finder {
         return (in_scope && !InScope(*match.thing)) || (exact && match.inexact && !match.chosen());
       });
     }
-    Found found{.doubt = in_scope ? 0 : kDoubtOutOfScope, .plural = all};
+    NameResult found{.penalty = in_scope ? 0 : kDoubtOutOfScope, .plural = all};
     const bool vague =
         selector.amount == Amount::kVague || (selector.amount == Amount::kSome && plural);
     if (vague || selector.amount == Amount::kImpossible) {
-      if (!search_.many) return {};
+      if (!query_.many) return {};
       found.refusal =
           Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Say how many: a whole number from 1, or "all".)");
-    } else if ((all || selector.count > 1) && !search_.many) {
+    } else if ((all || selector.count > 1) && !query_.many) {
       found.refusal = OneAtATime();
-    } else if (selector.amount == Amount::kNumber && !search_.numbered) {
+    } else if (selector.amount == Amount::kNumber && !query_.numbered) {
       found.refusal =
           Refuse(v1::OUTCOME_BAD_SYNTAX, "A number goes before the things that it counts.");
     } else if (all) {
@@ -274,18 +270,18 @@ class Finder {
     const std::string what = GroupAlike(things).size() <= kMaxChoicesTold
                                  ? ListThings(things)
                                  : NumberWord(things.size()) + " of those";
-    if (search_.within != nullptr)
+    if (query_.within != nullptr)
       return Refuse(v1::OUTCOME_NOT_ENOUGH, "You find only {} in {}.", what,
-                    Definite(*search_.within));
-    if (std::ranges::all_of(things, &Thing::borne))
+                    Definite(*query_.within));
+    if (std::ranges::all_of(things, &Thing::carried))
       return Refuse(v1::OUTCOME_NOT_ENOUGH, "You have only {}.", what);
     return Refuse(v1::OUTCOME_NOT_ENOUGH, "You find only {} here.", what);
   }
 
   NameIndex& index_;
   const Scene& scene_;
-  const Referents& referents_;
-  const Search& search_;
+  const PronounTargets& pronouns_;
+  const NameQuery& query_;
   const HandleSet* among_;
 };
 
@@ -295,12 +291,12 @@ NameWords WithoutEndCommas(NameWords words) {
 }
 
 // Whatever holds a thing that is left out stays too, or the thing would go with it.
-Found FindAllBut(NameIndex& index, const Referents& referents, const Search& search,
-                 NameWords wanted, NameWords unwanted) {
-  Found found = Finder(index, referents, search).ByList(wanted);
+NameResult FindAllBut(NameIndex& index, const PronounTargets& pronouns, const NameQuery& query,
+                      NameWords wanted, NameWords unwanted) {
+  NameResult found = Finder(index, pronouns, query).ByList(wanted);
   if (found.things.empty()) return found;
   const HandleSet among = HandlesOf(found.things);
-  Found excepted = Finder(index, referents, search, &among).ByList(unwanted);
+  NameResult excepted = Finder(index, pronouns, query, &among).ByList(unwanted);
   if (excepted.things.empty()) return excepted;
 
   HandleSet kept;
@@ -315,20 +311,20 @@ Found FindAllBut(NameIndex& index, const Referents& referents, const Search& sea
 
 }  // namespace
 
-Found FindThings(NameIndex& index, const Referents& referents, const v1::Reference& reference,
-                 const Search& search) {
-  const Finder finder(index, referents, search);
+NameResult FindThings(NameIndex& index, const PronounTargets& pronouns,
+                      const v1::Reference& reference, const NameQuery& query) {
+  const Finder finder(index, pronouns, query);
   if (!reference.has_name()) return finder.ByHandle(Handle{reference.handle()});
   const std::vector<NameWord> words = SplitName(Sanitize(reference.name()));
   if (words.size() > kMaxListWords) {
     return {.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX,
                               "That is too long: a list has up to {} words.", kMaxListWords)};
   }
-  Found found = finder.ByList(words);
+  NameResult found = finder.ByList(words);
   const auto but = std::ranges::find_if(words, BeginsException, &NameWord::plain);
-  if (!search.many || but == words.begin() || words.end() - but < 2) return found;
+  if (!query.many || but == words.begin() || words.end() - but < 2) return found;
   // It may be a word of something's name, but is not short for "button".
-  if (!found.absent() && found.doubt < kDoubtPrefix) return found;
+  if (!found.absent() && found.penalty < kDoubtPrefix) return found;
 
   std::vector<NameWord> wanted(words.begin(), but);
   NameWords unwanted(but + 1, words.end());
@@ -339,7 +335,7 @@ Found FindThings(NameIndex& index, const Referents& referents, const v1::Referen
       std::ranges::none_of(unwanted, IsListSeparator)) {
     wanted.insert(wanted.end(), selector.words.begin(), selector.words.end());
   }
-  return FindAllBut(index, referents, search, WithoutEndCommas(wanted), unwanted);
+  return FindAllBut(index, pronouns, query, WithoutEndCommas(wanted), unwanted);
 }
 
 const v1::Detail* FindDetail(const Scene& scene, const std::string& name) {

@@ -6,18 +6,18 @@
 #include <vector>
 
 #include "actors/rules/commands/name_index.h"
-#include "actors/rules/perception/scene.h"
 #include "actors/rules/core/verb.h"
+#include "actors/rules/perception/scene.h"
 
 namespace umwelt {
 
 // What earlier commands have made these words mean.
-struct Referents {
+struct PronounTargets {
   Handle it = Handle::kNone;
   std::vector<Handle> them;
 };
 
-struct Search {
+struct NameQuery {
   Scope scope = Scope::kAnything;
   // Whether "all", "two loaves" and "hat and lamp" are allowed.
   bool many = false;
@@ -29,10 +29,10 @@ struct Search {
   const Thing* except = nullptr;
 };
 
-struct Found {
+struct NameResult {
   std::vector<ThingPtr> things;
   // How far-fetched the match is. 0 is whole words, for a thing in scope.
-  int doubt = 0;
+  int penalty = 0;
   // They were named as several, even if there is only one.
   bool plural = false;
   // Set if the words fit something, and still do not say what is meant: "99 coins" of seven.
@@ -46,8 +46,8 @@ struct Found {
 // A name is any of a thing's own words, in any case and order, perhaps after a Selector. Failing
 // that, the beginnings of words will do. Names make lists, and a list may have exceptions. It never
 // finds more things than were asked for.
-Found FindThings(NameIndex& index, const Referents& referents, const v1::Reference& reference,
-                 const Search& search);
+NameResult FindThings(NameIndex& index, const PronounTargets& pronouns,
+                      const v1::Reference& reference, const NameQuery& query);
 
 // A detail of the Place, or of a thing in the scene. Null if there is none.
 const v1::Detail* FindDetail(const Scene& scene, const std::string& name);

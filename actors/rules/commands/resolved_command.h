@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
+#include "actors/rules/commands/brain_intent.h"
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/ids.h"
-#include "actors/rules/commands/brain_intent.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
@@ -26,7 +26,7 @@ struct Operand {
   std::string name;
 };
 
-struct Act {
+struct ResolvedCommand {
   Handle actor = Handle::kNone;
   uint64_t command_id = 0;
   const Verb* verb = nullptr;
@@ -36,11 +36,11 @@ struct Act {
   std::string words;
   std::optional<Vec> position;
   std::optional<Feeling> emotion;
-  Purport purport;
+  BrainIntent brain_intent;
   // A character's, up to the command before, to be stored with a hard change.
   v1::CommandLog log;
   // More commands wait behind this one, so its result should not wait for a flush.
-  bool hurried = false;
+  bool flush_now = false;
   // What the actor perceived and knew as it gave the command. An answer tells of nothing else.
   std::shared_ptr<const Scene> scene;
 };

@@ -10,7 +10,7 @@
 namespace umwelt {
 
 // Returns whether an older result had to be forgotten to make room.
-inline bool Record(v1::CommandLog& log, const v1::Result& result) {
+inline bool RecordResult(v1::CommandLog& log, const v1::Result& result) {
   log.set_last_id(result.command_id());
   *log.add_unacknowledged() = result;
   if (log.unacknowledged_size() <= kMaxUnacknowledgedResults) return false;
@@ -26,7 +26,7 @@ inline void Acknowledge(v1::CommandLog& log, uint64_t command_id) {
 }
 
 // The answer to a command whose id has been used before.
-inline v1::Result Recall(const v1::CommandLog& log, uint64_t command_id) {
+inline v1::Result ReplayResult(const v1::CommandLog& log, uint64_t command_id) {
   for (const v1::Result& result : log.unacknowledged()) {
     if (result.command_id() == command_id) return result;
   }

@@ -29,7 +29,7 @@ constexpr std::underlying_type_t<Id> Raw(Id id) {
 }
 
 // The right to write a shard's rows. Every load raises the epoch, which fences off earlier holders.
-struct Lease {
+struct FencingToken {
   ShardId shard = ShardId::kNone;
   uint32_t epoch = 0;
 };
@@ -41,9 +41,9 @@ inline constexpr int kEpochBits = 20;
 inline constexpr int kCounterBits = 28;
 inline constexpr uint64_t kPlaceBit = uint64_t{1} << (kShardBits + kEpochBits + kCounterBits);
 
-constexpr EntityId MakeEntityId(Lease lease, uint32_t counter) {
-  return EntityId{(uint64_t{Raw(lease.shard)} << (kEpochBits + kCounterBits)) |
-                  (uint64_t{lease.epoch} << kCounterBits) | counter};
+constexpr EntityId MakeEntityId(FencingToken fence, uint32_t counter) {
+  return EntityId{(uint64_t{Raw(fence.shard)} << (kEpochBits + kCounterBits)) |
+                  (uint64_t{fence.epoch} << kCounterBits) | counter};
 }
 
 // Accounts are numbered from 1.

@@ -12,7 +12,7 @@ inline constexpr int kMaxContainmentDepth = 32;
 inline constexpr int kMaxRelayHops = 8;
 
 // How far off a creature can be struck or courted, in metres.
-inline constexpr double kLunge = 3;
+inline constexpr double kStrikeRange = 3;
 
 // A newborn has this share of its full size, and grows by as much at a time.
 inline constexpr double kGrowthStep = 0.25;

@@ -1,4 +1,4 @@
-// What a verb is. A new one is a rule, a row in table.cc and a test.
+// What a verb is. A new one is a rule, a row in verbs/verb_table.cc and a test.
 #pragma once
 
 #include <span>
@@ -10,37 +10,16 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "actors/rules/commands/resolved_command.h"
 #include "umwelt/v1/command.pb.h"
 #include "umwelt/v1/peer.pb.h"
+#include "umwelt/v1/world.pb.h"
 
 namespace umwelt {
 
 struct Entity;
-struct Intent;
-struct Self;
-struct Site;
-
-// An operand, found in its Place.
-struct Named {
-  Entity* entity = nullptr;
-  std::string_view phrase;
-
-  explicit operator bool() const { return entity != nullptr; }
-  Entity* operator->() const { return entity; }
-  Entity& operator*() const { return *entity; }
-};
-
-// What a rule that runs in a Place works with. Its operands are there, and in range.
-struct Deed {
-  Site& site;
-  Entity& actor;
-  const Act& act;
-  Named object;
-  Named target;
-  // Set when the rule is run again after a Consult.
-  const v1::PlaceMessage* reply = nullptr;
-};
+struct CommandIntent;
+struct EntityContext;
+struct VerbContext;
 
 struct Answer {
   v1::Outcome outcome = v1::OUTCOME_OK;
@@ -48,7 +27,7 @@ struct Answer {
 };
 
 // The rule needs another Place's word first.
-struct Consult {
+struct AskOtherPlace {
   v1::PlaceMessage question;
 };
 
@@ -57,11 +36,11 @@ struct Depart {
 };
 
 // The command is done, and somebody dies of it.
-struct Slay {
+struct Kill {
   Entity* victim;
 };
 
-using Verdict = std::variant<Answer, Consult, Depart, Slay>;
+using VerbResult = std::variant<Answer, AskOtherPlace, Depart, Kill>;
 
 template <typename... Parts>
 Answer Refuse(v1::Outcome outcome, fmt::format_string<Parts...> sentence, Parts&&... parts) {
@@ -98,8 +77,8 @@ struct Verb {
 
   // What changes the world runs in the Place, and what does not in the entity. With both, the
   // reflex follows if the rule allows it.
-  Verdict (*rule)(const Deed&) = nullptr;
-  Answer (*reflex)(const Intent&, const Self&) = nullptr;
+  VerbResult (*place_rule)(const VerbContext&) = nullptr;
+  Answer (*entity_rule)(const CommandIntent&, const EntityContext&) = nullptr;
 
   Speech speech = Speech::kNever;
 
@@ -107,7 +86,7 @@ struct Verb {
   Scope target = Scope::kAnything;
   Range range = Range::kReach;
   // Only a brain can order it. To a player there is no such verb.
-  bool instinct = false;
+  bool brain_only = false;
   // It works for whoever types it rightly. Nothing lists it, or hints that it exists.
   bool secret = false;
 
@@ -120,9 +99,6 @@ struct Verb {
   }
 };
 
-// The built-in ones. World::verbs has the scripts' too. Rows may share a name, where one word does
-// two things: "close door" and "close eyes".
-std::span<const Verb> Verbs();
 // The first of that name.
 const Verb* FindVerb(std::span<const Verb> verbs, std::string_view name);
 
@@ -130,10 +106,3 @@ const Verb* FindVerb(std::span<const Verb> verbs, std::string_view name);
 void ListVerb(const Verb& verb, google::protobuf::RepeatedPtrField<v1::VerbInfo>& list);
 
 }  // namespace umwelt
-
-template <>
-struct fmt::formatter<umwelt::Named> : fmt::formatter<std::string_view> {
-  auto format(const umwelt::Named& named, format_context& context) const {
-    return formatter<std::string_view>::format(named.phrase, context);
-  }
-};

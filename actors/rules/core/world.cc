@@ -6,8 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/scripting/scripts.h"
-
 namespace umwelt {
 namespace {
 
@@ -34,8 +32,9 @@ void ListParts(const v1::Place& place, const v1::Placement& placement,
 
 }  // namespace
 
-World::World(v1::World content, std::map<std::string, ShardId> shards)
-    : content_(std::move(content)), shards_(std::move(shards)) {
+World::World(v1::World content, std::map<std::string, ShardId> shards,
+             Rulebook (*load_rulebook)(const v1::World&))
+    : content_(std::move(content)), shards_(std::move(shards)), rulebook_(load_rulebook(content_)) {
   for (const auto& kind : content_.kinds()) kinds_[kind.key()] = &kind;
   for (const auto& medium : content_.media()) media_[medium.key()] = &medium;
   for (const auto& influence : content_.influences()) influences_[influence.key()] = &influence;
@@ -52,12 +51,8 @@ World::World(v1::World content, std::map<std::string, ShardId> shards)
     places_[PlaceId(place.key())] = &place;
     for (const auto& placement : place.population()) ListParts(place, placement, channels_);
   }
-  if (!content_.scripts().empty()) scripts_ = std::make_unique<scripting::Scripts>(content_);
 }
 
-World::~World() = default;
-
-std::span<const Verb> World::verbs() const { return scripts_ ? scripts_->verbs() : Verbs(); }
 const Verb* World::FindVerb(std::string_view name) const { return umwelt::FindVerb(verbs(), name); }
 
 const v1::Kind* World::FindKind(std::string_view key) const { return Lookup(kinds_, key); }

@@ -11,33 +11,38 @@
 #include <vector>
 
 #include "actors/rules/core/ids.h"
+#include "actors/rules/core/verb.h"
 #include "umwelt/v1/state.pb.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt {
 
-struct Verb;
-
 namespace scripting {
 class Scripts;
 }
 
+// The code that goes with a world's content. See LoadRulebook.
+struct Rulebook {
+  // The built-in ones, and then the scripts'.
+  std::span<const Verb> verbs;
+  // Null if the world has none.
+  std::shared_ptr<const scripting::Scripts> scripts;
+};
+
 class World {
  public:
   // `content` has been checked, and `shards` has each of its regions.
-  World(v1::World content, std::map<std::string, ShardId> shards);
+  World(v1::World content, std::map<std::string, ShardId> shards,
+        Rulebook (*load_rulebook)(const v1::World&));
   World(const World&) = delete;
   World& operator=(const World&) = delete;
-  ~World();
 
   const v1::World& content() const { return content_; }
   const v1::Settings& settings() const { return content_.settings(); }
   const std::map<std::string, ShardId>& shards() const { return shards_; }
 
-  // Null if it has none.
-  const scripting::Scripts* scripts() const { return scripts_.get(); }
-  // The built-in ones, and then the scripts'.
-  std::span<const Verb> verbs() const;
+  const scripting::Scripts* scripts() const { return rulebook_.scripts.get(); }
+  std::span<const Verb> verbs() const { return rulebook_.verbs; }
 
   // For keys from outside. Null if there is none.
   const v1::Kind* FindKind(std::string_view key) const;
@@ -80,7 +85,7 @@ class World {
   std::vector<const v1::Medium*> lens_media_;
   std::map<std::string, std::vector<EntityId>> channels_;
   std::unordered_map<EntityId, const v1::Place*> places_;
-  std::unique_ptr<const scripting::Scripts> scripts_;
+  const Rulebook rulebook_;
 };
 
 // Whether a kind is `key`, or descends from it.

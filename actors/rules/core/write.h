@@ -18,7 +18,7 @@ struct Claim {
 };
 
 struct Write {
-  Lease lease;
+  FencingToken fence;
   // A row may name another shard: that is how an entity leaves.
   std::vector<v1::Row> puts;
   std::vector<EntityId> deletes;

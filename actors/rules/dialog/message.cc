@@ -72,7 +72,7 @@ std::string FillIn(const World& world, const v1::Dialog& dialog, std::string pat
   const v1::Information& information = dialog.information();
   const v1::Topic& topic = *TopicOrNone(world, dialog.purpose(), information.name());
   const bool query = dialog.purpose() == v1::PURPOSE_QUERY;
-  const std::string value = Spoken(world, information);
+  const std::string value = SpokenValue(world, information);
   if (pattern.empty()) pattern = query ? topic.query() : topic.statement();
   if (!query && value.empty() && topic.type() != v1::Information::TYPE_UNSPECIFIED)
     pattern = "I do not know";
@@ -92,8 +92,8 @@ std::string SentenceFor(const World& world, const v1::Dialog& dialog, std::strin
 
 }  // namespace
 
-Utterance Compose(const World& world, const Speaker& speaker, v1::Purpose purpose,
-                  const v1::Information& meant, Random& random) {
+Utterance ComposeDialog(const World& world, const Speaker& speaker, v1::Purpose purpose,
+                        const v1::Information& meant, Random& random) {
   const v1::Mentality& mentality = speaker.mentality;
   v1::Dialog dialog;
   dialog.set_purpose(purpose);
@@ -108,11 +108,11 @@ Utterance Compose(const World& world, const Speaker& speaker, v1::Purpose purpos
   }
   const double arousal = std::max(Arousal(speaker.mood), Arousal(FromProto(dialog.emotion())));
   dialog.set_intensity(std::min(1.0, mentality.voice().intensity() + (arousal / 2)));
-  return Voice(world, mentality, std::move(dialog), std::move(pattern));
+  return PutIntoWords(world, mentality, std::move(dialog), std::move(pattern));
 }
 
-Utterance Voice(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
-                std::string pattern) {
+Utterance PutIntoWords(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
+                       std::string pattern) {
   std::string words = SentenceFor(world, dialog, std::move(pattern));
   dialog.set_clarity(speaker.voice().clarity());
   dialog.set_duration_ms(speaker.voice().pace_ms() * (1 + std::ranges::count(words, ' ')));
@@ -135,7 +135,7 @@ bool TellsItsTopic(const v1::Dialog& dialog) {
          !information.said().empty() || information.type() == v1::Information::TYPE_UNSPECIFIED;
 }
 
-std::string Spoken(const World& world, const v1::Information& information) {
+std::string SpokenValue(const World& world, const v1::Information& information) {
   if (!information.said().empty()) return information.said();
   if (information.has_number()) return fmt::format("{:.6g}", information.number());
   const v1::Place* place = PlaceIn(world, information);
@@ -147,14 +147,14 @@ std::string Spoken(const World& world, const v1::Information& information) {
   return name;
 }
 
-Understanding MakeOut(const World& world, const v1::Dialog& dialog, double clarity,
-                      v1::Mentality::Model model, Random& random) {
-  if (dialog.cut_short()) return {.mishap = v1::DISTORTION_CUT_SHORT};
+Understanding UnderstandDialog(const World& world, const v1::Dialog& dialog, double clarity,
+                               v1::Mentality::Model model, Random& random) {
+  if (dialog.cut_short()) return {.distortion = v1::DISTORTION_CUT_SHORT};
   if (random.Chance(ChanceOfIgnoring(dialog.intensity(), world.settings().minds().flat())))
-    return {.mishap = v1::DISTORTION_IGNORED};
+    return {.distortion = v1::DISTORTION_IGNORED};
   // It may come from a node whose world files are newer.
   const v1::Topic* topic = TopicOrNone(world, dialog.purpose(), dialog.information().name());
-  if (topic == nullptr || clarity <= 0) return {.mishap = v1::DISTORTION_UNHEARD};
+  if (topic == nullptr || clarity <= 0) return {.distortion = v1::DISTORTION_UNHEARD};
   if (random.Chance(clarity)) return {dialog.information()};
 
   // Only a listener who goes by emotion fills the gaps with a guess.
@@ -162,7 +162,7 @@ Understanding MakeOut(const World& world, const v1::Dialog& dialog, double clari
     if (auto wrong = Falsify(world, *topic, dialog.information(), random))
       return {std::move(wrong), v1::DISTORTION_MISHEARD};
   }
-  return {.mishap = v1::DISTORTION_UNHEARD};
+  return {.distortion = v1::DISTORTION_UNHEARD};
 }
 
 }  // namespace umwelt

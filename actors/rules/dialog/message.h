@@ -28,14 +28,14 @@ struct Speaker {
 };
 
 // What it says when it means `meant`.
-Utterance Compose(const World& world, const Speaker& speaker, v1::Purpose purpose,
-                  const v1::Information& meant, Random& random);
+Utterance ComposeDialog(const World& world, const Speaker& speaker, v1::Purpose purpose,
+                        const v1::Information& meant, Random& random);
 
 // Puts a message into words, and gives it the speaker's clarity and the time that the words take.
 // `pattern` is one of the topic's sentences, or empty for the usual one. For a message in a
 // player's own words, it is those.
-Utterance Voice(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
-                std::string pattern = "");
+Utterance PutIntoWords(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
+                       std::string pattern = "");
 
 // What is left of it if the speaker breaks off after `share` of its duration.
 Utterance BreakOff(Utterance utterance, double share);
@@ -44,17 +44,17 @@ Utterance BreakOff(Utterance utterance, double share);
 bool TellsItsTopic(const v1::Dialog& dialog);
 
 // Its value as it is spoken: a Place by its name.
-std::string Spoken(const World& world, const v1::Information& information);
+std::string SpokenValue(const World& world, const v1::Information& information);
 
 struct Understanding {
   // Nothing if the listener made nothing of it.
   std::optional<v1::Information> information;
   // Why that is not what was said.
-  v1::Distortion mishap = v1::DISTORTION_UNSPECIFIED;
+  v1::Distortion distortion = v1::DISTORTION_UNSPECIFIED;
 };
 
 // `clarity` is as it was received, and `model` is the listener's.
-Understanding MakeOut(const World& world, const v1::Dialog& dialog, double clarity,
-                      v1::Mentality::Model model, Random& random);
+Understanding UnderstandDialog(const World& world, const v1::Dialog& dialog, double clarity,
+                               v1::Mentality::Model model, Random& random);
 
 }  // namespace umwelt

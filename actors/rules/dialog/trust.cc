@@ -5,7 +5,7 @@
 
 namespace umwelt {
 
-Feeling Disturb(const Feeling& shown, double clarity, Random& random) {
+Feeling AddNoise(const Feeling& shown, double clarity, Random& random) {
   Feeling noise;
   for (double& level : noise.levels) level = (1 - clarity) * random.Between(-1, 1);
   return Sum(shown, noise);
@@ -15,7 +15,7 @@ double Trust(const Feeling& heard, const Feeling& toward_speaker) {
   return (1 + std::clamp(Dot(heard, toward_speaker), -1.0, 1.0)) / 2;
 }
 
-Feeling Catch(const Feeling& own, const Feeling& heard, double share, bool cowed) {
+Feeling CatchEmotion(const Feeling& own, const Feeling& heard, double share, bool cowed) {
   using enum Emotion;
   Feeling catching = heard;
   if (cowed && heard[kAngry] > 0) {

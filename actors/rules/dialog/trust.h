@@ -1,20 +1,20 @@
 // What the emotion in a message does to its listener.
 #pragma once
 
-#include "actors/rules/dialog/emotion.h"
 #include "actors/rules/core/random.h"
+#include "actors/rules/dialog/emotion.h"
 
 namespace umwelt {
 
 // The speaker's emotion as it comes across: each level is off by up to 1 - clarity.
-Feeling Disturb(const Feeling& shown, double clarity, Random& random);
+Feeling AddNoise(const Feeling& shown, double clarity, Random& random);
 
 // From 0 to 1. It is belief and not goodwill: two angry creatures understand each other well.
 double Trust(const Feeling& heard, const Feeling& toward_speaker);
 
 // A feeling after it has caught `share` of what it lacks of another. Anger begets anger, or in one
 // who is `cowed` fear, and happiness cheers the sad.
-Feeling Catch(const Feeling& own, const Feeling& heard, double share, bool cowed);
+Feeling CatchEmotion(const Feeling& own, const Feeling& heard, double share, bool cowed);
 
 // The chance that a message is ignored. It is zero from an intensity of `flat` up.
 double ChanceOfIgnoring(double intensity, double flat);

@@ -26,7 +26,7 @@ constexpr size_t kMaxOwnWords = 16;
 
 using Wording = std::vector<std::string>;
 using TopicList = std::vector<const v1::Topic*>;
-using TypedOrRefused = std::variant<TypedMessage, std::string>;
+using TypedOrRefused = std::variant<TypedDialog, std::string>;
 
 bool IsAmong(const std::string& word, std::initializer_list<std::string_view> choices) {
   return std::ranges::count(choices, Lowercase(word)) > 0;
@@ -112,10 +112,10 @@ std::string OfferTopics(const TopicList& topics, v1::Purpose purpose) {
                      fmt::join(keys, ", "));
 }
 
-class WordingReader {
+class TypedDialogParser {
  public:
-  WordingReader(const World& world, const v1::Place& here, const v1::HeardTopics* heard,
-                v1::Purpose purpose)
+  TypedDialogParser(const World& world, const v1::Place& here, const v1::HeardTopics* heard,
+                    v1::Purpose purpose)
       : world_(world), here_(here), heard_(heard), purpose_(purpose) {
     if (purpose == v1::PURPOSE_COMMAND) {
       for (const v1::Topic& behaviour : Behaviours()) known_.push_back(&behaviour);
@@ -139,24 +139,24 @@ class WordingReader {
   }
 
   // Creatures understand a right guess. Nothing that a player gets shows whether it is one.
-  TypedMessage Guess(Wording words) const {
+  TypedDialog Guess(Wording words) const {
     const bool bare = purpose_ == v1::PURPOSE_QUERY &&
                       !IsAmong(words.front(), {"who", "what", "where", "when", "why", "how",
                                                "which", "is", "are", "do", "does"});
-    TypedMessage message{
+    TypedDialog message{
         .own_words = fmt::format("{}{}", bare ? "what about " : "", fmt::join(words, " ")),
         .hint = OfferTopics(known_, purpose_)};
     message.dialog.set_own_words(true);
     const v1::Topic* topic = TakeTopic(secret_, words);
     if (topic == nullptr) return message;
     const TypedOrRefused meant = Inform(*topic, std::move(words));
-    if (const auto* understood = std::get_if<TypedMessage>(&meant))
+    if (const auto* understood = std::get_if<TypedDialog>(&meant))
       *message.dialog.mutable_information() = understood->dialog.information();
     return message;
   }
 
   TypedOrRefused Inform(const v1::Topic& topic, Wording words) const {
-    TypedMessage message;
+    TypedDialog message;
     v1::Information& information = *message.dialog.mutable_information() = InformationOn(topic);
     if (purpose_ == v1::PURPOSE_QUERY || topic.type() == v1::Information::TYPE_UNSPECIFIED)
       return message;
@@ -213,9 +213,10 @@ class WordingReader {
 
 }  // namespace
 
-std::variant<TypedMessage, std::string> ReadWording(const World& world, const v1::Place& here,
-                                                    const v1::HeardTopics* heard,
-                                                    v1::Purpose purpose, std::string_view text) {
+std::variant<TypedDialog, std::string> ParseTypedDialog(const World& world, const v1::Place& here,
+                                                        const v1::HeardTopics* heard,
+                                                        v1::Purpose purpose,
+                                                        std::string_view text) {
   Wording words = SplitWords(text);
   for (std::string& word : words) {
     word.erase(word.find_last_not_of("!?.,\"") + 1);
@@ -224,8 +225,8 @@ std::variant<TypedMessage, std::string> ReadWording(const World& world, const v1
   std::erase(words, "");
   const Feeling tone = TakeTone(words);
 
-  TypedOrRefused reading = WordingReader(world, here, heard, purpose).Read(std::move(words));
-  if (auto* message = std::get_if<TypedMessage>(&reading)) {
+  TypedOrRefused reading = TypedDialogParser(world, here, heard, purpose).Read(std::move(words));
+  if (auto* message = std::get_if<TypedDialog>(&reading)) {
     const bool exclaimed = text.find('!') != std::string::npos;
     message->dialog.set_purpose(purpose);
     message->dialog.set_intensity(exclaimed ? kExclaimedIntensity : kPlainIntensity);

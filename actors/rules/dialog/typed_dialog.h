@@ -6,13 +6,13 @@
 #include <string_view>
 #include <variant>
 
-#include "actors/rules/dialog/emotion.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/dialog/emotion.h"
 
 namespace umwelt {
 
 // A message that has yet to be voiced.
-struct TypedMessage {
+struct TypedDialog {
   v1::Dialog dialog;
   // Its sentence, if the dialog is in the player's own words.
   std::string own_words;
@@ -25,8 +25,8 @@ struct TypedMessage {
 //
 // A Place, a topic or a value that does not exist is spoken of just like a secret one, so that
 // nobody learns names by trying.
-std::variant<TypedMessage, std::string> ReadWording(const World& world, const v1::Place& here,
-                                                    const v1::HeardTopics* heard,
-                                                    v1::Purpose purpose, std::string_view text);
+std::variant<TypedDialog, std::string> ParseTypedDialog(const World& world, const v1::Place& here,
+                                                        const v1::HeardTopics* heard,
+                                                        v1::Purpose purpose, std::string_view text);
 
 }  // namespace umwelt

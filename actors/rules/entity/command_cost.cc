@@ -10,11 +10,11 @@ namespace umwelt {
 namespace {
 
 // At any depth.
-size_t CountContents(const std::vector<ThingPtr>& holders, const Panorama& panorama) {
+size_t CountContents(const std::vector<ThingPtr>& holders, const StimulusSnapshot& snapshot) {
   if (holders.empty()) return 0;
   std::unordered_set<Handle> handles;
   for (const ThingPtr& holder : holders) handles.insert(holder->handle);
-  return std::ranges::count_if(panorama.sources, [&](const SourcePtr& source) {
+  return std::ranges::count_if(snapshot.sources, [&](const SourcePtr& source) {
     const PerceptionState* outer = source->holder.get();
     while (outer != nullptr && !handles.contains(outer->handle)) outer = outer->holder.get();
     return outer != nullptr;
@@ -28,19 +28,22 @@ size_t CountPerceivedContents(const Thing& holder, const Scene& scene) {
 
 }  // namespace
 
-size_t ThingsInvolved(const Intent& intent, const Scene& scene, const Panorama& panorama) {
+size_t ThingsInvolved(const CommandIntent& intent, const Scene& scene,
+                      const StimulusSnapshot& snapshot) {
   const Verb& verb = *intent.verb;
-  if (verb.rule == verbs::Go) return CountContents({scene.self}, panorama);
+  if (verb.place_rule == verbs::Go) return CountContents({scene.self}, snapshot);
   // From another spot, everything is perceived anew.
-  if (verb.rule == verbs::Walk)
-    return std::max(scene.things.size(), CountContents({scene.self}, panorama));
-  if (verb.rule != nullptr)
-    return verb.range == Range::kReach ? CountContents(intent.objects, panorama) : 0;
+  if (verb.place_rule == verbs::Walk)
+    return std::max(scene.things.size(), CountContents({scene.self}, snapshot));
+  if (verb.place_rule != nullptr)
+    return verb.range == Range::kReach ? CountContents(intent.objects, snapshot) : 0;
 
-  if (verb.reflex == verbs::Help || verb.reflex == verbs::Recall || intent.detail != nullptr)
+  if (verb.entity_rule == verbs::Help || verb.entity_rule == verbs::Recall ||
+      intent.detail != nullptr)
     return 0;
-  if (verb.reflex == verbs::Inventory) return CountPerceivedContents(*scene.self, scene);
-  if (!intent.objects.empty() && verb.reflex != verbs::Focus && verb.reflex != verbs::Name)
+  if (verb.entity_rule == verbs::Inventory) return CountPerceivedContents(*scene.self, scene);
+  if (!intent.objects.empty() && verb.entity_rule != verbs::Focus &&
+      verb.entity_rule != verbs::Name)
     return CountPerceivedContents(*intent.objects.front(), scene);
   // The rest go through the whole scene.
   return scene.things.size();

@@ -10,6 +10,7 @@ namespace umwelt {
 
 // How many things a command lists, or moves along with what it names, if it succeeds. Those in a
 // closed container count too.
-size_t ThingsInvolved(const Intent& intent, const Scene& scene, const Panorama& panorama);
+size_t ThingsInvolved(const CommandIntent& intent, const Scene& scene,
+                      const StimulusSnapshot& snapshot);
 
 }  // namespace umwelt

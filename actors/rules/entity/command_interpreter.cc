@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "actors/rules/commands/name_resolution.h"
-#include "actors/rules/entity/command_parser.h"
 #include "actors/rules/commands/selector.h"
+#include "actors/rules/entity/command_parser.h"
 #include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/verbs/verb_rules.h"
 
@@ -16,33 +16,33 @@ namespace {
 
 constexpr size_t kMaxQuotedNameBytes = 80;
 // A phrasing whose names all fit something, but which is refused, gives way to one that works.
-constexpr int kDoubtRefused = 1;
-constexpr int kDoubtAbsent = std::numeric_limits<int>::max();
+constexpr int kPenaltyRefused = 1;
+constexpr int kPenaltyAbsent = std::numeric_limits<int>::max();
 
 // A phrasing that has been looked for in the scene.
 struct Attempt {
-  Intent intent;
-  int doubt = 0;
+  CommandIntent intent;
+  int penalty = 0;
 };
 
-Answer NotFound(std::string_view typed, const Search& search) {
+Answer NotFound(std::string_view typed, const NameQuery& query) {
   const std::string name = Sanitize(TrimPunctuation(typed).substr(0, kMaxQuotedNameBytes));
-  const std::string where = search.within != nullptr ? "in " + Definite(*search.within) : "here";
+  const std::string where = query.within != nullptr ? "in " + Definite(*query.within) : "here";
   const std::vector<NameWord> words = SplitName(name);
   constexpr v1::Outcome kOutcome = v1::OUTCOME_NOT_PERCEIVED;
-  if (search.within != nullptr && search.within->Seems("state", "closed")) {
-    return Refuse(v1::OUTCOME_CLOSED, "{} is closed.", Definite(*search.within));
+  if (query.within != nullptr && query.within->Seems("state", "closed")) {
+    return Refuse(v1::OUTCOME_CLOSED, "{} is closed.", Definite(*query.within));
   }
   if (words.empty()) return Refuse(kOutcome, "You find no such thing {}.", where);
   const Selector selector = ReadSelector(words);
   const bool all = selector.amount == Selector::Amount::kAll;
-  if (all && !search.many) {
+  if (all && !query.many) {
     return Refuse(v1::OUTCOME_BAD_SYNTAX, "One thing at a time.");
   }
-  const bool carried = search.scope == Scope::kCarried;
+  const bool carried = query.scope == Scope::kCarried;
   if (all && selector.words.empty()) {
     return carried ? Refuse(kOutcome, "You are carrying nothing{}.",
-                            search.except != nullptr && search.except->borne ? " else" : "")
+                            query.except != nullptr && query.except->carried ? " else" : "")
                    : Refuse(kOutcome, "You find nothing to take {}.", where);
   }
   return Refuse(kOutcome, R"(You find no "{}" {}.)", name, where);
@@ -58,7 +58,7 @@ std::optional<Answer> CheckReach(const Scene& scene, const Verb& verb, const Thi
       barred = barred || (outer->creature() && !outer->self);
     }
   }
-  if (!barred || verb.rule == nullptr) return std::nullopt;
+  if (!barred || verb.place_rule == nullptr) return std::nullopt;
   return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", Definite(thing, "that"));
 }
 
@@ -79,14 +79,14 @@ bool BeginsWithAmount(const std::string& name, NameIndex& index) {
 }
 
 // A better refusal, if the verb takes an amount and the player seems to have meant one.
-std::optional<Answer> ExplainAmount(const Phrasing& phrasing, const Answer& refusal,
+std::optional<Answer> ExplainAmount(const ParsedForm& parsed, const Answer& refusal,
                                     NameIndex& index) {
   const auto has_amount = [](std::string_view form) {
     return form.find("<amount>") != std::string_view::npos;
   };
-  if (refusal.outcome == v1::OUTCOME_CLOSED || !phrasing.object ||
-      std::ranges::none_of(phrasing.verb->forms, has_amount) ||
-      !BeginsWithAmount(phrasing.object->name(), index)) {
+  if (refusal.outcome == v1::OUTCOME_CLOSED || !parsed.object ||
+      std::ranges::none_of(parsed.verb->forms, has_amount) ||
+      !BeginsWithAmount(parsed.object->name(), index)) {
     return std::nullopt;
   }
   return Refuse(v1::OUTCOME_BAD_SYNTAX,
@@ -94,45 +94,46 @@ std::optional<Answer> ExplainAmount(const Phrasing& phrasing, const Answer& refu
                 R"("1/4 l" or "a pint".)");
 }
 
-Attempt Resolve(const Phrasing& phrasing, NameIndex& index, const Referents& referents) {
-  Attempt attempt{{.verb = phrasing.verb, .words = phrasing.words, .position = phrasing.position}};
-  Intent& intent = attempt.intent;
-  const auto find = [&](const std::optional<v1::Reference>& reference, const Search& search) {
-    if (!reference || attempt.doubt == kDoubtAbsent) return Found();
-    Found found = FindThings(index, referents, *reference, search);
+Attempt Resolve(const ParsedForm& parsed, NameIndex& index, const PronounTargets& pronouns) {
+  Attempt attempt{{.verb = parsed.verb, .words = parsed.words, .position = parsed.position}};
+  CommandIntent& intent = attempt.intent;
+  const auto find = [&](const std::optional<v1::Reference>& reference, const NameQuery& query) {
+    if (!reference || attempt.penalty == kPenaltyAbsent) return NameResult();
+    NameResult found = FindThings(index, pronouns, *reference, query);
     if (found.absent()) {
-      intent.refusal = NotFound(found.missing.empty() ? reference->name() : found.missing, search);
-      attempt.doubt = kDoubtAbsent;
+      intent.refusal = NotFound(found.missing.empty() ? reference->name() : found.missing, query);
+      attempt.penalty = kPenaltyAbsent;
     } else {
-      attempt.doubt += found.doubt + (found.refusal ? kDoubtRefused : 0);
+      attempt.penalty += found.penalty + (found.refusal ? kPenaltyRefused : 0);
       if (!intent.refusal) intent.refusal = found.refusal;
     }
     return found;
   };
-  const auto first = [](const Found& found) {
+  const auto first = [](const NameResult& found) {
     return found.things.empty() ? nullptr : found.things.front();
   };
 
   intent.target =
-      first(find(phrasing.target, {.scope = phrasing.verb->target, .numbered = !phrasing.many}));
-  const ThingPtr source = first(find(phrasing.source, {.except = intent.target.get()}));
+      first(find(parsed.target, {.scope = parsed.verb->target, .numbered = !parsed.many}));
+  const ThingPtr source = first(find(parsed.source, {.except = intent.target.get()}));
   const bool others_found = !intent.refusal;
-  Found objects = find(phrasing.object, {.scope = phrasing.verb->object,
-                                         .many = phrasing.many,
-                                         .within = (phrasing.within ? intent.target : source).get(),
-                                         .except = intent.target.get()});
+  NameResult objects =
+      find(parsed.object, {.scope = parsed.verb->object,
+                           .many = parsed.many,
+                           .within = (parsed.within ? intent.target : source).get(),
+                           .except = intent.target.get()});
   if (others_found && intent.refusal)
-    intent.refusal = ExplainAmount(phrasing, *intent.refusal, index).value_or(*intent.refusal);
-  if (phrasing.lacks_target && !intent.refusal) {
-    intent.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(To whom? Try "{}".)",
-                            Usage(phrasing.verb->forms.front()));
-    attempt.doubt += kDoubtRefused;
+    intent.refusal = ExplainAmount(parsed, *intent.refusal, index).value_or(*intent.refusal);
+  if (parsed.lacks_target && !intent.refusal) {
+    intent.refusal =
+        Refuse(v1::OUTCOME_BAD_SYNTAX, R"(To whom? Try "{}".)", Usage(parsed.verb->forms.front()));
+    attempt.penalty += kPenaltyRefused;
   }
-  if (phrasing.detail) {
-    intent.detail = FindDetail(index.scene(), phrasing.words);
+  if (parsed.detail) {
+    intent.detail = FindDetail(index.scene(), parsed.words);
     if (intent.detail == nullptr) {
-      intent.refusal = NotFound(phrasing.words, {});
-      attempt.doubt = kDoubtAbsent;
+      intent.refusal = NotFound(parsed.words, {});
+      attempt.penalty = kPenaltyAbsent;
     }
   }
   if (!intent.refusal) intent.objects = std::move(objects.things);
@@ -142,16 +143,16 @@ Attempt Resolve(const Phrasing& phrasing, NameIndex& index, const Referents& ref
 
 // The least doubtful phrasing, or else the first form's refusal. Where a name runs on into free
 // words, that quotes the shortest name.
-Intent ResolveBest(const std::vector<Phrasing>& phrasings, NameIndex& index,
-                   const Referents& referents) {
+CommandIntent ResolveBest(const std::vector<ParsedForm>& parses, NameIndex& index,
+                          const PronounTargets& pronouns) {
   std::optional<Attempt> best;
-  for (const Phrasing& phrasing : phrasings) {
-    Attempt attempt = Resolve(phrasing, index, referents);
-    const bool briefer = best && best->doubt == kDoubtAbsent &&
-                         phrasing.form == phrasings.front().form &&
-                         phrasing.words.size() > best->intent.words.size();
-    if (!best || attempt.doubt < best->doubt || briefer) best = std::move(attempt);
-    if (best->doubt == 0) break;
+  for (const ParsedForm& parsed : parses) {
+    Attempt attempt = Resolve(parsed, index, pronouns);
+    const bool briefer = best && best->penalty == kPenaltyAbsent &&
+                         parsed.form == parses.front().form &&
+                         parsed.words.size() > best->intent.words.size();
+    if (!best || attempt.penalty < best->penalty || briefer) best = std::move(attempt);
+    if (best->penalty == 0) break;
   }
   return std::move(best->intent);
 }
@@ -176,23 +177,23 @@ std::optional<std::string> EchoOf(const std::string& typed, const ThingPtr& door
 }
 
 // The door of a hidden exit is not perceived, but one who names it can work it or walk to it.
-std::optional<Intent> ResolveHiddenDoor(std::vector<Phrasing> phrasings, const Scene& scene,
-                                        const v1::Disposition& disposition) {
-  std::erase_if(phrasings, [](const Phrasing& phrasing) {
-    const auto rule = phrasing.verb->rule;
-    return (rule != verbs::Work && rule != verbs::Walk) || !phrasing.object ||
-           !phrasing.object->has_name();
+std::optional<CommandIntent> ResolveHiddenDoor(std::vector<ParsedForm> parses, const Scene& scene,
+                                               const v1::Disposition& disposition) {
+  std::erase_if(parses, [](const ParsedForm& parsed) {
+    const auto rule = parsed.verb->place_rule;
+    return (rule != verbs::OpenOrClose && rule != verbs::Walk) || !parsed.object ||
+           !parsed.object->has_name();
   });
-  if (phrasings.empty() || scene.hidden_doors.empty()) return std::nullopt;
+  if (parses.empty() || scene.hidden_doors.empty()) return std::nullopt;
   Scene wider = scene;
   wider.things.insert(wider.things.end(), scene.hidden_doors.begin(), scene.hidden_doors.end());
   NameIndex index(wider, disposition);
-  for (const Phrasing& phrasing : phrasings) {
-    Intent intent = Resolve(phrasing, index, {}).intent;
+  for (const ParsedForm& parsed : parses) {
+    CommandIntent intent = Resolve(parsed, index, {}).intent;
     if (intent.refusal) continue;
     ThingPtr& door = intent.objects.front();
     if (scene.Find(door->handle) != nullptr) continue;
-    std::optional<std::string> echo = EchoOf(phrasing.object->name(), door, index);
+    std::optional<std::string> echo = EchoOf(parsed.object->name(), door, index);
     if (!echo) continue;
     door = std::make_shared<const Thing>(Thing{.handle = door->handle, .name = *std::move(echo)});
     return intent;
@@ -202,15 +203,16 @@ std::optional<Intent> ResolveHiddenDoor(std::vector<Phrasing> phrasings, const S
 
 }  // namespace
 
-Intent Understand(const World& world, const v1::Command& command, const Scene& scene,
-                  const v1::Disposition& disposition, const Referents& referents, bool by_brain) {
-  const Parse parse = ParseCommand(world, command, scene, by_brain);
-  if (parse.phrasings.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
+CommandIntent InterpretCommand(const World& world, const v1::Command& command, const Scene& scene,
+                               const v1::Disposition& disposition, const PronounTargets& pronouns,
+                               bool by_brain) {
+  const ParseResult parse = ParseCommand(world, command, scene, by_brain);
+  if (parse.parses.empty()) return {.verb = parse.verb, .refusal = parse.refusal};
 
   NameIndex index(scene, disposition);
-  Intent intent = ResolveBest(parse.phrasings, index, referents);
+  CommandIntent intent = ResolveBest(parse.parses, index, pronouns);
   if (intent.refusal && intent.refusal->outcome == v1::OUTCOME_NOT_PERCEIVED && !by_brain)
-    intent = ResolveHiddenDoor(parse.phrasings, scene, disposition).value_or(intent);
+    intent = ResolveHiddenDoor(parse.parses, scene, disposition).value_or(intent);
   if (intent.refusal) return intent;
   // Of several objects, those out of reach are passed over.
   std::optional<Answer> refusal;

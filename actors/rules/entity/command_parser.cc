@@ -10,6 +10,7 @@
 #include "actors/rules/commands/selector.h"
 #include "actors/rules/language/name_words.h"
 #include "actors/rules/verbs/verb_rules.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
 namespace {
@@ -65,10 +66,10 @@ std::optional<Vec> ParsePosition(Words words) {
   return Vec{numbers[0], numbers[1], numbers[2]};
 }
 
-void NoteSlot(std::string_view slot, Phrasing& phrasing) {
-  phrasing.many |= slot == "<things>";
-  phrasing.within |= slot == "<holder>";
-  phrasing.detail |= slot == "<detail>";
+void NoteSlot(std::string_view slot, ParsedForm& parsed) {
+  parsed.many |= slot == "<things>";
+  parsed.within |= slot == "<holder>";
+  parsed.detail |= slot == "<detail>";
 }
 
 // As the exit has it. Empty if the words are no direction.
@@ -85,41 +86,42 @@ std::string DirectionOf(const std::string& words, const Scene& scene) {
 
 // A built-in verb that says nothing has no use for the full stop in "help take.".
 bool KeepsPunctuation(const Verb& verb) {
-  return verb.speech != Speech::kNever || verb.instinct || FindVerb(Verbs(), verb.name) == nullptr;
+  return verb.speech != Speech::kNever || verb.brain_only ||
+         FindVerb(BuiltInVerbs(), verb.name) == nullptr;
 }
 
-bool FillSlot(std::string_view slot, Words words, const Scene& scene, Phrasing& phrasing) {
-  NoteSlot(slot, phrasing);
+bool FillSlot(std::string_view slot, Words words, const Scene& scene, ParsedForm& parsed) {
+  NoteSlot(slot, parsed);
   if (slot == "<position>") {
-    phrasing.position = ParsePosition(words);
-    if (phrasing.position) phrasing.position = *phrasing.position * PaceOf(scene.units).si;
-    return phrasing.position.has_value();
+    parsed.position = ParsePosition(words);
+    if (parsed.position) parsed.position = *parsed.position * DistanceUnitOf(scene.units).si;
+    return parsed.position.has_value();
   }
   if (slot == "<thing>" || slot == "<things>") {
-    phrasing.object.emplace().set_name(Joined(words));
+    parsed.object.emplace().set_name(Joined(words));
   } else if (slot == "<target>" || slot == "<holder>") {
-    phrasing.target.emplace().set_name(Joined(words));
+    parsed.target.emplace().set_name(Joined(words));
   } else if (slot == "<sense>") {
-    phrasing.words = Lowercase(TrimPunctuation(Joined(words)));
-    return scene.FindSense(phrasing.words) != nullptr;
+    parsed.words = Lowercase(TrimPunctuation(Joined(words)));
+    return scene.FindSense(parsed.words) != nullptr;
   } else if (slot == "<source>") {
-    phrasing.source.emplace().set_name(Joined(words));
+    parsed.source.emplace().set_name(Joined(words));
   } else if (slot == "<amount>") {
-    phrasing.words = KeywordOf(Joined(words));
-    return ParseVolume(phrasing.words).has_value();
+    parsed.words = KeywordOf(Joined(words));
+    return ParseVolume(parsed.words).has_value();
   } else if (slot == "<direction>") {
-    phrasing.words = DirectionOf(Joined(words), scene);
-    return !phrasing.words.empty();
+    parsed.words = DirectionOf(Joined(words), scene);
+    return !parsed.words.empty();
   } else {
     const std::string text = Joined(words);
-    phrasing.words = KeepsPunctuation(*phrasing.verb) ? text : TrimPunctuation(text);
+    parsed.words = KeepsPunctuation(*parsed.verb) ? text : TrimPunctuation(text);
   }
   return true;
 }
 
 // Adds every way to fit the words to the form, longer names first.
-void Fit(std::string_view form, Words words, const Scene& scene, const Phrasing& so_far,
-         std::vector<Phrasing>& out) {
+void Fit(std::string_view form, Words words, const Scene& scene, const ParsedForm& so_far,
+         std::vector<ParsedForm>& out) {
   if (form.empty() || words.empty()) {
     if (form.empty() && words.empty()) out.push_back(so_far);
     return;
@@ -138,7 +140,7 @@ void Fit(std::string_view form, Words words, const Scene& scene, const Phrasing&
   for (size_t length = most; length > 0 && words.size() - length <= spare; --length) {
     // In "whisper Bob ... well", the dots are to be said.
     if (form == "<words>" && length > 1 && !HasLetterOrDigit(words[length - 1])) continue;
-    Phrasing next = so_far;
+    ParsedForm next = so_far;
     if (FillSlot(part, words.first(length), scene, next)) {
       Fit(form, words.subspan(length), scene, next, out);
     }
@@ -146,28 +148,28 @@ void Fit(std::string_view form, Words words, const Scene& scene, const Phrasing&
 }
 
 // "put all in bag except hat" is "put all except hat in bag".
-std::optional<Phrasing> WithExceptionMoved(Phrasing phrasing) {
-  if (!phrasing.many || !phrasing.object || !phrasing.target) return std::nullopt;
-  const std::vector<std::string> words = SplitWords(phrasing.target->name());
+std::optional<ParsedForm> WithExceptionMoved(ParsedForm parsed) {
+  if (!parsed.many || !parsed.object || !parsed.target) return std::nullopt;
+  const std::vector<std::string> words = SplitWords(parsed.target->name());
   const auto but = std::ranges::find_if(words, BeginsException, KeywordOf);
   if (but == words.begin() || but == words.end()) return std::nullopt;
-  phrasing.target->set_name(Joined({words.begin(), but}));
-  *phrasing.object->mutable_name() += ' ' + Joined({but, words.end()});
-  return phrasing;
+  parsed.target->set_name(Joined({words.begin(), but}));
+  *parsed.object->mutable_name() += ' ' + Joined({but, words.end()});
+  return parsed;
 }
 
 // With no "to", a count is a count and "please" is politeness, whoever goes by that name. Or a
 // player called Two would get all the coins for "give two coins".
-void DropFalseTarget(Phrasing& phrasing) {
-  if (!phrasing.object || !phrasing.target) return;
-  const std::string& target = phrasing.target->name();
-  if (phrasing.form.find("<target> <things>") != std::string_view::npos) {
-    const std::string both = target + ' ' + phrasing.object->name();
+void DropFalseTarget(ParsedForm& parsed) {
+  if (!parsed.object || !parsed.target) return;
+  const std::string& target = parsed.target->name();
+  if (parsed.form.find("<target> <things>") != std::string_view::npos) {
+    const std::string both = target + ' ' + parsed.object->name();
     const std::vector<NameWord> words = SplitName(both);
-    if (ReadSelector(words).words.size() > SplitName(phrasing.object->name()).size()) return;
-    phrasing.object->set_name(both);
-  } else if (phrasing.form.ends_with("<things> <target>") &&
-             phrasing.verb->target == Scope::kCreature) {
+    if (ReadSelector(words).words.size() > SplitName(parsed.object->name()).size()) return;
+    parsed.object->set_name(both);
+  } else if (parsed.form.ends_with("<things> <target>") &&
+             parsed.verb->target == Scope::kCreature) {
     const std::vector<NameWord> words = SplitName(target);
     const Selector selector = ReadSelector(words);
     const bool count = selector.amount == Selector::Amount::kNumber && selector.words.empty();
@@ -175,8 +177,8 @@ void DropFalseTarget(Phrasing& phrasing) {
   } else {
     return;
   }
-  phrasing.target.reset();
-  phrasing.lacks_target = true;
+  parsed.target.reset();
+  parsed.lacks_target = true;
 }
 
 // Without a final "please", or a "!" that stands by itself and is not what something is called.
@@ -197,26 +199,26 @@ Words WithoutEnding(Words words, const Scene& scene) {
 
 // Whether the end of the line may be the player's own words, which are kept as they were typed.
 bool TakesOwnWords(const Verb& verb) {
-  return (KeepsPunctuation(verb) || verb.reflex == verbs::Name) &&
+  return (KeepsPunctuation(verb) || verb.entity_rule == verbs::Name) &&
          std::ranges::any_of(verb.forms,
                              [](std::string_view form) { return form.ends_with("<words>"); });
 }
 
-bool IsTyped(const Verb& verb) { return !verb.forms.empty() && !verb.instinct; }
+bool IsTyped(const Verb& verb) { return !verb.forms.empty() && !verb.brain_only; }
 
-Parse Unknown(const std::string& word) {
+ParseResult Unknown(const std::string& word) {
   const std::string quoted = Sanitize(word.substr(0, kMaxQuotedBytes));
   return {.refusal =
               Refuse(v1::OUTCOME_UNKNOWN_VERB, R"("{}" is not a verb. Try "help".)", quoted)};
 }
 
-Parse Malformed(const Verb& verb) {
+ParseResult Malformed(const Verb& verb) {
   return {.verb = &verb,
           .refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "{}", or "help {}".)",
                             Usage(verb.forms.front()), verb.name)};
 }
 
-Parse ParseLine(const World& world, const std::string& text, const Scene& scene) {
+ParseResult ParseLine(const World& world, const std::string& text, const Scene& scene) {
   std::string line = Sanitize(text);
   for (const std::string_view mark : {"'", ":", "‘", "’"}) {
     if (line.starts_with(mark)) line.insert(mark.size(), " ");
@@ -226,8 +228,8 @@ Parse ParseLine(const World& world, const std::string& text, const Scene& scene)
 
   const std::string first = KeywordOf(words.front());
   const Words bare = WithoutEnding(words, scene);
-  Parse parse;
-  std::vector<Phrasing> as_typed;
+  ParseResult parse;
+  std::vector<ParsedForm> as_typed;
   const Verb* meant = world.FindVerb(first);
   if (meant != nullptr && (!IsTyped(*meant) || meant->secret)) meant = nullptr;
   for (const Verb& verb : world.verbs()) {
@@ -237,59 +239,59 @@ Parse ParseLine(const World& world, const std::string& text, const Scene& scene)
       if (opens && meant == nullptr && !verb.secret) meant = &verb;
       if (!opens && !IsSlot(form)) continue;
       if (bare.size() < words.size() && !TakesOwnWords(verb))
-        Fit(form, bare, scene, {.verb = &verb, .form = form}, parse.phrasings);
+        Fit(form, bare, scene, {.verb = &verb, .form = form}, parse.parses);
       Fit(form, words, scene, {.verb = &verb, .form = form}, as_typed);
     }
   }
-  parse.phrasings.insert(parse.phrasings.end(), as_typed.begin(), as_typed.end());
-  std::ranges::for_each(parse.phrasings, DropFalseTarget);
-  for (size_t i = 0; i < parse.phrasings.size(); ++i) {
-    std::optional<Phrasing> moved = WithExceptionMoved(parse.phrasings[i]);
+  parse.parses.insert(parse.parses.end(), as_typed.begin(), as_typed.end());
+  std::ranges::for_each(parse.parses, DropFalseTarget);
+  for (size_t i = 0; i < parse.parses.size(); ++i) {
+    std::optional<ParsedForm> moved = WithExceptionMoved(parse.parses[i]);
     if (moved)
-      parse.phrasings.insert(parse.phrasings.begin() + static_cast<ptrdiff_t>(i++),
-                             *std::move(moved));
+      parse.parses.insert(parse.parses.begin() + static_cast<ptrdiff_t>(i++), *std::move(moved));
   }
-  if (!parse.phrasings.empty()) return parse;
+  if (!parse.parses.empty()) return parse;
   return meant != nullptr ? Malformed(*meant) : Unknown(words.front());
 }
 
-std::optional<Phrasing> FitOrder(const Verb& verb, std::string_view form, const v1::Order& order,
-                                 const Scene& scene) {
-  Phrasing phrasing{.verb = &verb};
+std::optional<ParsedForm> FitOrder(const Verb& verb, std::string_view form, const v1::Order& order,
+                                   const Scene& scene) {
+  ParsedForm parsed{.verb = &verb};
   bool words = false;
   while (!form.empty()) {
     const std::string_view part = TakePart(form);
-    NoteSlot(part, phrasing);
+    NoteSlot(part, parsed);
     if (part == "<thing>" || part == "<things>") {
-      phrasing.object = order.object();
+      parsed.object = order.object();
     } else if (part == "<target>" || part == "<holder>") {
-      phrasing.target = order.target();
+      parsed.target = order.target();
     } else if (part == "<position>") {
-      phrasing.position = FromProto(order.position());
+      parsed.position = FromProto(order.position());
     } else if (part == "<source>") {
       return std::nullopt;
     } else if (IsSlot(part)) {
       words = true;
       const std::vector<std::string> given = SplitWords(Sanitize(order.words()));
-      if (given.empty() || !FillSlot(part, given, scene, phrasing)) return std::nullopt;
+      if (given.empty() || !FillSlot(part, given, scene, parsed)) return std::nullopt;
     }
   }
-  const bool same_parts = phrasing.object.has_value() == order.has_object() &&
-                          phrasing.target.has_value() == order.has_target() &&
-                          phrasing.position.has_value() == order.has_position() &&
+  const bool same_parts = parsed.object.has_value() == order.has_object() &&
+                          parsed.target.has_value() == order.has_target() &&
+                          parsed.position.has_value() == order.has_position() &&
                           words == !order.words().empty();
-  const bool finite = std::isfinite(Distance(phrasing.position.value_or(Vec()), Vec()));
-  return same_parts && finite ? std::optional(phrasing) : std::nullopt;
+  const bool finite = std::isfinite(Distance(parsed.position.value_or(Vec()), Vec()));
+  return same_parts && finite ? std::optional(parsed) : std::nullopt;
 }
 
-Parse ParseOrder(const World& world, const v1::Order& order, const Scene& scene, bool by_brain) {
+ParseResult ParseOrder(const World& world, const v1::Order& order, const Scene& scene,
+                       bool by_brain) {
   const Verb* verb = world.FindVerb(Lowercase(order.verb()));
-  if (verb == nullptr || !(IsTyped(*verb) || (by_brain && verb->instinct)))
+  if (verb == nullptr || !(IsTyped(*verb) || (by_brain && verb->brain_only)))
     return Unknown(order.verb());
   for (const Verb& row : world.verbs()) {
     if (row.name != verb->name) continue;
     for (const std::string_view form : row.forms) {
-      if (auto phrasing = FitOrder(row, form, order, scene)) return {{std::move(*phrasing)}};
+      if (auto parsed = FitOrder(row, form, order, scene)) return {{std::move(*parsed)}};
     }
   }
   return verb->secret && !by_brain ? Unknown(order.verb()) : Malformed(*verb);
@@ -297,8 +299,8 @@ Parse ParseOrder(const World& world, const v1::Order& order, const Scene& scene,
 
 }  // namespace
 
-Parse ParseCommand(const World& world, const v1::Command& command, const Scene& scene,
-                   bool by_brain) {
+ParseResult ParseCommand(const World& world, const v1::Command& command, const Scene& scene,
+                         bool by_brain) {
   return command.has_order() ? ParseOrder(world, command.order(), scene, by_brain)
                              : ParseLine(world, command.text(), scene);
 }

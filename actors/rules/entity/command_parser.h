@@ -5,14 +5,14 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/perception/scene.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/perception/scene.h"
 
 namespace umwelt {
 
 // A command fitted to one of its verb's forms. Its names have not been looked for.
-struct Phrasing {
+struct ParsedForm {
   const Verb* verb = nullptr;
   std::string_view form;
   std::optional<v1::Reference> object, target;
@@ -30,9 +30,9 @@ struct Phrasing {
   std::optional<Vec> position;
 };
 
-struct Parse {
+struct ParseResult {
   // Empty if it fits no form.
-  std::vector<Phrasing> phrasings;
+  std::vector<ParsedForm> parses;
   // Then, its verb if that is known, and what to tell the player.
   const Verb* verb = nullptr;
   Answer refusal;
@@ -40,8 +40,8 @@ struct Parse {
 
 // "give bob bread" has several phrasings, and the scene will show which makes sense. Here it only
 // tells which words are exits.
-Parse ParseCommand(const World& world, const v1::Command& command, const Scene& scene,
-                   bool by_brain);
+ParseResult ParseCommand(const World& world, const v1::Command& command, const Scene& scene,
+                         bool by_brain);
 
 // A form as a player reads it: "take <things> from <holder>".
 std::string Usage(std::string_view form);

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "actors/rules/core/command_log.h"
-#include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/entity/command_cost.h"
-#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/language/quoting.h"
+#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/perception/event_series.h"
 
 namespace umwelt {
@@ -22,20 +22,21 @@ Operand OperandOf(const Thing& thing, const v1::Disposition& disposition) {
 }
 
 Millis TimeToHandle(size_t things) {
-  return Millis(static_cast<Millis::rep>(things * std::milli::den / Inhabitant::kThingsPerSecond));
+  return Millis(
+      static_cast<Millis::rep>(things * std::milli::den / SensingEntity::kThingsPerSecond));
 }
 
 template <typename T>
 void AppendLatest(const std::vector<T>& fresh, std::vector<T>& kept) {
   kept.insert(kept.end(), fresh.begin(), fresh.end());
-  if (kept.size() > Inhabitant::kMaxUnthoughtEvents)
-    kept.erase(kept.begin(), kept.end() - Inhabitant::kMaxUnthoughtEvents);
+  if (kept.size() > SensingEntity::kMaxEventsForBrain)
+    kept.erase(kept.begin(), kept.end() - SensingEntity::kMaxEventsForBrain);
 }
 
 }  // namespace
 
-Inhabitant::Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state,
-                       const v1::Disposition& disposition, uint64_t seed)
+SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1::EntityState& state,
+                             const v1::Disposition& disposition, uint64_t seed)
     : world_(world),
       player_(state.has_character()),
       thinks_(kind.has_brain() && !player_),
@@ -44,127 +45,127 @@ Inhabitant::Inhabitant(const World& world, const v1::Kind& kind, const v1::Entit
   senses_.SetUnits(state.character().units());
 }
 
-void Inhabitant::Receive(const Batch& batch, Time now) {
+void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
   try {
-    Digest(senses_.Receive(batch, now), now);
+    HandleChanges(senses_.Receive(batch, now), now);
   } catch (const std::exception& error) {
     Recover(error, now);
   }
-  if (batch.think) unthought_.offers = batch.offers;
+  if (batch.think) brain_input_.opportunities = batch.opportunities;
   if (!batch.result) return;
   v1::Result result = *batch.result;
-  const std::unique_ptr<const Intent> intent = std::move(under_way_);
+  const std::unique_ptr<const CommandIntent> intent = std::move(in_flight_);
   if (intent && result.outcome() == v1::OUTCOME_OK) ChargeInvolved(involved_, now);
-  if (intent && intent->verb->reflex != nullptr && result.outcome() == v1::OUTCOME_OK) {
-    const Answer answer = React(*intent, now);
+  if (intent && intent->verb->entity_rule != nullptr && result.outcome() == v1::OUTCOME_OK) {
+    const Answer answer = RunEntityRule(*intent, now);
     result.set_outcome(answer.outcome);
     if (!answer.message.empty()) result.set_message(answer.message);
   }
-  Conclude(std::move(result));
+  Finish(std::move(result));
   Advance(now);
 }
 
-void Inhabitant::Digest(const News& news, Time now) {
-  percepts_ += (news.entered ? 1 : 0) + news.appeared.size() + news.changed.size() +
-               news.vanished.size() + news.events.size() + news.noticed.size();
-  if (news.entered) ChargeInvolved(senses_.scene()->things.size(), now);
-  if (reporter_) reporter_->Tell(news, senses_, now);
+void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
+  percepts_ += (changes.entered ? 1 : 0) + changes.appeared.size() + changes.changed.size() +
+               changes.vanished.size() + changes.events.size() + changes.noticed.size();
+  if (changes.entered) ChargeInvolved(senses_.scene()->things.size(), now);
+  if (percept_writer_) percept_writer_->Tell(changes, senses_, now);
   if (!thinks_) return;
-  for (const EventPtr& event : news.events) {
+  for (const EventPtr& event : changes.events) {
     // A brain weighs each gift by itself.
     AppendLatest(
-        event->objects.empty() ? std::vector{event} : SplitByObject(*event, kMaxUnthoughtEvents),
-        unthought_.events);
+        event->objects.empty() ? std::vector{event} : SplitByObject(*event, kMaxEventsForBrain),
+        brain_input_.events);
   }
-  AppendLatest(news.noticed, unthought_.noticed);
+  AppendLatest(changes.noticed, brain_input_.noticed);
 }
 
-Answer Inhabitant::React(const Intent& intent, Time now) {
+Answer SensingEntity::RunEntityRule(const CommandIntent& intent, Time now) {
   v1::Disposition before = senses_.disposition();
   try {
-    Answer answer =
-        intent.verb->reflex(intent, {world_, senses_, reporter_ ? &*reporter_ : nullptr, now});
-    Digest(senses_.Refresh(now), now);
+    Answer answer = intent.verb->entity_rule(
+        intent, {world_, senses_, percept_writer_ ? &*percept_writer_ : nullptr, now});
+    HandleChanges(senses_.Refresh(now), now);
     return answer;
   } catch (const std::exception& error) {
     senses_.Restore(std::move(before));
     Recover(error, now);
     // What the Place did of it is committed.
-    return intent.verb->rule != nullptr ? Answer() : InternalError();
+    return intent.verb->place_rule != nullptr ? Answer() : InternalError();
   }
 }
 
 // The senses may be half changed, so they start again. If that throws too, the caller hears of it.
-void Inhabitant::Recover(const std::exception& error, Time now) {
+void SensingEntity::Recover(const std::exception& error, Time now) {
   faults_.emplace_back(error.what());
-  Digest(senses_.Reenter(now), now);
+  HandleChanges(senses_.Reenter(now), now);
 }
 
-void Inhabitant::Submit(v1::Command command, Time now) {
+void SensingEntity::Submit(v1::Command command, Time now) {
   waiting_.push_back(std::move(command));
   Advance(now);
 }
 
-void Inhabitant::Acknowledge(uint64_t command_id) { umwelt::Acknowledge(log_, command_id); }
+void SensingEntity::Acknowledge(uint64_t command_id) { umwelt::Acknowledge(log_, command_id); }
 
-void Inhabitant::Decide(v1::Order order, Purport purport, Time now) {
+void SensingEntity::Decide(v1::Order order, BrainIntent brain_intent, Time now) {
   if (busy()) return;
   v1::Command command;
   *command.mutable_order() = std::move(order);
   Begin(command, now);
-  if (act_) act_->purport = std::move(purport);
+  if (command_) command_->brain_intent = std::move(brain_intent);
 }
 
-void Inhabitant::Connect(bool text, bool resuming, Time now) {
-  reporter_.emplace(world_, text);
+void SensingEntity::Connect(bool text, bool resuming, Time now) {
+  percept_writer_.emplace(world_, text);
   senses_.Observe(now);
-  reporter_->View(senses_, now);
-  if (resuming) reporter_->Recall(senses_.memory().Held(nullptr, now));
+  percept_writer_->View(senses_, now);
+  if (resuming) percept_writer_->Recall(senses_.memory().Held(nullptr, now));
 }
 
-void Inhabitant::Disconnect() {
-  reporter_.reset();
+void SensingEntity::Disconnect() {
+  percept_writer_.reset();
   waiting_.clear();
   frame_ = {};
 }
 
-Frame Inhabitant::TakeFrame(bool everything) {
-  if (everything || !busy() || (reporter_ && reporter_->size() >= kMaxHeldPercepts)) {
+Frame SensingEntity::TakeFrame(bool everything) {
+  if (everything || !busy() || (percept_writer_ && percept_writer_->size() >= kMaxHeldPercepts)) {
     ReleasePercepts();
   }
   return std::exchange(frame_, {});
 }
 
-Awareness Inhabitant::TakeAwareness() {
-  unthought_.scene = senses_.scene();
-  return std::exchange(unthought_, {});
+BrainInput SensingEntity::TakeBrainInput() {
+  brain_input_.scene = senses_.scene();
+  return std::exchange(brain_input_, {});
 }
 
-void Inhabitant::Advance(Time now) {
+void SensingEntity::Advance(Time now) {
   while (!busy() && !waiting_.empty() && now >= ready_) {
     const v1::Command command = std::move(waiting_.front());
     waiting_.erase(waiting_.begin());
     if (command.id() <= log_.last_id()) {
-      frame_.results.push_back(Recall(log_, command.id()));
+      frame_.results.push_back(ReplayResult(log_, command.id()));
     } else {
       Begin(command, now);
     }
   }
 }
 
-std::optional<Time> Inhabitant::NextDue() const {
+std::optional<Time> SensingEntity::NextDue() const {
   return busy() || waiting_.empty() ? std::nullopt : std::optional(ready_);
 }
 
-Intent Inhabitant::Interpret(const v1::Command& command) {
+CommandIntent SensingEntity::Interpret(const v1::Command& command) {
   try {
-    Intent intent =
-        Understand(world_, command, *senses_.scene(), senses_.disposition(), referents_, !player_);
+    CommandIntent intent = InterpretCommand(world_, command, *senses_.scene(),
+                                            senses_.disposition(), pronouns_, !player_);
     const std::vector<ThingPtr>& objects = intent.objects;
-    if (objects.size() == 1) referents_.it = objects.front()->handle;
+    if (objects.size() == 1) pronouns_.it = objects.front()->handle;
     if (!objects.empty() && (intent.plural || Group{objects}.plural())) {
-      referents_.them.clear();
-      for (const ThingPtr& object : objects) referents_.them.push_back(object->handle);
+      pronouns_.them.clear();
+      for (const ThingPtr& object : objects) pronouns_.them.push_back(object->handle);
     }
     return intent;
   } catch (const std::exception& error) {
@@ -173,64 +174,64 @@ Intent Inhabitant::Interpret(const v1::Command& command) {
   }
 }
 
-void Inhabitant::Begin(const v1::Command& command, Time now) {
-  const Intent intent = Interpret(command);
+void SensingEntity::Begin(const v1::Command& command, Time now) {
+  const CommandIntent intent = Interpret(command);
   if (intent.objects.size() > 1) Charge(intent.objects.size(), now);
   const bool may_cost =
-      player_ && !intent.refusal && senses_.panorama()->sources.size() > kFreeInvolved;
-  involved_ = may_cost ? ThingsInvolved(intent, *senses_.scene(), *senses_.panorama()) : 0;
+      player_ && !intent.refusal && senses_.snapshot()->sources.size() > kFreeInvolved;
+  involved_ = may_cost ? ThingsInvolved(intent, *senses_.scene(), *senses_.snapshot()) : 0;
 
-  if (intent.refusal || intent.verb->rule == nullptr) {
+  if (intent.refusal || intent.verb->place_rule == nullptr) {
     ChargeInvolved(involved_, now);
-    const Answer answer = intent.refusal ? *intent.refusal : React(intent, now);
+    const Answer answer = intent.refusal ? *intent.refusal : RunEntityRule(intent, now);
     v1::Result result;
     result.set_command_id(command.id());
     result.set_outcome(answer.outcome);
     result.set_message(answer.message);
     if (intent.verb != nullptr) result.set_verb(std::string(intent.verb->name));
-    Conclude(std::move(result));
+    Finish(std::move(result));
     return;
   }
 
   if (intent.objects.size() == 1 && senses_.scene()->Find(intent.objects[0]->handle) == nullptr)
     senses_.NameHiddenDoor(*intent.objects[0]);
   ReleasePercepts();
-  under_way_ = std::make_unique<const Intent>(intent);
-  act_ = std::make_unique<Act>(Act{.actor = handle(),
-                                   .command_id = command.id(),
-                                   .verb = intent.verb,
-                                   .words = intent.words,
-                                   .position = intent.position,
-                                   .log = log_,
-                                   .hurried = !waiting_.empty(),
-                                   .scene = senses_.scene()});
-  if (command.order().has_emotion()) act_->emotion = FromProto(command.order().emotion());
+  in_flight_ = std::make_unique<const CommandIntent>(intent);
+  command_ = std::make_unique<ResolvedCommand>(ResolvedCommand{.actor = handle(),
+                                                               .command_id = command.id(),
+                                                               .verb = intent.verb,
+                                                               .words = intent.words,
+                                                               .position = intent.position,
+                                                               .log = log_,
+                                                               .flush_now = !waiting_.empty(),
+                                                               .scene = senses_.scene()});
+  if (command.order().has_emotion()) command_->emotion = FromProto(command.order().emotion());
   for (const ThingPtr& object : intent.objects)
-    act_->objects.push_back(OperandOf(*object, senses_.disposition()));
-  if (intent.target != nullptr) act_->target = OperandOf(*intent.target, senses_.disposition());
+    command_->objects.push_back(OperandOf(*object, senses_.disposition()));
+  if (intent.target != nullptr) command_->target = OperandOf(*intent.target, senses_.disposition());
 }
 
-void Inhabitant::Charge(size_t things, Time now) {
+void SensingEntity::Charge(size_t things, Time now) {
   ready_ = std::max(ready_, now - TimeToHandle(kThingsBurst)) + TimeToHandle(things);
 }
 
-void Inhabitant::ChargeInvolved(size_t things, Time now) {
+void SensingEntity::ChargeInvolved(size_t things, Time now) {
   if (things > kFreeInvolved) Charge((things - kFreeInvolved) / kInvolvedPerThing, now);
 }
 
-void Inhabitant::Conclude(v1::Result result) {
+void SensingEntity::Finish(v1::Result result) {
   if (!player_) {
-    unthought_.outcome = result.outcome();
+    brain_input_.outcome = result.outcome();
     return;
   }
-  forgotten_ += Record(log_, result) ? 1 : 0;
+  dropped_results_ += RecordResult(log_, result) ? 1 : 0;
   ReleasePercepts();
-  if (reporter_) frame_.results.push_back(std::move(result));
+  if (percept_writer_) frame_.results.push_back(std::move(result));
 }
 
-void Inhabitant::ReleasePercepts() {
-  if (!reporter_) return;
-  std::vector<EncodedPercept> percepts = reporter_->Take();
+void SensingEntity::ReleasePercepts() {
+  if (!percept_writer_) return;
+  std::vector<EncodedPercept> percepts = percept_writer_->Take();
   if (frame_.percepts.empty()) {
     frame_.percepts = std::move(percepts);
   } else {

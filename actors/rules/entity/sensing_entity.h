@@ -9,35 +9,22 @@
 #include <utility>
 #include <vector>
 
-#include "actors/rules/entity/command_interpreter.h"
-#include "actors/rules/percepts/percept_writer.h"
 #include "actors/rules/core/frame.h"
+#include "actors/rules/core/verb.h"
+#include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/perception/perceiver.h"
-#include "actors/rules/core/verb.h"
+#include "actors/rules/percepts/percept_writer.h"
+#include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt {
 
-// What a verb that runs in the entity works with.
-struct Self {
-  const World& world;
-  Perceiver& senses;
-  // Null unless a player is there.
-  Reporter* reporter;
-  Time now;
-
-  const Scene& scene() const { return *senses.scene(); }
-  void Tell(const Findings& findings) const {
-    if (reporter != nullptr) reporter->Describe(findings, scene(), now);
-  }
-};
-
 // Commands run one at a time, because each may change what the next one's names mean.
-class Inhabitant {
+class SensingEntity {
  public:
   // The most percepts that wait for a slow command, or events that wait for a brain.
   static constexpr size_t kMaxHeldPercepts = 1024;
-  static constexpr size_t kMaxUnthoughtEvents = 64;
+  static constexpr size_t kMaxEventsForBrain = 64;
   // The rate at which a player's commands may handle things. It is kept here and not in the
   // gateway, which learns what "all" came to only when it has already passed on the commands behind
   // it.
@@ -48,10 +35,10 @@ class Inhabitant {
   static constexpr size_t kInvolvedPerThing = 5;
   static constexpr size_t kFreeInvolved = 1000;
 
-  Inhabitant(const World& world, const v1::Kind& kind, const v1::EntityState& state,
-             const v1::Disposition& disposition, uint64_t seed);
+  SensingEntity(const World& world, const v1::Kind& kind, const v1::EntityState& state,
+                const v1::Disposition& disposition, uint64_t seed);
 
-  void Receive(const Batch& batch, Time now);
+  void Receive(const StimulusBatch& batch, Time now);
 
   // From a player. An id that has been used before is answered again, and not carried out.
   void Submit(v1::Command command, Time now);
@@ -61,7 +48,7 @@ class Inhabitant {
   // When to call Advance, if a command is waiting for nothing but the rate.
   std::optional<Time> NextDue() const;
   // From a brain. It is dropped if the last one has not been answered.
-  void Decide(v1::Order order, Purport purport, Time now);
+  void Decide(v1::Order order, BrainIntent brain_intent, Time now);
 
   // A player has come, and gets a view. One who is resuming also gets what sensory memory holds.
   void Connect(bool text, bool resuming, Time now);
@@ -69,54 +56,54 @@ class Inhabitant {
   void Disconnect();
 
   // What to ask of the Place, if anything.
-  std::unique_ptr<Act> TakeAct() { return std::move(act_); }
+  std::unique_ptr<ResolvedCommand> TakeCommand() { return std::move(command_); }
   // What to send the player. Percepts wait while a command is with the Place, so that the player
   // sees nothing of a change before its commit, and gets it in one frame with the result.
   Frame TakeFrame(bool everything = false);
-  Awareness TakeAwareness();
+  BrainInput TakeBrainInput();
 
   Handle handle() const { return senses_.handle(); }
-  bool busy() const { return under_way_ != nullptr; }
+  bool busy() const { return in_flight_ != nullptr; }
   Perceiver& senses() { return senses_; }
   // How many percepts it has formed since this was last asked.
   uint64_t TakePerceptCount() { return std::exchange(percepts_, 0); }
   const v1::CommandLog& log() const { return log_; }
   // How many results were never acknowledged and had to be forgotten, since this was last asked.
-  uint64_t TakeForgotten() { return std::exchange(forgotten_, 0); }
+  uint64_t TakeDroppedResults() { return std::exchange(dropped_results_, 0); }
   // Why its rules have thrown, since this was last asked.
   std::vector<std::string> TakeFaults() { return std::exchange(faults_, {}); }
 
  private:
-  void Digest(const News& news, Time now);
-  Answer React(const Intent& intent, Time now);
+  void HandleChanges(const SceneChanges& changes, Time now);
+  Answer RunEntityRule(const CommandIntent& intent, Time now);
   void Recover(const std::exception& error, Time now);
-  Intent Interpret(const v1::Command& command);
+  CommandIntent Interpret(const v1::Command& command);
   void Begin(const v1::Command& command, Time now);
   void Charge(size_t things, Time now);
   void ChargeInvolved(size_t things, Time now);
-  void Conclude(v1::Result result);
+  void Finish(v1::Result result);
   void ReleasePercepts();
 
   const World& world_;
   const bool player_;
   const bool thinks_;
   Perceiver senses_;
-  std::optional<Reporter> reporter_;
-  Awareness unthought_;
+  std::optional<PerceptWriter> percept_writer_;
+  BrainInput brain_input_;
 
   std::vector<v1::Command> waiting_;
-  std::unique_ptr<Act> act_;
+  std::unique_ptr<ResolvedCommand> command_;
   // The command that is with the Place.
-  std::unique_ptr<const Intent> under_way_;
+  std::unique_ptr<const CommandIntent> in_flight_;
   // Its ThingsInvolved.
   size_t involved_ = 0;
   uint64_t percepts_ = 0;
-  Referents referents_;
+  PronounTargets pronouns_;
   // No command begins before this.
   Time ready_;
   std::vector<std::string> faults_;
   v1::CommandLog log_;
-  uint64_t forgotten_ = 0;
+  uint64_t dropped_results_ = 0;
   Frame frame_;
 };
 

@@ -15,11 +15,11 @@ void RememberLoop(const Cycle& cycle) {
   const Scene& scene = cycle.scene();
   const std::string_view here = scene.sees ? scene.place->key() : std::string_view();
   if (cycle.memory.Text("here") != here) cycle.memory.Set("here", std::string(here));
-  for (const Sensation& sensation : cycle.awareness.noticed) {
+  for (const Sensation& sensation : cycle.input.noticed) {
     if (!sensation.ended && !sensation.impression.what.empty())
       cycle.memory.Set("noticed", sensation.impression.what);
   }
-  for (const EventPtr& event : cycle.awareness.events) {
+  for (const EventPtr& event : cycle.input.events) {
     if (!event->words.empty() && !event->own()) cycle.memory.Set("heard", event->words);
   }
 }
@@ -31,8 +31,9 @@ void DecisionLoop(const Cycle& cycle) {
 
 }  // namespace
 
-Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& state)
-    : psyche_(world, kind, state.psyche()) {
+Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& state,
+             ScriptCondition script_holds)
+    : mind_(world, kind, state.mind()), script_holds_(script_holds) {
   left_.loops = right_.loops = {RememberLoop, DecisionLoop};
   for (const v1::Property& each : state.left()) left_.memory.Set(each.name(), StoredValueOf(each));
   for (const v1::Property& each : state.right())
@@ -45,28 +46,29 @@ void Brain::Add(Side side, Loop loop) {
   loops.push_back(std::move(loop));
 }
 
-std::optional<Decision> Brain::Think(const Awareness& awareness, Time now, Random& random) {
-  const Millis longest = kMostBeatsMissed * Millis(psyche_.world.settings().beat_ms());
+std::optional<Decision> Brain::Think(const BrainInput& input, Time now, Random& random) {
+  const Millis longest = kMostBeatsMissed * Millis(mind_.world.settings().beat_ms());
   const Millis elapsed = cycles_++ == 0 ? Millis(0) : std::min(now - last_thought_, longest);
   last_thought_ = now;
-  Absorb(awareness, elapsed, random);
+  TakeInput(input, elapsed, random);
 
   std::vector<Decision> left, right;
   left.reserve(left_.loops.size());
   right.reserve(right_.loops.size());
   const auto cycle_of = [&](Hemisphere& side) {
     const bool is_left = &side == &left_;
-    return Cycle{awareness,
+    return Cycle{input,
                  now,
                  cycles_,
                  elapsed,
                  last_verb_,
                  random,
-                 psyche_,
+                 mind_,
                  side.memory,
                  is_left ? left : right,
                  (is_left ? right_ : left_).memory,
-                 siftings_};
+                 selections_,
+                 script_holds_};
   };
   for (Hemisphere* side : {&right_, &left_}) {
     const Cycle cycle = cycle_of(*side);
@@ -88,7 +90,7 @@ std::optional<Decision> Brain::Think(const Awareness& awareness, Time now, Rando
     if (decided->then) decided->then(cycle_of(winning));
     if (decided->order) {
       last_verb_ = decided->order->verb();
-      ++stirred_;
+      ++mind_version_;
     }
   }
   Keep(left, winner, left_);
@@ -106,18 +108,18 @@ void Brain::Keep(std::vector<Decision>& decisions, const Decision* winner, Hemis
   }
 }
 
-void Brain::Absorb(const Awareness& awareness, Millis elapsed, Random& random) {
-  scene_ = awareness.scene;
-  psyche_.Live(elapsed);
-  const v1::Exit* tried = std::exchange(psyche_.trying, nullptr);
-  if (tried != nullptr && awareness.outcome.value_or(v1::OUTCOME_OK) != v1::OUTCOME_OK)
-    psyche_.atlas.Bar(*tried, psyche_.age);
-  stirred_ += psyche_.atlas.here() != scene_->place ? 1 : 0;
-  psyche_.atlas.Visit(*scene_->place);
-  for (const EventPtr& event : awareness.events) {
+void Brain::TakeInput(const BrainInput& input, Millis elapsed, Random& random) {
+  scene_ = input.scene;
+  mind_.Advance(elapsed);
+  const v1::Exit* tried = std::exchange(mind_.trying, nullptr);
+  if (tried != nullptr && input.outcome.value_or(v1::OUTCOME_OK) != v1::OUTCOME_OK)
+    mind_.routes.MarkBlocked(*tried, mind_.age);
+  mind_version_ += mind_.routes.here() != scene_->place ? 1 : 0;
+  mind_.routes.Visit(*scene_->place);
+  for (const EventPtr& event : input.events) {
     if (event->dialog == nullptr && event->target == nullptr) continue;
-    ++stirred_;
-    if (auto trace = Experience(*event, psyche_, random)) traces_.push_back(std::move(*trace));
+    ++mind_version_;
+    if (auto trace = ApplyEvent(*event, mind_, random)) traces_.push_back(std::move(*trace));
   }
 }
 
@@ -125,7 +127,7 @@ v1::BrainState Brain::Save() const {
   v1::BrainState state;
   left_.memory.Save(*state.mutable_left());
   right_.memory.Save(*state.mutable_right());
-  *state.mutable_psyche() = psyche_.Save();
+  *state.mutable_mind() = mind_.Save();
   return state;
 }
 

@@ -18,14 +18,15 @@ enum class Side { kLeft, kRight };
 class Brain {
  public:
   // Each side begins with the Remember and Decision loops.
-  Brain(const World& world, const v1::Kind& kind, const v1::BrainState& state);
+  Brain(const World& world, const v1::Kind& kind, const v1::BrainState& state,
+        ScriptCondition script_holds = nullptr);
 
   void Add(Side side, Loop loop);
   void Kill(Side side) { hemisphere(side).alive = false; }
 
   // Runs the right side, then the left, and returns the heaviest proposal. Nothing is decided if
   // either side is dead.
-  std::optional<Decision> Think(const Awareness& awareness, Time now, Random& random);
+  std::optional<Decision> Think(const BrainInput& input, Time now, Random& random);
 
   // Of the dialog that it has heard since this was last asked. See Experience.
   std::vector<v1::DialogTrace> TakeTraces() { return std::exchange(traces_, {}); }
@@ -33,9 +34,11 @@ class Brain {
   const Memory& memory(Side side) const {
     return side == Side::kLeft ? left_.memory : right_.memory;
   }
-  Psyche& psyche() { return psyche_; }
+  MindState& mind() { return mind_; }
   // Rises whenever there is something new to save.
-  uint64_t version() const { return left_.memory.version() + right_.memory.version() + stirred_; }
+  uint64_t version() const {
+    return left_.memory.version() + right_.memory.version() + mind_version_;
+  }
 
   v1::BrainState Save() const;
   v1::MindReport Report() const;
@@ -57,13 +60,14 @@ class Brain {
   };
 
   Hemisphere& hemisphere(Side side) { return side == Side::kLeft ? left_ : right_; }
-  void Absorb(const Awareness& awareness, Millis elapsed, Random& random);
+  void TakeInput(const BrainInput& input, Millis elapsed, Random& random);
   static void Keep(std::vector<Decision>& decisions, const Decision* winner, Hemisphere& side);
   void Report(const Hemisphere& side, v1::MindReport::Hemisphere& report) const;
 
   Hemisphere left_, right_;
-  Psyche psyche_;
-  uint64_t stirred_ = 0;
+  MindState mind_;
+  ScriptCondition script_holds_;
+  uint64_t mind_version_ = 0;
   uint64_t cycles_ = 0;
   Time last_thought_;
   std::string last_verb_;
@@ -71,7 +75,7 @@ class Brain {
 
   // For operators.
   std::shared_ptr<const Scene> scene_;
-  std::vector<Sifting> siftings_;
+  std::vector<GoalSelection> selections_;
 };
 
 }  // namespace umwelt

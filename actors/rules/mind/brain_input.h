@@ -4,16 +4,16 @@
 #include <optional>
 #include <vector>
 
-#include "actors/rules/stimuli/opportunity_list.h"
 #include "actors/rules/perception/scene.h"
+#include "actors/rules/stimuli/opportunity_list.h"
 #include "umwelt/v1/command.pb.h"
 
 namespace umwelt {
 
 // All that a brain is given for one cycle.
-struct Awareness {
+struct BrainInput {
   std::shared_ptr<const Scene> scene;
-  Offers offers;
+  OpportunityList opportunities;
   // Since the last cycle.
   std::vector<EventPtr> events;
   std::vector<Sensation> noticed;

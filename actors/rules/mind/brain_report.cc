@@ -1,8 +1,8 @@
 // A brain, as an operator sees it.
 #include <fmt/format.h>
 
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/mind/brain.h"
+#include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
 namespace {
@@ -18,23 +18,23 @@ std::string TextOf(const v1::Order& order, const Scene& scene) {
   return order.words().empty() ? text : text + ' ' + order.words();
 }
 
-std::string TextOf(const Option& option) {
+std::string TextOf(const GoalOption& option) {
   return fmt::format("{}: {}", option.opportunity->key(),
                      option.object != nullptr ? Indefinite(*option.object) : "this Place");
 }
 
-v1::MindReport::Choice ReportOf(const Sifting& sifting, const Psyche& psyche) {
+v1::MindReport::Choice ReportOf(const GoalSelection& selection, const MindState& mind) {
   v1::MindReport::Choice choice;
-  choice.set_loop(std::string(sifting.loop));
-  choice.set_seconds_ago(SecondsOf(psyche.age - sifting.ended));
-  for (const Filter filter : OrderOfFilters(psyche.world.settings().minds())) {
+  choice.set_loop(std::string(selection.loop));
+  choice.set_seconds_ago(SecondsOf(mind.age - selection.ended));
+  for (const GoalFilter filter : OrderOfFilters(mind.world.settings().minds())) {
     v1::MindReport::Filtering& filtering = *choice.add_filters();
     filtering.set_filter(std::string(NameOf(filter)));
-    for (const Option& option : sifting.options) {
+    for (const GoalOption& option : selection.options) {
       if (option.removed_by == filter) filtering.add_removed(TextOf(option));
     }
   }
-  if (const Option* goal = sifting.goal()) choice.set_goal(TextOf(*goal));
+  if (const GoalOption* goal = selection.goal()) choice.set_goal(TextOf(*goal));
   return choice;
 }
 
@@ -42,18 +42,19 @@ v1::MindReport::Choice ReportOf(const Sifting& sifting, const Psyche& psyche) {
 
 v1::MindReport Brain::Report() const {
   v1::MindReport report;
-  report.set_age_seconds(SecondsOf(psyche_.age));
+  report.set_age_seconds(SecondsOf(mind_.age));
   Report(right_, *report.mutable_right());
   Report(left_, *report.mutable_left());
-  for (const Sifting& sifting : siftings_) *report.add_choices() = ReportOf(sifting, psyche_);
-  *report.mutable_mood() = ToProto(psyche_.Mood());
-  psyche_.relations.Save(*report.mutable_relationships(), psyche_.age);
-  report.mutable_beliefs()->Assign(psyche_.beliefs.all().begin(), psyche_.beliefs.all().end());
+  for (const GoalSelection& selection : selections_)
+    *report.add_choices() = ReportOf(selection, mind_);
+  *report.mutable_mood() = ToProto(mind_.Mood());
+  mind_.relations.Save(*report.mutable_relationships(), mind_.age);
+  report.mutable_beliefs()->Assign(mind_.beliefs.all().begin(), mind_.beliefs.all().end());
 
-  const v1::PsycheState state = psyche_.Save();
+  const v1::MindState state = mind_.Save();
   for (const v1::KnownPlace& known : state.places())
-    report.add_known_places(psyche_.world.FindPlace(EntityId{known.place()})->key());
-  if (const v1::Place* home = psyche_.atlas.home()) report.set_home(home->key());
+    report.add_known_places(mind_.world.FindPlace(EntityId{known.place()})->key());
+  if (const v1::Place* home = mind_.routes.home()) report.set_home(home->key());
   return report;
 }
 

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "actors/rules/scripting/mind_call.h"
-
 namespace umwelt {
 namespace {
 
@@ -13,11 +11,11 @@ std::optional<double> Measure(std::string_view name, const Cycle& cycle, const T
   if (name == "hunger") return cycle.memory.Number(kHunger).value_or(0);
   if (name == "fatigue") return cycle.memory.Number(kFatigue).value_or(0);
   if (name == "growth") return cycle.scene().growth;
-  if (const auto emotion = FindEmotion(name)) return cycle.psyche.Mood()[*emotion];
+  if (const auto emotion = FindEmotion(name)) return cycle.mind.Mood()[*emotion];
   if (name.starts_with(kMemoryPrefix))
     return cycle.memory.Number(name.substr(kMemoryPrefix.size()));
   if (name.starts_with(kOwnPrefix)) {
-    const auto& own = cycle.psyche.kind.properties();
+    const auto& own = cycle.mind.kind.properties();
     const auto found = std::ranges::find(own, name.substr(kOwnPrefix.size()), &v1::Property::name);
     return found != own.end() && found->has_number() ? std::optional(found->number())
                                                      : std::nullopt;
@@ -26,7 +24,7 @@ std::optional<double> Measure(std::string_view name, const Cycle& cycle, const T
   if (name == "distance") return cycle.MetresTo(*object);
   if (name == "its.growth") return object->growth();
   if (name.starts_with(kObjectPrefix)) return object->Number(name.substr(kObjectPrefix.size()));
-  const Stance stance = cycle.psyche.relations.Toward(*object, cycle.psyche.age);
+  const Stance stance = cycle.mind.relations.Toward(*object, cycle.mind.age);
   return name == "intimacy" ? stance.intimacy : stance.attitude;
 }
 
@@ -35,15 +33,15 @@ bool Passes(const v1::Clause& clause, const Cycle& cycle, const Thing* object) {
   const v1::Property& property = clause.property();
   switch (clause.test()) {
     case v1::Clause::TEST_IS:
-      return SeemsAny({.kind = scene.nature}, clause.keys());
+      return SeemsAny({.kind = scene.true_kind}, clause.keys());
     case v1::Clause::TEST_CARRIES:
       return std::ranges::any_of(scene.things, [&](const ThingPtr& thing) {
-        return thing->borne && SeemsAny(*thing, clause.keys());
+        return thing->carried && SeemsAny(*thing, clause.keys());
       });
     case v1::Clause::TEST_AT:
       return std::ranges::any_of(clause.keys(), [&](const std::string& key) {
         return key == scene.place->key() ||
-               (key == kHome && cycle.psyche.atlas.home() == scene.place);
+               (key == kHome && cycle.mind.routes.home() == scene.place);
       });
     case v1::Clause::TEST_SEEMS: {
       if (object == nullptr) return false;
@@ -57,12 +55,12 @@ bool Passes(const v1::Clause& clause, const Cycle& cycle, const Thing* object) {
       return measure && (above ? *measure > property.number() : *measure < property.number());
     }
     case v1::Clause::TEST_BELIEVES: {
-      const v1::Belief* belief = cycle.psyche.beliefs.Best(property.name());
+      const v1::Belief* belief = cycle.mind.beliefs.Best(property.name());
       return belief != nullptr && belief->trust() >= kEvenTrust &&
              ValueOf(belief->information()) == ValueOf(property);
     }
     case v1::Clause::TEST_SCRIPT:
-      return scripting::ScriptHolds(clause.keys(0), cycle, object);
+      return cycle.script_holds(clause.keys(0), cycle, object);
     default:
       return !Holds(clause.unless(), cycle, object);
   }

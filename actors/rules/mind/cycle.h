@@ -8,28 +8,31 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/commands/brain_intent.h"
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/mind/state/memory.h"
 #include "actors/rules/mind/state/mind_state.h"
-#include "actors/rules/commands/brain_intent.h"
 
 namespace umwelt {
 
 struct Cycle;
-struct Sifting;
+struct GoalSelection;
+
+// Whether a condition that a script has declared holds. `object` may be null.
+using ScriptCondition = bool (*)(std::string_view name, const Cycle& cycle, const Thing* object);
 
 struct Decision {
   std::string title;
   double weight = 0;
   // Absent to do nothing, or to go on with what it is doing.
   std::optional<v1::Order> order;
-  Purport purport;
+  BrainIntent brain_intent;
   // Called if it wins, with the cycle of the side that proposed it.
   std::function<void(const Cycle&)> then;
 };
 
 struct Cycle {
-  const Awareness& awareness;
+  const BrainInput& input;
   Time now;
   // Counts this brain's cycles since it woke.
   uint64_t number;
@@ -38,20 +41,21 @@ struct Cycle {
   // The verb of the command that `awareness.outcome` is of.
   std::string_view last_verb;
   Random& random;
-  Psyche& psyche;
+  MindState& mind;
   Memory& memory;
   std::vector<Decision>& proposals;
   Memory& other_side;
   // The latest of each loop's, for operators.
-  std::vector<Sifting>& siftings;
+  std::vector<GoalSelection>& selections;
+  ScriptCondition script_holds;
 
-  const Scene& scene() const { return *awareness.scene; }
-  const World& world() const { return psyche.world; }
+  const Scene& scene() const { return *input.scene; }
+  const World& world() const { return mind.world; }
   Vec position() const { return scene().self->motion.At(now); }
   double MetresTo(const Thing& thing) const { return Distance(position(), thing.motion.At(now)); }
   // Whether its last command was this, and has just succeeded.
   bool Did(std::string_view verb) const {
-    return awareness.outcome == v1::OUTCOME_OK && last_verb == verb;
+    return input.outcome == v1::OUTCOME_OK && last_verb == verb;
   }
 
   void Propose(Decision decision) const { proposals.push_back(std::move(decision)); }

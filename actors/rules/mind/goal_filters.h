@@ -11,45 +11,45 @@
 
 namespace umwelt {
 
-enum class Filter { kAvailability, kDistance, kCondition, kIntimacy, kFondness, kGoal };
+enum class GoalFilter { kAvailability, kDistance, kCondition, kIntimacy, kFondness, kGoal };
 
-std::string_view NameOf(Filter filter);
-std::array<Filter, 6> OrderOfFilters(const v1::MindSettings& settings);
+std::string_view NameOf(GoalFilter filter);
+std::array<GoalFilter, 6> OrderOfFilters(const v1::MindSettings& settings);
 
-struct Option {
+struct GoalOption {
   const v1::Opportunity* opportunity = nullptr;
   // As it was perceived. Null for the Place.
   ThingPtr object;
-  std::optional<Filter> removed_by;
+  std::optional<GoalFilter> removed_by;
 
   Handle provider() const { return object != nullptr ? object->handle : Handle::kNone; }
 };
 
 // One choice of a goal.
-struct Sifting {
+struct GoalSelection {
   std::string_view loop;
-  std::vector<Option> options;
+  std::vector<GoalOption> options;
   // How many filters have run.
   size_t stage = 0;
   Age ended{0};
 
   // The first that is left. Null if none is.
-  const Option* goal() const;
+  const GoalOption* goal() const;
 };
 
 // `object` is null for the Place.
-using Wants = std::function<bool(const v1::Opportunity&, const Thing* object)>;
+using GoalPredicate = std::function<bool(const v1::Opportunity&, const Thing* object)>;
 
 // Whether it could get at a thing, as far as it can tell.
 bool SeemsAccessible(const Thing& thing, const Scene& scene);
 
 // Those that a loop wants among the opportunities of the Place and of all that the creature
 // perceives, which are those of the kind that it takes each thing for.
-std::vector<Option> GatherOptions(const Scene& scene, const Wants& wants);
+std::vector<GoalOption> GatherOptions(const Scene& scene, const GoalPredicate& wants);
 
-bool HasRoom(const Option& option, const Cycle& cycle);
+bool HasRoom(const GoalOption& option, const Cycle& cycle);
 
 // Runs as many filters as the world allows in one cycle. Returns whether all six have run.
-bool Sift(Sifting& sifting, const Cycle& cycle);
+bool RunFilters(GoalSelection& selection, const Cycle& cycle);
 
 }  // namespace umwelt

@@ -18,11 +18,11 @@ bool IsBoundFor(const Cycle& cycle, Vec spot) {
   return motion.end > cycle.now && Distance(motion.to, spot) <= kNearEnoughMetres;
 }
 
-Atlas::Itinerary PlanWay(const Cycle& cycle, const v1::Place& goal, bool explore) {
-  const Psyche& psyche = cycle.psyche;
-  return psyche.atlas.WayTo(
-      goal, explore, [&](const v1::Place& place) { return psyche.beliefs.Suspicion(place) > 0; },
-      psyche.age);
+KnownRoutes::Route PlanWay(const Cycle& cycle, const v1::Place& goal, bool explore) {
+  const MindState& mind = cycle.mind;
+  return mind.routes.WayTo(
+      goal, explore, [&](const v1::Place& place) { return mind.beliefs.Suspicion(place) > 0; },
+      mind.age);
 }
 
 void GiveDirections(const Cycle& cycle, v1::Dialog& dialog) {
@@ -36,13 +36,13 @@ void GiveDirections(const Cycle& cycle, v1::Dialog& dialog) {
 
 }  // namespace
 
-Decision Urge::To(std::string_view what) const {
+Decision LoopPriority::Decide(std::string_view what) const {
   return {what == loop ? std::string(loop) : fmt::format("{}: {}", loop, what), weight};
 }
 
-Decision Do(const Cycle& cycle, const Urge& urge, const std::string& verb, const Thing* thing,
-            const std::string& words) {
-  Decision decision = urge.To(verb);
+Decision Do(const Cycle& cycle, const LoopPriority& priority, const std::string& verb,
+            const Thing* thing, const std::string& words) {
+  Decision decision = priority.Decide(verb);
   v1::Order& order = decision.order.emplace();
   order.set_verb(verb);
   order.set_words(words);
@@ -51,70 +51,71 @@ Decision Do(const Cycle& cycle, const Urge& urge, const std::string& verb, const
   (part == Verb::Part::kTarget ? order.mutable_target() : order.mutable_object())
       ->set_handle(Raw(thing->handle));
   if (thing->creature())
-    decision.purport.intimacy = cycle.psyche.relations.Toward(*thing, cycle.psyche.age).intimacy;
+    decision.brain_intent.intimacy = cycle.mind.relations.Toward(*thing, cycle.mind.age).intimacy;
   return decision;
 }
 
-Decision SetOut(const Cycle& cycle, const Urge& urge, Vec spot) {
-  Decision decision = Do(cycle, urge, "walk");
+Decision SetOut(const Cycle& cycle, const LoopPriority& priority, Vec spot) {
+  Decision decision = Do(cycle, priority, "walk");
   *decision.order->mutable_position() = ToProto(spot);
   return decision;
 }
 
-Decision Approach(const Cycle& cycle, const Urge& urge, const Thing& thing) {
-  if (IsBoundFor(cycle, thing.motion.At(cycle.now))) return urge.To("walk");
-  return Do(cycle, urge, "walk", &thing);
+Decision Approach(const Cycle& cycle, const LoopPriority& priority, const Thing& thing) {
+  if (IsBoundFor(cycle, thing.motion.At(cycle.now))) return priority.Decide("walk");
+  return Do(cycle, priority, "walk", &thing);
 }
 
-Decision WalkTo(const Cycle& cycle, const Urge& urge, Vec spot) {
-  return IsBoundFor(cycle, spot) ? urge.To("walk") : SetOut(cycle, urge, spot);
+Decision WalkTo(const Cycle& cycle, const LoopPriority& priority, Vec spot) {
+  return IsBoundFor(cycle, spot) ? priority.Decide("walk") : SetOut(cycle, priority, spot);
 }
 
 bool IsOpenTo(const Cycle& cycle, const Way& way) {
-  const Psyche& psyche = cycle.psyche;
-  const v1::Place* beyond = psyche.atlas.Beyond(*cycle.scene().place, *way.exit);
-  if (beyond != nullptr && psyche.beliefs.Suspicion(*beyond) > 0) return false;
-  return (!way.SeemsShut() || psyche.mentality().opens_doors()) &&
-         psyche.atlas.MayTake(*cycle.scene().place, *way.exit, psyche.age);
+  const MindState& mind = cycle.mind;
+  const v1::Place* beyond = mind.routes.Beyond(*cycle.scene().place, *way.exit);
+  if (beyond != nullptr && mind.beliefs.Suspicion(*beyond) > 0) return false;
+  return (!way.SeemsShut() || mind.mentality().opens_doors()) &&
+         mind.routes.MayTake(*cycle.scene().place, *way.exit, mind.age);
 }
 
-Decision Take(const Cycle& cycle, const Urge& urge, const Way& way) {
-  const bool opens = way.SeemsShut() && cycle.psyche.mentality().opens_doors();
-  Decision decision = opens ? Do(cycle, urge, "open", way.door.get())
-                            : Do(cycle, urge, "go", nullptr, way.exit->direction());
-  decision.then = [exit = way.exit](const Cycle& won) { won.psyche.trying = exit; };
+Decision Take(const Cycle& cycle, const LoopPriority& priority, const Way& way) {
+  const bool opens = way.SeemsShut() && cycle.mind.mentality().opens_doors();
+  Decision decision = opens ? Do(cycle, priority, "open", way.door.get())
+                            : Do(cycle, priority, "go", nullptr, way.exit->direction());
+  decision.then = [exit = way.exit](const Cycle& won) { won.mind.trying = exit; };
   return decision;
 }
 
-Decision LeaveBy(const Cycle& cycle, const Urge& urge, const Way& way) {
+Decision LeaveBy(const Cycle& cycle, const LoopPriority& priority, const Way& way) {
   Vec doorway = PositionOf(*cycle.scene().place, *way.exit);
   doorway.z = cycle.position().z;
-  if (Distance(cycle.position(), doorway) <= kNearEnoughMetres) return Take(cycle, urge, way);
-  return WalkTo(cycle, urge, Confine(*cycle.scene().place, doorway));
+  if (Distance(cycle.position(), doorway) <= kNearEnoughMetres) return Take(cycle, priority, way);
+  return WalkTo(cycle, priority, Confine(*cycle.scene().place, doorway));
 }
 
-Atlas::Itinerary KnownWay(const Cycle& cycle, const v1::Place& goal) {
+KnownRoutes::Route KnownWay(const Cycle& cycle, const v1::Place& goal) {
   return PlanWay(cycle, goal, false);
 }
 
-std::optional<Decision> HeadFor(const Cycle& cycle, const Urge& urge, const v1::Place& goal) {
-  if (cycle.psyche.beliefs.Fears(goal)) return std::nullopt;
-  const Atlas::Itinerary way = PlanWay(cycle, goal, true);
-  if (way.empty() || cycle.psyche.kind.speed() <= 0) return std::nullopt;
-  Decision decision = LeaveBy(cycle, urge, *cycle.scene().FindWay(way.front()->direction()));
-  decision.title = fmt::format("{}: go to {}", urge.loop, goal.key());
+std::optional<Decision> HeadFor(const Cycle& cycle, const LoopPriority& priority,
+                                const v1::Place& goal) {
+  if (cycle.mind.beliefs.Fears(goal)) return std::nullopt;
+  const KnownRoutes::Route way = PlanWay(cycle, goal, true);
+  if (way.empty() || cycle.mind.kind.speed() <= 0) return std::nullopt;
+  Decision decision = LeaveBy(cycle, priority, *cycle.scene().FindWay(way.front()->direction()));
+  decision.title = fmt::format("{}: go to {}", priority.loop, goal.key());
   return decision;
 }
 
-Decision Say(const Cycle& cycle, const Urge& urge, const Thing* listener, v1::Purpose purpose,
-             const v1::Information& meant, const v1::Belief* source) {
-  const Psyche& psyche = cycle.psyche;
-  const Feeling mood = psyche.Mood();
+Decision Say(const Cycle& cycle, const LoopPriority& priority, const Thing* listener,
+             v1::Purpose purpose, const v1::Information& meant, const v1::Belief* source) {
+  const MindState& mind = cycle.mind;
+  const Feeling mood = mind.Mood();
   const Stance stance =
-      listener != nullptr ? psyche.relations.Toward(*listener, psyche.age) : Stance{mood};
+      listener != nullptr ? mind.relations.Toward(*listener, mind.age) : Stance{mood};
   Utterance utterance =
-      Compose(cycle.world(), {psyche.mentality(), mood, stance.feeling, stance.attitude}, purpose,
-              meant, cycle.random);
+      ComposeDialog(cycle.world(), {mind.mentality(), mood, stance.feeling, stance.attitude},
+                    purpose, meant, cycle.random);
   GiveDirections(cycle, utterance.dialog);
   if (source != nullptr) {
     utterance.dialog.set_retellings(source->retellings());
@@ -126,18 +127,18 @@ Decision Say(const Cycle& cycle, const Urge& urge, const Thing* listener, v1::Pu
   const char* verb = purpose == v1::PURPOSE_QUERY     ? "ask"
                      : purpose == v1::PURPOSE_COMMAND ? "order"
                                                       : "tell";
-  Decision decision = Do(cycle, urge, verb, here != nullptr && !here->remote ? here.get() : nullptr,
-                         utterance.words);
+  Decision decision = Do(cycle, priority, verb,
+                         here != nullptr && !here->remote ? here.get() : nullptr, utterance.words);
   decision.then = [duration = Millis(utterance.dialog.duration_ms())](const Cycle& won) {
-    won.psyche.speaking_until = won.psyche.age + duration;
+    won.mind.speaking_until = won.mind.age + duration;
   };
-  decision.purport.utterance = std::make_shared<const Utterance>(std::move(utterance));
+  decision.brain_intent.utterance = std::make_shared<const Utterance>(std::move(utterance));
   return decision;
 }
 
-bool FinishSpeaking(const Cycle& cycle, const Urge& urge) {
-  if (cycle.psyche.age >= cycle.psyche.speaking_until) return false;
-  cycle.Propose(urge.To("speak"));
+bool FinishSpeaking(const Cycle& cycle, const LoopPriority& priority) {
+  if (cycle.mind.age >= cycle.mind.speaking_until) return false;
+  cycle.Propose(priority.Decide("speak"));
   return true;
 }
 

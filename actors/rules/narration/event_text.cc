@@ -7,9 +7,9 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/english.h"
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/language/quoting.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/stimuli/media.h"
 
 namespace umwelt {

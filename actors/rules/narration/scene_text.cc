@@ -10,8 +10,8 @@
 
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/language/english.h"
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
@@ -45,7 +45,7 @@ std::string HeldPhrase(const Scene& scene, const Group& group) {
   const std::optional<double> m3 = thing.Number(kAmountAttribute);
   if (!m3 || *m3 <= 0 || thing.kind == nullptr || group.things.size() > 1) return group.Phrase();
   const std::string name = Definite(thing);
-  return fmt::format("about {} of {}", Spell(*m3, Dimension::kVolume, scene.units),
+  return fmt::format("about {} of {}", FormatMeasure(*m3, Dimension::kVolume, scene.units),
                      thing.name.empty() ? name.substr(name.find(' ') + 1) : name);
 }
 
@@ -157,7 +157,7 @@ std::string JoinLines(std::vector<std::string> lines) {
   return fmt::to_string(fmt::join(lines, "\n"));
 }
 
-std::string Whereabouts(const Scene& scene, const Thing& thing, Time now) {
+std::string DescribePosition(const Scene& scene, const Thing& thing, Time now) {
   if (thing.remote) {
     if (const ThingPtr relay = scene.Find(thing.through->relay))
       return "through " + Definite(*relay);
@@ -208,7 +208,7 @@ std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> thing
     std::map<std::string, Group> by_spot;
     std::set<std::string> near_spots;
     for (const ThingPtr& thing : alike.things) {
-      const std::string where = Whereabouts(scene, *thing, now);
+      const std::string where = DescribePosition(scene, *thing, now);
       const bool near = IsNear(scene, *thing, now);
       if (near) near_spots.insert(where);
       by_spot[near ? "" : where].things.push_back(thing);

@@ -15,7 +15,7 @@ enum class Length { kShort, kLong };
 std::string JoinLines(std::vector<std::string> lines);
 
 // "a few meters in front of you".
-std::string Whereabouts(const Scene& scene, const Thing& thing, Time now);
+std::string DescribePosition(const Scene& scene, const Thing& thing, Time now);
 
 // The Place's name and description, its exits, and a line for each group of things in it.
 std::string DescribeScene(const Scene& scene, Time now, Length length);

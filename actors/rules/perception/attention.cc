@@ -4,40 +4,39 @@
 
 namespace umwelt {
 
-void Attention::Attend(const PerceptionState* source, const Columns& columns, const ThingPtr& thing,
-                       const Context& context) {
+void Attention::Attend(const PerceptionState* source, const EncodedStimuli& stimuli,
+                       const ThingPtr& thing, const Context& context) {
   const Handle handle = source != nullptr ? source->handle : Handle::kNone;
   for (auto entry = salient_.lower_bound({handle, 0});
        entry != salient_.end() && entry->first.first == handle;) {
-    const uint64_t stimulus = entry->first.second;
-    const auto column =
-        std::ranges::find_if(columns, [&](const Column& each) { return each.id == stimulus; });
+    const uint64_t id = entry->first.second;
+    const auto stimulus =
+        std::ranges::find_if(stimuli, [&](const EncodedStimulus& each) { return each.id == id; });
     const Reception reception =
-        column != columns.end() ? context.vantage.Of(source, *column) : Reception();
-    if (Reaches(reception.value, context.vantage.AttentionThreshold(reception))) {
+        stimulus != stimuli.end() ? context.sense_model.Of(source, *stimulus) : Reception();
+    if (Reaches(reception.value, context.sense_model.AttentionThreshold(reception))) {
       ++entry;
       continue;
     }
-    if (!context.vantage.Perceptible(reception.value)) {
-      context.memory.Forget(stimulus);
+    if (!context.sense_model.Perceptible(reception.value)) {
+      context.memory.Forget(id);
       context.noticed.push_back(*entry->second);
       context.noticed.back().ended = true;
     }
     entry = salient_.erase(entry);
   }
 
-  for (const Column& column : columns) {
-    if (source != nullptr && !IsSensation(*column.medium)) continue;
-    const uint64_t stimulus = column.id;
-    if (salient_.contains({handle, stimulus})) continue;
-    const Reception reception = context.vantage.Of(source, column);
-    if (!Reaches(reception.value, context.vantage.AttentionThreshold(reception))) continue;
+  for (const EncodedStimulus& stimulus : stimuli) {
+    if (source != nullptr && !IsSensation(*stimulus.medium)) continue;
+    if (salient_.contains({handle, stimulus.id})) continue;
+    const Reception reception = context.sense_model.Of(source, stimulus);
+    if (!Reaches(reception.value, context.sense_model.AttentionThreshold(reception))) continue;
     // The even light of a room is nothing to notice.
-    if (source == nullptr && column.medium->key() == kLight && !column.has_source) continue;
+    if (source == nullptr && stimulus.medium->key() == kLight && !stimulus.has_source) continue;
     const auto sensation = std::make_shared<const Sensation>(
-        Sensation{thing, context.reader.ImpressionOf(column, reception.value)});
-    salient_[{handle, stimulus}] = sensation;
-    context.memory.Enter(*reception.sense, stimulus, sensation, context.vantage.now());
+        Sensation{thing, context.reader.ImpressionOf(stimulus, reception.value)});
+    salient_[{handle, stimulus.id}] = sensation;
+    context.memory.Enter(*reception.sense, stimulus.id, sensation, context.sense_model.now());
     context.noticed.push_back(*sensation);
   }
 }

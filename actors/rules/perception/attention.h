@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "actors/rules/perception/attribute_reader.h"
-#include "actors/rules/perception/sensory_memory.h"
 #include "actors/rules/perception/sense_model.h"
+#include "actors/rules/perception/sensory_memory.h"
 
 namespace umwelt {
 
@@ -18,14 +18,14 @@ class Attention {
  public:
   // What the methods work with.
   struct Context {
-    const Vantage& vantage;
-    const Reader& reader;
+    const SenseModel& sense_model;
+    const AttributeReader& reader;
     SensoryMemory& memory;
     std::vector<Sensation>& noticed;
   };
 
   // Takes in one source afresh. A null `source` is the Place, and `thing` is what is made of it.
-  void Attend(const PerceptionState* source, const Columns& columns, const ThingPtr& thing,
+  void Attend(const PerceptionState* source, const EncodedStimuli& stimuli, const ThingPtr& thing,
               const Context& context);
   // It is no longer perceived.
   void Drop(Handle source, const Context& context);

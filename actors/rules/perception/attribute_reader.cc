@@ -9,8 +9,8 @@
 #include "actors/rules/dialog/message.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
-#include "actors/rules/stimuli/media.h"
 #include "actors/rules/perception/sense_model.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
 namespace {
@@ -25,9 +25,9 @@ constexpr std::array<std::string_view, 8> kGestures = {"take",   "drop",  "eat",
                                                        "remove", "touch", "use", "threaten"};
 
 // Rounded as a builder would write it, so that its digits do not tell that it is a guess.
-double Estimate(double truth, double clarity, Random& dice) {
+double Estimate(double truth, double clarity, Random& random) {
   const double scale = truth == 0 ? 1 : std::abs(truth);
-  const double guess = truth + (scale * ErrorShare(clarity) * dice.Between(-1, 1));
+  const double guess = truth + (scale * ErrorShare(clarity) * random.Between(-1, 1));
   double step = std::pow(10, std::floor(std::log10(scale)) - 1);
   if (truth == std::round(truth)) step = std::max(step, 1.0);
   return step >= 1 ? std::round(guess / step) * step
@@ -49,29 +49,22 @@ double Intelligibility(double reception) {
   return std::max(0.0, 1 + (std::log10(reception) / kSpeechLostDecades));
 }
 
-EntityId IdentityOf(const v1::Party& party) {
-  for (const v1::Attribute& attribute : party.attributes()) {
-    const v1::Property& property = attribute.property();
-    if (property.name() == kIdentityAttribute) return EntityId{std::stoull(property.text())};
-  }
-  return EntityId::kNone;
-}
-
 double ErrorShare(double clarity) {
   return std::clamp(-kErrorPerDecade * std::log10(clarity), 0.0, kMostError);
 }
 
-std::optional<Value> Reader::Read(const v1::Attribute& attribute, const Evidence& evidence) const {
+std::optional<Value> AttributeReader::Read(const v1::Attribute& attribute,
+                                           const Evidence& evidence) const {
   const v1::Property& truth = attribute.property();
   const double clarity = evidence.reception * attribute.intensity();
   if (Reaches(clarity, 1)) return ValueOf(truth);
-  Random dice = Dice(evidence.stimulus, truth.name());
-  if (truth.has_number()) return Estimate(truth.number(), clarity, dice);
-  if (Reaches(clarity, kFarBelow) || !dice.Chance(kChanceOfError)) return std::nullopt;
-  return Mistake(truth, dice);
+  Random random = RandomFor(evidence.stimulus, truth.name());
+  if (truth.has_number()) return Estimate(truth.number(), clarity, random);
+  if (Reaches(clarity, kFarBelow) || !random.Chance(kChanceOfError)) return std::nullopt;
+  return Mistake(truth, random);
 }
 
-std::optional<Value> Reader::Mistake(const v1::Property& truth, Random& dice) const {
+std::optional<Value> AttributeReader::Mistake(const v1::Property& truth, Random& random) const {
   std::vector<std::string> others;
   if (truth.name() == kKindAttribute) {
     if (const v1::Kind* kind = world_.FindKind(truth.text())) {
@@ -85,10 +78,10 @@ std::optional<Value> Reader::Mistake(const v1::Property& truth, Random& dice) co
   }
   std::erase(others, truth.text());
   if (others.empty()) return std::nullopt;
-  return others[dice.Below(others.size())];
+  return others[random.Below(others.size())];
 }
 
-void Reader::Read(std::span<const Evidence> evidence, Thing& thing) const {
+void AttributeReader::Read(std::span<const Evidence> evidence, Thing& thing) const {
   struct Clearest {
     double clarity = 0;
     const v1::Attribute* attribute = nullptr;
@@ -118,7 +111,7 @@ void Reader::Read(std::span<const Evidence> evidence, Thing& thing) const {
   if (const std::string_view known = NameOf(thing.identity); !known.empty()) thing.name = known;
 }
 
-Impression Reader::ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const {
+Impression AttributeReader::ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const {
   std::vector<std::string> qualities;
   for (const v1::Attribute& attribute : evidence.party->attributes()) {
     const v1::Property& property = attribute.property();
@@ -131,27 +124,27 @@ Impression Reader::ImpressionOf(const v1::Medium& medium, const Evidence& eviden
   return {&medium, StrengthOf(evidence.reception), ListOf(qualities)};
 }
 
-Impression Reader::ImpressionOf(const Column& column, double reception) const {
-  const v1::Stimulus stimulus = column.Decode();
-  return ImpressionOf(*column.medium, {&stimulus.source(), reception, column.id});
+Impression AttributeReader::ImpressionOf(const EncodedStimulus& stimulus, double reception) const {
+  const v1::Stimulus decoded = stimulus.Decode();
+  return ImpressionOf(*stimulus.medium, {&decoded.source(), reception, stimulus.id});
 }
 
 double WordsThreshold(const v1::Action& action) { return IsPlainDeed(action) ? 0.1 : 1; }
 
-std::string Reader::ReadWords(const v1::Action& action, double reception, uint64_t stimulus,
-                              double distinct) const {
+std::string AttributeReader::ReadWords(const v1::Action& action, double reception,
+                                       uint64_t stimulus, double distinct) const {
   if (IsPlainDeed(action)) return Reaches(reception, WordsThreshold(action)) ? action.words() : "";
   return Garble(action.words(), distinct * Intelligibility(reception), stimulus);
 }
 
-std::string Reader::Garble(std::string_view words, double kept, uint64_t stimulus) const {
+std::string AttributeReader::Garble(std::string_view words, double kept, uint64_t stimulus) const {
   if (words.empty() || kept >= 1) return std::string(words);
-  Random dice = Dice(stimulus, "words");
+  Random random = RandomFor(stimulus, "words");
   std::string heard;
   bool any = false;
   bool in_gap = false;
   for (const std::string& word : SplitWords(words)) {
-    const bool lost = !dice.Chance(kept);
+    const bool lost = !random.Chance(kept);
     // One gap stands for any number of words, so it does not tell how many there were.
     if (!lost || !in_gap) heard += (heard.empty() ? "" : " ") + (lost ? "..." : word);
     in_gap = lost;
@@ -160,7 +153,7 @@ std::string Reader::Garble(std::string_view words, double kept, uint64_t stimulu
   return any ? heard : "";
 }
 
-v1::Speech Reader::ReadSpeech(const v1::Action& action, std::string_view heard) const {
+v1::Speech AttributeReader::ReadSpeech(const v1::Action& action, std::string_view heard) const {
   const v1::Dialog& dialog = action.dialog();
   v1::Speech speech;
   speech.set_purpose(dialog.purpose());
@@ -169,20 +162,21 @@ v1::Speech Reader::ReadSpeech(const v1::Action& action, std::string_view heard) 
   speech.set_cut_short(dialog.cut_short());
   if (heard == action.words() && TellsItsTopic(dialog)) {
     speech.set_topic(dialog.information().name());
-    speech.set_value(Spoken(world_, dialog.information()));
+    speech.set_value(SpokenValue(world_, dialog.information()));
   }
   return speech;
 }
 
-std::string Reader::ReadVerb(const v1::Action& action, double reception, uint64_t stimulus) const {
+std::string AttributeReader::ReadVerb(const v1::Action& action, double reception,
+                                      uint64_t stimulus) const {
   if (Reaches(reception, action.minimum())) return action.verb();
   if (Reaches(reception, action.minimum() * kFarBelow) || !action.has_object()) return "";
-  Random dice = Dice(stimulus, "verb");
-  const std::string_view guess = kGestures[dice.Below(kGestures.size())];
-  return dice.Chance(kChanceOfError) && guess != action.verb() ? std::string(guess) : "";
+  Random random = RandomFor(stimulus, "verb");
+  const std::string_view guess = kGestures[random.Below(kGestures.size())];
+  return random.Chance(kChanceOfError) && guess != action.verb() ? std::string(guess) : "";
 }
 
-std::string_view Reader::NameOf(EntityId identity) const {
+std::string_view AttributeReader::NameOf(EntityId identity) const {
   const auto& known = disposition_.acquaintances();
   const auto found = std::ranges::find(known, Raw(identity), &v1::Acquaintance::identity);
   return found == known.end() ? std::string_view() : found->name();

@@ -6,9 +6,10 @@
 #include <string>
 #include <string_view>
 
-#include "actors/rules/stimuli/stimuli.h"
 #include "actors/rules/core/random.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/perception/scene.h"
+#include "actors/rules/stimuli/stimuli.h"
 #include "umwelt/v1/state.pb.h"
 #include "umwelt/v1/stimulus.pb.h"
 
@@ -24,12 +25,12 @@ struct Evidence {
 // Clarity is reception over the minimum that a reading needs. From 1 up it is exact. Below that it
 // is unknown, and below kFarBelow it is as often wrong. Every error follows from the observer and
 // the stimulus, so looking again averages nothing out.
-class Reader {
+class AttributeReader {
  public:
   static constexpr double kFarBelow = 0.1;
   static constexpr double kChanceOfError = 0.5;
 
-  Reader(const World& world, uint64_t seed, const v1::Disposition& disposition)
+  AttributeReader(const World& world, uint64_t seed, const v1::Disposition& disposition)
       : world_(world), seed_(seed), disposition_(disposition) {}
 
   // Nothing if it is unknown.
@@ -40,7 +41,7 @@ class Reader {
 
   // What it smells or sounds like, and how strongly.
   Impression ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const;
-  Impression ImpressionOf(const Column& column, double reception) const;
+  Impression ImpressionOf(const EncodedStimulus& stimulus, double reception) const;
 
   // Speech is whole at a reception of 1, and loses more words the poorer that is, or the less
   // `distinct` its speaker. A gesture or a peal is made out whole or not at all.
@@ -57,10 +58,10 @@ class Reader {
   std::string_view NameOf(EntityId identity) const;
 
  private:
-  Random Dice(uint64_t stimulus, std::string_view about) const {
+  Random RandomFor(uint64_t stimulus, std::string_view about) const {
     return Random(Mix(Mix(seed_, stimulus), StableHash(about)));
   }
-  std::optional<Value> Mistake(const v1::Property& truth, Random& dice) const;
+  std::optional<Value> Mistake(const v1::Property& truth, Random& random) const;
   std::string Garble(std::string_view words, double kept, uint64_t stimulus) const;
 
   const World& world_;
@@ -73,9 +74,6 @@ double WordsThreshold(const v1::Action& action);
 
 // The share of speech that gets through, from 0 to 1.
 double Intelligibility(double reception);
-
-// Who it tells that it is. kNone if it does not.
-EntityId IdentityOf(const v1::Party& party);
 
 // How far from the truth a number may be read, as a share of it.
 double ErrorShare(double clarity);

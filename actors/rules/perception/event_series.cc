@@ -7,10 +7,10 @@
 
 namespace umwelt {
 
-void EventSeries::Add(Witnessed witnessed) {
-  const Event& event = *witnessed.event;
+void EventSeries::Add(SensedEvent sensed) {
+  const Event& event = *sensed.event;
   if (event.object == nullptr) {
-    joined_.push_back({std::move(witnessed), {}});
+    joined_.push_back({std::move(sensed), {}});
     return;
   }
   const auto party = [](const ThingPtr& thing) {
@@ -20,14 +20,14 @@ void EventSeries::Add(Witnessed witnessed) {
       index_.try_emplace({event.verb, party(event.subject), party(event.target), event.words,
                           event.direction, event.through.has_value(), party(event.relay)},
                          joined_.size());
-  if (added) joined_.push_back({witnessed, {}});
+  if (added) joined_.push_back({sensed, {}});
   joined_[entry->second].objects.push_back(event.object);
 }
 
-std::vector<Witnessed> EventSeries::Begin(uint64_t id) {
+std::vector<SensedEvent> EventSeries::Begin(uint64_t id) {
   id_ = id;
   index_.clear();
-  std::vector<Witnessed> events;
+  std::vector<SensedEvent> events;
   for (auto& [first, objects] : std::exchange(joined_, {})) {
     if (objects.size() > 1) {
       auto whole = std::make_shared<Event>(*first.event);

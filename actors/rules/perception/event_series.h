@@ -12,7 +12,7 @@
 namespace umwelt {
 
 // An event as one sense took it in.
-struct Witnessed {
+struct SensedEvent {
   uint64_t stimulus = 0;
   const v1::Sense* sense = nullptr;
   EventPtr event;
@@ -24,24 +24,24 @@ class EventSeries {
  public:
   // Zero if there is none under way.
   uint64_t id() const { return id_; }
-  void Add(Witnessed witnessed);
+  void Add(SensedEvent sensed);
   // Begins another, and returns what the last has come to, in the order in which each began.
-  std::vector<Witnessed> Begin(uint64_t id);
+  std::vector<SensedEvent> Begin(uint64_t id);
 
  private:
   // A party's handle, kind and name.
   using Party = std::tuple<Handle, const v1::Kind*, std::string>;
   // The verb, subject, target, words and direction, and the relay if there was one.
-  using Likeness = std::tuple<std::string, Party, Party, std::string, std::string, bool, Party>;
+  using Key = std::tuple<std::string, Party, Party, std::string, std::string, bool, Party>;
 
   struct Joined {
-    Witnessed first;
+    SensedEvent first;
     std::vector<ThingPtr> objects;
   };
 
   uint64_t id_ = 0;
   std::vector<Joined> joined_;
-  std::map<Likeness, size_t> index_;
+  std::map<Key, size_t> index_;
 };
 
 // An event for each of the last `most` objects of one that has several.

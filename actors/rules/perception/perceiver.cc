@@ -9,18 +9,18 @@
 namespace umwelt {
 namespace {
 
-void NoteChange(const ThingPtr& before, ThingPtr& after, News& news) {
+void NoteChange(const ThingPtr& before, ThingPtr& after, SceneChanges& changes) {
   if (before == after) return;
   if (before == nullptr) {
-    news.appeared.push_back(after);
+    changes.appeared.push_back(after);
   } else if (after == nullptr) {
-    news.vanished.push_back(before);
+    changes.vanished.push_back(before);
   } else if (*before != *after) {
-    news.changed.push_back(after);
+    changes.changed.push_back(after);
     if (before->kind == nullptr && after->kind != nullptr && after->seen())
-      news.recognised.push_back(after);
+      changes.recognised.push_back(after);
     if (before->kind != after->kind && before->kind != nullptr && after->kind != nullptr)
-      news.recast.emplace_back(before, after);
+      changes.reclassified.emplace_back(before, after);
   } else {
     after = before;
   }
@@ -42,15 +42,15 @@ std::vector<Way> WaysOutOf(const World& world, const v1::Place& place) {
 
 ThingPtr HiddenDoor(const PerceptionState& door) {
   return std::make_shared<const Thing>(Thing{.handle = door.handle,
-                                             .kind = door.seeming,
-                                             .name = door.seeming->name(),
+                                             .kind = door.apparent_kind,
+                                             .name = door.apparent_kind->name(),
                                              .motion = door.motion,
                                              .direction = door.exit->direction()});
 }
 
-const PerceptionState* FindSource(const Panorama& panorama, Handle handle) {
-  const size_t index = panorama.IndexOf(handle);
-  return index < panorama.sources.size() ? panorama.sources[index].get() : nullptr;
+const PerceptionState* FindSource(const StimulusSnapshot& snapshot, Handle handle) {
+  const size_t index = snapshot.IndexOf(handle);
+  return index < snapshot.sources.size() ? snapshot.sources[index].get() : nullptr;
 }
 
 }  // namespace
@@ -62,44 +62,45 @@ Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed,
       disposition_(std::move(disposition)),
       reader_(world, seed, disposition_) {}
 
-News Perceiver::Receive(const Batch& batch, Time now) {
-  News news;
-  if (latest_ != batch.panorama) latest_ = batch.panorama;
+SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
+  SceneChanges changes;
+  if (latest_ != batch.snapshot) latest_ = batch.snapshot;
   if (batch.self != self_) {
     self_ = batch.self;
     focus_ = Handle::kNone;
-    panorama_ = std::make_shared<Panorama>();
+    snapshot_ = std::make_shared<StimulusSnapshot>();
     readings_.clear();
     attention_.Clear();
     memory_.Clear();
     bursts_.clear();
     named_door_.clear();
-    Survey(batch.panorama, true, now, news);
-    news = {.entered = true, .noticed = std::move(news.noticed)};
-  } else if (batch.panorama != panorama_) {
-    Survey(batch.panorama, false, now, news);
+    ReadSnapshot(batch.snapshot, true, now, changes);
+    changes = {.entered = true, .noticed = std::move(changes.noticed)};
+  } else if (batch.snapshot != snapshot_) {
+    ReadSnapshot(batch.snapshot, false, now, changes);
   }
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
-  news.aliases.insert(named_door_.begin(), named_door_.end());
-  for (const ThingPtr& gone : news.vanished) news.aliases.emplace(gone->handle, gone);
-  for (const auto& [before, after] : news.recast) news.aliases.emplace(before->handle, before);
-  for (size_t i = 0; panorama_->has_images && i < readings_.size(); ++i) {
-    const Handle original = panorama_->sources[i]->original;
+  changes.aliases.insert(named_door_.begin(), named_door_.end());
+  for (const ThingPtr& gone : changes.vanished) changes.aliases.emplace(gone->handle, gone);
+  for (const auto& [before, after] : changes.reclassified)
+    changes.aliases.emplace(before->handle, before);
+  for (size_t i = 0; snapshot_->has_images && i < readings_.size(); ++i) {
+    const Handle original = snapshot_->sources[i]->original;
     if (original != Handle::kNone && readings_[i] != nullptr)
-      news.aliases.emplace(original, readings_[i]);
+      changes.aliases.emplace(original, readings_[i]);
   }
-  WitnessAll(batch, now, news);
-  Tidy(now);
+  SenseEvents(batch, now, changes);
+  Prune(now);
 
   bool learnt = false;
-  for (const EventPtr& event : news.events) learnt |= LearnName(*event) || LearnTopic(*event);
-  if (learnt) Survey(panorama_, true, now, news);
-  return news;
+  for (const EventPtr& event : changes.events) learnt |= LearnName(*event) || LearnTopic(*event);
+  if (learnt) ReadSnapshot(snapshot_, true, now, changes);
+  return changes;
 }
 
-News Perceiver::Reenter(Time now) {
-  return Receive({.self = std::exchange(self_, Handle::kNone), .panorama = latest_}, now);
+SceneChanges Perceiver::Reenter(Time now) {
+  return Receive({.self = std::exchange(self_, Handle::kNone), .snapshot = latest_}, now);
 }
 
 void Perceiver::Restore(v1::Disposition disposition) { disposition_ = std::move(disposition); }
@@ -108,18 +109,18 @@ void Perceiver::RememberTopics() {
   topics_ = std::make_shared<const v1::HeardTopics>(disposition_.topics());
 }
 
-void Perceiver::Tidy(Time now) {
-  memory_.Tidy(now);
+void Perceiver::Prune(Time now) {
+  memory_.Prune(now);
   if (bursts_.size() > kKeptBursts) bursts_.erase(bursts_.begin(), bursts_.end() - kKeptBursts);
   std::erase_if(bursts_,
                 [&](const KeptBurst& kept) { return now - kept.received > kBurstsKeptFor; });
-  recent_.Tidy(now);
+  recent_.Prune(now);
 }
 
-News Perceiver::Observe(Time now) {
-  News news;
-  Survey(panorama_, true, now, news);
-  return news;
+SceneChanges Perceiver::Observe(Time now) {
+  SceneChanges changes;
+  ReadSnapshot(snapshot_, true, now, changes);
+  return changes;
 }
 
 void Perceiver::SetUnits(v1::Units units) {
@@ -193,27 +194,28 @@ bool Perceiver::LearnTopic(const Event& event) {
 std::vector<Sensation> Perceiver::Seek(const v1::Sense& sense, const Thing* source, Time now) {
   const v1::Medium& medium = world_.medium(sense.medium());
   std::vector<Sensation> found;
-  const auto take = [&](const PerceptionState* from, const Columns& columns,
+  const auto take = [&](const PerceptionState* from, const EncodedStimuli& stimuli,
                         const ThingPtr& thing) {
-    for (const Column& column : columns) {
-      if (column.medium != &medium) continue;
-      const Reception reception = vantage_->Of(from, column, source != nullptr);
-      if (!vantage_->Perceptible(reception.value)) continue;
-      found.push_back({thing, reader_.ImpressionOf(column, reception.value)});
+    for (const EncodedStimulus& stimulus : stimuli) {
+      if (stimulus.medium != &medium) continue;
+      const Reception reception = sense_model_->Of(from, stimulus, source != nullptr);
+      if (!sense_model_->Perceptible(reception.value)) continue;
+      found.push_back({thing, reader_.ImpressionOf(stimulus, reception.value)});
       if (IsSensation(medium))
-        memory_.Enter(sense, column.id, std::make_shared<const Sensation>(found.back()), now);
+        memory_.Enter(sense, stimulus.id, std::make_shared<const Sensation>(found.back()), now);
     }
   };
-  if (source == nullptr) take(nullptr, *panorama_->ambient, nullptr);
+  if (source == nullptr) take(nullptr, *snapshot_->ambient, nullptr);
   for (size_t i = 0; i < readings_.size(); ++i) {
-    const PerceptionState& from = *panorama_->sources[i];
+    const PerceptionState& from = *snapshot_->sources[i];
     const ThingPtr thing =
         IsRelayedAmbience(from) ? scene_->Find(from.outlet->handle) : readings_[i];
     if (thing == nullptr && (source != nullptr || !IsRelayedAmbience(from))) continue;
     if (thing != nullptr && (source != nullptr ? thing->handle != source->handle : thing->self))
       continue;
     const bool handled = medium.contact() && source != nullptr && from.outlet == nullptr;
-    take(&from, *from.columns, handled ? MakeOutThing(*vantage_, reader_, from, &medium) : thing);
+    take(&from, *from.stimuli,
+         handled ? PerceiveThing(*sense_model_, reader_, from, &medium) : thing);
   }
   return found;
 }
@@ -230,37 +232,39 @@ std::vector<Sensation> Perceiver::Noticed(Time now) const {
   return noticed;
 }
 
-std::optional<Prospect> Perceiver::TakeProspect() {
+std::optional<ExitView> Perceiver::TakeExitView() {
   const auto glimpse = std::exchange(glimpse_, nullptr);
   if (glimpse == nullptr) return std::nullopt;
-  return MakeOutProspect(world_, *vantage_, reader_, *glimpse);
+  return PerceiveExitView(world_, *sense_model_, reader_, *glimpse);
 }
 
-std::shared_ptr<const Vantage> Perceiver::VantageOn(const Panorama& panorama, Time now) const {
-  const SourcePtr& body = panorama.sources[panorama.IndexOf(self_)];
-  return std::make_shared<const Vantage>(world_, kind_, disposition_, focus_, body, panorama, now);
+std::shared_ptr<const SenseModel> Perceiver::MakeSenseModel(const StimulusSnapshot& snapshot,
+                                                            Time now) const {
+  const SourcePtr& body = snapshot.sources[snapshot.IndexOf(self_)];
+  return std::make_shared<const SenseModel>(world_, kind_, disposition_, focus_, body, snapshot,
+                                            now);
 }
 
 // Compares `next` with the last panorama, and reads again only the sources that differ.
-void Perceiver::Survey(std::shared_ptr<const Panorama> next, bool everything, Time now,
-                       News& news) {
+void Perceiver::ReadSnapshot(std::shared_ptr<const StimulusSnapshot> next, bool everything,
+                             Time now, SceneChanges& changes) {
   if (focus_ != Handle::kNone && FindSource(*next, focus_) == nullptr) focus_ = Handle::kNone;
-  const auto before = std::exchange(vantage_, VantageOn(*next, now));
-  everything =
-      std::exchange(stale_, false) || everything || next->has_images || !vantage_->Matches(*before);
+  const auto before = std::exchange(sense_model_, MakeSenseModel(*next, now));
+  everything = std::exchange(stale_, false) || everything || next->has_images ||
+               !sense_model_->Matches(*before);
 
-  const std::vector<SourcePtr>& known = panorama_->sources;
+  const std::vector<SourcePtr>& known = snapshot_->sources;
   std::vector<ThingPtr> readings;
   readings.reserve(next->sources.size());
   std::vector<Handle> imaged;
   size_t old = 0;
   const auto pass_departed = [&](uint64_t until_visit) {
     for (; old < known.size() && known[old]->visit < until_visit; ++old) {
-      attention_.Drop(known[old]->handle, {*vantage_, reader_, memory_, news.noticed});
+      attention_.Drop(known[old]->handle, {*sense_model_, reader_, memory_, changes.noticed});
       if (readings_[old] == nullptr) continue;
-      news.vanished.push_back(readings_[old]);
+      changes.vanished.push_back(readings_[old]);
       if (known[old]->original != Handle::kNone)
-        news.aliases.emplace(known[old]->original, readings_[old]);
+        changes.aliases.emplace(known[old]->original, readings_[old]);
     }
   };
   for (const SourcePtr& source : next->sources) {
@@ -269,33 +273,33 @@ void Perceiver::Survey(std::shared_ptr<const Panorama> next, bool everything, Ti
     if (same && !everything && known[old] == source) {
       readings.push_back(std::move(readings_[old]));
     } else {
-      readings.push_back(Reread(*source, imaged, *next, news));
-      NoteChange(same ? readings_[old] : nullptr, readings.back(), news);
+      readings.push_back(Reread(*source, imaged, *next, changes));
+      NoteChange(same ? readings_[old] : nullptr, readings.back(), changes);
     }
     if (same) ++old;
   }
   pass_departed(UINT64_MAX);
-  everything = everything || next->ambient != panorama_->ambient;
+  everything = everything || next->ambient != snapshot_->ambient;
   if (everything) {
     attention_.Attend(nullptr, *next->ambient, nullptr,
-                      {*vantage_, reader_, memory_, news.noticed});
+                      {*sense_model_, reader_, memory_, changes.noticed});
   }
 
-  panorama_ = std::move(next);
+  snapshot_ = std::move(next);
   readings_ = std::move(readings);
-  RebuildScene(everything, news);
+  RebuildScene(everything, changes);
 }
 
 // `imaged` lists what has been perceived through a relay so far.
 ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& imaged,
-                           const Panorama& next, News& news) {
-  ThingPtr thing = MakeOutThing(*vantage_, reader_, source);
+                           const StimulusSnapshot& next, SceneChanges& changes) {
+  ThingPtr thing = PerceiveThing(*sense_model_, reader_, source);
   const bool is_image = source.outlet != nullptr;
   if (thing != nullptr && is_image && source.original != Handle::kNone) {
     // Nothing is perceived twice.
     const PerceptionState* original = FindSource(next, source.original);
     if (std::ranges::count(imaged, source.original) > 0 ||
-        (original != nullptr && Perceives(*vantage_, *original))) {
+        (original != nullptr && Perceives(*sense_model_, *original))) {
       thing = nullptr;
     } else {
       imaged.push_back(source.original);
@@ -303,32 +307,32 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
   }
   const bool is_ambience = IsRelayedAmbience(source);
   if (thing == nullptr) {
-    attention_.Drop(source.handle, {*vantage_, reader_, memory_, news.noticed});
+    attention_.Drop(source.handle, {*sense_model_, reader_, memory_, changes.noticed});
   } else if (!thing->self) {
-    attention_.Attend(&source, *source.columns,
-                      is_ambience ? MakeOutThing(*vantage_, reader_, *source.outlet) : thing,
-                      {*vantage_, reader_, memory_, news.noticed});
+    attention_.Attend(&source, *source.stimuli,
+                      is_ambience ? PerceiveThing(*sense_model_, reader_, *source.outlet) : thing,
+                      {*sense_model_, reader_, memory_, changes.noticed});
   }
   return is_ambience ? nullptr : thing;
 }
 
 // Unless `everything`, only the sources have changed.
-void Perceiver::RebuildScene(bool everything, News& news) {
-  auto scene = std::make_shared<Scene>(Scene{.place = panorama_->place,
+void Perceiver::RebuildScene(bool everything, SceneChanges& changes) {
+  auto scene = std::make_shared<Scene>(Scene{.place = snapshot_->place,
                                              .topics = topics_,
-                                             .nature = &kind_,
-                                             .growth = vantage_->body().growth,
-                                             .seated = vantage_->body().seated,
+                                             .true_kind = &kind_,
+                                             .growth = sense_model_->observer().growth,
+                                             .seated = sense_model_->observer().seated,
                                              .units = units_});
-  scene->blind = vantage_->Beyond(world_.medium(kLight), 1, 0) == 0;
-  const auto lights = [&](const PerceptionState* source, const Column& column) {
-    return column.shine > 0 && Reaches(vantage_->Of(source, column).value, kLightToSeeBy);
+  scene->blind = sense_model_->Beyond(world_.medium(kLight), 1, 0) == 0;
+  const auto lights = [&](const PerceptionState* source, const EncodedStimulus& stimulus) {
+    return stimulus.shine > 0 && Reaches(sense_model_->Of(source, stimulus).value, kLightToSeeBy);
   };
-  for (const Column& column : *panorama_->ambient) {
-    const double reception = vantage_->Of(nullptr, column).value;
-    if (!vantage_->Perceptible(reception)) continue;
-    scene->sees = scene->sees || lights(nullptr, column);
-    if (everything) scene->ambience.push_back(reader_.ImpressionOf(column, reception));
+  for (const EncodedStimulus& stimulus : *snapshot_->ambient) {
+    const double reception = sense_model_->Of(nullptr, stimulus).value;
+    if (!sense_model_->Perceptible(reception)) continue;
+    scene->sees = scene->sees || lights(nullptr, stimulus);
+    if (everything) scene->ambience.push_back(reader_.ImpressionOf(stimulus, reception));
   }
   if (!everything) scene->ambience = scene_->ambience;
   if (scene_ != nullptr && scene_->place == scene->place) {
@@ -339,10 +343,11 @@ void Perceiver::RebuildScene(bool everything, News& news) {
   }
   scene->things.reserve(readings_.size() - std::ranges::count(readings_, nullptr));
   for (size_t i = 0; i < readings_.size(); ++i) {
-    const PerceptionState& source = *panorama_->sources[i];
-    scene->sees = scene->sees || std::ranges::any_of(*source.columns, [&](const Column& column) {
-                    return lights(&source, column);
-                  });
+    const PerceptionState& source = *snapshot_->sources[i];
+    scene->sees =
+        scene->sees || std::ranges::any_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
+          return lights(&source, stimulus);
+        });
     if (source.exit != nullptr && source.exit->hidden() && !source.exit->door().empty())
       scene->hidden_doors.push_back(HiddenDoor(source));
     const ThingPtr& thing = readings_[i];
@@ -356,64 +361,66 @@ void Perceiver::RebuildScene(bool everything, News& news) {
   }
   if (scene_ != nullptr) {
     const auto door = [](const Way& way) { return way.door != nullptr; };
-    news.sight_changed |= scene->sees != scene_->sees || scene->blind != scene_->blind;
-    news.surroundings_changed |= news.sight_changed || scene->ambience != scene_->ambience ||
-                                 !std::ranges::equal(scene->ways, scene_->ways, {}, door, door);
+    changes.sight_changed |= scene->sees != scene_->sees || scene->blind != scene_->blind;
+    changes.surroundings_changed |= changes.sight_changed || scene->ambience != scene_->ambience ||
+                                    !std::ranges::equal(scene->ways, scene_->ways, {}, door, door);
   }
   scene_ = std::move(scene);
 }
 
-void Perceiver::WitnessAll(const Batch& batch, Time now, News& news) {
-  const auto keep = [&](Witnessed&& witnessed) {
-    if (witnessed.sense != nullptr)
-      memory_.Enter(*witnessed.sense, witnessed.stimulus, witnessed.event, now);
-    news.events.push_back(std::move(witnessed.event));
+void Perceiver::SenseEvents(const StimulusBatch& batch, Time now, SceneChanges& changes) {
+  const auto keep = [&](SensedEvent&& sensed) {
+    if (sensed.sense != nullptr) memory_.Enter(*sensed.sense, sensed.stimulus, sensed.event, now);
+    changes.events.push_back(std::move(sensed.event));
   };
   EventSeries series;
   const auto turn_to = [&](uint64_t id) {
     if (id == series.id()) return;
-    for (Witnessed& joined : series.Begin(id)) keep(std::move(joined));
+    for (SensedEvent& joined : series.Begin(id)) keep(std::move(joined));
   };
   for (const auto& burst : batch.bursts) {
-    if (news.events.empty()) news.events.reserve(burst->size());
-    for (const Emission& emission : *burst) Anticipate(emission, *vantage_, readings_);
+    if (changes.events.empty()) changes.events.reserve(burst->size());
+    for (const Emission& emission : *burst)
+      PrefetchSharedReading(emission, *sense_model_, readings_);
     for (auto first = burst->begin(); first != burst->end();) {
       const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
         return emission.stimulus.id() != first->stimulus.id();
       });
       turn_to(first->stimulus.series());
-      if (std::optional<Witnessed> witnessed = Witness({first, last}, news)) {
-        recent_.Add(witnessed->stimulus);
-        series.id() != 0 ? series.Add(*std::move(witnessed)) : keep(*std::move(witnessed));
+      if (std::optional<SensedEvent> sensed = SenseEvent({first, last}, changes)) {
+        recent_.Add(sensed->stimulus);
+        series.id() != 0 ? series.Add(*std::move(sensed)) : keep(*std::move(sensed));
       }
       first = last;
     }
-    bursts_.push_back({burst, vantage_, now});
+    bursts_.push_back({burst, sense_model_, now});
   }
   turn_to(0);
 }
 
 // Perceives one event once, through whichever of its stimuli is received best.
-std::optional<Witnessed> Perceiver::Witness(std::span<const Emission> event, const News& news) {
-  const Cast cast{*scene_, *panorama_, readings_, news.aliases};
+std::optional<SensedEvent> Perceiver::SenseEvent(std::span<const Emission> event,
+                                                 const SceneChanges& changes) {
+  const HandleResolver resolver{*scene_, *snapshot_, readings_, changes.aliases};
   const bool single = event.size() == 1;
-  if (const Precedent* alike = single ? FindPrecedent(event[0], *vantage_, cast) : nullptr)
-    return Witnessed{alike->stimulus, alike->sense, alike->event};
+  if (const SharedReading* alike =
+          single ? FindSharedReading(event[0], *sense_model_, resolver) : nullptr)
+    return SensedEvent{alike->stimulus, alike->sense, alike->event};
 
   const Emission* best = nullptr;
   Reception reception;
   for (const Emission& emission : event) {
-    const Reception each = vantage_->Of(emission);
+    const Reception each = sense_model_->Of(emission);
     if (each.value <= reception.value) continue;
     best = &emission;
     reception = each;
   }
-  if (best == nullptr || !vantage_->Notices(*best, reception)) return std::nullopt;
+  if (best == nullptr || !sense_model_->Notices(*best, reception)) return std::nullopt;
   const uint64_t id = best->stimulus.id();
   if (best->stimulus.hops() > 0 && recent_.Contains(id)) return std::nullopt;
-  EventPtr perceived = MakeOutEvent(reader_, *best, reception.value, cast);
-  if (single) SetPrecedent(*best, *vantage_, cast, reception, perceived);
-  return Witnessed{id, reception.sense, std::move(perceived)};
+  EventPtr perceived = PerceiveEvent(reader_, *best, reception.value, resolver);
+  if (single) ShareReading(*best, *sense_model_, resolver, reception, perceived);
+  return SensedEvent{id, reception.sense, std::move(perceived)};
 }
 
 }  // namespace umwelt

@@ -16,7 +16,7 @@
 namespace umwelt {
 
 // What is new to an observer.
-struct News {
+struct SceneChanges {
   // It is in another Place, so the whole scene is new and only `events` and `noticed` are filled
   // in.
   bool entered = false;
@@ -26,7 +26,7 @@ struct News {
   std::vector<ThingPtr> appeared;
   std::vector<ThingPtr> changed;
   // Those of the changed that were taken for another kind, as they were and as they are.
-  std::vector<std::pair<ThingPtr, ThingPtr>> recast;
+  std::vector<std::pair<ThingPtr, ThingPtr>> reclassified;
   // Those of the changed whose kind was not made out before.
   std::vector<ThingPtr> recognised;
   std::vector<ThingPtr> vanished;
@@ -45,19 +45,19 @@ class Perceiver {
   Perceiver(const Perceiver&) = delete;
   Perceiver& operator=(const Perceiver&) = delete;
 
-  News Receive(const Batch& batch, Time now);
+  SceneChanges Receive(const StimulusBatch& batch, Time now);
   // After a fault: forgets the scene, and takes in the lasting stimuli of the last batch as one who
   // has just come in.
-  News Reenter(Time now);
+  SceneChanges Reenter(Time now);
   // After a fault: takes back the changes since the disposition was this. Reenter must follow.
   void Restore(v1::Disposition disposition);
   // Has it keep the topics that it hears spoken of. Call it before the first batch.
   void RememberTopics();
 
   // Takes everything in again, with no new stimulus.
-  News Observe(Time now);
+  SceneChanges Observe(Time now);
   // Does so if any of the next four has been called since.
-  News Refresh(Time now) { return stale_ ? Observe(now) : News(); }
+  SceneChanges Refresh(Time now) { return stale_ ? Observe(now) : SceneChanges(); }
   // Returns whether that was a change.
   bool SetClosed(const v1::Sense& sense, bool closed);
   // On a sense, on a thing, or with neither on nothing.
@@ -74,13 +74,13 @@ class Perceiver {
   // The lasting stimuli that have been noticed and have not faded.
   std::vector<Sensation> Noticed(Time now) const;
   // Through the exit that it has just looked at, if that let light through.
-  std::optional<Prospect> TakeProspect();
+  std::optional<ExitView> TakeExitView();
 
   Handle handle() const { return self_; }
   // Null until the first batch.
   const std::shared_ptr<const Scene>& scene() const { return scene_; }
   // All that is there, perceived or not. Null until the first batch.
-  const std::shared_ptr<const Panorama>& panorama() const { return panorama_; }
+  const std::shared_ptr<const StimulusSnapshot>& snapshot() const { return snapshot_; }
   SensoryMemory& memory() { return memory_; }
   bool IsClosed(const v1::Sense& sense) const;
 
@@ -98,19 +98,22 @@ class Perceiver {
 
   struct KeptBurst {
     std::shared_ptr<const Burst> burst;
-    std::shared_ptr<const Vantage> vantage;
+    std::shared_ptr<const SenseModel> sense_model;
     Time received;
   };
 
-  void Tidy(Time now);
+  void Prune(Time now);
 
-  std::shared_ptr<const Vantage> VantageOn(const Panorama& panorama, Time now) const;
-  void Survey(std::shared_ptr<const Panorama> next, bool everything, Time now, News& news);
-  ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged, const Panorama& next,
-                  News& news);
-  void RebuildScene(bool everything, News& news);
-  void WitnessAll(const Batch& batch, Time now, News& news);
-  std::optional<Witnessed> Witness(std::span<const Emission> event, const News& news);
+  std::shared_ptr<const SenseModel> MakeSenseModel(const StimulusSnapshot& snapshot,
+                                                   Time now) const;
+  void ReadSnapshot(std::shared_ptr<const StimulusSnapshot> next, bool everything, Time now,
+                    SceneChanges& changes);
+  ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged,
+                  const StimulusSnapshot& next, SceneChanges& changes);
+  void RebuildScene(bool everything, SceneChanges& changes);
+  void SenseEvents(const StimulusBatch& batch, Time now, SceneChanges& changes);
+  std::optional<SensedEvent> SenseEvent(std::span<const Emission> event,
+                                        const SceneChanges& changes);
   bool LearnName(const Event& event);
   bool LearnTopic(const Event& event);
 
@@ -119,7 +122,7 @@ class Perceiver {
   v1::Disposition disposition_;
   bool altered_ = false;
   bool stale_ = false;
-  const Reader reader_;
+  const AttributeReader reader_;
   Handle focus_ = Handle::kNone;
   v1::Units units_ = v1::UNITS_UNSPECIFIED;
 
@@ -128,9 +131,9 @@ class Perceiver {
 
   Handle self_ = Handle::kNone;
   // Of the last batch. It differs from `panorama_` only after a fault.
-  std::shared_ptr<const Panorama> latest_;
-  std::shared_ptr<const Panorama> panorama_;
-  std::shared_ptr<const Vantage> vantage_;
+  std::shared_ptr<const StimulusSnapshot> latest_;
+  std::shared_ptr<const StimulusSnapshot> snapshot_;
+  std::shared_ptr<const SenseModel> sense_model_;
   // What it makes of each source in `panorama_`. Null for one that it does not perceive.
   std::vector<ThingPtr> readings_;
   std::shared_ptr<const Scene> scene_;

@@ -28,8 +28,8 @@ std::string Label(const PerceptionState* source, const v1::Party& party) {
   return fmt::format("{}, through {}", far.empty() ? "elsewhere" : far, label);
 }
 
-std::string VerdictOn(const Vantage& vantage, const Reception& reception, double attention) {
-  if (vantage.Perceptible(reception.value)) {
+std::string VerdictOn(const SenseModel& sense_model, const Reception& reception, double attention) {
+  if (sense_model.Perceptible(reception.value)) {
     return Reaches(reception.value, attention)
                ? "perceived"
                : fmt::format("too faint to catch its attention, which takes {:.3g}", attention);
@@ -39,56 +39,58 @@ std::string VerdictOn(const Vantage& vantage, const Reception& reception, double
   if (reception.untouched) return "it is not in contact";
   if (reception.path.walls == 0) return "a container or a pocket is in the way";
   if (reception.lens == 0) return "what it wears is in the way";
-  return reception.dazzle < 1 && vantage.Perceptible(reception.value / reception.dazzle)
+  return reception.dazzle < 1 && sense_model.Perceptible(reception.value / reception.dazzle)
              ? "it is dazzled"
              : "too faint to perceive at all";
 }
 
 class Explainer {
  public:
-  Explainer(const Reader& reader, const std::string& about, v1::InspectResponse& response)
+  Explainer(const AttributeReader& reader, const std::string& about, v1::InspectResponse& response)
       : reader_(reader), about_(Lowercase(about)), response_(response) {}
 
   // A `duplicate` is an image of what is perceived more directly.
-  void Lasting(const Vantage& vantage, const PerceptionState* source, const Column& column,
-               bool duplicate = false) {
-    const Reception reception = vantage.Of(source, column);
+  void Lasting(const SenseModel& sense_model, const PerceptionState* source,
+               const EncodedStimulus& stimulus, bool duplicate = false) {
+    const Reception reception = sense_model.Of(source, stimulus);
     // Most things have a touch that nobody is feeling and a warmth that nobody can see.
     if (about_.empty() && (reception.sense == nullptr || reception.untouched)) return;
-    const bool unasked = source == nullptr || IsSensation(*column.medium);
+    const bool unasked = source == nullptr || IsSensation(*stimulus.medium);
     if (duplicate && about_.empty()) return;
-    v1::StimulusReport* out = Add(vantage, source, column.Decode(), reception,
-                                  unasked ? vantage.AttentionThreshold(reception) : 0);
+    v1::StimulusReport* out = Add(sense_model, source, stimulus.Decode(), reception,
+                                  unasked ? sense_model.AttentionThreshold(reception) : 0);
     if (out == nullptr || !duplicate || !out->perceived()) return;
     out->set_perceived(false);
     out->set_verdict("it is perceived already, more directly");
   }
 
-  void Unlit(const Vantage& vantage, const PerceptionState& source, const v1::Medium& light) {
+  void Unlit(const SenseModel& sense_model, const PerceptionState& source,
+             const v1::Medium& light) {
     v1::Stimulus none;
     none.set_medium(light.key());
     none.mutable_source()->set_handle(Raw(source.handle));
-    if (v1::StimulusReport* out =
-            Add(vantage, &source, none, vantage.Of(&source, Column(light, none)), 0)) {
+    if (v1::StimulusReport* out = Add(sense_model, &source, none,
+                                      sense_model.Of(&source, EncodedStimulus(light, none)), 0)) {
       out->set_verdict("no light falls on it, or it gives none back");
     }
   }
 
-  void Action(const Vantage& vantage, const Emission& emission) {
-    const Reception reception = vantage.Of(emission);
+  void Action(const SenseModel& sense_model, const Emission& emission) {
+    const Reception reception = sense_model.Of(emission);
     if (about_.empty() && reception.untouched) return;
-    v1::StimulusReport* out = Add(vantage, emission.origin.get(), emission.stimulus, reception,
-                                  vantage.AttentionThreshold(reception) / Vantage::kSuddenness);
+    v1::StimulusReport* out =
+        Add(sense_model, emission.origin.get(), emission.stimulus, reception,
+            sense_model.AttentionThreshold(reception) / SenseModel::kSuddenness);
     if (out == nullptr) return;
     const v1::Action& action = emission.stimulus.action();
     const uint64_t id = emission.stimulus.id();
     out->set_verb(action.verb());
-    out->set_perceived(vantage.Notices(emission, reception));
+    out->set_perceived(sense_model.Notices(emission, reception));
     const bool got = out->perceived();
     AddAttribute(*out, "verb", action.verb(), action.minimum(),
                  got ? reader_.ReadVerb(action, reception.value, id) : "");
     if (action.words().empty()) return;
-    const bool own = out->source_id() == Raw(vantage.body().id);
+    const bool own = out->source_id() == Raw(sense_model.observer().id);
     const double distinct = action.has_dialog() && !own ? action.dialog().clarity() : 1;
     AddAttribute(*out, "words", action.words(), WordsThreshold(action),
                  got ? reader_.ReadWords(action, reception.value, id, distinct) : "");
@@ -115,7 +117,7 @@ class Explainer {
            about_ == Lowercase(ShownAs(stimulus.source(), kNameAttribute));
   }
 
-  v1::StimulusReport* Add(const Vantage& vantage, const PerceptionState* source,
+  v1::StimulusReport* Add(const SenseModel& sense_model, const PerceptionState* source,
                           const v1::Stimulus& stimulus, const Reception& reception,
                           double attention) {
     if (!Wanted(source, stimulus)) return nullptr;
@@ -138,8 +140,8 @@ class Explainer {
     out.set_lens(reception.lens);
     out.set_focus(reception.focus);
     out.set_reception(reception.value);
-    out.set_perceived(vantage.Perceptible(reception.value));
-    out.set_verdict(VerdictOn(vantage, reception, attention));
+    out.set_perceived(sense_model.Perceptible(reception.value));
+    out.set_verdict(VerdictOn(sense_model, reception, attention));
     const Evidence evidence{&stimulus.source(), reception.value, stimulus.id()};
     for (const v1::Attribute& attribute : stimulus.source().attributes()) {
       const auto read = out.perceived() ? reader_.Read(attribute, evidence) : std::nullopt;
@@ -149,7 +151,7 @@ class Explainer {
     return &out;
   }
 
-  const Reader& reader_;
+  const AttributeReader& reader_;
   const std::string about_;
   v1::InspectResponse& response_;
 };
@@ -158,19 +160,21 @@ class Explainer {
 
 void Perceiver::Explain(const std::string& about, Time now, v1::InspectResponse& response) const {
   Explainer explainer(reader_, about, response);
-  const auto vantage = VantageOn(*panorama_, now);
-  for (const Column& column : *panorama_->ambient) explainer.Lasting(*vantage, nullptr, column);
-  for (const SourcePtr& source : panorama_->sources) {
+  const auto sense_model = MakeSenseModel(*snapshot_, now);
+  for (const EncodedStimulus& stimulus : *snapshot_->ambient)
+    explainer.Lasting(*sense_model, nullptr, stimulus);
+  for (const SourcePtr& source : snapshot_->sources) {
     if (source->handle == self_ && about.empty()) continue;
     const bool duplicate =
         source->original != Handle::kNone && scene_->Find(source->handle) == nullptr;
-    for (const Column& column : *source->columns)
-      explainer.Lasting(*vantage, source.get(), column, duplicate);
+    for (const EncodedStimulus& stimulus : *source->stimuli)
+      explainer.Lasting(*sense_model, source.get(), stimulus, duplicate);
     // It gives no stimulus to explain, and that is the explanation.
-    const bool unlit = std::ranges::none_of(
-        *source->columns, [](const Column& column) { return column.medium->key() == kLight; });
+    const bool unlit = std::ranges::none_of(*source->stimuli, [](const EncodedStimulus& stimulus) {
+      return stimulus.medium->key() == kLight;
+    });
     if (unlit && source->outlet == nullptr && !source->kind->key().empty()) {
-      explainer.Unlit(*vantage, *source, world_.medium(kLight));
+      explainer.Unlit(*sense_model, *source, world_.medium(kLight));
     }
   }
   for (const auto& [burst, then, received] : bursts_) {

@@ -27,7 +27,7 @@ class RecentEvents {
   }
 
   // Call it between batches.
-  void Tidy(Time now) {
+  void Prune(Time now) {
     if (now - counted_ < kKeptFor && ids_.size() < older_ + kKept) return;
     ids_ = std::vector(ids_.begin() + static_cast<ptrdiff_t>(older_), ids_.end());
     index_ = nullptr;

@@ -25,37 +25,39 @@ Motion Roughly(const Motion& motion) {
 
 // It is a creature that seems a thing, or the reverse, so how it holds things would give it away.
 bool IsBelied(const PerceptionState& holder) {
-  return holder.seeming->creature() != holder.kind->creature();
+  return holder.apparent_kind->creature() != holder.kind->creature();
 }
 
 // Where a thing is. It names no holder or relay that is not perceived itself.
-Thing Situate(const Vantage& vantage, const PerceptionState& source) {
-  const Handle self = vantage.body().handle;
+Thing Situate(const SenseModel& sense_model, const PerceptionState& source) {
+  const Handle self = sense_model.observer().handle;
   Thing thing{.handle = source.handle,
               .motion = source.motion,
               .self = source.handle == self,
-              .borne = IsWithin(source, self),
+              .carried = IsWithin(source, self),
               .remote = source.outlet != nullptr};
-  if (source.holder != nullptr && (thing.borne || !IsBelied(*source.holder)) &&
-      Perceives(vantage, *source.holder)) {
+  if (source.holder != nullptr && (thing.carried || !IsBelied(*source.holder)) &&
+      Perceives(sense_model, *source.holder)) {
     thing.holder = source.holder->handle;
     thing.holding = source.holding;
   }
   if (source.exit != nullptr && !source.exit->hidden()) thing.direction = source.exit->direction();
-  if (thing.remote) thing.through = ThroughOf(*source.outlet, Perceives(vantage, *source.outlet));
+  if (thing.remote)
+    thing.through = ThroughOf(*source.outlet, Perceives(sense_model, *source.outlet));
   return thing;
 }
 
 // A party that can be told to be a thing in the scene is that thing. Any other is what the action
 // itself tells of it, and has no handle, which would link it to something perceived at another
 // time. `made` keeps that one.
-const ThingPtr& MakeOutParty(const Reader& reader, const Evidence& evidence, const Cast& cast,
-                             ThingPtr& made) {
+const ThingPtr& MakeOutParty(const AttributeReader& reader, const Evidence& evidence,
+                             const HandleResolver& resolver, ThingPtr& made) {
   const Handle handle{evidence.party->handle()};
   const ThingPtr* found = &kNothing;
-  if (handle == cast.scene.self->handle || Reaches(evidence.reception, evidence.party->minimum())) {
-    const auto alias = cast.aliases.find(handle);
-    found = alias != cast.aliases.end() ? &alias->second : &cast.Find(handle);
+  if (handle == resolver.scene.self->handle ||
+      Reaches(evidence.reception, evidence.party->minimum())) {
+    const auto alias = resolver.aliases.find(handle);
+    found = alias != resolver.aliases.end() ? &alias->second : &resolver.Find(handle);
   }
   const ThingPtr& present = *found;
   if (present != nullptr && present->kind != nullptr && present->identity != EntityId::kNone) {
@@ -68,7 +70,7 @@ const ThingPtr& MakeOutParty(const Reader& reader, const Evidence& evidence, con
   return made = std::make_shared<const Thing>(std::move(thing));
 }
 
-void ReadWords(const Reader& reader, const v1::Stimulus& stimulus, double reception,
+void ReadWords(const AttributeReader& reader, const v1::Stimulus& stimulus, double reception,
                double distinct, Event& event) {
   const v1::Action& action = stimulus.action();
   (action.verb() == "occur" ? event.impression.what : event.words) =
@@ -93,33 +95,33 @@ void FitToVerb(const v1::Action& truth, const Scene& scene, Event& event) {
 
 }  // namespace
 
-bool Perceives(const Vantage& vantage, const PerceptionState& source) {
-  return source.handle == vantage.body().handle ||
-         std::ranges::any_of(*source.columns, [&](const Column& column) {
-           return vantage.Perceptible(vantage.Of(&source, column).value);
+bool Perceives(const SenseModel& sense_model, const PerceptionState& source) {
+  return source.handle == sense_model.observer().handle ||
+         std::ranges::any_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
+           return sense_model.Perceptible(sense_model.Of(&source, stimulus).value);
          });
 }
 
-ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
-                      const v1::Medium* handled) {
+ThingPtr PerceiveThing(const SenseModel& sense_model, const AttributeReader& reader,
+                       const PerceptionState& source, const v1::Medium* handled) {
   struct Received {
-    const Column* column;
+    const EncodedStimulus* stimulus;
     double reception;
   };
   std::vector<Received> received;
-  received.reserve(source.columns->size());
+  received.reserve(source.stimuli->size());
   const PerceptionState* barrier = nullptr;
-  for (const Column& column : *source.columns) {
-    const Reception reception = vantage.Of(&source, column, column.medium == handled);
-    if (!vantage.Perceptible(reception.value)) continue;
-    received.push_back({&column, reception.value});
+  for (const EncodedStimulus& stimulus : *source.stimuli) {
+    const Reception reception = sense_model.Of(&source, stimulus, stimulus.medium == handled);
+    if (!sense_model.Perceptible(reception.value)) continue;
+    received.push_back({&stimulus, reception.value});
     barrier = reception.path.barrier;
   }
-  if (received.empty() && source.handle != vantage.body().handle) return nullptr;
+  if (received.empty() && source.handle != sense_model.observer().handle) return nullptr;
 
-  Thing thing = Situate(vantage, source);
+  Thing thing = Situate(sense_model, source);
   if (barrier != nullptr && !thing.remote)
-    thing.through = ThroughOf(*barrier, Perceives(vantage, *barrier));
+    thing.through = ThroughOf(*barrier, Perceives(sense_model, *barrier));
   const auto read = [&] {
     std::vector<v1::Stimulus> stimuli;
     std::vector<Evidence> evidence;
@@ -147,7 +149,7 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
   };
 
   // Bystanders who receive it clearly and about as strongly, and call it the same, share one.
-  bool common = !thing.self && !thing.borne && !thing.through;
+  bool common = !thing.self && !thing.carried && !thing.through;
   uint64_t likeness = Raw(thing.holder);
   for (const auto& [column, reception] : received) {
     common = common && Reaches(reception * column->faintest, 1);
@@ -158,14 +160,14 @@ ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const Percep
   return common ? source.readings.Get(likeness, read) : std::make_shared<const Thing>(read());
 }
 
-const ThingPtr& Cast::Find(Handle handle) const {
-  const size_t index = panorama.IndexOf(handle);
+const ThingPtr& HandleResolver::Find(Handle handle) const {
+  const size_t index = snapshot.IndexOf(handle);
   return index < readings.size() ? readings[index] : kNothing;
 }
 
-EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
-                      const Cast& cast) {
-  const Scene& scene = cast.scene;
+EventPtr PerceiveEvent(const AttributeReader& reader, const Emission& emission, double reception,
+                       const HandleResolver& resolver) {
+  const Scene& scene = resolver.scene;
   const v1::Stimulus& stimulus = emission.stimulus;
   const v1::Action& action = stimulus.action();
   const bool own = Handle{stimulus.source().handle()} == scene.self->handle;
@@ -175,14 +177,14 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
   const auto party = [&](const v1::Party& who, ThingPtr& keeper) -> const ThingPtr& {
     // Whoever does a thing knows what to.
     const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception, deed};
-    return MakeOutParty(reader, evidence, cast, keeper);
+    return MakeOutParty(reader, evidence, resolver, keeper);
   };
   const ThingPtr& subject = stimulus.has_source() ? party(stimulus.source(), made[0]) : kNothing;
   const ThingPtr& object = action.has_object() ? party(action.object(), made[1]) : kNothing;
   const ThingPtr& target = action.has_target() ? party(action.target(), made[2]) : kNothing;
   const bool relayed = stimulus.hops() > 0;
   const ThingPtr& relay =
-      relayed && emission.origin != nullptr ? cast.Find(emission.origin->handle) : kNothing;
+      relayed && emission.origin != nullptr ? resolver.Find(emission.origin->handle) : kNothing;
   const v1::Strength strength = StrengthOf(reception);
   const double distinct = action.has_dialog() && !own ? action.dialog().clarity() : 1;
 
@@ -210,22 +212,23 @@ EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double rec
                                read);
 }
 
-Prospect MakeOutProspect(const World& world, const Vantage& vantage, const Reader& reader,
-                         const v1::Glimpse& glimpse) {
+ExitView PerceiveExitView(const World& world, const SenseModel& sense_model,
+                          const AttributeReader& reader, const v1::Glimpse& glimpse) {
   std::map<std::string_view, double> strongest;
   for (const v1::Stimulus& stimulus : glimpse.stimuli()) {
     strongest[stimulus.medium()] = std::max(strongest[stimulus.medium()], stimulus.intensity());
   }
-  Prospect prospect;
+  ExitView view;
   std::vector<std::shared_ptr<Thing>> things;
   uint64_t last_source = 0;
   for (const v1::Stimulus& stimulus : glimpse.stimuli()) {
     const v1::Medium& medium = world.medium(stimulus.medium());
     const Evidence evidence{
         &stimulus.source(),
-        vantage.Beyond(medium, stimulus.intensity(), strongest[stimulus.medium()]), stimulus.id()};
-    if (!vantage.Perceptible(evidence.reception)) continue;
-    prospect.lit |= medium.key() == kLight && Reaches(evidence.reception, kLightToSeeBy);
+        sense_model.Beyond(medium, stimulus.intensity(), strongest[stimulus.medium()]),
+        stimulus.id()};
+    if (!sense_model.Perceptible(evidence.reception)) continue;
+    view.lit |= medium.key() == kLight && Reaches(evidence.reception, kLightToSeeBy);
     if (stimulus.source().handle() == 0) continue;
     if (std::exchange(last_source, stimulus.source().handle()) != stimulus.source().handle()) {
       things.push_back(std::make_shared<Thing>(Thing{.remote = true}));
@@ -233,8 +236,8 @@ Prospect MakeOutProspect(const World& world, const Vantage& vantage, const Reade
     things.back()->impressions.push_back(reader.ImpressionOf(medium, evidence));
     reader.Read({&evidence, 1}, *things.back());
   }
-  prospect.things.assign(things.begin(), things.end());
-  return prospect;
+  view.things.assign(things.begin(), things.end());
+  return view;
 }
 
 }  // namespace umwelt

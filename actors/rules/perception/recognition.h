@@ -10,20 +10,20 @@
 
 namespace umwelt {
 
-bool Perceives(const Vantage& vantage, const PerceptionState& source);
+bool Perceives(const SenseModel& sense_model, const PerceptionState& source);
 
 // Null if the source is not perceived. `handled` is a contact medium that it is being tried in.
-ThingPtr MakeOutThing(const Vantage& vantage, const Reader& reader, const PerceptionState& source,
-                      const v1::Medium* handled = nullptr);
+ThingPtr PerceiveThing(const SenseModel& sense_model, const AttributeReader& reader,
+                       const PerceptionState& source, const v1::Medium* handled = nullptr);
 
 // What an event's handle means, where the scene does not tell: a thing that has just left or turned
 // into something else, as it was, or the image of one that is elsewhere.
 using Aliases = std::map<Handle, ThingPtr>;
 
 // All that an event's handles may mean to one observer.
-struct Cast {
+struct HandleResolver {
   const Scene& scene;
-  const Panorama& panorama;
+  const StimulusSnapshot& snapshot;
   // What it makes of each source in the panorama.
   std::span<const ThingPtr> readings;
   const Aliases& aliases;
@@ -32,11 +32,11 @@ struct Cast {
   const ThingPtr& Find(Handle handle) const;
 };
 
-EventPtr MakeOutEvent(const Reader& reader, const Emission& emission, double reception,
-                      const Cast& cast);
+EventPtr PerceiveEvent(const AttributeReader& reader, const Emission& emission, double reception,
+                       const HandleResolver& resolver);
 
 // What is seen through an exit.
-struct Prospect {
+struct ExitView {
   // Whether there is light enough to see the Place by.
   bool lit = false;
   // They have no handles.
@@ -46,7 +46,7 @@ struct Prospect {
 // The least reception of light by which a Place's name, description and details can be made out.
 inline constexpr double kLightToSeeBy = 0.01;
 
-Prospect MakeOutProspect(const World& world, const Vantage& vantage, const Reader& reader,
-                         const v1::Glimpse& glimpse);
+ExitView PerceiveExitView(const World& world, const SenseModel& sense_model,
+                          const AttributeReader& reader, const v1::Glimpse& glimpse);
 
 }  // namespace umwelt

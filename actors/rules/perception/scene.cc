@@ -4,9 +4,9 @@
 #include <array>
 #include <utility>
 
+#include "actors/rules/core/world.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/stimuli/media.h"
-#include "actors/rules/core/world.h"
 
 namespace umwelt {
 
@@ -42,14 +42,14 @@ const v1::Sense* Scene::FindSense(std::string_view word) const {
                                                                     {"tongue", kTaste},
                                                                     {"skin", kTouch}});
   if (word.starts_with("my ")) word.remove_prefix(3);
-  for (const v1::Sense& sense : nature->senses()) {
+  for (const v1::Sense& sense : true_kind->senses()) {
     if (Lowercase(sense.name()) == word) return &sense;
   }
   for (const auto& [organ, medium] : kOrgans) {
     if (organ == word) word = medium;
   }
-  const auto found = std::ranges::find(nature->senses(), word, &v1::Sense::medium);
-  return found == nature->senses().end() ? nullptr : &*found;
+  const auto found = std::ranges::find(true_kind->senses(), word, &v1::Sense::medium);
+  return found == true_kind->senses().end() ? nullptr : &*found;
 }
 
 ThingPtr Scene::Find(Handle handle) const {

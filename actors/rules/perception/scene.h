@@ -53,7 +53,7 @@ struct Thing {
   v1::Holding holding = v1::HOLDING_UNSPECIFIED;
   bool self = false;
   // The observer has it, at any depth.
-  bool borne = false;
+  bool carried = false;
   // For a door, the exit that it is in.
   std::string direction;
   std::optional<Through> through;
@@ -142,7 +142,7 @@ struct Scene {
   // What a player's character has heard spoken of. Null for any other.
   std::shared_ptr<const v1::HeardTopics> topics;
   // The observer's true kind, for its senses.
-  const v1::Kind* nature = nullptr;
+  const v1::Kind* true_kind = nullptr;
   // Of its own body: how much of its full size it has, and whether it is on a seat.
   double growth = 1;
   bool seated = false;

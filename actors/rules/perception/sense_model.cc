@@ -44,12 +44,12 @@ double FocusGain(double concentration, double skill, int senses_closed) {
 
 double FocusLoss(double concentration) { return 1 / (1 + concentration); }
 
-Vantage::Vantage(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
-                 Handle focus, SourcePtr body, const Panorama& panorama, Time now)
+SenseModel::SenseModel(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
+                       Handle focus, SourcePtr body, const StimulusSnapshot& snapshot, Time now)
     : floor_(world.settings().perception_floor()),
       attention_(world.settings().attention() * ConcentrationOf(kind)),
       focus_(focus),
-      body_(std::move(body)),
+      observer_(std::move(body)),
       now_(now) {
   const double concentration = ConcentrationOf(kind);
   const bool focusing = focus != Handle::kNone || !disposition.focused_sense().empty();
@@ -65,23 +65,23 @@ Vantage::Vantage(const World& world, const v1::Kind& kind, const v1::Disposition
     channels_.push_back(channel);
   }
   AddLenses(world);
-  for (Channel& channel : channels_) Adapt(channel, panorama);
+  for (Channel& channel : channels_) Adapt(channel, snapshot);
 
-  if (panorama.index == nullptr || body_->holder != nullptr || focus != Handle::kNone) return;
+  if (snapshot.index == nullptr || observer_->holder != nullptr || focus != Handle::kNone) return;
   for (const Channel& channel : channels_) {
     for (const uint64_t part :
          {std::bit_cast<uint64_t>(channel.sense), std::bit_cast<uint64_t>(channel.medium),
           uint64_t{channel.closed}, std::bit_cast<uint64_t>(channel.lens),
           std::bit_cast<uint64_t>(channel.dazzle), std::bit_cast<uint64_t>(channel.dull)}) {
-      likeness_ = Mix(Mix(likeness_), part);
+      share_key_ = Mix(Mix(share_key_), part);
     }
   }
 }
 
 // A lens's gain comes after dazzle, or the eye would adapt until spectacles did nothing.
-void Vantage::AddLenses(const World& world) {
+void SenseModel::AddLenses(const World& world) {
   const size_t own = channels_.size();
-  for (const v1::Kind* garment : body_->worn) {
+  for (const v1::Kind* garment : observer_->worn) {
     for (const v1::Gain& lens : garment->lens()) {
       for (size_t i = 0; i < own; ++i) {
         if (channels_[i].sense->medium() != lens.as()) continue;
@@ -98,19 +98,20 @@ void Vantage::AddLenses(const World& world) {
   }
 }
 
-void Vantage::Adapt(Channel& channel, const Panorama& panorama) const {
-  const auto consider = [&](const PerceptionState* source, const Column& column) {
-    if (column.medium != channel.medium || column.medium->contact()) return;
-    const double reaching = column.intensity * Trace(source, *body_, *column.medium, now_).gain();
+void SenseModel::Adapt(Channel& channel, const StimulusSnapshot& snapshot) const {
+  const auto consider = [&](const PerceptionState* source, const EncodedStimulus& stimulus) {
+    if (stimulus.medium != channel.medium || stimulus.medium->contact()) return;
+    const double reaching =
+        stimulus.intensity * TracePath(source, *observer_, *stimulus.medium, now_).gain();
     channel.strongest = std::max(channel.strongest, reaching);
   };
-  for (const Column& column : *panorama.ambient) consider(nullptr, column);
-  for (const auto& [source, column] : panorama.glare) consider(source, *column);
+  for (const EncodedStimulus& stimulus : *snapshot.ambient) consider(nullptr, stimulus);
+  for (const auto& [source, column] : snapshot.glare) consider(source, *column);
   channel.dazzle = Dazzle(channel.strongest, channel.sense->dazzle_control());
 }
 
-Reception Vantage::Receive(const v1::Medium& medium, double intensity, const Path& path,
-                           Handle source) const {
+Reception SenseModel::Receive(const v1::Medium& medium, double intensity, const StimulusPath& path,
+                              Handle source) const {
   Reception best{.intensity = intensity, .path = path};
   for (const Channel& channel : channels_) {
     if (channel.medium != &medium) continue;
@@ -125,14 +126,16 @@ Reception Vantage::Receive(const v1::Medium& medium, double intensity, const Pat
   return best;
 }
 
-Reception Vantage::Of(const PerceptionState* source, const Column& column, bool handled) const {
-  const v1::Medium& medium = *column.medium;
-  const Path path = Trace(source, *body_, medium, now_);
+Reception SenseModel::Of(const PerceptionState* source, const EncodedStimulus& stimulus,
+                         bool handled) const {
+  const v1::Medium& medium = *stimulus.medium;
+  const StimulusPath path = TracePath(source, *observer_, medium, now_);
   Reception reception =
-      Receive(medium, column.intensity, path, source != nullptr ? source->handle : Handle::kNone);
+      Receive(medium, stimulus.intensity, path, source != nullptr ? source->handle : Handle::kNone);
   if (!medium.contact() || source == nullptr || handled) return reception;
 
-  const bool at_hand = source->handle == body_->handle || IsWithin(*source, body_->handle) ||
+  const bool at_hand = source->handle == observer_->handle ||
+                       IsWithin(*source, observer_->handle) ||
                        (source->exit != nullptr && !source->exit->hidden());
   if (!at_hand || medium.key() == kTaste) {
     reception.untouched = true;
@@ -144,21 +147,21 @@ Reception Vantage::Of(const PerceptionState* source, const Column& column, bool 
   return reception;
 }
 
-Reception Vantage::Of(const Emission& emission) const {
+Reception SenseModel::Of(const Emission& emission) const {
   const v1::Stimulus& stimulus = emission.stimulus;
   const v1::Action& action = stimulus.action();
   const Handle subject{stimulus.source().handle()};
   const bool direct = stimulus.hops() == 0;
-  const bool own = direct && subject == body_->handle;
-  const bool party =
-      own || (direct && !action.from_afar() && Handle{action.target().handle()} == body_->handle);
+  const bool own = direct && subject == observer_->handle;
+  const bool party = own || (direct && !action.from_afar() &&
+                             Handle{action.target().handle()} == observer_->handle);
   const bool contact = emission.medium->contact();
 
   const bool at_the_ear = party && action.intimacy() > 0;
-  const Path path =
-      at_the_ear || (party && contact)
-          ? Path()
-          : Trace(emission.origin.get(), *body_, *emission.medium, TimeOf(action.time_ms()));
+  const StimulusPath path = at_the_ear || (party && contact)
+                                ? StimulusPath()
+                                : TracePath(emission.origin.get(), *observer_, *emission.medium,
+                                            TimeOf(action.time_ms()));
   const Handle source = direct || emission.origin == nullptr ? subject : emission.origin->handle;
   Reception reception = Receive(
       *emission.medium, stimulus.intensity() * (at_the_ear ? action.intimacy() : 1), path, source);
@@ -172,24 +175,24 @@ Reception Vantage::Of(const Emission& emission) const {
   return reception;
 }
 
-double Vantage::Beyond(const v1::Medium& medium, double intensity, double strongest) const {
-  const Reception here = Receive(medium, intensity, Path(), Handle::kNone);
+double SenseModel::Beyond(const v1::Medium& medium, double intensity, double strongest) const {
+  const Reception here = Receive(medium, intensity, StimulusPath(), Handle::kNone);
   if (here.sense == nullptr || strongest <= here.strongest) return here.value;
   return here.value / here.dazzle * Dazzle(strongest, here.sense->dazzle_control());
 }
 
-double Vantage::AttentionThreshold(const Reception& reception) const {
+double SenseModel::AttentionThreshold(const Reception& reception) const {
   return reception.focus > 1 ? floor_ : std::max(floor_, attention_);
 }
 
-bool Vantage::Notices(const Emission& emission, const Reception& reception) const {
-  const bool own = Handle{emission.stimulus.source().handle()} == body_->handle;
+bool SenseModel::Notices(const Emission& emission, const Reception& reception) const {
+  const bool own = Handle{emission.stimulus.source().handle()} == observer_->handle;
   return Perceptible(reception.value) &&
          (own || Reaches(reception.value, AttentionThreshold(reception) / kSuddenness));
 }
 
-bool Vantage::Matches(const Vantage& other) const {
-  return body_ == other.body_ && focus_ == other.focus_ && channels_ == other.channels_;
+bool SenseModel::Matches(const SenseModel& other) const {
+  return observer_ == other.observer_ && focus_ == other.focus_ && channels_ == other.channels_;
 }
 
 }  // namespace umwelt

@@ -5,8 +5,8 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/stimuli/stimulus_path.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/stimuli/stimulus_path.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
@@ -28,7 +28,7 @@ double FocusLoss(double concentration);
 // Every factor of one reception.
 struct Reception {
   double intensity = 0;
-  Path path;
+  StimulusPath path;
   // Null if the observer has none for the medium.
   const v1::Sense* sense = nullptr;
   bool closed = false;
@@ -43,16 +43,17 @@ struct Reception {
 };
 
 // An observer's senses, as they are set and where they stand at one moment.
-class Vantage {
+class SenseModel {
  public:
   // Something sudden catches the attention this much more easily than something lasting.
   static constexpr double kSuddenness = 100;
 
-  Vantage(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
-          Handle focus, SourcePtr body, const Panorama& panorama, Time now);
+  SenseModel(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
+             Handle focus, SourcePtr body, const StimulusSnapshot& snapshot, Time now);
 
   // A null `source` is the Place. `handled` is for one that is being touched or tasted on purpose.
-  Reception Of(const PerceptionState* source, const Column& column, bool handled = false) const;
+  Reception Of(const PerceptionState* source, const EncodedStimulus& stimulus,
+               bool handled = false) const;
   Reception Of(const Emission& emission) const;
   // For what is seen through an exit, where `strongest` may dazzle more than anything here.
   double Beyond(const v1::Medium& medium, double intensity, double strongest) const;
@@ -62,13 +63,13 @@ class Vantage {
   double AttentionThreshold(const Reception& reception) const;
   bool Notices(const Emission& emission, const Reception& reception) const;
 
-  const PerceptionState& body() const { return *body_; }
+  const PerceptionState& observer() const { return *observer_; }
   Time now() const { return now_; }
   // The same for those who receive alike whatever is near them. Zero for one that is held or
   // focused on a thing, and where there is no crowd.
-  uint64_t likeness() const { return likeness_; }
+  uint64_t share_key() const { return share_key_; }
   // Whether an unchanged source is received just as it was from `other`.
-  bool Matches(const Vantage& other) const;
+  bool Matches(const SenseModel& other) const;
 
  private:
   // One way into one sense. A lens that converts adds another.
@@ -87,17 +88,17 @@ class Vantage {
   };
 
   void AddLenses(const World& world);
-  void Adapt(Channel& channel, const Panorama& panorama) const;
-  Reception Receive(const v1::Medium& medium, double intensity, const Path& path,
+  void Adapt(Channel& channel, const StimulusSnapshot& snapshot) const;
+  Reception Receive(const v1::Medium& medium, double intensity, const StimulusPath& path,
                     Handle source) const;
 
   const double floor_;
   const double attention_;
   const Handle focus_;
-  const SourcePtr body_;
+  const SourcePtr observer_;
   const Time now_;
   std::vector<Channel> channels_;
-  uint64_t likeness_ = 0;
+  uint64_t share_key_ = 0;
 };
 
 }  // namespace umwelt

@@ -5,7 +5,7 @@
 
 namespace umwelt {
 
-void SensoryMemory::Ring::Straighten() {
+void SensoryMemory::Ring::Rotate() {
   std::ranges::rotate(entries, entries.begin() + static_cast<ptrdiff_t>(std::exchange(weakest, 0)));
 }
 
@@ -20,13 +20,13 @@ void SensoryMemory::Enter(const v1::Sense& sense, uint64_t stimulus, Content con
   Ring& ring = found != rings_.end() ? *found : rings_.emplace_back(Ring{&sense});
   // An event is perceived once, but a sensation can be sought again.
   if (std::holds_alternative<SensationPtr>(content)) {
-    ring.Straighten();
+    ring.Rotate();
     std::erase_if(ring.entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
   }
   Entry fresh{stimulus, std::move(content), now + Millis(sense.memory_ms()), ++entered_};
   const bool in_order = ring.entries.empty() || ring.strongest().expires <= fresh.expires;
   if (ring.entries.size() < kCapacity) {
-    ring.Straighten();
+    ring.Rotate();
     ring.entries.push_back(std::move(fresh));
   } else {
     ring.entries[ring.weakest] = std::move(fresh);
@@ -37,15 +37,15 @@ void SensoryMemory::Enter(const v1::Sense& sense, uint64_t stimulus, Content con
 
 void SensoryMemory::Forget(uint64_t stimulus) {
   for (Ring& ring : rings_) {
-    ring.Straighten();
+    ring.Rotate();
     std::erase_if(ring.entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
   }
 }
 
-void SensoryMemory::Tidy(Time now) {
+void SensoryMemory::Prune(Time now) {
   for (Ring& ring : rings_) {
     if (ring.entries.empty() || ring.entries[ring.weakest].expires > now) continue;
-    ring.Straighten();
+    ring.Rotate();
     std::erase_if(ring.entries, [&](const Entry& entry) { return entry.expires <= now; });
   }
   std::erase_if(rings_, [](const Ring& ring) { return ring.entries.empty(); });

@@ -24,7 +24,7 @@ class SensoryMemory {
   void Forget(uint64_t stimulus);
   void Clear() { rings_.clear(); }
   // Lets go of what has expired, which changes nothing that can be asked.
-  void Tidy(Time now);
+  void Prune(Time now);
 
   // What has not expired, oldest first. A null `sense` is all of them.
   std::vector<Content> Held(const v1::Sense* sense, Time now) const;
@@ -49,7 +49,7 @@ class SensoryMemory {
 
     const Entry& strongest() const { return entries[(weakest > 0 ? weakest : entries.size()) - 1]; }
     // Each puts the weakest first. Sort is for after an expiry has changed.
-    void Straighten();
+    void Rotate();
     void Sort();
   };
 

@@ -4,24 +4,27 @@
 
 namespace umwelt {
 
-const Precedent* FindPrecedent(const Emission& emission, const Vantage& vantage, const Cast& cast) {
-  if (vantage.likeness() == 0 || !cast.aliases.empty()) return nullptr;
-  return emission.precedents.Find(vantage.likeness(), [&](const Precedent& precedent) {
-    return precedent.subject < cast.readings.size() &&
-           cast.readings[precedent.subject].get() == precedent.taken_for &&
-           Distance(precedent.origin, vantage.body().motion.At(precedent.time)) <= precedent.near;
+const SharedReading* FindSharedReading(const Emission& emission, const SenseModel& sense_model,
+                                       const HandleResolver& resolver) {
+  if (sense_model.share_key() == 0 || !resolver.aliases.empty()) return nullptr;
+  return emission.shared_readings.Find(sense_model.share_key(), [&](const SharedReading& shared) {
+    return shared.subject < resolver.readings.size() &&
+           resolver.readings[shared.subject].get() == shared.taken_for &&
+           Distance(shared.origin, sense_model.observer().motion.At(shared.time)) <= shared.near;
   });
 }
 
-void Anticipate(const Emission& emission, const Vantage& vantage,
-                std::span<const ThingPtr> readings) {
-  const Precedent* any = emission.precedents.Find(vantage.likeness(), [](auto&) { return true; });
+void PrefetchSharedReading(const Emission& emission, const SenseModel& sense_model,
+                           std::span<const ThingPtr> readings) {
+  const SharedReading* any =
+      emission.shared_readings.Find(sense_model.share_key(), [](auto&) { return true; });
   if (any != nullptr && any->subject < readings.size()) __builtin_prefetch(&readings[any->subject]);
 }
 
-void SetPrecedent(const Emission& emission, const Vantage& vantage, const Cast& cast,
-                  const Reception& reception, const EventPtr& event) {
-  if (vantage.likeness() == 0 || !cast.aliases.empty()) return;
+void ShareReading(const Emission& emission, const SenseModel& sense_model,
+                  const HandleResolver& resolver, const Reception& reception,
+                  const EventPtr& event) {
+  if (sense_model.share_key() == 0 || !resolver.aliases.empty()) return;
   const v1::Stimulus& stimulus = emission.stimulus;
   const v1::Action& action = stimulus.action();
   const PerceptionState* origin = emission.origin.get();
@@ -34,18 +37,18 @@ void SetPrecedent(const Emission& emission, const Vantage& vantage, const Cast& 
   const Thing* subject = event->subject.get();
   if (!in_the_open || !plain || !clear || subject == nullptr || subject->self ||
       subject->kind == nullptr || subject->identity == EntityId::kNone ||
-      cast.Find(subject->handle).get() != subject) {
+      resolver.Find(subject->handle).get() != subject) {
     return;
   }
-  emission.precedents.Add(vantage.likeness(), [&] {
-    return Precedent{.origin = origin->motion.At(event->time),
-                     .time = event->time,
-                     .near = emission.medium->near(),
-                     .subject = cast.panorama.IndexOf(subject->handle),
-                     .taken_for = subject,
-                     .stimulus = stimulus.id(),
-                     .sense = reception.sense,
-                     .event = event};
+  emission.shared_readings.Add(sense_model.share_key(), [&] {
+    return SharedReading{.origin = origin->motion.At(event->time),
+                         .time = event->time,
+                         .near = emission.medium->near(),
+                         .subject = resolver.snapshot.IndexOf(subject->handle),
+                         .taken_for = subject,
+                         .stimulus = stimulus.id(),
+                         .sense = reception.sense,
+                         .event = event};
   });
 }
 

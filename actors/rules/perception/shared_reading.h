@@ -7,14 +7,16 @@
 namespace umwelt {
 
 // Null unless it is certain that this observer would make just the same of the emission.
-const Precedent* FindPrecedent(const Emission& emission, const Vantage& vantage, const Cast& cast);
+const SharedReading* FindSharedReading(const Emission& emission, const SenseModel& sense_model,
+                                       const HandleResolver& resolver);
 
 // Fetches from memory what that will read. A burst's worth comes far quicker all at once.
-void Anticipate(const Emission& emission, const Vantage& vantage,
-                std::span<const ThingPtr> readings);
+void PrefetchSharedReading(const Emission& emission, const SenseModel& sense_model,
+                           std::span<const ThingPtr> readings);
 
 // Does nothing if the event owes anything to who the observer is, or to chance.
-void SetPrecedent(const Emission& emission, const Vantage& vantage, const Cast& cast,
-                  const Reception& reception, const EventPtr& event);
+void ShareReading(const Emission& emission, const SenseModel& sense_model,
+                  const HandleResolver& resolver, const Reception& reception,
+                  const EventPtr& event);
 
 }  // namespace umwelt

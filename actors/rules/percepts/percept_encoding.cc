@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/core/limits.h"
+#include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
 namespace {

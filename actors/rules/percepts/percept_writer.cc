@@ -4,11 +4,11 @@
 #include <set>
 #include <utility>
 
-#include "actors/rules/percepts/percept_encoding.h"
-#include "actors/rules/narration/event_text.h"
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/core/limits.h"
 #include "actors/rules/core/verb.h"
+#include "actors/rules/narration/event_text.h"
+#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/percepts/percept_encoding.h"
 #include "umwelt/v1/game.pb.h"
 
 namespace umwelt {
@@ -31,10 +31,10 @@ void AddLine(std::string line, std::vector<std::string>& lines) {
 }
 
 // Lines for the changes to the scene that no event tells of, as when a lid is lifted.
-std::string TellUnexplained(const News& news, const Scene& scene, Time now) {
-  if (news.appeared.empty() && news.changed.empty() && news.vanished.empty()) return "";
+std::string TellUnexplained(const SceneChanges& changes, const Scene& scene, Time now) {
+  if (changes.appeared.empty() && changes.changed.empty() && changes.vanished.empty()) return "";
   std::set<Handle> explained;
-  for (const EventPtr& event : news.events) {
+  for (const EventPtr& event : changes.events) {
     // To put on a ring does not explain why its wearer is gone.
     const bool moved =
         event->object == nullptr ||
@@ -44,23 +44,23 @@ std::string TellUnexplained(const News& news, const Scene& scene, Time now) {
     for (const ThingPtr& object : event->objects) explained.insert(object->handle);
   }
   std::set<Handle> appeared;
-  for (const ThingPtr& thing : news.appeared) appeared.insert(thing->handle);
+  for (const ThingPtr& thing : changes.appeared) appeared.insert(thing->handle);
 
-  std::vector<ThingPtr> come = news.appeared;
-  come.insert(come.end(), news.recognised.begin(), news.recognised.end());
+  std::vector<ThingPtr> come = changes.appeared;
+  come.insert(come.end(), changes.recognised.begin(), changes.recognised.end());
   std::erase_if(come, [&](const ThingPtr& thing) {
     return explained.contains(thing->handle) || appeared.contains(thing->holder);
   });
   std::vector<std::string> lines = {DescribePresence(scene, come, now)};
 
-  for (const auto& [before, after] : news.recast) {
+  for (const auto& [before, after] : changes.reclassified) {
     Thing seeming = *after;
     if (before->name == after->name) seeming.name.clear();
     const std::string subject = after->self ? "you now seem" : Definite(*before) + " now seems";
     AddLine(Capitalize(fmt::format("{} to be {}.", subject, Indefinite(seeming))), lines);
   }
 
-  std::vector<ThingPtr> gone = news.vanished;
+  std::vector<ThingPtr> gone = changes.vanished;
   std::erase_if(gone, [&](const ThingPtr& thing) {
     return explained.contains(thing->handle) || thing->holder != Handle::kNone || thing->remote ||
            !thing->seen() || thing->kind == nullptr;
@@ -71,7 +71,7 @@ std::string TellUnexplained(const News& news, const Scene& scene, Time now) {
 
 }  // namespace
 
-void Reporter::View(const Perceiver& senses, Time now, Length length) {
+void PerceptWriter::View(const Perceiver& senses, Time now, Length length) {
   const Scene& scene = *senses.scene();
   const size_t count = scene.things.size();
   for (size_t first = 0; first < count; first += kViewChunkThings) {
@@ -95,42 +95,43 @@ void Reporter::View(const Perceiver& senses, Time now, Length length) {
 }
 
 // In this order, every handle in an event is in the client's scene when the event comes.
-void Reporter::Tell(const News& news, const Perceiver& senses, Time now) {
+void PerceptWriter::Tell(const SceneChanges& changes, const Perceiver& senses, Time now) {
   const Scene& scene = *senses.scene();
-  if (news.entered) View(senses, now);
-  for (const auto& [things, appeared] : {std::pair(&news.appeared, true), {&news.changed, false}}) {
+  if (changes.entered) View(senses, now);
+  for (const auto& [things, appeared] :
+       {std::pair(&changes.appeared, true), {&changes.changed, false}}) {
     for (const ThingPtr& thing : *things) {
       v1::Percept percept;
       Encode(*thing, appeared ? *percept.mutable_appeared() : *percept.mutable_changed());
       Add(std::move(percept), now);
     }
   }
-  if (percepts_.empty()) percepts_.reserve(news.events.size());
-  for (const EventPtr& event : news.events) {
+  if (percepts_.empty()) percepts_.reserve(changes.events.size());
+  for (const EventPtr& event : changes.events) {
     percepts_.push_back(event->encoded.Get(text_, [&] { return AsFrame(PerceptOf(*event)); }));
   }
-  if (!news.entered && !news.sight_changed) TellChanges(news, scene, now);
-  for (const ThingPtr& thing : news.vanished) {
+  if (!changes.entered && !changes.sight_changed) TellChanges(changes, scene, now);
+  for (const ThingPtr& thing : changes.vanished) {
     v1::Percept percept;
     percept.set_vanished(Raw(thing->handle));
     Add(std::move(percept), now);
   }
-  if (news.sight_changed) View(senses, now);
+  if (changes.sight_changed) View(senses, now);
 }
 
-void Reporter::TellChanges(const News& news, const Scene& scene, Time now) {
-  if (news.surroundings_changed) {
+void PerceptWriter::TellChanges(const SceneChanges& changes, const Scene& scene, Time now) {
+  if (changes.surroundings_changed) {
     v1::Percept percept;
     Encode(scene, *percept.mutable_surroundings());
     Add(std::move(percept), now);
   }
-  if (std::string text = text_ ? TellUnexplained(news, scene, now) : ""; !text.empty()) {
+  if (std::string text = text_ ? TellUnexplained(changes, scene, now) : ""; !text.empty()) {
     v1::Percept percept;
     percept.set_text(std::move(text));
     Add(std::move(percept), now);
   }
   std::vector<std::string> lines;
-  for (const Sensation& sensation : news.noticed) {
+  for (const Sensation& sensation : changes.noticed) {
     v1::Percept percept;
     Encode(sensation, *percept.mutable_sensation());
     const size_t told = lines.size();
@@ -140,7 +141,7 @@ void Reporter::TellChanges(const News& news, const Scene& scene, Time now) {
   }
 }
 
-void Reporter::Recall(const std::vector<SensoryMemory::Content>& memories) {
+void PerceptWriter::Recall(const std::vector<SensoryMemory::Content>& memories) {
   for (const SensoryMemory::Content& memory : memories) {
     const auto* event = std::get_if<EventPtr>(&memory);
     if (event == nullptr) continue;  // Sensations are in the view.
@@ -150,33 +151,33 @@ void Reporter::Recall(const std::vector<SensoryMemory::Content>& memories) {
   }
 }
 
-void Reporter::Describe(const Findings& findings, const Scene& scene, Time now) {
+void PerceptWriter::Describe(const SenseResults& results, const Scene& scene, Time now) {
   v1::Percept percept;
   v1::Description& description = *percept.mutable_description();
-  description.set_prose(findings.prose);
-  if (findings.thing != nullptr) Encode(*findings.thing, *description.mutable_thing());
-  for (size_t i = 0; i < std::min(findings.contents.size(), kViewChunkThings); ++i) {
-    Encode(*findings.contents[i], *description.add_contents());
+  description.set_prose(results.prose);
+  if (results.thing != nullptr) Encode(*results.thing, *description.mutable_thing());
+  for (size_t i = 0; i < std::min(results.contents.size(), kViewChunkThings); ++i) {
+    Encode(*results.contents[i], *description.add_contents());
   }
-  std::vector<std::string> lines = {findings.text};
-  for (const EventPtr& event : findings.events) {
+  std::vector<std::string> lines = {results.text};
+  for (const EventPtr& event : results.events) {
     Encode(*event, *description.add_events());
     lines.push_back(SentenceOf(world_, *event));
   }
-  for (size_t i = 0; i < std::min(findings.sensations.size(), kViewChunkThings); ++i) {
-    Encode(findings.sensations[i], *description.add_sensations());
-    AddLine(TellSensation(findings.sensations[i], &scene), lines);
+  for (size_t i = 0; i < std::min(results.sensations.size(), kViewChunkThings); ++i) {
+    Encode(results.sensations[i], *description.add_sensations());
+    AddLine(TellSensation(results.sensations[i], &scene), lines);
   }
   if (text_) percept.set_text(JoinLines(std::move(lines)));
   Add(std::move(percept), now);
 }
 
-void Reporter::Add(v1::Percept percept, Time time) {
+void PerceptWriter::Add(v1::Percept percept, Time time) {
   percept.set_time_ms(MillisOf(time));
   percepts_.push_back(std::make_shared<const std::string>(AsFrame(std::move(percept))));
 }
 
-v1::Percept Reporter::PerceptOf(const Event& event) const {
+v1::Percept PerceptWriter::PerceptOf(const Event& event) const {
   v1::Percept percept;
   percept.set_time_ms(MillisOf(event.time));
   if (text_) percept.set_text(SentenceOf(world_, event));

@@ -11,7 +11,7 @@
 namespace umwelt {
 
 // What a deliberate use of the senses has found. See v1::Description.
-struct Findings {
+struct SenseResults {
   // The lines for its sensations and events follow this.
   std::string text;
   ThingPtr thing;
@@ -22,21 +22,21 @@ struct Findings {
 };
 
 // It has only the observer's own scene and events to draw on, so nothing unperceived can leave.
-class Reporter {
+class PerceptWriter {
  public:
-  Reporter(const World& world, bool text) : world_(world), text_(text) {}
+  PerceptWriter(const World& world, bool text) : world_(world), text_(text) {}
 
   void View(const Perceiver& senses, Time now, Length length = Length::kShort);
-  void Tell(const News& news, const Perceiver& senses, Time now);
+  void Tell(const SceneChanges& changes, const Perceiver& senses, Time now);
   void Recall(const std::vector<SensoryMemory::Content>& memories);
-  void Describe(const Findings& findings, const Scene& scene, Time now);
+  void Describe(const SenseResults& results, const Scene& scene, Time now);
 
   size_t size() const { return percepts_.size(); }
   std::vector<EncodedPercept> Take() { return std::exchange(percepts_, {}); }
 
  private:
   void Add(v1::Percept percept, Time time);
-  void TellChanges(const News& news, const Scene& scene, Time now);
+  void TellChanges(const SceneChanges& changes, const Scene& scene, Time now);
   v1::Percept PerceptOf(const Event& event) const;
 
   const World& world_;

@@ -4,35 +4,36 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/bulk/fit_diagnosis.h"
+#include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/fit.h"
+#include "actors/rules/bulk/fit_diagnosis.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/context/ambience.h"
-#include "actors/rules/place/life/timed_states.h"
-#include "actors/rules/place/life/fluids.h"
 #include "actors/rules/place/exits/relay_ends.h"
+#include "actors/rules/place/life/fluids.h"
 #include "actors/rules/place/life/population.h"
+#include "actors/rules/place/life/timed_states.h"
 
 namespace umwelt {
 namespace {
 
 // All of them must fit, so each is counted as there while the next is tried.
-std::optional<Objection> CheckRoomFor(unsigned count, const v1::Kind& kind, const bulk::Size& size,
-                                      bulk::Body& into) {
-  std::optional<Objection> objection;
+std::optional<AdminError> CheckRoomFor(unsigned count, const v1::Kind& kind, const bulk::Size& size,
+                                       bulk::Body& into) {
+  std::optional<AdminError> error;
   unsigned fit = 0;
   for (; fit < count; ++fit) {
-    if (const auto misfit = bulk::CheckFit(size, nullptr, into)) {
+    if (const auto failure = bulk::CheckFit(size, nullptr, into)) {
       const std::string which =
           fit == 0 ? fmt::format("\"{}\" does not fit", kind.key())
                    : fmt::format("only {} of \"{}\" would fit; as for the next", fit, kind.key());
-      objection = {Objection::Cause::kRefused, which + ": " + bulk::Diagnose(*misfit, size).fault};
+      error = {AdminError::Cause::kRefused, which + ": " + bulk::Diagnose(*failure, size).fault};
       break;
     }
-    into.Expect(size);
+    into.Reserve(size);
   }
-  for (; fit > 0; --fit) into.Unexpect(size);
-  return objection;
+  for (; fit > 0; --fit) into.Unreserve(size);
+  return error;
 }
 
 }  // namespace
@@ -57,71 +58,74 @@ v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
   return report;
 }
 
-Ruling<v1::InspectResponse> Inspect(Site& site, EntityId subject) {
+AdminResult<v1::InspectResponse> Inspect(PlaceContext& place, EntityId subject) {
   v1::InspectResponse response;
-  response.set_place(site.place.key());
-  response.set_shard(site.place.region());
-  for (auto& [visit, root] : site.contents.all()) {
-    if (subject == site.id ? root.holder != nullptr : root.id != subject) continue;
+  response.set_place(place.definition().key());
+  response.set_shard(place.definition().region());
+  for (auto& [visit, root] : place.contents().all()) {
+    if (subject == place.id() ? root.holder != nullptr : root.id != subject) continue;
     if (root.exit != nullptr && root.exit->door().empty()) continue;
     for (const Entity* entity : TreeOf(root)) {
       v1::EntityReport& report = *response.add_entities();
-      report = ReportOf(site.world, site.ledger.RowOf(*entity), site.now);
+      report = ReportOf(place.world(), place.writes().RowOf(*entity), place.now());
       report.set_handle(Raw(entity->handle));
       if (entity->exit != nullptr) report.clear_id();
     }
   }
-  if (subject != site.id && response.entities().empty()) {
-    return Objection{Objection::Cause::kAbsent};
+  if (subject != place.id() && response.entities().empty()) {
+    return AdminError{AdminError::Cause::kAbsent};
   }
-  if (subject == site.id) site.advertiser.Report(site.now, response);
+  if (subject == place.id()) place.opportunities().Report(place.now(), response);
   return response;
 }
 
-Ruling<v1::SpawnResponse> Spawn(Site& site, const v1::Kind& kind, EntityId into, unsigned count) {
-  using enum Objection::Cause;
-  Entity* holder = site.contents.Find(into);
-  if (holder == nullptr && into != site.id) return Objection{kAbsent};
+AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, EntityId into,
+                                     unsigned count) {
+  using enum AdminError::Cause;
+  Entity* holder = place.contents().Find(into);
+  if (holder == nullptr && into != place.id()) return AdminError{kAbsent};
   if (holder != nullptr) {
     if (!holder->kind->container() && !holder->kind->creature()) {
-      return Objection{kRefused, fmt::format("kind \"{}\" is neither a container nor a creature",
-                                             holder->kind->key())};
+      return AdminError{kRefused, fmt::format("kind \"{}\" is neither a container nor a creature",
+                                              holder->kind->key())};
     }
-    if (kind.creature()) return Objection{kRefused, "a creature can be spawned only into a Place"};
+    if (kind.creature()) return AdminError{kRefused, "a creature can be spawned only into a Place"};
   }
-  const bulk::Size size = SizeFilled(site.world, kind);
-  if (auto objection = CheckRoomFor(count, kind, size, site.contents.BodyOf(holder)))
-    return *objection;
+  const bulk::Size size = SizeFilled(place.world(), kind);
+  if (auto error = CheckRoomFor(count, kind, size, place.contents().BodyOf(holder))) return *error;
 
   std::vector<Entity*> made;
   v1::SpawnResponse response;
   if (size.fluid != nullptr) {
     response.add_ids(
-        Raw(AddFluid(site, kind, count * bulk::Body(kind.bulk()).amount(), *holder).id));
+        Raw(AddFluid(place, kind, count * bulk::Body(kind.bulk()).amount(), *holder).id));
     return response;
   }
   for (unsigned i = 0; i < count; ++i) {
-    made.push_back(&CreateFilled(site, kind, holder));
+    made.push_back(&CreateFilled(place, kind, holder));
     response.add_ids(Raw(made.back()->id));
   }
   if (!kind.relays().empty() && count == 2) JoinParts(made);
-  if (holder == nullptr && count == 1) Show(site, {.verb = "appear", .subject = made.front()});
+  if (holder == nullptr && count == 1)
+    EmitVisible(place, {.verb = "appear", .subject = made.front()});
   for (Entity* entity : made) {
-    site.Awaken(*entity);
-    site.Join(*entity);
+    place.StartActors(*entity);
+    place.Join(*entity);
   }
   return response;
 }
 
-Ruling<v1::EmitResponse> Emit(Site& site, EntityId where, const v1::EmitRequest& request) {
-  Entity* entity = site.contents.Find(where);
-  if (entity == nullptr && where != site.id) return Objection{Objection::Cause::kAbsent};
+AdminResult<v1::EmitResponse> Emit(PlaceContext& place, EntityId where,
+                                   const v1::EmitRequest& request) {
+  Entity* entity = place.contents().Find(where);
+  if (entity == nullptr && where != place.id()) return AdminError{AdminError::Cause::kAbsent};
   if (request.influence().empty()) {
-    Broadcast(site, request.signal(), entity);
+    Broadcast(place, request.signal(), entity);
   } else if (entity != nullptr) {
-    LayInfluence(site, *entity, request.influence(), Millis(request.influence_ms()));
+    ApplyInfluence(place, *entity, request.influence(), Millis(request.influence_ms()));
   } else {
-    return Objection{Objection::Cause::kRefused, "an influence goes on an entity, not on a Place"};
+    return AdminError{AdminError::Cause::kRefused,
+                      "an influence goes on an entity, not on a Place"};
   }
   return v1::EmitResponse();
 }
@@ -131,28 +135,29 @@ void ApplyMute(const v1::MuteOrder& order, v1::EntityState& character) {
   if (order.has_mute()) *character.mutable_character()->mutable_mute() = order.mute();
 }
 
-Ruling<Obeyed> Mute(Site& site, EntityId character, const v1::MuteOrder& order) {
-  Entity* entity = site.contents.Find(character);
-  if (entity == nullptr) return Objection{Objection::Cause::kAbsent};
+AdminResult<NoResponse> Mute(PlaceContext& place, EntityId character, const v1::MuteOrder& order) {
+  Entity* entity = place.contents().Find(character);
+  if (entity == nullptr) return AdminError{AdminError::Cause::kAbsent};
   ApplyMute(order, entity->state);
-  site.ledger.Touch(character, Durability::kHard);
-  return Obeyed();
+  place.writes().MarkDirty(character, Durability::kHard);
+  return NoResponse();
 }
 
-Ruling<Obeyed> TeleportThing(Site& site, Entity& thing, const v1::Place& to) {
+AdminResult<NoResponse> TeleportThing(PlaceContext& place, Entity& thing, const v1::Place& to) {
   const auto refuse = [&](std::string_view why) {
-    return Objection{Objection::Cause::kRefused, fmt::format("\"{}\" {}", thing.kind->key(), why)};
+    return AdminError{AdminError::Cause::kRefused,
+                      fmt::format("\"{}\" {}", thing.kind->key(), why)};
   };
   if (bulk::IsFluid(thing.kind->bulk())) return refuse("would spill; teleport its container");
   if (!thing.kind->portable() || thing.exit != nullptr) return refuse("is fixed in its Place");
-  const auto misfit = bulk::CheckRemoval(thing.body);
-  if (misfit && misfit->limit == bulk::Limit::kOccupied)
+  const auto failure = bulk::CheckRemoval(thing.body);
+  if (failure && failure->limit == bulk::Limit::kOccupied)
     return refuse("has somebody sitting on it");
 
-  if (thing.holder == nullptr) Show(site, {.verb = "vanish", .subject = &thing});
-  Vacate(site, thing.id);
-  site.Export(thing, to);
-  return Obeyed();
+  if (thing.holder == nullptr) EmitVisible(place, {.verb = "vanish", .subject = &thing});
+  BeginRespawn(place, thing.id);
+  place.Export(thing, to);
+  return NoResponse();
 }
 
 }  // namespace umwelt

@@ -7,18 +7,18 @@
 #include <string>
 #include <vector>
 
-#include "actors/rules/place/travel/state_collector.h"
 #include "actors/rules/place/admin_commands.h"
-#include "actors/rules/place/quarantine.h"
-#include "actors/rules/place/context/place_context.h"
-#include "actors/rules/place/state/saved_rows.h"
-#include "actors/rules/place/travel/travel.h"
 #include "actors/rules/place/command_executor.h"
+#include "actors/rules/place/context/place_context.h"
+#include "actors/rules/place/quarantine.h"
+#include "actors/rules/place/state/saved_rows.h"
+#include "actors/rules/place/travel/state_collector.h"
+#include "actors/rules/place/travel/travel.h"
 
 namespace umwelt {
 
 // Each turn is Begin, one input, and End, which gives the effects.
-class Place {
+class Place : private PlaceHooks {
  public:
   // How long a soft change may wait to be written. A brain saves every 20 s and a lazy write waits
   // 1 s, so the store is under 30 s behind.
@@ -31,8 +31,8 @@ class Place {
 
   // What a Place that has thrown had begun in its earlier turns.
   struct Unfinished {
-    std::list<Ledger::Awaited> writes;
-    std::list<Collector::Collection> collections;
+    std::list<WriteTracker::PendingWrite> writes;
+    std::list<StateCollector::Collection> collections;
     // The turn that threw was told of the commit of the first write.
     bool committed = false;
     // It had ended a turn, so the snapshot may be ahead of the store.
@@ -40,13 +40,13 @@ class Place {
   };
 
   // It keeps `snapshot` up to date. See Supervisor.
-  Place(Tenancy& tenancy, const v1::Place& place, uint64_t seed, Snapshot& snapshot,
+  Place(ShardLease& shard_lease, const v1::Place& place, uint64_t seed, SavedRows& saved_rows,
         const Quarantine& quarantine);
 
   void Begin(Time now);
   Effects End();
 
-  const Site& site() const { return site_; }
+  const PlaceContext& context() const { return context_; }
 
   // When it next needs a Wake. A Place with nothing due needs none.
   std::optional<Time> NextDue() const;
@@ -64,10 +64,10 @@ class Place {
   std::optional<BeatReport> Wake(bool overloaded);
 
   // From entities.
-  void Perform(const Act& act);
+  void Execute(const ResolvedCommand& command);
   void Save(Handle entity, const std::string& inner);
-  void Attend(Handle character, bool attended);
-  void Collected(const Remains& remains);
+  void SetConnected(Handle character, bool connected);
+  void StateCollected(const CollectedState& collected);
 
   // From other Places.
   void Arrive(const Traveller& traveller);
@@ -77,19 +77,20 @@ class Place {
   void Committed(std::vector<v1::Row> claimed);
 
   // Brings a character here if it is parked or arriving here, then tells whether it is present.
-  void Summon(EntityId character, std::function<void(bool present)> done);
+  void BringIn(EntityId character, std::function<void(bool present)> done);
   void Inspect(EntityId subject, const std::string& about,
-               std::function<void(Ruling<v1::InspectResponse>)> done);
+               std::function<void(AdminResult<v1::InspectResponse>)> done);
   void Emit(EntityId where, const v1::EmitRequest& request,
-            std::function<void(Ruling<v1::EmitResponse>)> done);
+            std::function<void(AdminResult<v1::EmitResponse>)> done);
   void Spawn(const v1::Kind& kind, EntityId into, unsigned count,
-             std::function<void(Ruling<v1::SpawnResponse>)> done);
+             std::function<void(AdminResult<v1::SpawnResponse>)> done);
 
   void Mute(EntityId character, const v1::MuteOrder& order,
-            std::function<void(Ruling<Obeyed>)> done);
-  void Teleport(EntityId subject, const v1::Place& to, std::function<void(Ruling<Obeyed>)> done);
+            std::function<void(AdminResult<NoResponse>)> done);
+  void Teleport(EntityId subject, const v1::Place& to,
+                std::function<void(AdminResult<NoResponse>)> done);
   // Without the wait that follows the end of its stream.
-  void Park(EntityId character, std::function<void(Ruling<Obeyed>)> done);
+  void Park(EntityId character, std::function<void(AdminResult<NoResponse>)> done);
 
   // Calls `done` once every hard change so far is committed.
   void WhenDurable(std::function<void()> done);
@@ -100,24 +101,31 @@ class Place {
   void Stop(std::function<void()> done);
 
  private:
-  void Reply(std::function<void()> call) { site_.effects.Add(effect::Reply{std::move(call)}); }
+  void OnExpiryChanged(const Entity& entity) override;
+  void OnWalkResumed(const Entity& entity) override;
+  void OnEntered(Entity& entity) override;
+  bool ListensFor(std::string_view verb) const override;
+  void OnAction(const v1::Stimulus& stimulus, Entity* origin) override;
+
+  void Reply(std::function<void()> call) { context_.effects().Add(effect::Reply{std::move(call)}); }
   template <typename Response>
-  void ReplyWhenDurable(Ruling<Response> ruling, std::function<void(Ruling<Response>)> done);
+  void ReplyWhenDurable(AdminResult<Response> result,
+                        std::function<void(AdminResult<Response>)> done);
   void SetAside(const std::vector<v1::Row>& tree);
   // Returns the rest of the tree, which is nothing if its root is damaged.
   std::vector<v1::Row> SetAsideDamaged(std::vector<v1::Row> tree);
   void DescribeChanges();
   void RunTimers();
-  void Fail(Entity& actor, const Act& act);
+  void Fail(Entity& actor, const ResolvedCommand& command);
   void ArmBeat();
   void ArmCheckpoint();
 
-  Site site_;
-  Collector collector_;
+  PlaceContext context_;
+  StateCollector collector_;
   Travel travel_;
-  Umpire umpire_;
+  CommandExecutor executor_;
 
-  Snapshot& snapshot_;
+  SavedRows& saved_rows_;
   const Quarantine& quarantine_;
   Suspect suspect_;
   // As in Unfinished.
@@ -132,7 +140,7 @@ class Place {
   // When the beat that is being put off was first due.
   std::optional<Time> beat_owed_;
   bool checkpoint_armed_ = false;
-  Dispatcher::Pace pace_ = Dispatcher::Pace::kRoutine;
+  StimuliDispatcher::Urgency urgency_ = StimuliDispatcher::Urgency::kRoutine;
   bool paused_ = false;
   std::function<void()> when_paused_;
 };

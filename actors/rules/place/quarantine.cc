@@ -8,12 +8,12 @@
 namespace umwelt {
 
 bool Quarantine::Add(const Suspect& suspect, Time now) {
-  cautious_until_ = now + kTerm;
+  cautious_until_ = now + kDuration;
   return std::visit(
       Overloaded{[&](const suspect::Command& command) {
                    if (Has(command, now)) return false;
                    if (commands_.size() >= kMaxCommands) commands_.pop_front();
-                   commands_.push_back({command, now + kTerm});
+                   commands_.push_back({command, now + kDuration});
                    return true;
                  },
                  [&](const suspect::Timer& timer) { return timers_.insert(timer).second; },

@@ -51,7 +51,7 @@ using Suspect = std::variant<suspect::Unknown, suspect::Command, suspect::Timer,
 class Quarantine {
  public:
   // How long a command that threw fails untried, and how long a Place is on its guard.
-  static constexpr Millis kTerm = std::chrono::minutes(1);
+  static constexpr Millis kDuration = std::chrono::minutes(1);
   static constexpr size_t kMaxCommands = 256;
 
   // Returns false if there is nothing to keep from being tried, or that has been done already.

@@ -28,25 +28,25 @@ Fault FaultOf(const Suspect& suspect) {
 
 }  // namespace
 
-Supervisor::Supervisor(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
-    : tenancy_(tenancy),
+Supervisor::Supervisor(ShardLease& shard_lease, const v1::Place& place, uint64_t seed)
+    : shard_lease_(shard_lease),
       definition_(place),
       seed_(seed),
-      place_(std::in_place, tenancy, place, seed, snapshot_, quarantine_) {}
+      place_(std::in_place, shard_lease, place, seed, saved_rows_, quarantine_) {}
 
 Effects Supervisor::Load(Time now, const std::vector<v1::Row>& rows) {
-  for (const v1::Row& row : rows) snapshot_.Put(row);
+  for (const v1::Row& row : rows) saved_rows_.Put(row);
   return Turn(now, [&](Place& place) { place.Load(rows); });
 }
 
 Effects Supervisor::Restart(Time now, std::string cause) {
   std::vector<Fault> faults = {Confine(now, std::move(cause))};
   const Place::Unfinished unfinished = place_->TakeUnfinished();
-  const std::vector<v1::Row> rows = snapshot_.Rows();
+  const std::vector<v1::Row> rows = saved_rows_.Rows();
   for (;;) {
     // With other handles, so that what the old actors have still to say is ignored.
     seed_ = Mix(seed_, 1);
-    place_.emplace(tenancy_, definition_, seed_, snapshot_, quarantine_);
+    place_.emplace(shard_lease_, definition_, seed_, saved_rows_, quarantine_);
     try {
       place_->Begin(now);
       place_->Resume(rows, unfinished);
@@ -62,13 +62,13 @@ Effects Supervisor::Restart(Time now, std::string cause) {
 Fault Supervisor::Confine(Time now, std::string cause) {
   const Suspect& suspect = place_->suspect();
   if (!quarantine_.Add(suspect, now)) {
-    if (now - blind_since_ >= Quarantine::kTerm) {
+    if (now - blind_since_ >= Quarantine::kDuration) {
       blind_since_ = now;
       blind_restarts_ = 0;
     }
     ++blind_restarts_;
   }
-  if (std::holds_alternative<suspect::Unrepeatable>(suspect) || tenancy_.out_of_ids() ||
+  if (std::holds_alternative<suspect::Unrepeatable>(suspect) || shard_lease_.out_of_ids() ||
       blind_restarts_ > kMaxBlindRestarts) {
     throw std::runtime_error(cause);
   }

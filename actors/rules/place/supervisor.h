@@ -16,10 +16,10 @@ namespace umwelt {
 // entities get new actors, so their players' sessions send again what has no result.
 class Supervisor {
  public:
-  // Of restarts that put nothing in quarantine, within Quarantine::kTerm.
+  // Of restarts that put nothing in quarantine, within Quarantine::kDuration.
   static constexpr int kMaxBlindRestarts = 8;
 
-  Supervisor(Tenancy& tenancy, const v1::Place& place, uint64_t seed);
+  Supervisor(ShardLease& shard_lease, const v1::Place& place, uint64_t seed);
 
   // Both throw if a fault cannot be confined, and then the shard must be loaded again.
   // The Place's own row, if it has one, and the live rows within it, in any order.
@@ -43,10 +43,10 @@ class Supervisor {
   // Gives the fault to report, or throws if there is no going on.
   Fault Confine(Time now, std::string cause);
 
-  Tenancy& tenancy_;
+  ShardLease& shard_lease_;
   const v1::Place& definition_;
   uint64_t seed_;
-  Snapshot snapshot_;
+  SavedRows saved_rows_;
   Quarantine quarantine_;
   int blind_restarts_ = 0;
   Time blind_since_;

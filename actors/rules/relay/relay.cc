@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "actors/rules/core/limits.h"
-#include "actors/rules/stimuli/stimulus_path.h"
 #include "actors/rules/perception/sense_model.h"
+#include "actors/rules/stimuli/stimulus_path.h"
 
 namespace umwelt {
 
@@ -14,18 +14,18 @@ Relay::Relay(const World& world, EntityId id, const v1::EntityState& state)
   for (const uint64_t part : state.parts()) ends_[EntityId{part}] = EntityId::kNone;
 }
 
-Relay::Messages Relay::Receive(const Batch& batch, Time now) {
+Relay::Messages Relay::Receive(const StimulusBatch& batch, Time now) {
   const PerceptionState& body =
-      **std::ranges::find(batch.panorama->sources, batch.self, &PerceptionState::handle);
+      **std::ranges::find(batch.snapshot->sources, batch.self, &PerceptionState::handle);
   Messages out;
   const bool entered = batch.self != handle_;
   if (entered) Enter(batch, body, out);
 
   v1::Relayed relayed;
   v1::Lasting lasting;
-  for (const Route& route : routes_) {
+  for (const MediumRoute& route : routes_) {
     if (!route.lasting) continue;
-    for (v1::Stimulus& stimulus : LastingAt(*batch.panorama, &body, *route.from, now)) {
+    for (v1::Stimulus& stimulus : LastingAt(*batch.snapshot, &body, *route.from, now)) {
       if (Transform(route, body.shut, stimulus)) *lasting.add_stimuli() = std::move(stimulus);
     }
   }
@@ -35,11 +35,11 @@ Relay::Messages Relay::Receive(const Batch& batch, Time now) {
 
   for (const auto& burst : batch.bursts) {
     for (const Emission& emission : *burst) {
-      const auto route = std::ranges::find(routes_, emission.medium, &Route::from);
+      const auto route = std::ranges::find(routes_, emission.medium, &MediumRoute::from);
       if (route == routes_.end() || emission.repeated) continue;
       v1::Stimulus stimulus = emission.stimulus;
       const Time when = TimeOf(stimulus.action().time_ms());
-      Amplify(stimulus, Trace(emission.origin.get(), body, *route->from, when).gain());
+      Amplify(stimulus, TracePath(emission.origin.get(), body, *route->from, when).gain());
       if (Transform(*route, body.shut, stimulus)) {
         *relayed.add_actions() = std::move(stimulus);
       }
@@ -51,10 +51,10 @@ Relay::Messages Relay::Receive(const Batch& batch, Time now) {
   return out;
 }
 
-void Relay::Enter(const Batch& batch, const PerceptionState& body, Messages& out) {
+void Relay::Enter(const StimulusBatch& batch, const PerceptionState& body, Messages& out) {
   handle_ = batch.self;
-  place_ = PlaceId(batch.panorama->place->key());
-  routes_ = RoutesOf(world_, *batch.panorama->place, *body.kind, body.exit);
+  place_ = PlaceId(batch.snapshot->place->key());
+  routes_ = RoutesOf(world_, *batch.snapshot->place, *body.kind, body.exit);
   if (body.exit != nullptr) {
     ends_ = {{EntityId::kNone, PlaceId(body.exit->to())}};
   } else if (!has_parts_) {
@@ -64,7 +64,7 @@ void Relay::Enter(const Batch& batch, const PerceptionState& body, Messages& out
   }
 }
 
-bool Relay::Shows() const { return std::ranges::any_of(routes_, &Route::lasting); }
+bool Relay::Shows() const { return std::ranges::any_of(routes_, &MediumRoute::lasting); }
 
 void Relay::Greet(Messages& out) const {
   for (const auto& [part, place] : ends_) {
@@ -111,7 +111,7 @@ Relay::Messages Relay::Close() {
 }
 
 // Returns whether it is to be passed on.
-bool Relay::Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const {
+bool Relay::Transform(const MediumRoute& route, bool shut, v1::Stimulus& stimulus) const {
   if (stimulus.everywhere() || stimulus.hops() >= kMaxRelayHops ||
       std::ranges::count(stimulus.via(), Raw(id_)) > 0)
     return false;

@@ -19,17 +19,17 @@ class Relay {
 
   Relay(const World& world, EntityId id, const v1::EntityState& state);
 
-  Messages Receive(const Batch& batch, Time now);
+  Messages Receive(const StimulusBatch& batch, Time now);
   Messages Hear(const v1::PlaceMessage& news);
   // It is leaving the world, or this shard: what it shows elsewhere ends.
   Messages Close();
 
  private:
-  void Enter(const Batch& batch, const PerceptionState& body, Messages& out);
+  void Enter(const StimulusBatch& batch, const PerceptionState& body, Messages& out);
   bool Shows() const;
   void Greet(Messages& out) const;
   Messages Repeat() const;
-  bool Transform(const Route& route, bool shut, v1::Stimulus& stimulus) const;
+  bool Transform(const MediumRoute& route, bool shut, v1::Stimulus& stimulus) const;
   v1::PlaceMessage To(EntityId part, EntityId place) const;
   Messages ToAll(const v1::Relayed& relayed) const;
 
@@ -41,7 +41,7 @@ class Relay {
 
   Handle handle_ = Handle::kNone;
   EntityId place_ = EntityId::kNone;
-  std::vector<Route> routes_;
+  std::vector<MediumRoute> routes_;
   v1::Lasting lasting_;
 };
 

@@ -12,41 +12,42 @@ namespace {
 // A window on a heap of coins shows this many of them.
 constexpr size_t kMaxLastingStimuli = 256;
 
-std::vector<Route> ExitRoutes(const World& world, const v1::Place& place, const v1::Kind& door,
-                              const v1::Exit& exit) {
+std::vector<MediumRoute> ExitRoutes(const World& world, const v1::Place& place,
+                                    const v1::Kind& door, const v1::Exit& exit) {
   const v1::Medium* sound = &world.medium(kSound);
-  std::vector<Route> routes = {
+  std::vector<MediumRoute> routes = {
       {sound, sound, world.settings().exit_gain(), world.settings().door_gain(), false}};
-  const auto route = [&](const v1::Gain& gain) -> Route& {
+  const auto route = [&](const v1::Gain& gain) -> MediumRoute& {
     const v1::Medium* from = &world.medium(gain.medium());
-    auto found = std::ranges::find(routes, from, &Route::from);
-    Route& made = found != routes.end() ? *found : routes.emplace_back(Route{from, from, 0, 0});
+    auto found = std::ranges::find(routes, from, &MediumRoute::from);
+    MediumRoute& made =
+        found != routes.end() ? *found : routes.emplace_back(MediumRoute{from, from, 0, 0});
     made.to = &world.medium(gain.as());
     made.lasting = made.lasting || gain.gain() > 0;
     return made;
   };
   for (const v1::Gain& gain : door.passes_closed()) {
-    Route& made = route(gain);
+    MediumRoute& made = route(gain);
     made.shut = gain.gain();
     made.open = std::max(made.open, made.shut);
   }
   for (const v1::Gain& gain : door.passes_open()) route(gain).open = gain.gain();
   for (const v1::Gain& gain : exit.passes()) {
-    Route& made = route(gain);
+    MediumRoute& made = route(gain);
     made.open = gain.gain();
     made.shut = std::min(made.open, made.shut);
   }
   if (place.soundproof() || world.place(exit.to()).soundproof()) routes.erase(routes.begin());
-  std::erase_if(routes, [](const Route& each) { return each.open == 0 && each.shut == 0; });
+  std::erase_if(routes, [](const MediumRoute& each) { return each.open == 0 && each.shut == 0; });
   return routes;
 }
 
 }  // namespace
 
-std::vector<Route> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
-                            const v1::Exit* exit) {
+std::vector<MediumRoute> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
+                                  const v1::Exit* exit) {
   if (exit != nullptr) return ExitRoutes(world, place, kind, *exit);
-  std::vector<Route> routes;
+  std::vector<MediumRoute> routes;
   for (const v1::Gain& gain : kind.relays()) {
     const v1::Gain* shut = FindGain(kind.passes_closed(), gain.medium());
     routes.push_back({&world.medium(gain.medium()), &world.medium(gain.as()), gain.gain(),
@@ -63,20 +64,20 @@ void ConvertOnArrival(const v1::Kind& part, v1::Stimulus& stimulus) {
   stimulus.clear_shine();
 }
 
-std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionState* inlet,
+std::vector<v1::Stimulus> LastingAt(const StimulusSnapshot& snapshot, const PerceptionState* inlet,
                                     const v1::Medium& medium, Time now) {
   const PerceptionState middle;
   const PerceptionState& receiver = inlet != nullptr ? *inlet : middle;
   std::vector<v1::Stimulus> stimuli;
   std::map<uint64_t, size_t> taken;
-  const auto take = [&](const PerceptionState* source, const Column& column) {
-    if (column.medium != &medium) return;
-    v1::Stimulus stimulus = column.Decode();
+  const auto take = [&](const PerceptionState* source, const EncodedStimulus& encoded) {
+    if (encoded.medium != &medium) return;
+    v1::Stimulus stimulus = encoded.Decode();
     if (stimulus.hops() >= kMaxRelayHops ||
         std::ranges::count(stimulus.via(), Raw(receiver.id)) > 0) {
       return;
     }
-    const double gain = Trace(source, receiver, medium, now).gain();
+    const double gain = TracePath(source, receiver, medium, now).gain();
     if (gain == 0 || stimuli.size() >= kMaxLastingStimuli) return;
     // Choosing by hops, not by intensity, is what lets any tangle of relays settle.
     const auto [entry, fresh] = taken.try_emplace(stimulus.id(), stimuli.size());
@@ -85,14 +86,14 @@ std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionSt
     kept = std::move(stimulus);
     Amplify(kept, gain);
   };
-  for (const Column& column : *panorama.ambient) take(nullptr, column);
-  for (const SourcePtr& source : panorama.sources) {
+  for (const EncodedStimulus& stimulus : *snapshot.ambient) take(nullptr, stimulus);
+  for (const SourcePtr& source : snapshot.sources) {
     // Doors are part of the walls.
     if (source.get() == inlet || source->exit != nullptr) continue;
-    for (const Column& column : *source->columns) {
+    for (const EncodedStimulus& stimulus : *source->stimuli) {
       // What is held is seen as a part of its holder, but its light gets through.
-      const bool held = source->holder != nullptr && IsVisual(medium.key()) && column.shine == 0;
-      if (!held) take(source.get(), column);
+      const bool held = source->holder != nullptr && IsVisual(medium.key()) && stimulus.shine == 0;
+      if (!held) take(source.get(), stimulus);
     }
   }
   return stimuli;

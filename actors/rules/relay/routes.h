@@ -3,13 +3,13 @@
 
 #include <vector>
 
-#include "actors/rules/stimuli/stimuli.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/stimuli/stimuli.h"
 
 namespace umwelt {
 
 // One medium's way through a relay.
-struct Route {
+struct MediumRoute {
   const v1::Medium* from;
   const v1::Medium* to;
   // A relay with a lid or a door has two gains.
@@ -20,8 +20,8 @@ struct Route {
 };
 
 // For an entity, or if `exit` is set for that exit of `place`, whose door is of `kind`.
-std::vector<Route> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
-                            const v1::Exit* exit);
+std::vector<MediumRoute> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
+                                  const v1::Exit* exit);
 
 // A part turns what another part sends it, if it converts that medium: two telephones on one
 // channel need no wire. Anything else comes out as it was sent.
@@ -41,7 +41,7 @@ inline void Amplify(v1::Stimulus& stimulus, double gain) {
 
 // The lasting stimuli in one medium as they reach `inlet`, or if that is null the middle of the
 // Place. Each comes once, by the fewest relays, and none that has been through the inlet already.
-std::vector<v1::Stimulus> LastingAt(const Panorama& panorama, const PerceptionState* inlet,
+std::vector<v1::Stimulus> LastingAt(const StimulusSnapshot& snapshot, const PerceptionState* inlet,
                                     const v1::Medium& medium, Time now);
 
 }  // namespace umwelt

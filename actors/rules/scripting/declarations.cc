@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "actors/rules/scripting/lua/stack.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -45,11 +46,11 @@ Manifest& ManifestOf(lua_State* lua) {
 std::string DeclaredName(lua_State* lua) { return lua_tostring(lua, lua_upvalueindex(1)); }
 
 // Of the function on top, which it takes off.
-Handler TakeHandler(lua_State* lua, std::string_view what) {
+LuaFunction TakeHandler(lua_State* lua, std::string_view what) {
   if (!lua_isfunction(lua, -1))
     Raise(lua, "{} must be a function, not {}", what, luaL_typename(lua, -1));
   PushHandlers(lua);
-  Handler handler{static_cast<int>(lua_rawlen(lua, -1)) + 1, CurrentLine(lua)};
+  LuaFunction handler{static_cast<int>(lua_rawlen(lua, -1)) + 1, CurrentLine(lua)};
   lua_pushvalue(lua, -2);
   lua_rawseti(lua, -2, handler.number);
   lua_pop(lua, 1);
@@ -59,7 +60,7 @@ Handler TakeHandler(lua_State* lua, std::string_view what) {
   return handler;
 }
 
-Handler RequireHandler(lua_State* lua, const Arguments& given, const char* key) {
+LuaFunction RequireHandler(lua_State* lua, const Arguments& given, const char* key) {
   if (!given.Push(key)) Raise(lua, "\"{}\" needs a function called {}", DeclaredName(lua), key);
   return TakeHandler(lua, key);
 }
@@ -168,7 +169,7 @@ int DeclareVerb(lua_State* lua) {
       .secret = given.Push("secret") && lua_toboolean(lua, -1) != 0};
   if (verb.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
     Raise(lua, "the name of a verb is one word in lower case, which \"{}\" is not", verb.name);
-  if (FindVerb(Verbs(), verb.name) != nullptr)
+  if (FindVerb(BuiltInVerbs(), verb.name) != nullptr)
     Raise(lua, "\"{}\" is built in; choose another name, or change it with `instead`", verb.name);
   CheckNarration(lua, verb.narration);
   if (given.Push("forms")) {
@@ -260,8 +261,8 @@ int TakeName(lua_State* lua) {
 }  // namespace
 
 void OpenDeclarations(lua_State* lua) {
-  for (const Verb& verb : Verbs()) {
-    if (!verb.instinct) AddSpellings(verb, ManifestOf(lua));
+  for (const Verb& verb : BuiltInVerbs()) {
+    if (!verb.brain_only) AddSpellings(verb, ManifestOf(lua));
   }
   lua_newtable(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &kHandlersKey);

@@ -8,9 +8,9 @@
 
 #include "actors/rules/bulk/fit.h"
 #include "actors/rules/core/erase_if.h"
-#include "actors/rules/stimuli/media.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/scripting/entity_arguments.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -50,65 +50,65 @@ const v1::Property* FindProperty(const google::protobuf::RepeatedPtrField<v1::Pr
 }
 
 int EntityIndex(lua_State* lua) {
-  const Piece& piece = PieceAt(lua, 1);
+  const EntityRef& ref = RefAt(lua, 1);
   if (PushMethod(lua)) return 1;
   const std::string_view name = NameAt(lua, 2, "a property's name");
-  const Draft& draft = DraftOf(lua);
+  const ScriptTransaction& transaction = TransactionOf(lua);
   const auto* fact = std::ranges::find(kFacts, name, &Fact::name);
-  const v1::Property* property = FindProperty(draft.StateOf(piece).properties(), name);
-  if (property == nullptr && piece.entity != nullptr)
-    property = FindProperty(piece.entity->kind->properties(), name);
+  const v1::Property* property = FindProperty(transaction.StateOf(ref).properties(), name);
+  if (property == nullptr && ref.entity != nullptr)
+    property = FindProperty(ref.entity->kind->properties(), name);
 
-  if (piece.entity == nullptr && name == "key") {
-    PushText(lua, draft.site().place.key());
-  } else if (piece.entity != nullptr && fact != kFacts.end()) {
-    fact->push(lua, *piece.entity);
+  if (ref.entity == nullptr && name == "key") {
+    PushText(lua, transaction.place().definition().key());
+  } else if (ref.entity != nullptr && fact != kFacts.end()) {
+    fact->push(lua, *ref.entity);
   } else {
     property != nullptr ? PushValue(lua, StoredValueOf(*property)) : lua_pushnil(lua);
   }
   return 1;
 }
 
-void AssignClosure(lua_State* lua, Piece& piece) {
+void AssignClosure(lua_State* lua, EntityRef& ref) {
   const std::string_view word = TextAt(lua, 3, "a state");
   if (word != "open" && word != "closed" && word != "locked")
     Raise(lua, "a state cannot be \"{}\", only open, closed or locked", word);
-  Draft& draft = Changing(lua, piece);
-  const Entity& entity = *piece.entity;
+  ScriptTransaction& transaction = Changing(lua, ref);
+  const Entity& entity = *ref.entity;
   if (entity.state.closure() == v1::CLOSURE_UNSPECIFIED)
     Raise(lua, "\"{}\" has no lid", entity.kind->key());
-  if (entity.exit != nullptr && !OwnsDoor(draft.site(), entity)) {
+  if (entity.exit != nullptr && !OwnsDoor(transaction.place(), entity)) {
     Raise(lua, "only a script in \"{}\" can set the state of this door",
           WorldOf(lua).door(entity.exit->door()).owner());
   }
   if (word != "open" && !entity.shut() && bulk::Protrudes(entity.body))
-    Obey(lua, Refuse(v1::OUTCOME_TOO_LONG, "Something sticks out of {}.", PhraseOf(piece)));
-  draft.SetClosure(piece, word == "open"     ? v1::CLOSURE_OPEN
-                          : word == "closed" ? v1::CLOSURE_CLOSED
-                                             : v1::CLOSURE_LOCKED);
+    RefuseIf(lua, Refuse(v1::OUTCOME_TOO_LONG, "Something sticks out of {}.", PhraseOf(ref)));
+  transaction.SetClosure(ref, word == "open"     ? v1::CLOSURE_OPEN
+                              : word == "closed" ? v1::CLOSURE_CLOSED
+                                                 : v1::CLOSURE_LOCKED);
 }
 
 int EntityAssign(lua_State* lua) {
-  Piece& piece = PieceAt(lua, 1);
+  EntityRef& ref = RefAt(lua, 1);
   const std::string name(NameAt(lua, 2, "a property's name"));
-  if (piece.entity != nullptr && name == "state") {
-    AssignClosure(lua, piece);
+  if (ref.entity != nullptr && name == "state") {
+    AssignClosure(lua, ref);
     return 0;
   }
   if (PushMethod(lua) || std::ranges::count(kFacts, name, &Fact::name) > 0 ||
-      (piece.entity == nullptr && name == "key")) {
+      (ref.entity == nullptr && name == "key")) {
     Raise(lua, "\"{}\" cannot be set; give the property another name", name);
   }
   CheckPropertyName(lua, name);
   const std::optional<Value> value = ValueAt(lua, 3, name);
-  Draft& draft = ChangingRow(lua, piece);
-  const auto& own = draft.StateOf(piece).properties();
+  ScriptTransaction& transaction = ChangingRow(lua, ref);
+  const auto& own = transaction.StateOf(ref).properties();
   const v1::Property* old = FindProperty(own, name);
   // To write what is there already would cost a commit.
   if (old != nullptr ? value && Identical(StoredValueOf(*old), *value) : !value) return 0;
   if (old == nullptr && own.size() >= kMaxProperties)
     Raise(lua, "it has {} properties already", kMaxProperties);
-  draft.Edit(piece, [name, value](v1::ScriptState& state) {
+  transaction.Edit(ref, [name, value](v1::ScriptState& state) {
     EraseIf(*state.mutable_properties(),
             [&](const v1::Property& each) { return each.name() == name; });
     if (value) *state.add_properties() = MakeProperty(name, *value);
@@ -117,9 +117,9 @@ int EntityAssign(lua_State* lua) {
 }
 
 int EntityToText(lua_State* lua) {
-  Piece& piece = PieceAt(lua, 1);
-  piece.mentioned = true;
-  PushText(lua, PhraseOf(piece));
+  EntityRef& ref = RefAt(lua, 1);
+  ref.mentioned = true;
+  PushText(lua, PhraseOf(ref));
   return 1;
 }
 
@@ -134,7 +134,7 @@ int EntityConcat(lua_State* lua) {
 }
 
 int RefuseCommand(lua_State* lua) {
-  DraftOf(lua);
+  TransactionOf(lua);
   const std::string message = MessageAt(lua, 1);
   Sandbox::Of(lua).Refuse(lua,
                           {v1::OUTCOME_REFUSED, message.empty() ? "You cannot do that." : message});
@@ -155,14 +155,14 @@ void OpenEntityApi(lua_State* lua) {
                                                          {"__concat", EntityConcat},
                                                          {nullptr, nullptr}});
   DefineReference(lua, kEntityType, kMetamethods.data(), EntityMethods());
-  PushReference(lua, kEntityType, Draft::kPlace);
+  PushReference(lua, kEntityType, ScriptTransaction::kPlace);
   lua_setglobal(lua, "here");
   lua_register(lua, "refuse", RefuseCommand);
   lua_register(lua, "now", SecondsNow);
 }
 
 void PushEntity(lua_State* lua, Entity* entity) {
-  PushReference(lua, kEntityType, DraftOf(lua).Enlist(entity));
+  PushReference(lua, kEntityType, TransactionOf(lua).AddRef(entity));
 }
 
 void SetEntity(lua_State* lua, const char* key, Entity* entity) {
@@ -178,9 +178,9 @@ std::string MessageAt(lua_State* lua, int index) {
     lines.push_back(Sanitize({line.begin(), line.end()}));
   const std::string message = fmt::to_string(fmt::join(lines, "\n"));
   // "the wolf" is our wording, so it is for us to fit it to the start of a sentence.
-  const bool ours = std::ranges::any_of(DraftOf(lua).pieces(), [&](const Piece& piece) {
-    return piece.mentioned && message.starts_with(PhraseOf(piece)) &&
-           (piece.entity == nullptr || PhraseOf(piece) != piece.entity->state.name());
+  const bool ours = std::ranges::any_of(TransactionOf(lua).refs(), [&](const EntityRef& ref) {
+    return ref.mentioned && message.starts_with(PhraseOf(ref)) &&
+           (ref.entity == nullptr || PhraseOf(ref) != ref.entity->state.name());
   });
   return ours ? Capitalize(message) : message;
 }

@@ -4,11 +4,11 @@
 #include <cmath>
 
 #include "actors/rules/bulk/estimate.h"
+#include "actors/rules/scripting/entity_api.h"
+#include "actors/rules/scripting/entity_arguments.h"
+#include "actors/rules/scripting/owners.h"
 #include "actors/rules/stimuli/appearance.h"
 #include "actors/rules/stimuli/media.h"
-#include "actors/rules/scripting/entity_api.h"
-#include "actors/rules/scripting/owners.h"
-#include "actors/rules/scripting/entity_arguments.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -17,22 +17,22 @@ constexpr double kMostIntensity = 1e9;
 
 const v1::Kind& KindAt(lua_State* lua, int index) {
   const std::string_view key = TextAt(lua, index, "a kind");
-  return Known(lua, WorldOf(lua).FindKind(key), "kind", key);
+  return RequireKnown(lua, WorldOf(lua).FindKind(key), "kind", key);
 }
 
 const std::string& InfluenceAt(lua_State* lua, int index) {
   const std::string_view key = TextAt(lua, index, "an influence");
-  return Known(lua, WorldOf(lua).FindInfluence(key), "influence", key).key();
+  return RequireKnown(lua, WorldOf(lua).FindInfluence(key), "influence", key).key();
 }
 
 Millis SpanOf(double seconds) { return Millis(std::llround(seconds * 1000)); }
 
 // Holders first, and otherwise in order of arrival. `kind` may be null.
-std::vector<Entity*> Within(lua_State* lua, const Piece& holder, const v1::Kind* kind) {
-  Draft& draft = DraftOf(lua);
+std::vector<Entity*> Within(lua_State* lua, const EntityRef& holder, const v1::Kind* kind) {
+  ScriptTransaction& transaction = TransactionOf(lua);
   std::vector<Entity*> all = holder.entity != nullptr ? std::vector(holder.entity->contents.begin(),
                                                                     holder.entity->contents.end())
-                                                      : draft.Standing();
+                                                      : transaction.Standing();
   for (size_t next = 0; next < all.size(); ++next)
     all.insert(all.end(), all[next]->contents.begin(), all[next]->contents.end());
   Charge(lua, static_cast<int64_t>(all.size()));
@@ -42,14 +42,14 @@ std::vector<Entity*> Within(lua_State* lua, const Piece& holder, const v1::Kind*
 }
 
 int EntityFind(lua_State* lua) {
-  const Piece& holder = PieceAt(lua, 1);
+  const EntityRef& holder = RefAt(lua, 1);
   const std::vector<Entity*> all = Within(lua, holder, &KindAt(lua, 2));
   all.empty() ? lua_pushnil(lua) : PushEntity(lua, all.front());
   return 1;
 }
 
 int EntityAll(lua_State* lua) {
-  const Piece& holder = PieceAt(lua, 1);
+  const EntityRef& holder = RefAt(lua, 1);
   const std::vector<Entity*> all =
       Within(lua, holder, lua_isnoneornil(lua, 2) ? nullptr : &KindAt(lua, 2));
   lua_createtable(lua, static_cast<int>(all.size()), 0);
@@ -61,7 +61,7 @@ int EntityAll(lua_State* lua) {
 }
 
 int EntityIs(lua_State* lua) {
-  const Entity* entity = PieceAt(lua, 1).entity;
+  const Entity* entity = RefAt(lua, 1).entity;
   const v1::Kind& kind = KindAt(lua, 2);
   return PushFlag(lua, entity != nullptr && IsA(*entity->kind, kind.key()));
 }
@@ -69,12 +69,12 @@ int EntityIs(lua_State* lua) {
 int EntitySeemsToBe(lua_State* lua) {
   const Entity& entity = *EntityAt(lua, 1).entity;
   const v1::Kind& kind = KindAt(lua, 2);
-  Description::Subject subject{entity.id, entity.handle, *entity.kind, entity.state};
+  Appearance::Subject subject{entity.id, entity.handle, *entity.kind, entity.state};
   for (const Entity* held : entity.contents) {
     if (held->state.holding() == v1::HOLDING_WORN) subject.worn.push_back(held->kind);
   }
   Charge(lua, std::ssize(entity.contents));
-  return PushFlag(lua, IsA(Description::Seeming(WorldOf(lua), subject), kind.key()));
+  return PushFlag(lua, IsA(Appearance::ApparentKind(WorldOf(lua), subject), kind.key()));
 }
 
 int EntityDistance(lua_State* lua) {
@@ -93,131 +93,132 @@ int EntityUnder(lua_State* lua) {
 }
 
 int EntityFits(lua_State* lua) {
-  const Piece& thing = EntityAt(lua, 1);
-  const Piece& holder = PieceAt(lua, 2);
-  return PushFlag(lua, !thing.gone && !holder.gone && !DraftOf(lua).CheckMove(thing, holder));
+  const EntityRef& thing = EntityAt(lua, 1);
+  const EntityRef& holder = RefAt(lua, 2);
+  return PushFlag(lua, !thing.gone && !holder.gone && !TransactionOf(lua).CheckMove(thing, holder));
 }
 
 int EntityMove(lua_State* lua) {
-  Piece& thing = EntityAt(lua, 1);
-  Piece& holder = Present(lua, PieceAt(lua, 2));
-  Draft& draft = Changing(lua, thing);
-  Obey(lua, draft.CheckMove(thing, holder));
-  draft.Move(thing, holder);
+  EntityRef& thing = EntityAt(lua, 1);
+  EntityRef& holder = Present(lua, RefAt(lua, 2));
+  ScriptTransaction& transaction = Changing(lua, thing);
+  RefuseIf(lua, transaction.CheckMove(thing, holder));
+  transaction.Move(thing, holder);
   return 0;
 }
 
 int EntityCreate(lua_State* lua) {
-  Piece& holder = PieceAt(lua, 1);
+  EntityRef& holder = RefAt(lua, 1);
   const v1::Kind& kind = KindAt(lua, 2);
-  Draft& draft = Changing(lua, holder);
-  if (draft.site().contents.all().size() >= kMaxEntitiesForCreate)
+  ScriptTransaction& transaction = Changing(lua, holder);
+  if (transaction.place().contents().all().size() >= kMaxEntitiesForCreate)
     Raise(lua, "the Place has {} entities already", kMaxEntitiesForCreate);
-  const int made = draft.Conceive(kind);
-  Obey(lua, draft.CheckMove(draft[made], holder));
-  draft.Settle(draft[made], holder);
+  const int made = transaction.CreateDetached(kind);
+  RefuseIf(lua, transaction.CheckMove(transaction[made], holder));
+  transaction.Insert(transaction[made], holder);
   PushReference(lua, kEntityType, made);
   return 1;
 }
 
 int EntityDestroy(lua_State* lua) {
-  Piece& piece = EntityAt(lua, 1);
-  Draft& draft = Changing(lua, piece);
-  if (piece.entity->player()) Raise(lua, "a player cannot be destroyed, only killed");
-  Obey(lua, draft.CheckRemoval(piece));
-  draft.Destroy(piece);
+  EntityRef& ref = EntityAt(lua, 1);
+  ScriptTransaction& transaction = Changing(lua, ref);
+  if (ref.entity->player()) Raise(lua, "a player cannot be destroyed, only killed");
+  RefuseIf(lua, transaction.CheckRemoval(ref));
+  transaction.Destroy(ref);
   return 0;
 }
 
 int EntityKill(lua_State* lua) {
-  Piece& piece = EntityAt(lua, 1);
-  Draft& draft = Changing(lua, piece);
-  if (!piece.entity->kind->has_life())
-    Raise(lua, "\"{}\" cannot die, as its kind has no `life`", piece.entity->kind->key());
-  draft.Kill(piece);
+  EntityRef& ref = EntityAt(lua, 1);
+  ScriptTransaction& transaction = Changing(lua, ref);
+  if (!ref.entity->kind->has_life())
+    Raise(lua, "\"{}\" cannot die, as its kind has no `life`", ref.entity->kind->key());
+  transaction.Kill(ref);
   return 0;
 }
 
 int EntityTeleport(lua_State* lua) {
-  Piece& piece = EntityAt(lua, 1);
+  EntityRef& ref = EntityAt(lua, 1);
   const std::string_view key = TextAt(lua, 2, "a Place");
-  const v1::Place& to = Known(lua, WorldOf(lua).FindPlace(PlaceId(key)), "Place", key);
-  Draft& draft = Changing(lua, piece);
-  if (bulk::IsFluid(piece.entity->kind->bulk()))
-    Obey(lua, Refuse(v1::OUTCOME_NOT_TIGHT, "{} would spill.", PhraseOf(piece)));
-  Obey(lua, draft.CheckRemoval(piece));
-  draft.Teleport(piece, to);
+  const v1::Place& to = RequireKnown(lua, WorldOf(lua).FindPlace(PlaceId(key)), "Place", key);
+  ScriptTransaction& transaction = Changing(lua, ref);
+  if (bulk::IsFluid(ref.entity->kind->bulk()))
+    RefuseIf(lua, Refuse(v1::OUTCOME_NOT_TIGHT, "{} would spill.", PhraseOf(ref)));
+  RefuseIf(lua, transaction.CheckRemoval(ref));
+  transaction.Teleport(ref, to);
   return 0;
 }
 
 int EntityInfluence(lua_State* lua) {
-  Piece& piece = EntityAt(lua, 1);
+  EntityRef& ref = EntityAt(lua, 1);
   const std::string& key = InfluenceAt(lua, 2);
   const double seconds =
       lua_isnoneornil(lua, 3) ? 0 : NumberAt(lua, 3, "seconds", kLeastDelaySeconds, kMostSeconds);
-  ChangingRow(lua, piece).Influence(piece, key, SpanOf(seconds));
+  ChangingRow(lua, ref).Influence(ref, key, SpanOf(seconds));
   return 0;
 }
 
 int EntityLift(lua_State* lua) {
-  Piece& piece = EntityAt(lua, 1);
+  EntityRef& ref = EntityAt(lua, 1);
   const std::string& key = InfluenceAt(lua, 2);
-  ChangingRow(lua, piece).Influence(piece, key, Millis(-1));
+  ChangingRow(lua, ref).Influence(ref, key, Millis(-1));
   return 0;
 }
 
-bool IsDeclared(lua_State* lua, const Piece& owner, std::string_view timer) {
-  return !HandlersOf(DraftOf(lua).site(), owner.entity, Trigger::kTimer, timer).empty();
+bool IsDeclared(lua_State* lua, const EntityRef& owner, std::string_view timer) {
+  return !HandlersOf(TransactionOf(lua).place(), owner.entity, Trigger::kTimer, timer).empty();
 }
 
-bool IsSet(lua_State* lua, const Piece& owner, std::string_view timer) {
-  return std::ranges::count(DraftOf(lua).StateOf(owner).timers(), timer, &v1::ScriptTimer::name) >
-         0;
+bool IsSet(lua_State* lua, const EntityRef& owner, std::string_view timer) {
+  return std::ranges::count(TransactionOf(lua).StateOf(owner).timers(), timer,
+                            &v1::ScriptTimer::name) > 0;
 }
 
 // So that a slip is caught here and not when it comes due.
-void CheckDeclared(lua_State* lua, const Piece& owner, std::string_view timer) {
+void CheckDeclared(lua_State* lua, const EntityRef& owner, std::string_view timer) {
   if (IsDeclared(lua, owner, timer)) return;
   Raise(lua, "\"{}\" has no \"{}\" among its timers",
-        owner.entity != nullptr ? owner.entity->kind->key() : DraftOf(lua).site().place.key(),
+        owner.entity != nullptr ? owner.entity->kind->key()
+                                : TransactionOf(lua).place().definition().key(),
         timer);
 }
 
 // One that no script declares any more gives way, if nothing else will do.
-void MakeRoomForTimer(lua_State* lua, Piece& owner) {
-  Draft& draft = DraftOf(lua);
-  const auto& timers = draft.StateOf(owner).timers();
+void MakeRoomForTimer(lua_State* lua, EntityRef& owner) {
+  ScriptTransaction& transaction = TransactionOf(lua);
+  const auto& timers = transaction.StateOf(owner).timers();
   if (timers.size() < kMaxTimers) return;
   const auto stale = std::ranges::find_if(
       timers, [&](const v1::ScriptTimer& each) { return !IsDeclared(lua, owner, each.name()); });
   if (stale == timers.end()) Raise(lua, "it has {} timers already", kMaxTimers);
-  draft.SetTimer(owner, std::string(stale->name()), std::nullopt);
+  transaction.SetTimer(owner, std::string(stale->name()), std::nullopt);
 }
 
 int EntitySchedule(lua_State* lua) {
-  Piece& owner = PieceAt(lua, 1);
+  EntityRef& owner = RefAt(lua, 1);
   const std::string name(NameAt(lua, 2, "a timer"));
   CheckDeclared(lua, owner, name);
   const double seconds = NumberAt(lua, 3, "seconds", kLeastDelaySeconds, kMostSeconds);
-  Draft& draft = ChangingRow(lua, owner);
+  ScriptTransaction& transaction = ChangingRow(lua, owner);
   if (!IsSet(lua, owner, name)) MakeRoomForTimer(lua, owner);
-  draft.SetTimer(owner, name, ContextOf(lua).now + SpanOf(seconds));
+  transaction.SetTimer(owner, name, ContextOf(lua).now + SpanOf(seconds));
   return 0;
 }
 
 int EntityCancel(lua_State* lua) {
-  Piece& owner = PieceAt(lua, 1);
+  EntityRef& owner = RefAt(lua, 1);
   const std::string name(NameAt(lua, 2, "a timer"));
-  Draft& draft = ChangingRow(lua, owner);
-  IsSet(lua, owner, name) ? draft.SetTimer(owner, name, std::nullopt)
+  ScriptTransaction& transaction = ChangingRow(lua, owner);
+  IsSet(lua, owner, name) ? transaction.SetTimer(owner, name, std::nullopt)
                           : CheckDeclared(lua, owner, name);
   return 0;
 }
 
 int EntityShow(lua_State* lua) {
-  Piece& subject = EntityAt(lua, 1);
+  EntityRef& subject = EntityAt(lua, 1);
   const std::string_view name = NameAt(lua, 2, "a verb");
-  const Verb& verb = Known(lua, WorldOf(lua).FindVerb(name), "verb", name);
+  const Verb& verb = RequireKnown(lua, WorldOf(lua).FindVerb(name), "verb", name);
   if (verb.narration.empty()) Raise(lua, "\"{}\" has no narration", name);
   if (lua_isnoneornil(lua, 3)) {
     lua_settop(lua, 2);
@@ -227,19 +228,19 @@ int EntityShow(lua_State* lua) {
   const auto party = [&](const char* key) {
     return parts.Push(key) ? &Present(lua, EntityAt(lua, lua_gettop(lua))) : nullptr;
   };
-  Piece* object = party("object");
-  Piece* target = party("target");
+  EntityRef* object = party("object");
+  EntityRef* target = party("target");
   Changing(lua, subject).Show(verb, subject, object, target, parts.Text("words"));
   return 0;
 }
 
 int EntityEmit(lua_State* lua) {
-  Piece& source = PieceAt(lua, 1);
+  EntityRef& source = RefAt(lua, 1);
   const Arguments given(lua, 2, "emit", {"medium", "what", "words", "intensity", "lasts"});
   const std::string medium = given.Text("medium");
   if (medium.empty()) Raise(lua, "emit needs a medium, such as \"sound\"");
   v1::Signal signal;
-  signal.set_medium(Known(lua, WorldOf(lua).FindMedium(medium), "medium", medium).key());
+  signal.set_medium(RequireKnown(lua, WorldOf(lua).FindMedium(medium), "medium", medium).key());
   signal.set_what(given.Text("what"));
   signal.set_words(given.Text("words"));
   signal.set_intensity(given.Number("intensity", 0, kMostIntensity).value_or(1));
@@ -249,7 +250,7 @@ int EntityEmit(lua_State* lua) {
 }
 
 int EntitySay(lua_State* lua) {
-  Piece& speaker = PieceAt(lua, 1);
+  EntityRef& speaker = RefAt(lua, 1);
   v1::Signal signal;
   signal.set_medium(std::string(kSound));
   signal.set_intensity(1);

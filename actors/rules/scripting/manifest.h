@@ -12,7 +12,7 @@
 namespace umwelt::scripting {
 
 // A Lua function. Loading is deterministic, so it has the same number in every sandbox.
-struct Handler {
+struct LuaFunction {
   int number = 0;
   ScriptLine where;
 
@@ -31,7 +31,7 @@ struct VerbScript {
   bool speech = false;
   bool secret = false;
   // Absent for an event.
-  Handler run;
+  LuaFunction run;
 };
 
 enum class Trigger { kTries, kBefore, kInstead, kAfter, kOn, kTimer, kStart, kDescribe };
@@ -44,7 +44,7 @@ struct Reaction {
   Trigger trigger = Trigger::kStart;
   // A verb's or a timer's.
   std::string name;
-  Handler handler;
+  LuaFunction handler;
 };
 
 struct LoopScript {
@@ -52,13 +52,13 @@ struct LoopScript {
   std::string name;
   // With their usual values. `weight` is always among them.
   std::vector<v1::Property> settings;
-  Handler think;
+  LuaFunction think;
 };
 
 struct ConditionScript {
   ScriptLine where;
   std::string name;
-  Handler holds;
+  LuaFunction holds;
 };
 
 // Positions in a list of scripts, by their names.

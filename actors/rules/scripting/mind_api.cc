@@ -16,19 +16,19 @@ constexpr char kMindType[] = "mind";
 constexpr char kMemoryType[] = "memory";
 constexpr char kPerceptType[] = "percept";
 
-Thought& ThoughtOf(lua_State* lua) { return *ContextOf(lua).thought; }
+MindCall& ThoughtOf(lua_State* lua) { return *ContextOf(lua).mind_call; }
 
 // For a method, which a slip of "." for ":" leaves without its mind.
-Thought& MindAt(lua_State* lua, int index) {
+MindCall& MindAt(lua_State* lua, int index) {
   ReferenceAt(lua, index, kMindType);
   return ThoughtOf(lua);
 }
 
-Thought& Deciding(lua_State* lua, Thought& thought) {
-  if (thought.loop == nullptr) Raise(lua, "a condition can only look");
-  if (thought.proposals.size() + thought.recollections.size() >= kMaxChanges)
+MindCall& Deciding(lua_State* lua, MindCall& mind_call) {
+  if (mind_call.loop == nullptr) Raise(lua, "a condition can only look");
+  if (mind_call.proposals.size() + mind_call.memory_writes.size() >= kMaxChanges)
     Raise(lua, "it makes more than {} changes", kMaxChanges);
-  return thought;
+  return mind_call;
 }
 
 const Thing& PerceptAt(lua_State* lua, int index) {
@@ -58,7 +58,7 @@ int PerceptIndex(lua_State* lua) {
   const Cycle& cycle = ThoughtOf(lua).cycle;
   const std::string_view name = NameAt(lua, 2, "an attribute's name");
   if (name == "creature") return PushFlag(lua, thing.creature());
-  if (name == "carried") return PushFlag(lua, thing.borne);
+  if (name == "carried") return PushFlag(lua, thing.carried);
   if (name == "kind") {
     PushTextOrNil(lua, thing.kind != nullptr ? std::string_view(thing.kind->key()) : "");
   } else if (name == "name") {
@@ -71,7 +71,7 @@ int PerceptIndex(lua_State* lua) {
     // A party to an event that is not in the scene has no handle, and no position either.
     thing.handle != Handle::kNone ? lua_pushnumber(lua, cycle.MetresTo(thing)) : lua_pushnil(lua);
   } else if (name == "attitude") {
-    lua_pushnumber(lua, cycle.psyche.relations.Toward(thing, cycle.psyche.age).attitude);
+    lua_pushnumber(lua, cycle.mind.relations.Toward(thing, cycle.mind.age).attitude);
   } else if (thing.Number(name)) {
     PushValue(lua, thing.attributes.find(name)->second);
   } else {
@@ -115,9 +115,9 @@ int MindAll(lua_State* lua) {
 }
 
 // The name and the value are the second and third arguments.
-int Remember(lua_State* lua, Thought& thought, bool shared) {
+int Remember(lua_State* lua, MindCall& mind_call, bool shared) {
   const std::string_view name = NameAt(lua, 2, "a memory's name");
-  Deciding(lua, thought).recollections[std::string(name)] = {ValueAt(lua, 3, name), shared};
+  Deciding(lua, mind_call).memory_writes[std::string(name)] = {ValueAt(lua, 3, name), shared};
   return 0;
 }
 
@@ -125,28 +125,29 @@ int MindShare(lua_State* lua) { return Remember(lua, MindAt(lua, 1), true); }
 int MemoryAssign(lua_State* lua) { return Remember(lua, ThoughtOf(lua), false); }
 
 int MemoryIndex(lua_State* lua) {
-  const Thought& thought = ThoughtOf(lua);
+  const MindCall& mind_call = ThoughtOf(lua);
   const std::string_view name = NameAt(lua, 2, "a memory's name");
-  const Value* value = thought.cycle.memory.Find(name);
-  if (const auto fresh = thought.recollections.find(name); fresh != thought.recollections.end())
+  const Value* value = mind_call.cycle.memory.Find(name);
+  if (const auto fresh = mind_call.memory_writes.find(name); fresh != mind_call.memory_writes.end())
     value = fresh->second.value ? &*fresh->second.value : nullptr;
   value != nullptr ? PushValue(lua, *value) : lua_pushnil(lua);
   return 1;
 }
 
 // The builder's, or else the script's.
-const v1::Property& SettingOf(const Thought& thought, const v1::Property& usual) {
-  const auto& given = thought.plan->settings();
+const v1::Property& SettingOf(const MindCall& mind_call, const v1::Property& usual) {
+  const auto& given = mind_call.plan->settings();
   const auto found = std::ranges::find(given, usual.name(), &v1::Property::name);
   return found != given.end() ? *found : usual;
 }
 
-Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle, const Urge& urge) {
+Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle,
+                    const LoopPriority& priority) {
   const std::string verb = given.Text("verb");
-  if (verb.empty()) return urge.To("keep still");
+  if (verb.empty()) return priority.Decide("keep still");
   const Thing* object = given.Push("object") ? &PerceptAt(lua, lua_gettop(lua)) : nullptr;
   const Thing* target = given.Push("target") ? &PerceptAt(lua, lua_gettop(lua)) : nullptr;
-  if (verb == "walk" && object != nullptr) return Approach(cycle, urge, *object);
+  if (verb == "walk" && object != nullptr) return Approach(cycle, priority, *object);
 
   v1::Command command;
   v1::Order& order = *command.mutable_order();
@@ -155,27 +156,28 @@ Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle, 
   if (object != nullptr) order.mutable_object()->set_handle(Raw(object->handle));
   if (target != nullptr) order.mutable_target()->set_handle(Raw(target->handle));
   // Or its body would refuse it in every cycle, and tell nobody.
-  const Parse parse = ParseCommand(cycle.world(), command, cycle.scene(), true);
-  if (parse.verb == nullptr && parse.phrasings.empty())
+  const ParseResult parse = ParseCommand(cycle.world(), command, cycle.scene(), true);
+  if (parse.verb == nullptr && parse.parses.empty())
     Raise(lua, "the world has no verb \"{}\"", verb);
-  if (parse.phrasings.empty()) {
+  if (parse.parses.empty()) {
     Raise(lua, "those are not the parts of any form of \"{}\", such as \"{}\"", verb,
           Usage(parse.verb->forms.front()));
   }
-  Decision decision = urge.To(verb);
+  Decision decision = priority.Decide(verb);
   decision.order = std::move(order);
   if (target != nullptr && target->creature())
-    decision.purport.intimacy = cycle.psyche.relations.Toward(*target, cycle.psyche.age).intimacy;
+    decision.brain_intent.intimacy = cycle.mind.relations.Toward(*target, cycle.mind.age).intimacy;
   return decision;
 }
 
 int MindPropose(lua_State* lua) {
-  Thought& thought = Deciding(lua, MindAt(lua, 1));
+  MindCall& mind_call = Deciding(lua, MindAt(lua, 1));
   const Arguments given(lua, 2, "propose",
                         {"verb", "object", "target", "words", "weight", "remember"});
-  const double usual = SettingOf(thought, thought.loop->settings.front()).number();
-  const Urge urge{thought.loop->name, given.Number("weight", 0, 1e12).value_or(usual)};
-  Decision decision = DecisionOf(lua, given, thought.cycle, urge);
+  const double usual = SettingOf(mind_call, mind_call.loop->settings.front()).number();
+  const LoopPriority priority{mind_call.loop->name,
+                              given.Number("weight", 0, 1e12).value_or(usual)};
+  Decision decision = DecisionOf(lua, given, mind_call.cycle, priority);
   if (given.Push("remember")) {
     std::vector<std::pair<std::string, Value>> memories;
     ForEachField(lua, -1, "remember", [&](std::string_view name) {
@@ -185,13 +187,13 @@ int MindPropose(lua_State* lua) {
       for (const auto& [name, value] : memories) won.Share(name, value);
     };
   }
-  thought.proposals.push_back(std::move(decision));
+  mind_call.proposals.push_back(std::move(decision));
   return 0;
 }
 
 void PushEvents(lua_State* lua, const Cycle& cycle) {
   lua_newtable(lua);
-  for (lua_Integer position = 0; const EventPtr& event : cycle.awareness.events) {
+  for (lua_Integer position = 0; const EventPtr& event : cycle.input.events) {
     if (event->own()) continue;
     lua_createtable(lua, 0, 4);
     SetText(lua, "verb", event->verb);
@@ -216,30 +218,30 @@ void PushExits(lua_State* lua, const Scene& scene) {
   }
 }
 
-void PushSettings(lua_State* lua, const Thought& thought) {
+void PushSettings(lua_State* lua, const MindCall& mind_call) {
   lua_newtable(lua);
-  if (thought.loop == nullptr) return;
-  for (const v1::Property& usual : thought.loop->settings) {
-    PushValue(lua, StoredValueOf(SettingOf(thought, usual)));
+  if (mind_call.loop == nullptr) return;
+  for (const v1::Property& usual : mind_call.loop->settings) {
+    PushValue(lua, StoredValueOf(SettingOf(mind_call, usual)));
     lua_setfield(lua, -2, usual.name().c_str());
   }
 }
 
 int MindIndex(lua_State* lua) {
   if (PushMethod(lua)) return 1;
-  const Thought& thought = ThoughtOf(lua);
-  const Scene& scene = thought.cycle.scene();
+  const MindCall& mind_call = ThoughtOf(lua);
+  const Scene& scene = mind_call.cycle.scene();
   const std::string_view name = NameAt(lua, 2, "a field's name");
   if (name == "memory") {
     PushReference(lua, kMemoryType, 0);
   } else if (name == "settings") {
-    PushSettings(lua, thought);
+    PushSettings(lua, mind_call);
   } else if (name == "self") {
     PushPercept(lua, scene.self.get());
   } else if (name == "events") {
-    PushEvents(lua, thought.cycle);
+    PushEvents(lua, mind_call.cycle);
   } else if (name == "age") {
-    lua_pushnumber(lua, SecondsOf(thought.cycle.psyche.age));
+    lua_pushnumber(lua, SecondsOf(mind_call.cycle.mind.age));
   } else if (name == "place") {
     PushTextOrNil(lua, scene.sees ? std::string_view(scene.place->key()) : "");
   } else if (name == "exits") {

@@ -2,21 +2,21 @@
 
 #include <utility>
 
+#include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/mind_api.h"
 #include "actors/rules/scripting/scripts.h"
-#include "actors/rules/scripting/lua/stack.h"
 
 namespace umwelt::scripting {
 namespace {
 
 // Returns whether it succeeded.
-bool Ponder(const Handler& handler, Thought& thought, const auto& call) {
-  const Cycle& cycle = thought.cycle;
+bool RunMindCall(const LuaFunction& handler, MindCall& mind_call, const auto& call) {
+  const Cycle& cycle = mind_call.cycle;
   return !cycle.world().scripts()->Run(handler,
-                                       {.notes = cycle.psyche.script_notes,
+                                       {.notes = cycle.mind.script_notes,
                                         .random = &cycle.random,
                                         .now = cycle.now,
-                                        .thought = &thought},
+                                        .mind_call = &mind_call},
                                        call);
 }
 
@@ -25,34 +25,34 @@ bool Ponder(const Handler& handler, Thought& thought, const auto& call) {
 Loop MakeScriptedLoop(const LoopScript& script, const v1::LoopPlan& plan) {
   return [&script, &plan, rests_until = Time()](const Cycle& cycle) mutable {
     if (cycle.now < rests_until) return;
-    Thought thought{cycle, &script, &plan};
-    if (!Ponder(script.think, thought, [](lua_State* lua) {
+    MindCall mind_call{cycle, &script, &plan};
+    if (!RunMindCall(script.think, mind_call, [](lua_State* lua) {
           PushMind(lua);
           lua_call(lua, 1, 0);
         })) {
-      rests_until = cycle.now + kLoopRest;
+      rests_until = cycle.now + kFailedLoopPause;
       return;
     }
-    for (const auto& [path, recollection] : thought.recollections) {
+    for (const auto& [path, recollection] : mind_call.memory_writes) {
       const auto& [value, shared] = recollection;
       value ? cycle.memory.Set(path, *value) : cycle.memory.Forget(path);
       if (shared) value ? cycle.other_side.Set(path, *value) : cycle.other_side.Forget(path);
     }
-    for (Decision& decision : thought.proposals) cycle.Propose(std::move(decision));
+    for (Decision& decision : mind_call.proposals) cycle.Propose(std::move(decision));
   };
 }
 
 bool ScriptHolds(std::string_view condition, const Cycle& cycle, const Thing* object) {
-  Thought thought{cycle};
+  MindCall mind_call{cycle};
   bool holds = false;
-  const Handler& handler = cycle.world().scripts()->FindCondition(condition)->holds;
-  return Ponder(handler, thought,
-                [&](lua_State* lua) {
-                  PushMind(lua);
-                  PushPercept(lua, object);
-                  lua_call(lua, 2, 1);
-                  holds = lua_toboolean(lua, -1) != 0;
-                }) &&
+  const LuaFunction& handler = cycle.world().scripts()->FindCondition(condition)->holds;
+  return RunMindCall(handler, mind_call,
+                     [&](lua_State* lua) {
+                       PushMind(lua);
+                       PushPercept(lua, object);
+                       lua_call(lua, 2, 1);
+                       holds = lua_toboolean(lua, -1) != 0;
+                     }) &&
          holds;
 }
 

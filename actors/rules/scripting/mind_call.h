@@ -13,8 +13,8 @@
 namespace umwelt::scripting {
 
 // What it would change is held back until the script has succeeded.
-struct Thought {
-  struct Recollection {
+struct MindCall {
+  struct MemoryWrite {
     // Nothing to forget.
     std::optional<Value> value;
     bool shared = false;
@@ -27,7 +27,7 @@ struct Thought {
 
   // By the numbers of their references.
   std::vector<const Thing*> percepts;
-  std::map<std::string, Recollection, std::less<>> recollections;
+  std::map<std::string, MemoryWrite, std::less<>> memory_writes;
   std::vector<Decision> proposals;
 };
 

@@ -4,18 +4,18 @@
 
 namespace umwelt::scripting {
 
-std::optional<Entity*> FindOwner(const Site& site, Handle handle) {
-  Entity* entity = site.contents.Find(handle);
+std::optional<Entity*> FindOwner(const PlaceContext& place, Handle handle) {
+  Entity* entity = place.contents().Find(handle);
   return entity != nullptr || handle == Handle::kNone ? std::optional(entity) : std::nullopt;
 }
 
-std::vector<const Handler*> HandlersOf(const Site& site, const Entity* owner, Trigger trigger,
-                                       std::optional<std::string_view> name) {
-  std::vector<const Handler*> handlers;
-  const Scripts* scripts = site.world.scripts();
+std::vector<const LuaFunction*> HandlersOf(const PlaceContext& place, const Entity* owner,
+                                           Trigger trigger, std::optional<std::string_view> name) {
+  std::vector<const LuaFunction*> handlers;
+  const Scripts* scripts = place.world().scripts();
   if (scripts == nullptr) return handlers;
-  for (const Reaction* reaction :
-       owner != nullptr ? scripts->ReactionsOf(*owner->kind) : scripts->ReactionsOf(site.place)) {
+  for (const Reaction* reaction : owner != nullptr ? scripts->ReactionsOf(*owner->kind)
+                                                   : scripts->ReactionsOf(place.definition())) {
     if (reaction->trigger == trigger && name.value_or(reaction->name) == reaction->name)
       handlers.push_back(&reaction->handler);
   }

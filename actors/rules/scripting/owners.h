@@ -15,10 +15,11 @@ inline Handle HandleOf(const Entity* owner) {
 }
 
 // Nothing for an entity that has left.
-std::optional<Entity*> FindOwner(const Site& site, Handle handle);
+std::optional<Entity*> FindOwner(const PlaceContext& place, Handle handle);
 
 // An heir's come first. With no `name`, by any.
-std::vector<const Handler*> HandlersOf(const Site& site, const Entity* owner, Trigger trigger,
-                                       std::optional<std::string_view> name = std::nullopt);
+std::vector<const LuaFunction*> HandlersOf(const PlaceContext& place, const Entity* owner,
+                                           Trigger trigger,
+                                           std::optional<std::string_view> name = std::nullopt);
 
 }  // namespace umwelt::scripting

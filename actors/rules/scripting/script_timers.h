@@ -9,9 +9,9 @@
 namespace umwelt::scripting {
 
 // For an owner that has just come into the Place. Null is the Place.
-void AwaitStartAndTimers(Site& site, Entity* owner);
+void ScheduleStartAndTimers(PlaceContext& place, Entity* owner);
 
 // For a timer that a script has just set or cancelled.
-void AwaitTimer(Site& site, Entity* owner, const std::string& name);
+void ScheduleTimer(PlaceContext& place, Entity* owner, const std::string& name);
 
 }  // namespace umwelt::scripting

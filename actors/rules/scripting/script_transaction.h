@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "actors/rules/place/context/place_context.h"
-#include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt::scripting {
 
@@ -19,12 +19,12 @@ namespace umwelt::scripting {
 // what it wrote and bulk is checked against what came before. No sense, actor or store learns of a
 // rehearsal, and it is always undone. Only then, if the script has succeeded, is each change made
 // for real, by the same means as a built-in verb's.
-class Draft {
+class ScriptTransaction {
  public:
-  enum class Licence { kLook, kChange };
+  enum class Mode { kReadOnly, kReadWrite };
 
   // Something that the script has a reference to.
-  struct Piece {
+  struct EntityRef {
     // Null for the Place.
     Entity* entity = nullptr;
     // What the actor calls it. Empty if it did not name it.
@@ -39,46 +39,47 @@ class Draft {
   static constexpr int kPlace = 0;
 
   // `deed` is null unless the call is about a command.
-  Draft(Site& site, Licence licence, const Deed* deed = nullptr);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft() { Undo(); }
+  ScriptTransaction(PlaceContext& place, Mode mode, const VerbContext* context = nullptr);
+  ScriptTransaction(const ScriptTransaction&) = delete;
+  ScriptTransaction& operator=(const ScriptTransaction&) = delete;
+  ~ScriptTransaction() { Undo(); }
 
-  Site& site() const { return site_; }
-  Licence licence() const { return licence_; }
+  PlaceContext& place() const { return place_; }
+  Mode mode() const { return mode_; }
   // Several calls may share a draft, and each has its own count of changes.
   void BeginCall() { earlier_changes_ = changes_.size(); }
   size_t changes() const { return changes_.size() - earlier_changes_; }
   bool HasShown(std::string_view verb) const { return shown_.contains(verb); }
 
   // Returns its number. One that is not in the Place's tree is a stand-in.
-  int Enlist(Entity* entity);
-  Piece& operator[](int number) { return pieces_.at(number); }
-  const std::deque<Piece>& pieces() const { return pieces_; }
-  const v1::ScriptState& StateOf(const Piece& piece) const;
+  int AddRef(Entity* entity);
+  EntityRef& operator[](int number) { return refs_.at(number); }
+  const std::deque<EntityRef>& refs() const { return refs_; }
+  const v1::ScriptState& StateOf(const EntityRef& ref) const;
   // What has no holder but the Place, doors included.
   std::vector<Entity*> Standing();
 
   // Why it cannot be done, in words that tell no more than trying would.
-  std::optional<Answer> CheckMove(const Piece& thing, const Piece& holder) const;
-  std::optional<Answer> CheckRemoval(const Piece& thing) const;
+  std::optional<Answer> CheckMove(const EntityRef& thing, const EntityRef& holder) const;
+  std::optional<Answer> CheckRemoval(const EntityRef& thing) const;
 
-  void Edit(Piece& owner, const std::function<void(v1::ScriptState&)>& edit);
-  void MarkStarted(Piece& owner);
+  void Edit(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit);
+  void MarkStarted(EntityRef& owner);
   // With no time, it is cancelled.
-  void SetTimer(Piece& owner, const std::string& name, std::optional<Time> due);
-  void SetClosure(Piece& thing, v1::Closure closure);
-  void Influence(Piece& entity, const std::string& influence, Millis span);
+  void SetTimer(EntityRef& owner, const std::string& name, std::optional<Time> due);
+  void SetClosure(EntityRef& thing, v1::Closure closure);
+  void Influence(EntityRef& entity, const std::string& influence, Millis span);
   // It is nowhere until it is given to Settle, and only for CheckMove.
-  int Conceive(const v1::Kind& kind);
-  void Settle(Piece& made, Piece& holder);
-  void Move(Piece& thing, Piece& holder);
-  void Destroy(Piece& entity);
-  void Kill(Piece& creature);
-  void Teleport(Piece& entity, const v1::Place& to);
+  int CreateDetached(const v1::Kind& kind);
+  void Insert(EntityRef& made, EntityRef& holder);
+  void Move(EntityRef& thing, EntityRef& holder);
+  void Destroy(EntityRef& entity);
+  void Kill(EntityRef& creature);
+  void Teleport(EntityRef& entity, const v1::Place& to);
   // `object` and `target` may be null.
-  void Show(const Verb& verb, Piece& subject, Piece* object, Piece* target, std::string words);
-  void Emit(Piece& source, v1::Signal signal);
+  void Show(const Verb& verb, EntityRef& subject, EntityRef* object, EntityRef* target,
+            std::string words);
+  void Emit(EntityRef& source, v1::Signal signal);
 
   // Ends the rehearsal, and leaves the Place as it was.
   void Undo();
@@ -87,29 +88,29 @@ class Draft {
 
  private:
   // Has the rehearsal's changes to its state undone.
-  void Keep(const Piece& piece);
+  void Keep(const EntityRef& ref);
   // Rehearses a change to what scripts keep on it. Once that is made for real, `then` gets the
   // owner, which is null for the Place.
-  void Write(Piece& owner, const std::function<void(v1::ScriptState&)>& edit,
+  void Write(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit,
              std::function<void(Entity*)> then);
   // Takes it out of its holder, until the rehearsal is undone.
   void Shift(Entity& entity, Entity* holder);
-  void TakeAway(Piece& thing);
+  void TakeAway(EntityRef& thing);
   // For real. Null if it has gone.
-  Entity* Find(const Piece* piece) const;
+  Entity* Find(const EntityRef* ref) const;
   void RedescribeAltered();
 
-  Site& site_;
-  const Licence licence_;
-  const Deed* deed_;
+  PlaceContext& place_;
+  const Mode mode_;
+  const VerbContext* context_;
   // Deques, because the changes point into them.
-  std::deque<Piece> pieces_;
-  std::deque<Entity> conceived_;
+  std::deque<EntityRef> refs_;
+  std::deque<Entity> created_;
   std::map<const Entity*, int> numbers_;
-  std::map<const Piece*, Handle> handles_;
+  std::map<const EntityRef*, Handle> handles_;
   std::set<const Entity*> kept_;
   std::set<std::string_view> shown_;
-  std::vector<std::function<void()>> undoings_;
+  std::vector<std::function<void()>> undo_steps_;
   std::vector<std::function<void()>> changes_;
   size_t earlier_changes_ = 0;
   std::vector<Handle> altered_;

@@ -5,12 +5,13 @@
 #include <utility>
 
 #include "actors/rules/scripting/declarations.h"
-#include "actors/rules/scripting/verb_scripts.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/freezer.h"
+#include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/lua/standard_library.h"
 #include "actors/rules/scripting/mind_api.h"
-#include "actors/rules/scripting/lua/stack.h"
+#include "actors/rules/scripting/verb_scripts.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -30,7 +31,7 @@ Verb RowOf(const VerbScript& script) {
           .forms = {script.forms.begin(), script.forms.end()},
           .help = script.forms.empty() || script.secret ? std::string_view() : script.help,
           .narration = script.narration,
-          .rule = script.run ? RunVerb : nullptr,
+          .place_rule = script.run ? RunVerb : nullptr,
           .speech = script.speech ? Speech::kAlways : Speech::kNever,
           .object = script.object,
           .target = script.target,
@@ -67,7 +68,7 @@ void FreezeAll(lua_State* lua) {
 }  // namespace
 
 Scripts::Scripts(const v1::World& content)
-    : content_(content), verbs_(Verbs().begin(), Verbs().end()) {
+    : content_(content), verbs_(BuiltInVerbs().begin(), BuiltInVerbs().end()) {
   idle_.push_back(Load(manifest_, notes_));
   for (const VerbScript& verb : manifest_.verbs) verbs_.push_back(RowOf(verb));
   Index();
@@ -75,7 +76,7 @@ Scripts::Scripts(const v1::World& content)
 
 std::unique_ptr<Sandbox> Scripts::Load(Manifest& manifest, ScriptNotes& notes) const {
   auto sandbox = std::make_unique<Sandbox>();
-  Context context{.notes = notes, .manifest = &manifest};
+  CallContext context{.notes = notes, .manifest = &manifest};
   const auto run = [&](Budget& budget, const std::string& file, const auto& task) {
     return !sandbox->Run(context, budget, {file}, Sandbox::Task(task));
   };
@@ -104,7 +105,7 @@ void Scripts::Index() {
   for (const Reaction& reaction : manifest_.reactions) {
     by_owner.emplace(std::pair<bool, std::string_view>(reaction.of_place, reaction.owner),
                      &reaction);
-    if (reaction.trigger == Trigger::kOn) awaited_.insert(reaction.name);
+    if (reaction.trigger == Trigger::kOn) listened_verbs_.insert(reaction.name);
   }
   const auto add = [&](const void* owner, bool of_place, std::string_view key) {
     for (auto [each, end] = by_owner.equal_range({of_place, key}); each != end; ++each)
@@ -134,7 +135,7 @@ Scripts::Reactions Scripts::Indexed(const void* owner) const {
   return found == reactions_.end() ? Reactions() : found->second;
 }
 
-std::optional<Answer> Scripts::RunTask(const Handler& handler, Context& context,
+std::optional<Answer> Scripts::RunTask(const LuaFunction& handler, CallContext& context,
                                        Sandbox::Task call) const {
   std::unique_ptr<Sandbox> sandbox;
   if (const std::lock_guard guard(mutex_); !idle_.empty()) {

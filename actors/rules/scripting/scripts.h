@@ -10,8 +10,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "actors/rules/scripting/manifest.h"
 #include "actors/rules/scripting/lua/sandbox.h"
+#include "actors/rules/scripting/manifest.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::scripting {
@@ -39,11 +39,12 @@ class Scripts {
   Reactions ReactionsOf(const v1::Kind& kind) const { return Indexed(&kind); }
   Reactions ReactionsOf(const v1::Place& place) const { return Indexed(&place); }
   // Whether anything has an `on` for it.
-  bool IsAwaited(std::string_view verb) const { return awaited_.contains(verb); }
+  bool HasListenerFor(std::string_view verb) const { return listened_verbs_.contains(verb); }
 
   // `call` finds the function on top of the stack. See Sandbox::Run.
   template <typename Call>
-  std::optional<Answer> Run(const Handler& handler, Context context, const Call& call) const {
+  std::optional<Answer> Run(const LuaFunction& handler, CallContext context,
+                            const Call& call) const {
     return RunTask(handler, context, Sandbox::Task(call));
   }
 
@@ -51,14 +52,15 @@ class Scripts {
   std::unique_ptr<Sandbox> Load(Manifest& manifest, ScriptNotes& notes) const;
   void Index();
   Reactions Indexed(const void* owner) const;
-  std::optional<Answer> RunTask(const Handler& handler, Context& context, Sandbox::Task call) const;
+  std::optional<Answer> RunTask(const LuaFunction& handler, CallContext& context,
+                                Sandbox::Task call) const;
 
   const v1::World& content_;
   ScriptNotes notes_;
   Manifest manifest_;
   std::vector<Verb> verbs_;
   std::unordered_map<const void*, std::vector<const Reaction*>> reactions_;
-  std::set<std::string_view> awaited_;
+  std::set<std::string_view> listened_verbs_;
 
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Sandbox>> idle_;

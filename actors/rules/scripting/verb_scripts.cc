@@ -3,96 +3,100 @@
 #include <utility>
 #include <vector>
 
-#include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/scripting/entity_api.h"
-#include "actors/rules/scripting/reactions.h"
-#include "actors/rules/scripting/scripts.h"
 #include "actors/rules/scripting/lua/stack.h"
+#include "actors/rules/scripting/reactions.h"
+#include "actors/rules/scripting/script_transaction.h"
+#include "actors/rules/scripting/scripts.h"
 #include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::scripting {
 namespace {
 
-using enum Draft::Licence;
+using enum ScriptTransaction::Mode;
 
 enum class Role { kActor, kObject, kTarget, kPlace };
 
 struct Cue {
   Role role;
-  const Handler* handler;
+  const LuaFunction* handler;
 };
 
-Entity* EntityIn(const Deed& deed, Role role) {
-  return role == Role::kActor    ? &deed.actor
-         : role == Role::kObject ? deed.object.entity
-         : role == Role::kTarget ? deed.target.entity
+Entity* EntityIn(const VerbContext& context, Role role) {
+  return role == Role::kActor    ? &context.actor
+         : role == Role::kObject ? context.object.entity
+         : role == Role::kTarget ? context.target.entity
                                  : nullptr;
 }
 
-std::vector<Cue> CuesOf(const Deed& deed, Trigger trigger) {
-  const Scripts& scripts = *deed.site.world.scripts();
+std::vector<Cue> CuesOf(const VerbContext& context, Trigger trigger) {
+  const Scripts& scripts = *context.place.world().scripts();
   std::vector<Cue> cues;
   for (const Role role : {Role::kActor, Role::kObject, Role::kTarget, Role::kPlace}) {
-    const Entity* entity = EntityIn(deed, role);
+    const Entity* entity = EntityIn(context, role);
     if ((role == Role::kActor) != (trigger == Trigger::kTries) ||
         (role != Role::kPlace && entity == nullptr)) {
       continue;
     }
-    for (const Reaction* reaction : entity != nullptr ? scripts.ReactionsOf(*entity->kind)
-                                                      : scripts.ReactionsOf(deed.site.place)) {
-      if (reaction->trigger == trigger && reaction->name == deed.act.verb->name)
+    for (const Reaction* reaction : entity != nullptr
+                                        ? scripts.ReactionsOf(*entity->kind)
+                                        : scripts.ReactionsOf(context.place.definition())) {
+      if (reaction->trigger == trigger && reaction->name == context.command.verb->name)
         cues.push_back({role, &reaction->handler});
     }
   }
   return cues;
 }
 
-void PushAct(lua_State* lua, const Deed& deed) {
+void PushAct(lua_State* lua, const VerbContext& context) {
   lua_createtable(lua, 0, 4);
-  SetText(lua, "verb", deed.act.verb->name);
-  SetText(lua, "words", deed.act.words);
-  SetEntity(lua, "actor", &deed.actor);
-  SetEntity(lua, "object", deed.object.entity);
-  SetEntity(lua, "target", deed.target.entity);
+  SetText(lua, "verb", context.command.verb->name);
+  SetText(lua, "words", context.command.words);
+  SetEntity(lua, "actor", &context.actor);
+  SetEntity(lua, "object", context.object.entity);
+  SetEntity(lua, "target", context.target.entity);
 }
 
 // Leaves the changes in the draft. A reaction has a `role`, and gets its owner first.
-Answer Rehearse(const Deed& deed, const Handler& handler, std::optional<Role> role, Draft& draft) {
+Answer Rehearse(const VerbContext& context, const LuaFunction& handler, std::optional<Role> role,
+                ScriptTransaction& transaction) {
   Answer answer;
-  const auto stop = deed.site.world.scripts()->Run(handler, ContextFor(draft), [&](lua_State* lua) {
-    if (role) PushEntity(lua, EntityIn(deed, *role));
-    PushAct(lua, deed);
-    lua_call(lua, role ? 2 : 1, 1);
-    if (draft.licence() == kChange) {
-      answer.message = MessageAt(lua, -1);
-    } else if (!lua_isnil(lua, -1)) {
-      Raise(lua, "what `before` and `tries` return has no effect; call refuse to refuse");
-    }
-  });
+  const auto stop =
+      context.place.world().scripts()->Run(handler, ContextFor(transaction), [&](lua_State* lua) {
+        if (role) PushEntity(lua, EntityIn(context, *role));
+        PushAct(lua, context);
+        lua_call(lua, role ? 2 : 1, 1);
+        if (transaction.mode() == kReadWrite) {
+          answer.message = MessageAt(lua, -1);
+        } else if (!lua_isnil(lua, -1)) {
+          Raise(lua, "what `before` and `tries` return has no effect; call refuse to refuse");
+        }
+      });
   return stop.value_or(answer);
 }
 
-Answer React(const Deed& deed, const Cue& cue, Draft::Licence licence) {
-  Draft draft(deed.site, licence, &deed);
-  Answer answer = Rehearse(deed, *cue.handler, cue.role, draft);
-  if (answer.outcome == v1::OUTCOME_OK) draft.Apply();
+Answer React(const VerbContext& context, const Cue& cue, ScriptTransaction::Mode mode) {
+  ScriptTransaction transaction(context.place, mode, &context);
+  Answer answer = Rehearse(context, *cue.handler, cue.role, transaction);
+  if (answer.outcome == v1::OUTCOME_OK) transaction.Apply();
   return answer;
 }
 
 // The verb, or any reaction, may take its object or its target away.
-Verdict RunThenReact(const Deed& deed, const std::vector<Cue>& cues, const auto& rule) {
-  StandIn object(deed.object.entity);
-  StandIn target(deed.target.entity);
-  Verdict verdict = rule();
+VerbResult RunThenReact(const VerbContext& context, const std::vector<Cue>& cues,
+                        const auto& rule) {
+  EntityOrCopy object(context.object.entity);
+  EntityOrCopy target(context.target.entity);
+  VerbResult verdict = rule();
   auto* answer = std::get_if<Answer>(&verdict);
   if (answer != nullptr ? answer->outcome != v1::OUTCOME_OK
-                        : !std::holds_alternative<Slay>(verdict))
+                        : !std::holds_alternative<Kill>(verdict))
     return verdict;
   for (const Cue& cue : cues) {
-    Deed since = deed;
-    since.object.entity = object.In(deed.site);
-    since.target.entity = target.In(deed.site);
-    const Answer more = React(since, cue, kChange);
+    VerbContext since = context;
+    since.object.entity = object.In(context.place);
+    since.target.entity = target.In(context.place);
+    const Answer more = React(since, cue, kReadWrite);
     const bool told = more.outcome == v1::OUTCOME_OK || more.outcome == v1::OUTCOME_REFUSED;
     if (answer == nullptr || !told || more.message.empty()) continue;
     answer->message += (answer->message.empty() ? "" : "\n") + more.message;
@@ -102,34 +106,37 @@ Verdict RunThenReact(const Deed& deed, const std::vector<Cue>& cues, const auto&
 
 }  // namespace
 
-Verdict RunVerb(const Deed& deed) {
-  const VerbScript& verb = *deed.site.world.scripts()->FindVerb(deed.act.verb->name);
-  Draft draft(deed.site, kChange, &deed);
-  Answer answer = Rehearse(deed, verb.run, std::nullopt, draft);
+VerbResult RunVerb(const VerbContext& context) {
+  const VerbScript& verb = *context.place.world().scripts()->FindVerb(context.command.verb->name);
+  ScriptTransaction transaction(context.place, kReadWrite, &context);
+  Answer answer = Rehearse(context, verb.run, std::nullopt, transaction);
   if (answer.outcome != v1::OUTCOME_OK) return answer;
-  draft.Undo();
-  if (!verb.narration.empty() && !draft.HasShown(verb.name)) {
-    Action action = verbs::ActionOf(deed);
+  transaction.Undo();
+  if (!verb.narration.empty() && !transaction.HasShown(verb.name)) {
+    Action action = verbs::ActionOf(context);
     if (!verb.speech) action.words.clear();
-    Show(deed.site, action);
+    EmitVisible(context.place, action);
   }
-  draft.Apply();
+  transaction.Apply();
   return answer;
 }
 
-Verdict RunWithReactions(const Deed& deed) {
+VerbResult RunWithReactions(const VerbContext& context) {
   // Once another Place has been asked, it may have done its part.
   for (const Trigger trigger : {Trigger::kTries, Trigger::kBefore}) {
-    for (const Cue& cue : deed.reply == nullptr ? CuesOf(deed, trigger) : std::vector<Cue>()) {
-      if (Answer answer = React(deed, cue, kLook); answer.outcome != v1::OUTCOME_OK) return answer;
+    for (const Cue& cue :
+         context.reply == nullptr ? CuesOf(context, trigger) : std::vector<Cue>()) {
+      if (Answer answer = React(context, cue, kReadOnly); answer.outcome != v1::OUTCOME_OK)
+        return answer;
     }
   }
-  const auto rule = [&]() -> Verdict {
-    const std::vector<Cue> instead = CuesOf(deed, Trigger::kInstead);
-    return instead.empty() ? deed.act.verb->rule(deed) : React(deed, instead.front(), kChange);
+  const auto rule = [&]() -> VerbResult {
+    const std::vector<Cue> instead = CuesOf(context, Trigger::kInstead);
+    return instead.empty() ? context.command.verb->place_rule(context)
+                           : React(context, instead.front(), kReadWrite);
   };
-  const std::vector<Cue> after = CuesOf(deed, Trigger::kAfter);
-  return after.empty() ? rule() : RunThenReact(deed, after, rule);
+  const std::vector<Cue> after = CuesOf(context, Trigger::kAfter);
+  return after.empty() ? rule() : RunThenReact(context, after, rule);
 }
 
 }  // namespace umwelt::scripting

@@ -1,14 +1,14 @@
 // Scripts' part in a command: their own verbs, and their reactions to any.
 #pragma once
 
-#include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt::scripting {
 
 // The rule of every verb that a script declares.
-Verdict RunVerb(const Deed& deed);
+VerbResult RunVerb(const VerbContext& context);
 
 // Runs a verb's rule between the reactions to it. The world must have scripts.
-Verdict RunWithReactions(const Deed& deed);
+VerbResult RunWithReactions(const VerbContext& context);
 
 }  // namespace umwelt::scripting

@@ -19,7 +19,7 @@ constexpr double kDistinct = 100;
 
 // Those that it has been put under, then those of what it wears.
 std::vector<const v1::Influence*> AddedInfluences(const World& world,
-                                                  const Description::Subject& subject) {
+                                                  const Appearance::Subject& subject) {
   std::vector<const v1::Influence*> influences;
   for (const v1::InfluenceState& laid : subject.state.influences()) {
     // The builder may have removed it since.
@@ -33,33 +33,33 @@ std::vector<const v1::Influence*> AddedInfluences(const World& world,
 
 const v1::Kind& SeemingKind(const World& world, const v1::Kind& kind,
                             const std::vector<const v1::Influence*>& added) {
-  const v1::Kind* seeming = &kind;
+  const v1::Kind* apparent_kind = &kind;
   const auto consider = [&](const v1::Influence& influence) {
-    if (!influence.seems().empty()) seeming = &world.kind(influence.seems());
+    if (!influence.seems().empty()) apparent_kind = &world.kind(influence.seems());
   };
   for (const std::string& key : kind.influences()) consider(world.influence(key));
   for (const v1::Influence* influence : added) consider(*influence);
-  return *seeming;
+  return *apparent_kind;
 }
 
 }  // namespace
 
 // A property that is named after a medium shows in it: `smell: fresh bread`.
-void Description::TakeProperty(const v1::Property& property) {
+void Appearance::TakeProperty(const v1::Property& property) {
   const std::string& name = property.name();
   properties_[name] = ValueOf(property);
   if (world_.FindMedium(name) != nullptr)
-    ShowingIn(name).entries.emplace(name, name == kTouch ? 1 : kDistinct);
+    EntryFor(name).entries.emplace(name, name == kTouch ? 1 : kDistinct);
 }
 
-Description::Showing& Description::ShowingIn(const std::string& medium) {
-  Showing& showing = media_[medium];
+Appearance::InMedium& Appearance::EntryFor(const std::string& medium) {
+  InMedium& showing = media_[medium];
   if (medium == kSound && showing.intensity == 0) showing.intensity = 1;
   return showing;
 }
 
 // What a script describes is seen, unless it is shown in some other way.
-void Description::TakeScripted(const v1::ScriptState& script) {
+void Appearance::TakeScripted(const v1::ScriptState& script) {
   for (const v1::Property& property : script.properties()) TakeProperty(property);
   for (const v1::Property& property : script.described()) {
     TakeProperty(property);
@@ -71,23 +71,23 @@ void Description::TakeScripted(const v1::ScriptState& script) {
 }
 
 template <typename Source>
-void Description::Apply(const Source& source) {
+void Appearance::Apply(const Source& source) {
   for (const v1::Property& property : source.properties()) TakeProperty(property);
   for (const v1::Column& shows : source.shows()) {
-    Showing& showing = ShowingIn(shows.medium());
+    InMedium& showing = EntryFor(shows.medium());
     if (shows.has_intensity()) showing.intensity = shows.intensity();
     for (const v1::Shown& shown : shows.entries())
       showing.entries[shown.property()] = shown.intensity();
   }
 }
 
-const v1::Kind& Description::Seeming(const World& world, const Subject& subject) {
+const v1::Kind& Appearance::ApparentKind(const World& world, const Subject& subject) {
   return SeemingKind(world, subject.kind, AddedInfluences(world, subject));
 }
 
 // Under an illusion it is described wholly as the other kind, so that nothing in the shape of a
 // percept tells it from a real one.
-Description::Description(const World& world, const Subject& subject)
+Appearance::Appearance(const World& world, const Subject& subject)
     : world_(world), id_(subject.id), handle_(subject.handle) {
   // Unless its kind says otherwise, anything can be seen and felt, and is silent until it speaks.
   media_[kLight].entries = {{kKindAttribute, kPlain},  {kIdentityAttribute, 1},
@@ -102,16 +102,16 @@ Description::Description(const World& world, const Subject& subject)
   media_[kSound].intensity = 0;
 
   const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
-  const v1::Kind& seeming = SeemingKind(world, subject.kind, added);
-  TakeState(subject, seeming);
-  Apply(seeming);
-  for (const std::string& key : seeming.influences()) Apply(world.influence(key));
-  if (&seeming == &subject.kind) TakeScripted(subject.state.script());
+  const v1::Kind& apparent_kind = SeemingKind(world, subject.kind, added);
+  TakeState(subject, apparent_kind);
+  Apply(apparent_kind);
+  for (const std::string& key : apparent_kind.influences()) Apply(world.influence(key));
+  if (&apparent_kind == &subject.kind) TakeScripted(subject.state.script());
   for (const v1::Influence* influence : added) Apply(*influence);
-  Reflect(subject, seeming);
+  Reflect(subject, apparent_kind);
 
   // Whoever makes out who it is knows the name that everybody knows.
-  const auto add_name = [](Showing& showing) {
+  const auto add_name = [](InMedium& showing) {
     const auto identity = showing.entries.find(kIdentityAttribute);
     if (identity != showing.entries.end())
       showing.entries.emplace(kNameAttribute, identity->second);
@@ -122,50 +122,50 @@ Description::Description(const World& world, const Subject& subject)
   for (auto& [medium, showing] : media_) add_name(showing);
 }
 
-void Description::TakeState(const Subject& subject, const v1::Kind& seeming) {
+void Appearance::TakeState(const Subject& subject, const v1::Kind& apparent_kind) {
   const v1::EntityState& state = subject.state;
-  const bool disguised = &seeming != &subject.kind;
-  properties_[kKindAttribute] = seeming.key();
+  const bool disguised = &apparent_kind != &subject.kind;
+  properties_[kKindAttribute] = apparent_kind.key();
   properties_[kIdentityAttribute] =
-      std::to_string(disguised ? Mix(Raw(id_), StableHash(seeming.key())) : Raw(id_));
-  const bool renowned = !disguised && !seeming.stranger() && !state.name().empty();
-  if (const std::string& name = renowned ? state.name() : seeming.name(); !name.empty()) {
+      std::to_string(disguised ? Mix(Raw(id_), StableHash(apparent_kind.key())) : Raw(id_));
+  const bool renowned = !disguised && !apparent_kind.stranger() && !state.name().empty();
+  if (const std::string& name = renowned ? state.name() : apparent_kind.name(); !name.empty()) {
     properties_[kNameAttribute] = name;
   }
   const double growth = disguised ? 1 : 1.0 - state.immaturity();
-  if (seeming.has_relative_size() ? seeming.relative_size() > 0 : growth < 1) {
+  if (apparent_kind.has_relative_size() ? apparent_kind.relative_size() > 0 : growth < 1) {
     properties_[kSizeAttribute] =
-        growth < 1 ? std::round(FullSizeOf(seeming) * growth) : FullSizeOf(seeming);
+        growth < 1 ? std::round(FullSizeOf(apparent_kind) * growth) : FullSizeOf(apparent_kind);
   }
 
   if (state.seat() != 0) properties_[kPostureAttribute] = "sitting";
-  if (bulk::IsFluid(seeming.bulk())) {
+  if (bulk::IsFluid(apparent_kind.bulk())) {
     const double m3 = state.amount() > 0
                           ? static_cast<double>(state.amount()) / bulk::kMillilitresPerM3
-                          : seeming.bulk().min_volume().value();
+                          : apparent_kind.bulk().min_volume().value();
     properties_[kAmountAttribute] = RoundTo(2, m3);
   }
 
   const bool lidded = state.closure() != v1::CLOSURE_UNSPECIFIED;
-  if (disguised ? seeming.closure() != v1::CLOSURE_UNSPECIFIED : lidded) {
+  if (disguised ? apparent_kind.closure() != v1::CLOSURE_UNSPECIFIED : lidded) {
     // A lock does not show.
-    const v1::Closure closure = lidded ? state.closure() : seeming.closure();
+    const v1::Closure closure = lidded ? state.closure() : apparent_kind.closure();
     properties_[kStateAttribute] = closure == v1::CLOSURE_OPEN ? "open" : "closed";
   }
-  if (seeming.lamp().flame()) {
+  if (apparent_kind.lamp().flame()) {
     properties_[kFlameAttribute] = GlowOf(subject.kind, state) > 0   ? "lit"
                                    : IsBurntOut(subject.kind, state) ? "burnt-out"
                                                                      : "unlit";
   }
 }
 
-void Description::Reflect(const Subject& subject, const v1::Kind& seeming) {
+void Appearance::Reflect(const Subject& subject, const v1::Kind& apparent_kind) {
   const double glow = GlowOf(subject.kind, subject.state);
   if (glow > 0) lamp_ = &subject.kind.lamp();
-  const double visibility = seeming.has_visibility() ? seeming.visibility() : 1;
+  const double visibility = apparent_kind.has_visibility() ? apparent_kind.visibility() : 1;
   double& intensity = media_[kLight].intensity;
   // The glow of an illusion is seen, but lights nothing.
-  const double seeming_glow = seeming.lamp().flame() ? 0 : seeming.lamp().intensity();
+  const double seeming_glow = apparent_kind.lamp().flame() ? 0 : apparent_kind.lamp().intensity();
   intensity = std::max({glow, seeming_glow, intensity * visibility * subject.light.intensity});
 
   const auto colour = properties_.find(kColourAttribute);
@@ -173,8 +173,8 @@ void Description::Reflect(const Subject& subject, const v1::Kind& seeming) {
   if (auto* text = std::get_if<std::string>(&colour->second)) *text = subject.light.Tint(*text);
 }
 
-Columns Description::Lasting() const {
-  Columns columns;
+EncodedStimuli Appearance::Lasting() const {
+  EncodedStimuli stimuli;
   for (const auto& [medium, showing] : media_) {
     if (showing.intensity <= 0) continue;
     v1::Stimulus stimulus;
@@ -190,24 +190,24 @@ Columns Description::Lasting() const {
       stimulus.set_shine(lamp_->intensity());
       stimulus.set_colour(lamp_->colour());
     }
-    columns.emplace_back(world_.medium(medium), stimulus);
+    stimuli.emplace_back(world_.medium(medium), stimulus);
   }
-  columns.shrink_to_fit();
-  return columns;
+  stimuli.shrink_to_fit();
+  return stimuli;
 }
 
-double Description::IntensityIn(std::string_view medium) const {
+double Appearance::IntensityIn(std::string_view medium) const {
   const auto found = media_.find(medium);
   return found == media_.end() ? 0 : found->second.intensity;
 }
 
-v1::Party Description::In(std::string_view medium) const {
+v1::Party Appearance::In(std::string_view medium) const {
   if (medium == kSound) return PartyOf(voice_);
   const auto showing = media_.find(medium);
   return showing != media_.end() ? PartyOf(showing->second) : PartyOf({});
 }
 
-v1::Party Description::PartyOf(const Showing& showing) const {
+v1::Party Appearance::PartyOf(const InMedium& showing) const {
   v1::Party party;
   party.set_handle(Raw(handle_));
   for (const auto& [name, intensity] : showing.entries) {

@@ -5,15 +5,15 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/core/world.h"
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/stimuli.h"
-#include "actors/rules/core/world.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
 
 // Derives an entity's description from its state, its kind, the influences on it and the light.
-class Description {
+class Appearance {
  public:
   struct Subject {
     EntityId id;
@@ -24,13 +24,13 @@ class Description {
     Illumination light;
   };
 
-  Description(const World& world, const Subject& subject);
+  Appearance(const World& world, const Subject& subject);
 
   // Its own kind, unless it is under an illusion.
-  static const v1::Kind& Seeming(const World& world, const Subject& subject);
+  static const v1::Kind& ApparentKind(const World& world, const Subject& subject);
 
   // One lasting stimulus for each medium that it shows in.
-  Columns Lasting() const;
+  EncodedStimuli Lasting() const;
 
   // How strongly it shows in a medium. Zero if it does not.
   double IntensityIn(std::string_view medium) const;
@@ -40,19 +40,19 @@ class Description {
 
  private:
   // Views are of the world's strings, or of the subject's.
-  struct Showing {
+  struct InMedium {
     double intensity = 1;
     std::map<std::string_view, double> entries;
   };
 
-  v1::Party PartyOf(const Showing& showing) const;
-  void TakeState(const Subject& subject, const v1::Kind& seeming);
+  v1::Party PartyOf(const InMedium& showing) const;
+  void TakeState(const Subject& subject, const v1::Kind& apparent_kind);
   void TakeProperty(const v1::Property& property);
-  Showing& ShowingIn(const std::string& medium);
+  InMedium& EntryFor(const std::string& medium);
   void TakeScripted(const v1::ScriptState& script);
   template <typename Source>
   void Apply(const Source& source);
-  void Reflect(const Subject& subject, const v1::Kind& seeming);
+  void Reflect(const Subject& subject, const v1::Kind& apparent_kind);
 
   const World& world_;
   EntityId id_;
@@ -60,9 +60,9 @@ class Description {
   // Null unless it makes light.
   const v1::Lamp* lamp_ = nullptr;
   std::map<std::string_view, Value> properties_;
-  std::map<std::string_view, Showing> media_;
+  std::map<std::string_view, InMedium> media_;
   // A voice tells who it is, where a hum that it gives off does not.
-  Showing voice_;
+  InMedium voice_;
 };
 
 // The stimulus of a signal that comes from all around.

@@ -15,9 +15,9 @@ using Opportunities = google::protobuf::RepeatedPtrField<v1::Opportunity>;
 enum class Category { kThing, kCreature, kPlace };
 
 // What one object offers.
-struct Advert {
+struct OpportunityProvider {
   // kNone for the Place.
-  Handle provider = Handle::kNone;
+  Handle handle = Handle::kNone;
   Category category = Category::kPlace;
   const Opportunities* opportunities = nullptr;
   // What a seat has to spare.
@@ -25,7 +25,7 @@ struct Advert {
   double free_kg = 0;
 };
 
-struct Tenure {
+struct OpportunityUse {
   Handle user = Handle::kNone;
   Handle provider = Handle::kNone;
   std::string_view opportunity;
@@ -34,19 +34,19 @@ struct Tenure {
 
 // A brain learns from it only whether something that it perceives is free. What that offers, it
 // judges by what it takes it for.
-class Offers {
+class OpportunityList {
  public:
   bool HasRoom(Handle provider, const v1::Opportunity& opportunity, Handle user,
                const v1::Kind& user_kind, Time now) const;
 
  private:
-  friend class Advertiser;
+  friend class OpportunityTracker;
 
   std::vector<Handle> UsersOf(Handle provider, const v1::Opportunity& opportunity, Time now) const;
 
   // Each is null until there is anything in it. Users come and go far more often than contents.
-  std::shared_ptr<const std::vector<Advert>> adverts_;
-  std::shared_ptr<const std::vector<Tenure>> tenures_;
+  std::shared_ptr<const std::vector<OpportunityProvider>> providers_;
+  std::shared_ptr<const std::vector<OpportunityUse>> uses_;
 };
 
 }  // namespace umwelt

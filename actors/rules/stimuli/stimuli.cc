@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "actors/rules/stimuli/light.h"
-#include "actors/rules/perception/attribute_reader.h"
 
 namespace umwelt {
 namespace {
@@ -14,7 +13,15 @@ constexpr size_t kFewSources = 24;
 
 }  // namespace
 
-Column::Column(const v1::Medium& medium, const v1::Stimulus& stimulus)
+EntityId IdentityOf(const v1::Party& party) {
+  for (const v1::Attribute& attribute : party.attributes()) {
+    const v1::Property& property = attribute.property();
+    if (property.name() == kIdentityAttribute) return EntityId{std::stoull(property.text())};
+  }
+  return EntityId::kNone;
+}
+
+EncodedStimulus::EncodedStimulus(const v1::Medium& medium, const v1::Stimulus& stimulus)
     : medium(&medium),
       id(stimulus.id()),
       intensity(stimulus.intensity()),
@@ -29,20 +36,20 @@ Column::Column(const v1::Medium& medium, const v1::Stimulus& stimulus)
     faintest = std::min(faintest, attribute.intensity());
 }
 
-v1::Stimulus Column::Decode() const {
+v1::Stimulus EncodedStimulus::Decode() const {
   v1::Stimulus stimulus;
   stimulus.ParseFromString(encoded_);
   return stimulus;
 }
 
-void Panorama::Index() {
+void StimulusSnapshot::Index() {
   if (sources.size() <= kFewSources) return;
   std::unordered_map<Handle, size_t> where(sources.size());
   for (size_t i = 0; i < sources.size(); ++i) where.emplace(sources[i]->handle, i);
   index = std::make_unique<const std::unordered_map<Handle, size_t>>(std::move(where));
 }
 
-size_t Panorama::IndexOf(Handle source) const {
+size_t StimulusSnapshot::IndexOf(Handle source) const {
   if (index == nullptr)
     return std::ranges::find(sources, source, &PerceptionState::handle) - sources.begin();
   const auto found = index->find(source);

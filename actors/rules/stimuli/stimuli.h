@@ -11,23 +11,31 @@
 #include <vector>
 
 #include "actors/rules/core/geometry.h"
-#include "actors/rules/stimuli/media.h"
 #include "actors/rules/core/memo.h"
+#include "actors/rules/core/world.h"
+#include "actors/rules/stimuli/media.h"
 #include "actors/rules/stimuli/opportunity_list.h"
-#include "actors/rules/perception/scene.h"
 #include "umwelt/v1/command.pb.h"
 #include "umwelt/v1/peer.pb.h"
+#include "umwelt/v1/percept.pb.h"
 
 namespace umwelt {
 
+// What observers make of stimuli. It is cached here, so that those who perceive alike share it.
+struct Event;
+struct Thing;
+
+// The entity that a stimulus says it is from. kNone if it does not say.
+EntityId IdentityOf(const v1::Party& party);
+
 // A lasting stimulus. It is kept encoded, which takes a fifth of the memory, beside what is needed
 // to tell how well it is received.
-class Column {
+class EncodedStimulus {
  public:
-  Column(const v1::Medium& medium, const v1::Stimulus& stimulus);
+  EncodedStimulus(const v1::Medium& medium, const v1::Stimulus& stimulus);
 
   v1::Stimulus Decode() const;
-  bool operator==(const Column& other) const { return encoded_ == other.encoded_; }
+  bool operator==(const EncodedStimulus& other) const { return encoded_ == other.encoded_; }
 
   // As in the stimulus.
   const v1::Medium* medium;
@@ -47,7 +55,7 @@ class Column {
   std::string encoded_;
 };
 
-using Columns = std::vector<Column>;
+using EncodedStimuli = std::vector<EncodedStimulus>;
 
 struct PerceptionState;
 using SourcePtr = std::shared_ptr<const PerceptionState>;
@@ -62,9 +70,9 @@ struct PerceptionState {
   const v1::Kind* kind = nullptr;
   std::string name;
   // The kind that it is described as, which is another under an illusion.
-  const v1::Kind* seeming = nullptr;
+  const v1::Kind* apparent_kind = nullptr;
 
-  std::shared_ptr<const Columns> columns;
+  std::shared_ptr<const EncodedStimuli> stimuli;
   // Its outermost holder's, if it has one.
   Motion motion;
   double facing = 0;
@@ -91,14 +99,14 @@ struct PerceptionState {
 
 // Every lasting stimulus in a Place at one moment. An entity finds what has begun, changed or ended
 // by comparing two, so one that has missed any number of batches needs only the newest.
-struct Panorama {
+struct StimulusSnapshot {
   const v1::Place* place = nullptr;
   // By visit.
   std::vector<SourcePtr> sources;
   // Those of the Place itself.
-  std::shared_ptr<const Columns> ambient;
+  std::shared_ptr<const EncodedStimuli> ambient;
   // The few that are more intense than 1 and than the ambient ones, and so might dazzle.
-  std::vector<std::pair<const PerceptionState*, const Column*>> glare;
+  std::vector<std::pair<const PerceptionState*, const EncodedStimulus*>> glare;
   bool has_images = false;
   // Where each source is. Null if they are few.
   std::unique_ptr<const std::unordered_map<Handle, size_t>> index;
@@ -110,7 +118,7 @@ struct Panorama {
 };
 
 // See precedent.h.
-struct Precedent {
+struct SharedReading {
   // It holds within `near` of `origin` at `time`, for those who take that source for this very
   // thing.
   Vec origin;
@@ -121,7 +129,7 @@ struct Precedent {
 
   uint64_t stimulus;
   const v1::Sense* sense;
-  EventPtr event;
+  std::shared_ptr<const Event> event;
 };
 
 // An action stimulus.
@@ -133,27 +141,28 @@ struct Emission {
   // The relays here have been offered it before, so only senses take it.
   bool repeated = false;
 
-  using Likeness = std::tuple<v1::Strength, const Thing*, const Thing*, const Thing*, const Thing*>;
-  Memo<Likeness, Event> readings;
-  // By Vantage::likeness.
-  Memo<uint64_t, Precedent> precedents;
+  using ReadingKey =
+      std::tuple<v1::Strength, const Thing*, const Thing*, const Thing*, const Thing*>;
+  Memo<ReadingKey, Event> readings;
+  // By SenseModel::likeness.
+  Memo<uint64_t, SharedReading> shared_readings;
 };
 
 // Action stimuli in order, those of one event side by side.
 using Burst = std::vector<Emission>;
 
 // One message from a Place to one listener.
-struct Batch {
+struct StimulusBatch {
   // The listener's own handle. A new one means that it has entered a Place.
   Handle self = Handle::kNone;
-  std::shared_ptr<const Panorama> panorama;
+  std::shared_ptr<const StimulusSnapshot> snapshot;
   std::vector<std::shared_ptr<const Burst>> bursts;
   // Of the listener's own command, with what it saw if that was to look through an exit.
   std::optional<v1::Result> result;
   std::shared_ptr<const v1::Glimpse> glimpse;
   // It is time for its brain to think.
   bool think = false;
-  Offers offers;
+  OpportunityList opportunities;
 };
 
 }  // namespace umwelt

@@ -10,7 +10,7 @@ constexpr double kSoundThroughLid = 0.1;
 
 // Multiplies in the walls that enclose `inner` but not `other`.
 void CrossWalls(const PerceptionState& inner, const PerceptionState* other, std::string_view medium,
-                Path& path) {
+                StimulusPath& path) {
   for (const auto* held = &inner; held->holder != nullptr; held = held->holder.get()) {
     const PerceptionState& holder = *held->holder;
     if (other != nullptr && (holder.handle == other->handle || IsWithin(*other, holder.handle)))
@@ -50,10 +50,10 @@ bool IsWithin(const PerceptionState& inner, Handle outer) {
   return false;
 }
 
-Path Trace(const PerceptionState* origin, const PerceptionState& receiver, const v1::Medium& medium,
-           Time when) {
+StimulusPath TracePath(const PerceptionState* origin, const PerceptionState& receiver,
+                       const v1::Medium& medium, Time when) {
   if (origin != nullptr && origin->outlet != nullptr) origin = origin->outlet.get();
-  Path path;
+  StimulusPath path;
   CrossWalls(receiver, origin, medium.key(), path);
   if (origin == nullptr) return path;
   CrossWalls(*origin, &receiver, medium.key(), path);

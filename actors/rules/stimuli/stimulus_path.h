@@ -20,7 +20,7 @@ double WallGain(const v1::Kind& holder, bool shut, bool displayed, std::string_v
 
 bool IsWithin(const PerceptionState& inner, Handle outer);
 
-struct Path {
+struct StimulusPath {
   double metres = 0;
   double falloff = 1;
   double walls = 1;
@@ -31,7 +31,7 @@ struct Path {
 };
 
 // A null `origin` is all around.
-Path Trace(const PerceptionState* origin, const PerceptionState& receiver, const v1::Medium& medium,
-           Time when);
+StimulusPath TracePath(const PerceptionState* origin, const PerceptionState& receiver,
+                       const v1::Medium& medium, Time when);
 
 }  // namespace umwelt

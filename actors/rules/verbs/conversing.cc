@@ -8,42 +8,42 @@
 namespace umwelt::verbs {
 namespace {
 
-Verdict Converse(const Deed& deed, v1::Purpose purpose) {
-  const Act& act = deed.act;
-  if (deed.target.entity == &deed.actor) {
+VerbResult Converse(const VerbContext& context, v1::Purpose purpose) {
+  const ResolvedCommand& command = context.command;
+  if (context.target.entity == &context.actor) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Talking to yourself gets you nowhere.");
   }
-  if (deed.actor.unspoken.size() >= kMaxUnspoken) {
+  if (context.actor.pending_speech.size() >= kMaxPendingSpeech) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Finish what you are saying first.");
   }
-  Unspoken speech{.verb = act.verb->name,
-                  .listener = deed.target ? deed.target->handle : Handle::kNone,
-                  .rapport = RapportOf(act)};
+  PendingSpeech speech{.verb = command.verb->name,
+                       .listener = context.target ? context.target->handle : Handle::kNone,
+                       .rapport = RapportOf(command)};
   Answer answer{v1::OUTCOME_OK, "You begin to speak."};
-  if (act.purport.utterance != nullptr) {
-    speech.utterance = *act.purport.utterance;
+  if (command.brain_intent.utterance != nullptr) {
+    speech.utterance = *command.brain_intent.utterance;
   } else {
-    auto reading =
-        ReadWording(deed.site.world, deed.site.place, act.scene->topics.get(), purpose, act.words);
+    auto reading = ParseTypedDialog(context.place.world(), context.place.definition(),
+                                    command.scene->topics.get(), purpose, command.words);
     if (auto* fault = std::get_if<std::string>(&reading)) {
       return Answer{v1::OUTCOME_BAD_SYNTAX, std::move(*fault)};
     }
-    auto& [dialog, own_words, hint] = std::get<TypedMessage>(reading);
+    auto& [dialog, own_words, hint] = std::get<TypedDialog>(reading);
     if (!hint.empty()) answer.message += ' ' + hint;
-    if (act.emotion) *dialog.mutable_emotion() = ToProto(*act.emotion);
-    speech.utterance = Voice(deed.site.world, deed.actor.kind->mentality(), std::move(dialog),
-                             std::move(own_words));
+    if (command.emotion) *dialog.mutable_emotion() = ToProto(*command.emotion);
+    speech.utterance = PutIntoWords(context.place.world(), context.actor.kind->mentality(),
+                                    std::move(dialog), std::move(own_words));
   }
-  BeginSpeech(deed.site, deed.actor, std::move(speech));
+  BeginSpeech(context.place, context.actor, std::move(speech));
   return answer;
 }
 
 }  // namespace
 
-Verdict Ask(const Deed& deed) { return Converse(deed, v1::PURPOSE_QUERY); }
+VerbResult Ask(const VerbContext& context) { return Converse(context, v1::PURPOSE_QUERY); }
 
-Verdict Tell(const Deed& deed) { return Converse(deed, v1::PURPOSE_STATEMENT); }
+VerbResult Tell(const VerbContext& context) { return Converse(context, v1::PURPOSE_STATEMENT); }
 
-Verdict Order(const Deed& deed) { return Converse(deed, v1::PURPOSE_COMMAND); }
+VerbResult Order(const VerbContext& context) { return Converse(context, v1::PURPOSE_COMMAND); }
 
 }  // namespace umwelt::verbs

@@ -4,8 +4,6 @@
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/weight_words.h"
-#include "actors/rules/entity/sensing_entity.h"
-#include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/life/fluids.h"
 #include "actors/rules/place/life/population.h"
@@ -16,48 +14,50 @@ namespace umwelt::verbs {
 namespace {
 
 // Every verb that moves its object does it here. `other` is the event's target.
-Answer Relocate(const Deed& deed, Entity* holder, Entity* other, bool worn = false) {
-  Entity& thing = *deed.object;
-  if (auto refusal = CheckMove(deed, deed.object, holder)) return *refusal;
-  Vacate(deed.site, thing.id);
-  deed.site.Move(thing, holder);
-  Show(deed.site, {.verb = deed.act.verb->name,
-                   .subject = &deed.actor,
-                   .object = &thing,
-                   .target = other,
-                   .rapport = RapportOf(deed.act)});
+Answer Relocate(const VerbContext& context, Entity* holder, Entity* other, bool worn = false) {
+  Entity& thing = *context.object;
+  if (auto refusal = CheckMove(context, context.object, holder)) return *refusal;
+  BeginRespawn(context.place, thing.id);
+  context.place.Move(thing, holder);
+  EmitVisible(context.place, {.verb = context.command.verb->name,
+                              .subject = &context.actor,
+                              .object = &thing,
+                              .target = other,
+                              .rapport = RapportOf(context.command)});
   // Only now, as it may make its wearer invisible.
   if (worn) {
     thing.state.set_holding(v1::HOLDING_WORN);
-    deed.site.scenery.Altered(*holder);
+    context.place.lasting().Altered(*holder);
   }
   return {};
 }
 
 }  // namespace
 
-Verdict Take(const Deed& deed) {
-  if (deed.object->holder == &deed.actor) {
-    return Refuse(v1::OUTCOME_ALREADY_SO, "You already have {}.", deed.object);
+VerbResult Take(const VerbContext& context) {
+  if (context.object->holder == &context.actor) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You already have {}.", context.object);
   }
-  const bool fluid = bulk::IsFluid(deed.object->kind->bulk());
-  if ((!deed.object->kind->portable() && !fluid) || deed.object->exit != nullptr) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot pick up {}.", deed.object);
+  const bool fluid = bulk::IsFluid(context.object->kind->bulk());
+  if ((!context.object->kind->portable() && !fluid) || context.object->exit != nullptr) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot pick up {}.", context.object);
   }
-  Answer answer = Relocate(deed, &deed.actor, deed.object->holder);
+  Answer answer = Relocate(context, &context.actor, context.object->holder);
   if (answer.outcome != v1::OUTCOME_OK) return answer;
-  const std::string heft = bulk::HeftOf(deed.object->body.size(), deed.actor.kind->bulk(),
-                                        deed.site.world.settings().heavy());
+  const std::string heft =
+      bulk::DescribeWeight(context.object->body.size(), context.actor.kind->bulk(),
+                           context.place.world().settings().heavy());
   if (!heft.empty()) {
-    const std::string_view subject = deed.act.objects.size() == 1 ? "it" : deed.object.phrase;
+    const std::string_view subject =
+        context.command.objects.size() == 1 ? "it" : context.object.phrase;
     answer.message = Capitalize(fmt::format("{} is {}.", subject, heft));
   }
   return answer;
 }
 
 // Of several things that feel alike, one is told.
-Answer FeelTaken(const Intent& intent, const Self& self) {
-  Findings findings;
+Answer FeelTaken(const CommandIntent& intent, const EntityContext& self) {
+  SenseResults results;
   std::set<std::string> told;
   std::set<Handle> wanted;
   for (const ThingPtr& object : intent.objects) wanted.insert(object->handle);
@@ -66,73 +66,75 @@ Answer FeelTaken(const Intent& intent, const Self& self) {
       if (!wanted.contains(thing->handle) || impression.medium->key() != kTouch ||
           impression.what.empty())
         continue;
-      if (told.insert(impression.what).second) findings.sensations.push_back({thing, impression});
+      if (told.insert(impression.what).second) results.sensations.push_back({thing, impression});
     }
   }
-  if (!findings.sensations.empty()) self.Tell(findings);
+  if (!results.sensations.empty()) self.Tell(results);
   return {};
 }
 
-Verdict Drop(const Deed& deed) {
-  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
-  return Relocate(deed, nullptr, nullptr);
+VerbResult Drop(const VerbContext& context) {
+  if (!context.object->IsWithin(context.actor)) return NotCarried(context.object);
+  return Relocate(context, nullptr, nullptr);
 }
 
-Verdict Give(const Deed& deed) {
-  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
-  if (deed.target.entity == &deed.actor) {
-    return Refuse(v1::OUTCOME_ALREADY_SO, "You already have {}.", deed.object);
+VerbResult Give(const VerbContext& context) {
+  if (!context.object->IsWithin(context.actor)) return NotCarried(context.object);
+  if (context.target.entity == &context.actor) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You already have {}.", context.object);
   }
-  if (!deed.target->kind->creature()) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} cannot take anything.", deed.target);
+  if (!context.target->kind->creature()) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} cannot take anything.", context.target);
   }
-  return Relocate(deed, deed.target.entity, deed.target.entity);
+  return Relocate(context, context.target.entity, context.target.entity);
 }
 
-Verdict Put(const Deed& deed) {
-  if (bulk::IsFluid(deed.object->kind->bulk())) return Pour(deed);
-  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
-  if (!deed.target->kind->container()) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot put anything in {}.", deed.target);
+VerbResult Put(const VerbContext& context) {
+  if (bulk::IsFluid(context.object->kind->bulk())) return Pour(context);
+  if (!context.object->IsWithin(context.actor)) return NotCarried(context.object);
+  if (!context.target->kind->container()) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot put anything in {}.", context.target);
   }
 
-  if (deed.object->holder == deed.target.entity) {
-    return Refuse(v1::OUTCOME_ALREADY_SO, "{} is already in {}.", deed.object, deed.target);
+  if (context.object->holder == context.target.entity) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "{} is already in {}.", context.object, context.target);
   }
-  return Relocate(deed, deed.target.entity, deed.target.entity);
+  return Relocate(context, context.target.entity, context.target.entity);
 }
 
-Verdict Wear(const Deed& deed) {
-  if (!deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
-  if (!deed.object->kind->wearable())
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot wear {}.", deed.object);
-  if (deed.object->state.holding() == v1::HOLDING_WORN) {
-    return Refuse(v1::OUTCOME_ALREADY_SO, "You are already wearing {}.", deed.object);
+VerbResult Wear(const VerbContext& context) {
+  if (!context.object->IsWithin(context.actor)) return NotCarried(context.object);
+  if (!context.object->kind->wearable())
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot wear {}.", context.object);
+  if (context.object->state.holding() == v1::HOLDING_WORN) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You are already wearing {}.", context.object);
   }
-  return Relocate(deed, &deed.actor, nullptr, true);
+  return Relocate(context, &context.actor, nullptr, true);
 }
 
-Verdict Remove(const Deed& deed) {
-  if (deed.object->holder != &deed.actor || deed.object->state.holding() != v1::HOLDING_WORN) {
-    return Refuse(v1::OUTCOME_ALREADY_SO, "You are not wearing {}.", deed.object);
+VerbResult Remove(const VerbContext& context) {
+  if (context.object->holder != &context.actor ||
+      context.object->state.holding() != v1::HOLDING_WORN) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You are not wearing {}.", context.object);
   }
-  return Relocate(deed, &deed.actor, nullptr);
+  return Relocate(context, &context.actor, nullptr);
 }
 
-Verdict Eat(const Deed& deed) {
-  if (!deed.object->kind->edible() || deed.object->exit != nullptr) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot eat {}.", deed.object);
+VerbResult Eat(const VerbContext& context) {
+  if (!context.object->kind->edible() || context.object->exit != nullptr) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot eat {}.", context.object);
   }
-  if (deed.object->shut()) return Refuse(v1::OUTCOME_CLOSED, "Open {} first.", deed.object);
-  if (auto refusal = CheckRemoval(deed, deed.object)) return *refusal;
+  if (context.object->shut()) return Refuse(v1::OUTCOME_CLOSED, "Open {} first.", context.object);
+  if (auto refusal = CheckRemoval(context, context.object)) return *refusal;
   // A filling goes down with it. The rest is left behind, in the room that it frees.
-  if (Entity* filling = FluidIn(*deed.object))
-    DrawFluid(deed.site, *filling, filling->body.amount());
-  while (!deed.object->contents.empty())
-    deed.site.Move(*deed.object->contents.front(), deed.object->holder);
-  Show(deed.site, {.verb = "eat", .subject = &deed.actor, .object = deed.object.entity});
-  Vacate(deed.site, deed.object->id);
-  deed.site.Destroy(*deed.object);
+  if (Entity* filling = FluidIn(*context.object))
+    DrawFluid(context.place, *filling, filling->body.amount());
+  while (!context.object->contents.empty())
+    context.place.Move(*context.object->contents.front(), context.object->holder);
+  EmitVisible(context.place,
+              {.verb = "eat", .subject = &context.actor, .object = context.object.entity});
+  BeginRespawn(context.place, context.object->id);
+  context.place.Destroy(*context.object);
   return Answer{};
 }
 

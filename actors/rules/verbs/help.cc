@@ -1,4 +1,3 @@
-#include "actors/rules/entity/sensing_entity.h"
 #include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
@@ -8,7 +7,7 @@ namespace {
 const Verb* VerbCalled(const World& world, const std::string& word) {
   if (const Verb* verb = world.FindVerb(word); verb != nullptr && !verb->help.empty()) return verb;
   for (const Verb& verb : world.verbs()) {
-    if (verb.instinct || verb.secret) continue;
+    if (verb.brain_only || verb.secret) continue;
     for (const std::string_view form : verb.forms) {
       const std::string choices = fmt::format("|{}|", form.substr(0, form.find(' ')));
       if (choices.find('|' + word + '|') != std::string::npos) return world.FindVerb(verb.name);
@@ -19,7 +18,7 @@ const Verb* VerbCalled(const World& world, const std::string& word) {
 
 }  // namespace
 
-Answer Help(const Intent& intent, const Self& self) {
+Answer Help(const CommandIntent& intent, const EntityContext& self) {
   std::vector<std::string> lines;
   if (intent.words.empty()) {
     for (const Verb& verb : self.world.verbs()) {

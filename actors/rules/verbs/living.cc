@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "actors/rules/core/limits.h"
-#include "actors/rules/place/life/life.h"
 #include "actors/rules/place/context/speech.h"
+#include "actors/rules/place/life/life.h"
 #include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
@@ -11,9 +11,10 @@ namespace {
 // Between one blow and the next. It is under a beat, so that a creature can strike on each.
 constexpr Millis kRecovery(900);
 
-std::optional<Answer> CheckClose(const Deed& deed, const Named& other) {
-  const Time now = deed.site.now;
-  if (Distance(deed.actor.motion().At(now), other->motion().At(now)) <= kLunge) return std::nullopt;
+std::optional<Answer> CheckClose(const VerbContext& context, const NamedEntity& other) {
+  const Time now = context.place.now();
+  if (Distance(context.actor.motion().At(now), other->motion().At(now)) <= kStrikeRange)
+    return std::nullopt;
   return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", other);
 }
 
@@ -27,60 +28,61 @@ double ChanceOfKilling(const v1::Kind& attacker, const v1::Kind& victim) {
 
 }  // namespace
 
-Verdict Attack(const Deed& deed) {
-  Entity& victim = *deed.target;
-  if (!victim.kind->creature() || &victim == &deed.actor) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot attack {}.", deed.target);
+VerbResult Attack(const VerbContext& context) {
+  Entity& victim = *context.target;
+  if (!victim.kind->creature() || &victim == &context.actor) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot attack {}.", context.target);
   }
-  if (auto refusal = CheckClose(deed, deed.target)) return *refusal;
-  Site& site = deed.site;
-  if (site.now < deed.actor.recovers) {
+  if (auto refusal = CheckClose(context, context.target)) return *refusal;
+  PlaceContext& place = context.place;
+  if (place.now() < context.actor.next_strike) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have yet to recover from your last blow.");
   }
-  deed.actor.recovers = site.now + kRecovery;
-  CutShort(site, victim);
-  Show(site, ActionOf(deed));
-  if (site.random.Chance(ChanceOfKilling(*deed.actor.kind, *victim.kind))) return Slay{&victim};
+  context.actor.next_strike = place.now() + kRecovery;
+  CutShort(place, victim);
+  EmitVisible(place, ActionOf(context));
+  if (place.random().Chance(ChanceOfKilling(*context.actor.kind, *victim.kind)))
+    return Kill{&victim};
   return Answer{};
 }
 
-Verdict Graze(const Deed& deed) {
-  Entity& plant = *deed.object;
+VerbResult Graze(const VerbContext& context) {
+  Entity& plant = *context.object;
   const double bite = plant.kind->life().bite();
-  if (bite <= 0) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot graze on {}.", deed.object);
-  Show(deed.site, ActionOf(deed));
-  if (plant.state.immaturity() + bite >= 1) return Slay{&plant};
-  Resize(deed.site, plant, -bite);
+  if (bite <= 0) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot graze on {}.", context.object);
+  EmitVisible(context.place, ActionOf(context));
+  if (plant.state.immaturity() + bite >= 1) return Kill{&plant};
+  Resize(context.place, plant, -bite);
   return Answer{};
 }
 
-Verdict Grow(const Deed& deed) {
-  Resize(deed.site, deed.actor, kGrowthStep);
+VerbResult Grow(const VerbContext& context) {
+  Resize(context.place, context.actor, kGrowthStep);
   return Answer{};
 }
 
-Verdict Seed(const Deed& deed) {
-  if (!deed.actor.kind->has_life()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no seed.");
-  Sow(deed.site, *deed.actor.kind);
+VerbResult Seed(const VerbContext& context) {
+  if (!context.actor.kind->has_life()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no seed.");
+  Sow(context.place, *context.actor.kind);
   return Answer{};
 }
 
-Verdict Mate(const Deed& deed) {
-  const Entity& mate = *deed.target;
-  const v1::Kind& kind = *deed.actor.kind;
-  if (mate.kind != &kind || !kind.has_life() || &mate == &deed.actor || mate.player() ||
-      std::max(mate.state.immaturity(), deed.actor.state.immaturity()) > 0) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} is no mate for you.", deed.target);
+VerbResult Mate(const VerbContext& context) {
+  const Entity& mate = *context.target;
+  const v1::Kind& kind = *context.actor.kind;
+  if (mate.kind != &kind || !kind.has_life() || &mate == &context.actor || mate.player() ||
+      std::max(mate.state.immaturity(), context.actor.state.immaturity()) > 0) {
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} is no mate for you.", context.target);
   }
-  if (auto refusal = CheckClose(deed, deed.target)) return *refusal;
-  Show(deed.site, ActionOf(deed));
-  Bear(deed.site, kind, deed.actor.motion().At(deed.site.now));
+  if (auto refusal = CheckClose(context, context.target)) return *refusal;
+  EmitVisible(context.place, ActionOf(context));
+  GiveBirth(context.place, kind, context.actor.motion().At(context.place.now()));
   return Answer{};
 }
 
-Verdict Perish(const Deed& deed) {
-  if (!deed.actor.kind->has_life()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot die.");
-  return Slay{&deed.actor};
+VerbResult Perish(const VerbContext& context) {
+  if (!context.actor.kind->has_life()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot die.");
+  return Kill{&context.actor};
 }
 
 }  // namespace umwelt::verbs

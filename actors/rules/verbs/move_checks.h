@@ -5,20 +5,23 @@
 #include <optional>
 
 #include "actors/rules/bulk/fit.h"
-#include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt::verbs {
 
 // Why `thing` cannot go into `holder`, or onto the floor if that is null. Nothing if it can.
-std::optional<Answer> CheckMove(const Deed& deed, const Named& thing, Entity* holder);
+std::optional<Answer> CheckMove(const VerbContext& context, const NamedEntity& thing,
+                                Entity* holder);
 
 // Why it cannot be got out of what holds it, to be eaten or to leave the Place.
-std::optional<Answer> CheckRemoval(const Deed& deed, const Named& thing);
+std::optional<Answer> CheckRemoval(const VerbContext& context, const NamedEntity& thing);
 
 // Why the actor, or the thing that it pushes, cannot pass an exit and be received beyond. That may
 // be a question for the Place there, after which the rule is run again.
-std::optional<Verdict> CheckPassage(const Deed& deed, const Named& traveller, const v1::Exit& exit);
+std::optional<VerbResult> CheckPassage(const VerbContext& context, const NamedEntity& traveller,
+                                       const v1::Exit& exit);
 
-Answer RefuseMisfit(const Deed& deed, const Named& thing, const bulk::Misfit& misfit);
+Answer RefuseFitFailure(const VerbContext& context, const NamedEntity& thing,
+                        const bulk::FitFailure& failure);
 
 }  // namespace umwelt::verbs

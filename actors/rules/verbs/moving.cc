@@ -17,37 +17,38 @@ constexpr double kFarthestGoalMetres = 1e6;
 
 // One who cannot see sets off for a spot outside the Place as for any other, since a refusal would
 // tell how large it is. This ends the walk early.
-void StopAtTheWall(Site& site, const Entity& walker) {
+void StopAtTheWall(PlaceContext& place, const Entity& walker) {
   const Motion walk = walker.motion();
   Time inside = walk.start;
   for (Time outside = walk.end; outside - inside > Millis(1);) {
     const Time middle = inside + ((outside - inside) / 2);
-    (Contains(site.place, walk.At(middle)) ? inside : outside) = middle;
+    (Contains(place.definition(), walk.At(middle)) ? inside : outside) = middle;
   }
-  site.timers.Set({walker.handle, Timers::Purpose::kEndOfWalk}, inside,
-                  [&site, walk, inside, handle = walker.handle] {
-                    Entity* found = site.contents.Find(handle);
-                    if (found == nullptr || found->motion() != walk) return;
-                    site.SetMotion(*found, Motion::Resting(Confine(site.place, walk.At(inside))));
-                    Feel(site, {.verb = "occur", .subject = found, .words = "a wall in your way"});
-                  });
+  place.timers().Set(
+      {walker.handle, Timers::Purpose::kEndOfWalk}, inside,
+      [&place, walk, inside, handle = walker.handle] {
+        Entity* found = place.contents().Find(handle);
+        if (found == nullptr || found->motion() != walk) return;
+        place.SetMotion(*found, Motion::Resting(Confine(place.definition(), walk.At(inside))));
+        EmitFelt(place, {.verb = "occur", .subject = found, .words = "a wall in your way"});
+      });
 }
 
 // In a straight line from where the walker is.
-Motion PlanWalk(const Deed& deed, Vec goal) {
+Motion PlanWalk(const VerbContext& context, Vec goal) {
   // A speed may be next to nothing, and the actors' clock ends within three centuries.
   constexpr double kLongestWalkSeconds = 3650.0 * 86400;
-  const Time now = deed.site.now;
-  const Vec here = deed.actor.motion().At(now);
+  const Time now = context.place.now();
+  const Vec here = context.actor.motion().At(now);
   const double seconds =
-      std::min(Distance(here, goal) / deed.actor.kind->speed(), kLongestWalkSeconds);
+      std::min(Distance(here, goal) / context.actor.kind->speed(), kLongestWalkSeconds);
   return {here, goal, now, now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)))};
 }
 
 // The object, or the outermost thing that it is perceived to be in. Null if any of those is seen.
-ThingPtr UnseenGoalOf(const Deed& deed) {
-  const Scene& scene = *deed.act.scene;
-  ThingPtr thing = scene.Find(deed.object->handle);
+ThingPtr UnseenGoalOf(const VerbContext& context) {
+  const Scene& scene = *context.command.scene;
+  ThingPtr thing = scene.Find(context.object->handle);
   while (thing != nullptr && !thing->seen()) {
     ThingPtr holder = scene.Find(thing->holder);
     if (holder == nullptr) return thing;
@@ -57,80 +58,80 @@ ThingPtr UnseenGoalOf(const Deed& deed) {
 }
 
 // A player is sent the walk, so it must tell no more of the goal than was perceived.
-Answer WalkToThing(const Deed& deed) {
-  Site& site = deed.site;
-  const bool player = deed.actor.player();
-  const ThingPtr unseen = player ? UnseenGoalOf(deed) : nullptr;
-  const v1::Exit* exit = deed.object->exit;
+Answer WalkToThing(const VerbContext& context) {
+  PlaceContext& place = context.place;
+  const bool player = context.actor.player();
+  const ThingPtr unseen = player ? UnseenGoalOf(context) : nullptr;
+  const v1::Exit* exit = context.object->exit;
   const bool gropes = player && exit != nullptr && (unseen != nullptr || exit->hidden());
   const bool guesses = unseen != nullptr && !gropes && !unseen->self;
-  const Vec here = deed.actor.motion().At(site.now);
-  const Vec there = (guesses ? unseen->motion : deed.object->motion()).At(site.now);
+  const Vec here = context.actor.motion().At(place.now());
+  const Vec there = (guesses ? unseen->motion : context.object->motion()).At(place.now());
   const double metres = Distance(here, there);
   if (metres <= kArmsLength * 1.01) {
-    site.timers.Cancel({deed.actor.handle, Timers::Purpose::kEndOfWalk});
-    site.SetMotion(deed.actor, Motion::Resting(here));
-    return {v1::OUTCOME_OK, guesses
-                                ? fmt::format("You are as near to {} as you can tell.", deed.object)
-                                : fmt::format("You are right by {}.", deed.object)};
+    place.timers().Cancel({context.actor.handle, Timers::Purpose::kEndOfWalk});
+    place.SetMotion(context.actor, Motion::Resting(here));
+    return {v1::OUTCOME_OK,
+            guesses ? fmt::format("You are as near to {} as you can tell.", context.object)
+                    : fmt::format("You are right by {}.", context.object)};
   }
-  Rise(deed);
-  Show(site, {.verb = "walk", .subject = &deed.actor, .object = deed.object.entity});
-  const Motion walk = PlanWalk(deed, there + (here - there) * (kArmsLength / metres));
+  StandUp(context);
+  EmitVisible(place, {.verb = "walk", .subject = &context.actor, .object = context.object.entity});
+  const Motion walk = PlanWalk(context, there + (here - there) * (kArmsLength / metres));
   if (gropes) {
-    Grope(site, deed.actor, walk, deed.object->handle);
+    WalkBlind(place, context.actor, walk, context.object->handle);
   } else {
-    site.SetMotion(deed.actor, walk);
-    FollowWalk(site, deed.actor, deed.object->handle);
+    place.SetMotion(context.actor, walk);
+    FollowWalk(place, context.actor, context.object->handle);
   }
   return {};
 }
 
-Answer WalkToSpot(const Deed& deed, Vec goal) {
-  Site& site = deed.site;
-  const bool gropes = deed.actor.player() && !deed.act.scene->sees;
-  if (gropes && Distance(deed.actor.motion().At(site.now), goal) > kFarthestGoalMetres)
+Answer WalkToSpot(const VerbContext& context, Vec goal) {
+  PlaceContext& place = context.place;
+  const bool gropes = context.actor.player() && !context.command.scene->sees;
+  if (gropes && Distance(context.actor.motion().At(place.now()), goal) > kFarthestGoalMetres)
     return Refuse(v1::OUTCOME_BAD_SYNTAX, "That is outside this Place.");
-  if (!gropes && !Contains(site.place, goal)) {
+  if (!gropes && !Contains(place.definition(), goal)) {
     const auto half = [&](double metres) {
-      return Spell(metres / 2, Dimension::kLength, deed.actor.state.character().units());
+      return FormatMeasure(metres / 2, Dimension::kLength, context.actor.state.character().units());
     };
     return Refuse(
         v1::OUTCOME_BAD_SYNTAX,
         "That is outside this Place, which reaches {} east and west, and {} north and south.",
-        half(site.place.extent().x()), half(site.place.extent().y()));
+        half(place.definition().extent().x()), half(place.definition().extent().y()));
   }
-  Rise(deed);
-  site.SetMotion(deed.actor, PlanWalk(deed, goal));
-  FollowWalk(site, deed.actor, Handle::kNone);
-  if (!Contains(site.place, goal)) StopAtTheWall(site, deed.actor);
+  StandUp(context);
+  place.SetMotion(context.actor, PlanWalk(context, goal));
+  FollowWalk(place, context.actor, Handle::kNone);
+  if (!Contains(place.definition(), goal)) StopAtTheWall(place, context.actor);
   return {v1::OUTCOME_OK, "You set off."};
 }
 
 }  // namespace
 
-Verdict Go(const Deed& deed) {
-  const Site& site = deed.site;
-  const v1::Exit* exit = FindExit(site.place, Lowercase(deed.act.words));
+VerbResult Go(const VerbContext& context) {
+  const PlaceContext& place = context.place;
+  const v1::Exit* exit = FindExit(place.definition(), Lowercase(context.command.words));
   // A hidden exit that is shut feels like any other wall.
-  if (exit == nullptr || (exit->hidden() && IsShut(site, *exit))) {
+  if (exit == nullptr || (exit->hidden() && IsShut(place, *exit))) {
     return Refuse(v1::OUTCOME_NO_EXIT, "You cannot go that way.");
   }
-  if (deed.actor.kind->speed() <= 0) return CannotMove();
-  if (IsShut(site, *exit)) return Refuse(v1::OUTCOME_CLOSED, "That way is closed.");
+  if (context.actor.kind->speed() <= 0) return CannotMove();
+  if (IsShut(place, *exit)) return Refuse(v1::OUTCOME_CLOSED, "That way is closed.");
 
-  const v1::Place& beyond = site.world.place(exit->to());
-  if (beyond.players_only() && !deed.actor.player()) {
+  const v1::Place& beyond = place.world().place(exit->to());
+  if (beyond.players_only() && !context.actor.player()) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Something keeps you from going there.");
   }
-  if (auto verdict = CheckPassage(deed, {&deed.actor, "you"}, *exit)) return *verdict;
-  Rise(deed);
+  if (auto verdict = CheckPassage(context, {&context.actor, "you"}, *exit)) return *verdict;
+  StandUp(context);
   return Depart{exit};
 }
 
-Verdict Walk(const Deed& deed) {
-  if (deed.actor.kind->speed() <= 0) return CannotMove();
-  return deed.object ? WalkToThing(deed) : WalkToSpot(deed, *deed.act.position);
+VerbResult Walk(const VerbContext& context) {
+  if (context.actor.kind->speed() <= 0) return CannotMove();
+  return context.object ? WalkToThing(context) : WalkToSpot(context, *context.command.position);
 }
 
 }  // namespace umwelt::verbs

@@ -15,51 +15,52 @@ bool HoldsKey(const Entity& holder, const std::string& key) {
   });
 }
 
-bool HasKey(const Deed& deed) {
-  const std::string& key = deed.object->kind->lock_key();
-  if (!deed.target) return HoldsKey(deed.actor, key);
-  return deed.target->IsWithin(deed.actor) && IsA(*deed.target->kind, key);
+bool HasKey(const VerbContext& context) {
+  const std::string& key = context.object->kind->lock_key();
+  if (!context.target) return HoldsKey(context.actor, key);
+  return context.target->IsWithin(context.actor) && IsA(*context.target->kind, key);
 }
 
-Answer Explain(const Deed& deed, v1::Outcome outcome) {
-  const std::string_view verb = deed.act.verb->name;
-  if (outcome == v1::OUTCOME_LOCKED) return Refuse(outcome, "{} is locked.", deed.object);
-  if (outcome == v1::OUTCOME_IMPOSSIBLE) return Refuse(outcome, "Close {} first.", deed.object);
+Answer Explain(const VerbContext& context, v1::Outcome outcome) {
+  const std::string_view verb = context.command.verb->name;
+  if (outcome == v1::OUTCOME_LOCKED) return Refuse(outcome, "{} is locked.", context.object);
+  if (outcome == v1::OUTCOME_IMPOSSIBLE) return Refuse(outcome, "Close {} first.", context.object);
   if (outcome == v1::OUTCOME_ALREADY_SO) {
     const char* ending = verb == "open" ? "" : verb == "close" ? "d" : "ed";
-    return Refuse(outcome, "{} is already {}{}.", deed.object, verb, ending);
+    return Refuse(outcome, "{} is already {}{}.", context.object, verb, ending);
   }
-  if (!deed.target) return Refuse(outcome, "You have no key to {}.", deed.object);
-  if (deed.target->IsWithin(deed.actor)) return Refuse(outcome, "{} does not fit.", deed.target);
-  return NotCarried(deed.target);
+  if (!context.target) return Refuse(outcome, "You have no key to {}.", context.object);
+  if (context.target->IsWithin(context.actor))
+    return Refuse(outcome, "{} does not fit.", context.target);
+  return NotCarried(context.target);
 }
 
 }  // namespace
 
-Verdict Work(const Deed& deed) {
-  const std::string_view verb = deed.act.verb->name;
-  Entity& thing = *deed.object;
+VerbResult OpenOrClose(const VerbContext& context) {
+  const std::string_view verb = context.command.verb->name;
+  Entity& thing = *context.object;
   v1::Closure closure = thing.state.closure();
   if (closure == v1::CLOSURE_UNSPECIFIED) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot {} {}.", verb, deed.object);
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot {} {}.", verb, context.object);
   }
   if (verb.ends_with("lock") && thing.kind->lock_key().empty()) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} has no keyhole.", deed.object);
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} has no keyhole.", context.object);
   }
 
   if (verb == "close" && !thing.shut() && bulk::Protrudes(thing.body)) {
-    return Refuse(v1::OUTCOME_TOO_LONG, "Something sticks out of {}.", deed.object);
+    return Refuse(v1::OUTCOME_TOO_LONG, "Something sticks out of {}.", context.object);
   }
 
-  const bool owned_elsewhere = thing.exit != nullptr && !OwnsDoor(deed.site, thing);
-  if (owned_elsewhere && deed.reply == nullptr) {
-    return Consult{RequestFromOwner(deed.site, thing, verb, HasKey(deed))};
+  const bool owned_elsewhere = thing.exit != nullptr && !OwnsDoor(context.place, thing);
+  if (owned_elsewhere && context.reply == nullptr) {
+    return AskOtherPlace{RequestFromOwner(context.place, thing, verb, HasKey(context))};
   }
   const v1::Outcome outcome =
-      owned_elsewhere ? deed.reply->answer() : Operate(verb, HasKey(deed), closure);
-  if (outcome != v1::OUTCOME_OK) return Explain(deed, outcome);
-  if (!owned_elsewhere) SetClosure(deed.site, thing, closure, verb);
-  Show(deed.site, {.verb = verb, .subject = &deed.actor, .object = &thing});
+      owned_elsewhere ? context.reply->answer() : OperateClosure(verb, HasKey(context), closure);
+  if (outcome != v1::OUTCOME_OK) return Explain(context, outcome);
+  if (!owned_elsewhere) SetClosure(context.place, thing, closure, verb);
+  EmitVisible(context.place, {.verb = verb, .subject = &context.actor, .object = &thing});
   return Answer{};
 }
 

@@ -26,11 +26,11 @@ struct Draught {
   Millilitres amount = 0;
   std::optional<Answer> refusal;
 
-  Named named() const { return {fluid, phrase}; }
+  NamedEntity named() const { return {fluid, phrase}; }
 };
 
-Draught FindDraught(const Deed& deed, const Named& source) {
-  const std::string_view verb = deed.act.verb->name == "drink" ? "drink" : "pour";
+Draught FindDraught(const VerbContext& context, const NamedEntity& source) {
+  const std::string_view verb = context.command.verb->name == "drink" ? "drink" : "pour";
   Draught draught{source.entity, std::string(source.phrase)};
   if (source->kind->container()) {
     if (source->shut()) return {.refusal = Refuse(v1::OUTCOME_CLOSED, "{} is closed.", source)};
@@ -42,12 +42,12 @@ Draught FindDraught(const Deed& deed, const Named& source) {
   } else if (!bulk::IsFluid(source->kind->bulk())) {
     return {.refusal = Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot {} {}.", verb, source)};
   }
-  if (deed.act.words.empty()) return draught;
+  if (context.command.words.empty()) return draught;
 
   // Rounded down to whole millilitres, forgiving the error in a decimal. But a vessel that was
   // filled with a cup of something is emptied by asking for a cup.
   constexpr double kForgiven = 1e-6;
-  const double exact = *ParseVolume(deed.act.words) * bulk::kMillilitresPerM3;
+  const double exact = *ParseVolume(context.command.words) * bulk::kMillilitresPerM3;
   const bool whole =
       exact >= 1 && std::round(exact) == static_cast<double>(draught.fluid->body.amount());
   const double wanted = whole ? std::round(exact) : std::floor(exact + kForgiven);
@@ -63,62 +63,66 @@ Draught FindDraught(const Deed& deed, const Named& source) {
 }
 
 // Moves the amount that was asked for, or else as much as fits.
-Answer Decant(const Deed& deed, const Named& source, const Named& vessel) {
-  const Draught draught = FindDraught(deed, source);
+Answer Decant(const VerbContext& context, const NamedEntity& source, const NamedEntity& vessel) {
+  const Draught draught = FindDraught(context, source);
   if (draught.refusal) return *draught.refusal;
   Entity& fluid = *draught.fluid;
   Entity* into = vessel && bulk::IsFluid(vessel->kind->bulk()) ? vessel->holder : vessel.entity;
   if (into == fluid.holder) return Refuse(v1::OUTCOME_ALREADY_SO, "It is there already.");
 
-  const bulk::Body& body = deed.site.contents.BodyOf(into);
+  const bulk::Body& body = context.place.contents().BodyOf(into);
   const Millilitres amount =
       draught.amount > 0
           ? draught.amount
           : std::max<Millilitres>(1, bulk::MostThatFits(fluid.body, fluid.body.amount(), body));
-  const auto misfit =
+  const auto failure =
       bulk::CheckFit(bulk::SizeOfFluid(fluid.kind->bulk(), amount), fluid.body.holder(), body);
-  if (misfit) {
+  if (failure) {
     const bool measured =
-        misfit->limit == bulk::Limit::kCapacity || misfit->limit == bulk::Limit::kWeight;
+        failure->limit == bulk::Limit::kCapacity || failure->limit == bulk::Limit::kWeight;
     const std::string_view how_much = draught.amount > 0 ? "that much" : "any more";
-    return RefuseMisfit(deed, measured ? Named{&fluid, how_much} : draught.named(), *misfit);
+    return RefuseFitFailure(context, measured ? NamedEntity{&fluid, how_much} : draught.named(),
+                            *failure);
   }
 
-  const bool filling = deed.act.verb->name == "fill";
-  Show(deed.site, {.verb = filling ? "fill" : "pour",
-                   .subject = &deed.actor,
-                   .object = filling ? into : &fluid,
-                   .target = filling ? fluid.holder : into});
-  AddFluid(deed.site, *fluid.kind, amount, *into);
-  DrawFluid(deed.site, fluid, amount);
+  const bool filling = context.command.verb->name == "fill";
+  EmitVisible(context.place, {.verb = filling ? "fill" : "pour",
+                              .subject = &context.actor,
+                              .object = filling ? into : &fluid,
+                              .target = filling ? fluid.holder : into});
+  AddFluid(context.place, *fluid.kind, amount, *into);
+  DrawFluid(context.place, fluid, amount);
   return {};
 }
 
 }  // namespace
 
-Verdict Pour(const Deed& deed) { return Decant(deed, deed.object, deed.target); }
-
-Verdict Fill(const Deed& deed) {
-  if (!deed.object->kind->container())
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot fill {}.", deed.object);
-  return Decant(deed, deed.target, deed.object);
+VerbResult Pour(const VerbContext& context) {
+  return Decant(context, context.object, context.target);
 }
 
-Verdict Drink(const Deed& deed) {
-  const Draught draught = FindDraught(deed, deed.object);
+VerbResult Fill(const VerbContext& context) {
+  if (!context.object->kind->container())
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot fill {}.", context.object);
+  return Decant(context, context.target, context.object);
+}
+
+VerbResult Drink(const VerbContext& context) {
+  const Draught draught = FindDraught(context, context.object);
   if (draught.refusal) return *draught.refusal;
   Entity& fluid = *draught.fluid;
   if (fluid.kind->bulk().phase() != v1::PHASE_LIQUID) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot drink {}.", draught.phrase);
   }
-  const Millilitres usual = bulk::AmountOf(deed.site.world.settings().draught());
+  const Millilitres usual = bulk::AmountOf(context.place.world().settings().draught());
   if (draught.amount >
-      std::max(usual, bulk::AmountOf(deed.actor.body.size().m3() * kStomachShare))) {
+      std::max(usual, bulk::AmountOf(context.actor.body.size().m3() * kStomachShare))) {
     return Refuse(v1::OUTCOME_TOO_BULKY, "You cannot drink that much at once.");
   }
-  Show(deed.site,
-       {.verb = "drink", .subject = &deed.actor, .object = &fluid, .target = fluid.holder});
-  DrawFluid(deed.site, fluid,
+  EmitVisible(
+      context.place,
+      {.verb = "drink", .subject = &context.actor, .object = &fluid, .target = fluid.holder});
+  DrawFluid(context.place, fluid,
             draught.amount > 0 ? draught.amount : std::min(usual, fluid.body.amount()));
   return Answer{};
 }

@@ -1,7 +1,5 @@
 #include <optional>
 
-#include "actors/rules/entity/sensing_entity.h"
-#include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/place/context/place_context.h"
 #include "actors/rules/verbs/verb_rules.h"
 
@@ -16,21 +14,21 @@ std::optional<v1::Units> ParseUnits(const std::string& words) {
 
 }  // namespace
 
-Verdict StoreUnits(const Deed& deed) {
-  if (!deed.actor.player()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "Only players have units.");
-  v1::CharacterState& character = *deed.actor.state.mutable_character();
-  if (!deed.act.words.empty()) {
-    const std::optional<v1::Units> units = ParseUnits(deed.act.words);
+VerbResult StoreUnits(const VerbContext& context) {
+  if (!context.actor.player()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "Only players have units.");
+  v1::CharacterState& character = *context.actor.state.mutable_character();
+  if (!context.command.words.empty()) {
+    const std::optional<v1::Units> units = ParseUnits(context.command.words);
     if (!units) return Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "units metric" or "units imperial".)");
     character.set_units(*units);
-    deed.site.ledger.Touch(deed.actor.id, Durability::kHard);
+    context.place.writes().MarkDirty(context.actor.id, Durability::kHard);
   }
   return Answer{v1::OUTCOME_OK,
                 fmt::format("Your units are {}.",
                             character.units() == v1::UNITS_IMPERIAL ? "imperial" : "metric")};
 }
 
-Answer AdoptUnits(const Intent& intent, const Self& self) {
+Answer AdoptUnits(const CommandIntent& intent, const EntityContext& self) {
   if (const auto units = ParseUnits(intent.words)) self.senses.SetUnits(*units);
   return {};
 }

@@ -7,39 +7,39 @@ namespace umwelt::verbs {
 // How far off a seat may be for a creature that cannot walk.
 constexpr double kLeanMetres = 1;
 
-Verdict Sit(const Deed& deed) {
-  if (!deed.object) return Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "sit on <thing>".)");
-  Entity& seat = *deed.object;
+VerbResult Sit(const VerbContext& context) {
+  if (!context.object) return Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "sit on <thing>".)");
+  Entity& seat = *context.object;
   if (seat.body.role() != v1::Bulk::ROLE_SEAT || seat.exit != nullptr) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot sit on {}.", deed.object);
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot sit on {}.", context.object);
   }
-  if (deed.actor.seat == &seat) {
-    return Refuse(v1::OUTCOME_ALREADY_SO, "You are already sitting on {}.", deed.object);
+  if (context.actor.seat == &seat) {
+    return Refuse(v1::OUTCOME_ALREADY_SO, "You are already sitting on {}.", context.object);
   }
   if (seat.holder != nullptr) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "Set {} on the ground first.", deed.object);
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "Set {} on the ground first.", context.object);
   }
-  const Time now = deed.site.now;
-  if (deed.actor.kind->speed() <= 0 &&
-      Distance(deed.actor.motion().At(now), seat.motion().At(now)) > kLeanMetres) {
+  const Time now = context.place.now();
+  if (context.actor.kind->speed() <= 0 &&
+      Distance(context.actor.motion().At(now), seat.motion().At(now)) > kLeanMetres) {
     return CannotMove();
   }
-  if (auto refusal = CheckMove(deed, {&deed.actor, "you"}, &seat)) return *refusal;
-  deed.site.Seat(deed.actor, &seat);
-  Show(deed.site, {.verb = "sit", .subject = &deed.actor, .object = &seat});
+  if (auto refusal = CheckMove(context, {&context.actor, "you"}, &seat)) return *refusal;
+  context.place.Seat(context.actor, &seat);
+  EmitVisible(context.place, {.verb = "sit", .subject = &context.actor, .object = &seat});
   return Answer{};
 }
 
-Verdict Stand(const Deed& deed) {
-  if (deed.actor.seat == nullptr) return Refuse(v1::OUTCOME_ALREADY_SO, "You are not sitting.");
-  Rise(deed);
+VerbResult Stand(const VerbContext& context) {
+  if (context.actor.seat == nullptr) return Refuse(v1::OUTCOME_ALREADY_SO, "You are not sitting.");
+  StandUp(context);
   return Answer{};
 }
 
-void Rise(const Deed& deed) {
-  if (deed.actor.seat == nullptr) return;
-  deed.site.Seat(deed.actor, nullptr);
-  Show(deed.site, {.verb = "stand", .subject = &deed.actor});
+void StandUp(const VerbContext& context) {
+  if (context.actor.seat == nullptr) return;
+  context.place.Seat(context.actor, nullptr);
+  EmitVisible(context.place, {.verb = "stand", .subject = &context.actor});
 }
 
 }  // namespace umwelt::verbs

@@ -1,7 +1,6 @@
 #include <algorithm>
 #include <cctype>
 
-#include "actors/rules/entity/sensing_entity.h"
 #include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/verbs/disguise.h"
@@ -34,17 +33,18 @@ bool IsFitName(const std::string& name) {
 
 }  // namespace
 
-Verdict Contact(const Deed& deed) {
+VerbResult TouchOrTaste(const VerbContext& context) {
   // A creature feels it. Everybody perceives whether there is a target, so that goes by seeming.
-  Entity* touched = SeemingKindOf(deed, *deed.object).creature() ? deed.object.entity : nullptr;
-  Show(deed.site, {.verb = deed.act.verb->name,
-                   .subject = &deed.actor,
-                   .object = deed.object.entity,
-                   .target = touched});
+  Entity* touched =
+      ApparentKindOf(context, *context.object).creature() ? context.object.entity : nullptr;
+  EmitVisible(context.place, {.verb = context.command.verb->name,
+                              .subject = &context.actor,
+                              .object = context.object.entity,
+                              .target = touched});
   return Answer{};
 }
 
-Answer Seek(const Intent& intent, const Self& self) {
+Answer UseSense(const CommandIntent& intent, const EntityContext& self) {
   const std::string_view verb = intent.verb->name;
   const std::string word = Lowercase(intent.words);
   const v1::Sense* sense = self.scene().FindSense(verb == "sense"    ? word
@@ -54,33 +54,34 @@ Answer Seek(const Intent& intent, const Self& self) {
   if (self.senses.IsClosed(*sense)) return Closed(*sense);
 
   const ThingPtr thing = intent.objects.empty() ? nullptr : intent.objects.front();
-  Findings findings{.thing = thing, .sensations = self.senses.Seek(*sense, thing.get(), self.now)};
+  SenseResults results{.thing = thing,
+                       .sensations = self.senses.Seek(*sense, thing.get(), self.now)};
   if (IsVisual(sense->medium())) {
     // Shapes are told as things.
-    for (const Sensation& each : findings.sensations) {
+    for (const Sensation& each : results.sensations) {
       if (each.source != nullptr && each.impression.what.empty())
-        findings.contents.push_back(each.source);
+        results.contents.push_back(each.source);
     }
-    std::erase_if(findings.sensations,
+    std::erase_if(results.sensations,
                   [](const Sensation& each) { return each.impression.what.empty(); });
   }
-  if (!findings.contents.empty()) {
-    findings.text = fmt::format("You see {}.", ListThings(findings.contents));
-  } else if (findings.sensations.empty()) {
-    findings.text = fmt::format("You {} nothing{}.",
-                                verb == "listen"  ? "hear"
-                                : verb == "touch" ? "feel"
-                                                  : verb,
-                                thing != nullptr ? " from " + Definite(*thing, "it") : "");
+  if (!results.contents.empty()) {
+    results.text = fmt::format("You see {}.", ListThings(results.contents));
+  } else if (results.sensations.empty()) {
+    results.text = fmt::format("You {} nothing{}.",
+                               verb == "listen"  ? "hear"
+                               : verb == "touch" ? "feel"
+                                                 : verb,
+                               thing != nullptr ? " from " + Definite(*thing, "it") : "");
   } else if (thing != nullptr) {
     // Touch may have told more of it.
-    findings.thing = findings.sensations.front().source;
+    results.thing = results.sensations.front().source;
   }
-  self.Tell(findings);
+  self.Tell(results);
   return {};
 }
 
-Answer Focus(const Intent& intent, const Self& self) {
+Answer Focus(const CommandIntent& intent, const EntityContext& self) {
   const v1::Sense* sense = intent.words.empty() ? nullptr : self.scene().FindSense(intent.words);
   if (sense != nullptr && self.senses.IsClosed(*sense)) return Closed(*sense);
   const Thing* thing = intent.objects.empty() ? nullptr : intent.objects.front().get();
@@ -93,7 +94,7 @@ Answer Focus(const Intent& intent, const Self& self) {
   return {};
 }
 
-Answer SetSense(const Intent& intent, const Self& self) {
+Answer SetSense(const CommandIntent& intent, const EntityContext& self) {
   const v1::Sense& sense = *self.scene().FindSense(intent.words);
   const bool close = intent.verb->name == "close";
   if (!self.senses.SetClosed(sense, close)) {
@@ -105,23 +106,23 @@ Answer SetSense(const Intent& intent, const Self& self) {
   return {};
 }
 
-Answer Recall(const Intent& intent, const Self& self) {
+Answer Recall(const CommandIntent& intent, const EntityContext& self) {
   const v1::Sense* sense = intent.words.empty() ? nullptr : self.scene().FindSense(intent.words);
-  Findings findings;
+  SenseResults results;
   for (SensoryMemory::Content& memory : self.senses.memory().Consult(sense, self.now)) {
     if (auto* event = std::get_if<EventPtr>(&memory)) {
-      findings.events.push_back(std::move(*event));
+      results.events.push_back(std::move(*event));
     } else {
-      findings.sensations.push_back(*std::get<SensationPtr>(memory));
+      results.sensations.push_back(*std::get<SensationPtr>(memory));
     }
   }
-  findings.text =
-      findings.events.empty() && findings.sensations.empty() ? "Nothing lingers." : "You recall:";
-  self.Tell(findings);
+  results.text =
+      results.events.empty() && results.sensations.empty() ? "Nothing lingers." : "You recall:";
+  self.Tell(results);
   return {};
 }
 
-Answer Name(const Intent& intent, const Self& self) {
+Answer Name(const CommandIntent& intent, const EntityContext& self) {
   const Thing& thing = *intent.objects.front();
   if (thing.self) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have a name already.");
   if (!IsFitName(intent.words)) {

@@ -8,45 +8,45 @@ constexpr double kWhisperIntensity = 0.01;
 constexpr double kSpeechIntensity = 1;
 constexpr double kShoutIntensity = 100;
 
-Answer Speak(const Deed& deed, double intensity, double intimacy = 0) {
-  Emit(deed.site, ActionOf(deed), kSound, intensity, intimacy);
+Answer Speak(const VerbContext& context, double intensity, double intimacy = 0) {
+  Emit(context.place, ActionOf(context), kSound, intensity, intimacy);
   return {};
 }
 
 }  // namespace
 
-Verdict Say(const Deed& deed) { return Speak(deed, kSpeechIntensity); }
+VerbResult Say(const VerbContext& context) { return Speak(context, kSpeechIntensity); }
 
-Verdict Shout(const Deed& deed) { return Speak(deed, kShoutIntensity); }
+VerbResult Shout(const VerbContext& context) { return Speak(context, kShoutIntensity); }
 
-Verdict Whisper(const Deed& deed) {
-  return Speak(deed, kWhisperIntensity, kSpeechIntensity / kWhisperIntensity);
+VerbResult Whisper(const VerbContext& context) {
+  return Speak(context, kWhisperIntensity, kSpeechIntensity / kWhisperIntensity);
 }
 
-Verdict Emote(const Deed& deed) {
-  Show(deed.site, ActionOf(deed));
+VerbResult Emote(const VerbContext& context) {
+  EmitVisible(context.place, ActionOf(context));
   return Answer{};
 }
 
-Verdict Introduce(const Deed& deed) {
-  Action action{.verb = "introduce", .subject = &deed.actor};
-  if (!deed.object || deed.object.entity == &deed.actor) {
-    action.words =
-        deed.actor.state.name().empty() ? deed.actor.kind->name() : deed.actor.state.name();
+VerbResult Introduce(const VerbContext& context) {
+  Action action{.verb = "introduce", .subject = &context.actor};
+  if (!context.object || context.object.entity == &context.actor) {
+    action.words = context.actor.state.name().empty() ? context.actor.kind->name()
+                                                      : context.actor.state.name();
     if (action.words.empty()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no name.");
-  } else if (!deed.act.objects.front().name.empty()) {
-    action.object = deed.object.entity;
-    action.words = deed.act.objects.front().name;
+  } else if (!context.command.objects.front().name.empty()) {
+    action.object = context.object.entity;
+    action.words = context.command.objects.front().name;
   } else {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You know no name for {}.", deed.object);
+    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You know no name for {}.", context.object);
   }
-  Emit(deed.site, action, kSound, kSpeechIntensity);
+  Emit(context.place, action, kSound, kSpeechIntensity);
   return Answer{};
 }
 
-Verdict Threaten(const Deed& deed) {
-  if (deed.object && !deed.object->IsWithin(deed.actor)) return NotCarried(deed.object);
-  Show(deed.site, ActionOf(deed));
+VerbResult Threaten(const VerbContext& context) {
+  if (context.object && !context.object->IsWithin(context.actor)) return NotCarried(context.object);
+  EmitVisible(context.place, ActionOf(context));
   return Answer{};
 }
 

@@ -4,21 +4,21 @@
 #include <optional>
 
 #include "actors/rules/place/context/action_stimuli.h"
-#include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt::verbs {
 
-inline Answer NotCarried(const Named& thing) {
+inline Answer NotCarried(const NamedEntity& thing) {
   return Refuse(v1::OUTCOME_NOT_CARRIED, "You are not carrying {}.", thing);
 }
 
 inline Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
 
-inline std::optional<v1::Rapport> RapportOf(const Act& act) {
-  if (!act.purport.intimacy) return std::nullopt;
+inline std::optional<v1::Rapport> RapportOf(const ResolvedCommand& command) {
+  if (!command.brain_intent.intimacy) return std::nullopt;
   v1::Rapport rapport;
-  rapport.set_intimacy(*act.purport.intimacy);
-  if (const v1::Opportunity* opportunity = act.purport.opportunity) {
+  rapport.set_intimacy(*command.brain_intent.intimacy);
+  if (const v1::Opportunity* opportunity = command.brain_intent.opportunity) {
     if (opportunity->has_effect()) *rapport.mutable_effect() = opportunity->effect();
     rapport.set_lasts_ms(opportunity->lasts_ms());
   }
@@ -26,92 +26,92 @@ inline std::optional<v1::Rapport> RapportOf(const Act& act) {
 }
 
 // The command, just as it was given, for others to perceive.
-inline Action ActionOf(const Deed& deed) {
-  return {.verb = deed.act.verb->name,
-          .subject = &deed.actor,
-          .object = deed.object.entity,
-          .target = deed.target.entity,
-          .words = deed.act.words,
-          .rapport = RapportOf(deed.act)};
+inline Action ActionOf(const VerbContext& context) {
+  return {.verb = context.command.verb->name,
+          .subject = &context.actor,
+          .object = context.object.entity,
+          .target = context.target.entity,
+          .words = context.command.words,
+          .rapport = RapportOf(context.command)};
 }
 
 // looking.cc
-Verdict Peer(const Deed& deed);
-Answer LookBeyond(const Intent& intent, const Self& self);
-Answer Examine(const Intent& intent, const Self& self);
-Answer Look(const Intent& intent, const Self& self);
-Answer Inventory(const Intent& intent, const Self& self);
+VerbResult LookThroughExit(const VerbContext& context);
+Answer DescribeExitView(const CommandIntent& intent, const EntityContext& self);
+Answer Examine(const CommandIntent& intent, const EntityContext& self);
+Answer Look(const CommandIntent& intent, const EntityContext& self);
+Answer Inventory(const CommandIntent& intent, const EntityContext& self);
 
 // help.cc
-Answer Help(const Intent& intent, const Self& self);
+Answer Help(const CommandIntent& intent, const EntityContext& self);
 
 // sensing.cc
-Verdict Contact(const Deed& deed);
-Answer Seek(const Intent& intent, const Self& self);
-Answer Focus(const Intent& intent, const Self& self);
-Answer SetSense(const Intent& intent, const Self& self);
-Answer Recall(const Intent& intent, const Self& self);
-Answer Name(const Intent& intent, const Self& self);
+VerbResult TouchOrTaste(const VerbContext& context);
+Answer UseSense(const CommandIntent& intent, const EntityContext& self);
+Answer Focus(const CommandIntent& intent, const EntityContext& self);
+Answer SetSense(const CommandIntent& intent, const EntityContext& self);
+Answer Recall(const CommandIntent& intent, const EntityContext& self);
+Answer Name(const CommandIntent& intent, const EntityContext& self);
 
 // using.cc
-Verdict Light(const Deed& deed);
-Verdict Extinguish(const Deed& deed);
-Verdict Use(const Deed& deed);
+VerbResult Light(const VerbContext& context);
+VerbResult Extinguish(const VerbContext& context);
+VerbResult Use(const VerbContext& context);
 
 // moving.cc
-Verdict Go(const Deed& deed);
-Verdict Walk(const Deed& deed);
+VerbResult Go(const VerbContext& context);
+VerbResult Walk(const VerbContext& context);
 
 // speaking.cc
-Verdict Say(const Deed& deed);
-Verdict Whisper(const Deed& deed);
-Verdict Shout(const Deed& deed);
-Verdict Emote(const Deed& deed);
-Verdict Introduce(const Deed& deed);
-Verdict Threaten(const Deed& deed);
+VerbResult Say(const VerbContext& context);
+VerbResult Whisper(const VerbContext& context);
+VerbResult Shout(const VerbContext& context);
+VerbResult Emote(const VerbContext& context);
+VerbResult Introduce(const VerbContext& context);
+VerbResult Threaten(const VerbContext& context);
 
 // conversing.cc
-Verdict Ask(const Deed& deed);
-Verdict Tell(const Deed& deed);
-Verdict Order(const Deed& deed);
+VerbResult Ask(const VerbContext& context);
+VerbResult Tell(const VerbContext& context);
+VerbResult Order(const VerbContext& context);
 
 // living.cc
-Verdict Attack(const Deed& deed);
-Verdict Graze(const Deed& deed);
-Verdict Grow(const Deed& deed);
-Verdict Seed(const Deed& deed);
-Verdict Mate(const Deed& deed);
-Verdict Perish(const Deed& deed);
+VerbResult Attack(const VerbContext& context);
+VerbResult Graze(const VerbContext& context);
+VerbResult Grow(const VerbContext& context);
+VerbResult Seed(const VerbContext& context);
+VerbResult Mate(const VerbContext& context);
+VerbResult Perish(const VerbContext& context);
 
 // handling.cc
-Verdict Take(const Deed& deed);
-Answer FeelTaken(const Intent& intent, const Self& self);
-Verdict Drop(const Deed& deed);
-Verdict Give(const Deed& deed);
-Verdict Put(const Deed& deed);
-Verdict Wear(const Deed& deed);
-Verdict Remove(const Deed& deed);
-Verdict Eat(const Deed& deed);
+VerbResult Take(const VerbContext& context);
+Answer FeelTaken(const CommandIntent& intent, const EntityContext& self);
+VerbResult Drop(const VerbContext& context);
+VerbResult Give(const VerbContext& context);
+VerbResult Put(const VerbContext& context);
+VerbResult Wear(const VerbContext& context);
+VerbResult Remove(const VerbContext& context);
+VerbResult Eat(const VerbContext& context);
 
 // pushing.cc
-Verdict Push(const Deed& deed);
+VerbResult Push(const VerbContext& context);
 
 // pouring.cc
-Verdict Pour(const Deed& deed);
-Verdict Fill(const Deed& deed);
-Verdict Drink(const Deed& deed);
+VerbResult Pour(const VerbContext& context);
+VerbResult Fill(const VerbContext& context);
+VerbResult Drink(const VerbContext& context);
 
 // seating.cc
-Verdict Sit(const Deed& deed);
-Verdict Stand(const Deed& deed);
+VerbResult Sit(const VerbContext& context);
+VerbResult Stand(const VerbContext& context);
 // Gets the actor up, if it is sitting.
-void Rise(const Deed& deed);
+void StandUp(const VerbContext& context);
 
 // preferences.cc
-Verdict StoreUnits(const Deed& deed);
-Answer AdoptUnits(const Intent& intent, const Self& self);
+VerbResult StoreUnits(const VerbContext& context);
+Answer AdoptUnits(const CommandIntent& intent, const EntityContext& self);
 
 // opening.cc: open, close, lock and unlock.
-Verdict Work(const Deed& deed);
+VerbResult OpenOrClose(const VerbContext& context);
 
 }  // namespace umwelt::verbs

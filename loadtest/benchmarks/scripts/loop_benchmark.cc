@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/rules/rulebook.h"
 #include "services/content/loader.h"
 
 namespace umwelt {
@@ -23,7 +23,7 @@ std::shared_ptr<const Scene> FieldOf(const World& world, const v1::Kind& own, bo
   auto scene = std::make_shared<Scene>();
   scene->place = &world.place("field");
   scene->sees = true;
-  scene->nature = &own;
+  scene->true_kind = &own;
   scene->ways.push_back({&scene->place->exits(0)});
   const auto add = [&](const v1::Kind& kind) {
     auto thing = std::make_shared<Thing>();
@@ -40,14 +40,14 @@ std::shared_ptr<const Scene> FieldOf(const World& world, const v1::Kind& own, bo
 }
 
 void BrainCycle(benchmark::State& state, const char* kind, bool wolf) {
-  const World world(LoadField(), {{"world", ShardId{1}}});
+  const World world(LoadField(), {{"world", ShardId{1}}}, LoadRulebook);
   Brain brain = MakeBrain(world, world.kind(kind), {});
-  const Awareness awareness{.scene = FieldOf(world, world.kind(kind), wolf)};
+  const BrainInput input{.scene = FieldOf(world, world.kind(kind), wolf)};
   Random random(1);
   Time now = TimeOf(1);
   for ([[maybe_unused]] auto step : state) {
-    const auto decision = brain.Think(awareness, now += std::chrono::seconds(1), random);
-    if (decision->order.has_value() != wolf || !brain.psyche().script_notes.empty())
+    const auto decision = brain.Think(input, now += std::chrono::seconds(1), random);
+    if (decision->order.has_value() != wolf || !brain.mind().script_notes.empty())
       throw std::logic_error(std::string(kind) + " did not do as it should");
   }
 }

@@ -8,19 +8,19 @@
 #include <fmt/format.h>
 #include <google/protobuf/struct.pb.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/limits.h"
-#include "services/cli/admin/admin_verbs.h"
-#include "services/cli/serve/live_folder.h"
+#include "actors/rules/language/text.h"
 #include "services/cli/admin/admin_text.h"
+#include "services/cli/admin/admin_verbs.h"
 #include "services/cli/admin/mind_text.h"
+#include "services/cli/serve/live_folder.h"
 
 namespace umwelt::cli {
 namespace {
 
 void AddStatusVerb(const AdminVerbs& verbs) {
   verbs.Add("status", "List the nodes and the shards",
-            AdminCall<v1::StatusResponse>("Status", std::make_shared<v1::StatusRequest>()),
+            OneCall<v1::StatusResponse>("Status", std::make_shared<v1::StatusRequest>()),
             [](const auto& status) { return TextOf(status); });
 }
 
@@ -28,7 +28,7 @@ void AddDrainVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::DrainRequest>();
   CLI::App& verb = verbs.Add(
       "drain", "Move a node's shards to the others, and give it no more",
-      AdminCall<v1::DrainResponse>("Drain", request), [request](const auto&) {
+      OneCall<v1::DrainResponse>("Drain", request), [request](const auto&) {
         return request->node() + (request->cancel() ? " takes shards again.\n" : " is drained.\n");
       });
   AddTextField(verb, "NODE", request->mutable_node(), "As `status` names it")->required();
@@ -40,7 +40,7 @@ void AddMoveVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::MoveRequest>();
   CLI::App& verb =
       verbs.Add("move", "Move a shard to a node, and keep it there for ten minutes",
-                AdminCall<v1::MoveResponse>("Move", request), [request](const auto&) {
+                OneCall<v1::MoveResponse>("Move", request), [request](const auto&) {
                   return fmt::format("{} runs on {}.\n", request->shard(), request->node());
                 });
   AddTextField(verb, "SHARD", request->mutable_shard(), "As `status` names it")->required();
@@ -66,7 +66,7 @@ void AddInspectVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::InspectRequest>();
   CLI::App& verb = verbs.Add(
       "inspect", "Show what a Place or an entity truly holds, and what it perceives and thinks",
-      AdminCall<v1::InspectResponse>("Inspect", request), [request](const auto& inspection) {
+      OneCall<v1::InspectResponse>("Inspect", request), [request](const auto& inspection) {
         const bool unmatched = !request->about().empty() && inspection.explanations().empty();
         return TextOf(inspection) +
                (unmatched ? "\nNo stimulus that reaches it is from that, or in that medium.\n"
@@ -157,7 +157,7 @@ void AddEmitVerb(const AdminVerbs& verbs) {
 void AddSpawnVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::SpawnRequest>();
   CLI::App& verb = verbs.Add(
-      "spawn", "Make entities, and print their ids", AdminCall<v1::SpawnResponse>("Spawn", request),
+      "spawn", "Make entities, and print their ids", OneCall<v1::SpawnResponse>("Spawn", request),
       [](const auto& spawned) { return fmt::format("{}\n", fmt::join(spawned.ids(), "\n")); });
   AddTextField(verb, "KIND", request->mutable_kind(), "What to make")->required();
   AddTextField(verb, "INTO", request->mutable_into(),
@@ -172,7 +172,7 @@ void AddSpawnVerb(const AdminVerbs& verbs) {
 void AddTokenVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::IssueTokenRequest>();
   CLI::App& verb = verbs.Add("token", "Print a token to play with, making the account if it is new",
-                             AdminCall<v1::IssueTokenResponse>("IssueToken", request),
+                             OneCall<v1::IssueTokenResponse>("IssueToken", request),
                              [](const auto& issued) { return issued.token() + '\n'; });
   AddTextField(verb, "NAME", request->mutable_name(), "The player")->required();
   AddTextField(verb, "--kind", request->mutable_kind(), "A new character's playable kind");
@@ -187,7 +187,7 @@ void AddTokenVerb(const AdminVerbs& verbs) {
 void AddKickVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::KickRequest>();
   CLI::App& verb =
-      verbs.Add("kick", "Close a player's stream", AdminCall<v1::KickResponse>("Kick", request),
+      verbs.Add("kick", "Close a player's stream", OneCall<v1::KickResponse>("Kick", request),
                 [request](const auto&) { return fmt::format("Kicked {}.\n", request->name()); });
   AddTextField(verb, "NAME", request->mutable_name(), "The player")->required();
   AddTextField(verb, "--reason", request->mutable_reason(), "What the player is told");

@@ -7,16 +7,16 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/sanction.h"
 #include "actors/rules/core/value.h"
+#include "actors/rules/language/text.h"
 #include "services/cli/admin/mind_text.h"
 
 namespace umwelt {
 namespace {
 
 // By holder. Those whose holder is not in the report are under zero.
-using Holdings = std::map<uint64_t, std::vector<const v1::EntityReport*>>;
+using OwnedShards = std::map<uint64_t, std::vector<const v1::EntityReport*>>;
 
 std::string LineOf(const v1::EntityReport& entity) {
   std::string line = entity.kind();
@@ -45,7 +45,7 @@ std::string LineOf(const v1::OpportunityReport& offer) {
   return "  " + Sanitize(line) + '\n';
 }
 
-void AppendHeld(Holdings& holdings, uint64_t holder, int depth, std::string& text) {
+void AppendHeld(OwnedShards& holdings, uint64_t holder, int depth, std::string& text) {
   const auto held = holdings.extract(holder);
   if (held.empty()) return;
   for (const v1::EntityReport* entity : held.mapped()) {
@@ -113,7 +113,7 @@ std::string TextOf(const v1::AccountResponse& account) {
 }
 
 std::string TextOf(const v1::InspectResponse& inspection) {
-  Holdings holdings;
+  OwnedShards holdings;
   std::set<uint64_t> seen;
   for (const v1::EntityReport& entity : inspection.entities()) {
     holdings[seen.contains(entity.holder()) ? entity.holder() : 0].push_back(&entity);

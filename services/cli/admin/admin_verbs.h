@@ -8,9 +8,9 @@
 #include <utility>
 
 #include "actors/rules/language/text.h"
-#include "services/system/json.h"
 #include "services/cli/subcommands.h"
 #include "services/client/admin/admin_client.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 
@@ -57,7 +57,7 @@ class AdminVerbs {
 
 // The `run` of a verb that is one call.
 template <typename Response, typename Request>
-auto AdminCall(const char* method, const std::shared_ptr<Request>& request) {
+auto OneCall(const char* method, const std::shared_ptr<Request>& request) {
   return [=](const AdminClient& client) { return client.Call<Response>(method, *request); };
 }
 

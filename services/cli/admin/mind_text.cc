@@ -6,10 +6,10 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "actors/rules/core/value.h"
 #include "actors/rules/dialog/emotion.h"
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/language/text.h"
-#include "actors/rules/core/value.h"
 
 namespace umwelt {
 namespace {
@@ -70,7 +70,7 @@ std::string LineOf(const v1::Belief& belief) {
                   source);
 }
 
-std::string LineOf(const v1::BondState& bond) {
+std::string LineOf(const v1::RelationshipState& bond) {
   const v1::Stance& stance = bond.stance();
   const std::string& who = !bond.name().empty() ? bond.name() : bond.kind();
   return Indented(1, "{}, id {}: intimacy {:.2f}, attitude {:.2f}, {}",
@@ -88,7 +88,7 @@ std::string TextOf(const v1::MindReport& mind) {
   if (!mind.beliefs().empty()) text += "\nIts beliefs:\n";
   for (const v1::Belief& belief : mind.beliefs()) text += LineOf(belief);
   if (!mind.relationships().empty()) text += "\nIts relationships:\n";
-  for (const v1::BondState& bond : mind.relationships()) text += LineOf(bond);
+  for (const v1::RelationshipState& bond : mind.relationships()) text += LineOf(bond);
   return text + fmt::format("\nIts mood: {}\nIts home: {}\nPlaces it has learnt: {}\n",
                             PhraseOf(mind.mood()), mind.home(),
                             fmt::join(mind.known_places(), ", "));

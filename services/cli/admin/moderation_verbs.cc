@@ -10,9 +10,9 @@
 
 #include <fmt/format.h>
 
+#include "services/cli/admin/admin_text.h"
 #include "services/cli/admin/admin_verbs.h"
 #include "services/client/terminal/console.h"
-#include "services/cli/admin/admin_text.h"
 
 namespace umwelt::cli {
 namespace {
@@ -42,7 +42,7 @@ void AddSanctionVerb(const AdminVerbs& verbs, const char* name, const char* meth
                      const char* help) {
   const auto request = std::make_shared<v1::SanctionRequest>();
   CLI::App& verb =
-      verbs.Add(name, help, AdminCall<v1::AccountResponse>(method, request), AccountText);
+      verbs.Add(name, help, OneCall<v1::AccountResponse>(method, request), AccountText);
   AddPlayerField(verb, request->mutable_name());
   auto* reason =
       AddTextField(verb, "--reason", request->mutable_reason(), "What the player is told");
@@ -94,7 +94,7 @@ void AddPasswordVerb(const AdminVerbs& verbs) {
 void AddAccountVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::AccountRequest>();
   CLI::App& verb = verbs.Add("account", "Show whether a player is banned or muted",
-                             AdminCall<v1::AccountResponse>("Account", request), AccountText);
+                             OneCall<v1::AccountResponse>("Account", request), AccountText);
   AddPlayerField(verb, request->mutable_name());
 }
 
@@ -102,7 +102,7 @@ void AddDeleteAccountVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::DeleteAccountRequest>();
   CLI::App& verb = verbs.Add(
       "delete-account", "Delete an account, its character and all that it holds, for good",
-      AdminCall<v1::DeleteAccountResponse>("DeleteAccount", request),
+      OneCall<v1::DeleteAccountResponse>("DeleteAccount", request),
       [request](const auto&) { return fmt::format("Deleted {}.\n", request->name()); });
   AddPlayerField(verb, request->mutable_name());
 }
@@ -111,7 +111,7 @@ void AddTeleportVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::TeleportRequest>();
   CLI::App& verb =
       verbs.Add("teleport", "Move a player, a creature or a thing to a Place",
-                AdminCall<v1::TeleportResponse>("Teleport", request), [request](const auto& moved) {
+                OneCall<v1::TeleportResponse>("Teleport", request), [request](const auto& moved) {
                   return fmt::format("Moved {} from {} to {}.\n", request->subject(), moved.from(),
                                      request->place());
                 });

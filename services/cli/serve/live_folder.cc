@@ -8,8 +8,8 @@
 
 #include "actors/rules/core/random.h"
 #include "services/cluster/reload/world_changes.h"
-#include "services/content/yaml/folder.h"
 #include "services/content/loader.h"
+#include "services/content/yaml/folder.h"
 #include "services/logging/log.h"
 
 namespace umwelt::cli {

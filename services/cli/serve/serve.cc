@@ -11,15 +11,15 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "services/system/json.h"
 #include "services/cli/serve/sample_world.h"
 #include "services/cli/serve/server.h"
-#include "services/cli/subcommands.h"
 #include "services/cli/serve/systemd.h"
+#include "services/cli/subcommands.h"
 #include "services/cli/world_folder.h"
-#include "services/rpc/library_logs.h"
 #include "services/logging/log.h"
 #include "services/logging/queued_writer.h"
+#include "services/rpc/library_logs.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {
@@ -124,7 +124,7 @@ Exit RunServe(ServeFlags flags) {
     flags.server.store = std::filesystem::canonical(flags.world).filename().string() + ".db";
   }
   std::random_device entropy;
-  flags.server.stage.seed = Mix(entropy(), entropy());
+  flags.server.runtime.seed = Mix(entropy(), entropy());
   AllowAllDescriptors();
 
   // From here on, output that nobody reads must hold up nothing.
@@ -187,12 +187,12 @@ void AddClusterFlags(CLI::App& command, peer::Options& peer) {
       ->needs("--tls-cert");
 }
 
-void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& stage) {
+void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, RuntimeOptions& runtime) {
   using std::chrono::seconds;
   constexpr int64_t kYearSeconds = 31'536'000;
-  AddDuration<Millis>(command, "--flush-ms", stage.pacing.flush_interval, 0, 10'000,
+  AddDuration<Millis>(command, "--flush-ms", runtime.timing.flush_interval, 0, 10'000,
                       "The least time between two batches from a Place");
-  AddDuration<seconds>(command, "--linger-seconds", stage.pacing.linger, 1, kYearSeconds,
+  AddDuration<seconds>(command, "--linger-seconds", runtime.timing.linger, 1, kYearSeconds,
                        "How long a character stays once its stream is gone");
   AddDuration<seconds>(command, "--token-seconds", gateway.token_lifetime, 1, kYearSeconds,
                        "How long a login's token lasts");
@@ -200,12 +200,12 @@ void AddTuningFlags(CLI::App& command, GatewayOptions& gateway, StageOptions& st
       ->check(CLI::Range(1, 10'000'000));
   command.add_option("--commands-per-second", gateway.commands_per_second, "For each player")
       ->check(CLI::Range(1, 100'000));
-  command.add_option("--threads", stage.threads, "For actors. 0 is one for each core")
+  command.add_option("--threads", runtime.threads, "For actors. 0 is one for each core")
       ->check(CLI::Range(0, 1024));
-  AddChoice(command, "--scheduler", stage.scheduler,
-            {{"local", StageOptions::Scheduler::kLocal},
-             {"sharing", StageOptions::Scheduler::kSharing},
-             {"stealing", StageOptions::Scheduler::kStealing}},
+  AddChoice(command, "--scheduler", runtime.scheduler,
+            {{"local", RuntimeOptions::Scheduler::kLocal},
+             {"sharing", RuntimeOptions::Scheduler::kSharing},
+             {"stealing", RuntimeOptions::Scheduler::kStealing}},
             "Local keeps a Place's turn on one thread. The others are CAF's, and dearer");
 }
 
@@ -226,7 +226,7 @@ void AddServe(CLI::App& app) {
   command.add_flag("--watch", flags->watch, "Reload the world whenever its files are saved");
   AddPortFlags(command, *flags);
   AddClusterFlags(command, flags->server.peer);
-  AddTuningFlags(command, flags->server.gateway, flags->server.stage);
+  AddTuningFlags(command, flags->server.gateway, flags->server.runtime);
   using enum log::Level;
   AddChoice(command, "--log-level", flags->log_level,
             {{"debug", kDebug}, {"info", kInfo}, {"warning", kWarning}, {"error", kError}},

@@ -27,7 +27,7 @@ namespace umwelt::cli {
 namespace {
 
 // For each of the two steps of stopping the shards.
-constexpr Millis kStopPatience = std::chrono::seconds(10);
+constexpr Millis kStopTimeout = std::chrono::seconds(10);
 constexpr Millis kLookInterval(200);
 constexpr Millis kReopenInterval(500);
 
@@ -135,7 +135,7 @@ class NodeRunner {
     absl::Status own = RequireOwnWorld(*world_, folder_, *stored, StoreName(options_.store));
     // The store may have gone back by more reloads than one set of files can account for.
     if (own.ok() && lost_ != nullptr &&
-        absl::IsFailedPrecondition(store.Foresee(stored->world, *world_).status())) {
+        absl::IsFailedPrecondition(store.PreviewPublish(stored->world, *world_).status())) {
       world_ = std::make_shared<v1::World>(std::move(stored->world));
     }
     return own;
@@ -143,11 +143,11 @@ class NodeRunner {
 
   absl::Status RunAlone(Writer& writer) {
     const std::string name = options_.peer.name.empty() ? HostName() : options_.peer.name;
-    const auto node = Node::Start(name, *world_, writer, meter_, options_.stage);
+    const auto node = Node::Start(name, *world_, writer, meter_, options_.runtime);
     if (!node.ok()) return node.status();
     absl::Status status = Listen(**node, nullptr, writer);
     absl::Status fit = writer.Verify();
-    status.Update(fit.ok() ? (*node)->Stop(kStopPatience) : fit);
+    status.Update(fit.ok() ? (*node)->Stop(kStopTimeout) : fit);
     world_ = (*node)->Content();
     return status;
   }
@@ -162,12 +162,12 @@ class NodeRunner {
     options_.peer.tls_cert = options_.gateway.tls_cert;
     options_.peer.tls_key = options_.gateway.tls_key;
     const auto member = cluster::Member::Join(options_.store, options_.peer, *world_, folder_,
-                                              writer, meter_, options_.stage);
+                                              writer, meter_, options_.runtime);
     if (!member.ok()) return member.status();
     options_.peer.listen.port = (*member)->peer_address().port;
     Node& node = (*member)->node();
     absl::Status status = Listen(node, member->get(), writer);
-    if (writer.history()->loss().ok()) status.Update((*member)->Leave(kStopPatience));
+    if (writer.history()->loss().ok()) status.Update((*member)->Leave(kStopTimeout));
     world_ = node.Content();
     return status;
   }
@@ -282,8 +282,10 @@ absl::Status RunServer(v1::World world, ServerOptions options,
         "a cluster needs UMWELT_ADMIN_TOKEN, the same on every node. `openssl rand -hex 32` makes "
         "one");
   }
-  options.gateway.slack = options.stage.slack();
-  options.stage.strained = [pollers = options.gateway.saturated_pollers] { return *pollers > 0; };
+  options.gateway.slack = options.runtime.slack();
+  options.runtime.commands_waiting = [pollers = options.gateway.saturated_pollers] {
+    return *pollers > 0;
+  };
   Temporary::RemoveAbandonedBackupFolders();
   absl::Status status = NodeRunner(std::move(world), std::move(options), ready).Run();
   if (status.ok()) log::Info("stopped");

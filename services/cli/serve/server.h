@@ -22,7 +22,7 @@ struct ServerOptions {
   // A lone node uses only the name, and leaves the port unbound.
   peer::Options peer;
   Address http_listen = {"127.0.0.1", 7703};
-  StageOptions stage;
+  RuntimeOptions runtime;
   // Empty for none.
   std::string dialog_trace;
 };

@@ -11,8 +11,8 @@
 
 #include <fmt/format.h>
 
-#include "services/system/json.h"
 #include "services/logging/log.h"
+#include "services/system/json.h"
 
 namespace umwelt::cli {
 namespace {

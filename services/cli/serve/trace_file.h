@@ -9,8 +9,8 @@
 #include <absl/status/statusor.h>
 
 #include "services/cluster/shards/dialog_feed.h"
-#include "services/system/ticker.h"
 #include "services/logging/queued_writer.h"
+#include "services/system/ticker.h"
 
 namespace umwelt::cli {
 

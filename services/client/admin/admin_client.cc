@@ -10,10 +10,10 @@
 #include <grpcpp/impl/client_unary_call.h>
 
 #include "services/gateway/admin/admin_token.h"
-#include "services/rpc/library_logs.h"
 #include "services/gateway/config/options.h"
-#include "services/system/private_file.h"
 #include "services/net/address.h"
+#include "services/rpc/library_logs.h"
+#include "services/system/private_file.h"
 #include "umwelt/v1/admin.grpc.pb.h"
 
 namespace umwelt {
@@ -52,7 +52,7 @@ absl::StatusOr<uint64_t> AdminClient::Backup(const std::filesystem::path& file) 
   PrivateFile copy(file);
   if (!copy.status().ok()) return copy.status();
   grpc::ClientContext call;
-  Prepare(call, kBackupPatience);
+  Prepare(call, kBackupTimeout);
   const auto reader = v1::Admin::NewStub(channel_)->Backup(&call, {});
   uint64_t bytes = 0;
   for (v1::BackupResponse response; reader->Read(&response);) {
@@ -85,15 +85,15 @@ absl::Status AdminClient::Trace(const v1::TraceRequest& filter, std::chrono::sec
 absl::Status AdminClient::Call(const char* method, const google::protobuf::MessageLite& request,
                                google::protobuf::MessageLite& response) const {
   grpc::ClientContext call;
-  Prepare(call, std::string_view(method) == "Reload" ? kReloadCallPatience : kAdminCallPatience);
+  Prepare(call, std::string_view(method) == "Reload" ? kReloadCallTimeout : kAdminCallTimeout);
   const std::string path = fmt::format("/{}/{}", v1::Admin::service_full_name(), method);
   return Explain(grpc::internal::BlockingUnaryCall(
       channel_.get(), {path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC}, &call, request,
       &response));
 }
 
-void AdminClient::Prepare(grpc::ClientContext& call, std::chrono::seconds patience) const {
-  call.set_deadline(std::chrono::system_clock::now() + patience);
+void AdminClient::Prepare(grpc::ClientContext& call, std::chrono::seconds timeout) const {
+  call.set_deadline(std::chrono::system_clock::now() + timeout);
   if (token_.ok()) call.AddMetadata("authorization", "Bearer " + *token_);
 }
 

@@ -44,7 +44,7 @@ class AdminClient {
  private:
   absl::Status Call(const char* method, const google::protobuf::MessageLite& request,
                     google::protobuf::MessageLite& response) const;
-  void Prepare(grpc::ClientContext& call, std::chrono::seconds patience) const;
+  void Prepare(grpc::ClientContext& call, std::chrono::seconds timeout) const;
   absl::Status Explain(const grpc::Status& status) const;
 
   std::string address_;

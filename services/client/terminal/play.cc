@@ -25,7 +25,7 @@ namespace umwelt {
 namespace {
 
 // A person can give up for themselves, but a script must not hang.
-constexpr std::chrono::seconds kScriptResumePatience{30};
+constexpr std::chrono::seconds kScriptResumeTimeout{30};
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string_view Variable(const char* name) {
@@ -89,7 +89,7 @@ class TerminalGame {
                                  .token = options_.token,
                                  .login = options_.login,
                                  .text = true};
-    if (isatty(STDIN_FILENO) == 0) player_options.resume_patience = kScriptResumePatience;
+    if (isatty(STDIN_FILENO) == 0) player_options.resume_patience = kScriptResumeTimeout;
     const auto player = Player::Start(std::move(player_options), Listener());
     if (!player.ok()) return player.status();
 

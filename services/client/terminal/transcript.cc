@@ -42,14 +42,14 @@ std::vector<std::string> CutToWidth(std::string_view word, size_t columns) {
   std::vector<std::string> pieces(1);
   size_t used = 0;
   while (!word.empty()) {
-    std::string letter;
-    AppendCodePoint(TakeCodePoint(word), letter);
-    const size_t width = ColumnsOfUtf8(letter);
+    std::string envelope;
+    AppendCodePoint(TakeCodePoint(word), envelope);
+    const size_t width = ColumnsOfUtf8(envelope);
     if (used > 0 && used + width > columns) {
       pieces.emplace_back();
       used = 0;
     }
-    pieces.back() += letter;
+    pieces.back() += envelope;
     used += width;
   }
   return pieces;

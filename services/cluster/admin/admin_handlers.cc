@@ -7,16 +7,16 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/limits.h"
-#include "actors/rules/stimuli/light.h"
+#include "actors/rules/language/text.h"
 #include "actors/rules/place/travel/travel.h"
+#include "actors/rules/stimuli/light.h"
 #include "services/cluster/admin/pending_reply.h"
 
 namespace umwelt {
 namespace {
 
-constexpr Millis kPlacePatience = std::chrono::seconds(10);
+constexpr Millis kPlaceTimeout = std::chrono::seconds(10);
 constexpr int kMaxPursuits = 20;
 constexpr Millis kPursuitBackoff(5);
 constexpr Millis kLongestSpan = std::chrono::years(10);
@@ -26,9 +26,9 @@ absl::Status Parked(const std::string& subject) {
       fmt::format("\"{}\" is parked until its player logs in", subject));
 }
 
-absl::StatusOr<Obeyed> ObeyedIf(const absl::Status& status) {
+absl::StatusOr<NoResponse> ObeyedIf(const absl::Status& status) {
   if (!status.ok()) return status;
-  return Obeyed();
+  return NoResponse();
 }
 
 absl::StatusOr<std::vector<v1::Row>> LocateByIdOrName(Store& store, const std::string& subject) {
@@ -46,11 +46,11 @@ absl::StatusOr<std::vector<v1::Row>> LocateByIdOrName(Store& store, const std::s
 }  // namespace
 
 template <typename Response, typename Ask, typename IfParked>
-absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, IfParked if_parked,
-                                          Among among) {
+absl::StatusOr<Response> AdminHandlers::Pursue(const std::string& subject, Ask ask,
+                                               IfParked if_parked, Among among) {
   for (int pursuit = 0; pursuit < kMaxPursuits; ++pursuit) {
     // A traveller from another node is stored here a moment before its Place hears of it.
-    if (!stage_.is_virtual()) std::this_thread::sleep_for(pursuit * kPursuitBackoff);
+    if (!runtime_.is_virtual()) std::this_thread::sleep_for(pursuit * kPursuitBackoff);
     const absl::StatusOr<Whereabouts> where = Find(subject, among);
     if (!where.ok()) return where.status();
     if (where->parked) {
@@ -61,24 +61,24 @@ absl::StatusOr<Response> Overseer::Pursue(const std::string& subject, Ask ask, I
     const auto shard = shards_.Require(world_.ShardOf(*where->place), world_);
     if (!shard.ok()) return shard.status();
 
-    Awaited<Ruling<Response>> awaited(stage_, kPlacePatience,
-                                      [&](const auto& answer) { ask(**shard, *where, answer); });
-    std::optional<Ruling<Response>> ruling = awaited.Take();
-    if (!ruling) {
+    PendingReply<AdminResult<Response>> awaited(
+        runtime_, kPlaceTimeout, [&](const auto& answer) { ask(**shard, *where, answer); });
+    std::optional<AdminResult<Response>> result = awaited.Take();
+    if (!result) {
       return absl::DeadlineExceededError(
           fmt::format("Place \"{}\" has not answered; the request may yet be carried out",
                       where->place->key()));
     }
-    const auto* objection = std::get_if<Objection>(&*ruling);
-    if (objection == nullptr) return std::get<Response>(*std::move(ruling));
-    if (objection->cause == Objection::Cause::kRefused) {
-      return absl::FailedPreconditionError(objection->message);
+    const auto* error = std::get_if<AdminError>(&*result);
+    if (error == nullptr) return std::get<Response>(*std::move(result));
+    if (error->cause == AdminError::Cause::kRefused) {
+      return absl::FailedPreconditionError(error->message);
     }
   }
   return absl::UnavailableError(fmt::format("\"{}\" is between Places; try again", subject));
 }
 
-absl::StatusOr<v1::InspectResponse> Overseer::Inspect(const v1::InspectRequest& request) {
+absl::StatusOr<v1::InspectResponse> AdminHandlers::Inspect(const v1::InspectRequest& request) {
   return Pursue<v1::InspectResponse>(
       request.subject(),
       [&](Shard& shard, const Whereabouts& where, const auto& done) {
@@ -87,7 +87,7 @@ absl::StatusOr<v1::InspectResponse> Overseer::Inspect(const v1::InspectRequest& 
       [this](const Whereabouts& where) { return InspectStored(where); });
 }
 
-absl::StatusOr<v1::SpawnResponse> Overseer::Spawn(const v1::SpawnRequest& request) {
+absl::StatusOr<v1::SpawnResponse> AdminHandlers::Spawn(const v1::SpawnRequest& request) {
   const v1::Kind* kind = world_.FindKind(request.kind());
   if (kind == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no kind \"{}\"", request.kind()));
@@ -105,7 +105,7 @@ absl::StatusOr<v1::SpawnResponse> Overseer::Spawn(const v1::SpawnRequest& reques
       [&](const Whereabouts&) { return Parked(request.into()); });
 }
 
-absl::Status Overseer::Emit(const v1::EmitRequest& request) {
+absl::Status AdminHandlers::Emit(const v1::EmitRequest& request) {
   if (absl::Status fault = Vet(request); !fault.ok()) return fault;
   v1::EmitRequest clean = request;
   clean.mutable_signal()->set_what(Sanitize(request.signal().what()));
@@ -128,9 +128,9 @@ absl::Status Overseer::Emit(const v1::EmitRequest& request) {
       .status();
 }
 
-absl::Status Overseer::Mute(const v1::MuteOrder& order) {
+absl::Status AdminHandlers::Mute(const v1::MuteOrder& order) {
   if (absl::Status health = writer_.Health(); !health.ok()) return health;
-  return Pursue<Obeyed>(
+  return Pursue<NoResponse>(
              order.name(),
              [&](Shard& shard, const Whereabouts& where, const auto& done) {
                shard.Mute(PlaceId(where.place->key()), where.subject, order, done);
@@ -143,20 +143,20 @@ absl::Status Overseer::Mute(const v1::MuteOrder& order) {
       .status();
 }
 
-absl::StatusOr<v1::TeleportResponse> Overseer::Teleport(const v1::TeleportRequest& request) {
+absl::StatusOr<v1::TeleportResponse> AdminHandlers::Teleport(const v1::TeleportRequest& request) {
   const v1::Place* to = world_.FindPlace(PlaceId(request.place()));
   if (to == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
   }
   if (absl::Status health = writer_.Health(); !health.ok()) return health;
   v1::TeleportResponse response;
-  const absl::StatusOr<Obeyed> moved = Pursue<Obeyed>(
+  const absl::StatusOr<NoResponse> moved = Pursue<NoResponse>(
       request.subject(),
       [&](Shard& shard, const Whereabouts& where, const auto& done) {
         response.set_from(where.place->key());
         shard.Teleport(PlaceId(where.place->key()), where.subject, *to, done);
       },
-      [&](const Whereabouts& where) -> absl::StatusOr<Obeyed> {
+      [&](const Whereabouts& where) -> absl::StatusOr<NoResponse> {
         if (where.held) return Parked(request.subject());
         response.set_from(where.place->key());
         return AlterParked(where.subject, [&](v1::Row& row) {
@@ -170,13 +170,13 @@ absl::StatusOr<v1::TeleportResponse> Overseer::Teleport(const v1::TeleportReques
 }
 
 // Only what is parked is deleted, because no Place has it in memory to write back.
-absl::Status Overseer::DeleteAccount(const v1::DeleteAccountRequest& request) {
+absl::Status AdminHandlers::DeleteAccount(const v1::DeleteAccountRequest& request) {
   if (absl::Status health = writer_.Health(); !health.ok()) return health;
-  return Pursue<Obeyed>(
+  return Pursue<NoResponse>(
              request.name(),
              [&](Shard& shard, const Whereabouts& where, const auto& done) {
                shard.Park(PlaceId(where.place->key()), where.subject,
-                          [done](const auto&) { done(Objection{Objection::Cause::kAbsent}); });
+                          [done](const auto&) { done(AdminError{AdminError::Cause::kAbsent}); });
              },
              [&](const Whereabouts& where) {
                return ObeyedIf(
@@ -186,14 +186,14 @@ absl::Status Overseer::DeleteAccount(const v1::DeleteAccountRequest& request) {
       .status();
 }
 
-absl::StatusOr<Obeyed> Overseer::AlterParked(EntityId character,
-                                             const std::function<void(v1::Row&)>& alter) {
+absl::StatusOr<NoResponse> AdminHandlers::AlterParked(EntityId character,
+                                                      const std::function<void(v1::Row&)>& alter) {
   return ObeyedIf(writer_.Call([&](Store& store) {
     return IsOutdated() ? WorldIsReloading() : store.AlterParked(character, alter);
   }));
 }
 
-absl::Status Overseer::Vet(const v1::EmitRequest& request) const {
+absl::Status AdminHandlers::Vet(const v1::EmitRequest& request) const {
   const v1::Signal& signal = request.signal();
   const auto invalid = [](const char* message) { return absl::InvalidArgumentError(message); };
   if (std::max(request.influence_ms(), signal.lasts_ms()) > kLongestSpan.count() ||
@@ -230,7 +230,8 @@ absl::Status Overseer::Vet(const v1::EmitRequest& request) const {
   return absl::OkStatus();
 }
 
-absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject, Among among) {
+absl::StatusOr<AdminHandlers::Whereabouts> AdminHandlers::Find(const std::string& subject,
+                                                               Among among) {
   const bool places = among == Among::kPlacesFirst;
   if (const v1::Place* place = places ? world_.FindPlace(PlaceId(subject)) : nullptr) {
     return Whereabouts{PlaceId(subject), place};
@@ -250,14 +251,14 @@ absl::StatusOr<Overseer::Whereabouts> Overseer::Find(const std::string& subject,
                      rows->back().presence() == v1::PRESENCE_PARKED, rows->size() > 1};
 }
 
-absl::StatusOr<v1::InspectResponse> Overseer::InspectStored(const Whereabouts& where) {
+absl::StatusOr<v1::InspectResponse> AdminHandlers::InspectStored(const Whereabouts& where) {
   const auto rows = writer_.Call([&](Store& store) { return store.Tree(where.subject); });
   if (!rows.ok()) return rows.status();
   if (IsOutdated()) return WorldIsReloading();
   v1::InspectResponse response;
   response.set_place(where.place->key());
   response.set_shard(where.place->region());
-  for (const v1::Row& row : *rows) *response.add_entities() = ReportOf(world_, row, stage_.Now());
+  for (const v1::Row& row : *rows) *response.add_entities() = ReportOf(world_, row, runtime_.Now());
   return response;
 }
 

@@ -12,10 +12,10 @@
 namespace umwelt {
 
 // For one request, which it takes to be about one revision. Its calls block.
-class Overseer {
+class AdminHandlers {
  public:
-  Overseer(const World& world, Stage& stage, ShardTable& shards, Writer& writer)
-      : world_(world), stage_(stage), shards_(shards), writer_(writer) {}
+  AdminHandlers(const World& world, ActorRuntime& runtime, ShardTable& shards, Writer& writer)
+      : world_(world), runtime_(runtime), shards_(shards), writer_(writer) {}
 
   absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request);
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request);
@@ -46,11 +46,11 @@ class Overseer {
   template <typename Response, typename Ask, typename IfParked>
   absl::StatusOr<Response> Pursue(const std::string& subject, Ask ask, IfParked if_parked,
                                   Among among = Among::kPlacesFirst);
-  absl::StatusOr<Obeyed> AlterParked(EntityId character,
-                                     const std::function<void(v1::Row&)>& alter);
+  absl::StatusOr<NoResponse> AlterParked(EntityId character,
+                                         const std::function<void(v1::Row&)>& alter);
 
   const World& world_;
-  Stage& stage_;
+  ActorRuntime& runtime_;
   ShardTable& shards_;
   Writer& writer_;
 };

@@ -5,9 +5,9 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/percepts/percept_encoding.h"
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/percepts/percept_encoding.h"
 #include "services/cluster/admin/pending_reply.h"
 #include "umwelt/v1/observatory.pb.h"
 
@@ -15,37 +15,37 @@ namespace umwelt {
 namespace {
 
 // The page will soon ask again, so it does not wait as long as an operator would.
-constexpr Millis kLookoutPatience = std::chrono::seconds(2);
+constexpr Millis kLookoutTimeout = std::chrono::seconds(2);
 constexpr int kMaxMatchesInShard = 8;
 
 std::map<ShardId, ShardTable::Load> LoadsByShard(const ShardTable& shards) {
   std::map<ShardId, ShardTable::Load> loads;
-  for (const ShardTable::Load& load : shards.Loads()) loads[load.lease.shard] = load;
+  for (const ShardTable::Load& load : shards.Loads()) loads[load.fence.shard] = load;
   return loads;
 }
 
 // Has `note(findings, place, creature)` see each creature on this node, one at a time in a shard.
 // Gives the findings of each shard that has answered in full, by its name.
 template <typename Findings, typename Note>
-std::map<std::string, Findings> SurveyCreatures(ShardTable& shards, Stage& stage,
+std::map<std::string, Findings> SurveyCreatures(ShardTable& shards, ActorRuntime& runtime,
                                                 const World& world, const Note& note) {
   struct Sheet {
     std::mutex mutex;
     Findings findings;
   };
-  std::map<std::string, Awaited<Findings>> awaited;
+  std::map<std::string, PendingReply<Findings>> awaited;
   for (const auto& [name, id] : world.shards()) {
     const auto shard = shards.Require(id, world);
     if (!shard.ok()) continue;
     const auto sheet = std::make_shared<Sheet>();
-    const auto look = [sheet, note](const Site& site) {
+    const auto look = [sheet, note](const PlaceContext& place) {
       const std::scoped_lock lock(sheet->mutex);
-      for (const auto& [visit, entity] : site.contents.all()) {
-        if (entity.kind->creature()) note(sheet->findings, site.place, entity);
+      for (const auto& [visit, entity] : place.contents().all()) {
+        if (entity.kind->creature()) note(sheet->findings, place.definition(), entity);
       }
     };
-    awaited.try_emplace(name, stage, kLookoutPatience, [&](const auto& answer) {
-      (*shard)->Survey(look, [sheet, answer] { answer(std::move(sheet->findings)); });
+    awaited.try_emplace(name, runtime, kLookoutTimeout, [&](const auto& answer) {
+      (*shard)->ForEachPlace(look, [sheet, answer] { answer(std::move(sheet->findings)); });
     });
   }
   std::map<std::string, Findings> all;
@@ -64,24 +64,24 @@ void CountIn(v1::Census::Shard& count, const v1::Place& place, const Entity& cre
   }
 }
 
-absl::StatusOr<v1::Census> TakeCensus(ShardTable& shards, Stage& stage) {
+absl::StatusOr<v1::Census> TakeCensus(ShardTable& shards, ActorRuntime& runtime) {
   const std::shared_ptr<const World> world = shards.world();
-  auto counts = SurveyCreatures<v1::Census::Shard>(shards, stage, *world, &CountIn);
+  auto counts = SurveyCreatures<v1::Census::Shard>(shards, runtime, *world, &CountIn);
   const auto loads = LoadsByShard(shards);
   v1::Census census;
   for (auto& [name, count] : counts) {
     const auto load = loads.find(world->shards().at(name));
     if (load == loads.end()) continue;
     count.set_name(name);
-    count.set_epoch(load->second.lease.epoch);
+    count.set_epoch(load->second.fence.epoch);
     count.set_messages(static_cast<double>(load->second.permit->uses()));
-    count.set_time_ms(MillisOf(stage.Now()));
+    count.set_time_ms(MillisOf(runtime.Now()));
     *census.add_shards() = std::move(count);
   }
   return census;
 }
 
-absl::StatusOr<v1::SearchResponse> SearchCreatures(ShardTable& shards, Stage& stage,
+absl::StatusOr<v1::SearchResponse> SearchCreatures(ShardTable& shards, ActorRuntime& runtime,
                                                    const std::string& text) {
   const auto note = [text = Lowercase(text)](v1::SearchResponse& found, const v1::Place& place,
                                              const Entity& creature) {
@@ -99,7 +99,7 @@ absl::StatusOr<v1::SearchResponse> SearchCreatures(ShardTable& shards, Stage& st
   };
   v1::SearchResponse all;
   for (const auto& [name, found] :
-       SurveyCreatures<v1::SearchResponse>(shards, stage, *shards.world(), note))
+       SurveyCreatures<v1::SearchResponse>(shards, runtime, *shards.world(), note))
     all.MergeFrom(found);
   return all;
 }
@@ -128,7 +128,7 @@ v1::Comparison::Perception PerceptionOf(const Scene& scene, const v1::InspectRes
   return perception;
 }
 
-absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, Stage& stage,
+absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, ActorRuntime& runtime,
                                             const v1::ComparisonRequest& request) {
   const std::shared_ptr<const World> world = shards.world();
   const EntityId id = PlaceId(request.place());
@@ -140,13 +140,14 @@ absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, Stage& stage,
 
   // All three are asked before any is awaited, so that they are as near to one moment as can be.
   const EntityId observer{request.observer()};
-  using Inspection = Awaited<Ruling<v1::InspectResponse>>;
-  Inspection of_place(stage, kLookoutPatience,
+  using Inspection = PendingReply<AdminResult<v1::InspectResponse>>;
+  Inspection of_place(runtime, kLookoutTimeout,
                       [&](const auto& answer) { (*shard)->Inspect(id, id, "", answer); });
-  Inspection of_observer(stage, kLookoutPatience,
+  Inspection of_observer(runtime, kLookoutTimeout,
                          [&](const auto& answer) { (*shard)->Inspect(id, observer, "", answer); });
-  Awaited<std::shared_ptr<const Scene>> beheld(
-      stage, kLookoutPatience, [&](const auto& answer) { (*shard)->Behold(id, observer, answer); });
+  PendingReply<std::shared_ptr<const Scene>> beheld(
+      runtime, kLookoutTimeout,
+      [&](const auto& answer) { (*shard)->GetScene(id, observer, answer); });
 
   auto truth = of_place.Take();
   if (!truth)
@@ -154,22 +155,23 @@ absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, Stage& stage,
   v1::Comparison comparison;
   *comparison.mutable_surroundings() = TrueSurroundings(*place);
   *comparison.mutable_truth() = std::get<v1::InspectResponse>(*std::move(truth));
-  const auto ruling = of_observer.Take();
-  const auto* why = ruling ? std::get_if<v1::InspectResponse>(&*ruling) : nullptr;
+  const auto result = of_observer.Take();
+  const auto* why = result ? std::get_if<v1::InspectResponse>(&*result) : nullptr;
   const std::shared_ptr<const Scene> scene = beheld.Take().value_or(nullptr);
   if (why != nullptr && scene != nullptr && scene->place == place)
-    *comparison.mutable_perception() = PerceptionOf(*scene, *why, stage.Now());
+    *comparison.mutable_perception() = PerceptionOf(*scene, *why, runtime.Now());
   return comparison;
 }
 
 }  // namespace
 
-void OfferLookouts(Errands& errands, ShardTable& shards, Stage& stage) {
-  errands.Offer<v1::CensusRequest>([&](const auto&) { return TakeCensus(shards, stage); });
-  errands.Offer<v1::SearchRequest>(
-      [&](const auto& request) { return SearchCreatures(shards, stage, request.text()); });
-  errands.Offer<v1::ComparisonRequest>(
-      [&](const auto& request) { return ComparePlace(shards, stage, request); });
+void RegisterObservatoryQueries(AdminCalls& admin_calls, ShardTable& shards,
+                                ActorRuntime& runtime) {
+  admin_calls.Register<v1::CensusRequest>([&](const auto&) { return TakeCensus(shards, runtime); });
+  admin_calls.Register<v1::SearchRequest>(
+      [&](const auto& request) { return SearchCreatures(shards, runtime, request.text()); });
+  admin_calls.Register<v1::ComparisonRequest>(
+      [&](const auto& request) { return ComparePlace(shards, runtime, request); });
 }
 
 }  // namespace umwelt

@@ -7,6 +7,6 @@
 namespace umwelt {
 
 // For CensusRequest, SearchRequest and ComparisonRequest. Between calls they cost nothing.
-void OfferLookouts(Errands& errands, ShardTable& shards, Stage& stage);
+void RegisterObservatoryQueries(AdminCalls& admin_calls, ShardTable& shards, ActorRuntime& runtime);
 
 }  // namespace umwelt

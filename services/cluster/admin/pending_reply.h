@@ -12,13 +12,13 @@
 namespace umwelt {
 
 template <typename Answer>
-class Awaited {
+class PendingReply {
  public:
   // `ask` takes the callback for the answer. The patience runs from now, so several run out
   // together.
   template <typename Ask>
-  Awaited(Stage& stage, Millis patience, Ask ask)
-      : stage_(stage), deadline_(std::chrono::steady_clock::now() + patience) {
+  PendingReply(ActorRuntime& runtime, Millis timeout, Ask ask)
+      : runtime_(runtime), deadline_(std::chrono::steady_clock::now() + timeout) {
     auto promise = std::make_shared<std::promise<Answer>>();
     future_ = promise->get_future();
     ask([promise = std::move(promise)](Answer answer) { promise->set_value(std::move(answer)); });
@@ -27,7 +27,7 @@ class Awaited {
   // Nothing if it is late, or if the callback has been dropped.
   std::optional<Answer> Take() {
     const auto left = std::chrono::ceil<Millis>(deadline_ - std::chrono::steady_clock::now());
-    if (!stage_.Await(future_, left)) return std::nullopt;
+    if (!runtime_.Await(future_, left)) return std::nullopt;
     try {
       return future_.get();
     } catch (const std::future_error&) {
@@ -36,7 +36,7 @@ class Awaited {
   }
 
  private:
-  Stage& stage_;
+  ActorRuntime& runtime_;
   const std::chrono::steady_clock::time_point deadline_;
   std::future<Answer> future_;
 };

@@ -14,7 +14,7 @@ namespace umwelt::cluster {
 namespace {
 
 // Were it let in, it would be given shards that nobody else could reach.
-absl::Status GreetMembers(const View& view, peer::Mesh& mesh) {
+absl::Status GreetMembers(const ClusterView& view, peer::Mesh& mesh) {
   for (const auto& [id, node] : view.nodes) {
     if (node.since_renewal > kSilence || node.contact.address == mesh.self().address) continue;
     const absl::Status status = mesh.Greet(node.contact);
@@ -32,11 +32,11 @@ absl::Status GreetMembers(const View& view, peer::Mesh& mesh) {
 
 // A row proves nothing: its node may just have been killed, or be back from an outage in a moment.
 // So this watches for a renewal, for up to a lease, and waits out the nodes that are stopping.
-absl::StatusOr<bool> AnyoneStays(Roster& roster) {
+absl::StatusOr<bool> AnyoneStays(MembershipStore& membership_store) {
   constexpr Millis kPoll(100);
   std::map<NodeId, Time> expiries;
   for (Millis quiet(0); quiet <= kLease; quiet += kPoll) {
-    const absl::StatusOr<View> view = roster.Read();
+    const absl::StatusOr<ClusterView> view = membership_store.Read();
     if (!view.ok()) return view.status();
     if (view->nodes.empty()) break;
     for (const auto& [id, node] : view->nodes) {
@@ -50,14 +50,14 @@ absl::StatusOr<bool> AnyoneStays(Roster& roster) {
   return false;
 }
 
-absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, v1::World content,
-                                         const WorldFolder& folder, Time now) {
+absl::StatusOr<Admission> ChooseRevision(MembershipStore& membership_store, Writer& writer,
+                                         v1::World content, const WorldFolder& folder, Time now) {
   auto newest = writer.Call([](Store& store) { return store.NewestRevision(); });
   if (!newest.ok()) return newest.status();
   if (std::optional<Revision>& stored = *newest) {
     if (IsSameWorld(content, stored->world)) return Admission{.revision = *std::move(stored)};
     const bool outdated = IsEarlierRevision(content, *stored) && !LastStartedOn(folder, *stored);
-    const absl::StatusOr<bool> stored_holds = outdated ? true : AnyoneStays(roster);
+    const absl::StatusOr<bool> stored_holds = outdated ? true : AnyoneStays(membership_store);
     if (!stored_holds.ok()) return stored_holds.status();
     if (*stored_holds) {
       log::Warning("world files differ",
@@ -68,7 +68,7 @@ absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, v1::Wor
                      "publish them, run `umwelt admin reload` on it"}});
       return Admission{.revision = *std::move(stored), .files_differ = true};
     }
-    if (const auto evicted = roster.Evict(); !evicted.ok()) return evicted.status();
+    if (const auto evicted = membership_store.Evict(); !evicted.ok()) return evicted.status();
   }
   auto published = writer.Call(
       [&](Store& store) { return PublishKeepingBirth(store, std::move(content), now); });
@@ -79,17 +79,17 @@ absl::StatusOr<Admission> ChooseRevision(Roster& roster, Writer& writer, v1::Wor
 
 }  // namespace
 
-absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer, v1::World content,
-                                const WorldFolder& folder, Time now) {
+absl::StatusOr<Admission> Admit(MembershipStore& membership_store, peer::Mesh& mesh, Writer& writer,
+                                v1::World content, const WorldFolder& folder, Time now) {
   absl::StatusOr<Admission> admission;
-  absl::Status status = roster.WhileJoining([&] {
-    const absl::StatusOr<View> view = roster.Read();
+  absl::Status status = membership_store.WhileJoining([&] {
+    const absl::StatusOr<ClusterView> view = membership_store.Read();
     if (!view.ok()) return view.status();
     if (absl::Status greeted = GreetMembers(*view, mesh); !greeted.ok()) return greeted;
-    admission = ChooseRevision(roster, writer, std::move(content), folder, now);
+    admission = ChooseRevision(membership_store, writer, std::move(content), folder, now);
     if (!admission.ok()) return admission.status();
     admission->expiry = std::chrono::steady_clock::now() + kLease;
-    const absl::StatusOr<NodeId> id = roster.Enrol(mesh.self());
+    const absl::StatusOr<NodeId> id = membership_store.Enrol(mesh.self());
     if (id.ok()) admission->id = *id;
     return id.status();
   });

@@ -18,7 +18,7 @@ struct Admission {
 
 // A node that finds no other alive publishes its files, unless it has been left with those of an
 // earlier revision. Any other runs the stored one. It is refused if a member will not talk to it.
-absl::StatusOr<Admission> Admit(Roster& roster, peer::Mesh& mesh, Writer& writer, v1::World content,
-                                const WorldFolder& folder, Time now);
+absl::StatusOr<Admission> Admit(MembershipStore& membership_store, peer::Mesh& mesh, Writer& writer,
+                                v1::World content, const WorldFolder& folder, Time now);
 
 }  // namespace umwelt::cluster

@@ -6,16 +6,16 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "services/cluster/member/wait_until.h"
 #include "services/cluster/member/timing.h"
+#include "services/cluster/member/wait_until.h"
 
 namespace umwelt::cluster {
 namespace {
 
-using placement::Standing;
+using placement::NodeState;
 
 // A node that has been started again shares its name with its last run, until that is evicted.
-absl::StatusOr<NodeId> NodeNamed(const absl::StatusOr<View>& view, const std::string& name) {
+absl::StatusOr<NodeId> NodeNamed(const absl::StatusOr<ClusterView>& view, const std::string& name) {
   if (!view.ok()) return view.status();
   NodeId latest = NodeId::kNone;
   std::vector<std::string> names;
@@ -31,16 +31,16 @@ absl::StatusOr<NodeId> NodeNamed(const absl::StatusOr<View>& view, const std::st
 absl::Status TookTooLong(const std::string& what) {
   return absl::DeadlineExceededError(
       fmt::format("{} after {} s, though the cluster goes on trying; see `umwelt admin status`",
-                  what, kMovePatience / std::chrono::seconds(1)));
+                  what, kMoveTimeout / std::chrono::seconds(1)));
 }
 
 }  // namespace
 
-void Helm::Describe(v1::StatusResponse& status) {
+void ClusterAdmin::Describe(v1::StatusResponse& status) {
   // With the database away, what was last read is better than nothing.
-  const absl::StatusOr<View> read = roster_.Read();
-  View view = read.value_or(steward_.view());
-  const placement::Situation situation = steward_.SituationIn(view);
+  const absl::StatusOr<ClusterView> read = membership_store_.Read();
+  ClusterView view = read.value_or(balancer_.view());
+  const placement::Situation situation = balancer_.SituationIn(view);
   std::map<NodeId, double> loads;
   const std::shared_ptr<const World> world = node_.world();
   for (v1::ShardStatus& shard : *status.mutable_shards()) {
@@ -48,8 +48,8 @@ void Helm::Describe(v1::StatusResponse& status) {
     const auto known = world->shards().find(shard.name());
     if (known == world->shards().end() || !situation.tenants.contains(known->second)) continue;
     const ShardId id = known->second;
-    const placement::Tenant& tenant = situation.tenants.at(id);
-    const auto runner = view.nodes.find(steward_.RunnerOf(id));
+    const placement::ShardInfo& tenant = situation.tenants.at(id);
+    const auto runner = view.nodes.find(balancer_.RunnerOf(id));
     shard.set_node(runner != view.nodes.end() ? runner->second.contact.name : "");
     shard.set_epoch(view.shards[id].epoch);
     shard.set_load(tenant.load);
@@ -76,50 +76,51 @@ void Helm::Describe(v1::StatusResponse& status) {
                    [](const auto* a, const auto* b) { return a->name() < b->name(); });
 }
 
-absl::Status Helm::Drain(const v1::DrainRequest& request) {
-  const absl::StatusOr<View> view = roster_.Read();
+absl::Status ClusterAdmin::Drain(const v1::DrainRequest& request) {
+  const absl::StatusOr<ClusterView> view = membership_store_.Read();
   const absl::StatusOr<NodeId> node = NodeNamed(view, request.node());
   if (!node.ok()) return node.status();
   const auto could_take_over = [&](const auto& entry) {
-    return entry.first != *node && entry.second.standing == Standing::kOpen;
+    return entry.first != *node && entry.second.standing == NodeState::kOpen;
   };
   if (!request.cancel() &&
-      std::ranges::none_of(steward_.SituationIn(*view).hosts, could_take_over)) {
+      std::ranges::none_of(balancer_.SituationIn(*view).hosts, could_take_over)) {
     return absl::FailedPreconditionError(
         fmt::format("no other node could take the shards of \"{}\"", request.node()));
   }
-  if (absl::Status set = roster_.SetDraining(*node, !request.cancel()); !set.ok()) return set;
+  if (absl::Status set = membership_store_.SetDraining(*node, !request.cancel()); !set.ok())
+    return set;
   nudge_();
   const auto elsewhere = [&](const auto& region) {
-    const NodeId runner = steward_.RunnerOf(region.second);
+    const NodeId runner = balancer_.RunnerOf(region.second);
     return runner != *node && runner != NodeId::kNone;
   };
   const auto drained = [&] { return std::ranges::all_of(node_.world()->shards(), elsewhere); };
-  if (request.cancel() || Within(kMovePatience, drained)) return absl::OkStatus();
+  if (request.cancel() || Within(kMoveTimeout, drained)) return absl::OkStatus();
   return TookTooLong(fmt::format("not all shards run on other nodes than \"{}\"", request.node()));
 }
 
-absl::Status Helm::Move(const v1::MoveRequest& request) {
+absl::Status ClusterAdmin::Move(const v1::MoveRequest& request) {
   const std::shared_ptr<const World> world = node_.world();
   if (!world->shards().contains(request.shard())) {
     return absl::NotFoundError(
         fmt::format("the world has no shard \"{}\"", Sanitize(request.shard())));
   }
   const ShardId shard = world->shards().at(request.shard());
-  const absl::StatusOr<View> view = roster_.Read();
+  const absl::StatusOr<ClusterView> view = membership_store_.Read();
   const absl::StatusOr<NodeId> node = NodeNamed(view, request.node());
   if (!node.ok()) return node.status();
-  if (steward_.SituationIn(*view).hosts.at(*node).standing != Standing::kOpen) {
+  if (balancer_.SituationIn(*view).hosts.at(*node).standing != NodeState::kOpen) {
     return absl::FailedPreconditionError(fmt::format(
         "node \"{}\" takes no shards: {}", request.node(), ProblemOf(view->nodes.at(*node))));
   }
-  if (absl::Status pinned = roster_.Pin(shard, *node); !pinned.ok()) return pinned;
+  if (absl::Status pinned = membership_store_.Pin(shard, *node); !pinned.ok()) return pinned;
   nudge_();
-  if (Within(kMovePatience, [&] { return steward_.RunnerOf(shard) == *node; })) return {};
+  if (Within(kMoveTimeout, [&] { return balancer_.RunnerOf(shard) == *node; })) return {};
   return TookTooLong(fmt::format("\"{}\" does not run on \"{}\"", request.shard(), request.node()));
 }
 
-std::string Helm::ProblemOf(const NodeRow& node) const {
+std::string ClusterAdmin::ProblemOf(const NodeRow& node) const {
   if (node.since_renewal > kSilence) {
     return fmt::format("it has not renewed its lease for {} s",
                        node.since_renewal / std::chrono::seconds(1));

@@ -9,11 +9,16 @@ namespace umwelt::cluster {
 
 // It writes what is wanted into the roster, where the stewards find it, and waits to see it done.
 // Safe to call from any thread. Its calls block.
-class Helm {
+class ClusterAdmin {
  public:
   // `nudge` has every node's steward take a round.
-  Helm(Roster& roster, Steward& steward, Node& node, NodeId self, std::function<void()> nudge)
-      : roster_(roster), steward_(steward), node_(node), self_(self), nudge_(std::move(nudge)) {}
+  ClusterAdmin(MembershipStore& membership_store, ShardBalancer& balancer, Node& node, NodeId self,
+               std::function<void()> nudge)
+      : membership_store_(membership_store),
+        balancer_(balancer),
+        node_(node),
+        self_(self),
+        nudge_(std::move(nudge)) {}
 
   // See Membership.
   void Describe(v1::StatusResponse& status);
@@ -23,8 +28,8 @@ class Helm {
  private:
   std::string ProblemOf(const NodeRow& node) const;
 
-  Roster& roster_;
-  Steward& steward_;
+  MembershipStore& membership_store_;
+  ShardBalancer& balancer_;
   Node& node_;
   const NodeId self_;
   const std::function<void()> nudge_;

@@ -14,24 +14,24 @@ namespace umwelt::cluster {
 
 // It has a connection of its own, and waits for no shard and no write, so that a busy node is not
 // taken for a dead one. Safe to call from any thread.
-class Heart {
+class LeaseRenewer {
  public:
-  Heart(const std::string& url, std::shared_ptr<History> history, Node& node, Meter& meter)
-      : roster_(url, std::move(history)), node_(node), meter_(meter) {}
+  LeaseRenewer(const std::string& url, std::shared_ptr<History> history, Node& node, Meter& meter)
+      : membership_store_(url, std::move(history)), node_(node), meter_(meter) {}
 
   // Renews the lease, lets the shards that are still this node's go on, and evicts nodes whose
   // leases have run out. Returns whether who is to run what may have changed. It blocks.
-  bool Beat(const std::function<Bulletin()>& bulletin);
+  bool Renew(const std::function<NodeReport()>& report);
   void PeerRenewed();
 
  private:
-  void Confirm(const std::vector<ShardTable::Load>& loads, const Holdings& holdings, Expiry expiry,
+  void Confirm(const std::vector<ShardTable::Load>& loads, const OwnedShards& owned, Expiry expiry,
                const char* cause_of_loss);
   void Falter(const absl::Status& cause);
   void NoteLapse(bool lapsed);
   bool Evict();
 
-  Roster roster_;
+  MembershipStore membership_store_;
   Node& node_;
   Meter& meter_;
 
@@ -41,7 +41,7 @@ class Heart {
   bool lapsed_ = false;
 
   std::mutex mutex_;
-  Tenure tenure_;
+  RenewalHistory renewals_;
 };
 
 }  // namespace umwelt::cluster

@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "services/cluster/member/admission.h"
-#include "services/cluster/member/lease_renewer.h"
 #include "services/cluster/member/cluster_admin.h"
+#include "services/cluster/member/lease_renewer.h"
 #include "services/cluster/member/wait_until.h"
 #include "services/logging/log.h"
 
@@ -15,20 +15,20 @@ namespace {
 
 // Two threads keep it going. The heart's renews the lease, and the steward's loads and moves
 // shards.
-class RunningMember final : public Member, private Membership, private WireListener {
+class RunningMember final : public Member, private Membership, private PeerListener {
  public:
   RunningMember(const std::string& url, std::unique_ptr<peer::Mesh> mesh,
-                std::unique_ptr<Roster> roster, Admission admission, Writer& writer, Meter& meter,
-                const StageOptions& stage)
+                std::unique_ptr<MembershipStore> membership_store, Admission admission,
+                Writer& writer, Meter& meter, const RuntimeOptions& runtime)
       : self_(admission.id),
         meter_(meter),
         mesh_(std::move(mesh)),
-        roster_(std::move(roster)),
-        node_(mesh_->self().name, std::move(admission.revision), writer, meter, stage, *mesh_,
+        membership_store_(std::move(membership_store)),
+        node_(mesh_->self().name, std::move(admission.revision), writer, meter, runtime, *mesh_,
               *this),
-        heart_(url, writer.history(), node_, meter),
-        steward_(*roster_, node_, *mesh_, self_, meter),
-        helm_(*roster_, steward_, node_, self_, [this] { NudgeAll(); }) {
+        renewer_(url, writer.history(), node_, meter),
+        balancer_(*membership_store_, node_, *mesh_, self_, meter),
+        admin_(*membership_store_, balancer_, node_, self_, [this] { NudgeAll(); }) {
     node_.reloader().NoteFiles(admission.files_differ);
     node_.shards().Renew(admission.expiry);
     mesh_->Serve(self_, *this);
@@ -37,7 +37,7 @@ class RunningMember final : public Member, private Membership, private WireListe
       Measure();
     });
     steward_ticker_.Start(kRoundInterval, [this] {
-      if (steward_.Round() == Steward::Progress::kMade) steward_ticker_.Nudge();
+      if (balancer_.Round() == ShardBalancer::Progress::kMade) steward_ticker_.Nudge();
     });
   }
 
@@ -50,23 +50,23 @@ class RunningMember final : public Member, private Membership, private WireListe
 
   Node& node() override { return node_; }
   Address peer_address() const override { return mesh_->bound(); }
-  absl::Status Fate() const override { return steward_.Fate(); }
+  absl::Status Fate() const override { return balancer_.Fate(); }
 
   void HandOverShards() override {
     stopping_ = true;
     // The others must know first, or they would hand shards back.
     Beat();
-    Within(kMovePatience, [this] { return steward_.Round() == Steward::Progress::kNone; });
+    Within(kMoveTimeout, [this] { return balancer_.Round() == ShardBalancer::Progress::kNone; });
   }
 
-  absl::Status Leave(Millis patience) override {
+  absl::Status Leave(Millis timeout) override {
     steward_ticker_.Stop();
     // Paused actors can save nothing, and it is not for this node to say that they may go on.
-    absl::Status status = node_.Stop(node_.shards().lapsed() ? Millis(0) : patience);
+    absl::Status status = node_.Stop(node_.shards().lapsed() ? Millis(0) : timeout);
     node_.shards().Close();
     heart_ticker_.Stop();
     // If this fails, the lease runs out.
-    roster_->Leave(self_).IgnoreError();
+    membership_store_->Leave(self_).IgnoreError();
     return status;
   }
 
@@ -74,75 +74,75 @@ class RunningMember final : public Member, private Membership, private WireListe
   // Membership
   absl::Status Readiness() const override {
     if (stopping_) return absl::UnavailableError("it is stopping");
-    const View view = steward_.view();
-    const Outlook outlook = steward_.outlook();
+    const ClusterView view = balancer_.view();
+    const PeerHealth peer_health = balancer_.peer_health();
     // The last node runs the world whether or not it is draining, so it must take the players too.
-    if (IsDraining(view) && outlook.HasOpenHost(view))
+    if (IsDraining(view) && peer_health.HasOpenHost(view))
       return absl::UnavailableError("it is draining");
-    const bool stranded =
-        outlook.linked.empty() && outlook.CountUnlinked(view) > 0 && node_.shards().Loads().empty();
-    if (stranded || outlook.IsCutOff(view)) {
+    const bool stranded = peer_health.linked.empty() && peer_health.CountUnlinked(view) > 0 &&
+                          node_.shards().Loads().empty();
+    if (stranded || peer_health.IsCutOff(view)) {
       return absl::UnavailableError("it is cut off from the other nodes");
     }
     return absl::OkStatus();
   }
-  void Describe(v1::StatusResponse& status) override { helm_.Describe(status); }
-  absl::Status Drain(const v1::DrainRequest& request) override { return helm_.Drain(request); }
-  absl::Status Move(const v1::MoveRequest& request) override { return helm_.Move(request); }
+  void Describe(v1::StatusResponse& status) override { admin_.Describe(status); }
+  absl::Status Drain(const v1::DrainRequest& request) override { return admin_.Drain(request); }
+  absl::Status Move(const v1::MoveRequest& request) override { return admin_.Move(request); }
   absl::Status Exclusively(const std::function<absl::Status()>& work) override {
-    return roster_->WhileJoining(work);
+    return membership_store_->WhileJoining(work);
   }
   bool TakeUpShards() override {
     // A new region takes a round to be listed, one to be housed and one to be loaded.
-    for (int round = 0; round < 3 && steward_.Round() == Steward::Progress::kMade;) ++round;
+    for (int round = 0; round < 3 && balancer_.Round() == ShardBalancer::Progress::kMade;) ++round;
     return true;
   }
 
-  // WireListener
+  // PeerListener
   void Linked(NodeId node) override {
-    node_.switchboard().Linked(node);
+    node_.peer_router().Linked(node);
     steward_ticker_.Nudge();
   }
   void Receive(NodeId from, v1::PeerMessage message) override {
     const bool news = message.nudge() || message.has_shards();
-    if (message.renewed()) heart_.PeerRenewed();
-    node_.switchboard().Receive(from, std::move(message));
+    if (message.renewed()) renewer_.PeerRenewed();
+    node_.peer_router().Receive(from, std::move(message));
     if (news) steward_ticker_.Nudge();
   }
   void Unlinked(NodeId node) override {
-    node_.switchboard().Unlinked(node);
+    node_.peer_router().Unlinked(node);
     steward_ticker_.Nudge();
   }
-  v1::ErrandReport Serve(const v1::Errand& errand) override {
-    return node_.switchboard().Serve(errand);
+  v1::AdminCallResult Serve(const v1::AdminCall& admin_call) override {
+    return node_.peer_router().Serve(admin_call);
   }
 
   void NudgeAll() {
     steward_ticker_.Nudge();
-    steward_.NudgeOthers();
+    balancer_.NudgeOthers();
   }
 
-  bool IsDraining(const View& view) const {
+  bool IsDraining(const ClusterView& view) const {
     const auto own = view.nodes.find(self_);
     return own != view.nodes.end() && own->second.draining;
   }
 
   void Beat() {
-    const bool changed = heart_.Beat([this] {
-      return Bulletin{.contact = mesh_->self(),
-                      .draining = IsDraining(steward_.view()),
-                      .stopping = stopping_,
-                      .players = static_cast<uint32_t>(node_.players()),
-                      .problem = std::string(node_.Readiness().message())};
+    const bool changed = renewer_.Renew([this] {
+      return NodeReport{.contact = mesh_->self(),
+                        .draining = IsDraining(balancer_.view()),
+                        .stopping = stopping_,
+                        .players = static_cast<uint32_t>(node_.players()),
+                        .problem = std::string(node_.Readiness().message())};
     });
     if (changed) steward_ticker_.Nudge();
   }
 
   void Measure() {
-    const View view = steward_.view();
+    const ClusterView view = balancer_.view();
     const std::map<Gauge, int64_t> levels = {
         {Gauge::kClusterNodes, std::ssize(view.nodes)},
-        {Gauge::kUnreachablePeers, steward_.outlook().CountUnlinked(view)},
+        {Gauge::kUnreachablePeers, balancer_.peer_health().CountUnlinked(view)},
         {Gauge::kUnreachableShards, std::ssize(node_.shards().Unreachable())},
         {Gauge::kLeaseLapsed, node_.shards().lapsed()},
         {Gauge::kDraining, stopping_ || IsDraining(view)}};
@@ -154,11 +154,11 @@ class RunningMember final : public Member, private Membership, private WireListe
   const NodeId self_;
   Meter& meter_;
   const std::unique_ptr<peer::Mesh> mesh_;
-  const std::unique_ptr<Roster> roster_;
+  const std::unique_ptr<MembershipStore> membership_store_;
   Node node_;
-  Heart heart_;
-  Steward steward_;
-  Helm helm_;
+  LeaseRenewer renewer_;
+  ShardBalancer balancer_;
+  ClusterAdmin admin_;
   std::atomic<bool> stopping_ = false;
   // As they were last told to the meter.
   std::map<Gauge, int64_t> levels_;
@@ -171,18 +171,20 @@ class RunningMember final : public Member, private Membership, private WireListe
 absl::StatusOr<std::unique_ptr<Member>> Member::Join(const std::string& url, peer::Options options,
                                                      v1::World content, const WorldFolder& folder,
                                                      Writer& writer, Meter& meter,
-                                                     const StageOptions& stage) {
+                                                     const RuntimeOptions& runtime) {
   auto mesh = peer::Mesh::Open(std::move(options), meter);
   if (!mesh.ok()) return mesh.status();
-  auto roster = std::make_unique<Roster>(url, writer.history());
-  auto admission = Admit(*roster, **mesh, writer, std::move(content), folder, StartingTime(stage));
+  auto membership_store = std::make_unique<MembershipStore>(url, writer.history());
+  auto admission =
+      Admit(*membership_store, **mesh, writer, std::move(content), folder, StartingTime(runtime));
   if (!admission.ok()) return admission.status();
   log::Info("joined", {{"node", (*mesh)->self().name},
                        {"id", Raw(admission->id)},
                        {"address", (*mesh)->self().address},
                        {"revision", admission->revision.number}});
-  std::unique_ptr<Member> member = std::make_unique<RunningMember>(
-      url, *std::move(mesh), std::move(roster), *std::move(admission), writer, meter, stage);
+  std::unique_ptr<Member> member =
+      std::make_unique<RunningMember>(url, *std::move(mesh), std::move(membership_store),
+                                      *std::move(admission), writer, meter, runtime);
   Within(2 * kLease, [&] {
     return member->node().shards().Unreachable().empty() || !writer.history()->loss().ok();
   });

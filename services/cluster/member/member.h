@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "services/cluster/node.h"
 #include "services/cluster/mesh/options.h"
+#include "services/cluster/node.h"
 
 namespace umwelt::cluster {
 
@@ -16,7 +16,7 @@ class Member {
   static absl::StatusOr<std::unique_ptr<Member>> Join(const std::string& url, peer::Options options,
                                                       v1::World content, const WorldFolder& folder,
                                                       Writer& writer, Meter& meter,
-                                                      const StageOptions& stage);
+                                                      const RuntimeOptions& runtime);
 
   // Without Leave, the others see a crash.
   virtual ~Member() = default;
@@ -28,7 +28,7 @@ class Member {
 
   // The steps of stopping. The node's players still play after the first, on other nodes' shards.
   virtual void HandOverShards() = 0;
-  virtual absl::Status Leave(Millis patience) = 0;
+  virtual absl::Status Leave(Millis timeout) = 0;
 };
 
 }  // namespace umwelt::cluster

@@ -38,7 +38,7 @@ constexpr std::array kMigrations = {R"sql(
 )sql"};
 
 constexpr int64_t kJoinLock = 0x556D77744A6F696E;  // "UmwtJoin"
-constexpr Millis kJoinPatience = std::chrono::minutes(2);
+constexpr Millis kJoinTimeout = std::chrono::minutes(2);
 constexpr Millis kQuietJoinWait = std::chrono::seconds(2);
 constexpr Millis kJoinRetry(25);
 // Of each new measurement, so that the rate follows about the last half minute.
@@ -46,14 +46,14 @@ constexpr double kRateWeight = 0.2;
 
 }  // namespace
 
-absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
+absl::Status MembershipStore::WhileJoining(const std::function<absl::Status()>& work) {
   for (Millis waited(0);; waited += kJoinRetry) {
     const auto taken =
         Locked([&] { return db_.Number("SELECT pg_try_advisory_lock($1)", kJoinLock); });
     if (!taken.ok()) return taken.status();
     if (*taken != 0) break;
     if (waited == kQuietJoinWait) log::Info("waiting for another node to join or to reload");
-    if (waited >= kJoinPatience) {
+    if (waited >= kJoinTimeout) {
       return absl::UnavailableError(
           "another node has been joining or reloading for minutes; is it frozen?");
     }
@@ -78,13 +78,13 @@ absl::Status Roster::WhileJoining(const std::function<absl::Status()>& work) {
   return status;
 }
 
-absl::Status Roster::ListShards() {
+absl::Status MembershipStore::ListShards() {
   return Run(
       "INSERT INTO cluster_shards (id) SELECT id FROM shards ORDER BY id "
       "ON CONFLICT (id) DO NOTHING");
 }
 
-absl::StatusOr<NodeId> Roster::Enrol(const peer::Contact& contact) {
+absl::StatusOr<NodeId> MembershipStore::Enrol(const peer::Contact& contact) {
   if (absl::Status listed = ListShards(); !listed.ok()) return listed;
   return Locked([&] {
     return static_cast<NodeId>(
@@ -94,12 +94,12 @@ absl::StatusOr<NodeId> Roster::Enrol(const peer::Contact& contact) {
   });
 }
 
-absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin, uint32_t revision) {
+absl::StatusOr<OwnedShards> MembershipStore::Renew(const NodeReport& report, uint32_t revision) {
   return Locked([&] {
     pg::FollowHistory(db_, *history_);
     // A restore of a dump that has every commit is not seen as going back.
     pg::RequireFullyRestored(db_);
-    const peer::Contact& self = bulletin.contact;
+    const peer::Contact& self = report.contact;
     db_.Run(
         "INSERT INTO cluster_nodes (id, name, address, expires, draining, stopping, players, "
         "problem) "
@@ -108,20 +108,20 @@ absl::StatusOr<Holdings> Roster::Renew(const Bulletin& bulletin, uint32_t revisi
         "  OR EXISTS (SELECT FROM cluster_nodes WHERE id = $1) "
         "ON CONFLICT (id) DO UPDATE "
         "SET expires = excluded.expires, stopping = $6, players = $7, problem = $8",
-        self.id, self.name, self.address, kLease.count(), bulletin.draining, bulletin.stopping,
-        bulletin.players, bulletin.problem, revision);
-    Holdings holdings;
+        self.id, self.name, self.address, kLease.count(), report.draining, report.stopping,
+        report.players, report.problem, revision);
+    OwnedShards owned;
     pg::Rows rows = db_.Query(
         "SELECT id, epoch FROM cluster_shards JOIN shards USING (id) "
         "WHERE cluster_shards.owner = $1",
         self.id);
-    while (rows.Next()) holdings.epochs[rows.Get<ShardId>(0)] = rows.Get<uint32_t>(1);
-    holdings.newest_revision = db_.Number("SELECT max(number) FROM revisions");
-    return holdings;
+    while (rows.Next()) owned.epochs[rows.Get<ShardId>(0)] = rows.Get<uint32_t>(1);
+    owned.newest_revision = db_.Number("SELECT max(number) FROM revisions");
+    return owned;
   });
 }
 
-absl::Status Roster::Leave(NodeId node) {
+absl::Status MembershipStore::Leave(NodeId node) {
   return Locked([&] {
     pg::RequireFullyRestored(db_);
     db_.Run("DELETE FROM cluster_nodes WHERE id = $1", node);
@@ -129,7 +129,7 @@ absl::Status Roster::Leave(NodeId node) {
   });
 }
 
-absl::StatusOr<std::vector<std::string>> Roster::Evict() {
+absl::StatusOr<std::vector<std::string>> MembershipStore::Evict() {
   return Locked([&] {
     // Only the foreign keys free a removed node's shards.
     pg::RequireFullyRestored(db_);
@@ -140,11 +140,11 @@ absl::StatusOr<std::vector<std::string>> Roster::Evict() {
   });
 }
 
-absl::StatusOr<View> Roster::Read() {
+absl::StatusOr<ClusterView> MembershipStore::Read() {
   const std::scoped_lock lock(mutex_);
   return db_.Transact(Kind::kRead, [&] {
     pg::CheckHistory(db_, *history_);
-    View view;
+    ClusterView view;
     view.revision = db_.Number("SELECT max(number) FROM revisions");
     pg::Rows nodes = db_.Query(
         "SELECT id, name, address, draining, stopping, players, problem, "
@@ -183,7 +183,7 @@ absl::StatusOr<View> Roster::Read() {
 
 // Rows are locked in the order of their ids, so that two nodes that house the same shards take
 // turns. A shard whose destination has gone is left with no owner.
-absl::Status Roster::Transfer(const std::vector<placement::Move>& moves) {
+absl::Status MembershipStore::Transfer(const std::vector<placement::Move>& moves) {
   std::vector<ShardId> shards;
   std::vector<NodeId> sources;
   std::vector<NodeId> destinations;
@@ -202,7 +202,7 @@ absl::Status Roster::Transfer(const std::vector<placement::Move>& moves) {
       shards, sources, destinations);
 }
 
-absl::Status Roster::ReportRates(const std::map<ShardId, double>& rates) {
+absl::Status MembershipStore::ReportRates(const std::map<ShardId, double>& rates) {
   std::vector<ShardId> shards;
   std::vector<double> measured;
   for (const auto& [shard, rate] : rates) {
@@ -216,11 +216,11 @@ absl::Status Roster::ReportRates(const std::map<ShardId, double>& rates) {
       shards, measured, kRateWeight);
 }
 
-absl::Status Roster::SetDraining(NodeId node, bool draining) {
+absl::Status MembershipStore::SetDraining(NodeId node, bool draining) {
   return Run("UPDATE cluster_nodes SET draining = $2 WHERE id = $1", node, draining);
 }
 
-absl::Status Roster::Pin(ShardId shard, NodeId node) {
+absl::Status MembershipStore::Pin(ShardId shard, NodeId node) {
   return Run(
       "UPDATE cluster_shards SET pinned_to = $2, pinned_until = now() + $3 * interval '1 ms' "
       "WHERE id = $1",

@@ -19,7 +19,7 @@
 namespace umwelt::cluster {
 
 // What a node says of itself when it renews its lease.
-struct Bulletin {
+struct NodeReport {
   peer::Contact contact;
   // An operator sets this one. A node says it only if its row has to be made again.
   bool draining = false;
@@ -28,7 +28,7 @@ struct Bulletin {
   std::string problem;
 };
 
-struct NodeRow : Bulletin {
+struct NodeRow : NodeReport {
   Millis age{};
   // By the database's clock.
   Time expires;
@@ -44,7 +44,7 @@ struct ShardRow {
   Millis since_move = Millis::max();
 };
 
-struct View {
+struct ClusterView {
   std::map<NodeId, NodeRow> nodes;
   std::map<ShardId, ShardRow> shards;
   // The newest.
@@ -52,7 +52,7 @@ struct View {
 };
 
 // What is a node's, as of its renewal or later.
-struct Holdings {
+struct OwnedShards {
   std::map<ShardId, uint32_t> epochs;
   uint32_t newest_revision = 0;
 };
@@ -60,10 +60,10 @@ struct Holdings {
 // These rows only keep nodes from getting in each other's way: it is the epoch that keeps the data
 // safe. Each change is one statement, so a node that freezes holds no lock. It has a connection of
 // its own, and is safe to call from any thread. Its calls block.
-class Roster {
+class MembershipStore {
  public:
   // `history` is that of the node's store. Once that has gone back, Renew and Read fail.
-  Roster(const std::string& url, std::shared_ptr<History> history)
+  MembershipStore(const std::string& url, std::shared_ptr<History> history)
       : history_(std::move(history)), db_(url) {}
 
   // Runs `work` while no other node is joining or reloading, having made the tables if need be.
@@ -73,12 +73,12 @@ class Roster {
   absl::StatusOr<NodeId> Enrol(const peer::Contact& contact);
   // If the node has been evicted, it is a member again, with no shards, but only if `revision` is
   // the newest.
-  absl::StatusOr<Holdings> Renew(const Bulletin& bulletin, uint32_t revision);
+  absl::StatusOr<OwnedShards> Renew(const NodeReport& report, uint32_t revision);
   // Both free the shards of the nodes that they remove. Evict gives the names of those.
   absl::Status Leave(NodeId node);
   absl::StatusOr<std::vector<std::string>> Evict();
 
-  absl::StatusOr<View> Read();
+  absl::StatusOr<ClusterView> Read();
   // Makes those moves whose shards are still where they start from.
   absl::Status Transfer(const std::vector<placement::Move>& moves);
   absl::Status ReportRates(const std::map<ShardId, double>& rates);

@@ -6,32 +6,32 @@
 
 namespace umwelt::cluster {
 
-int Outlook::CountUnlinked(const View& view) const {
+int PeerHealth::CountUnlinked(const ClusterView& view) const {
   return static_cast<int>(std::ranges::count_if(view.nodes, [this](const auto& entry) {
     return entry.first != self && !linked.contains(entry.first);
   }));
 }
 
-bool Outlook::IsCutOff(const View& view) const {
+bool PeerHealth::IsCutOff(const ClusterView& view) const {
   return linked.empty() && CountUnlinked(view) >= 2;
 }
 
-bool Outlook::HasOpenHost(const View& view) const {
+bool PeerHealth::HasOpenHost(const ClusterView& view) const {
   return std::ranges::any_of(HostsIn(view), [](const auto& entry) {
-    return entry.second.standing == placement::Standing::kOpen;
+    return entry.second.standing == placement::NodeState::kOpen;
   });
 }
 
-std::map<NodeId, placement::Host> Outlook::HostsIn(const View& view) const {
-  using enum placement::Standing;
+std::map<NodeId, placement::NodeInfo> PeerHealth::HostsIn(const ClusterView& view) const {
+  using enum placement::NodeState;
   const auto own = view.nodes.find(self);
   const bool drained = own != view.nodes.end() && own->second.draining;
-  const bool giving_up = linked.empty() && (drained || cut_off_for >= kCutOffPatience);
+  const bool giving_up = linked.empty() && (drained || cut_off_for >= kCutOffTimeout);
 
-  std::map<NodeId, placement::Host> hosts;
+  std::map<NodeId, placement::NodeInfo> hosts;
   for (const auto& [id, node] : view.nodes) {
     const bool trusted = id == self || linked.contains(id) || (giving_up && node.problem.empty());
-    placement::Host& host = hosts[id] = {kOpen, node.age};
+    placement::NodeInfo& host = hosts[id] = {kOpen, node.age};
     if (!trusted || node.since_renewal > kSilence) {
       host.standing = kSilent;
     } else if (node.stopping) {

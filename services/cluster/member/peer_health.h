@@ -8,22 +8,22 @@
 
 namespace umwelt::cluster {
 
-struct Outlook {
+struct PeerHealth {
   NodeId self = NodeId::kNone;
   std::set<NodeId> linked;
   // For how long IsCutOff has held.
   Millis cut_off_for{};
 
-  int CountUnlinked(const View& view) const;
+  int CountUnlinked(const ClusterView& view) const;
   // Of just two nodes that cannot reach each other, neither is the one that is cut off.
-  bool IsCutOff(const View& view) const;
+  bool IsCutOff(const ClusterView& view) const;
   // Whether any node takes shards.
-  bool HasOpenHost(const View& view) const;
+  bool HasOpenHost(const ClusterView& view) const;
 
   // A node gives shards only to those that it can reach. But nobody can play in the shards of one
   // that reaches none, so when it is drained or has long been cut off it gives them to any that are
   // ready.
-  std::map<NodeId, placement::Host> HostsIn(const View& view) const;
+  std::map<NodeId, placement::NodeInfo> HostsIn(const ClusterView& view) const;
 };
 
 }  // namespace umwelt::cluster

@@ -9,7 +9,7 @@
 namespace umwelt::cluster {
 
 // It reads no clock. For one thread at a time.
-class Tenure {
+class RenewalHistory {
  public:
   using Instant = Expiry;
 

@@ -12,13 +12,13 @@ namespace umwelt::cluster {
 namespace {
 
 // For each of the two steps of unloading a shard.
-constexpr Millis kUnloadPatience = std::chrono::seconds(10);
+constexpr Millis kUnloadTimeout = std::chrono::seconds(10);
 // For its new node to run it, before the next move begins.
-constexpr Millis kLoadPatience = std::chrono::seconds(5);
+constexpr Millis kLoadTimeout = std::chrono::seconds(5);
 
 // A Place counts as a message in each second, so that an idle world is shared out too.
-std::map<ShardId, placement::Tenant> TenantsOf(const World& world) {
-  std::map<ShardId, placement::Tenant> tenants;
+std::map<ShardId, placement::ShardInfo> TenantsOf(const World& world) {
+  std::map<ShardId, placement::ShardInfo> tenants;
   for (const v1::Region& region : world.content().regions()) {
     tenants[world.shards().at(region.key())].load = 0;
   }
@@ -37,17 +37,18 @@ std::map<ShardId, placement::Tenant> TenantsOf(const World& world) {
 
 }  // namespace
 
-Steward::Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter)
-    : roster_(roster), node_(node), mesh_(mesh), meter_(meter), self_(self) {}
+ShardBalancer::ShardBalancer(MembershipStore& membership_store, Node& node, peer::Mesh& mesh,
+                             NodeId self, Meter& meter)
+    : membership_store_(membership_store), node_(node), mesh_(mesh), meter_(meter), self_(self) {}
 
-Steward::Progress Steward::Round() {
+ShardBalancer::Progress ShardBalancer::Round() {
   using enum Progress;
   const std::scoped_lock round(round_mutex_);
   ConcludeHandover();
   // Taken first: what is read after it stays this node's until then.
   const Expiry expiry = node_.shards().expiry();
   // The heart tells of a database that is away.
-  const absl::StatusOr<View> view = roster_.Read();
+  const absl::StatusOr<ClusterView> view = membership_store_.Read();
   if (!view.ok()) return kNone;
   if (view->revision != node_.revision()) return CatchUp() ? kMade : kNone;
   Adopt(*view, expiry);
@@ -57,14 +58,14 @@ Steward::Progress Steward::Round() {
   const placement::Situation situation = SituationIn(*view);
   const auto listed = [&](const auto& tenant) { return view->shards.contains(tenant.first); };
   if (!std::ranges::all_of(situation.tenants, listed)) {
-    return roster_.ListShards().ok() ? kMade : kNone;
+    return membership_store_.ListShards().ok() ? kMade : kNone;
   }
   const std::vector<placement::Move> plan = placement::Plan(situation);
   std::vector<placement::Move> housing;
   std::ranges::copy_if(plan, std::back_inserter(housing),
                        [](const placement::Move& move) { return move.from == NodeId::kNone; });
   if (!housing.empty()) {
-    const bool housed = roster_.Transfer(housing).ok();
+    const bool housed = membership_store_.Transfer(housing).ok();
     NudgeOthers();
     return housed ? kMade : kNone;
   }
@@ -74,32 +75,32 @@ Steward::Progress Steward::Round() {
   return HandOver(*own, view->nodes.at(own->to).contact) ? kMade : kNone;
 }
 
-absl::Status Steward::Fate() const {
+absl::Status ShardBalancer::Fate() const {
   const std::scoped_lock lock(mutex_);
   return fate_;
 }
 
-void Steward::NudgeOthers() {
+void ShardBalancer::NudgeOthers() {
   v1::PeerMessage nudge;
   nudge.set_nudge(true);
   node_.peers().Broadcast(nudge);
 }
 
-View Steward::view() const {
+ClusterView ShardBalancer::view() const {
   const std::scoped_lock lock(mutex_);
   return view_;
 }
 
-Outlook Steward::outlook() const {
-  Outlook outlook{self_, node_.peers().linked()};
+PeerHealth ShardBalancer::peer_health() const {
+  PeerHealth peer_health{self_, node_.peers().linked()};
   const auto now = std::chrono::steady_clock::now();
   const std::scoped_lock lock(mutex_);
-  outlook.cut_off_for = std::chrono::floor<Millis>(now - cut_off_since_.value_or(now));
-  return outlook;
+  peer_health.cut_off_for = std::chrono::floor<Millis>(now - cut_off_since_.value_or(now));
+  return peer_health;
 }
 
-placement::Situation Steward::SituationIn(const View& view) const {
-  placement::Situation situation{outlook().HostsIn(view), Tenants()};
+placement::Situation ShardBalancer::SituationIn(const ClusterView& view) const {
+  placement::Situation situation{peer_health().HostsIn(view), Tenants()};
   for (const auto& [id, row] : view.shards) {
     // A region that has been removed keeps its row.
     const auto tenant = situation.tenants.find(id);
@@ -112,11 +113,11 @@ placement::Situation Steward::SituationIn(const View& view) const {
   return situation;
 }
 
-NodeId Steward::RunnerOf(ShardId shard) const {
+NodeId ShardBalancer::RunnerOf(ShardId shard) const {
   return node_.shards().Find(shard) != nullptr ? self_ : node_.peers().NodeOf(shard);
 }
 
-std::map<ShardId, placement::Tenant> Steward::Tenants() const {
+std::map<ShardId, placement::ShardInfo> ShardBalancer::Tenants() const {
   const std::shared_ptr<const World> world = node_.world();
   const std::scoped_lock lock(mutex_);
   if (tenants_of_.lock() != world) {
@@ -126,7 +127,7 @@ std::map<ShardId, placement::Tenant> Steward::Tenants() const {
   return tenants_;
 }
 
-bool Steward::CatchUp() {
+bool ShardBalancer::CatchUp() {
   const absl::Status status = node_.reloader().CatchUp();
   if (absl::IsFailedPrecondition(status) || absl::IsDataLoss(status)) {
     const std::scoped_lock lock(mutex_);
@@ -135,8 +136,8 @@ bool Steward::CatchUp() {
   return status.ok();
 }
 
-void Steward::Adopt(const View& view, Expiry expiry) {
-  const bool cut_off = outlook().IsCutOff(view);
+void ShardBalancer::Adopt(const ClusterView& view, Expiry expiry) {
+  const bool cut_off = peer_health().IsCutOff(view);
   {
     const std::scoped_lock lock(mutex_);
     view_ = view;
@@ -159,7 +160,7 @@ void Steward::Adopt(const View& view, Expiry expiry) {
 }
 
 // A shard's first interval on a node is left out, since loading it is no measure of running it.
-void Steward::ReportRates() {
+void ShardBalancer::ReportRates() {
   const auto now = std::chrono::steady_clock::now();
   if (now - read_at_ < kLoadReportInterval) return;
   const std::chrono::duration<double> span = now - std::exchange(read_at_, now);
@@ -171,24 +172,24 @@ void Steward::ReportRates() {
     if (before.epoch != reading.epoch) continue;
     rates[lease.shard] = static_cast<double>(reading.messages - before.messages) / span.count();
   }
-  if (!rates.empty()) roster_.ReportRates(rates).IgnoreError();
+  if (!rates.empty()) membership_store_.ReportRates(rates).IgnoreError();
 }
 
 // If the transfer fails the shard is still this node's, and the next round loads it again.
-bool Steward::HandOver(const placement::Move& move, const peer::Contact& to) {
+bool ShardBalancer::HandOver(const placement::Move& move, const peer::Contact& to) {
   Handover handover{move.shard, to, std::chrono::steady_clock::now()};
-  handover.saved = node_.shards().Unload({move.shard}, kUnloadPatience);
-  if (!roster_.Transfer({move}).ok()) return false;
+  handover.saved = node_.shards().Unload({move.shard}, kUnloadTimeout);
+  if (!membership_store_.Transfer({move}).ok()) return false;
   NudgeOthers();
   handover_ = std::move(handover);
   return true;
 }
 
-void Steward::ConcludeHandover() {
+void ShardBalancer::ConcludeHandover() {
   if (!handover_) return;
   const auto& [shard, to, start, saved] = *handover_;
   const auto pause = std::chrono::floor<Millis>(std::chrono::steady_clock::now() - start);
-  const bool will_hear = node_.peers().linked().contains(to.id) && pause < kLoadPatience;
+  const bool will_hear = node_.peers().linked().contains(to.id) && pause < kLoadTimeout;
   if (RunnerOf(shard) == NodeId::kNone && will_hear) return;
   meter_.Count(Counter::kShardMoves, 1);
   meter_.Observe(Timing::kShardMove, pause);

@@ -5,16 +5,16 @@
 #include <mutex>
 #include <optional>
 
-#include "services/cluster/member/peer_health.h"
 #include "services/cluster/member/membership_store.h"
-#include "services/cluster/node.h"
+#include "services/cluster/member/peer_health.h"
 #include "services/cluster/mesh/mesh.h"
+#include "services/cluster/node.h"
 
 namespace umwelt::cluster {
 
 // Any node houses a shard that has no owner, and only its owner moves one that has. Safe to call
 // from any thread.
-class Steward {
+class ShardBalancer {
  public:
   enum class Progress {
     kNone,
@@ -24,7 +24,8 @@ class Steward {
     kMade,
   };
 
-  Steward(Roster& roster, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter);
+  ShardBalancer(MembershipStore& membership_store, Node& node, peer::Mesh& mesh, NodeId self,
+                Meter& meter);
 
   // Reads the roster, adopts any new revision, loads what is this node's, and makes at most one
   // move. It blocks.
@@ -35,9 +36,9 @@ class Steward {
   void NudgeOthers();
 
   // As of the last round that could read it.
-  View view() const;
-  Outlook outlook() const;
-  placement::Situation SituationIn(const View& view) const;
+  ClusterView view() const;
+  PeerHealth peer_health() const;
+  placement::Situation SituationIn(const ClusterView& view) const;
   // Where a shard is running, as far as this node can reach it.
   NodeId RunnerOf(ShardId shard) const;
 
@@ -55,14 +56,14 @@ class Steward {
   };
 
   // What the world alone says of each shard.
-  std::map<ShardId, placement::Tenant> Tenants() const;
+  std::map<ShardId, placement::ShardInfo> Tenants() const;
   bool CatchUp();
-  void Adopt(const View& view, Expiry expiry);
+  void Adopt(const ClusterView& view, Expiry expiry);
   void ReportRates();
   bool HandOver(const placement::Move& move, const peer::Contact& to);
   void ConcludeHandover();
 
-  Roster& roster_;
+  MembershipStore& membership_store_;
   Node& node_;
   peer::Mesh& mesh_;
   Meter& meter_;
@@ -76,10 +77,10 @@ class Steward {
   std::optional<Handover> handover_;
 
   mutable std::mutex mutex_;
-  View view_;
+  ClusterView view_;
   absl::Status fate_;
   mutable std::weak_ptr<const World> tenants_of_;
-  mutable std::map<ShardId, placement::Tenant> tenants_;
+  mutable std::map<ShardId, placement::ShardInfo> tenants_;
   std::optional<std::chrono::steady_clock::time_point> cut_off_since_;
 };
 

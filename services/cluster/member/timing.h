@@ -14,12 +14,12 @@ inline constexpr Millis kRoundInterval(500);
 inline constexpr Millis kSilence = std::chrono::seconds(2);
 
 // How long a node that can reach no other keeps its shards.
-inline constexpr Millis kCutOffPatience = std::chrono::seconds(30);
+inline constexpr Millis kCutOffTimeout = std::chrono::seconds(30);
 
 inline constexpr Millis kLoadReportInterval = std::chrono::seconds(5);
 // How long a shard stays where an operator has moved it.
 inline constexpr Millis kPinTime = std::chrono::minutes(10);
 // For a drain, for an operator's move, and for a stopping node to hand over its shards.
-inline constexpr Millis kMovePatience = std::chrono::seconds(20);
+inline constexpr Millis kMoveTimeout = std::chrono::seconds(20);
 
 }  // namespace umwelt::cluster

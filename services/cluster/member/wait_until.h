@@ -9,9 +9,9 @@
 namespace umwelt::cluster {
 
 // Returns whether `condition` came to hold in time.
-inline bool Within(Millis patience, const std::function<bool()>& condition) {
+inline bool Within(Millis timeout, const std::function<bool()>& condition) {
   constexpr Millis kPoll(5);
-  const auto deadline = std::chrono::steady_clock::now() + patience;
+  const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!condition()) {
     if (std::chrono::steady_clock::now() >= deadline) return false;
     std::this_thread::sleep_for(kPoll);

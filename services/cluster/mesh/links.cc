@@ -7,7 +7,7 @@
 
 namespace umwelt::peer {
 
-void Links::Carry(const LinkedNode& contact, const Stream& stream, WireListener& listener) {
+void Links::Carry(const LinkedNode& contact, const Stream& stream, PeerListener& listener) {
   const auto queue = std::make_shared<SendQueue>(meter_, stream.cancel);
   if (!Add({contact, queue})) return stream.cancel();
   log::Info("peer linked", {{"node", contact.name}, {"address", contact.address}});

@@ -35,7 +35,7 @@ class Links {
   explicit Links(Meter& meter) : meter_(meter) {}
 
   // Carries a stream whose greetings are done, until it ends. It replaces any other to that node.
-  void Carry(const LinkedNode& contact, const Stream& stream, WireListener& listener);
+  void Carry(const LinkedNode& contact, const Stream& stream, PeerListener& listener);
 
   void Send(NodeId to, v1::PeerMessage message);
   std::vector<LinkedNode> Linked() const;

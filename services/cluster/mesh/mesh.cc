@@ -10,23 +10,23 @@
 
 #include "services/client/channel.h"
 #include "services/cluster/mesh/links.h"
-#include "services/cluster/mesh/protocol.h"
 #include "services/cluster/mesh/port.h"
-#include "services/system/ticker.h"
+#include "services/cluster/mesh/protocol.h"
+#include "services/logging/log.h"
 #include "services/rpc/library_logs.h"
 #include "services/rpc/secrets.h"
 #include "services/rpc/service.h"
-#include "services/logging/log.h"
+#include "services/system/ticker.h"
 
 namespace umwelt::peer {
 namespace {
 
 constexpr size_t kMaxCausesLogged = 8;
 constexpr Millis kRedialInterval(100);
-constexpr Millis kConnectPatience(500);
-constexpr Millis kGreetingPatience = std::chrono::seconds(2);
+constexpr Millis kConnectTimeout(500);
+constexpr Millis kGreetingTimeout = std::chrono::seconds(2);
 // Longer than a Place is waited for, and shorter than `umwelt admin` waits.
-constexpr Millis kCallPatience = std::chrono::seconds(15);
+constexpr Millis kCallTimeout = std::chrono::seconds(15);
 
 std::chrono::system_clock::time_point After(Millis span) {
   return std::chrono::system_clock::now() + span;
@@ -79,10 +79,10 @@ class GrpcMesh final : public Mesh, private PeerService {
     if (!AwaitConnection(*channel)) return absl::UnavailableError("it cannot be connected to");
     v1::PeerGreeting answer;
     return FromGrpc(
-        v1::Peer::NewStub(channel)->Greet(NewCall(kGreetingPatience).get(), Greeting(), &answer));
+        v1::Peer::NewStub(channel)->Greet(NewCall(kGreetingTimeout).get(), Greeting(), &answer));
   }
 
-  void Serve(NodeId self, WireListener& listener) override {
+  void Serve(NodeId self, PeerListener& listener) override {
     const std::scoped_lock lock(mutex_);
     self_.id = self;
     listener_ = &listener;
@@ -122,13 +122,13 @@ class GrpcMesh final : public Mesh, private PeerService {
 
   void Send(NodeId to, v1::PeerMessage&& message) override { links_.Send(to, std::move(message)); }
 
-  absl::StatusOr<v1::ErrandReport> Call(NodeId to, const v1::Errand& errand) override {
+  absl::StatusOr<v1::AdminCallResult> Call(NodeId to, const v1::AdminCall& admin_call) override {
     const std::vector<LinkedNode> linked = links_.Linked();
     const auto other = std::ranges::find(linked, to, &Contact::id);
     if (other == linked.end() || !AwaitConnection(*other->channel)) return Unreachable(to);
-    v1::ErrandReport report;
+    v1::AdminCallResult report;
     const grpc::Status status =
-        v1::Peer::NewStub(other->channel)->Run(NewCall(kCallPatience).get(), errand, &report);
+        v1::Peer::NewStub(other->channel)->Run(NewCall(kCallTimeout).get(), admin_call, &report);
     if (status.ok()) return report;
     return absl::UnavailableError(
         fmt::format("node \"{}\" has not answered ({}); the request may yet be carried out",
@@ -169,10 +169,10 @@ class GrpcMesh final : public Mesh, private PeerService {
     return greeting;
   }
 
-  std::unique_ptr<grpc::ClientContext> NewCall(std::optional<Millis> patience) const {
+  std::unique_ptr<grpc::ClientContext> NewCall(std::optional<Millis> timeout) const {
     auto call = std::make_unique<grpc::ClientContext>();
     call->AddMetadata("authorization", "Bearer " + options_.secret);
-    if (patience) call->set_deadline(After(*patience));
+    if (timeout) call->set_deadline(After(*timeout));
     return call;
   }
 
@@ -204,7 +204,7 @@ class GrpcMesh final : public Mesh, private PeerService {
   // Returns OK when a link has come and gone.
   absl::Status Dial(const Dialler& dialler) {
     // On a channel that has failed, the call fails at once and says why.
-    if (!dialler.channel->WaitForConnected(After(kConnectPatience)) &&
+    if (!dialler.channel->WaitForConnected(After(kConnectTimeout)) &&
         dialler.channel->GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
       return absl::UnavailableError("there is no answer from " + dialler.contact.address);
     }
@@ -247,7 +247,7 @@ class GrpcMesh final : public Mesh, private PeerService {
   // believed about who runs what. One that has just joined is in the roster at the next reading.
   bool AwaitMember(const Contact& caller) {
     std::unique_lock lock(mutex_);
-    return followed_.wait_for(lock, kGreetingPatience, [&] {
+    return followed_.wait_for(lock, kGreetingTimeout, [&] {
       return port_.server == nullptr || std::ranges::any_of(others_, [&](const Contact& other) {
                return other.id == caller.id && other.address == caller.address;
              });
@@ -298,12 +298,12 @@ class GrpcMesh final : public Mesh, private PeerService {
 
   grpc::Status StreamedRun(
       grpc::ServerContext* call,
-      grpc::ServerUnaryStreamer<v1::Errand, v1::ErrandReport>* stream) override {
+      grpc::ServerUnaryStreamer<v1::AdminCall, v1::AdminCallResult>* stream) override {
     if (absl::Status status = Authorize(*call); !status.ok()) return ToGrpc(status);
     if (listener_ == nullptr) return NotYet();
-    v1::Errand errand;
-    if (!stream->Read(&errand)) return NoRequest();
-    stream->Write(listener_.load()->Serve(errand));
+    v1::AdminCall admin_call;
+    if (!stream->Read(&admin_call)) return NoRequest();
+    stream->Write(listener_.load()->Serve(admin_call));
     return grpc::Status::OK;
   }
 
@@ -313,7 +313,7 @@ class GrpcMesh final : public Mesh, private PeerService {
   Links links_;
   Connections connections_;
   Port port_;
-  std::atomic<WireListener*> listener_ = nullptr;
+  std::atomic<PeerListener*> listener_ = nullptr;
 
   mutable std::mutex mutex_;
   Contact self_;

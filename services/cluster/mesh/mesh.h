@@ -13,7 +13,7 @@ namespace umwelt::peer {
 
 // Keeps one stream open to every other node. Of each two, the one that joined later calls. Safe to
 // call from any thread.
-class Mesh : public Wire {
+class Mesh : public PeerTransport {
  public:
   // Binds the port. Until Serve, it answers only greetings.
   static absl::StatusOr<std::unique_ptr<Mesh>> Open(Options options, Meter& meter);
@@ -25,7 +25,7 @@ class Mesh : public Wire {
   // Asks a node whether it would let this one in. UNAVAILABLE if it does not answer.
   virtual absl::Status Greet(const Contact& other) = 0;
 
-  virtual void Serve(NodeId self, WireListener& listener) = 0;
+  virtual void Serve(NodeId self, PeerListener& listener) = 0;
   // These are the other nodes now. A link to one that is no longer among them lasts until it
   // breaks.
   virtual void Follow(const std::vector<Contact>& others) = 0;

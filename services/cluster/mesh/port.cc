@@ -13,7 +13,8 @@
 #include <grpcpp/server_builder.h>
 
 #include "services/client/channel.h"
-#include "services/gateway/listener.h"
+#include "services/rpc/acceptor.h"
+#include "services/rpc/port_limits.h"
 #include "services/rpc/tls.h"
 
 namespace umwelt::peer {

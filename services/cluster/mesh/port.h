@@ -9,8 +9,8 @@
 
 #include "actors/meter.h"
 #include "services/cluster/mesh/options.h"
-#include "services/rpc/acceptor.h"
 #include "services/net/connections.h"
+#include "services/rpc/acceptor.h"
 #include "umwelt/v1/cluster.grpc.pb.h"
 
 namespace umwelt::peer {

@@ -10,7 +10,7 @@ namespace {
 constexpr const char* kAbsentShardPayload = "umwelt/absent-shard";
 
 // Long enough to outlast a shard's move.
-constexpr Millis kErrandPatience = std::chrono::seconds(2);
+constexpr Millis kErrandTimeout = std::chrono::seconds(2);
 constexpr Millis kErrandRetry(25);
 
 }  // namespace
@@ -23,13 +23,14 @@ absl::Status ShardIsAbsent(ShardId shard, const std::string& message) {
   return status;
 }
 
-v1::ErrandReport Errands::Serve(const v1::Errand& errand) const {
-  const auto handler = handlers_.find(errand.type());
+v1::AdminCallResult AdminCalls::Serve(const v1::AdminCall& admin_call) const {
+  const auto handler = handlers_.find(admin_call.type());
   absl::StatusOr<std::string> answer =
       handler != handlers_.end()
-          ? handler->second(errand.request())
-          : absl::UnimplementedError("a node of an older release does not know " + errand.type());
-  v1::ErrandReport report;
+          ? handler->second(admin_call.request())
+          : absl::UnimplementedError("a node of an older release does not know " +
+                                     admin_call.type());
+  v1::AdminCallResult report;
   report.set_code(static_cast<int>(answer.status().code()));
   report.set_message(std::string(answer.status().message()));
   if (const auto shard = answer.status().GetPayload(kAbsentShardPayload)) {
@@ -39,20 +40,20 @@ v1::ErrandReport Errands::Serve(const v1::Errand& errand) const {
   return report;
 }
 
-v1::Errand Errands::ErrandOf(const google::protobuf::MessageLite& request) {
-  v1::Errand errand;
-  errand.set_type(request.GetTypeName());
-  errand.set_request(request.SerializeAsString());
-  return errand;
+v1::AdminCall AdminCalls::CallOf(const google::protobuf::MessageLite& request) {
+  v1::AdminCall admin_call;
+  admin_call.set_type(request.GetTypeName());
+  admin_call.set_request(request.SerializeAsString());
+  return admin_call;
 }
 
-absl::StatusOr<v1::ErrandReport> Errands::Follow(const v1::Errand& errand) {
+absl::StatusOr<v1::AdminCallResult> AdminCalls::Follow(const v1::AdminCall& admin_call) {
   for (Millis waited(0);; waited += kErrandRetry) {
-    absl::StatusOr<v1::ErrandReport> report = Serve(errand);
+    absl::StatusOr<v1::AdminCallResult> report = Serve(admin_call);
     const NodeId node = peers_.NodeOf(ShardId{report->absent_shard()});
-    if (node != NodeId::kNone) report = wire_.Call(node, errand);
+    if (node != NodeId::kNone) report = transport_.Call(node, admin_call);
     const bool absent = report.ok() && report->absent_shard() != 0;
-    if (!absent || waited >= kErrandPatience || wire_.Others().empty()) return report;
+    if (!absent || waited >= kErrandTimeout || transport_.Others().empty()) return report;
     std::this_thread::sleep_for(kErrandRetry);
   }
 }

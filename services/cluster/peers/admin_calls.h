@@ -18,13 +18,14 @@ absl::Status ShardIsAbsent(ShardId shard, const std::string& message);
 
 // A call is known by the type of its request. Its handler deals only with its own node, as a lone
 // node's would. Once all are offered, it is safe to call from any thread. Its calls block.
-class Errands {
+class AdminCalls {
  public:
-  Errands(Peers& peers, Wire& wire) : peers_(peers), wire_(wire) {}
+  AdminCalls(PeerDirectory& peers, PeerTransport& transport)
+      : peers_(peers), transport_(transport) {}
 
   // `handle` takes the request, and returns a StatusOr of the response, or a Status.
   template <typename Request, typename Handler>
-  void Offer(Handler handle) {
+  void Register(Handler handle) {
     handlers_[Request().GetTypeName()] =
         [handle = std::move(handle)](const std::string& bytes) -> absl::StatusOr<std::string> {
       Request request;
@@ -36,15 +37,15 @@ class Errands {
   // Runs it here, or where the handler says.
   template <typename Response>
   absl::StatusOr<Response> Run(const google::protobuf::MessageLite& request) {
-    return Decoded<Response>(Follow(ErrandOf(request)));
+    return Decoded<Response>(Follow(CallOf(request)));
   }
 
   // Linked or not.
-  std::vector<NodeId> Others() const { return wire_.Others(); }
+  std::vector<NodeId> Others() const { return transport_.Others(); }
 
   // Runs it on that other node, and nowhere else.
   absl::Status RunOn(NodeId node, const google::protobuf::MessageLite& request) {
-    const absl::StatusOr<v1::ErrandReport> report = wire_.Call(node, ErrandOf(request));
+    const absl::StatusOr<v1::AdminCallResult> report = transport_.Call(node, CallOf(request));
     if (!report.ok()) return report.status();
     return {static_cast<absl::StatusCode>(report->code()), report->message()};
   }
@@ -53,19 +54,19 @@ class Errands {
   template <typename Response>
   std::vector<absl::StatusOr<Response>> RunEverywhere(
       const google::protobuf::MessageLite& request) {
-    const v1::Errand errand = ErrandOf(request);
-    std::vector<absl::StatusOr<Response>> answers = {Decoded<Response>(Serve(errand))};
-    for (const NodeId node : wire_.Others()) {
-      answers.push_back(Decoded<Response>(wire_.Call(node, errand)));
+    const v1::AdminCall admin_call = CallOf(request);
+    std::vector<absl::StatusOr<Response>> answers = {Decoded<Response>(Serve(admin_call))};
+    for (const NodeId node : transport_.Others()) {
+      answers.push_back(Decoded<Response>(transport_.Call(node, admin_call)));
     }
     return answers;
   }
 
   // Runs it here and nowhere else.
-  v1::ErrandReport Serve(const v1::Errand& errand) const;
+  v1::AdminCallResult Serve(const v1::AdminCall& admin_call) const;
 
  private:
-  static v1::Errand ErrandOf(const google::protobuf::MessageLite& request);
+  static v1::AdminCall CallOf(const google::protobuf::MessageLite& request);
 
   static absl::StatusOr<std::string> Encoded(const absl::Status& status) {
     if (!status.ok()) return status;
@@ -79,7 +80,7 @@ class Errands {
   }
 
   template <typename Response>
-  static absl::StatusOr<Response> Decoded(const absl::StatusOr<v1::ErrandReport>& report) {
+  static absl::StatusOr<Response> Decoded(const absl::StatusOr<v1::AdminCallResult>& report) {
     if (!report.ok()) return report.status();
     if (report->code() != 0) {
       return absl::Status(static_cast<absl::StatusCode>(report->code()), report->message());
@@ -89,10 +90,10 @@ class Errands {
     return absl::InternalError("the answer is malformed");
   }
 
-  absl::StatusOr<v1::ErrandReport> Follow(const v1::Errand& errand);
+  absl::StatusOr<v1::AdminCallResult> Follow(const v1::AdminCall& admin_call);
 
-  Peers& peers_;
-  Wire& wire_;
+  PeerDirectory& peers_;
+  PeerTransport& transport_;
   std::map<std::string, std::function<absl::StatusOr<std::string>(const std::string&)>> handlers_;
 };
 

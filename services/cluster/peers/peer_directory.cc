@@ -5,120 +5,121 @@
 namespace umwelt {
 namespace {
 
-void AddNews(v1::PeerMessage& message, Lease lease, bool running) {
+void AddNews(v1::PeerMessage& message, FencingToken fence, bool running) {
   v1::ShardNews::Item& item = *message.mutable_shards()->add_items();
-  item.set_shard(Raw(lease.shard));
-  item.set_epoch(lease.epoch);
+  item.set_shard(Raw(fence.shard));
+  item.set_epoch(fence.epoch);
   item.set_running(running);
 }
 
 }  // namespace
 
-void Peers::Announce(Lease lease, bool running) {
+void PeerDirectory::Announce(FencingToken fence, bool running) {
   v1::PeerMessage message;
   message.set_revision(revision_);
-  AddNews(message, lease, running);
+  AddNews(message, fence, running);
   const std::scoped_lock lock(mutex_);
   if (running) {
-    own_[lease.shard] = lease.epoch;
+    own_[fence.shard] = fence.epoch;
   } else {
-    own_.erase(lease.shard);
+    own_.erase(fence.shard);
   }
-  Residence& known = residences_[lease.shard];
-  if (lease.epoch > known.lease.epoch) known = {NodeId::kNone, lease};
-  for (const NodeId node : linked_) wire_.Send(node, v1::PeerMessage(message));
+  ShardLocation& known = locations_[fence.shard];
+  if (fence.epoch > known.fence.epoch) known = {NodeId::kNone, fence};
+  for (const NodeId node : linked_) transport_.Send(node, v1::PeerMessage(message));
 }
 
-void Peers::AnnounceAll() {
+void PeerDirectory::AnnounceAll() {
   const std::scoped_lock lock(mutex_);
-  for (const NodeId node : linked_) wire_.Send(node, OwnShards());
+  for (const NodeId node : linked_) transport_.Send(node, OwnShards());
 }
 
-void Peers::AnnounceRevision(uint32_t revision) {
+void PeerDirectory::AnnounceRevision(uint32_t revision) {
   revision_ = revision;
   AnnounceAll();
 }
 
-bool Peers::Forward(ShardId shard, const v1::PlaceMessage& message) {
+bool PeerDirectory::Forward(ShardId shard, const v1::PlaceMessage& message) {
   const NodeId node = NodeOf(shard);
   if (node == NodeId::kNone) return false;
-  wire_.Send(node, Wrapped(message));
+  transport_.Send(node, Wrapped(message));
   return true;
 }
 
-void Peers::ForwardToAll(const v1::PlaceMessage& message) { Broadcast(Wrapped(message)); }
+void PeerDirectory::ForwardToAll(const v1::PlaceMessage& message) { Broadcast(Wrapped(message)); }
 
-bool Peers::Attach(ShardId shard, EntityId place, EntityId character,
-                   const Attachment& attachment) {
+bool PeerDirectory::Attach(ShardId shard, EntityId place, EntityId character,
+                           const AttachParams& params) {
   // Under the lock, so that whatever ends this route finds the visit, and recalls it.
   const std::scoped_lock lock(mutex_);
-  const Residence& known = residences_[shard];
+  const ShardLocation& known = locations_[shard];
   if (known.node == NodeId::kNone) return false;
-  envoys_.Attach(known, place, character, attachment);
+  remote_characters_.Attach(known, place, character, params);
   return true;
 }
 
-void Peers::Broadcast(const v1::PeerMessage& message) {
+void PeerDirectory::Broadcast(const v1::PeerMessage& message) {
   const std::scoped_lock lock(mutex_);
-  for (const NodeId node : linked_) wire_.Send(node, v1::PeerMessage(message));
+  for (const NodeId node : linked_) transport_.Send(node, v1::PeerMessage(message));
 }
 
-NodeId Peers::NodeOf(ShardId shard) const {
+NodeId PeerDirectory::NodeOf(ShardId shard) const {
   const std::scoped_lock lock(mutex_);
-  const auto known = residences_.find(shard);
-  return known == residences_.end() ? NodeId::kNone : known->second.node;
+  const auto known = locations_.find(shard);
+  return known == locations_.end() ? NodeId::kNone : known->second.node;
 }
 
-std::set<NodeId> Peers::linked() const {
+std::set<NodeId> PeerDirectory::linked() const {
   const std::scoped_lock lock(mutex_);
   return linked_;
 }
 
-uint32_t Peers::RevisionOf(NodeId node) const {
+uint32_t PeerDirectory::RevisionOf(NodeId node) const {
   const std::scoped_lock lock(mutex_);
   const auto known = revisions_.find(node);
   return known == revisions_.end() ? 0 : known->second;
 }
 
-void Peers::Linked(NodeId node) {
+void PeerDirectory::Linked(NodeId node) {
   const std::scoped_lock lock(mutex_);
   linked_.insert(node);
-  wire_.Send(node, OwnShards());
+  transport_.Send(node, OwnShards());
 }
 
-void Peers::Unlinked(NodeId node) {
+void PeerDirectory::Unlinked(NodeId node) {
   {
     const std::scoped_lock lock(mutex_);
     linked_.erase(node);
     revisions_.erase(node);
-    for (auto& [shard, known] : residences_) {
+    for (auto& [shard, known] : locations_) {
       if (known.node == node) known.node = NodeId::kNone;
     }
   }
-  envoys_.Recall([node](const Residence& where) { return where.node == node; });
+  remote_characters_.Recall([node](const ShardLocation& where) { return where.node == node; });
 }
 
-std::vector<Lease> Peers::Learn(NodeId from, const v1::ShardNews& news, uint32_t revision) {
-  std::vector<Lease> reached;
+std::vector<FencingToken> PeerDirectory::Learn(NodeId from, const v1::ShardNews& news,
+                                               uint32_t revision) {
+  std::vector<FencingToken> reached;
   const std::scoped_lock lock(mutex_);
   revisions_[from] = revision;
   for (const v1::ShardNews::Item& item : news.items()) {
-    const Lease lease{ShardId{item.shard()}, item.epoch()};
-    Residence& known = residences_[lease.shard];
-    if (lease.epoch < known.lease.epoch) continue;
-    known = {item.running() ? from : NodeId::kNone, lease};
-    if (item.running()) reached.push_back(lease);
+    const FencingToken fence{ShardId{item.shard()}, item.epoch()};
+    ShardLocation& known = locations_[fence.shard];
+    if (fence.epoch < known.fence.epoch) continue;
+    known = {item.running() ? from : NodeId::kNone, fence};
+    if (item.running()) reached.push_back(fence);
   }
   return reached;
 }
 
-void Peers::Supersede(Lease lease) {
-  envoys_.Recall([lease](const Residence& where) {
-    return where.lease.shard == lease.shard && where.lease.epoch < lease.epoch;
+void PeerDirectory::Supersede(FencingToken fence) {
+  remote_characters_.Recall([fence](const ShardLocation& where) {
+    return where.fence.shard == fence.shard && where.fence.epoch < fence.epoch;
   });
 }
 
-v1::PeerMessage Peers::OwnShards() const {
+v1::PeerMessage PeerDirectory::OwnShards() const {
   v1::PeerMessage message;
   message.set_revision(revision_);
   message.mutable_shards();
@@ -126,7 +127,7 @@ v1::PeerMessage Peers::OwnShards() const {
   return message;
 }
 
-v1::PeerMessage Peers::Wrapped(const v1::PlaceMessage& message) const {
+v1::PeerMessage PeerDirectory::Wrapped(const v1::PlaceMessage& message) const {
   v1::PeerMessage wrapped;
   wrapped.set_revision(revision_);
   *wrapped.mutable_place() = message;

@@ -7,27 +7,28 @@
 #include <set>
 #include <vector>
 
-#include "services/cluster/peers/remote_characters.h"
 #include "services/cluster/peers/peer_transport.h"
+#include "services/cluster/peers/remote_characters.h"
 
 namespace umwelt {
 
 // Each node tells the others what it runs, on the same link as all else. So a route is known before
 // anything that needs an answer comes along it, and is forgotten when the link ends. Of two claims
 // to a shard, the higher epoch wins. Safe to call from any thread; never blocks.
-class Peers {
+class PeerDirectory {
  public:
-  explicit Peers(Wire& wire) : wire_(wire), envoys_(wire) {}
+  explicit PeerDirectory(PeerTransport& transport)
+      : transport_(transport), remote_characters_(transport) {}
 
   // Tells of this node's own shards. These call nothing but the wire.
-  void Announce(Lease lease, bool running);
+  void Announce(FencingToken fence, bool running);
   void AnnounceAll();
   void AnnounceRevision(uint32_t revision);
 
   // Returns false if no linked node runs the shard.
   bool Forward(ShardId shard, const v1::PlaceMessage& message);
   void ForwardToAll(const v1::PlaceMessage& message);
-  bool Attach(ShardId shard, EntityId place, EntityId character, const Attachment& attachment);
+  bool Attach(ShardId shard, EntityId place, EntityId character, const AttachParams& params);
   void Broadcast(const v1::PeerMessage& message);
 
   // kNone if no linked node runs it.
@@ -39,18 +40,18 @@ class Peers {
   void Linked(NodeId node);
   void Unlinked(NodeId node);
   // Returns the loads that can now be reached.
-  std::vector<Lease> Learn(NodeId from, const v1::ShardNews& news, uint32_t revision);
+  std::vector<FencingToken> Learn(NodeId from, const v1::ShardNews& news, uint32_t revision);
   // There is this load, so sessions must leave any earlier one.
-  void Supersede(Lease lease);
+  void Supersede(FencingToken fence);
 
-  Envoys& envoys() { return envoys_; }
+  RemoteCharacters& remote_characters() { return remote_characters_; }
 
  private:
   v1::PeerMessage OwnShards() const;
   v1::PeerMessage Wrapped(const v1::PlaceMessage& message) const;
 
-  Wire& wire_;
-  Envoys envoys_;
+  PeerTransport& transport_;
+  RemoteCharacters remote_characters_;
   std::atomic<uint32_t> revision_ = 0;
 
   mutable std::mutex mutex_;
@@ -59,7 +60,7 @@ class Peers {
   // The epoch of each that runs here.
   std::map<ShardId, uint32_t> own_;
   // The latest load known of each. It has no node if that is not running, or not linked.
-  std::map<ShardId, Residence> residences_;
+  std::map<ShardId, ShardLocation> locations_;
 };
 
 }  // namespace umwelt

@@ -12,15 +12,16 @@ namespace umwelt {
 
 // Two nodes are linked or they are not. While they are, messages arrive once and in order. Any loss
 // ends the link, which both of them learn. Safe to call from any thread. This one is a lone node's.
-class Wire {
+class PeerTransport {
  public:
-  virtual ~Wire() = default;
+  virtual ~PeerTransport() = default;
 
   // Never blocks. With no link, the message is dropped.
   virtual void Send(NodeId /*to*/, v1::PeerMessage&& /*message*/) {}
 
   // Blocks. After an error the errand may or may not have been run.
-  virtual absl::StatusOr<v1::ErrandReport> Call(NodeId /*to*/, const v1::Errand& /*errand*/) {
+  virtual absl::StatusOr<v1::AdminCallResult> Call(NodeId /*to*/,
+                                                   const v1::AdminCall& /*admin_call*/) {
     return absl::UnavailableError("there is no other node");
   }
 
@@ -29,15 +30,15 @@ class Wire {
 };
 
 // The calls about one node come one at a time, and must not block. Errands come apart from them.
-class WireListener {
+class PeerListener {
  public:
-  virtual ~WireListener() = default;
+  virtual ~PeerListener() = default;
 
   virtual void Linked(NodeId node) = 0;
   virtual void Receive(NodeId from, v1::PeerMessage message) = 0;
   virtual void Unlinked(NodeId node) = 0;
 
-  virtual v1::ErrandReport Serve(const v1::Errand& errand) = 0;
+  virtual v1::AdminCallResult Serve(const v1::AdminCall& admin_call) = 0;
 };
 
 }  // namespace umwelt

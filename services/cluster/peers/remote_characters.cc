@@ -7,7 +7,7 @@
 namespace umwelt {
 namespace {
 
-Frame FrameOf(v1::VisitFrame& sent) {
+Frame FrameOf(v1::RemoteFrame& sent) {
   Frame frame;
   for (std::string& percept : *sent.mutable_percepts()) {
     frame.percepts.push_back(std::make_shared<const std::string>(std::move(percept)));
@@ -19,10 +19,10 @@ Frame FrameOf(v1::VisitFrame& sent) {
 
 }  // namespace
 
-class Envoys::FarBody final : public Body {
+class RemoteCharacters::RemoteCommandSink final : public CommandSink {
  public:
-  FarBody(Envoys& envoys, NodeId node, uint64_t visit)
-      : envoys_(envoys), node_(node), visit_(visit) {}
+  RemoteCommandSink(RemoteCharacters& remote_characters, NodeId node, uint64_t visit)
+      : remote_characters_(remote_characters), node_(node), visit_(visit) {}
 
   void Submit(v1::Command command) override {
     v1::PeerMessage message;
@@ -36,40 +36,40 @@ class Envoys::FarBody final : public Body {
     Send(std::move(message));
   }
 
-  void Release() override { envoys_.Release(visit_); }
+  void Release() override { remote_characters_.Release(visit_); }
 
  private:
   void Send(v1::PeerMessage message) {
     message.set_visit(visit_);
-    envoys_.wire_.Send(node_, std::move(message));
+    remote_characters_.transport_.Send(node_, std::move(message));
   }
 
-  Envoys& envoys_;
+  RemoteCharacters& remote_characters_;
   const NodeId node_;
   const uint64_t visit_;
 };
 
-void Envoys::Attach(Residence where, EntityId place, EntityId character,
-                    const Attachment& attachment) {
+void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId character,
+                              const AttachParams& params) {
   v1::PeerMessage message;
-  v1::VisitRequest& request = *message.mutable_attach();
+  v1::RemoteAttach& request = *message.mutable_attach();
   request.set_place(Raw(place));
   request.set_character(Raw(character));
-  request.set_text(attachment.text);
-  request.set_login(attachment.login);
-  request.mutable_unanswered()->Add(attachment.unanswered.begin(), attachment.unanswered.end());
+  request.set_text(params.text);
+  request.set_login(params.login);
+  request.mutable_unanswered()->Add(params.unanswered.begin(), params.unanswered.end());
 
   const auto visit = std::make_shared<Visit>();
   visit->where = where;
-  visit->controller = attachment.controller;
+  visit->controller = params.controller;
   const std::scoped_lock lock(mutex_);
   visits_[++last_number_] = visit;
   message.set_visit(last_number_);
-  wire_.Send(where.node, std::move(message));
+  transport_.Send(where.node, std::move(message));
 }
 
-void Envoys::Receive(v1::PeerMessage message) {
-  using enum Controller::Loss;
+void RemoteCharacters::Receive(v1::PeerMessage message) {
+  using enum Controller::DetachReason;
   if (message.has_detached()) {
     return End(message.visit(), message.detached().replaced() ? kReplaced : kMoved);
   }
@@ -83,14 +83,14 @@ void Envoys::Receive(v1::PeerMessage message) {
   if (visit->controller == nullptr) return;
   if (message.has_attached()) {
     visit->controller->Attached(
-        std::make_shared<FarBody>(*this, visit->where.node, message.visit()),
+        std::make_shared<RemoteCommandSink>(*this, visit->where.node, message.visit()),
         message.attached().login(), message.attached().log());
   } else {
     visit->controller->Deliver(FrameOf(*message.mutable_frame()));
   }
 }
 
-void Envoys::Recall(const std::function<bool(const Residence&)>& which) {
+void RemoteCharacters::Recall(const std::function<bool(const ShardLocation&)>& which) {
   std::vector<uint64_t> numbers;
   {
     const std::scoped_lock lock(mutex_);
@@ -98,27 +98,27 @@ void Envoys::Recall(const std::function<bool(const Residence&)>& which) {
       if (which(visit->where)) numbers.push_back(number);
     }
   }
-  for (const uint64_t number : numbers) End(number, Controller::Loss::kMoved);
+  for (const uint64_t number : numbers) End(number, Controller::DetachReason::kMoved);
 }
 
-std::shared_ptr<Envoys::Visit> Envoys::Release(uint64_t number) {
+std::shared_ptr<RemoteCharacters::Visit> RemoteCharacters::Release(uint64_t number) {
   const std::scoped_lock lock(mutex_);
   const auto visit = visits_.extract(number);
   if (visit.empty()) return nullptr;
   v1::PeerMessage message;
   message.set_visit(number);
   message.set_release(true);
-  wire_.Send(visit.mapped()->where.node, std::move(message));
+  transport_.Send(visit.mapped()->where.node, std::move(message));
   return visit.mapped();
 }
 
-void Envoys::End(uint64_t number, Controller::Loss loss) {
+void RemoteCharacters::End(uint64_t number, Controller::DetachReason reason) {
   const std::shared_ptr<Visit> visit = Release(number);
   if (visit == nullptr) return;
   std::unique_lock turn(visit->mutex);
   const std::shared_ptr<Controller> controller = std::exchange(visit->controller, nullptr);
   turn.unlock();
-  controller->Detached(loss);
+  controller->Detached(reason);
 }
 
 }  // namespace umwelt

@@ -13,28 +13,28 @@
 namespace umwelt {
 
 // Where one load of a shard runs.
-struct Residence {
+struct ShardLocation {
   NodeId node = NodeId::kNone;
-  Lease lease;
+  FencingToken fence;
 };
 
 // Each attachment is a visit with a number of its own, so whatever comes late for an earlier one is
-// ignored. Its other end is in Visitors. Safe to call from any thread.
-class Envoys {
+// ignored. Its other end is in RemoteSessions. Safe to call from any thread.
+class RemoteCharacters {
  public:
-  explicit Envoys(Wire& wire) : wire_(wire) {}
+  explicit RemoteCharacters(PeerTransport& transport) : transport_(transport) {}
 
   // As Shard::Attach. It calls no controller before it returns.
-  void Attach(Residence where, EntityId place, EntityId character, const Attachment& attachment);
+  void Attach(ShardLocation where, EntityId place, EntityId character, const AttachParams& params);
   void Receive(v1::PeerMessage message);
   // Tells the controllers of these visits to look for their characters again.
-  void Recall(const std::function<bool(const Residence&)>& which);
+  void Recall(const std::function<bool(const ShardLocation&)>& which);
 
  private:
-  class FarBody;
+  class RemoteCommandSink;
 
   struct Visit {
-    Residence where;
+    ShardLocation where;
     // Keeps a frame from reaching the controller after the end of the visit.
     std::mutex mutex;
     std::shared_ptr<Controller> controller;
@@ -42,9 +42,9 @@ class Envoys {
 
   // Forgets a visit, and tells its node. Returns it, unless it was forgotten already.
   std::shared_ptr<Visit> Release(uint64_t number);
-  void End(uint64_t number, Controller::Loss loss);
+  void End(uint64_t number, Controller::DetachReason reason);
 
-  Wire& wire_;
+  PeerTransport& transport_;
   std::mutex mutex_;
   std::map<uint64_t, std::shared_ptr<Visit>> visits_;
   uint64_t last_number_ = 0;

@@ -18,11 +18,11 @@ class Planner {
   explicit Planner(Situation situation)
       : hosts_(std::move(situation.hosts)), tenants_(std::move(situation.tenants)) {
     for (const auto& [id, host] : hosts_) {
-      if (host.standing == Standing::kOpen) open_.push_back(id);
+      if (host.standing == NodeState::kOpen) open_.push_back(id);
     }
     for (const auto& [id, tenant] : tenants_) {
       loads_[tenant.host] += tenant.load;
-      if (!Is(tenant.host, Standing::kSilent)) mean_ += tenant.load;
+      if (!Is(tenant.host, NodeState::kSilent)) mean_ += tenant.load;
     }
     mean_ /= static_cast<double>(std::max<size_t>(1, open_.size()));
   }
@@ -30,7 +30,7 @@ class Planner {
   std::vector<Move> Plan() {
     for (const auto& [id, tenant] : tenants_) {
       const bool astray = IsPinned(tenant) && tenant.host != tenant.pinned_to;
-      if (astray && !Is(tenant.host, Standing::kSilent)) Make(id, tenant.pinned_to);
+      if (astray && !Is(tenant.host, NodeState::kSilent)) Make(id, tenant.pinned_to);
     }
     HouseTheHomeless();
     for (int moves = 0; moves < kMaxEveningMoves && EvenOut();) ++moves;
@@ -38,14 +38,14 @@ class Planner {
   }
 
  private:
-  bool Is(NodeId node, Standing standing) const {
+  bool Is(NodeId node, NodeState standing) const {
     const auto host = hosts_.find(node);
     return host != hosts_.end() && host->second.standing == standing;
   }
 
-  bool IsPinned(const Tenant& tenant) const { return Is(tenant.pinned_to, Standing::kOpen); }
+  bool IsPinned(const ShardInfo& tenant) const { return Is(tenant.pinned_to, NodeState::kOpen); }
 
-  int BordersWith(const Tenant& tenant, NodeId node) const {
+  int BordersWith(const ShardInfo& tenant, NodeId node) const {
     int exits = 0;
     for (const auto& [neighbour, count] : tenant.borders) {
       if (tenants_.at(neighbour).host == node) exits += count;
@@ -54,7 +54,7 @@ class Planner {
   }
 
   void Make(ShardId shard, NodeId to) {
-    Tenant& tenant = tenants_.at(shard);
+    ShardInfo& tenant = tenants_.at(shard);
     moves_.push_back({shard, tenant.host, to});
     moved_.insert(shard);
     loads_[tenant.host] -= tenant.load;
@@ -66,19 +66,19 @@ class Planner {
   void HouseTheHomeless() {
     std::vector<NodeId> homes = open_;
     for (const auto& [id, host] : hosts_) {
-      if (open_.empty() && host.standing == Standing::kDraining) homes.push_back(id);
+      if (open_.empty() && host.standing == NodeState::kDraining) homes.push_back(id);
     }
     if (homes.empty()) return;
 
     std::vector<ShardId> homeless;
     for (const auto& [id, tenant] : tenants_) {
       const bool leaving =
-          Is(tenant.host, Standing::kDraining) || Is(tenant.host, Standing::kStopping);
+          Is(tenant.host, NodeState::kDraining) || Is(tenant.host, NodeState::kStopping);
       if (tenant.host == NodeId::kNone || (leaving && !open_.empty())) homeless.push_back(id);
     }
     std::ranges::stable_sort(homeless, {}, [this](ShardId id) { return -tenants_.at(id).load; });
     for (const ShardId id : homeless) {
-      const Tenant& tenant = tenants_.at(id);
+      const ShardInfo& tenant = tenants_.at(id);
       // Beside its neighbours if it fits there, or else wherever is lightest.
       const auto rank = [&](NodeId node) {
         const bool fits = loads_[node] + tenant.load <= mean_ * (1 + kTolerance / 4);
@@ -93,7 +93,7 @@ class Planner {
     std::optional<std::pair<ShardId, NodeId>> best;
     std::pair<bool, double> best_rank;
     for (const auto& [id, tenant] : tenants_) {
-      if (!Is(tenant.host, Standing::kOpen) || IsPinned(tenant) || moved_.contains(id)) continue;
+      if (!Is(tenant.host, NodeState::kOpen) || IsPinned(tenant) || moved_.contains(id)) continue;
       for (const NodeId to : open_) {
         const double worth = WorthOf(tenant, to);
         // Any other move leaves a load to be passed on again.
@@ -107,7 +107,7 @@ class Planner {
     return best.has_value();
   }
 
-  double WorthOf(const Tenant& tenant, NodeId to) {
+  double WorthOf(const ShardInfo& tenant, NodeId to) {
     const double gap = loads_[tenant.host] - loads_[to];
     if (gap <= kTolerance * mean_ || tenant.load > kLargestShareOfGap * gap) return 0;
     if (tenant.since_move < kRest && tenant.since_move <= hosts_.at(to).age) return 0;
@@ -116,8 +116,8 @@ class Planner {
            (1 + BordersWith(tenant, tenant.host));
   }
 
-  const std::map<NodeId, Host> hosts_;
-  std::map<ShardId, Tenant> tenants_;
+  const std::map<NodeId, NodeInfo> hosts_;
+  std::map<ShardId, ShardInfo> tenants_;
   std::vector<NodeId> open_;
   std::map<NodeId, double> loads_;
   // What each open node would have if all were even.

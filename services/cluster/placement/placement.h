@@ -18,7 +18,7 @@ inline constexpr Millis kRest = std::chrono::minutes(1);
 // A plan evens out with at most this many moves. The next plan goes on from there.
 inline constexpr int kMaxEveningMoves = 16;
 
-enum class Standing {
+enum class NodeState {
   kOpen,
   // Gives up its shards, and takes only what no open node can.
   kDraining,
@@ -28,12 +28,12 @@ enum class Standing {
   kSilent,
 };
 
-struct Host {
-  Standing standing = Standing::kOpen;
+struct NodeInfo {
+  NodeState standing = NodeState::kOpen;
   Millis age = Millis::max();
 };
 
-struct Tenant {
+struct ShardInfo {
   NodeId host = NodeId::kNone;
   double load = 1;
   // Where an operator wants it.
@@ -44,8 +44,8 @@ struct Tenant {
 };
 
 struct Situation {
-  std::map<NodeId, Host> hosts;
-  std::map<ShardId, Tenant> tenants;
+  std::map<NodeId, NodeInfo> hosts;
+  std::map<ShardId, ShardInfo> tenants;
 };
 
 struct Move {

@@ -4,9 +4,9 @@
 
 namespace umwelt {
 
-Intermission::Intermission(Errands& errands, const std::set<NodeId>& nodes, uint32_t revision,
-                           Millis term)
-    : errands_(errands), revision_(revision), term_(term) {
+ReloadBarrier::ReloadBarrier(AdminCalls& admin_calls, const std::set<NodeId>& nodes,
+                             uint32_t revision, Millis term)
+    : admin_calls_(admin_calls), revision_(revision), term_(term) {
   for (const NodeId node : nodes) {
     Attendant& attendant = attendants_[node];
     attendant.thread = std::jthread(
@@ -14,7 +14,7 @@ Intermission::Intermission(Errands& errands, const std::set<NodeId>& nodes, uint
   }
 }
 
-void Intermission::AwaitRest() {
+void ReloadBarrier::AwaitRest() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] {
     return std::ranges::all_of(attendants_, [](const auto& entry) {
@@ -23,11 +23,11 @@ void Intermission::AwaitRest() {
   });
 }
 
-void Intermission::End() {
+void ReloadBarrier::End() {
   for (auto& [node, attendant] : attendants_) attendant.thread.request_stop();
 }
 
-std::vector<std::string> Intermission::AwaitResumption() {
+std::vector<std::string> ReloadBarrier::AwaitResumption() {
   std::vector<std::string> faults;
   for (auto& [node, attendant] : attendants_) {
     attendant.thread.join();
@@ -36,7 +36,7 @@ std::vector<std::string> Intermission::AwaitResumption() {
   return faults;
 }
 
-void Intermission::Attend(const std::stop_token& stop, NodeId node, Attendant& attendant) {
+void ReloadBarrier::Attend(const std::stop_token& stop, NodeId node, Attendant& attendant) {
   std::unique_lock lock(mutex_, std::defer_lock);
   absl::Status status;
   while (status.ok() && !stop.stop_requested()) {
@@ -56,11 +56,11 @@ void Intermission::Attend(const std::stop_token& stop, NodeId node, Attendant& a
   attendant.fault = status;
 }
 
-absl::Status Intermission::Order(NodeId node, v1::ReloadOrder::Step step) {
+absl::Status ReloadBarrier::Order(NodeId node, v1::ReloadOrder::Step step) {
   v1::ReloadOrder order;
   order.set_step(step);
   order.set_revision(revision_);
-  return errands_.RunOn(node, order);
+  return admin_calls_.RunOn(node, order);
 }
 
 }  // namespace umwelt

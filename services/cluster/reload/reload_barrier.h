@@ -16,10 +16,11 @@ namespace umwelt {
 
 // Has the nodes rest, and keeps them at it. Each has a thread of its own, so that one that is slow
 // to answer lets no other's rest run out.
-class Intermission {
+class ReloadBarrier {
  public:
   // The nodes run `revision`, and rest for `term` each time that they are told to.
-  Intermission(Errands& errands, const std::set<NodeId>& nodes, uint32_t revision, Millis term);
+  ReloadBarrier(AdminCalls& admin_calls, const std::set<NodeId>& nodes, uint32_t revision,
+                Millis term);
 
   // Waits until each node is resting, or has failed to.
   void AwaitRest();
@@ -38,7 +39,7 @@ class Intermission {
   void Attend(const std::stop_token& stop, NodeId node, Attendant& attendant);
   absl::Status Order(NodeId node, v1::ReloadOrder::Step step);
 
-  Errands& errands_;
+  AdminCalls& admin_calls_;
   const uint32_t revision_;
   const Millis term_;
   std::mutex mutex_;

@@ -19,15 +19,15 @@ absl::Status ShardsUnsaved() {
 
 }  // namespace
 
-Reloader::Reloader(ShardTable& shards, Writer& writer, Errands& errands, Membership& membership,
-                   Meter& meter, std::function<void()> take_up)
+Reloader::Reloader(ShardTable& shards, Writer& writer, AdminCalls& admin_calls,
+                   Membership& membership, Meter& meter, std::function<void()> take_up)
     : shards_(shards),
       writer_(writer),
-      errands_(errands),
+      admin_calls_(admin_calls),
       membership_(membership),
       meter_(meter),
       take_up_(std::move(take_up)) {
-  errands_.Offer<v1::ReloadOrder>([this](const auto& order) { return Obey(order); });
+  admin_calls_.Register<v1::ReloadOrder>([this](const auto& order) { return Obey(order); });
 }
 
 absl::StatusOr<v1::ReloadResponse> Reloader::Reload(v1::World content, bool dry_run) {
@@ -68,7 +68,7 @@ absl::Status Reloader::Obey(const v1::ReloadOrder& order) {
   const bool due =
       order.step() == v1::ReloadOrder::STEP_REST && shards_.revision() <= order.revision();
   if (!due) return absl::OkStatus();
-  const bool saved = shards_.Rest(kUnloadPatience, kRestTerm);
+  const bool saved = shards_.Rest(kUnloadTimeout, kRestTerm);
   if (shards_.revision() > order.revision()) shards_.EndRest();
   return saved ? absl::OkStatus() : ShardsUnsaved();
 }
@@ -84,7 +84,7 @@ absl::Status Reloader::ReloadAlone(v1::World content, bool dry_run, v1::ReloadRe
   }
   // Whatever can be refused is, before any player has to wait.
   const auto foreseen = writer_.Call(
-      [&](Store& store) { return store.Foresee(shards_.world()->content(), content); });
+      [&](Store& store) { return store.PreviewPublish(shards_.world()->content(), content); });
   if (!foreseen.ok()) return foreseen.status();
   const absl::StatusOr<std::set<NodeId>> others = CallTheRoll(response);
   if (!others.ok()) return others.status();
@@ -97,8 +97,8 @@ absl::StatusOr<std::set<NodeId>> Reloader::CallTheRoll(v1::ReloadResponse& respo
   v1::ReloadOrder order;
   order.set_step(v1::ReloadOrder::STEP_ASK);
   std::set<NodeId> present;
-  for (const NodeId node : errands_.Others()) {
-    const absl::Status answer = errands_.RunOn(node, order);
+  for (const NodeId node : admin_calls_.Others()) {
+    const absl::Status answer = admin_calls_.RunOn(node, order);
     if (absl::IsUnimplemented(answer)) {
       return absl::FailedPreconditionError(
           "a node of an older release cannot reload; finish the upgrade first");
@@ -116,11 +116,11 @@ absl::Status Reloader::Replace(const v1::World& content, const std::set<NodeId>&
                                v1::ReloadResponse& response) {
   log::Info("reloading", {{"revision", shards_.revision()}, {"other_nodes", others.size()}});
   const auto start = std::chrono::steady_clock::now();
-  Intermission intermission(errands_, others, shards_.revision(), kRestTerm);
+  ReloadBarrier barrier(admin_calls_, others, shards_.revision(), kRestTerm);
   absl::Status status =
-      shards_.Rest(kUnloadPatience, kOwnRestTerm) ? absl::OkStatus() : ShardsUnsaved();
+      shards_.Rest(kUnloadTimeout, kOwnRestTerm) ? absl::OkStatus() : ShardsUnsaved();
   if (status.ok()) {
-    intermission.AwaitRest();
+    barrier.AwaitRest();
     status = shards_.Adopt([&](Store& store) -> absl::StatusOr<Revision> {
       // Or writes of the old revision, which are waiting to be tried again, would come after it.
       if (absl::Status health = writer_.Health(); !health.ok()) return health;
@@ -137,10 +137,10 @@ absl::Status Reloader::Replace(const v1::World& content, const std::set<NodeId>&
       return published;
     });
   }
-  intermission.End();
+  barrier.End();
   shards_.EndRest();
   take_up_();
-  for (std::string& fault : intermission.AwaitResumption()) response.add_absent(std::move(fault));
+  for (std::string& fault : barrier.AwaitResumption()) response.add_absent(std::move(fault));
 
   const auto pause = std::chrono::ceil<Millis>(std::chrono::steady_clock::now() - start);
   response.set_pause_ms(pause.count());

@@ -22,12 +22,12 @@ namespace umwelt {
 class Reloader {
  public:
   // For each of the two steps of unloading the shards.
-  static constexpr Millis kUnloadPatience = std::chrono::seconds(6);
+  static constexpr Millis kUnloadTimeout = std::chrono::seconds(6);
   // How long a node rests for one that has died or frozen while it reloads.
   static constexpr Millis kRestTerm = std::chrono::seconds(3);
 
   // `take_up` has the node load the shards that are its own.
-  Reloader(ShardTable& shards, Writer& writer, Errands& errands, Membership& membership,
+  Reloader(ShardTable& shards, Writer& writer, AdminCalls& admin_calls, Membership& membership,
            Meter& meter, std::function<void()> take_up);
   ~Reloader() { NoteFiles(false); }
 
@@ -49,7 +49,7 @@ class Reloader {
 
   ShardTable& shards_;
   Writer& writer_;
-  Errands& errands_;
+  AdminCalls& admin_calls_;
   Membership& membership_;
   Meter& meter_;
   const std::function<void()> take_up_;

@@ -13,7 +13,7 @@ constexpr const char* kUnreachableCharacter =
 
 }  // namespace
 
-PlayerSession::PlayerSession(EntityId character, bool text, std::shared_ptr<Stream> stream,
+PlayerSession::PlayerSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream,
                              ShardTable& shards, Writer& writer)
     : character_(character),
       text_(text),
@@ -75,16 +75,15 @@ void PlayerSession::Approach(ShardId shard, EntityId place) {
   std::unique_lock lock(mutex_);
   if (stream_ == nullptr) return;
   sent_along_ = unanswered_.size();
-  Attachment attachment{
-      shared_from_this(), text_, login_, {unanswered_.begin(), unanswered_.end()}};
+  AttachParams params{shared_from_this(), text_, login_, {unanswered_.begin(), unanswered_.end()}};
   lock.unlock();  // A refusal can come before Attach returns.
-  shards_.Attach(shard, place, character_, std::move(attachment));
+  shards_.Attach(shard, place, character_, std::move(params));
 }
 
 void PlayerSession::Review(Time now, Outage outage) {
   std::unique_lock lock(mutex_);
   if (stream_ == nullptr) return;
-  const bool lost = body_ == nullptr;
+  const bool lost = sink_ == nullptr;
   // A command may be waiting for the far side of a door.
   if (!lost && (unanswered_.empty() || outage == Outage::kNone)) return EndWait();
   if (outage == Outage::kWholeWorld || !waiting_since_) waiting_since_ = now;
@@ -121,7 +120,7 @@ bool PlayerSession::Close(v1::CloseReason reason, const std::string& message) {
 void PlayerSession::Submit(v1::Command command) {
   const std::scoped_lock lock(mutex_);
   unanswered_.push_back(command);
-  if (body_ != nullptr) body_->Submit(std::move(command));
+  if (sink_ != nullptr) sink_->Submit(std::move(command));
 }
 
 void PlayerSession::Acknowledge(uint64_t command_id) {
@@ -129,7 +128,7 @@ void PlayerSession::Acknowledge(uint64_t command_id) {
   command_id = std::min(command_id, answered_);
   if (command_id <= acknowledged_) return;
   acknowledged_ = command_id;
-  if (body_ != nullptr) body_->Acknowledge(command_id);
+  if (sink_ != nullptr) sink_->Acknowledge(command_id);
 }
 
 void PlayerSession::End() {
@@ -137,10 +136,10 @@ void PlayerSession::End() {
   LetGo();
 }
 
-void PlayerSession::Attached(std::shared_ptr<Body> body, uint64_t login,
+void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
                              const v1::CommandLog& log) {
   const std::scoped_lock lock(mutex_);
-  body_ = std::move(body);
+  sink_ = std::move(sink);
   tries_ = 0;
   if (stream_ == nullptr) return LetGo();
   EndWait();
@@ -149,8 +148,8 @@ void PlayerSession::Attached(std::shared_ptr<Body> body, uint64_t login,
     stream_->Welcome(log.last_id() + 1, {log.unacknowledged().begin(), log.unacknowledged().end()});
     if (!writer_.Health().ok()) stream_->Notify(PauseNotice(true));
   }
-  if (acknowledged_ != 0) body_->Acknowledge(acknowledged_);
-  for (size_t i = sent_along_; i < unanswered_.size(); ++i) body_->Submit(unanswered_[i]);
+  if (acknowledged_ != 0) sink_->Acknowledge(acknowledged_);
+  for (size_t i = sent_along_; i < unanswered_.size(); ++i) sink_->Submit(unanswered_[i]);
 }
 
 void PlayerSession::Deliver(Frame frame) {
@@ -164,13 +163,13 @@ void PlayerSession::Deliver(Frame frame) {
   stream_->Deliver(std::move(frame));
 }
 
-void PlayerSession::Detached(Loss loss) {
+void PlayerSession::Detached(DetachReason reason) {
   std::unique_lock lock(mutex_);
-  body_ = nullptr;
+  sink_ = nullptr;
   const bool wanted = stream_ != nullptr;
   const bool lost = ++tries_ > kMaxTries;
   lock.unlock();
-  if (loss == Loss::kReplaced) {
+  if (reason == DetachReason::kReplaced) {
     Close(v1::CLOSE_REASON_REPLACED, "Your character has been taken over by a newer login.");
   } else if (lost) {
     Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
@@ -186,7 +185,7 @@ void PlayerSession::EndWait() {
 
 void PlayerSession::LetGo() {
   stream_ = nullptr;
-  if (body_ != nullptr) std::exchange(body_, nullptr)->Release();
+  if (sink_ != nullptr) std::exchange(sink_, nullptr)->Release();
 }
 
 v1::Notice PauseNotice(bool paused) {

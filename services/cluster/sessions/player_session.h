@@ -25,8 +25,8 @@ class PlayerSession final : public Session,
   // Well beyond a takeover. Another node may be able to reach what this one cannot.
   static constexpr Millis kLongestWait = std::chrono::seconds(15);
 
-  PlayerSession(EntityId character, bool text, std::shared_ptr<Stream> stream, ShardTable& shards,
-                Writer& writer);
+  PlayerSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream,
+                ShardTable& shards, Writer& writer);
 
   EntityId character() const { return character_; }
   bool open() const;
@@ -50,9 +50,10 @@ class PlayerSession final : public Session,
   void End() override;
 
   // Controller
-  void Attached(std::shared_ptr<Body> body, uint64_t login, const v1::CommandLog& log) override;
+  void Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
+                const v1::CommandLog& log) override;
   void Deliver(Frame frame) override;
-  void Detached(Loss loss) override;
+  void Detached(DetachReason reason) override;
 
  private:
   // Each try waits behind the store's writes, so one that moves is caught within a few.
@@ -73,9 +74,9 @@ class PlayerSession final : public Session,
 
   mutable std::mutex mutex_;
   // Null once closed.
-  std::shared_ptr<Stream> stream_;
+  std::shared_ptr<PlayerStream> stream_;
   // Null while the character is being looked for.
-  std::shared_ptr<Body> body_;
+  std::shared_ptr<CommandSink> sink_;
   uint64_t login_ = 0;
   int tries_ = 0;
   // The store could not say where the character is, and must be asked again.

@@ -4,30 +4,32 @@
 
 namespace umwelt {
 
-class Visitors::FarController final : public Controller {
+class RemoteSessions::RemoteController final : public Controller {
  public:
-  FarController(Visitors& visitors, Key key) : visitors_(visitors), key_(std::move(key)) {}
+  RemoteController(RemoteSessions& remote_sessions, Key key)
+      : remote_sessions_(remote_sessions), key_(std::move(key)) {}
 
   void Obey(v1::PeerMessage& message) {
     const std::scoped_lock lock(mutex_);
-    if (body_ == nullptr) return;
+    if (sink_ == nullptr) return;
     if (message.has_command()) {
-      body_->Submit(std::move(*message.mutable_command()));
+      sink_->Submit(std::move(*message.mutable_command()));
     } else {
-      body_->Acknowledge(message.acknowledge());
+      sink_->Acknowledge(message.acknowledge());
     }
   }
 
   void LetGo() {
     const std::scoped_lock lock(mutex_);
     wanted_ = false;
-    if (body_ != nullptr) std::exchange(body_, nullptr)->Release();
+    if (sink_ != nullptr) std::exchange(sink_, nullptr)->Release();
   }
 
-  void Attached(std::shared_ptr<Body> body, uint64_t login, const v1::CommandLog& log) override {
+  void Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
+                const v1::CommandLog& log) override {
     const std::scoped_lock lock(mutex_);
-    if (!wanted_) return body->Release();
-    body_ = std::move(body);
+    if (!wanted_) return sink->Release();
+    sink_ = std::move(sink);
     v1::PeerMessage message;
     message.mutable_attached()->set_login(login);
     *message.mutable_attached()->mutable_log() = log;
@@ -36,44 +38,44 @@ class Visitors::FarController final : public Controller {
 
   void Deliver(Frame frame) override {
     v1::PeerMessage message;
-    v1::VisitFrame& sent = *message.mutable_frame();
+    v1::RemoteFrame& sent = *message.mutable_frame();
     for (const EncodedPercept& percept : frame.percepts) sent.add_percepts(*percept);
     for (v1::Result& result : frame.results) *sent.add_results() = std::move(result);
     Send(std::move(message));
   }
 
-  void Detached(Loss loss) override {
+  void Detached(DetachReason reason) override {
     {
       const std::scoped_lock lock(mutex_);
-      body_ = nullptr;
+      sink_ = nullptr;
     }
     v1::PeerMessage message;
-    message.mutable_detached()->set_replaced(loss == Loss::kReplaced);
+    message.mutable_detached()->set_replaced(reason == DetachReason::kReplaced);
     Send(std::move(message));
-    visitors_.Forget(key_);
+    remote_sessions_.Forget(key_);
   }
 
  private:
   void Send(v1::PeerMessage message) {
     message.set_visit(key_.second);
-    visitors_.wire_.Send(key_.first, std::move(message));
+    remote_sessions_.transport_.Send(key_.first, std::move(message));
   }
 
-  Visitors& visitors_;
+  RemoteSessions& remote_sessions_;
   const Key key_;
   std::mutex mutex_;
-  std::shared_ptr<Body> body_;
+  std::shared_ptr<CommandSink> sink_;
   bool wanted_ = true;
 };
 
-void Visitors::Receive(NodeId from, v1::PeerMessage message) {
+void RemoteSessions::Receive(NodeId from, v1::PeerMessage message) {
   const Key key(from, message.visit());
   if (message.has_attach()) return Admit(key, message.attach());
 
   std::unique_lock lock(mutex_);
   const auto found = visits_.find(key);
   if (found == visits_.end()) return;
-  const std::shared_ptr<FarController> controller = found->second;
+  const std::shared_ptr<RemoteController> controller = found->second;
   if (message.release()) visits_.erase(found);
   lock.unlock();
   if (message.release()) {
@@ -83,8 +85,8 @@ void Visitors::Receive(NodeId from, v1::PeerMessage message) {
   }
 }
 
-void Visitors::Dismiss(NodeId from) {
-  std::vector<std::shared_ptr<FarController>> gone;
+void RemoteSessions::Dismiss(NodeId from) {
+  std::vector<std::shared_ptr<RemoteController>> gone;
   {
     const std::scoped_lock lock(mutex_);
     auto visit = visits_.lower_bound({from, 0});
@@ -95,10 +97,10 @@ void Visitors::Dismiss(NodeId from) {
   for (const auto& controller : gone) controller->LetGo();
 }
 
-void Visitors::Admit(Key key, const v1::VisitRequest& request) {
-  const auto controller = std::make_shared<FarController>(*this, key);
+void RemoteSessions::Admit(Key key, const v1::RemoteAttach& request) {
+  const auto controller = std::make_shared<RemoteController>(*this, key);
   const auto shard = shards_.FindByPlace(EntityId{request.place()}).second;
-  if (shard == nullptr) return controller->Detached(Controller::Loss::kMoved);
+  if (shard == nullptr) return controller->Detached(Controller::DetachReason::kMoved);
   {
     const std::scoped_lock lock(mutex_);
     visits_[key] = controller;
@@ -110,7 +112,7 @@ void Visitors::Admit(Key key, const v1::VisitRequest& request) {
                  {request.unanswered().begin(), request.unanswered().end()}});
 }
 
-void Visitors::Forget(Key key) {
+void RemoteSessions::Forget(Key key) {
   const std::scoped_lock lock(mutex_);
   visits_.erase(key);
 }

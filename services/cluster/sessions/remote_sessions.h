@@ -6,31 +6,32 @@
 #include <mutex>
 #include <utility>
 
-#include "services/cluster/shards/shard_table.h"
 #include "services/cluster/peers/peer_transport.h"
+#include "services/cluster/shards/shard_table.h"
 
 namespace umwelt {
 
-// The other end of Envoys. Safe to call from any thread.
-class Visitors {
+// The other end of RemoteCharacters. Safe to call from any thread.
+class RemoteSessions {
  public:
-  Visitors(ShardTable& shards, Wire& wire) : shards_(shards), wire_(wire) {}
+  RemoteSessions(ShardTable& shards, PeerTransport& transport)
+      : shards_(shards), transport_(transport) {}
 
   void Receive(NodeId from, v1::PeerMessage message);
   // Their characters linger, as when any stream is gone.
   void Dismiss(NodeId from);
 
  private:
-  class FarController;
+  class RemoteController;
   using Key = std::pair<NodeId, uint64_t>;
 
-  void Admit(Key key, const v1::VisitRequest& request);
+  void Admit(Key key, const v1::RemoteAttach& request);
   void Forget(Key key);
 
   ShardTable& shards_;
-  Wire& wire_;
+  PeerTransport& transport_;
   std::mutex mutex_;
-  std::map<Key, std::shared_ptr<FarController>> visits_;
+  std::map<Key, std::shared_ptr<RemoteController>> visits_;
 };
 
 }  // namespace umwelt

@@ -19,9 +19,9 @@ namespace umwelt {
 
 // A player's end of a session. It is called from any thread, one call at a time. It must not block,
 // nor call its Session before it returns.
-class Stream {
+class PlayerStream {
  public:
-  virtual ~Stream() = default;
+  virtual ~PlayerStream() = default;
 
   // Comes once, before any frame.
   virtual void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) = 0;
@@ -49,19 +49,19 @@ class Session {
 using ReloadFiles = std::function<absl::StatusOr<v1::ReloadResponse>(const v1::ReloadRequest&)>;
 
 // Safe to call from any thread. All but Join may block.
-class Realm {
+class WorldService {
  public:
-  virtual ~Realm() = default;
+  virtual ~WorldService() = default;
 
   virtual std::shared_ptr<const v1::World> Content() const = 0;
 
   // The parked row of a character yet to be born, but for its id. `kind` and `place` may be empty.
-  virtual absl::StatusOr<v1::Row> Newborn(const std::string& name, const std::string& kind,
-                                          const std::string& place) const = 0;
+  virtual absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
+                                                  const std::string& place) const = 0;
 
   // Takes a character from whichever stream has it, or from where it is parked.
   virtual std::shared_ptr<Session> Join(EntityId character, bool text,
-                                        std::shared_ptr<Stream> stream) = 0;
+                                        std::shared_ptr<PlayerStream> stream) = 0;
 
   virtual v1::StatusResponse Status() const = 0;
   virtual absl::Status Drain(const v1::DrainRequest& request) = 0;
@@ -70,7 +70,7 @@ class Realm {
   virtual absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) = 0;
   virtual absl::Status Emit(const v1::EmitRequest& request) = 0;
   // What has been heard since the last call with this poll, on each node that can be reached.
-  virtual v1::TraceResponse Overhear(v1::TracePoll& poll) = 0;
+  virtual v1::TraceResponse PollDialog(v1::TracePoll& poll) = 0;
   virtual absl::Status Kick(const v1::KickRequest& request) = 0;
   virtual absl::Status Mute(const v1::MuteOrder& order) = 0;
   virtual absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) = 0;

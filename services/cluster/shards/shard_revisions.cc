@@ -1,6 +1,7 @@
 // How the ShardTable goes from one revision of the world to the next.
 #include <utility>
 
+#include "actors/rules/rulebook.h"
 #include "services/cluster/shards/shard_table.h"
 #include "services/logging/log.h"
 
@@ -10,7 +11,7 @@ absl::Status WorldIsReloading() {
   return absl::UnavailableError("the world is being reloaded; try again");
 }
 
-bool ShardTable::Rest(Millis patience, Millis term) {
+bool ShardTable::Rest(Millis timeout, Millis term) {
   const std::scoped_lock turn(turn_);
   std::set<ShardId> all;
   {
@@ -19,7 +20,7 @@ bool ShardTable::Rest(Millis patience, Millis term) {
     for (const auto& [id, entry] : entries_) all.insert(id);
   }
   // Paused actors can save nothing.
-  const bool saved = UnloadNow(all, lapsed() ? Millis(0) : patience);
+  const bool saved = UnloadNow(all, lapsed() ? Millis(0) : timeout);
   held_until_ = {};
   resting_until_ = std::chrono::steady_clock::now() + term;
   return saved;
@@ -48,7 +49,8 @@ absl::Status ShardTable::Adopt(const std::function<absl::StatusOr<Revision>(Stor
 }
 
 void ShardTable::Install(Revision revision) {
-  auto world = std::make_shared<const World>(std::move(revision.world), std::move(revision.shards));
+  auto world = std::make_shared<const World>(std::move(revision.world), std::move(revision.shards),
+                                             LoadRulebook);
   std::map<ShardId, Entry> entries;
   for (const auto& [region, id] : world->shards()) entries[id].region = region;
   Close();

@@ -62,20 +62,20 @@ void ShardTable::SendToEntity(std::shared_ptr<const v1::PlaceMessage> message) {
   });
 }
 
-void ShardTable::Attach(ShardId id, EntityId place, EntityId character, Attachment attachment) {
+void ShardTable::Attach(ShardId id, EntityId place, EntityId character, AttachParams params) {
   if (const auto shard = Find(id)) {
-    shard->Attach(place, character, std::move(attachment));
-  } else if (!peers_.Attach(id, place, character, attachment)) {
-    attachment.controller->Detached(Controller::Loss::kMoved);
+    shard->Attach(place, character, std::move(params));
+  } else if (!peers_.Attach(id, place, character, params)) {
+    params.controller->Detached(Controller::DetachReason::kMoved);
   }
 }
 
-void ShardTable::RunsElsewhere(Lease lease) {
-  if (const uint32_t own = EpochOf(lease.shard); own < lease.epoch) {
-    Discard({lease.shard, own}, "another node has taken it over");
+void ShardTable::RunsElsewhere(FencingToken fence) {
+  if (const uint32_t own = EpochOf(fence.shard); own < fence.epoch) {
+    Discard({fence.shard, own}, "another node has taken it over");
   }
-  peers_.Supersede(lease);
-  Wake(lease.shard);
+  peers_.Supersede(fence);
+  Wake(fence.shard);
 }
 
 void ShardTable::WhenReachable(ShardId id, std::weak_ptr<void> user, std::function<void()> then) {

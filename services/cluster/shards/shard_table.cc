@@ -40,8 +40,8 @@ struct Leaver {
 };
 
 // Returns whether every shard took the step in time. One that is discarded is not waited for.
-bool StepTogether(Stage& stage, const std::vector<Leaver>& leavers,
-                  void (Shard::*step)(std::function<void()>), Millis patience) {
+bool StepTogether(ActorRuntime& runtime, const std::vector<Leaver>& leavers,
+                  void (Shard::*step)(std::function<void()>), Millis timeout) {
   std::vector<std::future<void>> steps;
   for (const Leaver& leaver : leavers) {
     const auto done = std::make_shared<std::promise<void>>();
@@ -49,9 +49,9 @@ bool StepTogether(Stage& stage, const std::vector<Leaver>& leavers,
     ((*leaver.shard).*step)([done] { done->set_value(); });
   }
   for (size_t i = 0; i < steps.size(); ++i) {
-    while (!leavers[i].permit->revoked() && !stage.Await(steps[i], kStepPollInterval)) {
-      patience -= kStepPollInterval;
-      if (patience <= Millis(0)) return false;
+    while (!leavers[i].permit->revoked() && !runtime.Await(steps[i], kStepPollInterval)) {
+      timeout -= kStepPollInterval;
+      if (timeout <= Millis(0)) return false;
     }
   }
   return true;
@@ -59,8 +59,9 @@ bool StepTogether(Stage& stage, const std::vector<Leaver>& leavers,
 
 }  // namespace
 
-ShardTable::ShardTable(Revision revision, Stage& stage, Writer& writer, Peers& peers, Meter& meter)
-    : stage_(stage), writer_(writer), peers_(peers), meter_(meter), dialog_(meter) {
+ShardTable::ShardTable(Revision revision, ActorRuntime& runtime, Writer& writer,
+                       PeerDirectory& peers, Meter& meter)
+    : runtime_(runtime), writer_(writer), peers_(peers), meter_(meter), dialog_(meter) {
   Install(std::move(revision));
 }
 
@@ -83,7 +84,7 @@ void ShardTable::Hold(const std::set<ShardId>& shards, Expiry expiry) {
   const std::scoped_lock turn(turn_);
   held_until_ = expiry;
   for (const Load& load : Loads()) {
-    if (!shards.contains(load.lease.shard)) Discard(load.lease, "another node has taken it over");
+    if (!shards.contains(load.fence.shard)) Discard(load.fence, "another node has taken it over");
   }
   const std::scoped_lock lock(mutex_);
   for (auto& [id, entry] : entries_) {
@@ -115,20 +116,20 @@ absl::Status ShardTable::Tend() {
     const std::scoped_lock lock(mutex_);
     reloading_ = false;
   }
-  const bool sweep = stage_.Now() >= next_sweep_;
-  if (sweep) next_sweep_ = stage_.Now() + kArrivalSweepInterval;
+  const bool sweep = runtime_.Now() >= next_sweep_;
+  if (sweep) next_sweep_ = runtime_.Now() + kArrivalSweepInterval;
   for (const auto& [id, entry] : entries_) {
     if ((sweep || opened.contains(id)) && Find(id) != nullptr) ClaimArrivals(id);
   }
   return status;
 }
 
-bool ShardTable::Unload(const std::set<ShardId>& shards, Millis patience) {
+bool ShardTable::Unload(const std::set<ShardId>& shards, Millis timeout) {
   const std::scoped_lock turn(turn_);
-  return UnloadNow(shards, patience);
+  return UnloadNow(shards, timeout);
 }
 
-bool ShardTable::UnloadNow(const std::set<ShardId>& shards, Millis patience) {
+bool ShardTable::UnloadNow(const std::set<ShardId>& shards, Millis timeout) {
   std::vector<Leaver> leavers;
   {
     const std::scoped_lock lock(mutex_);
@@ -136,13 +137,13 @@ bool ShardTable::UnloadNow(const std::set<ShardId>& shards, Millis patience) {
       if (!shards.contains(id)) continue;
       entry.held = false;
       if (entry.shard == nullptr) continue;
-      peers_.Announce(entry.load.lease, false);
+      peers_.Announce(entry.load.fence, false);
       leavers.push_back({entry.shard, entry.load.permit});
     }
   }
   const bool saved =
-      StepTogether(stage_, leavers, &Shard::Pause, patience) &&
-      StepTogether(stage_, leavers, &Shard::Stop, patience) &&
+      StepTogether(runtime_, leavers, &Shard::Pause, timeout) &&
+      StepTogether(runtime_, leavers, &Shard::Stop, timeout) &&
       std::ranges::none_of(leavers, [](const Leaver& each) { return each.permit->revoked(); });
   const std::scoped_lock lock(mutex_);
   for (auto& [id, entry] : entries_) {
@@ -151,15 +152,15 @@ bool ShardTable::UnloadNow(const std::set<ShardId>& shards, Millis patience) {
   return saved;
 }
 
-void ShardTable::Discard(Lease lease, const std::string& cause) {
+void ShardTable::Discard(FencingToken fence, const std::string& cause) {
   std::shared_ptr<Shard> discarded;
   const std::scoped_lock lock(mutex_);
-  if (!entries_.contains(lease.shard)) return;
-  Entry& entry = entries_.at(lease.shard);
-  if (entry.shard == nullptr || entry.load.lease.epoch != lease.epoch) return;
+  if (!entries_.contains(fence.shard)) return;
+  Entry& entry = entries_.at(fence.shard);
+  if (entry.shard == nullptr || entry.load.fence.epoch != fence.epoch) return;
   discarded = Drop(entry);
   entry.problem = cause;
-  const Time now = stage_.Now();
+  const Time now = runtime_.Now();
   if (now - entry.loaded_at >= kLongestReloadWait) entry.failures_in_a_row = 0;
   entry.reload_at = now + ReloadWait(++entry.failures_in_a_row);
   meter_.Count(Counter::kShardFailures, 1);
@@ -231,7 +232,7 @@ absl::StatusOr<std::shared_ptr<Shard>> ShardTable::Require(ShardId id, const Wor
 uint32_t ShardTable::EpochOf(ShardId id) const {
   const std::scoped_lock lock(mutex_);
   const auto found = entries_.find(id);
-  return found != entries_.end() && found->second.running() ? found->second.load.lease.epoch : 0;
+  return found != entries_.end() && found->second.running() ? found->second.load.fence.epoch : 0;
 }
 
 absl::Status ShardTable::Health() const {
@@ -246,7 +247,7 @@ absl::Status ShardTable::Health() const {
 bool ShardTable::IsDue(ShardId id) const {
   const std::scoped_lock lock(mutex_);
   const Entry& entry = entries_.at(id);
-  return entry.held && entry.shard == nullptr && stage_.Now() >= entry.reload_at;
+  return entry.held && entry.shard == nullptr && runtime_.Now() >= entry.reload_at;
 }
 
 absl::Status ShardTable::Open(ShardId id) {
@@ -257,41 +258,41 @@ absl::Status ShardTable::Open(ShardId id) {
     entry.problem = std::string(loaded.status().message());
     return loaded.status();
   }
-  const Load load{loaded->lease, std::make_shared<Permit>(held_until_)};
+  const Load load{loaded->fence, std::make_shared<Permit>(held_until_)};
   log::Debug("shard loaded",
-             {{"shard", entry.region}, {"epoch", load.lease.epoch}, {"rows", loaded->rows.size()}});
+             {{"shard", entry.region}, {"epoch", load.fence.epoch}, {"rows", loaded->rows.size()}});
   // The host keeps its World, since actors may outlive the table's interest in that revision.
   const ShardHost host{
       *world_,
       writer_,
       *this,
       meter_,
-      [this](Lease lease, const std::string& cause) { Discard(lease, cause); },
+      [this](FencingToken fence, const std::string& cause) { Discard(fence, cause); },
       [permit = load.permit, world = world_](bool counted) { return permit->Await(counted); },
       [this](const v1::DialogTrace& trace) { dialog_.Add(trace); },
       LogFault};
-  const auto shard = stage_.Open(host, load.lease, std::move(loaded->rows));
-  if (shard->strays() > 0) {
+  const auto shard = runtime_.Open(host, load.fence, std::move(loaded->rows));
+  if (shard->orphan_rows() > 0) {
     log::Error("rows are in no Place; run umwelt audit",
-               {{"shard", entry.region}, {"rows", shard->strays()}});
+               {{"shard", entry.region}, {"rows", shard->orphan_rows()}});
   }
   {
     const std::scoped_lock lock(mutex_);
     entry.shard = shard;
     entry.load = load;
     entry.problem.clear();
-    entry.loaded_at = stage_.Now();
+    entry.loaded_at = runtime_.Now();
     meter_.Adjust(Gauge::kShards, 1);
-    peers_.Announce(load.lease, true);
+    peers_.Announce(load.fence, true);
   }
-  peers_.Supersede(load.lease);
+  peers_.Supersede(load.fence);
   Wake(id);
   return absl::OkStatus();
 }
 
 std::shared_ptr<Shard> ShardTable::Drop(Entry& entry) {
   if (entry.shard == nullptr) return nullptr;
-  if (entry.held) peers_.Announce(entry.load.lease, false);
+  if (entry.held) peers_.Announce(entry.load.fence, false);
   entry.load.permit->Revoke();
   meter_.Adjust(Gauge::kShards, -1);
   return std::exchange(entry.shard, nullptr);

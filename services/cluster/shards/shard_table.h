@@ -12,8 +12,8 @@
 #include <absl/status/statusor.h>
 
 #include "actors/actor_runtime.h"
-#include "services/cluster/shards/dialog_feed.h"
 #include "services/cluster/peers/peer_directory.h"
+#include "services/cluster/shards/dialog_feed.h"
 #include "services/cluster/shards/permit.h"
 #include "services/store/core/writer.h"
 
@@ -24,7 +24,7 @@ absl::Status WorldIsReloading();
 
 // Loads the shards that the node holds, loads again any that fails, and routes messages to Places.
 // Safe to call from any thread. Hold, Tend, Unload, Rest and Adopt take turns.
-class ShardTable final : public Link {
+class ShardTable final : public MessageRouter {
  public:
   // How soon a failed shard is tried again.
   static constexpr Millis kReloadInterval = std::chrono::seconds(1);
@@ -36,11 +36,12 @@ class ShardTable final : public Link {
   static constexpr Millis kArrivalSweepInterval = std::chrono::seconds(5);
 
   struct Load {
-    Lease lease;
+    FencingToken fence;
     std::shared_ptr<Permit> permit;
   };
 
-  ShardTable(Revision revision, Stage& stage, Writer& writer, Peers& peers, Meter& meter);
+  ShardTable(Revision revision, ActorRuntime& runtime, Writer& writer, PeerDirectory& peers,
+             Meter& meter);
   ~ShardTable() override;
 
   // Of the revision that this node runs now. Keep neither for long.
@@ -53,9 +54,9 @@ class ShardTable final : public Link {
   absl::Status Tend();
   // Pauses these shards, writes all their state, and holds them no more. It blocks. If it returns
   // false some soft state is unsaved, as after a crash.
-  bool Unload(const std::set<ShardId>& shards, Millis patience);
+  bool Unload(const std::set<ShardId>& shards, Millis timeout);
   // Unloads every shard, and loads none for `term` or until Adopt. The rest is as for Unload.
-  bool Rest(Millis patience, Millis term);
+  bool Rest(Millis timeout, Millis term);
   void EndRest();
   // From Rest until the shards have been loaded again.
   bool reloading() const;
@@ -64,7 +65,7 @@ class ShardTable final : public Link {
   // always finds the store and world() agreed. It blocks.
   absl::Status Adopt(const std::function<absl::StatusOr<Revision>(Store&)>& fetch);
   // Gives up on this load of a shard, unless there has been a later one.
-  void Discard(Lease lease, const std::string& cause);
+  void Discard(FencingToken fence, const std::string& cause);
   // Ends every shard without writing anything more.
   void Close();
 
@@ -82,10 +83,10 @@ class ShardTable final : public Link {
   // From another node, which runs that revision.
   void Receive(const std::shared_ptr<const v1::PlaceMessage>& message, uint32_t revision);
   // As Shard::Attach, on any node.
-  void Attach(ShardId id, EntityId place, EntityId character, Attachment attachment);
+  void Attach(ShardId id, EntityId place, EntityId character, AttachParams params);
 
   // A linked node runs this load.
-  void RunsElsewhere(Lease lease);
+  void RunsElsewhere(FencingToken fence);
   // Calls `then` now if the shard runs here or on a linked node, or else once it does, unless
   // `user` is gone by then.
   void WhenReachable(ShardId id, std::weak_ptr<void> user, std::function<void()> then);
@@ -131,7 +132,7 @@ class ShardTable final : public Link {
   void SendToEntity(std::shared_ptr<const v1::PlaceMessage> message);
   void Install(Revision revision);
   // In turn.
-  bool UnloadNow(const std::set<ShardId>& shards, Millis patience);
+  bool UnloadNow(const std::set<ShardId>& shards, Millis timeout);
   bool IsDue(ShardId id) const;
   absl::Status Open(ShardId id);
   // Under the lock. The caller lets the shard end outside it.
@@ -140,9 +141,9 @@ class ShardTable final : public Link {
   void ClaimArrivals(ShardId id);
   static std::string WhyAbsent(const Entry& entry);
 
-  Stage& stage_;
+  ActorRuntime& runtime_;
   Writer& writer_;
-  Peers& peers_;
+  PeerDirectory& peers_;
   Meter& meter_;
   DialogFeed dialog_;
 

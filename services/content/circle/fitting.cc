@@ -11,8 +11,8 @@
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/core/limits.h"
-#include "services/content/definitions/bulk_keys.h"
 #include "services/content/circle/guesses.h"
+#include "services/content/definitions/bulk_keys.h"
 
 namespace umwelt::circle {
 namespace {
@@ -178,7 +178,7 @@ bulk::Size Fitting::Pack(size_t index, bool& changed) {
     kind.bulk = bulk::Estimate(kind.guess);
   }
   bulk::Body body(kind.bulk);
-  for (const bulk::Size& size : contents) body.Expect(size);
+  for (const bulk::Size& size : contents) body.Reserve(size);
   return body.size();
 }
 

@@ -11,8 +11,8 @@
 #include "services/content/circle/source/source_folder.h"
 #include "services/content/circle/world_mapping.h"
 #include "services/content/files/destination.h"
-#include "services/content/loader.h"
 #include "services/content/files/text_file.h"
+#include "services/content/loader.h"
 
 namespace umwelt::circle {
 namespace {

@@ -3,8 +3,8 @@
 
 #include <span>
 
-#include "services/content/circle/source/resets.h"
 #include "services/content/circle/doors.h"
+#include "services/content/circle/source/resets.h"
 #include "services/content/circle/yaml_writer.h"
 
 namespace umwelt::circle {

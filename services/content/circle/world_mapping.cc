@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "services/content/circle/source/resets.h"
 #include "services/content/circle/doors.h"
 #include "services/content/circle/fitting.h"
 #include "services/content/circle/keys.h"
@@ -15,6 +14,7 @@
 #include "services/content/circle/mind_mapping.h"
 #include "services/content/circle/naming.h"
 #include "services/content/circle/source/prose.h"
+#include "services/content/circle/source/resets.h"
 #include "services/content/circle/yaml_writer.h"
 #include "services/content/loader.h"
 #include "services/content/yaml/quantity.h"

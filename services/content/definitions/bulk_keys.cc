@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/bulk/estimate.h"
-#include "services/content/kinds.h"
+#include "services/content/definitions/definitions.h"
 #include "services/content/definitions/materials.h"
 
 namespace umwelt::content {
@@ -23,7 +23,7 @@ constexpr Range kLongest{Dimension::kLength, 0.0001, 10'000};
 constexpr Range kDepthLimit{Dimension::kLength, 0, 10'000};
 constexpr Range kArea{Dimension::kArea, 1e-8, 1e8};
 constexpr Range kCapacity{Dimension::kVolume, 0, 1e9};
-constexpr Range kShare{Dimension::kShare, 0, 1};
+constexpr Range kPortion{Dimension::kShare, 0, 1};
 constexpr double kUsualSnugShare = 0.6;
 constexpr double kUsualDraughtM3 = 0.000'25;
 constexpr double kUsualHeavyShare = 0.25;
@@ -78,7 +78,7 @@ std::string ReadShape(const Value& value) {
 double ReadSnug(const Value& value) {
   const std::string& text = value.node().text;
   if (text.empty() || std::isalpha(static_cast<unsigned char>(text.front())) == 0) {
-    return value.Number(kShare);
+    return value.Number(kPortion);
   }
   return value.Switch() ? kUsualSnugShare : 0;
 }
@@ -129,7 +129,7 @@ void SetUsualBulk(v1::Settings& settings) {
 void ReadBulkSettings(Fields& fields, v1::Settings& settings) {
   if (const auto v = fields["doorway"]) settings.set_doorway(ReadArea(*v));
   if (const auto v = fields["draught"]) settings.set_draught(v->Number(kAmount));
-  if (const auto v = fields["heavy"]) settings.set_heavy(v->Number(kShare));
+  if (const auto v = fields["heavy"]) settings.set_heavy(v->Number(kPortion));
 }
 
 void SettleExits(v1::World& world) {

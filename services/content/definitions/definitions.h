@@ -12,6 +12,9 @@
 
 namespace umwelt::content {
 
+// A door's kind has the door's key after this.
+inline constexpr std::string_view kDoorKindPrefix = "door/";
+
 // The definitions of one sort.
 class Index {
  public:

@@ -7,9 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/verb.h"
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/media.h"
-#include "actors/rules/core/verb.h"
 #include "services/content/definitions/keyed_list.h"
 #include "services/content/definitions/scripts.h"
 

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include "actors/rules/mind/loops/loop_table.h"
+#include "actors/rules/verbs/verb_table.h"
 #include "services/content/definitions/definitions.h"
-#include "services/content/kinds.h"
 #include "services/content/files/text_file.h"
 
 namespace umwelt::content {
@@ -38,7 +38,7 @@ bool AreAnnotations(const Lines& lines) {
 
 // Looking and choosing units end in the entity, which needs what their rules give it.
 bool ChangesTheWorld(const Verb& verb) {
-  return verb.rule != nullptr && verb.name != "look" && verb.name != "units";
+  return verb.place_rule != nullptr && verb.name != "look" && verb.name != "units";
 }
 
 WorldScripts::VerbTest TestFor(Trigger trigger) {
@@ -90,7 +90,7 @@ void WorldScripts::RunFiles(v1::World& world) {
     doubtful_ = true;
     Report(note.where, note.text, RemedyFor(note));
   }
-  for (const Verb& verb : verbs().subspan(Verbs().size())) {
+  for (const Verb& verb : verbs().subspan(BuiltInVerbs().size())) {
     // No two have one name, so there is nothing to look for among those that are listed already.
     google::protobuf::RepeatedPtrField<v1::VerbInfo> listed;
     ListVerb(verb, listed);
@@ -101,7 +101,7 @@ void WorldScripts::RunFiles(v1::World& world) {
 void WorldScripts::IndexNames() {
   for (const Verb& verb : verbs()) verbs_.emplace(verb.name, &verb);
   std::vector<std::string_view> names;
-  for (const LoopSpec& spec : LoopCatalog()) names.push_back(spec.name);
+  for (const LoopSpec& spec : BuiltInLoops()) names.push_back(spec.name);
   for (const scripting::LoopScript& loop : manifest().loops) {
     loops_.emplace(loop.name, &loop);
     names.emplace_back(loop.name);
@@ -147,7 +147,7 @@ void WorldScripts::CheckNames(const Definitions& all) const {
     if (reaction.trigger < Trigger::kTimer && !doubtful_) CheckVerb(reaction);
   }
   for (const scripting::LoopScript& loop : manifest().loops) {
-    if (std::ranges::count(LoopCatalog(), loop.name, &LoopSpec::name) > 0)
+    if (std::ranges::count(BuiltInLoops(), loop.name, &LoopSpec::name) > 0)
       Report(loop.where, fmt::format("the loop {} is built in", Quote(loop.name)), "Rename it.");
   }
   for (const scripting::ConditionScript& condition : manifest().conditions) {

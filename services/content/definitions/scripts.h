@@ -9,9 +9,10 @@
 #include <string_view>
 
 #include "actors/rules/scripting/scripts.h"
+#include "actors/rules/verbs/verb_table.h"
 #include "services/content/files/choices.h"
-#include "services/content/yaml/folder.h"
 #include "services/content/files/problems.h"
+#include "services/content/yaml/folder.h"
 
 namespace umwelt::content {
 
@@ -24,7 +25,7 @@ class WorldScripts {
                Problems& problems);
 
   // The built-in ones too.
-  std::span<const Verb> verbs() const { return scripts_ ? scripts_->verbs() : Verbs(); }
+  std::span<const Verb> verbs() const { return scripts_ ? scripts_->verbs() : BuiltInVerbs(); }
   const scripting::Manifest& manifest() const;
 
   // Each is null if there is none of that name.

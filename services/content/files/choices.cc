@@ -37,14 +37,14 @@ class EditDistance {
     cells_.resize((size + 1) * (word_.size() + 1));
   }
 
-  void Append(char letter) {
-    text_ += letter;
+  void Append(char envelope) {
+    text_ += envelope;
     const size_t i = text_.size();
     cells_.push_back(i);
     for (size_t j = 1; j <= word_.size(); ++j) {
       size_t edits = std::min(At(i - 1, j), At(i, j - 1)) + 1;
-      edits = std::min(edits, At(i - 1, j - 1) + (letter == word_[j - 1] ? 0 : 1));
-      if (i > 1 && j > 1 && letter == word_[j - 2] && text_[i - 2] == word_[j - 1]) {
+      edits = std::min(edits, At(i - 1, j - 1) + (envelope == word_[j - 1] ? 0 : 1));
+      if (i > 1 && j > 1 && envelope == word_[j - 2] && text_[i - 2] == word_[j - 1]) {
         edits = std::min(edits, At(i - 2, j - 2) + 1);
       }
       cells_.push_back(edits);

@@ -163,9 +163,9 @@ class Cartographer {
                                            "Mill", "Nettle", "Rook", "Stan", "Thorn", "Whin"});
     constexpr auto kTails = std::to_array(
         {"bourne", "by", "combe", "den", "field", "ford", "holt", "ley", "mere", "stead", "wick"});
-    Random dice(Mix(options_.seed, cell));
-    const std::string head = kHeads[dice.Below(kHeads.size())];
-    return head + kTails[dice.Below(kTails.size())];
+    Random random(Mix(options_.seed, cell));
+    const std::string head = kHeads[random.Below(kHeads.size())];
+    return head + kTails[random.Below(kTails.size())];
   }
 
   const GenerateOptions& options_;

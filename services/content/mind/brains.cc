@@ -8,10 +8,10 @@
 
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/mind/loops/loop_table.h"
-#include "services/content/mind/character.h"
-#include "services/content/mind/conditions.h"
 #include "services/content/definitions/scripts.h"
 #include "services/content/definitions/traits.h"
+#include "services/content/mind/character.h"
+#include "services/content/mind/conditions.h"
 
 namespace umwelt::content {
 namespace {
@@ -91,13 +91,13 @@ void AppendLoop(const Value& value, bool has_settings, const Definitions& all,
                 Repeated<v1::LoopPlan>& loops) {
   const std::string name = has_settings ? value.key() : value.Name();
   const scripting::LoopScript* script = all.scripts.FindLoop(name);
-  const auto spec = std::ranges::find(LoopCatalog(), name, &LoopSpec::name);
-  if (spec == LoopCatalog().end() && script == nullptr) return ReportUnknownLoop(name, value, all);
+  const auto spec = std::ranges::find(BuiltInLoops(), name, &LoopSpec::name);
+  if (spec == BuiltInLoops().end() && script == nullptr) return ReportUnknownLoop(name, value, all);
   v1::LoopPlan& loop = *loops.Add();
   loop.set_name(name);
   if (!has_settings) return;
   Fields fields(value);
-  if (spec != LoopCatalog().end()) {
+  if (spec != BuiltInLoops().end()) {
     for (const LoopSetting& setting : spec->settings) {
       if (const auto v = fields[setting.name]) ReadSetting(*v, setting, all, loop);
     }

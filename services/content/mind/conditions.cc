@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "actors/rules/mind/condition.h"
-#include "services/content/mind/topics.h"
 #include "services/content/definitions/scripts.h"
+#include "services/content/mind/topics.h"
 
 namespace umwelt::content {
 namespace {

@@ -7,9 +7,9 @@
 
 #include "actors/rules/core/verb.h"
 #include "services/content/definitions/keyed_list.h"
+#include "services/content/definitions/scripts.h"
 #include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
-#include "services/content/definitions/scripts.h"
 
 namespace umwelt::content {
 namespace {
@@ -26,7 +26,7 @@ void ReadEffect(const Value& value, v1::Interaction& effect) {
 
 bool CanBeOffered(const Verb& verb, bool by_place, bool words) {
   using enum Verb::Part;
-  if (verb.rule == nullptr) return false;
+  if (verb.place_rule == nullptr) return false;
   return by_place ? verb.Takes(kNone, words)
                   : verb.Takes(kObject, words) || verb.Takes(kTarget, words);
 }

@@ -43,7 +43,7 @@ Shape LoopShape() {
   const Key when = {"when", Ref("condition"), "It runs only while this holds."};
   std::vector<std::string_view> names;
   Keys loops;
-  for (const LoopSpec& spec : LoopCatalog()) {
+  for (const LoopSpec& spec : BuiltInLoops()) {
     Keys settings;
     for (const LoopSetting& setting : spec.settings) settings.push_back(KeyOfSetting(setting));
     settings.push_back(when);

@@ -17,7 +17,7 @@ std::string JsonText(std::string_view text) {
 }  // namespace
 
 Shape Ref(std::string_view definition) {
-  // Draft 7 ignores whatever stands beside a $ref, such as a description.
+  // ScriptTransaction 7 ignores whatever stands beside a $ref, such as a description.
   return fmt::format(R"({{"allOf": [{{"$ref": "#/definitions/{}"}}]}})", definition);
 }
 

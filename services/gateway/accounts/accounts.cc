@@ -6,11 +6,11 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/sanction.h"
+#include "actors/rules/language/text.h"
 #include "services/gateway/accounts/account_names.h"
-#include "services/rpc/secrets.h"
 #include "services/logging/log.h"
+#include "services/rpc/secrets.h"
 
 namespace umwelt {
 namespace {
@@ -63,9 +63,9 @@ std::optional<v1::Sanction> BanOn(const Account& account) {
   return ban;
 }
 
-Accounts::Accounts(const GatewayOptions& options, Realm& realm, Writer& writer)
+Accounts::Accounts(const GatewayOptions& options, WorldService& world_service, Writer& writer)
     : options_(options),
-      realm_(realm),
+      world_service_(world_service),
       writer_(writer),
       hashing_(options.max_concurrent_hashes, options.max_queued_hashes),
       by_account_(options.account_attempts, options.account_attempts_anywhere),
@@ -92,7 +92,8 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   const std::string& name = request.name();
   if (absl::Status status = CheckNewName(name); !status.ok()) return status;
   if (absl::Status status = CheckNewPassword(request.password()); !status.ok()) return status;
-  const absl::StatusOr<v1::Row> character = realm_.Newborn(name, request.kind(), "");
+  const absl::StatusOr<v1::Row> character =
+      world_service_.NewCharacterRow(name, request.kind(), "");
   if (absl::IsNotFound(character.status())) {
     return absl::InvalidArgumentError(character.status().message());
   }
@@ -102,7 +103,7 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   if (absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, now)); !due.ok()) return due;
   by_address_.Charge(origin, now);
   // One answer for both, or it would tell a stranger who is in the world.
-  if (Find(name).ok() || FindNamesake(*realm_.Content(), name)) return NameTaken(name);
+  if (Find(name).ok() || FindNamesake(*world_service_.Content(), name)) return NameTaken(name);
 
   const absl::StatusOr<std::string> hash = HashPassword(request.password());
   if (!hash.ok()) return hash.status();
@@ -156,7 +157,7 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
   bool created = false;
   if (absl::IsNotFound(account.status())) {
     if (absl::Status status = CheckNewName(name); !status.ok()) return status;
-    if (const auto namesake = FindNamesake(*realm_.Content(), name)) {
+    if (const auto namesake = FindNamesake(*world_service_.Content(), name)) {
       return absl::InvalidArgumentError(fmt::format(
           "players would take {} for the world's \"{}\"; choose another name", name, *namesake));
     }
@@ -222,7 +223,7 @@ absl::StatusOr<Account> Accounts::Create(const std::string& name, const std::str
                                          const std::string& kind, const std::string& place) {
   return writer_.Call([&](Store& store) -> absl::StatusOr<Account> {
     // Made here, where no reload can come between it and the store.
-    absl::StatusOr<v1::Row> character = realm_.Newborn(name, kind, place);
+    absl::StatusOr<v1::Row> character = world_service_.NewCharacterRow(name, kind, place);
     if (!character.ok()) return character.status();
     return store.CreateAccount(name, password_hash, *std::move(character));
   });

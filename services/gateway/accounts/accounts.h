@@ -26,7 +26,7 @@ std::optional<v1::Sanction> BanOn(const Account& account);
 // Safe to call from any thread. Errors have the codes that game.proto and admin.proto promise.
 class Accounts {
  public:
-  Accounts(const GatewayOptions& options, Realm& realm, Writer& writer);
+  Accounts(const GatewayOptions& options, WorldService& world_service, Writer& writer);
 
   // These block. `origin` is the client's address. The first two hash a password, so call them in a
   // turn at hashing().
@@ -42,7 +42,7 @@ class Accounts {
   // UNAVAILABLE, as a rule on the writer's thread, and perhaps after this object is gone.
   void Authenticate(const std::string& token, std::function<void(absl::StatusOr<Account>)> then);
 
-  Turnstile& hashing() { return hashing_; }
+  ConcurrencyLimiter& hashing() { return hashing_; }
   // Turns away the calls that wait to hash a password.
   void Stop() { hashing_.Close(); }
 
@@ -56,9 +56,9 @@ class Accounts {
   absl::StatusOr<Response> Grant(const Account& account, Millis lifetime);
 
   const GatewayOptions& options_;
-  Realm& realm_;
+  WorldService& world_service_;
   Writer& writer_;
-  Turnstile hashing_;
+  ConcurrencyLimiter hashing_;
   LoginThrottle by_account_;
   Throttle by_address_;
   // Token lookups that wait for the writer, which may outlast their streams.

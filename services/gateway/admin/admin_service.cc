@@ -61,12 +61,14 @@ absl::Status CheckTraceFilter(const v1::World& world, const v1::TraceRequest& fi
 }
 
 // It writes even when there is nothing, as that is how it learns that the client has left.
-absl::Status SendTrace(Realm& realm, const v1::TraceRequest& filter,
+absl::Status SendTrace(WorldService& world_service, const v1::TraceRequest& filter,
                        ResponseWriter<v1::TraceResponse>& client) {
-  if (absl::Status status = CheckTraceFilter(*realm.Content(), filter); !status.ok()) return status;
+  if (absl::Status status = CheckTraceFilter(*world_service.Content(), filter); !status.ok())
+    return status;
   v1::TracePoll poll;
   *poll.mutable_filter() = filter;
-  while (client.Write(realm.Overhear(poll))) std::this_thread::sleep_for(DialogFeed::kPollInterval);
+  while (client.Write(world_service.PollDialog(poll)))
+    std::this_thread::sleep_for(DialogFeed::kPollInterval);
   return absl::UnavailableError("the node is stopping");
 }
 
@@ -96,46 +98,51 @@ absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
 
 }  // namespace
 
-AdminService::AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts,
-                           ReloadFiles reload)
-    : Service("umwelt.v1.Admin"), token_(std::move(token)), moderator_(realm, writer, accounts) {
-  AddUnary<v1::StatusRequest>("Status", [&realm](const auto&, auto&) {
-    return absl::StatusOr<v1::StatusResponse>(realm.Status());
+AdminService::AdminService(std::string token, WorldService& world_service, Writer& writer,
+                           Accounts& accounts, ReloadFiles reload)
+    : Service("umwelt.v1.Admin"),
+      token_(std::move(token)),
+      moderator_(world_service, writer, accounts) {
+  AddUnary<v1::StatusRequest>("Status", [&world_service](const auto&, auto&) {
+    return absl::StatusOr<v1::StatusResponse>(world_service.Status());
   });
-  AddUnary<v1::DrainRequest>("Drain", [&realm](const auto& request, auto&) {
-    return EmptyUnless<v1::DrainResponse>(realm.Drain(request));
+  AddUnary<v1::DrainRequest>("Drain", [&world_service](const auto& request, auto&) {
+    return EmptyUnless<v1::DrainResponse>(world_service.Drain(request));
   });
-  AddUnary<v1::MoveRequest>("Move", [&realm](const auto& request, auto&) {
-    return EmptyUnless<v1::MoveResponse>(realm.Move(request));
+  AddUnary<v1::MoveRequest>("Move", [&world_service](const auto& request, auto&) {
+    return EmptyUnless<v1::MoveResponse>(world_service.Move(request));
   });
   AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](const auto& request, auto&) {
     return reload ? reload(request) : absl::FailedPreconditionError("the node has no world files");
   });
-  AddUnary<v1::InspectRequest>(
-      "Inspect", [&realm](const auto& request, auto&) { return realm.Inspect(request); });
-  AddUnary<v1::SurveyRequest>("Survey", [&realm](const auto&, auto&) {
-    return absl::StatusOr<v1::SurveyResponse>(SurveyOf(*realm.Content()));
+  AddUnary<v1::InspectRequest>("Inspect", [&world_service](const auto& request, auto&) {
+    return world_service.Inspect(request);
   });
-  AddUnary<v1::SpawnRequest>("Spawn",
-                             [&realm](const auto& request, auto&) { return realm.Spawn(request); });
-  AddUnary<v1::EmitRequest>("Emit", [&realm](const auto& request, auto&) {
-    return EmptyUnless<v1::EmitResponse>(realm.Emit(request));
+  AddUnary<v1::SurveyRequest>("Survey", [&world_service](const auto&, auto&) {
+    return absl::StatusOr<v1::SurveyResponse>(SurveyOf(*world_service.Content()));
+  });
+  AddUnary<v1::SpawnRequest>("Spawn", [&world_service](const auto& request, auto&) {
+    return world_service.Spawn(request);
+  });
+  AddUnary<v1::EmitRequest>("Emit", [&world_service](const auto& request, auto&) {
+    return EmptyUnless<v1::EmitResponse>(world_service.Emit(request));
   });
   AddUnary<v1::IssueTokenRequest>("IssueToken", [&accounts](const auto& request, auto&) {
     return accounts.IssueToken(request);
   });
-  AddUnary<v1::KickRequest>("Kick", [&realm](const auto& request, auto&) {
-    return EmptyUnless<v1::KickResponse>(realm.Kick(request));
+  AddUnary<v1::KickRequest>("Kick", [&world_service](const auto& request, auto&) {
+    return EmptyUnless<v1::KickResponse>(world_service.Kick(request));
   });
-  AddModeration(realm);
+  AddModeration(world_service);
   AddServerStream<v1::TraceRequest, v1::TraceResponse>(
-      "Trace",
-      [&realm](const auto& filter, auto& client) { return SendTrace(realm, filter, client); });
+      "Trace", [&world_service](const auto& filter, auto& client) {
+        return SendTrace(world_service, filter, client);
+      });
   AddServerStream<v1::BackupRequest, v1::BackupResponse>(
       "Backup", [&writer](const auto&, auto& client) { return SendBackup(writer, client); });
 }
 
-void AdminService::AddModeration(Realm& realm) {
+void AdminService::AddModeration(WorldService& world_service) {
   AddUnary<v1::AccountRequest>("Account", [this](const auto& request, auto&) {
     return moderator_.Describe(request.name());
   });
@@ -149,8 +156,8 @@ void AdminService::AddModeration(Realm& realm) {
   AddUnary<v1::DeleteAccountRequest>("DeleteAccount", [this](const auto& request, auto&) {
     return EmptyUnless<v1::DeleteAccountResponse>(moderator_.DeleteAccount(request));
   });
-  AddUnary<v1::TeleportRequest>("Teleport", [&realm](const auto& request, auto&) {
-    absl::StatusOr<v1::TeleportResponse> moved = realm.Teleport(request);
+  AddUnary<v1::TeleportRequest>("Teleport", [&world_service](const auto& request, auto&) {
+    absl::StatusOr<v1::TeleportResponse> moved = world_service.Teleport(request);
     if (moved.ok()) {
       log::Info("entity teleported",
                 {{"subject", request.subject()}, {"from", moved->from()}, {"to", request.place()}});

@@ -13,11 +13,11 @@ namespace umwelt {
 
 class AdminService final : public Service {
  public:
-  AdminService(std::string token, Realm& realm, Writer& writer, Accounts& accounts,
+  AdminService(std::string token, WorldService& world_service, Writer& writer, Accounts& accounts,
                ReloadFiles reload);
 
  private:
-  void AddModeration(Realm& realm);
+  void AddModeration(WorldService& world_service);
   absl::Status Authorize(const grpc::ServerContext& call) const override;
 
   const std::string token_;

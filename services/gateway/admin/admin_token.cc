@@ -11,10 +11,10 @@
 #include <sodium.h>
 
 #include "actors/rules/language/text.h"
-#include "services/system/private_file.h"
-#include "services/rpc/secrets.h"
-#include "services/system/state_folder.h"
 #include "services/logging/log.h"
+#include "services/rpc/secrets.h"
+#include "services/system/private_file.h"
+#include "services/system/state_folder.h"
 
 namespace umwelt {
 namespace {

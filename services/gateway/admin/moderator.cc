@@ -3,10 +3,10 @@
 #include <absl/strings/str_cat.h>
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/sanction.h"
-#include "services/system/clock.h"
+#include "actors/rules/language/text.h"
 #include "services/logging/log.h"
+#include "services/system/clock.h"
 
 namespace umwelt {
 namespace {
@@ -83,7 +83,7 @@ absl::StatusOr<v1::AccountResponse> Moderator::SetMute(const v1::SanctionRequest
   v1::MuteOrder order;
   order.set_name(account->name);
   if (!request.lift()) *order.mutable_mute() = *mute;
-  if (absl::Status done = realm_.Mute(order); !done.ok()) return done;
+  if (absl::Status done = world_service_.Mute(order); !done.ok()) return done;
   LogSanction(request.lift() ? "mute lifted" : "player muted", *account, *mute);
   return Describe(account->name);
 }
@@ -110,7 +110,7 @@ absl::Status Moderator::DeleteAccount(const v1::DeleteAccountRequest& request) {
   v1::Sanction ban;
   ban.set_reason("this account is being deleted");
   if (absl::Status barred = Bar(*account, ban); !barred.ok()) return barred;
-  const absl::Status deleted = realm_.DeleteAccount(request);
+  const absl::Status deleted = world_service_.DeleteAccount(request);
   if (deleted.ok()) log::Info("account deleted", {{"name", account->name}});
   return HalfDone(account->name + " is banned, but not yet deleted", deleted);
 }
@@ -132,7 +132,7 @@ absl::Status Moderator::Disconnect(const Account& account, const std::string& re
   v1::KickRequest kick;
   kick.set_name(account.name);
   kick.set_reason(reason);
-  const absl::Status status = realm_.Kick(kick);
+  const absl::Status status = world_service_.Kick(kick);
   const bool not_connected = absl::IsFailedPrecondition(status);
   return not_connected ? absl::OkStatus() : status;
 }

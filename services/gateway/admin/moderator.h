@@ -15,8 +15,8 @@ namespace umwelt {
 // after, so that a player who is put out cannot come straight back. Safe to call from any thread.
 class Moderator {
  public:
-  Moderator(Realm& realm, Writer& writer, Accounts& accounts)
-      : realm_(realm), writer_(writer), accounts_(accounts) {}
+  Moderator(WorldService& world_service, Writer& writer, Accounts& accounts)
+      : world_service_(world_service), writer_(writer), accounts_(accounts) {}
 
   absl::StatusOr<v1::AccountResponse> Describe(const std::string& name);
   absl::StatusOr<v1::AccountResponse> SetBan(const v1::SanctionRequest& request);
@@ -29,7 +29,7 @@ class Moderator {
   absl::Status Bar(const Account& account, const v1::Sanction& ban);
   absl::Status Disconnect(const Account& account, const std::string& reason);
 
-  Realm& realm_;
+  WorldService& world_service_;
   Writer& writer_;
   Accounts& accounts_;
 };

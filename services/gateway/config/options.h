@@ -10,6 +10,8 @@
 
 #include "actors/rules/core/ids.h"
 #include "services/net/address.h"
+#include "services/net/client_limits.h"
+#include "services/rpc/port_limits.h"
 
 namespace umwelt {
 
@@ -20,22 +22,12 @@ inline constexpr size_t kMaxPasswordBytes = 256;
 // For a ban or a mute.
 inline constexpr size_t kMaxReasonBytes = 500;
 
-// gRPC itself ends a call whose request is larger, with RESOURCE_EXHAUSTED and no last frame.
-inline constexpr int kMaxRequestBytes = 64 << 10;
-// A status travels in headers, which clients limit to 8 kB, and escaping can triple it.
-inline constexpr size_t kMaxStatusMessageBytes = 2 << 10;
 // For each port. Admin calls and reflection hold a thread while they last.
 inline constexpr int kMaxCallThreads = 1024;
 // The threads for the game port's unary calls, beside those that hash passwords.
 inline constexpr size_t kUnaryWorkers = 2;
 // That have logged in, and that its Place has yet to replace. One more replaces the oldest.
 inline constexpr size_t kMaxStreamsPerCharacter = 8;
-// The descriptors that the game port leaves for the other ports and the store, and that the admin
-// and peer ports leave for the store.
-inline constexpr int kGamePortReserve = 256;
-inline constexpr int kPrivatePortReserve = 48;
-// The accounts, addresses or characters that one throttle remembers.
-inline constexpr size_t kMaxThrottleKeys = 100'000;
 // However large they are, so many deliveries may wait for a reader, such as views of a crowded
 // Place.
 inline constexpr size_t kMaxLargeDeliveries = 8;
@@ -48,22 +40,9 @@ inline constexpr Millis kPingTimeout = std::chrono::seconds(20);
 inline constexpr Millis kMinClientPingInterval = std::chrono::seconds(5);
 
 // The deadlines that `umwelt admin` sets.
-inline constexpr std::chrono::seconds kAdminCallPatience(30);
-inline constexpr std::chrono::seconds kReloadCallPatience = std::chrono::minutes(5);
-inline constexpr std::chrono::seconds kBackupPatience = std::chrono::hours(1);
-
-// Up to `burst` at once, and then `per_second`.
-struct Rate {
-  double per_second = 1;
-  int burst = 1;
-};
-
-// How many of something clients may have. One more evicts the oldest: see EvictionList.
-struct ClientLimits {
-  size_t per_connection = 1;
-  size_t per_address = 1;
-  size_t total = 1;
-};
+inline constexpr std::chrono::seconds kAdminCallTimeout(30);
+inline constexpr std::chrono::seconds kReloadCallTimeout = std::chrono::minutes(5);
+inline constexpr std::chrono::seconds kBackupTimeout = std::chrono::hours(1);
 
 struct GatewayOptions {
   // Port 0 picks a free one.

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_table.h"
 #include "services/rpc/call_limiter.h"
 
 namespace umwelt {
@@ -15,19 +16,20 @@ absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
   for (const v1::Playable& playable : world.playable()) {
     response.add_playable_kinds(playable.kind());
   }
-  for (const Verb& verb : Verbs()) ListVerb(verb, *response.mutable_verbs());
+  for (const Verb& verb : BuiltInVerbs()) ListVerb(verb, *response.mutable_verbs());
   response.mutable_verbs()->MergeFrom(world.verbs());
   return response;
 }
 
 }  // namespace
 
-GameService::GameService(Realm& realm, Accounts& accounts, Proxies proxies)
+GameService::GameService(WorldService& world_service, Accounts& accounts, Proxies proxies)
     : Service("umwelt.v1.Game", Mode::kPolled),
       proxies_(std::move(proxies)),
       play_(AddRawStream("Play")) {
-  AddUnary<v1::DescribeRequest>(
-      "Describe", [&realm](const auto&, auto&) { return DescribeWorld(*realm.Content()); });
+  AddUnary<v1::DescribeRequest>("Describe", [&world_service](const auto&, auto&) {
+    return DescribeWorld(*world_service.Content());
+  });
   AddUnary<v1::RegisterRequest>(
       "Register",
       [this, &accounts](const auto& request, auto& call) {

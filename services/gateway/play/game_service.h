@@ -12,7 +12,7 @@ namespace umwelt {
 
 class GameService final : public Service {
  public:
-  GameService(Realm& realm, Accounts& accounts, Proxies proxies);
+  GameService(WorldService& world_service, Accounts& accounts, Proxies proxies);
 
   // `tag` comes out of the queue when a client calls Play, or the server has shut down.
   void AwaitPlay(grpc::ServerContext& call, RawStream& stream, grpc::ServerCompletionQueue& queue,

@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "services/gateway/play/labels.h"
-#include "services/rpc/queue_time.h"
 #include "services/logging/log.h"
+#include "services/rpc/queue_time.h"
 
 namespace umwelt {
 namespace {
@@ -56,25 +56,25 @@ PlayCall::~PlayCall() { SetAnonymous(false); }
 void PlayCall::Sweep(Instant now) {
   if (done_) return;
   if (hello_by_ && now >= *hello_by_) {
-    downlink_->Close(
+    sender_->Close(
         v1::CLOSE_REASON_UNAUTHENTICATED,
         fmt::format("no hello came within {} ms", context_.options.hello_timeout.count()));
   }
   if (finish_by_) Linger();
-  if (downlink_->Sweep(now)) call_.TryCancel();
+  if (sender_->Sweep(now)) call_.TryCancel();
 }
 
 void PlayCall::Stop(bool patient) {
   const std::string message = "the node is stopping";
   if (patient) {
-    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_UNAVAILABLE, message);
+    sender_->CloseWhenAnswered(v1::CLOSE_REASON_UNAVAILABLE, message);
   } else {
-    downlink_->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
+    sender_->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
     if (finish_by_) finish_by_ = Instant();
   }
 }
 
-bool PlayCall::Over() const { return done_ && !reading_ && !pacing_ && downlink_->Released(); }
+bool PlayCall::Over() const { return done_ && !reading_ && !pacing_ && sender_->Released(); }
 
 void PlayCall::Write(const std::string& frame) {
   BufferOf(frame).Swap(&outgoing_);
@@ -89,8 +89,9 @@ void PlayCall::WriteLast(const std::string& frame, const v1::Closed& closed) {
 void PlayCall::Wake() { handoff_.Post(&woken_tag_); }
 
 void PlayCall::OnCalled(bool /*ok*/) {
-  Downlink::Wire& wire = *this;
-  downlink_ = std::make_shared<Downlink>(wire, context_.options, context_.players, context_.meter);
+  PlaySender::Socket& socket = *this;
+  sender_ =
+      std::make_shared<PlaySender>(socket, context_.options, context_.players, context_.meter);
   origin_ = context_.service.Origin(call_);
   SetAnonymous(true);
   hello_by_ = SteadyClock::now() + context_.options.hello_timeout;
@@ -106,9 +107,9 @@ void PlayCall::OnRead(bool ok) {
   }
   if (!ok) {
     if (hello_by_) {
-      downlink_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the stream ended with no hello");
+      sender_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the stream ended with no hello");
     } else {
-      downlink_->CloseWhenAnswered(v1::CLOSE_REASON_FINISHED, "every command has its result");
+      sender_->CloseWhenAnswered(v1::CLOSE_REASON_FINISHED, "every command has its result");
     }
     return;
   }
@@ -119,11 +120,11 @@ void PlayCall::OnRead(bool ok) {
   if (valid && request.has_command()) bytes = request.command().ByteSizeLong();
 
   if (bytes > context_.options.max_command_bytes) {
-    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_TOO_LARGE,
-                                 fmt::format("a request had {} bytes, and the limit is {}", bytes,
-                                             context_.options.max_command_bytes));
+    sender_->CloseWhenAnswered(v1::CLOSE_REASON_TOO_LARGE,
+                               fmt::format("a request had {} bytes, and the limit is {}", bytes,
+                                           context_.options.max_command_bytes));
   } else if (!valid) {
-    downlink_->CloseWhenAnswered(
+    sender_->CloseWhenAnswered(
         v1::CLOSE_REASON_BAD_REQUEST,
         "a request is not a valid umwelt.v1.PlayRequest, or has text that is not UTF-8");
   } else if (hello_by_) {
@@ -150,10 +151,10 @@ void PlayCall::OnLastWritten(bool /*ok*/) {
   Linger();
 }
 
-void PlayCall::OnWritten(bool ok) { downlink_->Written(ok); }
+void PlayCall::OnWritten(bool ok) { sender_->Written(ok); }
 
 void PlayCall::OnWoken(bool /*ok*/) {
-  downlink_->Woken();
+  sender_->Woken();
   Advance();
 }
 
@@ -165,7 +166,7 @@ void PlayCall::OnPaced(bool /*ok*/) {
 void PlayCall::OnDone(bool /*ok*/) {
   done_ = true;
   if (pacing_) pace_alarm_.Cancel();
-  downlink_->Abandon();
+  sender_->Abandon();
   Advance();
 }
 
@@ -198,23 +199,22 @@ void PlayCall::Read() {
 void PlayCall::Greet(const v1::PlayRequest& request) {
   hello_by_.reset();
   if (!request.has_hello()) {
-    downlink_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the first request must be a hello");
+    sender_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the first request must be a hello");
     return;
   }
-  context_.accounts.Authenticate(request.hello().token(),
-                                 [downlink = downlink_, realm = &context_.realm,
-                                  text = request.hello().text()](absl::StatusOr<Account> account) {
-                                   if (account.ok()) {
-                                     downlink->Join(*realm, *std::move(account), text);
-                                     return;
-                                   }
-                                   downlink->Close(ReasonToTurnAway(account.status()),
-                                                   std::string(account.status().message()));
-                                 });
+  context_.accounts.Authenticate(
+      request.hello().token(), [sender = sender_, world_service = &context_.world_service,
+                                text = request.hello().text()](absl::StatusOr<Account> account) {
+        if (account.ok()) {
+          sender->Join(*world_service, *std::move(account), text);
+          return;
+        }
+        sender->Close(ReasonToTurnAway(account.status()), std::string(account.status().message()));
+      });
 }
 
 void PlayCall::Advance() {
-  Downlink::Progress progress = downlink_->Poll();
+  PlaySender::Progress progress = sender_->Poll();
   if (progress.session) {
     session_ = std::move(progress.session);
     kept_connection_ = context_.connections.Keep(call_.peer());
@@ -235,9 +235,9 @@ void PlayCall::Advance() {
   Read();
 }
 
-bool PlayCall::Serve(v1::PlayRequest& request, const Downlink::Progress& progress) {
+bool PlayCall::Serve(v1::PlayRequest& request, const PlaySender::Progress& progress) {
   if (request.has_hello()) {
-    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST, "only the first request is a hello");
+    sender_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST, "only the first request is a hello");
     return false;
   }
   // After a crash, a client may have results that the server has yet to give again.
@@ -255,21 +255,21 @@ bool PlayCall::Serve(v1::PlayRequest& request, const Downlink::Progress& progres
     if (!Due(idle_requests_.Wait(context_.options.idle_requests, now))) return false;
     idle_requests_.Charge(context_.options.idle_requests, now);
   }
-  if (request.has_heartbeat()) downlink_->Heartbeat();
+  if (request.has_heartbeat()) sender_->Heartbeat();
   return true;
 }
 
-bool PlayCall::Submit(v1::Command& command, const Downlink::Progress& progress) {
+bool PlayCall::Submit(v1::Command& command, const PlaySender::Progress& progress) {
   if (command.id() == 0 || command.id() > next_command_id_) {
-    downlink_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST,
-                                 fmt::format("a command has the id {}, but the next id is {}",
-                                             command.id(), next_command_id_));
+    sender_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST,
+                               fmt::format("a command has the id {}, but the next id is {}",
+                                           command.id(), next_command_id_));
     return false;
   }
   if (progress.in_flight >= context_.options.max_commands_in_flight) return false;
   const Instant now = SteadyClock::now();
   if (!Due(context_.commands.Wait(character_, now))) return false;
-  if (!downlink_->ExpectResult(read_at_)) return false;
+  if (!sender_->ExpectResult(read_at_)) return false;
   context_.commands.Charge(character_, now);
   if (command.id() == next_command_id_) ++next_command_id_;
   session_->Submit(std::move(command));
@@ -283,7 +283,7 @@ bool PlayCall::Due(SteadyClock::duration wait) {
   return false;
 }
 
-void PlayCall::WindUp(const Downlink::Progress& progress) {
+void PlayCall::WindUp(const PlaySender::Progress& progress) {
   if (session_) std::exchange(session_, nullptr)->End();
   kept_connection_.reset();
   SetAnonymous(!done_);

@@ -11,13 +11,13 @@
 
 #include "services/gateway/accounts/accounts.h"
 #include "services/gateway/play/async_call.h"
-#include "services/rpc/call_limiter.h"
-#include "services/net/connections.h"
-#include "services/gateway/play/play_sender.h"
 #include "services/gateway/play/game_service.h"
 #include "services/gateway/play/handoff.h"
+#include "services/gateway/play/play_sender.h"
 #include "services/gateway/play/player_streams.h"
+#include "services/net/connections.h"
 #include "services/net/throttle.h"
+#include "services/rpc/call_limiter.h"
 #include "services/system/worker_pool.h"
 
 namespace umwelt {
@@ -25,7 +25,7 @@ namespace umwelt {
 // What all of the game port's calls share.
 struct PlayContext {
   const GatewayOptions& options;
-  Realm& realm;
+  WorldService& world_service;
   Meter& meter;
   Accounts& accounts;
   GameService& service;
@@ -39,7 +39,7 @@ struct PlayContext {
 };
 
 // Only its poller's thread uses it, but for the Wire, so it calls its session with no lock held.
-class PlayCall final : public AsyncCall, private Downlink::Wire {
+class PlayCall final : public AsyncCall, private PlaySender::Socket {
  public:
   PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff);
   ~PlayCall() override;
@@ -69,10 +69,10 @@ class PlayCall final : public AsyncCall, private Downlink::Wire {
   // Does whatever has become possible: serves the request that is held, reads on, or winds up.
   void Advance();
   // These are false if the request must wait, or has closed the stream.
-  bool Serve(v1::PlayRequest& request, const Downlink::Progress& progress);
-  bool Submit(v1::Command& command, const Downlink::Progress& progress);
+  bool Serve(v1::PlayRequest& request, const PlaySender::Progress& progress);
+  bool Submit(v1::Command& command, const PlaySender::Progress& progress);
   bool Due(SteadyClock::duration wait);
-  void WindUp(const Downlink::Progress& progress);
+  void WindUp(const PlaySender::Progress& progress);
 
   PlayContext& context_;
   grpc::ServerCompletionQueue& queue_;
@@ -94,7 +94,7 @@ class PlayCall final : public AsyncCall, private Downlink::Wire {
   Tag paced_tag_{this, &PlayCall::OnPaced};
   Tag done_tag_{this, &PlayCall::OnDone};
 
-  std::shared_ptr<Downlink> downlink_;
+  std::shared_ptr<PlaySender> sender_;
   std::shared_ptr<Session> session_;
   std::string origin_;
   // While it has no character.

@@ -20,10 +20,11 @@ v1::Closed MakeClosed(v1::CloseReason reason, const std::string& message) {
 
 }  // namespace
 
-Downlink::Downlink(Wire& wire, const GatewayOptions& options, PlayerStreams& players, Meter& meter)
-    : wire_(wire), options_(options), players_(players), meter_(meter) {}
+PlaySender::PlaySender(Socket& socket, const GatewayOptions& options, PlayerStreams& players,
+                       Meter& meter)
+    : socket_(socket), options_(options), players_(players), meter_(meter) {}
 
-void Downlink::Join(Realm& realm, Account account, bool text) {
+void PlaySender::Join(WorldService& world_service, Account account, bool text) {
   const EntityId character = account.character;
   Lock lock(mutex_);
   if (closed_) return;
@@ -35,14 +36,14 @@ void Downlink::Join(Realm& realm, Account account, bool text) {
   joining_ = true;
   lock.unlock();
   players_.CloseSurplus(character);
-  std::shared_ptr<Session> session = realm.Join(character, text, shared_from_this());
+  std::shared_ptr<Session> session = world_service.Join(character, text, shared_from_this());
   lock.lock();
   session_ = std::move(session);
   joining_ = false;
   Wake();
 }
 
-void Downlink::Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) {
+void PlaySender::Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) {
   Lock lock(mutex_);
   if (closed_) return;
   v1::PlayResponse first;
@@ -58,7 +59,7 @@ void Downlink::Welcome(uint64_t next_command_id, std::vector<v1::Result> unackno
   Flush(std::move(lock));
 }
 
-void Downlink::Deliver(Frame frame) {
+void PlaySender::Deliver(Frame frame) {
   Lock lock(mutex_);
   if (frame.empty() || !MakeRoom()) return;
   const Instant now = SteadyClock::now();
@@ -70,7 +71,7 @@ void Downlink::Deliver(Frame frame) {
   Flush(std::move(lock));
 }
 
-void Downlink::Notify(const v1::Notice& notice) {
+void PlaySender::Notify(const v1::Notice& notice) {
   Lock lock(mutex_);
   if (!MakeRoom()) return;
   v1::PlayResponse message;
@@ -79,14 +80,14 @@ void Downlink::Notify(const v1::Notice& notice) {
   Flush(std::move(lock));
 }
 
-void Downlink::Close(v1::CloseReason reason, const std::string& message) {
+void PlaySender::Close(v1::CloseReason reason, const std::string& message) {
   Lock lock(mutex_);
   if (closed_) return;
   BeginClose(reason, message);
   Flush(std::move(lock));
 }
 
-void Downlink::CloseWhenAnswered(v1::CloseReason reason, const std::string& message) {
+void PlaySender::CloseWhenAnswered(v1::CloseReason reason, const std::string& message) {
   Lock lock(mutex_);
   if (closed_ || once_answered_) return;
   once_answered_ = MakeClosed(reason, message);
@@ -94,7 +95,7 @@ void Downlink::CloseWhenAnswered(v1::CloseReason reason, const std::string& mess
   Flush(std::move(lock));
 }
 
-void Downlink::Abandon() {
+void PlaySender::Abandon() {
   const Lock lock(mutex_);
   if (!closed_) BeginClose(v1::CLOSE_REASON_UNSPECIFIED, "");
   finished_ = true;
@@ -102,7 +103,7 @@ void Downlink::Abandon() {
   MeterOutbox();
 }
 
-bool Downlink::ExpectResult(Instant read_at) {
+bool PlaySender::ExpectResult(Instant read_at) {
   const Lock lock(mutex_);
   if (closed_) return false;
   in_flight_.push_back(read_at);
@@ -110,14 +111,14 @@ bool Downlink::ExpectResult(Instant read_at) {
   return true;
 }
 
-void Downlink::Heartbeat() {
+void PlaySender::Heartbeat() {
   Lock lock(mutex_);
   if (closed_ || !outbox_.empty()) return;
   outbox_.AddAlone({}, SteadyClock::now());
   Flush(std::move(lock));
 }
 
-bool Downlink::Sweep(Instant now) {
+bool PlaySender::Sweep(Instant now) {
   Lock lock(mutex_);
   if (closed_) return now - closed_at_ >= options_.close_grace;
   if (!welcomed_) {
@@ -137,19 +138,19 @@ bool Downlink::Sweep(Instant now) {
   return false;
 }
 
-void Downlink::Written(bool ok) {
+void PlaySender::Written(bool ok) {
   Lock lock(mutex_);
   writing_ = false;
   if (!ok) finished_ = true;
   Flush(std::move(lock));
 }
 
-void Downlink::Woken() {
+void PlaySender::Woken() {
   const Lock lock(mutex_);
   waking_ = false;
 }
 
-Downlink::Progress Downlink::Poll() {
+PlaySender::Progress PlaySender::Poll() {
   const Lock lock(mutex_);
   return {.session = std::move(session_),
           .open = welcomed_ && !closed_ && !once_answered_,
@@ -159,14 +160,14 @@ Downlink::Progress Downlink::Poll() {
           .closed = closed_ ? &*closed_ : nullptr};
 }
 
-bool Downlink::Released() {
+bool PlaySender::Released() {
   const Lock lock(mutex_);
   return !joining_ && !writing_ && !waking_;
 }
 
 // Looks at what already waits, and by weight, so that a few deliveries of any size get through to a
 // prompt reader.
-bool Downlink::MakeRoom() {
+bool PlaySender::MakeRoom() {
   if (!closed_ && outbox_.weight() > options_.max_outbox_bytes) {
     CloseAsSlow(
         fmt::format("more than {} bytes were waiting to be read", options_.max_outbox_bytes));
@@ -174,7 +175,7 @@ bool Downlink::MakeRoom() {
   return !closed_;
 }
 
-void Downlink::CountResult(const v1::Result& result, Instant now) {
+void PlaySender::CountResult(const v1::Result& result, Instant now) {
   answered_ = std::max(answered_, result.command_id());
   if (in_flight_.empty()) return;
   if (in_flight_.size() == options_.max_commands_in_flight) Wake();
@@ -185,7 +186,7 @@ void Downlink::CountResult(const v1::Result& result, Instant now) {
   in_flight_.pop_front();
 }
 
-void Downlink::BeginClose(v1::CloseReason reason, const std::string& message) {
+void PlaySender::BeginClose(v1::CloseReason reason, const std::string& message) {
   closed_ = MakeClosed(reason, message);
   closed_at_ = SteadyClock::now();
   if (account_) players_.Remove(account_->character, *this);
@@ -199,33 +200,33 @@ void Downlink::BeginClose(v1::CloseReason reason, const std::string& message) {
   Wake();
 }
 
-void Downlink::CloseAsSlow(const std::string& message) {
+void PlaySender::CloseAsSlow(const std::string& message) {
   meter_.Count(Counter::kDroppedFrames, outbox_.size());
   outbox_.Clear();
   MeterOutbox();
   BeginClose(v1::CLOSE_REASON_SLOW_READER, message);
 }
 
-void Downlink::CloseAsFull(Lock lock) {
+void PlaySender::CloseAsFull(Lock lock) {
   BeginClose(v1::CLOSE_REASON_FULL,
              fmt::format("the node is full: it takes {} players; try again later",
                          options_.max_connections));
   Flush(std::move(lock));
 }
 
-void Downlink::Wake() {
-  if (!std::exchange(waking_, true)) wire_.Wake();
+void PlaySender::Wake() {
+  if (!std::exchange(waking_, true)) socket_.Wake();
 }
 
 // As a rule a delivery leaves at once, and the gauge, which all streams share, is not touched.
-void Downlink::MeterOutbox() {
+void PlaySender::MeterOutbox() {
   if (outbox_.bytes() == metered_bytes_) return;
   meter_.Adjust(Gauge::kQueuedOutboxBytes,
                 static_cast<int64_t>(outbox_.bytes()) - static_cast<int64_t>(metered_bytes_));
   metered_bytes_ = outbox_.bytes();
 }
 
-void Downlink::Flush(Lock lock) {
+void PlaySender::Flush(Lock lock) {
   const bool due = closed_ || (welcomed_ && !outbox_.empty());
   if (writing_ || finished_ || !due) {
     MeterOutbox();
@@ -248,9 +249,9 @@ void Downlink::Flush(Lock lock) {
   // The poller will want the lock the moment that the write completes.
   lock.unlock();
   if (last) {
-    wire_.WriteLast(frame, head.closed());
+    socket_.WriteLast(frame, head.closed());
   } else {
-    wire_.Write(frame);
+    socket_.Write(frame);
   }
 }
 

@@ -10,22 +10,22 @@
 
 #include "actors/meter.h"
 #include "services/cluster/sessions/world_service.h"
-#include "services/system/clock.h"
 #include "services/gateway/config/options.h"
 #include "services/gateway/play/outbox.h"
 #include "services/gateway/play/player_streams.h"
 #include "services/store/core/store.h"
+#include "services/system/clock.h"
 
 namespace umwelt {
 
 // Safe to call from any thread. It never calls the session: it wakes its PlayCall, which does. Once
 // released it does nothing at all, so the realm may keep it for longer than the gateway lasts.
-class Downlink final : public Stream, public std::enable_shared_from_this<Downlink> {
+class PlaySender final : public PlayerStream, public std::enable_shared_from_this<PlaySender> {
  public:
   // The call. None of these blocks.
-  class Wire {
+  class Socket {
    public:
-    virtual ~Wire() = default;
+    virtual ~Socket() = default;
     // One at a time. Each is answered with Written.
     virtual void Write(const std::string& frame) = 0;
     virtual void WriteLast(const std::string& frame, const v1::Closed& closed) = 0;
@@ -47,10 +47,10 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
   };
 
   // It is among `players` from when it joins until it closes.
-  Downlink(Wire& wire, const GatewayOptions& options, PlayerStreams& players, Meter& meter);
+  PlaySender(Socket& socket, const GatewayOptions& options, PlayerStreams& players, Meter& meter);
 
   // Joins the realm, unless the stream has closed meanwhile or the node has no room for it.
-  void Join(Realm& realm, Account account, bool text);
+  void Join(WorldService& world_service, Account account, bool text);
 
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override;
   void Deliver(Frame frame) override;
@@ -91,7 +91,7 @@ class Downlink final : public Stream, public std::enable_shared_from_this<Downli
   // Starts a write if there is one to start, and gives up the lock.
   void Flush(Lock lock);
 
-  Wire& wire_;
+  Socket& socket_;
   const GatewayOptions& options_;
   PlayerStreams& players_;
   Meter& meter_;

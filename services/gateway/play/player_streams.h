@@ -19,8 +19,8 @@ class PlayerStreams {
   explicit PlayerStreams(size_t max_players) : max_players_(max_players) {}
 
   // False if the node is full, and the character is not among its players.
-  bool Add(EntityId character, std::shared_ptr<Stream> stream);
-  void Remove(EntityId character, const Stream& stream);
+  bool Add(EntityId character, std::shared_ptr<PlayerStream> stream);
+  void Remove(EntityId character, const PlayerStream& stream);
   // Closes its oldest stream if it has too many, as it may while its Place is out of reach.
   void CloseSurplus(EntityId character);
 
@@ -30,7 +30,7 @@ class PlayerStreams {
   const size_t max_players_;
   mutable std::mutex mutex_;
   // Oldest first. None is empty.
-  std::map<EntityId, std::vector<std::shared_ptr<Stream>>> streams_;
+  std::map<EntityId, std::vector<std::shared_ptr<PlayerStream>>> streams_;
 };
 
 }  // namespace umwelt

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "services/rpc/queue_time.h"
 #include "services/gateway/play/unary_call.h"
+#include "services/rpc/queue_time.h"
 
 namespace umwelt {
 namespace {

@@ -13,9 +13,9 @@
 #include <grpcpp/completion_queue.h>
 
 #include "services/gateway/play/async_call.h"
-#include "services/system/clock.h"
 #include "services/gateway/play/handoff.h"
 #include "services/gateway/play/play_call.h"
+#include "services/system/clock.h"
 #include "services/system/thread_load.h"
 
 namespace umwelt {

@@ -30,10 +30,10 @@ void UnaryCall::OnRead(bool ok) {
   request_by_.reset();
   if (!ok) {
     OnAnswered(ok);
-  } else if (method_.turnstile != nullptr) {
+  } else if (method_.limiter != nullptr) {
     // A client that would time out in the queue is told when to try again instead.
     const auto margin = (call_.deadline() - std::chrono::system_clock::now()) / 10;
-    method_.turnstile->Post(
+    method_.limiter->Post(
         origin_, [this](const absl::Status& turn) { Answer(turn); }, call_.deadline() - margin);
   } else {
     context_.workers.Post([this] { Answer(absl::OkStatus()); });

@@ -32,7 +32,7 @@ class UnaryCall final : public AsyncCall {
   void OnFinished(bool ok);
   void OnDone(bool ok);
 
-  // A Turnstile::Task.
+  // A ConcurrencyLimiter::Task.
   void Answer(const absl::Status& turn);
 
   PlayContext& context_;

@@ -64,10 +64,10 @@ History::Issued History::issued() const {
   return issued_;
 }
 
-void History::NoteEpoch(Lease lease) {
+void History::NoteEpoch(FencingToken fence) {
   const std::scoped_lock lock(mutex_);
-  uint32_t& highest = issued_.epochs[lease.shard];
-  highest = std::max(highest, lease.epoch);
+  uint32_t& highest = issued_.epochs[fence.shard];
+  highest = std::max(highest, fence.epoch);
 }
 
 void History::NoteAccount(int64_t number) {

@@ -56,7 +56,7 @@ class History {
   void NoteRecovery(int64_t recovery);
 
   Issued issued() const;
-  void NoteEpoch(Lease lease);
+  void NoteEpoch(FencingToken fence);
   void NoteAccount(int64_t number);
 
  private:

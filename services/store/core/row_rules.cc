@@ -89,7 +89,7 @@ std::vector<v1::Row> DecodablePart(const std::string& store, std::vector<v1::Row
 }
 
 absl::StatusOr<std::vector<std::string>> WriteChecker::Check(const Write& write) {
-  const std::pair lease(write.lease.shard, write.lease.epoch);
+  const std::pair lease(write.fence.shard, write.fence.epoch);
   if (const auto failed = failed_.find(lease); failed != failed_.end()) return failed->second;
   absl::StatusOr<std::vector<std::string>> states = CheckAlone(write);
   if (!states.ok()) failed_[lease] = states.status();
@@ -97,7 +97,7 @@ absl::StatusOr<std::vector<std::string>> WriteChecker::Check(const Write& write)
 }
 
 absl::StatusOr<std::vector<std::string>> WriteChecker::CheckAlone(const Write& write) {
-  const auto [shard, epoch] = write.lease;
+  const auto [shard, epoch] = write.fence;
   const bool barrier = write.puts.empty() && write.deletes.empty() && !write.claim;
   if (barrier && shard == ShardId::kNone) return std::vector<std::string>();
   if (Epoch(shard) != int64_t{epoch}) {

@@ -18,6 +18,19 @@
 
 namespace umwelt {
 
+enum class Access {
+  // Creates the store if it is missing, brings its schema up to date, and keeps other servers out
+  // of a file.
+  kServe,
+  // Changes nothing, and works beside a server or after a crash.
+  kRead,
+  // Changes nothing, and refuses a store that a server is using.
+  kReadAlone,
+};
+
+// A store that lasts as long as its object.
+inline constexpr const char* kInMemory = ":memory:";
+
 struct Revision {
   uint32_t number = 0;
   v1::World world;
@@ -37,7 +50,7 @@ struct WorldFolder {
 };
 
 struct LoadedShard {
-  Lease lease;
+  FencingToken fence;
   // The live ones, by id. An entity whose state cannot be decoded has none, and its Place sets it
   // aside.
   std::vector<v1::Row> rows;
@@ -80,8 +93,8 @@ class Store {
   virtual absl::StatusOr<Revision> Publish(const v1::World& world) = 0;
   // What Publish would give now as `resettled`, or why it would refuse. It changes nothing. The
   // caller has the `newest` revision at hand, which is slow to read.
-  virtual absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& newest,
-                                                           const v1::World& world) = 0;
+  virtual absl::StatusOr<std::vector<std::string>> PreviewPublish(const v1::World& newest,
+                                                                  const v1::World& world) = 0;
   // Zero if there is none.
   virtual absl::StatusOr<uint32_t> NewestNumber() = 0;
   virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;

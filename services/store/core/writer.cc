@@ -18,7 +18,7 @@
 namespace umwelt {
 namespace {
 
-constexpr Millis kLazyPatience{1000};
+constexpr Millis kLazyTimeout{1000};
 constexpr Millis kFirstRetry{10};
 constexpr Millis kLongestRetry{1000};
 // Bounds how long a transaction keeps the next one waiting. A larger write is never split.
@@ -61,7 +61,7 @@ class Writer::Impl {
     queued_rows_ += RowsOf(write);
     if (!write.lazy || queued_rows_ >= kMaxGroupRows) awaited_ = submitted_;
     const bool news = awaited_ == submitted_ || queue_.empty();
-    queue_.push_back({std::move(write), std::move(committed), Clock::now() + kLazyPatience});
+    queue_.push_back({std::move(write), std::move(committed), Clock::now() + kLazyTimeout});
     if (news || mode_ == Mode::kInline) Nudge(lock);
   }
 
@@ -74,14 +74,14 @@ class Writer::Impl {
     Nudge(lock);
   }
 
-  absl::Status Drain(Millis patience) {
-    const Clock::time_point deadline = Clock::now() + patience;
+  absl::Status Drain(Millis timeout) {
+    const Clock::time_point deadline = Clock::now() + timeout;
     Lock lock(mutex_);
     const uint64_t last = awaited_ = submitted_;
     for (Nudge(lock); finished_ < last; Nudge(lock)) {
       if (Clock::now() >= deadline) {
         return absl::UnavailableError(fmt::format(
-            "{} writes are not committed after {} ms: {}", last - finished_, patience.count(),
+            "{} writes are not committed after {} ms: {}", last - finished_, timeout.count(),
             failing_ ? std::string(health_.message()) : "the store is slow"));
       }
       const bool own_retry = mode_ == Mode::kInline && failing_;
@@ -213,7 +213,7 @@ class Writer::Impl {
     // A lease may be lost to a write that could not be made, while its epoch is still current. What
     // follows under it is emptied, which keeps the group's numbering.
     for (Write& write : group_.writes) {
-      if (Lost(write.lease)) write = {.lease = write.lease};
+      if (Lost(write.fence)) write = {.fence = write.fence};
     }
     const Clock::time_point start = Clock::now();
     absl::StatusOr<std::vector<WriteResult>> results = store_->Commit(group_.writes);
@@ -235,25 +235,25 @@ class Writer::Impl {
 
   void Answer(Group group, std::vector<WriteResult> results) {
     for (size_t i = 0; i < results.size(); ++i) {
-      const Lease lease = group.writes[i].lease;
-      if (Lost(lease)) continue;
+      const FencingToken fence = group.writes[i].fence;
+      if (Lost(fence)) continue;
       if (!results[i].status.ok()) {
-        Lose(lease, results[i].status);
+        Lose(fence, results[i].status);
       } else if (group.callbacks[i]) {
         group.callbacks[i](std::move(results[i].claimed));
       }
     }
   }
 
-  bool Lost(Lease lease) const { return lost_.contains({lease.shard, lease.epoch}); }
+  bool Lost(FencingToken fence) const { return lost_.contains({fence.shard, fence.epoch}); }
 
-  void Lose(Lease lease, const absl::Status& why) {
-    lost_.emplace(lease.shard, lease.epoch);
-    log::Error("lease lost", {{"shard", Raw(lease.shard)},
-                              {"epoch", lease.epoch},
+  void Lose(FencingToken fence, const absl::Status& why) {
+    lost_.emplace(fence.shard, fence.epoch);
+    log::Error("lease lost", {{"shard", Raw(fence.shard)},
+                              {"epoch", fence.epoch},
                               {"cause", std::string(why.message())}});
     const std::lock_guard guard(watcher_mutex_);
-    if (const auto tell = watcher_.lease_lost) tell(lease, why);
+    if (const auto tell = watcher_.lease_lost) tell(fence, why);
   }
 
   // Any error of a whole group is retried: skipping it would lose writes that others depend on.
@@ -327,7 +327,7 @@ void Writer::Submit(Write write, Committed committed) {
 
 bool Writer::Backlogged() const { return impl_->Backlogged(); }
 void Writer::Post(std::function<void(Store&)> work) { impl_->Post(std::move(work)); }
-absl::Status Writer::Drain(Millis patience) { return impl_->Drain(patience); }
+absl::Status Writer::Drain(Millis timeout) { return impl_->Drain(timeout); }
 absl::Status Writer::Health() const { return impl_->Health(); }
 absl::Status Writer::Verify() {
   return Call([this](Store&) { return impl_->Verify(); });

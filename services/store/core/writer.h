@@ -29,7 +29,7 @@ class Writer final : public Journal {
   // Called on the writer's thread, and must not block on it.
   struct Watcher {
     // A write under this lease can never be made. Comes once for each lease.
-    std::function<void(Lease, const absl::Status&)> lease_lost;
+    std::function<void(FencingToken, const absl::Status&)> lease_lost;
     // Commits have begun to fail with this error, or, if it is OK, they work again.
     std::function<void(const absl::Status&)> health_changed;
   };
@@ -60,7 +60,7 @@ class Writer final : public Journal {
 
   // Waits until every write submitted so far is committed, or dropped with its lease. If `patience`
   // runs out, says why.
-  absl::Status Drain(Millis patience);
+  absl::Status Drain(Millis timeout);
 
   // The error that commits are failing with, or OK.
   absl::Status Health() const;

@@ -39,7 +39,7 @@ uint64_t Fingerprint(std::span<const Write> writes) {
   uint64_t hash = StableHash("");
   for (const Write& write : writes) {
     const Claim claim = write.claim.value_or(Claim());
-    hash = StableHash(fmt::format("/{} {} {} {} {}", Raw(write.lease.shard), write.lease.epoch,
+    hash = StableHash(fmt::format("/{} {} {} {} {}", Raw(write.fence.shard), write.fence.epoch,
                                   Raw(claim.entity), Raw(claim.place), claim.parked_too),
                       hash);
     for (const v1::Row& row : write.puts) hash = StableHash(row.SerializeAsString(), hash);
@@ -56,7 +56,7 @@ std::map<ShardId, int64_t> Fence(Connection& db, const HistoryCheck& check,
   std::set<ShardId> leased;
   std::set<ShardId> named;
   for (const Write& write : writes) {
-    leased.insert(write.lease.shard);
+    leased.insert(write.fence.shard);
     for (const v1::Row& row : write.puts) named.insert(ShardId{row.shard()});
   }
   std::erase_if(named, [&](ShardId shard) { return leased.contains(shard); });
@@ -105,7 +105,7 @@ class NetChange {
       bytes += put.state.size();
     }
     if (bytes >= kBytesPerSecond) {
-      db_.Allow(Patience().statement + std::chrono::seconds(bytes / kBytesPerSecond));
+      db_.Allow(Timeouts().statement + std::chrono::seconds(bytes / kBytesPerSecond));
     }
     if (!ids.empty()) db_.Send(kPutRows, ids, shards, parents, presences, kinds, states);
     if (!deleted.empty()) db_.Send("DELETE FROM entities WHERE id = ANY($1)", deleted);
@@ -193,7 +193,7 @@ std::vector<WriteResult> Committer::Make(std::span<const Write> writes) {
     if (!writes[i].claim) continue;
     change.Send();
     claims[i] = db_.queued();
-    SendClaim(db_, writes[i].lease.shard, *writes[i].claim);
+    SendClaim(db_, writes[i].fence.shard, *writes[i].claim);
   }
   change.Send();
   if (claims.empty()) return results;

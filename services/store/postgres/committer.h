@@ -6,8 +6,8 @@
 #include <span>
 #include <vector>
 
-#include "services/store/postgres/connection.h"
 #include "services/store/core/store.h"
+#include "services/store/postgres/connection.h"
 
 namespace umwelt::pg {
 

@@ -17,8 +17,8 @@
 namespace umwelt::pg {
 namespace {
 
-constexpr std::chrono::seconds kPatienceWithOnlyServer(4);
-constexpr std::chrono::seconds kPatienceWithEachServer(2);
+constexpr std::chrono::seconds kTimeoutWithOnlyServer(4);
+constexpr std::chrono::seconds kTimeoutWithEachServer(2);
 
 // A prepared plan outlives the statistics it was made from, and one made while a table was small
 // would scan it for ever. An acknowledged commit must be on disk, whatever the server's default.
@@ -56,12 +56,12 @@ bool IsRefusal(std::string_view why) {
 }
 
 // libpq heeds `connect_timeout` only where it blocks.
-std::chrono::seconds ConnectPatience(const std::string& url, size_t servers) {
+std::chrono::seconds ConnectTimeout(const std::string& url, size_t servers) {
   int seconds = 0;
   if (absl::SimpleAtoi(OptionsOf(url)["connect_timeout"], &seconds) && seconds > 0) {
     return std::chrono::seconds(seconds);
   }
-  return servers == 1 ? kPatienceWithOnlyServer : kPatienceWithEachServer;
+  return servers == 1 ? kTimeoutWithOnlyServer : kTimeoutWithEachServer;
 }
 
 }  // namespace
@@ -73,15 +73,15 @@ void Connection::Connect() {
   server_.reset();
   const absl::Cleanup done = [this] { connect_by_ = Clock::time_point::max(); };
   const std::vector<Endpoint> endpoints = servers_->Endpoints();
-  const std::chrono::seconds patience = ConnectPatience(url_, endpoints.size());
-  if (endpoints.size() == 1) return ConnectTo({}, patience);
-  ConnectToPrimary(endpoints, patience);
+  const std::chrono::seconds timeout = ConnectTimeout(url_, endpoints.size());
+  if (endpoints.size() == 1) return ConnectTo({}, timeout);
+  ConnectToPrimary(endpoints, timeout);
   rest_until_ = {};
 }
 
 // It asks every server, since the first that takes writes may be one that has been replaced.
 void Connection::ConnectToPrimary(const std::vector<Endpoint>& endpoints,
-                                  std::chrono::seconds patience) {
+                                  std::chrono::seconds timeout) {
   struct Candidate {
     Endpoint endpoint;
     ServerIdentity server;
@@ -94,7 +94,7 @@ void Connection::ConnectToPrimary(const std::vector<Endpoint>& endpoints,
     const bool settled = best && servers_->IsPrimary(best->server);
     if (settled && servers_->WasSilent(endpoint, Clock::now())) continue;
     const auto server = sql::Caught<absl::StatusOr<ServerIdentity>>([&] {
-      ConnectTo(endpoint, patience);
+      ConnectTo(endpoint, timeout);
       const ServerIdentity found = Identify();
       if (found.timeline != 0 && servers_->IsReplaced(endpoint, found)) Lose(kReplaced);
       return found;
@@ -121,8 +121,8 @@ void Connection::ConnectToPrimary(const std::vector<Endpoint>& endpoints,
   connection_ = std::move(best->connection);
 }
 
-void Connection::ConnectTo(const Endpoint& endpoint, std::chrono::seconds patience) {
-  connect_by_ = Clock::now() + patience;
+void Connection::ConnectTo(const Endpoint& endpoint, std::chrono::seconds timeout) {
+  connect_by_ = Clock::now() + timeout;
   // Those after the URL override it, unless they are empty.
   const std::array<const char*, 8> keys = {
       "dbname", "application_name",    "client_encoding", "host", "hostaddr",
@@ -149,7 +149,7 @@ void Connection::ConnectTo(const Endpoint& endpoint, std::chrono::seconds patien
   }
   Check(PQsetnonblocking(connection_.get(), 1) == 0);
   try {
-    RunScript(fmt::format(kSessionSettings, patience_.statement.count(), patience_.lock.count()));
+    RunScript(fmt::format(kSessionSettings, timeout_.statement.count(), timeout_.lock.count()));
   } catch (const sql::Error&) {
     connection_.reset();
     throw;

@@ -46,12 +46,12 @@ absl::StatusCode CodeOf(std::string_view state) {
 
 }  // namespace
 
-Connection::Connection(std::string url, Patience patience, Use use)
+Connection::Connection(std::string url, Timeouts timeout, Use use)
     : url_(std::move(url)),
-      patience_(patience),
+      timeout_(timeout),
       use_(use),
       servers_(Servers::Of(url_)),
-      allowed_(patience.statement) {
+      allowed_(timeout.statement) {
   const absl::StatusOr<std::string> name = PublicName(url_);
   name_ = name.value_or("the database");
   url_fault_ = name.status();
@@ -130,7 +130,7 @@ void Connection::EndTransaction() {
   in_transaction_ = false;
   unsent_begin_ = nullptr;
   queued_.clear();
-  allowed_ = patience_.statement;
+  allowed_ = timeout_.statement;
   if (connection_ == nullptr || PQtransactionStatus(connection_.get()) == PQTRANS_IDLE) return;
   try {
     RunScript("ROLLBACK");

@@ -10,16 +10,16 @@
 #include <unordered_map>
 #include <vector>
 
+#include "services/store/core/sql_error.h"
 #include "services/store/postgres/servers.h"
 #include "services/store/postgres/values.h"
-#include "services/store/core/sql_error.h"
 
 struct pg_conn;
 
 namespace umwelt::pg {
 
 // The defaults are below a node's lease, so that a frozen node's locks end before its lease does.
-struct Patience {
+struct Timeouts {
   // For each statement, and for a transaction to sit idle. The server enforces it, and a server
   // that says nothing for a second longer is given up on.
   std::chrono::milliseconds statement{3000};
@@ -27,7 +27,7 @@ struct Patience {
 };
 
 // For work on a whole world.
-inline constexpr Patience kLongPatience{std::chrono::minutes(5), std::chrono::minutes(1)};
+inline constexpr Timeouts kLongTimeout{std::chrono::minutes(5), std::chrono::minutes(1)};
 
 // It connects when first used, and again after a loss, but never within a transaction. Failures are
 // thrown as sql::Error: UNAVAILABLE if trying later may help, and ABORTED if trying now may. For
@@ -44,7 +44,7 @@ class Connection {
   // Of the URL's servers, both take the primary. For reading, a standby will do if there is none.
   enum class Use { kWriting, kReading };
 
-  explicit Connection(std::string url, Patience patience = {}, Use use = Use::kWriting);
+  explicit Connection(std::string url, Timeouts timeout = {}, Use use = Use::kWriting);
 
   // Runs `work` in a transaction, which is committed if it gives a value or OK. After a deadlock it
   // runs it again. It throws nothing. After UNAVAILABLE, the commit may or may not have been made.
@@ -127,8 +127,8 @@ class Connection {
 
   void EnsureConnected();
   void Connect();
-  void ConnectToPrimary(const std::vector<Endpoint>& endpoints, std::chrono::seconds patience);
-  void ConnectTo(const Endpoint& endpoint, std::chrono::seconds patience);
+  void ConnectToPrimary(const std::vector<Endpoint>& endpoints, std::chrono::seconds timeout);
+  void ConnectTo(const Endpoint& endpoint, std::chrono::seconds timeout);
   ServerIdentity Identify();
   bool IsToReplacedServer() const;
 
@@ -144,7 +144,7 @@ class Connection {
   [[noreturn]] void Refuse(const Rows& failure);
 
   const std::string url_;
-  const Patience patience_;
+  const Timeouts timeout_;
   const Use use_;
   const std::shared_ptr<Servers> servers_;
   std::string name_;

@@ -11,7 +11,7 @@ constexpr int64_t kSchemaLock = 0x556D7774;  // "Umwt"
 
 void LockSchema(Connection& db) {
   // Nodes that start together all come this way, and wait their turn.
-  db.Allow(kLongPatience.lock);
+  db.Allow(kLongTimeout.lock);
   db.Send("SELECT set_config('lock_timeout', '0', true)");
   db.Run("SELECT pg_advisory_xact_lock($1)", kSchemaLock);
   db.Send("SET LOCAL lock_timeout = '5s'");

@@ -15,29 +15,29 @@
 namespace umwelt {
 namespace {
 
-constexpr Millis kShardReadPatience = std::chrono::seconds(30);
+constexpr Millis kShardReadTimeout = std::chrono::seconds(30);
 
 class PostgresStore final : public SqlStore<pg::Connection> {
  public:
   PostgresStore(std::string url, Access access)
       : url_(std::move(url)),
         served_(access == Access::kServe),
-        db_(url_, served_ ? pg::Patience() : pg::kLongPatience, use()) {}
+        db_(url_, served_ ? pg::Timeouts() : pg::kLongTimeout, use()) {}
 
   pg::Connection& db() override { return db_; }
 
   // The rows are read only after the new epoch is committed. So they hold all that the last owner
   // wrote, and a slow read keeps nobody waiting.
   absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
-    const absl::StatusOr<Lease> lease = Writing([&] {
-      const Lease raised = RaiseEpoch(shard);
+    const absl::StatusOr<FencingToken> fence = Writing([&] {
+      const FencingToken raised = RaiseEpoch(shard);
       RequireSameRevision();
       return raised;
     });
-    if (!lease.ok()) return lease.status();
+    if (!fence.ok()) return fence.status();
     return Reading([&] {
-      db_.Allow(kShardReadPatience);
-      return ReadShard(*lease);
+      db_.Allow(kShardReadTimeout);
+      return ReadShard(*fence);
     });
   }
 
@@ -46,7 +46,7 @@ class PostgresStore final : public SqlStore<pg::Connection> {
   }
 
   absl::Status Backup(const std::filesystem::path& file) override {
-    pg::Connection own(url_, pg::kLongPatience, use());
+    pg::Connection own(url_, pg::kLongTimeout, use());
     return own.Transact(pg::Connection::Kind::kRead, [&] {
       FillNewSqliteFile(file, [&](sql::Connection& copy) { sql::CopyTables(own, copy); });
       return absl::OkStatus();

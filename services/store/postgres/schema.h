@@ -3,7 +3,7 @@
 
 #include <absl/status/status.h>
 
-#include "services/store/open.h"
+#include "services/store/core/store.h"
 #include "services/store/postgres/connection.h"
 
 namespace umwelt::pg {

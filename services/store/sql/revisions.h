@@ -11,8 +11,8 @@
 #include <fmt/format.h>
 
 #include "services/store/core/content_change.h"
-#include "services/store/sql/removed_places.h"
 #include "services/store/sql/apply_resettlement.h"
+#include "services/store/sql/removed_places.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt::sql {

@@ -100,7 +100,7 @@ bool SkipIssuedIds(auto& db, const History::Issued& issued) {
 }
 
 // The first half of Store::LoadShard.
-Lease RaiseEpoch(auto& db, ShardId shard) {
+FencingToken RaiseEpoch(auto& db, ShardId shard) {
   constexpr int64_t kLastEpoch = (int64_t{1} << kEpochBits) - 1;
   const int64_t epoch =
       db.Number("UPDATE shards SET epoch = epoch + 1 WHERE id = $1 RETURNING epoch", shard);

@@ -8,10 +8,10 @@
 #include <utility>
 #include <vector>
 
+#include "services/store/core/store.h"
 #include "services/store/sql/accounts.h"
 #include "services/store/sql/revisions.h"
 #include "services/store/sql/rows.h"
-#include "services/store/core/store.h"
 
 namespace umwelt {
 
@@ -34,8 +34,8 @@ class SqlStore : public Store {
     return published;
   }
 
-  absl::StatusOr<std::vector<std::string>> Foresee(const v1::World& newest,
-                                                   const v1::World& world) override {
+  absl::StatusOr<std::vector<std::string>> PreviewPublish(const v1::World& newest,
+                                                          const v1::World& world) override {
     return Reading([&] { return sql::PlanResettlement(db(), newest, world).notes; });
   }
 
@@ -134,21 +134,21 @@ class SqlStore : public Store {
   // As Connection::Transact, with the check that the store has not gone back.
   virtual absl::Status Transact(Kind kind, const std::function<absl::Status()>& work) = 0;
 
-  Lease RaiseEpoch(ShardId shard) {
-    const Lease lease = sql::RaiseEpoch(db(), shard);
-    history_->NoteEpoch(lease);
-    return lease;
+  FencingToken RaiseEpoch(ShardId shard) {
+    const FencingToken fence = sql::RaiseEpoch(db(), shard);
+    history_->NoteEpoch(fence);
+    return fence;
   }
 
   // Without its own state, a Place would make all of its placements a second time.
-  LoadedShard ReadShard(Lease lease) {
-    std::vector<v1::Row> rows = sql::LiveRows(db(), lease.shard);
+  LoadedShard ReadShard(FencingToken fence) {
+    std::vector<v1::Row> rows = sql::LiveRows(db(), fence.shard);
     for (const v1::Row& row : rows) {
       if (row.has_state() || !IsPlace(EntityId{row.id()})) continue;
       const Revision newest = sql::NewestRevision(db()).value_or(Revision());
       RefuseDamagedPlace(db().name(), newest.world, EntityId{row.id()});
     }
-    return {lease, std::move(rows)};
+    return {fence, std::move(rows)};
   }
 
   // For a database that has several writers at once. Each holds until the transaction ends.

@@ -10,7 +10,7 @@ namespace umwelt::sql {
 namespace {
 
 // How long to wait for somebody else's lock, such as that of an operator's sqlite3 shell.
-constexpr int kBusyPatienceMs = 2000;
+constexpr int kBusyTimeoutMs = 2000;
 
 absl::Status StatusOf(int code, const std::string& name, std::string_view detail, int os_error) {
   switch (code) {
@@ -81,7 +81,7 @@ Connection::Connection(const std::string& uri, int flags, std::string name)
                                    flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   database_.reset(database);
   Check(code);
-  sqlite3_busy_timeout(database, kBusyPatienceMs);
+  sqlite3_busy_timeout(database, kBusyTimeoutMs);
 }
 
 void Connection::Script(const std::string& sql) {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <string>
 
-#include "services/store/open.h"
-#include "services/store/sqlite/server_lock.h"
+#include "services/store/core/store.h"
 #include "services/store/sqlite/connection.h"
+#include "services/store/sqlite/server_lock.h"
 
 namespace umwelt {
 

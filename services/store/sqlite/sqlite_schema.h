@@ -1,7 +1,7 @@
 // The tables of a SQLite store, and how they came to be. Each function throws sql::Error.
 #pragma once
 
-#include "services/store/open.h"
+#include "services/store/core/store.h"
 #include "services/store/sqlite/connection.h"
 
 namespace umwelt {

@@ -87,7 +87,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
     for (size_t i = 0; i < write.puts.size(); ++i) Put(write.puts[i], states[i]);
     for (const EntityId entity : write.deletes) sql::DeleteRow(db(), entity);
     if (!write.claim) return {};
-    return {.claimed = Take(write.lease.shard, *write.claim)};
+    return {.claimed = Take(write.fence.shard, *write.claim)};
   }
 
   void Put(const v1::Row& row, const std::string& state) {

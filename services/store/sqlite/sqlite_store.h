@@ -4,7 +4,7 @@
 #include <memory>
 #include <string>
 
-#include "services/store/open.h"
+#include "services/store/core/store.h"
 
 namespace umwelt {
 

@@ -7,8 +7,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/e2e/client.h"
 #include "loadtest/harness/postgres/private_postgres.h"
+#include "tests/e2e/client.h"
 
 namespace umwelt {
 

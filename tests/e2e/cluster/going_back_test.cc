@@ -12,7 +12,7 @@ class ClusterGoingBack : public ClusterTest {
   // Under the running nodes, as an operator in a hurry would.
   void PutBack(const std::filesystem::path& backup) {
     const std::string name = url.substr(url.rfind('/') + 1);
-    pg::Connection server(url.substr(0, url.rfind('/')) + "/postgres", pg::kLongPatience);
+    pg::Connection server(url.substr(0, url.rfind('/')) + "/postgres", pg::kLongTimeout);
     server.Script("DROP DATABASE " + name + " WITH (FORCE)");
     server.Script("CREATE DATABASE " + name);
     const Ending copied = Umwelt({"copy", backup, url});

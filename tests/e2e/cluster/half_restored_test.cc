@@ -29,7 +29,7 @@ class HalfRestored : public ClusterTest {
   // Into a new database of the same name. Returns the items that are left, from `item` on.
   std::string RestoreUpTo(const std::string& item) const {
     const std::string name = url.substr(url.rfind('/') + 1);
-    pg::Connection server(url.substr(0, url.rfind('/')) + "/postgres", pg::kLongPatience);
+    pg::Connection server(url.substr(0, url.rfind('/')) + "/postgres", pg::kLongTimeout);
     server.Script("DROP DATABASE " + name + " WITH (FORCE)");
     server.Script("CREATE DATABASE " + name);
     const std::string items = RunTool("pg_restore", {"--list", dump});
@@ -65,7 +65,7 @@ TEST_F(HalfRestored, ARunningNodeWaitsAndAStartingOneIsRefused) {
 
 TEST_F(HalfRestored, EveryKeyOfTheSchemaIsMissed) {
   ASSERT_EQ(Add("a").Stop().status, 0);
-  pg::Connection db(url, pg::kLongPatience);
+  pg::Connection db(url, pg::kLongTimeout);
   std::vector<std::string> drops;
   for (pg::Rows keys = db.Query(
            "SELECT format('ALTER TABLE %s DROP CONSTRAINT %I CASCADE', conrelid::regclass, conname)"

@@ -40,7 +40,7 @@ TEST_F(KilledBackup, TheNextClearsItAndSparesOneThatIsRunning) {
   Start(node);
   ASSERT_EQ(Process(BackUp(node, "sunday")).Wait().status, 0);
   safe.Put("notes.partial-backup", "a file of the user's");
-  pg::Connection holder(url, pg::kLongPatience);
+  pg::Connection holder(url, pg::kLongTimeout);
   holder.Script("BEGIN; LOCK TABLE bans");
 
   Process killed(BackUp(node, "monday"));

@@ -31,7 +31,7 @@ void StartAlone(Server& server) {
 httplib::Response Fetch(const Server& server, const std::string& path,
                         const httplib::Headers& headers = {}) {
   httplib::Client client("http://" + server.ports().http_listen());
-  client.set_read_timeout(kPatience);
+  client.set_read_timeout(kTimeout);
   client.set_url_encode(false);
   const httplib::Result result = client.Get(path, headers);
   if (!result) throw std::runtime_error("there is no answer for " + path);

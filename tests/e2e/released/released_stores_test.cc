@@ -6,9 +6,9 @@
 #include <gmock/gmock.h>
 #include <google/protobuf/util/message_differencer.h>
 
+#include "loadtest/harness/postgres/private_postgres.h"
 #include "services/store/open.h"
 #include "tests/e2e/client.h"
-#include "loadtest/harness/postgres/private_postgres.h"
 
 namespace umwelt {
 namespace {
@@ -134,7 +134,7 @@ TEST_P(ReleasedStore, KeepsWhatPlayersHoldAndKnow) {
   Serve();
   EXPECT_THAT(server.Play("Ann", "inventory\n").out,
               HasSubstr("  a crown\n  a cloak (worn)\n  a bag\n    two coins\n"));
-  EXPECT_THAT(server.Holdings(std::to_string(InHall("chest").id())),
+  EXPECT_THAT(server.OwnedShards(std::to_string(InHall("chest").id())),
               UnorderedElementsAre("chest", "lamp"));
   EXPECT_EQ(InHall("door/gate").closure(), v1::CLOSURE_OPEN);
 
@@ -158,7 +158,8 @@ TEST_P(ReleasedStore, KeepsMinds) {
   const v1::MindReport mind = server.Inspect(std::to_string(InHall("scribe").id())).mind();
   ASSERT_EQ(mind.beliefs_size(), 1);
   EXPECT_EQ(mind.beliefs(0).information().text(), "the tinker");
-  EXPECT_THAT(mind.relationships(), Contains(testing::Property(&v1::BondState::name, "Bob")));
+  EXPECT_THAT(mind.relationships(),
+              Contains(testing::Property(&v1::RelationshipState::name, "Bob")));
   EXPECT_THAT(mind.left().memories(),
               Contains(testing::Property(&v1::Property::text, "The thief is the tinker.")));
   EXPECT_EQ(mind.home(), "hall");

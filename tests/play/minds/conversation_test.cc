@@ -231,7 +231,7 @@ places:
   for (const v1::Row& row : world.Rows()) {
     v1::InnerState inner;
     if (row.state().kind() != "lad" || !inner.ParseFromString(row.state().inner())) continue;
-    EXPECT_LT(inner.brain().psyche().fascinations(0).level(), 0.2);
+    EXPECT_LT(inner.brain().mind().fascinations(0).level(), 0.2);
   }
 }
 

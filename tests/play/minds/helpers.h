@@ -35,9 +35,9 @@ inline size_t CountOf(Playground& world, const std::string& kind) {
 }
 
 // Lets time pass until something holds. Returns whether it did in time.
-inline bool Within(Playground& world, std::chrono::seconds patience,
+inline bool Within(Playground& world, std::chrono::seconds timeout,
                    const std::function<bool()>& holds) {
-  for (; patience.count() > 0; --patience) {
+  for (; timeout.count() > 0; --timeout) {
     if (holds()) return true;
     world.Wait(std::chrono::seconds(1));
   }

@@ -182,7 +182,7 @@ places:
     Guest& ann = world.Join("Ann");
     ASSERT_TRUE(Within(world, seconds(10), [&] { return ann.Find("moth") != nullptr; }));
     ann.Send("attack moth");
-    world.node().stage().Step(steps);
+    world.node().runtime().Step(steps);
     world.Crash();
     world.Wait(seconds(90));
     EXPECT_EQ(CountOf(world, "moth"), 1) << steps;

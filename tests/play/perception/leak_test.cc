@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/core/verb.h"
+#include "actors/rules/verbs/verb_table.h"
 #include "tests/play/perception/helpers.h"
 
 namespace umwelt {
@@ -201,7 +202,7 @@ places:
 
   // Any verb but those that would move the observer or let it hear more, on anything at all.
   void Probe(Guest& observer) {
-    const Verb& verb = Verbs()[random_.Below(Verbs().size())];
+    const Verb& verb = BuiltInVerbs()[random_.Below(BuiltInVerbs().size())];
     const std::string_view name = verb.name;
     if (name == "go" || name == "walk" || name == "close" || (name == "focus" && !focuses_)) return;
     if (random_.Chance(0.5)) {

@@ -221,7 +221,7 @@ places:
   EXPECT_EQ(place.exits(1).position().ShortDebugString(), "x: 1 y: 2");
 
   WalkTo(world, ann, "-4 0");
-  const int64_t now = MillisOf(world.node().stage().Now());
+  const int64_t now = MillisOf(world.node().runtime().Now());
   ann("walk to 4 0");
   const v1::Thing& seen = *bob.Find("Ann");
   EXPECT_EQ(seen.motion().ShortDebugString(),

@@ -78,21 +78,21 @@ const std::vector<std::string> kParishPlaces = {"start", "yard", "cellar", "wood
 // What an observer would make of the Place if nothing had been cached, and it had just come in.
 class FreshEyes {
  public:
-  explicit FreshEyes(const Site& site)
-      : site_(site),
-        contents_(site.place, 0),
-        scenery_(site.world, site.place, contents_, site.now) {
-    std::vector<v1::Signal> ambient(site.place.dark() ? 0 : 1, SignalOf("light", 1, ""));
-    scenery_.SetAmbient(ambient);
-    for (const auto& [visit, entity] : site.contents.all()) {
+  explicit FreshEyes(const PlaceContext& place)
+      : place_(place),
+        contents_(place.definition(), 0),
+        lasting_(place.world(), place.definition(), contents_, place.now()) {
+    std::vector<v1::Signal> ambient(place.definition().dark() ? 0 : 1, SignalOf("light", 1, ""));
+    lasting_.SetAmbient(ambient);
+    for (const auto& [visit, entity] : place.contents().all()) {
       if (entity.holder == nullptr) Copy(entity, nullptr);
     }
   }
 
   std::multiset<std::string> SceneOf(const Entity& observer) {
-    Perceiver senses(site_.world, *observer.kind, Raw(observer.id), {});
-    senses.Receive({.self = contents_.Find(observer.id)->handle, .panorama = scenery_.panorama()},
-                   site_.now);
+    Perceiver senses(place_.world(), *observer.kind, Raw(observer.id), {});
+    senses.Receive({.self = contents_.Find(observer.id)->handle, .snapshot = lasting_.snapshot()},
+                   place_.now());
     return Summarize(*senses.scene(), contents_);
   }
 
@@ -121,13 +121,13 @@ class FreshEyes {
     Entity& copy = contents_.Add(entity.id, *entity.kind, entity.state, holder);
     copy.exit = entity.exit;
     copy.seat = entity.seat;
-    scenery_.Moved(copy);
+    lasting_.Moved(copy);
     for (const Entity* held : entity.contents) Copy(*held, &copy);
   }
 
-  const Site& site_;
+  const PlaceContext& place_;
   Containment contents_;
-  Scenery scenery_;
+  LastingStimuli lasting_;
 };
 
 class Parish {
@@ -152,11 +152,13 @@ class Parish {
 
   void Check() {
     std::map<EntityId, uint64_t> versions;
-    ForEachSite([&](Shard&, const Site& site) { versions[site.id] = site.scenery.version(); });
+    ForEachPlace([&](Shard&, const PlaceContext& place) {
+      versions[place.id()] = place.lasting().version();
+    });
     // Creatures perceive on the beat, so theirs are checked where nothing has changed for one.
     world_.Wait(Millis(1100));
-    ForEachSite([&](Shard& shard, const Site& site) {
-      Check(shard, site, versions[site.id] == site.scenery.version());
+    ForEachPlace([&](Shard& shard, const PlaceContext& place) {
+      Check(shard, place, versions[place.id()] == place.lasting().version());
     });
   }
 
@@ -226,27 +228,27 @@ class Parish {
     return "emit " + request.ShortDebugString();
   }
 
-  // Time stands still meanwhile, so a Site may be read outside its turn.
-  void ForEachSite(const std::function<void(Shard&, const Site&)>& visit) {
+  // Time stands still meanwhile, so a PlaceContext may be read outside its turn.
+  void ForEachPlace(const std::function<void(Shard&, const PlaceContext&)>& visit) {
     for (const auto& shard : world_.node().shards().Running()) {
-      std::vector<const Site*> sites;
-      shard->Survey([&](const Site& site) { sites.push_back(&site); }, [] {});
+      std::vector<const PlaceContext*> sites;
+      shard->ForEachPlace([&](const PlaceContext& place) { sites.push_back(&place); }, [] {});
       world_.Wait(Millis(0));
-      for (const Site* site : sites) visit(*shard, *site);
+      for (const PlaceContext* place : sites) visit(*shard, *place);
     }
   }
 
-  void Check(Shard& shard, const Site& site, bool creatures_too) {
+  void Check(Shard& shard, const PlaceContext& place, bool creatures_too) {
     // What has just happened has yet to be sent.
-    if (site.dispatcher.due()) return;
-    FreshEyes eyes(site);
-    for (const auto& [visit, observer] : site.contents.all()) {
+    if (place.dispatcher().due()) return;
+    FreshEyes eyes(place);
+    for (const auto& [visit, observer] : place.contents().all()) {
       if (!observer.player() && !(creatures_too && observer.kind->has_brain())) continue;
       std::shared_ptr<const Scene> scene;
-      shard.Behold(site.id, observer.id, [&](auto beheld) { scene = std::move(beheld); });
+      shard.GetScene(place.id(), observer.id, [&](auto beheld) { scene = std::move(beheld); });
       world_.Wait(Millis(0));
       ASSERT_NE(scene, nullptr);
-      EXPECT_EQ(FreshEyes::Summarize(*scene, site.contents), eyes.SceneOf(observer));
+      EXPECT_EQ(FreshEyes::Summarize(*scene, place.contents()), eyes.SceneOf(observer));
       ++(observer.player() ? players_checked : creatures_checked);
       if (!observer.player()) continue;
 

@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/services/client/fake_game.h"
 #include "loadtest/harness/files.h"
+#include "tests/services/client/fake_game.h"
 
 namespace umwelt {
 namespace {

@@ -2,10 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include "loadtest/harness/files.h"
 #include "services/cluster/node.h"
 #include "services/content/loader.h"
 #include "services/store/open.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {
@@ -23,13 +23,13 @@ places:
   cell: {description: Four walls.}
 )");
     auto node = Node::Start("test", LoadWorld(dir_.path()).world, writer_, meter_,
-                            {.scheduler = StageOptions::Scheduler::kVirtual});
+                            {.scheduler = RuntimeOptions::Scheduler::kVirtual});
     ASSERT_TRUE(node.ok()) << node.status();
     node_ = *std::move(node);
   }
 
   ShardTable& shards() { return node_->shards(); }
-  void Wait(Millis span) { node_->stage().Advance(span); }
+  void Wait(Millis span) { node_->runtime().Advance(span); }
   void Break() { shards().Discard({kOnly, shards().EpochOf(kOnly)}, "a test broke it"); }
 
   // Tends as a node does, and returns how long the shard stayed down.

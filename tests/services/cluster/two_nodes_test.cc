@@ -7,10 +7,10 @@
 
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/files.h"
 #include "services/cluster/node.h"
 #include "services/content/loader.h"
 #include "services/store/open.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {
@@ -20,7 +20,7 @@ using testing::HasSubstr;
 using testing::Not;
 using Outage = PlayerSession::Outage;
 
-class HandWire final : public Wire {
+class HandWire final : public PeerTransport {
  public:
   void Send(NodeId /*to*/, v1::PeerMessage&& message) override {
     if (linked) sent.push_back(std::move(message));
@@ -30,7 +30,7 @@ class HandWire final : public Wire {
   std::deque<v1::PeerMessage> sent;
 };
 
-class Onlooker final : public Stream {
+class Onlooker final : public PlayerStream {
  public:
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> /*results*/) override {
     next_id = next_command_id;
@@ -87,7 +87,7 @@ places:
     for (const int n : {0, 1}) {
       nodes[n] = std::make_unique<Node>(
           "test", revision, writer_, meter_,
-          StageOptions{.scheduler = StageOptions::Scheduler::kVirtual}, wires_[n], membership_);
+          RuntimeOptions{.scheduler = RuntimeOptions::Scheduler::kVirtual}, wires_[n], membership_);
     }
     Link();
     for (const int n : {0, 1}) Hold(n, {shards[n]});
@@ -101,24 +101,24 @@ places:
 
   void Link() {
     for (const int n : {0, 1}) wires_[n].linked = true;
-    for (const int n : {0, 1}) nodes[n]->switchboard().Linked(IdOf(1 - n));
+    for (const int n : {0, 1}) nodes[n]->peer_router().Linked(IdOf(1 - n));
   }
 
   // What is on its way is lost.
   void Cut() {
     for (const int n : {0, 1}) wires_[n] = {};
-    for (const int n : {0, 1}) nodes[n]->switchboard().Unlinked(IdOf(1 - n));
+    for (const int n : {0, 1}) nodes[n]->peer_router().Unlinked(IdOf(1 - n));
   }
 
   // Carries at most `messages`, in no time. Returns whether there was no more to carry.
   bool Carry(int messages) {
     for (; messages > 0; --messages) {
-      for (const auto& node : nodes) node->stage().Advance(Millis(0));
+      for (const auto& node : nodes) node->runtime().Advance(Millis(0));
       const int from = wires_[0].sent.empty() ? 1 : 0;
       if (wires_[from].sent.empty()) return true;
       v1::PeerMessage message = std::move(wires_[from].sent.front());
       wires_[from].sent.pop_front();
-      nodes[1 - from]->switchboard().Receive(IdOf(from), std::move(message));
+      nodes[1 - from]->peer_router().Receive(IdOf(from), std::move(message));
     }
     return false;
   }
@@ -126,14 +126,14 @@ places:
   void Wait(Millis span) {
     constexpr Millis kStep(50);
     for (Millis waited(0); waited < span; waited += kStep) {
-      for (const auto& node : nodes) node->stage().Advance(kStep);
+      for (const auto& node : nodes) node->runtime().Advance(kStep);
       Carry(INT_MAX);
     }
   }
 
   std::shared_ptr<Onlooker> Join(int node, const std::string& name, const std::string& place) {
     const Account account = *writer_.Call([&](Store& store) {
-      return store.CreateAccount(name, "", *nodes[node]->Newborn(name, "", place));
+      return store.CreateAccount(name, "", *nodes[node]->NewCharacterRow(name, "", place));
     });
     auto player = std::make_shared<Onlooker>();
     player->session = nodes[node]->Join(account.character, true, player);
@@ -149,7 +149,7 @@ places:
   }
 
   void Review(Onlooker& player, Outage outage) {
-    static_cast<PlayerSession&>(*player.session).Review(nodes[0]->stage().Now(), outage);
+    static_cast<PlayerSession&>(*player.session).Review(nodes[0]->runtime().Now(), outage);
   }
 
   std::array<ShardId, 2> shards{};
@@ -201,7 +201,7 @@ TEST_F(TwoNodes, AWindowIsPutRightIfTheLastWordOfAMovedShardComesLast) {
   const auto ann = Join(0, "Ann", "hall");
   ASSERT_TRUE(nodes[1]->shards().Unload({shards[1]}, Millis(0)));
   Hold(0, {shards[0], shards[1]});
-  nodes[0]->stage().Advance(seconds(1));
+  nodes[0]->runtime().Advance(seconds(1));
   Wait(seconds(1));
   EXPECT_THAT(Do(*ann, "look"), HasSubstr("Through the window, you see a loaf."));
 }
@@ -229,7 +229,7 @@ TEST_F(TwoNodes, EachCommandIsCarriedOutOnceWhereverTheLinkIsCut) {
         --left;
         continue;
       }
-      for (const auto& node : nodes) node->stage().Advance(Millis(10));
+      for (const auto& node : nodes) node->runtime().Advance(Millis(10));
     }
     uncut = ann->results.size() == 4;
     Cut();

@@ -5,8 +5,8 @@
 
 #include <gmock/gmock.h>
 
-#include "services/store/core/content_change.h"
 #include "loadtest/harness/files.h"
+#include "services/store/core/content_change.h"
 
 namespace umwelt {
 namespace {

@@ -42,7 +42,7 @@ TEST(Choices, GiveTheFirstOfTheNearest) {
   std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp)
   const auto make_word = [&] {
     std::string word(1 + random() % 7, ' ');
-    for (char& letter : word) letter = "abc"[random() % 3];
+    for (char& envelope : word) envelope = "abc"[random() % 3];
     return word;
   };
   std::vector<std::string> words(30);

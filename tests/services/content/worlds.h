@@ -9,8 +9,8 @@
 
 #include <gmock/gmock.h>
 
-#include "services/content/loader.h"
 #include "loadtest/harness/files.h"
+#include "services/content/loader.h"
 
 namespace umwelt {
 

@@ -10,9 +10,9 @@
 #include <thread>
 
 #include "services/client/login.h"
-#include "services/system/clock.h"
 #include "services/gateway/accounts/account_names.h"
 #include "services/logging/log.h"
+#include "services/system/clock.h"
 #include "tests/services/gateway/fixture.h"
 
 namespace umwelt {
@@ -67,8 +67,8 @@ TEST_F(AccountsTest, RegisterAndLoginGiveTokensForOneCharacter) {
   EXPECT_NE(first, second);
   EXPECT_EQ(FirstFrameWith(first).welcome().name(), "Ann");
   EXPECT_EQ(FirstFrameWith(second).welcome().name(), "Ann");
-  const EntityId character = realm.Joined(0).character;
-  EXPECT_EQ(realm.Joined(1).character, character);
+  const EntityId character = world_service.Joined(0).character;
+  EXPECT_EQ(world_service.Joined(1).character, character);
   const auto rows = writer->Call([&](Store& store) { return store.Tree(character); });
   EXPECT_EQ(rows.value().at(0).state().kind(), "dog");
 }
@@ -241,7 +241,7 @@ TEST_F(AccountsTest, WantOfMemoryIsNoWrongPassword) {
   Start();
   ASSERT_TRUE(Register("Ann").ok());
   // On this thread, since no new one could be sure of its stack.
-  Accounts accounts(options, realm, *writer);
+  Accounts accounts(options, world_service, *writer);
   const auto login = [&](const char* name) {
     v1::LoginRequest request;
     request.set_name(name);
@@ -263,7 +263,8 @@ TEST_F(AccountsTest, WantOfMemoryIsNoWrongPassword) {
 TEST_F(AccountsTest, ADamagedHashIsNoWrongPassword) {
   Start();
   const auto account = writer->Call([&](Store& store) {
-    return store.CreateAccount("Ann", "$argon2id$v=19$m=655", realm.Newborn("Ann", "", "").value());
+    return store.CreateAccount("Ann", "$argon2id$v=19$m=655",
+                               world_service.NewCharacterRow("Ann", "", "").value());
   });
   ASSERT_TRUE(account.ok());
   EXPECT_THAT(Login("Ann", "secret").status(), FailsWith(grpc::UNAVAILABLE, "ask an operator"));

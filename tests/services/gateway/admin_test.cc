@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "services/gateway/admin/admin_token.h"
-#include "services/system/clock.h"
 #include "services/store/open.h"
+#include "services/system/clock.h"
 #include "tests/services/gateway/fixture.h"
 
 namespace umwelt {
@@ -137,7 +137,7 @@ TEST_F(AdminTest, TokenAndKick) {
   rex.Hello(token);
   EXPECT_EQ(rex.Next().welcome().name(), "Rex");
   const auto rows =
-      writer->Call([&](Store& store) { return store.Tree(realm.Joined().character); });
+      writer->Call([&](Store& store) { return store.Tree(world_service.Joined().character); });
   EXPECT_EQ(rows.value().at(0).state().kind(), "dog");
   EXPECT_EQ(rows->at(0).parent(), Raw(PlaceId("wood")));
 
@@ -146,7 +146,7 @@ TEST_F(AdminTest, TokenAndKick) {
 }
 
 TEST_F(AdminTest, BackupWritesOnePrivateFileAndReplacesNone) {
-  v1::Row row = realm.Newborn("Big", "", "").value();
+  v1::Row row = world_service.NewCharacterRow("Big", "", "").value();
   row.mutable_state()->set_inner(std::string(3 * kBackupChunkBytes, 'x'));
   const Account big =
       writer->Call([&](Store& store) { return store.CreateAccount("Big", "", row); }).value();

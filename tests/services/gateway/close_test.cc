@@ -14,12 +14,12 @@ class CloseTest : public GatewayTest {
   void ExpectAnsweredThenClosed(Offend offend, v1::CloseReason reason, grpc::StatusCode code,
                                 const std::string& words) {
     options.heartbeat_interval = Millis(20);
-    realm.answers = false;
+    world_service.answers = false;
     Start();
     const auto ann = Enter();
     ann->Command(1);
     offend(*ann);
-    FakeSession& session = realm.Joined();
+    FakeSession& session = world_service.Joined();
     ASSERT_TRUE(session.AwaitSubmitted(1));
     ann->AwaitHeartbeats(3);
     session.Answer(1);
@@ -100,7 +100,7 @@ TEST_F(CloseTest, TheTransportRefusesAHugeRequest) {
   const auto ann = Enter();
   ann->Command(1, std::string(kMaxRequestBytes, 'x'));
   EXPECT_THAT(ann->ReadToEnd().status, FailsWith(grpc::RESOURCE_EXHAUSTED, "larger than max"));
-  EXPECT_TRUE(realm.Joined().AwaitEnd());
+  EXPECT_TRUE(world_service.Joined().AwaitEnd());
 }
 
 TEST_F(CloseTest, AnUnknownToken) {
@@ -133,7 +133,7 @@ TEST_F(CloseTest, NoHelloInTime) {
 
 TEST_F(CloseTest, NoWelcomeInTime) {
   options.welcome_timeout = Millis(100);
-  realm.welcomes = false;
+  world_service.welcomes = false;
   Start();
   const std::string token = TokenFor("Ann");
   TestPlayer ann(gateway->address());
@@ -144,20 +144,20 @@ TEST_F(CloseTest, NoWelcomeInTime) {
 TEST_F(CloseTest, ReplacedAfterWhatWasDelivered) {
   Start();
   const auto ann = Enter();
-  realm.Joined().Answer(5);
-  realm.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
+  world_service.Joined().Answer(5);
+  world_service.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
   EXPECT_THAT(ExpectClosed(*ann, v1::CLOSE_REASON_REPLACED, grpc::ABORTED, "newer").results,
               ElementsAre(5));
 }
 
 TEST_F(CloseTest, KickedWithNoWelcomeAndAnUnrulyReason) {
-  realm.welcomes = false;
+  world_service.welcomes = false;
   Start();
   TestPlayer ann(gateway->address());
   ann.Hello(TokenFor("Ann"));
   std::string reason = "go\naway ";
   for (int i = 0; i < 10'000; ++i) reason += "€";
-  realm.Joined().stream->Close(v1::CLOSE_REASON_KICKED, reason);
+  world_service.Joined().stream->Close(v1::CLOSE_REASON_KICKED, reason);
   ExpectClosed(ann, v1::CLOSE_REASON_KICKED, grpc::PERMISSION_DENIED, "go away €");
 }
 
@@ -175,11 +175,11 @@ TEST_F(CloseTest, FullUntilSomebodyLeaves) {
 }
 
 TEST_F(CloseTest, AClientThatGoesAwayIsLoggedAsDisconnected) {
-  realm.answers = false;
+  world_service.answers = false;
   Start();
   const auto ann = Enter();
   ann->Command(1);
-  ASSERT_TRUE(realm.Joined().AwaitSubmitted(1));
+  ASSERT_TRUE(world_service.Joined().AwaitSubmitted(1));
   log::Configure(log::Level::kInfo, log::Format::kLogfmt);
   testing::internal::CaptureStderr();
   ann->Cancel();
@@ -192,8 +192,8 @@ TEST_F(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
   Start();
   const auto ann = Enter();
   const auto bob = Enter("Bob");
-  Flood(realm.Joined(0), 2000);
-  EXPECT_TRUE(realm.Joined(0).AwaitEnd());
+  Flood(world_service.Joined(0), 2000);
+  EXPECT_TRUE(world_service.Joined(0).AwaitEnd());
   auto readings = meter.readings.Get();
   EXPECT_EQ(readings.gauges[Gauge::kQueuedOutboxBytes], 0);
   EXPECT_GT(readings.counters[Counter::kDroppedFrames], 0);
@@ -205,7 +205,7 @@ TEST_F(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
 TEST_F(CloseTest, AFewHugeDeliveriesMayWaitButNoMore) {
   Start();
   const auto ann = Enter();
-  FakeSession& session = realm.Joined();
+  FakeSession& session = world_service.Joined();
   const std::vector crowd(300, PerceptSaying(std::string(10'000, 'x')));
   session.Deliver({crowd, {}});
   session.Answer(1);
@@ -220,14 +220,14 @@ TEST_F(CloseTest, BehindAProxyTheStatusWaitsUntilTheClientStopsSending) {
   TestPlayer ann(Dial(gateway->address()), {{"x-forwarded-for", "192.0.2.1"}});
   ann.Hello(TokenFor("Ann"));
   ASSERT_TRUE(ann.Next().has_welcome());
-  realm.Joined().stream->Close(v1::CLOSE_REASON_KICKED, "go away");
+  world_service.Joined().stream->Close(v1::CLOSE_REASON_KICKED, "go away");
   EXPECT_EQ(ann.Next().closed().reason(), v1::CLOSE_REASON_KICKED);
   // More than a window, so the call is still open and being read.
   for (int i = 0; i < 100; ++i) ann.Command(1, std::string(4000, 'x'));
   EXPECT_EQ(meter.readings.Get().gauges[Gauge::kAnonymousStreams], 1);
   ann.HalfClose();
   EXPECT_THAT(ann.ReadToEnd().status, FailsWith(grpc::PERMISSION_DENIED, "go away"));
-  EXPECT_THAT(realm.Joined().seen.Get().submitted, IsEmpty());
+  EXPECT_THAT(world_service.Joined().seen.Get().submitted, IsEmpty());
 }
 
 TEST_F(CloseTest, BehindAProxyTheStatusComesInTheEnd) {
@@ -253,8 +253,8 @@ TEST_F(CloseTest, ASlowReaderByAge) {
   options.max_outbox_age = Millis(500);
   Start();
   const auto ann = Enter();
-  Flood(realm.Joined(), 100);
-  EXPECT_TRUE(realm.Joined().AwaitEnd());
+  Flood(world_service.Joined(), 100);
+  EXPECT_TRUE(world_service.Joined().AwaitEnd());
   ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED, "within 500 ms");
 }
 
@@ -263,7 +263,7 @@ TEST_F(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
   options.close_grace = Millis(20);
   Start();
   const auto ann = Enter();
-  Flood(realm.Joined(), 2000);
+  Flood(world_service.Joined(), 2000);
   ASSERT_TRUE(meter.AwaitClose("slow_reader"));
   ASSERT_TRUE(
       meter.readings.Await([](auto& now) { return now.gauges[Gauge::kAnonymousStreams] == 0; }));
@@ -273,38 +273,38 @@ TEST_F(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
 
 TEST_F(CloseTest, StopLetsCommandsInFlightBeAnswered) {
   options.stop_drain = options.stop_grace = std::chrono::hours(1);
-  realm.answers = false;
+  world_service.answers = false;
   Start();
   const auto ann = Enter();
   const auto idle = Enter("Bob");
   ann->Command(1);
-  ASSERT_TRUE(realm.Joined(0).AwaitSubmitted(1));
+  ASSERT_TRUE(world_service.Joined(0).AwaitSubmitted(1));
   const std::jthread stopper([this] { gateway->Stop(); });
   ExpectClosed(*idle, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
   TestPlayer late(gateway->address());
   ExpectClosed(late, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
   ann->Command(2);
-  realm.Joined(0).Answer(1);
+  world_service.Joined(0).Answer(1);
   EXPECT_THAT(ExpectClosed(*ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE).results,
               ElementsAre(1));
-  EXPECT_THAT(realm.Joined(0).seen.Get().submitted, ElementsAre(1));
+  EXPECT_THAT(world_service.Joined(0).seen.Get().submitted, ElementsAre(1));
 }
 
 TEST_F(CloseTest, StopWaitsForNeitherAStuckRealmNorAStuckReader) {
   options.stop_drain = Millis(20);
-  realm.answers = false;
+  world_service.answers = false;
   Start();
   const auto ann = Enter();
   const auto stuck = Enter("Bob");
   ann->Command(1);
-  ASSERT_TRUE(realm.Joined(0).AwaitSubmitted(1));
-  Flood(realm.Joined(1), 100);
+  ASSERT_TRUE(world_service.Joined(0).AwaitSubmitted(1));
+  Flood(world_service.Joined(1), 100);
   const auto stopped = std::async(std::launch::async, [this] { gateway.reset(); });
   ExpectClosed(*ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
-  ASSERT_EQ(stopped.wait_for(kTestPatience / 2), std::future_status::ready);
+  ASSERT_EQ(stopped.wait_for(kTestTimeout / 2), std::future_status::ready);
   // The realm may use a stream that has outlived its gateway.
-  realm.Joined(0).Answer(1);
-  realm.Joined(0).stream->Close(v1::CLOSE_REASON_KICKED, "late");
+  world_service.Joined(0).Answer(1);
+  world_service.Joined(0).stream->Close(v1::CLOSE_REASON_KICKED, "late");
   EXPECT_THAT(meter.readings.Get().answers, IsEmpty());
 }
 
@@ -320,7 +320,7 @@ TEST_F(CloseTest, StopDoesNotWaitForALookupThatTheStoreHoldsUp) {
   gateway.reset();
   release.set_value();
   writer->Call([](Store&) {});
-  EXPECT_THAT(realm.sessions.Get(), IsEmpty());
+  EXPECT_THAT(world_service.sessions.Get(), IsEmpty());
 }
 
 }  // namespace

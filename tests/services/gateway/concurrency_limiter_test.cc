@@ -14,12 +14,12 @@ namespace {
 TEST(TurnstileTest, AFloodFromOneOriginNeitherShutsOutNorDelaysAnother) {
   std::promise<void> all_have_come;
   std::promise<void> all_are_served;
-  Turnstile turnstile(/*max_running=*/1, /*max_waiting=*/4);
-  turnstile.Post("flood", [&](const absl::Status&) { all_have_come.get_future().wait(); });
+  ConcurrencyLimiter limiter(/*max_running=*/1, /*max_waiting=*/4);
+  limiter.Post("flood", [&](const absl::Status&) { all_have_come.get_future().wait(); });
   std::vector<std::string> served;
   std::vector<std::string> refused;
   const auto arrive = [&](const std::string& origin, int number) {
-    turnstile.Post(origin, [&, name = origin + std::to_string(number)](const absl::Status& turn) {
+    limiter.Post(origin, [&, name = origin + std::to_string(number)](const absl::Status& turn) {
       EXPECT_NE(turn.ok(), RetryDelayOf(turn).has_value());
       (turn.ok() ? served : refused).push_back(name);
       if (served.size() == 4) all_are_served.set_value();
@@ -37,12 +37,13 @@ TEST(TurnstileTest, WhoeverStillWaitsAtItsDeadlineIsToldWhenToTryAgain) {
   std::promise<void> all_have_come;
   std::promise<absl::Status> hurried;
   std::promise<absl::Status> patient;
-  Turnstile turnstile(/*max_running=*/1, /*max_waiting=*/4);
-  turnstile.Post("ann", [&](const absl::Status&) { all_have_come.get_future().wait(); });
-  turnstile.Post("bob", [](const absl::Status&) {});
-  turnstile.Post(
-      "cyd", [&](const absl::Status& turn) { hurried.set_value(turn); }, Turnstile::Deadline());
-  turnstile.Post("dot", [&](const absl::Status& turn) { patient.set_value(turn); });
+  ConcurrencyLimiter limiter(/*max_running=*/1, /*max_waiting=*/4);
+  limiter.Post("ann", [&](const absl::Status&) { all_have_come.get_future().wait(); });
+  limiter.Post("bob", [](const absl::Status&) {});
+  limiter.Post(
+      "cyd", [&](const absl::Status& turn) { hurried.set_value(turn); },
+      ConcurrencyLimiter::Deadline());
+  limiter.Post("dot", [&](const absl::Status& turn) { patient.set_value(turn); });
   all_have_come.set_value();
   EXPECT_TRUE(RetryDelayOf(hurried.get_future().get()).has_value());
   EXPECT_EQ(patient.get_future().get(), absl::OkStatus());

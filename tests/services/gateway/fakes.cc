@@ -16,13 +16,14 @@ Message FromText(const std::string& text) {
 
 }  // namespace
 
-std::shared_ptr<const v1::World> FakeRealm::Content() const {
+std::shared_ptr<const v1::World> FakeWorldService::Content() const {
   return std::make_shared<v1::World>(FromText<v1::World>(
       R"(name: "Vale" credits: "Us" playable { kind: "human" } playable { kind: "dog" })"));
 }
 
-absl::StatusOr<v1::Row> FakeRealm::Newborn(const std::string& name, const std::string& kind,
-                                           const std::string& place) const {
+absl::StatusOr<v1::Row> FakeWorldService::NewCharacterRow(const std::string& name,
+                                                          const std::string& kind,
+                                                          const std::string& place) const {
   if (!kind.empty() && kind != "human" && kind != "dog") {
     return absl::NotFoundError("there is no playable kind " + kind);
   }
@@ -35,22 +36,22 @@ absl::StatusOr<v1::Row> FakeRealm::Newborn(const std::string& name, const std::s
   return row;
 }
 
-std::shared_ptr<Session> FakeRealm::Join(EntityId character, bool text,
-                                         std::shared_ptr<Stream> stream) {
+std::shared_ptr<Session> FakeWorldService::Join(EntityId character, bool text,
+                                                std::shared_ptr<PlayerStream> stream) {
   auto session = std::make_shared<FakeSession>(character, text, std::move(stream), answers);
   sessions.Update([&](auto& all) { all.push_back(session); });
   if (welcomes) session->stream->Welcome(1, {});
   return session;
 }
 
-v1::StatusResponse FakeRealm::Status() const {
+v1::StatusResponse FakeWorldService::Status() const {
   return FromText<v1::StatusResponse>(R"(
     world: "Vale" revision: 3
     nodes { name: "one" ready: true players: 2 }
     shards { name: "village" node: "one" epoch: 4 places: 12 })");
 }
 
-absl::StatusOr<v1::InspectResponse> FakeRealm::Inspect(const v1::InspectRequest& request) {
+absl::StatusOr<v1::InspectResponse> FakeWorldService::Inspect(const v1::InspectRequest& request) {
   if (request.subject() != "square") return absl::NotFoundError("there is no " + request.subject());
   return FromText<v1::InspectResponse>(R"(
     place: "square" shard: "village"
@@ -61,21 +62,21 @@ absl::StatusOr<v1::InspectResponse> FakeRealm::Inspect(const v1::InspectRequest&
     entities { id: 9 holder: 8 kind: "loaf" })");
 }
 
-absl::StatusOr<v1::SpawnResponse> FakeRealm::Spawn(const v1::SpawnRequest& request) {
+absl::StatusOr<v1::SpawnResponse> FakeWorldService::Spawn(const v1::SpawnRequest& request) {
   if (request.kind() != "loaf" || request.into() != "square") return absl::NotFoundError("no such");
   v1::SpawnResponse response;
   for (uint32_t i = 0; i < request.count(); ++i) response.add_ids(100 + i);
   return response;
 }
 
-absl::Status FakeRealm::Kick(const v1::KickRequest& request) {
+absl::Status FakeWorldService::Kick(const v1::KickRequest& request) {
   const auto all = sessions.Get();
   if (all.empty()) return absl::FailedPreconditionError(request.name() + " is not playing");
   all.back()->stream->Close(v1::CLOSE_REASON_KICKED, request.reason());
   return absl::OkStatus();
 }
 
-FakeSession& FakeRealm::Joined(size_t number) {
+FakeSession& FakeWorldService::Joined(size_t number) {
   if (!sessions.Await([&](const auto& all) { return all.size() > number; })) {
     throw std::runtime_error("nobody joined");
   }

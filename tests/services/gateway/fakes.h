@@ -15,7 +15,7 @@
 
 namespace umwelt {
 
-inline constexpr std::chrono::seconds kTestPatience(60);
+inline constexpr std::chrono::seconds kTestTimeout(60);
 
 // A value that other threads change.
 template <typename Value>
@@ -31,7 +31,7 @@ class Watched {
   template <typename Condition>
   [[nodiscard]] bool Await(Condition condition) {
     std::unique_lock lock(mutex_);
-    return changed_.wait_for(lock, kTestPatience, [&] { return condition(value_); });
+    return changed_.wait_for(lock, kTestTimeout, [&] { return condition(value_); });
   }
 
   Value Get() {
@@ -69,7 +69,7 @@ class FakeSession final : public Session {
     int ends = 0;
   };
 
-  FakeSession(EntityId character, bool text, std::shared_ptr<Stream> stream, bool answers)
+  FakeSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream, bool answers)
       : character(character), text(text), stream(std::move(stream)), answers_(answers) {}
 
   void Submit(v1::Command command) override {
@@ -98,27 +98,27 @@ class FakeSession final : public Session {
 
   const EntityId character;
   const bool text;
-  const std::shared_ptr<Stream> stream;
+  const std::shared_ptr<PlayerStream> stream;
   Watched<Seen> seen;
 
  private:
   const bool answers_;
 };
 
-class FakeRealm final : public Realm {
+class FakeWorldService final : public WorldService {
  public:
   std::shared_ptr<const v1::World> Content() const override;
-  absl::StatusOr<v1::Row> Newborn(const std::string& name, const std::string& kind,
-                                  const std::string& place) const override;
+  absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
+                                          const std::string& place) const override;
   std::shared_ptr<Session> Join(EntityId character, bool text,
-                                std::shared_ptr<Stream> stream) override;
+                                std::shared_ptr<PlayerStream> stream) override;
   v1::StatusResponse Status() const override;
   absl::Status Drain(const v1::DrainRequest& /*request*/) override { return absl::OkStatus(); }
   absl::Status Move(const v1::MoveRequest& /*request*/) override { return absl::OkStatus(); }
   absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) override;
   absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override;
   absl::Status Emit(const v1::EmitRequest& /*request*/) override { return absl::OkStatus(); }
-  v1::TraceResponse Overhear(v1::TracePoll& /*poll*/) override { return {}; }
+  v1::TraceResponse PollDialog(v1::TracePoll& /*poll*/) override { return {}; }
   absl::Status Kick(const v1::KickRequest& request) override;
   absl::Status Mute(const v1::MuteOrder& /*order*/) override { return NoShards(); }
   absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& /*request*/) override {

@@ -44,7 +44,7 @@ absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& p
                                     const std::string& request, const Metadata& metadata) {
   const auto channel = Dial(address);
   grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + kTestPatience);
+  context.set_deadline(std::chrono::system_clock::now() + kTestTimeout);
   for (const auto& [key, value] : metadata) context.AddMetadata(key, value);
   grpc::ByteBuffer response;
   const grpc::Status status = grpc::internal::BlockingUnaryCall(
@@ -57,7 +57,7 @@ absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& p
 RawCall::RawCall(const std::shared_ptr<grpc::Channel>& channel, const char* path,
                  const Metadata& metadata) {
   for (const auto& [key, value] : metadata) context_.AddMetadata(key, value);
-  context_.set_deadline(std::chrono::system_clock::now() + kTestPatience);
+  context_.set_deadline(std::chrono::system_clock::now() + kTestTimeout);
   stream_.reset(
       grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>::Create(
           channel.get(), {path, grpc::internal::RpcMethod::BIDI_STREAMING}, &context_));
@@ -159,7 +159,7 @@ GatewayTest::GatewayTest()
 
 GatewayTest::~GatewayTest() {
   gateway.reset();
-  for (const auto& session : realm.sessions.Get()) EXPECT_EQ(session->seen.Get().ends, 1);
+  for (const auto& session : world_service.sessions.Get()) EXPECT_EQ(session->seen.Get().ends, 1);
   auto gauges = meter.readings.Get().gauges;
   for (const Gauge gauge : {Gauge::kPlayers, Gauge::kQueuedCommands, Gauge::kQueuedOutboxBytes,
                             Gauge::kAnonymousStreams}) {
@@ -168,7 +168,7 @@ GatewayTest::~GatewayTest() {
 }
 
 absl::Status GatewayTest::TryStart() {
-  auto started = Gateway::Start(options, realm, *writer, meter);
+  auto started = Gateway::Start(options, world_service, *writer, meter);
   if (!started.ok()) return started.status();
   gateway = *std::move(started);
   return absl::OkStatus();

@@ -12,9 +12,9 @@
 #include <grpcpp/support/sync_stream.h>
 #include <gtest/gtest.h>
 
+#include "loadtest/harness/files.h"
 #include "services/gateway/gateway.h"
 #include "tests/services/gateway/fakes.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt {
 
@@ -122,7 +122,7 @@ class GatewayTest : public testing::Test {
   TempDir dir;
   GatewayOptions options;
   RecordingMeter meter;
-  FakeRealm realm;
+  FakeWorldService world_service;
   std::unique_ptr<Writer> writer;
   std::unique_ptr<Gateway> gateway;
 };

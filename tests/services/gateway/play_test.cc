@@ -28,12 +28,12 @@ TEST_F(PlayTest, ACommandGetsItsPerceptsAndItsResult) {
 }
 
 TEST_F(PlayTest, TheWelcomeComesFirstAndCommandsBehindTheHelloWaitForIt) {
-  realm.welcomes = false;
+  world_service.welcomes = false;
   Start();
   TestPlayer ann(gateway->address());
   ann.Hello(TokenFor("Ann"), /*text=*/true);
   ann.Command(8);
-  FakeSession& session = realm.Joined();
+  FakeSession& session = world_service.Joined();
   EXPECT_TRUE(session.text);
   v1::Notice notice;
   notice.set_paused(true);
@@ -66,20 +66,20 @@ TEST_F(PlayTest, OnlyNewAcknowledgementsOfGivenResultsReachTheSession) {
   ann->Acknowledge(99);
   ann->Command(3);
   ann->Results(3);
-  EXPECT_THAT(realm.Joined().seen.Get().acknowledged, ElementsAre(1, 2));
+  EXPECT_THAT(world_service.Joined().seen.Get().acknowledged, ElementsAre(1, 2));
 }
 
 TEST_F(PlayTest, AnswersAreMeteredByVerbAndOutcome) {
-  realm.answers = false;
+  world_service.answers = false;
   Start();
   const auto ann = Enter();
   ann->Command(1);
   ann->Command(2);
-  ASSERT_TRUE(realm.Joined().AwaitSubmitted(2));
+  ASSERT_TRUE(world_service.Joined().AwaitSubmitted(2));
   EXPECT_EQ(meter.readings.Get().gauges[Gauge::kQueuedCommands], 2);
-  realm.Joined().Deliver({{},
-                          {ResultFor(1, "take", v1::OUTCOME_NOT_PERCEIVED),
-                           ResultFor(2, "", v1::OUTCOME_UNKNOWN_VERB)}});
+  world_service.Joined().Deliver({{},
+                                  {ResultFor(1, "take", v1::OUTCOME_NOT_PERCEIVED),
+                                   ResultFor(2, "", v1::OUTCOME_UNKNOWN_VERB)}});
   EXPECT_THAT(meter.readings.Get().answers,
               ElementsAre("take not_perceived", "unknown unknown_verb"));
 }
@@ -95,7 +95,8 @@ TEST_F(PlayTest, ADeliveryLargerThanTheOutboxArrivesInFrames) {
   Start();
   const auto ann = Enter();
   constexpr size_t kPercepts = 2000;
-  realm.Joined().Deliver({std::vector(kPercepts, PerceptSaying(std::string(1000, 'x'))), {}});
+  world_service.Joined().Deliver(
+      {std::vector(kPercepts, PerceptSaying(std::string(1000, 'x'))), {}});
   for (size_t seen = 0; seen < kPercepts;) {
     const v1::PlayResponse frame = ann->Next();
     ASSERT_GT(frame.percepts_size(), 0);
@@ -124,7 +125,7 @@ TEST_F(PlayTest, ReconnectingRefillsNoBucket) {
   EXPECT_EQ(ann->Results(3), IdsUpTo(3));
   ann->AwaitHeartbeats(3);
   ann->Cancel();
-  EXPECT_TRUE(realm.Joined(0).AwaitEnd());
+  EXPECT_TRUE(world_service.Joined(0).AwaitEnd());
 
   ann = Enter();
   ann->Command(1);
@@ -132,17 +133,17 @@ TEST_F(PlayTest, ReconnectingRefillsNoBucket) {
   bob->Command(1);
   EXPECT_THAT(bob->Results(1), ElementsAre(1));
   ann->AwaitHeartbeats(3);
-  EXPECT_THAT(realm.Joined(1).seen.Get().submitted, IsEmpty());
+  EXPECT_THAT(world_service.Joined(1).seen.Get().submitted, IsEmpty());
 }
 
 TEST_F(PlayTest, OnlySoManyCommandsAreInFlight) {
   options.max_commands_in_flight = 2;
   options.heartbeat_interval = Millis(20);
-  realm.answers = false;
+  world_service.answers = false;
   Start();
   const auto ann = Enter();
   for (const uint64_t id : IdsUpTo(3)) ann->Command(id);
-  FakeSession& session = realm.Joined();
+  FakeSession& session = world_service.Joined();
   ASSERT_TRUE(session.AwaitSubmitted(2));
   ann->AwaitHeartbeats(3);
   EXPECT_EQ(session.seen.Get().submitted, IdsUpTo(2));
@@ -165,7 +166,7 @@ TEST_F(PlayTest, IdleRequestsArePacedButNewAcknowledgementsAreNot) {
   ann->Heartbeat();
   ann->Command(11);
   ann->AwaitHeartbeats(5);
-  EXPECT_EQ(realm.Joined().seen.Get().submitted, IdsUpTo(10));
+  EXPECT_EQ(world_service.Joined().seen.Get().submitted, IdsUpTo(10));
 }
 
 TEST_F(PlayTest, PlayersComeAndGoWhileOtherThreadsDeliver) {
@@ -175,7 +176,8 @@ TEST_F(PlayTest, PlayersComeAndGoWhileOtherThreadsDeliver) {
   Start();
   const std::jthread crowd([this](const std::stop_token& stop) {
     while (!stop.stop_requested()) {
-      for (const auto& session : realm.sessions.Get()) session->Deliver({{PerceptSaying("")}, {}});
+      for (const auto& session : world_service.sessions.Get())
+        session->Deliver({{PerceptSaying("")}, {}});
       std::this_thread::yield();
     }
   });

@@ -90,8 +90,8 @@ TEST_F(StrangersTest, AClosedStreamThatIsNotReadTakesNoPlayersPlace) {
   options.max_connections = 1;
   Start();
   const auto ann = Enter();
-  realm.Joined().Deliver({{PerceptSaying(std::string(512 << 10, 'x'))}, {}});
-  realm.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
+  world_service.Joined().Deliver({{PerceptSaying(std::string(512 << 10, 'x'))}, {}});
+  world_service.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
   EXPECT_TRUE(AwaitAnonymous(1));
   ExpectPlaying(*Enter("Bob"));
 }
@@ -100,8 +100,8 @@ TEST_F(StrangersTest, TheConnectionOfAClosedStreamGivesWay) {
   options.anonymous_connections.per_address = 1;
   Start();
   const auto ann = Enter();
-  realm.Joined().Deliver({{PerceptSaying(std::string(512 << 10, 'x'))}, {}});
-  realm.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
+  world_service.Joined().Deliver({{PerceptSaying(std::string(512 << 10, 'x'))}, {}});
+  world_service.Joined().stream->Close(v1::CLOSE_REASON_REPLACED, "a newer login");
   ASSERT_TRUE(AwaitAnonymous(1));
   ExpectPlaying(*Enter("Bob"));
   EXPECT_TRUE(AwaitCount(Counter::kConnectionsShed, 1));

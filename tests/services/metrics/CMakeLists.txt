@@ -1,1 +1,2 @@
-umwelt_tests(metrics_tests FOLDERS tests/services/metrics USES umwelt_metrics PkgConfig::cpp-httplib)
+umwelt_tests(metrics_tests FOLDERS tests/services/metrics
+  USES umwelt_http umwelt_metrics PkgConfig::cpp-httplib)

@@ -17,11 +17,11 @@
 
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 #include "services/http/http_server.h"
 #include "services/http/http_target.h"
 #include "tests/support/certificate.h"
-#include "loadtest/harness/files.h"
-#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {
@@ -33,8 +33,8 @@ using testing::StartsWith;
 class TcpClient {
  public:
   explicit TcpClient(const char* from = "127.0.0.1") {
-    const timeval patience{.tv_sec = kPatience.count()};
-    setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &patience, sizeof patience);
+    const timeval timeout{.tv_sec = kTimeout.count()};
+    setsockopt(socket_, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
     const sockaddr_in own{.sin_family = AF_INET, .sin_addr = {inet_addr(from)}};
     EXPECT_EQ(bind(socket_, reinterpret_cast<const sockaddr*>(&own), sizeof own), 0);
   }

@@ -6,8 +6,8 @@
 #include <gmock/gmock.h>
 
 #include "actors/rules/core/script_note.h"
-#include "services/metrics/labelled_counters.h"
 #include "loadtest/harness/files.h"
+#include "services/metrics/labelled_counters.h"
 #include "umwelt/v1/dialog.pb.h"
 
 namespace umwelt {

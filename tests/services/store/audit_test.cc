@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "actors/rules/core/limits.h"
-#include "tests/services/store/fixtures.h"
 #include "loadtest/harness/files.h"
+#include "tests/services/store/fixtures.h"
 
 namespace umwelt {
 namespace {

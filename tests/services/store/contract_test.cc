@@ -1,9 +1,9 @@
 // What every backend must do.
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/files.h"
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {
@@ -24,8 +24,8 @@ class StoreContract : public testing::TestWithParam<Backend> {
  protected:
   v1::Row Stored(uint64_t id) { return Must(store.Tree(EntityId{id})).front(); }
 
-  std::vector<v1::Row> Claimed(Lease lease, Claim claim) {
-    const WriteResult result = CommitOne(store, {.lease = lease, .claim = claim});
+  std::vector<v1::Row> Claimed(FencingToken fence, Claim claim) {
+    const WriteResult result = CommitOne(store, {.fence = fence, .claim = claim});
     EXPECT_THAT(result.status, IsOk());
     return result.claimed;
   }
@@ -103,7 +103,7 @@ TEST_P(StoreContract, WholeTreesFollowAPlaceToItsNewRegion) {
   ASSERT_THAT(store.Publish(world), IsOk());
 
   EXPECT_EQ(Stored(10).shard(), Raw(kWood));
-  EXPECT_THAT(CommitOne(store, {.lease = served.village, .puts = {RowOf(20, "loaf", kInn)}}).status,
+  EXPECT_THAT(CommitOne(store, {.fence = served.village, .puts = {RowOf(20, "loaf", kInn)}}).status,
               Fails(StatusCode::kAborted, "stale"));
   EXPECT_THAT(Ids(Must(store.LoadShard(kWood)).rows), ElementsAre(20, Raw(kInn)));
   EXPECT_THAT(Ids(Must(store.LoadShard(kVillage)).rows), ElementsAre(21));
@@ -143,11 +143,12 @@ TEST_P(StoreContract, ResettlesATravellerWithAllThatItHolds) {
   PutTraveller(kGlade, kWood, v1::PRESENCE_ARRIVING);
   v1::World world = Hamlet();
   world.mutable_places()->RemoveLast();
-  EXPECT_THAT(store.Foresee(Hamlet(), world), Fails(StatusCode::kFailedPrecondition, "\"glade\""));
+  EXPECT_THAT(store.PreviewPublish(Hamlet(), world),
+              Fails(StatusCode::kFailedPrecondition, "\"glade\""));
   v1::Removed::Item& glade = *world.mutable_removed()->add_places();
   glade.set_key("glade");
   glade.set_successor("square");
-  EXPECT_THAT(Must(store.Foresee(Hamlet(), world)),
+  EXPECT_THAT(Must(store.PreviewPublish(Hamlet(), world)),
               ElementsAre(testing::HasSubstr("moved to \"square\"")));
   EXPECT_EQ(Must(store.Arrivals(kWood)).size(), 1);
 
@@ -173,7 +174,7 @@ TEST_P(StoreContract, LoadsTheLiveRowsOfOneShardById) {
   served.Put({loaf, RowOf(20, "bag", kInn), RowOf(40, "loaf", kGlade, kWood),
               RowOf(50, "loaf", kInn, kVillage, v1::PRESENCE_ARRIVING)});
   const LoadedShard loaded = Must(store.LoadShard(kVillage));
-  EXPECT_EQ(loaded.lease.epoch, served.village.epoch + 1);
+  EXPECT_EQ(loaded.fence.epoch, served.village.epoch + 1);
   ASSERT_THAT(Ids(loaded.rows), ElementsAre(20, 30));
   EXPECT_EQ(loaded.rows[1].DebugString(), loaf.DebugString());
 }
@@ -181,21 +182,21 @@ TEST_P(StoreContract, LoadsTheLiveRowsOfOneShardById) {
 TEST_P(StoreContract, WritesAreMadeInOrder) {
   v1::Row named = RowOf(1, "loaf", kInn);
   named.mutable_state()->set_name("Crusty");
-  const Lease lease = served.village;
+  const FencingToken fence = served.village;
   const std::vector<Write> writes = {
-      {.lease = lease, .puts = {RowOf(1, "loaf", kSquare), RowOf(2, "loaf", kSquare)}},
-      {.lease = lease, .puts = {RowOf(1, "loaf", kInn)}, .deletes = {EntityId{2}, EntityId{9}}},
-      {.lease = lease, .puts = {named}}};
+      {.fence = fence, .puts = {RowOf(1, "loaf", kSquare), RowOf(2, "loaf", kSquare)}},
+      {.fence = fence, .puts = {RowOf(1, "loaf", kInn)}, .deletes = {EntityId{2}, EntityId{9}}},
+      {.fence = fence, .puts = {named}}};
   ASSERT_THAT(store.Commit(writes), IsOk());
   ASSERT_THAT(Ids(AllRows(store)), ElementsAre(1));
   EXPECT_EQ(Stored(1).DebugString(), named.DebugString());
 }
 
 TEST_P(StoreContract, AStaleLeaseFailsAlone) {
-  const Lease fresh = Must(store.LoadShard(kVillage)).lease;
-  const std::vector<Write> writes = {{.lease = served.village, .puts = {RowOf(1, "loaf", kInn)}},
-                                     {.lease = fresh, .puts = {RowOf(2, "loaf", kInn)}},
-                                     {.lease = served.village}};
+  const FencingToken fresh = Must(store.LoadShard(kVillage)).fence;
+  const std::vector<Write> writes = {{.fence = served.village, .puts = {RowOf(1, "loaf", kInn)}},
+                                     {.fence = fresh, .puts = {RowOf(2, "loaf", kInn)}},
+                                     {.fence = served.village}};
   const std::vector<WriteResult> results = Must(store.Commit(writes));
   EXPECT_THAT(results[0].status, Fails(StatusCode::kAborted, "stale"));
   EXPECT_THAT(results[1].status, IsOk());
@@ -209,10 +210,10 @@ TEST_P(StoreContract, AnImpossibleWriteFailsWholeWithThoseAfterItUnderItsLease) 
         RowOf(9, std::string(1, '\0'), kInn), RowOf(9, "loaf", kInn, ShardId{7}),
         RowOf(9, "loaf", kInn, kVillage, v1::PRESENCE_UNSPECIFIED)}) {
     const std::vector<Write> writes = {
-        {.lease = served.village, .puts = {RowOf(1, "loaf", kInn)}},
-        {.lease = served.village, .puts = {RowOf(2, "loaf", kInn), bad}},
-        {.lease = served.wood, .puts = {RowOf(3, "loaf", kGlade, kWood)}},
-        {.lease = served.village, .puts = {RowOf(4, "loaf", kInn)}}};
+        {.fence = served.village, .puts = {RowOf(1, "loaf", kInn)}},
+        {.fence = served.village, .puts = {RowOf(2, "loaf", kInn), bad}},
+        {.fence = served.wood, .puts = {RowOf(3, "loaf", kGlade, kWood)}},
+        {.fence = served.village, .puts = {RowOf(4, "loaf", kInn)}}};
     const std::vector<WriteResult> results = Must(store.Commit(writes));
     EXPECT_THAT(results[1].status, Fails(StatusCode::kInvalidArgument, "cannot be stored"));
     EXPECT_FALSE(results[3].status.ok());
@@ -240,9 +241,9 @@ TEST_P(StoreContract, AnArrivalIsClaimedOnceWithAllItHolds) {
 
 TEST_P(StoreContract, AClaimSeesTheWritesBeforeItInItsGroupAndNoneAfter) {
   const v1::Row arriving = RowOf(12, "human", kGlade, kWood, v1::PRESENCE_ARRIVING);
-  const Write claim = {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}};
+  const Write claim = {.fence = served.wood, .claim = Claim{EntityId{12}, kGlade}};
   const std::vector<Write> writes = {
-      claim, {.lease = served.village, .puts = {arriving}}, claim, claim};
+      claim, {.fence = served.village, .puts = {arriving}}, claim, claim};
   const std::vector<WriteResult> results = Must(store.Commit(writes));
   EXPECT_THAT(results[0].claimed, IsEmpty());
   EXPECT_THAT(Ids(results[2].claimed), ElementsAre(12));

@@ -11,9 +11,9 @@
 #include <gmock/gmock.h>
 #include <sqlite3.h>
 
+#include "loadtest/harness/postgres/private_postgres.h"
 #include "services/store/open.h"
 #include "services/store/sqlite/connection.h"
-#include "loadtest/harness/postgres/private_postgres.h"
 
 namespace umwelt {
 
@@ -119,17 +119,17 @@ inline WriteResult CommitOne(Store& store, const Write& write) {
 struct Served {
   explicit Served(const std::string& location) : store(Must(OpenStore(location, Access::kServe))) {
     Must(store->Publish(Hamlet()));
-    village = Must(store->LoadShard(kVillage)).lease;
-    wood = Must(store->LoadShard(kWood)).lease;
+    village = Must(store->LoadShard(kVillage)).fence;
+    wood = Must(store->LoadShard(kWood)).fence;
   }
 
   void Put(std::vector<v1::Row> rows) const {
-    EXPECT_THAT(CommitOne(*store, {.lease = village, .puts = std::move(rows)}).status, IsOk());
+    EXPECT_THAT(CommitOne(*store, {.fence = village, .puts = std::move(rows)}).status, IsOk());
   }
 
   std::unique_ptr<Store> store;
-  Lease village;
-  Lease wood;
+  FencingToken village;
+  FencingToken wood;
 };
 
 // Changes a file behind the store's back.

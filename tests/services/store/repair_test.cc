@@ -3,10 +3,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/files.h"
 #include "services/store/audit.h"
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {
@@ -35,7 +35,7 @@ class RepairTest : public testing::TestWithParam<bool> {
       placement.set_respawn_ms(1000);
     }
     Must(served.store->Publish(world));
-    served.village = Must(served.store->LoadShard(kVillage)).lease;
+    served.village = Must(served.store->LoadShard(kVillage)).fence;
     Must(served.store->CreateAccount("Ann", "hash", NewbornRow()));
   }
 
@@ -48,7 +48,7 @@ class RepairTest : public testing::TestWithParam<bool> {
 
   void Garble(uint64_t id) const {
     if (GetParam()) {
-      pg::Connection(location, pg::kLongPatience)
+      pg::Connection(location, pg::kLongTimeout)
           .Script(fmt::format(R"(UPDATE entities SET state = '\xff' WHERE id = {})", id));
     } else {
       Tamper(location, fmt::format("UPDATE entities SET state = x'ff' WHERE id = {}", id));
@@ -93,14 +93,14 @@ TEST_P(RepairTest, WhatHasNoWayToAPlaceGoesToTheStart) {
   Repair();
   EXPECT_THAT(Ids(AllRows(*served.store)), ElementsAre(1, loaf, loaf + 1, loaf + 2, loaf + 4));
   EXPECT_EQ(Must(served.store->Locate(EntityId{loaf})).back().parent(), Raw(kSquare));
-  EXPECT_EQ(Must(served.store->LoadShard(kWood)).lease.epoch, 41);
+  EXPECT_EQ(Must(served.store->LoadShard(kWood)).fence.epoch, 41);
   EXPECT_EQ(Must(served.store->CreateAccount("Cat", "", NewbornRow())).character, EntityId{8});
 }
 
 TEST_P(RepairTest, AnAccountGetsACharacterAndGarbledMemoriesGo) {
   v1::Row garbled = RowOf(1ULL << 48, "human", kInn);
   garbled.mutable_state()->set_inner("\xff");
-  CommitOne(*served.store, {.lease = served.village, .puts = {garbled}, .deletes = {EntityId{1}}});
+  CommitOne(*served.store, {.fence = served.village, .puts = {garbled}, .deletes = {EntityId{1}}});
   EXPECT_THAT(Repair(), ElementsAre(HasSubstr("memories"), HasSubstr("Ann had no character")));
 }
 
@@ -113,7 +113,7 @@ TEST_P(RepairTest, AnUndecodableThingHoldsNobodyUpAndIsGivenBack) {
   EXPECT_THAT(Ids(Must(served.store->Tree(kAnn))), ElementsAre(1));
   EXPECT_THAT(served.store->AlterParked(kAnn, [](v1::Row&) {}), IsOk());
   std::vector<v1::Row> claimed =
-      CommitOne(*served.store, {.lease = served.village, .claim = Claim{kAnn, kInn, true}}).claimed;
+      CommitOne(*served.store, {.fence = served.village, .claim = Claim{kAnn, kInn, true}}).claimed;
   ASSERT_THAT(Ids(claimed), ElementsAre(1, bag, bag + 1));
   claimed[0].set_parent(Raw(kGlade));
   claimed[0].set_shard(Raw(kWood));

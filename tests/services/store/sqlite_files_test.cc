@@ -3,11 +3,11 @@
 
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 #include "services/store/audit.h"
 #include "services/store/core/writer.h"
 #include "tests/services/store/fixtures.h"
-#include "loadtest/harness/files.h"
-#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {
@@ -26,7 +26,7 @@ class SqliteFilesTest : public testing::Test {
     for (const char* suffix : {"", "-wal", "-shm"}) CopyOver(file + suffix, raw + suffix);
     served.Put({RowOf(102, "loaf", kInn)});
     bob = Must(served.store->CreateAccount("Bob", "", NewbornRow())).character;
-    served.village = Must(served.store->LoadShard(kVillage)).lease;
+    served.village = Must(served.store->LoadShard(kVillage)).fence;
   }
 
   // By another process, since closing a file drops the locks that this one has on it.
@@ -39,7 +39,7 @@ class SqliteFilesTest : public testing::Test {
   }
 
   absl::Status WriteLoaf() const {
-    const Write write = {.lease = served.village, .puts = {RowOf(103, "loaf", kInn)}};
+    const Write write = {.fence = served.village, .puts = {RowOf(103, "loaf", kInn)}};
     return served.store->Commit({&write, 1}).status();
   }
 
@@ -52,7 +52,7 @@ class SqliteFilesTest : public testing::Test {
     const auto store = Must(ReopenStore(file, *lost));
     EXPECT_THAT(Ids(AllRows(*store)), ElementsAre(101));
     EXPECT_GT(Must(store->CreateAccount("Cat", "", NewbornRow())).character, bob);
-    EXPECT_GT(Must(store->LoadShard(kVillage)).lease.epoch, served.village.epoch);
+    EXPECT_GT(Must(store->LoadShard(kVillage)).fence.epoch, served.village.epoch);
     EXPECT_THAT(Must(Audit(*store)).problems(), IsEmpty());
   }
 

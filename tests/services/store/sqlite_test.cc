@@ -11,10 +11,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/files.h"
 #include "services/store/core/content_change.h"
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {
@@ -180,9 +180,9 @@ TEST_F(SqliteStoreTest, AnUndecodableRowIsNeverBroughtToLife) {
   Tamper(file, "UPDATE entities SET state = x'ff'");
   const LoadedShard loaded = Must(served.store->LoadShard(kVillage));
   EXPECT_THAT(loaded.rows, ElementsAre(testing::Property(&v1::Row::has_state, false)));
-  served.village = loaded.lease;
+  served.village = loaded.fence;
   const WriteResult result =
-      CommitOne(*served.store, {.lease = served.village, .claim = Claim{EntityId{11}, kInn}});
+      CommitOne(*served.store, {.fence = served.village, .claim = Claim{EntityId{11}, kInn}});
   EXPECT_THAT(result.status, IsOk());
   EXPECT_THAT(result.claimed, IsEmpty());
 
@@ -245,7 +245,7 @@ TEST_F(SqliteStoreTest, WhatWasCommittedSurvivesAKill) {
 TEST_F(SqliteStoreTest, ABarrierWritesNothing) {
   const Served served(file);
   const uintmax_t before = fs::file_size(file + "-wal");
-  EXPECT_THAT(CommitOne(*served.store, {.lease = served.village}).status, IsOk());
+  EXPECT_THAT(CommitOne(*served.store, {.fence = served.village}).status, IsOk());
   EXPECT_EQ(fs::file_size(file + "-wal"), before);
 }
 
@@ -263,8 +263,8 @@ TEST_F(SqliteStoreTest, AFullDiskLeavesNoHalfMadeStore) {
 TEST_F(SqliteStoreTest, AFullDiskFailsAWholeGroupAndLeavesNoHalfMadeBackup) {
   const Served served(file);
   served.Put({RowOf(10, "loaf", kInn)});
-  const std::vector<Write> writes = {{.lease = served.village, .deletes = {EntityId{10}}},
-                                     {.lease = served.village, .puts = {RowOf(11, "loaf", kInn)}}};
+  const std::vector<Write> writes = {{.fence = served.village, .deletes = {EntityId{10}}},
+                                     {.fence = served.village, .puts = {RowOf(11, "loaf", kInn)}}};
   absl::Status commit;
   absl::Status backup;
   {

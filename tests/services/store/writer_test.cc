@@ -7,8 +7,8 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/services/store/fixtures.h"
 #include "loadtest/harness/files.h"
+#include "tests/services/store/fixtures.h"
 
 namespace umwelt {
 namespace {
@@ -16,7 +16,7 @@ namespace {
 using absl::StatusCode;
 using testing::ElementsAre;
 
-constexpr Millis kAmplePatience{60'000};
+constexpr Millis kAmpleTimeout{60'000};
 
 struct WriterMeter final : Meter {
   void Count(Counter counter, uint64_t amount) override {
@@ -32,12 +32,12 @@ struct WriterMeter final : Meter {
 class WriterTest : public testing::TestWithParam<Writer::Mode> {
  protected:
   Write Loaf(uint64_t id) const {
-    return {.lease = served.village, .puts = {RowOf(id, "loaf", kInn)}};
+    return {.fence = served.village, .puts = {RowOf(id, "loaf", kInn)}};
   }
   Journal::Committed Note(int mark) {
     return [this, mark](const auto&) { order.push_back(mark); };
   }
-  void Drain() { ASSERT_THAT(writer.Drain(kAmplePatience), IsOk()); }
+  void Drain() { ASSERT_THAT(writer.Drain(kAmpleTimeout), IsOk()); }
   std::vector<uint64_t> StoredIds() { return Ids(writer.Call(AllRows)); }
 
   // Keeps the writer's thread busy until the promise is kept or broken.
@@ -82,7 +82,7 @@ TEST_P(WriterTest, KeepsWritesBarriersAndPostsInOrder) {
   Write lazy = Loaf(10);
   lazy.lazy = true;
   writer.Submit(lazy, Note(1));
-  writer.Submit({.lease = served.village}, Note(2));
+  writer.Submit({.fence = served.village}, Note(2));
   writer.Post([&](Store& store) { order.push_back(static_cast<int>(AllRows(store).back().id())); });
   writer.Submit(Loaf(11), nullptr);
   writer.Submit({}, Note(3));
@@ -105,17 +105,17 @@ TEST_P(WriterTest, ACallbackMaySubmitAndPost) {
 TEST_P(WriterTest, HandsOverWhatWasClaimed) {
   std::vector<uint64_t> claimed;
   writer.Submit(
-      {.lease = served.village, .puts = {RowOf(10, "loaf", kGlade, kWood, v1::PRESENCE_ARRIVING)}},
+      {.fence = served.village, .puts = {RowOf(10, "loaf", kGlade, kWood, v1::PRESENCE_ARRIVING)}},
       nullptr);
-  writer.Submit({.lease = served.wood, .claim = Claim{EntityId{10}, kGlade}},
+  writer.Submit({.fence = served.wood, .claim = Claim{EntityId{10}, kGlade}},
                 [&](const auto& rows) { claimed = Ids(rows); });
   Drain();
   EXPECT_THAT(claimed, ElementsAre(10));
 }
 
 TEST_P(WriterTest, AWriteThatFailsAloneEndsItsLeaseAndNoOther) {
-  writer.Watch({.lease_lost = [&](Lease lease, const absl::Status& why) {
-    EXPECT_EQ(lease.shard, kVillage);
+  writer.Watch({.lease_lost = [&](FencingToken fence, const absl::Status& why) {
+    EXPECT_EQ(fence.shard, kVillage);
     told.push_back(why);
   }});
   writer.Submit(Loaf(10), Note(10));
@@ -123,8 +123,8 @@ TEST_P(WriterTest, AWriteThatFailsAloneEndsItsLeaseAndNoOther) {
   writer.Submit(Loaf(11), Note(11));
   Drain();
   writer.Submit(Loaf(12), Note(12));
-  writer.Submit({.lease = served.wood, .puts = {RowOf(13, "loaf", kGlade, kWood)}}, Note(13));
-  served.village = Must(writer.Call([](Store& store) { return store.LoadShard(kVillage); })).lease;
+  writer.Submit({.fence = served.wood, .puts = {RowOf(13, "loaf", kGlade, kWood)}}, Note(13));
+  served.village = Must(writer.Call([](Store& store) { return store.LoadShard(kVillage); })).fence;
   writer.Submit(Loaf(14), Note(14));
 
   EXPECT_THAT(StoredIds(), ElementsAre(10, 13, 14));
@@ -208,7 +208,7 @@ TEST_P(ThreadedWriterTest, ALazyWriteIsMadeUnasked) {
   lazy.lazy = true;
   const auto made = std::make_shared<std::promise<void>>();
   writer.Submit(lazy, [made](const auto&) { made->set_value(); });
-  EXPECT_EQ(made->get_future().wait_for(kAmplePatience), std::future_status::ready);
+  EXPECT_EQ(made->get_future().wait_for(kAmpleTimeout), std::future_status::ready);
 }
 
 TEST_P(ThreadedWriterTest, ABackupDoesNotWaitForTheWriter) {

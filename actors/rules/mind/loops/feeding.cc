@@ -10,13 +10,13 @@ using enum LoopSetting::Type;
 
 // When it is hungry it goes after what is at hand, or else to where it believes there is some.
 struct Feed {
-  Urge urge;
+  LoopPriority priority;
   bool hunts;
   Keys diet;
   double hungry, trust;
   // Null if it does not remember where.
   const v1::Topic* topic;
-  Pursuit pursuit;
+  GoalPursuit pursuit;
   // The last that it looked over.
   std::weak_ptr<const Scene> surveyed;
 
@@ -24,51 +24,51 @@ struct Feed {
     Survey(cycle);
     if (cycle.memory.Number(kHunger).value_or(1) < hungry) return;
     const auto wants = [&](const v1::Opportunity& each, const Thing* thing) {
-      return IsFood(each, thing, cycle.psyche);
+      return IsFood(each, thing, cycle.mind);
     };
-    if (pursuit.Advance(cycle, urge, wants) == Pursuit::Progress::kNothingToHand) Seek(cycle);
+    if (pursuit.Advance(cycle, priority, wants) == GoalPursuit::Progress::kNoGoal) Seek(cycle);
   }
 
-  bool IsFood(const v1::Opportunity& opportunity, const Thing* thing, const Psyche& psyche) const {
+  bool IsFood(const v1::Opportunity& opportunity, const Thing* thing, const MindState& mind) const {
     const std::string& verb = opportunity.verb();
     if (thing == nullptr || (hunts ? verb != "attack" : verb != "eat" && verb != "graze"))
       return false;
     if (!diet.empty()) return SeemsAny(*thing, diet);
     // With no diet of its own, it takes whatever it can get and eat.
-    const v1::Kind& own = psyche.kind;
+    const v1::Kind& own = mind.kind;
     if (!hunts) return verb == "eat" || !IsA(own, "human");
     const v1::Life& life = thing->kind->life();
     return thing->kind != &own && !life.carcass().empty() &&
            thing->kind->bulk().mass().value() < own.bulk().mass().value() &&
-           psyche.world.kind(life.carcass()).edible();
+           mind.world.kind(life.carcass()).edible();
   }
 
   // It notes where food is, hungry or not. In the dark it cannot tell that there is none.
   void Survey(const Cycle& cycle) {
-    if (topic == nullptr || surveyed.lock() == cycle.awareness.scene) return;
-    surveyed = cycle.awareness.scene;
+    if (topic == nullptr || surveyed.lock() == cycle.input.scene) return;
+    surveyed = cycle.input.scene;
     const Scene& scene = cycle.scene();
     const bool found = std::ranges::any_of(scene.things, [&](const ThingPtr& thing) {
-      return thing->kind != nullptr && !thing->borne &&
+      return thing->kind != nullptr && !thing->carried &&
              std::ranges::any_of(thing->kind->offers(), [&](const v1::Opportunity& each) {
-               return IsFood(each, thing.get(), cycle.psyche) && SeemsAccessible(*thing, scene) &&
+               return IsFood(each, thing.get(), cycle.mind) && SeemsAccessible(*thing, scene) &&
                       Holds(each.condition(), cycle, thing.get());
              });
     });
-    if (found || scene.sees) Witness(cycle, *topic, found);
+    if (found || scene.sees) NoteTopicHere(cycle, *topic, found);
   }
 
   // The more it trusts a belief, the more the journey weighs.
   void Seek(const Cycle& cycle) const {
     if (topic == nullptr) return;
-    Witness(cycle, *topic, false);
-    for (const v1::Belief& belief : cycle.psyche.beliefs.all()) {
+    NoteTopicHere(cycle, *topic, false);
+    for (const v1::Belief& belief : cycle.mind.beliefs.all()) {
       if (belief.information().name() != topic->key() || belief.trust() < trust ||
-          IsLatelyBare(cycle, belief))
+          WasRecentlyEmpty(cycle, belief))
         continue;
       const v1::Place* place = PlaceIn(cycle.world(), belief.information());
       if (place == nullptr) continue;
-      if (auto step = HeadFor(cycle, {urge.loop, urge.weight * belief.trust()}, *place))
+      if (auto step = HeadFor(cycle, {priority.loop, priority.weight * belief.trust()}, *place))
         return cycle.Propose(std::move(*step));
     }
   }
@@ -84,8 +84,8 @@ LoopSpec ForageLoop() {
            {"trust", kChance, kEvenTrust},
            {"weight", kNumber, 4.2}},
           [](const LoopSettings& set) -> Loop {
-            return Feed{set.urge(),    false,        set.keys("eats"),
-                        set["hungry"], set["trust"], set.whereabouts("topic", "food")};
+            return Feed{set.priority(), false,        set.keys("eats"),
+                        set["hungry"],  set["trust"], set.whereabouts("topic", "food")};
           }};
 }
 
@@ -97,8 +97,8 @@ LoopSpec HuntLoop() {
            {"trust", kChance, kEvenTrust},
            {"weight", kNumber, 3}},
           [](const LoopSettings& set) -> Loop {
-            return Feed{set.urge(),    true,         set.keys("prey"),
-                        set["hungry"], set["trust"], set.whereabouts("topic", "")};
+            return Feed{set.priority(), true,         set.keys("prey"),
+                        set["hungry"],  set["trust"], set.whereabouts("topic", "")};
           }};
 }
 

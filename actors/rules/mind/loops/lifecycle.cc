@@ -10,10 +10,10 @@ namespace {
 
 using enum LoopSetting::Type;
 
-void ProposeWhenDue(const Cycle& cycle, const Urge& urge, const Rhythm& rhythm) {
-  if (!rhythm.IsDue(cycle)) return;
-  Decision decision = Do(cycle, urge, std::string(urge.loop));
-  decision.then = [&rhythm](const Cycle& won) { rhythm.Restart(won); };
+void ProposeWhenDue(const Cycle& cycle, const LoopPriority& priority, const RepeatTimer& timer) {
+  if (!timer.IsDue(cycle)) return;
+  Decision decision = Do(cycle, priority, std::string(priority.loop));
+  decision.then = [&timer](const Cycle& won) { timer.Restart(won); };
   cycle.Propose(std::move(decision));
 }
 
@@ -23,46 +23,46 @@ struct Breed {
   static constexpr std::string_view kCompany = "breed.company";
   static constexpr std::string_view kSeeking = "breed.seeking";
 
-  Urge urge;
-  Rhythm rhythm;
+  LoopPriority priority;
+  RepeatTimer timer;
   double hungry, crowd;
   bool at_home;
-  Pursuit pursuit;
+  GoalPursuit pursuit;
 
   void operator()(const Cycle& cycle) {
     const double company = Company(cycle);
-    const bool courted = std::ranges::any_of(cycle.awareness.events, [](const EventPtr& event) {
+    const bool courted = std::ranges::any_of(cycle.input.events, [](const EventPtr& event) {
       return event->verb == "mate" && event->target != nullptr && event->target->self;
     });
     if (courted || cycle.Did("mate")) return StartOver(cycle);
-    if (cycle.scene().growth < 1 || !rhythm.IsDue(cycle)) return;
+    if (cycle.scene().growth < 1 || !timer.IsDue(cycle)) return;
     const bool seeking = cycle.memory.Number(kSeeking) == 1;
     if (company >= crowd || (!seeking && cycle.random.Chance(company / crowd)))
       return StartOver(cycle);
     cycle.Share(kSeeking, 1.0);
-    if (cycle.memory.Number(kHunger) > hungry || (at_home && HeadHome(cycle, urge))) return;
+    if (cycle.memory.Number(kHunger) > hungry || (at_home && HeadHome(cycle, priority))) return;
 
     const auto is_mate = [&](const v1::Opportunity& each, const Thing* other) {
-      return each.verb() == "mate" && other->kind == &cycle.psyche.kind;
+      return each.verb() == "mate" && other->kind == &cycle.mind.kind;
     };
-    if (pursuit.Advance(cycle, urge, is_mate) == Pursuit::Progress::kNothingToHand && at_home)
-      cycle.Propose(urge.To("wait"));
+    if (pursuit.Advance(cycle, priority, is_mate) == GoalPursuit::Progress::kNoGoal && at_home)
+      cycle.Propose(priority.Decide("wait"));
   }
 
   // How many it has had about it, on average over about one turn. Each side keeps its own count.
   double Company(const Cycle& cycle) const {
     const auto here =
         static_cast<double>(std::ranges::count_if(cycle.scene().things, [&](const ThingPtr& thing) {
-          return thing->kind == &cycle.psyche.kind && !thing->self && !thing->remote;
+          return thing->kind == &cycle.mind.kind && !thing->self && !thing->remote;
         }));
     const double company = std::lerp(cycle.memory.Number(kCompany).value_or(here), here,
-                                     std::min(1.0, SecondsOf(cycle.elapsed) / rhythm.seconds));
+                                     std::min(1.0, SecondsOf(cycle.elapsed) / timer.seconds));
     cycle.memory.Set(kCompany, company);
     return company;
   }
 
   void StartOver(const Cycle& cycle) const {
-    rhythm.Restart(cycle);
+    timer.Restart(cycle);
     cycle.Share(kSeeking, 0.0);
   }
 };
@@ -73,9 +73,9 @@ LoopSpec GrowLoop() {
   return {"grow",
           {{"takes", kDuration, 600}, {"weight", kNumber, 6}},
           [](const LoopSettings& set) -> Loop {
-            const Rhythm step = set.rhythm(set["takes"] * kGrowthStep / (1 - kGrowthStep));
-            return [urge = set.urge(), step](const Cycle& cycle) {
-              if (cycle.scene().growth < 1) return ProposeWhenDue(cycle, urge, step);
+            const RepeatTimer step = set.timer(set["takes"] * kGrowthStep / (1 - kGrowthStep));
+            return [priority = set.priority(), step](const Cycle& cycle) {
+              if (cycle.scene().growth < 1) return ProposeWhenDue(cycle, priority, step);
               // So that what is grazed does not spring back at once.
               if (step.IsDue(cycle)) step.Restart(cycle);
             };
@@ -86,9 +86,10 @@ LoopSpec SeedLoop() {
   return {"seed",
           {{"every", kDuration, 300}, {"weight", kNumber, 1}},
           [](const LoopSettings& set) -> Loop {
-            return [urge = set.urge(), rhythm = set.rhythm(set["every"])](const Cycle& cycle) {
-              if (cycle.scene().growth >= 1) ProposeWhenDue(cycle, urge, rhythm);
-            };
+            return
+                [priority = set.priority(), timer = set.timer(set["every"])](const Cycle& cycle) {
+                  if (cycle.scene().growth >= 1) ProposeWhenDue(cycle, priority, timer);
+                };
           }};
 }
 
@@ -100,7 +101,7 @@ LoopSpec BreedLoop() {
            {"at_home", kSwitch},
            {"weight", kNumber, 1.8}},
           [](const LoopSettings& set) -> Loop {
-            return Breed{set.urge(), set.rhythm(set["every"]), set["hungry"], set["crowd"],
+            return Breed{set.priority(), set.timer(set["every"]), set["hungry"], set["crowd"],
                          set["at_home"] != 0};
           }};
 }

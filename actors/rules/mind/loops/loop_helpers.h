@@ -1,25 +1,22 @@
-// The loops that builders compose, and how a brain is made from them.
+// What the built-in loops share.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/mind/brain.h"
 #include "actors/rules/mind/condition.h"
-#include "actors/rules/mind/loops/loop_table.h"
 #include "actors/rules/mind/goal_pursuit.h"
+#include "actors/rules/mind/loops/loop_table.h"
 
 namespace umwelt {
-
-Brain MakeBrain(const World& world, const v1::Kind& kind, const v1::BrainState& state);
 
 // Views of the world's own strings.
 using Keys = std::vector<std::string_view>;
 
 // Something to do about once in so long. Both sides keep the time, so that with a loop on both they
 // take turns instead of doing it twice as often.
-struct Rhythm {
+struct RepeatTimer {
   std::string path;
   double seconds;
 
@@ -38,8 +35,8 @@ class LoopSettings {
   Keys keys(std::string_view name) const;
   // Null for `none`, or if there is neither the builder's nor a `usual` one.
   const v1::Topic* whereabouts(std::string_view name, std::string_view usual) const;
-  Urge urge() const { return {spec_.name, (*this)["weight"]}; }
-  Rhythm rhythm(double seconds) const;
+  LoopPriority priority() const { return {spec_.name, (*this)["weight"]}; }
+  RepeatTimer timer(double seconds) const;
 
  private:
   const World& world_;
@@ -50,33 +47,12 @@ class LoopSettings {
 
 // Notes what the creature perceives of a topic here: that this is such a Place, or that it is not.
 // Whoever told it so gains or loses its goodwill.
-void Witness(const Cycle& cycle, const v1::Topic& topic, bool found);
+void NoteTopicHere(const Cycle& cycle, const v1::Topic& topic, bool found);
 
 // Whether it is not long since it found nothing where it has always believed there to be some.
-bool IsLatelyBare(const Cycle& cycle, const v1::Belief& belief);
+bool WasRecentlyEmpty(const Cycle& cycle, const v1::Belief& belief);
 
 // Goes home, if it is not there and can find a way. Returns whether it is going.
-bool HeadHome(const Cycle& cycle, const Urge& urge);
-
-// body.cc
-LoopSpec NeedsLoop();
-LoopSpec RestLoop();
-// lifecycle.cc
-LoopSpec GrowLoop();
-LoopSpec SeedLoop();
-LoopSpec BreedLoop();
-// feeding.cc
-LoopSpec ForageLoop();
-LoopSpec HuntLoop();
-// roaming.cc
-LoopSpec WanderLoop();
-LoopSpec FleeLoop();
-// company.cc
-LoopSpec SocialiseLoop();
-LoopSpec AskLoop();
-LoopSpec AnswerLoop();
-LoopSpec GossipLoop();
-// obey.cc
-LoopSpec ObeyLoop();
+bool HeadHome(const Cycle& cycle, const LoopPriority& priority);
 
 }  // namespace umwelt

@@ -1,4 +1,5 @@
-// The loops that a world file can name, and what it can set on each.
+// The built-in loops, and what a world file can set on each. A new one is a function in this folder
+// that gives its LoopSpec, and an entry in loop_table.cc.
 #pragma once
 
 #include <functional>
@@ -37,6 +38,27 @@ struct LoopSpec {
   std::function<void(const Cycle&)> (*make)(const LoopSettings&);
 };
 
-std::span<const LoopSpec> LoopCatalog();
+std::span<const LoopSpec> BuiltInLoops();
+
+// needs_and_rest.cc
+LoopSpec NeedsLoop();
+LoopSpec RestLoop();
+// lifecycle.cc
+LoopSpec GrowLoop();
+LoopSpec SeedLoop();
+LoopSpec BreedLoop();
+// feeding.cc
+LoopSpec ForageLoop();
+LoopSpec HuntLoop();
+// roaming.cc
+LoopSpec WanderLoop();
+LoopSpec FleeLoop();
+// social.cc
+LoopSpec SocialiseLoop();
+LoopSpec AskLoop();
+LoopSpec AnswerLoop();
+LoopSpec GossipLoop();
+// obey.cc
+LoopSpec ObeyLoop();
 
 }  // namespace umwelt

@@ -13,12 +13,12 @@ struct Needs {
   static constexpr std::string_view kReckoned = "needs.reckoned";
   static constexpr std::string_view kLastDay = "needs.dies";
   // Nothing that a builder is likely to write outweighs it.
-  static constexpr Urge kDeath{"needs", 1e15};
+  static constexpr LoopPriority kDeath{"needs", 1e15};
 
   double hunger_s, meal, starve_s, fatigue_s, lifespan_s;
 
   void operator()(const Cycle& cycle) const {
-    const double now = SecondsOf(cycle.psyche.age);
+    const double now = SecondsOf(cycle.mind.age);
     if (const auto reckoned = cycle.memory.Number(kReckoned); reckoned != now) {
       Reckon(cycle, now - reckoned.value_or(now));
       cycle.memory.Set(kReckoned, now);
@@ -46,7 +46,7 @@ struct Needs {
     if (fatigue_s > 0) cycle.memory.Set(kFatigue, std::min(level(kFatigue, fatigue_s), 1.0));
     if (lifespan_s > 0 && cycle.memory.Find(kLastDay) == nullptr) {
       const double unspent = cycle.scene().growth < 1 ? 1 : cycle.random.Between(0.2, 1);
-      cycle.memory.Set(kLastDay, SecondsOf(cycle.psyche.age) +
+      cycle.memory.Set(kLastDay, SecondsOf(cycle.mind.age) +
                                      (lifespan_s * unspent * cycle.random.Between(0.5, 1.5)));
     }
   }
@@ -56,24 +56,25 @@ struct Needs {
 struct Rest {
   static constexpr std::string_view kResting = "rest.resting";
 
-  Urge urge;
+  LoopPriority priority;
   double tired, takes_s;
   bool at_home;
-  Pursuit pursuit;
+  GoalPursuit pursuit;
 
   void operator()(const Cycle& cycle) {
     const double fatigue = cycle.memory.Number(kFatigue).value_or(0);
     if (fatigue > 0 && fatigue >= tired) cycle.Share(kResting, 1.0);
     if (cycle.memory.Number(kResting) != 1) return;
     if (!cycle.scene().seated) {
-      if (at_home && HeadHome(cycle, urge)) return;
+      if (at_home && HeadHome(cycle, priority)) return;
       const auto is_seat = [](const v1::Opportunity& each, const Thing*) {
         return each.verb() == "sit";
       };
-      if (pursuit.Advance(cycle, urge, is_seat) == Pursuit::Progress::kUnderWay) return;
+      if (pursuit.Advance(cycle, priority, is_seat) == GoalPursuit::Progress::kUnderWay) return;
     }
     const double left = std::max(0.0, fatigue - (SecondsOf(cycle.elapsed) / takes_s));
-    Decision rest = left == 0 && cycle.scene().seated ? Do(cycle, urge, "stand") : urge.To("rest");
+    Decision rest =
+        left == 0 && cycle.scene().seated ? Do(cycle, priority, "stand") : priority.Decide("rest");
     rest.then = [left](const Cycle& won) {
       won.Share(kFatigue, left);
       if (left == 0) won.Share(kResting, 0.0);
@@ -104,7 +105,7 @@ LoopSpec RestLoop() {
            {"at_home", kSwitch},
            {"weight", kNumber, 2}},
           [](const LoopSettings& set) -> Loop {
-            return Rest{set.urge(), set["tired"], set["takes"], set["at_home"] != 0};
+            return Rest{set.priority(), set["tired"], set["takes"], set["at_home"] != 0};
           }};
 }
 

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <string>
 
-#include "actors/rules/language/text.h"
 #include "actors/rules/core/limits.h"
+#include "actors/rules/language/text.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
@@ -23,7 +23,7 @@ bool AnswersTo(const Thing& thing, std::string_view word) {
 // It keeps what it is wearing.
 ThingPtr FindBelonging(const Scene& scene, std::string_view word) {
   const auto found = std::ranges::find_if(scene.things, [&](const ThingPtr& thing) {
-    return thing->borne && thing->holding != v1::HOLDING_WORN && AnswersTo(*thing, word);
+    return thing->carried && thing->holding != v1::HOLDING_WORN && AnswersTo(*thing, word);
   });
   return found == scene.things.end() ? nullptr : *found;
 }
@@ -33,15 +33,18 @@ ThingPtr FindBelonging(const Scene& scene, std::string_view word) {
 class Obey {
  public:
   explicit Obey(const LoopSettings& set)
-      : urge_(set.urge()), only_(set.keys("only")), trust_(set["trust"]), span_s_(set["for"]) {}
+      : priority_(set.priority()),
+        only_(set.keys("only")),
+        trust_(set["trust"]),
+        span_s_(set["for"]) {}
 
   void operator()(const Cycle& cycle) {
-    if (FinishSpeaking(cycle, urge_)) return;
-    if (const Appeal* command = cycle.psyche.FindAppeal(v1::PURPOSE_COMMAND))
+    if (FinishSpeaking(cycle, priority_)) return;
+    if (const HeardRequest* command = cycle.mind.FindRequest(v1::PURPOSE_COMMAND))
       return Consider(cycle, *command);
     const std::optional<double> until = cycle.memory.Number(kUntil);
     if (!until) return;
-    if (SecondsOf(cycle.psyche.age) >= *until || !CarryOut(cycle)) {
+    if (SecondsOf(cycle.mind.age) >= *until || !CarryOut(cycle)) {
       cycle.memory.Forget("obey");
       cycle.Sync("obey");
     }
@@ -61,7 +64,7 @@ class Obey {
     return std::to_string(who.identity != EntityId::kNone ? Raw(who.identity) : Raw(who.handle));
   }
 
-  bool IsWilling(const Cycle& cycle, const Appeal& command) const {
+  bool IsWilling(const Cycle& cycle, const HeardRequest& command) const {
     const v1::Information& asked = command.dialog.information();
     if (command.dialog.trust() < trust_ || command.attitude <= 0) return false;
     if (!only_.empty() && std::ranges::count(only_, asked.name()) == 0) return false;
@@ -73,26 +76,26 @@ class Obey {
     return asked.name() != "give" || FindBelonging(cycle.scene(), asked.text()) != nullptr;
   }
 
-  void Consider(const Cycle& cycle, const Appeal& command) const {
+  void Consider(const Cycle& cycle, const HeardRequest& command) const {
     const bool willing = IsWilling(cycle, command);
     v1::Information reply;
     reply.set_name(std::string(willing ? kConsent : kRefusal));
-    Decision decision = Say(cycle, urge_, command.speaker.get(), v1::PURPOSE_STATEMENT, reply);
-    decision.title = urge_.To(willing ? "consent" : "refuse").title;
+    Decision decision = Say(cycle, priority_, command.speaker.get(), v1::PURPOSE_STATEMENT, reply);
+    decision.title = priority_.Decide(willing ? "consent" : "refuse").title;
     Also(decision, [this, willing](const Cycle& won) {
-      const Appeal& answered = *won.psyche.FindAppeal(v1::PURPOSE_COMMAND);
+      const HeardRequest& answered = *won.mind.FindRequest(v1::PURPOSE_COMMAND);
       if (willing) Adopt(won, answered);
-      won.psyche.Settle(answered);
+      won.mind.RemoveRequest(answered);
     });
     cycle.Propose(std::move(decision));
   }
 
-  void Adopt(const Cycle& cycle, const Appeal& command) const {
+  void Adopt(const Cycle& cycle, const HeardRequest& command) const {
     cycle.memory.Forget("obey");
     cycle.memory.Set(kBehaviour, command.dialog.information().name());
     cycle.memory.Set(kValue, command.dialog.information().text());
     cycle.memory.Set(kMaster, Mark(*command.speaker));
-    cycle.memory.Set(kUntil, SecondsOf(cycle.psyche.age) + span_s_);
+    cycle.memory.Set(kUntil, SecondsOf(cycle.mind.age) + span_s_);
     cycle.Sync("obey");
   }
 
@@ -100,15 +103,16 @@ class Obey {
   bool CarryOut(const Cycle& cycle) {
     const std::string behaviour(cycle.memory.Text(kBehaviour));
     const std::string value(cycle.memory.Text(kValue));
-    std::optional<Decision> step = urge_.To(behaviour);
+    std::optional<Decision> step = priority_.Decide(behaviour);
     if (behaviour == "go") {
       const v1::Place* place = cycle.world().FindPlace(PlaceId(value));
-      step = place != nullptr ? HeadFor(cycle, urge_, *place) : std::nullopt;
+      step = place != nullptr ? HeadFor(cycle, priority_, *place) : std::nullopt;
     } else if (behaviour == "sit" && !cycle.scene().seated) {
       const auto is_seat = [](const v1::Opportunity& each, const Thing*) {
         return each.verb() == "sit";
       };
-      if (pursuit_.Advance(cycle, urge_, is_seat) == Pursuit::Progress::kUnderWay) return true;
+      if (pursuit_.Advance(cycle, priority_, is_seat) == GoalPursuit::Progress::kUnderWay)
+        return true;
     } else if (behaviour != "sit" && behaviour != "stay") {
       step = Attend(cycle, behaviour, value);
     }
@@ -125,23 +129,22 @@ class Obey {
       return !thing->remote && Mark(*thing) == mark;
     });
     if (master == scene.things.end()) return Track(cycle, mark);
-    if (cycle.MetresTo(**master) > std::min(kLunge, cycle.world().settings().reach()))
-      return Approach(cycle, urge_, **master);
-    if (behaviour == "follow") return urge_.To(behaviour);
+    if (cycle.MetresTo(**master) > std::min(kStrikeRange, cycle.world().settings().reach()))
+      return Approach(cycle, priority_, **master);
+    if (behaviour == "follow") return priority_.Decide(behaviour);
 
     const ThingPtr gift = behaviour == "give" ? FindBelonging(scene, value) : nullptr;
-    if (gift == nullptr || (cycle.last_verb == "give" && cycle.awareness.outcome))
-      return std::nullopt;
-    Decision give = Do(cycle, urge_, "give", gift.get());
+    if (gift == nullptr || (cycle.last_verb == "give" && cycle.input.outcome)) return std::nullopt;
+    Decision give = Do(cycle, priority_, "give", gift.get());
     give.order->mutable_target()->set_handle(Raw((*master)->handle));
-    give.purport.intimacy = cycle.psyche.relations.Toward(**master, cycle.psyche.age).intimacy;
+    give.brain_intent.intimacy = cycle.mind.relations.Toward(**master, cycle.mind.age).intimacy;
     return give;
   }
 
   // It goes the way that it saw its master leave. If it did not see, it waits.
   Decision Track(const Cycle& cycle, std::string_view mark) const {
     const std::string& here = cycle.scene().place->key();
-    for (const EventPtr& event : cycle.awareness.events) {
+    for (const EventPtr& event : cycle.input.events) {
       if (event->verb != "leave" || event->through || Mark(*event->subject) != mark) continue;
       cycle.Share(kTrail, event->direction);
       cycle.Share(kTrailFrom, here);
@@ -149,13 +152,14 @@ class Obey {
     const Way* way = cycle.memory.Text(kTrailFrom) == here
                          ? cycle.scene().FindWay(cycle.memory.Text(kTrail))
                          : nullptr;
-    return way != nullptr && IsOpenTo(cycle, *way) ? Take(cycle, urge_, *way) : urge_.To("wait");
+    return way != nullptr && IsOpenTo(cycle, *way) ? Take(cycle, priority_, *way)
+                                                   : priority_.Decide("wait");
   }
 
-  Urge urge_;
+  LoopPriority priority_;
   Keys only_;
   double trust_, span_s_;
-  Pursuit pursuit_;
+  GoalPursuit pursuit_;
 };
 
 }  // namespace

@@ -11,14 +11,14 @@ using enum LoopSetting::Type;
 
 // Now and then, it strolls about the Place or takes an exit that is not shut.
 struct Wander {
-  Urge urge;
-  Rhythm rhythm;
+  LoopPriority priority;
+  RepeatTimer timer;
   double roam;
   bool stay_in_region;
 
   void operator()(const Cycle& cycle) const {
-    if (!rhythm.IsDue(cycle)) return;
-    rhythm.Restart(cycle);
+    if (!timer.IsDue(cycle)) return;
+    timer.Restart(cycle);
     const Scene& scene = cycle.scene();
     std::vector<const Way*> open;
     for (const Way& way : scene.ways) {
@@ -26,9 +26,9 @@ struct Wander {
         open.push_back(&way);
     }
     Decision decision = !open.empty() && cycle.random.Chance(roam)
-                            ? Take(cycle, urge, *open[cycle.random.Below(open.size())])
-                            : SetOut(cycle, urge, RandomSpot(*scene.place, cycle.random));
-    decision.title = urge.loop;
+                            ? Take(cycle, priority, *open[cycle.random.Below(open.size())])
+                            : SetOut(cycle, priority, RandomSpot(*scene.place, cycle.random));
+    decision.title = priority.loop;
     cycle.Propose(std::move(decision));
   }
 };
@@ -38,7 +38,7 @@ struct Flee {
   // What is left of its weight for one that is starving, and so would rather eat.
   static constexpr double kDesperation = 0.2;
 
-  Urge usual;
+  LoopPriority usual;
   Keys foes;
   double fear, within;
   // Null if it does not remember where.
@@ -47,9 +47,9 @@ struct Flee {
   void operator()(const Cycle& cycle) const {
     const Thing* threat = NearestThreat(cycle);
     if (threat == nullptr) return;
-    if (topic != nullptr) Witness(cycle, *topic, true);
+    if (topic != nullptr) NoteTopicHere(cycle, *topic, true);
     const bool starving = cycle.memory.Number(kHunger) >= 1;
-    const Urge urge{usual.loop, usual.weight * (starving ? kDesperation : 1)};
+    const LoopPriority priority{usual.loop, usual.weight * (starving ? kDesperation : 1)};
 
     const v1::Place& place = *cycle.scene().place;
     const Vec here = cycle.position();
@@ -63,12 +63,13 @@ struct Flee {
       if (IsOpenTo(cycle, way) && (best == nullptr || head_start(&way) > head_start(best)))
         best = &way;
     }
-    if (best != nullptr) return cycle.Propose(LeaveBy(cycle, urge, *best));
+    if (best != nullptr) return cycle.Propose(LeaveBy(cycle, priority, *best));
 
     const double gap = Distance(here, there);
     const Vec away = gap > 0 ? Confine(place, here + ((here - there) * (within / gap)))
                              : RandomSpot(place, cycle.random);
-    cycle.Propose(Distance(here, away) < 1 ? urge.To("cower") : WalkTo(cycle, urge, away));
+    cycle.Propose(Distance(here, away) < 1 ? priority.Decide("cower")
+                                           : WalkTo(cycle, priority, away));
   }
 
   const Thing* NearestThreat(const Cycle& cycle) const {
@@ -76,7 +77,7 @@ struct Flee {
     double metres = within;
     for (const ThingPtr& thing : cycle.scene().things) {
       if (thing->self || thing->remote || thing->holder != Handle::kNone) continue;
-      const Stance stance = cycle.psyche.relations.Toward(*thing, cycle.psyche.age);
+      const Stance stance = cycle.mind.relations.Toward(*thing, cycle.mind.age);
       if (stance.feeling[Emotion::kScared] <= fear && !SeemsAny(*thing, foes)) continue;
       if (cycle.MetresTo(*thing) > metres) continue;
       nearest = thing.get();
@@ -95,7 +96,7 @@ LoopSpec WanderLoop() {
            {"stay_in_region", kSwitch},
            {"weight", kNumber, 1}},
           [](const LoopSettings& set) -> Loop {
-            return Wander{set.urge(), set.rhythm(set["every"]), set["roam"],
+            return Wander{set.priority(), set.timer(set["every"]), set["roam"],
                           set["stay_in_region"] != 0};
           }};
 }
@@ -108,7 +109,7 @@ LoopSpec FleeLoop() {
            {"topic", kWhereabouts},
            {"weight", kNumber, 10}},
           [](const LoopSettings& set) -> Loop {
-            return Flee{set.urge(), set.keys("from"), set["fear"], set["within"],
+            return Flee{set.priority(), set.keys("from"), set["fear"], set["within"],
                         set.whereabouts("topic", "danger")};
           }};
 }

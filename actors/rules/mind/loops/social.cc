@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <array>
 
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
 namespace {
@@ -15,17 +15,18 @@ constexpr std::array<std::string_view, 5> kSpokenFor = {"eat", "graze", "attack"
 
 // Now and then, it goes through with one goal.
 struct Pastime {
-  Urge urge;
-  Rhythm rhythm;
-  Pursuit pursuit;
+  LoopPriority priority;
+  RepeatTimer timer;
+  GoalPursuit pursuit;
 
-  void Indulge(const Cycle& cycle, const Wants& wants, const Pursuit::Deed& deed = {}) {
-    if (pursuit.Advance(cycle, urge, wants, deed) != Pursuit::Progress::kUnderWay)
-      rhythm.Restart(cycle);
+  void Indulge(const Cycle& cycle, const GoalPredicate& wants,
+               const GoalPursuit::ArrivalAction& on_arrival = {}) {
+    if (pursuit.Advance(cycle, priority, wants, on_arrival) != GoalPursuit::Progress::kUnderWay)
+      timer.Restart(cycle);
   }
 };
 
-Pastime PastimeOf(const LoopSettings& set) { return {set.urge(), set.rhythm(set["every"])}; }
+Pastime PastimeOf(const LoopSettings& set) { return {set.priority(), set.timer(set["every"])}; }
 
 // With no audience of its own, it talks to its own kind, and a human to any human.
 bool IsListener(const v1::Opportunity& opportunity, const Thing* other, const Keys& audience,
@@ -39,7 +40,7 @@ struct Socialise {
   Pastime pastime;
 
   void operator()(const Cycle& cycle) {
-    if (!pastime.rhythm.IsDue(cycle)) return;
+    if (!pastime.timer.IsDue(cycle)) return;
     pastime.Indulge(cycle, [](const v1::Opportunity& each, const Thing*) {
       return std::ranges::count(kSpokenFor, each.verb()) == 0;
     });
@@ -53,17 +54,17 @@ struct Ask {
   double trust;
 
   void operator()(const Cycle& cycle) {
-    if (!pastime.rhythm.IsDue(cycle)) return;
+    if (!pastime.timer.IsDue(cycle)) return;
     const std::optional<v1::Information> question = Question(cycle);
     const std::optional<v1::Information> plea = question ? std::nullopt : Plea(cycle);
     if (!question && !plea) return;
     pastime.Indulge(
         cycle,
         [&](const v1::Opportunity& each, const Thing* other) {
-          return IsListener(each, other, audience, cycle.psyche.kind);
+          return IsListener(each, other, audience, cycle.mind.kind);
         },
         [&](const Thing& listener) {
-          return Say(cycle, pastime.urge, &listener,
+          return Say(cycle, pastime.priority, &listener,
                      question ? v1::PURPOSE_QUERY : v1::PURPOSE_COMMAND,
                      question ? *question : *plea);
         });
@@ -71,7 +72,7 @@ struct Ask {
 
   std::optional<v1::Information> Question(const Cycle& cycle) const {
     for (const std::string_view key : topics) {
-      const v1::Belief* belief = cycle.psyche.beliefs.Best(key);
+      const v1::Belief* belief = cycle.mind.beliefs.Best(key);
       if (belief == nullptr || belief->trust() < trust)
         return InformationOn(*FindTopic(cycle.world(), v1::PURPOSE_QUERY, key));
     }
@@ -79,7 +80,9 @@ struct Ask {
   }
 
   std::optional<v1::Information> Plea(const Cycle& cycle) const {
-    const auto has = [&](const ThingPtr& thing) { return thing->borne && SeemsAny(*thing, wares); };
+    const auto has = [&](const ThingPtr& thing) {
+      return thing->carried && SeemsAny(*thing, wares);
+    };
     if (wares.empty() || std::ranges::any_of(cycle.scene().things, has)) return std::nullopt;
     const v1::Kind& kind = cycle.world().kind(wares[cycle.random.Below(wares.size())]);
     v1::Information plea =
@@ -91,22 +94,23 @@ struct Ask {
 
 // A query gets a statement, and a statement gets nothing, so no chain of replies goes on.
 struct Reply {
-  Urge urge;
+  LoopPriority priority;
   double trust;
 
   void operator()(const Cycle& cycle) const {
-    Psyche& psyche = cycle.psyche;
-    const Appeal* query = psyche.FindAppeal(v1::PURPOSE_QUERY);
-    if (FinishSpeaking(cycle, urge) || query == nullptr) return;
+    MindState& mind = cycle.mind;
+    const HeardRequest* query = mind.FindRequest(v1::PURPOSE_QUERY);
+    if (FinishSpeaking(cycle, priority) || query == nullptr) return;
     const v1::Information& question = query->dialog.information();
-    const v1::Belief* belief = psyche.beliefs.Best(question.name());
+    const v1::Belief* belief = mind.beliefs.Best(question.name());
     if (belief != nullptr && belief->trust() < trust) belief = nullptr;
-    if (belief == nullptr && !query->personal) return psyche.Settle(*query);
+    if (belief == nullptr && !query->personal) return mind.RemoveRequest(*query);
 
-    Decision answer = Say(cycle, urge, query->speaker.get(), v1::PURPOSE_STATEMENT,
+    Decision answer = Say(cycle, priority, query->speaker.get(), v1::PURPOSE_STATEMENT,
                           belief != nullptr ? belief->information() : question, belief);
-    Also(answer,
-         [](const Cycle& won) { won.psyche.Settle(*won.psyche.FindAppeal(v1::PURPOSE_QUERY)); });
+    Also(answer, [](const Cycle& won) {
+      won.mind.RemoveRequest(*won.mind.FindRequest(v1::PURPOSE_QUERY));
+    });
     cycle.Propose(std::move(answer));
   }
 };
@@ -121,20 +125,20 @@ struct Gossip {
   double trust;
 
   void operator()(const Cycle& cycle) {
-    if (!pastime.rhythm.IsDue(cycle)) return;
+    if (!pastime.timer.IsDue(cycle)) return;
     pastime.Indulge(
         cycle,
         [&](const v1::Opportunity& each, const Thing* other) {
-          return IsListener(each, other, audience, cycle.psyche.kind) &&
+          return IsListener(each, other, audience, cycle.mind.kind) &&
                  NewsFor(cycle, *other) != nullptr;
         },
         [&](const Thing& listener) {
           const v1::Belief* news = NewsFor(cycle, listener);
-          if (news == nullptr) return pastime.urge.To("forget");
-          Decision telling =
-              Say(cycle, pastime.urge, &listener, v1::PURPOSE_STATEMENT, news->information(), news);
+          if (news == nullptr) return pastime.priority.Decide("forget");
+          Decision telling = Say(cycle, pastime.priority, &listener, v1::PURPOSE_STATEMENT,
+                                 news->information(), news);
           Also(telling, [key = KeyOf(*news, listener, cycle)](const Cycle& won) {
-            won.psyche.fascinations.Wear(key, won.psyche.age);
+            won.mind.fascinations.Wear(key, won.mind.age);
           });
           return telling;
         });
@@ -145,11 +149,11 @@ struct Gossip {
   }
 
   const v1::Belief* NewsFor(const Cycle& cycle, const Thing& listener) const {
-    const Psyche& psyche = cycle.psyche;
-    for (const v1::Belief& belief : psyche.beliefs.all()) {
+    const MindState& mind = cycle.mind;
+    for (const v1::Belief& belief : mind.beliefs.all()) {
       const std::string& topic = belief.information().name();
       if (belief.trust() < trust || belief.retellings() >= kMaxRetellings ||
-          &belief != psyche.beliefs.Best(topic) ||
+          &belief != mind.beliefs.Best(topic) ||
           (!topics.empty() && std::ranges::count(topics, topic) == 0)) {
         continue;
       }
@@ -157,7 +161,7 @@ struct Gossip {
       // Whoever is here can see for themselves.
       const bool plain = PlaceIn(cycle.world(), belief.information()) == cycle.scene().place;
       if (!its_own && !plain &&
-          psyche.fascinations.Of(KeyOf(belief, listener, cycle), psyche.age) >= kFresh)
+          mind.fascinations.Of(KeyOf(belief, listener, cycle), mind.age) >= kFresh)
         return &belief;
     }
     return nullptr;
@@ -189,7 +193,7 @@ LoopSpec AskLoop() {
 LoopSpec AnswerLoop() {
   return {"answer",
           {{"trust", kChance, kEvenTrust}, {"weight", kNumber, 5}},
-          [](const LoopSettings& set) -> Loop { return Reply{set.urge(), set["trust"]}; }};
+          [](const LoopSettings& set) -> Loop { return Reply{set.priority(), set["trust"]}; }};
 }
 
 LoopSpec GossipLoop() {

@@ -10,7 +10,7 @@ const std::string& TopicKey(const v1::Belief& belief) { return belief.informatio
 
 }  // namespace
 
-Beliefs::Beliefs(const World& world, const v1::Mentality& mentality, const v1::PsycheState& state)
+Beliefs::Beliefs(const World& world, const v1::Mentality& mentality, const v1::MindState& state)
     : world_(&world) {
   for (const v1::Belief& belief : state.beliefs()) {
     // The builder may have removed the topic since, or changed its type.

@@ -20,7 +20,7 @@ class Beliefs {
   static constexpr size_t kMaxBeliefs = 16;
   static constexpr size_t kMaxPerTopic = 4;
 
-  Beliefs(const World& world, const v1::Mentality& mentality, const v1::PsycheState& state);
+  Beliefs(const World& world, const v1::Mentality& mentality, const v1::MindState& state);
 
   // Of two tellings of the same, the better trusted stands.
   void Adopt(v1::Belief belief, Age now);

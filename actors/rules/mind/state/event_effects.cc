@@ -21,51 +21,51 @@ const v1::Interaction* EffectOf(const Event& event, const World& world) {
   return found == table.end() ? nullptr : &*found;
 }
 
-void Interact(const Event& event, Psyche& psyche) {
+void Interact(const Event& event, MindState& mind) {
   if (event.subject == nullptr || event.target == nullptr) return;
   const bool doer = event.subject->self;
   const Thing& other = doer ? *event.target : *event.subject;
   if (doer == event.target->self || (doer && !other.creature())) return;
-  const v1::Interaction* effect = EffectOf(event, psyche.world);
+  const v1::Interaction* effect = EffectOf(event, mind.world);
   if (effect == nullptr) return;
 
   const v1::Rapport* rapport = event.rapport.get();
   const Feeling stirred = doer ? Feeling() : FromProto(effect->stirs());
   const Millis lasts(rapport != nullptr ? rapport->lasts_ms() : 0);
-  psyche.relations.Change(other, psyche.age, lasts, [&](Stance& stance) {
+  mind.relations.Change(other, mind.age, lasts, [&](Stance& stance) {
     stance.intimacy =
         (rapport != nullptr ? rapport->intimacy() : stance.intimacy) + effect->intimacy();
     stance.attitude += doer ? std::max(0.0, effect->attitude() / 2) : effect->attitude();
     stance.feeling = Sum(stance.feeling, stirred);
   });
-  psyche.SetMood(Sum(psyche.Mood(), Blend({}, stirred, 0.5)));
+  mind.SetMood(Sum(mind.Mood(), Blend({}, stirred, 0.5)));
 }
 
 // Whether anger makes it afraid: it is more so than angry already, or else the speaker is heavier.
-bool IsCowed(const Psyche& psyche, const Thing& speaker, const Stance& stance) {
-  const Feeling feeling = Sum(psyche.Mood(), stance.feeling);
+bool IsCowed(const MindState& mind, const Thing& speaker, const Stance& stance) {
+  const Feeling feeling = Sum(mind.Mood(), stance.feeling);
   const double lean = feeling[Emotion::kScared] - feeling[Emotion::kAngry];
   if (lean != 0 || speaker.kind == nullptr) return lean > 0;
-  return speaker.kind->bulk().mass().value() > psyche.kind.bulk().mass().value();
+  return speaker.kind->bulk().mass().value() > mind.kind.bulk().mass().value();
 }
 
-void BeMoved(Psyche& psyche, const Thing& speaker, const Stance& before, const Feeling& heard,
+void BeMoved(MindState& mind, const Thing& speaker, const Stance& before, const Feeling& heard,
              double share) {
   if (heard == Feeling()) return;
   // Nagging wears thin.
   const uint64_t novelty = Mix(Raw(speaker.identity), StableHash("moved"));
-  share *= psyche.fascinations.Of(novelty, psyche.age);
-  psyche.fascinations.Wear(novelty, psyche.age);
-  const bool cowed = IsCowed(psyche, speaker, before);
-  psyche.SetMood(Catch(psyche.Mood(), heard, share, cowed));
-  psyche.relations.Change(speaker, psyche.age, Millis(0), [&](Stance& stance) {
-    const Feeling caught = Catch(stance.feeling, heard, share, cowed);
+  share *= mind.fascinations.Of(novelty, mind.age);
+  mind.fascinations.Wear(novelty, mind.age);
+  const bool cowed = IsCowed(mind, speaker, before);
+  mind.SetMood(CatchEmotion(mind.Mood(), heard, share, cowed));
+  mind.relations.Change(speaker, mind.age, Millis(0), [&](Stance& stance) {
+    const Feeling caught = CatchEmotion(stance.feeling, heard, share, cowed);
     stance.attitude += Liking(caught) - Liking(stance.feeling);
     stance.feeling = caught;
   });
 }
 
-void Believe(const v1::Dialog& dialog, const Thing& teller, Psyche& psyche) {
+void Believe(const v1::Dialog& dialog, const Thing& teller, MindState& mind) {
   if (!ValueOf(dialog.information())) return;
   v1::Belief belief;
   *belief.mutable_information() = dialog.information();
@@ -75,7 +75,7 @@ void Believe(const v1::Dialog& dialog, const Thing& teller, Psyche& psyche) {
   belief.set_teller_name(Indefinite(teller, "somebody"));
   belief.set_retellings(dialog.retellings() + 1);
   belief.set_rumour(dialog.provenance().rumour());
-  psyche.beliefs.Adopt(std::move(belief), psyche.age);
+  mind.beliefs.Adopt(std::move(belief), mind.age);
 }
 
 v1::DialogTrace TraceOf(const Event& event, const Understanding& understanding) {
@@ -92,7 +92,7 @@ v1::DialogTrace TraceOf(const Event& event, const Understanding& understanding) 
   if (understanding.information) *trace.mutable_understood() = *understanding.information;
   // A lie may be misheard as the truth.
   if (!trace.has_understood() || !Agree(trace.understood(), trace.meant())) {
-    for (const v1::Distortion cause : {provenance.slant(), understanding.mishap}) {
+    for (const v1::Distortion cause : {provenance.slant(), understanding.distortion}) {
       if (cause != v1::DISTORTION_UNSPECIFIED) trace.add_causes(cause);
     }
   }
@@ -103,46 +103,46 @@ v1::DialogTrace TraceOf(const Event& event, const Understanding& understanding) 
   return trace;
 }
 
-v1::DialogTrace Hear(const Event& event, Psyche& psyche, Random& random) {
+v1::DialogTrace Hear(const Event& event, MindState& mind, Random& random) {
   const Thing& speaker = *event.subject;
   const bool overheard = event.target != nullptr && !event.target->self;
-  const Stance stance = psyche.relations.Toward(speaker, psyche.age);
-  const Feeling heard = Disturb(FromProto(event.dialog->emotion()), event.clarity, random);
+  const Stance stance = mind.relations.Toward(speaker, mind.age);
+  const Feeling heard = AddNoise(FromProto(event.dialog->emotion()), event.clarity, random);
   const Understanding understanding =
-      MakeOut(psyche.world, *event.dialog, event.clarity, psyche.mentality().model(), random);
+      UnderstandDialog(mind.world, *event.dialog, event.clarity, mind.mentality().model(), random);
 
   v1::Dialog dialog = *event.dialog;
   dialog.set_trust(Trust(heard, stance.feeling));
   v1::DialogTrace trace = TraceOf(event, understanding);
-  trace.set_place(psyche.atlas.here()->key());
+  trace.set_place(mind.routes.here()->key());
   trace.set_overheard(overheard);
   trace.set_trust(dialog.trust());
   *trace.mutable_emotion() = ToProto(heard);
-  if (understanding.mishap == v1::DISTORTION_IGNORED) return trace;
+  if (understanding.distortion == v1::DISTORTION_IGNORED) return trace;
 
   // What is mistrusted hardly moves it.
   const double openness = std::pow(std::min(1.0, dialog.trust() / kEvenTrust), 2);
-  BeMoved(psyche, speaker, stance, heard,
-          psyche.world.settings().minds().contagion() * dialog.intensity() * event.clarity *
+  BeMoved(mind, speaker, stance, heard,
+          mind.world.settings().minds().contagion() * dialog.intensity() * event.clarity *
               openness * (overheard ? kOverheardShare : 1));
   if (!understanding.information) return trace;
-  if (understanding.mishap == v1::DISTORTION_UNSPECIFIED) psyche.atlas.Learn(dialog.way());
+  if (understanding.distortion == v1::DISTORTION_UNSPECIFIED) mind.routes.Learn(dialog.way());
   *dialog.mutable_information() = *understanding.information;
   if (dialog.purpose() == v1::PURPOSE_STATEMENT) {
-    Believe(dialog, speaker, psyche);
-  } else if (!overheard && psyche.appeals.size() < Psyche::kMaxAppeals) {
-    psyche.appeals.push_back(
-        {event.subject, std::move(dialog), stance.attitude, event.target != nullptr, psyche.age});
+    Believe(dialog, speaker, mind);
+  } else if (!overheard && mind.requests.size() < MindState::kMaxRequests) {
+    mind.requests.push_back(
+        {event.subject, std::move(dialog), stance.attitude, event.target != nullptr, mind.age});
   }
   return trace;
 }
 
 }  // namespace
 
-std::optional<v1::DialogTrace> Experience(const Event& event, Psyche& psyche, Random& random) {
+std::optional<v1::DialogTrace> ApplyEvent(const Event& event, MindState& mind, Random& random) {
   std::optional<v1::DialogTrace> trace;
-  if (event.dialog != nullptr && !event.own()) trace = Hear(event, psyche, random);
-  Interact(event, psyche);
+  if (event.dialog != nullptr && !event.own()) trace = Hear(event, mind, random);
+  Interact(event, mind);
   return trace;
 }
 

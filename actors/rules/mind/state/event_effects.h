@@ -9,6 +9,6 @@ namespace umwelt {
 
 // Dialog is weighed, caught and believed, and what is done to or by the creature changes its
 // relationship. For another's dialog, returns all of the trace but who the listener is.
-std::optional<v1::DialogTrace> Experience(const Event& event, Psyche& psyche, Random& random);
+std::optional<v1::DialogTrace> ApplyEvent(const Event& event, MindState& mind, Random& random);
 
 }  // namespace umwelt

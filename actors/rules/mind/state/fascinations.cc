@@ -12,7 +12,7 @@ constexpr double kAsGoodAsNew = 0.99;
 
 }  // namespace
 
-Fascinations::Fascinations(const v1::MindSettings& settings, const v1::PsycheState& state)
+Fascinations::Fascinations(const v1::MindSettings& settings, const v1::MindState& state)
     : settings_(&settings) {
   for (const v1::FascinationState& each : state.fascinations())
     worn_.push_back({each.key(), each.level(), Age(each.since_ms())});
@@ -41,7 +41,7 @@ void Fascinations::Wear(uint64_t key, Age now) {
   worn_.push_back({key, level, now});
 }
 
-void Fascinations::Save(v1::PsycheState& state) const {
+void Fascinations::Save(v1::MindState& state) const {
   for (const Worn& worn : worn_) {
     v1::FascinationState& each = *state.add_fascinations();
     each.set_key(worn.key);

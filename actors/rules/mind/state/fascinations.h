@@ -16,7 +16,7 @@ class Fascinations {
   // Beyond this many that are worn, the one that has recovered most is whole again.
   static constexpr size_t kMaxWorn = 32;
 
-  Fascinations(const v1::MindSettings& settings, const v1::PsycheState& state);
+  Fascinations(const v1::MindSettings& settings, const v1::MindState& state);
 
   // For something that is done with an object, or if that is null in the Place.
   static uint64_t KeyOf(std::string_view what, const Thing* object, const Scene& scene);
@@ -25,7 +25,7 @@ class Fascinations {
   double Of(uint64_t key, Age now) const;
   void Wear(uint64_t key, Age now);
 
-  void Save(v1::PsycheState& state) const;
+  void Save(v1::MindState& state) const;
 
  private:
   struct Worn {

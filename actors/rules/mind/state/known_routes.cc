@@ -15,7 +15,8 @@ uint64_t BitOf(const v1::Place& place, const v1::Exit& exit) {
 
 }  // namespace
 
-Atlas::Atlas(const World& world, const v1::Mentality& mentality, const v1::PsycheState& state)
+KnownRoutes::KnownRoutes(const World& world, const v1::Mentality& mentality,
+                         const v1::MindState& state)
     : world_(&world), mentality_(&mentality), home_(world.FindPlace(EntityId{state.home()})) {
   for (const v1::KnownPlace& known : state.places()) {
     here_ = world.FindPlace(EntityId{known.place()});
@@ -23,44 +24,44 @@ Atlas::Atlas(const World& world, const v1::Mentality& mentality, const v1::Psych
   }
 }
 
-void Atlas::Visit(const v1::Place& place) {
+void KnownRoutes::Visit(const v1::Place& place) {
   if (home_ == nullptr) home_ = &place;
   if (here_ == &place) return;
   if (here_ != nullptr) Join(*here_, place);
-  Recall(*(here_ = &place));
+  Touch(*(here_ = &place));
 }
 
-void Atlas::Learn(const google::protobuf::RepeatedField<uint64_t>& way) {
+void KnownRoutes::Learn(const google::protobuf::RepeatedField<uint64_t>& way) {
   for (int step = std::min<int>(way.size(), kMaxPlaces / 2) - 1; step > 0; --step) {
     const v1::Place* from = world_->FindPlace(EntityId{way[step - 1]});
     const v1::Place* to = world_->FindPlace(EntityId{way[step]});
     if (from != nullptr && to != nullptr) Join(*from, *to);
   }
-  Recall(*here_);
+  Touch(*here_);
 }
 
-void Atlas::Bar(const v1::Exit& exit, Age now) {
-  std::erase_if(barred_, [&](const auto& bar) { return bar.first == &exit || bar.second <= now; });
-  barred_.emplace_back(&exit, now + kBarredFor);
+void KnownRoutes::MarkBlocked(const v1::Exit& exit, Age now) {
+  std::erase_if(blocked_, [&](const auto& bar) { return bar.first == &exit || bar.second <= now; });
+  blocked_.emplace_back(&exit, now + kBlockedFor);
 }
 
-const v1::Place* Atlas::Beyond(const v1::Place& from, const v1::Exit& exit) const {
+const v1::Place* KnownRoutes::Beyond(const v1::Place& from, const v1::Exit& exit) const {
   const auto known = std::ranges::find(known_, &from, &Known::place);
   const bool taken = known != known_.end() && (known->exits & BitOf(from, exit)) != 0;
   return taken || IsNative(from) ? &world_->place(exit.to()) : nullptr;
 }
 
-bool Atlas::MayTake(const v1::Place& from, const v1::Exit& exit, Age now) const {
+bool KnownRoutes::MayTake(const v1::Place& from, const v1::Exit& exit, Age now) const {
   const v1::Mentality::Range range = mentality_->range();
   if (exit.hidden() || range == v1::Mentality::RANGE_PLACE) return false;
   if (range == v1::Mentality::RANGE_REGION && world_->place(exit.to()).region() != from.region())
     return false;
   return std::ranges::none_of(
-      barred_, [&](const auto& bar) { return bar.first == &exit && bar.second > now; });
+      blocked_, [&](const auto& bar) { return bar.first == &exit && bar.second > now; });
 }
 
-Atlas::Itinerary Atlas::WayTo(const v1::Place& goal, bool explore, const Shuns& shuns,
-                              Age now) const {
+KnownRoutes::Route KnownRoutes::WayTo(const v1::Place& goal, bool explore, const AvoidPlace& avoid,
+                                      Age now) const {
   struct Step {
     const v1::Place* place;
     const v1::Exit* by;
@@ -68,13 +69,13 @@ Atlas::Itinerary Atlas::WayTo(const v1::Place& goal, bool explore, const Shuns& 
   };
   std::vector<Step> steps = {{here_, nullptr, 0}};
   const auto retrace = [&](size_t last, const v1::Exit& exit) {
-    Itinerary way = {&exit};
+    Route way = {&exit};
     for (size_t at = last; at != 0; at = steps[at].after) way.push_back(steps[at].by);
     std::ranges::reverse(way);
     return way;
   };
 
-  Itinerary untried;
+  Route untried;
   for (size_t next = 0; next < steps.size() && here_ != &goal; ++next) {
     const v1::Place& from = *steps[next].place;
     for (const v1::Exit& exit : from.exits()) {
@@ -84,7 +85,7 @@ Atlas::Itinerary Atlas::WayTo(const v1::Place& goal, bool explore, const Shuns& 
       if (beyond == nullptr) {
         if (explore && untried.empty()) untried = retrace(next, exit);
       } else if (steps.size() < kMaxSearched &&
-                 std::ranges::count(steps, beyond, &Step::place) == 0 && !shuns(*beyond)) {
+                 std::ranges::count(steps, beyond, &Step::place) == 0 && !avoid(*beyond)) {
         steps.push_back({beyond, &exit, next});
       }
     }
@@ -92,7 +93,7 @@ Atlas::Itinerary Atlas::WayTo(const v1::Place& goal, bool explore, const Shuns& 
   return untried;
 }
 
-void Atlas::Save(v1::PsycheState& state) const {
+void KnownRoutes::Save(v1::MindState& state) const {
   if (home_ != nullptr) state.set_home(Raw(PlaceId(home_->key())));
   for (const Known& known : known_) {
     v1::KnownPlace& place = *state.add_places();
@@ -101,7 +102,7 @@ void Atlas::Save(v1::PsycheState& state) const {
   }
 }
 
-Atlas::Known& Atlas::Recall(const v1::Place& place) {
+KnownRoutes::Known& KnownRoutes::Touch(const v1::Place& place) {
   const auto known = std::ranges::find(known_, &place, &Known::place);
   if (known != known_.end()) {
     std::rotate(known, known + 1, known_.end());
@@ -111,15 +112,15 @@ Atlas::Known& Atlas::Recall(const v1::Place& place) {
   return known_.emplace_back(Known{&place, 0});
 }
 
-void Atlas::Join(const v1::Place& a, const v1::Place& b) {
+void KnownRoutes::Join(const v1::Place& a, const v1::Place& b) {
   for (const auto& [from, to] : {std::pair(&a, &b), std::pair(&b, &a)}) {
     for (const v1::Exit& exit : from->exits()) {
-      if (exit.to() == to->key()) Recall(*from).exits |= BitOf(*from, exit);
+      if (exit.to() == to->key()) Touch(*from).exits |= BitOf(*from, exit);
     }
   }
 }
 
-bool Atlas::IsNative(const v1::Place& place) const {
+bool KnownRoutes::IsNative(const v1::Place& place) const {
   return (mentality_->knows_region() && place.region() == home_->region()) ||
          std::ranges::count(mentality_->knows(), place.key()) > 0;
 }

@@ -14,11 +14,11 @@ bool IsAtOrBeneath(std::string_view path, std::string_view root) {
 }  // namespace
 
 size_t Memory::Seek(std::string_view path) const {
-  return std::ranges::lower_bound(entries_, path, std::less(), &Engram::path) - entries_.begin();
+  return std::ranges::lower_bound(entries_, path, std::less(), &Entry::path) - entries_.begin();
 }
 
 const Value* Memory::Find(std::string_view path) const {
-  const auto found = std::ranges::find(entries_, path, &Engram::path);
+  const auto found = std::ranges::find(entries_, path, &Entry::path);
   return found == entries_.end() ? nullptr : &found->value;
 }
 
@@ -33,24 +33,24 @@ std::string_view Memory::Text(std::string_view path) const {
 }
 
 void Memory::Set(std::string_view path, Value value) {
-  if (const auto old = std::ranges::find(entries_, path, &Engram::path); old != entries_.end()) {
+  if (const auto old = std::ranges::find(entries_, path, &Entry::path); old != entries_.end()) {
     if (Identical(old->value, value)) return;
     old->value = std::move(value);
     old->version = ++version_;
     return;
   }
-  Engram fresh{std::string(path), std::move(value), ++version_};
+  Entry fresh{std::string(path), std::move(value), ++version_};
   if (entries_.size() >= kMaxEntries)
-    entries_.erase(std::ranges::min_element(entries_, {}, &Engram::version));
+    entries_.erase(std::ranges::min_element(entries_, {}, &Entry::version));
   entries_.reserve(entries_.size() + 1);  // Room to grow would be wasted in every creature.
   const auto at = entries_.begin() + static_cast<ptrdiff_t>(Seek(fresh.path));
   entries_.insert(at, std::move(fresh));
 }
 
-template <typename Doomed>
-void Memory::ForgetIf(std::string_view path, const Doomed& doomed) {
-  version_ += std::erase_if(entries_, [&](const Engram& engram) {
-    return IsAtOrBeneath(engram.path, path) && doomed(engram.path);
+template <typename Predicate>
+void Memory::ForgetIf(std::string_view path, const Predicate& doomed) {
+  version_ += std::erase_if(entries_, [&](const Entry& entry) {
+    return IsAtOrBeneath(entry.path, path) && doomed(entry.path);
   });
 }
 
@@ -60,13 +60,13 @@ void Memory::Forget(std::string_view path) {
 
 void Memory::CopyFrom(const Memory& other, std::string_view path) {
   ForgetIf(path, [&](const std::string& own) { return other.Find(own) == nullptr; });
-  for (const Engram& engram : other.entries_) {
-    if (IsAtOrBeneath(engram.path, path)) Set(engram.path, engram.value);
+  for (const Entry& entry : other.entries_) {
+    if (IsAtOrBeneath(entry.path, path)) Set(entry.path, entry.value);
   }
 }
 
 void Memory::Save(google::protobuf::RepeatedPtrField<v1::Property>& out) const {
-  for (const Engram& engram : entries_) out.Add(MakeProperty(engram.path, engram.value));
+  for (const Entry& entry : entries_) out.Add(MakeProperty(entry.path, entry.value));
 }
 
 }  // namespace umwelt

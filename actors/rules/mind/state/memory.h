@@ -32,7 +32,7 @@ class Memory {
   uint64_t version() const { return version_; }
 
  private:
-  struct Engram {
+  struct Entry {
     std::string path;
     Value value;
     uint64_t version;
@@ -40,11 +40,11 @@ class Memory {
 
   // The index of the first that is not before `path`.
   size_t Seek(std::string_view path) const;
-  template <typename Doomed>
-  void ForgetIf(std::string_view path, const Doomed& doomed);
+  template <typename Predicate>
+  void ForgetIf(std::string_view path, const Predicate& doomed);
 
   // By path. They lie together, since each cycle reads most of them and finds none in a cache.
-  std::vector<Engram> entries_;
+  std::vector<Entry> entries_;
   uint64_t version_ = 0;
 };
 

@@ -5,16 +5,16 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/mind/state/known_routes.h"
+#include "actors/rules/core/script_note.h"
 #include "actors/rules/mind/state/beliefs.h"
 #include "actors/rules/mind/state/fascinations.h"
+#include "actors/rules/mind/state/known_routes.h"
 #include "actors/rules/mind/state/relations.h"
-#include "actors/rules/core/script_note.h"
 
 namespace umwelt {
 
 // A query or a command that has been put to the creature, as it understood it.
-struct Appeal {
+struct HeardRequest {
   // Its handle is kNone if it cannot be told which of those around it is.
   ThingPtr speaker;
   // With the listener's trust.
@@ -26,27 +26,27 @@ struct Appeal {
   Age heard;
 };
 
-class Psyche {
+class MindState {
  public:
   // More appeals than this at once go unanswered, and so does one that has waited this long.
-  static constexpr size_t kMaxAppeals = 4;
-  static constexpr Millis kAppealPatience = std::chrono::seconds(10);
+  static constexpr size_t kMaxRequests = 4;
+  static constexpr Millis kRequestTimeout = std::chrono::seconds(10);
 
-  Psyche(const World& world, const v1::Kind& kind, const v1::PsycheState& state);
+  MindState(const World& world, const v1::Kind& kind, const v1::MindState& state);
 
   const v1::Mentality& mentality() const { return kind.mentality(); }
 
   // Lets time pass.
-  void Live(Millis span);
+  void Advance(Millis span);
   // It returns to the kind's usual one.
   Feeling Mood() const;
   void SetMood(const Feeling& mood);
 
   // The first that has this purpose. Null if there is none.
-  const Appeal* FindAppeal(v1::Purpose purpose) const;
-  void Settle(const Appeal& appeal);
+  const HeardRequest* FindRequest(v1::Purpose purpose) const;
+  void RemoveRequest(const HeardRequest& request);
 
-  v1::PsycheState Save() const;
+  v1::MindState Save() const;
 
   const World& world;
   const v1::Kind& kind;
@@ -54,10 +54,10 @@ class Psyche {
   Relations relations;
   Beliefs beliefs;
   Fascinations fascinations;
-  Atlas atlas;
+  KnownRoutes routes;
 
   // The rest is of the moment, and is not saved.
-  std::vector<Appeal> appeals;
+  std::vector<HeardRequest> requests;
   Age speaking_until{0};
   // The exit that its last command was to open or to take.
   const v1::Exit* trying = nullptr;

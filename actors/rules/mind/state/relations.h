@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "actors/rules/core/world.h"
 #include "actors/rules/dialog/emotion.h"
 #include "actors/rules/mind/state/fading.h"
 #include "actors/rules/perception/scene.h"
-#include "actors/rules/core/world.h"
 
 namespace umwelt {
 
@@ -23,7 +23,7 @@ struct Stance {
 // are kept.
 class Relations {
  public:
-  Relations(const World& world, const v1::Mentality& mentality, const v1::PsycheState& state);
+  Relations(const World& world, const v1::Mentality& mentality, const v1::MindState& state);
 
   // Toward one that it does not recognise, it has only its prejudice.
   Stance Toward(const Thing& other, Age now) const;
@@ -32,13 +32,13 @@ class Relations {
   void Change(const Thing& other, Age now, Millis lasts,
               const std::function<void(Stance&)>& change);
   // Raises or lowers its attitude and its tenderness toward one whom it remembers.
-  void Credit(EntityId other, double amount, Age now);
+  void AdjustAttitude(EntityId other, double amount, Age now);
 
   // With `now`, as they have drifted by then.
-  void Save(google::protobuf::RepeatedPtrField<v1::BondState>& out, Age now = Age(0)) const;
+  void Save(google::protobuf::RepeatedPtrField<v1::RelationshipState>& out, Age now = Age(0)) const;
 
  private:
-  struct Bond {
+  struct Relationship {
     EntityId identity;
     const v1::Kind* kind;
     std::string name;
@@ -47,12 +47,12 @@ class Relations {
   };
 
   Stance PrejudiceAbout(const v1::Kind* kind) const;
-  Stance Drifted(const Bond& bond, Age now) const;
-  double Import(const Bond& bond, Age now) const;
+  Stance Drifted(const Relationship& relationship, Age now) const;
+  double Importance(const Relationship& relationship, Age now) const;
 
   const v1::Mentality* mentality_;
   int64_t half_life_ms_;
-  std::vector<Bond> bonds_;
+  std::vector<Relationship> relationships_;
 };
 
 }  // namespace umwelt

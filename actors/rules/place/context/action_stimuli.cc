@@ -4,9 +4,8 @@
 #include <optional>
 #include <utility>
 
-#include "actors/rules/stimuli/stimulus_path.h"
-#include "actors/rules/scripting/reactions.h"
 #include "actors/rules/core/verb.h"
+#include "actors/rules/stimuli/stimulus_path.h"
 
 namespace umwelt {
 namespace {
@@ -23,24 +22,24 @@ bool IsDoneFromAfar(const World& world, std::string_view name) {
 }
 
 // The stimuli of one action, in as many media as it shows in.
-class Occurrence {
+class ActionEmitter {
  public:
-  Occurrence(Site& site, const Action& action)
-      : site_(site),
+  ActionEmitter(PlaceContext& place, const Action& action)
+      : place_(place),
         action_(action),
-        id_(site.random.Next()),
-        minima_(site.world.FindMinima(action.verb)),
-        from_afar_(IsDoneFromAfar(site.world, action.verb)) {
-    if (action.subject != nullptr) subject_.emplace(site.scenery.Describe(*action.subject));
-    if (action.object != nullptr) object_.emplace(site.scenery.Describe(*action.object));
-    if (action.target != nullptr) target_.emplace(site.scenery.Describe(*action.target));
+        id_(place.random().Next()),
+        minima_(place.world().FindMinima(action.verb)),
+        from_afar_(IsDoneFromAfar(place.world(), action.verb)) {
+    if (action.subject != nullptr) subject_.emplace(place.lasting().AppearanceOf(*action.subject));
+    if (action.object != nullptr) object_.emplace(place.lasting().AppearanceOf(*action.object));
+    if (action.target != nullptr) target_.emplace(place.lasting().AppearanceOf(*action.target));
   }
 
-  const Description& subject() const { return *subject_; }
+  const Appearance& subject() const { return *subject_; }
 
   void Emit(std::string_view medium, double intensity, double intimacy = 0) const {
-    if (intensity <= 0 || (!site_.dispatcher.Sensed(site_.world.medium(medium)) &&
-                           !scripting::Awaits(site_, action_.verb))) {
+    if (intensity <= 0 || (!place_.dispatcher().Sensed(place_.world().medium(medium)) &&
+                           !place_.hooks().ListensFor(action_.verb))) {
       return;
     }
     const v1::ActionMinima& given =
@@ -60,10 +59,10 @@ class Occurrence {
 
     v1::Action& done = *stimulus.mutable_action();
     done.set_verb(std::string(action_.verb));
-    done.set_time_ms(MillisOf(site_.now));
+    done.set_time_ms(MillisOf(place_.now()));
     done.set_minimum(given.has_action() ? given.action() : kUsualMinimum);
     done.set_from_afar(from_afar_);
-    done.set_chain(site_.agenda.chain);
+    done.set_chain(place_.script_queue().chain);
     if (object_) *done.mutable_object() = Passive(*action_.object, *object_, medium, intensity);
     if (object_ && given.has_object()) Limit(*done.mutable_object(), given.object());
     if (target_) *done.mutable_target() = Passive(*action_.target, *target_, medium, intensity);
@@ -74,19 +73,19 @@ class Occurrence {
     if (action_.dialog != nullptr) *done.mutable_dialog() = *action_.dialog;
     if (action_.rapport) *done.mutable_rapport() = *action_.rapport;
     Entity* origin = action_.subject != nullptr ? action_.subject : action_.object;
-    scripting::Overhear(site_, stimulus, origin);
-    site_.dispatcher.Emit(std::move(stimulus), origin);
+    place_.hooks().OnAction(stimulus, origin);
+    place_.dispatcher().Emit(std::move(stimulus), origin);
   }
 
  private:
   // A thing that is acted on tells of itself only if it is at hand, and only as well as it can be
   // seen or felt itself. A hidden door never does.
-  v1::Party Passive(const Entity& entity, const Description& description, std::string_view medium,
+  v1::Party Passive(const Entity& entity, const Appearance& appearance, std::string_view medium,
                     double intensity) const {
-    v1::Party party = description.In(medium);
+    v1::Party party = appearance.In(medium);
     party.set_minimum(kUsualMinimum);
     const bool at_hand = !from_afar_ || entity.IsWithin(*action_.subject);
-    const double share = description.IntensityIn(medium) * Exposure(entity, medium) / intensity;
+    const double share = appearance.IntensityIn(medium) * Exposure(entity, medium) / intensity;
     const bool hidden = entity.exit != nullptr && entity.exit->hidden();
     if (hidden || !at_hand || share <= 0 || (!IsVisual(medium) && medium != kTouch))
       party.clear_attributes();
@@ -114,31 +113,31 @@ class Occurrence {
       attribute.set_intensity(1 / minimum);
   }
 
-  Site& site_;
+  PlaceContext& place_;
   const Action& action_;
   const uint64_t id_;
   const v1::ActionMinima* minima_;
   const bool from_afar_;
-  std::optional<Description> subject_, object_, target_;
+  std::optional<Appearance> subject_, object_, target_;
 };
 
 }  // namespace
 
-void Show(Site& site, const Action& action) {
-  const Occurrence occurrence(site, action);
+void EmitVisible(PlaceContext& place, const Action& action) {
+  const ActionEmitter emitter(place, action);
   for (const std::string_view medium : kVisualMedia) {
-    occurrence.Emit(medium, occurrence.subject().IntensityIn(medium));
+    emitter.Emit(medium, emitter.subject().IntensityIn(medium));
   }
-  occurrence.Emit(kTouch, kFeltIntensity);
+  emitter.Emit(kTouch, kFeltIntensity);
 }
 
-void Feel(Site& site, const Action& action) {
-  Occurrence(site, action).Emit(kTouch, kFeltIntensity);
+void EmitFelt(PlaceContext& place, const Action& action) {
+  ActionEmitter(place, action).Emit(kTouch, kFeltIntensity);
 }
 
-void Emit(Site& site, const Action& action, std::string_view medium, double intensity,
+void Emit(PlaceContext& place, const Action& action, std::string_view medium, double intensity,
           double intimacy) {
-  Occurrence(site, action).Emit(medium, intensity, intimacy);
+  ActionEmitter(place, action).Emit(medium, intensity, intimacy);
 }
 
 }  // namespace umwelt

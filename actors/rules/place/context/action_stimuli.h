@@ -24,13 +24,13 @@ struct Action {
 };
 
 // It is seen as well as its subject is, and felt by its subject and target.
-void Show(Site& site, const Action& action);
+void EmitVisible(PlaceContext& place, const Action& action);
 
 // Only its subject and target know of it.
-void Feel(Site& site, const Action& action);
+void EmitFelt(PlaceContext& place, const Action& action);
 
 // See v1::Action for `intimacy`.
-void Emit(Site& site, const Action& action, std::string_view medium, double intensity,
+void Emit(PlaceContext& place, const Action& action, std::string_view medium, double intensity,
           double intimacy = 0);
 
 }  // namespace umwelt

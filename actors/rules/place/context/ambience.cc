@@ -20,51 +20,53 @@ v1::Signal AmbientLight(double intensity, std::string_view what) {
   return light;
 }
 
-void RefreshAmbience(Site& site) {
-  auto& lingering = *site.state.mutable_lingering();
-  EraseIf(lingering, [&](const auto& each) { return TimeOf(each.ends_ms()) <= site.now; });
+void RefreshAmbience(PlaceContext& place) {
+  auto& lingering = *place.own_state().mutable_lingering();
+  EraseIf(lingering, [&](const auto& each) { return TimeOf(each.ends_ms()) <= place.now(); });
 
   std::vector<v1::Signal> signals;
-  if (!site.place.dark() && site.place.outdoors()) {
-    const Sky sky = SkyAt(site.world.content(), site.now);
+  if (!place.definition().dark() && place.definition().outdoors()) {
+    const Sky sky = SkyAt(place.world().content(), place.now());
     signals.push_back(AmbientLight(sky.intensity, sky.what));
-  } else if (!site.place.dark()) {
-    signals.push_back(AmbientLight(site.world.settings().indoor_light(), ""));
+  } else if (!place.definition().dark()) {
+    signals.push_back(AmbientLight(place.world().settings().indoor_light(), ""));
   }
-  signals.insert(signals.end(), site.place.ambient().begin(), site.place.ambient().end());
+  signals.insert(signals.end(), place.definition().ambient().begin(),
+                 place.definition().ambient().end());
   for (const v1::Lingering& each : lingering) signals.push_back(each.signal());
-  site.scenery.SetAmbient(signals);
+  place.lasting().SetAmbient(signals);
 
-  const Timers::Key key{Handle::kNone, Timers::Purpose::kLingering};
-  if (lingering.empty()) return site.timers.Cancel(key);
+  const Timers::Key key{Handle::kNone, Timers::Purpose::kLastingSignal};
+  if (lingering.empty()) return place.timers().Cancel(key);
   const auto first = std::ranges::min_element(lingering, {}, &v1::Lingering::ends_ms);
-  site.timers.Set(key, TimeOf(first->ends_ms()), [&site] { RefreshAmbience(site); });
+  place.timers().Set(key, TimeOf(first->ends_ms()), [&place] { RefreshAmbience(place); });
 }
 
-void FollowTheSky(Site& site) {
-  RefreshAmbience(site);
-  site.timers.At(SkyAt(site.world.content(), site.now).until, [&site] { FollowTheSky(site); });
+void FollowTheSky(PlaceContext& place) {
+  RefreshAmbience(place);
+  place.timers().At(SkyAt(place.world().content(), place.now()).until,
+                    [&place] { FollowTheSky(place); });
 }
 
 }  // namespace
 
-void BeginAmbience(Site& site) {
+void BeginAmbience(PlaceContext& place) {
   // The builder may have removed a medium since.
-  EraseIf(*site.state.mutable_lingering(), [&](const v1::Lingering& each) {
-    return site.world.FindMedium(each.signal().medium()) == nullptr;
+  EraseIf(*place.own_state().mutable_lingering(), [&](const v1::Lingering& each) {
+    return place.world().FindMedium(each.signal().medium()) == nullptr;
   });
-  if (site.place.outdoors() && !site.place.dark()) {
-    FollowTheSky(site);
+  if (place.definition().outdoors() && !place.definition().dark()) {
+    FollowTheSky(place);
   } else {
-    RefreshAmbience(site);
+    RefreshAmbience(place);
   }
 }
 
-void Broadcast(Site& site, const v1::Signal& signal, Entity* source) {
+void Broadcast(PlaceContext& place, const v1::Signal& signal, Entity* source) {
   if (signal.lasts_ms() == 0) {
     // Thrown speech is made exactly as true speech is.
     const bool speech = !signal.words().empty();
-    Emit(site,
+    Emit(place,
          {.verb = speech ? "say" : "occur",
           .subject = source,
           .words = speech ? signal.words() : signal.what(),
@@ -72,7 +74,7 @@ void Broadcast(Site& site, const v1::Signal& signal, Entity* source) {
          signal.medium(), signal.intensity());
     return;
   }
-  auto& lingering = *site.state.mutable_lingering();
+  auto& lingering = *place.own_state().mutable_lingering();
   auto slot = std::ranges::find_if(lingering, [&](const v1::Lingering& each) {
     return each.signal().SerializeAsString() == signal.SerializeAsString();
   });
@@ -81,9 +83,9 @@ void Broadcast(Site& site, const v1::Signal& signal, Entity* source) {
   }
   v1::Lingering& entry = slot != lingering.end() ? *slot : *lingering.Add();
   *entry.mutable_signal() = signal;
-  entry.set_ends_ms(MillisOf(site.now) + signal.lasts_ms());
-  site.ledger.Touch(site.id, Durability::kSoft);
-  RefreshAmbience(site);
+  entry.set_ends_ms(MillisOf(place.now()) + signal.lasts_ms());
+  place.writes().MarkDirty(place.id(), Durability::kSoft);
+  RefreshAmbience(place);
 }
 
 }  // namespace umwelt

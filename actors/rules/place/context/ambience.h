@@ -6,10 +6,10 @@
 namespace umwelt {
 
 // Sets the Place's ambient stimuli, and keeps them in step with the time of day.
-void BeginAmbience(Site& site);
+void BeginAmbience(PlaceContext& place);
 
 // Emits a signal as if from `source`, or if that is null from all around. One that lasts always
 // comes from all around.
-void Broadcast(Site& site, const v1::Signal& signal, Entity* source);
+void Broadcast(PlaceContext& place, const v1::Signal& signal, Entity* source);
 
 }  // namespace umwelt

@@ -1,11 +1,6 @@
 #include "actors/rules/place/context/place_context.h"
 
-#include <stdexcept>
 #include <utility>
-
-#include "actors/rules/place/life/timed_states.h"
-#include "actors/rules/place/travel/walking.h"
-#include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {
 namespace {
@@ -25,182 +20,179 @@ v1::Closure Reconcile(v1::Closure stored, const v1::Kind& kind) {
 
 }  // namespace
 
-EntityId Tenancy::NewId() {
-  const uint32_t counter = ++counter_;
-  if ((counter >> kCounterBits) != 0) throw std::overflow_error("the epoch has run out of ids");
-  return MakeEntityId(lease, counter);
+PlaceContext::PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint64_t seed,
+                           PlaceHooks& hooks)
+    : hooks_(hooks),
+      shard_lease_(shard_lease),
+      world_(shard_lease.world),
+      definition_(place),
+      id_(PlaceId(place.key())),
+      random_(seed),
+      contents_(place, random_.Next()),
+      lasting_(world_, place, contents_, now_),
+      opportunities_(place, contents_),
+      dispatcher_(world_, place, contents_, lasting_, opportunities_, effects_,
+                  shard_lease.timing.flush_interval),
+      writes_(shard_lease.fence, id_, own_state_, contents_, effects_) {
+  own_state_.set_key(place.key());
 }
 
-Site::Site(Tenancy& tenancy, const v1::Place& place, uint64_t seed)
-    : tenancy(tenancy),
-      world(tenancy.world),
-      place(place),
-      id(PlaceId(place.key())),
-      random(seed),
-      contents(place, random.Next()),
-      scenery(world, place, contents, now),
-      advertiser(place, contents),
-      dispatcher(world, place, contents, scenery, advertiser, effects,
-                 tenancy.pacing.flush_interval),
-      ledger(tenancy.lease, id, state, contents, effects) {
-  state.set_key(place.key());
-}
-
-Entity& Site::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
+Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
   v1::EntityState fresh;
   fresh.set_kind(kind.key());
   fresh.set_closure(kind.closure());
   fresh.set_holding(HoldingBy(holder));
-  if (holder == nullptr) *fresh.mutable_motion()->mutable_to() = ToProto(RandomSpot(place, random));
-  fresh.set_facing(static_cast<float>(random.Below(360)));
-  if (kind.lamp().starts_lit()) fresh.mutable_flame()->set_lit_ms(MillisOf(now));
-  if (kind.rots_ms() > 0) fresh.set_rots_ms(MillisOf(now) + kind.rots_ms());
-  const EntityId new_id = fixed_id != EntityId::kNone ? fixed_id : tenancy.NewId();
-  Entity& entity = contents.Add(new_id, kind, std::move(fresh), holder);
+  if (holder == nullptr)
+    *fresh.mutable_motion()->mutable_to() = ToProto(RandomSpot(definition_, random_));
+  fresh.set_facing(static_cast<float>(random_.Below(360)));
+  if (kind.lamp().starts_lit()) fresh.mutable_flame()->set_lit_ms(MillisOf(now_));
+  if (kind.rots_ms() > 0) fresh.set_rots_ms(MillisOf(now_) + kind.rots_ms());
+  const EntityId new_id = fixed_id != EntityId::kNone ? fixed_id : shard_lease_.NewId();
+  Entity& entity = contents_.Add(new_id, kind, std::move(fresh), holder);
   entity.state.set_amount(entity.body.amount());
-  AwaitExpiry(*this, entity);
-  scenery.Moved(entity);
-  ledger.Touch(entity.id, Durability::kHard);
-  scripting::Welcome(*this, &entity);
+  hooks_.OnExpiryChanged(entity);
+  lasting_.Moved(entity);
+  writes_.MarkDirty(entity.id, Durability::kHard);
+  hooks_.OnEntered(entity);
   return entity;
 }
 
-Entity& Site::Admit(std::span<const v1::Row> rows) {
+Entity& PlaceContext::AddRows(std::span<const v1::Row> rows) {
   for (const v1::Row& row : rows) {
-    const v1::Kind& kind = world.kind(row.state().kind());
-    Entity& entity =
-        contents.Add(EntityId{row.id()}, kind, row.state(), contents.Find(EntityId{row.parent()}));
+    const v1::Kind& kind = world_.kind(row.state().kind());
+    Entity& entity = contents_.Add(EntityId{row.id()}, kind, row.state(),
+                                   contents_.Find(EntityId{row.parent()}));
     entity.state.set_closure(Reconcile(row.state().closure(), kind));
-    AwaitExpiry(*this, entity);
+    hooks_.OnExpiryChanged(entity);
   }
-  Entity& root = *contents.Find(EntityId{rows.front().id()});
+  Entity& root = *contents_.Find(EntityId{rows.front().id()});
   // A walk goes on when its shard has moved, but the Place may have been made smaller.
   const Motion motion = root.motion();
-  if (motion.end > now && Contains(place, motion.from) && Contains(place, motion.to)) {
-    FollowWalk(*this, root, Handle::kNone);
+  if (motion.end > now_ && Contains(definition_, motion.from) && Contains(definition_, motion.to)) {
+    hooks_.OnWalkResumed(root);
   } else {
-    *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(place, motion.At(now))));
+    *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(definition_, motion.At(now_))));
   }
-  scenery.Moved(root);
-  for (const v1::Row& row : rows) scripting::Welcome(*this, contents.Find(EntityId{row.id()}));
+  lasting_.Moved(root);
+  for (const v1::Row& row : rows) hooks_.OnEntered(*contents_.Find(EntityId{row.id()}));
   return root;
 }
 
-void Site::Awaken(Entity& root) {
+void PlaceContext::StartActors(Entity& root) {
   for (const Entity* entity : TreeOf(root)) {
     if (!IsActor(*entity->kind)) continue;
-    effects.Add(effect::Awaken{entity->id, entity->kind, entity->state, random.Next(),
-                               !entity->kind->relays().empty()});
+    effects_.Add(effect::StartActors{entity->id, entity->kind, entity->state, random_.Next(),
+                                     !entity->kind->relays().empty()});
   }
 }
 
-void Site::Join(Entity& root, const std::optional<v1::Result>& result) {
+void PlaceContext::Join(Entity& root, const std::optional<v1::Result>& result) {
   for (const Entity* entity : TreeOf(root)) {
-    if (IsActor(*entity->kind)) dispatcher.Join(*entity, entity == &root ? result : std::nullopt);
+    if (IsActor(*entity->kind)) dispatcher_.Join(*entity, entity == &root ? result : std::nullopt);
   }
 }
 
-void Site::Leave(Entity& root) {
+void PlaceContext::Leave(Entity& root) {
   for (const Entity* entity : TreeOf(root)) {
-    if (IsActor(*entity->kind)) dispatcher.Leave(*entity);
+    if (IsActor(*entity->kind)) dispatcher_.Leave(*entity);
   }
 }
 
-void Site::Move(Entity& entity, Entity* holder) {
-  const Vec spot = entity.motion().At(now);
+void PlaceContext::Move(Entity& entity, Entity* holder) {
+  const Vec spot = entity.motion().At(now_);
   // Its old holder's row does not change, but must not be stored as older than this move.
-  if (entity.holder != nullptr) ledger.Touch(entity.holder->id, Durability::kHard);
-  if (entity.state.holding() == v1::HOLDING_WORN) scenery.Altered(*entity.holder);
+  if (entity.holder != nullptr) writes_.MarkDirty(entity.holder->id, Durability::kHard);
+  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.Altered(*entity.holder);
   // Its own old facing would tell it from others like it, wherever it went.
   if (entity.holder != nullptr) entity.state.set_facing(entity.holder->state.facing());
-  contents.Move(entity, holder);
+  contents_.Move(entity, holder);
   entity.state.set_holding(HoldingBy(holder));
   // What the dead have left is no longer litter once somebody wants it.
   for (Entity* taken : holder != nullptr ? TreeOf(entity) : std::vector<Entity*>()) {
     if (taken->state.rots_ms() == 0 || taken->kind->rots_ms() > 0) continue;
     taken->state.clear_rots_ms();
-    AwaitExpiry(*this, *taken);
-    ledger.Touch(taken->id, Durability::kHard);
+    hooks_.OnExpiryChanged(*taken);
+    writes_.MarkDirty(taken->id, Durability::kHard);
   }
   entity.state.clear_motion();
   if (holder == nullptr) *entity.state.mutable_motion() = ToProto(Motion::Resting(spot));
-  scenery.Moved(entity);
-  ledger.Touch(entity.id, Durability::kHard);
+  lasting_.Moved(entity);
+  writes_.MarkDirty(entity.id, Durability::kHard);
 }
 
-void Site::Seat(Entity& creature, Entity* seat) {
-  contents.Seat(creature, seat);
+void PlaceContext::Seat(Entity& creature, Entity* seat) {
+  contents_.Seat(creature, seat);
   if (seat != nullptr) SetMotion(creature, seat->motion());
-  Alter(creature, Durability::kHard);
+  MarkChanged(creature, Durability::kHard);
 }
 
-void Site::SetAmount(Entity& fluid, bulk::Millilitres amount) {
+void PlaceContext::SetAmount(Entity& fluid, bulk::Millilitres amount) {
   fluid.state.set_amount(amount);
   fluid.body.SetAmount(amount);
-  Alter(fluid, Durability::kHard);
+  MarkChanged(fluid, Durability::kHard);
 }
 
-void Site::SetMotion(Entity& entity, const Motion& motion) {
+void PlaceContext::SetMotion(Entity& entity, const Motion& motion) {
   *entity.state.mutable_motion() = ToProto(motion);
   if (!motion.resting())
     entity.state.set_facing(static_cast<float>(Bearing(motion.from, motion.to)));
-  scenery.Moved(entity);
-  ledger.Touch(entity.id, Durability::kSoft);
+  lasting_.Moved(entity);
+  writes_.MarkDirty(entity.id, Durability::kSoft);
 }
 
-void Site::Alter(Entity& entity, Durability durability) {
-  scenery.Altered(entity);
-  if (entity.exit == nullptr) ledger.Touch(entity.id, durability);
+void PlaceContext::MarkChanged(Entity& entity, Durability durability) {
+  lasting_.Altered(entity);
+  if (entity.exit == nullptr) writes_.MarkDirty(entity.id, durability);
 }
 
-void Site::Destroy(Entity& entity) {
+void PlaceContext::Destroy(Entity& entity) {
   Leave(entity);
   for (const Entity* gone : TreeOf(entity)) {
-    ledger.Delete(gone->id);
-    if (IsActor(*gone->kind)) effects.Add(effect::Dismiss{gone->id});
+    writes_.Delete(gone->id);
+    if (IsActor(*gone->kind)) effects_.Add(effect::StopActors{gone->id});
   }
   Remove(entity);
 }
 
 // The scenery is told last, since whatever goes before may have had it make a panorama.
-void Site::Remove(Entity& entity) {
-  for (const Entity* gone : TreeOf(entity)) timers.CancelAll(gone->handle);
-  if (entity.state.holding() == v1::HOLDING_WORN) scenery.Altered(*entity.holder);
-  scenery.Moved(entity);
-  contents.Remove(entity);
+void PlaceContext::Remove(Entity& entity) {
+  for (const Entity* gone : TreeOf(entity)) timers_.CancelAll(gone->handle);
+  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.Altered(*entity.holder);
+  lasting_.Moved(entity);
+  contents_.Remove(entity);
 }
 
 // Only a creature's actors have state that its row may lack, so nothing need be collected first.
-void Site::Export(Entity& thing, const v1::Place& to) {
-  const ShardId shard = world.ShardOf(to);
+void PlaceContext::Export(Entity& thing, const v1::Place& to) {
+  const ShardId shard = world_.ShardOf(to);
   const EntityId beyond = PlaceId(to.key());
   Move(thing, nullptr);
   Leave(thing);
   thing.state.clear_motion();
-  thing.state.set_came_from(Raw(id));
+  thing.state.set_came_from(Raw(id_));
   for (const Entity* gone : TreeOf(thing)) {
-    v1::Row row = ledger.RowOf(*gone);
+    v1::Row row = writes_.RowOf(*gone);
     row.set_shard(Raw(shard));
     row.set_presence(v1::PRESENCE_ARRIVING);
     if (gone == &thing) row.set_parent(Raw(beyond));
-    ledger.Export(std::move(row));
-    if (IsActor(*gone->kind)) effects.Add(effect::Dismiss{gone->id});
+    writes_.Export(std::move(row));
+    if (IsActor(*gone->kind)) effects_.Add(effect::StopActors{gone->id});
   }
-  if (shard != tenancy.lease.shard) ++effects.crossings;
+  if (shard != shard_lease_.fence.shard) ++effects_.crossings;
   v1::PlaceMessage notice;
   notice.mutable_arrival()->set_entity(Raw(thing.id));
   SendWhenDurable(beyond, std::move(notice));
   Remove(thing);
 }
 
-void Site::Send(EntityId to, v1::PlaceMessage message) {
-  message.set_from(Raw(id));
+void PlaceContext::Send(EntityId to, v1::PlaceMessage message) {
+  message.set_from(Raw(id_));
   message.set_to(Raw(to));
-  effects.Add(effect::Send{std::move(message)});
+  effects_.Add(effect::Send{std::move(message)});
 }
 
-void Site::SendWhenDurable(EntityId to, v1::PlaceMessage message) {
-  ledger.AfterCommits([this, to, message = std::move(message)] { Send(to, message); });
+void PlaceContext::SendWhenDurable(EntityId to, v1::PlaceMessage message) {
+  writes_.AfterCommits([this, to, message = std::move(message)] { Send(to, message); });
 }
 
 }  // namespace umwelt

@@ -7,10 +7,12 @@
 namespace umwelt {
 namespace {
 
-Millis DurationOf(const Unspoken& speech) { return Millis(speech.utterance.dialog.duration_ms()); }
+Millis DurationOf(const PendingSpeech& speech) {
+  return Millis(speech.utterance.dialog.duration_ms());
+}
 
-void Utter(Site& site, Entity& speaker, Unspoken speech) {
-  Entity* listener = site.contents.Find(speech.listener);
+void Utter(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
+  Entity* listener = place.contents().Find(speech.listener);
   // Whoever it was meant for has gone, and nobody else should take it as meant for them.
   if (listener == nullptr && speech.listener != Handle::kNone &&
       !speech.utterance.dialog.cut_short())
@@ -19,13 +21,14 @@ void Utter(Site& site, Entity& speaker, Unspoken speech) {
   v1::Provenance& provenance = *speech.utterance.dialog.mutable_provenance();
   provenance.set_speaker(Raw(speaker.id));
   provenance.set_speaker_name(LabelOf(*speaker.kind, speaker.state));
-  if (provenance.rumour() == 0) provenance.set_rumour(site.random.Next());
+  if (provenance.rumour() == 0) provenance.set_rumour(place.random().Next());
 
   const v1::Mentality::Voice& voice = speaker.kind->mentality().voice();
   // A gesture is seen as well as whoever makes it is.
-  const double showing =
-      IsVisual(voice.medium()) ? site.scenery.Describe(speaker).IntensityIn(voice.medium()) : 1;
-  Emit(site,
+  const double showing = IsVisual(voice.medium())
+                             ? place.lasting().AppearanceOf(speaker).IntensityIn(voice.medium())
+                             : 1;
+  Emit(place,
        {.verb = speech.verb,
         .subject = &speaker,
         .target = listener,
@@ -35,33 +38,35 @@ void Utter(Site& site, Entity& speaker, Unspoken speech) {
        voice.medium(), voice.loudness() * showing);
 }
 
-void AwaitEndOfSpeech(Site& site, Entity& speaker) {
-  const Time end = speaker.unspoken.front().end = site.now + DurationOf(speaker.unspoken.front());
+void AwaitEndOfSpeech(PlaceContext& place, Entity& speaker) {
+  const Time end = speaker.pending_speech.front().end =
+      place.now() + DurationOf(speaker.pending_speech.front());
   const Handle handle = speaker.handle;
-  site.timers.Set({handle, Timers::Purpose::kSpeech}, end, [&site, handle] {
-    Entity* found = site.contents.Find(handle);
-    if (found == nullptr || found->unspoken.empty()) return;
-    Utter(site, *found, std::move(found->unspoken.front()));
-    found->unspoken.erase(found->unspoken.begin());
-    if (!found->unspoken.empty()) AwaitEndOfSpeech(site, *found);
+  place.timers().Set({handle, Timers::Purpose::kSpeech}, end, [&place, handle] {
+    Entity* found = place.contents().Find(handle);
+    if (found == nullptr || found->pending_speech.empty()) return;
+    Utter(place, *found, std::move(found->pending_speech.front()));
+    found->pending_speech.erase(found->pending_speech.begin());
+    if (!found->pending_speech.empty()) AwaitEndOfSpeech(place, *found);
   });
 }
 
 }  // namespace
 
-void BeginSpeech(Site& site, Entity& speaker, Unspoken speech) {
-  speaker.unspoken.push_back(std::move(speech));
-  if (speaker.unspoken.size() == 1) AwaitEndOfSpeech(site, speaker);
+void BeginSpeech(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
+  speaker.pending_speech.push_back(std::move(speech));
+  if (speaker.pending_speech.size() == 1) AwaitEndOfSpeech(place, speaker);
 }
 
-void CutShort(Site& site, Entity& speaker) {
-  if (speaker.unspoken.empty()) return;
-  Unspoken speech = std::move(std::exchange(speaker.unspoken, {}).front());
-  if (speech.end > site.now) {
-    const double left = std::chrono::duration<double>(speech.end - site.now) / DurationOf(speech);
+void CutShort(PlaceContext& place, Entity& speaker) {
+  if (speaker.pending_speech.empty()) return;
+  PendingSpeech speech = std::move(std::exchange(speaker.pending_speech, {}).front());
+  if (speech.end > place.now()) {
+    const double left =
+        std::chrono::duration<double>(speech.end - place.now()) / DurationOf(speech);
     speech.utterance = BreakOff(std::move(speech.utterance), 1 - left);
   }
-  Utter(site, speaker, std::move(speech));
+  Utter(place, speaker, std::move(speech));
 }
 
 }  // namespace umwelt

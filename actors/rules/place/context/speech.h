@@ -6,12 +6,12 @@
 namespace umwelt {
 
 // What a speaker has yet to finish saying, beyond which it is refused.
-inline constexpr size_t kMaxUnspoken = 4;
+inline constexpr size_t kMaxPendingSpeech = 4;
 
 // It begins once the speaker has said all that came before.
-void BeginSpeech(Site& site, Entity& speaker, Unspoken speech);
+void BeginSpeech(PlaceContext& place, Entity& speaker, PendingSpeech speech);
 
 // What it has said of its present sentence is heard, and the rest is dropped.
-void CutShort(Site& site, Entity& speaker);
+void CutShort(PlaceContext& place, Entity& speaker);
 
 }  // namespace umwelt

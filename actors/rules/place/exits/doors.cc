@@ -13,49 +13,49 @@ namespace {
 // A request is sent again within seconds, or after a restart, so a few cover every one in doubt.
 constexpr int kRememberedDoorChanges = 16;
 
-v1::DoorState* FindDoorState(Site& site, std::string_view key) {
-  auto& doors = *site.state.mutable_doors();
+v1::DoorState* FindDoorState(PlaceContext& place, std::string_view key) {
+  auto& doors = *place.own_state().mutable_doors();
   const auto found = std::ranges::find(doors, key, &v1::DoorState::key);
   return found == doors.end() ? nullptr : &*found;
 }
 
-std::vector<Entity*> FacesOf(Site& site, std::string_view door) {
+std::vector<Entity*> FacesOf(PlaceContext& place, std::string_view door) {
   std::vector<Entity*> faces;
-  for (auto& [visit, entity] : site.contents.all()) {
+  for (auto& [visit, entity] : place.contents().all()) {
     if (entity.exit == nullptr) break;  // Exits come first.
     if (entity.exit->door() == door) faces.push_back(&entity);
   }
   return faces;
 }
 
-void SetDoor(Site& site, v1::DoorState& door, v1::Closure closure, Durability durability) {
+void SetDoor(PlaceContext& place, v1::DoorState& door, v1::Closure closure, Durability durability) {
   door.set_closure(closure);
-  site.ledger.Touch(site.id, durability);
-  for (Entity* face : FacesOf(site, door.key())) {
+  place.writes().MarkDirty(place.id(), durability);
+  for (Entity* face : FacesOf(place, door.key())) {
     face->state.set_closure(closure);
-    site.scenery.Altered(*face);
+    place.lasting().Altered(*face);
   }
 }
 
-void Announce(Site& site, const v1::DoorState& door, std::string_view verb) {
+void Announce(PlaceContext& place, const v1::DoorState& door, std::string_view verb) {
   v1::PlaceMessage message;
   message.mutable_door_news()->set_door(door.key());
   message.mutable_door_news()->set_closure(door.closure());
   message.mutable_door_news()->set_verb(std::string(verb));
-  message.mutable_door_news()->set_chain(site.agenda.chain);
+  message.mutable_door_news()->set_chain(place.script_queue().chain);
   std::set<EntityId> sides;
-  for (const Entity* face : FacesOf(site, door.key())) sides.insert(PlaceId(face->exit->to()));
-  sides.erase(site.id);
-  for (const EntityId side : sides) site.SendWhenDurable(side, message);
+  for (const Entity* face : FacesOf(place, door.key())) sides.insert(PlaceId(face->exit->to()));
+  sides.erase(place.id());
+  for (const EntityId side : sides) place.SendWhenDurable(side, message);
 }
 
-void HearDoor(Site& site, std::string_view door, std::string_view verb) {
-  Emit(site, {.verb = verb, .object = FacesOf(site, door).front()}, kSound, 1);
+void HearDoor(PlaceContext& place, std::string_view door, std::string_view verb) {
+  Emit(place, {.verb = verb, .object = FacesOf(place, door).front()}, kSound, 1);
 }
 
 }  // namespace
 
-v1::Outcome Operate(std::string_view verb, bool has_key, v1::Closure& closure) {
+v1::Outcome OperateClosure(std::string_view verb, bool has_key, v1::Closure& closure) {
   const bool locked = closure == v1::CLOSURE_LOCKED;
   const bool open = closure == v1::CLOSURE_OPEN;
   v1::Closure next = v1::CLOSURE_CLOSED;
@@ -75,70 +75,70 @@ v1::Outcome Operate(std::string_view verb, bool has_key, v1::Closure& closure) {
   return v1::OUTCOME_OK;
 }
 
-void HangDoors(Site& site) {
+void CreateExits(PlaceContext& place) {
   // A door that the builder has taken away is forgotten.
-  EraseIf(*site.state.mutable_doors(), [&](const v1::DoorState& door) {
-    return std::ranges::count(site.place.exits(), door.key(), &v1::Exit::door) == 0;
+  EraseIf(*place.own_state().mutable_doors(), [&](const v1::DoorState& door) {
+    return std::ranges::count(place.definition().exits(), door.key(), &v1::Exit::door) == 0;
   });
 
-  for (const v1::Exit& exit : site.place.exits()) {
-    const v1::Kind& kind = DoorKindOf(site.world, exit);
-    const Vec spot = PositionOf(site.place, exit);
+  for (const v1::Exit& exit : place.definition().exits()) {
+    const v1::Kind& kind = DoorKindOf(place.world(), exit);
+    const Vec spot = PositionOf(place.definition(), exit);
     v1::EntityState state;
     state.set_kind(kind.key());
     state.set_facing(static_cast<float>(Bearing(spot, Vec())));
     *state.mutable_motion()->mutable_to() = ToProto(spot);
-    Entity& face = site.contents.Add(FixedId(site.place.key(), exit.direction()), kind,
-                                     std::move(state), nullptr);
+    Entity& face = place.contents().Add(FixedId(place.definition().key(), exit.direction()), kind,
+                                        std::move(state), nullptr);
     face.exit = &exit;
     // It is a part of the wall, and takes no room.
     face.body.MoveTo(nullptr);
-    site.scenery.Moved(face);
+    place.lasting().Moved(face);
     if (exit.door().empty()) continue;
 
-    v1::DoorState* door = FindDoorState(site, exit.door());
+    v1::DoorState* door = FindDoorState(place, exit.door());
     if (door == nullptr) {
-      door = site.state.add_doors();
+      door = place.own_state().add_doors();
       door->set_key(exit.door());
       door->set_closure(kind.closure());
     }
     face.state.set_closure(door->closure());
 
-    if (OwnsDoor(site, face)) {
-      Announce(site, *door, "");
+    if (OwnsDoor(place, face)) {
+      Announce(place, *door, "");
     } else {
       v1::PlaceMessage query;
       query.mutable_door_query()->set_door(exit.door());
-      site.Send(PlaceId(exit.to()), std::move(query));
+      place.Send(PlaceId(exit.to()), std::move(query));
     }
   }
 }
 
-bool IsShut(const Site& site, const v1::Exit& exit) {
-  const auto& doors = site.state.doors();
+bool IsShut(const PlaceContext& place, const v1::Exit& exit) {
+  const auto& doors = place.own_state().doors();
   const auto door = std::ranges::find(doors, exit.door(), &v1::DoorState::key);
   return door != doors.end() && door->closure() != v1::CLOSURE_OPEN;
 }
 
-bool OwnsDoor(const Site& site, const Entity& face) {
-  return site.world.door(face.exit->door()).owner() == site.place.key();
+bool OwnsDoor(const PlaceContext& place, const Entity& face) {
+  return place.world().door(face.exit->door()).owner() == place.definition().key();
 }
 
-void SetClosure(Site& site, Entity& entity, v1::Closure closure, std::string_view verb) {
+void SetClosure(PlaceContext& place, Entity& entity, v1::Closure closure, std::string_view verb) {
   if (entity.exit == nullptr) {
     entity.state.set_closure(closure);
-    site.Alter(entity, Durability::kHard);
+    place.MarkChanged(entity, Durability::kHard);
     return;
   }
-  v1::DoorState& door = *FindDoorState(site, entity.exit->door());
-  SetDoor(site, door, closure, Durability::kHard);
-  Announce(site, door, verb);
+  v1::DoorState& door = *FindDoorState(place, entity.exit->door());
+  SetDoor(place, door, closure, Durability::kHard);
+  Announce(place, door, verb);
 }
 
-v1::PlaceMessage RequestFromOwner(const Site& site, const Entity& face, std::string_view verb,
-                                  bool has_key) {
+v1::PlaceMessage RequestFromOwner(const PlaceContext& place, const Entity& face,
+                                  std::string_view verb, bool has_key) {
   v1::PlaceMessage message;
-  message.set_to(Raw(PlaceId(site.world.door(face.exit->door()).owner())));
+  message.set_to(Raw(PlaceId(place.world().door(face.exit->door()).owner())));
   message.set_hard(true);
   v1::DoorRequest& request = *message.mutable_door_request();
   request.set_door(face.exit->door());
@@ -147,8 +147,9 @@ v1::PlaceMessage RequestFromOwner(const Site& site, const Entity& face, std::str
   return message;
 }
 
-v1::Outcome ReceiveDoorRequest(Site& site, const v1::Asker& asker, const v1::DoorRequest& request) {
-  v1::DoorState* door = FindDoorState(site, request.door());
+v1::Outcome ReceiveDoorRequest(PlaceContext& place, const v1::Asker& asker,
+                               const v1::DoorRequest& request) {
+  v1::DoorState* door = FindDoorState(place, request.door());
   if (door == nullptr) return v1::OUTCOME_IMPOSSIBLE;
   const bool done_before = std::ranges::any_of(door->recent(), [&](const v1::DoorChange& change) {
     return change.actor() == asker.actor() && change.command_id() == asker.command_id() &&
@@ -156,30 +157,30 @@ v1::Outcome ReceiveDoorRequest(Site& site, const v1::Asker& asker, const v1::Doo
   });
   v1::Closure closure = door->closure();
   const v1::Outcome outcome =
-      done_before ? v1::OUTCOME_OK : Operate(request.verb(), request.has_key(), closure);
+      done_before ? v1::OUTCOME_OK : OperateClosure(request.verb(), request.has_key(), closure);
   if (outcome == v1::OUTCOME_OK && !done_before) {
     v1::DoorChange& change = *door->add_recent();
     change.set_actor(asker.actor());
     change.set_command_id(asker.command_id());
     change.set_verb(request.verb());
     if (door->recent_size() > kRememberedDoorChanges) door->mutable_recent()->DeleteSubrange(0, 1);
-    SetDoor(site, *door, closure, Durability::kHard);
-    HearDoor(site, door->key(), request.verb());
+    SetDoor(place, *door, closure, Durability::kHard);
+    HearDoor(place, door->key(), request.verb());
   }
-  Announce(site, *door, "");
+  Announce(place, *door, "");
   return outcome;
 }
 
-void AnnounceDoor(Site& site, std::string_view key) {
-  if (const v1::DoorState* door = FindDoorState(site, key)) Announce(site, *door, "");
+void AnnounceDoor(PlaceContext& place, std::string_view key) {
+  if (const v1::DoorState* door = FindDoorState(place, key)) Announce(place, *door, "");
 }
 
-void ReceiveDoorNews(Site& site, const v1::DoorNews& news) {
-  v1::DoorState* door = FindDoorState(site, news.door());
+void ReceiveDoorNews(PlaceContext& place, const v1::DoorNews& news) {
+  v1::DoorState* door = FindDoorState(place, news.door());
   if (door == nullptr || door->closure() == news.closure()) return;
-  site.agenda.chain = news.chain();
-  SetDoor(site, *door, news.closure(), Durability::kSoft);
-  if (!news.verb().empty()) HearDoor(site, door->key(), news.verb());
+  place.script_queue().chain = news.chain();
+  SetDoor(place, *door, news.closure(), Durability::kSoft);
+  if (!news.verb().empty()) HearDoor(place, door->key(), news.verb());
 }
 
 }  // namespace umwelt

@@ -8,18 +8,18 @@
 namespace umwelt {
 
 // Has each exit begin to relay, and asks those that lead here for what they show.
-void OpenExits(Site& site);
+void OpenExits(PlaceContext& place);
 
 // Makes relays that were made together the parts of one.
 void JoinParts(std::span<Entity* const> parts);
 
 // For a message from a relay. If its part has left, the message follows it.
-void ReceiveFromRelay(Site& site, const v1::PlaceMessage& message);
+void ReceiveFromRelay(PlaceContext& place, const v1::PlaceMessage& message);
 
 // Has doors and relays tell their far ends again how things stand.
-void Resend(Site& site, const v1::PlaceMessage& request);
+void Resend(PlaceContext& place, const v1::PlaceMessage& request);
 
 // What can be seen of this Place from another.
-v1::Glimpse GlimpseFrom(Site& site, EntityId other);
+v1::Glimpse GlimpseFrom(PlaceContext& place, EntityId other);
 
 }  // namespace umwelt

@@ -13,22 +13,23 @@ Entity* FluidIn(const Entity& vessel) {
   return found == vessel.contents.end() ? nullptr : *found;
 }
 
-Entity& AddFluid(Site& site, const v1::Kind& kind, bulk::Millilitres amount, Entity& vessel) {
+Entity& AddFluid(PlaceContext& place, const v1::Kind& kind, bulk::Millilitres amount,
+                 Entity& vessel) {
   if (Entity* present = FluidIn(vessel)) {
-    site.SetAmount(*present, present->body.amount() + amount);
+    place.SetAmount(*present, present->body.amount() + amount);
     return *present;
   }
-  Entity& fluid = site.Create(kind, &vessel);
-  site.SetAmount(fluid, amount);
-  site.Awaken(fluid);
-  site.Join(fluid);
+  Entity& fluid = place.Create(kind, &vessel);
+  place.SetAmount(fluid, amount);
+  place.StartActors(fluid);
+  place.Join(fluid);
   return fluid;
 }
 
-void DrawFluid(Site& site, Entity& fluid, bulk::Millilitres amount) {
-  if (amount < fluid.body.amount()) return site.SetAmount(fluid, fluid.body.amount() - amount);
-  Vacate(site, fluid.id);
-  site.Destroy(fluid);
+void DrawFluid(PlaceContext& place, Entity& fluid, bulk::Millilitres amount) {
+  if (amount < fluid.body.amount()) return place.SetAmount(fluid, fluid.body.amount() - amount);
+  BeginRespawn(place, fluid.id);
+  place.Destroy(fluid);
 }
 
 }  // namespace umwelt

@@ -9,9 +9,10 @@ namespace umwelt {
 Entity* FluidIn(const Entity& vessel);
 
 // Adds to what the vessel has, or begins it. It must fit.
-Entity& AddFluid(Site& site, const v1::Kind& kind, bulk::Millilitres amount, Entity& vessel);
+Entity& AddFluid(PlaceContext& place, const v1::Kind& kind, bulk::Millilitres amount,
+                 Entity& vessel);
 
 // The entity ends with its last drop.
-void DrawFluid(Site& site, Entity& fluid, bulk::Millilitres amount);
+void DrawFluid(PlaceContext& place, Entity& fluid, bulk::Millilitres amount);
 
 }  // namespace umwelt

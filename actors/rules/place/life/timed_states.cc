@@ -40,50 +40,51 @@ void PutOut(Entity& lamp, Time now) {
 }
 
 // The end follows from what is stored, so it need not be committed.
-void Expire(Site& site, Entity& entity) {
-  if (const int64_t rots = RotsAtMs(entity); rots != 0 && TimeOf(rots) <= site.now)
-    return Rot(site, entity);
-  if (const auto until = BurnsUntil(entity); until && *until <= site.now) {
-    Show(site, {.verb = "burn-out", .subject = &entity});
-    PutOut(entity, site.now);
+void Expire(PlaceContext& place, Entity& entity) {
+  if (const int64_t rots = RotsAtMs(entity); rots != 0 && TimeOf(rots) <= place.now())
+    return Rot(place, entity);
+  if (const auto until = BurnsUntil(entity); until && *until <= place.now()) {
+    EmitVisible(place, {.verb = "burn-out", .subject = &entity});
+    PutOut(entity, place.now());
   }
   EraseIf(*entity.state.mutable_influences(), [&](const v1::InfluenceState& influence) {
-    return influence.ends_ms() != 0 && TimeOf(influence.ends_ms()) <= site.now;
+    return influence.ends_ms() != 0 && TimeOf(influence.ends_ms()) <= place.now();
   });
-  site.Alter(entity, Durability::kSoft);
-  AwaitExpiry(site, entity);
+  place.MarkChanged(entity, Durability::kSoft);
+  ScheduleExpiry(place, entity);
 }
 
 }  // namespace
 
-void SetAlight(Site& site, Entity& lamp, bool alight) {
+void SetAlight(PlaceContext& place, Entity& lamp, bool alight) {
   if (alight) {
-    lamp.state.mutable_flame()->set_lit_ms(MillisOf(site.now));
+    lamp.state.mutable_flame()->set_lit_ms(MillisOf(place.now()));
   } else {
-    PutOut(lamp, site.now);
+    PutOut(lamp, place.now());
   }
-  site.Alter(lamp, Durability::kHard);
-  AwaitExpiry(site, lamp);
+  place.MarkChanged(lamp, Durability::kHard);
+  ScheduleExpiry(place, lamp);
 }
 
-void LayInfluence(Site& site, Entity& entity, const std::string& influence, Millis span) {
+void ApplyInfluence(PlaceContext& place, Entity& entity, const std::string& influence,
+                    Millis span) {
   EraseIf(*entity.state.mutable_influences(),
           [&](const v1::InfluenceState& laid) { return laid.key() == influence; });
   if (span >= Millis(0)) {
     v1::InfluenceState& laid = *entity.state.add_influences();
     laid.set_key(influence);
-    if (span > Millis(0)) laid.set_ends_ms(MillisOf(site.now + span));
+    if (span > Millis(0)) laid.set_ends_ms(MillisOf(place.now() + span));
   }
-  site.Alter(entity, Durability::kHard);
-  AwaitExpiry(site, entity);
+  place.MarkChanged(entity, Durability::kHard);
+  ScheduleExpiry(place, entity);
 }
 
-void AwaitExpiry(Site& site, const Entity& entity) {
+void ScheduleExpiry(PlaceContext& place, const Entity& entity) {
   const Timers::Key key{entity.handle, Timers::Purpose::kExpiry};
   const std::optional<Time> when = NextExpiry(entity);
-  if (!when) return site.timers.Cancel(key);
-  site.timers.Set(key, *when, [&site, handle = entity.handle] {
-    if (Entity* found = site.contents.Find(handle)) Expire(site, *found);
+  if (!when) return place.timers().Cancel(key);
+  place.timers().Set(key, *when, [&place, handle = entity.handle] {
+    if (Entity* found = place.contents().Find(handle)) Expire(place, *found);
   });
 }
 

@@ -7,13 +7,13 @@
 
 namespace umwelt {
 
-void SetAlight(Site& site, Entity& lamp, bool alight);
+void SetAlight(PlaceContext& place, Entity& lamp, bool alight);
 
 // A `span` of zero is for good, and one below zero takes the influence away.
-void LayInfluence(Site& site, Entity& entity, const std::string& influence, Millis span);
+void ApplyInfluence(PlaceContext& place, Entity& entity, const std::string& influence, Millis span);
 
 // Sets a timer for whichever of an entity's conditions ends first. Call it when the entity comes,
 // and when one of them changes.
-void AwaitExpiry(Site& site, const Entity& entity);
+void ScheduleExpiry(PlaceContext& place, const Entity& entity);
 
 }  // namespace umwelt

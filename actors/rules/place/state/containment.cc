@@ -60,17 +60,17 @@ void Containment::Move(Entity& entity, Entity* holder, const Entity* next) {
   const bool potent = IsPotent(&entity);
   if (entity.holder != nullptr) {
     entity.holder->contents.erase(entity.held_at);
-    if (potent) std::erase(entity.holder->potent_contents, &entity);
+    if (potent) std::erase(entity.holder->influencing_contents, &entity);
   }
   entity.holder = holder;
   if (holder != nullptr) {
     auto& contents = holder->contents;
     entity.held_at = contents.insert(next != nullptr ? next->held_at : contents.end(), &entity);
     if (potent && next == nullptr) {
-      holder->potent_contents.push_back(&entity);
+      holder->influencing_contents.push_back(&entity);
     } else if (potent) {
-      holder->potent_contents.clear();
-      std::ranges::copy_if(contents, std::back_inserter(holder->potent_contents), IsPotent);
+      holder->influencing_contents.clear();
+      std::ranges::copy_if(contents, std::back_inserter(holder->influencing_contents), IsPotent);
     }
   }
   entity.body.MoveTo(&BodyOf(holder));

@@ -11,9 +11,9 @@
 #include <vector>
 
 #include "actors/rules/bulk/body.h"
-#include "actors/rules/dialog/message.h"
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/ids.h"
+#include "actors/rules/dialog/message.h"
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/stimuli.h"
 #include "umwelt/v1/state.pb.h"
@@ -21,7 +21,7 @@
 namespace umwelt {
 
 // A piece of dialog that its speaker has yet to finish.
-struct Unspoken {
+struct PendingSpeech {
   std::string_view verb;
   // kNone for anybody.
   Handle listener = Handle::kNone;
@@ -44,7 +44,7 @@ struct Entity {
   std::list<Entity*>::iterator held_at;
   std::list<Entity*> contents;
   // Those of them that change how a wearer seems or senses, worn or not.
-  std::vector<Entity*> potent_contents;
+  std::vector<Entity*> influencing_contents;
   // For an exit, with or without a door. It is a part of its Place, and has no row.
   const v1::Exit* exit = nullptr;
 
@@ -53,15 +53,15 @@ struct Entity {
   // Its mass and size with all that it holds. Its holder there is its seat, if it has one.
   bulk::Body body;
 
-  std::vector<Unspoken> unspoken;
+  std::vector<PendingSpeech> pending_speech;
   // When it can strike again.
-  Time recovers;
+  Time next_strike;
 
   // The scenery's caches. Null when stale.
-  std::shared_ptr<const Columns> columns;
-  SourcePtr shown;
+  std::shared_ptr<const EncodedStimuli> stimuli;
+  SourcePtr perception_state;
   // Something that it holds may have a `shown`, which would point at its own.
-  bool contents_shown = false;
+  bool contents_have_state = false;
   // The light that `columns` were made in.
   Illumination light;
 

@@ -8,9 +8,9 @@
 
 #include "actors/rules/core/fault.h"
 #include "actors/rules/core/ids.h"
-#include "actors/rules/stimuli/stimuli.h"
 #include "actors/rules/core/script_note.h"
 #include "actors/rules/core/write.h"
+#include "actors/rules/stimuli/stimuli.h"
 #include "umwelt/v1/admin.pb.h"
 #include "umwelt/v1/peer.pb.h"
 
@@ -27,7 +27,7 @@ struct Traveller {
 namespace effect {
 
 // Starts an entity's actors.
-struct Awaken {
+struct StartActors {
   EntityId id;
   const v1::Kind* kind;
   v1::EntityState state;
@@ -37,11 +37,11 @@ struct Awaken {
 
 struct Deliver {
   EntityId to;
-  Batch batch;
+  StimulusBatch batch;
 };
 
 // Gives a relay news of one of its other parts.
-struct Inform {
+struct NotifyRelay {
   EntityId to;
   v1::PlaceMessage news;
 };
@@ -56,12 +56,12 @@ struct Explain {
 };
 
 // Freezes an entity's actors, and asks for their state. See Place::Collected.
-struct Collect {
+struct CollectState {
   EntityId id;
 };
 
 // Ends an entity's actors.
-struct Dismiss {
+struct StopActors {
   EntityId id;
 };
 
@@ -87,9 +87,9 @@ struct Reply {
 
 }  // namespace effect
 
-using Effect =
-    std::variant<effect::Awaken, effect::Deliver, effect::Inform, effect::Explain, effect::Collect,
-                 effect::Dismiss, effect::Commit, effect::Send, effect::HandOver, effect::Reply>;
+using Effect = std::variant<effect::StartActors, effect::Deliver, effect::NotifyRelay,
+                            effect::Explain, effect::CollectState, effect::StopActors,
+                            effect::Commit, effect::Send, effect::HandOver, effect::Reply>;
 
 struct Effects {
   std::vector<Effect> list;

@@ -8,7 +8,7 @@
 
 namespace umwelt {
 
-std::vector<v1::Row> Snapshot::Rows() const {
+std::vector<v1::Row> SavedRows::Rows() const {
   std::vector<v1::Row> rows;
   rows.reserve(encoded_.size());
   for (const auto& [id, encoded] : encoded_) {

@@ -11,7 +11,7 @@
 
 namespace umwelt {
 
-class Snapshot {
+class SavedRows {
  public:
   void Put(const v1::Row& row) { row.SerializeToString(&encoded_[EntityId{row.id()}]); }
   void Erase(EntityId id) { encoded_.erase(id); }

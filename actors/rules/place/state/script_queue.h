@@ -10,17 +10,17 @@
 
 namespace umwelt::scripting {
 
-struct Tidings;
+struct PendingEvent;
 
 // In each list, kNone is the Place.
-struct Agenda {
+struct ScriptQueue {
   struct Listener {
     Handle handle;
     // An event comes once in each medium.
     uint64_t last_event = 0;
   };
 
-  struct Fate {
+  struct Removal {
     Handle creature;
     // Otherwise it vanishes.
     bool dies;
@@ -29,9 +29,9 @@ struct Agenda {
 
   // Whatever has an `on`. Some may have left.
   std::vector<Listener> listeners;
-  std::vector<std::shared_ptr<Tidings>> tidings;
+  std::vector<std::shared_ptr<PendingEvent>> events;
   // A rule may be working with any creature, so none is taken away until that is over.
-  std::vector<Fate> doomed;
+  std::vector<Removal> removals;
   std::vector<Handle> departing;
 
   // How many reactions, each to the one before, have led to what is being done now. Events and

@@ -22,7 +22,7 @@ class Timers {
     kParking,
     kScriptStart,
     kScriptTimer,
-    kLingering,
+    kLastingSignal,
     kReservation,
     kRespawn,
   };

@@ -19,23 +19,23 @@ enum class Durability {
   kSoft,
 };
 
-class Ledger {
+class WriteTracker {
  public:
   using Then = std::function<void(std::vector<v1::Row> claimed)>;
 
   // A write that has yet to be committed, and what waits for it.
-  struct Awaited {
+  struct PendingWrite {
     Then then;
-    std::vector<std::function<void()>> followers;
+    std::vector<std::function<void()>> callbacks;
   };
 
-  Ledger(Lease lease, EntityId place, const v1::PlaceState& place_state,
-         const Containment& contents, Effects& effects);
+  WriteTracker(FencingToken fence, EntityId place, const v1::PlaceState& place_state,
+               const Containment& contents, Effects& effects);
 
   // `id` is an entity's, or the Place's own.
-  void Touch(EntityId id, Durability durability);
+  void MarkDirty(EntityId id, Durability durability);
   // For a change that is not worth a write, but that a restart of the Place should keep.
-  void Note(EntityId id) { changed_.push_back(id); }
+  void NoteChange(EntityId id) { changed_.push_back(id); }
   void Delete(EntityId id);
   // A hard change that hands a row to another Place, along with the rest of its command.
   void Export(v1::Row row);
@@ -58,22 +58,22 @@ class Ledger {
   void Commit(Write write, Then then = {});
   // Runs `then` once every hard change so far is durable, which may be now.
   void AfterCommits(std::function<void()> then);
-  bool settled() const { return awaited_.empty() && !has_hard(); }
+  bool idle() const { return pending_.empty() && !has_hard(); }
 
   // The oldest awaited write is durable.
   void Committed(std::vector<v1::Row> claimed);
 
   // The turn is whole. Puts the rows that it has changed in the snapshot.
-  void EndTurn(Snapshot& snapshot);
-  // After a turn that threw: the writes that were awaited before it, for the next Ledger.
-  std::list<Awaited> TakeAwaited();
-  void Inherit(std::list<Awaited> awaited) { awaited_ = std::move(awaited); }
+  void EndTurn(SavedRows& saved_rows);
+  // After a turn that threw: the writes that were awaited before it, for the next WriteTracker.
+  std::list<PendingWrite> TakePending();
+  void Inherit(std::list<PendingWrite> awaited) { pending_ = std::move(awaited); }
 
  private:
   v1::Row OwnRow() const;
   std::vector<v1::Row> Take(const std::set<EntityId>& ids);
 
-  const Lease lease_;
+  const FencingToken fence_;
   const EntityId place_;
   const v1::PlaceState& place_state_;
   const Containment& contents_;
@@ -84,15 +84,15 @@ class Ledger {
   std::vector<EntityId> deleted_;
   std::vector<v1::Row> exported_;
   // They wait for the hard changes that have yet to be committed.
-  std::vector<std::function<void()>> followers_;
-  std::list<Awaited> awaited_;
+  std::vector<std::function<void()>> callbacks_;
+  std::list<PendingWrite> pending_;
 
   // Of this turn: the rows that have changed or gone, and the writes that it heard were committed.
   std::vector<EntityId> changed_;
-  std::list<Awaited> committed_;
+  std::list<PendingWrite> committed_;
   // How many writes were awaited before it, and how many followers the last of them had.
-  size_t awaited_before_ = 0;
-  size_t followers_before_ = 0;
+  size_t pending_before_ = 0;
+  size_t callbacks_before_ = 0;
 };
 
 }  // namespace umwelt

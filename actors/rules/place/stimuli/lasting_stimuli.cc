@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/stimuli/stimulus_path.h"
 #include "actors/rules/core/random.h"
+#include "actors/rules/stimuli/stimulus_path.h"
 
 namespace umwelt {
 namespace {
@@ -12,15 +12,15 @@ namespace {
 std::vector<const v1::Kind*> WornBy(const Entity& entity) {
   std::vector<const v1::Kind*> worn;
   if (!entity.kind->creature()) return worn;
-  for (const Entity* held : entity.potent_contents) {
+  for (const Entity* held : entity.influencing_contents) {
     if (held->state.holding() == v1::HOLDING_WORN) worn.push_back(held->kind);
   }
   return worn;
 }
 
 void ForgetShown(Entity& entity) {
-  entity.shown = nullptr;
-  if (!std::exchange(entity.contents_shown, false)) return;
+  entity.perception_state = nullptr;
+  if (!std::exchange(entity.contents_have_state, false)) return;
   for (Entity* held : entity.contents) ForgetShown(*held);
 }
 
@@ -34,19 +34,20 @@ double Shed(const Entity& source, const Entity& lit, const v1::Medium& light, Ti
   return gain;
 }
 
-const std::shared_ptr<const Columns>& NoColumns() {
-  static const auto kNone = std::make_shared<const Columns>();
+const std::shared_ptr<const EncodedStimuli>& NoColumns() {
+  static const auto kNone = std::make_shared<const EncodedStimuli>();
   return kNone;
 }
 
-void ListGlare(Panorama& panorama) {
-  for (const SourcePtr& source : panorama.sources) {
-    for (const Column& column : *source->columns) {
-      const double intensity = column.intensity;
-      const bool outshone = std::ranges::any_of(*panorama.ambient, [&](const Column& ambient) {
-        return ambient.medium == column.medium && ambient.intensity >= intensity;
-      });
-      if (intensity > 1 && !outshone) panorama.glare.emplace_back(source.get(), &column);
+void ListGlare(StimulusSnapshot& snapshot) {
+  for (const SourcePtr& source : snapshot.sources) {
+    for (const EncodedStimulus& stimulus : *source->stimuli) {
+      const double intensity = stimulus.intensity;
+      const bool outshone =
+          std::ranges::any_of(*snapshot.ambient, [&](const EncodedStimulus& ambient) {
+            return ambient.medium == stimulus.medium && ambient.intensity >= intensity;
+          });
+      if (intensity > 1 && !outshone) snapshot.glare.emplace_back(source.get(), &stimulus);
     }
   }
 }
@@ -59,30 +60,31 @@ bool IsDisplayed(const Entity& entity) {
          GlowOf(*entity.kind, entity.state) > 0;
 }
 
-Scenery::Scenery(const World& world, const v1::Place& place, Containment& contents, const Time& now)
+LastingStimuli::LastingStimuli(const World& world, const v1::Place& place, Containment& contents,
+                               const Time& now)
     : world_(world), place_(place), light_(world.medium(kLight)), contents_(contents), now_(now) {}
 
-void Scenery::Changed() {
-  panorama_ = nullptr;
+void LastingStimuli::Changed() {
+  snapshot_ = nullptr;
   ++version_;
 }
 
-void Scenery::Moved(Entity& entity) {
+void LastingStimuli::Moved(Entity& entity) {
   for (Entity* moved : TreeOf(entity)) {
-    moved->shown = nullptr;
+    moved->perception_state = nullptr;
     if (moved->kind->has_lamp()) NoteLamp(*moved);
   }
   Changed();
 }
 
-void Scenery::Altered(Entity& entity) {
-  entity.columns = nullptr;
+void LastingStimuli::Altered(Entity& entity) {
+  entity.stimuli = nullptr;
   ForgetShown(entity);
   NoteLamp(entity);
   Changed();
 }
 
-void Scenery::NoteLamp(const Entity& entity) {
+void LastingStimuli::NoteLamp(const Entity& entity) {
   if (GlowOf(*entity.kind, entity.state) > 0) {
     lamps_.insert(entity.handle);
   } else {
@@ -90,22 +92,22 @@ void Scenery::NoteLamp(const Entity& entity) {
   }
 }
 
-void Scenery::SetAmbient(const std::vector<v1::Signal>& signals) {
-  Columns columns;
+void LastingStimuli::SetAmbient(const std::vector<v1::Signal>& signals) {
+  EncodedStimuli stimuli;
   for (const v1::Signal& signal : signals) {
     // The builder may have removed the medium since the signal was stored.
     const v1::Medium* medium = world_.FindMedium(signal.medium());
-    if (medium != nullptr) columns.emplace_back(*medium, StimulusOf(signal));
+    if (medium != nullptr) stimuli.emplace_back(*medium, StimulusOf(signal));
   }
-  if (columns == *ambient_) return;
-  made_ += columns.size();
-  ambient_ = std::make_shared<const Columns>(std::move(columns));
+  if (stimuli == *ambient_) return;
+  made_ += stimuli.size();
+  ambient_ = std::make_shared<const EncodedStimuli>(std::move(stimuli));
   Changed();
 }
 
-void Scenery::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& lasting) {
+void LastingStimuli::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& lasting) {
   std::vector<Handle> order;
-  std::map<Handle, Columns> by_original;
+  std::map<Handle, EncodedStimuli> by_original;
   for (v1::Stimulus stimulus : lasting.stimuli()) {
     const Handle original{stimulus.source().handle()};
     if (!by_original.contains(original)) order.push_back(original);
@@ -121,21 +123,21 @@ void Scenery::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& 
     const ImageKey key{outlet.handle, from, original};
     if (images_.size() >= kMaxImages && !images_.contains(key)) continue;
     Image& image = images_[key];
-    Columns& columns = by_original[original];
-    if (image.columns != nullptr && *image.columns == columns) continue;
+    EncodedStimuli& stimuli = by_original[original];
+    if (image.stimuli != nullptr && *image.stimuli == stimuli) continue;
     if (image.visit == 0) image.visit = contents_.NextVisit();
-    made_ += columns.size();
-    image.columns = std::make_shared<const Columns>(std::move(columns));
-    image.shown = nullptr;
+    made_ += stimuli.size();
+    image.stimuli = std::make_shared<const EncodedStimuli>(std::move(stimuli));
+    image.perception_state = nullptr;
     changed = true;
   }
   if (changed) Changed();
 }
 
-Illumination Scenery::LightOn(const Entity& entity) const {
+Illumination LastingStimuli::LightOn(const Entity& entity) const {
   Lighting light;
-  for (const Column& column : *ambient_) {
-    light.Add(column.shine, column.paint);
+  for (const EncodedStimulus& stimulus : *ambient_) {
+    light.Add(stimulus.shine, stimulus.paint);
   }
   for (const Handle handle : lamps_) {
     const Entity* lamp = contents_.Find(handle);
@@ -145,51 +147,52 @@ Illumination Scenery::LightOn(const Entity& entity) const {
   }
   for (const auto& [key, image] : images_) {
     const Entity* outlet = contents_.Find(std::get<0>(key));
-    for (const Column& column : *image.columns) {
-      if (outlet == nullptr || column.shine == 0) continue;
-      light.Add(column.shine * Shed(*outlet, entity, light_, now_), column.paint);
+    for (const EncodedStimulus& stimulus : *image.stimuli) {
+      if (outlet == nullptr || stimulus.shine == 0) continue;
+      light.Add(stimulus.shine * Shed(*outlet, entity, light_, now_), stimulus.paint);
     }
   }
   return light.Sum();
 }
 
-bool Scenery::IsOutdated(const v1::Stimulus& relayed) const {
+bool LastingStimuli::IsOutdated(const v1::Stimulus& relayed) const {
   return IsOutdated(EntityId{relayed.emitter()}, Handle{relayed.source().handle()});
 }
 
-bool Scenery::IsOutdated(EntityId emitter, Handle original) const {
+bool LastingStimuli::IsOutdated(EntityId emitter, Handle original) const {
   const Entity* here = contents_.Find(emitter);
   return here != nullptr && here->handle != original;
 }
 
-Description Scenery::Describe(const Entity& entity) const {
+Appearance LastingStimuli::AppearanceOf(const Entity& entity) const {
   return {world_,
           {entity.id, entity.handle, *entity.kind, entity.state, WornBy(entity), LightOn(entity)}};
 }
 
-const SourcePtr& Scenery::StateOf(Entity& entity) {
-  if (entity.columns == nullptr) {
+const SourcePtr& LastingStimuli::StateOf(Entity& entity) {
+  if (entity.stimuli == nullptr) {
     entity.light = LightOn(entity);
     // An exit that is hidden or has no door is a relay and nothing else.
     const bool opening =
         entity.exit != nullptr && (entity.exit->hidden() || entity.exit->door().empty());
-    entity.columns =
-        opening ? NoColumns() : std::make_shared<const Columns>(Describe(entity).Lasting());
-    made_ += entity.columns->size();
+    entity.stimuli = opening
+                         ? NoColumns()
+                         : std::make_shared<const EncodedStimuli>(AppearanceOf(entity).Lasting());
+    made_ += entity.stimuli->size();
   }
-  if (entity.shown == nullptr) {
-    if (entity.holder != nullptr) entity.holder->contents_shown = true;
+  if (entity.perception_state == nullptr) {
+    if (entity.holder != nullptr) entity.holder->contents_have_state = true;
     std::vector<const v1::Kind*> worn = WornBy(entity);
-    const v1::Kind& seeming =
-        Description::Seeming(world_, {entity.id, entity.handle, *entity.kind, entity.state, worn});
-    entity.shown = std::make_shared<const PerceptionState>(
+    const v1::Kind& apparent_kind = Appearance::ApparentKind(
+        world_, {entity.id, entity.handle, *entity.kind, entity.state, worn});
+    entity.perception_state = std::make_shared<const PerceptionState>(
         PerceptionState{.visit = entity.visit,
                         .handle = entity.handle,
                         .id = entity.id,
                         .kind = entity.kind,
                         .name = entity.state.name(),
-                        .seeming = &seeming,
-                        .columns = entity.columns,
+                        .apparent_kind = &apparent_kind,
+                        .stimuli = entity.stimuli,
                         .motion = entity.motion(),
                         .facing = entity.state.facing(),
                         .holder = entity.holder != nullptr ? StateOf(*entity.holder) : nullptr,
@@ -201,46 +204,47 @@ const SourcePtr& Scenery::StateOf(Entity& entity) {
                         .worn = std::move(worn),
                         .exit = entity.exit});
   }
-  return entity.shown;
+  return entity.perception_state;
 }
 
-const std::shared_ptr<const Panorama>& Scenery::panorama() {
-  if (panorama_ != nullptr) return panorama_;
+const std::shared_ptr<const StimulusSnapshot>& LastingStimuli::snapshot() {
+  if (snapshot_ != nullptr) return snapshot_;
   std::erase_if(lamps_, [&](Handle lamp) { return contents_.Find(lamp) == nullptr; });
   for (auto& [visit, entity] : contents_.all()) {
-    if (entity.columns == nullptr || entity.light == LightOn(entity)) continue;
-    entity.columns = nullptr;
-    for (Entity* held : TreeOf(entity)) held->shown = nullptr;
+    if (entity.stimuli == nullptr || entity.light == LightOn(entity)) continue;
+    entity.stimuli = nullptr;
+    for (Entity* held : TreeOf(entity)) held->perception_state = nullptr;
   }
-  auto panorama = std::make_shared<Panorama>(Panorama{.place = &place_, .ambient = ambient_});
-  panorama->sources.reserve(contents_.all().size());
-  for (auto& [visit, entity] : contents_.all()) panorama->sources.push_back(StateOf(entity));
-  AddImages(*panorama);
-  ListGlare(*panorama);
-  panorama->Index();
-  return panorama_ = std::move(panorama);
+  auto snapshot =
+      std::make_shared<StimulusSnapshot>(StimulusSnapshot{.place = &place_, .ambient = ambient_});
+  snapshot->sources.reserve(contents_.all().size());
+  for (auto& [visit, entity] : contents_.all()) snapshot->sources.push_back(StateOf(entity));
+  AddImages(*snapshot);
+  ListGlare(*snapshot);
+  snapshot->Index();
+  return snapshot_ = std::move(snapshot);
 }
 
-void Scenery::AddImages(Panorama& panorama) {
+void LastingStimuli::AddImages(StimulusSnapshot& snapshot) {
   std::erase_if(images_, [&](const auto& entry) {
     return contents_.Find(std::get<0>(entry.first)) == nullptr;
   });
   for (auto& [key, image] : images_) {
-    if (IsOutdated(image.columns->front().emitter, std::get<2>(key))) continue;
+    if (IsOutdated(image.stimuli->front().emitter, std::get<2>(key))) continue;
     const SourcePtr& outlet = StateOf(*contents_.Find(std::get<0>(key)));
-    if (image.shown == nullptr || image.shown->outlet != outlet) {
-      image.shown = std::make_shared<const PerceptionState>(
+    if (image.perception_state == nullptr || image.perception_state->outlet != outlet) {
+      image.perception_state = std::make_shared<const PerceptionState>(
           PerceptionState{.visit = image.visit,
                           .handle = contents_.HandleOf(image.visit),
-                          .columns = image.columns,
+                          .stimuli = image.stimuli,
                           .motion = outlet->motion,
                           .outlet = outlet,
                           .original = std::get<2>(key)});
     }
-    panorama.sources.push_back(image.shown);
-    panorama.has_images = true;
+    snapshot.sources.push_back(image.perception_state);
+    snapshot.has_images = true;
   }
-  if (panorama.has_images) std::ranges::sort(panorama.sources, {}, &PerceptionState::visit);
+  if (snapshot.has_images) std::ranges::sort(snapshot.sources, {}, &PerceptionState::visit);
 }
 
 }  // namespace umwelt

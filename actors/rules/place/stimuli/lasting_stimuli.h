@@ -7,21 +7,22 @@
 #include <tuple>
 #include <vector>
 
-#include "actors/rules/stimuli/appearance.h"
-#include "actors/rules/place/state/containment.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/place/state/containment.h"
+#include "actors/rules/stimuli/appearance.h"
 
 namespace umwelt {
 
 // Whether a creature that holds it does so in plain view, and not in a pocket.
 bool IsDisplayed(const Entity& entity);
 
-class Scenery {
+class LastingStimuli {
  public:
   // Of all that relays show in one Place. Each relay looks at every one, so this bounds their work.
   static constexpr size_t kMaxImages = 512;
 
-  Scenery(const World& world, const v1::Place& place, Containment& contents, const Time& now);
+  LastingStimuli(const World& world, const v1::Place& place, Containment& contents,
+                 const Time& now);
 
   // It has come, is about to go, or has moved, and so has all that it holds.
   void Moved(Entity& entity);
@@ -35,9 +36,9 @@ class Scenery {
   // it had left.
   bool IsOutdated(const v1::Stimulus& relayed) const;
 
-  Description Describe(const Entity& entity) const;
+  Appearance AppearanceOf(const Entity& entity) const;
   const SourcePtr& StateOf(Entity& entity);
-  const std::shared_ptr<const Panorama>& panorama();
+  const std::shared_ptr<const StimulusSnapshot>& snapshot();
 
   // Rises with every change.
   uint64_t version() const { return version_; }
@@ -47,8 +48,8 @@ class Scenery {
  private:
   struct Image {
     uint64_t visit = 0;
-    std::shared_ptr<const Columns> columns;
-    SourcePtr shown;
+    std::shared_ptr<const EncodedStimuli> stimuli;
+    SourcePtr perception_state;
   };
   // The outlet, the relay that sends it, and what it is of.
   using ImageKey = std::tuple<Handle, EntityId, Handle>;
@@ -57,7 +58,7 @@ class Scenery {
   void NoteLamp(const Entity& entity);
   bool IsOutdated(EntityId emitter, Handle original) const;
   Illumination LightOn(const Entity& entity) const;
-  void AddImages(Panorama& panorama);
+  void AddImages(StimulusSnapshot& snapshot);
 
   const World& world_;
   const v1::Place& place_;
@@ -65,12 +66,12 @@ class Scenery {
   Containment& contents_;
   const Time& now_;
 
-  std::shared_ptr<const Columns> ambient_ = std::make_shared<Columns>();
+  std::shared_ptr<const EncodedStimuli> ambient_ = std::make_shared<EncodedStimuli>();
   std::map<ImageKey, Image> images_;
   // Whatever makes light. Some may have left.
   std::set<Handle> lamps_;
   // Null when stale.
-  std::shared_ptr<const Panorama> panorama_;
+  std::shared_ptr<const StimulusSnapshot> snapshot_;
   uint64_t version_ = 1;
   uint64_t made_ = 0;
 };

@@ -7,11 +7,11 @@
 namespace umwelt {
 namespace {
 
-Advert AdvertOf(const Entity& entity) {
+OpportunityProvider AdvertOf(const Entity& entity) {
   const v1::Bulk& bulk = entity.kind->bulk();
   const bulk::Load& load = entity.body.load();
   const bulk::Size borne{.mass = load.mass(), .volume = load.volume()};
-  return {.provider = entity.handle,
+  return {.handle = entity.handle,
           .category = entity.kind->creature() ? Category::kCreature : Category::kThing,
           .opportunities = &entity.kind->offers(),
           .free_m3 = bulk.capacity().value() - borne.m3(),
@@ -20,57 +20,57 @@ Advert AdvertOf(const Entity& entity) {
 
 }  // namespace
 
-const Offers& Advertiser::offers() {
-  if (std::exchange(listed_version_, contents_.version()) != contents_.version()) ListAdverts();
-  if (std::exchange(tenures_stale_, false)) ListTenures();
-  return offers_;
+const OpportunityList& OpportunityTracker::list() {
+  if (std::exchange(listed_version_, contents_.version()) != contents_.version()) ListProviders();
+  if (std::exchange(uses_stale_, false)) ListUses();
+  return list_;
 }
 
-void Advertiser::Grant(const Tenure& tenure) {
-  Release(tenure.user);
-  granted_.push_back(tenure);
-  tenures_stale_ = true;
+void OpportunityTracker::Grant(const OpportunityUse& use) {
+  Release(use.user);
+  granted_.push_back(use);
+  uses_stale_ = true;
 }
 
-void Advertiser::Release(Handle user) {
-  tenures_stale_ |=
-      std::erase_if(granted_, [&](const Tenure& each) { return each.user == user; }) > 0;
+void OpportunityTracker::Release(Handle user) {
+  uses_stale_ |=
+      std::erase_if(granted_, [&](const OpportunityUse& each) { return each.user == user; }) > 0;
 }
 
-void Advertiser::ListAdverts() {
+void OpportunityTracker::ListProviders() {
   ++builds_;
-  std::vector<Advert> adverts = {{.opportunities = &place_.offers()}};
+  std::vector<OpportunityProvider> providers = {{.opportunities = &place_.offers()}};
   sitting_.clear();
   for (const auto& [visit, entity] : contents_.all()) {
-    if (!entity.kind->offers().empty()) adverts.push_back(AdvertOf(entity));
+    if (!entity.kind->offers().empty()) providers.push_back(AdvertOf(entity));
     if (entity.seat != nullptr)
       sitting_.push_back({entity.handle, entity.seat->handle, {}, Time::max()});
   }
-  offers_.adverts_ = std::make_shared<const std::vector<Advert>>(std::move(adverts));
-  tenures_stale_ = true;
+  list_.providers_ = std::make_shared<const std::vector<OpportunityProvider>>(std::move(providers));
+  uses_stale_ = true;
 }
 
-void Advertiser::ListTenures() {
-  std::erase_if(granted_, [&](const Tenure& tenure) {
-    const Entity* user = contents_.Find(tenure.user);
-    return user == nullptr || (user->seat != nullptr && user->seat->handle == tenure.provider);
+void OpportunityTracker::ListUses() {
+  std::erase_if(granted_, [&](const OpportunityUse& use) {
+    const Entity* user = contents_.Find(use.user);
+    return user == nullptr || (user->seat != nullptr && user->seat->handle == use.provider);
   });
-  std::vector<Tenure> tenures = sitting_;
-  tenures.insert(tenures.end(), granted_.begin(), granted_.end());
-  offers_.tenures_ = std::make_shared<const std::vector<Tenure>>(std::move(tenures));
+  std::vector<OpportunityUse> uses = sitting_;
+  uses.insert(uses.end(), granted_.begin(), granted_.end());
+  list_.uses_ = std::make_shared<const std::vector<OpportunityUse>>(std::move(uses));
 }
 
-void Advertiser::Report(Time now, v1::InspectResponse& response) {
+void OpportunityTracker::Report(Time now, v1::InspectResponse& response) {
   constexpr std::array<const char*, 3> kCategories = {"thing", "creature", "place"};
-  for (const Advert& advert : *offers().adverts_) {
-    const Entity* object = contents_.Find(advert.provider);
-    for (const v1::Opportunity& opportunity : *advert.opportunities) {
+  for (const OpportunityProvider& provider : *list().providers_) {
+    const Entity* object = contents_.Find(provider.handle);
+    for (const v1::Opportunity& opportunity : *provider.opportunities) {
       v1::OpportunityReport& report = *response.add_opportunities();
       report.set_key(opportunity.key());
-      report.set_category(kCategories[static_cast<size_t>(advert.category)]);
+      report.set_category(kCategories[static_cast<size_t>(provider.category)]);
       if (object != nullptr) report.set_object(Raw(object->id));
       if (object != nullptr) *report.mutable_position() = ToProto(object->motion().At(now));
-      for (const Handle user : offers_.UsersOf(advert.provider, opportunity, now))
+      for (const Handle user : list_.UsersOf(provider.handle, opportunity, now))
         report.add_users(Raw(contents_.Find(user)->id));
     }
   }

@@ -5,21 +5,21 @@
 #include <optional>
 #include <vector>
 
-#include "actors/rules/stimuli/opportunity_list.h"
 #include "actors/rules/place/state/containment.h"
+#include "actors/rules/stimuli/opportunity_list.h"
 #include "umwelt/v1/admin.pb.h"
 
 namespace umwelt {
 
-class Advertiser {
+class OpportunityTracker {
  public:
-  Advertiser(const v1::Place& place, const Containment& contents)
+  OpportunityTracker(const v1::Place& place, const Containment& contents)
       : place_(place), contents_(contents) {}
 
-  const Offers& offers();
+  const OpportunityList& list();
 
   // A creature uses one thing at a time, so this ends whatever it was using.
-  void Grant(const Tenure& tenure);
+  void Grant(const OpportunityUse& use);
   // Whoever sits on a seat is using it all the same.
   void Release(Handle user);
 
@@ -29,17 +29,17 @@ class Advertiser {
   uint64_t builds() const { return builds_; }
 
  private:
-  void ListAdverts();
-  void ListTenures();
+  void ListProviders();
+  void ListUses();
 
   const v1::Place& place_;
   const Containment& contents_;
   std::optional<uint64_t> listed_version_;
   uint64_t builds_ = 0;
-  std::vector<Tenure> granted_;
-  std::vector<Tenure> sitting_;
-  bool tenures_stale_ = false;
-  Offers offers_;
+  std::vector<OpportunityUse> granted_;
+  std::vector<OpportunityUse> sitting_;
+  bool uses_stale_ = false;
+  OpportunityList list_;
 };
 
 }  // namespace umwelt

@@ -8,30 +8,32 @@
 
 namespace umwelt {
 
-Dispatcher::Dispatcher(const World& world, const v1::Place& place, const Containment& contents,
-                       Scenery& scenery, Advertiser& advertiser, Effects& effects,
-                       Millis flush_interval)
+StimuliDispatcher::StimuliDispatcher(const World& world, const v1::Place& place,
+                                     const Containment& contents, LastingStimuli& lasting,
+                                     OpportunityTracker& opportunities, Effects& effects,
+                                     Millis flush_interval)
     : world_(world),
       place_(place),
       contents_(contents),
-      scenery_(scenery),
-      advertiser_(advertiser),
+      lasting_(lasting),
+      opportunities_(opportunities),
       effects_(effects),
       flush_interval_(flush_interval) {}
 
-void Dispatcher::Join(const Entity& entity, std::optional<v1::Result> result) {
-  Seal();  // What happened before it came is not for it.
-  const std::vector<Route> routes = RoutesOf(world_, place_, *entity.kind, entity.exit);
+void StimuliDispatcher::Join(const Entity& entity, std::optional<v1::Result> result) {
+  CloseBurst();  // What happened before it came is not for it.
+  const std::vector<MediumRoute> routes = RoutesOf(world_, place_, *entity.kind, entity.exit);
   const bool relay = entity.exit != nullptr || !routes.empty();
-  Habit habit = relay                      ? Habit::kCarrier
-                : entity.kind->has_brain() ? Habit::kThinker
-                                           : Habit::kSentry;
-  if (entity.player() || std::ranges::any_of(routes, &Route::lasting)) habit = Habit::kWatcher;
+  ListenerType habit = relay                      ? ListenerType::kActionRelay
+                       : entity.kind->has_brain() ? ListenerType::kBrain
+                                                  : ListenerType::kUncontrolled;
+  if (entity.player() || std::ranges::any_of(routes, &MediumRoute::lasting))
+    habit = ListenerType::kContinuous;
 
   Listener& listener = listeners_[entity.visit] = {
-      .entity = &entity, .habit = habit, .relay = relay, .awake = entity.exit == nullptr};
+      .entity = &entity, .type = habit, .relay = relay, .awake = entity.exit == nullptr};
   if (result) listener.result = std::make_unique<v1::Result>(*std::move(result));
-  for (const Route& route : routes) {
+  for (const MediumRoute& route : routes) {
     const double most = std::max(route.open, route.shut);
     Register({route.from, &listener, LeastPassed(world_, *route.from) / most});
   }
@@ -43,21 +45,23 @@ void Dispatcher::Join(const Entity& entity, std::optional<v1::Result> result) {
     for (const v1::Medium* medium : world_.lens_media()) Register({medium, &listener});
   }
   Count(listener, 1);
-  if (habit != Habit::kCarrier) Deliver(listener, false);
+  if (habit != ListenerType::kActionRelay) Deliver(listener, false);
 }
 
-void Dispatcher::Leave(const Entity& entity) {
+void StimuliDispatcher::Leave(const Entity& entity) {
   Listener& listener = listeners_.at(entity.visit);
-  Seal();
+  CloseBurst();
   if (!listener.inbox.empty() || listener.result) Deliver(listener, false);
   std::erase_if(receptors_, [&](const Receptor& each) { return each.listener == &listener; });
   Count(listener, -1);
   listeners_.erase(entity.visit);
 }
 
-bool Dispatcher::Sensed(const v1::Medium& medium) const { return !ReceptorsOf(medium).empty(); }
+bool StimuliDispatcher::Sensed(const v1::Medium& medium) const {
+  return !ReceptorsOf(medium).empty();
+}
 
-void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
+void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
   ++effects_.stimuli;
   const v1::Medium& medium = world_.medium(stimulus.medium());
   if (!Sensed(medium)) return;
@@ -66,7 +70,7 @@ void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     stimulus.set_series(*series_);
   }
   if (open_burst_.size() >= kMaxBurstStimuli && open_burst_.back().stimulus.id() != stimulus.id())
-    Seal();
+    CloseBurst();
 
   const bool startling = medium.key() == kSound && stimulus.intensity() >= kStartling;
   const bool repeated = WasOffered(stimulus, medium);
@@ -75,121 +79,123 @@ void Dispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     const bool relay = receptor.listener->relay;
     if (!relay && !startling) break;
     if (relay && (repeated || !Reaches(stimulus.intensity(), receptor.least))) continue;
-    Rouse(receptor.listener);
+    MarkUrgent(receptor.listener);
     offered = offered || relay;
   }
   if (offered) offered_.push_back({stimulus.id(), &medium, stimulus.hops()});
   if (offered_.size() > kRememberedOffers) offered_.erase(offered_.begin());
   if (stimulus.action().has_target())
-    Rouse(FindListener(Handle{stimulus.action().target().handle()}));
+    MarkUrgent(FindListener(Handle{stimulus.action().target().handle()}));
   open_burst_.push_back({&medium, std::move(stimulus),
-                         origin != nullptr ? scenery_.StateOf(*origin) : nullptr, repeated});
+                         origin != nullptr ? lasting_.StateOf(*origin) : nullptr, repeated});
   news_ = true;
 }
 
-void Dispatcher::Answer(Handle listener, v1::Result result, bool at_once) {
+void StimuliDispatcher::Answer(Handle listener, v1::Result result, bool at_once) {
   Listener* found = FindListener(listener);
   if (found == nullptr) return;
   found->result = std::make_unique<v1::Result>(std::move(result));
-  if (found->habit != Habit::kWatcher) return;
+  if (found->type != ListenerType::kContinuous) return;
   if (at_once) {
-    Seal();
+    CloseBurst();
     Deliver(*found, false);
   } else {
     news_ = true;
   }
 }
 
-void Dispatcher::Glimpse(Handle listener, v1::Glimpse glimpse) {
+void StimuliDispatcher::Glimpse(Handle listener, v1::Glimpse glimpse) {
   FindListener(listener)->glimpse = std::make_shared<const v1::Glimpse>(std::move(glimpse));
 }
 
-void Dispatcher::Settle(Time now, Pace pace) {
-  if (std::exchange(relays_roused_, false)) {
-    Seal();
+void StimuliDispatcher::FlushIfDue(Time now, Urgency urgency) {
+  if (std::exchange(relays_urgent_, false)) {
+    CloseBurst();
     for (auto& [visit, listener] : listeners_) {
-      if (listener.relay && listener.roused) Deliver(listener, false);
+      if (listener.relay && listener.urgent) Deliver(listener, false);
     }
   }
-  news_ |= std::exchange(settled_version_, scenery_.version()) != scenery_.version();
-  if (std::exchange(news_, false) && (watchers_ > 0 || thinkers_roused_)) {
-    const bool prompt = pace == Pace::kPrompt || thinkers_roused_;
+  news_ |= std::exchange(settled_version_, lasting_.version()) != lasting_.version();
+  if (std::exchange(news_, false) && (continuous_listeners_ > 0 || brains_urgent_)) {
+    const bool prompt = urgency == Urgency::kPrompt || brains_urgent_;
     const Time when = NextFlush(now, prompt);
     due_ = std::min(when, due_.value_or(when));
   }
   if (due_ && *due_ <= now) Flush(now);
   // With only exits to listen, nothing else would ever empty it.
-  if (watchers_ + on_the_beat_ == 0) open_burst_.clear();
-  effects_.stimuli += scenery_.TakeMade();
+  if (continuous_listeners_ + on_the_beat_ == 0) open_burst_.clear();
+  effects_.stimuli += lasting_.TakeMade();
 }
 
-Time Dispatcher::NextFlush(Time now, bool prompt) const {
+Time StimuliDispatcher::NextFlush(Time now, bool prompt) const {
   const Time earliest = (prompt ? last_flush_ : now) + flush_interval_;
-  if (watchers_ < kCrowd || flush_interval_ == Millis(0) || now - last_flush_ >= kLull)
+  if (continuous_listeners_ < kCrowd || flush_interval_ == Millis(0) || now - last_flush_ >= kLull)
     return earliest;
   // The last flush may have been a little after its tick.
   const Time after = std::max(now, last_flush_ + (flush_interval_ / 2));
   return after + flush_interval_ - after.time_since_epoch() % flush_interval_;
 }
 
-void Dispatcher::Flush(Time now) {
-  Seal();
+void StimuliDispatcher::Flush(Time now) {
+  CloseBurst();
   for (auto& [visit, listener] : listeners_) {
-    if (listener.roused || (listener.habit == Habit::kWatcher && HasNews(listener))) {
-      Deliver(listener, listener.habit == Habit::kThinker);
+    if (listener.urgent || (listener.type == ListenerType::kContinuous && HasNews(listener))) {
+      Deliver(listener, listener.type == ListenerType::kBrain);
       last_flush_ = now;
     }
   }
-  thinkers_roused_ = false;
+  brains_urgent_ = false;
   due_.reset();
 }
 
-void Dispatcher::Beat() {
-  Seal();
+void StimuliDispatcher::Beat() {
+  CloseBurst();
   for (auto& [visit, listener] : listeners_) {
-    const bool thinks = listener.habit == Habit::kThinker;
-    if (thinks || (listener.habit == Habit::kSentry && HasNews(listener)))
+    const bool thinks = listener.type == ListenerType::kBrain;
+    if (thinks || (listener.type == ListenerType::kUncontrolled && HasNews(listener)))
       Deliver(listener, thinks);
   }
 }
 
 // An action is offered again only if it has come by a shorter way. So however many relays there
 // are, and however they are tangled, each passes it on at most kMaxRelayHops times in each medium.
-bool Dispatcher::WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medium) const {
+bool StimuliDispatcher::WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medium) const {
   return stimulus.hops() > 0 && std::ranges::any_of(offered_, [&](const Offered& before) {
            return before.id == stimulus.id() && before.medium == &medium &&
                   before.hops <= stimulus.hops();
          });
 }
 
-std::span<const Dispatcher::Receptor> Dispatcher::ReceptorsOf(const v1::Medium& medium) const {
+std::span<const StimuliDispatcher::Receptor> StimuliDispatcher::ReceptorsOf(
+    const v1::Medium& medium) const {
   return std::ranges::equal_range(receptors_, &medium, {}, &Receptor::medium);
 }
 
-void Dispatcher::Register(const Receptor& receptor) {
+void StimuliDispatcher::Register(const Receptor& receptor) {
   const auto others = std::ranges::equal_range(receptors_, receptor.medium, {}, &Receptor::medium);
   receptors_.insert(receptor.listener->relay ? others.begin() : others.end(), receptor);
 }
 
-Dispatcher::Listener* Dispatcher::FindListener(Handle handle) {
+StimuliDispatcher::Listener* StimuliDispatcher::FindListener(Handle handle) {
   const Entity* entity = contents_.Find(handle);
   const auto found = listeners_.find(entity == nullptr ? 0 : entity->visit);
   return found == listeners_.end() ? nullptr : &found->second;
 }
 
-void Dispatcher::Count(const Listener& listener, int change) {
-  if (listener.habit == Habit::kWatcher) watchers_ += change;
-  if (listener.habit == Habit::kThinker || listener.habit == Habit::kSentry) on_the_beat_ += change;
+void StimuliDispatcher::Count(const Listener& listener, int change) {
+  if (listener.type == ListenerType::kContinuous) continuous_listeners_ += change;
+  if (listener.type == ListenerType::kBrain || listener.type == ListenerType::kUncontrolled)
+    on_the_beat_ += change;
 }
 
-void Dispatcher::Rouse(Listener* listener) {
+void StimuliDispatcher::MarkUrgent(Listener* listener) {
   if (listener == nullptr) return;
-  if (listener->relay) listener->roused = relays_roused_ = true;
-  if (listener->habit == Habit::kThinker) listener->roused = thinkers_roused_ = true;
+  if (listener->relay) listener->urgent = relays_urgent_ = true;
+  if (listener->type == ListenerType::kBrain) listener->urgent = brains_urgent_ = true;
 }
 
 // Hands the open burst, by reference, to each listener with a sense in any of its media.
-void Dispatcher::Seal() {
+void StimuliDispatcher::CloseBurst() {
   if (open_burst_.empty()) return;
   const auto burst = std::make_shared<const Burst>(std::exchange(open_burst_, {}));
   std::vector<const v1::Medium*> media;
@@ -200,9 +206,9 @@ void Dispatcher::Seal() {
     for (const Receptor& receptor : ReceptorsOf(*medium)) {
       Listener& listener = *receptor.listener;
       auto& inbox = listener.inbox;
-      if ((listener.relay && !listener.roused) || (!inbox.empty() && inbox.back() == burst))
+      if ((listener.relay && !listener.urgent) || (!inbox.empty() && inbox.back() == burst))
         continue;
-      if (listener.habit != Habit::kWatcher && inbox.size() >= kMaxWaitingBursts) {
+      if (listener.type != ListenerType::kContinuous && inbox.size() >= kMaxWaitingBursts) {
         inbox.erase(inbox.begin());
         ++effects_.bursts_dropped;
       }
@@ -211,27 +217,28 @@ void Dispatcher::Seal() {
   }
 }
 
-bool Dispatcher::HasNews(const Listener& listener) const {
+bool StimuliDispatcher::HasNews(const Listener& listener) const {
   return !listener.inbox.empty() || listener.result ||
-         listener.scenery_version != scenery_.version();
+         listener.lasting_version != lasting_.version();
 }
 
-void Dispatcher::Deliver(Listener& listener, bool think) {
+void StimuliDispatcher::Deliver(Listener& listener, bool think) {
   const Entity& entity = *listener.entity;
   if (!std::exchange(listener.awake, true)) {
-    effects_.Add(effect::Awaken{entity.id, entity.kind, entity.state, 0, true});
+    effects_.Add(effect::StartActors{entity.id, entity.kind, entity.state, 0, true});
   }
   const std::unique_ptr<v1::Result> result = std::move(listener.result);
-  effects_.Add(effect::Deliver{entity.id,
-                               {.self = entity.handle,
-                                .panorama = scenery_.panorama(),
-                                .bursts = std::exchange(listener.inbox, {}),
-                                .result = result ? std::optional(std::move(*result)) : std::nullopt,
-                                .glimpse = std::exchange(listener.glimpse, {}),
-                                .think = think,
-                                .offers = think ? advertiser_.offers() : Offers()}});
-  listener.scenery_version = scenery_.version();
-  listener.roused = false;
+  effects_.Add(
+      effect::Deliver{entity.id,
+                      {.self = entity.handle,
+                       .snapshot = lasting_.snapshot(),
+                       .bursts = std::exchange(listener.inbox, {}),
+                       .result = result ? std::optional(std::move(*result)) : std::nullopt,
+                       .glimpse = std::exchange(listener.glimpse, {}),
+                       .think = think,
+                       .opportunities = think ? opportunities_.list() : OpportunityList()}});
+  listener.lasting_version = lasting_.version();
+  listener.urgent = false;
 }
 
 }  // namespace umwelt

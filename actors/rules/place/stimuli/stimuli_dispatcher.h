@@ -7,16 +7,16 @@
 #include <span>
 #include <vector>
 
-#include "actors/rules/place/stimuli/opportunity_tracker.h"
 #include "actors/rules/place/state/effects.h"
 #include "actors/rules/place/stimuli/lasting_stimuli.h"
+#include "actors/rules/place/stimuli/opportunity_tracker.h"
 
 namespace umwelt {
 
 // Each listener gets one message for each batch. Players get a batch at once if the Place has been
 // quiet, and otherwise once in each flush interval. Creatures get theirs on the beat, unless
 // something startles or addresses them. Relays get actions at once.
-class Dispatcher {
+class StimuliDispatcher {
  public:
   // A noise this intense makes creatures think at once.
   static constexpr double kStartling = 10;
@@ -29,7 +29,7 @@ class Dispatcher {
   static constexpr int kCrowd = 8;
   static constexpr Millis kLull = std::chrono::seconds(1);
 
-  enum class Pace {
+  enum class Urgency {
     kPrompt,
     // Creatures' doings wait one interval, so that a beat's worth makes one frame.
     kRoutine,
@@ -38,7 +38,7 @@ class Dispatcher {
   // While one lasts, the stimuli that are emitted belong together. See Stimulus.series.
   class Series {
    public:
-    explicit Series(Dispatcher& dispatcher) : id_(dispatcher.series_) { id_ = 0; }
+    explicit Series(StimuliDispatcher& dispatcher) : id_(dispatcher.series_) { id_ = 0; }
     Series(const Series&) = delete;
     Series& operator=(const Series&) = delete;
     ~Series() { id_.reset(); }
@@ -47,8 +47,9 @@ class Dispatcher {
     std::optional<uint64_t>& id_;
   };
 
-  Dispatcher(const World& world, const v1::Place& place, const Containment& contents,
-             Scenery& scenery, Advertiser& advertiser, Effects& effects, Millis flush_interval);
+  StimuliDispatcher(const World& world, const v1::Place& place, const Containment& contents,
+                    LastingStimuli& lasting, OpportunityTracker& opportunities, Effects& effects,
+                    Millis flush_interval);
 
   // Registers an entity's senses, or what it relays, and sends it every lasting stimulus.
   void Join(const Entity& entity, std::optional<v1::Result> result);
@@ -66,7 +67,7 @@ class Dispatcher {
   void Glimpse(Handle listener, v1::Glimpse glimpse);
 
   // Flushes if it is time to. Call it after each change to the Place, and at `due`.
-  void Settle(Time now, Pace pace);
+  void FlushIfDue(Time now, Urgency urgency);
   void Flush(Time now);
   std::optional<Time> due() const { return due_; }
 
@@ -75,24 +76,24 @@ class Dispatcher {
   void Beat();
 
  private:
-  enum class Habit {
+  enum class ListenerType {
     // It has a brain.
-    kThinker,
+    kBrain,
     // It has senses and no controller.
-    kSentry,
+    kUncontrolled,
     // A player, or a relay that carries lasting stimuli.
-    kWatcher,
+    kContinuous,
     // A relay that carries only actions. An exit's actor is not started until it has some.
-    kCarrier,
+    kActionRelay,
   };
 
   struct Listener {
     const Entity* entity;
-    Habit habit;
+    ListenerType type;
     bool relay;
     bool awake = true;
-    bool roused = false;
-    uint64_t scenery_version = 0;
+    bool urgent = false;
+    uint64_t lasting_version = 0;
     std::vector<std::shared_ptr<const Burst>> inbox;
     std::unique_ptr<v1::Result> result;
     std::shared_ptr<const v1::Glimpse> glimpse;
@@ -119,16 +120,16 @@ class Dispatcher {
   void Register(const Receptor& receptor);
   Listener* FindListener(Handle handle);
   void Count(const Listener& listener, int change);
-  void Rouse(Listener* listener);
-  void Seal();
+  void MarkUrgent(Listener* listener);
+  void CloseBurst();
   bool HasNews(const Listener& listener) const;
   void Deliver(Listener& listener, bool think);
 
   const World& world_;
   const v1::Place& place_;
   const Containment& contents_;
-  Scenery& scenery_;
-  Advertiser& advertiser_;
+  LastingStimuli& lasting_;
+  OpportunityTracker& opportunities_;
   Effects& effects_;
   const Millis flush_interval_;
 
@@ -136,7 +137,7 @@ class Dispatcher {
   std::map<uint64_t, Listener> listeners_;
   // By medium, with relays first.
   std::vector<Receptor> receptors_;
-  int watchers_ = 0;
+  int continuous_listeners_ = 0;
   int on_the_beat_ = 0;
 
   Burst open_burst_;
@@ -145,8 +146,8 @@ class Dispatcher {
   std::vector<Offered> offered_;
   uint64_t settled_version_ = 0;
   bool news_ = false;
-  bool thinkers_roused_ = false;
-  bool relays_roused_ = false;
+  bool brains_urgent_ = false;
+  bool relays_urgent_ = false;
   Time last_flush_;
   std::optional<Time> due_;
 };

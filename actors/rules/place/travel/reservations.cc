@@ -42,7 +42,7 @@ v1::Outcome Reservations::Reserve(const v1::RoomQuery& query, Occupants departin
   const EntityId traveller{query.traveller()};
   Release(traveller);
   // It is taking an exit that leads back here, or this is an old question.
-  const bool here = site_.contents.Find(traveller) != nullptr;
+  const bool here = place_.contents().Find(traveller) != nullptr;
   if (query.creature() && IsCrowded(query, departing)) return v1::OUTCOME_NO_ROOM;
   if (here) return v1::OUTCOME_OK;
 
@@ -51,36 +51,36 @@ v1::Outcome Reservations::Reserve(const v1::RoomQuery& query, Occupants departin
       .volume =
           static_cast<bulk::Microlitres>(std::round(query.volume() * bulk::kMicrolitresPerM3)),
       .length = query.length()};
-  bulk::Body& floor = site_.contents.BodyOf(nullptr);
-  if (const auto misfit = bulk::CheckFit(size, nullptr, floor)) {
-    if (misfit->limit == bulk::Limit::kWeight) return v1::OUTCOME_TOO_HEAVY;
-    return misfit->limit == bulk::Limit::kDepth ? v1::OUTCOME_TOO_LONG : v1::OUTCOME_NO_ROOM;
+  bulk::Body& floor = place_.contents().BodyOf(nullptr);
+  if (const auto failure = bulk::CheckFit(size, nullptr, floor)) {
+    if (failure->limit == bulk::Limit::kWeight) return v1::OUTCOME_TOO_HEAVY;
+    return failure->limit == bulk::Limit::kDepth ? v1::OUTCOME_TOO_LONG : v1::OUTCOME_NO_ROOM;
   }
-  promises_[traveller] = {query.creature(), query.player(), size};
-  floor.Expect(size);
-  site_.timers.Set(ReservationKey(traveller), site_.now + kLifetime,
-                   [this, traveller] { Release(traveller); });
+  reservations_[traveller] = {query.creature(), query.player(), size};
+  floor.Reserve(size);
+  place_.timers().Set(ReservationKey(traveller), place_.now() + kLifetime,
+                      [this, traveller] { Release(traveller); });
   return v1::OUTCOME_OK;
 }
 
 void Reservations::Release(EntityId traveller) {
-  if (const auto promise = promises_.extract(traveller)) {
-    site_.contents.BodyOf(nullptr).Unexpect(promise.mapped().size);
-    site_.timers.Cancel(ReservationKey(traveller));
+  if (const auto promise = reservations_.extract(traveller)) {
+    place_.contents().BodyOf(nullptr).Unreserve(promise.mapped().size);
+    place_.timers().Cancel(ReservationKey(traveller));
   }
 }
 
 bool Reservations::IsCrowded(const v1::RoomQuery& query, Occupants departing) const {
-  const size_t most_creatures = site_.place.max_occupants();
-  const size_t most_players = query.player() ? site_.place.max_players() : 0;
+  const size_t most_creatures = place_.definition().max_occupants();
+  const size_t most_players = query.player() ? place_.definition().max_players() : 0;
   if (most_creatures == 0 && most_players == 0) return false;
   Occupants occupants = departing;
   const auto count = [&](bool creature, bool player) {
     occupants.creatures += creature ? 1 : 0;
     occupants.players += player ? 1 : 0;
   };
-  for (const auto& [id, promise] : promises_) count(promise.creature, promise.player);
-  for (const auto& [visit, entity] : site_.contents.all()) {
+  for (const auto& [id, promise] : reservations_) count(promise.creature, promise.player);
+  for (const auto& [visit, entity] : place_.contents().all()) {
     if (Raw(entity.id) != query.traveller()) count(entity.kind->creature(), entity.player());
   }
   return (most_creatures > 0 && occupants.creatures >= most_creatures) ||

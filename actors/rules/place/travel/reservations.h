@@ -24,14 +24,14 @@ class Reservations {
  public:
   static constexpr Millis kLifetime = std::chrono::seconds(5);
 
-  explicit Reservations(Site& site) : site_(site) {}
+  explicit Reservations(PlaceContext& place) : place_(place) {}
 
   // `departing` creatures have left, but a crash would still find them here.
   v1::Outcome Reserve(const v1::RoomQuery& query, Occupants departing);
   void Release(EntityId traveller);
 
  private:
-  struct Promise {
+  struct Reservation {
     bool creature;
     bool player;
     bulk::Size size;
@@ -39,8 +39,8 @@ class Reservations {
 
   bool IsCrowded(const v1::RoomQuery& query, Occupants departing) const;
 
-  Site& site_;
-  std::map<EntityId, Promise> promises_;
+  PlaceContext& place_;
+  std::map<EntityId, Reservation> reservations_;
 };
 
 }  // namespace umwelt

@@ -5,13 +5,13 @@
 
 namespace umwelt {
 
-void Collector::Collect(std::vector<v1::Row> rows, Done done) {
+void StateCollector::Collect(std::vector<v1::Row> rows, Done done) {
   std::map<EntityId, size_t> awaited;
   for (size_t index = 0; index < rows.size(); ++index) {
     const v1::EntityState& state = rows[index].state();
-    if (state.has_place() || !IsActor(site_.world.kind(state.kind()))) continue;
+    if (state.has_place() || !IsActor(place_.world().kind(state.kind()))) continue;
     awaited[EntityId{rows[index].id()}] = index;
-    site_.effects.Add(effect::Collect{EntityId{rows[index].id()}});
+    place_.effects().Add(effect::CollectState{EntityId{rows[index].id()}});
   }
   if (awaited.empty()) {
     done(std::move(rows));
@@ -20,28 +20,30 @@ void Collector::Collect(std::vector<v1::Row> rows, Done done) {
   }
 }
 
-std::vector<const v1::EntityState*> Collector::Roots() const {
+std::vector<const v1::EntityState*> StateCollector::Roots() const {
   std::vector<const v1::EntityState*> roots;
   roots.reserve(open_.size());
   for (const Collection& collection : open_) roots.push_back(&collection.rows.front().state());
   return roots;
 }
 
-std::list<Collector::Collection> Collector::TakeOpen() {
+std::list<StateCollector::Collection> StateCollector::TakeOpen() {
   open_.resize(open_before_);
   return std::exchange(open_, {});
 }
 
-void Collector::Collected(const Remains& remains) {
-  const auto open = std::ranges::find_if(
-      open_, [&](const Collection& collection) { return collection.awaited.contains(remains.id); });
+void StateCollector::Collected(const CollectedState& collected) {
+  const auto open = std::ranges::find_if(open_, [&](const Collection& collection) {
+    return collection.awaited.contains(collected.id);
+  });
   if (open == open_.end()) return;
 
-  v1::EntityState& state = *open->rows[open->awaited.extract(remains.id).mapped()].mutable_state();
-  state.set_inner(remains.inner);
+  v1::EntityState& state =
+      *open->rows[open->awaited.extract(collected.id).mapped()].mutable_state();
+  state.set_inner(collected.inner);
   // The entity answers some commands alone, and has yet to hear of a result that awaits a commit.
-  if (state.has_character() && remains.log.last_id() >= state.character().log().last_id()) {
-    *state.mutable_character()->mutable_log() = remains.log;
+  if (state.has_character() && collected.log.last_id() >= state.character().log().last_id()) {
+    *state.mutable_character()->mutable_log() = collected.log;
   }
   if (!open->awaited.empty()) return;
   Collection complete = std::move(*open);

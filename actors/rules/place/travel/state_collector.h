@@ -13,14 +13,14 @@
 namespace umwelt {
 
 // What a frozen entity hands back.
-struct Remains {
+struct CollectedState {
   EntityId id = EntityId::kNone;
   // An encoded InnerState.
   std::string inner;
   v1::CommandLog log;
 };
 
-class Collector {
+class StateCollector {
  public:
   using Done = std::function<void(std::vector<v1::Row>)>;
 
@@ -30,12 +30,12 @@ class Collector {
     Done done;
   };
 
-  explicit Collector(Site& site) : site_(site) {}
+  explicit StateCollector(PlaceContext& place) : place_(place) {}
 
   // Freezes the actors of these rows for good. Calls `done` when all have answered, which may be
   // now.
   void Collect(std::vector<v1::Row> rows, Done done);
-  void Collected(const Remains& remains);
+  void Collected(const CollectedState& collected);
 
   bool idle() const { return open_.empty(); }
   // The state of the first row of each collection that is open.
@@ -44,12 +44,12 @@ class Collector {
   // The turn is whole.
   void EndTurn() { open_before_ = open_.size(); }
   // After a turn that threw, and collected nothing: those that were open before it, for the next
-  // Collector.
+  // StateCollector.
   std::list<Collection> TakeOpen();
   void Inherit(std::list<Collection> open) { open_ = std::move(open); }
 
  private:
-  Site& site_;
+  PlaceContext& place_;
   std::list<Collection> open_;
   size_t open_before_ = 0;
 };

@@ -4,9 +4,9 @@
 #include <utility>
 
 #include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/context/speech.h"
 #include "actors/rules/place/life/life.h"
 #include "actors/rules/place/life/population.h"
-#include "actors/rules/place/context/speech.h"
 
 namespace umwelt {
 
@@ -20,33 +20,33 @@ void Redirect(v1::Row& row, EntityId place) {
 void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result) {
   const bool player = traveller.player();
   const EntityId to = PlaceId(exit.to());
-  const ShardId shard = site_.world.ShardOf(site_.world.place(exit.to()));
+  const ShardId shard = place_.world().ShardOf(place_.world().place(exit.to()));
   Departure departure = Extract(traveller, "leave", exit.direction());
   for (v1::Row* row : {&departure.rows.front(), &departure.changed.front()}) {
     row->set_parent(Raw(to));
-    row->mutable_state()->set_came_from(Raw(site_.id));
+    row->mutable_state()->set_came_from(Raw(place_.id()));
     row->mutable_state()->clear_motion();
   }
 
-  if (shard != site_.tenancy.lease.shard) {
-    ++site_.effects.crossings;
+  if (shard != place_.shard_lease().fence.shard) {
+    ++place_.effects().crossings;
     Store(std::move(departure.rows), to, shard, v1::PRESENCE_ARRIVING);
     return;
   }
   // A creature's wandering is soft, and nothing waits for it. It is written all the same, so that
   // no later hard change here or there is stored without it.
-  site_.ledger.Commit({.puts = std::move(departure.changed), .lazy = !player});
+  place_.writes().Commit({.puts = std::move(departure.changed), .lazy = !player});
   effect::HandOver handover{to, {std::move(departure.rows), result}};
   if (player) {
-    site_.ledger.AfterCommits([this, handover] { site_.effects.Add(handover); });
+    place_.writes().AfterCommits([this, handover] { place_.effects().Add(handover); });
   } else {
-    site_.effects.Add(std::move(handover));
+    place_.effects().Add(std::move(handover));
   }
 }
 
 void Travel::Arrive(const Traveller& traveller) {
   Entity& entity = Enter(traveller.rows);
-  site_.Join(entity, traveller.result);
+  place_.Join(entity, traveller.result);
 }
 
 void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
@@ -58,15 +58,15 @@ void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
   }
   const auto claimed = [this, done = std::move(done)](const std::vector<v1::Row>& rows) {
     if (!rows.empty() && rows.front().state().dead()) {
-      Bury(site_, EntityId{rows.front().id()});
+      DeleteDeadPlacement(place_, EntityId{rows.front().id()});
     } else if (!rows.empty()) {
       Entity& entity = Enter(rows);
-      site_.Awaken(entity);
-      site_.Join(entity);
+      place_.StartActors(entity);
+      place_.Join(entity);
     }
-    if (done) site_.effects.Add(effect::Reply{done});
+    if (done) place_.effects().Add(effect::Reply{done});
   };
-  site_.ledger.Commit({.claim = umwelt::Claim{id, site_.id, parked_too}}, claimed);
+  place_.writes().Commit({.claim = umwelt::Claim{id, place_.id(), parked_too}}, claimed);
 }
 
 v1::Outcome Travel::Reserve(const v1::RoomQuery& query) {
@@ -78,32 +78,33 @@ v1::Outcome Travel::Reserve(const v1::RoomQuery& query) {
   return reservations_.Reserve(query, departing);
 }
 
-void Travel::Attend(const Entity& character, bool attended) {
+void Travel::SetConnected(const Entity& character, bool connected) {
   const Timers::Key key{character.handle, Timers::Purpose::kParking};
-  if (attended) return site_.timers.Cancel(key);
-  site_.timers.Set(key, site_.now + site_.tenancy.pacing.linger, [this, handle = character.handle] {
-    if (Entity* found = site_.contents.Find(handle)) Park(*found);
-  });
+  if (connected) return place_.timers().Cancel(key);
+  place_.timers().Set(key, place_.now() + place_.shard_lease().timing.linger,
+                      [this, handle = character.handle] {
+                        if (Entity* found = place_.contents().Find(handle)) Park(*found);
+                      });
 }
 
 Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
                                   const std::string& direction) {
-  CutShort(site_, traveller);
-  if (traveller.seat != nullptr) site_.contents.Seat(traveller, nullptr);
-  site_.Leave(traveller);
-  Show(site_, {.verb = verb, .subject = &traveller, .direction = direction});
-  site_.ledger.CommitHard();
+  CutShort(place_, traveller);
+  if (traveller.seat != nullptr) place_.contents().Seat(traveller, nullptr);
+  place_.Leave(traveller);
+  EmitVisible(place_, {.verb = verb, .subject = &traveller, .direction = direction});
+  place_.writes().CommitHard();
 
   Departure departure;
   for (const Entity* entity : TreeOf(traveller)) {
-    site_.timers.CancelAll(entity->handle);
-    departure.rows.push_back(site_.ledger.RowOf(*entity));
-    if (site_.ledger.Forget(entity->id) || entity == &traveller) {
+    place_.timers().CancelAll(entity->handle);
+    departure.rows.push_back(place_.writes().RowOf(*entity));
+    if (place_.writes().Forget(entity->id) || entity == &traveller) {
       departure.changed.push_back(departure.rows.back());
     }
   }
-  site_.scenery.Moved(traveller);
-  site_.contents.Remove(traveller);
+  place_.lasting().Moved(traveller);
+  place_.contents().Remove(traveller);
   return departure;
 }
 
@@ -112,70 +113,71 @@ void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1:
                    std::function<void()> done) {
   const EntityId traveller{rows.front().id()};
   after_departure_.try_emplace(traveller);
-  collector_.Collect(
-      std::move(rows), [=, this, done = std::move(done)](std::vector<v1::Row> collected) {
-        std::vector<EntityId> ids;
-        for (v1::Row& row : collected) {
-          row.set_shard(Raw(shard));
-          row.set_presence(presence);
-          ids.push_back(EntityId{row.id()});
-        }
-        site_.ledger.Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
-          if (presence == v1::PRESENCE_ARRIVING) {
-            v1::PlaceMessage notice;
-            notice.mutable_arrival()->set_entity(Raw(ids.front()));
-            site_.Send(place, std::move(notice));
-          }
-          for (const EntityId id : ids) site_.effects.Add(effect::Dismiss{id});
-          if (done) site_.effects.Add(effect::Reply{done});
-        });
-        if (const auto waiting = after_departure_.extract(traveller)) {
-          for (const auto& claim : waiting.mapped()) claim();
-        }
-      });
+  collector_.Collect(std::move(rows), [=, this,
+                                       done = std::move(done)](std::vector<v1::Row> collected) {
+    std::vector<EntityId> ids;
+    for (v1::Row& row : collected) {
+      row.set_shard(Raw(shard));
+      row.set_presence(presence);
+      ids.push_back(EntityId{row.id()});
+    }
+    place_.writes().Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
+      if (presence == v1::PRESENCE_ARRIVING) {
+        v1::PlaceMessage notice;
+        notice.mutable_arrival()->set_entity(Raw(ids.front()));
+        place_.Send(place, std::move(notice));
+      }
+      for (const EntityId id : ids) place_.effects().Add(effect::StopActors{id});
+      if (done) place_.effects().Add(effect::Reply{done});
+    });
+    if (const auto waiting = after_departure_.extract(traveller)) {
+      for (const auto& claim : waiting.mapped()) claim();
+    }
+  });
 }
 
 void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done) {
   const EntityId beyond = PlaceId(to.key());
   std::vector<v1::Row> rows = Extract(traveller, "vanish", "").rows;
   Redirect(rows.front(), beyond);
-  Store(std::move(rows), beyond, site_.world.ShardOf(to), v1::PRESENCE_ARRIVING, std::move(done));
+  Store(std::move(rows), beyond, place_.world().ShardOf(to), v1::PRESENCE_ARRIVING,
+        std::move(done));
 }
 
 void Travel::Park(Entity& character, std::function<void()> done) {
   character.state.clear_came_from();
-  site_.SetMotion(character, Motion::Resting(character.motion().At(site_.now)));
-  Store(Extract(character, "vanish", "").rows, site_.id, site_.tenancy.lease.shard,
+  place_.SetMotion(character, Motion::Resting(character.motion().At(place_.now())));
+  Store(Extract(character, "vanish", "").rows, place_.id(), place_.shard_lease().fence.shard,
         v1::PRESENCE_PARKED, std::move(done));
 }
 
 Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
   const v1::EntityState& stored = rows.front().state();
-  site_.agenda.chain = stored.chain();
-  Entity& entity = site_.Admit(rows);
+  place_.script_queue().chain = stored.chain();
+  Entity& entity = place_.AddRows(rows);
   reservations_.Release(entity.id);
 
-  const v1::Exit* exit = ExitToward(site_.place, EntityId{stored.came_from()});
+  const v1::Exit* exit = ExitToward(place_.definition(), EntityId{stored.came_from()});
   if (!stored.has_motion()) {
     // Just inside the exit, and not on top of whoever came before.
     constexpr double kInward = 0.2;
-    const Vec anywhere = RandomSpot(site_.place, site_.random);
-    const Vec doorway = exit != nullptr ? PositionOf(site_.place, *exit) : anywhere;
+    const Vec anywhere = RandomSpot(place_.definition(), place_.random());
+    const Vec doorway = exit != nullptr ? PositionOf(place_.definition(), *exit) : anywhere;
     const double step = std::min(kInward, 1 / std::max(Distance(doorway, anywhere), 1.0));
     entity.state.set_facing(static_cast<float>(Bearing(doorway, Vec())));
-    site_.SetMotion(entity, Motion::Resting(doorway + (anywhere - doorway) * step));
+    place_.SetMotion(entity, Motion::Resting(doorway + (anywhere - doorway) * step));
   }
   if (stored.character().newborn()) {
     entity.state.mutable_character()->clear_newborn();
-    site_.ledger.Touch(entity.id, Durability::kHard);
-    GiveKit(site_, entity);
+    place_.writes().MarkDirty(entity.id, Durability::kHard);
+    GiveKit(place_, entity);
   }
-  if (entity.player()) Attend(entity, false);
+  if (entity.player()) SetConnected(entity, false);
 
-  Show(site_, {.verb = stored.came_from() != 0 ? "arrive" : "appear",
-               .subject = &entity,
-               .direction = exit != nullptr ? exit->direction() : ""});
-  site_.agenda.chain = 0;
+  EmitVisible(place_, {.verb = stored.came_from() != 0 ? "arrive" : "appear",
+                       .subject = &entity,
+                       .direction = exit != nullptr ? exit->direction() : ""});
+  place_.script_queue().chain = 0;
   return entity;
 }
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <vector>
 
-#include "actors/rules/place/travel/state_collector.h"
-#include "actors/rules/place/travel/reservations.h"
 #include "actors/rules/place/context/place_context.h"
+#include "actors/rules/place/travel/reservations.h"
+#include "actors/rules/place/travel/state_collector.h"
 
 namespace umwelt {
 
@@ -19,8 +19,8 @@ void Redirect(v1::Row& row, EntityId place);
 // the store's order of writes is the order of events, and a row has one writer at any time.
 class Travel {
  public:
-  Travel(Site& site, Collector& collector)
-      : site_(site), collector_(collector), reservations_(site) {}
+  Travel(PlaceContext& place, StateCollector& collector)
+      : place_(place), collector_(collector), reservations_(place) {}
 
   // Arrival cannot fail, so any asking comes before this.
   void Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result);
@@ -39,7 +39,7 @@ class Travel {
   void Park(Entity& character, std::function<void()> done = {});
 
   // A character that goes unattended for long enough is parked.
-  void Attend(const Entity& character, bool attended);
+  void SetConnected(const Entity& character, bool connected);
 
  private:
   struct Departure {
@@ -53,8 +53,8 @@ class Travel {
              std::function<void()> done = {});
   Entity& Enter(const std::vector<v1::Row>& rows);
 
-  Site& site_;
-  Collector& collector_;
+  PlaceContext& place_;
+  StateCollector& collector_;
   Reservations reservations_;
   // For each that has left and whose rows are yet to be written: the claims that wait for that.
   std::map<EntityId, std::vector<std::function<void()>>> after_departure_;

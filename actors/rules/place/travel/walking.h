@@ -9,10 +9,10 @@ namespace umwelt {
 inline constexpr double kArmsLength = 0.75;
 
 // Sees the walker's present motion to its end. `goal` is what it will reach, if anything.
-void FollowWalk(Site& site, const Entity& walker, Handle goal);
+void FollowWalk(PlaceContext& place, const Entity& walker, Handle goal);
 
 // For a walk to a door that the walker cannot see. A motion would tell where that is, so the walker
 // stays put until the walk's end, and is then at its goal.
-void Grope(Site& site, Entity& walker, const Motion& walk, Handle door);
+void WalkBlind(PlaceContext& place, Entity& walker, const Motion& walk, Handle door);
 
 }  // namespace umwelt

@@ -45,6 +45,6 @@ inline constexpr Millis kFirstRetry = std::chrono::seconds(1);
 inline constexpr Millis kLongestRetry = std::chrono::minutes(5);
 
 // How long a loop that has failed is left out, since every creature that has it will fail alike.
-inline constexpr Millis kLoopRest = std::chrono::seconds(10);
+inline constexpr Millis kFailedLoopPause = std::chrono::seconds(10);
 
 }  // namespace umwelt::scripting

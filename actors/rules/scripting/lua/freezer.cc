@@ -4,8 +4,8 @@
 #include <unordered_set>
 
 #include "actors/rules/scripting/lua/bytecode.h"
-#include "actors/rules/scripting/lua/standard_library.h"
 #include "actors/rules/scripting/lua/stack.h"
+#include "actors/rules/scripting/lua/standard_library.h"
 
 namespace umwelt::scripting {
 namespace {

@@ -12,9 +12,9 @@ namespace {
 constexpr int kMaxPatternDepth = 256;
 
 // `letter` follows a "%".
-bool IsInClass(unsigned char c, unsigned char letter) {
-  const auto is = [&](int found) { return (found != 0) != (std::isupper(letter) != 0); };
-  switch (std::tolower(letter)) {
+bool IsInClass(unsigned char c, unsigned char envelope) {
+  const auto is = [&](int found) { return (found != 0) != (std::isupper(envelope) != 0); };
+  switch (std::tolower(envelope)) {
       // clang-format off
     case 'a': return is(std::isalpha(c));
     case 'c': return is(std::iscntrl(c));
@@ -27,7 +27,7 @@ bool IsInClass(unsigned char c, unsigned char letter) {
     case 'w': return is(std::isalnum(c));
     case 'x': return is(std::isxdigit(c));
     case 'z': return is(int{c == 0});
-    default: return c == letter;
+    default: return c == envelope;
       // clang-format on
   }
 }

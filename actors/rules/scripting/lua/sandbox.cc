@@ -109,7 +109,7 @@ void Sandbox::NoteString(size_t bytes) {
   if (heavier) SetHook();
 }
 
-std::optional<Answer> Sandbox::Run(Context& context, Budget& budget, const ScriptLine& where,
+std::optional<Answer> Sandbox::Run(CallContext& context, Budget& budget, const ScriptLine& where,
                                    Task task) {
   context_ = &context;
   budget_ = &budget;

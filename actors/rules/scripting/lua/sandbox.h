@@ -6,28 +6,28 @@
 #include <string>
 
 #include "actors/rules/core/random.h"
-#include "actors/rules/scripting/lua/budgets.h"
-#include "actors/rules/scripting/lua/iteration.h"
 #include "actors/rules/core/script_note.h"
 #include "actors/rules/core/verb.h"
+#include "actors/rules/scripting/lua/budgets.h"
+#include "actors/rules/scripting/lua/iteration.h"
 
 struct lua_State;
 
 namespace umwelt::scripting {
 
-class Draft;
-struct Thought;
+class ScriptTransaction;
+struct MindCall;
 struct Manifest;
 
 // All that one call can reach. It has a manifest, a draft or a thought, and no two of them.
-struct Context {
+struct CallContext {
   ScriptNotes& notes;
   // Null while the files are loaded, as is the time.
   Random* random = nullptr;
   Time now;
   Manifest* manifest = nullptr;
-  Draft* draft = nullptr;
-  Thought* thought = nullptr;
+  ScriptTransaction* transaction = nullptr;
+  MindCall* mind_call = nullptr;
 };
 
 // Lua is built as C++, so its errors unwind through our functions as exceptions do.
@@ -61,10 +61,11 @@ class Sandbox {
   // Returns why the task did not finish: a refusal, or a fault, which is also added to the
   // context's notes. `where` is blamed for one that is on no line of Lua. What the task spends is
   // taken from `budget`.
-  std::optional<Answer> Run(Context& context, Budget& budget, const ScriptLine& where, Task task);
+  std::optional<Answer> Run(CallContext& context, Budget& budget, const ScriptLine& where,
+                            Task task);
 
   // The rest is for functions that Lua calls.
-  Context& context() { return *context_; }
+  CallContext& context() { return *context_; }
   KeyIndexes& key_indexes() { return key_indexes_; }
   void Charge(lua_State* lua, int64_t instructions);
   int64_t instructions_left() const { return budget_->instructions; }
@@ -84,7 +85,7 @@ class Sandbox {
   void SetHook();
 
   // Null between runs.
-  Context* context_ = nullptr;
+  CallContext* context_ = nullptr;
   Budget* budget_ = nullptr;
   const Task* task_ = nullptr;
   std::optional<Answer> refusal_;

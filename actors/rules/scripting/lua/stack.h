@@ -12,8 +12,8 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/scripting/lua/sandbox.h"
 #include "actors/rules/core/value.h"
+#include "actors/rules/scripting/lua/sandbox.h"
 
 namespace umwelt::scripting {
 
@@ -34,7 +34,7 @@ template <typename... Parts>
   std::abort();
 }
 
-inline Context& ContextOf(lua_State* lua) { return Sandbox::Of(lua).context(); }
+inline CallContext& ContextOf(lua_State* lua) { return Sandbox::Of(lua).context(); }
 inline void Charge(lua_State* lua, int64_t instructions) {
   Sandbox::Of(lua).Charge(lua, instructions);
 }

@@ -172,8 +172,8 @@ void ParseBody(Scanner& in, Object& object, Records& records, Warnings& /*warnin
 }
 
 Reset ParseReset(Scanner& in, std::string_view line) {
-  Reset reset{.source = in.source(), .letter = line[0]};
-  if (std::string_view("MOGEPDRTV").find(reset.letter) == std::string_view::npos) {
+  Reset reset{.source = in.source(), .envelope = line[0]};
+  if (std::string_view("MOGEPDRTV").find(reset.envelope) == std::string_view::npos) {
     FailUnexpected(in, line, "one of the commands M, O, G, E, P, D, R, T and V, or S");
     return reset;
   }
@@ -181,9 +181,9 @@ Reset ParseReset(Scanner& in, std::string_view line) {
   std::string numbers(line.substr(1));
   numbers.insert(std::min(numbers.find_first_of("(*;"), numbers.size()), " ");
   const Words words = SplitWords(numbers);
-  const int count = reset.letter == 'G' || reset.letter == 'R' ? 2 : 3;
+  const int count = reset.envelope == 'G' || reset.envelope == 'R' ? 2 : 3;
   if (std::ssize(words) <= count) {
-    FailUnexpected(in, line, fmt::format("{} numbers after {}", count + 1, reset.letter));
+    FailUnexpected(in, line, fmt::format("{} numbers after {}", count + 1, reset.envelope));
     return reset;
   }
   reset.conditional = in.ToNumber(words[0]) != 0;

@@ -18,7 +18,7 @@ using content::Source;
 // tbaMUD writes four fields of 32. The letter a is bit 0.
 using Flags = std::bitset<128>;
 
-constexpr size_t Bit(char letter) { return letter - 'a'; }
+constexpr size_t Bit(char envelope) { return envelope - 'a'; }
 
 inline constexpr size_t kRoomDark = Bit('a');
 inline constexpr size_t kRoomNoMobs = Bit('c');
@@ -143,7 +143,7 @@ struct Object : Prototype {
 
 struct Reset {
   Source source;
-  char letter = 0;
+  char envelope = 0;
   // It runs only if the one before it did.
   bool conditional = false;
   std::array<int, 3> arguments{};

@@ -34,7 +34,7 @@ class Resetter {
 
  private:
   bool Run(const Reset& reset) {
-    switch (reset.letter) {
+    switch (reset.envelope) {
       case 'M':
       case 'O':
         return LoadInRoom(reset);
@@ -54,7 +54,8 @@ class Resetter {
   }
 
   bool Refuse(const Reset& reset, std::string_view why) {
-    warnings_.Add(reset.source, fmt::format("this {} command is left out: {}", reset.letter, why));
+    warnings_.Add(reset.source,
+                  fmt::format("this {} command is left out: {}", reset.envelope, why));
     return false;
   }
 
@@ -65,7 +66,7 @@ class Resetter {
 
   // Makes the mob or object that a command names, if the world has room for another.
   std::optional<size_t> Make(const Reset& reset, int depth) {
-    const bool is_mob = reset.letter == 'M';
+    const bool is_mob = reset.envelope == 'M';
     const int number = reset.arguments[0];
     if (is_mob ? !Exists(reset, records_.mobs, "mob", number)
                : !Exists(reset, records_.objects, "object", number)) {
@@ -94,14 +95,14 @@ class Resetter {
     const std::optional<size_t> thing = Make(reset, 1);
     if (!thing) return false;
     boot_.rooms[room].push_back(*thing);
-    if (reset.letter == 'M') last_mob_ = thing;
+    if (reset.envelope == 'M') last_mob_ = thing;
     return true;
   }
 
   bool Give(const Reset& reset) {
     if (!last_mob_) return Refuse(reset, "no mob has been loaded");
     if (!MakeInside(reset, *last_mob_)) return false;
-    if (reset.letter == 'E') warnings_.Count(reset.source, "equipment is carried, not worn");
+    if (reset.envelope == 'E') warnings_.Count(reset.source, "equipment is carried, not worn");
     return true;
   }
 

@@ -194,7 +194,7 @@ TEST_F(Fit, AFluidNeedsATightContainerToItself) {
 TEST_F(Fit, HeftIsRelativeToTheBearer) {
   const v1::Bulk& person = Person().bulk();
   const auto heft = [](const Body& thing, const v1::Bulk& bearer) {
-    return HeftOf(thing.size(), bearer, 0.25);
+    return DescribeWeight(thing.size(), bearer, 0.25);
   };
   EXPECT_EQ(heft(Block("iron", 0.05), person), "");
   EXPECT_EQ(heft(Block("iron", 0.11), person), "heavy");

@@ -27,8 +27,8 @@ TEST(Units, PlayersWriteVolumesAsTheySpeak) {
 
 TEST(Units, AreSpeltAsThePlayerLikes) {
   const auto both = [](double si, Dimension dimension) {
-    return Spell(si, dimension, v1::UNITS_UNSPECIFIED) + ", " +
-           Spell(si, dimension, v1::UNITS_IMPERIAL);
+    return FormatMeasure(si, dimension, v1::UNITS_UNSPECIFIED) + ", " +
+           FormatMeasure(si, dimension, v1::UNITS_IMPERIAL);
   };
   EXPECT_EQ(both(0.00025, Dimension::kVolume), "250 milliliters, 8.5 fluid ounces");
   EXPECT_EQ(both(0.000999, Dimension::kVolume), "1 liter, 2.1 pints");

@@ -26,7 +26,7 @@ Feeling Tender(double level) { return Only(Emotion::kTender, level); }
 
 TEST(Trust, HasItsWorkedValuesAtFullClarity) {
   Random random(1);
-  const Feeling heard = Disturb(Tender(0.8), 1, random);
+  const Feeling heard = AddNoise(Tender(0.8), 1, random);
   EXPECT_EQ(heard, Tender(0.8));
   EXPECT_DOUBLE_EQ(Trust(heard, Tender(0.5)), 0.7);
   EXPECT_DOUBLE_EQ(Trust(heard, Tender(-0.5)), 0.3);
@@ -48,7 +48,7 @@ TEST(Trust, IsDisturbedInEachEmotionMoreAsClarityFalls) {
   for (const double clarity : {0.9, 0.5, 0.1}) {
     Feeling most;
     for (int i = 0; i < 500; ++i) {
-      const Feeling heard = Disturb({}, clarity, random);
+      const Feeling heard = AddNoise({}, clarity, random);
       for (size_t e = 0; e < most.levels.size(); ++e)
         most.levels[e] = std::max(most.levels[e], std::abs(heard.levels[e]));
     }
@@ -66,8 +66,8 @@ class Messages : public testing::Test {
 
   Utterance Said(const char* kind, const v1::Information& meant, double attitude = 0,
                  const Feeling& feeling = {}, v1::Purpose purpose = v1::PURPOSE_STATEMENT) {
-    return Compose(*world, {world->kind(kind).mentality(), {}, feeling, attitude}, purpose, meant,
-                   random);
+    return ComposeDialog(*world, {world->kind(kind).mentality(), {}, feeling, attitude}, purpose,
+                         meant, random);
   }
 
   std::map<std::string, int> Sentences(const char* kind, const v1::Information& meant,
@@ -87,12 +87,13 @@ class Messages : public testing::Test {
 
   // The sentence for what a player typed, or what the player is told instead.
   std::string Typed(v1::Purpose purpose, const char* text) const {
-    auto reading = ReadWording(*world, world->place("start"), nullptr, purpose, text);
+    auto reading = ParseTypedDialog(*world, world->place("start"), nullptr, purpose, text);
     if (const auto* fault = std::get_if<std::string>(&reading)) return '(' + *fault + ')';
-    const auto& [dialog, own_words, hint] = std::get<TypedMessage>(reading);
-    return fmt::format("{} [{}|{}]",
-                       Voice(*world, world->kind("human").mentality(), dialog, own_words).words,
-                       dialog.information().text(), ToneOf(FromProto(dialog.emotion())));
+    const auto& [dialog, own_words, hint] = std::get<TypedDialog>(reading);
+    return fmt::format(
+        "{} [{}|{}]",
+        PutIntoWords(*world, world->kind("human").mentality(), dialog, own_words).words,
+        dialog.information().text(), ToneOf(FromProto(dialog.emotion())));
   }
 
   const std::unique_ptr<World> world = WorldOf(R"(
@@ -152,13 +153,15 @@ TEST_F(Messages, ByEmotionAreMisheardMoreAsClarityFalls) {
     int wrong = 0;
     for (int i = 0; i < kTrials; ++i) {
       const Understanding heard =
-          MakeOut(*world, dialog, clarity, v1::Mentality::MODEL_UNSPECIFIED, random);
-      EXPECT_EQ(heard.mishap == v1::DISTORTION_MISHEARD, heard.information->text() == "the miller");
-      wrong += heard.mishap == v1::DISTORTION_MISHEARD ? 1 : 0;
+          UnderstandDialog(*world, dialog, clarity, v1::Mentality::MODEL_UNSPECIFIED, random);
+      EXPECT_EQ(heard.distortion == v1::DISTORTION_MISHEARD,
+                heard.information->text() == "the miller");
+      wrong += heard.distortion == v1::DISTORTION_MISHEARD ? 1 : 0;
     }
     EXPECT_NEAR(wrong, kTrials * (1 - clarity), clarity == 1 ? 0 : 50);
   }
-  EXPECT_FALSE(MakeOut(*world, dialog, 1e-9, v1::Mentality::MODEL_PROBABILITY, random).information);
+  EXPECT_FALSE(
+      UnderstandDialog(*world, dialog, 1e-9, v1::Mentality::MODEL_PROBABILITY, random).information);
 }
 
 TEST_F(Messages, ByEmotionMayLieOnlyToOneWhoIsDisliked) {

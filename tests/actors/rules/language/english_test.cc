@@ -2,8 +2,8 @@
 
 #include <gtest/gtest.h>
 
-#include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
 namespace {

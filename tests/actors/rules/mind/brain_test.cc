@@ -96,7 +96,7 @@ TEST_F(Brains, KeepSeparateMemoriesExceptWhatIsSynced) {
   EXPECT_EQ(Recalled(Side::kLeft, "a.bc"), "(no memory)");
   EXPECT_EQ(Recalled(Side::kLeft, "a.d"), "(no memory)");
 
-  const Brain restored(*study.world, *study.scene.nature, brain.Save());
+  const Brain restored(*study.world, *study.scene.true_kind, brain.Save());
   EXPECT_EQ(restored.memory(Side::kRight).Text("a.d"), "seen");
   EXPECT_EQ(restored.memory(Side::kLeft).Find("a.d"), nullptr);
 }
@@ -134,7 +134,7 @@ TEST_F(Brains, HardlyAgeThroughAPause) {
   Decide();
   study.now += std::chrono::hours(5);
   Decide();
-  EXPECT_EQ(brain.psyche().age, std::chrono::seconds(30));
+  EXPECT_EQ(brain.mind().age, std::chrono::seconds(30));
 }
 
 TEST(BrainPlans, GiveALoopToOneSideOrToBoth) {

@@ -38,9 +38,10 @@ class Filters : public testing::Test {
     const auto done = std::make_shared<bool>(false);
     with.brain.Add(Side::kRight, [&, done](const Cycle& cycle) {
       for (int trial = 0; !*done && trial < kTrials; ++trial) {
-        Sifting sifting{"test", GatherOptions(cycle.scene(), [](auto&, auto*) { return true; })};
-        EXPECT_TRUE(Sift(sifting, cycle));
-        for (const Option& option : sifting.options) {
+        GoalSelection selection{"test",
+                                GatherOptions(cycle.scene(), [](auto&, auto*) { return true; })};
+        EXPECT_TRUE(RunFilters(selection, cycle));
+        for (const GoalOption& option : selection.options) {
           const std::string name =
               fmt::format("{} {}", option.opportunity->key(),
                           option.object ? Raw(option.object->identity) - 1 : 0);
@@ -69,7 +70,7 @@ TEST_F(Filters, RemoveExactlyWhatHasNoRoomEvenIfThatIsAll) {
   const auto gong = study.Add("gong");
   const Time later = study.now + std::chrono::seconds(2);
   const auto use = [&](const Thing& thing) {
-    study.advertiser.Grant({study.Add("candle")->handle, thing.handle, "", later});
+    study.opportunities.Grant({study.Add("candle")->handle, thing.handle, "", later});
   };
   use(*bell);
   use(*gong);
@@ -110,7 +111,7 @@ TEST_F(Filters, RemoveExactlyWhatFailsItsConditionAsItIsPerceived) {
   EXPECT_THAT(fates["pray 2"], ElementsAre("condition"));
 
   chest->attributes["state"] = "open";
-  study.Add("candle")->borne = true;
+  study.Add("candle")->carried = true;
   fates = Fates();
   EXPECT_THAT(fates["rummage 1"], ElementsAre("chosen", "goal"));
   EXPECT_THAT(fates["pray 2"], ElementsAre("chosen", "goal"));
@@ -143,9 +144,9 @@ TEST_F(Filters, PassOverWhatHasLostItsFascinationUntilThatRecovers) {
   const auto bell = study.Add("bell");
   study.Add("bell");
   const uint64_t key = Fascinations::KeyOf("ring", bell.get(), study.scene);
-  study.psyche().fascinations.Wear(key, study.psyche().age);
+  study.mind().fascinations.Wear(key, study.mind().age);
   EXPECT_THAT(Fates()["ring 1"], ElementsAre("intimacy"));
-  study.psyche().Live(std::chrono::hours(1));
+  study.mind().Advance(std::chrono::hours(1));
   EXPECT_THAT(Fates()["ring 1"], ElementsAre("chosen", "goal"));
 }
 
@@ -170,10 +171,10 @@ TEST_F(Filters, LikeLessWhomeverTheyAreWarnedOf) {
   *warning.mutable_information() =
       InformationOn(*FindTopic(*study.world, v1::PURPOSE_STATEMENT, "thief"), "friend");
   warning.set_trust(0.3);
-  study.psyche().beliefs.Adopt(warning, Age(0));
+  study.mind().beliefs.Adopt(warning, Age(0));
   EXPECT_THAT(Fates()["nod 2"], ElementsAre("chosen", "goal"));
   warning.set_trust(0.8);
-  study.psyche().beliefs.Adopt(warning, Age(0));
+  study.mind().beliefs.Adopt(warning, Age(0));
   EXPECT_THAT(Fates()["nod 2"], ElementsAre("fondness"));
 }
 
@@ -215,12 +216,12 @@ TEST(Goals, BecomeWeightedProposalsToWalkThereAndThenToAct) {
   bell->motion = Motion::Resting({1, 0, 0});
   decision = study.Think({}, v1::OUTCOME_OK);
   EXPECT_EQ(decision->order->verb(), "touch");
-  EXPECT_EQ(decision->purport.provider, bell->handle);
+  EXPECT_EQ(decision->brain_intent.provider, bell->handle);
   decision = study.Think({}, v1::OUTCOME_OK);
   EXPECT_EQ(decision->title, "socialise: ring");
   EXPECT_FALSE(decision->order) << "it stays for as long as that lasts";
-  EXPECT_NEAR(study.psyche().fascinations.Of(Fascinations::KeyOf("ring", bell.get(), study.scene),
-                                             study.psyche().age),
+  EXPECT_NEAR(study.mind().fascinations.Of(Fascinations::KeyOf("ring", bell.get(), study.scene),
+                                           study.mind().age),
               0.5, 1e-9);
 }
 
@@ -229,10 +230,10 @@ TEST(Goals, AreChosenAgainIfThePlaceGivesTheObjectToAnother) {
   study.Add("bell");
   study.Add("bell");
   study.Think();
-  const Handle first = study.Think()->purport.provider;
+  const Handle first = study.Think()->brain_intent.provider;
   const Decision& second = *study.Think({}, v1::OUTCOME_OCCUPIED);
   EXPECT_EQ(second.order->verb(), "touch");
-  EXPECT_NE(second.purport.provider, first);
+  EXPECT_NE(second.brain_intent.provider, first);
 }
 
 TEST(Goals, CanTakeSeveralCyclesToChoose) {
@@ -248,12 +249,12 @@ TEST(Adverts, AreListedAgainOnlyWhenTheContentsChange) {
   Study study(kIdler, "idler");
   const auto bell = study.Add("bell");
   study.Think();
-  study.advertiser.Grant({study.scene.self->handle, bell->handle, "ring", Time::max()});
+  study.opportunities.Grant({study.scene.self->handle, bell->handle, "ring", Time::max()});
   study.Think();
-  EXPECT_EQ(study.advertiser.builds(), 1);
+  EXPECT_EQ(study.opportunities.builds(), 1);
   study.Add("bell");
   study.Think();
-  EXPECT_EQ(study.advertiser.builds(), 2);
+  EXPECT_EQ(study.opportunities.builds(), 2);
 }
 
 }  // namespace

@@ -75,11 +75,11 @@ TEST(Relationships, AreChangedByInteractionsAndDriftBackExceptDuringOne) {
   EXPECT_EQ(study.Toward(*giver).intimacy, 0.1);
   EXPECT_EQ(study.Toward(*giver).attitude, 0.3);
 
-  study.psyche().Live(minutes(30));
+  study.mind().Advance(minutes(30));
   EXPECT_DOUBLE_EQ(study.Toward(*giver).intimacy, 0.05);
   EXPECT_DOUBLE_EQ(study.Toward(*giver).attitude, 0.15);
   EXPECT_EQ(study.Toward(*dancer).intimacy, 0.4);
-  study.psyche().Live(minutes(30));
+  study.mind().Advance(minutes(30));
   EXPECT_DOUBLE_EQ(study.Toward(*dancer).intimacy, 0.2);
 }
 
@@ -97,25 +97,25 @@ TEST(Hearing, KeepsABeliefWithItsTrustAndItsTeller) {
   const auto teller = study.Add("human");
   teller->name = "Ann";
   study.Think({Told(study, teller, 3, kTender, 0.8)});
-  const v1::Belief& belief = *study.psyche().beliefs.Best("price");
+  const v1::Belief& belief = *study.mind().beliefs.Best("price");
   EXPECT_EQ(belief.information().number(), 3);
   EXPECT_DOUBLE_EQ(belief.trust(), 0.7);
   EXPECT_EQ(belief.teller_name(), "Ann");
   EXPECT_EQ(EntityId{belief.teller()}, teller->identity);
 
   study.Think({Told(study, study.Add("human"), 9, kTender, -0.8)});
-  EXPECT_EQ(study.psyche().beliefs.Best("price")->information().number(), 3);
-  EXPECT_DOUBLE_EQ(study.psyche().beliefs.all().back().trust(), 0.3);
-  study.psyche().Live(minutes(10));
-  EXPECT_THAT(study.psyche().beliefs.all(), testing::IsEmpty());
+  EXPECT_EQ(study.mind().beliefs.Best("price")->information().number(), 3);
+  EXPECT_DOUBLE_EQ(study.mind().beliefs.all().back().trust(), 0.3);
+  study.mind().Advance(minutes(10));
+  EXPECT_THAT(study.mind().beliefs.all(), testing::IsEmpty());
 }
 
 TEST(Hearing, KeepsOnlySoManyBeliefs) {
   Study study(kYard);
   for (int price = 0; price < 50; ++price)
     study.Think({Told(study, study.Add("human"), price, kSad, 0)});
-  EXPECT_EQ(study.psyche().beliefs.all().size(), Beliefs::kMaxPerTopic);
-  EXPECT_EQ(study.psyche().beliefs.Best("price")->information().number(), 49);
+  EXPECT_EQ(study.mind().beliefs.all().size(), Beliefs::kMaxPerTopic);
+  EXPECT_EQ(study.mind().beliefs.Best("price")->information().number(), 49);
 }
 
 TEST(Contagion, AngerBegetsAngerOrInTheWeakerFear) {
@@ -123,23 +123,23 @@ TEST(Contagion, AngerBegetsAngerOrInTheWeakerFear) {
   const auto rival = dog.Add("hound");
   dog.Think({Told(dog, rival, 1, kAngry, 0.8)});
   EXPECT_DOUBLE_EQ(dog.Toward(*rival).feeling[kAngry], 0.4);
-  EXPECT_DOUBLE_EQ(dog.psyche().Mood()[kAngry], 0.4);
+  EXPECT_DOUBLE_EQ(dog.mind().Mood()[kAngry], 0.4);
   EXPECT_LT(dog.Toward(*rival).attitude, 0);
 
   const auto man = dog.Add("human");
   Study calm(kYard, "dog");
   calm.Think({Told(calm, man, 1, kAngry, 0.8)});
-  EXPECT_DOUBLE_EQ(calm.psyche().Mood()[kScared], 0.4);
-  EXPECT_EQ(calm.psyche().Mood()[kAngry], 0);
+  EXPECT_DOUBLE_EQ(calm.mind().Mood()[kScared], 0.4);
+  EXPECT_EQ(calm.mind().Mood()[kAngry], 0);
 }
 
 TEST(Contagion, HappinessCheersTheSadForAWhile) {
   Study study(kYard, "mourner");
   study.Think({Told(study, study.Add("human"), 1, kHappy, 1)});
-  EXPECT_DOUBLE_EQ(study.psyche().Mood()[kSad], 0.4);
-  EXPECT_DOUBLE_EQ(study.psyche().Mood()[kHappy], 0.5);
-  study.psyche().Live(minutes(2));
-  EXPECT_DOUBLE_EQ(study.psyche().Mood()[kSad], 0.6);
+  EXPECT_DOUBLE_EQ(study.mind().Mood()[kSad], 0.4);
+  EXPECT_DOUBLE_EQ(study.mind().Mood()[kHappy], 0.5);
+  study.mind().Advance(minutes(2));
+  EXPECT_DOUBLE_EQ(study.mind().Mood()[kSad], 0.6);
 }
 
 TEST(Contagion, AFlatDeliveryMayBeIgnored) {
@@ -148,8 +148,8 @@ TEST(Contagion, AFlatDeliveryMayBeIgnored) {
   study.Think({Told(study, teller, 1, kHappy, 1, 0)});
   EXPECT_THAT(study.brain.TakeTraces().at(0).causes(),
               testing::ElementsAre(v1::DISTORTION_IGNORED));
-  EXPECT_EQ(study.psyche().beliefs.Best("price"), nullptr);
-  EXPECT_EQ(study.psyche().Mood(), Feeling());
+  EXPECT_EQ(study.mind().beliefs.Best("price"), nullptr);
+  EXPECT_EQ(study.mind().Mood(), Feeling());
 
   for (const auto& [intensity, least, most] : {std::tuple(0.1, 70, 130), {0.2, 0, 0}}) {
     for (int i = 0; i < 200; ++i) study.Think({Told(study, teller, 1, kHappy, 1, intensity)});
@@ -161,11 +161,11 @@ TEST(Contagion, AFlatDeliveryMayBeIgnored) {
 
 TEST(Fascination, IsKeptForOnlySoManyOpportunities) {
   Study study;
-  Fascinations& fascinations = study.psyche().fascinations;
+  Fascinations& fascinations = study.mind().fascinations;
   fascinations.Wear(0, Age(0));
   fascinations.Wear(0, Age(0));
   for (uint64_t key = 1; key < 100; ++key) fascinations.Wear(key, Age(0));
-  EXPECT_EQ(study.brain.Save().psyche().fascinations_size(), Fascinations::kMaxWorn);
+  EXPECT_EQ(study.brain.Save().mind().fascinations_size(), Fascinations::kMaxWorn);
   EXPECT_EQ(fascinations.Of(0, Age(0)), 0.25);
   EXPECT_EQ(fascinations.Of(0, minutes(5)), 0.625);
 }
@@ -184,32 +184,32 @@ std::string Ring(int count) {
 
 TEST(Atlases, FindTheShortestWayThatTheyKnowAndElseExplore) {
   Study study(Ring(6));
-  Atlas& atlas = study.psyche().atlas;
+  KnownRoutes& routes = study.mind().routes;
   const auto way = [&](const char* goal, bool explore, const char* shunned = "") {
     std::string directions;
-    const auto shuns = [&](const v1::Place& place) { return place.key() == shunned; };
-    for (const v1::Exit* exit : atlas.WayTo(study.world->place(goal), explore, shuns, Age(0)))
+    const auto avoid = [&](const v1::Place& place) { return place.key() == shunned; };
+    for (const v1::Exit* exit : routes.WayTo(study.world->place(goal), explore, avoid, Age(0)))
       directions += exit->direction().front();
     return directions;
   };
   for (const char* place : {"start", "p1", "p2", "p3", "p4"})
-    atlas.Visit(study.world->place(place));
+    routes.Visit(study.world->place(place));
   EXPECT_EQ(way("start", false), "wwww") << "it has never been the short way";
   EXPECT_EQ(way("p5", false), "");
   EXPECT_EQ(way("p5", true), "e");
-  for (const char* place : {"p5", "start", "p5", "p4"}) atlas.Visit(study.world->place(place));
+  for (const char* place : {"p5", "start", "p5", "p4"}) routes.Visit(study.world->place(place));
   EXPECT_EQ(way("start", false), "ee");
   EXPECT_EQ(way("start", false, "p5"), "wwww");
-  atlas.Bar(study.world->place("p5").exits(1), Age(0));
+  routes.MarkBlocked(study.world->place("p5").exits(1), Age(0));
   EXPECT_EQ(way("start", false), "wwww");
 }
 
 TEST(Atlases, ForgetThePlacesLongestAgo) {
   Study study(Ring(100));
   for (int i = 1; i < 100; ++i)
-    study.psyche().atlas.Visit(study.world->place(fmt::format("p{}", i)));
+    study.mind().routes.Visit(study.world->place(fmt::format("p{}", i)));
   const v1::MindReport report = study.brain.Report();
-  EXPECT_EQ(report.known_places_size(), Atlas::kMaxPlaces);
+  EXPECT_EQ(report.known_places_size(), KnownRoutes::kMaxPlaces);
   EXPECT_EQ(*report.known_places().rbegin(), "p99");
   EXPECT_EQ(report.home(), "p1");
 }

@@ -8,8 +8,9 @@
 
 #include "actors/rules/mind/loops/loop_helpers.h"
 #include "actors/rules/place/stimuli/opportunity_tracker.h"
-#include "services/content/loader.h"
+#include "actors/rules/rulebook.h"
 #include "loadtest/harness/files.h"
+#include "services/content/loader.h"
 
 namespace umwelt {
 
@@ -21,8 +22,8 @@ inline std::unique_ptr<World> WorldOf(const std::string& yaml) {
                             (has_places ? "" : "\nplaces: {start: {size: [200, 200]}}\n"));
   LoadedWorld loaded = LoadWorld(dir.path());
   if (!loaded.problems.empty()) throw std::runtime_error(Describe(loaded.problems.front()));
-  return std::make_unique<World>(std::move(loaded.world),
-                                 std::map<std::string, ShardId>{{"world", ShardId{1}}});
+  return std::make_unique<World>(
+      std::move(loaded.world), std::map<std::string, ShardId>{{"world", ShardId{1}}}, LoadRulebook);
 }
 
 class Study {
@@ -30,12 +31,12 @@ class Study {
   explicit Study(const std::string& yaml = "", const std::string& kind = "human")
       : world(WorldOf(yaml)),
         contents(world->place("start"), 1),
-        advertiser(world->place("start"), contents),
+        opportunities(world->place("start"), contents),
         brain(world->kind(kind).has_brain() ? MakeBrain(*world, world->kind(kind), {})
                                             : Brain(*world, world->kind(kind), {})) {
     scene.place = &world->place("start");
     scene.sees = true;
-    scene.nature = &world->kind(kind);
+    scene.true_kind = &world->kind(kind);
     auto self = Add(kind);
     self->self = true;
     scene.self = self;
@@ -58,18 +59,18 @@ class Study {
                         std::optional<v1::Outcome> outcome = {}) {
     now += std::chrono::seconds(1);
     decided_ = brain.Think({.scene = std::make_shared<Scene>(scene),
-                            .offers = advertiser.offers(),
+                            .opportunities = opportunities.list(),
                             .events = std::move(events),
                             .outcome = outcome},
                            now, random);
     return decided_ ? &*decided_ : nullptr;
   }
 
-  Psyche& psyche() { return brain.psyche(); }
-  Stance Toward(const Thing& other) { return psyche().relations.Toward(other, psyche().age); }
+  MindState& mind() { return brain.mind(); }
+  Stance Toward(const Thing& other) { return mind().relations.Toward(other, mind().age); }
 
   void Relate(const Thing& other, double intimacy, double attitude) {
-    psyche().relations.Change(other, psyche().age, Millis(0), [&](Stance& stance) {
+    mind().relations.Change(other, mind().age, Millis(0), [&](Stance& stance) {
       stance.intimacy = intimacy;
       stance.attitude = attitude;
     });
@@ -77,7 +78,7 @@ class Study {
 
   const std::unique_ptr<World> world;
   Containment contents;
-  Advertiser advertiser;
+  OpportunityTracker opportunities;
   Scene scene;
   Brain brain;
   Random random{1};

@@ -2,10 +2,11 @@
 
 #include <gtest/gtest.h>
 
-#include "actors/rules/stimuli/light.h"
 #include "actors/rules/perception/attribute_reader.h"
-#include "actors/rules/perception/sensory_memory.h"
 #include "actors/rules/perception/sense_model.h"
+#include "actors/rules/perception/sensory_memory.h"
+#include "actors/rules/rulebook.h"
+#include "actors/rules/stimuli/light.h"
 
 namespace umwelt {
 namespace {
@@ -76,7 +77,7 @@ class Readings : public testing::Test {
     attribute.set_intensity(5);
     std::multiset<std::optional<Value>> readings;
     for (uint64_t observer = 0; observer < kObservers; ++observer) {
-      const Reader reader(world, observer, nobody);
+      const AttributeReader reader(world, observer, nobody);
       const std::optional<Value> read = reader.Read(attribute, {nullptr, reception, 7});
       EXPECT_EQ(read, reader.Read(attribute, {nullptr, reception, 7})) << "an error is stable";
       readings.insert(read);
@@ -85,7 +86,7 @@ class Readings : public testing::Test {
   }
 
   static constexpr size_t kObservers = 1000;
-  const World world{Content(), {}};
+  const World world{Content(), {}, LoadRulebook};
   const v1::Disposition nobody;
 };
 
@@ -151,7 +152,7 @@ TEST(SensoryMemories, HoldTheLatestEventsInOrderHoweverOftenTheyWrapAndAreTidied
     now += Millis(random.Chance(0.02) ? 6000 : random.Below(300));
     memory.Enter(hearing, id, std::make_shared<Event>(Event{.time = now}), now);
     heard.push_back(now);
-    if (random.Chance(0.3)) memory.Tidy(now);
+    if (random.Chance(0.3)) memory.Prune(now);
 
     std::erase_if(heard, [&](Time time) { return now - time >= seconds(10); });
     if (heard.size() > SensoryMemory::kCapacity) heard.erase(heard.begin());

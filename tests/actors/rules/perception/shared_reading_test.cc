@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "actors/rules/percepts/percept_encoding.h"
 #include "actors/rules/perception/perceiver.h"
+#include "actors/rules/percepts/percept_encoding.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "tests/actors/rules/mind/study.h"
 
@@ -31,9 +31,9 @@ struct Twins {
   Perceiver in_crowd, alone;
 };
 
-std::vector<std::string> Encoded(const News& news) {
+std::vector<std::string> Encoded(const SceneChanges& changes) {
   std::vector<std::string> events;
-  for (const EventPtr& event : news.events) {
+  for (const EventPtr& event : changes.events) {
     v1::Event encoded;
     Encode(*event, encoded);
     events.push_back(encoded.DebugString());
@@ -41,21 +41,21 @@ std::vector<std::string> Encoded(const News& news) {
   return events;
 }
 
-Batch WithoutCrowd(Batch batch) {
-  const Panorama& seen = *batch.panorama;
-  batch.panorama = std::make_shared<Panorama>(
-      Panorama{seen.place, seen.sources, seen.ambient, seen.glare, seen.has_images});
+StimulusBatch WithoutCrowd(StimulusBatch batch) {
+  const StimulusSnapshot& seen = *batch.snapshot;
+  batch.snapshot = std::make_shared<StimulusSnapshot>(
+      StimulusSnapshot{seen.place, seen.sources, seen.ambient, seen.glare, seen.has_images});
   return batch;
 }
 
-void Fidget(Twins& twins, const Entity& other, Site& site, Random& random) {
+void Fidget(Twins& twins, const Entity& other, PlaceContext& place, Random& random) {
   const auto& senses = twins.entity.kind->senses();
   const v1::Sense& sense = senses[static_cast<int>(random.Below(senses.size()))];
   const uint64_t whim = random.Below(24);
   if (whim == 0) {
-    site.SetMotion(twins.entity,
-                   {twins.entity.motion().At(site.now), RandomSpot(site.place, random), site.now,
-                    site.now + std::chrono::seconds(3)});
+    place.SetMotion(twins.entity,
+                    {twins.entity.motion().At(place.now()), RandomSpot(place.definition(), random),
+                     place.now(), place.now() + std::chrono::seconds(3)});
   }
   for (Perceiver* each : {&twins.in_crowd, &twins.alone}) {
     if (whim == 1) each->SetClosed(sense, !each->IsClosed(sense));
@@ -63,53 +63,64 @@ void Fidget(Twins& twins, const Entity& other, Site& site, Random& random) {
     if (whim == 3) each->Focus(nullptr, other.handle);
     if (whim == 4) each->Learn(other.id, "Pat");
     if (whim > 4 && whim < 12) each->Focus(nullptr, Handle::kNone);
-    each->Refresh(site.now);
+    each->Refresh(place.now());
   }
 }
 
-TEST(Precedents, ChangeNothingThatAnyListenerPerceives) {
+class NoHooks : public PlaceHooks {
+  void OnExpiryChanged(const Entity& /*entity*/) override {}
+  void OnWalkResumed(const Entity& /*entity*/) override {}
+  void OnEntered(Entity& /*entity*/) override {}
+  bool ListensFor(std::string_view /*verb*/) const override { return false; }
+  void OnAction(const v1::Stimulus& /*stimulus*/, Entity* /*origin*/) override {}
+};
+
+TEST(SharedReadings, ChangeNothingThatAnyListenerPerceives) {
   const std::unique_ptr<World> world = WorldOf(kAssemblyHall);
-  Tenancy tenancy(*world, {ShardId{1}, 1}, {});
-  Site site(tenancy, world->place("start"), 1);
+  ShardLease shard_lease(*world, {ShardId{1}, 1}, {});
+  NoHooks hooks;
+  PlaceContext place(shard_lease, world->place("start"), 1, hooks);
   v1::Signal daylight;
   daylight.set_medium("light");
   daylight.set_intensity(1);
-  site.scenery.SetAmbient({daylight});
+  place.lasting().SetAmbient({daylight});
   Random random(2);
   std::list<Twins> crowd;
   std::vector<Entity*> people;
   for (int i = 0; i < 40; ++i) {
     constexpr std::array kKinds = {"human", "human", "human", "keen", "dull", "myopic"};
-    people.push_back(&site.Create(world->kind(kKinds[i % kKinds.size()]), nullptr));
-    site.Join(crowd.emplace_back(*world, *people.back()).entity);
+    people.push_back(&place.Create(world->kind(kKinds[i % kKinds.size()]), nullptr));
+    place.Join(crowd.emplace_back(*world, *people.back()).entity);
   }
   const auto anybody = [&] { return people[random.Below(people.size())]; };
 
   size_t followed = 0;
   for (int round = 0; round < 12; ++round) {
-    site.now += std::chrono::seconds(1);
+    place.BeginTurn(place.now() + std::chrono::seconds(1));
     for (const double intensity : {1.0, 1.0, 1.0, 1.0, 100.0, 0.3, 0.01}) {
-      Emit(site, {.verb = "say", .subject = anybody(), .words = "the quick brown fox jumps"},
+      Emit(place, {.verb = "say", .subject = anybody(), .words = "the quick brown fox jumps"},
            kSound, intensity);
     }
-    Emit(site, {.verb = "whisper", .subject = anybody(), .target = anybody(), .words = "hush now"},
+    Emit(place, {.verb = "whisper", .subject = anybody(), .target = anybody(), .words = "hush now"},
          kSound, 1, 100);
-    site.dispatcher.Beat();
-    for (const Effect& effect : std::exchange(site.effects, {}).list) {
+    place.dispatcher().Beat();
+    for (const Effect& effect : place.TakeEffects().list) {
       const auto& [to, batch] = std::get<effect::Deliver>(effect);
       Twins& twins = *std::ranges::find(crowd, to, [](Twins& each) { return each.entity.id; });
-      const News news = twins.in_crowd.Receive(batch, site.now);
-      ASSERT_EQ(Encoded(news), Encoded(twins.alone.Receive(WithoutCrowd(batch), site.now)));
+      const SceneChanges changes = twins.in_crowd.Receive(batch, place.now());
+      ASSERT_EQ(Encoded(changes), Encoded(twins.alone.Receive(WithoutCrowd(batch), place.now())));
       if (batch.bursts.empty()) continue;
-      const Vantage vantage(*world, *twins.entity.kind, twins.in_crowd.disposition(), Handle::kNone,
-                            twins.entity.shown, *batch.panorama, site.now);
+      const SenseModel sense_model(*world, *twins.entity.kind, twins.in_crowd.disposition(),
+                                   Handle::kNone, twins.entity.perception_state, *batch.snapshot,
+                                   place.now());
       followed += std::ranges::count_if(*batch.bursts.back(), [&](const Emission& emission) {
-        return emission.precedents.Find(vantage.likeness(), [&](const Precedent& precedent) {
-          return std::ranges::count(news.events, precedent.event) > 0;
-        });
+        return emission.shared_readings.Find(
+            sense_model.share_key(), [&](const SharedReading& shared) {
+              return std::ranges::count(changes.events, shared.event) > 0;
+            });
       });
     }
-    for (Twins& twins : crowd) Fidget(twins, *anybody(), site, random);
+    for (Twins& twins : crowd) Fidget(twins, *anybody(), place, random);
   }
   EXPECT_GT(followed, 200) << "precedents must be in use, or this shows nothing";
 }

@@ -14,26 +14,26 @@ class TenureTest : public testing::Test {
     for (const Expiry end = now + span; now <= end; now += kRoundInterval) each();
   }
   void RenewFor(Millis span) {
-    For(span, [this] { EXPECT_EQ(tenure.Renewed(now), now + kLease); });
+    For(span, [this] { EXPECT_EQ(renewals.Renewed(now), now + kLease); });
   }
   void HearPeersFor(Millis span) {
-    For(span, [this] { tenure.PeerRenewed(now); });
+    For(span, [this] { renewals.PeerRenewed(now); });
   }
 
-  Tenure tenure;
+  RenewalHistory renewals;
   Expiry now;
 };
 
 TEST_F(TenureTest, ANodeEvictsOnlyAfterAWholeLeaseOfRenewals) {
   for (const bool frozen : {false, true, false}) {
     RenewFor(kLease - kRoundInterval);
-    EXPECT_FALSE(tenure.MayEvict());
+    EXPECT_FALSE(renewals.MayEvict());
     RenewFor(Millis(0));
-    EXPECT_TRUE(tenure.MayEvict());
+    EXPECT_TRUE(renewals.MayEvict());
     if (frozen) {
       now += kSilence;
     } else {
-      tenure.Failed();
+      renewals.Failed();
     }
   }
 }
@@ -43,11 +43,11 @@ TEST_F(TenureTest, ANodeIsCutOffOnlyIfOthersGoOnRenewingWithoutIt) {
   HearPeersFor(Millis(0));
   now += 6 * kLease;
   HearPeersFor(kSilence);
-  EXPECT_FALSE(tenure.IsCutOff());
+  EXPECT_FALSE(renewals.IsCutOff());
   HearPeersFor(kLease);
-  EXPECT_TRUE(tenure.IsCutOff());
+  EXPECT_TRUE(renewals.IsCutOff());
   RenewFor(Millis(0));
-  EXPECT_FALSE(tenure.IsCutOff());
+  EXPECT_FALSE(renewals.IsCutOff());
 }
 
 TEST(Permits, ThatHaveExpiredHoldAnActorUntilTheyAreExtendedOrRevoked) {

@@ -9,11 +9,11 @@
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/support/sync_stream.h>
 
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 #include "services/client/channel.h"
 #include "services/cluster/mesh/send_queue.h"
 #include "tests/support/certificate.h"
-#include "loadtest/harness/files.h"
-#include "loadtest/harness/process.h"
 
 namespace umwelt::peer {
 namespace {
@@ -22,7 +22,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 // One node's end. It notes what happens as "+2" for a link, "-2" for its end, and visits' numbers.
-class End final : public WireListener {
+class End final : public PeerListener {
  public:
   End(uint64_t id, Options options) {
     options.listen.port = 0;
@@ -55,9 +55,9 @@ class End final : public WireListener {
     Note(std::to_string(message.visit()));
   }
   void Unlinked(NodeId node) override { Note("-" + std::to_string(Raw(node))); }
-  v1::ErrandReport Serve(const v1::Errand& errand) override {
-    v1::ErrandReport report;
-    report.set_response(errand.request());
+  v1::AdminCallResult Serve(const v1::AdminCall& admin_call) override {
+    v1::AdminCallResult report;
+    report.set_response(admin_call.request());
     return report;
   }
 
@@ -103,12 +103,12 @@ TEST(Meshes, SpeakTlsToThoseWhoseCertificatesHaveTheName) {
   first.mesh->Follow({second.mesh->self()});
   second.mesh->Follow({first.mesh->self()});
   EXPECT_THAT(first.First(1), ElementsAre("+2"));
-  v1::Errand errand;
-  errand.set_request("there and back");
-  EXPECT_EQ(first.mesh->Call(NodeId{2}, errand).value().response(), "there and back");
+  v1::AdminCall admin_call;
+  admin_call.set_request("there and back");
+  EXPECT_EQ(first.mesh->Call(NodeId{2}, admin_call).value().response(), "there and back");
   // Far more than a player may send.
-  errand.set_request(std::string(4 << 20, 'x'));
-  EXPECT_EQ(first.mesh->Call(NodeId{2}, errand).value().response().size(), 4 << 20);
+  admin_call.set_request(std::string(4 << 20, 'x'));
+  EXPECT_EQ(first.mesh->Call(NodeId{2}, admin_call).value().response().size(), 4 << 20);
 
   options.tls_name = "another.example";
   for (const Options& wrong : {options, Options()}) {
@@ -123,8 +123,8 @@ TEST(Meshes, RefuseAStrangerWithoutWaitingForItsRequest) {
        {"/umwelt.v1.Peer/Greet", "/umwelt.v1.Peer/Converse", "/umwelt.v1.Peer/Run"}) {
     grpc::ClientContext call;
     call.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(1));
-    const std::unique_ptr<grpc::ClientReaderWriter<v1::Errand, v1::Errand>> stream(
-        grpc::internal::ClientReaderWriterFactory<v1::Errand, v1::Errand>::Create(
+    const std::unique_ptr<grpc::ClientReaderWriter<v1::AdminCall, v1::AdminCall>> stream(
+        grpc::internal::ClientReaderWriterFactory<v1::AdminCall, v1::AdminCall>::Create(
             channel.get(), {path, grpc::internal::RpcMethod::BIDI_STREAMING}, &call));
     EXPECT_EQ(stream->Finish().error_code(), grpc::UNAUTHENTICATED) << path;
   }

@@ -7,7 +7,7 @@
 namespace umwelt::cluster {
 namespace {
 
-using enum placement::Standing;
+using enum placement::NodeState;
 
 class OutlookTest : public testing::Test {
  protected:
@@ -15,19 +15,19 @@ class OutlookTest : public testing::Test {
   static constexpr NodeId kSecond{2};
   static constexpr NodeId kThird{3};
 
-  std::vector<placement::Standing> Standings() const {
-    std::vector<placement::Standing> standings;
-    for (const auto& [id, host] : outlook.HostsIn(view)) standings.push_back(host.standing);
+  std::vector<placement::NodeState> Standings() const {
+    std::vector<placement::NodeState> standings;
+    for (const auto& [id, host] : peer_health.HostsIn(view)) standings.push_back(host.standing);
     return standings;
   }
 
-  View view{.nodes = {{kSelf, {}}, {kSecond, {}}, {kThird, {}}}};
-  Outlook outlook{.self = kSelf};
+  ClusterView view{.nodes = {{kSelf, {}}, {kSecond, {}}, {kThird, {}}}};
+  PeerHealth peer_health{.self = kSelf};
 };
 
 TEST_F(OutlookTest, ANodeGivesNothingToOneThatIsUnlinkedOrHasStoppedRenewing) {
-  outlook.linked = {kSecond};
-  EXPECT_FALSE(outlook.IsCutOff(view));
+  peer_health.linked = {kSecond};
+  EXPECT_FALSE(peer_health.IsCutOff(view));
   EXPECT_THAT(Standings(), testing::ElementsAre(kOpen, kOpen, kSilent));
   view.nodes[kSecond].since_renewal = kSilence + Millis(1);
   view.nodes[kSelf].draining = true;
@@ -35,17 +35,17 @@ TEST_F(OutlookTest, ANodeGivesNothingToOneThatIsUnlinkedOrHasStoppedRenewing) {
 }
 
 TEST_F(OutlookTest, ANodeThatHasLongBeenCutOffGivesUpItsShardsToThoseThatAreReady) {
-  EXPECT_TRUE(outlook.IsCutOff(view));
-  outlook.cut_off_for = kCutOffPatience - Millis(1);
+  EXPECT_TRUE(peer_health.IsCutOff(view));
+  peer_health.cut_off_for = kCutOffTimeout - Millis(1);
   EXPECT_THAT(Standings(), testing::ElementsAre(kOpen, kSilent, kSilent));
-  outlook.cut_off_for = kCutOffPatience;
+  peer_health.cut_off_for = kCutOffTimeout;
   view.nodes[kThird].problem = "it is cut off too";
   EXPECT_THAT(Standings(), testing::ElementsAre(kDraining, kOpen, kSilent));
 }
 
 TEST_F(OutlookTest, BetweenTwoThatAreApartAnOperatorChooses) {
   view.nodes.erase(kThird);
-  EXPECT_FALSE(outlook.IsCutOff(view));
+  EXPECT_FALSE(peer_health.IsCutOff(view));
   view.nodes[kSelf].draining = true;
   EXPECT_THAT(Standings(), testing::ElementsAre(kDraining, kOpen));
 }

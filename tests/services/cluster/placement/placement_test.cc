@@ -22,7 +22,8 @@ Situation Road(const std::vector<double>& loads, uint64_t nodes, NodeId host = N
   Situation situation;
   for (uint64_t node = 1; node <= nodes; ++node) situation.hosts[NodeId{node}] = {};
   for (uint32_t shard = 1; shard <= loads.size(); ++shard) {
-    Tenant& tenant = situation.tenants[ShardId{shard}] = {.host = host, .load = loads[shard - 1]};
+    ShardInfo& tenant =
+        situation.tenants[ShardId{shard}] = {.host = host, .load = loads[shard - 1]};
     if (shard > 1) tenant.borders[ShardId{shard - 1}] = 2;
     if (shard < loads.size()) tenant.borders[ShardId{shard + 1}] = 2;
   }
@@ -34,7 +35,7 @@ int Settle(Situation& situation, Millis since_move = Millis::max()) {
   for (int moves = 0; moves < 10'000; ++moves) {
     const std::vector<Move> plan = Plan(situation);
     if (plan.empty()) return moves;
-    Tenant& tenant = situation.tenants.at(plan.front().shard);
+    ShardInfo& tenant = situation.tenants.at(plan.front().shard);
     EXPECT_EQ(tenant.host, plan.front().from);
     tenant.host = plan.front().to;
     tenant.since_move = since_move;
@@ -100,7 +101,7 @@ TEST(Placement, KeepsAShardWhereAnOperatorPutItUnlessThatNodeDrains) {
   for (auto& [id, tenant] : situation.tenants) tenant.pinned_to = kB;
   EXPECT_EQ(Settle(situation), 2);
   EXPECT_THAT(LoadsIn(situation), ElementsAre(0, 2));
-  situation.hosts[kB].standing = Standing::kDraining;
+  situation.hosts[kB].standing = NodeState::kDraining;
   Settle(situation);
   EXPECT_THAT(LoadsIn(situation), ElementsAre(2, 0));
 }
@@ -108,15 +109,15 @@ TEST(Placement, KeepsAShardWhereAnOperatorPutItUnlessThatNodeDrains) {
 TEST(Placement, NeitherTakesFromASilentNodeNorGivesToOne) {
   Situation situation = Road({1, 1, 1, 1}, 2, kA);
   situation.tenants[ShardId{1}].pinned_to = kB;
-  situation.hosts[kA].standing = Standing::kSilent;
+  situation.hosts[kA].standing = NodeState::kSilent;
   EXPECT_THAT(Plan(situation), IsEmpty());
-  situation.hosts = {{kA, {}}, {kB, {Standing::kSilent}}};
+  situation.hosts = {{kA, {}}, {kB, {NodeState::kSilent}}};
   EXPECT_THAT(Plan(situation), IsEmpty());
 }
 
 TEST(Placement, UsesADrainedNodeRatherThanLeaveAShardDown) {
   Situation situation = Road({1}, 2);
-  situation.hosts = {{kA, {Standing::kStopping}}, {kB, {Standing::kDraining}}};
+  situation.hosts = {{kA, {NodeState::kStopping}}, {kB, {NodeState::kDraining}}};
   EXPECT_THAT(Plan(situation), ElementsAre(Move{ShardId{1}, NodeId::kNone, kB}));
   EXPECT_EQ(Settle(situation), 1);
   situation.tenants[ShardId{1}].host = NodeId::kNone;

@@ -10,10 +10,10 @@
 #include <fmt/format.h>
 #include <yaml-cpp/yaml.h>
 
+#include "loadtest/harness/process.h"
 #include "services/content/generator/generator.h"
 #include "services/content/starter/starter.h"
 #include "tests/services/content/worlds.h"
-#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/files.h"
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
-#include "loadtest/harness/files.h"
 
 namespace umwelt {
 namespace {
@@ -73,7 +73,7 @@ TEST_F(CopyTest, AWorldGoesToPostgresAndBackUnchanged) {
   EXPECT_TRUE(Dump(back) == original);
 
   const auto store = Must(OpenStore(url, Access::kServe));
-  EXPECT_EQ(Must(store->LoadShard(kVillage)).lease.epoch, 2);
+  EXPECT_EQ(Must(store->LoadShard(kVillage)).fence.epoch, 2);
   EXPECT_EQ(Must(store->CreateAccount("Cy", "", NewbornRow())).character, CharacterId(3));
 }
 

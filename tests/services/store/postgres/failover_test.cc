@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/process.h"
 #include "services/store/postgres/batches.h"
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
-#include "loadtest/harness/process.h"
 
 namespace umwelt {
 namespace {
@@ -18,8 +18,8 @@ using absl::StatusCode;
 using testing::ElementsAre;
 using testing::IsEmpty;
 
-absl::Status PutLoaf(Store& store, Lease lease, uint64_t id) {
-  const Write write = {.lease = lease, .puts = {RowOf(id, "loaf", kInn)}};
+absl::Status PutLoaf(Store& store, FencingToken fence, uint64_t id) {
+  const Write write = {.fence = fence, .puts = {RowOf(id, "loaf", kInn)}};
   const auto results = store.Commit({&write, 1});
   return results.ok() ? results->front().status : results.status();
 }
@@ -97,18 +97,18 @@ TEST_F(GoneBackTest, AnIdleNodeNoticesWhatItHadOnlyHeardOf) {
 
 TEST_F(GoneBackTest, OneNodesRecoveryStopsTheOthersOnceAndReusesNoId) {
   const EntityId bob = Must(served.store->CreateAccount("Bob", "", NewbornRow())).character;
-  const Lease lost = Must(served.store->LoadShard(kVillage)).lease;
+  const FencingToken lost = Must(served.store->LoadShard(kVillage)).fence;
   PutCopyBack();
   EXPECT_THAT(other->Verify(), IsOk());
   EXPECT_THAT(served.store->Verify(), HasGoneBack());
 
   const auto first = Must(ReopenStore(url, *served.store->history()));
-  const Lease lease = Must(first->LoadShard(kVillage)).lease;
-  EXPECT_GT(lease.epoch, lost.epoch);
+  const FencingToken fence = Must(first->LoadShard(kVillage)).fence;
+  EXPECT_GT(fence.epoch, lost.epoch);
   EXPECT_THAT(other->CreateAccount("Cat", "", NewbornRow()), HasGoneBack());
   const auto second = Must(ReopenStore(url, *other->history()));
   EXPECT_GT(Must(second->CreateAccount("Cat", "", NewbornRow())).character, bob);
-  EXPECT_THAT(PutLoaf(*first, lease, 101), IsOk());
+  EXPECT_THAT(PutLoaf(*first, fence, 101), IsOk());
 
   // The recovery can be lost in its turn.
   PutCopyBack();

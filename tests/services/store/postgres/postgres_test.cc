@@ -11,10 +11,10 @@
 
 #include <gmock/gmock.h>
 
+#include "loadtest/harness/postgres/private_postgres.h"
 #include "services/store/postgres/committer.h"
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
-#include "loadtest/harness/postgres/private_postgres.h"
 
 namespace umwelt {
 namespace {
@@ -68,13 +68,13 @@ class PostgresTest : public testing::Test {
   std::string url = NewDatabase();
   Served served{url};
   std::unique_ptr<Store> other = Must(OpenStore(url, Access::kServe));
-  pg::Connection db{url, pg::kLongPatience};
+  pg::Connection db{url, pg::kLongTimeout};
   const v1::Row traveller = RowOf(12, "human", kGlade, kWood, v1::PRESENCE_ARRIVING);
 };
 
 TEST_F(PostgresTest, ATakeoverWaitsForACommitUnderWayAndLoadsIt) {
   ShutGate();
-  const Write write = {.lease = served.village, .puts = {RowOf(1, "loaf", kInn)}};
+  const Write write = {.fence = served.village, .puts = {RowOf(1, "loaf", kInn)}};
   auto writing = std::async(std::launch::async, [&] {
     return UntilAvailable([&] { return served.store->Commit({&write, 1}); });
   });
@@ -89,8 +89,8 @@ TEST_F(PostgresTest, ATakeoverWaitsForACommitUnderWayAndLoadsIt) {
 }
 
 TEST_F(PostgresTest, ACommitThatWaitedForATakeoverIsStale) {
-  pg::Connection taker(url, pg::kLongPatience);
-  const Write write = {.lease = served.village, .puts = {RowOf(1, "loaf", kInn)}};
+  pg::Connection taker(url, pg::kLongTimeout);
+  const Write write = {.fence = served.village, .puts = {RowOf(1, "loaf", kInn)}};
   std::future<absl::StatusOr<std::vector<WriteResult>>> writing;
   const auto take_over = [&] {
     taker.Run("UPDATE shards SET epoch = epoch + 1");
@@ -119,8 +119,8 @@ class LostCommitTest : public PostgresTest {
   pg::Connection hasty{url, {.statement = Millis(1000)}};
   History history;
   pg::Committer committer{hasty, history};
-  const Write departure = {.lease = served.village, .puts = {traveller}};
-  const Write claim = {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}};
+  const Write departure = {.fence = served.village, .puts = {traveller}};
+  const Write claim = {.fence = served.wood, .claim = Claim{EntityId{12}, kGlade}};
 };
 
 TEST_F(LostCommitTest, ADepartureThatWasMadeIsNotMadeAgain) {
@@ -155,7 +155,7 @@ TEST_F(LostCommitTest, AClaimThatIsStillBeingMadeGivesItsRows) {
 
 TEST_F(PostgresTest, AClaimThatWaitedForAnOperatorsMoveTakesNothing) {
   served.Put({RowOf(12, "human", kInn, kVillage, v1::PRESENCE_PARKED)});
-  const Write claim = {.lease = served.village, .claim = Claim{EntityId{12}, kInn, true}};
+  const Write claim = {.fence = served.village, .claim = Claim{EntityId{12}, kInn, true}};
   std::future<WriteResult> claiming;
   const auto move = [&](v1::Row& row) {
     claiming = std::async(std::launch::async, [&] { return CommitOne(*served.store, claim); });
@@ -170,7 +170,7 @@ TEST_F(PostgresTest, ADamagedTravellerIsLeftAsItWas) {
   served.Put({traveller, RowOf(11, "bag", EntityId{12}, kWood, v1::PRESENCE_ARRIVING)});
   db.Script("UPDATE entities SET state = '\\xff' WHERE id = 12");
   EXPECT_THAT(
-      CommitOne(*other, {.lease = served.wood, .claim = Claim{EntityId{12}, kGlade}}).claimed,
+      CommitOne(*other, {.fence = served.wood, .claim = Claim{EntityId{12}, kGlade}}).claimed,
       IsEmpty());
   EXPECT_EQ(Must(other->Arrivals(kWood)).size(), 1);
   EXPECT_THAT(Must(other->LoadShard(kWood)).rows, IsEmpty());
@@ -181,7 +181,7 @@ TEST_F(PostgresTest, ANewRevisionShutsOutANodeThatRunsTheOld) {
   world.set_name("Renamed");
   ASSERT_THAT(other->Publish(world), IsOk());
   Store& old = *served.store;
-  EXPECT_THAT(CommitOne(old, {.lease = served.wood}).status, Fails(StatusCode::kAborted, "stale"));
+  EXPECT_THAT(CommitOne(old, {.fence = served.wood}).status, Fails(StatusCode::kAborted, "stale"));
   EXPECT_THAT(old.LoadShard(kWood), Fails(StatusCode::kFailedPrecondition, "still runs 1"));
   EXPECT_THAT(old.CreateAccount("Ann", "", NewbornRow()),
               Fails(StatusCode::kFailedPrecondition, "still runs 1"));
@@ -208,7 +208,7 @@ TEST_F(PostgresTest, NodesThatStartTogetherSeedOnceAndGiveANameOnce) {
 TEST_F(PostgresTest, ADeadlockIsTriedAgain) {
   std::atomic<int> begun = 0;
   const auto cross = [&](int first) {
-    pg::Connection own(url, pg::kLongPatience);
+    pg::Connection own(url, pg::kLongTimeout);
     own.Script("SET deadlock_timeout = '20ms'");
     return own.Transact(kWriting, [&] {
       constexpr const char* kRaise = "UPDATE shards SET epoch = epoch + 1 WHERE id = $1";
@@ -307,7 +307,7 @@ TEST(PostgresOutage, AStoreReconnectsByItself) {
   served.Put({RowOf(2, "loaf", kInn)});
 
   server.Crash();
-  const Write write = {.lease = served.village, .puts = {RowOf(3, "loaf", kInn)}};
+  const Write write = {.fence = served.village, .puts = {RowOf(3, "loaf", kInn)}};
   EXPECT_THAT(served.store->Commit({&write, 1}), Fails(StatusCode::kUnavailable, "cannot reach"));
   server.Start();
   EXPECT_THAT(CommitOne(*served.store, write).status, IsOk());

@@ -1,0 +1,27 @@
+// A command whose names have been looked up in its entity's scene.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "actors/rules/core/verb.h"
+#include "actors/rules/perception/scene.h"
+
+namespace umwelt {
+
+struct CommandIntent {
+  // Null if not even that was understood.
+  const Verb* verb = nullptr;
+  std::vector<ThingPtr> objects;
+  // They were named as several, even if there is only one.
+  bool plural = false;
+  ThingPtr target;
+  std::string words;
+  const v1::Detail* detail = nullptr;
+  std::optional<Vec> position;
+  // Set if the command makes no sense in this scene.
+  std::optional<Answer> refusal;
+};
+
+}  // namespace umwelt

@@ -1,0 +1,2 @@
+umwelt_library(umwelt_load_command FOLDERS loadtest/cli USES umwelt_cli umwelt_swarm)
+umwelt_lightly_optimized(umwelt_load_command)

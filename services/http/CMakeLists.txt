@@ -1,0 +1,3 @@
+find_package(OpenSSL REQUIRED)
+
+umwelt_library(umwelt_http FOLDERS services/http USES umwelt_system OpenSSL::SSL)

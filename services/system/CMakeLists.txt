@@ -1,0 +1,4 @@
+umwelt_library(umwelt_system
+  FOLDERS services/system ../logging ../net
+  USES umwelt_rules absl::statusor absl::strings Boost::headers Threads::Threads)
+target_compile_definitions(umwelt_system PUBLIC BOOST_ASIO_NO_DEPRECATED)
