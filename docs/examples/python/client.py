@@ -1,4 +1,4 @@
-"""An Umwelt client, made from nothing but the .proto files. docs/protocol.md has the rules."""
+"""An Umwelt client, built only from the .proto files. docs/protocol.md has the rules."""
 
 import asyncio
 import random
@@ -15,7 +15,7 @@ from umwelt.v1.percept_pb2 import Percept, Surroundings, Thing
 
 MAX_COMMAND_BYTES = 4000  # A request may take 4,096, with its ids.
 SILENT_HEARTBEATS = 3
-LOGIN_PATIENCE = 120  # Seconds.
+LOGIN_TIMEOUT = 120  # Seconds.
 # After any other status, a stream is resumed.
 FINAL = {"ABORTED", "INVALID_ARGUMENT", "PERMISSION_DENIED", "UNAUTHENTICATED", "UNIMPLEMENTED"}
 # The close reasons that have those statuses.
@@ -28,16 +28,16 @@ FINAL_REASONS = {
 
 
 def connect(address: str) -> grpc.aio.Channel:
-    """Opens a connection of its own. For TLS, make this a secure_channel."""
+    """Opens an unshared connection. For TLS, use a secure_channel."""
     options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
     return grpc.aio.insecure_channel(address, options)
 
 
 async def ask_for_token(call: Callable[..., Awaitable[Any]],
                         request: LoginRequest | RegisterRequest) -> str:
-    """Tries again when the server says to: a little later, lest a crowd come back at once."""
+    """Retries when the server says to, with jitter so that clients do not all retry at once."""
     clock = asyncio.get_running_loop().time
-    give_up_at = clock() + LOGIN_PATIENCE
+    give_up_at = clock() + LOGIN_TIMEOUT
     while True:
         try:
             return str((await call(request, timeout=20)).token)
@@ -50,7 +50,7 @@ async def ask_for_token(call: Callable[..., Awaitable[Any]],
 
 
 async def log_in(address: str, name: str, password: str) -> str:
-    """Returns a token. A name that is new is registered."""
+    """Returns a token. Registers the name if it is new."""
     async with connect(address) as channel:
         game = GameStub(channel)
         try:
@@ -58,7 +58,7 @@ async def log_in(address: str, name: str, password: str) -> str:
         except grpc.RpcError as refusal:
             if refusal.code().name != "UNAUTHENTICATED":
                 raise
-            # Only registering tells a new name from a wrong password.
+            # Only Register can distinguish a new name from a wrong password.
             try:
                 request = RegisterRequest(name=name, password=password)
                 return await ask_for_token(game.Register, request)
@@ -98,13 +98,13 @@ class Player:
         self._token = token
         self._unanswered: deque[Command] = deque()
         self._leaving = False
-        # These three are of the current stream.
+        # These three belong to the current stream.
         self._requests: asyncio.Queue[PlayRequest | None] = asyncio.Queue()
         self._next_id = 0
         self._may_send = False
 
     def send(self, what: str | Order) -> None:
-        """Queues a line of text or a typed order. play() will yield exactly one Result for it."""
+        """Queues a line of text or an Order. play() will yield exactly one Result for it."""
         command = Command(text=what) if isinstance(what, str) else Command(order=what)
         if command.ByteSize() > MAX_COMMAND_BYTES:  # type: ignore[no-untyped-call]
             raise ValueError(f"a command may take {MAX_COMMAND_BYTES} bytes")
@@ -112,12 +112,12 @@ class Player:
         self._send_next()
 
     def leave(self) -> None:
-        """Has play() end, once every command has its result."""
+        """Makes play() end once every command has its result."""
         self._leaving = True
         self._send_next()
 
     async def play(self) -> AsyncIterator[Percept | Result]:
-        """Yields all that happens, in order. Raises grpc.RpcError if it must not resume."""
+        """Yields percepts and results in order. Raises grpc.RpcError on a fatal status."""
         delay = 0.1
         while True:
             try:
@@ -130,7 +130,7 @@ class Player:
                     raise
             except asyncio.TimeoutError:
                 pass
-            # At random, so that a node's players do not all come back at once.
+            # Jitter, so that a node's players do not all reconnect at once.
             await asyncio.sleep(random.uniform(delay / 2, delay))
             delay = min(2 * delay, 3)
 
@@ -157,11 +157,11 @@ class Player:
                 self._send_next()
 
     def _take_closed(self, closed: Closed) -> None:
-        # A proxy may turn the status into CANCELLED, so the frame's word counts.
+        # A proxy may turn the status into CANCELLED, so trust the frame's reason.
         if code := FINAL_REASONS.get(CloseReason.Name(closed.reason)):
             nothing = grpc.aio.Metadata()
             raise grpc.aio.AioRpcError(code, nothing, nothing, closed.message)
-        # Behind one, the status waits until the client stops sending.
+        # Behind a proxy, the status waits until the client stops sending.
         self._requests.put_nowait(None)
         self._may_send = False
 
@@ -178,8 +178,8 @@ class Player:
     def _send_next(self) -> None:
         if self._may_send and self._unanswered:
             command = self._unanswered[0]
-            # One that is sent again keeps its id, so that it is not carried out twice, unless a
-            # crash has taken the server back to an earlier one.
+            # A resent command keeps its id, so that it does not run twice, unless a crash has
+            # rolled the server back to an earlier id.
             command.id = min(command.id or self._next_id, self._next_id)
             self._requests.put_nowait(PlayRequest(command=command, acknowledge=command.id - 1))
             self._may_send = False

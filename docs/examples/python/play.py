@@ -1,4 +1,4 @@
-"""Plays the lines of standard input, and prints what it makes of the structured percepts."""
+"""Sends each line of standard input as a command, and prints the structured percepts."""
 
 import argparse
 import asyncio
