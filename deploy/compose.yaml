@@ -22,7 +22,7 @@ services:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?run deploy/init to make the secrets}
     volumes: ["postgres:/var/lib/postgresql/data"]
     healthcheck:
-      # Over TCP, because the image's first start has a passing server on the socket alone.
+      # Over TCP, because the image's first start runs a temporary server on the Unix socket.
       test: [CMD, pg_isready, -q, -h, 127.0.0.1, -U, umwelt]
       interval: 2s
       start_period: 60s
@@ -57,13 +57,13 @@ services:
     <<: *service
     image: ${HAPROXY_IMAGE:-haproxy:3.0}
     command: [haproxy, -W, -db, -f, /etc/umwelt/haproxy.cfg]
-    # To read the private key. It then gives root up.
+    # To read the private key. HAProxy then drops its privileges.
     user: root
-    # The image's own signal waits for every player to leave.
+    # The image's default stop signal would wait for every player to leave.
     stop_signal: SIGTERM
     environment:
       TLS_PEM: ${TLS_PEM:-}
-      # Passed on if they are set. haproxy.cfg has the defaults.
+      # Passed through if set. haproxy.cfg has the defaults.
       CONNECTIONS_PER_ADDRESS:
       UNLIMITED_ADDRESSES:
     volumes:

@@ -1,4 +1,4 @@
-# docs/cluster.md says what to do about each. alerts_test.yaml tests them.
+# docs/cluster.md says what to do about each alert. alerts_test.yaml tests them.
 groups:
   - name: umwelt
     rules:
@@ -57,7 +57,7 @@ groups:
         expr: histogram_quantile(0.99, sum by (le) (rate(umwelt_command_seconds_bucket[5m]))) > 0.5
         for: 5m
         labels: {severity: ticket}
-        annotations: {summary: One command in a hundred takes over half a second}
+        annotations: {summary: The p99 command latency is over 0.5 s}
 
       - alert: BeatsShed
         expr: >
@@ -71,12 +71,12 @@ groups:
         expr: umwelt_world_files_differ == 1
         for: 30m
         labels: {severity: ticket}
-        annotations: {summary: "{{ $labels.instance }} has other world files than the cluster runs"}
+        annotations: {summary: "{{ $labels.instance }} has world files that differ from the cluster's"}
 
       - alert: RulesFailing
         expr: increase(umwelt_rule_faults_total[10m]) > 0
         labels: {severity: ticket}
-        annotations: {summary: "{{ $labels.instance }} has failed a rule, or set an entity aside"}
+        annotations: {summary: "{{ $labels.instance }} had a rule throw, or quarantined an entity"}
 
       - alert: LogLinesDropped
         expr: increase(umwelt_log_lines_dropped_total[10m]) > 0

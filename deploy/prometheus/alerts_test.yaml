@@ -1,5 +1,5 @@
 # promtool test rules alerts_test.yaml
-# Each alert is quiet through what is normal, and fires for what is not.
+# Each alert must stay quiet in normal operation, and fire on its fault.
 rule_files: [alerts.yaml]
 evaluation_interval: 5s
 
@@ -119,7 +119,7 @@ tests:
         eval_time: 22m
         exp_alerts:
           - exp_labels: {severity: ticket}
-            exp_annotations: {summary: "One command in a hundred takes over half a second"}
+            exp_annotations: {summary: "The p99 command latency is over 0.5 s"}
 
   - name: one node sheds a few beats, and another half
     interval: 1m
@@ -147,7 +147,7 @@ tests:
         eval_time: 35m
         exp_alerts:
           - exp_labels: {severity: ticket, instance: a}
-            exp_annotations: {summary: "a has other world files than the cluster runs"}
+            exp_annotations: {summary: "a has world files that differ from the cluster's"}
 
   - name: a failover loses commits, and two nodes notice
     interval: 1m
@@ -177,7 +177,7 @@ tests:
         eval_time: 7m
         exp_alerts:
           - exp_labels: {severity: ticket, instance: a}
-            exp_annotations: {summary: "a has failed a rule, or set an entity aside"}
+            exp_annotations: {summary: "a had a rule throw, or quarantined an entity"}
       - alertname: LogLinesDropped
         eval_time: 7m
         exp_alerts:

@@ -1,41 +1,41 @@
 ---@meta
--- All that Umwelt gives a world's scripts, for editors that use the Lua language server.
--- It is never run. docs/scripting.md is the reference.
+-- Umwelt's scripting API, for editors that use the Lua language server.
+-- This file is never run. docs/scripting.md is the reference.
 
 ---@alias Value number|string|boolean
 
 ---@class Signal
 ---@field medium string Such as "sound", "smell", "light" or "touch".
 ---@field what? string Completes "You hear ...": "a great bell".
----@field words? string It is speech, with these words.
----@field intensity? number 1 if it is left out.
----@field lasts? number Seconds for which it fills the Place.
+---@field words? string Makes the signal speech, with these words.
+---@field intensity? number Defaults to 1.
+---@field lasts? number Seconds for which the signal fills the Place.
 
 ---What an entity and a Place have in common. Any other field is a property.
 ---@class Holder
 ---@field [string] any
 local Holder = {}
 
----The first of a kind within it, at any depth.
+---Returns the first entity of a kind among the contents, at any depth.
 ---@param kind string
 ---@return Entity?
 function Holder:find(kind) end
 
----All that is within it, at any depth.
+---Returns the contents at any depth, optionally only those of a kind.
 ---@param kind? string
 ---@return Entity[]
 function Holder:all(kind) end
 
----Makes a new entity in it. If that would not fit, the script is refused.
+---Creates an entity inside this holder. If it would not fit, the script is refused.
 ---@param kind string
 ---@return Entity
 function Holder:create(kind) end
 
----Gives off a stimulus.
+---Emits a stimulus.
 ---@param signal Signal
 function Holder:emit(signal) end
 
----Sets one of its `timers`, in place of any of that name.
+---Sets one of this holder's `timers`, replacing any pending timer of that name.
 ---@param timer string
 ---@param seconds number
 function Holder:schedule(timer, seconds) end
@@ -49,21 +49,21 @@ function Holder:cancel(timer) end
 ---@class Entity: Holder
 ---@field kind string
 ---@field name? string
----@field holder? Entity Absent if it stands in the Place.
+---@field holder? Entity Nil if the entity is directly in the Place.
 ---@field creature boolean
 ---@field player boolean
 ---@field worn boolean
----@field mass number In kg, with all that it holds.
----@field state? "open"|"closed"|"locked" Of a lid or a door. It can be set.
+---@field mass number In kg, including contents.
+---@field state? "open"|"closed"|"locked" Of a lid or a door. Writable.
 ---@operator concat(any): string
 local Entity = {}
 
----Whether it is of this kind, or of one that inherits from it.
+---Whether the entity is of this kind or a subkind.
 ---@param kind string
 ---@return boolean
 function Entity:is(kind) end
 
----The same, for the kind that it is described as under any illusion.
+---Like `is`, but for the apparent kind under any illusion.
 ---@param kind string
 ---@return boolean
 function Entity:seems_to_be(kind) end
@@ -76,21 +76,21 @@ function Entity:distance(other) end
 ---@return boolean
 function Entity:fits(holder) end
 
----If it would not fit, the script is refused.
+---Moves the entity. If it would not fit, the script is refused.
 ---@param holder Entity|Place
 function Entity:move(holder) end
 
----With all that it holds.
+---Removes the entity and its contents.
 function Entity:destroy() end
 
----It dies as the script ends.
+---Kills the creature when the script ends.
 function Entity:kill() end
 
 ---@param place string
 function Entity:teleport(place) end
 
 ---@param influence string
----@param seconds? number For good if it is left out.
+---@param seconds? number Permanent if omitted.
 function Entity:influence(influence, seconds) end
 
 ---@param influence string
@@ -100,7 +100,7 @@ function Entity:lift(influence) end
 ---@return boolean
 function Entity:under(influence) end
 
----It is seen to do something, which the verb's narration tells.
+---Emits a visible action by the entity, described by the verb's narration.
 ---@param verb string
 ---@param parts? {object?: Entity, target?: Entity, words?: string}
 function Entity:show(verb, parts) end
@@ -125,35 +125,35 @@ function Entity:say(words) end
 ---@alias Scope "anything"|"carried"|"lying"|"creature"
 
 ---@class VerbSpec
----@field forms? string[] The ways to type it: "strike <target> with <thing>".
+---@field forms? string[] Syntax patterns: "strike <target> with <thing>".
 ---@field help? string
----@field narration? string How it is told: "{subject} strike{s} {whom}[ with {object}].".
----@field object? Scope What a name means first.
+---@field narration? string What observers read: "{subject} strike{s} {whom}[ with {object}].".
+---@field object? Scope Which things a name matches first.
 ---@field target? Scope
 ---@field range? "reach"|"any"
----@field speech? boolean It puts its words before others, so the muted cannot use it.
----@field secret? boolean Nothing lists it or hints at it, and it needs no help.
----@field run? fun(act: Act): string? What it returns is told to the actor.
+---@field speech? boolean Shows the player's words to others, so muted players cannot use it.
+---@field secret? boolean Hides the verb from lists and hints. It then needs no help.
+---@field run? fun(act: Act): string? A returned string is sent to the actor.
 
 ---@class Reactions<T>
----@field before? table<string, fun(self: T, act: Act)> May look, and refuse.
----@field instead? table<string, fun(self: T, act: Act): string?> Takes the verb's place.
+---@field before? table<string, fun(self: T, act: Act)> Read-only, but may refuse.
+---@field instead? table<string, fun(self: T, act: Act): string?> Replaces the verb.
 ---@field after? table<string, fun(self: T, act: Act): string?>
----@field tries? table<string, fun(self: T, act: Act)> Like `before`, for its own commands.
----@field on? table<string, fun(self: T, event: Event<Entity>)> For what it perceives.
+---@field tries? table<string, fun(self: T, act: Act)> Like `before`, for self's own commands.
+---@field on? table<string, fun(self: T, event: Event<Entity>)> For events that reach self.
 ---@field timers? table<string, fun(self: T)>
----@field start? fun(self: T) Once in its life.
----@field describe? fun(self: T): table<string, Value>? What shows of it.
+---@field start? fun(self: T) Runs once for each entity or Place.
+---@field describe? fun(self: T): table<string, Value>? Returns perceivable properties.
 
----A thing as a creature perceives it. Any other field is an attribute that it has made out.
+---A thing as a creature perceives it. Any other field is a perceived attribute.
 ---@class Percept
 ---@field kind? string
 ---@field name? string
----@field id? string The same whenever it is recognised, so it can be remembered.
----@field distance? number In metres. Absent for a party to an event that it cannot place.
+---@field id? string Stable whenever the thing is recognised, so it can be stored in memory.
+---@field distance? number In metres. Nil for an event's participant that cannot be located.
 ---@field creature boolean
----@field carried boolean The thinker has it.
----@field attitude number The thinker's toward it, from -1 to 1.
+---@field carried boolean The thinking creature carries the thing.
+---@field attitude number The thinking creature's attitude toward the thing, from -1 to 1.
 ---@field [string] any
 local Percept = {}
 
@@ -162,44 +162,44 @@ local Percept = {}
 function Percept:is(kind) end
 
 ---@class Proposal
----@field verb? string With none, it proposes to keep still.
+---@field verb? string Omit to propose keeping still.
 ---@field object? Percept
 ---@field target? Percept
 ---@field words? string
----@field weight? number The loop's `weight` if it is left out.
----@field remember? table<string, Value> Remembered on both sides, if it wins.
+---@field weight? number Defaults to the loop's `weight`.
+---@field remember? table<string, Value> Written to both hemispheres if the proposal wins.
 
 ---@class Mind
 ---@field self Percept
----@field place? string The Place's key, if it can see.
+---@field place? string The Place's key, if the creature can see.
 ---@field exits string[]
----@field events Event<Percept>[] Those of others, since its last cycle.
----@field age number Seconds for which it has been thinking.
----@field memory table<string, Value?> This hemisphere's.
+---@field events Event<Percept>[] Others' actions since the last cycle.
+---@field age number Seconds for which the brain has been running.
+---@field memory table<string, Value?> This hemisphere's memory.
 ---@field settings table<string, any>
 local Mind = {}
 
----What it perceives, nearest first.
+---Returns what the creature perceives, nearest first.
 ---@param kind? string
 ---@return Percept[]
 function Mind:all(kind) end
 
----The nearest that it takes for this kind.
+---Returns the nearest thing that appears to be of this kind.
 ---@param kind string
 ---@return Percept?
 function Mind:find(kind) end
 
----The heaviest proposal of all the brain's loops is carried out.
+---Of the proposals from all the brain's loops, the one with the highest weight is carried out.
 ---@param proposal Proposal
 function Mind:propose(proposal) end
 
----Remembers on both sides.
+---Sets a memory in both hemispheres.
 ---@param name string
 ---@param value Value?
 function Mind:share(name, value) end
 
 ---@class LoopSpec
----@field settings? table<string, Value> With their usual values.
+---@field settings? table<string, Value> The settings and their defaults.
 ---@field think fun(mind: Mind)
 
 ---@param name string
@@ -222,7 +222,7 @@ function loop(name) end
 ---@return fun(spec: {holds: fun(mind: Mind, thing: Percept?): any})
 function condition(name) end
 
----Ends the script, undoes its changes, and tells the actor why.
+---Ends the script, rolls back its changes, and tells the actor why.
 ---@param message string
 function refuse(message) end
 
