@@ -65,35 +65,8 @@ class ActorShard final : public Shard {
     SendTo(place, msg::Attach{character, std::make_shared<AttachRequest>(std::move(params))});
   }
 
-  void Inspect(EntityId place, EntityId subject, const std::string& about,
-               std::function<void(AdminResult<v1::InspectResponse>)> done) override {
-    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Inspect(subject, about, done); }});
-  }
-
-  void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
-             std::function<void(AdminResult<v1::SpawnResponse>)> done) override {
-    SendTo(place,
-           msg::RunInPlace{[=, &kind](Place& rules) { rules.Spawn(kind, into, count, done); }});
-  }
-
-  void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
-            std::function<void(AdminResult<v1::EmitResponse>)> done) override {
-    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Emit(where, request, done); }});
-  }
-
-  void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
-            std::function<void(AdminResult<NoResponse>)> done) override {
-    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Mute(character, order, done); }});
-  }
-
-  void Teleport(EntityId place, EntityId subject, const v1::Place& to,
-                std::function<void(AdminResult<NoResponse>)> done) override {
-    SendTo(place, msg::RunInPlace{[=, &to](Place& rules) { rules.Teleport(subject, to, done); }});
-  }
-
-  void Park(EntityId place, EntityId character,
-            std::function<void(AdminResult<NoResponse>)> done) override {
-    SendTo(place, msg::RunInPlace{[=](Place& rules) { rules.Park(character, done); }});
+  void RunInPlace(EntityId place, std::function<void(Place&)> task) override {
+    SendTo(place, msg::RunInPlace{std::move(task)});
   }
 
   void ForEachPlace(std::function<void(const PlaceContext&)> look,

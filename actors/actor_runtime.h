@@ -15,8 +15,7 @@
 #include "actors/meter.h"
 #include "actors/rules/core/fault.h"
 #include "actors/rules/perception/scene.h"
-#include "actors/rules/place/admin_commands.h"
-#include "actors/rules/place/context/place_context.h"
+#include "actors/rules/place/place.h"
 
 namespace umwelt {
 
@@ -37,18 +36,8 @@ class Shard {
   // To one Place, or to all of them.
   virtual void Deliver(std::shared_ptr<const v1::PlaceMessage> message) = 0;
   virtual void Attach(EntityId place, EntityId character, AttachParams params) = 0;
-  virtual void Inspect(EntityId place, EntityId subject, const std::string& about,
-                       std::function<void(AdminResult<v1::InspectResponse>)> done) = 0;
-  virtual void Spawn(EntityId place, const v1::Kind& kind, EntityId into, unsigned count,
-                     std::function<void(AdminResult<v1::SpawnResponse>)> done) = 0;
-  virtual void Emit(EntityId place, EntityId where, const v1::EmitRequest& request,
-                    std::function<void(AdminResult<v1::EmitResponse>)> done) = 0;
-  virtual void Mute(EntityId place, EntityId character, const v1::MuteOrder& order,
-                    std::function<void(AdminResult<NoResponse>)> done) = 0;
-  virtual void Teleport(EntityId place, EntityId subject, const v1::Place& to,
-                        std::function<void(AdminResult<NoResponse>)> done) = 0;
-  virtual void Park(EntityId place, EntityId character,
-                    std::function<void(AdminResult<NoResponse>)> done) = 0;
+  // Calls `task` in a turn of that Place.
+  virtual void RunInPlace(EntityId place, std::function<void(Place&)> task) = 0;
 
   // Has each Place call `look` in a turn of its own, so several at a time, and then calls `done`.
   virtual void ForEachPlace(std::function<void(const PlaceContext&)> look,

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
-#include <thread>
 #include <utility>
 
 #include "actors/rules/language/text.h"
+#include "services/cluster/admin/admin_handlers.h"
 #include "services/cluster/admin/observatory_queries.h"
 #include "services/logging/log.h"
 
@@ -15,17 +15,7 @@ namespace {
 
 constexpr Millis kStartPollInterval(50);
 constexpr Millis kReviewInterval(500);
-constexpr Millis kReloadPollInterval(25);
-// Less than another node waits for an errand.
-constexpr Millis kReloadTimeout = std::chrono::seconds(10);
 constexpr const char* kNodeIsStopping = "The node is stopping.";
-
-absl::Status StatusOf(const absl::Status& status) { return status; }
-
-template <typename Value>
-absl::Status StatusOf(const absl::StatusOr<Value>& answer) {
-  return answer.status();
-}
 
 // The future is ready when they have all started.
 std::future<void> StartAll(const std::vector<std::shared_ptr<Shard>>& shards) {
@@ -95,7 +85,7 @@ Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
         // A shard that cannot be loaded shows in Readiness, and is tried again.
         if (!membership_.TakeUpShards()) TakeUpAllShards().IgnoreError();
       }) {
-  OfferErrands();
+  RegisterHandlers();
   const auto discard = [this](FencingToken fence, const absl::Status& cause) {
     shards_.Discard(fence, std::string(cause.message()));
   };
@@ -107,7 +97,7 @@ Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
 Node::~Node() {
   tender_.Stop();
   reviewer_.Stop();
-  CloseSessions(kNodeIsStopping);
+  sessions_.CloseAll(kNodeIsStopping);
   writer_.Watch({});
   shards_.Close();
   // Nothing that the actors posted may be under way on the writer's thread when the stage is gone.
@@ -116,31 +106,17 @@ Node::~Node() {
   runtime_.reset();
 }
 
-// A call that meets a reload waits for it, and is then made anew, of the new revision.
-template <typename Request, typename Answer>
-void Node::OfferOversight(Answer (AdminHandlers::*method)(const Request&)) {
-  admin_calls_.Register<Request>([this, method](const Request& request) {
-    for (Millis waited(0);; waited += kReloadPollInterval) {
-      const std::shared_ptr<const World> world = shards_.world();
-      AdminHandlers overseer(*world, *runtime_, shards_, writer_);
-      Answer answer = (overseer.*method)(request);
-      if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadTimeout) return answer;
-      std::this_thread::sleep_for(kReloadPollInterval);
-    }
-  });
-}
-
-void Node::OfferErrands() {
-  OfferOversight(&AdminHandlers::Inspect);
-  OfferOversight(&AdminHandlers::Spawn);
-  OfferOversight(&AdminHandlers::Emit);
-  OfferOversight(&AdminHandlers::Mute);
-  OfferOversight(&AdminHandlers::Teleport);
-  OfferOversight(&AdminHandlers::DeleteAccount);
+void Node::RegisterHandlers() {
+  admin_calls_.Register<v1::StatusRequest>(
+      [this](const auto&) { return absl::StatusOr<v1::StatusResponse>(Status()); });
+  admin_calls_.Register<v1::DrainRequest>(
+      [this](const auto& call) { return membership_.Drain(call); });
+  admin_calls_.Register<v1::MoveRequest>(
+      [this](const auto& call) { return membership_.Move(call); });
   admin_calls_.Register<v1::TracePoll>([this](const auto& call) {
     return absl::StatusOr<v1::TraceBatch>(shards_.dialog().Poll(call));
   });
-  admin_calls_.Register<v1::KickRequest>([this](const auto& call) { return KickHere(call); });
+  RegisterAdminHandlers(admin_calls_, *runtime_, shards_, writer_, sessions_);
   RegisterObservatoryQueries(admin_calls_, shards_, *runtime_);
 }
 
@@ -151,7 +127,7 @@ absl::Status Node::TakeUpAllShards() {
 
 absl::Status Node::Stop(Millis timeout) {
   tender_.Stop();
-  CloseSessions(kNodeIsStopping);
+  sessions_.CloseAll(kNodeIsStopping);
   absl::Status health = shards_.Health();
   if (shards_.Unload(AllShards(), timeout)) return health;
   health.Update(writer_.Health());
@@ -203,11 +179,7 @@ std::shared_ptr<Session> Node::Join(EntityId character, bool text,
                                     std::shared_ptr<PlayerStream> stream) {
   auto session =
       std::make_shared<PlayerSession>(character, text, std::move(stream), shards_, writer_);
-  {
-    const std::scoped_lock lock(mutex_);
-    std::erase_if(sessions_, [](const auto& weak) { return weak.expired(); });
-    sessions_.push_back(session);
-  }
+  sessions_.Add(session);
   session->Vet(runtime_->Now());
   session->Seek();
   return session;
@@ -246,57 +218,15 @@ v1::TraceResponse Node::PollDialog(v1::TracePoll& poll) {
   return response;
 }
 
-absl::Status Node::Kick(const v1::KickRequest& request) {
-  const auto answers = admin_calls_.RunEverywhere<v1::KickResponse>(request);
-  absl::Status status = answers.front().status();
-  for (const auto& answer : answers) {
-    if (answer.ok()) return absl::OkStatus();
-    // A node that could not be asked may have the player.
-    if (absl::IsFailedPrecondition(status)) status = answer.status();
-  }
-  return status;
-}
-
-absl::Status Node::KickHere(const v1::KickRequest& request) {
-  const auto account =
-      writer_.Call([&](Store& store) { return store.FindAccount(request.name()); });
-  if (!account.ok()) return account.status();
-  const std::string reason = Sanitize(request.reason());
-  const std::string message =
-      "An operator has disconnected you" + (reason.empty() ? "." : ": " + reason);
-  bool kicked = false;
-  for (const auto& session : OpenSessions()) {
-    if (session->character() != account->character) continue;
-    kicked |= session->Close(v1::CLOSE_REASON_KICKED, message);
-  }
-  return kicked ? absl::OkStatus()
-                : absl::FailedPreconditionError(account->name + " is not connected");
-}
-
-std::vector<std::shared_ptr<PlayerSession>> Node::OpenSessions() const {
-  const std::scoped_lock lock(mutex_);
-  std::vector<std::shared_ptr<PlayerSession>> open;
-  for (const auto& weak : sessions_) {
-    if (auto session = weak.lock(); session != nullptr && session->open()) {
-      open.push_back(std::move(session));
-    }
-  }
-  return open;
-}
-
-void Node::CloseSessions(const std::string& message) {
-  for (const auto& session : OpenSessions()) session->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
-}
-
 void Node::VetSessions() {
-  for (const auto& session : OpenSessions()) session->Vet(runtime_->Now());
+  for (const auto& session : sessions_.Open()) session->Vet(runtime_->Now());
 }
 
 bool Node::AnnouncePause() {
   const std::scoped_lock lock(pause_mutex_);
   const bool paused = !CanSave();
   if (std::exchange(paused_, paused) != paused) {
-    for (const auto& session : OpenSessions()) session->Notify(PauseNotice(paused));
+    for (const auto& session : sessions_.Open()) session->Notify(PauseNotice(paused));
   }
   return paused;
 }
@@ -306,7 +236,7 @@ void Node::ReviewSessions() {
   const PlayerSession::Outage outage = AnnouncePause() || shards_.reloading() ? kWholeWorld
                                        : shards_.Unreachable().empty()        ? kNone
                                                                               : kSomeShards;
-  for (const auto& session : OpenSessions()) session->Review(runtime_->Now(), outage);
+  for (const auto& session : sessions_.Open()) session->Review(runtime_->Now(), outage);
 }
 
 std::set<ShardId> Node::AllShards() const {

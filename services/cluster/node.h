@@ -8,12 +8,11 @@
 #include <vector>
 
 #include "actors/actor_runtime.h"
-#include "services/cluster/admin/admin_handlers.h"
 #include "services/cluster/peer_router.h"
 #include "services/cluster/peers/admin_calls.h"
 #include "services/cluster/peers/membership.h"
 #include "services/cluster/reload/reloader.h"
-#include "services/cluster/sessions/player_session.h"
+#include "services/cluster/sessions/session_registry.h"
 #include "services/cluster/sessions/world_service.h"
 #include "services/cluster/shards/shard_table.h"
 #include "services/store/core/writer.h"
@@ -46,16 +45,16 @@ class Node final : public WorldService {
 
   bool CanSave() const { return writer_.Health().ok() && !shards_.lapsed(); }
 
-  // Has every player resume, perhaps on another node.
-  void CloseSessions(const std::string& message);
   // Closes those of players who have been put out while this node could not be told.
   void VetSessions();
-  size_t players() const { return OpenSessions().size(); }
+  size_t players() const { return sessions_.Open().size(); }
+  v1::StatusResponse Status() const;
 
   const std::string& name() const { return name_; }
   // Of the revision that it runs now. Keep neither for long.
   std::shared_ptr<const World> world() const { return shards_.world(); }
   uint32_t revision() const { return shards_.revision(); }
+  SessionRegistry& sessions() { return sessions_; }
   Reloader& reloader() { return reloader_; }
   AdminCalls& admin_calls() { return admin_calls_; }
   PeerDirectory& peers() { return peers_; }
@@ -70,42 +69,18 @@ class Node final : public WorldService {
                                           const std::string& place) const override;
   std::shared_ptr<Session> Join(EntityId character, bool text,
                                 std::shared_ptr<PlayerStream> stream) override;
-  v1::StatusResponse Status() const override;
-  absl::Status Drain(const v1::DrainRequest& request) override {
-    return membership_.Drain(request);
-  }
-  absl::Status Move(const v1::MoveRequest& request) override { return membership_.Move(request); }
-  absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) override {
-    return admin_calls_.Run<v1::InspectResponse>(request);
-  }
-  absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override {
-    return admin_calls_.Run<v1::SpawnResponse>(request);
-  }
-  absl::Status Emit(const v1::EmitRequest& request) override {
-    return admin_calls_.Run<v1::EmitResponse>(request).status();
+  absl::Status RunAdmin(const google::protobuf::Message& request,
+                        google::protobuf::Message& response) override {
+    return admin_calls_.Run(request, response);
   }
   v1::TraceResponse PollDialog(v1::TracePoll& poll) override;
-  absl::Status Kick(const v1::KickRequest& request) override;
-  absl::Status Mute(const v1::MuteOrder& order) override {
-    return admin_calls_.Run<v1::AccountResponse>(order).status();
-  }
-  absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) override {
-    return admin_calls_.Run<v1::TeleportResponse>(request);
-  }
-  absl::Status DeleteAccount(const v1::DeleteAccountRequest& request) override {
-    return admin_calls_.Run<v1::DeleteAccountResponse>(request).status();
-  }
 
  private:
-  void OfferErrands();
-  template <typename Request, typename Answer>
-  void OfferOversight(Answer (AdminHandlers::*method)(const Request&));
+  void RegisterHandlers();
   // A lone node's way to load all that is not running.
   absl::Status TakeUpAllShards();
-  absl::Status KickHere(const v1::KickRequest& request);
   std::set<ShardId> AllShards() const;
 
-  std::vector<std::shared_ptr<PlayerSession>> OpenSessions() const;
   // Tells the players if the world has paused or gone on. Returns whether it is paused.
   bool AnnouncePause();
   void ReviewSessions();
@@ -119,9 +94,7 @@ class Node final : public WorldService {
   AdminCalls admin_calls_;
   PeerRouter peer_router_;
   Reloader reloader_;
-
-  mutable std::mutex mutex_;
-  std::vector<std::weak_ptr<PlayerSession>> sessions_;
+  SessionRegistry sessions_;
 
   std::mutex pause_mutex_;
   bool paused_ = false;

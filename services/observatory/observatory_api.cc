@@ -141,14 +141,14 @@ absl::StatusOr<std::string> ObservatoryApi::Compare(const std::string& place,
   v1::ComparisonRequest request;
   request.set_place(place);
   request.set_observer(id);
-  return PageJson(node_.admin_calls().Run<v1::Comparison>(request));
+  return PageJson(node_.Admin<v1::Comparison>(request));
 }
 
 absl::StatusOr<std::string> ObservatoryApi::Inspect(const std::string& subject) const {
   if (subject.empty()) return absl::InvalidArgumentError("\"subject\" is missing");
   v1::InspectRequest request;
   request.set_subject(subject);
-  absl::StatusOr<v1::InspectResponse> inspection = node_.Inspect(request);
+  absl::StatusOr<v1::InspectResponse> inspection = node_.Admin<v1::InspectResponse>(request);
   // They are most of it, and the page has them from Compare.
   if (inspection.ok()) inspection->clear_explanations();
   return PageJson(inspection);

@@ -1,11 +1,12 @@
 #include "services/rpc/service.h"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
 #include "services/net/throttle.h"
 #include "services/rpc/port_limits.h"
-
 namespace umwelt {
 
 grpc::Status ToGrpc(const absl::Status& status) {
@@ -48,6 +49,28 @@ void Service::AddRawUnary(const char* method, ConcurrencyLimiter* limiter,
     return status;
   };
   Add(method, new grpc::internal::BidiStreamingHandler<Service, ByteBuffer, ByteBuffer>(run, this));
+}
+
+void Service::AddRemaining(const std::function<absl::Status(const google::protobuf::Message&,
+                                                            google::protobuf::Message&)>& handle) {
+  const auto* service =
+      google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(name_);
+  for (int index = 0; index < service->method_count(); ++index) {
+    const google::protobuf::MethodDescriptor* method = service->method(index);
+    if (std::ranges::count(paths_, fmt::format("/{}/{}", name_, method->name())) > 0) continue;
+    AddRawUnary(method->name().c_str(), nullptr,
+                [this, method, handle](grpc::ServerContext& call, grpc::ByteBuffer& in,
+                                       grpc::ByteBuffer& out) {
+                  auto& factory = *google::protobuf::MessageFactory::generated_factory();
+                  const std::unique_ptr<google::protobuf::Message> request(
+                      factory.GetPrototype(method->input_type())->New());
+                  const std::unique_ptr<google::protobuf::Message> response(
+                      factory.GetPrototype(method->output_type())->New());
+                  absl::Status status = Admit(call, in, *request);
+                  if (status.ok()) status = handle(*request, *response);
+                  return status.ok() ? Encode(*response, out) : Refuse(call, status);
+                });
+  }
 }
 
 void Service::Add(const char* method, grpc::internal::MethodHandler* handler) {

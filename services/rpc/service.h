@@ -8,6 +8,7 @@
 #include <vector>
 
 #include <absl/status/statusor.h>
+#include <google/protobuf/message.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
@@ -72,15 +73,8 @@ class Service : public grpc::Service {
   // Adds the trailer that says when to try again, if `status` has such a delay.
   static grpc::Status Refuse(grpc::ServerContext& call, const absl::Status& status);
 
- protected:
-  explicit Service(std::string name, Mode mode = Mode::kBlocking)
-      : name_(std::move(name)), mode_(mode) {}
-
-  // Comes before every handler.
-  virtual absl::Status Authorize(const grpc::ServerContext& /*call*/) const { return {}; }
-
   // `handle` takes (request, call), and returns a StatusOr of the response. It may block. Only a
-  // polled service can have a `turnstile`.
+  // polled service can have a `limiter`.
   template <typename Request, typename Handler>
   void AddUnary(const char* method, const Handler& handle, ConcurrencyLimiter* limiter = nullptr) {
     AddRawUnary(method, limiter,
@@ -93,6 +87,11 @@ class Service : public grpc::Service {
                   return answer.ok() ? Encode(*answer, response) : Refuse(call, answer.status());
                 });
   }
+
+  // Adds each unary method of the service that has not been added yet. `handle` fills in the
+  // response.
+  void AddRemaining(const std::function<absl::Status(const google::protobuf::Message& request,
+                                                     google::protobuf::Message& response)>& handle);
 
   // `handle` takes (request, ResponseWriter<Response>&), and returns a Status. It may block.
   template <typename Request, typename Response, typename Handler>
@@ -108,6 +107,13 @@ class Service : public grpc::Service {
     Add(method,
         new grpc::internal::BidiStreamingHandler<Service, grpc::ByteBuffer, Response>(run, this));
   }
+
+ protected:
+  explicit Service(std::string name, Mode mode = Mode::kBlocking)
+      : name_(std::move(name)), mode_(mode) {}
+
+  // Comes before every handler.
+  virtual absl::Status Authorize(const grpc::ServerContext& /*call*/) const { return {}; }
 
   // For a completion queue. Gives the index that Await takes.
   int AddRawStream(const char* method);

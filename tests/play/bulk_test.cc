@@ -46,7 +46,7 @@ absl::Status SpawnInto(Playground& world, const char* kind, const std::string& i
   request.set_kind(kind);
   request.set_into(into);
   request.set_count(count);
-  return world.node().Spawn(request).status();
+  return world.node().Admin<v1::SpawnResponse>(request).status();
 }
 
 TEST(Bulk, CarryingIsLimitedByStrengthAndByArms) {

@@ -90,7 +90,7 @@ class Faults : public testing::Test {
     v1::SpawnRequest request;
     request.set_kind(kind);
     request.set_into(place);
-    ASSERT_TRUE(world.node().Spawn(request).ok());
+    ASSERT_TRUE(world.node().Admin<v1::SpawnResponse>(request).ok());
   }
 
   v1::Row RowOf(const std::string& kind) {
@@ -181,7 +181,7 @@ TEST_F(Faults, AnOperatorsCallFailsAndLeavesNothing) {
   v1::SpawnRequest request;
   request.set_kind("clock");
   request.set_into("start");
-  EXPECT_FALSE(world.node().Spawn(request).ok());
+  EXPECT_FALSE(world.node().Admin<v1::SpawnResponse>(request).ok());
   EXPECT_THAT(world.Contents("start"), Not(Contains("clock")));
   EXPECT_THAT(ann("take ring"), HasSubstr("You take the ring."));
 }

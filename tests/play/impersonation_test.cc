@@ -127,7 +127,7 @@ TEST(Namesakes, WhatTheBuilderNamedComesBeforeAPlayer) {
   v1::TeleportRequest request;
   request.set_subject("Ann");
   request.set_place("yard");
-  ASSERT_TRUE(world.node().Teleport(request).ok());
+  ASSERT_TRUE(world.node().Admin<v1::TeleportResponse>(request).ok());
   world.Settle();
   ann.Read();
   EXPECT_EQ(ann("give gem to marta"), "You give the gem to Old Marta.");

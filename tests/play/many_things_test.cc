@@ -109,7 +109,7 @@ places:
   request.set_kind("sliver");
   request.set_into("Ann");
   request.set_count(2);
-  ASSERT_TRUE(world.node().Spawn(request).ok());
+  ASSERT_TRUE(world.node().Admin<v1::SpawnResponse>(request).ok());
   world.Settle();
   ann("take coins");
   bob.Read();

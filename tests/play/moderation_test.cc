@@ -37,7 +37,7 @@ class Moderation : public testing::Test {
     if (span != Millis(0)) {
       order.mutable_mute()->set_until_ms(MillisOf(world.node().runtime().Now() + span));
     }
-    ASSERT_EQ(world.node().Mute(order), absl::OkStatus());
+    ASSERT_EQ(world.node().Admin(order).status(), absl::OkStatus());
   }
 
   // Gives where it was, or the error.
@@ -45,7 +45,7 @@ class Moderation : public testing::Test {
     v1::TeleportRequest request;
     request.set_subject(subject);
     request.set_place(place);
-    const auto moved = world.node().Teleport(request);
+    const auto moved = world.node().Admin<v1::TeleportResponse>(request);
     world.Settle();
     return moved.ok() ? moved->from() : std::string(moved.status().message());
   }
@@ -152,7 +152,7 @@ TEST_F(Moderation, ADeletedCharacterIsNotWrittenBack) {
   ann.HangUp();
   v1::DeleteAccountRequest request;
   request.set_name("ann");
-  ASSERT_EQ(world.node().DeleteAccount(request), absl::OkStatus());
+  ASSERT_EQ(world.node().Admin(request).status(), absl::OkStatus());
   world.Wait(std::chrono::minutes(1));
   EXPECT_THAT(bob.Read(), HasSubstr("Ann fades away."));
   world.Restart();

@@ -92,7 +92,7 @@ TEST(Naming, TheUnperceivedAndTheNonexistentGetOneAnswer) {
 
   v1::InspectRequest request;
   request.set_subject("start");
-  const v1::EntityReport ghost = world.node().Inspect(request)->entities(7);
+  const v1::EntityReport ghost = world.node().Admin<v1::InspectResponse>(request)->entities(7);
   ASSERT_EQ(ghost.kind(), "ghost");
   for (const uint64_t handle : {ghost.handle(), ghost.id(), uint64_t{12345}}) {
     v1::Order order;

@@ -172,7 +172,7 @@ void Playground::Crash(Millis downtime) {
 std::vector<std::string> Playground::Contents(const std::string& subject) {
   v1::InspectRequest request;
   request.set_subject(subject);
-  const v1::InspectResponse response = OrThrow(node_->Inspect(request));
+  const v1::InspectResponse response = OrThrow(node_->Admin<v1::InspectResponse>(request));
   std::map<uint64_t, std::string> paths;
   std::vector<std::string> contents;
   for (const v1::EntityReport& entity : response.entities()) {

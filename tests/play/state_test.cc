@@ -130,7 +130,7 @@ TEST(Operators, SpawnIntoAPlaceOrAPlayer) {
     v1::SpawnRequest request;
     request.set_kind(kind);
     request.set_into(into);
-    const absl::Status status = world.node().Spawn(request).status();
+    const absl::Status status = world.node().Admin<v1::SpawnResponse>(request).status();
     world.Settle();
     return std::string(status.message()) + ann.Read();
   };

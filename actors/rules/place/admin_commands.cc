@@ -58,12 +58,12 @@ v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
   return report;
 }
 
-AdminResult<v1::InspectResponse> Inspect(PlaceContext& place, EntityId subject) {
+v1::InspectResponse Inspect(PlaceContext& place, const Entity* subject) {
   v1::InspectResponse response;
   response.set_place(place.definition().key());
   response.set_shard(place.definition().region());
   for (auto& [visit, root] : place.contents().all()) {
-    if (subject == place.id() ? root.holder != nullptr : root.id != subject) continue;
+    if (subject == nullptr ? root.holder != nullptr : &root != subject) continue;
     if (root.exit != nullptr && root.exit->door().empty()) continue;
     for (const Entity* entity : TreeOf(root)) {
       v1::EntityReport& report = *response.add_entities();
@@ -72,18 +72,13 @@ AdminResult<v1::InspectResponse> Inspect(PlaceContext& place, EntityId subject) 
       if (entity->exit != nullptr) report.clear_id();
     }
   }
-  if (subject != place.id() && response.entities().empty()) {
-    return AdminError{AdminError::Cause::kAbsent};
-  }
-  if (subject == place.id()) place.opportunities().Report(place.now(), response);
+  if (subject == nullptr) place.opportunities().Report(place.now(), response);
   return response;
 }
 
-AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, EntityId into,
+AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, Entity* holder,
                                      unsigned count) {
   using enum AdminError::Cause;
-  Entity* holder = place.contents().Find(into);
-  if (holder == nullptr && into != place.id()) return AdminError{kAbsent};
   if (holder != nullptr) {
     if (!holder->kind->container() && !holder->kind->creature()) {
       return AdminError{kRefused, fmt::format("kind \"{}\" is neither a container nor a creature",
@@ -115,31 +110,15 @@ AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, 
   return response;
 }
 
-AdminResult<v1::EmitResponse> Emit(PlaceContext& place, EntityId where,
-                                   const v1::EmitRequest& request) {
-  Entity* entity = place.contents().Find(where);
-  if (entity == nullptr && where != place.id()) return AdminError{AdminError::Cause::kAbsent};
+AdminResult<NoResponse> Emit(PlaceContext& place, Entity* source, const v1::EmitRequest& request) {
   if (request.influence().empty()) {
-    Broadcast(place, request.signal(), entity);
-  } else if (entity != nullptr) {
-    ApplyInfluence(place, *entity, request.influence(), Millis(request.influence_ms()));
+    Broadcast(place, request.signal(), source);
+  } else if (source != nullptr) {
+    ApplyInfluence(place, *source, request.influence(), Millis(request.influence_ms()));
   } else {
     return AdminError{AdminError::Cause::kRefused,
                       "an influence goes on an entity, not on a Place"};
   }
-  return v1::EmitResponse();
-}
-
-void ApplyMute(const v1::MuteOrder& order, v1::EntityState& character) {
-  character.mutable_character()->clear_mute();
-  if (order.has_mute()) *character.mutable_character()->mutable_mute() = order.mute();
-}
-
-AdminResult<NoResponse> Mute(PlaceContext& place, EntityId character, const v1::MuteOrder& order) {
-  Entity* entity = place.contents().Find(character);
-  if (entity == nullptr) return AdminError{AdminError::Cause::kAbsent};
-  ApplyMute(order, entity->state);
-  place.writes().MarkDirty(character, Durability::kHard);
   return NoResponse();
 }
 

@@ -1,6 +1,7 @@
 // What an operator can do in a Place.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <variant>
 
@@ -24,19 +25,17 @@ struct AdminError {
 template <typename Response>
 using AdminResult = std::variant<Response, AdminError>;
 
-// `subject` is an entity, or the Place.
-AdminResult<v1::InspectResponse> Inspect(PlaceContext& place, EntityId subject);
-AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, EntityId into,
-                                     unsigned count);
+template <typename Response>
+using AdminCallback = std::function<void(AdminResult<Response>)>;
 
-AdminResult<v1::EmitResponse> Emit(PlaceContext& place, EntityId where,
-                                   const v1::EmitRequest& request);
-
-// For a request whose answer has nothing to say.
+// For a command whose answer has nothing to say.
 using NoResponse = std::monostate;
 
-void ApplyMute(const v1::MuteOrder& order, v1::EntityState& character);
-AdminResult<NoResponse> Mute(PlaceContext& place, EntityId character, const v1::MuteOrder& order);
+// In each of these, a null entity is the Place.
+v1::InspectResponse Inspect(PlaceContext& place, const Entity* subject);
+AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, Entity* holder,
+                                     unsigned count);
+AdminResult<NoResponse> Emit(PlaceContext& place, Entity* source, const v1::EmitRequest& request);
 
 // For anything but a creature, whose actors have to be waited for.
 AdminResult<NoResponse> TeleportThing(PlaceContext& place, Entity& thing, const v1::Place& to);

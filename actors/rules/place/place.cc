@@ -196,64 +196,33 @@ void Place::BringIn(EntityId character, std::function<void(bool present)> done) 
 }
 
 void Place::Inspect(EntityId subject, const std::string& about,
-                    std::function<void(AdminResult<v1::InspectResponse>)> done) {
-  const AdminResult<v1::InspectResponse> result = umwelt::Inspect(context_, subject);
+                    AdminCallback<v1::InspectResponse> done) {
   const Entity* entity = context_.contents().Find(subject);
-  if (entity != nullptr && (!entity->kind->senses().empty() || entity->kind->has_brain())) {
-    context_.effects().Add(
-        effect::Explain{subject, about, std::get<v1::InspectResponse>(result), std::move(done)});
+  v1::InspectResponse report;
+  if (entity != nullptr || subject == context_.id()) report = umwelt::Inspect(context_, entity);
+  if (subject != context_.id() && report.entities().empty()) {
+    Reply([done = std::move(done)] { done(AdminError{AdminError::Cause::kAbsent}); });
+  } else if (entity != nullptr && (!entity->kind->senses().empty() || entity->kind->has_brain())) {
+    context_.effects().Add(effect::Explain{subject, about, std::move(report), std::move(done)});
   } else {
-    Reply([result, done = std::move(done)] { done(result); });
+    Reply([report = std::move(report), done = std::move(done)] { done(report); });
   }
 }
 
-template <typename Response>
-void Place::ReplyWhenDurable(AdminResult<Response> result,
-                             std::function<void(AdminResult<Response>)> done) {
-  urgency_ = StimuliDispatcher::Urgency::kPrompt;
-  WhenDurable([result = std::move(result), done = std::move(done)] { done(result); });
-}
-
-void Place::Emit(EntityId where, const v1::EmitRequest& request,
-                 std::function<void(AdminResult<v1::EmitResponse>)> done) {
-  ReplyWhenDurable(
-      paused_ ? AdminError{AdminError::Cause::kAbsent} : umwelt::Emit(context_, where, request),
+void Place::Teleport(EntityId subject, const v1::Place& to, AdminCallback<NoResponse> done) {
+  Entity* entity = context_.contents().Find(subject);
+  if (!paused_ && entity != nullptr && entity->kind->creature())
+    return travel_.Teleport(*entity, to, [done = std::move(done)] { done(NoResponse()); });
+  RunAdmin<NoResponse>(
+      subject, [&](PlaceContext& place, Entity* thing) { return TeleportThing(place, *thing, to); },
       std::move(done));
 }
 
-void Place::Spawn(const v1::Kind& kind, EntityId into, unsigned count,
-                  std::function<void(AdminResult<v1::SpawnResponse>)> done) {
-  ReplyWhenDurable(
-      paused_ ? AdminError{AdminError::Cause::kAbsent} : umwelt::Spawn(context_, kind, into, count),
-      std::move(done));
-}
-
-void Place::Mute(EntityId character, const v1::MuteOrder& order,
-                 std::function<void(AdminResult<NoResponse>)> done) {
-  ReplyWhenDurable(
-      paused_ ? AdminError{AdminError::Cause::kAbsent} : umwelt::Mute(context_, character, order),
-      std::move(done));
-}
-
-void Place::Teleport(EntityId subject, const v1::Place& to,
-                     std::function<void(AdminResult<NoResponse>)> done) {
-  Entity* entity = paused_ ? nullptr : context_.contents().Find(subject);
-  if (entity == nullptr) {
-    ReplyWhenDurable<NoResponse>(AdminError{AdminError::Cause::kAbsent}, std::move(done));
-  } else if (entity->kind->creature()) {
-    travel_.Teleport(*entity, to, [done = std::move(done)] { done(NoResponse()); });
-  } else {
-    ReplyWhenDurable(TeleportThing(context_, *entity, to), std::move(done));
-  }
-}
-
-void Place::Park(EntityId character, std::function<void(AdminResult<NoResponse>)> done) {
-  Entity* entity = paused_ ? nullptr : context_.contents().Find(character);
-  if (entity == nullptr) {
-    ReplyWhenDurable<NoResponse>(AdminError{AdminError::Cause::kAbsent}, std::move(done));
-  } else {
-    travel_.Park(*entity, [done = std::move(done)] { done(NoResponse()); });
-  }
+void Place::Park(EntityId character, AdminCallback<NoResponse> done) {
+  Entity* entity = context_.contents().Find(character);
+  if (paused_ || entity == nullptr)
+    return WhenDurable([done = std::move(done)] { done(AdminError{AdminError::Cause::kAbsent}); });
+  travel_.Park(*entity, [done = std::move(done)] { done(NoResponse()); });
 }
 
 void Place::WhenDurable(std::function<void()> done) {

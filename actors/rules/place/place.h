@@ -78,19 +78,24 @@ class Place : private PlaceHooks {
 
   // Brings a character here if it is parked or arriving here, then tells whether it is present.
   void BringIn(EntityId character, std::function<void(bool present)> done);
-  void Inspect(EntityId subject, const std::string& about,
-               std::function<void(AdminResult<v1::InspectResponse>)> done);
-  void Emit(EntityId where, const v1::EmitRequest& request,
-            std::function<void(AdminResult<v1::EmitResponse>)> done);
-  void Spawn(const v1::Kind& kind, EntityId into, unsigned count,
-             std::function<void(AdminResult<v1::SpawnResponse>)> done);
 
-  void Mute(EntityId character, const v1::MuteOrder& order,
-            std::function<void(AdminResult<NoResponse>)> done);
-  void Teleport(EntityId subject, const v1::Place& to,
-                std::function<void(AdminResult<NoResponse>)> done);
-  // Without the wait that follows the end of its stream.
-  void Park(EntityId character, std::function<void(AdminResult<NoResponse>)> done);
+  // From operators. `subject` is an entity or this Place. `command` is given the context and the
+  // entity, which is null for the Place, and `done` gets its result once that is committed.
+  template <typename Response, typename Command>
+  void RunAdmin(EntityId subject, const Command& command, AdminCallback<Response> done) {
+    Entity* entity = context_.contents().Find(subject);
+    AdminResult<Response> result = AdminError{AdminError::Cause::kAbsent};
+    if (!paused_ && (entity != nullptr || subject == context_.id()))
+      result = command(context_, entity);
+    urgency_ = StimuliDispatcher::Urgency::kPrompt;
+    WhenDurable([result = std::move(result), done = std::move(done)] { done(result); });
+  }
+
+  // These three also wait for the entity's actors.
+  void Inspect(EntityId subject, const std::string& about, AdminCallback<v1::InspectResponse> done);
+  void Teleport(EntityId subject, const v1::Place& to, AdminCallback<NoResponse> done);
+  // Parks a character at once, without the usual wait after its stream ends.
+  void Park(EntityId character, AdminCallback<NoResponse> done);
 
   // Calls `done` once every hard change so far is committed.
   void WhenDurable(std::function<void()> done);
@@ -108,9 +113,6 @@ class Place : private PlaceHooks {
   void OnAction(const v1::Stimulus& stimulus, Entity* origin) override;
 
   void Reply(std::function<void()> call) { context_.effects().Add(effect::Reply{std::move(call)}); }
-  template <typename Response>
-  void ReplyWhenDurable(AdminResult<Response> result,
-                        std::function<void(AdminResult<Response>)> done);
   void SetAside(const std::vector<v1::Row>& tree);
   // Returns the rest of the tree, which is nothing if its root is damaged.
   std::vector<v1::Row> SetAsideDamaged(std::vector<v1::Row> tree);

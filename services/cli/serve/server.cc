@@ -208,9 +208,10 @@ class NodeRunner {
     while (!signals_.Await(kLookInterval)) {
       gateway.SetServing(node.Readiness().ok());
       if (absl::Status loss = writer.history()->loss(); !loss.ok()) {
-        node.CloseSessions(writer.history()->superseded()
-                               ? "The world is being loaded again. Connect again."
-                               : "The world has gone back to an earlier moment. Connect again.");
+        node.sessions().CloseAll(
+            writer.history()->superseded()
+                ? "The world is being loaded again. Connect again."
+                : "The world has gone back to an earlier moment. Connect again.");
         node.shards().Close();
         return loss;
       }

@@ -141,10 +141,13 @@ absl::StatusOr<v1::Comparison> ComparePlace(ShardTable& shards, ActorRuntime& ru
   // All three are asked before any is awaited, so that they are as near to one moment as can be.
   const EntityId observer{request.observer()};
   using Inspection = PendingReply<AdminResult<v1::InspectResponse>>;
-  Inspection of_place(runtime, kLookoutTimeout,
-                      [&](const auto& answer) { (*shard)->Inspect(id, id, "", answer); });
-  Inspection of_observer(runtime, kLookoutTimeout,
-                         [&](const auto& answer) { (*shard)->Inspect(id, observer, "", answer); });
+  const auto inspect = [&](EntityId subject) {
+    return Inspection(runtime, kLookoutTimeout, [&](const auto& answer) {
+      (*shard)->RunInPlace(id, [=](Place& rules) { rules.Inspect(subject, "", answer); });
+    });
+  };
+  Inspection of_place = inspect(id);
+  Inspection of_observer = inspect(observer);
   PendingReply<std::shared_ptr<const Scene>> beheld(
       runtime, kLookoutTimeout,
       [&](const auto& answer) { (*shard)->GetScene(id, observer, answer); });

@@ -62,7 +62,7 @@ void LeaseRenewer::Falter(const absl::Status& cause) {
   renewals_.Failed();
   const bool cut_off = renewals_.IsCutOff();
   lock.unlock();
-  if (cut_off) node_.CloseSessions("This node is cut off from the database. Try another.");
+  if (cut_off) node_.sessions().CloseAll("This node is cut off from the database. Try another.");
 }
 
 void LeaseRenewer::NoteLapse(bool lapsed) {

@@ -23,6 +23,29 @@ absl::Status ShardIsAbsent(ShardId shard, const std::string& message) {
   return status;
 }
 
+absl::Status AdminCalls::Run(const google::protobuf::MessageLite& request,
+                             google::protobuf::MessageLite& response) {
+  const v1::AdminCall call = CallOf(request);
+  if (!for_every_node_.contains(call.type())) return Decode(Follow(call), response);
+  absl::Status status = Decode(Serve(call), response);
+  for (const NodeId node : transport_.Others()) {
+    const absl::Status other = Decode(transport_.Call(node, call), response);
+    // A node that could not be asked may be the one that the call concerns.
+    if (other.ok() || absl::IsFailedPrecondition(status)) status = other;
+  }
+  return status;
+}
+
+absl::Status AdminCalls::Decode(const absl::StatusOr<v1::AdminCallResult>& report,
+                                google::protobuf::MessageLite& response) {
+  if (!report.ok()) return report.status();
+  if (report->code() != 0)
+    return {static_cast<absl::StatusCode>(report->code()), report->message()};
+  return response.ParseFromString(report->response())
+             ? absl::OkStatus()
+             : absl::InternalError("the answer is malformed");
+}
+
 v1::AdminCallResult AdminCalls::Serve(const v1::AdminCall& admin_call) const {
   const auto handler = handlers_.find(admin_call.type());
   absl::StatusOr<std::string> answer =

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <map>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -20,12 +21,21 @@ absl::Status ShardIsAbsent(ShardId shard, const std::string& message);
 // node's would. Once all are offered, it is safe to call from any thread. Its calls block.
 class AdminCalls {
  public:
+  enum class Route {
+    // This node, or the one that has the shard if the handler returns ShardIsAbsent.
+    kShard,
+    // All nodes, and it succeeds if any does. One that it does not concern returns
+    // FAILED_PRECONDITION.
+    kEveryNode,
+  };
+
   AdminCalls(PeerDirectory& peers, PeerTransport& transport)
       : peers_(peers), transport_(transport) {}
 
   // `handle` takes the request, and returns a StatusOr of the response, or a Status.
   template <typename Request, typename Handler>
-  void Register(Handler handle) {
+  void Register(Handler handle, Route route = Route::kShard) {
+    if (route == Route::kEveryNode) for_every_node_.insert(Request().GetTypeName());
     handlers_[Request().GetTypeName()] =
         [handle = std::move(handle)](const std::string& bytes) -> absl::StatusOr<std::string> {
       Request request;
@@ -34,11 +44,9 @@ class AdminCalls {
     };
   }
 
-  // Runs it here, or where the handler says.
-  template <typename Response>
-  absl::StatusOr<Response> Run(const google::protobuf::MessageLite& request) {
-    return Decoded<Response>(Follow(CallOf(request)));
-  }
+  // Runs a call by its Route.
+  absl::Status Run(const google::protobuf::MessageLite& request,
+                   google::protobuf::MessageLite& response);
 
   // Linked or not.
   std::vector<NodeId> Others() const { return transport_.Others(); }
@@ -68,6 +76,9 @@ class AdminCalls {
  private:
   static v1::AdminCall CallOf(const google::protobuf::MessageLite& request);
 
+  static absl::Status Decode(const absl::StatusOr<v1::AdminCallResult>& report,
+                             google::protobuf::MessageLite& response);
+
   static absl::StatusOr<std::string> Encoded(const absl::Status& status) {
     if (!status.ok()) return status;
     return std::string();
@@ -81,13 +92,9 @@ class AdminCalls {
 
   template <typename Response>
   static absl::StatusOr<Response> Decoded(const absl::StatusOr<v1::AdminCallResult>& report) {
-    if (!report.ok()) return report.status();
-    if (report->code() != 0) {
-      return absl::Status(static_cast<absl::StatusCode>(report->code()), report->message());
-    }
     Response response;
-    if (response.ParseFromString(report->response())) return response;
-    return absl::InternalError("the answer is malformed");
+    if (absl::Status status = Decode(report, response); !status.ok()) return status;
+    return response;
   }
 
   absl::StatusOr<v1::AdminCallResult> Follow(const v1::AdminCall& admin_call);
@@ -95,6 +102,7 @@ class AdminCalls {
   PeerDirectory& peers_;
   PeerTransport& transport_;
   std::map<std::string, std::function<absl::StatusOr<std::string>(const std::string&)>> handlers_;
+  std::set<std::string> for_every_node_;
 };
 
 }  // namespace umwelt

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include <absl/status/statusor.h>
+#include <google/protobuf/empty.pb.h>
 
 #include "actors/rules/core/frame.h"
 #include "actors/rules/core/ids.h"
@@ -63,19 +64,20 @@ class WorldService {
   virtual std::shared_ptr<Session> Join(EntityId character, bool text,
                                         std::shared_ptr<PlayerStream> stream) = 0;
 
-  virtual v1::StatusResponse Status() const = 0;
-  virtual absl::Status Drain(const v1::DrainRequest& request) = 0;
-  virtual absl::Status Move(const v1::MoveRequest& request) = 0;
-  virtual absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) = 0;
-  virtual absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) = 0;
-  virtual absl::Status Emit(const v1::EmitRequest& request) = 0;
+  // Runs an operator's command, which is known by the type of its request, on whichever nodes it
+  // concerns. See admin_handlers.h.
+  virtual absl::Status RunAdmin(const google::protobuf::Message& request,
+                                google::protobuf::Message& response) = 0;
+
+  template <typename Response = google::protobuf::Empty>
+  absl::StatusOr<Response> Admin(const google::protobuf::Message& request) {
+    Response response;
+    if (absl::Status status = RunAdmin(request, response); !status.ok()) return status;
+    return response;
+  }
+
   // What has been heard since the last call with this poll, on each node that can be reached.
   virtual v1::TraceResponse PollDialog(v1::TracePoll& poll) = 0;
-  virtual absl::Status Kick(const v1::KickRequest& request) = 0;
-  virtual absl::Status Mute(const v1::MuteOrder& order) = 0;
-  virtual absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& request) = 0;
-  // Parks the character if it must, and then deletes. Its player has to be kept out meanwhile.
-  virtual absl::Status DeleteAccount(const v1::DeleteAccountRequest& request) = 0;
 };
 
 }  // namespace umwelt

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <thread>
 #include <utility>
 
@@ -11,6 +12,7 @@
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/stimuli/media.h"
 #include "services/cluster/shards/dialog_feed.h"
+#include "services/gateway/admin/account_methods.h"
 #include "services/gateway/admin/admin_token.h"
 #include "services/logging/log.h"
 #include "services/system/temporary.h"
@@ -89,81 +91,25 @@ v1::SurveyResponse SurveyOf(const v1::World& world) {
   return survey;
 }
 
-// For a method whose response has nothing to say.
-template <typename Response>
-absl::StatusOr<Response> EmptyUnless(const absl::Status& status) {
-  if (!status.ok()) return status;
-  return Response();
-}
-
 }  // namespace
 
 AdminService::AdminService(std::string token, WorldService& world_service, Writer& writer,
                            Accounts& accounts, ReloadFiles reload)
-    : Service("umwelt.v1.Admin"),
-      token_(std::move(token)),
-      moderator_(world_service, writer, accounts) {
-  AddUnary<v1::StatusRequest>("Status", [&world_service](const auto&, auto&) {
-    return absl::StatusOr<v1::StatusResponse>(world_service.Status());
-  });
-  AddUnary<v1::DrainRequest>("Drain", [&world_service](const auto& request, auto&) {
-    return EmptyUnless<v1::DrainResponse>(world_service.Drain(request));
-  });
-  AddUnary<v1::MoveRequest>("Move", [&world_service](const auto& request, auto&) {
-    return EmptyUnless<v1::MoveResponse>(world_service.Move(request));
-  });
+    : Service("umwelt.v1.Admin"), token_(std::move(token)) {
   AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](const auto& request, auto&) {
     return reload ? reload(request) : absl::FailedPreconditionError("the node has no world files");
-  });
-  AddUnary<v1::InspectRequest>("Inspect", [&world_service](const auto& request, auto&) {
-    return world_service.Inspect(request);
   });
   AddUnary<v1::SurveyRequest>("Survey", [&world_service](const auto&, auto&) {
     return absl::StatusOr<v1::SurveyResponse>(SurveyOf(*world_service.Content()));
   });
-  AddUnary<v1::SpawnRequest>("Spawn", [&world_service](const auto& request, auto&) {
-    return world_service.Spawn(request);
-  });
-  AddUnary<v1::EmitRequest>("Emit", [&world_service](const auto& request, auto&) {
-    return EmptyUnless<v1::EmitResponse>(world_service.Emit(request));
-  });
-  AddUnary<v1::IssueTokenRequest>("IssueToken", [&accounts](const auto& request, auto&) {
-    return accounts.IssueToken(request);
-  });
-  AddUnary<v1::KickRequest>("Kick", [&world_service](const auto& request, auto&) {
-    return EmptyUnless<v1::KickResponse>(world_service.Kick(request));
-  });
-  AddModeration(world_service);
+  AddAccountMethods(*this, world_service, writer, accounts);
   AddServerStream<v1::TraceRequest, v1::TraceResponse>(
       "Trace", [&world_service](const auto& filter, auto& client) {
         return SendTrace(world_service, filter, client);
       });
   AddServerStream<v1::BackupRequest, v1::BackupResponse>(
       "Backup", [&writer](const auto&, auto& client) { return SendBackup(writer, client); });
-}
-
-void AdminService::AddModeration(WorldService& world_service) {
-  AddUnary<v1::AccountRequest>("Account", [this](const auto& request, auto&) {
-    return moderator_.Describe(request.name());
-  });
-  AddUnary<v1::SanctionRequest>(
-      "Ban", [this](const auto& request, auto&) { return moderator_.SetBan(request); });
-  AddUnary<v1::SanctionRequest>(
-      "Mute", [this](const auto& request, auto&) { return moderator_.SetMute(request); });
-  AddUnary<v1::SetPasswordRequest>("SetPassword", [this](const auto& request, auto&) {
-    return moderator_.SetPassword(request);
-  });
-  AddUnary<v1::DeleteAccountRequest>("DeleteAccount", [this](const auto& request, auto&) {
-    return EmptyUnless<v1::DeleteAccountResponse>(moderator_.DeleteAccount(request));
-  });
-  AddUnary<v1::TeleportRequest>("Teleport", [&world_service](const auto& request, auto&) {
-    absl::StatusOr<v1::TeleportResponse> moved = world_service.Teleport(request);
-    if (moved.ok()) {
-      log::Info("entity teleported",
-                {{"subject", request.subject()}, {"from", moved->from()}, {"to", request.place()}});
-    }
-    return moved;
-  });
+  AddRemaining(std::bind_front(&WorldService::RunAdmin, &world_service));
 }
 
 absl::Status AdminService::Authorize(const grpc::ServerContext& call) const {

@@ -5,7 +5,6 @@
 
 #include "services/cluster/sessions/world_service.h"
 #include "services/gateway/accounts/accounts.h"
-#include "services/gateway/admin/moderator.h"
 #include "services/rpc/service.h"
 #include "services/store/core/writer.h"
 
@@ -17,11 +16,9 @@ class AdminService final : public Service {
                ReloadFiles reload);
 
  private:
-  void AddModeration(WorldService& world_service);
   absl::Status Authorize(const grpc::ServerContext& call) const override;
 
   const std::string token_;
-  Moderator moderator_;
 };
 
 }  // namespace umwelt

@@ -19,7 +19,8 @@ inline v1::InspectResponse Watch(Playground& world, const std::string& kind) {
     request.set_subject(std::to_string(row.id()));
     // The store may be a moment behind a creature that is on the move.
     for (int attempt = 0; attempt < 20; ++attempt, world.Settle()) {
-      if (auto response = world.node().Inspect(request); response.ok()) return *response;
+      if (auto response = world.node().Admin<v1::InspectResponse>(request); response.ok())
+        return *response;
     }
   }
   return {};

@@ -317,7 +317,7 @@ places:
   world.Wait(seconds(10));
   v1::InspectRequest request;
   request.set_subject("start");
-  const v1::InspectResponse place = *world.node().Inspect(request);
+  const v1::InspectResponse place = *world.node().Admin<v1::InspectResponse>(request);
   ASSERT_EQ(place.opportunities_size(), 3);
   EXPECT_EQ(place.opportunities(0).category(), "place");
   const v1::InspectResponse ringer = Watch(world, "ringer");

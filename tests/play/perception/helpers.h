@@ -24,7 +24,8 @@ inline v1::StimulusReport Why(Playground& world, const std::string& observer,
   v1::InspectRequest request;
   request.set_subject(observer);
   request.set_about(about);
-  const absl::StatusOr<v1::InspectResponse> response = world.node().Inspect(request);
+  const absl::StatusOr<v1::InspectResponse> response =
+      world.node().Admin<v1::InspectResponse>(request);
   v1::StimulusReport last;
   for (const v1::StimulusReport& report : response.value().explanations()) {
     if (report.medium() == medium) last = report;
@@ -38,7 +39,7 @@ inline void Emit(Playground& world, const std::string& where, const v1::Signal& 
   v1::EmitRequest request;
   request.set_where(where);
   *request.mutable_signal() = signal;
-  const absl::Status status = world.node().Emit(request);
+  const absl::Status status = world.node().Admin(request).status();
   EXPECT_TRUE(status.ok()) << status;
   world.Settle();
 }

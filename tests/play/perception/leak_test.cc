@@ -163,7 +163,7 @@ places:
     for (const char* place : {"start", "vault"}) {
       v1::InspectRequest request;
       request.set_subject(place);
-      const v1::InspectResponse truth = *world.node().Inspect(request);
+      const v1::InspectResponse truth = *world.node().Admin<v1::InspectResponse>(request);
       for (const v1::EntityReport& entity : truth.entities()) {
         by_name[entity.name()] = entity;
         handles_.push_back(entity.handle());

@@ -210,21 +210,21 @@ class Parish {
       v1::TeleportRequest request;
       request.set_subject(subject);
       request.set_place(Pick(kParishPlaces));
-      world_.node().Teleport(request).IgnoreError();
+      world_.node().Admin<v1::TeleportResponse>(request).IgnoreError();
       return "teleport " + request.ShortDebugString();
     }
     if (random_.Chance(0.5)) {
       v1::SpawnRequest request;
       request.set_kind(Pick({"loaf", "torch", "locket", "stool"}));
       request.set_into(random_.Chance(0.5) ? subject : Pick(kParishPlaces));
-      world_.node().Spawn(request).IgnoreError();
+      world_.node().Admin<v1::SpawnResponse>(request).IgnoreError();
       return "spawn " + request.ShortDebugString();
     }
     v1::EmitRequest request;
     request.set_where(subject);
     request.set_influence("wolfish");
     request.set_influence_ms(2000);
-    world_.node().Emit(request).IgnoreError();
+    world_.node().Admin(request).status().IgnoreError();
     return "emit " + request.ShortDebugString();
   }
 
@@ -300,7 +300,7 @@ places: {start: {size: [2, 2]}, burrow: {population: [{kind: hare, respawn: 1 h}
   v1::TeleportRequest request;
   request.set_subject(std::to_string(hare->id()));
   request.set_place("start");
-  ASSERT_TRUE(world.node().Teleport(request).ok());
+  ASSERT_TRUE(world.node().Admin<v1::TeleportResponse>(request).ok());
   world.Settle();
 
   EXPECT_THAT(ann("attack hare"), testing::HasSubstr("dies"));

@@ -68,7 +68,7 @@ TEST(Signals, FromAnOperatorAreChecked) {
     v1::EmitRequest request;
     request.set_where(where);
     *request.mutable_signal() = signal;
-    return std::string(world.node().Emit(request).message());
+    return std::string(world.node().Admin(request).status().message());
   };
   EXPECT_EQ(refusal("start", SignalOf("ether", 1, "")), R"(the world has no medium "ether")");
   EXPECT_EQ(refusal("start", SignalOf("sound", std::nan(""), "")),

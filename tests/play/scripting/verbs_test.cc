@@ -117,7 +117,8 @@ TEST(ScriptedVerbs, KeepPropertiesFromAllButOperators) {
   EXPECT_THAT(ann.bytes, Not(HasSubstr("treasure")));
   v1::InspectRequest request;
   request.set_subject("start");
-  EXPECT_THAT(world.node().Inspect(request)->ShortDebugString(), HasSubstr("treasure"));
+  EXPECT_THAT(world.node().Admin<v1::InspectResponse>(request)->ShortDebugString(),
+              HasSubstr("treasure"));
 }
 
 TEST(ScriptedVerbs, RunOnceForEachOfSeveralObjects) {
@@ -194,7 +195,7 @@ TEST(ScriptedVerbs, ThatAreSpeechCarryTheirWordsAndCanBeMuted) {
   v1::MuteOrder order;
   order.set_name("ann");
   order.mutable_mute();
-  ASSERT_TRUE(world.node().Mute(order).ok());
+  ASSERT_TRUE(world.node().Admin(order).status().ok());
   ann("sing la la");
   EXPECT_EQ(ann.outcome(), v1::OUTCOME_MUTED);
 }

@@ -184,7 +184,7 @@ TEST_F(TwoNodes, AWindowIsPutRightIfWhatWentByWayOfTheStoreComesLast) {
   const auto window = [&](int node, const char* place) {
     v1::InspectRequest request;
     request.set_subject(place);
-    const v1::InspectResponse truth = *nodes[node]->Inspect(request);
+    const v1::InspectResponse truth = *nodes[node]->Admin<v1::InspectResponse>(request);
     return std::ranges::find(truth.entities(), "window", &v1::EntityReport::kind)->id();
   };
   auto late = std::make_shared<v1::PlaceMessage>();
@@ -288,7 +288,7 @@ TEST_F(TwoNodes, APlayerWhoseShardIsOutOfReachIsToldAndInTheEndSentElsewhere) {
   EXPECT_EQ(ann->closed, v1::CLOSE_REASON_UNAVAILABLE);
   v1::InspectRequest request;
   request.set_subject("yard");
-  EXPECT_THAT(nodes[0]->Inspect(request).status().ToString(),
+  EXPECT_THAT(nodes[0]->Admin<v1::InspectResponse>(request).status().ToString(),
               HasSubstr("shard \"yard\" runs on no node that this one can reach"));
 }
 

@@ -44,7 +44,25 @@ std::shared_ptr<Session> FakeWorldService::Join(EntityId character, bool text,
   return session;
 }
 
-v1::StatusResponse FakeWorldService::Status() const {
+absl::Status FakeWorldService::RunAdmin(const google::protobuf::Message& request,
+                                        google::protobuf::Message& response) {
+  const auto answer = [&](const auto& result) {
+    if (result.ok()) response.CopyFrom(*result);
+    return result.status();
+  };
+  if (const auto* inspect = dynamic_cast<const v1::InspectRequest*>(&request))
+    return answer(Inspect(*inspect));
+  if (const auto* spawn = dynamic_cast<const v1::SpawnRequest*>(&request))
+    return answer(Spawn(*spawn));
+  if (const auto* kick = dynamic_cast<const v1::KickRequest*>(&request)) return Kick(*kick);
+  const std::string& name = request.GetDescriptor()->name();
+  if (name == "StatusRequest") response.CopyFrom(Status());
+  const bool needs_shard =
+      name == "MuteOrder" || name == "TeleportRequest" || name == "DeleteAccountRequest";
+  return needs_shard ? NoShards() : absl::OkStatus();
+}
+
+v1::StatusResponse FakeWorldService::Status() {
   return FromText<v1::StatusResponse>(R"(
     world: "Vale" revision: 3
     nodes { name: "one" ready: true players: 2 }

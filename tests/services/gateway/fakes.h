@@ -112,21 +112,13 @@ class FakeWorldService final : public WorldService {
                                           const std::string& place) const override;
   std::shared_ptr<Session> Join(EntityId character, bool text,
                                 std::shared_ptr<PlayerStream> stream) override;
-  v1::StatusResponse Status() const override;
-  absl::Status Drain(const v1::DrainRequest& /*request*/) override { return absl::OkStatus(); }
-  absl::Status Move(const v1::MoveRequest& /*request*/) override { return absl::OkStatus(); }
-  absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request) override;
-  absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request) override;
-  absl::Status Emit(const v1::EmitRequest& /*request*/) override { return absl::OkStatus(); }
+  absl::Status RunAdmin(const google::protobuf::Message& request,
+                        google::protobuf::Message& response) override;
   v1::TraceResponse PollDialog(v1::TracePoll& /*poll*/) override { return {}; }
-  absl::Status Kick(const v1::KickRequest& request) override;
-  absl::Status Mute(const v1::MuteOrder& /*order*/) override { return NoShards(); }
-  absl::StatusOr<v1::TeleportResponse> Teleport(const v1::TeleportRequest& /*request*/) override {
-    return NoShards();
-  }
-  absl::Status DeleteAccount(const v1::DeleteAccountRequest& /*request*/) override {
-    return NoShards();
-  }
+  static v1::StatusResponse Status();
+  static absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request);
+  static absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request);
+  absl::Status Kick(const v1::KickRequest& request);
   static absl::Status NoShards() { return absl::UnavailableError("no shard is running"); }
 
   // Waits for the join with this number, from 0.
