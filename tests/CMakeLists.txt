@@ -32,6 +32,7 @@ function(umwelt_python_tests module)
   endforeach()
 endfunction()
 
+umwelt_python_tests(ci.checks_test Checks)
 umwelt_python_tests(deploy.install_test Installation DebianPackages)
 umwelt_python_tests(deploy.proxy_test Proxy)
 umwelt_python_tests(e2e.strangers_test LargeRequests ManyConnections ManyLogins ManyStreams)
