@@ -17,8 +17,8 @@
 #include "services/content/definitions/materials.h"
 #include "services/content/definitions/perception_keys.h"
 #include "services/content/mind/brains.h"
-#include "services/content/mind/character.h"
 #include "services/content/mind/life.h"
+#include "services/content/mind/mentality.h"
 
 namespace umwelt::content {
 namespace {

@@ -9,8 +9,8 @@
 
 #include "services/content/definitions/bulk_keys.h"
 #include "services/content/definitions/definitions.h"
-#include "services/content/definitions/entry.h"
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/population_entry.h"
+#include "services/content/definitions/trait_keys.h"
 #include "services/content/mind/offers.h"
 #include "umwelt/v1/world.pb.h"
 

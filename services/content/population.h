@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "actors/rules/bulk/body.h"
-#include "services/content/definitions/entry.h"
+#include "services/content/definitions/population_entry.h"
 #include "services/content/kinds.h"
 
 namespace umwelt::content {

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "services/content/circle/leftovers.h"
 #include "services/content/circle/source/prose.h"
 #include "services/content/circle/source/source_folder.h"
+#include "services/content/circle/unsupported.h"
 #include "services/content/circle/world_mapping.h"
 #include "services/content/files/destination.h"
 #include "services/content/files/text_file.h"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "services/content/circle/guesses.h"
+#include "services/content/circle/bulk_estimates.h"
 
 namespace umwelt::circle {
 namespace {

@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "services/content/circle/bulk_fitter.h"
 #include "services/content/circle/doors.h"
-#include "services/content/circle/fitting.h"
 #include "services/content/circle/keys.h"
 #include "services/content/circle/kind_mapping.h"
 #include "services/content/circle/mind_mapping.h"

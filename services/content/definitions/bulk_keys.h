@@ -6,7 +6,7 @@
 
 #include "actors/rules/bulk/materials_and_shapes.h"
 #include "services/content/definitions/materials.h"
-#include "services/content/yaml/value.h"
+#include "services/content/yaml/yaml_value.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::content {

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "services/content/yaml/value.h"
+#include "services/content/yaml/yaml_value.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::content {

@@ -1,7 +1,7 @@
 // The keys of the world files that are about perception.
 #pragma once
 
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 

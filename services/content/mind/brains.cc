@@ -9,9 +9,9 @@
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/mind/loops/loop_table.h"
 #include "services/content/definitions/scripts.h"
-#include "services/content/definitions/traits.h"
-#include "services/content/mind/character.h"
+#include "services/content/definitions/trait_keys.h"
 #include "services/content/mind/conditions.h"
+#include "services/content/mind/mentality.h"
 
 namespace umwelt::content {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 

@@ -1,7 +1,7 @@
 // What is written after `when`.
 #pragma once
 
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 

@@ -4,7 +4,7 @@
 
 #include "actors/rules/core/world.h"
 #include "services/content/definitions/bulk_keys.h"
-#include "services/content/mind/character.h"
+#include "services/content/mind/mentality.h"
 
 namespace umwelt::content {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 

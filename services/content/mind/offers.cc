@@ -8,8 +8,8 @@
 #include "actors/rules/core/verb.h"
 #include "services/content/definitions/keyed_list.h"
 #include "services/content/definitions/scripts.h"
-#include "services/content/mind/character.h"
 #include "services/content/mind/conditions.h"
+#include "services/content/mind/mentality.h"
 
 namespace umwelt::content {
 namespace {

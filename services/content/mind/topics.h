@@ -1,7 +1,7 @@
 // The `information` of a world: what can be asked and told.
 #pragma once
 
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 

@@ -1,4 +1,4 @@
-#include "services/content/circle/guesses.h"
+#include "services/content/circle/bulk_estimates.h"
 
 #include <algorithm>
 #include <array>

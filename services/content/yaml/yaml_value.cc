@@ -1,4 +1,4 @@
-#include "services/content/yaml/value.h"
+#include "services/content/yaml/yaml_value.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,10 @@
-#include "services/content/definitions/entry.h"
+#include "services/content/definitions/population_entry.h"
 
 #include <utility>
 
 #include "actors/rules/bulk/body.h"
 #include "services/content/definitions/bulk_keys.h"
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 namespace {

@@ -1,4 +1,4 @@
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "services/content/definitions/definitions.h"
-#include "services/content/yaml/value.h"
+#include "services/content/yaml/yaml_value.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::content {

@@ -1,4 +1,4 @@
-#include "services/content/circle/fitting.h"
+#include "services/content/circle/bulk_fitter.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,7 +11,7 @@
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/core/limits.h"
-#include "services/content/circle/guesses.h"
+#include "services/content/circle/bulk_estimates.h"
 #include "services/content/definitions/bulk_keys.h"
 
 namespace umwelt::circle {

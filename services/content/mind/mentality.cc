@@ -1,4 +1,4 @@
-#include "services/content/mind/character.h"
+#include "services/content/mind/mentality.h"
 
 #include <algorithm>
 #include <array>

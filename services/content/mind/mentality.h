@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "services/content/definitions/traits.h"
+#include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 

@@ -1,4 +1,4 @@
-#include "services/content/circle/leftovers.h"
+#include "services/content/circle/unsupported.h"
 
 #include <algorithm>
 #include <array>
@@ -10,7 +10,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "services/content/circle/guesses.h"
+#include "services/content/circle/bulk_estimates.h"
 
 namespace umwelt::circle {
 namespace {
