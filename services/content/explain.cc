@@ -8,9 +8,9 @@
 #include <fmt/format.h>
 
 #include "actors/rules/bulk/estimate.h"
+#include "services/content/definitions/definitions.h"
 #include "services/content/files/choices.h"
 #include "services/content/files/problems.h"
-#include "services/content/kinds.h"
 
 namespace umwelt {
 namespace {

@@ -24,44 +24,43 @@ namespace umwelt::content {
 namespace {
 
 constexpr size_t kMaxAncestors = 64;
-constexpr Range kKeeping{Dimension::kDuration, 0.001, 3650.0 * 86400};
-constexpr Range kSpeed{Dimension::kSpeed, 0, 1000};
+constexpr NumberRange kRotTime{Dimension::kDuration, 0.001, 3650.0 * 86400};
+constexpr NumberRange kSpeed{Dimension::kSpeed, 0, 1000};
 
 // Lists a kind's ancestors in the order in which they apply: each once, and after its own. So what
 // one parent changes is not undone by another that merely shares a grandparent.
 class Ancestry {
  public:
-  Ancestry(const Index& kinds, const Value& definition, bool is_door) : kinds_(kinds) {
+  Ancestry(const DefinitionIndex& kinds, const YamlValue& definition, bool is_door)
+      : kinds_(kinds) {
     if (!is_door) path_.push_back(definition.key());
-    const std::vector<Value> parents = Parents(definition);
+    const std::vector<YamlValue> parents = Parents(definition);
     if (is_door && parents.empty()) Visit("door", definition);
-    for (const Value& parent : parents) Visit(kinds_.Resolve(parent), parent);
+    for (const YamlValue& parent : parents) Visit(kinds_.Resolve(parent), parent);
   }
 
   const std::vector<std::string>& keys() const { return keys_; }
   bool complete() const { return complete_; }
 
  private:
-  static std::vector<Value> Parents(const Value& definition) {
-    for (const Value& entry : definition.Entries()) {
-      if (entry.key() == "is") return entry.Items();
-    }
-    return {};
+  static std::vector<YamlValue> Parents(const YamlValue& definition) {
+    return ItemsOf(definition.Find("is"));
   }
 
-  void Visit(const std::string& key, const Value& reference) {
+  void Visit(const std::string& key, const YamlValue& reference) {
     if (std::ranges::find(keys_, key) != keys_.end()) return;
-    if (key.empty() || Loops(key, reference) || TooMany(reference)) {
+    if (key.empty() || IsCycle(key, reference) || TooMany(reference)) {
       complete_ = false;
       return;
     }
     path_.push_back(key);
-    for (const Value& parent : Parents(kinds_.all().at(key))) Visit(kinds_.Resolve(parent), parent);
+    for (const YamlValue& parent : Parents(kinds_.all().at(key)))
+      Visit(kinds_.Resolve(parent), parent);
     path_.pop_back();
     keys_.push_back(key);
   }
 
-  bool Loops(const std::string& key, const Value& reference) const {
+  bool IsCycle(const std::string& key, const YamlValue& reference) const {
     const auto first = std::ranges::find(path_, key);
     if (first == path_.end()) return false;
     // Each kind in the loop finds it, and the first by key reports it.
@@ -73,88 +72,113 @@ class Ancestry {
     return true;
   }
 
-  bool TooMany(const Value& reference) const {
+  bool TooMany(const YamlValue& reference) const {
     if (keys_.size() + path_.size() <= kMaxAncestors) return false;
     reference.Report(fmt::format("this gives a kind more than {} ancestors", kMaxAncestors),
                      "Merge some of them.");
     return true;
   }
 
-  const Index& kinds_;
+  const DefinitionIndex& kinds_;
   std::vector<std::string> path_;
   std::vector<std::string> keys_;
   bool complete_ = true;
 };
 
-void ReplaceWords(const Value& value, Repeated<std::string>& words) {
+void ReplaceWords(const YamlValue& value, Repeated<std::string>& words) {
   words.Clear();
   for (std::string& word : value.Words()) words.Add(std::move(word));
 }
 
-std::string ReadArticle(const Value& value) {
+std::string ReadArticle(const YamlValue& value) {
   const std::string article = value.OneOf(AllArticles());
   return article == "a" || article == "an" ? "" : article;
 }
 
-std::string ReadPronoun(const Value& value) {
+std::string ReadPronoun(const YamlValue& value) {
   const std::string pronoun = value.OneOf({"it", "he", "she", "they"});
   return pronoun == "it" ? "" : pronoun;
 }
 
-void AddInfluences(const Value& value, const Index& influences, Repeated<std::string>& keys) {
+void AddInfluences(const YamlValue& value, const DefinitionIndex& influences,
+                   Repeated<std::string>& keys) {
   KeyedList known(keys, std::identity());
-  for (const Value& item : value.Items()) {
+  for (const YamlValue& item : value.Items()) {
     if (const std::string key = influences.Resolve(item); !key.empty()) known.FindOrAdd(key) = key;
   }
 }
 
-// Lays one definition, an ancestor's or the kind's `own`, over what the kind has so far.
-void ApplyDefinition(const Value& definition, bool own, const Definitions& all,
-                     const Materials& materials, FlatKind& flat) {
-  v1::Kind& kind = flat.kind;
-  Fields fields(definition);
-  fields["is"];
-
-  // A plural belongs to its noun, and a noun that comes from a key is not handed down.
-  if (const auto v = fields["noun"]) {
+void ReadNaming(FieldReader& fields, bool own, v1::Kind& kind) {
+  // A plural belongs to its noun, and a noun that comes from a key is not inherited.
+  if (const auto v = fields.Get("noun", "By default the key, with blanks for hyphens.")) {
     kind.set_noun(v->Name());
     kind.clear_plural();
   }
-  if (const auto v = fields["plural"]; v && (own || !kind.noun().empty()))
+  if (const auto v = fields.Get("plural", "If it is irregular.");
+      v && (own || !kind.noun().empty()))
     kind.set_plural(v->Text());
 
-  if (const auto v = fields["article"]) kind.set_article(ReadArticle(*v));
-  if (const auto v = fields["adjectives"]) ReplaceWords(*v, *kind.mutable_adjectives());
-  if (const auto v = fields["keywords"]) ReplaceWords(*v, *kind.mutable_keywords());
-  if (const auto v = fields["name"]) kind.set_name(v->Text());
-  if (const auto v = fields["pronoun"]) kind.set_pronoun(ReadPronoun(*v));
-  if (const auto v = fields["description"]) kind.set_description(v->Prose());
-  if (const auto v = fields["line"]) kind.set_line(v->Text());
-  if (const auto v = fields["posture"]) kind.set_posture(v->IsNone() ? "" : v->Text());
-  if (const auto v = fields["details"]) MergeDetails(*v, *kind.mutable_details());
+  if (const auto v = fields.Get("article", "By default a or an."))
+    kind.set_article(ReadArticle(*v));
+  if (const auto v = fields.Get("adjectives", "They are shown, and players can call it by them."))
+    ReplaceWords(*v, *kind.mutable_adjectives());
+  if (const auto v = fields.Get("keywords", "Further words that players can call it by."))
+    ReplaceWords(*v, *kind.mutable_keywords());
+  if (const auto v = fields.Get("name", "A proper name that everybody knows."))
+    kind.set_name(v->Text());
+  if (const auto v = fields.Get("pronoun", "By default it.")) kind.set_pronoun(ReadPronoun(*v));
+  if (const auto v = fields.Get("description", "What `look` tells."))
+    kind.set_description(v->Prose());
+  if (const auto v = fields.Get("line", "Its sentence in a view.")) kind.set_line(v->Text());
+  if (const auto v = fields.Get("posture", "A word such as sitting, for the generated sentence."))
+    kind.set_posture(v->IsNone() ? "" : v->Text());
+  if (const auto v = fields.Get("details", "Parts to look at: words, then text."))
+    MergeDetails(*v, *kind.mutable_details());
+}
 
-  if (const auto v = fields["creature"]) kind.set_creature(v->Switch());
-  if (const auto v = fields["portable"]) kind.set_portable(v->Switch());
-  if (const auto v = fields["edible"]) kind.set_edible(v->Switch());
-  if (const auto v = fields["container"]) kind.set_container(v->Switch());
-  if (const auto v = fields["state"]) kind.set_closure(ReadClosure(*v));
-  if (const auto v = fields["key"]) kind.set_lock_key(v->IsNone() ? "" : all.kinds.Resolve(*v));
-  if (const auto v = fields["speed"]) kind.set_speed(v->Number(kSpeed));
-  if (const auto v = fields["contents"]) flat.contents = ReadEntries(*v, all.kinds);
+// Applies one definition, an ancestor's or the kind's `own`, over what the kind has so far.
+void ApplyDefinition(const YamlValue& definition, bool own, const Definitions& all,
+                     const Materials& materials, FlatKind& flat) {
+  v1::Kind& kind = flat.kind;
+  FieldReader fields(definition);
+  // Ancestry has read this.
+  fields.Get("is", "Its parents, such as item, creature, animal or human.");
+  ReadNaming(fields, own, kind);
 
-  if (const auto v = fields["senses"]) MergeSenses(*v, all.media, *kind.mutable_senses());
-  if (const auto v = fields["properties"]) MergeProperties(*v, *kind.mutable_properties());
-  if (const auto v = fields["shows"]) MergeShows(*v, all.media, *kind.mutable_shows(), flat.shown);
-  if (const auto v = fields["influences"])
+  if (const auto v = fields.Get("creature", "It acts, and can be neither carried nor eaten."))
+    kind.set_creature(v->Bool());
+  if (const auto v = fields.Get("portable", "It can be carried.")) kind.set_portable(v->Bool());
+  if (const auto v = fields.Get("edible", "It can be eaten.")) kind.set_edible(v->Bool());
+  if (const auto v = fields.Get("container", "Things can be put in it."))
+    kind.set_container(v->Bool());
+  if (const auto v = fields.Get("state", "Gives it a lid, which starts like this."))
+    kind.set_closure(ReadClosure(*v));
+  if (const auto v = fields.Get("key", "The kind that works its lock."))
+    kind.set_lock_key(v->IsNone() ? "" : all.kinds.Resolve(*v));
+  if (const auto v = fields.Get("speed", "How fast it moves.")) kind.set_speed(v->Number(kSpeed));
+  if (const auto v = fields.Get("contents", "What each one begins with."))
+    flat.contents = ReadPopulationEntries(*v, all.kinds);
+
+  if (const auto v = fields.Get("senses", "Names, or each name with its power."))
+    MergeSenses(*v, all.media, *kind.mutable_senses());
+  if (const auto v = fields.Get("properties", "Numbers and texts, for `shows` and for scripts."))
+    MergeProperties(*v, *kind.mutable_properties());
+  if (const auto v =
+          fields.Get("shows", "By medium, the intensity with which each property shows."))
+    MergeShows(*v, all.media, *kind.mutable_shows(), flat.shown);
+  if (const auto v = fields.Get("influences", "Those that it is always under."))
     AddInfluences(*v, all.influences, *kind.mutable_influences());
   ReadPerceptionOfKind(fields, all, kind);
   flat.bulk.Merge(fields, materials);
 
-  if (const auto v = fields["brain"]) ReplaceBrain(*v, all, kind);
+  if (const auto v = fields.Get("brain", "The feedback loops that it thinks with."))
+    ReplaceBrain(*v, all, kind);
   ReadMentality(fields, all, *kind.mutable_mentality());
-  if (const auto v = fields["offers"]) MergeOffers(*v, all, *kind.mutable_offers(), flat.declined);
-  if (const auto v = fields["life"]) ReadLife(*v, all, kind);
-  if (const auto v = fields["rots"]) kind.set_rots_ms(v->IsNone() ? 0 : v->Milliseconds(kKeeping));
+  if (const auto v = fields.Get("offers", "What creatures can do with it."))
+    MergeOffers(*v, all, *kind.mutable_offers(), flat.declined);
+  if (const auto v = fields.Get("life", "Lets it be born and die.")) ReadLife(*v, all, kind);
+  if (const auto v = fields.Get("rots", "How long it lasts."))
+    kind.set_rots_ms(v->IsNone() ? 0 : v->Milliseconds(kRotTime));
 }
 
 }  // namespace
@@ -167,8 +191,9 @@ Kinds::Kinds(const Definitions& definitions, Problems& problems)
     Flatten(std::string(kDoorKindPrefix) + key, definition, true);
   }
   for (const auto& [key, flat] : kinds_) {
-    // An heir may be among what could not be read.
-    if (!flat.has_heirs && !(problems.skipped_any() && flat.kind.lineage().empty())) Vet(flat);
+    // A subtype of this kind may be in the text that could not be read.
+    if (!flat.has_subtypes && !(problems.skipped_any() && flat.kind.lineage().empty()))
+      Validate(flat);
   }
   AddCarcasses();
 }
@@ -184,10 +209,10 @@ void Kinds::AddCarcasses() {
 
 const FlatKind& Kinds::Use(const std::string& key) {
   FlatKind& flat = kinds_.at(key);
-  if (flat.sound) return flat;
-  const size_t before = problems_.tally();
-  Vet(flat);
-  flat.sound = problems_.tally() == before;
+  if (flat.validated) return flat;
+  const size_t before = problems_.count();
+  Validate(flat);
+  flat.validated = problems_.count() == before;
   return flat;
 }
 
@@ -196,35 +221,38 @@ void Kinds::WriteTo(v1::World& world) const {
   for (const auto& [key, flat] : influences_) *world.add_influences() = flat.influence;
 }
 
-void Kinds::ReadInfluence(const Value& definition) {
+void Kinds::ReadInfluence(const YamlValue& definition) {
   auto& [influence, shown] = influences_[definition.key()];
   influence.set_key(definition.key());
-  Fields fields(definition);
-  if (const auto v = fields["properties"]) MergeProperties(*v, *influence.mutable_properties());
-  if (const auto v = fields["shows"])
+  FieldReader fields(definition);
+  if (const auto v = fields.Get("properties", "In place of the entity's own."))
+    MergeProperties(*v, *influence.mutable_properties());
+  if (const auto v =
+          fields.Get("shows", "By medium, the intensity with which each property shows."))
     MergeShows(*v, definitions_.media, *influence.mutable_shows(), shown);
-  if (const auto v = fields["seems"]) influence.set_seems(definitions_.kinds.Resolve(*v));
+  if (const auto v = fields.Get("seems", "The kind that the entity is taken for."))
+    influence.set_seems(definitions_.kinds.Resolve(*v));
   ReadQualities(fields, *influence.mutable_properties());
 }
 
-void Kinds::Flatten(const std::string& key, const Value& definition, bool is_door) {
-  const size_t before = problems_.tally();
+void Kinds::Flatten(const std::string& key, const YamlValue& definition, bool is_door) {
+  const size_t before = problems_.count();
   FlatKind& flat = kinds_[key];
   v1::Kind& kind = flat.kind;
   flat.source = definition.source();
   kind.set_key(key);
-  *kind.mutable_mentality() = UsualMentality();
+  *kind.mutable_mentality() = DefaultMentality();
 
   const Ancestry ancestry(definitions_.kinds, definition, is_door);
   for (const std::string& ancestor : ancestry.keys()) {
     ApplyDefinition(definitions_.kinds.all().at(ancestor), false, definitions_, materials_, flat);
-    kinds_[ancestor].has_heirs = true;
+    kinds_[ancestor].has_subtypes = true;
   }
   ApplyDefinition(definition, true, definitions_, materials_, flat);
   kind.mutable_lineage()->Assign(ancestry.keys().rbegin(), ancestry.keys().rend());
 
   if (kind.noun().empty()) kind.set_noun(WordsOfKey(definition.key()));
-  *kind.mutable_bulk() = flat.bulk.Settle(kind, materials_);
+  *kind.mutable_bulk() = flat.bulk.Estimate(kind, materials_);
   if (bulk::IsFluid(kind.bulk()) && kind.article().empty()) kind.set_article("some");
   // A player who pushes something through a slot means the box.
   for (const v1::Entrance& entrance : kind.bulk().entrances()) {
@@ -235,9 +263,9 @@ void Kinds::Flatten(const std::string& key, const Value& definition, bool is_doo
     kind.set_closure(v1::CLOSURE_CLOSED);
   }
   if (!kind.creature()) kind.clear_mentality();
-  SettleLife(kind);
+  SetLifeDefaults(kind);
   ImplyOffers(definitions_, flat.declined, kind);
-  flat.doubtful = !ancestry.complete() || problems_.tally() > before;
+  flat.has_errors = !ancestry.complete() || problems_.count() > before;
 }
 
 void Kinds::Forbid(const FlatKind& flat, bool found, std::string_view fault,
@@ -246,7 +274,7 @@ void Kinds::Forbid(const FlatKind& flat, bool found, std::string_view fault,
     problems_.Add(flat.source, fmt::format("{} {}", Quote(flat.kind.key()), fault), remedy);
 }
 
-void Kinds::Vet(const FlatKind& flat) const {
+void Kinds::Validate(const FlatKind& flat) const {
   const v1::Kind& kind = flat.kind;
   const auto forbid = std::bind_front(&Kinds::Forbid, this, std::cref(flat));
   const bool is_door = kind.key().starts_with(kDoorKindPrefix);
@@ -259,7 +287,7 @@ void Kinds::Vet(const FlatKind& flat) const {
   forbid(is_door && (kind.creature() || kind.portable() || kind.edible() || kind.container()),
          "is a door, so it cannot be a creature, portable, edible or a container",
          "Let it inherit from `door` alone.");
-  if (flat.doubtful) return;
+  if (flat.has_errors) return;
 
   const bool may_lock = is_door || kind.container() || kind.key() == "door" ||
                         std::ranges::find(kind.lineage(), "door") != kind.lineage().end();
@@ -273,12 +301,12 @@ void Kinds::Vet(const FlatKind& flat) const {
          "Use `passes`.");
   forbid(!kind.wearable() && (!kind.lens().empty() || !kind.confers().empty()),
          "does something when worn, but cannot be worn", "Add `wearable: true`.");
-  VetLife(flat);
-  VetShows(flat);
-  flat.bulk.Vet(kind, is_door || IsA(kind, "door"));
+  ValidateLife(flat);
+  ValidateShows(flat);
+  flat.bulk.Validate(kind, is_door || IsA(kind, "door"));
 }
 
-void Kinds::VetLife(const FlatKind& flat) const {
+void Kinds::ValidateLife(const FlatKind& flat) const {
   const v1::Kind& kind = flat.kind;
   const auto forbid = std::bind_front(&Kinds::Forbid, this, std::cref(flat));
   for (const auto& [fault, remedy] : FaultsOf(kind)) forbid(true, fault, remedy);
@@ -295,12 +323,12 @@ void Kinds::VetLife(const FlatKind& flat) const {
          "has `lies`, but would never tell them", "Add `confusion: predefined`.");
 }
 
-void Kinds::VetShows(const FlatKind& flat) const {
+void Kinds::ValidateShows(const FlatKind& flat) const {
   std::vector<std::string_view> names(kInnateAttributes.begin(), kInnateAttributes.end());
   const auto learn = [&](const Repeated<v1::Property>& properties) {
     for (const v1::Property& property : properties) names.emplace_back(property.name());
   };
-  // One of its influences may be among what could not be read.
+  // An influence with the property may be in the text that could not be read.
   if (problems_.MayHaveSkipped("properties")) return;
   learn(flat.kind.properties());
   for (const std::string& key : flat.kind.influences()) {
@@ -314,7 +342,7 @@ void Kinds::VetShows(const FlatKind& flat) const {
         problems_.Add(sources.at({column.medium(), shown.property()}),
                       fmt::format("{} has no property {} to show", Quote(flat.kind.key()),
                                   Quote(shown.property())),
-                      known.Offer(shown.property()) + " Or add it to `properties`.");
+                      known.Suggest(shown.property()) + " Or add it to `properties`.");
       }
     }
   };

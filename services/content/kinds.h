@@ -18,17 +18,17 @@ namespace umwelt::content {
 
 struct FlatKind {
   v1::Kind kind;
-  Source source;
-  // What every one begins with.
-  std::vector<Entry> contents;
+  SourceLocation source;
+  // What each entity of the kind begins with.
+  std::vector<PopulationEntry> contents;
   ShownSources shown;
   WrittenBulk bulk;
   Declined declined;
-  // Some of it could not be read, so what it seems to lack is not held against it.
-  bool doubtful = false;
-  bool has_heirs = false;
-  // It has been used, and no fault was found.
-  bool sound = false;
+  // Part of the definition could not be read, so keys that seem to be missing are not reported.
+  bool has_errors = false;
+  bool has_subtypes = false;
+  // The kind has been used, and passed validation.
+  bool validated = false;
 };
 
 class Kinds {
@@ -39,10 +39,11 @@ class Kinds {
 
   const Map& all() const { return kinds_; }
 
-  // A kind that something is made of. Unlike one that only has heirs, it must make sense alone.
+  // Validates and returns a kind that has entities. A kind that is only a base need not be valid
+  // alone.
   const FlatKind& Use(const std::string& key);
 
-  // Where a kind keeps its own contents, once they are written out.
+  // Where the Populator writes a kind's own contents.
   Repeated<v1::Placement>& ContentsOf(const std::string& key) {
     return *kinds_.at(key).kind.mutable_contents();
   }
@@ -55,13 +56,13 @@ class Kinds {
     ShownSources shown;
   };
 
-  void ReadInfluence(const Value& definition);
-  void Flatten(const std::string& key, const Value& definition, bool is_door);
+  void ReadInfluence(const YamlValue& definition);
+  void Flatten(const std::string& key, const YamlValue& definition, bool is_door);
   void AddCarcasses();
   void Forbid(const FlatKind& flat, bool found, std::string_view fault, const char* remedy) const;
-  void Vet(const FlatKind& flat) const;
-  void VetLife(const FlatKind& flat) const;
-  void VetShows(const FlatKind& flat) const;
+  void Validate(const FlatKind& flat) const;
+  void ValidateLife(const FlatKind& flat) const;
+  void ValidateShows(const FlatKind& flat) const;
 
   const Definitions& definitions_;
   Problems& problems_;

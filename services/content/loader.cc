@@ -18,38 +18,25 @@
 #include "services/content/definitions/scripts.h"
 #include "services/content/kinds.h"
 #include "services/content/mind/conditions.h"
-#include "services/content/mind/life.h"
 #include "services/content/mind/mentality.h"
 #include "services/content/mind/topics.h"
 #include "services/content/places.h"
+#include "services/content/playable.h"
 #include "services/content/population.h"
 #include "services/content/removed.h"
-#include "services/content/yaml/folder.h"
+#include "services/content/settings.h"
 
 namespace umwelt::content {
 namespace {
 
-constexpr int64_t kUsualBeatMs = 1000;
-constexpr double kUsualReachMetres = 10;
-constexpr double kUsualNearMetres = 10;
-constexpr double kUsualFalloff = 2;
-constexpr Range kBeat{Dimension::kDuration, 0.01, 3600};
-constexpr Range kDistance{Dimension::kLength, 0.01, 100'000};
-constexpr Range kFalloff{Dimension::kNumber, 0, 10};
+constexpr double kDefaultNearMetres = 10;
+constexpr double kDefaultFalloff = 2;
+constexpr NumberRange kFalloff{Dimension::kNumber, 0, 10};
 constexpr size_t kMaxIdBytes = 64;
 constexpr size_t kMaxRegions = (size_t{1} << kShardBits) - 1;
 
-void ReadSettings(const Value& value, v1::Settings& settings) {
-  Fields fields(value);
-  if (const auto v = fields["beat"]) settings.set_beat_ms(v->Milliseconds(kBeat));
-  if (const auto v = fields["reach"]) settings.set_reach(v->Number(kDistance));
-  ReadPerceptionSettings(fields, settings);
-  ReadBulkSettings(fields, settings);
-  if (const auto v = fields["minds"]) ReadMindSettings(*v, *settings.mutable_minds());
-}
-
-// A refusal prints it for the operator to copy, so it must need no quotes.
-std::string ReadWorldId(const Value& value) {
+// Error messages print the id for the operator to copy, so it must need no quotes.
+std::string ReadWorldId(const YamlValue& value) {
   std::string id = value.Name();
   const auto plain = [](char c) { return absl::ascii_isalnum(c) || c == '-'; };
   if (id.size() > kMaxIdBytes || id.starts_with('-') || !std::ranges::all_of(id, plain)) {
@@ -60,11 +47,14 @@ std::string ReadWorldId(const Value& value) {
   return id;
 }
 
-void TuneMedium(const Value& definition, v1::Medium& medium) {
-  Fields fields(definition);
-  if (const auto v = fields["near"]) medium.set_near(v->Number(kDistance));
-  if (const auto v = fields["falloff"]) medium.set_falloff(v->Number(kFalloff));
-  if (const auto v = fields["contact"]) medium.set_contact(v->Switch());
+void TuneMedium(const YamlValue& definition, v1::Medium& medium) {
+  FieldReader fields(definition);
+  if (const auto v = fields.Get("near", "Within this distance, nothing is lost."))
+    medium.set_near(v->Number(kDistance));
+  if (const auto v = fields.Get("falloff", "The power of the distance beyond that."))
+    medium.set_falloff(v->Number(kFalloff));
+  if (const auto v = fields.Get("contact", "It is perceived only by contact."))
+    medium.set_contact(v->Bool());
 }
 
 const Node* FindChild(const Node& map, std::string_view key) {
@@ -72,35 +62,33 @@ const Node* FindChild(const Node& map, std::string_view key) {
   return found == map.children.end() ? nullptr : &*found;
 }
 
-// The file that speaks for the whole world: world.yaml, or any other that has `format`.
-const WorldFile* FindHead(const std::vector<WorldFile>& files) {
-  const auto claim = [](const WorldFile& file) {
+// The file with the keys for the whole world: world.yaml, or any other that has `format`.
+const WorldFile* FindMainFile(const std::vector<WorldFile>& files) {
+  const auto score = [](const WorldFile& file) {
     return 2 * int{FindChild(file.root, "format") != nullptr} + int{file.path.stem() == "world"};
   };
-  const auto best = std::ranges::max_element(files, {}, claim);
-  return claim(*best) > 0 ? &*best : nullptr;
+  const auto best = std::ranges::max_element(files, {}, score);
+  return score(*best) > 0 ? &*best : nullptr;
 }
 
-// Gathers every file's definitions first, so that any may refer to any other, and then reads them.
+// Indexes every file's definitions first, so that any may refer to any other, and then reads them.
 class WorldReader {
  public:
   WorldReader(v1::World& world, const WorldScripts& scripts, Problems& problems)
       : world_(world), problems_(problems), definitions_{scripts} {}
 
   void Read(const std::filesystem::path& folder, const std::vector<WorldFile>& files) {
-    head_ = FindHead(files);
+    main_file_ = FindMainFile(files);
     if (!ReadFormat(folder)) return;
     world_.set_name("Umwelt");
-    world_.mutable_settings()->set_beat_ms(kUsualBeatMs);
-    world_.mutable_settings()->set_reach(kUsualReachMetres);
-    SetUsualPerception(world_);
-    SetUsualBulk(*world_.mutable_settings());
-    *world_.mutable_settings()->mutable_minds() = UsualMindSettings();
-    for (Index* index : SharedSections()) {
-      for (const Value& definition : BuiltIn(index->section()).Entries()) index->Add(definition);
+    *world_.mutable_settings() = DefaultSettings();
+    AddColourConfusion(world_);
+    for (DefinitionIndex* index : SharedSections()) {
+      for (const YamlValue& definition : BuiltIn(index->section()).Entries())
+        index->Add(definition);
     }
-    for (const Value& extra : BuiltIn("extras").Entries()) definitions_.kinds.Add(extra);
-    for (const WorldFile& file : files) Gather(file);
+    for (const YamlValue& extra : BuiltIn("extras").Entries()) definitions_.kinds.Add(extra);
+    for (const WorldFile& file : files) IndexFile(file);
 
     definitions_.scripts.CheckNames(definitions_);
     ReadMedia();
@@ -110,45 +98,45 @@ class WorldReader {
     Populator populator(kinds, problems_);
     ReadPlaces(definitions_, region_of_place_, populator, world_);
     populator.CheckChannels(world_);
-    ReadPlayables(kinds, populator);
+    CheckSomethingIsPlayable();
+    if (playable_) ReadPlayables(*playable_, definitions_, kinds, populator, world_);
     if (removed_) ReadRemoved(*removed_, definitions_, kinds, *world_.mutable_removed());
     kinds.WriteTo(world_);
     ReadRelationships(relationships_, definitions_, world_);
-    SettleExits(world_);
+    SetExitEntrances(world_);
     WriteRegions(folder);
   }
 
   int CountWrittenKinds() const {
-    return static_cast<int>(std::ranges::count_if(definitions_.kinds.all(), [](const auto& entry) {
-      return entry.second.source().file != kPreludeFile &&
-             FindChild(Prelude("kinds"), entry.first) == nullptr;
+    return static_cast<int>(std::ranges::count_if(definitions_.kinds.all(), [&](const auto& entry) {
+      return entry.second.source().file != kPreludeFile && !BuiltIn("kinds").Find(entry.first);
     }));
   }
 
  private:
-  std::array<Index*, 9> SharedSections() {
+  std::array<DefinitionIndex*, 9> SharedSections() {
     return {&definitions_.materials,  &definitions_.kinds,         &definitions_.influences,
             &definitions_.media,      &definitions_.doors,         &definitions_.topics,
             &definitions_.conditions, &definitions_.opportunities, &definitions_.interactions};
   }
 
-  Value BuiltIn(std::string_view section) { return {Prelude(section), kPreludeFile, problems_}; }
+  YamlValue BuiltIn(std::string_view section) const { return BuiltInSection(section, problems_); }
 
-  // False for a newer format, of which all else that we might say would be noise.
+  // Returns false for a newer format, where any further problems would be noise.
   bool ReadFormat(const std::filesystem::path& folder) {
-    const Node* node = head_ == nullptr ? nullptr : FindChild(head_->root, "format");
+    const Node* node = main_file_ == nullptr ? nullptr : FindChild(main_file_->root, "format");
     if (node == nullptr) {
       if (problems_.MayHaveSkipped("format")) return true;
-      if (head_ == nullptr) {
+      if (main_file_ == nullptr) {
         problems_.Add({folder.native()}, "the folder has no world.yaml",
                       "Add one with `format: 1`, a `name` and `playable`.");
       } else {
-        problems_.Add({head_->path.native(), 1}, "\"format\" is missing",
+        problems_.Add({main_file_->path.native(), 1}, "\"format\" is missing",
                       fmt::format("Begin the file with `format: {}`.", kWorldFormat));
       }
       return true;
     }
-    const Value format(*node, head_->path.native(), problems_);
+    const YamlValue format(*node, main_file_->path.native(), problems_);
     const int number = format.Count(1, 1'000'000);
     world_.set_format(number);
     if (number <= kWorldFormat) return true;
@@ -158,32 +146,33 @@ class WorldReader {
     return false;
   }
 
-  void Gather(const WorldFile& file) {
-    const Value root(file.root, file.path.native(), problems_);
-    Fields fields(root);
-    std::set<const Node*> gathered;
-    for (Index* index : SharedSections()) {
-      const auto section = fields[index->section()];
+  void IndexFile(const WorldFile& file) {
+    const YamlValue root(file.root, file.path.native(), problems_);
+    FieldReader fields(root);
+    std::set<const Node*> indexed;
+    for (DefinitionIndex* index : SharedSections()) {
+      const auto section = fields.Get(index->section(), index->help());
       if (!section) continue;
-      gathered.insert(&section->node());
-      for (const Value& definition : section->Entries()) index->Add(definition);
+      indexed.insert(&section->node());
+      for (const YamlValue& definition : section->Entries()) index->Add(definition);
     }
-    const auto region = fields["region"];
-    const auto places = fields["places"];
+    const auto region = fields.Get("region", "The shard of this file's Places.");
+    const auto places = fields.Get(definitions_.places.section(), definitions_.places.help());
     if (region || places) {
       const std::string key = ReadRegion(region, file, root);
-      for (const Value& place : places ? places->Entries() : std::vector<Value>()) {
+      for (const YamlValue& place : EntriesOf(places)) {
         if (definitions_.places.Add(place)) region_of_place_[place.key()] = key;
       }
     }
-    if (places) gathered.insert(&places->node());
-    if (const auto v = fields["relationships"]) relationships_.push_back(*v);
-    ReadHead(fields, file);
+    if (places) indexed.insert(&places->node());
+    if (const auto v = fields.Get("relationships", "How kinds begin by feeling for each other."))
+      relationships_.push_back(*v);
+    ReadWorldKeys(fields, file);
 
-    // What stands under a misspelt `places`, or in a list, is not to be missed as well.
+    // Definitions under a misspelt `places`, or in a list, must not also be reported as unknown.
     for (const Node& section : file.root.children) {
-      const bool misshapen = gathered.contains(&section) && section.type == Node::Type::kList;
-      if (misshapen || !fields.Asked(section.key)) SkipKeys(section);
+      const bool is_list = indexed.contains(&section) && section.type == Node::Type::kList;
+      if (is_list || !fields.Asked(section.key)) SkipKeys(section);
     }
   }
 
@@ -192,44 +181,55 @@ class WorldReader {
     for (const Node& child : node.children) SkipKeys(child);
   }
 
-  void ReadHead(Fields& fields, const WorldFile& file) {
-    const auto field = [&](std::string_view key) -> std::optional<Value> {
-      const auto value = fields[key];
-      if (!value || &file == head_) return value;
+  void ReadWorldKeys(FieldReader& fields, const WorldFile& file) {
+    const auto field = [&](std::string_view key,
+                           std::string_view help) -> std::optional<YamlValue> {
+      const auto value = fields.Get(key, help);
+      if (!value || &file == main_file_) return value;
       value->Report(
           fmt::format("{} is for the whole world, and only one file may have it", Quote(key)),
           fmt::format("Keep it in {}. A region's name and credits go under `region`.",
-                      head_ == nullptr ? "world.yaml" : head_->path.native()));
+                      main_file_ == nullptr ? "world.yaml" : main_file_->path.native()));
       problems_.Skip(key);
       return std::nullopt;
     };
-    field("format");
-    if (const auto v = field("id")) world_.set_id(ReadWorldId(*v));
-    if (const auto v = field("name")) world_.set_name(v->Name());
-    if (const auto v = field("credits")) world_.set_credits(v->Prose());
-    if (const auto v = field("settings")) ReadSettings(*v, *world_.mutable_settings());
-    if (const auto v = field("actions")) ReadActionMinima(*v, definitions_, world_);
-    if (const auto v = field("confusions")) ReadConfusions(*v, world_);
-    if (const auto v = field("playable")) playable_ = v;
-    if (const auto v = field("removed")) removed_ = v;
+    field("format", "The version of this format. Only in world.yaml.");
+    if (const auto v =
+            field("id", "Keeps other games out of this world's store. Only in world.yaml."))
+      world_.set_id(ReadWorldId(*v));
+    if (const auto v = field("name", "The world's name. Only in world.yaml."))
+      world_.set_name(v->Name());
+    if (const auto v = field("credits", "Who made the world. Only in world.yaml."))
+      world_.set_credits(v->Prose());
+    if (const auto v = field("settings", "Only in world.yaml."))
+      ReadSettings(*v, *world_.mutable_settings());
+    if (const auto v = field("actions", "By verb, the least reception for each part of an action."))
+      ReadActionMinima(*v, definitions_, world_);
+    if (const auto v = field("confusions", "By property, values that are mistaken."))
+      ReadConfusions(*v, world_);
+    if (const auto v = field("playable", "What players can be. The first is the default."))
+      playable_ = v;
+    if (const auto v =
+            field("removed", "What becomes of stored entities whose Place or kind is gone."))
+      removed_ = v;
   }
 
-  std::string ReadRegion(const std::optional<Value>& value, const WorldFile& file,
-                         const Value& root) {
+  std::string ReadRegion(const std::optional<YamlValue>& value, const WorldFile& file,
+                         const YamlValue& root) {
     std::string key = file.path.stem();
-    std::optional<Value> name;
-    std::optional<Value> credits;
+    std::optional<YamlValue> name;
+    std::optional<YamlValue> credits;
     if (value && value->IsMap()) {
-      Fields fields(*value);
-      if (const auto v = fields["key"]) key = v->Name();
-      name = fields["name"];
-      credits = fields["credits"];
+      FieldReader fields(*value);
+      if (const auto v = fields.Get("key", "By default the file's name.")) key = v->Name();
+      name = fields.Get("name", "By default the key as a title.");
+      credits = fields.Get("credits", "Who made it.");
     } else if (value) {
       key = value->Name();
     }
     if (key.empty() || !CheckKey(key, value.value_or(root))) key = "region";
 
-    const auto agree = [&](const Value& written, const std::string& text, std::string& kept) {
+    const auto agree = [&](const YamlValue& written, const std::string& text, std::string& kept) {
       if (kept.empty()) kept = text;
       if (kept == text) return;
       written.Report(fmt::format("another file gives the region {} another {}", Quote(key),
@@ -260,16 +260,14 @@ class WorldReader {
     for (const auto& [key, definition] : definitions_.media.all()) {
       v1::Medium& medium = *world_.add_media();
       medium.set_key(key);
-      medium.set_near(kUsualNearMetres);
-      medium.set_falloff(kUsualFalloff);
-      if (const Node* built_in = FindChild(Prelude("media"), key)) {
-        TuneMedium({*built_in, kPreludeFile, problems_}, medium);
-      }
+      medium.set_near(kDefaultNearMetres);
+      medium.set_falloff(kDefaultFalloff);
+      if (const auto built_in = BuiltIn("media").Find(key)) TuneMedium(*built_in, medium);
       TuneMedium(definition, medium);
     }
   }
 
-  // Conditions and opportunities are written out wherever they are used, and only checked here.
+  // Conditions and opportunities are expanded wherever they are used, and only checked here.
   void ReadMinds() {
     for (const auto& [key, each] : definitions_.topics.all()) {
       const v1::Topic& topic = *world_.add_topics() = ReadTopic(each, definitions_);
@@ -283,79 +281,53 @@ class WorldReader {
       ReadOpportunity(each, definitions_);
   }
 
-  void ReadPlayables(Kinds& kinds, Populator& populator) {
-    const std::vector<Value> items = playable_ ? playable_->Items() : std::vector<Value>();
-    if (items.empty() && head_ != nullptr && !problems_.MayHaveSkipped("playable") &&
-        !problems_.MayHaveSkipped("start")) {
-      problems_.Add(playable_ ? playable_->source() : Source{head_->path.native(), 1},
-                    "the world has nothing that a player can be",
-                    "Add `playable: [{kind: human, start: PLACE}]`.");
+  void CheckSomethingIsPlayable() const {
+    if (!ItemsOf(playable_).empty() || main_file_ == nullptr ||
+        problems_.MayHaveSkipped("playable") || problems_.MayHaveSkipped("start")) {
+      return;
     }
-    std::set<std::string> played;
-    for (const Value& item : items) {
-      v1::Playable playable;
-      std::vector<Entry> kit;
-      Fields fields(item);
-      if (const auto v = fields.Require("kind")) playable.set_kind(definitions_.kinds.Resolve(*v));
-      if (const auto v = fields.Require("start"))
-        playable.set_start(definitions_.places.Resolve(*v));
-      if (const auto v = fields["kit"]) kit = ReadEntries(*v, definitions_.kinds);
-      const auto death = fields["death"];
-      if (death) *playable.mutable_death() = ReadAfterlife(*death, definitions_);
-      if (playable.kind().empty()) continue;
-
-      if (const FlatKind& flat = kinds.Use(playable.kind());
-          !flat.kind.creature() && !flat.doubtful) {
-        item.Report(
-            fmt::format("{} is not a creature, so nobody can play it", Quote(playable.kind())),
-            "Add `is: human` or `is: creature` to the kind.");
-      } else if (death && !flat.kind.has_life() && !flat.doubtful) {
-        death->Report(fmt::format("{} cannot die", Quote(playable.kind())),
-                      "Add `life: {}` to the kind, or remove `death`.");
-      }
-      if (!played.insert(playable.kind()).second) {
-        item.Report(fmt::format("{} is already playable", Quote(playable.kind())),
-                    "Players choose by kind, so define another that inherits from it.");
-      }
-      // Places are in the order of their keys.
-      const auto start =
-          std::ranges::lower_bound(world_.places(), playable.start(), {}, &v1::Place::key);
-      populator.Equip(kit, playable.start().empty() ? nullptr : &*start, item.source(), playable);
-      *world_.add_playable() = std::move(playable);
-    }
+    problems_.Add(playable_ ? playable_->source() : SourceLocation{main_file_->path.native(), 1},
+                  "the world has nothing that a player can be",
+                  "Add `playable: [{kind: human, start: PLACE}]`.");
   }
 
   v1::World& world_;
   Problems& problems_;
-  const WorldFile* head_ = nullptr;
+  const WorldFile* main_file_ = nullptr;
   Definitions definitions_;
   std::map<std::string, v1::Region> regions_;
   std::map<std::string, std::string> region_of_place_;
-  std::optional<Value> playable_;
-  std::optional<Value> removed_;
-  std::vector<Value> relationships_;
+  std::optional<YamlValue> playable_;
+  std::optional<YamlValue> removed_;
+  std::vector<YamlValue> relationships_;
 };
 
 }  // namespace
-}  // namespace umwelt::content
 
-namespace umwelt {
-
-LoadedWorld LoadWorld(const std::filesystem::path& folder) {
+LoadedWorld CompileWorld(const std::filesystem::path& folder, const FolderListing& listing,
+                         const std::vector<WorldFile>& files, Problems& problems) {
   LoadedWorld loaded;
-  content::Problems problems;
-  const content::FolderListing listing = content::ListFolder(folder, problems);
-  const std::vector<content::WorldFile> files = content::ReadFolder(folder, listing, problems);
-  const content::WorldScripts scripts(folder, listing, loaded.world, problems);
-  content::WorldReader reader(loaded.world, scripts, problems);
+  const WorldScripts scripts(folder, listing, loaded.world, problems);
+  WorldReader reader(loaded.world, scripts, problems);
   if (!files.empty()) reader.Read(folder, files);
   loaded.written_kinds = reader.CountWrittenKinds();
   loaded.problems = problems.List();
   return loaded;
 }
 
+}  // namespace umwelt::content
+
+namespace umwelt {
+
+LoadedWorld LoadWorld(const std::filesystem::path& folder) {
+  content::Problems problems;
+  const content::FolderListing listing = content::ListFolder(folder, problems);
+  return content::CompileWorld(folder, listing, content::ReadFolder(folder, listing, problems),
+                               problems);
+}
+
 std::string Describe(const v1::Problem& problem) {
-  std::string text = content::Cite({problem.file(), static_cast<int>(problem.line())});
+  std::string text = content::FormatLocation({problem.file(), static_cast<int>(problem.line())});
   text += ": " + problem.message();
   if (!problem.remedy().empty()) text += "\n  " + problem.remedy();
   return text;

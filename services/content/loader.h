@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "services/content/yaml/folder.h"
 #include "umwelt/v1/report.pb.h"
 #include "umwelt/v1/world.pb.h"
 
@@ -14,9 +15,9 @@ namespace umwelt {
 inline constexpr int kWorldFormat = 1;
 
 struct LoadedWorld {
-  // Fit to run only if there are no problems. The same files always give the same world.
+  // Usable only if there are no problems. The same files always give the same world.
   v1::World world;
-  // All of them, by file and line.
+  // Sorted by file and line.
   std::vector<v1::Problem> problems;
   // How many kinds the files define, besides replacements for the built-in bases.
   int written_kinds = 0;
@@ -30,4 +31,11 @@ std::string Describe(const v1::Problem& problem);
 // Built-in kinds and those of doors are not counted.
 v1::CheckReport MakeCheckReport(const LoadedWorld& loaded);
 
+namespace content {
+
+// The second half of LoadWorld, for files that are parsed already.
+LoadedWorld CompileWorld(const std::filesystem::path& folder, const FolderListing& listing,
+                         const std::vector<WorldFile>& files, Problems& problems);
+
+}  // namespace content
 }  // namespace umwelt

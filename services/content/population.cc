@@ -21,29 +21,29 @@ void Populator::CheckKinds(Kinds& kinds, Problems& problems) {
   Populator trial(kinds, problems);
   for (const auto& [key, flat] : kinds.all()) {
     if (flat.contents.empty()) continue;
-    if (!flat.kind.container() && !flat.kind.creature() && !flat.doubtful && !flat.has_heirs) {
+    if (!flat.kind.container() && !flat.kind.creature() && !flat.has_errors && !flat.has_subtypes) {
       problems.Add(flat.source, fmt::format("{} has contents, but is no container", Quote(key)),
                    "Add `container: true`, or remove the contents.");
     }
     Holder holder{.contents = kinds.ContentsOf(key), .depth = 2};
-    // Its heirs may be the ones to give it a size.
-    if (!flat.has_heirs) Embody(flat, holder);
+    // A base kind may leave its size to its subtypes.
+    if (!flat.has_subtypes) InitBody(flat, holder);
     trial.Fill(flat, {}, holder);
   }
 }
 
-void Populator::Populate(std::span<const Entry> entries, v1::Place& place) {
+void Populator::Populate(std::span<const PopulationEntry> entries, v1::Place& place) {
   Holder holder{.contents = *place.mutable_population()};
   holder.key = place.key();
   holder.body.emplace(place.bulk());
-  for (const Entry& entry : entries) Add(entry, holder);
+  for (const PopulationEntry& entry : entries) Add(entry, holder);
 }
 
-void Populator::Equip(std::span<const Entry> kit, const v1::Place* start, Source source,
-                      v1::Playable& playable) {
+void Populator::FillKit(std::span<const PopulationEntry> kit, const v1::Place* start,
+                        SourceLocation source, v1::Playable& playable) {
   Holder holder{.contents = *playable.mutable_kit(), .depth = 2, .in_kit = true};
   const FlatKind& flat = kinds_.Use(playable.kind());
-  Embody(flat, holder);
+  InitBody(flat, holder);
   Fill(flat, kit, holder);
   CheckParts();
   if (start == nullptr) return;
@@ -99,22 +99,22 @@ void Populator::CheckParts() {
   }
 }
 
-void Populator::Fill(const FlatKind& flat, std::span<const Entry> extra, Holder& holder) {
+void Populator::Fill(const FlatKind& flat, std::span<const PopulationEntry> extra, Holder& holder) {
   holder.creature = flat.kind.creature();
   filling_.push_back(flat.kind.key());
-  for (const Entry& entry : flat.contents) Add(entry, holder);
+  for (const PopulationEntry& entry : flat.contents) Add(entry, holder);
   filling_.pop_back();
-  for (const Entry& entry : extra) Add(entry, holder);
+  for (const PopulationEntry& entry : extra) Add(entry, holder);
 }
 
-void Populator::Add(const Entry& entry, Holder& holder) {
+void Populator::Add(const PopulationEntry& entry, Holder& holder) {
   const std::string& key = entry.pattern.kind();
   const FlatKind& flat = kinds_.Use(key);
-  const size_t unadmitted = problems_.tally();
-  const bool admitted = placed_ <= kMaxPlacements && Admit(entry, flat, holder);
-  // What is wrong with this entry is not to be reported again as a misfit.
-  if (holder.depth > 1 && (!admitted || problems_.tally() > unadmitted)) holder.body.reset();
-  if (!admitted) return;
+  const size_t problems_before = problems_.count();
+  const bool valid = placed_ <= kMaxPlacements && CheckEntry(entry, flat, holder);
+  // An invalid entry must not be reported again as not fitting.
+  if (holder.depth > 1 && (!valid || problems_.count() > problems_before)) holder.body.reset();
+  if (!valid) return;
   for (int n = 1; n <= entry.count && placed_ <= kMaxPlacements; ++n) {
     if (++placed_ > kMaxPlacements) {
       problems_.Add(entry.source,
@@ -142,17 +142,18 @@ void Populator::Add(const Entry& entry, Holder& holder) {
                   holder.in_kit, holder.respawns || placement.respawn_ms() != 0};
     if (!placement.channel().empty())
       channels_[placement.channel()].push_back({entry.source, &flat.kind});
-    const size_t before = problems_.tally();
-    Embody(flat, inside);
+    const size_t before = problems_.count();
+    InitBody(flat, inside);
     if (inside.body && inside.body->size().fluid != nullptr && placement.amount() > 0)
       inside.body->SetAmount(placement.amount());
     Fill(flat, entry.contents, inside);
-    // Its twins would only find the same faults.
-    if (problems_.tally() > before || !Pack(inside, entry.source, holder)) return;
+    // Further copies of the entry would only repeat the problems.
+    if (problems_.count() > before || !Pack(inside, entry.source, holder)) return;
   }
 }
 
-bool Populator::Admit(const Entry& entry, const FlatKind& flat, const Holder& holder) {
+bool Populator::CheckEntry(const PopulationEntry& entry, const FlatKind& flat,
+                           const Holder& holder) {
   const v1::Kind& kind = flat.kind;
   const auto forbid = [&](bool found, std::string_view fault, const char* remedy) {
     if (found) problems_.Add(entry.source, fmt::format("{} {}", Quote(kind.key()), fault), remedy);
@@ -171,34 +172,34 @@ bool Populator::Admit(const Entry& entry, const FlatKind& flat, const Holder& ho
          "Remove `respawn`, here and from whatever holds it.");
   forbid(entry.pattern.worn() && !holder.creature, "is worn, but not by a creature",
          "Remove `worn`.");
-  if (!flat.doubtful) {
+  if (!flat.has_errors) {
     forbid(part && kind.relays().empty(), "is on a channel, but relays nothing",
            "Add `relays` to its kind.");
     forbid(entry.pattern.worn() && !kind.wearable(), "cannot be worn",
            "Add `wearable: true` to its kind.");
     forbid(entry.pattern.amount() > 0 && !bulk::IsFluid(kind.bulk()),
            "is no liquid or gas, so it has no `amount`", "Use `count`.");
-    const bool filled = !entry.contents.empty() || (flat.has_heirs && !flat.contents.empty());
+    const bool filled = !entry.contents.empty() || (flat.has_subtypes && !flat.contents.empty());
     forbid(filled && !kind.container() && !kind.creature(), "has contents, but is no container",
            "Add `container: true` to its kind, or remove the contents.");
     forbid(entry.pattern.closure() != v1::CLOSURE_UNSPECIFIED &&
                kind.closure() == v1::CLOSURE_UNSPECIFIED,
            "has no lid to open, close or lock", "Give its kind a `state`, or remove this one.");
   }
-  return !ClosesLoop(entry) &&
+  return !IsInsideItself(entry) &&
          !forbid(holder.depth > kMaxContainmentDepth,
                  fmt::format("is nested more than {} deep", kMaxContainmentDepth),
                  "Put fewer things inside one another.");
 }
 
-void Populator::Embody(const FlatKind& flat, Holder& holder) {
+void Populator::InitBody(const FlatKind& flat, Holder& holder) {
   holder.key = flat.kind.key();
-  if (!flat.doubtful) holder.body.emplace(flat.kind.bulk());
+  if (!flat.has_errors) holder.body.emplace(flat.kind.bulk());
 }
 
-// Counts a thing, with all that it has been filled with, as in the holder, if it fits.
-bool Populator::Pack(const Holder& thing, Source source, Holder& holder) {
-  // Contents in what can hold none have been reported as that.
+// Adds a thing and its contents to the holder's load. If it does not fit, reports that.
+bool Populator::Pack(const Holder& thing, SourceLocation source, Holder& holder) {
+  // Contents in a thing that holds nothing have been reported already.
   if (!thing.body || !holder.body || holder.body->role() == v1::Bulk::ROLE_UNSPECIFIED ||
       holder.body->role() == v1::Bulk::ROLE_SEAT) {
     return true;
@@ -219,7 +220,7 @@ bool Populator::Pack(const Holder& thing, Source source, Holder& holder) {
   return false;
 }
 
-bool Populator::ClosesLoop(const Entry& entry) {
+bool Populator::IsInsideItself(const PopulationEntry& entry) {
   const std::string& key = entry.pattern.kind();
   const auto first = std::ranges::find(filling_, key);
   if (first == filling_.end()) return false;

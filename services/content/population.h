@@ -18,30 +18,30 @@ class Populator {
  public:
   Populator(Kinds& kinds, Problems& problems) : kinds_(kinds), problems_(problems) {}
 
-  // Finds the faults in every kind's own contents, whether or not any of that kind is placed, and
-  // writes those contents into the kind.
+  // Checks every kind's own contents, even if the kind is never placed, and writes them into the
+  // kind.
   static void CheckKinds(Kinds& kinds, Problems& problems);
 
-  void Populate(std::span<const Entry> entries, v1::Place& place);
-  // After the last Place.
+  void Populate(std::span<const PopulationEntry> entries, v1::Place& place);
+  // Call this after the last Place.
   void CheckChannels(const v1::World& world);
   // `start` is null if it is unknown, and `source` is where the playable is written.
-  void Equip(std::span<const Entry> kit, const v1::Place* start, Source source,
-             v1::Playable& playable);
+  void FillKit(std::span<const PopulationEntry> kit, const v1::Place* start, SourceLocation source,
+               v1::Playable& playable);
 
  private:
-  // What is being filled.
+  // The Place or thing that is being filled.
   struct Holder {
     Repeated<v1::Placement>& contents;
-    // Of its contents' ids.
+    // The prefix of the contents' ids.
     std::string prefix;
-    // Of its contents.
+    // How deep the contents are nested.
     int depth = 1;
     bool in_kit = false;
-    // It, or something that holds it, does.
+    // The holder, or something that holds it, respawns.
     bool respawns = false;
     bool creature = false;
-    // Its kind's or its Place's, and its bulk so far. That is absent if it is in doubt.
+    // The key of the holder's kind or Place, and its bulk so far, which is absent after an error.
     std::string key;
     std::optional<bulk::Body> body;
     std::map<std::string, int> numbers;
@@ -49,18 +49,18 @@ class Populator {
   };
 
   struct Part {
-    Source source;
+    SourceLocation source;
     const v1::Kind* kind;
   };
 
   void CheckParts();
   void CheckReceived(const std::string& channel, const Part& part);
-  void Fill(const FlatKind& flat, std::span<const Entry> extra, Holder& holder);
-  void Add(const Entry& entry, Holder& holder);
-  bool Admit(const Entry& entry, const FlatKind& flat, const Holder& holder);
-  bool ClosesLoop(const Entry& entry);
-  static void Embody(const FlatKind& flat, Holder& holder);
-  bool Pack(const Holder& thing, Source source, Holder& holder);
+  void Fill(const FlatKind& flat, std::span<const PopulationEntry> extra, Holder& holder);
+  void Add(const PopulationEntry& entry, Holder& holder);
+  bool CheckEntry(const PopulationEntry& entry, const FlatKind& flat, const Holder& holder);
+  bool IsInsideItself(const PopulationEntry& entry);
+  static void InitBody(const FlatKind& flat, Holder& holder);
+  bool Pack(const Holder& thing, SourceLocation source, Holder& holder);
 
   Kinds& kinds_;
   Problems& problems_;

@@ -5,7 +5,7 @@
 
 namespace umwelt::content {
 
-void ReadRemoved(const Value& value, const Definitions& definitions, Kinds& kinds,
+void ReadRemoved(const YamlValue& value, const Definitions& definitions, Kinds& kinds,
                  v1::Removed& removed);
 
 }  // namespace umwelt::content

@@ -18,13 +18,13 @@ std::string_view IndefiniteArticle(std::string_view phrase);
 // In words up to twelve, then in digits: "2,000".
 std::string NumberWord(size_t number);
 
-// "third" for 3. It must be from 1 to 19.
+// "third" for 3. `number` must be from 1 to 19.
 std::string_view OrdinalWord(size_t number);
 
 struct WrittenNumber {
-  // From 1. One too large to hold is the largest that can be.
+  // From 1. A number that is too large becomes the maximum.
   size_t value = 0;
-  // How many words it takes. Zero if they do not begin with a number.
+  // How many words the number takes. Zero if they do not begin with a number.
   size_t words = 0;
 };
 

@@ -25,7 +25,7 @@ icu::UnicodeString ToUnicode(std::string_view text) {
 
 bool IsAsciiDigit(UChar32 c) { return c >= '0' && c <= '9'; }
 
-// All that Fold does, but for accents.
+// Like Fold, but keeps accents.
 std::string FoldCase(std::string_view text) {
   if (IsAscii(text)) return Lowercase(text);
   std::string prepared;
@@ -76,7 +76,7 @@ bool EndsClause(UChar32 c) {
   return c == U'…' || u_hasBinaryProperty(c, UCHAR_TERMINAL_PUNCTUATION) != 0;
 }
 
-bool PartsWords(UChar32 c) {
+bool SeparatesWords(UChar32 c) {
   return u_isUWhiteSpace(c) != 0 || EndsClause(c) ||
          u_hasBinaryProperty(c, UCHAR_QUOTATION_MARK) != 0 ||
          (U_GET_GC_MASK(c) & (U_GC_PS_MASK | U_GC_PE_MASK)) != 0;
@@ -96,7 +96,7 @@ std::vector<NameWord> SplitFolded(std::string_view text) {
     const bool in_number = before_digit && (after_digit ? EndsClause(c) : word.empty() && c == '.');
     const bool dash = u_hasBinaryProperty(c, UCHAR_DASH) != 0;
     const bool comma = c == ',' || c == ';' || c == U'、' || c == U'،';
-    const bool separator = dash || c == '&' || PartsWords(c);
+    const bool separator = dash || c == '&' || SeparatesWords(c);
     if (in_number || !separator) {
       AppendCodePoint(c, word);
     } else if (dash && !word.empty()) {

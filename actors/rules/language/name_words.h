@@ -19,15 +19,15 @@ struct NameWord {
   std::string plain;
   // The same with its accents, which tell "résumé" from "resume" where there are both.
   std::string accented;
-  // A hyphen joins it to the next.
+  // A hyphen joins this word to the next.
   bool hyphenated = false;
 };
 
 using NameWords = std::span<const NameWord>;
 
-// Blanks, hyphens, brackets, quotes and a sentence's punctuation part words, and apostrophes are
-// left out. A comma is the word ",", "&" is "and", and a dash before a word is "-". A number keeps
-// what is within it ("1,000", "1.5"), and the dot that makes it an ordinal ("2.loaf").
+// Splits at blanks, hyphens, brackets, quotes and punctuation, and drops apostrophes. A comma is
+// the word ",", "&" is "and", and a dash before a word is "-". A number keeps its inner marks
+// ("1,000", "1.5"), and the dot that makes it an ordinal ("2.loaf").
 std::vector<NameWord> SplitName(std::string_view text);
 
 }  // namespace umwelt

@@ -35,7 +35,7 @@ struct Multiplier {
 constexpr auto kMultipliers = std::to_array<Multiplier>(
     {{"dozen", 12}, {"hundred", 100}, {"thousand", 1000}, {"million", 1'000'000}});
 
-// Zero if it is not there.
+// Zero if `word` is not among `words`.
 size_t IndexOfWord(std::span<const std::string_view> words, std::string_view word) {
   const auto found = std::ranges::find(words, word);
   return found == words.end() ? 0 : found - words.begin();
@@ -58,7 +58,7 @@ size_t ValueOfDigits(std::string_view word) {
   return parsed.ec == std::errc::result_out_of_range ? std::numeric_limits<size_t>::max() : value;
 }
 
-// One that is below a hundred, in words. `units` are the cardinals or the ordinals.
+// A number below a hundred, in words. `units` are the cardinals or the ordinals.
 WrittenNumber LeadingSmallNumber(std::span<const std::string_view> words,
                                  std::span<const std::string_view> units) {
   if (words.empty()) return {};
@@ -69,7 +69,7 @@ WrittenNumber LeadingSmallNumber(std::span<const std::string_view> words,
   return tens > 0 && units.data() == kCardinals.data() ? WrittenNumber{tens, 1} : WrittenNumber{};
 }
 
-// One that has no multiplier beyond the first `count`.
+// A number that uses only the first `count` of kMultipliers.
 WrittenNumber LeadingNumberBelow(std::span<const std::string_view> words, size_t count) {
   if (words.empty()) return {};
   if (count == 0) {

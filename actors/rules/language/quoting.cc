@@ -130,7 +130,7 @@ std::string Quoted(std::string_view words) {
 }
 
 std::string NameToPassOn(std::string_view name, bool creature) {
-  // It may have been passed on before.
+  // The name may be in quotes already, from an earlier call.
   if (name.size() > 2 && name.starts_with('"') && name.ends_with('"'))
     return Quoted(name.substr(1, name.size() - 2));
   std::string capitalized = Capitalize(name);

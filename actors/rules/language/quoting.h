@@ -14,8 +14,8 @@ int QuoteStrokes(int32_t c);
 // so the quotation cannot seem to end early.
 std::string Quoted(std::string_view words);
 
-// A name as one player may teach it to others, for whom it then stands in narration. It is put in
-// quotes unless it is a creature's and reads as nothing but a name: "Ann gives a gem to you" must
+// A name that one player teaches to others, as it will appear in their narration. It is put in
+// quotes unless it is a creature's and can only be read as a name: "Ann gives a gem to you" must
 // not be about a pebble that Ann has named "a gem".
 std::string NameToPassOn(std::string_view name, bool creature);
 

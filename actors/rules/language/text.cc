@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
@@ -13,10 +14,17 @@ constexpr UChar32 kByteOrderMark = 0xFEFF;
 constexpr UChar32 kNoBreakSpace = 0xA0;
 constexpr UChar32 kReplacementCharacter = 0xFFFD;
 
-bool IsBlankOrUnsafe(UChar32 c) {
-  constexpr uint32_t kBreaks = U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
-  return c <= ' ' || c == kNoBreakSpace || c == kByteOrderMark ||
-         (U_GET_GC_MASK(c) & kBreaks) != 0 || u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) != 0;
+// The one definition of what could command a terminal, break a line or reorder text.
+bool IsUnsafe(UChar32 c) {
+  if (c >= ' ' && c <= '~') return false;
+  constexpr uint32_t kControlsAndBreaks = U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
+  return (U_GET_GC_MASK(c) & kControlsAndBreaks) != 0 ||
+         u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL) != 0;
+}
+
+// Tabs, newlines, and the marks that right-to-left prose needs (U+200E, U+200F and U+061C).
+bool IsAllowedInFiles(UChar32 c) {
+  return c == '\t' || c == '\n' || c == 0x200E || c == 0x200F || c == 0x061C;
 }
 
 bool IsWhiteSpace(UChar32 c) { return u_isUWhiteSpace(c) != 0; }
@@ -62,7 +70,7 @@ std::string Sanitize(std::string_view text) {
   bool blank = false;
   while (!text.empty()) {
     const UChar32 c = TakeCodePoint(text);
-    if (IsBlankOrUnsafe(c)) {
+    if (c <= ' ' || c == kNoBreakSpace || c == kByteOrderMark || IsUnsafe(c)) {
       blank = !out.empty();
       continue;
     }
@@ -71,6 +79,22 @@ std::string Sanitize(std::string_view text) {
     AppendCodePoint(c, out);
   }
   return out;
+}
+
+std::optional<char32_t> RemoveControls(std::string& text) {
+  std::optional<char32_t> first;
+  std::string kept;
+  for (std::string_view rest = text; !rest.empty();) {
+    const std::string_view from = rest;
+    const UChar32 c = TakeCodePoint(rest);
+    if (c < 0 || !IsUnsafe(c) || IsAllowedInFiles(c)) {
+      kept += from.substr(0, from.size() - rest.size());
+    } else if (!first) {
+      first = c;
+    }
+  }
+  text = std::move(kept);
+  return first;
 }
 
 std::string Lowercase(std::string_view text) {

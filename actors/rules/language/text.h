@@ -2,15 +2,17 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 namespace umwelt {
 
-// Takes one code point off the front of `text`, which has some. It is negative for invalid bytes.
+// Takes one code point off the front of `text`, which must not be empty. Negative for invalid
+// bytes.
 int32_t TakeCodePoint(std::string_view& text);
-// A negative one becomes U+FFFD.
+// A negative code point becomes U+FFFD.
 void AppendCodePoint(int32_t c, std::string& out);
 
 bool IsAscii(std::string_view text);
@@ -21,6 +23,10 @@ bool HasLetterOrDigit(std::string_view text);
 // marks that reorder text become blanks, as do invalid bytes; then blanks are squeezed and trimmed.
 std::string Sanitize(std::string_view text);
 
+// For the text of a file, whose layout must be kept. Removes the characters that Sanitize finds
+// unsafe, and returns the first. Tabs, newlines, direction marks and invalid bytes stay.
+std::optional<char32_t> RemoveControls(std::string& text);
+
 // Letter by letter, in any script. To compare what people type, see Fold in name_words.h.
 std::string Lowercase(std::string_view text);
 std::string Capitalize(std::string_view text);
@@ -30,7 +36,7 @@ inline std::string WordOf(std::string_view enumerator) {
   return Lowercase(enumerator.substr(enumerator.find('_') + 1));
 }
 
-// Both go by all of Unicode's white space.
+// Both recognize all of Unicode's white space.
 std::string_view Trim(std::string_view text);
 std::vector<std::string> SplitWords(std::string_view text);
 

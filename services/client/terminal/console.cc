@@ -25,7 +25,7 @@ constexpr size_t kMaxLineBytes = 64 << 10;
 constexpr int kHistoryLines = 1000;
 constexpr std::wstring_view kPrompt = L"> ";
 
-// One at a time, so that no input is ever held where poll cannot see it.
+// Reads without a buffer, so that no input is ever held where poll cannot see it.
 std::optional<char> ReadByte(int descriptor) {
   char byte = 0;
   ssize_t count = 0;
@@ -58,8 +58,8 @@ class PlainConsole final : public Console {
   bool at_end_ = false;
 };
 
-// libedit asks for each key through a function of ours, which is where the game's lines get shown.
-// So one thread does everything, and the editor needs no lock.
+// libedit reads each key through our callback, which shows the game's output while it waits. So one
+// thread does everything, and the editor needs no lock.
 class EditingConsole final : public Console {
  public:
   explicit EditingConsole(AwaitInput await) : await_(std::move(await)) {
@@ -69,7 +69,7 @@ class EditingConsole final : public Console {
     el_set(editor_.get(), EL_CLIENTDATA, this);
     el_set(editor_.get(), EL_EDITOR, "emacs");
     el_set(editor_.get(), EL_HIST, history, history_.get());
-    // It restores the terminal before a signal takes its course.
+    // Has libedit restore the terminal before a signal is handled.
     el_set(editor_.get(), EL_SIGNAL, 1);
     el_set(editor_.get(), EL_BIND, "^W", "ed-delete-prev-word", nullptr);
     el_set(editor_.get(), EL_BIND, "^R", "em-inc-search-prev", nullptr);

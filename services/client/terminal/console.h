@@ -1,4 +1,4 @@
-// Where a player's lines come from, and where the game's go.
+// The terminal client's input and output.
 #pragma once
 
 #include <cstddef>

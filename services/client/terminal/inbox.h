@@ -22,7 +22,8 @@ class TerminalInbox {
   // Readable while there is work.
   int descriptor() const { return descriptor_; }
 
-  // Blocks while the inbox is full, so that output that nobody reads makes a slow reader of us.
+  // Blocks while the inbox is full, so that the server sees a slow reader if nobody reads our
+  // output.
   void Put(std::function<void()> work) {
     std::unique_lock lock(mutex_);
     emptied_.wait(lock, [&] { return work_.size() < kCapacity; });

@@ -24,22 +24,24 @@
 namespace umwelt {
 namespace {
 
-// A person can give up for themselves, but a script must not hang.
+// A person can press Ctrl-C, but a script must not hang.
 constexpr std::chrono::seconds kScriptResumeTimeout{30};
 constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
-std::string_view Variable(const char* name) {
+std::string_view EnvironmentVariable(const char* name) {
   const char* value = std::getenv(name);
   return value == nullptr ? "" : value;
 }
 
-bool IsCapableTerminal() { return isatty(STDOUT_FILENO) != 0 && Variable("TERM") != "dumb"; }
+bool IsCapableTerminal() {
+  return isatty(STDOUT_FILENO) != 0 && EnvironmentVariable("TERM") != "dumb";
+}
 
 void PrepareProcess() {
   // The game is in UTF-8 regardless, and in the C locale libedit would drop every accent.
   std::setlocale(LC_CTYPE, "");
   if (std::string_view(nl_langinfo(CODESET)) != "UTF-8") std::setlocale(LC_CTYPE, "C.UTF-8");
-  // libedit's handler could run on any thread. The console looks at the size for itself.
+  // libedit's SIGWINCH handler could run on any thread. The console polls the size instead.
   sigset_t resize;
   sigemptyset(&resize);
   sigaddset(&resize, SIGWINCH);
@@ -74,13 +76,14 @@ absl::Status Authenticate(TerminalOptions& options) {
   return token.status();
 }
 
-// All of it runs on the calling thread. The Player's thread only fills the inbox.
+// Runs on the calling thread. The Player's thread only fills the inbox.
 class TerminalGame {
  public:
   explicit TerminalGame(const TerminalOptions& options)
       : options_(options),
         editing_(isatty(STDIN_FILENO) != 0 && IsCapableTerminal() && !options.print_frame),
-        transcript_(options.colour && IsCapableTerminal() && Variable("NO_COLOR").empty()),
+        transcript_(options.colour && IsCapableTerminal() &&
+                    EnvironmentVariable("NO_COLOR").empty()),
         console_(
             (editing_ ? NewEditingConsole : NewPlainConsole)([this] { return AwaitInput(); })) {}
 
@@ -96,7 +99,7 @@ class TerminalGame {
     if (!editing_) Await([&] { return viewed_; });
     while (!end_) {
       const std::optional<std::string> line = console_->ReadLine();
-      if (!line || !Enter(*line, **player)) break;
+      if (!line || !SubmitLine(*line, **player)) break;
     }
     if (end_) return *end_;
     (*player)->Leave();
@@ -113,7 +116,7 @@ class TerminalGame {
             [this](const absl::Status&) {
               inbox_.Put([this] {
                 interrupted_ = true;
-                Tell("The connection is lost. Reconnecting...", Tone::kNotice);
+                ShowOwnMessage("The connection is lost. Reconnecting...", Tone::kNotice);
               });
             },
         .ended =
@@ -121,17 +124,17 @@ class TerminalGame {
   }
 
   // Returns whether to go on.
-  bool Enter(std::string_view line, Player& player) {
+  bool SubmitLine(std::string_view line, Player& player) {
     if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     line = Trim(line);
     if (line.empty()) return true;
     // A terminal has already shown what was typed on it.
     const bool shown = isatty(STDIN_FILENO) != 0 && isatty(STDOUT_FILENO) != 0;
-    if (!shown && !options_.print_frame) Tell(fmt::format("> {}", line), Tone::kPlain);
+    if (!shown && !options_.print_frame) ShowOwnMessage(fmt::format("> {}", line), Tone::kPlain);
     if (Lowercase(line) == "quit") return false;
 
     if (const absl::Status sent = player.Send(std::string(line)); !sent.ok()) {
-      Tell(Capitalize(std::string(sent.message())) + ".", Tone::kRefusal);
+      ShowOwnMessage(Capitalize(std::string(sent.message())) + ".", Tone::kRefusal);
       return true;
     }
     ++unanswered_;
@@ -143,7 +146,7 @@ class TerminalGame {
     unanswered_ -= frame.results_size();
     for (const v1::Percept& percept : frame.percepts()) viewed_ |= percept.view().last();
     if (frame.has_welcome() && std::exchange(interrupted_, false))
-      Tell("Reconnected.", Tone::kNotice);
+      ShowOwnMessage("Reconnected.", Tone::kNotice);
     if (options_.print_frame) {
       options_.print_frame(frame);
       return;
@@ -152,8 +155,8 @@ class TerminalGame {
     console_->Show(transcript_.Render(frame));
   }
 
-  // For the client's own words.
-  void Tell(std::string_view text, Tone tone) {
+  // Shows a message of the client's own.
+  void ShowOwnMessage(std::string_view text, Tone tone) {
     if (options_.print_frame) {
       std::cerr << text << '\n';
     } else {
@@ -198,7 +201,7 @@ absl::Status PlayInTerminal(TerminalOptions options) {
   PrepareProcess();
   absl::Status status = Authenticate(options);
   if (status.ok()) status = TerminalGame(options).Run();
-  // The words may be the server's.
+  // The message may come from the server.
   return {status.code(), Sanitize(std::string(status.message()))};
 }
 

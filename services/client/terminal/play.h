@@ -14,12 +14,12 @@ namespace umwelt {
 
 struct TerminalOptions {
   Endpoint endpoint;
-  // With neither a password nor a token, it asks for a password.
+  // With neither a password nor a token, the client asks for a password.
   Login login;
   std::string token;
-  // Even so, there is none if the output is not a terminal, or NO_COLOR is set.
+  // Ignored if the output is not a terminal, or NO_COLOR is set.
   bool colour = true;
-  // If set, it gets each frame, and nothing else goes to standard output.
+  // If set, this gets each frame, and nothing else goes to standard output.
   std::function<void(const v1::PlayResponse&)> print_frame;
 };
 

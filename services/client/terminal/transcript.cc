@@ -18,7 +18,7 @@ namespace {
 // Far more than a sensory memory holds.
 constexpr size_t kRememberedEvents = 2048;
 
-// Of the later rows of what somebody said, or a player could make one look like a line of its own.
+// Wrapped speech is indented, or a player could make a row look like a line of its own.
 constexpr size_t kSpeechIndent = 2;
 
 // The terminal's code for each Tone.
@@ -31,25 +31,26 @@ std::vector<std::string_view> SplitAt(char separator, std::string_view text) {
   return parts;
 }
 
-size_t ColumnsOfUtf8(const std::string& text) {
-  std::wstring wide(text.size(), L'\0');
-  const size_t length = std::mbstowcs(wide.data(), text.c_str(), wide.size());
-  return length > wide.size() ? text.size() : ColumnsOf(std::wstring_view(wide).substr(0, length));
+size_t ColumnsOfCodePoint(wchar_t c) { return static_cast<size_t>(std::abs(wcwidth(c))); }
+
+size_t ColumnsOfUtf8(std::string_view text) {
+  size_t columns = 0;
+  while (!text.empty()) columns += ColumnsOfCodePoint(TakeCodePoint(text));
+  return columns;
 }
 
-// Cuts a word that is wider than that, where the terminal would otherwise break it.
+// Cuts a word that is wider than `columns`, where the terminal would otherwise break it.
 std::vector<std::string> CutToWidth(std::string_view word, size_t columns) {
   std::vector<std::string> pieces(1);
   size_t used = 0;
   while (!word.empty()) {
-    std::string envelope;
-    AppendCodePoint(TakeCodePoint(word), envelope);
-    const size_t width = ColumnsOfUtf8(envelope);
+    const int32_t c = TakeCodePoint(word);
+    const size_t width = ColumnsOfCodePoint(c);
     if (used > 0 && used + width > columns) {
       pieces.emplace_back();
       used = 0;
     }
-    pieces.back() += envelope;
+    AppendCodePoint(c, pieces.back());
     used += width;
   }
   return pieces;
@@ -80,7 +81,7 @@ std::vector<std::string> Wrap(std::string_view line, size_t columns, size_t inde
   return rows;
 }
 
-// It leaves out handles and strengths, which may differ when the event is recalled.
+// Leaves out handles and strengths, which may differ when the event is recalled.
 size_t EventHash(const v1::Percept& percept) {
   const v1::Event& event = percept.event();
   return std::hash<std::string>()(fmt::format("{}\n{}\n{}\n{}", percept.time_ms(), event.verb(),
@@ -93,7 +94,7 @@ bool HasWords(const v1::Percept& percept) {
   return spoken(percept.event()) || std::ranges::any_of(percept.description().events(), spoken);
 }
 
-// A close's message doubles as a gRPC status's, which is a bare phrase.
+// The message of a Closed is also that of a gRPC status, so it is a bare phrase.
 std::string AsSentence(const std::string& phrase) {
   const bool ended =
       phrase.empty() || std::string_view(".!?").find(phrase.back()) != std::string::npos;
@@ -104,7 +105,7 @@ std::string AsSentence(const std::string& phrase) {
 
 size_t ColumnsOf(std::wstring_view text) {
   size_t columns = 0;
-  for (const wchar_t c : text) columns += static_cast<size_t>(std::abs(wcwidth(c)));
+  for (const wchar_t c : text) columns += ColumnsOfCodePoint(c);
   return columns;
 }
 
@@ -115,7 +116,7 @@ std::string Transcript::Render(const v1::PlayResponse& frame) {
                        std::ranges::find(shown_events_, EventHash(percept)) != shown_events_.end();
     if (!again) out += RenderPercept(percept);
   }
-  // Only now, since two events of one frame may be alike.
+  // Recorded after rendering, since two events of one frame may be alike.
   for (const v1::Percept& percept : frame.percepts()) {
     if (percept.has_event()) shown_events_.push_back(EventHash(percept));
     if (shown_events_.size() > kRememberedEvents) shown_events_.pop_front();

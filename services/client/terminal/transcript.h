@@ -15,7 +15,7 @@ enum class Tone { kPlain, kPlaceName, kSpeech, kRefusal, kNotice };
 // How many cells of a terminal some text takes.
 size_t ColumnsOf(std::wstring_view text);
 
-// Whatever the server sends, what this returns has no control characters but its own.
+// Whatever the server sends, the output has no control characters but our own colours and newlines.
 class Transcript {
  public:
   explicit Transcript(bool colour) : colour_(colour) {}

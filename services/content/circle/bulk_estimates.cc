@@ -30,7 +30,7 @@ constexpr auto kDrinkKinds = std::to_array<std::string_view>(
     {"water", "beer", "wine", "beer", "beer", "liquor", "", "liquor", "liquor", "", "milk", "tea",
      "coffee", "", "", "water"});
 
-// Whatever has one of these words in its name. The first row that fits counts.
+// Applies to a mob with one of `words` in its name. The first matching row is used.
 struct BodyClue {
   std::string_view words;
   std::string_view shape;
@@ -62,7 +62,7 @@ constexpr auto kBodyClues = std::to_array<BodyClue>({
     {"sprite brownie imp quasit homunculus", "humanoid", 8},
 });
 
-// These scale what is not a person.
+// These words scale the mass of a mob that is not humanoid.
 constexpr std::string_view kLargeWords = "giant gigantic huge large";
 constexpr std::string_view kSmallWords = "baby small tiny young";
 constexpr double kSizeWordFactor = 5;
@@ -71,7 +71,7 @@ struct ThingClue {
   std::string_view words;
   std::string_view material;
   std::string_view shape;
-  // Zero if its mass tells.
+  // Zero to estimate the length from the mass.
   double metres = 0;
 };
 
@@ -201,7 +201,7 @@ v1::Bulk GuessObject(const Object& object, bool container) {
   guess.mutable_shape()->set_key(std::string(clue->shape));
   Guess(*guess.mutable_mass(), KgOf(object));
   if (!container) {
-    // A length that its weight could not be got into is no use.
+    // Ignore a length that is too short for the object's weight.
     const double matter = bulk::Estimate(guess).min_volume().value();
     if (clue->metres > 2 * std::cbrt(matter)) Guess(*guess.mutable_longest(), clue->metres);
     return guess;

@@ -9,7 +9,7 @@
 
 namespace umwelt::circle {
 
-// Each has just enough for bulk::Estimate to work out the rest.
+// Each result has just enough for bulk::Estimate to work out the rest.
 v1::Bulk GuessMob(const Mob& mob);
 v1::Bulk GuessObject(const Object& object, bool container);
 
@@ -18,7 +18,7 @@ bool IsVessel(const Object& object);
 
 // What a vessel begins with.
 struct Drink {
-  // A built-in kind, or empty if none is like it.
+  // A built-in kind, or empty if none is similar.
   std::string_view kind;
   double m3 = 0;
 };

@@ -12,19 +12,19 @@
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/core/limits.h"
 #include "services/content/circle/bulk_estimates.h"
-#include "services/content/definitions/bulk_keys.h"
+#include "services/content/settings.h"
 
 namespace umwelt::circle {
 namespace {
 
-// What is enlarged gets this much more than it needs, which also covers rounding.
-constexpr double kSpare = 1.1;
-// A room of the usual size and height, and how much of it may be filled.
+// The margin on an enlarged measure, which also covers rounding.
+constexpr double kMargin = 1.1;
+// The default size of a room, and how much of it may be filled.
 constexpr double kRoomMetres = 7;
 constexpr double kRoomHeightMetres = 3;
 constexpr double kRoomFill = 0.5;
 
-std::string Written(const v1::Measure& measure, std::string_view unit) {
+std::string MeasureText(const v1::Measure& measure, std::string_view unit) {
   return measure.value() > 0 ? fmt::format("{:.6g} {}", measure.value(), unit) : "";
 }
 
@@ -32,26 +32,26 @@ Yaml MapEstimates(const v1::Bulk& guess) {
   Yaml estimates = Yaml::Map(Yaml::Layout::kCompact)
                        .Set("material", guess.material().key())
                        .Set("shape", guess.shape().key())
-                       .Set("mass", Written(guess.mass(), "kg"))
-                       .Set("longest", Written(guess.longest(), "m"))
-                       .Set("capacity", Written(guess.capacity(), "m3"))
-                       .Set("max_weight", Written(guess.max_weight(), "kg"))
-                       .Set("max_depth", Written(guess.max_depth(), "m"));
+                       .Set("mass", MeasureText(guess.mass(), "kg"))
+                       .Set("longest", MeasureText(guess.longest(), "m"))
+                       .Set("capacity", MeasureText(guess.capacity(), "m3"))
+                       .Set("max_weight", MeasureText(guess.max_weight(), "kg"))
+                       .Set("max_depth", MeasureText(guess.max_depth(), "m"));
   if (!guess.entrances().empty())
-    estimates.Set("entrance", Written(guess.entrances(0).area(), "m2"));
+    estimates.Set("entrance", MeasureText(guess.entrances(0).area(), "m2"));
   if (guess.flexible().value()) estimates.Set("flexible", "true");
   if (guess.tight().value()) estimates.Set("tight", "true");
   return estimates;
 }
 
-// The numbers of objects that are put in their like, or by way of others: a in b here, b in a
-// there.
-std::vector<int> LoadedIntoThemselves(const Boot& boot) {
+// The objects that end up inside an object of the same number, directly or not: a in b here, and b
+// in a there.
+std::vector<int> LoadedIntoThemselves(const InitialState& initial) {
   std::map<int, std::set<int>> held;
-  for (const Boot::Thing& thing : boot.things) {
+  for (const InitialState::Thing& thing : initial.things) {
     if (thing.is_mob) continue;
     std::set<int>& inside = held[thing.number];
-    for (const size_t inner : thing.contents) inside.insert(boot.things[inner].number);
+    for (const size_t inner : thing.contents) inside.insert(initial.things[inner].number);
   }
   std::vector<int> found;
   for (const auto& [number, inside] : held) {
@@ -70,13 +70,13 @@ std::vector<int> LoadedIntoThemselves(const Boot& boot) {
 
 }  // namespace
 
-Fitting::Fitting(const Records& records, const Boot& boot, Warnings& warnings)
-    : records_(records), boot_(boot) {
+BulkFitter::BulkFitter(const Records& records, const InitialState& initial, Warnings& warnings)
+    : records_(records), initial_(initial) {
   for (const auto& [number, mob] : records.mobs)
     kinds_[{true, number}] = {.guess = GuessMob(mob), .source = mob.source};
   for (const auto& [number, object] : records.objects) {
     const bool container =
-        object.type == kTypeContainer || IsVessel(object) || boot.holders.contains(number);
+        object.type == kTypeContainer || IsVessel(object) || initial.holders.contains(number);
     kinds_[{false, number}] = {.guess = GuessObject(object, container), .source = object.source};
     if (object.weight_pounds <= 0)
       warnings.Count(object.source, "objects that weigh nothing get an estimated mass");
@@ -84,9 +84,9 @@ Fitting::Fitting(const Records& records, const Boot& boot, Warnings& warnings)
       warnings.Count(object.source, "vessels are empty, as no built-in liquid is like theirs");
     }
   }
-  // No rigid thing holds its like, however much it is enlarged.
-  for (const int number : LoadedIntoThemselves(boot)) {
-    Sized& kind = kinds_.at({false, number});
+  // A rigid thing never fits inside another of its kind, however much it is enlarged.
+  for (const int number : LoadedIntoThemselves(initial)) {
+    SizedKind& kind = kinds_.at({false, number});
     if (!bulk::Estimate(kind.guess).flexible().value()) kind.enlarged.insert("flexibility");
     kind.guess.mutable_flexible()->set_value(true);
   }
@@ -107,12 +107,12 @@ Fitting::Fitting(const Records& records, const Boot& boot, Warnings& warnings)
   }
 }
 
-void Fitting::Describe(const Mob& mob, Yaml& kind) const {
+void BulkFitter::Describe(const Mob& mob, Yaml& kind) const {
   kind.Set("estimates", MapEstimates(kinds_.at({true, mob.number}).guess));
 }
 
-void Fitting::Describe(const Object& object, Yaml& kind) const {
-  if (IsVessel(object) && !boot_.holders.contains(object.number)) kind.Set("container", "true");
+void BulkFitter::Describe(const Object& object, Yaml& kind) const {
+  if (IsVessel(object) && !initial_.holders.contains(object.number)) kind.Set("container", "true");
   kind.Set("estimates", MapEstimates(kinds_.at({false, object.number}).guess));
   if (const auto drink = DrinkIn(object); drink && !drink->kind.empty()) {
     const Yaml entry = Yaml::Map(Yaml::Layout::kCompact)
@@ -122,7 +122,7 @@ void Fitting::Describe(const Object& object, Yaml& kind) const {
   }
 }
 
-bool Fitting::SuitsKit(const Object& object) const {
+bool BulkFitter::SuitsKit(const Object& object) const {
   v1::Bulk person;
   person.set_role(v1::Bulk::ROLE_CREATURE);
   person = bulk::Estimate(person);
@@ -130,27 +130,28 @@ bool Fitting::SuitsKit(const Object& object) const {
   return 2 * size.kg() <= person.max_weight().value() && 2 * size.m3() <= person.capacity().value();
 }
 
-std::optional<int> Fitting::MetresOf(const Room& room) const {
+std::optional<int> BulkFitter::MetresOf(const Room& room) const {
   const auto filled = filled_.find(room.number);
   if (filled == filled_.end()) return std::nullopt;
   const double metres = std::ceil(std::sqrt(filled->second / kRoomFill / kRoomHeightMetres));
   return metres > kRoomMetres ? std::optional(static_cast<int>(metres)) : std::nullopt;
 }
 
-std::optional<double> Fitting::Doorway() const {
-  return widest_ > content::kUsualDoorwayM2 ? std::optional(RoundTo(2, kSpare * widest_))
-                                            : std::nullopt;
+std::optional<double> BulkFitter::Doorway() const {
+  return widest_ > content::DefaultSettings().doorway()
+             ? std::optional(RoundTo(2, kMargin * widest_))
+             : std::nullopt;
 }
 
-bool Fitting::EnlargeAll() {
+bool BulkFitter::EnlargeAll() {
   bool changed = false;
   widest_ = 0;
-  for (const auto& [room, things] : boot_.rooms) {
+  for (const auto& [room, things] : initial_.rooms) {
     double& filled = filled_[room] = 0;
     for (const size_t index : things) {
       const bulk::Size size = Pack(index, changed);
       filled += size.m3();
-      if (boot_.things[index].is_mob) widest_ = std::max(widest_, size.widest);
+      if (initial_.things[index].is_mob) widest_ = std::max(widest_, size.widest);
     }
   }
   for (const auto& [key, kind] : kinds_) {
@@ -159,8 +160,8 @@ bool Fitting::EnlargeAll() {
   return changed;
 }
 
-bulk::Size Fitting::Pack(size_t index, bool& changed) {
-  const Boot::Thing& thing = boot_.things[index];
+bulk::Size BulkFitter::Pack(size_t index, bool& changed) {
+  const InitialState::Thing& thing = initial_.things[index];
   std::vector<bulk::Size> contents;
   if (const auto drink = thing.is_mob ? std::nullopt : DrinkIn(records_.objects.at(thing.number));
       drink && !drink->kind.empty()) {
@@ -170,7 +171,7 @@ bulk::Size Fitting::Pack(size_t index, bool& changed) {
   }
   for (const size_t inner : thing.contents) contents.push_back(Pack(inner, changed));
 
-  Sized& kind = kinds_.at({thing.is_mob, thing.number});
+  SizedKind& kind = kinds_.at({thing.is_mob, thing.number});
   bulk::Load load;
   for (const bulk::Size& size : contents) load.Add(size);
   if (Enlarge(kind, load)) {
@@ -182,14 +183,14 @@ bulk::Size Fitting::Pack(size_t index, bool& changed) {
   return body.size();
 }
 
-bool Fitting::Enlarge(Sized& holder, const bulk::Load& load) {
+bool BulkFitter::Enlarge(SizedKind& holder, const bulk::Load& load) {
   const v1::Bulk& bulk = holder.bulk;
   v1::Bulk& guess = holder.guess;
   const bulk::Size total{.mass = load.mass(), .volume = load.volume()};
   bool changed = false;
   const auto raise = [&](const char* name, double need, const v1::Measure& limit, auto field) {
     if (need <= limit.value() * (1 + 1e-13)) return;
-    field()->set_value(RoundTo(3, kSpare * need));
+    field()->set_value(RoundTo(3, kMargin * need));
     holder.enlarged.insert(name);
     changed = true;
   };

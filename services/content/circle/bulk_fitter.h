@@ -1,6 +1,7 @@
 // Gives every mob and object its bulk, enlarged until all that the zones load fits.
 #pragma once
 
+#include <cstddef>
 #include <map>
 #include <optional>
 #include <set>
@@ -13,40 +14,40 @@
 
 namespace umwelt::circle {
 
-class Fitting {
+class BulkFitter {
  public:
-  Fitting(const Records& records, const Boot& boot, Warnings& warnings);
+  BulkFitter(const Records& records, const InitialState& initial, Warnings& warnings);
 
   // Adds `estimates`, and a vessel's drink, to a kind.
   void Describe(const Mob& mob, Yaml& kind) const;
   void Describe(const Object& object, Yaml& kind) const;
 
-  // Whether a player can carry it along with one more like it.
+  // Whether a player can carry two of the object.
   bool SuitsKit(const Object& object) const;
-  // The width and depth that a room needs, if the usual ones are too small.
+  // The width and depth that a room needs, if the default is too small.
   std::optional<int> MetresOf(const Room& room) const;
-  // The area of a door that admits every mob with all that it carries, if the usual one does not.
+  // The area of a door that admits every mob with its load, if the default is too small.
   std::optional<double> Doorway() const;
 
  private:
-  // Whether it is a mob, and its number.
+  // Whether the record is a mob, and its number.
   using Key = std::pair<bool, int>;
 
-  struct Sized {
+  struct SizedKind {
     v1::Bulk guess;
     v1::Bulk bulk;
-    Source source;
+    SourceLocation source;
     // The keys that had to be raised.
     std::set<std::string> enlarged;
   };
 
   bool EnlargeAll();
   bulk::Size Pack(size_t index, bool& changed);
-  static bool Enlarge(Sized& holder, const bulk::Load& load);
+  static bool Enlarge(SizedKind& holder, const bulk::Load& load);
 
   const Records& records_;
-  const Boot& boot_;
-  std::map<Key, Sized> kinds_;
+  const InitialState& initial_;
+  std::map<Key, SizedKind> kinds_;
   // In m3, by room.
   std::map<int, double> filled_;
   double widest_ = 0;

@@ -23,7 +23,7 @@ bool IsDoorTo(const Room& room, int direction, int to) {
   return exit != room.exits.end() && exit->second.door != 0 && exit->second.to == to;
 }
 
-// The exit straight back, or else a crooked one that is not straight back from another.
+// The exit in the opposite direction, or else any other exit back that has no opposite of its own.
 std::optional<Side> FindOtherSide(const Room& here, int direction, const Room& there,
                                   const std::set<Side>& taken) {
   const auto free = [&](int back) {
@@ -37,13 +37,14 @@ std::optional<Side> FindOtherSide(const Room& here, int direction, const Room& t
   return std::nullopt;
 }
 
-void MergeSides(Door& door, const Records& records, const Boot& boot, Warnings& warnings) {
+void MergeSides(Door& door, const Records& records, const InitialState& initial,
+                Warnings& warnings) {
   for (const Side& side : door.sides) {
     const Exit& exit = ExitAt(records, side);
     door.keywords += exit.keywords + ' ';
 
-    const auto set = boot.doors.find(side);
-    const DoorState state = set == boot.doors.end() ? DoorState::kOpen : set->second;
+    const auto set = initial.doors.find(side);
+    const DoorState state = set == initial.doors.end() ? DoorState::kOpen : set->second;
     if (side != door.sides.front() && state != door.state) {
       warnings.Count(exit.source, "doors whose sides begin in different states take the more shut");
     }
@@ -56,7 +57,7 @@ void MergeSides(Door& door, const Records& records, const Boot& boot, Warnings& 
     }
     if (!door.key) door.key = key;
   }
-  const Source source = ExitAt(records, door.sides.front()).source;
+  const SourceLocation source = ExitAt(records, door.sides.front()).source;
   if (door.sides.size() == 1) warnings.Count(source, "doors have only one side, as in the source");
   if (door.state == DoorState::kLocked && !door.key) {
     warnings.Count(source, "doors are locked and have no key, so they stay shut");
@@ -65,7 +66,8 @@ void MergeSides(Door& door, const Records& records, const Boot& boot, Warnings& 
 
 }  // namespace
 
-std::vector<Door> PairDoors(const Records& records, const Boot& boot, Warnings& warnings) {
+std::vector<Door> PairDoors(const Records& records, const InitialState& initial,
+                            Warnings& warnings) {
   std::vector<Door> doors;
   std::set<Side> taken;
   for (const auto& [number, room] : records.rooms) {
@@ -78,14 +80,15 @@ std::vector<Door> PairDoors(const Records& records, const Boot& boot, Warnings& 
         taken.insert(*other);
         door.sides.push_back(*other);
       }
-      MergeSides(door, records, boot, warnings);
+      MergeSides(door, records, initial, warnings);
       doors.push_back(std::move(door));
     }
   }
   return doors;
 }
 
-std::optional<int> FindKey(int number, Source lock, const Records& records, Warnings& warnings) {
+std::optional<int> FindKey(int number, SourceLocation lock, const Records& records,
+                           Warnings& warnings) {
   const auto object = records.objects.find(number);
   // Builders write 0 for none, although there may be an object 0.
   if (object != records.objects.end() && (number != 0 || object->second.type == kTypeKey)) {

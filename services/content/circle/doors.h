@@ -18,9 +18,11 @@ struct Door {
   std::optional<int> key;
 };
 
-std::vector<Door> PairDoors(const Records& records, const Boot& boot, Warnings& warnings);
+std::vector<Door> PairDoors(const Records& records, const InitialState& initial,
+                            Warnings& warnings);
 
 // The object that a lock's key number means, if any.
-std::optional<int> FindKey(int number, Source lock, const Records& records, Warnings& warnings);
+std::optional<int> FindKey(int number, SourceLocation lock, const Records& records,
+                           Warnings& warnings);
 
 }  // namespace umwelt::circle

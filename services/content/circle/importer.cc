@@ -18,11 +18,11 @@ namespace umwelt::circle {
 namespace {
 
 // The Temple of Midgaard.
-constexpr int kUsualStart = 3001;
+constexpr int kDefaultStart = 3001;
 
 int ChooseStart(const CircleImport& request, const Records& records, content::Problems& problems,
                 Warnings& warnings) {
-  const int wanted = request.start.value_or(kUsualStart);
+  const int wanted = request.start.value_or(kDefaultStart);
   if (records.rooms.contains(wanted)) return wanted;
   const Room& first = records.rooms.begin()->second;
   if (request.start) {
@@ -47,13 +47,13 @@ v1::ImportReport Convert(const CircleImport& request, content::Problems& problem
     return {};
   }
   ReadSourceFolder(request.source, request.encoding, source, problems, warnings);
-  if (problems.tally() > 0) return {};
+  if (problems.count() > 0) return {};
   const int start = ChooseStart(request, records, problems, warnings);
-  if (problems.tally() > 0) return {};
+  if (problems.count() > 0) return {};
   if (records.zones.empty()) records.zones[0].top = std::numeric_limits<int>::max();
 
   RemoveColours(records, warnings);
-  ReportLeftovers(records, warnings);
+  ReportUnsupported(records, warnings);
   std::vector<std::string> notices;
   notices.reserve(source.notices.size());
   for (const std::filesystem::path& file : source.notices) notices.push_back(file.filename());
@@ -62,16 +62,16 @@ v1::ImportReport Convert(const CircleImport& request, content::Problems& problem
   content::Destination destination(request.destination, problems);
   for (const auto& [name, text] : world.files) destination.Write(name, text);
   for (const std::filesystem::path& file : source.notices) destination.Copy(file);
-  if (problems.tally() > 0) return {};
-  // The source may pass a limit of world files, such as the length of a text.
-  for (const v1::Problem& problem : LoadWorld(destination.draft()).problems) {
+  if (problems.count() > 0) return {};
+  // The source may exceed a limit of world files, such as the length of a text.
+  for (const v1::Problem& problem : LoadWorld(destination.staging()).problems) {
     problems.Add(
         {request.source.native()},
         fmt::format("the converted world would not load: in {}, {}",
                     std::filesystem::path(problem.file()).filename().native(), problem.message()),
         problem.remedy());
   }
-  if (problems.tally() > 0) return {};
+  if (problems.count() > 0) return {};
   destination.Commit();
 
   for (v1::Problem& warning : warnings.List()) *world.counts.add_warnings() = std::move(warning);

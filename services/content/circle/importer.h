@@ -16,7 +16,7 @@ struct CircleImport {
   std::filesystem::path destination;
   // The number of the room where players start.
   std::optional<int> start;
-  // Of the files that have no byte order mark.
+  // The encoding of the files that have no byte order mark.
   std::string encoding = "UTF-8";
 };
 

@@ -10,7 +10,7 @@ namespace umwelt::circle {
 std::string KeyOf(const Zone& zone);
 std::string KeyOf(const Room& room);
 std::string KeyOf(const Mob& mob);
-// Mobs and objects are numbered apart, so a mob may have taken the key.
+// Mobs and objects are numbered separately, so a mob may have taken the key.
 std::string KeyOf(const Object& object, const Records& records);
 
 }  // namespace umwelt::circle

@@ -9,8 +9,8 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "services/content/circle/bulk_estimates.h"
 #include "services/content/circle/keys.h"
-#include "services/content/circle/mind_mapping.h"
 #include "services/content/circle/naming.h"
 #include "services/content/circle/source/prose.h"
 
@@ -22,10 +22,10 @@ constexpr int kLidClosable = 1;
 constexpr int kLidClosed = 4;
 constexpr int kLidLocked = 8;
 
-// A day is 24 of the game's hours there, and two real ones here.
+// A day is 24 game hours in CircleMUD, and two real hours in Umwelt.
 constexpr int kMinutesPerGameHour = 5;
-// A light with more is taken never to burn out, as one with -1 is.
-constexpr int kMostBurningHours = 1'000'000;
+// A light with more hours never burns out, like one with -1.
+constexpr int kMaxBurningHours = 1'000'000;
 
 struct Sex {
   std::string_view pronoun;
@@ -75,7 +75,7 @@ void MapContainer(const Object& object, const Records& records, Yaml& kind, Warn
   SetLid(state, key, records, kind);
 }
 
-// It shows only to those who see the invisible.
+// The thing then shows only to those who see the invisible.
 void MakeInvisible(Yaml& shows) {
   shows.Set("light", "none").Set("infrared", "none");
   shows.Set("invisible", Yaml::Map(Yaml::Layout::kCompact).Set("kind", "10").Set("identity", "1"));
@@ -94,11 +94,47 @@ void MapSenses(const Mob& mob, Yaml& kind) {
   kind.Set("senses", std::move(senses)).Set("shows", std::move(shows));
 }
 
+Yaml Pair(std::string_view key, std::string_view value) {
+  return Yaml::Map(Yaml::Layout::kCompact).Set(key, value);
+}
+
+Yaml LoopWith(std::string_view name, std::string_view setting, std::string_view value) {
+  return Yaml::Map().Set(name, Pair(setting, value));
+}
+
+// Beasts do not talk.
+bool Talks(const Mob& mob) {
+  const std::string shape = GuessMob(mob).shape().key();
+  return shape.empty() || shape == "humanoid";
+}
+
+// The loops rely on the opportunities in shared_minds.yaml.
+void MapMind(const Mob& mob, Yaml& kind) {
+  const Flags& flags = mob.actions;
+  // Players have no alignment, so they are neutral.
+  const bool aggressive = flags[kMobAggressive] || flags[kMobAggressiveToNeutral];
+  kind.Set("range", flags[kMobStaysPut] ? "place" : flags[kMobStaysInZone] ? "region" : "");
+  if (aggressive) kind.Set("feelings", Yaml::Map().Set("human", Pair("angry", "0.8")));
+  if (flags[kMobScavenges]) kind.Set("properties", Pair("greed", "1"));
+
+  Yaml right = Yaml::List();
+  if (flags[kMobWimpy]) right.Add(Yaml::Text("flee"));
+  if (aggressive || flags[kMobHoldsGrudges]) right.Add(LoopWith("hunt", "prey", "human"));
+  if (flags[kMobScavenges]) right.Add(LoopWith("socialise", "every", "2 min"));
+  if (!flags[kMobStaysPut]) right.Add(Yaml::Text("wander"));
+  // A mob with no loop would have no brain. In its one Place, `flee` only makes it shy from a blow.
+  if (right.empty() && !Talks(mob)) right.Add(Yaml::Text("flee"));
+  Yaml left = Yaml::List(Yaml::Layout::kCompact);
+  if (Talks(mob)) left.Add(Yaml::Text("answer"));
+  if (Talks(mob) && !flags[kMobCannotBeCharmed]) left.Add(Yaml::Text("obey"));
+  kind.Set("brain", Yaml::Map().Set("right", std::move(right)).Set("left", std::move(left)));
+}
+
 void MapEmissions(const Object& object, Yaml& kind, Warnings& warnings) {
   const int hours = object.values[2];
   if (object.type == kTypeLight && hours != 0) {
     Yaml flame = Yaml::Map(Yaml::Layout::kCompact).Set("intensity", "3");
-    if (hours > 0 && hours <= kMostBurningHours)
+    if (hours > 0 && hours <= kMaxBurningHours)
       flame.Set("burns", fmt::format("{} min", hours * kMinutesPerGameHour));
     kind.Set("flame", std::move(flame));
     if (object.effects[kObjectGlows])
@@ -132,7 +168,8 @@ Yaml MapMob(const Mob& mob) {
   return kind;
 }
 
-Yaml MapObject(const Object& object, const Records& records, const Boot& boot, Warnings& warnings) {
+Yaml MapObject(const Object& object, const Records& records, const InitialState& initial,
+               Warnings& warnings) {
   std::vector<Extra> extras = object.extras;
   const Extra description = TakeDescription(object, extras);
   Yaml kind = Yaml::Map();
@@ -145,7 +182,7 @@ Yaml MapObject(const Object& object, const Records& records, const Boot& boot, W
   if (object.type == kTypeFood) kind.Set("edible", "true");
   if ((object.wear & kWearOnBody).any()) kind.Set("wearable", "true");
   MapEmissions(object, kind, warnings);
-  if (object.type == kTypeContainer || boot.holders.contains(object.number)) {
+  if (object.type == kTypeContainer || initial.holders.contains(object.number)) {
     kind.Set("container", "true");
   }
   if (object.type == kTypeContainer) MapContainer(object, records, kind, warnings);

@@ -10,7 +10,8 @@
 namespace umwelt::circle {
 
 Yaml MapMob(const Mob& mob);
-Yaml MapObject(const Object& object, const Records& records, const Boot& boot, Warnings& warnings);
+Yaml MapObject(const Object& object, const Records& records, const InitialState& initial,
+               Warnings& warnings);
 Yaml MapDoor(const Door& door, const Records& records);
 
 // The `details` of a kind or a Place.

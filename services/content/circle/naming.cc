@@ -26,7 +26,7 @@ constexpr auto kDoorNouns =
     std::to_array<std::string_view>({"door", "doors", "gate", "gates", "trapdoor", "hatch", "grate",
                                      "grating", "manhole", "portcullis", "curtain", "lid"});
 
-// Articles elsewhere, with which an English name may begin: "die of bone", "den key".
+// Articles in other languages, with which an English name may begin: "die of bone", "den key".
 constexpr auto kEnglishNouns = std::to_array<std::string_view>({"den", "die"});
 // And more rarely: "de luxe helm", "o ring".
 constexpr auto kEnglishParticles = std::to_array<std::string_view>({"de", "en", "i", "lo", "o"});
@@ -90,8 +90,8 @@ bool BeginsWithQuantity(Phrase words) {
          (several && (words[1] == "of" || (head.ends_with('s') && !head.ends_with("ss"))));
 }
 
-// The article that a name begins with, if it is one that stays: "uma" or "l'". With a capital, as
-// in "El Cid", it is a part of a proper name, which gets no article either.
+// The fixed article that a name begins with, if any: "uma" or "l'". With a capital, as in "El Cid",
+// it is a part of a proper name, which gets no article either.
 std::string_view FixedArticleOf(std::string_view name) {
   for (const std::string_view article : content::kFixedArticles) {
     const std::string start = std::string(article) + (article.ends_with('\'') ? "" : " ");
@@ -165,7 +165,7 @@ Naming NameThing(std::string_view short_name, std::string_view keywords,
     naming.name = text;
     naming.noun = GuessNoun(words, naming.keywords);
   } else if (BeginsWithQuantity(words)) {
-    // As a name, it gets no article in any sentence.
+    // Stored as a name, so that it gets no article in any sentence.
     const Phrase rest = Phrase(words).subspan(words.size() > 2 && words[1] == "of" ? 2 : 1);
     naming.name = text;
     naming.article = "some";

@@ -7,7 +7,7 @@
 
 namespace umwelt::circle {
 
-// As the keys of a kind. What is empty is left out.
+// The values for a kind's keys. Empty ones are left out.
 struct Naming {
   std::string name;
   std::string article;
@@ -20,7 +20,7 @@ struct Naming {
 // In lower case, and each once.
 std::vector<std::string> SplitKeywords(std::string_view keywords);
 
-// `fallback_noun` is for a proper name that gives no hint of what bears it.
+// `fallback_noun` is for a proper name that gives no hint of a noun.
 Naming NameThing(std::string_view short_name, std::string_view keywords,
                  std::string_view fallback_noun);
 

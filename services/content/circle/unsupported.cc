@@ -17,7 +17,7 @@ namespace {
 
 using Names = std::span<const std::string_view>;
 
-// As builders know them from the editors.
+// The names that CircleMUD's editors show.
 constexpr auto kRoomFlagNames = std::to_array<std::string_view>(
     {"DARK", "DEATH", "NOMOB", "INDOORS", "PEACEFUL", "SOUNDPROOF", "NOTRACK", "NOMAGIC", "TUNNEL",
      "PRIVATE", "GODROOM", "HOUSE", "HOUSE_CRASH", "ATRIUM", "OLC", "BFS_MARK"});
@@ -51,9 +51,10 @@ std::string NameIn(Names names, int64_t index) {
 }
 
 // Counts what one record loses.
-class Losses {
+class LossCounter {
  public:
-  Losses(const Record& record, Warnings& warnings) : source_(record.source), warnings_(warnings) {
+  LossCounter(const Record& record, Warnings& warnings)
+      : source_(record.source), warnings_(warnings) {
     If(!record.triggers.empty(), "attached triggers");
   }
 
@@ -70,12 +71,12 @@ class Losses {
   }
 
  private:
-  Source source_;
+  SourceLocation source_;
   Warnings& warnings_;
 };
 
 void ReportRoom(const Room& room, Warnings& warnings) {
-  const Losses lose(room, warnings);
+  const LossCounter lose(room, warnings);
   lose.OfFlags(room.flags, "room flags", kRoomFlagNames,
                {kRoomDark, kRoomNoMobs, kRoomIndoors, kRoomSoundproof, kRoomTunnel});
   lose.If(room.sector > kSectorCity, "sector types, beyond being outdoors,");
@@ -85,7 +86,7 @@ void ReportRoom(const Room& room, Warnings& warnings) {
 }
 
 void ReportMob(const Mob& mob, Warnings& warnings) {
-  const Losses lose(mob, warnings);
+  const LossCounter lose(mob, warnings);
   lose.OfFlags(mob.actions, "mobs' action flags", kActionNames,
                {kMobStaysPut, kMobScavenges, kMobAggressive, kMobStaysInZone, kMobWimpy,
                 kMobAggressiveToNeutral, kMobHoldsGrudges, kMobCannotBeCharmed});
@@ -102,7 +103,7 @@ void ReportMob(const Mob& mob, Warnings& warnings) {
 }
 
 void ReportObject(const Object& object, Warnings& warnings) {
-  const Losses lose(object, warnings);
+  const LossCounter lose(object, warnings);
   const std::string type = NameIn(kTypeNames, object.type);
   if (object.type == kTypeContainer || object.type == kTypeFood || object.type == kTypeKey) {
     lose.If(object.type == kTypeContainer && (object.values[1] & kLidPickproof) != 0,
@@ -119,12 +120,12 @@ void ReportObject(const Object& object, Warnings& warnings) {
   lose.If(IsVessel(object) && object.values[3] != 0, "drinks' poisons");
   lose.If(object.cost != 0 || object.rent != 0, "objects' costs and rents");
   lose.If(object.level != 0 || object.timer != 0, "objects' levels and timers");
-  lose.If(!object.applies.empty(), "objects' bonuses");
+  lose.If(object.has_bonuses, "objects' bonuses");
   lose.If(!Trim(object.action_text).empty(), "objects' action texts");
 }
 
 void ReportZone(const Zone& zone, Warnings& warnings) {
-  const Losses lose(zone, warnings);
+  const LossCounter lose(zone, warnings);
   lose.If(std::ranges::any_of(zone.options,
                               [](const auto& word) { return word != "0" && word != "-1"; }),
           "zones' flags and levels");
@@ -135,7 +136,7 @@ void ReportZone(const Zone& zone, Warnings& warnings) {
 
 }  // namespace
 
-void ReportLeftovers(const Records& records, Warnings& warnings) {
+void ReportUnsupported(const Records& records, Warnings& warnings) {
   for (const auto& [number, room] : records.rooms) ReportRoom(room, warnings);
   for (const auto& [number, mob] : records.mobs) ReportMob(mob, warnings);
   for (const auto& [number, object] : records.objects) ReportObject(object, warnings);

@@ -6,6 +6,6 @@
 
 namespace umwelt::circle {
 
-void ReportLeftovers(const Records& records, Warnings& warnings);
+void ReportUnsupported(const Records& records, Warnings& warnings);
 
 }  // namespace umwelt::circle

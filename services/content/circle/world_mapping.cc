@@ -11,11 +11,11 @@
 #include "services/content/circle/doors.h"
 #include "services/content/circle/keys.h"
 #include "services/content/circle/kind_mapping.h"
-#include "services/content/circle/mind_mapping.h"
 #include "services/content/circle/naming.h"
 #include "services/content/circle/source/prose.h"
 #include "services/content/circle/source/resets.h"
 #include "services/content/circle/yaml_writer.h"
+#include "services/content/files/embedded.h"
 #include "services/content/loader.h"
 #include "services/content/yaml/quantity.h"
 
@@ -28,7 +28,7 @@ using enum Yaml::Layout;
 constexpr int kStockFood = 3010;
 constexpr int kStockLight = 3030;
 constexpr int kFirstHiddenDoor = 3;
-// What both games are set to as they come. Mobs do not count.
+// The default in both CircleMUD and tbaMUD. Mobs do not count.
 constexpr int kPlayersInTunnel = 2;
 
 constexpr auto kCreditWords = std::to_array<std::string_view>(
@@ -68,31 +68,31 @@ class Mapper {
   Mapper(const Records& records, Warnings& warnings)
       : records_(records),
         warnings_(warnings),
-        boot_(RunResets(records, warnings)),
-        fitting_(records, boot_, warnings) {}
+        initial_(RunResets(records, warnings)),
+        fitter_(records, initial_, warnings) {}
 
   MappedWorld Map(int start, const std::vector<std::string>& notices) && {
-    for (const Door& door : PairDoors(records_, boot_, warnings_)) AddDoor(door);
+    for (const Door& door : PairDoors(records_, initial_, warnings_)) AddDoor(door);
     for (const auto& [number, room] : records_.rooms) AddPlace(room);
     for (const auto& [number, mob] : records_.mobs) {
       Yaml kind = MapMob(mob);
-      fitting_.Describe(mob, kind);
+      fitter_.Describe(mob, kind);
       RegionOf(number).kinds.Set(KeyOf(mob), std::move(kind));
     }
     for (const auto& [number, object] : records_.objects) {
-      Yaml kind = MapObject(object, records_, boot_, warnings_);
-      fitting_.Describe(object, kind);
+      Yaml kind = MapObject(object, records_, initial_, warnings_);
+      fitter_.Describe(object, kind);
       RegionOf(number).kinds.Set(KeyOf(object, records_), std::move(kind));
     }
     for (const auto& [number, zone] : records_.zones) WriteRegion(zone);
-    WriteHead(start, notices);
+    WriteWorldFile(start, notices);
 
     v1::ImportReport& counts = world_.counts;
     counts.set_places(records_.rooms.size());
     counts.set_mob_kinds(records_.mobs.size());
     counts.set_object_kinds(records_.objects.size());
     counts.set_kinds(counts.mob_kinds() + counts.object_kinds());
-    counts.set_creatures(std::ranges::count_if(boot_.things, &Boot::Thing::is_mob));
+    counts.set_creatures(std::ranges::count_if(initial_.things, &InitialState::Thing::is_mob));
     return std::move(world_);
   }
 
@@ -133,7 +133,7 @@ class Mapper {
     Yaml place = Yaml::Map()
                      .Set("name", name.empty() ? fmt::format("Room {}", room.number) : name)
                      .Set("description", Unwrap(room.description));
-    if (const auto metres = fitting_.MetresOf(room)) {
+    if (const auto metres = fitter_.MetresOf(room)) {
       place.Set("size", Yaml::Words({std::to_string(*metres), std::to_string(*metres)}));
       warnings_.Count(room.source, "rooms are enlarged to hold what is loaded in them");
     }
@@ -148,12 +148,12 @@ class Mapper {
       if (records_.rooms.contains(exit.to)) {
         exits.Set(kDirections[direction], MapExit({room.number, direction}, exit));
       } else {
-        KeepViewOfDeadExit(direction, exit, extras);
+        KeepDeadExitAsDetail(direction, exit, extras);
       }
     }
     world_.counts.set_exits(world_.counts.exits() + exits.size());
     place.Set("exits", std::move(exits)).Set("details", MapDetails(extras, warnings_));
-    if (const auto things = boot_.rooms.find(room.number); things != boot_.rooms.end()) {
+    if (const auto things = initial_.rooms.find(room.number); things != initial_.rooms.end()) {
       place.Set("population", MapThings(things->second));
     }
     RegionOf(room.number).places.Set(KeyOf(room), std::move(place));
@@ -173,7 +173,7 @@ class Mapper {
     return map.size() == 1 ? Yaml::Text(to) : map;
   }
 
-  void KeepViewOfDeadExit(int direction, const Exit& exit, std::vector<Extra>& extras) {
+  void KeepDeadExitAsDetail(int direction, const Exit& exit, std::vector<Extra>& extras) {
     world_.counts.set_dead_exits(world_.counts.dead_exits() + 1);
     const bool described = !Trim(exit.description).empty();
     if (described) {
@@ -190,25 +190,25 @@ class Mapper {
     }
   }
 
-  // Things that are alike share an entry.
+  // Identical things share an entry.
   Yaml MapThings(const std::vector<size_t>& indexes) const {
     struct Group {
-      const Boot::Thing* thing;
+      const InitialState::Thing* thing;
       Yaml contents;
       int count;
     };
     std::vector<Group> groups;
     for (const size_t index : indexes) {
-      const Boot::Thing& thing = boot_.things[index];
+      const InitialState::Thing& thing = initial_.things[index];
       Yaml contents = MapThings(thing.contents);
-      const auto twin = std::ranges::find_if(groups, [&](const Group& group) {
+      const auto same = std::ranges::find_if(groups, [&](const Group& group) {
         return group.thing->is_mob == thing.is_mob && group.thing->number == thing.number &&
                group.thing->respawn_minutes == thing.respawn_minutes && group.contents == contents;
       });
-      if (twin == groups.end()) {
+      if (same == groups.end()) {
         groups.push_back({&thing, std::move(contents), 1});
       } else {
-        ++twin->count;
+        ++same->count;
       }
     }
     Yaml list = Yaml::List();
@@ -217,7 +217,7 @@ class Mapper {
     return list;
   }
 
-  Yaml MapThing(const Boot::Thing& thing, int count, Yaml contents) const {
+  Yaml MapThing(const InitialState::Thing& thing, int count, Yaml contents) const {
     const Object* object = thing.is_mob ? nullptr : &records_.objects.at(thing.number);
     const std::string key =
         object == nullptr ? KeyOf(records_.mobs.at(thing.number)) : KeyOf(*object, records_);
@@ -225,8 +225,8 @@ class Mapper {
     if (count > 1) entry.Set("count", std::to_string(count));
     const bool can_go = object != nullptr && (object->wear[kWearTake] || object->type == kTypeFood);
     if (can_go && thing.respawn_minutes > 0) {
-      entry.Set("respawn", content::FormatQuantity(60.0 * thing.respawn_minutes,
-                                                   content::Dimension::kDuration));
+      entry.Set("respawn",
+                content::FormatQuantity(60.0 * thing.respawn_minutes, Dimension::kDuration));
     }
     entry.Set("contents", std::move(contents));
     return entry.size() == 1 ? Yaml::Text(key) : entry;
@@ -259,13 +259,13 @@ class Mapper {
   std::string ChooseForKit(int type, int favourite) const {
     const Object* chosen = nullptr;
     for (const auto& [number, object] : records_.objects) {
-      if (object.type != type || !object.wear[kWearTake] || !fitting_.SuitsKit(object)) continue;
+      if (object.type != type || !object.wear[kWearTake] || !fitter_.SuitsKit(object)) continue;
       if (chosen == nullptr || number == favourite) chosen = &object;
     }
     return chosen == nullptr ? "" : KeyOf(*chosen, records_);
   }
 
-  void WriteHead(int start, const std::vector<std::string>& notices) {
+  void WriteWorldFile(int start, const std::vector<std::string>& notices) {
     const std::string_view origin = records_.tba ? "tbaMUD" : "CircleMUD";
     std::string credits = fmt::format(
         "Converted from a {} world. Each region names its builders, if its zone did.", origin);
@@ -276,21 +276,21 @@ class Mapper {
                               .Set("kit", Yaml::Words({ChooseForKit(kTypeFood, kStockFood),
                                                        ChooseForKit(kTypeLight, kStockLight)}));
     Yaml settings = Yaml::Map();
-    if (const auto area = fitting_.Doorway()) settings.Set("doorway", fmt::format("{} m2", *area));
-    world_.files["world.yaml"] = Yaml::Map()
-                                     .Set("format", std::to_string(kWorldFormat))
-                                     .Set("name", origin)
-                                     .Set("credits", Sanitize(credits))
-                                     .Set("settings", std::move(settings))
-                                     .Set("playable", Yaml::List().Add(playable))
-                                     .Write() +
-                                 std::string(SharedMinds());
+    if (const auto area = fitter_.Doorway()) settings.Set("doorway", fmt::format("{} m2", *area));
+    const Yaml file = Yaml::Map()
+                          .Set("format", std::to_string(kWorldFormat))
+                          .Set("name", origin)
+                          .Set("credits", Sanitize(credits))
+                          .Set("settings", std::move(settings))
+                          .Set("playable", Yaml::List().Add(playable));
+    world_.files["world.yaml"] = fmt::format(
+        "{}\n{}", file.Write(), content::EmbeddedFiles().at("circle/shared_minds.yaml"));
   }
 
   const Records& records_;
   Warnings& warnings_;
-  const Boot boot_;
-  const Fitting fitting_;
+  const InitialState initial_;
+  const BulkFitter fitter_;
   // By zone number.
   std::map<int, Region> regions_;
   std::map<Side, std::string> door_keys_;

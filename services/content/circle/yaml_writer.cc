@@ -10,54 +10,32 @@ namespace {
 
 constexpr size_t kLineWidth = 100;
 constexpr size_t kIndentStep = 2;
-// YAML looks no further than 1,024 characters for the colon of a key that has no "? " before it.
-constexpr size_t kLongestBareKey = 1000;
+// A key of over 1,024 characters needs "? " before it. The emitter adds that, but counts before
+// quoting, which may double the length. Asking for it as well makes it mark all later keys.
+bool NeedsLongKeyMark(const std::string& key) { return key.size() > 500 && key.size() <= 1024; }
 
-std::string QuoteIfNeeded(const std::string& text, bool in_brackets) {
-  const auto has = [&](std::string_view part) { return text.find(part) != std::string::npos; };
-  const std::string lower = Lowercase(text);
-  if (text.find_first_of("-?:,[]{}#&*!|>'\"%@`~<.") != 0 && !has(": ") && !has(" #") &&
-      !has("\u00A0") && !text.ends_with(':') && lower != "null" &&
-      (!in_brackets || text.find_first_of(",[]{}?:") == std::string::npos)) {
-    return text;
-  }
-  std::string quoted = "'";
-  for (const char c : text) quoted.append(c == '\'' ? 2 : 1, c);
-  return quoted + '\'';
+void EmitScalar(const std::string& text, YAML::Emitter& out) {
+  // Valid YAML without quotes, but our loader would report these as likely mistakes.
+  if (text == "<<" || text.find("\u00A0") != std::string::npos) out << YAML::SingleQuoted;
+  out << text;
 }
 
-std::string KeyWithColon(const std::string& key, size_t indent) {
-  const std::string quoted = QuoteIfNeeded(key, false);
-  if (quoted.size() <= kLongestBareKey) return quoted + ':';
-  return "? " + quoted + '\n' + std::string(indent, ' ') + ':';
-}
-
-void WriteFolded(std::string_view paragraph, size_t indent, std::string& out) {
-  size_t column = 0;
-  for (const std::string& word : SplitWords(paragraph)) {
-    if (column == 0 || column + 1 + word.size() > kLineWidth) {
-      out.append("\n").append(indent - 1, ' ');
-      column = indent - 1;
-    }
-    out.append(" ").append(word);
-    column += 1 + word.size();
-  }
-}
-
-void WriteBlockText(const std::string& text, size_t indent, std::string& out) {
-  const content::Lines lines = content::SplitLines(text);
-  const bool folds = std::ranges::all_of(
-      lines, [](const std::string& line) { return !line.empty() && Sanitize(line) == line; });
-  out += folds ? " >" : " |";
-  for (const std::string& line : lines) {
-    if (folds) {
-      if (&line != &lines.front()) out += '\n';
-      WriteFolded(line, indent, out);
-    } else {
-      out.append("\n").append(line.empty() ? 0 : indent, ' ').append(line);
+// Wraps each line at `width`, with an empty line between them, as a folded scalar has them.
+std::string WrapParagraphs(const content::Lines& paragraphs, size_t width) {
+  std::string text;
+  for (const std::string& paragraph : paragraphs) {
+    if (!text.empty()) text += "\n\n";
+    size_t line_start = text.size();
+    for (const std::string& word : SplitWords(paragraph)) {
+      if (text.size() > line_start) {
+        const bool fits = text.size() - line_start + 1 + word.size() <= width;
+        text += fits ? ' ' : '\n';
+        if (!fits) line_start = text.size();
+      }
+      text += word;
     }
   }
-  out += '\n';
+  return text;
 }
 
 }  // namespace
@@ -81,9 +59,12 @@ Yaml& Yaml::Set(std::string_view key, Yaml value) {
 }
 
 std::string Yaml::Write() const {
-  std::string out;
-  WriteChildren(0, false, out);
-  return out;
+  YAML::Emitter out;
+  std::vector<size_t> folded;
+  Emit(0, 0, out, folded);
+  std::string text = out.c_str();
+  for (const size_t start : folded) text[text.find("|\n", start)] = '>';
+  return text + '\n';
 }
 
 bool Yaml::CanBeOneLine() const {
@@ -91,43 +72,40 @@ bool Yaml::CanBeOneLine() const {
          std::ranges::all_of(children_, &Yaml::CanBeOneLine);
 }
 
-std::string Yaml::OneLine(bool in_brackets) const {
-  if (type_ == Type::kText) return QuoteIfNeeded(text_, in_brackets);
-  std::string line = type_ == Type::kMap ? "{" : "[";
+void Yaml::EmitOneLine(YAML::Emitter& out) const {
+  if (type_ == Type::kText) return EmitScalar(text_, out);
+  out << YAML::Flow << (type_ == Type::kMap ? YAML::BeginMap : YAML::BeginSeq);
   for (const Yaml& child : children_) {
-    if (&child != &children_.front()) line += ", ";
-    if (type_ == Type::kMap) line += QuoteIfNeeded(child.key_, true) + ": ";
-    line += child.OneLine(true);
+    if (type_ == Type::kMap) EmitScalar(child.key_, out);
+    child.EmitOneLine(out);
   }
-  return line + (type_ == Type::kMap ? '}' : ']');
+  out << (type_ == Type::kMap ? YAML::EndMap : YAML::EndSeq);
 }
 
-// Goes on from a key's colon or an item's dash.
-void Yaml::WriteValue(size_t indent, std::string& out) const {
+void Yaml::Emit(size_t column, size_t indent, YAML::Emitter& out,
+                std::vector<size_t>& folded) const {
   if (CanBeOneLine()) {
-    const std::string line = OneLine(false);
-    if (out.size() - out.rfind('\n') + line.size() <= kLineWidth) {
-      out.append(" ").append(line).append("\n");
-      return;
-    }
+    YAML::Emitter line;
+    EmitOneLine(line);
+    if (column + line.size() <= kLineWidth) return EmitOneLine(out);
   }
   if (type_ == Type::kText) {
-    WriteBlockText(text_, indent, out);
+    const content::Lines lines = content::SplitLines(text_);
+    const bool prose = std::ranges::all_of(
+        lines, [](const std::string& line) { return !line.empty() && Sanitize(line) == line; });
+    if (prose) folded.push_back(out.size());
+    out << YAML::Literal << (prose ? WrapParagraphs(lines, kLineWidth - indent) : text_);
     return;
   }
-  const bool after_dash = out.ends_with('-');
-  out += after_dash ? ' ' : '\n';
-  WriteChildren(indent, after_dash, out);
-}
-
-void Yaml::WriteChildren(size_t indent, bool after_dash, std::string& out) const {
+  out << (type_ == Type::kMap ? YAML::BeginMap : YAML::BeginSeq);
   for (const Yaml& child : children_) {
-    const bool first = &child == &children_.front();
-    if (!first && layout_ == Layout::kSpaced) out += '\n';
-    if (!first || !after_dash) out.append(indent, ' ');
-    out += type_ == Type::kList ? "-" : KeyWithColon(child.key_, indent);
-    child.WriteValue(indent + kIndentStep, out);
+    if (layout_ == Layout::kSpaced && &child != &children_.front())
+      out << YAML::Newline << YAML::Newline;
+    if (NeedsLongKeyMark(child.key_)) out << YAML::LongKey;
+    if (type_ == Type::kMap) EmitScalar(child.key_, out);
+    child.Emit(indent + child.key_.size() + 2, indent + kIndentStep, out, folded);
   }
+  out << (type_ == Type::kMap ? YAML::EndMap : YAML::EndSeq);
 }
 
 }  // namespace umwelt::circle

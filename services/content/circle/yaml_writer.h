@@ -1,10 +1,12 @@
-// Writes YAML as a builder would. yaml-cpp's emitter cannot fold prose.
+// Builds a YAML document, and has YAML::Emitter write it in a layout that is easy to edit.
 #pragma once
 
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include <yaml-cpp/emitter.h>
 
 namespace umwelt::circle {
 
@@ -19,7 +21,7 @@ class Yaml {
   static Yaml List(Layout layout = Layout::kBlock) { return {Type::kList, layout}; }
   static Yaml Map(Layout layout = Layout::kBlock) { return {Type::kMap, layout}; }
 
-  // These pass over a value that is empty.
+  // These ignore an empty value.
   Yaml& Set(std::string_view key, Yaml value);
   Yaml& Set(std::string_view key, std::string_view text) { return Set(key, Text(text)); }
   Yaml& Add(Yaml item) { return Set("", std::move(item)); }
@@ -36,10 +38,12 @@ class Yaml {
 
   Yaml(Type type, Layout layout) : type_(type), layout_(layout) {}
 
-  std::string OneLine(bool in_brackets) const;
   bool CanBeOneLine() const;
-  void WriteValue(size_t indent, std::string& out) const;
-  void WriteChildren(size_t indent, bool after_dash, std::string& out) const;
+  void EmitOneLine(YAML::Emitter& out) const;
+  // The value starts at `column`, and any further lines at `indent`. The emitter has no folded
+  // style (>), so long prose is emitted as a wrapped literal (|) and its offset is added to
+  // `folded`, for Write to change that one character.
+  void Emit(size_t column, size_t indent, YAML::Emitter& out, std::vector<size_t>& folded) const;
 
   Type type_;
   Layout layout_;

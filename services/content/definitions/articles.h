@@ -7,7 +7,7 @@
 
 namespace umwelt::content {
 
-// A thing keeps one of these in every sentence, and never gets "a" or "the" as well.
+// A thing keeps one of these articles in every sentence, and never gets "a" or "the" as well.
 inline constexpr auto kFixedArticles = std::to_array<std::string_view>(
     {// English.
      "my", "your", "his", "her", "its", "our", "their", "this", "these", "those", "another",

@@ -5,6 +5,9 @@
 #include <cctype>
 #include <cmath>
 #include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -17,20 +20,18 @@
 namespace umwelt::content {
 namespace {
 
-constexpr Range kMass{Dimension::kMass, 1e-6, 1e9};
-constexpr Range kWeightLimit{Dimension::kMass, 0, 1e12};
-constexpr Range kLongest{Dimension::kLength, 0.0001, 10'000};
-constexpr Range kDepthLimit{Dimension::kLength, 0, 10'000};
-constexpr Range kArea{Dimension::kArea, 1e-8, 1e8};
-constexpr Range kCapacity{Dimension::kVolume, 0, 1e9};
-constexpr Range kPortion{Dimension::kShare, 0, 1};
-constexpr double kUsualSnugShare = 0.6;
-constexpr double kUsualDraughtM3 = 0.000'25;
-constexpr double kUsualHeavyShare = 0.25;
+constexpr NumberRange kMass{Dimension::kMass, 1e-6, 1e9};
+constexpr NumberRange kWeightLimit{Dimension::kMass, 0, 1e12};
+constexpr NumberRange kLongest{Dimension::kLength, 0.0001, 10'000};
+constexpr NumberRange kDepthLimit{Dimension::kLength, 0, 10'000};
+constexpr NumberRange kArea{Dimension::kArea, 1e-8, 1e8};
+constexpr NumberRange kCapacity{Dimension::kVolume, 0, 1e9};
+constexpr double kDefaultSnugShare = 0.6;
 
 struct MeasureKey {
   std::string_view key;
-  Range range;
+  std::string_view help;
+  NumberRange range;
   v1::Measure* (v1::Bulk::*field)();
   void (v1::Bulk::*clear)();
 };
@@ -38,24 +39,31 @@ struct MeasureKey {
 using Bulk = v1::Bulk;
 
 constexpr auto kMeasureKeys = std::to_array<MeasureKey>({
-    {"density", kDensity, &Bulk::mutable_density, &Bulk::clear_density},
-    {"mass", kMass, &Bulk::mutable_mass, &Bulk::clear_mass},
-    {"longest", kLongest, &Bulk::mutable_longest, &Bulk::clear_longest},
-    {"volume", kAmount, &Bulk::mutable_min_volume, &Bulk::clear_min_volume},
-    {"frontal_area", kArea, &Bulk::mutable_frontal_area, &Bulk::clear_frontal_area},
-    {"capacity", kCapacity, &Bulk::mutable_capacity, &Bulk::clear_capacity},
-    {"max_weight", kWeightLimit, &Bulk::mutable_max_weight, &Bulk::clear_max_weight},
-    {"max_depth", kDepthLimit, &Bulk::mutable_max_depth, &Bulk::clear_max_depth},
-    {"protrusion", kDepthLimit, &Bulk::mutable_protrusion, &Bulk::clear_protrusion},
+    {"density", "In place of its material's.", kDensity, &Bulk::mutable_density,
+     &Bulk::clear_density},
+    {"mass", "When it is empty.", kMass, &Bulk::mutable_mass, &Bulk::clear_mass},
+    {"longest", "Its greatest length.", kLongest, &Bulk::mutable_longest, &Bulk::clear_longest},
+    {"volume", "The least room that it takes.", kAmount, &Bulk::mutable_min_volume,
+     &Bulk::clear_min_volume},
+    {"frontal_area", "The least opening that it goes through.", kArea, &Bulk::mutable_frontal_area,
+     &Bulk::clear_frontal_area},
+    {"capacity", "The volume that it holds.", kCapacity, &Bulk::mutable_capacity,
+     &Bulk::clear_capacity},
+    {"max_weight", "The mass that it holds or carries.", kWeightLimit, &Bulk::mutable_max_weight,
+     &Bulk::clear_max_weight},
+    {"max_depth", "The longest thing that it holds.", kDepthLimit, &Bulk::mutable_max_depth,
+     &Bulk::clear_max_depth},
+    {"protrusion", "How far a thing may stick out of it.", kDepthLimit, &Bulk::mutable_protrusion,
+     &Bulk::clear_protrusion},
 });
 
-template <typename Marked, typename T>
-void Mark(Marked& marked, T value, bool entered) {
-  marked.set_value(value);
-  marked.set_entered(entered);
+template <typename Measure, typename T>
+void SetMeasure(Measure& measure, T value, bool entered) {
+  measure.set_value(value);
+  measure.set_entered(entered);
 }
 
-void Choose(Bulk::Choice& choice, const std::string& key, bool entered) {
+void SetChoice(Bulk::Choice& choice, const std::string& key, bool entered) {
   choice.set_key(key);
   choice.set_entered(entered);
 }
@@ -68,31 +76,26 @@ std::vector<std::string_view> ShapeKeys(bool bodies_only) {
   return keys;
 }
 
-std::string ReadShape(const Value& value) {
-  std::string key = value.Name();
-  if (key.empty() || bulk::FindShape(key) != nullptr) return key;
-  value.Report("unknown shape " + Quote(key), OfferChoices(key, ShapeKeys(false)));
-  return "";
-}
-
-double ReadSnug(const Value& value) {
+double ReadSnug(const YamlValue& value) {
   const std::string& text = value.node().text;
   if (text.empty() || std::isalpha(static_cast<unsigned char>(text.front())) == 0) {
     return value.Number(kPortion);
   }
-  return value.Switch() ? kUsualSnugShare : 0;
+  return value.Bool() ? kDefaultSnugShare : 0;
 }
 
-void AddEntrance(const Value& value, const std::string& name, bool entered, Bulk& bulk) {
+void AddEntrance(const YamlValue& value, const std::string& name, bool entered, Bulk& bulk) {
   v1::Entrance& entrance = *bulk.add_entrances();
   entrance.set_name(name);
-  if (!value.IsMap()) return Mark(*entrance.mutable_area(), ReadArea(value), entered);
-  Fields fields(value);
-  if (const auto v = fields.Require("area")) Mark(*entrance.mutable_area(), ReadArea(*v), entered);
-  if (const auto v = fields["always_open"]) entrance.set_always_open(v->Switch());
+  if (!value.IsMap()) return SetMeasure(*entrance.mutable_area(), ReadArea(value), entered);
+  FieldReader fields(value);
+  if (const auto v = fields.Require("area", "An area, or two lengths."))
+    SetMeasure(*entrance.mutable_area(), ReadArea(*v), entered);
+  if (const auto v = fields.Get("always_open", "No lid shuts it."))
+    entrance.set_always_open(v->Bool());
 }
 
-// An entered size makes whatever was estimated from another size out of date.
+// An entered size invalidates the estimates, which assumed another size.
 void ForgetEstimatedMeasures(Bulk& bulk) {
   for (const MeasureKey& each : kMeasureKeys) {
     if (!(bulk.*each.field)()->entered()) (bulk.*each.clear)();
@@ -102,37 +105,27 @@ void ForgetEstimatedMeasures(Bulk& bulk) {
 
 }  // namespace
 
-double ReadArea(const Value& value) {
+double ReadArea(const YamlValue& value) {
   if (!value.IsList()) return value.Number(kArea);
-  const std::vector<Value> sides = value.Items();
+  const std::vector<YamlValue> sides = value.Items();
   if (sides.size() == 2) return sides[0].Number(kLongest) * sides[1].Number(kLongest);
   value.Report(fmt::format("{} takes an area, or two lengths", Quote(value.key())),
                "Write it as 1.8 m2, or as [0.9 m, 2 m].");
   return 1;
 }
 
-v1::Bulk ReadPlaceBulk(Fields& fields, const v1::Point& extent) {
+v1::Bulk ReadPlaceBulk(FieldReader& fields, const v1::Point& extent) {
   Bulk given;
-  for (const MeasureKey& each : kMeasureKeys) {
-    if (each.key != "capacity" && !each.key.starts_with("max_")) continue;
-    if (const auto v = fields[each.key]) Mark(*(given.*each.field)(), v->Number(each.range), true);
-  }
+  if (const auto v = fields.Get("capacity", "The volume that it holds."))
+    SetMeasure(*given.mutable_capacity(), v->Number(kCapacity), true);
+  if (const auto v = fields.Get("max_weight", "The mass that it holds."))
+    SetMeasure(*given.mutable_max_weight(), v->Number(kWeightLimit), true);
+  if (const auto v = fields.Get("max_depth", "The longest thing that it holds."))
+    SetMeasure(*given.mutable_max_depth(), v->Number(kDepthLimit), true);
   return bulk::EstimatePlace(given, double{extent.x()} * extent.y() * extent.z());
 }
 
-void SetUsualBulk(v1::Settings& settings) {
-  settings.set_doorway(kUsualDoorwayM2);
-  settings.set_draught(kUsualDraughtM3);
-  settings.set_heavy(kUsualHeavyShare);
-}
-
-void ReadBulkSettings(Fields& fields, v1::Settings& settings) {
-  if (const auto v = fields["doorway"]) settings.set_doorway(ReadArea(*v));
-  if (const auto v = fields["draught"]) settings.set_draught(v->Number(kAmount));
-  if (const auto v = fields["heavy"]) settings.set_heavy(v->Number(kPortion));
-}
-
-void SettleExits(v1::World& world) {
+void SetExitEntrances(v1::World& world) {
   std::map<std::string, double> widest;
   for (const v1::Kind& kind : world.kinds()) {
     if (!kind.key().starts_with(kDoorKindPrefix)) continue;
@@ -155,22 +148,23 @@ void SettleExits(v1::World& world) {
   }
 }
 
-void WrittenBulk::Merge(Fields& fields, const Materials& materials) {
-  if (const auto v = fields["estimates"]) {
-    Fields estimates(*v);
+void WrittenBulk::Merge(FieldReader& fields, const Materials& materials) {
+  if (const auto v = fields.Get("estimates", "Measures that any entered size overrides.")) {
+    FieldReader estimates(*v);
     Read(estimates, materials, false);
   }
   Read(fields, materials, true);
-  if (const auto v = fields["seat"]) {
-    seat_ = v->Switch();
+  if (const auto v = fields.Get("seat", "It can be sat on.")) {
+    seat_ = v->Bool();
     entered_.insert_or_assign("seat", *v);
   }
 }
 
-void WrittenBulk::Read(Fields& fields, const Materials& materials, bool entered) {
-  // `none` takes away what was inherited, and an estimate never replaces what was entered.
-  const auto field = [&](std::string_view key, auto clear) -> std::optional<Value> {
-    const std::optional<Value> value = fields[key];
+void WrittenBulk::Read(FieldReader& fields, const Materials& materials, bool entered) {
+  // `none` removes what was inherited, and an estimate never replaces what was entered.
+  const auto field = [&](std::string_view key, std::string_view help,
+                         auto clear) -> std::optional<YamlValue> {
+    const std::optional<YamlValue> value = fields.Get(key, help);
     const std::string name(key == "entrances" ? "entrance" : key);
     if (!value || (!entered && entered_.contains(name))) return std::nullopt;
     (given_.*clear)();
@@ -179,37 +173,40 @@ void WrittenBulk::Read(Fields& fields, const Materials& materials, bool entered)
     if (entered) entered_.emplace(name, *value);
     return value;
   };
-  if (const auto v = field("material", &Bulk::clear_material)) {
+  if (const auto v =
+          field("material", "A built-in one, or a key under `materials`.", &Bulk::clear_material)) {
     const std::string key = materials.Resolve(*v);
-    if (!key.empty()) Choose(*given_.mutable_material(), key, entered);
+    if (!key.empty()) SetChoice(*given_.mutable_material(), key, entered);
   }
-  if (const auto v = field("shape", &Bulk::clear_shape)) {
-    const std::string key = ReadShape(*v);
-    if (!key.empty()) Choose(*given_.mutable_shape(), key, entered);
+  if (const auto v =
+          field("shape", "From which its other measures are estimated.", &Bulk::clear_shape)) {
+    const std::string key = v->KnownName("shape", ShapeKeys(false));
+    if (!key.empty()) SetChoice(*given_.mutable_shape(), key, entered);
   }
   for (const MeasureKey& each : kMeasureKeys) {
-    if (const auto v = field(each.key, each.clear)) {
-      Mark(*(given_.*each.field)(), v->Number(each.range), entered);
+    if (const auto v = field(each.key, each.help, each.clear)) {
+      SetMeasure(*(given_.*each.field)(), v->Number(each.range), entered);
     }
   }
-  if (const auto v = field("flexible", &Bulk::clear_flexible))
-    Mark(*given_.mutable_flexible(), v->Switch(), entered);
-  if (const auto v = field("tight", &Bulk::clear_tight))
-    Mark(*given_.mutable_tight(), v->Switch(), entered);
-  if (const auto v = field("snug", &Bulk::clear_snug))
-    Mark(*given_.mutable_snug(), ReadSnug(*v), entered);
+  if (const auto v =
+          field("flexible", "It can be folded, and swells as it is filled.", &Bulk::clear_flexible))
+    SetMeasure(*given_.mutable_flexible(), v->Bool(), entered);
+  if (const auto v = field("tight", "It holds liquids.", &Bulk::clear_tight))
+    SetMeasure(*given_.mutable_tight(), v->Bool(), entered);
+  if (const auto v = field("snug", "It grips one rigid thing.", &Bulk::clear_snug))
+    SetMeasure(*given_.mutable_snug(), ReadSnug(*v), entered);
 
-  const auto one = field("entrance", &Bulk::clear_entrances);
+  const auto one = field("entrance", "Its opening.", &Bulk::clear_entrances);
   if (one) AddEntrance(*one, "", entered, given_);
-  if (const auto v = field("entrances", &Bulk::clear_entrances)) {
+  if (const auto v = field("entrances", "Its openings, by name.", &Bulk::clear_entrances)) {
     if (one)
       v->Report("there is an `entrance` as well as `entrances`",
                 "Name them all under `entrances`.");
-    for (const Value& named : v->Entries()) AddEntrance(named, named.key(), entered, given_);
+    for (const YamlValue& named : v->Entries()) AddEntrance(named, named.key(), entered, given_);
   }
 }
 
-v1::Bulk WrittenBulk::Settle(const v1::Kind& kind, const Materials& materials) const {
+v1::Bulk WrittenBulk::Estimate(const v1::Kind& kind, const Materials& materials) const {
   Bulk given = given_;
   if (given.mass().entered() || given.longest().entered() || given.min_volume().entered()) {
     ForgetEstimatedMeasures(given);
@@ -220,9 +217,9 @@ v1::Bulk WrittenBulk::Settle(const v1::Kind& kind, const Materials& materials) c
   return bulk::Estimate(given, {kind.portable(), kind.edible()}, materials.table());
 }
 
-void WrittenBulk::Vet(const v1::Kind& kind, bool is_door) const {
+void WrittenBulk::Validate(const v1::Kind& kind, bool is_door) const {
   const Bulk& bulk = kind.bulk();
-  // At each of these keys that was entered.
+  // If `found`, reports the fault at each of `keys` that was entered.
   const auto forbid = [&](bool found, std::initializer_list<const char*> keys,
                           std::string_view fault, const std::string& remedy) {
     for (const char* key : keys) {
@@ -260,12 +257,12 @@ void WrittenBulk::Vet(const v1::Kind& kind, bool is_door) const {
   const double matter = bulk.min_volume().value();
   const double kg = matter * bulk::kWaterKgPerM3 * bulk.density().value();
   const double cube = kSlack * std::pow(longest, 3);
-  const bool cavernous =
+  const bool too_much_capacity =
       kind.container() && bulk.capacity().entered() && bulk.capacity().value() > cube;
-  forbid(cavernous, {"capacity"}, "has more capacity than fits in its length",
+  forbid(too_much_capacity, {"capacity"}, "has more capacity than fits in its length",
          "Lower `capacity`, or raise `longest`.");
   forbid(
-      !cavernous && matter > cube, {"longest"}, "has more matter than fits in its length",
+      !too_much_capacity && matter > cube, {"longest"}, "has more matter than fits in its length",
       fmt::format("{:.3g} kg at a density of {:g} is at least {:.3g} m long. Change one of them.",
                   bulk.mass().value(), bulk.density().value(), std::cbrt(matter)));
   forbid(std::max(kg / bulk.mass().value(), bulk.mass().value() / kg) > kSlack, {"volume"},
@@ -278,11 +275,12 @@ void WrittenBulk::Vet(const v1::Kind& kind, bool is_door) const {
   const double face = bulk.longest().entered() ? kSlack * longest * longest : bulk::kUnlimited;
   forbid(bulk.frontal_area().entered() && bulk.frontal_area().value() > face, {"frontal_area"},
          "is wider than it is long", "Lower `frontal_area`, or raise `longest`.");
-  const bool gapes = std::ranges::any_of(bulk.entrances(), [&](const v1::Entrance& entrance) {
-    return entrance.area().entered() && entrance.area().value() > face;
-  });
-  forbid(kind.container() && gapes, {"entrance", "entrances"}, "has an opening wider than itself",
-         "Lower the area, or raise `longest`.");
+  const bool entrance_too_wide =
+      std::ranges::any_of(bulk.entrances(), [&](const v1::Entrance& entrance) {
+        return entrance.area().entered() && entrance.area().value() > face;
+      });
+  forbid(kind.container() && entrance_too_wide, {"entrance", "entrances"},
+         "has an opening wider than itself", "Lower the area, or raise `longest`.");
 }
 
 }  // namespace umwelt::content

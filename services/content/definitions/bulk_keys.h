@@ -11,39 +11,36 @@
 
 namespace umwelt::content {
 
-inline constexpr Range kAmount{Dimension::kVolume, 1e-6, 1e9};
-inline constexpr double kUsualDoorwayM2 = 1.8;
+inline constexpr NumberRange kAmount{Dimension::kVolume, 1e-6, 1e9};
+inline constexpr NumberRange kPortion{Dimension::kShare, 0, 1};
 
-// What a kind and its ancestors have said of its bulk.
+// The bulk keys of a kind and its ancestors.
 class WrittenBulk {
  public:
-  // Lays one more definition over it.
-  void Merge(Fields& fields, const Materials& materials);
+  // Applies one more definition, which overrides the earlier ones.
+  void Merge(FieldReader& fields, const Materials& materials);
 
-  // With all that was not written estimated. `kind` has the rest of its keys.
-  v1::Bulk Settle(const v1::Kind& kind, const Materials& materials) const;
+  // The bulk, with estimates for whatever was not written. `kind` must have its other keys.
+  v1::Bulk Estimate(const v1::Kind& kind, const Materials& materials) const;
 
-  // Reports what is impossible in a kind that has been settled.
-  void Vet(const v1::Kind& kind, bool is_door) const;
+  // Reports impossible values. `kind` must have the result of Estimate.
+  void Validate(const v1::Kind& kind, bool is_door) const;
 
  private:
-  void Read(Fields& fields, const Materials& materials, bool entered);
+  void Read(FieldReader& fields, const Materials& materials, bool entered);
 
   v1::Bulk given_;
   bool seat_ = false;
   // The keys that have been entered.
-  std::map<std::string, Value> entered_;
+  std::map<std::string, YamlValue> entered_;
 };
 
 // An area, or [width, height].
-double ReadArea(const Value& value);
+double ReadArea(const YamlValue& value);
 
-v1::Bulk ReadPlaceBulk(Fields& fields, const v1::Point& extent);
-
-void SetUsualBulk(v1::Settings& settings);
-void ReadBulkSettings(Fields& fields, v1::Settings& settings);
+v1::Bulk ReadPlaceBulk(FieldReader& fields, const v1::Point& extent);
 
 // Gives every exit its entrance, now that the doors are known.
-void SettleExits(v1::World& world);
+void SetExitEntrances(v1::World& world);
 
 }  // namespace umwelt::content

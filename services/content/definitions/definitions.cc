@@ -15,7 +15,7 @@ constexpr size_t kMaxKeyBytes = 100;
 
 }  // namespace
 
-bool Index::Add(const Value& definition) {
+bool DefinitionIndex::Add(const YamlValue& definition) {
   CheckKey(definition.key(), definition);
   keys_.reset();
   const auto [entry, fresh] = all_.emplace(definition.key(), definition);
@@ -23,29 +23,29 @@ bool Index::Add(const Value& definition) {
     entry->second = definition;
     return true;
   }
-  definition.Report(fmt::format("the {} {} is already defined at {}", sort_,
-                                Quote(definition.key()), Cite(entry->second.source())),
+  definition.Report(fmt::format("the {} {} is already defined at {}", noun_,
+                                Quote(definition.key()), FormatLocation(entry->second.source())),
                     "Rename one of them. A key holds for the whole world.");
   return false;
 }
 
-bool Index::Check(std::string_view key, const Value& user) const {
+bool DefinitionIndex::Check(std::string_view key, const YamlValue& user) const {
   if (all_.contains(key)) return true;
   if (user.problems().MayHaveSkipped(key)) return false;
   if (!keys_) keys_.emplace(KeysOf(all_));
   const std::string_view meant = keys_->Nearest(key);
-  user.Report(fmt::format("unknown {} {}", sort_, Quote(key)),
+  user.Report(fmt::format("unknown {} {}", noun_, Quote(key)),
               meant.empty() ? fmt::format("Define it under `{}`, or name another.", section_)
                             : DidYouMean(key, meant));
   return false;
 }
 
-std::string Index::Resolve(const Value& reference) const {
+std::string DefinitionIndex::Resolve(const YamlValue& reference) const {
   std::string key = reference.Name();
   return !key.empty() && Check(key, reference) ? key : "";
 }
 
-bool CheckKey(std::string_view key, const Value& user) {
+bool CheckKey(std::string_view key, const YamlValue& user) {
   if (!WordsOfKey(key).empty() && key.size() <= kMaxKeyBytes && Sanitize(key) == key &&
       key.find_first_of("/#") == std::string_view::npos) {
     return true;

@@ -12,33 +12,36 @@
 
 namespace umwelt::content {
 
-// A door's kind has the door's key after this.
+// The key of a door's kind is this prefix and the door's key.
 inline constexpr std::string_view kDoorKindPrefix = "door/";
 
-// The definitions of one sort.
-class Index {
+// The definitions of one section, such as `kinds`, from all files.
+class DefinitionIndex {
  public:
-  using Map = std::map<std::string, Value, std::less<>>;
+  using Map = std::map<std::string, YamlValue, std::less<>>;
 
-  // `section` is the key that they are written under.
-  Index(std::string_view sort, std::string_view section) : sort_(sort), section_(section) {}
+  // `noun` names one definition in messages. `section` is the key that they are written under.
+  DefinitionIndex(std::string_view noun, std::string_view section, std::string_view help)
+      : noun_(noun), section_(section), help_(help) {}
 
   std::string_view section() const { return section_; }
+  std::string_view help() const { return help_; }
   const Map& all() const { return all_; }
 
-  // Takes the place of a built-in definition, but of no other. Tells whether it was added.
-  bool Add(const Value& definition);
+  // May replace a built-in definition, but no other. Returns whether it was added.
+  bool Add(const YamlValue& definition);
 
   // Whether `key` is defined. If not, that is reported at `user`.
-  bool Check(std::string_view key, const Value& user) const;
-  // The key that `reference` names, or after a report nothing.
-  std::string Resolve(const Value& reference) const;
+  bool Check(std::string_view key, const YamlValue& user) const;
+  // The key that `reference` names. If that is undefined, reports it and returns "".
+  std::string Resolve(const YamlValue& reference) const;
 
  private:
-  std::string_view sort_;
+  std::string_view noun_;
   std::string_view section_;
+  std::string_view help_;
   Map all_;
-  // Its keys, from the first that is missed.
+  // Built when the first unknown key needs a suggestion.
   mutable std::optional<Choices> keys_;
 };
 
@@ -52,22 +55,24 @@ struct KnownTopic {
 
 struct Definitions {
   const WorldScripts& scripts;
-  Index media{"medium", "media"};
-  Index materials{"material", "materials"};
-  Index influences{"influence", "influences"};
-  Index kinds{"kind", "kinds"};
-  Index doors{"door", "doors"};
-  Index places{"Place", "places"};
-  Index topics{"information", "information"};
-  Index conditions{"condition", "conditions"};
-  Index opportunities{"opportunity", "opportunities"};
-  Index interactions{"interaction", "interactions"};
+  DefinitionIndex media{"medium", "media", "What stimuli travel in, by key."};
+  DefinitionIndex materials{"material", "materials", "By key. A number is a density."};
+  DefinitionIndex influences{"influence", "influences", "Changes to how an entity seems, by key."};
+  DefinitionIndex kinds{"kind", "kinds", "Sorts of things and creatures, by key."};
+  DefinitionIndex doors{"door", "doors", "Doors for exits, by key. Each is written as a kind."};
+  DefinitionIndex places{"Place", "places", "Rooms and clearings, by key."};
+  DefinitionIndex topics{"information", "information", "What creatures can ask and tell, by key."};
+  DefinitionIndex conditions{"condition", "conditions", "Tests for `when`, by key."};
+  DefinitionIndex opportunities{"opportunity", "opportunities",
+                                "Things to do, for `offers`, by key."};
+  DefinitionIndex interactions{"interaction", "interactions",
+                               "By verb, what it does to a relationship."};
   // Filled before anything that may name a topic is read.
   std::map<std::string, KnownTopic, std::less<>> known_topics;
 };
 
 // Whether `key` can be part of ids, which is reported at `user` if not.
-bool CheckKey(std::string_view key, const Value& user);
+bool CheckKey(std::string_view key, const YamlValue& user);
 
 // "iron-key" gives "iron key".
 std::string WordsOfKey(std::string_view key);

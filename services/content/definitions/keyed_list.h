@@ -12,7 +12,7 @@
 
 namespace umwelt::content {
 
-// What is erased stays in the field until this goes. Nothing else may change the field meanwhile.
+// Erased items stay in the field until the destructor. Nothing else may change the field meanwhile.
 template <typename T>
 class KeyedList {
  public:

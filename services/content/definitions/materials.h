@@ -8,18 +8,18 @@
 
 namespace umwelt::content {
 
-inline constexpr Range kDensity{Dimension::kNumber, 0.000'01, 1000};
+inline constexpr NumberRange kDensity{Dimension::kNumber, 0.000'01, 1000};
 
 class Materials {
  public:
-  explicit Materials(const Index& definitions);
+  explicit Materials(const DefinitionIndex& definitions);
   Materials(const Materials&) = delete;
   Materials& operator=(const Materials&) = delete;
 
   const bulk::Materials& table() const { return table_; }
 
-  // The key that `reference` names, or after a report nothing.
-  std::string Resolve(const Value& reference) const;
+  // The key that `reference` names. If that is undefined, reports it and returns "".
+  std::string Resolve(const YamlValue& reference) const;
 
  private:
   const bulk::Materials table_;

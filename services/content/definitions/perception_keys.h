@@ -5,20 +5,23 @@
 
 namespace umwelt::content {
 
-// Of a kind or an influence: `colour`, `smell`, `sound`, `taste` and `feel`, which are properties.
-void ReadQualities(Fields& fields, Repeated<v1::Property>& properties);
+inline constexpr NumberRange kIntensity{Dimension::kNumber, 1e-9, 1e9};
+inline constexpr NumberRange kFactor{Dimension::kNumber, 0, 1e6};
 
-// Lays what is written over what the kind has inherited.
-void ReadPerceptionOfKind(Fields& fields, const Definitions& all, v1::Kind& kind);
+// Of a kind or an influence: `colour`, `smell`, `sound`, `taste` and `feel`, which are properties.
+void ReadQualities(FieldReader& fields, Repeated<v1::Property>& properties);
+
+// Overrides what the kind has inherited.
+void ReadPerceptionOfKind(FieldReader& fields, const Definitions& all, v1::Kind& kind);
 
 // Medium to a gain, to another medium, or to {as, gain}.
-void MergeGains(const Value& value, const Index& media, Repeated<v1::Gain>& gains);
+void MergeGains(const YamlValue& value, const DefinitionIndex& media, Repeated<v1::Gain>& gains);
 
-void ReadPerceptionOfPlace(Fields& fields, const Definitions& all, v1::Place& place);
+void ReadPerceptionOfPlace(FieldReader& fields, const Definitions& all, v1::Place& place);
 
-void SetUsualPerception(v1::World& world);
-void ReadPerceptionSettings(Fields& fields, v1::Settings& settings);
-void ReadActionMinima(const Value& value, const Definitions& all, v1::World& world);
-void ReadConfusions(const Value& value, v1::World& world);
+// In every world, one colour can be mistaken for another.
+void AddColourConfusion(v1::World& world);
+void ReadActionMinima(const YamlValue& value, const Definitions& all, v1::World& world);
+void ReadConfusions(const YamlValue& value, v1::World& world);
 
 }  // namespace umwelt::content

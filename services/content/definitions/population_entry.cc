@@ -10,24 +10,32 @@ namespace umwelt::content {
 namespace {
 
 constexpr int kMaxEntryCount = 10'000;
-constexpr Range kRespawn{Dimension::kDuration, 0.001, 3650.0 * 86400};
+constexpr NumberRange kRespawn{Dimension::kDuration, 0.001, 3650.0 * 86400};
 
-void ReadEntryFields(const Value& item, const Index& kinds, Entry& entry) {
+void ReadEntryFields(const YamlValue& item, const DefinitionIndex& kinds, PopulationEntry& entry) {
   v1::Placement& pattern = entry.pattern;
-  Fields fields(item);
-  if (const auto v = fields.Require("kind")) pattern.set_kind(kinds.Resolve(*v));
-  if (const auto v = fields["count"]) entry.count = v->Count(1, kMaxEntryCount);
-  if (const auto v = fields["name"]) pattern.set_name(v->Text());
-  if (const auto v = fields["state"]) pattern.set_closure(ReadClosure(*v));
-  if (const auto v = fields["respawn"]) pattern.set_respawn_ms(v->Milliseconds(kRespawn));
-  if (const auto v = fields["channel"]) pattern.set_channel(v->Name());
-  if (const auto v = fields["worn"]) pattern.set_worn(v->Switch());
-  if (const auto v = fields["amount"]) pattern.set_amount(bulk::AmountOf(v->Number(kAmount)));
-  if (const auto v = fields["contents"]) entry.contents = ReadEntries(*v, kinds);
-  if (const auto v = fields["at"]) {
+  FieldReader fields(item);
+  if (const auto v = fields.Require("kind", "What is placed.")) pattern.set_kind(kinds.Resolve(*v));
+  if (const auto v = fields.Get("count", "How many.")) entry.count = v->Count(1, kMaxEntryCount);
+  if (const auto v = fields.Get("name", "In place of the kind's.")) pattern.set_name(v->Text());
+  if (const auto v = fields.Get("state", "In place of the kind's."))
+    pattern.set_closure(ReadClosure(*v));
+  if (const auto v =
+          fields.Get("respawn", "How long until another appears, once it is taken, eaten or dead."))
+    pattern.set_respawn_ms(v->Milliseconds(kRespawn));
+  if (const auto v = fields.Get("channel", "Joins it to the other relays on this channel."))
+    pattern.set_channel(v->Name());
+  if (const auto v = fields.Get("worn", "Whether the creature that has it wears it."))
+    pattern.set_worn(v->Bool());
+  if (const auto v = fields.Get("amount", "How much of a liquid or a gas."))
+    pattern.set_amount(bulk::AmountOf(v->Number(kAmount)));
+  if (const auto v = fields.Get("contents", "What it holds or carries, after its kind's own."))
+    entry.contents = ReadPopulationEntries(*v, kinds);
+  if (const auto v = fields.Get("at", "Where it stands, from the middle of the floor.")) {
     if (const auto point = v->Point(kCoordinate, 0)) *pattern.mutable_position() = *point;
   }
-  if (const auto v = fields["id"]) {
+  if (const auto v =
+          fields.Get("id", "Keeps it itself when others of its kind are added above it.")) {
     entry.id = v->Name();
     if (!entry.id.empty()) CheckKey(entry.id, *v);
   }
@@ -35,10 +43,11 @@ void ReadEntryFields(const Value& item, const Index& kinds, Entry& entry) {
 
 }  // namespace
 
-std::vector<Entry> ReadEntries(const Value& list, const Index& kinds) {
-  std::vector<Entry> entries;
-  for (const Value& item : list.Items()) {
-    Entry entry{.source = item.source()};
+std::vector<PopulationEntry> ReadPopulationEntries(const YamlValue& list,
+                                                   const DefinitionIndex& kinds) {
+  std::vector<PopulationEntry> entries;
+  for (const YamlValue& item : list.Items()) {
+    PopulationEntry entry{.source = item.source()};
     if (item.IsMap()) {
       ReadEntryFields(item, kinds, entry);
     } else {

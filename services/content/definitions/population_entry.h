@@ -11,19 +11,20 @@
 
 namespace umwelt::content {
 
-inline constexpr Range kCoordinate{Dimension::kLength, -100'000, 100'000};
+inline constexpr NumberRange kCoordinate{Dimension::kLength, -100'000, 100'000};
 
-struct Entry {
-  Source source;
-  // What each of its placements starts from: all but the id and the contents.
+struct PopulationEntry {
+  SourceLocation source;
+  // The fields that its placements share: all but the id and the contents.
   v1::Placement pattern;
   // Empty unless the builder gave one.
   std::string id;
   int count = 1;
-  std::vector<Entry> contents;
+  std::vector<PopulationEntry> contents;
 };
 
-// Leaves out those whose kind is unknown.
-std::vector<Entry> ReadEntries(const Value& list, const Index& kinds);
+// Leaves out entries whose kind is unknown.
+std::vector<PopulationEntry> ReadPopulationEntries(const YamlValue& list,
+                                                   const DefinitionIndex& kinds);
 
 }  // namespace umwelt::content

@@ -36,7 +36,7 @@ bool AreAnnotations(const Lines& lines) {
   return !lines.empty() && lines.front().starts_with(kAnnotationsMark);
 }
 
-// Looking and choosing units end in the entity, which needs what their rules give it.
+// The entity finishes `look` and `units` with their rules' results, so scripts cannot intervene.
 bool ChangesTheWorld(const Verb& verb) {
   return verb.place_rule != nullptr && verb.name != "look" && verb.name != "units";
 }
@@ -51,7 +51,7 @@ WorldScripts::VerbTest TestFor(Trigger trigger) {
 
 WorldScripts::WorldScripts(std::filesystem::path folder, const FolderListing& listing,
                            v1::World& world, Problems& problems)
-    : folder_(std::move(folder)), problems_(problems), doubtful_(!listing.misnamed.empty()) {
+    : folder_(std::move(folder)), problems_(problems), has_errors_(!listing.misnamed.empty()) {
   ReadFiles(listing, world);
   if (!world.scripts().empty()) RunFiles(world);
   IndexNames();
@@ -64,7 +64,7 @@ void WorldScripts::ReadFiles(const FolderListing& listing, v1::World& world) {
   for (const std::filesystem::path& path : listing.scripts) {
     read.insert(std::filesystem::canonical(path, unreadable));
     const std::optional<Lines> lines = ReadLines(path, problems_);
-    doubtful_ |= !lines;
+    has_errors_ |= !lines;
     if (!lines || AreAnnotations(*lines)) continue;
     v1::Script& script = *world.add_scripts();
     script.set_path(Sanitize(path.lexically_relative(folder_).native()));
@@ -76,7 +76,7 @@ void WorldScripts::ReadFiles(const FolderListing& listing, v1::World& world) {
         AreAnnotations(ReadLines(path, ignored).value_or(Lines()))) {
       continue;
     }
-    doubtful_ = true;
+    has_errors_ = true;
     problems_.Add({path.native()}, "this script is not run, because it is not under scripts/",
                   fmt::format("Move it into {}. If it is no part of the world, move it out, or "
                               "begin its name or its folder's with a dot.",
@@ -87,11 +87,11 @@ void WorldScripts::ReadFiles(const FolderListing& listing, v1::World& world) {
 void WorldScripts::RunFiles(v1::World& world) {
   for (const ScriptNote& note : scripts_.emplace(world).notes()) {
     if (note.cause == ScriptNote::Cause::kPrint) continue;
-    doubtful_ = true;
+    has_errors_ = true;
     Report(note.where, note.text, RemedyFor(note));
   }
   for (const Verb& verb : verbs().subspan(BuiltInVerbs().size())) {
-    // No two have one name, so there is nothing to look for among those that are listed already.
+    // Verbs' names are unique, so ListVerb need not search those that are listed already.
     google::protobuf::RepeatedPtrField<v1::VerbInfo> listed;
     ListVerb(verb, listed);
     world.mutable_verbs()->MergeFrom(listed);
@@ -144,7 +144,7 @@ void WorldScripts::Report(const ScriptLine& where, std::string message, std::str
 void WorldScripts::CheckNames(const Definitions& all) const {
   for (const scripting::Reaction& reaction : manifest().reactions) {
     CheckOwner(reaction, all);
-    if (reaction.trigger < Trigger::kTimer && !doubtful_) CheckVerb(reaction);
+    if (reaction.trigger < Trigger::kTimer && !has_errors_) CheckVerb(reaction);
   }
   for (const scripting::LoopScript& loop : manifest().loops) {
     if (std::ranges::count(BuiltInLoops(), loop.name, &LoopSpec::name) > 0)
@@ -155,13 +155,13 @@ void WorldScripts::CheckNames(const Definitions& all) const {
     if (other == all.conditions.all().end()) continue;
     Report(condition.where,
            fmt::format("the condition {} is already defined at {}", Quote(condition.name),
-                       Cite(other->second.source())),
+                       FormatLocation(other->second.source())),
            "Rename one of them.");
   }
 }
 
 void WorldScripts::CheckOwner(const scripting::Reaction& reaction, const Definitions& all) const {
-  const Index& index = reaction.of_place ? all.places : all.kinds;
+  const DefinitionIndex& index = reaction.of_place ? all.places : all.kinds;
   const std::string& key = reaction.owner;
   if (!reaction.of_place && key.starts_with(kDoorKindPrefix) &&
       all.doors.all().contains(key.substr(kDoorKindPrefix.size()))) {
@@ -178,7 +178,7 @@ void WorldScripts::CheckVerb(const scripting::Reaction& reaction) const {
   const std::string name = Quote(reaction.name);
   const ScriptLine& where = reaction.handler.where;
   if (verb == nullptr) {
-    Report(where, "unknown verb " + name, VerbsThat(can_be_reacted_to).Offer(reaction.name));
+    Report(where, "unknown verb " + name, VerbsThat(can_be_reacted_to).Suggest(reaction.name));
   } else if (reaction.trigger == Trigger::kOn) {
     Report(where, name + " makes no event", "Use `after`, or give the verb a narration.");
   } else if (verb->name == "go") {

@@ -24,7 +24,7 @@ class WorldScripts {
   WorldScripts(std::filesystem::path folder, const FolderListing& listing, v1::World& world,
                Problems& problems);
 
-  // The built-in ones too.
+  // Includes the built-in ones.
   std::span<const Verb> verbs() const { return scripts_ ? scripts_->verbs() : BuiltInVerbs(); }
   const scripting::Manifest& manifest() const;
 
@@ -34,14 +34,14 @@ class WorldScripts {
 
   using VerbTest = bool (*)(const Verb&);
   const Choices& VerbsThat(VerbTest test) const;
-  // The built-in ones too.
+  // Includes the built-in ones.
   const Choices& loop_names() const { return loop_names_; }
   const Choices& condition_names() const { return condition_names_; }
 
-  // A file has a fault, so a name that is missing may be one that it would have declared.
-  bool doubtful() const { return doubtful_; }
+  // A script failed to load, so an unknown name may be one that it would have declared.
+  bool has_errors() const { return has_errors_; }
 
-  // Call it once every YAML file has been gathered.
+  // Call this after every YAML file has been indexed.
   void CheckNames(const Definitions& all) const;
 
  private:
@@ -55,7 +55,7 @@ class WorldScripts {
   const std::filesystem::path folder_;
   Problems& problems_;
   std::optional<scripting::Scripts> scripts_;
-  bool doubtful_ = false;
+  bool has_errors_ = false;
   std::map<std::string_view, const Verb*> verbs_;
   std::map<std::string_view, const scripting::LoopScript*> loops_;
   mutable std::map<VerbTest, Choices> verb_names_;

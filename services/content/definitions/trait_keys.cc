@@ -17,18 +17,18 @@
 namespace umwelt::content {
 namespace {
 
-constexpr Range kStrength{Dimension::kNumber, 0, 1e12};
-constexpr Range kPropertyNumber{Dimension::kNumber, -1e15, 1e15};
-constexpr Range kDazzleControl{Dimension::kNumber, 0, 10};
-constexpr int64_t kUsualSensoryMemoryMs = 60'000;
-constexpr Range kUpToAYear{Dimension::kDuration, 0.001, 365 * 86400};
+constexpr NumberRange kStrength{Dimension::kNumber, 0, 1e12};
+constexpr NumberRange kPropertyNumber{Dimension::kNumber, -1e15, 1e15};
+constexpr NumberRange kDazzleControl{Dimension::kNumber, 0, 10};
+constexpr int64_t kDefaultSensoryMemoryMs = 60'000;
+constexpr NumberRange kUpToAYear{Dimension::kDuration, 0.001, 365 * 86400};
 
-constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kUsualMedia = {
+constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kDefaultMedia = {
     {{"sight", "light"}, {"hearing", "sound"}}};
 
-double ReadStrength(const Value& value) { return value.IsNone() ? 0 : value.Number(kStrength); }
+double ReadStrength(const YamlValue& value) { return value.IsNone() ? 0 : value.Number(kStrength); }
 
-// Whether it was meant as a number, well written or not.
+// Whether the node was meant as a number, valid or not.
 bool LooksNumeric(const Node& node) {
   if (!node.plain) return false;
   const std::string text = Lowercase(node.text);
@@ -42,24 +42,25 @@ v1::Sense& AddSense(const std::string& name, KeyedList<v1::Sense>& senses) {
   v1::Sense& sense = senses.FindOrAdd(name);
   if (sense.name().empty()) {
     // Touch, taste, smell and the like are named for their media.
-    const auto* usual = std::ranges::find(kUsualMedia, name, [](auto pair) { return pair.first; });
+    const auto* fallback =
+        std::ranges::find(kDefaultMedia, name, [](auto pair) { return pair.first; });
     sense.set_name(name);
-    sense.set_medium(usual == kUsualMedia.end() ? name : std::string(usual->second));
+    sense.set_medium(fallback == kDefaultMedia.end() ? name : std::string(fallback->second));
     sense.set_power(1);
     sense.set_dazzle_control(1);
-    sense.set_memory_ms(kUsualSensoryMemoryMs);
+    sense.set_memory_ms(kDefaultSensoryMemoryMs);
     sense.set_skill(1);
   }
   return sense;
 }
 
-void CheckMediumOf(const v1::Sense& sense, const Index& media, const Value& user) {
+void CheckMediumOf(const v1::Sense& sense, const DefinitionIndex& media, const YamlValue& user) {
   if (media.all().contains(sense.medium()) || user.problems().MayHaveSkipped(sense.name())) return;
-  constexpr std::array<std::string_view, 5> kUsual = {"sight", "hearing", "touch", "taste",
-                                                      "smell"};
+  constexpr std::array<std::string_view, 5> kCommonSenses = {"sight", "hearing", "touch", "taste",
+                                                             "smell"};
   user.Report(fmt::format("the sense {} has no medium", Quote(sense.name())),
               fmt::format("{} A sense of your own is written `{}: {{medium: ...}}`.",
-                          OfferChoices(sense.name(), kUsual), sense.name()));
+                          SuggestChoices(sense.name(), kCommonSenses), sense.name()));
 }
 
 }  // namespace
@@ -68,18 +69,18 @@ bool IsInnateProperty(std::string_view name) {
   return name != kColourAttribute && std::ranges::count(kInnateAttributes, name) > 0;
 }
 
-v1::Closure ReadClosure(const Value& value) {
+v1::Closure ReadClosure(const YamlValue& value) {
   const std::string word = value.OneOf({"open", "closed", "locked"});
   if (word == "open") return v1::CLOSURE_OPEN;
   return word == "locked" ? v1::CLOSURE_LOCKED : v1::CLOSURE_CLOSED;
 }
 
-void MergeDetails(const Value& value, Repeated<v1::Detail>& details) {
+void MergeDetails(const YamlValue& value, Repeated<v1::Detail>& details) {
   const auto words_of = [](const v1::Detail& detail) {
     return fmt::to_string(fmt::join(detail.keywords(), ","));
   };
   KeyedList by_words(details, words_of);
-  for (const Value& entry : value.Entries()) {
+  for (const YamlValue& entry : value.Entries()) {
     v1::Detail detail;
     const std::string key = Lowercase(Sanitize(entry.key()));
     for (const auto part : std::views::split(key, ',')) {
@@ -98,7 +99,7 @@ void MergeDetails(const Value& value, Repeated<v1::Detail>& details) {
   }
 }
 
-Numeric ReadNumeric(const Value& value) {
+Numeric ReadNumeric(const YamlValue& value) {
   std::string_view text = value.node().text;
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   int64_t integer = 0;
@@ -108,14 +109,14 @@ Numeric ReadNumeric(const Value& value) {
   return text.find('.') != std::string_view::npos ? Numeric::Float(number) : Numeric(number);
 }
 
-v1::Property ReadProperty(const Value& entry) {
+v1::Property ReadProperty(const YamlValue& entry) {
   return LooksNumeric(entry.node()) ? MakeProperty(entry.key(), ReadNumeric(entry))
                                     : MakeProperty(entry.key(), entry.Name());
 }
 
-void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {
+void MergeProperties(const YamlValue& value, Repeated<v1::Property>& properties) {
   KeyedList by_name(properties, &v1::Property::name);
-  for (const Value& entry : value.Entries()) {
+  for (const YamlValue& entry : value.Entries()) {
     if (IsInnateProperty(entry.key()) || entry.key() == "intensity") {
       entry.Report(fmt::format("the property name {} is reserved", Quote(entry.key())),
                    "Choose another name.");
@@ -126,31 +127,35 @@ void MergeProperties(const Value& value, Repeated<v1::Property>& properties) {
   }
 }
 
-void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& senses) {
+void MergeSenses(const YamlValue& value, const DefinitionIndex& media,
+                 Repeated<v1::Sense>& senses) {
   if (value.IsNone()) {
     senses.Clear();
     return;
   }
   KeyedList by_name(senses, &v1::Sense::name);
-  for (const Value& item : value.Items()) {
+  for (const YamlValue& item : value.Items()) {
     if (!item.IsMap()) {
       for (const std::string& name : item.Words())
         CheckMediumOf(AddSense(name, by_name), media, item);
       continue;
     }
-    for (const Value& entry : item.Entries()) {
+    for (const YamlValue& entry : item.Entries()) {
       if (!CheckKey(entry.key(), entry)) continue;
       v1::Sense& sense = AddSense(entry.key(), by_name);
-      std::optional<Value> medium;
+      std::optional<YamlValue> medium;
       if (entry.IsMap()) {
-        Fields fields(entry);
-        medium = fields["medium"];
+        FieldReader fields(entry);
+        medium = fields.Get("medium", "What it perceives.");
         if (medium) sense.set_medium(media.Resolve(*medium));
-        if (const auto power = fields["power"]) sense.set_power(ReadStrength(*power));
-        if (const auto v = fields["dazzle_control"])
+        if (const auto power = fields.Get("power", "1 is a human's."))
+          sense.set_power(ReadStrength(*power));
+        if (const auto v = fields.Get("dazzle_control", "How well it bears a strong stimulus."))
           sense.set_dazzle_control(v->Number(kDazzleControl));
-        if (const auto v = fields["memory"]) sense.set_memory_ms(v->Milliseconds(kUpToAYear));
-        if (const auto v = fields["skill"]) sense.set_skill(v->Number(kStrength));
+        if (const auto v = fields.Get("memory", "How long it remembers. 1 min."))
+          sense.set_memory_ms(v->Milliseconds(kUpToAYear));
+        if (const auto v = fields.Get("skill", "How much it gains by being focused."))
+          sense.set_skill(v->Number(kStrength));
       } else if (!entry.IsEmpty()) {
         sense.set_power(ReadStrength(entry));
       }
@@ -160,14 +165,14 @@ void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& se
   EraseIf(senses, [](const v1::Sense& sense) { return sense.power() == 0; });
 }
 
-void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& columns,
+void MergeShows(const YamlValue& value, const DefinitionIndex& media, Repeated<v1::Column>& columns,
                 ShownSources& sources) {
   KeyedList by_medium(columns, &v1::Column::medium);
-  for (const Value& medium : value.Entries()) {
+  for (const YamlValue& medium : value.Entries()) {
     media.Check(medium.key(), medium);
     v1::Column& column = by_medium.FindOrAdd(medium.key());
     column.set_medium(medium.key());
-    // To write a column is to want it, even if an ancestor took it away.
+    // Naming a medium turns it back on, even if an ancestor turned it off.
     if (column.intensity() == 0) column.clear_intensity();
     if (!medium.IsMap() && !medium.IsEmpty()) {
       column.set_intensity(ReadStrength(medium));
@@ -175,7 +180,7 @@ void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& co
       continue;
     }
     KeyedList entries(*column.mutable_entries(), &v1::Shown::property);
-    for (const Value& entry : medium.Entries()) {
+    for (const YamlValue& entry : medium.Entries()) {
       if (entry.key() == "intensity") {
         column.set_intensity(ReadStrength(entry));
         continue;

@@ -1,9 +1,10 @@
-// The parts of a kind that have a shape of their own. Each reader lays what is written over what
-// is already there, which is how kinds inherit.
+// The keys of a kind whose values have a structure of their own. Each reader merges into what is
+// already there, which is how kinds inherit.
 #pragma once
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "actors/rules/core/value.h"
@@ -17,19 +18,19 @@ template <typename T>
 using Repeated = google::protobuf::RepeatedPtrField<T>;
 
 // Where each (medium, property) that is shown was written.
-using ShownSources = std::map<std::pair<std::string, std::string>, Source>;
+using ShownSources = std::map<std::pair<std::string, std::string>, SourceLocation>;
 
 // Whether every thing has this property without its being written.
 bool IsInnateProperty(std::string_view name);
 
-v1::Closure ReadClosure(const Value& value);
-void MergeDetails(const Value& value, Repeated<v1::Detail>& details);
+v1::Closure ReadClosure(const YamlValue& value);
+void MergeDetails(const YamlValue& value, Repeated<v1::Detail>& details);
 // A whole number is exact to 64 bits, and one that is written with a point is a float.
-Numeric ReadNumeric(const Value& value);
-v1::Property ReadProperty(const Value& entry);
-void MergeProperties(const Value& value, Repeated<v1::Property>& properties);
-void MergeSenses(const Value& value, const Index& media, Repeated<v1::Sense>& senses);
-void MergeShows(const Value& value, const Index& media, Repeated<v1::Column>& columns,
+Numeric ReadNumeric(const YamlValue& value);
+v1::Property ReadProperty(const YamlValue& entry);
+void MergeProperties(const YamlValue& value, Repeated<v1::Property>& properties);
+void MergeSenses(const YamlValue& value, const DefinitionIndex& media, Repeated<v1::Sense>& senses);
+void MergeShows(const YamlValue& value, const DefinitionIndex& media, Repeated<v1::Column>& columns,
                 ShownSources& sources);
 
 }  // namespace umwelt::content

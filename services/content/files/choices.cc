@@ -13,14 +13,14 @@ namespace umwelt::content {
 namespace {
 
 // No key is as long, and comparing two words takes the square of their length.
-constexpr size_t kMaxSlipBytes = 128;
+constexpr size_t kMaxTypoBytes = 128;
 constexpr size_t kMaxListedChoices = 100;
-// A word that is near none of many like choices is compared with most of them. After this much
-// work, only slips of one letter are sought.
+// A word that is near none of many similar choices is compared with most of them. After this much
+// work, only one-letter typos are searched for.
 constexpr size_t kMaxLettersCompared = 1'000'000;
 
-// How many letters must be added, dropped, changed or swapped with a neighbour to make a word of a
-// text that grows and shrinks at its end.
+// The edit distance (with swaps of neighbours) between a fixed word and a text that grows and
+// shrinks at its end.
 class EditDistance {
  public:
   explicit EditDistance(std::string_view word) : word_(word), cells_(word.size() + 1) {
@@ -37,14 +37,14 @@ class EditDistance {
     cells_.resize((size + 1) * (word_.size() + 1));
   }
 
-  void Append(char envelope) {
-    text_ += envelope;
+  void Append(char letter) {
+    text_ += letter;
     const size_t i = text_.size();
     cells_.push_back(i);
     for (size_t j = 1; j <= word_.size(); ++j) {
       size_t edits = std::min(At(i - 1, j), At(i, j - 1)) + 1;
-      edits = std::min(edits, At(i - 1, j - 1) + (envelope == word_[j - 1] ? 0 : 1));
-      if (i > 1 && j > 1 && envelope == word_[j - 2] && text_[i - 2] == word_[j - 1]) {
+      edits = std::min(edits, At(i - 1, j - 1) + (letter == word_[j - 1] ? 0 : 1));
+      if (i > 1 && j > 1 && letter == word_[j - 2] && text_[i - 2] == word_[j - 1]) {
         edits = std::min(edits, At(i - 2, j - 2) + 1);
       }
       cells_.push_back(edits);
@@ -79,17 +79,17 @@ bool Choices::Contains(std::string_view word) const {
 }
 
 std::string_view Choices::Nearest(std::string_view word) const {
-  if (const auto known = sought_.find(word); known != sought_.end()) return known->second;
-  if (word.size() > kMaxSlipBytes || sought_.size() >= kMaxProblems) return {};
+  if (const auto known = cache_.find(word); known != cache_.end()) return known->second;
+  if (word.size() > kMaxTypoBytes || cache_.size() >= kMaxProblems) return {};
   const std::string folded = Fold(word);
-  const size_t most_edits =
+  const size_t max_edits =
       letters_compared_ < kMaxLettersCompared ? std::clamp<size_t>(folded.size() / 3, 1, 3) : 1;
-  // Most slips are of one letter, and a narrow search is far cheaper than a wide one.
+  // Most typos are of one letter, and a narrow search is far cheaper than a wide one.
   const Choice* nearest = nullptr;
-  for (size_t edits = 0; edits <= most_edits && nearest == nullptr; ++edits) {
+  for (size_t edits = 0; edits <= max_edits && nearest == nullptr; ++edits) {
     nearest = FindWithin(folded, edits);
   }
-  return sought_[std::string(word)] = nearest == nullptr ? std::string_view() : nearest->word;
+  return cache_[std::string(word)] = nearest == nullptr ? std::string_view() : nearest->word;
 }
 
 const Choices::Choice* Choices::FindWithin(std::string_view folded, size_t edits) const {
@@ -122,7 +122,7 @@ std::string DidYouMean(std::string_view word, std::string_view meant) {
                      may_look_alike ? " Copy it: one letter can be encoded in several ways." : "");
 }
 
-std::string Choices::Offer(std::string_view word) const {
+std::string Choices::Suggest(std::string_view word) const {
   const std::string_view nearest = Nearest(word);
   if (!nearest.empty()) return DidYouMean(word, nearest);
   return fmt::format("Use one of: {}.", listed_);

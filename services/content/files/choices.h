@@ -1,4 +1,4 @@
-// The words that may stand somewhere, and which of them a wrong one was meant to be.
+// A set of valid words, with "did you mean" suggestions for a wrong one.
 #pragma once
 
 #include <cstddef>
@@ -11,8 +11,8 @@
 
 namespace umwelt::content {
 
-// Make one for a list that grows with the world, and keep it: making it sorts the words, and a
-// search then passes over all that share a hopeless beginning. The words must outlive it.
+// Keep one for any list that grows with the world: the constructor sorts the words, so that a
+// search can skip all that share a hopeless prefix. The words must outlive the object.
 class Choices {
  public:
   Choices() = default;
@@ -20,12 +20,12 @@ class Choices {
 
   bool Contains(std::string_view word) const;
 
-  // The choice that `word` is most likely a slip for, or nothing. Of equals, the first. It seeks no
-  // more words than there can be problems listed.
+  // The choice that `word` is most likely a typo for (the first, in a tie), or empty. Gives up
+  // after kMaxProblems different words.
   std::string_view Nearest(std::string_view word) const;
 
-  // A remedy for a word that is not among them: the nearest, or else a list.
-  std::string Offer(std::string_view word) const;
+  // The remedy for an invalid word: the nearest choice, or else a list of them.
+  std::string Suggest(std::string_view word) const;
 
   // How many letters of the choices its searches have compared with a word.
   size_t letters_compared() const { return letters_compared_; }
@@ -43,7 +43,7 @@ class Choices {
   // By `folded`.
   std::vector<Choice> sorted_;
   std::string listed_;
-  mutable std::map<std::string, std::string_view, std::less<>> sought_;
+  mutable std::map<std::string, std::string_view, std::less<>> cache_;
   mutable size_t letters_compared_ = 0;
 };
 
@@ -62,8 +62,9 @@ inline std::string_view Nearest(std::string_view word, std::span<const std::stri
   return Choices(choices).Nearest(word);
 }
 
-inline std::string OfferChoices(std::string_view word, std::span<const std::string_view> choices) {
-  return Choices(choices).Offer(word);
+inline std::string SuggestChoices(std::string_view word,
+                                  std::span<const std::string_view> choices) {
+  return Choices(choices).Suggest(word);
 }
 
 }  // namespace umwelt::content

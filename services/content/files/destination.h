@@ -1,4 +1,4 @@
-// A folder that gets a whole world or is left as it was.
+// An output folder that gets a whole world or is left as it was.
 #pragma once
 
 #include <filesystem>
@@ -10,7 +10,7 @@
 
 namespace umwelt::content {
 
-// Files go to a hidden folder within it, and come out only on Commit. Faults go to `problems`.
+// Files are staged in a hidden subfolder, and moved out by Commit. Errors go to `problems`.
 class Destination {
  public:
   // `folder` must be new or empty.
@@ -19,7 +19,7 @@ class Destination {
   Destination& operator=(const Destination&) = delete;
   ~Destination();
 
-  const std::filesystem::path& draft() const { return draft_; }
+  const std::filesystem::path& staging() const { return staging_; }
 
   void Write(const std::filesystem::path& name, std::string_view bytes);
   void Copy(const std::filesystem::path& file);
@@ -29,11 +29,11 @@ class Destination {
   bool Check(const std::error_code& error, const std::filesystem::path& path);
 
   std::filesystem::path folder_;
-  std::filesystem::path draft_;
+  std::filesystem::path staging_;
   Problems& problems_;
-  // The folders that were made for it, innermost first.
+  // The folders that the constructor created, innermost first.
   std::vector<std::filesystem::path> made_folders_;
-  // What is ours to remove, unless it was committed.
+  // What the destructor removes.
   std::vector<std::filesystem::path> written_;
   bool usable_ = false;
 };

@@ -14,12 +14,12 @@ constexpr size_t kMaxQuotedBytes = 60;
 
 }  // namespace
 
-std::string Cite(Source source) {
+std::string FormatLocation(SourceLocation source) {
   if (source.line == 0) return std::string(source.file);
   return fmt::format("{}:{}", source.file, source.line);
 }
 
-v1::Problem MakeProblem(Source source, std::string_view message, std::string_view remedy) {
+v1::Problem MakeProblem(SourceLocation source, std::string_view message, std::string_view remedy) {
   // Messages quote the files, and go to terminals and logs.
   v1::Problem problem;
   problem.set_file(Sanitize(source.file));
@@ -29,7 +29,7 @@ v1::Problem MakeProblem(Source source, std::string_view message, std::string_vie
   return problem;
 }
 
-void Problems::Add(Source source, std::string message, std::string remedy) {
+void Problems::Add(SourceLocation source, std::string message, std::string remedy) {
   ++tally_;
   if (full()) {
     overflowed_ = true;
@@ -53,8 +53,7 @@ std::vector<v1::Problem> Problems::List() const {
 }
 
 void Problems::Skip(std::string_view text) {
-  // Any word may be a key whose colon is the very thing that is missing, but only at a line's
-  // start.
+  // A word at the start of a line counts even without a colon, since that may be the mistake.
   bool starts_line = true;
   while (!text.empty()) {
     const size_t end = std::min(text.find_first_of(":\n{,"), text.size());

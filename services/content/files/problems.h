@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -15,30 +16,30 @@ namespace umwelt::content {
 inline constexpr size_t kMaxProblems = 1000;
 
 // A line of a file, from 1, or with 0 the whole file.
-struct Source {
+struct SourceLocation {
   std::string_view file;
   int line = 0;
 };
 
 // "file:line".
-std::string Cite(Source source);
+std::string FormatLocation(SourceLocation source);
 
-v1::Problem MakeProblem(Source source, std::string_view message, std::string_view remedy);
+v1::Problem MakeProblem(SourceLocation source, std::string_view message, std::string_view remedy);
 
 class Problems {
  public:
-  // A problem that is found twice, as one in a kind is for each heir, is listed once.
-  void Add(Source source, std::string message, std::string remedy);
+  // A problem that is found twice, as a kind's is for each of its subtypes, is listed once.
+  void Add(SourceLocation source, std::string message, std::string remedy);
 
-  // Rises with every Add, repeats included.
-  size_t tally() const { return tally_; }
+  // The number of calls to Add, repeats included.
+  size_t count() const { return tally_; }
   bool full() const { return found_.size() >= kMaxProblems; }
 
   // By file, then line.
   std::vector<v1::Problem> List() const;
 
-  // Notes text that had to be passed over. Whatever it seems to define is not missed elsewhere, so
-  // that one mistake is not reported as many.
+  // Records text that could not be read. References to the keys that it seems to define are then
+  // not reported, so that one mistake does not cause many problems.
   void Skip(std::string_view text);
   void SkipUnknownText() { skipped_unknown_ = true; }
   bool MayHaveSkipped(std::string_view key) const;

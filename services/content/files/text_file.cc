@@ -14,7 +14,7 @@
 namespace umwelt::content {
 namespace {
 
-// Decodes up to the first fault, and tells whether there was none.
+// Decodes up to the first invalid byte. Returns true if there is none.
 bool Decode(std::string_view bytes, const char* encoding, std::string& text) {
   UErrorCode status = U_ZERO_ERROR;
   const icu::LocalUConverterPointer converter(ucnv_open(encoding, &status));
@@ -29,7 +29,7 @@ bool Decode(std::string_view bytes, const char* encoding, std::string& text) {
   return U_SUCCESS(status);
 }
 
-// The builder alone knows the encoding, so the command has a place for its name.
+// Only the builder knows the encoding, so the command has a placeholder for it.
 std::string ConversionAdvice(std::string_view file, std::string_view examples) {
   return fmt::format(
       "Save the file as UTF-8. Or put its encoding, such as {0}, for ENCODING in "
@@ -38,26 +38,27 @@ std::string ConversionAdvice(std::string_view file, std::string_view examples) {
 }
 
 std::optional<Lines> DecodeLines(std::string_view bytes, std::string_view file,
-                                 const Encoding& usual, Problems& problems) {
+                                 const Encoding& fallback, Problems& problems) {
   UErrorCode status = U_ZERO_ERROR;
   const char* marked = ucnv_detectUnicodeSignature(bytes.data(), static_cast<int32_t>(bytes.size()),
                                                    nullptr, &status);
-  const char* encoding = marked != nullptr ? marked : usual.name.c_str();
+  const char* encoding = marked != nullptr ? marked : fallback.name.c_str();
   std::string text;
   const bool valid = Decode(bytes, encoding, text);
   if (marked != nullptr && text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   const size_t zero = text.find('\0');
   if (valid && zero == std::string::npos) return SplitLines(text);
 
-  const Source source{file, static_cast<int>(SplitLines(text.substr(0, zero) + '?').size())};
+  const SourceLocation source{file,
+                              static_cast<int>(SplitLines(text.substr(0, zero) + '?').size())};
   if (zero != std::string::npos) {
     problems.Add(source, fmt::format("this is not text in {}: it has a zero byte", encoding),
-                 ConversionAdvice(file, "UTF-16LE") + usual.advice);
+                 ConversionAdvice(file, "UTF-16LE") + fallback.advice);
   } else {
     problems.Add(source, fmt::format("this line is not valid {}", encoding),
-                 marked != nullptr
-                     ? "Type its accented letters again, and save the file as UTF-8."
-                     : ConversionAdvice(file, "WINDOWS-1252, WINDOWS-1251 or GBK") + usual.advice);
+                 marked != nullptr ? "Type its accented letters again, and save the file as UTF-8."
+                                   : ConversionAdvice(file, "WINDOWS-1252, WINDOWS-1251 or GBK") +
+                                         fallback.advice);
   }
   return std::nullopt;
 }
@@ -72,7 +73,7 @@ bool IsKnownEncoding(const std::string& name) {
 
 std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
                                const Encoding& encoding) {
-  const Source whole{file.native()};
+  const SourceLocation whole{file.native()};
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(file, error);
   if (!error && size > kMaxFileBytes) {
@@ -106,36 +107,6 @@ Lines SplitLines(std::string_view text) {
     text.remove_prefix(std::min(ending, text.size()));
   }
   return lines;
-}
-
-std::optional<char32_t> RemoveControls(std::string& text) {
-  const auto byte = [&](size_t i) -> char32_t {
-    return i < text.size() ? static_cast<unsigned char>(text[i]) : 0;
-  };
-  std::optional<char32_t> first;
-  size_t kept = 0;
-  for (size_t i = 0; i < text.size();) {
-    char32_t c = byte(i);
-    size_t size = 1;
-    bool control = (c < 0x20 && c != '\t' && c != '\n') || c == 0x7F;
-    if (c == 0xC2) {
-      c = byte(i + 1);
-      size = 2;
-      control = c >= 0x80 && c < 0xA0;
-    } else if (c == 0xE2) {
-      c = 0x2000 | (byte(i + 1) & 0x3F) << 6 | (byte(i + 2) & 0x3F);
-      size = 3;
-      control = (c >= 0x2028 && c <= 0x202E) || (c >= 0x2066 && c <= 0x2069);
-    }
-    if (!control) {
-      text[kept++] = text[i++];
-      continue;
-    }
-    if (!first) first = c;
-    i += size;
-  }
-  text.resize(kept);
-  return first;
 }
 
 }  // namespace umwelt::content

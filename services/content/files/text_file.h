@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/language/text.h"
 #include "services/content/files/problems.h"
 
 namespace umwelt::content {
@@ -18,23 +19,21 @@ inline constexpr std::string_view kByteOrderMark = "\uFEFF";
 // A file's lines in UTF-8, without their endings and trailing blanks.
 using Lines = std::vector<std::string>;
 
-// Of a file that has no byte order mark.
+// The encoding to assume for a file that has no byte order mark.
 struct Encoding {
   std::string name = "UTF-8";
-  // Follows the remedy for a file that is not in it.
+  // Appended to the remedy for a file that is not in this encoding.
   std::string advice;
 };
 
 bool IsKnownEncoding(const std::string& name);
 
-// Takes any line ending. Nothing if it reports a problem.
+// Accepts any line ending. Returns nothing after reporting a problem.
 std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
                                const Encoding& encoding = {});
 
 Lines SplitLines(std::string_view text);
 
-// Takes out whatever would command a terminal or reorder text, and returns the first such code
-// point. Tabs and newlines stay.
-std::optional<char32_t> RemoveControls(std::string& text);
+using umwelt::RemoveControls;
 
 }  // namespace umwelt::content

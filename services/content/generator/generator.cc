@@ -1,38 +1,46 @@
-// The map is a grid, cut into square parishes, each a region. A parish has an inn at one corner, a
-// wolves' lair at the other, and meadows between.
+// The map is a grid, cut into square regions. A region has an inn at one corner, a wolves' lair at
+// the other, and meadows between. The YAML is formatted directly, since only numbers and this
+// file's own words go into it.
 #include "services/content/generator/generator.h"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <map>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "actors/rules/core/random.h"
 #include "services/content/files/destination.h"
-#include "services/content/generator/generated_kinds.h"
+#include "services/content/files/embedded.h"
 #include "services/content/loader.h"
 
 namespace umwelt::content {
 namespace {
 
-constexpr int kParishSide = 4;
-// Fewer than this to a parish, and the wolves would be too few to last. So a sparse world has some
-// parishes that are full and the rest empty.
+constexpr int kRegionSide = 4;
+constexpr int kMeadowMetres = 20;
+constexpr auto kPeople = std::to_array<std::string_view>({"farmer", "shepherd", "carter", "reeve"});
+// With fewer creatures in a region, its wolves would die out. So a sparse world has some full
+// regions, and the rest are empty.
 constexpr int kViablePopulation = 64;
-// Beyond this, what each has to take in about the others is no fair test of anything.
+// Beyond this, the creatures' perceiving each other swamps whatever is being measured.
 constexpr int kMostPerPlace = 500;
 
-struct Parish {
+struct GridRegion {
   // Indexes into the grid, row by row.
   std::vector<int> cells;
   int creatures = 0;
 };
 
-struct Shares {
-  explicit Shares(int all)
+struct CreatureCounts {
+  explicit CreatureCounts(int all)
       : pedlars(all / 50),
         people((all + 6) / 12),
         wolves((all + 4) / 11),
@@ -42,92 +50,102 @@ struct Shares {
   int pedlars, people, wolves, hares, plants;
 };
 
-class Cartographer {
+// Fills in kinds.yaml so that a region tends to keep the numbers that it starts with.
+std::string KindsFile(const CreatureCounts& counts, size_t meadows) {
+  const double hares = counts.hares / static_cast<double>(meadows);
+  const auto room_for = [](double per_meadow) {
+    const double count = std::max(1.0, std::round(per_meadow)) + 0.5;
+    return fmt::format("{:.2f}", kMeadowMetres * kMeadowMetres / count);
+  };
+  return absl::StrReplaceAll(
+      std::string(EmbeddedFiles().at("generator/kinds.yaml")),
+      {{"$plant_room", room_for(counts.plants / static_cast<double>(meadows))},
+       {"$hare_room", room_for(3 + (2 * hares))},
+       {"$hare_crowd", fmt::format("{:.1f}", std::max(1.5, 1.3 * hares))},
+       {"$wolf_crowd", std::to_string(std::max(4, counts.wolves))}});
+}
+
+class MapGenerator {
  public:
-  explicit Cartographer(const GenerateOptions& options)
+  explicit MapGenerator(const GenerateOptions& options)
       : options_(options),
         random_(options.seed),
-        width_(kParishSide * static_cast<int>(std::ceil(std::sqrt(options.places) / kParishSide))) {
-    std::map<int, Parish> by_corner;
+        width_(kRegionSide * static_cast<int>(std::ceil(std::sqrt(options.places) / kRegionSide))) {
+    std::map<int, GridRegion> by_corner;
     for (int cell = 0; cell < options.places; ++cell) {
-      by_corner[(cell / width_ / kParishSide * width_) + (cell % width_ / kParishSide)]
+      by_corner[(cell / width_ / kRegionSide * width_) + (cell % width_ / kRegionSide)]
           .cells.push_back(cell);
     }
-    for (auto& [corner, parish] : by_corner) parishes_.push_back(std::move(parish));
-    Settle();
+    for (auto& [corner, region] : by_corner) regions_.push_back(std::move(region));
+    DistributeCreatures();
   }
 
   void Write(Destination& destination) {
-    const Parish& first = *std::ranges::max_element(parishes_, {}, &Parish::creatures);
+    const GridRegion& first = *std::ranges::max_element(regions_, {}, &GridRegion::creatures);
     destination.Write("world.yaml",
                       fmt::format("format: 1\nname: The Parishes of Seed {}\nplayable:\n"
                                   "  - {{kind: human, start: {}, kit: [pebble]}}\n",
                                   options_.seed, KeyOf(first.cells.front())));
-    const Shares shares(first.creatures);
-    const int meadows = static_cast<int>(MeadowsOf(first).size());
     destination.Write("kinds.yaml",
-                      GeneratedKinds({.plants_per_meadow = 1.0 * shares.plants / meadows,
-                                      .hares_per_meadow = 1.0 * shares.hares / meadows,
-
-                                      .wolves = shares.wolves}));
-    for (size_t i = 0; i < parishes_.size(); ++i)
-      destination.Write(fmt::format("regions/parish-{}.yaml", i + 1), RegionFile(parishes_[i]));
+                      KindsFile(CreatureCounts(first.creatures), MeadowsOf(first).size()));
+    for (size_t i = 0; i < regions_.size(); ++i)
+      destination.Write(fmt::format("regions/parish-{}.yaml", i + 1), RegionFile(regions_[i]));
   }
 
  private:
   using Population = std::map<int, std::map<std::string_view, int>>;
 
-  // Shares the creatures out by area, among as many of the largest parishes as they can stock.
-  void Settle() {
-    std::vector<Parish*> order;
-    order.reserve(parishes_.size());
-    for (Parish& parish : parishes_) order.push_back(&parish);
+  // Divides the creatures by area, among as many of the largest regions as they can fill.
+  void DistributeCreatures() {
+    std::vector<GridRegion*> order;
+    order.reserve(regions_.size());
+    for (GridRegion& region : regions_) order.push_back(&region);
     for (size_t i = order.size(); i > 1; --i) std::swap(order[i - 1], order[random_.Below(i)]);
     std::ranges::stable_sort(order, std::greater(),
-                             [](Parish* each) { return each->cells.size(); });
+                             [](GridRegion* each) { return each->cells.size(); });
     order.resize(std::clamp<size_t>(options_.creatures / kViablePopulation, 1, order.size()));
 
     int64_t cells = 0;
-    for (const Parish* parish : order) cells += std::ssize(parish->cells);
+    for (const GridRegion* region : order) cells += std::ssize(region->cells);
     int64_t left = options_.creatures;
-    for (Parish* parish : order) {
-      parish->creatures = static_cast<int>(left * std::ssize(parish->cells) / cells);
-      left -= parish->creatures;
-      cells -= std::ssize(parish->cells);
+    for (GridRegion* region : order) {
+      region->creatures = static_cast<int>(left * std::ssize(region->cells) / cells);
+      left -= region->creatures;
+      cells -= std::ssize(region->cells);
     }
   }
 
-  // One that is too small for an inn and a lair is all meadow.
-  static std::vector<int> MeadowsOf(const Parish& parish) {
-    const std::vector<int>& cells = parish.cells;
+  // A region that is too small for an inn and a lair is all meadow.
+  static std::vector<int> MeadowsOf(const GridRegion& region) {
+    const std::vector<int>& cells = region.cells;
     return cells.size() < 4 ? cells : std::vector(cells.begin() + 1, cells.end() - 1);
   }
 
-  Population Populate(const Parish& parish) {
-    const Shares shares(parish.creatures);
-    const std::vector<int> meadows = MeadowsOf(parish);
+  Population Populate(const GridRegion& region) {
+    const CreatureCounts counts(region.creatures);
+    const std::vector<int> meadows = MeadowsOf(region);
     Population population;
     const auto scatter = [&](std::string_view kind, int count) {
       const size_t first = random_.Below(meadows.size());
       for (int i = 0; i < count; ++i) ++population[meadows[(first + i) % meadows.size()]][kind];
     };
-    scatter("grass", shares.plants);
-    scatter("hare", shares.hares);
-    scatter("pedlar", shares.pedlars);
-    population[parish.cells.back()]["wolf"] = shares.wolves;
-    for (int i = 0; i < shares.people; ++i)
-      ++population[parish.cells.front()][kGeneratedPeople[random_.Below(kGeneratedPeople.size())]];
-    for (const int cell : parish.cells) population[cell]["pebble"] = 1;
+    scatter("grass", counts.plants);
+    scatter("hare", counts.hares);
+    scatter("pedlar", counts.pedlars);
+    population[region.cells.back()]["wolf"] = counts.wolves;
+    for (int i = 0; i < counts.people; ++i)
+      ++population[region.cells.front()][kPeople[random_.Below(kPeople.size())]];
+    for (const int cell : region.cells) population[cell]["pebble"] = 1;
     return population;
   }
 
-  std::string RegionFile(const Parish& parish) {
-    const std::vector<int> meadows = MeadowsOf(parish);
-    Population population = Populate(parish);
+  std::string RegionFile(const GridRegion& region) {
+    const std::vector<int> meadows = MeadowsOf(region);
+    Population population = Populate(region);
     std::string text = "places:\n";
-    for (const int cell : parish.cells) {
+    for (const int cell : region.cells) {
       const bool meadow = std::ranges::count(meadows, cell) > 0;
-      const bool inn = !meadow && cell == parish.cells.front();
+      const bool inn = !meadow && cell == region.cells.front();
       if (inn) population[cell]["bench"] = 1;
       text += fmt::format("  {}:\n    name: {} {}\n    size: [{}, {}]\n    outdoors: {}\n",
                           KeyOf(cell), NameFor(cell),
@@ -171,7 +189,7 @@ class Cartographer {
   const GenerateOptions& options_;
   Random random_;
   const int width_;
-  std::vector<Parish> parishes_;
+  std::vector<GridRegion> regions_;
 };
 
 }  // namespace
@@ -187,10 +205,10 @@ v1::CheckReport GenerateWorld(const GenerateOptions& options) {
                  fmt::format("that is more than {} creatures to a Place", content::kMostPerPlace),
                  "Ask for more Places, or for fewer creatures.");
   } else if (content::Destination destination(options.destination, problems);
-             problems.tally() == 0) {
-    content::Cartographer(options).Write(destination);
-    if (problems.tally() == 0) report = MakeCheckReport(LoadWorld(destination.draft()));
-    if (problems.tally() == 0 && report.problems().empty()) destination.Commit();
+             problems.count() == 0) {
+    content::MapGenerator(options).Write(destination);
+    if (problems.count() == 0) report = MakeCheckReport(LoadWorld(destination.staging()));
+    if (problems.count() == 0 && report.problems().empty()) destination.Commit();
   }
   for (v1::Problem& problem : problems.List()) *report.add_problems() = std::move(problem);
   return report;

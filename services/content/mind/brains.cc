@@ -16,20 +16,19 @@
 namespace umwelt::content {
 namespace {
 
-constexpr Range kMagnitude{Dimension::kNumber, 0, 1e12};
-constexpr Range kLoopSpan{Dimension::kDuration, 0.001, 100 * 365.0 * 86400};
-constexpr Range kLoopDistance{Dimension::kLength, 0, 100'000};
+constexpr NumberRange kMagnitude{Dimension::kNumber, 0, 1e12};
+constexpr NumberRange kLoopSpan{Dimension::kDuration, 0.001, 100 * 365.0 * 86400};
+constexpr NumberRange kLoopDistance{Dimension::kLength, 0, 100'000};
+constexpr std::string_view kTopicsHelp = "Keys under `information`.";
+constexpr ValueUsage::Key kWhen{"when", "It runs only while this holds."};
 
-std::string ReadBehaviour(const Value& value) {
+std::string ReadBehaviour(const YamlValue& value) {
   std::vector<std::string_view> names;
   for (const v1::Topic& behaviour : Behaviours()) names.emplace_back(behaviour.key());
-  std::string name = value.Name();
-  if (!name.empty() && std::ranges::count(names, name) == 0)
-    value.Report("unknown behaviour " + Quote(name), OfferChoices(name, names));
-  return name;
+  return value.KnownName("behaviour", names);
 }
 
-std::string ReadWhereabouts(const Value& value, const Definitions& all) {
+std::string ReadPlaceTopic(const YamlValue& value, const Definitions& all) {
   std::string key = value.IsNone() ? "" : all.topics.Resolve(value);
   if (!key.empty() && all.known_topics.at(key).topic.type() != v1::Information::TYPE_PLACE) {
     value.Report(fmt::format("the information {} does not name a Place", Quote(key)),
@@ -38,56 +37,62 @@ std::string ReadWhereabouts(const Value& value, const Definitions& all) {
   return key;
 }
 
-void ReadSetting(const Value& value, const LoopSetting& setting, const Definitions& all,
+void ReadSetting(FieldReader& fields, const LoopSetting& setting, const Definitions& all,
                  v1::LoopPlan& loop) {
-  const auto add = [&](const umwelt::Value& read) {
+  const auto add = [&](const Value& read) {
     *loop.add_settings() = MakeProperty(std::string(setting.name), read);
   };
-  const auto add_each = [&](const auto& read) {
-    for (const Value& item : value.Items()) add(read(item));
+  const auto number = [&](NumberRange range, std::string_view help) {
+    if (const auto v = fields.Get(setting.name, help)) add(v->Number(range));
+  };
+  const auto list = [&](const auto& read, std::string_view help) {
+    for (const YamlValue& item : ItemsOf(fields.Get(setting.name, help))) add(read(item));
   };
   switch (setting.type) {
     using enum LoopSetting::Type;
     case kNumber:
-      return add(value.Number(kMagnitude));
+      return number(kMagnitude, "A number.");
     case kChance:
-      return add(value.Number(kShare));
+      return number(kShare, "From 0 to 1.");
     case kDuration:
-      return add(value.Number(kLoopSpan));
+      return number(kLoopSpan, "A duration, such as 30 s.");
     case kLength:
-      return add(value.Number(kLoopDistance));
+      return number(kLoopDistance, "A length, such as 5 m.");
     case kSwitch:
-      return add(value.Switch() ? 1.0 : 0.0);
+      if (const auto v = fields.Get(setting.name, "True or false.")) add(v->Bool() ? 1.0 : 0.0);
+      return;
     case kKinds:
-      return add_each([&](const Value& item) { return all.kinds.Resolve(item); });
+      return list([&](const YamlValue& item) { return all.kinds.Resolve(item); }, "Kinds.");
     case kTopics:
-      return add_each([&](const Value& item) { return all.topics.Resolve(item); });
+      return list([&](const YamlValue& item) { return all.topics.Resolve(item); }, kTopicsHelp);
     case kBehaviours:
-      return add_each(ReadBehaviour);
+      return list(ReadBehaviour, "Things that a creature can be told to do.");
     case kWhereabouts:
-      return add(ReadWhereabouts(value, all));
+      if (const auto v = fields.Get(setting.name, kTopicsHelp)) add(ReadPlaceTopic(*v, all));
+      return;
   }
 }
 
-// It is of the same sort as its usual value. A number may be a length or a time.
-umwelt::Value ReadScriptedSetting(const Value& value, const v1::Property& usual) {
-  if (usual.text() == "true" || usual.text() == "false") return value.Switch() ? "true" : "false";
-  if (usual.has_text()) return value.Name();
-  if (usual.name() == "weight") return value.Number(kMagnitude);
+// The setting has the type of its default. A number may be a length or a time.
+Value ReadScriptedSetting(const YamlValue& value, const v1::Property& fallback) {
+  if (fallback.text() == "true" || fallback.text() == "false")
+    return value.Bool() ? "true" : "false";
+  if (fallback.has_text()) return value.Name();
+  if (fallback.name() == "weight") return value.Number(kMagnitude);
   if (ParseQuantity(value.node().text, Dimension::kNumber).value) return ReadNumeric(value);
   for (const Dimension dimension : {Dimension::kLength, Dimension::kDuration}) {
     if (const auto si = ParseQuantity(value.node().text, dimension).value) return *si;
   }
-  return value.Number({Dimension::kNumber, -kMagnitude.most, kMagnitude.most});
+  return value.Number({Dimension::kNumber, -kMagnitude.max, kMagnitude.max});
 }
 
-void ReportUnknownLoop(const std::string& name, const Value& user, const Definitions& all) {
-  if (!name.empty() && !all.scripts.doubtful())
-    user.Report("unknown loop " + Quote(name), all.scripts.loop_names().Offer(name));
+void ReportUnknownLoop(const std::string& name, const YamlValue& user, const Definitions& all) {
+  if (!name.empty() && !all.scripts.has_errors())
+    user.Report("unknown loop " + Quote(name), all.scripts.loop_names().Suggest(name));
 }
 
 // `value` is the loop's name alone, or else its settings.
-void AppendLoop(const Value& value, bool has_settings, const Definitions& all,
+void AppendLoop(const YamlValue& value, bool has_settings, const Definitions& all,
                 Repeated<v1::LoopPlan>& loops) {
   const std::string name = has_settings ? value.key() : value.Name();
   const scripting::LoopScript* script = all.scripts.FindLoop(name);
@@ -96,41 +101,56 @@ void AppendLoop(const Value& value, bool has_settings, const Definitions& all,
   v1::LoopPlan& loop = *loops.Add();
   loop.set_name(name);
   if (!has_settings) return;
-  Fields fields(value);
+  FieldReader fields(value);
   if (spec != BuiltInLoops().end()) {
-    for (const LoopSetting& setting : spec->settings) {
-      if (const auto v = fields[setting.name]) ReadSetting(*v, setting, all, loop);
-    }
+    for (const LoopSetting& setting : spec->settings) ReadSetting(fields, setting, all, loop);
   } else {
-    for (const v1::Property& usual : script->settings) {
-      if (const auto v = fields[usual.name()])
-        *loop.add_settings() = MakeProperty(usual.name(), ReadScriptedSetting(*v, usual));
+    for (const v1::Property& fallback : script->settings) {
+      if (const auto v = fields.Get(fallback.name(), ""))
+        *loop.add_settings() = MakeProperty(fallback.name(), ReadScriptedSetting(*v, fallback));
     }
   }
-  if (const auto v = fields["when"]) *loop.mutable_condition() = ReadCondition(*v, all);
+  if (const auto v = fields.Get(kWhen.name, kWhen.help))
+    *loop.mutable_condition() = ReadCondition(*v, all);
 }
 
-void AppendLoops(const Value& list, const Definitions& all, Repeated<v1::LoopPlan>& loops) {
-  for (const Value& item : list.Items()) {
+// Loops are looked up by name, and not asked for, so the schema must be told of them.
+void DescribeLoops(ValueUsage& item) {
+  item.examples.clear();
+  for (const LoopSpec& spec : BuiltInLoops()) {
+    item.examples.emplace_back(spec.name);
+    item.AddKey({spec.name, "A built-in loop."});
+  }
+  ValueUsage& scripted = item.AddEntries();
+  scripted.AddKey(kWhen);
+  scripted.AddEntries().text = true;
+}
+
+void AppendLoops(const YamlValue& list, const Definitions& all, Repeated<v1::LoopPlan>& loops) {
+  for (const YamlValue& item : list.Items()) {
+    if (item.usage()) DescribeLoops(*item.usage());
     if (!item.IsMap()) {
       AppendLoop(item, false, all, loops);
       continue;
     }
-    for (const Value& entry : item.Entries()) AppendLoop(entry, true, all, loops);
+    for (const YamlValue& entry : item.Entries()) AppendLoop(entry, true, all, loops);
   }
 }
 
 }  // namespace
 
-void ReplaceBrain(const Value& value, const Definitions& all, v1::Kind& kind) {
+void ReplaceBrain(const YamlValue& value, const Definitions& all, v1::Kind& kind) {
   kind.clear_brain();
   if (value.IsNone()) return;
   v1::BrainPlan& brain = *kind.mutable_brain();
-  Fields fields(value);
-  if (const auto both = fields["both"]) AppendLoops(*both, all, *brain.mutable_left());
+  FieldReader fields(value);
+  if (const auto both = fields.Get("both", "Loops for each side, which come first."))
+    AppendLoops(*both, all, *brain.mutable_left());
   *brain.mutable_right() = brain.left();
-  if (const auto left = fields["left"]) AppendLoops(*left, all, *brain.mutable_left());
-  if (const auto right = fields["right"]) AppendLoops(*right, all, *brain.mutable_right());
+  if (const auto left = fields.Get("left", "Loops of the side that wins a tie."))
+    AppendLoops(*left, all, *brain.mutable_left());
+  if (const auto right = fields.Get("right", "Loops of the side that runs first."))
+    AppendLoops(*right, all, *brain.mutable_right());
 }
 
 std::vector<BrainFault> FaultsOf(const v1::Kind& kind) {

@@ -8,14 +8,14 @@
 
 namespace umwelt::content {
 
-void ReplaceBrain(const Value& value, const Definitions& all, v1::Kind& kind);
+void ReplaceBrain(const YamlValue& value, const Definitions& all, v1::Kind& kind);
 
 struct BrainFault {
   std::string fault;
   const char* remedy;
 };
 
-// Loops and settings that could never do anything, for want of another.
+// Loops and settings that could never do anything, because they need another that is missing.
 std::vector<BrainFault> FaultsOf(const v1::Kind& kind);
 
 }  // namespace umwelt::content

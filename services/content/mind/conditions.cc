@@ -12,14 +12,14 @@
 namespace umwelt::content {
 namespace {
 
-constexpr Range kLimit{Dimension::kNumber, -1e15, 1e15};
-constexpr Range kDistanceLimit{Dimension::kLength, 0, 100'000};
-// Of one condition, with those that it names written out.
+constexpr NumberRange kLimit{Dimension::kNumber, -1e15, 1e15};
+constexpr NumberRange kDistanceLimit{Dimension::kLength, 0, 100'000};
+// The limit for one condition, including the conditions that it names.
 constexpr int kMaxConditionParts = 256;
 // Protobuf reads no message that is nested more than 100 deep, and the store keeps a world as one.
 constexpr int kMaxNegations = 64;
 
-void CheckMeasure(const Value& entry) {
+void CheckMeasure(const YamlValue& entry) {
   std::vector<std::string_view> names(kMeasures.begin(), kMeasures.end());
   names.insert(names.end(), kEmotionNames.begin(), kEmotionNames.end());
   const std::string& name = entry.key();
@@ -28,15 +28,21 @@ void CheckMeasure(const Value& entry) {
     return;
   }
   entry.Report("unknown measure " + Quote(name),
-               OfferChoices(name, names) + " Or write its.PROPERTY, my.PROPERTY or memory.PATH.");
+               SuggestChoices(name, names) + " Or write its.PROPERTY, my.PROPERTY or memory.PATH.");
+}
+
+v1::Property ReadLimit(const YamlValue& entry) {
+  CheckMeasure(entry);
+  return MakeProperty(entry.key(),
+                      entry.Number(entry.key() == "distance" ? kDistanceLimit : kLimit));
 }
 
 class ConditionReader {
  public:
   explicit ConditionReader(const Definitions& all) : all_(all) {}
 
-  void Read(const Value& value, Repeated<v1::Clause>& clauses) {
-    for (const Value& item : value.Items()) {
+  void Read(const YamlValue& value, Repeated<v1::Clause>& clauses) {
+    for (const YamlValue& item : value.Items()) {
       if (++parts_ == kMaxConditionParts) {
         item.Report(fmt::format("this condition has more than {} parts", kMaxConditionParts),
                     "Simplify it.");
@@ -47,7 +53,7 @@ class ConditionReader {
   }
 
  private:
-  void ReadNamed(const Value& reference, Repeated<v1::Clause>& clauses) {
+  void ReadNamed(const YamlValue& reference, Repeated<v1::Clause>& clauses) {
     const std::string name = reference.Name();
     const Choices& scripted = all_.scripts.condition_names();
     if (scripted.Contains(name)) {
@@ -56,9 +62,9 @@ class ConditionReader {
       return clause.add_keys(name);
     }
     if (!all_.conditions.all().contains(name)) {
-      if (all_.scripts.doubtful()) return;
+      if (all_.scripts.has_errors()) return;
       if (!scripted.Nearest(name).empty())
-        return reference.Report("unknown condition " + Quote(name), scripted.Offer(name));
+        return reference.Report("unknown condition " + Quote(name), scripted.Suggest(name));
     }
     const std::string key = all_.conditions.Resolve(reference);
     if (key.empty()) return;
@@ -71,39 +77,39 @@ class ConditionReader {
     reading_.pop_back();
   }
 
-  void ReadTests(const Value& map, Repeated<v1::Clause>& clauses) {
+  void ReadTests(const YamlValue& map, Repeated<v1::Clause>& clauses) {
     using Clause = v1::Clause;
-    Fields fields(map);
+    FieldReader fields(map);
     const auto add = [&](Clause::Test test) -> Clause& {
       Clause& clause = *clauses.Add();
       clause.set_test(test);
       return clause;
     };
-    const auto entries = [&](std::string_view key) {
-      const auto value = fields[key];
-      return value ? value->Entries() : std::vector<Value>();
-    };
-    if (const auto v = fields["is"]) ReadKeys(*v, all_.kinds, add(Clause::TEST_IS));
-    if (const auto v = fields["carries"]) ReadKeys(*v, all_.kinds, add(Clause::TEST_CARRIES));
-    if (const auto v = fields["at"]) ReadKeys(*v, all_.places, add(Clause::TEST_AT));
-    for (const Value& entry : entries("seems"))
+    if (const auto v = fields.Get("is", "It is one of these kinds."))
+      ReadKeys(*v, all_.kinds, add(Clause::TEST_IS));
+    if (const auto v = fields.Get("carries", "It has one of these kinds."))
+      ReadKeys(*v, all_.kinds, add(Clause::TEST_CARRIES));
+    if (const auto v = fields.Get("at", "It is in one of these Places, or `home`."))
+      ReadKeys(*v, all_.places, add(Clause::TEST_AT));
+    for (const YamlValue& entry :
+         EntriesOf(fields.Get("seems", "The object is perceived to have these attributes.")))
       *add(Clause::TEST_SEEMS).mutable_property() = ReadProperty(entry);
-    for (const auto& [key, test] :
-         {std::pair("above", Clause::TEST_ABOVE), {"below", Clause::TEST_BELOW}}) {
-      for (const Value& entry : entries(key)) {
-        CheckMeasure(entry);
-        *add(test).mutable_property() = MakeProperty(
-            entry.key(), entry.Number(entry.key() == "distance" ? kDistanceLimit : kLimit));
-      }
-    }
-    for (const Value& entry : entries("believes")) {
+    for (const YamlValue& entry :
+         EntriesOf(fields.Get("above", "Each measure, such as hunger, is above its number.")))
+      *add(Clause::TEST_ABOVE).mutable_property() = ReadLimit(entry);
+    for (const YamlValue& entry :
+         EntriesOf(fields.Get("below", "Each measure is below its number.")))
+      *add(Clause::TEST_BELOW).mutable_property() = ReadLimit(entry);
+    for (const YamlValue& entry :
+         EntriesOf(fields.Get("believes", "By information, what it trusts most."))) {
       if (const auto believed = ValueOf(ReadInformation(entry, all_)))
         *add(Clause::TEST_BELIEVES).mutable_property() = MakeProperty(entry.key(), *believed);
     }
-    if (const auto v = fields["not"]) ReadNegated(*v, add(Clause::TEST_UNSPECIFIED));
+    if (const auto v = fields.Get("not", "That condition does not hold."))
+      ReadNegated(*v, add(Clause::TEST_UNSPECIFIED));
   }
 
-  void ReadNegated(const Value& value, v1::Clause& clause) {
+  void ReadNegated(const YamlValue& value, v1::Clause& clause) {
     if (negations_ == kMaxNegations) {
       return value.Report(fmt::format("this condition has `not` more than {} deep", kMaxNegations),
                           "Simplify it.");
@@ -113,8 +119,8 @@ class ConditionReader {
     --negations_;
   }
 
-  void ReadKeys(const Value& list, const Index& index, v1::Clause& clause) const {
-    for (const Value& item : list.Items()) {
+  void ReadKeys(const YamlValue& list, const DefinitionIndex& index, v1::Clause& clause) const {
+    for (const YamlValue& item : list.Items()) {
       const bool home = &index == &all_.places && item.node().text == kHome;
       clause.add_keys(home ? item.Name() : index.Resolve(item));
     }
@@ -128,7 +134,7 @@ class ConditionReader {
 
 }  // namespace
 
-Repeated<v1::Clause> ReadCondition(const Value& value, const Definitions& all) {
+Repeated<v1::Clause> ReadCondition(const YamlValue& value, const Definitions& all) {
   Repeated<v1::Clause> clauses;
   if (!value.IsNone()) ConditionReader(all).Read(value, clauses);
   return clauses;

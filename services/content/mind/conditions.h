@@ -6,6 +6,6 @@
 namespace umwelt::content {
 
 // A map of tests, a key from `conditions`, or a list of either, all of which must hold.
-Repeated<v1::Clause> ReadCondition(const Value& value, const Definitions& all);
+Repeated<v1::Clause> ReadCondition(const YamlValue& value, const Definitions& all);
 
 }  // namespace umwelt::content

@@ -9,27 +9,30 @@
 namespace umwelt::content {
 namespace {
 
-constexpr Range kMight{Dimension::kNumber, 1e-6, 1e12};
-constexpr double kUsualRoomM2 = 4;
+constexpr NumberRange kMight{Dimension::kNumber, 1e-6, 1e12};
+constexpr double kDefaultRoomM2 = 4;
 
 }  // namespace
 
-void ReadLife(const Value& value, const Definitions& all, v1::Kind& kind) {
+void ReadLife(const YamlValue& value, const Definitions& all, v1::Kind& kind) {
   if (value.IsNone()) return kind.clear_life();
   if (!kind.has_life()) kind.mutable_life()->set_carcass(std::string(kCarcassBase));
   v1::Life& life = *kind.mutable_life();
-  Fields fields(value);
-  if (const auto v = fields["carcass"]) life.set_carcass(v->IsNone() ? "" : all.kinds.Resolve(*v));
-  if (const auto v = fields["might"]) life.set_might(v->Number(kMight));
-  if (const auto v = fields["room"]) life.set_room(ReadArea(*v));
-  if (const auto v = fields["bite"]) life.set_bite(v->Number(kShare));
+  FieldReader fields(value);
+  if (const auto v = fields.Get("carcass", "The kind that it leaves, or `none`."))
+    life.set_carcass(v->IsNone() ? "" : all.kinds.Resolve(*v));
+  if (const auto v = fields.Get("might", "In a fight. By default its mass."))
+    life.set_might(v->Number(kMight));
+  if (const auto v = fields.Get("room", "The ground that each needs.")) life.set_room(ReadArea(*v));
+  if (const auto v = fields.Get("bite", "The share of it that a grazer's bite takes."))
+    life.set_bite(v->Number(kShare));
 }
 
-void SettleLife(v1::Kind& kind) {
+void SetLifeDefaults(v1::Kind& kind) {
   if (!kind.has_life()) return;
   v1::Life& life = *kind.mutable_life();
   if (life.might() == 0) life.set_might(kind.bulk().mass().value());
-  if (life.room() == 0) life.set_room(kUsualRoomM2);
+  if (life.room() == 0) life.set_room(kDefaultRoomM2);
 }
 
 v1::Kind MakeCarcass(const v1::Kind& base, v1::Kind& creature) {
@@ -56,17 +59,6 @@ v1::Kind MakeCarcass(const v1::Kind& base, v1::Kind& creature) {
   bulk.clear_entrances();
   creature.mutable_life()->set_carcass(carcass.key());
   return carcass;
-}
-
-v1::Afterlife ReadAfterlife(const Value& value, const Definitions& all) {
-  v1::Afterlife afterlife;
-  Fields fields(value);
-  if (const auto v = fields["wakes"]) afterlife.set_wakes(all.places.Resolve(*v));
-  const auto belongings = fields["with"];
-  const std::string with = belongings ? belongings->OneOf({"nothing", "kit", "belongings"}) : "";
-  afterlife.set_keeps(with == "belongings");
-  afterlife.set_kit(with == "kit");
-  return afterlife;
 }
 
 }  // namespace umwelt::content

@@ -1,4 +1,4 @@
-// A kind's `life`, its carcass, and what follows a player's death.
+// A kind's `life`, and its carcass.
 #pragma once
 
 #include <string_view>
@@ -10,15 +10,13 @@ namespace umwelt::content {
 // The kind that carcasses are made from, unless a builder names another.
 inline constexpr std::string_view kCarcassBase = "carcass";
 
-// Lays what is written over what the kind has inherited.
-void ReadLife(const Value& value, const Definitions& all, v1::Kind& kind);
+// Overrides what the kind has inherited.
+void ReadLife(const YamlValue& value, const Definitions& all, v1::Kind& kind);
 
 // Fills in what follows from the kind's bulk.
-void SettleLife(v1::Kind& kind);
+void SetLifeDefaults(v1::Kind& kind);
 
-// Makes the kind of a creature's carcass, which has its bulk, and has the creature leave that.
+// Makes a carcass kind with the creature's bulk, and sets it as the creature's carcass.
 v1::Kind MakeCarcass(const v1::Kind& base, v1::Kind& creature);
-
-v1::Afterlife ReadAfterlife(const Value& value, const Definitions& all);
 
 }  // namespace umwelt::content

@@ -1,4 +1,4 @@
-// The keys that give a kind of creature its character, and the world's settings for minds.
+// The keys of a creature's mentality: its mood, feelings, voice and knowledge.
 #pragma once
 
 #include <span>
@@ -7,20 +7,17 @@
 
 namespace umwelt::content {
 
-inline constexpr Range kShare{Dimension::kNumber, 0, 1};
-inline constexpr Range kLevel{Dimension::kNumber, -1, 1};
+inline constexpr NumberRange kShare{Dimension::kNumber, 0, 1};
+inline constexpr NumberRange kLevel{Dimension::kNumber, -1, 1};
 
-// Whichever of the six are among the fields.
-void ReadEmotions(Fields& fields, v1::Emotions& emotions);
+// Reads whichever emotions are among the fields.
+void ReadEmotions(FieldReader& fields, v1::Emotions& emotions);
 
-v1::Mentality UsualMentality();
-// Lays what is written over what the kind has inherited.
-void ReadMentality(Fields& fields, const Definitions& all, v1::Mentality& mentality);
+v1::Mentality DefaultMentality();
+// Overrides what the kind has inherited.
+void ReadMentality(FieldReader& fields, const Definitions& all, v1::Mentality& mentality);
 
-// Gives each of a list of `relationships` to the kinds on both its sides, and to their heirs.
-void ReadRelationships(std::span<const Value> lists, const Definitions& all, v1::World& world);
-
-v1::MindSettings UsualMindSettings();
-void ReadMindSettings(const Value& value, v1::MindSettings& settings);
+// Applies each of the `relationships` to the kinds on both its sides, and to their subtypes.
+void ReadRelationships(std::span<const YamlValue> lists, const Definitions& all, v1::World& world);
 
 }  // namespace umwelt::content

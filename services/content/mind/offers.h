@@ -1,4 +1,4 @@
-// Opportunities, and what deeds do to relationships.
+// Opportunities, and what actions do to relationships.
 #pragma once
 
 #include <set>
@@ -11,17 +11,17 @@ namespace umwelt::content {
 // The keys of the opportunities that a kind has turned down with `none`.
 using Declined = std::set<std::string>;
 
-v1::Opportunity ReadOpportunity(const Value& definition, const Definitions& all);
+v1::Opportunity ReadOpportunity(const YamlValue& definition, const Definitions& all);
 
-// Each is laid over the one of its key that is there already, or else over the world's.
-void MergeOffers(const Value& value, const Definitions& all, Repeated<v1::Opportunity>& offers,
+// Each offer overrides the kind's opportunity of the same key, or else the world's.
+void MergeOffers(const YamlValue& value, const Definitions& all, Repeated<v1::Opportunity>& offers,
                  Declined& declined);
-void ReadOffersOfPlace(const Value& value, const Definitions& all, v1::Place& place);
+void ReadOffersOfPlace(const YamlValue& value, const Definitions& all, v1::Place& place);
 
-// Adds those that follow from what a kind is: "eat" if it is edible, "sit" if it is a seat.
+// Adds the offers that follow from the kind: "eat" if it is edible, "sit" if it is a seat.
 void ImplyOffers(const Definitions& all, const Declined& declined, v1::Kind& kind);
 
 // An entry of `interactions`.
-v1::Interaction ReadInteraction(const Value& definition, const Definitions& all);
+v1::Interaction ReadInteraction(const YamlValue& definition, const Definitions& all);
 
 }  // namespace umwelt::content

@@ -12,14 +12,14 @@
 namespace umwelt::content {
 namespace {
 
-constexpr Range kToldNumber{Dimension::kNumber, -1e15, 1e15};
-constexpr Range kShift{Dimension::kNumber, 0.001, 100};
-constexpr Range kBeliefSpan{Dimension::kDuration, 1, 3650.0 * 86400};
-constexpr int kFarthestMistake = 5;
-constexpr double kUsualShift = 0.5;
-constexpr int64_t kUsualBeliefMs = 3'600'000;
+constexpr NumberRange kToldNumber{Dimension::kNumber, -1e15, 1e15};
+constexpr NumberRange kShift{Dimension::kNumber, 0.001, 100};
+constexpr NumberRange kBeliefSpan{Dimension::kDuration, 1, 3650.0 * 86400};
+constexpr int kMaxMistakeExits = 5;
+constexpr double kDefaultShift = 0.5;
+constexpr int64_t kDefaultBeliefMs = 3'600'000;
 
-std::string ReadSentence(const Value& value) {
+std::string ReadSentence(const YamlValue& value) {
   std::string sentence = value.Name();
   if (!sentence.empty() && sentence.find("{}") == std::string::npos) {
     value.Report(fmt::format("the sentence {} has no place for the value", Quote(sentence)),
@@ -28,7 +28,7 @@ std::string ReadSentence(const Value& value) {
   return sentence;
 }
 
-v1::Information::Type ReadType(const Value& value) {
+v1::Information::Type ReadType(const YamlValue& value) {
   const std::string type = value.OneOf({"place", "number", "word"});
   if (type.empty()) return v1::Information::TYPE_UNSPECIFIED;
   return type == "place"    ? v1::Information::TYPE_PLACE
@@ -37,21 +37,20 @@ v1::Information::Type ReadType(const Value& value) {
 }
 
 // Each type has its own rule for a believable wrong value.
-void ReadMistakes(Fields& fields, const Value& definition, const Definitions& all,
+void ReadMistakes(FieldReader& fields, const YamlValue& definition, const Definitions& all,
                   v1::Topic& topic) {
   const bool any = topic.type() == v1::Information::TYPE_UNSPECIFIED;
   const bool place = topic.type() == v1::Information::TYPE_PLACE;
   if (any || topic.type() == v1::Information::TYPE_NUMBER) {
-    const auto shift = fields["shift"];
-    topic.set_shift(shift ? shift->Number(kShift) : kUsualShift);
+    const auto shift = fields.Get("shift", "How far off a wrong number is.");
+    topic.set_shift(shift ? shift->Number(kShift) : kDefaultShift);
     if (!any) return;
   }
   if (any || place) {
-    const auto within = fields["within"];
-    topic.set_within(within ? within->Count(1, kFarthestMistake) : 1);
+    const auto within = fields.Get("within", "How many exits off a wrong Place is.");
+    topic.set_within(within ? within->Count(1, kMaxMistakeExits) : 1);
   }
-  const auto values = fields["values"];
-  for (const Value& item : values ? values->Items() : std::vector<Value>())
+  for (const YamlValue& item : ItemsOf(fields.Get("values", "What it can be.")))
     topic.add_values(place ? all.places.Resolve(item) : item.Name());
   if (topic.type() == v1::Information::TYPE_WORD && topic.values().empty()) {
     definition.Report(fmt::format("the information {} has no words", Quote(topic.key())),
@@ -63,10 +62,10 @@ std::string NotAValue(const std::string& word, const v1::Topic& topic) {
   return fmt::format("{} is not among the values of {}", Quote(word), Quote(topic.key()));
 }
 
-// A switch for the topic with all its values, or a list of those that are known with it.
-void ReadCommon(const Value& common, v1::Topic& topic) {
+// `common` is true for the topic and all its values, or a list of the values that are common.
+void ReadCommon(const YamlValue& common, v1::Topic& topic) {
   const bool words = topic.type() == v1::Information::TYPE_WORD;
-  topic.set_common(common.IsList() || common.Switch());
+  topic.set_common(common.IsList() || common.Bool());
   if (!topic.common() && IsAlwaysCommon(topic.key())) {
     common.Report(fmt::format("the information {} is always common", Quote(topic.key())),
                   "Remove `common`, or give a secret another key.");
@@ -83,16 +82,16 @@ void ReadCommon(const Value& common, v1::Topic& topic) {
   const std::vector<std::string_view> all(topic.values().begin(), topic.values().end());
   const Choices values(all);
   std::set<std::string> listed;
-  for (const Value& item : common.Items()) {
+  for (const YamlValue& item : common.Items()) {
     const std::string word = item.Name();
-    if (!values.Contains(word)) item.Report(NotAValue(word, topic), values.Offer(word));
+    if (!values.Contains(word)) item.Report(NotAValue(word, topic), values.Suggest(word));
     if (listed.insert(word).second) topic.add_common_values(word);
   }
 }
 
 }  // namespace
 
-v1::Topic ReadTopic(const Value& definition, const Definitions& all) {
+v1::Topic ReadTopic(const YamlValue& definition, const Definitions& all) {
   v1::Topic topic;
   const std::string& key = definition.key();
   topic.set_key(key);
@@ -100,30 +99,36 @@ v1::Topic ReadTopic(const Value& definition, const Definitions& all) {
     definition.Report(fmt::format("{} cannot name information", Quote(key)),
                       "Use one word, other than yes and no.");
   }
-  Fields fields(definition);
-  if (const auto v = fields.Require("type")) topic.set_type(ReadType(*v));
+  FieldReader fields(definition);
+  if (const auto v = fields.Require("type", "What its values are.")) topic.set_type(ReadType(*v));
   const bool place = topic.type() == v1::Information::TYPE_PLACE;
   const std::string words = WordsOfKey(key);
   topic.set_query((place ? "Where is there " : "What is the ") + words);
   topic.set_statement(place ? "There is " + words + " in {}" : "The " + words + " is {}");
-  if (const auto v = fields["query"]) topic.set_query(v->Name());
-  if (const auto v = fields["statement"]) topic.set_statement(ReadSentence(*v));
-  if (const auto v = fields["friendly"]) topic.set_friendly(ReadSentence(*v));
-  if (const auto v = fields["hostile"]) topic.set_hostile(ReadSentence(*v));
-  if (const auto v = fields["warning"]) topic.set_warning(v->Switch());
-  const auto lasts = fields["lasts"];
-  topic.set_lasts_ms(lasts ? lasts->Milliseconds(kBeliefSpan) : kUsualBeliefMs);
-  if (const auto v = fields["keywords"]) {
+  if (const auto v = fields.Get("query", "How it is asked for.")) topic.set_query(v->Name());
+  if (const auto v = fields.Get("statement", "How it is told, with {} for the value."))
+    topic.set_statement(ReadSentence(*v));
+  if (const auto v = fields.Get("friendly", "How it is told to a friend."))
+    topic.set_friendly(ReadSentence(*v));
+  if (const auto v = fields.Get("hostile", "How it is told to an enemy."))
+    topic.set_hostile(ReadSentence(*v));
+  if (const auto v = fields.Get("warning", "Its value is something to keep away from."))
+    topic.set_warning(v->Bool());
+  const auto lasts = fields.Get("lasts", "How long it is believed.");
+  topic.set_lasts_ms(lasts ? lasts->Milliseconds(kBeliefSpan) : kDefaultBeliefMs);
+  if (const auto v = fields.Get("keywords", "Further words that players can ask by.")) {
     for (const std::string& word : v->Words()) topic.add_keywords(Lowercase(word));
   }
   // A player may type "old well" for old-well.
   if (words != key && !words.empty()) topic.add_keywords(Lowercase(SplitWords(words).back()));
   ReadMistakes(fields, definition, all, topic);
-  if (const auto v = fields["common"]) ReadCommon(*v, topic);
+  if (const auto v =
+          fields.Get("common", "Every player knows of it, and of all its values or of these."))
+    ReadCommon(*v, topic);
   return topic;
 }
 
-v1::Information ReadInformation(const Value& entry, const Definitions& all) {
+v1::Information ReadInformation(const YamlValue& entry, const Definitions& all) {
   if (!all.topics.Check(entry.key(), entry)) return {};
   const auto& [topic, values] = all.known_topics.at(entry.key());
   if (topic.type() == v1::Information::TYPE_NUMBER)
@@ -132,7 +137,7 @@ v1::Information ReadInformation(const Value& entry, const Definitions& all) {
     return InformationOn(topic, all.places.Resolve(entry));
   const std::string word = entry.Name();
   if (!topic.values().empty() && !values.Contains(word))
-    entry.Report(NotAValue(word, topic), values.Offer(word));
+    entry.Report(NotAValue(word, topic), values.Suggest(word));
   return InformationOn(topic, word);
 }
 

@@ -5,9 +5,9 @@
 
 namespace umwelt::content {
 
-v1::Topic ReadTopic(const Value& definition, const Definitions& all);
+v1::Topic ReadTopic(const YamlValue& definition, const Definitions& all);
 
 // An entry such as `food: bakery`. Its name is empty if the topic is unknown.
-v1::Information ReadInformation(const Value& entry, const Definitions& all);
+v1::Information ReadInformation(const YamlValue& entry, const Definitions& all);
 
 }  // namespace umwelt::content

@@ -1,161 +1,158 @@
+// The schema is derived from the loader. We load a series of made-up files, the probes, whose nodes
+// record how they are read. Each key, item or entry that a reader asks for is added to later
+// probes, in each form that YAML has, until a reader asks for nothing new.
 #include "services/content/starter/schema.h"
 
-#include <fmt/format.h>
+#include <algorithm>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <optional>
+#include <set>
+#include <string_view>
+#include <utility>
+#include <vector>
 
-namespace umwelt::content::schema {
+#include "services/content/definitions/built_in.h"
+#include "services/content/loader.h"
+#include "services/content/yaml/value_usage.h"
+
+namespace umwelt::content {
 namespace {
 
-Shape SettingsShape() {
-  return MapOf({
-      {"beat", kQuantity, "How often creatures think. 1 s."},
-      {"reach", kQuantity, "How far off a thing can be handled. 10 m."},
-      {"perception_floor", kQuantity, "The least reception that is perceived at all."},
-      {"attention", kQuantity, "The least reception that is noticed unasked."},
-      {"day", kQuantity, "From one dawn to the next. 2 h."},
-      {"daylight", kQuantity, "The intensity of the light of day."},
-      {"twilight", kQuantity, "The intensity of the light at dawn and dusk."},
-      {"moonlight", kQuantity, "The intensity of the light at night."},
-      {"indoor_light", kQuantity, "The intensity of the light in a Place that is not dark."},
-      {"exit_gain", kQuantity, "How much of a sound an open exit passes on."},
-      {"door_gain", kQuantity, "How much of a sound a shut door passes on."},
-      {"relay_floor", kQuantity, "A relay passes on no sound that would come out weaker."},
-      {"doorway", Ref("area"), "The entrance of a door that states none."},
-      {"draught", kQuantity, "What one drink takes."},
-      {"heavy", kQuantity, "The share of a bearer's strength from which a thing feels heavy."},
-      {"minds", Ref("mind_settings"), "What holds for all brains."},
-  });
+using Json = nlohmann::ordered_json;
+
+// A probe uses x wherever the builder chooses a key. Some readers skip a key that is undefined.
+constexpr const char* kDefinitionsOfX = "{media: {x: }, kinds: {x: }, information: {x: }}\n";
+
+Node ParseConstant(const char* yaml) {
+  Node root;
+  Problems none;
+  BuildTree(yaml, "", root, none);
+  return root;
 }
 
-Shape PlayableShape() {
-  return MapOf({
-      {"kind", kText, "A creature that a player can be.", true},
-      {"start", kText, "The Place where it begins.", true},
-      {"kit", Ref("population"), "What it begins with."},
-      {"death",
-       MapOf({{"wakes", kText, "The Place where it wakes. By default its start."},
-              {"with", Choice({"nothing", "kit", "belongings"}), "What it has then."}}),
-       "What follows its death."},
-  });
-}
+class SchemaBuilder {
+ public:
+  Json Build() && {
+    while (std::optional<Node> probe = NextProbe(root_)) {
+      Problems ignored;
+      CompileWorld("", {}, {{kPreludeFile, ParseConstant(kDefinitionsOfX)}, {"world.yaml", *probe}},
+                   ignored);
+      in_probe_.clear();
+    }
+    Json schema = {{"$schema", "http://json-schema.org/draft-07/schema#"},
+                   {"title", "An Umwelt world file"}};
+    schema.update(SchemaOfMap(root_));
+    schema["properties"]["format"]["const"] = kWorldFormat;
+    schema["definitions"] = definitions_;
+    return schema;
+  }
 
-Shape PlacementShape() {
-  return MapOf({
-      {"kind", kText, "What is placed.", true},
-      {"count", kQuantity, "How many."},
-      {"name", kText, "In place of the kind's."},
-      {"state", Ref("closure"), "In place of the kind's."},
-      {"respawn", kQuantity, "How long until another appears, once it is taken, eaten or dead."},
-      {"channel", kText, "Joins it to the other relays on this channel."},
-      {"worn", kSwitch, "Whether the creature that has it wears it."},
-      {"amount", kQuantity, "How much of a liquid or a gas."},
-      {"contents", Ref("population"), "What it holds or carries, after its kind's own."},
-      {"at", Ref("point"), "Where it stands, from the middle of the floor."},
-      {"id", kText, "Keeps it itself when others of its kind are added above it."},
-  });
-}
+ private:
+  // Keys with the same name and help share a record. That ends recursion, as in `contents`.
+  ValueUsage& UsageOf(const ValueUsage::Key& key) { return usages_[{key.name, key.help}]; }
 
-Shape ExitShape() {
-  return MapOf({
-      {"to", kText, "The Place that it leads to.", true},
-      {"door", kText, "A key under `doors`."},
-      {"description", kText, "What looking that way tells."},
-      {"entrance", Ref("area"), "The size of the opening."},
-      {"hidden", kSwitch, "It works, but is not listed."},
-      {"passes", Ref("gains"), "How much of each medium it passes on."},
-      {"at", Ref("point"), "Where it is, from the middle of the floor."},
-  });
-}
+  // Nothing once the value, and everything within it, has been tried in every form.
+  std::optional<Node> NextProbe(ValueUsage& usage) {
+    if (!in_probe_.insert(&usage).second) return std::nullopt;
+    const size_t tries = tries_[&usage]++;
+    if (tries < first_forms_.children.size()) {
+      Node node = first_forms_.children[tries];
+      node.usage = &usage;
+      return node;
+    }
+    const bool first_map = tries == first_forms_.children.size();
+    if (const auto item = usage.items && !first_map ? NextProbe(*usage.items) : std::nullopt) {
+      // Two, since some readers want a pair.
+      return Node{.type = Node::Type::kList, .children = {*item, *item}, .usage = &usage};
+    }
+    Node map{.type = Node::Type::kMap, .usage = &usage};
+    bool anything_new = first_map;
+    for (const ValueUsage::Key& key : usage.keys) {
+      std::optional<Node> child = NextProbe(UsageOf(key));
+      if (!child && !key.required) continue;
+      map.children.emplace_back(child.value_or(required_value_)).key = key.name;
+      anything_new |= child.has_value();
+      // The other keys wait until this one has a value that lets the reader go on.
+      if (child && key.required) return map;
+    }
+    if (std::optional<Node> entry = usage.entries ? NextProbe(*usage.entries) : std::nullopt) {
+      map.children.emplace_back(*std::move(entry)).key = "x";
+      anything_new = true;
+    }
+    return anything_new ? std::optional(std::move(map)) : std::nullopt;
+  }
 
-Shape PlaceShape() {
-  return MapOf({
-      {"name", kText, "What a view is headed with. By default the key as a title."},
-      {"description", kText, "What a view tells."},
-      {"size", Ref("point"), "[width, depth] or [width, depth, height]. [7, 7, 3]."},
-      {"exits", Entries(Either({kText, ExitShape()})), "By direction. An exit is one-way."},
-      {"details", Entries(kText), "Things to look at that are not entities: words, then text."},
-      {"population", Ref("population"), "What it begins with. Each is made once."},
-      {"dark", kSwitch, "It has no light of its own."},
-      {"outdoors", kSwitch, "It is lit by the sky."},
-      {"soundproof", kSwitch, "Its exits pass on no sound."},
-      {"ambient", Items(Ref("signal")), "Stimuli that are all around."},
-      {"max_occupants", kQuantity, "How many creatures its exits admit."},
-      {"max_players", kQuantity, "How many players its exits admit, whatever else is in it."},
-      {"capacity", kQuantity, "The volume that it holds."},
-      {"max_weight", kQuantity, "The mass that it holds."},
-      {"max_depth", kQuantity, "The longest thing that it holds."},
-      {"offers", Ref("offers"), "What creatures can do in it."},
-      {"players_only", kSwitch, "Only players come in through its exits."},
-  });
-}
+  Json SchemaOf(const ValueUsage& usage) {
+    const Json text = {{"type", {"string", "number", "boolean", "null"}}};
+    const Json quantity = {{"type", Json::array({"number", "string"})}};
+    if (usage.point)
+      return {{"type", "array"}, {"minItems", 2}, {"maxItems", 3}, {"items", quantity}};
 
-Keys KeysOfWorld() {
-  const Shape minima = MapOf({{"subject", kQuantity, "To make out who does it."},
-                              {"action", kQuantity, "To make out what is done."},
-                              {"object", kQuantity, "To make out what it is done to."},
-                              {"target", kQuantity, "To make out its target."}});
-  const Shape removed =
-      MapOf({{"places", Entries(kText), "Each to the Place that gets what it held, or `none`."},
-             {"regions", Entries(kText), "The same, for all the Places that a region has lost."},
-             {"kinds", Entries(kText), "Each to the kind that its entities become, or `none`."}});
-  return {
-      {"format", R"({"const": 1})", "The version of this format. Only in world.yaml."},
-      {"id", kText, "Keeps other games out of this world's store. Only in world.yaml."},
-      {"name", kText, "The world's name. Only in world.yaml."},
-      {"credits", kText, "Who made the world. Only in world.yaml."},
-      {"settings", SettingsShape(), "Only in world.yaml."},
-      {"actions", Entries(minima), "By verb, the least reception for each part of an action."},
-      {"confusions", Entries(Items(Ref("words"))), "By property, values that are mistaken."},
-      {"playable", Items(Ref("playable")), "What players can be. The first is the default."},
-      {"removed", removed, "What becomes of stored entities whose Place or kind is gone."},
-  };
-}
+    Json forms = Json::array();
+    if (!usage.choices.empty()) {
+      Json choices = usage.choices;
+      std::replace(choices.begin(), choices.end(), Json("true"), Json(true));
+      std::replace(choices.begin(), choices.end(), Json("false"), Json(false));
+      forms.push_back({{"enum", choices}});
+    } else if (usage.text) {
+      forms.push_back(text);
+    }
+    if (!usage.examples.empty())
+      forms.push_back({{"type", "string"}, {"examples", usage.examples}});
+    if (usage.quantity) forms.push_back(quantity);
+    if (usage.none) forms.push_back({{"const", "none"}});
+    if (usage.entries || !usage.keys.empty()) forms.push_back(SchemaOfMap(usage));
+    if (usage.items)
+      forms.push_back(
+          {{"type", Json::array({"array", "null"})}, {"items", SchemaOf(*usage.items)}});
+    // A reader may reach a value only in a valid world, as it does the items of `common`.
+    if (forms.empty()) forms.push_back(text);
+    return forms.size() == 1 ? forms[0] : Json{{"anyOf", forms}};
+  }
 
-Keys KeysOfAnyFile() {
-  const Shape region = MapOf({{"key", kText, "By default the file's name."},
-                              {"name", kText, "By default the key as a title."},
-                              {"credits", kText, "Who made it."}});
-  const Shape medium = MapOf({{"near", kQuantity, "Within this distance, nothing is lost."},
-                              {"falloff", kQuantity, "The power of the distance beyond that."},
-                              {"contact", kSwitch, "It is perceived only by contact."}});
-  const Shape material =
-      MapOf({{"density", kQuantity, "Relative to water, or with a unit."},
-             {"bears", kQuantity, "How many times its own mass a container of it bears."},
-             {"tight", kSwitch, "A container of it holds liquids."},
-             {"flexible", kSwitch, "A thing of it can be folded."},
-             {"phase", Choice({"solid", "liquid", "gas"}), "Solid by default."}});
-  return {
-      {"region", Either({kText, region}), "The shard of this file's Places."},
-      {"places", Entries(PlaceShape()), "Rooms and clearings, by key."},
-      {"kinds", Entries(Ref("kind")), "Sorts of things and creatures, by key."},
-      {"doors", Entries(Ref("kind")), "Doors for exits, by key. Each is written as a kind."},
-      {"influences", Entries(Ref("influence")), "Changes to how an entity seems, by key."},
-      {"media", Entries(medium), "What stimuli travel in, by key."},
-      {"materials", Entries(Either({kQuantity, material})), "By key. A number is a density."},
-      {"information", Entries(Ref("topic")), "What creatures can ask and tell, by key."},
-      {"conditions", Entries(Ref("condition")), "Tests for `when`, by key."},
-      {"opportunities", Entries(Ref("opportunity")), "Things to do, for `offers`, by key."},
-      {"interactions", Entries(Ref("effect")), "By verb, what it does to a relationship."},
-      {"relationships", Items(Ref("relationship")), "How kinds begin by feeling for each other."},
-  };
-}
+  Json SchemaOfMap(const ValueUsage& usage) {
+    Json map = {{"type", Json::array({"object", "null"})}};
+    map["additionalProperties"] = usage.entries ? SchemaOf(*usage.entries) : Json(false);
+    for (const ValueUsage::Key& key : usage.keys) {
+      if (key.required) map["required"].push_back(key.name);
+      map["properties"][std::string(key.name)] = SchemaOfKey(key);
+    }
+    return map;
+  }
+
+  Json SchemaOfKey(const ValueUsage::Key& key) {
+    const ValueUsage& usage = UsageOf(key);
+    Json schema = {{"description", key.help}};
+    if (usage.keys.empty() && !usage.entries && !usage.items) {
+      schema.update(SchemaOf(usage));
+      return schema;
+    }
+    std::string& name = definition_names_[&usage];
+    if (name.empty()) {
+      name = std::string(key.name) + '-' + std::to_string(definition_names_.size());
+      Json definition = SchemaOf(usage);
+      definitions_[name] = std::move(definition);
+    }
+    // Draft 7 ignores whatever stands beside a $ref, such as the description.
+    schema["allOf"][0]["$ref"] = "#/definitions/" + name;
+    return schema;
+  }
+
+  // Each value is tried in these forms, and then as a map.
+  const Node first_forms_ = ParseConstant("[word, 1, []]\n");
+  // Some readers stop without a required key. This value is enough for all of them to go on.
+  const Node required_value_ = ParseConstant("[human, human]\n");
+  ValueUsage root_;
+  std::map<std::pair<std::string_view, std::string_view>, ValueUsage> usages_;
+  std::map<const ValueUsage*, size_t> tries_;
+  std::set<const ValueUsage*> in_probe_;
+  std::map<const ValueUsage*, std::string> definition_names_;
+  Json definitions_;
+};
 
 }  // namespace
 
-std::string WorldFileSchema() {
-  const Keys shared = {
-      {"words", Items(kText)},
-      {"point", R"({"type": "array", "minItems": 2, "maxItems": 3, "items": )" + kQuantity + "}"},
-      {"area", Items(kQuantity)},
-      {"closure", Choice({"open", "closed", "locked"})},
-      {"placement", Either({kText, PlacementShape()})},
-      {"population", Items(Ref("placement"))},
-      {"playable", PlayableShape()},
-  };
-  const Shape file = MapOf(KeysOfWorld() + KeysOfAnyFile());
-  return fmt::format(
-      R"({{"$schema": "http://json-schema.org/draft-07/schema#", "title": "An Umwelt world file",)"
-      "\n{},\n\"definitions\": {{{}}}}}\n",
-      file.substr(1, file.size() - 2), Members(shared + KindDefinitions() + MindDefinitions()));
-}
+std::string WorldFileSchema() { return SchemaBuilder().Build().dump(2) + '\n'; }
 
-}  // namespace umwelt::content::schema
+}  // namespace umwelt::content

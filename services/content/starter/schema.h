@@ -1,18 +1,12 @@
-// The JSON Schema of a world file, for editors. It knows shapes, and `umwelt check` meanings.
+// The JSON Schema of a world file, for editors. It has keys and types; `umwelt check` does the
+// rest.
 #pragma once
 
 #include <string>
 
-#include "services/content/starter/shapes.h"
+namespace umwelt::content {
 
-namespace umwelt::content::schema {
-
-// In draft 7, which editors know best. A test holds it against the loader, map by map.
+// In draft 7, which editors support best.
 std::string WorldFileSchema();
 
-// Its parts.
-Keys KindDefinitions();
-Keys MindDefinitions();
-Keys MindKeysOfKind();
-
-}  // namespace umwelt::content::schema
+}  // namespace umwelt::content

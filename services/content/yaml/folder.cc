@@ -20,10 +20,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// What editors add to a name unasked. Those of backups, such as .bak and ~, are not among them.
+// Extensions that editors add on their own. Those of backups, such as .bak and ~, are not listed.
 constexpr auto kAddedExtensions =
     std::to_array<std::string_view>({".", ".txt", ".text", ".rtf", ".doc", ".docx", ".odt"});
-constexpr auto kSlipsForYaml = std::to_array<std::string_view>({".yam", ".ymal", ".yalm"});
+constexpr auto kTyposOfYaml = std::to_array<std::string_view>({".yam", ".ymal", ".yalm"});
 
 std::string ExtensionOf(const fs::path& path) { return Lowercase(path.extension().native()); }
 
@@ -33,11 +33,11 @@ bool IsYaml(const fs::path& path) {
 
 bool IsLua(const fs::path& path) { return ExtensionOf(path) == ".lua"; }
 
-// The name of a YAML or Lua file that this is a slip for, if any.
+// The YAML or Lua file name that `path` was probably meant to have, if any.
 std::optional<fs::path> MeantName(const fs::path& path) {
   fs::path name = Trim(path.filename().native());
   while (std::ranges::count(kAddedExtensions, ExtensionOf(name)) > 0) name = name.stem();
-  if (std::ranges::count(kSlipsForYaml, ExtensionOf(name)) > 0) name.replace_extension(".yaml");
+  if (std::ranges::count(kTyposOfYaml, ExtensionOf(name)) > 0) name.replace_extension(".yaml");
   if (!IsYaml(name) && !IsLua(name)) return std::nullopt;
   return name;
 }
@@ -48,7 +48,7 @@ class FolderWalker {
 
   FolderListing Walk(const fs::path& folder) && {
     const std::set<fs::path> paths = Enter(folder);
-    // The scripts come first, or a link to their folder could make strays of them.
+    // Visit `scripts` first, or a link to that folder could get its files listed as strays.
     for (const fs::path& path : paths) {
       if (Lowercase(path.filename().native()) == "scripts") Visit(path, listing_.scripts);
     }
@@ -59,7 +59,7 @@ class FolderWalker {
   }
 
  private:
-  // What is visible in a folder. Nothing the second time, since links may lead round and round.
+  // A folder's entries, except hidden ones. Empty on a second visit, since links may form a cycle.
   std::set<fs::path> Enter(const fs::path& folder) {
     std::set<fs::path> paths;
     std::error_code error;
@@ -110,7 +110,7 @@ std::vector<WorldFile> ReadFolder(const fs::path& folder, const FolderListing& l
   std::vector<WorldFile> files;
   files.reserve(listing.yaml.size());
   for (const fs::path& path : listing.yaml) files.push_back({path});
-  if (files.empty() && problems.tally() == 0) {
+  if (files.empty() && problems.count() == 0) {
     problems.Add({folder.native()}, "the folder has no .yaml files",
                  "A world begins with a world.yaml. Copy the sample world, or convert a CircleMUD "
                  "one with `umwelt import circle`.");

@@ -9,7 +9,7 @@
 
 namespace umwelt::content {
 
-// The files that bear on a world, at any depth. Hidden ones do not. Each list is sorted.
+// A world's files at any depth, except hidden ones. Each list is sorted.
 struct FolderListing {
   std::vector<std::filesystem::path> yaml;
   // The Lua files under `scripts`.
@@ -26,7 +26,7 @@ struct WorldFile {
   Node root;
 };
 
-// Parses the YAML files. Having none is a problem, and so is each file that is misnamed.
+// Parses the YAML files. Reports a folder that has none, and each misnamed file.
 std::vector<WorldFile> ReadFolder(const std::filesystem::path& folder, const FolderListing& listing,
                                   Problems& problems);
 

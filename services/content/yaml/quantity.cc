@@ -27,8 +27,8 @@ std::string_view TakeRun(std::string_view& text, std::string_view set) {
   return run;
 }
 
-// What a word processor makes of fractions, blanks, feet and inches.
-std::string PlainSigns(std::string_view text) {
+// Replaces a word processor's fractions, blanks, feet and inches with ASCII.
+std::string ToAsciiSigns(std::string_view text) {
   return Sanitize(absl::StrReplaceAll(std::string(text), {{"½", " 1/2"},
                                                           {"⅓", " 1/3"},
                                                           {"⅔", " 2/3"},
@@ -47,7 +47,7 @@ std::string PlainSigns(std::string_view text) {
                                                           {"’’", "\""}}));
 }
 
-// Whether `mark` parts the digits into thousands, as in 12,345,678.
+// Whether `mark` groups the digits into thousands, as in 12,345,678.
 bool GroupsThousands(std::string_view digits, char mark) {
   const size_t first = digits.find(mark);
   if (first == 0 || first > 3 || digits[0] == '0' || (digits.size() - first) % 4 != 0) return false;
@@ -58,8 +58,8 @@ bool GroupsThousands(std::string_view digits, char mark) {
   return true;
 }
 
-// A comma marks decimals in some countries and thousands in others, so it is never read. This
-// gives each number that its writer can have meant. Nothing if `text` has no such marks.
+// A comma marks decimals in some countries and thousands in others, so it is refused, with each
+// number that the writer may have meant. Nothing if `text` has no such marks.
 std::optional<Quantity> RefuseMarks(std::string_view text) {
   const size_t start = std::min(text.find_first_of(kDigits), text.size());
   const size_t stop = text.find_first_not_of("0123456789,. ", start);
@@ -187,8 +187,8 @@ Quantity ReadPlainNumber(std::string_view text) {
 }  // namespace
 
 Quantity ParseQuantity(std::string_view text, Dimension dimension) {
-  const std::string plain = PlainSigns(text);
-  if (std::optional<Quantity> refusal = RefuseMarks(plain)) return *std::move(refusal);
+  const std::string plain = ToAsciiSigns(text);
+  if (std::optional<Quantity> invalid = RefuseMarks(plain)) return *std::move(invalid);
   const bool negative = plain.starts_with('-');
   const std::string_view rest =
       Trim(std::string_view(plain).substr(negative || plain.starts_with('+') ? 1 : 0));

@@ -9,10 +9,8 @@
 
 namespace umwelt::content {
 
-using umwelt::Dimension;
-
 struct Quantity {
-  // In SI units. Absent if the text is no quantity, and then the rest says why.
+  // In SI units. Absent if the text is invalid, and then `fault` and `remedy` say why.
   std::optional<double> value;
   std::string fault;
   std::string remedy;

@@ -27,8 +27,8 @@ bool HasTabIndent(std::string_view line) {
   return HasContent(line) && line[IndentOf(line)] == '\t';
 }
 
-// Reports and takes out what belongs in no YAML, so that the parser finds only other mistakes.
-void CheckLine(std::string& line, Source source, Problems& problems) {
+// Reports and removes what is never valid in YAML, so that the parser finds only other mistakes.
+void CheckLine(std::string& line, SourceLocation source, Problems& problems) {
   if (const auto control = RemoveControls(line)) {
     problems.Add(source,
                  fmt::format("this line has the control character U+{:04X}", uint32_t{*control}),
@@ -46,7 +46,7 @@ void CheckLine(std::string& line, Source source, Problems& problems) {
   line.erase(line.find_last_not_of(" \t") + 1);
 }
 
-// Reports each run of lines that are indented with tabs, and tells whether there were none.
+// Reports each run of lines that are indented with tabs. Returns true if there are none.
 bool CheckIndents(const Lines& lines, std::string_view file, Problems& problems) {
   bool clean = true;
   bool in_run = false;
@@ -86,10 +86,11 @@ std::vector<size_t> FindDefinitions(const Lines& lines) {
   return starts;
 }
 
-// Tries each definition alone, which also keeps the blame for an open bracket near its cause.
+// Parses each definition alone, which also reports an open bracket near its cause.
 void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& problems) {
   const std::vector<size_t> starts = FindDefinitions(lines);
-  // What stands under a broken top-level key goes too, or it would join the definition above.
+  // The lines under a broken top-level key are blanked too, or they would join the definition
+  // above.
   bool heading_lost = false;
   for (size_t i = 0; i + 1 < starts.size(); ++i) {
     const std::span part = std::span(lines).subspan(starts[i], starts[i + 1] - starts[i]);
@@ -119,16 +120,16 @@ Node ParseYaml(Lines lines, std::string_view file, Problems& problems) {
   }
 
   Node root;
-  const size_t before = problems.tally();
+  const size_t before = problems.count();
   Problems found;
   if (!CheckIndents(lines, file, problems) || BuildTree(JoinLines(lines), file, root, found)) {
     BlankBrokenDefinitions(lines, file, problems);
-  } else if (found.tally() == 0) {
+  } else if (found.count() == 0) {
     return root;
   }
 
-  // What a parse finds on its way to a syntax error is not to be trusted, so it was held back.
-  const bool explained = problems.tally() > before;
+  // Problems found before a syntax error may be false, so the first parse did not report them.
+  const bool explained = problems.count() > before;
   const std::string text = JoinLines(lines);
   const auto error = BuildTree(text, file, root, problems);
   if (!error) return root;

@@ -12,13 +12,12 @@
 #include <yaml-cpp/parser.h>
 
 #include "actors/rules/language/text.h"
-#include "services/content/files/text_file.h"
 
 namespace umwelt::content {
 namespace {
 
 constexpr size_t kMaxAliasBytes = size_t{64} << 20;
-// Or each of many short texts could take all of that, in time and in memory.
+// Limits each file by its size too, or many small files could each take kMaxAliasBytes.
 constexpr size_t kMaxAliasGrowth = 4096;
 // The parser finds empty documents for ever in some texts, such as ",".
 constexpr int kMaxDocuments = 8;
@@ -28,7 +27,7 @@ constexpr std::string_view kNoBreakSpace = "\u00A0";
 
 // Text from a web page or a chat has no-break spaces, which to YAML are letters. This finds the
 // first that stands where only a blank makes sense: in an indent, or beside YAML's punctuation.
-size_t FindFalseBlank(std::string_view text) {
+size_t FindMisplacedNbsp(std::string_view text) {
   size_t at = text.find(kNoBreakSpace);
   for (; at != std::string_view::npos; at = text.find(kNoBreakSpace, at + 1)) {
     const std::string_view before = text.substr(0, at);
@@ -42,21 +41,21 @@ size_t FindFalseBlank(std::string_view text) {
   return at;
 }
 
-SyntaxError FalseBlankAt(int line) {
+SyntaxError MisplacedNbspAt(int line) {
   return {line, "a no-break space (U+00A0) stands where YAML needs an ordinary one",
           "Replace each such space in the file. In a text that needs one there, use quotes."};
 }
 
 bool IsDigit(char c) { return c >= '0' && c <= '9'; }
 
-// An event handler has no other way to stop the parser.
-struct Refusal : std::exception {
-  explicit Refusal(SyntaxError cause) : error(std::move(cause)) {}
+// An exception is an event handler's only way to stop the parser.
+struct ParseAborted : std::exception {
+  explicit ParseAborted(SyntaxError cause) : error(std::move(cause)) {}
   SyntaxError error;
 };
 
 [[noreturn]] void Refuse(int line, std::string message, std::string remedy) {
-  throw Refusal({line, std::move(message), std::move(remedy)});
+  throw ParseAborted({line, std::move(message), std::move(remedy)});
 }
 
 class TreeBuilder : public YAML::EventHandler {
@@ -73,7 +72,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnDocumentEnd() override {}
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    Finish({.line = LineOfNothing(mark)}, anchor);
+    Finish({.line = LineOfEmptyValue(mark)}, anchor);
   }
 
   void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
@@ -95,8 +94,8 @@ class TreeBuilder : public YAML::EventHandler {
     const size_t at = std::min<size_t>(mark.pos, text_.size() - 1);
     node.after_decimal_comma =
         at >= 2 && IsDigit(text_[at]) && text_[at - 1] == ',' && IsDigit(text_[at - 2]);
-    if (node.plain && FindFalseBlank(value) != std::string::npos) {
-      throw Refusal(FalseBlankAt(node.line));
+    if (node.plain && FindMisplacedNbsp(value) != std::string::npos) {
+      throw ParseAborted(MisplacedNbspAt(node.line));
     }
     if (!node.plain) {
       CheckQuotes(at, node.line);
@@ -125,7 +124,7 @@ class TreeBuilder : public YAML::EventHandler {
   struct OpenNode {
     Node node;
     YAML::anchor_t anchor;
-    // Of the entry whose value comes next.
+    // The key of the entry whose value comes next.
     std::optional<Node> key;
     std::map<std::string, int> key_lines;
   };
@@ -136,13 +135,14 @@ class TreeBuilder : public YAML::EventHandler {
            "Close the brackets above it, or nest less.");
   }
 
-  // The parser marks an empty value with whatever follows it, which may be the end of the file.
-  int LineOfNothing(const YAML::Mark& mark) const {
+  // The parser gives an empty value the position of whatever follows, which may be the end of the
+  // file.
+  int LineOfEmptyValue(const YAML::Mark& mark) const {
     std::string_view before = text_.substr(0, mark.pos);
     const std::string next = Lowercase(text_.substr(before.size(), 4));
     int line = mark.line + 1;
     if (next == "null" || next.starts_with('~') || next.starts_with(':')) return line;
-    // This spares a search to the start of its own line, which may be most of the file.
+    // Avoids a search back to the start of the line, which may be most of the file.
     const size_t previous = before.find_last_not_of(" \t");
     if (previous != std::string_view::npos && before[previous] != '\n') return line;
     for (; line > 1; --line) {
@@ -241,7 +241,7 @@ class TreeBuilder : public YAML::EventHandler {
   }
 
   void AddEntry(OpenNode& map, const Node& key, Node value) {
-    const Source source{file_, key.line};
+    const SourceLocation source{file_, key.line};
     std::vector<Node>& entries = map.node.children;
     if (key.type != Node::Type::kScalar) {
       problems_.Add(source, "a key is missing here, or is not a word",
@@ -310,12 +310,12 @@ std::optional<SyntaxError> BuildTree(const std::string& text, std::string_view f
     while (parser.HandleNextDocument(builder)) {
     }
     return std::nullopt;
-  } catch (const Refusal& refusal) {
-    return refusal.error;
+  } catch (const ParseAborted& aborted) {
+    return aborted.error;
   } catch (const YAML::Exception& error) {
-    const size_t blank = FindFalseBlank(text);
+    const size_t blank = FindMisplacedNbsp(text);
     if (blank == std::string::npos) return Explain(error);
-    return FalseBlankAt(1 + static_cast<int>(std::ranges::count(text.substr(0, blank), '\n')));
+    return MisplacedNbspAt(1 + static_cast<int>(std::ranges::count(text.substr(0, blank), '\n')));
   }
 }
 

@@ -1,6 +1,7 @@
-// YAML as a plain tree with line numbers, free of what yaml-cpp lets through.
+// YAML as a plain tree with line numbers, checked for mistakes that yaml-cpp accepts.
 #pragma once
 
+#include <cstddef>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,20 +13,24 @@ namespace umwelt::content {
 
 inline constexpr size_t kMaxYamlDepth = 64;
 
+struct ValueUsage;
+
 struct Node {
   enum class Type { kNothing, kScalar, kList, kMap };
 
   Type type = Type::kNothing;
-  // Of its key, if it has one.
+  // For a map's value, the line of its key.
   int line = 0;
-  // It is a scalar without quotes.
+  // A scalar without quotes.
   bool plain = false;
-  // It follows a comma with digits on both sides, as the 5 does in [2,5].
+  // The node follows a comma with digits on both sides, as the 5 does in [2,5].
   bool after_decimal_comma = false;
-  // Under which its map holds it. No map has one twice.
+  // For a map's value, its key. Unique within the map.
   std::string key;
   std::string text;
   std::vector<Node> children;
+  // Set only while the schema is being made: where to record how this node is read.
+  ValueUsage* usage = nullptr;
 };
 
 // A mistake that stops the parser.
@@ -36,7 +41,7 @@ struct SyntaxError {
   bool unknown_alias = false;
 };
 
-// Parses UTF-8 whose lines all end in \n. Mistakes that leave a tree go to `problems`.
+// Parses UTF-8 whose lines all end in \n. Mistakes that do not stop the parser go to `problems`.
 std::optional<SyntaxError> BuildTree(const std::string& text, std::string_view file, Node& root,
                                      Problems& problems);
 

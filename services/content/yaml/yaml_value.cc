@@ -17,21 +17,21 @@ constexpr size_t kMaxTextBytes = 32 << 10;
 
 }  // namespace
 
-void Value::Report(std::string message, std::string remedy) const {
+void YamlValue::Report(std::string message, std::string remedy) const {
   problems_->Add(source(), std::move(message), std::move(remedy));
 }
 
-void Value::ReportText(std::string_view fault, std::string remedy) const {
+void YamlValue::ReportText(std::string_view fault, std::string remedy) const {
   Report(fmt::format("{}: {} {}", label_, Quote(node_->text), fault), std::move(remedy));
 }
 
-Value Value::Child(const Node& node) const {
-  Value child(node, file_, *problems_);
+YamlValue YamlValue::Child(const Node& node) const {
+  YamlValue child(node, file_, *problems_);
   if (node.key.empty()) child.label_ = label_;
   return child;
 }
 
-bool Value::ExpectScalar(std::string_view what) const {
+bool YamlValue::ExpectScalar(std::string_view what) const {
   if (node_->type == Node::Type::kScalar) return true;
   if (IsEmpty()) {
     Report(fmt::format("{} has no value", Quote(label_)),
@@ -43,11 +43,15 @@ bool Value::ExpectScalar(std::string_view what) const {
   return false;
 }
 
-bool Value::IsNone() const { return node_->plain && Lowercase(node_->text) == "none"; }
+bool YamlValue::IsNone() const {
+  if (usage()) usage()->none = true;
+  return node_->plain && Lowercase(node_->text) == "none";
+}
 
-std::string Value::Text() const { return Sanitize(Prose()); }
+std::string YamlValue::Text() const { return Sanitize(Prose()); }
 
-std::string Value::Prose() const {
+std::string YamlValue::Prose() const {
+  if (usage()) usage()->text = true;
   if (IsEmpty() || !ExpectScalar("a text")) return "";
   if (node_->text.size() > kMaxTextBytes) {
     ReportText(fmt::format("is longer than {} kB", kMaxTextBytes >> 10), "Shorten it.");
@@ -58,16 +62,16 @@ std::string Value::Prose() const {
   return prose;
 }
 
-std::string Value::Name() const {
+std::string YamlValue::Name() const {
   if (!ExpectScalar("a name")) return "";
   std::string name = Text();
   if (Sanitize(node_->text).empty()) ReportText("is empty", "Give it a name, or remove it.");
   return name;
 }
 
-std::vector<std::string> Value::Words() const {
+std::vector<std::string> YamlValue::Words() const {
   std::vector<std::string> words;
-  for (const Value& item : Items()) {
+  for (const YamlValue& item : Items()) {
     const std::string text = item.Text();
     for (const auto part : std::views::split(text, ',')) {
       const std::string_view word = Trim({part.begin(), part.end()});
@@ -77,38 +81,49 @@ std::vector<std::string> Value::Words() const {
   return words;
 }
 
-std::string Value::OneOf(const std::vector<std::string_view>& choices) const {
+std::string YamlValue::OneOf(const std::vector<std::string_view>& choices) const {
+  if (usage()) usage()->choices.assign(choices.begin(), choices.end());
   if (!ExpectScalar(fmt::format("one of {}", fmt::join(choices, ", ")))) return "";
   std::string word = Lowercase(Text());
   if (std::ranges::find(choices, word) != choices.end()) return word;
-  ReportText("is not one of the choices", OfferChoices(word, choices));
+  ReportText("is not one of the choices", SuggestChoices(word, choices));
   return "";
 }
 
-bool Value::Switch() const {
+std::string YamlValue::KnownName(std::string_view what,
+                                 const std::vector<std::string_view>& names) const {
+  if (usage()) usage()->choices.assign(names.begin(), names.end());
+  std::string name = Name();
+  if (name.empty() || std::ranges::count(names, name) > 0) return name;
+  Report(fmt::format("unknown {} {}", what, Quote(name)), SuggestChoices(name, names));
+  return "";
+}
+
+bool YamlValue::Bool() const {
   const std::string word = OneOf({"true", "false", "yes", "no", "on", "off"});
   return word == "true" || word == "yes" || word == "on";
 }
 
-double Value::Number(Range range) const {
-  const double harmless = std::clamp(1.0, range.least, range.most);
+double YamlValue::Number(NumberRange range) const {
+  if (usage()) usage()->quantity = true;
+  const double harmless = std::clamp(1.0, range.min, range.max);
   if (!ExpectScalar("a number")) return harmless;
   const Quantity quantity = ParseQuantity(node_->text, range.dimension);
   if (!quantity.value) {
     ReportText(quantity.fault, quantity.remedy);
     return harmless;
   }
-  if (*quantity.value < range.least || *quantity.value > range.most) {
+  if (*quantity.value < range.min || *quantity.value > range.max) {
     ReportText("is out of range", fmt::format("Give a value from {} to {}.",
-                                              FormatQuantity(range.least, range.dimension),
-                                              FormatQuantity(range.most, range.dimension)));
+                                              FormatQuantity(range.min, range.dimension),
+                                              FormatQuantity(range.max, range.dimension)));
     return harmless;
   }
   return *quantity.value;
 }
 
-int Value::Count(int least, int most) const {
-  const double number = Number({Dimension::kNumber, 1.0 * least, 1.0 * most});
+int YamlValue::Count(int min, int max) const {
+  const double number = Number({Dimension::kNumber, 1.0 * min, 1.0 * max});
   // 1.000 is a thousand in much of the world.
   if (number != std::floor(number) || node_->text.ends_with(".000")) {
     ReportText("is not a whole number", "Write digits alone.");
@@ -116,11 +131,14 @@ int Value::Count(int least, int most) const {
   return static_cast<int>(number);
 }
 
-int64_t Value::Milliseconds(Range range) const { return std::llround(Number(range) * 1000); }
+int64_t YamlValue::Milliseconds(NumberRange range) const {
+  return std::llround(Number(range) * 1000);
+}
 
-std::optional<v1::Point> Value::Point(Range range, double usual_z) const {
-  const std::vector<Value> items = Items();
-  // [2,5] can only be two numbers, but in [2,5, 3] the commas are of two sorts.
+std::optional<v1::Point> YamlValue::Point(NumberRange range, double default_z) const {
+  if (usage()) usage()->point = true;
+  const std::vector<YamlValue> items = Items();
+  // [2,5] can only be two numbers, but [2,5, 3] seems to use commas in two ways.
   const auto tight = std::ranges::count_if(node_->children, &Node::after_decimal_comma);
   if (tight > 0 && (tight + 1 < std::ssize(items) || items.size() > 3)) {
     Report(fmt::format("{} seems to have a decimal comma, or one for thousands", Quote(label_)),
@@ -133,26 +151,38 @@ std::optional<v1::Point> Value::Point(Range range, double usual_z) const {
            "Write them as [4, 2.5] or [4, 2.5, 3].");
     return std::nullopt;
   }
-  const size_t before = problems_->tally();
+  const size_t before = problems_->count();
   v1::Point point;
   point.set_x(static_cast<float>(items[0].Number(range)));
   point.set_y(static_cast<float>(items[1].Number(range)));
-  point.set_z(static_cast<float>(items.size() == 3 ? items[2].Number(range) : usual_z));
-  if (problems_->tally() > before) return std::nullopt;
+  point.set_z(static_cast<float>(items.size() == 3 ? items[2].Number(range) : default_z));
+  if (problems_->count() > before) return std::nullopt;
   return point;
 }
 
-std::vector<Value> Value::Items() const {
+std::vector<YamlValue> YamlValue::Items() const {
+  if (usage()) usage()->AddItems();
   if (IsEmpty()) return {};
   if (!IsList()) return {*this};
-  std::vector<Value> items;
+  std::vector<YamlValue> items;
   items.reserve(node_->children.size());
   for (const Node& child : node_->children) items.push_back(Child(child));
   return items;
 }
 
-std::vector<Value> Value::Entries() const {
-  std::vector<Value> entries;
+std::optional<YamlValue> YamlValue::Find(std::string_view key) const {
+  const auto found = std::ranges::find(node_->children, key, &Node::key);
+  if (found == node_->children.end()) return std::nullopt;
+  return Child(*found);
+}
+
+std::vector<YamlValue> YamlValue::Entries() const {
+  if (usage()) usage()->AddEntries();
+  return MapChildren();
+}
+
+std::vector<YamlValue> YamlValue::MapChildren() const {
+  std::vector<YamlValue> entries;
   if (IsMap()) {
     entries.reserve(node_->children.size());
     for (const Node& child : node_->children) entries.push_back(Child(child));
@@ -165,14 +195,14 @@ std::vector<Value> Value::Entries() const {
   return entries;
 }
 
-Fields::~Fields() {
+FieldReader::~FieldReader() {
   std::optional<Choices> known;
-  for (const Value& entry : entries_) {
+  for (const YamlValue& entry : entries_) {
     if (Asked(entry.key())) continue;
     if (!known) known.emplace(asked_);
     const std::string_view meant = known->Nearest(entry.key());
     std::erase(missing_, meant);
-    std::string remedy = known->Offer(entry.key());
+    std::string remedy = known->Suggest(entry.key());
     if (meant.empty() && entry.IsEmpty() && entries_.front().node().line == entry.node().line) {
       remedy.insert(0, "Within { }, a text with a comma needs quotes, and a colon a space. ");
     }
@@ -184,20 +214,20 @@ Fields::~Fields() {
   }
 }
 
-std::optional<Value> Fields::operator[](std::string_view key) {
+std::optional<YamlValue> FieldReader::Get(std::string_view key, std::string_view help) {
+  if (map_.usage()) map_.usage()->AddKey({key, help});
   asked_.push_back(key);
-  const auto found = std::ranges::find(entries_, key, &Value::key);
-  if (found == entries_.end()) return std::nullopt;
-  return *found;
+  return map_.Find(key);
 }
 
-bool Fields::Asked(std::string_view key) const {
+bool FieldReader::Asked(std::string_view key) const {
   return std::ranges::find(asked_, key) != asked_.end();
 }
 
-std::optional<Value> Fields::Require(std::string_view key) {
-  std::optional<Value> value = (*this)[key];
-  if (!value) missing_.push_back(key);
+std::optional<YamlValue> FieldReader::Require(std::string_view key, std::string_view help) {
+  if (map_.usage()) map_.usage()->AddKey({key, help, /*required=*/true});
+  std::optional<YamlValue> value = Get(key, help);
+  if (!value) ReportMissing(key);
   return value;
 }
 

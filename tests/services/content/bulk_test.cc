@@ -10,7 +10,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 
 v1::Bulk BulkOfKind(std::string_view yaml, const std::string& key) {
-  return ByKey(SoundWorld(LoadWith(yaml)).kinds(), key).bulk();
+  return ByKey(ValidWorld(LoadWith(yaml)).kinds(), key).bulk();
 }
 
 std::vector<std::string> BulkProblems(std::string_view yaml) {
@@ -19,7 +19,7 @@ std::vector<std::string> BulkProblems(std::string_view yaml) {
 
 TEST(BulkKeys, AMaterialAndOneMeasureAreEnough) {
   const v1::World world =
-      SoundWorld(LoadWith("kinds: {box: {container: true, material: wood, longest: 0.5}}"));
+      ValidWorld(LoadWith("kinds: {box: {container: true, material: wood, longest: 0.5}}"));
   EXPECT_EQ(Describe(*ExplainKind(world, "box")), R"(box
   material       wood              entered
   density        0.7 x water       entered
@@ -71,12 +71,12 @@ kinds:
 
 TEST(BulkKeys, AWorldMayHaveItsOwnWater) {
   const LoadedWorld loaded = LoadWith("kinds: {water: {material: water, adjectives: [holy]}}");
-  EXPECT_EQ(ByKey(SoundWorld(loaded).kinds(), "water").adjectives(0), "holy");
+  EXPECT_EQ(ByKey(ValidWorld(loaded).kinds(), "water").adjectives(0), "holy");
   EXPECT_EQ(MakeCheckReport(loaded).kinds(), 1);
 }
 
 TEST(BulkKeys, AnExitIsAsWideAsItOrItsDoorAllows) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 doors: {plain: , gate: {entrance: [3 m, 2 m]}, arch: }
 places:
   yard:

@@ -42,22 +42,22 @@ TEST(Choices, GiveTheFirstOfTheNearest) {
   std::mt19937 random(1);  // NOLINT(cert-msc32-c, cert-msc51-cpp)
   const auto make_word = [&] {
     std::string word(1 + random() % 7, ' ');
-    for (char& envelope : word) envelope = "abc"[random() % 3];
+    for (char& letter : word) letter = "abc"[random() % 3];
     return word;
   };
   std::vector<std::string> words(30);
   std::ranges::generate(words, make_word);
   const Choices choices(ViewsOf(words));
   for (int i = 0; i < 200; ++i) {
-    const std::string slip = make_word();
-    const auto edits = [&](const std::string& word) { return EditsBetween(word, slip); };
+    const std::string typo = make_word();
+    const auto edits = [&](const std::string& word) { return EditsBetween(word, typo); };
     const std::string& nearest = *std::ranges::min_element(words, {}, edits);
-    EXPECT_EQ(choices.Nearest(slip), edits(nearest) <= (slip.size() < 6 ? 1 : 2) ? nearest : "");
-    EXPECT_EQ(choices.Contains(slip), edits(nearest) == 0);
+    EXPECT_EQ(choices.Nearest(typo), edits(nearest) <= (typo.size() < 6 ? 1 : 2) ? nearest : "");
+    EXPECT_EQ(choices.Contains(typo), edits(nearest) == 0);
   }
 }
 
-TEST(Choices, TakeAWrongCaseForASlip) {
+TEST(Choices, TakeAWrongCaseForATypo) {
   const Choices choices(std::vector<std::string_view>{"cot", "Cat"});
   EXPECT_FALSE(choices.Contains("cat"));
   EXPECT_EQ(choices.Nearest("cat"), "Cat");
@@ -65,11 +65,11 @@ TEST(Choices, TakeAWrongCaseForASlip) {
 
 TEST(Choices, SeeThroughFullWidthLettersAndDecomposedAccents) {
   const Choices choices(std::vector<std::string_view>{"cat", "caf\u00E9"});
-  EXPECT_EQ(choices.Offer("ｃａｔ"), "Did you mean \"cat\"?");
-  EXPECT_THAT(choices.Offer("cafe\u0301"), testing::HasSubstr("\"caf\u00E9\"? Copy it"));
+  EXPECT_EQ(choices.Suggest("ｃａｔ"), "Did you mean \"cat\"?");
+  EXPECT_THAT(choices.Suggest("cafe\u0301"), testing::HasSubstr("\"caf\u00E9\"? Copy it"));
 }
 
-TEST(Choices, FindASlipWithoutComparingItWithEach) {
+TEST(Choices, FindATypoWithoutComparingItWithEach) {
   const auto work = [](int count) {
     const std::vector<std::string> words = NumberedWords(count);
     const Choices choices(ViewsOf(words));
@@ -91,17 +91,17 @@ TEST(Choices, SpendOnlySoMuchOnWordsThatAreNearNone) {
 
 TEST(Choices, ListOnlySoMany) {
   const std::vector<std::string> words = NumberedWords(250);
-  EXPECT_THAT(OfferChoices("x", ViewsOf(words)), testing::EndsWith("thing-99 and 150 more."));
+  EXPECT_THAT(SuggestChoices("x", ViewsOf(words)), testing::EndsWith("thing-99 and 150 more."));
 }
 
-TEST(Choices, AreOfferedForEachProblemThatIsListed) {
+TEST(Choices, AreSuggestedForEachProblemThatIsListed) {
   std::string kinds = "kinds:\n";
-  std::string heirs = "kinds:\n";
+  std::string subtypes = "kinds:\n";
   for (size_t i = 0; i < kMaxProblems + 10; ++i) {
     kinds += fmt::format("  thing-{}:\n", i);
-    heirs += fmt::format("  heir-{0}: {{is: thnig-{0}}}\n", i);
+    subtypes += fmt::format("  heir-{0}: {{is: thnig-{0}}}\n", i);
   }
-  const LoadedWorld loaded = LoadWith(kinds, heirs);
+  const LoadedWorld loaded = LoadWith(kinds, subtypes);
   ASSERT_EQ(loaded.problems.size(), kMaxProblems + 1);
   for (size_t i = 0; i < kMaxProblems; ++i) {
     EXPECT_EQ(loaded.problems[i].remedy(),

@@ -30,7 +30,7 @@ class WorldFolder : public testing::Test {
 
 TEST_F(WorldFolder, RunsItsScriptsWhateverTheCaseOfTheirNames) {
   folder_.Put("Scripts/minds/PONDER.LUA", kPonder);
-  EXPECT_EQ(SoundWorld(Load()).scripts(0).path(), "Scripts/minds/PONDER.LUA");
+  EXPECT_EQ(ValidWorld(Load()).scripts(0).path(), "Scripts/minds/PONDER.LUA");
 }
 
 TEST_F(WorldFolder, RefusesLuaThatWouldNotBeRun) {
@@ -55,7 +55,7 @@ TEST_F(WorldFolder, RefusesAFileThatWasSavedUnderAWrongName) {
   }
 }
 
-TEST_F(WorldFolder, PassesOverBackupsNotesAndAnnotations) {
+TEST_F(WorldFolder, IgnoresBackupsNotesAndAnnotations) {
   folder_.Put("scripts/ponder.lua", kPonder);
   for (const char* name :
        {"sage.yaml~", "#sage.yaml#", "sage.yaml.bak", "sage.yaml.orig", "yaml.txt",
@@ -63,14 +63,14 @@ TEST_F(WorldFolder, PassesOverBackupsNotesAndAnnotations) {
     folder_.Put(name, "\t[");
   }
   folder_.Put("types/annotations.lua", "---@meta\n");
-  EXPECT_EQ(SoundWorld(Load()).scripts_size(), 1);
+  EXPECT_EQ(ValidWorld(Load()).scripts_size(), 1);
 }
 
 TEST_F(WorldFolder, FollowsLinksToScripts) {
   folder_.Put("lua/ponder.lua", kPonder);
   std::filesystem::create_directory_symlink("lua", folder_ / "scripts");
   std::filesystem::create_symlink(folder_.Put("more.lua", ""), folder_ / "lua/more.lua");
-  EXPECT_EQ(SoundWorld(Load()).scripts_size(), 2);
+  EXPECT_EQ(ValidWorld(Load()).scripts_size(), 2);
 }
 
 }  // namespace

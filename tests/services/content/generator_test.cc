@@ -17,7 +17,7 @@ size_t CountReachable(const v1::World& world) {
   return found.size();
 }
 
-TEST(Generator, MakesASoundConnectedWorldOfExactlyTheSizeAskedFor) {
+TEST(Generator, MakesAValidConnectedWorldOfExactlyTheSizeAskedFor) {
   for (const auto& [places, creatures] :
        {std::pair(1, 0), {1, 1}, {1, 500}, {2, 3}, {5, 2500}, {17, 40}, {37, 1000}, {150, 70}}) {
     const TempDir dir;
@@ -25,7 +25,7 @@ TEST(Generator, MakesASoundConnectedWorldOfExactlyTheSizeAskedFor) {
     ASSERT_THAT(Described(report.problems()), testing::IsEmpty()) << places << ' ' << creatures;
     EXPECT_EQ(report.places(), places);
     EXPECT_EQ(report.creatures(), creatures);
-    EXPECT_EQ(CountReachable(SoundWorld(LoadWorld(dir / "world"))), places);
+    EXPECT_EQ(CountReachable(ValidWorld(LoadWorld(dir / "world"))), places);
   }
 }
 
@@ -33,13 +33,13 @@ TEST(Generator, GivesOneWorldForOneSeed) {
   const TempDir dir;
   const auto generate = [&](const char* name, uint64_t seed) {
     GenerateWorld({dir / name, 40, 200, seed});
-    return SoundWorld(LoadWorld(dir / name)).places(0).SerializeAsString();
+    return ValidWorld(LoadWorld(dir / name)).places(0).SerializeAsString();
   };
   EXPECT_EQ(generate("a", 7), generate("b", 7));
   EXPECT_NE(generate("c", 7), generate("d", 8));
 }
 
-TEST(Generator, OverwritesNothingAndRefusesACrush) {
+TEST(Generator, OverwritesNothingAndRefusesOvercrowding) {
   const TempDir dir;
   dir.Put("mine.txt", "mine");
   EXPECT_THAT(Described(GenerateWorld({dir.path()}).problems()),

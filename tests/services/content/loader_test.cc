@@ -14,13 +14,13 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 
 TEST(Loader, LoadsTheSampleWorld) {
-  const v1::World world = SoundWorld(LoadWorld(SourcePath("deploy/worlds/sample")));
+  const v1::World world = ValidWorld(LoadWorld(SourcePath("deploy/worlds/sample")));
   EXPECT_EQ(world.name(), "Hollowmere");
   EXPECT_EQ(ByKey(world.places(), world.playable(0).start()).region(), "village");
 }
 
 TEST(Loader, FillsInDefaults) {
-  const v1::World world = SoundWorld(LoadWith("places: {wood-edge: }"));
+  const v1::World world = ValidWorld(LoadWith("places: {wood-edge: }"));
   EXPECT_EQ(world.settings().ShortDebugString(),
             "beat_ms: 1000 reach: 10 perception_floor: 0.001 attention: 0.1 day_ms: 7200000 "
             "daylight: 100 twilight: 1 moonlight: 0.1 indoor_light: 1 exit_gain: 0.05 "
@@ -46,8 +46,8 @@ places:
 }
 
 TEST(Loader, GivesTheSameWorldWhateverTheOrderOfDefinitions) {
-  EXPECT_EQ(SoundWorld(LoadWith("kinds: {a: {is: b}, b: }", "kinds: {c: }")).DebugString(),
-            SoundWorld(LoadWith("kinds: {c: }", "kinds: {b: , a: {is: b}}")).DebugString());
+  EXPECT_EQ(ValidWorld(LoadWith("kinds: {a: {is: b}, b: }", "kinds: {c: }")).DebugString(),
+            ValidWorld(LoadWith("kinds: {c: }", "kinds: {b: , a: {is: b}}")).DebugString());
 }
 
 TEST(Loader, FindsFilesAtAnyDepthButNotHiddenOnes) {
@@ -57,17 +57,17 @@ TEST(Loader, FindsFilesAtAnyDepthButNotHiddenOnes) {
   folder.Put("my world/.backup/isle.yaml", "places: {beach: }");
   folder.Put("my world/notes.txt", "\t[");
   std::filesystem::create_directory_symlink(folder / "my world", folder / "my world/far/again");
-  EXPECT_EQ(ByKey(SoundWorld(LoadWorld(folder / "my world")).places(), "beach").region(), "isle");
+  EXPECT_EQ(ByKey(ValidWorld(LoadWorld(folder / "my world")).places(), "beach").region(), "isle");
 }
 
 TEST(Loader, LetsFilesShareARegion) {
-  const v1::World world = SoundWorld(LoadWith("region: isle\nplaces: {cove: }",
+  const v1::World world = ValidWorld(LoadWith("region: isle\nplaces: {cove: }",
                                               "region: {key: isle, name: Skye}\nplaces: {crag: }"));
   EXPECT_EQ(ByKey(world.regions(), ByKey(world.places(), "cove").region()).name(), "Skye");
 }
 
 TEST(Loader, ReadsUnits) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds: {cart: {speed: 36 km/h}}
 places:
   yard:
@@ -80,13 +80,13 @@ places:
 }
 
 TEST(Loader, RetunesAndAddsMedia) {
-  const v1::World world = SoundWorld(LoadWith("media: {smell: {near: 5 m}, gossip: {falloff: 0}}"));
+  const v1::World world = ValidWorld(LoadWith("media: {smell: {near: 5 m}, gossip: {falloff: 0}}"));
   EXPECT_EQ(ByKey(world.media(), "smell").ShortDebugString(), R"(key: "smell" near: 5 falloff: 1)");
   EXPECT_EQ(ByKey(world.media(), "gossip").ShortDebugString(), R"(key: "gossip" near: 10)");
 }
 
 TEST(Kinds, LetLaterParentsAndThenTheChildWin) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds:
   cat: {is: creature, speed: 3, posture: sitting, adjectives: [tabby], influences: [fed]}
   bird: {is: creature, posture: perching, senses: {sight: 5, smell: none}}
@@ -106,7 +106,7 @@ influences: {fed: , proud: }
 }
 
 TEST(Kinds, InheritANounOnlyIfItWasWritten) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds:
   wolf: {plural: wolves}
   dire_wolf-cub: {is: wolf}
@@ -124,7 +124,7 @@ kinds:
 }
 
 TEST(Kinds, MergeWhatTheyShow) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds:
   lamp:
     properties: {colour: red, heat: 2, serial: "7"}
@@ -141,7 +141,7 @@ kinds:
 }
 
 TEST(Kinds, TakeABrainFromAMixinAndCanLoseIt) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds:
   restless: {brain: {right: [{wander: {every: 2 min}}], both: [wander]}}
   dog: {is: [creature, restless]}
@@ -154,7 +154,7 @@ kinds:
 }
 
 TEST(Places, GivePlacementsStableIds) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds: {coin: {is: item}, purse: {container: true, contents: [coin]}}
 places:
   vault:
@@ -178,12 +178,12 @@ playable: [{kind: smith, start: forge, kit: [nail]}]
 kinds: {nail: {is: item}, hammer: {is: item}, smith: {is: human, contents: [hammer]}}
 places: {forge: }
 )");
-  EXPECT_THAT(IdsOf(SoundWorld(LoadWorld(folder.path())).playable(0).kit()),
+  EXPECT_THAT(IdsOf(ValidWorld(LoadWorld(folder.path())).playable(0).kit()),
               ElementsAre("hammer#1", "nail#1"));
 }
 
 TEST(Places, ShareADoor) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds: {pin: }
 doors: {gate: {key: pin}}
 places:
@@ -207,7 +207,7 @@ places:
 }
 
 TEST(Yaml, AllowsAliasesMarkersAndLongQuotes) {
-  const v1::World world = SoundWorld(LoadWith(R"(---
+  const v1::World world = ValidWorld(LoadWith(R"(---
 kinds:
   a: &thing {description: 'It''s
       written: here'}

@@ -73,12 +73,12 @@ TEST(MindKeys, ConditionsAreNoDeeperThanTheStoreCanReadBack) {
         fmt::format("kinds: {{a: {{is: creature, brain: {{left: [wander: {{when: c{}}}]}}}}}}",
                     times));
   };
-  EXPECT_TRUE(v1::World().ParseFromString(SoundWorld(negate(64)).SerializeAsString()));
+  EXPECT_TRUE(v1::World().ParseFromString(ValidWorld(negate(64)).SerializeAsString()));
   EXPECT_THAT(Described(negate(65).problems), ElementsAre(ProblemAt("a.yaml:3", "64 deep")));
 }
 
 TEST(MindKeys, OpportunitiesAreImpliedInheritedTunedAndTurnedDown) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 opportunities:
   pat: {do: gesture, words: pats, lasts: 2 s}
 kinds:
@@ -95,7 +95,7 @@ kinds:
 }
 
 TEST(MindKeys, ACarcassHasTheBulkOfWhatItWas) {
-  const v1::World world = SoundWorld(LoadWith(R"(
+  const v1::World world = ValidWorld(LoadWith(R"(
 kinds:
   ox: {is: animal, shape: quadruped, mass: 600 kg}
   monk: {is: human, life: {}}

@@ -6,7 +6,7 @@ namespace umwelt {
 namespace {
 
 TEST(PerceptionKeys, GainsAreANumberAMediumOrBoth) {
-  const v1::World world = SoundWorld(LoadWith(
+  const v1::World world = ValidWorld(LoadWith(
       "kinds: {phone: {relays: {light: 0.5, sound: electric, electric: {as: sound, gain: 2}}}}"));
   std::vector<std::string> gains;
   for (const v1::Gain& gain : ByKey(world.kinds(), "phone").relays())

@@ -190,7 +190,7 @@ TEST(Problems, IncludeASmallAliasBombThatEachOfManyFilesCouldHave) {
               ElementsAre(ProblemAt("a.yaml:1", "4096 times")));
 }
 
-TEST(Problems, SeekNoSlipInAWordThatIsTooLongToBeAKey) {
+TEST(Problems, SearchForNoTypoInAWordThatIsTooLongToBeAKey) {
   for (const size_t size : {100, 30'000}) {
     const std::string choice(size, 'a');
     const std::vector<std::string_view> choices = {choice};

@@ -76,7 +76,7 @@ TEST(Quantities, WithMarksGetAdviceThatKeepsTheirValue) {
 
 TEST(Quantities, AreNotSeenInAPropertysText) {
   const v1::World world =
-      SoundWorld(LoadWith("kinds: {jig: {longest: 6'2\", properties: {time: 6/8, lot: 1 200}}}"));
+      ValidWorld(LoadWith("kinds: {jig: {longest: 6'2\", properties: {time: 6/8, lot: 1 200}}}"));
   const v1::Kind& jig = ByKey(world.kinds(), "jig");
   EXPECT_NEAR(jig.bulk().longest().value(), 1.8796, 1e-6);
   EXPECT_EQ(jig.properties(0).text(), "6/8");

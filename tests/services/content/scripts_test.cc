@@ -21,7 +21,7 @@ TEST(Scripts, AreCarriedInTheWorldInOrderOfPath) {
   folder.Put("scripts/a.lua", "HELP = 'Wave.'");
   for (const char* skipped : {".notes.lua", "scripts/.old.lua"}) folder.Put(skipped, "not Lua");
   folder.Put("scripts/editor.lua", "---@meta\nerror()");
-  const v1::World world = SoundWorld(LoadWorld(folder.path()));
+  const v1::World world = ValidWorld(LoadWorld(folder.path()));
   ASSERT_EQ(world.scripts_size(), 2);
   EXPECT_EQ(world.scripts(1).path(), "scripts/b/wave.lua");
   EXPECT_EQ(world.verbs(0).ShortDebugString(), R"(name: "wave" forms: "wave" help: "Wave.")");
@@ -73,7 +73,7 @@ TEST(Scripts, EachFaultHasItsLineAndItsCause) {
 }
 
 TEST(Scripts, MayAssignToLocalsThatEndWithTheCall) {
-  SoundWorld(LoadScripted(R"(
+  ValidWorld(LoadScripted(R"(
     local total = 0
     local function add(n) total = total + n end
     add(2)
@@ -102,13 +102,13 @@ TEST(Scripts, GiveWorldFilesTheirNames) {
     verb "bow" { forms = "bow <target>", help = "Bow.", target = "creature", run = print }
     condition "devout" { holds = print }
     loop "pray" { think = print, settings = { [NAME] = 1 } })";
-  const v1::World world = SoundWorld(LoadScripted("NAME = 'for'" + lua, kUsesScripts));
+  const v1::World world = ValidWorld(LoadScripted("NAME = 'for'" + lua, kUsesScripts));
   EXPECT_EQ(ByKey(world.kinds(), "monk").brain().left(0).settings(0).number(), 120);
   EXPECT_THAT(Described(LoadScripted("NAME = 'four'" + lua, kUsesScripts).problems),
               ElementsAre(ProblemAt("a.yaml:5", R"("for")")));
 }
 
-TEST(Scripts, HaveTheirNamesOfferedForASlip) {
+TEST(Scripts, HaveTheirNamesSuggestedForATypo) {
   EXPECT_THAT(
       Described(LoadScripted("condition 'devout' { holds = print }", "conditions: {good: devuot}")
                     .problems),

@@ -30,7 +30,7 @@ std::string BytesOf(std::basic_string_view<Unit> text, bool big_endian) {
 TEST(Encodings, AreWhatTheByteOrderMarkSaysWithAnyLineEnding) {
   const std::string text = "places:\n  p:\n    description: >\n      Café\n      🐈\n";
   const auto load = [](const std::string& bytes) {
-    return ByKey(SoundWorld(LoadWith(bytes)).places(), "p").description();
+    return ByKey(ValidWorld(LoadWith(bytes)).places(), "p").description();
   };
   for (const char* ending : {"\n", "\r\n", "\r", "\r\r\n", " \t\n"}) {
     EXPECT_EQ(load(absl::StrReplaceAll(text, {{"\n", ending}})), "Café 🐈");
@@ -70,7 +70,7 @@ TEST(Encodings, ThatAMarkPromisesMustHold) {
               ElementsAre(ProblemAt("a.yaml:3", "not valid UTF-16BE")));
 }
 
-TEST(Encodings, AreMendedByTheCommandInTheRemedy) {
+TEST(Encodings, AreFixedByTheCommandInTheRemedy) {
   const TempDir folder;
   folder.Put("Zoë's $world/world.yaml", kSmallestWorld);
   const auto world =
@@ -81,11 +81,18 @@ TEST(Encodings, AreMendedByTheCommandInTheRemedy) {
                                                   {{"ENCODING", "WINDOWS-1251"}});
   // NOLINTNEXTLINE(bugprone-command-processor, cert-env33-c, concurrency-mt-unsafe)
   ASSERT_EQ(std::system(command.c_str()), 0) << command;
-  EXPECT_EQ(ByKey(SoundWorld(LoadWorld(world)).places(), "p").name(), "Дом");
+  EXPECT_EQ(ByKey(ValidWorld(LoadWorld(world)).places(), "p").name(), "Дом");
+}
+
+TEST(DirectionMarks, StayInProseButOverridesAreRefused) {
+  const v1::World world = ValidWorld(LoadWith("places: {p: {description: a\u200Fb}}"));
+  EXPECT_EQ(ByKey(world.places(), "p").description(), "a\u200Fb");
+  EXPECT_THAT(Described(LoadWith("places: {p: {description: a\xE2\x80\xAE.}}").problems),
+              ElementsAre(ProblemAt("a.yaml:1", "U+202E")));
 }
 
 TEST(NoBreakSpaces, StayInText) {
-  const v1::World world = SoundWorld(LoadWith(
+  const v1::World world = ValidWorld(LoadWith(
       "places:\n  p:\n    description: Quoi\u00A0?\n  q:\n    description: |\n      a:\u00A0b\n"));
   EXPECT_EQ(ByKey(world.places(), "p").description(), "Quoi\u00A0?");
   EXPECT_EQ(ByKey(world.places(), "q").description(), "a:\u00A0b");

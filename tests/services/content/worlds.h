@@ -39,7 +39,7 @@ std::vector<std::string> Described(const Problems& problems) {
   return lines;
 }
 
-inline v1::World SoundWorld(const LoadedWorld& loaded) {
+inline v1::World ValidWorld(const LoadedWorld& loaded) {
   EXPECT_THAT(Described(loaded.problems), testing::IsEmpty());
   return loaded.world;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <span>
 #include <type_traits>
 #include <utility>
 
@@ -30,6 +31,11 @@ Flags FlagsAt(Scanner& in, const Words& words, size_t first, size_t index, bool 
 void FailUnexpected(Scanner& in, std::string_view line, std::string_view expected) {
   in.Fail(fmt::format("expected {}, but found {}", expected, Quote(line)),
           "Correct this line, or look above it for a text that lacks its ~.");
+}
+
+// For numbers that the import has no use for. A bad one still shows that the record is broken.
+void CheckNumbers(Scanner& in, std::span<const std::string> words) {
+  for (const std::string& word : words) in.ToNumber(word);
 }
 
 Extra ParseExtra(Scanner& in) { return {in.source(), in.TakeString(), in.TakeString()}; }
@@ -68,7 +74,7 @@ void ParseBody(Scanner& in, Room& room, Records& records, Warnings& warnings) {
   const Words words = in.TakeWords({3, 6}, "zone flags sector");
   const bool tba = words.size() > 3;
   records.tba |= tba;
-  room.zone = in.ToNumber(words[0]);
+  CheckNumbers(in, std::span(words).first(1));
   room.flags = FlagsAt(in, words, 1, 0, tba);
   room.sector = in.ToNumber(words.back());
   while (!in.failed()) {
@@ -122,14 +128,10 @@ void ParseBody(Scanner& in, Mob& mob, Records& records, Warnings& /*warnings*/) 
   if (form != "s" && form != "e") FailUnexpected(in, flags.back(), "S or E");
 
   Words words = in.TakeWords({5}, "level to_hit armour hit_dice damage_dice");
-  mob.level = in.ToNumber(words[0]);
-  mob.to_hit = in.ToNumber(words[1]);
-  mob.armour = in.ToNumber(words[2]);
-  mob.hit_points = words[3];
-  mob.damage = words[4];
+  CheckNumbers(in, std::span(words).first(3));
   words = in.TakeWords({2}, "gold experience");
   mob.gold = in.ToNumber(words[0]);
-  mob.experience = in.ToNumber(words[1]);
+  CheckNumbers(in, std::span(words).last(1));
   words = in.TakeWords({3}, "position usual_position sex");
   mob.position = in.ToNumber(words[0]);
   mob.usual_position = in.ToNumber(words[1]);
@@ -165,15 +167,15 @@ void ParseBody(Scanner& in, Object& object, Records& records, Warnings& /*warnin
     if (in.TakeMark() == "E") {
       object.extras.push_back(ParseExtra(in));
     } else {
-      words = in.TakeWords({2}, "location modifier");
-      object.applies.push_back({in.ToNumber(words[0]), in.ToNumber(words[1])});
+      CheckNumbers(in, in.TakeWords({2}, "location modifier"));
+      object.has_bonuses = true;
     }
   }
 }
 
 Reset ParseReset(Scanner& in, std::string_view line) {
-  Reset reset{.source = in.source(), .envelope = line[0]};
-  if (std::string_view("MOGEPDRTV").find(reset.envelope) == std::string_view::npos) {
+  Reset reset{.source = in.source(), .command = line[0]};
+  if (std::string_view("MOGEPDRTV").find(reset.command) == std::string_view::npos) {
     FailUnexpected(in, line, "one of the commands M, O, G, E, P, D, R, T and V, or S");
     return reset;
   }
@@ -181,18 +183,17 @@ Reset ParseReset(Scanner& in, std::string_view line) {
   std::string numbers(line.substr(1));
   numbers.insert(std::min(numbers.find_first_of("(*;"), numbers.size()), " ");
   const Words words = SplitWords(numbers);
-  const int count = reset.envelope == 'G' || reset.envelope == 'R' ? 2 : 3;
+  const int count = reset.command == 'G' || reset.command == 'R' ? 2 : 3;
   if (std::ssize(words) <= count) {
-    FailUnexpected(in, line, fmt::format("{} numbers after {}", count + 1, reset.envelope));
+    FailUnexpected(in, line, fmt::format("{} numbers after {}", count + 1, reset.command));
     return reset;
   }
   reset.conditional = in.ToNumber(words[0]) != 0;
   for (int i = 0; i < count; ++i) reset.arguments[i] = in.ToNumber(words[i + 1]);
-  reset.rest = fmt::format("{}", fmt::join(words.begin() + count + 1, words.end(), " "));
   return reset;
 }
 
-// Whether it is a zone's name, which may lack its ~, rather than numbers.
+// Whether the line is a zone's name, which may lack its ~, rather than numbers.
 bool IsZoneName(std::string_view line) {
   return line.find('~') != std::string_view::npos ||
          FirstWord(line).find_first_not_of("#0123456789") != std::string_view::npos;
@@ -232,7 +233,7 @@ void ParseBody(Scanner& in, Zone& zone, Records& records, Warnings& /*warnings*/
   zone.comments = in.TakeComments();
 }
 
-// Takes a file's last line, and tells whether that was next.
+// Returns whether the file ends here, and takes its closing $.
 bool TakeEnd(Scanner& in, bool after_zone) {
   if (in.Peek().starts_with('$')) return !in.TakeLine().empty();
   // A zone's S shows that none of it is missing, and tbaMUD reads no further.
@@ -259,7 +260,7 @@ void ParseFile(Scanner& in, std::map<int, T>& all, Records& records, Warnings& w
     if (const auto first = all.find(record.number); first != all.end()) {
       warnings.Add(record.source,
                    fmt::format("#{} is left out, because {} has that number too", record.number,
-                               content::Cite(first->second.source)),
+                               content::FormatLocation(first->second.source)),
                    "Renumber one of them, and import again.");
     } else {
       all[record.number] = std::move(record);

@@ -33,11 +33,11 @@ size_t ColourCodeSize(std::string_view text, std::string_view introducers) {
   return text[1] == '[' && close != std::string_view::npos ? close + 1 : 2;
 }
 
-class Bleacher {
+class ColourRemover {
  public:
-  Bleacher(bool tba, Warnings& warnings) : tba_(tba), warnings_(warnings) {}
+  ColourRemover(bool tba, Warnings& warnings) : tba_(tba), warnings_(warnings) {}
 
-  void Clean(Source source, std::initializer_list<std::string*> texts) const {
+  void Clean(SourceLocation source, std::initializer_list<std::string*> texts) const {
     for (std::string* text : texts) Clean(source, *text);
   }
 
@@ -46,11 +46,11 @@ class Bleacher {
   }
 
  private:
-  void Clean(Source source, std::string& text) const {
+  void Clean(SourceLocation source, std::string& text) const {
     std::string plain;
     bool coloured = false;
-    // tbaMUD's editors may save a tab for the @. The code that ends a colour tells that from an
-    // indent.
+    // tbaMUD's editors may save a tab for the @. Such a text also has the code that ends a colour,
+    // which one with mere indents lacks.
     const bool tabbed = text.find("\tn") != std::string::npos;
     const std::string_view introducers = !tba_ ? "" : tabbed ? "@\t" : "@";
     for (std::string_view rest = text; !rest.empty();) {
@@ -61,7 +61,7 @@ class Bleacher {
       rest.remove_prefix(doubled ? 2 : std::max<size_t>(code, 1));
     }
     if (coloured) warnings_.Count(source, "colour codes are removed from texts");
-    if (content::RemoveControls(plain)) {
+    if (RemoveControls(plain)) {
       warnings_.Count(source, "control characters are removed from texts");
     }
     text = std::move(plain);
@@ -91,23 +91,23 @@ std::string KeepLayout(const content::Lines& lines) {
 }  // namespace
 
 void RemoveColours(Records& records, Warnings& warnings) {
-  const Bleacher bleacher(records.tba, warnings);
+  const ColourRemover remover(records.tba, warnings);
   for (auto& [number, room] : records.rooms) {
-    bleacher.Clean(room.source, {&room.name, &room.description});
-    bleacher.Clean(room.extras);
+    remover.Clean(room.source, {&room.name, &room.description});
+    remover.Clean(room.extras);
     for (auto& [direction, exit] : room.exits) {
-      bleacher.Clean(exit.source, {&exit.description, &exit.keywords});
+      remover.Clean(exit.source, {&exit.description, &exit.keywords});
     }
   }
   for (auto& [number, mob] : records.mobs) {
-    bleacher.Clean(mob.source, {&mob.keywords, &mob.short_name, &mob.line, &mob.description});
+    remover.Clean(mob.source, {&mob.keywords, &mob.short_name, &mob.line, &mob.description});
   }
   for (auto& [number, object] : records.objects) {
-    bleacher.Clean(object.source,
-                   {&object.keywords, &object.short_name, &object.line, &object.action_text});
-    bleacher.Clean(object.extras);
+    remover.Clean(object.source,
+                  {&object.keywords, &object.short_name, &object.line, &object.action_text});
+    remover.Clean(object.extras);
   }
-  for (auto& [number, zone] : records.zones) bleacher.Clean(zone.source, {&zone.name});
+  for (auto& [number, zone] : records.zones) remover.Clean(zone.source, {&zone.name});
 }
 
 std::string Unwrap(std::string_view text) {

@@ -1,4 +1,4 @@
-// A CircleMUD or tbaMUD world as its files give it, whether or not Umwelt has a use for each part.
+// A CircleMUD or tbaMUD world as its files give it.
 #pragma once
 
 #include <array>
@@ -13,12 +13,12 @@
 
 namespace umwelt::circle {
 
-using content::Source;
+using content::SourceLocation;
 
 // tbaMUD writes four fields of 32. The letter a is bit 0.
 using Flags = std::bitset<128>;
 
-constexpr size_t Bit(char envelope) { return envelope - 'a'; }
+constexpr size_t Bit(char letter) { return letter - 'a'; }
 
 inline constexpr size_t kRoomDark = Bit('a');
 inline constexpr size_t kRoomNoMobs = Bit('c');
@@ -60,13 +60,13 @@ inline constexpr std::array<std::string_view, 10> kDirections = {
     "down",  "northwest", "northeast", "southeast", "southwest"};
 
 struct Extra {
-  Source source;
+  SourceLocation source;
   std::string keywords;
   std::string text;
 };
 
 struct Exit {
-  Source source;
+  SourceLocation source;
   std::string description;
   std::string keywords;
   // 0 for none. 2 and 4 cannot be picked, and 3 and 4 are hidden.
@@ -76,7 +76,7 @@ struct Exit {
 };
 
 struct Record {
-  Source source;
+  SourceLocation source;
   int number = 0;
   std::vector<int> triggers;
 };
@@ -84,7 +84,6 @@ struct Record {
 struct Room : Record {
   std::string name;
   std::string description;
-  int zone = 0;
   Flags flags;
   int sector = 0;
   // By direction.
@@ -105,14 +104,7 @@ struct Mob : Prototype {
   // In CircleMUD's numbering, which tbaMUD's files are one bit above.
   Flags affects;
   int alignment = 0;
-  int level = 0;
-  int to_hit = 0;
-  int armour = 0;
-  // Dice, such as "2d8+18".
-  std::string hit_points;
-  std::string damage;
   int gold = 0;
-  int experience = 0;
   int position = 0;
   int usual_position = 0;
   int sex = 0;
@@ -121,11 +113,6 @@ struct Mob : Prototype {
 };
 
 struct Object : Prototype {
-  struct Apply {
-    int location = 0;
-    int modifier = 0;
-  };
-
   std::string action_text;
   int type = 0;
   Flags effects;
@@ -138,17 +125,15 @@ struct Object : Prototype {
   int level = 0;
   int timer = 0;
   std::vector<Extra> extras;
-  std::vector<Apply> applies;
+  bool has_bonuses = false;
 };
 
 struct Reset {
-  Source source;
-  char envelope = 0;
-  // It runs only if the one before it did.
+  SourceLocation source;
+  char command = 0;
+  // The command runs only if the one before it did.
   bool conditional = false;
   std::array<int, 3> arguments{};
-  // A comment, or for V the variable and its value.
-  std::string rest;
 };
 
 struct Zone : Record {

@@ -13,10 +13,10 @@ namespace {
 
 constexpr int kMaxRespawnMinutes = 365 * 24 * 60;
 
-class Resetter {
+class ResetRunner {
  public:
-  Resetter(const Records& records, Boot& boot, Warnings& warnings)
-      : records_(records), boot_(boot), warnings_(warnings) {}
+  ResetRunner(const Records& records, InitialState& initial, Warnings& warnings)
+      : records_(records), initial_(initial), warnings_(warnings) {}
 
   void Run(const Zone& zone) {
     respawn_minutes_ =
@@ -34,7 +34,7 @@ class Resetter {
 
  private:
   bool Run(const Reset& reset) {
-    switch (reset.envelope) {
+    switch (reset.command) {
       case 'M':
       case 'O':
         return LoadInRoom(reset);
@@ -54,19 +54,18 @@ class Resetter {
   }
 
   bool Refuse(const Reset& reset, std::string_view why) {
-    warnings_.Add(reset.source,
-                  fmt::format("this {} command is left out: {}", reset.envelope, why));
+    warnings_.Add(reset.source, fmt::format("this {} command is left out: {}", reset.command, why));
     return false;
   }
 
   template <typename T>
-  bool Exists(const Reset& reset, const std::map<int, T>& all, std::string_view sort, int number) {
-    return all.contains(number) || Refuse(reset, fmt::format("there is no {} {}", sort, number));
+  bool Exists(const Reset& reset, const std::map<int, T>& all, std::string_view noun, int number) {
+    return all.contains(number) || Refuse(reset, fmt::format("there is no {} {}", noun, number));
   }
 
   // Makes the mob or object that a command names, if the world has room for another.
   std::optional<size_t> Make(const Reset& reset, int depth) {
-    const bool is_mob = reset.envelope == 'M';
+    const bool is_mob = reset.command == 'M';
     const int number = reset.arguments[0];
     if (is_mob ? !Exists(reset, records_.mobs, "mob", number)
                : !Exists(reset, records_.objects, "object", number)) {
@@ -77,15 +76,15 @@ class Resetter {
       warnings_.Count(reset.source, "resets are skipped, as at boot, because their max is reached");
       return std::nullopt;
     }
-    boot_.things.push_back({is_mob, number, is_mob ? 0 : respawn_minutes_, depth});
-    return made.emplace_back(boot_.things.size() - 1);
+    initial_.things.push_back({is_mob, number, is_mob ? 0 : respawn_minutes_, depth});
+    return made.emplace_back(initial_.things.size() - 1);
   }
 
   bool MakeInside(const Reset& reset, size_t holder) {
-    const int depth = boot_.things[holder].depth + 1;
+    const int depth = initial_.things[holder].depth + 1;
     if (depth > kMaxContainmentDepth) return Refuse(reset, "it nests things too deep");
     const std::optional<size_t> thing = Make(reset, depth);
-    if (thing) boot_.things[holder].contents.push_back(*thing);
+    if (thing) initial_.things[holder].contents.push_back(*thing);
     return thing.has_value();
   }
 
@@ -94,15 +93,15 @@ class Resetter {
     if (!Exists(reset, records_.rooms, "room", room)) return false;
     const std::optional<size_t> thing = Make(reset, 1);
     if (!thing) return false;
-    boot_.rooms[room].push_back(*thing);
-    if (reset.envelope == 'M') last_mob_ = thing;
+    initial_.rooms[room].push_back(*thing);
+    if (reset.command == 'M') last_mob_ = thing;
     return true;
   }
 
   bool Give(const Reset& reset) {
     if (!last_mob_) return Refuse(reset, "no mob has been loaded");
     if (!MakeInside(reset, *last_mob_)) return false;
-    if (reset.envelope == 'E') warnings_.Count(reset.source, "equipment is carried, not worn");
+    if (reset.command == 'E') warnings_.Count(reset.source, "equipment is carried, not worn");
     return true;
   }
 
@@ -111,7 +110,8 @@ class Resetter {
     const std::vector<size_t>& made = made_[{false, number}];
     if (made.empty()) return Refuse(reset, fmt::format("no object {} has been loaded", number));
     if (!MakeInside(reset, made.back())) return false;
-    if (boot_.holders.insert(number).second && records_.objects.at(number).type != kTypeContainer) {
+    if (initial_.holders.insert(number).second &&
+        records_.objects.at(number).type != kTypeContainer) {
       warnings_.Add(reset.source,
                     fmt::format("object {} is made a container, to hold this", number));
     }
@@ -127,7 +127,7 @@ class Resetter {
       return Refuse(reset, "a door's state is 0, 1 or 2");
     }
     if (exits.at(direction).door == 0) Refuse(reset, "the exit has no door");
-    boot_.doors[{room, direction}] = static_cast<DoorState>(state);
+    initial_.doors[{room, direction}] = static_cast<DoorState>(state);
     return true;
   }
 
@@ -136,9 +136,9 @@ class Resetter {
     const int number = reset.arguments[1];
     if (!Exists(reset, records_.rooms, "room", room)) return false;
     warnings_.Count(reset.source, "R commands apply only once, at the start");
-    std::vector<size_t>& here = boot_.rooms[room];
+    std::vector<size_t>& here = initial_.rooms[room];
     const auto found = std::ranges::find_if(here, [&](size_t index) {
-      return !boot_.things[index].is_mob && boot_.things[index].number == number;
+      return !initial_.things[index].is_mob && initial_.things[index].number == number;
     });
     if (found != here.end()) {
       Forget(*found);
@@ -148,15 +148,15 @@ class Resetter {
   }
 
   void Forget(size_t index) {
-    const Boot::Thing& thing = boot_.things[index];
+    const InitialState::Thing& thing = initial_.things[index];
     std::erase(made_[{thing.is_mob, thing.number}], index);
     for (const size_t inner : thing.contents) Forget(inner);
   }
 
   const Records& records_;
-  Boot& boot_;
+  InitialState& initial_;
   Warnings& warnings_;
-  // Those in the world, oldest first, by (is_mob, number).
+  // Indexes of the things in the world, oldest first, by (is_mob, number).
   std::map<std::pair<bool, int>, std::vector<size_t>> made_;
   std::optional<size_t> last_mob_;
   int respawn_minutes_ = 0;
@@ -164,11 +164,11 @@ class Resetter {
 
 }  // namespace
 
-Boot RunResets(const Records& records, Warnings& warnings) {
-  Boot boot;
-  Resetter resetter(records, boot, warnings);
-  for (const auto& [number, zone] : records.zones) resetter.Run(zone);
-  return boot;
+InitialState RunResets(const Records& records, Warnings& warnings) {
+  InitialState initial;
+  ResetRunner runner(records, initial, warnings);
+  for (const auto& [number, zone] : records.zones) runner.Run(zone);
+  return initial;
 }
 
 }  // namespace umwelt::circle

@@ -18,7 +18,7 @@ enum class DoorState { kOpen, kClosed, kLocked };
 // A room's number and a direction.
 using Side = std::pair<int, int>;
 
-struct Boot {
+struct InitialState {
   struct Thing {
     bool is_mob = false;
     int number = 0;
@@ -37,6 +37,6 @@ struct Boot {
   std::set<int> holders;
 };
 
-Boot RunResets(const Records& records, Warnings& warnings);
+InitialState RunResets(const Records& records, Warnings& warnings);
 
 }  // namespace umwelt::circle

@@ -38,8 +38,8 @@ void Scanner::Fail(std::string message, std::string remedy) {
   failed_ = true;
 }
 
-void Scanner::Warn(const std::string& sort, std::string_view variety) {
-  warnings_.Count(source(), sort, variety);
+void Scanner::Warn(const std::string& message, std::string_view variety) {
+  warnings_.Count(source(), message, variety);
 }
 
 bool Scanner::Recover() {
@@ -140,9 +140,8 @@ Flags Scanner::ToFlags(std::span<const std::string> fields) {
       // A field with its top bit set may have been written as a signed number.
       field = number < 0 ? static_cast<uint32_t>(number) : static_cast<uint64_t>(number);
     } else {
-      for (const char envelope : fields[i]) {
-        if (const size_t bit = kFlagLetters.find(envelope); bit != std::string::npos)
-          field.set(bit);
+      for (const char letter : fields[i]) {
+        if (const size_t bit = kFlagLetters.find(letter); bit != std::string::npos) field.set(bit);
       }
       if (fields[i].find_first_not_of(kFlagLetters) != std::string::npos)
         Warn("of flags that are not one number, only the letters count");

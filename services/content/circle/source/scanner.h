@@ -14,8 +14,8 @@
 
 namespace umwelt::circle {
 
-// After a fault, it reads only empty text and zeros until Recover, so that a record's parser need
-// not check each step, and each record has at most one problem.
+// After an error, the scanner returns only empty text and zeros until Recover, so that a record's
+// parser need not check each step, and each record has at most one problem.
 class Scanner {
  public:
   using Words = std::vector<std::string>;
@@ -24,12 +24,12 @@ class Scanner {
           Warnings& warnings)
       : lines_(std::move(lines)), file_(file), problems_(problems), warnings_(warnings) {}
 
-  // Of the last line taken.
-  Source source() const { return {file_, static_cast<int>(next_)}; }
+  // The location of the last line taken.
+  SourceLocation source() const { return {file_, static_cast<int>(next_)}; }
   bool failed() const { return failed_; }
   void Fail(std::string message, std::string remedy);
-  // Counts something odd in the last line taken.
-  void Warn(const std::string& sort, std::string_view variety = "");
+  // Counts a warning at the last line taken.
+  void Warn(const std::string& message, std::string_view variety = "");
   // Goes on to the next record. False if there is none.
   bool Recover();
 
@@ -64,7 +64,7 @@ class Scanner {
 
 std::string_view FirstWord(std::string_view line);
 
-// Whether its first word is "#" and a number.
+// Whether the line's first word is "#" and a number.
 bool BeginsRecord(std::string_view line);
 
 }  // namespace umwelt::circle

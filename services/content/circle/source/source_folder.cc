@@ -53,7 +53,8 @@ std::optional<content::Lines> ReadSource(const fs::path& file, const std::string
       file, problems,
       {encoding, " If all the files are in one encoding, give it with --encoding."});
   if (!lines || encoding == content::Encoding().name) return lines;
-  // Forks convert their files one at a time, and any bytes at all pass for most old encodings.
+  // Forks convert their files to UTF-8 one at a time, and any bytes are valid in most old
+  // encodings.
   content::Problems ignored;
   if (const auto as_utf8 = content::ReadLines(file, ignored); as_utf8 && as_utf8 != lines) {
     const auto line = std::ranges::mismatch(*lines, *as_utf8).in1 - lines->begin() + 1;
@@ -85,7 +86,7 @@ std::vector<fs::path> FollowIndex(const fs::path& index, const content::Lines& l
   return files;
 }
 
-void ReadSubfolder(const fs::path& folder, const Subfolder& sort, const std::string& encoding,
+void ReadSubfolder(const fs::path& folder, const Subfolder& subfolder, const std::string& encoding,
                    Records& records, content::Problems& problems, Warnings& warnings) {
   std::set<fs::path> unread = ListVisible(folder);
   std::vector<fs::path> files;
@@ -94,13 +95,13 @@ void ReadSubfolder(const fs::path& folder, const Subfolder& sort, const std::str
     files = FollowIndex(folder / "index", lines.value_or(content::Lines()), unread, problems);
   } else {
     for (const fs::path& file : unread) {
-      if (file.extension() == fmt::format(".{}", sort.name)) files.push_back(file);
+      if (file.extension() == fmt::format(".{}", subfolder.name)) files.push_back(file);
     }
     for (const fs::path& file : files) unread.erase(file);
     warnings.Add({folder.native()},
                  files.empty()
-                     ? fmt::format("found no .{} files", sort.name)
-                     : fmt::format("there is no index, so every .{} file is read", sort.name));
+                     ? fmt::format("found no .{} files", subfolder.name)
+                     : fmt::format("there is no index, so every .{} file is read", subfolder.name));
   }
   for (const fs::path& file : unread) {
     warnings.Count({file.native()}, "files that no index names are left out",
@@ -111,7 +112,7 @@ void ReadSubfolder(const fs::path& folder, const Subfolder& sort, const std::str
     if (!lines) continue;
     Scanner in(*std::move(lines), records.file_names.emplace_back(file.native()), problems,
                warnings);
-    sort.parse(in, records, warnings);
+    subfolder.parse(in, records, warnings);
   }
 }
 
@@ -136,10 +137,10 @@ void ReadSourceFolder(const fs::path& folder, const std::string& encoding, Sourc
         "Give the lib/world folder of a CircleMUD or tbaMUD.");
     return;
   }
-  for (const Subfolder& sort : kSubfolders) {
-    ReadSubfolder(*world / sort.name, sort, encoding, source.records, problems, warnings);
+  for (const Subfolder& subfolder : kSubfolders) {
+    ReadSubfolder(*world / subfolder.name, subfolder, encoding, source.records, problems, warnings);
   }
-  if (source.records.rooms.empty() && problems.tally() == 0) {
+  if (source.records.rooms.empty() && problems.count() == 0) {
     problems.Add({(*world / "wld").native()}, "there are no rooms", "List some in its index.");
   }
 

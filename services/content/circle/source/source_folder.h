@@ -12,7 +12,7 @@ namespace umwelt::circle {
 
 struct SourceFolder {
   Records records;
-  // Its credits and licences, which must travel with the world.
+  // The files of credits and licences, which must be copied with the world.
   std::vector<std::filesystem::path> notices;
 };
 

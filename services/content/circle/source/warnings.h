@@ -12,23 +12,25 @@ namespace umwelt::circle {
 
 class Warnings {
  public:
-  // Something odd, which gets a warning to itself.
-  void Add(content::Source source, std::string_view message, std::string_view remedy = "");
+  // Adds a warning that is listed on its own.
+  void Add(content::SourceLocation source, std::string_view message, std::string_view remedy = "");
 
-  // One more of a sort. The sort gets one warning, at its first, with a count for each `variety`.
-  void Count(content::Source source, const std::string& sort, std::string_view variety = "");
+  // Counts a common warning. Each `message` is listed once, at its first location, with a count for
+  // each `variety`.
+  void Count(content::SourceLocation source, const std::string& message,
+             std::string_view variety = "");
 
-  // The sorts, then the oddities.
+  // The counted warnings, then the single ones.
   std::vector<v1::Problem> List() const;
 
  private:
-  struct Sort {
+  struct Counted {
     v1::Problem first;
     std::map<std::string, int> varieties;
   };
 
-  std::map<std::string, Sort> sorts_;
-  std::vector<v1::Problem> oddities_;
+  std::map<std::string, Counted> counted_;
+  std::vector<v1::Problem> single_;
 };
 
 }  // namespace umwelt::circle

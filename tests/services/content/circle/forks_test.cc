@@ -19,7 +19,7 @@ using testing::HasSubstr;
 // The farm, with one change throughout a file.
 struct Quirk {
   const char* name;
-  const char* sort;
+  const char* subfolder;
   const char* usual;
   const char* odd;
   // Null if nothing is lost.
@@ -55,10 +55,10 @@ TEST_P(Forks, GiveTheSameWorldAndOneCountedWarning) {
   const std::string usual = Convert().DebugString();
   const int warnings = report_.warnings_size();
   std::filesystem::remove_all(parent_ / "new");
-  const std::string sort = quirk.sort;
-  const std::string text = Slurp(source_ / sort / ("1." + sort));
+  const std::string subfolder = quirk.subfolder;
+  const std::string text = Slurp(source_ / subfolder / ("1." + subfolder));
   ASSERT_THAT(text, HasSubstr(quirk.usual));
-  Put(sort, absl::StrReplaceAll(text, {{quirk.usual, quirk.odd}}));
+  Put(subfolder, absl::StrReplaceAll(text, {{quirk.usual, quirk.odd}}));
   EXPECT_EQ(Convert().DebugString(), usual);
   EXPECT_EQ(report_.warnings_size(), warnings + (quirk.warning == nullptr ? 0 : 1));
   if (quirk.warning == nullptr) return;

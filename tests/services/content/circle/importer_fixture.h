@@ -24,9 +24,9 @@ class Importer : public testing::Test {
     Put("zon", source.zone);
   }
 
-  void Put(const std::string& sort, std::string_view text) const {
-    source_.Put(sort + "/index", "1." + sort + "\n$\n");
-    source_.Put(sort + "/1." + sort, text);
+  void Put(const std::string& subfolder, std::string_view text) const {
+    source_.Put(subfolder + "/index", "1." + subfolder + "\n$\n");
+    source_.Put(subfolder + "/1." + subfolder, text);
   }
 
   ImportOutcome Import(std::optional<int> start = std::nullopt) const {
@@ -38,7 +38,7 @@ class Importer : public testing::Test {
     const ImportOutcome outcome = Import(start);
     EXPECT_THAT(Described(outcome.errors), testing::IsEmpty());
     report_ = outcome.report;
-    return SoundWorld(LoadWorld(parent_ / "new/world"));
+    return ValidWorld(LoadWorld(parent_ / "new/world"));
   }
 
   TempDir source_;

@@ -77,15 +77,34 @@ TEST(YamlWriter, WritesAnyTextSoThatItReadsBack) {
   for (int i = 0; i < 60; ++i) long_text += " - a: #b";
   for (const std::string& text : std::vector<std::string>{
            "null", "~", "it's: \"so\"", "'tis", "- x", "a #b", "x:", "[a], {b}", "*hic*", "<<",
-           "back\\slash", "one\ntwo", "# map\n   /\\\n\n---\nend", long_text}) {
+           "no", "010", "a:\u00A0b", "a |", "back\\slash", "one\ntwo", "# map\n   /\\\n\n---\nend",
+           long_text}) {
     const Yaml yaml = Yaml::Map().Set("text", text).Set("list", Yaml::Words({text, text}));
     content::Problems problems;
     const content::Node root = content::ParseYaml(content::SplitLines(yaml.Write()), "", problems);
-    ASSERT_EQ(problems.tally(), 0) << yaml.Write();
+    ASSERT_EQ(problems.count(), 0) << yaml.Write();
     for (const content::Node& node : {root.children.at(0), root.children.at(1).children.at(1)}) {
       EXPECT_THAT(node.text, testing::AnyOf(text, text + '\n')) << yaml.Write();
     }
   }
+}
+
+TEST(YamlWriter, WritesKeysOfAnyLength) {
+  for (const size_t size : {400, 1000, 1024, 1025, 3000}) {
+    const std::string key(size, '"');
+    const std::string text = Yaml::Map().Set(key, "a").Set("next", "b").Write();
+    content::Problems problems;
+    EXPECT_EQ(content::ParseYaml(content::SplitLines(text), "", problems).children.at(0).key, key);
+    EXPECT_THAT(text, testing::EndsWith("\nnext: b\n"));
+  }
+}
+
+TEST(YamlWriter, FoldsLongProse) {
+  std::string prose = "Rain.";
+  for (int i = 0; i < 100; ++i) prose += " More rain.";
+  const std::string text = Yaml::Map().Set("description", prose).Write();
+  EXPECT_THAT(text, testing::StartsWith("description: >\n  Rain. More"));
+  EXPECT_THAT(content::SplitLines(text), testing::Each(testing::SizeIs(testing::Le(100))));
 }
 
 }  // namespace

@@ -19,12 +19,12 @@ namespace umwelt {
 namespace {
 
 namespace fs = std::filesystem;
-using content::schema::WorldFileSchema;
+using content::WorldFileSchema;
 using testing::HasSubstr;
 using Names = std::set<std::string>;
 
-// Goes to each map whose keys are ours, and puts a key there that is not. The loader then lists
-// those that it takes.
+// Visits each map with fixed keys, and puts an invalid key there. The loader then lists the valid
+// ones.
 class Prober {
  public:
   // `around` is a world file, with an @ where a value of this shape goes.
@@ -70,7 +70,7 @@ class Prober {
     return absl::StrReplaceAll(around, {{"@", inner}});
   }
 
-  // One that the loader does not pass over.
+  // A key that the loader does not skip.
   static std::string KeyUnder(const std::string& key) {
     if (key == "feelings") return "human";
     return Names{"lens", "relays", "passes", "open", "closed"}.contains(key) ? "light" : "x";
@@ -97,8 +97,8 @@ TEST(Schema, HasTheKeysThatTheLoaderTakesInEachMap) {
   prober.Visit(prober.schema, "@", "");
   EXPECT_GT(prober.maps, 40);
 
-  // That would miss a whole map that the schema takes for something else.
-  const std::regex asking(R"re(fields(?:\[|\.Require\()"(\w+)")re");
+  // The prober would miss a whole map that the schema takes for something else.
+  const std::regex asking(R"re(fields\.(?:Get|Require)\(\s*"(\w+)")re");
   int asked = 0;
   for (const auto& file : fs::recursive_directory_iterator(SourcePath("services/content"))) {
     if (file.path().extension() != ".cc") continue;
@@ -142,7 +142,7 @@ class Validation : public testing::Test {
     ASSERT_THAT(WriteStarterWorld(dir / "starter").problems(), testing::IsEmpty());
   }
 
-  // What the validator has against the files in a folder.
+  // The validator's errors for the files in a folder.
   std::string Objections(const fs::path& folder) const {
     const TempDir json;
     Words arguments = {"-W",         "ignore", "-m",
@@ -170,12 +170,27 @@ TEST_F(Validation, PassesTheStarterTheSampleAndAGeneratedWorld) {
   EXPECT_EQ(Objections(dir / "generated"), "");
 }
 
-TEST_F(Validation, CatchesSlips) {
+TEST_F(Validation, CatchesTypos) {
   dir.Put("slips/a.yaml", "places: {home: {descripton: Cosy}}");
   dir.Put("slips/b.yaml", "kinds: {cat: {pronoun: him}}");
   dir.Put("slips/c.yaml", "kinds: {cat: {brain: {left: [{wander: {evry: 1 s}}]}}}");
   EXPECT_THAT(Objections(dir / "slips"),
               testing::AllOf(HasSubstr("descripton"), HasSubstr("him"), HasSubstr("evry")));
+}
+
+TEST_F(Validation, KnowsRequiredKeysAndTheFormsOfValues) {
+  dir.Put("wrong/a.yaml", "places: {home: {exits: {north: {hidden: maybe}}, size: [1]}}");
+  dir.Put("wrong/b.yaml", "{format: 2, kinds: {cat: {shape: blobby}}}");
+  EXPECT_THAT(Objections(dir / "wrong"), testing::AllOf(HasSubstr("exits.north"), HasSubstr("size"),
+                                                        HasSubstr("format"), HasSubstr("blobby")));
+  dir.Put("right/a.yaml", R"(
+materials: {iron: {tight: true}}
+confusions: {tune: [[jig, reel], [waltz, polka]]}
+information: {song: {type: word, values: [jig], common: [jig]}}
+relationships: [{between: [cat, dog], attitude: [-1, 0.5]}, {between: [cat, cat], attitude: 1}]
+kinds: {cat: {snug: 60%, shape: none, brain: {left: [{purr: {loud: true, when: tired}}]}}}
+)");
+  EXPECT_EQ(Objections(dir / "right"), "");
 }
 
 }  // namespace

@@ -1,15 +1,4 @@
-#include "services/content/generator/generated_kinds.h"
-
-#include <algorithm>
-#include <cmath>
-
-#include <absl/strings/str_replace.h>
-#include <fmt/format.h>
-
-namespace umwelt::content {
-namespace {
-
-constexpr const char* kKindsTemplate = R"yaml(information:
+information:
   price:
     type: number
     query: What does wool fetch
@@ -98,23 +87,3 @@ kinds:
     brain:
       right: [{wander: {every: 40 s, roam: 0.9}}]
       left: [answer, gossip]
-)yaml";
-
-// The ground for each, if a meadow is to hold so many.
-std::string RoomFor(double count) {
-  return fmt::format("{:.2f}",
-                     kMeadowMetres * kMeadowMetres / (std::max(1.0, std::round(count)) + 0.5));
-}
-
-}  // namespace
-
-std::string GeneratedKinds(const Stocking& stocking) {
-  return absl::StrReplaceAll(
-      kKindsTemplate,
-      {{"$plant_room", RoomFor(stocking.plants_per_meadow)},
-       {"$hare_room", RoomFor(3 + (2 * stocking.hares_per_meadow))},
-       {"$hare_crowd", fmt::format("{:.1f}", std::max(1.5, 1.3 * stocking.hares_per_meadow))},
-       {"$wolf_crowd", std::to_string(std::max(4, stocking.wolves))}});
-}
-
-}  // namespace umwelt::content
