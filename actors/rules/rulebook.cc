@@ -2,18 +2,22 @@
 
 #include <algorithm>
 #include <map>
+#include <memory>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 #include <utility>
+#include <vector>
 
 #include "actors/rules/mind/loops/loop_helpers.h"
-#include "actors/rules/scripting/mind_call.h"
+#include "actors/rules/scripting/mind_api.h"
 #include "actors/rules/scripting/scripts.h"
 #include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
 namespace {
 
-Loop MakeBareLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
+Loop MakeUnconditionalLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
   const auto spec = std::ranges::find(BuiltInLoops(), plan.name(), &LoopSpec::name);
   if (spec != BuiltInLoops().end()) return spec->make({world, *spec, plan, variant});
   const auto* script =
@@ -23,7 +27,7 @@ Loop MakeBareLoop(const World& world, const v1::LoopPlan& plan, size_t variant) 
 }
 
 Loop MakeLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
-  Loop loop = MakeBareLoop(world, plan, variant);
+  Loop loop = MakeUnconditionalLoop(world, plan, variant);
   if (plan.condition().empty()) return loop;
   return [&plan, loop = std::move(loop)](const Cycle& cycle) {
     if (Holds(plan.condition(), cycle, nullptr)) loop(cycle);
@@ -40,7 +44,7 @@ Rulebook LoadRulebook(const v1::World& content) {
 
 Brain MakeBrain(const World& world, const v1::Kind& kind, const v1::BrainState& state) {
   Brain brain(world, kind, state, scripting::ScriptHolds);
-  // A loop that is on both sides is one variant.
+  // Identical plans in the two hemispheres share a variant number.
   std::map<std::string_view, std::vector<std::string>> variants;
   for (const Side side : {Side::kRight, Side::kLeft}) {
     for (const v1::LoopPlan& loop :

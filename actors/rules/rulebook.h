@@ -9,7 +9,7 @@ namespace umwelt {
 // Runs the world's scripts, if it has any. `content` must outlive the result.
 Rulebook LoadRulebook(const v1::World& content);
 
-// With the loops that the kind names.
+// The brain has the loops that the kind names.
 Brain MakeBrain(const World& world, const v1::Kind& kind, const v1::BrainState& state);
 
 }  // namespace umwelt

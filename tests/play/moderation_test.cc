@@ -40,7 +40,7 @@ class Moderation : public testing::Test {
     ASSERT_EQ(world.node().Admin(order).status(), absl::OkStatus());
   }
 
-  // Gives where it was, or the error.
+  // Returns where the character was, or the error.
   std::string Teleport(const std::string& subject, const std::string& place) {
     v1::TeleportRequest request;
     request.set_subject(subject);
@@ -70,7 +70,7 @@ class Moderation : public testing::Test {
 };
 
 TEST(Verbs, EachThatPassesOnAPlayersWordsIsSpeech) {
-  // To these, the words name a way or a setting.
+  // For these verbs, the words name a direction or a setting.
   const std::set<std::string_view> silent = {"go", "push", "units"};
   for (const Verb& verb : BuiltInVerbs()) {
     const bool takes_words = std::ranges::any_of(verb.forms, [](std::string_view form) {

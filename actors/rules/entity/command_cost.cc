@@ -4,12 +4,12 @@
 #include <unordered_set>
 #include <vector>
 
-#include "actors/rules/verbs/verb_rules.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
 namespace {
 
-// At any depth.
+// Counts at any depth.
 size_t CountContents(const std::vector<ThingPtr>& holders, const StimulusSnapshot& snapshot) {
   if (holders.empty()) return 0;
   std::unordered_set<Handle> handles;
@@ -31,22 +31,25 @@ size_t CountPerceivedContents(const Thing& holder, const Scene& scene) {
 size_t ThingsInvolved(const CommandIntent& intent, const Scene& scene,
                       const StimulusSnapshot& snapshot) {
   const Verb& verb = *intent.verb;
-  if (verb.place_rule == verbs::Go) return CountContents({scene.self}, snapshot);
-  // From another spot, everything is perceived anew.
-  if (verb.place_rule == verbs::Walk)
-    return std::max(scene.things.size(), CountContents({scene.self}, snapshot));
-  if (verb.place_rule != nullptr)
-    return verb.range == Range::kReach ? CountContents(intent.objects, snapshot) : 0;
-
-  if (verb.entity_rule == verbs::Help || verb.entity_rule == verbs::Recall ||
-      intent.detail != nullptr)
-    return 0;
-  if (verb.entity_rule == verbs::Inventory) return CountPerceivedContents(*scene.self, scene);
-  if (!intent.objects.empty() && verb.entity_rule != verbs::Focus &&
-      verb.entity_rule != verbs::Name)
-    return CountPerceivedContents(*intent.objects.front(), scene);
-  // The rest go through the whole scene.
-  return scene.things.size();
+  const bool in_place = verb.place_rule != nullptr;
+  using enum VerbTraits::Cost;
+  switch (TraitsOf(verb).cost) {
+    case kNone:
+      return 0;
+    case kScene:
+      return scene.things.size();
+    case kBelongings:
+      return in_place ? CountContents({scene.self}, snapshot)
+                      : CountPerceivedContents(*scene.self, scene);
+    case kSceneOrBelongings:
+      return std::max(scene.things.size(), CountContents({scene.self}, snapshot));
+    case kObjectContents:
+      break;
+  }
+  if (in_place) return verb.range == Range::kReach ? CountContents(intent.objects, snapshot) : 0;
+  if (intent.detail != nullptr) return 0;
+  return intent.objects.empty() ? scene.things.size()
+                                : CountPerceivedContents(*intent.objects.front(), scene);
 }
 
 }  // namespace umwelt

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "actors/rules/entity/command_interpreter.h"
+#include "actors/rules/commands/command_intent.h"
 #include "actors/rules/stimuli/stimuli.h"
 
 namespace umwelt {

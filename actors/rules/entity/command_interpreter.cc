@@ -3,24 +3,27 @@
 #include <algorithm>
 #include <array>
 #include <limits>
+#include <memory>
+#include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
-#include "actors/rules/commands/name_resolution.h"
 #include "actors/rules/commands/selector.h"
 #include "actors/rules/entity/command_parser.h"
 #include "actors/rules/narration/noun_phrases.h"
-#include "actors/rules/verbs/verb_rules.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
 namespace {
 
 constexpr size_t kMaxQuotedNameBytes = 80;
-// A phrasing whose names all fit something, but which is refused, gives way to one that works.
+// A parse whose names all match something, but which is refused, loses to one that works.
 constexpr int kPenaltyRefused = 1;
 constexpr int kPenaltyAbsent = std::numeric_limits<int>::max();
 
-// A phrasing that has been looked for in the scene.
-struct Attempt {
+// A parse whose names have been looked up in the scene.
+struct Candidate {
   CommandIntent intent;
   int penalty = 0;
 };
@@ -50,19 +53,19 @@ Answer NotFound(std::string_view typed, const NameQuery& query) {
 
 // Reach is decided by containment and distance alone, however well a thing is perceived.
 std::optional<Answer> CheckReach(const Scene& scene, const Verb& verb, const Thing& thing) {
-  bool barred = thing.remote;
+  bool blocked = thing.remote;
   if (verb.range == Range::kReach) {
-    barred = barred || thing.through.has_value();
+    blocked = blocked || thing.through.has_value();
     for (ThingPtr outer = scene.Find(thing.holder); outer != nullptr;
          outer = scene.Find(outer->holder)) {
-      barred = barred || (outer->creature() && !outer->self);
+      blocked = blocked || (outer->creature() && !outer->self);
     }
   }
-  if (!barred || verb.place_rule == nullptr) return std::nullopt;
+  if (!blocked || verb.place_rule == nullptr) return std::nullopt;
   return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", Definite(thing, "that"));
 }
 
-// Whether a name that found nothing begins with a try at an amount: "half the water".
+// Whether a name that matched nothing begins with something like an amount: "half the water".
 bool BeginsWithAmount(const std::string& name, NameIndex& index) {
   using enum Selector::Amount;
   constexpr auto kRoughAmounts = std::to_array<std::string_view>(
@@ -94,17 +97,17 @@ std::optional<Answer> ExplainAmount(const ParsedForm& parsed, const Answer& refu
                 R"("1/4 l" or "a pint".)");
 }
 
-Attempt Resolve(const ParsedForm& parsed, NameIndex& index, const PronounTargets& pronouns) {
-  Attempt attempt{{.verb = parsed.verb, .words = parsed.words, .position = parsed.position}};
-  CommandIntent& intent = attempt.intent;
+Candidate Resolve(const ParsedForm& parsed, NameIndex& index, const PronounTargets& pronouns) {
+  Candidate candidate{{.verb = parsed.verb, .words = parsed.words, .position = parsed.position}};
+  CommandIntent& intent = candidate.intent;
   const auto find = [&](const std::optional<v1::Reference>& reference, const NameQuery& query) {
-    if (!reference || attempt.penalty == kPenaltyAbsent) return NameResult();
+    if (!reference || candidate.penalty == kPenaltyAbsent) return NameResult();
     NameResult found = FindThings(index, pronouns, *reference, query);
     if (found.absent()) {
       intent.refusal = NotFound(found.missing.empty() ? reference->name() : found.missing, query);
-      attempt.penalty = kPenaltyAbsent;
+      candidate.penalty = kPenaltyAbsent;
     } else {
-      attempt.penalty += found.penalty + (found.refusal ? kPenaltyRefused : 0);
+      candidate.penalty += found.penalty + (found.refusal ? kPenaltyRefused : 0);
       if (!intent.refusal) intent.refusal = found.refusal;
     }
     return found;
@@ -127,40 +130,40 @@ Attempt Resolve(const ParsedForm& parsed, NameIndex& index, const PronounTargets
   if (parsed.lacks_target && !intent.refusal) {
     intent.refusal =
         Refuse(v1::OUTCOME_BAD_SYNTAX, R"(To whom? Try "{}".)", Usage(parsed.verb->forms.front()));
-    attempt.penalty += kPenaltyRefused;
+    candidate.penalty += kPenaltyRefused;
   }
   if (parsed.detail) {
     intent.detail = FindDetail(index.scene(), parsed.words);
     if (intent.detail == nullptr) {
       intent.refusal = NotFound(parsed.words, {});
-      attempt.penalty = kPenaltyAbsent;
+      candidate.penalty = kPenaltyAbsent;
     }
   }
   if (!intent.refusal) intent.objects = std::move(objects.things);
   intent.plural = objects.plural;
-  return attempt;
+  return candidate;
 }
 
-// The least doubtful phrasing, or else the first form's refusal. Where a name runs on into free
-// words, that quotes the shortest name.
+// The parse with the lowest penalty, or else the first form's refusal. Where free words follow a
+// name, the refusal quotes the shortest name.
 CommandIntent ResolveBest(const std::vector<ParsedForm>& parses, NameIndex& index,
                           const PronounTargets& pronouns) {
-  std::optional<Attempt> best;
+  std::optional<Candidate> best;
   for (const ParsedForm& parsed : parses) {
-    Attempt attempt = Resolve(parsed, index, pronouns);
+    Candidate candidate = Resolve(parsed, index, pronouns);
     const bool briefer = best && best->penalty == kPenaltyAbsent &&
                          parsed.form == parses.front().form &&
                          parsed.words.size() > best->intent.words.size();
-    if (!best || attempt.penalty < best->penalty || briefer) best = std::move(attempt);
+    if (!best || candidate.penalty < best->penalty || briefer) best = std::move(candidate);
     if (best->penalty == 0) break;
   }
   return std::move(best->intent);
 }
 
-// What to call a hidden door, in none but the words that were typed: "the trapdoor", or "the way
-// down". Nothing unless they are whole words of its own.
-std::optional<std::string> EchoOf(const std::string& typed, const ThingPtr& door,
-                                  NameIndex& index) {
+// What to call a hidden door, using only the words that were typed: "the trapdoor", or "the way
+// down". Nothing unless they are whole words of the door's name.
+std::optional<std::string> HiddenDoorPhrase(const std::string& typed, const ThingPtr& door,
+                                            NameIndex& index) {
   std::vector<NameWord> all = SplitName(Sanitize(typed));
   std::erase_if(all, IsListSeparator);
   const auto fits = [&](NameWords words) {
@@ -171,20 +174,20 @@ std::optional<std::string> EchoOf(const std::string& typed, const ThingPtr& door
   if (!fits(words)) return std::nullopt;
   if (words.size() == 1 && CompassDirection(words.front().plain) == door->direction)
     return "the way " + door->direction;
-  std::string echo = "the";
-  for (const NameWord& word : words) echo += ' ' + word.accented;
-  return echo;
+  std::string phrase = "the";
+  for (const NameWord& word : words) phrase += ' ' + word.accented;
+  return phrase;
 }
 
-// The door of a hidden exit is not perceived, but one who names it can work it or walk to it.
+// The door of a hidden exit is not perceived, but a player who names it can operate it or walk to
+// it.
 std::optional<CommandIntent> ResolveHiddenDoor(std::vector<ParsedForm> parses, const Scene& scene,
                                                const v1::Disposition& disposition) {
   std::erase_if(parses, [](const ParsedForm& parsed) {
-    const auto rule = parsed.verb->place_rule;
-    return (rule != verbs::OpenOrClose && rule != verbs::Walk) || !parsed.object ||
-           !parsed.object->has_name();
+    return !parsed.object || !parsed.object->has_name() ||
+           !TraitsOf(*parsed.verb).finds_hidden_doors;
   });
-  if (parses.empty() || scene.hidden_doors.empty()) return std::nullopt;
+  if (parses.empty()) return std::nullopt;
   Scene wider = scene;
   wider.things.insert(wider.things.end(), scene.hidden_doors.begin(), scene.hidden_doors.end());
   NameIndex index(wider, disposition);
@@ -193,9 +196,9 @@ std::optional<CommandIntent> ResolveHiddenDoor(std::vector<ParsedForm> parses, c
     if (intent.refusal) continue;
     ThingPtr& door = intent.objects.front();
     if (scene.Find(door->handle) != nullptr) continue;
-    std::optional<std::string> echo = EchoOf(parsed.object->name(), door, index);
-    if (!echo) continue;
-    door = std::make_shared<const Thing>(Thing{.handle = door->handle, .name = *std::move(echo)});
+    std::optional<std::string> phrase = HiddenDoorPhrase(parsed.object->name(), door, index);
+    if (!phrase) continue;
+    door = std::make_shared<const Thing>(Thing{.handle = door->handle, .name = *std::move(phrase)});
     return intent;
   }
   return std::nullopt;
@@ -211,15 +214,16 @@ CommandIntent InterpretCommand(const World& world, const v1::Command& command, c
 
   NameIndex index(scene, disposition);
   CommandIntent intent = ResolveBest(parse.parses, index, pronouns);
-  if (intent.refusal && intent.refusal->outcome == v1::OUTCOME_NOT_PERCEIVED && !by_brain)
+  if (intent.refusal && intent.refusal->outcome == v1::OUTCOME_NOT_PERCEIVED && !by_brain &&
+      !scene.hidden_doors.empty())
     intent = ResolveHiddenDoor(parse.parses, scene, disposition).value_or(intent);
   if (intent.refusal) return intent;
   // Of several objects, those out of reach are passed over.
   std::optional<Answer> refusal;
   std::erase_if(intent.objects, [&](const ThingPtr& object) {
-    const std::optional<Answer> barred = CheckReach(scene, *intent.verb, *object);
-    if (barred) refusal = barred;
-    return barred.has_value();
+    const std::optional<Answer> blocked = CheckReach(scene, *intent.verb, *object);
+    if (blocked) refusal = blocked;
+    return blocked.has_value();
   });
   if (intent.objects.empty()) intent.refusal = refusal;
   if (!intent.refusal && intent.target != nullptr)

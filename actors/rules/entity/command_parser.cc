@@ -4,12 +4,12 @@
 #include <charconv>
 #include <cmath>
 #include <span>
+#include <utility>
 
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/commands/name_list.h"
 #include "actors/rules/commands/selector.h"
 #include "actors/rules/language/name_words.h"
-#include "actors/rules/verbs/verb_rules.h"
 #include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
@@ -72,7 +72,7 @@ void NoteSlot(std::string_view slot, ParsedForm& parsed) {
   parsed.detail |= slot == "<detail>";
 }
 
-// As the exit has it. Empty if the words are no direction.
+// The direction as the exit spells it. Empty if the words are not a direction.
 std::string DirectionOf(const std::string& words, const Scene& scene) {
   std::string lower = Lowercase(words);
   if (CompassDirection(lower) || scene.FindWay(lower) != nullptr) return lower;
@@ -119,16 +119,17 @@ bool FillSlot(std::string_view slot, Words words, const Scene& scene, ParsedForm
   return true;
 }
 
-// Adds every way to fit the words to the form, longer names first.
-void Fit(std::string_view form, Words words, const Scene& scene, const ParsedForm& so_far,
-         std::vector<ParsedForm>& out) {
+// Adds every way to match the words to the form, longer names first.
+void MatchForm(std::string_view form, Words words, const Scene& scene, const ParsedForm& so_far,
+               std::vector<ParsedForm>& out) {
   if (form.empty() || words.empty()) {
     if (form.empty() && words.empty()) out.push_back(so_far);
     return;
   }
   const std::string_view part = TakePart(form);
   if (!IsSlot(part)) {
-    if (IsOneOf(part, KeywordOf(words.front()))) Fit(form, words.subspan(1), scene, so_far, out);
+    if (IsOneOf(part, KeywordOf(words.front())))
+      MatchForm(form, words.subspan(1), scene, so_far, out);
     return;
   }
   // Whatever follows free words is short, so they need not be tried at every length.
@@ -142,7 +143,7 @@ void Fit(std::string_view form, Words words, const Scene& scene, const ParsedFor
     if (form == "<words>" && length > 1 && !HasLetterOrDigit(words[length - 1])) continue;
     ParsedForm next = so_far;
     if (FillSlot(part, words.first(length), scene, next)) {
-      Fit(form, words.subspan(length), scene, next, out);
+      MatchForm(form, words.subspan(length), scene, next, out);
     }
   }
 }
@@ -158,7 +159,7 @@ std::optional<ParsedForm> WithExceptionMoved(ParsedForm parsed) {
   return parsed;
 }
 
-// With no "to", a count is a count and "please" is politeness, whoever goes by that name. Or a
+// Without "to", a number or "please" is never a target, even if somebody has that name. Otherwise a
 // player called Two would get all the coins for "give two coins".
 void DropFalseTarget(ParsedForm& parsed) {
   if (!parsed.object || !parsed.target) return;
@@ -199,7 +200,7 @@ Words WithoutEnding(Words words, const Scene& scene) {
 
 // Whether the end of the line may be the player's own words, which are kept as they were typed.
 bool TakesOwnWords(const Verb& verb) {
-  return (KeepsPunctuation(verb) || verb.entity_rule == verbs::Name) &&
+  return (KeepsPunctuation(verb) || TraitsOf(verb).keeps_ending) &&
          std::ranges::any_of(verb.forms,
                              [](std::string_view form) { return form.ends_with("<words>"); });
 }
@@ -239,8 +240,8 @@ ParseResult ParseLine(const World& world, const std::string& text, const Scene& 
       if (opens && meant == nullptr && !verb.secret) meant = &verb;
       if (!opens && !IsSlot(form)) continue;
       if (bare.size() < words.size() && !TakesOwnWords(verb))
-        Fit(form, bare, scene, {.verb = &verb, .form = form}, parse.parses);
-      Fit(form, words, scene, {.verb = &verb, .form = form}, as_typed);
+        MatchForm(form, bare, scene, {.verb = &verb, .form = form}, parse.parses);
+      MatchForm(form, words, scene, {.verb = &verb, .form = form}, as_typed);
     }
   }
   parse.parses.insert(parse.parses.end(), as_typed.begin(), as_typed.end());
@@ -254,8 +255,8 @@ ParseResult ParseLine(const World& world, const std::string& text, const Scene& 
   return meant != nullptr ? Malformed(*meant) : Unknown(words.front());
 }
 
-std::optional<ParsedForm> FitOrder(const Verb& verb, std::string_view form, const v1::Order& order,
-                                   const Scene& scene) {
+std::optional<ParsedForm> MatchOrder(const Verb& verb, std::string_view form,
+                                     const v1::Order& order, const Scene& scene) {
   ParsedForm parsed{.verb = &verb};
   bool words = false;
   while (!form.empty()) {
@@ -291,7 +292,7 @@ ParseResult ParseOrder(const World& world, const v1::Order& order, const Scene& 
   for (const Verb& row : world.verbs()) {
     if (row.name != verb->name) continue;
     for (const std::string_view form : row.forms) {
-      if (auto parsed = FitOrder(row, form, order, scene)) return {{std::move(*parsed)}};
+      if (auto parsed = MatchOrder(row, form, order, scene)) return {{std::move(*parsed)}};
     }
   }
   return verb->secret && !by_brain ? Unknown(order.verb()) : Malformed(*verb);

@@ -1,8 +1,9 @@
-// From a command to the ways that it might be meant.
+// Matches a command against the verbs' forms.
 #pragma once
 
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "actors/rules/core/verb.h"
@@ -11,7 +12,7 @@
 
 namespace umwelt {
 
-// A command fitted to one of its verb's forms. Its names have not been looked for.
+// A command matched to one of its verb's forms. Its names have not been looked up.
 struct ParsedForm {
   const Verb* verb = nullptr;
   std::string_view form;
@@ -22,7 +23,7 @@ struct ParsedForm {
   bool many = false;
   // The object is within the target.
   bool within = false;
-  // The word that stood where the target should is no name.
+  // The word in the target's position is not a name.
   bool lacks_target = false;
   std::string words;
   // The words must name a detail.
@@ -31,15 +32,15 @@ struct ParsedForm {
 };
 
 struct ParseResult {
-  // Empty if it fits no form.
+  // Empty if the command matches no form.
   std::vector<ParsedForm> parses;
-  // Then, its verb if that is known, and what to tell the player.
+  // If there are no parses: the verb, if that is known, and what to tell the player.
   const Verb* verb = nullptr;
   Answer refusal;
 };
 
-// "give bob bread" has several phrasings, and the scene will show which makes sense. Here it only
-// tells which words are exits.
+// "give bob bread" has several parses, of which InterpretCommand picks one. The scene is used here
+// only to recognize words such as exits and senses.
 ParseResult ParseCommand(const World& world, const v1::Command& command, const Scene& scene,
                          bool by_brain);
 

@@ -5,10 +5,10 @@
 
 #include "actors/rules/core/command_log.h"
 #include "actors/rules/entity/command_cost.h"
-#include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/language/quoting.h"
 #include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/perception/event_series.h"
+#include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt {
 namespace {
@@ -90,12 +90,13 @@ Answer SensingEntity::RunEntityRule(const CommandIntent& intent, Time now) {
   } catch (const std::exception& error) {
     senses_.Restore(std::move(before));
     Recover(error, now);
-    // What the Place did of it is committed.
+    // The Place's part of the command is already committed.
     return intent.verb->place_rule != nullptr ? Answer() : InternalError();
   }
 }
 
-// The senses may be half changed, so they start again. If that throws too, the caller hears of it.
+// The senses may be half updated, so they are rebuilt. If that throws too, the exception
+// propagates.
 void SensingEntity::Recover(const std::exception& error, Time now) {
   faults_.emplace_back(error.what());
   HandleChanges(senses_.Reenter(now), now);

@@ -9,13 +9,13 @@
 #include <utility>
 #include <vector>
 
+#include "actors/rules/commands/resolved_command.h"
 #include "actors/rules/core/frame.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/percepts/percept_writer.h"
-#include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt {
 
@@ -25,13 +25,12 @@ class SensingEntity {
   // The most percepts that wait for a slow command, or events that wait for a brain.
   static constexpr size_t kMaxHeldPercepts = 1024;
   static constexpr size_t kMaxEventsForBrain = 64;
-  // The rate at which a player's commands may handle things. It is kept here and not in the
-  // gateway, which learns what "all" came to only when it has already passed on the commands behind
-  // it.
+  // The rate at which a player's commands may handle things. The gateway cannot enforce it, because
+  // it learns how many "all" meant only after it has passed on the next commands.
   static constexpr size_t kThingsPerSecond = 2000;
   static constexpr size_t kThingsBurst = 4000;
-  // Things that are only listed, or go along in what is moved, cost less: so many count as one. The
-  // first of each command are free, so that a crowd slows nobody.
+  // Things that are only listed, or moved inside something, cost less: kInvolvedPerThing count as
+  // one. The first kFreeInvolved of each command are free, so that a crowd slows nobody.
   static constexpr size_t kInvolvedPerThing = 5;
   static constexpr size_t kFreeInvolved = 1000;
 
@@ -47,10 +46,10 @@ class SensingEntity {
   void Advance(Time now);
   // When to call Advance, if a command is waiting for nothing but the rate.
   std::optional<Time> NextDue() const;
-  // From a brain. It is dropped if the last one has not been answered.
+  // From a brain. The order is dropped if the last one has not been answered.
   void Decide(v1::Order order, BrainIntent brain_intent, Time now);
 
-  // A player has come, and gets a view. One who is resuming also gets what sensory memory holds.
+  // A player has connected, and gets a view. One who is resuming also gets the sensory memory.
   void Connect(bool text, bool resuming, Time now);
   // Commands that have not begun are dropped, for the player to send again.
   void Disconnect();
@@ -65,12 +64,12 @@ class SensingEntity {
   Handle handle() const { return senses_.handle(); }
   bool busy() const { return in_flight_ != nullptr; }
   Perceiver& senses() { return senses_; }
-  // How many percepts it has formed since this was last asked.
+  // How many percepts were formed since the last call.
   uint64_t TakePerceptCount() { return std::exchange(percepts_, 0); }
   const v1::CommandLog& log() const { return log_; }
-  // How many results were never acknowledged and had to be forgotten, since this was last asked.
+  // How many unacknowledged results were dropped since the last call.
   uint64_t TakeDroppedResults() { return std::exchange(dropped_results_, 0); }
-  // Why its rules have thrown, since this was last asked.
+  // The messages of the exceptions that were caught since the last call.
   std::vector<std::string> TakeFaults() { return std::exchange(faults_, {}); }
 
  private:
@@ -93,9 +92,9 @@ class SensingEntity {
 
   std::vector<v1::Command> waiting_;
   std::unique_ptr<ResolvedCommand> command_;
-  // The command that is with the Place.
+  // The command that the Place is running.
   std::unique_ptr<const CommandIntent> in_flight_;
-  // Its ThingsInvolved.
+  // The ThingsInvolved of that command.
   size_t involved_ = 0;
   uint64_t percepts_ = 0;
   PronounTargets pronouns_;

@@ -18,6 +18,31 @@ double ConcentrationOf(const v1::Kind& kind) {
   return kind.has_concentration() ? kind.concentration() : 1;
 }
 
+// How an action arrives at an observer, whatever its senses.
+struct ArrivingAction {
+  double intensity;
+  StimulusPath path;
+  // The observer is the action's subject.
+  bool own;
+  // The medium needs contact, and there is none.
+  bool untouched;
+};
+
+inline ArrivingAction TraceAction(const v1::Medium& medium, const v1::Stimulus& stimulus,
+                                  const PerceptionState* origin, const PerceptionState& observer) {
+  const v1::Action& action = stimulus.action();
+  const bool direct = stimulus.hops() == 0;
+  const bool own = direct && Handle{stimulus.source().handle()} == observer.handle;
+  const bool party =
+      own || (direct && !action.from_afar() && Handle{action.target().handle()} == observer.handle);
+  const bool at_the_ear = party && action.intimacy() > 0;
+  return {stimulus.intensity() * (at_the_ear ? action.intimacy() : 1),
+          at_the_ear || (party && medium.contact())
+              ? StimulusPath()
+              : TracePath(origin, observer, medium, TimeOf(action.time_ms())),
+          own, medium.contact() && !party && origin != nullptr};
+}
+
 }  // namespace
 
 v1::Strength StrengthOf(double intensity) {
@@ -44,12 +69,26 @@ double FocusGain(double concentration, double skill, int senses_closed) {
 
 double FocusLoss(double concentration) { return 1 / (1 + concentration); }
 
+double ReceptionByScript(const v1::Medium& medium, const v1::Stimulus& stimulus,
+                         const PerceptionState* origin, const PerceptionState& owner) {
+  if (IsVisual(medium.key()) && medium.key() != kLight &&
+      std::ranges::count(owner.kind->senses(), medium.key(), &v1::Sense::medium) == 0) {
+    return 0;
+  }
+  // A thing is an action's object where a creature would be its target, and feels the contact too.
+  const v1::Action& action = stimulus.action();
+  if (medium.contact() && !action.from_afar() && Handle{action.object().handle()} == owner.handle)
+    return stimulus.intensity();
+  const ArrivingAction arriving = TraceAction(medium, stimulus, origin, owner);
+  return arriving.untouched ? 0 : arriving.intensity * arriving.path.gain();
+}
+
 SenseModel::SenseModel(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
-                       Handle focus, SourcePtr body, const StimulusSnapshot& snapshot, Time now)
+                       Handle focus, SourcePtr observer, const StimulusSnapshot& snapshot, Time now)
     : floor_(world.settings().perception_floor()),
       attention_(world.settings().attention() * ConcentrationOf(kind)),
       focus_(focus),
-      observer_(std::move(body)),
+      observer_(std::move(observer)),
       now_(now) {
   const double concentration = ConcentrationOf(kind);
   const bool focusing = focus != Handle::kNone || !disposition.focused_sense().empty();
@@ -58,21 +97,24 @@ SenseModel::SenseModel(const World& world, const v1::Kind& kind, const v1::Dispo
     Channel channel{&sense, &world.medium(sense.medium()),
                     std::ranges::count(disposition.closed_senses(), sense.name()) > 0};
     if (focusing) {
-      channel.sharp = FocusGain(concentration, sense.skill(), disposition.closed_senses_size());
-      channel.dull =
-          sense.name() == disposition.focused_sense() ? channel.sharp : FocusLoss(concentration);
+      channel.focused_gain =
+          FocusGain(concentration, sense.skill(), disposition.closed_senses_size());
+      channel.unfocused_gain = sense.name() == disposition.focused_sense()
+                                   ? channel.focused_gain
+                                   : FocusLoss(concentration);
     }
     channels_.push_back(channel);
   }
   AddLenses(world);
-  for (Channel& channel : channels_) Adapt(channel, snapshot);
+  for (Channel& channel : channels_) ApplyDazzle(channel, snapshot);
 
   if (snapshot.index == nullptr || observer_->holder != nullptr || focus != Handle::kNone) return;
   for (const Channel& channel : channels_) {
     for (const uint64_t part :
          {std::bit_cast<uint64_t>(channel.sense), std::bit_cast<uint64_t>(channel.medium),
           uint64_t{channel.closed}, std::bit_cast<uint64_t>(channel.lens),
-          std::bit_cast<uint64_t>(channel.dazzle), std::bit_cast<uint64_t>(channel.dull)}) {
+          std::bit_cast<uint64_t>(channel.dazzle),
+          std::bit_cast<uint64_t>(channel.unfocused_gain)}) {
       share_key_ = Mix(Mix(share_key_), part);
     }
   }
@@ -98,7 +140,7 @@ void SenseModel::AddLenses(const World& world) {
   }
 }
 
-void SenseModel::Adapt(Channel& channel, const StimulusSnapshot& snapshot) const {
+void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot) const {
   const auto consider = [&](const PerceptionState* source, const EncodedStimulus& stimulus) {
     if (stimulus.medium != channel.medium || stimulus.medium->contact()) return;
     const double reaching =
@@ -106,7 +148,7 @@ void SenseModel::Adapt(Channel& channel, const StimulusSnapshot& snapshot) const
     channel.strongest = std::max(channel.strongest, reaching);
   };
   for (const EncodedStimulus& stimulus : *snapshot.ambient) consider(nullptr, stimulus);
-  for (const auto& [source, column] : snapshot.glare) consider(source, *column);
+  for (const auto& [source, stimulus] : snapshot.glare) consider(source, *stimulus);
   channel.dazzle = Dazzle(channel.strongest, channel.sense->dazzle_control());
 }
 
@@ -115,7 +157,8 @@ Reception SenseModel::Receive(const v1::Medium& medium, double intensity, const 
   Reception best{.intensity = intensity, .path = path};
   for (const Channel& channel : channels_) {
     if (channel.medium != &medium) continue;
-    const double focus = source == focus_ && source != Handle::kNone ? channel.sharp : channel.dull;
+    const double focus =
+        source == focus_ && source != Handle::kNone ? channel.focused_gain : channel.unfocused_gain;
     const double value = channel.closed ? 0
                                         : intensity * path.gain() * channel.sense->power() *
                                               channel.dazzle * channel.lens * focus;
@@ -149,23 +192,14 @@ Reception SenseModel::Of(const PerceptionState* source, const EncodedStimulus& s
 
 Reception SenseModel::Of(const Emission& emission) const {
   const v1::Stimulus& stimulus = emission.stimulus;
-  const v1::Action& action = stimulus.action();
-  const Handle subject{stimulus.source().handle()};
-  const bool direct = stimulus.hops() == 0;
-  const bool own = direct && subject == observer_->handle;
-  const bool party = own || (direct && !action.from_afar() &&
-                             Handle{action.target().handle()} == observer_->handle);
   const bool contact = emission.medium->contact();
-
-  const bool at_the_ear = party && action.intimacy() > 0;
-  const StimulusPath path = at_the_ear || (party && contact)
-                                ? StimulusPath()
-                                : TracePath(emission.origin.get(), *observer_, *emission.medium,
-                                            TimeOf(action.time_ms()));
-  const Handle source = direct || emission.origin == nullptr ? subject : emission.origin->handle;
-  Reception reception = Receive(
-      *emission.medium, stimulus.intensity() * (at_the_ear ? action.intimacy() : 1), path, source);
-  if (contact && !party && emission.origin != nullptr) {
+  const auto [intensity, path, own, untouched] =
+      TraceAction(*emission.medium, stimulus, emission.origin.get(), *observer_);
+  const Handle source = stimulus.hops() == 0 || emission.origin == nullptr
+                            ? Handle{stimulus.source().handle()}
+                            : emission.origin->handle;
+  Reception reception = Receive(*emission.medium, intensity, path, source);
+  if (untouched) {
     reception.untouched = true;
     reception.value = 0;
   } else if (own && (contact || (reception.value > 0 && !IsVisual(emission.medium->key())))) {

@@ -1,7 +1,7 @@
 // A sense's arithmetic: how well one observer receives a stimulus.
 #pragma once
 
-#include <string>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -18,12 +18,18 @@ inline bool Reaches(double reception, double minimum) { return reception >= mini
 v1::Strength StrengthOf(double intensity);
 std::string_view StrengthWord(v1::Strength strength);
 
-// What is left of a sense's power beside the most intense lasting stimulus that reaches it.
+// The share of a sense's power that is left beside the strongest lasting stimulus that reaches it.
 double Dazzle(double strongest, double control);
 
-// How much focus raises what it is on, and what it leaves of the rest.
+// The factors for what is in focus, and for everything else.
 double FocusGain(double concentration, double skill, int senses_closed);
 double FocusLoss(double concentration);
+
+// How well the owner of a script's `on` handler receives an action. The action travels to it as to
+// any observer. It then has a power of 1 in every medium but the invisible kinds of light, for
+// which its kind needs a sense. A null `origin` is all around.
+double ReceptionByScript(const v1::Medium& medium, const v1::Stimulus& stimulus,
+                         const PerceptionState* origin, const PerceptionState& owner);
 
 // Every factor of one reception.
 struct Reception {
@@ -32,26 +38,26 @@ struct Reception {
   // Null if the observer has none for the medium.
   const v1::Sense* sense = nullptr;
   bool closed = false;
-  // It needs contact, and there is none.
+  // The medium needs contact, and there is none.
   bool untouched = false;
   double strongest = 0;
   double dazzle = 1;
   double lens = 1;
   double focus = 1;
-  // Their product.
+  // The product of the factors.
   double value = 0;
 };
 
-// An observer's senses, as they are set and where they stand at one moment.
+// An observer's senses, with their settings and position at one moment.
 class SenseModel {
  public:
   // Something sudden catches the attention this much more easily than something lasting.
   static constexpr double kSuddenness = 100;
 
   SenseModel(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
-             Handle focus, SourcePtr body, const StimulusSnapshot& snapshot, Time now);
+             Handle focus, SourcePtr observer, const StimulusSnapshot& snapshot, Time now);
 
-  // A null `source` is the Place. `handled` is for one that is being touched or tasted on purpose.
+  // A null `source` is the Place. `handled` means that it is being touched or tasted on purpose.
   Reception Of(const PerceptionState* source, const EncodedStimulus& stimulus,
                bool handled = false) const;
   Reception Of(const Emission& emission) const;
@@ -59,20 +65,20 @@ class SenseModel {
   double Beyond(const v1::Medium& medium, double intensity, double strongest) const;
 
   bool Perceptible(double reception) const { return reception > 0 && Reaches(reception, floor_); }
-  // The least reception at which a lasting stimulus is noticed unasked.
+  // The minimum reception at which a lasting stimulus is noticed without a command.
   double AttentionThreshold(const Reception& reception) const;
   bool Notices(const Emission& emission, const Reception& reception) const;
 
   const PerceptionState& observer() const { return *observer_; }
   Time now() const { return now_; }
-  // The same for those who receive alike whatever is near them. Zero for one that is held or
-  // focused on a thing, and where there is no crowd.
+  // Equal for observers who receive nearby stimuli alike. Zero if the observer is held or focused
+  // on a thing, or if there is no crowd.
   uint64_t share_key() const { return share_key_; }
   // Whether an unchanged source is received just as it was from `other`.
   bool Matches(const SenseModel& other) const;
 
  private:
-  // One way into one sense. A lens that converts adds another.
+  // One medium that one sense receives. A converting lens adds a channel.
   struct Channel {
     const v1::Sense* sense;
     const v1::Medium* medium;
@@ -80,15 +86,14 @@ class SenseModel {
     double lens = 1;
     double strongest = 0;
     double dazzle = 1;
-    // For what is in focus, and for the rest.
-    double sharp = 1;
-    double dull = 1;
+    double focused_gain = 1;
+    double unfocused_gain = 1;
 
     bool operator==(const Channel&) const = default;
   };
 
   void AddLenses(const World& world);
-  void Adapt(Channel& channel, const StimulusSnapshot& snapshot) const;
+  void ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot) const;
   Reception Receive(const v1::Medium& medium, double intensity, const StimulusPath& path,
                     Handle source) const;
 

@@ -1,6 +1,8 @@
 #include "actors/rules/place/admin_commands.h"
 
 #include <optional>
+#include <string_view>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -17,22 +19,22 @@
 namespace umwelt {
 namespace {
 
-// All of them must fit, so each is counted as there while the next is tried.
-std::optional<AdminError> CheckRoomFor(unsigned count, const v1::Kind& kind, const bulk::Size& size,
-                                       bulk::Body& into) {
+// All must fit together, so room is reserved for each while the next is checked.
+std::optional<AdminError> CheckRoomFor(PlaceContext& place, unsigned count, const v1::Kind& kind,
+                                       const bulk::Size& size, Entity* holder) {
   std::optional<AdminError> error;
   unsigned fit = 0;
   for (; fit < count; ++fit) {
-    if (const auto failure = bulk::CheckFit(size, nullptr, into)) {
+    if (const auto failure = bulk::CheckFit(size, nullptr, place.contents().BodyOf(holder))) {
       const std::string which =
           fit == 0 ? fmt::format("\"{}\" does not fit", kind.key())
                    : fmt::format("only {} of \"{}\" would fit; as for the next", fit, kind.key());
       error = {AdminError::Cause::kRefused, which + ": " + bulk::Diagnose(*failure, size).fault};
       break;
     }
-    into.Reserve(size);
+    place.Reserve(holder, size);
   }
-  for (; fit > 0; --fit) into.Unreserve(size);
+  for (; fit > 0; --fit) place.Unreserve(holder, size);
   return error;
 }
 
@@ -62,7 +64,7 @@ v1::InspectResponse Inspect(PlaceContext& place, const Entity* subject) {
   v1::InspectResponse response;
   response.set_place(place.definition().key());
   response.set_shard(place.definition().region());
-  for (auto& [visit, root] : place.contents().all()) {
+  for (Entity& root : place.entities()) {
     if (subject == nullptr ? root.holder != nullptr : &root != subject) continue;
     if (root.exit != nullptr && root.exit->door().empty()) continue;
     for (const Entity* entity : TreeOf(root)) {
@@ -87,7 +89,7 @@ AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, 
     if (kind.creature()) return AdminError{kRefused, "a creature can be spawned only into a Place"};
   }
   const bulk::Size size = SizeFilled(place.world(), kind);
-  if (auto error = CheckRoomFor(count, kind, size, place.contents().BodyOf(holder))) return *error;
+  if (auto error = CheckRoomFor(place, count, kind, size, holder)) return *error;
 
   std::vector<Entity*> made;
   v1::SpawnResponse response;
@@ -103,10 +105,7 @@ AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, 
   if (!kind.relays().empty() && count == 2) JoinParts(made);
   if (holder == nullptr && count == 1)
     EmitVisible(place, {.verb = "appear", .subject = made.front()});
-  for (Entity* entity : made) {
-    place.StartActors(*entity);
-    place.Join(*entity);
-  }
+  for (Entity* entity : made) place.Activate(*entity);
   return response;
 }
 

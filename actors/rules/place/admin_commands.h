@@ -28,7 +28,7 @@ using AdminResult = std::variant<Response, AdminError>;
 template <typename Response>
 using AdminCallback = std::function<void(AdminResult<Response>)>;
 
-// For a command whose answer has nothing to say.
+// For a command that returns no data.
 using NoResponse = std::monostate;
 
 // In each of these, a null entity is the Place.
@@ -37,7 +37,7 @@ AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, 
                                      unsigned count);
 AdminResult<NoResponse> Emit(PlaceContext& place, Entity* source, const v1::EmitRequest& request);
 
-// For anything but a creature, whose actors have to be waited for.
+// Not for a creature, whose actors' state must be collected first.
 AdminResult<NoResponse> TeleportThing(PlaceContext& place, Entity& thing, const v1::Place& to);
 
 v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now);

@@ -1,7 +1,10 @@
 #include "actors/rules/place/command_executor.h"
 
 #include <algorithm>
+#include <string>
 #include <utility>
+#include <variant>
+#include <vector>
 
 #include "actors/rules/core/command_log.h"
 #include "actors/rules/core/overloaded.h"
@@ -10,6 +13,7 @@
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/verb_scripts.h"
 #include "actors/rules/verbs/disguise.h"
+#include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt {
 namespace {
@@ -26,19 +30,14 @@ std::optional<Answer> CheckAccess(const VerbContext& context, const NamedEntity&
   if (context.command.verb->range == Range::kAny) return std::nullopt;
   for (const Entity* outer = named->holder; outer != nullptr && outer != &context.actor;
        outer = outer->holder) {
-    // It is in plain view, on somebody who may not be.
+    // The thing is in plain view, but its carrier may not be, and so is not named.
     if (outer == named->holder && outer->kind->creature() &&
         context.place.lasting().StateOf(*named)->displayed) {
       return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", named);
     }
     if (outer->shut() || outer->kind->creature()) return gone();
   }
-  const Time now = context.place.now();
-  if (Distance(named->motion().At(now), context.actor.motion().At(now)) >
-      context.place.world().settings().reach()) {
-    return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", named);
-  }
-  return std::nullopt;
+  return verbs::CheckDistance(context, named, context.place.world().settings().reach());
 }
 
 std::optional<Answer> CheckMute(const VerbContext& context) {
@@ -53,6 +52,15 @@ std::optional<Answer> CheckMute(const VerbContext& context) {
                 mute.reason().empty() ? "." : "");
 }
 
+v1::Result ResultOf(const ResolvedCommand& command, const Answer& answer) {
+  v1::Result result;
+  result.set_command_id(command.command_id);
+  result.set_verb(std::string(command.verb->name));
+  result.set_outcome(answer.outcome);
+  result.set_message(answer.message);
+  return result;
+}
+
 void LogResult(Entity& actor, const ResolvedCommand& command, const v1::Result& result) {
   if (actor.player())
     RecordResult(*actor.state.mutable_character()->mutable_log() = command.log, result);
@@ -64,35 +72,34 @@ void CommandExecutor::Execute(const ResolvedCommand& command, const v1::PlaceMes
   Entity* actor = place_.contents().Find(command.actor);
   if (actor == nullptr) return;
 
-  v1::Result result;
-  result.set_command_id(command.command_id);
-  result.set_verb(std::string(command.verb->name));
-  const VerbResult judgement = RunRule(*actor, command, reply);
-  // What reacts to the command is committed with it, and before its result.
+  const VerbResult outcome = RunRule(*actor, command, reply);
+  // Reactions to the command are committed with it, and before its result.
   scripting::RunEventReactions(place_);
-  std::visit(
-      Overloaded{[&](const Answer& verdict) {
-                   result.set_outcome(verdict.outcome);
-                   result.set_message(verdict.message);
-                   Finish(*actor, command, result, reply != nullptr && reply->hard());
-                 },
-                 [&](const Kill& slay) {
-                   result.set_outcome(v1::OUTCOME_OK);
-                   const bool survives = slay.victim != actor;
-                   const v1::Place* wakes = Die(place_, *slay.victim);
-                   if (survives) Finish(*actor, command, result, false);
-                   if (wakes != nullptr) travel_.Teleport(*slay.victim, *wakes, {});
-                 },
-                 [&](const AskOtherPlace& consult) { Ask(*actor, command, consult.question); },
-                 [&](const Depart& depart) {
-                   result.set_outcome(v1::OUTCOME_OK);
-                   LogResult(*actor, command, result);
-                   travel_.Leave(*actor, *depart.exit, result);
-                 }},
-      judgement);
+  std::visit(Overloaded{[&](const Answer& answer) {
+                          Finish(*actor, command, ResultOf(command, answer),
+                                 reply != nullptr && reply->hard());
+                        },
+                        [&](const Kill& kill) {
+                          const bool survives = kill.victim != actor;
+                          const v1::Place* wakes = Die(place_, *kill.victim);
+                          if (survives) Finish(*actor, command, ResultOf(command, {}), false);
+                          if (wakes != nullptr) travel_.Teleport(*kill.victim, *wakes, {});
+                        },
+                        [&](const AskOtherPlace& ask) { Ask(*actor, command, ask.question); },
+                        [&](const Depart& depart) {
+                          const v1::Result result = ResultOf(command, {});
+                          LogResult(*actor, command, result);
+                          travel_.Leave(*actor, *depart.exit, result);
+                        }},
+             outcome);
 }
 
-// A command with several objects succeeds if it does for any, and tells why it left the others.
+// The failure is a hard change, or after a crash the command might be sent again, and succeed.
+void CommandExecutor::Fail(Entity& actor, const ResolvedCommand& command) {
+  Finish(actor, command, ResultOf(command, InternalError()), true);
+}
+
+// A command with several objects succeeds if it does for any, and says why the others failed.
 VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& command,
                                     const v1::PlaceMessage* reply) {
   if (auto refusal = CheckOpportunity(actor, command)) return *refusal;
@@ -103,16 +110,16 @@ VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& comman
 
   const StimuliDispatcher::Series series(place_.dispatcher());
   Answer overall{v1::OUTCOME_UNSPECIFIED};
-  std::vector<std::string> told;
+  std::vector<std::string> messages;
   for (const Operand& object : command.objects) {
     const Answer one = std::get<Answer>(RunRuleOn(context, &object));
     if (one.outcome == v1::OUTCOME_OK || overall.outcome == v1::OUTCOME_UNSPECIFIED) {
       overall.outcome = one.outcome;
     }
-    if (one.message.empty() || told.size() >= kMaxRefusalsTold) continue;
-    if (std::ranges::count(told, one.message) == 0) told.push_back(one.message);
+    if (one.message.empty() || messages.size() >= kMaxRefusalsTold) continue;
+    if (std::ranges::count(messages, one.message) == 0) messages.push_back(one.message);
   }
-  overall.message = fmt::to_string(fmt::join(told, " "));
+  overall.message = fmt::to_string(fmt::join(messages, " "));
   return overall;
 }
 
@@ -151,54 +158,50 @@ void CommandExecutor::Finish(Entity& actor, const ResolvedCommand& command,
   }
   LogResult(actor, command, result);
   if (actor.player() && (hard || place_.writes().has_hard())) {
-    place_.writes().MarkDirty(actor.id, Durability::kHard);
+    place_.MarkDirty(actor.id, Durability::kHard);
   }
-  // Even a refusal may rest on somebody else's change that is not yet durable. Having waited for a
-  // commit, a result does not wait for a flush as well.
+  // Even a refusal may depend on another's change that is not yet durable. A result that has waited
+  // for a commit does not wait for a flush as well.
   const bool at_once = command.flush_now || !place_.writes().idle();
-  place_.writes().AfterCommits([this, handle = actor.handle, result, at_once] {
-    place_.dispatcher().Answer(handle, result, at_once);
+  place_.AfterCommits([this, handle = actor.handle, result, at_once] {
+    place_.dispatcher().SendResult(handle, result, at_once);
   });
 }
 
 void CommandExecutor::Ask(Entity& actor, const ResolvedCommand& command, v1::PlaceMessage message) {
-  // The other Place knows a repeated request by its command id. So the ids before it must be
-  // durable, or a crash would renumber it; and a creature's ids, which never are, cannot serve.
+  // The other Place detects a duplicate request by its command id. So the earlier ids must be
+  // durable, or a crash would renumber the command. A creature's ids never are, so it gets a random
+  // one.
   const uint64_t id = actor.player() ? command.command_id : place_.random().Next();
   if (actor.player() && message.hard()) {
     *actor.state.mutable_character()->mutable_log() = command.log;
-    place_.writes().MarkDirty(actor.id, Durability::kHard);
+    place_.MarkDirty(actor.id, Durability::kHard);
   }
   message.mutable_asker()->set_actor(Raw(actor.id));
   message.mutable_asker()->set_command_id(id);
   questions_.insert_or_assign(actor.id, Question{command, std::move(message)});
-  place_.writes().AfterCommits([this, asker = actor.id, id] { KeepAsking(asker, id); });
+  place_.AfterCommits([this, asker = actor.id, id] { SendQuestion(asker, id); });
 }
 
-void CommandExecutor::KeepAsking(EntityId actor, uint64_t command_id) {
+void CommandExecutor::SendQuestion(EntityId actor, uint64_t command_id) {
   const auto open = questions_.find(actor);
   if (open == questions_.end() || open->second.message.asker().command_id() != command_id) return;
-  if (place_.contents().Find(open->second.command.actor) == nullptr) {
+  Entity* asker = place_.contents().Find(open->second.command.actor);
+  if (asker == nullptr) {
     questions_.erase(open);
     return;
   }
   if (!open->second.message.hard() && ++open->second.asks > kMaxAsks) {
-    return GiveUp(questions_.extract(open).mapped().command);
+    const ResolvedCommand command = std::move(questions_.extract(open).mapped().command);
+    const Answer answer{v1::OUTCOME_UNAVAILABLE,
+                        "That part of the world is out of reach. Try again shortly."};
+    return Finish(*asker, command, ResultOf(command, answer), false);
   }
   place_.Send(EntityId{open->second.message.to()}, open->second.message);
-  place_.timers().At(place_.now() + kAskAgain, [=, this] { KeepAsking(actor, command_id); });
+  place_.timers().At(place_.now() + kRetryInterval, [=, this] { SendQuestion(actor, command_id); });
 }
 
-void CommandExecutor::GiveUp(const ResolvedCommand& command) {
-  v1::Result result;
-  result.set_command_id(command.command_id);
-  result.set_verb(std::string(command.verb->name));
-  result.set_outcome(v1::OUTCOME_UNAVAILABLE);
-  result.set_message("That part of the world is out of reach. Try again shortly.");
-  Finish(*place_.contents().Find(command.actor), command, result, false);
-}
-
-void CommandExecutor::Answered(const v1::PlaceMessage& reply) {
+void CommandExecutor::OnAnswer(const v1::PlaceMessage& reply) {
   const v1::Asker& asker = reply.asker();
   const auto open = questions_.find(EntityId{asker.actor()});
   if (open == questions_.end() || open->second.message.asker().command_id() != asker.command_id()) {

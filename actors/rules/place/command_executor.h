@@ -1,4 +1,4 @@
-// Accepts or refuses the commands of those in a Place.
+// Runs or refuses the commands of the entities in a Place.
 #pragma once
 
 #include <map>
@@ -12,17 +12,21 @@ namespace umwelt {
 
 class CommandExecutor {
  public:
-  // How often an unanswered question to another Place is asked again.
-  static constexpr Millis kAskAgain = Millis(250);
-  // After this many the command is refused, unless the question may have made a hard change.
+  // How often an unanswered question to another Place is sent again.
+  static constexpr Millis kRetryInterval = Millis(250);
+  // After this many attempts the command is refused, unless the question may have made a hard
+  // change.
   static constexpr int kMaxAsks = 60;
 
   CommandExecutor(PlaceContext& place, Travel& travel) : place_(place), travel_(travel) {}
 
   void Execute(const ResolvedCommand& command) { Execute(command, nullptr); }
 
+  // Answers a quarantined command with an internal error, without running it.
+  void Fail(Entity& actor, const ResolvedCommand& command);
+
   // Another Place has answered a question.
-  void Answered(const v1::PlaceMessage& reply);
+  void OnAnswer(const v1::PlaceMessage& reply);
 
  private:
   struct Question {
@@ -37,8 +41,7 @@ class CommandExecutor {
   std::optional<Answer> CheckOpportunity(const Entity& actor, const ResolvedCommand& command);
   void Finish(Entity& actor, const ResolvedCommand& command, const v1::Result& result, bool hard);
   void Ask(Entity& actor, const ResolvedCommand& command, v1::PlaceMessage message);
-  void KeepAsking(EntityId actor, uint64_t command_id);
-  void GiveUp(const ResolvedCommand& command);
+  void SendQuestion(EntityId actor, uint64_t command_id);
 
   PlaceContext& place_;
   Travel& travel_;

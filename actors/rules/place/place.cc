@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/core/command_log.h"
 #include "actors/rules/place/context/ambience.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/exits/relay_ends.h"
@@ -15,8 +14,8 @@
 namespace umwelt {
 namespace {
 
-suspect::Command SuspectOf(const Containment& contents, const Entity& actor,
-                           const ResolvedCommand& command) {
+activity::Command ActivityOf(const Containment& contents, const Entity& actor,
+                             const ResolvedCommand& command) {
   if (!actor.player()) return {actor.id};
   uint64_t content = Mix(StableHash(command.verb->name), StableHash(command.words));
   const auto add = [&](const Operand& operand) {
@@ -42,23 +41,19 @@ Place::Place(ShardLease& shard_lease, const v1::Place& place, uint64_t seed, Sav
 
 void Place::Begin(Time now) {
   context_.BeginTurn(now);
-  suspect_ = paused_ ? Suspect(suspect::Unrepeatable()) : suspect::Unknown();
+  activity_ = paused_ ? Activity(activity::Unrepeatable()) : activity::Unknown();
   committed_ = false;
 }
 
 Effects Place::End() {
   if (!paused_) scripting::FinishTurn(context_, travel_);
-  DescribeChanges();
-  context_.writes().CommitHard();
-  context_.dispatcher().FlushIfDue(context_.now(),
-                                   std::exchange(urgency_, StimuliDispatcher::Urgency::kRoutine));
-  ArmBeat();
-  ArmCheckpoint();
+  BuildStimuliEarly();
+  ScheduleBeat();
   if (when_paused_ && collector_.idle() && context_.writes().idle()) {
     context_.dispatcher().Flush(context_.now());
     Reply(std::exchange(when_paused_, {}));
   }
-  context_.writes().EndTurn(saved_rows_);
+  context_.EndTurn(std::exchange(urgency_, StimuliDispatcher::Urgency::kRoutine), saved_rows_);
   collector_.EndTurn();
   started_ = true;
   return context_.TakeEffects();
@@ -79,15 +74,15 @@ std::optional<Place::BeatReport> Place::Wake(bool overloaded) {
   RunTimers();
   if (!beat_due_ || *beat_due_ > context_.now()) return std::nullopt;
 
-  const BeatReport report{context_.now() - beat_owed_.value_or(*beat_due_), overloaded};
+  const BeatReport report{context_.now() - beat_first_due_.value_or(*beat_due_), overloaded};
   if (overloaded) {
     // At a random time, so that every Place loses as many beats as any other.
-    beat_owed_ = beat_owed_.value_or(*beat_due_);
+    beat_first_due_ = beat_first_due_.value_or(*beat_due_);
     beat_due_ =
         context_.now() + Millis(1 + context_.random().Below(context_.world().settings().beat_ms()));
   } else {
     context_.dispatcher().Beat();
-    beat_owed_.reset();
+    beat_first_due_.reset();
     beat_due_.reset();
   }
   return report;
@@ -98,22 +93,22 @@ void Place::Execute(const ResolvedCommand& command) {
   if (paused_ || actor == nullptr) return;
   if (actor->player()) {
     urgency_ = StimuliDispatcher::Urgency::kPrompt;
-    // Its log keeps a restart from having the command carried out again.
-    context_.writes().NoteChange(actor->id);
+    // Saving the command log keeps a restart of the Place from running the command again.
+    context_.MarkDirty(actor->id, Durability::kInMemory);
   }
-  const suspect::Command running = SuspectOf(context_.contents(), *actor, command);
-  suspect_ = running;
-  if (quarantine_.Has(running, context_.now())) return Fail(*actor, command);
+  const activity::Command running = ActivityOf(context_.contents(), *actor, command);
+  activity_ = running;
+  if (quarantine_.Has(running, context_.now())) return executor_.Fail(*actor, command);
   executor_.Execute(command);
 }
 
 void Place::StateCollected(const CollectedState& collected) {
-  suspect_ = suspect::Unrepeatable();
+  activity_ = activity::Unrepeatable();
   collector_.Collected(collected);
 }
 
 void Place::Arrive(const Traveller& traveller) {
-  // No other Place has it now, so it must outlast a fault in this turn.
+  // No other Place has the traveller now, so its rows must survive a fault in this turn.
   for (const v1::Row& row : traveller.rows) saved_rows_.Put(row);
   travel_.Arrive(traveller);
 }
@@ -121,14 +116,14 @@ void Place::Arrive(const Traveller& traveller) {
 void Place::Committed(std::vector<v1::Row> claimed) {
   committed_ = true;
   for (const v1::Row& row : claimed) saved_rows_.Put(row);
-  context_.writes().Committed(SetAsideDamaged(std::move(claimed)));
+  context_.OnCommitted(WithoutDamagedRows(std::move(claimed)));
 }
 
 void Place::Save(Handle entity, const std::string& inner) {
   Entity* saved = context_.contents().Find(entity);
   if (saved == nullptr) return;
   saved->state.set_inner(inner);
-  context_.writes().MarkDirty(saved->id, Durability::kSoft);
+  context_.MarkDirty(saved->id, Durability::kSoft);
 }
 
 void Place::SetConnected(Handle character, bool connected) {
@@ -157,8 +152,9 @@ void Place::Receive(const v1::PlaceMessage& message) {
       return answer(ReceiveDoorRequest(context_, message.asker(), message.door_request()));
     case v1::PlaceMessage::kAnswer:
       if (const Entity* asker = context_.contents().Find(EntityId{message.asker().actor()}))
-        suspect_ = suspect::Command{asker->id, asker->player() ? message.asker().command_id() : 0};
-      return executor_.Answered(message);
+        activity_ =
+            activity::Command{asker->id, asker->player() ? message.asker().command_id() : 0};
+      return executor_.OnAnswer(message);
     case v1::PlaceMessage::kDoorQuery:
       return AnnounceDoor(context_, message.door_query().door());
     case v1::PlaceMessage::kDoorNews:
@@ -169,7 +165,7 @@ void Place::Receive(const v1::PlaceMessage& message) {
     case v1::PlaceMessage::kSignal:
       return Broadcast(context_, message.signal(), nullptr);
     case v1::PlaceMessage::kGlimpseQuery:
-      return answer(v1::OUTCOME_OK, GlimpseFrom(context_, from));
+      return answer(v1::OUTCOME_OK, StimuliVisibleFrom(context_, from));
     case v1::PlaceMessage::kSeed:
       return ReceiveSeed(context_, message.seed());
     case v1::PlaceMessage::kResend:
@@ -181,8 +177,8 @@ void Place::Receive(const v1::PlaceMessage& message) {
 
 void Place::BringIn(EntityId character, std::function<void(bool present)> done) {
   if (catching_up_) {
-    // Its new actor would tell of results that are not yet committed.
-    return context_.writes().AfterCommits(
+    // The character's new actor would report results that are not yet committed.
+    return context_.AfterCommits(
         [this, character, done = std::move(done)] { BringIn(character, done); });
   }
   auto tell = [this, character, done = std::move(done)] {
@@ -203,7 +199,7 @@ void Place::Inspect(EntityId subject, const std::string& about,
   if (subject != context_.id() && report.entities().empty()) {
     Reply([done = std::move(done)] { done(AdminError{AdminError::Cause::kAbsent}); });
   } else if (entity != nullptr && (!entity->kind->senses().empty() || entity->kind->has_brain())) {
-    context_.effects().Add(effect::Explain{subject, about, std::move(report), std::move(done)});
+    context_.AddEffect(effect::Explain{subject, about, std::move(report), std::move(done)});
   } else {
     Reply([report = std::move(report), done = std::move(done)] { done(report); });
   }
@@ -226,22 +222,22 @@ void Place::Park(EntityId character, AdminCallback<NoResponse> done) {
 }
 
 void Place::WhenDurable(std::function<void()> done) {
-  context_.writes().AfterCommits([this, done = std::move(done)] { Reply(done); });
+  context_.AfterCommits([this, done = std::move(done)] { Reply(done); });
 }
 
 void Place::Pause(std::function<void()> done) {
   paused_ = true;
-  suspect_ = suspect::Unrepeatable();
+  activity_ = activity::Unrepeatable();
   when_paused_ = std::move(done);
 }
 
 void Place::Stop(std::function<void()> done) {
-  for (const auto& [visit, entity] : context_.contents().all()) {
+  for (const Entity& entity : context_.entities()) {
     if (IsActor(*entity.kind) && entity.exit == nullptr)
-      context_.writes().MarkDirty(entity.id, Durability::kSoft);
+      context_.MarkDirty(entity.id, Durability::kSoft);
   }
-  collector_.Collect(context_.writes().TakeUnsaved(), [this, done = std::move(done)](auto rows) {
-    context_.writes().Commit({.puts = std::move(rows)}, [this, done](const auto&) { Reply(done); });
+  collector_.Collect(context_.TakeUnsaved(), [this, done = std::move(done)](auto rows) {
+    context_.Commit({.puts = std::move(rows)}, [this, done](const auto&) { Reply(done); });
   });
 }
 
@@ -257,10 +253,10 @@ void Place::OnAction(const v1::Stimulus& stimulus, Entity* origin) {
   scripting::OnAction(context_, stimulus, origin);
 }
 
-// Left to the next flush, a fault in this would come after the change had been committed.
-void Place::DescribeChanges() {
-  const auto* command = std::get_if<suspect::Command>(&suspect_);
-  if (quarantine_.cautious(context_.now())) {
+// Building stimuli can throw. At the next flush, that would be after the change was committed.
+void Place::BuildStimuliEarly() {
+  const auto* command = std::get_if<activity::Command>(&activity_);
+  if (quarantine_.HasRecentFault(context_.now())) {
     context_.lasting().snapshot();
   } else if (command != nullptr && context_.writes().has_hard()) {
     for (const EntityId id : context_.writes().changed()) {
@@ -275,53 +271,23 @@ void Place::RunTimers() {
     const std::optional<Timers::Key> key = timers.NextKey();
     const Entity* owner = key ? context_.contents().Find(key->owner) : nullptr;
     if (key) {
-      const suspect::Timer timer{owner != nullptr ? owner->id : context_.id(), key->purpose,
-                                 key->which};
+      const activity::Timer timer{owner != nullptr ? owner->id : context_.id(), key->purpose,
+                                  key->which};
       if (quarantine_.Has(timer)) {
         timers.Cancel(*key);
         continue;
       }
-      if (quarantine_.cautious(context_.now())) suspect_ = timer;
+      if (quarantine_.HasRecentFault(context_.now())) activity_ = timer;
     }
     timers.RunNext();
-    if (quarantine_.cautious(context_.now())) return;
+    if (quarantine_.HasRecentFault(context_.now())) return;
   }
 }
 
-void Place::Fail(Entity& actor, const ResolvedCommand& command) {
-  const Answer answer = InternalError();
-  v1::Result result;
-  result.set_command_id(command.command_id);
-  result.set_verb(std::string(command.verb->name));
-  result.set_outcome(answer.outcome);
-  result.set_message(answer.message);
-  if (actor.player()) {
-    RecordResult(*actor.state.mutable_character()->mutable_log() = command.log, result);
-    // After a crash it might otherwise be sent again, and succeed.
-    context_.writes().MarkDirty(actor.id, Durability::kHard);
-  }
-  context_.writes().AfterCommits([this, handle = actor.handle, result] {
-    context_.dispatcher().Answer(handle, result, true);
-  });
-}
-
-void Place::ArmBeat() {
+void Place::ScheduleBeat() {
   if (beat_due_ || !context_.dispatcher().wants_beats()) return;
   const Millis beat(context_.world().settings().beat_ms());
   beat_due_ = context_.now() + beat - (context_.now().time_since_epoch() + phase_) % beat;
-}
-
-void Place::ArmCheckpoint() {
-  if (checkpoint_armed_ || !context_.writes().has_soft()) return;
-  checkpoint_armed_ = true;
-  context_.timers().At(context_.now() + kCheckpointDelay, [this] {
-    checkpoint_armed_ = false;
-    // A hard change made earlier in this turn must not be split across two writes.
-    context_.writes().CommitHard();
-    if (context_.writes().has_soft()) {
-      context_.writes().Commit({.puts = context_.writes().TakeUnsaved(), .lazy = true});
-    }
-  });
 }
 
 }  // namespace umwelt

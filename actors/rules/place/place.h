@@ -1,10 +1,12 @@
-// The rules of one Place: the single writer of all physical fact within it.
+// The rules of one Place: the single writer of all physical state within it.
 #pragma once
 
 #include <functional>
 #include <list>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/place/admin_commands.h"
@@ -20,26 +22,22 @@ namespace umwelt {
 // Each turn is Begin, one input, and End, which gives the effects.
 class Place : private PlaceHooks {
  public:
-  // How long a soft change may wait to be written. A brain saves every 20 s and a lazy write waits
-  // 1 s, so the store is under 30 s behind.
-  static constexpr Millis kCheckpointDelay = std::chrono::seconds(7);
-
   struct BeatReport {
     Millis lateness;
     bool skipped;
   };
 
-  // What a Place that has thrown had begun in its earlier turns.
+  // The work from earlier turns that was still in progress when a Place threw.
   struct Unfinished {
     std::list<WriteTracker::PendingWrite> writes;
     std::list<StateCollector::Collection> collections;
-    // The turn that threw was told of the commit of the first write.
+    // The failed turn was handling the commit of the first of `writes`.
     bool committed = false;
-    // It had ended a turn, so the snapshot may be ahead of the store.
+    // The Place had completed a turn, so the saved rows may be ahead of the store.
     bool started = false;
   };
 
-  // It keeps `snapshot` up to date. See Supervisor.
+  // Keeps `saved_rows` up to date. See Supervisor.
   Place(ShardLease& shard_lease, const v1::Place& place, uint64_t seed, SavedRows& saved_rows,
         const Quarantine& quarantine);
 
@@ -48,19 +46,19 @@ class Place : private PlaceHooks {
 
   const PlaceContext& context() const { return context_; }
 
-  // When it next needs a Wake. A Place with nothing due needs none.
+  // When to call Wake next, if anything is due.
   std::optional<Time> NextDue() const;
 
   // The Place's own row, if it has one, and the live rows within it, in any order.
   void Load(const std::vector<v1::Row>& rows);
 
-  // After a turn that threw, these two are all that it is fit for.
-  const Suspect& suspect() const { return suspect_; }
+  // After a turn that threw, only these two may be called.
+  const Activity& current_activity() const { return activity_; }
   Unfinished TakeUnfinished();
-  // In place of Load, for the Place that follows it.
+  // Replaces Load, in the Place that takes over from one that threw.
   void Resume(const std::vector<v1::Row>& rows, const Unfinished& unfinished);
 
-  // Runs what is due. If `overloaded`, a beat that is due is put off.
+  // Runs what is due. If `overloaded`, a beat that is due is postponed.
   std::optional<BeatReport> Wake(bool overloaded);
 
   // From entities.
@@ -112,15 +110,13 @@ class Place : private PlaceHooks {
   bool ListensFor(std::string_view verb) const override;
   void OnAction(const v1::Stimulus& stimulus, Entity* origin) override;
 
-  void Reply(std::function<void()> call) { context_.effects().Add(effect::Reply{std::move(call)}); }
-  void SetAside(const std::vector<v1::Row>& tree);
-  // Returns the rest of the tree, which is nothing if its root is damaged.
-  std::vector<v1::Row> SetAsideDamaged(std::vector<v1::Row> tree);
-  void DescribeChanges();
+  void Reply(std::function<void()> call) { context_.AddEffect(effect::Reply{std::move(call)}); }
+  void LeaveUnloaded(const std::vector<v1::Row>& tree);
+  // Sets damaged rows aside, and returns the rest of the tree: nothing, if the root is damaged.
+  std::vector<v1::Row> WithoutDamagedRows(std::vector<v1::Row> tree);
+  void BuildStimuliEarly();
   void RunTimers();
-  void Fail(Entity& actor, const ResolvedCommand& command);
-  void ArmBeat();
-  void ArmCheckpoint();
+  void ScheduleBeat();
 
   PlaceContext context_;
   StateCollector collector_;
@@ -129,19 +125,18 @@ class Place : private PlaceHooks {
 
   SavedRows& saved_rows_;
   const Quarantine& quarantine_;
-  Suspect suspect_;
+  Activity activity_;
   // As in Unfinished.
   bool committed_ = false;
   bool started_ = false;
-  // It has restarted, and the writes that it inherited are not all committed.
+  // The Place has restarted, and the writes that it inherited are not all committed.
   bool catching_up_ = false;
 
   // Staggers this Place's beats from the others'.
   const Millis phase_;
   std::optional<Time> beat_due_;
-  // When the beat that is being put off was first due.
-  std::optional<Time> beat_owed_;
-  bool checkpoint_armed_ = false;
+  // When a postponed beat was first due.
+  std::optional<Time> beat_first_due_;
   StimuliDispatcher::Urgency urgency_ = StimuliDispatcher::Urgency::kRoutine;
   bool paused_ = false;
   std::function<void()> when_paused_;

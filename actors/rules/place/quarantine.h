@@ -1,6 +1,8 @@
-// What has thrown in a Place, and is not to be tried again. It lasts for one load of the shard.
+// The activities that have thrown in a Place, and are not retried until the shard is loaded again.
 #pragma once
 
+#include <chrono>
+#include <compare>
 #include <cstdint>
 #include <deque>
 #include <set>
@@ -11,16 +13,16 @@
 
 namespace umwelt {
 
-// What a Place was doing when it threw. Handles do not outlast a restart, so these have ids.
-namespace suspect {
+// What a Place is doing, in case it throws. Handles do not survive a restart, so these have ids.
+namespace activity {
 
 struct Unknown {};
 
 struct Command {
   EntityId actor;
-  // Zero for all of a creature's, whose brain would only give the same one again.
+  // Zero for a creature, and then stands for all its commands, since its brain would only retry.
   uint64_t id = 0;
-  // A hash of its verb and its parts. Zero if they are not known.
+  // A hash of the verb and its operands. Zero if they are not known.
   uint64_t content = 0;
 };
 
@@ -32,7 +34,7 @@ struct Timer {
   auto operator<=>(const Timer&) const = default;
 };
 
-// Bringing an entity to life, with all that it holds.
+// Loading an entity with its contents.
 struct Tree {
   EntityId root;
 };
@@ -40,43 +42,43 @@ struct Tree {
 // Making the placements that are due.
 struct Population {};
 
-// A step of leaving or of stopping, which cannot be taken twice.
+// A step of leaving or of stopping, which cannot be retried.
 struct Unrepeatable {};
 
-}  // namespace suspect
+}  // namespace activity
 
-using Suspect = std::variant<suspect::Unknown, suspect::Command, suspect::Timer, suspect::Tree,
-                             suspect::Population, suspect::Unrepeatable>;
+using Activity = std::variant<activity::Unknown, activity::Command, activity::Timer, activity::Tree,
+                              activity::Population, activity::Unrepeatable>;
 
 class Quarantine {
  public:
-  // How long a command that threw fails untried, and how long a Place is on its guard.
+  // How long a command that threw is refused, and how long a fault counts as recent.
   static constexpr Millis kDuration = std::chrono::minutes(1);
   static constexpr size_t kMaxCommands = 256;
 
-  // Returns false if there is nothing to keep from being tried, or that has been done already.
-  bool Add(const Suspect& suspect, Time now);
+  // Returns false if the activity cannot be quarantined, or already is.
+  bool Add(const Activity& cause, Time now);
 
-  bool Has(const suspect::Command& command, Time now) const;
-  bool Has(const suspect::Timer& timer) const { return timers_.contains(timer); }
-  bool Has(const suspect::Tree& tree) const { return trees_.contains(tree.root); }
-  bool Has(const suspect::Population& /*population*/) const { return population_; }
+  bool Has(const activity::Command& command, Time now) const;
+  bool Has(const activity::Timer& timer) const { return timers_.contains(timer); }
+  bool Has(const activity::Tree& tree) const { return trees_.contains(tree.root); }
+  bool Has(const activity::Population& /*population*/) const { return population_; }
 
-  // Whether there has lately been a fault. The Place then does one thing at a time, and puts off no
-  // work, so that the next fault has the right suspect.
-  bool cautious(Time now) const { return now < cautious_until_; }
+  // After a recent fault the Place does one thing in each turn and defers no work, so that the next
+  // fault is blamed on the right activity.
+  bool HasRecentFault(Time now) const { return now < recent_until_; }
 
  private:
   struct FailedCommand {
-    suspect::Command command;
+    activity::Command command;
     Time until;
   };
 
   std::deque<FailedCommand> commands_;
-  std::set<suspect::Timer> timers_;
+  std::set<activity::Timer> timers_;
   std::set<EntityId> trees_;
   bool population_ = false;
-  Time cautious_until_;
+  Time recent_until_;
 };
 
 }  // namespace umwelt

@@ -9,21 +9,23 @@
 namespace umwelt {
 namespace {
 
-Fault FaultOf(const Suspect& suspect) {
+Fault FaultOf(const Activity& cause) {
   return std::visit(
-      Overloaded{
-          [](const suspect::Command& command) {
-            return Fault{.entity = command.actor, .consequence = "its command failed"};
-          },
-          [](const suspect::Timer& timer) {
-            return Fault{.entity = timer.owner, .consequence = "one of its timers is stopped"};
-          },
-          [](const suspect::Tree& tree) {
-            return Fault{.entity = tree.root, .consequence = kSetAside};
-          },
-          [](const suspect::Population&) { return Fault{.consequence = "no placements are made"}; },
-          [](const auto&) { return Fault{.consequence = "the turn was undone"}; }},
-      suspect);
+      Overloaded{[](const activity::Command& command) {
+                   return Fault{.entity = command.actor, .consequence = "its command failed"};
+                 },
+                 [](const activity::Timer& timer) {
+                   return Fault{.entity = timer.owner,
+                                .consequence = "one of its timers is stopped"};
+                 },
+                 [](const activity::Tree& tree) {
+                   return Fault{.entity = tree.root, .consequence = kSetAside};
+                 },
+                 [](const activity::Population&) {
+                   return Fault{.consequence = "no placements are made"};
+                 },
+                 [](const auto&) { return Fault{.consequence = "the turn was undone"}; }},
+      cause);
 }
 
 }  // namespace
@@ -40,11 +42,11 @@ Effects Supervisor::Load(Time now, const std::vector<v1::Row>& rows) {
 }
 
 Effects Supervisor::Restart(Time now, std::string cause) {
-  std::vector<Fault> faults = {Confine(now, std::move(cause))};
+  std::vector<Fault> faults = {QuarantineCause(now, std::move(cause))};
   const Place::Unfinished unfinished = place_->TakeUnfinished();
   const std::vector<v1::Row> rows = saved_rows_.Rows();
   for (;;) {
-    // With other handles, so that what the old actors have still to say is ignored.
+    // A new seed gives new handles, so that late messages from the old actors are ignored.
     seed_ = Mix(seed_, 1);
     place_.emplace(shard_lease_, definition_, seed_, saved_rows_, quarantine_);
     try {
@@ -54,25 +56,25 @@ Effects Supervisor::Restart(Time now, std::string cause) {
       effects.faults.insert(effects.faults.begin(), faults.begin(), faults.end());
       return effects;
     } catch (const std::exception& error) {
-      faults.push_back(Confine(now, error.what()));
+      faults.push_back(QuarantineCause(now, error.what()));
     }
   }
 }
 
-Fault Supervisor::Confine(Time now, std::string cause) {
-  const Suspect& suspect = place_->suspect();
-  if (!quarantine_.Add(suspect, now)) {
-    if (now - blind_since_ >= Quarantine::kDuration) {
-      blind_since_ = now;
-      blind_restarts_ = 0;
+Fault Supervisor::QuarantineCause(Time now, std::string cause) {
+  const Activity& failed = place_->current_activity();
+  if (!quarantine_.Add(failed, now)) {
+    if (now - counting_since_ >= Quarantine::kDuration) {
+      counting_since_ = now;
+      unexplained_restarts_ = 0;
     }
-    ++blind_restarts_;
+    ++unexplained_restarts_;
   }
-  if (std::holds_alternative<suspect::Unrepeatable>(suspect) || shard_lease_.out_of_ids() ||
-      blind_restarts_ > kMaxBlindRestarts) {
+  if (std::holds_alternative<activity::Unrepeatable>(failed) || shard_lease_.out_of_ids() ||
+      unexplained_restarts_ > kMaxUnexplainedRestarts) {
     throw std::runtime_error(cause);
   }
-  Fault fault = FaultOf(suspect);
+  Fault fault = FaultOf(failed);
   fault.place = definition_.key();
   fault.cause = std::move(cause);
   return fault;

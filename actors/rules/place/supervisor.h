@@ -11,20 +11,20 @@
 
 namespace umwelt {
 
-// A turn has no effect until it has ended, so one that throws has done nothing outside the Place's
-// memory. That is made again from the last snapshot, and whatever threw is put in quarantine. The
-// entities get new actors, so their players' sessions send again what has no result.
+// A turn has no effect until it has ended, so one that throws has changed only the Place's memory.
+// The Place is rebuilt from its saved rows, and the activity that threw is quarantined. The
+// entities get new actors, so their players' sessions resend the commands that have no result.
 class Supervisor {
  public:
-  // Of restarts that put nothing in quarantine, within Quarantine::kDuration.
-  static constexpr int kMaxBlindRestarts = 8;
+  // The most restarts that quarantine nothing, within Quarantine::kDuration.
+  static constexpr int kMaxUnexplainedRestarts = 8;
 
   Supervisor(ShardLease& shard_lease, const v1::Place& place, uint64_t seed);
 
-  // Both throw if a fault cannot be confined, and then the shard must be loaded again.
-  // The Place's own row, if it has one, and the live rows within it, in any order.
+  // Load and Turn throw if a fault cannot be confined, and then the shard must be loaded again.
+  // `rows` are as for Place::Load.
   Effects Load(Time now, const std::vector<v1::Row>& rows);
-  // `input` is given the Place. If it throws, it is not given it again.
+  // Calls `input` with the Place. An input that throws is not retried.
   template <typename Input>
   Effects Turn(Time now, const Input& input) {
     try {
@@ -40,17 +40,18 @@ class Supervisor {
 
  private:
   Effects Restart(Time now, std::string cause);
-  // Gives the fault to report, or throws if there is no going on.
-  Fault Confine(Time now, std::string cause);
+  // Returns the fault to report, or throws if the Place cannot be restarted.
+  Fault QuarantineCause(Time now, std::string cause);
 
   ShardLease& shard_lease_;
   const v1::Place& definition_;
   uint64_t seed_;
   SavedRows saved_rows_;
   Quarantine quarantine_;
-  int blind_restarts_ = 0;
-  Time blind_since_;
-  // Each takes the address of the last, as the callbacks that it inherits point into it.
+  int unexplained_restarts_ = 0;
+  Time counting_since_;
+  // A restarted Place must have the same address, because the callbacks that it inherits point into
+  // it.
   std::optional<Place> place_;
 };
 

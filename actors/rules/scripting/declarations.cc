@@ -42,10 +42,10 @@ Manifest& ManifestOf(lua_State* lua) {
   return *manifest;
 }
 
-// What is being declared. It came in the call before the one that brings the table.
+// The name that was passed to the first call of `verb "name" {...}`. See TakeName.
 std::string DeclaredName(lua_State* lua) { return lua_tostring(lua, lua_upvalueindex(1)); }
 
-// Of the function on top, which it takes off.
+// Pops the function on top of the stack, and registers it.
 LuaFunction TakeHandler(lua_State* lua, std::string_view what) {
   if (!lua_isfunction(lua, -1))
     Raise(lua, "{} must be a function, not {}", what, luaL_typename(lua, -1));
@@ -75,7 +75,7 @@ void AddNew(lua_State* lua, Script script, std::vector<Script>& all, ScriptIndex
   all.push_back(std::move(script));
 }
 
-// Returns its place among `words`, of which the first is the usual one.
+// Returns the value's index in `words`, of which the first is the default.
 size_t ChoiceOf(lua_State* lua, const Arguments& given, const char* key,
                 std::initializer_list<std::string_view> words) {
   const std::string word = given.Text(key);
@@ -128,7 +128,7 @@ void AddSpellings(const auto& verb, Manifest& manifest) {
   }
 }
 
-// The earlier verb would always be the one that is meant.
+// A spelling that is taken would always parse as the earlier verb.
 void CheckNotTaken(lua_State* lua, const VerbScript& verb) {
   const auto& taken = ManifestOf(lua).spellings;
   for (const std::string& form : verb.forms) {
@@ -208,18 +208,16 @@ void DeclareReactions(lua_State* lua, const Arguments& given, bool of_place) {
 }
 
 int DeclareKind(lua_State* lua) {
-  DeclareReactions(lua,
-                   {lua,
-                    1,
-                    "a kind",
-                    {"tries", "before", "instead", "after", "on", "timers", "start", "describe"}},
-                   false);
+  const Arguments given(
+      lua, 1, "a kind",
+      {"tries", "before", "instead", "after", "on", "timers", "start", "describe"});
+  DeclareReactions(lua, given, false);
   return 0;
 }
 
 int DeclarePlace(lua_State* lua) {
-  DeclareReactions(
-      lua, {lua, 1, "a Place", {"before", "instead", "after", "on", "timers", "start"}}, true);
+  const Arguments given(lua, 1, "a Place", {"before", "instead", "after", "on", "timers", "start"});
+  DeclareReactions(lua, given, true);
   return 0;
 }
 

@@ -15,12 +15,12 @@
 namespace umwelt::scripting {
 namespace {
 
-struct Fact {
+struct BuiltInField {
   std::string_view name;
   void (*push)(lua_State*, const Entity&);
 };
 
-constexpr auto kFacts = std::to_array<Fact>({
+constexpr auto kBuiltInFields = std::to_array<BuiltInField>({
     {"kind", [](lua_State* lua, const Entity& it) { PushText(lua, it.kind->key()); }},
     {"name",
      [](lua_State* lua, const Entity& it) {
@@ -54,15 +54,15 @@ int EntityIndex(lua_State* lua) {
   if (PushMethod(lua)) return 1;
   const std::string_view name = NameAt(lua, 2, "a property's name");
   const ScriptTransaction& transaction = TransactionOf(lua);
-  const auto* fact = std::ranges::find(kFacts, name, &Fact::name);
+  const auto* field = std::ranges::find(kBuiltInFields, name, &BuiltInField::name);
   const v1::Property* property = FindProperty(transaction.StateOf(ref).properties(), name);
   if (property == nullptr && ref.entity != nullptr)
     property = FindProperty(ref.entity->kind->properties(), name);
 
   if (ref.entity == nullptr && name == "key") {
     PushText(lua, transaction.place().definition().key());
-  } else if (ref.entity != nullptr && fact != kFacts.end()) {
-    fact->push(lua, *ref.entity);
+  } else if (ref.entity != nullptr && field != kBuiltInFields.end()) {
+    field->push(lua, *ref.entity);
   } else {
     property != nullptr ? PushValue(lua, StoredValueOf(*property)) : lua_pushnil(lua);
   }
@@ -73,7 +73,7 @@ void AssignClosure(lua_State* lua, EntityRef& ref) {
   const std::string_view word = TextAt(lua, 3, "a state");
   if (word != "open" && word != "closed" && word != "locked")
     Raise(lua, "a state cannot be \"{}\", only open, closed or locked", word);
-  ScriptTransaction& transaction = Changing(lua, ref);
+  ScriptTransaction& transaction = BeginChange(lua, ref);
   const Entity& entity = *ref.entity;
   if (entity.state.closure() == v1::CLOSURE_UNSPECIFIED)
     Raise(lua, "\"{}\" has no lid", entity.kind->key());
@@ -95,13 +95,13 @@ int EntityAssign(lua_State* lua) {
     AssignClosure(lua, ref);
     return 0;
   }
-  if (PushMethod(lua) || std::ranges::count(kFacts, name, &Fact::name) > 0 ||
+  if (PushMethod(lua) || std::ranges::count(kBuiltInFields, name, &BuiltInField::name) > 0 ||
       (ref.entity == nullptr && name == "key")) {
     Raise(lua, "\"{}\" cannot be set; give the property another name", name);
   }
   CheckPropertyName(lua, name);
   const std::optional<Value> value = ValueAt(lua, 3, name);
-  ScriptTransaction& transaction = ChangingRow(lua, ref);
+  ScriptTransaction& transaction = BeginRowChange(lua, ref);
   const auto& own = transaction.StateOf(ref).properties();
   const v1::Property* old = FindProperty(own, name);
   // To write what is there already would cost a commit.
@@ -177,7 +177,7 @@ std::string MessageAt(lua_State* lua, int index) {
   for (const auto line : std::views::split(TextAt(lua, index, "a message"), '\n'))
     lines.push_back(Sanitize({line.begin(), line.end()}));
   const std::string message = fmt::to_string(fmt::join(lines, "\n"));
-  // "the wolf" is our wording, so it is for us to fit it to the start of a sentence.
+  // The engine wrote a phrase such as "the wolf", so it capitalizes one that begins the message.
   const bool ours = std::ranges::any_of(TransactionOf(lua).refs(), [&](const EntityRef& ref) {
     return ref.mentioned && message.starts_with(PhraseOf(ref)) &&
            (ref.entity == nullptr || PhraseOf(ref) != ref.entity->state.name());

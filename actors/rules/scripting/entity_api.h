@@ -19,10 +19,10 @@ void PushEntity(lua_State* lua, Entity* entity);
 // Sets a field of the table on top, unless the entity is null.
 void SetEntity(lua_State* lua, const char* key, Entity* entity);
 
-// Raises an error if it is a name that the rules give meaning to.
+// Raises an error if the name is reserved for a built-in attribute.
 void CheckPropertyName(lua_State* lua, std::string_view name);
 
-// Fit to show to a player, and otherwise as the script wrote it. Empty for nil.
+// The text at `index`, sanitized for a player to read. Empty for nil.
 std::string MessageAt(lua_State* lua, int index);
 
 }  // namespace umwelt::scripting

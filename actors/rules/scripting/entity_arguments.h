@@ -1,4 +1,4 @@
-// A function's arguments, as pieces of the present call's draft.
+// Reads a Lua function's arguments as references in the current ScriptTransaction.
 #pragma once
 
 #include <optional>
@@ -37,26 +37,26 @@ inline EntityRef& EntityAt(lua_State* lua, int index) {
   return ref;
 }
 
-inline EntityRef& Present(lua_State* lua, EntityRef& ref) {
+inline EntityRef& RequirePresent(lua_State* lua, EntityRef& ref) {
   if (ref.gone) Raise(lua, "that {} is no longer here", ref.entity->kind->key());
   return ref;
 }
 
-// For one that is to be changed, or to give off a stimulus.
-inline ScriptTransaction& Changing(lua_State* lua, EntityRef& ref) {
+// Raises an error unless the script may now change `ref`, or emit a stimulus from it.
+inline ScriptTransaction& BeginChange(lua_State* lua, EntityRef& ref) {
   ScriptTransaction& transaction = TransactionOf(lua);
   if (transaction.mode() == ScriptTransaction::Mode::kReadOnly)
     Raise(lua, "`before`, `tries` and `describe` can only look; make changes in `after`");
   if (transaction.changes() >= kMaxChanges)
     Raise(lua, "it makes more than {} changes", kMaxChanges);
-  Present(lua, ref);
+  RequirePresent(lua, ref);
   return transaction;
 }
 
-inline ScriptTransaction& ChangingRow(lua_State* lua, EntityRef& ref) {
+inline ScriptTransaction& BeginRowChange(lua_State* lua, EntityRef& ref) {
   if (ref.entity != nullptr && ref.entity->exit != nullptr)
     Raise(lua, "a door keeps nothing but its state; use a property or a timer of `here`");
-  return Changing(lua, ref);
+  return BeginChange(lua, ref);
 }
 
 inline void RefuseIf(lua_State* lua, std::optional<Answer> refusal) {
@@ -68,9 +68,9 @@ inline std::string_view PhraseOf(const EntityRef& ref) {
 }
 
 template <typename Entry>
-const Entry& RequireKnown(lua_State* lua, const Entry* entry, std::string_view sort,
+const Entry& RequireKnown(lua_State* lua, const Entry* entry, std::string_view type,
                           std::string_view key) {
-  if (entry == nullptr) Raise(lua, "the world has no {} \"{}\"", sort, key);
+  if (entry == nullptr) Raise(lua, "the world has no {} \"{}\"", type, key);
   return *entry;
 }
 

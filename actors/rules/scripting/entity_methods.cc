@@ -2,6 +2,9 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/scripting/entity_api.h"
@@ -13,7 +16,7 @@
 namespace umwelt::scripting {
 namespace {
 
-constexpr double kMostIntensity = 1e9;
+constexpr double kMaxIntensity = 1e9;
 
 const v1::Kind& KindAt(lua_State* lua, int index) {
   const std::string_view key = TextAt(lua, index, "a kind");
@@ -28,11 +31,11 @@ const std::string& InfluenceAt(lua_State* lua, int index) {
 Millis SpanOf(double seconds) { return Millis(std::llround(seconds * 1000)); }
 
 // Holders first, and otherwise in order of arrival. `kind` may be null.
-std::vector<Entity*> Within(lua_State* lua, const EntityRef& holder, const v1::Kind* kind) {
+std::vector<Entity*> EntitiesWithin(lua_State* lua, const EntityRef& holder, const v1::Kind* kind) {
   ScriptTransaction& transaction = TransactionOf(lua);
   std::vector<Entity*> all = holder.entity != nullptr ? std::vector(holder.entity->contents.begin(),
                                                                     holder.entity->contents.end())
-                                                      : transaction.Standing();
+                                                      : transaction.TopLevelEntities();
   for (size_t next = 0; next < all.size(); ++next)
     all.insert(all.end(), all[next]->contents.begin(), all[next]->contents.end());
   Charge(lua, static_cast<int64_t>(all.size()));
@@ -43,7 +46,7 @@ std::vector<Entity*> Within(lua_State* lua, const EntityRef& holder, const v1::K
 
 int EntityFind(lua_State* lua) {
   const EntityRef& holder = RefAt(lua, 1);
-  const std::vector<Entity*> all = Within(lua, holder, &KindAt(lua, 2));
+  const std::vector<Entity*> all = EntitiesWithin(lua, holder, &KindAt(lua, 2));
   all.empty() ? lua_pushnil(lua) : PushEntity(lua, all.front());
   return 1;
 }
@@ -51,7 +54,7 @@ int EntityFind(lua_State* lua) {
 int EntityAll(lua_State* lua) {
   const EntityRef& holder = RefAt(lua, 1);
   const std::vector<Entity*> all =
-      Within(lua, holder, lua_isnoneornil(lua, 2) ? nullptr : &KindAt(lua, 2));
+      EntitiesWithin(lua, holder, lua_isnoneornil(lua, 2) ? nullptr : &KindAt(lua, 2));
   lua_createtable(lua, static_cast<int>(all.size()), 0);
   for (lua_Integer position = 0; Entity * each : all) {
     PushEntity(lua, each);
@@ -78,9 +81,8 @@ int EntitySeemsToBe(lua_State* lua) {
 }
 
 int EntityDistance(lua_State* lua) {
-  const Time now = ContextOf(lua).now;
-  const Vec own = EntityAt(lua, 1).entity->motion().At(now);
-  lua_pushnumber(lua, Distance(own, EntityAt(lua, 2).entity->motion().At(now)));
+  const Entity& self = *EntityAt(lua, 1).entity;
+  lua_pushnumber(lua, TransactionOf(lua).place().MetresBetween(self, *EntityAt(lua, 2).entity));
   return 1;
 }
 
@@ -100,8 +102,8 @@ int EntityFits(lua_State* lua) {
 
 int EntityMove(lua_State* lua) {
   EntityRef& thing = EntityAt(lua, 1);
-  EntityRef& holder = Present(lua, RefAt(lua, 2));
-  ScriptTransaction& transaction = Changing(lua, thing);
+  EntityRef& holder = RequirePresent(lua, RefAt(lua, 2));
+  ScriptTransaction& transaction = BeginChange(lua, thing);
   RefuseIf(lua, transaction.CheckMove(thing, holder));
   transaction.Move(thing, holder);
   return 0;
@@ -110,7 +112,7 @@ int EntityMove(lua_State* lua) {
 int EntityCreate(lua_State* lua) {
   EntityRef& holder = RefAt(lua, 1);
   const v1::Kind& kind = KindAt(lua, 2);
-  ScriptTransaction& transaction = Changing(lua, holder);
+  ScriptTransaction& transaction = BeginChange(lua, holder);
   if (transaction.place().contents().all().size() >= kMaxEntitiesForCreate)
     Raise(lua, "the Place has {} entities already", kMaxEntitiesForCreate);
   const int made = transaction.CreateDetached(kind);
@@ -122,7 +124,7 @@ int EntityCreate(lua_State* lua) {
 
 int EntityDestroy(lua_State* lua) {
   EntityRef& ref = EntityAt(lua, 1);
-  ScriptTransaction& transaction = Changing(lua, ref);
+  ScriptTransaction& transaction = BeginChange(lua, ref);
   if (ref.entity->player()) Raise(lua, "a player cannot be destroyed, only killed");
   RefuseIf(lua, transaction.CheckRemoval(ref));
   transaction.Destroy(ref);
@@ -131,7 +133,7 @@ int EntityDestroy(lua_State* lua) {
 
 int EntityKill(lua_State* lua) {
   EntityRef& ref = EntityAt(lua, 1);
-  ScriptTransaction& transaction = Changing(lua, ref);
+  ScriptTransaction& transaction = BeginChange(lua, ref);
   if (!ref.entity->kind->has_life())
     Raise(lua, "\"{}\" cannot die, as its kind has no `life`", ref.entity->kind->key());
   transaction.Kill(ref);
@@ -142,7 +144,7 @@ int EntityTeleport(lua_State* lua) {
   EntityRef& ref = EntityAt(lua, 1);
   const std::string_view key = TextAt(lua, 2, "a Place");
   const v1::Place& to = RequireKnown(lua, WorldOf(lua).FindPlace(PlaceId(key)), "Place", key);
-  ScriptTransaction& transaction = Changing(lua, ref);
+  ScriptTransaction& transaction = BeginChange(lua, ref);
   if (bulk::IsFluid(ref.entity->kind->bulk()))
     RefuseIf(lua, Refuse(v1::OUTCOME_NOT_TIGHT, "{} would spill.", PhraseOf(ref)));
   RefuseIf(lua, transaction.CheckRemoval(ref));
@@ -155,14 +157,14 @@ int EntityInfluence(lua_State* lua) {
   const std::string& key = InfluenceAt(lua, 2);
   const double seconds =
       lua_isnoneornil(lua, 3) ? 0 : NumberAt(lua, 3, "seconds", kLeastDelaySeconds, kMostSeconds);
-  ChangingRow(lua, ref).Influence(ref, key, SpanOf(seconds));
+  BeginRowChange(lua, ref).Influence(ref, key, SpanOf(seconds));
   return 0;
 }
 
 int EntityLift(lua_State* lua) {
   EntityRef& ref = EntityAt(lua, 1);
   const std::string& key = InfluenceAt(lua, 2);
-  ChangingRow(lua, ref).Influence(ref, key, Millis(-1));
+  BeginRowChange(lua, ref).Influence(ref, key, Millis(-1));
   return 0;
 }
 
@@ -175,16 +177,14 @@ bool IsSet(lua_State* lua, const EntityRef& owner, std::string_view timer) {
                             &v1::ScriptTimer::name) > 0;
 }
 
-// So that a slip is caught here and not when it comes due.
+// Catches a misspelt timer now, and not when it comes due.
 void CheckDeclared(lua_State* lua, const EntityRef& owner, std::string_view timer) {
   if (IsDeclared(lua, owner, timer)) return;
   Raise(lua, "\"{}\" has no \"{}\" among its timers",
-        owner.entity != nullptr ? owner.entity->kind->key()
-                                : TransactionOf(lua).place().definition().key(),
-        timer);
+        KeyOf(TransactionOf(lua).place(), owner.entity), timer);
 }
 
-// One that no script declares any more gives way, if nothing else will do.
+// At the limit, drops a timer that no script declares any more.
 void MakeRoomForTimer(lua_State* lua, EntityRef& owner) {
   ScriptTransaction& transaction = TransactionOf(lua);
   const auto& timers = transaction.StateOf(owner).timers();
@@ -200,7 +200,7 @@ int EntitySchedule(lua_State* lua) {
   const std::string name(NameAt(lua, 2, "a timer"));
   CheckDeclared(lua, owner, name);
   const double seconds = NumberAt(lua, 3, "seconds", kLeastDelaySeconds, kMostSeconds);
-  ScriptTransaction& transaction = ChangingRow(lua, owner);
+  ScriptTransaction& transaction = BeginRowChange(lua, owner);
   if (!IsSet(lua, owner, name)) MakeRoomForTimer(lua, owner);
   transaction.SetTimer(owner, name, ContextOf(lua).now + SpanOf(seconds));
   return 0;
@@ -209,7 +209,7 @@ int EntitySchedule(lua_State* lua) {
 int EntityCancel(lua_State* lua) {
   EntityRef& owner = RefAt(lua, 1);
   const std::string name(NameAt(lua, 2, "a timer"));
-  ScriptTransaction& transaction = ChangingRow(lua, owner);
+  ScriptTransaction& transaction = BeginRowChange(lua, owner);
   IsSet(lua, owner, name) ? transaction.SetTimer(owner, name, std::nullopt)
                           : CheckDeclared(lua, owner, name);
   return 0;
@@ -226,11 +226,11 @@ int EntityShow(lua_State* lua) {
   }
   const Arguments parts(lua, 3, "show", {"object", "target", "words"});
   const auto party = [&](const char* key) {
-    return parts.Push(key) ? &Present(lua, EntityAt(lua, lua_gettop(lua))) : nullptr;
+    return parts.Push(key) ? &RequirePresent(lua, EntityAt(lua, lua_gettop(lua))) : nullptr;
   };
   EntityRef* object = party("object");
   EntityRef* target = party("target");
-  Changing(lua, subject).Show(verb, subject, object, target, parts.Text("words"));
+  BeginChange(lua, subject).Show(verb, subject, object, target, parts.Text("words"));
   return 0;
 }
 
@@ -243,9 +243,9 @@ int EntityEmit(lua_State* lua) {
   signal.set_medium(RequireKnown(lua, WorldOf(lua).FindMedium(medium), "medium", medium).key());
   signal.set_what(given.Text("what"));
   signal.set_words(given.Text("words"));
-  signal.set_intensity(given.Number("intensity", 0, kMostIntensity).value_or(1));
+  signal.set_intensity(given.Number("intensity", 0, kMaxIntensity).value_or(1));
   signal.set_lasts_ms(SpanOf(given.Number("lasts", 0, kMostSeconds).value_or(0)).count());
-  Changing(lua, source).Emit(source, std::move(signal));
+  BeginChange(lua, source).Emit(source, std::move(signal));
   return 0;
 }
 
@@ -255,7 +255,7 @@ int EntitySay(lua_State* lua) {
   signal.set_medium(std::string(kSound));
   signal.set_intensity(1);
   signal.set_words(Sanitize(TextAt(lua, 2, "what is said")));
-  if (!signal.words().empty()) Changing(lua, speaker).Emit(speaker, std::move(signal));
+  if (!signal.words().empty()) BeginChange(lua, speaker).Emit(speaker, std::move(signal));
   return 0;
 }
 

@@ -37,12 +37,12 @@ struct VerbScript {
 enum class Trigger { kTries, kBefore, kInstead, kAfter, kOn, kTimer, kStart, kDescribe };
 
 struct Reaction {
-  // Of its `kind` or `place`.
+  // The line of the enclosing `kind` or `place`.
   ScriptLine where;
   bool of_place = false;
   std::string owner;
   Trigger trigger = Trigger::kStart;
-  // A verb's or a timer's.
+  // The name of the verb or the timer.
   std::string name;
   LuaFunction handler;
 };
@@ -50,7 +50,7 @@ struct Reaction {
 struct LoopScript {
   ScriptLine where;
   std::string name;
-  // With their usual values. `weight` is always among them.
+  // With their default values. The first is always `weight`.
   std::vector<v1::Property> settings;
   LuaFunction think;
 };
@@ -70,9 +70,9 @@ struct Manifest {
   std::vector<LoopScript> loops;
   std::vector<ConditionScript> conditions;
   ScriptIndex verb_index, loop_index, condition_index;
-  // The verb that each way of typing means, such as "get <thing>". It has the built-in ones too.
+  // The verb that each spelling means, such as "get <thing>". Includes the built-in verbs.
   std::map<std::string, std::string> spellings;
-  // Names that have been given, and no table for them yet.
+  // Declarations that have a name, but no table yet.
   std::map<std::string, ScriptLine> unfinished;
 };
 

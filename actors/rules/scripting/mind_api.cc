@@ -2,43 +2,81 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <optional>
+#include <string>
+#include <tuple>
 #include <utility>
+#include <vector>
 
 #include "actors/rules/entity/command_parser.h"
 #include "actors/rules/mind/proposals.h"
 #include "actors/rules/scripting/lua/stack.h"
-#include "actors/rules/scripting/mind_call.h"
+#include "actors/rules/scripting/scripts.h"
 
 namespace umwelt::scripting {
+
+// One call of a script by a brain. Its changes are held back until it has succeeded.
+struct MindCall {
+  struct MemoryWrite {
+    // Without a value, the memory is forgotten.
+    std::optional<Value> value;
+    bool shared = false;
+  };
+
+  const Cycle& cycle;
+  // Both are null for a condition, which can only look.
+  const LoopScript* loop = nullptr;
+  const v1::LoopPlan* plan = nullptr;
+
+  // By the numbers of their references.
+  std::vector<const Thing*> percepts;
+  std::map<std::string, MemoryWrite, std::less<>> memory_writes;
+  std::vector<Decision> proposals;
+};
+
 namespace {
 
 constexpr char kMindType[] = "mind";
 constexpr char kMemoryType[] = "memory";
 constexpr char kPerceptType[] = "percept";
 
-MindCall& ThoughtOf(lua_State* lua) { return *ContextOf(lua).mind_call; }
+MindCall& MindCallOf(lua_State* lua) { return *ContextOf(lua).mind_call; }
 
-// For a method, which a slip of "." for ":" leaves without its mind.
+// Checks a method's `self`, which is missing if the script wrote "." for ":".
 MindCall& MindAt(lua_State* lua, int index) {
   ReferenceAt(lua, index, kMindType);
-  return ThoughtOf(lua);
+  return MindCallOf(lua);
 }
 
-MindCall& Deciding(lua_State* lua, MindCall& mind_call) {
+MindCall& RequireWritable(lua_State* lua, MindCall& mind_call) {
   if (mind_call.loop == nullptr) Raise(lua, "a condition can only look");
   if (mind_call.proposals.size() + mind_call.memory_writes.size() >= kMaxChanges)
     Raise(lua, "it makes more than {} changes", kMaxChanges);
   return mind_call;
 }
 
+// Nil for null.
+void PushPercept(lua_State* lua, const Thing* thing) {
+  if (thing == nullptr) return lua_pushnil(lua);
+  std::vector<const Thing*>& percepts = MindCallOf(lua).percepts;
+  // An event has a separate percept of the creature itself, which must compare equal to
+  // `mind.self`.
+  if (thing->self) thing = MindCallOf(lua).cycle.scene().self.get();
+  const auto number = std::ranges::find(percepts, thing) - percepts.begin();
+  if (number == std::ssize(percepts)) percepts.push_back(thing);
+  Charge(lua, number / 64);
+  PushReference(lua, kPerceptType, static_cast<int>(number));
+}
+
 const Thing& PerceptAt(lua_State* lua, int index) {
   const int number = ReferenceAt(lua, index, kPerceptType);
-  return *ThoughtOf(lua).percepts.at(number);
+  return *MindCallOf(lua).percepts.at(number);
 }
 
 std::string_view KindKeyAt(lua_State* lua, int index) {
   const std::string_view key = TextAt(lua, index, "a kind");
-  if (ThoughtOf(lua).cycle.world().FindKind(key) == nullptr)
+  if (MindCallOf(lua).cycle.world().FindKind(key) == nullptr)
     Raise(lua, "the world has no kind \"{}\"", key);
   return key;
 }
@@ -55,7 +93,7 @@ int PerceptIs(lua_State* lua) {
 int PerceptIndex(lua_State* lua) {
   if (PushMethod(lua)) return 1;
   const Thing& thing = PerceptAt(lua, 1);
-  const Cycle& cycle = ThoughtOf(lua).cycle;
+  const Cycle& cycle = MindCallOf(lua).cycle;
   const std::string_view name = NameAt(lua, 2, "an attribute's name");
   if (name == "creature") return PushFlag(lua, thing.creature());
   if (name == "carried") return PushFlag(lua, thing.carried);
@@ -81,7 +119,7 @@ int PerceptIndex(lua_State* lua) {
   return 1;
 }
 
-// All but itself, nearest first. With no `kind`, of any.
+// What the creature perceives besides itself, nearest first. An empty `kind` matches any.
 std::vector<const Thing*> Perceived(lua_State* lua, const Cycle& cycle, std::string_view kind) {
   std::vector<std::tuple<double, size_t, const Thing*>> found;
   for (const ThingPtr& thing : cycle.scene().things) {
@@ -117,15 +155,16 @@ int MindAll(lua_State* lua) {
 // The name and the value are the second and third arguments.
 int Remember(lua_State* lua, MindCall& mind_call, bool shared) {
   const std::string_view name = NameAt(lua, 2, "a memory's name");
-  Deciding(lua, mind_call).memory_writes[std::string(name)] = {ValueAt(lua, 3, name), shared};
+  RequireWritable(lua, mind_call).memory_writes[std::string(name)] = {ValueAt(lua, 3, name),
+                                                                      shared};
   return 0;
 }
 
 int MindShare(lua_State* lua) { return Remember(lua, MindAt(lua, 1), true); }
-int MemoryAssign(lua_State* lua) { return Remember(lua, ThoughtOf(lua), false); }
+int MemoryAssign(lua_State* lua) { return Remember(lua, MindCallOf(lua), false); }
 
 int MemoryIndex(lua_State* lua) {
-  const MindCall& mind_call = ThoughtOf(lua);
+  const MindCall& mind_call = MindCallOf(lua);
   const std::string_view name = NameAt(lua, 2, "a memory's name");
   const Value* value = mind_call.cycle.memory.Find(name);
   if (const auto fresh = mind_call.memory_writes.find(name); fresh != mind_call.memory_writes.end())
@@ -134,7 +173,7 @@ int MemoryIndex(lua_State* lua) {
   return 1;
 }
 
-// The builder's, or else the script's.
+// The value in the kind's plan, or else the script's default.
 const v1::Property& SettingOf(const MindCall& mind_call, const v1::Property& usual) {
   const auto& given = mind_call.plan->settings();
   const auto found = std::ranges::find(given, usual.name(), &v1::Property::name);
@@ -155,7 +194,7 @@ Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle,
   order.set_words(given.Text("words"));
   if (object != nullptr) order.mutable_object()->set_handle(Raw(object->handle));
   if (target != nullptr) order.mutable_target()->set_handle(Raw(target->handle));
-  // Or its body would refuse it in every cycle, and tell nobody.
+  // Otherwise the entity would silently refuse the order in every cycle.
   const ParseResult parse = ParseCommand(cycle.world(), command, cycle.scene(), true);
   if (parse.verb == nullptr && parse.parses.empty())
     Raise(lua, "the world has no verb \"{}\"", verb);
@@ -171,7 +210,7 @@ Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle,
 }
 
 int MindPropose(lua_State* lua) {
-  MindCall& mind_call = Deciding(lua, MindAt(lua, 1));
+  MindCall& mind_call = RequireWritable(lua, MindAt(lua, 1));
   const Arguments given(lua, 2, "propose",
                         {"verb", "object", "target", "words", "weight", "remember"});
   const double usual = SettingOf(mind_call, mind_call.loop->settings.front()).number();
@@ -229,7 +268,7 @@ void PushSettings(lua_State* lua, const MindCall& mind_call) {
 
 int MindIndex(lua_State* lua) {
   if (PushMethod(lua)) return 1;
-  const MindCall& mind_call = ThoughtOf(lua);
+  const MindCall& mind_call = MindCallOf(lua);
   const Scene& scene = mind_call.cycle.scene();
   const std::string_view name = NameAt(lua, 2, "a field's name");
   if (name == "memory") {
@@ -273,6 +312,19 @@ void Define(lua_State* lua, lua_CFunction index, lua_CFunction assign,
   DefineReference(lua, kType, metamethods.data(), methods.begin());
 }
 
+// `call` finds the handler and `mind` on the stack. Returns whether it succeeded.
+bool RunMindCall(const LuaFunction& handler, MindCall& mind_call, const auto& call) {
+  const Cycle& cycle = mind_call.cycle;
+  const CallContext context{.notes = cycle.mind.script_notes,
+                            .random = &cycle.random,
+                            .now = cycle.now,
+                            .mind_call = &mind_call};
+  return !cycle.world().scripts()->Run(handler, context, [&](lua_State* lua) {
+    PushReference(lua, kMindType, 0);
+    call(lua);
+  });
+}
+
 }  // namespace
 
 void OpenMindApi(lua_State* lua) {
@@ -283,17 +335,33 @@ void OpenMindApi(lua_State* lua) {
   Define<kPerceptType>(lua, PerceptIndex, RefuseAssignment, {{"is", PerceptIs}, {}});
 }
 
-void PushMind(lua_State* lua) { PushReference(lua, kMindType, 0); }
+Loop MakeScriptedLoop(const LoopScript& script, const v1::LoopPlan& plan) {
+  return [&script, &plan, paused_until = Time()](const Cycle& cycle) mutable {
+    if (cycle.now < paused_until) return;
+    MindCall mind_call{cycle, &script, &plan};
+    if (!RunMindCall(script.think, mind_call, [](lua_State* lua) { lua_call(lua, 1, 0); })) {
+      paused_until = cycle.now + kFailedLoopPause;
+      return;
+    }
+    for (const auto& [path, write] : mind_call.memory_writes) {
+      const auto& [value, shared] = write;
+      value ? cycle.memory.Set(path, *value) : cycle.memory.Forget(path);
+      if (shared) value ? cycle.other_side.Set(path, *value) : cycle.other_side.Forget(path);
+    }
+    for (Decision& decision : mind_call.proposals) cycle.Propose(std::move(decision));
+  };
+}
 
-void PushPercept(lua_State* lua, const Thing* thing) {
-  if (thing == nullptr) return lua_pushnil(lua);
-  std::vector<const Thing*>& percepts = ThoughtOf(lua).percepts;
-  // An event has its own reading of the creature.
-  if (thing->self) thing = ThoughtOf(lua).cycle.scene().self.get();
-  const auto number = std::ranges::find(percepts, thing) - percepts.begin();
-  if (number == std::ssize(percepts)) percepts.push_back(thing);
-  Charge(lua, number / 64);
-  PushReference(lua, kPerceptType, static_cast<int>(number));
+bool ScriptHolds(std::string_view condition, const Cycle& cycle, const Thing* object) {
+  MindCall mind_call{cycle};
+  bool holds = false;
+  const LuaFunction& handler = cycle.world().scripts()->FindCondition(condition)->holds;
+  const auto call = [&](lua_State* lua) {
+    PushPercept(lua, object);
+    lua_call(lua, 2, 1);
+    holds = lua_toboolean(lua, -1) != 0;
+  };
+  return RunMindCall(handler, mind_call, call) && holds;
 }
 
 }  // namespace umwelt::scripting

@@ -1,18 +1,22 @@
-// What a loop or a condition can do: `mind`, its memory and its percepts.
+// Scripts in a brain: loops and conditions. A call can reach the cycle, and so the creature's
+// percepts and memories, and nothing else.
 #pragma once
+
+#include <string_view>
+
+#include "actors/rules/mind/cycle.h"
+#include "actors/rules/scripting/manifest.h"
 
 struct lua_State;
 
-namespace umwelt {
-struct Thing;
-}
-
 namespace umwelt::scripting {
 
+// Defines the Lua types of `mind`, its memory and its percepts.
 void OpenMindApi(lua_State* lua);
 
-void PushMind(lua_State* lua);
-// Nil for null.
-void PushPercept(lua_State* lua, const Thing* thing);
+Loop MakeScriptedLoop(const LoopScript& script, const v1::LoopPlan& plan);
+
+// `object` may be null.
+bool ScriptHolds(std::string_view condition, const Cycle& cycle, const Thing* object);
 
 }  // namespace umwelt::scripting

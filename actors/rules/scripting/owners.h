@@ -1,7 +1,8 @@
-// The owner of a reaction is an entity, or where that is null or kNone, the Place.
+// The owner of a reaction is an entity or the Place. A null entity, or kNone, means the Place.
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -14,10 +15,19 @@ inline Handle HandleOf(const Entity* owner) {
   return owner != nullptr ? owner->handle : Handle::kNone;
 }
 
+inline const v1::ScriptState& ScriptStateOf(const PlaceContext& place, const Entity* owner) {
+  return owner != nullptr ? owner->state.script() : place.own_state().script();
+}
+
+// The key of the owner's kind, or of the Place.
+inline const std::string& KeyOf(const PlaceContext& place, const Entity* owner) {
+  return owner != nullptr ? owner->kind->key() : place.definition().key();
+}
+
 // Nothing for an entity that has left.
 std::optional<Entity*> FindOwner(const PlaceContext& place, Handle handle);
 
-// An heir's come first. With no `name`, by any.
+// A kind's own handlers come before inherited ones. With no `name`, any name matches.
 std::vector<const LuaFunction*> HandlersOf(const PlaceContext& place, const Entity* owner,
                                            Trigger trigger,
                                            std::optional<std::string_view> name = std::nullopt);

@@ -9,7 +9,6 @@
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/script_transaction.h"
-#include "actors/rules/scripting/scripts.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -19,7 +18,7 @@ struct PendingCall {
   Handle owner;
   // Empty for `start`.
   std::string timer;
-  // That of whatever made the owner, since its `start` follows at once.
+  // The reaction chain that created the owner, which its `start` continues.
   uint32_t chain = 0;
   Millis retry = kFirstRetry;
 
@@ -29,34 +28,29 @@ struct PendingCall {
   }
 };
 
-const v1::ScriptState& ScriptStateOf(const PlaceContext& place, const Entity* owner) {
-  return owner != nullptr ? owner->state.script() : place.own_state().script();
-}
-
 void NoteFault(PlaceContext& place, ScriptNote::Cause cause, ScriptLine where, const Entity* owner,
                const PendingCall& call, std::string_view what) {
-  place.effects().script_notes.push_back(
+  place.script_notes().push_back(
       {cause, std::move(where),
        fmt::format("{} of \"{}\" {}",
                    call.timer.empty() ? "`start`" : fmt::format("the timer \"{}\"", call.timer),
-                   owner != nullptr ? owner->kind->key() : place.definition().key(), what)});
+                   KeyOf(place, owner), what)});
 }
 
-// The handlers share one draft. If one stood while another failed, the next try would repeat it.
-bool Attempt(PlaceContext& place, Entity* owner, const PendingCall& call,
-             const std::vector<const LuaFunction*>& handlers) {
+// The handlers share one transaction. If one were applied and another failed, a retry would repeat
+// it.
+bool TryHandlers(PlaceContext& place, Entity* owner, const PendingCall& call,
+                 const std::vector<const LuaFunction*>& handlers) {
   ScriptTransaction transaction(place, ScriptTransaction::Mode::kReadWrite);
   ScriptTransaction::EntityRef& self = transaction[transaction.AddRef(owner)];
   call.timer.empty() ? transaction.MarkStarted(self)
                      : transaction.SetTimer(self, call.timer, std::nullopt);
   for (const LuaFunction* handler : handlers) {
     if (self.gone) break;
-    transaction.BeginCall();
-    const auto stop =
-        place.world().scripts()->Run(*handler, ContextFor(transaction), [&](lua_State* lua) {
-          PushEntity(lua, owner);
-          lua_call(lua, 1, 0);
-        });
+    const auto stop = transaction.Run(*handler, [&](lua_State* lua) {
+      PushEntity(lua, owner);
+      lua_call(lua, 1, 0);
+    });
     if (!stop) continue;
     // A fault has been noted already.
     if (stop->outcome != v1::OUTCOME_SCRIPT_FAILED) {
@@ -86,7 +80,7 @@ void RunPending(PlaceContext& place, PendingCall call) {
                      "is due, and waits until a script declares it");
   }
   place.script_queue().chain = call.chain;
-  if (Attempt(place, *owner, call, handlers)) {
+  if (TryHandlers(place, *owner, call, handlers)) {
     // Another timer may commit before the turn ends.
     RunRemovals(place);
   } else {
@@ -104,7 +98,8 @@ void ScheduleStartAndTimers(PlaceContext& place, Entity* owner) {
   Time earliest = Time::min();
   if (!state.started() && (owner == nullptr || owner->exit == nullptr) &&
       !HandlersOf(place, owner, Trigger::kStart).empty()) {
-    // Not in this turn, which would never end if each that starts made another.
+    // Not in this turn, which would never end if each `start` created another entity with a
+    // `start`.
     earliest = place.now() + Millis(1);
     Schedule(place, {HandleOf(owner), "", place.script_queue().chain}, earliest);
   }

@@ -1,5 +1,5 @@
-// Runs scripts' `start` and `timers`. Each stays in its owner's row until it has succeeded. How
-// often one has failed is not stored, so a reload that mends its script has it run at once.
+// Runs scripts' `start` and `timers`. Each stays in its owner's row until it has succeeded. The
+// retry delay is not stored, so after a reload that fixes the script, the call runs at once.
 #pragma once
 
 #include <string>

@@ -25,7 +25,7 @@ NamedEntity NamedOf(const ScriptTransaction::EntityRef& ref) {
 }  // namespace
 
 ScriptTransaction::ScriptTransaction(PlaceContext& place, Mode mode, const VerbContext* context)
-    : place_(place), mode_(mode), context_(context), refs_(1) {
+    : place_(place), mode_(mode), context_(context), refs_(1), tentative_(place) {
   if (context == nullptr) return;
   for (const NamedEntity& named :
        {context->object, context->target, NamedEntity{&context->actor, "you"}}) {
@@ -35,40 +35,36 @@ ScriptTransaction::ScriptTransaction(PlaceContext& place, Mode mode, const VerbC
 
 int ScriptTransaction::AddRef(Entity* entity) {
   if (entity == nullptr) return kPlace;
-  const auto [known, fresh] = numbers_.try_emplace(entity, refs_.size());
+  const auto [known, fresh] = ref_numbers_.try_emplace(entity, refs_.size());
   if (fresh) {
-    refs_.push_back({.entity = entity, .gone = place_.contents().Find(entity->handle) != entity});
-    handles_[&refs_.back()] = entity->handle;
+    refs_.push_back({.entity = entity,
+                     .gone = place_.contents().Find(entity->handle) != entity,
+                     .handle = entity->handle});
   }
   return known->second;
 }
 
-const v1::ScriptState& ScriptTransaction::StateOf(const EntityRef& ref) const {
-  return ref.entity != nullptr ? ref.entity->state.script() : place_.own_state().script();
-}
-
-std::vector<Entity*> ScriptTransaction::Standing() {
+std::vector<Entity*> ScriptTransaction::TopLevelEntities() {
   std::vector<Entity*> standing;
   const auto consider = [&](Entity& entity) {
     const bool door = entity.exit != nullptr && !entity.exit->door().empty();
     if (entity.holder == nullptr && (door || entity.body.holder() != nullptr))
       standing.push_back(&entity);
   };
-  for (auto& [visit, entity] : place_.contents().all()) consider(entity);
+  for (Entity& entity : place_.entities()) consider(entity);
   for (Entity& entity : created_) consider(entity);
   return standing;
 }
 
 Entity* ScriptTransaction::Find(const EntityRef* ref) const {
-  const auto handle = handles_.find(ref);
-  return handle == handles_.end() ? nullptr : place_.contents().Find(handle->second);
+  return ref != nullptr ? place_.contents().Find(ref->handle) : nullptr;
 }
 
 std::optional<Answer> ScriptTransaction::CheckMove(const EntityRef& thing,
                                                    const EntityRef& holder) const {
   const Entity& entity = *thing.entity;
   const bool stands = entity.body.holder() != nullptr;
-  // A creature or a fluid can be made where it belongs, but must then walk or be poured.
+  // A creature or a fluid can be made where it belongs, but must on_applied walk or be poured.
   const bool misplaced = entity.kind->creature()              ? stands || holder.entity != nullptr
                          : bulk::IsFluid(entity.kind->bulk()) ? stands || holder.entity == nullptr
                                                               : entity.exit != nullptr;
@@ -83,10 +79,8 @@ std::optional<Answer> ScriptTransaction::CheckMove(const EntityRef& thing,
     // This is for the log, as no player gave a command.
     const char* fault =
         failure->limit == bulk::Limit::kWeight ? "is too heavy for" : "cannot go in";
-    const Entity* into = holder.entity;
-    return Answer{v1::OUTCOME_IMPOSSIBLE,
-                  fmt::format(R"("{}" {} "{}")", entity.kind->key(), fault,
-                              into != nullptr ? into->kind->key() : place_.definition().key())};
+    return Answer{v1::OUTCOME_IMPOSSIBLE, fmt::format(R"("{}" {} "{}")", entity.kind->key(), fault,
+                                                      KeyOf(place_, holder.entity))};
   }
   return verbs::RefuseFitFailure(*context_, NamedOf(thing), *failure);
 }
@@ -100,61 +94,40 @@ std::optional<Answer> ScriptTransaction::CheckRemoval(const EntityRef& thing) co
   return std::nullopt;
 }
 
-void ScriptTransaction::Keep(const EntityRef& ref) {
-  Entity* entity = ref.entity;
-  if (!kept_.insert(entity).second) return;
-  if (entity != nullptr) {
-    undo_steps_.emplace_back([entity, was = entity->state] { entity->state = was; });
-  } else {
-    undo_steps_.emplace_back(
-        [this, was = place_.own_state().script()] { *place_.own_state().mutable_script() = was; });
-  }
-}
-
-void ScriptTransaction::Shift(Entity& entity, Entity* holder) {
-  Entity* from = entity.holder;
-  const bool placed = entity.body.holder() != nullptr;
-  const Entity* next = entity.NextHeld();
-  undo_steps_.emplace_back([this, &entity, from, placed, next] {
-    place_.contents().Move(entity, from, next);
-    if (!placed) entity.body.MoveTo(nullptr);
-  });
-  place_.contents().Move(entity, holder);
-}
-
-void ScriptTransaction::TakeAway(EntityRef& thing) {
+void ScriptTransaction::Detach(EntityRef& thing) {
   for (Entity* held : TreeOf(*thing.entity)) refs_[AddRef(held)].gone = true;
-  Shift(*thing.entity, nullptr);
+  tentative_.Move(*thing.entity, nullptr);
   thing.entity->body.MoveTo(nullptr);
 }
 
-void ScriptTransaction::Write(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit,
-                              std::function<void(Entity*)> then) {
-  const auto state_of = [this](Entity* entity) -> v1::ScriptState& {
-    return entity != nullptr ? *entity->state.mutable_script()
-                             : *place_.own_state().mutable_script();
-  };
-  Keep(owner);
-  edit(state_of(owner.entity));
-  changes_.emplace_back([this, &owner, edit, state_of, then = std::move(then)] {
+void ScriptTransaction::EditScriptState(EntityRef& owner,
+                                        const std::function<void(v1::ScriptState&)>& edit,
+                                        std::function<void(Entity*)> on_applied) {
+  edit(tentative_.EditScriptState(owner.entity));
+  changes_.emplace_back([this, &owner, edit, on_applied = std::move(on_applied)] {
     Entity* entity = Find(&owner);
-    if (entity == nullptr && owner.entity != nullptr) return;
-    edit(state_of(entity));
-    place_.writes().MarkDirty(entity != nullptr ? entity->id : place_.id(), Durability::kHard);
-    then(entity);
+    if (entity != nullptr) {
+      edit(*entity->state.mutable_script());
+      place_.MarkDirty(entity->id, Durability::kHard);
+    } else if (owner.entity == nullptr) {
+      edit(*place_.EditOwnState(Durability::kHard).mutable_script());
+    } else {
+      return;
+    }
+    on_applied(entity);
   });
 }
 
 void ScriptTransaction::Edit(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit) {
-  Write(owner, edit, [this](Entity* entity) {
+  EditScriptState(owner, edit, [this](Entity* entity) {
     if (entity == nullptr) return;
-    place_.lasting().Altered(*entity);
+    place_.lasting().OnChanged(*entity);
     altered_.push_back(entity->handle);
   });
 }
 
 void ScriptTransaction::MarkStarted(EntityRef& owner) {
-  Write(owner, [](v1::ScriptState& state) { state.set_started(true); }, [](Entity*) {});
+  EditScriptState(owner, [](v1::ScriptState& state) { state.set_started(true); }, [](Entity*) {});
 }
 
 void ScriptTransaction::SetTimer(EntityRef& owner, const std::string& name,
@@ -167,17 +140,16 @@ void ScriptTransaction::SetTimer(EntityRef& owner, const std::string& name,
     timer.set_name(name);
     timer.set_due_ms(MillisOf(*due));
   };
-  Write(owner, edit, [this, name](Entity* entity) {
+  EditScriptState(owner, edit, [this, name](Entity* entity) {
     ScheduleTimer(place_, entity, name);
-    // `describe` may go by the time, and count on a timer to be called again.
+    // `describe` may depend on the time, and rely on a timer to be called again.
     if (entity != nullptr) altered_.push_back(entity->handle);
   });
 }
 
 void ScriptTransaction::SetClosure(EntityRef& thing, v1::Closure closure) {
   const bool was_shut = thing.entity->shut();
-  Keep(thing);
-  thing.entity->state.set_closure(closure);
+  tentative_.EditState(*thing.entity).set_closure(closure);
   const char* verb = was_shut == thing.entity->shut() ? "" : was_shut ? "open" : "close";
   changes_.emplace_back([this, &thing, closure, verb] {
     if (Entity* entity = Find(&thing)) {
@@ -188,10 +160,9 @@ void ScriptTransaction::SetClosure(EntityRef& thing, v1::Closure closure) {
 }
 
 void ScriptTransaction::Influence(EntityRef& entity, const std::string& influence, Millis span) {
-  Keep(entity);
-  auto& laid = *entity.entity->state.mutable_influences();
-  EraseIf(laid, [&](const v1::InfluenceState& each) { return each.key() == influence; });
-  if (span >= Millis(0)) laid.Add()->set_key(influence);
+  auto& influences = *tentative_.EditState(*entity.entity).mutable_influences();
+  EraseIf(influences, [&](const v1::InfluenceState& each) { return each.key() == influence; });
+  if (span >= Millis(0)) influences.Add()->set_key(influence);
   changes_.emplace_back([this, &entity, &influence, span] {
     if (Entity* found = Find(&entity)) ApplyInfluence(place_, *found, influence, span);
   });
@@ -211,27 +182,25 @@ int ScriptTransaction::CreateDetached(const v1::Kind& kind) {
 
 void ScriptTransaction::Insert(EntityRef& made, EntityRef& holder) {
   const v1::Kind& kind = *made.entity->kind;
-  Shift(*made.entity, holder.entity);
-  // It will be one body with any that is there.
+  tentative_.Move(*made.entity, holder.entity);
+  // A fluid merges with any that is already there, so the reference does not stay valid.
   const bool fluid = made.gone = bulk::IsFluid(kind.bulk());
   changes_.emplace_back([this, &made, &holder, &kind, fluid] {
     Entity* into = Find(&holder);
     if (fluid) return void(AddFluid(place_, kind, bulk::Body(kind.bulk()).amount(), *into));
     Entity& entity = CreateFilled(place_, kind, into);
-    handles_[&made] = entity.handle;
-    if (into == nullptr) umwelt::EmitVisible(place_, {.verb = "appear", .subject = &entity});
-    place_.StartActors(entity);
-    place_.Join(entity);
+    made.handle = entity.handle;
+    if (into == nullptr) EmitVisible(place_, {.verb = "appear", .subject = &entity});
+    place_.Activate(entity);
   });
 }
 
 void ScriptTransaction::Move(EntityRef& thing, EntityRef& holder) {
   if (thing.entity->holder == holder.entity) return;
-  Keep(thing);
-  v1::EntityState& state = thing.entity->state;
+  v1::EntityState& state = tentative_.EditState(*thing.entity);
   *state.mutable_motion() = ToProto(Motion::Resting(thing.entity->motion().At(place_.now())));
   state.clear_holding();
-  Shift(*thing.entity, holder.entity);
+  tentative_.Move(*thing.entity, holder.entity);
   changes_.emplace_back([this, &thing, &holder] {
     Entity& entity = *Find(&thing);
     BeginRespawn(place_, entity.id);
@@ -241,7 +210,7 @@ void ScriptTransaction::Move(EntityRef& thing, EntityRef& holder) {
 
 void ScriptTransaction::Destroy(EntityRef& entity) {
   const bool creature = entity.entity->kind->creature();
-  if (!creature) TakeAway(entity);
+  if (!creature) Detach(entity);
   changes_.emplace_back([this, &entity, creature] {
     Entity& found = *Find(&entity);
     if (creature) return QueueRemoval(place_, found, false);
@@ -256,11 +225,11 @@ void ScriptTransaction::Kill(EntityRef& creature) {
 
 void ScriptTransaction::Teleport(EntityRef& entity, const v1::Place& to) {
   const bool creature = entity.entity->kind->creature();
-  if (!creature) TakeAway(entity);
+  if (!creature) Detach(entity);
   changes_.emplace_back([this, &entity, &to, creature] {
     Entity& found = *Find(&entity);
     if (creature) return QueueDeparture(place_, found, to);
-    if (found.holder == nullptr) umwelt::EmitVisible(place_, {.verb = "vanish", .subject = &found});
+    if (found.holder == nullptr) EmitVisible(place_, {.verb = "vanish", .subject = &found});
     BeginRespawn(place_, found.id);
     found.state.set_chain(place_.script_queue().chain);
     place_.Export(found, to);
@@ -272,7 +241,7 @@ void ScriptTransaction::Show(const Verb& verb, EntityRef& subject, EntityRef* ob
   shown_.insert(verb.name);
   changes_.emplace_back([this, &verb, &subject, object, target, words = std::move(words)] {
     RedescribeAltered();
-    umwelt::EmitVisible(place_, {verb.name, Find(&subject), Find(object), Find(target), words});
+    EmitVisible(place_, {verb.name, Find(&subject), Find(object), Find(target), words});
   });
 }
 
@@ -280,12 +249,8 @@ void ScriptTransaction::Emit(EntityRef& source, v1::Signal signal) {
   changes_.emplace_back([this, &source, signal = std::move(signal)] {
     RedescribeAltered();
     Broadcast(place_, signal, Find(&source));
-    if (signal.lasts_ms() > 0) place_.writes().MarkDirty(place_.id(), Durability::kHard);
+    if (signal.lasts_ms() > 0) place_.MarkDirty(place_.id(), Durability::kHard);
   });
-}
-
-void ScriptTransaction::Undo() {
-  for (; !undo_steps_.empty(); undo_steps_.pop_back()) undo_steps_.back()();
 }
 
 void ScriptTransaction::Apply() {

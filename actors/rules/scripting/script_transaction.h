@@ -10,15 +10,16 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/place/context/place_context.h"
+#include "actors/rules/place/context/tentative_changes.h"
+#include "actors/rules/scripting/owners.h"
+#include "actors/rules/scripting/scripts.h"
 #include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt::scripting {
 
-// A change is first rehearsed, on the tree and the entities' states alone, so that the script reads
-// what it wrote and bulk is checked against what came before. No sense, actor or store learns of a
-// rehearsal, and it is always undone. Only then, if the script has succeeded, is each change made
-// for real, by the same means as a built-in verb's.
+// Each change is first made tentatively, so that the script reads what it wrote and bulk is checked
+// against its earlier changes. If the script succeeds, the tentative changes are undone and made
+// again for real, with the same functions that the built-in verbs use.
 class ScriptTransaction {
  public:
   enum class Mode { kReadOnly, kReadWrite };
@@ -27,49 +28,61 @@ class ScriptTransaction {
   struct EntityRef {
     // Null for the Place.
     Entity* entity = nullptr;
-    // What the actor calls it. Empty if it did not name it.
+    // What the actor calls the entity. Empty if the command did not name it.
     std::string_view phrase;
-    // It is a stand-in, or has been taken away. It can still be looked at.
+    // The entity is a copy, or has been removed. It can still be read.
     bool gone = false;
-    // The script has turned it into a text.
+    // The script has converted the reference to a string.
     bool mentioned = false;
+    // Finds the real entity when the changes are applied.
+    Handle handle = Handle::kNone;
   };
 
-  // The number of the Place's piece.
+  // The number of the reference to the Place.
   static constexpr int kPlace = 0;
 
-  // `deed` is null unless the call is about a command.
+  // `context` is null unless the call is about a command.
   ScriptTransaction(PlaceContext& place, Mode mode, const VerbContext* context = nullptr);
   ScriptTransaction(const ScriptTransaction&) = delete;
   ScriptTransaction& operator=(const ScriptTransaction&) = delete;
-  ~ScriptTransaction() { Undo(); }
+
+  // See Scripts::Run. Several calls may share a transaction, and each has its own count of changes.
+  template <typename Call>
+  std::optional<Answer> Run(const LuaFunction& handler, const Call& call) {
+    earlier_changes_ = changes_.size();
+    const CallContext context{.notes = place_.script_notes(),
+                              .random = &place_.random(),
+                              .now = place_.now(),
+                              .transaction = this};
+    return place_.world().scripts()->Run(handler, context, call);
+  }
 
   PlaceContext& place() const { return place_; }
   Mode mode() const { return mode_; }
-  // Several calls may share a draft, and each has its own count of changes.
-  void BeginCall() { earlier_changes_ = changes_.size(); }
   size_t changes() const { return changes_.size() - earlier_changes_; }
   bool HasShown(std::string_view verb) const { return shown_.contains(verb); }
 
-  // Returns its number. One that is not in the Place's tree is a stand-in.
+  // Returns the reference's number. An entity that is not in the Place's tree is marked `gone`.
   int AddRef(Entity* entity);
   EntityRef& operator[](int number) { return refs_.at(number); }
   const std::deque<EntityRef>& refs() const { return refs_; }
-  const v1::ScriptState& StateOf(const EntityRef& ref) const;
-  // What has no holder but the Place, doors included.
-  std::vector<Entity*> Standing();
+  const v1::ScriptState& StateOf(const EntityRef& ref) const {
+    return ScriptStateOf(place_, ref.entity);
+  }
+  // What is directly in the Place, including doors.
+  std::vector<Entity*> TopLevelEntities();
 
-  // Why it cannot be done, in words that tell no more than trying would.
+  // The refusal, if any, in words that reveal no more than trying would.
   std::optional<Answer> CheckMove(const EntityRef& thing, const EntityRef& holder) const;
   std::optional<Answer> CheckRemoval(const EntityRef& thing) const;
 
   void Edit(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit);
   void MarkStarted(EntityRef& owner);
-  // With no time, it is cancelled.
+  // With no `due`, cancels the timer.
   void SetTimer(EntityRef& owner, const std::string& name, std::optional<Time> due);
   void SetClosure(EntityRef& thing, v1::Closure closure);
   void Influence(EntityRef& entity, const std::string& influence, Millis span);
-  // It is nowhere until it is given to Settle, and only for CheckMove.
+  // Returns a reference that is good only for CheckMove until it is passed to Insert.
   int CreateDetached(const v1::Kind& kind);
   void Insert(EntityRef& made, EntityRef& holder);
   void Move(EntityRef& thing, EntityRef& holder);
@@ -81,22 +94,17 @@ class ScriptTransaction {
             std::string words);
   void Emit(EntityRef& source, v1::Signal signal);
 
-  // Ends the rehearsal, and leaves the Place as it was.
-  void Undo();
+  // Undoes the tentative changes.
+  void Undo() { tentative_.Undo(); }
   // Makes the changes. They are hard, so the Place's turn commits them in one transaction.
   void Apply();
 
  private:
-  // Has the rehearsal's changes to its state undone.
-  void Keep(const EntityRef& ref);
-  // Rehearses a change to what scripts keep on it. Once that is made for real, `then` gets the
-  // owner, which is null for the Place.
-  void Write(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit,
-             std::function<void(Entity*)> then);
-  // Takes it out of its holder, until the rehearsal is undone.
-  void Shift(Entity& entity, Entity* holder);
-  void TakeAway(EntityRef& thing);
-  // For real. Null if it has gone.
+  // `on_applied` is called after the real change, with the owner or null for the Place.
+  void EditScriptState(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit,
+                       std::function<void(Entity*)> on_applied);
+  void Detach(EntityRef& thing);
+  // The real entity, while changes are applied. Null if it has gone.
   Entity* Find(const EntityRef* ref) const;
   void RedescribeAltered();
 
@@ -106,14 +114,13 @@ class ScriptTransaction {
   // Deques, because the changes point into them.
   std::deque<EntityRef> refs_;
   std::deque<Entity> created_;
-  std::map<const Entity*, int> numbers_;
-  std::map<const EntityRef*, Handle> handles_;
-  std::set<const Entity*> kept_;
+  std::map<const Entity*, int> ref_numbers_;
   std::set<std::string_view> shown_;
-  std::vector<std::function<void()>> undo_steps_;
   std::vector<std::function<void()>> changes_;
   size_t earlier_changes_ = 0;
   std::vector<Handle> altered_;
+  // Last, so that it is undone while `created_` still exists.
+  TentativeChanges tentative_;
 };
 
 }  // namespace umwelt::scripting

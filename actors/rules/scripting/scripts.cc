@@ -16,7 +16,7 @@
 namespace umwelt::scripting {
 namespace {
 
-// For our own work, which is bounded by what the files were allowed.
+// For the engine's own set-up, whose cost the files' budget already bounds.
 constexpr Budget kNoBudget{int64_t{1} << 60, int64_t{1} << 60};
 
 template <typename Script>
@@ -83,20 +83,20 @@ std::unique_ptr<Sandbox> Scripts::Load(Manifest& manifest, ScriptNotes& notes) c
   Budget own = kNoBudget;
   run(own, "scripts", [](lua_State* lua) { OpenAll(lua); });
   Budget budget = kLoadBudget;
-  bool whole = true;
+  bool all_ran = true;
   for (const v1::Script& file : content_.scripts()) {
     if (run(budget, file.path(), [&](lua_State* lua) { RunFile(lua, file); })) continue;
-    whole = false;
-    // One file that has spent it all is not to be blamed on the rest.
+    all_ran = false;
+    // A file that exhausts the budget must not make the others fail too.
     budget = kLoadBudget;
   }
-  const size_t told = notes.size();
+  const size_t earlier_notes = notes.size();
   for (const auto& [name, where] : manifest.unfinished)
     notes.push_back(
         {ScriptNote::Cause::kError, where, fmt::format("\"{}\" needs a table after it", name)});
   run(own, "scripts", [](lua_State* lua) { FreezeAll(lua); });
-  // What a file that stopped short had yet to define is not missed elsewhere as well.
-  if (!whole) notes.resize(told);
+  // After a file has failed, errors about what it had yet to define would only be noise.
+  if (!all_ran) notes.resize(earlier_notes);
   return sandbox;
 }
 
@@ -143,9 +143,10 @@ std::optional<Answer> Scripts::RunTask(const LuaFunction& handler, CallContext& 
     idle_.pop_back();
   }
   if (sandbox == nullptr) {
-    Manifest known;
-    ScriptNotes told;
-    sandbox = Load(known, told);
+    // The first load has reported these already.
+    Manifest manifest;
+    ScriptNotes notes;
+    sandbox = Load(manifest, notes);
   }
   const auto task = [&](lua_State* lua) {
     PushHandlers(lua);

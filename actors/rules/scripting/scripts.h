@@ -16,14 +16,14 @@
 
 namespace umwelt::scripting {
 
-// Safe to use from any thread. Sandboxes keep no state, so it lends any that is free, and has only
-// as many as have ever been in use at once.
+// Thread-safe. Sandboxes keep no state, so a call borrows any idle one from a pool, which grows
+// only to the most that were ever in use at once.
 class Scripts {
  public:
   // Runs the files. `content` must outlive it.
   explicit Scripts(const v1::World& content);
 
-  // What the files printed, and their faults. With a fault, the manifest may lack anything.
+  // What the files printed, and their errors. After an error the manifest may be incomplete.
   const ScriptNotes& notes() const { return notes_; }
   const Manifest& manifest() const { return manifest_; }
   // The built-in ones, and then the scripts'.
@@ -38,7 +38,7 @@ class Scripts {
   using Reactions = std::span<const Reaction* const>;
   Reactions ReactionsOf(const v1::Kind& kind) const { return Indexed(&kind); }
   Reactions ReactionsOf(const v1::Place& place) const { return Indexed(&place); }
-  // Whether anything has an `on` for it.
+  // Whether any kind or Place has an `on` handler for the verb.
   bool HasListenerFor(std::string_view verb) const { return listened_verbs_.contains(verb); }
 
   // `call` finds the function on top of the stack. See Sandbox::Run.

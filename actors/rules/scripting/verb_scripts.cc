@@ -1,13 +1,15 @@
 #include "actors/rules/scripting/verb_scripts.h"
 
+#include <optional>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/stack.h"
+#include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/script_transaction.h"
-#include "actors/rules/scripting/scripts.h"
 #include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::scripting {
@@ -15,40 +17,37 @@ namespace {
 
 using enum ScriptTransaction::Mode;
 
-enum class Role { kActor, kObject, kTarget, kPlace };
+enum class Participant { kActor, kObject, kTarget, kPlace };
+using enum Participant;
 
-struct Cue {
-  Role role;
+struct MatchedReaction {
+  Participant owner;
   const LuaFunction* handler;
 };
 
-Entity* EntityIn(const VerbContext& context, Role role) {
-  return role == Role::kActor    ? &context.actor
-         : role == Role::kObject ? context.object.entity
-         : role == Role::kTarget ? context.target.entity
-                                 : nullptr;
+Entity* EntityIn(const VerbContext& context, Participant owner) {
+  return owner == kActor    ? &context.actor
+         : owner == kObject ? context.object.entity
+         : owner == kTarget ? context.target.entity
+                            : nullptr;
 }
 
-std::vector<Cue> CuesOf(const VerbContext& context, Trigger trigger) {
-  const Scripts& scripts = *context.place.world().scripts();
-  std::vector<Cue> cues;
-  for (const Role role : {Role::kActor, Role::kObject, Role::kTarget, Role::kPlace}) {
-    const Entity* entity = EntityIn(context, role);
-    if ((role == Role::kActor) != (trigger == Trigger::kTries) ||
-        (role != Role::kPlace && entity == nullptr)) {
+std::vector<MatchedReaction> FindReactions(const VerbContext& context, Trigger trigger) {
+  std::vector<MatchedReaction> reactions;
+  for (const Participant owner : {kActor, kObject, kTarget, kPlace}) {
+    const Entity* entity = EntityIn(context, owner);
+    if ((owner == kActor) != (trigger == Trigger::kTries) ||
+        (owner != kPlace && entity == nullptr)) {
       continue;
     }
-    for (const Reaction* reaction : entity != nullptr
-                                        ? scripts.ReactionsOf(*entity->kind)
-                                        : scripts.ReactionsOf(context.place.definition())) {
-      if (reaction->trigger == trigger && reaction->name == context.command.verb->name)
-        cues.push_back({role, &reaction->handler});
-    }
+    for (const LuaFunction* handler :
+         HandlersOf(context.place, entity, trigger, context.command.verb->name))
+      reactions.push_back({owner, handler});
   }
-  return cues;
+  return reactions;
 }
 
-void PushAct(lua_State* lua, const VerbContext& context) {
+void PushCommand(lua_State* lua, const VerbContext& context) {
   lua_createtable(lua, 0, 4);
   SetText(lua, "verb", context.command.verb->name);
   SetText(lua, "words", context.command.words);
@@ -57,51 +56,50 @@ void PushAct(lua_State* lua, const VerbContext& context) {
   SetEntity(lua, "target", context.target.entity);
 }
 
-// Leaves the changes in the draft. A reaction has a `role`, and gets its owner first.
-Answer Rehearse(const VerbContext& context, const LuaFunction& handler, std::optional<Role> role,
-                ScriptTransaction& transaction) {
+// Does not apply the transaction. A reaction has an `owner`, which is its first argument.
+Answer CallHandler(const VerbContext& context, const LuaFunction& handler,
+                   std::optional<Participant> owner, ScriptTransaction& transaction) {
   Answer answer;
-  const auto stop =
-      context.place.world().scripts()->Run(handler, ContextFor(transaction), [&](lua_State* lua) {
-        if (role) PushEntity(lua, EntityIn(context, *role));
-        PushAct(lua, context);
-        lua_call(lua, role ? 2 : 1, 1);
-        if (transaction.mode() == kReadWrite) {
-          answer.message = MessageAt(lua, -1);
-        } else if (!lua_isnil(lua, -1)) {
-          Raise(lua, "what `before` and `tries` return has no effect; call refuse to refuse");
-        }
-      });
+  const auto stop = transaction.Run(handler, [&](lua_State* lua) {
+    if (owner) PushEntity(lua, EntityIn(context, *owner));
+    PushCommand(lua, context);
+    lua_call(lua, owner ? 2 : 1, 1);
+    if (transaction.mode() == kReadWrite) {
+      answer.message = MessageAt(lua, -1);
+    } else if (!lua_isnil(lua, -1)) {
+      Raise(lua, "what `before` and `tries` return has no effect; call refuse to refuse");
+    }
+  });
   return stop.value_or(answer);
 }
 
-Answer React(const VerbContext& context, const Cue& cue, ScriptTransaction::Mode mode) {
+Answer React(const VerbContext& context, const MatchedReaction& reaction,
+             ScriptTransaction::Mode mode) {
   ScriptTransaction transaction(context.place, mode, &context);
-  Answer answer = Rehearse(context, *cue.handler, cue.role, transaction);
+  Answer answer = CallHandler(context, *reaction.handler, reaction.owner, transaction);
   if (answer.outcome == v1::OUTCOME_OK) transaction.Apply();
   return answer;
 }
 
 // The verb, or any reaction, may take its object or its target away.
-VerbResult RunThenReact(const VerbContext& context, const std::vector<Cue>& cues,
+VerbResult RunThenReact(const VerbContext& context, const std::vector<MatchedReaction>& reactions,
                         const auto& rule) {
   EntityOrCopy object(context.object.entity);
   EntityOrCopy target(context.target.entity);
-  VerbResult verdict = rule();
-  auto* answer = std::get_if<Answer>(&verdict);
-  if (answer != nullptr ? answer->outcome != v1::OUTCOME_OK
-                        : !std::holds_alternative<Kill>(verdict))
-    return verdict;
-  for (const Cue& cue : cues) {
-    VerbContext since = context;
-    since.object.entity = object.In(context.place);
-    since.target.entity = target.In(context.place);
-    const Answer more = React(since, cue, kReadWrite);
-    const bool told = more.outcome == v1::OUTCOME_OK || more.outcome == v1::OUTCOME_REFUSED;
-    if (answer == nullptr || !told || more.message.empty()) continue;
+  VerbResult result = rule();
+  auto* answer = std::get_if<Answer>(&result);
+  if (answer != nullptr ? answer->outcome != v1::OUTCOME_OK : !std::holds_alternative<Kill>(result))
+    return result;
+  for (const MatchedReaction& reaction : reactions) {
+    VerbContext updated = context;
+    updated.object.entity = object.In(context.place);
+    updated.target.entity = target.In(context.place);
+    const Answer more = React(updated, reaction, kReadWrite);
+    const bool shown = more.outcome == v1::OUTCOME_OK || more.outcome == v1::OUTCOME_REFUSED;
+    if (answer == nullptr || !shown || more.message.empty()) continue;
     answer->message += (answer->message.empty() ? "" : "\n") + more.message;
   }
-  return verdict;
+  return result;
 }
 
 }  // namespace
@@ -109,7 +107,7 @@ VerbResult RunThenReact(const VerbContext& context, const std::vector<Cue>& cues
 VerbResult RunVerb(const VerbContext& context) {
   const VerbScript& verb = *context.place.world().scripts()->FindVerb(context.command.verb->name);
   ScriptTransaction transaction(context.place, kReadWrite, &context);
-  Answer answer = Rehearse(context, verb.run, std::nullopt, transaction);
+  Answer answer = CallHandler(context, verb.run, std::nullopt, transaction);
   if (answer.outcome != v1::OUTCOME_OK) return answer;
   transaction.Undo();
   if (!verb.narration.empty() && !transaction.HasShown(verb.name)) {
@@ -122,20 +120,20 @@ VerbResult RunVerb(const VerbContext& context) {
 }
 
 VerbResult RunWithReactions(const VerbContext& context) {
-  // Once another Place has been asked, it may have done its part.
+  // `tries` and `before` are skipped once another Place has answered, as it may have done its part.
   for (const Trigger trigger : {Trigger::kTries, Trigger::kBefore}) {
-    for (const Cue& cue :
-         context.reply == nullptr ? CuesOf(context, trigger) : std::vector<Cue>()) {
-      if (Answer answer = React(context, cue, kReadOnly); answer.outcome != v1::OUTCOME_OK)
+    if (context.reply != nullptr) break;
+    for (const MatchedReaction& reaction : FindReactions(context, trigger)) {
+      if (Answer answer = React(context, reaction, kReadOnly); answer.outcome != v1::OUTCOME_OK)
         return answer;
     }
   }
   const auto rule = [&]() -> VerbResult {
-    const std::vector<Cue> instead = CuesOf(context, Trigger::kInstead);
+    const std::vector<MatchedReaction> instead = FindReactions(context, Trigger::kInstead);
     return instead.empty() ? context.command.verb->place_rule(context)
                            : React(context, instead.front(), kReadWrite);
   };
-  const std::vector<Cue> after = CuesOf(context, Trigger::kAfter);
+  const std::vector<MatchedReaction> after = FindReactions(context, Trigger::kAfter);
   return after.empty() ? rule() : RunThenReact(context, after, rule);
 }
 

@@ -7,15 +7,15 @@
 
 namespace umwelt {
 
-// What is left of a stimulus after a distance, from 1 down.
+// The share of a stimulus that is left after a distance.
 double Falloff(const v1::Medium& medium, double metres);
 
 // Null if `gains` has none for this medium.
 const v1::Gain* FindGain(const google::protobuf::RepeatedPtrField<v1::Gain>& gains,
                          std::string_view medium);
 
-// A holder's wall is a relay, with a gain for each medium. It is worked out with the sense's other
-// arithmetic, and not by an actor, because a lid must hide things in the moment that it shuts.
+// A holder's wall is a relay, with a gain for each medium. It is computed inline, and not by an
+// actor, because a lid must hide things at the moment that it shuts.
 double WallGain(const v1::Kind& holder, bool shut, bool displayed, std::string_view medium);
 
 bool IsWithin(const PerceptionState& inner, Handle outer);

@@ -23,12 +23,12 @@ VerbResult Converse(const VerbContext& context, v1::Purpose purpose) {
   if (command.brain_intent.utterance != nullptr) {
     speech.utterance = *command.brain_intent.utterance;
   } else {
-    auto reading = ParseTypedDialog(context.place.world(), context.place.definition(),
-                                    command.scene->topics.get(), purpose, command.words);
-    if (auto* fault = std::get_if<std::string>(&reading)) {
-      return Answer{v1::OUTCOME_BAD_SYNTAX, std::move(*fault)};
+    auto parsed = ParseTypedDialog(context.place.world(), context.place.definition(),
+                                   command.scene->topics.get(), purpose, command.words);
+    if (auto* error = std::get_if<std::string>(&parsed)) {
+      return Answer{v1::OUTCOME_BAD_SYNTAX, std::move(*error)};
     }
-    auto& [dialog, own_words, hint] = std::get<TypedDialog>(reading);
+    auto& [dialog, own_words, hint] = std::get<TypedDialog>(parsed);
     if (!hint.empty()) answer.message += ' ' + hint;
     if (command.emotion) *dialog.mutable_emotion() = ToProto(*command.emotion);
     speech.utterance = PutIntoWords(context.place.world(), context.actor.kind->mentality(),

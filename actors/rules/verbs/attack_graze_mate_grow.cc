@@ -8,15 +8,8 @@
 namespace umwelt::verbs {
 namespace {
 
-// Between one blow and the next. It is under a beat, so that a creature can strike on each.
-constexpr Millis kRecovery(900);
-
-std::optional<Answer> CheckClose(const VerbContext& context, const NamedEntity& other) {
-  const Time now = context.place.now();
-  if (Distance(context.actor.motion().At(now), other->motion().At(now)) <= kStrikeRange)
-    return std::nullopt;
-  return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", other);
-}
+// Shorter than a beat, so that a creature can strike on every beat.
+constexpr Millis kStrikeCooldown(900);
 
 // Equals have an even chance, and one of a tenth the might has one in a hundred.
 double ChanceOfKilling(const v1::Kind& attacker, const v1::Kind& victim) {
@@ -33,12 +26,12 @@ VerbResult Attack(const VerbContext& context) {
   if (!victim.kind->creature() || &victim == &context.actor) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot attack {}.", context.target);
   }
-  if (auto refusal = CheckClose(context, context.target)) return *refusal;
+  if (auto refusal = CheckDistance(context, context.target, kStrikeRange)) return *refusal;
   PlaceContext& place = context.place;
   if (place.now() < context.actor.next_strike) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have yet to recover from your last blow.");
   }
-  context.actor.next_strike = place.now() + kRecovery;
+  context.actor.next_strike = place.now() + kStrikeCooldown;
   CutShort(place, victim);
   EmitVisible(place, ActionOf(context));
   if (place.random().Chance(ChanceOfKilling(*context.actor.kind, *victim.kind)))
@@ -74,9 +67,9 @@ VerbResult Mate(const VerbContext& context) {
       std::max(mate.state.immaturity(), context.actor.state.immaturity()) > 0) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} is no mate for you.", context.target);
   }
-  if (auto refusal = CheckClose(context, context.target)) return *refusal;
+  if (auto refusal = CheckDistance(context, context.target, kStrikeRange)) return *refusal;
   EmitVisible(context.place, ActionOf(context));
-  GiveBirth(context.place, kind, context.actor.motion().At(context.place.now()));
+  GiveBirth(context.place, kind, context.place.SpotOf(context.actor));
   return Answer{};
 }
 

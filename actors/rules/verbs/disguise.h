@@ -5,12 +5,12 @@
 
 namespace umwelt {
 
-// The kind that others perceive it as.
+// The kind that others perceive the entity as.
 const v1::Kind& ApparentKindOf(const VerbContext& context, Entity& entity);
 
-// Takes the verdict of a built-in rule. If that is a refusal, and the verb could not be done to
-// what an operand seems to be, it gives the refusal that such a thing would get. Otherwise a
-// refusal may show that the thing is not what it seems, but never what it is.
-VerbResult HideTrueKind(const VerbContext& context, VerbResult verdict);
+// Filters a built-in rule's result. If that is a refusal, and the verb cannot be done to what an
+// operand seems to be, returns the refusal that such a thing would get. Any other refusal may show
+// that the thing is not what it seems, but never what it is.
+VerbResult HideTrueKind(const VerbContext& context, VerbResult result);
 
 }  // namespace umwelt

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "actors/rules/bulk/units.h"
-#include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/travel/walking.h"
 #include "actors/rules/verbs/move_checks.h"
@@ -15,8 +14,8 @@ namespace {
 // No Place is this large.
 constexpr double kFarthestGoalMetres = 1e6;
 
-// One who cannot see sets off for a spot outside the Place as for any other, since a refusal would
-// tell how large it is. This ends the walk early.
+// A player who cannot see may walk toward a spot outside the Place, since a refusal would reveal
+// its size. This ends such a walk at the wall.
 void StopAtTheWall(PlaceContext& place, const Entity& walker) {
   const Motion walk = walker.motion();
   Time inside = walk.start;
@@ -63,9 +62,9 @@ Answer WalkToThing(const VerbContext& context) {
   const bool player = context.actor.player();
   const ThingPtr unseen = player ? UnseenGoalOf(context) : nullptr;
   const v1::Exit* exit = context.object->exit;
-  const bool gropes = player && exit != nullptr && (unseen != nullptr || exit->hidden());
-  const bool guesses = unseen != nullptr && !gropes && !unseen->self;
-  const Vec here = context.actor.motion().At(place.now());
+  const bool unsighted = player && exit != nullptr && (unseen != nullptr || exit->hidden());
+  const bool guesses = unseen != nullptr && !unsighted && !unseen->self;
+  const Vec here = place.SpotOf(context.actor);
   const Vec there = (guesses ? unseen->motion : context.object->motion()).At(place.now());
   const double metres = Distance(here, there);
   if (metres <= kArmsLength * 1.01) {
@@ -76,9 +75,9 @@ Answer WalkToThing(const VerbContext& context) {
                     : fmt::format("You are right by {}.", context.object)};
   }
   StandUp(context);
-  EmitVisible(place, {.verb = "walk", .subject = &context.actor, .object = context.object.entity});
+  EmitVerb(context, context.object.entity);
   const Motion walk = PlanWalk(context, there + (here - there) * (kArmsLength / metres));
-  if (gropes) {
+  if (unsighted) {
     WalkBlind(place, context.actor, walk, context.object->handle);
   } else {
     place.SetMotion(context.actor, walk);
@@ -89,10 +88,10 @@ Answer WalkToThing(const VerbContext& context) {
 
 Answer WalkToSpot(const VerbContext& context, Vec goal) {
   PlaceContext& place = context.place;
-  const bool gropes = context.actor.player() && !context.command.scene->sees;
-  if (gropes && Distance(context.actor.motion().At(place.now()), goal) > kFarthestGoalMetres)
+  const bool unsighted = context.actor.player() && !context.command.scene->sees;
+  if (unsighted && Distance(place.SpotOf(context.actor), goal) > kFarthestGoalMetres)
     return Refuse(v1::OUTCOME_BAD_SYNTAX, "That is outside this Place.");
-  if (!gropes && !Contains(place.definition(), goal)) {
+  if (!unsighted && !Contains(place.definition(), goal)) {
     const auto half = [&](double metres) {
       return FormatMeasure(metres / 2, Dimension::kLength, context.actor.state.character().units());
     };
@@ -124,7 +123,7 @@ VerbResult Go(const VerbContext& context) {
   if (beyond.players_only() && !context.actor.player()) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Something keeps you from going there.");
   }
-  if (auto verdict = CheckPassage(context, {&context.actor, "you"}, *exit)) return *verdict;
+  if (auto result = CheckPassage(context, {&context.actor, "you"}, *exit)) return *result;
   StandUp(context);
   return Depart{exit};
 }

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <cctype>
+#include <string>
+#include <utility>
+#include <variant>
 
 #include "actors/rules/narration/noun_phrases.h"
-#include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/verbs/disguise.h"
 #include "actors/rules/verbs/verb_rules.h"
 
@@ -19,12 +21,12 @@ std::string OrganOf(const v1::Sense& sense) {
   return sense.name() == "taste" ? "mouth" : "sense of " + sense.name();
 }
 
-Answer Closed(const v1::Sense& sense) {
+Answer RefuseClosed(const v1::Sense& sense) {
   return Refuse(v1::OUTCOME_CLOSED, "You have closed your {}.", OrganOf(sense));
 }
 
 // A name can be passed on to others, so it may hold nothing that could forge a sentence.
-bool IsFitName(const std::string& name) {
+bool IsValidName(const std::string& name) {
   return name.size() <= kMaxGivenNameBytes && std::ranges::all_of(name, [](unsigned char c) {
            return c >= 0x80 || std::isalnum(c) != 0 || c == ' ' || c == '-' || c == '\'' ||
                   c == '_';
@@ -34,13 +36,11 @@ bool IsFitName(const std::string& name) {
 }  // namespace
 
 VerbResult TouchOrTaste(const VerbContext& context) {
-  // A creature feels it. Everybody perceives whether there is a target, so that goes by seeming.
+  // A touched creature is the target, so that it feels the touch. Observers perceive whether there
+  // is a target, so this goes by the apparent kind.
   Entity* touched =
       ApparentKindOf(context, *context.object).creature() ? context.object.entity : nullptr;
-  EmitVisible(context.place, {.verb = context.command.verb->name,
-                              .subject = &context.actor,
-                              .object = context.object.entity,
-                              .target = touched});
+  EmitVerb(context, context.object.entity, touched);
   return Answer{};
 }
 
@@ -51,13 +51,13 @@ Answer UseSense(const CommandIntent& intent, const EntityContext& self) {
                                                   : verb == "listen" ? kSound
                                                                      : verb);
   if (sense == nullptr) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no such sense.");
-  if (self.senses.IsClosed(*sense)) return Closed(*sense);
+  if (self.senses.IsClosed(*sense)) return RefuseClosed(*sense);
 
   const ThingPtr thing = intent.objects.empty() ? nullptr : intent.objects.front();
   SenseResults results{.thing = thing,
                        .sensations = self.senses.Seek(*sense, thing.get(), self.now)};
   if (IsVisual(sense->medium())) {
-    // Shapes are told as things.
+    // Shapes are listed as things.
     for (const Sensation& each : results.sensations) {
       if (each.source != nullptr && each.impression.what.empty())
         results.contents.push_back(each.source);
@@ -74,7 +74,7 @@ Answer UseSense(const CommandIntent& intent, const EntityContext& self) {
                                                  : verb,
                                thing != nullptr ? " from " + Definite(*thing, "it") : "");
   } else if (thing != nullptr) {
-    // Touch may have told more of it.
+    // Touch may have revealed more of the thing.
     results.thing = results.sensations.front().source;
   }
   self.Tell(results);
@@ -83,7 +83,7 @@ Answer UseSense(const CommandIntent& intent, const EntityContext& self) {
 
 Answer Focus(const CommandIntent& intent, const EntityContext& self) {
   const v1::Sense* sense = intent.words.empty() ? nullptr : self.scene().FindSense(intent.words);
-  if (sense != nullptr && self.senses.IsClosed(*sense)) return Closed(*sense);
+  if (sense != nullptr && self.senses.IsClosed(*sense)) return RefuseClosed(*sense);
   const Thing* thing = intent.objects.empty() ? nullptr : intent.objects.front().get();
   self.senses.Focus(sense, thing != nullptr ? thing->handle : Handle::kNone);
   self.Tell({.text = sense != nullptr
@@ -125,7 +125,7 @@ Answer Recall(const CommandIntent& intent, const EntityContext& self) {
 Answer Name(const CommandIntent& intent, const EntityContext& self) {
   const Thing& thing = *intent.objects.front();
   if (thing.self) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have a name already.");
-  if (!IsFitName(intent.words)) {
+  if (!IsValidName(intent.words)) {
     return Refuse(v1::OUTCOME_BAD_SYNTAX, "A name is up to {} letters, digits and blanks.",
                   kMaxGivenNameBytes);
   }

@@ -1,4 +1,8 @@
 #include <algorithm>
+#include <iterator>
+#include <string>
+#include <utility>
+#include <vector>
 
 #include "actors/rules/commands/name_resolution.h"
 #include "actors/rules/narration/noun_phrases.h"
@@ -9,7 +13,7 @@ namespace umwelt::verbs {
 namespace {
 
 // How much light an exit lets through to somebody who looks.
-double Clearness(const PlaceContext& place, const v1::Exit& exit) {
+double LightGainOf(const PlaceContext& place, const v1::Exit& exit) {
   const v1::Kind& door = DoorKindOf(place.world(), exit);
   const bool shut = IsShut(place, exit);
   const v1::Gain* given = FindGain(shut ? door.passes_closed() : exit.passes(), kLight);
@@ -25,7 +29,7 @@ std::string MidSentence(std::string name) {
   return name;
 }
 
-SenseResults FindingsOn(const Scene& scene, const ThingPtr& thing, std::string text) {
+SenseResults ResultsFor(const Scene& scene, const ThingPtr& thing, std::string text) {
   SenseResults results{.text = std::move(text), .thing = thing};
   if (thing->kind != nullptr && thing->seen()) results.prose = thing->kind->description();
   std::ranges::copy_if(scene.things, std::back_inserter(results.contents),
@@ -33,8 +37,8 @@ SenseResults FindingsOn(const Scene& scene, const ThingPtr& thing, std::string t
   return results;
 }
 
-// A look at length is one with every sense that works from afar.
-Answer Regard(const CommandIntent& intent, const EntityContext& self, Length length) {
+// A long look (examine) uses every sense that works at a distance.
+Answer LookAt(const CommandIntent& intent, const EntityContext& self, Length length) {
   if (intent.detail != nullptr) {
     self.Tell({.text = intent.detail->description(), .prose = intent.detail->description()});
     return {};
@@ -52,7 +56,7 @@ Answer Regard(const CommandIntent& intent, const EntityContext& self, Length len
     if (self.percept_writer != nullptr) self.percept_writer->View(self.senses, self.now, length);
     return {};
   }
-  SenseResults results = FindingsOn(scene, thing, DescribeThing(scene, *thing, length));
+  SenseResults results = ResultsFor(scene, thing, DescribeThing(scene, *thing, length));
   if (length == Length::kLong && !thing->self) {
     results.text += Capitalize(fmt::format(" You find {} {}.", Definite(*thing, "it"),
                                            DescribePosition(scene, *thing, self.now)));
@@ -65,32 +69,32 @@ Answer Regard(const CommandIntent& intent, const EntityContext& self, Length len
 }  // namespace
 
 Answer Look(const CommandIntent& intent, const EntityContext& self) {
-  return Regard(intent, self, Length::kShort);
+  return LookAt(intent, self, Length::kShort);
 }
 
 Answer Examine(const CommandIntent& intent, const EntityContext& self) {
-  return Regard(intent, self, Length::kLong);
+  return LookAt(intent, self, Length::kLong);
 }
 
 VerbResult LookThroughExit(const VerbContext& context) {
   PlaceContext& place = context.place;
   const v1::Exit* exit = FindExit(place.definition(), context.command.words);
-  const double clearness = exit == nullptr || exit->hidden() ? 0 : Clearness(place, *exit);
-  if (clearness == 0) return Answer{};
+  const double gain = exit == nullptr || exit->hidden() ? 0 : LightGainOf(place, *exit);
+  if (gain == 0) return Answer{};
   if (context.reply == nullptr) {
-    AskOtherPlace consult;
-    consult.question.set_to(Raw(PlaceId(exit->to())));
-    consult.question.mutable_glimpse_query();
-    return consult;
+    AskOtherPlace ask;
+    ask.question.set_to(Raw(PlaceId(exit->to())));
+    ask.question.mutable_glimpse_query();
+    return ask;
   }
   const double metres =
-      Distance(context.actor.motion().At(place.now()), PositionOf(place.definition(), *exit));
+      Distance(place.SpotOf(context.actor), PositionOf(place.definition(), *exit));
   v1::Glimpse glimpse = context.reply->glimpse();
   for (v1::Stimulus& stimulus : *glimpse.mutable_stimuli()) {
-    stimulus.set_intensity(stimulus.intensity() * clearness *
+    stimulus.set_intensity(stimulus.intensity() * gain *
                            Falloff(place.world().medium(stimulus.medium()), metres));
   }
-  place.dispatcher().Glimpse(context.actor.handle, std::move(glimpse));
+  place.dispatcher().SendExitView(context.actor.handle, std::move(glimpse));
   return Answer{};
 }
 
@@ -130,7 +134,7 @@ Answer DescribeExitView(const CommandIntent& intent, const EntityContext& self) 
 
 Answer Inventory(const CommandIntent& /*intent*/, const EntityContext& self) {
   SenseResults results =
-      FindingsOn(self.scene(), self.scene().self, DescribeBelongings(self.scene()));
+      ResultsFor(self.scene(), self.scene().self, DescribeBelongings(self.scene()));
   results.prose.clear();
   self.Tell(results);
   return {};

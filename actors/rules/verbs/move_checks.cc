@@ -30,7 +30,7 @@ std::string HolderPhrase(const VerbContext& context, const NamedEntity& thing,
   return "its container";
 }
 
-Answer RefuseBurden(const VerbContext& context, const NamedEntity& thing, bool weight) {
+Answer RefuseOverload(const VerbContext& context, const NamedEntity& thing, bool weight) {
   const v1::Outcome outcome = weight ? v1::OUTCOME_TOO_HEAVY : v1::OUTCOME_TOO_BULKY;
   const bulk::Body unladen(context.actor.kind->bulk());
   const bool alone = thing->body.size().fluid == nullptr &&
@@ -47,7 +47,7 @@ bool PerceivesSitter(const VerbContext& context, const bulk::Body& seat) {
   });
 }
 
-Answer RefuseBeyond(const VerbContext& context, const std::string& who) {
+Answer RefuseDestination(const VerbContext& context, const std::string& who) {
   const v1::Outcome outcome = context.reply->answer();
   if (outcome == v1::OUTCOME_TOO_HEAVY)
     return Refuse(outcome, "The place beyond would not bear {}.", who);
@@ -78,13 +78,13 @@ Answer RefuseFitFailure(const VerbContext& context, const NamedEntity& thing,
     case kMixing:
       return Refuse(v1::OUTCOME_WOULD_MIX, "That would mix with what is in {}.", holder);
     case kCapacity:
-      if (own) return RefuseBurden(context, thing, false);
+      if (own) return RefuseOverload(context, thing, false);
       if (role == v1::Bulk::ROLE_CREATURE)
         return Refuse(v1::OUTCOME_TOO_BULKY, "{} is too bulky for {}.", thing, holder);
       return Refuse(v1::OUTCOME_TOO_BULKY, "There is not enough room {} {} for {}.",
                     role == v1::Bulk::ROLE_SEAT ? "on" : "in", holder, thing);
     case kWeight:
-      if (own) return RefuseBurden(context, thing, true);
+      if (own) return RefuseOverload(context, thing, true);
       return Refuse(v1::OUTCOME_TOO_HEAVY, "{} would be too heavy for {}.", thing, holder);
     case kDepth:
       return Refuse(v1::OUTCOME_TOO_LONG, "{} would be too long for {}.", thing, holder);
@@ -131,7 +131,7 @@ std::optional<VerbResult> CheckPassage(const VerbContext& context, const NamedEn
   if (context.reply == nullptr && (!self || MustAskForRoom(beyond, size)))
     return AskOtherPlace{AskForRoom(beyond, *traveller)};
   if (context.reply == nullptr || context.reply->answer() == v1::OUTCOME_OK) return std::nullopt;
-  return RefuseBeyond(context, std::string(traveller.phrase));
+  return RefuseDestination(context, std::string(traveller.phrase));
 }
 
 }  // namespace umwelt::verbs

@@ -1,5 +1,5 @@
-// The one gate for whatever a command moves. Its refusals name things only as the actor did, and
-// give no numbers, so they tell no more than trying would.
+// The checks for everything that a command moves. Their refusals name things only as the actor did,
+// and give no numbers, so they reveal no more than trying would.
 #pragma once
 
 #include <optional>
@@ -13,11 +13,11 @@ namespace umwelt::verbs {
 std::optional<Answer> CheckMove(const VerbContext& context, const NamedEntity& thing,
                                 Entity* holder);
 
-// Why it cannot be got out of what holds it, to be eaten or to leave the Place.
+// Why `thing` cannot be taken out of its holder, to be eaten or to leave the Place.
 std::optional<Answer> CheckRemoval(const VerbContext& context, const NamedEntity& thing);
 
-// Why the actor, or the thing that it pushes, cannot pass an exit and be received beyond. That may
-// be a question for the Place there, after which the rule is run again.
+// Why the actor, or the thing that it pushes, cannot pass an exit and enter the Place beyond. May
+// return a question for that Place, after which the rule is run again.
 std::optional<VerbResult> CheckPassage(const VerbContext& context, const NamedEntity& traveller,
                                        const v1::Exit& exit);
 

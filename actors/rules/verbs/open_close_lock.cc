@@ -1,7 +1,6 @@
 #include <algorithm>
 
 #include "actors/rules/bulk/fit.h"
-#include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/verbs/verb_rules.h"
 
@@ -21,7 +20,7 @@ bool HasKey(const VerbContext& context) {
   return context.target->IsWithin(context.actor) && IsA(*context.target->kind, key);
 }
 
-Answer Explain(const VerbContext& context, v1::Outcome outcome) {
+Answer RefuseClosure(const VerbContext& context, v1::Outcome outcome) {
   const std::string_view verb = context.command.verb->name;
   if (outcome == v1::OUTCOME_LOCKED) return Refuse(outcome, "{} is locked.", context.object);
   if (outcome == v1::OUTCOME_IMPOSSIBLE) return Refuse(outcome, "Close {} first.", context.object);
@@ -58,9 +57,9 @@ VerbResult OpenOrClose(const VerbContext& context) {
   }
   const v1::Outcome outcome =
       owned_elsewhere ? context.reply->answer() : OperateClosure(verb, HasKey(context), closure);
-  if (outcome != v1::OUTCOME_OK) return Explain(context, outcome);
+  if (outcome != v1::OUTCOME_OK) return RefuseClosure(context, outcome);
   if (!owned_elsewhere) SetClosure(context.place, thing, closure, verb);
-  EmitVisible(context.place, {.verb = verb, .subject = &context.actor, .object = &thing});
+  EmitVerb(context, &thing);
   return Answer{};
 }
 

@@ -1,5 +1,4 @@
 #include "actors/rules/bulk/estimate.h"
-#include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/life/population.h"
 #include "actors/rules/verbs/move_checks.h"
@@ -9,17 +8,17 @@ namespace umwelt::verbs {
 namespace {
 
 // How many times what it can carry a creature can shove along the ground.
-constexpr double kShoveFactor = 3;
+constexpr double kPushFactor = 3;
 
-std::optional<Answer> CheckShove(const VerbContext& context, const v1::Exit& exit) {
+std::optional<Answer> CheckPushable(const VerbContext& context, const v1::Exit& exit) {
   const Entity& thing = *context.object;
-  // That an elephant will not go through a mousehole is plain before any other objection.
+  // Being too wide comes before any other refusal, and CheckPassage reports it.
   if (!bulk::PassesExit(thing.body.size(), exit.entrance())) return std::nullopt;
   if (bulk::IsFluid(thing.kind->bulk())) return CheckMove(context, context.object, nullptr);
   if (!thing.kind->portable() || thing.exit != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot push {} anywhere.", context.object);
   }
-  if (thing.body.size().kg() > kShoveFactor * context.actor.kind->bulk().max_weight().value()) {
+  if (thing.body.size().kg() > kPushFactor * context.actor.kind->bulk().max_weight().value()) {
     return Refuse(v1::OUTCOME_TOO_HEAVY, "{} is too heavy for you to push.", context.object);
   }
   return CheckRemoval(context, context.object);
@@ -39,8 +38,8 @@ VerbResult Push(const VerbContext& context) {
   if (IsShut(place, *exit)) return Refuse(v1::OUTCOME_CLOSED, "That way is closed.");
   if (context.object.entity == &context.actor)
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot push yourself.");
-  if (auto refusal = CheckShove(context, *exit)) return *refusal;
-  if (auto verdict = CheckPassage(context, context.object, *exit)) return *verdict;
+  if (auto refusal = CheckPushable(context, *exit)) return *refusal;
+  if (auto result = CheckPassage(context, context.object, *exit)) return *result;
 
   EmitVisible(place, {.verb = "push",
                       .subject = &context.actor,

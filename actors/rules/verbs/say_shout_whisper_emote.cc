@@ -1,4 +1,3 @@
-#include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {

@@ -1,4 +1,3 @@
-#include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/verbs/move_checks.h"
 #include "actors/rules/verbs/verb_rules.h"
 
@@ -19,14 +18,12 @@ VerbResult Sit(const VerbContext& context) {
   if (seat.holder != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Set {} on the ground first.", context.object);
   }
-  const Time now = context.place.now();
   if (context.actor.kind->speed() <= 0 &&
-      Distance(context.actor.motion().At(now), seat.motion().At(now)) > kLeanMetres) {
+      context.place.MetresBetween(context.actor, seat) > kLeanMetres)
     return CannotMove();
-  }
   if (auto refusal = CheckMove(context, {&context.actor, "you"}, &seat)) return *refusal;
   context.place.Seat(context.actor, &seat);
-  EmitVisible(context.place, {.verb = "sit", .subject = &context.actor, .object = &seat});
+  EmitVerb(context, &seat);
   return Answer{};
 }
 

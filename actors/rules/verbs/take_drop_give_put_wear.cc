@@ -1,11 +1,8 @@
-
 #include <set>
 #include <string>
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/weight_words.h"
-#include "actors/rules/place/context/action_stimuli.h"
-#include "actors/rules/place/life/fluids.h"
 #include "actors/rules/place/life/population.h"
 #include "actors/rules/verbs/move_checks.h"
 #include "actors/rules/verbs/verb_rules.h"
@@ -24,11 +21,8 @@ Answer Relocate(const VerbContext& context, Entity* holder, Entity* other, bool 
                               .object = &thing,
                               .target = other,
                               .rapport = RapportOf(context.command)});
-  // Only now, as it may make its wearer invisible.
-  if (worn) {
-    thing.state.set_holding(v1::HOLDING_WORN);
-    context.place.lasting().Altered(*holder);
-  }
+  // After the event, since the garment may make its wearer invisible.
+  if (worn) context.place.SetWorn(thing);
   return {};
 }
 
@@ -44,21 +38,21 @@ VerbResult Take(const VerbContext& context) {
   }
   Answer answer = Relocate(context, &context.actor, context.object->holder);
   if (answer.outcome != v1::OUTCOME_OK) return answer;
-  const std::string heft =
+  const std::string weight =
       bulk::DescribeWeight(context.object->body.size(), context.actor.kind->bulk(),
                            context.place.world().settings().heavy());
-  if (!heft.empty()) {
+  if (!weight.empty()) {
     const std::string_view subject =
         context.command.objects.size() == 1 ? "it" : context.object.phrase;
-    answer.message = Capitalize(fmt::format("{} is {}.", subject, heft));
+    answer.message = Capitalize(fmt::format("{} is {}.", subject, weight));
   }
   return answer;
 }
 
-// Of several things that feel alike, one is told.
+// Of several things that feel alike, only one is reported.
 Answer FeelTaken(const CommandIntent& intent, const EntityContext& self) {
   SenseResults results;
-  std::set<std::string> told;
+  std::set<std::string> reported;
   std::set<Handle> wanted;
   for (const ThingPtr& object : intent.objects) wanted.insert(object->handle);
   for (const ThingPtr& thing : self.scene().HeldBy(self.scene().self->handle)) {
@@ -66,7 +60,8 @@ Answer FeelTaken(const CommandIntent& intent, const EntityContext& self) {
       if (!wanted.contains(thing->handle) || impression.medium->key() != kTouch ||
           impression.what.empty())
         continue;
-      if (told.insert(impression.what).second) results.sensations.push_back({thing, impression});
+      if (reported.insert(impression.what).second)
+        results.sensations.push_back({thing, impression});
     }
   }
   if (!results.sensations.empty()) self.Tell(results);
@@ -118,24 +113,6 @@ VerbResult Remove(const VerbContext& context) {
     return Refuse(v1::OUTCOME_ALREADY_SO, "You are not wearing {}.", context.object);
   }
   return Relocate(context, &context.actor, nullptr);
-}
-
-VerbResult Eat(const VerbContext& context) {
-  if (!context.object->kind->edible() || context.object->exit != nullptr) {
-    return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot eat {}.", context.object);
-  }
-  if (context.object->shut()) return Refuse(v1::OUTCOME_CLOSED, "Open {} first.", context.object);
-  if (auto refusal = CheckRemoval(context, context.object)) return *refusal;
-  // A filling goes down with it. The rest is left behind, in the room that it frees.
-  if (Entity* filling = FluidIn(*context.object))
-    DrawFluid(context.place, *filling, filling->body.amount());
-  while (!context.object->contents.empty())
-    context.place.Move(*context.object->contents.front(), context.object->holder);
-  EmitVisible(context.place,
-              {.verb = "eat", .subject = &context.actor, .object = context.object.entity});
-  BeginRespawn(context.place, context.object->id);
-  context.place.Destroy(*context.object);
-  return Answer{};
 }
 
 }  // namespace umwelt::verbs

@@ -1,6 +1,5 @@
 #include <optional>
 
-#include "actors/rules/place/context/place_context.h"
 #include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt::verbs {
@@ -21,7 +20,7 @@ VerbResult StoreUnits(const VerbContext& context) {
     const std::optional<v1::Units> units = ParseUnits(context.command.words);
     if (!units) return Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Try "units metric" or "units imperial".)");
     character.set_units(*units);
-    context.place.writes().MarkDirty(context.actor.id, Durability::kHard);
+    context.place.MarkDirty(context.actor.id, Durability::kHard);
   }
   return Answer{v1::OUTCOME_OK,
                 fmt::format("Your units are {}.",

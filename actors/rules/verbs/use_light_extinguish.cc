@@ -1,8 +1,8 @@
-#include "actors/rules/place/context/action_stimuli.h"
+#include <utility>
+
 #include "actors/rules/place/context/ambience.h"
 #include "actors/rules/place/life/timed_states.h"
 #include "actors/rules/verbs/verb_rules.h"
-
 namespace umwelt::verbs {
 namespace {
 
@@ -36,7 +36,7 @@ VerbResult Light(const VerbContext& context) {
   if (IsBurntOut(*lamp.kind, lamp.state))
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "There is nothing left to burn.");
   SetAlight(context.place, lamp, true);
-  EmitVisible(context.place, {.verb = "light", .subject = &context.actor, .object = &lamp});
+  EmitVerb(context, &lamp);
   return Answer{};
 }
 
@@ -46,8 +46,8 @@ VerbResult Extinguish(const VerbContext& context) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot put out {}.", context.object);
   if (GlowOf(*lamp.kind, lamp.state) == 0)
     return Refuse(v1::OUTCOME_ALREADY_SO, "It is not alight.");
-  // It is seen by the last of the light.
-  EmitVisible(context.place, {.verb = "extinguish", .subject = &context.actor, .object = &lamp});
+  // Emitted first, while there is still light to see it by.
+  EmitVerb(context, &lamp);
   SetAlight(context.place, lamp, false);
   return Answer{};
 }
@@ -68,11 +68,11 @@ VerbResult Use(const VerbContext& context) {
   }
 
   // A ventriloquist is not seen to speak.
-  const Action action{.verb = "use", .subject = &context.actor, .object = context.object.entity};
   if (thrown) {
-    EmitFelt(context.place, action);
+    EmitFelt(context.place,
+             {.verb = "use", .subject = &context.actor, .object = context.object.entity});
   } else {
-    EmitVisible(context.place, {action.verb, action.subject, action.object, context.target.entity});
+    EmitVerb(context, context.object.entity, context.target.entity);
   }
   if (use.has_signal()) SendSignal(context, use);
   if (!use.influence().empty()) {

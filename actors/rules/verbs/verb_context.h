@@ -25,7 +25,7 @@ struct NamedEntity {
   Entity& operator*() const { return *entity; }
 };
 
-// What a rule that runs in a Place works with. Its operands are there, and in range.
+// The arguments of a place rule. The operands are present, and in range.
 struct VerbContext {
   PlaceContext& place;
   Entity& actor;
@@ -36,11 +36,11 @@ struct VerbContext {
   const v1::PlaceMessage* reply = nullptr;
 };
 
-// What a verb that runs in the entity works with.
+// The arguments of an entity rule.
 struct EntityContext {
   const World& world;
   Perceiver& senses;
-  // Null unless a player is there.
+  // Null unless a player is connected.
   PerceptWriter* percept_writer;
   Time now;
 

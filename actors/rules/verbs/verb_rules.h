@@ -1,4 +1,4 @@
-// The rule of each verb, by the file that has it.
+// The rules of the built-in verbs, and their shared helpers.
 #pragma once
 
 #include <optional>
@@ -13,6 +13,12 @@ inline Answer NotCarried(const NamedEntity& thing) {
 }
 
 inline Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
+
+inline std::optional<Answer> CheckDistance(const VerbContext& context, const NamedEntity& other,
+                                           double metres) {
+  if (context.place.MetresBetween(context.actor, *other) <= metres) return std::nullopt;
+  return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", other);
+}
 
 inline std::optional<v1::Rapport> RapportOf(const ResolvedCommand& command) {
   if (!command.brain_intent.intimacy) return std::nullopt;
@@ -35,83 +41,40 @@ inline Action ActionOf(const VerbContext& context) {
           .rapport = RapportOf(context.command)};
 }
 
-// looking.cc
-VerbResult LookThroughExit(const VerbContext& context);
-Answer DescribeExitView(const CommandIntent& intent, const EntityContext& self);
-Answer Examine(const CommandIntent& intent, const EntityContext& self);
-Answer Look(const CommandIntent& intent, const EntityContext& self);
-Answer Inventory(const CommandIntent& intent, const EntityContext& self);
+// Shows the actor performing the command's verb on `object`.
+inline void EmitVerb(const VerbContext& context, Entity* object, Entity* target = nullptr) {
+  EmitVisible(context.place, {context.command.verb->name, &context.actor, object, target});
+}
 
-// help.cc
-Answer Help(const CommandIntent& intent, const EntityContext& self);
-
-// sensing.cc
-VerbResult TouchOrTaste(const VerbContext& context);
-Answer UseSense(const CommandIntent& intent, const EntityContext& self);
-Answer Focus(const CommandIntent& intent, const EntityContext& self);
-Answer SetSense(const CommandIntent& intent, const EntityContext& self);
-Answer Recall(const CommandIntent& intent, const EntityContext& self);
-Answer Name(const CommandIntent& intent, const EntityContext& self);
-
-// using.cc
-VerbResult Light(const VerbContext& context);
-VerbResult Extinguish(const VerbContext& context);
-VerbResult Use(const VerbContext& context);
-
-// moving.cc
-VerbResult Go(const VerbContext& context);
-VerbResult Walk(const VerbContext& context);
-
-// speaking.cc
-VerbResult Say(const VerbContext& context);
-VerbResult Whisper(const VerbContext& context);
-VerbResult Shout(const VerbContext& context);
-VerbResult Emote(const VerbContext& context);
-VerbResult Introduce(const VerbContext& context);
-VerbResult Threaten(const VerbContext& context);
-
-// conversing.cc
-VerbResult Ask(const VerbContext& context);
-VerbResult Tell(const VerbContext& context);
-VerbResult Order(const VerbContext& context);
-
-// living.cc
-VerbResult Attack(const VerbContext& context);
-VerbResult Graze(const VerbContext& context);
-VerbResult Grow(const VerbContext& context);
-VerbResult Seed(const VerbContext& context);
-VerbResult Mate(const VerbContext& context);
-VerbResult Perish(const VerbContext& context);
-
-// handling.cc
-VerbResult Take(const VerbContext& context);
-Answer FeelTaken(const CommandIntent& intent, const EntityContext& self);
-VerbResult Drop(const VerbContext& context);
-VerbResult Give(const VerbContext& context);
-VerbResult Put(const VerbContext& context);
-VerbResult Wear(const VerbContext& context);
-VerbResult Remove(const VerbContext& context);
-VerbResult Eat(const VerbContext& context);
-
-// pushing.cc
-VerbResult Push(const VerbContext& context);
-
-// pouring.cc
-VerbResult Pour(const VerbContext& context);
-VerbResult Fill(const VerbContext& context);
-VerbResult Drink(const VerbContext& context);
-
-// seating.cc
-VerbResult Sit(const VerbContext& context);
-VerbResult Stand(const VerbContext& context);
 // Gets the actor up, if it is sitting.
 void StandUp(const VerbContext& context);
 
-// preferences.cc
-VerbResult StoreUnits(const VerbContext& context);
-Answer AdoptUnits(const CommandIntent& intent, const EntityContext& self);
+// The function types of Verb::place_rule and Verb::entity_rule.
+using PlaceRule = VerbResult(const VerbContext& context);
+using EntityRule = Answer(const CommandIntent& intent, const EntityContext& self);
 
-// opening.cc: open, close, lock and unlock.
-VerbResult OpenOrClose(const VerbContext& context);
+// Each line declares functions of one file, which is named after its verbs.
+PlaceRule Ask, Tell, Order;
+PlaceRule Attack, Graze, Mate, Grow, Seed, Perish;
+PlaceRule Eat, Drink, Pour, Fill;
+PlaceRule Go, Walk;
+PlaceRule OpenOrClose;
+PlaceRule Push;
+PlaceRule Say, Shout, Whisper, Emote, Introduce, Threaten;
+PlaceRule Sit, Stand;
+PlaceRule Use, Light, Extinguish;
+EntityRule Help;
+
+PlaceRule TouchOrTaste;
+EntityRule UseSense, Focus, SetSense, Recall, Name;
+
+PlaceRule LookThroughExit;
+EntityRule DescribeExitView, Look, Examine, Inventory;
+
+PlaceRule Take, Drop, Give, Put, Wear, Remove;
+EntityRule FeelTaken;
+
+PlaceRule StoreUnits;
+EntityRule AdoptUnits;
 
 }  // namespace umwelt::verbs

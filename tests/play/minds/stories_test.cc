@@ -1,4 +1,4 @@
-// What comes of the general rules, each with its opposite.
+// Behaviour that emerges from the general rules, each case with a counterexample.
 #include <map>
 
 #include <fmt/format.h>

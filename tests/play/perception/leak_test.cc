@@ -29,7 +29,7 @@ struct Prop {
   double metres;
   bool invisible, disguised;
   double smell;
-  // The column intensity of its marking.
+  // The intensity of the prop's marking.
   double marking;
 
   std::string Word(std::string_view sort) const { return fmt::format("zq{}{}", number, sort); }

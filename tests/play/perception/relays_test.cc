@@ -223,9 +223,9 @@ TEST(Windows, ShowAnotherPlaceAsItIsAndLetItsLightInButNoHand) {
   bob("say Mine");
   bob("take loaf");
   EXPECT_EQ(ann.Read(), "Through the window, Bob takes a loaf.");
-  const auto deed =
+  const auto action =
       std::ranges::find_if(ann.percepts.rbegin(), ann.percepts.rend(), &v1::Percept::has_event);
-  EXPECT_EQ(deed->event().subject().handle(), ann.Find("Bob")->handle());
+  EXPECT_EQ(action->event().subject().handle(), ann.Find("Bob")->handle());
   EXPECT_EQ(ann.Find("loaf"), nullptr);
   world.Crash();
   Guest& again = world.Join("Ann");

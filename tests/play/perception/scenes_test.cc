@@ -96,7 +96,7 @@ class FreshEyes {
     return Summarize(*senses.scene(), contents_);
   }
 
-  // Those of the Place, each by its id.
+  // The things that are in the Place itself, each by its id.
   static std::multiset<std::string> Summarize(const Scene& scene, const Containment& contents) {
     const auto id = [&](Handle handle) {
       const Entity* entity = contents.Find(handle);
@@ -133,7 +133,7 @@ class FreshEyes {
 class Parish {
  public:
   explicit Parish(uint64_t seed) : random_(seed), world_(kParish, {.seed = seed}) {
-    // To put it on makes a rule throw.
+    // Wearing this makes a rule throw.
     world_.tamper = [](v1::World& content) {
       std::ranges::find(*content.mutable_kinds(), "amulet", &v1::Kind::key)->add_confers("missing");
     };
@@ -231,10 +231,10 @@ class Parish {
   // Time stands still meanwhile, so a PlaceContext may be read outside its turn.
   void ForEachPlace(const std::function<void(Shard&, const PlaceContext&)>& visit) {
     for (const auto& shard : world_.node().shards().Running()) {
-      std::vector<const PlaceContext*> sites;
-      shard->ForEachPlace([&](const PlaceContext& place) { sites.push_back(&place); }, [] {});
+      std::vector<const PlaceContext*> places;
+      shard->ForEachPlace([&](const PlaceContext& place) { places.push_back(&place); }, [] {});
       world_.Wait(Millis(0));
-      for (const PlaceContext* place : sites) visit(*shard, *place);
+      for (const PlaceContext* place : places) visit(*shard, *place);
     }
   }
 

@@ -53,7 +53,7 @@ places: {start: {size: [60, 2], population: [{kind: loaf, at: [-29, 0]}, {kind: 
   EXPECT_EQ(ann("touch moon"), "The moon is too far away. Walk to it first.");
 }
 
-TEST(Media, ADeedFromAfarTouchesNobodyAndTellsNothingOfItsObject) {
+TEST(Media, AnActionFromAfarTouchesNobodyAndTellsNothingOfItsObject) {
   Playground world(R"(
 kinds: {tower: {}}
 places: {start: {size: [200, 2], population: [{kind: tower, at: [100, 0]}]}}

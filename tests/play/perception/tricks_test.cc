@@ -30,7 +30,7 @@ places:
 )",
                                         "places: {far: {}}"};
 
-// All that is not bound to differ between two things.
+// The percept, without the fields that always differ between two things.
 std::string ShapeOf(v1::Thing thing) {
   thing.clear_handle();
   thing.clear_motion();

@@ -81,7 +81,7 @@ TEST(ScriptedLoops, KnowOnlyWhatTheyPerceive) {
   EXPECT_THAT(ann.Read(), HasSubstr(R"(says, "sheep")"));
 }
 
-TEST(ScriptedLoops, ThatFailAreUndoneAndRested) {
+TEST(ScriptedLoops, ThatFailAreUndoneAndPaused) {
   Playground world(
       Watching("assert(not mind.memory.began) mind.memory.began = true "
                "mind:propose { verb = 'say', words = 'Hi' } return here.key"));

@@ -60,7 +60,7 @@ TEST(Reactions, ThatComeBeforeAVerbCannotChangeThingsAndFailShut) {
                                              HasSubstr("3: what `before` and `tries` return")));
 }
 
-TEST(Reactions, TakeAVerbsPlaceHeirFirst) {
+TEST(Reactions, ReplaceAVerbSubkindFirst) {
   Playground world(Reacting(R"(
     kind "relic" { instead = { use = function() return "A relic." end } }
     kind "idol" { instead = { use = function() return "An idol." end } })"));
@@ -108,6 +108,32 @@ TEST(Reactions, GetEachEventOnceAndOnlyIfItReachesThem) {
   for (const ScriptNote& note : world.tallies.script_notes) printed.push_back(note.text);
   EXPECT_THAT(printed, ElementsAre("emote light bows Ann nil", "whisper sound nil Ann nil",
                                    "leave light nil Ann north", "shout sound hello nil nil"));
+}
+
+TEST(Reactions, FeelATouchOnlyIfACreatureWould) {
+  Playground world(Reacting(R"(
+    local function note(self, event) print(self.kind, event.verb, event.medium) end
+    kind "idol" { on = { occur = note } }
+    kind "cake" { after = {
+      touch = function(self) self:emit { medium = "touch", what = "a prick" } end,
+      taste = function() here:emit { medium = "touch", what = "a tremor" } end } })"));
+  Guest& ann = world.Join("Ann");
+  ann("touch cake");
+  EXPECT_THAT(world.tallies.script_notes, testing::IsEmpty());
+  EXPECT_THAT(ann("taste cake"), HasSubstr("tremor"));
+  ASSERT_EQ(world.tallies.script_notes.size(), 1);
+  EXPECT_EQ(world.tallies.script_notes[0].text, "idol occur touch");
+}
+
+TEST(Reactions, GetWordsThroughALidAsACreatureWouldGetSomeOfThem) {
+  Playground world(
+      Reacting(R"(kind "idol" { on = { say = function(_, event) print(event.words) end } })"));
+  Guest& ann = world.Join("Ann");
+  for (const char* line :
+       {"take idol", "open chest", "put idol in chest", "close chest", "say wake up"})
+    ann(line);
+  ASSERT_EQ(world.tallies.script_notes.size(), 1);
+  EXPECT_EQ(world.tallies.script_notes[0].text, "wake up");
 }
 
 TEST(Reactions, ToACommandsEventAreNotRepeatedAfterACrash) {

@@ -48,7 +48,7 @@ TEST(FailingTimers, AreTriedAgainLessAndLessOften) {
   EXPECT_EQ(CoinsMinted(world), 0);
 }
 
-TEST(FailingTimers, SurviveACrashAndRunAsSoonAsTheirScriptIsMended) {
+TEST(FailingTimers, SurviveACrashAndRunAsSoonAsTheirScriptIsFixed) {
   Playground world(Minting("error('typo')"));
   world.Wait(minutes(20));
   world.Crash();
@@ -102,7 +102,7 @@ TEST(FailingTimers, WhoseScriptIsGoneCanBeCancelledAndMakeRoomForOthers) {
   EXPECT_THAT(TakeFaults(world), IsEmpty());
 }
 
-TEST(FailingTimers, DoNotRepeatWhatAnHeirHasDone) {
+TEST(FailingTimers, DoNotRepeatWhatASubkindsHandlerHasDone) {
   Playground world(Scripted(kMint, R"(
     kind "press" { start = function() here:create("coin") end }
     kind "machine" { start = function() if not here:find("human") then refuse("Not yet.") end end })"));

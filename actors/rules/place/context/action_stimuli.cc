@@ -12,16 +12,16 @@ namespace {
 
 constexpr double kFeltIntensity = 1;
 
-// Unless the world says otherwise, the least reception at which a verb is made out, or its object
-// and target are told from other things.
-constexpr double kUsualMinimum = 0.01;
+// The default minimum reception for making out a verb, or telling its object and target from other
+// things.
+constexpr double kDefaultMinimum = 0.01;
 
 bool IsDoneFromAfar(const World& world, std::string_view name) {
   const Verb* verb = world.FindVerb(name);
   return verb != nullptr && verb->range == Range::kAny;
 }
 
-// The stimuli of one action, in as many media as it shows in.
+// Emits the stimuli of one action, one for each medium.
 class ActionEmitter {
  public:
   ActionEmitter(PlaceContext& place, const Action& action)
@@ -38,7 +38,7 @@ class ActionEmitter {
   const Appearance& subject() const { return *subject_; }
 
   void Emit(std::string_view medium, double intensity, double intimacy = 0) const {
-    if (intensity <= 0 || (!place_.dispatcher().Sensed(place_.world().medium(medium)) &&
+    if (intensity <= 0 || (!place_.dispatcher().HasReceptorFor(place_.world().medium(medium)) &&
                            !place_.hooks().ListensFor(action_.verb))) {
       return;
     }
@@ -50,23 +50,25 @@ class ActionEmitter {
     stimulus.set_intensity(intensity);
     stimulus.set_everywhere(action_.everywhere);
     if (subject_) stimulus.set_emitter(Raw(action_.subject->id));
-    // Something has happened even if nobody did it, but a deed always has a doer.
+    // An "occur" may have no source. Any other action has one, even if its subject is not here.
     if (subject_ || action_.verb != "occur") {
       v1::Party& source = *stimulus.mutable_source();
       if (subject_) source = subject_->In(medium);
-      if (given.has_subject()) Limit(source, given.subject());
+      if (given.has_subject()) SetMinimum(source, given.subject());
     }
 
     v1::Action& done = *stimulus.mutable_action();
     done.set_verb(std::string(action_.verb));
     done.set_time_ms(MillisOf(place_.now()));
-    done.set_minimum(given.has_action() ? given.action() : kUsualMinimum);
+    done.set_minimum(given.has_action() ? given.action() : kDefaultMinimum);
     done.set_from_afar(from_afar_);
     done.set_chain(place_.script_queue().chain);
-    if (object_) *done.mutable_object() = Passive(*action_.object, *object_, medium, intensity);
-    if (object_ && given.has_object()) Limit(*done.mutable_object(), given.object());
-    if (target_) *done.mutable_target() = Passive(*action_.target, *target_, medium, intensity);
-    if (target_ && given.has_target()) Limit(*done.mutable_target(), given.target());
+    if (object_)
+      *done.mutable_object() = PassiveParty(*action_.object, *object_, medium, intensity);
+    if (object_ && given.has_object()) SetMinimum(*done.mutable_object(), given.object());
+    if (target_)
+      *done.mutable_target() = PassiveParty(*action_.target, *target_, medium, intensity);
+    if (target_ && given.has_target()) SetMinimum(*done.mutable_target(), given.target());
     done.set_words(action_.words);
     done.set_direction(action_.direction);
     done.set_intimacy(intimacy);
@@ -78,12 +80,12 @@ class ActionEmitter {
   }
 
  private:
-  // A thing that is acted on tells of itself only if it is at hand, and only as well as it can be
-  // seen or felt itself. A hidden door never does.
-  v1::Party Passive(const Entity& entity, const Appearance& appearance, std::string_view medium,
-                    double intensity) const {
+  // An object or target reveals its attributes only if it is at hand, and only as well as it can
+  // itself be seen or felt. A hidden door reveals none.
+  v1::Party PassiveParty(const Entity& entity, const Appearance& appearance,
+                         std::string_view medium, double intensity) const {
     v1::Party party = appearance.In(medium);
-    party.set_minimum(kUsualMinimum);
+    party.set_minimum(kDefaultMinimum);
     const bool at_hand = !from_afar_ || entity.IsWithin(*action_.subject);
     const double share = appearance.IntensityIn(medium) * Exposure(entity, medium) / intensity;
     const bool hidden = entity.exit != nullptr && entity.exit->hidden();
@@ -95,7 +97,7 @@ class ActionEmitter {
     return party;
   }
 
-  // What its holders let through. The parties to an action show what is in them, unless shut.
+  // The gain through an entity's holders. The subject and the target hide nothing, unless shut.
   double Exposure(const Entity& entity, std::string_view medium) const {
     double gain = 1;
     for (const Entity* held = &entity; held->holder != nullptr; held = held->holder) {
@@ -107,7 +109,7 @@ class ActionEmitter {
     return gain;
   }
 
-  static void Limit(v1::Party& party, double minimum) {
+  static void SetMinimum(v1::Party& party, double minimum) {
     party.set_minimum(minimum);
     for (v1::Attribute& attribute : *party.mutable_attributes())
       attribute.set_intensity(1 / minimum);

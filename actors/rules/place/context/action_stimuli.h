@@ -11,7 +11,7 @@ namespace umwelt {
 
 struct Action {
   std::string_view verb;
-  // Null if it was done from somewhere else. It then comes from the object, or from all around.
+  // Null if the action was done from elsewhere. It then comes from the object, or from all around.
   Entity* subject = nullptr;
   Entity* object = nullptr;
   Entity* target = nullptr;
@@ -23,10 +23,10 @@ struct Action {
   std::optional<v1::Rapport> rapport;
 };
 
-// It is seen as well as its subject is, and felt by its subject and target.
+// The action is as visible as its subject, and is felt by its subject and target.
 void EmitVisible(PlaceContext& place, const Action& action);
 
-// Only its subject and target know of it.
+// Only the subject and the target perceive the action.
 void EmitFelt(PlaceContext& place, const Action& action);
 
 // See v1::Action for `intimacy`.

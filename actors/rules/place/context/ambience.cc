@@ -1,6 +1,8 @@
 #include "actors/rules/place/context/ambience.h"
 
 #include <algorithm>
+#include <string>
+#include <string_view>
 #include <vector>
 
 #include "actors/rules/core/erase_if.h"
@@ -9,8 +11,8 @@
 namespace umwelt {
 namespace {
 
-// Beyond this, the one that would end first makes room.
-constexpr int kMaxLingering = 16;
+// Beyond this, a new signal replaces the one that would end first.
+constexpr int kMaxLastingSignals = 16;
 
 v1::Signal AmbientLight(double intensity, std::string_view what) {
   v1::Signal light;
@@ -21,8 +23,14 @@ v1::Signal AmbientLight(double intensity, std::string_view what) {
 }
 
 void RefreshAmbience(PlaceContext& place) {
-  auto& lingering = *place.own_state().mutable_lingering();
-  EraseIf(lingering, [&](const auto& each) { return TimeOf(each.ends_ms()) <= place.now(); });
+  const auto& lingering = place.own_state().lingering();
+  // The builder may have removed a signal's medium since it was stored.
+  const auto ended = [&](const v1::Lingering& each) {
+    return TimeOf(each.ends_ms()) <= place.now() ||
+           place.world().FindMedium(each.signal().medium()) == nullptr;
+  };
+  if (!lingering.empty())
+    EraseIf(*place.EditOwnState(Durability::kInMemory).mutable_lingering(), ended);
 
   std::vector<v1::Signal> signals;
   if (!place.definition().dark() && place.definition().outdoors()) {
@@ -42,29 +50,18 @@ void RefreshAmbience(PlaceContext& place) {
   place.timers().Set(key, TimeOf(first->ends_ms()), [&place] { RefreshAmbience(place); });
 }
 
-void FollowTheSky(PlaceContext& place) {
-  RefreshAmbience(place);
-  place.timers().At(SkyAt(place.world().content(), place.now()).until,
-                    [&place] { FollowTheSky(place); });
-}
-
 }  // namespace
 
 void BeginAmbience(PlaceContext& place) {
-  // The builder may have removed a medium since.
-  EraseIf(*place.own_state().mutable_lingering(), [&](const v1::Lingering& each) {
-    return place.world().FindMedium(each.signal().medium()) == nullptr;
-  });
-  if (place.definition().outdoors() && !place.definition().dark()) {
-    FollowTheSky(place);
-  } else {
-    RefreshAmbience(place);
-  }
+  RefreshAmbience(place);
+  if (!place.definition().outdoors() || place.definition().dark()) return;
+  place.timers().At(SkyAt(place.world().content(), place.now()).until,
+                    [&place] { BeginAmbience(place); });
 }
 
 void Broadcast(PlaceContext& place, const v1::Signal& signal, Entity* source) {
   if (signal.lasts_ms() == 0) {
-    // Thrown speech is made exactly as true speech is.
+    // Ventriloquism must be indistinguishable from real speech.
     const bool speech = !signal.words().empty();
     Emit(place,
          {.verb = speech ? "say" : "occur",
@@ -74,17 +71,16 @@ void Broadcast(PlaceContext& place, const v1::Signal& signal, Entity* source) {
          signal.medium(), signal.intensity());
     return;
   }
-  auto& lingering = *place.own_state().mutable_lingering();
+  auto& lingering = *place.EditOwnState(Durability::kSoft).mutable_lingering();
   auto slot = std::ranges::find_if(lingering, [&](const v1::Lingering& each) {
     return each.signal().SerializeAsString() == signal.SerializeAsString();
   });
-  if (slot == lingering.end() && lingering.size() >= kMaxLingering) {
+  if (slot == lingering.end() && lingering.size() >= kMaxLastingSignals) {
     slot = std::ranges::min_element(lingering, {}, &v1::Lingering::ends_ms);
   }
   v1::Lingering& entry = slot != lingering.end() ? *slot : *lingering.Add();
   *entry.mutable_signal() = signal;
   entry.set_ends_ms(MillisOf(place.now()) + signal.lasts_ms());
-  place.writes().MarkDirty(place.id(), Durability::kSoft);
   RefreshAmbience(place);
 }
 

@@ -1,4 +1,4 @@
-// The stimuli that a Place has from all around, and those that are sent into it.
+// A Place's ambient stimuli, and the signals that are sent into it.
 #pragma once
 
 #include "actors/rules/place/context/place_context.h"
@@ -8,8 +8,7 @@ namespace umwelt {
 // Sets the Place's ambient stimuli, and keeps them in step with the time of day.
 void BeginAmbience(PlaceContext& place);
 
-// Emits a signal as if from `source`, or if that is null from all around. One that lasts always
-// comes from all around.
+// Emits a signal from `source`, or from all around if that is null or the signal is a lasting one.
 void Broadcast(PlaceContext& place, const v1::Signal& signal, Entity* source);
 
 }  // namespace umwelt

@@ -11,7 +11,7 @@ v1::Holding HoldingBy(const Entity* holder) {
 }
 
 // A builder may have given the kind a lid or a lock, or taken one away, since the row was written.
-v1::Closure Reconcile(v1::Closure stored, const v1::Kind& kind) {
+v1::Closure ReconcileClosure(v1::Closure stored, const v1::Kind& kind) {
   if (kind.closure() == v1::CLOSURE_UNSPECIFIED) {
     return kind.container() ? stored : v1::CLOSURE_UNSPECIFIED;
   }
@@ -37,6 +37,23 @@ PlaceContext::PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint
   own_state_.set_key(place.key());
 }
 
+void PlaceContext::EndTurn(StimuliDispatcher::Urgency urgency, SavedRows& saved_rows) {
+  writes_.CommitHard();
+  dispatcher_.FlushIfDue(now_, urgency);
+  if (writes_.has_soft()) ScheduleCheckpoint();
+  writes_.EndTurn(saved_rows);
+}
+
+void PlaceContext::ScheduleCheckpoint() {
+  if (std::exchange(checkpoint_scheduled_, true)) return;
+  timers_.At(now_ + kCheckpointDelay, [this] {
+    checkpoint_scheduled_ = false;
+    // A hard change made earlier in this turn must not be split across two writes.
+    writes_.CommitHard();
+    if (writes_.has_soft()) writes_.Commit({.puts = writes_.TakeUnsaved(), .lazy = true});
+  });
+}
+
 Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
   v1::EntityState fresh;
   fresh.set_kind(kind.key());
@@ -57,16 +74,30 @@ Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, EntityId fixe
   return entity;
 }
 
+Entity& PlaceContext::CreateExit(const v1::Exit& exit) {
+  const v1::Kind& kind = DoorKindOf(world_, exit);
+  const Vec spot = PositionOf(definition_, exit);
+  Entity& entity = contents_.Add(FixedId(definition_.key(), exit.direction()), kind, {}, nullptr);
+  entity.state.set_kind(kind.key());
+  entity.state.set_facing(static_cast<float>(Bearing(spot, Vec())));
+  *entity.state.mutable_motion()->mutable_to() = ToProto(spot);
+  entity.exit = &exit;
+  // An exit is part of the wall, and takes no room.
+  entity.body.MoveTo(nullptr);
+  lasting_.Moved(entity);
+  return entity;
+}
+
 Entity& PlaceContext::AddRows(std::span<const v1::Row> rows) {
   for (const v1::Row& row : rows) {
     const v1::Kind& kind = world_.kind(row.state().kind());
     Entity& entity = contents_.Add(EntityId{row.id()}, kind, row.state(),
                                    contents_.Find(EntityId{row.parent()}));
-    entity.state.set_closure(Reconcile(row.state().closure(), kind));
+    entity.state.set_closure(ReconcileClosure(row.state().closure(), kind));
     hooks_.OnExpiryChanged(entity);
   }
   Entity& root = *contents_.Find(EntityId{rows.front().id()});
-  // A walk goes on when its shard has moved, but the Place may have been made smaller.
+  // A walk continues after its shard has moved, unless the Place has shrunk around it.
   const Motion motion = root.motion();
   if (motion.end > now_ && Contains(definition_, motion.from) && Contains(definition_, motion.to)) {
     hooks_.OnWalkResumed(root);
@@ -92,6 +123,11 @@ void PlaceContext::Join(Entity& root, const std::optional<v1::Result>& result) {
   }
 }
 
+void PlaceContext::Activate(Entity& root) {
+  StartActors(root);
+  Join(root);
+}
+
 void PlaceContext::Leave(Entity& root) {
   for (const Entity* entity : TreeOf(root)) {
     if (IsActor(*entity->kind)) dispatcher_.Leave(*entity);
@@ -100,14 +136,14 @@ void PlaceContext::Leave(Entity& root) {
 
 void PlaceContext::Move(Entity& entity, Entity* holder) {
   const Vec spot = entity.motion().At(now_);
-  // Its old holder's row does not change, but must not be stored as older than this move.
+  // The old holder's row does not change, but must not be stored as older than this move.
   if (entity.holder != nullptr) writes_.MarkDirty(entity.holder->id, Durability::kHard);
-  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.Altered(*entity.holder);
-  // Its own old facing would tell it from others like it, wherever it went.
+  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.OnChanged(*entity.holder);
+  // Keeping its old facing would let observers tell the entity from others like it.
   if (entity.holder != nullptr) entity.state.set_facing(entity.holder->state.facing());
   contents_.Move(entity, holder);
   entity.state.set_holding(HoldingBy(holder));
-  // What the dead have left is no longer litter once somebody wants it.
+  // What the dead have dropped stops rotting once somebody takes it.
   for (Entity* taken : holder != nullptr ? TreeOf(entity) : std::vector<Entity*>()) {
     if (taken->state.rots_ms() == 0 || taken->kind->rots_ms() > 0) continue;
     taken->state.clear_rots_ms();
@@ -118,6 +154,12 @@ void PlaceContext::Move(Entity& entity, Entity* holder) {
   if (holder == nullptr) *entity.state.mutable_motion() = ToProto(Motion::Resting(spot));
   lasting_.Moved(entity);
   writes_.MarkDirty(entity.id, Durability::kHard);
+}
+
+void PlaceContext::SetWorn(Entity& garment) {
+  garment.state.set_holding(v1::HOLDING_WORN);
+  lasting_.OnChanged(*garment.holder);
+  writes_.MarkDirty(garment.id, Durability::kHard);
 }
 
 void PlaceContext::Seat(Entity& creature, Entity* seat) {
@@ -141,8 +183,17 @@ void PlaceContext::SetMotion(Entity& entity, const Motion& motion) {
 }
 
 void PlaceContext::MarkChanged(Entity& entity, Durability durability) {
-  lasting_.Altered(entity);
+  lasting_.OnChanged(entity);
   if (entity.exit == nullptr) writes_.MarkDirty(entity.id, durability);
+}
+
+v1::PlaceState& PlaceContext::EditOwnState(Durability durability) {
+  writes_.MarkDirty(id_, durability);
+  return own_state_;
+}
+
+void PlaceContext::Commit(Write write, WriteTracker::OnCommit callback) {
+  writes_.Commit(std::move(write), std::move(callback));
 }
 
 void PlaceContext::Destroy(Entity& entity) {
@@ -154,10 +205,10 @@ void PlaceContext::Destroy(Entity& entity) {
   Remove(entity);
 }
 
-// The scenery is told last, since whatever goes before may have had it make a panorama.
+// `lasting_` is invalidated last, because the steps before this may have rebuilt its snapshot.
 void PlaceContext::Remove(Entity& entity) {
   for (const Entity* gone : TreeOf(entity)) timers_.CancelAll(gone->handle);
-  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.Altered(*entity.holder);
+  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.OnChanged(*entity.holder);
   lasting_.Moved(entity);
   contents_.Remove(entity);
 }

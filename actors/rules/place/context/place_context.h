@@ -1,10 +1,17 @@
 // The state of one Place, which its rules work on.
 #pragma once
 
+#include <chrono>
 #include <cstdint>
+#include <functional>
+#include <list>
+#include <optional>
+#include <ranges>
 #include <span>
-#include <string>
+#include <string_view>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
 #include "actors/rules/core/random.h"
 #include "actors/rules/core/world.h"
@@ -34,83 +41,126 @@ class PlaceHooks {
   virtual void OnAction(const v1::Stimulus& stimulus, Entity* origin) = 0;
 };
 
-// The placements here that respawn.
+// Tracks the Place's placements that respawn.
 struct Respawns {
-  // For each entity that fills one: the placement, and its entry in the Place's own state.
-  std::unordered_map<EntityId, std::pair<const v1::Placement*, v1::PlacementState*>> filled;
-  // A timer is set for placements that did not fit.
-  bool awaits_room = false;
+  // By entity: the placement that it fills, and that placement's index in the Place's own state.
+  std::unordered_map<EntityId, std::pair<const v1::Placement*, int>> filled;
+  // A timer is set to retry the placements that did not fit.
+  bool retry_scheduled = false;
 };
 
-// Entities are changed through its methods, which keep the tree, the senses and the store in step.
+// The containment tree, the Place's own row, the effects and the write tracker change only through
+// these methods, which keep the tree, the senses and the store in step.
 class PlaceContext {
  public:
+  // How long a soft change may wait to be written. A brain saves every 20 s and a lazy write waits
+  // 1 s, so the store is under 30 s behind.
+  static constexpr Millis kCheckpointDelay = std::chrono::seconds(7);
+
   PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint64_t seed, PlaceHooks& hooks);
   PlaceContext(const PlaceContext&) = delete;
   PlaceContext& operator=(const PlaceContext&) = delete;
 
-  // Makes a new entity, as its kind has it, at a random spot if `holder` is null.
+  void BeginTurn(Time now) { now_ = now; }
+  // Commits the hard changes, flushes stimuli if they are due, and updates `saved_rows`.
+  void EndTurn(StimuliDispatcher::Urgency urgency, SavedRows& saved_rows);
+  Effects TakeEffects() { return std::exchange(effects_, {}); }
+
+  // Creates an entity with its kind's defaults, at a random spot if `holder` is null.
   Entity& Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id = EntityId::kNone);
-  // Takes in stored rows, holders first, and returns the first.
+  Entity& CreateExit(const v1::Exit& exit);
+  // Loads stored rows, holders first, and returns the first.
   Entity& AddRows(std::span<const v1::Row> rows);
   // Starts the actors of an entity and of all that it holds.
   void StartActors(Entity& root);
-  // Registers their senses. `result` is for the root.
+  // Registers their senses with the dispatcher. `result` is sent to the root.
   void Join(Entity& root, const std::optional<v1::Result>& result = std::nullopt);
+  // StartActors, and then Join.
+  void Activate(Entity& root);
   void Leave(Entity& root);
 
-  // None of these obeys a limit of bulk: see verbs/move_checks.h.
-  // Into a holder, or if that is null to where it now is in the Place.
+  // These check no limit of bulk: see verbs/move_checks.h. A null holder is the Place.
   void Move(Entity& entity, Entity* holder);
-  // Null for none.
+  void SetWorn(Entity& garment);
+  // With a null seat, the creature stands up.
   void Seat(Entity& creature, Entity* seat);
+  // Tells neither the senses nor the store: for a creature that is being loaded or is leaving.
+  void SeatSilently(Entity& creature, Entity* seat) { contents_.Seat(creature, seat); }
   void SetAmount(Entity& fluid, bulk::Millilitres amount);
-  // It faces the way that it moves.
+  // The entity turns to face the way that it moves.
   void SetMotion(Entity& entity, const Motion& motion);
-  // Its state has been changed in a way that may show.
-  void MarkChanged(Entity& entity, Durability durability);
+  void Reserve(Entity* holder, const bulk::Size& size) { contents_.BodyOf(holder).Reserve(size); }
+  void Unreserve(Entity* holder, const bulk::Size& size) {
+    contents_.BodyOf(holder).Unreserve(size);
+  }
   void Destroy(Entity& entity);
-  // Sends a thing to another Place, in any shard, in the same commit as the present command.
+  // Sends a thing to another Place, in any shard, in the same commit as the current command.
   void Export(Entity& thing, const v1::Place& to);
-  // Takes it out of the tree and the scenery, and ends its timers. Its rows and its actors are the
-  // caller's to see to.
-  void Remove(Entity& entity);
+
+  // Call one of these after changing an entity's state: MarkChanged if the change can be perceived.
+  void MarkChanged(Entity& entity, Durability durability);
+  void MarkDirty(EntityId id, Durability durability) { writes_.MarkDirty(id, durability); }
+  // Marks the Place's own row dirty, and returns its state for editing.
+  v1::PlaceState& EditOwnState(Durability durability);
+
+  // See WriteTracker. DeleteRow and Commit are for rows whose entities are not in the tree.
+  void DeleteRow(EntityId id) { writes_.Delete(id); }
+  void Commit(Write write, WriteTracker::OnCommit callback = {});
+  void AfterCommits(std::function<void()> callback) { writes_.AfterCommits(std::move(callback)); }
+  void OnCommitted(std::vector<v1::Row> claimed) { writes_.Committed(std::move(claimed)); }
+  std::vector<v1::Row> TakeUnsaved() { return writes_.TakeUnsaved(); }
+  std::list<WriteTracker::PendingWrite> TakePendingWrites() { return writes_.TakePending(); }
+  void InheritWrites(const std::list<WriteTracker::PendingWrite>& all) { writes_.Inherit(all); }
 
   void Send(EntityId to, v1::PlaceMessage message);
-  // Sends once the hard changes so far, those of the present command too, are committed.
+  // Sends once the hard changes so far, including the current command's, are committed.
   void SendWhenDurable(EntityId to, v1::PlaceMessage message);
-
-  void BeginTurn(Time now) { now_ = now; }
-  Effects TakeEffects() { return std::exchange(effects_, {}); }
+  void AddEffect(Effect effect) { effects_.Add(std::move(effect)); }
+  void ReportFault(Fault fault) { effects_.faults.push_back(std::move(fault)); }
+  // Adds one to a metric, such as &Effects::births.
+  void Count(uint64_t Effects::* metric) { ++(effects_.*metric); }
 
   const World& world() const { return world_; }
   const v1::Place& definition() const { return definition_; }
   EntityId id() const { return id_; }
   const ShardLease& shard_lease() const { return shard_lease_; }
   Time now() const { return now_; }
+  Vec SpotOf(const Entity& entity) const { return entity.motion().At(now_); }
+  double MetresBetween(const Entity& a, const Entity& b) const {
+    return Distance(SpotOf(a), SpotOf(b));
+  }
   const Containment& contents() const { return contents_; }
-  // What the Place's own row holds.
   const v1::PlaceState& own_state() const { return own_state_; }
+  const WriteTracker& writes() const { return writes_; }
   const scripting::ScriptQueue& script_queue() const { return script_queue_; }
   const StimuliDispatcher& dispatcher() const { return dispatcher_; }
   const LastingStimuli& lasting() const { return lasting_; }
   const Timers& timers() const { return timers_; }
-  const PlaceHooks& hooks() const { return hooks_; }
 
-  Containment& contents() { return contents_; }
-  v1::PlaceState& own_state() { return own_state_; }
+  // In order of arrival.
+  auto entities() { return std::views::values(contents_.all()); }
   scripting::ScriptQueue& script_queue() { return script_queue_; }
+  ScriptNotes& script_notes() { return effects_.script_notes; }
   StimuliDispatcher& dispatcher() { return dispatcher_; }
+  LastingStimuli& lasting() { return lasting_; }
   Timers& timers() { return timers_; }
   PlaceHooks& hooks() { return hooks_; }
   Random& random() { return random_; }
-  Effects& effects() { return effects_; }
-  LastingStimuli& lasting() { return lasting_; }
   OpportunityTracker& opportunities() { return opportunities_; }
-  WriteTracker& writes() { return writes_; }
   Respawns& respawns() { return respawns_; }
 
+  // Only for place/travel and AdminContext::EditState. Other code uses the methods above.
+  Containment& contents() { return contents_; }
+  Effects& effects() { return effects_; }
+  WriteTracker& writes() { return writes_; }
+
  private:
+  friend class TentativeChanges;
+
+  // Takes an entity out of the tree and the lasting stimuli, and cancels its timers.
+  void Remove(Entity& entity);
+  void ScheduleCheckpoint();
+
   PlaceHooks& hooks_;
   ShardLease& shard_lease_;
   const World& world_;
@@ -125,6 +175,7 @@ class PlaceContext {
   OpportunityTracker opportunities_;
   StimuliDispatcher dispatcher_;
   WriteTracker writes_;
+  bool checkpoint_scheduled_ = false;
   Timers timers_;
   scripting::ScriptQueue script_queue_;
   Respawns respawns_;

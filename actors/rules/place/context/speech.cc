@@ -1,5 +1,6 @@
 #include "actors/rules/place/context/speech.h"
 
+#include <chrono>
 #include <utility>
 
 #include "actors/rules/place/context/action_stimuli.h"
@@ -13,7 +14,7 @@ Millis DurationOf(const PendingSpeech& speech) {
 
 void Utter(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
   Entity* listener = place.contents().Find(speech.listener);
-  // Whoever it was meant for has gone, and nobody else should take it as meant for them.
+  // The listener has left, and nobody else should take the words as meant for them.
   if (listener == nullptr && speech.listener != Handle::kNone &&
       !speech.utterance.dialog.cut_short())
     speech.utterance = BreakOff(std::move(speech.utterance), 1);
@@ -24,10 +25,10 @@ void Utter(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
   if (provenance.rumour() == 0) provenance.set_rumour(place.random().Next());
 
   const v1::Mentality::Voice& voice = speaker.kind->mentality().voice();
-  // A gesture is seen as well as whoever makes it is.
-  const double showing = IsVisual(voice.medium())
-                             ? place.lasting().AppearanceOf(speaker).IntensityIn(voice.medium())
-                             : 1;
+  // A gesture is only as visible as its maker.
+  const double visibility = IsVisual(voice.medium())
+                                ? place.lasting().AppearanceOf(speaker).IntensityIn(voice.medium())
+                                : 1;
   Emit(place,
        {.verb = speech.verb,
         .subject = &speaker,
@@ -35,10 +36,10 @@ void Utter(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
         .words = speech.utterance.words,
         .dialog = &speech.utterance.dialog,
         .rapport = speech.rapport},
-       voice.medium(), voice.loudness() * showing);
+       voice.medium(), voice.loudness() * visibility);
 }
 
-void AwaitEndOfSpeech(PlaceContext& place, Entity& speaker) {
+void ScheduleEndOfSpeech(PlaceContext& place, Entity& speaker) {
   const Time end = speaker.pending_speech.front().end =
       place.now() + DurationOf(speaker.pending_speech.front());
   const Handle handle = speaker.handle;
@@ -47,7 +48,7 @@ void AwaitEndOfSpeech(PlaceContext& place, Entity& speaker) {
     if (found == nullptr || found->pending_speech.empty()) return;
     Utter(place, *found, std::move(found->pending_speech.front()));
     found->pending_speech.erase(found->pending_speech.begin());
-    if (!found->pending_speech.empty()) AwaitEndOfSpeech(place, *found);
+    if (!found->pending_speech.empty()) ScheduleEndOfSpeech(place, *found);
   });
 }
 
@@ -55,7 +56,7 @@ void AwaitEndOfSpeech(PlaceContext& place, Entity& speaker) {
 
 void BeginSpeech(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
   speaker.pending_speech.push_back(std::move(speech));
-  if (speaker.pending_speech.size() == 1) AwaitEndOfSpeech(place, speaker);
+  if (speaker.pending_speech.size() == 1) ScheduleEndOfSpeech(place, speaker);
 }
 
 void CutShort(PlaceContext& place, Entity& speaker) {

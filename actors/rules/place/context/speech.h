@@ -1,17 +1,17 @@
-// Dialog takes time. It is given off when it ends, or when it is cut short.
+// Dialog takes time. Its stimulus is emitted when it ends, or when it is cut short.
 #pragma once
 
 #include "actors/rules/place/context/place_context.h"
 
 namespace umwelt {
 
-// What a speaker has yet to finish saying, beyond which it is refused.
+// How many sentences a speaker may have queued. Any more are refused.
 inline constexpr size_t kMaxPendingSpeech = 4;
 
-// It begins once the speaker has said all that came before.
+// Queues the speech behind whatever the speaker is still saying.
 void BeginSpeech(PlaceContext& place, Entity& speaker, PendingSpeech speech);
 
-// What it has said of its present sentence is heard, and the rest is dropped.
+// Emits the part of the current sentence that has been said, and drops the rest.
 void CutShort(PlaceContext& place, Entity& speaker);
 
 }  // namespace umwelt

@@ -9,7 +9,7 @@
 namespace umwelt {
 namespace {
 
-// How often a message is sent after a part that keeps moving on.
+// How many times a message is forwarded after a part that keeps moving.
 constexpr uint32_t kMaxMisses = 4;
 
 Entity* ExitEntityToward(const PlaceContext& place, EntityId other) {
@@ -19,10 +19,10 @@ Entity* ExitEntityToward(const PlaceContext& place, EntityId other) {
              : nullptr;
 }
 
-// Tells a relay where this part of it is, which has it send what it shows.
-void AskWhatItShows(PlaceContext& place, EntityId outlet, EntityId far_place, EntityId relay) {
+// Tells a relay where one of its parts is, which makes it send its images there.
+void RequestImages(PlaceContext& place, EntityId relay_end, EntityId far_place, EntityId relay) {
   v1::PlaceMessage news;
-  news.set_from_entity(Raw(outlet));
+  news.set_from_entity(Raw(relay_end));
   news.set_to_entity(Raw(relay));
   news.mutable_part_news();
   place.Send(far_place, std::move(news));
@@ -51,7 +51,7 @@ void OpenExits(PlaceContext& place) {
             &MediumRoute::lasting)) {
       continue;
     }
-    AskWhatItShows(place, id, PlaceId(beyond.key()), FixedId(beyond.key(), back->direction()));
+    RequestImages(place, id, PlaceId(beyond.key()), FixedId(beyond.key(), back->direction()));
   }
 }
 
@@ -65,37 +65,38 @@ void JoinParts(std::span<Entity* const> parts) {
 
 void ReceiveFromRelay(PlaceContext& place, const v1::PlaceMessage& message) {
   const bool by_exit = message.to_entity() == 0;
-  Entity* outlet = by_exit ? ExitEntityToward(place, EntityId{message.from()})
-                           : place.contents().Find(EntityId{message.to_entity()});
-  if (outlet == nullptr && !by_exit) {
+  Entity* relay_end = by_exit ? ExitEntityToward(place, EntityId{message.from()})
+                              : place.contents().Find(EntityId{message.to_entity()});
+  if (relay_end == nullptr && !by_exit) {
     if (message.misses() >= kMaxMisses || message.from_entity() == message.to_entity()) return;
     v1::PlaceMessage again = message;
     again.clear_to();
     again.set_misses(message.misses() + 1);
-    place.effects().Add(effect::Send{std::move(again)});
+    place.AddEffect(effect::Send{std::move(again)});
     return;
   }
   if (message.has_part_news()) {
-    // Its own last word may have been lost.
+    // The departed part's own final message may have been lost.
     if (message.part_news().away()) {
-      place.lasting().SetImages(*outlet, EntityId{message.from_entity()}, {});
+      place.lasting().SetImages(*relay_end, EntityId{message.from_entity()}, {});
     }
-    place.effects().Add(effect::NotifyRelay{outlet->id, message});
+    place.AddEffect(effect::NotifyRelay{relay_end->id, message});
     return;
   }
 
   v1::Relayed relayed = message.relayed();
-  if (!by_exit && message.from_entity() != message.to_entity()) ConvertAll(*outlet->kind, relayed);
-  if (relayed.has_lasting() && outlet != nullptr) {
+  if (!by_exit && message.from_entity() != message.to_entity())
+    ConvertAll(*relay_end->kind, relayed);
+  if (relayed.has_lasting() && relay_end != nullptr) {
     const EntityId relay{message.from_entity()};
-    place.lasting().SetImages(*outlet, relay, relayed.lasting());
-    if (relayed.overtakable()) AskWhatItShows(place, outlet->id, EntityId{message.from()}, relay);
+    place.lasting().SetImages(*relay_end, relay, relayed.lasting());
+    if (relayed.overtakable()) RequestImages(place, relay_end->id, EntityId{message.from()}, relay);
   }
   for (v1::Stimulus& action : *relayed.mutable_actions()) {
     if (action.action().verb() == "leave" && place.lasting().IsOutdated(action)) continue;
-    if (outlet != nullptr) action.add_via(Raw(outlet->id));
-    place.hooks().OnAction(action, outlet);
-    place.dispatcher().Emit(std::move(action), outlet);
+    if (relay_end != nullptr) action.add_via(Raw(relay_end->id));
+    place.hooks().OnAction(action, relay_end);
+    place.dispatcher().Emit(std::move(action), relay_end);
   }
 }
 
@@ -107,14 +108,14 @@ void Resend(PlaceContext& place, const v1::PlaceMessage& request) {
   for (const auto& [visit, entity] : place.contents().all()) {
     // The other parts of a relay may be anywhere.
     if (entity.exit != nullptr ? !concerned(*entity.exit) : entity.state.parts().empty()) continue;
-    place.effects().Add(effect::NotifyRelay{entity.id, request});
+    place.AddEffect(effect::NotifyRelay{entity.id, request});
     if (entity.exit != nullptr && !entity.exit->door().empty() && OwnsDoor(place, entity)) {
       AnnounceDoor(place, entity.exit->door());
     }
   }
 }
 
-v1::Glimpse GlimpseFrom(PlaceContext& place, EntityId other) {
+v1::Glimpse StimuliVisibleFrom(PlaceContext& place, EntityId other) {
   const auto snapshot = place.lasting().snapshot();
   Entity* exit = ExitEntityToward(place, other);
   const PerceptionState* inlet = exit != nullptr ? place.lasting().StateOf(*exit).get() : nullptr;
@@ -122,7 +123,7 @@ v1::Glimpse GlimpseFrom(PlaceContext& place, EntityId other) {
   for (const std::string_view medium : kVisualMedia) {
     for (v1::Stimulus& stimulus :
          LastingAt(*snapshot, inlet, place.world().medium(medium), place.now())) {
-      // From the doorway one sees what stands there, and not into things or through them.
+      // A look through an exit shows what is directly in the Place, but no contents or images.
       const Entity* source = place.contents().Find(Handle{stimulus.source().handle()});
       const bool stands_here =
           source != nullptr ? source->holder == nullptr : stimulus.source().handle() == 0;

@@ -7,19 +7,19 @@
 
 namespace umwelt {
 
-// Has each exit begin to relay, and asks those that lead here for what they show.
+// Starts each exit relaying, and asks the exits that lead here for their images.
 void OpenExits(PlaceContext& place);
 
-// Makes relays that were made together the parts of one.
+// Links relays that were created together as the parts of one relay.
 void JoinParts(std::span<Entity* const> parts);
 
-// For a message from a relay. If its part has left, the message follows it.
+// If the relay's part has left this Place, the message is forwarded to it.
 void ReceiveFromRelay(PlaceContext& place, const v1::PlaceMessage& message);
 
-// Has doors and relays tell their far ends again how things stand.
+// Makes doors and relays resend their state to their far ends.
 void Resend(PlaceContext& place, const v1::PlaceMessage& request);
 
 // What can be seen of this Place from another.
-v1::Glimpse GlimpseFrom(PlaceContext& place, EntityId other);
+v1::Glimpse StimuliVisibleFrom(PlaceContext& place, EntityId other);
 
 }  // namespace umwelt

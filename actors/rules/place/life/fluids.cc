@@ -21,8 +21,7 @@ Entity& AddFluid(PlaceContext& place, const v1::Kind& kind, bulk::Millilitres am
   }
   Entity& fluid = place.Create(kind, &vessel);
   place.SetAmount(fluid, amount);
-  place.StartActors(fluid);
-  place.Join(fluid);
+  place.Activate(fluid);
   return fluid;
 }
 

@@ -1,18 +1,18 @@
-// Liquids and gases. Each body of one is an entity with an amount, in a tight container.
+// Liquids and gases. The fluid in a tight container is one entity, with an amount.
 #pragma once
 
 #include "actors/rules/place/context/place_context.h"
 
 namespace umwelt {
 
-// Null if it has none.
+// Null if the vessel has no fluid.
 Entity* FluidIn(const Entity& vessel);
 
-// Adds to what the vessel has, or begins it. It must fit.
+// Adds to the vessel's fluid, or creates it. The amount must fit.
 Entity& AddFluid(PlaceContext& place, const v1::Kind& kind, bulk::Millilitres amount,
                  Entity& vessel);
 
-// The entity ends with its last drop.
+// Destroys the entity if nothing is left.
 void DrawFluid(PlaceContext& place, Entity& fluid, bulk::Millilitres amount);
 
 }  // namespace umwelt

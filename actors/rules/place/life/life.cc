@@ -1,6 +1,7 @@
 #include "actors/rules/place/life/life.h"
 
 #include <algorithm>
+#include <chrono>
 #include <utility>
 #include <vector>
 
@@ -14,7 +15,7 @@
 namespace umwelt {
 namespace {
 
-constexpr Millis kLitterLasts = std::chrono::minutes(30);
+constexpr Millis kLitterLifetime = std::chrono::minutes(30);
 
 bool IsRooted(const v1::Kind& kind) { return kind.speed() <= 0; }
 
@@ -32,7 +33,7 @@ bool HasRoomFor(PlaceContext& place, const v1::Kind& kind) {
          !bulk::CheckFit(bulk::Body(kind.bulk()).size(), nullptr, place.contents().BodyOf(nullptr));
 }
 
-void LeaveBelongings(PlaceContext& place, Entity& holder) {
+void DropContents(PlaceContext& place, Entity& holder) {
   for (Entity* held : std::vector(holder.contents.begin(), holder.contents.end())) {
     if (held->body.size().fluid == nullptr) place.Move(*held, nullptr);
   }
@@ -45,13 +46,14 @@ bool HasKind(const google::protobuf::RepeatedPtrField<v1::Placement>& placements
   });
 }
 
-// The dead will come back with new ones of these, so the old must not pile up for ever.
+// The dead respawn with new copies of these things, so the old ones must rot, or they would pile
+// up.
 void MarkLitter(PlaceContext& place, Entity& dead,
                 const google::protobuf::RepeatedPtrField<v1::Placement>& renewed) {
   for (Entity* held : TreeOf(dead)) {
     if (held == &dead || held->state.rots_ms() != 0 || !HasKind(renewed, *held->kind)) continue;
-    held->state.set_rots_ms(MillisOf(place.now() + kLitterLasts));
-    place.writes().MarkDirty(held->id, Durability::kHard);
+    held->state.set_rots_ms(MillisOf(place.now() + kLitterLifetime));
+    place.MarkDirty(held->id, Durability::kHard);
     ScheduleExpiry(place, *held);
   }
 }
@@ -61,13 +63,12 @@ void LeaveCarcass(PlaceContext& place, const Entity& victim) {
   if (kind.empty()) return;
   Entity& carcass = CreateFilled(place, place.world().kind(kind), nullptr);
   carcass.state.set_immaturity(victim.state.immaturity());
-  place.SetMotion(carcass, Motion::Resting(victim.motion().At(place.now())));
-  place.StartActors(carcass);
-  place.Join(carcass);
+  place.SetMotion(carcass, Motion::Resting(place.SpotOf(victim)));
+  place.Activate(carcass);
 }
 
-// A message could be lost, and the creature would never respawn. Its row cannot be.
-void SendHome(PlaceContext& place, Entity& dead, const v1::Place* origin) {
+// The row itself is sent to the Place of origin. A message could be lost, and prevent the respawn.
+void ReturnToOrigin(PlaceContext& place, Entity& dead, const v1::Place* origin) {
   if (origin == nullptr || origin == &place.definition()) {
     BeginRespawn(place, dead.id);
     place.Destroy(dead);
@@ -84,10 +85,9 @@ Entity* GiveBirth(PlaceContext& place, const v1::Kind& kind, std::optional<Vec> 
   Entity& young = place.Create(kind, nullptr);
   young.state.set_immaturity(1 - kGrowthStep);
   if (spot) place.SetMotion(young, Motion::Resting(*spot));
-  ++place.effects().births;
+  place.Count(&Effects::births);
   EmitVisible(place, {.verb = IsRooted(kind) ? "sprout" : "birth", .subject = &young});
-  place.StartActors(young);
-  place.Join(young);
+  place.Activate(young);
   return &young;
 }
 
@@ -118,8 +118,8 @@ void Resize(PlaceContext& place, Entity& creature, double change) {
 const v1::Place* Die(PlaceContext& place, Entity& victim) {
   CutShort(place, victim);
   EmitVisible(place, {.verb = IsRooted(*victim.kind) ? "wither" : "die", .subject = &victim});
-  ++place.effects().deaths;
-  if (victim.seat != nullptr) place.contents().Seat(victim, nullptr);
+  place.Count(&Effects::deaths);
+  if (victim.seat != nullptr) place.SeatSilently(victim, nullptr);
   LeaveCarcass(place, victim);
   if (!victim.player()) {
     const v1::Place* origin = place.world().FindPlace(EntityId{victim.state.origin()});
@@ -127,8 +127,8 @@ const v1::Place* Die(PlaceContext& place, Entity& victim) {
          (origin != nullptr ? *origin : v1::Place::default_instance()).population()) {
       if (placement.kind() == victim.kind->key()) MarkLitter(place, victim, placement.contents());
     }
-    LeaveBelongings(place, victim);
-    SendHome(place, victim, origin);
+    DropContents(place, victim);
+    ReturnToOrigin(place, victim, origin);
     return nullptr;
   }
   // The builder may have made its kind unplayable since.
@@ -136,32 +136,32 @@ const v1::Place* Die(PlaceContext& place, Entity& victim) {
   const v1::Playable& playable = own != nullptr ? *own : place.world().content().playable(0);
   const v1::Afterlife& afterlife = playable.death();
   if (afterlife.kit()) MarkLitter(place, victim, playable.kit());
-  if (!afterlife.keeps()) LeaveBelongings(place, victim);
+  if (!afterlife.keeps()) DropContents(place, victim);
   victim.state.mutable_character()->set_newborn(afterlife.kit());
   victim.state.mutable_character()->set_died_ms(MillisOf(place.now()));
-  place.writes().MarkDirty(victim.id, Durability::kHard);
+  place.MarkDirty(victim.id, Durability::kHard);
   return &place.world().place(afterlife.wakes().empty() ? playable.start() : afterlife.wakes());
 }
 
 void Despawn(PlaceContext& place, Entity& creature) {
   CutShort(place, creature);
   EmitVisible(place, {.verb = "vanish", .subject = &creature});
-  if (creature.seat != nullptr) place.contents().Seat(creature, nullptr);
+  if (creature.seat != nullptr) place.SeatSilently(creature, nullptr);
   for (Entity* held : std::vector(creature.contents.begin(), creature.contents.end())) {
     BeginRespawn(place, held->id);
     place.Destroy(*held);
   }
-  SendHome(place, creature, place.world().FindPlace(EntityId{creature.state.origin()}));
+  ReturnToOrigin(place, creature, place.world().FindPlace(EntityId{creature.state.origin()}));
 }
 
 void DeleteDeadPlacement(PlaceContext& place, EntityId dead) {
   BeginRespawn(place, dead);
-  place.writes().Delete(dead);
+  place.DeleteRow(dead);
 }
 
 void Rot(PlaceContext& place, Entity& thing) {
   EmitVisible(place, {.verb = "rot", .subject = &thing});
-  LeaveBelongings(place, thing);
+  DropContents(place, thing);
   BeginRespawn(place, thing.id);
   place.Destroy(thing);
 }

@@ -9,7 +9,7 @@
 
 namespace umwelt {
 
-// Makes a young one, anywhere if it has no spot. Null if the Place has no room for another.
+// Creates a newborn, at a random spot if none is given. Null if the Place has no room for it.
 Entity* GiveBirth(PlaceContext& place, const v1::Kind& kind, std::optional<Vec> spot);
 
 // A seed that finds no room blows through an exit, into the open air of the same region.
@@ -19,18 +19,18 @@ void ReceiveSeed(PlaceContext& place, const std::string& kind);
 // Changes a creature's size by a share of its full size.
 void Resize(PlaceContext& place, Entity& creature, double change);
 
-// Leaves a carcass and the belongings. A creature is gone. A player's character is still here, and
-// must be sent to the Place that this returns.
+// Leaves a carcass and the belongings. Removes a creature, and returns null. A player's character
+// stays here, and the caller must send it to the Place that is returned.
 const v1::Place* Die(PlaceContext& place, Entity& victim);
 
-// A creature that is no player vanishes, with all that it has.
+// Removes a creature that is not a player's, with its belongings.
 void Despawn(PlaceContext& place, Entity& creature);
 
 // Deletes the row of a creature that was placed here and has died elsewhere, and begins its
 // respawn.
 void DeleteDeadPlacement(PlaceContext& place, EntityId dead);
 
-// What it holds is left on the ground.
+// Destroys the thing, and leaves its contents on the ground.
 void Rot(PlaceContext& place, Entity& thing);
 
 }  // namespace umwelt

@@ -1,9 +1,12 @@
 #include "actors/rules/place/life/population.h"
 
+#include <chrono>
 #include <functional>
 #include <map>
-#include <string_view>
+#include <optional>
+#include <string>
 #include <utility>
+#include <vector>
 
 #include "actors/rules/bulk/fit.h"
 #include "actors/rules/place/context/action_stimuli.h"
@@ -27,11 +30,12 @@ bulk::Size SizeWith(const World& world, const v1::Kind& kind, const Placements& 
   return body.size();
 }
 
-// Makes a placement's entity with those of its contents that are `wanted`, and tells `made` of
+// Creates a placement's entity and those of its contents that are `wanted`, calling `made` for
 // each.
 template <typename Made>
-Entity& Build(PlaceContext& place, const v1::Placement& placement, Entity* holder, bool placed,
-              const Made& made, const std::function<bool(const v1::Placement&)>& wanted = nullptr) {
+Entity& CreateFromPlacement(PlaceContext& place, const v1::Placement& placement, Entity* holder,
+                            bool placed, const Made& made,
+                            const std::function<bool(const v1::Placement&)>& wanted = nullptr) {
   const bool part = placed && !placement.channel().empty();
   Entity& entity =
       place.Create(place.world().kind(placement.kind()), holder,
@@ -41,10 +45,7 @@ Entity& Build(PlaceContext& place, const v1::Placement& placement, Entity* holde
       if (other != entity.id) entity.state.add_parts(Raw(other));
     }
   }
-  if (placement.worn()) {
-    entity.state.set_holding(v1::HOLDING_WORN);
-    place.lasting().Altered(*holder);
-  }
+  if (placement.worn()) place.SetWorn(entity);
   entity.state.set_name(placement.name());
   if (placed && entity.kind->creature() && placement.respawn_ms() > 0)
     entity.state.set_origin(Raw(place.id()));
@@ -55,31 +56,34 @@ Entity& Build(PlaceContext& place, const v1::Placement& placement, Entity* holde
   }
   made(placement, entity);
   for (const v1::Placement& inner : placement.contents()) {
-    if (!wanted || wanted(inner)) Build(place, inner, &entity, placed, made, wanted);
+    if (!wanted || wanted(inner)) CreateFromPlacement(place, inner, &entity, placed, made, wanted);
   }
   return entity;
 }
 
-class Census {
+// Compares the placements in the world files with their stored states.
+class PlacementFiller {
  public:
-  Census(PlaceContext& place, bool announce) : place_(place), announce_(announce) {
-    for (v1::PlacementState& state : *place.own_state().mutable_placements())
-      states_[state.id()] = &state;
+  PlacementFiller(PlaceContext& place, bool announce) : place_(place), announce_(announce) {
+    for (int index = 0; const v1::PlacementState& state : place.own_state().placements())
+      indexes_[state.id()] = index++;
   }
 
-  v1::PlacementState* Find(const v1::Placement& placement) const {
-    const auto found = states_.find(placement.id());
-    return found == states_.end() ? nullptr : found->second;
+  // In the Place's own state. Nothing for a placement that has never been made.
+  std::optional<int> IndexOf(const v1::Placement& placement) const {
+    const auto found = indexes_.find(placement.id());
+    return found == indexes_.end() ? std::nullopt : std::optional(found->second);
   }
 
   void Fill(const Placements& placements, Entity* holder) {
     for (const v1::Placement& placement : placements) {
-      const v1::PlacementState* state = Find(placement);
+      const std::optional<int> index = IndexOf(placement);
+      const v1::PlacementState* state = index ? &place_.own_state().placements(*index) : nullptr;
       if (state == nullptr || IsDue(placement, *state)) {
         if (Fits(placement, holder)) {
           Make(placement, holder);
         } else if (state == nullptr) {
-          waiting_ = true;
+          lacked_room_ = true;
         }
       } else if (Entity* entity = place_.contents().Find(EntityId{state->entity()})) {
         Fill(placement.contents(), entity);
@@ -88,13 +92,13 @@ class Census {
   }
 
   // Whether a placement that has never been made did not fit.
-  bool waiting() const { return waiting_; }
+  bool lacked_room() const { return lacked_room_; }
 
  private:
   bool Fits(const v1::Placement& placement, Entity* holder) {
     const bulk::Size size = SizePlaced(place_.world(), placement);
     const bulk::Body& into = place_.contents().BodyOf(holder);
-    // A vessel has one body of fluid, so a new one waits until it is empty.
+    // A vessel holds only one fluid, so a new one waits until the vessel is empty.
     return !bulk::CheckFit(size, nullptr, into) &&
            (size.fluid == nullptr || into.load().fluid() == nullptr);
   }
@@ -106,99 +110,97 @@ class Census {
 
   void Make(const v1::Placement& outer, Entity* holder) {
     const auto record = [&](const v1::Placement& made, const Entity& entity) {
-      v1::PlacementState* state = Find(made);
-      if (state == nullptr) state = place_.own_state().add_placements();
-      place_.respawns().filled.erase(EntityId{state->entity()});
-      if (made.respawn_ms() > 0) place_.respawns().filled[entity.id] = {&made, state};
-      state->set_id(made.id());
-      state->set_entity(Raw(entity.id));
-      state->clear_vacated_ms();
+      auto& states = *place_.EditOwnState(Durability::kHard).mutable_placements();
+      const int index = IndexOf(made).value_or(states.size());
+      v1::PlacementState& state = index < states.size() ? states[index] : *states.Add();
+      place_.respawns().filled.erase(EntityId{state.entity()});
+      if (made.respawn_ms() > 0) place_.respawns().filled[entity.id] = {&made, index};
+      state.set_id(made.id());
+      state.set_entity(Raw(entity.id));
+      state.clear_vacated_ms();
     };
-    // What respawns comes back full. A chest that was destroyed with its Place, and is back with
-    // it, lacks what had been taken out.
-    const bool respawns = Find(outer) != nullptr;
+    // A respawned holder comes back full. A new one lacks the contents that were made before.
     const auto wanted = [&](const v1::Placement& inner) {
-      return respawns || Find(inner) == nullptr;
+      return IndexOf(outer) || !IndexOf(inner);
     };
-    Entity& root = Build(place_, outer, holder, true, record, wanted);
-    place_.writes().MarkDirty(place_.id(), Durability::kHard);
+    Entity& root = CreateFromPlacement(place_, outer, holder, true, record, wanted);
     if (announce_ && holder == nullptr) EmitVisible(place_, {.verb = "appear", .subject = &root});
-    place_.StartActors(root);
-    place_.Join(root);
+    place_.Activate(root);
   }
 
   PlaceContext& place_;
   const bool announce_;
-  bool waiting_ = false;
-  std::map<std::string, v1::PlacementState*> states_;
+  bool lacked_room_ = false;
+  std::map<std::string, int> indexes_;
 };
 
-// If its holder is away or full when it comes due, it is tried again as long after.
-void AwaitRespawn(PlaceContext& place, const v1::Placement& placement,
-                  const v1::PlacementState& state, Time vacated) {
+// If the holder is away or full when the respawn is due, it is retried after the same delay.
+void ScheduleRespawn(PlaceContext& place, const v1::Placement& placement,
+                     const v1::PlacementState& state, Time vacated) {
   const Timers::Key key{Handle::kNone, Timers::Purpose::kRespawn, StableHash(placement.id())};
   place.timers().Set(key, vacated + Millis(placement.respawn_ms()), [&place, &placement, &state] {
-    // Of many that come due together, the first makes them all.
+    // When several are due together, the first timer makes them all.
     if (state.entity() == 0) Populate(place, true);
-    if (state.entity() == 0) AwaitRespawn(place, placement, state, place.now());
+    if (state.entity() == 0) ScheduleRespawn(place, placement, state, place.now());
   });
 }
 
-void MarkVacant(PlaceContext& place, v1::PlacementState& state) {
+void MarkVacant(PlaceContext& place, int index) {
+  v1::PlacementState& state = *place.EditOwnState(Durability::kHard).mutable_placements(index);
   place.respawns().filled.erase(EntityId{state.entity()});
   state.clear_entity();
   state.set_vacated_ms(MillisOf(place.now()));
-  place.writes().MarkDirty(place.id(), Durability::kHard);
 }
 
-void TakeStockOf(PlaceContext& place, const Census& census, const Placements& placements,
+void NoteMissing(PlaceContext& place, const PlacementFiller& filler, const Placements& placements,
                  bool present) {
   for (const v1::Placement& placement : placements) {
-    v1::PlacementState* state = census.Find(placement);
-    if (state == nullptr) continue;
+    const std::optional<int> index = filler.IndexOf(placement);
+    if (!index) continue;
+    const v1::PlacementState* state = &place.own_state().placements(*index);
     const bool here = place.contents().Find(EntityId{state->entity()}) != nullptr;
     if (placement.respawn_ms() > 0) {
       // A creature that is elsewhere has only wandered off, and so has what it carries.
       const bool gone = present && !here && !place.world().kind(placement.kind()).creature();
-      if (gone && state->entity() != 0) MarkVacant(place, *state);
+      if (gone && state->entity() != 0) MarkVacant(place, *index);
       if (state->entity() == 0) {
-        AwaitRespawn(place, placement, *state, TimeOf(state->vacated_ms()));
+        ScheduleRespawn(place, placement, *state, TimeOf(state->vacated_ms()));
       } else {
-        place.respawns().filled[EntityId{state->entity()}] = {&placement, state};
+        place.respawns().filled[EntityId{state->entity()}] = {&placement, *index};
       }
     }
-    TakeStockOf(place, census, placement.contents(), here);
+    NoteMissing(place, filler, placement.contents(), here);
   }
 }
 
 }  // namespace
 
 void Populate(PlaceContext& place, bool announce) {
-  Census census(place, announce);
-  census.Fill(place.definition().population(), nullptr);
-  if (!census.waiting() || std::exchange(place.respawns().awaits_room, true)) return;
+  PlacementFiller filler(place, announce);
+  filler.Fill(place.definition().population(), nullptr);
+  if (!filler.lacked_room() || std::exchange(place.respawns().retry_scheduled, true)) return;
   place.timers().At(place.now() + kPlacementRetry, [&place] {
-    place.respawns().awaits_room = false;
+    place.respawns().retry_scheduled = false;
     Populate(place, true);
   });
 }
 
 void NoteMissingPlacements(PlaceContext& place) {
-  TakeStockOf(place, Census(place, false), place.definition().population(), true);
+  NoteMissing(place, PlacementFiller(place, false), place.definition().population(), true);
 }
 
 void BeginRespawn(PlaceContext& place, EntityId entity) {
   const auto found = place.respawns().filled.find(entity);
   if (found == place.respawns().filled.end()) return;
-  const auto [placement, state] = found->second;
-  MarkVacant(place, *state);
-  AwaitRespawn(place, *placement, *state, place.now());
+  const auto [placement, index] = found->second;
+  MarkVacant(place, index);
+  ScheduleRespawn(place, *placement, place.own_state().placements(index), place.now());
 }
 
 Entity& CreateFilled(PlaceContext& place, const v1::Kind& kind, Entity* holder) {
   Entity& entity = place.Create(kind, holder);
   for (const v1::Placement& inner : kind.contents()) {
-    Build(place, inner, &entity, false, [](const v1::Placement&, const Entity&) {});
+    CreateFromPlacement(place, inner, &entity, false, [](const v1::Placement&, const Entity&) {});
   }
   return entity;
 }
@@ -215,10 +217,11 @@ void GiveKit(PlaceContext& place, Entity& character) {
   const v1::Playable* playable = place.world().FindPlayable(character.kind->key());
   if (playable == nullptr) return;
   std::map<std::string, std::vector<Entity*>> channels;
+  const auto record = [&](const v1::Placement& made, Entity& entity) {
+    if (!made.channel().empty()) channels[made.channel()].push_back(&entity);
+  };
   for (const v1::Placement& placement : playable->kit()) {
-    Build(place, placement, &character, false, [&](const v1::Placement& made, Entity& entity) {
-      if (!made.channel().empty()) channels[made.channel()].push_back(&entity);
-    });
+    CreateFromPlacement(place, placement, &character, false, record);
   }
   for (const auto& [channel, parts] : channels) JoinParts(parts);
 }

@@ -10,18 +10,18 @@ namespace umwelt {
 // creature appears and an eaten loaf stays eaten. `announce` lets those present see them come.
 void Populate(PlaceContext& place, bool announce);
 
-// Notes which placements have gone while nobody kept track, as they had no respawn then.
+// Finds the placements whose entities left untracked, because they did not respawn at the time.
 void NoteMissingPlacements(PlaceContext& place);
 
-// The entity is being taken from where it is. If it was placed there, its respawn begins.
+// Call it when an entity is moved or destroyed. If it fills a placement, the respawn timer starts.
 void BeginRespawn(PlaceContext& place, EntityId entity);
 
 void GiveKit(PlaceContext& place, Entity& character);
 
-// Makes one of a kind with its contents, whether or not it fits.
+// Creates an entity with its kind's contents, whether or not it fits.
 Entity& CreateFilled(PlaceContext& place, const v1::Kind& kind, Entity* holder);
 
-// The size that each would have.
+// The size that the entity would have, with its contents.
 bulk::Size SizePlaced(const World& world, const v1::Placement& placement);
 bulk::Size SizeFilled(const World& world, const v1::Kind& kind);
 

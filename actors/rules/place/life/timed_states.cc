@@ -39,7 +39,7 @@ void PutOut(Entity& lamp, Time now) {
   flame.clear_lit_ms();
 }
 
-// The end follows from what is stored, so it need not be committed.
+// An expiry can be recomputed from the stored row, so it is only a soft change.
 void Expire(PlaceContext& place, Entity& entity) {
   if (const int64_t rots = RotsAtMs(entity); rots != 0 && TimeOf(rots) <= place.now())
     return Rot(place, entity);
@@ -69,11 +69,11 @@ void SetAlight(PlaceContext& place, Entity& lamp, bool alight) {
 void ApplyInfluence(PlaceContext& place, Entity& entity, const std::string& influence,
                     Millis span) {
   EraseIf(*entity.state.mutable_influences(),
-          [&](const v1::InfluenceState& laid) { return laid.key() == influence; });
+          [&](const v1::InfluenceState& applied) { return applied.key() == influence; });
   if (span >= Millis(0)) {
-    v1::InfluenceState& laid = *entity.state.add_influences();
-    laid.set_key(influence);
-    if (span > Millis(0)) laid.set_ends_ms(MillisOf(place.now() + span));
+    v1::InfluenceState& applied = *entity.state.add_influences();
+    applied.set_key(influence);
+    if (span > Millis(0)) applied.set_ends_ms(MillisOf(place.now() + span));
   }
   place.MarkChanged(entity, Durability::kHard);
   ScheduleExpiry(place, entity);

@@ -1,4 +1,4 @@
-// What an entity can be for a time: alight, under an influence, or not yet rotten.
+// States that expire: burning, being under an influence, and not yet having rotted.
 #pragma once
 
 #include <string>
@@ -9,11 +9,11 @@ namespace umwelt {
 
 void SetAlight(PlaceContext& place, Entity& lamp, bool alight);
 
-// A `span` of zero is for good, and one below zero takes the influence away.
+// A `span` of zero is permanent, and a negative one removes the influence.
 void ApplyInfluence(PlaceContext& place, Entity& entity, const std::string& influence, Millis span);
 
-// Sets a timer for whichever of an entity's conditions ends first. Call it when the entity comes,
-// and when one of them changes.
+// Sets a timer for the first of an entity's states to expire. Call it when the entity arrives, and
+// when one of them changes.
 void ScheduleExpiry(PlaceContext& place, const Entity& entity);
 
 }  // namespace umwelt

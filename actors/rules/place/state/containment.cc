@@ -9,7 +9,7 @@
 namespace umwelt {
 namespace {
 
-bool IsPotent(const Entity* entity) {
+bool HasInfluence(const Entity* entity) {
   return !entity->kind->confers().empty() || !entity->kind->lens().empty();
 }
 
@@ -57,20 +57,21 @@ Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState stat
 
 void Containment::Move(Entity& entity, Entity* holder, const Entity* next) {
   ++version_;
-  const bool potent = IsPotent(&entity);
+  const bool influences = HasInfluence(&entity);
   if (entity.holder != nullptr) {
     entity.holder->contents.erase(entity.held_at);
-    if (potent) std::erase(entity.holder->influencing_contents, &entity);
+    if (influences) std::erase(entity.holder->influencing_contents, &entity);
   }
   entity.holder = holder;
   if (holder != nullptr) {
     auto& contents = holder->contents;
     entity.held_at = contents.insert(next != nullptr ? next->held_at : contents.end(), &entity);
-    if (potent && next == nullptr) {
+    if (influences && next == nullptr) {
       holder->influencing_contents.push_back(&entity);
-    } else if (potent) {
+    } else if (influences) {
       holder->influencing_contents.clear();
-      std::ranges::copy_if(contents, std::back_inserter(holder->influencing_contents), IsPotent);
+      std::ranges::copy_if(contents, std::back_inserter(holder->influencing_contents),
+                           HasInfluence);
     }
   }
   entity.body.MoveTo(&BodyOf(holder));

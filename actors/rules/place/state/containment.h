@@ -20,49 +20,49 @@
 
 namespace umwelt {
 
-// A piece of dialog that its speaker has yet to finish.
+// Dialog that its speaker has not finished saying.
 struct PendingSpeech {
   std::string_view verb;
   // kNone for anybody.
   Handle listener = Handle::kNone;
   std::optional<v1::Rapport> rapport;
   Utterance utterance;
-  // Once it has begun.
+  // Set once the speaker has begun it.
   Time end;
 };
 
-// The physical fact of one entity.
+// The physical state of one entity.
 struct Entity {
   EntityId id = EntityId::kNone;
   Handle handle = Handle::kNone;
   uint64_t visit = 0;
   const v1::Kind* kind = nullptr;
   v1::EntityState state;
-  // Null if it stands in the Place.
+  // Null if the entity is directly in the Place.
   Entity* holder = nullptr;
-  // Its place among its holder's contents, so that one of thousands can be taken out at once.
+  // The position in the holder's contents, for removal in constant time.
   std::list<Entity*>::iterator held_at;
   std::list<Entity*> contents;
-  // Those of them that change how a wearer seems or senses, worn or not.
+  // The contents that change a wearer's appearance or senses, whether worn or not.
   std::vector<Entity*> influencing_contents;
-  // For an exit, with or without a door. It is a part of its Place, and has no row.
+  // Set for an exit, with or without a door. An exit has no row.
   const v1::Exit* exit = nullptr;
 
-  // What a creature is sitting on. It stands in the Place all the same.
+  // What a creature is sitting on. A seat is not its `holder`.
   Entity* seat = nullptr;
-  // Its mass and size with all that it holds. Its holder there is its seat, if it has one.
+  // Mass and size, including the contents. A sitting creature's weight is on its seat.
   bulk::Body body;
 
   std::vector<PendingSpeech> pending_speech;
-  // When it can strike again.
+  // When the creature may next attack.
   Time next_strike;
 
-  // The scenery's caches. Null when stale.
+  // Caches of LastingStimuli. Null when stale.
   std::shared_ptr<const EncodedStimuli> stimuli;
   SourcePtr perception_state;
-  // Something that it holds may have a `shown`, which would point at its own.
+  // Some of the contents may have a `perception_state`, which points at this one's.
   bool contents_have_state = false;
-  // The light that `columns` were made in.
+  // The light that `stimuli` were built in.
   Illumination light;
 
   bool player() const { return state.has_character(); }
@@ -70,9 +70,9 @@ struct Entity {
     return state.closure() == v1::CLOSURE_CLOSED || state.closure() == v1::CLOSURE_LOCKED;
   }
   bool IsWithin(const Entity& other) const;
-  // What follows it among its holder's contents. Null if nothing does.
+  // The next of the holder's contents, or null.
   const Entity* NextHeld() const;
-  // Its own, or its outermost holder's.
+  // A held entity moves with its outermost holder.
   Motion motion() const;
 };
 
@@ -86,23 +86,26 @@ class Containment {
   Containment(const Containment&) = delete;
   Containment& operator=(const Containment&) = delete;
 
-  // These keep the totals of bulk, and obey no limit.
+  // These update the totals of bulk, but check no limit.
   Entity& Add(EntityId id, const v1::Kind& kind, v1::EntityState state, Entity* holder);
-  // It comes last among the holder's contents, or else just before `next`.
+  // Inserts the entity before `next` in the holder's contents, or last if `next` is null.
   void Move(Entity& entity, Entity* holder, const Entity* next = nullptr);
-  // Null for none.
+  // With a null seat, the creature stands up.
   void Seat(Entity& creature, Entity* seat);
-  // With all that it holds.
+  // Removes the contents too.
   void Remove(Entity& entity);
 
-  // For an image, which is perceived like an entity and is none.
+  // A visit numbers an arrival. Relays' images take one too, although they are not entities.
   uint64_t NextVisit() { return ++visits_; }
   Handle HandleOf(uint64_t visit) const;
 
-  // The Place's own, if `holder` is null.
+  // A null `holder` is the Place.
   bulk::Body& BodyOf(Entity* holder) { return holder != nullptr ? holder->body : floor_; }
+  const bulk::Body& BodyOf(const Entity* holder) const {
+    return holder != nullptr ? holder->body : floor_;
+  }
 
-  // Null if it is not here.
+  // Null if the entity is not in this Place.
   Entity* Find(EntityId id) const;
   Entity* Find(Handle handle) const;
 

@@ -1,5 +1,4 @@
-// A Place's rows as they were at the end of its last whole turn. Unlike the store, it is never
-// behind.
+// A Place's rows as of the end of its last completed turn, from which it restarts after a fault.
 #pragma once
 
 #include <string>
@@ -20,11 +19,11 @@ class SavedRows {
   std::vector<v1::Row> Rows() const;
 
  private:
-  // In this form a row takes a fifth of the memory.
+  // Serialized, a row takes a fifth of the memory.
   std::unordered_map<EntityId, std::string> encoded_;
 };
 
-// Sorts rows into the trees that stand in a Place, each with its holders first.
+// Groups rows into one tree for each entity that is directly in the Place, holders first.
 std::vector<std::vector<v1::Row>> TreesIn(EntityId place, const std::vector<v1::Row>& rows);
 
 }  // namespace umwelt

@@ -1,5 +1,5 @@
-// What a Place has yet to do for its scripts. None of it is stored, since all that must last
-// follows from the rows.
+// A Place's pending work for its scripts. None of it is stored: whatever must survive a restart can
+// be rebuilt from the rows.
 #pragma once
 
 #include <cstdint>
@@ -16,7 +16,7 @@ struct PendingEvent;
 struct ScriptQueue {
   struct Listener {
     Handle handle;
-    // An event comes once in each medium.
+    // An event is emitted once in each medium, but must be delivered only once.
     uint64_t last_event = 0;
   };
 
@@ -27,15 +27,15 @@ struct ScriptQueue {
     uint32_t chain;
   };
 
-  // Whatever has an `on`. Some may have left.
+  // The owners of `on` handlers. Some may have left.
   std::vector<Listener> listeners;
   std::vector<std::shared_ptr<PendingEvent>> events;
-  // A rule may be working with any creature, so none is taken away until that is over.
+  // Creatures are removed only after the running rule, which may still refer to them.
   std::vector<Removal> removals;
   std::vector<Handle> departing;
 
-  // How many reactions, each to the one before, have led to what is being done now. Events and
-  // travellers take it along, to other Places too. It is zero between turns.
+  // The length of the chain of reactions that led to the current one. Events and travellers carry
+  // it to other Places. It is zero between turns.
   uint32_t chain = 0;
   Time second_began;
   int reactions_this_second = 0;

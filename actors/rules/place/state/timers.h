@@ -11,7 +11,7 @@
 namespace umwelt {
 
 // All of one Place's timers, so that it needs a single alarm. A key has at most one timer, and an
-// entity's timers end when it leaves, so their number follows what is in the Place.
+// entity's timers are cancelled when it leaves, so the Place's contents bound their number.
 class Timers {
  public:
   enum class Purpose {
@@ -31,15 +31,15 @@ class Timers {
     // kNone for the Place.
     Handle owner;
     Purpose purpose;
-    // Tells apart several with one purpose.
+    // Distinguishes timers with the same owner and purpose.
     uint64_t which = 0;
 
     auto operator<=>(const Key&) const = default;
   };
 
-  // In place of any with that key.
+  // Replaces any timer with that key.
   void Set(const Key& key, Time when, std::function<void()> action);
-  // This one cannot be cancelled, so it is for a short wait, or one that a Place has only one of.
+  // Cannot be cancelled, so use it only for a short wait, or for a timer that a Place has one of.
   void At(Time when, std::function<void()> action);
 
   void Cancel(const Key& key);
@@ -48,7 +48,7 @@ class Timers {
   size_t size() const { return queue_.size(); }
   std::optional<Time> Next() const;
 
-  // Of the first, in order of time and then of setting. Nothing if it has no key.
+  // The key, if any, of the next timer. Timers that are due together run in the order of setting.
   std::optional<Key> NextKey() const { return queue_.begin()->second.key; }
   void RunNext();
 

@@ -6,17 +6,9 @@
 
 namespace umwelt {
 
-WriteTracker::WriteTracker(FencingToken fence, EntityId place, const v1::PlaceState& place_state,
-                           const Containment& contents, Effects& effects)
-    : fence_(fence),
-      place_(place),
-      place_state_(place_state),
-      contents_(contents),
-      effects_(effects) {}
-
 void WriteTracker::MarkDirty(EntityId id, Durability durability) {
-  NoteChange(id);
-  unsaved_.insert(id);
+  changed_.push_back(id);
+  if (durability != Durability::kInMemory) dirty_.insert(id);
   if (durability == Durability::kHard) hard_.insert(id);
 }
 
@@ -31,9 +23,9 @@ void WriteTracker::Export(v1::Row row) {
 }
 
 bool WriteTracker::Forget(EntityId id) {
-  NoteChange(id);
+  changed_.push_back(id);
   hard_.erase(id);
-  return unsaved_.erase(id) > 0;
+  return dirty_.erase(id) > 0;
 }
 
 v1::Row WriteTracker::RowOf(const Entity& entity) const {
@@ -60,48 +52,48 @@ void WriteTracker::CommitHard() {
   std::set<EntityId> ids = std::exchange(hard_, {});
   for (const EntityId id : std::set(ids)) {
     for (const Entity* entity = contents_.Find(id); entity != nullptr; entity = entity->holder) {
-      if (unsaved_.contains(entity->id)) ids.insert(entity->id);
+      if (dirty_.contains(entity->id)) ids.insert(entity->id);
     }
   }
-  if (unsaved_.contains(place_)) ids.insert(place_);
+  if (dirty_.contains(place_)) ids.insert(place_);
   std::vector<v1::Row> puts = std::exchange(exported_, {});
   std::ranges::move(Take(ids), std::back_inserter(puts));
   Commit({.puts = std::move(puts), .deletes = std::exchange(deleted_, {})});
   pending_.back().callbacks = std::exchange(callbacks_, {});
 }
 
-std::vector<v1::Row> WriteTracker::TakeUnsaved() { return Take(std::set(unsaved_)); }
+std::vector<v1::Row> WriteTracker::TakeUnsaved() { return Take(std::set(dirty_)); }
 
 std::vector<v1::Row> WriteTracker::Take(const std::set<EntityId>& ids) {
   std::vector<v1::Row> rows;
   for (const EntityId id : ids) {
-    unsaved_.erase(id);
+    dirty_.erase(id);
     rows.push_back(id == place_ ? OwnRow() : RowOf(*contents_.Find(id)));
   }
   return rows;
 }
 
-void WriteTracker::Commit(Write write, Then then) {
+void WriteTracker::Commit(Write write, OnCommit callback) {
   write.fence = fence_;
-  if (!write.lazy) pending_.push_back({std::move(then)});
+  if (!write.lazy) pending_.push_back({std::move(callback)});
   effects_.Add(effect::Commit{std::move(write)});
 }
 
-void WriteTracker::AfterCommits(std::function<void()> then) {
+void WriteTracker::AfterCommits(std::function<void()> callback) {
   if (has_hard()) {
-    callbacks_.push_back(std::move(then));
+    callbacks_.push_back(std::move(callback));
   } else if (pending_.empty()) {
-    then();
+    callback();
   } else {
-    pending_.back().callbacks.push_back(std::move(then));
+    pending_.back().callbacks.push_back(std::move(callback));
   }
 }
 
 void WriteTracker::Committed(std::vector<v1::Row> claimed) {
   committed_.splice(committed_.end(), pending_, pending_.begin());
   const PendingWrite& done = committed_.back();
-  if (done.then) done.then(std::move(claimed));
-  for (const auto& follower : done.callbacks) follower();
+  if (done.callback) done.callback(std::move(claimed));
+  for (const auto& callback : done.callbacks) callback();
 }
 
 void WriteTracker::EndTurn(SavedRows& saved_rows) {

@@ -4,6 +4,7 @@
 #include <functional>
 #include <list>
 #include <set>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/place/state/containment.h"
@@ -17,57 +18,62 @@ enum class Durability {
   kHard,
   // Written at the next checkpoint, or sooner along with a hard change.
   kSoft,
+  // Not worth a write of its own. It survives a restart of the Place, but maybe not a crash.
+  kInMemory,
 };
 
 class WriteTracker {
  public:
-  using Then = std::function<void(std::vector<v1::Row> claimed)>;
+  using OnCommit = std::function<void(std::vector<v1::Row> claimed)>;
 
-  // A write that has yet to be committed, and what waits for it.
+  // A write that is not yet committed, and the callbacks that wait for it.
   struct PendingWrite {
-    Then then;
+    OnCommit callback;
     std::vector<std::function<void()>> callbacks;
   };
 
   WriteTracker(FencingToken fence, EntityId place, const v1::PlaceState& place_state,
-               const Containment& contents, Effects& effects);
+               const Containment& contents, Effects& effects)
+      : fence_(fence),
+        place_(place),
+        place_state_(place_state),
+        contents_(contents),
+        effects_(effects) {}
 
   // `id` is an entity's, or the Place's own.
   void MarkDirty(EntityId id, Durability durability);
-  // For a change that is not worth a write, but that a restart of the Place should keep.
-  void NoteChange(EntityId id) { changed_.push_back(id); }
   void Delete(EntityId id);
-  // A hard change that hands a row to another Place, along with the rest of its command.
+  // Hands a row to another Place, as a hard change in the current command's commit.
   void Export(v1::Row row);
-  // The entity is leaving. Returns whether its stored row was behind.
+  // Stops tracking an entity that is leaving. Returns whether its row was dirty.
   bool Forget(EntityId id);
 
   bool has_hard() const { return !hard_.empty() || !deleted_.empty() || !exported_.empty(); }
-  // In this turn. Some may be there twice, or have gone.
+  // The ids changed in this turn. Some may be repeated, or have left.
   const std::vector<EntityId>& changed() const { return changed_; }
-  bool has_soft() const { return !unsaved_.empty(); }
+  bool has_soft() const { return !dirty_.empty(); }
 
   v1::Row RowOf(const Entity& entity) const;
 
-  // Commits the hard changes so far in one transaction, with any holder of theirs that is behind.
+  // Commits the hard changes so far in one transaction, with any of their holders that are dirty.
   void CommitHard();
-  // The rows that are behind, which then no longer count as such.
+  // Returns the dirty rows, and marks them clean.
   std::vector<v1::Row> TakeUnsaved();
 
-  // Fills in the lease. `then` is for a write that is not lazy.
-  void Commit(Write write, Then then = {});
-  // Runs `then` once every hard change so far is durable, which may be now.
-  void AfterCommits(std::function<void()> then);
+  // Adds the fencing token. `callback` is not called for a lazy write.
+  void Commit(Write write, OnCommit callback = {});
+  // Runs `callback` once every hard change so far is durable, which may be now.
+  void AfterCommits(std::function<void()> callback);
   bool idle() const { return pending_.empty() && !has_hard(); }
 
-  // The oldest awaited write is durable.
+  // The oldest pending write has been committed.
   void Committed(std::vector<v1::Row> claimed);
 
-  // The turn is whole. Puts the rows that it has changed in the snapshot.
+  // The turn has completed. Copies the rows that it changed to `saved_rows`.
   void EndTurn(SavedRows& saved_rows);
-  // After a turn that threw: the writes that were awaited before it, for the next WriteTracker.
+  // After a turn that threw: the writes that were pending before it, for the next WriteTracker.
   std::list<PendingWrite> TakePending();
-  void Inherit(std::list<PendingWrite> awaited) { pending_ = std::move(awaited); }
+  void Inherit(std::list<PendingWrite> pending) { pending_ = std::move(pending); }
 
  private:
   v1::Row OwnRow() const;
@@ -79,18 +85,18 @@ class WriteTracker {
   const Containment& contents_;
   Effects& effects_;
 
-  std::set<EntityId> unsaved_;
+  std::set<EntityId> dirty_;
   std::set<EntityId> hard_;
   std::vector<EntityId> deleted_;
   std::vector<v1::Row> exported_;
-  // They wait for the hard changes that have yet to be committed.
+  // These wait for the hard changes that are not yet in a write.
   std::vector<std::function<void()>> callbacks_;
   std::list<PendingWrite> pending_;
 
-  // Of this turn: the rows that have changed or gone, and the writes that it heard were committed.
+  // In this turn: the rows that have changed or left, and the writes reported as committed.
   std::vector<EntityId> changed_;
   std::list<PendingWrite> committed_;
-  // How many writes were awaited before it, and how many followers the last of them had.
+  // Before this turn: how many writes were pending, and how many callbacks the last one had.
   size_t pending_before_ = 0;
   size_t callbacks_before_ = 0;
 };

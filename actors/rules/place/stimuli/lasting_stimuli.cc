@@ -18,14 +18,14 @@ std::vector<const v1::Kind*> WornBy(const Entity& entity) {
   return worn;
 }
 
-void ForgetShown(Entity& entity) {
+void InvalidateState(Entity& entity) {
   entity.perception_state = nullptr;
   if (!std::exchange(entity.contents_have_state, false)) return;
-  for (Entity* held : entity.contents) ForgetShown(*held);
+  for (Entity* held : entity.contents) InvalidateState(*held);
 }
 
 // How much of the light from `source` falls on `lit`.
-double Shed(const Entity& source, const Entity& lit, const v1::Medium& light, Time now) {
+double LightGain(const Entity& source, const Entity& lit, const v1::Medium& light, Time now) {
   double gain = Falloff(light, Distance(source.motion().At(now), lit.motion().At(now)));
   for (const Entity* held = &source; held->holder != nullptr; held = held->holder) {
     if (lit.IsWithin(*held->holder) && !held->holder->kind->creature()) break;
@@ -34,7 +34,7 @@ double Shed(const Entity& source, const Entity& lit, const v1::Medium& light, Ti
   return gain;
 }
 
-const std::shared_ptr<const EncodedStimuli>& NoColumns() {
+const std::shared_ptr<const EncodedStimuli>& NoStimuli() {
   static const auto kNone = std::make_shared<const EncodedStimuli>();
   return kNone;
 }
@@ -64,7 +64,7 @@ LastingStimuli::LastingStimuli(const World& world, const v1::Place& place, Conta
                                const Time& now)
     : world_(world), place_(place), light_(world.medium(kLight)), contents_(contents), now_(now) {}
 
-void LastingStimuli::Changed() {
+void LastingStimuli::InvalidateSnapshot() {
   snapshot_ = nullptr;
   ++version_;
 }
@@ -72,19 +72,19 @@ void LastingStimuli::Changed() {
 void LastingStimuli::Moved(Entity& entity) {
   for (Entity* moved : TreeOf(entity)) {
     moved->perception_state = nullptr;
-    if (moved->kind->has_lamp()) NoteLamp(*moved);
+    if (moved->kind->has_lamp()) UpdateLamp(*moved);
   }
-  Changed();
+  InvalidateSnapshot();
 }
 
-void LastingStimuli::Altered(Entity& entity) {
+void LastingStimuli::OnChanged(Entity& entity) {
   entity.stimuli = nullptr;
-  ForgetShown(entity);
-  NoteLamp(entity);
-  Changed();
+  InvalidateState(entity);
+  UpdateLamp(entity);
+  InvalidateSnapshot();
 }
 
-void LastingStimuli::NoteLamp(const Entity& entity) {
+void LastingStimuli::UpdateLamp(const Entity& entity) {
   if (GlowOf(*entity.kind, entity.state) > 0) {
     lamps_.insert(entity.handle);
   } else {
@@ -94,44 +94,42 @@ void LastingStimuli::NoteLamp(const Entity& entity) {
 
 void LastingStimuli::SetAmbient(const std::vector<v1::Signal>& signals) {
   EncodedStimuli stimuli;
-  for (const v1::Signal& signal : signals) {
-    // The builder may have removed the medium since the signal was stored.
-    const v1::Medium* medium = world_.FindMedium(signal.medium());
-    if (medium != nullptr) stimuli.emplace_back(*medium, StimulusOf(signal));
-  }
+  stimuli.reserve(signals.size());
+  for (const v1::Signal& signal : signals)
+    stimuli.emplace_back(world_.medium(signal.medium()), StimulusOf(signal));
   if (stimuli == *ambient_) return;
-  made_ += stimuli.size();
+  created_ += stimuli.size();
   ambient_ = std::make_shared<const EncodedStimuli>(std::move(stimuli));
-  Changed();
+  InvalidateSnapshot();
 }
 
-void LastingStimuli::SetImages(const Entity& outlet, EntityId from, const v1::Lasting& lasting) {
+void LastingStimuli::SetImages(const Entity& relay_end, EntityId from, const v1::Lasting& lasting) {
   std::vector<Handle> order;
   std::map<Handle, EncodedStimuli> by_original;
   for (v1::Stimulus stimulus : lasting.stimuli()) {
     const Handle original{stimulus.source().handle()};
     if (!by_original.contains(original)) order.push_back(original);
-    stimulus.add_via(Raw(outlet.id));
+    stimulus.add_via(Raw(relay_end.id));
     by_original[original].emplace_back(world_.medium(stimulus.medium()), stimulus);
   }
   bool changed =
       std::erase_if(images_, [&](const auto& entry) {
         const auto& [through, sender, original] = entry.first;
-        return through == outlet.handle && sender == from && !by_original.contains(original);
+        return through == relay_end.handle && sender == from && !by_original.contains(original);
       }) > 0;
   for (const Handle original : order) {
-    const ImageKey key{outlet.handle, from, original};
+    const ImageKey key{relay_end.handle, from, original};
     if (images_.size() >= kMaxImages && !images_.contains(key)) continue;
     Image& image = images_[key];
     EncodedStimuli& stimuli = by_original[original];
     if (image.stimuli != nullptr && *image.stimuli == stimuli) continue;
     if (image.visit == 0) image.visit = contents_.NextVisit();
-    made_ += stimuli.size();
+    created_ += stimuli.size();
     image.stimuli = std::make_shared<const EncodedStimuli>(std::move(stimuli));
     image.perception_state = nullptr;
     changed = true;
   }
-  if (changed) Changed();
+  if (changed) InvalidateSnapshot();
 }
 
 Illumination LastingStimuli::LightOn(const Entity& entity) const {
@@ -143,13 +141,14 @@ Illumination LastingStimuli::LightOn(const Entity& entity) const {
     const Entity* lamp = contents_.Find(handle);
     const double glow = lamp != nullptr ? GlowOf(*lamp->kind, lamp->state) : 0;
     if (glow > 0)
-      light.Add(glow * Shed(*lamp, entity, light_, now_), PaintOf(lamp->kind->lamp().colour()));
+      light.Add(glow * LightGain(*lamp, entity, light_, now_),
+                PaintOf(lamp->kind->lamp().colour()));
   }
   for (const auto& [key, image] : images_) {
-    const Entity* outlet = contents_.Find(std::get<0>(key));
+    const Entity* relay_end = contents_.Find(std::get<0>(key));
     for (const EncodedStimulus& stimulus : *image.stimuli) {
-      if (outlet == nullptr || stimulus.shine == 0) continue;
-      light.Add(stimulus.shine * Shed(*outlet, entity, light_, now_), stimulus.paint);
+      if (relay_end == nullptr || stimulus.shine == 0) continue;
+      light.Add(stimulus.shine * LightGain(*relay_end, entity, light_, now_), stimulus.paint);
     }
   }
   return light.Sum();
@@ -176,9 +175,9 @@ const SourcePtr& LastingStimuli::StateOf(Entity& entity) {
     const bool opening =
         entity.exit != nullptr && (entity.exit->hidden() || entity.exit->door().empty());
     entity.stimuli = opening
-                         ? NoColumns()
+                         ? NoStimuli()
                          : std::make_shared<const EncodedStimuli>(AppearanceOf(entity).Lasting());
-    made_ += entity.stimuli->size();
+    created_ += entity.stimuli->size();
   }
   if (entity.perception_state == nullptr) {
     if (entity.holder != nullptr) entity.holder->contents_have_state = true;
@@ -231,14 +230,14 @@ void LastingStimuli::AddImages(StimulusSnapshot& snapshot) {
   });
   for (auto& [key, image] : images_) {
     if (IsOutdated(image.stimuli->front().emitter, std::get<2>(key))) continue;
-    const SourcePtr& outlet = StateOf(*contents_.Find(std::get<0>(key)));
-    if (image.perception_state == nullptr || image.perception_state->outlet != outlet) {
+    const SourcePtr& relay_end = StateOf(*contents_.Find(std::get<0>(key)));
+    if (image.perception_state == nullptr || image.perception_state->outlet != relay_end) {
       image.perception_state = std::make_shared<const PerceptionState>(
           PerceptionState{.visit = image.visit,
                           .handle = contents_.HandleOf(image.visit),
                           .stimuli = image.stimuli,
-                          .motion = outlet->motion,
-                          .outlet = outlet,
+                          .motion = relay_end->motion,
+                          .outlet = relay_end,
                           .original = std::get<2>(key)});
     }
     snapshot.sources.push_back(image.perception_state);

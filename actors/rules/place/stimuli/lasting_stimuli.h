@@ -1,10 +1,12 @@
 // The lasting stimuli of a Place: of what is in it, of itself, and of what relays show in it.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <memory>
 #include <set>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/core/world.h"
@@ -13,27 +15,28 @@
 
 namespace umwelt {
 
-// Whether a creature that holds it does so in plain view, and not in a pocket.
+// Whether a carried entity is in plain view, and not in a pocket.
 bool IsDisplayed(const Entity& entity);
 
 class LastingStimuli {
  public:
-  // Of all that relays show in one Place. Each relay looks at every one, so this bounds their work.
+  // The most images that relays show in one Place. Each relay scans them all, so this bounds its
+  // work.
   static constexpr size_t kMaxImages = 512;
 
   LastingStimuli(const World& world, const v1::Place& place, Containment& contents,
                  const Time& now);
 
-  // It has come, is about to go, or has moved, and so has all that it holds.
+  // The entity and its contents have arrived, have moved, or are about to leave.
   void Moved(Entity& entity);
-  // What it shows has changed.
-  void Altered(Entity& entity);
+  // The entity's appearance has changed.
+  void OnChanged(Entity& entity);
   void SetAmbient(const std::vector<v1::Signal>& signals);
-  // Replaces what the relay `from` shows through `outlet`.
-  void SetImages(const Entity& outlet, EntityId from, const v1::Lasting& lasting);
+  // Replaces the images that the relay `from` shows through `relay_end`, its part in this Place.
+  void SetImages(const Entity& relay_end, EntityId from, const v1::Lasting& lasting);
 
-  // Whether a relayed stimulus is from an entity that has since come here, overtaking the news that
-  // it had left.
+  // Whether a relayed stimulus is from an entity that has since arrived here, ahead of the message
+  // that it had left.
   bool IsOutdated(const v1::Stimulus& relayed) const;
 
   Appearance AppearanceOf(const Entity& entity) const;
@@ -42,8 +45,8 @@ class LastingStimuli {
 
   // Rises with every change.
   uint64_t version() const { return version_; }
-  // How many stimuli have been made since this was last asked.
-  uint64_t TakeMade() { return std::exchange(made_, 0); }
+  // How many stimuli have been created since the last call.
+  uint64_t TakeCreatedCount() { return std::exchange(created_, 0); }
 
  private:
   struct Image {
@@ -51,11 +54,11 @@ class LastingStimuli {
     std::shared_ptr<const EncodedStimuli> stimuli;
     SourcePtr perception_state;
   };
-  // The outlet, the relay that sends it, and what it is of.
+  // The relay's part in this Place, the part that sends the image, and the entity that it shows.
   using ImageKey = std::tuple<Handle, EntityId, Handle>;
 
-  void Changed();
-  void NoteLamp(const Entity& entity);
+  void InvalidateSnapshot();
+  void UpdateLamp(const Entity& entity);
   bool IsOutdated(EntityId emitter, Handle original) const;
   Illumination LightOn(const Entity& entity) const;
   void AddImages(StimulusSnapshot& snapshot);
@@ -68,12 +71,12 @@ class LastingStimuli {
 
   std::shared_ptr<const EncodedStimuli> ambient_ = std::make_shared<EncodedStimuli>();
   std::map<ImageKey, Image> images_;
-  // Whatever makes light. Some may have left.
+  // The entities that emit light. Some may have left.
   std::set<Handle> lamps_;
   // Null when stale.
   std::shared_ptr<const StimulusSnapshot> snapshot_;
   uint64_t version_ = 1;
-  uint64_t made_ = 0;
+  uint64_t created_ = 0;
 };
 
 }  // namespace umwelt

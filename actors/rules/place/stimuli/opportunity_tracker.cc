@@ -7,15 +7,15 @@
 namespace umwelt {
 namespace {
 
-OpportunityProvider AdvertOf(const Entity& entity) {
+OpportunityProvider ProviderOf(const Entity& entity) {
   const v1::Bulk& bulk = entity.kind->bulk();
   const bulk::Load& load = entity.body.load();
-  const bulk::Size borne{.mass = load.mass(), .volume = load.volume()};
+  const bulk::Size loaded{.mass = load.mass(), .volume = load.volume()};
   return {.handle = entity.handle,
           .category = entity.kind->creature() ? Category::kCreature : Category::kThing,
           .opportunities = &entity.kind->offers(),
-          .free_m3 = bulk.capacity().value() - borne.m3(),
-          .free_kg = bulk.max_weight().value() - borne.kg()};
+          .free_m3 = bulk.capacity().value() - loaded.m3(),
+          .free_kg = bulk.max_weight().value() - loaded.kg()};
 }
 
 }  // namespace
@@ -42,7 +42,7 @@ void OpportunityTracker::ListProviders() {
   std::vector<OpportunityProvider> providers = {{.opportunities = &place_.offers()}};
   sitting_.clear();
   for (const auto& [visit, entity] : contents_.all()) {
-    if (!entity.kind->offers().empty()) providers.push_back(AdvertOf(entity));
+    if (!entity.kind->offers().empty()) providers.push_back(ProviderOf(entity));
     if (entity.seat != nullptr)
       sitting_.push_back({entity.handle, entity.seat->handle, {}, Time::max()});
   }

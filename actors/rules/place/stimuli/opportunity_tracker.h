@@ -18,9 +18,9 @@ class OpportunityTracker {
 
   const OpportunityList& list();
 
-  // A creature uses one thing at a time, so this ends whatever it was using.
+  // A creature uses one thing at a time, so this releases whatever it was using.
   void Grant(const OpportunityUse& use);
-  // Whoever sits on a seat is using it all the same.
+  // A creature keeps using its seat for as long as it sits there.
   void Release(Handle user);
 
   void Report(Time now, v1::InspectResponse& response);

@@ -21,17 +21,17 @@ StimuliDispatcher::StimuliDispatcher(const World& world, const v1::Place& place,
       flush_interval_(flush_interval) {}
 
 void StimuliDispatcher::Join(const Entity& entity, std::optional<v1::Result> result) {
-  CloseBurst();  // What happened before it came is not for it.
+  CloseBurst();  // Earlier stimuli are not for the new listener.
   const std::vector<MediumRoute> routes = RoutesOf(world_, place_, *entity.kind, entity.exit);
   const bool relay = entity.exit != nullptr || !routes.empty();
-  ListenerType habit = relay                      ? ListenerType::kActionRelay
-                       : entity.kind->has_brain() ? ListenerType::kBrain
-                                                  : ListenerType::kUncontrolled;
+  ListenerType type = relay                      ? ListenerType::kActionRelay
+                      : entity.kind->has_brain() ? ListenerType::kBrain
+                                                 : ListenerType::kUncontrolled;
   if (entity.player() || std::ranges::any_of(routes, &MediumRoute::lasting))
-    habit = ListenerType::kContinuous;
+    type = ListenerType::kContinuous;
 
   Listener& listener = listeners_[entity.visit] = {
-      .entity = &entity, .type = habit, .relay = relay, .awake = entity.exit == nullptr};
+      .entity = &entity, .type = type, .relay = relay, .started = entity.exit == nullptr};
   if (result) listener.result = std::make_unique<v1::Result>(*std::move(result));
   for (const MediumRoute& route : routes) {
     const double most = std::max(route.open, route.shut);
@@ -40,12 +40,12 @@ void StimuliDispatcher::Join(const Entity& entity, std::optional<v1::Result> res
   for (const v1::Sense& sense : entity.kind->senses()) {
     Register({&world_.medium(sense.medium()), &listener});
   }
-  // It may put on a lens at any time, and that gives one of its senses another medium.
+  // The entity may put on a lens at any time, which gives one of its senses another medium.
   if (!relay) {
     for (const v1::Medium* medium : world_.lens_media()) Register({medium, &listener});
   }
-  Count(listener, 1);
-  if (habit != ListenerType::kActionRelay) Deliver(listener, false);
+  CountListener(listener, 1);
+  if (type != ListenerType::kActionRelay) Deliver(listener, false);
 }
 
 void StimuliDispatcher::Leave(const Entity& entity) {
@@ -53,18 +53,18 @@ void StimuliDispatcher::Leave(const Entity& entity) {
   CloseBurst();
   if (!listener.inbox.empty() || listener.result) Deliver(listener, false);
   std::erase_if(receptors_, [&](const Receptor& each) { return each.listener == &listener; });
-  Count(listener, -1);
+  CountListener(listener, -1);
   listeners_.erase(entity.visit);
 }
 
-bool StimuliDispatcher::Sensed(const v1::Medium& medium) const {
+bool StimuliDispatcher::HasReceptorFor(const v1::Medium& medium) const {
   return !ReceptorsOf(medium).empty();
 }
 
 void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
   ++effects_.stimuli;
   const v1::Medium& medium = world_.medium(stimulus.medium());
-  if (!Sensed(medium)) return;
+  if (!HasReceptorFor(medium)) return;
   if (series_) {
     if (*series_ == 0) series_ = stimulus.id();
     stimulus.set_series(*series_);
@@ -73,25 +73,25 @@ void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     CloseBurst();
 
   const bool startling = medium.key() == kSound && stimulus.intensity() >= kStartling;
-  const bool repeated = WasOffered(stimulus, medium);
-  bool offered = false;
+  const bool repeated = WasRelayed(stimulus, medium);
+  bool relayed = false;
   for (const Receptor& receptor : ReceptorsOf(medium)) {
     const bool relay = receptor.listener->relay;
     if (!relay && !startling) break;
-    if (relay && (repeated || !Reaches(stimulus.intensity(), receptor.least))) continue;
+    if (relay && (repeated || !Reaches(stimulus.intensity(), receptor.min_intensity))) continue;
     MarkUrgent(receptor.listener);
-    offered = offered || relay;
+    relayed = relayed || relay;
   }
-  if (offered) offered_.push_back({stimulus.id(), &medium, stimulus.hops()});
-  if (offered_.size() > kRememberedOffers) offered_.erase(offered_.begin());
+  if (relayed) relayed_.push_back({stimulus.id(), &medium, stimulus.hops()});
+  if (relayed_.size() > kRememberedActions) relayed_.erase(relayed_.begin());
   if (stimulus.action().has_target())
     MarkUrgent(FindListener(Handle{stimulus.action().target().handle()}));
   open_burst_.push_back({&medium, std::move(stimulus),
                          origin != nullptr ? lasting_.StateOf(*origin) : nullptr, repeated});
-  news_ = true;
+  changed_ = true;
 }
 
-void StimuliDispatcher::Answer(Handle listener, v1::Result result, bool at_once) {
+void StimuliDispatcher::SendResult(Handle listener, v1::Result result, bool at_once) {
   Listener* found = FindListener(listener);
   if (found == nullptr) return;
   found->result = std::make_unique<v1::Result>(std::move(result));
@@ -100,11 +100,11 @@ void StimuliDispatcher::Answer(Handle listener, v1::Result result, bool at_once)
     CloseBurst();
     Deliver(*found, false);
   } else {
-    news_ = true;
+    changed_ = true;
   }
 }
 
-void StimuliDispatcher::Glimpse(Handle listener, v1::Glimpse glimpse) {
+void StimuliDispatcher::SendExitView(Handle listener, v1::Glimpse glimpse) {
   FindListener(listener)->glimpse = std::make_shared<const v1::Glimpse>(std::move(glimpse));
 }
 
@@ -115,16 +115,16 @@ void StimuliDispatcher::FlushIfDue(Time now, Urgency urgency) {
       if (listener.relay && listener.urgent) Deliver(listener, false);
     }
   }
-  news_ |= std::exchange(settled_version_, lasting_.version()) != lasting_.version();
-  if (std::exchange(news_, false) && (continuous_listeners_ > 0 || brains_urgent_)) {
+  changed_ |= std::exchange(checked_version_, lasting_.version()) != lasting_.version();
+  if (std::exchange(changed_, false) && (continuous_listeners_ > 0 || brains_urgent_)) {
     const bool prompt = urgency == Urgency::kPrompt || brains_urgent_;
     const Time when = NextFlush(now, prompt);
     due_ = std::min(when, due_.value_or(when));
   }
   if (due_ && *due_ <= now) Flush(now);
-  // With only exits to listen, nothing else would ever empty it.
-  if (continuous_listeners_ + on_the_beat_ == 0) open_burst_.clear();
-  effects_.stimuli += lasting_.TakeMade();
+  // If only exits listen, nothing else would ever empty the burst.
+  if (continuous_listeners_ + beat_listeners_ == 0) open_burst_.clear();
+  effects_.stimuli += lasting_.TakeCreatedCount();
 }
 
 Time StimuliDispatcher::NextFlush(Time now, bool prompt) const {
@@ -139,7 +139,8 @@ Time StimuliDispatcher::NextFlush(Time now, bool prompt) const {
 void StimuliDispatcher::Flush(Time now) {
   CloseBurst();
   for (auto& [visit, listener] : listeners_) {
-    if (listener.urgent || (listener.type == ListenerType::kContinuous && HasNews(listener))) {
+    if (listener.urgent ||
+        (listener.type == ListenerType::kContinuous && HasUndelivered(listener))) {
       Deliver(listener, listener.type == ListenerType::kBrain);
       last_flush_ = now;
     }
@@ -152,15 +153,15 @@ void StimuliDispatcher::Beat() {
   CloseBurst();
   for (auto& [visit, listener] : listeners_) {
     const bool thinks = listener.type == ListenerType::kBrain;
-    if (thinks || (listener.type == ListenerType::kUncontrolled && HasNews(listener)))
+    if (thinks || (listener.type == ListenerType::kUncontrolled && HasUndelivered(listener)))
       Deliver(listener, thinks);
   }
 }
 
-// An action is offered again only if it has come by a shorter way. So however many relays there
-// are, and however they are tangled, each passes it on at most kMaxRelayHops times in each medium.
-bool StimuliDispatcher::WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medium) const {
-  return stimulus.hops() > 0 && std::ranges::any_of(offered_, [&](const Offered& before) {
+// An action is relayed again only if it has come by a shorter way. So however the relays are
+// connected, each passes it on at most kMaxRelayHops times in each medium.
+bool StimuliDispatcher::WasRelayed(const v1::Stimulus& stimulus, const v1::Medium& medium) const {
+  return stimulus.hops() > 0 && std::ranges::any_of(relayed_, [&](const RelayedAction& before) {
            return before.id == stimulus.id() && before.medium == &medium &&
                   before.hops <= stimulus.hops();
          });
@@ -182,10 +183,10 @@ StimuliDispatcher::Listener* StimuliDispatcher::FindListener(Handle handle) {
   return found == listeners_.end() ? nullptr : &found->second;
 }
 
-void StimuliDispatcher::Count(const Listener& listener, int change) {
+void StimuliDispatcher::CountListener(const Listener& listener, int change) {
   if (listener.type == ListenerType::kContinuous) continuous_listeners_ += change;
   if (listener.type == ListenerType::kBrain || listener.type == ListenerType::kUncontrolled)
-    on_the_beat_ += change;
+    beat_listeners_ += change;
 }
 
 void StimuliDispatcher::MarkUrgent(Listener* listener) {
@@ -217,14 +218,14 @@ void StimuliDispatcher::CloseBurst() {
   }
 }
 
-bool StimuliDispatcher::HasNews(const Listener& listener) const {
+bool StimuliDispatcher::HasUndelivered(const Listener& listener) const {
   return !listener.inbox.empty() || listener.result ||
          listener.lasting_version != lasting_.version();
 }
 
 void StimuliDispatcher::Deliver(Listener& listener, bool think) {
   const Entity& entity = *listener.entity;
-  if (!std::exchange(listener.awake, true)) {
+  if (!std::exchange(listener.started, true)) {
     effects_.Add(effect::StartActors{entity.id, entity.kind, entity.state, 0, true});
   }
   const std::unique_ptr<v1::Result> result = std::move(listener.result);

@@ -31,11 +31,11 @@ class StimuliDispatcher {
 
   enum class Urgency {
     kPrompt,
-    // Creatures' doings wait one interval, so that a beat's worth makes one frame.
+    // Creatures' actions wait one interval, so that those of one beat share a frame.
     kRoutine,
   };
 
-  // While one lasts, the stimuli that are emitted belong together. See Stimulus.series.
+  // Stimuli that are emitted during a Series' lifetime belong together. See Stimulus.series.
   class Series {
    public:
     explicit Series(StimuliDispatcher& dispatcher) : id_(dispatcher.series_) { id_ = 0; }
@@ -53,18 +53,17 @@ class StimuliDispatcher {
 
   // Registers an entity's senses, or what it relays, and sends it every lasting stimulus.
   void Join(const Entity& entity, std::optional<v1::Result> result);
-  // Sends what it has still to get, and unregisters it.
+  // Delivers what is waiting for the entity, and unregisters it.
   void Leave(const Entity& entity);
 
-  // Whether anything here receives a medium.
-  bool Sensed(const v1::Medium& medium) const;
+  bool HasReceptorFor(const v1::Medium& medium) const;
   // Emit the stimuli of one event one after another. A null `origin` is all around.
   void Emit(v1::Stimulus stimulus, Entity* origin);
 
   // The result goes with the listener's next batch, or if `at_once` with one of its own.
-  void Answer(Handle listener, v1::Result result, bool at_once);
-  // For one listener alone, with its next batch.
-  void Glimpse(Handle listener, v1::Glimpse glimpse);
+  void SendResult(Handle listener, v1::Result result, bool at_once);
+  // What the listener sees through an exit. It goes with the listener's next batch.
+  void SendExitView(Handle listener, v1::Glimpse glimpse);
 
   // Flushes if it is time to. Call it after each change to the Place, and at `due`.
   void FlushIfDue(Time now, Urgency urgency);
@@ -72,14 +71,14 @@ class StimuliDispatcher {
   std::optional<Time> due() const { return due_; }
 
   // Whether any listener waits for beats.
-  bool wants_beats() const { return on_the_beat_ > 0; }
+  bool wants_beats() const { return beat_listeners_ > 0; }
   void Beat();
 
  private:
   enum class ListenerType {
-    // It has a brain.
+    // A creature with a brain.
     kBrain,
-    // It has senses and no controller.
+    // An entity with senses, but no brain or player.
     kUncontrolled,
     // A player, or a relay that carries lasting stimuli.
     kContinuous,
@@ -91,7 +90,7 @@ class StimuliDispatcher {
     const Entity* entity;
     ListenerType type;
     bool relay;
-    bool awake = true;
+    bool started = true;
     bool urgent = false;
     uint64_t lasting_version = 0;
     std::vector<std::shared_ptr<const Burst>> inbox;
@@ -103,26 +102,26 @@ class StimuliDispatcher {
     const v1::Medium* medium;
     Listener* listener;
     // A relay is not woken for what it would not pass on.
-    double least = 0;
+    double min_intensity = 0;
   };
 
-  // An action that relays here have been offered.
-  struct Offered {
+  // An action that has been passed to the relays here.
+  struct RelayedAction {
     uint64_t id;
     const v1::Medium* medium;
     uint32_t hops;
   };
-  static constexpr size_t kRememberedOffers = 256;
+  static constexpr size_t kRememberedActions = 256;
 
   Time NextFlush(Time now, bool prompt) const;
-  bool WasOffered(const v1::Stimulus& stimulus, const v1::Medium& medium) const;
+  bool WasRelayed(const v1::Stimulus& stimulus, const v1::Medium& medium) const;
   std::span<const Receptor> ReceptorsOf(const v1::Medium& medium) const;
   void Register(const Receptor& receptor);
   Listener* FindListener(Handle handle);
-  void Count(const Listener& listener, int change);
+  void CountListener(const Listener& listener, int change);
   void MarkUrgent(Listener* listener);
   void CloseBurst();
-  bool HasNews(const Listener& listener) const;
+  bool HasUndelivered(const Listener& listener) const;
   void Deliver(Listener& listener, bool think);
 
   const World& world_;
@@ -138,14 +137,14 @@ class StimuliDispatcher {
   // By medium, with relays first.
   std::vector<Receptor> receptors_;
   int continuous_listeners_ = 0;
-  int on_the_beat_ = 0;
+  int beat_listeners_ = 0;
 
   Burst open_burst_;
   // Set within a Series, and zero until its first stimulus.
   std::optional<uint64_t> series_;
-  std::vector<Offered> offered_;
-  uint64_t settled_version_ = 0;
-  bool news_ = false;
+  std::vector<RelayedAction> relayed_;
+  uint64_t checked_version_ = 0;
+  bool changed_ = false;
   bool brains_urgent_ = false;
   bool relays_urgent_ = false;
   Time last_flush_;
