@@ -8,7 +8,7 @@
 
 #include "actors/rules/dialog/trust.h"
 #include "actors/rules/dialog/typed_dialog.h"
-#include "tests/actors/rules/mind/study.h"
+#include "tests/actors/rules/mind/test_creature.h"
 
 namespace umwelt {
 namespace {

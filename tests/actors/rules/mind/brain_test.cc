@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "tests/actors/rules/mind/study.h"
+#include "tests/actors/rules/mind/test_creature.h"
 
 namespace umwelt {
 namespace {

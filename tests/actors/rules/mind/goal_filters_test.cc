@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "tests/actors/rules/mind/study.h"
+#include "tests/actors/rules/mind/test_creature.h"
 
 namespace umwelt {
 namespace {

@@ -7,7 +7,7 @@
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/percepts/percept_encoding.h"
 #include "actors/rules/place/context/action_stimuli.h"
-#include "tests/actors/rules/mind/study.h"
+#include "tests/actors/rules/mind/test_creature.h"
 
 namespace umwelt {
 namespace {
