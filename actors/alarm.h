@@ -1,5 +1,5 @@
-// One alarm for an actor. A delayed message cannot be taken back, and keeps its actor in memory
-// until it is due. CAF's timeouts can be, but it would not hand them to a behaviour.
+// One alarm for an actor. A delayed message cannot be cancelled, and keeps its actor in memory
+// until it is due. CAF's timeouts can be cancelled, but CAF does not pass them to a behaviour.
 #pragma once
 
 #include <cstdint>
@@ -29,7 +29,7 @@ class WithAlarm : public Actor {
   }
 };
 
-// In place of any that has yet to ring. It is cancelled when the actor ends.
+// Replaces any pending alarm. The alarm is cancelled when the actor ends.
 inline void SetAlarm(caf::local_actor& actor, caf::actor_clock::duration_type wait, uint64_t tag) {
   caf::actor_clock& clock = actor.clock();
   clock.set_ordinary_timeout(clock.now() + wait, &actor, caf::atom("alarm"), tag);

@@ -20,6 +20,7 @@
 #include <caf/execution_unit.hpp>
 #include <caf/mailbox_element.hpp>
 #include <caf/resumable.hpp>
+#include <caf/scheduled_actor.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
 #include <caf/system_messages.hpp>
 
@@ -27,66 +28,66 @@ namespace umwelt {
 namespace {
 
 using Jobs = std::deque<caf::resumable*>;
-using Moment = caf::actor_clock::time_point;
+using TimePoint = caf::actor_clock::time_point;
 
-using Span = caf::actor_clock::duration_type;
+using Duration = caf::actor_clock::duration_type;
 
-// A timer is far ahead if that is this many slacks.
+// A timer that is kFarAhead slacks away or more is rounded up to a multiple of kFarSlacks slacks.
 constexpr int kFarAhead = 100;
 constexpr int kFarSlacks = 4;
 
-// After this many actors, a worker lets what has come from outside go first, and shares the rest.
-constexpr int kStint = 1024;
+// After this many actors, a worker moves the rest of its jobs to the back of the shared queue.
+constexpr int kMaxActorsPerRun = 1024;
 
-// What is for any worker to do: actors that were woken from outside, and delayed messages.
+// The workers' shared queue: actors that were woken from outside, and delayed messages.
 class TimerQueue final : public caf::actor_clock {
  public:
   struct Delayed {
     caf::strong_actor_ptr receiver;
     caf::mailbox_element_ptr message;
-    // It is its receiver's one timeout.
+    // The message is the receiver's timeout, which a later one replaces.
     bool timeout = false;
   };
 
-  // One of each sort, so that neither starves the other.
+  // Up to one job and one timer, so that neither starves the other.
   struct Work {
     caf::resumable* job = nullptr;
     std::optional<Delayed> delayed;
   };
 
-  explicit TimerQueue(Span slack) : slack_(std::max(slack, Span(1))) {}
+  explicit TimerQueue(Duration slack) : slack_(std::max(slack, Duration(1))) {}
 
   ~TimerQueue() override {
     std::ranges::for_each(jobs_, caf::scheduler::abstract_coordinator::cleanup_and_release);
   }
 
-  // Unless it is `urgent`, it waits for a worker that is napping.
+  // Unless `urgent`, the job wakes no worker if one will wake by the end of the batching window.
   void Add(caf::resumable* job, bool urgent) {
     std::unique_lock lock(mutex_);
     jobs_.push_back(job);
-    const bool expected = !urgent && alarm_ <= nap_end_;
+    const bool expected = !urgent && next_wake_ <= batch_end_;
     lock.unlock();
     if (!expected) changed_.notify_one();
   }
 
-  // Waits for work. There is none once it is closed.
+  // Waits for work. Returns nullopt once the queue is closed.
   std::optional<Work> Take() {
     std::unique_lock lock(mutex_);
-    Moment time = now();
+    TimePoint time = now();
     for (; !closed_ && jobs_.empty() && !IsDue(time); time = now()) Sleep(lock, time);
     if (closed_) return std::nullopt;
     Work work;
     if (!jobs_.empty()) {
       work.job = jobs_.front();
       jobs_.pop_front();
-      nap_end_ = time + slack_;
+      batch_end_ = time + slack_;
     }
     if (IsDue(time)) {
       work.delayed = std::move(timers_.extract(timers_.begin()).mapped());
       if (work.delayed->timeout) timeouts_.erase(work.delayed->receiver.get());
     }
-    // This worker may be gone for long, so another must watch the rest.
-    const bool unwatched = alarm_ == Moment::max() && !(timers_.empty() && jobs_.empty());
+    // This worker may be busy for long, so another must wait for the remaining work.
+    const bool unwatched = next_wake_ == TimePoint::max() && !(timers_.empty() && jobs_.empty());
     lock.unlock();
     if (unwatched) changed_.notify_one();
     return work;
@@ -98,13 +99,13 @@ class TimerQueue final : public caf::actor_clock {
     changed_.notify_all();
   }
 
-  void schedule_message(Moment due, caf::strong_actor_ptr receiver,
+  void schedule_message(TimePoint due, caf::strong_actor_ptr receiver,
                         caf::mailbox_element_ptr message) override {
     Delay(due, {std::move(receiver), std::move(message)});
   }
 
-  // An actor has one, of whatever type.
-  void set_ordinary_timeout(Moment due, caf::abstract_actor* self, caf::atom_value type,
+  // An actor has only one timeout, whatever its type.
+  void set_ordinary_timeout(TimePoint due, caf::abstract_actor* self, caf::atom_value type,
                             uint64_t id) override {
     auto message =
         caf::make_mailbox_element(nullptr, caf::make_message_id(), {}, caf::timeout_msg{type, id});
@@ -128,44 +129,46 @@ class TimerQueue final : public caf::actor_clock {
   }
 
   // Our actors use none of the rest.
-  void schedule_message(Moment /*due*/, caf::group /*target*/, caf::strong_actor_ptr /*sender*/,
+  void schedule_message(TimePoint /*due*/, caf::group /*target*/, caf::strong_actor_ptr /*sender*/,
                         caf::message /*content*/) override {
-    Refuse();
+    Unsupported();
   }
-  void set_multi_timeout(Moment /*due*/, caf::abstract_actor* /*self*/, caf::atom_value /*type*/,
+  void set_multi_timeout(TimePoint /*due*/, caf::abstract_actor* /*self*/, caf::atom_value /*type*/,
                          uint64_t /*id*/) override {
-    Refuse();
+    Unsupported();
   }
-  void set_request_timeout(Moment /*due*/, caf::abstract_actor* /*self*/,
+  void set_request_timeout(TimePoint /*due*/, caf::abstract_actor* /*self*/,
                            caf::message_id /*id*/) override {
-    Refuse();
+    Unsupported();
   }
   void cancel_request_timeout(caf::abstract_actor* /*self*/, caf::message_id /*id*/) override {}
 
  private:
   struct Slot {
-    Moment rings;
-    Moment due;
+    TimePoint fires;
+    TimePoint due;
     uint64_t order = 0;
 
     auto operator<=>(const Slot&) const = default;
   };
   using Schedule = std::map<Slot, Delayed>;
 
-  static void Refuse() { throw std::logic_error("the local scheduler has no requests or groups"); }
+  static void Unsupported() {
+    throw std::logic_error("the local scheduler has no requests or groups");
+  }
 
-  void Delay(Moment due, Delayed delayed) {
-    const Span grain = due - now() >= kFarAhead * slack_ ? kFarSlacks * slack_ : slack_;
-    const Moment rings =
-        due + (grain - Span(1)) - (due.time_since_epoch() + grain - Span(1)) % grain;
+  void Delay(TimePoint due, Delayed delayed) {
+    const Duration grain = due - now() >= kFarAhead * slack_ ? kFarSlacks * slack_ : slack_;
+    const TimePoint fires =
+        due + (grain - Duration(1)) - (due.time_since_epoch() + grain - Duration(1)) % grain;
     std::unique_lock lock(mutex_);
-    const Slot slot{rings, due, ++scheduled_};
+    const Slot slot{fires, due, ++scheduled_};
     if (delayed.timeout) {
       DropTimeout(delayed.receiver.get());
       timeouts_.emplace(delayed.receiver.get(), slot);
     }
     timers_.emplace(slot, std::move(delayed));
-    const bool sooner = rings < alarm_;
+    const bool sooner = fires < next_wake_;
     lock.unlock();
     if (sooner) changed_.notify_one();
   }
@@ -175,38 +178,44 @@ class TimerQueue final : public caf::actor_clock {
     if (const auto timeout = timeouts_.extract(actor)) timers_.erase(timeout.mapped());
   }
 
-  bool IsDue(Moment time) const { return !timers_.empty() && timers_.begin()->first.rings <= time; }
-
-  // Only one sleeper need wake for the next timer, or at the end of a nap.
-  void Sleep(std::unique_lock<std::mutex>& lock, Moment time) {
-    Moment next = timers_.empty() ? Moment::max() : timers_.begin()->first.rings;
-    if (nap_end_ > time) next = std::min(next, nap_end_);
-    if (next >= alarm_) return changed_.wait(lock);
-    alarm_ = next;
-    changed_.wait_until(lock, next);
-    if (alarm_ == next) alarm_ = Moment::max();
+  bool IsDue(TimePoint time) const {
+    return !timers_.empty() && timers_.begin()->first.fires <= time;
   }
 
-  const Span slack_;
+  // Only one sleeping worker need wake for the next timer, or at the end of the batching window.
+  void Sleep(std::unique_lock<std::mutex>& lock, TimePoint time) {
+    TimePoint next = timers_.empty() ? TimePoint::max() : timers_.begin()->first.fires;
+    if (batch_end_ > time) next = std::min(next, batch_end_);
+    if (next >= next_wake_) return changed_.wait(lock);
+    next_wake_ = next;
+    changed_.wait_until(lock, next);
+    if (next_wake_ == next) next_wake_ = TimePoint::max();
+  }
+
+  const Duration slack_;
   std::mutex mutex_;
   std::condition_variable changed_;
   Jobs jobs_;
   Schedule timers_;
   std::unordered_map<const caf::actor_control_block*, Slot> timeouts_;
   uint64_t scheduled_ = 0;
-  // When a sleeper will wake by itself.
-  Moment alarm_ = Moment::max();
-  // Jobs that come before this can wait for it.
-  Moment nap_end_;
+  // When a sleeping worker will next wake by itself.
+  TimePoint next_wake_ = TimePoint::max();
+  // The end of the batching window. Jobs that arrive earlier can wait until then.
+  TimePoint batch_end_;
   bool closed_ = false;
 };
 
-// An actor was last run a beat ago, and is in no cache. Its lines come far quicker all at once.
-void Prefetch(const caf::resumable* job) {
-  constexpr size_t kActorBytes = 1792;
-  constexpr size_t kLineBytes = 64;
-  for (size_t at = 0; at < kActorBytes; at += kLineBytes)
-    __builtin_prefetch(reinterpret_cast<const char*>(job) + at, 1);
+// An actor that last ran a beat ago is in no cache. Prefetching it all overlaps the cache misses.
+void Prefetch(const caf::resumable& job) {
+  // How much of our own state, which follows CAF's, is worth fetching. This affects only speed.
+  constexpr size_t kStateBytes = 1024;
+  constexpr size_t kCacheLineBytes = 64;
+  const auto* state =
+      reinterpret_cast<const char*>(&static_cast<const caf::scheduled_actor&>(job) + 1);
+  for (const auto* at = reinterpret_cast<const char*>(&job); at < state + kStateBytes;
+       at += kCacheLineBytes)
+    __builtin_prefetch(at, 1);
 }
 
 class Worker final : public caf::execution_unit {
@@ -224,7 +233,7 @@ class Worker final : public caf::execution_unit {
     while (std::optional<TimerQueue::Work> work = timers_.Take()) {
       if (work->job != nullptr) own_.push_back(work->job);
       if (work->delayed) work->delayed->receiver->enqueue(std::move(work->delayed->message), this);
-      for (int left = kStint; left > 0 && !own_.empty(); --left) ResumeNext();
+      for (int left = kMaxActorsPerRun; left > 0 && !own_.empty(); --left) ResumeNext();
       for (; !own_.empty(); own_.pop_front()) timers_.Add(own_.front(), true);
     }
     current = nullptr;
@@ -234,8 +243,8 @@ class Worker final : public caf::execution_unit {
   void ResumeNext() {
     caf::resumable* const job = own_.front();
     own_.pop_front();
-    Prefetch(job);
-    if (!own_.empty()) Prefetch(own_.front());
+    Prefetch(*job);
+    if (!own_.empty()) Prefetch(*own_.front());
     if (job->resume(this, max_throughput_) == caf::resumable::resume_later) {
       timers_.Add(job, true);
     } else {
@@ -250,7 +259,7 @@ class Worker final : public caf::execution_unit {
 
 class LocalScheduler final : public caf::scheduler::abstract_coordinator {
  public:
-  LocalScheduler(caf::actor_system& system, Span slack)
+  LocalScheduler(caf::actor_system& system, Duration slack)
       : abstract_coordinator(system), timers_(slack) {}
 
   void start() override {
@@ -268,7 +277,7 @@ class LocalScheduler final : public caf::scheduler::abstract_coordinator {
     timers_.cancel_all();
   }
 
-  // A message that goes by way of the node's Link has no sender, but stays on its thread too.
+  // A message that goes through the MessageRouter has no sender, but stays on its thread too.
   void enqueue(caf::resumable* job) override {
     if (Worker::current != nullptr && &Worker::current->system() == &system()) {
       Worker::current->exec_later(job);

@@ -8,9 +8,9 @@
 namespace umwelt {
 
 // A turn is a chain of short messages, from a Place to its entities, their brains and back. CAF's
-// schedulers hand each link to another thread, and each timer to a thread of its own, which costs
-// several times the work itself. In this one, an actor runs on the thread that woke it, and the
-// workers keep the timers. It has delayed messages, and no timeouts.
+// schedulers hand each message to another thread, and each timer to a thread of its own, which
+// costs several times the work itself. Here an actor runs on the thread that woke it, and the
+// workers keep the timers. Delayed messages and one timeout per actor work, but requests do not.
 //
 // A thread that wakes finds its caches cold, so it pays to wake seldom and do much. A timer, or a
 // message from outside that closely follows another, may therefore wait for up to `slack`. A timer

@@ -48,10 +48,10 @@ class Scheduling {
 TEST(LocalScheduling, KeepsAChainOfMessagesOnOneThread) {
   std::set<std::thread::id> threads;
   std::promise<void> done;
-  Scheduling stage(4);
-  caf::actor next = stage.Spawn([&](auto& /*self*/, int /*number*/) { done.set_value(); });
+  Scheduling system(4);
+  caf::actor next = system.Spawn([&](auto& /*self*/, int /*number*/) { done.set_value(); });
   for (int link = 0; link < 100; ++link) {
-    next = stage.Spawn([&, next](auto& /*self*/, int number) {
+    next = system.Spawn([&, next](auto& /*self*/, int number) {
       threads.insert(std::this_thread::get_id());
       caf::anon_send(next, number);
     });
@@ -64,9 +64,9 @@ TEST(LocalScheduling, KeepsAChainOfMessagesOnOneThread) {
 TEST(LocalScheduling, DeliversDelayedMessagesInOrderAndNeverEarly) {
   std::vector<int> delays;
   std::promise<void> done;
-  Scheduling stage(1);
+  Scheduling system(1);
   const auto start = std::chrono::steady_clock::now();
-  const caf::actor actor = stage.Spawn([&](caf::event_based_actor& self, int delay) {
+  const caf::actor actor = system.Spawn([&](caf::event_based_actor& self, int delay) {
     if (delay < 0) {
       for (const int each : {30, 0, 21, 20, 9})
         self.scheduled_send(&self, start + milliseconds(each), each);
@@ -84,9 +84,9 @@ TEST(LocalScheduling, DeliversDelayedMessagesInOrderAndNeverEarly) {
 TEST(LocalScheduling, RingsATimerWhileTheWorkerThatSetItIsBlocked) {
   std::promise<void> rung;
   std::promise<std::future_status> seen;
-  Scheduling stage(2);
-  const caf::actor bell = stage.Spawn([&](auto& /*self*/, int /*number*/) { rung.set_value(); });
-  const caf::actor sleeper = stage.Spawn([&](caf::event_based_actor& self, int number) {
+  Scheduling system(2);
+  const caf::actor bell = system.Spawn([&](auto& /*self*/, int /*number*/) { rung.set_value(); });
+  const caf::actor sleeper = system.Spawn([&](caf::event_based_actor& self, int number) {
     self.delayed_send(bell, milliseconds(5), number);
     seen.set_value(rung.get_future().wait_for(std::chrono::seconds(30)));
   });
@@ -97,14 +97,14 @@ TEST(LocalScheduling, RingsATimerWhileTheWorkerThatSetItIsBlocked) {
 TEST(LocalScheduling, LetsNoEndlessExchangeStarveOtherActorsOrTimers) {
   std::atomic<int> others = 0;
   std::promise<int> ended;
-  Scheduling stage(1);
+  Scheduling system(1);
   const auto bounce = [&](caf::event_based_actor& self, int count) {
     if (others == 2) return ended.set_value(count);
     self.send(caf::actor_cast<caf::actor>(self.current_sender()), count + 1);
   };
-  const caf::actor ping = stage.Spawn(bounce);
-  const caf::actor pong = stage.Spawn(bounce);
-  const caf::actor other = stage.Spawn([&](caf::event_based_actor& self, int first) {
+  const caf::actor ping = system.Spawn(bounce);
+  const caf::actor pong = system.Spawn(bounce);
+  const caf::actor other = system.Spawn([&](caf::event_based_actor& self, int first) {
     ++others;
     if (first != 0) self.delayed_send(&self, milliseconds(5), 0);
   });
@@ -118,10 +118,10 @@ TEST(LocalScheduling, LosesNothingThatManyThreadsSendAtOnce) {
   constexpr int kEach = 2000;
   std::atomic<int> sum = 0;
   std::latch taken(ptrdiff_t{kSenders} * kEach);
-  Scheduling stage(3);
+  Scheduling system(3);
   std::vector<caf::actor> actors(16);
   for (caf::actor& actor : actors) {
-    actor = stage.Spawn([&](auto& /*self*/, int number) {
+    actor = system.Spawn([&](auto& /*self*/, int number) {
       sum += number;
       taken.count_down();
     });

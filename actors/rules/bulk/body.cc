@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
 
 #include "actors/rules/bulk/estimate.h"
 
@@ -11,15 +10,15 @@ namespace {
 
 constexpr int kMicrolitresPerMillilitre = 1000;
 
-// Rounds down, so that three thirds of a litre go into a litre, but forgives the error in a
-// decimal such as 0.07.
-__int128_t Whole(double value) {
-  constexpr double kForgiven = 1 + 1e-14;
-  return std::max<__int128_t>(1, static_cast<__int128_t>(value * kForgiven));
+// Rounds down, so that three thirds of a litre go into a litre, but allows for the floating-point
+// error in a decimal such as 0.07.
+__int128_t ToWholeUnits(double value) {
+  constexpr double kRoundingSlack = 1 + 1e-14;
+  return std::max<__int128_t>(1, static_cast<__int128_t>(value * kRoundingSlack));
 }
 
-Microlitres Folded(const v1::Bulk& bulk) {
-  return Whole(bulk.min_volume().value() * kMicrolitresPerM3);
+Microlitres FoldedVolume(const v1::Bulk& bulk) {
+  return ToWholeUnits(bulk.min_volume().value() * kMicrolitresPerM3);
 }
 
 }  // namespace
@@ -29,7 +28,7 @@ Millilitres AmountOf(double m3) { return std::llround(m3 * kMillilitresPerM3); }
 Size SizeOfFluid(const v1::Bulk& fluid, Millilitres amount) {
   // Each millilitre has the same whole mass, so dividing a fluid conserves that too.
   const Micrograms each =
-      Whole(fluid.density().value() * kWaterKgPerM3 * kMicrogramsPerKg / kMillilitresPerM3);
+      ToWholeUnits(fluid.density().value() * kWaterKgPerM3 * kMicrogramsPerKg / kMillilitresPerM3);
   return {.mass = each * amount,
           .volume = Microlitres{amount} * kMicrolitresPerMillilitre,
           .fluid = &fluid};
@@ -38,12 +37,13 @@ Size SizeOfFluid(const v1::Bulk& fluid, Millilitres amount) {
 void Load::Count(const Size& size, int sign) {
   mass_ += sign * size.mass;
   volume_ += sign * size.volume;
-  for (const auto& [tally, value] :
+  for (const auto& [histogram, value] :
        {std::pair(&lengths_, size.length), {&widths_, size.widest}, {&heights_, size.height}}) {
-    auto count = std::ranges::lower_bound(*tally, value, {}, &Tally::value_type::first);
-    if (count == tally->end() || count->first != value) count = tally->emplace(count, value, 0);
+    auto count = std::ranges::lower_bound(*histogram, value, {}, &Histogram::value_type::first);
+    if (count == histogram->end() || count->first != value)
+      count = histogram->emplace(count, value, 0);
     count->second += sign;
-    if (count->second == 0) tally->erase(count);
+    if (count->second == 0) histogram->erase(count);
   }
   if (size.rigid) rigid_ += sign;
   if (size.fluid == nullptr) return;
@@ -95,7 +95,7 @@ double Body::LengthWith(Microlitres volume, double longest) const {
   if (!bulk_->flexible().value()) {
     return own + (container ? std::max(0.0, longest - bulk_->max_depth().value()) : 0);
   }
-  const Microlitres bundle = Folded(*bulk_) + (container ? volume : 0);
+  const Microlitres bundle = FoldedVolume(*bulk_) + (container ? volume : 0);
   const double folded = std::min(own, std::cbrt(static_cast<double>(bundle) / kMicrolitresPerM3));
   return container ? std::max(folded, longest) : folded;
 }
@@ -103,15 +103,15 @@ double Body::LengthWith(Microlitres volume, double longest) const {
 Size Body::Measure() const {
   if (IsFluid(*bulk_)) return SizeOfFluid(*bulk_, amount_);
   const bool flexible = bulk_->flexible().value();
-  const Microlitres full = Whole(bulk_->actual_volume().value() * kMicrolitresPerM3);
-  Size size{.mass = Whole(bulk_->mass().value() * kMicrogramsPerKg) + load_.mass(),
-            .volume = (flexible ? Folded(*bulk_) : full) + (Expands() ? load_.volume() : 0),
+  const Microlitres full = ToWholeUnits(bulk_->actual_volume().value() * kMicrolitresPerM3);
+  Size size{.mass = ToWholeUnits(bulk_->mass().value() * kMicrogramsPerKg) + load_.mass(),
+            .volume = (flexible ? FoldedVolume(*bulk_) : full) + (Expands() ? load_.volume() : 0),
             .length = LengthWith(load_.volume(), load_.longest()),
             .frontal_area = bulk_->frontal_area().value(),
             .height = load_.height() + 1,
             .rigid = !flexible};
   if (flexible) {
-    // It goes through a hole drawn out to its full length, and no thinner than what it holds.
+    // It passes an opening stretched to its full length, but no thinner than its contents.
     size.frontal_area *= static_cast<double>(size.volume) / static_cast<double>(full);
     if (Expands()) size.frontal_area = std::max(size.frontal_area, load_.widest());
   }

@@ -10,33 +10,33 @@
 
 namespace umwelt::bulk {
 
-// Totals are whole numbers, so that no amount of moving makes them drift, and wide ones, so that a
-// grain and a mountain can be added.
+// Totals are integers, so that they never drift as things move, and 128 bits wide, so that a grain
+// and a mountain can be added.
 using Micrograms = __int128_t;
 using Microlitres = __int128_t;
-// Fluids are poured in these.
+// The unit in which fluids are poured.
 using Millilitres = int64_t;
 
 inline constexpr double kMicrogramsPerKg = 1e9;
 inline constexpr double kMicrolitresPerM3 = 1e9;
 inline constexpr double kMillilitresPerM3 = 1e6;
 
-// The nearest whole amount.
+// Rounds to the nearest millilitre.
 Millilitres AmountOf(double m3);
 
-// A thing as its holder knows it.
+// What a thing adds to its holder's load.
 struct Size {
   Micrograms mass = 0;
   Microlitres volume = 0;
   // Folded, if it folds, and with whatever sticks out of it.
   double length = 0;
   double frontal_area = 0;
-  // The largest frontal area of it and of anything that it holds.
+  // The largest frontal area of the thing and of anything that it holds.
   double widest = 0;
-  // 1 if it holds nothing.
+  // Levels of nesting: 1 if the thing holds nothing.
   int height = 1;
   bool rigid = false;
-  // Its kind's bulk, if it is a liquid or a gas.
+  // The kind's bulk, for a liquid or a gas. Otherwise null.
   const v1::Bulk* fluid = nullptr;
 
   double kg() const { return static_cast<double>(mass) / kMicrogramsPerKg; }
@@ -52,44 +52,46 @@ class Load {
   Micrograms mass() const { return mass_; }
   Microlitres volume() const { return volume_; }
   Microlitres solid_volume() const { return volume_ - fluid_volume_; }
-  double longest() const { return Greatest(lengths_); }
-  double widest() const { return Greatest(widths_); }
-  int height() const { return static_cast<int>(Greatest(heights_)); }
+  double longest() const { return Max(lengths_); }
+  double widest() const { return Max(widths_); }
+  int height() const { return static_cast<int>(Max(heights_)); }
   bool empty() const { return heights_.empty(); }
   bool has_rigid() const { return rigid_ > 0; }
-  // Null if it has none.
+  // Null if the load has no fluid.
   const v1::Bulk* fluid() const { return fluids_ > 0 ? fluid_ : nullptr; }
 
  private:
-  // How many things have each value, so that the greatest is known after any is taken away.
-  // Values are few, and it is sorted by them.
-  using Tally = std::vector<std::pair<double, int>>;
+  // How many things have each value, so that the maximum is known after any is removed. Values are
+  // few, so this is a sorted vector.
+  using Histogram = std::vector<std::pair<double, int>>;
 
-  static double Greatest(const Tally& tally) { return tally.empty() ? 0 : tally.rbegin()->first; }
+  static double Max(const Histogram& histogram) {
+    return histogram.empty() ? 0 : histogram.rbegin()->first;
+  }
   void Count(const Size& size, int sign);
 
   Micrograms mass_ = 0;
   Microlitres volume_ = 0;
   Microlitres fluid_volume_ = 0;
-  Tally lengths_, widths_, heights_;
+  Histogram lengths_, widths_, heights_;
   int rigid_ = 0;
   int fluids_ = 0;
   const v1::Bulk* fluid_ = nullptr;
 };
 
-// A node in the tree of what bears what. A change costs a step for each holder above it. A body
-// must stay at its address while it holds another, and be moved out before it ends.
+// A node in the tree of what holds what. A change costs a step for each holder above it. A body
+// must keep its address while it holds another, and leave its holder before it is destroyed.
 class Body {
  public:
   Body() = default;
-  // Both must outlive it. Without a `state` its lid, if it has one, is open.
+  // Both arguments must outlive the body. Without a `state`, any lid is open.
   explicit Body(const v1::Bulk& bulk, const v1::EntityState* state = nullptr);
 
-  // It obeys no limit: see CheckFit.
+  // Checks no limit: see CheckFit.
   void MoveTo(Body* holder);
   // For a fluid, which begins with its kind's amount.
   void SetAmount(Millilitres amount);
-  // Counts what is on its way here as if it had come, and ceases to.
+  // Reserve counts a thing that is on its way here as part of the load, and Unreserve undoes that.
   void Reserve(const Size& size);
   void Unreserve(const Size& size);
 
@@ -101,14 +103,14 @@ class Body {
   Millilitres amount() const { return amount_; }
   bool shut() const;
 
-  // Whether what it holds adds to the room that it takes up.
+  // Whether the load adds to this body's own volume.
   bool Expands() const;
-  // Its length, if its load had this volume and this longest thing.
+  // This body's length, if its load had this volume and this longest thing.
   double LengthWith(Microlitres volume, double longest) const;
 
  private:
   Size Measure() const;
-  // Measures this again, and then each holder above it.
+  // Recomputes the size of this body, and then of each holder above it.
   void Propagate();
 
   const v1::Bulk* bulk_ = &v1::Bulk::default_instance();
@@ -119,7 +121,6 @@ class Body {
   Size size_;
 };
 
-// The size of so much of a fluid.
 Size SizeOfFluid(const v1::Bulk& fluid, Millilitres amount);
 
 }  // namespace umwelt::bulk

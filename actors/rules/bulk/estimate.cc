@@ -20,7 +20,7 @@ constexpr double kUsualSeatMetres = 0.6;
 constexpr double kUsualFixtureMetres = 1;
 
 // What a creature can get its arms around, as a multiple of its own volume.
-constexpr double kArmfuls = 4;
+constexpr double kCreatureCapacityRatio = 4;
 // One person's share of a seat.
 constexpr double kSitterMetres = 0.5;
 constexpr double kSitterM3 = 0.1;
@@ -30,7 +30,7 @@ std::optional<double> Given(bool has, const v1::Measure& measure) {
   return has ? std::optional(measure.value()) : std::nullopt;
 }
 
-void Suggest(bool has, v1::Measure& measure, double value) {
+void SetIfAbsent(bool has, v1::Measure& measure, double value) {
   if (!has) measure.set_value(value);
 }
 
@@ -52,9 +52,9 @@ class Estimator {
       bulk_.mutable_density()->set_value(Density());
       bulk_.mutable_density()->set_entered(given_.material().entered());
     }
-    const double matter = Matter();
-    Suggest(given_.has_min_volume(), *bulk_.mutable_min_volume(), matter);
-    Suggest(given_.has_mass(), *bulk_.mutable_mass(), matter * KgPerM3());
+    const double matter = MatterVolume();
+    SetIfAbsent(given_.has_min_volume(), *bulk_.mutable_min_volume(), matter);
+    SetIfAbsent(given_.has_mass(), *bulk_.mutable_mass(), matter * KgPerM3());
     if (IsFluid(bulk_)) {
       bulk_.mutable_actual_volume()->set_value(matter);
     } else {
@@ -71,7 +71,7 @@ class Estimator {
   double KgPerM3() const { return kWaterKgPerM3 * bulk_.density().value(); }
   double Spanned(double longest) const { return shape_.fill * std::pow(longest, 3); }
   // The capacity that is given, if it takes up space.
-  std::optional<double> Hollow() const {
+  std::optional<double> HollowVolume() const {
     return Given(given_.has_capacity() && !alive() && !seat(), given_.capacity());
   }
 
@@ -87,7 +87,7 @@ class Estimator {
     return seat() ? "box" : "cube";
   }
 
-  // A material that is only a guess gives way to a mass and a size that contradict it.
+  // A guessed material's density gives way to a mass and a size that contradict it.
   double Density() const {
     if (given_.material().entered() || !given_.has_mass()) return material_.density;
     const double water = given_.mass().value() / kWaterKgPerM3;
@@ -102,22 +102,22 @@ class Estimator {
     return container() ? kUsualBagMetres : kUsualItemMetres;
   }
 
-  double Matter() const {
+  double MatterVolume() const {
     if (given_.has_min_volume()) return given_.min_volume().value();
     if (given_.has_mass()) return given_.mass().value() / KgPerM3();
     if (IsFluid(bulk_)) return kUsualFluidM3;
     if (alive() && !given_.has_longest()) return kUsualCreatureKg / kWaterKgPerM3;
 
-    const double walls = Hollow().value_or(0) * kWallShare / (1 - kWallShare);
+    const double walls = HollowVolume().value_or(0) * kWallShare / (1 - kWallShare);
     if (walls > 0 && (container() || !given_.has_longest())) return walls;
     const double spanned =
         Spanned(Given(given_.has_longest(), given_.longest()).value_or(UsualLongest()));
     if (container() || seat()) return kWallShare * spanned;
-    return std::max(walls, spanned - Hollow().value_or(0));
+    return std::max(walls, spanned - HollowVolume().value_or(0));
   }
 
   double ActualVolume(double matter) const {
-    if (const auto hollow = Hollow()) return matter + *hollow;
+    if (const auto hollow = HollowVolume()) return matter + *hollow;
     if (!container()) return matter;
     if (!given_.has_longest()) return matter / kWallShare;
     // Walls too thick for its shape still leave it some room.
@@ -128,18 +128,18 @@ class Estimator {
     const double actual = ActualVolume(matter);
     bulk_.mutable_actual_volume()->set_value(actual);
     const double spanned = seat() ? matter / kWallShare : actual;
-    // It is no shorter than what it is said to take.
+    // A container is at least as long as its stated depth.
     const double depth = container() ? given_.max_depth().value() : 0;
-    Suggest(given_.has_longest(), *bulk_.mutable_longest(),
-            std::max(std::cbrt(spanned / shape_.fill), depth));
-    Suggest(given_.has_frontal_area(), *bulk_.mutable_frontal_area(),
-            shape_.spread * actual / bulk_.longest().value());
+    SetIfAbsent(given_.has_longest(), *bulk_.mutable_longest(),
+                std::max(std::cbrt(spanned / shape_.fill), depth));
+    SetIfAbsent(given_.has_frontal_area(), *bulk_.mutable_frontal_area(),
+                shape_.spread * actual / bulk_.longest().value());
   }
 
-  void Limit(double capacity, double max_weight, double max_depth) {
-    Suggest(given_.has_capacity(), *bulk_.mutable_capacity(), capacity);
-    Suggest(given_.has_max_weight(), *bulk_.mutable_max_weight(), max_weight);
-    Suggest(given_.has_max_depth(), *bulk_.mutable_max_depth(), max_depth);
+  void SetLimits(double capacity, double max_weight, double max_depth) {
+    SetIfAbsent(given_.has_capacity(), *bulk_.mutable_capacity(), capacity);
+    SetIfAbsent(given_.has_max_weight(), *bulk_.mutable_max_weight(), max_weight);
+    SetIfAbsent(given_.has_max_depth(), *bulk_.mutable_max_depth(), max_depth);
   }
 
   void MeasureInside() {
@@ -147,14 +147,14 @@ class Estimator {
     const double mass = bulk_.mass().value();
     const double longest = bulk_.longest().value();
     if (alive()) {
-      Limit(kArmfuls * actual, shape_.carries * mass, kUnlimited);
+      SetLimits(kCreatureCapacityRatio * actual, shape_.carries * mass, kUnlimited);
     } else if (seat()) {
       const double sitters = std::max(1.0, std::floor(longest / kSitterMetres));
       const double capacity =
           Given(given_.has_capacity(), given_.capacity()).value_or(sitters * kSitterM3);
-      Limit(capacity, capacity * kSeatKgPerM3, kUnlimited);
+      SetLimits(capacity, capacity * kSeatKgPerM3, kUnlimited);
     } else if (container()) {
-      Limit(actual - bulk_.min_volume().value(), material_.bears * mass, longest);
+      SetLimits(actual - bulk_.min_volume().value(), material_.bears * mass, longest);
       if (!given_.has_tight()) bulk_.mutable_tight()->set_value(material_.tight);
       if (given_.entrances().empty()) {
         bulk_.add_entrances()->mutable_area()->set_value(actual / longest);
@@ -178,9 +178,9 @@ v1::Bulk Estimate(const v1::Bulk& given, KindHints hints, const Materials& mater
 v1::Bulk EstimatePlace(const v1::Bulk& given, double extent) {
   v1::Bulk bulk = given;
   bulk.set_role(v1::Bulk::ROLE_PLACE);
-  Suggest(given.has_capacity(), *bulk.mutable_capacity(), extent);
-  Suggest(given.has_max_weight(), *bulk.mutable_max_weight(), kUnlimited);
-  Suggest(given.has_max_depth(), *bulk.mutable_max_depth(), kUnlimited);
+  SetIfAbsent(given.has_capacity(), *bulk.mutable_capacity(), extent);
+  SetIfAbsent(given.has_max_weight(), *bulk.mutable_max_weight(), kUnlimited);
+  SetIfAbsent(given.has_max_depth(), *bulk.mutable_max_depth(), kUnlimited);
   return bulk;
 }
 

@@ -11,14 +11,14 @@ namespace umwelt::bulk {
 inline constexpr double kUnlimited = std::numeric_limits<double>::infinity();
 inline constexpr double kWaterKgPerM3 = 1000;
 
-// What tells the size and the material of a kind that states neither.
+// For guessing the size and the material of a kind that states neither.
 struct KindHints {
   bool portable = false;
   bool edible = false;
 };
 
-// Keeps every value that `given` has, mark and all, and estimates the rest. Its role is set, its
-// material and shape exist or are absent, and its numbers are positive.
+// Keeps every value that `given` has, with its `entered` flag, and estimates the rest. In `given`,
+// the role is set, the material and shape exist or are absent, and the numbers are positive.
 v1::Bulk Estimate(const v1::Bulk& given, KindHints hints = {},
                   const Materials& materials = BuiltInMaterials());
 

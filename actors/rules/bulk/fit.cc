@@ -27,7 +27,7 @@ bool Grips(const Body& holder, Microlitres volume) {
                   static_cast<double>(volume));
 }
 
-double ReachOf(const Body& holder) {
+double MaxLengthIn(const Body& holder) {
   return holder.bulk().max_depth().value() +
          (holder.shut() ? 0 : holder.bulk().protrusion().value());
 }
@@ -38,7 +38,7 @@ int CountHolders(const Body* body) {
   return count;
 }
 
-// How deep it is nested. Neither a Place nor a seat nests anything.
+// Neither a Place nor a seat counts as a level of nesting.
 int NestingOf(const Body* body) {
   int depth = 0;
   for (; body != nullptr; body = body->holder()) {
@@ -49,16 +49,16 @@ int NestingOf(const Body* body) {
 
 // The innermost body that is, or holds, each of the two. Null if there is none.
 const Body* CommonHolder(const Body* a, const Body* b) {
-  int lead = CountHolders(a) - CountHolders(b);
-  for (; lead > 0; --lead) a = a->holder();
-  for (; lead < 0; ++lead) b = b->holder();
+  int depth_difference = CountHolders(a) - CountHolders(b);
+  for (; depth_difference > 0; --depth_difference) a = a->holder();
+  for (; depth_difference < 0; ++depth_difference) b = b->holder();
   for (; a != b; b = b->holder()) a = a->holder();
   return a;
 }
 
 std::optional<Limit> CheckEntrances(const Size& size, const Body& holder, bool shut) {
   if (holder.role() != v1::Bulk::ROLE_CONTAINER) return std::nullopt;
-  // Or a refusal to mix would tell what is inside.
+  // Otherwise a refusal to mix would reveal what is inside.
   if (shut && size.fluid != nullptr) return Limit::kShut;
   Limit limit = Limit::kShut;
   for (const v1::Entrance& entrance : holder.bulk().entrances()) {
@@ -69,7 +69,7 @@ std::optional<Limit> CheckEntrances(const Size& size, const Body& holder, bool s
   return limit;
 }
 
-// Through the wall of each holder from `inner` up to, but not including, `outer`.
+// Checks the entrances of each holder from `inner` up to, but not including, `outer`.
 std::optional<FitFailure> CheckWay(const Size& size, const Body* inner, const Body* outer) {
   for (; inner != outer; inner = inner->holder()) {
     if (const auto limit = CheckEntrances(size, *inner, inner->shut()))
@@ -86,8 +86,8 @@ std::optional<FitFailure> CheckWayOut(const Size& size, const Body* from, const 
   return CheckWay(size, from, outer);
 }
 
-// The capacity, weight and depth of the destination, and of each holder that would feel the change.
-// From `common` up, the weight is borne already, and so may the volume be.
+// Checks the capacity, weight and depth of the destination, and of each holder above it. From
+// `common` up, the weight is counted already, and the volume may be.
 std::optional<FitFailure> CheckRoom(const Size& size, const Body* from, const Body* common,
                                     const Body& into) {
   bool counted = true;
@@ -107,7 +107,7 @@ std::optional<FitFailure> CheckRoom(const Size& size, const Body* from, const Bo
     }
     if (weighs && Overloads(load.mass() + size.mass, *holder))
       return FitFailure{Limit::kWeight, holder};
-    if (Exceeds(length, ReachOf(*holder))) return FitFailure{Limit::kDepth, holder};
+    if (Exceeds(length, MaxLengthIn(*holder))) return FitFailure{Limit::kDepth, holder};
 
     length = holder->LengthWith(load.volume() + growth, std::max(length, load.longest()));
     if (length <= holder->size().length) length = 0;
@@ -156,7 +156,7 @@ std::optional<FitFailure> CheckFit(const Size& size, const Body* from, const Bod
   } else if (const auto limit = CheckEntrances(size, into, false)) {
     way_in = here(*limit);
   }
-  // A shut container tells nothing of how full it is, unless the thing can be got into it.
+  // A shut container must not reveal how full it is, unless the thing can get into it.
   if (way_in && from != nullptr && way_in->at->shut()) return way_in;
   if (const auto failure = CheckWayOut(size, from, common)) return failure;
   if (const auto limit = CheckFluid(size, into)) return here(*limit);

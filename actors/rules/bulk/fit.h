@@ -8,43 +8,43 @@
 namespace umwelt::bulk {
 
 enum class Limit {
-  // It would be inside itself.
+  // The thing would be inside itself.
   kItself,
   // Things would be nested too deep.
   kNesting,
   // No entrance is open.
   kShut,
-  // It is a fluid, and would leak.
+  // A fluid would leak.
   kTightness,
-  // It is a fluid, and another is there.
+  // A fluid would mix with another.
   kMixing,
   kCapacity,
   kWeight,
   kDepth,
   kEntrance,
-  // A snug container would not grip it.
+  // A snug container would not grip the thing.
   kLoose,
-  // It is the packing without which a snug container would not grip something else.
+  // The thing is packing, without which a snug container would not grip something else.
   kWedged,
-  // It is a seat, and somebody is on it.
+  // The thing is a seat, and somebody is on it.
   kOccupied,
 };
 
 struct FitFailure {
   Limit limit;
-  // Whose limit it is: the destination's, or that of something on the way there.
+  // The body that has the limit: the destination, or something on the way there.
   const Body* at;
 };
 
 // Each check costs a step for each holder above either end, whatever any of them holds. A limit
 // that is exceeded already stops only what would add to the excess.
 
-// A body that has no holder is being made on the spot, so no lid is in its way.
+// A body with no holder is being created in place, so no lid is in its way.
 std::optional<FitFailure> CheckFit(const Body& thing, const Body& into);
-// For a part of a fluid, or for what is still elsewhere. `from` may be null.
+// For part of a fluid, or for a thing in another Place. `from` may be null.
 std::optional<FitFailure> CheckFit(const Size& size, const Body* from, const Body& into);
 
-// Whether it can be got out of all that holds it, as for pushing it out of the Place.
+// Whether a thing can be taken out of all its holders, as for pushing it out of the Place.
 std::optional<FitFailure> CheckRemoval(const Body& thing);
 
 // How much of a fluid, up to `most`, fits.

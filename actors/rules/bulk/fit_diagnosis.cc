@@ -51,7 +51,7 @@ Diagnosis Diagnose(const FitFailure& failure, const Size& thing) {
       return {fmt::format("things nest at most {} deep", kMaxContainmentDepth),
               "Put fewer things inside one another."};
     default:
-      // The rest stop only what is moved, and never what is made on the spot.
+      // The other limits apply only to moves, and never to a thing that is created in place.
       return {"it cannot be moved there", ""};
   }
 }

@@ -1,8 +1,9 @@
 #include "actors/rules/bulk/materials_and_shapes.h"
 
-#include <algorithm>
 #include <array>
 #include <numbers>
+
+#include "actors/rules/core/find.h"
 
 namespace umwelt::bulk {
 namespace {
@@ -67,9 +68,6 @@ const Materials& BuiltInMaterials() {
 
 std::span<const Shape> Shapes() { return kShapes; }
 
-const Shape* FindShape(std::string_view key) {
-  const auto* found = std::ranges::find(kShapes, key, &Shape::key);
-  return found == kShapes.end() ? nullptr : found;
-}
+const Shape* FindShape(std::string_view key) { return FindBy(kShapes, key, &Shape::key); }
 
 }  // namespace umwelt::bulk

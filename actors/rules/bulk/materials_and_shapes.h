@@ -28,11 +28,11 @@ const Materials& BuiltInMaterials();
 
 struct Shape {
   std::string_view key;
-  // Its volume, as a share of the cube of its longest dimension.
+  // The shape's volume, as a share of the cube of its longest dimension.
   double fill;
-  // Its widest cross-section, as a multiple of its mean one.
+  // The widest cross-section, as a multiple of the mean one.
   double spread = 1;
-  // For a body, the share of its own mass that it can carry. Zero if it is no body.
+  // The share of its own mass that a creature of this shape can carry. Zero for other shapes.
   double carries = 0;
 };
 

@@ -1,6 +1,5 @@
 #include "actors/rules/bulk/units.h"
 
-#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
@@ -9,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
 
@@ -20,7 +20,7 @@ using enum Dimension;
 constexpr double kInch = 0.0254;
 constexpr double kFoot = 12 * kInch;
 constexpr double kPound = 0.45359237;
-// That of the United States.
+// The US gallon.
 constexpr double kGallon = 231 * kInch * kInch * kInch;
 
 constexpr auto kUnits = std::to_array<Unit>({
@@ -151,11 +151,10 @@ const Unit* FindUnit(std::string_view name, Dimension dimension) {
   for (const auto& [alias, symbol] : kUnitAliases) {
     if (abbreviates(alias)) plain = symbol;
   }
-  const auto* found = std::ranges::find_if(kUnits, [&](const Unit& unit) {
+  return FindIf(kUnits, [&](const Unit& unit) {
     return unit.dimension == dimension &&
            (abbreviates(unit.symbol) || plain == unit.word || plain == Pluralize(unit.word));
   });
-  return found == kUnits.end() ? nullptr : found;
 }
 
 std::optional<double> ParseVolume(std::string_view text) {
@@ -183,7 +182,7 @@ const Unit& DistanceUnitOf(v1::Units units) {
 }
 
 double RoundTo(int figures, double value) {
-  // By way of text, so that the result is the very number that it prints as.
+  // Going through text makes the result exactly the number that it prints as.
   const std::string text = fmt::format("{:.{}g}", value, figures);
   std::from_chars(text.data(), text.data() + text.size(), value);
   return value;

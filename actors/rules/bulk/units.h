@@ -22,7 +22,7 @@ struct Unit {
   bool everyday = false;
 };
 
-// Within a dimension, the everyday ones go from small to large.
+// Within a dimension, the everyday units are in ascending order.
 std::span<const Unit> AllUnits();
 
 // By symbol or word, in any case and either spelling. Null if there is none.
@@ -37,7 +37,7 @@ std::string FormatMeasure(double si, Dimension dimension, v1::Units units);
 // The unit in which a player reads and types positions: the metre or the foot.
 const Unit& DistanceUnitOf(v1::Units units);
 
-// To so many significant figures.
+// Rounds to significant figures.
 double RoundTo(int figures, double value);
 
 }  // namespace umwelt

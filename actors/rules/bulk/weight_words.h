@@ -7,7 +7,7 @@
 
 namespace umwelt::bulk {
 
-// "heavy", "very heavy and unwieldy", or nothing if it is of no account to this bearer. A thing is
+// "heavy", "very heavy and unwieldy", or empty if this bearer hardly notices the thing. A thing is
 // heavy from the share `heavy` of all that the bearer can carry.
 std::string DescribeWeight(const Size& thing, const v1::Bulk& bearer, double heavy);
 

@@ -10,10 +10,10 @@
 namespace umwelt {
 
 struct BrainIntent {
-  // The opportunity that it is taking, and its object. The Place gives that to one claimant.
+  // The opportunity that the brain is taking, and its object. The Place grants it to one claimant.
   const v1::Opportunity* opportunity = nullptr;
   Handle provider = Handle::kNone;
-  // Between it and the creature that it is dealing with.
+  // The intimacy between the creature and the one that it is dealing with.
   std::optional<double> intimacy;
   // For `ask`, `tell` and `order`.
   std::shared_ptr<const Utterance> utterance;

@@ -11,10 +11,10 @@
 namespace umwelt {
 
 struct CommandIntent {
-  // Null if not even that was understood.
+  // Null if the verb was not understood.
   const Verb* verb = nullptr;
   std::vector<ThingPtr> objects;
-  // They were named as several, even if there is only one.
+  // The objects were named in the plural, even if there is only one.
   bool plural = false;
   ThingPtr target;
   std::string words;

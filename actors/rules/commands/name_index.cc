@@ -55,12 +55,12 @@ std::vector<NameMatch> NameIndex::Find(NameWords words, bool by_prefix) {
 
 bool NameIndex::Joins(const NameWord& left, const NameWord& right) {
   Build();
-  return joints_.contains({left.plain, right.plain});
+  return joined_words_.contains({left.plain, right.plain});
 }
 
 void NameIndex::Build() {
   if (!vocabulary_of_.empty()) return;
-  // A thing with a name shares with none, as its name may be chosen where another's is not.
+  // A named thing shares no vocabulary, as its name may be player-chosen where another's is not.
   std::map<std::tuple<const v1::Kind*, std::string, std::string_view, Handle>, size_t> alike;
   for (const ThingPtr& thing : scene_.things) {
     const std::string adjectives = fmt::to_string(fmt::join(AdjectivesOf(*thing), " "));
@@ -79,7 +79,7 @@ NameIndex::Vocabulary NameIndex::VocabularyOf(const Thing& thing, const std::str
     bool separated = false;
     for (NameWord& word : SplitName(phrase)) {
       const bool separator = IsListSeparator(word) && own.size() > first;
-      if (!separator && separated) joints_.emplace(own.back().plain, word.plain);
+      if (!separator && separated) joined_words_.emplace(own.back().plain, word.plain);
       if (!separator) own.push_back(std::move(word));
       separated = separator;
     }

@@ -1,4 +1,4 @@
-// The words that the things in a scene answer to.
+// The words that match each thing in a scene.
 #pragma once
 
 #include <cstddef>
@@ -15,13 +15,12 @@
 
 namespace umwelt {
 
-// How words fit a thing, best first.
+// How words match a thing, best first.
 enum class NameFit {
   // By the builder's words: a noun, a keyword or a proper name.
   kBuilders,
-  // By all or by part of a name that a player may have chosen: an account's, or one that was
-  // learnt. These come later, or a player could take a creature's name and get what is meant for
-  // it.
+  // By all or part of a name that a player may have chosen: an account's, or a learnt one. These
+  // rank lower, or a player could take a creature's name and get what is meant for the creature.
   kChosenName,
   kPartOfChosenName,
   kAdjectives,
@@ -30,23 +29,23 @@ enum class NameFit {
 struct NameMatch {
   ThingPtr thing;
   NameFit fit = NameFit::kBuilders;
-  // One of the words is its plural.
+  // One of the words is the thing's plural.
   bool plural = false;
-  // One of the words has other accents than its own.
+  // One of the words matches only if accents are ignored.
   bool inexact = false;
 
   bool chosen() const { return fit == NameFit::kChosenName || fit == NameFit::kPartOfChosenName; }
 };
 
-// Of all ids, only an account's is so small.
+// Only characters' ids, which are account numbers, are this small.
 constexpr bool IsCharacter(EntityId id) { return id != EntityId::kNone && Raw(id) <= UINT32_MAX; }
 
-// Whether the observer has its name from an introduction, or has given it one.
+// Whether the observer learnt the thing's name from an introduction, or gave it one.
 bool HasLearntName(const Thing& thing, const v1::Disposition& disposition);
 
 bool IsListSeparator(const NameWord& word);
 
-// For one command. Things that are alike share the work, and none is done until it is first used.
+// An index for one command, built on first use. Things that are alike share a vocabulary.
 class NameIndex {
  public:
   NameIndex(const Scene& scene, const v1::Disposition& disposition)
@@ -54,7 +53,7 @@ class NameIndex {
 
   const Scene& scene() const { return scene_; }
 
-  // The things that answer to all of the words, in the scene's order.
+  // The things that match all of the words, in the scene's order.
   std::vector<NameMatch> Find(NameWords words, bool by_prefix = false);
   // Whether something's own name has "and" or a comma between these: "salt and pepper".
   bool Joins(const NameWord& left, const NameWord& right);
@@ -75,7 +74,7 @@ class NameIndex {
   std::vector<Vocabulary> vocabularies_;
   // For each thing in the scene.
   std::vector<size_t> vocabulary_of_;
-  std::set<std::pair<std::string, std::string>> joints_;
+  std::set<std::pair<std::string, std::string>> joined_words_;
 };
 
 }  // namespace umwelt

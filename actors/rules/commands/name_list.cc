@@ -28,7 +28,7 @@ bool LacksNoun(NameWords item, NameIndex& index) {
   });
 }
 
-std::vector<NameWord> Followed(std::vector<NameWord> item, NameWords more) {
+std::vector<NameWord> Concatenated(std::vector<NameWord> item, NameWords more) {
   item.insert(item.end(), more.begin(), more.end());
   return item;
 }
@@ -58,13 +58,13 @@ NameList RejoinList(NameList list, NameIndex& index) {
   for (size_t next = list.size(); next-- > 1;) {
     std::vector<NameWord>& item = list[next - 1];
     const bool lacks_noun = LacksNoun(item, index);
-    std::vector<NameWord> joined = Followed(item, list[next]);
+    std::vector<NameWord> joined = Concatenated(item, list[next]);
     if (index.Joins(item.back(), list[next].front()) ||
         (lacks_noun && !MatchesOfItem(joined, index).empty())) {
       item = std::move(joined);
       list.erase(list.begin() + static_cast<ptrdiff_t>(next));
     } else if (lacks_noun) {
-      std::vector<NameWord> completed = Followed(item, NameWords(list[next]).last(1));
+      std::vector<NameWord> completed = Concatenated(item, NameWords(list[next]).last(1));
       if (!MatchesOfItem(completed, index).empty()) item = std::move(completed);
     }
   }

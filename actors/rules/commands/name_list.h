@@ -1,4 +1,4 @@
-// Takes apart a name that stands for several: "hat, lamp and two coins", "all but the hat".
+// Splits a name that stands for several things: "hat, lamp and two coins", "all but the hat".
 #pragma once
 
 #include <cstddef>
@@ -9,17 +9,17 @@
 
 namespace umwelt {
 
-// "except" or "but", folded.
+// Whether a case-folded word is "except", "but" or the like.
 bool BeginsException(std::string_view word);
 
 using NameList = std::vector<std::vector<NameWord>>;
 
-// At every comma and "and", but for the one in "two hundred and five". Empty if the words begin or
-// end with "and".
+// Splits at every comma and "and", except in a number such as "two hundred and five". Empty if the
+// words begin or end with "and".
 NameList SplitList(NameWords words);
 
-// Puts together again what belongs to one thing: "salt and pepper shaker", "big, red ball". And in
-// "red and blue hats" the first gets its noun.
+// Rejoins the parts of one thing's name: "salt and pepper shaker", "big, red ball". In "red and
+// blue hats", the first item also gets the noun.
 NameList RejoinList(NameList list, NameIndex& index);
 
 }  // namespace umwelt

@@ -13,18 +13,18 @@
 namespace umwelt {
 namespace {
 
-// Of one whole list, with its commas.
+// For a whole list, counting its commas.
 constexpr size_t kMaxListWords = 64;
-// How many choices, or sorts of thing, a refusal spells out.
-constexpr size_t kMaxChoicesTold = 3;
-constexpr int kDoubtOutOfScope = 1;
-constexpr int kDoubtPrefix = 3;
+// How many choices, or groups of things, a refusal lists.
+constexpr size_t kMaxChoicesInRefusal = 3;
+constexpr int kPenaltyOutOfScope = 1;
+constexpr int kPenaltyPrefix = 3;
 
 using Amount = Selector::Amount;
 using HandleSet = std::unordered_set<Handle>;
 using Matches = std::vector<NameMatch>;
 
-std::string Spelt(NameWords words) {
+std::string JoinedText(NameWords words) {
   std::string text;
   for (const NameWord& word : words) text += (text.empty() ? "" : " ") + word.accented;
   return text;
@@ -44,7 +44,7 @@ HandleSet HandlesOf(const std::vector<ThingPtr>& things) {
 
 Answer OneAtATime() { return Refuse(v1::OUTCOME_BAD_SYNTAX, "One thing at a time."); }
 
-// Where several go by a name that a player may have chosen, any of them could be an impostor.
+// If several things have a name that a player may have chosen, any of them could be an impostor.
 // `matches` are in scope, best first.
 std::optional<Answer> CheckNamesakes(const Matches& matches, NameWords words) {
   if (!matches.front().chosen()) return std::nullopt;
@@ -60,21 +60,22 @@ std::optional<Answer> CheckNamesakes(const Matches& matches, NameWords words) {
     creatures |= match.thing->kind == nullptr || match.thing->creature();
   }
   if (rivals < 2 || !creatures) return std::nullopt;
-  for (size_t i = 0; i < std::min(matches.size(), kMaxChoicesTold) && matches[i].chosen(); ++i) {
+  for (size_t i = 0; i < std::min(matches.size(), kMaxChoicesInRefusal) && matches[i].chosen();
+       ++i) {
     Thing nameless = *matches[i].thing;
     const std::string name = std::exchange(nameless.name, "");
-    choices.push_back(fmt::format(R"("{} {}" is {} called {})", OrdinalWord(i + 1), Spelt(words),
-                                  Indefinite(nameless, "somebody"), name));
+    choices.push_back(fmt::format(R"("{} {}" is {} called {})", OrdinalWord(i + 1),
+                                  JoinedText(words), Indefinite(nameless, "somebody"), name));
   }
   return Refuse(v1::OUTCOME_BAD_SYNTAX, "Say which: {}.", ListOf(choices));
 }
 
 // Finds the things of one list.
-class Finder {
+class NameResolver {
  public:
-  // With `among`, it finds what is to be left out of those things.
-  Finder(NameIndex& index, const PronounTargets& pronouns, const NameQuery& query,
-         const HandleSet* among = nullptr)
+  // With `among`, finds the exceptions to be left out of those things.
+  NameResolver(NameIndex& index, const PronounTargets& pronouns, const NameQuery& query,
+               const HandleSet* among = nullptr)
       : index_(index), scene_(index.scene()), pronouns_(pronouns), query_(query), among_(among) {}
 
   NameResult ByHandle(Handle handle) const {
@@ -84,10 +85,10 @@ class Finder {
 
   NameResult ByList(NameWords words) const {
     const NameList split = SplitList(words);
-    const NameList mended = RejoinList(split, index_);
-    NameResult found = ByItems(mended);
-    if (mended.size() == split.size() || (!found.absent() && found.penalty == 0)) return found;
-    // One who holds salt and pepper does not mean to drop the salt and pepper shaker on the shelf.
+    const NameList rejoined = RejoinList(split, index_);
+    NameResult found = ByItems(rejoined);
+    if (rejoined.size() == split.size() || (!found.absent() && found.penalty == 0)) return found;
+    // A player who holds salt and pepper does not mean the salt and pepper shaker on the shelf.
     NameResult apart = ByItems(split);
     return !apart.things.empty() && (found.absent() || apart.penalty < found.penalty) ? apart
                                                                                       : found;
@@ -118,7 +119,8 @@ class Finder {
     for (const std::vector<NameWord>& item : list) {
       NameResult one =
           list.size() > 1 && &item == &list.front() ? ByFirstOfSeveral(item) : ByItem(item, taken);
-      if (one.absent()) return {.missing = list.size() > 1 || among_ != nullptr ? Spelt(item) : ""};
+      if (one.absent())
+        return {.missing = list.size() > 1 || among_ != nullptr ? JoinedText(item) : ""};
       all.penalty = std::max(all.penalty, one.penalty);
       all.plural |= one.plural;
       if (!all.refusal) all.refusal = std::move(one.refusal);
@@ -166,13 +168,13 @@ class Finder {
     }
     if (found.absent() && !selector.words.empty()) {
       found = Choose(index_.Find(selector.words, true), selector, taken);
-      found.penalty += kDoubtPrefix;
+      found.penalty += kPenaltyPrefix;
     }
     return found;
   }
 
   std::optional<NameResult> ByPronoun(Selector selector, const HandleSet& taken) const {
-    if (Spelt(selector.words) == "them all") selector.words = selector.words.first(1);
+    if (JoinedText(selector.words) == "them all") selector.words = selector.words.first(1);
     if (selector.words.size() != 1) return std::nullopt;
     const std::string& word = selector.words.front().plain;
     if (selector.amount == Amount::kUnstated || selector.amount == Amount::kAll) {
@@ -232,7 +234,7 @@ class Finder {
         return (in_scope && !InScope(*match.thing)) || (exact && match.inexact && !match.chosen());
       });
     }
-    NameResult found{.penalty = in_scope ? 0 : kDoubtOutOfScope, .plural = all};
+    NameResult found{.penalty = in_scope ? 0 : kPenaltyOutOfScope, .plural = all};
     const bool vague =
         selector.amount == Amount::kVague || (selector.amount == Amount::kSome && plural);
     if (vague || selector.amount == Amount::kImpossible) {
@@ -267,7 +269,7 @@ class Finder {
 
   Answer NotEnough(const Matches& matches) const {
     const std::vector<ThingPtr> things = ThingsOf(matches);
-    const std::string what = GroupAlike(things).size() <= kMaxChoicesTold
+    const std::string what = GroupAlike(things).size() <= kMaxChoicesInRefusal
                                  ? ListThings(things)
                                  : NumberWord(things.size()) + " of those";
     if (query_.within != nullptr)
@@ -293,10 +295,10 @@ NameWords WithoutEndCommas(NameWords words) {
 // Whatever holds a thing that is left out stays too, or the thing would go with it.
 NameResult FindAllBut(NameIndex& index, const PronounTargets& pronouns, const NameQuery& query,
                       NameWords wanted, NameWords unwanted) {
-  NameResult found = Finder(index, pronouns, query).ByList(wanted);
+  NameResult found = NameResolver(index, pronouns, query).ByList(wanted);
   if (found.things.empty()) return found;
   const HandleSet among = HandlesOf(found.things);
-  NameResult excepted = Finder(index, pronouns, query, &among).ByList(unwanted);
+  NameResult excepted = NameResolver(index, pronouns, query, &among).ByList(unwanted);
   if (excepted.things.empty()) return excepted;
 
   HandleSet kept;
@@ -313,25 +315,25 @@ NameResult FindAllBut(NameIndex& index, const PronounTargets& pronouns, const Na
 
 NameResult FindThings(NameIndex& index, const PronounTargets& pronouns,
                       const v1::Reference& reference, const NameQuery& query) {
-  const Finder finder(index, pronouns, query);
-  if (!reference.has_name()) return finder.ByHandle(Handle{reference.handle()});
+  const NameResolver resolver(index, pronouns, query);
+  if (!reference.has_name()) return resolver.ByHandle(Handle{reference.handle()});
   const std::vector<NameWord> words = SplitName(Sanitize(reference.name()));
   if (words.size() > kMaxListWords) {
     return {.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX,
                               "That is too long: a list has up to {} words.", kMaxListWords)};
   }
-  NameResult found = finder.ByList(words);
+  NameResult found = resolver.ByList(words);
   const auto but = std::ranges::find_if(words, BeginsException, &NameWord::plain);
   if (!query.many || but == words.begin() || words.end() - but < 2) return found;
-  // It may be a word of something's name, but is not short for "button".
-  if (!found.absent() && found.penalty < kDoubtPrefix) return found;
+  // "but" may be a word of something's name, but is not short for "button".
+  if (!found.absent() && found.penalty < kPenaltyPrefix) return found;
 
   std::vector<NameWord> wanted(words.begin(), but);
   NameWords unwanted(but + 1, words.end());
   if (unwanted.size() > 1 && unwanted.front().plain == "for") unwanted = unwanted.subspan(1);
   // "All but two coins" are coins, and not all else besides.
   const Selector selector = ReadSelector(unwanted);
-  if (Spelt(wanted) == "all" && but->plain == "but" && selector.amount == Amount::kNumber &&
+  if (JoinedText(wanted) == "all" && but->plain == "but" && selector.amount == Amount::kNumber &&
       std::ranges::none_of(unwanted, IsListSeparator)) {
     wanted.insert(wanted.end(), selector.words.begin(), selector.words.end());
   }

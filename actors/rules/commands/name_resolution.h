@@ -11,7 +11,7 @@
 
 namespace umwelt {
 
-// What earlier commands have made these words mean.
+// What "it" and "them" refer to, from earlier commands.
 struct PronounTargets {
   Handle it = Handle::kNone;
   std::vector<Handle> them;
@@ -21,9 +21,9 @@ struct NameQuery {
   Scope scope = Scope::kAnything;
   // Whether "all", "two loaves" and "hat and lamp" are allowed.
   bool many = false;
-  // Whether it may have a number. In "give coins 1 Bob", that is not meant for Bob.
+  // Whether the name may have a count. In "give coins 1 Bob", the 1 is not meant for Bob.
   bool numbered = true;
-  // Only what is within this, if it is set.
+  // If set, only things within this one match.
   const Thing* within = nullptr;
   // Left out of "all".
   const Thing* except = nullptr;
@@ -31,21 +31,21 @@ struct NameQuery {
 
 struct NameResult {
   std::vector<ThingPtr> things;
-  // How far-fetched the match is. 0 is whole words, for a thing in scope.
+  // How poor the match is. 0 is whole words, for a thing in scope.
   int penalty = 0;
-  // They were named as several, even if there is only one.
+  // The things were named in the plural, even if there is only one.
   bool plural = false;
-  // Set if the words fit something, and still do not say what is meant: "99 coins" of seven.
+  // Set if the words match something but cannot be satisfied: "99 coins" of seven.
   std::optional<Answer> refusal;
-  // If one part of a list fits nothing: that part.
+  // The item of a list that matches nothing, if any.
   std::string missing;
 
   bool absent() const { return things.empty() && !refusal; }
 };
 
 // A name is any of a thing's own words, in any case and order, perhaps after a Selector. Failing
-// that, the beginnings of words will do. Names make lists, and a list may have exceptions. It never
-// finds more things than were asked for.
+// that, prefixes of words match. Names can form a list, which may have exceptions. The result never
+// has more things than were asked for.
 NameResult FindThings(NameIndex& index, const PronounTargets& pronouns,
                       const v1::Reference& reference, const NameQuery& query);
 

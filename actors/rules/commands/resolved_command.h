@@ -19,10 +19,10 @@ struct Verb;
 
 struct Operand {
   Handle handle = Handle::kNone;
-  // What the actor calls it: "the crusty loaf". A refusal uses no other words for it, and so
+  // What the actor calls the thing: "the crusty loaf". A refusal uses no other words for it, and so
   // reveals nothing.
   std::string phrase;
-  // Its name, as the actor may pass that on to others. Empty if the actor knows none.
+  // The thing's name, as the actor may pass it on to others. Empty if the actor knows none.
   std::string name;
 };
 
@@ -37,11 +37,11 @@ struct ResolvedCommand {
   std::optional<Vec> position;
   std::optional<Feeling> emotion;
   BrainIntent brain_intent;
-  // A character's, up to the command before, to be stored with a hard change.
+  // A character's log up to the previous command, to be stored with a hard change.
   v1::CommandLog log;
   // More commands wait behind this one, so its result should not wait for a flush.
   bool flush_now = false;
-  // What the actor perceived and knew as it gave the command. An answer tells of nothing else.
+  // What the actor perceived and knew as it gave the command. An answer reveals nothing else.
   std::shared_ptr<const Scene> scene;
 };
 

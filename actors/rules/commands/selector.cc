@@ -21,7 +21,7 @@ bool TakeWord(NameWords& words, std::initializer_list<std::string_view> choices)
   return true;
 }
 
-// Zero if there is none. The "two" of "two-handed" is no number.
+// Returns zero if there is no number. The "two" of "two-handed" is not one.
 size_t TakeNumber(NameWords& words, WrittenNumber (*leading)(std::span<const std::string_view>)) {
   std::vector<std::string_view> plain;
   for (const NameWord& word : words) plain.emplace_back(word.plain);

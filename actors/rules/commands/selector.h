@@ -29,7 +29,7 @@ struct Selector {
   size_t ordinal = 0;
   bool last = false;
   bool mine = false;
-  // The rest.
+  // The words after the selector.
   NameWords words;
 
   bool picks_by_position() const { return ordinal > 0 || last; }

@@ -9,7 +9,7 @@
 
 namespace umwelt {
 
-// Returns whether an older result had to be forgotten to make room.
+// Returns whether the oldest result was dropped to make room.
 inline bool RecordResult(v1::CommandLog& log, const v1::Result& result) {
   log.set_last_id(result.command_id());
   *log.add_unacknowledged() = result;

@@ -8,13 +8,13 @@
 
 namespace umwelt {
 
-// It is left in the store as it is, with all that it holds, and is not in the world.
+// The entity stays in the store unchanged, with all that it holds, and is not loaded.
 inline constexpr std::string_view kSetAside = "it is set aside";
 
 struct Fault {
-  // Its key. Empty if it is not known.
+  // The Place's key. Empty if it is not known.
   std::string place;
-  // kNone if it is no one entity's.
+  // kNone if no single entity caused the fault.
   EntityId entity = EntityId::kNone;
   // A literal, such as "the command failed".
   std::string_view consequence;

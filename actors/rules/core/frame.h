@@ -1,4 +1,4 @@
-// What an entity hands its player at one time.
+// One batch of percepts and results, from an entity to its player.
 #pragma once
 
 #include <memory>
@@ -9,9 +9,9 @@
 
 namespace umwelt {
 
-// An encoded PlayResponse that has only percepts. Protobuf merges messages that are laid end to
-// end, so a gateway builds a frame from these without encoding anything again, and all who perceive
-// something alike share one.
+// An encoded PlayResponse that has only percepts. Protobuf merges concatenated messages, so a
+// gateway builds a frame from these without encoding again, and observers who perceive something
+// alike share one.
 using EncodedPercept = std::shared_ptr<const std::string>;
 
 struct Frame {

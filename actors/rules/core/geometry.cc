@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <numbers>
+
+#include "actors/rules/core/find.h"
 
 namespace umwelt {
 namespace {
@@ -26,10 +27,9 @@ constexpr std::array<CompassPoint, 10> kCompass = {{{"north", "n", 0, 1},
                                                     {"down", "d", -0.5, -0.5}}};
 
 const CompassPoint* FindPoint(std::string_view word) {
-  const auto* found = std::ranges::find_if(kCompass, [&](const CompassPoint& point) {
+  return FindIf(kCompass, [&](const CompassPoint& point) {
     return word == point.name || word == point.abbreviation;
   });
-  return found == kCompass.end() ? nullptr : found;
 }
 
 }  // namespace
@@ -96,18 +96,12 @@ std::optional<std::string_view> CompassDirection(std::string_view word) {
 }
 
 const v1::Exit* FindExit(const v1::Place& place, std::string_view direction) {
-  direction = CompassDirection(direction).value_or(direction);
-  for (const v1::Exit& exit : place.exits()) {
-    if (exit.direction() == direction) return &exit;
-  }
-  return nullptr;
+  return FindBy(place.exits(), CompassDirection(direction).value_or(direction),
+                &v1::Exit::direction);
 }
 
 const v1::Exit* ExitToward(const v1::Place& place, EntityId other) {
-  for (const v1::Exit& exit : place.exits()) {
-    if (PlaceId(exit.to()) == other) return &exit;
-  }
-  return nullptr;
+  return FindIf(place.exits(), [&](const v1::Exit& exit) { return PlaceId(exit.to()) == other; });
 }
 
 }  // namespace umwelt

@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "actors/rules/core/ids.h"
@@ -48,7 +47,7 @@ v1::Motion ToProto(const Motion& motion);
 
 bool Contains(const v1::Place& place, Vec spot);
 
-// The nearest spot that is within the Place.
+// The nearest spot within the Place.
 Vec Confine(const v1::Place& place, Vec spot);
 
 // Somewhere on the floor, clear of the walls.

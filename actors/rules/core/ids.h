@@ -1,4 +1,4 @@
-// The distinct types that name things, and time.
+// Id types, and time.
 #pragma once
 
 #include <chrono>
@@ -14,7 +14,7 @@ using Time = std::chrono::sys_time<Millis>;
 constexpr Time TimeOf(int64_t ms) { return Time(Millis(ms)); }
 constexpr int64_t MillisOf(Time time) { return time.time_since_epoch().count(); }
 
-// Names an entity for good. It never reaches a player.
+// An entity's permanent id. It never reaches a player.
 enum class EntityId : uint64_t { kNone = 0 };
 
 // Names an entity to its observers, for one visit to a Place.
@@ -60,7 +60,7 @@ constexpr EntityId PlaceId(std::string_view key) {
   return EntityId{kPlaceBit | (StableHash(key) & (kPlaceBit - 1))};
 }
 
-// As the address of a message.
+// The broadcast address of a PlaceMessage.
 inline constexpr EntityId kEveryPlace{1};
 
 // For an exit, and for a placed part of a relay, which others must be able to address before it

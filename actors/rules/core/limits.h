@@ -5,19 +5,19 @@
 
 namespace umwelt {
 
-// Things within things. What stands in a Place is at depth 1.
+// How deep things can nest. A thing that stands in a Place is at depth 1.
 inline constexpr int kMaxContainmentDepth = 32;
 
 // How many times a stimulus may be passed on.
 inline constexpr int kMaxRelayHops = 8;
 
-// How far off a creature can be struck or courted, in metres.
+// The range of attacks and of mating, in metres.
 inline constexpr double kStrikeRange = 3;
 
 // A newborn has this share of its full size, and grows by as much at a time.
 inline constexpr double kGrowthStep = 0.25;
 
-// Beyond this, the oldest result is forgotten as if it had been acknowledged.
+// Beyond this, the oldest result is dropped as if it had been acknowledged.
 inline constexpr int kMaxUnacknowledgedResults = 128;
 
 // Things in one chunk of a view.

@@ -7,16 +7,16 @@
 
 namespace umwelt {
 
-// Lets the many observers of one thing share what they work out alike. It saves work and memory,
-// and changes no outcome. Safe to use from any thread. It takes no lock, so two who ask at once may
-// both do the work.
+// A small lock-free cache, with which the observers of one thing share results that are the same
+// for them. It saves work and memory, and changes no outcome. Two threads that ask at once may both
+// compute the result.
 template <typename Key, typename Result>
 class Memo {
  public:
   static constexpr size_t kMaxEntries = 8;
 
   Memo() = default;
-  // A copy is of a thing about to differ, so it starts empty.
+  // The owner is copied only in order to change it, so a copy starts empty.
   Memo(const Memo& /*other*/) noexcept {}
   Memo& operator=(const Memo&) = delete;
   ~Memo() {
@@ -26,25 +26,23 @@ class Memo {
 
   template <typename Make>
   std::shared_ptr<const Result> Get(const Key& key, const Make& make) const {
-    for (const Entry* entry = newest_.load(); entry != nullptr; entry = entry->older) {
-      if (entry->key == key) return entry->result;
-    }
+    if (const Entry* entry = FindEntry(key, [](const Result&) { return true; }))
+      return entry->result;
     auto result = std::make_shared<const Result>(make());
-    Keep(key, [&] { return result; });
+    Insert(key, [&] { return result; });
     return result;
   }
 
-  // For results of which several may have one key.
-  template <typename Fits>
-  const Result* Find(const Key& key, const Fits& fits) const {
-    for (const Entry* entry = newest_.load(); entry != nullptr; entry = entry->older) {
-      if (entry->key == key && fits(*entry->result)) return entry->result.get();
-    }
-    return nullptr;
+  // Find and Add are for keys that may have several results.
+  template <typename Predicate>
+  const Result* Find(const Key& key, const Predicate& matches) const {
+    const Entry* entry = FindEntry(key, matches);
+    return entry != nullptr ? entry->result.get() : nullptr;
   }
+
   template <typename Make>
   void Add(const Key& key, const Make& make) const {
-    Keep(key, [&] { return std::make_shared<const Result>(make()); });
+    Insert(key, [&] { return std::make_shared<const Result>(make()); });
   }
 
  private:
@@ -55,12 +53,19 @@ class Memo {
     size_t count;
   };
 
-  template <typename Share>
-  void Keep(const Key& key, const Share& share) const {
+  const Entry* FindEntry(const Key& key, const auto& matches) const {
+    const Entry* entry = newest_.load();
+    while (entry != nullptr && !(entry->key == key && matches(*entry->result)))
+      entry = entry->older;
+    return entry;
+  }
+
+  // Does nothing if the cache is full, or if another thread inserts at the same moment.
+  void Insert(const Key& key, const auto& make_result) const {
     const Entry* newest = newest_.load();
     const size_t count = newest != nullptr ? newest->count : 0;
     if (count >= kMaxEntries) return;
-    const auto* fresh = new Entry{key, share(), newest, count + 1};
+    const auto* fresh = new Entry{key, make_result(), newest, count + 1};
     if (!newest_.compare_exchange_strong(newest, fresh)) delete fresh;
   }
 

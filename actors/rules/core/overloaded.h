@@ -8,7 +8,4 @@ struct Overloaded : Cases... {
   using Cases::operator()...;
 };
 
-template <typename... Cases>
-Overloaded(Cases...) -> Overloaded<Cases...>;
-
 }  // namespace umwelt

@@ -1,5 +1,5 @@
-// All chance in the simulation. The standard distributions differ between libraries, so one seed
-// would not give one outcome with them.
+// All randomness in the simulation. The standard distributions differ between libraries, so one
+// seed would not give one outcome with them.
 #pragma once
 
 #include <cstddef>

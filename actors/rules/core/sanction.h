@@ -1,4 +1,4 @@
-// Bans and mutes, which end by themselves or last for good.
+// Bans and mutes, temporary or permanent.
 #pragma once
 
 #include <string>

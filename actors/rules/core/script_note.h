@@ -1,4 +1,4 @@
-// What scripts have for the node's log. Rules write nothing, so these go out through their actor.
+// Scripts' prints and faults. Rules do no I/O, so their actor writes these to the node's log.
 #pragma once
 
 #include <string>
@@ -7,13 +7,13 @@
 namespace umwelt {
 
 struct ScriptLine {
-  // From the world's folder.
+  // Relative to the world's folder.
   std::string file;
   int line = 0;
 };
 
 struct ScriptNote {
-  // All but the first are faults. A refusal is one only for a timer or a `start`.
+  // All but kPrint are faults. kRefused is only for a timer or a `start`.
   enum class Cause { kPrint, kError, kInstructions, kMemory, kRefused };
 
   Cause cause = Cause::kError;

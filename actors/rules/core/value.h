@@ -14,14 +14,14 @@ namespace umwelt {
 // An integer or a float, as in Lua.
 class Numeric {
  public:
-  // A whole number becomes an integer, or a script would tell three coins as "3.0".
+  // A whole number becomes an integer, or a script would print three coins as "3.0".
   Numeric(double number = 0);  // NOLINT(google-explicit-constructor)
   static Numeric Integer(int64_t integer) { return Numeric(Exact(integer)); }
   static Numeric Float(double number) { return Numeric(Exact(number)); }
 
   // Null for a float.
   const int64_t* integer() const { return std::get_if<int64_t>(&exact_); }
-  // The nearest there is.
+  // Rounds a large integer.
   double AsDouble() const;
 
   // As in Lua, 3 equals 3.0.
@@ -35,8 +35,8 @@ class Numeric {
   Exact exact_;
 };
 
-// A boolean is the text "true" or "false", as it is in world files. This is one of those two words
-// that a script has stored as a text, and must get back as one.
+// Booleans are stored as the texts "true" and "false", as in world files. This is one of those two
+// words that a script has stored as a string, and must get back as a string.
 struct LiteralText {
   std::string text;
 
@@ -47,15 +47,15 @@ using Value = std::variant<Numeric, std::string, LiteralText>;
 
 // A number or a plain text, which is all that senses and conditions know.
 Value ValueOf(const v1::Property& property);
-// Just what MakeProperty was given.
+// The exact inverse of MakeProperty.
 Value StoredValueOf(const v1::Property& property);
 v1::Property MakeProperty(const std::string& name, const Value& value);
 
-// Nothing for a text.
+// Returns nullopt for a text.
 std::optional<double> NumberOf(const Value& value);
 std::string TextOf(const Value& value);
 
-// Whether not even a script could tell them apart.
+// Equal, and of the same type even to a script, which can tell 3 from 3.0.
 bool Identical(const Value& a, const Value& b);
 
 }  // namespace umwelt

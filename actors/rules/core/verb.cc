@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "actors/rules/core/find.h"
+
 namespace umwelt {
 
 bool Verb::Takes(Part part, bool words) const {
@@ -16,8 +18,7 @@ bool Verb::Takes(Part part, bool words) const {
 }
 
 const Verb* FindVerb(std::span<const Verb> verbs, std::string_view name) {
-  const auto found = std::ranges::find(verbs, name, &Verb::name);
-  return found == verbs.end() ? nullptr : &*found;
+  return FindBy(verbs, name, &Verb::name);
 }
 
 void ListVerb(const Verb& verb, google::protobuf::RepeatedPtrField<v1::VerbInfo>& list) {

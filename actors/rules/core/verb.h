@@ -4,6 +4,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -26,7 +27,7 @@ struct Answer {
   std::string message;
 };
 
-// The rule needs another Place's word first.
+// The rule needs an answer from another Place first.
 struct AskOtherPlace {
   v1::PlaceMessage question;
 };
@@ -35,7 +36,7 @@ struct Depart {
   const v1::Exit* exit;
 };
 
-// The command is done, and somebody dies of it.
+// The command has succeeded, and kills an entity.
 struct Kill {
   Entity* victim;
 };
@@ -52,12 +53,12 @@ inline Answer InternalError() {
           "Something has gone wrong in the server, and nothing was done."};
 }
 
-// Which of the things that a name fits are meant first. "all" means only these.
+// Which of the things that match a name are preferred. "all" means only these.
 enum class Scope { kAnything, kCarried, kLying, kCreature };
 
 enum class Range { kReach, kAny };
 
-// When a verb puts a player's own words before others, which one who is muted may not do.
+// When a verb shows a player's own words to others, which a muted player may not do.
 enum class Speech { kNever, kAlways, kWithWords };
 
 struct Verb {
@@ -72,11 +73,11 @@ struct Verb {
   //   <sense>      one of the character's own
   std::vector<std::string_view> forms;
   std::string_view help;
-  // How an event with this verb is told. See Narrate.
+  // The sentence pattern for an event with this verb. See Narrate.
   std::string_view narration;
 
-  // What changes the world runs in the Place, and what does not in the entity. With both, the
-  // reflex follows if the rule allows it.
+  // A rule that changes the world runs in the Place, and any other in the entity. With both,
+  // `entity_rule` follows if `place_rule` succeeds.
   VerbResult (*place_rule)(const VerbContext&) = nullptr;
   Answer (*entity_rule)(const CommandIntent&, const EntityContext&) = nullptr;
 
@@ -85,24 +86,24 @@ struct Verb {
   Scope object = Scope::kAnything;
   Scope target = Scope::kAnything;
   Range range = Range::kReach;
-  // Only a brain can order it. To a player there is no such verb.
+  // Only a brain can use the verb. To a player it does not exist.
   bool brain_only = false;
-  // It works for whoever types it rightly. Nothing lists it, or hints that it exists.
+  // The verb works for whoever types it, but nothing lists it or hints that it exists.
   bool secret = false;
 
   enum class Part { kObject, kTarget, kNone };
-  // Whether it has a form with only that part, and with or without free words.
+  // Whether the verb has a form with only that part, and with or without free words.
   bool Takes(Part part, bool words) const;
-  // Where the one thing that it is done to goes.
+  // The part of an Order that takes the thing, for a command on just one.
   Part PartFor(bool words) const {
     return Takes(Part::kTarget, words) ? Part::kTarget : Part::kObject;
   }
 };
 
-// The first of that name.
+// The first verb of that name, or null.
 const Verb* FindVerb(std::span<const Verb> verbs, std::string_view name);
 
-// Adds a row to a list for clients, if players can type it. Rows of one name make one entry.
+// Adds a verb to a list for clients, if players can type it. Verbs of one name share an entry.
 void ListVerb(const Verb& verb, google::protobuf::RepeatedPtrField<v1::VerbInfo>& list);
 
 }  // namespace umwelt

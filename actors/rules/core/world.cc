@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/find.h"
+
 namespace umwelt {
 namespace {
 
@@ -16,9 +18,9 @@ typename Index::mapped_type Lookup(const Index& index, const Key& key) {
 }
 
 template <typename Entry>
-const Entry& Required(const Entry* entry, std::string_view sort, std::string_view key) {
+const Entry& Required(const Entry* entry, std::string_view type, std::string_view key) {
   if (entry == nullptr)
-    throw std::out_of_range(fmt::format("the world has no {} \"{}\"", sort, key));
+    throw std::out_of_range(fmt::format("the world has no {} \"{}\"", type, key));
   return *entry;
 }
 
@@ -89,10 +91,7 @@ const v1::Place& World::place(std::string_view key) const {
 }
 
 const v1::Playable* World::FindPlayable(std::string_view kind) const {
-  for (const v1::Playable& playable : content_.playable()) {
-    if (playable.kind() == kind) return &playable;
-  }
-  return nullptr;
+  return FindBy(content_.playable(), kind, &v1::Playable::kind);
 }
 
 const v1::Kind& DoorKindOf(const World& world, const v1::Exit& exit) {

@@ -1,7 +1,6 @@
 // One revision of the world files, indexed. It never changes, so all actors share it.
 #pragma once
 
-#include <cstdint>
 #include <map>
 #include <memory>
 #include <span>
@@ -23,7 +22,7 @@ class Scripts;
 
 // The code that goes with a world's content. See LoadRulebook.
 struct Rulebook {
-  // The built-in ones, and then the scripts'.
+  // The built-in verbs, and then the scripts'.
   std::span<const Verb> verbs;
   // Null if the world has none.
   std::shared_ptr<const scripting::Scripts> scripts;
@@ -44,7 +43,7 @@ class World {
   const scripting::Scripts* scripts() const { return rulebook_.scripts.get(); }
   std::span<const Verb> verbs() const { return rulebook_.verbs; }
 
-  // For keys from outside. Null if there is none.
+  // For untrusted keys. These return null if there is no such key.
   const v1::Kind* FindKind(std::string_view key) const;
   const v1::Medium* FindMedium(std::string_view key) const;
   const v1::Door* FindDoor(std::string_view key) const;
@@ -54,7 +53,7 @@ class World {
   const v1::Playable* FindPlayable(std::string_view kind) const;
   const Verb* FindVerb(std::string_view name) const;
 
-  // For keys from the world itself or from its store. They throw if there is none.
+  // For keys from the world itself or from its store. These throw if there is no such key.
   const v1::Kind& kind(std::string_view key) const;
   const v1::Medium& medium(std::string_view key) const;
   const v1::Influence& influence(std::string_view key) const;
@@ -66,7 +65,7 @@ class World {
     return channels_.at(channel);
   }
 
-  // Those that some wearable lens turns into another.
+  // The media that some wearable lens converts into another.
   const std::vector<const v1::Medium*>& lens_media() const { return lens_media_; }
 
   ShardId ShardOf(const v1::Place& place) const { return shards_.at(place.region()); }
@@ -102,7 +101,7 @@ const std::string& LabelOf(const v1::Kind& kind, const v1::EntityState& state);
 // For an exit with no door, a kind with nothing set.
 const v1::Kind& DoorKindOf(const World& world, const v1::Exit& exit);
 
-// Whatever has a sense or a behaviour is an actor. The rest is a row in its Place.
+// An entity with a sense or a behaviour is an actor. Any other is only a row in its Place.
 inline bool IsActor(const v1::Kind& kind) {
   return kind.creature() || !kind.senses().empty() || !kind.relays().empty();
 }

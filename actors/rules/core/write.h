@@ -9,7 +9,7 @@
 
 namespace umwelt {
 
-// Makes an entity and all that it holds live. It takes nothing unless the entity's row is in the
+// Makes an entity and all that it holds live. The claim fails unless the entity's row is in the
 // writer's shard, has this parent, and is arriving or (if `parked_too`) parked.
 struct Claim {
   EntityId entity = EntityId::kNone;
@@ -23,7 +23,7 @@ struct Write {
   std::vector<v1::Row> puts;
   std::vector<EntityId> deletes;
   std::optional<Claim> claim;
-  // Nobody waits for it, so it may sit for a moment and share a later write's transaction.
+  // Nobody waits for the write, so it may be delayed to share a later write's transaction.
   bool lazy = false;
 };
 

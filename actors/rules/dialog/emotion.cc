@@ -19,7 +19,7 @@ constexpr std::array<std::array<std::string_view, 2>, kEmotionNames.size()> kTon
 constexpr double kFaintestTone = 0.25;
 constexpr double kChosenTone = 0.8;
 
-double InRange(double level) { return std::isnan(level) ? 0 : std::clamp(level, -1.0, 1.0); }
+double ClampLevel(double level) { return std::isnan(level) ? 0 : std::clamp(level, -1.0, 1.0); }
 
 }  // namespace
 
@@ -54,7 +54,7 @@ double Dot(const Feeling& a, const Feeling& b) {
 Feeling Sum(const Feeling& a, const Feeling& b) {
   Feeling sum;
   std::ranges::transform(a.levels, b.levels, sum.levels.begin(),
-                         [](double x, double y) { return InRange(x + y); });
+                         [](double x, double y) { return ClampLevel(x + y); });
   return sum;
 }
 
@@ -67,7 +67,8 @@ Feeling Blend(const Feeling& from, const Feeling& to, double share) {
 
 double Liking(const Feeling& feeling) {
   using enum Emotion;
-  return InRange(feeling[kTender] - feeling[kAngry] + ((feeling[kHappy] - feeling[kScared]) / 2));
+  return ClampLevel(feeling[kTender] - feeling[kAngry] +
+                    ((feeling[kHappy] - feeling[kScared]) / 2));
 }
 
 double Arousal(const Feeling& feeling) {

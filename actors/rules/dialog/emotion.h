@@ -24,21 +24,21 @@ struct Feeling {
   bool operator==(const Feeling&) const = default;
 };
 
-// Levels are brought into range, and one that is no number is zero.
+// Clamps each level. NaN becomes zero.
 Feeling FromProto(const v1::Emotions& emotions);
 v1::Emotions ToProto(const Feeling& feeling);
 
 std::optional<Emotion> FindEmotion(std::string_view name);
 
 double Dot(const Feeling& a, const Feeling& b);
-// It stays in range.
+// Clamps each level.
 Feeling Sum(const Feeling& a, const Feeling& b);
 // `share` of the way from one to the other.
 Feeling Blend(const Feeling& from, const Feeling& to, double share);
 
 // The attitude that goes with a feeling, from -1 to 1.
 double Liking(const Feeling& feeling);
-// How worked up it is, from 0 to 1.
+// The strongest of anger, fear and excitement, from 0 to 1.
 double Arousal(const Feeling& feeling);
 
 // The adverb for the emotion that shows most: "angrily", or "coldly" for the reverse of tenderness.

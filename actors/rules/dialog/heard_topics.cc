@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <string>
 
+#include "actors/rules/core/find.h"
+
 namespace umwelt {
 
 bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& heard) {
   const v1::Information& information = dialog.information();
-  const auto& topics = world.content().topics();
-  const auto topic = std::ranges::find(topics, information.name(), &v1::Topic::key);
-  if (dialog.purpose() == v1::PURPOSE_COMMAND || topic == topics.end()) return false;
+  const v1::Topic* topic = FindBy(world.content().topics(), information.name(), &v1::Topic::key);
+  if (dialog.purpose() == v1::PURPOSE_COMMAND || topic == nullptr) return false;
 
   // A value in a player's own words is a guess, and its hearers must not learn that it was right.
   const bool listed = topic->type() == v1::Information::TYPE_WORD && information.said().empty() &&

@@ -9,10 +9,10 @@
 
 namespace umwelt {
 
-// Of topics and values together. The oldest is forgotten to make room.
+// Counts topics and values together. The oldest is forgotten to make room.
 inline constexpr int kMaxHeardTopics = 256;
 
-// For a message whose words have told its topic. Returns whether it told of anything new.
+// Records the topic of a message for which TellsItsTopic holds. Returns whether anything was new.
 bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& heard);
 
 // The built-in topics. They do not have `common` set, since stored revisions lack it.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -16,7 +17,7 @@ constexpr double kVersionTone = 0.6;
 
 enum class Version { kFriendly, kNeutral, kHostile };
 
-// A player may speak of what is no topic. Creatures take it for one that they know nothing of.
+// A player may speak of something that is not a topic. Creatures treat it as an unknown topic.
 const v1::Topic* TopicOrNone(const World& world, v1::Purpose purpose, std::string_view name) {
   static const v1::Topic kNoTopic = [] {
     v1::Topic topic;
@@ -34,27 +35,27 @@ Version RollVersion(double attitude, Random& random) {
   return first ? Version::kFriendly : Version::kHostile;
 }
 
-void Slant(v1::Dialog& dialog, const std::optional<v1::Information>& instead,
-           v1::Distortion cause) {
+void Distort(v1::Dialog& dialog, const std::optional<v1::Information>& instead,
+             v1::Distortion cause) {
   if (!instead || Agree(*instead, dialog.information())) return;
   dialog.mutable_provenance()->set_slant(cause);
   *dialog.mutable_provenance()->mutable_meant() =
       std::exchange(*dialog.mutable_information(), *instead);
 }
 
-// Returns the sentence that goes with what is left, if it is not the usual one.
+// Distorts the dialog. Returns the sentence pattern to use, or empty for the usual one.
 std::string ApplyModel(const World& world, const Speaker& speaker, const v1::Topic& topic,
                        v1::Dialog& dialog, Random& random) {
   const v1::Mentality& mentality = speaker.mentality;
   const auto wrong = [&] { return Falsify(world, topic, dialog.information(), random); };
   if (mentality.model() == v1::Mentality::MODEL_PREDEFINED) {
     const auto lie = std::ranges::find(mentality.lies(), topic.key(), &v1::Information::name);
-    if (lie != mentality.lies().end()) Slant(dialog, *lie, v1::DISTORTION_FIXED_LIE);
+    if (lie != mentality.lies().end()) Distort(dialog, *lie, v1::DISTORTION_FIXED_LIE);
     return "";
   }
   if (mentality.model() != v1::Mentality::MODEL_PROBABILITY) {
     if (random.Chance(-speaker.attitude * mentality.deceit()))
-      Slant(dialog, wrong(), v1::DISTORTION_LIE);
+      Distort(dialog, wrong(), v1::DISTORTION_LIE);
     return "";
   }
   const Version version = RollVersion(speaker.attitude, random);
@@ -64,7 +65,7 @@ std::string ApplyModel(const World& world, const Speaker& speaker, const v1::Top
   if (!mentality.has_feigns()) *dialog.mutable_emotion() = ToProto(tone);
   if (version == Version::kNeutral) return "";
   if (version == Version::kFriendly) return topic.friendly();
-  Slant(dialog, wrong(), v1::DISTORTION_HOSTILE_VERSION);
+  Distort(dialog, wrong(), v1::DISTORTION_HOSTILE_VERSION);
   return topic.hostile();
 }
 
@@ -152,7 +153,7 @@ Understanding UnderstandDialog(const World& world, const v1::Dialog& dialog, dou
   if (dialog.cut_short()) return {.distortion = v1::DISTORTION_CUT_SHORT};
   if (random.Chance(ChanceOfIgnoring(dialog.intensity(), world.settings().minds().flat())))
     return {.distortion = v1::DISTORTION_IGNORED};
-  // It may come from a node whose world files are newer.
+  // The dialog may come from a node whose world files are newer.
   const v1::Topic* topic = TopicOrNone(world, dialog.purpose(), dialog.information().name());
   if (topic == nullptr || clarity <= 0) return {.distortion = v1::DISTORTION_UNHEARD};
   if (random.Chance(clarity)) return {dialog.information()};

@@ -1,9 +1,8 @@
-// Makes a message, as a speaker's model of confusion has it, and takes one in.
+// Composes a message, distorted by the speaker's model of confusion, and understands one.
 #pragma once
 
 #include <optional>
 #include <string>
-#include <vector>
 
 #include "actors/rules/dialog/emotion.h"
 #include "actors/rules/dialog/topics.h"
@@ -19,7 +18,7 @@ struct Utterance {
   std::string words;
 };
 
-// A speaker, as it is toward one listener.
+// A speaker's state toward one listener.
 struct Speaker {
   const v1::Mentality& mentality;
   Feeling mood;
@@ -27,7 +26,7 @@ struct Speaker {
   double attitude = 0;
 };
 
-// What it says when it means `meant`.
+// What the speaker says when it means `meant`.
 Utterance ComposeDialog(const World& world, const Speaker& speaker, v1::Purpose purpose,
                         const v1::Information& meant, Random& random);
 
@@ -37,19 +36,19 @@ Utterance ComposeDialog(const World& world, const Speaker& speaker, v1::Purpose 
 Utterance PutIntoWords(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
                        std::string pattern = "");
 
-// What is left of it if the speaker breaks off after `share` of its duration.
+// What is left of an utterance if the speaker breaks off after `share` of its duration.
 Utterance BreakOff(Utterance utterance, double share);
 
-// Whether one who hears every word knows what it is about. "I do not know" does not tell.
+// Whether a listener who hears every word learns the topic. "I do not know" does not reveal it.
 bool TellsItsTopic(const v1::Dialog& dialog);
 
-// Its value as it is spoken: a Place by its name.
+// The value as it is spoken: a Place by its name.
 std::string SpokenValue(const World& world, const v1::Information& information);
 
 struct Understanding {
-  // Nothing if the listener made nothing of it.
+  // Absent if the listener understood nothing.
   std::optional<v1::Information> information;
-  // Why that is not what was said.
+  // Why `information` differs from what was said.
   v1::Distortion distortion = v1::DISTORTION_UNSPECIFIED;
 };
 

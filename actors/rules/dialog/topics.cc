@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <string>
 #include <vector>
 
 #include "actors/rules/bulk/units.h"
+#include "actors/rules/core/find.h"
 
 namespace umwelt {
 namespace {
@@ -17,12 +19,6 @@ v1::Topic BuiltInTopic(std::string_view key, const char* sentence,
   topic.set_statement(sentence);
   topic.set_within(1);
   return topic;
-}
-
-const std::vector<v1::Topic>& Replies() {
-  static const std::vector<v1::Topic> kReplies = {BuiltInTopic(kConsent, "Very well"),
-                                                  BuiltInTopic(kRefusal, "No")};
-  return kReplies;
 }
 
 std::vector<std::string> PlacesNear(const World& world, const v1::Place& centre, uint32_t exits) {
@@ -60,13 +56,11 @@ std::span<const v1::Topic> Behaviours() {
 }
 
 const v1::Topic* FindTopic(const World& world, v1::Purpose purpose, std::string_view name) {
-  const auto among = [&](const auto& topics) -> const v1::Topic* {
-    const auto found = std::ranges::find(topics, name, &v1::Topic::key);
-    return found == topics.end() ? nullptr : &*found;
-  };
-  if (purpose == v1::PURPOSE_COMMAND) return among(Behaviours());
-  const v1::Topic* topic = among(world.content().topics());
-  return topic != nullptr ? topic : among(Replies());
+  static const std::vector<v1::Topic> kReplies = {BuiltInTopic(kConsent, "Very well"),
+                                                  BuiltInTopic(kRefusal, "No")};
+  if (purpose == v1::PURPOSE_COMMAND) return FindBy(Behaviours(), name, &v1::Topic::key);
+  const v1::Topic* topic = FindBy(world.content().topics(), name, &v1::Topic::key);
+  return topic != nullptr ? topic : FindBy(kReplies, name, &v1::Topic::key);
 }
 
 v1::Information InformationOn(const v1::Topic& topic, const std::optional<Value>& value) {

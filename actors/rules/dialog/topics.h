@@ -3,7 +3,6 @@
 
 #include <optional>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "actors/rules/core/random.h"
@@ -19,7 +18,7 @@ inline constexpr uint32_t kMaxRetellings = 16;
 inline constexpr std::string_view kConsent = "yes";
 inline constexpr std::string_view kRefusal = "no";
 
-// Each has its sentence as its `statement`.
+// The behaviours that can be ordered. Each has its sentence in `statement`.
 std::span<const v1::Topic> Behaviours();
 
 // A behaviour for a command, and otherwise a topic or a reply. Null if there is none.
@@ -31,11 +30,11 @@ std::optional<Value> ValueOf(const v1::Information& information);
 // Whether they have the same name and value.
 bool Agree(const v1::Information& a, const v1::Information& b);
 
-// Null unless it names a Place.
+// Null unless the information names a Place.
 const v1::Place* PlaceIn(const World& world, const v1::Information& information);
 
-// The same with a believable wrong value: a nearby Place, a shifted number, or another of the
-// builder's words. Nothing if there is none.
+// Returns `truth` with a believable wrong value: a nearby Place, a shifted number, or another of
+// the builder's words. Returns nullopt if there is none.
 std::optional<v1::Information> Falsify(const World& world, const v1::Topic& topic,
                                        const v1::Information& truth, Random& random);
 

@@ -15,10 +15,10 @@ double Trust(const Feeling& heard, const Feeling& toward_speaker) {
   return (1 + std::clamp(Dot(heard, toward_speaker), -1.0, 1.0)) / 2;
 }
 
-Feeling CatchEmotion(const Feeling& own, const Feeling& heard, double share, bool cowed) {
+Feeling CatchEmotion(const Feeling& own, const Feeling& heard, double share, bool intimidated) {
   using enum Emotion;
   Feeling catching = heard;
-  if (cowed && heard[kAngry] > 0) {
+  if (intimidated && heard[kAngry] > 0) {
     catching[kScared] = std::max(heard[kScared], std::exchange(catching[kAngry], 0));
   }
   // Nobody catches more than was shown, so two talkers cannot drive each other to extremes.

@@ -9,12 +9,12 @@ namespace umwelt {
 // The speaker's emotion as it comes across: each level is off by up to 1 - clarity.
 Feeling AddNoise(const Feeling& shown, double clarity, Random& random);
 
-// From 0 to 1. It is belief and not goodwill: two angry creatures understand each other well.
+// From 0 to 1. Trust is belief and not goodwill: two angry creatures understand each other well.
 double Trust(const Feeling& heard, const Feeling& toward_speaker);
 
-// A feeling after it has caught `share` of what it lacks of another. Anger begets anger, or in one
-// who is `cowed` fear, and happiness cheers the sad.
-Feeling CatchEmotion(const Feeling& own, const Feeling& heard, double share, bool cowed);
+// Moves `own` by `share` of the way toward `heard`. Anger causes anger, or fear in a listener who
+// is `intimidated`, and happiness reduces sadness.
+Feeling CatchEmotion(const Feeling& own, const Feeling& heard, double share, bool intimidated);
 
 // The chance that a message is ignored. It is zero from an intensity of `flat` up.
 double ChanceOfIgnoring(double intensity, double flat);

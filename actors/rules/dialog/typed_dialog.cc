@@ -4,12 +4,13 @@
 #include <charconv>
 #include <cmath>
 #include <initializer_list>
-#include <span>
+#include <optional>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/dialog/heard_topics.h"
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/language/english.h"
@@ -24,7 +25,7 @@ constexpr double kExclaimedIntensity = 0.8;
 constexpr size_t kMaxValueWords = 8;
 constexpr size_t kMaxOwnWords = 16;
 
-using Wording = std::vector<std::string>;
+using WordList = std::vector<std::string>;
 using TopicList = std::vector<const v1::Topic*>;
 using TypedOrRefused = std::variant<TypedDialog, std::string>;
 
@@ -33,7 +34,7 @@ bool IsAmong(const std::string& word, std::initializer_list<std::string_view> ch
 }
 
 // Without case, hyphens or an article, so that "the old-mill" is "Old Mill".
-std::string Plain(std::string_view name) {
+std::string Normalized(std::string_view name) {
   std::string plain = Lowercase(name);
   std::ranges::replace_if(plain, [](char c) { return c == '-' || c == '_'; }, ' ');
   for (const std::string_view article : {"the ", "a ", "an ", "some ", "your "}) {
@@ -43,7 +44,7 @@ std::string Plain(std::string_view name) {
 }
 
 // Takes the adverbs off both ends.
-Feeling TakeTone(Wording& words) {
+Feeling TakeTone(WordList& words) {
   Feeling tone;
   while (!words.empty()) {
     const auto word = FeelingOfTone(Lowercase(words.front())) ? words.begin() : words.end() - 1;
@@ -55,8 +56,8 @@ Feeling TakeTone(Wording& words) {
   return tone;
 }
 
-// Takes out the first word that names one, with all before it unless nothing comes after.
-const v1::Topic* TakeTopic(const TopicList& topics, Wording& words) {
+// Removes the first word that names a topic. Words before it go too, unless it is the last word.
+const v1::Topic* TakeTopic(const TopicList& topics, WordList& words) {
   for (auto word = words.begin(); word != words.end(); ++word) {
     const std::string name = Fold(*word);
     for (const v1::Topic* topic : topics) {
@@ -69,18 +70,19 @@ const v1::Topic* TakeTopic(const TopicList& topics, Wording& words) {
   return nullptr;
 }
 
-// Of several of one name, one in the speaker's region.
+// Among Places of one name, prefers one in the speaker's region.
 const v1::Place* PlaceCalled(const World& world, const v1::Place& here, const std::string& name) {
   const std::string folded = Fold(name);
   const v1::Place* found = nullptr;
   for (const v1::Place& place : world.content().places()) {
-    if (Fold(Plain(place.key())) != folded && Fold(Plain(place.name())) != folded) continue;
+    if (Fold(Normalized(place.key())) != folded && Fold(Normalized(place.name())) != folded)
+      continue;
     if (found == nullptr || place.region() == here.region()) found = &place;
   }
   return found;
 }
 
-std::optional<double> NumberAmong(const Wording& words) {
+std::optional<double> NumberAmong(const WordList& words) {
   for (const std::string& word : words) {
     double number = 0;
     const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
@@ -94,13 +96,12 @@ std::optional<double> NumberAmong(const Wording& words) {
 // The first of `values` that is among the words. Null if none is.
 const std::string* ValueAmong(const auto& values, const std::string& words) {
   const std::string spaced = fmt::format(" {} ", Fold(words));
-  const auto found = std::ranges::find_if(values, [&](const std::string& value) {
-    return spaced.find(fmt::format(" {} ", Fold(Plain(value)))) != std::string::npos;
+  return FindIf(values, [&](const std::string& value) {
+    return spaced.find(fmt::format(" {} ", Fold(Normalized(value)))) != std::string::npos;
   });
-  return found == values.end() ? nullptr : &*found;
 }
 
-std::string OfferTopics(const TopicList& topics, v1::Purpose purpose) {
+std::string ListTopics(const TopicList& topics, v1::Purpose purpose) {
   std::vector<std::string_view> keys;
   keys.reserve(topics.size());
   for (const v1::Topic* topic : topics) keys.emplace_back(topic->key());
@@ -125,12 +126,13 @@ class TypedDialogParser {
       (Knows(topic) ? known_ : secret_).push_back(&topic);
   }
 
-  TypedOrRefused Read(Wording words) const {
-    if (const v1::Topic* topic = TakeTopic(known_, words)) return Inform(*topic, std::move(words));
+  TypedOrRefused Read(WordList words) const {
+    if (const v1::Topic* topic = TakeTopic(known_, words))
+      return ParseValue(*topic, std::move(words));
     if (!words.empty() && IsAmong(words.front(), {"about", "that"})) words.erase(words.begin());
     if (purpose_ == v1::PURPOSE_COMMAND || words.empty() || words.size() > kMaxOwnWords)
-      return OfferTopics(known_, purpose_);
-    return Guess(std::move(words));
+      return ListTopics(known_, purpose_);
+    return ParseUnknownTopic(std::move(words));
   }
 
  private:
@@ -139,23 +141,23 @@ class TypedDialogParser {
   }
 
   // Creatures understand a right guess. Nothing that a player gets shows whether it is one.
-  TypedDialog Guess(Wording words) const {
+  TypedDialog ParseUnknownTopic(WordList words) const {
     const bool bare = purpose_ == v1::PURPOSE_QUERY &&
                       !IsAmong(words.front(), {"who", "what", "where", "when", "why", "how",
                                                "which", "is", "are", "do", "does"});
     TypedDialog message{
         .own_words = fmt::format("{}{}", bare ? "what about " : "", fmt::join(words, " ")),
-        .hint = OfferTopics(known_, purpose_)};
+        .hint = ListTopics(known_, purpose_)};
     message.dialog.set_own_words(true);
     const v1::Topic* topic = TakeTopic(secret_, words);
     if (topic == nullptr) return message;
-    const TypedOrRefused meant = Inform(*topic, std::move(words));
+    const TypedOrRefused meant = ParseValue(*topic, std::move(words));
     if (const auto* understood = std::get_if<TypedDialog>(&meant))
       *message.dialog.mutable_information() = understood->dialog.information();
     return message;
   }
 
-  TypedOrRefused Inform(const v1::Topic& topic, Wording words) const {
+  TypedOrRefused ParseValue(const v1::Topic& topic, WordList words) const {
     TypedDialog message;
     v1::Information& information = *message.dialog.mutable_information() = InformationOn(topic);
     if (purpose_ == v1::PURPOSE_QUERY || topic.type() == v1::Information::TYPE_UNSPECIFIED)
@@ -171,7 +173,7 @@ class TypedDialogParser {
     };
     words.erase(words.begin(), std::ranges::find_if_not(words, is_filler));
     const std::string said = fmt::to_string(fmt::join(words, " "));
-    const std::string name = Plain(said);
+    const std::string name = Normalized(said);
     const bool wants_place = topic.type() == v1::Information::TYPE_PLACE;
     const bool listed = !wants_place && !topic.values().empty();
 
@@ -182,7 +184,7 @@ class TypedDialogParser {
         information.set_text(*value);
         return message;
       }
-      // To refuse only once the character has heard them all would tell it that it has.
+      // Refusing only once the character has heard every value would reveal that it has.
       if (heard_ == nullptr || topic.common_values_size() == topic.values_size())
         return fmt::format("Choose from: {}.", fmt::join(known, ", "));
       if (!known.empty()) message.hint = fmt::format("You know of: {}.", fmt::join(known, ", "));
@@ -217,7 +219,7 @@ std::variant<TypedDialog, std::string> ParseTypedDialog(const World& world, cons
                                                         const v1::HeardTopics* heard,
                                                         v1::Purpose purpose,
                                                         std::string_view text) {
-  Wording words = SplitWords(text);
+  WordList words = SplitWords(text);
   for (std::string& word : words) {
     word.erase(word.find_last_not_of("!?.,\"") + 1);
     word.erase(0, word.find_first_not_of('"'));

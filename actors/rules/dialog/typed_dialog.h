@@ -1,7 +1,6 @@
 // From what a player types after `ask`, `tell` or `order` to a message.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -11,17 +10,17 @@
 
 namespace umwelt {
 
-// A message that has yet to be voiced.
+// A message that has not been through PutIntoWords yet.
 struct TypedDialog {
   v1::Dialog dialog;
-  // Its sentence, if the dialog is in the player's own words.
+  // The sentence, if the dialog is in the player's own words.
   std::string own_words;
-  // For a player who has spoken of something unknown to the character: what is known to it.
+  // Lists what the character knows, if the player has spoken of something that it does not.
   std::string hint;
 };
 
-// Takes "angrily about food", "that food is in the bakery!" or "to follow me". Gives the message,
-// or what to tell the player. With no `heard`, the speaker knows every topic.
+// Parses "angrily about food", "that food is in the bakery!" or "to follow me". Returns the
+// message, or an error for the player. With no `heard`, the speaker knows every topic.
 //
 // A Place, a topic or a value that does not exist is spoken of just like a secret one, so that
 // nobody learns names by trying.

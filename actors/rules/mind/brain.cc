@@ -1,15 +1,14 @@
 #include "actors/rules/mind/brain.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "actors/rules/mind/state/event_effects.h"
 
 namespace umwelt {
 namespace {
 
-// Any longer between two cycles, and the world was paused. Nobody starves for that.
-constexpr int kMostBeatsMissed = 30;
+// A longer gap between cycles means that the world was paused, which must not starve anybody.
+constexpr int kMaxBeatsMissed = 30;
 
 void RememberLoop(const Cycle& cycle) {
   const Scene& scene = cycle.scene();
@@ -42,14 +41,14 @@ Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& sta
 
 void Brain::Add(Side side, Loop loop) {
   std::vector<Loop>& loops = hemisphere(side).loops;
-  loops.reserve(loops.size() + 1);  // Room to grow would be wasted in every creature.
+  loops.reserve(loops.size() + 1);  // Spare capacity would be wasted in every creature.
   loops.push_back(std::move(loop));
 }
 
 std::optional<Decision> Brain::Think(const BrainInput& input, Time now, Random& random) {
-  const Millis longest = kMostBeatsMissed * Millis(mind_.world.settings().beat_ms());
-  const Millis elapsed = cycles_++ == 0 ? Millis(0) : std::min(now - last_thought_, longest);
-  last_thought_ = now;
+  const Millis longest = kMaxBeatsMissed * Millis(mind_.world.settings().beat_ms());
+  const Millis elapsed = cycles_++ == 0 ? Millis(0) : std::min(now - last_cycle_time_, longest);
+  last_cycle_time_ = now;
   TakeInput(input, elapsed, random);
 
   std::vector<Decision> left, right;
@@ -93,12 +92,13 @@ std::optional<Decision> Brain::Think(const BrainInput& input, Time now, Random& 
       ++mind_version_;
     }
   }
-  Keep(left, winner, left_);
-  Keep(right, winner, right_);
+  RecordProposals(left, winner, left_);
+  RecordProposals(right, winner, right_);
   return decided;
 }
 
-void Brain::Keep(std::vector<Decision>& decisions, const Decision* winner, Hemisphere& side) {
+void Brain::RecordProposals(std::vector<Decision>& decisions, const Decision* winner,
+                            Hemisphere& side) {
   side.proposals.clear();
   side.proposals.reserve(decisions.size());
   for (Decision& each : decisions) {

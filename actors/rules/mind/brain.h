@@ -1,4 +1,4 @@
-// A creature's brain: two minds, each an ordered list of feedback loops.
+// A creature's brain: two hemispheres, each an ordered list of feedback loops.
 #pragma once
 
 #include <memory>
@@ -28,7 +28,7 @@ class Brain {
   // either side is dead.
   std::optional<Decision> Think(const BrainInput& input, Time now, Random& random);
 
-  // Of the dialog that it has heard since this was last asked. See Experience.
+  // The traces of the dialog heard since the last call. See ApplyEvent.
   std::vector<v1::DialogTrace> TakeTraces() { return std::exchange(traces_, {}); }
 
   const Memory& memory(Side side) const {
@@ -44,7 +44,7 @@ class Brain {
   v1::MindReport Report() const;
 
  private:
-  // What is kept of a decision, for operators. A whole one is three times the size.
+  // The part of a Decision that is kept for operators. A whole one is three times the size.
   struct Proposal {
     std::string title;
     double weight;
@@ -61,7 +61,8 @@ class Brain {
 
   Hemisphere& hemisphere(Side side) { return side == Side::kLeft ? left_ : right_; }
   void TakeInput(const BrainInput& input, Millis elapsed, Random& random);
-  static void Keep(std::vector<Decision>& decisions, const Decision* winner, Hemisphere& side);
+  static void RecordProposals(std::vector<Decision>& decisions, const Decision* winner,
+                              Hemisphere& side);
   void Report(const Hemisphere& side, v1::MindReport::Hemisphere& report) const;
 
   Hemisphere left_, right_;
@@ -69,7 +70,7 @@ class Brain {
   ScriptCondition script_holds_;
   uint64_t mind_version_ = 0;
   uint64_t cycles_ = 0;
-  Time last_thought_;
+  Time last_cycle_time_;
   std::string last_verb_;
   std::vector<v1::DialogTrace> traces_;
 

@@ -17,7 +17,7 @@ struct BrainInput {
   // Since the last cycle.
   std::vector<EventPtr> events;
   std::vector<Sensation> noticed;
-  // Of its own command.
+  // The outcome of the creature's own last command.
   std::optional<v1::Outcome> outcome;
 };
 

@@ -1,7 +1,8 @@
 #include "actors/rules/mind/condition.h"
 
-#include <algorithm>
 #include <optional>
+
+#include "actors/rules/core/find.h"
 
 namespace umwelt {
 namespace {
@@ -15,10 +16,9 @@ std::optional<double> Measure(std::string_view name, const Cycle& cycle, const T
   if (name.starts_with(kMemoryPrefix))
     return cycle.memory.Number(name.substr(kMemoryPrefix.size()));
   if (name.starts_with(kOwnPrefix)) {
-    const auto& own = cycle.mind.kind.properties();
-    const auto found = std::ranges::find(own, name.substr(kOwnPrefix.size()), &v1::Property::name);
-    return found != own.end() && found->has_number() ? std::optional(found->number())
-                                                     : std::nullopt;
+    name.remove_prefix(kOwnPrefix.size());
+    const v1::Property* own = FindBy(cycle.mind.kind.properties(), name, &v1::Property::name);
+    return own != nullptr && own->has_number() ? std::optional(own->number()) : std::nullopt;
   }
   if (object == nullptr) return std::nullopt;
   if (name == "distance") return cycle.MetresTo(*object);

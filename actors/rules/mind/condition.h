@@ -1,6 +1,7 @@
 // The conditions that builders put on opportunities and on loops.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <string_view>
 
@@ -10,7 +11,7 @@ namespace umwelt {
 
 using Clauses = google::protobuf::RepeatedPtrField<v1::Clause>;
 
-// Where the `needs` loop keeps them, on both sides. Each is 0 when it is met and 1 when it is dire.
+// Memories that the `needs` loop keeps on both sides. Each goes from 0 (satisfied) to 1 (urgent).
 inline constexpr std::string_view kHunger = "needs.hunger";
 inline constexpr std::string_view kFatigue = "needs.fatigue";
 
@@ -24,10 +25,10 @@ inline constexpr std::string_view kMemoryPrefix = "memory.";
 // For `at`.
 inline constexpr std::string_view kHome = "home";
 
-// It draws on the creature's percepts and its own mind alone. `object` may be null.
+// Uses only the creature's percepts and its own mind. `object` may be null.
 bool Holds(const Clauses& condition, const Cycle& cycle, const Thing* object);
 
-// Whether it seems to be of one of these kinds, or to descend from one.
+// Whether a thing seems to be of one of these kinds, or to descend from one.
 bool SeemsAny(const Thing& thing, const auto& kinds) {
   return thing.kind != nullptr &&
          std::ranges::any_of(kinds, [&](const auto& key) { return IsA(*thing.kind, key); });

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,28 +23,28 @@ using ScriptCondition = bool (*)(std::string_view name, const Cycle& cycle, cons
 struct Decision {
   std::string title;
   double weight = 0;
-  // Absent to do nothing, or to go on with what it is doing.
+  // Absent to do nothing, or to let the current action continue.
   std::optional<v1::Order> order;
   BrainIntent brain_intent;
-  // Called if it wins, with the cycle of the side that proposed it.
+  // Called if the decision wins, with the cycle of the side that proposed it.
   std::function<void(const Cycle&)> then;
 };
 
 struct Cycle {
   const BrainInput& input;
   Time now;
-  // Counts this brain's cycles since it woke.
+  // Counts this brain's cycles since its actor started.
   uint64_t number;
-  // Since the last.
+  // The time since the last cycle.
   Millis elapsed;
-  // The verb of the command that `awareness.outcome` is of.
+  // The verb of the command that `input.outcome` belongs to.
   std::string_view last_verb;
   Random& random;
   MindState& mind;
   Memory& memory;
   std::vector<Decision>& proposals;
   Memory& other_side;
-  // The latest of each loop's, for operators.
+  // Each loop's latest selection, for operators.
   std::vector<GoalSelection>& selections;
   ScriptCondition script_holds;
 
@@ -53,7 +52,7 @@ struct Cycle {
   const World& world() const { return mind.world; }
   Vec position() const { return scene().self->motion.At(now); }
   double MetresTo(const Thing& thing) const { return Distance(position(), thing.motion.At(now)); }
-  // Whether its last command was this, and has just succeeded.
+  // Whether the creature's last command had this verb, and has just succeeded.
   bool Did(std::string_view verb) const {
     return input.outcome == v1::OUTCOME_OK && last_verb == verb;
   }

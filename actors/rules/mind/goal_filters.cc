@@ -5,71 +5,72 @@
 #include <limits>
 #include <utility>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/mind/condition.h"
 
 namespace umwelt {
 namespace {
 
-// Anything within this is as near as can be. Beyond it, what is more than twice as far as the
+// Anything within this counts as equally near. Beyond it, what is more than twice as far as the
 // nearest is too far, and a creature counts as half as far as it is.
 constexpr double kAtHandMetres = 3;
 constexpr double kCreatureNearness = 2;
 // How much worse than the best an option may be, for intimacy or for fondness.
 constexpr double kTolerance = 0.25;
 // How far chance moves each score either way, as a share of the tolerance.
-constexpr double kWhim = 0.4;
+constexpr double kJitter = 0.4;
 
 class GoalFilters {
  public:
   GoalFilters(GoalSelection& selection, const Cycle& cycle) : cycle_(cycle), mind_(cycle.mind) {
     for (GoalOption& option : selection.options) {
-      if (!option.removed_by) left_.push_back(&option);
+      if (!option.removed_by) remaining_.push_back(&option);
     }
   }
 
   void Run(GoalFilter filter) {
-    if (left_.empty()) return;
+    if (remaining_.empty()) return;
     filter_ = filter;
     switch (filter) {
       case GoalFilter::kAvailability:
         return RemoveIf([&](const GoalOption& option) { return !HasRoom(option, cycle_); });
       case GoalFilter::kDistance:
-        return KeepBest(&GoalFilters::Remoteness, 1);
+        return KeepBest(&GoalFilters::DistanceScore, 1);
       case GoalFilter::kCondition:
         return RemoveIf([&](const GoalOption& option) {
           return !Holds(option.opportunity->condition(), cycle_, option.object.get());
         });
       case GoalFilter::kIntimacy:
-        return KeepBest(&GoalFilters::Misfit, kTolerance);
+        return KeepBest(&GoalFilters::IntimacyMismatch, kTolerance);
       case GoalFilter::kFondness:
         return KeepBest(&GoalFilters::Dislike, kTolerance);
       case GoalFilter::kGoal:
-        return RemoveIf([chosen = left_[cycle_.random.Below(left_.size())]](
+        return RemoveIf([chosen = remaining_[cycle_.random.Below(remaining_.size())]](
                             const GoalOption& option) { return &option != chosen; });
     }
   }
 
  private:
-  void RemoveIf(auto doomed) {
-    std::erase_if(left_, [&](GoalOption* option) {
-      if (doomed(*option)) option->removed_by = filter_;
+  void RemoveIf(auto predicate) {
+    std::erase_if(remaining_, [&](GoalOption* option) {
+      if (predicate(*option)) option->removed_by = filter_;
       return option->removed_by.has_value();
     });
   }
 
-  // The lower a score the better, and one that is absent is not judged. The best always stays.
+  // A lower score is better, and an option without a score stays. The best always stays.
   void KeepBest(std::optional<double> (GoalFilters::*score)(const GoalOption&) const,
                 double tolerance) {
-    const uint64_t whim = cycle_.random.Next();
+    const uint64_t seed = cycle_.random.Next();
     std::vector<std::optional<double>> scores;
     double best = std::numeric_limits<double>::infinity();
-    for (const GoalOption* option : left_) {
+    for (const GoalOption* option : remaining_) {
       std::optional<double>& each = scores.emplace_back((this->*score)(*option));
       if (!each) continue;
       // Only intimacy tells two opportunities of one object apart.
       const uint64_t which =
           filter_ == GoalFilter::kIntimacy ? scores.size() : Raw(option->provider());
-      *each += tolerance * kWhim * Random(Mix(whim, which)).Between(-1, 1);
+      *each += tolerance * kJitter * Random(Mix(seed, which)).Between(-1, 1);
       best = std::min(best, *each);
     }
     RemoveIf([&, next = scores.begin()](const GoalOption&) mutable {
@@ -82,14 +83,14 @@ class GoalFilters {
   }
 
   // The Place is all around, so it is neither near nor far.
-  std::optional<double> Remoteness(const GoalOption& option) const {
+  std::optional<double> DistanceScore(const GoalOption& option) const {
     if (option.object == nullptr) return std::nullopt;
     const double nearness = option.object->creature() ? kCreatureNearness : 1;
     return std::log2(std::max(cycle_.MetresTo(*option.object) / nearness, kAtHandMetres));
   }
 
-  // The more its fascination has worn, the further its level seems from any relationship.
-  std::optional<double> Misfit(const GoalOption& option) const {
+  // The more a fascination has worn, the worse the opportunity fits any relationship.
+  std::optional<double> IntimacyMismatch(const GoalOption& option) const {
     const uint64_t key =
         Fascinations::KeyOf(option.opportunity->key(), option.object.get(), cycle_.scene());
     return std::abs(option.opportunity->intimacy() - StanceToward(option).intimacy) + 1 -
@@ -105,7 +106,7 @@ class GoalFilters {
 
   const Cycle& cycle_;
   const MindState& mind_;
-  std::vector<GoalOption*> left_;
+  std::vector<GoalOption*> remaining_;
   GoalFilter filter_ = GoalFilter::kAvailability;
 };
 
@@ -125,9 +126,7 @@ std::array<GoalFilter, 6> OrderOfFilters(const v1::MindSettings& settings) {
 }
 
 const GoalOption* GoalSelection::goal() const {
-  const auto left =
-      std::ranges::find_if(options, [](const GoalOption& each) { return !each.removed_by; });
-  return left == options.end() ? nullptr : &*left;
+  return FindIf(options, [](const GoalOption& each) { return !each.removed_by; });
 }
 
 bool SeemsAccessible(const Thing& thing, const Scene& scene) {

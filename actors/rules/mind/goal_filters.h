@@ -18,7 +18,7 @@ std::array<GoalFilter, 6> OrderOfFilters(const v1::MindSettings& settings);
 
 struct GoalOption {
   const v1::Opportunity* opportunity = nullptr;
-  // As it was perceived. Null for the Place.
+  // The object as it was perceived. Null for the Place.
   ThingPtr object;
   std::optional<GoalFilter> removed_by;
 
@@ -33,18 +33,18 @@ struct GoalSelection {
   size_t stage = 0;
   Age ended{0};
 
-  // The first that is left. Null if none is.
+  // The first option that no filter has removed, or null.
   const GoalOption* goal() const;
 };
 
 // `object` is null for the Place.
 using GoalPredicate = std::function<bool(const v1::Opportunity&, const Thing* object)>;
 
-// Whether it could get at a thing, as far as it can tell.
+// Whether the creature could get at a thing, as far as it can tell.
 bool SeemsAccessible(const Thing& thing, const Scene& scene);
 
-// Those that a loop wants among the opportunities of the Place and of all that the creature
-// perceives, which are those of the kind that it takes each thing for.
+// The opportunities that match `wants`, from the Place and from every perceived thing. A thing
+// offers those of the kind that the creature takes it for.
 std::vector<GoalOption> GatherOptions(const Scene& scene, const GoalPredicate& wants);
 
 bool HasRoom(const GoalOption& option, const Cycle& cycle);

@@ -1,14 +1,13 @@
 #include "actors/rules/mind/goal_pursuit.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "actors/rules/core/limits.h"
 
 namespace umwelt {
 namespace {
 
-// How close it comes to a thing before it acts, in metres.
+// How close a creature comes to a thing before it acts.
 constexpr double kCloseMetres = 1.5;
 // How many options of one choice are kept for operators.
 constexpr size_t kMaxReportedOptions = 64;
@@ -29,12 +28,13 @@ void KeepForOperators(GoalSelection selection, std::vector<GoalSelection>& kept)
 
 }  // namespace
 
-void Also(Decision& decision, std::function<void(const Cycle&)> then) {
+void AddOnWin(Decision& decision, std::function<void(const Cycle&)> callback) {
   if (!decision.then) {
-    decision.then = std::move(then);
+    decision.then = std::move(callback);
     return;
   }
-  decision.then = [first = std::move(decision.then), second = std::move(then)](const Cycle& won) {
+  decision.then = [first = std::move(decision.then),
+                   second = std::move(callback)](const Cycle& won) {
     first(won);
     second(won);
   };
@@ -49,7 +49,7 @@ GoalPursuit::Progress GoalPursuit::Advance(const Cycle& cycle, const LoopPriorit
   }
   if (goal_ && step_ == Step::kTried) NoteOutcome(cycle);
   if (goal_ && step_ == Step::kTaken) return Stay(cycle, priority);
-  if (goal_) Review(cycle);
+  if (goal_) RecheckGoal(cycle);
   if (!goal_) {
     const Progress progress = Choose(cycle, priority, wants);
     if (!goal_) return progress;
@@ -61,9 +61,9 @@ GoalPursuit::Progress GoalPursuit::Advance(const Cycle& cycle, const LoopPriorit
 void GoalPursuit::NoteOutcome(const Cycle& cycle) {
   MindState& mind = cycle.mind;
   const std::optional<v1::Outcome> outcome = cycle.input.outcome;
-  const bool lively = goal_->object != nullptr && goal_->object->creature();
-  if (!outcome || (outcome == v1::OUTCOME_OUT_OF_REACH && lively)) {
-    step_ = Step::kNone;  // The body never got the command, or the other has moved on a little.
+  const bool is_creature = goal_->object != nullptr && goal_->object->creature();
+  if (!outcome || (outcome == v1::OUTCOME_OUT_OF_REACH && is_creature)) {
+    step_ = Step::kNone;  // The command was never run, or the creature has moved a little.
   } else if (outcome != v1::OUTCOME_OK) {
     Abandon(mind.age);
   } else {
@@ -81,14 +81,14 @@ GoalPursuit::Progress GoalPursuit::Stay(const Cycle& cycle, const LoopPriority& 
     return Progress::kUnderWay;
   }
   if (goal_->opportunity->verb() == "sit" && cycle.scene().seated) {
-    cycle.Propose(Do(cycle, priority, "stand"));
+    cycle.Propose(DoVerb(cycle, priority, "stand"));
     return Progress::kUnderWay;
   }
   goal_.reset();
   return Progress::kDone;
 }
 
-void GoalPursuit::Review(const Cycle& cycle) {
+void GoalPursuit::RecheckGoal(const Cycle& cycle) {
   if (goal_->object != nullptr) {
     goal_->object = cycle.scene().Find(goal_->provider());
     if (goal_->object == nullptr || !SeemsAccessible(*goal_->object, cycle.scene()))
@@ -126,7 +126,7 @@ Decision GoalPursuit::NextStep(const Cycle& cycle, LoopPriority priority,
                                const ArrivalAction& on_arrival) {
   const v1::Opportunity& opportunity = *goal_->opportunity;
   const Thing* object = goal_->object.get();
-  // What it has been warned of tempts it less.
+  // A goal that the creature has been warned of weighs less.
   const Beliefs& beliefs = cycle.mind.beliefs;
   priority.weight *= 1 - (std::max(beliefs.Suspicion(*cycle.scene().place),
                                    object != nullptr ? beliefs.Suspicion(*object) : 0) /
@@ -136,23 +136,23 @@ Decision GoalPursuit::NextStep(const Cycle& cycle, LoopPriority priority,
     const bool near =
         cycle.MetresTo(*object) <= std::min(cycle.world().settings().reach(),
                                             object->creature() ? kStrikeRange : kCloseMetres);
-    // Of what it only smells or hears, it cannot tell how near it has come.
-    const bool groping = !object->seen() && step_ == Step::kWalked;
-    if (groping && cycle.scene().self->motion.end > cycle.now) return priority.Decide("walk");
-    if (!near && !groping) {
+    // The creature cannot tell how near it has come to something that it only smells or hears.
+    const bool walked_blind = !object->seen() && step_ == Step::kWalked;
+    if (walked_blind && cycle.scene().self->motion.end > cycle.now) return priority.Decide("walk");
+    if (!near && !walked_blind) {
       Decision walk = Approach(cycle, priority, *object);
       walk.then = [this](const Cycle&) { step_ = Step::kWalked; };
       return walk;
     }
   }
-  Decision decision = on_arrival && object != nullptr
-                          ? on_arrival(*object)
-                          : Do(cycle, priority, opportunity.verb(), object, opportunity.words());
+  Decision decision = on_arrival && object != nullptr ? on_arrival(*object)
+                                                      : DoVerb(cycle, priority, opportunity.verb(),
+                                                               object, opportunity.words());
   decision.title = priority.Decide(opportunity.key()).title;
   decision.weight = priority.weight;
   decision.brain_intent.opportunity = &opportunity;
   decision.brain_intent.provider = goal_->provider();
-  Also(decision, [this, given = decision.order.has_value()](const Cycle&) {
+  AddOnWin(decision, [this, given = decision.order.has_value()](const Cycle&) {
     step_ = Step::kTried;
     if (!given) goal_.reset();
   });

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/mind/goal_filters.h"
@@ -11,19 +12,18 @@
 
 namespace umwelt {
 
-// It sifts the opportunities, walks to the one that is left, takes it, and stays for as long as
-// that lasts. If the object goes, or another gets it, it chooses again.
+// Filters the opportunities, walks to the one that is left, takes it, and stays while it lasts. If
+// the object goes, or another creature gets it, a new goal is chosen.
 class GoalPursuit {
  public:
-  // How long it goes after one goal, and how long it then leaves alone one that it did not get.
+  // How long one goal is pursued, and how long an abandoned goal is then ignored.
   static constexpr Millis kTimeout = std::chrono::minutes(1);
-  // With this many lately missed, it looks for no more.
+  // With this many recently abandoned goals, no new one is chosen.
   static constexpr size_t kMaxAbandoned = 8;
 
   enum class Progress { kNoGoal, kUnderWay, kDone };
 
-  // What to do on getting there, in place of the opportunity's own action. With no order, it gives
-  // up.
+  // Replaces the opportunity's own action on arrival. A decision with no order gives up the goal.
   using ArrivalAction = std::function<Decision(const Thing& object)>;
 
   // Proposes the next step. A cycle in which this is not called gives up the goal.
@@ -33,7 +33,7 @@ class GoalPursuit {
  private:
   void NoteOutcome(const Cycle& cycle);
   Progress Stay(const Cycle& cycle, const LoopPriority& priority);
-  void Review(const Cycle& cycle);
+  void RecheckGoal(const Cycle& cycle);
   Progress Choose(const Cycle& cycle, const LoopPriority& priority, const GoalPredicate& wants);
   Decision NextStep(const Cycle& cycle, LoopPriority priority, const ArrivalAction& on_arrival);
   void Abandon(Age now);
@@ -42,12 +42,12 @@ class GoalPursuit {
   std::optional<GoalSelection> selection_;
   std::optional<GoalOption> goal_;
   Age deadline_{0};
-  // What was last ordered for it.
+  // The last command that was given for the goal.
   enum class Step { kNone, kWalked, kTried, kTaken } step_ = Step::kNone;
   std::vector<std::pair<uint64_t, Age>> abandoned_;
 };
 
-// Has `then` called too if the decision wins.
-void Also(Decision& decision, std::function<void(const Cycle&)> then);
+// Adds a callback for when the decision wins, after any that it has.
+void AddOnWin(Decision& decision, std::function<void(const Cycle&)> callback);
 
 }  // namespace umwelt

@@ -40,8 +40,8 @@ Decision LoopPriority::Decide(std::string_view what) const {
   return {what == loop ? std::string(loop) : fmt::format("{}: {}", loop, what), weight};
 }
 
-Decision Do(const Cycle& cycle, const LoopPriority& priority, const std::string& verb,
-            const Thing* thing, const std::string& words) {
+Decision DoVerb(const Cycle& cycle, const LoopPriority& priority, const std::string& verb,
+                const Thing* thing, const std::string& words) {
   Decision decision = priority.Decide(verb);
   v1::Order& order = decision.order.emplace();
   order.set_verb(verb);
@@ -55,22 +55,22 @@ Decision Do(const Cycle& cycle, const LoopPriority& priority, const std::string&
   return decision;
 }
 
-Decision SetOut(const Cycle& cycle, const LoopPriority& priority, Vec spot) {
-  Decision decision = Do(cycle, priority, "walk");
+Decision StartWalk(const Cycle& cycle, const LoopPriority& priority, Vec spot) {
+  Decision decision = DoVerb(cycle, priority, "walk");
   *decision.order->mutable_position() = ToProto(spot);
   return decision;
 }
 
 Decision Approach(const Cycle& cycle, const LoopPriority& priority, const Thing& thing) {
   if (IsBoundFor(cycle, thing.motion.At(cycle.now))) return priority.Decide("walk");
-  return Do(cycle, priority, "walk", &thing);
+  return DoVerb(cycle, priority, "walk", &thing);
 }
 
 Decision WalkTo(const Cycle& cycle, const LoopPriority& priority, Vec spot) {
-  return IsBoundFor(cycle, spot) ? priority.Decide("walk") : SetOut(cycle, priority, spot);
+  return IsBoundFor(cycle, spot) ? priority.Decide("walk") : StartWalk(cycle, priority, spot);
 }
 
-bool IsOpenTo(const Cycle& cycle, const Way& way) {
+bool CanUseExit(const Cycle& cycle, const Way& way) {
   const MindState& mind = cycle.mind;
   const v1::Place* beyond = mind.routes.Beyond(*cycle.scene().place, *way.exit);
   if (beyond != nullptr && mind.beliefs.Suspicion(*beyond) > 0) return false;
@@ -78,10 +78,10 @@ bool IsOpenTo(const Cycle& cycle, const Way& way) {
          mind.routes.MayTake(*cycle.scene().place, *way.exit, mind.age);
 }
 
-Decision Take(const Cycle& cycle, const LoopPriority& priority, const Way& way) {
+Decision TakeExit(const Cycle& cycle, const LoopPriority& priority, const Way& way) {
   const bool opens = way.SeemsShut() && cycle.mind.mentality().opens_doors();
-  Decision decision = opens ? Do(cycle, priority, "open", way.door.get())
-                            : Do(cycle, priority, "go", nullptr, way.exit->direction());
+  Decision decision = opens ? DoVerb(cycle, priority, "open", way.door.get())
+                            : DoVerb(cycle, priority, "go", nullptr, way.exit->direction());
   decision.then = [exit = way.exit](const Cycle& won) { won.mind.trying = exit; };
   return decision;
 }
@@ -89,7 +89,8 @@ Decision Take(const Cycle& cycle, const LoopPriority& priority, const Way& way) 
 Decision LeaveBy(const Cycle& cycle, const LoopPriority& priority, const Way& way) {
   Vec doorway = PositionOf(*cycle.scene().place, *way.exit);
   doorway.z = cycle.position().z;
-  if (Distance(cycle.position(), doorway) <= kNearEnoughMetres) return Take(cycle, priority, way);
+  if (Distance(cycle.position(), doorway) <= kNearEnoughMetres)
+    return TakeExit(cycle, priority, way);
   return WalkTo(cycle, priority, Confine(*cycle.scene().place, doorway));
 }
 
@@ -122,13 +123,14 @@ Decision Say(const Cycle& cycle, const LoopPriority& priority, const Thing* list
     utterance.dialog.mutable_provenance()->set_rumour(source->rumour());
   }
 
-  // One that cannot be pointed at is spoken to all the same.
+  // A listener who is not in the scene is still spoken to, but with no target.
   const ThingPtr here = listener != nullptr ? cycle.scene().Find(listener->handle) : nullptr;
   const char* verb = purpose == v1::PURPOSE_QUERY     ? "ask"
                      : purpose == v1::PURPOSE_COMMAND ? "order"
                                                       : "tell";
-  Decision decision = Do(cycle, priority, verb,
-                         here != nullptr && !here->remote ? here.get() : nullptr, utterance.words);
+  Decision decision =
+      DoVerb(cycle, priority, verb, here != nullptr && !here->remote ? here.get() : nullptr,
+             utterance.words);
   decision.then = [duration = Millis(utterance.dialog.duration_ms())](const Cycle& won) {
     won.mind.speaking_until = won.mind.age + duration;
   };

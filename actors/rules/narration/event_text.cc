@@ -15,9 +15,9 @@
 namespace umwelt {
 namespace {
 
-// Of the things that one deed is done to, so many sorts are named, and the rest counted.
-constexpr size_t kMaxSortsNamed = 12;
-// No other line begins so, and the player's own words that follow cannot pass for an event.
+// For an action on many things, this many groups are named, and the rest are only counted.
+constexpr size_t kMaxGroupsNamed = 12;
+// No other line begins with this, so a player's own words cannot pass for an event.
 constexpr std::string_view kEmoteMark = "* ";
 
 std::string Punctuated(const std::string& words) {
@@ -25,19 +25,20 @@ std::string Punctuated(const std::string& words) {
   return ended ? words : words + '.';
 }
 
-// The verb tells what becomes of a flame: nobody lights a lit torch.
-Thing Flameless(const Thing& thing) {
+// The verb says what happens to a flame: "lights a lit torch" would be wrong.
+Thing WithoutFlame(const Thing& thing) {
   Thing plain = thing;
   plain.attributes.erase(std::string(kFlameAttribute));
   return plain;
 }
 
-// What the observer handles, or what is part of the Place, is "the"; the rest is news.
+// Uses "the" for what the observer handles and for a door, and "a" for anything else.
 std::string PartyPhrase(const Event& event, const ThingPtr& party, std::string_view unknown) {
   if (party == nullptr) return "";
   if (party->self) return event.own() ? "yourself" : "you";
   const bool familiar = event.own() || !party->direction.empty();
-  return familiar ? Definite(Flameless(*party), unknown) : Indefinite(Flameless(*party), unknown);
+  return familiar ? Definite(WithoutFlame(*party), unknown)
+                  : Indefinite(WithoutFlame(*party), unknown);
 }
 
 // "the hat and 2,000 coins".
@@ -46,7 +47,7 @@ std::string ObjectsPhrase(const Event& event) {
   std::map<std::pair<const v1::Kind*, std::string>, size_t> index;
   for (ThingPtr thing : event.objects) {
     if (thing->attributes.contains(kFlameAttribute))
-      thing = std::make_shared<Thing>(Flameless(*thing));
+      thing = std::make_shared<Thing>(WithoutFlame(*thing));
     const auto [entry, added] = index.try_emplace({thing->kind, Indefinite(*thing)}, groups.size());
     if (added) groups.emplace_back();
     groups[entry->second].things.push_back(std::move(thing));
@@ -54,7 +55,7 @@ std::string ObjectsPhrase(const Event& event) {
   std::vector<std::string> phrases;
   size_t unnamed = event.objects.size();
   for (const Group& group : groups) {
-    if (phrases.size() == kMaxSortsNamed && unnamed > 1) {
+    if (phrases.size() == kMaxGroupsNamed && unnamed > 1) {
       phrases.push_back(NumberWord(unnamed) + " other things");
       break;
     }
@@ -76,7 +77,7 @@ std::string Reflexive(const Thing& thing) {
 }
 
 // " from the north", " through the telephone".
-std::string Conduit(const Event& event) {
+std::string ThroughPhrase(const Event& event) {
   if (!event.through) return "";
   if (!event.through->direction.empty()) return ' ' + FromDirection(event.through->direction);
   return event.relay != nullptr ? " through " + Definite(*event.relay) : " from somewhere nearby";
@@ -99,9 +100,9 @@ std::string Field(std::string_view name, const Event& event) {
   if (const size_t bar = name.find('|'); bar != std::string_view::npos) {
     return std::string(own ? name.substr(0, bar) : name.substr(bar + 1));
   }
-  if (name == "sensation") return TellSensation({event.subject, event.impression});
+  if (name == "sensation") return DescribeSensation({event.subject, event.impression});
   const std::string& words = event.words;
-  if (name == "subject") return own ? "you" : Indefinite(Flameless(*event.subject), "somebody");
+  if (name == "subject") return own ? "you" : Indefinite(WithoutFlame(*event.subject), "somebody");
   if (name == "name") return Indefinite(*event.subject, "somebody");
   if (name == "s" || name == "es") return own ? "" : std::string(name);
   if (name == "object" && !event.objects.empty()) return ObjectsPhrase(event);
@@ -111,7 +112,7 @@ std::string Field(std::string_view name, const Event& event) {
   if (name == "from")
     return event.direction.empty() || event.through ? "" : FromDirection(event.direction);
   if (name == "toward") return event.direction.empty() ? "" : TowardDirection(event.direction);
-  if (name == "through") return Conduit(event);
+  if (name == "through") return ThroughPhrase(event);
   if (name == "as") return words.empty() ? "" : " as " + words;
   if (name == "introduced") {
     if (event.object == nullptr) return Reflexive(*event.subject);
@@ -157,7 +158,7 @@ std::string Narrate(std::string_view pattern, const Event& event) {
   }
   if (event.through && pattern.find("{through}") == std::string_view::npos) {
     if (sentence.starts_with("You ")) sentence.front() = 'y';
-    sentence = Conduit(event).substr(1) + ", " + sentence;
+    sentence = ThroughPhrase(event).substr(1) + ", " + sentence;
   }
   const bool emoted = !event.words.empty() && pattern.find("{deed}") != std::string_view::npos;
   return std::string(emoted ? kEmoteMark : "") + Capitalize(sentence);

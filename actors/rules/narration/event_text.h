@@ -1,4 +1,4 @@
-// Tells an event in a sentence.
+// Narrates an event in one sentence.
 #pragma once
 
 #include <string>
@@ -16,9 +16,9 @@ namespace umwelt {
 //   from, toward             the direction
 //   through                  where it was perceived from, if it happened elsewhere
 //   speech, unheard          the words in quotes, or else " something"
-//   own|other                the first for the observer's own deed, and the second for another's
+//   own|other                the first for the observer's own action, and the second for another's
 //   introduced, as           who is introduced, and by what name
-//   sensation                the whole sentence, for what is no deed
+//   sensation                the whole sentence, for an event that is no action
 //   deed                     the words as the rest of the sentence, which then begins with "* "
 // An empty pattern is for an event whose verb was not made out.
 std::string Narrate(std::string_view pattern, const Event& event);

@@ -26,7 +26,7 @@ std::string_view SenseVerb(std::string_view medium) {
   return medium == kSmell || medium == kTaste ? medium : "sense";
 }
 
-std::string Provenance(const Thing& source, const Scene* scene) {
+std::string SourcePhrase(const Thing& source, const Scene* scene) {
   if (source.self || source.kind != nullptr || !source.name.empty())
     return " from " + Definite(source);
   if (source.through && !source.through->direction.empty())
@@ -64,22 +64,22 @@ std::vector<std::string> AdjectivesOf(const Thing& thing) {
   return words;
 }
 
-std::string TellSensation(const Sensation& sensation, const Scene* scene) {
+std::string DescribeSensation(const Sensation& sensation, const Scene* scene) {
   const auto& [medium, strength, what] = sensation.impression;
   const std::string_view verb = SenseVerb(medium->key());
   const Thing* source = sensation.source.get();
-  const std::string whence = source == nullptr ? "" : Definite(*source);
+  const std::string source_phrase = source == nullptr ? "" : Definite(*source);
   if (medium->contact() && source != nullptr && !sensation.ended) {
-    if (what.empty()) return fmt::format("You {} nothing unusual about {}.", verb, whence);
+    if (what.empty()) return fmt::format("You {} nothing unusual about {}.", verb, source_phrase);
     const std::string link = medium->key() == kTaste ? " of" : "";
     return source->self ? fmt::format("You {}{} {}.", verb, link, what)
-                        : Capitalize(fmt::format("{} {}s{} {}.", whence, verb, link, what));
+                        : Capitalize(fmt::format("{} {}s{} {}.", source_phrase, verb, link, what));
   }
   std::string sentence = fmt::format("You {}{} {}", sensation.ended ? "no longer " : "", verb,
                                      !what.empty()     ? what
                                      : verb == "sense" ? medium->key()
                                                        : "something");
-  if (source != nullptr) sentence += Provenance(*source, scene);
+  if (source != nullptr) sentence += SourcePhrase(*source, scene);
   // The eye has adapted to whatever light there is.
   if (strength != v1::STRENGTH_MEDIUM && !sensation.ended && verb != "see") {
     sentence += fmt::format("; it is {}", StrengthWord(strength));
@@ -132,10 +132,10 @@ std::vector<Group> GroupAlike(std::span<const ThingPtr> things) {
   std::map<std::string, size_t> index;
   for (const ThingPtr& thing : things) {
     const std::string_view kind = thing->kind != nullptr ? thing->kind->key() : std::string_view();
-    const std::string likeness =
+    const std::string key =
         fmt::format("{}/{}/{}/{}/{}", kind, thing->Text(kPostureAttribute), Indefinite(*thing),
                     thing->Text(kStateAttribute), thing->holding == v1::HOLDING_WORN);
-    const auto [entry, added] = index.try_emplace(likeness, groups.size());
+    const auto [entry, added] = index.try_emplace(key, groups.size());
     if (added) groups.emplace_back();
     groups[entry->second].things.push_back(thing);
   }

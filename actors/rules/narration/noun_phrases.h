@@ -29,7 +29,7 @@ struct Group {
   std::vector<ThingPtr> things;
 
   const Thing& sample() const { return *things.front(); }
-  // Whether it takes "are".
+  // Whether the group takes "are".
   bool plural() const;
   // "three crusty loaves".
   std::string Phrase() const;
@@ -41,9 +41,9 @@ std::vector<Group> GroupAlike(std::span<const ThingPtr> things);
 // "three crusty loaves and an iron key".
 std::string ListThings(std::span<const ThingPtr> things);
 
-// "You smell bread from the baker; it is weak." With a scene, one whose source is not made out is
-// told by where it comes from.
-std::string TellSensation(const Sensation& sensation, const Scene* scene = nullptr);
+// "You smell bread from the baker; it is weak." With a scene, a source that is not made out is
+// described by where it is.
+std::string DescribeSensation(const Sensation& sensation, const Scene* scene = nullptr);
 
 // "from the north", "from above", "through the portal".
 std::string FromDirection(std::string_view direction);

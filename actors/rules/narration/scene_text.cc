@@ -17,7 +17,7 @@
 namespace umwelt {
 namespace {
 
-// The structured percepts have everything.
+// Limits only the text. The structured percepts have everything.
 constexpr size_t kMaxLines = 100;
 
 constexpr double kSameSpotMetres = 0.2;
@@ -29,7 +29,7 @@ double MetresTo(const Scene& scene, const Thing& thing, Time now) {
   return Distance(scene.self->motion.At(now), thing.motion.At(now));
 }
 
-// The seat that it seems to be on. Null if there is none.
+// The seat that a thing seems to be on. Null if there is none.
 ThingPtr SeatOf(const Scene& scene, const Thing& thing) {
   if (!thing.Seems(kPostureAttribute, "sitting") || thing.remote) return nullptr;
   const auto seat = std::ranges::find_if(scene.things, [&](const ThingPtr& each) {
@@ -39,7 +39,7 @@ ThingPtr SeatOf(const Scene& scene, const Thing& thing) {
   return seat == scene.things.end() ? nullptr : *seat;
 }
 
-// A fluid goes by its amount: "about 2 liters of wine".
+// A fluid is described by its amount: "about 2 liters of wine".
 std::string HeldPhrase(const Scene& scene, const Group& group) {
   const Thing& thing = group.sample();
   const std::optional<double> m3 = thing.Number(kAmountAttribute);
@@ -49,7 +49,7 @@ std::string HeldPhrase(const Scene& scene, const Group& group) {
                      thing.name.empty() ? name.substr(name.find(' ') + 1) : name);
 }
 
-// Whether it is close by, in the open.
+// Whether a thing is close by, in the open.
 bool IsNear(const Scene& scene, const Thing& thing, Time now) {
   return thing.holder == Handle::kNone && !thing.remote && !thing.IsUnseenDoor() &&
          SeatOf(scene, thing) == nullptr && MetresTo(scene, thing, now) <= kFewMetres;
@@ -58,7 +58,7 @@ bool IsNear(const Scene& scene, const Thing& thing, Time now) {
 std::string PresenceLine(const Group& group, const std::string& where, bool near) {
   const Thing& thing = group.sample();
   const v1::Kind* kind = thing.kind;
-  // The builder's own line is of the thing as it usually is.
+  // The builder's own line describes the thing in its usual state.
   if (kind != nullptr && !kind->line().empty() && group.things.size() == 1 && near &&
       thing.seen() && thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit") &&
       !thing.Seems(kPostureAttribute, "floating")) {
@@ -114,7 +114,7 @@ Pronouns PronounsOf(const Thing& thing) {
   return pronoun == "they" ? Pronouns{"They are", "Their"} : Pronouns{"It is", "Its"};
 }
 
-void TellHoldings(const Scene& scene, const Thing& thing, std::vector<std::string>& sentences) {
+void DescribeHoldings(const Scene& scene, const Thing& thing, std::vector<std::string>& sentences) {
   std::vector<ThingPtr> worn;
   std::vector<ThingPtr> held;
   for (const ThingPtr& each : scene.HeldBy(thing.handle)) {
@@ -133,8 +133,8 @@ void TellHoldings(const Scene& scene, const Thing& thing, std::vector<std::strin
   }
 }
 
-// Those that neither an adjective nor a sensation tells.
-void TellAttributes(const Thing& thing, std::vector<std::string>& sentences) {
+// Describes the attributes that no adjective or sensation covers.
+void DescribeAttributes(const Thing& thing, std::vector<std::string>& sentences) {
   for (const auto& [name, value] : thing.attributes) {
     const std::string text = TextOf(value);
     const bool sensed = std::ranges::any_of(thing.impressions, [&](const Impression& impression) {
@@ -197,14 +197,14 @@ std::string DescribeScene(const Scene& scene, Time now, Length length) {
 
 std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> things, Time now,
                              Length length) {
-  // What is only heard or smelt, and is nobody in particular, is told as a sensation.
-  std::vector<ThingPtr> told;
-  std::ranges::copy_if(things, std::back_inserter(told), [](const ThingPtr& thing) {
+  // An unidentified thing that is only heard or smelt is described as a sensation instead.
+  std::vector<ThingPtr> listed;
+  std::ranges::copy_if(things, std::back_inserter(listed), [](const ThingPtr& thing) {
     return thing->seen() || thing->kind != nullptr || !thing->name.empty();
   });
   std::vector<std::string> lines;
-  for (const Group& alike : GroupAlike(told)) {
-    // Those nearby share a line, under the empty key, on whichever side they are.
+  for (const Group& alike : GroupAlike(listed)) {
+    // Nearby things share a line, under the empty key, whichever side they are on.
     std::map<std::string, Group> by_spot;
     std::set<std::string> near_spots;
     for (const ThingPtr& thing : alike.things) {
@@ -238,11 +238,11 @@ std::string DescribeThing(const Scene& scene, const Thing& thing, Length length)
   std::vector<std::string> sentences = {Capitalize(heading) + '.'};
   if (thing.seen() && !thing.kind->description().empty())
     sentences.push_back(thing.kind->description());
-  if (length == Length::kLong) TellAttributes(thing, sentences);
+  if (length == Length::kLong) DescribeAttributes(thing, sentences);
   if (const std::string_view state = thing.Text(kStateAttribute); !state.empty()) {
     sentences.push_back(fmt::format("It is {}.", state));
   }
-  if (!thing.remote) TellHoldings(scene, thing, sentences);
+  if (!thing.remote) DescribeHoldings(scene, thing, sentences);
   return fmt::to_string(fmt::join(sentences, " "));
 }
 

@@ -11,7 +11,7 @@ namespace umwelt {
 
 enum class Length { kShort, kLong };
 
-// Leaves out empty lines, and stops where a reader would.
+// Drops empty lines, and truncates a very long list.
 std::string JoinLines(std::vector<std::string> lines);
 
 // "a few meters in front of you".
@@ -20,7 +20,7 @@ std::string DescribePosition(const Scene& scene, const Thing& thing, Time now);
 // The Place's name and description, its exits, and a line for each group of things in it.
 std::string DescribeScene(const Scene& scene, Time now, Length length);
 
-// A line for each group of these that is worth one, saying where they are.
+// A line for each group of these things that is worth mentioning, saying where it is.
 std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> things, Time now,
                              Length length = Length::kShort);
 

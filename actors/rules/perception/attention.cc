@@ -1,19 +1,18 @@
 #include "actors/rules/perception/attention.h"
 
-#include <algorithm>
+#include "actors/rules/core/find.h"
 
 namespace umwelt {
 
-void Attention::Attend(const PerceptionState* source, const EncodedStimuli& stimuli,
+void Attention::Update(const PerceptionState* source, const EncodedStimuli& stimuli,
                        const ThingPtr& thing, const Context& context) {
   const Handle handle = source != nullptr ? source->handle : Handle::kNone;
   for (auto entry = salient_.lower_bound({handle, 0});
        entry != salient_.end() && entry->first.first == handle;) {
     const uint64_t id = entry->first.second;
-    const auto stimulus =
-        std::ranges::find_if(stimuli, [&](const EncodedStimulus& each) { return each.id == id; });
+    const EncodedStimulus* stimulus = FindBy(stimuli, id, &EncodedStimulus::id);
     const Reception reception =
-        stimulus != stimuli.end() ? context.sense_model.Of(source, *stimulus) : Reception();
+        stimulus != nullptr ? context.sense_model.Of(source, *stimulus) : Reception();
     if (Reaches(reception.value, context.sense_model.AttentionThreshold(reception))) {
       ++entry;
       continue;
@@ -45,7 +44,7 @@ void Attention::Drop(Handle source, const Context& context) {
   for (auto entry = salient_.lower_bound({source, 0});
        entry != salient_.end() && entry->first.first == source;) {
     context.memory.Forget(entry->first.second);
-    // That a thing has gone is news enough, but a relay stays when what it carried ends.
+    // A thing that vanishes is reported as such, but a relay stays when what it carried ends.
     const Sensation& sensation = *entry->second;
     if (sensation.source == nullptr || sensation.source->handle != source) {
       context.noticed.push_back({sensation.source, sensation.impression, true});

@@ -16,7 +16,6 @@ namespace umwelt {
 // noticed again until it changes or is sought.
 class Attention {
  public:
-  // What the methods work with.
   struct Context {
     const SenseModel& sense_model;
     const AttributeReader& reader;
@@ -24,19 +23,19 @@ class Attention {
     std::vector<Sensation>& noticed;
   };
 
-  // Takes in one source afresh. A null `source` is the Place, and `thing` is what is made of it.
-  void Attend(const PerceptionState* source, const EncodedStimuli& stimuli, const ThingPtr& thing,
+  // Re-evaluates one source. A null `source` is the Place. `thing` is the source as perceived.
+  void Update(const PerceptionState* source, const EncodedStimuli& stimuli, const ThingPtr& thing,
               const Context& context);
-  // It is no longer perceived.
+  // For a source that is no longer perceived.
   void Drop(Handle source, const Context& context);
   void Clear() { salient_.clear(); }
 
  private:
-  // By source and stimulus.
+  // Keyed by source and stimulus id.
   std::map<std::pair<Handle, uint64_t>, SensationPtr> salient_;
 };
 
-// Whether a stimulus of a thing is told apart from the thing, as its smell is and its shape is not.
+// Whether a thing's stimulus is reported apart from the thing: its smell is, its shape is not.
 inline bool IsSensation(const v1::Medium& medium) {
   return !medium.contact() && !IsVisual(medium.key());
 }

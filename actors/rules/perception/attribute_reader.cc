@@ -6,6 +6,7 @@
 #include <map>
 #include <vector>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/dialog/message.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
@@ -18,7 +19,7 @@ namespace {
 // No word survives this many powers of ten below a reception of 1.
 constexpr double kSpeechLostDecades = 1.5;
 constexpr double kErrorPerDecade = 0.3;
-constexpr double kMostError = 0.9;
+constexpr double kMaxError = 0.9;
 
 // Things done with the hands look alike from afar.
 constexpr std::array<std::string_view, 8> kGestures = {"take",   "drop",  "eat", "wear",
@@ -27,7 +28,8 @@ constexpr std::array<std::string_view, 8> kGestures = {"take",   "drop",  "eat",
 // Rounded as a builder would write it, so that its digits do not tell that it is a guess.
 double Estimate(double truth, double clarity, Random& random) {
   const double scale = truth == 0 ? 1 : std::abs(truth);
-  const double guess = truth + (scale * ErrorShare(clarity) * random.Between(-1, 1));
+  const double error = std::clamp(-kErrorPerDecade * std::log10(clarity), 0.0, kMaxError);
+  const double guess = truth + (scale * error * random.Between(-1, 1));
   double step = std::pow(10, std::floor(std::log10(scale)) - 1);
   if (truth == std::round(truth)) step = std::max(step, 1.0);
   return step >= 1 ? std::round(guess / step) * step
@@ -38,7 +40,7 @@ bool IsInnate(std::string_view attribute) {
   return std::ranges::count(kInnateAttributes, attribute) > 0;
 }
 
-bool IsPlainDeed(const v1::Action& action) {
+bool IsNonSpeech(const v1::Action& action) {
   return action.verb() == "emote" || action.verb() == "gesture" || action.verb() == "occur";
 }
 
@@ -47,10 +49,6 @@ bool IsPlainDeed(const v1::Action& action) {
 double Intelligibility(double reception) {
   if (Reaches(reception, 1)) return 1;
   return std::max(0.0, 1 + (std::log10(reception) / kSpeechLostDecades));
-}
-
-double ErrorShare(double clarity) {
-  return std::clamp(-kErrorPerDecade * std::log10(clarity), 0.0, kMostError);
 }
 
 std::optional<Value> AttributeReader::Read(const v1::Attribute& attribute,
@@ -115,10 +113,10 @@ Impression AttributeReader::ImpressionOf(const v1::Medium& medium, const Evidenc
   std::vector<std::string> qualities;
   for (const v1::Attribute& attribute : evidence.party->attributes()) {
     const v1::Property& property = attribute.property();
-    // What is seen of a thing is told by its attributes.
-    const bool told =
+    // What is seen of a thing is reported in its attributes instead.
+    const bool reported =
         IsVisual(medium.key()) ? property.name() == medium.key() : !IsInnate(property.name());
-    if (!told || !property.has_text()) continue;
+    if (!reported || !property.has_text()) continue;
     if (auto value = Read(attribute, evidence)) qualities.push_back(std::get<std::string>(*value));
   }
   return {&medium, StrengthOf(evidence.reception), ListOf(qualities)};
@@ -129,11 +127,11 @@ Impression AttributeReader::ImpressionOf(const EncodedStimulus& stimulus, double
   return ImpressionOf(*stimulus.medium, {&decoded.source(), reception, stimulus.id});
 }
 
-double WordsThreshold(const v1::Action& action) { return IsPlainDeed(action) ? 0.1 : 1; }
+double WordsThreshold(const v1::Action& action) { return IsNonSpeech(action) ? 0.1 : 1; }
 
 std::string AttributeReader::ReadWords(const v1::Action& action, double reception,
                                        uint64_t stimulus, double distinct) const {
-  if (IsPlainDeed(action)) return Reaches(reception, WordsThreshold(action)) ? action.words() : "";
+  if (IsNonSpeech(action)) return Reaches(reception, WordsThreshold(action)) ? action.words() : "";
   return Garble(action.words(), distinct * Intelligibility(reception), stimulus);
 }
 
@@ -177,9 +175,9 @@ std::string AttributeReader::ReadVerb(const v1::Action& action, double reception
 }
 
 std::string_view AttributeReader::NameOf(EntityId identity) const {
-  const auto& known = disposition_.acquaintances();
-  const auto found = std::ranges::find(known, Raw(identity), &v1::Acquaintance::identity);
-  return found == known.end() ? std::string_view() : found->name();
+  const auto* known =
+      FindBy(disposition_.acquaintances(), Raw(identity), &v1::Acquaintance::identity);
+  return known != nullptr ? known->name() : std::string_view();
 }
 
 }  // namespace umwelt

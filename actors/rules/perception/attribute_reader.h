@@ -15,16 +15,16 @@
 
 namespace umwelt {
 
-// One stimulus's account of one entity.
+// What one stimulus shows of one entity, and how well that is received.
 struct Evidence {
   const v1::Party* party;
   double reception;
   uint64_t stimulus;
 };
 
-// Clarity is reception over the minimum that a reading needs. From 1 up it is exact. Below that it
-// is unknown, and below kFarBelow it is as often wrong. Every error follows from the observer and
-// the stimulus, so looking again averages nothing out.
+// Clarity is reception divided by the minimum that a reading needs. From 1 up the reading is exact.
+// Below 1 it is unknown, and below kFarBelow it may be wrong. Every error is a function of the
+// observer and the stimulus, so looking again averages nothing out.
 class AttributeReader {
  public:
   static constexpr double kFarBelow = 0.1;
@@ -33,13 +33,13 @@ class AttributeReader {
   AttributeReader(const World& world, uint64_t seed, const v1::Disposition& disposition)
       : world_(world), seed_(seed), disposition_(disposition) {}
 
-  // Nothing if it is unknown.
+  // Returns nullopt if the attribute cannot be made out.
   std::optional<Value> Read(const v1::Attribute& attribute, const Evidence& evidence) const;
 
-  // Adds to `thing` what it lacks, each attribute from the evidence that has it clearest.
+  // Fills in what `thing` lacks, each attribute from the evidence that has it clearest.
   void Read(std::span<const Evidence> evidence, Thing& thing) const;
 
-  // What it smells or sounds like, and how strongly.
+  // What the source smells or sounds like, and how strongly.
   Impression ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const;
   Impression ImpressionOf(const EncodedStimulus& stimulus, double reception) const;
 
@@ -48,10 +48,10 @@ class AttributeReader {
   std::string ReadWords(const v1::Action& action, double reception, uint64_t stimulus,
                         double distinct) const;
 
-  // What shows of a piece of dialog, of whose words these were `heard`.
+  // What a player makes of a piece of dialog, given the words that were `heard`.
   v1::Speech ReadSpeech(const v1::Action& action, std::string_view heard) const;
 
-  // Empty if it is unknown.
+  // Empty if the verb cannot be made out.
   std::string ReadVerb(const v1::Action& action, double reception, uint64_t stimulus) const;
 
   // The observer's own name for somebody. Empty if it has none.
@@ -74,8 +74,5 @@ double WordsThreshold(const v1::Action& action);
 
 // The share of speech that gets through, from 0 to 1.
 double Intelligibility(double reception);
-
-// How far from the truth a number may be read, as a share of it.
-double ErrorShare(double clarity);
 
 }  // namespace umwelt

@@ -11,21 +11,21 @@
 
 namespace umwelt {
 
-// An event as one sense took it in.
+// An event, and the sense that received it.
 struct SensedEvent {
   uint64_t stimulus = 0;
   const v1::Sense* sense = nullptr;
   EventPtr event;
 };
 
-// Gathers the events of one Stimulus.series. It joins those that were perceived to differ in their
-// object alone, so it tells nothing that they would not have told one by one.
+// Gathers the events of one Stimulus.series. It joins those that were perceived to differ only in
+// their object, so the result reveals nothing that the single events would not.
 class EventSeries {
  public:
-  // Zero if there is none under way.
+  // Zero if no series is open.
   uint64_t id() const { return id_; }
   void Add(SensedEvent sensed);
-  // Begins another, and returns what the last has come to, in the order in which each began.
+  // Starts a new series. Returns the previous one's joined events, in order of their first parts.
   std::vector<SensedEvent> Begin(uint64_t id);
 
  private:

@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/perception/attention.h"
@@ -17,17 +18,16 @@ namespace umwelt {
 
 // What is new to an observer.
 struct SceneChanges {
-  // It is in another Place, so the whole scene is new and only `events` and `noticed` are filled
-  // in.
+  // The observer is in a new Place, so only `events` and `noticed` are filled in.
   bool entered = false;
-  // It can see the Place, and could not, or the reverse.
+  // The observer has gained or lost sight of the Place.
   bool sight_changed = false;
   bool surroundings_changed = false;
   std::vector<ThingPtr> appeared;
   std::vector<ThingPtr> changed;
-  // Those of the changed that were taken for another kind, as they were and as they are.
+  // The changed things that now seem to be of another kind: before and after.
   std::vector<std::pair<ThingPtr, ThingPtr>> reclassified;
-  // Those of the changed whose kind was not made out before.
+  // The changed things whose kind was not made out before.
   std::vector<ThingPtr> recognised;
   std::vector<ThingPtr> vanished;
   Aliases aliases;
@@ -40,32 +40,31 @@ class Perceiver {
  public:
   static constexpr int kMaxAcquaintances = 256;
 
-  // `seed` makes this observer's errors its own.
+  // `seed` determines this observer's errors.
   Perceiver(const World& world, const v1::Kind& kind, uint64_t seed, v1::Disposition disposition);
   Perceiver(const Perceiver&) = delete;
   Perceiver& operator=(const Perceiver&) = delete;
 
   SceneChanges Receive(const StimulusBatch& batch, Time now);
-  // After a fault: forgets the scene, and takes in the lasting stimuli of the last batch as one who
-  // has just come in.
+  // After a fault: forgets the scene, and reads the last batch's lasting stimuli as if on arrival.
   SceneChanges Reenter(Time now);
-  // After a fault: takes back the changes since the disposition was this. Reenter must follow.
-  void Restore(v1::Disposition disposition);
-  // Has it keep the topics that it hears spoken of. Call it before the first batch.
+  // After a fault: rolls back to an earlier disposition. Reenter must follow.
+  void Restore(v1::Disposition disposition) { disposition_ = std::move(disposition); }
+  // Enables the record of topics that the observer has heard. Call it before the first batch.
   void RememberTopics();
 
-  // Takes everything in again, with no new stimulus.
+  // Reads the current snapshot again.
   SceneChanges Observe(Time now);
-  // Does so if any of the next four has been called since.
+  // Calls Observe if any of the next four methods has been called since the last reading.
   SceneChanges Refresh(Time now) { return stale_ ? Observe(now) : SceneChanges(); }
-  // Returns whether that was a change.
+  // Returns whether the sense's state changed.
   bool SetClosed(const v1::Sense& sense, bool closed);
-  // On a sense, on a thing, or with neither on nothing.
+  // Focuses on a sense or on a thing. With neither, ends the focus.
   void Focus(const v1::Sense* sense, Handle thing);
   void Learn(EntityId identity, const std::string& name);
   void SetUnits(v1::Units units);
 
-  // Until it leaves the Place or names another, events call this hidden door by the thing's name.
+  // Events use this hidden door's name until the observer leaves the Place or names another.
   void NameHiddenDoor(const Thing& door);
 
   // All that one sense gets, however faint or familiar, from `source` or if that is null from
@@ -73,7 +72,7 @@ class Perceiver {
   std::vector<Sensation> Seek(const v1::Sense& sense, const Thing* source, Time now);
   // The lasting stimuli that have been noticed and have not faded.
   std::vector<Sensation> Noticed(Time now) const;
-  // Through the exit that it has just looked at, if that let light through.
+  // The view through the exit that the observer has just looked at, if that let light through.
   std::optional<ExitView> TakeExitView();
 
   Handle handle() const { return self_; }
@@ -85,8 +84,8 @@ class Perceiver {
   bool IsClosed(const v1::Sense& sense) const;
 
   const v1::Disposition& disposition() const { return disposition_; }
-  // Whether that has changed since this was last asked.
-  bool TakeAltered() { return std::exchange(altered_, false); }
+  // Whether the disposition has changed since the last call.
+  bool TakeAltered() { return std::exchange(disposition_changed_, false); }
 
   // For operators. See InspectRequest.about.
   void Explain(const std::string& about, Time now, v1::InspectResponse& response) const;
@@ -120,26 +119,26 @@ class Perceiver {
   const World& world_;
   const v1::Kind& kind_;
   v1::Disposition disposition_;
-  bool altered_ = false;
+  bool disposition_changed_ = false;
   bool stale_ = false;
   const AttributeReader reader_;
   Handle focus_ = Handle::kNone;
   v1::Units units_ = v1::UNITS_UNSPECIFIED;
 
-  // A copy of the disposition's, which scenes share. Null unless it keeps them.
+  // A copy of the disposition's topics, which scenes share. Null without RememberTopics.
   std::shared_ptr<const v1::HeardTopics> topics_;
 
   Handle self_ = Handle::kNone;
-  // Of the last batch. It differs from `panorama_` only after a fault.
+  // The last batch's snapshot. It differs from `snapshot_` only after a fault.
   std::shared_ptr<const StimulusSnapshot> latest_;
   std::shared_ptr<const StimulusSnapshot> snapshot_;
   std::shared_ptr<const SenseModel> sense_model_;
-  // What it makes of each source in `panorama_`. Null for one that it does not perceive.
+  // The reading of each source in `snapshot_`. Null for a source that is not perceived.
   std::vector<ThingPtr> readings_;
   std::shared_ptr<const Scene> scene_;
   std::shared_ptr<const v1::Glimpse> glimpse_;
 
-  // Empty, or the hidden door that it last named.
+  // Empty, or the hidden door that the observer last named.
   Aliases named_door_;
 
   Attention attention_;

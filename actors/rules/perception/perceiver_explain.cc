@@ -169,7 +169,7 @@ void Perceiver::Explain(const std::string& about, Time now, v1::InspectResponse&
         source->original != Handle::kNone && scene_->Find(source->handle) == nullptr;
     for (const EncodedStimulus& stimulus : *source->stimuli)
       explainer.Lasting(*sense_model, source.get(), stimulus, duplicate);
-    // It gives no stimulus to explain, and that is the explanation.
+    // An unlit thing has no light stimulus, so its absence needs an explanation.
     const bool unlit = std::ranges::none_of(*source->stimuli, [](const EncodedStimulus& stimulus) {
       return stimulus.medium->key() == kLight;
     });

@@ -26,19 +26,19 @@ class RecentEvents {
     return index_->contains(id);
   }
 
-  // Call it between batches.
+  // Call between batches.
   void Prune(Time now) {
-    if (now - counted_ < kKeptFor && ids_.size() < older_ + kKept) return;
-    ids_ = std::vector(ids_.begin() + static_cast<ptrdiff_t>(older_), ids_.end());
+    if (now - pruned_at_ < kKeptFor && ids_.size() < size_at_prune_ + kKept) return;
+    ids_ = std::vector(ids_.begin() + static_cast<ptrdiff_t>(size_at_prune_), ids_.end());
     index_ = nullptr;
-    older_ = ids_.size();
-    counted_ = now;
+    size_at_prune_ = ids_.size();
+    pruned_at_ = now;
   }
 
  private:
   using Index = std::unordered_set<uint64_t>;
 
-  // A stimulus that comes again by way of a relay does so within moments.
+  // A relayed copy of a stimulus arrives soon after the original.
   static constexpr size_t kKept = 256;
   static constexpr Millis kKeptFor = std::chrono::seconds(10);
   // Most events are added and never looked for, so only a flood of them is worth an index.
@@ -46,9 +46,9 @@ class RecentEvents {
 
   std::vector<uint64_t> ids_;
   std::unique_ptr<Index> index_;
-  // So many of them were there at that time.
-  size_t older_ = 0;
-  Time counted_;
+  // ids_.size() at the last pruning, and the time of that.
+  size_t size_at_prune_ = 0;
+  Time pruned_at_;
 };
 
 }  // namespace umwelt

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <map>
 
 namespace umwelt {
 namespace {
@@ -15,28 +14,28 @@ Through ThroughOf(const PerceptionState& relay, bool perceived) {
   return {perceived ? relay.handle : Handle::kNone, listed ? relay.exit->direction() : ""};
 }
 
-// What is only heard or smelt is somewhere over there, and going nowhere that one can tell.
-Motion Roughly(const Motion& motion) {
+// A thing that is only heard or smelt has an approximate position, and no perceptible motion.
+Motion RoughPosition(const Motion& motion) {
   constexpr double kGridMetres = 4;
   const Vec spot = motion.resting() ? motion.to : motion.from;
   const auto rough = [](double metres) { return std::trunc(metres / kGridMetres) * kGridMetres; };
   return Motion::Resting({rough(spot.x), rough(spot.y), 0});
 }
 
-// It is a creature that seems a thing, or the reverse, so how it holds things would give it away.
-bool IsBelied(const PerceptionState& holder) {
+// A creature that seems a thing, or the reverse. The way it holds things would give it away.
+bool IsDisguisedHolder(const PerceptionState& holder) {
   return holder.apparent_kind->creature() != holder.kind->creature();
 }
 
-// Where a thing is. It names no holder or relay that is not perceived itself.
-Thing Situate(const SenseModel& sense_model, const PerceptionState& source) {
+// Works out where a thing is. The result names no holder or relay that is not perceived itself.
+Thing Locate(const SenseModel& sense_model, const PerceptionState& source) {
   const Handle self = sense_model.observer().handle;
   Thing thing{.handle = source.handle,
               .motion = source.motion,
               .self = source.handle == self,
               .carried = IsWithin(source, self),
               .remote = source.outlet != nullptr};
-  if (source.holder != nullptr && (thing.carried || !IsBelied(*source.holder)) &&
+  if (source.holder != nullptr && (thing.carried || !IsDisguisedHolder(*source.holder)) &&
       Perceives(sense_model, *source.holder)) {
     thing.holder = source.holder->handle;
     thing.holding = source.holding;
@@ -47,11 +46,11 @@ Thing Situate(const SenseModel& sense_model, const PerceptionState& source) {
   return thing;
 }
 
-// A party that can be told to be a thing in the scene is that thing. Any other is what the action
-// itself tells of it, and has no handle, which would link it to something perceived at another
-// time. `made` keeps that one.
-const ThingPtr& MakeOutParty(const AttributeReader& reader, const Evidence& evidence,
-                             const HandleResolver& resolver, ThingPtr& made) {
+// Returns the thing in the scene, if the party can be identified as one. Otherwise makes a thing
+// from what the action shows, with no handle, since that would link it to something perceived at
+// another time. `made` owns that thing.
+const ThingPtr& PerceiveParty(const AttributeReader& reader, const Evidence& evidence,
+                              const HandleResolver& resolver, ThingPtr& made) {
   const Handle handle{evidence.party->handle()};
   const ThingPtr* found = &kNothing;
   if (handle == resolver.scene.self->handle ||
@@ -81,7 +80,7 @@ void ReadWords(const AttributeReader& reader, const v1::Stimulus& stimulus, doub
   event.clarity = distinct * Intelligibility(reception);
 }
 
-// Leaves the event only the parts that go with the verb as it was read.
+// If the verb was misread, clears the parts of the event that belong to the true verb.
 void FitToVerb(const v1::Action& truth, const Scene& scene, Event& event) {
   if (event.verb == truth.verb()) return;
   event.words.clear();
@@ -119,7 +118,7 @@ ThingPtr PerceiveThing(const SenseModel& sense_model, const AttributeReader& rea
   }
   if (received.empty() && source.handle != sense_model.observer().handle) return nullptr;
 
-  Thing thing = Situate(sense_model, source);
+  Thing thing = Locate(sense_model, source);
   if (barrier != nullptr && !thing.remote)
     thing.through = ThroughOf(*barrier, Perceives(sense_model, *barrier));
   const auto read = [&] {
@@ -128,36 +127,37 @@ ThingPtr PerceiveThing(const SenseModel& sense_model, const AttributeReader& rea
     stimuli.reserve(received.size());
     thing.impressions.reserve(received.size());
     bool felt = false;
-    for (const auto& [column, reception] : received) {
-      evidence.push_back({&stimuli.emplace_back(column->Decode()).source(), reception, column->id});
-      thing.impressions.push_back(reader.ImpressionOf(*column->medium, evidence.back()));
-      felt |= column->medium->contact();
+    for (const auto& [encoded, reception] : received) {
+      evidence.push_back(
+          {&stimuli.emplace_back(encoded->Decode()).source(), reception, encoded->id});
+      thing.impressions.push_back(reader.ImpressionOf(*encoded->medium, evidence.back()));
+      felt |= encoded->medium->contact();
     }
     reader.Read(evidence, thing);
     if (thing.self) {
-      // Whatever it can make out, it knows who it is.
+      // An observer always knows its own name and kind.
       if (!source.name.empty()) thing.name = source.name;
       if (thing.kind == nullptr) thing.kind = source.kind;
     }
-    const bool unsupported =
-        source.holder != nullptr && thing.holder == Handle::kNone && !IsBelied(*source.holder);
+    const bool unsupported = source.holder != nullptr && thing.holder == Handle::kNone &&
+                             !IsDisguisedHolder(*source.holder);
     if (unsupported && thing.seen()) thing.attributes.emplace(kPostureAttribute, "floating");
     const bool located = thing.self || thing.seen() || felt;
-    if (!located) thing.motion = Roughly(thing.motion);
+    if (!located) thing.motion = RoughPosition(thing.motion);
     if (located && source.holder == nullptr && !thing.remote) thing.facing = source.facing;
     return std::move(thing);
   };
 
-  // Bystanders who receive it clearly and about as strongly, and call it the same, share one.
-  bool common = !thing.self && !thing.carried && !thing.through;
-  uint64_t likeness = Raw(thing.holder);
-  for (const auto& [column, reception] : received) {
-    common = common && Reaches(reception * column->faintest, 1);
-    if (!common) break;
-    likeness = Mix(likeness, column->id + StrengthOf(reception));
-    likeness = Mix(likeness, StableHash(reader.NameOf(column->identity)));
+  // Bystanders share one Thing if they receive it clearly, about as strongly, and name it alike.
+  bool shareable = !thing.self && !thing.carried && !thing.through;
+  uint64_t share_key = Raw(thing.holder);
+  for (const auto& [encoded, reception] : received) {
+    shareable = shareable && Reaches(reception * encoded->faintest, 1);
+    if (!shareable) break;
+    share_key = Mix(share_key, encoded->id + StrengthOf(reception));
+    share_key = Mix(share_key, StableHash(reader.NameOf(encoded->identity)));
   }
-  return common ? source.readings.Get(likeness, read) : std::make_shared<const Thing>(read());
+  return shareable ? source.readings.Get(share_key, read) : std::make_shared<const Thing>(read());
 }
 
 const ThingPtr& HandleResolver::Find(Handle handle) const {
@@ -171,13 +171,13 @@ EventPtr PerceiveEvent(const AttributeReader& reader, const Emission& emission, 
   const v1::Stimulus& stimulus = emission.stimulus;
   const v1::Action& action = stimulus.action();
   const bool own = Handle{stimulus.source().handle()} == scene.self->handle;
-  // One who misreads a command on many things misreads it all alike.
-  const uint64_t deed = stimulus.series() != 0 ? stimulus.series() : stimulus.id();
+  // An observer who misreads a command on many things misreads all its events alike.
+  const uint64_t action_id = stimulus.series() != 0 ? stimulus.series() : stimulus.id();
   std::array<ThingPtr, 3> made;
-  const auto party = [&](const v1::Party& who, ThingPtr& keeper) -> const ThingPtr& {
-    // Whoever does a thing knows what to.
-    const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception, deed};
-    return MakeOutParty(reader, evidence, resolver, keeper);
+  const auto party = [&](const v1::Party& who, ThingPtr& owner) -> const ThingPtr& {
+    // The subject of an action always knows what it acted on.
+    const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception, action_id};
+    return PerceiveParty(reader, evidence, resolver, owner);
   };
   const ThingPtr& subject = stimulus.has_source() ? party(stimulus.source(), made[0]) : kNothing;
   const ThingPtr& object = action.has_object() ? party(action.object(), made[1]) : kNothing;
@@ -190,7 +190,7 @@ EventPtr PerceiveEvent(const AttributeReader& reader, const Emission& emission, 
 
   const auto read = [&] {
     Event event{.time = TimeOf(action.time_ms()),
-                .verb = own ? action.verb() : reader.ReadVerb(action, reception, deed),
+                .verb = own ? action.verb() : reader.ReadVerb(action, reception, action_id),
                 .subject = subject,
                 .object = object,
                 .target = target,

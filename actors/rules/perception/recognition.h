@@ -16,19 +16,19 @@ bool Perceives(const SenseModel& sense_model, const PerceptionState& source);
 ThingPtr PerceiveThing(const SenseModel& sense_model, const AttributeReader& reader,
                        const PerceptionState& source, const v1::Medium* handled = nullptr);
 
-// What an event's handle means, where the scene does not tell: a thing that has just left or turned
-// into something else, as it was, or the image of one that is elsewhere.
+// The things for handles that the scene does not resolve: a thing that has just left or changed its
+// kind, as it was before, or the image of a thing that is elsewhere.
 using Aliases = std::map<Handle, ThingPtr>;
 
-// All that an event's handles may mean to one observer.
+// Resolves the handles in an event for one observer.
 struct HandleResolver {
   const Scene& scene;
   const StimulusSnapshot& snapshot;
-  // What it makes of each source in the panorama.
+  // The observer's reading of each source in the snapshot.
   std::span<const ThingPtr> readings;
   const Aliases& aliases;
 
-  // As Scene::Find, but as quick in a crowd.
+  // Like Scene::Find, but uses the snapshot's shared index, which is faster in a crowd.
   const ThingPtr& Find(Handle handle) const;
 };
 
@@ -39,7 +39,7 @@ EventPtr PerceiveEvent(const AttributeReader& reader, const Emission& emission, 
 struct ExitView {
   // Whether there is light enough to see the Place by.
   bool lit = false;
-  // They have no handles.
+  // These have no handles.
   std::vector<ThingPtr> things;
 };
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/core/world.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/stimuli/media.h"
@@ -48,12 +48,11 @@ const v1::Sense* Scene::FindSense(std::string_view word) const {
   for (const auto& [organ, medium] : kOrgans) {
     if (organ == word) word = medium;
   }
-  const auto found = std::ranges::find(true_kind->senses(), word, &v1::Sense::medium);
-  return found == true_kind->senses().end() ? nullptr : &*found;
+  return FindBy(true_kind->senses(), word, &v1::Sense::medium);
 }
 
 ThingPtr Scene::Find(Handle handle) const {
-  // Among so few, a search is quicker than making an index.
+  // Up to this many things, a linear search is faster than making an index.
   constexpr size_t kFewThings = 256;
   if (handle == Handle::kNone) return nullptr;
   if (things.size() <= kFewThings) {
@@ -73,11 +72,7 @@ ThingPtr Scene::Find(Handle handle) const {
 }
 
 const Way* Scene::FindWay(std::string_view direction) const {
-  const v1::Exit* exit = FindExit(*place, direction);
-  for (const Way& way : ways) {
-    if (way.exit == exit) return &way;
-  }
-  return nullptr;
+  return FindBy(ways, FindExit(*place, direction), &Way::exit);
 }
 
 std::vector<ThingPtr> Scene::HeldBy(Handle holder) const {

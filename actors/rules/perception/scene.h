@@ -41,33 +41,33 @@ struct Through {
 struct Thing {
   Handle handle = Handle::kNone;
   const v1::Kind* kind = nullptr;
-  // For recognising it again. It never reaches a player.
+  // For recognising the entity again. It never reaches a player.
   EntityId identity = EntityId::kNone;
   std::string name;
   std::map<std::string, Value, std::less<>> attributes;
   std::vector<Impression> impressions;
-  // Its outermost holder's, if it has one.
+  // For a held thing, that of its outermost holder.
   Motion motion;
   double facing = 0;
   Handle holder = Handle::kNone;
   v1::Holding holding = v1::HOLDING_UNSPECIFIED;
   bool self = false;
-  // The observer has it, at any depth.
+  // The observer carries the thing, at any depth.
   bool carried = false;
   // For a door, the exit that it is in.
   std::string direction;
   std::optional<Through> through;
-  // It is not in this Place at all.
+  // The thing is in another Place.
   bool remote = false;
 
   bool operator==(const Thing&) const = default;
   bool creature() const { return kind != nullptr && kind->creature(); }
   bool seen() const;
-  // A player is not told where such a one is, as that would tell how large the Place is.
+  // A player is not told where an unseen door is, as that would reveal the size of the Place.
   bool IsUnseenDoor() const { return !direction.empty() && !seen(); }
-  // How much of its kind's full size it seems to have.
+  // The share of its kind's full size that the thing seems to have.
   double growth() const;
-  // Empty if it has no such attribute, or that is a number.
+  // Empty if there is no such attribute, or if it is a number.
   std::string_view Text(std::string_view attribute) const;
   std::optional<double> Number(std::string_view attribute) const;
   bool Seems(std::string_view attribute, std::string_view value) const {
@@ -79,7 +79,7 @@ using ThingPtr = std::shared_ptr<const Thing>;
 
 // One lasting stimulus, as it is noticed.
 struct Sensation {
-  // Null if it comes from all around.
+  // Null if the stimulus comes from all around.
   ThingPtr source;
   Impression impression;
   bool ended = false;
@@ -90,11 +90,11 @@ using SensationPtr = std::shared_ptr<const Sensation>;
 // Something done, as one observer perceived it.
 struct Event {
   Time time;
-  // Empty if it was not made out.
+  // Empty if the verb was not made out.
   std::string verb;
   // Null if there was no such party.
   ThingPtr subject, object, target;
-  // If it was done to several things at once: all of them, `object` first.
+  // For an action on several things at once: all of them, `object` first.
   std::vector<ThingPtr> objects;
   std::string words;
   std::string direction;
@@ -104,11 +104,11 @@ struct Event {
   Impression impression;
   // For dialog, what a player makes of it.
   std::optional<v1::Speech> speech;
-  // And what a brain has yet to: the message, and its clarity as it was received.
+  // For dialog, the input of a brain: the message, and its clarity as received.
   std::shared_ptr<const v1::Dialog> dialog;
   double clarity = 0;
   std::shared_ptr<const v1::Rapport> rapport;
-  // Its encodings, with and without text.
+  // The cached encodings, keyed by whether they include text.
   Memo<bool, std::string> encoded;
 
   bool own() const { return subject != nullptr && subject->self; }
@@ -119,7 +119,7 @@ using EventPtr = std::shared_ptr<const Event>;
 struct Way {
   const v1::Exit* exit = nullptr;
   ThingPtr door;
-  // It leads out of the region.
+  // The exit leads out of the region.
   bool border = false;
 
   bool SeemsShut() const { return door != nullptr && door->Seems("state", "closed"); }
@@ -130,7 +130,7 @@ struct Scene {
   // Which ways lead out can always be felt. The rest is only for an observer who `sees`.
   const v1::Place* place = nullptr;
   bool sees = false;
-  // It has no sight, or has closed or covered it.
+  // The observer has no sense of sight, or has closed or covered it.
   bool blind = false;
   std::vector<Impression> ambience;
   std::vector<Way> ways;
@@ -143,17 +143,17 @@ struct Scene {
   std::shared_ptr<const v1::HeardTopics> topics;
   // The observer's true kind, for its senses.
   const v1::Kind* true_kind = nullptr;
-  // Of its own body: how much of its full size it has, and whether it is on a seat.
+  // The observer's share of its full size, and whether it is on a seat.
   double growth = 1;
   bool seated = false;
-  // Those in which it is to be told.
+  // The units for the observer's text.
   v1::Units units = v1::UNITS_UNSPECIFIED;
-  // For Find among many things: each handle and its place in `things`, sorted. Made on first use.
+  // For Find among many things: each handle and its index in `things`, sorted. Made on first use.
   Memo<bool, std::vector<std::pair<Handle, size_t>>> index;
 
   ThingPtr Find(Handle handle) const;
   const Way* FindWay(std::string_view direction) const;
-  // By its name, its medium or its organ: "hearing", "sound", "ears".
+  // Finds a sense by its name, its medium or its organ: "hearing", "sound", "ears".
   const v1::Sense* FindSense(std::string_view word) const;
   // What `holder` holds directly, or with kNone what stands in the Place.
   std::vector<ThingPtr> HeldBy(Handle holder) const;

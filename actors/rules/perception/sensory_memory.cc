@@ -6,11 +6,16 @@
 namespace umwelt {
 
 void SensoryMemory::Ring::Rotate() {
-  std::ranges::rotate(entries, entries.begin() + static_cast<ptrdiff_t>(std::exchange(weakest, 0)));
+  std::ranges::rotate(entries, entries.begin() + static_cast<ptrdiff_t>(std::exchange(head, 0)));
+}
+
+void SensoryMemory::Ring::Erase(uint64_t stimulus) {
+  Rotate();
+  std::erase_if(entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
 }
 
 void SensoryMemory::Ring::Sort() {
-  weakest = 0;
+  head = 0;
   std::ranges::sort(entries, {},
                     [](const Entry& each) { return std::pair(each.expires, each.order); });
 }
@@ -19,32 +24,26 @@ void SensoryMemory::Enter(const v1::Sense& sense, uint64_t stimulus, Content con
   const auto found = std::ranges::find(rings_, &sense, &Ring::sense);
   Ring& ring = found != rings_.end() ? *found : rings_.emplace_back(Ring{&sense});
   // An event is perceived once, but a sensation can be sought again.
-  if (std::holds_alternative<SensationPtr>(content)) {
-    ring.Rotate();
-    std::erase_if(ring.entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
-  }
+  if (std::holds_alternative<SensationPtr>(content)) ring.Erase(stimulus);
   Entry fresh{stimulus, std::move(content), now + Millis(sense.memory_ms()), ++entered_};
-  const bool in_order = ring.entries.empty() || ring.strongest().expires <= fresh.expires;
+  const bool in_order = ring.entries.empty() || ring.tail().expires <= fresh.expires;
   if (ring.entries.size() < kCapacity) {
     ring.Rotate();
     ring.entries.push_back(std::move(fresh));
   } else {
-    ring.entries[ring.weakest] = std::move(fresh);
-    ring.weakest = (ring.weakest + 1) % kCapacity;
+    ring.entries[ring.head] = std::move(fresh);
+    ring.head = (ring.head + 1) % kCapacity;
   }
   if (!in_order) ring.Sort();
 }
 
 void SensoryMemory::Forget(uint64_t stimulus) {
-  for (Ring& ring : rings_) {
-    ring.Rotate();
-    std::erase_if(ring.entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
-  }
+  for (Ring& ring : rings_) ring.Erase(stimulus);
 }
 
 void SensoryMemory::Prune(Time now) {
   for (Ring& ring : rings_) {
-    if (ring.entries.empty() || ring.entries[ring.weakest].expires > now) continue;
+    if (ring.entries.empty() || ring.entries[ring.head].expires > now) continue;
     ring.Rotate();
     std::erase_if(ring.entries, [&](const Entry& entry) { return entry.expires <= now; });
   }

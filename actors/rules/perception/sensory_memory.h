@@ -18,17 +18,17 @@ class SensoryMemory {
 
   using Content = std::variant<EventPtr, SensationPtr>;
 
-  // When a sense is full, the entry that would expire first makes room: so the recent and the often
-  // consulted stay.
+  // When a sense is full, the entry that would expire first is evicted, so recent and often
+  // consulted entries stay.
   void Enter(const v1::Sense& sense, uint64_t stimulus, Content content, Time now);
   void Forget(uint64_t stimulus);
   void Clear() { rings_.clear(); }
-  // Lets go of what has expired, which changes nothing that can be asked.
+  // Frees expired entries. This changes no result.
   void Prune(Time now);
 
   // What has not expired, oldest first. A null `sense` is all of them.
   std::vector<Content> Held(const v1::Sense* sense, Time now) const;
-  // The same, on purpose.
+  // Like Held, but also extends the entries' lives.
   std::vector<Content> Consult(const v1::Sense* sense, Time now);
 
  private:
@@ -40,16 +40,17 @@ class SensoryMemory {
     int consultations = 0;
   };
 
-  // One sense's entries, in order of expiry from `weakest` on and round. So in a crowd, where each
-  // event pushes out the oldest, nothing is searched or moved.
+  // One sense's entries: a ring buffer in order of expiry, starting at `head`. So in a crowd, where
+  // each event evicts the oldest, nothing is searched or moved.
   struct Ring {
     const v1::Sense* sense;
     std::vector<Entry> entries;
-    size_t weakest = 0;
+    size_t head = 0;
 
-    const Entry& strongest() const { return entries[(weakest > 0 ? weakest : entries.size()) - 1]; }
-    // Each puts the weakest first. Sort is for after an expiry has changed.
+    const Entry& tail() const { return entries[(head > 0 ? head : entries.size()) - 1]; }
+    // Each of these leaves `head` at zero. Sort is for after an expiry has changed.
     void Rotate();
+    void Erase(uint64_t stimulus);
     void Sort();
   };
 

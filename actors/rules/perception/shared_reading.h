@@ -1,20 +1,20 @@
-// Most of a crowd perceives a line of speech alike. The first to work it out leaves a precedent,
-// and the rest need only check that it holds for them.
+// Most of a crowd perceives a line of speech alike. The first observer to work the event out caches
+// it, and the rest only check that the cached reading is valid for them.
 #pragma once
 
 #include "actors/rules/perception/recognition.h"
 
 namespace umwelt {
 
-// Null unless it is certain that this observer would make just the same of the emission.
+// Null unless this observer would certainly perceive exactly the same event.
 const SharedReading* FindSharedReading(const Emission& emission, const SenseModel& sense_model,
                                        const HandleResolver& resolver);
 
-// Fetches from memory what that will read. A burst's worth comes far quicker all at once.
+// Prefetches what FindSharedReading will read. Doing a whole burst at once overlaps cache misses.
 void PrefetchSharedReading(const Emission& emission, const SenseModel& sense_model,
                            std::span<const ThingPtr> readings);
 
-// Does nothing if the event owes anything to who the observer is, or to chance.
+// Caches the event, unless it depends on who the observer is, or on chance.
 void ShareReading(const Emission& emission, const SenseModel& sense_model,
                   const HandleResolver& resolver, const Reception& reception,
                   const EventPtr& event);

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "actors/rules/percepts/percept_encoding.h"
-#include "umwelt/v1/game.pb.h"
 
 namespace umwelt {
 
@@ -13,8 +12,7 @@ std::optional<EncodedPercept> DeathNotice::Take(const Scene& scene, bool new_log
   if (died_ms_ <= known_ms_ || (!new_login && died_ms_ <= sent_ms_)) return std::nullopt;
   known_ms_ = died_ms_;
 
-  v1::PlayResponse frame;
-  v1::Percept& percept = *frame.add_percepts();
+  v1::Percept percept;
   percept.set_time_ms(died_ms_);
   if (text) {
     percept.set_text(died_ms_ <= sent_ms_ ? "You died after your last command, and woke here."
@@ -24,7 +22,7 @@ std::optional<EncodedPercept> DeathNotice::Take(const Scene& scene, bool new_log
   event.set_verb("die");
   event.set_recalled(true);
   EncodeParty(*scene.self, *event.mutable_subject());
-  return std::make_shared<const std::string>(frame.SerializeAsString());
+  return std::make_shared<const std::string>(SerializePercept(std::move(percept)));
 }
 
 bool DeathNotice::NoteCommand() { return std::exchange(known_ms_, died_ms_) != died_ms_; }

@@ -10,8 +10,8 @@
 
 namespace umwelt {
 
-// A stream may have been dead for a while before the node finds out. So that a death was sent is
-// enough only for the same stream, and a new login is told unless a command has come since.
+// A stream may be dead for a while before the node finds out. So having sent a death counts only
+// for the same stream, and a new login is told again unless a command has come since.
 class DeathNotice {
  public:
   DeathNotice(const v1::CharacterState& character, const v1::InnerState& inner)
@@ -19,9 +19,9 @@ class DeathNotice {
         sent_ms_(inner.death_sent_ms()),
         known_ms_(inner.death_known_ms()) {}
 
-  // For a player who has just been given the view. Nothing if there is nothing to tell.
+  // Call after sending the view. Returns nullopt if there is nothing to report.
   std::optional<EncodedPercept> Take(const Scene& scene, bool new_login, bool text);
-  // The character's actor is ending, as it does at a death, and has a stream to tell.
+  // The character's actor is ending, as it does at a death, while a stream is attached.
   void NoteSent(Time now) { sent_ms_ = MillisOf(now); }
   // The player has given a command. Returns whether there is anything new to save.
   bool NoteCommand();

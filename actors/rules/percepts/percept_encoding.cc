@@ -1,9 +1,11 @@
 #include "actors/rules/percepts/percept_encoding.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "actors/rules/core/limits.h"
 #include "actors/rules/narration/noun_phrases.h"
+#include "umwelt/v1/game.pb.h"
 
 namespace umwelt {
 namespace {
@@ -81,6 +83,12 @@ void Encode(const Scene& scene, v1::Surroundings& out) {
     if (way.door != nullptr) exit.set_door(Raw(way.door->handle));
   }
   for (const Impression& each : scene.ambience) EncodeImpression(each, *out.add_ambience());
+}
+
+std::string SerializePercept(v1::Percept percept) {
+  v1::PlayResponse frame;
+  *frame.add_percepts() = std::move(percept);
+  return frame.SerializeAsString();
 }
 
 }  // namespace umwelt

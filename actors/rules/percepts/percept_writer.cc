@@ -2,36 +2,28 @@
 
 #include <algorithm>
 #include <set>
-#include <utility>
 
 #include "actors/rules/core/limits.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/narration/event_text.h"
 #include "actors/rules/narration/noun_phrases.h"
 #include "actors/rules/percepts/percept_encoding.h"
-#include "umwelt/v1/game.pb.h"
 
 namespace umwelt {
 namespace {
-
-std::string AsFrame(v1::Percept percept) {
-  v1::PlayResponse frame;
-  *frame.add_percepts() = std::move(percept);
-  return frame.SerializeAsString();
-}
 
 std::string SentenceOf(const World& world, const Event& event) {
   const Verb* verb = world.FindVerb(event.verb);
   return Narrate(verb != nullptr ? verb->narration : "", event);
 }
 
-// Three loaves smell of bread once.
+// Skips duplicates, so that three loaves give one line about the smell of bread.
 void AddLine(std::string line, std::vector<std::string>& lines) {
   if (std::ranges::count(lines, line) == 0) lines.push_back(std::move(line));
 }
 
-// Lines for the changes to the scene that no event tells of, as when a lid is lifted.
-std::string TellUnexplained(const SceneChanges& changes, const Scene& scene, Time now) {
+// Lines for the changes to the scene that no event explains, as when a lid is lifted.
+std::string DescribeUnexplained(const SceneChanges& changes, const Scene& scene, Time now) {
   if (changes.appeared.empty() && changes.changed.empty() && changes.vanished.empty()) return "";
   std::set<Handle> explained;
   for (const EventPtr& event : changes.events) {
@@ -46,18 +38,18 @@ std::string TellUnexplained(const SceneChanges& changes, const Scene& scene, Tim
   std::set<Handle> appeared;
   for (const ThingPtr& thing : changes.appeared) appeared.insert(thing->handle);
 
-  std::vector<ThingPtr> come = changes.appeared;
-  come.insert(come.end(), changes.recognised.begin(), changes.recognised.end());
-  std::erase_if(come, [&](const ThingPtr& thing) {
+  std::vector<ThingPtr> arrived = changes.appeared;
+  arrived.insert(arrived.end(), changes.recognised.begin(), changes.recognised.end());
+  std::erase_if(arrived, [&](const ThingPtr& thing) {
     return explained.contains(thing->handle) || appeared.contains(thing->holder);
   });
-  std::vector<std::string> lines = {DescribePresence(scene, come, now)};
+  std::vector<std::string> lines = {DescribePresence(scene, arrived, now)};
 
   for (const auto& [before, after] : changes.reclassified) {
-    Thing seeming = *after;
-    if (before->name == after->name) seeming.name.clear();
+    Thing apparent = *after;
+    if (before->name == after->name) apparent.name.clear();
     const std::string subject = after->self ? "you now seem" : Definite(*before) + " now seems";
-    AddLine(Capitalize(fmt::format("{} to be {}.", subject, Indefinite(seeming))), lines);
+    AddLine(Capitalize(fmt::format("{} to be {}.", subject, Indefinite(apparent))), lines);
   }
 
   std::vector<ThingPtr> gone = changes.vanished;
@@ -86,7 +78,7 @@ void PerceptWriter::View(const Perceiver& senses, Time now, Length length) {
       std::vector<std::string> lines = {text_ ? DescribeScene(scene, now, length) : ""};
       for (const Sensation& sensation : senses.Noticed(now)) {
         Encode(sensation, *view.add_sensations());
-        if (text_) AddLine(TellSensation(sensation, &scene), lines);
+        if (text_) AddLine(DescribeSensation(sensation, &scene), lines);
       }
       percept.set_text(JoinLines(std::move(lines)));
     }
@@ -108,9 +100,10 @@ void PerceptWriter::Tell(const SceneChanges& changes, const Perceiver& senses, T
   }
   if (percepts_.empty()) percepts_.reserve(changes.events.size());
   for (const EventPtr& event : changes.events) {
-    percepts_.push_back(event->encoded.Get(text_, [&] { return AsFrame(PerceptOf(*event)); }));
+    percepts_.push_back(
+        event->encoded.Get(text_, [&] { return SerializePercept(PerceptOf(*event)); }));
   }
-  if (!changes.entered && !changes.sight_changed) TellChanges(changes, scene, now);
+  if (!changes.entered && !changes.sight_changed) WriteOtherChanges(changes, scene, now);
   for (const ThingPtr& thing : changes.vanished) {
     v1::Percept percept;
     percept.set_vanished(Raw(thing->handle));
@@ -119,13 +112,13 @@ void PerceptWriter::Tell(const SceneChanges& changes, const Perceiver& senses, T
   if (changes.sight_changed) View(senses, now);
 }
 
-void PerceptWriter::TellChanges(const SceneChanges& changes, const Scene& scene, Time now) {
+void PerceptWriter::WriteOtherChanges(const SceneChanges& changes, const Scene& scene, Time now) {
   if (changes.surroundings_changed) {
     v1::Percept percept;
     Encode(scene, *percept.mutable_surroundings());
     Add(std::move(percept), now);
   }
-  if (std::string text = text_ ? TellUnexplained(changes, scene, now) : ""; !text.empty()) {
+  if (std::string text = text_ ? DescribeUnexplained(changes, scene, now) : ""; !text.empty()) {
     v1::Percept percept;
     percept.set_text(std::move(text));
     Add(std::move(percept), now);
@@ -134,9 +127,9 @@ void PerceptWriter::TellChanges(const SceneChanges& changes, const Scene& scene,
   for (const Sensation& sensation : changes.noticed) {
     v1::Percept percept;
     Encode(sensation, *percept.mutable_sensation());
-    const size_t told = lines.size();
-    if (text_) AddLine(TellSensation(sensation, &scene), lines);
-    if (lines.size() > told) percept.set_text(lines.back());
+    const size_t count_before = lines.size();
+    if (text_) AddLine(DescribeSensation(sensation, &scene), lines);
+    if (lines.size() > count_before) percept.set_text(lines.back());
     Add(std::move(percept), now);
   }
 }
@@ -166,7 +159,7 @@ void PerceptWriter::Describe(const SenseResults& results, const Scene& scene, Ti
   }
   for (size_t i = 0; i < std::min(results.sensations.size(), kViewChunkThings); ++i) {
     Encode(results.sensations[i], *description.add_sensations());
-    AddLine(TellSensation(results.sensations[i], &scene), lines);
+    AddLine(DescribeSensation(results.sensations[i], &scene), lines);
   }
   if (text_) percept.set_text(JoinLines(std::move(lines)));
   Add(std::move(percept), now);
@@ -174,7 +167,7 @@ void PerceptWriter::Describe(const SenseResults& results, const Scene& scene, Ti
 
 void PerceptWriter::Add(v1::Percept percept, Time time) {
   percept.set_time_ms(MillisOf(time));
-  percepts_.push_back(std::make_shared<const std::string>(AsFrame(std::move(percept))));
+  percepts_.push_back(std::make_shared<const std::string>(SerializePercept(std::move(percept))));
 }
 
 v1::Percept PerceptWriter::PerceptOf(const Event& event) const {

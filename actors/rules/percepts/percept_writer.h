@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/core/frame.h"
@@ -12,7 +13,7 @@ namespace umwelt {
 
 // What a deliberate use of the senses has found. See v1::Description.
 struct SenseResults {
-  // The lines for its sensations and events follow this.
+  // The lines for `sensations` and `events` follow this text.
   std::string text;
   ThingPtr thing;
   std::string prose;
@@ -21,7 +22,7 @@ struct SenseResults {
   std::vector<EventPtr> events;
 };
 
-// It has only the observer's own scene and events to draw on, so nothing unperceived can leave.
+// Has access only to the observer's own scene and events, so nothing unperceived can leave.
 class PerceptWriter {
  public:
   PerceptWriter(const World& world, bool text) : world_(world), text_(text) {}
@@ -36,7 +37,7 @@ class PerceptWriter {
 
  private:
   void Add(v1::Percept percept, Time time);
-  void TellChanges(const SceneChanges& changes, const Scene& scene, Time now);
+  void WriteOtherChanges(const SceneChanges& changes, const Scene& scene, Time now);
   v1::Percept PerceptOf(const Event& event) const;
 
   const World& world_;

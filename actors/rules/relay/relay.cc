@@ -15,21 +15,22 @@ Relay::Relay(const World& world, EntityId id, const v1::EntityState& state)
 }
 
 Relay::Messages Relay::Receive(const StimulusBatch& batch, Time now) {
-  const PerceptionState& body =
+  const PerceptionState& own =
       **std::ranges::find(batch.snapshot->sources, batch.self, &PerceptionState::handle);
   Messages out;
   const bool entered = batch.self != handle_;
-  if (entered) Enter(batch, body, out);
+  if (entered) Enter(batch, own, out);
 
   v1::Relayed relayed;
   v1::Lasting lasting;
   for (const MediumRoute& route : routes_) {
     if (!route.lasting) continue;
-    for (v1::Stimulus& stimulus : LastingAt(*batch.snapshot, &body, *route.from, now)) {
-      if (Transform(route, body.shut, stimulus)) *lasting.add_stimuli() = std::move(stimulus);
+    for (v1::Stimulus& stimulus : LastingAt(*batch.snapshot, &own, *route.from, now)) {
+      if (Transform(route, own.shut, stimulus)) *lasting.add_stimuli() = std::move(stimulus);
     }
   }
-  if ((entered && Shows()) || lasting.SerializeAsString() != lasting_.SerializeAsString()) {
+  if ((entered && CarriesLasting()) ||
+      lasting.SerializeAsString() != lasting_.SerializeAsString()) {
     *relayed.mutable_lasting() = lasting_ = std::move(lasting);
   }
 
@@ -39,8 +40,8 @@ Relay::Messages Relay::Receive(const StimulusBatch& batch, Time now) {
       if (route == routes_.end() || emission.repeated) continue;
       v1::Stimulus stimulus = emission.stimulus;
       const Time when = TimeOf(stimulus.action().time_ms());
-      Amplify(stimulus, TracePath(emission.origin.get(), body, *route->from, when).gain());
-      if (Transform(*route, body.shut, stimulus)) {
+      Amplify(stimulus, TracePath(emission.origin.get(), own, *route->from, when).gain());
+      if (Transform(*route, own.shut, stimulus)) {
         *relayed.add_actions() = std::move(stimulus);
       }
     }
@@ -51,12 +52,12 @@ Relay::Messages Relay::Receive(const StimulusBatch& batch, Time now) {
   return out;
 }
 
-void Relay::Enter(const StimulusBatch& batch, const PerceptionState& body, Messages& out) {
+void Relay::Enter(const StimulusBatch& batch, const PerceptionState& own, Messages& out) {
   handle_ = batch.self;
   place_ = PlaceId(batch.snapshot->place->key());
-  routes_ = RoutesOf(world_, *batch.snapshot->place, *body.kind, body.exit);
-  if (body.exit != nullptr) {
-    ends_ = {{EntityId::kNone, PlaceId(body.exit->to())}};
+  routes_ = RoutesOf(world_, *batch.snapshot->place, *own.kind, own.exit);
+  if (own.exit != nullptr) {
+    ends_ = {{EntityId::kNone, PlaceId(own.exit->to())}};
   } else if (!has_parts_) {
     ends_ = {{id_, place_}};
   } else {
@@ -64,19 +65,19 @@ void Relay::Enter(const StimulusBatch& batch, const PerceptionState& body, Messa
   }
 }
 
-bool Relay::Shows() const { return std::ranges::any_of(routes_, &MediumRoute::lasting); }
+bool Relay::CarriesLasting() const { return std::ranges::any_of(routes_, &MediumRoute::lasting); }
 
 void Relay::Greet(Messages& out) const {
   for (const auto& [part, place] : ends_) {
-    out.push_back(To(part, place.value_or(EntityId::kNone)));
+    out.push_back(MessageTo(part, place.value_or(EntityId::kNone)));
     out.back().mutable_part_news()->set_greeting(true);
   }
 }
 
-// Says again where it is and what it shows, even if that is nothing.
-Relay::Messages Relay::Repeat() const {
+// Resends the relay's location and its lasting stimuli, even if it has none.
+Relay::Messages Relay::Resend() const {
   Messages out;
-  if (Shows()) {
+  if (CarriesLasting()) {
     v1::Relayed relayed;
     *relayed.mutable_lasting() = lasting_;
     out = ToAll(relayed);
@@ -85,19 +86,19 @@ Relay::Messages Relay::Repeat() const {
   return out;
 }
 
-Relay::Messages Relay::Hear(const v1::PlaceMessage& news) {
-  if (news.has_resend()) return Repeat();
-  const EntityId part{news.from_entity()};
-  const EntityId place{news.from()};
-  if (news.part_news().away()) {
+Relay::Messages Relay::Hear(const v1::PlaceMessage& message) {
+  if (message.has_resend()) return Resend();
+  const EntityId part{message.from_entity()};
+  const EntityId place{message.from()};
+  if (message.part_news().away()) {
     ends_[part].reset();
     return {};
   }
   Messages out;
   if (has_parts_) ends_[part] = place;
-  if (news.part_news().greeting()) out.emplace_back(To(part, place)).mutable_part_news();
-  if (Shows()) {
-    *out.emplace_back(To(part, place)).mutable_relayed()->mutable_lasting() = lasting_;
+  if (message.part_news().greeting()) out.emplace_back(MessageTo(part, place)).mutable_part_news();
+  if (CarriesLasting()) {
+    *out.emplace_back(MessageTo(part, place)).mutable_relayed()->mutable_lasting() = lasting_;
   }
   return out;
 }
@@ -110,7 +111,7 @@ Relay::Messages Relay::Close() {
   return ToAll(nothing);
 }
 
-// Returns whether it is to be passed on.
+// Returns whether the stimulus is to be passed on.
 bool Relay::Transform(const MediumRoute& route, bool shut, v1::Stimulus& stimulus) const {
   if (stimulus.everywhere() || stimulus.hops() >= kMaxRelayHops ||
       std::ranges::count(stimulus.via(), Raw(id_)) > 0)
@@ -124,7 +125,7 @@ bool Relay::Transform(const MediumRoute& route, bool shut, v1::Stimulus& stimulu
          Reaches(stimulus.intensity(), LeastPassed(world_, *route.from));
 }
 
-v1::PlaceMessage Relay::To(EntityId part, EntityId place) const {
+v1::PlaceMessage Relay::MessageTo(EntityId part, EntityId place) const {
   v1::PlaceMessage message;
   message.set_from(Raw(place_));
   message.set_from_entity(Raw(id_));
@@ -136,7 +137,7 @@ v1::PlaceMessage Relay::To(EntityId part, EntityId place) const {
 Relay::Messages Relay::ToAll(const v1::Relayed& relayed) const {
   Messages out;
   for (const auto& [part, place] : ends_) {
-    if (place) *out.emplace_back(To(part, *place)).mutable_relayed() = relayed;
+    if (place) *out.emplace_back(MessageTo(part, *place)).mutable_relayed() = relayed;
   }
   return out;
 }

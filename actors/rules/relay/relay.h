@@ -20,23 +20,23 @@ class Relay {
   Relay(const World& world, EntityId id, const v1::EntityState& state);
 
   Messages Receive(const StimulusBatch& batch, Time now);
-  Messages Hear(const v1::PlaceMessage& news);
-  // It is leaving the world, or this shard: what it shows elsewhere ends.
+  Messages Hear(const v1::PlaceMessage& message);
+  // The relay is leaving the world or this shard, so the stimuli that it shows elsewhere end.
   Messages Close();
 
  private:
-  void Enter(const StimulusBatch& batch, const PerceptionState& body, Messages& out);
-  bool Shows() const;
+  void Enter(const StimulusBatch& batch, const PerceptionState& own, Messages& out);
+  bool CarriesLasting() const;
   void Greet(Messages& out) const;
-  Messages Repeat() const;
+  Messages Resend() const;
   bool Transform(const MediumRoute& route, bool shut, v1::Stimulus& stimulus) const;
-  v1::PlaceMessage To(EntityId part, EntityId place) const;
+  v1::PlaceMessage MessageTo(EntityId part, EntityId place) const;
   Messages ToAll(const v1::Relayed& relayed) const;
 
   const World& world_;
   const EntityId id_;
   const bool has_parts_;
-  // The Place of each far end: kNone if the store must tell, and nothing while it is away.
+  // The Place of each far end: kNone if it must be looked up in the store, nullopt while away.
   std::map<EntityId, std::optional<EntityId>> ends_;
 
   Handle handle_ = Handle::kNone;

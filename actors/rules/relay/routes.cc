@@ -79,7 +79,7 @@ std::vector<v1::Stimulus> LastingAt(const StimulusSnapshot& snapshot, const Perc
     }
     const double gain = TracePath(source, receiver, medium, now).gain();
     if (gain == 0 || stimuli.size() >= kMaxLastingStimuli) return;
-    // Choosing by hops, not by intensity, is what lets any tangle of relays settle.
+    // Choosing by hops, not by intensity, makes any network of relays converge.
     const auto [entry, fresh] = taken.try_emplace(stimulus.id(), stimuli.size());
     if (!fresh && stimuli[entry->second].hops() <= stimulus.hops()) return;
     v1::Stimulus& kept = fresh ? stimuli.emplace_back() : stimuli[entry->second];

@@ -15,16 +15,16 @@ struct MediumRoute {
   // A relay with a lid or a door has two gains.
   double open;
   double shut;
-  // It carries lasting stimuli as well as actions.
+  // The route carries lasting stimuli as well as actions.
   bool lasting;
 };
 
-// For an entity, or if `exit` is set for that exit of `place`, whose door is of `kind`.
+// The routes of an entity, or if `exit` is set of that exit of `place`, whose door is of `kind`.
 std::vector<MediumRoute> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
                                   const v1::Exit* exit);
 
-// A part turns what another part sends it, if it converts that medium: two telephones on one
-// channel need no wire. Anything else comes out as it was sent.
+// Converts what another part has sent, if this part converts that medium, so that two telephones on
+// one channel need no wire. Any other stimulus is left unchanged.
 void ConvertOnArrival(const v1::Kind& part, v1::Stimulus& stimulus);
 
 // The least intensity that a relay gives out. For sound it is high enough that a shout carries two

@@ -12,18 +12,18 @@
 namespace umwelt {
 namespace {
 
-// How readily a kind, a lid or a flame is made out: at a tenth of normal reception.
-constexpr double kPlain = 10;
-// And what a smell or a sound is of: well below what catches the attention, so that seeking pays.
-constexpr double kDistinct = 100;
+// A kind, a lid or a flame is made out at a tenth of normal reception.
+constexpr double kObviousIntensity = 10;
+// A smell or a sound is identified well below the threshold of attention, so sniffing pays.
+constexpr double kDistinctIntensity = 100;
 
-// Those that it has been put under, then those of what it wears.
+// The influences applied to the subject, and then those of what it wears.
 std::vector<const v1::Influence*> AddedInfluences(const World& world,
                                                   const Appearance::Subject& subject) {
   std::vector<const v1::Influence*> influences;
-  for (const v1::InfluenceState& laid : subject.state.influences()) {
+  for (const v1::InfluenceState& applied : subject.state.influences()) {
     // The builder may have removed it since.
-    if (const auto* influence = world.FindInfluence(laid.key())) influences.push_back(influence);
+    if (const auto* influence = world.FindInfluence(applied.key())) influences.push_back(influence);
   }
   for (const v1::Kind* garment : subject.worn) {
     for (const std::string& key : garment->confers()) influences.push_back(&world.influence(key));
@@ -31,8 +31,8 @@ std::vector<const v1::Influence*> AddedInfluences(const World& world,
   return influences;
 }
 
-const v1::Kind& SeemingKind(const World& world, const v1::Kind& kind,
-                            const std::vector<const v1::Influence*>& added) {
+const v1::Kind& KindUnderIllusions(const World& world, const v1::Kind& kind,
+                                   const std::vector<const v1::Influence*>& added) {
   const v1::Kind* apparent_kind = &kind;
   const auto consider = [&](const v1::Influence& influence) {
     if (!influence.seems().empty()) apparent_kind = &world.kind(influence.seems());
@@ -45,24 +45,24 @@ const v1::Kind& SeemingKind(const World& world, const v1::Kind& kind,
 }  // namespace
 
 // A property that is named after a medium shows in it: `smell: fresh bread`.
-void Appearance::TakeProperty(const v1::Property& property) {
+void Appearance::AddProperty(const v1::Property& property) {
   const std::string& name = property.name();
   properties_[name] = ValueOf(property);
   if (world_.FindMedium(name) != nullptr)
-    EntryFor(name).entries.emplace(name, name == kTouch ? 1 : kDistinct);
+    EntryFor(name).entries.emplace(name, name == kTouch ? 1 : kDistinctIntensity);
 }
 
 Appearance::InMedium& Appearance::EntryFor(const std::string& medium) {
-  InMedium& showing = media_[medium];
-  if (medium == kSound && showing.intensity == 0) showing.intensity = 1;
-  return showing;
+  InMedium& in_medium = media_[medium];
+  if (medium == kSound && in_medium.intensity == 0) in_medium.intensity = 1;
+  return in_medium;
 }
 
 // What a script describes is seen, unless it is shown in some other way.
-void Appearance::TakeScripted(const v1::ScriptState& script) {
-  for (const v1::Property& property : script.properties()) TakeProperty(property);
+void Appearance::AddScripted(const v1::ScriptState& script) {
+  for (const v1::Property& property : script.properties()) AddProperty(property);
   for (const v1::Property& property : script.described()) {
-    TakeProperty(property);
+    AddProperty(property);
     const auto lists = [&](const auto& each) {
       return each.second.entries.contains(property.name());
     };
@@ -72,28 +72,32 @@ void Appearance::TakeScripted(const v1::ScriptState& script) {
 
 template <typename Source>
 void Appearance::Apply(const Source& source) {
-  for (const v1::Property& property : source.properties()) TakeProperty(property);
+  for (const v1::Property& property : source.properties()) AddProperty(property);
   for (const v1::Column& shows : source.shows()) {
-    InMedium& showing = EntryFor(shows.medium());
-    if (shows.has_intensity()) showing.intensity = shows.intensity();
+    InMedium& in_medium = EntryFor(shows.medium());
+    if (shows.has_intensity()) in_medium.intensity = shows.intensity();
     for (const v1::Shown& shown : shows.entries())
-      showing.entries[shown.property()] = shown.intensity();
+      in_medium.entries[shown.property()] = shown.intensity();
   }
 }
 
 const v1::Kind& Appearance::ApparentKind(const World& world, const Subject& subject) {
-  return SeemingKind(world, subject.kind, AddedInfluences(world, subject));
+  return KindUnderIllusions(world, subject.kind, AddedInfluences(world, subject));
 }
 
-// Under an illusion it is described wholly as the other kind, so that nothing in the shape of a
-// percept tells it from a real one.
+// Under an illusion the subject appears wholly as the other kind, so that nothing in the structure
+// of a percept distinguishes it from a real one.
 Appearance::Appearance(const World& world, const Subject& subject)
     : world_(world), id_(subject.id), handle_(subject.handle) {
   // Unless its kind says otherwise, anything can be seen and felt, and is silent until it speaks.
-  media_[kLight].entries = {{kKindAttribute, kPlain},  {kIdentityAttribute, 1},
-                            {kStateAttribute, kPlain}, {kFlameAttribute, kPlain},
-                            {kSizeAttribute, 1},       {kColourAttribute, 1},
-                            {kAmountAttribute, 1},     {kPostureAttribute, kPlain}};
+  media_[kLight].entries = {{kKindAttribute, kObviousIntensity},
+                            {kIdentityAttribute, 1},
+                            {kStateAttribute, kObviousIntensity},
+                            {kFlameAttribute, kObviousIntensity},
+                            {kSizeAttribute, 1},
+                            {kColourAttribute, 1},
+                            {kAmountAttribute, 1},
+                            {kPostureAttribute, kObviousIntensity}};
   media_[kTouch].entries = {{kKindAttribute, 1},
                             {kStateAttribute, 1},
                             {kFlameAttribute, 1},
@@ -102,34 +106,35 @@ Appearance::Appearance(const World& world, const Subject& subject)
   media_[kSound].intensity = 0;
 
   const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
-  const v1::Kind& apparent_kind = SeemingKind(world, subject.kind, added);
-  TakeState(subject, apparent_kind);
+  const v1::Kind& apparent_kind = KindUnderIllusions(world, subject.kind, added);
+  AddState(subject, apparent_kind);
   Apply(apparent_kind);
   for (const std::string& key : apparent_kind.influences()) Apply(world.influence(key));
-  if (&apparent_kind == &subject.kind) TakeScripted(subject.state.script());
+  if (&apparent_kind == &subject.kind) AddScripted(subject.state.script());
   for (const v1::Influence* influence : added) Apply(*influence);
-  Reflect(subject, apparent_kind);
+  ApplyLight(subject, apparent_kind);
 
-  // Whoever makes out who it is knows the name that everybody knows.
-  const auto add_name = [](InMedium& showing) {
-    const auto identity = showing.entries.find(kIdentityAttribute);
-    if (identity != showing.entries.end())
-      showing.entries.emplace(kNameAttribute, identity->second);
+  // An observer who makes out the identity also gets the public name.
+  const auto add_name = [](InMedium& in_medium) {
+    const auto identity = in_medium.entries.find(kIdentityAttribute);
+    if (identity != in_medium.entries.end())
+      in_medium.entries.emplace(kNameAttribute, identity->second);
   };
   voice_ = media_[kSound];
   voice_.entries.emplace(kIdentityAttribute, 1);
   add_name(voice_);
-  for (auto& [medium, showing] : media_) add_name(showing);
+  for (auto& [medium, in_medium] : media_) add_name(in_medium);
 }
 
-void Appearance::TakeState(const Subject& subject, const v1::Kind& apparent_kind) {
+void Appearance::AddState(const Subject& subject, const v1::Kind& apparent_kind) {
   const v1::EntityState& state = subject.state;
   const bool disguised = &apparent_kind != &subject.kind;
   properties_[kKindAttribute] = apparent_kind.key();
   properties_[kIdentityAttribute] =
       std::to_string(disguised ? Mix(Raw(id_), StableHash(apparent_kind.key())) : Raw(id_));
-  const bool renowned = !disguised && !apparent_kind.stranger() && !state.name().empty();
-  if (const std::string& name = renowned ? state.name() : apparent_kind.name(); !name.empty()) {
+  const bool publicly_named = !disguised && !apparent_kind.stranger() && !state.name().empty();
+  if (const std::string& name = publicly_named ? state.name() : apparent_kind.name();
+      !name.empty()) {
     properties_[kNameAttribute] = name;
   }
   const double growth = disguised ? 1 : 1.0 - state.immaturity();
@@ -159,32 +164,32 @@ void Appearance::TakeState(const Subject& subject, const v1::Kind& apparent_kind
   }
 }
 
-void Appearance::Reflect(const Subject& subject, const v1::Kind& apparent_kind) {
+void Appearance::ApplyLight(const Subject& subject, const v1::Kind& apparent_kind) {
   const double glow = GlowOf(subject.kind, subject.state);
   if (glow > 0) lamp_ = &subject.kind.lamp();
   const double visibility = apparent_kind.has_visibility() ? apparent_kind.visibility() : 1;
   double& intensity = media_[kLight].intensity;
   // The glow of an illusion is seen, but lights nothing.
-  const double seeming_glow = apparent_kind.lamp().flame() ? 0 : apparent_kind.lamp().intensity();
-  intensity = std::max({glow, seeming_glow, intensity * visibility * subject.light.intensity});
+  const double apparent_glow = apparent_kind.lamp().flame() ? 0 : apparent_kind.lamp().intensity();
+  intensity = std::max({glow, apparent_glow, intensity * visibility * subject.light.intensity});
 
   const auto colour = properties_.find(kColourAttribute);
-  if (colour == properties_.end() || glow > 0 || seeming_glow > 0) return;
+  if (colour == properties_.end() || glow > 0 || apparent_glow > 0) return;
   if (auto* text = std::get_if<std::string>(&colour->second)) *text = subject.light.Tint(*text);
 }
 
 EncodedStimuli Appearance::Lasting() const {
   EncodedStimuli stimuli;
-  for (const auto& [medium, showing] : media_) {
-    if (showing.intensity <= 0) continue;
+  for (const auto& [medium, in_medium] : media_) {
+    if (in_medium.intensity <= 0) continue;
     v1::Stimulus stimulus;
     stimulus.set_medium(std::string(medium));
-    // The id follows what it tells, so an observer's errors outlast a visit and a change of light.
-    *stimulus.mutable_source() = PartyOf(showing);
+    // The id is a hash of the content, so an observer's errors survive a move or a change of light.
+    *stimulus.mutable_source() = PartyOf(in_medium);
     stimulus.mutable_source()->clear_handle();
     stimulus.set_id(Mix(Raw(id_), StableHash(stimulus.SerializeAsString())));
     stimulus.mutable_source()->set_handle(Raw(handle_));
-    stimulus.set_intensity(showing.intensity);
+    stimulus.set_intensity(in_medium.intensity);
     stimulus.set_emitter(Raw(id_));
     if (medium == kLight && lamp_ != nullptr) {
       stimulus.set_shine(lamp_->intensity());
@@ -203,14 +208,14 @@ double Appearance::IntensityIn(std::string_view medium) const {
 
 v1::Party Appearance::In(std::string_view medium) const {
   if (medium == kSound) return PartyOf(voice_);
-  const auto showing = media_.find(medium);
-  return showing != media_.end() ? PartyOf(showing->second) : PartyOf({});
+  const auto in_medium = media_.find(medium);
+  return in_medium != media_.end() ? PartyOf(in_medium->second) : PartyOf({});
 }
 
-v1::Party Appearance::PartyOf(const InMedium& showing) const {
+v1::Party Appearance::PartyOf(const InMedium& in_medium) const {
   v1::Party party;
   party.set_handle(Raw(handle_));
-  for (const auto& [name, intensity] : showing.entries) {
+  for (const auto& [name, intensity] : in_medium.entries) {
     const auto property = properties_.find(name);
     if (intensity <= 0 || property == properties_.end()) continue;
     v1::Attribute& attribute = *party.add_attributes();
@@ -231,7 +236,7 @@ v1::Stimulus StimulusOf(const v1::Signal& signal) {
   if (!signal.what().empty()) {
     v1::Attribute& what = *stimulus.mutable_source()->add_attributes();
     *what.mutable_property() = MakeProperty(signal.medium(), signal.what());
-    what.set_intensity(kDistinct);
+    what.set_intensity(kDistinctIntensity);
   }
   return stimulus;
 }

@@ -12,7 +12,7 @@
 
 namespace umwelt {
 
-// Derives an entity's description from its state, its kind, the influences on it and the light.
+// Derives an entity's stimuli from its state, its kind, the influences on it and the light.
 class Appearance {
  public:
   struct Subject {
@@ -26,42 +26,42 @@ class Appearance {
 
   Appearance(const World& world, const Subject& subject);
 
-  // Its own kind, unless it is under an illusion.
+  // The subject's own kind, unless it is under an illusion.
   static const v1::Kind& ApparentKind(const World& world, const Subject& subject);
 
-  // One lasting stimulus for each medium that it shows in.
+  // One lasting stimulus for each medium that the subject shows in.
   EncodedStimuli Lasting() const;
 
-  // How strongly it shows in a medium. Zero if it does not.
+  // Zero if the subject does not show in that medium.
   double IntensityIn(std::string_view medium) const;
 
-  // What an action tells of it in a medium.
+  // How the subject appears in an action's stimulus in that medium.
   v1::Party In(std::string_view medium) const;
 
  private:
-  // Views are of the world's strings, or of the subject's.
+  // The string views point into the world or the subject.
   struct InMedium {
     double intensity = 1;
     std::map<std::string_view, double> entries;
   };
 
-  v1::Party PartyOf(const InMedium& showing) const;
-  void TakeState(const Subject& subject, const v1::Kind& apparent_kind);
-  void TakeProperty(const v1::Property& property);
+  v1::Party PartyOf(const InMedium& in_medium) const;
+  void AddState(const Subject& subject, const v1::Kind& apparent_kind);
+  void AddProperty(const v1::Property& property);
   InMedium& EntryFor(const std::string& medium);
-  void TakeScripted(const v1::ScriptState& script);
+  void AddScripted(const v1::ScriptState& script);
   template <typename Source>
   void Apply(const Source& source);
-  void Reflect(const Subject& subject, const v1::Kind& apparent_kind);
+  void ApplyLight(const Subject& subject, const v1::Kind& apparent_kind);
 
   const World& world_;
   EntityId id_;
   Handle handle_;
-  // Null unless it makes light.
+  // Null unless the subject makes light.
   const v1::Lamp* lamp_ = nullptr;
   std::map<std::string_view, Value> properties_;
   std::map<std::string_view, InMedium> media_;
-  // A voice tells who it is, where a hum that it gives off does not.
+  // A voice reveals the subject's identity, which its other sounds do not.
   InMedium voice_;
 };
 

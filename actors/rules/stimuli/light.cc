@@ -1,7 +1,6 @@
 #include "actors/rules/stimuli/light.h"
 
 #include <algorithm>
-#include <cmath>
 
 namespace umwelt {
 namespace {
@@ -44,21 +43,21 @@ bool IsBurntOut(const v1::Kind& kind, const v1::EntityState& state) {
 
 Sky SkyAt(const v1::World& world, Time now) {
   const v1::Settings& settings = world.settings();
-  struct Watch {
+  struct DayPhase {
     int ends_percent;
     double intensity;
     std::string_view what;
   };
-  const std::array<Watch, 4> watches = {{{60, settings.daylight(), "the light of day"},
-                                         {65, settings.twilight(), "the glow of dusk"},
-                                         {95, settings.moonlight(), "moonlight"},
-                                         {100, settings.twilight(), "the glow of dawn"}}};
+  const std::array<DayPhase, 4> phases = {{{60, settings.daylight(), "the light of day"},
+                                           {65, settings.twilight(), "the glow of dusk"},
+                                           {95, settings.moonlight(), "moonlight"},
+                                           {100, settings.twilight(), "the glow of dawn"}}};
   const int64_t day = settings.day_ms();
   const int64_t into_day = (((MillisOf(now) - world.born_ms()) % day) + day) % day;
-  const auto ends = [&](const Watch& watch) { return day * watch.ends_percent / 100; };
-  const Watch& watch =
-      *std::ranges::find_if(watches, [&](const Watch& w) { return into_day < ends(w); });
-  return {watch.intensity, watch.what, now + Millis(ends(watch) - into_day)};
+  const auto ends = [&](const DayPhase& phase) { return day * phase.ends_percent / 100; };
+  const DayPhase& phase =
+      *std::ranges::find_if(phases, [&](const DayPhase& each) { return into_day < ends(each); });
+  return {phase.intensity, phase.what, now + Millis(ends(phase) - into_day)};
 }
 
 }  // namespace umwelt

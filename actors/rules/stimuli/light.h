@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -23,7 +24,7 @@ struct Illumination {
   double intensity = 0;
   uint8_t paint = 0;
 
-  // What a thing of this colour looks like in it.
+  // What a thing of this colour looks like in this light.
   std::string Tint(const std::string& colour) const;
 
   bool operator==(const Illumination&) const = default;
@@ -52,7 +53,7 @@ struct Sky {
   Time until;
 };
 
-// A world's first day breaks when it is born.
+// A world's first dawn is at its `born_ms`.
 Sky SkyAt(const v1::World& world, Time now);
 
 }  // namespace umwelt

@@ -13,7 +13,7 @@ inline constexpr std::string_view kSmell = "smell";
 inline constexpr std::string_view kTaste = "taste";
 inline constexpr std::string_view kTouch = "touch";
 
-// Those in which a thing has a shape, and can be watched doing something.
+// The media in which a thing has a shape, and can be watched doing something.
 inline constexpr std::array<std::string_view, 4> kVisualMedia = {kLight, "infrared", "ultraviolet",
                                                                  "invisible"};
 
@@ -30,7 +30,7 @@ inline constexpr std::string_view kSizeAttribute = "size";
 inline constexpr std::string_view kColourAttribute = "colour";
 inline constexpr std::string_view kAmountAttribute = "amount";
 inline constexpr std::string_view kPostureAttribute = "posture";
-// A builder's own, which is told as an adjective.
+// Set by builders, and narrated as an adjective.
 inline constexpr std::string_view kLooksAttribute = "looks";
 
 inline constexpr std::array<std::string_view, 9> kInnateAttributes = {

@@ -20,7 +20,7 @@ struct OpportunityProvider {
   Handle handle = Handle::kNone;
   Category category = Category::kPlace;
   const Opportunities* opportunities = nullptr;
-  // What a seat has to spare.
+  // A seat's remaining capacity.
   double free_m3 = 0;
   double free_kg = 0;
 };
@@ -32,8 +32,8 @@ struct OpportunityUse {
   Time until;
 };
 
-// A brain learns from it only whether something that it perceives is free. What that offers, it
-// judges by what it takes it for.
+// A brain learns from this only whether something that it perceives is free. It judges what a thing
+// offers by the kind that it takes the thing for.
 class OpportunityList {
  public:
   bool HasRoom(Handle provider, const v1::Opportunity& opportunity, Handle user,
@@ -44,7 +44,7 @@ class OpportunityList {
 
   std::vector<Handle> UsersOf(Handle provider, const v1::Opportunity& opportunity, Time now) const;
 
-  // Each is null until there is anything in it. Users come and go far more often than contents.
+  // Each is null while empty. They are separate because users change far more often than providers.
   std::shared_ptr<const std::vector<OpportunityProvider>> providers_;
   std::shared_ptr<const std::vector<OpportunityUse>> uses_;
 };

@@ -8,10 +8,8 @@
 namespace umwelt {
 namespace {
 
-// Among this many sources, one is found as quickly without an index.
+// Up to this many sources, a linear search is as fast as an index.
 constexpr size_t kFewSources = 24;
-
-}  // namespace
 
 EntityId IdentityOf(const v1::Party& party) {
   for (const v1::Attribute& attribute : party.attributes()) {
@@ -20,6 +18,8 @@ EntityId IdentityOf(const v1::Party& party) {
   }
   return EntityId::kNone;
 }
+
+}  // namespace
 
 EncodedStimulus::EncodedStimulus(const v1::Medium& medium, const v1::Stimulus& stimulus)
     : medium(&medium),

@@ -21,12 +21,9 @@
 
 namespace umwelt {
 
-// What observers make of stimuli. It is cached here, so that those who perceive alike share it.
+// What observers make of stimuli. They are cached here, to be shared by those who perceive alike.
 struct Event;
 struct Thing;
-
-// The entity that a stimulus says it is from. kNone if it does not say.
-EntityId IdentityOf(const v1::Party& party);
 
 // A lasting stimulus. It is kept encoded, which takes a fifth of the memory, beside what is needed
 // to tell how well it is received.
@@ -42,12 +39,12 @@ class EncodedStimulus {
   uint64_t id;
   double intensity;
   double shine;
-  // Of its faintest attribute.
+  // The intensity of the faintest attribute.
   double faintest;
-  // Who it tells that it is. kNone if it does not.
+  // The apparent identity of the source. kNone if the stimulus shows none.
   EntityId identity;
   EntityId emitter;
-  // Its colour's index in kPaints.
+  // The colour's index in kPaints.
   uint8_t paint;
   bool has_source;
 
@@ -62,65 +59,68 @@ using SourcePtr = std::shared_ptr<const PerceptionState>;
 
 // One entity's lasting stimuli, and where they come from. It is rebuilt only on a change.
 struct PerceptionState {
-  // Its place in the order of arrival.
+  // The entity's position in the order of arrival.
   uint64_t visit = 0;
   Handle handle = Handle::kNone;
   // The truth, for walls and for operators. No observer reads them.
   EntityId id = EntityId::kNone;
   const v1::Kind* kind = nullptr;
   std::string name;
-  // The kind that it is described as, which is another under an illusion.
+  // Differs from `kind` under an illusion.
   const v1::Kind* apparent_kind = nullptr;
 
   std::shared_ptr<const EncodedStimuli> stimuli;
-  // Its outermost holder's, if it has one.
+  // For a held thing, that of its outermost holder.
   Motion motion;
   double facing = 0;
   SourcePtr holder;
   v1::Holding holding = v1::HOLDING_UNSPECIFIED;
-  // The creature that holds it does so in plain view.
+  // A creature holds the entity in plain view.
   bool displayed = false;
   bool shut = false;
-  // What it knows of its own body without any sense.
+  // What the entity knows of its own body without any sense.
   double growth = 1;
   bool seated = false;
-  // The kinds of what it wears, of those that confer an influence or have a lens.
+  // The kinds of the worn things that confer an influence or have a lens.
   std::vector<const v1::Kind*> worn;
   // For an exit, with or without a door.
   const v1::Exit* exit = nullptr;
 
-  // For an image: the relay that it comes out of, and the handle of what it is of. That is kNone
-  // for an image of what is all around the far end.
+  // For an image: the relay that shows it, and the handle of the original. `original` is kNone for
+  // an image of the ambience at the far end.
   SourcePtr outlet;
   Handle original = Handle::kNone;
 
   Memo<uint64_t, Thing> readings;
+
+  // An image of the ambience at a relay's far end is a sensation of the relay, and not a thing.
+  bool IsRelayedAmbience() const { return outlet != nullptr && original == Handle::kNone; }
 };
 
 // Every lasting stimulus in a Place at one moment. An entity finds what has begun, changed or ended
 // by comparing two, so one that has missed any number of batches needs only the newest.
 struct StimulusSnapshot {
   const v1::Place* place = nullptr;
-  // By visit.
+  // Sorted by `visit`.
   std::vector<SourcePtr> sources;
-  // Those of the Place itself.
+  // The stimuli of the Place itself.
   std::shared_ptr<const EncodedStimuli> ambient;
-  // The few that are more intense than 1 and than the ambient ones, and so might dazzle.
+  // The few stimuli that are more intense than 1 and than the ambient ones, and so might dazzle.
   std::vector<std::pair<const PerceptionState*, const EncodedStimulus*>> glare;
   bool has_images = false;
-  // Where each source is. Null if they are few.
+  // Each handle's position in `sources`. Null if there are few sources.
   std::unique_ptr<const std::unordered_map<Handle, size_t>> index;
 
-  // Call it once the sources are complete.
+  // Builds `index`. Call it once `sources` is complete.
   void Index();
-  // The number of sources, if it is not among them.
+  // Returns sources.size() if there is no such source.
   size_t IndexOf(Handle source) const;
 };
 
-// See precedent.h.
+// See perception/shared_reading.h.
 struct SharedReading {
-  // It holds within `near` of `origin` at `time`, for those who take that source for this very
-  // thing.
+  // The reading is valid within `near` of `origin` at `time`, for observers whose reading of the
+  // source at index `subject` is `taken_for`.
   Vec origin;
   Time time;
   double near;
@@ -136,31 +136,31 @@ struct SharedReading {
 struct Emission {
   const v1::Medium* medium = nullptr;
   v1::Stimulus stimulus;
-  // What it comes out of. Null for all around.
+  // Null if the stimulus comes from all around.
   SourcePtr origin;
-  // The relays here have been offered it before, so only senses take it.
+  // The relays in this Place have had the stimulus before, so only senses receive it.
   bool repeated = false;
 
   using ReadingKey =
       std::tuple<v1::Strength, const Thing*, const Thing*, const Thing*, const Thing*>;
   Memo<ReadingKey, Event> readings;
-  // By SenseModel::likeness.
+  // Keyed by SenseModel::share_key.
   Memo<uint64_t, SharedReading> shared_readings;
 };
 
-// Action stimuli in order, those of one event side by side.
+// Action stimuli in order. Those of one event are adjacent.
 using Burst = std::vector<Emission>;
 
 // One message from a Place to one listener.
 struct StimulusBatch {
-  // The listener's own handle. A new one means that it has entered a Place.
+  // The listener's own handle. A new handle means that the listener has entered a Place.
   Handle self = Handle::kNone;
   std::shared_ptr<const StimulusSnapshot> snapshot;
   std::vector<std::shared_ptr<const Burst>> bursts;
-  // Of the listener's own command, with what it saw if that was to look through an exit.
+  // The result of the listener's own command, and what it saw if it looked through an exit.
   std::optional<v1::Result> result;
   std::shared_ptr<const v1::Glimpse> glimpse;
-  // It is time for its brain to think.
+  // The listener's brain is to run a cycle.
   bool think = false;
   OpportunityList opportunities;
 };

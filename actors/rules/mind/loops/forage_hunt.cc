@@ -1,5 +1,6 @@
-// `forage` and `hunt`.
 #include <algorithm>
+#include <memory>
+#include <vector>
 
 #include "actors/rules/mind/loops/loop_helpers.h"
 
@@ -8,25 +9,26 @@ namespace {
 
 using enum LoopSetting::Type;
 
-// When it is hungry it goes after what is at hand, or else to where it believes there is some.
+// A hungry creature goes after food in this Place, or else to where it believes there is some.
 struct Feed {
   LoopPriority priority;
   bool hunts;
   Keys diet;
   double hungry, trust;
-  // Null if it does not remember where.
+  // The topic under which it remembers where food is. May be null.
   const v1::Topic* topic;
   GoalPursuit pursuit;
-  // The last that it looked over.
-  std::weak_ptr<const Scene> surveyed;
+  // The last scene that NoteFood examined.
+  std::weak_ptr<const Scene> last_scene;
 
   void operator()(const Cycle& cycle) {
-    Survey(cycle);
+    NoteFood(cycle);
     if (cycle.memory.Number(kHunger).value_or(1) < hungry) return;
     const auto wants = [&](const v1::Opportunity& each, const Thing* thing) {
       return IsFood(each, thing, cycle.mind);
     };
-    if (pursuit.Advance(cycle, priority, wants) == GoalPursuit::Progress::kNoGoal) Seek(cycle);
+    if (pursuit.Advance(cycle, priority, wants) == GoalPursuit::Progress::kNoGoal)
+      GoToBelievedFood(cycle);
   }
 
   bool IsFood(const v1::Opportunity& opportunity, const Thing* thing, const MindState& mind) const {
@@ -34,7 +36,7 @@ struct Feed {
     if (thing == nullptr || (hunts ? verb != "attack" : verb != "eat" && verb != "graze"))
       return false;
     if (!diet.empty()) return SeemsAny(*thing, diet);
-    // With no diet of its own, it takes whatever it can get and eat.
+    // A creature with no diet takes whatever it can get and eat.
     const v1::Kind& own = mind.kind;
     if (!hunts) return verb == "eat" || !IsA(own, "human");
     const v1::Life& life = thing->kind->life();
@@ -43,10 +45,10 @@ struct Feed {
            mind.world.kind(life.carcass()).edible();
   }
 
-  // It notes where food is, hungry or not. In the dark it cannot tell that there is none.
-  void Survey(const Cycle& cycle) {
-    if (topic == nullptr || surveyed.lock() == cycle.input.scene) return;
-    surveyed = cycle.input.scene;
+  // Remembers where food is, hungry or not. In the dark, a creature cannot tell that there is none.
+  void NoteFood(const Cycle& cycle) {
+    if (topic == nullptr || last_scene.lock() == cycle.input.scene) return;
+    last_scene = cycle.input.scene;
     const Scene& scene = cycle.scene();
     const bool found = std::ranges::any_of(scene.things, [&](const ThingPtr& thing) {
       return thing->kind != nullptr && !thing->carried &&
@@ -58,8 +60,8 @@ struct Feed {
     if (found || scene.sees) NoteTopicHere(cycle, *topic, found);
   }
 
-  // The more it trusts a belief, the more the journey weighs.
-  void Seek(const Cycle& cycle) const {
+  // The more a belief is trusted, the more the journey weighs.
+  void GoToBelievedFood(const Cycle& cycle) const {
     if (topic == nullptr) return;
     NoteTopicHere(cycle, *topic, false);
     for (const v1::Belief& belief : cycle.mind.beliefs.all()) {
@@ -74,31 +76,27 @@ struct Feed {
   }
 };
 
+std::vector<LoopSetting> FeedSettings(std::string_view diet, double weight) {
+  return {{diet, kKinds},
+          {"hungry", kChance, 0.5},
+          {"topic", kWhereabouts},
+          {"trust", kChance, kEvenTrust},
+          {"weight", kNumber, weight}};
+}
+
 }  // namespace
 
 LoopSpec ForageLoop() {
-  return {"forage",
-          {{"eats", kKinds},
-           {"hungry", kChance, 0.5},
-           {"topic", kWhereabouts},
-           {"trust", kChance, kEvenTrust},
-           {"weight", kNumber, 4.2}},
-          [](const LoopSettings& set) -> Loop {
+  return {"forage", FeedSettings("eats", 4.2), [](const LoopSettings& set) -> Loop {
             return Feed{set.priority(), false,        set.keys("eats"),
-                        set["hungry"],  set["trust"], set.whereabouts("topic", "food")};
+                        set["hungry"],  set["trust"], set.place_topic("topic", "food")};
           }};
 }
 
 LoopSpec HuntLoop() {
-  return {"hunt",
-          {{"prey", kKinds},
-           {"hungry", kChance, 0.5},
-           {"topic", kWhereabouts},
-           {"trust", kChance, kEvenTrust},
-           {"weight", kNumber, 3}},
-          [](const LoopSettings& set) -> Loop {
+  return {"hunt", FeedSettings("prey", 3), [](const LoopSettings& set) -> Loop {
             return Feed{set.priority(), true,         set.keys("prey"),
-                        set["hungry"],  set["trust"], set.whereabouts("topic", "")};
+                        set["hungry"],  set["trust"], set.place_topic("topic", "")};
           }};
 }
 

@@ -1,4 +1,3 @@
-// `grow`, `seed` and `breed`.
 #include <algorithm>
 #include <cmath>
 
@@ -12,13 +11,13 @@ using enum LoopSetting::Type;
 
 void ProposeWhenDue(const Cycle& cycle, const LoopPriority& priority, const RepeatTimer& timer) {
   if (!timer.IsDue(cycle)) return;
-  Decision decision = Do(cycle, priority, std::string(priority.loop));
+  Decision decision = DoVerb(cycle, priority, std::string(priority.loop));
   decision.then = [&timer](const Cycle& won) { timer.Restart(won); };
   cycle.Propose(std::move(decision));
 }
 
-// It seeks a mate now and then, unless it is hungry. The more of its own kind it has had about it,
-// the likelier it is to let its turn go by, which is what keeps a population in proportion.
+// Periodically seeks a mate, unless hungry. The more of its own kind a creature has had around it,
+// the likelier it is to skip its turn, which keeps the population bounded.
 struct Breed {
   static constexpr std::string_view kCompany = "breed.company";
   static constexpr std::string_view kSeeking = "breed.seeking";
@@ -30,7 +29,7 @@ struct Breed {
   GoalPursuit pursuit;
 
   void operator()(const Cycle& cycle) {
-    const double company = Company(cycle);
+    const double company = AverageCompany(cycle);
     const bool courted = std::ranges::any_of(cycle.input.events, [](const EventPtr& event) {
       return event->verb == "mate" && event->target != nullptr && event->target->self;
     });
@@ -49,8 +48,8 @@ struct Breed {
       cycle.Propose(priority.Decide("wait"));
   }
 
-  // How many it has had about it, on average over about one turn. Each side keeps its own count.
-  double Company(const Cycle& cycle) const {
+  // A moving average of the others of its kind nearby, over about one period, for each side.
+  double AverageCompany(const Cycle& cycle) const {
     const auto here =
         static_cast<double>(std::ranges::count_if(cycle.scene().things, [&](const ThingPtr& thing) {
           return thing->kind == &cycle.mind.kind && !thing->self && !thing->remote;

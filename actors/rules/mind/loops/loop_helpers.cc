@@ -9,10 +9,10 @@
 namespace umwelt {
 namespace {
 
-// What it does for a teller's standing to be proved right, or wrong.
-constexpr double kCredit = 0.2;
-// How often it renews a belief in what is before its eyes.
-constexpr Millis kRenewal = std::chrono::seconds(20);
+// The change in attitude toward a teller who is proved right, or wrong.
+constexpr double kTellerAttitudeChange = 0.2;
+// How often a belief in something that is being perceived is refreshed.
+constexpr Millis kBeliefRefresh = std::chrono::seconds(20);
 
 }  // namespace
 
@@ -32,7 +32,7 @@ Keys LoopSettings::keys(std::string_view name) const {
   return keys;
 }
 
-const v1::Topic* LoopSettings::whereabouts(std::string_view name, std::string_view usual) const {
+const v1::Topic* LoopSettings::place_topic(std::string_view name, std::string_view usual) const {
   const Keys given = keys(name);
   const v1::Topic* topic =
       FindTopic(world_, v1::PURPOSE_STATEMENT, given.empty() ? usual : given.front());
@@ -47,7 +47,7 @@ RepeatTimer LoopSettings::timer(double seconds) const {
 bool RepeatTimer::IsDue(const Cycle& cycle) const {
   const double now = SecondsOf(cycle.mind.age);
   const std::optional<double> due = cycle.memory.Number(path);
-  // The builder may have quickened it since.
+  // The builder may have shortened the period since.
   if (due && *due <= now + (2 * seconds)) return now >= *due;
   cycle.Share(path, now + (seconds * cycle.random.Fraction()));
   return false;
@@ -70,7 +70,7 @@ void NoteTopicHere(const Cycle& cycle, const v1::Topic& topic, bool found) {
   }
   const bool hearsay = held != all.end() && held->retellings() > 0;
   if (held == all.end() ? !found
-                        : found && !hearsay && mind.age - Age(held->learnt_ms()) < kRenewal)
+                        : found && !hearsay && mind.age - Age(held->learnt_ms()) < kBeliefRefresh)
     return;
 
   v1::Belief seen;
@@ -78,7 +78,8 @@ void NoteTopicHere(const Cycle& cycle, const v1::Topic& topic, bool found) {
   seen.set_trust(1);
   seen.set_rumour(held != all.end() ? held->rumour() : cycle.random.Next());
   if (hearsay)
-    mind.relations.AdjustAttitude(EntityId{held->teller()}, found ? kCredit : -kCredit, mind.age);
+    mind.relations.AdjustAttitude(EntityId{held->teller()},
+                                  found ? kTellerAttitudeChange : -kTellerAttitudeChange, mind.age);
   if (hearsay || !found) mind.beliefs.Drop(seen.information());
   if (found) mind.beliefs.Adopt(std::move(seen), mind.age);
 }

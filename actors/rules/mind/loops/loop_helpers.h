@@ -14,8 +14,8 @@ namespace umwelt {
 // Views of the world's own strings.
 using Keys = std::vector<std::string_view>;
 
-// Something to do about once in so long. Both sides keep the time, so that with a loop on both they
-// take turns instead of doing it twice as often.
+// A timer with a random period. Both sides share the due time, so that with a loop on both they
+// take turns instead of acting twice as often.
 struct RepeatTimer {
   std::string path;
   double seconds;
@@ -24,17 +24,17 @@ struct RepeatTimer {
   void Restart(const Cycle& cycle) const;
 };
 
-// A loop's settings: the builder's, or else the catalog's.
+// A loop's settings: the builder's, or else the defaults in its LoopSpec.
 class LoopSettings {
  public:
-  // `variant` tells it from other loops of its name, from 1.
+  // `variant` numbers the loops of the same name, from 1.
   LoopSettings(const World& world, const LoopSpec& spec, const v1::LoopPlan& plan, size_t variant)
       : world_(world), spec_(spec), plan_(plan), variant_(variant) {}
 
   double operator[](std::string_view name) const;
   Keys keys(std::string_view name) const;
-  // Null for `none`, or if there is neither the builder's nor a `usual` one.
-  const v1::Topic* whereabouts(std::string_view name, std::string_view usual) const;
+  // The builder's topic, or else `usual`. Null for `none`, or if there is no such topic of Places.
+  const v1::Topic* place_topic(std::string_view name, std::string_view usual) const;
   LoopPriority priority() const { return {spec_.name, (*this)["weight"]}; }
   RepeatTimer timer(double seconds) const;
 
@@ -45,14 +45,18 @@ class LoopSettings {
   const size_t variant_;
 };
 
-// Notes what the creature perceives of a topic here: that this is such a Place, or that it is not.
-// Whoever told it so gains or loses its goodwill.
+// Updates the belief that this Place is a value of the topic, from what the creature perceives. If
+// that was hearsay, its attitude toward the teller rises or falls.
 void NoteTopicHere(const Cycle& cycle, const v1::Topic& topic, bool found);
 
-// Whether it is not long since it found nothing where it has always believed there to be some.
+// Whether the creature recently found nothing where an innate belief says there is some.
 bool WasRecentlyEmpty(const Cycle& cycle, const v1::Belief& belief);
 
-// Goes home, if it is not there and can find a way. Returns whether it is going.
+// Proposes a step toward home, if the creature is away and finds a route. Returns whether it did.
 bool HeadHome(const Cycle& cycle, const LoopPriority& priority);
+
+inline bool IsSeat(const v1::Opportunity& offer, const Thing* /*object*/) {
+  return offer.verb() == "sit";
+}
 
 }  // namespace umwelt

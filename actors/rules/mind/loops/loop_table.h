@@ -40,25 +40,19 @@ struct LoopSpec {
 
 std::span<const LoopSpec> BuiltInLoops();
 
-// needs_and_rest.cc
 LoopSpec NeedsLoop();
 LoopSpec RestLoop();
-// lifecycle.cc
 LoopSpec GrowLoop();
 LoopSpec SeedLoop();
 LoopSpec BreedLoop();
-// feeding.cc
 LoopSpec ForageLoop();
 LoopSpec HuntLoop();
-// roaming.cc
 LoopSpec WanderLoop();
 LoopSpec FleeLoop();
-// social.cc
 LoopSpec SocialiseLoop();
 LoopSpec AskLoop();
 LoopSpec AnswerLoop();
 LoopSpec GossipLoop();
-// obey.cc
 LoopSpec ObeyLoop();
 
 }  // namespace umwelt

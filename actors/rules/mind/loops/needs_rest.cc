@@ -1,4 +1,3 @@
-// `needs` and `rest`.
 #include <algorithm>
 
 #include "actors/rules/mind/loops/loop_helpers.h"
@@ -8,10 +7,10 @@ namespace {
 
 using enum LoopSetting::Type;
 
-// Hunger and fatigue grow, and starvation or old age ends it all.
+// Raises hunger and fatigue, and kills the creature by starvation or old age.
 struct Needs {
-  static constexpr std::string_view kReckoned = "needs.reckoned";
-  static constexpr std::string_view kLastDay = "needs.dies";
+  static constexpr std::string_view kUpdatedAt = "needs.reckoned";
+  static constexpr std::string_view kDeathAge = "needs.dies";
   // Nothing that a builder is likely to write outweighs it.
   static constexpr LoopPriority kDeath{"needs", 1e15};
 
@@ -19,20 +18,20 @@ struct Needs {
 
   void operator()(const Cycle& cycle) const {
     const double now = SecondsOf(cycle.mind.age);
-    if (const auto reckoned = cycle.memory.Number(kReckoned); reckoned != now) {
-      Reckon(cycle, now - reckoned.value_or(now));
-      cycle.memory.Set(kReckoned, now);
+    if (const auto updated_at = cycle.memory.Number(kUpdatedAt); updated_at != now) {
+      UpdateNeeds(cycle, now - updated_at.value_or(now));
+      cycle.memory.Set(kUpdatedAt, now);
       cycle.Sync("needs");
     }
     const bool starved =
         starve_s > 0 && hunger_s > 0 && cycle.memory.Number(kHunger) >= 1 + (starve_s / hunger_s);
-    if (starved || (lifespan_s > 0 && now >= cycle.memory.Number(kLastDay).value_or(now + 1)))
-      cycle.Propose(Do(cycle, kDeath, "die"));
+    if (starved || (lifespan_s > 0 && now >= cycle.memory.Number(kDeathAge).value_or(now + 1)))
+      cycle.Propose(DoVerb(cycle, kDeath, "die"));
   }
 
-  // Each begins somewhere at random, so that a world's first creatures do not all feed, sleep and
-  // die together.
-  void Reckon(const Cycle& cycle, double seconds) const {
+  // Each need starts at a random level, so that a world's first creatures do not all feed, sleep
+  // and die together.
+  void UpdateNeeds(const Cycle& cycle, double seconds) const {
     const auto level = [&](std::string_view path, double span) {
       const std::optional<double> before = cycle.memory.Number(path);
       return (before ? *before : cycle.random.Between(0, 0.5)) + (seconds / span);
@@ -44,15 +43,15 @@ struct Needs {
       cycle.memory.Set(kHunger, starve_s > 0 ? hunger : std::min(hunger, 1.0));
     }
     if (fatigue_s > 0) cycle.memory.Set(kFatigue, std::min(level(kFatigue, fatigue_s), 1.0));
-    if (lifespan_s > 0 && cycle.memory.Find(kLastDay) == nullptr) {
+    if (lifespan_s > 0 && cycle.memory.Find(kDeathAge) == nullptr) {
       const double unspent = cycle.scene().growth < 1 ? 1 : cycle.random.Between(0.2, 1);
-      cycle.memory.Set(kLastDay, SecondsOf(cycle.mind.age) +
-                                     (lifespan_s * unspent * cycle.random.Between(0.5, 1.5)));
+      cycle.memory.Set(kDeathAge, SecondsOf(cycle.mind.age) +
+                                      (lifespan_s * unspent * cycle.random.Between(0.5, 1.5)));
     }
   }
 };
 
-// Once tired, it finds a seat if it can, and keeps still until it is fresh.
+// A tired creature finds a seat if it can, and keeps still until its fatigue is gone.
 struct Rest {
   static constexpr std::string_view kResting = "rest.resting";
 
@@ -67,14 +66,11 @@ struct Rest {
     if (cycle.memory.Number(kResting) != 1) return;
     if (!cycle.scene().seated) {
       if (at_home && HeadHome(cycle, priority)) return;
-      const auto is_seat = [](const v1::Opportunity& each, const Thing*) {
-        return each.verb() == "sit";
-      };
-      if (pursuit.Advance(cycle, priority, is_seat) == GoalPursuit::Progress::kUnderWay) return;
+      if (pursuit.Advance(cycle, priority, IsSeat) == GoalPursuit::Progress::kUnderWay) return;
     }
     const double left = std::max(0.0, fatigue - (SecondsOf(cycle.elapsed) / takes_s));
-    Decision rest =
-        left == 0 && cycle.scene().seated ? Do(cycle, priority, "stand") : priority.Decide("rest");
+    Decision rest = left == 0 && cycle.scene().seated ? DoVerb(cycle, priority, "stand")
+                                                      : priority.Decide("rest");
     rest.then = [left](const Cycle& won) {
       won.Share(kFatigue, left);
       if (left == 0) won.Share(kResting, 0.0);

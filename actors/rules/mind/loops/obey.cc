@@ -1,4 +1,3 @@
-// `obey`.
 #include <algorithm>
 #include <string>
 
@@ -12,7 +11,7 @@ namespace {
 using enum LoopSetting::Type;
 
 // Whether a word names a thing: its kind or an ancestor, its noun, or a keyword.
-bool AnswersTo(const Thing& thing, std::string_view word) {
+bool IsNamedBy(const Thing& thing, std::string_view word) {
   if (thing.kind == nullptr) return false;
   const v1::Kind& kind = *thing.kind;
   const std::string_view last = word.substr(word.rfind(' ') + 1);
@@ -20,16 +19,16 @@ bool AnswersTo(const Thing& thing, std::string_view word) {
          std::ranges::count(kind.keywords(), last) > 0;
 }
 
-// It keeps what it is wearing.
+// Skips what the creature is wearing.
 ThingPtr FindBelonging(const Scene& scene, std::string_view word) {
   const auto found = std::ranges::find_if(scene.things, [&](const ThingPtr& thing) {
-    return thing->carried && thing->holding != v1::HOLDING_WORN && AnswersTo(*thing, word);
+    return thing->carried && thing->holding != v1::HOLDING_WORN && IsNamedBy(*thing, word);
   });
   return found == scene.things.end() ? nullptr : *found;
 }
 
-// It answers a command with yes or no. Yes takes trust in the speaker, and goodwill too. The plan
-// is a memory, so that it outlasts a crossing or a restart.
+// Answers a command with yes or no. Yes needs trust in the speaker, and a positive attitude. The
+// plan is kept in memories, so that it survives a crossing or a restart.
 class Obey {
  public:
   explicit Obey(const LoopSettings& set)
@@ -41,7 +40,7 @@ class Obey {
   void operator()(const Cycle& cycle) {
     if (FinishSpeaking(cycle, priority_)) return;
     if (const HeardRequest* command = cycle.mind.FindRequest(v1::PURPOSE_COMMAND))
-      return Consider(cycle, *command);
+      return Respond(cycle, *command);
     const std::optional<double> until = cycle.memory.Number(kUntil);
     if (!until) return;
     if (SecondsOf(cycle.mind.age) >= *until || !CarryOut(cycle)) {
@@ -59,8 +58,8 @@ class Obey {
   static constexpr std::string_view kTrail = "obey.trail";
   static constexpr std::string_view kTrailFrom = "obey.trail_from";
 
-  // A number would lose the low bits.
-  static std::string Mark(const Thing& who) {
+  // The id is stored as text, because a double would lose the low bits.
+  static std::string IdText(const Thing& who) {
     return std::to_string(who.identity != EntityId::kNone ? Raw(who.identity) : Raw(who.handle));
   }
 
@@ -69,32 +68,32 @@ class Obey {
     if (command.dialog.trust() < trust_ || command.attitude <= 0) return false;
     if (!only_.empty() && std::ranges::count(only_, asked.name()) == 0) return false;
     if (asked.name() == "go") {
-      // One that it knows no way to is refused like one that does not exist.
+      // A Place with no known route is refused just like one that does not exist.
       const v1::Place* place = PlaceIn(cycle.world(), asked);
       return place == cycle.scene().place || (place != nullptr && !KnownWay(cycle, *place).empty());
     }
     return asked.name() != "give" || FindBelonging(cycle.scene(), asked.text()) != nullptr;
   }
 
-  void Consider(const Cycle& cycle, const HeardRequest& command) const {
+  void Respond(const Cycle& cycle, const HeardRequest& command) const {
     const bool willing = IsWilling(cycle, command);
     v1::Information reply;
     reply.set_name(std::string(willing ? kConsent : kRefusal));
     Decision decision = Say(cycle, priority_, command.speaker.get(), v1::PURPOSE_STATEMENT, reply);
     decision.title = priority_.Decide(willing ? "consent" : "refuse").title;
-    Also(decision, [this, willing](const Cycle& won) {
+    AddOnWin(decision, [this, willing](const Cycle& won) {
       const HeardRequest& answered = *won.mind.FindRequest(v1::PURPOSE_COMMAND);
-      if (willing) Adopt(won, answered);
+      if (willing) StorePlan(won, answered);
       won.mind.RemoveRequest(answered);
     });
     cycle.Propose(std::move(decision));
   }
 
-  void Adopt(const Cycle& cycle, const HeardRequest& command) const {
+  void StorePlan(const Cycle& cycle, const HeardRequest& command) const {
     cycle.memory.Forget("obey");
     cycle.memory.Set(kBehaviour, command.dialog.information().name());
     cycle.memory.Set(kValue, command.dialog.information().text());
-    cycle.memory.Set(kMaster, Mark(*command.speaker));
+    cycle.memory.Set(kMaster, IdText(*command.speaker));
     cycle.memory.Set(kUntil, SecondsOf(cycle.mind.age) + span_s_);
     cycle.Sync("obey");
   }
@@ -108,52 +107,50 @@ class Obey {
       const v1::Place* place = cycle.world().FindPlace(PlaceId(value));
       step = place != nullptr ? HeadFor(cycle, priority_, *place) : std::nullopt;
     } else if (behaviour == "sit" && !cycle.scene().seated) {
-      const auto is_seat = [](const v1::Opportunity& each, const Thing*) {
-        return each.verb() == "sit";
-      };
-      if (pursuit_.Advance(cycle, priority_, is_seat) == GoalPursuit::Progress::kUnderWay)
+      if (pursuit_.Advance(cycle, priority_, IsSeat) == GoalPursuit::Progress::kUnderWay)
         return true;
     } else if (behaviour != "sit" && behaviour != "stay") {
-      step = Attend(cycle, behaviour, value);
+      step = GoToMaster(cycle, behaviour, value);
     }
     if (step) cycle.Propose(std::move(*step));
     return step.has_value();
   }
 
   // For "come", "follow" and "give", which all begin with going to whoever gave the order.
-  std::optional<Decision> Attend(const Cycle& cycle, std::string_view behaviour,
-                                 std::string_view value) const {
+  std::optional<Decision> GoToMaster(const Cycle& cycle, std::string_view behaviour,
+                                     std::string_view value) const {
     const Scene& scene = cycle.scene();
-    const std::string mark(cycle.memory.Text(kMaster));
+    const std::string master_id(cycle.memory.Text(kMaster));
     const auto master = std::ranges::find_if(scene.things, [&](const ThingPtr& thing) {
-      return !thing->remote && Mark(*thing) == mark;
+      return !thing->remote && IdText(*thing) == master_id;
     });
-    if (master == scene.things.end()) return Track(cycle, mark);
+    if (master == scene.things.end()) return FollowTrail(cycle, master_id);
     if (cycle.MetresTo(**master) > std::min(kStrikeRange, cycle.world().settings().reach()))
       return Approach(cycle, priority_, **master);
     if (behaviour == "follow") return priority_.Decide(behaviour);
 
     const ThingPtr gift = behaviour == "give" ? FindBelonging(scene, value) : nullptr;
     if (gift == nullptr || (cycle.last_verb == "give" && cycle.input.outcome)) return std::nullopt;
-    Decision give = Do(cycle, priority_, "give", gift.get());
+    Decision give = DoVerb(cycle, priority_, "give", gift.get());
     give.order->mutable_target()->set_handle(Raw((*master)->handle));
     give.brain_intent.intimacy = cycle.mind.relations.Toward(**master, cycle.mind.age).intimacy;
     return give;
   }
 
-  // It goes the way that it saw its master leave. If it did not see, it waits.
-  Decision Track(const Cycle& cycle, std::string_view mark) const {
+  // Takes the exit by which the master was seen to leave, or else waits.
+  Decision FollowTrail(const Cycle& cycle, std::string_view master_id) const {
     const std::string& here = cycle.scene().place->key();
     for (const EventPtr& event : cycle.input.events) {
-      if (event->verb != "leave" || event->through || Mark(*event->subject) != mark) continue;
+      if (event->verb != "leave" || event->through || IdText(*event->subject) != master_id)
+        continue;
       cycle.Share(kTrail, event->direction);
       cycle.Share(kTrailFrom, here);
     }
     const Way* way = cycle.memory.Text(kTrailFrom) == here
                          ? cycle.scene().FindWay(cycle.memory.Text(kTrail))
                          : nullptr;
-    return way != nullptr && IsOpenTo(cycle, *way) ? Take(cycle, priority_, *way)
-                                                   : priority_.Decide("wait");
+    return way != nullptr && CanUseExit(cycle, *way) ? TakeExit(cycle, priority_, *way)
+                                                     : priority_.Decide("wait");
   }
 
   LoopPriority priority_;

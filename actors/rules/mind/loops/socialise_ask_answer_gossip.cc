@@ -1,4 +1,3 @@
-// `socialise`, `ask`, `answer` and `gossip`.
 #include <algorithm>
 #include <array>
 
@@ -11,24 +10,27 @@ namespace {
 using enum LoopSetting::Type;
 
 // The verbs of the opportunities that other loops take, when they have a reason to.
-constexpr std::array<std::string_view, 5> kSpokenFor = {"eat", "graze", "attack", "mate", "tell"};
+constexpr std::array<std::string_view, 5> kReservedVerbs = {"eat", "graze", "attack", "mate",
+                                                            "tell"};
 
-// Now and then, it goes through with one goal.
-struct Pastime {
+// Pursues one goal each time that its timer is due.
+struct PeriodicGoal {
   LoopPriority priority;
   RepeatTimer timer;
   GoalPursuit pursuit;
 
-  void Indulge(const Cycle& cycle, const GoalPredicate& wants,
-               const GoalPursuit::ArrivalAction& on_arrival = {}) {
+  void Pursue(const Cycle& cycle, const GoalPredicate& wants,
+              const GoalPursuit::ArrivalAction& on_arrival = {}) {
     if (pursuit.Advance(cycle, priority, wants, on_arrival) != GoalPursuit::Progress::kUnderWay)
       timer.Restart(cycle);
   }
 };
 
-Pastime PastimeOf(const LoopSettings& set) { return {set.priority(), set.timer(set["every"])}; }
+PeriodicGoal PeriodicGoalOf(const LoopSettings& set) {
+  return {set.priority(), set.timer(set["every"])};
+}
 
-// With no audience of its own, it talks to its own kind, and a human to any human.
+// With no `audience`, a creature talks to its own kind, and a human to any human.
 bool IsListener(const v1::Opportunity& opportunity, const Thing* other, const Keys& audience,
                 const v1::Kind& own) {
   if (opportunity.verb() != "tell" || other == nullptr) return false;
@@ -37,36 +39,36 @@ bool IsListener(const v1::Opportunity& opportunity, const Thing* other, const Ke
 }
 
 struct Socialise {
-  Pastime pastime;
+  PeriodicGoal goal;
 
   void operator()(const Cycle& cycle) {
-    if (!pastime.timer.IsDue(cycle)) return;
-    pastime.Indulge(cycle, [](const v1::Opportunity& each, const Thing*) {
-      return std::ranges::count(kSpokenFor, each.verb()) == 0;
+    if (!goal.timer.IsDue(cycle)) return;
+    goal.Pursue(cycle, [](const v1::Opportunity& each, const Thing*) {
+      return std::ranges::count(kReservedVerbs, each.verb()) == 0;
     });
   }
 };
 
-// It asks about what it does not know, and begs for what it does not have.
+// Asks about what the creature does not know, and begs for what it does not have.
 struct Ask {
-  Pastime pastime;
-  Keys topics, wares, audience;
+  PeriodicGoal goal;
+  Keys topics, wanted_kinds, audience;
   double trust;
 
   void operator()(const Cycle& cycle) {
-    if (!pastime.timer.IsDue(cycle)) return;
+    if (!goal.timer.IsDue(cycle)) return;
     const std::optional<v1::Information> question = Question(cycle);
-    const std::optional<v1::Information> plea = question ? std::nullopt : Plea(cycle);
-    if (!question && !plea) return;
-    pastime.Indulge(
+    const std::optional<v1::Information> request = question ? std::nullopt : RequestForItem(cycle);
+    if (!question && !request) return;
+    goal.Pursue(
         cycle,
         [&](const v1::Opportunity& each, const Thing* other) {
           return IsListener(each, other, audience, cycle.mind.kind);
         },
         [&](const Thing& listener) {
-          return Say(cycle, pastime.priority, &listener,
+          return Say(cycle, goal.priority, &listener,
                      question ? v1::PURPOSE_QUERY : v1::PURPOSE_COMMAND,
-                     question ? *question : *plea);
+                     question ? *question : *request);
         });
   }
 
@@ -79,16 +81,17 @@ struct Ask {
     return std::nullopt;
   }
 
-  std::optional<v1::Information> Plea(const Cycle& cycle) const {
+  std::optional<v1::Information> RequestForItem(const Cycle& cycle) const {
     const auto has = [&](const ThingPtr& thing) {
-      return thing->carried && SeemsAny(*thing, wares);
+      return thing->carried && SeemsAny(*thing, wanted_kinds);
     };
-    if (wares.empty() || std::ranges::any_of(cycle.scene().things, has)) return std::nullopt;
-    const v1::Kind& kind = cycle.world().kind(wares[cycle.random.Below(wares.size())]);
-    v1::Information plea =
+    if (wanted_kinds.empty() || std::ranges::any_of(cycle.scene().things, has)) return std::nullopt;
+    const v1::Kind& kind =
+        cycle.world().kind(wanted_kinds[cycle.random.Below(wanted_kinds.size())]);
+    v1::Information request =
         InformationOn(*FindTopic(cycle.world(), v1::PURPOSE_COMMAND, "give"), kind.key());
-    plea.set_said(Indefinite({.kind = &kind}));
-    return plea;
+    request.set_said(Indefinite({.kind = &kind}));
+    return request;
   }
 };
 
@@ -108,36 +111,36 @@ struct Reply {
 
     Decision answer = Say(cycle, priority, query->speaker.get(), v1::PURPOSE_STATEMENT,
                           belief != nullptr ? belief->information() : question, belief);
-    Also(answer, [](const Cycle& won) {
+    AddOnWin(answer, [](const Cycle& won) {
       won.mind.RemoveRequest(*won.mind.FindRequest(v1::PURPOSE_QUERY));
     });
     cycle.Propose(std::move(answer));
   }
 };
 
-// It passes on what it believes, to those whom it has not lately told.
+// Passes on the creature's beliefs, to those whom it has not recently told.
 struct Gossip {
-  // News that has worn no more than this is worth telling again.
+  // A belief is worth telling again once its fascination has recovered to this.
   static constexpr double kFresh = 0.9;
 
-  Pastime pastime;
+  PeriodicGoal goal;
   Keys topics, audience;
   double trust;
 
   void operator()(const Cycle& cycle) {
-    if (!pastime.timer.IsDue(cycle)) return;
-    pastime.Indulge(
+    if (!goal.timer.IsDue(cycle)) return;
+    goal.Pursue(
         cycle,
         [&](const v1::Opportunity& each, const Thing* other) {
           return IsListener(each, other, audience, cycle.mind.kind) &&
-                 NewsFor(cycle, *other) != nullptr;
+                 BeliefToTell(cycle, *other) != nullptr;
         },
         [&](const Thing& listener) {
-          const v1::Belief* news = NewsFor(cycle, listener);
-          if (news == nullptr) return pastime.priority.Decide("forget");
-          Decision telling = Say(cycle, pastime.priority, &listener, v1::PURPOSE_STATEMENT,
+          const v1::Belief* news = BeliefToTell(cycle, listener);
+          if (news == nullptr) return goal.priority.Decide("forget");
+          Decision telling = Say(cycle, goal.priority, &listener, v1::PURPOSE_STATEMENT,
                                  news->information(), news);
-          Also(telling, [key = KeyOf(*news, listener, cycle)](const Cycle& won) {
+          AddOnWin(telling, [key = KeyOf(*news, listener, cycle)](const Cycle& won) {
             won.mind.fascinations.Wear(key, won.mind.age);
           });
           return telling;
@@ -148,7 +151,7 @@ struct Gossip {
     return Fascinations::KeyOf(news.information().SerializeAsString(), &listener, cycle.scene());
   }
 
-  const v1::Belief* NewsFor(const Cycle& cycle, const Thing& listener) const {
+  const v1::Belief* BeliefToTell(const Cycle& cycle, const Thing& listener) const {
     const MindState& mind = cycle.mind;
     for (const v1::Belief& belief : mind.beliefs.all()) {
       const std::string& topic = belief.information().name();
@@ -157,10 +160,11 @@ struct Gossip {
           (!topics.empty() && std::ranges::count(topics, topic) == 0)) {
         continue;
       }
-      const bool its_own = belief.teller() != 0 && EntityId{belief.teller()} == listener.identity;
+      const bool from_listener =
+          belief.teller() != 0 && EntityId{belief.teller()} == listener.identity;
       // Whoever is here can see for themselves.
-      const bool plain = PlaceIn(cycle.world(), belief.information()) == cycle.scene().place;
-      if (!its_own && !plain &&
+      const bool obvious = PlaceIn(cycle.world(), belief.information()) == cycle.scene().place;
+      if (!from_listener && !obvious &&
           mind.fascinations.Of(KeyOf(belief, listener, cycle), mind.age) >= kFresh)
         return &belief;
     }
@@ -173,7 +177,7 @@ struct Gossip {
 LoopSpec SocialiseLoop() {
   return {"socialise",
           {{"every", kDuration, 30}, {"weight", kNumber, 1.5}},
-          [](const LoopSettings& set) -> Loop { return Socialise{PastimeOf(set)}; }};
+          [](const LoopSettings& set) -> Loop { return Socialise{PeriodicGoalOf(set)}; }};
 }
 
 LoopSpec AskLoop() {
@@ -185,7 +189,7 @@ LoopSpec AskLoop() {
            {"every", kDuration, 30},
            {"weight", kNumber, 1.9}},
           [](const LoopSettings& set) -> Loop {
-            return Ask{PastimeOf(set), set.keys("about"), set.keys("for"), set.keys("to"),
+            return Ask{PeriodicGoalOf(set), set.keys("about"), set.keys("for"), set.keys("to"),
                        set["trust"]};
           }};
 }
@@ -204,7 +208,7 @@ LoopSpec GossipLoop() {
            {"every", kDuration, 30},
            {"weight", kNumber, 1.6}},
           [](const LoopSettings& set) -> Loop {
-            return Gossip{PastimeOf(set), set.keys("about"), set.keys("to"), set["trust"]};
+            return Gossip{PeriodicGoalOf(set), set.keys("about"), set.keys("to"), set["trust"]};
           }};
 }
 

@@ -1,5 +1,3 @@
-// `wander` and `flee`.
-#include <algorithm>
 #include <vector>
 
 #include "actors/rules/mind/loops/loop_helpers.h"
@@ -9,7 +7,7 @@ namespace {
 
 using enum LoopSetting::Type;
 
-// Now and then, it strolls about the Place or takes an exit that is not shut.
+// Periodically walks about the Place, or takes an exit that is not shut.
 struct Wander {
   LoopPriority priority;
   RepeatTimer timer;
@@ -22,26 +20,26 @@ struct Wander {
     const Scene& scene = cycle.scene();
     std::vector<const Way*> open;
     for (const Way& way : scene.ways) {
-      if (!way.SeemsShut() && IsOpenTo(cycle, way) && !(stay_in_region && way.border))
+      if (!way.SeemsShut() && CanUseExit(cycle, way) && !(stay_in_region && way.border))
         open.push_back(&way);
     }
     Decision decision = !open.empty() && cycle.random.Chance(roam)
-                            ? Take(cycle, priority, *open[cycle.random.Below(open.size())])
-                            : SetOut(cycle, priority, RandomSpot(*scene.place, cycle.random));
+                            ? TakeExit(cycle, priority, *open[cycle.random.Below(open.size())])
+                            : StartWalk(cycle, priority, RandomSpot(*scene.place, cycle.random));
     decision.title = priority.loop;
     cycle.Propose(std::move(decision));
   }
 };
 
-// It runs from the nearest creature that it perceives and is scared of, but not back into danger.
+// Runs from the nearest perceived creature that is feared, but not into a suspect Place.
 struct Flee {
-  // What is left of its weight for one that is starving, and so would rather eat.
-  static constexpr double kDesperation = 0.2;
+  // The share of the loop's weight for a starving creature, which would rather eat.
+  static constexpr double kStarvingWeightShare = 0.2;
 
   LoopPriority usual;
   Keys foes;
   double fear, within;
-  // Null if it does not remember where.
+  // The topic under which it remembers where danger is. May be null.
   const v1::Topic* topic;
 
   void operator()(const Cycle& cycle) const {
@@ -49,7 +47,7 @@ struct Flee {
     if (threat == nullptr) return;
     if (topic != nullptr) NoteTopicHere(cycle, *topic, true);
     const bool starving = cycle.memory.Number(kHunger) >= 1;
-    const LoopPriority priority{usual.loop, usual.weight * (starving ? kDesperation : 1)};
+    const LoopPriority priority{usual.loop, usual.weight * (starving ? kStarvingWeightShare : 1)};
 
     const v1::Place& place = *cycle.scene().place;
     const Vec here = cycle.position();
@@ -60,7 +58,7 @@ struct Flee {
     };
     const Way* best = nullptr;
     for (const Way& way : cycle.scene().ways) {
-      if (IsOpenTo(cycle, way) && (best == nullptr || head_start(&way) > head_start(best)))
+      if (CanUseExit(cycle, way) && (best == nullptr || head_start(&way) > head_start(best)))
         best = &way;
     }
     if (best != nullptr) return cycle.Propose(LeaveBy(cycle, priority, *best));
@@ -110,7 +108,7 @@ LoopSpec FleeLoop() {
            {"weight", kNumber, 10}},
           [](const LoopSettings& set) -> Loop {
             return Flee{set.priority(), set.keys("from"), set["fear"], set["within"],
-                        set.whereabouts("topic", "danger")};
+                        set.place_topic("topic", "danger")};
           }};
 }
 

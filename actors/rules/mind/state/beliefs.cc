@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/core/find.h"
+
 namespace umwelt {
 namespace {
 
@@ -65,14 +67,12 @@ void Beliefs::Expire(Age now) {
 }
 
 const v1::Belief* Beliefs::Find(const v1::Information& information) const {
-  const auto found = std::ranges::find_if(
-      beliefs_, [&](const v1::Belief& each) { return Agree(each.information(), information); });
-  return found == beliefs_.end() ? nullptr : &*found;
+  return FindIf(beliefs_,
+                [&](const v1::Belief& each) { return Agree(each.information(), information); });
 }
 
 const v1::Belief* Beliefs::Best(std::string_view topic) const {
-  const auto found = std::ranges::find(beliefs_, topic, TopicKey);
-  return found == beliefs_.end() ? nullptr : &*found;
+  return FindBy(beliefs_, topic, TopicKey);
 }
 
 double Beliefs::Suspicion(const v1::Place& place) const {

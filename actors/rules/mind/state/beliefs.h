@@ -10,7 +10,7 @@
 
 namespace umwelt {
 
-// What a stranger's word is worth. Anything less is doubted.
+// The trust in a stranger's word. Anything less is doubted.
 inline constexpr double kEvenTrust = 0.5;
 
 // A topic can have several values at once, each with its trust and its teller.
@@ -22,23 +22,23 @@ class Beliefs {
 
   Beliefs(const World& world, const v1::Mentality& mentality, const v1::MindState& state);
 
-  // Of two tellings of the same, the better trusted stands.
+  // If the same information is believed already, the more trusted belief is kept.
   void Adopt(v1::Belief belief, Age now);
   void Drop(const v1::Information& information);
-  // Forgets those that have outlasted their topic's time.
+  // Forgets the beliefs that are older than their topic's `lasts_ms`.
   void Expire(Age now);
 
   const v1::Belief* Find(const v1::Information& information) const;
   // The most trusted, or of those the newest. Null if there is none.
   const v1::Belief* Best(std::string_view topic) const;
-  // In that order.
+  // Most trusted first, and then newest first.
   const std::vector<v1::Belief>& all() const { return beliefs_; }
 
   // From 0 to 1. A Place is suspect if it has been warned of, or recommended by somebody who is not
   // trusted. A thing is if a warning names it or its kind.
   double Suspicion(const v1::Place& place) const;
   double Suspicion(const Thing& thing) const;
-  // Whether it trusts a warning about the Place.
+  // Whether the creature trusts a warning about the Place.
   bool Fears(const v1::Place& place) const;
 
  private:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/dialog/message.h"
 #include "actors/rules/dialog/trust.h"
 #include "actors/rules/narration/noun_phrases.h"
@@ -16,9 +17,7 @@ constexpr double kOverheardShare = 0.25;
 
 const v1::Interaction* EffectOf(const Event& event, const World& world) {
   if (event.rapport != nullptr && event.rapport->has_effect()) return &event.rapport->effect();
-  const auto& table = world.content().interactions();
-  const auto found = std::ranges::find(table, event.verb, &v1::Interaction::verb);
-  return found == table.end() ? nullptr : &*found;
+  return FindBy(world.content().interactions(), event.verb, &v1::Interaction::verb);
 }
 
 void Interact(const Event& event, MindState& mind) {
@@ -41,25 +40,25 @@ void Interact(const Event& event, MindState& mind) {
   mind.SetMood(Sum(mind.Mood(), Blend({}, stirred, 0.5)));
 }
 
-// Whether anger makes it afraid: it is more so than angry already, or else the speaker is heavier.
-bool IsCowed(const MindState& mind, const Thing& speaker, const Stance& stance) {
+// Whether anger causes fear: if the listener is more scared than angry, or on a tie is lighter.
+bool IsIntimidated(const MindState& mind, const Thing& speaker, const Stance& stance) {
   const Feeling feeling = Sum(mind.Mood(), stance.feeling);
   const double lean = feeling[Emotion::kScared] - feeling[Emotion::kAngry];
   if (lean != 0 || speaker.kind == nullptr) return lean > 0;
   return speaker.kind->bulk().mass().value() > mind.kind.bulk().mass().value();
 }
 
-void BeMoved(MindState& mind, const Thing& speaker, const Stance& before, const Feeling& heard,
-             double share) {
+void ApplyContagion(MindState& mind, const Thing& speaker, const Stance& before,
+                    const Feeling& heard, double share) {
   if (heard == Feeling()) return;
-  // Nagging wears thin.
+  // One speaker's repeated messages have less and less effect.
   const uint64_t novelty = Mix(Raw(speaker.identity), StableHash("moved"));
   share *= mind.fascinations.Of(novelty, mind.age);
   mind.fascinations.Wear(novelty, mind.age);
-  const bool cowed = IsCowed(mind, speaker, before);
-  mind.SetMood(CatchEmotion(mind.Mood(), heard, share, cowed));
+  const bool intimidated = IsIntimidated(mind, speaker, before);
+  mind.SetMood(CatchEmotion(mind.Mood(), heard, share, intimidated));
   mind.relations.Change(speaker, mind.age, Millis(0), [&](Stance& stance) {
-    const Feeling caught = CatchEmotion(stance.feeling, heard, share, cowed);
+    const Feeling caught = CatchEmotion(stance.feeling, heard, share, intimidated);
     stance.attitude += Liking(caught) - Liking(stance.feeling);
     stance.feeling = caught;
   });
@@ -120,11 +119,11 @@ v1::DialogTrace Hear(const Event& event, MindState& mind, Random& random) {
   *trace.mutable_emotion() = ToProto(heard);
   if (understanding.distortion == v1::DISTORTION_IGNORED) return trace;
 
-  // What is mistrusted hardly moves it.
+  // A mistrusted message hardly changes the listener's emotions.
   const double openness = std::pow(std::min(1.0, dialog.trust() / kEvenTrust), 2);
-  BeMoved(mind, speaker, stance, heard,
-          mind.world.settings().minds().contagion() * dialog.intensity() * event.clarity *
-              openness * (overheard ? kOverheardShare : 1));
+  ApplyContagion(mind, speaker, stance, heard,
+                 mind.world.settings().minds().contagion() * dialog.intensity() * event.clarity *
+                     openness * (overheard ? kOverheardShare : 1));
   if (!understanding.information) return trace;
   if (understanding.distortion == v1::DISTORTION_UNSPECIFIED) mind.routes.Learn(dialog.way());
   *dialog.mutable_information() = *understanding.information;

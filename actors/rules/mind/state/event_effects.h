@@ -1,4 +1,4 @@
-// What an event does to a psyche, before either hemisphere thinks about it.
+// What an event does to a MindState, before either hemisphere runs.
 #pragma once
 
 #include <optional>
@@ -7,8 +7,8 @@
 
 namespace umwelt {
 
-// Dialog is weighed, caught and believed, and what is done to or by the creature changes its
-// relationship. For another's dialog, returns all of the trace but who the listener is.
+// Dialog changes trust, mood and beliefs, and an action by or on the creature changes a
+// relationship. For another's dialog, returns a trace that lacks only the listener.
 std::optional<v1::DialogTrace> ApplyEvent(const Event& event, MindState& mind, Random& random);
 
 }  // namespace umwelt

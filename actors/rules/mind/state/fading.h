@@ -1,4 +1,4 @@
-// Whatever fades in a mind is worked out when it is asked for, so that time itself costs nothing.
+// Whatever fades in a mind is computed on demand, so that the passing of time costs nothing.
 #pragma once
 
 #include <cmath>
@@ -13,8 +13,7 @@ using Age = Millis;
 
 inline double SecondsOf(Millis span) { return std::chrono::duration<double>(span).count(); }
 
-// The share of a change that is left at `now`. It is whole until `since`, and for ever if there is
-// no half-life.
+// The share of a change that is left at `now`: 1 until `since`, and always 1 with no half-life.
 inline double Remaining(Age since, Age now, int64_t half_life_ms) {
   if (now <= since || half_life_ms <= 0) return 1;
   return std::exp2(-SecondsOf(now - since) / SecondsOf(Millis(half_life_ms)));

@@ -7,8 +7,8 @@
 namespace umwelt {
 namespace {
 
-// From here up, it is not worth remembering that it was worn.
-constexpr double kAsGoodAsNew = 0.99;
+// From this level up, a fascination's entry is dropped.
+constexpr double kFullyRecovered = 0.99;
 
 }  // namespace
 
@@ -32,7 +32,7 @@ double Fascinations::Of(uint64_t key, Age now) const {
 void Fascinations::Wear(uint64_t key, Age now) {
   const double level = Of(key, now) * (1 - settings_->wear());
   std::erase_if(worn_, [&](const Worn& worn) {
-    return worn.key == key || Recovered(worn, now) >= kAsGoodAsNew;
+    return worn.key == key || Recovered(worn, now) >= kFullyRecovered;
   });
   if (worn_.size() >= kMaxWorn) {
     worn_.erase(std::ranges::max_element(worn_, {},

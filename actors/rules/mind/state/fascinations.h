@@ -13,7 +13,7 @@ namespace umwelt {
 
 class Fascinations {
  public:
-  // Beyond this many that are worn, the one that has recovered most is whole again.
+  // Beyond this many worn fascinations, the one that has recovered most is reset to 1.
   static constexpr size_t kMaxWorn = 32;
 
   Fascinations(const v1::MindSettings& settings, const v1::MindState& state);
@@ -21,7 +21,7 @@ class Fascinations {
   // For something that is done with an object, or if that is null in the Place.
   static uint64_t KeyOf(std::string_view what, const Thing* object, const Scene& scene);
 
-  // From 0 up to 1, which is where each begins.
+  // From 0 to 1. Each fascination starts at 1.
   double Of(uint64_t key, Age now) const;
   void Wear(uint64_t key, Age now);
 

@@ -1,12 +1,11 @@
 #include "actors/rules/mind/state/known_routes.h"
 
 #include <algorithm>
-#include <utility>
 
 namespace umwelt {
 namespace {
 
-// A Place with more exits than there are bits has some that are learnt together.
+// In a Place with more than 64 exits, some share a bit and are learnt together.
 uint64_t BitOf(const v1::Place& place, const v1::Exit& exit) {
   const auto& exits = place.exits();
   const auto index = std::find(exits.pointer_begin(), exits.pointer_end(), &exit);
@@ -41,7 +40,8 @@ void KnownRoutes::Learn(const google::protobuf::RepeatedField<uint64_t>& way) {
 }
 
 void KnownRoutes::MarkBlocked(const v1::Exit& exit, Age now) {
-  std::erase_if(blocked_, [&](const auto& bar) { return bar.first == &exit || bar.second <= now; });
+  std::erase_if(blocked_,
+                [&](const auto& entry) { return entry.first == &exit || entry.second <= now; });
   blocked_.emplace_back(&exit, now + kBlockedFor);
 }
 
@@ -57,7 +57,7 @@ bool KnownRoutes::MayTake(const v1::Place& from, const v1::Exit& exit, Age now) 
   if (range == v1::Mentality::RANGE_REGION && world_->place(exit.to()).region() != from.region())
     return false;
   return std::ranges::none_of(
-      blocked_, [&](const auto& bar) { return bar.first == &exit && bar.second > now; });
+      blocked_, [&](const auto& entry) { return entry.first == &exit && entry.second > now; });
 }
 
 KnownRoutes::Route KnownRoutes::WayTo(const v1::Place& goal, bool explore, const AvoidPlace& avoid,

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/core/world.h"
@@ -10,16 +11,15 @@
 
 namespace umwelt {
 
-// It knows where an exit leads if it has gone or come by it, has been given directions, or is of a
-// kind that knows that Place. Of the other exits of Places that it knows, it knows only that they
-// are there.
+// A creature knows where an exit leads if it has used the exit either way, has been given
+// directions, or is of a kind that knows that Place. Of other exits, it knows only that they exist.
 class KnownRoutes {
  public:
-  // Beyond this many, the Place that it has been away from longest is forgotten.
+  // Beyond this many, the least recently visited Place is forgotten.
   static constexpr size_t kMaxPlaces = 32;
-  // How many Places one search for a way may think of.
+  // How many Places one route search may visit.
   static constexpr size_t kMaxSearched = 256;
-  // How long it remembers that it could not get through an exit.
+  // How long an exit is avoided after the creature could not get through it.
   static constexpr Millis kBlockedFor = std::chrono::minutes(2);
 
   // Exits to take, in order.
@@ -33,17 +33,17 @@ class KnownRoutes {
   void Learn(const google::protobuf::RepeatedField<uint64_t>& way);
   void MarkBlocked(const v1::Exit& exit, Age now);
 
-  // Both are null until it has been anywhere.
+  // Both are null until the first visit.
   const v1::Place* here() const { return here_; }
   const v1::Place* home() const { return home_; }
 
-  // Null if it does not know.
+  // The Place that an exit leads to. Null if the creature does not know.
   const v1::Place* Beyond(const v1::Place& from, const v1::Exit& exit) const;
-  // Whether it is there to be seen, within its range, and not barred.
+  // Whether the exit is visible, within the creature's range, and not blocked.
   bool MayTake(const v1::Place& from, const v1::Exit& exit, Age now) const;
 
-  // The shortest way that it knows from here. If it knows none and may `explore`, the way to the
-  // nearest exit that it has never taken.
+  // The shortest known route from here. If there is none and `explore` is set, the route to the
+  // nearest exit that the creature has never taken.
   Route WayTo(const v1::Place& goal, bool explore, const AvoidPlace& avoid, Age now) const;
 
   void Save(v1::MindState& state) const;
@@ -54,7 +54,7 @@ class KnownRoutes {
     uint64_t exits;
   };
 
-  // Makes it the most recent.
+  // Makes the Place the most recently visited.
   Known& Touch(const v1::Place& place);
   void Join(const v1::Place& a, const v1::Place& b);
   bool IsNative(const v1::Place& place) const;

@@ -1,7 +1,6 @@
 #include "actors/rules/mind/state/memory.h"
 
 #include <algorithm>
-#include <functional>
 #include <utility>
 
 namespace umwelt {
@@ -12,10 +11,6 @@ bool IsAtOrBeneath(std::string_view path, std::string_view root) {
 }
 
 }  // namespace
-
-size_t Memory::Seek(std::string_view path) const {
-  return std::ranges::lower_bound(entries_, path, std::less(), &Entry::path) - entries_.begin();
-}
 
 const Value* Memory::Find(std::string_view path) const {
   const auto found = std::ranges::find(entries_, path, &Entry::path);
@@ -42,24 +37,15 @@ void Memory::Set(std::string_view path, Value value) {
   Entry fresh{std::string(path), std::move(value), ++version_};
   if (entries_.size() >= kMaxEntries)
     entries_.erase(std::ranges::min_element(entries_, {}, &Entry::version));
-  entries_.reserve(entries_.size() + 1);  // Room to grow would be wasted in every creature.
-  const auto at = entries_.begin() + static_cast<ptrdiff_t>(Seek(fresh.path));
+  entries_.reserve(entries_.size() + 1);  // Spare capacity would be wasted in every creature.
+  const auto at = std::ranges::lower_bound(entries_, fresh.path, {}, &Entry::path);
   entries_.insert(at, std::move(fresh));
 }
 
-template <typename Predicate>
-void Memory::ForgetIf(std::string_view path, const Predicate& doomed) {
-  version_ += std::erase_if(entries_, [&](const Entry& entry) {
-    return IsAtOrBeneath(entry.path, path) && doomed(entry.path);
-  });
-}
-
-void Memory::Forget(std::string_view path) {
-  ForgetIf(path, [](const std::string&) { return true; });
-}
-
 void Memory::CopyFrom(const Memory& other, std::string_view path) {
-  ForgetIf(path, [&](const std::string& own) { return other.Find(own) == nullptr; });
+  version_ += std::erase_if(entries_, [&](const Entry& entry) {
+    return IsAtOrBeneath(entry.path, path) && other.Find(entry.path) == nullptr;
+  });
   for (const Entry& entry : other.entries_) {
     if (IsAtOrBeneath(entry.path, path)) Set(entry.path, entry.value);
   }

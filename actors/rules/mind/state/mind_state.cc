@@ -1,6 +1,6 @@
 #include "actors/rules/mind/state/mind_state.h"
 
-#include <algorithm>
+#include "actors/rules/core/find.h"
 
 namespace umwelt {
 
@@ -33,9 +33,7 @@ void MindState::SetMood(const Feeling& mood) {
 }
 
 const HeardRequest* MindState::FindRequest(v1::Purpose purpose) const {
-  const auto found = std::ranges::find(
-      requests, purpose, [](const HeardRequest& each) { return each.dialog.purpose(); });
-  return found == requests.end() ? nullptr : &*found;
+  return FindBy(requests, purpose, [](const HeardRequest& each) { return each.dialog.purpose(); });
 }
 
 void MindState::RemoveRequest(const HeardRequest& request) {

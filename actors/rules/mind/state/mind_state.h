@@ -1,8 +1,6 @@
 // All that a brain's two hemispheres have in common.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "actors/rules/core/script_note.h"
@@ -15,20 +13,20 @@ namespace umwelt {
 
 // A query or a command that has been put to the creature, as it understood it.
 struct HeardRequest {
-  // Its handle is kNone if it cannot be told which of those around it is.
+  // The handle is kNone if the creature cannot tell which of those present spoke.
   ThingPtr speaker;
-  // With the listener's trust.
+  // Its `trust` is filled in.
   v1::Dialog dialog;
   // Toward the speaker, before it spoke.
   double attitude = 0;
-  // It was put to this creature, and not to whoever might hear.
+  // The request was addressed to this creature, and not to whoever might hear.
   bool personal = false;
   Age heard;
 };
 
 class MindState {
  public:
-  // More appeals than this at once go unanswered, and so does one that has waited this long.
+  // Requests beyond this many go unanswered, and so does one that has waited this long.
   static constexpr size_t kMaxRequests = 4;
   static constexpr Millis kRequestTimeout = std::chrono::seconds(10);
 
@@ -36,13 +34,12 @@ class MindState {
 
   const v1::Mentality& mentality() const { return kind.mentality(); }
 
-  // Lets time pass.
   void Advance(Millis span);
-  // It returns to the kind's usual one.
+  // The mood decays toward the kind's usual one.
   Feeling Mood() const;
   void SetMood(const Feeling& mood);
 
-  // The first that has this purpose. Null if there is none.
+  // The first request with this purpose, or null.
   const HeardRequest* FindRequest(v1::Purpose purpose) const;
   void RemoveRequest(const HeardRequest& request);
 
@@ -56,12 +53,12 @@ class MindState {
   Fascinations fascinations;
   KnownRoutes routes;
 
-  // The rest is of the moment, and is not saved.
+  // The rest is transient, and is not saved.
   std::vector<HeardRequest> requests;
   Age speaking_until{0};
-  // The exit that its last command was to open or to take.
+  // The exit that the last command tried to open or to take.
   const v1::Exit* trying = nullptr;
-  // For its actor to take.
+  // The brain's actor takes these and logs them.
   ScriptNotes script_notes;
 
  private:

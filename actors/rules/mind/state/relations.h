@@ -1,4 +1,4 @@
-// How a creature stands toward others.
+// A creature's relationships with others.
 #pragma once
 
 #include <functional>
@@ -25,16 +25,16 @@ class Relations {
  public:
   Relations(const World& world, const v1::Mentality& mentality, const v1::MindState& state);
 
-  // Toward one that it does not recognise, it has only its prejudice.
+  // For an unrecognised creature, this is only the prejudice about its kind.
   Stance Toward(const Thing& other, Age now) const;
 
   // Nothing drifts until the interaction has lasted `lasts`.
   void Change(const Thing& other, Age now, Millis lasts,
               const std::function<void(Stance&)>& change);
-  // Raises or lowers its attitude and its tenderness toward one whom it remembers.
+  // Raises or lowers the attitude and tenderness toward a creature that is remembered.
   void AdjustAttitude(EntityId other, double amount, Age now);
 
-  // With `now`, as they have drifted by then.
+  // With `now`, saves the relationships as they have drifted by then.
   void Save(google::protobuf::RepeatedPtrField<v1::RelationshipState>& out, Age now = Age(0)) const;
 
  private:

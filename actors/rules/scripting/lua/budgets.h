@@ -11,7 +11,7 @@ namespace umwelt::scripting {
 
 struct Budget {
   int64_t instructions;
-  // For what is allocated and still in use.
+  // Allocated and still in use.
   int64_t bytes;
 };
 
@@ -19,11 +19,11 @@ inline constexpr Budget kCallBudget{250'000, int64_t{1} << 20};
 // For all files together.
 inline constexpr Budget kLoadBudget{50 * kCallBudget.instructions, 50 * kCallBudget.bytes};
 
-// Of one call.
+// Per call.
 inline constexpr size_t kMaxChanges = 256;
 inline constexpr size_t kMaxPrints = 16;
 
-// Of one entity or Place.
+// Per entity or Place.
 inline constexpr int kMaxProperties = 64;
 inline constexpr int kMaxTimers = 16;
 
@@ -33,18 +33,18 @@ inline constexpr size_t kMaxTextBytes = 4096;
 inline constexpr double kLeastDelaySeconds = 0.1;
 inline constexpr double kMostSeconds = 100 * 365.0 * 86400;
 
-// Two things that answer each other, even through a door, must not keep a Place from its work.
+// Two things that react to each other, even through a door, must not starve their Place.
 inline constexpr uint32_t kMaxReactionChain = 8;
 inline constexpr int kMaxReactionsPerSecond = 1000;
 
-// Nor must things that make more of themselves fill the node's memory.
+// Things that create copies of themselves must not fill the node's memory.
 inline constexpr size_t kMaxEntitiesForCreate = 10'000;
 
-// A timer or a `start` that fails is tried again, each time after twice as long.
+// A timer or a `start` that fails is retried with exponential backoff.
 inline constexpr Millis kFirstRetry = std::chrono::seconds(1);
 inline constexpr Millis kLongestRetry = std::chrono::minutes(5);
 
-// How long a loop that has failed is left out, since every creature that has it will fail alike.
+// How long a failed loop is skipped, since it would fail in every creature that has it.
 inline constexpr Millis kFailedLoopPause = std::chrono::seconds(10);
 
 }  // namespace umwelt::scripting

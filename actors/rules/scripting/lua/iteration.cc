@@ -15,7 +15,7 @@ constexpr int kInstructionsPerKey = 8;
 constexpr char kKeyListsKey = 0;
 constexpr char kWatcherKey = 0;
 
-// A C function with no upvalues is not allocated, and has its place in the program instead.
+// A C function with no upvalues is not allocated, so it has no serial number, only a code address.
 bool IsLightFunction(lua_State* lua, int index) {
   if (lua_iscfunction(lua, index) == 0) return false;
   if (lua_getupvalue(lua, index, 1) == nullptr) return true;
@@ -24,18 +24,15 @@ bool IsLightFunction(lua_State* lua, int index) {
 }
 
 KeyRank RankOf(lua_State* lua, int index) {
-  size_t size = 0;
   switch (lua_type(lua, index)) {
     case LUA_TNUMBER:
       return {0, lua_tonumber(lua, index), lua_tointeger(lua, index), ""};
-    case LUA_TSTRING: {
-      const char* text = lua_tolstring(lua, index, &size);
-      return {1, 0, 0, {text, size}};
-    }
+    case LUA_TSTRING:
+      return {1, 0, 0, StringAt(lua, index)};
     case LUA_TBOOLEAN:
       return {2, 0, lua_toboolean(lua, index), ""};
     case LUA_TUSERDATA: {
-      // References of different types may have one number.
+      // References of different types may have the same number.
       const int number = *static_cast<const int*>(lua_touserdata(lua, index));
       lua_getmetatable(lua, index);
       const int64_t type = Sandbox::SerialOf(lua_topointer(lua, -1));
@@ -49,7 +46,7 @@ KeyRank RankOf(lua_State* lua, int index) {
   }
 }
 
-// Its upvalues are the table, its keys, and how many of those it has been through.
+// The iterator of `pairs`. Its upvalues are the table, its keys, and how many of those are done.
 int NextPair(lua_State* lua) {
   lua_Integer done = lua_tointeger(lua, lua_upvalueindex(3));
   while (lua_rawgeti(lua, lua_upvalueindex(2), ++done) != LUA_TNIL) {
@@ -65,8 +62,8 @@ int NextPair(lua_State* lua) {
   return 1;
 }
 
-// Pushes a table's table under the key on top, which it takes off. Returns whether that is new.
-bool PushOrMake(lua_State* lua, int table) {
+// Pops a key and pushes table[key], first making that a new table if it is nil. Returns if it was.
+bool PushOrCreateTable(lua_State* lua, int table) {
   table = lua_absindex(lua, table);
   lua_pushvalue(lua, -1);
   const bool made = lua_rawget(lua, table) == LUA_TNIL;
@@ -83,18 +80,18 @@ bool PushOrMake(lua_State* lua, int table) {
 
 bool PushRegistered(lua_State* lua, const char& key) {
   lua_pushlightuserdata(lua, const_cast<char*>(&key));
-  return PushOrMake(lua, LUA_REGISTRYINDEX);
+  return PushOrCreateTable(lua, LUA_REGISTRYINDEX);
 }
 
-// Pushes the list that goes with the index of the first argument.
+// Pushes the list of keys for the first argument's KeyIndex.
 void PushKeyList(lua_State* lua) {
   PushRegistered(lua, kKeyListsKey);
   lua_pushvalue(lua, 1);
-  PushOrMake(lua, -2);
+  PushOrCreateTable(lua, -2);
   lua_remove(lua, -2);
 }
 
-// Of the key on top, which it takes off.
+// Pops a key and adds it to the index.
 void IndexKey(lua_State* lua, KeyIndex& index, int list) {
   Charge(lua, kInstructionsPerKey);
   const int position = static_cast<int>(lua_rawlen(lua, list)) + 1;
@@ -102,7 +99,7 @@ void IndexKey(lua_State* lua, KeyIndex& index, int list) {
   fresh ? lua_rawseti(lua, list, position) : lua_pop(lua, 1);
 }
 
-// The __newindex of a table that has had an index.
+// The __newindex of a table that `next` has iterated.
 int AddKey(lua_State* lua) {
   lua_pushvalue(lua, 2);
   lua_pushvalue(lua, 3);
@@ -111,7 +108,7 @@ int AddKey(lua_State* lua) {
   const auto index = indexes.find(lua_topointer(lua, 1));
   if (index == indexes.end() || lua_isnil(lua, 3)) return 0;
   PushKeyList(lua);
-  // A table keeps the key 2.0 as 2.
+  // A table stores the key 2.0 as 2.
   int whole = 0;
   const lua_Integer integer = lua_tointegerx(lua, 2, &whole);
   whole != 0 && lua_type(lua, 2) == LUA_TNUMBER ? lua_pushinteger(lua, integer)
@@ -120,7 +117,7 @@ int AddKey(lua_State* lua) {
   return 0;
 }
 
-// Has the first argument tell of each key that it gains. A frozen table gains none.
+// Makes the first argument call AddKey for each new key. A frozen table gains none.
 void WatchKeys(lua_State* lua) {
   if (lua_getmetatable(lua, 1) == 0) {
     PushRegistered(lua, kWatcherKey);
@@ -166,7 +163,7 @@ int Pairs(lua_State* lua) {
   return 1;
 }
 
-// Gives the least key above the second argument, which need no longer be in the table.
+// Returns the least key above the second argument, which need no longer be in the table.
 int Next(lua_State* lua) {
   constexpr int kFields = 3;
   constexpr int kList = 4;

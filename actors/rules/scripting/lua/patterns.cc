@@ -8,13 +8,13 @@
 namespace umwelt::scripting {
 namespace {
 
-// Beyond Lua's own bound on its recursion.
+// More than Lua's own recursion limit.
 constexpr int kMaxPatternDepth = 256;
 
 // `letter` follows a "%".
-bool IsInClass(unsigned char c, unsigned char envelope) {
-  const auto is = [&](int found) { return (found != 0) != (std::isupper(envelope) != 0); };
-  switch (std::tolower(envelope)) {
+bool IsInClass(unsigned char c, unsigned char letter) {
+  const auto is = [&](int found) { return (found != 0) != (std::isupper(letter) != 0); };
+  switch (std::tolower(letter)) {
       // clang-format off
     case 'a': return is(std::isalpha(c));
     case 'c': return is(std::iscntrl(c));
@@ -27,13 +27,13 @@ bool IsInClass(unsigned char c, unsigned char envelope) {
     case 'w': return is(std::isalnum(c));
     case 'x': return is(std::isxdigit(c));
     case 'z': return is(int{c == 0});
-    default: return c == envelope;
+    default: return c == letter;
       // clang-format on
   }
 }
 
 // `item` is ".", a character, "%a" or "[...]".
-bool Admits(std::string_view item, unsigned char c) {
+bool ItemMatches(std::string_view item, unsigned char c) {
   const auto at = [&](size_t i) { return static_cast<unsigned char>(item[i]); };
   if (item[0] == '%') return IsInClass(c, at(1));
   if (item[0] != '[') return item[0] == '.' || at(0) == c;
@@ -57,15 +57,15 @@ class DryRun {
   // Where a match ends.
   using End = std::optional<size_t>;
 
-  DryRun(std::string_view text, int64_t most) : text_(text), most_(most) {}
+  DryRun(std::string_view text, int64_t max_steps) : text_(text), max_steps_(max_steps) {}
 
   int64_t steps() const { return steps_; }
-  // It has gone too far, or met a fault at which Lua will stop too.
-  bool over() const { return faulty_ || steps_ > most_; }
+  // The steps have run out, or the pattern has an error at which Lua will stop too.
+  bool stopped() const { return malformed_ || steps_ > max_steps_; }
 
   End Match(size_t at, std::string_view pattern, int depth = 0) {
-    if (depth > kMaxPatternDepth) steps_ = most_ + 1;
-    for (++steps_; !over(); ++steps_) {
+    if (depth > kMaxPatternDepth) steps_ = max_steps_ + 1;
+    for (++steps_; !stopped(); ++steps_) {
       if (pattern.empty()) return at;
       if (pattern == "$") return at == text_.size() ? End(at) : std::nullopt;
       if (pattern[0] == '(') return Open(at, pattern.substr(1), depth + 1);
@@ -78,10 +78,10 @@ class DryRun {
       }
       const std::string_view item = TakeItem(pattern);
       const char count = pattern.empty() ? '\0' : pattern[0];
-      if (faulty_) break;
+      if (malformed_) break;
       if (count == '*' || count == '+' || count == '-' || count == '?')
         return Repeat(at, item, count, pattern.substr(1), depth);
-      if (!Takes(item, at++)) break;
+      if (!MatchesAt(item, at++)) break;
     }
     return std::nullopt;
   }
@@ -106,29 +106,30 @@ class DryRun {
       } while (size < pattern.size() && pattern[size] != ']');
       ++size;
     }
-    faulty_ |= size > pattern.size();
+    malformed_ |= size > pattern.size();
     const std::string_view item = pattern.substr(0, size);
     pattern.remove_prefix(item.size());
     steps_ += static_cast<int64_t>(item.size() / 8);
     return item;
   }
 
-  bool Takes(std::string_view item, size_t at) {
+  bool MatchesAt(std::string_view item, size_t at) {
     steps_ += 1 + static_cast<int64_t>(item.size() / 8);
-    return at < text_.size() && !over() && Admits(item, text_[at]);
+    return at < text_.size() && !stopped() && ItemMatches(item, text_[at]);
   }
 
   End Repeat(size_t at, std::string_view item, char count, std::string_view rest, int depth) {
-    if (!Takes(item, at)) return count == '+' ? std::nullopt : Match(at, rest, depth + 1);
+    if (!MatchesAt(item, at)) return count == '+' ? std::nullopt : Match(at, rest, depth + 1);
     if (count == '-') {
       End end;
-      while (!(end = Match(at, rest, depth + 1)) && Takes(item, at)) ++at;
+      while (!(end = Match(at, rest, depth + 1)) && MatchesAt(item, at)) ++at;
       return end;
     }
     size_t last = at + 1;
-    while (count != '?' && Takes(item, last)) ++last;
-    for (const size_t least = count == '+' ? at + 1 : at;; --last) {
-      if (const End end = Match(last, rest, depth + 1); end || last == least || over()) return end;
+    while (count != '?' && MatchesAt(item, last)) ++last;
+    for (const size_t min_end = count == '+' ? at + 1 : at;; --last) {
+      if (const End end = Match(last, rest, depth + 1); end || last == min_end || stopped())
+        return end;
     }
   }
 
@@ -142,28 +143,28 @@ class DryRun {
   End Close(size_t at, std::string_view rest, int depth) {
     size_t open = captures_.size();
     while (open > 0 && captures_[open - 1].end) --open;
-    faulty_ |= open == 0;
-    if (faulty_) return std::nullopt;
+    malformed_ |= open == 0;
+    if (malformed_) return std::nullopt;
     captures_[open - 1].end = at;
     const End end = Match(at, rest, depth);
     captures_[open - 1].end.reset();
     return end;
   }
 
-  // Takes "%bxy", "%f[...]" or "%1" off the pattern.
+  // Removes "%bxy", "%f[...]" or "%1" from the front of the pattern, and matches it.
   End Special(size_t at, std::string_view& pattern) {
-    const char sort = pattern[1];
+    const char type = pattern[1];
     pattern.remove_prefix(2);
-    if (sort == 'b') return Balance(at, pattern);
-    if (sort == 'f') {
-      faulty_ |= !pattern.starts_with('[');
-      const std::string_view set = faulty_ ? "" : TakeItem(pattern);
-      if (faulty_ || Admits(set, at > 0 ? text_[at - 1] : '\0')) return std::nullopt;
-      return Admits(set, at < text_.size() ? text_[at] : '\0') ? End(at) : std::nullopt;
+    if (type == 'b') return Balance(at, pattern);
+    if (type == 'f') {
+      malformed_ |= !pattern.starts_with('[');
+      const std::string_view set = malformed_ ? "" : TakeItem(pattern);
+      if (malformed_ || ItemMatches(set, at > 0 ? text_[at - 1] : '\0')) return std::nullopt;
+      return ItemMatches(set, at < text_.size() ? text_[at] : '\0') ? End(at) : std::nullopt;
     }
-    const auto number = static_cast<size_t>(sort - '1');
-    faulty_ |= number >= captures_.size() || !captures_[number].end;
-    if (faulty_) return std::nullopt;
+    const auto number = static_cast<size_t>(type - '1');
+    malformed_ |= number >= captures_.size() || !captures_[number].end;
+    if (malformed_) return std::nullopt;
     const auto [begin, end] = captures_[number];
     steps_ += static_cast<int64_t>((*end - begin) / 8);
     const bool repeats = text_.substr(at).starts_with(text_.substr(begin, *end - begin));
@@ -171,8 +172,8 @@ class DryRun {
   }
 
   End Balance(size_t at, std::string_view& pattern) {
-    faulty_ |= pattern.size() < 2;
-    if (faulty_ || at == text_.size() || text_[at] != pattern[0]) return std::nullopt;
+    malformed_ |= pattern.size() < 2;
+    if (malformed_ || at == text_.size() || text_[at] != pattern[0]) return std::nullopt;
     for (int open = 1; ++at < text_.size(); ++steps_) {
       open += text_[at] == pattern[1] ? -1 : int{text_[at] == pattern[0]};
       if (open > 0) continue;
@@ -183,20 +184,20 @@ class DryRun {
   }
 
   const std::string_view text_;
-  const int64_t most_;
+  const int64_t max_steps_;
   int64_t steps_ = 0;
-  bool faulty_ = false;
+  bool malformed_ = false;
   std::vector<Capture> captures_;
 };
 
 }  // namespace
 
 int64_t StepsToMatch(std::string_view text, std::string_view pattern, bool anchors, Matches matches,
-                     int64_t most) {
+                     int64_t max_steps) {
   const bool anchored = anchors && pattern.starts_with('^');
   if (anchored) pattern.remove_prefix(1);
-  DryRun run(text, most);
-  for (size_t at = 0; at <= text.size() && !run.over();) {
+  DryRun run(text, max_steps);
+  for (size_t at = 0; at <= text.size() && !run.stopped();) {
     const DryRun::End end = run.Match(at, pattern);
     if (anchored || (end && matches == Matches::kFirst)) break;
     at = std::max(at + 1, end.value_or(0));

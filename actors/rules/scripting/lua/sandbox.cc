@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstddef>
 #include <cstdlib>
 #include <cstring>
 #include <lua.hpp>
@@ -13,25 +12,24 @@ namespace umwelt::scripting {
 namespace {
 
 constexpr int kInstructionsPerHook = 1000;
-// One instruction can compare a whole string, or read it as a number. So each counts once for every
-// so many bytes of the longest string.
+// One instruction can compare a whole string, or parse it as a number. So each is charged once for
+// every so many bytes of the longest string.
 constexpr size_t kStringBytesPerWeight = 8192;
 constexpr int64_t kAllocatedBytesPerInstruction = 1024;
-// A run may go this far over its budget before it is collected, to find out what is in use. No
-// allocation can take it twice as far.
+// A run may exceed its budget by this much before a collection finds out what is in use. An
+// allocation that would exceed it by twice as much fails.
 constexpr int64_t kGarbageBytesInRun = int64_t{1} << 20;
 constexpr int64_t kInstructionsPerMegabyteKept = 5000;
-// Garbage is also collected between runs, once there is this much, or as much as there is of the
-// rest.
-constexpr int64_t kLeastGarbageBytes = int64_t{256} << 10;
+// Garbage is also collected between runs, once it exceeds both this and the live memory.
+constexpr int64_t kMinGarbageBytes = int64_t{256} << 10;
 
-// Before each block that Lua is given.
+// Precedes each block that Lua allocates.
 struct alignas(std::max_align_t) BlockHeader {
   int64_t serial;
 };
 
-// Lua begins a message with "file:line: ", where a long file is cut short. This takes that off, and
-// returns the line, or else 0.
+// Removes the "file:line: " with which Lua begins a message, in which a long path is truncated.
+// Returns the line, or 0 if there is no such prefix.
 int TakeLine(std::string& message, std::string_view file) {
   const size_t colon = std::min<size_t>(file.size(), LUA_IDSIZE - 1);
   if (!message.starts_with(fmt::format("{}:", file.substr(0, colon)))) return 0;
@@ -88,7 +86,7 @@ void* Sandbox::Allocate(void* self, void* block, size_t before, size_t after) {
   return moved != nullptr ? new (moved) BlockHeader{serial} + 1 : nullptr;
 }
 
-// What earlier runs left behind is no part of this, so the outcome does not depend on them.
+// Freeing an earlier run's garbage earns no credit, so the outcome does not depend on earlier runs.
 bool Sandbox::Account(int64_t growth, bool of_this_run) {
   if (growth <= 0) {
     if (of_this_run) budget_->bytes -= growth;
@@ -104,9 +102,9 @@ bool Sandbox::Account(int64_t growth, bool of_this_run) {
 
 void Sandbox::NoteString(size_t bytes) {
   if (bytes <= longest_string_) return;
-  const bool heavier = bytes / kStringBytesPerWeight > longest_string_ / kStringBytesPerWeight;
+  const bool costs_more = bytes / kStringBytesPerWeight > longest_string_ / kStringBytesPerWeight;
   longest_string_ = bytes;
-  if (heavier) SetHook();
+  if (costs_more) SetHook();
 }
 
 std::optional<Answer> Sandbox::Run(CallContext& context, Budget& budget, const ScriptLine& where,
@@ -140,7 +138,7 @@ std::optional<Answer> Sandbox::Run(CallContext& context, Budget& budget, const S
     thread_ = lua_newthread(main_);
   }
   ForgetKeyIndexes(main_, key_indexes_);
-  Sweep();
+  CollectGarbageIfDue();
   return stop;
 }
 
@@ -168,9 +166,9 @@ void Sandbox::OnHook(lua_State* lua) {
 
 ScriptNote Sandbox::Diagnose(int status, const ScriptLine& where) {
   using enum ScriptNote::Cause;
-  ScriptNote note{kError, exhausted_.value_or(CurrentLine(thread_))};
+  ScriptNote note{kError, exhausted_at_.value_or(CurrentLine(thread_))};
   if (note.where.file.empty()) note.where = where;
-  if (std::exchange(exhausted_, std::nullopt)) {
+  if (std::exchange(exhausted_at_, std::nullopt)) {
     note.cause = kInstructions;
     note.text = "it ran out of instructions";
   } else if (status == LUA_ERRMEM || out_of_memory_) {
@@ -186,10 +184,11 @@ ScriptNote Sandbox::Diagnose(int status, const ScriptLine& where) {
   return note;
 }
 
-void Sandbox::Sweep() {
-  if (bytes_ - bytes_after_sweep_ < std::max(kLeastGarbageBytes, bytes_after_sweep_)) return;
+void Sandbox::CollectGarbageIfDue() {
+  if (bytes_ - bytes_after_collection_ < std::max(kMinGarbageBytes, bytes_after_collection_))
+    return;
   lua_gc(main_, LUA_GCCOLLECT);
-  bytes_after_sweep_ = bytes_;
+  bytes_after_collection_ = bytes_;
 }
 
 void Sandbox::Charge(lua_State* lua, int64_t instructions) {
@@ -197,7 +196,7 @@ void Sandbox::Charge(lua_State* lua, int64_t instructions) {
     budget_->instructions -= std::max<int64_t>(instructions, 0);
     return;
   }
-  exhausted_ = CurrentLine(lua);
+  exhausted_at_ = CurrentLine(lua);
   lua_pushnil(lua);
   lua_error(lua);
 }
@@ -215,8 +214,8 @@ void Sandbox::Print(lua_State* lua, std::string text) {
   context_->notes.push_back({ScriptNote::Cause::kPrint, CurrentLine(lua), Sanitize(text)});
 }
 
-bool Sandbox::IsFinal(int status) const {
-  return status != LUA_ERRRUN || refusal_ || exhausted_ || out_of_memory_;
+bool Sandbox::IsUncatchable(int status) const {
+  return status != LUA_ERRRUN || refusal_ || exhausted_at_ || out_of_memory_;
 }
 
 }  // namespace umwelt::scripting

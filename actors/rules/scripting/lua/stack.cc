@@ -9,20 +9,20 @@
 namespace umwelt::scripting {
 namespace {
 
-std::string_view ViewAt(lua_State* lua, int index) {
-  size_t size = 0;
-  const char* text = lua_tolstring(lua, index, &size);
-  return {text, size};
-}
-
 bool IsBooleanWord(std::string_view text) { return text == "true" || text == "false"; }
 
 }  // namespace
 
+std::string_view StringAt(lua_State* lua, int index) {
+  size_t size = 0;
+  const char* text = luaL_checklstring(lua, index, &size);
+  return {text, size};
+}
+
 std::string_view TextAt(lua_State* lua, int index, std::string_view what) {
   if (lua_type(lua, index) != LUA_TSTRING)
     Raise(lua, "{} must be a text, not {}", what, luaL_typename(lua, index));
-  const std::string_view text = ViewAt(lua, index);
+  const std::string_view text = StringAt(lua, index);
   if (text.size() > kMaxTextBytes) Raise(lua, "{} is longer than {} bytes", what, kMaxTextBytes);
   Charge(lua, static_cast<int64_t>(text.size() / 8));
   if (!IsValidUtf8(text)) Raise(lua, "{} is not UTF-8", what);
@@ -36,13 +36,13 @@ std::string_view NameAt(lua_State* lua, int index, std::string_view what) {
   return name;
 }
 
-double NumberAt(lua_State* lua, int index, std::string_view what, double least, double most) {
+double NumberAt(lua_State* lua, int index, std::string_view what, double min, double max) {
   if (lua_type(lua, index) != LUA_TNUMBER)
     Raise(lua, "{} must be a number, not {}", what, luaL_typename(lua, index));
   const double number = lua_tonumber(lua, index);
   if (!std::isfinite(number)) Raise(lua, "{} must be a finite number", what);
-  if (number < least || number > most)
-    Raise(lua, "{} must be from {} to {}, not {}", what, least, most, number);
+  if (number < min || number > max)
+    Raise(lua, "{} must be from {} to {}, not {}", what, min, max, number);
   return number;
 }
 
@@ -169,8 +169,8 @@ std::string Arguments::Text(const char* key) const {
   return Push(key) ? Sanitize(TextAt(lua_, -1, key)) : "";
 }
 
-std::optional<double> Arguments::Number(const char* key, double least, double most) const {
-  return Push(key) ? std::optional(NumberAt(lua_, -1, key, least, most)) : std::nullopt;
+std::optional<double> Arguments::Number(const char* key, double min, double max) const {
+  return Push(key) ? std::optional(NumberAt(lua_, -1, key, min, max)) : std::nullopt;
 }
 
 }  // namespace umwelt::scripting

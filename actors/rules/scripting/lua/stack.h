@@ -1,5 +1,5 @@
-// Values on their way between Lua and the rules. Whatever does not fit raises an error that tells
-// the builder what would.
+// Converts values between Lua and C++. A bad value raises an error that tells the builder what is
+// expected.
 #pragma once
 
 #include <cstdlib>
@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -21,7 +22,7 @@ inline void PushText(lua_State* lua, std::string_view text) {
   lua_pushlstring(lua, text.data(), text.size());
 }
 
-// Returns how many values that is.
+// Returns 1, the number of results, for a lua_CFunction to return.
 inline int PushFlag(lua_State* lua, bool flag) {
   lua_pushboolean(lua, flag ? 1 : 0);
   return 1;
@@ -39,22 +40,23 @@ inline void Charge(lua_State* lua, int64_t instructions) {
   Sandbox::Of(lua).Charge(lua, instructions);
 }
 
-// `what` names the value in a message. A view lasts while the value is on the stack.
+// Any string, with no check of its size or encoding. A number is converted in place.
+std::string_view StringAt(lua_State* lua, int index);
+// `what` names the value in an error message. A view is valid while the value is on the stack.
 std::string_view TextAt(lua_State* lua, int index, std::string_view what);
 std::string_view NameAt(lua_State* lua, int index, std::string_view what);
-double NumberAt(lua_State* lua, int index, std::string_view what, double least, double most);
+double NumberAt(lua_State* lua, int index, std::string_view what, double min, double max);
 
-// Nothing is nil.
+// Returns nullopt for nil.
 std::optional<Value> ValueAt(lua_State* lua, int index, std::string_view what);
 void PushValue(lua_State* lua, const Value& value);
-// Nil if it is empty.
 void PushTextOrNil(lua_State* lua, std::string_view text);
 // Sets a field of the table on top, unless the text is empty.
 void SetText(lua_State* lua, const char* key, std::string_view text);
 
-// A reference is a number that means something to the present call alone. Each has one userdata for
-// good, so that two are equal, and the same key, whenever their numbers are. `type` is the name of
-// a metatable, and its address is the type's identity.
+// A reference is a number that is valid only in the current call. Each number has one permanent
+// userdata, so two references are equal, and the same table key, whenever their numbers are. `type`
+// is the name of a metatable, and its address identifies the type.
 void DefineReference(lua_State* lua, const char* type, const luaL_Reg* metamethods,
                      const luaL_Reg* methods);
 void PushReference(lua_State* lua, const char* type, int number);
@@ -62,7 +64,7 @@ int ReferenceAt(lua_State* lua, int index, const char* type);
 // In an __index: pushes the method that is asked for, if there is one.
 bool PushMethod(lua_State* lua);
 
-// Pushes the table that has a table's fields: itself, unless it is frozen.
+// Pushes the table that stores a table's fields: the table itself, unless it is frozen.
 void PushFields(lua_State* lua, int index);
 // For a table whose keys are names. The value is on top during each visit.
 void ForEachField(lua_State* lua, int index, std::string_view what,
@@ -71,14 +73,14 @@ void ForEachField(lua_State* lua, int index, std::string_view what,
 // A table of named arguments.
 class Arguments {
  public:
-  // It must have none but `keys`.
+  // Raises an error if the table has any key that is not in `keys`.
   Arguments(lua_State* lua, int index, std::string_view what,
             std::initializer_list<std::string_view> keys);
 
-  // Each leaves the value on the stack, unless it is nil.
+  // These leave the value on the stack, unless it is nil.
   bool Push(const char* key) const;
   std::string Text(const char* key) const;
-  std::optional<double> Number(const char* key, double least, double most) const;
+  std::optional<double> Number(const char* key, double min, double max) const;
 
  private:
   lua_State* lua_;

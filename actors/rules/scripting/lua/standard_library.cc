@@ -19,23 +19,17 @@ constexpr int64_t kStepsPerInstruction = 4;
 constexpr int64_t kShiftsPerInstruction = 8;
 
 // Without metatables there is no __gc or __close, which run where no budget can stop them.
-constexpr auto kWithheld = std::to_array<const char*>(
+constexpr auto kForbiddenGlobals = std::to_array<const char*>(
     {"collectgarbage", "coroutine", "debug", "dofile", "getmetatable", "io", "load", "loadfile",
      "os", "package", "require", "setmetatable", "warn"});
 
-std::string_view StringArgument(lua_State* lua, int index) {
-  size_t size = 0;
-  const char* text = luaL_checklstring(lua, index, &size);
-  return {text, size};
-}
-
-// For a number of items that may be beyond any integer.
+// `items` may be too large for any integer type.
 void ChargeItems(lua_State* lua, double items) {
   Charge(lua, static_cast<int64_t>(std::clamp(items, 0.0, 0x1p62)));
 }
 
-double IntegerArgument(lua_State* lua, int index, lua_Integer usual) {
-  return static_cast<double>(luaL_optinteger(lua, index, usual));
+double IntegerArgument(lua_State* lua, int index, lua_Integer fallback) {
+  return static_cast<double>(luaL_optinteger(lua, index, fallback));
 }
 
 lua_Integer LengthArgument(lua_State* lua) {
@@ -43,26 +37,24 @@ lua_Integer LengthArgument(lua_State* lua) {
   return luaL_len(lua, 1);
 }
 
-// Each guard looks at a function's arguments before the function does.
+// A guard runs before a library function, and charges for the work that its arguments imply.
 
-// For one that works only as long as it gives results, which are charged for in any case.
-int GuardNothing(lua_State* /*lua*/) { return 0; }
+// For a function whose work is proportional to its results, which are always charged for.
+void GuardNothing(lua_State* /*lua*/) {}
 
-int GuardScan(lua_State* lua) {
+void GuardScan(lua_State* lua) {
   if (lua_type(lua, 1) == LUA_TSTRING)
     Charge(lua, static_cast<int64_t>(lua_rawlen(lua, 1)) / kBytesPerInstruction);
-  return 0;
 }
 
-// To repeat nothing allocates nothing.
-int GuardRep(lua_State* lua) {
+// Repeating an empty string allocates nothing, so the memory budget would not stop it.
+void GuardRep(lua_State* lua) {
   ChargeItems(lua, IntegerArgument(lua, 2, 0) / kBytesPerInstruction);
-  return 0;
 }
 
 // The first argument, from a position as Lua counts them.
 std::string_view TextFrom(lua_State* lua, lua_Integer first) {
-  const std::string_view text = StringArgument(lua, 1);
+  const std::string_view text = StringAt(lua, 1);
   const auto size = static_cast<lua_Integer>(text.size());
   const lua_Integer skipped = first > 0 ? first - 1 : first < 0 ? size + first : 0;
   return text.substr(std::clamp<lua_Integer>(skipped, 0, size));
@@ -70,18 +62,17 @@ std::string_view TextFrom(lua_State* lua, lua_Integer first) {
 
 void ChargeMatch(lua_State* lua, lua_Integer first, bool anchors, Matches matches) {
   const int64_t left = std::max<int64_t>(Sandbox::Of(lua).instructions_left(), 0);
-  const int64_t steps = StepsToMatch(TextFrom(lua, first), StringArgument(lua, 2), anchors, matches,
+  const int64_t steps = StepsToMatch(TextFrom(lua, first), StringAt(lua, 2), anchors, matches,
                                      (left + 1) * kStepsPerInstruction);
   Charge(lua, steps / kStepsPerInstruction);
 }
 
-int GuardMatch(lua_State* lua) {
+void GuardMatch(lua_State* lua) {
   ChargeMatch(lua, luaL_optinteger(lua, 3, 1), true, Matches::kFirst);
-  return 0;
 }
 
-int GuardFind(lua_State* lua) {
-  const std::string_view wanted = StringArgument(lua, 2);
+void GuardFind(lua_State* lua) {
+  const std::string_view wanted = StringAt(lua, 2);
   if (lua_toboolean(lua, 4) == 0 && wanted.find_first_of("^$*+?.([%-") != std::string_view::npos)
     return GuardMatch(lua);
   // Lua compares wherever the first byte is, until it finds the rest.
@@ -95,78 +86,68 @@ int GuardFind(lua_State* lua) {
   }
   Charge(lua, per_comparison + (comparisons / kStepsPerInstruction) +
                   (static_cast<int64_t>(std::min(at, text.size())) / kBytesPerInstruction));
-  return 0;
 }
 
-// It steps over so many characters, and no further than the text goes.
-int GuardOffset(lua_State* lua) {
-  const auto bytes = static_cast<double>(StringArgument(lua, 1).size());
+// utf8.offset steps over n characters, but no further than the end of the text.
+void GuardOffset(lua_State* lua) {
+  const auto bytes = static_cast<double>(StringAt(lua, 1).size());
   ChargeItems(lua, std::min(std::abs(IntegerArgument(lua, 2, 0)), bytes) / kBytesPerInstruction);
-  return 0;
 }
 
-int GuardGmatch(lua_State* lua) {
+void GuardGmatch(lua_State* lua) {
   ChargeMatch(lua, luaL_optinteger(lua, 3, 1), false, Matches::kAll);
-  return 0;
 }
 
-int GuardGsub(lua_State* lua) {
-  ChargeMatch(lua, 1, true, Matches::kAll);
-  return 0;
-}
+void GuardGsub(lua_State* lua) { ChargeMatch(lua, 1, true, Matches::kAll); }
 
-int GuardShift(lua_State* lua) {
+// With `kArguments` arguments, the second is a position, after which all items shift.
+template <int kArguments>
+void GuardShift(lua_State* lua) {
   const auto length = static_cast<double>(LengthArgument(lua));
-  const bool positioned = lua_gettop(lua) == lua_tointeger(lua, lua_upvalueindex(3));
-  if (positioned) ChargeItems(lua, (length - IntegerArgument(lua, 2, 0)) / kShiftsPerInstruction);
-  return 0;
+  if (lua_gettop(lua) == kArguments)
+    ChargeItems(lua, (length - IntegerArgument(lua, 2, 0)) / kShiftsPerInstruction);
 }
 
-int GuardMove(lua_State* lua) {
+void GuardMove(lua_State* lua) {
   ChargeItems(lua, IntegerArgument(lua, 3, 0) - IntegerArgument(lua, 2, 0));
-  return 0;
 }
 
-int GuardConcat(lua_State* lua) {
+void GuardConcat(lua_State* lua) {
   ChargeItems(lua, IntegerArgument(lua, 4, LengthArgument(lua)) - IntegerArgument(lua, 3, 1));
-  return 0;
 }
 
-// Lua would tell a table or a function by its address.
-int HideAddresses(lua_State* lua) {
+// Lua would print a table or a function as its address, which differs between runs.
+void HideAddresses(lua_State* lua) {
   for (int index = 1; index <= lua_gettop(lua); ++index) {
     if (!lua_istable(lua, index) && !lua_isfunction(lua, index)) continue;
     lua_pushstring(lua, luaL_typename(lua, index));
     lua_replace(lua, index);
   }
-  return 0;
 }
 
-int GuardFormat(lua_State* lua) {
-  const std::string_view format = StringArgument(lua, 1);
+void GuardFormat(lua_State* lua) {
+  const std::string_view format = StringAt(lua, 1);
   for (size_t at = format.find('%'); at < format.size(); at = format.find('%', at + 1)) {
     at = format.find_first_not_of("-+ #.0123456789", at + 1);
     if (at >= format.size()) break;
     if (format[at] == 'p') Raise(lua, "%p is not available to scripts");
   }
   GuardScan(lua);
-  return HideAddresses(lua);
+  HideAddresses(lua);
 }
 
-// Both run in this one frame, so that Lua's messages still name the function.
-int Guarded(lua_State* lua) {
-  lua_tocfunction(lua, lua_upvalueindex(1))(lua);
-  const int results = lua_tocfunction(lua, lua_upvalueindex(2))(lua);
-  Charge(lua, results);
-  return results;
-}
-
-// Of the table on top. `detail` is for the guard.
-void Guard(lua_State* lua, const char* name, lua_CFunction guard, int detail = 0) {
-  lua_pushcfunction(lua, guard);
-  lua_getfield(lua, -2, name);
-  lua_pushinteger(lua, detail);
-  lua_pushcclosure(lua, Guarded, 3);
+// Wraps a function of the table on top. The guard and the function run in one frame, so that Lua's
+// error messages still name the function.
+template <void (*kGuard)(lua_State*)>
+void Guard(lua_State* lua, const char* name) {
+  const lua_CFunction guarded = [](lua_State* call) {
+    kGuard(call);
+    const int results = lua_tocfunction(call, lua_upvalueindex(1))(call);
+    Charge(call, results);
+    return results;
+  };
+  lua_getfield(lua, -1, name);
+  lua_pushcclosure(lua, guarded, 1);
   lua_setfield(lua, -2, name);
 }
 
@@ -178,7 +159,7 @@ void Replace(lua_State* lua, const char* name, lua_CFunction function) {
 int ProtectedCall(lua_State* lua) {
   luaL_checkany(lua, 1);
   const int status = lua_pcall(lua, lua_gettop(lua) - 1, LUA_MULTRET, 0);
-  if (status != LUA_OK && Sandbox::Of(lua).IsFinal(status)) return lua_error(lua);
+  if (status != LUA_OK && Sandbox::Of(lua).IsUncatchable(status)) return lua_error(lua);
   // An error costs what many instructions do.
   if (status != LUA_OK) Charge(lua, 100);
   luaL_checkstack(lua, 1, nullptr);
@@ -187,7 +168,7 @@ int ProtectedCall(lua_State* lua) {
   return lua_gettop(lua);
 }
 
-// Lua's own calls the handler where the error is, and so where no budget can stop it.
+// Lua's own xpcall runs the handler at the point of the error, where no budget can stop it.
 int ProtectedCallWithHandler(lua_State* lua) {
   luaL_checktype(lua, 2, LUA_TFUNCTION);
   lua_pushvalue(lua, 2);
@@ -219,7 +200,7 @@ int Print(lua_State* lua) {
   return 0;
 }
 
-// With no metatables, a raw access is an ordinary one. That also keeps frozen tables so.
+// Scripts have no metatables, so a raw access can be an ordinary one, which respects frozen tables.
 
 int RawGet(lua_State* lua) {
   luaL_checktype(lua, 1, LUA_TTABLE);
@@ -242,7 +223,7 @@ int RawLength(lua_State* lua) {
   return 1;
 }
 
-// Lua's own picks pivots by the clock. A merge is stable, and is safe with any comparison.
+// Lua's own sort picks pivots by the clock. A merge sort is stable, and safe with any comparison.
 int Sort(lua_State* lua) {
   const lua_Integer length = std::max<lua_Integer>(LengthArgument(lua), 0);
   Charge(lua, length);
@@ -278,7 +259,7 @@ int Sort(lua_State* lua) {
   return 0;
 }
 
-int Draw(lua_State* lua) {
+int MathRandom(lua_State* lua) {
   Random* random = ContextOf(lua).random;
   if (random == nullptr) Raise(lua, "math.random cannot be used while the files are loaded");
   if (lua_gettop(lua) == 0) {
@@ -305,12 +286,11 @@ int RefuseSeed(lua_State* lua) {
   Raise(lua, "math.randomseed is not available to scripts; math.random is seeded already");
 }
 
-// A slip of the pen is an error, and not nil. But a file may ask whether another has defined a
-// name.
+// A misspelt global is an error, and not nil. But while loading, a file may test for a name.
 int MissingGlobal(lua_State* lua) {
   if (lua_type(lua, 2) != LUA_TSTRING) return 0;
   const std::string_view name = lua_tostring(lua, 2);
-  if (ContextOf(lua).manifest == nullptr || std::ranges::count(kWithheld, name) > 0)
+  if (ContextOf(lua).manifest == nullptr || std::ranges::count(kForbiddenGlobals, name) > 0)
     Raise(lua, "{}", WhyUndefined(name));
   return 0;
 }
@@ -318,29 +298,28 @@ int MissingGlobal(lua_State* lua) {
 void OpenStrings(lua_State* lua) {
   luaL_requiref(lua, LUA_STRLIBNAME, luaopen_string, 1);
   Replace(lua, "dump", nullptr);
-  for (const char* name : {"pack", "packsize", "unpack"}) Guard(lua, name, GuardScan);
-  Guard(lua, "byte", GuardNothing);
-  Guard(lua, "find", GuardFind);
-  Guard(lua, "format", GuardFormat);
-  Guard(lua, "gmatch", GuardGmatch);
-  Guard(lua, "gsub", GuardGsub);
-  Guard(lua, "match", GuardMatch);
-  Guard(lua, "rep", GuardRep);
+  for (const char* name : {"pack", "packsize", "unpack"}) Guard<GuardScan>(lua, name);
+  Guard<GuardNothing>(lua, "byte");
+  Guard<GuardFind>(lua, "find");
+  Guard<GuardFormat>(lua, "format");
+  Guard<GuardGmatch>(lua, "gmatch");
+  Guard<GuardGsub>(lua, "gsub");
+  Guard<GuardMatch>(lua, "match");
+  Guard<GuardRep>(lua, "rep");
   luaL_requiref(lua, LUA_UTF8LIBNAME, luaopen_utf8, 1);
-  Guard(lua, "codepoint", GuardNothing);
-  Guard(lua, "len", GuardScan);
-  Guard(lua, "offset", GuardOffset);
+  Guard<GuardNothing>(lua, "codepoint");
+  Guard<GuardScan>(lua, "len");
+  Guard<GuardOffset>(lua, "offset");
   lua_pop(lua, 2);
 }
 
 void OpenTables(lua_State* lua) {
   luaL_requiref(lua, LUA_TABLIBNAME, luaopen_table, 1);
-  Guard(lua, "concat", GuardConcat);
-  // With this many arguments, the second is a position, after which all items shift.
-  Guard(lua, "insert", GuardShift, 3);
-  Guard(lua, "remove", GuardShift, 2);
-  Guard(lua, "move", GuardMove);
-  Guard(lua, "unpack", GuardNothing);
+  Guard<GuardConcat>(lua, "concat");
+  Guard<GuardShift<3>>(lua, "insert");
+  Guard<GuardShift<2>>(lua, "remove");
+  Guard<GuardMove>(lua, "move");
+  Guard<GuardNothing>(lua, "unpack");
   Replace(lua, "sort", Sort);
   lua_pop(lua, 1);
 }
@@ -351,13 +330,13 @@ void OpenLibrary(lua_State* lua) {
   OpenStrings(lua);
   OpenTables(lua);
   luaL_requiref(lua, LUA_MATHLIBNAME, luaopen_math, 1);
-  Replace(lua, "random", Draw);
+  Replace(lua, "random", MathRandom);
   Replace(lua, "randomseed", RefuseSeed);
 
   luaL_requiref(lua, LUA_GNAME, luaopen_base, 1);
-  for (const char* name : kWithheld) Replace(lua, name, nullptr);
-  Guard(lua, "tonumber", GuardScan);
-  Guard(lua, "tostring", HideAddresses);
+  for (const char* name : kForbiddenGlobals) Replace(lua, name, nullptr);
+  Guard<GuardScan>(lua, "tonumber");
+  Guard<HideAddresses>(lua, "tostring");
   Replace(lua, "next", Next);
   Replace(lua, "pairs", Pairs);
   Replace(lua, "pcall", ProtectedCall);
@@ -373,16 +352,16 @@ void OpenLibrary(lua_State* lua) {
 }
 
 std::string WhyUndefined(std::string_view name) {
-  return std::ranges::count(kWithheld, name) > 0
+  return std::ranges::count(kForbiddenGlobals, name) > 0
              ? fmt::format("{} is not available to scripts", name)
              : fmt::format("\"{}\" is not defined", name);
 }
 
 bool IsStateful(lua_State* lua, int index) {
-  if (lua_tocfunction(lua, index) == Guarded || lua_getupvalue(lua, index, 1) == nullptr)
-    return false;
+  if (lua_getupvalue(lua, index, 1) == nullptr) return false;
+  const bool guarded = lua_iscfunction(lua, -1) != 0;
   lua_pop(lua, 1);
-  return true;
+  return !guarded;
 }
 
 }  // namespace umwelt::scripting

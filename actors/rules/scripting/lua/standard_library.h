@@ -11,10 +11,10 @@ namespace umwelt::scripting {
 
 void OpenLibrary(lua_State* lua);
 
-// For a global that there is none of.
+// The error message for an undefined global.
 std::string WhyUndefined(std::string_view name);
 
-// Whether a C function has state that changes, as an iterator does.
+// Whether a C function has mutable state, as an iterator does.
 bool IsStateful(lua_State* lua, int index);
 
 }  // namespace umwelt::scripting

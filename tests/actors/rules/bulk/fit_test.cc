@@ -91,7 +91,7 @@ TEST_F(Fit, NothingGoesInsideItself) {
   EXPECT_THAT(CheckFit(outer, inner), StoppedBy(kItself, outer));
 }
 
-TEST_F(Fit, ASackFoldsAndThenSwellsWithinWhatHoldsIt) {
+TEST_F(Fit, ASackFoldsAndThenExpandsWithinWhatHoldsIt) {
   Body& box = Box(0.2);
   Body& sack = Sack();
   EXPECT_DOUBLE_EQ(sack.size().m3(), 0.001);
@@ -191,16 +191,16 @@ TEST_F(Fit, AFluidNeedsATightContainerToItself) {
   EXPECT_THAT(CheckFit(water, other), StoppedBy(kMixing, other));
 }
 
-TEST_F(Fit, HeftIsRelativeToTheBearer) {
+TEST_F(Fit, WeightWordsAreRelativeToTheBearer) {
   const v1::Bulk& person = Person().bulk();
-  const auto heft = [](const Body& thing, const v1::Bulk& bearer) {
+  const auto weight = [](const Body& thing, const v1::Bulk& bearer) {
     return DescribeWeight(thing.size(), bearer, 0.25);
   };
-  EXPECT_EQ(heft(Block("iron", 0.05), person), "");
-  EXPECT_EQ(heft(Block("iron", 0.11), person), "heavy");
-  EXPECT_EQ(heft(Make(Given(kSolid, "wood", {{"longest", 2}}, "rod")), person), "unwieldy");
-  EXPECT_EQ(heft(Box(0.75), person), "very heavy and unwieldy");
-  EXPECT_EQ(heft(Box(0.75), Estimate(Given(kCreature, "", {{"longest", 4}}))), "");
+  EXPECT_EQ(weight(Block("iron", 0.05), person), "");
+  EXPECT_EQ(weight(Block("iron", 0.11), person), "heavy");
+  EXPECT_EQ(weight(Make(Given(kSolid, "wood", {{"longest", 2}}, "rod")), person), "unwieldy");
+  EXPECT_EQ(weight(Box(0.75), person), "very heavy and unwieldy");
+  EXPECT_EQ(weight(Box(0.75), Estimate(Given(kCreature, "", {{"longest", 4}}))), "");
 }
 
 }  // namespace

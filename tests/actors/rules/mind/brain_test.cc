@@ -16,7 +16,7 @@ class Brains : public testing::Test {
   }
 
   std::string Decide() {
-    const Decision* decision = study.Think();
+    const Decision* decision = creature.Think();
     return decision != nullptr ? decision->title : "(nothing decided)";
   }
 
@@ -25,8 +25,8 @@ class Brains : public testing::Test {
     return value != nullptr ? std::get<std::string>(*value) : "(no memory)";
   }
 
-  Study study;
-  Brain& brain = study.brain;
+  TestCreature creature;
+  Brain& brain = creature.brain;
 };
 
 TEST_F(Brains, RunTheRightThenTheLeftAndEachLoopOnceInOrder) {
@@ -72,7 +72,7 @@ TEST_F(Brains, BreakATieForTheEarlierWithinASideAndForTheLeftBetweenThem) {
 
 TEST_F(Brains, DecideNothingWithADeadSideWhoseLoopsNoLongerRun) {
   for (const Side dead : {Side::kLeft, Side::kRight}) {
-    Study fresh;
+    TestCreature fresh;
     Brain& brain = fresh.brain;
     int ran = 0;
     for (const Side side : {Side::kLeft, Side::kRight}) {
@@ -96,7 +96,7 @@ TEST_F(Brains, KeepSeparateMemoriesExceptWhatIsSynced) {
   EXPECT_EQ(Recalled(Side::kLeft, "a.bc"), "(no memory)");
   EXPECT_EQ(Recalled(Side::kLeft, "a.d"), "(no memory)");
 
-  const Brain restored(*study.world, *study.scene.true_kind, brain.Save());
+  const Brain restored(*creature.world, *creature.scene.true_kind, brain.Save());
   EXPECT_EQ(restored.memory(Side::kRight).Text("a.d"), "seen");
   EXPECT_EQ(restored.memory(Side::kLeft).Find("a.d"), nullptr);
 }
@@ -113,12 +113,12 @@ TEST_F(Brains, CarryOutOnlyTheWinnersActionWithItsArguments) {
   std::vector<std::string> done;
   for (const auto& [words, weight] : {std::pair("north", 1.0), {"south", 2.0}}) {
     brain.Add(Side::kRight, [&done, words, weight](const Cycle& cycle) {
-      Decision decision = Do(cycle, {"test", weight}, "go", nullptr, words);
+      Decision decision = DoVerb(cycle, {"test", weight}, "go", nullptr, words);
       decision.then = [&done, words](const Cycle&) { done.emplace_back(words); };
       cycle.Propose(std::move(decision));
     });
   }
-  const Decision& decision = *study.Think();
+  const Decision& decision = *creature.Think();
   EXPECT_EQ(decision.order->verb(), "go");
   EXPECT_EQ(decision.order->words(), "south");
   EXPECT_THAT(done, ElementsAre("south"));
@@ -132,13 +132,13 @@ TEST_F(Brains, DoNothingRatherThanWhatWeighsNoMore) {
 
 TEST_F(Brains, HardlyAgeThroughAPause) {
   Decide();
-  study.now += std::chrono::hours(5);
+  creature.now += std::chrono::hours(5);
   Decide();
   EXPECT_EQ(brain.mind().age, std::chrono::seconds(30));
 }
 
 TEST(BrainPlans, GiveALoopToOneSideOrToBoth) {
-  Study study(R"(
+  TestCreature creature(R"(
 kinds:
   cow:
     is: creature
@@ -147,10 +147,10 @@ kinds:
       left: [grow, {seed: {every: 1 ms, weight: 3}}]
     life: {}
 )",
-              "cow");
-  study.Think();
-  study.Think();
-  const v1::MindReport report = study.brain.Report();
+                        "cow");
+  creature.Think();
+  creature.Think();
+  const v1::MindReport report = creature.brain.Report();
   const auto title = [](const char* text) {
     return testing::Property(&v1::MindReport::Proposal::title, text);
   };
@@ -159,9 +159,9 @@ kinds:
   EXPECT_THAT(report.left().proposals(), ElementsAre(title("do nothing"), title("seed")));
   EXPECT_TRUE(report.left().proposals(1).won());
 
-  study.brain.Kill(Side::kRight);
-  study.Think();
-  EXPECT_THAT(study.brain.Report().left().proposals(), testing::Contains(title("wander")));
+  creature.brain.Kill(Side::kRight);
+  creature.Think();
+  EXPECT_THAT(creature.brain.Report().left().proposals(), testing::Contains(title("wander")));
 }
 
 TEST(Memories, ForgetTheStalestBeyondTheirBound) {

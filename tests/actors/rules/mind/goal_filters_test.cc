@@ -33,7 +33,7 @@ class Filters : public testing::Test {
   static constexpr int kTrials = 200;
 
   // By "opportunity index", the filters that ever removed it, or "chosen".
-  std::map<std::string, std::set<std::string>> Fates(Study& with) {
+  std::map<std::string, std::set<std::string>> Fates(TestCreature& with) {
     std::map<std::string, std::set<std::string>> fates;
     const auto done = std::make_shared<bool>(false);
     with.brain.Add(Side::kRight, [&, done](const Cycle& cycle) {
@@ -53,24 +53,24 @@ class Filters : public testing::Test {
     *done = true;
     return fates;
   }
-  auto Fates() { return Fates(study); }
+  auto Fates() { return Fates(creature); }
 
-  Study study{kParlour};
+  TestCreature creature{kParlour};
 };
 
 TEST_F(Filters, LeaveOneOfEqualsAtRandom) {
-  for (int i = 0; i < 3; ++i) study.Add("bell");
+  for (int i = 0; i < 3; ++i) creature.Add("bell");
   const auto fates = Fates();
   EXPECT_EQ(fates.size(), 3);
   for (const auto& [option, fate] : fates) EXPECT_THAT(fate, ElementsAre("chosen", "goal"));
 }
 
 TEST_F(Filters, RemoveExactlyWhatHasNoRoomEvenIfThatIsAll) {
-  const auto bell = study.Add("bell");
-  const auto gong = study.Add("gong");
-  const Time later = study.now + std::chrono::seconds(2);
+  const auto bell = creature.Add("bell");
+  const auto gong = creature.Add("gong");
+  const Time later = creature.now + std::chrono::seconds(2);
   const auto use = [&](const Thing& thing) {
-    study.opportunities.Grant({study.Add("candle")->handle, thing.handle, "", later});
+    creature.opportunities.Grant({creature.Add("candle")->handle, thing.handle, "", later});
   };
   use(*bell);
   use(*gong);
@@ -78,7 +78,7 @@ TEST_F(Filters, RemoveExactlyWhatHasNoRoomEvenIfThatIsAll) {
   EXPECT_THAT(fates["ring 1"], ElementsAre("availability"));
   EXPECT_THAT(fates["beat 2"], ElementsAre("chosen"));
 
-  study.now -= std::chrono::seconds(1);
+  creature.now -= std::chrono::seconds(1);
   use(*gong);
   EXPECT_THAT(Fates()["beat 2"], ElementsAre("availability"));
   // By now they have all finished.
@@ -86,14 +86,14 @@ TEST_F(Filters, RemoveExactlyWhatHasNoRoomEvenIfThatIsAll) {
 }
 
 TEST_F(Filters, JudgeDistanceAgainstTheNearestAndAllowCreaturesMore) {
-  study.Add("bell", 25);
-  study.Add("bell", 95);
+  creature.Add("bell", 25);
+  creature.Add("bell", 95);
   EXPECT_THAT(Fates()["ring 1"], ElementsAre("chosen")) << "far, but the nearest";
-  study.Add("bell", 5);
-  study.Add("guest", 10);
-  study.Add("bell", 10);
-  study.Add("bell", 19);
-  study.Add("guest", 19);
+  creature.Add("bell", 5);
+  creature.Add("guest", 10);
+  creature.Add("bell", 10);
+  creature.Add("bell", 19);
+  creature.Add("guest", 19);
   auto fates = Fates();
   EXPECT_THAT(fates["ring 1"], ElementsAre("distance"));
   EXPECT_THAT(fates["ring 3"], ElementsAre("chosen", "goal"));
@@ -104,88 +104,89 @@ TEST_F(Filters, JudgeDistanceAgainstTheNearestAndAllowCreaturesMore) {
 }
 
 TEST_F(Filters, RemoveExactlyWhatFailsItsConditionAsItIsPerceived) {
-  const auto chest = study.Add("chest");
-  study.Add("shrine");
+  const auto chest = creature.Add("chest");
+  creature.Add("shrine");
   auto fates = Fates();
   EXPECT_THAT(fates["rummage 1"], ElementsAre("condition"));
   EXPECT_THAT(fates["pray 2"], ElementsAre("condition"));
 
   chest->attributes["state"] = "open";
-  study.Add("candle")->carried = true;
+  creature.Add("candle")->carried = true;
   fates = Fates();
   EXPECT_THAT(fates["rummage 1"], ElementsAre("chosen", "goal"));
   EXPECT_THAT(fates["pray 2"], ElementsAre("chosen", "goal"));
 }
 
 TEST_F(Filters, OfferWhatAThingIsTakenForAndNothingOfWhatIsNotMadeOut) {
-  study.Add("candle")->kind = &study.world->kind("bell");
-  study.Add("gong")->kind = nullptr;
-  study.Add("gong");
-  study.scene.things.pop_back();
+  creature.Add("candle")->kind = &creature.world->kind("bell");
+  creature.Add("gong")->kind = nullptr;
+  creature.Add("gong");
+  creature.scene.things.pop_back();
   EXPECT_THAT(Fates(), ElementsAre(testing::Key("ring 1")));
 }
 
 TEST_F(Filters, KeepTheLevelThatSuitsTheRelationship) {
-  const auto other = study.Add("friend");
+  const auto other = creature.Add("friend");
   auto fates = Fates();
   EXPECT_THAT(fates["nod 1"], ElementsAre("chosen"));
   EXPECT_THAT(fates["hug 1"], ElementsAre("intimacy"));
 
-  study.Relate(*other, 0.9, 0);
+  creature.Relate(*other, 0.9, 0);
   fates = Fates();
   EXPECT_THAT(fates["nod 1"], ElementsAre("intimacy"));
   EXPECT_THAT(fates["hug 1"], ElementsAre("chosen"));
 
-  study.Relate(*other, 0.33, 0);
+  creature.Relate(*other, 0.33, 0);
   EXPECT_THAT(Fates()["hug 1"], ElementsAre("chosen", "goal", "intimacy")) << "a little chance";
 }
 
 TEST_F(Filters, PassOverWhatHasLostItsFascinationUntilThatRecovers) {
-  const auto bell = study.Add("bell");
-  study.Add("bell");
-  const uint64_t key = Fascinations::KeyOf("ring", bell.get(), study.scene);
-  study.mind().fascinations.Wear(key, study.mind().age);
+  const auto bell = creature.Add("bell");
+  creature.Add("bell");
+  const uint64_t key = Fascinations::KeyOf("ring", bell.get(), creature.scene);
+  creature.mind().fascinations.Wear(key, creature.mind().age);
   EXPECT_THAT(Fates()["ring 1"], ElementsAre("intimacy"));
-  study.mind().Advance(std::chrono::hours(1));
+  creature.mind().Advance(std::chrono::hours(1));
   EXPECT_THAT(Fates()["ring 1"], ElementsAre("chosen", "goal"));
 }
 
 TEST_F(Filters, KeepThoseItIsFondestOfByIntimacyAndAttitude) {
-  const auto liked = study.Add("guest");
-  const auto other = study.Add("guest");
-  study.Relate(*liked, 0, 0.6);
+  const auto liked = creature.Add("guest");
+  const auto other = creature.Add("guest");
+  creature.Relate(*liked, 0, 0.6);
   EXPECT_THAT(Fates()["nod 2"], ElementsAre("fondness"));
-  study.Relate(*liked, 0, 0.25);
+  creature.Relate(*liked, 0, 0.25);
   EXPECT_THAT(Fates()["nod 2"], ElementsAre("chosen", "fondness", "goal")) << "a little chance";
 
-  study.Relate(*liked, 0.24, 1);
-  study.Relate(*other, 0, 1);
+  creature.Relate(*liked, 0.24, 1);
+  creature.Relate(*other, 0, 1);
   EXPECT_THAT(Fates()["nod 2"], testing::AllOf(testing::Contains("fondness"),
                                                testing::Not(testing::Contains("goal"))));
 }
 
 TEST_F(Filters, LikeLessWhomeverTheyAreWarnedOf) {
-  study.Add("guest");
-  study.Add("friend");
+  creature.Add("guest");
+  creature.Add("friend");
   v1::Belief warning;
   *warning.mutable_information() =
-      InformationOn(*FindTopic(*study.world, v1::PURPOSE_STATEMENT, "thief"), "friend");
+      InformationOn(*FindTopic(*creature.world, v1::PURPOSE_STATEMENT, "thief"), "friend");
   warning.set_trust(0.3);
-  study.mind().beliefs.Adopt(warning, Age(0));
+  creature.mind().beliefs.Adopt(warning, Age(0));
   EXPECT_THAT(Fates()["nod 2"], ElementsAre("chosen", "goal"));
   warning.set_trust(0.8);
-  study.mind().beliefs.Adopt(warning, Age(0));
+  creature.mind().beliefs.Adopt(warning, Age(0));
   EXPECT_THAT(Fates()["nod 2"], ElementsAre("fondness"));
 }
 
 TEST_F(Filters, ThatJudgeRelativelyNeverRemoveAll) {
-  study.Relate(*study.Add("dear", 95), 0, -1);
+  creature.Relate(*creature.Add("dear", 95), 0, -1);
   EXPECT_THAT(Fates()["hug 1"], ElementsAre("chosen"));
 }
 
 TEST_F(Filters, RunInTheirOrderUnlessTheWorldSwapsIntimacyAndFondness) {
   for (const bool swapped : {false, true}) {
-    Study with(fmt::format("settings: {{minds: {{fondness_first: {}}}}}{}", swapped, kParlour));
+    TestCreature with(
+        fmt::format("settings: {{minds: {{fondness_first: {}}}}}{}", swapped, kParlour));
     // One suits it and is disliked, and the other is liked and does not suit.
     with.Relate(*with.Add("guest"), 0, -0.8);
     with.Relate(*with.Add("dear"), 0, 0.8);
@@ -205,56 +206,56 @@ kinds:
 )";
 
 TEST(Goals, BecomeWeightedProposalsToWalkThereAndThenToAct) {
-  Study study(kIdler, "idler");
-  const auto bell = study.Add("bell", 20);
-  study.Think();
-  const Decision* decision = study.Think();
+  TestCreature creature(kIdler, "idler");
+  const auto bell = creature.Add("bell", 20);
+  creature.Think();
+  const Decision* decision = creature.Think();
   EXPECT_EQ(decision->weight, 2.5);
   EXPECT_EQ(decision->order->verb(), "walk");
   EXPECT_EQ(Handle{decision->order->object().handle()}, bell->handle);
 
   bell->motion = Motion::Resting({1, 0, 0});
-  decision = study.Think({}, v1::OUTCOME_OK);
+  decision = creature.Think({}, v1::OUTCOME_OK);
   EXPECT_EQ(decision->order->verb(), "touch");
   EXPECT_EQ(decision->brain_intent.provider, bell->handle);
-  decision = study.Think({}, v1::OUTCOME_OK);
+  decision = creature.Think({}, v1::OUTCOME_OK);
   EXPECT_EQ(decision->title, "socialise: ring");
   EXPECT_FALSE(decision->order) << "it stays for as long as that lasts";
-  EXPECT_NEAR(study.mind().fascinations.Of(Fascinations::KeyOf("ring", bell.get(), study.scene),
-                                           study.mind().age),
+  EXPECT_NEAR(creature.mind().fascinations.Of(
+                  Fascinations::KeyOf("ring", bell.get(), creature.scene), creature.mind().age),
               0.5, 1e-9);
 }
 
 TEST(Goals, AreChosenAgainIfThePlaceGivesTheObjectToAnother) {
-  Study study(kIdler, "idler");
-  study.Add("bell");
-  study.Add("bell");
-  study.Think();
-  const Handle first = study.Think()->brain_intent.provider;
-  const Decision& second = *study.Think({}, v1::OUTCOME_OCCUPIED);
+  TestCreature creature(kIdler, "idler");
+  creature.Add("bell");
+  creature.Add("bell");
+  creature.Think();
+  const Handle first = creature.Think()->brain_intent.provider;
+  const Decision& second = *creature.Think({}, v1::OUTCOME_OCCUPIED);
   EXPECT_EQ(second.order->verb(), "touch");
   EXPECT_NE(second.brain_intent.provider, first);
 }
 
 TEST(Goals, CanTakeSeveralCyclesToChoose) {
-  Study study(std::string("settings: {minds: {filters_per_cycle: 2}}") + kIdler, "idler");
-  study.Add("bell");
-  study.Think();
-  EXPECT_EQ(study.Think()->title, "socialise: consider");
-  EXPECT_EQ(study.Think()->title, "socialise: consider");
-  EXPECT_EQ(study.Think()->title, "socialise: ring");
+  TestCreature creature(std::string("settings: {minds: {filters_per_cycle: 2}}") + kIdler, "idler");
+  creature.Add("bell");
+  creature.Think();
+  EXPECT_EQ(creature.Think()->title, "socialise: consider");
+  EXPECT_EQ(creature.Think()->title, "socialise: consider");
+  EXPECT_EQ(creature.Think()->title, "socialise: ring");
 }
 
-TEST(Adverts, AreListedAgainOnlyWhenTheContentsChange) {
-  Study study(kIdler, "idler");
-  const auto bell = study.Add("bell");
-  study.Think();
-  study.opportunities.Grant({study.scene.self->handle, bell->handle, "ring", Time::max()});
-  study.Think();
-  EXPECT_EQ(study.opportunities.builds(), 1);
-  study.Add("bell");
-  study.Think();
-  EXPECT_EQ(study.opportunities.builds(), 2);
+TEST(OpportunityProviders, AreListedAgainOnlyWhenTheContentsChange) {
+  TestCreature creature(kIdler, "idler");
+  const auto bell = creature.Add("bell");
+  creature.Think();
+  creature.opportunities.Grant({creature.scene.self->handle, bell->handle, "ring", Time::max()});
+  creature.Think();
+  EXPECT_EQ(creature.opportunities.builds(), 1);
+  creature.Add("bell");
+  creature.Think();
+  EXPECT_EQ(creature.opportunities.builds(), 2);
 }
 
 }  // namespace

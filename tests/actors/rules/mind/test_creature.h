@@ -26,9 +26,9 @@ inline std::unique_ptr<World> WorldOf(const std::string& yaml) {
       std::move(loaded.world), std::map<std::string, ShardId>{{"world", ShardId{1}}}, LoadRulebook);
 }
 
-class Study {
+class TestCreature {
  public:
-  explicit Study(const std::string& yaml = "", const std::string& kind = "human")
+  explicit TestCreature(const std::string& yaml = "", const std::string& kind = "human")
       : world(WorldOf(yaml)),
         contents(world->place("start"), 1),
         opportunities(world->place("start"), contents),

@@ -70,7 +70,7 @@ class Readings : public testing::Test {
     return content;
   }
 
-  // What each of many observers reads from an attribute whose column intensity is 5.
+  // What each of many observers reads from an attribute whose intensity is 5.
   std::multiset<std::optional<Value>> Poll(const Value& truth, double reception) const {
     v1::Attribute attribute;
     *attribute.mutable_property() = MakeProperty("fruit", truth);
@@ -141,7 +141,7 @@ TEST(SensoryMemories, KeepTheRecentAndTheOftenConsultedUntilTheyExpire) {
   EXPECT_TRUE(held(241).empty()) << "everything expires";
 }
 
-TEST(SensoryMemories, HoldTheLatestEventsInOrderHoweverOftenTheyWrapAndAreTidied) {
+TEST(SensoryMemories, HoldTheLatestEventsInOrderHoweverOftenTheyWrapAndArePruned) {
   v1::Sense hearing;
   hearing.set_memory_ms(10'000);
   SensoryMemory memory;

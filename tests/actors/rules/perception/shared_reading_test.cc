@@ -20,7 +20,7 @@ kinds:
 places: {start: {size: [24, 24]}}
 )";
 
-// One listener twice over: as it is, and as if there were no crowd and so no precedents.
+// Two copies of one listener: a normal one, and one that sees no crowd and so shares no readings.
 struct Twins {
   Twins(const World& world, Entity& entity)
       : entity(entity),
@@ -51,18 +51,18 @@ StimulusBatch WithoutCrowd(StimulusBatch batch) {
 void Fidget(Twins& twins, const Entity& other, PlaceContext& place, Random& random) {
   const auto& senses = twins.entity.kind->senses();
   const v1::Sense& sense = senses[static_cast<int>(random.Below(senses.size()))];
-  const uint64_t whim = random.Below(24);
-  if (whim == 0) {
+  const uint64_t roll = random.Below(24);
+  if (roll == 0) {
     place.SetMotion(twins.entity,
                     {twins.entity.motion().At(place.now()), RandomSpot(place.definition(), random),
                      place.now(), place.now() + std::chrono::seconds(3)});
   }
   for (Perceiver* each : {&twins.in_crowd, &twins.alone}) {
-    if (whim == 1) each->SetClosed(sense, !each->IsClosed(sense));
-    if (whim == 2) each->Focus(&sense, Handle::kNone);
-    if (whim == 3) each->Focus(nullptr, other.handle);
-    if (whim == 4) each->Learn(other.id, "Pat");
-    if (whim > 4 && whim < 12) each->Focus(nullptr, Handle::kNone);
+    if (roll == 1) each->SetClosed(sense, !each->IsClosed(sense));
+    if (roll == 2) each->Focus(&sense, Handle::kNone);
+    if (roll == 3) each->Focus(nullptr, other.handle);
+    if (roll == 4) each->Learn(other.id, "Pat");
+    if (roll > 4 && roll < 12) each->Focus(nullptr, Handle::kNone);
     each->Refresh(place.now());
   }
 }
@@ -122,7 +122,7 @@ TEST(SharedReadings, ChangeNothingThatAnyListenerPerceives) {
     }
     for (Twins& twins : crowd) Fidget(twins, *anybody(), place, random);
   }
-  EXPECT_GT(followed, 200) << "precedents must be in use, or this shows nothing";
+  EXPECT_GT(followed, 200) << "shared readings must be in use, or this shows nothing";
 }
 
 }  // namespace
