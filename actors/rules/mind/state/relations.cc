@@ -38,7 +38,7 @@ void Relations::Change(const Thing& other, Age now, Millis lasts,
 
   if (const auto old = std::ranges::find(relationships_, other.identity, &Relationship::identity);
       old != relationships_.end()) {
-    // It may be known by its voice alone this time.
+    // The other creature may be known only by its voice this time.
     if (relationship.kind == nullptr) relationship.kind = old->kind;
     relationship.since = std::max(relationship.since, old->since);
     relationships_.erase(old);
