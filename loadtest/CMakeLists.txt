@@ -3,24 +3,23 @@ umwelt_library(umwelt_harness FOLDERS loadtest/harness)
 target_compile_definitions(umwelt_harness PRIVATE UMWELT_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   UMWELT_PROGRAM="$<TARGET_FILE:umwelt>")
 umwelt_library(umwelt_private_postgres FOLDERS loadtest/harness/postgres USES PkgConfig::libpq)
-
-# Bots know only the public protocol.
-umwelt_library(umwelt_bots FOLDERS loadtest/bots USES umwelt_client fmt::fmt)
+umwelt_library(umwelt_node_process FOLDERS loadtest/harness/node
+  USES umwelt_harness umwelt_proto absl::statusor PkgConfig::cpp-httplib)
 
 add_executable(drill)
 umwelt_sources(drill loadtest/drills)
-target_link_libraries(drill PRIVATE umwelt_bots umwelt_admin_client umwelt_private_postgres
-  umwelt_harness PkgConfig::cpp-httplib)
-# It spends its time waiting.
-target_compile_options(drill PRIVATE -O0)
+target_link_libraries(drill PRIVATE umwelt_trading umwelt_node_process umwelt_private_postgres
+  Boost::headers)
+# It spends its time waiting. With -fsanitize=thread, GCC warns of the memory fences in Asio.
+target_compile_options(drill PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 add_dependencies(drill umwelt)
 
-umwelt_library(umwelt_references FOLDERS loadtest/references USES umwelt_swarm)
+umwelt_library(umwelt_references FOLDERS loadtest/references USES umwelt_scenarios)
 
 add_executable(bench)
 umwelt_sources(bench loadtest/bench)
-target_link_libraries(bench PRIVATE umwelt_references umwelt_private_postgres umwelt_harness
-  absl::synchronization PkgConfig::cpp-httplib)
+target_link_libraries(bench PRIVATE umwelt_references umwelt_reports umwelt_node_process
+  umwelt_private_postgres absl::synchronization)
 umwelt_program(bench)
 add_dependencies(bench umwelt)
 

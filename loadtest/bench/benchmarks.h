@@ -1,34 +1,72 @@
-// Whole maps, with a player in every Place and durable commits.
+// The benchmarks of load. Each throws if it cannot finish.
 #pragma once
 
 #include <chrono>
 #include <optional>
+#include <set>
+#include <string>
+#include <vector>
 
-#include "loadtest/bench/bench.h"
+#include "loadtest/bench/results.h"
+#include "loadtest/bots/schedule.h"
 
 namespace umwelt::load {
 
+struct BenchOptions {
+  // The binary to measure. Empty for the one that was built with this program.
+  std::string umwelt;
+  // More flags for `umwelt serve`.
+  std::vector<std::string> serve_flags;
+  // Overrides a benchmark's own length.
+  std::optional<int> seconds;
+  int warm_up_seconds = 5;
+
+  Schedule MakeSchedule(std::chrono::nanoseconds interval, int usual_seconds) const {
+    return {interval, warm_up_seconds, seconds.value_or(usual_seconds)};
+  }
+};
+
+inline constexpr int kCrowdFlushMs = 100;
 // One region of a generated map.
 inline constexpr int kLeastPlaces = 16;
 inline constexpr int kCreaturesPerPlace = 4;
 inline constexpr int kMapSeconds = 60;
 
-// A generated map's load, and what it is to hold.
+// A generated map's load, and its goals.
 inline constexpr std::chrono::seconds kGeneratedInterval(5);
 inline constexpr double kGeneratedP99Ms = 250;
 inline constexpr double kLeastHertz = 0.99;
 inline constexpr double kPercentOnTime = 99;
+
+struct CrowdSize {
+  int room_size = 0;
+  int rooms = 0;
+};
 
 struct MapSearch {
   int first = 4000;
   int most = 16'000;
 };
 
-void BenchCircle(const BenchOptions& options, Sheet& sheet);
+struct OverloadOptions {
+  int places = 2000;
+  // In commands a second. Without it, the load rises step by step until a step does not hold.
+  std::optional<int> holds;
+};
+
+// `servers` are among "umwelt", "varied" (Umwelt with listeners that differ), "bare" and "nats".
+void BenchCrowd(const BenchOptions& options, CrowdSize size, const std::set<std::string>& servers,
+                BenchResults& results);
+void BenchCircle(const BenchOptions& options, BenchResults& results);
 // Of the Circle world, unless it is given the size of a map to generate.
-void BenchCluster(const BenchOptions& options, std::optional<int> places, Sheet& sheet);
-void BenchGenerated(const BenchOptions& options, int places, Sheet& sheet);
-void BenchLargest(const BenchOptions& options, MapSearch search, Sheet& sheet);
-void BenchSoak(const BenchOptions& options, int places, Sheet& sheet);
+void BenchCluster(const BenchOptions& options, std::optional<int> places, BenchResults& results);
+void BenchGenerated(const BenchOptions& options, int places, BenchResults& results);
+void BenchLargest(const BenchOptions& options, MapSearch search, BenchResults& results);
+void BenchSoak(const BenchOptions& options, int places, BenchResults& results);
+// One world for each count of creatures.
+void BenchNoPlayers(const BenchOptions& options, const std::vector<int>& populations,
+                    BenchResults& results);
+void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
+                   BenchResults& results);
 
 }  // namespace umwelt::load

@@ -1,4 +1,4 @@
-// Starts servers on loopback, loads them, and holds what it measures against the project's goals.
+// Starts servers on loopback, loads them, and compares the results with the project's goals.
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,13 +14,12 @@
 #include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 
-#include "loadtest/bench/crowds.h"
-#include "loadtest/bench/maps.h"
-#include "loadtest/bench/overload.h"
-#include "loadtest/bench/unwatched.h"
-#include "loadtest/references/bare_server.h"
-#include "loadtest/swarm/page.h"
-#include "loadtest/swarm/summary.h"
+#include "loadtest/bench/benchmarks.h"
+#include "loadtest/bots/bot_pool.h"
+#include "loadtest/harness/node/require.h"
+#include "loadtest/references/references.h"
+#include "loadtest/reports/html_report.h"
+#include "loadtest/reports/text_report.h"
 #include "services/system/json.h"
 
 namespace umwelt::load {
@@ -40,10 +39,10 @@ struct BenchFlags {
   std::string out;
 };
 
-struct Trial {
+struct BenchCase {
   std::string title;
   std::string arguments;
-  std::function<void(Sheet&)> run;
+  std::function<void(BenchResults&)> run;
 };
 
 std::optional<CrowdSize> ParseCrowdSize(const std::string& text) {
@@ -120,58 +119,59 @@ void AddMapFlags(CLI::App& app, BenchFlags& flags) {
       ->check(places);
 }
 
-std::vector<Trial> AllTrials(const BenchFlags& flags) {
+std::vector<BenchCase> AllCases(const BenchFlags& flags) {
   const BenchOptions& options = flags.options;
-  std::vector<Trial> trials;
+  std::vector<BenchCase> cases;
   for (const std::string& text : flags.crowds) {
     const CrowdSize size = *ParseCrowdSize(text);
-    trials.push_back(
+    cases.push_back(
         {fmt::format("Crowd: rooms of {} x {}", size.room_size, size.rooms), "crowds " + text,
-         [&, size](Sheet& sheet) { BenchCrowd(options, size, flags.servers, sheet); }});
+         [&, size](BenchResults& results) { BenchCrowd(options, size, flags.servers, results); }});
   }
-  trials.push_back(
-      {"The Circle world", "circle", [&](Sheet& sheet) { BenchCircle(options, sheet); }});
+  cases.push_back({"The Circle world", "circle",
+                   [&](BenchResults& results) { BenchCircle(options, results); }});
   const std::optional<int> places = flags.cluster_places;
-  trials.push_back({places ? "A generated map on 3 nodes" : "The Circle world on 3 nodes",
-                    places ? fmt::format("cluster {}", *places) : "cluster",
-                    [&, places](Sheet& sheet) { BenchCluster(options, places, sheet); }});
+  cases.push_back({places ? "A generated map on 3 nodes" : "The Circle world on 3 nodes",
+                   places ? fmt::format("cluster {}", *places) : "cluster",
+                   [&, places](BenchResults& results) { BenchCluster(options, places, results); }});
   for (const int size : flags.maps) {
-    trials.push_back({fmt::format("A generated map of {} Places", Rounded(size)),
-                      fmt::format("generated {}", size),
-                      [&, size](Sheet& sheet) { BenchGenerated(options, size, sheet); }});
+    cases.push_back({fmt::format("A generated map of {} Places", Rounded(size)),
+                     fmt::format("generated {}", size),
+                     [&, size](BenchResults& results) { BenchGenerated(options, size, results); }});
   }
-  trials.push_back({"The largest map that holds",
-                    fmt::format("largest {} {}", flags.search.first, flags.search.most),
-                    [&](Sheet& sheet) { BenchLargest(options, flags.search, sheet); }});
-  trials.push_back({"No players", fmt::format("no-players {}", fmt::join(flags.populations, " ")),
-                    [&](Sheet& sheet) { BenchUnwatched(options, flags.populations, sheet); }});
-  trials.push_back({"Twice the load that it can hold",
-                    fmt::format("overload {}", flags.overload.places),
-                    [&](Sheet& sheet) { BenchOverload(options, flags.overload, sheet); }});
-  trials.push_back({"A soak, with players coming and going",
-                    fmt::format("soak {}", flags.soak_places),
-                    [&](Sheet& sheet) { BenchSoak(options, flags.soak_places, sheet); }});
-  return trials;
+  cases.push_back({"The largest map that holds",
+                   fmt::format("largest {} {}", flags.search.first, flags.search.most),
+                   [&](BenchResults& results) { BenchLargest(options, flags.search, results); }});
+  cases.push_back(
+      {"No players", fmt::format("no-players {}", fmt::join(flags.populations, " ")),
+       [&](BenchResults& results) { BenchNoPlayers(options, flags.populations, results); }});
+  cases.push_back(
+      {"Twice the load that it can hold", fmt::format("overload {}", flags.overload.places),
+       [&](BenchResults& results) { BenchOverload(options, flags.overload, results); }});
+  cases.push_back({"A soak, with players coming and going",
+                   fmt::format("soak {}", flags.soak_places),
+                   [&](BenchResults& results) { BenchSoak(options, flags.soak_places, results); }});
+  return cases;
 }
 
 // After each benchmark, so that a run which is cut short leaves what it has found.
 void SaveReports(const std::filesystem::path& folder, const v1::BenchReport& report) {
   if (folder.empty()) return;
   std::filesystem::create_directories(folder);
-  absl::Status status = Save(folder / "report.json", cli::JsonOf(report) + '\n');
-  status.Update(Save(folder / "report.html", PageOf(report)));
-  if (!status.ok()) throw std::runtime_error(std::string(status.message()));
+  absl::Status status = WriteReport(folder / "report.json", cli::JsonOf(report) + '\n');
+  status.Update(WriteReport(folder / "report.html", HtmlReport(report)));
+  Require(status.ok(), std::string(status.message()));
 }
 
-v1::Benchmark Attempt(const Trial& trial, const BenchOptions& options) {
-  std::cerr << trial.title << '\n';
+v1::Benchmark RunCase(const BenchCase& bench_case, const BenchOptions& options) {
+  std::cerr << bench_case.title << '\n';
   v1::Benchmark benchmark;
-  benchmark.set_title(trial.title);
-  benchmark.set_arguments(trial.arguments +
+  benchmark.set_title(bench_case.title);
+  benchmark.set_arguments(bench_case.arguments +
                           (options.seconds ? fmt::format(" --seconds {}", *options.seconds) : ""));
   try {
-    Sheet sheet(benchmark);
-    trial.run(sheet);
+    BenchResults results(benchmark);
+    bench_case.run(results);
   } catch (const std::exception& failure) {
     benchmark.set_failure(failure.what());
   }
@@ -200,16 +200,16 @@ int BenchMain(int argc, char** argv) {
   v1::BenchReport report;
   report.set_hardware(Hardware());
   SaveReports(flags.out, report);
-  for (const Trial& trial : AllTrials(flags)) {
-    const std::string name = trial.arguments.substr(0, trial.arguments.find(' '));
+  for (const BenchCase& bench_case : AllCases(flags)) {
+    const std::string name = bench_case.arguments.substr(0, bench_case.arguments.find(' '));
     if (!app.get_subcommands().empty() && !app.got_subcommand(name)) continue;
-    const v1::Benchmark& benchmark = *report.add_benchmarks() = Attempt(trial, flags.options);
-    (flags.json ? std::cerr : std::cout) << TextOf(benchmark) << std::flush;
+    const v1::Benchmark& benchmark = *report.add_benchmarks() = RunCase(bench_case, flags.options);
+    (flags.json ? std::cerr : std::cout) << TextReport(benchmark) << std::flush;
     SaveReports(flags.out, report);
   }
   if (!flags.out.empty()) std::cerr << fmt::format("The report is {}/report.html\n", flags.out);
   if (flags.json) cli::PrintJson(report);
-  return std::ranges::all_of(report.benchmarks(), Holds) ? 0 : 1;
+  return std::ranges::all_of(report.benchmarks(), MeetsGoals) ? 0 : 1;
 }
 
 }  // namespace

@@ -1,13 +1,14 @@
-#include "loadtest/bench/maps.h"
-
+// Whole maps, with a player in every Place and durable commits.
 #include <algorithm>
+#include <cmath>
 #include <iostream>
 
 #include <fmt/format.h>
 
+#include "loadtest/bench/benchmarks.h"
 #include "loadtest/bench/nodes.h"
-#include "loadtest/bench/probe.h"
-#include "loadtest/swarm/full_map.h"
+#include "loadtest/bench/server_monitor.h"
+#include "loadtest/scenarios/full_map/full_map.h"
 
 namespace umwelt::load {
 namespace {
@@ -30,8 +31,8 @@ constexpr int kSoakStaySeconds = 120;
 constexpr double kSoakGrowthPercent = 2;
 
 v1::LoadReport FillMap(const Nodes& nodes, const FullMapOptions& map) {
-  Probe probe(nodes.pids(), nodes.http_addresses());
-  return probe.Complete(OrThrow(RunFullMap(nodes.target(), map, probe)));
+  ServerMonitor monitor = nodes.Monitor();
+  return monitor.Complete(OrThrow(RunFullMap(nodes.target(), map, monitor)));
 }
 
 v1::LoadReport FillGenerated(const BenchOptions& options, int places, const FullMapOptions& map,
@@ -40,124 +41,126 @@ v1::LoadReport FillGenerated(const BenchOptions& options, int places, const Full
   return FillMap(Nodes(options, world.path(), nodes), map);
 }
 
-std::optional<v1::LoadReport> FillCircle(const BenchOptions& options, int nodes, Sheet& sheet) {
+std::optional<v1::LoadReport> FillCircle(const BenchOptions& options, int nodes,
+                                         BenchResults& results) {
   const std::optional<std::filesystem::path> source = CircleWorld();
   if (!source) {
-    sheet.Skip("UMWELT_CIRCLE_WORLD does not name the lib/world folder of a CircleMUD");
+    results.Skip("UMWELT_CIRCLE_WORLD does not name the lib/world folder of a CircleMUD");
     return std::nullopt;
   }
   const TempDir folder;
   RunUmwelt(options, {"import", "circle", *source, folder / "world"});
   return FillMap(Nodes(options, folder / "world", nodes),
-                 {.pace = options.PaceOf(kCircleInterval, kMapSeconds)});
+                 {.schedule = options.MakeSchedule(kCircleInterval, kMapSeconds)});
 }
 
-// What every whole map reports, and is held to.
-void ReportMap(const v1::LoadReport& run, double p99_ms, Sheet& sheet) {
-  sheet.Keep(fmt::format("{} players, for {} s", Rounded(run.players()), run.seconds()), run);
-  sheet.Report("Players", run.players());
-  sheet.AtLeast(run.places(), "Places occupied at the end", run.places_occupied());
-  sheet.AtLeast(kPercentCovered, "Mean coverage", 100 * run.coverage(), "%");
+// The figures and goals of every full map.
+void ReportMap(const v1::LoadReport& run, double p99_ms, BenchResults& results) {
+  results.AddRun(fmt::format("{} players, for {} s", Rounded(run.players()), run.seconds()), run);
+  results.Report("Players", run.players());
+  results.AtLeast(run.places(), "Places occupied at the end", run.places_occupied());
+  results.AtLeast(kPercentCovered, "Mean coverage", 100 * run.coverage(), "%");
   const double creatures = Mean(run, &v1::ServerSample::creatures);
   const double cycles = Mean(run, &v1::ServerSample::brain_cycles);
-  sheet.Report("Creatures", std::round(creatures));
-  sheet.Report("Brain cycles a second", cycles);
+  results.Report("Creatures", std::round(creatures));
+  results.Report("Brain cycles a second", cycles);
   // A beat that never comes is neither late nor shed.
-  if (creatures > 0) sheet.AtLeast(kLeastHertz, "Brain cycles of each", cycles / creatures, "Hz");
-  sheet.Report("Commands a second", Sum(run, &v1::LoadSample::commands) / run.seconds());
-  sheet.Report("Percepts a second", Sum(run, &v1::LoadSample::percepts) / run.seconds());
-  sheet.Report("Frames a second", Sum(run, &v1::LoadSample::frames) / run.seconds());
-  sheet.Report("Command to result, p50", run.p50_ms(), "ms");
-  sheet.AtMost(p99_ms, "Command to result, p99", run.p99_ms(), "ms");
-  sheet.AtMost(0, "Lost", run.lost());
-  sheet.AtMost(0, "Errors", run.errors());
+  if (creatures > 0) results.AtLeast(kLeastHertz, "Brain cycles of each", cycles / creatures, "Hz");
+  results.Report("Commands a second", Sum(run, &v1::LoadSample::commands) / run.seconds());
+  results.Report("Percepts a second", Sum(run, &v1::LoadSample::percepts) / run.seconds());
+  results.Report("Frames a second", Sum(run, &v1::LoadSample::frames) / run.seconds());
+  results.Report("Command to result, p50", run.p50_ms(), "ms");
+  results.AtMost(p99_ms, "Command to result, p99", run.p99_ms(), "ms");
+  results.AtMost(0, "Lost", run.lost());
+  results.AtMost(0, "Errors", run.errors());
   double refused = 0;
   for (const auto& [outcome, count] : run.refusals()) refused += count;
-  sheet.AtMost(kPercentRefused, "Commands refused", 100 * refused / run.commands(), "%");
-  sheet.AtLeast(kPercentOnTime, "Beats on time", PercentOnTime(run), "%");
-  sheet.Report("Server CPU", Mean(run, &v1::ServerSample::cpu_seconds), "cores");
-  sheet.Report("The bots' own CPU", run.bot_cores(), "cores");
-  sheet.Report("The bots' own lateness, p99", run.bot_lag_p99_ms(), "ms");
+  results.AtMost(kPercentRefused, "Commands refused", 100 * refused / run.commands(), "%");
+  results.AtLeast(kPercentOnTime, "Beats on time", PercentOnTime(run), "%");
+  results.Report("Server CPU", Mean(run, &v1::ServerSample::cpu_seconds), "cores");
+  results.Report("The bots' own CPU", run.bot_cores(), "cores");
+  results.Report("The bots' own lateness, p99", run.bot_lag_p99_ms(), "ms");
 }
 
 }  // namespace
 
-void BenchCircle(const BenchOptions& options, Sheet& sheet) {
-  const std::optional<v1::LoadReport> run = FillCircle(options, 1, sheet);
+void BenchCircle(const BenchOptions& options, BenchResults& results) {
+  const std::optional<v1::LoadReport> run = FillCircle(options, 1, results);
   if (!run) return;
-  ReportMap(*run, kCircleP99Ms, sheet);
-  sheet.Report("Peak memory", PeakMb(*run), "MB");
+  ReportMap(*run, kCircleP99Ms, results);
+  results.Report("Peak memory", PeakMb(*run), "MB");
 }
 
-void BenchCluster(const BenchOptions& options, std::optional<int> places, Sheet& sheet) {
-  const FullMapOptions map = {.pace = options.PaceOf(kCircleInterval, kMapSeconds)};
+void BenchCluster(const BenchOptions& options, std::optional<int> places, BenchResults& results) {
+  const FullMapOptions map = {.schedule = options.MakeSchedule(kCircleInterval, kMapSeconds)};
   const std::optional<v1::LoadReport> run =
       places ? FillGenerated(options, *places, map, kClusterNodes)
-             : FillCircle(options, kClusterNodes, sheet);
+             : FillCircle(options, kClusterNodes, results);
   if (!run) return;
-  ReportMap(*run, kClusterP99Ms, sheet);
-  sheet.Report("Peak memory, of all nodes", PeakMb(*run), "MB");
+  ReportMap(*run, kClusterP99Ms, results);
+  results.Report("Peak memory, of all nodes", PeakMb(*run), "MB");
   const double between = Sum(*run, &v1::ServerSample::peer_messages);
   const double with_players =
       Sum(*run, &v1::LoadSample::commands) + Sum(*run, &v1::LoadSample::frames);
-  sheet.Report("Crossings between shards a second", Mean(*run, &v1::ServerSample::crossings));
-  sheet.Report("Messages between nodes a second", between / run->seconds());
-  sheet.Report("Their share, with players' commands and frames",
-               100 * between / (between + with_players), "%");
+  results.Report("Crossings between shards a second", Mean(*run, &v1::ServerSample::crossings));
+  results.Report("Messages between nodes a second", between / run->seconds());
+  results.Report("Their share, with players' commands and frames",
+                 100 * between / (between + with_players), "%");
 }
 
-void BenchGenerated(const BenchOptions& options, int places, Sheet& sheet) {
-  const v1::LoadReport run =
-      FillGenerated(options, places, {.pace = options.PaceOf(kGeneratedInterval, kMapSeconds)});
-  ReportMap(run, kGeneratedP99Ms, sheet);
-  sheet.AtMost(kGeneratedMb, "Peak memory", PeakMb(run), "MB");
+void BenchGenerated(const BenchOptions& options, int places, BenchResults& results) {
+  const v1::LoadReport run = FillGenerated(
+      options, places, {.schedule = options.MakeSchedule(kGeneratedInterval, kMapSeconds)});
+  ReportMap(run, kGeneratedP99Ms, results);
+  results.AtMost(kGeneratedMb, "Peak memory", PeakMb(run), "MB");
 }
 
-void BenchLargest(const BenchOptions& options, MapSearch search, Sheet& sheet) {
+void BenchLargest(const BenchOptions& options, MapSearch search, BenchResults& results) {
   int holds = 0;
   std::optional<int> fails;
   for (int places = std::min(search.first, search.most); places > holds && places != fails;) {
     std::cerr << fmt::format(" {} Places\n", places);
     v1::Benchmark trial;
-    Sheet trial_sheet(trial);
-    BenchGenerated(options, places, trial_sheet);
+    BenchResults trial_results(trial);
+    BenchGenerated(options, places, trial_results);
     const v1::LoadReport& run = trial.runs(0).load();
-    sheet.Keep(trial.runs(0).label(), run);
+    results.AddRun(trial.runs(0).label(), run);
     const auto missed = std::ranges::find_if(trial.figures(), &v1::Figure::missed);
     if (missed == trial.figures().end()) {
       holds = places;
-      sheet.Report(Rounded(places) + " Places hold, with a p99 of", run.p99_ms(), "ms");
+      results.Report(Rounded(places) + " Places hold, with a p99 of", run.p99_ms(), "ms");
     } else {
       fails = places;
-      sheet.Report(fmt::format("{} Places miss. {}", Rounded(places), missed->name()),
-                   missed->value(), missed->unit());
+      results.Report(fmt::format("{} Places miss. {}", Rounded(places), missed->name()),
+                     missed->value(), missed->unit());
     }
     if (fails && *fails <= holds * kSearchPrecision) break;
     const int next = fails ? (holds + *fails) / 2 : static_cast<int>(places * kSearchStride);
     places = std::min(search.most, std::max(next - (next % kLeastPlaces), kLeastPlaces));
     if (!fails) places = std::min(search.most, std::max(places, holds + kLeastPlaces));
   }
-  sheet.AtLeast(std::min(search.first, search.most),
-                fails ? "The largest map that holds" : "The largest map that was tried", holds,
-                "Places");
+  results.AtLeast(std::min(search.first, search.most),
+                  fails ? "The largest map that holds" : "The largest map that was tried", holds,
+                  "Places");
 }
 
-void BenchSoak(const BenchOptions& options, int places, Sheet& sheet) {
-  const Pace pace = options.PaceOf(kGeneratedInterval, kSoakSeconds);
-  const v1::LoadReport run = FillGenerated(
-      options, places,
-      {.stay_seconds = std::clamp(pace.seconds / 4, 1, kSoakStaySeconds), .pace = pace});
-  ReportMap(run, kGeneratedP99Ms, sheet);
-  sheet.Report("Players who left, and were replaced", run.logins());
+void BenchSoak(const BenchOptions& options, int places, BenchResults& results) {
+  const Schedule schedule = options.MakeSchedule(kGeneratedInterval, kSoakSeconds);
+  const v1::LoadReport run =
+      FillGenerated(options, places,
+                    {.stay_seconds = std::clamp(schedule.seconds / 4, 1, kSoakStaySeconds),
+                     .schedule = schedule});
+  ReportMap(run, kGeneratedP99Ms, results);
+  results.Report("Players who left, and were replaced", run.logins());
   std::vector<double> mb;
   for (int quarter = 0; quarter < 4; ++quarter) {
-    const int from = quarter * pace.seconds / 4;
-    const int to = std::max(from + 1, (quarter + 1) * pace.seconds / 4);
-    mb.push_back(Mean(Stretch(run, from, to), &v1::ServerSample::resident_mb));
-    sheet.Report(fmt::format("Memory in quarter {}", quarter + 1), mb.back(), "MB");
+    const int from = quarter * schedule.seconds / 4;
+    const int to = std::max(from + 1, (quarter + 1) * schedule.seconds / 4);
+    mb.push_back(Mean(SliceOf(run, from, to), &v1::ServerSample::resident_mb));
+    results.Report(fmt::format("Memory in quarter {}", quarter + 1), mb.back(), "MB");
   }
-  sheet.AtMost(kSoakGrowthPercent, "Growth from the third quarter to the last",
-               100 * ((mb[3] / mb[2]) - 1), "%");
+  results.AtMost(kSoakGrowthPercent, "Growth from the third quarter to the last",
+                 100 * ((mb[3] / mb[2]) - 1), "%");
 }
 
 }  // namespace umwelt::load

@@ -1,18 +1,13 @@
 #include "loadtest/bench/nodes.h"
 
-#include <algorithm>
 #include <iostream>
-#include <set>
+#include <vector>
 
 #include <fmt/format.h>
-
-#include "loadtest/swarm/conductor.h"
 
 namespace umwelt::load {
 namespace {
 
-// Every port is on loopback, and closes with the benchmark.
-constexpr const char* kBenchSecret = "only-for-a-benchmark-on-loopback";
 constexpr size_t kMaxLogBytesShown = 2000;
 
 }  // namespace
@@ -22,23 +17,17 @@ Nodes::Nodes(const BenchOptions& options, const std::filesystem::path& world, in
   const std::string store = count == 1
                                 ? (folder_ / "world.db").string()
                                 : postgres_.emplace(PrivatePostgres::Disk::kSynced).NewDatabase();
-  Invocation serve = {.arguments = {"serve", world, "--json"}, .program = options.umwelt};
-  for (const char* port : {"--listen", "--admin-listen", "--peer-listen", "--http-listen"}) {
-    serve.arguments.push_back(fmt::format("{}=127.0.0.1:0", port));
-  }
-  std::ranges::copy(options.serve_flags, std::back_inserter(serve.arguments));
-  serve.variables = variables;
+  Invocation serve = {options.serve_flags, variables};
+  serve.program = options.umwelt;
   serve.variables.insert(serve.variables.end(),
                          {"UMWELT_STORE=" + store, "UMWELT_LOG_LEVEL=warning",
-                          fmt::format("UMWELT_MAX_CONNECTIONS={}", kMaxBots),
-                          fmt::format("UMWELT_ADMIN_TOKEN={}", kBenchSecret),
-                          fmt::format("UMWELT_CLUSTER_SECRET={}", kBenchSecret)});
-  for (int node = 0; node < count; ++node) {
-    ports_.push_back(FromJson<v1::ServeReport>(processes_.emplace_back(serve).FirstLine()));
-  }
-  if (!Eventually([this] { return Ready(); })) {
-    throw std::runtime_error("the nodes have not shared out the shards");
-  }
+                          fmt::format("UMWELT_MAX_CONNECTIONS={}", kMaxBots)});
+  for (int node = 0; node < count; ++node) processes_.emplace_back(world, serve);
+  const AdminClient admin = OrThrow(AdminClient::Open(target().admin, kLoopbackSecret));
+  Await("the nodes share the shards", [&] {
+    return ShardsAreSpread(OrThrow(admin.Call<v1::StatusResponse>("Status", v1::StatusRequest())),
+                           count);
+  });
 }
 
 Nodes::~Nodes() {
@@ -50,31 +39,21 @@ Nodes::~Nodes() {
   }
 }
 
-Target Nodes::target() const {
-  Target target = {.admin = {ports_.front().admin_listen()}, .admin_token = kBenchSecret};
-  for (const v1::ServeReport& ports : ports_) target.servers.push_back({ports.listen()});
+LoadTarget Nodes::target() const {
+  LoadTarget target = {.admin = {processes_.front().ports.admin_listen()},
+                       .admin_token = kLoopbackSecret};
+  for (const NodeProcess& node : processes_) target.servers.push_back({node.ports.listen()});
   return target;
 }
 
-std::vector<pid_t> Nodes::pids() const {
+ServerMonitor Nodes::Monitor(bool with_metrics) const {
   std::vector<pid_t> pids;
-  std::ranges::transform(processes_, std::back_inserter(pids), &Process::pid);
-  return pids;
-}
-
-std::vector<std::string> Nodes::http_addresses() const {
   std::vector<std::string> addresses;
-  std::ranges::transform(ports_, std::back_inserter(addresses), &v1::ServeReport::http_listen);
-  return addresses;
-}
-
-bool Nodes::Ready() const {
-  const AdminClient admin = OrThrow(AdminClient::Open(target().admin, kBenchSecret));
-  const auto status = OrThrow(admin.Call<v1::StatusResponse>("Status", v1::StatusRequest()));
-  std::set<std::string> owners;
-  for (const v1::ShardStatus& shard : status.shards()) owners.insert(shard.node());
-  return std::ranges::all_of(status.nodes(), &v1::NodeStatus::ready) && !owners.contains("") &&
-         owners.size() == std::min<size_t>(ports_.size(), status.shards_size());
+  for (const NodeProcess& node : processes_) {
+    pids.push_back(node.pid());
+    if (with_metrics) addresses.push_back(node.ports.http_listen());
+  }
+  return ServerMonitor(pids, addresses);
 }
 
 GeneratedWorld::GeneratedWorld(const BenchOptions& options, int places, int creatures) {
@@ -84,8 +63,7 @@ GeneratedWorld::GeneratedWorld(const BenchOptions& options, int places, int crea
 
 void RunUmwelt(const BenchOptions& options, const Words& arguments) {
   const Ending ending = Process({.arguments = arguments, .program = options.umwelt}).Wait();
-  if (ending.status == 0) return;
-  throw std::runtime_error(fmt::format("`umwelt {}` failed: {}", arguments.front(), ending.err));
+  Require(ending.status == 0, fmt::format("`umwelt {}` failed: {}", arguments.front(), ending.err));
 }
 
 }  // namespace umwelt::load

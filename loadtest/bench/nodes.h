@@ -5,14 +5,14 @@
 #include <list>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "loadtest/bench/bench.h"
+#include "loadtest/bench/benchmarks.h"
+#include "loadtest/bench/server_monitor.h"
+#include "loadtest/bots/bot_admin.h"
 #include "loadtest/harness/files.h"
+#include "loadtest/harness/node/node_process.h"
+#include "loadtest/harness/node/require.h"
 #include "loadtest/harness/postgres/private_postgres.h"
-#include "loadtest/harness/process.h"
-#include "loadtest/swarm/bot_admin.h"
-#include "umwelt/v1/report.pb.h"
 
 namespace umwelt::load {
 
@@ -21,23 +21,19 @@ class Nodes {
   // One node has SQLite, and more have PostgreSQL. Returns once they share all the shards.
   Nodes(const BenchOptions& options, const std::filesystem::path& world, int count = 1,
         const Words& variables = {});
-  // Passes on what they have warned of.
+  // Prints the nodes' warnings.
   ~Nodes();
 
-  Target target() const;
-  std::vector<pid_t> pids() const;
-  std::vector<std::string> http_addresses() const;
+  LoadTarget target() const;
+  ServerMonitor Monitor(bool with_metrics = true) const;
 
  private:
-  bool Ready() const;
-
   TempDir folder_;
   std::optional<PrivatePostgres> postgres_;
-  std::list<Process> processes_;
-  std::vector<v1::ServeReport> ports_;
+  std::list<NodeProcess> processes_;
 };
 
-// A world that `umwelt generate` has written, for as long as this lasts.
+// A world that `umwelt generate` has written, in a temporary folder.
 class GeneratedWorld {
  public:
   GeneratedWorld(const BenchOptions& options, int places, int creatures);

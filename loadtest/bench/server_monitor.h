@@ -5,26 +5,27 @@
 
 #include <future>
 #include <string>
+#include <utility>
 #include <vector>
 
-#include "loadtest/swarm/summary.h"
+#include "loadtest/reports/text_report.h"
 
 namespace umwelt::load {
 
 // Adds the processes' CPU time and memory to each sample, and what their metrics have counted.
-class Probe : public Progress {
+class ServerMonitor : public ProgressPrinter {
  public:
-  explicit Probe(std::vector<pid_t> pids, std::vector<std::string> http_addresses = {})
+  explicit ServerMonitor(std::vector<pid_t> pids, std::vector<std::string> http_addresses = {})
       : pids_(std::move(pids)), http_addresses_(std::move(http_addresses)) {}
 
   void OnStart() override;
-  // The metrics are fetched on the side, or the bots would wait for them. So a sample gets those of
-  // the second before it, until the run is `Complete`d.
-  void OnSecond(v1::LoadSample& sample, Pace& pace) override;
+  // The metrics are fetched on another thread, so that the bots do not wait. A sample therefore has
+  // those of the previous second, until `Complete` corrects the run.
+  void OnSecond(v1::LoadSample& sample, Schedule& schedule) override;
   v1::LoadReport Complete(v1::LoadReport run);
 
-  // With no bots.
-  v1::LoadReport Watch(Pace pace);
+  // Samples a run that has no bots.
+  v1::LoadReport Watch(Schedule schedule);
 
   double ResidentMb() const;
 
@@ -40,13 +41,5 @@ class Probe : public Progress {
   std::vector<v1::ServerSample> totals_;
   std::future<v1::ServerSample> fetching_;
 };
-
-// From 0 to 100. A beat that was shed counts as late.
-double PercentOnTime(const v1::LoadReport& run);
-double PeakMb(const v1::LoadReport& run);
-double Mean(const v1::LoadReport& run, double (v1::ServerSample::*field)() const);
-
-// The samples after `from` seconds, up to `to`.
-v1::LoadReport Stretch(const v1::LoadReport& run, int from, int to);
 
 }  // namespace umwelt::load

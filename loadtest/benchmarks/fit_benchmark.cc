@@ -23,9 +23,9 @@ constexpr int kMany = 10'000;
 constexpr double kMaxRatio = 1.5;
 
 // Somebody holds a coin and a pouch of things, by a chest of things. No two things are alike.
-class Vault {
+class FitFixture {
  public:
-  explicit Vault(int64_t things) {
+  explicit FitFixture(int64_t things) {
     for (int64_t i = 0; i < things; ++i) {
       const double metres = 0.005 + 1e-7 * static_cast<double>(i);
       Make(v1::Bulk::ROLE_UNSPECIFIED, metres, &chest);
@@ -64,13 +64,13 @@ void TimeFit(benchmark::State& state, const Body& thing, const Body& into) {
 }
 
 void CoinIntoChest(benchmark::State& state) {
-  const Vault vault(state.range(0));
-  TimeFit(state, vault.coin, vault.chest);
+  const FitFixture fixture(state.range(0));
+  TimeFit(state, fixture.coin, fixture.chest);
 }
 
 void FullPouchIntoChest(benchmark::State& state) {
-  const Vault vault(state.range(0));
-  TimeFit(state, vault.pouch, vault.chest);
+  const FitFixture fixture(state.range(0));
+  TimeFit(state, fixture.pouch, fixture.chest);
 }
 
 // Keeps each case's best time, which is the one least disturbed by other work.

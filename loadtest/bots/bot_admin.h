@@ -1,4 +1,4 @@
-// What bots need of an operator: accounts, the map, and a hand into their Places.
+// The admin calls that bots need: accounts, the map, and teleporting.
 #pragma once
 
 #include <string>
@@ -12,14 +12,14 @@
 
 namespace umwelt::load {
 
-// What bots are sent against.
-struct Target {
+// The node or cluster under load.
+struct LoadTarget {
   std::vector<Endpoint> servers;
   Endpoint admin;
   std::string admin_token;
 };
 
-struct Booking {
+struct BotAccount {
   std::string name;
   std::string place;
   // Empty for the world's default.
@@ -29,20 +29,20 @@ struct Booking {
 // Every call blocks, and is safe from any thread.
 class BotAdmin {
  public:
-  // Fails unless all of the target answers.
-  static absl::StatusOr<BotAdmin> Open(const Target& target);
+  // Fails unless the admin port and every game port answer.
+  static absl::StatusOr<BotAdmin> Open(const LoadTarget& target);
 
   const v1::SurveyResponse& survey() const { return survey_; }
 
-  // Makes the account if it is new, puts its character in the Place, and gives a token.
-  absl::StatusOr<std::string> Admit(const Booking& booking) const;
-  absl::StatusOr<std::vector<std::string>> AdmitAll(const std::vector<Booking>& bookings) const;
+  // Creates the account if it is new, puts its character in the Place, and returns a token.
+  absl::StatusOr<std::string> Provision(const BotAccount& account) const;
+  absl::StatusOr<std::vector<std::string>> ProvisionAll(
+      const std::vector<BotAccount>& accounts) const;
   absl::Status Teleport(const std::string& name, const std::string& place) const;
   // The key of the player's Place. Empty if it is parked.
   absl::StatusOr<std::string> Locate(const std::string& name) const;
-  // Reports how many Places there are, and how many of them, by the server's own account, have one
-  // of these players.
-  void TakeCensus(const std::vector<std::string>& names, v1::LoadReport& report) const;
+  // Reports how many Places there are, and in how many the server finds one of these players.
+  void CountOccupiedPlaces(const std::vector<std::string>& names, v1::LoadReport& report) const;
 
  private:
   BotAdmin(AdminClient admin, v1::SurveyResponse survey)

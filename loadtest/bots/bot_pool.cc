@@ -1,232 +1,313 @@
-#include "loadtest/swarm/swarm.h"
+#include "loadtest/bots/bot_pool.h"
 
+#include <sys/resource.h>
+
+#include <algorithm>
 #include <utility>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
 #include <fmt/format.h>
+#include <grpcpp/create_channel.h>
+
+#include "loadtest/bots/bot_call.h"
+#include "loadtest/bots/encoded_fields.h"
+#include "services/net/address.h"
+#include "services/rpc/queue_time.h"
 
 namespace umwelt::load {
 namespace {
 
 // More at once would only overflow the server's queue of connections.
 constexpr int kMaxDialling = 64;
-constexpr Millis kRedialDelay(200);
+constexpr Millis kRedialDelay(100);
 constexpr Millis kAwaitStep(10);
 constexpr std::chrono::seconds kAwaitTimeout(40);
+// Bots that are behind with their turns still read for this long between them.
+constexpr Millis kMinReadTime(2);
+constexpr int kStreamWindowBytes = 1 << 20;
+constexpr rlim_t kSpareDescriptors = 100;
 
-bool IsWorthResuming(v1::CloseReason reason, const absl::Status& status) {
-  if (reason == v1::CLOSE_REASON_UNSPECIFIED) return !absl::IsUnimplemented(status);
-  return reason == v1::CLOSE_REASON_SLOW_READER || reason == v1::CLOSE_REASON_UNAVAILABLE;
+absl::StatusOr<std::shared_ptr<grpc::Channel>> NewBotChannel(const Endpoint& server) {
+  const absl::StatusOr<Address> address = ParseAddress(server.address);
+  if (!address.ok()) return address.status();
+  const auto credentials = CredentialsFor(server);
+  if (!credentials.ok()) return credentials.status();
+  grpc::ChannelArguments arguments;
+  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
+  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_RETRIES, 0);
+  arguments.SetInt(GRPC_ARG_ENABLE_CHANNELZ, 0);
+  // A new connection probes its bandwidth with pings, ever more rarely. That would make a server's
+  // cost depend on the length of the run.
+  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
+  arguments.SetInt(GRPC_ARG_HTTP2_STREAM_LOOKAHEAD_BYTES, kStreamWindowBytes);
+  return grpc::CreateCustomChannel(address->ToString(), *credentials, arguments);
+}
+
+Disconnect DisconnectOf(const std::optional<v1::Closed>& closed, const absl::Status& status) {
+  if (closed) {
+    return {closed->reason(), closed->message(),
+            closed->reason() == v1::CLOSE_REASON_SLOW_READER ||
+                closed->reason() == v1::CLOSE_REASON_UNAVAILABLE};
+  }
+  if (absl::IsUnimplemented(status)) return {.cause = "it is not a game port"};
+  return {.cause = std::string(status.message()), .resumes = true};
+}
+
+// "not_perceived".
+std::string OutcomeKey(v1::Outcome outcome) {
+  return absl::AsciiStrToLower(absl::StripPrefix(v1::Outcome_Name(outcome), "OUTCOME_"));
 }
 
 }  // namespace
 
-Swarm::Swarm(std::vector<Endpoint> servers, int bots, Mind& mind, Recorder& recorder)
+BotPool::BotPool(std::vector<Endpoint> servers, int bots, BotBehaviour& behaviour,
+                 Recorder& recorder)
     : servers_(std::move(servers)),
-      mind_(mind),
+      behaviour_(behaviour),
       recorder_(recorder),
-      bots_(bots),
-      streams_(bots, *this) {}
+      queue_(std::make_unique<grpc::CompletionQueue>()),
+      bots_(bots) {}
 
-void Swarm::Join(int bot, std::string token) {
-  bots_[bot] = {.token = std::move(token), .server = bot % servers_.size()};
+BotPool::~BotPool() {
+  // All first, since waiting for one call handles the events of the others too.
+  for (Bot& bot : bots_) bot.stream.dropped = true;
+  for (Bot& bot : bots_) Drop(bot);
+  queue_->Shutdown();
+}
+
+void BotPool::Join(int bot, std::string token, std::optional<size_t> only_server) {
+  Drop(bots_[bot]);
+  bots_[bot] = {.token = std::move(token),
+                .server = only_server.value_or(bot % servers_.size()),
+                .keeps_server = only_server.has_value()};
   to_dial_.push_back({bot, SteadyClock::now()});
 }
 
-void Swarm::Leave(int bot) {
+void BotPool::Leave(int bot) {
   bots_[bot].leaving = true;
-  if (bots_[bot].welcomed) streams_.StopWriting(bot);
+  WriteNext(bots_[bot]);
 }
 
-void Swarm::Send(int bot, v1::Command command, std::optional<Instant> due) {
-  Connection& connection = bots_[bot];
+void BotPool::Send(int bot, v1::Command command, std::optional<Instant> due) {
   if (due) recorder_.Sent(*due, SteadyClock::now());
-  if (connection.welcomed) {
-    command.set_id(connection.next_id++);
-    Write(bot, command);
+  if (expects_results_) {
+    if (due) recorder_.Expect(1);
+    bots_[bot].tracker.Add(command);
+    ++waiting_;
   }
-  if (!expects_results_) return;
-  if (due) recorder_.Expect(1);
-  connection.requests.push_back({std::move(command), due});
-  ++waiting_;
+  bots_[bot].pending.push_back({std::move(command), due});
+  WriteNext(bots_[bot]);
 }
 
-void Swarm::Poll(Instant until) {
+void BotPool::Poll(Instant until) {
   DialSome();
-  streams_.Poll(to_dial_.empty() ? until : std::min(until, SteadyClock::now() + kAwaitStep));
+  const Instant now = SteadyClock::now();
+  if (!to_dial_.empty()) until = std::min(until, now + kAwaitStep);
+  const gpr_timespec deadline = until > now ? QueueTimeIn(until - now) : QueueNow();
+  // A busy queue never times out, so the clock is read as well.
+  const Instant latest = std::max(until, now + kMinReadTime);
+  void* tag = nullptr;
+  bool ok = false;
+  while (queue_->AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT) {
+    Dispatch(tag, ok);
+    if (SteadyClock::now() >= latest) return;
+  }
 }
 
-absl::Status Swarm::Await(const std::string& what, const std::function<int()>& remains) {
+absl::Status BotPool::Await(const std::string& what, const std::function<int()>& remaining) {
   Instant progressed = SteadyClock::now();
-  for (int left = remains(); left > 0;) {
+  for (int left = remaining(); left > 0;) {
     Poll(SteadyClock::now() + kAwaitStep);
     if (!refusal_.ok()) return refusal_;
-    const int before = std::exchange(left, remains());
+    const int before = std::exchange(left, remaining());
     if (left < before) progressed = SteadyClock::now();
     if (SteadyClock::now() - progressed < kAwaitTimeout) continue;
     return absl::DeadlineExceededError(fmt::format("gave up waiting for {} {}{}{}", left, what,
-                                                   setback_.ok() ? "" : "; lately, ",
-                                                   std::string(setback_.message())));
+                                                   last_retry_.ok() ? "" : "; lately, ",
+                                                   std::string(last_retry_.message())));
   }
   return absl::OkStatus();
 }
 
-int Swarm::connected() const {
-  return static_cast<int>(std::ranges::count(bots_, true, &Connection::welcomed));
+int BotPool::connected() const {
+  return static_cast<int>(std::ranges::count_if(bots_, &StreamState::welcomed, &Bot::stream));
 }
 
-void Swarm::Describe(v1::LoadSample& sample) const {
+void BotPool::FillSample(v1::LoadSample& sample, Instant now) const {
   sample.set_waiting(waiting_);
   if (sample.results() >= sample.waiting()) return;
-  const Instant now = SteadyClock::now();
   Instant oldest = now;
-  for (const Connection& connection : bots_) {
-    if (!connection.requests.empty())
-      oldest = std::min(oldest, connection.requests.front().due.value_or(now));
+  for (const Bot& bot : bots_) {
+    if (!bot.pending.empty()) oldest = std::min(oldest, bot.pending.front().due.value_or(now));
   }
   const std::chrono::duration<double, std::milli> longest = now - oldest;
   sample.set_p99_ms(std::max(sample.p99_ms(), longest.count()));
 }
 
-void Swarm::WriteOff() {
+void BotPool::CountLosses() {
   const Instant now = SteadyClock::now();
-  uint64_t unanswered = 0;
-  for (const Connection& connection : bots_) {
-    for (const Request& request : connection.requests) {
-      if (!request.due) continue;
-      recorder_.Unanswered(*request.due, now);
-      ++unanswered;
+  uint64_t lost = 0;
+  for (const Bot& bot : bots_) {
+    for (const PendingCommand& sent : bot.pending) {
+      if (!sent.due) continue;
+      recorder_.Unanswered(*sent.due, now);
+      ++lost;
     }
   }
-  if (unanswered == 0) return;
-  recorder_.Lose(unanswered, fmt::format("{} commands had no result", unanswered));
+  if (lost > 0) recorder_.AddLoss(lost, fmt::format("{} commands had no result", lost));
 }
 
-void Swarm::OnFrame(int bot, std::string_view frame) {
-  const Instant now = SteadyClock::now();
-  std::optional<v1::Welcome> welcome;
-  int percepts = 0;
-  // The encoding may interleave them, but all of a frame's percepts come before its results.
-  std::vector<v1::Result> results;
-  for (Fields field(frame); field.Next();) {
-    switch (field.number()) {
-      case v1::PlayResponse::kPerceptsFieldNumber:
-        ++percepts;
-        mind_.OnPercept(bot, field, now);
-        break;
-      case v1::PlayResponse::kResultsFieldNumber:
-        results.push_back(field.As<v1::Result>());
-        break;
-      case v1::PlayResponse::kWelcomeFieldNumber:
-        welcome = field.As<v1::Welcome>();
-        break;
-      case v1::PlayResponse::kClosedFieldNumber:
-        bots_[bot].closed = field.As<v1::Closed>();
-        // Behind a proxy, the status waits for this.
-        streams_.StopWriting(bot);
-        break;
-      default:
-        break;
-    }
-  }
-  recorder_.Received(frame.size(), percepts);
-  for (const v1::Result& result : results) OnResult(bot, result, now);
-  if (welcome) OnWelcome(bot, *welcome);
-}
-
-void Swarm::OnResult(int bot, const v1::Result& result, Instant now) {
-  Connection& connection = bots_[bot];
-  if (connection.requests.empty() ||
-      connection.requests.front().command.id() != result.command_id()) {
-    // A welcome brings again whatever was not acknowledged.
-    if (!connection.welcomed) return;
-    recorder_.Err(fmt::format("bot {} got result {} out of turn", bot, result.command_id()));
-    return;
-  }
-  const Request request = std::move(connection.requests.front());
-  connection.requests.pop_front();
-  connection.answered = result.command_id();
-  --waiting_;
-  if (request.due) recorder_.Answered(*request.due, now);
-  if (request.due && result.outcome() != v1::OUTCOME_OK)
-    recorder_.Refused(NameOf(result.outcome()));
-  mind_.OnResult(bot, request, result);
-}
-
-void Swarm::OnWelcome(int bot, const v1::Welcome& welcome) {
-  Connection& connection = bots_[bot];
-  --dialling_;
-  connection.welcomed = true;
-  connection.next_id = welcome.next_command_id();
-  connection.answered = std::min(connection.answered, connection.next_id - 1);
-  for (Request& request : connection.requests) {
-    const uint64_t id = request.command.id();
-    if (id == 0 || id >= welcome.next_command_id()) request.command.set_id(connection.next_id++);
-    Write(bot, request.command);
-  }
-  if (connection.leaving) streams_.StopWriting(bot);
-}
-
-void Swarm::OnEnd(int bot, const absl::Status& status) {
-  Connection& connection = bots_[bot];
-  const bool was_playing = std::exchange(connection.welcomed, false);
-  const v1::CloseReason reason = std::exchange(connection.closed, {}).reason();
-  if (!was_playing) --dialling_;
-  if (connection.leaving && reason == v1::CLOSE_REASON_FINISHED && connection.requests.empty()) {
-    mind_.OnLeft(bot);
-    return;
-  }
-  const std::string problem = fmt::format(
-      "{} {} bot {}: {}", servers_[connection.server].address,
-      was_playing ? "ended the stream of" : "did not take", bot,
-      absl::IsUnimplemented(status) ? "it is not a game port" : std::string(status.message()));
-  const bool again = IsWorthResuming(reason, status);
-  (again ? setback_ : refusal_) = absl::UnavailableError(problem);
-  // gRPC 1.51 now and then fails a sound connection, so a dial that fails is no error yet.
-  if (was_playing || !again) recorder_.Err(problem);
-  if (!again) return;
-  for (Request& request : connection.requests) request.resumed = true;
-  connection.server = (connection.server + 1) % servers_.size();
-  to_dial_.push_back({bot, SteadyClock::now() + kRedialDelay});
-}
-
-void Swarm::DialSome() {
-  while (!to_dial_.empty() && dialling_ < kMaxDialling &&
-         to_dial_.front().not_before <= SteadyClock::now()) {
-    const int bot = to_dial_.front().bot;
-    to_dial_.pop_front();
-    refusal_.Update(streams_.Open(bot, servers_[bots_[bot].server]));
+void BotPool::DialSome() {
+  for (; !to_dial_.empty() && dialling_ < kMaxDialling &&
+         to_dial_.front().not_before <= SteadyClock::now();
+       to_dial_.pop_front()) {
+    Bot& bot = bots_[to_dial_.front().bot];
+    // A bot that joins while it waits to resume is listed twice.
+    if (bot.call) continue;
+    const auto channel = NewBotChannel(servers_[bot.server]);
+    refusal_.Update(channel.status());
+    if (!channel.ok()) continue;
+    bot.call = std::make_unique<BotCall>(to_dial_.front().bot, *channel, *queue_);
     ++dialling_;
-    v1::PlayRequest request;
-    request.mutable_hello()->set_token(bots_[bot].token);
-    streams_.Write(bot, request.SerializeAsString());
   }
 }
 
-void Swarm::Write(int bot, const v1::Command& command) {
+void BotPool::WriteNext(Bot& bot) const {
+  if (!bot.call || !bot.call->writable() || bot.stream.dropped) return;
+  // Behind a proxy, the server holds its status back until the client stops sending.
+  if (bot.stream.closed) return bot.call->CloseWrites();
   v1::PlayRequest request;
-  *request.mutable_command() = command;
-  request.set_acknowledge(bots_[bot].answered);
-  streams_.Write(bot, request.SerializeAsString());
-}
-
-absl::Status CheckServers(const std::vector<Endpoint>& servers) {
-  for (const Endpoint& server : servers) {
-    if (absl::Status status = Connect(server).status(); !status.ok()) return status;
+  if (!std::exchange(bot.stream.greeted, true)) {
+    request.mutable_hello()->set_token(bot.token);
+    return bot.call->Write(request);
   }
-  return absl::OkStatus();
+  if (!bot.stream.welcomed) return;
+  std::optional<v1::Command> command = bot.tracker.TakeNext();
+  if (!expects_results_ && !bot.pending.empty()) {
+    command = std::move(bot.pending.front().command);
+    bot.pending.pop_front();
+  }
+  if (command) {
+    *request.mutable_command() = *std::move(command);
+    request.set_acknowledge(bot.tracker.answered_through());
+    bot.call->Write(request);
+  } else if (bot.leaving && bot.pending.size() <= CommandLedger::kMaxInFlight) {
+    bot.call->CloseWrites();
+  }
 }
 
-v1::Command Order(const std::string& verb, const std::string& words) {
+void BotPool::Drop(Bot& bot) {
+  bot.stream.dropped = true;
+  if (bot.call) bot.call->Cancel();
+  void* tag = nullptr;
+  for (bool ok = false; bot.call && queue_->Next(&tag, &ok);) Dispatch(tag, ok);
+}
+
+void BotPool::Dispatch(void* tag, bool ok) {
+  const auto [number, operation] = *static_cast<BotCall::Tag*>(tag);
+  Bot& bot = bots_[number];
+  grpc::Slice frame;
+  if (bot.call->Complete(operation, ok, frame) && !bot.stream.dropped) {
+    ReadFrame(number, {reinterpret_cast<const char*>(frame.begin()), frame.size()});
+  }
+  WriteNext(bot);
+  if (bot.call->ended()) EndStream(number);
+}
+
+void BotPool::ReadFrame(int number, std::string_view encoded) {
+  using Frame = v1::PlayResponse;
+  const Instant now = SteadyClock::now();
+  int percepts = 0;
+  // The encoding may interleave percepts and results, so the results are handled afterwards.
+  Frame frame;
+  ForEachField(encoded, [&](const EncodedField& field) {
+    const auto parse = [&](google::protobuf::Message* part) {
+      part->ParseFromArray(field.bytes.data(), static_cast<int>(field.bytes.size()));
+    };
+    if (field.number == Frame::kResultsFieldNumber) parse(frame.add_results());
+    if (field.number == Frame::kWelcomeFieldNumber) parse(frame.mutable_welcome());
+    if (field.number == Frame::kNoticeFieldNumber) parse(frame.mutable_notice());
+    if (field.number == Frame::kClosedFieldNumber) parse(frame.mutable_closed());
+    if (field.number != Frame::kPerceptsFieldNumber) return;
+    ++percepts;
+    behaviour_.OnPercept(number, field.bytes, now);
+  });
+  recorder_.Received(encoded.size(), percepts);
+  StreamState& stream = bots_[number].stream;
+  if (frame.has_closed()) stream.closed = frame.closed();
+  behaviour_.OnFrame(number, frame);
+  if (frame.has_welcome() || !frame.results().empty()) TakeResults(number, frame, now);
+  if (frame.has_welcome() && !std::exchange(stream.welcomed, true)) --dialling_;
+}
+
+void BotPool::TakeResults(int number, v1::PlayResponse& frame, Instant now) {
+  Bot& bot = bots_[number];
+  // The tracker would hide a result that is repeated or skipped. Only a welcome may repeat any.
+  for (int i = 0; i < frame.results_size() && !frame.has_welcome(); ++i) {
+    const uint64_t id = frame.results(i).command_id();
+    if (id == bot.tracker.answered_through() + 1 + i && i < std::ssize(bot.pending)) continue;
+    recorder_.AddError(fmt::format("bot {} got result {} out of turn", number, id));
+  }
+  bot.tracker.Settle(frame);
+  for (const v1::Result& result : frame.results()) {
+    const PendingCommand sent = std::move(bot.pending.front());
+    bot.pending.pop_front();
+    --waiting_;
+    if (sent.due) recorder_.Answered(*sent.due, now);
+    if (sent.due && result.outcome() != v1::OUTCOME_OK)
+      recorder_.Refused(OutcomeKey(result.outcome()));
+    behaviour_.OnResult(number, sent, result);
+  }
+}
+
+void BotPool::EndStream(int number) {
+  Bot& bot = bots_[number];
+  const absl::Status status = FromGrpc(bot.call->status());
+  bot.call.reset();
+  const StreamState stream = std::exchange(bot.stream, {});
+  if (!stream.welcomed) --dialling_;
+  if (stream.dropped) return;
+  const Disconnect disconnect = DisconnectOf(stream.closed, status);
+  if (bot.leaving && disconnect.reason == v1::CLOSE_REASON_FINISHED && bot.pending.empty()) {
+    return behaviour_.OnLeft(number);
+  }
+  const std::string problem = fmt::format("{} {} bot {}: {}", servers_[bot.server].address,
+                                          stream.welcomed ? "ended the stream of" : "did not take",
+                                          number, disconnect.cause);
+  (disconnect.resumes ? last_retry_ : refusal_) = absl::UnavailableError(problem);
+  // gRPC 1.51 now and then fails a good connection, so a failed dial is not yet an error.
+  if (stream.welcomed || !disconnect.resumes) {
+    recorder_.AddError(problem);
+    behaviour_.OnDisconnect(number, disconnect);
+  }
+  if (!disconnect.resumes) return;
+  for (PendingCommand& sent : bot.pending) sent.resumed = true;
+  if (!bot.keeps_server) bot.server = (bot.server + 1) % servers_.size();
+  to_dial_.push_back({number, SteadyClock::now() + kRedialDelay});
+}
+
+v1::Command MakeOrder(const std::string& verb, const std::string& words) {
   v1::Command command;
   command.mutable_order()->set_verb(verb);
   command.mutable_order()->set_words(words);
   return command;
 }
 
-std::string NameOf(v1::Outcome outcome) {
-  return absl::AsciiStrToLower(absl::StripPrefix(v1::Outcome_Name(outcome), "OUTCOME_"));
+absl::Status AllowConnections(int count) {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  const rlim_t needed = count + kSpareDescriptors;
+  if (limit.rlim_max < needed) {
+    return absl::ResourceExhaustedError(
+        fmt::format("{0} bots need {1} open files, and the limit is {2}; raise it with `ulimit -n "
+                    "{1}`, or ask for fewer bots",
+                    count, needed, limit.rlim_max));
+  }
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+  return absl::OkStatus();
 }
 
 }  // namespace umwelt::load

@@ -1,4 +1,4 @@
-#include "loadtest/swarm/latencies.h"
+#include "loadtest/bots/latency_histogram.h"
 
 #include <algorithm>
 #include <bit>
@@ -6,15 +6,16 @@
 
 namespace umwelt::load {
 
-void Latencies::Add(std::chrono::nanoseconds wait) {
-  const uint64_t us = std::clamp<int64_t>(wait.count() / 1000, 0, (int64_t{1} << kRangeBits) - 1);
+void LatencyHistogram::Add(std::chrono::nanoseconds latency) {
+  const uint64_t us =
+      std::clamp<int64_t>(latency.count() / 1000, 0, (int64_t{1} << kRangeBits) - 1);
   const uint64_t shift = std::bit_width(us >> (kPrecisionBits + 1));
   ++buckets_[(shift << kPrecisionBits) + (us >> shift)];
   ++count_;
   longest_us_ = std::max(longest_us_, us);
 }
 
-double Latencies::Milliseconds(double share) const {
+double LatencyHistogram::Milliseconds(double share) const {
   const auto rank = static_cast<uint64_t>(std::ceil(share * static_cast<double>(count_)));
   uint64_t bucket = 0;
   for (uint64_t seen = buckets_[0]; seen < rank;) seen += buckets_[++bucket];

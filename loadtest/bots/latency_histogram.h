@@ -1,4 +1,4 @@
-// Any number of waits, in constant space.
+// Percentiles of any number of latencies, in constant space.
 #pragma once
 
 #include <array>
@@ -7,11 +7,11 @@
 
 namespace umwelt::load {
 
-class Latencies {
+class LatencyHistogram {
  public:
-  void Add(std::chrono::nanoseconds wait);
+  void Add(std::chrono::nanoseconds latency);
 
-  // The wait that this share of them did not exceed. It errs by under 1%, and never low.
+  // The latency that this share of the samples did not exceed. The error is under 1%, and upwards.
   double Milliseconds(double share) const;
 
   bool empty() const { return count_ == 0; }

@@ -1,11 +1,11 @@
-// Keeps the figures of one run.
+// Collects the counts and latencies of one run.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <string>
 
-#include "loadtest/swarm/latencies.h"
+#include "loadtest/bots/latency_histogram.h"
 #include "services/system/clock.h"
 #include "umwelt/v1/load.pb.h"
 
@@ -13,41 +13,37 @@ namespace umwelt::load {
 
 class Recorder {
  public:
-  // What was due before this is warm-up, and counts towards no latency.
+  // Commands that were due before `start` are warm-up, and count towards no latency.
   void MeasureFrom(Instant start) { start_ = start; }
 
   void Sent(Instant due, Instant now);
   void Answered(Instant due, Instant now);
-  // It is lost, and has waited at least so long.
+  // A lost command counts with the time that it has waited.
   void Unanswered(Instant due, Instant now);
   void Delivered(Instant due, Instant now);
   void Received(size_t bytes, int percepts);
 
   void Refused(const std::string& outcome) { ++(*report_.mutable_refusals())[outcome]; }
   void Expect(uint64_t count);
-  void Lose(uint64_t count, const std::string& problem);
-  void Err(const std::string& problem);
+  void AddLoss(uint64_t count, const std::string& problem);
+  void AddError(const std::string& problem);
 
   // What has happened since the last call.
   v1::LoadSample TakeSample();
 
-  // For what only a scenario knows.
+  // For the fields that a scenario fills in itself.
   v1::LoadReport& report() { return report_; }
   v1::LoadReport Finish();
 
  private:
   static constexpr int kMaxProblems = 10;
 
-  struct Counts {
-    double commands = 0, results = 0, percepts = 0, frames = 0, deliveries = 0;
-  };
-
-  void Note(const std::string& problem);
+  void AddProblem(const std::string& problem);
 
   Instant start_ = Instant::max();
-  Counts all_, sampled_;
-  double bytes_ = 0;
-  Latencies lags_, results_, deliveries_, recent_results_, recent_deliveries_;
+  // The counts since the last sample.
+  v1::LoadSample sample_;
+  LatencyHistogram lags_, results_, deliveries_, recent_results_, recent_deliveries_;
   v1::LoadReport report_;
 };
 

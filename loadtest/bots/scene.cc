@@ -1,122 +1,103 @@
-#include "loadtest/swarm/outlook.h"
+#include "loadtest/bots/scene.h"
 
-#include <functional>
+#include <algorithm>
+#include <bit>
 #include <utility>
 
-#include "loadtest/swarm/fields.h"
+#include "loadtest/bots/encoded_fields.h"
 #include "umwelt/v1/percept.pb.h"
 
 namespace umwelt::load {
 namespace {
 
-void ReadPoint(std::string_view point, Sighting& sighting) {
-  for (Fields field(point); field.Next();) {
-    if (field.number() == v1::Point::kXFieldNumber) sighting.x = field.fixed<float>();
-    if (field.number() == v1::Point::kYFieldNumber) sighting.y = field.fixed<float>();
-  }
-}
+using PerceptType = PerceptSummary::Type;
 
-void ReadMotion(std::string_view motion, Sighting& sighting) {
-  for (Fields field(motion); field.Next();) {
-    if (field.number() == v1::Motion::kToFieldNumber) ReadPoint(field.bytes(), sighting);
-  }
+void ReadDestination(std::string_view motion, SceneThing& thing) {
+  ForEachField(motion, [&](const EncodedField& point) {
+    if (point.number != v1::Motion::kToFieldNumber) return;
+    ForEachField(point.bytes, [&](const EncodedField& field) {
+      const auto metres = std::bit_cast<float>(static_cast<uint32_t>(field.value));
+      if (field.number == v1::Point::kXFieldNumber) thing.x = metres;
+      if (field.number == v1::Point::kYFieldNumber) thing.y = metres;
+    });
+  });
 }
 
 // A field at its default is not encoded, so a flag that is present is true.
-Sighting ReadThing(std::string_view thing) {
-  Sighting sighting;
-  for (Fields field(thing); field.Next();) {
-    switch (field.number()) {
-      case v1::Thing::kHandleFieldNumber:
-        sighting.handle = field.fixed<uint64_t>();
-        break;
-      case v1::Thing::kNounFieldNumber:
-        sighting.sort = std::hash<std::string_view>()(field.bytes());
-        break;
-      case v1::Thing::kMotionFieldNumber:
-        ReadMotion(field.bytes(), sighting);
-        break;
-      case v1::Thing::kHolderFieldNumber:
-        sighting.holder = field.fixed<uint64_t>();
-        break;
-      case v1::Thing::kSelfFieldNumber:
-        sighting.self = true;
-        break;
-      case v1::Thing::kCreatureFieldNumber:
-        sighting.creature = true;
-        break;
-      case v1::Thing::kSpeedFieldNumber:
-        sighting.mobile = true;
-        break;
-      case v1::Thing::kThroughFieldNumber:
-        sighting.remote = true;
-        break;
-      default:
-        break;
-    }
-  }
-  return sighting;
+SceneThing ReadThing(std::string_view encoded) {
+  SceneThing thing;
+  ForEachField(encoded, [&](const EncodedField& field) {
+    if (field.number == v1::Thing::kHandleFieldNumber) thing.handle = field.value;
+    if (field.number == v1::Thing::kNounFieldNumber) thing.noun = field.bytes;
+    if (field.number == v1::Thing::kMotionFieldNumber) ReadDestination(field.bytes, thing);
+    if (field.number == v1::Thing::kHolderFieldNumber) thing.holder = field.value;
+    if (field.number == v1::Thing::kSelfFieldNumber) thing.self = true;
+    if (field.number == v1::Thing::kCreatureFieldNumber) thing.creature = true;
+    if (field.number == v1::Thing::kSpeedFieldNumber) thing.mobile = true;
+    if (field.number == v1::Thing::kThroughFieldNumber) thing.remote = true;
+  });
+  return thing;
 }
 
 }  // namespace
 
-Sign Outlook::Read(std::string_view percept) {
-  for (Fields field(percept); field.Next();) {
-    switch (field.number()) {
-      case v1::Percept::kViewFieldNumber:
-        return ReadView(field.bytes());
-      case v1::Percept::kEventFieldNumber:
-        return ReadEvent(field.bytes());
-      case v1::Percept::kAppearedFieldNumber:
-      case v1::Percept::kChangedFieldNumber: {
-        const Sighting thing = ReadThing(field.bytes());
-        if (thing.self) {
-          self_ = thing;
-          return {Sign::Sort::kSelfChanged};
-        }
-        Forget(thing.handle);
-        things_.push_back(thing);
-        return {Sign::Sort::kThing, thing.handle};
-      }
-      case v1::Percept::kVanishedFieldNumber:
-        Forget(field.fixed<uint64_t>());
-        return {Sign::Sort::kThing, field.fixed<uint64_t>()};
-      default:
-        break;
+EventFields ReadEvent(std::string_view event) {
+  EventFields fields;
+  ForEachField(event, [&](const EncodedField& field) {
+    if (field.number == v1::Event::kVerbFieldNumber) fields.verb = field.bytes;
+    if (field.number == v1::Event::kWordsFieldNumber) fields.words = field.bytes;
+    if (field.number == v1::Event::kSubjectFieldNumber) fields.subject = field.bytes;
+    if (field.number == v1::Event::kRecalledFieldNumber) fields.recalled = true;
+    if (field.number == v1::Event::kThroughFieldNumber) fields.relayed = true;
+  });
+  return fields;
+}
+
+PerceptSummary Scene::Apply(std::string_view percept) {
+  PerceptSummary summary;
+  ForEachField(percept, [&](const EncodedField& field) {
+    if (field.number == v1::Percept::kViewFieldNumber) {
+      summary = ApplyView(field.bytes);
+    } else if (field.number == v1::Percept::kAppearedFieldNumber ||
+               field.number == v1::Percept::kChangedFieldNumber) {
+      summary = Store(ReadThing(field.bytes));
+    } else if (field.number == v1::Percept::kVanishedFieldNumber) {
+      std::erase_if(things_, [&](const SceneThing& thing) { return thing.handle == field.value; });
+      summary = {PerceptType::kThing, field.value};
+    } else if (field.number == v1::Percept::kEventFieldNumber) {
+      summary.event = ReadEvent(field.bytes);
+      if (summary.event.recalled || summary.event.subject.empty()) return;
+      if (ReadThing(summary.event.subject).handle == self_.handle)
+        summary.type = PerceptType::kOwnAction;
     }
-  }
-  return {};
+  });
+  return summary;
 }
 
-Sign Outlook::ReadView(std::string_view view) {
+PerceptSummary Scene::ApplyView(std::string_view view) {
   bool last = false;
-  for (Fields field(view); field.Next();) {
-    if (field.number() == v1::View::kFirstFieldNumber) things_.clear();
-    if (field.number() == v1::View::kLastFieldNumber) last = true;
-    if (field.number() != v1::View::kThingsFieldNumber) continue;
-    const Sighting thing = ReadThing(field.bytes());
-    (thing.self ? self_ : things_.emplace_back()) = thing;
-  }
+  ForEachField(view, [&](const EncodedField& field) {
+    if (field.number == v1::View::kFirstFieldNumber) things_.clear();
+    if (field.number == v1::View::kLastFieldNumber) last = true;
+    if (field.number != v1::View::kThingsFieldNumber) return;
+    SceneThing thing = ReadThing(field.bytes);
+    SceneThing& stored = thing.self ? self_ : things_.emplace_back();
+    stored = std::move(thing);
+  });
   if (!last) return {};
-  const bool arrived = std::exchange(visit_, self_.handle) != self_.handle;
-  return {arrived ? Sign::Sort::kArrival : Sign::Sort::kView};
+  const bool arrived = std::exchange(handle_in_last_view_, self_.handle) != self_.handle;
+  return {arrived ? PerceptType::kArrival : PerceptType::kView};
 }
 
-Sign Outlook::ReadEvent(std::string_view event) const {
-  Sign sign;
-  for (Fields field(event); field.Next();) {
-    if (field.number() == v1::Event::kVerbFieldNumber) sign.verb = field.bytes();
-    if (field.number() == v1::Event::kWordsFieldNumber) sign.words = field.bytes();
-    if (field.number() == v1::Event::kRecalledFieldNumber) return {};
-    if (field.number() != v1::Event::kSubjectFieldNumber) continue;
-    if (ReadThing(field.bytes()).handle != self_.handle) return {};
-    sign.sort = Sign::Sort::kOwnDeed;
+PerceptSummary Scene::Store(SceneThing thing) {
+  if (thing.self) {
+    self_ = std::move(thing);
+    return {PerceptType::kSelfChanged};
   }
-  return sign;
-}
-
-void Outlook::Forget(uint64_t handle) {
-  std::erase_if(things_, [handle](const Sighting& thing) { return thing.handle == handle; });
+  const auto found = std::ranges::find(things_, thing.handle, &SceneThing::handle);
+  SceneThing& stored = found != things_.end() ? *found : things_.emplace_back();
+  stored = std::move(thing);
+  return {PerceptType::kThing, stored.handle};
 }
 
 }  // namespace umwelt::load

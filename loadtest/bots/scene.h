@@ -1,18 +1,18 @@
 // As much of its scene as a bot needs in order to act, kept from encoded percepts.
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace umwelt::load {
 
-struct Sighting {
+// Part of a v1::Thing.
+struct SceneThing {
   uint64_t handle = 0;
   uint64_t holder = 0;
-  // A hash of its noun.
-  size_t sort = 0;
+  std::string noun;
   // Where it is, or will stop.
   float x = 0;
   float y = 0;
@@ -24,44 +24,54 @@ struct Sighting {
   bool remote = false;
 };
 
-// What one percept shows of the bot's own commands.
-struct Sign {
-  enum class Sort : uint8_t {
-    kNone,
-    kView,
-    // A view in which the bot has a new handle.
-    kArrival,
-    kSelfChanged,
-    // It has appeared, changed or vanished.
-    kThing,
-    kOwnDeed,
-  };
-
-  Sort sort = Sort::kNone;
-  uint64_t thing = 0;
-  // Both point into the percept.
+// Part of a v1::Event. The views point into the encoded event.
+struct EventFields {
   std::string_view verb;
   std::string_view words;
+  // An encoded v1::Thing.
+  std::string_view subject;
+  bool recalled = false;
+  bool relayed = false;
 };
 
-class Outlook {
+EventFields ReadEvent(std::string_view event);
+
+struct PerceptSummary {
+  enum class Type : uint8_t {
+    kOther,
+    // The last chunk of a view.
+    kView,
+    // The same, if the bot has a new handle.
+    kArrival,
+    kSelfChanged,
+    // `thing` has appeared, changed or vanished.
+    kThing,
+    // An event whose subject is the bot.
+    kOwnAction,
+  };
+
+  Type type = Type::kOther;
+  uint64_t thing = 0;
+  EventFields event;
+};
+
+class Scene {
  public:
-  Sign Read(std::string_view percept);
+  // Takes an encoded v1::Percept.
+  PerceptSummary Apply(std::string_view percept);
 
   // Its handle is zero before the first view.
-  const Sighting& self() const { return self_; }
-  // All the others.
-  const std::vector<Sighting>& things() const { return things_; }
+  const SceneThing& self() const { return self_; }
+  // Everything but the bot itself.
+  const std::vector<SceneThing>& things() const { return things_; }
 
  private:
-  Sign ReadView(std::string_view view);
-  Sign ReadEvent(std::string_view event) const;
-  void Forget(uint64_t handle);
+  PerceptSummary ApplyView(std::string_view view);
+  PerceptSummary Store(SceneThing thing);
 
-  Sighting self_;
-  std::vector<Sighting> things_;
-  // The bot's handle in the last whole view.
-  uint64_t visit_ = 0;
+  SceneThing self_;
+  std::vector<SceneThing> things_;
+  uint64_t handle_in_last_view_ = 0;
 };
 
 }  // namespace umwelt::load

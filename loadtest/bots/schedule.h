@@ -6,16 +6,14 @@
 #include <cstdint>
 #include <string>
 
-#include <absl/status/status.h>
-
-#include "loadtest/swarm/recorder.h"
+#include "loadtest/bots/recorder.h"
 
 namespace umwelt::load {
 
 inline constexpr int kMaxBots = 200'000;
 
-struct Pace {
-  // From one of a bot's turns to its next.
+struct Schedule {
+  // Between a bot's turns.
   std::chrono::nanoseconds interval = std::chrono::seconds(1);
   int warm_up_seconds = 0;
   int seconds = 10;
@@ -24,36 +22,39 @@ struct Pace {
   uint64_t seed = 1;
 };
 
-// Follows a run. It is called on the bots' thread, so it must be quick.
-class Spectator {
+// Called on the bots' thread, so it must be quick.
+class RunObserver {
  public:
-  virtual ~Spectator() = default;
+  virtual ~RunObserver() = default;
 
-  // What is being made ready, or wound up.
+  // Names a step of the set-up or the teardown.
   virtual void OnStep(const std::string& /*step*/) {}
   // The warm-up is over.
   virtual void OnStart() {}
-  // It may add to the sample, and change the interval or the length of the run.
-  virtual void OnSecond(v1::LoadSample& /*sample*/, Pace& /*pace*/) {}
+  // May add to the sample, and change the interval or the length of the run.
+  virtual void OnSecond(v1::LoadSample& /*sample*/, Schedule& /*schedule*/) {}
 };
 
-// Bots, numbered from 0, that are in their places.
+// Bots, numbered from 0, that are ready to take turns.
 class Scenario {
  public:
   virtual ~Scenario() = default;
 
+  // `name` is for the report.
+  v1::LoadReport Run(const char* name, Schedule schedule, RunObserver& observer);
+
+ protected:
   virtual int size() const = 0;
   virtual void TakeTurn(int bot, Instant due) = 0;
-  // Takes in what arrives, until about then.
+  // Handles whatever arrives, until about that time.
   virtual void Poll(Instant until) = 0;
-  virtual void Describe(v1::LoadSample& sample) const = 0;
-  // Nothing more is expected.
-  virtual bool Settled() const = 0;
+  virtual void FillSample(v1::LoadSample& /*sample*/) const {}
+  // No result or percept is outstanding.
+  virtual bool AllArrived() const = 0;
+  // Counts whatever is still outstanding as lost.
+  virtual void CountLosses() = 0;
+
+  Recorder recorder;
 };
-
-void Conduct(Scenario& scenario, Pace pace, Spectator& spectator, Recorder& recorder);
-
-// Raises the limit on open files, or says how to.
-absl::Status AllowConnections(int count);
 
 }  // namespace umwelt::load

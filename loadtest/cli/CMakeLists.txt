@@ -1,2 +1,2 @@
-umwelt_library(umwelt_load_command FOLDERS loadtest/cli USES umwelt_cli umwelt_swarm)
+umwelt_library(umwelt_load_command FOLDERS loadtest/cli USES umwelt_cli umwelt_scenarios umwelt_reports)
 umwelt_lightly_optimized(umwelt_load_command)

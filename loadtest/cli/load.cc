@@ -8,10 +8,10 @@
 
 #include <fmt/format.h>
 
-#include "loadtest/swarm/crowd.h"
-#include "loadtest/swarm/full_map.h"
-#include "loadtest/swarm/page.h"
-#include "loadtest/swarm/summary.h"
+#include "loadtest/reports/html_report.h"
+#include "loadtest/reports/text_report.h"
+#include "loadtest/scenarios/crowd/crowd.h"
+#include "loadtest/scenarios/full_map/full_map.h"
 #include "services/cli/subcommands.h"
 #include "services/system/json.h"
 
@@ -28,24 +28,25 @@ struct LoadFlags {
 };
 
 using LoadScenario =
-    std::function<absl::StatusOr<v1::LoadReport>(const load::Target&, load::Spectator&)>;
+    std::function<absl::StatusOr<v1::LoadReport>(const load::LoadTarget&, load::RunObserver&)>;
 
 Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
-  load::Target target = {.admin = flags.admin, .admin_token = flags.admin_token};
+  load::LoadTarget target = {.admin = flags.admin, .admin_token = flags.admin_token};
   for (const std::string& server : flags.servers) {
     target.servers.emplace_back(flags.admin).address = server;
   }
   if (absl::Status status = load::CheckWritable(flags.html); !status.ok()) return Fail(status);
-  load::Progress progress;
+  load::ProgressPrinter progress;
   const absl::StatusOr<v1::LoadReport> report = scenario(target, progress);
   if (!report.ok()) return Fail(report.status());
   if (flags.json) {
     PrintJson(*report);
   } else {
-    std::cout << load::TextOf(*report);
+    std::cout << load::TextReport(*report);
   }
   if (!flags.html.empty()) {
-    if (absl::Status status = load::Save(flags.html, load::PageOf(*report)); !status.ok()) {
+    if (absl::Status status = load::WriteReport(flags.html, load::HtmlReport(*report));
+        !status.ok()) {
       return Fail(status);
     }
   }
@@ -54,11 +55,11 @@ Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
       absl::DataLossError(fmt::format("{} lost, and {} errors", report->lost(), report->errors())));
 }
 
-// `pace` must last as long as `scenario`.
-CLI::App& AddScenario(CLI::App& parent, const char* name, const char* help, load::Pace& pace,
-                      LoadScenario scenario) {
+// `schedule` must last as long as `scenario`.
+CLI::App& AddScenario(CLI::App& parent, const char* name, const char* help,
+                      load::Schedule& schedule, LoadScenario scenario) {
   const auto flags = std::make_shared<LoadFlags>();
-  flags->interval_ms = static_cast<int>(pace.interval / Millis(1));
+  flags->interval_ms = static_cast<int>(schedule.interval / Millis(1));
   CLI::App& command = *parent.add_subcommand(name, help);
   command.footer("It makes accounts whose names begin with \"load-\", which stay in the store.");
   command.add_option("--server", flags->servers, "A node's game address, or several with commas")
@@ -71,17 +72,17 @@ CLI::App& AddScenario(CLI::App& parent, const char* name, const char* help, load
   command.add_flag("--tls", flags->admin.tls, "Connect with TLS");
   command.add_option("--tls-ca", flags->admin.tls_ca,
                      "Connect with TLS, trusting the authorities in this PEM file");
-  command.add_option("--seconds", pace.seconds, "How long to measure")
+  command.add_option("--seconds", schedule.seconds, "How long to measure")
       ->check(CLI::Range(1, 86'400));
-  command.add_option("--warm-up", pace.warm_up_seconds, "Seconds of load before measuring")
+  command.add_option("--warm-up", schedule.warm_up_seconds, "Seconds of load before measuring")
       ->check(CLI::Range(0, 3600));
   command.add_option("--interval-ms", flags->interval_ms, "From one command of a bot to its next")
       ->check(CLI::Range(10, 3'600'000));
-  AddSeedOption(command, pace.seed);
+  AddSeedOption(command, schedule.seed);
   command.add_flag("--json", flags->json, "Print the report as JSON");
   command.add_option("--html", flags->html, "Write the report to this file too, with plots");
-  OnRun(command, [flags, &pace, scenario = std::move(scenario)] {
-    pace.interval = Millis(flags->interval_ms);
+  OnRun(command, [flags, &schedule, scenario = std::move(scenario)] {
+    schedule.interval = Millis(flags->interval_ms);
     return RunLoad(*flags, scenario);
   });
   return command;
@@ -89,9 +90,9 @@ CLI::App& AddScenario(CLI::App& parent, const char* name, const char* help, load
 
 void AddCrowd(CLI::App& parent) {
   const auto options = std::make_shared<load::CrowdOptions>();
-  CLI::App& command = AddScenario(parent, "crowd", "Fill rooms with talkers", options->pace,
-                                  [options](const auto& target, auto& spectator) {
-                                    return load::RunCrowd(target, *options, spectator);
+  CLI::App& command = AddScenario(parent, "crowd", "Fill rooms with talkers", options->schedule,
+                                  [options](const auto& target, auto& observer) {
+                                    return load::RunCrowd(target, *options, observer);
                                   });
   command.add_option("--players", options->players, "How many bots")
       ->check(CLI::Range(1, load::kMaxBots));
@@ -102,19 +103,19 @@ void AddCrowd(CLI::App& parent) {
 
 void AddFullMap(CLI::App& parent) {
   const auto options = std::make_shared<load::FullMapOptions>();
-  CLI::App& command = AddScenario(parent, "full-map", "Keep a player in every Place", options->pace,
-                                  [options](const auto& target, auto& spectator) {
-                                    return load::RunFullMap(target, *options, spectator);
+  CLI::App& command = AddScenario(parent, "full-map", "Keep a player in every Place",
+                                  options->schedule, [options](const auto& target, auto& observer) {
+                                    return load::RunFullMap(target, *options, observer);
                                   });
   command.add_option("--players", options->players, "How many bots, if not one for each Place")
       ->check(CLI::Range(1, load::kMaxBots));
   command
       .add_option_function<std::string>(
-          "--mix", [options](const auto& text) { options->mix = *load::DeedMix::Parse(text); },
+          "--mix", [options](const auto& text) { options->mix = *load::VerbMix::Parse(text); },
           "The weight of each verb. One that is left out is not used")
       ->default_str(options->mix.ToString())
       ->check([](const std::string& text) {
-        return std::string(load::DeedMix::Parse(text).status().message());
+        return std::string(load::VerbMix::Parse(text).status().message());
       });
   command
       .add_option("--stay-seconds", options->stay_seconds,

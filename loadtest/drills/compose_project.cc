@@ -7,7 +7,7 @@
 
 #include "loadtest/harness/files.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 namespace {
 
 std::string Variable(const char* name) {
@@ -23,7 +23,7 @@ ComposeProject::ComposeProject(Words flags) : flags_(std::move(flags)) {
   prometheus_ = Published("prometheus", 9090);
   store_ = fmt::format("postgresql://umwelt:{}@{}/umwelt", Variable("POSTGRES_PASSWORD"),
                        Published("postgres", 5432));
-  admin_ = Must(AdminClient::Open({Published("proxy", 7701)}, Variable("UMWELT_ADMIN_TOKEN")));
+  admin_ = OrThrow(AdminClient::Open({Published("proxy", 7701)}, Variable("UMWELT_ADMIN_TOKEN")));
 }
 
 void ComposeProject::Scale(int nodes) {
@@ -37,7 +37,7 @@ void ComposeProject::Roll() { Run("roll"); }
 
 std::vector<std::string> ComposeProject::Problems() {
   const bool discovered = Eventually([this] {
-    const WebPage answer = Fetch(prometheus_, "/api/v1/query?query=sum(up)");
+    const HttpReply answer = HttpGet(prometheus_, "/api/v1/query?query=sum(up)");
     return answer.body.find(fmt::format(",\"{}\"]", nodes_)) != std::string::npos;
   });
   if (discovered) return {};
@@ -52,7 +52,7 @@ std::string ComposeProject::Run(const std::string& script, const Words& argument
                         .program = SourcePath("deploy") / script};
   invocation.arguments.insert(invocation.arguments.end(), arguments.begin(), arguments.end());
   const Ending ending = Process(invocation).Wait();
-  if (ending.status != 0) throw std::runtime_error(script + " failed: " + ending.err);
+  Require(ending.status == 0, script + " failed: " + ending.err);
   return ending.out;
 }
 
@@ -61,4 +61,4 @@ std::string ComposeProject::Published(const std::string& service, int port) cons
   return lines.substr(0, lines.find('\n'));
 }
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

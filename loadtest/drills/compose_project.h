@@ -8,14 +8,14 @@
 #include "loadtest/drills/deployment.h"
 #include "loadtest/harness/process.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 
 class ComposeProject : public Deployment {
  public:
   // `flags` select the project. Its secrets must be in the environment.
   explicit ComposeProject(Words flags);
 
-  std::string Entrance(int /*number*/) const override { return game_; }
+  std::vector<Endpoint> GameAddresses() const override { return {{game_}, {game_}, {game_}}; }
   std::string store() const override { return store_; }
   const AdminClient& admin() const override { return admin_; }
   void Scale(int nodes) override;
@@ -24,7 +24,7 @@ class ComposeProject : public Deployment {
   std::string Logs() override;
 
  private:
-  // Runs a script in deploy/, and gives its output.
+  // Runs a script in deploy/, and returns its output.
   std::string Run(const std::string& script, const Words& arguments = {}) const;
   std::string Published(const std::string& service, int port) const;
 
@@ -36,4 +36,4 @@ class ComposeProject : public Deployment {
   AdminClient admin_;
 };
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

@@ -1,11 +1,11 @@
-#include "loadtest/drills/tripwires.h"
+#include "loadtest/drills/database_breakpoints.h"
 
 #include <fmt/format.h>
 
-#include "loadtest/drills/deployment.h"
+#include "loadtest/harness/node/require.h"
 #include "umwelt/v1/state.pb.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 namespace {
 
 // A deferred trigger runs within COMMIT, which then goes through even if its sender has died.
@@ -45,34 +45,35 @@ constexpr int kLockClass = 0xD811;
 
 }  // namespace
 
-Tripwires::Tripwires(const std::string& url) : database_(url, pg::kLongTimeout) {
+DatabaseBreakpoints::DatabaseBreakpoints(const std::string& url)
+    : database_(url, pg::kLongTimeout) {
   database_.Script(
       fmt::format(kTriggers, fmt::arg("live", static_cast<int>(v1::PRESENCE_LIVE)),
                   fmt::arg("locks", kLockClass),
                   fmt::arg("crossing", "NEW.kind = 'courier' AND NEW.presence <> OLD.presence")));
 }
 
-void Tripwires::Arm(Step step) {
+void DatabaseBreakpoints::Arm(Step step) {
   database_.Script(
       fmt::format("SELECT pg_advisory_lock({}, {})", kLockClass, static_cast<int>(step)));
 }
 
-bool Tripwires::Tripped() {
+bool DatabaseBreakpoints::IsHit() {
   return database_.Number(
              "SELECT count(*) FROM pg_locks WHERE classid::bigint = $1 AND NOT granted",
              kLockClass) > 0;
 }
 
-void Tripwires::Abort() {
+void DatabaseBreakpoints::Abort() {
   database_.Run(
       "SELECT pg_terminate_backend(pid) FROM pg_locks WHERE classid::bigint = $1 AND NOT granted",
       kLockClass);
-  Await("the transaction has ended", [this] { return !Tripped(); });
+  Await("the transaction has ended", [this] { return !IsHit(); });
 }
 
-void Tripwires::Release() { database_.Script("SELECT pg_advisory_unlock_all()"); }
+void DatabaseBreakpoints::Release() { database_.Script("SELECT pg_advisory_unlock_all()"); }
 
-std::vector<std::string> Tripwires::StaleWrites() {
+std::vector<std::string> DatabaseBreakpoints::StaleWrites() {
   std::vector<std::string> findings;
   // The connection may have been lost with a restart, and is made again on the next try.
   Await("the database answers", [&] {
@@ -91,4 +92,4 @@ std::vector<std::string> Tripwires::StaleWrites() {
   return findings;
 }
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

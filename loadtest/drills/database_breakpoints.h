@@ -7,9 +7,9 @@
 
 #include "services/store/postgres/connection.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 
-class Tripwires {
+class DatabaseBreakpoints {
  public:
   enum class Step {
     kWritingDeparture = 1,
@@ -21,20 +21,20 @@ class Tripwires {
   };
 
   // The store must have its tables. Each node must connect with its name as `drill.node`.
-  explicit Tripwires(const std::string& url);
+  explicit DatabaseBreakpoints(const std::string& url);
 
   // A transaction that comes to this step waits there, until Release.
   void Arm(Step step);
-  bool Tripped();
+  bool IsHit();
   // Rolls back the transaction that waits, which may already have sent its COMMIT.
   void Abort();
   void Release();
 
-  // Tells of each epoch of a shard in which more than one node has written.
+  // Reports each epoch of a shard in which more than one node has written.
   std::vector<std::string> StaleWrites();
 
  private:
   pg::Connection database_;
 };
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

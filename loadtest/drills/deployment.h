@@ -1,26 +1,24 @@
-// A cluster to run drills against, as its operator sees it. What fails is thrown.
+// A cluster to run drills against, as its operator sees it. Failures are thrown.
 #pragma once
 
-#include <functional>
-#include <stdexcept>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include <absl/status/statusor.h>
+#include <fmt/format.h>
 
+#include "loadtest/harness/node/node_process.h"
+#include "loadtest/harness/node/require.h"
 #include "services/client/admin/admin_client.h"
-#include "umwelt/v1/admin.pb.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 
-// It begins with one node.
+// A deployment starts with one node.
 class Deployment {
  public:
   virtual ~Deployment() = default;
 
-  // Addresses for players, which favour one node after another if they can.
-  virtual std::string Entrance(int number) const = 0;
+  // Three addresses for players. Each prefers another node, if the deployment allows that.
+  virtual std::vector<Endpoint> GameAddresses() const = 0;
   virtual std::string store() const = 0;
   virtual const AdminClient& admin() const = 0;
 
@@ -34,26 +32,24 @@ class Deployment {
   virtual std::string Logs() = 0;
 
   // Empty if there is no answer.
-  v1::StatusResponse Status() const;
-  // Until there are this many nodes, all ready, and the shards are spread over them.
-  void AwaitSpread(int nodes) const;
+  v1::StatusResponse Status() const {
+    return admin()
+        .Call<v1::StatusResponse>("Status", v1::StatusRequest())
+        .value_or(v1::StatusResponse());
+  }
+
+  void AwaitSpread(int nodes) const {
+    Await(fmt::format("{} nodes share the shards", nodes),
+          [&] { return ShardsAreSpread(Status(), nodes); });
+  }
+
+  // An empty `kind` is the world's default.
+  v1::IssueTokenResponse IssueToken(const std::string& name, const std::string& kind) const {
+    v1::IssueTokenRequest request;
+    request.set_name(name);
+    request.set_kind(kind);
+    return OrThrow(admin().Call<v1::IssueTokenResponse>("IssueToken", request));
+  }
 };
 
-template <typename Value>
-Value Must(absl::StatusOr<Value> result) {
-  if (!result.ok()) throw std::runtime_error(std::string(result.status().message()));
-  return *std::move(result);
-}
-
-// Throws "gave up waiting until `what`" if the condition does not come to hold.
-void Await(const std::string& what, const std::function<bool()>& condition);
-
-struct WebPage {
-  int status = 0;
-  std::string body;
-};
-
-// The status is 0 if there is no answer.
-WebPage Fetch(const std::string& address, const std::string& path);
-
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

@@ -1,4 +1,4 @@
-// One crowd on one deployment, put through trials.
+// The bots of the trade ring on one deployment, put through faults.
 #pragma once
 
 #include <chrono>
@@ -6,41 +6,57 @@
 #include <optional>
 #include <string>
 
-#include "loadtest/drills/crowd.h"
-#include "loadtest/drills/deployment.h"
+#include "loadtest/drills/trade_ring.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 
-struct Trial {
+struct FaultSpec {
   std::string name;
   // For the longest pause of a shard. It is reported, and fails nothing.
   std::optional<std::chrono::duration<double>> goal;
   // Whether a stream may break, given whose it is and why. Without this, none may.
-  std::function<bool(const Member&, const std::string& cause)> may_break;
+  std::function<bool(const TraderBot&, const std::string& cause)> may_break;
 };
 
 class Drill {
  public:
+  using Condition = std::function<bool(const TraderBot&)>;
+
+  // The bots all join at the first game address, and are idle.
   Drill(Deployment& deployment, unsigned seed);
 
   Deployment& deployment() { return deployment_; }
-  Crowd& crowd() { return crowd_; }
+  TraderPool& bots() { return bots_; }
 
   static void PrintHeading();
 
-  // Sets the crowd playing and runs `fault`, which returns once the cluster has recovered. Then it
-  // checks the world, lets the crowd play on, checks again, and prints a line. It throws what it
-  // finds wrong.
-  void Run(const Trial& trial, const std::function<void()>& fault);
+  // Starts the bots and runs `fault`, which returns once the cluster has recovered. Then it checks
+  // the world, lets the bots play on, checks again, and prints a line. A failed check throws.
+  void Run(const FaultSpec& spec, const std::function<void()>& fault);
+
+  // These two give idle bots new streams. `server` indexes the deployment's game addresses.
+  void Reconnect(const TraderBot& bot, int server);
+  void SpreadTraders();
+
+  // All but the courier.
+  void StartBots();
+  void StopBots();
+
+  // Each of these throws as soon as the bot has given up.
+  void AwaitBot(int number, const std::string& what, const Condition& done) const;
+  void AwaitIdle() const;
+  // Until each bot from `first` to `last` has had this many more OKs.
+  void AwaitSuccesses(int first, int last, int successes) const;
+  void AwaitKeepers() const { AwaitSuccesses(0, kKeepers - 1, 3); }
+  // Until every keeper and trader has played on, and speech has crossed between shards.
+  void AwaitProgress() const;
 
  private:
-  void Check(const Trial& trial);
+  void Check(const FaultSpec& spec);
+  void PrintLine(const FaultSpec& spec, bool failed) const;
 
   Deployment& deployment_;
-  Crowd crowd_;
+  TraderPool bots_;
 };
 
-// Throws `complaint` unless the condition holds.
-void Require(bool condition, const std::string& complaint);
-
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

@@ -6,122 +6,119 @@
 
 #include <fmt/format.h>
 
-namespace umwelt::drill {
+namespace umwelt::load {
 namespace {
 
 using std::chrono_literals::operator""s;
-using Step = Tripwires::Step;
+using Step = DatabaseBreakpoints::Step;
 
-bool ItsNodeStops(const Member& /*member*/, const std::string& cause) {
+bool NodeIsStopping(const TraderBot& /*bot*/, const std::string& cause) {
   return cause == "the node is stopping";
 }
 
-void AwaitSuccesses(const Member& member) {
-  const int goal = member.bot->experience().successes + 5;
-  Await(fmt::format("the {} can play", member.name()),
-        [&] { return member.bot->experience().successes >= goal; });
+void AwaitPauseNotice(const Drill& drill, int number) {
+  drill.AwaitBot(number, "is told of a pause", [](const TraderBot& bot) {
+    Require(!bot.notice.paused() || !bot.notice.message().empty(), "the notice gives no reason");
+    return bot.notice.paused();
+  });
 }
 
-void AwaitPauseNotice(const Member& member) {
-  Await(fmt::format("the {} is told of a pause", member.name()),
-        [&] { return member.bot->paused(); });
-  Require(!member.bot->experience().pauses.back().empty(), "the notice gives no reason");
-}
-
-void AwaitNotReady(const RigNode& node) {
+void AwaitNotReady(const LocalNode& node) {
   Await(node.name + " says why it is not ready", [&] {
-    const WebPage page = node.Readiness();
+    const HttpReply page = node.Readiness();
     return page.status == 503 && !page.body.empty();
   });
 }
 
 // Ten bots have one command each in flight, so only what grows with time could come near these.
-void RequireShortQueues(Rig& rig) {
+void RequireShortQueues(LocalCluster& cluster) {
   for (const auto& [queue, most] :
        {std::pair{"commands", 100}, {"writes", 1000}, {"peer_bytes", 1 << 22}}) {
-    for (int node = 0; node < Rig::kNodes; ++node) {
+    for (int node = 0; node < LocalCluster::kNodes; ++node) {
       const double depth =
-          rig.node(node).Metric(fmt::format("umwelt_queue_depth{{queue=\"{}\"}}", queue));
-      Require(depth <= most, fmt::format("{} has {} {} queued", rig.node(node).name, depth, queue));
+          cluster.node(node).Metric(fmt::format("umwelt_queue_depth{{queue=\"{}\"}}", queue));
+      Require(depth <= most,
+              fmt::format("{} has {} {} queued", cluster.node(node).name, depth, queue));
     }
   }
 }
 
 // Leaves a write of the victim's on its way to the database, to arrive once it is stale.
-void StrandAWrite(Drill& drill, Rig& rig) {
-  rig.node(kVictim).to_database.Cut();
-  AwaitSuccesses(drill.crowd()[kRegions[0].keeper]);
+void DelayAWrite(Drill& drill, LocalCluster& cluster) {
+  cluster.node(kVictim).to_database.Cut();
+  drill.AwaitSuccesses(0, 0, 5);
 }
 
 // Lets others take the victim's shard and change it, then stops them from changing it further.
-void AwaitTakeover(Drill& drill, Rig& rig) {
-  drill.crowd().AwaitKeepers();
-  Require(rig.OwnerOf(kRegions[kVictim].shard) != rig.node(kVictim).name,
+void AwaitTakeover(Drill& drill, LocalCluster& cluster) {
+  drill.AwaitKeepers();
+  Require(cluster.OwnerOf(kRegions[kVictim].shard) != cluster.node(kVictim).name,
           "the stale owner still has its shard, and answers for it");
-  drill.crowd().Rest();
+  drill.StopBots();
 }
 
-struct Ambush {
+struct KillPoint {
   const char* when;
-  // None for the question whether there is room, which is halted on the wire.
+  // None for the question whether there is room, which is halted at the proxies.
   std::optional<Step> step;
   bool kills_source = false;
 };
 
-void KillInCrossing(Drill& drill, Rig& rig, const Ambush& ambush) {
+void KillInCrossing(Drill& drill, LocalCluster& cluster, const KillPoint& kill) {
   constexpr int kSource = 1;
   constexpr int kDestination = 2;
-  Member& courier = drill.crowd()["courier"];
-  if (courier.habit.record().steps % 2 == 0) courier.bot->Play(1);
-  drill.crowd().AwaitRest();
-  const int steps = courier.habit.record().steps;
-  const size_t region = steps / 2 % kRegions.size();
-  Arrange(drill, rig, (region + 1) % kRegions.size());
+  TraderPool& bots = drill.bots();
+  if (bots[kCourier].trader.record().steps % 2 == 0) bots.Play(kCourier, 1);
+  drill.AwaitIdle();
+  const int steps = bots[kCourier].trader.record().steps;
+  const int region = steps / 2 % kKeepers;
+  SpreadOverThreeNodes(drill, cluster, (region + 1) % kRegions.size());
 
-  const int victim = ambush.kills_source ? kSource : kDestination;
-  const auto name = fmt::format("kill -9 of the {}, {}",
-                                ambush.kills_source ? "source" : "destination", ambush.when);
-  drill.Run({name, kFailoverGoal, EnteredBy(victim)}, [&] {
-    if (ambush.step) {
-      rig.tripwires().Arm(*ambush.step);
-      courier.bot->Play(1);
-      Await("the crossing comes to that step", [&] { return rig.tripwires().Tripped(); });
+  const int victim = kill.kills_source ? kSource : kDestination;
+  const auto name =
+      fmt::format("kill -9 of the {}, {}", kill.kills_source ? "source" : "destination", kill.when);
+  drill.Run({name, kFailoverGoal, ConnectedTo(victim)}, [&] {
+    if (kill.step) {
+      cluster.breakpoints().Arm(*kill.step);
+      bots.Play(kCourier, 1);
+      Await("the crossing comes to that step", [&] { return cluster.breakpoints().IsHit(); });
     } else {
-      for (const int node : {kSource, kDestination}) rig.node(node).from_peers.Cut();
-      courier.bot->Play(1);
-      AwaitSuccesses(drill.crowd()[kRegions.at(region).keeper]);
+      for (const int node : {kSource, kDestination}) cluster.node(node).from_peers.Cut();
+      bots.Play(kCourier, 1);
+      drill.AwaitSuccesses(region, region, 5);
     }
-    Require(!courier.bot->resting(), "the crossing was answered before it was made");
-    rig.Stop(rig.node(victim), SIGKILL);
-    if (ambush.step == (ambush.kills_source ? Step::kWritingDeparture : Step::kWritingClaim)) {
-      rig.tripwires().Abort();
+    Require(!bots[kCourier].idle(), "the crossing was answered before it was made");
+    cluster.Stop(cluster.node(victim), SIGKILL);
+    if (kill.step == (kill.kills_source ? Step::kWritingDeparture : Step::kWritingClaim)) {
+      cluster.breakpoints().Abort();
     }
-    rig.tripwires().Release();
-    for (const int node : {kSource, kDestination}) rig.node(node).from_peers.Mend();
-    drill.crowd().AwaitKeepers();
+    cluster.breakpoints().Release();
+    for (const int node : {kSource, kDestination}) cluster.node(node).from_peers.Restore();
+    drill.AwaitKeepers();
   });
-  Require(courier.habit.record().steps == steps + 1, "the courier's crossing was refused");
+  Require(bots[kCourier].trader.record().steps == steps + 1, "the courier's crossing was refused");
 }
 
 // The database is back when `outage` returns.
-void Outage(Drill& drill, Rig& rig, const std::string& name, const std::function<void()>& outage) {
-  Arrange(drill, rig);
+void Outage(Drill& drill, LocalCluster& cluster, const std::string& name,
+            const std::function<void()>& outage) {
+  SpreadOverThreeNodes(drill, cluster);
   drill.Run({name}, [&] {
     outage();
-    drill.crowd().AwaitKeepers();
-    rig.AwaitSpread(Rig::kNodes);
+    drill.AwaitKeepers();
+    cluster.AwaitSpread(LocalCluster::kNodes);
   });
 }
 
 }  // namespace
 
-void Arrange(Drill& drill, Rig& rig, size_t last_region) {
-  rig.Scale(Rig::kNodes);
-  rig.AwaitSpread(Rig::kNodes);
-  for (int node = 0; node < Rig::kNodes; ++node) {
-    rig.Move(kRegions.at((last_region + 1 + node) % kRegions.size()).shard, rig.node(node));
+void SpreadOverThreeNodes(Drill& drill, LocalCluster& cluster, size_t last_region) {
+  cluster.Scale(LocalCluster::kNodes);
+  cluster.AwaitSpread(LocalCluster::kNodes);
+  for (int node = 0; node < LocalCluster::kNodes; ++node) {
+    cluster.Move(kRegions.at((last_region + 1 + node) % kRegions.size()).shard, cluster.node(node));
   }
-  drill.crowd().SpreadTraders();
+  drill.SpreadTraders();
 }
 
 void Scaling(Drill& drill) {
@@ -130,118 +127,115 @@ void Scaling(Drill& drill) {
     cluster.Scale(3);
     cluster.AwaitSpread(3);
   });
-  drill.crowd().SpreadTraders();
-  drill.Run({"scale from 3 nodes to 2", kMoveGoal, ItsNodeStops}, [&] {
+  drill.SpreadTraders();
+  drill.Run({"scale from 3 nodes to 2", kMoveGoal, NodeIsStopping}, [&] {
     cluster.Scale(2);
     cluster.AwaitSpread(2);
   });
-  drill.Run({"rolling restart", kMoveGoal, ItsNodeStops}, [&] {
+  drill.Run({"rolling restart", kMoveGoal, NodeIsStopping}, [&] {
     cluster.Roll();
     cluster.AwaitSpread(2);
   });
 }
 
-void Killing(Drill& drill, Rig& rig) {
-  Arrange(drill, rig);
-  drill.Run({"kill -9 of a node", kFailoverGoal, EnteredBy(kVictim)}, [&] {
-    rig.Stop(rig.node(kVictim), SIGKILL);
-    drill.crowd().AwaitKeepers();
+void Killing(Drill& drill, LocalCluster& cluster) {
+  SpreadOverThreeNodes(drill, cluster);
+  drill.Run({"kill -9 of a node", kFailoverGoal, ConnectedTo(kVictim)}, [&] {
+    cluster.Stop(cluster.node(kVictim), SIGKILL);
+    drill.AwaitKeepers();
   });
 }
 
-void KillingInEveryCrossing(Drill& drill, Rig& rig) {
-  for (Ambush ambush : {Ambush{"asking for room"},
-                        {"writing departure", Step::kWritingDeparture},
-                        {"committing departure", Step::kCommittingDeparture},
-                        {"writing claim", Step::kWritingClaim},
-                        {"committing claim", Step::kCommittingClaim}}) {
+void KillingInEveryCrossing(Drill& drill, LocalCluster& cluster) {
+  for (KillPoint kill : {KillPoint{"asking for room"},
+                         {"writing departure", Step::kWritingDeparture},
+                         {"committing departure", Step::kCommittingDeparture},
+                         {"writing claim", Step::kWritingClaim},
+                         {"committing claim", Step::kCommittingClaim}}) {
     for (const bool source : {true, false}) {
-      ambush.kills_source = source;
-      KillInCrossing(drill, rig, ambush);
+      kill.kills_source = source;
+      KillInCrossing(drill, cluster, kill);
     }
   }
 }
 
-void KillingInOneCrossing(Drill& drill, Rig& rig) {
-  KillInCrossing(drill, rig, {"committing departure", Step::kCommittingDeparture, true});
+void KillingInOneCrossing(Drill& drill, LocalCluster& cluster) {
+  KillInCrossing(drill, cluster, {"committing departure", Step::kCommittingDeparture, true});
 }
 
-void Freezing(Drill& drill, Rig& rig) {
-  Arrange(drill, rig);
-  RigNode& victim = rig.node(kVictim);
-  drill.Run({"SIGSTOP past the lease, then SIGCONT", kFailoverGoal, EnteredBy(kVictim)}, [&] {
-    StrandAWrite(drill, rig);
+void Freezing(Drill& drill, LocalCluster& cluster) {
+  SpreadOverThreeNodes(drill, cluster);
+  LocalNode& victim = cluster.node(kVictim);
+  drill.Run({"SIGSTOP past the lease, then SIGCONT", kFailoverGoal, ConnectedTo(kVictim)}, [&] {
+    DelayAWrite(drill, cluster);
     victim.process->Signal(SIGSTOP);
-    AwaitTakeover(drill, rig);
-    victim.to_database.Mend();
+    AwaitTakeover(drill, cluster);
+    victim.to_database.Restore();
     victim.process->Signal(SIGCONT);
-    rig.AwaitSpread(Rig::kNodes);
+    cluster.AwaitSpread(LocalCluster::kNodes);
   });
 }
 
-void CuttingOffFromPeers(Drill& drill, Rig& rig) {
-  Arrange(drill, rig);
-  Crowd& crowd = drill.crowd();
-  // So the keepers play on, and what the windows show goes out of date. The courier, who is in the
-  // first node's shard, is out of reach of its stream.
-  for (int node = 0; node < Rig::kNodes; ++node) crowd.Enter(crowd[kRegions.at(node).keeper], node);
-  crowd.Enter(crowd["courier"], 1);
-  const auto told_why = [](const Member& member, const std::string& cause) {
-    return member.part != Member::Part::kKeeper &&
-           cause.starts_with("Your character cannot be reached");
+void CuttingOffFromPeers(Drill& drill, LocalCluster& cluster) {
+  SpreadOverThreeNodes(drill, cluster);
+  // Each keeper connects to its shard's node, so it plays on while its window goes out of date. The
+  // courier is in the first node's shard, which its stream cannot reach.
+  for (int node = 0; node < LocalCluster::kNodes; ++node) drill.Reconnect(drill.bots()[node], node);
+  drill.Reconnect(drill.bots()[kCourier], 1);
+  const auto told_why = [](const TraderBot& bot, const std::string& cause) {
+    return bot.number >= kKeepers && cause.starts_with("Your character cannot be reached");
   };
   drill.Run({"a node cut off from its peers", std::nullopt, told_why}, [&] {
-    rig.node(0).from_peers.Cut();
-    crowd["courier"].bot->Play(1);
-    AwaitPauseNotice(crowd["courier"]);
-    AwaitNotReady(rig.node(0));
-    Await("the node knows that it is cut off",
-          [&] { return rig.node(0).Metric("umwelt_peers_unreachable") == Rig::kNodes - 1; });
-    const bots::Bot& courier = *crowd["courier"].bot;
-    Await("the courier is sent to try again",
-          [&] { return !courier.experience().interruptions.empty(); });
-    crowd.AwaitKeepers();
-    RequireShortQueues(rig);
-    crowd.Rest();
-    rig.node(0).from_peers.Mend();
-    rig.AwaitSpread(Rig::kNodes);
+    cluster.node(0).from_peers.Cut();
+    drill.bots().Play(kCourier, 1);
+    AwaitPauseNotice(drill, kCourier);
+    AwaitNotReady(cluster.node(0));
+    Await("the node knows that it is cut off", [&] {
+      return cluster.node(0).Metric("umwelt_peers_unreachable") == LocalCluster::kNodes - 1;
+    });
+    drill.AwaitBot(kCourier, "is sent to try again",
+                   [](const TraderBot& bot) { return !bot.history.interruptions.empty(); });
+    drill.AwaitKeepers();
+    RequireShortQueues(cluster);
+    drill.StopBots();
+    cluster.node(0).from_peers.Restore();
+    cluster.AwaitSpread(LocalCluster::kNodes);
   });
 }
 
-void CuttingOffFromDatabase(Drill& drill, Rig& rig) {
-  Arrange(drill, rig);
-  drill.Run({"a node cut off from the database", kFailoverGoal, EnteredBy(kVictim)}, [&] {
-    StrandAWrite(drill, rig);
-    AwaitNotReady(rig.node(kVictim));
-    AwaitTakeover(drill, rig);
-    RequireShortQueues(rig);
-    rig.node(kVictim).to_database.Mend();
-    rig.AwaitSpread(Rig::kNodes);
+void CuttingOffFromDatabase(Drill& drill, LocalCluster& cluster) {
+  SpreadOverThreeNodes(drill, cluster);
+  drill.Run({"a node cut off from the database", kFailoverGoal, ConnectedTo(kVictim)}, [&] {
+    DelayAWrite(drill, cluster);
+    AwaitNotReady(cluster.node(kVictim));
+    AwaitTakeover(drill, cluster);
+    RequireShortQueues(cluster);
+    cluster.node(kVictim).to_database.Restore();
+    cluster.AwaitSpread(LocalCluster::kNodes);
   });
 }
 
-void RestartingDatabase(Drill& drill, Rig& rig) {
-  Outage(drill, rig, "PostgreSQL restarted", [&] { rig.postgres().Restart(); });
-  Outage(drill, rig, "PostgreSQL crashed and restarted", [&] {
-    rig.postgres().Crash();
-    rig.postgres().Start();
+void RestartingDatabase(Drill& drill, LocalCluster& cluster) {
+  Outage(drill, cluster, "PostgreSQL restarted", [&] { cluster.postgres().Restart(); });
+  Outage(drill, cluster, "PostgreSQL crashed and restarted", [&] {
+    cluster.postgres().Crash();
+    cluster.postgres().Start();
   });
 }
 
-void DatabaseAway(Drill& drill, Rig& rig) {
-  Outage(drill, rig, "PostgreSQL away for 30 s", [&] {
+void DatabaseAway(Drill& drill, LocalCluster& cluster) {
+  Outage(drill, cluster, "PostgreSQL away for 30 s", [&] {
     const auto until = std::chrono::steady_clock::now() + 30s;
-    rig.postgres().Stop();
-    for (int node = 0; node < Rig::kNodes; ++node) AwaitNotReady(rig.node(node));
-    for (const Member& member : drill.crowd().members()) AwaitPauseNotice(member);
-    const bots::Bot& keeper = *drill.crowd()[kRegions[0].keeper].bot;
-    const int successes = keeper.experience().successes;
+    cluster.postgres().Stop();
+    for (int node = 0; node < LocalCluster::kNodes; ++node) AwaitNotReady(cluster.node(node));
+    for (int number = 0; number <= kCourier; ++number) AwaitPauseNotice(drill, number);
+    const int successes = drill.bots()[0].history.successes;
     std::this_thread::sleep_until(until);
-    Require(keeper.experience().successes == successes,
+    Require(drill.bots()[0].history.successes == successes,
             "a change was acknowledged with no database");
-    RequireShortQueues(rig);
-    rig.postgres().Start();
+    RequireShortQueues(cluster);
+    cluster.postgres().Start();
   });
 }
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

@@ -1,38 +1,40 @@
-// What is done to a cluster, and what must hold besides the checks that every trial has.
+// The drills: what each does to a cluster, and what it checks besides Drill::Run's checks.
 #pragma once
 
 #include "loadtest/drills/drill.h"
-#include "loadtest/drills/rig.h"
+#include "loadtest/drills/local_cluster.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 
 inline constexpr std::chrono::duration<double> kMoveGoal(0.5);
 inline constexpr std::chrono::duration<double> kFailoverGoal(8);
 
-// The first node is spared, so that the keepers' streams, which it has, measure only their shards.
+// The first node has the keepers' streams. It is spared, so that they measure only their shards.
 inline constexpr int kVictim = 1;
 
 // Each begins with one node.
 void Scaling(Drill& drill);
-void Killing(Drill& drill, Rig& rig);
-void KillingInEveryCrossing(Drill& drill, Rig& rig);
-void KillingInOneCrossing(Drill& drill, Rig& rig);
-void Freezing(Drill& drill, Rig& rig);
-void CuttingOffFromPeers(Drill& drill, Rig& rig);
-void CuttingOffFromDatabase(Drill& drill, Rig& rig);
-void RestartingDatabase(Drill& drill, Rig& rig);
-void DatabaseAway(Drill& drill, Rig& rig);
-void DatabaseGoingBack(Drill& drill, Rig& rig);
-void SilentFirstHost(Drill& drill, Rig& rig);
-void Reloading(Drill& drill, Rig& rig);
-void FailingInEveryReload(Drill& drill, Rig& rig);
-void KillingInOneReload(Drill& drill, Rig& rig);
+// Kicks a player, and replaces a stream by a second login. Each must learn why, and not come back.
+void Kicking(Drill& drill);
+void Killing(Drill& drill, LocalCluster& cluster);
+void KillingInEveryCrossing(Drill& drill, LocalCluster& cluster);
+void KillingInOneCrossing(Drill& drill, LocalCluster& cluster);
+void Freezing(Drill& drill, LocalCluster& cluster);
+void CuttingOffFromPeers(Drill& drill, LocalCluster& cluster);
+void CuttingOffFromDatabase(Drill& drill, LocalCluster& cluster);
+void RestartingDatabase(Drill& drill, LocalCluster& cluster);
+void DatabaseAway(Drill& drill, LocalCluster& cluster);
+void DatabaseGoingBack(Drill& drill, LocalCluster& cluster);
+void SilentFirstHost(Drill& drill, LocalCluster& cluster);
+void Reloading(Drill& drill, LocalCluster& cluster);
+void FailingInEveryReload(Drill& drill, LocalCluster& cluster);
+void KillingInOneReload(Drill& drill, LocalCluster& cluster);
 
 // Gives each of three nodes a region and two traders' streams. The last node gets this region.
-void Arrange(Drill& drill, Rig& rig, size_t last_region = 2);
+void SpreadOverThreeNodes(Drill& drill, LocalCluster& cluster, size_t last_region = 2);
 
-inline auto EnteredBy(int entrance) {
-  return [=](const Member& member, const std::string&) { return member.entrance == entrance; };
+inline auto ConnectedTo(int server) {
+  return [=](const TraderBot& bot, const std::string&) { return bot.server == server; };
 }
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

@@ -1,34 +1,21 @@
-#include "loadtest/drills/kick.h"
-
-#include <memory>
+// The drill in which a player's stream is ended on purpose.
 #include <string>
 
 #include <fmt/format.h>
 
-namespace umwelt::drill {
+#include "loadtest/drills/faults.h"
+
+namespace umwelt::load {
 namespace {
 
 // A proxy that loses a close reason does so only at times.
 constexpr int kKickRounds = 10;
 
-class Looking final : public bots::Habit {
- public:
-  std::string Next(const bots::Things& /*scene*/) override { return "look"; }
-  void Answered(const v1::Result& /*result*/) override {}
-};
-
-std::unique_ptr<bots::Bot> EnterWith(const Deployment& cluster, const std::string& token,
-                                     Looking& habit) {
-  auto bot = Must(bots::Bot::Start({.endpoint = {cluster.Entrance(0)}, .token = token}, habit));
-  bot->Play(1);
-  Await("the visitor plays", [&] { return bot->experience().results > 0; });
-  return bot;
-}
-
-void RequireGoneFor(const bots::Bot& bot, absl::StatusCode code, const char* what) {
+void RequireClosed(const TraderPool& logins, int number, v1::CloseReason reason, const char* what) {
   Await(fmt::format("a player who is {} notices", what),
-        [&] { return !bot.status().ok() || !bot.experience().interruptions.empty(); });
-  Require(bot.experience().interruptions.empty() && bot.status().code() == code,
+        [&] { return logins[number].gave_up || !logins[number].history.interruptions.empty(); });
+  const TraderBot bot = logins[number];
+  Require(bot.history.interruptions.empty() && bot.gave_up->reason == reason,
           fmt::format("a player who was {} was not told so, or came back", what));
 }
 
@@ -36,23 +23,22 @@ void RequireGoneFor(const bots::Bot& bot, absl::StatusCode code, const char* wha
 
 void Kicking(Drill& drill) {
   const Deployment& cluster = drill.deployment();
-  v1::IssueTokenRequest visitor;
-  visitor.set_name("visitor");
-  visitor.set_kind("visitor");
-  const std::string token =
-      Must(cluster.admin().Call<v1::IssueTokenResponse>("IssueToken", visitor)).token();
+  const std::string token = cluster.IssueToken("visitor", "visitor").token();
   v1::KickRequest kick;
-  kick.set_name(visitor.name());
+  kick.set_name("visitor");
   drill.Run({"a second login, and a kick, through the proxy"}, [&] {
     for (int round = 0; round < kKickRounds; ++round) {
-      Looking habit;
-      const auto first = EnterWith(cluster, token, habit);
-      const auto second = EnterWith(cluster, token, habit);
-      RequireGoneFor(*first, absl::StatusCode::kAborted, "replaced");
-      Must(cluster.admin().Call<v1::KickResponse>("Kick", kick));
-      RequireGoneFor(*second, absl::StatusCode::kPermissionDenied, "kicked");
+      TraderPool logins(cluster.GameAddresses(), 2);
+      for (const int number : {0, 1}) {
+        logins.Join(number, Trader({"visitor", {"gate"}}, round), token, 0);
+        logins.Play(number, 1);
+        Await("the visitor plays", [&] { return logins[number].history.results > 0; });
+      }
+      RequireClosed(logins, 0, v1::CLOSE_REASON_REPLACED, "replaced");
+      OrThrow(cluster.admin().Call<v1::KickResponse>("Kick", kick));
+      RequireClosed(logins, 1, v1::CLOSE_REASON_KICKED, "kicked");
     }
   });
 }
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

@@ -1,4 +1,4 @@
-// Up to three real nodes and a private PostgreSQL, on loopback, with wires between them to cut.
+// Up to three real nodes and a private PostgreSQL, on loopback, with proxies between them to cut.
 #pragma once
 
 #include <array>
@@ -7,38 +7,37 @@
 #include <string>
 #include <vector>
 
+#include "loadtest/drills/database_breakpoints.h"
 #include "loadtest/drills/deployment.h"
 #include "loadtest/drills/tcp_proxy.h"
-#include "loadtest/drills/tripwires.h"
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/postgres/private_postgres.h"
-#include "loadtest/harness/process.h"
-#include "umwelt/v1/report.pb.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 
-struct RigNode {
+struct LocalNode {
   std::string name;
-  std::optional<Process> process;
-  v1::ServeReport ports;
+  std::optional<NodeProcess> process;
   TcpProxy to_database;
   // Of two nodes, the one that started later calls the other, through this.
   TcpProxy from_peers;
-  // For players. As behind a load balancer, they reach another node while this one is down.
-  TcpProxy entrance;
+  // As behind a load balancer, players reach another node while this one is down.
+  TcpProxy from_players;
 
-  WebPage Readiness() const { return Fetch(ports.http_listen(), "/readyz"); }
-  double Metric(const std::string& series) const;
+  HttpReply Readiness() const { return HttpGet(process->ports.http_listen(), "/readyz"); }
+  double Metric(const std::string& series) const {
+    return MetricIn(HttpGet(process->ports.http_listen(), "/metrics").body, series);
+  }
 };
 
-class Rig : public Deployment {
+class LocalCluster : public Deployment {
  public:
   static constexpr int kNodes = 3;
 
-  // With a standby, which has every commit until it is told otherwise, the nodes know both hosts.
-  explicit Rig(bool with_standby = false);
+  // A standby starts out synchronous, and the nodes are given both hosts.
+  explicit LocalCluster(bool with_standby = false);
 
-  std::string Entrance(int number) const override;
+  std::vector<Endpoint> GameAddresses() const override;
   std::string store() const override { return store_; }
   const AdminClient& admin() const override { return admin_; }
   void Scale(int nodes) override;
@@ -46,34 +45,34 @@ class Rig : public Deployment {
   std::vector<std::string> Problems() override;
   std::string Logs() override;
 
-  RigNode& node(int number) { return nodes_.at(number); }
+  LocalNode& node(int number) { return nodes_.at(number); }
   PrivatePostgres& postgres() { return postgres_; }
   PrivatePostgres& standby() { return *standby_; }
-  Tripwires& tripwires() { return *tripwires_; }
+  DatabaseBreakpoints& breakpoints() { return *breakpoints_; }
 
-  void Start(RigNode& node);
-  void Stop(RigNode& node, int signal);
+  void Start(LocalNode& node);
+  void Stop(LocalNode& node, int signal);
   // Returns once the shard runs there.
-  void Move(const std::string& shard, const RigNode& node) const;
+  void Move(const std::string& shard, const LocalNode& node) const;
   // The world folder of every node.
   const TempDir& world() const { return world_; }
   // `umwelt admin reload`, at that node.
-  static Invocation Reload(const RigNode& node);
-  // The name of the node that runs it, or nothing.
+  static Invocation Reload(const LocalNode& node);
+  // The name of the node that runs the shard, or empty.
   std::string OwnerOf(const std::string& shard) const;
 
  private:
-  void RouteAround(const RigNode* leaving);
+  void RouteAround(const LocalNode* leaving);
 
   TempDir world_;
   PrivatePostgres postgres_{PrivatePostgres::Disk::kSynced};
   std::unique_ptr<PrivatePostgres> standby_;
   std::string store_ = postgres_.NewDatabase();
-  std::array<RigNode, kNodes> nodes_;
-  TcpProxy admin_entrance_;
+  std::array<LocalNode, kNodes> nodes_;
+  TcpProxy from_admin_;
   AdminClient admin_;
-  std::optional<Tripwires> tripwires_;
+  std::optional<DatabaseBreakpoints> breakpoints_;
   std::string past_logs_;
 };
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

@@ -1,4 +1,4 @@
-// Does harm to a real cluster while bots play, and checks that nothing is lost.
+// Injects faults into a real cluster while bots play, and checks that nothing is lost.
 #include <algorithm>
 #include <array>
 #include <iostream>
@@ -9,23 +9,22 @@
 
 #include "loadtest/drills/compose_project.h"
 #include "loadtest/drills/faults.h"
-#include "loadtest/drills/kick.h"
 
-namespace umwelt::drill {
+namespace umwelt::load {
 namespace {
 
-// As ctest and automake know it.
+// The exit status that ctest and automake take for a skipped test.
 constexpr int kSkipped = 77;
 
-struct Scenario {
+struct NamedDrill {
   std::string_view name;
-  void (*run)(Drill&, Rig&);
+  void (*run)(Drill&, LocalCluster&);
   bool by_default = true;
   bool with_standby = false;
 };
 
-constexpr std::array<Scenario, 14> kScenarios = {{
-    {"scale", [](Drill& drill, Rig&) { Scaling(drill); }},
+constexpr auto kDrills = std::to_array<NamedDrill>({
+    {"scale", [](Drill& drill, LocalCluster&) { Scaling(drill); }},
     {"kill", Killing},
     {"crossings", KillingInEveryCrossing},
     {"one-crossing", KillingInOneCrossing, false},
@@ -39,19 +38,20 @@ constexpr std::array<Scenario, 14> kScenarios = {{
     {"reload", Reloading},
     {"reload-failures", FailingInEveryReload},
     {"one-reload-failure", KillingInOneReload, false},
-}};
+    {"kick", [](Drill& drill, LocalCluster&) { Kicking(drill); }, false},
+});
 
 int Usage(std::ostream& out, int status) {
   out << "Usage: drill [--seed=N] [DRILL...]\n"
          "Runs drills on processes of its own, by default all. The seed picks the bots' moves.\n"
          "Drills:";
-  for (const Scenario& scenario : kScenarios) out << ' ' << scenario.name;
+  for (const NamedDrill& named : kDrills) out << ' ' << named.name;
   out << '\n';
   return status;
 }
 
-// Whether all held. If not, it says what did not, with the logs.
-bool Attempt(Deployment& deployment, unsigned seed, const std::function<void(Drill&)>& run) {
+// Returns whether every check held. If not, it prints the failure and the logs.
+bool RunDrill(Deployment& deployment, unsigned seed, const std::function<void(Drill&)>& run) {
   try {
     Drill drill(deployment, seed);
     run(drill);
@@ -72,21 +72,21 @@ int Main(const Words& arguments) {
       Scaling(drill);
       Kicking(drill);
     };
-    return Attempt(project, seed, run) ? 0 : 1;
+    return RunDrill(project, seed, run) ? 0 : 1;
   }
 
-  std::vector<Scenario> chosen;
+  std::vector<NamedDrill> chosen;
   for (const std::string& argument : arguments) {
     if (argument == "--help" || argument == "-h") return Usage(std::cout, 0);
     if (argument.starts_with("--seed=") && absl::SimpleAtoi(argument.substr(7), &seed)) continue;
-    const auto* scenario = std::ranges::find(kScenarios, argument, &Scenario::name);
-    if (scenario == kScenarios.end()) {
+    const auto* named = std::ranges::find(kDrills, argument, &NamedDrill::name);
+    if (named == kDrills.end()) {
       return Usage(std::cerr << "drill: what is " << argument << "?\n", 2);
     }
-    chosen.push_back(*scenario);
+    chosen.push_back(*named);
   }
   if (chosen.empty()) {
-    std::ranges::copy_if(kScenarios, std::back_inserter(chosen), &Scenario::by_default);
+    std::ranges::copy_if(kDrills, std::back_inserter(chosen), &NamedDrill::by_default);
   }
   if (!PrivatePostgres::Installed()) {
     std::cerr << "drill: skipped, as PostgreSQL's server is not installed\n";
@@ -95,19 +95,19 @@ int Main(const Words& arguments) {
 
   Drill::PrintHeading();
   bool held = true;
-  for (const Scenario& scenario : chosen) {
-    Rig rig(scenario.with_standby);
-    held &= Attempt(rig, seed, [&](Drill& drill) { scenario.run(drill, rig); });
+  for (const NamedDrill& named : chosen) {
+    LocalCluster cluster(named.with_standby);
+    held &= RunDrill(cluster, seed, [&](Drill& drill) { named.run(drill, cluster); });
   }
   return held ? 0 : 1;
 }
 
 }  // namespace
-}  // namespace umwelt::drill
+}  // namespace umwelt::load
 
 int main(int argc, char** argv) {
   try {
-    return umwelt::drill::Main({argv + 1, argv + argc});
+    return umwelt::load::Main({argv + 1, argv + argc});
   } catch (const std::exception& failure) {
     std::cerr << "drill: " << failure.what() << '\n';
     return 1;

@@ -1,129 +1,64 @@
 #include "loadtest/drills/tcp_proxy.h"
 
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
-#include <sys/socket.h>
-#include <unistd.h>
-
 #include <array>
-#include <system_error>
-#include <utility>
+#include <chrono>
 
-namespace umwelt::drill {
-namespace {
+#include <boost/asio/co_spawn.hpp>
+#include <boost/asio/connect.hpp>
+#include <boost/asio/detached.hpp>
+#include <boost/asio/redirect_error.hpp>
+#include <boost/asio/steady_timer.hpp>
+#include <boost/asio/use_awaitable.hpp>
+#include <boost/asio/write.hpp>
 
-struct LoopbackAddress {
-  explicit LoopbackAddress(int port = 0)
-      : address{
-            .sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}} {}
-  sockaddr* get() { return reinterpret_cast<sockaddr*>(&address); }
-  int port() const { return ntohs(address.sin_port); }
+namespace umwelt::load {
 
-  sockaddr_in address;
-  socklen_t size = sizeof(address);
-};
+namespace asio = boost::asio;
 
-int NewSocket() {
-  const int made = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  // An accepted socket inherits this.
-  const int on = 1;
-  setsockopt(made, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
-  return made;
-}
-
-bool Pass(int from, int to) {
-  std::array<char, 16384> buffer{};
-  const ssize_t size = recv(from, buffer.data(), buffer.size(), 0);
-  return size > 0 && send(to, buffer.data(), size, MSG_NOSIGNAL) == size;
-}
-
-}  // namespace
-
-TcpProxy::TcpProxy() : listener_(NewSocket()) {
-  LoopbackAddress bound;
-  if (bind(listener_, bound.get(), bound.size) != 0 || listen(listener_, SOMAXCONN) != 0 ||
-      getsockname(listener_, bound.get(), &bound.size) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot listen on loopback");
-  }
-  port_ = bound.port();
-  acceptor_ = std::jthread([this] { Accept(); });
-}
+TcpProxy::TcpProxy() { asio::co_spawn(thread_, Accept(), asio::detached); }
 
 TcpProxy::~TcpProxy() {
-  shutdown(listener_, SHUT_RDWR);
-  acceptor_.join();
-  close(listener_);
-  {
-    const std::scoped_lock lock(mutex_);
-    closing_ = true;
-    for (const Connection& connection : connections_) {
-      if (connection.ended) continue;
-      shutdown(connection.near, SHUT_RDWR);
-      shutdown(connection.far, SHUT_RDWR);
+  thread_.stop();
+  thread_.join();
+}
+
+void TcpProxy::Route(const std::vector<uint16_t>& ports) {
+  const std::scoped_lock lock(mutex_);
+  route_.clear();
+  for (const uint16_t port : ports) route_.emplace_back(asio::ip::address_v4::loopback(), port);
+}
+
+asio::awaitable<void> TcpProxy::Accept() {
+  for (boost::system::error_code error;;) {
+    const auto client = std::make_shared<Socket>(thread_);
+    co_await acceptor_.async_accept(*client, asio::redirect_error(asio::use_awaitable, error));
+    const auto server = std::make_shared<Socket>(thread_);
+    if (!error) {
+      const std::scoped_lock lock(mutex_);
+      asio::connect(*server, route_, error);
     }
-  }
-  changed_.notify_all();
-  connections_.clear();
-}
-
-void TcpProxy::Route(std::vector<int> ports) {
-  const std::scoped_lock lock(mutex_);
-  route_ = std::move(ports);
-}
-
-void TcpProxy::Cut() {
-  const std::scoped_lock lock(mutex_);
-  cut_ = true;
-}
-
-void TcpProxy::Mend() {
-  const std::scoped_lock lock(mutex_);
-  cut_ = false;
-  changed_.notify_all();
-}
-
-void TcpProxy::Accept() {
-  while (true) {
-    const int near = accept4(listener_, nullptr, nullptr, SOCK_CLOEXEC);
-    if (near < 0 && (errno == EINTR || errno == ECONNABORTED)) continue;
-    if (near < 0) return;
-    const std::scoped_lock lock(mutex_);
-    connections_.remove_if([](const Connection& connection) { return connection.ended; });
-    Connection& connection = connections_.emplace_back();
-    connection.near = near;
-    connection.far = Dial();
-    connection.thread = std::jthread([this, &connection] { Carry(connection); });
+    if (error) continue;
+    asio::co_spawn(thread_, Forward(client, server), asio::detached);
+    asio::co_spawn(thread_, Forward(server, client), asio::detached);
   }
 }
 
-void TcpProxy::Carry(Connection& connection) {
-  std::array<pollfd, 2> ends = {{{connection.near, POLLIN}, {connection.far, POLLIN}}};
-  for (bool open = connection.far >= 0; open;) {
-    if (poll(ends.data(), ends.size(), -1) < 0) continue;
-    open = AwaitPassage();
-    if (open && ends[0].revents != 0) open = Pass(connection.near, connection.far);
-    if (open && ends[1].revents != 0) open = Pass(connection.far, connection.near);
+asio::awaitable<void> TcpProxy::Forward(std::shared_ptr<Socket> from, std::shared_ptr<Socket> to) {
+  std::array<char, 16384> bytes{};
+  asio::steady_timer timer(thread_);
+  boost::system::error_code error;
+  auto completion = asio::redirect_error(asio::use_awaitable, error);
+  if (to->is_open()) to->set_option(asio::ip::tcp::no_delay(true));
+  while (!error) {
+    const size_t size = co_await from->async_read_some(asio::buffer(bytes), completion);
+    while (cut_) {
+      timer.expires_after(std::chrono::milliseconds(10));
+      co_await timer.async_wait(asio::use_awaitable);
+    }
+    if (!error) co_await asio::async_write(*to, asio::buffer(bytes, size), completion);
   }
-  const std::scoped_lock lock(mutex_);
-  for (const pollfd& end : ends) close(end.fd);
-  connection.ended = true;
+  from->close();
+  to->close();
 }
 
-bool TcpProxy::AwaitPassage() {
-  std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return closing_ || !cut_; });
-  return !closing_;
-}
-
-int TcpProxy::Dial() const {
-  for (const int port : route_) {
-    const int far = NewSocket();
-    LoopbackAddress address(port);
-    if (connect(far, address.get(), address.size) == 0) return far;
-    close(far);
-  }
-  return -1;
-}
-
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

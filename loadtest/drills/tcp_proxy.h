@@ -1,54 +1,46 @@
 // A TCP proxy on loopback that can be cut.
 #pragma once
 
-#include <condition_variable>
-#include <list>
+#include <atomic>
+#include <cstdint>
+#include <memory>
 #include <mutex>
 #include <string>
-#include <thread>
+#include <utility>
 #include <vector>
 
-namespace umwelt::drill {
+#include <boost/asio/awaitable.hpp>
+#include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/thread_pool.hpp>
+
+namespace umwelt::load {
 
 class TcpProxy {
  public:
   TcpProxy();
-  TcpProxy(const TcpProxy&) = delete;
-  TcpProxy& operator=(const TcpProxy&) = delete;
   ~TcpProxy();
 
-  std::string address() const { return "127.0.0.1:" + std::to_string(port_); }
+  std::string address() const { return address_; }
 
   // New connections go to the first of these loopback ports that accepts.
-  void Route(std::vector<int> ports);
+  void Route(const std::vector<uint16_t>& ports);
 
-  // As in a real partition, neither end is told, and what they send arrives once it is mended.
-  void Cut();
-  void Mend();
+  // As in a real partition, neither end is told, and what they send arrives after Restore.
+  void Cut() { cut_ = true; }
+  void Restore() { cut_ = false; }
 
  private:
-  struct Connection {
-    int near = -1;
-    int far = -1;
-    bool ended = false;
-    std::jthread thread;
-  };
+  using Socket = boost::asio::ip::tcp::socket;
 
-  void Accept();
-  void Carry(Connection& connection);
-  // Waits while it is cut. False if it is being destroyed.
-  bool AwaitPassage();
-  int Dial() const;
+  boost::asio::awaitable<void> Accept();
+  boost::asio::awaitable<void> Forward(std::shared_ptr<Socket> from, std::shared_ptr<Socket> to);
 
-  int listener_ = -1;
-  int port_ = 0;
+  boost::asio::thread_pool thread_{1};
+  boost::asio::ip::tcp::acceptor acceptor_{thread_, {boost::asio::ip::address_v4::loopback(), 0}};
+  const std::string address_ = "127.0.0.1:" + std::to_string(acceptor_.local_endpoint().port());
   std::mutex mutex_;
-  std::condition_variable changed_;
-  std::vector<int> route_;
-  bool cut_ = false;
-  bool closing_ = false;
-  std::list<Connection> connections_;
-  std::jthread acceptor_;
+  std::vector<boost::asio::ip::tcp::endpoint> route_;
+  std::atomic<bool> cut_ = false;
 };
 
-}  // namespace umwelt::drill
+}  // namespace umwelt::load

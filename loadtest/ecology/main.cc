@@ -5,6 +5,7 @@
 #include <ctime>
 #include <iostream>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -32,7 +33,7 @@ bool LevelsOff(const std::vector<double>& samples, double most_growth) {
 }
 
 // One kind, from one census to the next. What is born and dies between two is not counted.
-struct Lineage {
+struct KindHistory {
   void Count(const std::set<EntityId>& now) {
     const auto missing = [](const std::set<EntityId>& some, const std::set<EntityId>& from) {
       return std::ranges::count_if(some, [&](EntityId id) { return !from.contains(id); });
@@ -43,7 +44,7 @@ struct Lineage {
     sizes.push_back(static_cast<double>(now.size()));
   }
 
-  std::string Fault() const {
+  std::string Problem() const {
     if (respawns) return "IT RESPAWNS";
     if (std::ranges::min(sizes) == 0) return "IT DIED OUT";
     if (births == 0 || deaths == 0) return "IT DOES NOT BOTH BREED AND DIE";
@@ -56,7 +57,7 @@ struct Lineage {
   int64_t births = 0, deaths = 0;
 };
 
-// A fighter has a life to lose, but neither needs nor young.
+// A kind that can die but neither eats nor breeds, such as a fighter, is not in the food web.
 bool InFoodWeb(const v1::Kind& kind) {
   const auto vital = [](const v1::LoopPlan& loop) {
     return loop.name() == "needs" || loop.name() == "seed" || loop.name() == "breed";
@@ -65,22 +66,22 @@ bool InFoodWeb(const v1::Kind& kind) {
                              std::ranges::any_of(kind.brain().right(), vital));
 }
 
-std::map<std::string, Lineage> LineagesOf(const v1::World& world) {
-  std::map<std::string, Lineage> lineages;
+std::map<std::string, KindHistory> HistoriesFor(const v1::World& world) {
+  std::map<std::string, KindHistory> histories;
   for (const v1::Place& place : world.places()) {
     for (const v1::Placement& placement : place.population()) {
       if (InFoodWeb(*std::ranges::find(world.kinds(), placement.kind(), &v1::Kind::key)))
-        lineages[placement.kind()].respawns |= placement.respawn_ms() > 0;
+        histories[placement.kind()].respawns |= placement.respawn_ms() > 0;
     }
   }
-  return lineages;
+  return histories;
 }
 
 bool StaysAlive(const v1::World& world, int hours, uint64_t seed) {
-  std::map<std::string, Lineage> lineages = LineagesOf(world);
+  std::map<std::string, KindHistory> histories = HistoriesFor(world);
   std::vector<double> heap_mb;
   const auto census = [&](Millis, Headcount heads) {
-    for (auto& [kind, lineage] : lineages) lineage.Count(heads[kind]);
+    for (auto& [kind, history] : histories) history.Count(heads[kind]);
     heap_mb.push_back(static_cast<double>(mallinfo2().uordblks) / 1e6);
   };
   const std::clock_t began = std::clock();
@@ -92,24 +93,24 @@ bool StaysAlive(const v1::World& world, int hours, uint64_t seed) {
     return false;
   }
 
-  bool sound = !lineages.empty();
+  bool healthy = !histories.empty();
   std::cout << fmt::format(
       "Seed {}: {:.0f} s of CPU, {:.1f} us a brain cycle\n  {:12}{:>8}{:>8}{:>8}{:>8}{:>8}{:>8}\n",
       seed, cpu_s, 1e6 * cpu_s / report->brain_cycles(), "", "first", "least", "most", "last",
       "births", "deaths");
-  for (const auto& [kind, lineage] : lineages) {
-    const auto [least, most] = std::ranges::minmax(lineage.sizes);
+  for (const auto& [kind, history] : histories) {
+    const auto [least, most] = std::ranges::minmax(history.sizes);
     std::cout << fmt::format("  {:12}{:8.0f}{:8.0f}{:8.0f}{:8.0f}{:8}{:8}  {}\n", kind,
-                             lineage.sizes.front(), least, most, lineage.sizes.back(),
-                             lineage.births, lineage.deaths, lineage.Fault());
-    sound &= lineage.Fault().empty();
+                             history.sizes.front(), least, most, history.sizes.back(),
+                             history.births, history.deaths, history.Problem());
+    healthy &= history.Problem().empty();
   }
   const bool level = LevelsOff(heap_mb, kMostMemoryGrowth);
   std::cout << fmt::format("  Most heap in each third: {:.2f}, {:.2f} and {:.2f} MB  {}\n",
                            MostInThird(heap_mb, 0), MostInThird(heap_mb, 1),
                            MostInThird(heap_mb, 2), level ? "" : "IT IS STILL GROWING")
             << std::flush;
-  return sound && level;
+  return healthy && level;
 }
 
 int Main(int argc, char** argv) {

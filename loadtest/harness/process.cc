@@ -17,7 +17,7 @@ namespace umwelt {
 namespace {
 
 template <typename Result>
-Result Must(Result result, const char* call) {
+Result CheckSyscall(Result result, const char* call) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), call);
   return result;
 }
@@ -48,23 +48,25 @@ Process::Process(const Invocation& invocation)
   const std::vector<char*> argv = PointersTo(arguments);
   const std::vector<char*> envp = PointersTo(variables);
 
-  const int in = Must(memfd_create("input", MFD_CLOEXEC), "memfd_create");
-  Must(pwrite(in, invocation.input.data(), invocation.input.size(), 0), "pwrite");
+  const int in = CheckSyscall(memfd_create("input", MFD_CLOEXEC), "memfd_create");
+  CheckSyscall(pwrite(in, invocation.input.data(), invocation.input.size(), 0), "pwrite");
   std::array<int, 2> out{};
   std::array<int, 2> err{};
-  Must(pipe2(out.data(), O_CLOEXEC), "pipe2");
-  Must(pipe2(err.data(), O_CLOEXEC), "pipe2");
+  CheckSyscall(pipe2(out.data(), O_CLOEXEC), "pipe2");
+  CheckSyscall(pipe2(err.data(), O_CLOEXEC), "pipe2");
 
   const pid_t parent = getpid();
-  pid_ = Must(fork(), "fork");
+  pid_ = CheckSyscall(fork(), "fork");
   if (pid_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    // Away from the test's terminal, where a password might be asked for.
+    // Detach from the test's terminal, so that the child cannot prompt there for a password.
     setsid();
     std::signal(SIGHUP, invocation.ignores_hangup ? SIG_IGN : SIG_DFL);
     dup2(in, STDIN_FILENO);
     dup2(out[1], STDOUT_FILENO);
     dup2(err[1], STDERR_FILENO);
+    // Asio opens its sockets without close-on-exec.
+    closefrom(STDERR_FILENO + 1);
     if (getppid() == parent) execvpe(argv[0], argv.data(), envp.data());
     _exit(127);
   }
@@ -103,7 +105,7 @@ void Process::Signal(int signal) const {
 void Process::LimitFileSize(uint64_t bytes) const {
   if (pid_ == 0) throw std::logic_error("the process has ended");
   const rlimit limit{.rlim_cur = bytes, .rlim_max = RLIM_INFINITY};
-  Must(prlimit(pid_, RLIMIT_FSIZE, &limit, nullptr), "prlimit");
+  CheckSyscall(prlimit(pid_, RLIMIT_FSIZE, &limit, nullptr), "prlimit");
 }
 
 Ending Process::Wait() {
@@ -113,7 +115,7 @@ Ending Process::Wait() {
   }
   if (pid_ != 0) {
     int status = 0;
-    Must(waitpid(std::exchange(pid_, 0), &status, 0), "waitpid");
+    CheckSyscall(waitpid(std::exchange(pid_, 0), &status, 0), "waitpid");
     ending_.status = WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
   }
   return ending_;

@@ -5,6 +5,7 @@
 
 #include <chrono>
 #include <condition_variable>
+#include <cstdint>
 #include <functional>
 #include <mutex>
 #include <stdexcept>
@@ -39,7 +40,7 @@ struct Ending {
   std::string err;
 };
 
-// It is killed when it is destroyed, or when the thread that made it ends, however that happens.
+// The child is killed when this object is destroyed, or when the thread that started it ends.
 class Process {
  public:
   explicit Process(const Invocation& invocation);
@@ -62,7 +63,7 @@ class Process {
   void Collect(int pipe, std::string& text);
 
   const std::string program_;
-  // Zero once it has been waited for, since the number may then be another's.
+  // Zero once the child has been reaped, since its id may then be reused.
   pid_t pid_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -78,7 +79,7 @@ inline Ending Umwelt(const Words& arguments, const Words& variables = {},
 
 std::string PathOfUmwelt();
 
-// Whether `condition` comes to hold.
+// Polls `condition`. False if it does not hold within kTimeout.
 bool Eventually(const std::function<bool()>& condition);
 
 // Throws unless `json` is one such message and nothing else.

@@ -1,5 +1,3 @@
-#include "loadtest/references/bare_server.h"
-
 #include <list>
 #include <map>
 #include <string>
@@ -12,20 +10,21 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
+#include "loadtest/references/references.h"
 #include "services/rpc/queue_time.h"
 #include "umwelt/v1/game.pb.h"
 
 namespace umwelt::load {
 namespace {
 
-// It is awake for the last quarter of each interval. With much less it falls behind.
+// The thread is awake for the last quarter of each interval. With much less it falls behind.
 constexpr int kReadingShare = 4;
 
 class BareCall;
 
 struct BareRoom {
   std::vector<BareCall*> members;
-  // Encoded frames join up into one.
+  // Concatenated encoded frames parse as one frame.
   std::string unsent;
 };
 
@@ -92,7 +91,7 @@ class BareCall {
   uint64_t handle_ = 0;
 };
 
-// Tells whether there was anything to send.
+// Returns whether there was anything to send.
 bool FlushRooms(std::map<std::string, BareRoom>& rooms) {
   bool any = false;
   for (auto& [name, room] : rooms) {
@@ -126,7 +125,7 @@ void ServeBareRooms(std::chrono::milliseconds flush_interval,
   std::list<BareCall> calls;
   calls.emplace_back(service, *queue, rooms);
   // All rooms are flushed together. A line must wait for that anyway, so while there is talk it
-  // waits in its socket, and few wakings of the thread read them all.
+  // waits in its socket, and few wake-ups of the thread read them all.
   bool talking = false;
   for (Instant flush_at = SteadyClock::now();; flush_at += flush_interval) {
     if (talking) std::this_thread::sleep_until(flush_at - (flush_interval / kReadingShare));

@@ -1,5 +1,3 @@
-#include "loadtest/references/nats_crowd.h"
-
 #include <arpa/inet.h>
 #include <netinet/tcp.h>
 #include <sys/epoll.h>
@@ -9,10 +7,13 @@
 #include <array>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include <fmt/format.h>
 
-#include "loadtest/swarm/talk.h"
+#include "loadtest/bots/bot_pool.h"
+#include "loadtest/references/references.h"
+#include "loadtest/scenarios/crowd/delivery_checker.h"
 
 namespace umwelt::load {
 namespace {
@@ -20,16 +21,16 @@ namespace {
 constexpr std::chrono::seconds kSubscribeTimeout(30);
 constexpr std::string_view kLineEnd = "\r\n";
 
-class Subscribers final : public Scenario {
+class NatsScenario final : public Scenario {
  public:
-  explicit Subscribers(const CrowdOptions& options)
+  explicit NatsScenario(const CrowdOptions& options)
       : options_(options),
-        talk_(options.players, options.room_size, recorder_),
+        deliveries_(options.players, options.room_size, recorder),
         clients_(options.players) {}
-  Subscribers(const Subscribers&) = delete;
-  Subscribers& operator=(const Subscribers&) = delete;
+  NatsScenario(const NatsScenario&) = delete;
+  NatsScenario& operator=(const NatsScenario&) = delete;
 
-  ~Subscribers() override {
+  ~NatsScenario() override {
     for (const Client& client : clients_) close(client.socket);
     close(epoll_);
   }
@@ -54,18 +55,12 @@ class Subscribers final : public Scenario {
     return absl::DeadlineExceededError("NATS has not confirmed every subscription");
   }
 
-  v1::LoadReport Run(Spectator& spectator) {
-    Conduct(*this, options_.pace, spectator, recorder_);
-    talk_.WriteOff();
-    recorder_.report().set_scenario("crowd");
-    return recorder_.Finish();
-  }
-
   int size() const override { return options_.players; }
 
   void TakeTurn(int bot, Instant due) override {
-    recorder_.Sent(due, SteadyClock::now());
-    Write(bot, fmt::format("PUB {} {}\r\n{}\r\n", RoomOf(bot), kLineLength, talk_.Say(bot, due)));
+    recorder.Sent(due, SteadyClock::now());
+    Write(bot,
+          fmt::format("PUB {} {}\r\n{}\r\n", RoomOf(bot), kLineLength, deliveries_.Say(bot, due)));
   }
 
   void Poll(Instant until) override {
@@ -76,8 +71,8 @@ class Subscribers final : public Scenario {
     for (int i = 0; i < ready; ++i) Read(events[i].data.fd);
   }
 
-  void Describe(v1::LoadSample& /*sample*/) const override {}
-  bool Settled() const override { return talk_.Settled(); }
+  bool AllArrived() const override { return deliveries_.AllArrived(); }
+  void CountLosses() override { deliveries_.CountLosses(); }
 
  private:
   struct Client {
@@ -89,10 +84,10 @@ class Subscribers final : public Scenario {
 
   int RoomOf(int bot) const { return bot / options_.room_size; }
 
-  // It blocks if the server stops reading, which then shows as latency.
+  // Blocks if the server stops reading, which then shows as latency.
   void Write(int bot, std::string_view text) {
     if (send(clients_[bot].socket, text.data(), text.size(), MSG_NOSIGNAL) != std::ssize(text)) {
-      recorder_.Err(fmt::format("bot {} cannot write: {}", bot, std::strerror(errno)));
+      recorder.AddError(fmt::format("bot {} cannot write: {}", bot, std::strerror(errno)));
     }
   }
 
@@ -100,7 +95,7 @@ class Subscribers final : public Scenario {
     Client& client = clients_[bot];
     const ssize_t size = recv(client.socket, buffer_.data(), buffer_.size(), MSG_DONTWAIT);
     if (size <= 0) {
-      recorder_.Err(fmt::format("NATS closed the connection of bot {}", bot));
+      recorder.AddError(fmt::format("NATS closed the connection of bot {}", bot));
       epoll_ctl(epoll_, EPOLL_CTL_DEL, client.socket, nullptr);
       return;
     }
@@ -111,20 +106,20 @@ class Subscribers final : public Scenario {
       const std::string_view line = rest.substr(0, end);
       rest.remove_prefix(end + kLineEnd.size());
       if (std::exchange(client.at_payload, line.starts_with("MSG "))) {
-        talk_.Hear(bot, line, now);
+        deliveries_.Hear(bot, line, now);
         ++messages;
       }
       if (line == "PING") Write(bot, "PONG\r\n");
       if (line == "PONG") ++subscribed_;
-      if (line.starts_with("-ERR")) recorder_.Err(fmt::format("NATS told bot {} {}", bot, line));
+      if (line.starts_with("-ERR"))
+        recorder.AddError(fmt::format("NATS told bot {} {}", bot, line));
     }
     client.unread.erase(0, client.unread.size() - rest.size());
-    recorder_.Received(size, messages);
+    recorder.Received(size, messages);
   }
 
   const CrowdOptions& options_;
-  Recorder recorder_;
-  Talk talk_;
+  DeliveryChecker deliveries_;
   std::vector<Client> clients_;
   const int epoll_ = epoll_create1(EPOLL_CLOEXEC);
   int subscribed_ = 0;
@@ -134,11 +129,11 @@ class Subscribers final : public Scenario {
 }  // namespace
 
 absl::StatusOr<v1::LoadReport> RunNatsCrowd(uint16_t port, const CrowdOptions& options,
-                                            Spectator& spectator) {
+                                            RunObserver& observer) {
   if (absl::Status status = AllowConnections(options.players); !status.ok()) return status;
-  Subscribers subscribers(options);
-  if (absl::Status status = subscribers.Subscribe(port); !status.ok()) return status;
-  return subscribers.Run(spectator);
+  NatsScenario scenario(options);
+  if (absl::Status status = scenario.Subscribe(port); !status.ok()) return status;
+  return scenario.Run("crowd", options.schedule, observer);
 }
 
 }  // namespace umwelt::load

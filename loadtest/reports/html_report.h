@@ -1,4 +1,4 @@
-// A report as one HTML file, with plots.
+// A report as one HTML file, with plots. page/report.js lays it out.
 #pragma once
 
 #include <filesystem>
@@ -10,12 +10,15 @@
 
 namespace umwelt::load {
 
-std::string PageOf(const v1::LoadReport& report);
-std::string PageOf(const v1::BenchReport& report);
+std::string HtmlReport(const v1::LoadReport& report);
+std::string HtmlReport(const v1::BenchReport& report);
 
-// So that a long run does not end in finding that its report has nowhere to go. An empty path
+// page/report.html with its scripts, as the build embeds it.
+const char* PageTemplate();
+
+// Called first, so that a long run does not end with a report that cannot be saved. An empty path
 // passes.
 absl::Status CheckWritable(const std::filesystem::path& file);
-absl::Status Save(const std::filesystem::path& file, const std::string& text);
+absl::Status WriteReport(const std::filesystem::path& file, const std::string& text);
 
 }  // namespace umwelt::load

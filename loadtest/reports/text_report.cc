@@ -1,4 +1,4 @@
-#include "loadtest/swarm/summary.h"
+#include "loadtest/reports/text_report.h"
 
 #include <algorithm>
 #include <cmath>
@@ -29,11 +29,11 @@ std::string LinesOf(const std::vector<v1::Figure>& figures) {
 
 }  // namespace
 
-void Progress::OnStep(const std::string& step) { std::cerr << fmt::format("  {}\n", step); }
+void ProgressPrinter::OnStep(const std::string& step) { std::cerr << fmt::format("  {}\n", step); }
 
-void Progress::OnSecond(v1::LoadSample& sample, Pace& pace) {
-  if (sample.second() % std::clamp(pace.seconds / kMaxProgressLines, 1, 30) != 0) return;
-  std::string line = fmt::format("  {:4}/{} s", sample.second(), pace.seconds);
+void ProgressPrinter::OnSecond(v1::LoadSample& sample, Schedule& schedule) {
+  if (sample.second() % std::clamp(schedule.seconds / kMaxProgressLines, 1, 30) != 0) return;
+  std::string line = fmt::format("  {:4}/{} s", sample.second(), schedule.seconds);
   const auto add = [&](double value, const char* what) {
     if (value > 0) line += fmt::format("  {} {}", Rounded(value), what);
   };
@@ -58,7 +58,7 @@ std::string Rounded(double value) {
   return value < 0 ? "-" + digits : digits;
 }
 
-v1::Figure Reported(const std::string& name, double value, const std::string& unit) {
+v1::Figure MakeFigure(const std::string& name, double value, const std::string& unit) {
   v1::Figure figure;
   figure.set_name(name);
   figure.set_value(value);
@@ -69,7 +69,7 @@ v1::Figure Reported(const std::string& name, double value, const std::string& un
 std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report) {
   std::vector<v1::Figure> figures;
   const auto add = [&](const std::string& name, double value, const std::string& unit = "") {
-    figures.push_back(Reported(name, value, unit));
+    figures.push_back(MakeFigure(name, value, unit));
   };
   add("Players", report.players());
   add("Places occupied at the end", report.places_occupied(), "of " + Rounded(report.places()));
@@ -105,35 +105,19 @@ std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report) {
   return figures;
 }
 
-double Sum(const v1::LoadReport& run, double (v1::LoadSample::*field)() const) {
-  double sum = 0;
-  for (const v1::LoadSample& sample : run.samples()) sum += (sample.*field)();
-  return sum;
-}
-
-double Sum(const v1::LoadReport& run, double (v1::ServerSample::*field)() const) {
-  double sum = 0;
-  for (const v1::LoadSample& sample : run.samples()) sum += (sample.server().*field)();
-  return sum;
-}
-
-double DeliveryCostUs(const v1::LoadReport& run) {
-  return 1e6 * Sum(run, &v1::ServerSample::cpu_seconds) / Sum(run, &v1::LoadSample::deliveries);
-}
-
-bool Holds(const v1::Benchmark& benchmark) {
+bool MeetsGoals(const v1::Benchmark& benchmark) {
   return benchmark.failure().empty() &&
          std::ranges::none_of(benchmark.figures(), &v1::Figure::missed);
 }
 
-std::string TextOf(const v1::LoadReport& report) {
+std::string TextReport(const v1::LoadReport& report) {
   std::string text = fmt::format("{}, for {} s\n", report.scenario(), report.seconds());
   text += LinesOf(FiguresOf(report));
   for (const std::string& problem : report.problems()) text += problem + '\n';
   return text;
 }
 
-std::string TextOf(const v1::Benchmark& benchmark) {
+std::string TextReport(const v1::Benchmark& benchmark) {
   std::string text = fmt::format("\n{}\n", benchmark.title());
   text += LinesOf({benchmark.figures().begin(), benchmark.figures().end()});
   for (const v1::BenchRun& run : benchmark.runs()) {

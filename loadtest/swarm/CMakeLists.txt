@@ -1,1 +1,3 @@
-umwelt_library(umwelt_swarm FOLDERS loadtest/swarm USES umwelt_admin_client)
+foreach(folder bots scenarios reports)
+  add_subdirectory(../${folder} ${PROJECT_BINARY_DIR}/loadtest/${folder})
+endforeach()

@@ -204,7 +204,7 @@ TEST_F(ReturningPlace, DoesNotRunItsScriptsStartAgain) {
   Reload();
   put_vault();
   Reload();
-  EXPECT_THAT(server.OwnedShards("vault"), IsEmpty());
+  EXPECT_THAT(server.Contents("vault"), IsEmpty());
   EXPECT_EQ(Population().at("crown"), 1);
 }
 

@@ -57,8 +57,8 @@ TEST_F(Circle, TwoPeoplePlayTogether) {
   ann.percepts.clear();
   const Ending bob = server.Play("Bob", "say Have some bread\ngive bread to Ann\n");
   ASSERT_EQ(bob.status, 0) << bob.err;
-  EXPECT_EQ(ann.Witness("say").words(), "Have some bread");
-  EXPECT_THAT(server.OwnedShards("Ann"), testing::Contains(testing::StartsWith("bread")).Times(2))
+  EXPECT_EQ(ann.AwaitEvent("say").words(), "Have some bread");
+  EXPECT_THAT(server.Contents("Ann"), testing::Contains(testing::StartsWith("bread")).Times(2))
       << bob.out;
 
   EXPECT_EQ(server.Stop().status, 0);

@@ -32,7 +32,7 @@ v1::Outcome Client::Do(const std::string& line, uint64_t id) {
   return Await(Send(line, id)).value_or(v1::Result()).outcome();
 }
 
-v1::Event Client::Witness(const std::string& verb) {
+v1::Event Client::AwaitEvent(const std::string& verb) {
   const auto find = [&] {
     return std::ranges::find_if(percepts, [&](const v1::Percept& percept) {
       return percept.event().verb() == verb && !percept.event().subject().self();
@@ -73,7 +73,7 @@ bool Client::Read() {
 
 void Client::Perceive(const v1::Percept& percept) {
   percepts.push_back(percept);
-  bots::KeepScene(scene, percept);
+  scene.Apply(percept.SerializeAsString());
   if (percept.view().first()) place = percept.view().place().name();
   has_view_ |= percept.view().last();
 }

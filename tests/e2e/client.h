@@ -30,7 +30,7 @@ class Client {
   // OUTCOME_UNSPECIFIED if the stream ends first.
   v1::Outcome Do(const std::string& line, uint64_t id = 0);
   // The first event with this verb that somebody else caused. Throws if the stream ends first.
-  v1::Event Witness(const std::string& verb);
+  v1::Event AwaitEvent(const std::string& verb);
 
   // Returns false if the stream ends first.
   bool ReadUntil(const std::function<bool()>& condition);
@@ -43,7 +43,7 @@ class Client {
   v1::Welcome welcome;
   std::map<uint64_t, v1::Result> results;
   std::string place;
-  bots::Things scene;
+  load::Scene scene;
   std::vector<v1::Percept> percepts;
   bool paused = false;
   v1::CloseReason closed = v1::CLOSE_REASON_UNSPECIFIED;
@@ -53,7 +53,7 @@ class Client {
   void Perceive(const v1::Percept& percept);
 
   const std::unique_ptr<v1::Game::Stub> stub_;
-  const std::unique_ptr<grpc::ClientContext> call_ = PatientCall();
+  const std::unique_ptr<grpc::ClientContext> call_ = CallWithTimeout();
   const std::unique_ptr<grpc::ClientReaderWriter<v1::PlayRequest, v1::PlayResponse>> stream_;
   uint64_t next_id_ = 0;
   bool has_view_ = false;

@@ -9,7 +9,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "loadtest/bots/checker.h"
+#include "loadtest/scenarios/trading/trade_checker.h"
 #include "tests/e2e/client.h"
 
 namespace umwelt {
@@ -20,24 +20,24 @@ constexpr std::array kGems = {"ruby", "opal", "pearl", "garnet", "topaz", "agate
 // Each is both a player's name and its kind.
 constexpr std::array kTraders = {"tinker", "tailor", "soldier", "sailor"};
 
-struct Score {
+struct TradeCounts {
   std::atomic<int> trades = 0;
   std::atomic<int> crossings = 0;
 };
 
 // A trader on bare streams, so that the test sees what a client library would hide.
-class BareTrader {
+class RawTrader {
  public:
-  BareTrader(const Server& server, const std::string& name, unsigned seed, Score& score)
-      : habit_({name,
-                {kRing.begin(), kRing.end()},
-                {kGems.begin(), kGems.end()},
-                {kTraders.begin(), kTraders.end()}},
-               seed),
+  RawTrader(const Server& server, const std::string& name, unsigned seed, TradeCounts& counts)
+      : trader_({name,
+                 {kRing.begin(), kRing.end()},
+                 {kGems.begin(), kGems.end()},
+                 {kTraders.begin(), kTraders.end()}},
+                seed),
         token_(server.Token(name, name)),
-        score_(score) {}
+        counts_(counts) {}
 
-  const bots::Record& record() const { return habit_.record(); }
+  const load::TradeRecord& record() const { return trader_.record(); }
 
   // Learns from the welcome what became of the command that had no result.
   void Resume(const Server& server) {
@@ -45,7 +45,7 @@ class BareTrader {
     ASSERT_GT(next, record().last_hard_id) << record().name << "'s command is forgotten";
     if (const uint64_t id = std::exchange(in_doubt_, 0); id != 0 && id < next) {
       ASSERT_TRUE(client_->results.contains(id)) << record().name << "'s result is lost";
-      Note(client_->results.at(id));
+      HandleResult(client_->results.at(id));
     }
     client_->results.clear();
   }
@@ -60,44 +60,45 @@ class BareTrader {
 
   void PlayUntilCutOff() {
     while (true) {
-      line_ = habit_.Next(client_->scene);
+      line_ = trader_.Next(client_->scene);
       in_doubt_ = client_->Send(line_);
       const std::optional<v1::Result> result = client_->Await(in_doubt_);
       if (!result) return;
       client_->acknowledge = in_doubt_;
-      Note(*result);
+      HandleResult(*result);
     }
   }
 
  private:
-  void Note(const v1::Result& result) {
-    habit_.Answered(result);
+  void HandleResult(const v1::Result& result) {
+    trader_.Answered(result);
     if (result.outcome() != v1::OUTCOME_OK) return;
     if (result.verb() != "go") trades_[result.command_id()] = line_;
-    if (result.verb() == "give") ++score_.trades;
-    if (result.verb() == "go" && record().place != "quay") ++score_.crossings;
+    if (result.verb() == "give") ++counts_.trades;
+    if (result.verb() == "go" && record().place != "quay") ++counts_.crossings;
   }
 
-  bots::Trader habit_;
+  load::Trader trader_;
   const std::string token_;
-  Score& score_;
+  TradeCounts& counts_;
   std::optional<Client> client_;
   std::string line_;
   uint64_t in_doubt_ = 0;
   std::map<uint64_t, std::string> trades_;
 };
 
-using Traders = std::vector<std::unique_ptr<BareTrader>>;
+using Traders = std::vector<std::unique_ptr<RawTrader>>;
 
 void ExpectTheWorldAsRecorded(const Server& server, const Traders& traders) {
-  bots::Stock opening;
+  load::Stock opening;
   for (const char* gem : kGems) opening[{"market", gem}] = 1;
-  std::vector<bots::Record> records;
+  std::vector<load::TradeRecord> records;
   for (const auto& trader : traders) records.push_back(trader->record());
   std::vector<v1::InspectResponse> places;
   places.reserve(kRing.size());
   for (const char* place : kRing) places.push_back(server.Inspect(place));
-  EXPECT_THAT(bots::Discrepancies(opening, records, bots::CensusOf(places)), testing::IsEmpty());
+  EXPECT_THAT(load::Discrepancies(opening, records, load::ListEntities(places)),
+              testing::IsEmpty());
 
   const v1::AuditReport audit = server.Audit();
   EXPECT_THAT(audit.problems(), testing::IsEmpty());
@@ -116,30 +117,30 @@ TEST(Crash, LosesAndDoublesNothingThatWasAcknowledged) {
   const Invocation serve =
       server.Serve({"--commands-per-second=10000", "--flush-ms=1", "--linger-seconds=3600"});
   server.Start(serve);
-  Score score;
+  TradeCounts counts;
   Traders traders;
   for (const char* name : kTraders) {
-    traders.push_back(std::make_unique<BareTrader>(server, name, random(), score));
+    traders.push_back(std::make_unique<RawTrader>(server, name, random(), counts));
     traders.back()->Resume(server);
   }
 
   for (int kill = 1; kill <= kKills && !HasFailure(); ++kill) {
     SCOPED_TRACE(fmt::format("kill {}", kill));
-    const int trades = score.trades + kLeastPerKill;
-    const int crossings = score.crossings + kLeastPerKill;
+    const int trades = counts.trades + kLeastPerKill;
+    const int crossings = counts.crossings + kLeastPerKill;
     {
       std::vector<std::jthread> playing;
       for (const auto& trader : traders)
-        playing.emplace_back(&BareTrader::PlayUntilCutOff, &*trader);
+        playing.emplace_back(&RawTrader::PlayUntilCutOff, &*trader);
       EXPECT_TRUE(
-          Eventually([&] { return score.trades >= trades && score.crossings >= crossings; }));
+          Eventually([&] { return counts.trades >= trades && counts.crossings >= crossings; }));
       // A commit is quicker than the answer's way to the client, so an answer sent too early shows
       // only if commits are held up.
       if (kill % 2 == 0) {
         server.process().LimitFileSize(0);
         EXPECT_TRUE(Eventually([&] { return server.Get("/readyz").status != 200; }));
       }
-      // This waits for nothing: it picks the moment.
+      // This sleep only picks a random moment for the kill.
       std::this_thread::sleep_for(std::chrono::microseconds(random() % kMostDelayMicros));
       server.process().Signal(SIGKILL);
     }
@@ -153,8 +154,8 @@ TEST(Crash, LosesAndDoublesNothingThatWasAcknowledged) {
     SCOPED_TRACE("after trades were sent again");
     ExpectTheWorldAsRecorded(server, traders);
   }
-  RecordProperty("trades", score.trades);
-  RecordProperty("crossings", score.crossings);
+  RecordProperty("trades", counts.trades);
+  RecordProperty("crossings", counts.crossings);
 }
 
 TEST(Crash, ATradeSentAgainIsAnsweredButNotMadeAgain) {
@@ -163,10 +164,10 @@ TEST(Crash, ATradeSentAgainIsAnsweredButNotMadeAgain) {
   const std::string token = server.Token("Ann", "tinker");
   Client ann(server, token);
   Client bob(server, server.Token("Bob", "tailor"));
-  ann.Witness("appear");
+  ann.AwaitEvent("appear");
   ASSERT_EQ(ann.Do("take ruby"), v1::OUTCOME_OK);
   const uint64_t trade = ann.Send("give ruby to tailor");
-  bob.Witness("give");
+  bob.AwaitEvent("give");
   // With the ruby back in her hands, the same trade could be made again.
   ASSERT_EQ(bob.Do("give ruby to tinker"), v1::OUTCOME_OK);
   server.Stop(SIGKILL);
@@ -176,8 +177,8 @@ TEST(Crash, ATradeSentAgainIsAnsweredButNotMadeAgain) {
   EXPECT_EQ(again.welcome.next_command_id(), trade + 1);
   EXPECT_EQ(again.Await(trade).value().outcome(), v1::OUTCOME_OK);
   EXPECT_EQ(again.Do("give ruby to tailor", trade), v1::OUTCOME_OK);
-  EXPECT_THAT(server.OwnedShards("Ann"), testing::ElementsAre("ruby"));
-  EXPECT_THAT(server.OwnedShards("Bob"), testing::IsEmpty());
+  EXPECT_THAT(server.Contents("Ann"), testing::ElementsAre("ruby"));
+  EXPECT_THAT(server.Contents("Bob"), testing::IsEmpty());
 }
 
 }  // namespace

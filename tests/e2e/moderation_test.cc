@@ -115,7 +115,7 @@ TEST_F(Moderating, APlayerIsTeleportedWithTheirBelongings) {
   ASSERT_EQ(ann->Do("take ruby"), v1::OUTCOME_OK);
   EXPECT_EQ(Admin({"teleport", "Ann", "isle"}), "Moved Ann from market to isle.\n");
   EXPECT_EQ(ann->Do("drop ruby"), v1::OUTCOME_OK);
-  EXPECT_THAT(server.OwnedShards("isle"), ElementsAre("ruby"));
+  EXPECT_THAT(server.Contents("isle"), ElementsAre("ruby"));
 
   const std::string parked = server.Token("Bob", "tailor");
   EXPECT_EQ(FromJson<v1::TeleportResponse>(Admin({"teleport", "Bob", "isle", "--json"})).from(),

@@ -54,8 +54,8 @@ TEST(Namesakes, AnAccountThatCameFirstIsKeptAndGetsNothingMeantForTheCreature) {
   Client ann(server, server.Token("Ann"));
   ASSERT_EQ(hilda.Do("introduce myself"), v1::OUTCOME_OK);
   ASSERT_EQ(ann.Do("give sword to hilda"), v1::OUTCOME_OK);
-  EXPECT_THAT(server.OwnedShards("Ann"), testing::IsEmpty());
-  EXPECT_THAT(server.OwnedShards("Hilda"), testing::ElementsAre("sword"));
+  EXPECT_THAT(server.Contents("Ann"), testing::IsEmpty());
+  EXPECT_THAT(server.Contents("Hilda"), testing::ElementsAre("sword"));
 }
 
 }  // namespace

@@ -12,7 +12,7 @@ using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-class Tricks : public testing::Test {
+class Perceiving : public testing::Test {
  protected:
   static std::filesystem::path PutWorld(const TempDir& dir) {
     dir.Put("world.yaml", R"(
@@ -29,13 +29,13 @@ places:
     return dir.path();
   }
 
-  Tricks() { server.Start(server.Serve({"--flush-ms=1", "--commands-per-second=10000"})); }
+  Perceiving() { server.Start(server.Serve({"--flush-ms=1", "--commands-per-second=10000"})); }
 
   TempDir folder;
   Server server{PutWorld(folder)};
 };
 
-TEST_F(Tricks, AStoneIsHeardAfterEveryCrossing) {
+TEST_F(Perceiving, AStoneIsHeardAfterEveryCrossing) {
   Client ann(server, server.Token("Ann"));
   Client bob(server, server.Token("Bob"));
   ASSERT_EQ(bob.Do("take stone"), v1::OUTCOME_OK);
@@ -44,7 +44,7 @@ TEST_F(Tricks, AStoneIsHeardAfterEveryCrossing) {
     const std::string words = "lap " + std::to_string(lap);
     bob.percepts.clear();
     ASSERT_EQ(ann.Do("say " + words), v1::OUTCOME_OK);
-    const v1::Event heard = bob.Witness("say");
+    const v1::Event heard = bob.AwaitEvent("say");
     ASSERT_EQ(heard.words(), words);
     ASSERT_NE(heard.through().relay(), 0);
     ASSERT_EQ(bob.Do("east"), v1::OUTCOME_OK);
@@ -52,15 +52,15 @@ TEST_F(Tricks, AStoneIsHeardAfterEveryCrossing) {
   }
 }
 
-TEST_F(Tricks, AnOperatorEmitsAndFindsOutWhy) {
+TEST_F(Perceiving, AnOperatorEmitsAndFindsOutWhy) {
   Client ann(server, server.Token("Ann"));
   Client bob(server, server.Token("Bob"));
   ASSERT_EQ(
       server.Admin({"emit", "--everywhere", "--what", "thunder", "--intensity", "100"}).status, 0);
-  EXPECT_EQ(ann.Witness("occur").impression().what(), "thunder");
+  EXPECT_EQ(ann.AwaitEvent("occur").impression().what(), "thunder");
   ASSERT_EQ(server.Admin({"emit", "Bob", "--influence", "cursed"}).status, 0);
   ASSERT_EQ(server.Admin({"emit", "Bob", "--say", "Ribbit"}).status, 0);
-  EXPECT_EQ(ann.Witness("say").subject().noun(), "frog");
+  EXPECT_EQ(ann.AwaitEvent("say").subject().noun(), "frog");
 
   ASSERT_EQ(
       server.Admin({"emit", "hall", "--medium", "light", "--intensity", "10", "--seconds", "600"})

@@ -21,7 +21,7 @@ class Players : public testing::Test {
     bob_token = server.Token("Bob", "tailor");
     ann.emplace(server, ann_token);
     bob.emplace(server, bob_token);
-    ann->Witness("appear");
+    ann->AwaitEvent("appear");
   }
 
   Server server;
@@ -39,13 +39,13 @@ TEST_F(Players, OfTwoWhoGrabOneItemOneGetsIt) {
     const bool she_won = ann->Await(hers).value().outcome() == v1::OUTCOME_OK;
     const bool he_won = bob->Await(his).value().outcome() == v1::OUTCOME_OK;
     ASSERT_NE(she_won, he_won);
-    ASSERT_THAT(server.OwnedShards(she_won ? "Ann" : "Bob"), ElementsAre("ruby"));
-    ASSERT_THAT(server.OwnedShards(she_won ? "Bob" : "Ann"), ElementsAre());
+    ASSERT_THAT(server.Contents(she_won ? "Ann" : "Bob"), ElementsAre("ruby"));
+    ASSERT_THAT(server.Contents(she_won ? "Bob" : "Ann"), ElementsAre());
 
     Client& loser = she_won ? *bob : *ann;
     loser.percepts.clear();
     ASSERT_EQ((she_won ? ann : bob)->Do("drop ruby"), v1::OUTCOME_OK);
-    loser.Witness("drop");
+    loser.AwaitEvent("drop");
   }
 }
 
@@ -64,14 +64,14 @@ TEST_F(Players, AQuickReconnectMissesNothing) {
   Start();
   const uint64_t handle = server.Inspect("Ann").entities(0).handle();
   const uint64_t take = ann->Send("take ruby");
-  bob->Witness("take");
+  bob->AwaitEvent("take");
   ann.reset();
   ASSERT_EQ(bob->Do("say Where did she go?"), v1::OUTCOME_OK);
 
   Client back(server, ann_token);
   EXPECT_EQ(back.welcome.next_command_id(), take + 1);
   EXPECT_EQ(back.Await(take).value().outcome(), v1::OUTCOME_OK);
-  EXPECT_EQ(back.Witness("say").words(), "Where did she go?");
+  EXPECT_EQ(back.AwaitEvent("say").words(), "Where did she go?");
   EXPECT_EQ(server.Inspect("Ann").entities(0).handle(), handle) << "she left the Place";
 }
 
@@ -79,9 +79,9 @@ TEST_F(Players, OneWhoStaysAwayIsParkedWithTheirBelongings) {
   Start({"--linger-seconds=1"});
   ASSERT_EQ(ann->Do("take ruby"), v1::OUTCOME_OK);
   ann.reset();
-  bob->Witness("vanish");
+  bob->AwaitEvent("vanish");
   EXPECT_TRUE(server.Inspect("Ann").entities(0).parked());
-  EXPECT_THAT(server.OwnedShards("market"), Not(testing::Contains("ruby")));
+  EXPECT_THAT(server.Contents("market"), Not(testing::Contains("ruby")));
   EXPECT_EQ(Client(server, ann_token).Do("drop ruby"), v1::OUTCOME_OK);
 }
 
@@ -128,12 +128,13 @@ TEST_F(Players, BadRequestsGetTheirStatusAndDisturbNobody) {
   request.set_password("open sesame");
   v1::RegisterResponse registered;
   const auto game = v1::Game::NewStub(ChannelTo(server.ports().listen()));
-  EXPECT_EQ(game->Register(PatientCall().get(), request, &registered).error_code(),
+  EXPECT_EQ(game->Register(CallWithTimeout().get(), request, &registered).error_code(),
             grpc::INVALID_ARGUMENT);
 
   v1::StatusResponse status;
   const auto admin = v1::Admin::NewStub(ChannelTo(server.ports().admin_listen()));
-  EXPECT_EQ(admin->Status(PatientCall().get(), {}, &status).error_code(), grpc::UNAUTHENTICATED);
+  EXPECT_EQ(admin->Status(CallWithTimeout().get(), {}, &status).error_code(),
+            grpc::UNAUTHENTICATED);
 
   EXPECT_EQ(ann->Do("take ruby"), v1::OUTCOME_OK);
 }
@@ -142,7 +143,7 @@ TEST_F(Players, TextStaysText) {
   Start();
   const std::string trick = "hello\x1b[2J\r\nlevel=error event=forged";
   ASSERT_EQ(ann->Do("say " + trick), v1::OUTCOME_OK);
-  EXPECT_THAT(bob->Witness("say").words(), HasSubstr("hello"));
+  EXPECT_THAT(bob->AwaitEvent("say").words(), HasSubstr("hello"));
   for (const v1::Percept& percept : bob->percepts) {
     if (!percept.has_event()) continue;
     EXPECT_EQ((percept.text() + percept.event().words()).find_first_of("\x1b\r\n"),

@@ -88,7 +88,7 @@ TEST_F(Reload, AddsPlacesExitsAndKindsWhileAPlayerStays) {
   Append("name: Again");
   MustReload();
 
-  EXPECT_THAT(server.OwnedShards("hall"), UnorderedElementsAre("loaf", "lute"));
+  EXPECT_THAT(server.Contents("hall"), UnorderedElementsAre("loaf", "lute"));
   EXPECT_EQ(ann.Do("take lute"), v1::OUTCOME_OK);
   EXPECT_EQ(ann.Do("up"), v1::OUTCOME_OK);
   EXPECT_EQ(server.Inspect("Ann").place(), "attic");
@@ -116,7 +116,7 @@ TEST_F(Reload, NeitherLosesNorRepeatsACommandInFlight) {
     }
     EXPECT_THAT(ann.results, IsEmpty());
   }
-  EXPECT_THAT(server.OwnedShards("cellar"), UnorderedElementsAre("sack", "coin"));
+  EXPECT_THAT(server.Contents("cellar"), UnorderedElementsAre("sack", "coin"));
 }
 
 TEST_F(Reload, OfABrokenEditChangesNothingAndSaysWhere) {
@@ -146,7 +146,7 @@ TEST_F(Reload, FollowsEachSaveWhenWatching) {
       [&] { return server.process().Log().find("cellar.yaml line=5") != std::string::npos; }));
   Edit("cellar.yaml", "con]", "coin]");
   ASSERT_TRUE(Eventually([&] { return Running() == 2; }));
-  EXPECT_THAT(server.OwnedShards("cellar"), UnorderedElementsAre("sack", "coin", "coin"));
+  EXPECT_THAT(server.Contents("cellar"), UnorderedElementsAre("sack", "coin", "coin"));
   EXPECT_EQ(ann.Do("down"), v1::OUTCOME_OK);
 }
 
@@ -181,7 +181,7 @@ TEST_F(Reload, DestroysThingsWhenToldToButNoCharacter) {
   Edit("world.yaml", "  sack: {is: item, container: true, capacity: 50 l}\n", "");
   Append("removed: {places: {cellar: none}, kinds: {sack: none}}");
   MustReload();
-  EXPECT_THAT(server.OwnedShards("hall"), UnorderedElementsAre("coin", "loaf"));
+  EXPECT_THAT(server.Contents("hall"), UnorderedElementsAre("coin", "loaf"));
   EXPECT_EQ(ann.Do("drop coin"), v1::OUTCOME_OK);
   EXPECT_EQ(server.Inspect("Ann").place(), "hall");
 }
@@ -210,7 +210,7 @@ TEST_F(Reload, OfNewKeysMakesNothingAgain) {
   Edit("world.yaml", "loaf", "bun");
   Append("removed: {places: {hall: lobby}, kinds: {loaf: bun}}");
   MustReload();
-  EXPECT_THAT(server.OwnedShards("lobby"), UnorderedElementsAre("bun"));
+  EXPECT_THAT(server.Contents("lobby"), UnorderedElementsAre("bun"));
   EXPECT_EQ(ann.Do("take bun"), v1::OUTCOME_OK);
 }
 
@@ -221,7 +221,7 @@ TEST_F(Reload, TakesACarcassTheWayOfItsCreature) {
   world.Put("beast.yaml", "kinds: {coney: {is: animal}}");
   Append("removed: {kinds: {hare: coney}}");
   MustReload();
-  EXPECT_THAT(server.OwnedShards("hall"), Contains("carcass/coney"));
+  EXPECT_THAT(server.Contents("hall"), Contains("carcass/coney"));
 }
 
 TEST_F(Reload, ChangesAScriptAndKeepsWhatItHasStored) {
@@ -243,7 +243,7 @@ place "hall" { timers = { later = function() end } }
   Edit("scripts/count.lua", "+ +", "+ 10");
   EXPECT_THAT(MustReload(), HasSubstr("scripts: 1 changed"));
   ASSERT_EQ(ann.Do("count"), v1::OUTCOME_OK);
-  EXPECT_THAT(server.OwnedShards("hall"), Contains("coin"));
+  EXPECT_THAT(server.Contents("hall"), Contains("coin"));
 
   std::filesystem::remove(world / "scripts/count.lua");
   MustReload();
@@ -299,7 +299,7 @@ TEST_F(Reload, HasTheSameRulesAtStartUp) {
   Append("removed: {places: {cellar: hall}}");
   server.Start();
   EXPECT_THAT(server.process().Log(), HasSubstr("resettled"));
-  EXPECT_THAT(server.OwnedShards("hall"), Contains("coin"));
+  EXPECT_THAT(server.Contents("hall"), Contains("coin"));
   EXPECT_EQ(server.Inspect("Bob").place(), "hall");
 }
 

@@ -30,9 +30,9 @@ places:
 )";
 
 // Buys its ware and sells it back, over and over.
-class Haggler {
+class ShopCustomer {
  public:
-  Haggler(const Server& server, std::string ware)
+  ShopCustomer(const Server& server, std::string ware)
       : ware_(std::move(ware)), name_("Buyer-" + ware_), token_(server.Token(name_)) {}
 
   // The welcome tells whether the trade that had no result was made.
@@ -40,7 +40,7 @@ class Haggler {
     const uint64_t next = client_.emplace(server, token_).welcome.next_command_id();
     ASSERT_GT(next, answered_) << name_ << "'s trade is forgotten";
     if (std::exchange(in_doubt_, false) && next > answered_ + 1) Traded();
-    EXPECT_THAT(server.OwnedShards(name_),
+    EXPECT_THAT(server.Contents(name_),
                 testing::UnorderedElementsAreArray(owns_ ? Words{ware_, "coin", "coin"}
                                                          : Words(5, "coin")));
   }
@@ -81,9 +81,9 @@ TEST(Crash, SplitsLosesAndDoublesNoScriptedTrade) {
   const Invocation serve =
       server.Serve({"--commands-per-second=10000", "--flush-ms=1", "--linger-seconds=3600"});
   server.Start(serve);
-  std::vector<std::unique_ptr<Haggler>> hagglers;
+  std::vector<std::unique_ptr<ShopCustomer>> hagglers;
   for (const char* ware : {"fan", "comb", "bell"})
-    hagglers.emplace_back(std::make_unique<Haggler>(server, ware))->Resume(server);
+    hagglers.emplace_back(std::make_unique<ShopCustomer>(server, ware))->Resume(server);
 
   for (int kill = 1; kill <= kKills && !HasFailure(); ++kill) {
     SCOPED_TRACE(fmt::format("kill {}", kill));
@@ -92,14 +92,14 @@ TEST(Crash, SplitsLosesAndDoublesNoScriptedTrade) {
       std::vector<std::jthread> trading;
       trading.reserve(hagglers.size());
       for (const auto& each : hagglers)
-        trading.emplace_back(&Haggler::TradeUntilCutOff, &*each, std::ref(trades));
+        trading.emplace_back(&ShopCustomer::TradeUntilCutOff, &*each, std::ref(trades));
       EXPECT_TRUE(Eventually([&] { return trades >= kLeastPerKill; }));
       // An answer that is sent before its commit shows only if commits are held up.
       if (kill % 2 == 0) {
         server.process().LimitFileSize(0);
         EXPECT_TRUE(Eventually([&] { return server.Get("/readyz").status != 200; }));
       }
-      // This waits for nothing: it picks the moment.
+      // This sleep only picks a random moment for the kill.
       std::this_thread::sleep_for(std::chrono::microseconds(random() % kMostDelayMicros));
       server.process().Signal(SIGKILL);
     }
@@ -125,7 +125,7 @@ TEST(Scripts, AVerbIsListedAndItsFaultsAreLoggedOnceAndCounted) {
 
   v1::DescribeResponse described;
   ASSERT_TRUE(v1::Game::NewStub(ChannelTo(server.ports().listen()))
-                  ->Describe(PatientCall().get(), {}, &described)
+                  ->Describe(CallWithTimeout().get(), {}, &described)
                   .ok());
   Words names;
   for (const v1::VerbInfo& verb : described.verbs()) names.push_back(verb.name());

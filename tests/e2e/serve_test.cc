@@ -157,7 +157,7 @@ TEST(Serve, AFullDiskPausesTheWorldUntilThereIsRoom) {
   server.Stop(SIGKILL);
   EXPECT_EQ(ann.Await(drop), std::nullopt);
   server.Start();
-  EXPECT_THAT(server.OwnedShards("Ann"), ElementsAre("ruby"));
+  EXPECT_THAT(server.Contents("Ann"), ElementsAre("ruby"));
   EXPECT_THAT(server.Audit().problems(), IsEmpty());
 }
 
@@ -175,7 +175,7 @@ TEST(Serve, ABackupRestoresItsMoment) {
 
   EXPECT_EQ(Umwelt({"audit", "--store", copy}).status, 0);
   server.Start(server.Serve({"--store", copy}));
-  EXPECT_THAT(server.OwnedShards("Ann"), ElementsAre("ruby"));
+  EXPECT_THAT(server.Contents("Ann"), ElementsAre("ruby"));
   EXPECT_EQ(Client(server, token).Do("take opal"), v1::OUTCOME_OK);
 }
 

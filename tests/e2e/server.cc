@@ -33,7 +33,7 @@ std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address) {
   return channel;
 }
 
-std::unique_ptr<grpc::ClientContext> PatientCall() {
+std::unique_ptr<grpc::ClientContext> CallWithTimeout() {
   auto call = std::make_unique<grpc::ClientContext>();
   call->set_deadline(std::chrono::system_clock::now() + kTimeout);
   return call;
@@ -100,10 +100,10 @@ v1::InspectResponse Server::Inspect(const std::string& subject) const {
   return response;
 }
 
-Words Server::OwnedShards(const std::string& subject) const {
-  const v1::InspectResponse truth = Inspect(subject);
+Words Server::Contents(const std::string& subject) const {
+  const v1::InspectResponse inspected = Inspect(subject);
   Words kinds;
-  for (const v1::EntityReport& entity : truth.entities()) {
+  for (const v1::EntityReport& entity : inspected.entities()) {
     if (!entity.player()) kinds.push_back(entity.kind());
   }
   return kinds;
@@ -129,7 +129,7 @@ std::unique_ptr<grpc::ClientContext> Server::AdminCall() const {
   const std::string token = !admin_token_.empty()
                                 ? admin_token_
                                 : Slurp(dir_ / fmt::format("umwelt/admin-{}.token", port));
-  auto call = PatientCall();
+  auto call = CallWithTimeout();
   call->AddMetadata("authorization", "Bearer " + token.substr(0, token.find('\n')));
   return call;
 }

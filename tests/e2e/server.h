@@ -58,16 +58,16 @@ inline constexpr std::string_view kHarbourIsle = R"(places:
 // Writes that world into `dir`, and returns its folder.
 std::filesystem::path PutHarbour(const TempDir& dir);
 
-// One that shares its connection with no other.
+// A channel that shares its connection with no other.
 std::shared_ptr<grpc::Channel> ChannelTo(const std::string& address);
-std::unique_ptr<grpc::ClientContext> PatientCall();
+std::unique_ptr<grpc::ClientContext> CallWithTimeout();
 
 struct Page {
   int status = 0;
   std::string body;
 };
 
-// What it is asked on a test's behalf throws if it fails.
+// A call that is made for a test throws if it fails.
 class Server {
  public:
   // Serves the harbour, unless there is a `world`. It has yet to be started.
@@ -94,7 +94,7 @@ class Server {
   std::string Token(const std::string& name, const std::string& kind = "") const;
   v1::InspectResponse Inspect(const std::string& subject) const;
   // The kinds of all that a Place or a player holds, at any depth.
-  Words OwnedShards(const std::string& subject) const;
+  Words Contents(const std::string& subject) const;
 
   Page Get(const std::string& path) const;
   // Zero if there is no such series yet.

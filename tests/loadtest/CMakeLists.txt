@@ -1,10 +1,11 @@
-umwelt_tests(loadtest_tests FOLDERS tests/loadtest USES umwelt_bots umwelt_swarm)
+umwelt_tests(loadtest_tests FOLDERS tests/loadtest
+  USES umwelt_node_process umwelt_reports umwelt_scenarios umwelt_trading)
 target_compile_definitions(loadtest_tests PRIVATE UMWELT_BENCH="$<TARGET_FILE:bench>")
 add_dependencies(loadtest_tests bench)
 
 # The short drills. `./dev drill` has the rest.
 foreach(name scale one-crossing freeze cut-peers restart-database database-back silent-host
-    reload one-reload-failure)
+    reload one-reload-failure kick)
   add_test(NAME Drill.${name} COMMAND drill ${name})
   set_tests_properties(Drill.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()

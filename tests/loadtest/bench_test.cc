@@ -1,6 +1,7 @@
-// Each benchmark, small and short. Whether it is fast enough is no test's business.
+// Each benchmark, small and short. No assertion depends on the machine's speed.
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -19,6 +20,7 @@ class BenchTest : public testing::Test {
     arguments.insert(arguments.end(), {"--warm-up=0", "--json", "--out", out.path()});
     const Ending ending =
         Process({.arguments = arguments, .variables = variables, .program = UMWELT_BENCH}).Wait();
+    progress = ending.err;
     const auto report = FromJson<v1::BenchReport>(ending.out);
     EXPECT_EQ(Slurp(out / "report.json"), ending.out);
     const v1::Benchmark& benchmark = report.benchmarks().at(0);
@@ -37,6 +39,8 @@ class BenchTest : public testing::Test {
   }
 
   TempDir out;
+  // The standard error of the latest run.
+  std::string progress;
 };
 
 TEST_F(BenchTest, CrowdGetsEveryLineFromEachServer) {
@@ -72,9 +76,12 @@ TEST_F(BenchTest, CircleIsImportedAndFilled) {
 }
 
 TEST_F(BenchTest, ClusterCountsTrafficBetweenNodes) {
-  const v1::Benchmark benchmark = Bench({"cluster", "64", "--seconds=2"});
-  EXPECT_EQ(FigureOf(benchmark, "Places occupied at the end"), 64);
-  EXPECT_GT(FigureOf(benchmark, "Messages between nodes a second"), 0);
+  // A busy machine may do nothing within one short run.
+  EXPECT_TRUE(Eventually([&] {
+    const v1::Benchmark benchmark = Bench({"cluster", "64", "--seconds=2"});
+    EXPECT_EQ(FigureOf(benchmark, "Places occupied at the end"), 64);
+    return FigureOf(benchmark, "Messages between nodes a second") > 0;
+  }));
 }
 
 TEST_F(BenchTest, GeneratedMapIsFilled) {
@@ -91,16 +98,23 @@ TEST_F(BenchTest, SearchEndsAtItsBound) {
 }
 
 TEST_F(BenchTest, CreaturesThinkWithNoPlayers) {
-  const v1::Benchmark benchmark = Bench({"no-players", "256", "--seconds=2"});
-  EXPECT_NEAR(FigureOf(benchmark, "256 creatures: alive"), 256, 16);
-  EXPECT_GT(FigureOf(benchmark, "256 creatures: brain cycles of each"), 0);
-  EXPECT_GT(FigureOf(benchmark, "256 creatures: CPU per brain cycle"), 0);
+  // A busy machine may do nothing within one short run.
+  EXPECT_TRUE(Eventually([&] {
+    const v1::Benchmark benchmark = Bench({"no-players", "256", "--seconds=2"});
+    EXPECT_NEAR(FigureOf(benchmark, "256 creatures: alive"), 256, 16);
+    return FigureOf(benchmark, "256 creatures: brain cycles of each") > 0 &&
+           FigureOf(benchmark, "256 creatures: CPU per brain cycle") > 0;
+  }));
 }
 
 TEST_F(BenchTest, OverloadIsTwiceWhatHolds) {
   const v1::Benchmark benchmark = Bench({"overload", "80", "--holds=100", "--seconds=1"});
-  EXPECT_NEAR(FigureOf(benchmark, "Commands a second in the overload"), 200, 40);
-  EXPECT_LT(benchmark.runs().at(0).load().samples().rbegin()->commands(), 40);
+  EXPECT_THAT(progress,
+              testing::ContainsRegex("now 200 commands a second.*now 16 commands a second"));
+  // The schedule has about 16 turns in each of five seconds, and 200 in one. The first turn of the
+  // overload was set at the old rate, and each bot may have used one more turn early.
+  EXPECT_THAT(benchmark.runs().at(0).load().commands(),
+              testing::AllOf(testing::Ge(265), testing::Le(282 + 80)));
 }
 
 TEST_F(BenchTest, SoakReplacesPlayers) {

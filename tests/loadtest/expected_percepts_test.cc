@@ -1,5 +1,5 @@
 // Each test withholds something from a bot in a full map, or gives it something else instead.
-#include "loadtest/swarm/expected_percepts.h"
+#include "loadtest/scenarios/full_map/expected_percepts.h"
 
 #include <gmock/gmock.h>
 #include <google/protobuf/text_format.h>
@@ -15,50 +15,50 @@ constexpr const char* kViewHere = "view { first: true last: true things { handle
 constexpr const char* kViewThere =
     "view { first: true last: true things { handle: 2 self: true } }";
 
-class DuesTest : public testing::Test {
+class ExpectedPerceptsTest : public testing::Test {
  protected:
-  DuesTest() { Perceive(kViewHere); }
+  ExpectedPerceptsTest() { Perceive(kViewHere); }
 
   bool Perceive(const std::string& text) {
     v1::Percept percept;
     EXPECT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &percept));
-    return expected.Notice(outlook.Read(percept.SerializeAsString()));
+    return expected.Perceived(scene.Apply(percept.SerializeAsString()));
   }
 
   double Lost() { return recorder.report().lost(); }
 
   Recorder recorder;
-  Outlook outlook;
+  Scene scene;
   ExpectedPercepts expected{0, recorder};
 };
 
-TEST_F(DuesTest, HoldsEachDeedToItsOwnPercept) {
-  const std::vector<std::pair<Deed, std::string>> proofs = {
-      {Deed::kLook, kViewHere},
-      {Deed::kSay, "event { verb: 'say' subject { handle: 1 } }"},
-      {Deed::kAsk, "event { verb: 'ask' subject { handle: 1 } }"},
-      {Deed::kWalk, "changed { handle: 1 self: true }"},
-      {Deed::kTake, "changed { handle: 7 holder: 1 }"},
-      {Deed::kDrop, "vanished: 7"},
-      {Deed::kGo, kViewThere}};
-  for (const auto& [deed, proof] : proofs) {
-    SCOPED_TRACE(VerbOf(deed));
+TEST_F(ExpectedPerceptsTest, ExpectsItsOwnPerceptOfEachVerb) {
+  const std::vector<std::pair<BotVerb, std::string>> cases = {
+      {BotVerb::kLook, kViewHere},
+      {BotVerb::kSay, "event { verb: 'say' subject { handle: 1 } }"},
+      {BotVerb::kAsk, "event { verb: 'ask' subject { handle: 1 } }"},
+      {BotVerb::kWalk, "changed { handle: 1 self: true }"},
+      {BotVerb::kTake, "changed { handle: 7 holder: 1 }"},
+      {BotVerb::kDrop, "vanished: 7"},
+      {BotVerb::kGo, kViewThere}};
+  for (const auto& [verb, matching] : cases) {
+    SCOPED_TRACE(VerbName(verb));
     const double before = Lost();
     for (const std::string& percept : {std::string("event { verb: 'say' subject { handle: 3 } }"),
-                                       std::string("changed { handle: 8 }"), proof}) {
-      expected.Sent(deed, kPebble);
+                                       std::string("changed { handle: 8 }"), matching}) {
+      expected.Sent(verb, kPebble);
       Perceive(percept);
       expected.Answered(true);
-      expected.WriteOff();
+      expected.CountLosses();
     }
     EXPECT_EQ(Lost(), before + 2);
   }
-  EXPECT_EQ(recorder.report().expected(), 3 * proofs.size());
+  EXPECT_EQ(recorder.report().expected(), 3 * cases.size());
 }
 
-TEST_F(DuesTest, LetsOneViewAnswerOneLook) {
-  expected.Sent(Deed::kLook);
-  expected.Sent(Deed::kLook);
+TEST_F(ExpectedPerceptsTest, LetsOneViewAnswerOneLook) {
+  expected.Sent(BotVerb::kLook);
+  expected.Sent(BotVerb::kLook);
   Perceive(kViewHere);
   expected.Answered(true);
   expected.Answered(true);
@@ -66,30 +66,30 @@ TEST_F(DuesTest, LetsOneViewAnswerOneLook) {
               testing::ElementsAre("bot 0 did not perceive its own `look`"));
 }
 
-TEST_F(DuesTest, ExpectsNothingOfARefusal) {
-  expected.Sent(Deed::kGo);
+TEST_F(ExpectedPerceptsTest, ExpectsNothingOfARefusal) {
+  expected.Sent(BotVerb::kGo);
   expected.Answered(false);
   EXPECT_EQ(recorder.report().expected(), 0);
   EXPECT_EQ(Lost(), 0);
 }
 
-TEST_F(DuesTest, WaitsForAQuestionToBeSpoken) {
-  expected.Sent(Deed::kAsk);
+TEST_F(ExpectedPerceptsTest, WaitsForAQuestionToBeSpoken) {
+  expected.Sent(BotVerb::kAsk);
   expected.Answered(true);
-  EXPECT_FALSE(expected.Settled());
+  EXPECT_FALSE(expected.AllArrived());
   Perceive("event { verb: 'ask' subject { handle: 1 } }");
-  EXPECT_TRUE(expected.Settled());
-  expected.WriteOff();
+  EXPECT_TRUE(expected.AllArrived());
+  expected.CountLosses();
   EXPECT_EQ(Lost(), 0);
 }
 
-TEST_F(DuesTest, CountsChangedWordsAsGarbled) {
-  expected.Sent(Deed::kSay, 0, "Good day");
+TEST_F(ExpectedPerceptsTest, CountsChangedWordsAsGarbled) {
+  expected.Sent(BotVerb::kSay, 0, "Good day");
   Perceive("event { verb: 'say' subject { handle: 1 } words: 'Good ...' }");
   EXPECT_EQ(recorder.report().garbled(), 1);
 }
 
-TEST_F(DuesTest, TellsOfAnArrivalThatNoCommandExplains) {
+TEST_F(ExpectedPerceptsTest, TellsOfAnArrivalThatNoCommandExplains) {
   EXPECT_TRUE(Perceive(kViewHere));
   EXPECT_FALSE(Perceive(kViewThere));
 }

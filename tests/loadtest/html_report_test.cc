@@ -1,10 +1,11 @@
-#include "loadtest/swarm/page.h"
+// The report as Chromium shows it, with no network.
+#include "loadtest/reports/html_report.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "loadtest/swarm/latencies.h"
-#include "loadtest/swarm/plot.h"
+#include "loadtest/harness/files.h"
+#include "loadtest/harness/process.h"
 
 namespace umwelt::load {
 namespace {
@@ -12,42 +13,63 @@ namespace {
 using testing::HasSubstr;
 using testing::Not;
 
-TEST(Page, ShowsWhatAServerSaidAsText) {
+constexpr const char* kChromium = "/usr/bin/chromium";
+
+class HtmlReportTest : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!std::filesystem::exists(kChromium)) GTEST_SKIP() << "Chromium is not installed";
+  }
+
+  // The markup that the page's script has made.
+  std::string Render(const std::string& html) const {
+    // Chromium's sandbox does not work for root, or in most containers.
+    const Ending ending = Process({.arguments = {"--headless=new", "--no-sandbox", "--disable-gpu",
+                                                 "--disable-dev-shm-usage", "--no-proxy-server",
+                                                 "--disable-background-networking",
+                                                 "--host-resolver-rules=MAP * ~NOTFOUND",
+                                                 "--dump-dom", dir.Put("report.html", html)},
+                                   .variables = {"HOME=" + dir.path().string()},
+                                   .program = kChromium})
+                              .Wait();
+    const size_t start = ending.out.find("<h1>");
+    EXPECT_NE(start, std::string::npos) << ending.err;
+    return start == std::string::npos ? "" : ending.out.substr(start);
+  }
+
+  TempDir dir;
+};
+
+TEST_F(HtmlReportTest, ShowsWhatAServerSaidAsText) {
   v1::LoadReport report;
   report.add_problems("<script> & co");
-  EXPECT_THAT(PageOf(report), HasSubstr("&lt;script&gt; &amp; co"));
+  report.add_problems("</script><!-- REPORT_JSON");
+  const std::string page = Render(HtmlReport(report));
+  EXPECT_THAT(page, HasSubstr("&lt;script&gt; &amp; co"));
+  EXPECT_THAT(page, HasSubstr("&lt;/script&gt;&lt;!-- REPORT_JSON"));
 }
 
-TEST(Page, MarksAMissedGoal) {
+TEST_F(HtmlReportTest, MarksAMissedGoal) {
   v1::BenchReport report;
   v1::Figure& figure = *report.add_benchmarks()->add_figures();
   figure.set_goal("at most 150");
-  EXPECT_THAT(PageOf(report), HasSubstr("holds: at most 150"));
+  EXPECT_THAT(Render(HtmlReport(report)), HasSubstr("holds: at most 150"));
   figure.set_missed(true);
-  EXPECT_THAT(PageOf(report), HasSubstr("missed: at most 150"));
-  EXPECT_THAT(PageOf(report), Not(HasSubstr("holds: at most")));
+  const std::string page = Render(HtmlReport(report));
+  EXPECT_THAT(page, HasSubstr("missed: at most 150"));
+  EXPECT_THAT(page, Not(HasSubstr("holds: at most")));
 }
 
-TEST(Plot, KeepsASpikeInADayOfSamples) {
-  Curve curve;
-  for (int second = 1; second <= 86'400; ++second) {
-    curve.points.emplace_back(second, second == 4321 ? 500 : 1);
+TEST_F(HtmlReportTest, KeepsASpikeInALongRunAndLeavesOutEmptyPlots) {
+  v1::LoadReport report;
+  for (int second = 1; second <= 10'000; ++second) {
+    v1::LoadSample& sample = *report.add_samples();
+    sample.set_second(second);
+    sample.set_p99_ms(second == 4321 ? 500 : 1);
   }
-  const std::string plot = LinePlot("Latency", {curve});
-  EXPECT_THAT(plot, HasSubstr(">500</text>"));
-  EXPECT_THAT(plot, HasSubstr(",8.0 ")) << "no point is at the top";
-  EXPECT_LT(plot.size(), 20'000);
-}
-
-TEST(Plot, IsLeftOutIfNothingHappened) { EXPECT_EQ(LinePlot("Beats", {{"shed", {{1, 0}}}}), ""); }
-
-TEST(Latencies, ErrByUnderOnePercentAndNeverLow) {
-  Latencies latencies;
-  for (int ms = 1; ms <= 10'000; ++ms) latencies.Add(std::chrono::milliseconds(ms));
-  for (const double share : {0.001, 0.5, 0.99, 1.0}) {
-    EXPECT_GE(latencies.Milliseconds(share), 10'000 * share);
-    EXPECT_LT(latencies.Milliseconds(share), 10'100 * share);
-  }
+  const std::string page = Render(HtmlReport(report));
+  EXPECT_THAT(page, HasSubstr("Latency, ms, on a scale up to 500"));
+  EXPECT_THAT(page, Not(HasSubstr("Beats")));
 }
 
 }  // namespace

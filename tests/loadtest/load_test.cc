@@ -1,14 +1,16 @@
 // The bots against the real binary, which some tests stop, kill or give a world that fails them.
+// The counts of commands follow from the schedule, whatever the machine's speed.
+#include <sys/wait.h>
+
 #include <csignal>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "loadtest/harness/files.h"
-#include "loadtest/harness/process.h"
-#include "loadtest/swarm/crowd.h"
-#include "loadtest/swarm/full_map.h"
-#include "umwelt/v1/report.pb.h"
+#include "loadtest/harness/node/node_process.h"
+#include "loadtest/scenarios/crowd/crowd.h"
+#include "loadtest/scenarios/full_map/full_map.h"
 
 namespace umwelt::load {
 namespace {
@@ -17,8 +19,6 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Key;
-
-constexpr const char* kLoadToken = "only-for-a-test-on-loopback";
 
 // Nothing leads to the vault, the cellar is dark, and the well only leads out.
 constexpr const char* kKeep = R"(
@@ -35,13 +35,13 @@ places:
 )";
 
 // Does something at the end of the first second, and of the second.
-class Saboteur : public Spectator {
+class FaultInjector : public RunObserver {
  public:
-  explicit Saboteur(
+  explicit FaultInjector(
       std::function<void()> first, std::function<void()> second = [] {})
       : first_(std::move(first)), second_(std::move(second)) {}
 
-  void OnSecond(v1::LoadSample& sample, Pace& /*pace*/) override {
+  void OnSecond(v1::LoadSample& sample, Schedule& /*schedule*/) override {
     if (sample.second() == 1) first_();
     if (sample.second() == 2) second_();
   }
@@ -56,13 +56,8 @@ class LoadTest : public testing::Test {
     dir.Put("keep/world.yaml",
             "format: 1\nname: Keep\nplayable: [{start: hall, kit: [pebble], kind: " + kind + "}]" +
                 kKeep);
-    Invocation serve = {.arguments = {"serve", dir / "keep", "--json", "--store", dir / "keep.db"},
-                        .variables = variables};
-    for (const char* port : {"--listen", "--admin-listen", "--peer-listen", "--http-listen"}) {
-      serve.arguments.push_back(std::string(port) + "=127.0.0.1:0");
-    }
-    const auto ports = FromJson<v1::ServeReport>(server.emplace(serve).FirstLine());
-    target = {{{ports.listen()}}, {ports.admin_listen()}, kLoadToken};
+    server.emplace(dir / "keep", Invocation{{"--store", dir / "keep.db"}});
+    target = {{{server->ports.listen()}}, {server->ports.admin_listen()}, kLoopbackSecret};
   }
 
   Ending Load(Words arguments) const {
@@ -72,22 +67,22 @@ class LoadTest : public testing::Test {
     return Umwelt(arguments, variables);
   }
 
-  v1::LoadReport Sound(const Words& arguments) const {
+  v1::LoadReport LoadWithoutErrors(const Words& arguments) const {
     const Ending ending = Load(arguments);
     EXPECT_EQ(ending.status, 0) << ending.err << ending.out;
     return FromJson<v1::LoadReport>(ending.out);
   }
 
-  v1::LoadReport FullMap(const std::string& mix, Pace pace, Spectator& spectator) const {
-    pace.interval = Millis(100);
-    return RunFullMap(target, {.mix = DeedMix::Parse(mix).value(), .pace = pace}, spectator)
+  v1::LoadReport FullMap(const std::string& mix, Schedule schedule, RunObserver& observer) const {
+    schedule.interval = Millis(100);
+    return RunFullMap(target, {.mix = VerbMix::Parse(mix).value(), .schedule = schedule}, observer)
         .value();
   }
 
-  const Words variables = {std::string("UMWELT_ADMIN_TOKEN=") + kLoadToken};
+  const Words variables = {kAdminTokenVariable};
   TempDir dir;
-  std::optional<Process> server;
-  Target target;
+  std::optional<NodeProcess> server;
+  LoadTarget target;
 };
 
 TEST_F(LoadTest, FillsEveryPlaceReachableOrNot) {
@@ -108,14 +103,15 @@ TEST_F(LoadTest, FillsEveryPlaceReachableOrNot) {
     EXPECT_THAT(report.verbs(), Contains(Key(verb)));
   }
   EXPECT_THAT(ending.err, HasSubstr("3/3 s"));
-  EXPECT_THAT(Slurp(dir / "report.html"), HasSubstr("<polyline"));
+  EXPECT_THAT(Slurp(dir / "report.html"), HasSubstr("Umwelt under load: full-map, for 3 s"));
 }
 
 TEST_F(LoadTest, RunsAgainWithOtherNumbersOfPlayers) {
   Serve();
   for (const int players : {12, 2}) {
-    const v1::LoadReport report = Sound({"full-map", "--seconds=1", "--mix=go=1,take=1,say=1",
-                                         "--players", std::to_string(players)});
+    const v1::LoadReport report =
+        LoadWithoutErrors({"full-map", "--seconds=1", "--mix=go=1,take=1,say=1", "--players",
+                           std::to_string(players)});
     EXPECT_EQ(report.places_occupied(), std::min(players, 5));
     EXPECT_GT(report.moves(), 0);
   }
@@ -124,7 +120,7 @@ TEST_F(LoadTest, RunsAgainWithOtherNumbersOfPlayers) {
 TEST_F(LoadTest, ReplacesPlayersWhoLeave) {
   Serve();
   const v1::LoadReport report =
-      Sound({"full-map", "--seconds=2", "--stay-seconds=1", "--mix=say=1,drop=1"});
+      LoadWithoutErrors({"full-map", "--seconds=2", "--stay-seconds=1", "--mix=say=1,drop=1"});
   EXPECT_GE(report.logins(), 5);
   EXPECT_EQ(report.commands(), 100);
   EXPECT_EQ(report.places_occupied(), 5);
@@ -132,33 +128,46 @@ TEST_F(LoadTest, ReplacesPlayersWhoLeave) {
 
 TEST_F(LoadTest, PutsBackABotThatIsCarriedOff) {
   Serve();
-  Saboteur saboteur(
+  FaultInjector injector(
       [&] { EXPECT_TRUE(BotAdmin::Open(target).value().Teleport("load-map-0", "yard").ok()); });
-  const v1::LoadReport report = FullMap("look=1", {.seconds = 2}, saboteur);
+  const v1::LoadReport report = FullMap("look=1", {.seconds = 2, .timeout = kTimeout}, injector);
   EXPECT_THAT(report.problems(), IsEmpty());
   EXPECT_EQ(report.teleports(), 1);
   EXPECT_EQ(report.places_occupied(), 5);
 }
 
-TEST_F(LoadTest, CountsAStallAsLatency) {
+TEST_F(LoadTest, KeepsToTheScheduleThroughAStall) {
   Serve();
-  Saboteur saboteur([&] { server->Signal(SIGSTOP); }, [&] { server->Signal(SIGCONT); });
-  const v1::LoadReport report = FullMap("look=1", {.seconds = 2}, saboteur);
+  const auto freeze = [&] {
+    server->Signal(SIGSTOP);
+    siginfo_t stopped{};
+    waitid(P_PID, server->pid(), &stopped, WSTOPPED);
+  };
+  FaultInjector injector(freeze, [&] { server->Signal(SIGCONT); });
+  const v1::LoadReport report = FullMap("look=1", {.seconds = 2, .timeout = kTimeout}, injector);
   EXPECT_THAT(report.problems(), IsEmpty());
   EXPECT_EQ(report.samples(1).commands(), 50);
-  // A bound from below, which a slow machine only helps.
-  EXPECT_GT(report.p99_ms(), 500);
-  EXPECT_GT(report.samples(1).p99_ms(), 500);
+  // latency_test.cc shows that their waits count as latency.
+  EXPECT_GE(report.samples(1).waiting(), 50);
 }
 
 TEST_F(LoadTest, CountsWhatADeadServerNeverAnswered) {
+  // The run goes on until the bots have seen their streams end.
+  struct UntilNoneIsConnected : FaultInjector {
+    using FaultInjector::FaultInjector;
+    void OnSecond(v1::LoadSample& sample, Schedule& schedule) override {
+      FaultInjector::OnSecond(sample, schedule);
+      if (sample.second() > 1 && sample.places_occupied() == 0) schedule.seconds = 0;
+    }
+  };
   Serve();
-  Saboteur saboteur([&] { server.reset(); });
-  const v1::LoadReport report = FullMap("look=1", {.seconds = 2, .timeout = Millis(10)}, saboteur);
+  UntilNoneIsConnected injector([&] { server.reset(); });
+  const v1::LoadReport report =
+      FullMap("look=1", {.seconds = kTimeout.count(), .timeout = Millis(10)}, injector);
   EXPECT_GE(report.lost(), 50);
   EXPECT_GE(report.errors(), 5);
   EXPECT_EQ(report.places_occupied(), 0);
-  EXPECT_EQ(report.samples(1).places_occupied(), 0);
+  EXPECT_EQ(report.samples().rbegin()->places_occupied(), 0);
 }
 
 TEST_F(LoadTest, CountsLinesThatNobodyHears) {
@@ -167,9 +176,9 @@ TEST_F(LoadTest, CountsLinesThatNobodyHears) {
   EXPECT_EQ(ending.status, 1);
   EXPECT_EQ(FromJson<v1::LoadReport>(ending.out).lost(), 50);
 
-  Spectator nobody;
+  RunObserver nobody;
   const v1::LoadReport crowd =
-      RunCrowd(target, {.players = 2, .pace = {.seconds = 1, .timeout = Millis(100)}}, nobody)
+      RunCrowd(target, {.players = 2, .schedule = {.seconds = 1, .timeout = Millis(100)}}, nobody)
           .value();
   EXPECT_GE(crowd.lost(), 4);
   EXPECT_EQ(crowd.deliveries(), 0);
@@ -177,20 +186,20 @@ TEST_F(LoadTest, CountsLinesThatNobodyHears) {
 
 TEST_F(LoadTest, HasACrowdHearEveryLine) {
   Serve();
-  const v1::LoadReport report = Sound(
+  const v1::LoadReport report = LoadWithoutErrors(
       {"crowd", "--seconds=1", "--players=5", "--room-size=3", "--html", dir / "report.html"});
   EXPECT_EQ(report.places_occupied(), 2);
   EXPECT_EQ(report.deliveries(), 10 * ((3 * 3) + (2 * 2)));
   EXPECT_THAT(Slurp(dir / "report.html"), HasSubstr("Line to listener"));
 }
 
-TEST_F(LoadTest, LetsACrowdMissWordsInADin) {
+TEST_F(LoadTest, LetsACrowdMissWordsInLoudNoise) {
   Serve();
   ASSERT_EQ(
       Umwelt({"admin", "--server", target.admin.address, "spawn", "horn", "cellar"}, variables)
           .status,
       0);
-  const v1::LoadReport report = Sound({"crowd", "--seconds=1", "--players=2"});
+  const v1::LoadReport report = LoadWithoutErrors({"crowd", "--seconds=1", "--players=2"});
   EXPECT_EQ(report.deliveries(), 10 * 2 * 2);
 }
 

@@ -1,4 +1,4 @@
-#include "loadtest/swarm/cover.h"
+#include "loadtest/scenarios/full_map/map_coverage.h"
 
 #include <gmock/gmock.h>
 #include <google/protobuf/text_format.h>
@@ -22,68 +22,68 @@ v1::SurveyResponse Homestead() {
   return survey;
 }
 
-class CoverTest : public testing::Test {
+class MapCoverageTest : public testing::Test {
  protected:
-  Cover Covered(int bots) const {
-    Cover cover(survey, bots);
-    for (int bot = 0; bot < bots; ++bot) cover.Return(bot);
-    return cover;
+  MapCoverage Covered(int bots) const {
+    MapCoverage coverage(survey, bots);
+    for (int bot = 0; bot < bots; ++bot) coverage.MarkPresent(bot);
+    return coverage;
   }
 
-  std::vector<Cover::Step> Depart(Cover& cover, int bot) {
-    return cover.Depart(bot, random, [](int) { return true; });
+  std::vector<MapCoverage::Step> PlanMove(MapCoverage& coverage, int bot) {
+    return coverage.PlanMove(bot, random, [](int) { return true; });
   }
 
   const v1::SurveyResponse survey = Homestead();
   Random random{1};
 };
 
-TEST_F(CoverTest, HasNeighboursChangePlaces) {
-  Cover cover = Covered(3);
-  EXPECT_THAT(Depart(cover, 0), ElementsAre(FieldsAre(0, "out"), FieldsAre(1, "in")));
-  EXPECT_THAT(Depart(cover, 1), IsEmpty());
-  EXPECT_EQ(cover.Conclude(0, true), std::nullopt);
-  EXPECT_EQ(cover.occupied(), 2);
-  EXPECT_EQ(cover.Conclude(1, true), std::nullopt);
-  EXPECT_EQ(cover.occupied(), 3);
-  EXPECT_THAT(Depart(cover, 0), ElementsAre(FieldsAre(0, "in"), FieldsAre(1, "out")));
+TEST_F(MapCoverageTest, HasNeighboursChangePlaces) {
+  MapCoverage coverage = Covered(3);
+  EXPECT_THAT(PlanMove(coverage, 0), ElementsAre(FieldsAre(0, "out"), FieldsAre(1, "in")));
+  EXPECT_THAT(PlanMove(coverage, 1), IsEmpty());
+  EXPECT_EQ(coverage.FinishMove(0, true), std::nullopt);
+  EXPECT_EQ(coverage.occupied(), 2);
+  EXPECT_EQ(coverage.FinishMove(1, true), std::nullopt);
+  EXPECT_EQ(coverage.occupied(), 3);
+  EXPECT_THAT(PlanMove(coverage, 0), ElementsAre(FieldsAre(0, "in"), FieldsAre(1, "out")));
 }
 
-TEST_F(CoverTest, LetsNobodyLeaveAPlaceEmpty) {
-  Cover cover = Covered(3);
-  EXPECT_THAT(Depart(cover, 2), IsEmpty());
-  EXPECT_THAT(cover.Depart(0, random, [](int) { return false; }), IsEmpty());
+TEST_F(MapCoverageTest, LetsNobodyLeaveAPlaceEmpty) {
+  MapCoverage coverage = Covered(3);
+  EXPECT_THAT(PlanMove(coverage, 2), IsEmpty());
+  EXPECT_THAT(coverage.PlanMove(0, random, [](int) { return false; }), IsEmpty());
 }
 
-TEST_F(CoverTest, LetsABotGoAloneToAnEmptyPlace) {
-  Cover cover = Covered(1);
-  EXPECT_THAT(Depart(cover, 0), ElementsAre(FieldsAre(0, "out")));
-  cover.Conclude(0, true);
-  EXPECT_EQ(cover.PostOf(0).key(), "yard");
-  EXPECT_EQ(cover.occupied(), 1);
+TEST_F(MapCoverageTest, LetsABotGoAloneToAnEmptyPlace) {
+  MapCoverage coverage = Covered(1);
+  EXPECT_THAT(PlanMove(coverage, 0), ElementsAre(FieldsAre(0, "out")));
+  coverage.FinishMove(0, true);
+  EXPECT_EQ(coverage.AssignedPlace(0).key(), "yard");
+  EXPECT_EQ(coverage.occupied(), 1);
 }
 
-TEST_F(CoverTest, CallsOffATripThatBothAreRefused) {
-  Cover cover = Covered(3);
-  Depart(cover, 0);
+TEST_F(MapCoverageTest, CallsOffATripThatBothAreRefused) {
+  MapCoverage coverage = Covered(3);
+  PlanMove(coverage, 0);
   for (const int bot : {0, 1}) {
-    cover.Bar(bot);
-    EXPECT_EQ(cover.Conclude(bot, false), std::nullopt);
+    coverage.BlockExit(bot);
+    EXPECT_EQ(coverage.FinishMove(bot, false), std::nullopt);
   }
-  EXPECT_EQ(cover.PostOf(0).key(), "hall");
-  EXPECT_TRUE(cover.free(0));
-  EXPECT_THAT(Depart(cover, 0), IsEmpty());
+  EXPECT_EQ(coverage.AssignedPlace(0).key(), "hall");
+  EXPECT_TRUE(coverage.free(0));
+  EXPECT_THAT(PlanMove(coverage, 0), IsEmpty());
 }
 
-TEST_F(CoverTest, NamesTheOneWhoIsLeftBehind) {
-  Cover cover = Covered(3);
-  Depart(cover, 0);
-  EXPECT_EQ(cover.Conclude(0, false), std::nullopt);
-  EXPECT_EQ(cover.Conclude(1, true), 0);
-  EXPECT_EQ(cover.occupied(), 2);
-  EXPECT_EQ(cover.PostOf(0).key(), "yard");
-  cover.Return(0);
-  EXPECT_EQ(cover.occupied(), 3);
+TEST_F(MapCoverageTest, NamesTheOneWhoIsLeftBehind) {
+  MapCoverage coverage = Covered(3);
+  PlanMove(coverage, 0);
+  EXPECT_EQ(coverage.FinishMove(0, false), std::nullopt);
+  EXPECT_EQ(coverage.FinishMove(1, true), 0);
+  EXPECT_EQ(coverage.occupied(), 2);
+  EXPECT_EQ(coverage.AssignedPlace(0).key(), "yard");
+  coverage.MarkPresent(0);
+  EXPECT_EQ(coverage.occupied(), 3);
 }
 
 }  // namespace

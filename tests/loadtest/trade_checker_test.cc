@@ -1,16 +1,19 @@
-// A checker that cannot fail proves nothing, so each kind of damage is done to a sound store.
-#include "loadtest/bots/checker.h"
+// A checker that cannot fail proves nothing, so each kind of damage is done to a correct store.
+#include "loadtest/scenarios/trading/trade_checker.h"
 
 #include <gmock/gmock.h>
+#include <google/protobuf/text_format.h>
 
-namespace umwelt::bots {
+#include "umwelt/v1/percept.pb.h"
+
+namespace umwelt::load {
 namespace {
 
 using testing::ElementsAre;
 using testing::IsEmpty;
 
 // Ann has taken two of three coins, given one to Bob, and walked from the market to the quay.
-class Checker : public testing::Test {
+class TradeCheckerTest : public testing::Test {
  protected:
   enum Id : uint64_t {
     kMarket = 1,
@@ -24,7 +27,7 @@ class Checker : public testing::Test {
     kNew
   };
 
-  Checker() {
+  TradeCheckerTest() {
     for (const auto& [id, key] : {std::pair{kMarket, "market"}, {kQuay, "quay"}, {kIsle, "isle"}}) {
       Put(id, "", 0).mutable_state()->mutable_place()->set_key(key);
     }
@@ -34,18 +37,23 @@ class Checker : public testing::Test {
     Put(kBobsCoin, "coin", kBob);
     Put(kLooseCoin, "coin", kMarket);
 
-    Things scene;
-    scene[1].set_self(true);
-    scene[2].set_noun("bob");
-    scene[3].set_noun("coin");
+    Scene scene;
+    Perceive(scene, R"(view { things { handle: 1 self: true } things { handle: 2 noun: "bob" }
+                              things { handle: 3 noun: "coin" } })");
     Do(scene, "take coin", 1);
     Do(scene, "take coin", 2);
-    scene[3].set_holder(1);
+    Perceive(scene, R"(changed { handle: 3 noun: "coin" holder: 1 })");
     Do(scene, "give coin to bob", 3);
     Do(scene, "go east", 4);
   }
 
-  void Do(const Things& scene, const std::string& line, uint64_t id,
+  static void Perceive(Scene& scene, const std::string& text) {
+    v1::Percept percept;
+    ASSERT_TRUE(google::protobuf::TextFormat::ParseFromString(text, &percept));
+    scene.Apply(percept.SerializeAsString());
+  }
+
+  void Do(const Scene& scene, const std::string& line, uint64_t id,
           v1::Outcome outcome = v1::OUTCOME_OK) {
     for (int tries = 0; ann_.Next(scene) != line; ++tries) ASSERT_LT(tries, 1000) << line;
     v1::Result result;
@@ -66,61 +74,61 @@ class Checker : public testing::Test {
     return *row.mutable_state()->mutable_character()->mutable_log();
   }
 
-  std::vector<std::string> Findings(const Census& census) const {
-    const std::vector<Record> records = {ann_.record(), {.name = "bob", .place = "market"}};
-    return Discrepancies({{{"market", "coin"}, 3}}, records, census);
+  std::vector<std::string> Findings(const EntityList& entities) const {
+    const std::vector<TradeRecord> records = {ann_.record(), {.name = "bob", .place = "market"}};
+    return Discrepancies({{{"market", "coin"}, 3}}, records, entities);
   }
 
   std::vector<std::string> Findings() const {
     std::vector<v1::Row> rows;
     rows.reserve(rows_.size());
     for (const auto& [id, row] : rows_) rows.push_back(row);
-    return Findings(CensusOf(rows));
+    return Findings(ListEntities(rows));
   }
 
   Trader ann_{{"ann", {"market", "quay", "isle"}, {"coin"}, {"bob"}}, /*seed=*/1};
   std::map<Id, v1::Row> rows_;
 };
 
-TEST_F(Checker, FindsNothingInASoundStore) { EXPECT_THAT(Findings(), IsEmpty()); }
+TEST_F(TradeCheckerTest, FindsNothingInASoundStore) { EXPECT_THAT(Findings(), IsEmpty()); }
 
-TEST_F(Checker, ExpectsNothingOfARefusedCommand) {
+TEST_F(TradeCheckerTest, ExpectsNothingOfARefusedCommand) {
   Do({}, "go east", 5, v1::OUTCOME_NO_ROOM);
   EXPECT_THAT(Findings(), IsEmpty());
 }
 
-TEST_F(Checker, FindsALostTrade) {
+TEST_F(TradeCheckerTest, FindsALostTrade) {
   rows_[kBobsCoin].set_parent(kAnn);
   EXPECT_THAT(Findings(),
               ElementsAre("lost or made twice: ann has 2 of coin, but trades left it 1",
                           "lost or made twice: bob has 0 of coin, but trades left it 1"));
 }
 
-TEST_F(Checker, FindsATradeMadeTwice) {
+TEST_F(TradeCheckerTest, FindsATradeMadeTwice) {
   rows_[kAnnsCoin].set_parent(kBob);
   EXPECT_THAT(Findings(),
               ElementsAre("lost or made twice: ann has 0 of coin, but trades left it 1",
                           "lost or made twice: bob has 2 of coin, but trades left it 1"));
 }
 
-TEST_F(Checker, FindsAStepLostOrMadeTwice) {
+TEST_F(TradeCheckerTest, FindsAStepLostOrMadeTwice) {
   rows_[kAnn].set_parent(kMarket);
   EXPECT_THAT(Findings(), ElementsAre("lost or made twice: ann is in market, but walked to quay"));
   rows_[kAnn].set_parent(kIsle);
   EXPECT_THAT(Findings(), ElementsAre("lost or made twice: ann is in isle, but walked to quay"));
 }
 
-TEST_F(Checker, FindsADoubledItem) {
+TEST_F(TradeCheckerTest, FindsADoubledItem) {
   Put(kNew, "coin", kIsle);
   EXPECT_THAT(Findings(), ElementsAre("doubled: the world has 4 of coin, but began with 3"));
 }
 
-TEST_F(Checker, FindsAMissingItem) {
+TEST_F(TradeCheckerTest, FindsAMissingItem) {
   rows_.erase(kLooseCoin);
   EXPECT_THAT(Findings(), ElementsAre("missing: the world has 2 of coin, but began with 3"));
 }
 
-TEST_F(Checker, FindsAMissingCharacterAndWhatItHeld) {
+TEST_F(TradeCheckerTest, FindsAMissingCharacterAndWhatItHeld) {
   rows_.erase(kBob);
   EXPECT_THAT(Findings(),
               ElementsAre("missing: bob is nowhere",
@@ -128,7 +136,7 @@ TEST_F(Checker, FindsAMissingCharacterAndWhatItHeld) {
                           "lost or made twice: nothing has 1 of coin, but trades left it 0"));
 }
 
-TEST_F(Checker, FindsACharacterThatTwoRunningPlacesHold) {
+TEST_F(TradeCheckerTest, FindsACharacterThatTwoRunningPlacesHold) {
   std::vector<v1::InspectResponse> places(2);
   const auto add = [&](int place, Id id, const std::string& kind, uint64_t holder = 0) {
     v1::EntityReport& entity = *places[place].add_entities();
@@ -143,26 +151,26 @@ TEST_F(Checker, FindsACharacterThatTwoRunningPlacesHold) {
   places[1].set_place("quay");
   add(1, kAnn, "ann");
   add(1, kAnnsCoin, "coin", kAnn);
-  EXPECT_THAT(Findings(CensusOf(places)), IsEmpty());
+  EXPECT_THAT(Findings(ListEntities(places)), IsEmpty());
   add(0, kAnn, "ann");
-  EXPECT_THAT(Findings(CensusOf(places)), ElementsAre("doubled: ann is in market and quay"));
+  EXPECT_THAT(Findings(ListEntities(places)), ElementsAre("doubled: ann is in market and quay"));
 }
 
-TEST_F(Checker, FindsAnOlderRowWrittenOverANewer) {
+TEST_F(TradeCheckerTest, FindsAnOlderRowWrittenOverANewer) {
   Log(rows_[kAnn]).set_last_id(3);
   EXPECT_THAT(Findings(), ElementsAre("lost: ann's last command is 3, but 4 was acknowledged"));
 }
 
-TEST_F(Checker, FindsAnAcknowledgedIdGivenOutAgain) {
+TEST_F(TradeCheckerTest, FindsAnAcknowledgedIdGivenOutAgain) {
   Do({}, "go east", 4, v1::OUTCOME_NO_ROOM);
   EXPECT_THAT(Findings(),
               ElementsAre("lost: ann's command ids went back to 4, though 4 was acknowledged"));
 }
 
-TEST_F(Checker, FindsALostResult) {
+TEST_F(TradeCheckerTest, FindsALostResult) {
   Do({}, "go east", 5, v1::OUTCOME_ALREADY_ANSWERED);
   EXPECT_THAT(Findings(), ElementsAre("lost: ann never got the result of command 5"));
 }
 
 }  // namespace
-}  // namespace umwelt::bots
+}  // namespace umwelt::load

@@ -1,5 +1,5 @@
 # Six Places in a ring, two to a region. A window in the first of each region shows the other two.
-# That Place also limits its occupants, so that a traveller asks for room. crowd.h knows who is here.
+# That Place also limits its occupants, so that a traveller asks for room. trade_ring.h has its bots.
 format: 1
 name: The Trade Ring
 playable:

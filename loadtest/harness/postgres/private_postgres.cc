@@ -30,7 +30,7 @@ namespace fs = std::filesystem;
 // PostgreSQL refuses to run as root.
 constexpr uid_t kNobody = 65534;
 
-constexpr const char* kJanitor = R"sh(
+constexpr const char* kCleanerScript = R"sh(
   read -r _
   if read -r pid <"$1/data/postmaster.pid"; then
     kill -QUIT "$pid"; kill -CONT "$pid"
@@ -59,7 +59,7 @@ fs::path ProgramFolder() {
   return newest;
 }
 
-// In a session of its own, so that a signal to our process group leaves the janitor to do its work.
+// In a session of its own, so that a signal to our process group does not kill the cleaner.
 pid_t Launch(std::vector<std::string> words, const fs::path& folder, int input = -1) {
   std::vector<char*> arguments;
   arguments.reserve(words.size() + 1);
@@ -93,7 +93,7 @@ bool Succeeds(pid_t child) {
   return status == 0;
 }
 
-std::string LogIn(const fs::path& folder) {
+std::string ReadLog(const fs::path& folder) {
   return (std::ostringstream() << std::ifstream(folder / "log").rdbuf()).str();
 }
 
@@ -141,9 +141,9 @@ PrivatePostgres::PrivatePostgres(Disk disk, const PrivatePostgres* primary) : di
 
   std::array<int, 2> ends{};
   Require(pipe2(ends.data(), O_CLOEXEC) == 0, "cannot make a pipe");
-  janitor_ = Launch({"/bin/sh", "-c", kJanitor, "janitor", folder}, folder_, ends[0]);
+  cleaner_ = Launch({"/bin/sh", "-c", kCleanerScript, "cleaner", folder}, folder_, ends[0]);
   close(ends[0]);
-  lifeline_ = ends[1];
+  cleaner_pipe_ = ends[1];
   try {
     std::tie(port_holder_, port_) = HoldFreePort();
     if (primary == nullptr) {
@@ -154,21 +154,21 @@ PrivatePostgres::PrivatePostgres(Disk disk, const PrivatePostgres* primary) : di
     }
     Start();
   } catch (const std::runtime_error&) {
-    Dismiss();
+    CleanUp();
     throw;
   }
 }
 
-PrivatePostgres::~PrivatePostgres() { Dismiss(); }
+PrivatePostgres::~PrivatePostgres() { CleanUp(); }
 
 std::string PrivatePostgres::NewDatabase() {
   const std::string name = "world" + std::to_string(++databases_);
-  Ask("CREATE DATABASE " + name);
+  Query("CREATE DATABASE " + name);
   return Url(name);
 }
 
-void PrivatePostgres::Stop() { Signal(SIGINT); }
-void PrivatePostgres::Crash() { Signal(SIGQUIT); }
+void PrivatePostgres::Stop() { StopWith(SIGINT); }
+void PrivatePostgres::Crash() { StopWith(SIGQUIT); }
 
 void PrivatePostgres::Start() {
   if (server_ > 0) return;
@@ -201,24 +201,24 @@ void PrivatePostgres::Thaw() {
 }
 
 void PrivatePostgres::WaitForStandbys(bool wait) const {
-  Ask(std::string("ALTER SYSTEM SET synchronous_standby_names = ") + (wait ? "'*'" : "''"));
-  Ask("SELECT pg_reload_conf()");
+  Query(std::string("ALTER SYSTEM SET synchronous_standby_names = ") + (wait ? "'*'" : "''"));
+  Query("SELECT pg_reload_conf()");
   const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (wait && Ask("SELECT 1 FROM pg_stat_replication WHERE sync_state = 'sync'").empty()) {
+  while (wait && Query("SELECT 1 FROM pg_stat_replication WHERE sync_state = 'sync'").empty()) {
     Require(std::chrono::steady_clock::now() < deadline, "no standby follows it");
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
 
 void PrivatePostgres::Promote() const {
-  Require(Ask("SELECT pg_promote()") == "t", "it was not promoted:\n" + LogIn(folder_));
+  Require(Query("SELECT pg_promote()") == "t", "it was not promoted:\n" + ReadLog(folder_));
 }
 
 std::string PrivatePostgres::AsSecondHostOf(std::string url) const {
   return url.insert(url.rfind('/'), ",127.0.0.1:" + std::to_string(port_));
 }
 
-std::string PrivatePostgres::Ask(const std::string& sql) const {
+std::string PrivatePostgres::Query(const std::string& sql) const {
   PGconn* connection = PQconnectdb(Url("postgres").c_str());
   PGresult* answer = PQexec(connection, sql.c_str());
   std::string value = PQntuples(answer) > 0 ? PQgetvalue(answer, 0, 0) : "";
@@ -231,7 +231,7 @@ std::string PrivatePostgres::Ask(const std::string& sql) const {
 
 void PrivatePostgres::Run(std::vector<std::string> words) const {
   const bool succeeded = Succeeds(Launch(std::move(words), folder_));
-  Require(succeeded, LogIn(folder_));
+  Require(succeeded, ReadLog(folder_));
 }
 
 std::string PrivatePostgres::Url(const std::string& database) const {
@@ -242,13 +242,13 @@ std::string PrivatePostgres::Url(const std::string& database) const {
 // initdb takes seconds and a copy does not, so its work is kept for later runs.
 void PrivatePostgres::MakeData() const {
   const fs::path initdb = ProgramFolder() / "initdb";
-  const fs::path pattern = folder_.parent_path() /
-                           ("umwelt-pg-pattern-" + std::to_string(geteuid()) + "-" +
-                            std::to_string(fs::last_write_time(initdb).time_since_epoch().count()));
-  struct stat facts{};
-  if (lstat(pattern.c_str(), &facts) == 0 &&
-      facts.st_uid == (geteuid() == 0 ? kNobody : geteuid())) {
-    Run({"/bin/cp", "-a", pattern, "data"});
+  const fs::path cached = folder_.parent_path() /
+                          ("umwelt-pg-pattern-" + std::to_string(geteuid()) + "-" +
+                           std::to_string(fs::last_write_time(initdb).time_since_epoch().count()));
+  struct stat status{};
+  if (lstat(cached.c_str(), &status) == 0 &&
+      status.st_uid == (geteuid() == 0 ? kNobody : geteuid())) {
+    Run({"/bin/cp", "-a", cached, "data"});
     return;
   }
 
@@ -256,10 +256,10 @@ void PrivatePostgres::MakeData() const {
   fs::permissions(folder_ / "password", fs::perms::others_read, fs::perm_options::add);
   Run({initdb, "-D", "data", "--username=umwelt", "--pwfile=password", "--auth=md5", "--no-sync",
        "--encoding=UTF8", "--locale=C", "--wal-segsize=1"});
-  Run({"/bin/cp", "-a", "data", "pattern"});
+  Run({"/bin/cp", "-a", "data", "cached"});
   // It fails if another process got there first.
   std::error_code ignored;
-  fs::rename(folder_ / "pattern", pattern, ignored);
+  fs::rename(folder_ / "cached", cached, ignored);
 }
 
 void PrivatePostgres::AwaitServer() const {
@@ -268,23 +268,23 @@ void PrivatePostgres::AwaitServer() const {
     siginfo_t ended{};
     waitid(P_PID, server_, &ended, WEXITED | WNOHANG | WNOWAIT);
     Require(ended.si_pid == 0 && std::chrono::steady_clock::now() < deadline,
-            "the server did not start:\n" + LogIn(folder_));
+            "the server did not start:\n" + ReadLog(folder_));
     std::this_thread::sleep_for(std::chrono::milliseconds(5));
   }
 }
 
-void PrivatePostgres::Signal(int signal) {
+void PrivatePostgres::StopWith(int signal) {
   if (server_ <= 0) return;
   Thaw();
   kill(server_, signal);
   Succeeds(std::exchange(server_, -1));
 }
 
-void PrivatePostgres::Dismiss() {
+void PrivatePostgres::CleanUp() {
   Crash();
   close(port_holder_);
-  close(lifeline_);
-  Succeeds(janitor_);
+  close(cleaner_pipe_);
+  Succeeds(cleaner_);
 }
 
 }  // namespace umwelt

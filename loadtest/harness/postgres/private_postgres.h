@@ -1,4 +1,4 @@
-// A PostgreSQL server of one's own, for tests and drills.
+// A private PostgreSQL server, for tests and drills.
 #pragma once
 
 #include <sys/types.h>
@@ -9,8 +9,8 @@
 
 namespace umwelt {
 
-// It lives in a temporary folder, listens on a free loopback port, and is gone when this process
-// is, however that ends. For one thread at a time. Failures are thrown as std::runtime_error.
+// The server uses a temporary folder and a free loopback port, and is removed when this process
+// ends, even by a crash. For one thread at a time. Failures are thrown as std::runtime_error.
 class PrivatePostgres {
  public:
   enum class Disk {
@@ -52,20 +52,20 @@ class PrivatePostgres {
   void WaitForStandbys(bool wait) const;
   // Makes a standby a primary. Its old primary is not told.
   void Promote() const;
-  // `url`, which is of another server, with this one as its second host.
+  // Adds this server, as the second host, to another server's `url`.
   std::string AsSecondHostOf(std::string url) const;
 
   int port() const { return port_; }
 
  private:
   std::string Url(const std::string& database) const;
-  // Gives the first value of the answer, if it has one.
-  std::string Ask(const std::string& sql) const;
+  // Returns the first value of the result, if there is one.
+  std::string Query(const std::string& sql) const;
   void Run(std::vector<std::string> words) const;
   void MakeData() const;
   void AwaitServer() const;
-  void Signal(int signal);
-  void Dismiss();
+  void StopWith(int signal);
+  void CleanUp();
 
   Disk disk_;
   std::filesystem::path folder_;
@@ -75,8 +75,8 @@ class PrivatePostgres {
   pid_t server_ = -1;
   std::vector<pid_t> frozen_;
   // A shell that waits for this pipe to close, then ends the server and removes the folder.
-  int lifeline_ = -1;
-  pid_t janitor_ = -1;
+  int cleaner_pipe_ = -1;
+  pid_t cleaner_ = -1;
 };
 
 }  // namespace umwelt

@@ -6,15 +6,15 @@
 
 #include <absl/status/statusor.h>
 
-#include "loadtest/swarm/bot_admin.h"
-#include "loadtest/swarm/conductor.h"
+#include "loadtest/bots/bot_admin.h"
+#include "loadtest/bots/schedule.h"
 
 namespace umwelt::load {
 
 struct CrowdOptions {
   static constexpr int kMaxRoomSize = 5000;
 
-  struct Breed {
+  struct PlayableKind {
     // Empty for the world's default.
     std::string kind;
     double hearing = 1;
@@ -23,20 +23,20 @@ struct CrowdOptions {
   int players = 100;
   // The last room takes what is left.
   int room_size = 10;
-  // They stand apart, close senses and focus, so that few hear a line alike.
+  // The bots stand apart, close senses and focus, so that few of them hear a line alike.
   bool varied = false;
-  // For a varied crowd: its playable kinds, in turn.
-  std::vector<Breed> breeds = {{}};
-  Pace pace;
+  // Dealt out to the bots in turn.
+  std::vector<PlayableKind> kinds = {{}};
+  Schedule schedule;
 
   int rooms() const { return (players + room_size - 1) / room_size; }
 };
 
-absl::StatusOr<v1::LoadReport> RunCrowd(const Target& target, const CrowdOptions& options,
-                                        Spectator& spectator);
+absl::StatusOr<v1::LoadReport> RunCrowd(const LoadTarget& target, const CrowdOptions& options,
+                                        RunObserver& observer);
 
 // The same bots, against a server that takes a room's name for a token and only broadcasts.
 absl::StatusOr<v1::LoadReport> RunBareCrowd(const Endpoint& server, const CrowdOptions& options,
-                                            Spectator& spectator);
+                                            RunObserver& observer);
 
 }  // namespace umwelt::load

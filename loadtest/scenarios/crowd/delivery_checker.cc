@@ -1,4 +1,4 @@
-#include "loadtest/swarm/talk.h"
+#include "loadtest/scenarios/crowd/delivery_checker.h"
 
 #include <algorithm>
 #include <optional>
@@ -14,12 +14,12 @@ namespace {
 struct LineNumbers {
   uint64_t line = 0;
   uint64_t speaker = 0;
-  uint64_t check = 0;
+  uint64_t checksum = 0;
 };
 
-std::string Spell(const LineNumbers& numbers) {
+std::string FormatLine(const LineNumbers& numbers) {
   return fmt::format("Line {:07} of bot {:06} ends with {:06}", numbers.line, numbers.speaker,
-                     numbers.check);
+                     numbers.checksum);
 }
 
 // Takes the words, and then a number of so many digits, off the front of the text.
@@ -33,17 +33,17 @@ bool TakeNumber(std::string_view& text, std::string_view words, size_t digits, u
   return true;
 }
 
-std::optional<LineNumbers> ReadLine(std::string_view text) {
+std::optional<LineNumbers> ParseLine(std::string_view text) {
   LineNumbers numbers;
-  const bool sound = text.size() == kLineLength && TakeNumber(text, "Line ", 7, numbers.line) &&
+  const bool valid = text.size() == kLineLength && TakeNumber(text, "Line ", 7, numbers.line) &&
                      TakeNumber(text, " of bot ", 6, numbers.speaker) &&
-                     TakeNumber(text, " ends with ", 6, numbers.check);
-  return sound ? std::optional(numbers) : std::nullopt;
+                     TakeNumber(text, " ends with ", 6, numbers.checksum);
+  return valid ? std::optional(numbers) : std::nullopt;
 }
 
-// Whether it could be what is left of a line. Creatures talk too.
-bool IsRemnant(std::string_view text) {
-  static const std::vector<std::string> kUsual = SplitWords(Spell({}));
+// Whether `text` could be a bot's line with words missing, and not a creature's speech.
+bool IsPartialLine(std::string_view text) {
+  static const std::vector<std::string> kUsual = SplitWords(FormatLine({}));
   return text.size() == kLineLength ||
          std::ranges::all_of(SplitWords(text), [&](const std::string& word) {
            return word.find_first_not_of(".0123456789") == std::string::npos ||
@@ -53,92 +53,93 @@ bool IsRemnant(std::string_view text) {
 
 }  // namespace
 
-Talk::Talk(int bots, int room_size, Recorder& recorder)
+DeliveryChecker::DeliveryChecker(int bots, int room_size, Recorder& recorder)
     : room_size_(room_size),
       recorder_(recorder),
       salt_(SteadyClock::now().time_since_epoch().count()),
-      members_(bots),
-      ears_(members_.size() * room_size) {
+      participants_(bots),
+      links_(participants_.size() * room_size) {
   SetHearing([](int, int) { return Hearing::kWhole; });
 }
 
-void Talk::SetHearing(const std::function<Hearing(int listener, int speaker)>& hearing) {
-  for (int speaker = 0; speaker < std::ssize(members_); ++speaker) {
-    members_[speaker].audience = 0;
+void DeliveryChecker::SetHearing(const std::function<Hearing(int listener, int speaker)>& hearing) {
+  for (int speaker = 0; speaker < std::ssize(participants_); ++speaker) {
+    participants_[speaker].audience = 0;
     for (int listener = RoomStart(speaker); listener < RoomEnd(speaker); ++listener) {
-      Ear& ear = EarOf(listener, speaker) = {.hearing = hearing(listener, speaker)};
-      if (ear.hearing != Hearing::kNot) ++members_[speaker].audience;
+      Link& link = LinkBetween(listener, speaker) = {.hearing = hearing(listener, speaker)};
+      if (link.hearing != Hearing::kNothing) ++participants_[speaker].audience;
     }
   }
 }
 
-std::string Talk::Say(int speaker, Instant due) {
-  Member& member = members_[speaker];
-  const uint64_t line = member.lines.size();
-  member.lines.push_back(due);
-  expected_ += member.audience;
-  recorder_.Expect(member.audience);
-  return Spell({line, static_cast<uint64_t>(speaker), CheckOf(speaker, line)});
+std::string DeliveryChecker::Say(int speaker, Instant due) {
+  Participant& participant = participants_[speaker];
+  const uint64_t line = participant.lines.size();
+  participant.lines.push_back(due);
+  expected_ += participant.audience;
+  recorder_.Expect(participant.audience);
+  return FormatLine({line, static_cast<uint64_t>(speaker), ChecksumOf(speaker, line)});
 }
 
-void Talk::Hear(int listener, std::string_view words, Instant now, bool recalled) {
-  Member& member = members_[listener];
-  const std::optional<LineNumbers> numbers = ReadLine(words);
-  if (!numbers || numbers->check != CheckOf(numbers->speaker, numbers->line) ||
-      numbers->speaker >= members_.size() ||
-      numbers->line >= members_[numbers->speaker].lines.size()) {
-    if (recalled || !IsRemnant(words)) return;
-    ++member.heard_faintly;
+void DeliveryChecker::Hear(int listener, std::string_view words, Instant now, bool recalled) {
+  Participant& participant = participants_[listener];
+  const std::optional<LineNumbers> numbers = ParseLine(words);
+  if (!numbers || numbers->checksum != ChecksumOf(numbers->speaker, numbers->line) ||
+      numbers->speaker >= participants_.size() ||
+      numbers->line >= participants_[numbers->speaker].lines.size()) {
+    if (recalled || !IsPartialLine(words)) return;
+    ++participant.heard_faintly;
     ++arrived_;
     recorder_.Delivered(Instant::min(), now);
     return;
   }
 
   const auto speaker = static_cast<int>(numbers->speaker);
-  Ear& ear = EarOf(listener, speaker);
-  if (RoomStart(speaker) != RoomStart(listener) || ear.hearing == Hearing::kNot) {
-    recorder_.Err(fmt::format("bot {} heard bot {}, and should not have", listener, speaker));
-  } else if (numbers->line >= ear.next_line) {
-    ear.next_line = numbers->line + 1;
-    ++(ear.hearing == Hearing::kWhole ? member.heard_whole : member.heard_faintly);
+  Link& link = LinkBetween(listener, speaker);
+  if (RoomStart(speaker) != RoomStart(listener) || link.hearing == Hearing::kNothing) {
+    recorder_.AddError(fmt::format("bot {} heard bot {}, and should not have", listener, speaker));
+  } else if (numbers->line >= link.next_line) {
+    link.next_line = numbers->line + 1;
+    ++(link.hearing == Hearing::kWhole ? participant.heard_whole : participant.heard_faintly);
     ++arrived_;
-    recorder_.Delivered(members_[speaker].lines[numbers->line], now);
+    recorder_.Delivered(participants_[speaker].lines[numbers->line], now);
   } else if (!recalled) {
     recorder_.report().set_doubled(recorder_.report().doubled() + 1);
-    recorder_.Err(fmt::format("bot {} heard line {} of bot {} twice, or out of turn", listener,
-                              numbers->line, speaker));
+    recorder_.AddError(fmt::format("bot {} heard line {} of bot {} twice, or out of turn", listener,
+                                   numbers->line, speaker));
   }
 }
 
-void Talk::WriteOff() {
-  for (int listener = 0; listener < std::ssize(members_); ++listener) {
+void DeliveryChecker::CountLosses() {
+  for (int listener = 0; listener < std::ssize(participants_); ++listener) {
     uint64_t whole = 0;
     uint64_t faint = 0;
     for (int speaker = RoomStart(listener); speaker < RoomEnd(listener); ++speaker) {
-      const Hearing hearing = EarOf(listener, speaker).hearing;
-      if (hearing == Hearing::kWhole) whole += members_[speaker].lines.size();
-      if (hearing == Hearing::kFaint) faint += members_[speaker].lines.size();
+      const Hearing hearing = LinkBetween(listener, speaker).hearing;
+      if (hearing == Hearing::kWhole) whole += participants_[speaker].lines.size();
+      if (hearing == Hearing::kFaint) faint += participants_[speaker].lines.size();
     }
-    const Member& member = members_[listener];
-    const uint64_t rightly_faint = std::min(faint, member.heard_faintly);
+    const Participant& participant = participants_[listener];
+    const uint64_t expected_faint = std::min(faint, participant.heard_faintly);
     recorder_.report().set_garbled(recorder_.report().garbled() +
-                                   static_cast<double>(member.heard_faintly - rightly_faint));
-    if (const uint64_t missed = whole + faint - member.heard_whole - rightly_faint; missed > 0) {
-      recorder_.Lose(missed,
-                     fmt::format("bot {} missed {} of {} lines", listener, missed, whole + faint));
+                                   static_cast<double>(participant.heard_faintly - expected_faint));
+    if (const uint64_t missed = whole + faint - participant.heard_whole - expected_faint;
+        missed > 0) {
+      recorder_.AddLoss(
+          missed, fmt::format("bot {} missed {} of {} lines", listener, missed, whole + faint));
     }
   }
 }
 
-int Talk::RoomEnd(int bot) const {
-  return std::min(RoomStart(bot) + room_size_, static_cast<int>(members_.size()));
+int DeliveryChecker::RoomEnd(int bot) const {
+  return std::min(RoomStart(bot) + room_size_, static_cast<int>(participants_.size()));
 }
 
-Talk::Ear& Talk::EarOf(int listener, int speaker) {
-  return ears_[(static_cast<size_t>(listener) * room_size_) + (speaker % room_size_)];
+DeliveryChecker::Link& DeliveryChecker::LinkBetween(int listener, int speaker) {
+  return links_[(static_cast<size_t>(listener) * room_size_) + (speaker % room_size_)];
 }
 
-uint64_t Talk::CheckOf(uint64_t speaker, uint64_t line) const {
+uint64_t DeliveryChecker::ChecksumOf(uint64_t speaker, uint64_t line) const {
   return Mix(salt_ + speaker, line) % 1'000'000;
 }
 

@@ -1,4 +1,4 @@
-#include "loadtest/swarm/stance.h"
+#include "loadtest/scenarios/crowd/listener_setup.h"
 
 #include <algorithm>
 #include <array>
@@ -14,13 +14,13 @@ constexpr double kVariedMetres = 20;
 // Positions travel as floats, so at the very edge of a range either answer is right.
 constexpr double kSlackMetres = 0.01;
 
-struct Manner {
+struct SenseSetting {
   const char* senses;
   const char* focus;
   double hearing;
 };
 
-constexpr auto kManners = std::to_array<Manner>({
+constexpr auto kSenseSettings = std::to_array<SenseSetting>({
     {"open eyes", "focus", 1},
     {"open eyes", "focus hearing", 4},
     {"open eyes", "focus sight", 0.5},
@@ -30,35 +30,37 @@ constexpr auto kManners = std::to_array<Manner>({
     {"close ears", "focus", 0},
 });
 
-v1::Point SpotWithin(const v1::Point& extent, double side, Random& random) {
+v1::Point RandomPosition(const v1::Point& extent, double side, Random& random) {
   const auto along = [&](double length) {
     return static_cast<float>(std::min(length, side) * random.Between(-0.49, 0.49));
   };
-  v1::Point spot;
-  spot.set_x(along(extent.x()));
-  spot.set_y(along(extent.y()));
-  return spot;
+  v1::Point position;
+  position.set_x(along(extent.x()));
+  position.set_y(along(extent.y()));
+  return position;
 }
 
 }  // namespace
 
-Stance CloseStance(const v1::Point& extent, Random& random) {
-  return {.spot = SpotWithin(extent, kCloseMetres, random)};
+ListenerSetup CloseListener(const v1::Point& extent, Random& random) {
+  return {.position = RandomPosition(extent, kCloseMetres, random)};
 }
 
-Stance VariedStance(const v1::Point& extent, int number, double power, Random& random) {
-  const Manner& manner = kManners[number % kManners.size()];
-  return {.spot = SpotWithin(extent, kVariedMetres, random),
-          .commands = {manner.senses, manner.focus},
-          .hearing = power * manner.hearing};
+ListenerSetup VariedListener(const v1::Point& extent, int number, double power, Random& random) {
+  const SenseSetting& setting = kSenseSettings[number % kSenseSettings.size()];
+  return {.position = RandomPosition(extent, kVariedMetres, random),
+          .commands = {setting.senses, setting.focus},
+          .hearing = power * setting.hearing};
 }
 
-bool IsSnug(const v1::Point& extent) { return std::hypot(extent.x(), extent.y()) < kNearMetres; }
+bool IsWithinNearRange(const v1::Point& extent) {
+  return std::hypot(extent.x(), extent.y()) < kNearMetres;
+}
 
-Hearing HearingOf(const Stance& listener, const Stance& speaker) {
-  if (listener.hearing == 0) return Hearing::kNot;
-  const double metres = kSlackMetres + std::hypot(listener.spot.x() - speaker.spot.x(),
-                                                  listener.spot.y() - speaker.spot.y());
+Hearing HearingOf(const ListenerSetup& listener, const ListenerSetup& speaker) {
+  if (listener.hearing == 0) return Hearing::kNothing;
+  const double metres = kSlackMetres + std::hypot(listener.position.x() - speaker.position.x(),
+                                                  listener.position.y() - speaker.position.y());
   const double falloff = std::pow(kNearMetres / std::max(metres, kNearMetres), 2);
   return listener.hearing * falloff >= 1 ? Hearing::kWhole : Hearing::kFaint;
 }

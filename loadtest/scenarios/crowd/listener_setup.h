@@ -1,32 +1,32 @@
-// Where each member of a crowd stands and how it listens, and so what it should hear. The sums are
-// those of docs/perception.md for its defaults, and share no code with the server's.
+// Where each bot of a crowd stands and how it listens, and so what it should hear. The formulas are
+// the defaults of docs/perception.md, and share no code with the server.
 #pragma once
 
 #include <string>
 #include <vector>
 
 #include "actors/rules/core/random.h"
-#include "loadtest/swarm/talk.h"
+#include "loadtest/scenarios/crowd/delivery_checker.h"
 #include "umwelt/v1/command.pb.h"
 
 namespace umwelt::load {
 
-struct Stance {
-  v1::Point spot;
-  // Lines that set its senses and its focus.
+struct ListenerSetup {
+  v1::Point position;
+  // These set the bot's senses and focus.
   std::vector<std::string> commands;
-  // Its power of hearing, with its focus counted. Zero with its ears closed.
+  // The power of hearing, including focus. Zero with closed ears.
   double hearing = 1;
 };
 
 // Within the near range of all the others.
-Stance CloseStance(const v1::Point& extent, Random& random);
+ListenerSetup CloseListener(const v1::Point& extent, Random& random);
 // Up to 28 m from the others, with the `number`th of several ways to listen.
-Stance VariedStance(const v1::Point& extent, int number, double power, Random& random);
+ListenerSetup VariedListener(const v1::Point& extent, int number, double power, Random& random);
 
 // Whether all of such a Place is within near range.
-bool IsSnug(const v1::Point& extent);
+bool IsWithinNearRange(const v1::Point& extent);
 
-Hearing HearingOf(const Stance& listener, const Stance& speaker);
+Hearing HearingOf(const ListenerSetup& listener, const ListenerSetup& speaker);
 
 }  // namespace umwelt::load

@@ -1,24 +1,26 @@
 // Blocking calls that must not hold up the bots' schedule.
 #pragma once
 
+#include <chrono>
 #include <deque>
 #include <functional>
 #include <future>
 #include <list>
+#include <utility>
 
 namespace umwelt::load {
 
-class Chores {
+class BackgroundCalls {
  public:
-  using Sequel = std::function<void()>;
+  using Callback = std::function<void()>;
 
-  // `work` runs on a thread of its own, and what it returns is called from `Tend`.
-  void Add(std::function<Sequel()> work) { waiting_.push_back(std::move(work)); }
+  // `work` runs on a thread of its own, and the callback that it returns runs in `Poll`.
+  void Add(std::function<Callback()> work) { waiting_.push_back(std::move(work)); }
 
-  void Tend() {
-    running_.remove_if([](std::future<Sequel>& chore) {
-      if (chore.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
-      chore.get()();
+  void Poll() {
+    running_.remove_if([](std::future<Callback>& call) {
+      if (call.wait_for(std::chrono::seconds(0)) != std::future_status::ready) return false;
+      call.get()();
       return true;
     });
     for (; !waiting_.empty() && running_.size() < kAtOnce; waiting_.pop_front()) {
@@ -31,9 +33,9 @@ class Chores {
  private:
   static constexpr size_t kAtOnce = 8;
 
-  // A bot has at most one here.
-  std::deque<std::function<Sequel()>> waiting_;
-  std::list<std::future<Sequel>> running_;
+  // At most one for each bot.
+  std::deque<std::function<Callback()>> waiting_;
+  std::list<std::future<Callback>> running_;
 };
 
 }  // namespace umwelt::load

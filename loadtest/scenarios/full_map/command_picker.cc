@@ -1,11 +1,11 @@
-#include "loadtest/swarm/command_picker.h"
+#include "loadtest/scenarios/full_map/command_picker.h"
 
 #include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "loadtest/swarm/swarm.h"
+#include "loadtest/bots/bot_pool.h"
 
 namespace umwelt::load {
 namespace {
@@ -15,96 +15,100 @@ constexpr float kReachMetres = 9.5;
 // A stroll stays within a square of this side, so that it is soon over even in a large Place.
 constexpr float kStrollMetres = 10;
 
-bool IsAtHand(const Sighting& thing, const Sighting& self) {
+bool IsWithinReach(const SceneThing& thing, const SceneThing& self) {
   return std::hypot(thing.x - self.x, thing.y - self.y) < kReachMetres;
 }
 
-Whim WhimTo(Deed deed, const std::string& words = "") { return {deed, Order(VerbOf(deed), words)}; }
+PickedCommand CommandFor(BotVerb verb, const std::string& words = "") {
+  return {verb, MakeOrder(VerbName(verb), words)};
+}
 
 }  // namespace
 
 template <typename Predicate>
-const Sighting* CommandPicker::Pick(const Outlook& outlook, Predicate qualifies) {
-  const Sighting* picked = nullptr;
+const SceneThing* CommandPicker::Pick(const Scene& scene, Predicate qualifies) {
+  const SceneThing* picked = nullptr;
   size_t count = 0;
-  for (const Sighting& thing : outlook.things()) {
+  for (const SceneThing& thing : scene.things()) {
     if (qualifies(thing) && random_.Below(++count) == 0) picked = &thing;
   }
   return picked;
 }
 
-Whim CommandPicker::Choose(Deed deed, const Outlook& outlook, const v1::Point& extent) {
-  switch (deed) {
-    case Deed::kSay:
+PickedCommand CommandPicker::Choose(BotVerb verb, const Scene& scene, const v1::Point& extent) {
+  switch (verb) {
+    case BotVerb::kSay:
       return Say();
-    case Deed::kGo:
-    case Deed::kWalk:
-      return Walk(outlook, extent);
-    case Deed::kTake:
-    case Deed::kDrop:
-      return Handle(deed, outlook, extent);
-    case Deed::kAsk:
-      return topics_.empty() ? Say() : Ask(outlook);
-    case Deed::kLook:
+    case BotVerb::kGo:
+    case BotVerb::kWalk:
+      return Walk(scene, extent);
+    case BotVerb::kTake:
+    case BotVerb::kDrop:
+      return TakeOrDrop(verb, scene, extent);
+    case BotVerb::kAsk:
+      return topics_.empty() ? Say() : Ask(scene);
+    case BotVerb::kLook:
       break;
   }
-  return WhimTo(Deed::kLook);
+  return CommandFor(BotVerb::kLook);
 }
 
-void CommandPicker::Shun(uint64_t thing, const Outlook& outlook) {
-  const auto found = std::ranges::find(outlook.things(), thing, &Sighting::handle);
-  if (found != outlook.things().end()) shunned_.insert(found->sort);
+void CommandPicker::MarkUntakeable(uint64_t thing, const Scene& scene) {
+  const auto found = std::ranges::find(scene.things(), thing, &SceneThing::handle);
+  if (found != scene.things().end()) untakeable_.insert(found->noun);
 }
 
-Whim CommandPicker::Say() {
-  return WhimTo(Deed::kSay, fmt::format("Remark {:08} is about the weather today", ++lines_));
+PickedCommand CommandPicker::Say() {
+  return CommandFor(BotVerb::kSay,
+                    fmt::format("Remark {:08} is about the weather today", ++lines_));
 }
 
-// One with empty hands makes for something to pick up.
-Whim CommandPicker::Walk(const Outlook& outlook, const v1::Point& extent) {
-  const Sighting& self = outlook.self();
-  const bool laden = std::ranges::count(outlook.things(), self.handle, &Sighting::holder) > 0;
-  const Sighting* goal = Pick(outlook, [&](const Sighting& thing) {
-    return !laden && IsLoose(thing) && !IsAtHand(thing, self);
+// A bot with empty hands walks towards something that it can pick up.
+PickedCommand CommandPicker::Walk(const Scene& scene, const v1::Point& extent) {
+  const SceneThing& self = scene.self();
+  const bool carrying = std::ranges::count(scene.things(), self.handle, &SceneThing::holder) > 0;
+  const SceneThing* goal = Pick(scene, [&](const SceneThing& thing) {
+    return !carrying && IsLoose(thing) && !IsWithinReach(thing, self);
   });
   const auto along = [&](float length, float from) {
     const double to = from + ((goal != nullptr ? 1 : kStrollMetres) * random_.Between(-0.5, 0.5));
     return static_cast<float>(std::clamp(to, -0.49 * length, 0.49 * length));
   };
-  Whim whim = WhimTo(Deed::kWalk);
-  v1::Point& spot = *whim.command.mutable_order()->mutable_position();
-  spot.set_x(along(extent.x(), goal != nullptr ? goal->x : 0));
-  spot.set_y(along(extent.y(), goal != nullptr ? goal->y : 0));
-  return whim;
+  PickedCommand picked = CommandFor(BotVerb::kWalk);
+  v1::Point& position = *picked.command.mutable_order()->mutable_position();
+  position.set_x(along(extent.x(), goal != nullptr ? goal->x : 0));
+  position.set_y(along(extent.y(), goal != nullptr ? goal->y : 0));
+  return picked;
 }
 
-Whim CommandPicker::Handle(Deed deed, const Outlook& outlook, const v1::Point& extent) {
-  const Sighting& self = outlook.self();
-  const Sighting* lying =
-      Pick(outlook, [&](const Sighting& thing) { return IsLoose(thing) && IsAtHand(thing, self); });
-  const Sighting* carried =
-      Pick(outlook, [&](const Sighting& thing) { return thing.holder == self.handle; });
-  if (lying == nullptr && carried == nullptr) return Walk(outlook, extent);
-  const bool takes = carried == nullptr || (lying != nullptr && deed == Deed::kTake);
-  Whim whim = WhimTo(takes ? Deed::kTake : Deed::kDrop);
-  whim.command.mutable_order()->mutable_object()->set_handle((takes ? lying : carried)->handle);
-  return whim;
+PickedCommand CommandPicker::TakeOrDrop(BotVerb verb, const Scene& scene, const v1::Point& extent) {
+  const SceneThing& self = scene.self();
+  const SceneThing* lying = Pick(
+      scene, [&](const SceneThing& thing) { return IsLoose(thing) && IsWithinReach(thing, self); });
+  const SceneThing* carried =
+      Pick(scene, [&](const SceneThing& thing) { return thing.holder == self.handle; });
+  if (lying == nullptr && carried == nullptr) return Walk(scene, extent);
+  const bool takes = carried == nullptr || (lying != nullptr && verb == BotVerb::kTake);
+  PickedCommand picked = CommandFor(takes ? BotVerb::kTake : BotVerb::kDrop);
+  picked.command.mutable_order()->mutable_object()->set_handle((takes ? lying : carried)->handle);
+  return picked;
 }
 
-// With nobody about, it asks everybody.
-Whim CommandPicker::Ask(const Outlook& outlook) {
-  Whim whim = WhimTo(Deed::kAsk, "about " + topics_[random_.Below(topics_.size())]);
-  const Sighting* listener = Pick(outlook, [](const Sighting& thing) {
+// With no creature nearby, the question has no target.
+PickedCommand CommandPicker::Ask(const Scene& scene) {
+  PickedCommand picked =
+      CommandFor(BotVerb::kAsk, "about " + topics_[random_.Below(topics_.size())]);
+  const SceneThing* listener = Pick(scene, [](const SceneThing& thing) {
     return thing.creature && thing.mobile && !thing.remote;
   });
   if (listener != nullptr) {
-    whim.command.mutable_order()->mutable_target()->set_handle(listener->handle);
+    picked.command.mutable_order()->mutable_target()->set_handle(listener->handle);
   }
-  return whim;
+  return picked;
 }
 
-bool CommandPicker::IsLoose(const Sighting& thing) const {
-  return !thing.creature && !thing.remote && thing.holder == 0 && !shunned_.contains(thing.sort);
+bool CommandPicker::IsLoose(const SceneThing& thing) const {
+  return !thing.creature && !thing.remote && thing.holder == 0 && !untakeable_.contains(thing.noun);
 }
 
 }  // namespace umwelt::load

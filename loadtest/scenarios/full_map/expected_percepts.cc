@@ -1,4 +1,4 @@
-#include "loadtest/swarm/expected_percepts.h"
+#include "loadtest/scenarios/full_map/expected_percepts.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,78 +7,81 @@
 
 namespace umwelt::load {
 
-void ExpectedPercepts::Sent(Deed deed, uint64_t thing, std::string words) {
-  claims_.push_back({deed, thing, std::move(words)});
+void ExpectedPercepts::Sent(BotVerb verb, uint64_t thing, std::string words) {
+  expectations_.push_back({verb, thing, std::move(words)});
 }
 
-bool ExpectedPercepts::Notice(const Sign& sign) {
-  if (sign.sort == Sign::Sort::kNone) return true;
-  if (sign.sort == Sign::Sort::kOwnDeed && sign.verb == VerbOf(Deed::kAsk) && unheard_ > 0) {
+bool ExpectedPercepts::Perceived(const PerceptSummary& summary) {
+  if (summary.type == PerceptSummary::Type::kOther) return true;
+  if (summary.type == PerceptSummary::Type::kOwnAction &&
+      summary.event.verb == VerbName(BotVerb::kAsk) && unheard_ > 0) {
     --unheard_;
     recorder_.Expect(1);
     return true;
   }
-  const auto claim = std::ranges::find_if(
-      claims_, [&](const Claim& each) { return !each.met && Meets(sign, each); });
-  if (claim == claims_.end()) {
-    if (sign.sort != Sign::Sort::kArrival) return true;
-    Excuse();
+  const auto expectation = std::ranges::find_if(
+      expectations_, [&](const Expectation& each) { return !each.met && Meets(summary, each); });
+  if (expectation == expectations_.end()) {
+    if (summary.type != PerceptSummary::Type::kArrival) return true;
+    Cancel();
     return false;
   }
-  claim->met = true;
-  if (claim->deed == Deed::kSay && claim->words != sign.words) {
+  expectation->met = true;
+  if (expectation->verb == BotVerb::kSay && expectation->words != summary.event.words) {
     recorder_.report().set_garbled(recorder_.report().garbled() + 1);
   }
-  if (claim->deed == Deed::kGo) {
-    // To leave cuts speech short.
+  if (expectation->verb == BotVerb::kGo) {
+    // Leaving a Place cuts speech short.
     unheard_ = 0;
-    for (auto earlier = claims_.begin(); earlier != claim; ++earlier) {
-      earlier->met |= earlier->deed == Deed::kAsk;
+    for (auto earlier = expectations_.begin(); earlier != expectation; ++earlier) {
+      earlier->met |= earlier->verb == BotVerb::kAsk;
     }
   }
   return true;
 }
 
-void ExpectedPercepts::Answered(bool owed) {
-  const Claim claim = std::move(claims_.front());
-  claims_.erase(claims_.begin());
-  if (!owed) return;
-  if (claim.deed == Deed::kAsk && !claim.met) {
+void ExpectedPercepts::Answered(bool expect_percept) {
+  const Expectation expectation = std::move(expectations_.front());
+  expectations_.erase(expectations_.begin());
+  if (!expect_percept) return;
+  if (expectation.verb == BotVerb::kAsk && !expectation.met) {
     ++unheard_;
     return;
   }
   recorder_.Expect(1);
-  if (claim.met) return;
-  recorder_.Lose(1, fmt::format("bot {} did not perceive its own `{}`", bot_, VerbOf(claim.deed)));
+  if (expectation.met) return;
+  recorder_.AddLoss(
+      1, fmt::format("bot {} did not perceive its own `{}`", bot_, VerbName(expectation.verb)));
 }
 
-void ExpectedPercepts::Excuse() {
+void ExpectedPercepts::Cancel() {
   unheard_ = 0;
-  for (Claim& claim : claims_) claim.met = true;
+  for (Expectation& expectation : expectations_) expectation.met = true;
 }
 
-void ExpectedPercepts::WriteOff() {
+void ExpectedPercepts::CountLosses() {
   if (unheard_ == 0) return;
   recorder_.Expect(unheard_);
-  recorder_.Lose(std::exchange(unheard_, 0), fmt::format("bot {} did not hear itself ask", bot_));
+  recorder_.AddLoss(std::exchange(unheard_, 0),
+                    fmt::format("bot {} did not hear itself ask", bot_));
 }
 
-bool ExpectedPercepts::Meets(const Sign& sign, const Claim& claim) {
-  using enum Sign::Sort;
-  switch (claim.deed) {
-    case Deed::kLook:
-      return sign.sort == kView;
-    case Deed::kGo:
-      return sign.sort == kArrival;
-    case Deed::kWalk:
-      return sign.sort == kSelfChanged;
-    case Deed::kTake:
-    case Deed::kDrop:
+bool ExpectedPercepts::Meets(const PerceptSummary& summary, const Expectation& expectation) {
+  using enum PerceptSummary::Type;
+  switch (expectation.verb) {
+    case BotVerb::kLook:
+      return summary.type == kView;
+    case BotVerb::kGo:
+      return summary.type == kArrival;
+    case BotVerb::kWalk:
+      return summary.type == kSelfChanged;
+    case BotVerb::kTake:
+    case BotVerb::kDrop:
       // In the dark there is no event, but the thing comes to hand or is lost.
-      return sign.sort == kThing && sign.thing == claim.thing;
-    case Deed::kSay:
-    case Deed::kAsk:
-      return sign.sort == kOwnDeed && sign.verb == VerbOf(claim.deed);
+      return summary.type == kThing && summary.thing == expectation.thing;
+    case BotVerb::kSay:
+    case BotVerb::kAsk:
+      return summary.type == kOwnAction && summary.event.verb == VerbName(expectation.verb);
   }
   return false;
 }

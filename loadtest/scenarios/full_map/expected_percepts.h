@@ -1,14 +1,14 @@
-// The percepts that one bot's commands owe it. The protocol puts each before its command's result,
-// so one that has not come by then is lost. Only a question is heard later, once it is spoken.
+// The percepts that one bot's commands must cause. The protocol sends each before its command's
+// result, so a percept that has not come by then is lost. Only a question is heard later.
 #pragma once
 
 #include <cstdint>
 #include <string>
 #include <vector>
 
-#include "loadtest/swarm/deeds.h"
-#include "loadtest/swarm/outlook.h"
-#include "loadtest/swarm/recorder.h"
+#include "loadtest/bots/recorder.h"
+#include "loadtest/bots/scene.h"
+#include "loadtest/scenarios/full_map/verb_mix.h"
 
 namespace umwelt::load {
 
@@ -17,30 +17,30 @@ class ExpectedPercepts {
   ExpectedPercepts(int bot, Recorder& recorder) : bot_(bot), recorder_(recorder) {}
 
   // For each command, in order. `thing` is what is taken or dropped.
-  void Sent(Deed deed, uint64_t thing = 0, std::string words = "");
+  void Sent(BotVerb verb, uint64_t thing = 0, std::string words = "");
   // False for an arrival that no `go` explains.
-  bool Notice(const Sign& sign);
-  // For the oldest command. It is `owed` its percept if it was carried out on an unbroken stream.
-  void Answered(bool owed);
-  // The bot has left, or has been moved, so whatever is still to come may rightly not.
-  void Excuse();
+  bool Perceived(const PerceptSummary& summary);
+  // For the oldest command. Its percept is expected if it succeeded on an unbroken stream.
+  void Answered(bool expect_percept);
+  // The bot has left, or has been moved, so the outstanding percepts need not come.
+  void Cancel();
 
-  bool Settled() const { return unheard_ == 0; }
-  void WriteOff();
+  bool AllArrived() const { return unheard_ == 0; }
+  void CountLosses();
 
  private:
-  struct Claim {
-    Deed deed;
+  struct Expectation {
+    BotVerb verb;
     uint64_t thing;
     std::string words;
     bool met = false;
   };
 
-  static bool Meets(const Sign& sign, const Claim& claim);
+  static bool Meets(const PerceptSummary& summary, const Expectation& expectation);
 
   const int bot_;
   Recorder& recorder_;
-  std::vector<Claim> claims_;
+  std::vector<Expectation> expectations_;
   // Questions that were begun in this Place, and have not been heard.
   int unheard_ = 0;
 };

@@ -1,134 +1,136 @@
-#include "loadtest/swarm/full_map.h"
+#include "loadtest/scenarios/full_map/full_map.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "loadtest/swarm/chores.h"
-#include "loadtest/swarm/command_picker.h"
-#include "loadtest/swarm/cover.h"
-#include "loadtest/swarm/expected_percepts.h"
-#include "loadtest/swarm/swarm.h"
+#include "loadtest/bots/bot_pool.h"
+#include "loadtest/scenarios/full_map/background_calls.h"
+#include "loadtest/scenarios/full_map/command_picker.h"
+#include "loadtest/scenarios/full_map/expected_percepts.h"
+#include "loadtest/scenarios/full_map/map_coverage.h"
 
 namespace umwelt::load {
 namespace {
 
-constexpr Millis kChoreStep(10);
+constexpr Millis kAdminPollStep(10);
 
-// No state of the world explains these.
-bool IsBlunder(const v1::Order& order, v1::Outcome outcome) {
+// No state of the world explains these outcomes.
+bool IsBotError(const v1::Order& order, v1::Outcome outcome) {
   // A walk may have been meant for a larger Place than the bot has since come to.
   if (outcome == v1::OUTCOME_BAD_SYNTAX) return !order.has_position();
   return outcome == v1::OUTCOME_UNSPECIFIED || outcome == v1::OUTCOME_UNKNOWN_VERB ||
          outcome == v1::OUTCOME_ALREADY_ANSWERED;
 }
 
-class Roamers final : public Scenario, Swarm::Mind {
+class FullMapScenario final : public Scenario, BotBehaviour {
  public:
-  Roamers(const Target& target, const BotAdmin& admin, const FullMapOptions& options, int players)
+  FullMapScenario(const LoadTarget& target, const BotAdmin& admin, const FullMapOptions& options,
+                  int players)
       : options_(options),
         admin_(admin),
-        random_(options.pace.seed),
-        cover_(admin.survey(), players),
+        random_(options.schedule.seed),
+        coverage_(admin.survey(), players),
         picker_({admin.survey().topics().begin(), admin.survey().topics().end()}, random_.Next()),
-        swarm_(target.servers, players, *this, recorder_) {
-    roamers_.reserve(players);
+        pool_(target.servers, players, *this, recorder) {
+    bots_.reserve(players);
     for (int bot = 0; bot < players; ++bot)
-      roamers_.push_back({.expected = ExpectedPercepts(bot, recorder_)});
+      bots_.push_back({.expected = ExpectedPercepts(bot, recorder)});
   }
 
-  absl::Status Join(Spectator& spectator) {
-    spectator.OnStep(
+  absl::Status Join(RunObserver& observer) {
+    observer.OnStep(
         fmt::format("admitting {} bots to {} Places", size(), admin_.survey().places_size()));
-    std::vector<Booking> bookings;
-    bookings.reserve(size());
-    for (int bot = 0; bot < size(); ++bot) bookings.push_back(BookingOf(bot));
-    const auto tokens = admin_.AdmitAll(bookings);
+    std::vector<BotAccount> accounts;
+    accounts.reserve(size());
+    for (int bot = 0; bot < size(); ++bot) accounts.push_back(AccountOf(bot));
+    const auto tokens = admin_.ProvisionAll(accounts);
     if (!tokens.ok()) return tokens.status();
-    spectator.OnStep("joining");
-    for (int bot = 0; bot < size(); ++bot) swarm_.Join(bot, (*tokens)[bot]);
-    return swarm_.Await("bots to join", [this] {
-      return size() - std::ranges::count(roamers_, Phase::kPlaying, &Roamer::phase);
+    observer.OnStep("joining");
+    for (int bot = 0; bot < size(); ++bot) pool_.Join(bot, (*tokens)[bot]);
+    return pool_.Await("bots to join", [this] {
+      return size() - std::ranges::count(bots_, Phase::kPlaying, &BotState::phase);
     });
   }
 
-  v1::LoadReport Run(Spectator& spectator) {
+  v1::LoadReport Play(RunObserver& observer) {
     // The first stays are cut short, so that the players do not all leave together.
-    for (Roamer& roamer : roamers_) roamer.leaves = EndOfStay(random_.Fraction());
-    Conduct(*this, options_.pace, spectator, recorder_);
-    swarm_.WriteOff();
-    for (Roamer& roamer : roamers_) roamer.expected.WriteOff();
-    v1::LoadReport report = recorder_.Finish();
-    report.set_scenario("full-map");
+    for (BotState& state : bots_) state.leaves_at = EndOfStay(random_.Fraction());
+    v1::LoadReport report = Run("full-map", options_.schedule, observer);
 
-    spectator.OnStep("asking the server where the bots are");
+    observer.OnStep("asking the server where the bots are");
     std::vector<std::string> names;
     names.reserve(size());
-    for (int bot = 0; bot < size(); ++bot) names.push_back(BookingOf(bot).name);
-    admin_.TakeCensus(names, report);
+    for (int bot = 0; bot < size(); ++bot) names.push_back(AccountOf(bot).name);
+    admin_.CountOccupiedPlaces(names, report);
     double occupied = 0;
     for (const v1::LoadSample& sample : report.samples()) occupied += sample.places_occupied();
     report.set_coverage(occupied / report.samples_size() / report.places());
     return report;
   }
 
-  int size() const override { return swarm_.size(); }
+  int size() const override { return pool_.size(); }
 
   void TakeTurn(int bot, Instant due) override {
-    Roamer& roamer = roamers_[bot];
-    if (std::exchange(roamer.ahead, false)) return;
-    if (roamer.phase != Phase::kPlaying) {
-      roamer.missed.push_back(due);
+    BotState& state = bots_[bot];
+    if (std::exchange(state.turn_spent, false)) return;
+    if (state.phase != Phase::kPlaying) {
+      state.missed.push_back(due);
       return;
     }
-    const Deed deed = options_.mix.Draw(random_);
-    if (deed == Deed::kGo && Travel(bot, due)) return;
-    Act(bot, picker_.Choose(deed, roamer.outlook, cover_.PostOf(bot).extent()), due);
-    if (due < roamer.leaves || !cover_.free(bot)) return;
-    roamer.phase = Phase::kLeaving;
-    cover_.Absent(bot);
-    swarm_.Leave(bot);
+    const BotVerb verb = options_.mix.Draw(random_);
+    if (verb == BotVerb::kGo && Travel(bot, due)) return;
+    Send(bot, picker_.Choose(verb, state.scene, coverage_.AssignedPlace(bot).extent()), due);
+    if (due < state.leaves_at || !coverage_.free(bot)) return;
+    state.phase = Phase::kLeaving;
+    coverage_.MarkAbsent(bot);
+    pool_.Leave(bot);
   }
 
   void Poll(Instant until) override {
-    chores_.Tend();
-    swarm_.Poll(chores_.empty() ? until : std::min(until, SteadyClock::now() + kChoreStep));
+    admin_calls_.Poll();
+    pool_.Poll(admin_calls_.empty() ? until : std::min(until, SteadyClock::now() + kAdminPollStep));
   }
 
-  void Describe(v1::LoadSample& sample) const override {
-    swarm_.Describe(sample);
-    sample.set_places_occupied(std::min(cover_.occupied(), swarm_.connected()));
+  void FillSample(v1::LoadSample& sample) const override {
+    pool_.FillSample(sample, SteadyClock::now());
+    sample.set_places_occupied(std::min(coverage_.occupied(), pool_.connected()));
   }
 
-  bool Settled() const override {
-    return swarm_.waiting() == 0 && chores_.empty() &&
-           std::ranges::all_of(roamers_, [](const Roamer& roamer) {
-             return roamer.phase == Phase::kPlaying && roamer.expected.Settled();
+  bool AllArrived() const override {
+    return pool_.waiting() == 0 && admin_calls_.empty() &&
+           std::ranges::all_of(bots_, [](const BotState& state) {
+             return state.phase == Phase::kPlaying && state.expected.AllArrived();
            });
+  }
+
+  void CountLosses() override {
+    pool_.CountLosses();
+    for (BotState& state : bots_) state.expected.CountLosses();
   }
 
  private:
   enum class Phase : uint8_t { kJoining, kPlaying, kLeaving };
 
-  struct Roamer {
+  struct BotState {
     ExpectedPercepts expected;
-    Outlook outlook;
+    Scene scene;
     Phase phase = Phase::kJoining;
-    // Its next turn is spent already, on coming the other way for a neighbour.
-    bool ahead = false;
+    // Its next turn has been used already, to swap Places with a neighbour.
+    bool turn_spent = false;
     // It has arrived somewhere unasked, by a death, a script or a move of its shard.
-    bool astray = false;
-    // Which of the post's two characters it is.
-    bool relief = false;
-    Instant leaves = Instant::max();
+    bool displaced = false;
+    bool second_account = false;
+    Instant leaves_at = Instant::max();
     // Turns that came while it was between characters.
     std::vector<Instant> missed;
   };
 
-  Booking BookingOf(int bot) const {
-    return {fmt::format("load-map-{}{}", bot, roamers_[bot].relief ? "b" : ""),
-            cover_.PostOf(bot).key()};
+  BotAccount AccountOf(int bot) const {
+    return {fmt::format("load-map-{}{}", bot, bots_[bot].second_account ? "b" : ""),
+            coverage_.AssignedPlace(bot).key()};
   }
 
   Instant EndOfStay(double share) const {
@@ -136,87 +138,90 @@ class Roamers final : public Scenario, Swarm::Mind {
     return SteadyClock::now() + Millis(std::llround(1000 * share * *options_.stay_seconds));
   }
 
-  void Act(int bot, Whim whim, Instant due) {
-    const v1::Order& order = whim.command.order();
-    ++(*recorder_.report().mutable_verbs())[order.verb()];
-    roamers_[bot].expected.Sent(whim.deed, order.object().handle(), order.words());
-    swarm_.Send(bot, std::move(whim.command), due);
+  void Send(int bot, PickedCommand picked, Instant due) {
+    const v1::Order& order = picked.command.order();
+    ++(*recorder.report().mutable_verbs())[order.verb()];
+    bots_[bot].expected.Sent(picked.verb, order.object().handle(), order.words());
+    pool_.Send(bot, std::move(picked.command), due);
   }
 
   bool Travel(int bot, Instant due) {
-    const std::vector<Cover::Step> steps =
-        cover_.Depart(bot, random_, [this](int other) { return !roamers_[other].ahead; });
+    const std::vector<MapCoverage::Step> steps =
+        coverage_.PlanMove(bot, random_, [this](int other) { return !bots_[other].turn_spent; });
     for (const auto& [traveller, direction] : steps) {
-      roamers_[traveller].ahead = traveller != bot;
-      Act(traveller, {Deed::kGo, Order(VerbOf(Deed::kGo), direction)}, due);
+      bots_[traveller].turn_spent = traveller != bot;
+      Send(traveller, {BotVerb::kGo, MakeOrder(VerbName(BotVerb::kGo), direction)}, due);
     }
     return !steps.empty();
   }
 
-  // Has an operator's call put the bot at its post, unless it is there.
-  void Restore(int bot) {
-    roamers_[bot].astray = false;
-    cover_.Absent(bot);
-    chores_.Add([this, bot, booking = BookingOf(bot)]() -> Chores::Sequel {
-      const absl::StatusOr<std::string> place = admin_.Locate(booking.name);
-      const bool moves = place.ok() && *place != booking.place;
+  // Teleports the bot to its assigned Place, unless it is there.
+  void PutBack(int bot) {
+    bots_[bot].displaced = false;
+    coverage_.MarkAbsent(bot);
+    admin_calls_.Add([this, bot, account = AccountOf(bot)]() -> BackgroundCalls::Callback {
+      const absl::StatusOr<std::string> place = admin_.Locate(account.name);
+      const bool moves = place.ok() && *place != account.place;
       const absl::Status status =
-          moves ? admin_.Teleport(booking.name, booking.place) : place.status();
+          moves ? admin_.Teleport(account.name, account.place) : place.status();
       return [this, bot, moves, status] {
-        if (!status.ok()) return Complain(bot, "be put back", status);
-        if (moves) recorder_.report().set_teleports(recorder_.report().teleports() + 1);
-        cover_.Return(bot);
+        if (!status.ok()) return ReportFailure(bot, "be put back", status);
+        if (moves) recorder.report().set_teleports(recorder.report().teleports() + 1);
+        coverage_.MarkPresent(bot);
       };
     });
   }
 
-  void Complain(int bot, const char* what, const absl::Status& status) {
-    recorder_.Err(fmt::format("bot {} could not {}: {}", bot, what, std::string(status.message())));
+  void ReportFailure(int bot, const char* what, const absl::Status& status) {
+    recorder.AddError(
+        fmt::format("bot {} could not {}: {}", bot, what, std::string(status.message())));
   }
 
-  void OnPercept(int bot, const Fields& percept, Instant /*now*/) override {
-    Roamer& roamer = roamers_[bot];
-    const Sign sign = roamer.outlook.Read(percept.bytes());
-    if (roamer.phase != Phase::kJoining) {
-      roamer.astray |= !roamer.expected.Notice(sign);
-      if (roamer.astray && cover_.free(bot)) Restore(bot);
-    } else if (sign.sort == Sign::Sort::kArrival) {
-      roamer.phase = Phase::kPlaying;
-      cover_.Return(bot);
-      for (const Instant due : std::exchange(roamer.missed, {})) TakeTurn(bot, due);
+  void OnPercept(int bot, std::string_view percept, Instant /*now*/) override {
+    BotState& state = bots_[bot];
+    const PerceptSummary summary = state.scene.Apply(percept);
+    if (state.phase != Phase::kJoining) {
+      state.displaced |= !state.expected.Perceived(summary);
+      if (state.displaced && coverage_.free(bot)) PutBack(bot);
+    } else if (summary.type == PerceptSummary::Type::kArrival) {
+      state.phase = Phase::kPlaying;
+      coverage_.MarkPresent(bot);
+      for (const Instant due : std::exchange(state.missed, {})) TakeTurn(bot, due);
     }
   }
 
-  void OnResult(int bot, const Request& request, const v1::Result& result) override {
-    const v1::Order& order = request.command.order();
+  void OnResult(int bot, const PendingCommand& sent, const v1::Result& result) override {
+    const v1::Order& order = sent.command.order();
     const v1::Outcome outcome = result.outcome();
     const bool done = outcome == v1::OUTCOME_OK;
-    roamers_[bot].expected.Answered(done && !request.resumed);
-    if (IsBlunder(order, outcome)) {
-      recorder_.Err(fmt::format("bot {} could not {}: {}", bot, order.verb(), result.message()));
+    bots_[bot].expected.Answered(done && !sent.resumed);
+    if (IsBotError(order, outcome)) {
+      recorder.AddError(
+          fmt::format("bot {} could not {}: {}", bot, order.verb(), result.message()));
     }
-    if (order.verb() == VerbOf(Deed::kTake) && outcome == v1::OUTCOME_IMPOSSIBLE) {
-      picker_.Shun(order.object().handle(), roamers_[bot].outlook);
+    if (order.verb() == VerbName(BotVerb::kTake) && outcome == v1::OUTCOME_IMPOSSIBLE) {
+      picker_.MarkUntakeable(order.object().handle(), bots_[bot].scene);
     }
-    if (order.verb() != VerbOf(Deed::kGo)) return;
-    if (done) recorder_.report().set_moves(recorder_.report().moves() + 1);
-    if (!done && outcome != v1::OUTCOME_UNAVAILABLE) cover_.Bar(bot);
-    if (const std::optional<int> left_behind = cover_.Conclude(bot, done)) Restore(*left_behind);
+    if (order.verb() != VerbName(BotVerb::kGo)) return;
+    if (done) recorder.report().set_moves(recorder.report().moves() + 1);
+    if (!done && outcome != v1::OUTCOME_UNAVAILABLE) coverage_.BlockExit(bot);
+    if (const std::optional<int> left_behind = coverage_.FinishMove(bot, done))
+      PutBack(*left_behind);
   }
 
   void OnLeft(int bot) override {
-    Roamer& roamer = roamers_[bot];
-    roamer.expected.Excuse();
-    roamer.outlook = {};
-    roamer.relief = !roamer.relief;
-    roamer.astray = false;
-    roamer.phase = Phase::kJoining;
-    chores_.Add([this, bot, booking = BookingOf(bot)]() -> Chores::Sequel {
-      return [this, bot, token = admin_.Admit(booking)] {
-        if (!token.ok()) return Complain(bot, "be replaced", token.status());
-        recorder_.report().set_logins(recorder_.report().logins() + 1);
-        roamers_[bot].leaves = EndOfStay(1);
-        swarm_.Join(bot, *token);
+    BotState& state = bots_[bot];
+    state.expected.Cancel();
+    state.scene = {};
+    state.second_account = !state.second_account;
+    state.displaced = false;
+    state.phase = Phase::kJoining;
+    admin_calls_.Add([this, bot, account = AccountOf(bot)]() -> BackgroundCalls::Callback {
+      return [this, bot, token = admin_.Provision(account)] {
+        if (!token.ok()) return ReportFailure(bot, "be replaced", token.status());
+        recorder.report().set_logins(recorder.report().logins() + 1);
+        bots_[bot].leaves_at = EndOfStay(1);
+        pool_.Join(bot, *token);
       };
     });
   }
@@ -224,25 +229,24 @@ class Roamers final : public Scenario, Swarm::Mind {
   const FullMapOptions& options_;
   const BotAdmin& admin_;
   Random random_;
-  Recorder recorder_;
-  Cover cover_;
+  MapCoverage coverage_;
   CommandPicker picker_;
-  std::vector<Roamer> roamers_;
-  Swarm swarm_;
-  Chores chores_;
+  std::vector<BotState> bots_;
+  BotPool pool_;
+  BackgroundCalls admin_calls_;
 };
 
 }  // namespace
 
-absl::StatusOr<v1::LoadReport> RunFullMap(const Target& target, const FullMapOptions& options,
-                                          Spectator& spectator) {
+absl::StatusOr<v1::LoadReport> RunFullMap(const LoadTarget& target, const FullMapOptions& options,
+                                          RunObserver& observer) {
   const absl::StatusOr<BotAdmin> admin = BotAdmin::Open(target);
   if (!admin.ok()) return admin.status();
   const int players = options.players.value_or(admin->survey().places_size());
   if (absl::Status status = AllowConnections(players); !status.ok()) return status;
-  Roamers roamers(target, *admin, options, players);
-  if (absl::Status status = roamers.Join(spectator); !status.ok()) return status;
-  return roamers.Run(spectator);
+  FullMapScenario scenario(target, *admin, options, players);
+  if (absl::Status status = scenario.Join(observer); !status.ok()) return status;
+  return scenario.Play(observer);
 }
 
 }  // namespace umwelt::load

@@ -5,22 +5,22 @@
 
 #include <absl/status/statusor.h>
 
-#include "loadtest/swarm/bot_admin.h"
-#include "loadtest/swarm/conductor.h"
-#include "loadtest/swarm/deeds.h"
+#include "loadtest/bots/bot_admin.h"
+#include "loadtest/bots/schedule.h"
+#include "loadtest/scenarios/full_map/verb_mix.h"
 
 namespace umwelt::load {
 
 struct FullMapOptions {
-  // If not one for each Place.
+  // By default, one for each Place.
   std::optional<int> players;
-  DeedMix mix;
-  // After so long a player leaves, and another comes to its Place. Two take turns at each post.
+  VerbMix mix;
+  // After so long a player leaves, and another comes to its Place. Each bot has two accounts.
   std::optional<int> stay_seconds;
-  Pace pace = {.interval = std::chrono::seconds(2)};
+  Schedule schedule = {.interval = std::chrono::seconds(2)};
 };
 
-absl::StatusOr<v1::LoadReport> RunFullMap(const Target& target, const FullMapOptions& options,
-                                          Spectator& spectator);
+absl::StatusOr<v1::LoadReport> RunFullMap(const LoadTarget& target, const FullMapOptions& options,
+                                          RunObserver& observer);
 
 }  // namespace umwelt::load

@@ -1,5 +1,5 @@
-// Which bot is to be in which Place. A bot takes an exit only if that leaves the map as well
-// covered: as a rule, a neighbour comes the other way in the same moment.
+// Assigns each bot a Place. A bot takes an exit only if that leaves the map as well covered: as a
+// rule, a neighbour comes the other way in the same moment.
 #pragma once
 
 #include <cstdint>
@@ -13,63 +13,65 @@
 
 namespace umwelt::load {
 
-class Cover {
+class MapCoverage {
  public:
   struct Step {
     int bot;
     std::string direction;
   };
 
-  // Spreads the bots evenly. They are absent until they `Return`. The survey must outlast this.
-  Cover(const v1::SurveyResponse& survey, int bots);
+  // Spreads the bots evenly. Each is absent until `MarkPresent`. Keeps a reference to `survey`.
+  MapCoverage(const v1::SurveyResponse& survey, int bots);
 
-  const v1::PlaceSurvey& PostOf(int bot) const { return survey_.places(members_[bot].post); }
-  // It is at its post, and on no trip.
-  bool free(int bot) const { return members_[bot].free; }
+  const v1::PlaceSurvey& AssignedPlace(int bot) const {
+    return survey_.places(bots_[bot].assigned);
+  }
+  // The bot is in its assigned Place, and is not moving.
+  bool free(int bot) const { return bots_[bot].free; }
   int occupied() const { return occupied_; }
 
   // The bot's step, then any neighbour's. Empty if no exit will do.
-  std::vector<Step> Depart(int bot, Random& random, const std::function<bool(int)>& is_willing);
-  // Gives a bot that has been left behind, and needs an operator's hand to reach its post.
-  std::optional<int> Conclude(int bot, bool moved);
-  // Before `Conclude`: nobody is to try that exit again.
-  void Bar(int bot) { members_[bot].way->barred = true; }
+  std::vector<Step> PlanMove(int bot, Random& random, const std::function<bool(int)>& is_willing);
+  // Returns a bot whose partner has moved without it, and which must now be teleported.
+  std::optional<int> FinishMove(int bot, bool moved);
+  // Before `FinishMove`: nobody is to try that exit again.
+  void BlockExit(int bot) { bots_[bot].exit->blocked = true; }
 
-  // It is not known to be anywhere, until it has been put at its post.
-  void Absent(int bot);
-  void Return(int bot);
+  // An absent bot covers no Place, until it is present in its assigned one again.
+  void MarkAbsent(int bot);
+  void MarkPresent(int bot);
 
  private:
   static constexpr int kNowhere = -1;
   static constexpr int kNobody = -1;
 
-  struct Way {
+  struct Exit {
     std::string direction;
     int to = 0;
-    bool barred = false;
+    bool blocked = false;
   };
-  struct Spot {
-    std::vector<Way> ways;
-    std::vector<int> posted;
+  struct PlaceState {
+    std::vector<Exit> exits;
+    std::vector<int> assigned;
     int present = 0;
   };
-  struct Member {
-    int post = 0;
+  struct BotState {
+    int assigned = 0;
     int at = kNowhere;
     bool free = false;
-    // On a trip: its exit, until the result, and who comes the other way.
-    Way* way = nullptr;
+    // During a move: its exit, until the result arrives, and the bot that comes the other way.
+    Exit* exit = nullptr;
     int partner = kNobody;
   };
 
-  Way* WayBetween(int from, int to);
-  Step SetOff(int bot, Way& way, int partner);
-  void Post(int bot, int place);
+  Exit* ExitBetween(int from, int to);
+  Step StartMove(int bot, Exit& exit, int partner);
+  void Assign(int bot, int place);
   void Move(int bot, int place);
 
   const v1::SurveyResponse& survey_;
-  std::vector<Spot> spots_;
-  std::vector<Member> members_;
+  std::vector<PlaceState> places_;
+  std::vector<BotState> bots_;
   int occupied_ = 0;
 };
 

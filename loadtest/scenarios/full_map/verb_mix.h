@@ -13,23 +13,22 @@
 namespace umwelt::load {
 
 // `kWalk` stays within a Place, and `kGo` takes an exit.
-enum class Deed : uint8_t { kLook, kSay, kWalk, kGo, kTake, kDrop, kAsk };
+enum class BotVerb : uint8_t { kLook, kSay, kWalk, kGo, kTake, kDrop, kAsk };
 
-const char* VerbOf(Deed deed);
+const char* VerbName(BotVerb verb);
 
-class DeedMix {
+class VerbMix {
  public:
   static constexpr int kMaxWeight = 1000;
 
   // "look=3,say=1".
-  static absl::StatusOr<DeedMix> Parse(std::string_view text);
+  static absl::StatusOr<VerbMix> Parse(std::string_view text);
   std::string ToString() const;
 
-  Deed Draw(Random& random) const;
+  BotVerb Draw(Random& random) const;
 
  private:
-  // In the order of Deed. A neighbour goes the other way for each that goes, which doubles its
-  // share.
+  // In the order of BotVerb. Each `go` makes a neighbour go the other way, which doubles its share.
   std::array<int, 7> weights_ = {20, 25, 15, 10, 10, 10, 10};
 };
 

@@ -1,24 +1,24 @@
-#include "loadtest/bots/checker.h"
+#include "loadtest/scenarios/trading/trade_checker.h"
 
 #include <map>
 #include <set>
 
 #include <fmt/format.h>
 
-namespace umwelt::bots {
+namespace umwelt::load {
 namespace {
 
 using Findings = std::vector<std::string>;
 
-void CheckCharacter(const Record& record, const Census& census, Findings& findings) {
-  findings.insert(findings.end(), record.complaints.begin(), record.complaints.end());
+void CheckCharacter(const TradeRecord& record, const EntityList& entities, Findings& findings) {
+  findings.insert(findings.end(), record.problems.begin(), record.problems.end());
   std::vector<std::string> places;
-  for (const Sighting& sighting : census) {
-    if (sighting.kind != record.name) continue;
-    places.push_back(sighting.holder);
-    if (sighting.last_command_id.value_or(record.last_hard_id) < record.last_hard_id) {
+  for (const FoundEntity& entity : entities) {
+    if (entity.kind != record.name) continue;
+    places.push_back(entity.holder);
+    if (entity.last_command_id.value_or(record.last_hard_id) < record.last_hard_id) {
       findings.push_back(fmt::format("lost: {}'s last command is {}, but {} was acknowledged",
-                                     record.name, *sighting.last_command_id, record.last_hard_id));
+                                     record.name, *entity.last_command_id, record.last_hard_id));
     }
   }
   if (places.empty()) {
@@ -32,82 +32,82 @@ void CheckCharacter(const Record& record, const Census& census, Findings& findin
   }
 }
 
-void CheckWare(const std::string& ware, const Stock& recorded, const Census& census,
+void CheckWare(const std::string& ware, const Stock& recorded, const EntityList& entities,
                Findings& findings) {
   struct Count {
     int found = 0;
-    int due = 0;
+    int expected = 0;
   };
   Count total;
   std::map<std::string, Count> by_holder;
-  for (const auto& [holding, count] : recorded) {
-    if (holding.ware != ware) continue;
-    by_holder[holding.holder].due = count;
-    total.due += count;
+  for (const auto& [key, count] : recorded) {
+    if (key.ware != ware) continue;
+    by_holder[key.holder].expected = count;
+    total.expected += count;
   }
-  for (const Sighting& sighting : census) {
-    if (sighting.kind != ware) continue;
-    ++by_holder[sighting.holder].found;
+  for (const FoundEntity& entity : entities) {
+    if (entity.kind != ware) continue;
+    ++by_holder[entity.holder].found;
     ++total.found;
   }
-  if (total.found != total.due) {
+  if (total.found != total.expected) {
     findings.push_back(fmt::format("{}: the world has {} of {}, but began with {}",
-                                   total.found > total.due ? "doubled" : "missing", total.found,
-                                   ware, total.due));
+                                   total.found > total.expected ? "doubled" : "missing",
+                                   total.found, ware, total.expected));
     return;
   }
   for (const auto& [holder, count] : by_holder) {
-    if (count.found == count.due) continue;
+    if (count.found == count.expected) continue;
     findings.push_back(fmt::format("lost or made twice: {} has {} of {}, but trades left it {}",
-                                   holder, count.found, ware, count.due));
+                                   holder, count.found, ware, count.expected));
   }
 }
 
 }  // namespace
 
-Census CensusOf(std::span<const v1::Row> rows) {
+EntityList ListEntities(std::span<const v1::Row> rows) {
   std::map<uint64_t, std::string> names;
   for (const v1::Row& row : rows) {
     names[row.id()] = row.state().has_place() ? row.state().place().key() : row.state().kind();
   }
-  Census census;
+  EntityList entities;
   for (const v1::Row& row : rows) {
     if (row.state().has_place()) continue;
     const auto holder = names.find(row.parent());
-    Sighting& sighting = census.emplace_back();
-    sighting.kind = row.state().kind();
-    sighting.holder = holder != names.end() ? holder->second : "nothing";
+    FoundEntity& entity = entities.emplace_back();
+    entity.kind = row.state().kind();
+    entity.holder = holder != names.end() ? holder->second : "nothing";
     if (row.state().has_character()) {
-      sighting.last_command_id = row.state().character().log().last_id();
+      entity.last_command_id = row.state().character().log().last_id();
     }
   }
-  return census;
+  return entities;
 }
 
-Census CensusOf(std::span<const v1::InspectResponse> places) {
-  Census census;
+EntityList ListEntities(std::span<const v1::InspectResponse> places) {
+  EntityList entities;
   for (const v1::InspectResponse& place : places) {
     std::map<uint64_t, std::string> names = {{0, place.place()}};
     for (const v1::EntityReport& entity : place.entities()) {
       names.emplace(entity.id(), entity.kind());
-      census.push_back({entity.kind(), names[entity.holder()]});
+      entities.push_back({entity.kind(), names[entity.holder()]});
     }
   }
-  return census;
+  return entities;
 }
 
-std::vector<std::string> Discrepancies(const Stock& opening, std::span<const Record> records,
-                                       const Census& census) {
+std::vector<std::string> Discrepancies(const Stock& opening, std::span<const TradeRecord> records,
+                                       const EntityList& entities) {
   Findings findings;
   Stock recorded = opening;
-  for (const Record& record : records) {
-    CheckCharacter(record, census, findings);
-    for (const auto& [holding, change] : record.transfers) recorded[holding] += change;
+  for (const TradeRecord& record : records) {
+    CheckCharacter(record, entities, findings);
+    for (const auto& [key, change] : record.transfers) recorded[key] += change;
   }
   std::set<std::string> wares;
-  for (const auto& [holding, count] : recorded) wares.insert(holding.ware);
-  for (const std::string& ware : wares) CheckWare(ware, recorded, census, findings);
+  for (const auto& [key, count] : recorded) wares.insert(key.ware);
+  for (const std::string& ware : wares) CheckWare(ware, recorded, entities, findings);
   return findings;
 }
 
-}  // namespace umwelt::bots
+}  // namespace umwelt::load

@@ -1,4 +1,4 @@
-// Compares what traders were told with what is so.
+// Compares the traders' records with the state of the world.
 #pragma once
 
 #include <cstdint>
@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "loadtest/bots/trader.h"
+#include "loadtest/scenarios/trading/trader.h"
 #include "umwelt/v1/admin.pb.h"
 #include "umwelt/v1/state.pb.h"
 
-namespace umwelt::bots {
+namespace umwelt::load {
 
 // One entity, where it was found.
-struct Sighting {
+struct FoundEntity {
   std::string kind;
   // Its holder's kind, or its Place's key.
   std::string holder;
@@ -22,16 +22,16 @@ struct Sighting {
   std::optional<uint64_t> last_command_id;
 };
 
-using Census = std::vector<Sighting>;
+using EntityList = std::vector<FoundEntity>;
 
-// Of all that a store holds.
-Census CensusOf(std::span<const v1::Row> rows);
-// Of what running Places hold.
-Census CensusOf(std::span<const v1::InspectResponse> places);
+// From the rows of a store.
+EntityList ListEntities(std::span<const v1::Row> rows);
+// From running Places.
+EntityList ListEntities(std::span<const v1::InspectResponse> places);
 
 // What is wrong, in words. `opening` is the stock that the world began with. No command may be
 // unanswered, and no character missing from `records`.
-std::vector<std::string> Discrepancies(const Stock& opening, std::span<const Record> records,
-                                       const Census& census);
+std::vector<std::string> Discrepancies(const Stock& opening, std::span<const TradeRecord> records,
+                                       const EntityList& entities);
 
-}  // namespace umwelt::bots
+}  // namespace umwelt::load

@@ -1,4 +1,4 @@
-#include "loadtest/bots/trader.h"
+#include "loadtest/scenarios/trading/trader.h"
 
 #include <algorithm>
 #include <set>
@@ -6,70 +6,69 @@
 
 #include <fmt/format.h>
 
-namespace umwelt::bots {
+namespace umwelt::load {
 
-Trader::Trader(Role role, unsigned seed)
-    : role_(std::move(role)),
+Trader::Trader(TraderConfig config, unsigned seed)
+    : config_(std::move(config)),
       random_(seed),
-      record_{.name = role_.name, .place = role_.ring.front()} {}
+      record_{.name = config_.name, .place = config_.ring.front()} {}
 
-std::string Trader::Next(const Things& scene) {
-  std::vector<Move> moves = Trades(scene);
+std::string Trader::Next(const Scene& scene) {
+  std::vector<Choice> choices = Trades(scene);
   // About a third of the time, however much there is to trade.
-  if (role_.ring.size() > 1) {
-    moves.insert(moves.end(), 1 + moves.size() / 2, {Move::Kind::kStep, "go east"});
+  if (config_.ring.size() > 1) {
+    choices.insert(choices.end(), 1 + choices.size() / 2, {Choice::Kind::kStep, "go east"});
   }
-  if (role_.talks || moves.empty()) moves.push_back({Move::Kind::kRemark, "say Fine wares!"});
-  asked_ = moves[random_() % moves.size()];
-  return asked_.line;
+  if (config_.talks || choices.empty()) choices.push_back({Choice::Kind::kSay, "say Fine wares!"});
+  last_choice_ = choices[random_() % choices.size()];
+  return last_choice_.line;
 }
 
-std::vector<Trader::Move> Trader::Trades(const Things& scene) const {
-  uint64_t self = 0;
+std::vector<Trader::Choice> Trader::Trades(const Scene& scene) const {
   std::set<std::string> partners;
-  for (const auto& [handle, thing] : scene) {
-    if (thing.self()) self = handle;
-    if (thing.self() || thing.has_through()) continue;
-    if (std::ranges::count(role_.partners, thing.noun()) > 0) partners.insert(thing.noun());
+  for (const SceneThing& thing : scene.things()) {
+    if (!thing.remote && std::ranges::count(config_.partners, thing.noun) > 0)
+      partners.insert(thing.noun);
   }
-  std::vector<Move> moves;
-  for (const auto& [handle, thing] : scene) {
-    const std::string& ware = thing.noun();
-    if (thing.has_through() || std::ranges::count(role_.wares, ware) == 0) continue;
-    if (thing.holder() == 0) {
-      moves.push_back({Move::Kind::kHandling, "take " + ware, ware, record_.place, role_.name});
-    } else if (thing.holder() == self) {
-      moves.push_back({Move::Kind::kHandling, "drop " + ware, ware, role_.name, record_.place});
+  std::vector<Choice> choices;
+  for (const SceneThing& thing : scene.things()) {
+    const std::string& ware = thing.noun;
+    if (thing.remote || std::ranges::count(config_.wares, ware) == 0) continue;
+    if (thing.holder == 0) {
+      choices.push_back(
+          {Choice::Kind::kTransfer, "take " + ware, ware, record_.place, config_.name});
+    } else if (thing.holder == scene.self().handle) {
+      choices.push_back(
+          {Choice::Kind::kTransfer, "drop " + ware, ware, config_.name, record_.place});
       for (const std::string& partner : partners) {
         const std::string line = fmt::format("give {} to {}", ware, partner);
-        moves.push_back({Move::Kind::kGift, line, ware, role_.name, partner});
+        choices.push_back({Choice::Kind::kTransfer, line, ware, config_.name, partner});
       }
     }
   }
-  return moves;
+  return choices;
 }
 
 void Trader::Answered(const v1::Result& result) {
   const uint64_t id = result.command_id();
   if (id <= record_.last_hard_id) {
-    record_.complaints.push_back(
+    record_.problems.push_back(
         fmt::format("lost: {}'s command ids went back to {}, though {} was acknowledged",
-                    role_.name, id, record_.last_hard_id));
+                    config_.name, id, record_.last_hard_id));
   }
   if (result.outcome() == v1::OUTCOME_ALREADY_ANSWERED) {
-    record_.complaints.push_back(
-        fmt::format("lost: {} never got the result of command {}", role_.name, id));
+    record_.problems.push_back(
+        fmt::format("lost: {} never got the result of command {}", config_.name, id));
   }
-  if (result.outcome() != v1::OUTCOME_OK || asked_.kind == Move::Kind::kRemark) return;
+  if (result.outcome() != v1::OUTCOME_OK || last_choice_.kind == Choice::Kind::kSay) return;
 
   record_.last_hard_id = id;
-  if (asked_.kind == Move::Kind::kStep) {
-    record_.place = role_.ring[++record_.steps % role_.ring.size()];
+  if (last_choice_.kind == Choice::Kind::kStep) {
+    record_.place = config_.ring[++record_.steps % config_.ring.size()];
     return;
   }
-  --record_.transfers[{asked_.from, asked_.ware}];
-  ++record_.transfers[{asked_.to, asked_.ware}];
-  if (asked_.kind == Move::Kind::kGift) ++record_.gifts;
+  --record_.transfers[{last_choice_.from, last_choice_.ware}];
+  ++record_.transfers[{last_choice_.to, last_choice_.ware}];
 }
 
-}  // namespace umwelt::bots
+}  // namespace umwelt::load

@@ -8,24 +8,26 @@
 #include <string>
 #include <vector>
 
-#include "loadtest/bots/bot.h"
+#include "loadtest/bots/scene.h"
+#include "umwelt/v1/command.pb.h"
 
-namespace umwelt::bots {
+namespace umwelt::load {
 
-// Characters and wares go by their kind, which must also be their noun, and Places by their key.
-struct Holding {
+// Characters and wares are identified by their kind, which must also be their noun, and Places by
+// their key.
+struct StockKey {
   std::string holder;
   std::string ware;
-  auto operator<=>(const Holding&) const = default;
+  auto operator<=>(const StockKey&) const = default;
 };
 
 // How many there are. Transfers add up in any order, so traders need not agree on one.
-using Stock = std::map<Holding, int>;
+using Stock = std::map<StockKey, int>;
 
-struct Role {
+struct TraderConfig {
   // No other character has this kind.
   std::string name;
-  // It starts in the first, and each leads east to the next. With only one, it stays there.
+  // Places that each lead east to the next. The trader starts in the first, and with one it stays.
   std::vector<std::string> ring;
   // What it takes, drops and gives. With none, it only walks.
   std::vector<std::string> wares;
@@ -35,44 +37,44 @@ struct Role {
 };
 
 // What a character has been told is done.
-struct Record {
+struct TradeRecord {
   std::string name;
   std::string place;
   Stock transfers;
   uint64_t last_hard_id = 0;
   int steps = 0;
-  int gifts = 0;
-  // Results that no sound server gives.
-  std::vector<std::string> complaints;
+  // Results that no correct server gives.
+  std::vector<std::string> problems;
 };
 
-class Trader : public Habit {
+class Trader {
  public:
-  Trader(Role role, unsigned seed);
+  Trader(TraderConfig config, unsigned seed);
 
-  // The scene may be behind, so the command may be refused.
-  std::string Next(const Things& scene) override;
-  void Answered(const v1::Result& result) override;
+  // The next command. The scene may be out of date, so it may be refused.
+  std::string Next(const Scene& scene);
+  // Takes the result of the latest command.
+  void Answered(const v1::Result& result);
 
-  const Role& role() const { return role_; }
-  const Record& record() const { return record_; }
+  const TraderConfig& config() const { return config_; }
+  const TradeRecord& record() const { return record_; }
 
  private:
-  struct Move {
-    enum class Kind { kStep, kRemark, kHandling, kGift };
-    Kind kind = Kind::kRemark;
+  struct Choice {
+    enum class Kind { kStep, kSay, kTransfer };
+    Kind kind = Kind::kSay;
     std::string line;
     std::string ware;
     std::string from;
     std::string to;
   };
 
-  std::vector<Move> Trades(const Things& scene) const;
+  std::vector<Choice> Trades(const Scene& scene) const;
 
-  const Role role_;
+  TraderConfig config_;
   std::mt19937 random_;
-  Move asked_;
-  Record record_;
+  Choice last_choice_;
+  TradeRecord record_;
 };
 
-}  // namespace umwelt::bots
+}  // namespace umwelt::load

@@ -1,96 +1,110 @@
-#include "loadtest/bots/bot.h"
+#include "loadtest/scenarios/trading/trader_pool.h"
 
 #include <algorithm>
 #include <utility>
 
-namespace umwelt::bots {
+namespace umwelt::load {
+namespace {
 
-absl::StatusOr<std::unique_ptr<Bot>> Bot::Start(PlayerOptions options, Habit& habit) {
-  std::unique_ptr<Bot> made(new Bot(habit));
-  Bot& bot = *made;
-  PlayerListener listener;
-  listener.frame = [&bot](const v1::PlayResponse& frame) { bot.Receive(frame); };
-  listener.interrupted = [&bot](const absl::Status& cause) {
-    const std::scoped_lock lock(bot.mutex_);
-    bot.present_ = bot.paused_ = false;
-    bot.experience_.interruptions.emplace_back(cause.message());
-  };
-  listener.ended = [&bot](const absl::Status& cause) {
-    const std::scoped_lock lock(bot.mutex_);
-    bot.status_ = cause;
-  };
-  auto player = Player::Start(std::move(options), std::move(listener));
-  if (!player.ok()) return player.status();
-  bot.player_ = *std::move(player);
-  return made;
+// The lock is free for this long between polls.
+constexpr Millis kPollPause(1);
+// The protocol tells clients to take such a silence for a dead connection.
+constexpr int kMaxSilentHeartbeats = 3;
+
+}  // namespace
+
+TraderPool::TraderPool(std::vector<Endpoint> servers, int bots)
+    : pool_(std::move(servers), bots, *this, unused_recorder_),
+      thread_([this](const std::stop_token& stop) {
+        for (; !stop.stop_requested(); std::this_thread::sleep_for(kPollPause)) {
+          const std::scoped_lock lock(mutex_);
+          pool_.Poll(SteadyClock::now());
+        }
+      }) {}
+
+void TraderPool::Join(int number, Trader trader, const std::string& token, int server) {
+  const std::scoped_lock lock(mutex_);
+  pool_.Join(number, token, server);
+  bots_.insert_or_assign(number, TraderBot{number, std::move(trader), token, server});
 }
 
-void Bot::Play(uint64_t commands) {
+void TraderPool::Play(int number, uint64_t commands) {
   const std::scoped_lock lock(mutex_);
-  commands_left_ = commands;
-  Act();
+  bots_.at(number).commands_left = commands;
+  SendNext(bots_.at(number));
 }
 
-bool Bot::resting() const {
+void TraderPool::ClearHistories() {
   const std::scoped_lock lock(mutex_);
-  return present_ && !asking_ && commands_left_ == 0;
+  for (auto& [number, bot] : bots_) bot.history = {};
 }
 
-bool Bot::paused() const {
+TraderBot TraderPool::operator[](int number) const {
   const std::scoped_lock lock(mutex_);
-  return paused_;
+  return bots_.at(number);
 }
 
-absl::Status Bot::status() const {
+std::vector<TraderBot> TraderPool::All() const {
   const std::scoped_lock lock(mutex_);
-  return status_;
+  std::vector<TraderBot> all;
+  all.reserve(bots_.size());
+  for (const auto& [number, bot] : bots_) all.push_back(bot);
+  return all;
 }
 
-Things Bot::scene() const {
-  const std::scoped_lock lock(mutex_);
-  return scene_;
+void TraderPool::OnPercept(int number, std::string_view percept, Instant /*now*/) {
+  TraderBot& bot = bots_.at(number);
+  const auto [type, thing, event] = bot.scene.Apply(percept);
+  bot.present |= type == PerceptSummary::Type::kView || type == PerceptSummary::Type::kArrival;
+  if (event.relayed && !event.words.empty() && !event.recalled) ++bot.history.overheard;
 }
 
-Experience Bot::experience() const {
-  const std::scoped_lock lock(mutex_);
-  return experience_;
-}
-
-void Bot::Forget() {
-  const std::scoped_lock lock(mutex_);
-  experience_ = {};
-}
-
-void Bot::Receive(const v1::PlayResponse& frame) {
-  const std::scoped_lock lock(mutex_);
-  for (const v1::Percept& percept : frame.percepts()) {
-    KeepScene(scene_, percept);
-    present_ |= percept.view().last();
-    const v1::Event& event = percept.event();
-    if (event.has_through() && !event.words().empty() && !event.recalled()) ++experience_.overheard;
+void TraderPool::OnFrame(int number, const v1::PlayResponse& frame) {
+  TraderBot& bot = bots_.at(number);
+  const Instant previous = std::exchange(bot.last_frame, SteadyClock::now());
+  if (frame.has_welcome()) {
+    bot.heartbeat = Millis(frame.welcome().heartbeat_ms());
+  } else if (bot.present && bot.last_frame - previous > kMaxSilentHeartbeats * bot.heartbeat) {
+    bot.history.interruptions.emplace_back("the server has gone silent");
   }
-  for (const v1::Result& result : frame.results()) {
-    asking_ = false;
-    habit_.Answered(result);
-    ++experience_.results;
-    if (result.outcome() != v1::OUTCOME_OK) continue;
-    ++experience_.successes;
-    const auto wait = std::chrono::steady_clock::now() - *std::exchange(trying_since_, {});
-    experience_.longest_wait = std::max(experience_.longest_wait, wait);
+  if (frame.has_notice()) bot.notice = frame.notice();
+  SendNext(bot);
+}
+
+void TraderPool::OnResult(int number, const PendingCommand& /*sent*/, const v1::Result& result) {
+  TraderBot& bot = bots_.at(number);
+  bot.waiting = false;
+  bot.trader.Answered(result);
+  ++bot.history.results;
+  if (result.outcome() == v1::OUTCOME_OK) {
+    ++bot.history.successes;
+    const auto wait = SteadyClock::now() - *std::exchange(bot.trying_since, {});
+    bot.history.longest_wait = std::max(bot.history.longest_wait, wait);
   }
-  if (frame.has_notice()) paused_ = frame.notice().paused();
-  if (frame.notice().paused()) experience_.pauses.push_back(frame.notice().message());
-  Act();
+  SendNext(bot);
 }
 
-void Bot::Act() {
-  if (asking_) return;
-  if (commands_left_ == 0) trying_since_.reset();
-  if (commands_left_ == 0 || !present_) return;
-  --commands_left_;
-  asking_ = true;
-  if (!trying_since_) trying_since_ = std::chrono::steady_clock::now();
-  status_.Update(player_->Send(habit_.Next(scene_)));
+void TraderPool::OnDisconnect(int number, const Disconnect& disconnect) {
+  TraderBot& bot = bots_.at(number);
+  bot.present = false;
+  bot.notice.Clear();
+  if (disconnect.resumes) {
+    bot.history.interruptions.push_back(disconnect.cause);
+  } else {
+    bot.gave_up = disconnect;
+  }
 }
 
-}  // namespace umwelt::bots
+void TraderPool::SendNext(TraderBot& bot) {
+  if (bot.waiting) return;
+  if (bot.commands_left == 0) bot.trying_since.reset();
+  if (bot.commands_left == 0 || !bot.present) return;
+  --bot.commands_left;
+  bot.waiting = true;
+  if (!bot.trying_since) bot.trying_since = SteadyClock::now();
+  v1::Command command;
+  command.set_text(bot.trader.Next(bot.scene));
+  pool_.Send(bot.number, std::move(command), std::nullopt);
+}
+
+}  // namespace umwelt::load

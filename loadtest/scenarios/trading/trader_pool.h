@@ -1,82 +1,86 @@
-// A character that plays by itself, one command at a time, as fast as the server lets it.
+// Traders that play on a background thread, one command at a time, as fast as the server lets them.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 #include <limits>
-#include <memory>
+#include <map>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
+#include <thread>
 #include <vector>
 
-#include "loadtest/bots/scene.h"
-#include "services/client/player.h"
+#include "loadtest/bots/bot_pool.h"
+#include "loadtest/scenarios/trading/trader.h"
 
-namespace umwelt::bots {
+namespace umwelt::load {
 
-// Decides what a bot does. Answered tells of the latest Next.
-class Habit {
- public:
-  virtual ~Habit() = default;
-  virtual std::string Next(const Things& scene) = 0;
-  virtual void Answered(const v1::Result& result) = 0;
-};
-
-// What has happened to a bot.
-struct Experience {
+struct BotHistory {
   int results = 0;
   int successes = 0;
   // Speech that came through a relay.
   int overheard = 0;
-  // The longest that it went on asking before it got an OK.
-  std::chrono::steady_clock::duration longest_wait{};
-  // Why each of its streams broke.
+  // From a command, through any refusals, to the next OK.
+  SteadyClock::duration longest_wait{};
+  // Why each stream broke.
   std::vector<std::string> interruptions;
-  // The message of each notice of a pause.
-  std::vector<std::string> pauses;
 };
 
-// Safe to call from any thread. It starts at rest.
-class Bot {
+struct TraderBot {
+  const std::string& name() const { return trader.config().name; }
+  // The bot is in the world, has every result, and will send no more commands.
+  bool idle() const { return present && !waiting && commands_left == 0; }
+
+  int number = 0;
+  Trader trader;
+  std::string token;
+  int server = 0;
+  Scene scene;
+  BotHistory history;
+  // The latest on this stream.
+  v1::Notice notice;
+  // Set once the bot has given up for good.
+  std::optional<Disconnect> gave_up;
+  bool present = false;
+  bool waiting = false;
+  uint64_t commands_left = 0;
+  std::optional<Instant> trying_since;
+  Millis heartbeat{};
+  Instant last_frame;
+};
+
+// Safe to call from any thread.
+class TraderPool final : BotBehaviour {
  public:
   static constexpr uint64_t kForEver = std::numeric_limits<uint64_t>::max();
 
-  // `habit` is in use until the bot is destroyed, except while it is resting.
-  static absl::StatusOr<std::unique_ptr<Bot>> Start(PlayerOptions options, Habit& habit);
+  TraderPool(std::vector<Endpoint> servers, int bots);
 
-  // Gives this many more commands.
-  void Play(uint64_t commands = kForEver);
-  void Rest() { Play(0); }
-  // It is in the world, has every result, and will give no more commands.
-  bool resting() const;
-  // The latest notice says that commands wait.
-  bool paused() const;
-  // Not OK once it has given up for good.
-  absl::Status status() const;
+  // Replaces the bot, which must be idle, by one with a new stream and an empty history.
+  void Join(int number, Trader trader, const std::string& token, int server);
+  // The bot will send this many more commands.
+  void Play(int number, uint64_t commands);
+  void ClearHistories();
 
-  Things scene() const;
-  Experience experience() const;
-  // Starts its experience afresh.
-  void Forget();
+  // These return copies.
+  TraderBot operator[](int number) const;
+  std::vector<TraderBot> All() const;
 
  private:
-  explicit Bot(Habit& habit) : habit_(habit) {}
-  void Receive(const v1::PlayResponse& frame);
-  void Act();
+  void OnPercept(int number, std::string_view percept, Instant now) override;
+  void OnFrame(int number, const v1::PlayResponse& frame) override;
+  void OnResult(int number, const PendingCommand& sent, const v1::Result& result) override;
+  void OnDisconnect(int number, const Disconnect& disconnect) override;
+  void SendNext(TraderBot& bot);
 
-  Habit& habit_;
   mutable std::mutex mutex_;
-  Things scene_;
-  Experience experience_;
-  absl::Status status_;
-  uint64_t commands_left_ = 0;
-  bool present_ = false;
-  bool asking_ = false;
-  bool paused_ = false;
-  std::optional<std::chrono::steady_clock::time_point> trying_since_;
-  // Last, so that its thread ends before the rest goes.
-  std::unique_ptr<Player> player_;
+  std::map<int, TraderBot> bots_;
+  Recorder unused_recorder_;
+  BotPool pool_;
+  // Last, so that it ends before the other members are destroyed.
+  std::jthread thread_;
 };
 
-}  // namespace umwelt::bots
+}  // namespace umwelt::load

@@ -98,7 +98,7 @@ TEST_F(Members, LetInTheNextReleaseButNotTheOneAfter) {
     greeting.set_name("newer");
     greeting.set_oldest_protocol(oldest);
     greeting.set_newest_protocol(oldest + 1);
-    const auto call = PatientCall();
+    const auto call = CallWithTimeout();
     call->AddMetadata("authorization", std::string("Bearer ") + kSecret);
     v1::PeerGreeting answer;
     return stub->Greet(call.get(), greeting, &answer);

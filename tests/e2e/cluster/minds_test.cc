@@ -15,7 +15,7 @@ v1::Event Answer(Client& speaker, const std::string& line) {
   EXPECT_EQ(speaker.Do("look"), v1::OUTCOME_OK);
   speaker.percepts.clear();
   EXPECT_EQ(speaker.Do(line), v1::OUTCOME_OK);
-  return speaker.Witness("tell");
+  return speaker.AwaitEvent("tell");
 }
 
 TEST_F(MindsAcrossNodes, AnswerTheTelephoneAndKeepTheirBeliefsWhenTheyCross) {

@@ -22,12 +22,12 @@ TEST_F(AcrossNodes, APlayerWalksWithHerBelongingsAndOperatorsReachHerFromAnyNode
       ASSERT_EQ(ann.Do("east"), v1::OUTCOME_OK);
       for (const Server& node : nodes) {
         EXPECT_EQ(node.Inspect("Ann").place(), next);
-        EXPECT_EQ(node.OwnedShards("Ann"), Words{"ruby"});
+        EXPECT_EQ(node.Contents("Ann"), Words{"ruby"});
       }
     }
   }
   EXPECT_EQ(nodes[2].Admin({"spawn", "ruby", "Ann"}).status, 0);
-  EXPECT_EQ(nodes[1].OwnedShards("Ann"), (Words{"ruby", "ruby"}));
+  EXPECT_EQ(nodes[1].Contents("Ann"), (Words{"ruby", "ruby"}));
   EXPECT_THAT(nodes[2].Admin({"spawn", "ruby", "Nobody"}).err, HasSubstr("no Place, entity or"));
 
   EXPECT_EQ(nodes[2].Admin({"kick", "Ann"}).status, 0);
@@ -45,18 +45,18 @@ TEST_F(AcrossNodes, SoundsDoorsAndWorldwideStimuliPass) {
   Client cat(nodes[1], TokenIn(nodes[0], "Cat", "mill"));
 
   ASSERT_EQ(ann.Do("say Operator?"), v1::OUTCOME_OK);
-  const v1::Event call = cat.Witness("say");
+  const v1::Event call = cat.AwaitEvent("say");
   EXPECT_EQ(call.words(), "Operator?");
   EXPECT_NE(call.through().relay(), 0);
   ASSERT_EQ(ann.Do("shout Over here"), v1::OUTCOME_OK);
-  EXPECT_EQ(bob.Witness("shout").words(), "Over here");
+  EXPECT_EQ(bob.AwaitEvent("shout").words(), "Over here");
 
   // One of these two is on the side that must ask the other.
   ASSERT_EQ(bob.Do("close gate"), v1::OUTCOME_OK);
-  ann.Witness("close");
+  ann.AwaitEvent("close");
   EXPECT_EQ(ann.Do("east"), v1::OUTCOME_CLOSED);
   ASSERT_EQ(ann.Do("open gate"), v1::OUTCOME_OK);
-  bob.Witness("open");
+  bob.AwaitEvent("open");
 
   ASSERT_EQ(nodes[1].Admin({"emit", "--everywhere", "--what", "a trumpet"}).status, 0);
   for (Client* each : {&ann, &bob, &cat}) {
@@ -101,7 +101,7 @@ TEST_F(AcrossNodes, ALoginOnAnotherNodeReplacesTheOlder) {
   // And when her node dies, she lingers and is parked.
   nodes[2].Stop(SIGKILL);
   EXPECT_TRUE(Eventually([&] { return nodes[0].Inspect("Ann").entities(0).parked(); }));
-  EXPECT_EQ(nodes[0].OwnedShards("Ann"), Words{"ruby"});
+  EXPECT_EQ(nodes[0].Contents("Ann"), Words{"ruby"});
 }
 
 TEST_F(AcrossNodes, AStreamOutlivesMovesAndLosesNoCommand) {
@@ -121,7 +121,7 @@ TEST_F(AcrossNodes, AStreamOutlivesMovesAndLosesNoCommand) {
     ASSERT_EQ(ann.Await(drop).value_or(v1::Result()).outcome(), v1::OUTCOME_OK);
   }
   EXPECT_THAT(ann.results, IsEmpty());
-  EXPECT_THAT(nodes[1].OwnedShards("hall"), Contains("ruby").Times(1));
+  EXPECT_THAT(nodes[1].Contents("hall"), Contains("ruby").Times(1));
   EXPECT_GE(nodes[1].Metric("umwelt_shard_moves_total"), 3);
 }
 

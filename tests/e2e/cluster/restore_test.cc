@@ -24,7 +24,7 @@ TEST_F(ClusterRestore, AWorldBegunOnSqliteGoesOnInACluster) {
   EXPECT_EQ(StatusAt(node).revision(), 1);
   EXPECT_EQ(Client(node, token).Finish(), grpc::PERMISSION_DENIED);
   EXPECT_EQ(node.Play("Bob", "drop ruby\n").status, 0);
-  EXPECT_THAT(node.OwnedShards("yard"), testing::Contains("ruby"));
+  EXPECT_THAT(node.Contents("yard"), testing::Contains("ruby"));
 
   const Ending again = Umwelt({"copy", lone.store(), url});
   EXPECT_EQ(again.status, 1);

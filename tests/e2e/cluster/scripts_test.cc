@@ -18,7 +18,7 @@ TEST_F(ScriptsAcrossNodes, ComeFromTheStoreAndKeepTheirTimersWhenAShardMoves) {
   Server& second = Add("second");
   Move("hall", "first");
   const auto next_tick = [&](const Server& node, const char* name) {
-    return std::stoi(Client(node, TokenIn(node, name, "hall")).Witness("say").words());
+    return std::stoi(Client(node, TokenIn(node, name, "hall")).AwaitEvent("say").words());
   };
   const int before = next_tick(first, "Ann");
   Move("hall", "second");

@@ -90,7 +90,8 @@ v1::DialogTrace AwaitLie(const Server& server) {
 }
 
 // Runs one class of page_test.py on the page of `server`.
-void Browse(const Server& server, const std::filesystem::path& world, const std::string& tests) {
+void RunPageTests(const Server& server, const std::filesystem::path& world,
+                  const std::string& tests) {
   constexpr int kSkipped = 77;
   const v1::ServeReport& ports = server.ports();
   if (!std::filesystem::exists("/usr/bin/python3")) GTEST_SKIP() << "Python is not installed";
@@ -246,7 +247,7 @@ TEST(ObservatoryOfCircle, LaysOutEveryRoomInChromium) {
   ASSERT_EQ(Umwelt({"import", "circle", *source, dir / "circle"}).status, 0);
   Server server(dir / "circle");
   StartAlone(server);
-  Browse(server, dir / "circle", "Circle");
+  RunPageTests(server, dir / "circle", "Circle");
 }
 
 // Node "a" has the fields, and "b" the town, where all the talk is.
@@ -307,9 +308,11 @@ TEST_F(ObservatoryOfCluster, PagesThatWaitForAFrozenNodeLeaveRoomForHealthChecks
   }));
 }
 
-TEST_F(ObservatoryOfCluster, MapWorksInChromium) { Browse(nodes[0], world.path(), "Map"); }
+TEST_F(ObservatoryOfCluster, MapWorksInChromium) { RunPageTests(nodes[0], world.path(), "Map"); }
 
-TEST_F(ObservatoryOfCluster, OtherViewsWorkInChromium) { Browse(nodes[0], world.path(), "Views"); }
+TEST_F(ObservatoryOfCluster, OtherViewsWorkInChromium) {
+  RunPageTests(nodes[0], world.path(), "Views");
+}
 
 }  // namespace
 }  // namespace umwelt

@@ -134,7 +134,7 @@ TEST_P(ReleasedStore, KeepsWhatPlayersHoldAndKnow) {
   Serve();
   EXPECT_THAT(server.Play("Ann", "inventory\n").out,
               HasSubstr("  a crown\n  a cloak (worn)\n  a bag\n    two coins\n"));
-  EXPECT_THAT(server.OwnedShards(std::to_string(InHall("chest").id())),
+  EXPECT_THAT(server.Contents(std::to_string(InHall("chest").id())),
               UnorderedElementsAre("chest", "lamp"));
   EXPECT_EQ(InHall("door/gate").closure(), v1::CLOSURE_OPEN);
 

@@ -1,8 +1,11 @@
-// What a room's broadcast costs over gRPC with no rules at all, to measure Umwelt against.
+// What Umwelt is measured against: a room's broadcast with no rules at all, over gRPC or NATS.
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <functional>
+
+#include "loadtest/scenarios/crowd/crowd.h"
 
 namespace umwelt::load {
 
@@ -12,5 +15,9 @@ namespace umwelt::load {
 // Returns only if it cannot listen.
 void ServeBareRooms(std::chrono::milliseconds flush_interval,
                     const std::function<void(int port)>& listening);
+
+// A crowd over NATS's text protocol, with a subject for each room. `port` is on loopback.
+absl::StatusOr<v1::LoadReport> RunNatsCrowd(uint16_t port, const CrowdOptions& options,
+                                            RunObserver& observer);
 
 }  // namespace umwelt::load

@@ -1,0 +1,1 @@
+umwelt_library(umwelt_bots FOLDERS loadtest/bots USES umwelt_admin_client umwelt_client)
