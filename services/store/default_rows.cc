@@ -1,4 +1,4 @@
-#include "services/store/default_rows.h"
+#include "services/store/state_reset.h"
 
 namespace umwelt {
 

@@ -11,13 +11,13 @@
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/language/text.h"
-#include "services/store/default_rows.h"
 #include "services/store/open.h"
 #include "services/store/postgres/schema.h"
 #include "services/store/postgres/url.h"
 #include "services/store/sql/accounts.h"
 #include "services/store/sql/revisions.h"
 #include "services/store/sqlite/sqlite_file.h"
+#include "services/store/state_reset.h"
 
 namespace umwelt {
 namespace {

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "services/store/core/sql_error.h"
-#include "services/store/postgres/servers.h"
+#include "services/store/postgres/primary_tracker.h"
 #include "services/store/postgres/values.h"
 
 struct pg_conn;

@@ -9,7 +9,7 @@
 #include <utility>
 
 #include "services/store/core/content_change.h"
-#include "services/store/core/resettlement.h"
+#include "services/store/core/removal_plan.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt::sql {

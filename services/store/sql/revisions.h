@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 
 #include "services/store/core/content_change.h"
-#include "services/store/sql/apply_resettlement.h"
+#include "services/store/sql/apply_removals.h"
 #include "services/store/sql/removed_places.h"
 #include "services/store/sql/rows.h"
 

@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "services/store/core/content_change.h"
-#include "services/store/core/resettlement.h"
+#include "services/store/core/removal_plan.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt::sql {

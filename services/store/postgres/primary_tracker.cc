@@ -1,4 +1,4 @@
-#include "services/store/postgres/servers.h"
+#include "services/store/postgres/primary_tracker.h"
 
 #include <netdb.h>
 #include <sys/socket.h>

@@ -1,4 +1,4 @@
-#include "services/store/core/resettlement.h"
+#include "services/store/core/removal_plan.h"
 
 #include <algorithm>
 #include <set>
