@@ -4,6 +4,8 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
@@ -11,19 +13,19 @@
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
 #include "services/store/core/content_change.h"
+#include "services/store/core/sql_error.h"
 
 namespace umwelt {
 namespace {
 
 constexpr int kMaxProblemsListed = 1000;
 
-std::string PresenceWord(v1::Presence presence) {
-  constexpr std::string_view kPrefix = "PRESENCE_";
+std::string PresenceName(v1::Presence presence) {
   if (!v1::Presence_IsValid(presence)) return "unspecified";
-  return Lowercase(v1::Presence_Name(presence).substr(kPrefix.size()));
+  return Lowercase(v1::Presence_Name(presence).substr(std::string_view("PRESENCE_").size()));
 }
 
-// Each fault is reported once, where it lies, and not again for all that hangs from it.
+// Each problem is reported once, and not again for every entity inside the damaged one.
 class Auditor {
  public:
   explicit Auditor(const Revision& revision) : place_shards_(ShardsOfPlaces(revision)) {
@@ -35,10 +37,7 @@ class Auditor {
 
   void Add(const v1::Row& row) {
     const EntityId id{row.id()};
-    if (IsPlace(id)) {
-      CheckPlace(row);
-      return;
-    }
+    if (IsPlace(id)) return CheckPlace(row);
     const std::string& kind = row.state().kind();
     entities_[id] = {.parent = EntityId{row.parent()},
                      .shard = ShardId{row.shard()},
@@ -105,7 +104,7 @@ class Auditor {
       Report(id, "is of a kind that is not in the newest revision");
     }
     if (!entity.inner_decoded) Report(id, "has an inner state that cannot be decoded");
-    if (PresenceWord(entity.presence) == "unspecified")
+    if (PresenceName(entity.presence) == "unspecified")
       Report(id, "is not live, arriving or parked");
   }
 
@@ -129,7 +128,7 @@ class Auditor {
       Report(id, fmt::format("is held by entity {}, which does not exist", Raw(entity.parent)));
       return;
     }
-    // What is set aside stays behind when its holder travels or is parked.
+    // An entity that cannot be decoded stays behind when its holder travels or is parked.
     if (!entity.decoded || !entity.inner_decoded) return;
     const Entity& holder = found->second;
     if (entity.shard != holder.shard) {
@@ -137,12 +136,12 @@ class Auditor {
                              Raw(holder.shard)));
     }
     if (entity.presence != holder.presence) {
-      Report(id, fmt::format("is {}, but its holder is {}", PresenceWord(entity.presence),
-                             PresenceWord(holder.presence)));
+      Report(id, fmt::format("is {}, but its holder is {}", PresenceName(entity.presence),
+                             PresenceName(holder.presence)));
     }
   }
 
-  // Climbs from an entity until it meets a Place, a chain climbed before, or its own.
+  // Follows holders up to a Place, an entity that is already checked, or a cycle.
   void CheckChain(EntityId id) {
     std::vector<EntityId> path;
     std::set<EntityId> on_path;
@@ -203,15 +202,10 @@ class Auditor {
 
 absl::StatusOr<v1::AuditReport> Audit(Store& store) {
   v1::AuditReport report;
-  absl::Status status = store.AtOneMoment([&] {
-    const auto revision = store.NewestRevision();
-    if (!revision.ok()) return revision.status();
-    Auditor auditor(revision->value_or(Revision()));
-    absl::Status read = store.ForEachRow([&](const v1::Row& row) { auditor.Add(row); });
-    if (!read.ok()) return read;
-    const auto accounts = store.Accounts();
-    if (accounts.ok()) report = auditor.Finish(*accounts);
-    return accounts.status();
+  absl::Status status = store.InReadTransaction([&] {
+    Auditor auditor(sql::ValueOrThrow(store.NewestRevision()).value_or(Revision()));
+    sql::ThrowUnlessOk(store.ForEachRow([&](const v1::Row& row) { auditor.Add(row); }));
+    report = auditor.Finish(sql::ValueOrThrow(store.Accounts()));
   });
   if (!status.ok()) return status;
   return report;

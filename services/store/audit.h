@@ -1,4 +1,4 @@
-// Checks what must be true of any store.
+// Checks the invariants of a store.
 #pragma once
 
 #include <absl/status/statusor.h>
@@ -8,8 +8,8 @@
 
 namespace umwelt {
 
-// Reads the store as of one moment. What is wrong with its contents is in the report: an error
-// means that it could not be read.
+// Reads one snapshot of the store. Problems with its contents are in the report: an error means
+// that the store could not be read.
 absl::StatusOr<v1::AuditReport> Audit(Store& store);
 
 }  // namespace umwelt

@@ -1,5 +1,7 @@
 #include "services/store/copy.h"
 
+#include <optional>
+
 #include "services/store/open.h"
 #include "services/store/postgres/schema.h"
 #include "services/store/postgres/url.h"
@@ -10,34 +12,27 @@
 namespace umwelt {
 namespace {
 
-absl::Status CopyInto(auto& source, const std::string& to) {
-  if (!pg::IsUrl(to)) {
-    FillNewSqliteFile(to, [&](sql::Connection& file) { sql::CopyTables(source, file); });
-    return absl::OkStatus();
-  }
+void CopyInto(auto& source, const std::string& to) {
+  if (!pg::IsUrl(to)) return FillNewSqliteFile(to, [&](auto& db) { sql::CopyTables(source, db); });
   pg::Connection db(to, pg::kLongTimeout);
-  return db.Transact(pg::Connection::Kind::kWrite, [&] {
-    pg::BeginEmptyWorld(db);
+  sql::ThrowUnlessOk(db.Transact(pg::Connection::Kind::kWrite, [&] {
+    pg::CreateEmptyWorld(db);
     sql::CopyTables(source, db);
-    return absl::OkStatus();
-  });
+  }));
 }
 
 template <typename Connection>
 absl::StatusOr<v1::CopyReport> CopyFrom(Connection& source, const std::string& to) {
   return source.Transact(Connection::Kind::kRead, [&] {
     const std::optional<Revision> revision = sql::NewestRevision(source);
-    if (!revision) {
-      throw sql::Error(absl::FailedPreconditionError(
-          source.name() + " is empty: no world has been served from it"));
-    }
+    if (!revision) sql::Refuse(source.name(), sql::kHasNoWorld);
     v1::CopyReport report;
     report.set_world(revision->world.name());
     report.set_revision(revision->number);
     report.set_entities(
         source.Number("SELECT count(*) FROM entities WHERE id < $1", EntityId{kPlaceBit}));
     report.set_accounts(source.Number("SELECT count(*) FROM accounts"));
-    sql::ThrowUnlessOk(CopyInto(source, to));
+    CopyInto(source, to);
     return report;
   });
 }

@@ -7,17 +7,18 @@
 namespace umwelt {
 
 absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Access access) {
-  if (absl::Status fault = CheckLocation(location); !fault.ok()) return fault;
+  if (absl::Status status = CheckLocation(location); !status.ok()) return status;
   return pg::IsUrl(location) ? OpenPostgresStore(location, access)
                              : OpenSqliteStore(location, access);
 }
 
 absl::StatusOr<std::unique_ptr<Store>> ReopenStore(const std::string& location,
                                                    const History& lost) {
-  if (absl::Status fault = OpenStore(location, Access::kRead).status(); !fault.ok()) return fault;
+  if (absl::Status status = OpenStore(location, Access::kRead).status(); !status.ok())
+    return status;
   absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(location, Access::kServe);
   if (!store.ok()) return store;
-  if (absl::Status fault = (*store)->Recover(lost); !fault.ok()) return fault;
+  if (absl::Status status = (*store)->Recover(lost); !status.ok()) return status;
   return store;
 }
 

@@ -1,7 +1,7 @@
 #include "services/store/repair.h"
 
 #include <algorithm>
-#include <iterator>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -9,7 +9,6 @@
 
 #include <fmt/format.h>
 
-#include "actors/rules/bulk/estimate.h"
 #include "actors/rules/language/text.h"
 #include "services/store/open.h"
 #include "services/store/postgres/schema.h"
@@ -22,117 +21,26 @@
 namespace umwelt {
 namespace {
 
-// These two need a transaction that writes, and throw sql::Error.
-
-// Gives each row that cannot be decoded a new state, if the world has its kind or its Place.
+// Makes ids, accounts and holders consistent. Needs a write transaction, and throws sql::Error.
 template <typename Connection>
-class StateResetter {
+class RowRepairer {
  public:
-  StateResetter(Connection& db, const v1::World& world) : db_(db), world_(world) {
-    for (const v1::Kind& kind : world.kinds()) kinds_[kind.key()] = &kind;
-    for (const Account& account : sql::Accounts(db)) names_[account.character] = account.name;
+  RowRepairer(Connection& db, const Revision& revision, std::vector<std::string>& changes)
+      : db_(db),
+        playable_(revision.world.playable(0)),
+        shards_(ShardsOfPlaces(revision)),
+        changes_(changes) {
     sql::ForEachRow(db, [&](const v1::Row& row) {
-      if (!row.has_state()) damaged_[EntityId{row.id()}] = EntityId{row.parent()};
-      for (const v1::PlacementState& made : row.state().place().placements()) {
-        placed_in_[EntityId{made.entity()}] = EntityId{row.id()};
-      }
+      if (!IsPlace(EntityId{row.id()})) Add(row);
     });
   }
 
-  std::vector<std::string> Run() && {
-    for (const auto& [id, holder] : damaged_) {
-      if (const v1::Kind* kind = KindOf(id)) ResetEntity(id, *kind, KindOf(holder));
-    }
-    if (std::ranges::any_of(damaged_, [](const auto& each) { return IsPlace(each.first); })) {
-      ResetPlaces();
-    }
-    return std::move(changes_);
-  }
-
- private:
-  const v1::Kind* KindOf(EntityId id) {
-    auto cursor = db_.Query("SELECT kind FROM entities WHERE id = $1", id);
-    if (!cursor.Next()) return nullptr;
-    const auto found = kinds_.find(std::string(cursor.Bytes(0)));
-    return found == kinds_.end() ? nullptr : found->second;
-  }
-
-  void ResetEntity(EntityId id, const v1::Kind& kind, const v1::Kind* holder) {
-    const std::string what = fmt::format("entity {} ({})", Raw(id), kind.key());
-    // Its kind's amount may be more than there was, or than its vessel holds.
-    if (bulk::IsFluid(kind.bulk())) {
-      sql::DeleteRow(db_, id);
-      return Note(what + " could not be decoded, and is removed, as its amount is not known");
-    }
-    v1::EntityState state = DefaultState(kind, holder);
-    const auto name = names_.find(id);
-    if (name != names_.end()) {
-      state.set_name(name->second);
-      state.mutable_character()->set_newborn(false);
-    } else if (kind.creature() && placed_in_.contains(id)) {
-      state.set_origin(Raw(placed_in_.at(id)));
-    }
-    Put(id, state);
-    Note(fmt::format(
-        "{} could not be decoded, and is as its kind is: it keeps its holder and all that it "
-        "holds, and has lost its {}, position, memories, properties and timers",
-        name != names_.end() ? name->second : what, name != names_.end() ? "mute" : "name"));
-  }
-
-  void ResetPlaces() {
-    DefaultPlaceStates states;
-    sql::ForEachRow(db_, [&](const v1::Row& row) {
-      if (!IsPlace(EntityId{row.id()}) && !row.state().has_character()) states.Add(row);
-    });
-    for (const v1::Place& place : world_.places()) {
-      if (!damaged_.contains(PlaceId(place.key()))) continue;
-      Put(PlaceId(place.key()), states.Make(place));
-      Note(
-          fmt::format("Place \"{}\" could not be decoded: it keeps all that is in it, its doors "
-                      "are as in the world files, and it has lost its properties and timers",
-                      place.key()));
-    }
-  }
-
-  void Put(EntityId id, const v1::EntityState& state) {
-    db_.Run("UPDATE entities SET state = $2 WHERE id = $1", id,
-            sql::Blob{state.SerializeAsString()});
-  }
-
-  void Note(const std::string& change) { changes_.push_back(Sanitize(change)); }
-
-  Connection& db_;
-  const v1::World& world_;
-  std::map<std::string, const v1::Kind*> kinds_;
-  std::map<EntityId, std::string> names_;
-  // With its holder.
-  std::map<EntityId, EntityId> damaged_;
-  std::map<EntityId, EntityId> placed_in_;
-  std::vector<std::string> changes_;
-};
-
-template <typename Connection>
-class Repairer {
- public:
-  Repairer(Connection& db, const Revision& revision)
-      : db_(db), playable_(revision.world.playable(0)), shards_(ShardsOfPlaces(revision)) {
-    sql::ForEachRow(db, [&](const v1::Row& row) {
-      if (IsPlace(EntityId{row.id()})) return;
-      entities_[EntityId{row.id()}] = {.parent = EntityId{row.parent()},
-                                       .shard = ShardId{row.shard()},
-                                       .presence = row.presence(),
-                                       .character = row.state().has_character()};
-      if (!v1::InnerState().ParseFromString(row.state().inner())) garbled_.push_back(row);
-    });
-  }
-
-  std::vector<std::string> Run() && {
+  void Run() {
     SkipUsedIds();
-    for (v1::Row& row : garbled_) ClearInnerState(row);
+    for (v1::Row& row : damaged_memories_) ClearMemories(row);
     MatchAccounts();
-    for (auto& [id, entity] : entities_) Settle(id);
-    for (const EntityId id : spilt_) sql::DeleteRow(db_, id);
-    return std::move(changes_);
+    for (const auto& [id, entity] : entities_) RepairHolders(id);
+    for (const EntityId id : fluids_without_vessel_) sql::DeleteRow(db_, id);
   }
 
  private:
@@ -141,11 +49,20 @@ class Repairer {
     ShardId shard;
     v1::Presence presence;
     bool character;
-    bool settled = false;
+    bool reaches_place = false;
   };
 
+  void Add(const v1::Row& row) {
+    entities_[EntityId{row.id()}] = {.parent = EntityId{row.parent()},
+                                     .shard = ShardId{row.shard()},
+                                     .presence = row.presence(),
+                                     .character = row.state().has_character()};
+    if (!v1::InnerState().ParseFromString(row.state().inner())) damaged_memories_.push_back(row);
+  }
+
+  // Takes apart each id that is in use, to find the highest epochs and account number.
   void SkipUsedIds() {
-    History::Issued used;
+    History::IssuedIds used;
     used.last_account = db_.Number("SELECT max(id) FROM accounts");
     for (const auto& [id, entity] : entities_) {
       for (const EntityId each : {id, entity.parent}) {
@@ -159,86 +76,79 @@ class Repairer {
         }
       }
     }
-    if (sql::SkipIssuedIds(db_, used)) Note("ids that are in use will not be given out again");
+    if (sql::SkipIssuedIds(db_, used)) Report("ids that are in use will not be given out again");
   }
 
-  void ClearInnerState(v1::Row& row) {
+  void ClearMemories(v1::Row& row) {
     row.mutable_state()->clear_inner();
-    PutState(row);
-    Note(fmt::format("entity {} ({}) has lost its memories, which could not be decoded", row.id(),
-                     row.state().kind()));
-  }
-
-  void PutState(const v1::Row& row) {
-    db_.Run("UPDATE entities SET state = $2 WHERE id = $1", EntityId{row.id()},
-            sql::Blob{row.state().SerializeAsString()});
+    sql::UpdateState(db_, EntityId{row.id()}, row.state());
+    Report(fmt::format("entity {} ({}) has lost its memories, which could not be decoded", row.id(),
+                       row.state().kind()));
   }
 
   void MatchAccounts() {
     std::set<EntityId> owned;
     for (const Account& account : sql::Accounts(db_)) {
       owned.insert(account.character);
-      if (!entities_.contains(account.character)) GiveCharacter(account);
+      if (!entities_.contains(account.character)) CreateCharacterFor(account);
     }
     std::vector<EntityId> unowned;
     for (const auto& [id, entity] : entities_) {
       if (entity.character && !owned.contains(id)) unowned.push_back(id);
     }
-    for (const EntityId id : unowned) GiveAccount(id);
+    for (const EntityId id : unowned) CreateAccountFor(id);
   }
 
-  void GiveCharacter(const Account& account) {
-    const Entity& entity = entities_[account.character] = {.parent = start(),
-                                                           .shard = shards_.at(start()),
-                                                           .presence = v1::PRESENCE_PARKED,
-                                                           .character = true};
+  void CreateCharacterFor(const Account& account) {
     v1::Row row;
     row.set_id(Raw(account.character));
-    row.set_shard(Raw(entity.shard));
-    row.set_parent(Raw(entity.parent));
-    row.set_presence(entity.presence);
+    row.set_shard(Raw(shards_.at(start())));
+    row.set_parent(Raw(start()));
+    row.set_presence(v1::PRESENCE_PARKED);
     row.mutable_state()->set_kind(playable_.kind());
     row.mutable_state()->set_name(account.name);
     row.mutable_state()->mutable_character()->set_newborn(true);
     sql::InsertRow(db_, row);
-    Note(fmt::format("account {} had no character, and has a new one", account.name));
+    Add(row);
+    Report(fmt::format("account {} had no character, and has a new one", account.name));
   }
 
-  void GiveAccount(EntityId character) {
-    const std::string name = sql::Tree(db_, character).front().state().name();
+  void CreateAccountFor(EntityId character) {
+    const std::string name = sql::FindRow(db_, character).value_or(v1::Row()).state().name();
     if (sql::InsertAccount(db_, character, name, "")) {
-      return Note(fmt::format(
+      return Report(fmt::format(
           "{0} had no account, and has one with no password: run `umwelt admin password {0}`",
           name));
     }
     sql::DeleteRow(db_, character);
     entities_.erase(character);
-    Note(fmt::format("entity {} had no account, and is removed, as the name {} is another's",
-                     Raw(character), name));
+    Report(fmt::format("entity {} had no account, and is removed, as the name {} is another's",
+                       Raw(character), name));
   }
 
-  // Climbs until it meets a Place or a holder that is settled, then settles all on the way down.
-  void Settle(EntityId id) {
+  // Follows holders up to a Place, and cuts the chain at a cycle or a missing holder. Then gives
+  // each entity on the way down its holder's shard and presence.
+  void RepairHolders(EntityId id) {
     std::vector<EntityId> path;
     std::set<EntityId> on_path;
-    for (; !IsPlace(id) && !entities_.at(id).settled; id = entities_.at(id).parent) {
+    for (; !IsPlace(id) && !entities_.at(id).reaches_place; id = entities_.at(id).parent) {
       path.push_back(id);
       on_path.insert(id);
       const EntityId holder = entities_.at(id).parent;
       if (on_path.contains(holder) || !(shards_.contains(holder) || entities_.contains(holder))) {
-        PutAtStart(id);
+        MoveToStart(id);
       }
     }
-    for (; !path.empty(); path.pop_back()) FollowHolder(path.back());
+    for (; !path.empty(); path.pop_back()) MatchHolder(path.back());
   }
 
-  void PutAtStart(EntityId id) {
+  void MoveToStart(EntityId id) {
     entities_.at(id).parent = start();
     v1::Row row = sql::FindRow(db_, id).value_or(v1::Row());
     const std::string what = fmt::format("entity {} ({})", Raw(id), row.state().kind());
     if (row.state().amount() > 0) {
-      spilt_.push_back(id);
-      return Note(what + " had lost its vessel, and is removed");
+      fluids_without_vessel_.push_back(id);
+      return Report(what + " had lost its vessel, and is removed");
     }
     db_.Run("UPDATE entities SET parent = $2 WHERE id = $1", id, start());
     if (row.has_state()) {
@@ -246,14 +156,14 @@ class Repairer {
       state.clear_holding();
       state.clear_motion();
       state.clear_seat();
-      PutState(row);
+      sql::UpdateState(db_, EntityId{row.id()}, row.state());
     }
-    Note(fmt::format("{} was in no Place, and is now in \"{}\"", what, playable_.start()));
+    Report(fmt::format("{} was in no Place, and is now in \"{}\"", what, playable_.start()));
   }
 
-  void FollowHolder(EntityId id) {
+  void MatchHolder(EntityId id) {
     Entity& entity = entities_.at(id);
-    entity.settled = true;
+    entity.reaches_place = true;
     const bool held = !IsPlace(entity.parent);
     const ShardId shard = held ? entities_.at(entity.parent).shard : shards_.at(entity.parent);
     v1::Presence presence = held ? entities_.at(entity.parent).presence : entity.presence;
@@ -262,19 +172,19 @@ class Repairer {
     entity.shard = shard;
     entity.presence = presence;
     db_.Run("UPDATE entities SET shard = $2, presence = $3 WHERE id = $1", id, shard, presence);
-    Note(fmt::format("entity {} now has the shard and the presence of its holder", Raw(id)));
+    Report(fmt::format("entity {} now has the shard and the presence of its holder", Raw(id)));
   }
 
   EntityId start() const { return PlaceId(playable_.start()); }
-  void Note(const std::string& change) { changes_.push_back(Sanitize(change)); }
+  void Report(std::string change) { changes_.push_back(std::move(change)); }
 
   Connection& db_;
   const v1::Playable& playable_;
   const std::map<EntityId, ShardId> shards_;
+  std::vector<std::string>& changes_;
   std::map<EntityId, Entity> entities_;
-  std::vector<v1::Row> garbled_;
-  std::vector<EntityId> spilt_;
-  std::vector<std::string> changes_;
+  std::vector<v1::Row> damaged_memories_;
+  std::vector<EntityId> fluids_without_vessel_;
 };
 
 template <typename Connection>
@@ -282,15 +192,15 @@ std::vector<std::string> RepairIn(Connection& db, bool dry_run) {
   std::vector<std::string> changes;
   const absl::Status status = db.Transact(Connection::Kind::kWrite, [&] {
     const std::optional<Revision> revision = sql::NewestRevision(db);
-    if (!revision || revision->world.playable().empty()) {
-      return absl::FailedPreconditionError(db.name() +
-                                           " is empty: no world has been served from it");
-    }
-    changes = StateResetter(db, revision->world).Run();
-    std::ranges::move(Repairer(db, *revision).Run(), std::back_inserter(changes));
+    if (!revision || revision->world.playable().empty()) sql::Refuse(db.name(), sql::kHasNoWorld);
+    changes.clear();
+    StateResetter(db, revision->world, changes).Run();
+    RowRepairer(db, *revision, changes).Run();
+    // An error rolls the transaction back.
     return dry_run ? absl::CancelledError() : absl::OkStatus();
   });
   if (!absl::IsCancelled(status)) sql::ThrowUnlessOk(status);
+  for (std::string& change : changes) change = Sanitize(change);
   return changes;
 }
 
@@ -304,7 +214,7 @@ absl::StatusOr<std::vector<std::string>> RepairStore(const std::string& location
       sql::ThrowUnlessOk(pg::OpenSchema(db, Access::kReadAlone));
       return RepairIn(db, dry_run);
     }
-    // First as a reader, which makes no store where there is none.
+    // First as a reader, which refuses a missing file rather than creating it.
     OpenSqliteFile(location, Access::kReadAlone);
     SqliteFile file = OpenSqliteFile(location, Access::kServe);
     return RepairIn(file.db, dry_run);

@@ -1,4 +1,4 @@
-// Mends a store in which a node has written its memory over an older copy.
+// Repairs rows that cannot be decoded, or that a node wrote over an older copy of the store.
 #pragma once
 
 #include <string>
@@ -8,9 +8,9 @@
 
 namespace umwelt {
 
-// Makes the rows agree with each other, in one transaction, and gives a line for each change. It
-// refuses a store that a server is using. It cannot tell which of two sound rows is the older, so a
-// thing that was spent and has come back stays.
+// Makes the rows agree with each other, in one transaction, and returns a line for each change.
+// Refuses a store that a server is using. There is no telling which of two valid rows is the older,
+// so a thing that was spent and has come back stays.
 absl::StatusOr<std::vector<std::string>> RepairStore(const std::string& location, bool dry_run);
 
 }  // namespace umwelt

@@ -1,4 +1,4 @@
-// What a new revision means for the stored rows, whichever database holds them.
+// One version of the world files, as the store keeps it.
 #pragma once
 
 #include <cstdint>
@@ -6,30 +6,34 @@
 #include <string>
 #include <vector>
 
-#include <absl/status/statusor.h>
-
-#include "services/store/core/store.h"
+#include "actors/rules/core/ids.h"
+#include "umwelt/v1/world.pb.h"
 
 namespace umwelt {
 
-// The newest `World.format` that this version can run.
-inline constexpr uint32_t kNewestStoredFormat = 1;
-
-absl::Status CheckStoredFormat(const v1::World& world);
-
-// As in `StoreRecord.earlier`.
-uint64_t HashOfWorld(const v1::World& world);
-
-// The shard of each of a revision's Places.
-std::map<EntityId, ShardId> ShardsOfPlaces(const Revision& revision);
-
-struct PlaceMove {
-  EntityId place = EntityId::kNone;
-  ShardId from = ShardId::kNone;
-  // kNone if the Place has been removed.
-  ShardId to = ShardId::kNone;
+struct Revision {
+  uint32_t number = 0;
+  v1::World world;
+  // By region. A region keeps its shard number for ever.
+  std::map<std::string, ShardId> shards;
+  // Set only by the Publish that made this revision: what became of the entities whose Place or
+  // kind it removed.
+  std::vector<std::string> resettled;
+  v1::StoreRecord record;
 };
 
-std::vector<PlaceMove> PlaceMoves(const Revision& previous, const Revision& next);
+// As in `StoreRecord.earlier`.
+inline uint64_t HashOfWorld(const v1::World& world) {
+  return StableHash(world.SerializeAsString());
+}
+
+inline std::map<EntityId, ShardId> ShardsOfPlaces(const Revision& revision) {
+  std::map<EntityId, ShardId> shards;
+  for (const v1::Place& place : revision.world.places()) {
+    const auto shard = revision.shards.find(place.region());
+    shards[PlaceId(place.key())] = shard == revision.shards.end() ? ShardId::kNone : shard->second;
+  }
+  return shards;
+}
 
 }  // namespace umwelt

@@ -1,70 +1,109 @@
-// What a node knows to have been committed, by which it notices a store that has gone back.
+// The commits that a node has seen, by which it detects a store that has gone back in time.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <mutex>
 #include <optional>
-#include <string_view>
+#include <random>
+#include <string>
+#include <utility>
 
 #include <absl/status/status.h>
 
 #include "actors/rules/core/ids.h"
+#include "services/store/core/sql_error.h"
 
 namespace umwelt {
 
-// A failover to a standby that lags, or an older copy that is put back, leaves a node with more in
-// its memory than the store has. Epochs do not show that, as they are the same in both. So each
-// writer numbers its commits in the store, and goes on only if the last is still there. Nobody else
+// A failover to a standby that lags, or a restore of an older copy, leaves a node with more in its
+// memory than the store has. Epochs do not show that, as they are the same in both. So each writer
+// numbers its commits in the store, and goes on only if its last is still there. No other writer
 // raises that number, so others' later commits cannot hide a loss.
 //
 // Safe to call from any thread.
 class History {
  public:
-  // The number of each writer's last commit, by its id.
-  using Commits = std::map<int64_t, int64_t>;
+  // The number of each writer's last commit, by the writer's id.
+  using LastCommits = std::map<int64_t, int64_t>;
 
-  struct Known {
-    Commits own;
-    // Of other nodes. This node may hold sessions or a revision that it has only read of.
-    Commits others;
-    // Stands for the last time that any node found the store gone back. None until it is read.
+  // What the store must still have.
+  struct Expected {
+    LastCommits own;
+    // This node may hold sessions or a revision that it has only read, and other nodes wrote.
+    LastCommits others;
+    // Identifies the last time that any node found the store gone back. None until it is read.
     std::optional<int64_t> recovery;
   };
 
-  // The highest that entity ids may have been made from.
-  struct Issued {
+  // The highest numbers that entity ids may have been made from.
+  struct IssuedIds {
     std::map<ShardId, uint32_t> epochs;
     int64_t last_account = 0;
   };
 
-  // At random, and never negative.
-  static int64_t NewWriterId();
+  // Random, and never negative.
+  static int64_t NewWriterId() {
+    std::random_device entropy;
+    return std::uniform_int_distribution<int64_t>()(entropy);
+  }
 
-  // OK until the store is found to have gone back. It is then of no more use to this node's memory.
-  absl::Status loss() const;
-  // Records that, and throws it as sql::Error.
-  [[noreturn]] void Lose(std::string_view store, std::string_view how);
-  // The same for a store whose place a copy with all of its commits has taken. That must be opened
-  // and loaded too, but nothing that was acknowledged is lost.
-  [[noreturn]] void Supersede(std::string_view store);
-  bool superseded() const;
+  // OK until the store has gone back or been replaced. The node must then load the world again.
+  absl::Status loss() const { return Read(status_); }
+  // Whether a copy with every commit has taken the store's place, so that nothing is lost.
+  bool superseded() const { return Read(replaced_); }
+  Expected expected() const { return Read(expected_); }
+  IssuedIds issued() const { return Read(issued_); }
 
-  Known known() const;
-  void NoteCommit(int64_t writer, int64_t number);
-  void NoteOthers(Commits commits);
-  void NoteRecovery(int64_t recovery);
+  // Both set the status, unless it is already an error, and throw it as sql::Error.
+  [[noreturn]] void ThrowGoneBack(const std::string& store, const std::string& how) {
+    Throw(store + " has gone back: " + how, /*replaced=*/false);
+  }
+  [[noreturn]] void ThrowReplaced(const std::string& store) {
+    Throw(store + " has been replaced by a copy that has all of its commits", /*replaced=*/true);
+  }
 
-  Issued issued() const;
-  void NoteEpoch(FencingToken fence);
-  void NoteAccount(int64_t number);
+  void NoteCommit(int64_t writer, int64_t number) {
+    const std::scoped_lock lock(mutex_);
+    expected_.own[writer] = number;
+  }
+  void NoteOthersCommits(LastCommits commits) {
+    const std::scoped_lock lock(mutex_);
+    expected_.others = std::move(commits);
+  }
+  void NoteRecovery(int64_t recovery) {
+    const std::scoped_lock lock(mutex_);
+    if (!expected_.recovery) expected_.recovery = recovery;
+  }
+  void NoteEpoch(FencingToken fence) {
+    const std::scoped_lock lock(mutex_);
+    issued_.epochs[fence.shard] = std::max(issued_.epochs[fence.shard], fence.epoch);
+  }
+  void NoteAccount(int64_t number) {
+    const std::scoped_lock lock(mutex_);
+    issued_.last_account = std::max(issued_.last_account, number);
+  }
 
  private:
+  template <typename Member>
+  Member Read(const Member& member) const {
+    const std::scoped_lock lock(mutex_);
+    return member;
+  }
+
+  [[noreturn]] void Throw(const std::string& message, bool replaced) {
+    const std::scoped_lock lock(mutex_);
+    if (status_.ok()) replaced_ = replaced;
+    status_.Update(absl::UnavailableError(message));
+    throw sql::Error(status_);
+  }
+
   mutable std::mutex mutex_;
-  absl::Status loss_;
-  bool superseded_ = false;
-  Known known_;
-  Issued issued_;
+  absl::Status status_;
+  bool replaced_ = false;
+  Expected expected_;
+  IssuedIds issued_;
 };
 
 }  // namespace umwelt

@@ -2,16 +2,17 @@
 
 #include <algorithm>
 #include <set>
-#include <string_view>
 #include <utility>
 
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include "services/store/core/sql_error.h"
+
 namespace umwelt {
 namespace {
 
-// Of each sort, so that the refusal fits in a gRPC status.
+// For Places and for kinds, so that the error fits in a gRPC status.
 constexpr size_t kMaxStrandedListed = 10;
 
 using Successors = google::protobuf::RepeatedPtrField<v1::Removed::Item>;
@@ -35,7 +36,7 @@ int64_t CountIn(const std::map<Key, int64_t>& counts, const Key& key) {
 }
 
 // As in `kind "human": 3 entities (2 characters)`.
-std::string Headline(const std::string& what, int64_t entities, int64_t characters) {
+std::string DescribeCount(const std::string& what, int64_t entities, int64_t characters) {
   std::string line =
       fmt::format("{}: {} {}", what, entities, entities == 1 ? "entity" : "entities");
   if (characters == 0) return line;
@@ -50,37 +51,37 @@ std::string ListStranded(const std::vector<std::string>& lines) {
   return list;
 }
 
-class Resettler {
+class RemovalPlanner {
  public:
-  Resettler(const StoredCensus& census, const v1::World& previous, const v1::World& next)
-      : census_(census), previous_(previous), next_(next) {}
+  RemovalPlanner(const EntityCounts& counts, const v1::World& previous, const v1::World& next)
+      : counts_(counts), previous_(previous), next_(next) {}
 
-  absl::StatusOr<Resettlement> Run() && {
-    SettlePlaces();
-    SettleKinds();
+  RemovalPlan Run() && {
+    PlanPlaces();
+    PlanKinds();
     if (stranded_places_.empty() && stranded_kinds_.empty()) return std::move(plan_);
-    return absl::FailedPreconditionError(
+    throw sql::Error(absl::FailedPreconditionError(
         fmt::format("these world files would strand stored entities:{}{}\n"
                     "Put those back, or say in world.yaml what takes the place of each:\n"
                     "  removed:{}{}\n"
                     "`none` destroys entities, but never a character. The store is unchanged.",
                     ListStranded(stranded_places_), ListStranded(stranded_kinds_),
-                    example_of_places_, example_of_kinds_));
+                    example_of_places_, example_of_kinds_)));
   }
 
  private:
-  void SettlePlaces() {
+  void PlanPlaces() {
     const auto before = ByKey(previous_.places());
     const auto after = ByKey(next_.places());
     const auto regions = ByKey(next_.regions());
-    std::set<std::string> taken;
+    std::set<std::string> renamed_to;
     for (const auto& [key, place] : before) {
       if (after.contains(key)) continue;
       const EntityId id = PlaceId(key);
-      const int64_t held = CountIn(census_.by_place, id);
-      const int64_t characters = CountIn(census_.characters_by_place, id);
+      const int64_t held = CountIn(counts_.by_place, id);
+      const int64_t characters = CountIn(counts_.characters_by_place, id);
       const bool with_region = !regions.contains(place->region());
-      const std::string line = Headline(
+      const std::string line = DescribeCount(
           fmt::format("Place \"{}\"{}", key,
                       with_region ? fmt::format(" of region \"{}\"", place->region()) : ""),
           held, characters);
@@ -98,24 +99,23 @@ class Resettler {
         stranded_places_.push_back(line);
       } else if (const std::string& to = item->successor(); to.empty()) {
         plan_.places.push_back({id});
-        Note(held, line,
-             characters > 0 ? "destroyed, but characters go to the start" : "destroyed");
+        AddNote(held, line,
+                characters > 0 ? "destroyed, but characters go to the start" : "destroyed");
       } else {
-        const bool renamed = own != nullptr && !before.contains(to) && taken.insert(to).second;
+        const bool renamed = own != nullptr && !before.contains(to) && renamed_to.insert(to).second;
         plan_.places.push_back({id, after.at(to), renamed});
-        Note(held, line, fmt::format("moved to \"{}\"", to));
+        AddNote(held, line, fmt::format("moved to \"{}\"", to));
       }
     }
   }
 
-  void SettleKinds() {
+  void PlanKinds() {
     const auto after = ByKey(next_.kinds());
-    // Even one with no entity left may have placements, whose things have been eaten.
+    // A kind with no entity left may still have placements, such as of food that was eaten.
     for (const v1::Kind& kind : previous_.kinds()) {
       const std::string& key = kind.key();
       if (after.contains(key)) continue;
-      // One that the loader derives, such as "carcass/hare", goes the way of what it is derived
-      // from.
+      // A kind that the loader derives, such as "carcass/hare", follows its source kind.
       const size_t base = key.find('/') + 1;
       if (const auto* own = SuccessorOf(next_.removed().kinds(), key)) {
         plan_.kinds[key] = own->successor();
@@ -125,38 +125,38 @@ class Resettler {
       }
     }
     const auto before = ByKey(previous_.kinds());
-    for (const auto& [key, count] : census_.by_kind) {
-      const int64_t characters = CountIn(census_.characters_by_kind, key);
-      const std::string line = Headline(fmt::format("kind \"{}\"", key), count, characters);
+    for (const auto& [key, count] : counts_.by_kind) {
+      const int64_t characters = CountIn(counts_.characters_by_kind, key);
+      const std::string line = DescribeCount(fmt::format("kind \"{}\"", key), count, characters);
       const auto successor = plan_.kinds.find(key);
       const bool replaced = successor != plan_.kinds.end();
       const auto becomes = after.find(replaced ? successor->second : key);
       const bool played = characters > 0 && before.contains(key) && before.at(key)->creature();
       if (!replaced && becomes == after.end()) {
-        Strand(key, line);
+        AddStrandedKind(key, line);
       } else if (played && (becomes == after.end() || !becomes->second->creature())) {
-        Strand(key, line + ", and a character must stay a creature");
+        AddStrandedKind(key, line + ", and a character must stay a creature");
       } else if (replaced) {
-        Note(count, line,
-             becomes == after.end() ? "destroyed"
-                                    : fmt::format("turned into \"{}\"", becomes->first));
+        AddNote(count, line,
+                becomes == after.end() ? "destroyed"
+                                       : fmt::format("turned into \"{}\"", becomes->first));
       }
     }
   }
 
-  void Strand(const std::string& kind, const std::string& line) {
+  void AddStrandedKind(const std::string& kind, const std::string& line) {
     if (stranded_kinds_.empty()) example_of_kinds_ = fmt::format("\n    kinds: {{{}: KIND}}", kind);
     stranded_kinds_.push_back(line);
   }
 
-  void Note(int64_t entities, const std::string& line, const std::string& fate) {
-    if (entities > 0) plan_.notes.push_back(fmt::format("{}, {}", line, fate));
+  void AddNote(int64_t entities, const std::string& line, const std::string& outcome) {
+    if (entities > 0) plan_.notes.push_back(fmt::format("{}, {}", line, outcome));
   }
 
-  const StoredCensus& census_;
+  const EntityCounts& counts_;
   const v1::World& previous_;
   const v1::World& next_;
-  Resettlement plan_;
+  RemovalPlan plan_;
   std::vector<std::string> stranded_places_;
   std::vector<std::string> stranded_kinds_;
   std::string example_of_places_;
@@ -185,9 +185,9 @@ std::string PlacementIdWith(const std::map<std::string, std::string>& kinds,
   return fmt::format("{}", fmt::join(steps, "/"));
 }
 
-absl::StatusOr<Resettlement> Resettle(const StoredCensus& census, const v1::World& previous,
-                                      const v1::World& next) {
-  return Resettler(census, previous, next).Run();
+RemovalPlan PlanRemovals(const EntityCounts& counts, const v1::World& previous,
+                         const v1::World& next) {
+  return RemovalPlanner(counts, previous, next).Run();
 }
 
 bool RenamePlacements(const std::map<std::string, std::string>& kinds, const v1::Place& place,

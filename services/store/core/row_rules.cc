@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 
 #include "services/logging/log.h"
-#include "services/store/core/sql_error.h"
 
 namespace umwelt {
 namespace {
@@ -27,7 +26,7 @@ absl::StatusOr<std::string> EncodeState(const v1::Row& row) {
   if (row.state().kind().find('\0') != std::string::npos) return refuse("its kind has a NUL");
   std::string state = row.state().SerializeAsString();
   if (state.size() > kMaxStateBytes) return refuse("its state is too large");
-  // Protobuf encodes such a string, and then declines to decode it.
+  // Protobuf encodes such a string, and then refuses to decode it.
   if (!v1::EntityState().ParseFromString(state)) return refuse("it has text that is not UTF-8");
   return state;
 }
@@ -53,46 +52,43 @@ std::vector<v1::Row> HoldersFirst(EntityId root, std::vector<v1::Row> rows) {
   return tree;
 }
 
-bool FitToClaim(const std::vector<v1::Row>& tree) {
+bool IsClaimable(const std::vector<v1::Row>& tree) {
   if (tree.empty() || tree.front().has_state()) return true;
   log::Error("damaged entity left unclaimed", {{"entity", tree.front().id()}});
   return false;
 }
 
-void RefuseDamaged(const std::string& store, uint64_t entity, std::string_view how) {
+sql::Error NoSuchEntity(EntityId entity) {
+  return sql::Error(absl::NotFoundError(fmt::format("there is no entity {}", Raw(entity))));
+}
+
+void ThrowDamaged(const std::string& store, uint64_t entity, std::string_view how) {
   throw sql::Error(absl::DataLossError(fmt::format(
       "{} is damaged: entity {} {}; `umwelt audit` lists all that is wrong", store, entity, how)));
 }
 
-void RefuseDamagedPlace(const std::string& store, const v1::World& world, EntityId id) {
-  const auto place = std::ranges::find(world.places(), id,
-                                       [](const v1::Place& each) { return PlaceId(each.key()); });
-  throw sql::Error(absl::DataLossError(fmt::format(
-      R"({} is damaged: the state of Place "{}" cannot be decoded, which `umwelt repair` mends)",
-      store, place != world.places().end() ? place->key() : fmt::to_string(Raw(id)))));
-}
-
-std::vector<v1::Row> Decodable(const std::string& store, std::vector<v1::Row> rows) {
+std::vector<v1::Row> RequireDecoded(const std::string& store, std::vector<v1::Row> rows) {
   for (const v1::Row& row : rows) {
-    if (!row.has_state())
-      RefuseDamaged(store, row.id(),
-                    "has a state that cannot be decoded, which `umwelt repair` mends");
+    if (row.has_state()) continue;
+    ThrowDamaged(store, row.id(),
+                 "has a state that cannot be decoded, which `umwelt repair` fixes");
   }
   return rows;
 }
 
-std::vector<v1::Row> DecodablePart(const std::string& store, std::vector<v1::Row> tree) {
-  if (tree.empty()) return tree;
-  const EntityId root{Decodable(store, {tree.front()}).front().id()};
+std::vector<v1::Row> DecodedPart(const std::string& store, EntityId root,
+                                 std::vector<v1::Row> tree) {
+  if (tree.empty()) throw NoSuchEntity(root);
+  RequireDecoded(store, {tree.front()});
   std::erase_if(tree, [](const v1::Row& row) { return !row.has_state(); });
   return HoldersFirst(root, std::move(tree));
 }
 
 absl::StatusOr<std::vector<std::string>> WriteChecker::Check(const Write& write) {
-  const std::pair lease(write.fence.shard, write.fence.epoch);
-  if (const auto failed = failed_.find(lease); failed != failed_.end()) return failed->second;
+  const std::pair fence(write.fence.shard, write.fence.epoch);
+  if (const auto failed = failed_.find(fence); failed != failed_.end()) return failed->second;
   absl::StatusOr<std::vector<std::string>> states = CheckAlone(write);
-  if (!states.ok()) failed_[lease] = states.status();
+  if (!states.ok()) failed_[fence] = states.status();
   return states;
 }
 
@@ -101,8 +97,7 @@ absl::StatusOr<std::vector<std::string>> WriteChecker::CheckAlone(const Write& w
   const bool barrier = write.puts.empty() && write.deletes.empty() && !write.claim;
   if (barrier && shard == ShardId::kNone) return std::vector<std::string>();
   if (Epoch(shard) != int64_t{epoch}) {
-    return absl::AbortedError(
-        fmt::format("the lease on shard {} at epoch {} is stale", Raw(shard), epoch));
+    return absl::AbortedError(fmt::format("epoch {} of shard {} is stale", epoch, Raw(shard)));
   }
   std::vector<std::string> states;
   for (const v1::Row& row : write.puts) {

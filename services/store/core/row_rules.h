@@ -1,4 +1,4 @@
-// What makes a row or a write fit to store, whichever database holds it.
+// Checks of rows and writes, for both databases.
 #pragma once
 
 #include <cstdint>
@@ -13,7 +13,7 @@
 #include <absl/status/statusor.h>
 
 #include "actors/rules/core/write.h"
-#include "umwelt/v1/world.pb.h"
+#include "services/store/core/sql_error.h"
 
 namespace umwelt {
 
@@ -23,27 +23,28 @@ absl::StatusOr<std::string> EncodeState(const v1::Row& row);
 // The row of `root`, then those within it: holders first, and each holder's by id.
 std::vector<v1::Row> HoldersFirst(EntityId root, std::vector<v1::Row> rows);
 
-// Whether a claim may bring the first of these rows to life. Failing its write instead would stop a
-// whole shard for the sake of one traveller. Its Place sets aside any other that is damaged.
-bool FitToClaim(const std::vector<v1::Row>& tree);
+// False if the root of a claimed tree is damaged. The claim then takes nothing, since failing its
+// write would stop a whole shard for one traveller. Damaged held rows are set aside by the Place.
+bool IsClaimable(const std::vector<v1::Row>& tree);
 
-// These throw sql::Error. `store` is its name.
-[[noreturn]] void RefuseDamaged(const std::string& store, uint64_t entity, std::string_view how);
-[[noreturn]] void RefuseDamagedPlace(const std::string& store, const v1::World& world, EntityId id);
-std::vector<v1::Row> Decodable(const std::string& store, std::vector<v1::Row> rows);
-// Refuses only a damaged root. Other damaged rows are left out, with all that they hold.
-std::vector<v1::Row> DecodablePart(const std::string& store, std::vector<v1::Row> tree);
+sql::Error NoSuchEntity(EntityId entity);
 
-// Checks each write of a transaction in full before any of it is made, so that none has to be
-// undone.
+// These throw sql::Error. `store` is the store's name.
+[[noreturn]] void ThrowDamaged(const std::string& store, uint64_t entity, std::string_view how);
+std::vector<v1::Row> RequireDecoded(const std::string& store, std::vector<v1::Row> rows);
+// Throws only if the root is missing or damaged. Drops other damaged rows, and all that they hold.
+std::vector<v1::Row> DecodedPart(const std::string& store, EntityId root,
+                                 std::vector<v1::Row> tree);
+
+// Checks a whole write before any of it is made, so that nothing has to be undone.
 class WriteChecker {
  public:
-  // Gives none for a shard that does not exist.
+  // Returns none for a shard that does not exist.
   using EpochOf = std::function<std::optional<int64_t>(ShardId)>;
 
   explicit WriteChecker(EpochOf epoch_of) : epoch_of_(std::move(epoch_of)) {}
 
-  // The encoded state of each of its puts. Once a write fails, so do all after it under its lease.
+  // Returns the encoded state of each put. Once a write fails, so do later ones with its token.
   absl::StatusOr<std::vector<std::string>> Check(const Write& write);
 
  private:

@@ -1,15 +1,7 @@
 #include "services/store/core/writer.h"
 
 #include <algorithm>
-#include <atomic>
-#include <chrono>
-#include <condition_variable>
-#include <deque>
-#include <mutex>
-#include <set>
-#include <thread>
-#include <utility>
-#include <vector>
+#include <string>
 
 #include <fmt/format.h>
 
@@ -18,321 +10,237 @@
 namespace umwelt {
 namespace {
 
-constexpr Millis kLazyTimeout{1000};
-constexpr Millis kFirstRetry{10};
-constexpr Millis kLongestRetry{1000};
+constexpr Millis kMaxLazyDelay{1000};
+constexpr Millis kFirstBackoff{10};
+constexpr Millis kMaxBackoff{1000};
 // Bounds how long a transaction keeps the next one waiting. A larger write is never split.
 constexpr size_t kMaxGroupRows = 2000;
 
-// A write with no rows counts as one, so that they too are bounded.
+// An empty write counts as one row, so that empty writes are bounded too.
 size_t RowsOf(const Write& write) {
   return std::max<size_t>(1, write.puts.size() + write.deletes.size());
 }
 
 }  // namespace
 
-// Writes are numbered from 1 as they are submitted. One thread at a time, the worker, takes steps:
-// the writer's own, or in kInline mode the caller's. It holds the lock only between steps.
-class Writer::Impl {
- public:
-  Impl(std::unique_ptr<Store> store, Mode mode, Meter& meter)
-      : store_(std::move(store)), mode_(mode), meter_(meter) {
-    if (mode == Mode::kThreaded) thread_ = std::thread([this] { Work(); });
-  }
-
-  void Stop() {
-    Lock lock(mutex_);
-    stopping_ = true;
-    lock.unlock();
-    work_arrived_.notify_one();
-    if (thread_.joinable()) thread_.join();
-    meter_.Adjust(Gauge::kQueuedWrites, -static_cast<int64_t>(submitted_ - finished_));
-  }
-
-  void Watch(Watcher watcher) {
-    const std::lock_guard guard(watcher_mutex_);
-    watcher_ = std::move(watcher);
-  }
-
-  void Submit(Write write, Committed committed) {
-    meter_.Adjust(Gauge::kQueuedWrites, 1);
-    Lock lock(mutex_);
-    ++submitted_;
-    queued_rows_ += RowsOf(write);
-    if (!write.lazy || queued_rows_ >= kMaxGroupRows) awaited_ = submitted_;
-    const bool news = awaited_ == submitted_ || queue_.empty();
-    queue_.push_back({std::move(write), std::move(committed), Clock::now() + kLazyTimeout});
-    if (news || mode_ == Mode::kInline) Nudge(lock);
-  }
-
-  bool Backlogged() const { return failing_ || queued_rows_ > kBacklogRows; }
-
-  void Post(std::function<void(Store&)> work) {
-    Lock lock(mutex_);
-    awaited_ = submitted_;
-    posts_.push_back({.after = submitted_, .work = std::move(work)});
-    Nudge(lock);
-  }
-
-  absl::Status Drain(Millis timeout) {
-    const Clock::time_point deadline = Clock::now() + timeout;
-    Lock lock(mutex_);
-    const uint64_t last = awaited_ = submitted_;
-    for (Nudge(lock); finished_ < last; Nudge(lock)) {
-      if (Clock::now() >= deadline) {
-        return absl::UnavailableError(fmt::format(
-            "{} writes are not committed after {} ms: {}", last - finished_, timeout.count(),
-            failing_ ? std::string(health_.message()) : "the store is slow"));
-      }
-      const bool own_retry = mode_ == Mode::kInline && failing_;
-      progressed_.wait_until(lock, own_retry ? std::min(deadline, retry_at_) : deadline);
-    }
-    return absl::OkStatus();
-  }
-
-  absl::Status Health() const {
-    const Lock lock(mutex_);
-    return health_;
-  }
-
-  // By the worker. A commit of no writes is then tried until the fault is gone.
-  absl::Status Verify() {
-    absl::Status status = store_->Verify();
-    if (!failing_) NoteHealth(status);
-    return status;
-  }
-
-  std::shared_ptr<History> history() const { return store_->history(); }
-  absl::Status Backup(const std::filesystem::path& file) { return store_->Backup(file); }
-
- private:
-  using Clock = std::chrono::steady_clock;
-  using Lock = std::unique_lock<std::mutex>;
-
-  struct Queued {
-    Write write;
-    Committed committed;
-    Clock::time_point due;
-  };
-
-  struct Posted {
-    // The number of the last write before it.
-    uint64_t after;
-    std::function<void(Store&)> work;
-  };
-
-  // The writes of one transaction. They stay here until it has been committed.
-  struct Group {
-    std::vector<Write> writes;
-    std::vector<Committed> callbacks;
-    size_t rows = 0;
-  };
-
-  void Work() {
-    Lock lock(mutex_);
-    while (!stopping_) {
-      if (Step(lock, /*hurry=*/false)) continue;
-      if (failing_ || !queue_.empty()) {
-        work_arrived_.wait_until(lock,
-                                 failing_ ? retry_at_ : Clock::time_point(queue_.front().due));
-      } else {
-        work_arrived_.wait(lock);
-      }
-    }
-  }
-
-  // Has the worker look at the queues.
-  void Nudge(Lock& lock) {
-    if (mode_ == Mode::kThreaded) {
-      work_arrived_.notify_one();
-      return;
-    }
-    // A callback's own writes wait until it has returned, or they would overtake its successors'.
-    if (inline_worker_ == std::this_thread::get_id()) return;
-    progressed_.wait(lock, [&] { return inline_worker_ == std::thread::id(); });
-    inline_worker_ = std::this_thread::get_id();
-    for (bool first = true; Step(lock, /*hurry=*/first || !failing_);) first = false;
-    inline_worker_ = {};
-    progressed_.notify_all();
-  }
-
-  // Does the next thing that is due, if any. In a hurry, no commit waits for its time.
-  bool Step(Lock& lock, bool hurry) {
-    // While commits fail, retries and posts take turns, so that neither starves the other.
-    const bool post_due = !posts_.empty() && (failing_ || posts_.front().after <= finished_);
-    if (failing_ && (hurry || (retry_at_ <= Clock::now() && (!post_due || posted_since_retry_)))) {
-      posted_since_retry_ = false;
-      CommitGroup(lock);
-    } else if (post_due) {
-      posted_since_retry_ = true;
-      RunPost(lock);
-    } else if (!failing_ && !queue_.empty() &&
-               (hurry || awaited_ > finished_ || queue_.front().due <= Clock::now())) {
-      FillGroup();
-      CommitGroup(lock);
-    } else {
-      return false;
-    }
-    return true;
-  }
-
-  void RunPost(Lock& lock) {
-    std::function<void(Store&)> work = std::move(posts_.front().work);
-    posts_.pop_front();
-    lock.unlock();
-    std::exchange(work, nullptr)(*store_);
-    lock.lock();
-  }
-
-  void FillGroup() {
-    const uint64_t last = posts_.empty() ? submitted_ : posts_.front().after;
-    while (finished_ + group_.writes.size() < last && group_.rows < kMaxGroupRows) {
-      group_.rows += RowsOf(queue_.front().write);
-      group_.writes.push_back(std::move(queue_.front().write));
-      group_.callbacks.push_back(std::move(queue_.front().committed));
-      queue_.pop_front();
-    }
-  }
-
-  void CommitGroup(Lock& lock) {
-    lock.unlock();
-    const size_t writes = group_.writes.size();
-    absl::StatusOr<std::vector<WriteResult>> results = CommitUnlessLost();
-    NoteHealth(results.status());
-    if (results.ok()) {
-      queued_rows_ -= group_.rows;
-      meter_.Adjust(Gauge::kQueuedWrites, -static_cast<int64_t>(writes));
-      Answer(std::exchange(group_, {}), *std::move(results));
-    }
-    lock.lock();
-    if (!failing_) finished_ += writes;
-    progressed_.notify_all();
-  }
-
-  absl::StatusOr<std::vector<WriteResult>> CommitUnlessLost() {
-    // A lease may be lost to a write that could not be made, while its epoch is still current. What
-    // follows under it is emptied, which keeps the group's numbering.
-    for (Write& write : group_.writes) {
-      if (Lost(write.fence)) write = {.fence = write.fence};
-    }
-    const Clock::time_point start = Clock::now();
-    absl::StatusOr<std::vector<WriteResult>> results = store_->Commit(group_.writes);
-    if (!results.ok()) return results;
-
-    size_t written = 0;
-    for (size_t i = 0; i < results->size(); ++i) {
-      const Write& write = group_.writes[i];
-      const WriteResult& result = (*results)[i];
-      if (result.status.ok())
-        written += write.puts.size() + write.deletes.size() + result.claimed.size();
-    }
-    if (written > 0) {
-      meter_.Observe(Timing::kCommit, Clock::now() - start);
-      meter_.Count(Counter::kRowsWritten, written);
-    }
-    return results;
-  }
-
-  void Answer(Group group, std::vector<WriteResult> results) {
-    for (size_t i = 0; i < results.size(); ++i) {
-      const FencingToken fence = group.writes[i].fence;
-      if (Lost(fence)) continue;
-      if (!results[i].status.ok()) {
-        Lose(fence, results[i].status);
-      } else if (group.callbacks[i]) {
-        group.callbacks[i](std::move(results[i].claimed));
-      }
-    }
-  }
-
-  bool Lost(FencingToken fence) const { return lost_.contains({fence.shard, fence.epoch}); }
-
-  void Lose(FencingToken fence, const absl::Status& why) {
-    lost_.emplace(fence.shard, fence.epoch);
-    log::Error("lease lost", {{"shard", Raw(fence.shard)},
-                              {"epoch", fence.epoch},
-                              {"cause", std::string(why.message())}});
-    const std::lock_guard guard(watcher_mutex_);
-    if (const auto tell = watcher_.lease_lost) tell(fence, why);
-  }
-
-  // Any error of a whole group is retried: skipping it would lose writes that others depend on.
-  void NoteHealth(const absl::Status& status) {
-    if (status.ok() && !failing_) return;
-    if (!status.ok()) meter_.Count(Counter::kCommitRetries, 1);
-    const bool changed = status.ok() || !failing_;
-    {
-      const Lock lock(mutex_);
-      backoff_ = changed ? kFirstRetry : std::min(2 * backoff_, kLongestRetry);
-      retry_at_ = Clock::now() + backoff_;
-      health_ = status;
-      failing_ = !status.ok();
-    }
-    if (!changed) return;
-    if (status.ok()) {
-      log::Info("commits work again");
-    } else {
-      log::Error("commits are failing", {{"cause", std::string(status.message())}});
-    }
-    const std::lock_guard guard(watcher_mutex_);
-    if (const auto tell = watcher_.health_changed) tell(status);
-  }
-
-  const std::unique_ptr<Store> store_;
-  const Mode mode_;
-  Meter& meter_;
-
-  mutable std::mutex mutex_;
-  std::condition_variable work_arrived_;
-  std::condition_variable progressed_;
-  std::deque<Queued> queue_;
-  std::deque<Posted> posts_;
-  uint64_t submitted_ = 0;
-  // Somebody waits for the writes up to this one.
-  uint64_t awaited_ = 0;
-  uint64_t finished_ = 0;
-  absl::Status health_;
-  Millis backoff_ = kFirstRetry;
-  Clock::time_point retry_at_;
-  std::thread::id inline_worker_;
-  bool stopping_ = false;
-
-  // Backlogged reads these without the lock.
-  std::atomic<size_t> queued_rows_ = 0;
-  std::atomic<bool> failing_ = false;
-
-  // The worker's own.
-  Group group_;
-  std::set<std::pair<ShardId, uint32_t>> lost_;
-  bool posted_since_retry_ = false;
-
-  // Held while the watcher is called, which may replace itself.
-  std::recursive_mutex watcher_mutex_;
-  Watcher watcher_;
-
-  std::thread thread_;
-};
-
 Writer::Writer(std::unique_ptr<Store> store, Mode mode, Meter& meter)
-    : impl_(std::make_unique<Impl>(std::move(store), mode, meter)) {}
+    : store_(std::move(store)), mode_(mode), meter_(meter) {
+  if (mode == Mode::kThreaded) thread_ = std::thread([this] { RunThread(); });
+}
 
-// A callback that is running may still submit, so the worker stops while `impl_` is whole.
-Writer::~Writer() { impl_->Stop(); }
+Writer::~Writer() {
+  Lock lock(mutex_);
+  stopping_ = true;
+  lock.unlock();
+  work_arrived_.notify_one();
+  if (thread_.joinable()) thread_.join();
+  meter_.Adjust(Gauge::kQueuedWrites, -static_cast<int64_t>(last_submitted_ - last_finished_));
+}
 
-void Writer::Watch(Watcher watcher) { impl_->Watch(std::move(watcher)); }
+void Writer::Watch(Watcher watcher) {
+  const std::lock_guard guard(watcher_mutex_);
+  watcher_ = std::move(watcher);
+}
 
 void Writer::Submit(Write write, Committed committed) {
-  impl_->Submit(std::move(write), std::move(committed));
+  meter_.Adjust(Gauge::kQueuedWrites, 1);
+  Lock lock(mutex_);
+  ++last_submitted_;
+  queued_rows_ += RowsOf(write);
+  const bool urgent = !write.lazy || queued_rows_ >= kMaxGroupRows;
+  if (urgent) last_awaited_ = last_submitted_;
+  queue_.push_back({std::move(write), std::move(committed), Clock::now() + kMaxLazyDelay});
+  // The worker already has a timer for a lazy write's predecessor.
+  if (urgent || queue_.size() == 1 || mode_ == Mode::kInline) WakeWorker(lock);
 }
 
-bool Writer::Backlogged() const { return impl_->Backlogged(); }
-void Writer::Post(std::function<void(Store&)> work) { impl_->Post(std::move(work)); }
-absl::Status Writer::Drain(Millis timeout) { return impl_->Drain(timeout); }
-absl::Status Writer::Health() const { return impl_->Health(); }
-absl::Status Writer::Verify() {
-  return Call([this](Store&) { return impl_->Verify(); });
+void Writer::Post(std::function<void(Store&)> work) {
+  Lock lock(mutex_);
+  last_awaited_ = last_submitted_;
+  jobs_.push_back({.after_write = last_submitted_, .work = std::move(work)});
+  WakeWorker(lock);
 }
-std::shared_ptr<History> Writer::history() const { return impl_->history(); }
-absl::Status Writer::Backup(const std::filesystem::path& file) { return impl_->Backup(file); }
+
+absl::Status Writer::Drain(Millis timeout) {
+  const Clock::time_point deadline = Clock::now() + timeout;
+  Lock lock(mutex_);
+  const uint64_t last = last_awaited_ = last_submitted_;
+  for (WakeWorker(lock); last_finished_ < last; WakeWorker(lock)) {
+    if (Clock::now() >= deadline) {
+      return absl::UnavailableError(fmt::format(
+          "{} writes are not committed after {} ms: {}", last - last_finished_, timeout.count(),
+          failing_ ? std::string(health_.message()) : "the store is slow"));
+    }
+    const bool caller_retries = mode_ == Mode::kInline && failing_;
+    progressed_.wait_until(lock, caller_retries ? std::min(deadline, retry_at_) : deadline);
+  }
+  return absl::OkStatus();
+}
+
+absl::Status Writer::Health() const {
+  const Lock lock(mutex_);
+  return health_;
+}
+
+// After an error, the worker retries an empty group until the fault is gone.
+absl::Status Writer::Verify() {
+  return Call([this](Store& store) {
+    absl::Status status = store.Verify();
+    if (!failing_) UpdateHealth(status);
+    return status;
+  });
+}
+
+void Writer::RunThread() {
+  Lock lock(mutex_);
+  while (!stopping_) {
+    if (Step(lock, /*ignore_timers=*/false)) continue;
+    if (failing_ || !queue_.empty()) {
+      const Clock::time_point wake_at = failing_ ? retry_at_ : queue_.front().deadline;
+      work_arrived_.wait_until(lock, wake_at);
+    } else {
+      work_arrived_.wait(lock);
+    }
+  }
+}
+
+void Writer::WakeWorker(Lock& lock) {
+  if (mode_ == Mode::kThreaded) return work_arrived_.notify_one();
+  // What a callback submits must not overtake the callbacks that are still to run.
+  if (inline_worker_ == std::this_thread::get_id()) return;
+  progressed_.wait(lock, [&] { return inline_worker_ == std::thread::id(); });
+  inline_worker_ = std::this_thread::get_id();
+  // Only the first retry skips its backoff, or this would spin for as long as commits fail.
+  for (bool first = true; Step(lock, /*ignore_timers=*/first || !failing_);) first = false;
+  inline_worker_ = {};
+  progressed_.notify_all();
+}
+
+bool Writer::Step(Lock& lock, bool ignore_timers) {
+  if (failing_) {
+    // Retries and jobs take turns, so that neither starves the other.
+    const bool may_retry = jobs_.empty() || job_ran_since_retry_;
+    if (ignore_timers || (may_retry && retry_at_ <= Clock::now())) {
+      job_ran_since_retry_ = false;
+      CommitGroup(lock);
+      return true;
+    }
+  }
+  if (!jobs_.empty() && (failing_ || jobs_.front().after_write <= last_finished_)) {
+    RunJob(lock);
+    return true;
+  }
+  if (failing_ || queue_.empty()) return false;
+  const bool awaited = last_awaited_ > last_finished_;
+  if (!ignore_timers && !awaited && Clock::now() < queue_.front().deadline) return false;
+  FillGroup();
+  CommitGroup(lock);
+  return true;
+}
+
+void Writer::RunJob(Lock& lock) {
+  job_ran_since_retry_ = true;
+  std::function<void(Store&)> work = std::move(jobs_.front().work);
+  jobs_.pop_front();
+  lock.unlock();
+  // Its captures are also destroyed without the lock.
+  std::exchange(work, nullptr)(*store_);
+  lock.lock();
+}
+
+void Writer::FillGroup() {
+  const uint64_t last = jobs_.empty() ? last_submitted_ : jobs_.front().after_write;
+  while (last_finished_ + group_.writes.size() < last && group_.rows < kMaxGroupRows) {
+    group_.rows += RowsOf(queue_.front().write);
+    group_.writes.push_back(std::move(queue_.front().write));
+    group_.callbacks.push_back(std::move(queue_.front().committed));
+    queue_.pop_front();
+  }
+}
+
+// A group is retried whatever its error: skipping it would lose writes that others depend on.
+void Writer::CommitGroup(Lock& lock) {
+  lock.unlock();
+  const size_t writes = group_.writes.size();
+  absl::StatusOr<std::vector<WriteResult>> results = SendGroupToStore();
+  UpdateHealth(results.status());
+  if (results.ok()) {
+    queued_rows_ -= group_.rows;
+    meter_.Adjust(Gauge::kQueuedWrites, -static_cast<int64_t>(writes));
+    RunCallbacks(std::exchange(group_, {}), *std::move(results));
+  }
+  lock.lock();
+  if (!failing_) last_finished_ += writes;
+  progressed_.notify_all();
+}
+
+absl::StatusOr<std::vector<WriteResult>> Writer::SendGroupToStore() {
+  // An invalid write fences off its token while the store still accepts that epoch. Later writes
+  // with the token are emptied rather than removed, to keep the group's numbering.
+  for (Write& write : group_.writes) {
+    if (IsFencedOff(write.fence)) write = {.fence = write.fence};
+  }
+  const Clock::time_point start = Clock::now();
+  absl::StatusOr<std::vector<WriteResult>> results = store_->Commit(group_.writes);
+  if (!results.ok()) return results;
+
+  size_t rows = 0;
+  for (size_t i = 0; i < results->size(); ++i) {
+    const Write& write = group_.writes[i];
+    const auto& [status, claimed] = (*results)[i];
+    if (status.ok()) rows += write.puts.size() + write.deletes.size() + claimed.size();
+  }
+  if (rows > 0) {
+    meter_.Observe(Timing::kCommit, Clock::now() - start);
+    meter_.Count(Counter::kRowsWritten, rows);
+  }
+  return results;
+}
+
+void Writer::RunCallbacks(Group group, std::vector<WriteResult> results) {
+  for (size_t i = 0; i < results.size(); ++i) {
+    const FencingToken fence = group.writes[i].fence;
+    if (IsFencedOff(fence)) continue;
+    if (!results[i].status.ok()) {
+      FenceOff(fence, results[i].status);
+    } else if (group.callbacks[i]) {
+      group.callbacks[i](std::move(results[i].claimed));
+    }
+  }
+}
+
+bool Writer::IsFencedOff(FencingToken fence) const {
+  return fenced_off_.contains({fence.shard, fence.epoch});
+}
+
+void Writer::FenceOff(FencingToken fence, const absl::Status& why) {
+  fenced_off_.emplace(fence.shard, fence.epoch);
+  log::Error(
+      "lease lost",
+      {{"shard", Raw(fence.shard)}, {"epoch", fence.epoch}, {"cause", std::string(why.message())}});
+  const std::lock_guard guard(watcher_mutex_);
+  if (const auto callback = watcher_.lease_lost) callback(fence, why);
+}
+
+void Writer::UpdateHealth(const absl::Status& status) {
+  if (status.ok() && !failing_) return;
+  if (!status.ok()) meter_.Count(Counter::kCommitRetries, 1);
+  const bool failed_again = failing_ && !status.ok();
+  {
+    const Lock lock(mutex_);
+    backoff_ = failed_again ? std::min(2 * backoff_, kMaxBackoff) : kFirstBackoff;
+    retry_at_ = Clock::now() + backoff_;
+    health_ = status;
+    failing_ = !status.ok();
+  }
+  if (failed_again) return;
+  if (status.ok()) {
+    log::Info("commits work again");
+  } else {
+    log::Error("commits are failing", {{"cause", std::string(status.message())}});
+  }
+  const std::lock_guard guard(watcher_mutex_);
+  if (const auto callback = watcher_.health_changed) callback(status);
+}
 
 }  // namespace umwelt

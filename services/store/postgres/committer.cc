@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
@@ -13,8 +14,7 @@
 namespace umwelt::pg {
 namespace {
 
-// A statement has its usual time and a second more for each of these, or a huge one could never
-// be made.
+// A statement's timeout grows by a second for each of these, or a huge write could never succeed.
 constexpr size_t kBytesPerSecond = 2 << 20;
 
 constexpr const char* kPutRows = R"sql(
@@ -48,24 +48,26 @@ uint64_t Fingerprint(std::span<const Write> writes) {
   return hash;
 }
 
-// The epochs of the shards that the writes name. Those that they are made under cannot change until
-// the transaction ends: a takeover waits, and then loads what was written. A weaker lock than FOR
-// SHARE would let a stale write commit after it.
-std::map<ShardId, int64_t> Fence(Connection& db, const HistoryCheck& check,
-                                 std::span<const Write> writes) {
-  std::set<ShardId> leased;
-  std::set<ShardId> named;
+// Numbers the commit, checks the history, and reads the epochs of the shards that the writes name,
+// in one round trip. The epochs of the fencing tokens cannot change until the transaction ends: a
+// takeover waits, and then loads what was written. A weaker lock than FOR SHARE would let a stale
+// write commit after a takeover.
+std::map<ShardId, int64_t> LockEpochs(Connection& db, History& history, int64_t writer,
+                                      int64_t batch, std::span<const Write> writes) {
+  std::set<ShardId> fenced;
+  std::set<ShardId> destinations;
   for (const Write& write : writes) {
-    leased.insert(write.fence.shard);
-    for (const v1::Row& row : write.puts) named.insert(ShardId{row.shard()});
+    fenced.insert(write.fence.shard);
+    for (const v1::Row& row : write.puts) destinations.insert(ShardId{row.shard()});
   }
-  std::erase_if(named, [&](ShardId shard) { return leased.contains(shard); });
-  db.Send("SELECT id, epoch FROM shards WHERE id = ANY($1) ORDER BY id FOR SHARE",
-          std::vector(leased.begin(), leased.end()));
-  db.Send("SELECT id, epoch FROM shards WHERE id = ANY($1)",
-          std::vector(named.begin(), named.end()));
-  std::vector<Rows> answers = db.Collect();
-  check.Judge(answers.front());
+  std::erase_if(destinations, [&](ShardId shard) { return fenced.contains(shard); });
+  std::vector<Rows> answers = CheckHistory(db, history, [&] {
+    NumberCommit(db, writer, batch);
+    db.Send("SELECT id, epoch FROM shards WHERE id = ANY($1) ORDER BY id FOR SHARE",
+            std::vector(fenced.begin(), fenced.end()));
+    db.Send("SELECT id, epoch FROM shards WHERE id = ANY($1)",
+            std::vector(destinations.begin(), destinations.end()));
+  });
   std::map<ShardId, int64_t> epochs;
   for (Rows& rows : std::span(answers).last(2)) {
     while (rows.Next()) epochs[rows.Get<ShardId>(0)] = rows.Get(1);
@@ -73,7 +75,7 @@ std::map<ShardId, int64_t> Fence(Connection& db, const HistoryCheck& check,
   return epochs;
 }
 
-// What the writes since the last claim come to: the last word on each row, by id.
+// The combined effect of the writes since the last claim: the last put or delete of each row.
 class NetChange {
  public:
   explicit NetChange(Connection& db) : db_(db) {}
@@ -105,7 +107,7 @@ class NetChange {
       bytes += put.state.size();
     }
     if (bytes >= kBytesPerSecond) {
-      db_.Allow(Timeouts().statement + std::chrono::seconds(bytes / kBytesPerSecond));
+      db_.ExtendTimeout(Timeouts().statement + std::chrono::seconds(bytes / kBytesPerSecond));
     }
     if (!ids.empty()) db_.Send(kPutRows, ids, shards, parents, presences, kinds, states);
     if (!deleted.empty()) db_.Send("DELETE FROM entities WHERE id = ANY($1)", deleted);
@@ -113,7 +115,7 @@ class NetChange {
   }
 
  private:
-  // With no row, it is a delete.
+  // A delete if `row` is null.
   struct Put {
     const v1::Row* row = nullptr;
     std::string state;
@@ -129,10 +131,10 @@ void SendClaim(Connection& db, ShardId shard, const Claim& claim) {
   db.Send(kClaimTree, claim.entity, shard, claim.place, waiting, v1::PRESENCE_LIVE);
 }
 
-// The answer's rows show the presence that they had, in case they must be given it back.
+// The answer's rows have their old presence, in case the claim must be undone.
 std::vector<v1::Row> ReceiveClaim(Connection& db, const Claim& claim, Rows& answer) {
   std::vector<v1::Row> tree = HoldersFirst(claim.entity, sql::ReadRows(answer));
-  if (!FitToClaim(tree)) {
+  if (!IsClaimable(tree)) {
     for (const v1::Row& row : tree) {
       db.Send("UPDATE entities SET presence = $2 WHERE id = $1", row.id(), row.presence());
     }
@@ -145,26 +147,25 @@ std::vector<v1::Row> ReceiveClaim(Connection& db, const Claim& claim, Rows& answ
 }  // namespace
 
 absl::StatusOr<std::vector<WriteResult>> Committer::Commit(std::span<const Write> writes) {
-  if (doubt_ && doubt_->fingerprint != Fingerprint(writes)) doubt_.reset();
+  if (unconfirmed_ && unconfirmed_->fingerprint != Fingerprint(writes)) unconfirmed_.reset();
   std::optional<std::vector<WriteResult>> results;
   absl::Status status = db_.Transact(Connection::Kind::kWrite, [&] {
     results.reset();
-    if (doubt_ && WasMade(doubt_->batch)) return absl::OkStatus();
-    doubt_.reset();
-    results = Make(writes);
-    return absl::OkStatus();
+    if (unconfirmed_ && WasCommitted(unconfirmed_->batch)) return;
+    unconfirmed_.reset();
+    results = SendWrites(writes);
   });
   if (status.ok()) {
     history_.NoteCommit(writer_, batch_);
-    return results ? *std::move(results) : std::exchange(doubt_, {})->results;
+    return results ? *std::move(results) : std::exchange(unconfirmed_, {})->results;
   }
-  if (results) doubt_ = {batch_, Fingerprint(writes), *std::move(results)};
+  if (results) unconfirmed_ = {batch_, Fingerprint(writes), *std::move(results)};
   return status;
 }
 
-// The transaction in doubt had this row locked before its COMMIT was sent. So this waits for it to
-// end, if the server is still at it.
-bool Committer::WasMade(int64_t batch) {
+// The unconfirmed transaction locked this row before its COMMIT was sent. So if the server is still
+// running that transaction, this statement waits for it to end.
+bool Committer::WasCommitted(int64_t batch) {
   CheckHistory(db_, history_);
   return db_.Number(
              "INSERT INTO batches VALUES ($1, 0) "
@@ -172,17 +173,14 @@ bool Committer::WasMade(int64_t batch) {
              writer_) == batch;
 }
 
-std::vector<WriteResult> Committer::Make(std::span<const Write> writes) {
-  const HistoryCheck check(db_, history_);
-  NumberCommit(db_, writer_, ++batch_);
-  WriteChecker checker(
-      [epochs = Fence(db_, check, writes)](ShardId shard) -> std::optional<int64_t> {
-        const auto found = epochs.find(shard);
-        return found == epochs.end() ? std::nullopt : std::optional(found->second);
-      });
+std::vector<WriteResult> Committer::SendWrites(std::span<const Write> writes) {
+  const auto epochs = LockEpochs(db_, history_, writer_, ++batch_, writes);
+  WriteChecker checker([&](ShardId shard) {
+    return epochs.contains(shard) ? std::optional(epochs.at(shard)) : std::nullopt;
+  });
 
   std::vector<WriteResult> results(writes.size());
-  // For each write that claims, which statement does it.
+  // For each write that claims, the index of its statement.
   std::map<size_t, size_t> claims;
   NetChange change(db_);
   for (size_t i = 0; i < writes.size(); ++i) {

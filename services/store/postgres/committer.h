@@ -1,4 +1,4 @@
-// Store::Commit, for a database that other nodes write at the same time.
+// Store::Commit, for a database that other nodes write to at the same time.
 #pragma once
 
 #include <cstdint>
@@ -23,21 +23,21 @@ class Committer {
   absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes);
 
  private:
-  // A group whose COMMIT was sent, and what its results are if that went through.
-  struct Doubt {
+  // A group whose COMMIT was sent but not confirmed, with its results if it was committed.
+  struct UnconfirmedGroup {
     int64_t batch;
     uint64_t fingerprint;
     std::vector<WriteResult> results;
   };
 
-  bool WasMade(int64_t batch);
-  std::vector<WriteResult> Make(std::span<const Write> writes);
+  bool WasCommitted(int64_t batch);
+  std::vector<WriteResult> SendWrites(std::span<const Write> writes);
 
   Connection& db_;
   History& history_;
   const int64_t writer_ = History::NewWriterId();
   int64_t batch_ = 0;
-  std::optional<Doubt> doubt_;
+  std::optional<UnconfirmedGroup> unconfirmed_;
 };
 
 }  // namespace umwelt::pg

@@ -38,7 +38,7 @@ constexpr const char* kSessionSettings = R"sql(
     WHERE current_setting('synchronous_commit') = 'off';
 )sql";
 
-// The control file has a new timeline only after a checkpoint. The log's name has it at once.
+// The control file has a new timeline only after a checkpoint. The WAL file's name has it at once.
 constexpr const char* kIdentifyServer = R"sql(
   SELECT system_identifier,
     CASE WHEN pg_is_in_recovery() THEN 0
@@ -48,14 +48,14 @@ constexpr const char* kIdentifyServer = R"sql(
 )sql";
 
 // libpq gives no SQLSTATE for a failure to connect.
-bool IsRefusal(std::string_view why) {
+bool IsPermanentError(std::string_view why) {
   return std::ranges::any_of(
       std::array{"authentication failed", "does not exist", "no password", "pg_hba.conf",
                  "permission denied for"},
       [&](const char* words) { return why.find(words) != std::string_view::npos; });
 }
 
-// libpq heeds `connect_timeout` only where it blocks.
+// libpq ignores `connect_timeout` when it connects without blocking.
 std::chrono::seconds ConnectTimeout(const std::string& url, size_t servers) {
   int seconds = 0;
   if (absl::SimpleAtoi(OptionsOf(url)["connect_timeout"], &seconds) && seconds > 0) {
@@ -67,44 +67,44 @@ std::chrono::seconds ConnectTimeout(const std::string& url, size_t servers) {
 }  // namespace
 
 void Connection::Connect() {
-  sql::ThrowUnlessOk(url_fault_);
-  if (Clock::now() < rest_until_) Lose(kSilence);
+  sql::ThrowUnlessOk(url_status_);
+  if (Clock::now() < fail_fast_until_) Disconnect(kTimedOut);
   prepared_.clear();
   server_.reset();
-  const absl::Cleanup done = [this] { connect_by_ = Clock::time_point::max(); };
-  const std::vector<Endpoint> endpoints = servers_->Endpoints();
-  const std::chrono::seconds timeout = ConnectTimeout(url_, endpoints.size());
-  if (endpoints.size() == 1) return ConnectTo({}, timeout);
-  ConnectToPrimary(endpoints, timeout);
-  rest_until_ = {};
+  const absl::Cleanup done = [this] { connect_deadline_ = Clock::time_point::max(); };
+  const std::vector<ServerAddress> addresses = tracker_->Addresses();
+  const std::chrono::seconds timeout = ConnectTimeout(url_, addresses.size());
+  if (addresses.size() == 1) return ConnectTo({}, timeout);
+  ConnectToPrimary(addresses, timeout);
+  fail_fast_until_ = {};
 }
 
-// It asks every server, since the first that takes writes may be one that has been replaced.
-void Connection::ConnectToPrimary(const std::vector<Endpoint>& endpoints,
+// Asks every server, since the first that takes writes may be one that has been replaced.
+void Connection::ConnectToPrimary(const std::vector<ServerAddress>& addresses,
                                   std::chrono::seconds timeout) {
   struct Candidate {
-    Endpoint endpoint;
+    ServerAddress address;
     ServerIdentity server;
     std::unique_ptr<pg_conn, Close> connection;
   };
   std::optional<Candidate> best;
-  std::vector<std::string> faults;
+  std::vector<std::string> errors;
   absl::Status refusal;
-  for (const Endpoint& endpoint : endpoints) {
-    const bool settled = best && servers_->IsPrimary(best->server);
-    if (settled && servers_->WasSilent(endpoint, Clock::now())) continue;
+  for (const ServerAddress& address : addresses) {
+    const bool found_primary = best && tracker_->IsPrimary(best->server);
+    if (found_primary && tracker_->TimedOutRecently(address)) continue;
     const auto server = sql::Caught<absl::StatusOr<ServerIdentity>>([&] {
-      ConnectTo(endpoint, timeout);
+      ConnectTo(address, timeout);
       const ServerIdentity found = Identify();
-      if (found.timeline != 0 && servers_->IsReplaced(endpoint, found)) Lose(kReplaced);
+      if (found.timeline != 0 && tracker_->IsReplaced(address, found)) Disconnect(kReplaced);
       return found;
     });
     if (server.ok()) {
       if (best && best->server.timeline >= server->timeline) continue;
-      best = {endpoint, *server, std::move(connection_)};
+      best = {address, *server, std::move(connection_)};
     } else if (absl::IsUnavailable(server.status())) {
-      if (last_loss_ == kSilence) servers_->NoteSilence(endpoint, Clock::now());
-      faults.push_back(fmt::format("{}:{}: {}", endpoint.host, endpoint.port, last_loss_));
+      if (last_error_ == kTimedOut) tracker_->NoteTimeout(address);
+      errors.push_back(fmt::format("{}:{}: {}", address.host, address.port, last_error_));
     } else {
       refusal.Update(server.status());
     }
@@ -112,27 +112,27 @@ void Connection::ConnectToPrimary(const std::vector<Endpoint>& endpoints,
   connection_.reset();
   if (!best) {
     sql::ThrowUnlessOk(refusal);
-    Lose(fmt::format("{}", fmt::join(faults, "; ")));
+    Disconnect(fmt::format("{}", fmt::join(errors, "; ")));
   }
   if (best->server.timeline != 0) {
-    if (!servers_->MakePrimary(best->endpoint, best->server)) Lose(kReplaced);
+    if (!tracker_->MakePrimary(best->address, best->server)) Disconnect(kReplaced);
     server_ = best->server;
   }
   connection_ = std::move(best->connection);
 }
 
-void Connection::ConnectTo(const Endpoint& endpoint, std::chrono::seconds timeout) {
-  connect_by_ = Clock::now() + timeout;
-  // Those after the URL override it, unless they are empty.
+void Connection::ConnectTo(const ServerAddress& address, std::chrono::seconds timeout) {
+  connect_deadline_ = Clock::now() + timeout;
+  // The options after the URL override it, unless they are empty.
   const std::array<const char*, 8> keys = {
       "dbname", "application_name",    "client_encoding", "host", "hostaddr",
       "port",   "target_session_attrs"};
   const std::array<const char*, 8> values = {url_.c_str(),
                                              "umwelt",
                                              "UTF8",
-                                             endpoint.host.c_str(),
-                                             endpoint.address.c_str(),
-                                             endpoint.port.c_str(),
+                                             address.host.c_str(),
+                                             address.ip.c_str(),
+                                             address.port.c_str(),
                                              use_ == Use::kWriting ? "read-write" : ""};
   connection_.reset(PQconnectStartParams(keys.data(), values.data(), /*expand_dbname=*/1));
   PQsetNoticeProcessor(connection_.get(), [](void*, const char*) {}, nullptr);
@@ -140,16 +140,16 @@ void Connection::ConnectTo(const Endpoint& endpoint, std::chrono::seconds timeou
   for (auto step = PGRES_POLLING_WRITING; step != PGRES_POLLING_OK;
        step = PQconnectPoll(connection_.get())) {
     if (step == PGRES_POLLING_FAILED || PQstatus(connection_.get()) == CONNECTION_BAD) {
-      const std::string why = LastError();
-      if (!IsRefusal(why)) Lose(why);
+      const std::string why = LibpqError();
+      if (!IsPermanentError(why)) Disconnect(why);
       connection_.reset();
       throw sql::Error(absl::FailedPreconditionError(fmt::format("cannot use {}: {}", name_, why)));
     }
-    Await(step == PGRES_POLLING_READING ? POLLIN : POLLOUT, Deadline());
+    WaitForSocket(step == PGRES_POLLING_READING ? POLLIN : POLLOUT);
   }
   Check(PQsetnonblocking(connection_.get(), 1) == 0);
   try {
-    RunScript(fmt::format(kSessionSettings, timeout_.statement.count(), timeout_.lock.count()));
+    RunScript(fmt::format(kSessionSettings, timeouts_.statement.count(), timeouts_.lock.count()));
   } catch (const sql::Error&) {
     connection_.reset();
     throw;
@@ -161,10 +161,8 @@ ServerIdentity Connection::Identify() {
                           /*resultFormat=*/1));
   Rows answer(NextResult());
   while (pg_result* surplus = NextResult()) PQclear(surplus);
-  if (!answer.Next()) Refuse(answer);
+  if (!answer.Next()) ThrowFailure(answer);
   return {.system = answer.Get(0), .timeline = answer.Get(1), .started_us = answer.Get(2)};
 }
-
-bool Connection::IsToReplacedServer() const { return server_ && !servers_->IsPrimary(*server_); }
 
 }  // namespace umwelt::pg

@@ -15,14 +15,14 @@
 namespace umwelt::pg {
 namespace {
 
-constexpr std::chrono::seconds kGrace(1);
-// After a server has kept us waiting in vain, calls fail at once for this long. Or each of those
-// that have queued up meanwhile would wait as long again.
-constexpr std::chrono::milliseconds kRestAfterSilence(250);
+constexpr std::chrono::seconds kServerTimeoutGrace(1);
+// After an attempt to connect has timed out, calls fail at once for this long. Otherwise each call
+// that has queued up meanwhile would wait as long again.
+constexpr std::chrono::milliseconds kFailFastAfterTimeout(250);
 constexpr int kBinary = 1;
 
 // No timeout covers a client that froze halfway through sending or receiving: to the server it is
-// neither idle nor running a statement. So whoever it keeps waiting ends it.
+// neither idle nor running a statement. So a client that waits for its locks ends its session.
 constexpr const char* kEndFrozenSessions = R"sql(
   SELECT pg_terminate_backend(pid) FROM pg_stat_activity
   WHERE datname = current_database() AND usename = current_user AND application_name = 'umwelt'
@@ -38,8 +38,8 @@ absl::StatusCode CodeOf(std::string_view state) {
   if (state.starts_with("XX")) return absl::StatusCode::kDataLoss;
   if (state == "42P07") return absl::StatusCode::kFailedPrecondition;  // Another program's table.
   if (state == "42501") return absl::StatusCode::kPermissionDenied;
-  for (const char* passing : {"08", "25006", "25P03", "53", "55P03", "57", "58"}) {
-    if (state.starts_with(passing)) return absl::StatusCode::kUnavailable;
+  for (const char* transient : {"08", "25006", "25P03", "53", "55P03", "57", "58"}) {
+    if (state.starts_with(transient)) return absl::StatusCode::kUnavailable;
   }
   return absl::StatusCode::kInternal;
 }
@@ -48,13 +48,13 @@ absl::StatusCode CodeOf(std::string_view state) {
 
 Connection::Connection(std::string url, Timeouts timeout, Use use)
     : url_(std::move(url)),
-      timeout_(timeout),
+      timeouts_(timeout),
       use_(use),
-      servers_(Servers::Of(url_)),
-      allowed_(timeout.statement) {
+      tracker_(PrimaryTracker::Of(url_)),
+      statement_timeout_(timeout.statement) {
   const absl::StatusOr<std::string> name = PublicName(url_);
   name_ = name.value_or("the database");
-  url_fault_ = name.status();
+  url_status_ = name.status();
 }
 
 std::vector<Rows> Connection::Collect() {
@@ -69,11 +69,11 @@ std::vector<Rows> Connection::Collect() {
   for (const Statement& statement : statements) {
     const auto [prepared, is_new] = prepared_.try_emplace(statement.sql);
     if (is_new) {
-      prepared->second = fmt::format("s{}", ++names_given_);
+      prepared->second = fmt::format("s{}", ++statements_named_);
       prepares.push_back(statement.sql);
     }
     prepares.push_back(nullptr);
-    Dispatch(statement, prepared->second, is_new);
+    SendStatement(statement, prepared->second, is_new);
   }
   Check(PQpipelineSync(connection_.get()));
 
@@ -92,7 +92,7 @@ std::vector<Rows> Connection::Collect() {
   }
   PQclear(NextResult());
   Check(PQexitPipelineMode(connection_.get()));
-  if (failure) Refuse(*failure);
+  if (failure) ThrowFailure(*failure);
   if (begin != nullptr) answers.erase(answers.begin());
   return answers;
 }
@@ -103,8 +103,8 @@ void Connection::Script(const std::string& sql) {
   RunScript(sql);
 }
 
-void Connection::Allow(std::chrono::milliseconds statement) {
-  allowed_ = statement;
+void Connection::ExtendTimeout(std::chrono::milliseconds statement) {
+  statement_timeout_ = statement;
   Send(
       "SELECT set_config('statement_timeout', $1::text, true),"
       " set_config('idle_in_transaction_session_timeout', $1::text, true)",
@@ -123,18 +123,18 @@ void Connection::Commit() {
   if (std::string_view(PQcmdStatus(Query("COMMIT").result_.get())) != "COMMIT") {
     throw sql::Error(absl::InternalError(name_ + " rolled back a transaction that had failed"));
   }
-  if (IsToReplacedServer()) Lose(kReplaced);
+  if (IsToReplacedServer()) Disconnect(kReplaced);
 }
 
 void Connection::EndTransaction() {
   in_transaction_ = false;
   unsent_begin_ = nullptr;
   queued_.clear();
-  allowed_ = timeout_.statement;
+  statement_timeout_ = timeouts_.statement;
   if (connection_ == nullptr || PQtransactionStatus(connection_.get()) == PQTRANS_IDLE) return;
   try {
     RunScript("ROLLBACK");
-    if (std::exchange(locked_out_, false)) RunScript(kEndFrozenSessions);
+    if (std::exchange(lock_timed_out_, false)) RunScript(kEndFrozenSessions);
   } catch (const sql::Error&) {
     connection_.reset();
   }
@@ -142,21 +142,21 @@ void Connection::EndTransaction() {
 
 void Connection::EnsureConnected() {
   if (in_transaction_ && unsent_begin_ == nullptr) {
-    if (connection_ == nullptr) Lose("the connection was lost during a transaction");
+    if (connection_ == nullptr) Disconnect("the connection was lost during a transaction");
     return;
   }
-  // A server speaks to an idle client only to say goodbye, as when it restarts.
+  // A server writes to an idle connection only to close it, as when it restarts.
   pollfd socket{.fd = PQsocket(connection_.get()), .events = POLLIN};
   if (connection_ == nullptr || poll(&socket, 1, 0) != 0 || IsToReplacedServer()) Connect();
 }
 
-void Connection::Dispatch(const Statement& statement, const std::string& prepared_name,
-                          bool prepare) {
+void Connection::SendStatement(const Statement& statement, const std::string& prepared_name,
+                               bool prepare) {
   std::vector<Oid> types;
   std::vector<const char*> values;
   std::vector<int> lengths;
   for (const Parameter& parameter : statement.parameters) {
-    types.push_back(parameter.type);
+    types.push_back(parameter.type.id);
     values.push_back(parameter.bytes.data());
     lengths.push_back(static_cast<int>(parameter.bytes.size()));
   }
@@ -175,7 +175,7 @@ void Connection::RunScript(const std::string& sql) {
     Rows answer(result);
     if (PQresultStatus(result) == PGRES_FATAL_ERROR && !failure) failure = std::move(answer);
   }
-  if (failure) Refuse(*failure);
+  if (failure) ThrowFailure(*failure);
 }
 
 pg_result* Connection::NextResult() {
@@ -183,14 +183,16 @@ pg_result* Connection::NextResult() {
     const int unsent = PQflush(connection_.get());
     Check(unsent >= 0);
     if (PQisBusy(connection_.get()) == 0) break;
-    Await(unsent == 0 ? POLLIN : POLLIN | POLLOUT, Deadline());
+    WaitForSocket(unsent == 0 ? POLLIN : POLLIN | POLLOUT);
     Check(PQconsumeInput(connection_.get()));
   }
   Check(PQstatus(connection_.get()) == CONNECTION_OK);
   return PQgetResult(connection_.get());
 }
 
-void Connection::Await(short events, Clock::time_point deadline) {
+void Connection::WaitForSocket(short events) {
+  const auto deadline = std::min<Clock::time_point>(
+      Clock::now() + statement_timeout_ + kServerTimeoutGrace, connect_deadline_);
   pollfd socket{.fd = PQsocket(connection_.get()), .events = events};
   for (;;) {
     const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
@@ -198,36 +200,32 @@ void Connection::Await(short events, Clock::time_point deadline) {
     if (ready > 0) return;
     if (ready < 0 && errno == EINTR) continue;
     if (PQstatus(connection_.get()) != CONNECTION_OK)
-      rest_until_ = Clock::now() + kRestAfterSilence;
-    Lose(kSilence);
+      fail_fast_until_ = Clock::now() + kFailFastAfterTimeout;
+    Disconnect(kTimedOut);
   }
 }
 
-Connection::Clock::time_point Connection::Deadline() const {
-  return std::min<Clock::time_point>(Clock::now() + allowed_ + kGrace, connect_by_);
-}
-
 void Connection::Check(int succeeded) {
-  if (succeeded == 0) Lose(LastError());
+  if (succeeded == 0) Disconnect(LibpqError());
 }
 
-std::string Connection::LastError() const { return OneLine(PQerrorMessage(connection_.get())); }
+std::string Connection::LibpqError() const { return OneLine(PQerrorMessage(connection_.get())); }
 
-void Connection::Lose(std::string_view why) {
-  last_loss_ = why;
+void Connection::Disconnect(std::string_view why) {
+  last_error_ = why;
   connection_.reset();
   throw sql::Error(absl::UnavailableError(fmt::format("cannot reach {}: {}", name_, why)));
 }
 
-void Connection::Refuse(const Rows& failure) {
+void Connection::ThrowFailure(const Rows& failure) {
   const auto field = [&](int code) {
     const char* text = PQresultErrorField(failure.result_.get(), code);
     return text == nullptr ? std::string() : OneLine(text);
   };
   const std::string state = field(PG_DIAG_SQLSTATE);
-  if (state.empty()) Lose(OneLine(PQresultErrorMessage(failure.result_.get())));
+  if (state.empty()) Disconnect(OneLine(PQresultErrorMessage(failure.result_.get())));
   deadlocked_ = state.starts_with("40");
-  locked_out_ = state == "55P03";
+  lock_timed_out_ = state == "55P03";
   // A server that has become a standby stays one, and the URL may lead to its successor.
   if (state == "25006") connection_.reset();
   throw sql::Error(absl::Status(

@@ -1,13 +1,14 @@
-// A connection to PostgreSQL on which nothing waits for ever.
+// A connection to PostgreSQL on which every wait has a timeout.
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "services/store/core/sql_error.h"
@@ -20,8 +21,8 @@ namespace umwelt::pg {
 
 // The defaults are below a node's lease, so that a frozen node's locks end before its lease does.
 struct Timeouts {
-  // For each statement, and for a transaction to sit idle. The server enforces it, and a server
-  // that says nothing for a second longer is given up on.
+  // For each statement, and for a transaction to sit idle. The server enforces it. If the server
+  // is silent for a second longer, the connection is closed.
   std::chrono::milliseconds statement{3000};
   std::chrono::milliseconds lock{2000};
 };
@@ -29,25 +30,25 @@ struct Timeouts {
 // For work on a whole world.
 inline constexpr Timeouts kLongTimeout{std::chrono::minutes(5), std::chrono::minutes(1)};
 
-// It connects when first used, and again after a loss, but never within a transaction. Failures are
-// thrown as sql::Error: UNAVAILABLE if trying later may help, and ABORTED if trying now may. For
-// one thread at a time.
+// Connects when first used, and again after a loss, but never within a transaction. Failures are
+// thrown as sql::Error: UNAVAILABLE if a later retry may help, and ABORTED if an immediate one may.
+// For one thread at a time.
 class Connection {
  public:
   enum class Kind {
-    // Sees the database as of one moment. Within another transaction, it joins that.
+    // Sees one snapshot. Within another transaction, joins that one.
     kRead,
     // Each statement sees what was committed before it began.
     kWrite,
   };
 
-  // Of the URL's servers, both take the primary. For reading, a standby will do if there is none.
+  // Both prefer the URL's primary. For reading, a standby will do if there is no primary.
   enum class Use { kWriting, kReading };
 
   explicit Connection(std::string url, Timeouts timeout = {}, Use use = Use::kWriting);
 
-  // Runs `work` in a transaction, which is committed if it gives a value or OK. After a deadlock it
-  // runs it again. It throws nothing. After UNAVAILABLE, the commit may or may not have been made.
+  // Runs `work` in a transaction, and commits unless `work` throws or returns an error. Retries
+  // after a deadlock. Never throws. After UNAVAILABLE, the commit may or may not have been made.
   template <typename Work>
   sql::Outcome<Work> Transact(Kind kind, const Work& work) {
     using Result = sql::Outcome<Work>;
@@ -55,9 +56,9 @@ class Connection {
     for (int tries = 1;; ++tries) {
       auto result = sql::Caught<Result>([&] {
         Begin(kind);
-        Result made = work();
-        if (made.ok()) Commit();
-        return made;
+        auto outcome = sql::Caught<Result>(work);
+        if (outcome.ok()) Commit();
+        return outcome;
       });
       const bool deadlocked = deadlocked_;
       EndTransaction();
@@ -65,42 +66,36 @@ class Connection {
     }
   }
 
-  // Queues a statement, which travels with the next that is waited for, or with the commit. Each
-  // `sql` is prepared once and found again by its address, so it must be a constant.
-  template <typename... Values>
-  void Send(const char* sql, const Values&... values) {
+  // Queues a statement, to be sent with the next one that is waited for, or with the commit.
+  // Prepared statements are cached by the address of `sql`, so it must be a constant.
+  void Send(const char* sql, const auto&... values) {
     queued_.push_back({sql, {}});
     (queued_.back().parameters.push_back(Encode(values)), ...);
   }
 
-  // Runs what is queued in one round trip, and gives the rows of each statement.
+  // Runs what is queued in one round trip, and returns the rows of each statement.
   std::vector<Rows> Collect();
   size_t queued() const { return queued_.size(); }
 
-  template <typename... Values>
-  Rows Query(const char* sql, const Values&... values) {
+  Rows Query(const char* sql, const auto&... values) {
     Send(sql, values...);
     return std::move(Collect().back());
   }
 
-  // Returns how many rows it changed.
-  template <typename... Values>
-  int Run(const char* sql, const Values&... values) {
-    return Query(sql, values...).changed();
-  }
+  // Returns how many rows the statement changed.
+  int Run(const char* sql, const auto&... values) { return Query(sql, values...).changed(); }
 
   // The first column of the first row, or 0 if there is none.
-  template <typename... Values>
-  int64_t Number(const char* sql, const Values&... values) {
+  int64_t Number(const char* sql, const auto&... values) {
     Rows rows = Query(sql, values...);
     return rows.Next() ? rows.Get(0) : 0;
   }
 
-  // Runs any number of statements, and keeps none.
+  // Runs any number of statements, and caches none.
   void Script(const std::string& sql);
 
-  // Until the transaction ends, allows each statement this long. Waits for locks stay as they were.
-  void Allow(std::chrono::milliseconds statement);
+  // Sets the statement timeout until the transaction ends. The lock timeout is unchanged.
+  void ExtendTimeout(std::chrono::milliseconds statement);
 
   bool in_transaction() const { return in_transaction_; }
 
@@ -110,7 +105,7 @@ class Connection {
  private:
   using Clock = std::chrono::steady_clock;
   static constexpr int kMaxTries = 5;
-  static constexpr std::string_view kSilence = "it did not answer in time";
+  static constexpr std::string_view kTimedOut = "it did not answer in time";
   static constexpr std::string_view kReplaced = "another server has been promoted in its place";
 
   struct Statement {
@@ -127,44 +122,43 @@ class Connection {
 
   void EnsureConnected();
   void Connect();
-  void ConnectToPrimary(const std::vector<Endpoint>& endpoints, std::chrono::seconds timeout);
-  void ConnectTo(const Endpoint& endpoint, std::chrono::seconds timeout);
+  void ConnectToPrimary(const std::vector<ServerAddress>& addresses, std::chrono::seconds timeout);
+  void ConnectTo(const ServerAddress& address, std::chrono::seconds timeout);
   ServerIdentity Identify();
-  bool IsToReplacedServer() const;
+  bool IsToReplacedServer() const { return server_ && !tracker_->IsPrimary(*server_); }
 
-  void Dispatch(const Statement& statement, const std::string& prepared_name, bool prepare);
+  void SendStatement(const Statement& statement, const std::string& prepared_name, bool prepare);
   void RunScript(const std::string& sql);
   // Null at the end of a statement's results.
   pg_result* NextResult();
-  void Await(short events, Clock::time_point deadline);
-  Clock::time_point Deadline() const;
+  void WaitForSocket(short events);
   void Check(int succeeded);
-  std::string LastError() const;
-  [[noreturn]] void Lose(std::string_view why);
-  [[noreturn]] void Refuse(const Rows& failure);
+  std::string LibpqError() const;
+  [[noreturn]] void Disconnect(std::string_view why);
+  [[noreturn]] void ThrowFailure(const Rows& failure);
 
   const std::string url_;
-  const Timeouts timeout_;
+  const Timeouts timeouts_;
   const Use use_;
-  const std::shared_ptr<Servers> servers_;
+  const std::shared_ptr<PrimaryTracker> tracker_;
   std::string name_;
-  absl::Status url_fault_;
+  absl::Status url_status_;
 
   std::unique_ptr<pg_conn, Close> connection_;
-  // Known only if the URL leads to several.
+  // Known only if the URL leads to several servers.
   std::optional<ServerIdentity> server_;
-  Clock::time_point connect_by_ = Clock::time_point::max();
-  std::string last_loss_;
+  Clock::time_point connect_deadline_ = Clock::time_point::max();
+  std::string last_error_;
   std::unordered_map<const char*, std::string> prepared_;
-  uint64_t names_given_ = 0;
-  Clock::time_point rest_until_;
+  uint64_t statements_named_ = 0;
+  Clock::time_point fail_fast_until_;
   std::vector<Statement> queued_;
-  std::chrono::milliseconds allowed_;
-  // From Begin on, whatever has become of the connection since.
+  std::chrono::milliseconds statement_timeout_;
+  // From Begin to EndTransaction, even if the connection is lost between.
   bool in_transaction_ = false;
   const char* unsent_begin_ = nullptr;
   bool deadlocked_ = false;
-  bool locked_out_ = false;
+  bool lock_timed_out_ = false;
 };
 
 }  // namespace umwelt::pg

@@ -10,14 +10,14 @@ constexpr int64_t kSchemaLock = 0x556D7774;  // "Umwt"
 }  // namespace
 
 void LockSchema(Connection& db) {
-  // Nodes that start together all come this way, and wait their turn.
-  db.Allow(kLongTimeout.lock);
+  // Nodes that start together all take this lock, so the wait may be long.
+  db.ExtendTimeout(kLongTimeout.lock);
   db.Send("SELECT set_config('lock_timeout', '0', true)");
   db.Run("SELECT pg_advisory_xact_lock($1)", kSchemaLock);
   db.Send("SET LOCAL lock_timeout = '5s'");
 }
 
-void ShareSchema(Connection& db) {
+void LockSchemaShared(Connection& db) {
   db.Send("SELECT pg_advisory_xact_lock_shared($1)", kSchemaLock);
 }
 
@@ -35,11 +35,7 @@ void Migrate(Connection& db, std::string_view part, std::span<const char* const>
   if (SchemaVersion(db, part) == newest) return;
   LockSchema(db);
   const int64_t version = SchemaVersion(db, part);
-  if (version > newest) {
-    throw sql::Error(absl::FailedPreconditionError(fmt::format(
-        "{} has {} schema version {}, and this umwelt knows only up to {}; use a newer umwelt",
-        db.name(), part, version, newest)));
-  }
+  sql::RefuseNewer(db.name(), fmt::format("{} schema version", part), version, newest);
   db.Script("CREATE TABLE IF NOT EXISTS umwelt_schema (part text PRIMARY KEY, version integer)");
   for (const char* migration : migrations.subspan(version)) db.Script(migration);
   db.Run("INSERT INTO umwelt_schema VALUES ($1, $2) ON CONFLICT (part) DO UPDATE SET version = $2",

@@ -36,7 +36,7 @@ class PostgresStore final : public SqlStore<pg::Connection> {
     });
     if (!fence.ok()) return fence.status();
     return Reading([&] {
-      db_.Allow(kShardReadTimeout);
+      db_.ExtendTimeout(kShardReadTimeout);
       return ReadShard(*fence);
     });
   }
@@ -47,9 +47,8 @@ class PostgresStore final : public SqlStore<pg::Connection> {
 
   absl::Status Backup(const std::filesystem::path& file) override {
     pg::Connection own(url_, pg::kLongTimeout, use());
-    return own.Transact(pg::Connection::Kind::kRead, [&] {
-      FillNewSqliteFile(file, [&](sql::Connection& copy) { sql::CopyTables(own, copy); });
-      return absl::OkStatus();
+    return own.Transact(Kind::kRead, [&] {
+      FillNewSqliteFile(file, [&](sqlite::Connection& copy) { sql::CopyTables(own, copy); });
     });
   }
 
@@ -58,13 +57,12 @@ class PostgresStore final : public SqlStore<pg::Connection> {
   }
 
   absl::Status Recover(const History& lost) override {
-    // Not as one of this store's own transactions, whose check it would then fail.
+    // Not through Writing, whose check would record the recovery that this replaces.
     return db_.Transact(Kind::kWrite, [&] {
       pg::LockSchema(db_);
       db_.Send("SELECT id FROM shards ORDER BY id FOR UPDATE");
       sql::SkipIssuedIds(db_, lost.issued());
       pg::AnnounceRecovery(db_, lost);
-      return absl::OkStatus();
     });
   }
 
@@ -75,45 +73,45 @@ class PostgresStore final : public SqlStore<pg::Connection> {
     return served_ ? pg::Connection::Use::kWriting : pg::Connection::Use::kReading;
   }
 
-  absl::Status Transact(Kind kind, const std::function<absl::Status()>& work) override {
+  absl::Status Transact(Kind kind, const std::function<void()>& work) override {
     if (!served_ || db_.in_transaction()) return db_.Transact(kind, work);
     absl::Status status = db_.Transact(kind, [&] {
-      const pg::HistoryCheck check(db_, *history());
-      if (kind == Kind::kWrite) pg::NumberCommit(db_, writer_, ++commits_);
-      check.Judge(db_.Collect().front());
-      return work();
+      pg::CheckHistory(db_, *history(), [&] {
+        if (kind == Kind::kWrite) pg::NumberCommit(db_, writer_, ++commits_);
+      });
+      work();
     });
     if (status.ok() && kind == Kind::kWrite) history()->NoteCommit(writer_, commits_);
     return status;
   }
 
-  void ExcludePublishers() override { pg::LockSchema(db_); }
+  void LockOutPublishers() override { pg::LockSchema(db_); }
 
   // A node that still runs the old revision could send a traveller to a Place that has moved or
-  // gone, from any shard. So every lease ends.
-  void ExcludeWriters() override {
+  // gone, from any shard. So every epoch is raised.
+  void FenceOffAllShards() override {
     db_.Send("SELECT id FROM shards ORDER BY id FOR UPDATE");
     db_.Send("UPDATE shards SET epoch = epoch + 1");
   }
 
-  void HoldRevision() override {
-    pg::ShareSchema(db_);
+  void LockRevision() override {
+    pg::LockSchemaShared(db_);
     RequireSameRevision();
   }
 
   void RequireSameRevision() {
-    const int64_t newest = db_.Number("SELECT max(number) FROM revisions");
+    const uint32_t newest = sql::NewestRevisionNumber(db_);
     if (revision() == 0 || newest == revision()) return;
-    throw sql::Error(absl::FailedPreconditionError(
-        fmt::format("{} has revision {} of the world, and this node still runs {}; try again",
-                    db_.name(), newest, revision())));
+    sql::Refuse(db_.name(),
+                fmt::format("has revision {} of the world, and this node still runs {}; try again",
+                            newest, revision()));
   }
 
   const std::string url_;
   const bool served_;
   pg::Connection db_;
   pg::Committer committer_{db_, *history()};
-  // The other writes are numbered apart, since they may come between a commit and its retry.
+  // Writes other than Commit have their own numbers, as they may come between it and its retry.
   const int64_t writer_ = History::NewWriterId();
   int64_t commits_ = 0;
 };

@@ -13,98 +13,98 @@
 namespace umwelt::pg {
 namespace {
 
-constexpr std::chrono::seconds kSilenceRemembered(10);
+constexpr std::chrono::seconds kSkipAfterTimeout(10);
 
-// Empty for a socket's folder, and for a name that libpq will say it cannot resolve.
-std::vector<std::string> AddressesOfHost(const std::string& host) {
+// Empty for a socket's folder, and for a name that cannot be resolved, which libpq will report.
+std::vector<std::string> ResolveHost(const std::string& host) {
   if (host.empty() || host.starts_with('/') || host.starts_with('@')) return {};
   const addrinfo hints{.ai_socktype = SOCK_STREAM};
   addrinfo* found = nullptr;
   if (getaddrinfo(host.c_str(), nullptr, &hints, &found) != 0) return {};
-  std::vector<std::string> addresses;
+  std::vector<std::string> ips;
   for (const addrinfo* each = found; each != nullptr; each = each->ai_next) {
     std::array<char, NI_MAXHOST> text{};
     if (getnameinfo(each->ai_addr, each->ai_addrlen, text.data(), text.size(), nullptr, 0,
                     NI_NUMERICHOST) == 0) {
-      addresses.emplace_back(text.data());
+      ips.emplace_back(text.data());
     }
   }
   freeaddrinfo(found);
-  return addresses;
+  return ips;
 }
 
-std::vector<Endpoint> ListEndpoints(const std::string& url) {
+std::vector<ServerAddress> ListAddresses(const std::string& url) {
   std::map<std::string, std::string> options = OptionsOf(url);
   std::vector<std::string> hosts = absl::StrSplit(options["host"], ',');
-  std::vector<std::string> addresses = absl::StrSplit(options["hostaddr"], ',');
+  std::vector<std::string> ips = absl::StrSplit(options["hostaddr"], ',');
   std::vector<std::string> ports = absl::StrSplit(options["port"], ',');
-  const size_t count = std::max(hosts.size(), addresses.size());
+  const size_t count = std::max(hosts.size(), ips.size());
   hosts.resize(count);
-  addresses.resize(count);
+  ips.resize(count);
   ports.resize(count, std::string(ports.front()));
 
-  std::vector<Endpoint> endpoints;
+  std::vector<ServerAddress> addresses;
   for (size_t i = 0; i < count; ++i) {
-    std::vector<std::string> resolved = AddressesOfHost(addresses[i].empty() ? hosts[i] : "");
-    if (resolved.empty()) resolved = {addresses[i]};
-    // An empty one would leave the URL's whole list in force.
+    std::vector<std::string> resolved = ResolveHost(ips[i].empty() ? hosts[i] : "");
+    if (resolved.empty()) resolved = {ips[i]};
+    // An empty port would leave the URL's whole list in force.
     const std::string port = ports[i].empty() && count > 1 ? "5432" : ports[i];
-    for (const std::string& address : resolved) endpoints.push_back({hosts[i], address, port});
+    for (const std::string& ip : resolved) addresses.push_back({hosts[i], ip, port});
   }
-  return endpoints;
+  return addresses;
 }
 
 }  // namespace
 
-std::shared_ptr<Servers> Servers::Of(const std::string& url) {
+std::shared_ptr<PrimaryTracker> PrimaryTracker::Of(const std::string& url) {
   static std::mutex mutex;
-  static std::map<std::string, std::shared_ptr<Servers>> by_url;
+  static std::map<std::string, std::shared_ptr<PrimaryTracker>> by_url;
   const std::scoped_lock lock(mutex);
-  std::shared_ptr<Servers>& servers = by_url[url];
-  if (servers == nullptr) servers = std::make_shared<Servers>(url);
-  return servers;
+  std::shared_ptr<PrimaryTracker>& tracker = by_url[url];
+  if (tracker == nullptr) tracker = std::make_shared<PrimaryTracker>(url);
+  return tracker;
 }
 
-std::vector<Endpoint> Servers::Endpoints() const {
-  std::vector<Endpoint> endpoints = ListEndpoints(url_);
+std::vector<ServerAddress> PrimaryTracker::Addresses() const {
+  std::vector<ServerAddress> addresses = ListAddresses(url_);
   const std::scoped_lock lock(mutex_);
-  const auto primary =
-      primary_ ? std::ranges::find(endpoints, primary_->endpoint) : endpoints.end();
-  if (primary != endpoints.end()) std::rotate(endpoints.begin(), primary, primary + 1);
-  return endpoints;
+  const auto primary = primary_ ? std::ranges::find(addresses, primary_->address) : addresses.end();
+  if (primary != addresses.end()) std::rotate(addresses.begin(), primary, primary + 1);
+  return addresses;
 }
 
-bool Servers::IsReplaced(const Endpoint& endpoint, const ServerIdentity& server) const {
+bool PrimaryTracker::IsReplaced(const ServerAddress& address, const ServerIdentity& server) const {
   const std::scoped_lock lock(mutex_);
   if (replaced_.contains(server)) return true;
-  // Where the primary is, an earlier timeline is a copy that an operator has put back.
-  return primary_ && endpoint != primary_->endpoint && server.system == primary_->server.system &&
+  // At the primary's own address, an earlier timeline is a backup that an operator has restored.
+  return primary_ && address != primary_->address && server.system == primary_->server.system &&
          server.timeline < primary_->server.timeline;
 }
 
-bool Servers::MakePrimary(const Endpoint& endpoint, const ServerIdentity& server) {
+bool PrimaryTracker::MakePrimary(const ServerAddress& address, const ServerIdentity& server) {
   const std::scoped_lock lock(mutex_);
-  if (IsReplaced(endpoint, server)) return false;
+  if (IsReplaced(address, server)) return false;
   if (primary_ && primary_->server != server) replaced_.insert(primary_->server);
-  primary_ = {endpoint, server};
+  primary_ = {address, server};
   return true;
 }
 
-bool Servers::IsPrimary(const ServerIdentity& server) const {
+bool PrimaryTracker::IsPrimary(const ServerIdentity& server) const {
   const std::scoped_lock lock(mutex_);
   return primary_ && primary_->server == server;
 }
 
-void Servers::NoteSilence(const Endpoint& endpoint, std::chrono::steady_clock::time_point now) {
+void PrimaryTracker::NoteTimeout(const ServerAddress& address) {
   const std::scoped_lock lock(mutex_);
-  std::erase_if(silences_, [&](const auto& one) { return now - one.second > kSilenceRemembered; });
-  silences_[endpoint] = now;
+  const auto now = std::chrono::steady_clock::now();
+  std::erase_if(skip_until_, [&](const auto& entry) { return entry.second < now; });
+  skip_until_[address] = now + kSkipAfterTimeout;
 }
 
-bool Servers::WasSilent(const Endpoint& endpoint, std::chrono::steady_clock::time_point now) const {
+bool PrimaryTracker::TimedOutRecently(const ServerAddress& address) const {
   const std::scoped_lock lock(mutex_);
-  const auto silence = silences_.find(endpoint);
-  return silence != silences_.end() && now - silence->second <= kSilenceRemembered;
+  const auto until = skip_until_.find(address);
+  return until != skip_until_.end() && std::chrono::steady_clock::now() <= until->second;
 }
 
 }  // namespace umwelt::pg

@@ -15,20 +15,20 @@
 
 namespace umwelt::pg {
 
-// As libpq's `host`, `hostaddr` and `port`. What is empty is left to the URL.
-struct Endpoint {
+// As libpq's `host`, `hostaddr` and `port`. An empty field is taken from the URL.
+struct ServerAddress {
   std::string host;
-  std::string address;
+  std::string ip;
   std::string port;
 
-  auto operator<=>(const Endpoint&) const = default;
+  auto operator<=>(const ServerAddress&) const = default;
 };
 
 // One run of a server.
 struct ServerIdentity {
-  // A primary and its standbys have the same.
+  // Shared by a primary and its standbys.
   int64_t system = 0;
-  // Each promotion raises it. Zero for a standby.
+  // Raised by each promotion. Zero for a standby.
   int64_t timeline = 0;
   int64_t started_us = 0;
 
@@ -38,29 +38,29 @@ struct ServerIdentity {
 // A primary that was frozen or cut off does not know that it has been replaced, and takes writes
 // again when it is back. So the connections of a process share what they learn, and all keep to one
 // server. Safe to call from any thread.
-class Servers {
+class PrimaryTracker {
  public:
-  // The same for every call with this URL.
-  static std::shared_ptr<Servers> Of(const std::string& url);
+  // Returns the same object for every call with this URL.
+  static std::shared_ptr<PrimaryTracker> Of(const std::string& url);
 
-  explicit Servers(std::string url) : url_(std::move(url)) {}
+  explicit PrimaryTracker(std::string url) : url_(std::move(url)) {}
 
-  // Each address of each host, with the primary first. It blocks while it resolves them.
-  std::vector<Endpoint> Endpoints() const;
+  // Each address of each host, with the primary first. Blocks while it resolves host names.
+  std::vector<ServerAddress> Addresses() const;
 
-  // Whether another has been promoted in its place.
-  bool IsReplaced(const Endpoint& endpoint, const ServerIdentity& server) const;
-  // Returns false if it is replaced.
-  bool MakePrimary(const Endpoint& endpoint, const ServerIdentity& server);
+  // Whether another server has been promoted in its place.
+  bool IsReplaced(const ServerAddress& address, const ServerIdentity& server) const;
+  // Returns false if the server has been replaced.
+  bool MakePrimary(const ServerAddress& address, const ServerIdentity& server);
   bool IsPrimary(const ServerIdentity& server) const;
 
-  // So that a connection that has found a primary need not wait again for a silent server.
-  void NoteSilence(const Endpoint& endpoint, std::chrono::steady_clock::time_point now);
-  bool WasSilent(const Endpoint& endpoint, std::chrono::steady_clock::time_point now) const;
+  // A connection that has found the primary skips a server that timed out recently.
+  void NoteTimeout(const ServerAddress& address);
+  bool TimedOutRecently(const ServerAddress& address) const;
 
  private:
   struct Primary {
-    Endpoint endpoint;
+    ServerAddress address;
     ServerIdentity server;
   };
 
@@ -68,7 +68,7 @@ class Servers {
   mutable std::recursive_mutex mutex_;
   std::optional<Primary> primary_;
   std::set<ServerIdentity> replaced_;
-  std::map<Endpoint, std::chrono::steady_clock::time_point> silences_;
+  std::map<ServerAddress, std::chrono::steady_clock::time_point> skip_until_;
 };
 
 }  // namespace umwelt::pg

@@ -1,6 +1,7 @@
 #include "services/store/postgres/schema.h"
 
 #include <array>
+#include <chrono>
 #include <thread>
 
 #include <fmt/format.h>
@@ -13,7 +14,7 @@ namespace {
 
 constexpr std::string_view kWorldPart = "world";
 
-// Each makes the next version from the one before. One that has been released never changes. The
+// Each makes the next version from the one before. A released migration never changes. The
 // columns are those of the SQLite store, in the same order.
 constexpr std::array kWorldMigrations = {R"sql(
   CREATE TABLE revisions (
@@ -63,45 +64,42 @@ constexpr std::array kWorldMigrations = {R"sql(
   ) WITH (fillfactor = 10);
 )sql"};
 
-[[noreturn]] void RefuseDatabase(const Connection& db, std::string_view why) {
-  throw sql::Error(absl::FailedPreconditionError(fmt::format("{} {}", db.name(), why)));
-}
-
 void MigrateWorld(Connection& db) {
   if (db.Number("SELECT current_setting('server_encoding') IN ('UTF8', 'SQL_ASCII')") == 0) {
-    RefuseDatabase(db, "cannot hold every name; create it with ENCODING 'UTF8'");
+    sql::Refuse(db.name(), "cannot hold every name; create it with ENCODING 'UTF8'");
   }
   Migrate(db, kWorldPart, kWorldMigrations);
 }
 
 void RequireCurrentSchema(Connection& db) {
   const int64_t version = SchemaVersion(db, kWorldPart);
-  if (version == 0) RefuseDatabase(db, "is empty: no world has been served from it");
+  if (version == 0) sql::Refuse(db.name(), sql::kHasNoWorld);
   if (version == std::ssize(kWorldMigrations)) return;
-  RefuseDatabase(db, fmt::format("has schema version {}, and this umwelt reads only {}; use the "
-                                 "umwelt that serves it",
-                                 version, kWorldMigrations.size()));
+  sql::Refuse(db.name(),
+              fmt::format("has schema version {}, and this umwelt reads only {}; use the "
+                          "umwelt that serves it",
+                          version, kWorldMigrations.size()));
 }
 
 // The sessions of a node that has just stopped take a moment to end.
 void RequireNoNodes(Connection& db) {
-  constexpr int kLooks = 20;
+  constexpr int kAttempts = 20;
   constexpr const char* kCountOthers = R"sql(
     SELECT count(*) FROM pg_stat_activity
     WHERE datname = current_database() AND application_name = 'umwelt' AND pid <> pg_backend_pid()
   )sql";
-  for (int look = 0; look < kLooks; ++look) {
+  for (int attempt = 0; attempt < kAttempts; ++attempt) {
     db.Send("SELECT pg_stat_clear_snapshot()");
     if (db.Number(kCountOthers) == 0) return;
     std::this_thread::sleep_for(std::chrono::milliseconds(50));
   }
-  RefuseDatabase(db, "is in use; stop every node, or use `umwelt admin backup`");
+  sql::Refuse(db.name(), "is in use; stop every node, or use `umwelt admin backup`");
 }
 
 }  // namespace
 
 void RequireFullyRestored(Connection& db) {
-  // Tables that are not there are yet to be made, and with no umwelt_schema none of them is ours.
+  // A missing table is yet to be created, and without umwelt_schema no table is ours.
   Rows missing = db.Query(R"sql(
     WITH tables AS (
       SELECT oid, relname FROM pg_class
@@ -115,9 +113,9 @@ void RequireFullyRestored(Connection& db) {
     ORDER BY relname
   )sql");
   if (!missing.Next()) return;
-  RefuseDatabase(db, fmt::format("is half restored: its table {} lacks a key; let the restore "
-                                 "finish, or restore it again into an empty database",
-                                 missing.Bytes(0)));
+  sql::Refuse(db.name(), fmt::format("is half restored: its table {} lacks a key; let the restore "
+                                     "finish, or restore it again into an empty database",
+                                     missing.Bytes(0)));
 }
 
 absl::Status OpenSchema(Connection& db, Access access) {
@@ -131,17 +129,16 @@ absl::Status OpenSchema(Connection& db, Access access) {
       RequireCurrentSchema(db);
     }
     if (access == Access::kReadAlone) RequireNoNodes(db);
-    return absl::OkStatus();
   });
 }
 
-void BeginEmptyWorld(Connection& db) {
+void CreateEmptyWorld(Connection& db) {
   const auto require_empty = [&] {
     if (SchemaVersion(db, kWorldPart) != 0 && db.Number("SELECT count(*) FROM revisions") != 0) {
-      RefuseDatabase(db, "already holds a world; copy into a new, empty database");
+      sql::Refuse(db.name(), "already holds a world; copy into a new, empty database");
     }
   };
-  // Once before the lock too, which would hold up the nodes of a world that is running.
+  // Also checked before the lock, which would block the nodes of a world that is running.
   require_empty();
   LockSchema(db);
   require_empty();

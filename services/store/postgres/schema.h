@@ -8,15 +8,15 @@
 
 namespace umwelt::pg {
 
-// Makes or updates the tables if `access` allows, and refuses a database that is unfit for it.
+// Creates or migrates the tables if `access` allows, and refuses a database that cannot be used so.
 absl::Status OpenSchema(Connection& db, Access access);
 
 // Refuses tables that lack a key. A restore adds the keys after all the rows, and a row that is
-// written before then can make it fail. It throws sql::Error.
+// written before then can make it fail. Throws sql::Error.
 void RequireFullyRestored(Connection& db);
 
-// Makes the tables, refuses them if they hold a world, and keeps nodes from seeding them. It needs
-// a transaction that writes, and throws sql::Error.
-void BeginEmptyWorld(Connection& db);
+// Creates the tables, refuses them if they hold a world, and keeps nodes from filling them. Needs a
+// write transaction, and throws sql::Error.
+void CreateEmptyWorld(Connection& db);
 
 }  // namespace umwelt::pg

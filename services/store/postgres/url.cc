@@ -3,7 +3,6 @@
 #include <libpq-fe.h>
 
 #include <algorithm>
-#include <map>
 #include <vector>
 
 #include <absl/strings/str_split.h>
@@ -12,7 +11,7 @@
 namespace umwelt::pg {
 namespace {
 
-// Frees them.
+// Also frees `options`.
 std::map<std::string, std::string> TakeOptions(PQconninfoOption* options) {
   std::map<std::string, std::string> given;
   for (const auto* each = options; each != nullptr && each->keyword != nullptr; ++each) {
@@ -26,7 +25,7 @@ std::map<std::string, std::string> TakeOptions(PQconninfoOption* options) {
 
 std::map<std::string, std::string> OptionsOf(const std::string& url) {
   std::map<std::string, std::string> options = TakeOptions(PQconninfoParse(url.c_str(), nullptr));
-  // A service's file comes before the environment, and only libpq reads that.
+  // A service file overrides the environment, and only libpq reads such files.
   if (!options.contains("service")) options.merge(TakeOptions(PQconndefaults()));
   return options;
 }

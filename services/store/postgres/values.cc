@@ -10,42 +10,20 @@
 namespace umwelt::pg {
 namespace {
 
-// From the catalog pg_type, where they are fixed for good.
-enum TypeId : unsigned {
-  kBool = 16,
-  kBytea = 17,
-  kInt8 = 20,
-  kInt2 = 21,
-  kInt4 = 23,
-  kText = 25,
-  kFloat8 = 701,
-  kBoolArray = 1000,
-  kByteaArray = 1001,
-  kTextArray = 1009,
-  kInt8Array = 1016,
-  kFloat8Array = 1022,
-};
-
-TypeId ArrayOf(unsigned element) {
-  switch (element) {
-    case kBool:
-      return kBoolArray;
-    case kBytea:
-      return kByteaArray;
-    case kText:
-      return kTextArray;
-    case kFloat8:
-      return kFloat8Array;
-    default:
-      return kInt8Array;
-  }
-}
+// These ids never change.
+constexpr Type kBool{16, 1000};
+constexpr Type kBytea{17, 1001};
+constexpr Type kInt2{21, 1005};
+constexpr Type kInt4{23, 1007};
+constexpr Type kInt8{20, 1016};
+constexpr Type kText{25, 1009};
+constexpr Type kFloat8{701, 1022};
 
 void AppendBigEndian(std::string& bytes, uint64_t bits, int width) {
   while (width-- > 0) bytes += static_cast<char>(bits >> (8 * width));
 }
 
-Parameter OfBits(TypeId type, uint64_t bits, int width) {
+Parameter OfBits(Type type, uint64_t bits, int width) {
   Parameter parameter{.type = type};
   AppendBigEndian(parameter.bytes, bits, width);
   return parameter;
@@ -54,15 +32,15 @@ Parameter OfBits(TypeId type, uint64_t bits, int width) {
 }  // namespace
 
 Parameter Encode(int64_t number) { return OfBits(kInt8, number, 8); }
-Parameter Encode(bool truth) { return OfBits(kBool, truth, 1); }
+Parameter Encode(bool value) { return OfBits(kBool, value, 1); }
 Parameter Encode(double number) { return OfBits(kFloat8, std::bit_cast<uint64_t>(number), 8); }
 Parameter Encode(std::string_view text) { return {kText, std::string(text)}; }
 Parameter Encode(sql::Blob blob) { return {kBytea, std::string(blob.bytes)}; }
 
-Parameter BeginArray(unsigned element_type, size_t size) {
-  Parameter array{.type = ArrayOf(element_type)};
+Parameter BeginArray(Type element, size_t size) {
+  Parameter array{.type = {.id = element.array_id}};
   // One dimension, no NULLs, the type, the size, and the first index.
-  for (const size_t word : {size_t{1}, size_t{0}, size_t{element_type}, size, size_t{1}}) {
+  for (const size_t word : {size_t{1}, size_t{0}, size_t{element.id}, size, size_t{1}}) {
     AppendBigEndian(array.bytes, word, 4);
   }
   return array;
@@ -73,8 +51,7 @@ void AddToArray(Parameter& array, const Parameter& element) {
   array.bytes += element.bytes;
 }
 
-bool Rows::Next() { return ++row_ < size(); }
-int Rows::size() const { return PQntuples(result_.get()); }
+bool Rows::Next() { return ++row_ < PQntuples(result_.get()); }
 int Rows::changed() const { return std::atoi(PQcmdTuples(result_.get())); }
 bool Rows::IsNull(int column) const { return PQgetisnull(result_.get(), row_, column) != 0; }
 
@@ -84,21 +61,21 @@ std::string_view Rows::Bytes(int column) const {
 }
 
 double Rows::Real(int column) const {
-  if (PQftype(result_.get(), column) != kFloat8) RefuseType(column);
+  if (PQftype(result_.get(), column) != kFloat8.id) ThrowWrongType(column);
   return std::bit_cast<double>(Bits(column));
 }
 
 int64_t Rows::Integer(int column) const {
   switch (PQftype(result_.get(), column)) {
-    case kInt2:
+    case kInt2.id:
       return static_cast<int16_t>(Bits(column));
-    case kInt4:
+    case kInt4.id:
       return static_cast<int32_t>(Bits(column));
-    case kBool:
-    case kInt8:
+    case kBool.id:
+    case kInt8.id:
       return static_cast<int64_t>(Bits(column));
     default:
-      RefuseType(column);
+      ThrowWrongType(column);
   }
 }
 
@@ -108,7 +85,7 @@ uint64_t Rows::Bits(int column) const {
   return bits;
 }
 
-void Rows::RefuseType(int column) const {
+void Rows::ThrowWrongType(int column) const {
   throw sql::Error(absl::InternalError(
       fmt::format("column {} has the unexpected type {}", column, PQftype(result_.get(), column))));
 }

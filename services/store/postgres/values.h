@@ -1,4 +1,4 @@
-// Values on their way to PostgreSQL and back, in its binary format.
+// Parameters and results of PostgreSQL statements, in its binary format.
 #pragma once
 
 #include <cstdint>
@@ -14,14 +14,20 @@ struct pg_result;
 
 namespace umwelt::pg {
 
+// The ids of a type and of arrays of it, from the catalog pg_type.
+struct Type {
+  unsigned id = 0;
+  unsigned array_id = 0;
+};
+
 struct Parameter {
-  unsigned type = 0;
+  Type type;
   std::string bytes;
 };
 
 // Every integer and enum is a bigint, and a vector is an array.
 Parameter Encode(int64_t number);
-Parameter Encode(bool truth);
+Parameter Encode(bool value);
 Parameter Encode(double number);
 Parameter Encode(std::string_view text);
 inline Parameter Encode(const char* text) { return Encode(std::string_view(text)); }
@@ -32,7 +38,7 @@ Parameter Encode(Number number) {
   return Encode(static_cast<int64_t>(number));
 }
 
-Parameter BeginArray(unsigned element_type, size_t size);
+Parameter BeginArray(Type element, size_t size);
 void AddToArray(Parameter& array, const Parameter& element);
 
 template <typename Element>
@@ -42,7 +48,7 @@ Parameter Encode(const std::vector<Element>& elements) {
   return array;
 }
 
-// What one statement gave.
+// The result of one statement.
 class Rows {
  public:
   explicit Rows(pg_result* result) : result_(result) {}
@@ -61,7 +67,6 @@ class Rows {
   std::string_view Bytes(int column) const;
   bool IsNull(int column) const;
 
-  int size() const;
   // How many rows the statement changed.
   int changed() const;
 
@@ -73,7 +78,7 @@ class Rows {
 
   int64_t Integer(int column) const;
   uint64_t Bits(int column) const;
-  [[noreturn]] void RefuseType(int column) const;
+  [[noreturn]] void ThrowWrongType(int column) const;
 
   std::unique_ptr<pg_result, Clear> result_;
   int row_ = -1;

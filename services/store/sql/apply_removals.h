@@ -1,4 +1,4 @@
-// Carries out a Resettlement, in SQL that both databases take. `db` is a connection to either. Each
+// Applies a RemovalPlan, in SQL that both databases take. `db` is a connection to either. Each
 // function needs a transaction, and throws sql::Error.
 #pragma once
 
@@ -16,100 +16,94 @@
 
 namespace umwelt::sql {
 
-StoredCensus TakeCensus(auto& db) {
-  StoredCensus census;
+EntityCounts CountEntities(auto& db) {
+  EntityCounts counts;
   auto places = db.Query("SELECT parent, count(*) FROM entities WHERE parent >= $1 GROUP BY parent",
                          EntityId{kPlaceBit});
-  while (places.Next()) census.by_place[static_cast<EntityId>(places.Get(0))] = places.Get(1);
+  while (places.Next()) counts.by_place[static_cast<EntityId>(places.Get(0))] = places.Get(1);
   auto kinds = db.Query("SELECT kind, count(*) FROM entities WHERE kind <> '' GROUP BY kind");
-  while (kinds.Next()) census.by_kind[std::string(kinds.Bytes(0))] = kinds.Get(1);
+  while (kinds.Next()) counts.by_kind[std::string(kinds.Bytes(0))] = kinds.Get(1);
   auto characters = db.Query(
       "SELECT parent, kind, count(*) FROM entities JOIN accounts USING (id) GROUP BY parent, kind");
   while (characters.Next()) {
-    census.characters_by_place[static_cast<EntityId>(characters.Get(0))] += characters.Get(2);
-    census.characters_by_kind[std::string(characters.Bytes(1))] += characters.Get(2);
+    counts.characters_by_place[static_cast<EntityId>(characters.Get(0))] += characters.Get(2);
+    counts.characters_by_kind[std::string(characters.Bytes(1))] += characters.Get(2);
   }
-  return census;
+  return counts;
 }
 
-Resettlement PlanResettlement(auto& db, const v1::World& previous, const v1::World& next) {
-  absl::StatusOr<Resettlement> plan = Resettle(TakeCensus(db), previous, next);
-  ThrowUnlessOk(plan.status());
-  return *std::move(plan);
-}
-
-// Only while no shard runs, since it has no lease.
+// Only for use while no shard runs, since these writes have no fencing token.
 template <typename Connection>
-class Remover {
+class RemovalApplier {
  public:
-  Remover(Connection& db, const Revision& next)
+  RemovalApplier(Connection& db, const Revision& next)
       : db_(db), next_(next.world), shards_(ShardsOfPlaces(next)) {}
 
-  void CarryOut(const Resettlement& plan) {
-    for (const auto& [kind, successor] : plan.kinds) Replace(kind, successor);
-    for (const Resettlement::Removal& removal : plan.places) {
-      if (removal.renamed) Rename(removal.place, *removal.successor);
+  void Apply(const RemovalPlan& plan) {
+    for (const auto& [kind, successor] : plan.kinds) ReplaceKind(kind, successor);
+    for (const RemovalPlan::RemovedPlace& removal : plan.places) {
+      if (removal.renamed) RenamePlace(removal.place, *removal.successor);
     }
-    for (const Resettlement::Removal& removal : plan.places) Empty(removal);
+    for (const RemovalPlan::RemovedPlace& removal : plan.places) EmptyPlace(removal);
     if (plan.kinds.empty()) return;
     for (const v1::Place& place : next_.places()) {
       std::optional<v1::Row> row = Find(PlaceId(place.key()));
       if (row && RenamePlacements(plan.kinds, place, *row->mutable_state()->mutable_place()))
-        Put(*row);
+        UpdateRow(*row);
     }
   }
 
-  // A placed part of a relay has an id that follows from its Place's key. One that is left from an
-  // earlier Place with this key has to go, or it would soon exist twice.
-  void MakeWayFor(const v1::Place& place,
-                  const google::protobuf::RepeatedPtrField<v1::Placement>& placements) {
+  // The id of a placed part of a relay is derived from its Place's key. A part left by an earlier
+  // Place with this key must be deleted, or the new Place would create that id again.
+  void DeleteLeftoverRelayParts(
+      const v1::Place& place, const google::protobuf::RepeatedPtrField<v1::Placement>& placements) {
     for (const v1::Placement& placement : placements) {
-      MakeWayFor(place, placement.contents());
+      DeleteLeftoverRelayParts(place, placement.contents());
       if (placement.channel().empty() || Find(PlaceId(place.key()))) continue;
-      if (const auto left = Find(FixedId(place.key(), placement.id()))) Dissolve(*left);
+      if (const auto left = Find(FixedId(place.key(), placement.id())))
+        DeleteAndDropContents(*left);
     }
   }
 
-  // The entities that have gone with their Places.
+  // The entities that were deleted with their Places.
   const std::set<EntityId>& destroyed() const { return destroyed_; }
 
  private:
   std::optional<v1::Row> Find(EntityId id) {
     std::optional<v1::Row> row = FindRow(db_, id);
-    if (row && !row->has_state()) RefuseDamaged(db_.name(), Raw(id), "cannot be decoded");
+    if (row && !row->has_state()) ThrowDamaged(db_.name(), Raw(id), "cannot be decoded");
     return row;
   }
 
   std::vector<v1::Row> HeldBy(EntityId holder) {
-    return Decodable(db_.name(),
-                     ReadRows(db_.Query("SELECT id, shard, parent, presence, state FROM entities "
-                                        "WHERE parent = $1 ORDER BY id",
-                                        holder)));
+    return RequireDecoded(
+        db_.name(), ReadRows(db_.Query("SELECT id, shard, parent, presence, state FROM entities "
+                                       "WHERE parent = $1 ORDER BY id",
+                                       holder)));
   }
 
-  void Put(const v1::Row& row) {
-    const absl::StatusOr<std::string> state = EncodeState(row);
-    ThrowUnlessOk(state.status());
+  void UpdateRow(const v1::Row& row) {
+    const std::string state = ValueOrThrow(EncodeState(row));
     db_.Send("UPDATE entities SET parent = $2, kind = $3, state = $4 WHERE id = $1",
-             EntityId{row.id()}, EntityId{row.parent()}, row.state().kind(), Blob{*state});
+             EntityId{row.id()}, EntityId{row.parent()}, row.state().kind(), Blob{state});
   }
 
-  void Replace(const std::string& kind, const std::string& successor) {
+  void ReplaceKind(const std::string& kind, const std::string& successor) {
     constexpr const char* kSelectKind =
         "SELECT id, shard, parent, presence, state FROM entities WHERE kind = $1 ORDER BY id";
-    for (v1::Row& row : Decodable(db_.name(), ReadRows(db_.Query(kSelectKind, kind)))) {
+    for (v1::Row& row : RequireDecoded(db_.name(), ReadRows(db_.Query(kSelectKind, kind)))) {
       if (!successor.empty()) {
         row.mutable_state()->set_kind(successor);
-        Put(row);
-      } else if (const auto now = Find(EntityId{row.id()})) {
-        // Its holder may have been dissolved since it was read.
-        Dissolve(*now);
+        UpdateRow(row);
+      } else if (const auto current = Find(EntityId{row.id()})) {
+        // The row is read again, since its holder may have been deleted meanwhile.
+        DeleteAndDropContents(*current);
       }
     }
   }
 
-  // What it held is left where it was, but a liquid or a gas is lost with its vessel.
-  void Dissolve(const v1::Row& row) {
+  // The contents take the row's place, but a liquid or a gas is lost with its vessel.
+  void DeleteAndDropContents(const v1::Row& row) {
     for (v1::Row& held : HeldBy(EntityId{row.id()})) {
       v1::EntityState& state = *held.mutable_state();
       if (state.amount() > 0) {
@@ -120,13 +114,13 @@ class Remover {
       const v1::Holding holding = row.state().holding();
       state.set_holding(holding == v1::HOLDING_WORN ? v1::HOLDING_CARRIED : holding);
       if (row.state().has_motion()) *state.mutable_motion() = row.state().motion();
-      Put(held);
+      UpdateRow(held);
     }
     DeleteRow(db_, EntityId{row.id()});
   }
 
-  // It keeps its doors, and what it has placed.
-  void Rename(EntityId place, const v1::Place& to) {
+  // The Place keeps the state of its doors and placements.
+  void RenamePlace(EntityId place, const v1::Place& to) {
     std::optional<v1::Row> row = Find(place);
     if (!row) return;
     const EntityId id = PlaceId(to.key());
@@ -138,15 +132,15 @@ class Remover {
       std::optional<v1::Row> placed = Find(EntityId{placement.entity()});
       if (!placed || placed->state().origin() != Raw(place)) continue;
       placed->mutable_state()->set_origin(Raw(id));
-      Put(*placed);
+      UpdateRow(*placed);
     }
   }
 
-  void Empty(const Resettlement::Removal& removal) {
+  void EmptyPlace(const RemovalPlan::RemovedPlace& removal) {
     for (v1::Row& row : HeldBy(removal.place)) {
       const EntityId id{row.id()};
-      const EntityId to =
-          removal.successor != nullptr ? PlaceId(removal.successor->key()) : HomeOf(row.state());
+      const EntityId to = removal.successor != nullptr ? PlaceId(removal.successor->key())
+                                                       : FallbackPlace(row.state());
       if (to == EntityId::kNone) {
         for (const v1::Row& gone : FindTree(db_, id)) {
           DeleteRow(db_, EntityId{gone.id()});
@@ -156,14 +150,14 @@ class Remover {
       }
       row.set_parent(Raw(to));
       row.mutable_state()->clear_came_from();
-      Put(row);
+      UpdateRow(row);
       MoveTree(db_, id, shards_.at(to));
     }
   }
 
-  // A character's is its start. A creature that respawns is never replaced while it is away, so it
-  // goes back to where it was placed.
-  EntityId HomeOf(const v1::EntityState& state) const {
+  // Where an entity goes if its Place has no successor. A character goes to its start. A creature
+  // that respawns is never replaced while it is away, so it goes back to where it was placed.
+  EntityId FallbackPlace(const v1::EntityState& state) const {
     if (!state.has_character()) {
       const EntityId origin{state.origin()};
       return shards_.contains(origin) ? origin : EntityId::kNone;

@@ -1,10 +1,9 @@
-// Copying every table from one database to another, of either sort.
+// Copying every table from one database to another, SQLite or PostgreSQL.
 #pragma once
 
 #include <cstdint>
 #include <limits>
 #include <string>
-#include <string_view>
 #include <type_traits>
 #include <utility>
 
@@ -21,7 +20,7 @@ Column ColumnAt(const auto& cursor, int index) {
   }
 }
 
-// `select` gives the next page of rows after a key, which is their first column.
+// `select` returns the next page of rows after a key, which is their first column.
 template <typename Key, typename... Rest>
 void CopyTable(auto& from, auto& to, const char* select, const char* insert) {
   Key after{};
@@ -40,11 +39,11 @@ void CopyTable(auto& from, auto& to, const char* select, const char* insert) {
   }
 }
 
-// Byte for byte, so even what is damaged is kept. Both need a transaction, and `to` must be empty.
-// It throws sql::Error.
+// Byte for byte, so even damaged rows are kept. Both need a transaction, and `to` must be empty.
+// Throws sql::Error.
 void CopyTables(auto& from, auto& to) {
   using Int = int64_t;
-  using Text = std::string_view;
+  using Text = std::string;
   CopyTable<Int, Blob>(
       from, to, "SELECT number, world FROM revisions WHERE number > $1 ORDER BY number LIMIT 1",
       "INSERT INTO revisions VALUES ($1, $2)");

@@ -14,8 +14,8 @@
 
 namespace umwelt::sql {
 
-// What a Place has made may have been carried off. Without the record of that, and of its script's
-// start, a Place that came back would make it all a second time.
+// What a Place has created may have been carried off. Without a record of its placements and of its
+// script's start, a Place that came back would create it all a second time.
 template <typename Connection>
 class RemovedPlaces {
  public:
@@ -23,8 +23,8 @@ class RemovedPlaces {
     for (const v1::PlaceState& state : record.removed_places()) states_[state.key()] = state;
   }
 
-  // Before the rows are resettled.
-  void Keep(const v1::World& previous, const Revision& next) {
+  // Call before the RemovalPlan is applied.
+  void Save(const v1::World& previous, const Revision& next) {
     const std::map<EntityId, ShardId> remaining = ShardsOfPlaces(next);
     for (const v1::Place& place : previous.places()) {
       if (remaining.contains(PlaceId(place.key()))) continue;
@@ -35,7 +35,7 @@ class RemovedPlaces {
     }
   }
 
-  // What a removal has destroyed is made anew with its Place, since there is then one of it.
+  // Forgets the placements whose entities were destroyed, so that the Place creates them again.
   void Update(const std::map<std::string, std::string>& kinds,
               const std::set<EntityId>& destroyed) {
     for (auto& [key, state] : states_) {
@@ -46,11 +46,11 @@ class RemovedPlaces {
       for (const v1::PlacementState& made : before.placements()) {
         if (destroyed.contains(EntityId{made.entity()})) continue;
         *state.add_placements() = made;
-        // The files that bring it back may name the kind by either key.
+        // The files that bring the Place back may name the kind by either key.
         const std::string renamed = PlacementIdWith(kinds, made.id());
         if (!ids.insert(renamed).second) continue;
-        v1::PlacementState& twin = *state.add_placements() = made;
-        twin.set_id(renamed);
+        v1::PlacementState& alias = *state.add_placements() = made;
+        alias.set_id(renamed);
       }
     }
   }
@@ -59,7 +59,7 @@ class RemovedPlaces {
   void Restore(Revision& next) {
     for (const v1::Place& place : next.world.places()) {
       auto kept = states_.extract(place.key());
-      // One that has a row has taken over the state of the Place that it was renamed from.
+      // A Place that already has a row was renamed from another, and keeps that one's state.
       if (kept.empty() || FindRow(db_, PlaceId(place.key()))) continue;
       for (v1::PlacementState& made : *kept.mapped().mutable_placements()) {
         // The Place did not hear of a creature that died meanwhile, and would never respawn it.

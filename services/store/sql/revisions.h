@@ -2,10 +2,12 @@
 // function needs a transaction, and throws sql::Error.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
@@ -17,11 +19,18 @@
 
 namespace umwelt::sql {
 
-// Only the newest is ever run. A server that watches its files adds one at each save.
+// Only the newest is ever run. A server that watches its files adds a revision at each save.
 inline constexpr int64_t kRevisionsKept = 16;
 inline constexpr int kRevisionHashesKept = 4096;
 
-// Of every region that there has ever been.
+// The newest `World.format` that this version can run.
+inline constexpr uint32_t kNewestWorldFormat = 1;
+
+inline void CheckFormat(const v1::World& world) {
+  RefuseNewer("the store's world", "format", world.format(), kNewestWorldFormat);
+}
+
+// Includes removed regions.
 std::map<std::string, ShardId> ShardNumbers(auto& db) {
   std::map<std::string, ShardId> shards;
   for (auto cursor = db.Query("SELECT region, id FROM shards"); cursor.Next();) {
@@ -52,21 +61,26 @@ void NumberRegions(auto& db, const v1::World& world) {
   }
 }
 
+// Moves the rows of each Place that has changed region, and deletes the row of each that is gone.
 void MovePlaces(auto& db, const Revision& previous, const Revision& next) {
-  std::set<ShardId> altered;
-  for (const PlaceMove& move : PlaceMoves(previous, next)) {
-    if (move.to == ShardId::kNone) {
-      DeleteRow(db, move.place);
-    } else {
-      MoveTree(db, move.place, move.to);
+  const std::map<EntityId, ShardId> new_shards = ShardsOfPlaces(next);
+  std::set<ShardId> changed;
+  for (const auto& [place, from] : ShardsOfPlaces(previous)) {
+    if (const auto to = new_shards.find(place); to == new_shards.end()) {
+      DeleteRow(db, place);
+      changed.insert(from);
+    } else if (to->second != from) {
+      MoveTree(db, place, to->second);
+      changed.insert({from, to->second});
     }
-    altered.insert({move.from, move.to});
   }
-  // Whoever still runs one of these would write the rows back as they were.
-  for (const ShardId shard : altered) {
+  // A node that still runs one of these would otherwise write the rows back as they were.
+  for (const ShardId shard : changed) {
     db.Send("UPDATE shards SET epoch = epoch + 1 WHERE id = $1", shard);
   }
 }
+
+uint32_t NewestRevisionNumber(auto& db) { return db.Number("SELECT max(number) FROM revisions"); }
 
 std::optional<Revision> NewestRevision(auto& db) {
   auto cursor = db.Query("SELECT number, world FROM revisions ORDER BY number DESC LIMIT 1");
@@ -78,14 +92,14 @@ std::optional<Revision> NewestRevision(auto& db) {
         fmt::format("{} is damaged: revision {} cannot be decoded; restore a backup", db.name(),
                     revision.number)));
   }
-  ThrowUnlessOk(CheckStoredFormat(revision.world));
+  CheckFormat(revision.world);
   revision.shards = ShardsOfRegions(db, revision.world);
   if (revision.world.has_store_record()) {
     revision.record = std::move(*revision.world.mutable_store_record());
     revision.world.clear_store_record();
     return revision;
   }
-  // It was stored without a record, so the revisions that are kept are all that is known.
+  // Release 0.1.0 stored no record, so the revisions that are kept are all that is known.
   for (auto earlier = db.Query("SELECT world FROM revisions WHERE number < $1 ORDER BY number",
                                int64_t{revision.number});
        earlier.Next();) {
@@ -94,26 +108,11 @@ std::optional<Revision> NewestRevision(auto& db) {
   return revision;
 }
 
-// Two encoded messages in a row are read as one.
+// Protobuf merges concatenated messages, which saves a copy of the world.
 inline std::string EncodeRevision(const Revision& revision) {
   v1::World record;
   *record.mutable_store_record() = revision.record;
   return revision.world.SerializeAsString() + record.SerializeAsString();
-}
-
-void NoteStart(auto& db, const WorldFolder& folder, uint32_t revision) {
-  if (db.Number("SELECT max(number) FROM revisions") != revision) return;
-  Revision newest = NewestRevision(db).value_or(Revision());
-  v1::StoreRecord& record = newest.record;
-  if (record.folder() == folder.path && record.host() == folder.host &&
-      record.revision() == revision) {
-    return;
-  }
-  record.set_folder(folder.path);
-  record.set_host(folder.host);
-  record.set_revision(revision);
-  db.Send("UPDATE revisions SET world = $2 WHERE number = $1", int64_t{revision},
-          Blob{EncodeRevision(newest)});
 }
 
 // `previous` is the newest revision, or has the number 0.
@@ -122,12 +121,12 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
   auto& earlier = *next.record.mutable_earlier();
   if (previous.number != 0) earlier.Add(HashOfWorld(previous.world));
   if (earlier.size() > kRevisionHashesKept) earlier.erase(earlier.begin());
-  // What could not be decoded again would lock every later server out.
+  // A revision that cannot be decoded would keep every later server from starting.
   if (!next.world.ParseFromString(world.SerializeAsString())) {
     throw Error(absl::InvalidArgumentError(
         "the world cannot be stored: it has text that is not UTF-8, or is nested too deep"));
   }
-  Resettlement plan = PlanResettlement(db, previous.world, world);
+  RemovalPlan plan = PlanRemovals(CountEntities(db), previous.world, world);
   NumberRegions(db, world);
   next.shards = ShardsOfRegions(db, world);
   for (const v1::Place& place : world.places()) {
@@ -136,13 +135,14 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
         "Place \"{}\" is in region \"{}\", which the world lacks", place.key(), place.region())));
   }
   RemovedPlaces removed(db, previous.record);
-  removed.Keep(previous.world, next);
-  Remover remover(db, next);
-  remover.CarryOut(plan);
-  removed.Update(plan.kinds, remover.destroyed());
+  removed.Save(previous.world, next);
+  RemovalApplier applier(db, next);
+  applier.Apply(plan);
+  removed.Update(plan.kinds, applier.destroyed());
   removed.Restore(next);
   if (previous.number != 0) {
-    for (const v1::Place& place : world.places()) remover.MakeWayFor(place, place.population());
+    for (const v1::Place& place : world.places())
+      applier.DeleteLeftoverRelayParts(place, place.population());
   }
   next.resettled = std::move(plan.notes);
   MovePlaces(db, previous, next);

@@ -1,19 +1,22 @@
 #include "services/store/sqlite/connection.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <system_error>
 
 #include <fmt/format.h>
 #include <sqlite3.h>
 
-namespace umwelt::sql {
+namespace umwelt::sqlite {
 namespace {
 
-// How long to wait for somebody else's lock, such as that of an operator's sqlite3 shell.
+// How long to wait for another program's lock, such as that of an operator's sqlite3 shell.
 constexpr int kBusyTimeoutMs = 2000;
 
-absl::Status StatusOf(int code, const std::string& name, std::string_view detail, int os_error) {
-  switch (code) {
+// Tells an operator what is wrong, and what to do.
+absl::Status StatusOf(const SQLite::Exception& error, const std::string& name, int os_error) {
+  const std::string_view detail = error.what();
+  switch (error.getErrorCode()) {
     case SQLITE_FULL:
       return absl::UnavailableError(
           fmt::format("cannot write {}: the disk is full; free some space", name));
@@ -39,107 +42,42 @@ absl::Status StatusOf(int code, const std::string& name, std::string_view detail
   }
 }
 
-// SQLite takes a null pointer for NULL, even with no length.
-const char* NonNull(std::string_view bytes) { return bytes.empty() ? "" : bytes.data(); }
-
 }  // namespace
 
-bool Cursor::Next() {
-  const int code = sqlite3_step(statement_.get());
-  if (code != SQLITE_ROW && code != SQLITE_DONE) connection_.Check(code);
-  return code == SQLITE_ROW;
-}
-
-std::string_view Cursor::Bytes(int column) const {
-  const void* bytes = sqlite3_column_blob(statement_.get(), column);
-  return {static_cast<const char*>(bytes),
-          static_cast<size_t>(sqlite3_column_bytes(statement_.get(), column))};
-}
-
-int64_t Cursor::Integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
-
-void Cursor::Bind(int index, int64_t number) {
-  connection_.Check(sqlite3_bind_int64(statement_.get(), index, number));
-}
-
-void Cursor::Bind(int index, std::string_view text) {
-  connection_.Check(sqlite3_bind_text64(statement_.get(), index, NonNull(text), text.size(),
-                                        SQLITE_TRANSIENT, SQLITE_UTF8));
-}
-
-void Cursor::Bind(int index, Blob blob) {
-  connection_.Check(sqlite3_bind_blob64(statement_.get(), index, NonNull(blob.bytes),
-                                        blob.bytes.size(), SQLITE_TRANSIENT));
-}
-
-void Cursor::Reset::operator()(sqlite3_stmt* statement) const { sqlite3_reset(statement); }
-
-Connection::Connection(const std::string& uri, int flags, std::string name)
-    : name_(std::move(name)) {
-  sqlite3* database = nullptr;
-  const int code = sqlite3_open_v2(uri.c_str(), &database,
-                                   flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
-  database_.reset(database);
-  Check(code);
-  sqlite3_busy_timeout(database, kBusyTimeoutMs);
+Connection::Connection(const std::string& uri, int flags, const std::string& name) try
+    : name_(name), database_(uri, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, kBusyTimeoutMs) {
+} catch (const SQLite::Exception& error) {
+  throw sql::Error(StatusOf(error, name, errno));
 }
 
 void Connection::Script(const std::string& sql) {
-  Check(sqlite3_exec(database_.get(), sql.c_str(), nullptr, nullptr, nullptr));
+  TranslateErrors([&] { database_.exec(sql); });
 }
 
-int64_t Connection::TotalChanges() const { return sqlite3_total_changes64(database_.get()); }
-
 bool Connection::Checkpoint() {
-  return sqlite3_wal_checkpoint_v2(database_.get(), "main", SQLITE_CHECKPOINT_TRUNCATE, nullptr,
-                                   nullptr) == SQLITE_OK;
+  return sqlite3_wal_checkpoint_v2(database_.getHandle(), "main", SQLITE_CHECKPOINT_TRUNCATE,
+                                   nullptr, nullptr) == SQLITE_OK;
 }
 
 void Connection::CheckpointOnClose(bool wanted) {
-  sqlite3_db_config(database_.get(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, wanted ? 0 : 1, nullptr);
+  sqlite3_db_config(database_.getHandle(), SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, !wanted, nullptr);
 }
 
-sqlite3_stmt* Connection::Prepared(const char* sql) {
-  auto& statement = statements_[sql];
-  if (statement == nullptr) {
-    // To SQLite $2 is only a name, numbered by where it first stands.
-    std::string numbered = sql;
-    std::ranges::replace(numbered, '$', '?');
-    sqlite3_stmt* prepared = nullptr;
-    Check(sqlite3_prepare_v3(database_.get(), numbered.c_str(), -1, SQLITE_PREPARE_PERSISTENT,
-                             &prepared, nullptr));
-    statement.reset(prepared);
-  }
-  return statement.get();
+void Connection::Throw(const SQLite::Exception& error) const {
+  throw sql::Error(StatusOf(error, name_, sqlite3_system_errno(database_.getHandle())));
 }
 
-int Connection::Changes() const { return sqlite3_changes(database_.get()); }
-
-void Connection::Check(int code) const {
-  if (code == SQLITE_OK) return;
-  throw Error(StatusOf(code, name_, sqlite3_errmsg(database_.get()),
-                       sqlite3_system_errno(database_.get())));
+SQLite::Statement& Connection::Prepared(const char* sql) {
+  if (const auto found = statements_.find(sql); found != statements_.end()) return found->second;
+  // To SQLite $2 is only a name, which is numbered by where it first appears.
+  std::string numbered = sql;
+  std::ranges::replace(numbered, '$', '?');
+  return statements_.try_emplace(sql, database_, numbered).first->second;
 }
 
-void Connection::Close::operator()(sqlite3* database) const { sqlite3_close(database); }
-void Connection::Close::operator()(sqlite3_stmt* statement) const { sqlite3_finalize(statement); }
-
-Transaction::Transaction(Connection& connection, Kind kind)
-    : connection_(connection), joined_(kind == Kind::kRead && Open()) {
-  if (!joined_) connection_.Run(kind == Kind::kRead ? "BEGIN" : "BEGIN IMMEDIATE");
+// After some errors SQLite rolls back by itself, so only SQLite knows.
+bool Connection::InTransaction() const {
+  return sqlite3_get_autocommit(database_.getHandle()) == 0;
 }
 
-Transaction::~Transaction() {
-  // After some errors SQLite has rolled back by itself.
-  if (!joined_ && Open()) {
-    sqlite3_exec(connection_.database_.get(), "ROLLBACK", nullptr, nullptr, nullptr);
-  }
-}
-
-void Transaction::Commit() {
-  if (!joined_) connection_.Run("COMMIT");
-}
-
-bool Transaction::Open() const { return sqlite3_get_autocommit(connection_.database_.get()) == 0; }
-
-}  // namespace umwelt::sql
+}  // namespace umwelt::sqlite

@@ -1,161 +1,140 @@
-// A thin wrapper over SQLite's C interface.
+// Gives SQLiteCpp the interface of pg::Connection, so that the SQL in store/sql runs on both.
 #pragma once
 
+#include <SQLiteCpp/Database.h>
+
 #include <cstdint>
-#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <unordered_map>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "services/store/core/sql_error.h"
 
-struct sqlite3;
-struct sqlite3_stmt;
+namespace umwelt::sqlite {
 
-namespace umwelt::sql {
-
-class Connection;
-
-// One use of a prepared statement.
-class Cursor {
- public:
-  Cursor(Cursor&&) = default;
-  Cursor& operator=(Cursor&&) = delete;
-  ~Cursor() = default;
-
-  // Moves to the next row, if there is one.
-  bool Next();
-
-  template <typename Number = int64_t>
-  Number Get(int column) const {
-    return static_cast<Number>(Integer(column));
-  }
-  // Text or a blob, valid until the cursor moves.
-  std::string_view Bytes(int column) const;
-
- private:
-  friend class Connection;
-  struct Reset {
-    void operator()(sqlite3_stmt* statement) const;
-  };
-
-  Cursor(const Connection& connection, sqlite3_stmt* statement)
-      : connection_(connection), statement_(statement) {}
-
-  int64_t Integer(int column) const;
-  void Bind(int index, int64_t number);
-  void Bind(int index, std::string_view text);
-  void Bind(int index, Blob blob);
-  template <typename Enum>
-    requires std::is_enum_v<Enum>
-  void Bind(int index, Enum value) {
-    Bind(index, static_cast<int64_t>(value));
-  }
-
-  const Connection& connection_;
-  std::unique_ptr<sqlite3_stmt, Reset> statement_;
-};
-
-// For one thread at a time.
+// Errors are thrown as sql::Error. For one thread at a time.
 class Connection {
  public:
+  // One use of a cached statement.
+  class Cursor {
+   public:
+    Cursor(const Connection& db, SQLite::Statement& statement) : db_(db), statement_(statement) {}
+    Cursor(const Cursor&) = delete;
+    Cursor& operator=(const Cursor&) = delete;
+    ~Cursor() { statement_.tryReset(); }
+
+    // Moves to the next row, if there is one.
+    bool Next() {
+      return db_.TranslateErrors([&] { return statement_.executeStep(); });
+    }
+    int64_t Get(int column) const { return statement_.getColumn(column).getInt64(); }
+    // Text or a blob, valid until the cursor moves.
+    std::string_view Bytes(int column) const {
+      const SQLite::Column value = statement_.getColumn(column);
+      return {static_cast<const char*>(value.getBlob()), static_cast<size_t>(value.getBytes())};
+    }
+
+   private:
+    const Connection& db_;
+    SQLite::Statement& statement_;
+  };
+
   enum class Kind { kRead, kWrite };
 
-  // `flags` are those of sqlite3_open_v2. Errors call the database `name`.
-  Connection(const std::string& uri, int flags, std::string name);
+  // `flags` are SQLite::OPEN_*. Errors call the database `name`.
+  Connection(const std::string& uri, int flags, const std::string& name);
 
-  // Runs `work` in a transaction, which is committed if it gives a value or OK. It throws nothing.
+  // Runs `work` in a transaction, and commits unless `work` throws or returns an error. A read
+  // within another transaction joins that one. Never throws.
   template <typename Work>
-  Outcome<Work> Transact(Kind kind, const Work& work);
+  sql::Outcome<Work> Transact(Kind kind, const Work& work) {
+    using Result = sql::Outcome<Work>;
+    if (kind == Kind::kRead && InTransaction()) return sql::Caught<Result>(work);
+    // SQLite::Transaction would prepare BEGIN and COMMIT again for every transaction.
+    return sql::Caught<Result>([&] {
+      Run(kind == Kind::kRead ? "BEGIN" : "BEGIN IMMEDIATE");
+      const absl::Cleanup roll_back = [this] {
+        if (InTransaction()) database_.tryExec("ROLLBACK");
+      };
+      auto result = sql::Caught<Result>(work);
+      if (result.ok()) Run("COMMIT");
+      return result;
+    });
+  }
 
-  // Each `sql` is prepared once and found again by its address, so it must be a constant, and have
-  // one cursor at a time. Its parameters are ?, or $1 and so on as in PostgreSQL.
+  // Statements are cached by the address of `sql`, so it must be a constant, and have one cursor at
+  // a time. Its parameters are ?, or $1 and so on as in PostgreSQL.
   template <typename... Values>
   Cursor Query(const char* sql, const Values&... values) {
-    Cursor cursor(*this, Prepared(sql));
-    [[maybe_unused]] int index = 0;
-    (cursor.Bind(++index, values), ...);
-    return cursor;
+    return TranslateErrors([&] {
+      SQLite::Statement& statement = Prepared(sql);
+      [[maybe_unused]] int index = 0;
+      (Bind(statement, ++index, values), ...);
+      return Cursor(*this, statement);
+    });
   }
 
-  // Returns how many rows it changed.
-  template <typename... Values>
-  int Run(const char* sql, const Values&... values) {
+  // Returns how many rows the statement changed.
+  int Run(const char* sql, const auto&... values) {
     Query(sql, values...).Next();
-    return Changes();
+    return database_.getChanges();
   }
 
-  // For a statement whose answer is not wanted, which PostgreSQL's connection only queues.
-  template <typename... Values>
-  void Send(const char* sql, const Values&... values) {
-    Run(sql, values...);
-  }
+  // For a statement whose result is not wanted, which pg::Connection only queues.
+  void Send(const char* sql, const auto&... values) { Run(sql, values...); }
 
   // The first column of the first row, or 0 if there is none.
-  template <typename... Values>
-  int64_t Number(const char* sql, const Values&... values) {
+  int64_t Number(const char* sql, const auto&... values) {
     Cursor cursor = Query(sql, values...);
     return cursor.Next() ? cursor.Get(0) : 0;
   }
 
-  // Runs any number of statements, and keeps none.
+  // Runs any number of statements, and caches none.
   void Script(const std::string& sql);
 
-  // How many rows it has changed since it was opened.
-  int64_t TotalChanges() const;
+  // Grows with each row that this connection changes, and may wrap around.
+  int TotalChanges() const { return database_.getTotalChanges(); }
 
-  // Moves all commits from the log into the database. Returns whether that worked.
+  // Moves all commits from the WAL into the database file. Returns whether that worked.
   bool Checkpoint();
-  // Closing the last connection does that, and deletes the log, unless it is told not to.
+  // By default, closing the last connection checkpoints and deletes the WAL.
   void CheckpointOnClose(bool wanted);
 
   const std::string& name() const { return name_; }
 
  private:
-  friend class Cursor;
-  friend class Transaction;
-  struct Close {
-    void operator()(sqlite3* database) const;
-    void operator()(sqlite3_stmt* statement) const;
-  };
+  template <typename Value>
+  static void Bind(SQLite::Statement& statement, int index, const Value& value) {
+    if constexpr (std::is_same_v<Value, sql::Blob>) {
+      // SQLite takes a null pointer for NULL, even with no length.
+      const char* bytes = value.bytes.empty() ? "" : value.bytes.data();
+      statement.bind(index, bytes, static_cast<int>(value.bytes.size()));
+    } else if constexpr (std::is_same_v<Value, std::string>) {
+      statement.bind(index, value);
+    } else {
+      statement.bind(index, static_cast<int64_t>(value));
+    }
+  }
 
-  sqlite3_stmt* Prepared(const char* sql);
-  int Changes() const;
-  void Check(int code) const;
+  template <typename Call>
+  std::invoke_result_t<Call> TranslateErrors(const Call& call) const {
+    try {
+      return call();
+    } catch (const SQLite::Exception& error) {
+      Throw(error);
+    }
+  }
+
+  [[noreturn]] void Throw(const SQLite::Exception& error) const;
+  SQLite::Statement& Prepared(const char* sql);
+  bool InTransaction() const;
 
   std::string name_;
-  std::unique_ptr<sqlite3, Close> database_;
-  std::unordered_map<const char*, std::unique_ptr<sqlite3_stmt, Close>> statements_;
+  SQLite::Database database_;
+  std::unordered_map<const char*, SQLite::Statement> statements_;
 };
 
-// Rolls back unless it is committed. One that reads may be nested in another, and then joins it.
-class Transaction {
- public:
-  using Kind = Connection::Kind;
-
-  Transaction(Connection& connection, Kind kind);
-  Transaction(const Transaction&) = delete;
-  Transaction& operator=(const Transaction&) = delete;
-  ~Transaction();
-
-  void Commit();
-
- private:
-  bool Open() const;
-
-  Connection& connection_;
-  bool joined_;
-};
-
-template <typename Work>
-Outcome<Work> Connection::Transact(Kind kind, const Work& work) {
-  return Caught<Outcome<Work>>([&] {
-    Transaction transaction(*this, kind);
-    Outcome<Work> result = work();
-    if (result.ok()) transaction.Commit();
-    return result;
-  });
-}
-
-}  // namespace umwelt::sql
+}  // namespace umwelt::sqlite

@@ -12,48 +12,47 @@
 
 #include <fmt/format.h>
 
+#include "services/store/core/sql_error.h"
+
 namespace umwelt {
 namespace {
 
-// What this process has locked. It cannot find out by trying, since that takes a descriptor.
+// The files that this process has locked. Trying to lock one again would open and close it.
 std::mutex locked_inodes_mutex;
 std::set<std::pair<dev_t, ino_t>> locked_inodes;
 
-absl::Status LockRefused(const std::filesystem::path& file, int error) {
+[[noreturn]] void ThrowLockError(const std::filesystem::path& file, int error) {
   if (error == EWOULDBLOCK) {
-    return absl::FailedPreconditionError(
-        fmt::format("{} is locked: another server is using it; stop that one, or use another store",
-                    file.string()));
+    sql::Refuse(file, "is locked: another server is using it; stop that one, or use another store");
   }
   const bool read_only = error == EACCES || error == EROFS || error == EPERM;
   const std::string message =
       fmt::format("cannot write {}: {}{}", file.string(), std::generic_category().message(error),
                   read_only ? " (it or its folder is read-only)" : "");
-  return read_only ? absl::PermissionDeniedError(message) : absl::UnavailableError(message);
+  throw sql::Error(read_only ? absl::PermissionDeniedError(message)
+                             : absl::UnavailableError(message));
 }
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<ServerLock>> ServerLock::Take(const std::filesystem::path& file,
-                                                             bool to_write) {
+ServerLock::ServerLock(const std::filesystem::path& file, bool to_write) {
   const std::lock_guard guard(locked_inodes_mutex);
-  struct stat facts{};
-  const bool existed = stat(file.c_str(), &facts) == 0;
-  if (existed && locked_inodes.contains({facts.st_dev, facts.st_ino})) {
-    return LockRefused(file, EWOULDBLOCK);
+  struct stat info{};
+  const bool existed = stat(file.c_str(), &info) == 0;
+  if (existed && locked_inodes.contains({info.st_dev, info.st_ino})) {
+    ThrowLockError(file, EWOULDBLOCK);
   }
   const int mode = to_write ? O_RDWR | O_CREAT : O_RDONLY;
-  const int descriptor = open(file.c_str(), mode | O_CLOEXEC, S_IRUSR | S_IWUSR);
-  if (descriptor < 0) return LockRefused(file, errno);
-  if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 || fstat(descriptor, &facts) != 0) {
+  descriptor_ = open(file.c_str(), mode | O_CLOEXEC, S_IRUSR | S_IWUSR);
+  if (descriptor_ < 0) ThrowLockError(file, errno);
+  if (flock(descriptor_, LOCK_EX | LOCK_NB) != 0 || fstat(descriptor_, &info) != 0) {
     const int error = errno;
-    close(descriptor);
-    return LockRefused(file, error);
+    close(descriptor_);
+    ThrowLockError(file, error);
   }
-  const Inode inode(facts.st_dev, facts.st_ino);
-  locked_inodes.insert(inode);
-  return std::unique_ptr<ServerLock>(
-      new ServerLock(descriptor, inode, !existed && facts.st_size == 0));
+  inode_ = {info.st_dev, info.st_ino};
+  created_file_ = !existed && info.st_size == 0;
+  locked_inodes.insert(inode_);
 }
 
 ServerLock::~ServerLock() {

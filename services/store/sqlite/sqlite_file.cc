@@ -9,7 +9,6 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <fmt/format.h>
-#include <sqlite3.h>
 
 #include "services/store/sqlite/sqlite_schema.h"
 #include "services/system/temporary.h"
@@ -18,6 +17,7 @@ namespace umwelt {
 namespace {
 
 namespace fs = std::filesystem;
+using absl::StatusCode;
 
 constexpr uintmax_t kSmallestDatabaseBytes = 512;
 
@@ -29,14 +29,9 @@ constexpr const char* kServerSettings = R"sql(
   PRAGMA cache_size = -8192;
 )sql";
 
-[[noreturn]] void RefuseFile(absl::StatusCode code, const fs::path& file, std::string_view why) {
-  throw sql::Error(absl::Status(code, fmt::format("{} {}", file.string(), why)));
-}
-
-[[noreturn]] void RefuseWithErrno(const fs::path& file, std::string_view what) {
-  const int error = errno;
-  RefuseFile(absl::ErrnoToStatusCode(error), file,
-             fmt::format("{}: {}", what, std::generic_category().message(error)));
+[[noreturn]] void RefuseWithErrno(const fs::path& file, std::string_view what, int error) {
+  sql::Refuse(file, fmt::format("{}: {}", what, std::generic_category().message(error)),
+              absl::ErrnoToStatusCode(error));
 }
 
 bool MayAccess(const fs::path& file, int mode) {
@@ -47,7 +42,7 @@ fs::path FolderOf(const fs::path& file) {
   return file.has_parent_path() ? file.parent_path() : ".";
 }
 
-bool HasLog(const fs::path& file) { return MayAccess(file.string() + "-wal", F_OK); }
+bool HasWal(const fs::path& file) { return MayAccess(file.string() + "-wal", F_OK); }
 
 std::string UriOf(const fs::path& file) {
   std::string uri = "file:";
@@ -60,93 +55,79 @@ std::string UriOf(const fs::path& file) {
 void RequireFolderOf(const fs::path& file) {
   std::error_code error;
   if (fs::is_directory(FolderOf(file), error) || error == std::errc::permission_denied) return;
-  RefuseFile(absl::StatusCode::kNotFound, file,
-             fmt::format("cannot be made: there is no folder {}", FolderOf(file).string()));
+  sql::Refuse(file, "cannot be made: there is no folder " + FolderOf(file).string(),
+              StatusCode::kNotFound);
 }
 
-// Says what SQLite would only call "unable to open database file".
-void InspectPath(const fs::path& file, Access access) {
-  constexpr auto kUnfit = absl::StatusCode::kFailedPrecondition;
+// Gives a precise error where SQLite would only say "unable to open database file".
+void CheckPath(const fs::path& file, Access access) {
   std::error_code error;
   const fs::file_status status = fs::status(file, error);
   if (status.type() == fs::file_type::not_found) {
-    if (access != Access::kServe) RefuseFile(absl::StatusCode::kNotFound, file, "does not exist");
-    RequireFolderOf(file);
-    return;
+    if (access != Access::kServe) sql::Refuse(file, "does not exist", StatusCode::kNotFound);
+    return RequireFolderOf(file);
   }
-  if (!MayAccess(file, R_OK)) RefuseWithErrno(file, "cannot be read");
-  if (fs::is_directory(status)) RefuseFile(kUnfit, file, "is a folder, and a store is a file");
-  if (!fs::is_regular_file(status)) RefuseFile(kUnfit, file, "is not an ordinary file");
-  // SQLite takes a file of one byte for an empty one, and would write over it.
+  if (!MayAccess(file, R_OK)) RefuseWithErrno(file, "cannot be read", errno);
+  if (fs::is_directory(status)) sql::Refuse(file, "is a folder, and a store is a file");
+  if (!fs::is_regular_file(status)) sql::Refuse(file, "is not an ordinary file");
+  // SQLite takes a file of one byte for an empty one, and would overwrite it.
   const uintmax_t bytes = fs::file_size(file, error);
-  if (bytes > 0 && bytes < kSmallestDatabaseBytes) RefuseFile(kUnfit, file, "is not a database");
+  if (bytes > 0 && bytes < kSmallestDatabaseBytes) sql::Refuse(file, "is not a database");
 }
 
-fs::path Resolved(const fs::path& file) {
+fs::path CanonicalPath(const fs::path& file) {
   std::error_code error;
   fs::path resolved = fs::canonical(file, error);
-  if (error) RefuseFile(absl::StatusCode::kNotFound, file, "cannot be found: " + error.message());
+  if (error) sql::Refuse(file, "cannot be found: " + error.message(), StatusCode::kNotFound);
   return resolved;
 }
 
-// A connection that leaves the files as it finds them, so long as it only reads.
-sql::Connection Observer(const fs::path& file, const std::string& name) {
-  // One that may write would fold the log into the file when it closes.
-  if (HasLog(file)) return {UriOf(file), SQLITE_OPEN_READONLY, name};
-  // One that may not would leave an empty log behind.
-  if (MayAccess(file, W_OK) && MayAccess(FolderOf(file), W_OK)) {
-    return {UriOf(file), SQLITE_OPEN_READWRITE, name};
-  }
-  return {UriOf(file) + "?immutable=1", SQLITE_OPEN_READONLY, name};
-}
-
-sql::Connection Inspected(const fs::path& file, const std::string& name, Access access) {
-  sql::Connection db = Observer(file, name);
-  InspectSchema(db, access);
-  StandInForMigrations(db);
+sqlite::Connection OpenCheckedReader(const fs::path& file, const std::string& name, Access access) {
+  sqlite::Connection db = OpenReader(file, name);
+  CheckSchema(db, access);
   db.Script("PRAGMA query_only = ON");
   return db;
 }
 
 SqliteFile OpenToServe(const std::string& location) {
-  auto lock = ServerLock::Take(location, /*to_write=*/true);
-  if (!lock.ok()) throw sql::Error(lock.status());
-  const fs::path file = Resolved(location);
-  absl::Cleanup unmake = [&, created = (*lock)->created_file()] {
+  auto lock = std::make_unique<ServerLock>(location, /*to_write=*/true);
+  const fs::path file = CanonicalPath(location);
+  absl::Cleanup remove_if_new = [&, created = lock->created_file()] {
     if (!created) return;
     for (const char* suffix : {"", "-wal", "-shm"}) unlink((file.string() + suffix).c_str());
   };
   if (!MayAccess(FolderOf(file), W_OK)) {
-    RefuseFile(absl::StatusCode::kPermissionDenied, location,
-               "is in a read-only folder, where its log cannot be written");
+    sql::Refuse(location, "is in a read-only folder, where its log cannot be written",
+                StatusCode::kPermissionDenied);
   }
-  Inspected(file, location, Access::kServe);
+  // A reader checks the file first, so that a file that is refused is left as it was.
+  OpenCheckedReader(file, location, Access::kServe);
 
-  sql::Connection db(UriOf(file), SQLITE_OPEN_READWRITE, location);
+  sqlite::Connection db(UriOf(file), SQLite::OPEN_READWRITE, location);
   db.Script(kServerSettings);
   MigrateSchema(db);
-  std::move(unmake).Cancel();
-  return {.path = file, .lock = *std::move(lock), .db = std::move(db)};
+  std::move(remove_if_new).Cancel();
+  return {.path = file, .lock = std::move(lock), .db = std::move(db)};
 }
 
-// Has `write` fill a file of another name, which then becomes `target`.
-void MakeWhole(const fs::path& target, const std::function<void(const std::string&)>& write) {
+// Has `write` fill a temporary file, which is then renamed to `target`.
+void CreateAtomically(const fs::path& target,
+                      const std::function<void(const std::string&)>& write) {
   if (target.empty()) throw sql::Error(absl::InvalidArgumentError("a backup needs a file name"));
   RequireFolderOf(target);
-  // A log left by an earlier file of that name would be replayed into the copy.
-  if (MayAccess(target, F_OK) || HasLog(target)) {
-    RefuseFile(absl::StatusCode::kAlreadyExists,
-               HasLog(target) ? target.string() + "-wal" : target.string(),
-               "already exists; a copy never replaces a file");
+  // A WAL left by an earlier file of that name would be replayed into the copy.
+  if (MayAccess(target, F_OK) || HasWal(target)) {
+    sql::Refuse(target.string() + (HasWal(target) ? "-wal" : ""),
+                "already exists; a copy never replaces a file", StatusCode::kAlreadyExists);
   }
   const absl::StatusOr<Temporary> partial = Temporary::PartialFile(target);
   if (!partial.ok()) {
-    RefuseFile(partial.status().code(), target,
-               fmt::format("cannot be made: {}", std::string(partial.status().message())));
+    sql::Refuse(target, "cannot be made: " + std::string(partial.status().message()),
+                partial.status().code());
   }
   write(partial->path());
-  errno = partial->Become(target);
-  if (errno != 0) RefuseWithErrno(target, "cannot be written");
+  const int error = partial->Become(target);
+  if (error != 0) RefuseWithErrno(target, "cannot be written", error);
 }
 
 }  // namespace
@@ -154,44 +135,48 @@ void MakeWhole(const fs::path& target, const std::function<void(const std::strin
 SqliteFile OpenSqliteFile(const std::string& location, Access access) {
   if (location == kInMemory) {
     if (access != Access::kServe) {
-      RefuseFile(absl::StatusCode::kNotFound, location, "cannot be read by another program");
+      sql::Refuse(location, "cannot be read by another program", StatusCode::kNotFound);
     }
-    sql::Connection db(location, SQLITE_OPEN_READWRITE, location);
+    sqlite::Connection db(location, SQLite::OPEN_READWRITE, location);
     MigrateSchema(db);
     return {.db = std::move(db)};
   }
-  InspectPath(location, access);
+  CheckPath(location, access);
   if (access == Access::kServe) return OpenToServe(location);
-  const fs::path file = Resolved(location);
-  absl::StatusOr<std::unique_ptr<ServerLock>> lock = nullptr;
-  if (access == Access::kReadAlone) lock = ServerLock::Take(location, /*to_write=*/false);
-  sql::ThrowUnlessOk(lock.status());
-  return {.path = file, .lock = *std::move(lock), .db = Inspected(file, location, access)};
+  const fs::path file = CanonicalPath(location);
+  std::unique_ptr<ServerLock> lock;
+  if (access == Access::kReadAlone) lock = std::make_unique<ServerLock>(location, false);
+  return {.path = file, .lock = std::move(lock), .db = OpenCheckedReader(file, location, access)};
 }
 
-sql::Connection OpenWithoutLog(const fs::path& file) {
-  return {UriOf(file) + "?immutable=1", SQLITE_OPEN_READONLY, file};
+sqlite::Connection OpenReader(const fs::path& file, const std::string& name) {
+  // A read-write connection would checkpoint the WAL when it closes.
+  if (HasWal(file)) return {UriOf(file), SQLite::OPEN_READONLY, name};
+  // A read-only connection would leave an empty WAL behind.
+  if (MayAccess(file, W_OK) && MayAccess(FolderOf(file), W_OK)) {
+    return {UriOf(file), SQLite::OPEN_READWRITE, name};
+  }
+  return {UriOf(file) + "?immutable=1", SQLite::OPEN_READONLY, name};
 }
 
-void CopySqliteFile(const fs::path& source, const fs::path& target) {
-  MakeWhole(target, [&](const std::string& partial) {
-    Observer(source, target.string()).Run("VACUUM INTO ?", partial);
-  });
+sqlite::Connection OpenWithoutWal(const fs::path& file) {
+  return {UriOf(file) + "?immutable=1", SQLite::OPEN_READONLY, file};
 }
 
-void CopySqliteFile(sql::Connection& source, const fs::path& target) {
-  MakeWhole(target, [&](const std::string& partial) { source.Run("VACUUM INTO ?", partial); });
+// Not the backup API of SQLite::Backup: its copy stays in WAL mode, and SqliteGuard relies on the
+// mode to notice a backup that has been copied over the served file.
+void CopySqliteFile(sqlite::Connection& source, const fs::path& target) {
+  CreateAtomically(target, [&](const std::string& file) { source.Run("VACUUM INTO ?", file); });
 }
 
-void FillNewSqliteFile(const fs::path& target, const std::function<void(sql::Connection&)>& fill) {
-  MakeWhole(target, [&](const std::string& partial) {
-    sql::Connection db(UriOf(partial), SQLITE_OPEN_READWRITE, target.string());
-    // The file is synced once, at the end, and thrown away after any failure.
+void FillNewSqliteFile(const fs::path& target,
+                       const std::function<void(sqlite::Connection&)>& fill) {
+  CreateAtomically(target, [&](const std::string& file) {
+    sqlite::Connection db(UriOf(file), SQLite::OPEN_READWRITE, target);
+    // The file is synced once, at the end, and deleted after any failure.
     db.Script("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = OFF");
     MigrateSchema(db);
-    sql::Transaction transaction(db, sql::Transaction::Kind::kWrite);
-    fill(db);
-    transaction.Commit();
+    sql::ThrowUnlessOk(db.Transact(sqlite::Connection::Kind::kWrite, [&] { fill(db); }));
   });
 }
 

@@ -13,24 +13,26 @@
 namespace umwelt {
 
 struct SqliteFile {
-  // With no links in it. Empty for a store in memory.
+  // With symbolic links resolved. Empty for a store in memory.
   std::filesystem::path path;
   // Declared before the connection, which it must outlive.
   std::unique_ptr<ServerLock> lock;
-  sql::Connection db;
+  sqlite::Connection db;
 };
 
 SqliteFile OpenSqliteFile(const std::string& location, Access access);
 
-// For reading what has been checkpointed. It takes no lock.
-sql::Connection OpenWithoutLog(const std::filesystem::path& file);
+// A connection that leaves the files as they are, so long as it only reads. Errors use `name`.
+sqlite::Connection OpenReader(const std::filesystem::path& file, const std::string& name);
 
-// Makes `target`, which must not exist, whole or not at all.
-void CopySqliteFile(const std::filesystem::path& source, const std::filesystem::path& target);
-void CopySqliteFile(sql::Connection& source, const std::filesystem::path& target);
+// Reads only what has been checkpointed, and takes no lock.
+sqlite::Connection OpenWithoutWal(const std::filesystem::path& file);
 
-// Makes `target` likewise, from empty tables that `fill` is given within a transaction.
+// Creates `target`, which must not exist, whole or not at all.
+void CopySqliteFile(sqlite::Connection& source, const std::filesystem::path& target);
+
+// Creates `target` likewise. `fill` is given empty tables, within a transaction.
 void FillNewSqliteFile(const std::filesystem::path& target,
-                       const std::function<void(sql::Connection&)>& fill);
+                       const std::function<void(sqlite::Connection&)>& fill);
 
 }  // namespace umwelt

@@ -1,4 +1,4 @@
-// The tables of a SQLite store, and how they came to be. Each function throws sql::Error.
+// The tables of a SQLite store, and their migrations. Each function throws sql::Error.
 #pragma once
 
 #include "services/store/core/store.h"
@@ -6,13 +6,10 @@
 
 namespace umwelt {
 
-// Refuses a database that is somebody else's, too new or damaged. It only reads.
-void InspectSchema(sql::Connection& db, Access access);
-
-// Makes an older database read as if it were up to date, and leaves its file as it is.
-void StandInForMigrations(sql::Connection& db);
+// Refuses a database that is another program's, of an unknown version, or damaged. Only reads.
+void CheckSchema(sqlite::Connection& db, Access access);
 
 // Brings an empty or older database up to date, in one transaction.
-void MigrateSchema(sql::Connection& db);
+void MigrateSchema(sqlite::Connection& db);
 
 }  // namespace umwelt

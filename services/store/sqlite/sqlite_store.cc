@@ -14,7 +14,7 @@
 namespace umwelt {
 namespace {
 
-class SqliteStore final : public SqlStore<sql::Connection> {
+class SqliteStore final : public SqlStore<sqlite::Connection> {
  public:
   SqliteStore(SqliteFile file, Access access) : file_(std::move(file)) {
     if (access == Access::kServe && !file_.path.empty()) guard_.emplace(file_, *history());
@@ -26,27 +26,30 @@ class SqliteStore final : public SqlStore<sql::Connection> {
 
   absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) override {
     return Writing([&] {
-      WriteChecker checker([this](ShardId shard) { return EpochOf(shard); });
+      WriteChecker checker([this](ShardId shard) {
+        auto cursor = db().Query("SELECT epoch FROM shards WHERE id = ?", shard);
+        return cursor.Next() ? std::optional(cursor.Get(0)) : std::nullopt;
+      });
       std::vector<WriteResult> results;
       results.reserve(writes.size());
       for (const Write& write : writes) {
         const absl::StatusOr<std::vector<std::string>> states = checker.Check(write);
-        results.push_back(states.ok() ? Make(write, *states) : WriteResult{states.status()});
+        results.push_back(states.ok() ? Apply(write, *states) : WriteResult{states.status()});
       }
       return results;
     });
   }
 
   absl::Status Backup(const std::filesystem::path& file) override {
-    return sql::Caught<absl::Status>([&] {
-      if (file_.path.empty() || (guard_ && !guard_->HasItsPaths())) {
+    return sql::Caught([&] {
+      // If no path leads to this database, only the store's own connection can read it.
+      if (file_.path.empty() || (guard_ && !guard_->FilesAreInPlace())) {
         const std::lock_guard lock(mutex());
-        CopySqliteFile(db(), file);
-      } else {
-        sql::ThrowUnlessOk(history()->loss());
-        CopySqliteFile(file_.path, file);
+        return CopySqliteFile(db(), file);
       }
-      return absl::OkStatus();
+      sql::ThrowUnlessOk(history()->loss());
+      sqlite::Connection reader = OpenReader(file_.path, file);
+      CopySqliteFile(reader, file);
     });
   }
 
@@ -63,7 +66,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
     if (!guard_ || !guard_->IsDeleted()) return std::filesystem::path();
     std::filesystem::path file = fmt::format("{}.saved-{:%Y%m%d-%H%M%S}", file_.path.string(),
                                              fmt::gmtime(std::time(nullptr)));
-    // Its folder may have gone with it. If that cannot be made, the backup says so.
+    // The folder may have been deleted too. If it cannot be made, Backup reports that.
     std::error_code ignored;
     std::filesystem::create_directories(file.parent_path(), ignored);
     if (absl::Status saved = Backup(file); !saved.ok()) return saved;
@@ -71,23 +74,17 @@ class SqliteStore final : public SqlStore<sql::Connection> {
   }
 
  private:
-  sql::Connection& db() override { return file_.db; }
+  sqlite::Connection& db() override { return file_.db; }
 
-  absl::Status Transact(Kind kind, const std::function<absl::Status()>& work) override {
+  absl::Status Transact(Kind kind, const std::function<void()>& work) override {
     return kind == Kind::kWrite && guard_ ? guard_->Write(work) : db().Transact(kind, work);
   }
 
-  std::optional<int64_t> EpochOf(ShardId shard) {
-    sql::Cursor cursor = db().Query("SELECT epoch FROM shards WHERE id = ?", shard);
-    if (!cursor.Next()) return std::nullopt;
-    return cursor.Get(0);
-  }
-
-  WriteResult Make(const Write& write, const std::vector<std::string>& states) {
+  WriteResult Apply(const Write& write, const std::vector<std::string>& states) {
     for (size_t i = 0; i < write.puts.size(); ++i) Put(write.puts[i], states[i]);
     for (const EntityId entity : write.deletes) sql::DeleteRow(db(), entity);
     if (!write.claim) return {};
-    return {.claimed = Take(write.fence.shard, *write.claim)};
+    return {.claimed = ApplyClaim(write.fence.shard, *write.claim)};
   }
 
   void Put(const v1::Row& row, const std::string& state) {
@@ -95,7 +92,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
       return db().Run(sql, EntityId{row.id()}, ShardId{row.shard()}, EntityId{row.parent()},
                       row.presence(), row.state().kind(), sql::Blob{state});
     };
-    // Most rows stay where they are. Naming an indexed column in SET rewrites its index regardless.
+    // Most rows stay where they are. An indexed column in SET would rewrite its index anyway.
     if (run("UPDATE entities SET kind = ?5, state = ?6 "
             "WHERE id = ?1 AND shard = ?2 AND parent = ?3 AND presence = ?4") == 0) {
       run("REPLACE INTO entities (id, shard, parent, presence, kind, state) "
@@ -103,7 +100,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
     }
   }
 
-  std::vector<v1::Row> Take(ShardId shard, const Claim& claim) {
+  std::vector<v1::Row> ApplyClaim(ShardId shard, const Claim& claim) {
     const std::optional<v1::Row> root = sql::FindRow(db(), claim.entity);
     if (!root || root->shard() != Raw(shard) || root->parent() != Raw(claim.place)) return {};
     const bool waiting = root->presence() == v1::PRESENCE_ARRIVING ||
@@ -111,7 +108,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
     if (!waiting) return {};
 
     std::vector<v1::Row> rows = sql::FindTree(db(), claim.entity);
-    if (!FitToClaim(rows)) return {};
+    if (!IsClaimable(rows)) return {};
     for (v1::Row& row : rows) {
       row.set_presence(v1::PRESENCE_LIVE);
       db().Run("UPDATE entities SET presence = ? WHERE id = ?", row.presence(), EntityId{row.id()});
@@ -120,7 +117,7 @@ class SqliteStore final : public SqlStore<sql::Connection> {
   }
 
   SqliteFile file_;
-  // Of a file that is served.
+  // Only for a file that is served.
   std::optional<SqliteGuard> guard_;
 };
 

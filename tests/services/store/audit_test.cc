@@ -13,7 +13,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-// Begins with a sound store: Ann (1) is parked with a bag (10), and a loaf (20) lies in the square.
+// Begins with a valid store: Ann (1) is parked with a bag (10), and a loaf (20) lies in the square.
 class AuditTest : public testing::Test {
  protected:
   AuditTest() {
@@ -33,7 +33,7 @@ class AuditTest : public testing::Test {
   Served served{file};
 };
 
-TEST_F(AuditTest, CountsASoundStore) {
+TEST_F(AuditTest, CountsAValidStore) {
   served.Put({RowOf(30, "loaf", kGlade, kWood, v1::PRESENCE_ARRIVING)});
   const v1::AuditReport report = Report();
   EXPECT_THAT(report.problems(), IsEmpty());
@@ -65,9 +65,9 @@ TEST_F(AuditTest, FindsEachFaultOfAnEntity) {
 }
 
 TEST_F(AuditTest, FindsEachFaultOfAPlace) {
-  const auto with = [&](auto spoil) {
+  const auto with = [&](auto damage) {
     v1::Row row = PlaceRow("square");
-    spoil(row);
+    damage(row);
     served.Put({row});
   };
   with([](v1::Row& row) { row.set_shard(Raw(kWood)); });

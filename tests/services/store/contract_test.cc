@@ -16,7 +16,7 @@ using testing::Pair;
 
 struct Backend {
   const char* name;
-  // Of a new, empty store.
+  // Returns the location of a new, empty store.
   std::string (*location)(const TempDir& scratch);
 };
 
@@ -65,7 +65,7 @@ TEST_P(StoreContract, OnlyChangedContentMakesARevision) {
   EXPECT_EQ(Must(store.NewestRevision())->world.name(), "Renamed");
 }
 
-TEST_P(StoreContract, ARegionKeepsItsShardForGood) {
+TEST_P(StoreContract, ARegionKeepsItsShardForEver) {
   v1::World world = Hamlet();
   world.mutable_regions(1)->set_key("alps");
   world.mutable_places(2)->set_region("alps");
@@ -139,7 +139,7 @@ TEST_P(StoreContract, RefusesToStrandEntities) {
   EXPECT_EQ(AllRows(store).size(), 4);
 }
 
-TEST_P(StoreContract, ResettlesATravellerWithAllThatItHolds) {
+TEST_P(StoreContract, RemovingAPlaceMovesATravellerWithAllThatItHolds) {
   PutTraveller(kGlade, kWood, v1::PRESENCE_ARRIVING);
   v1::World world = Hamlet();
   world.mutable_places()->RemoveLast();
@@ -192,7 +192,7 @@ TEST_P(StoreContract, WritesAreMadeInOrder) {
   EXPECT_EQ(Stored(1).DebugString(), named.DebugString());
 }
 
-TEST_P(StoreContract, AStaleLeaseFailsAlone) {
+TEST_P(StoreContract, AStaleEpochFailsAlone) {
   const FencingToken fresh = Must(store.LoadShard(kVillage)).fence;
   const std::vector<Write> writes = {{.fence = served.village, .puts = {RowOf(1, "loaf", kInn)}},
                                      {.fence = fresh, .puts = {RowOf(2, "loaf", kInn)}},
@@ -204,7 +204,7 @@ TEST_P(StoreContract, AStaleLeaseFailsAlone) {
   EXPECT_THAT(Ids(AllRows(store)), ElementsAre(2));
 }
 
-TEST_P(StoreContract, AnImpossibleWriteFailsWholeWithThoseAfterItUnderItsLease) {
+TEST_P(StoreContract, AnInvalidWriteFailsWholeWithLaterOnesOfItsToken) {
   for (const v1::Row& bad :
        {RowOf(0, "loaf", kInn), RowOf(~uint64_t{0}, "loaf", kInn), RowOf(9, "\xff", kInn),
         RowOf(9, std::string(1, '\0'), kInn), RowOf(9, "loaf", kInn, ShardId{7}),

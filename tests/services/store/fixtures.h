@@ -45,7 +45,7 @@ Value Must(absl::StatusOr<Value> value) {
   return *std::move(value);
 }
 
-// It throws, so that it can skip a test from its fixture's constructor.
+// Throws, so that it can skip a test from its fixture's constructor.
 inline void SkipWithoutPostgres() {
   if (PrivatePostgres::Installed()) return;
   [] { GTEST_SKIP() << "PostgreSQL is not installed"; }();
@@ -134,33 +134,7 @@ struct Served {
 
 // Changes a file behind the store's back.
 inline void Tamper(const std::string& file, const std::string& script) {
-  sql::Connection(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, file).Script(script);
-}
-
-// A store as the first release wrote it: Hamlet, and Ann (3), whose token is "t".
-inline void MakeVersion1Store(const std::string& file) {
-  Tamper(file, R"sql(
-    PRAGMA application_id = 0x556D7774; PRAGMA user_version = 1; PRAGMA journal_mode = WAL;
-    CREATE TABLE revisions (number INTEGER PRIMARY KEY, world BLOB NOT NULL);
-    CREATE TABLE shards (id INTEGER PRIMARY KEY, region TEXT NOT NULL UNIQUE,
-      epoch INTEGER NOT NULL DEFAULT 0);
-    CREATE TABLE entities (id INTEGER PRIMARY KEY, shard INTEGER NOT NULL, parent INTEGER NOT NULL,
-      presence INTEGER NOT NULL, kind TEXT NOT NULL, state BLOB NOT NULL);
-    CREATE INDEX entities_by_shard ON entities (shard, presence);
-    CREATE INDEX entities_by_parent ON entities (parent);
-    CREATE TABLE accounts (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL,
-      lowercase_name TEXT NOT NULL UNIQUE, password_hash TEXT NOT NULL);
-    CREATE TABLE tokens (hash BLOB PRIMARY KEY, account INTEGER NOT NULL,
-      expires_ms INTEGER NOT NULL) WITHOUT ROWID;
-    CREATE INDEX tokens_by_expiry ON tokens (expires_ms);
-    INSERT INTO shards VALUES (1, 'village', 7), (2, 'wood', 7);
-    INSERT INTO accounts VALUES (3, 'Ann', 'ann', 'hash');
-    INSERT INTO tokens VALUES (x'74', 3, 100);
-  )sql");
-  sql::Connection db(file, SQLITE_OPEN_READWRITE, file);
-  db.Run("INSERT INTO revisions VALUES (1, ?)", sql::Blob{Hamlet().SerializeAsString()});
-  db.Run("INSERT INTO entities VALUES (3, 1, ?, 3, 'human', ?)", kInn,
-         sql::Blob{NewbornRow().state().SerializeAsString()});
+  sqlite::Connection(file, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, file).Script(script);
 }
 
 // While it lasts, this process can write no file beyond `bytes`.

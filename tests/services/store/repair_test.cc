@@ -46,7 +46,7 @@ class RepairTest : public testing::TestWithParam<bool> {
     return row;
   }
 
-  void Garble(uint64_t id) const {
+  void DamageState(uint64_t id) const {
     if (GetParam()) {
       pg::Connection(location, pg::kLongTimeout)
           .Script(fmt::format(R"(UPDATE entities SET state = '\xff' WHERE id = {})", id));
@@ -55,16 +55,16 @@ class RepairTest : public testing::TestWithParam<bool> {
     }
   }
 
-  // Gives the changes, and opens the store again.
+  // Returns the changes, and opens the store again.
   std::vector<std::string> Repair() {
     EXPECT_FALSE(Must(Audit(*served.store)).problems().empty());
     served.store = nullptr;
-    const std::vector<std::string> foreseen = Must(RepairStore(location, /*dry_run=*/true));
-    EXPECT_EQ(Must(RepairStore(location, /*dry_run=*/false)), foreseen);
+    const std::vector<std::string> predicted = Must(RepairStore(location, /*dry_run=*/true));
+    EXPECT_EQ(Must(RepairStore(location, /*dry_run=*/false)), predicted);
     EXPECT_THAT(Must(RepairStore(location, /*dry_run=*/false)), IsEmpty());
     served.store = Must(OpenStore(location, Access::kServe));
     EXPECT_THAT(Must(Audit(*served.store)).problems(), IsEmpty());
-    return foreseen;
+    return predicted;
   }
 
   TempDir dir;
@@ -97,19 +97,19 @@ TEST_P(RepairTest, WhatHasNoWayToAPlaceGoesToTheStart) {
   EXPECT_EQ(Must(served.store->CreateAccount("Cat", "", NewbornRow())).character, EntityId{8});
 }
 
-TEST_P(RepairTest, AnAccountGetsACharacterAndGarbledMemoriesGo) {
-  v1::Row garbled = RowOf(1ULL << 48, "human", kInn);
-  garbled.mutable_state()->set_inner("\xff");
-  CommitOne(*served.store, {.fence = served.village, .puts = {garbled}, .deletes = {EntityId{1}}});
+TEST_P(RepairTest, AnAccountGetsACharacterAndDamagedMemoriesAreCleared) {
+  v1::Row damaged = RowOf(1ULL << 48, "human", kInn);
+  damaged.mutable_state()->set_inner("\xff");
+  CommitOne(*served.store, {.fence = served.village, .puts = {damaged}, .deletes = {EntityId{1}}});
   EXPECT_THAT(Repair(), ElementsAre(HasSubstr("memories"), HasSubstr("Ann had no character")));
 }
 
-TEST_P(RepairTest, AnUndecodableThingHoldsNobodyUpAndIsGivenBack) {
+TEST_P(RepairTest, AnUndecodableThingBlocksNothingAndIsReset) {
   constexpr EntityId kAnn{1};
   const uint64_t bag = 1ULL << 48;
   served.Put({RowOf(bag, "bag", kAnn, kVillage, v1::PRESENCE_PARKED),
               RowOf(bag + 1, "loaf", EntityId{bag}, kVillage, v1::PRESENCE_PARKED)});
-  Garble(bag);
+  DamageState(bag);
   EXPECT_THAT(Ids(Must(served.store->Tree(kAnn))), ElementsAre(1));
   EXPECT_THAT(served.store->AlterParked(kAnn, [](v1::Row&) {}), IsOk());
   std::vector<v1::Row> claimed =
@@ -129,8 +129,8 @@ TEST_P(RepairTest, AnUndecodableCharacterKeepsItsNameAndGetsNoSecondKit) {
   const uint64_t bag = 1ULL << 48;
   served.Put({RowOf(bag, "bag", EntityId{1}, kVillage, v1::PRESENCE_PARKED),
               RowOf(bag + 1, "water", EntityId{bag}, kVillage, v1::PRESENCE_PARKED)});
-  Garble(1);
-  Garble(bag + 1);
+  DamageState(1);
+  DamageState(bag + 1);
   EXPECT_THAT(Repair(), ElementsAre(HasSubstr("Ann could not be decoded"), HasSubstr("removed")));
   const std::vector<v1::Row> tree = Must(served.store->Tree(EntityId{1}));
   ASSERT_THAT(Ids(tree), ElementsAre(1, bag));
@@ -143,7 +143,7 @@ TEST_P(RepairTest, AnUndecodablePlaceCountsItsPlacementsAsMade) {
   v1::Row wanderer = RowOf(bag + 1, "human", kSquare);
   wanderer.mutable_state()->set_origin(Raw(kInn));
   served.Put({PlaceRow("inn"), RowOf(bag, "bag", kInn), wanderer, RowOf(bag + 2, "loaf", kSquare)});
-  Garble(Raw(kInn));
+  DamageState(Raw(kInn));
   EXPECT_THAT(Must(Audit(*served.store)).problems(), ElementsAre(HasSubstr("(inn)")));
   EXPECT_THAT(Repair(), ElementsAre(HasSubstr(R"(Place "inn")")));
   const v1::PlaceState state = Must(served.store->Locate(kInn)).front().state().place();

@@ -56,7 +56,7 @@ class SqliteFilesTest : public testing::Test {
     EXPECT_THAT(Must(Audit(*store)).problems(), IsEmpty());
   }
 
-  static void ExpectWhole(const std::string& copy) {
+  static void ExpectComplete(const std::string& copy) {
     EXPECT_THAT(Ids(AllRows(*Must(OpenStore(copy, Access::kRead)))), ElementsAre(1, 101, 102));
   }
 
@@ -71,7 +71,7 @@ class SqliteFilesTest : public testing::Test {
 TEST_F(SqliteFilesTest, ABackupThatIsMovedOverItHasGoneBack) {
   fs::rename(older, file);
   EXPECT_THAT(served.store->Verify(), Fails(StatusCode::kUnavailable, "has gone back"));
-  ExpectWhole(Must(served.store->SaveIfDeleted()));
+  ExpectComplete(Must(served.store->SaveIfDeleted()));
   ExpectGoneBack();
 }
 
@@ -102,10 +102,10 @@ TEST_F(SqliteFilesTest, AnOlderLogOverOneThatWasCheckpointedIsNeverReplayed) {
   EXPECT_THAT(served.store->Verify(), IsOk());
   const std::string crashed = dir / "crashed.db";
   for (const char* suffix : {"", "-wal"}) CopyOver(file + suffix, crashed + suffix);
-  ExpectWhole(crashed);
+  ExpectComplete(crashed);
 }
 
-TEST_F(SqliteFilesTest, TouchedFilesAreLetBe) {
+TEST_F(SqliteFilesTest, TouchedFilesAreAllowed) {
   for (const char* suffix : {"-wal", "", "-shm"}) {
     fs::last_write_time(file + suffix, fs::file_time_type::clock::now() + std::chrono::hours(1));
     EXPECT_THAT(served.store->Verify(), IsOk()) << suffix;
@@ -113,7 +113,7 @@ TEST_F(SqliteFilesTest, TouchedFilesAreLetBe) {
   }
 }
 
-TEST_F(SqliteFilesTest, AnotherProgramsRollbackIsLetBe) {
+TEST_F(SqliteFilesTest, AnotherProgramsRollbackIsAllowed) {
   const uintmax_t before = fs::file_size(file + "-wal");
   Tamper(file,
          "BEGIN IMMEDIATE; CREATE TABLE scratch (x); "
@@ -137,12 +137,12 @@ TEST_F(SqliteFilesTest, ACopyThatHasTheLastCommitHasNotGoneBack) {
   EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has all of its commits"));
   EXPECT_TRUE(served.store->history()->superseded());
   served.store = nullptr;
-  ExpectWhole(file);
+  ExpectComplete(file);
 }
 
 TEST_F(SqliteFilesTest, ItIsSavedThoughItsFolderIsDeleted) {
   fs::remove_all(dir.path());
-  ExpectWhole(Must(served.store->SaveIfDeleted()));
+  ExpectComplete(Must(served.store->SaveIfDeleted()));
 }
 
 TEST_F(SqliteFilesTest, OlderFilesInThePlaceOfDeletedOnesHaveGoneBack) {
@@ -164,7 +164,7 @@ TEST_F(SqliteFilesTest, ARestoreThroughSqliteHasGoneBack) {
   ExpectGoneBack();
 }
 
-TEST_F(SqliteFilesTest, AnotherProgramsCommitsAndCheckpointsAreLetBe) {
+TEST_F(SqliteFilesTest, AnotherProgramsCommitsAndCheckpointsAreAllowed) {
   for (const char* script :
        {"PRAGMA wal_checkpoint", "CREATE TABLE notes (text)", "PRAGMA wal_checkpoint(TRUNCATE)",
         "VACUUM", "PRAGMA wal_checkpoint"}) {
@@ -176,11 +176,11 @@ TEST_F(SqliteFilesTest, AnotherProgramsCommitsAndCheckpointsAreLetBe) {
   EXPECT_THAT(WriteLoaf(), IsOk());
 }
 
-TEST_F(SqliteFilesTest, ACheckpointThatAReaderHoldsBackIsLetBe) {
+TEST_F(SqliteFilesTest, ACheckpointThatAReaderHoldsBackIsAllowed) {
   std::vector<v1::Row> rows;
   for (uint64_t id = 1000; id < 2000; ++id) rows.push_back(RowOf(id, "loaf", kInn));
   served.Put(rows);
-  sql::Connection reader(file, SQLITE_OPEN_READONLY, file);
+  sqlite::Connection reader(file, SQLITE_OPEN_READONLY, file);
   reader.Script("BEGIN; SELECT count(*) FROM entities");
   for (v1::Row& row : rows) row = RowOf(row.id(), "bags", kSquare);
   served.Put(rows);
@@ -188,10 +188,10 @@ TEST_F(SqliteFilesTest, ACheckpointThatAReaderHoldsBackIsLetBe) {
   EXPECT_THAT(WriteLoaf(), IsOk());
 }
 
-TEST_F(SqliteFilesTest, AFirstCommitThatAReaderKeepsInTheLogIsLetBe) {
+TEST_F(SqliteFilesTest, AFirstCommitThatAReaderKeepsInTheLogIsAllowed) {
   const std::string fresh = dir / "fresh.db";
   const auto store = Must(OpenStore(fresh, Access::kServe));
-  sql::Connection reader(fresh, SQLITE_OPEN_READONLY, fresh);
+  sqlite::Connection reader(fresh, SQLITE_OPEN_READONLY, fresh);
   reader.Script("BEGIN; SELECT count(*) FROM entities");
   Must(store->Publish(Hamlet()));
   reader.Script("COMMIT; BEGIN; SELECT count(*) FROM entities");
@@ -206,7 +206,7 @@ TEST_F(SqliteFilesTest, DeletedFilesTakeNoWritesButGiveABackup) {
   EXPECT_THAT(served.store->CreateAccount("Cat", "", NewbornRow()),
               Fails(StatusCode::kUnavailable, "admin backup"));
   EXPECT_THAT(served.store->Backup(dir / "saved.db"), IsOk());
-  ExpectWhole(dir / "saved.db");
+  ExpectComplete(dir / "saved.db");
   EXPECT_FALSE(fs::exists(file));
 }
 
@@ -215,7 +215,7 @@ TEST_F(SqliteFilesTest, AMovedDatabaseGetsAllItsCommitsAndMayBeMovedBack) {
   fs::rename(file, aside);
   EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been moved"));
   CopyOver(aside, dir / "alone.db");
-  ExpectWhole(dir / "alone.db");
+  ExpectComplete(dir / "alone.db");
   EXPECT_EQ(Must(served.store->SaveIfDeleted()), "");
   fs::rename(aside, file);
   EXPECT_THAT(WriteLoaf(), IsOk());
@@ -225,24 +225,24 @@ TEST_F(SqliteFilesTest, ADeletedLogLosesNoCommit) {
   fs::remove(file + "-wal");
   EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "-wal"));
   CopyOver(file, dir / "alone.db");
-  ExpectWhole(dir / "alone.db");
+  ExpectComplete(dir / "alone.db");
 }
 
 TEST_F(SqliteFilesTest, WhatIsNotThisWorldIsNotLoadedInItsPlace) {
   v1::World other = Hamlet();
   other.set_born_ms(1);
   Must(Must(OpenStore(dir / "other.db", Access::kServe))->Publish(other));
-  for (const fs::path& stranger : {dir / "other.db", dir.Put("junk", std::string(4096, 'x'))}) {
-    const std::string bytes = Slurp(stranger);
-    fs::rename(stranger, file);
+  for (const fs::path& replacement : {dir / "other.db", dir.Put("junk", std::string(4096, 'x'))}) {
+    const std::string bytes = Slurp(replacement);
+    fs::rename(replacement, file);
     EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been replaced"));
     EXPECT_EQ(Slurp(file), bytes);
   }
   EXPECT_THAT(served.store->Backup(dir / "saved.db"), IsOk());
-  ExpectWhole(dir / "saved.db");
+  ExpectComplete(dir / "saved.db");
 }
 
-TEST_F(SqliteFilesTest, AnIdleWriterTellsOfItUntilTheFilesAreBack) {
+TEST_F(SqliteFilesTest, AnIdleWriterReportsAnErrorUntilTheFilesAreBack) {
   Meter meter;
   Writer writer(std::move(served.store), Writer::Mode::kThreaded, meter);
   fs::rename(file, dir / "aside.db");
@@ -262,10 +262,10 @@ TEST_F(SqliteFilesTest, AFlippedBitInAnyIndexIsFound) {
   const std::string sound = Slurp(older);
   for (const char* index :
        {"entities_by_shard", "entities_by_parent", "sqlite_autoindex_shards_1"}) {
-    sql::Connection db(older, SQLITE_OPEN_READONLY, older);
+    sqlite::Connection db(older, SQLITE_OPEN_READONLY, older);
     const int64_t page_end =
         db.Number("PRAGMA page_size") *
-        db.Number("SELECT rootpage FROM sqlite_master WHERE name = ?", std::string_view(index));
+        db.Number("SELECT rootpage FROM sqlite_master WHERE name = ?", std::string(index));
     std::string flipped = sound;
     flipped[page_end - 1] ^= 4;
     const std::string damaged = dir.Put("damaged.db", flipped);

@@ -1,4 +1,4 @@
-// What is SQLite's own: files, locks, crashes and disks.
+// What is specific to SQLite: files, locks, crashes and disks.
 #include <fcntl.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -97,7 +97,7 @@ TEST_F(SqliteStoreTest, RefusesWhatIsNotADatabase) {
   }
 }
 
-TEST_F(SqliteStoreTest, RefusesSomebodyElsesDatabase) {
+TEST_F(SqliteStoreTest, RefusesAnotherProgramsDatabase) {
   Tamper(file, "CREATE TABLE recipes (name)");
   ExpectRefused(StatusCode::kFailedPrecondition, "another program's database");
 }
@@ -108,20 +108,31 @@ TEST_F(SqliteStoreTest, RefusesANewerSchema) {
   ExpectRefused(StatusCode::kFailedPrecondition, "schema version 99");
 }
 
-TEST_F(SqliteStoreTest, AStoreOfVersion1IsReadAsItIsAndServedWhole) {
-  MakeVersion1Store(file);
-  const auto before = Files();
-  EXPECT_EQ(Must(Must(OpenStore(file, Access::kRead))->Accounts()).size(), 1);
-  EXPECT_EQ(Files(), before);
+TEST_F(SqliteStoreTest, RefusesASchemaFromBeforeTheFirstRelease) {
+  MakeStore();
+  Tamper(file, "PRAGMA user_version = 1");
+  ExpectRefused(StatusCode::kFailedPrecondition, "schema version 1; serve it once with release");
+}
 
-  const Served served(file);
-  Store& store = *served.store;
-  EXPECT_EQ(served.village.epoch, 8);
-  const Account ann = Must(store.FindAccountByToken("t", TimeOf(0)));
-  EXPECT_EQ(ann.password_hash, "hash");
-  EXPECT_THAT(store.SetBan(ann.character, {TimeOf(5), "spam"}), IsOk());
-  EXPECT_EQ(Must(store.CreateAccount("Bob", "", NewbornRow())).character, CharacterId(4));
-  EXPECT_THAT(Ids(AllRows(store)), ElementsAre(3, 4));
+TEST_F(SqliteStoreTest, AReleasedStoreOpensAndHasTheSchemaOfANewOne) {
+  const auto schema_of = [](const std::string& path) {
+    Must(OpenStore(path, Access::kServe));
+    sqlite::Connection db(path, SQLITE_OPEN_READWRITE, path);
+    std::vector<std::string> schema = {std::to_string(db.Number("PRAGMA user_version"))};
+    for (auto row = db.Query("SELECT name || sql FROM sqlite_master ORDER BY name"); row.Next();) {
+      schema.emplace_back(row.Bytes(0));
+    }
+    return schema;
+  };
+  const std::string released = Slurp(SourcePath("tests/e2e/released/5583036/world.sqlite"));
+  EXPECT_EQ(schema_of(folder.Put("released.db", released)), schema_of(file));
+}
+
+TEST_F(SqliteStoreTest, AFailureToOpenGivesTheSystemsReason) {
+  const absl::Status status = sql::Caught(
+      [&] { const sqlite::Connection db(folder / "no" / "w.db", SQLITE_OPEN_READWRITE, "w.db"); });
+  EXPECT_THAT(status, Fails(StatusCode::kUnavailable, "cannot use w.db"));
+  EXPECT_THAT(status, Fails(StatusCode::kUnavailable, "No such file"));
 }
 
 TEST_F(SqliteStoreTest, RefusesADamagedFile) {
@@ -174,7 +185,7 @@ TEST_F(SqliteStoreTest, RefusesAnEpochThatIdsHaveNoRoomFor) {
   EXPECT_THAT(served.store->LoadShard(kVillage), Fails(StatusCode::kResourceExhausted, "shard 1"));
 }
 
-TEST_F(SqliteStoreTest, AnUndecodableRowIsNeverBroughtToLife) {
+TEST_F(SqliteStoreTest, AnUndecodableRowIsNeverMadeLive) {
   Served served(file);
   served.Put({RowOf(10, "loaf", kInn), RowOf(11, "loaf", kInn, kVillage, v1::PRESENCE_ARRIVING)});
   Tamper(file, "UPDATE entities SET state = x'ff'");
@@ -194,11 +205,12 @@ TEST_F(SqliteStoreTest, AnUndecodableRowIsNeverBroughtToLife) {
 }
 
 TEST_F(SqliteStoreTest, RevisionsThatWereStoredWithNoRecordAreKnownAsEarlier) {
-  MakeVersion1Store(file);
+  MakeStore();
   v1::World second = Hamlet();
   second.set_name("Second");
-  sql::Connection(file, SQLITE_OPEN_READWRITE, file)
-      .Run("INSERT INTO revisions VALUES (2, ?)", sql::Blob{second.SerializeAsString()});
+  sqlite::Connection(file, SQLITE_OPEN_READWRITE, file)
+      .Run("REPLACE INTO revisions VALUES (1, ?), (2, ?)", sql::Blob{Hamlet().SerializeAsString()},
+           sql::Blob{second.SerializeAsString()});
   const auto store = Must(OpenStore(file, Access::kServe));
   ASSERT_THAT(store->NoteStart({"host", "/srv/world"}, 2), IsOk());
   const Revision newest = Must(store->Publish(second));
@@ -214,15 +226,14 @@ TEST_F(SqliteStoreTest, AReaderChangesNothing) {
   EXPECT_EQ(Files(), before);
 }
 
-TEST_F(SqliteStoreTest, AReaderBesideAServerSeesOneMoment) {
+TEST_F(SqliteStoreTest, AReaderBesideAServerSeesOneSnapshot) {
   const Served served(file);
   served.Put({RowOf(10, "loaf", kInn)});
   const auto reader = Must(OpenStore(file, Access::kRead));
-  const absl::Status status = reader->AtOneMoment([&] {
+  const absl::Status status = reader->InReadTransaction([&] {
     EXPECT_THAT(Ids(AllRows(*reader)), ElementsAre(10));
     Must(served.store->CreateAccount("Ann", "", NewbornRow()));
     EXPECT_THAT(Must(reader->Accounts()), IsEmpty());
-    return absl::OkStatus();
   });
   EXPECT_THAT(status, IsOk());
   EXPECT_THAT(Ids(AllRows(*reader)), ElementsAre(1, 10));

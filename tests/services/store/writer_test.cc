@@ -34,14 +34,14 @@ class WriterTest : public testing::TestWithParam<Writer::Mode> {
   Write Loaf(uint64_t id) const {
     return {.fence = served.village, .puts = {RowOf(id, "loaf", kInn)}};
   }
-  Journal::Committed Note(int mark) {
+  Journal::Committed Record(int mark) {
     return [this, mark](const auto&) { order.push_back(mark); };
   }
   void Drain() { ASSERT_THAT(writer.Drain(kAmpleTimeout), IsOk()); }
   std::vector<uint64_t> StoredIds() { return Ids(writer.Call(AllRows)); }
 
-  // Keeps the writer's thread busy until the promise is kept or broken.
-  std::promise<void> Occupy() {
+  // Keeps the writer's thread busy until the promise is set or destroyed.
+  std::promise<void> BlockWriter() {
     std::promise<void> release;
     writer.Post([released = release.get_future().share()](Store&) { released.wait(); });
     return release;
@@ -51,7 +51,7 @@ class WriterTest : public testing::TestWithParam<Writer::Mode> {
   Served served{folder / "w.db"};
   WriterMeter meter;
   std::vector<int> order;
-  std::vector<absl::Status> told;
+  std::vector<absl::Status> reported;
   Writer writer{std::move(served.store), GetParam(), meter};
 };
 
@@ -81,11 +81,11 @@ TEST_P(WriterTest, AnswersOnceAWriteIsDurable) {
 TEST_P(WriterTest, KeepsWritesBarriersAndPostsInOrder) {
   Write lazy = Loaf(10);
   lazy.lazy = true;
-  writer.Submit(lazy, Note(1));
-  writer.Submit({.fence = served.village}, Note(2));
+  writer.Submit(lazy, Record(1));
+  writer.Submit({.fence = served.village}, Record(2));
   writer.Post([&](Store& store) { order.push_back(static_cast<int>(AllRows(store).back().id())); });
   writer.Submit(Loaf(11), nullptr);
-  writer.Submit({}, Note(3));
+  writer.Submit({}, Record(3));
   Drain();
   EXPECT_THAT(order, ElementsAre(1, 2, 10, 3));
   EXPECT_EQ(meter.commits, 2);
@@ -94,7 +94,7 @@ TEST_P(WriterTest, KeepsWritesBarriersAndPostsInOrder) {
 TEST_P(WriterTest, ACallbackMaySubmitAndPost) {
   writer.Submit(Loaf(10), [&](const auto&) {
     writer.Post([&](Store&) { order.push_back(2); });
-    writer.Submit(Loaf(11), Note(3));
+    writer.Submit(Loaf(11), Record(3));
     order.push_back(1);
   });
   Drain();
@@ -102,7 +102,7 @@ TEST_P(WriterTest, ACallbackMaySubmitAndPost) {
   EXPECT_THAT(order, ElementsAre(1, 2, 3));
 }
 
-TEST_P(WriterTest, HandsOverWhatWasClaimed) {
+TEST_P(WriterTest, ReturnsWhatWasClaimed) {
   std::vector<uint64_t> claimed;
   writer.Submit(
       {.fence = served.village, .puts = {RowOf(10, "loaf", kGlade, kWood, v1::PRESENCE_ARRIVING)}},
@@ -113,33 +113,33 @@ TEST_P(WriterTest, HandsOverWhatWasClaimed) {
   EXPECT_THAT(claimed, ElementsAre(10));
 }
 
-TEST_P(WriterTest, AWriteThatFailsAloneEndsItsLeaseAndNoOther) {
+TEST_P(WriterTest, AWriteThatFailsAloneFencesOffItsTokenAndNoOther) {
   writer.Watch({.lease_lost = [&](FencingToken fence, const absl::Status& why) {
     EXPECT_EQ(fence.shard, kVillage);
-    told.push_back(why);
+    reported.push_back(why);
   }});
-  writer.Submit(Loaf(10), Note(10));
-  writer.Submit(Loaf(0), Note(0));
-  writer.Submit(Loaf(11), Note(11));
+  writer.Submit(Loaf(10), Record(10));
+  writer.Submit(Loaf(0), Record(0));
+  writer.Submit(Loaf(11), Record(11));
   Drain();
-  writer.Submit(Loaf(12), Note(12));
-  writer.Submit({.fence = served.wood, .puts = {RowOf(13, "loaf", kGlade, kWood)}}, Note(13));
+  writer.Submit(Loaf(12), Record(12));
+  writer.Submit({.fence = served.wood, .puts = {RowOf(13, "loaf", kGlade, kWood)}}, Record(13));
   served.village = Must(writer.Call([](Store& store) { return store.LoadShard(kVillage); })).fence;
-  writer.Submit(Loaf(14), Note(14));
+  writer.Submit(Loaf(14), Record(14));
 
   EXPECT_THAT(StoredIds(), ElementsAre(10, 13, 14));
   EXPECT_THAT(order, ElementsAre(10, 13, 14));
-  EXPECT_THAT(told, ElementsAre(Fails(StatusCode::kInvalidArgument, "cannot be stored")));
+  EXPECT_THAT(reported, ElementsAre(Fails(StatusCode::kInvalidArgument, "cannot be stored")));
   EXPECT_EQ(meter.queued, 0);
 }
 
-TEST_P(WriterTest, RidesOutAFullDiskAndLosesNothing) {
-  writer.Watch({.health_changed = [&](const absl::Status& status) { told.push_back(status); }});
-  writer.Submit(Loaf(10), Note(10));
+TEST_P(WriterTest, SurvivesAFullDiskAndLosesNothing) {
+  writer.Watch({.health_changed = [&](const absl::Status& status) { reported.push_back(status); }});
+  writer.Submit(Loaf(10), Record(10));
   Drain();
   {
     const FullDisk full(std::filesystem::file_size(folder / "w.db-wal"));
-    for (const int id : {11, 12, 13}) writer.Submit(Loaf(id), Note(id));
+    for (const int id : {11, 12, 13}) writer.Submit(Loaf(id), Record(id));
     while (meter.retries < 3) EXPECT_FALSE(writer.Drain(Millis(10)).ok());
 
     EXPECT_THAT(writer.Drain(Millis(1)), Fails(StatusCode::kUnavailable, "3 writes"));
@@ -152,14 +152,14 @@ TEST_P(WriterTest, RidesOutAFullDiskAndLosesNothing) {
   Drain();
   EXPECT_THAT(order, ElementsAre(10, 11, 12, 13));
   EXPECT_THAT(StoredIds(), ElementsAre(10, 11, 12, 13));
-  EXPECT_THAT(told, ElementsAre(Fails(StatusCode::kUnavailable, "full"), IsOk()));
+  EXPECT_THAT(reported, ElementsAre(Fails(StatusCode::kUnavailable, "full"), IsOk()));
   EXPECT_THAT(writer.Health(), IsOk());
   EXPECT_FALSE(writer.Backlogged());
 }
 
 TEST_P(WriterTest, SkipsNothingWhateverTheError) {
   Tamper(folder / "w.db", "ALTER TABLE entities RENAME TO misplaced");
-  writer.Submit(Loaf(10), Note(10));
+  writer.Submit(Loaf(10), Record(10));
   writer.Call([](Store&) {});
   EXPECT_THAT(writer.Health(), Fails(StatusCode::kInternal, "no such table"));
   Tamper(folder / "w.db", "ALTER TABLE misplaced RENAME TO entities");
@@ -170,7 +170,7 @@ TEST_P(WriterTest, SkipsNothingWhateverTheError) {
 TEST_P(WriterTest, TakesWritesFromManyThreads) {
   constexpr int kEach = 50;
   const auto submit = [&](int first) {
-    for (int id = first; id < first + kEach; ++id) writer.Submit(Loaf(id), Note(id));
+    for (int id = first; id < first + kEach; ++id) writer.Submit(Loaf(id), Record(id));
   };
   {
     const std::jthread one(submit, 100);
@@ -183,7 +183,7 @@ TEST_P(WriterTest, TakesWritesFromManyThreads) {
 }
 
 TEST_P(ThreadedWriterTest, WhatWaitsSharesOneCommit) {
-  std::promise<void> release = Occupy();
+  std::promise<void> release = BlockWriter();
   for (int id = 1; id <= 100; ++id) writer.Submit(Loaf(id), nullptr);
   release.set_value();
   Drain();
@@ -191,8 +191,8 @@ TEST_P(ThreadedWriterTest, WhatWaitsSharesOneCommit) {
   EXPECT_EQ(meter.rows, 100);
 }
 
-TEST_P(ThreadedWriterTest, APileOfRowsIsABacklogAndIsCommittedInParts) {
-  std::promise<void> release = Occupy();
+TEST_P(ThreadedWriterTest, ManyRowsAreABacklogAndAreCommittedInParts) {
+  std::promise<void> release = BlockWriter();
   for (size_t id = 1; id <= Writer::kBacklogRows; ++id) writer.Submit(Loaf(id), nullptr);
   EXPECT_FALSE(writer.Backlogged());
   writer.Submit(Loaf(1), nullptr);
@@ -203,7 +203,7 @@ TEST_P(ThreadedWriterTest, APileOfRowsIsABacklogAndIsCommittedInParts) {
   EXPECT_GT(meter.commits, 1);
 }
 
-TEST_P(ThreadedWriterTest, ALazyWriteIsMadeUnasked) {
+TEST_P(ThreadedWriterTest, ALazyWriteIsCommittedThoughNobodyWaits) {
   Write lazy = Loaf(10);
   lazy.lazy = true;
   const auto made = std::make_shared<std::promise<void>>();
@@ -212,14 +212,14 @@ TEST_P(ThreadedWriterTest, ALazyWriteIsMadeUnasked) {
 }
 
 TEST_P(ThreadedWriterTest, ABackupDoesNotWaitForTheWriter) {
-  const std::promise<void> release = Occupy();
+  const std::promise<void> release = BlockWriter();
   EXPECT_THAT(writer.Backup(folder / "copy.db"), IsOk());
 }
 
 TEST_P(InlineWriterTest, EvenALazyWriteIsMadeAtOnce) {
   Write lazy = Loaf(10);
   lazy.lazy = true;
-  writer.Submit(lazy, Note(10));
+  writer.Submit(lazy, Record(10));
   EXPECT_THAT(order, ElementsAre(10));
 }
 

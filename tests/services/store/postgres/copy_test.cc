@@ -18,17 +18,17 @@ using absl::StatusCode;
 // Every column of every table that the file has, so that none can be added and left out of a copy.
 // `last_commit` is about a run of a node, and not about the world.
 std::map<std::string, std::string> Dump(const std::string& file) {
-  sql::Connection db(file, SQLITE_OPEN_READWRITE, file);
+  sqlite::Connection db(file, SQLITE_OPEN_READWRITE, file);
   std::map<std::string, std::string> queries;
-  for (sql::Cursor column = db.Query("SELECT t.name, c.name FROM sqlite_master t, "
-                                     "pragma_table_info(t.name) c WHERE t.type = 'table'");
+  for (auto column = db.Query("SELECT t.name, c.name FROM sqlite_master t, "
+                              "pragma_table_info(t.name) c WHERE t.type = 'table'");
        column.Next();) {
     queries[fmt::format("{}.{}", column.Bytes(0), column.Bytes(1))] =
         fmt::format("SELECT group_concat(quote({})) FROM {}", column.Bytes(1), column.Bytes(0));
   }
   std::map<std::string, std::string> dump;
   for (const auto& [column, query] : queries) {
-    sql::Cursor values = db.Query(query.c_str());
+    auto values = db.Query(query.c_str());
     if (values.Next() && !column.starts_with("sqlite_") && !column.starts_with("last_commit.")) {
       dump[column] = values.Bytes(0);
     }
@@ -75,17 +75,6 @@ TEST_F(CopyTest, AWorldGoesToPostgresAndBackUnchanged) {
   const auto store = Must(OpenStore(url, Access::kServe));
   EXPECT_EQ(Must(store->LoadShard(kVillage)).fence.epoch, 2);
   EXPECT_EQ(Must(store->CreateAccount("Cy", "", NewbornRow())).character, CharacterId(3));
-}
-
-TEST_F(CopyTest, AStoreOfVersion1IsCopiedAndLeftAsItIs) {
-  const std::string old = folder / "old.db";
-  MakeVersion1Store(old);
-  const std::string before = Slurp(old);
-  ASSERT_THAT(CopyStore(old, url), IsOk());
-  EXPECT_TRUE(Slurp(old) == before);
-  const auto store = Must(OpenStore(url, Access::kServe));
-  EXPECT_EQ(Must(store->FindAccountByToken("t", TimeOf(0))).name, "Ann");
-  EXPECT_EQ(Must(store->CreateAccount("Bob", "", NewbornRow())).character, CharacterId(4));
 }
 
 TEST_F(CopyTest, RefusesASourceInUseAndADestinationThatIsNotEmpty) {

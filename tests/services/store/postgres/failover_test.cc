@@ -37,14 +37,14 @@ class GoneBackTest : public testing::Test {
     }
   }
 
-  void PutCopyBack() {
+  void RestoreOlderCopy() {
     for (const char* table : kTables) {
       db.Script(fmt::format("DELETE FROM {0}; INSERT INTO {0} TABLE older.{0}", table));
     }
   }
 
   // As the renewal of a lease does.
-  absl::Status Follow(const Store& store) {
+  absl::Status Refresh(const Store& store) {
     return sql::Caught<absl::Status>([&] {
       pg::FollowHistory(db, *store.history());
       return absl::OkStatus();
@@ -59,7 +59,7 @@ class GoneBackTest : public testing::Test {
   pg::Connection db{url};
 };
 
-TEST_F(GoneBackTest, EachSortOfWriteNoticesTheLossOfEachOther) {
+TEST_F(GoneBackTest, EachTypeOfWriteNoticesTheLossOfEachOther) {
   const EntityId ann = Must(served.store->CreateAccount("Ann", "", NewbornRow())).character;
   int names = 0;
   const std::map<std::string, std::function<absl::Status(Store&)>> writes = {
@@ -82,7 +82,7 @@ TEST_F(GoneBackTest, EachSortOfWriteNoticesTheLossOfEachOther) {
 
 TEST_F(GoneBackTest, AnotherNodesLaterCommitsDoNotHideIt) {
   Must(served.store->CreateAccount("Bob", "", NewbornRow()));
-  PutCopyBack();
+  RestoreOlderCopy();
   for (const char* name : {"Cat", "Dan", "Eve"}) Must(other->CreateAccount(name, "", NewbornRow()));
   EXPECT_THAT(PutLoaf(*served.store, served.village, 101), HasGoneBack());
   EXPECT_THAT(Ids(AllRows(*other)), ElementsAre(1, 2, 3));
@@ -90,15 +90,15 @@ TEST_F(GoneBackTest, AnotherNodesLaterCommitsDoNotHideIt) {
 
 TEST_F(GoneBackTest, AnIdleNodeNoticesWhatItHadOnlyHeardOf) {
   ASSERT_THAT(PutLoaf(*served.store, served.village, 101), IsOk());
-  ASSERT_THAT(Follow(*other), IsOk());
-  PutCopyBack();
-  EXPECT_THAT(Follow(*other), HasGoneBack());
+  ASSERT_THAT(Refresh(*other), IsOk());
+  RestoreOlderCopy();
+  EXPECT_THAT(Refresh(*other), HasGoneBack());
 }
 
 TEST_F(GoneBackTest, OneNodesRecoveryStopsTheOthersOnceAndReusesNoId) {
   const EntityId bob = Must(served.store->CreateAccount("Bob", "", NewbornRow())).character;
   const FencingToken lost = Must(served.store->LoadShard(kVillage)).fence;
-  PutCopyBack();
+  RestoreOlderCopy();
   EXPECT_THAT(other->Verify(), IsOk());
   EXPECT_THAT(served.store->Verify(), HasGoneBack());
 
@@ -111,18 +111,18 @@ TEST_F(GoneBackTest, OneNodesRecoveryStopsTheOthersOnceAndReusesNoId) {
   EXPECT_THAT(PutLoaf(*first, fence, 101), IsOk());
 
   // The recovery can be lost in its turn.
-  PutCopyBack();
+  RestoreOlderCopy();
   EXPECT_THAT(first->Verify(), HasGoneBack());
   EXPECT_THAT(Must(ReopenStore(url, *first->history()))->Verify(), IsOk());
 }
 
 TEST_F(GoneBackTest, PruningOldWritersIsNoLoss) {
   db.Script("UPDATE batches SET made = now() - interval '31 days'");
-  ASSERT_THAT(Follow(*other), IsOk());
-  ASSERT_THAT(Follow(*served.store), IsOk());
+  ASSERT_THAT(Refresh(*other), IsOk());
+  ASSERT_THAT(Refresh(*served.store), IsOk());
   Must(OpenStore(url, Access::kServe));
   EXPECT_THAT(PutLoaf(*served.store, served.village, 101), IsOk());
-  EXPECT_THAT(Follow(*other), IsOk());
+  EXPECT_THAT(Refresh(*other), IsOk());
 }
 
 class TwoHostsTest : public testing::Test {
@@ -140,7 +140,7 @@ class TwoHostsTest : public testing::Test {
   const std::string url = second.AsSecondHostOf(only_first);
 };
 
-TEST_F(TwoHostsTest, ASilentPrimaryIsLeftForGood) {
+TEST_F(TwoHostsTest, ASilentPrimaryIsNeverUsedAgain) {
   const Served served(url);
   const auto idle = Must(OpenStore(url, Access::kServe));
   served.Put({RowOf(101, "loaf", kInn)});

@@ -1,4 +1,4 @@
-// What is PostgreSQL's own: several writers at once, and a server that comes and goes.
+// What is specific to PostgreSQL: several writers at once, and a server that comes and goes.
 #include <arpa/inet.h>
 #include <libpq-fe.h>
 #include <sys/socket.h>
@@ -26,7 +26,7 @@ using testing::IsEmpty;
 using testing::Not;
 constexpr auto kWriting = pg::Connection::Kind::kWrite;
 
-// As a node does.
+// Retries as a node does.
 template <typename Try>
 auto UntilAvailable(const Try& attempt) {
   for (int tries = 0;; ++tries) {
@@ -54,7 +54,7 @@ class PostgresTest : public testing::Test {
     db.Run("WITH old AS (DELETE FROM gate) INSERT INTO gate VALUES ($1)", commits);
   }
 
-  // Until some session is waiting for something of this type.
+  // Waits until some session has a wait event of this type.
   void AwaitWaiter(const char* type) {
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(30);
     while (db.Number("SELECT count(*) FROM pg_stat_activity "
@@ -107,8 +107,8 @@ TEST_F(PostgresTest, ACommitThatWaitedForATakeoverIsStale) {
 
 class LostCommitTest : public PostgresTest {
  protected:
-  // Its COMMIT is still at the gate when the writer gives up on it.
-  void Lose(const Write& write) {
+  // The write's COMMIT is still at the gate when the writer times out.
+  void LoseCommit(const Write& write) {
     ShutGate();
     ASSERT_THAT(committer.Commit({&write, 1}), Fails(StatusCode::kUnavailable, "in time"));
   }
@@ -116,15 +116,15 @@ class LostCommitTest : public PostgresTest {
     return Must(UntilAvailable([&] { return committer.Commit({&write, 1}); })).at(0);
   }
 
-  pg::Connection hasty{url, {.statement = Millis(1000)}};
+  pg::Connection short_timeout{url, {.statement = Millis(1000)}};
   History history;
-  pg::Committer committer{hasty, history};
+  pg::Committer committer{short_timeout, history};
   const Write departure = {.fence = served.village, .puts = {traveller}};
   const Write claim = {.fence = served.wood, .claim = Claim{EntityId{12}, kGlade}};
 };
 
 TEST_F(LostCommitTest, ADepartureThatWasMadeIsNotMadeAgain) {
-  Lose(departure);
+  LoseCommit(departure);
   OpenGate(true);
   while (Must(other->Arrivals(kWood)).empty()) std::this_thread::sleep_for(Millis(2));
   EXPECT_THAT(Ids(CommitOne(*other, claim).claimed), ElementsAre(12));
@@ -133,7 +133,7 @@ TEST_F(LostCommitTest, ADepartureThatWasMadeIsNotMadeAgain) {
 }
 
 TEST_F(LostCommitTest, ADepartureThatWasNotMadeIsMade) {
-  Lose(departure);
+  LoseCommit(departure);
   OpenGate(false);
   // Waits for the lost transaction to end.
   db.Run("UPDATE shards SET epoch = epoch");
@@ -145,7 +145,7 @@ TEST_F(LostCommitTest, ADepartureThatWasNotMadeIsMade) {
 
 TEST_F(LostCommitTest, AClaimThatIsStillBeingMadeGivesItsRows) {
   served.Put({traveller});
-  Lose(claim);
+  LoseCommit(claim);
   auto retrying = std::async(std::launch::async, [&] { return Retry(claim); });
   AwaitWaiter("Lock");
   OpenGate(true);
