@@ -54,7 +54,7 @@ void RunFile(lua_State* lua, const v1::Script& file) {
   lua_call(lua, 0, 0);
 }
 
-void FreezeAll(lua_State* lua) {
+void FreezeAll(lua_State* lua, const v1::World& content) {
   lua_newtable(lua);
   lua_pushglobaltable(lua);
   lua_rawseti(lua, -2, 1);
@@ -62,7 +62,7 @@ void FreezeAll(lua_State* lua) {
   for (lua_Integer number = 1; lua_rawgeti(lua, -1, number) != LUA_TNIL; ++number)
     lua_rawseti(lua, -3, number + 1);
   lua_pop(lua, 2);
-  Freeze(lua);
+  Freeze(lua, content);
 }
 
 }  // namespace
@@ -94,7 +94,7 @@ std::unique_ptr<Sandbox> Scripts::Load(Manifest& manifest, ScriptNotes& notes) c
   for (const auto& [name, where] : manifest.unfinished)
     notes.push_back(
         {ScriptNote::Cause::kError, where, fmt::format("\"{}\" needs a table after it", name)});
-  run(own, "scripts", [](lua_State* lua) { FreezeAll(lua); });
+  run(own, "scripts", [&](lua_State* lua) { FreezeAll(lua, content_); });
   // After a file has failed, errors about what it had yet to define would only be noise.
   if (!all_ran) notes.resize(earlier_notes);
   return sandbox;

@@ -1,11 +1,16 @@
 #include "actors/rules/scripting/lua/freezer.h"
 
+#include <map>
+#include <set>
 #include <string>
+#include <string_view>
 #include <unordered_set>
+#include <utility>
 
-#include "actors/rules/scripting/lua/bytecode.h"
+#include "actors/rules/core/find.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/lua/standard_library.h"
+#include "actors/rules/scripting/lua/variable_uses.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -29,36 +34,36 @@ int FrozenLength(lua_State* lua) {
 
 class Freezer {
  public:
-  explicit Freezer(lua_State* lua)
-      : lua_(lua), waiting_(lua_gettop(lua)), count_(luaL_len(lua, waiting_)) {}
+  Freezer(lua_State* lua, const v1::World& content)
+      : lua_(lua), content_(content), queue_(lua_gettop(lua)), count_(luaL_len(lua, queue_)) {}
 
-  // By a list and not by recursion, as tables may be nested to any depth.
+  // Uses a queue and not recursion, as tables may be nested to any depth.
   void Run() {
     for (lua_Integer next = 1; next <= count_; ++next) {
-      const int type = lua_rawgeti(lua_, waiting_, next);
+      const int type = lua_rawgeti(lua_, queue_, next);
       if (seen_.insert(lua_topointer(lua_, -1)).second)
         type == LUA_TTABLE ? FreezeTable() : CheckFunction();
-      lua_settop(lua_, waiting_);
+      lua_settop(lua_, queue_);
     }
     lua_pop(lua_, 1);
   }
 
  private:
-  void Reach(int index) {
+  void Enqueue(int index) {
     if (!lua_istable(lua_, index) && !lua_isfunction(lua_, index)) return;
     lua_pushvalue(lua_, index);
-    lua_rawseti(lua_, waiting_, ++count_);
+    lua_rawseti(lua_, queue_, ++count_);
   }
 
-  // Lua asks a metatable only about a field that is missing, so the fields move out, to another
-  // table. The first stays where all that refers to it can find it.
+  // Lua consults a metatable only for a missing field, so the fields move to another table. The
+  // original stays, empty, for whatever refers to it.
   void FreezeTable() {
     const int table = lua_gettop(lua_);
     const int fields = table + 1;
     lua_newtable(lua_);
     for (lua_pushnil(lua_); lua_next(lua_, table) != 0;) {
-      Reach(-2);
-      Reach(-1);
+      Enqueue(-2);
+      Enqueue(-1);
       lua_pushvalue(lua_, -2);
       lua_insert(lua_, -2);
       lua_rawset(lua_, fields);
@@ -84,39 +89,36 @@ class Freezer {
         Report({"scripts"}, "an iterator from pairs or gmatch is kept after the files are loaded");
       return;
     }
-    std::string dump;
-    lua_dump(
-        lua_,
-        [](lua_State*, const void* bytes, size_t size, void* out) {
-          static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), size);
-          return 0;
-        },
-        &dump, 0);
-    for (int upvalue = 1; lua_getupvalue(lua_, function, upvalue) != nullptr; ++upvalue) {
-      Reach(-1);
+    std::set<std::string_view> upvalues;
+    for (int upvalue = 1; const char* name = lua_getupvalue(lua_, function, upvalue); ++upvalue) {
+      upvalues.insert(name);
+      Enqueue(-1);
       lua_pop(lua_, 1);
     }
-    lua_Debug about;
-    lua_getinfo(lua_, ">S", &about);
-    for (const OuterUse& use : OuterUsesIn(dump)) {
+    lua_Debug info;
+    lua_getinfo(lua_, ">Su", &info);
+    const v1::Script& file = *FindBy(content_.scripts(), info.source + 1, &v1::Script::path);
+    const VariableUses& uses = files_.try_emplace(&file, file.source()).first->second;
+    for (const VariableUse& use : uses.OuterUsesIn(info, upvalues)) {
       if (std::string fault = FaultIn(use); !fault.empty())
-        Report({about.source + 1, use.line}, std::move(fault));
+        Report({file.path(), use.line}, std::move(fault));
     }
   }
 
-  // Empty if it has none.
-  std::string FaultIn(const OuterUse& use) {
-    if (use.sort == OuterUse::Sort::kAssignsGlobal) return FrozenGlobal(use.variable);
-    if (use.sort == OuterUse::Sort::kAssignsLocal) {
+  // Empty if the use is allowed.
+  std::string FaultIn(const VariableUse& use) {
+    if (use.assigns && use.global) return FrozenGlobal(use.name);
+    if (use.assigns) {
       return fmt::format("\"{}\" outlives the call that assigns to it; use a property or a memory",
-                         use.variable);
+                         use.name);
     }
+    if (!use.global) return "";
     lua_pushglobaltable(lua_);
     PushFields(lua_, -1);
-    PushText(lua_, use.variable);
+    PushText(lua_, use.name);
     const bool defined = lua_rawget(lua_, -2) != LUA_TNIL;
     lua_pop(lua_, 3);
-    return defined ? "" : WhyUndefined(use.variable);
+    return defined ? "" : WhyUndefined(use.name);
   }
 
   void Report(ScriptLine where, std::string text) {
@@ -124,13 +126,15 @@ class Freezer {
   }
 
   lua_State* lua_;
-  const int waiting_;
+  const v1::World& content_;
+  std::map<const v1::Script*, VariableUses> files_;
+  const int queue_;
   lua_Integer count_;
   std::unordered_set<const void*> seen_;
 };
 
 }  // namespace
 
-void Freeze(lua_State* lua) { Freezer(lua).Run(); }
+void Freeze(lua_State* lua, const v1::World& content) { Freezer(lua, content).Run(); }
 
 }  // namespace umwelt::scripting

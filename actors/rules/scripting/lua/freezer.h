@@ -2,12 +2,14 @@
 // any Place or brain, on any thread, and a shard that moves leaves nothing behind.
 #pragma once
 
+#include "umwelt/v1/world.pb.h"
+
 struct lua_State;
 
 namespace umwelt::scripting {
 
-// Freezes each table that can be reached from the list on top of the stack, which it takes off.
-// What cannot be frozen is a fault in the context's notes.
-void Freeze(lua_State* lua);
+// Pops a list, and freezes each table that is reachable from it. A reachable function that could
+// keep state, or reads an undefined global, is a fault in the context's notes.
+void Freeze(lua_State* lua, const v1::World& content);
 
 }  // namespace umwelt::scripting
