@@ -62,6 +62,18 @@ enum class Range { kReach, kAny };
 enum class Speech { kNever, kAlways, kWithWords };
 
 struct Verb {
+  // Which things count against the player's rate, besides those that the command names.
+  enum class Cost {
+    // What is in its objects. For a verb of the entity alone with no object, the whole scene.
+    kObjectContents,
+    kNone,
+    kScene,
+    kBelongings,
+    kSceneOrBelongings,
+  };
+  // May be false only if the rule refuses every thing of the kind. See HideTrueKind.
+  using KindTest = bool (*)(const v1::Kind& kind, const VerbContext& context);
+
   std::string_view name;
   // The ways to type it. A typed Order must have the same parts as one of them.
   //   a|b          either word            <words>      the rest of the line
@@ -90,6 +102,14 @@ struct Verb {
   bool brain_only = false;
   // The verb works for whoever types it, but nothing lists it or hints that it exists.
   bool secret = false;
+
+  Cost cost = Cost::kObjectContents;
+  KindTest accepts_object = nullptr;
+  KindTest accepts_target = nullptr;
+  // The object may be the door of a hidden exit, which is not perceived.
+  bool finds_hidden_doors = false;
+  // A final "please" or "!" is part of the <words>, as it is in speech.
+  bool keeps_ending = false;
 
   enum class Part { kObject, kTarget, kNone };
   // Whether the verb has a form with only that part, and with or without free words.

@@ -4,7 +4,7 @@
 #include <unordered_set>
 #include <vector>
 
-#include "actors/rules/verbs/verb_table.h"
+#include "actors/rules/core/verb.h"
 
 namespace umwelt {
 namespace {
@@ -32,8 +32,8 @@ size_t ThingsInvolved(const CommandIntent& intent, const Scene& scene,
                       const StimulusSnapshot& snapshot) {
   const Verb& verb = *intent.verb;
   const bool in_place = verb.place_rule != nullptr;
-  using enum VerbTraits::Cost;
-  switch (TraitsOf(verb).cost) {
+  using enum Verb::Cost;
+  switch (verb.cost) {
     case kNone:
       return 0;
     case kScene:

@@ -12,7 +12,6 @@
 #include "actors/rules/commands/selector.h"
 #include "actors/rules/entity/command_parser.h"
 #include "actors/rules/narration/noun_phrases.h"
-#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
 namespace {
@@ -184,8 +183,7 @@ std::optional<std::string> HiddenDoorPhrase(const std::string& typed, const Thin
 std::optional<CommandIntent> ResolveHiddenDoor(std::vector<ParsedForm> parses, const Scene& scene,
                                                const v1::Disposition& disposition) {
   std::erase_if(parses, [](const ParsedForm& parsed) {
-    return !parsed.object || !parsed.object->has_name() ||
-           !TraitsOf(*parsed.verb).finds_hidden_doors;
+    return !parsed.object || !parsed.object->has_name() || !parsed.verb->finds_hidden_doors;
   });
   if (parses.empty()) return std::nullopt;
   Scene wider = scene;

@@ -200,7 +200,7 @@ Words WithoutEnding(Words words, const Scene& scene) {
 
 // Whether the end of the line may be the player's own words, which are kept as they were typed.
 bool TakesOwnWords(const Verb& verb) {
-  return (KeepsPunctuation(verb) || TraitsOf(verb).keeps_ending) &&
+  return (KeepsPunctuation(verb) || verb.keeps_ending) &&
          std::ranges::any_of(verb.forms,
                              [](std::string_view form) { return form.ends_with("<words>"); });
 }

@@ -6,7 +6,6 @@
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/place/context/place_context.h"
-#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
 namespace {
@@ -59,13 +58,12 @@ VerbResult HideTrueKind(const VerbContext& context, VerbResult result) {
   }
   const v1::Kind* object = DisguiseOf(context, context.object);
   const v1::Kind* target = DisguiseOf(context, context.target);
-  const auto refuses = [&](const v1::Kind* kind, VerbTraits::KindTest VerbTraits::* test) {
+  const auto refuses = [&](const v1::Kind* kind, Verb::KindTest Verb::* test) {
     if (kind == nullptr) return false;
-    const VerbTraits::KindTest accepts = TraitsOf(*context.command.verb).*test;
+    const Verb::KindTest accepts = context.command.verb->*test;
     return accepts != nullptr && !accepts(*kind, context);
   };
-  if (refuses(object, &VerbTraits::accepts_object) ||
-      refuses(target, &VerbTraits::accepts_target)) {
+  if (refuses(object, &Verb::accepts_object) || refuses(target, &Verb::accepts_target)) {
     VerbContext as_it_seems = context;
     std::optional<Entity> real_object;
     std::optional<Entity> real_target;

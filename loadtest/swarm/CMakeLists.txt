@@ -1,3 +1,0 @@
-foreach(folder bots scenarios reports)
-  add_subdirectory(../${folder} ${PROJECT_BINARY_DIR}/loadtest/${folder})
-endforeach()
