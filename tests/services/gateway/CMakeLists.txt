@@ -1,3 +1,3 @@
-umwelt_tests(gateway_tests FOLDERS tests/services/gateway USES umwelt_admin_client)
+umwelt_tests(gateway_tests FOLDERS tests/services/gateway ../net ../rpc USES umwelt_admin_client)
 add_dependencies(gateway_tests umwelt)
 target_compile_definitions(gateway_tests PRIVATE UMWELT_BINARY="$<TARGET_FILE:umwelt>")
