@@ -33,7 +33,7 @@ Exit RunAudit(const AuditFlags& flags) {
                              report->places(),
                              report->problems().empty() ? "no problems" : "the store is not sound");
     if (!report->problems().empty())
-      std::cerr << "`umwelt repair --dry-run` lists what it can mend.\n";
+      std::cerr << "`umwelt repair --dry-run` lists what it can repair.\n";
   }
   return report->problems().empty() ? Exit::kGood : Exit::kFailure;
 }

@@ -22,7 +22,7 @@ Exit RunCheck(const CheckFlags& flags) {
   const LoadedWorld loaded = LoadWorld(flags.world);
   v1::CheckReport report = MakeCheckReport(loaded);
   if (!flags.explain.empty()) {
-    // It is of most use when something does not fit, so problems do not prevent it.
+    // An explanation helps most when something does not fit, so problems do not prevent it.
     const absl::StatusOr<v1::BulkReport> explanation = ExplainKind(loaded.world, flags.explain);
     if (!explanation.ok() && report.problems().empty()) return Fail(explanation.status());
     if (explanation.ok()) *report.mutable_explanation() = *explanation;

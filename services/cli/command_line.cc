@@ -1,12 +1,13 @@
 #include "services/cli/command_line.h"
 
-#include <algorithm>
-#include <cctype>
 #include <iostream>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/numbers.h>
+#include <absl/strings/str_replace.h>
 #include <fmt/format.h>
 
 #include "services/cli/subcommands.h"
@@ -14,34 +15,33 @@
 namespace umwelt::cli {
 namespace {
 
-// --flush-ms can also be given as UMWELT_FLUSH_MS, unless it has a variable of its own.
-void NameVariables(CLI::App& command) {
-  for (CLI::Option* option : command.get_options()) {
-    if (option->get_lnames().empty() || !option->get_envname().empty()) continue;
-    std::string name = option->get_lnames().front();
-    if (name == "help" || name == "version") continue;
-    std::ranges::transform(name, name.begin(), [](unsigned char c) {
-      return c == '-' ? '_' : static_cast<char>(std::toupper(c));
-    });
-    option->envname("UMWELT_" + name);
-  }
-  for (CLI::App* inner : command.get_subcommands({})) NameVariables(*inner);
+// --flush-ms can also be given as UMWELT_FLUSH_MS, unless it names a variable of its own.
+void AddEnvironmentVariable(CLI::Option& option) {
+  if (option.get_lnames().empty() || !option.get_envname().empty()) return;
+  const std::string& name = option.get_lnames().front();
+  if (name == "help" || name == "version") return;
+  option.envname("UMWELT_" + absl::StrReplaceAll(absl::AsciiStrToUpper(name), {{"-", "_"}}));
 }
 
 // CLI11 would read 010 as eight.
-void ReadNumbersAsDecimal(CLI::App& command) {
-  for (CLI::Option* option : command.get_options()) {
-    const std::string type = option->get_type_name();
-    if (!type.starts_with("INT") && !type.starts_with("UINT")) continue;
-    option->transform([](std::string text) {
-      while (text.size() > 1 && text.front() == '0') text.erase(0, 1);
-      return text;
-    });
-  }
-  for (CLI::App* inner : command.get_subcommands({})) ReadNumbersAsDecimal(*inner);
+void ReadAsDecimal(CLI::Option& option) {
+  const std::string type = option.get_type_name();
+  if (!type.starts_with("INT") && !type.starts_with("UINT")) return;
+  option.transform([](std::string text) {
+    while (text.size() > 1 && text.front() == '0') text.erase(0, 1);
+    return text;
+  });
 }
 
-// Of a missing or misspelt subcommand, CLI11 says only that one is required.
+void AdjustOptions(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
+    AddEnvironmentVariable(*option);
+    ReadAsDecimal(*option);
+  }
+  for (CLI::App* inner : command.get_subcommands({})) AdjustOptions(*inner);
+}
+
+// For a missing or misspelt subcommand, CLI11 says only that one is required.
 std::string ExplainUsage(const CLI::App* app, const CLI::Error& error) {
   const CLI::App* command = app;
   while (!command->get_subcommands().empty()) command = command->get_subcommands().front();
@@ -77,8 +77,7 @@ int RunCommandLine(int argc, char** argv, std::initializer_list<AddSubcommand> s
   app.require_subcommand(1);
   app.option_defaults()->always_capture_default();
   for (const AddSubcommand add : subcommands) add(app);
-  NameVariables(app);
-  ReadNumbersAsDecimal(app);
+  AdjustOptions(app);
   app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
     return WithoutPasswords(ExplainUsage(failed, error), failed->remaining(true));
   });

@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <iostream>
 #include <memory>
+#include <utility>
 
 #include "services/cli/subcommands.h"
 #include "services/system/json.h"
@@ -25,7 +26,7 @@ Exit RunPlay(const PlayFlags& flags) {
         << "--name is required, unless there is a --token\nRun with --help for more information.\n";
     return Exit::kUsage;
   }
-  // It has no flag, because every user of a machine can read a process's arguments.
+  // The password has no flag, because every user of a machine can read a process's arguments.
   if (const char* password = std::getenv("UMWELT_PASSWORD")) options.login.password = password;
   options.colour = !flags.no_colour;
   if (flags.json) options.print_frame = PrintFrame;

@@ -41,7 +41,7 @@ void PrintRepair(const RepairFlags& flags, const std::vector<std::string>& chang
     return PrintJson(report);
   }
   for (const std::string& change : changes) std::cout << change << '\n';
-  for (const std::string& problem : problems) std::cout << "not mended: " << problem << '\n';
+  for (const std::string& problem : problems) std::cout << "not repaired: " << problem << '\n';
   std::cout << fmt::format("{} change{} {}.\n", changes.size(), changes.size() == 1 ? "" : "s",
                            flags.dry_run ? "would be made. The store is unchanged" : "made");
 }
@@ -61,7 +61,7 @@ Exit RunRepair(const RepairFlags& flags) {
 void AddRepair(CLI::App& app) {
   const auto flags = std::make_shared<RepairFlags>();
   CLI::App& command = *app.add_subcommand(
-      "repair", "Mend what audit finds in a store that no server is using. Copy the store first");
+      "repair", "Fix what audit finds in a store that no server is using. Copy the store first");
   command.add_option("--store", flags->store, "A file, or a postgresql:// URL")->required();
   command.add_flag("--dry-run", flags->dry_run, "List the changes, and make none");
   command.add_flag("--json", flags->json, "Print the changes and what is left as JSON");

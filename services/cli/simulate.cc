@@ -1,6 +1,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <chrono>
 #include <cstdint>
 #include <cstring>
 #include <fstream>
@@ -31,7 +32,7 @@ struct SimulateFlags {
   bool json = false;
 };
 
-// Says how far it has come, once a second: in place on a terminal, and otherwise a line each time.
+// Prints progress once a second: in place on a terminal, and otherwise a line each time.
 class ProgressLine {
  public:
   using Clock = std::chrono::steady_clock;
@@ -40,14 +41,15 @@ class ProgressLine {
   ProgressLine(const ProgressLine&) = delete;
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine() {
-    if (terminal_ && told_ != began_) std::cerr << '\n';
+    if (terminal_ && printed_at_ != began_) std::cerr << '\n';
   }
 
   void Reached(Millis elapsed) {
     const Clock::time_point now = Clock::now();
     const int64_t done = elapsed.count() / 1000;
-    if (now - told_ < std::chrono::seconds(1) && (done < total_ || told_ == began_)) return;
-    told_ = now;
+    if (now - printed_at_ < std::chrono::seconds(1) && (done < total_ || printed_at_ == began_))
+      return;
+    printed_at_ = now;
     std::cerr << fmt::format("{}Simulated {} of {} s ({}%), at {:.0f} times real time.{}",
                              terminal_ ? "\r\033[K" : "", done, total_, 100 * done / total_,
                              std::chrono::duration<double>(elapsed) / (now - began_),
@@ -58,7 +60,7 @@ class ProgressLine {
   const int64_t total_;
   const bool terminal_ = isatty(STDERR_FILENO) != 0;
   const Clock::time_point began_ = Clock::now();
-  Clock::time_point told_ = began_;
+  Clock::time_point printed_at_ = began_;
 };
 
 // A column for each kind that is placed, or that one of those leaves as its carcass.
@@ -84,10 +86,10 @@ class PopulationTable {
     out_ << '\n';
   }
 
-  void Add(Millis elapsed, const Headcount& heads) {
+  void Add(Millis elapsed, const Headcount& counts) {
     out_ << elapsed.count() / 1000;
     for (const std::string& kind : kinds_)
-      out_ << ',' << (heads.contains(kind) ? heads.at(kind).size() : 0);
+      out_ << ',' << (counts.contains(kind) ? counts.at(kind).size() : 0);
     out_ << '\n' << std::flush;
   }
 
@@ -114,8 +116,8 @@ absl::StatusOr<v1::SimulationReport> SimulateToFiles(const v1::World& world,
   }
   if (csv.is_open()) {
     options.census = [table = PopulationTable(world, csv)](Millis elapsed,
-                                                           const Headcount& heads) mutable {
-      table.Add(elapsed, heads);
+                                                           const Headcount& counts) mutable {
+      table.Add(elapsed, counts);
     };
   }
   if (trace.is_open())

@@ -8,11 +8,12 @@
 #include <absl/status/status.h>
 
 #include "services/cli/command_line.h"
+
 namespace umwelt::cli {
 
 enum class Exit { kGood = 0, kFailure = 1, kUsage = 2 };
 
-// Has `run` decide the exit status if `command` is the one chosen.
+// If `command` is chosen, calls `run`, whose result is the exit status.
 void OnRun(CLI::App& command, std::function<Exit()> run);
 
 void AddSeedOption(CLI::App& command, uint64_t& seed);

@@ -3,6 +3,7 @@
 
 #include <iostream>
 #include <string>
+#include <utility>
 
 #include <absl/status/statusor.h>
 #include <fmt/format.h>

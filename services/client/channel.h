@@ -34,8 +34,8 @@ absl::StatusOr<std::shared_ptr<grpc::Channel>> Connect(const Endpoint& endpoint)
 
 absl::Status FromGrpc(const grpc::Status& status);
 
-// Returns whether it connected. It allows for a second try, because gRPC 1.51 now and then fails a
-// sound connection with a stray errno ("No such file or directory").
+// Returns whether the channel connected. Allows a second try, because gRPC 1.51 sometimes fails a
+// good connection with a stray errno ("No such file or directory").
 bool AwaitConnection(grpc::Channel& channel);
 
 }  // namespace umwelt

@@ -26,7 +26,7 @@ void CommandLedger::Settle(v1::PlayResponse& frame) {
     if (found != given.end()) {
       result = std::move(*found);
     } else {
-      // Another client of this character has had it.
+      // Another client of this character has received the result.
       result.set_command_id(id);
       result.set_outcome(v1::OUTCOME_ALREADY_ANSWERED);
     }

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "umwelt/v1/game.pb.h"
 
@@ -12,7 +13,7 @@ namespace umwelt {
 
 class CommandLedger {
  public:
-  // Half of the results that a server keeps unacknowledged, so that it never has to forget one.
+  // Half of the unacknowledged results that a server keeps, so that it never has to drop one.
   static constexpr size_t kMaxInFlight = 64;
 
   void Add(v1::Command command) { waiting_.push_back(std::move(command)); }
@@ -20,7 +21,7 @@ class CommandLedger {
   // The next command to send, numbered, if there is one and room for it. Only after a welcome.
   std::optional<v1::Command> TakeNext();
 
-  // Takes in a frame, and leaves it with exactly the results that are owed to the caller.
+  // Rewrites the frame's results to exactly those of this client's unanswered commands.
   void Settle(v1::PlayResponse& frame);
 
   // For `PlayRequest.acknowledge`.

@@ -21,8 +21,8 @@ namespace {
 // Hashing a password is slow on purpose, and others may be in line.
 constexpr std::chrono::seconds kLoginTimeout{20};
 
-// As long as the server has asked for, and up to half as long again, so that a crowd that was
-// refused together does not come back together.
+// The delay that the server asked for, plus up to 50% of jitter, so that clients that were refused
+// together do not retry together.
 std::optional<std::chrono::milliseconds> RetryDelay(const grpc::ClientContext& call) {
   const auto& trailers = call.GetServerTrailingMetadata();
   const auto trailer = trailers.find("grpc-retry-pushback-ms");
@@ -43,7 +43,7 @@ void SleepUnlessStopped(std::chrono::milliseconds time, const std::stop_token& s
 }
 
 template <typename Request, typename Response>
-absl::StatusOr<std::string> AskForToken(
+absl::StatusOr<std::string> RequestToken(
     const std::shared_ptr<grpc::Channel>& channel,
     grpc::Status (v1::Game::Stub::*call)(grpc::ClientContext*, const Request&, Response*),
     const Request& request, const std::stop_token& stop, const LoginRetries& retries) {
@@ -76,7 +76,7 @@ absl::StatusOr<std::string> LogIn(const std::shared_ptr<grpc::Channel>& channel,
   v1::LoginRequest request;
   request.set_name(login.name);
   request.set_password(login.password);
-  return AskForToken(channel, &v1::Game::Stub::Login, request, stop, retries);
+  return RequestToken(channel, &v1::Game::Stub::Login, request, stop, retries);
 }
 
 absl::StatusOr<std::string> LogInOrRegister(const std::shared_ptr<grpc::Channel>& channel,
@@ -91,7 +91,7 @@ absl::StatusOr<std::string> LogInOrRegister(const std::shared_ptr<grpc::Channel>
   request.set_name(login.name);
   request.set_password(login.password);
   request.set_kind(login.kind);
-  token = AskForToken(channel, &v1::Game::Stub::Register, request, {}, retries);
+  token = RequestToken(channel, &v1::Game::Stub::Register, request, {}, retries);
   if (token.ok()) return token;
   if (absl::IsAlreadyExists(token.status())) {
     return absl::UnauthenticatedError(

@@ -22,9 +22,9 @@ struct Login {
 
 // A server that is busy, or has had too many attempts, says when to try again.
 struct LoginRetries {
-  // For each call. A refusal that would take longer than this in all is returned instead.
+  // The total time that one call may spend on retries. After that it returns the refusal.
   std::chrono::milliseconds patience = std::chrono::minutes(2);
-  // Gets the refusal before each wait.
+  // Called with the refusal before each wait.
   std::function<void(const absl::Status&)> waiting;
 };
 
@@ -33,8 +33,8 @@ absl::StatusOr<std::string> LogIn(const std::shared_ptr<grpc::Channel>& channel,
                                   const std::stop_token& stop = {},
                                   const LoginRetries& retries = {});
 
-// Registers the name if it cannot log in and `confirm`, if there is one, agrees. A server does not
-// tell a new name from a wrong password until then.
+// If the login fails, registers the name, unless `confirm` returns an error. Only registering tells
+// a new name from a wrong password.
 absl::StatusOr<std::string> LogInOrRegister(const std::shared_ptr<grpc::Channel>& channel,
                                             const Login& login,
                                             const std::function<absl::Status()>& confirm = {},

@@ -18,7 +18,7 @@ bool NextEvent(grpc::CompletionQueue& queue, std::chrono::steady_clock::time_poi
                void*& tag, bool& ok);
 
 // Keeps gRPC's rules: one read and one write outstanding, one Finish, and nothing left in the
-// queue. For one thread. An event of the queue that is not its own ends a wait early.
+// queue. For one thread. Any other event in the queue ends a wait early.
 class ClientPlayStream {
  public:
   ClientPlayStream(const std::shared_ptr<grpc::Channel>& channel, grpc::CompletionQueue& queue);

@@ -21,21 +21,21 @@ using Clock = std::chrono::steady_clock;
 using std::chrono::milliseconds;
 
 constexpr int kSilentHeartbeats = 3;
-// Until the welcome tells the real one.
+// Until the welcome gives the real interval.
 constexpr milliseconds kAssumedHeartbeat{4000};
 constexpr milliseconds kFirstResumeDelay{100};
 constexpr milliseconds kLongestResumeDelay{3000};
 // A stream that breaks sooner, having answered nothing, does not count as a recovery.
-constexpr milliseconds kSteadyStream{5000};
+constexpr milliseconds kStableStreamAge{5000};
 constexpr milliseconds kLeaveTimeout{2000};
 
 // What is known of the current stream.
-struct Progress {
+struct StreamState {
   Clock::time_point began = Clock::now();
   Clock::time_point last_heard = began;
   Clock::time_point last_written = began;
   milliseconds heartbeat = kAssumedHeartbeat;
-  bool greeted = false;
+  bool hello_sent = false;
   bool welcomed = false;
   bool answered = false;
   uint64_t acknowledged = 0;
@@ -87,7 +87,7 @@ class Player::Impl {
       absl::Status status = PlayUntilEnd();
       {
         const std::lock_guard guard(mutex_);
-        if (leave_by_ && ledger_.unanswered() == 0) status = absl::OkStatus();
+        if (leave_deadline_ && commands_.unanswered() == 0) status = absl::OkStatus();
         ended_ = true;
       }
       if (listener_.ended && !stop_.stop_requested()) listener_.ended(status);
@@ -102,18 +102,19 @@ class Player::Impl {
 
   absl::Status Send(v1::Command command) {
     const std::lock_guard guard(mutex_);
-    if (ended_ || leave_by_) return absl::FailedPreconditionError("the player has left the game");
-    if (ledger_.unanswered() >= kMaxUnansweredCommands) {
+    if (ended_ || leave_deadline_)
+      return absl::FailedPreconditionError("the player has left the game");
+    if (commands_.unanswered() >= kMaxUnansweredCommands) {
       return absl::ResourceExhaustedError("too many commands are waiting for their results");
     }
-    ledger_.Add(std::move(command));
+    commands_.Add(std::move(command));
     Wake();
     return absl::OkStatus();
   }
 
   void Leave() {
     const std::lock_guard guard(mutex_);
-    if (!leave_by_) leave_by_ = Clock::now() + kLeaveTimeout;
+    if (!leave_deadline_) leave_deadline_ = Clock::now() + kLeaveTimeout;
     Wake();
   }
 
@@ -122,13 +123,13 @@ class Player::Impl {
     std::optional<Clock::time_point> broken_since;
     milliseconds delay = kFirstResumeDelay;
     for (bool first = true;; first = false) {
-      Progress progress;
-      absl::Status cause = Attempt(progress);
+      StreamState state;
+      absl::Status cause = Attempt(state);
       if (IsFinal(cause) || Leaving()) return cause;
 
       const Clock::time_point now = Clock::now();
       const bool recovered =
-          progress.answered || (progress.welcomed && now - progress.began >= kSteadyStream);
+          state.answered || (state.welcomed && now - state.began >= kStableStreamAge);
       if (recovered || !broken_since) {
         broken_since = now;
         delay = kFirstResumeDelay;
@@ -137,8 +138,8 @@ class Player::Impl {
         return absl::UnavailableError(absl::StrCat(
             "gave up reconnecting to ", options_.endpoint.address, ": ", cause.message()));
       }
-      if ((first || progress.welcomed) && listener_.interrupted) listener_.interrupted(cause);
-      Pause(delay);
+      if ((first || state.welcomed) && listener_.interrupted) listener_.interrupted(cause);
+      BackOff(delay);
       delay = std::min(2 * delay, kLongestResumeDelay);
       if (Leaving()) return cause;
 
@@ -150,93 +151,91 @@ class Player::Impl {
   }
 
   // Plays with the token, and if that is refused, with a new one.
-  absl::Status Attempt(Progress& progress) {
+  absl::Status Attempt(StreamState& state) {
     const bool may_log_in = !options_.login.password.empty();
     if (!options_.token.empty() || !may_log_in) {
-      absl::Status cause = PlayOneStream(progress);
+      absl::Status cause = PlayOneStream(state);
       if (!absl::IsUnauthenticated(cause) || !may_log_in) return cause;
     }
     options_.token.clear();
-    // A refusal is waited out by the caller, as a broken stream is.
+    // No retries here: the caller backs off, as for a broken stream.
     absl::StatusOr<std::string> token =
         LogIn(channel_, options_.login, stop_.get_token(), {.patience = {}});
     if (!token.ok()) return token.status();
     options_.token = *std::move(token);
-    progress = {};
-    return PlayOneStream(progress);
+    state = {};
+    return PlayOneStream(state);
   }
 
-  absl::Status PlayOneStream(Progress& progress) {
+  absl::Status PlayOneStream(StreamState& state) {
     ClientPlayStream stream(channel_, queue_);
     while (!stream.ended()) {
-      const Clock::time_point silent_at =
-          progress.last_heard + kSilentHeartbeats * progress.heartbeat;
-      const std::optional<Clock::time_point> leave_by = LeaveBy();
-      if (stop_.stop_requested() || (leave_by && Clock::now() >= *leave_by)) {
+      const Clock::time_point silent_at = state.last_heard + kSilentHeartbeats * state.heartbeat;
+      const std::optional<Clock::time_point> leave_deadline = LeaveDeadline();
+      if (stop_.stop_requested() || (leave_deadline && Clock::now() >= *leave_deadline)) {
         return absl::CancelledError("left before every command was answered");
       }
       if (Clock::now() >= silent_at) {
-        return CauseOfEnd(absl::UnavailableError("the server has gone silent"), progress.closed);
+        return CauseOfEnd(absl::UnavailableError("the server has gone silent"), state.closed);
       }
-      if (stream.writable()) WriteNext(stream, progress);
-      // With nothing else to do, it still looks once a heartbeat for results to acknowledge.
+      if (stream.writable()) WriteNext(stream, state);
+      // Even when idle, wake once a heartbeat to acknowledge results.
       const Clock::time_point deadline =
-          std::min({silent_at, leave_by.value_or(silent_at), Clock::now() + progress.heartbeat});
-      if (std::optional<v1::PlayResponse> frame = stream.Wait(deadline)) Receive(*frame, progress);
+          std::min({silent_at, leave_deadline.value_or(silent_at), Clock::now() + state.heartbeat});
+      if (std::optional<v1::PlayResponse> frame = stream.Wait(deadline)) Receive(*frame, state);
     }
-    return CauseOfEnd(stream.status(), progress.closed);
+    return CauseOfEnd(stream.status(), state.closed);
   }
 
-  void WriteNext(ClientPlayStream& stream, Progress& progress) {
+  void WriteNext(ClientPlayStream& stream, StreamState& state) {
     // Behind a proxy, the server holds its status back until we stop sending.
-    if (progress.closed) {
+    if (state.closed) {
       stream.CloseWrites();
       return;
     }
     v1::PlayRequest request;
-    if (!std::exchange(progress.greeted, true)) {
+    if (!std::exchange(state.hello_sent, true)) {
       request.mutable_hello()->set_token(options_.token);
       request.mutable_hello()->set_text(options_.text);
       stream.Write(request);
       return;
     }
-    if (!progress.welcomed) return;
+    if (!state.welcomed) return;
 
     std::unique_lock lock(mutex_);
-    if (auto command = ledger_.TakeNext()) *request.mutable_command() = *std::move(command);
-    request.set_acknowledge(ledger_.answered_through());
-    const bool done = leave_by_ && ledger_.unanswered() == 0;
+    if (auto command = commands_.TakeNext()) *request.mutable_command() = *std::move(command);
+    request.set_acknowledge(commands_.answered_through());
+    const bool done = leave_deadline_ && commands_.unanswered() == 0;
     lock.unlock();
 
-    const bool acknowledge_alone =
-        request.acknowledge() > progress.acknowledged &&
-        (done || Clock::now() >= progress.last_written + progress.heartbeat);
+    const bool acknowledge_alone = request.acknowledge() > state.acknowledged &&
+                                   (done || Clock::now() >= state.last_written + state.heartbeat);
     if (request.has_command() || acknowledge_alone) {
-      progress.acknowledged = request.acknowledge();
-      progress.last_written = Clock::now();
+      state.acknowledged = request.acknowledge();
+      state.last_written = Clock::now();
       stream.Write(request);
     } else if (done) {
       stream.CloseWrites();
     }
   }
 
-  void Receive(v1::PlayResponse& frame, Progress& progress) {
+  void Receive(v1::PlayResponse& frame, StreamState& state) {
     {
       const std::lock_guard guard(mutex_);
-      ledger_.Settle(frame);
+      commands_.Settle(frame);
     }
-    progress.welcomed |= frame.has_welcome();
-    progress.answered |= !frame.results().empty();
+    state.welcomed |= frame.has_welcome();
+    state.answered |= !frame.results().empty();
     if (frame.welcome().heartbeat_ms() > 0)
-      progress.heartbeat = milliseconds(frame.welcome().heartbeat_ms());
-    if (frame.has_closed()) progress.closed = frame.closed();
+      state.heartbeat = milliseconds(frame.welcome().heartbeat_ms());
+    if (frame.has_closed()) state.closed = frame.closed();
     if (listener_.frame) listener_.frame(frame);
     // Afterwards, so that a slow listener is not taken for a silent server.
-    progress.last_heard = Clock::now();
+    state.last_heard = Clock::now();
   }
 
-  // Waits for between half of `delay` and all of it, so that a node's players do not return as one.
-  void Pause(milliseconds delay) {
+  // Waits for between half of `delay` and all of it, so that players do not reconnect all at once.
+  void BackOff(milliseconds delay) {
     std::random_device random;
     const Clock::time_point until = Clock::now() + milliseconds(std::uniform_int_distribution(
                                                        delay.count() / 2, delay.count())(random));
@@ -245,25 +244,25 @@ class Player::Impl {
     }
   }
 
-  std::optional<Clock::time_point> LeaveBy() {
+  std::optional<Clock::time_point> LeaveDeadline() {
     const std::lock_guard guard(mutex_);
-    return leave_by_;
+    return leave_deadline_;
   }
 
-  bool Leaving() { return stop_.stop_requested() || LeaveBy(); }
+  bool Leaving() { return stop_.stop_requested() || LeaveDeadline(); }
 
-  // Ends the thread's wait on the queue. An alarm that is destroyed before it rings still puts its
+  // Ends the thread's wait on the queue. An alarm that is destroyed before it fires still puts its
   // event there.
   void Wake() { grpc::Alarm().Set(&queue_, gpr_inf_future(GPR_CLOCK_MONOTONIC), this); }
 
-  // The thread's own.
+  // Used only by the thread.
   PlayerOptions options_;
   const PlayerListener listener_;
   std::shared_ptr<grpc::Channel> channel_;
 
   std::mutex mutex_;
-  CommandLedger ledger_;
-  std::optional<Clock::time_point> leave_by_;
+  CommandLedger commands_;
+  std::optional<Clock::time_point> leave_deadline_;
   bool ended_ = false;
 
   grpc::CompletionQueue queue_;
@@ -284,11 +283,11 @@ absl::StatusOr<std::unique_ptr<Player>> Player::Start(PlayerOptions options,
 
 Player::Player(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) { impl_->Start(); }
 
-// The listener may still call Send, so the thread stops while `impl_` is whole.
+// The listener may still call Send, so the thread must stop before `impl_` is destroyed.
 Player::~Player() { impl_->Stop(); }
 
 absl::Status Player::Send(v1::Command command) {
-  // It has to fit under any id that it may be given.
+  // The command must fit with the longest id that it may be given.
   command.set_id(std::numeric_limits<uint64_t>::max());
   if (command.ByteSizeLong() > kMaxCommandBytes) {
     return absl::InvalidArgumentError(absl::StrCat("that command is too long: it takes ",

@@ -20,7 +20,7 @@ struct PlayerOptions {
   Endpoint endpoint;
   // From LogInOrRegister, or from an admin.
   std::string token;
-  // If it has a password, it gets a new token whenever there is none that works.
+  // With a password here, the player logs in whenever it has no valid token.
   Login login;
   // Asks for English with each percept.
   bool text = false;
@@ -47,13 +47,13 @@ class Player {
   static constexpr size_t kMaxCommandBytes = 4096;
   static constexpr size_t kMaxUnansweredCommands = 4096;
 
-  // Fails if no server answers. What goes wrong later is told to the listener.
+  // Fails if no server answers. Later errors go to the listener.
   static absl::StatusOr<std::unique_ptr<Player>> Start(PlayerOptions options,
                                                        PlayerListener listener);
   // Drops the stream at once. Not from within the listener.
   ~Player();
 
-  // Queues a command, and gives it its id. One that is refused here gets no result.
+  // Queues a command, and assigns its id. A command that is refused here gets no result.
   absl::Status Send(v1::Command command);
   absl::Status Send(const std::string& line);
 

@@ -1,4 +1,4 @@
-// What can be sent.
+// Checks a message's text before it is sent.
 #pragma once
 
 #include <memory>

@@ -37,56 +37,101 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
   return CheckAdminToken(options.admin_token);
 }
 
+class GrpcGateway final : public Gateway {
+ public:
+  GrpcGateway(GatewayOptions options, Proxies proxies, WorldService& world_service, Writer& writer,
+              Meter& meter, ReloadFiles reload)
+      : options_(std::move(options)),
+        proxies_(std::move(proxies)),
+        game_connections_("game", options_.anonymous_connections, proxies_, meter),
+        admin_connections_("admin", PrivatePortLimits(), proxies_, meter),
+        accounts_(options_, world_service, writer),
+        game_service_(world_service, accounts_, proxies_),
+        play_{.options = options_,
+              .world_service = world_service,
+              .meter = meter,
+              .accounts = accounts_,
+              .service = game_service_,
+              .connections = game_connections_,
+              .commands = Throttle({options_.commands_per_second, options_.command_burst})},
+        game_(game_service_, game_connections_, proxies_, options_, meter, healthy_),
+        admin_(admin_service_, admin_connections_, proxies_, options_, meter, healthy_) {
+    AddAdminMethods(admin_service_, world_service, writer, accounts_, std::move(reload));
+  }
+  ~GrpcGateway() override {
+    if (opened_) Stop();
+  }
+
+  absl::Status Open(const std::shared_ptr<grpc::ServerCredentials>& credentials) {
+    admin_.PollRarely();
+    absl::Status status = admin_.Open(options_.admin_listen, credentials, kPrivatePortReserve);
+    if (!status.ok()) return status;
+    for (int i = 0; i < options_.pollers; ++i) {
+      pollers_.push_back(std::make_unique<Poller>(play_, game_.AddQueue()));
+    }
+    status = game_.Open(options_.listen, credentials, kGamePortReserve);
+    if (!status.ok()) return status;
+    for (const auto& poller : pollers_) poller->Start(game_.health());
+    serving_ = opened_ = true;
+    return status;
+  }
+
+  Address address() const override { return game_.address(); }
+  Address admin_address() const override { return admin_.address(); }
+  void SetServing(bool serving) override { serving_ = serving; }
+
+  absl::Status Readiness() const override {
+    if (!play_.players.full()) return game_.Readiness();
+    return absl::UnavailableError(
+        fmt::format("the node is full: it takes {} players", options_.max_connections));
+  }
+
+  void Stop() override {
+    std::call_once(stopped_, [this] {
+      serving_ = false;
+      accounts_.Stop();
+      const Instant deadline = SteadyClock::now() + options_.stop_drain;
+      for (const auto& poller : pollers_) poller->Drain(deadline);
+      for (const auto& poller : pollers_) poller->AwaitDrained(deadline + options_.stop_grace);
+      game_.Close();
+      admin_.Close();
+      for (const auto& poller : pollers_) poller->Stop();
+    });
+  }
+
+ private:
+  absl::Status AuthorizeOperator(const grpc::ServerContext& call) {
+    const auto [header, end] = call.client_metadata().equal_range("authorization");
+    const grpc::string_ref value = header == end ? grpc::string_ref("") : header->second;
+    absl::Status status =
+        AuthorizeAdmin({value.data(), value.size()}, options_.admin_token, call.peer());
+    if (status.ok()) admin_connections_.KeepForGood(call.peer());
+    return status;
+  }
+
+  const GatewayOptions options_;
+  const Proxies proxies_;
+  Connections game_connections_;
+  Connections admin_connections_;
+  Accounts accounts_;
+  GameService game_service_;
+  Service admin_service_{
+      "umwelt.v1.Admin", Service::Mode::kBlocking,
+      [this](const grpc::ServerContext& call) { return AuthorizeOperator(call); }};
+  PlayContext play_;
+  bool opened_ = false;
+  std::atomic<bool> serving_ = false;
+  const std::function<bool()> healthy_ = [this] { return serving_ && Readiness().ok(); };
+  // Before the listeners, since a server must be destroyed before its completion queues.
+  std::vector<std::unique_ptr<Poller>> pollers_;
+  Listener game_;
+  Listener admin_;
+  std::once_flag stopped_;
+};
+
 }  // namespace
 
 absl::Status ProbePort(const Address& address) { return ListenOn(address).status(); }
-
-struct Gateway::Parts {
-  Parts(GatewayOptions given, Proxies trusted, WorldService& world_service, Writer& writer,
-        Meter& meter, ReloadFiles reload)
-      : options(std::move(given)),
-        proxies(std::move(trusted)),
-        game_connections("game", options.anonymous_connections, proxies, meter),
-        admin_connections("admin", PrivatePortLimits(), proxies, meter),
-        accounts(options, world_service, writer),
-        game_service(world_service, accounts, proxies),
-        admin_service(options.admin_token, world_service, writer, accounts, std::move(reload)),
-        play{.options = options,
-             .world_service = world_service,
-             .meter = meter,
-             .accounts = accounts,
-             .service = game_service,
-             .connections = game_connections,
-             .commands = Throttle({options.commands_per_second, options.command_burst})},
-        game(game_service, game_connections, proxies, options, meter, healthy),
-        admin(admin_service, admin_connections, proxies, options, meter, healthy) {
-    admin_service.OnAuthorized(
-        [this](const grpc::ServerContext& call) { admin_connections.KeepForGood(call.peer()); });
-  }
-
-  absl::Status Readiness() const {
-    if (!play.players.full()) return game.Readiness();
-    return absl::UnavailableError(
-        fmt::format("the node is full: it takes {} players", options.max_connections));
-  }
-
-  const GatewayOptions options;
-  const Proxies proxies;
-  Connections game_connections;
-  Connections admin_connections;
-  Accounts accounts;
-  GameService game_service;
-  AdminService admin_service;
-  PlayContext play;
-  // Not before the game port is open.
-  std::atomic<bool> serving = false;
-  const std::function<bool()> healthy = [this] { return serving && Readiness().ok(); };
-  // A server must go before its completion queues.
-  std::vector<std::unique_ptr<Poller>> pollers;
-  Listener game;
-  Listener admin;
-  std::once_flag stopped;
-};
 
 absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options,
                                                         WorldService& world_service, Writer& writer,
@@ -99,48 +144,10 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options,
   const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
   if (!credentials.ok()) return credentials.status();
 
-  auto parts = std::make_unique<Parts>(std::move(options), *std::move(proxies), world_service,
-                                       writer, meter, std::move(reload));
-  parts->admin.LeaveSocketsToOthers();
-  absl::Status status =
-      parts->admin.Open(parts->options.admin_listen, *credentials, kPrivatePortReserve);
-  if (!status.ok()) return status;
-
-  for (int i = 0; i < parts->options.pollers; ++i) {
-    parts->pollers.push_back(std::make_unique<Poller>(parts->play, parts->game.AddQueue()));
-  }
-  status = parts->game.Open(parts->options.listen, *credentials, kGamePortReserve);
-  if (!status.ok()) return status;
-  for (const auto& poller : parts->pollers) poller->Start(parts->game.health());
-  parts->serving = true;
-  return std::unique_ptr<Gateway>(new Gateway(std::move(parts)));
-}
-
-Gateway::Gateway(std::unique_ptr<Parts> parts) : parts_(std::move(parts)) {}
-
-Gateway::~Gateway() { Stop(); }
-
-Address Gateway::address() const { return parts_->game.address(); }
-
-Address Gateway::admin_address() const { return parts_->admin.address(); }
-
-absl::Status Gateway::Readiness() const { return parts_->Readiness(); }
-
-void Gateway::SetServing(bool serving) { parts_->serving = serving; }
-
-void Gateway::Stop() {
-  std::call_once(parts_->stopped, [this] {
-    SetServing(false);
-    parts_->accounts.Stop();
-    const Instant answer_by = SteadyClock::now() + parts_->options.stop_drain;
-    for (const auto& poller : parts_->pollers) poller->Drain(answer_by);
-    for (const auto& poller : parts_->pollers) {
-      poller->AwaitDrained(answer_by + parts_->options.stop_grace);
-    }
-    parts_->game.Close();
-    parts_->admin.Close();
-    for (const auto& poller : parts_->pollers) poller->Stop();
-  });
+  auto gateway = std::make_unique<GrpcGateway>(std::move(options), *std::move(proxies),
+                                               world_service, writer, meter, std::move(reload));
+  if (absl::Status status = gateway->Open(*credentials); !status.ok()) return status;
+  return std::unique_ptr<Gateway>(std::move(gateway));
 }
 
 }  // namespace umwelt

@@ -1,4 +1,4 @@
-// A node's two public doors: the Game service for players, and the Admin service for operators.
+// A node's two gRPC ports: the Game service for players, and the Admin service for operators.
 #pragma once
 
 #include <memory>
@@ -18,33 +18,27 @@ absl::Status ProbePort(const Address& address);
 
 class Gateway {
  public:
-  // Listens on both ports. The realm, the writer and the meter must last until Stop has returned.
+  // Listens on both ports. The references must stay valid until Stop has returned.
   static absl::StatusOr<std::unique_ptr<Gateway>> Start(GatewayOptions options,
                                                         WorldService& world_service, Writer& writer,
                                                         Meter& meter, ReloadFiles reload = {});
-  // Stops.
-  ~Gateway();
+  // Calls Stop.
+  virtual ~Gateway() = default;
 
   // With the ports that were bound.
-  Address address() const;
-  Address admin_address() const;
+  virtual Address address() const = 0;
+  virtual Address admin_address() const = 0;
 
-  // Why the gateway would turn another player away, if it would: it is full, or out of descriptors.
-  absl::Status Readiness() const;
+  // An error if another player would be refused: the node is full, or out of descriptors.
+  virtual absl::Status Readiness() const = 0;
 
-  // gRPC health checks answer SERVING, on both ports, while this is set and Readiness is OK. At
-  // first it is set.
-  void SetServing(bool serving);
+  // gRPC health checks answer SERVING, on both ports, while this is true and Readiness is OK. It is
+  // true at the start.
+  virtual void SetServing(bool serving) = 0;
 
-  // Reads no more commands, gives those in flight a short while, closes every stream as UNAVAILABLE
-  // and ends every session. No client can hold it up.
-  void Stop();
-
- private:
-  struct Parts;
-  explicit Gateway(std::unique_ptr<Parts> parts);
-
-  std::unique_ptr<Parts> parts_;
+  // Reads no more commands, waits briefly for those in flight, closes every stream as UNAVAILABLE
+  // and ends every session. No client can delay this.
+  virtual void Stop() = 0;
 };
 
 }  // namespace umwelt

@@ -1,10 +1,10 @@
 #include "services/gateway/listener.h"
 
-#include <condition_variable>
-#include <mutex>
 #include <set>
+#include <string>
 #include <utility>
 
+#include <google/protobuf/wrappers.pb.h>
 #include <grpcpp/ext/proto_server_reflection_plugin.h>
 #include <grpcpp/resource_quota.h>
 
@@ -13,7 +13,7 @@
 namespace umwelt {
 namespace {
 
-// gRPC waits all of this for an idle client that does not answer its goodbye.
+// gRPC waits this long for an idle client that does not answer its GOAWAY.
 constexpr Millis kCloseLinger(200);
 constexpr Millis kIdlePollInterval(100);
 
@@ -26,22 +26,31 @@ void SetTransportLimits(grpc::ServerBuilder& builder) {
   set_time(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS, kMinClientPingInterval);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_PERMIT_WITHOUT_CALLS, 1);
   builder.AddChannelArgument(GRPC_ARG_HTTP2_MAX_PINGS_WITHOUT_DATA, 0);
-  // Nothing reads its counters, which cost a little for each message.
+  // Nothing reads channelz's counters, which cost a little for each message.
   builder.AddChannelArgument(GRPC_ARG_ENABLE_CHANNELZ, 0);
   LimitBuffering(builder);
   builder.SetMaxReceiveMessageSize(kMaxRequestBytes);
   builder.SetResourceQuota(grpc::ResourceQuota().SetMaxThreads(kMaxCallThreads));
 }
 
-void PollNowAndThen(const std::stop_token& stop, grpc::CompletionQueue* queue) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any stopped;
-  void* tag = nullptr;
-  bool ok = false;
-  while (!stopped.wait_for(lock, stop, kIdlePollInterval, [&] { return stop.stop_requested(); })) {
-    queue->AsyncNext(&tag, &ok, QueueNow());
-  }
+// gRPC's standard health check, without the optional Watch. The library's own service starts the
+// callback API's threads, which double the context switches of a frame (see PollRarely). It is also
+// a unary method, which waits for its request unseen by CallLimiter. Debian has no code for
+// health.proto, but on the wire its messages are these wrappers.
+void AddHealthCheck(Service& health, const std::string& name,
+                    const std::function<bool()>& serving) {
+  using google::protobuf::Int32Value;
+  constexpr int kServing = 1;
+  constexpr int kNotServing = 2;
+  health.AddUnary<google::protobuf::StringValue>(
+      "Check", [name, serving](auto& request, auto&) -> absl::StatusOr<Int32Value> {
+        if (!request.value().empty() && request.value() != name) {
+          return absl::NotFoundError("this port serves only " + name);
+        }
+        Int32Value response;
+        response.set_value(serving() ? kServing : kNotServing);
+        return response;
+      });
 }
 
 }  // namespace
@@ -53,7 +62,8 @@ Listener::Listener(Service& service, Connections& connections, const Proxies& pr
       meter_(meter),
       stalled_calls_("calls that are waiting for their clients", options.stalled_calls, connections,
                      meter),
-      health_(service, serving) {
+      health_("grpc.health.v1.Health", service.mode()) {
+  AddHealthCheck(health_, service.name(), serving);
   // The library does this by itself when it is loaded, but it is linked only if it is called.
   grpc::reflection::InitProtoReflectionServerBuilderPlugin();
   builder_ = std::make_unique<grpc::ServerBuilder>();
@@ -76,7 +86,12 @@ absl::Status Listener::Open(const Address& address,
                                   connections_, meter_);
   if (!acceptor.ok()) return acceptor.status();
   acceptor_ = *std::move(acceptor);
-  if (idle_queue_) idle_poller_ = std::jthread(PollNowAndThen, idle_queue_.get());
+  if (!idle_queue_) return absl::OkStatus();
+  idle_poller_.Start(kIdlePollInterval, [this] {
+    void* tag = nullptr;
+    bool ok = false;
+    idle_queue_->AsyncNext(&tag, &ok, QueueNow());
+  });
   return absl::OkStatus();
 }
 

@@ -3,8 +3,6 @@
 
 #include <functional>
 #include <memory>
-#include <string>
-#include <thread>
 
 #include <absl/status/status.h>
 #include <grpcpp/server.h>
@@ -17,8 +15,8 @@
 #include "services/net/proxies.h"
 #include "services/rpc/acceptor.h"
 #include "services/rpc/call_limiter.h"
-#include "services/rpc/health_service.h"
 #include "services/rpc/service.h"
+#include "services/system/ticker.h"
 
 namespace umwelt {
 
@@ -32,11 +30,11 @@ class Listener {
   // Before Open, for a service that is polled.
   std::unique_ptr<grpc::ServerCompletionQueue> AddQueue() { return builder_->AddCompletionQueue(); }
 
-  // Before Open, for a port that is seldom used in a process that has a busy one. gRPC watches all
-  // of a process's sockets in one epoll set, and threads that wait on it take turns, so a thread
-  // waiting for this port would make every frame of the other dearer. Instead this port is served
-  // by whoever else is waiting, and polled now and then in case nobody is.
-  void LeaveSocketsToOthers() { idle_queue_ = AddQueue(); }
+  // Before Open, for a quiet port in a process that has a busy one. gRPC has all sockets in one
+  // epoll set, on which waiting threads take turns. The callback API's threads took a node from 0.8
+  // context switches a frame to 1.8 (600 players, 2 cores; CPU time was within noise). So this port
+  // is served by threads that wait anyway, and polled at intervals in case none does.
+  void PollRarely() { idle_queue_ = AddQueue(); }
 
   // See Acceptor::Options.
   absl::Status Open(const Address& address,
@@ -45,7 +43,7 @@ class Listener {
   const Service& health() const { return health_; }
   const Address& address() const { return acceptor_->address(); }
 
-  // Once it has been opened. See Acceptor.
+  // After Open. See Acceptor.
   absl::Status Readiness() const { return acceptor_->Readiness(); }
 
   // Gives open calls a moment, cancels them, and waits for their handlers to return.
@@ -55,12 +53,12 @@ class Listener {
   Connections& connections_;
   Meter& meter_;
   CallLimiter stalled_calls_;
-  HealthService health_;
+  Service health_;
   std::unique_ptr<grpc::ServerBuilder> builder_;
   std::unique_ptr<grpc::ServerCompletionQueue> idle_queue_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Acceptor> acceptor_;
-  std::jthread idle_poller_;
+  Ticker idle_poller_;
 };
 
 }  // namespace umwelt

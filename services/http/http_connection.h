@@ -1,10 +1,13 @@
-// One client of the HTTP port. It brings in Beast, which is slow to compile.
+// One client of the HTTP port. This header includes Beast, which is slow to compile.
 #pragma once
 
 #include <array>
+#include <chrono>
+#include <functional>
 #include <limits>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 
 #include <boost/asio/ip/tcp.hpp>
@@ -30,7 +33,7 @@ using SocketError = boost::system::error_code;
 inline constexpr std::chrono::seconds kHangUpTimeout(1);
 inline constexpr const char* kPlainText = "text/plain; charset=utf-8";
 
-// One request and its response. It belongs to the thread that serves the sockets.
+// One request and its response. Only the thread that serves the sockets may use it.
 class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
  public:
   using Handler = std::function<void(const std::shared_ptr<HttpConnection>&, HttpRequest)>;
@@ -45,7 +48,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     SocketError gone;
     peer_ = socket_.remote_endpoint(gone).address();
     parser_.header_limit(HttpServer::kMaxRequestBytes);
-    // No body is read, so the size that it claims does not matter.
+    // No body is read, so the claimed size does not matter.
     parser_.body_limit(std::numeric_limits<uint64_t>::max());
   }
 
@@ -82,7 +85,7 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   const asio::ip::address& peer() const { return peer_; }
   bool closed() const { return !socket_.is_open(); }
-  // Otherwise it waits for its client.
+  // Whether a handler has the request. If not, the connection is waiting for its client.
   bool handling() const { return handling_; }
   size_t response_bytes() const { return response_.body().size(); }
 
@@ -99,8 +102,8 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
     });
   }
 
-  // Not by http::async_read, whose limit on a header does not count the fields that it has parsed
-  // already. This way a request cannot outgrow `input_`.
+  // http::async_read is not used, because its header limit does not count the fields that it has
+  // already parsed. This way a request cannot outgrow `input_`.
   void Read() {
     WithStream([this](auto& stream) {
       stream.async_read_some(asio::buffer(input_) + received_,
@@ -133,11 +136,11 @@ class HttpConnection : public std::enable_shared_from_this<HttpConnection> {
 
   void Finish() {
     CloseAfter(kHangUpTimeout);
-    if (!tls_) return HangUp();
-    tls_->async_shutdown([self = shared_from_this()](SocketError) { self->HangUp(); });
+    if (!tls_) return ShutDownSending();
+    tls_->async_shutdown([self = shared_from_this()](SocketError) { self->ShutDownSending(); });
   }
 
-  void HangUp() {
+  void ShutDownSending() {
     SocketError ignored;
     socket_.shutdown(Tcp::socket::shutdown_send, ignored);
     Discard();

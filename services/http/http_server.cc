@@ -6,6 +6,7 @@
 #include <cerrno>
 #include <exception>
 #include <list>
+#include <map>
 #include <ranges>
 #include <system_error>
 #include <thread>
@@ -21,6 +22,7 @@
 
 #include "services/http/http_connection.h"
 #include "services/logging/log.h"
+#include "services/net/socket.h"
 
 namespace umwelt {
 namespace {
@@ -50,18 +52,6 @@ absl::StatusOr<std::unique_ptr<asio::ssl::context>> LoadTls(const HttpOptions& o
                                                 options.tls_cert, options.tls_key));
 }
 
-SocketError ListenAt(Tcp::acceptor& acceptor, const Tcp::endpoint& endpoint) {
-  SocketError error;
-  acceptor.close(error);
-  acceptor.open(endpoint.protocol(), error);
-  if (!error) acceptor.set_option(Tcp::acceptor::reuse_address(true), error);
-  if (!error) acceptor.bind(endpoint, error);
-  if (!error) acceptor.listen(Tcp::acceptor::max_listen_connections, error);
-  return error;
-}
-
-}  // namespace
-
 // A handler that may block, with threads of its own so that it delays no other.
 struct HttpRoute {
   HttpRoute(HttpSite handler, size_t threads, size_t max_pending)
@@ -79,69 +69,68 @@ struct HttpRoute {
   const HttpSite handler;
   const size_t max_pending;
   size_t pending = 0;
-  // Its destructor drops the requests that wait, and waits for those under way.
+  // The destructor drops queued requests, and waits for running ones.
   asio::thread_pool threads;
 };
 
-class HttpServer::Impl {
+class AsioHttpServer final : public HttpServer {
  public:
   // The routes that anybody can make slow may each hold a quarter of the connections, so there is
   // always room for a health check.
-  Impl(HttpOptions options, std::unique_ptr<asio::ssl::context> tls, HttpSite metrics,
-       HttpSite readiness, HttpSite site)
+  AsioHttpServer(HttpOptions options, std::unique_ptr<asio::ssl::context> tls, HttpSite metrics,
+                 HttpSite readiness, HttpSite site)
       : options_(std::move(options)),
         tls_(std::move(tls)),
         metrics_(std::move(metrics), 1, options_.max_connections / 4),
         readiness_(std::move(readiness), 1, options_.max_connections),
         site_(std::move(site), kThreads, options_.max_connections / 4) {}
 
-  ~Impl() {
+  ~AsioHttpServer() override {
     io_.stop();
     if (thread_.joinable()) thread_.join();
   }
 
-  absl::StatusOr<Address> Listen() {
-    const Address& wanted = options_.listen;
-    SocketError error;
-    for (const auto& found : Tcp::resolver(io_).resolve(wanted.host, std::to_string(wanted.port),
-                                                        Tcp::resolver::passive, error)) {
-      error = ListenAt(acceptor_, found.endpoint());
-      if (!error || error == asio::error::address_in_use) break;
-    }
-    if (error) {
-      const char* why = error == asio::error::address_in_use
+  const Address& address() const override { return address_; }
+
+  absl::Status Listen() {
+    auto listening = ListenOn(options_.listen, /*dual_stack=*/false);
+    if (!listening.ok()) {
+      const char* why = absl::IsAlreadyExists(listening.status())
                             ? "the port is in use; stop what has it, or choose another"
-                        : error == asio::error::access_denied
+                        : absl::IsPermissionDenied(listening.status())
                             ? "this user may not open that port"
                             : "that is not an address of this machine";
       return absl::UnavailableError(
-          fmt::format("cannot listen for HTTP on {}: {}", wanted.ToString(), why));
+          fmt::format("cannot listen for HTTP on {}: {}", options_.listen.ToString(), why));
     }
-    Address bound{.host = wanted.host, .port = acceptor_.local_endpoint().port()};
-    Accept();
+    // Asio accepts from a socket of either family, whichever it is told.
+    for (UniqueFd& fd : listening->sockets) {
+      Accept(acceptors_.emplace_back(io_, Tcp::v6(), fd.Release()));
+    }
+    address_ = listening->address;
     thread_ = std::thread([this] { io_.run(); });
-    return bound;
+    return absl::OkStatus();
   }
 
  private:
   using ConnectionPtr = std::shared_ptr<HttpConnection>;
 
-  void Accept() {
-    acceptor_.async_accept([this](SocketError error, Tcp::socket socket) {
+  void Accept(Tcp::acceptor& acceptor) {
+    acceptor.async_accept([this, &acceptor](SocketError error, Tcp::socket socket) {
       if (!std::exchange(accept_failing_, error.failed()) && accept_failing_) {
         log::Warning("http port cannot accept", {{"cause", error.message()}});
       }
       if (!error) {
-        Admit(std::move(socket));
-        return Accept();
+        AddConnection(std::move(socket));
+        return Accept(acceptor);
       }
-      // As a rule the process has no descriptor to spare, and trying again at once would spin.
-      accept_delay_.expires_after(kAcceptRetryDelay);
-      accept_delay_.async_wait([this](SocketError) { Accept(); });
+      // Usually the process is out of descriptors, and retrying at once would spin.
+      const auto delay = std::make_shared<asio::steady_timer>(io_, kAcceptRetryDelay);
+      delay->async_wait([this, &acceptor, delay](SocketError) { Accept(acceptor); });
     });
   }
 
-  void Admit(Tcp::socket socket) {
+  void AddConnection(Tcp::socket socket) {
     const auto connection =
         std::make_shared<HttpConnection>(std::move(socket), tls_.get(), options_,
                                          [this](const ConnectionPtr& from, HttpRequest request) {
@@ -153,16 +142,16 @@ class HttpServer::Impl {
     if (connections_.size() > options_.max_connections) ShedConnection();
   }
 
-  // Refusing newcomers would let slow clients shut out a health check. So it closes the connection
-  // that has kept it waiting longest, of the address that has most such.
+  // Refusing new connections would let slow clients shut out a health check. So this closes the
+  // oldest connection that waits for its client, of the address that has the most of those.
   void ShedConnection() {
     std::map<asio::ip::address, int> waiting;
     for (const ConnectionPtr& each : connections_)
       waiting[each->peer()] += each->handling() ? 0 : 1;
-    const auto rivals = [&](const ConnectionPtr& each) {
+    const auto waiting_at_address = [&](const ConnectionPtr& each) {
       return each->handling() ? 0 : waiting[each->peer()];
     };
-    (*std::ranges::max_element(connections_, {}, rivals))->Close();
+    (*std::ranges::max_element(connections_, {}, waiting_at_address))->Close();
   }
 
   // Keeps the newest response whatever its size, and as many older ones as then fit.
@@ -203,25 +192,27 @@ class HttpServer::Impl {
 
   const HttpOptions options_;
   const std::unique_ptr<asio::ssl::context> tls_;
-  // It outlives the routes, whose threads post to it.
+  // Must outlive the routes, whose threads post to it.
   asio::io_context io_;
   HttpRoute metrics_;
   HttpRoute readiness_;
   HttpRoute site_;
-  Tcp::acceptor acceptor_{io_};
-  asio::steady_timer accept_delay_{io_};
+  Address address_;
+  std::list<Tcp::acceptor> acceptors_;
   bool accept_failing_ = false;
   // Oldest first.
   std::list<ConnectionPtr> connections_;
   std::thread thread_;
 };
 
+}  // namespace
+
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
     const HttpOptions& options, std::function<std::string()> metrics,
     std::function<absl::Status()> readiness, HttpSite site) {
   auto tls = LoadTls(options);
   if (!tls.ok()) return tls.status();
-  auto impl = std::make_unique<Impl>(
+  auto server = std::make_unique<AsioHttpServer>(
       options, *std::move(tls),
       [metrics = std::move(metrics)](const HttpRequest&) {
         return HttpResponse{200, kPrometheusText, metrics()};
@@ -232,14 +223,8 @@ absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
                            : HttpResponse{503, kPlainText, std::string(status.message()) + '\n'};
       },
       std::move(site));
-  absl::StatusOr<Address> bound = impl->Listen();
-  if (!bound.ok()) return bound.status();
-  return std::unique_ptr<HttpServer>(new HttpServer(std::move(impl), *std::move(bound)));
+  if (absl::Status status = server->Listen(); !status.ok()) return status;
+  return std::unique_ptr<HttpServer>(std::move(server));
 }
-
-HttpServer::HttpServer(std::unique_ptr<Impl> impl, Address address)
-    : impl_(std::move(impl)), address_(std::move(address)) {}
-
-HttpServer::~HttpServer() = default;
 
 }  // namespace umwelt

@@ -21,8 +21,8 @@ struct HttpOptions {
   std::string tls_cert;
   std::string tls_key;
 
-  // From accepting a connection to the end of its request, and from then on for the client to read
-  // the whole response. A connection has one request.
+  // The time from accepting a connection to the end of its request, and the time for the client to
+  // read the whole response. A connection has one request.
   std::chrono::milliseconds request_timeout = std::chrono::seconds(10);
   std::chrono::milliseconds response_timeout = std::chrono::seconds(30);
   // Beyond either, the connections of slow clients are closed to make room.
@@ -48,11 +48,10 @@ struct HttpResponse {
 
 using HttpSite = std::function<HttpResponse(const HttpRequest&)>;
 
-// Serves until it is destroyed, which waits for the calls of its functions that are under way, and
-// for no client.
+// The destructor waits for running handlers, but never for a client.
 class HttpServer {
  public:
-  // For the site, which may block. The other paths have their own.
+  // Threads for the site, which may block. The other paths have their own.
   static constexpr int kThreads = 16;
   // The request line and the headers. No body is read.
   static constexpr uint32_t kMaxRequestBytes = 32 << 10;
@@ -62,18 +61,10 @@ class HttpServer {
                                                            std::function<std::string()> metrics,
                                                            std::function<absl::Status()> readiness,
                                                            HttpSite site = {});
-  ~HttpServer();
+  virtual ~HttpServer() = default;
 
   // With the port that was chosen, if 0 was asked for.
-  const Address& address() const { return address_; }
-
- private:
-  class Impl;
-
-  HttpServer(std::unique_ptr<Impl> impl, Address address);
-
-  std::unique_ptr<Impl> impl_;
-  Address address_;
+  virtual const Address& address() const = 0;
 };
 
 }  // namespace umwelt

@@ -1,17 +1,16 @@
 #include "services/http/http_target.h"
 
-#include <algorithm>
 #include <charconv>
-#include <tuple>
 #include <utility>
+
+#include <absl/strings/str_split.h>
 
 namespace umwelt {
 namespace {
 
-// What is before the first `separator`, and what is after it.
-std::pair<std::string_view, std::string_view> CutAt(char separator, std::string_view text) {
-  const size_t at = std::min(text.find(separator), text.size());
-  return {text.substr(0, at), text.substr(std::min(at + 1, text.size()))};
+// The text before the first `separator`, and the text after it.
+std::pair<std::string, std::string> CutAt(char separator, absl::string_view text) {
+  return absl::StrSplit(text, absl::MaxSplits(separator, 1));
 }
 
 // In a query, a plus sign stands for a blank.
@@ -34,11 +33,9 @@ std::string PercentDecoded(std::string_view text, char plus) {
 }  // namespace
 
 HttpTarget ParseHttpTarget(std::string_view target) {
-  auto [path, query] = CutAt('?', target);
+  const auto [path, query] = CutAt('?', {target.data(), target.size()});
   HttpTarget parsed{.path = PercentDecoded(path, '+')};
-  while (!query.empty()) {
-    std::string_view field;
-    std::tie(field, query) = CutAt('&', query);
+  for (const absl::string_view field : absl::StrSplit(query, '&')) {
     const auto [key, value] = CutAt('=', field);
     if (!key.empty()) parsed.query.emplace(PercentDecoded(key, ' '), PercentDecoded(value, ' '));
   }

@@ -5,8 +5,10 @@
 #include <array>
 #include <atomic>
 #include <chrono>
+#include <nlohmann/json.hpp>
 #include <utility>
 
+#include <absl/strings/str_replace.h>
 #include <fmt/chrono.h>
 
 #include "actors/rules/language/text.h"
@@ -15,32 +17,17 @@
 namespace umwelt::log {
 namespace {
 
-std::atomic<Level> least_level = Level::kInfo;
+std::atomic<Level> min_level = Level::kInfo;
 std::atomic<Format> line_format = Format::kLogfmt;
 // Never destroyed, since libraries' threads may log while the process exits.
 std::atomic<QueuedWriter*> line_queue = nullptr;
 std::atomic<bool> queueing = false;
-// The dropped lines that the log has yet to tell of.
+// Dropped lines that the log has not yet reported.
 std::atomic<uint64_t> unreported_drops = 0;
 
-std::string Quoted(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char c : text) {
-    if (c == '"' || c == '\\') quoted += '\\';
-    quoted += c;
-  }
-  return quoted + '"';
-}
-
-void AppendField(Format format, std::string_view name, std::string_view raw, std::string& line) {
-  // A value may be a player's, who must not be able to forge a line or move an operator's cursor.
-  const std::string value = Sanitize(raw);
-  if (format == Format::kJson) {
-    line += fmt::format("{}\"{}\":{}", line.empty() ? '{' : ',', name, Quoted(value));
-    return;
-  }
-  const bool bare = !value.empty() && value.find_first_of(" \"=\\") == std::string::npos;
-  line += fmt::format("{}{}={}", line.empty() ? "" : " ", name, bare ? value : Quoted(value));
+std::string LogfmtValue(const std::string& value) {
+  if (!value.empty() && value.find_first_of(" \"=\\") == std::string::npos) return value;
+  return '"' + absl::StrReplaceAll(value, {{"\"", "\\\""}, {"\\", "\\\\"}}) + '"';
 }
 
 std::string Timestamp() {
@@ -50,22 +37,28 @@ std::string Timestamp() {
                      ms.count() % 1000);
 }
 
-std::string LineOf(Level level, std::string_view event, std::initializer_list<Field> fields) {
+std::string FormatLine(Level level, std::string_view event, std::initializer_list<Field> fields) {
   constexpr std::array<std::string_view, 4> kLevels = {"debug", "info", "warning", "error"};
-  const Format format = line_format;
+  nlohmann::ordered_json record = {{"time", Timestamp()},
+                                   {"level", kLevels[static_cast<size_t>(level)]},
+                                   {"event", Sanitize(event)}};
+  // A value may be a player's, who must not be able to forge a line or move an operator's cursor.
+  for (const Field& field : fields) record[std::string(field.name)] = Sanitize(field.value);
+  if (line_format == Format::kJson) {
+    return record.dump(-1, ' ', false, nlohmann::json::error_handler_t::ignore) + '\n';
+  }
   std::string line;
-  AppendField(format, "time", Timestamp(), line);
-  AppendField(format, "level", kLevels[static_cast<size_t>(level)], line);
-  AppendField(format, "event", event, line);
-  for (const Field& field : fields) AppendField(format, field.name, field.value, line);
-  line += format == Format::kJson ? "}\n" : "\n";
+  for (const auto& field : record.items()) {
+    line += fmt::format("{}={} ", field.key(), LogfmtValue(field.value().get<std::string>()));
+  }
+  line.back() = '\n';
   return line;
 }
 
 }  // namespace
 
-void Configure(Level least, Format format) {
-  least_level = least;
+void Configure(Level min, Format format) {
+  min_level = min;
   line_format = format;
 }
 
@@ -95,14 +88,14 @@ void WriteText(std::string text) {
     WriteAll(STDERR_FILENO, text);
     return;
   }
-  // The first line after a gap brings word of it.
+  // The first line after a gap reports the gap.
   const uint64_t gap = unreported_drops.exchange(0);
-  if (gap > 0) text.insert(0, LineOf(Level::kError, "log lines dropped", {{"count", gap}}));
+  if (gap > 0) text.insert(0, FormatLine(Level::kError, "log lines dropped", {{"count", gap}}));
   if (!line_queue.load()->Write(std::move(text))) unreported_drops += gap + 1;
 }
 
 void Write(Level level, std::string_view event, std::initializer_list<Field> fields) {
-  if (level >= least_level) WriteText(LineOf(level, event, fields));
+  if (level >= min_level) WriteText(FormatLine(level, event, fields));
 }
 
 }  // namespace umwelt::log

@@ -25,11 +25,10 @@ struct Field {
   std::string value;
 };
 
-void Configure(Level least, Format format);
+void Configure(Level min, Format format);
 
-// While this exists, lines are queued for another thread to write, so that a standard error that
-// nobody reads holds up nothing. Those that find the queue full are dropped and counted. Without
-// it, whoever logs a line writes it.
+// While this exists, another thread writes the lines, so that an unread standard error blocks
+// nobody. When its queue is full, lines are dropped and counted. Otherwise the caller writes.
 class BackgroundWriter {
  public:
   BackgroundWriter();
@@ -45,7 +44,7 @@ void Flush();
 // Since the process started.
 uint64_t DroppedLines();
 
-// Puts plain text on standard error, in its turn among the lines.
+// Writes plain text to standard error, in order with the log's lines.
 void WriteText(std::string text);
 
 // `event` is a fixed phrase to search for. What varies goes in the fields.

@@ -13,7 +13,7 @@
 
 namespace umwelt {
 
-// Shared with the thread, which is left behind if its sink is stuck.
+// Shared with the thread, which is detached if the sink is stuck.
 struct QueuedWriter::Queue {
   Queue(Sink sink, size_t max_bytes) : sink(std::move(sink)), max_bytes(max_bytes) {}
 
@@ -40,7 +40,7 @@ struct QueuedWriter::Queue {
   std::condition_variable filled;
   std::condition_variable progressed;
   std::deque<std::string> texts;
-  // With the text that the sink has.
+  // Includes the text being written.
   size_t bytes = 0;
   uint64_t accepted = 0;
   uint64_t finished = 0;
@@ -50,8 +50,8 @@ struct QueuedWriter::Queue {
 
 QueuedWriter::QueuedWriter(Sink sink, size_t max_queued_bytes)
     : queue_(std::make_shared<Queue>(std::move(sink), max_queued_bytes)) {
-  // The thread inherits this mask. So it takes no SIGTERM that another thread is going to wait for,
-  // and a pipe whose reader has gone is only a failed write.
+  // The thread inherits this mask. So it never receives the SIGTERM that another thread waits for,
+  // and a broken pipe is only a failed write.
   sigset_t all;
   sigset_t before;
   sigfillset(&all);
@@ -76,7 +76,7 @@ QueuedWriter::~QueuedWriter() {
 
 bool QueuedWriter::Write(std::string text) {
   const std::scoped_lock lock(queue_->mutex);
-  // A text larger than the queue may have it to itself.
+  // An empty queue accepts a text of any size.
   if (queue_->bytes > 0 && queue_->bytes + text.size() > queue_->max_bytes) {
     ++queue_->dropped;
     return false;

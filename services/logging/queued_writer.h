@@ -1,4 +1,4 @@
-// Output that cannot hold up its producer, however slowly it is read.
+// Output that never blocks its producer, however slowly it is read.
 #pragma once
 
 #include <chrono>
@@ -15,7 +15,7 @@ namespace umwelt {
 // Writes texts in order, on a thread of its own. Safe to call from any thread.
 class QueuedWriter {
  public:
-  // Returns whether it wrote all of the text. It may block for good, and then outlives the writer,
+  // Returns whether it wrote all of the text. A sink may block for ever and so outlive the writer,
   // so it must own what it uses.
   using Sink = std::function<bool(std::string_view)>;
 
@@ -33,7 +33,7 @@ class QueuedWriter {
   // Never waits. If the queue is full, it drops the text whole and returns false.
   bool Write(std::string text);
 
-  // Returns whether the sink has had all that was queued, before patience ran out.
+  // Waits until the sink has had all that is queued. False on a timeout.
   bool Flush();
 
   // The texts that found the queue full, or that the sink failed to write.

@@ -6,6 +6,7 @@
 #include <map>
 #include <mutex>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "actors/rules/core/script_note.h"
@@ -34,7 +35,7 @@ class ScriptLog {
   };
 
   std::mutex mutex_;
-  // By line, and whether it is a fault. The scripts' length bounds it.
+  // Keyed by the line, and by whether the note is a fault. Bounded by the scripts' length.
   std::map<std::pair<std::string, bool>, Period> periods_;
 };
 

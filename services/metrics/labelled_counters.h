@@ -15,7 +15,7 @@
 
 namespace umwelt {
 
-// A label takes this many values. Further ones, and any that is not a short word, are "other".
+// A label has at most this many values. Further ones, and any but a short word, become "other".
 inline constexpr size_t kMaxLabelValues = 64;
 inline constexpr size_t kMaxLabelBytes = 48;
 
@@ -34,7 +34,7 @@ class LabelledCounters {
     if (found == counters_.end()) {
       prometheus::Labels labels;
       for (size_t i = 0; i < kLabels; ++i) {
-        values[i] = Admit(values[i], admitted_[i]);
+        values[i] = Intern(values[i], interned_[i]);
         labels.emplace(names_[i], values[i]);
       }
       found = counters_.emplace(values, &family_.Add(labels)).first;
@@ -43,23 +43,23 @@ class LabelledCounters {
   }
 
  private:
-  // Returns a view that lasts as long as `admitted`.
-  static std::string_view Admit(std::string_view value,
-                                std::set<std::string, std::less<>>& admitted) {
+  // Returns a view that is valid for as long as `interned`.
+  static std::string_view Intern(std::string_view value,
+                                 std::set<std::string, std::less<>>& interned) {
     if (value.empty()) return "none";
-    if (const auto known = admitted.find(value); known != admitted.end()) return *known;
+    if (const auto known = interned.find(value); known != interned.end()) return *known;
     const bool word =
         value.size() <= kMaxLabelBytes && std::ranges::all_of(value, [](unsigned char c) {
           return c < 0x80 && (std::isalnum(c) || c == '_' || c == '-');
         });
-    if (!word || admitted.size() == kMaxLabelValues) return "other";
-    return *admitted.emplace(value).first;
+    if (!word || interned.size() == kMaxLabelValues) return "other";
+    return *interned.emplace(value).first;
   }
 
   prometheus::Family<prometheus::Counter>& family_;
   const Values names_;
   std::mutex mutex_;
-  std::array<std::set<std::string, std::less<>>, kLabels> admitted_;
+  std::array<std::set<std::string, std::less<>>, kLabels> interned_;
   std::map<Values, prometheus::Counter*> counters_;
 };
 

@@ -38,7 +38,7 @@ Series QueueDepth(const char* queue) {
   return {"umwelt_queue_depth", "What waits in each queue.", {{"queue", queue}}};
 }
 
-// These three tables are switches so that a measure with no name does not compile.
+// These three tables are switches, so that the compiler reports a metric with no name.
 std::optional<Series> SeriesOf(Counter counter) {
   switch (counter) {
     case Counter::kStimuli:

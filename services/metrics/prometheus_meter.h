@@ -1,4 +1,4 @@
-// A node's measures, under the names that Prometheus scrapes. docs/metrics.md lists them.
+// A node's metrics, under the names that Prometheus scrapes. docs/metrics.md lists them.
 #pragma once
 
 #include <memory>

@@ -1,6 +1,5 @@
 #include "services/net/address.h"
 
-#include <arpa/inet.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -9,6 +8,7 @@
 #include <charconv>
 #include <string_view>
 
+#include <boost/asio/ip/address.hpp>
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
@@ -22,9 +22,9 @@ bool IsHostName(std::string_view host) {
 }
 
 bool IsIpv6(std::string_view host) {
-  const std::string without_zone(host.substr(0, host.find('%')));
-  in6_addr ignored{};
-  return inet_pton(AF_INET6, without_zone.c_str(), &ignored) == 1;
+  boost::system::error_code error;
+  boost::asio::ip::make_address_v6(std::string(host), error);
+  return !error;
 }
 
 }  // namespace
@@ -32,6 +32,11 @@ bool IsIpv6(std::string_view host) {
 std::string Address::ToString() const {
   return host.find(':') == std::string::npos ? fmt::format("{}:{}", host, port)
                                              : fmt::format("[{}]:{}", host, port);
+}
+
+bool Address::IsLoopback() const {
+  boost::system::error_code not_an_ip;
+  return host == "localhost" || boost::asio::ip::make_address(host, not_an_ip).is_loopback();
 }
 
 absl::StatusOr<Address> ParseAddress(const std::string& text) {

@@ -14,7 +14,7 @@ struct Rate {
   int burst = 1;
 };
 
-// How many of something clients may have. One more evicts the oldest: see EvictionList.
+// How many calls or connections clients may hold. One more evicts the oldest: see EvictionList.
 struct ClientLimits {
   size_t per_connection = 1;
   size_t per_address = 1;

@@ -21,19 +21,19 @@ void Connections::Add(int fd, const std::string& peer) {
   MakeAnonymous(*connection);
 }
 
-std::shared_ptr<void> Connections::Keep(const std::string& peer) {
+std::shared_ptr<void> Connections::Pin(const std::string& peer) {
   const std::scoped_lock lock(mutex_);
-  const std::shared_ptr<Connection> connection = AddKeeper(peer);
+  const std::shared_ptr<Connection> connection = AddPin(peer);
   if (!connection) return nullptr;
   return {connection.get(), [this, connection](void*) {
             const std::scoped_lock again(mutex_);
-            if (--connection->keepers == 0) MakeAnonymous(*connection);
+            if (--connection->pins == 0) MakeAnonymous(*connection);
           }};
 }
 
 void Connections::KeepForGood(const std::string& peer) {
   const std::scoped_lock lock(mutex_);
-  if (const auto connection = AddKeeper(peer)) connection->keepers = 1;
+  if (const auto connection = AddPin(peer)) connection->pins = 1;
 }
 
 void Connections::Close(const std::string& peer) {
@@ -45,23 +45,23 @@ void Connections::Close(const std::string& peer) {
 bool Connections::HasAnonymous() {
   const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(by_fd_, [](const auto& each) {
-    return each.second->keepers == 0 && each.second->socket.IsOpen();
+    return each.second->pins == 0 && each.second->socket.IsOpen();
   });
 }
 
 void Connections::MakeAnonymous(Connection& connection) {
   const std::string& peer = connection.peer;
-  // A proxy's connections are for as many clients.
+  // Each of a proxy's connections counts as a separate client.
   connection.ticket =
       anonymous_.Add({.origin = proxies_.TrustsPeer(peer) ? peer : proxies_.Origin(peer, ""),
                       .connection = peer,
                       .evict = [socket = connection.socket](size_t) { return socket.Shutdown(); }});
 }
 
-std::shared_ptr<Connections::Connection> Connections::AddKeeper(const std::string& peer) {
+std::shared_ptr<Connections::Connection> Connections::AddPin(const std::string& peer) {
   const auto named = by_peer_.find(peer);
   if (named == by_peer_.end()) return nullptr;
-  ++named->second->keepers;
+  ++named->second->pins;
   named->second->ticket.reset();
   return named->second;
 }

@@ -10,7 +10,7 @@ namespace {
 
 constexpr Rate kEvictionWarnings = {.per_second = 0.1, .burst = 1};
 
-// Returns whether that changed anything. No empty group is kept.
+// Returns whether anything changed. Removes a group that becomes empty.
 template <typename Groups>
 bool SetMembership(Groups& groups, const std::string& key, uint64_t id, bool member) {
   auto& group = groups[key];

@@ -17,21 +17,21 @@
 
 namespace umwelt {
 
-// A newcomer is never refused, or whoever filled the list would keep all others out. Instead the
-// oldest entry goes: of the connection or the address that is over its limit, or of the address
-// that has the most. Safe to call from any thread.
+// A new entry is never refused, or whoever filled the list would keep all others out. Instead the
+// oldest entry is evicted: of the connection or the address that is over its limit, or else of the
+// address that has the most. Safe to call from any thread.
 class EvictionList {
  public:
   struct Entry {
     // See Proxies::Origin.
     std::string origin;
     std::string connection;
-    // Called with the list locked, and never once the ticket is gone. It is told how many of the
-    // origin's evicted entries still have their tickets. False if there was nothing left to end.
+    // Called with the list locked, and never after the ticket is destroyed. `unfinished` counts the
+    // origin's evicted entries that still have tickets. False if the entry had already ended.
     std::function<bool(size_t unfinished)> evict;
   };
 
-  // Its entry is listed for as long as it lasts, unless that is evicted.
+  // Keeps an entry in the list until the ticket is destroyed or the entry is evicted.
   class Ticket {
    public:
     Ticket(EvictionList& list, uint64_t id) : list_(list), id_(id) {}
@@ -46,17 +46,17 @@ class EvictionList {
     const uint64_t id_;
   };
 
-  // Evictions are logged now and then, with `what`, and counted.
+  // Evictions are counted, and logged with `what` at a limited rate.
   EvictionList(std::string what, ClientLimits limits, Meter& meter, Counter counter);
 
   [[nodiscard]] std::unique_ptr<Ticket> Add(Entry entry);
-  // Ends up to `count` entries, as if the list were over its total. Returns how many.
+  // Evicts up to `count` entries, as if the list were over its total. Returns how many.
   size_t Evict(size_t count);
 
  private:
-  // Ids, which are given out in order, so the first of a set is its oldest.
+  // Sets of ids. Ids increase, so the first of a set is its oldest.
   using Groups = std::unordered_map<std::string, std::set<uint64_t>>;
-  // An origin's number of entries, negated, and its oldest.
+  // An origin's number of entries, negated, and its oldest id.
   using Rank = std::pair<ptrdiff_t, uint64_t>;
 
   void Remove(uint64_t id);
@@ -72,7 +72,7 @@ class EvictionList {
 
   std::mutex mutex_;
   uint64_t last_id_ = 0;
-  // All that have tickets.
+  // Every entry that has a ticket, evicted or not.
   std::unordered_map<uint64_t, Entry> entries_;
   size_t listed_ = 0;
   Groups by_connection_;

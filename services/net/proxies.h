@@ -1,43 +1,31 @@
-// Tells where a call comes from.
+// Finds a client's address behind trusted proxies.
 #pragma once
 
-#include <array>
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include <absl/status/statusor.h>
+#include <boost/asio/ip/network_v6.hpp>
 
 namespace umwelt {
 
-// The proxies whose word on a client's address is believed.
+// The proxies whose x-forwarded-for header is believed.
 class Proxies {
  public:
   // Each is an IP address or a CIDR range.
   static absl::StatusOr<Proxies> Parse(const std::vector<std::string>& ranges);
 
-  // The nearest hop that is no trusted proxy: an IPv4 address, or an IPv6 /64, since one customer
-  // has a whole one. `peer` is as gRPC gives it, and `forwarded_for` is the header, or empty.
+  // The nearest hop that is not a trusted proxy: an IPv4 address, or an IPv6 /64, since a customer
+  // has a whole one. `peer` is as in ServerContext::peer, and `forwarded_for` may be empty.
   std::string Origin(std::string_view peer, std::string_view forwarded_for) const;
   bool TrustsPeer(std::string_view peer) const;
 
  private:
+  bool Trusts(const boost::asio::ip::address_v6& host) const;
+
   // IPv4 is mapped into IPv6.
-  using Ip = std::array<uint8_t, 16>;
-  struct Range {
-    Ip base;
-    int bits;
-  };
-
-  static std::optional<Ip> ParseIp(std::string_view text);
-  static std::optional<Ip> ParseHop(std::string_view text);
-  static std::optional<Ip> ParsePeer(std::string_view peer);
-  static std::string Name(const Ip& ip);
-  bool Trusts(const Ip& ip) const;
-
-  std::vector<Range> ranges_;
+  std::vector<boost::asio::ip::network_v6> ranges_;
 };
 
 }  // namespace umwelt

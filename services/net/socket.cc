@@ -4,14 +4,15 @@
 #include <fcntl.h>
 #include <netdb.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#include <array>
+#include <bit>
 #include <cerrno>
 #include <cstring>
 #include <set>
+#include <utility>
 
 #include <absl/cleanup/cleanup.h>
+#include <boost/asio/ip/address.hpp>
 #include <fmt/format.h>
 
 namespace umwelt {
@@ -23,11 +24,12 @@ ino_t InodeOf(int fd) {
   return fstat(fd, &status) == 0 ? status.st_ino : 0;
 }
 
-absl::Status CannotListen(const Address& address, const char* cause) {
-  return absl::UnavailableError(fmt::format("cannot listen on {}: {}", address.ToString(), cause));
+absl::Status CannotListen(const Address& address, const char* cause,
+                          absl::StatusCode code = absl::StatusCode::kUnavailable) {
+  return {code, fmt::format("cannot listen on {}: {}", address.ToString(), cause)};
 }
 
-// Both families keep it in the same place.
+// IPv4 and IPv6 have the port at the same offset.
 in_port_t& PortOf(sockaddr* address) { return reinterpret_cast<sockaddr_in*>(address)->sin_port; }
 
 // Adds a socket on the port of `listening`, or picks that port if it is 0. Returns errno, or 0.
@@ -49,7 +51,7 @@ int AddListeningSocket(const addrinfo& candidate, ListeningSockets& listening) {
   return 0;
 }
 
-// An address that this machine lacks is passed over, but not one that another server has.
+// Skips an address that this machine lacks, but fails if another server has the port.
 absl::StatusOr<ListeningSockets> ListenOnHost(const std::string& host, const Address& address) {
   const addrinfo hints = {.ai_socktype = SOCK_STREAM};
   addrinfo* candidates = nullptr;
@@ -62,52 +64,49 @@ absl::StatusOr<ListeningSockets> ListenOnHost(const std::string& host, const Add
   for (const addrinfo* each = candidates; each != nullptr; each = each->ai_next) {
     if (!tried.emplace(reinterpret_cast<char*>(each->ai_addr), each->ai_addrlen).second) continue;
     error = AddListeningSocket(*each, listening);
-    if (error == EADDRINUSE) return CannotListen(address, "the port is already in use");
+    if (error == EADDRINUSE)
+      return CannotListen(address, "the port is already in use", absl::StatusCode::kAlreadyExists);
   }
-  if (listening.sockets.empty()) return CannotListen(address, std::strerror(error));
-  return listening;
+  if (!listening.sockets.empty()) return listening;
+  return CannotListen(
+      address, std::strerror(error),
+      error == EACCES ? absl::StatusCode::kPermissionDenied : absl::StatusCode::kUnavailable);
 }
 
 }  // namespace
-
-UniqueFd::~UniqueFd() {
-  if (fd_ >= 0) close(fd_);
-}
 
 WeakSocket::WeakSocket(int fd) : fd_(fd), inode_(InodeOf(fd)) {}
 
 bool WeakSocket::IsOpen() const { return InodeOf(fd_) == inode_; }
 
 bool WeakSocket::Shutdown() const {
-  // The first check spares other files, since closing a copy of one would drop its locks. The copy
-  // keeps the number from being reused between the second check and the shutdown.
+  // The first check protects unrelated files, since closing a duplicate would drop their locks. The
+  // duplicate keeps the number from being reused between the second check and the shutdown.
   if (!IsOpen()) return false;
   const UniqueFd copy(fcntl(fd_, F_DUPFD_CLOEXEC, 0));
   return InodeOf(copy.get()) == inode_ && shutdown(copy.get(), SHUT_RDWR) == 0;
 }
 
-absl::StatusOr<ListeningSockets> ListenOn(const Address& address) {
-  if (address.host != "0.0.0.0" && address.host != "::") return ListenOnHost(address.host, address);
+absl::StatusOr<ListeningSockets> ListenOn(const Address& address, bool dual_stack) {
+  const bool wildcard = address.host == "0.0.0.0" || address.host == "::";
+  if (!wildcard || !dual_stack) return ListenOnHost(address.host, address);
   const bool has_ipv6 = UniqueFd(socket(AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0)).get() >= 0;
   return ListenOnHost(has_ipv6 ? "::" : "0.0.0.0", address);
 }
 
 std::string PeerUri(const sockaddr_storage& peer) {
-  std::array<char, INET6_ADDRSTRLEN> text{};
-  const auto print = [&text](int family, const void* ip) {
-    return inet_ntop(family, ip, text.data(), text.size());
-  };
-  if (peer.ss_family == AF_INET) {
-    const auto& v4 = reinterpret_cast<const sockaddr_in&>(peer);
-    return fmt::format("ipv4:{}:{}", print(AF_INET, &v4.sin_addr), ntohs(v4.sin_port));
-  }
+  namespace asio_ip = boost::asio::ip;
+  const auto& v4 = reinterpret_cast<const sockaddr_in&>(peer);
   const auto& v6 = reinterpret_cast<const sockaddr_in6&>(peer);
-  const uint16_t port = ntohs(v6.sin6_port);
-  if (IN6_IS_ADDR_V4MAPPED(&v6.sin6_addr)) {
-    return fmt::format("ipv4:{}:{}", print(AF_INET, &v6.sin6_addr.s6_addr32[3]), port);
+  const uint16_t port = ntohs(v4.sin_port);
+  if (peer.ss_family == AF_INET || IN6_IS_ADDR_V4MAPPED(&v6.sin6_addr)) {
+    const uint32_t host =
+        peer.ss_family == AF_INET ? v4.sin_addr.s_addr : v6.sin6_addr.s6_addr32[3];
+    return fmt::format("ipv4:{}:{}", asio_ip::address_v4(ntohl(host)).to_string(), port);
   }
+  const asio_ip::address_v6 host(std::bit_cast<asio_ip::address_v6::bytes_type>(v6.sin6_addr));
   const std::string zone = v6.sin6_scope_id == 0 ? "" : fmt::format("%25{}", v6.sin6_scope_id);
-  return fmt::format("ipv6:%5B{}{}%5D:{}", print(AF_INET6, &v6.sin6_addr), zone, port);
+  return fmt::format("ipv6:%5B{}{}%5D:{}", host.to_string(), zone, port);
 }
 
 }  // namespace umwelt

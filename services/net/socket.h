@@ -5,37 +5,22 @@
 #include <sys/types.h>
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <absl/status/statusor.h>
 
 #include "services/net/address.h"
+#include "services/system/unique_fd.h"
 
 namespace umwelt {
-
-// Closes its descriptor, unless that is negative.
-class UniqueFd {
- public:
-  explicit UniqueFd(int fd) : fd_(fd) {}
-  UniqueFd(UniqueFd&& other) noexcept : fd_(other.Release()) {}
-  ~UniqueFd();
-
-  int get() const { return fd_; }
-  int Release() { return std::exchange(fd_, -1); }
-
- private:
-  int fd_;
-};
 
 // A socket that its owner may close at any time, after which the descriptor's number is reused.
 class WeakSocket {
  public:
   explicit WeakSocket(int fd);
 
-  int fd() const { return fd_; }
   bool IsOpen() const;
-  // Ends the connection, which has its owner close it. False if it was closed already.
+  // Ends the connection, so that its owner closes it. False if it was closed already.
   bool Shutdown() const;
 
  private:
@@ -46,12 +31,13 @@ class WeakSocket {
 struct ListeningSockets {
   // With the port that was bound.
   Address address;
-  // One for each of the host's addresses. None blocks.
+  // One for each of the host's addresses. All are non-blocking.
   std::vector<UniqueFd> sockets;
 };
 
-// 0.0.0.0 and :: both stand for every address, of IPv4 and of IPv6.
-absl::StatusOr<ListeningSockets> ListenOn(const Address& address);
+// With `dual_stack`, 0.0.0.0 and :: both mean every address, of IPv4 and of IPv6. Fails with
+// ALREADY_EXISTS if the port is in use, and with PERMISSION_DENIED if it is privileged.
+absl::StatusOr<ListeningSockets> ListenOn(const Address& address, bool dual_stack = true);
 
 // As ServerContext::peer gives it: "ipv4:10.0.0.1:4000", or "ipv6:%5B::1%5D:4000".
 std::string PeerUri(const sockaddr_storage& peer);

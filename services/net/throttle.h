@@ -1,6 +1,7 @@
-// Token buckets, and telling a caller when to come back.
+// Rate limits, and errors that say when to retry.
 #pragma once
 
+#include <cstddef>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -20,9 +21,9 @@ std::optional<Millis> RetryDelayOf(const absl::Status& status);
 
 class TokenBucket {
  public:
-  // How long until it has a token. Zero if it has one now.
+  // The time until a token is available. Zero if one is now.
   SteadyClock::duration Wait(Rate rate, Instant now) const;
-  // Takes a token, on credit if there is none.
+  // Takes a token, going into debt if there is none.
   void Charge(Rate rate, Instant now);
 
   Instant full_at() const { return full_at_; }
@@ -34,8 +35,8 @@ class TokenBucket {
 // A bucket for each key. Safe to call from any thread.
 class Throttle {
  public:
-  // When it has `max_keys`, it forgets the fullest buckets, so a flood of new keys frees no key
-  // that is being held back.
+  // At `max_keys` it forgets the fullest buckets, so a flood of new keys frees no key that is being
+  // throttled.
   explicit Throttle(Rate rate, size_t max_keys = kMaxThrottleKeys)
       : rate_(rate), max_keys_(max_keys) {}
 

@@ -22,11 +22,11 @@ namespace umwelt {
 namespace {
 
 constexpr int kUsualDescriptorLimit = 1024;
-// gRPC closes a connection a moment after it has been shut down, so several are at once.
+// gRPC closes a connection only a moment after its shutdown, so several are shut down at once.
 constexpr size_t kClosedAtOnce = 32;
 constexpr Millis kClosingTime(5);
-// A shortage is over once there has been none for this long.
-constexpr Millis kQuietTime(1000);
+// A shortage of descriptors is over once none has been seen for this long.
+constexpr Millis kShortageCooldown(1000);
 
 int DescriptorLimit() {
   rlimit limit{};
@@ -37,8 +37,8 @@ int DescriptorLimit() {
 }  // namespace
 
 void LimitBuffering(grpc::ServerBuilder& builder) {
-  // gRPC inflates a message whole, and checks its size afterwards. It does so even when it has
-  // refused the call, if the message has come already.
+  // gRPC decompresses a whole message before it checks the size, even for a call that it has
+  // refused, if the message has already arrived.
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
   builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
   builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
@@ -47,8 +47,8 @@ void LimitBuffering(grpc::ServerBuilder& builder) {
 }
 
 ClientLimits PrivatePortLimits() {
-  const size_t most = std::clamp(DescriptorLimit() / 32, 8, 1000);
-  return {.per_connection = most, .per_address = most, .total = most};
+  const size_t limit = std::clamp(DescriptorLimit() / 32, 8, 1000);
+  return {.per_connection = limit, .per_address = limit, .total = limit};
 }
 
 absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Start(Options options,
@@ -82,7 +82,7 @@ Acceptor::Acceptor(Options options, ListeningSockets listening, std::unique_ptr<
 void Acceptor::Stop() {
   if (!thread_.joinable()) return;
   thread_.request_stop();
-  // This ends the thread's wait too.
+  // This also ends the thread's poll.
   for (const UniqueFd& socket : listening_.sockets) shutdown(socket.get(), SHUT_RDWR);
   thread_.join();
 }
@@ -99,12 +99,14 @@ void Acceptor::Run(const std::stop_token& stop) {
   watched.reserve(listening_.sockets.size());
   for (const UniqueFd& socket : listening_.sockets) watched.push_back({socket.get(), POLLIN, 0});
   while (!stop.stop_requested()) {
-    poll(watched.data(), watched.size(), short_at_ ? static_cast<int>(kQuietTime.count()) : -1);
+    poll(watched.data(), watched.size(),
+         last_shortage_ ? static_cast<int>(kShortageCooldown.count()) : -1);
     for (const pollfd& each : watched) {
       if ((each.revents & POLLIN) != 0) Accept(each.fd);
     }
-    if (short_at_ && SteadyClock::now() - *short_at_ >= kQuietTime && HasFreeDescriptor()) {
-      short_at_.reset();
+    if (last_shortage_ && SteadyClock::now() - *last_shortage_ >= kShortageCooldown &&
+        HasFreeDescriptor()) {
+      last_shortage_.reset();
       log::Info("descriptors are free again", {{"port", address().ToString()}});
     }
   }
@@ -113,7 +115,7 @@ void Acceptor::Run(const std::stop_token& stop) {
 void Acceptor::Accept(int listener) {
   const bool room = HasFreeDescriptor();
   if (!room) {
-    if (!std::exchange(short_at_, SteadyClock::now())) {
+    if (!std::exchange(last_shortage_, SteadyClock::now())) {
       log::Warning("out of descriptors",
                    {{"port", address().ToString()}, {"limit", DescriptorLimit()}});
     }
@@ -127,7 +129,7 @@ void Acceptor::Accept(int listener) {
   UniqueFd fd(
       accept4(listener, reinterpret_cast<sockaddr*>(&peer), &size, SOCK_NONBLOCK | SOCK_CLOEXEC));
   if (fd.get() < 0) {
-    // For want of descriptors or of memory, the connection is still waiting.
+    // Out of descriptors or of memory, so the connection is still in the backlog.
     if (errno != EAGAIN && errno != ECONNABORTED) std::this_thread::sleep_for(kClosingTime);
   } else if (room) {
     HandOver(listener, fd.Release(), peer);
@@ -147,8 +149,8 @@ void Acceptor::HandOver(int listener, int fd, const sockaddr_storage& peer) {
   handler_->HandleNewConnection(&connection);
 }
 
-// The kernel gives out the lowest free number. So while no connection takes one of the highest,
-// those are left for others, and nothing has to be counted.
+// The kernel gives out the lowest free number. So if no connection takes one of the highest
+// numbers, those stay free for the rest of the process, and nothing has to be counted.
 bool Acceptor::HasFreeDescriptor() const {
   const int limit = DescriptorLimit();
   const int reserve =

@@ -1,5 +1,5 @@
-// Accepts a gRPC port's connections. The library's own loop ends for good when it once finds no
-// descriptor free, and until then takes those that the store needs.
+// Accepts a gRPC port's connections. The library's own loop takes the descriptors that the store
+// needs, and stops permanently the first time that none is free.
 #pragma once
 
 #include <cstddef>
@@ -19,20 +19,20 @@
 
 namespace umwelt {
 
-// For every port. A request is never inflated, and until a call is being read, its client can send
-// no more than one window of 64 kB.
+// For every port. Requests are never decompressed, and until the server reads a call, its client
+// can send only one window of 64 kB.
 void LimitBuffering(grpc::ServerBuilder& builder);
 
 // For the admin and peer ports, whose callers show a secret in their first call.
 ClientLimits PrivatePortLimits();
 
-// When descriptors run short it closes anonymous connections, and if there are none it refuses.
+// When descriptors run short, closes anonymous connections, or else refuses new ones.
 class Acceptor {
  public:
   struct Options {
     Address address;
     std::shared_ptr<grpc::ServerCredentials> credentials;
-    // The descriptors that it leaves to the rest of a process that may have 1,024 or more.
+    // Descriptors left for the rest of the process. Scaled down if its limit is under 1,024.
     int reserve = 0;
     // How long what has been sent may stay unacknowledged.
     Millis send_timeout{};
@@ -47,7 +47,7 @@ class Acceptor {
                                                          Connections& connections, Meter& meter);
   ~Acceptor() { Stop(); }
 
-  // Frees the port. Its connections stay open.
+  // Frees the port. Accepted connections stay open.
   void Stop();
 
   // With the port that was bound.
@@ -72,8 +72,8 @@ class Acceptor {
   const std::unique_ptr<Handler> handler_;
   Connections& connections_;
   Meter& meter_;
-  // The last time that descriptors were short, until the end of that has been logged.
-  std::optional<Instant> short_at_;
+  // When descriptors were last short. Reset once the end of the shortage is logged.
+  std::optional<Instant> last_shortage_;
   std::jthread thread_;
 };
 

@@ -1,6 +1,7 @@
 #include "services/rpc/call_limiter.h"
 
 #include <chrono>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <utility>
@@ -60,7 +61,7 @@ class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
     } else if (step->QueryInterceptionHookPoint(POST_RECV_INITIAL_METADATA) ||
                step->QueryInterceptionHookPoint(PRE_SEND_MESSAGE) ||
                step->QueryInterceptionHookPoint(PRE_SEND_STATUS)) {
-      // A stream that is getting on is never the oldest.
+      // A new ticket, so that a stream that makes progress is never the oldest.
       ticket_.reset();
       ticket_ = limiter_.Add(call_, OriginOf(call_, proxies_));
     }
@@ -75,30 +76,13 @@ class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
   std::optional<RequestDeadline> deadline_;
 };
 
-class BlockingCallInterceptorFactory final
-    : public grpc::experimental::ServerInterceptorFactoryInterface {
- public:
-  BlockingCallInterceptorFactory(CallLimiter& limiter, const Proxies& proxies,
-                                 Millis request_timeout, std::set<std::string> polled_services)
-      : limiter_(limiter),
-        proxies_(proxies),
-        request_timeout_(request_timeout),
-        polled_services_(std::move(polled_services)) {}
-
+struct InterceptorFactory final : grpc::experimental::ServerInterceptorFactoryInterface {
   grpc::experimental::Interceptor* CreateServerInterceptor(
       grpc::experimental::ServerRpcInfo* call) override {
-    // As in "/umwelt.v1.Game/Play".
-    const std::vector<std::string> path = absl::StrSplit(call->method(), '/');
-    if (path.size() > 1 && polled_services_.contains(path[1])) return nullptr;
-    return new BlockingCallInterceptor(*call->server_context(), limiter_, proxies_,
-                                       request_timeout_);
+    return create(*call);
   }
 
- private:
-  CallLimiter& limiter_;
-  const Proxies& proxies_;
-  const Millis request_timeout_;
-  const std::set<std::string> polled_services_;
+  std::function<grpc::experimental::Interceptor*(grpc::experimental::ServerRpcInfo&)> create;
 };
 
 }  // namespace
@@ -145,9 +129,16 @@ std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(grpc::ServerContextBase& 
 void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
                                      Millis request_timeout,
                                      std::set<std::string> polled_services) {
+  auto factory = std::make_unique<InterceptorFactory>();
+  factory->create = [this, &proxies, request_timeout, polled = std::move(polled_services)](
+                        grpc::experimental::ServerRpcInfo& call) -> BlockingCallInterceptor* {
+    // As in "/umwelt.v1.Game/Play".
+    const std::vector<std::string> path = absl::StrSplit(call.method(), '/');
+    if (path.size() > 1 && polled.contains(path[1])) return nullptr;
+    return new BlockingCallInterceptor(*call.server_context(), *this, proxies, request_timeout);
+  };
   std::vector<std::unique_ptr<grpc::experimental::ServerInterceptorFactoryInterface>> factories;
-  factories.push_back(std::make_unique<BlockingCallInterceptorFactory>(
-      *this, proxies, request_timeout, std::move(polled_services)));
+  factories.push_back(std::move(factory));
   builder.experimental().SetInterceptorCreators(std::move(factories));
 }
 

@@ -13,6 +13,7 @@
 #include "services/net/connections.h"
 #include "services/net/eviction_list.h"
 #include "services/net/proxies.h"
+#include "services/system/clock.h"
 
 namespace umwelt {
 
@@ -20,7 +21,7 @@ namespace umwelt {
 std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies);
 bool CameThroughProxy(const grpc::ServerContextBase& call);
 
-// Ends it with DEADLINE_EXCEEDED, and frees what has come of its request.
+// Ends the call with DEADLINE_EXCEEDED, and frees the part of its request that has arrived.
 void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout);
 
 class CallLimiter {
@@ -32,9 +33,9 @@ class CallLimiter {
   [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(grpc::ServerContextBase& call,
                                                           std::string origin);
 
-  // Adds each of the server's calls that has a thread, whenever it waits for a request or for its
-  // response to be read. That takes in the library's own reflection. Those of `polled_services`
-  // have none, and add themselves. A call's first request must come within `request_timeout`.
+  // Adds every blocking call, reflection included, while it waits for a request or for its response
+  // to be read. The calls of `polled_services` add themselves. A call's first request must come
+  // within `request_timeout`.
   void LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
                           Millis request_timeout, std::set<std::string> polled_services);
 

@@ -5,18 +5,20 @@
 #include <utility>
 #include <vector>
 
+#include <boost/asio/post.hpp>
+
 #include "services/net/throttle.h"
 
 namespace umwelt {
 namespace {
 
-// Whoever is turned away is told to wait at least this long, and at most that.
+// Bounds on the retry delay that a rejected caller is given.
 constexpr SteadyClock::duration kShortestBusyDelay = std::chrono::seconds(1);
 constexpr SteadyClock::duration kLongestBusyDelay = std::chrono::seconds(10);
 // How many of the latest times the average mostly reflects.
 constexpr int kWorkTimeSmoothing = 8;
 
-absl::Status TurnstileClosed() { return absl::UnavailableError("the node is stopping"); }
+absl::Status LimiterClosed() { return absl::UnavailableError("the node is stopping"); }
 
 }  // namespace
 
@@ -24,7 +26,7 @@ void ConcurrencyLimiter::Post(const std::string& origin, Task task, Deadline dea
   std::unique_lock lock(mutex_);
   if (closed_) {
     lock.unlock();
-    task(TurnstileClosed());
+    task(LimiterClosed());
     return;
   }
   const auto latest = std::find_if(queue_.rbegin(), queue_.rend(), [&](const auto& entry) {
@@ -32,7 +34,7 @@ void ConcurrencyLimiter::Post(const std::string& origin, Task task, Deadline dea
   });
   queue_.emplace((latest == queue_.rend() ? round_ : latest->first) + 1,
                  Waiter{origin, std::move(task), deadline});
-  AdmitNext();
+  StartNext();
   if (queue_.size() <= max_waiting_) return;
 
   const auto last = queue_.extract(std::prev(queue_.end()));
@@ -46,7 +48,7 @@ void ConcurrencyLimiter::Close() {
   closed_ = true;
   const Queue waiting = std::exchange(queue_, {});
   lock.unlock();
-  for (const auto& [round, waiter] : waiting) waiter.task(TurnstileClosed());
+  for (const auto& [round, waiter] : waiting) waiter.task(LimiterClosed());
 }
 
 void ConcurrencyLimiter::Run(const Task& task) {
@@ -55,7 +57,7 @@ void ConcurrencyLimiter::Run(const Task& task) {
   std::unique_lock lock(mutex_);
   work_time_ += (SteadyClock::now() - began - work_time_) / kWorkTimeSmoothing;
   --running_;
-  AdmitNext();
+  StartNext();
 
   std::vector<Task> late;
   const Deadline now = std::chrono::system_clock::now();
@@ -75,12 +77,12 @@ absl::Status ConcurrencyLimiter::Busy() const {
                     "the node is busy");
 }
 
-void ConcurrencyLimiter::AdmitNext() {
+void ConcurrencyLimiter::StartNext() {
   if (queue_.empty() || running_ >= max_running_) return;
   ++running_;
   auto next = queue_.extract(queue_.begin());
   round_ = next.key();
-  workers_.Post([this, task = std::move(next.mapped().task)] { Run(task); });
+  boost::asio::post(workers_, [this, task = std::move(next.mapped().task)] { Run(task); });
 }
 
 }  // namespace umwelt

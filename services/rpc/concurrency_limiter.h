@@ -1,4 +1,4 @@
-// Does costly tasks on a few threads, fairly among those whom they are for.
+// Runs expensive tasks on a few threads, fairly among their origins.
 #pragma once
 
 #include <chrono>
@@ -10,30 +10,30 @@
 #include <string>
 
 #include <absl/status/status.h>
+#include <boost/asio/thread_pool.hpp>
 
 #include "services/system/clock.h"
-#include "services/system/worker_pool.h"
 
 namespace umwelt {
 
-// Those who wait are served in rounds, one of each origin in a round, so a flood from one origin
-// delays only that origin. When too many wait, the one who would be served last is turned away.
+// Queued tasks run round-robin by origin, so a flood from one origin delays only that origin. When
+// the queue is full, the task that would run last is rejected.
 class ConcurrencyLimiter {
  public:
-  // Is given OK in its turn, on one of the threads. If it is turned away it is told why, on the
-  // thread of some caller, which it must not block.
-  using Task = std::function<void(const absl::Status& turn)>;
+  // Called with OK on a worker thread. A rejected task is called with the error instead, on any
+  // caller's thread, and must not block.
+  using Task = std::function<void(const absl::Status& admitted)>;
 
   using Deadline = std::chrono::system_clock::time_point;
 
   ConcurrencyLimiter(size_t max_running, size_t max_waiting)
       : max_running_(max_running), max_waiting_(max_waiting), workers_(max_running) {}
 
-  // Does not block. For want of room, or if it still waits after `deadline`, a task is given
-  // RESOURCE_EXHAUSTED with the time that the queue is likely to take.
+  // Does not block. If the queue is full, or the task is still queued after `deadline`, the task
+  // gets RESOURCE_EXHAUSTED with an estimate of when to retry.
   void Post(const std::string& origin, Task task, Deadline deadline = Deadline::max());
 
-  // Turns away, with UNAVAILABLE, those who wait and those yet to come.
+  // Rejects all queued and future tasks with UNAVAILABLE.
   void Close();
 
  private:
@@ -47,7 +47,7 @@ class ConcurrencyLimiter {
 
   void Run(const Task& task);
   // These need the lock.
-  void AdmitNext();
+  void StartNext();
   absl::Status Busy() const;
 
   const size_t max_running_;
@@ -56,11 +56,11 @@ class ConcurrencyLimiter {
   Queue queue_;
   uint64_t round_ = 0;
   size_t running_ = 0;
-  // A moving average.
+  // A moving average of the tasks' durations.
   SteadyClock::duration work_time_ = std::chrono::milliseconds(100);
   bool closed_ = false;
   // Last, so that its threads end first.
-  WorkerPool workers_;
+  boost::asio::thread_pool workers_;
 };
 
 }  // namespace umwelt

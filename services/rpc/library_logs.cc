@@ -17,19 +17,19 @@ void LogFromGrpc(gpr_log_func_args* line) {
   const std::string_view message = line->message;
   // A failed handshake, a malformed HTTP/2 frame, a compressed request or a connection that is
   // reset as it is accepted is the other end's fault.
-  const bool provoked = file.find("/tsi/") != std::string_view::npos ||
-                        file.find("/chttp2/transport/") != std::string_view::npos ||
-                        message.starts_with("Compression algorithm") ||
-                        message.starts_with("Failed getpeername");
+  const bool caused_by_peer = file.find("/tsi/") != std::string_view::npos ||
+                              file.find("/chttp2/transport/") != std::string_view::npos ||
+                              message.starts_with("Compression algorithm") ||
+                              message.starts_with("Failed getpeername");
   log::Level level = log::Level::kDebug;
-  if (line->severity == GPR_LOG_SEVERITY_ERROR && !provoked) level = log::Level::kWarning;
+  if (line->severity == GPR_LOG_SEVERITY_ERROR && !caused_by_peer) level = log::Level::kWarning;
   if (message.starts_with("assertion failed")) level = log::Level::kError;
   log::Write(level, "grpc", {{"message", message}, {"file", file}, {"line", line->line}});
-  // It is about to abort.
+  // gRPC is about to abort.
   if (level == log::Level::kError) log::Flush();
 }
 
-// Short of a fatal error, it reports what fails to parse, which the caller is told as well.
+// Apart from fatal errors, protobuf logs only parse failures, which its caller also learns of.
 void LogFromProtobuf(google::protobuf::LogLevel level, const char* file, int line,
                      const std::string& message) {
   log::Write(level == google::protobuf::LOGLEVEL_FATAL ? log::Level::kError : log::Level::kDebug,

@@ -3,7 +3,7 @@
 
 namespace umwelt {
 
-// Sends their lines through our log instead. Those that any stranger can cause are debug lines.
+// Sends their lines through our log instead. Those that any client can cause are debug lines.
 void RouteLibraryLogs();
 
 }  // namespace umwelt

@@ -1,5 +1,7 @@
-// Deadlines for a completion queue. It takes no steady time from std::chrono.
+// Deadlines for a completion queue, which does not accept std::chrono's steady clock.
 #pragma once
+
+#include <chrono>
 
 #include <grpc/support/time.h>
 
@@ -7,7 +9,7 @@
 
 namespace umwelt {
 
-// An alarm set for this goes straight into its queue. One set for the present would be rounded up,
+// An alarm with this deadline goes straight into its queue. The current time would be rounded up,
 // and wait for gRPC's timer thread.
 inline gpr_timespec QueueNow() { return gpr_inf_past(GPR_CLOCK_MONOTONIC); }
 

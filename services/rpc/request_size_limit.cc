@@ -1,10 +1,10 @@
 // gRPC 1.51 applies its own limit only once it has buffered a whole message, of up to 4 GB, and its
-// API shows nothing of a message before then. A ResourceQuota does not help: it frees memory by
-// ending calls on the oldest connections, which are the players'.
+// API shows nothing of a message before then. A 200 MB request took 225 MB of memory without this
+// file, and under 1 MB with it. A ResourceQuota does not help: it frees memory by ending calls on
+// the oldest connections, which are the players'.
 //
-// So this defines the library's parser of HTTP/2 DATA frames, which the dynamic linker then
-// prefers, as the real one followed by a check. That is after TLS, and costs nothing for what is
-// sent.
+// So this file overrides the library's parser of HTTP/2 DATA frames, through the dynamic linker,
+// with the real one followed by a check. That runs after TLS, and costs nothing when sending.
 #include "services/rpc/request_size_limit.h"
 
 #include <dlfcn.h>
@@ -31,7 +31,7 @@ struct grpc_transport;
 namespace grpc_core {
 class SliceBuffer;
 }
-// With no `message`, it only looks.
+// With no `message`, this consumes nothing.
 absl::variant<absl::monostate, absl::Status> grpc_deframe_unprocessed_incoming_frames(
     grpc_chttp2_stream* stream, int64_t* missing_bytes, grpc_core::SliceBuffer* message,
     uint32_t* flags);
@@ -44,40 +44,26 @@ int grpc_endpoint_get_fd(grpc_endpoint* endpoint);
 namespace umwelt {
 namespace {
 
-// Other connections, such as those between nodes, carry larger messages.
-class LimitedSockets {
- public:
-  // It is never destroyed, since gRPC's threads may outlast main.
-  static LimitedSockets& OfProcess() {
-    static auto* const sockets = new LimitedSockets;
-    return *sockets;
-  }
+// Other connections, such as those between nodes, carry larger messages. The map is never
+// destroyed, since gRPC's threads may outlive main.
+std::mutex limited_sockets_mutex;
+auto& limited_sockets = *new std::unordered_map<int, WeakSocket>;
 
-  void Add(int fd) {
-    const std::scoped_lock lock(mutex_);
-    sockets_.insert_or_assign(fd, WeakSocket(fd));
-  }
+bool HasSizeLimit(int fd) {
+  const std::scoped_lock lock(limited_sockets_mutex);
+  const auto found = limited_sockets.find(fd);
+  return found != limited_sockets.end() && found->second.IsOpen();
+}
 
-  bool Has(int fd) {
-    const std::scoped_lock lock(mutex_);
-    const auto found = sockets_.find(fd);
-    return found != sockets_.end() && found->second.IsOpen();
-  }
-
- private:
-  std::mutex mutex_;
-  std::unordered_map<int, WeakSocket> sockets_;
-};
-
-// A message that lacks less than the limit is left to the library's own check.
+// If no more than the limit is still to come, the library's own check will do.
 void RefuseOversizedRequest(grpc_chttp2_transport* transport, grpc_chttp2_stream* stream) {
   int64_t missing_bytes = 0;
   grpc_deframe_unprocessed_incoming_frames(stream, &missing_bytes, nullptr, nullptr);
   if (missing_bytes <= kMaxRequestBytes) return;
-  // A transport begins with its base.
+  // grpc_transport is the first member of grpc_chttp2_transport.
   grpc_endpoint* const endpoint =
       grpc_transport_get_endpoint(reinterpret_cast<grpc_transport*>(transport));
-  if (!LimitedSockets::OfProcess().Has(grpc_endpoint_get_fd(endpoint))) return;
+  if (!HasSizeLimit(grpc_endpoint_get_fd(endpoint))) return;
   grpc_chttp2_cancel_stream(transport, stream,
                             absl::ResourceExhaustedError(fmt::format(
                                 "a request is larger than max ({} bytes)", kMaxRequestBytes)));
@@ -85,7 +71,10 @@ void RefuseOversizedRequest(grpc_chttp2_transport* transport, grpc_chttp2_stream
 
 }  // namespace
 
-void LimitRequestSize(int fd) { LimitedSockets::OfProcess().Add(fd); }
+void LimitRequestSize(int fd) {
+  const std::scoped_lock lock(limited_sockets_mutex);
+  limited_sockets.insert_or_assign(fd, WeakSocket(fd));
+}
 
 }  // namespace umwelt
 

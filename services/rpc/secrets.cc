@@ -62,7 +62,7 @@ absl::StatusOr<std::string> HashPassword(std::string_view password) {
   return std::string(hash.data());
 }
 
-// Not by crypto_pwhash_str_verify, which reports a failed allocation just as it does a mismatch.
+// crypto_pwhash_str_verify is not used, because it reports a failed allocation as a mismatch.
 absl::StatusOr<bool> PasswordMatches(const std::string& hash, std::string_view password) {
   if (hash.empty()) {
     if (!HashPassword(password).ok()) return ShortOfMemory();

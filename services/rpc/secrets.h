@@ -8,11 +8,11 @@
 
 namespace umwelt {
 
-// argon2id. It is slow on purpose, and fails only for want of memory.
+// argon2id. Slow on purpose. Fails only if memory runs out.
 absl::StatusOr<std::string> HashPassword(std::string_view password);
 
-// Nothing matches an empty hash, and it takes as long to say so. UNAVAILABLE for want of memory,
-// and DATA_LOSS if `hash` is not one that HashPassword made.
+// An empty hash matches nothing, in the same time. UNAVAILABLE if memory runs out, and DATA_LOSS if
+// HashPassword did not make `hash`.
 absl::StatusOr<bool> PasswordMatches(const std::string& hash, std::string_view password);
 
 // 256 random bits, in hexadecimal.
@@ -21,7 +21,7 @@ std::string NewToken();
 // What is stored for a token. A token cannot be guessed, so a fast hash will do.
 std::string HashToken(std::string_view token);
 
-// The time it takes tells nothing about how much of them is alike.
+// Compares in constant time.
 bool SameSecret(std::string_view a, std::string_view b);
 
 }  // namespace umwelt

@@ -1,12 +1,18 @@
 #include "services/rpc/service.h"
 
 #include <algorithm>
+#include <memory>
 
+#include <absl/cleanup/cleanup.h>
 #include <fmt/format.h>
+#include <grpcpp/support/method_handler.h>
+#include <grpcpp/support/proto_buffer_reader.h>
+#include <grpcpp/support/sync_stream.h>
 
 #include "actors/rules/language/text.h"
 #include "services/net/throttle.h"
 #include "services/rpc/port_limits.h"
+
 namespace umwelt {
 
 grpc::Status ToGrpc(const absl::Status& status) {
@@ -18,88 +24,72 @@ grpc::Status ToGrpc(const absl::Status& status) {
   return {static_cast<grpc::StatusCode>(status.code()), message};
 }
 
-bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
-  return bytes.Valid() &&
-         grpc::SerializationTraits<google::protobuf::MessageLite>::Deserialize(&bytes, &message)
-             .ok();
-}
-
-int Service::AddRawStream(const char* method) {
-  const int index = static_cast<int>(paths_.size());
-  Add(method, nullptr);
-  MarkMethodRaw(index);
-  return index;
-}
-
-void Service::AddRawUnary(const char* method, ConcurrencyLimiter* limiter,
-                          const RawHandler& handle) {
-  if (mode_ == Mode::kPolled) {
-    polled_methods_.push_back({this, AddRawStream(method), handle, limiter});
-    return;
-  }
-  using grpc::ByteBuffer;
-  const auto run = [handle](Service* /*self*/, grpc::ServerContext* call,
-                            grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>* stream) {
-    // Even a stranger's is read, since a proxy may lose a status that comes before the request.
-    ByteBuffer request;
-    stream->Read(&request);
-    ByteBuffer response;
-    grpc::Status status = handle(*call, request, response);
-    if (status.ok()) stream->WriteLast(response, {});
-    return status;
-  };
-  Add(method, new grpc::internal::BidiStreamingHandler<Service, ByteBuffer, ByteBuffer>(run, this));
-}
-
-void Service::AddRemaining(const std::function<absl::Status(const google::protobuf::Message&,
-                                                            google::protobuf::Message&)>& handle) {
-  const auto* service =
-      google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(name_);
-  for (int index = 0; index < service->method_count(); ++index) {
-    const google::protobuf::MethodDescriptor* method = service->method(index);
-    if (std::ranges::count(paths_, fmt::format("/{}/{}", name_, method->name())) > 0) continue;
-    AddRawUnary(method->name().c_str(), nullptr,
-                [this, method, handle](grpc::ServerContext& call, grpc::ByteBuffer& in,
-                                       grpc::ByteBuffer& out) {
-                  auto& factory = *google::protobuf::MessageFactory::generated_factory();
-                  const std::unique_ptr<google::protobuf::Message> request(
-                      factory.GetPrototype(method->input_type())->New());
-                  const std::unique_ptr<google::protobuf::Message> response(
-                      factory.GetPrototype(method->output_type())->New());
-                  absl::Status status = Admit(call, in, *request);
-                  if (status.ok()) status = handle(*request, *response);
-                  return status.ok() ? Encode(*response, out) : Refuse(call, status);
-                });
-  }
-}
-
-void Service::Add(const char* method, grpc::internal::MethodHandler* handler) {
-  paths_.push_back(fmt::format("/{}/{}", name_, method));
-  AddMethod(new grpc::internal::RpcServiceMethod(
-      paths_.back().c_str(), grpc::internal::RpcMethod::BIDI_STREAMING, handler));
-}
-
-grpc::Status Service::Encode(const google::protobuf::MessageLite& message,
-                             grpc::ByteBuffer& bytes) {
-  bool owned = false;
-  return grpc::SerializationTraits<google::protobuf::MessageLite>::Serialize(message, &bytes,
-                                                                             &owned);
-}
-
-grpc::Status Service::Refuse(grpc::ServerContext& call, const absl::Status& status) {
+grpc::Status ToGrpc(const absl::Status& status, grpc::ServerContext& call) {
   if (const auto delay = RetryDelayOf(status)) {
     call.AddTrailingMetadata("grpc-retry-pushback-ms", std::to_string(delay->count()));
   }
   return ToGrpc(status);
 }
 
-absl::Status Service::Admit(const grpc::ServerContext& call, grpc::ByteBuffer& bytes,
-                            google::protobuf::MessageLite& request) const {
-  if (absl::Status status = Authorize(call); !status.ok()) return status;
-  on_authorized_(call);
-  if (Decode(bytes, request)) return absl::OkStatus();
-  return absl::InvalidArgumentError(fmt::format(
-      "the request is not a valid {}, or has text that is not UTF-8", request.GetTypeName()));
+bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
+  const absl::Cleanup clear = [&bytes] { bytes.Clear(); };
+  grpc::ProtoBufferReader reader(&bytes);
+  return reader.status().ok() && message.ParseFromZeroCopyStream(&reader);
+}
+
+grpc::Status Service::Method::Run(grpc::ServerContext& call, grpc::ByteBuffer& bytes,
+                                  const Respond& respond) const {
+  const absl::Status allowed = service->authorize_ ? service->authorize_(call) : absl::OkStatus();
+  if (!allowed.ok()) return ToGrpc(allowed);
+  const std::unique_ptr<Message> request(request_type->New());
+  if (Decode(bytes, *request)) return ToGrpc(handle(*request, call, respond), call);
+  return {grpc::INVALID_ARGUMENT,
+          fmt::format("the request is not a valid {}, or has text that is not UTF-8",
+                      request->GetTypeName())};
+}
+
+// Registers a method as generated code does, which is our only use of grpc::internal. The public
+// ways to serve raw bytes are the generic services. For the admin port, either would keep more
+// threads waiting on gRPC's sockets: Listener::PollRarely has the measured cost of that.
+const Service::Method& Service::Add(const std::string& name, const Message& request_type,
+                                    Handler handle, ConcurrencyLimiter* limiter) {
+  using grpc::ByteBuffer;
+  added_.push_back({this, static_cast<int>(added_.size()), fmt::format("/{}/{}", name_, name),
+                    &request_type, std::move(handle), limiter});
+  const Method& method = added_.back();
+  const auto run_blocking = [&method](Service* /*self*/, grpc::ServerContext* call,
+                                      grpc::ServerReaderWriter<ByteBuffer, ByteBuffer>* stream) {
+    // Read before authorizing, since a proxy may lose a status that comes before the request.
+    ByteBuffer request;
+    stream->Read(&request);
+    return method.Run(*call, request, [stream](const Message& response) {
+      return stream->Write(BufferOf(response.SerializeAsString()));
+    });
+  };
+  AddMethod(new grpc::internal::RpcServiceMethod(
+      method.path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING,
+      new grpc::internal::BidiStreamingHandler<Service, ByteBuffer, ByteBuffer>(run_blocking,
+                                                                                this)));
+  if (mode_ == Mode::kPolled) MarkMethodRaw(method.index);
+  return method;
+}
+
+void Service::AddRemaining(const std::function<absl::Status(const Message&, Message&)>& handle) {
+  const auto& proto = *google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(name_);
+  auto& types = *google::protobuf::MessageFactory::generated_factory();
+  for (int index = 0; index < proto.method_count(); ++index) {
+    const google::protobuf::MethodDescriptor& method = *proto.method(index);
+    const std::string path = fmt::format("/{}/{}", name_, method.name());
+    if (std::ranges::count(added_, path, &Method::path) > 0) continue;
+    Add(method.name(), *types.GetPrototype(method.input_type()),
+        [handle, response_type = types.GetPrototype(method.output_type())](
+            const Message& request, const auto& /*call*/, const Respond& respond) {
+          const std::unique_ptr<Message> response(response_type->New());
+          absl::Status status = handle(request, *response);
+          if (status.ok()) respond(*response);
+          return status;
+        });
+  }
 }
 
 }  // namespace umwelt

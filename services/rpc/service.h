@@ -5,132 +5,109 @@
 #include <functional>
 #include <string>
 #include <utility>
-#include <vector>
 
 #include <absl/status/statusor.h>
 #include <google/protobuf/message.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
 #include <grpcpp/impl/service_type.h>
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/async_stream.h>
-#include <grpcpp/support/method_handler.h>
-#include <grpcpp/support/sync_stream.h>
+#include <grpcpp/support/byte_buffer.h>
 
 namespace umwelt {
 
 class ConcurrencyLimiter;
 
-// Cuts a message that would not fit in a status.
+// Truncates a message that would not fit in a status.
 grpc::Status ToGrpc(const absl::Status& status);
+// Also adds the trailer that says when to retry, if `status` has a delay.
+grpc::Status ToGrpc(const absl::Status& status, grpc::ServerContext& call);
 
-// Empties `bytes`. False if they are no such message, or it has text that is not UTF-8.
+// Empties `bytes`. False if they are not a valid `message`, or have text that is not UTF-8.
 bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message);
 
-// What a method that streams its responses is given.
-template <typename Response>
-using ResponseWriter = grpc::internal::WriterInterface<Response>;
+inline grpc::ByteBuffer BufferOf(const std::string& bytes) {
+  const grpc::Slice slice(bytes);
+  return {&slice, 1};
+}
 
-// It takes the place of the generated base class, which decodes a request before its caller is
-// known, and answers one that is malformed with INTERNAL and no message.
-//
-// To gRPC every method is a two-way stream, which is the same on the wire. It would otherwise hold
-// a call until its request had come, out of sight of any limit.
+// Replaces the generated base class. That one holds a call until its request has come, unseen by
+// any limit; decodes the request before the caller is authorized; and answers a malformed request
+// with a bare INTERNAL. Here every method is a two-way stream of bytes, the same on the wire.
 class Service : public grpc::Service {
  public:
+  using Message = google::protobuf::Message;
   using RawStream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
-  // Takes the call and its request, and fills in the response.
-  using RawHandler =
-      std::function<grpc::Status(grpc::ServerContext&, grpc::ByteBuffer&, grpc::ByteBuffer&)>;
+  // Sends a response. False if the client has left.
+  using Respond = std::function<bool(const Message&)>;
+  using Handler = std::function<absl::Status(const Message& request, const grpc::ServerContext&,
+                                             const Respond&)>;
+  using Authorizer = std::function<absl::Status(const grpc::ServerContext&)>;
 
-  // Who runs its unary calls: gRPC, with a thread for each, or a Poller.
+  // Who runs the calls: gRPC, with a thread for each, or a Poller.
   enum class Mode { kBlocking, kPolled };
 
-  struct PolledMethod {
+  struct Method {
+    // For a polled service. `tag` comes out of the queue when a client calls, or the server has
+    // shut down.
+    void Await(grpc::ServerContext& call, RawStream& stream, grpc::ServerCompletionQueue& queue,
+               void* tag) const {
+      service->RequestAsyncBidiStreaming(index, &call, &stream, &queue, &queue, tag);
+    }
+    // Authorizes the caller, decodes the request, and calls `handle`, which may block.
+    grpc::Status Run(grpc::ServerContext& call, grpc::ByteBuffer& bytes,
+                     const Respond& respond) const;
+
     Service* service;
     int index;
-    RawHandler handle;
-    // Where its calls wait for their turn, if they are costly.
+    std::string path;
+    const Message* request_type;
+    // Empty for a stream that the poller reads itself.
+    Handler handle;
+    // Queues a polled method's calls, if they are expensive.
     ConcurrencyLimiter* limiter;
   };
 
-  // As in "umwelt.v1.Game".
+  // `name` is as in "umwelt.v1.Game". With no `authorize`, anybody may call.
+  Service(std::string name, Mode mode, Authorizer authorize = {})
+      : name_(std::move(name)), mode_(mode), authorize_(std::move(authorize)) {}
+
   const std::string& name() const { return name_; }
   Mode mode() const { return mode_; }
-  // The unary ones.
-  const std::vector<PolledMethod>& polled_methods() const { return polled_methods_; }
+  const std::deque<Method>& methods() const { return added_; }
 
-  // `tag` comes out of the queue when a client calls the method, or the server has shut down.
-  void Await(int index, grpc::ServerContext& call, RawStream& stream,
-             grpc::ServerCompletionQueue& queue, void* tag) {
-    RequestAsyncBidiStreaming(index, &call, &stream, &queue, &queue, tag);
-  }
+  const Method& Add(const std::string& name, const Message& request_type, Handler handle,
+                    ConcurrencyLimiter* limiter = nullptr);
 
-  // Before the server starts. `observer` is told of each call that Authorize lets pass.
-  void OnAuthorized(std::function<void(const grpc::ServerContext&)> observer) {
-    on_authorized_ = std::move(observer);
-  }
-
-  // Adds the trailer that says when to try again, if `status` has such a delay.
-  static grpc::Status Refuse(grpc::ServerContext& call, const absl::Status& status);
-
-  // `handle` takes (request, call), and returns a StatusOr of the response. It may block. Only a
-  // polled service can have a `limiter`.
-  template <typename Request, typename Handler>
-  void AddUnary(const char* method, const Handler& handle, ConcurrencyLimiter* limiter = nullptr) {
-    AddRawUnary(method, limiter,
-                [this, handle](grpc::ServerContext& call, grpc::ByteBuffer& bytes,
-                               grpc::ByteBuffer& response) {
-                  Request request;
-                  if (absl::Status status = Admit(call, bytes, request); !status.ok())
-                    return ToGrpc(status);
-                  const auto answer = handle(request, call);
-                  return answer.ok() ? Encode(*answer, response) : Refuse(call, answer.status());
-                });
-  }
-
-  // Adds each unary method of the service that has not been added yet. `handle` fills in the
-  // response.
-  void AddRemaining(const std::function<absl::Status(const google::protobuf::Message& request,
-                                                     google::protobuf::Message& response)>& handle);
-
-  // `handle` takes (request, ResponseWriter<Response>&), and returns a Status. It may block.
-  template <typename Request, typename Response, typename Handler>
-  void AddServerStream(const char* method, const Handler& handle) {
-    const auto run = [handle](Service* self, grpc::ServerContext* call,
-                              grpc::ServerReaderWriter<Response, grpc::ByteBuffer>* stream) {
-      grpc::ByteBuffer bytes;
-      stream->Read(&bytes);
-      Request request;
-      const absl::Status status = self->Admit(*call, bytes, request);
-      return ToGrpc(status.ok() ? handle(request, *stream) : status);
+  // `handle` takes (request, call), and returns a StatusOr of the response.
+  template <typename Request, typename Handle>
+  void AddUnary(const char* name, const Handle& handle, ConcurrencyLimiter* limiter = nullptr) {
+    const auto typed = [handle](const Message& request, const auto& call, const Respond& respond) {
+      const auto response = handle(static_cast<const Request&>(request), call);
+      if (response.ok()) respond(*response);
+      return response.status();
     };
-    Add(method,
-        new grpc::internal::BidiStreamingHandler<Service, grpc::ByteBuffer, Response>(run, this));
+    Add(name, Request::default_instance(), typed, limiter);
   }
 
- protected:
-  explicit Service(std::string name, Mode mode = Mode::kBlocking)
-      : name_(std::move(name)), mode_(mode) {}
+  // For a blocking service. `handle` takes (request, respond), and returns a Status.
+  template <typename Request, typename Handle>
+  void AddServerStream(const char* name, const Handle& handle) {
+    Add(name, Request::default_instance(),
+        [handle](const Message& request, const auto& /*call*/, const Respond& respond) {
+          return handle(static_cast<const Request&>(request), respond);
+        });
+  }
 
-  // Comes before every handler.
-  virtual absl::Status Authorize(const grpc::ServerContext& /*call*/) const { return {}; }
-
-  // For a completion queue. Gives the index that Await takes.
-  int AddRawStream(const char* method);
+  // Adds each of the .proto's methods that has not been added yet, as a unary one.
+  void AddRemaining(
+      const std::function<absl::Status(const Message& request, Message& response)>& handle);
 
  private:
-  void AddRawUnary(const char* method, ConcurrencyLimiter* limiter, const RawHandler& handle);
-  void Add(const char* method, grpc::internal::MethodHandler* handler);
-  static grpc::Status Encode(const google::protobuf::MessageLite& message, grpc::ByteBuffer& bytes);
-  absl::Status Admit(const grpc::ServerContext& call, grpc::ByteBuffer& bytes,
-                     google::protobuf::MessageLite& request) const;
-
   const std::string name_;
   const Mode mode_;
-  std::vector<PolledMethod> polled_methods_;
-  std::function<void(const grpc::ServerContext&)> on_authorized_ = [](const auto&) {};
-  // gRPC keeps pointers into these.
-  std::deque<std::string> paths_;
+  const Authorizer authorize_;
+  // A deque, since gRPC keeps pointers into the elements.
+  std::deque<Method> added_;
 };
 
 }  // namespace umwelt

@@ -1,4 +1,4 @@
-// The two times that a gateway reads.
+// The monotonic clock and the wall clock.
 #pragma once
 
 #include <chrono>

@@ -11,13 +11,13 @@
 
 namespace umwelt::cli {
 
-// A message on one line, under its fields' own names. Reports show their zeros and empty
-// lists too, since scripts look for those keys.
+// One line, with the .proto's field names. With defaults, zeros and empty lists are printed too,
+// since scripts look for those keys.
 inline std::string JsonOf(const google::protobuf::Message& message, bool with_defaults = true) {
   google::protobuf::util::JsonPrintOptions options;
   options.preserve_proto_field_names = true;
   options.always_print_primitive_fields = with_defaults;
-  // By way of a deterministic encoding, so that a map's keys come in order.
+  // Goes through a deterministic encoding, so that a map's keys are sorted.
   std::string bytes;
   {
     google::protobuf::io::StringOutputStream stream(&bytes);

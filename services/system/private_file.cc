@@ -1,40 +1,33 @@
 #include "services/system/private_file.h"
 
-#include <unistd.h>
-
 #include <cerrno>
 #include <cstring>
 #include <utility>
 
 #include <fmt/format.h>
 
+#include "services/logging/queued_writer.h"
+
 namespace umwelt {
 
 PrivateFile::PrivateFile(std::filesystem::path path)
-    : path_(std::move(path)), draft_(Temporary::PartialFile(path_)) {
+    : path_(std::move(path)), partial_(Temporary::PartialFile(path_)) {
   std::error_code ignored;
   if (std::filesystem::exists(std::filesystem::symlink_status(path_, ignored))) {
     Fail(EEXIST);
-  } else if (!draft_.ok()) {
-    status_ = absl::UnavailableError(
-        fmt::format("cannot write {}: {}", path_.string(), std::string(draft_.status().message())));
+  } else if (!partial_.ok()) {
+    status_ = absl::UnavailableError(fmt::format("cannot write {}: {}", path_.string(),
+                                                 std::string(partial_.status().message())));
   }
 }
 
 void PrivateFile::Append(std::string_view bytes) {
-  while (status_.ok() && !bytes.empty()) {
-    const ssize_t written = write(draft_->descriptor(), bytes.data(), bytes.size());
-    if (written >= 0) {
-      bytes.remove_prefix(written);
-    } else if (errno != EINTR) {
-      Fail(errno);
-    }
-  }
+  if (status_.ok() && !WriteAll(partial_->descriptor(), bytes)) Fail(errno);
 }
 
 absl::Status PrivateFile::Commit() {
   if (!status_.ok()) return status_;
-  if (const int error = draft_->Become(path_); error != 0) Fail(error);
+  if (const int error = partial_->Become(path_); error != 0) Fail(error);
   return status_;
 }
 

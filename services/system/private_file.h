@@ -10,8 +10,8 @@
 
 namespace umwelt {
 
-// It never replaces a file. After the first error it does nothing more. It leaves nothing unless it
-// is committed.
+// Never replaces a file. After the first error, calls do nothing. No file is left unless Commit
+// succeeds.
 class PrivateFile {
  public:
   explicit PrivateFile(std::filesystem::path path);
@@ -20,14 +20,14 @@ class PrivateFile {
 
   void Append(std::string_view bytes);
 
-  // Syncs the file, and gives it its name.
+  // Syncs the file, and renames it to `path`.
   absl::Status Commit();
 
  private:
   void Fail(int error);
 
   const std::filesystem::path path_;
-  const absl::StatusOr<Temporary> draft_;
+  const absl::StatusOr<Temporary> partial_;
   absl::Status status_;
 };
 

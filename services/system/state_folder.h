@@ -1,4 +1,4 @@
-// Where a user's umwelt keeps what it was given no other place for.
+// The default folder for a user's stores and tokens.
 #pragma once
 
 #include <cstdlib>

@@ -17,12 +17,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Long enough that no file of a user's has it by chance.
+// Long enough that no user's file has them in its name by chance.
 constexpr std::string_view kPartialMark = ".partial-umwelt-";
 constexpr std::string_view kBackupFolderMark = "umwelt-backup-";
 constexpr std::string_view kRandomPart = "XXXXXX";
 
-absl::Status FailureOf(int error) {
+absl::Status ErrnoStatus(int error) {
   return {absl::ErrnoToStatusCode(error), std::generic_category().message(error)};
 }
 
@@ -32,8 +32,8 @@ void RemoveWithJournal(const fs::path& path) {
   fs::remove_all(path, ignored);
 }
 
-// A user's folder may have the name of a backup's, but would hold other things.
-bool HoldsOthersFiles(const fs::path& path) {
+// A user's folder may be named like a backup's, but would hold other files.
+bool HasForeignFiles(const fs::path& path) {
   std::error_code error;
   for (fs::directory_iterator it(path, error), end; !error && it != end; it.increment(error)) {
     const std::string name = it->path().filename();
@@ -42,20 +42,18 @@ bool HoldsOthersFiles(const fs::path& path) {
   return false;
 }
 
-// `mode` is the type and the permissions that such a thing is made with.
+// `mode` is the file type and the permissions that our own temporaries have.
 void RemoveAbandoned(const fs::path& folder, std::string_view mark, mode_t mode) {
   std::error_code error;
   for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
     const std::string name = it->path().filename();
     const size_t at = name.rfind(mark);
     if (at == std::string::npos || at + mark.size() + kRandomPart.size() != name.size()) continue;
-    const int descriptor = open(it->path().c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    if (descriptor < 0) continue;
-    struct stat facts{};
-    const bool own = fstat(descriptor, &facts) == 0 && facts.st_uid == geteuid() &&
-                     (facts.st_mode & ~S_ISGID) == mode && !HoldsOthersFiles(it->path());
-    if (own && flock(descriptor, LOCK_EX | LOCK_NB) == 0) RemoveWithJournal(it->path());
-    close(descriptor);
+    const UniqueFd fd(open(it->path().c_str(), O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC));
+    struct stat info{};
+    const bool own = fstat(fd.get(), &info) == 0 && info.st_uid == geteuid() &&
+                     (info.st_mode & ~S_ISGID) == mode && !HasForeignFiles(it->path());
+    if (own && flock(fd.get(), LOCK_EX | LOCK_NB) == 0) RemoveWithJournal(it->path());
   }
 }
 
@@ -64,7 +62,7 @@ void RemoveAbandoned(const fs::path& folder, std::string_view mark, mode_t mode)
 absl::StatusOr<Temporary> Temporary::PartialFile(const fs::path& target) {
   std::error_code error;
   const fs::path folder = fs::canonical(target.parent_path() / ".", error);
-  if (error) return FailureOf(error.value());
+  if (error) return ErrnoStatus(error.value());
   RemoveAbandoned(folder, kPartialMark, S_IFREG | S_IRUSR | S_IWUSR);
   return Make((folder / target.filename()).concat(kPartialMark), /*folder=*/false);
 }
@@ -73,7 +71,7 @@ absl::StatusOr<Temporary> Temporary::BackupFolder() {
   RemoveAbandonedBackupFolders();
   std::error_code error;
   const fs::path folder = fs::temp_directory_path(error);
-  if (error) return FailureOf(error.value());
+  if (error) return ErrnoStatus(error.value());
   return Make(folder / kBackupFolderMark, /*folder=*/true);
 }
 
@@ -85,37 +83,32 @@ void Temporary::RemoveAbandonedBackupFolders() {
 absl::StatusOr<Temporary> Temporary::Make(const fs::path& prefix, bool folder) {
   for (;;) {
     std::string path = prefix.string().append(kRandomPart);
-    if (folder && mkdtemp(path.data()) == nullptr) return FailureOf(errno);
+    if (folder && mkdtemp(path.data()) == nullptr) return ErrnoStatus(errno);
     const int descriptor =
         folder ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : mkostemp(path.data(), O_CLOEXEC);
     if (descriptor < 0 && folder && errno == ENOENT) continue;
-    if (descriptor < 0) return FailureOf(errno);
+    if (descriptor < 0) return ErrnoStatus(errno);
     Temporary made(path, descriptor);
-    // Until it is locked, another process may take it for abandoned.
+    // Until it is locked, another process may remove it as abandoned.
     flock(descriptor, LOCK_EX);
     if (access(path.c_str(), F_OK) == 0) return made;
   }
 }
 
 Temporary::~Temporary() {
-  if (descriptor_ < 0) return;
-  RemoveWithJournal(path_);
-  close(descriptor_);
+  if (fd_.get() >= 0) RemoveWithJournal(path_);
 }
 
 int Temporary::Become(const fs::path& target) const {
-  if (fsync(descriptor_) != 0) return errno;
-  // Network file systems lack the flag, but a link replaces nothing either.
+  if (fsync(fd_.get()) != 0) return errno;
+  // Network file systems lack the flag, but a hard link never replaces a file either.
   if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target.c_str(), RENAME_NOREPLACE) != 0 &&
       (errno != EINVAL || link(path_.c_str(), target.c_str()) != 0)) {
     return errno;
   }
-  // The name is durable only once its folder is, where the file system can sync one.
-  const int folder = open(path_.parent_path().c_str(), O_RDONLY | O_CLOEXEC);
-  if (folder < 0) return 0;
-  const int error = fsync(folder) == 0 || errno == EINVAL ? 0 : errno;
-  close(folder);
-  return error;
+  // The rename is durable only once the folder is synced, if the file system can do that.
+  const UniqueFd folder(open(path_.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
+  return folder.get() < 0 || fsync(folder.get()) == 0 || errno == EINVAL ? 0 : errno;
 }
 
 }  // namespace umwelt

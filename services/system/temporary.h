@@ -1,4 +1,4 @@
-// Files and folders that do not outlast their use, even if their process is killed.
+// Temporary files and folders, which are cleaned up even if their process is killed.
 #pragma once
 
 #include <filesystem>
@@ -6,39 +6,38 @@
 
 #include <absl/status/statusor.h>
 
+#include "services/system/unique_fd.h"
+
 namespace umwelt {
 
-// It is for its owner alone, and is removed with its object. Its process holds a lock on it, so one
-// that nobody has locked was left by a crash, and is removed when the next is made in that folder.
+// Readable only by its owner, and removed by the destructor. The process holds a lock on it, so an
+// unlocked one was left by a crash, and is removed when the next is made in that folder.
 class Temporary {
  public:
-  // An empty file beside `target`, to become that once it is whole.
+  // An empty file beside `target`, to be renamed once it is complete.
   static absl::StatusOr<Temporary> PartialFile(const std::filesystem::path& target);
-  // A folder in TMPDIR, for a backup of this name on its way to a client.
+  // A folder in TMPDIR, which holds a backup named kBackupName while it is sent to a client.
   static constexpr const char* kBackupName = "store";
   static absl::StatusOr<Temporary> BackupFolder();
   static void RemoveAbandonedBackupFolders();
 
-  Temporary(Temporary&& other) noexcept
-      : path_(std::move(other.path_)), descriptor_(std::exchange(other.descriptor_, -1)) {}
-  Temporary& operator=(Temporary&&) = delete;
+  Temporary(Temporary&&) noexcept = default;
   ~Temporary();
 
-  // With no links in it.
+  // Has no symbolic links.
   const std::filesystem::path& path() const { return path_; }
-  int descriptor() const { return descriptor_; }
+  int descriptor() const { return fd_.get(); }
 
-  // Syncs the file, and gives it the name `target`, unless that exists. Returns 0 or an errno.
+  // Syncs the file, and renames it to `target`, unless that exists. Returns 0 or an errno.
   int Become(const std::filesystem::path& target) const;
 
  private:
-  Temporary(std::filesystem::path path, int descriptor)
-      : path_(std::move(path)), descriptor_(descriptor) {}
+  Temporary(std::filesystem::path path, int fd) : path_(std::move(path)), fd_(fd) {}
 
   static absl::StatusOr<Temporary> Make(const std::filesystem::path& prefix, bool folder);
 
   std::filesystem::path path_;
-  int descriptor_;
+  UniqueFd fd_;
 };
 
 }  // namespace umwelt

@@ -1,3 +1,4 @@
+// How busy a thread is.
 #pragma once
 
 #include <chrono>
@@ -7,18 +8,18 @@
 
 namespace umwelt {
 
-// How busy one thread is. It must be used on that thread alone.
+// Use an instance on one thread only.
 class ThreadLoad {
  public:
-  // The share of the time since this was last asked in which the thread ran, or waited for a core.
-  // Zero where the kernel does not tell.
-  double Take();
-  // Whether it has blocked since this was last asked.
+  // The fraction of the time since the last call in which the thread ran, or waited for a core.
+  // Zero if the kernel does not report it.
+  double TakeBusyFraction();
+  // Whether the thread has blocked since the last call.
   bool TakeSlept();
 
  private:
-  int64_t sleeps_ = 0;
-  Instant asked_at_;
+  int64_t voluntary_switches_ = 0;
+  Instant sampled_at_;
   std::chrono::nanoseconds busy_{0};
 };
 

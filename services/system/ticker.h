@@ -1,4 +1,4 @@
-// A thread that does one thing over and over.
+// A thread that calls a function periodically.
 #pragma once
 
 #include <condition_variable>
@@ -19,16 +19,16 @@ class Ticker {
       while (!stop.stop_requested()) {
         tick();
         std::unique_lock lock(mutex_);
-        changed_.wait_for(lock, stop, interval, [this] { return nudged_; });
-        nudged_ = false;
+        changed_.wait_for(lock, stop, interval, [this] { return woken_; });
+        woken_ = false;
       }
     });
   }
 
-  // Has the next tick come at once. Safe to call from any thread, at any time.
+  // Runs the next tick at once. Safe to call from any thread, at any time.
   void Nudge() {
     const std::scoped_lock lock(mutex_);
-    nudged_ = true;
+    woken_ = true;
     changed_.notify_one();
   }
 
@@ -38,7 +38,7 @@ class Ticker {
  private:
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  bool nudged_ = false;
+  bool woken_ = false;
   std::jthread thread_;
 };
 

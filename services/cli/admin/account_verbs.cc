@@ -1,4 +1,4 @@
-// The verbs of `umwelt admin` that deal with one player.
+// The verbs of `umwelt admin` that deal with one player's account.
 #include <unistd.h>
 
 #include <charconv>
@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/text.h"
 #include "services/cli/admin/admin_text.h"
 #include "services/cli/admin/admin_verbs.h"
 #include "services/client/terminal/console.h"
@@ -20,7 +21,7 @@ namespace {
 std::string AccountText(const v1::AccountResponse& account) { return TextOf(account); }
 
 void AddPlayerField(CLI::App& verb, std::string* name) {
-  AddTextField(verb, "NAME", name, "The player")->required();
+  AddTextArgument(verb, "NAME", name, "The player");
 }
 
 // Turns "90s", "15m", "12h" or "7d" into seconds.
@@ -56,7 +57,7 @@ void AddSanctionVerb(const AdminVerbs& verbs, const char* name, const char* meth
       ->excludes(reason, duration);
 }
 
-// It has no flag, because every user of a machine can read a process's arguments.
+// The password has no flag, because every user of a machine can read a process's arguments.
 absl::StatusOr<std::string> ReadNewPassword(const std::string& name) {
   if (isatty(STDIN_FILENO) == 0) {
     std::string line;
@@ -72,6 +73,30 @@ absl::StatusOr<std::string> ReadNewPassword(const std::string& name) {
   absl::StatusOr<std::string> second = AskSecret("Type it again: ");
   if (!second.ok() || *second == *first) return second;
   return absl::InvalidArgumentError("the two passwords differ");
+}
+
+void AddTokenVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::IssueTokenRequest>();
+  CLI::App& verb = verbs.Add("token", "Print a token to play with, making the account if it is new",
+                             OneCall<v1::IssueTokenResponse>("IssueToken", request),
+                             [](const auto& issued) { return issued.token() + '\n'; });
+  AddPlayerField(verb, request->mutable_name());
+  AddTextField(verb, "--kind", request->mutable_kind(), "A new character's playable kind");
+  AddTextField(verb, "--place", request->mutable_place(), "Where a new character starts");
+  verb.add_option_function<uint32_t>(
+          "--lifetime-seconds",
+          [request](uint32_t seconds) { request->set_lifetime_seconds(seconds); },
+          "How long it lasts, if not the node's default")
+      ->check(CLI::Range(1U, UINT32_MAX));
+}
+
+void AddKickVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::KickRequest>();
+  CLI::App& verb =
+      verbs.Add("kick", "Close a player's stream", OneCall<v1::KickResponse>("Kick", request),
+                [request](const auto&) { return fmt::format("Kicked {}.\n", request->name()); });
+  AddPlayerField(verb, request->mutable_name());
+  AddTextField(verb, "--reason", request->mutable_reason(), "What the player is told");
 }
 
 void AddPasswordVerb(const AdminVerbs& verbs) {
@@ -107,28 +132,16 @@ void AddDeleteAccountVerb(const AdminVerbs& verbs) {
   AddPlayerField(verb, request->mutable_name());
 }
 
-void AddTeleportVerb(const AdminVerbs& verbs) {
-  const auto request = std::make_shared<v1::TeleportRequest>();
-  CLI::App& verb =
-      verbs.Add("teleport", "Move a player, a creature or a thing to a Place",
-                OneCall<v1::TeleportResponse>("Teleport", request), [request](const auto& moved) {
-                  return fmt::format("Moved {} from {} to {}.\n", request->subject(), moved.from(),
-                                     request->place());
-                });
-  AddTextField(verb, "SUBJECT", request->mutable_subject(), "A player's name or an entity's id")
-      ->required();
-  AddTextField(verb, "PLACE", request->mutable_place(), "A Place's key")->required();
-}
-
 }  // namespace
 
-void AddModerationVerbs(const AdminVerbs& verbs) {
+void AddAccountVerbs(const AdminVerbs& verbs) {
+  AddTokenVerb(verbs);
+  AddKickVerb(verbs);
   AddAccountVerb(verbs);
   AddSanctionVerb(verbs, "ban", "Ban", "Put a player out, and keep them out");
   AddSanctionVerb(verbs, "mute", "Mute", "Refuse all that a player tries to say");
   AddPasswordVerb(verbs);
   AddDeleteAccountVerb(verbs);
-  AddTeleportVerb(verbs);
 }
 
 }  // namespace umwelt::cli

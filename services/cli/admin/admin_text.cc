@@ -15,8 +15,8 @@
 namespace umwelt {
 namespace {
 
-// By holder. Those whose holder is not in the report are under zero.
-using OwnedShards = std::map<uint64_t, std::vector<const v1::EntityReport*>>;
+// Entities whose holder is not in the report are under zero.
+using EntitiesByHolder = std::map<uint64_t, std::vector<const v1::EntityReport*>>;
 
 std::string LineOf(const v1::EntityReport& entity) {
   std::string line = entity.kind();
@@ -38,37 +38,40 @@ std::string LineOf(const v1::EntityReport& entity) {
   return Sanitize(line);
 }
 
-std::string LineOf(const v1::OpportunityReport& offer) {
-  std::string line = fmt::format("{}: {}", offer.key(), offer.category());
-  if (offer.object() != 0) line += fmt::format(" {}", offer.object());
-  if (!offer.users().empty()) line += fmt::format(", in use by {}", fmt::join(offer.users(), ", "));
+std::string LineOf(const v1::OpportunityReport& opportunity) {
+  std::string line = fmt::format("{}: {}", opportunity.key(), opportunity.category());
+  if (opportunity.object() != 0) line += fmt::format(" {}", opportunity.object());
+  if (!opportunity.users().empty())
+    line += fmt::format(", in use by {}", fmt::join(opportunity.users(), ", "));
   return "  " + Sanitize(line) + '\n';
 }
 
-void AppendHeld(OwnedShards& holdings, uint64_t holder, int depth, std::string& text) {
-  const auto held = holdings.extract(holder);
+void AppendHeld(EntitiesByHolder& by_holder, uint64_t holder, int depth, std::string& text) {
+  const auto held = by_holder.extract(holder);
   if (held.empty()) return;
   for (const v1::EntityReport* entity : held.mapped()) {
     text += fmt::format("{:{}}{}\n", "", 2 * depth, LineOf(*entity));
-    AppendHeld(holdings, entity->id(), depth + 1, text);
+    AppendHeld(by_holder, entity->id(), depth + 1, text);
   }
 }
 
 // "light from loaf, id 7: perceived", then the arithmetic, then each attribute.
-std::string LinesOf(const v1::StimulusReport& why) {
+std::string LinesOf(const v1::StimulusReport& report) {
   std::string text = Sanitize(fmt::format(
-      "{}{} from {}{}: {}", why.medium(), why.verb().empty() ? "" : " (" + why.verb() + ")",
-      why.source().empty() ? "all around" : why.source(),
-      why.source_id() == 0 ? "" : fmt::format(", id {}", why.source_id()), why.verdict()));
+      "{}{} from {}{}: {}", report.medium(),
+      report.verb().empty() ? "" : " (" + report.verb() + ")",
+      report.source().empty() ? "all around" : report.source(),
+      report.source_id() == 0 ? "" : fmt::format(", id {}", report.source_id()), report.verdict()));
   text = "  " + text + '\n';
-  if (why.sense().empty() || why.intensity() == 0) return text;
+  if (report.sense().empty() || report.intensity() == 0) return text;
   text += fmt::format(
       "    reception {:.3g} = intensity {:.3g} x falloff {:.3g} ({:.1f} m) x walls {:.3g} x {} "
       "{:.3g} x "
       "dazzle {:.3g} (strongest {:.3g}) x lens {:.3g} x focus {:.3g}\n",
-      why.reception(), why.intensity(), why.falloff(), why.distance(), why.walls(), why.sense(),
-      why.power(), why.dazzle(), why.strongest(), why.lens(), why.focus());
-  for (const v1::AttributeReport& attribute : why.attributes()) {
+      report.reception(), report.intensity(), report.falloff(), report.distance(), report.walls(),
+      report.sense(), report.power(), report.dazzle(), report.strongest(), report.lens(),
+      report.focus());
+  for (const v1::AttributeReport& attribute : report.attributes()) {
     const std::string reading = attribute.read().empty() ? "unknown"
                                 : attribute.read() == attribute.shown()
                                     ? "read"
@@ -90,10 +93,11 @@ std::string TextOf(const v1::StatusResponse& status) {
 
   text += fmt::format("\n{:{}}  PLAYERS  STATE\n", "NODE", width);
   for (const v1::NodeStatus& node : status.nodes()) {
-    const bool apart = node.revision() != 0 && node.revision() != status.revision();
+    // Zero means that the answering node has not yet heard from this one.
+    const bool other_revision = node.revision() != 0 && node.revision() != status.revision();
     text += fmt::format("{:{}}  {:>7}  {}{}\n", node.name(), width, node.players(),
                         node.ready() ? "ready" : "not ready: " + node.problem(),
-                        apart ? fmt::format(" (revision {})", node.revision()) : "");
+                        other_revision ? fmt::format(" (revision {})", node.revision()) : "");
   }
   text += fmt::format("\n{:{}}  PLACES  EPOCH  NODE\n", "SHARD", width);
   for (const v1::ShardStatus& shard : status.shards()) {
@@ -113,19 +117,20 @@ std::string TextOf(const v1::AccountResponse& account) {
 }
 
 std::string TextOf(const v1::InspectResponse& inspection) {
-  OwnedShards holdings;
+  EntitiesByHolder by_holder;
   std::set<uint64_t> seen;
   for (const v1::EntityReport& entity : inspection.entities()) {
-    holdings[seen.contains(entity.holder()) ? entity.holder() : 0].push_back(&entity);
+    by_holder[seen.contains(entity.holder()) ? entity.holder() : 0].push_back(&entity);
     seen.insert(entity.id());
   }
   std::string text = fmt::format("{}, in shard {}\n", inspection.place(), inspection.shard());
-  AppendHeld(holdings, 0, 1, text);
+  AppendHeld(by_holder, 0, 1, text);
   if (!inspection.opportunities().empty()) text += "\nOpportunities:\n";
-  for (const v1::OpportunityReport& offer : inspection.opportunities()) text += LineOf(offer);
+  for (const v1::OpportunityReport& opportunity : inspection.opportunities())
+    text += LineOf(opportunity);
   if (inspection.has_mind()) text += TextOf(inspection.mind());
   if (!inspection.explanations().empty()) text += "\nWhat reaches its senses:\n";
-  for (const v1::StimulusReport& why : inspection.explanations()) text += LinesOf(why);
+  for (const v1::StimulusReport& report : inspection.explanations()) text += LinesOf(report);
   return text;
 }
 

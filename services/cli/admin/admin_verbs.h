@@ -1,4 +1,6 @@
-// How a verb is added to `umwelt admin`.
+// How a verb is added to `umwelt admin`. An operator's command is a method in admin.proto, a
+// handler in cluster/admin/admin_handlers.cc or gateway/admin/account_methods.cc, and a verb in one
+// of this folder's *_verbs.cc.
 #pragma once
 
 #include <functional>
@@ -7,18 +9,13 @@
 #include <string>
 #include <utility>
 
-#include "actors/rules/language/text.h"
 #include "services/cli/subcommands.h"
 #include "services/client/admin/admin_client.h"
 #include "services/system/json.h"
 
 namespace umwelt::cli {
 
-struct AdminFlags {
-  Endpoint endpoint = {.address = "127.0.0.1:7701"};
-  std::string token;
-  bool json = false;
-};
+struct AdminFlags;
 
 // What the verbs of `umwelt admin` share.
 class AdminVerbs {
@@ -26,7 +23,7 @@ class AdminVerbs {
   AdminVerbs(CLI::App& admin, std::shared_ptr<const AdminFlags> flags)
       : admin_(admin), flags_(std::move(flags)) {}
 
-  // A verb that `run`s, and prints the response as JSON or as the `text` of it.
+  // Adds a verb that calls `run`, and prints the response as JSON or through `text`.
   template <typename Run, typename Text>
   CLI::App& Add(const char* name, const char* help, const Run& run, const Text& text) const {
     return AddStream(name, help, [run, text](const AdminClient& client, bool json) {
@@ -36,19 +33,9 @@ class AdminVerbs {
     });
   }
 
-  // A verb that prints as it goes. `run` is told whether to print JSON.
+  // Adds a verb whose `run` prints for itself.
   CLI::App& AddStream(const char* name, const char* help,
-                      std::function<absl::Status(const AdminClient&, bool json)> run) const {
-    CLI::App& verb = *admin_.add_subcommand(name, help);
-    verb.fallthrough()->footer("The options of `umwelt admin --help` may follow the verb too.");
-    OnRun(verb, [flags = flags_, run = std::move(run)] {
-      const absl::StatusOr<AdminClient> client = AdminClient::Open(flags->endpoint, flags->token);
-      if (!client.ok()) return Fail(client.status());
-      const absl::Status status = run(*client, flags->json);
-      return status.ok() ? Exit::kGood : Fail(status);
-    });
-    return verb;
-  }
+                      std::function<absl::Status(const AdminClient&, bool json)> run) const;
 
  private:
   CLI::App& admin_;
@@ -61,16 +48,15 @@ auto OneCall(const char* method, const std::shared_ptr<Request>& request) {
   return [=](const AdminClient& client) { return client.Call<Response>(method, *request); };
 }
 
-// Protobuf sends no other text.
-inline CLI::Validator Utf8Text() {
-  return {[](const std::string& text) { return IsValidUtf8(text) ? "" : "it is not UTF-8"; }, ""};
+// Both refuse text that is not UTF-8, which protobuf cannot send. An argument is required.
+CLI::Option* AddTextField(CLI::App& verb, const char* name, std::string* field, const char* help);
+inline void AddTextArgument(CLI::App& verb, const char* name, std::string* field,
+                            const char* help) {
+  AddTextField(verb, name, field, help)->required();
 }
 
-inline CLI::Option* AddTextField(CLI::App& verb, const char* name, std::string* field,
-                                 const char* help) {
-  return verb.add_option(name, *field, help)->check(Utf8Text());
-}
-
-void AddModerationVerbs(const AdminVerbs& verbs);
+void AddClusterVerbs(const AdminVerbs& verbs);
+void AddWorldVerbs(const AdminVerbs& verbs);
+void AddAccountVerbs(const AdminVerbs& verbs);
 
 }  // namespace umwelt::cli

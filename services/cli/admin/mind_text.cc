@@ -1,6 +1,9 @@
 #include "services/cli/admin/mind_text.h"
 
 #include <cmath>
+#include <optional>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include <fmt/chrono.h>
@@ -14,7 +17,7 @@
 namespace umwelt {
 namespace {
 
-// Players have a hand in some of it.
+// Sanitized, since some of the text comes from players.
 template <typename... Parts>
 std::string Indented(int depth, fmt::format_string<Parts...> line, Parts&&... parts) {
   return fmt::format("{:{}}{}\n", "", 2 * depth,
@@ -70,11 +73,11 @@ std::string LineOf(const v1::Belief& belief) {
                   source);
 }
 
-std::string LineOf(const v1::RelationshipState& bond) {
-  const v1::Stance& stance = bond.stance();
-  const std::string& who = !bond.name().empty() ? bond.name() : bond.kind();
+std::string LineOf(const v1::RelationshipState& other) {
+  const v1::Stance& stance = other.stance();
+  const std::string& who = !other.name().empty() ? other.name() : other.kind();
   return Indented(1, "{}, id {}: intimacy {:.2f}, attitude {:.2f}, {}",
-                  who.empty() ? "somebody" : who, bond.identity(), stance.intimacy(),
+                  who.empty() ? "somebody" : who, other.identity(), stance.intimacy(),
                   stance.attitude(), PhraseOf(stance.feeling()));
 }
 
@@ -88,7 +91,7 @@ std::string TextOf(const v1::MindReport& mind) {
   if (!mind.beliefs().empty()) text += "\nIts beliefs:\n";
   for (const v1::Belief& belief : mind.beliefs()) text += LineOf(belief);
   if (!mind.relationships().empty()) text += "\nIts relationships:\n";
-  for (const v1::RelationshipState& bond : mind.relationships()) text += LineOf(bond);
+  for (const v1::RelationshipState& other : mind.relationships()) text += LineOf(other);
   return text + fmt::format("\nIts mood: {}\nIts home: {}\nPlaces it has learnt: {}\n",
                             PhraseOf(mind.mood()), mind.home(),
                             fmt::join(mind.known_places(), ", "));

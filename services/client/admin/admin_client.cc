@@ -1,13 +1,12 @@
 #include "services/client/admin/admin_client.h"
 
-#include <arpa/inet.h>
-
+#include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
-#include <grpcpp/impl/client_unary_call.h>
+#include <grpcpp/generic/generic_stub.h>
 
 #include "services/gateway/admin/admin_token.h"
 #include "services/gateway/config/options.h"
@@ -17,20 +16,6 @@
 #include "umwelt/v1/admin.grpc.pb.h"
 
 namespace umwelt {
-namespace {
-
-bool IsLoopbackHost(const std::string& host) {
-  in_addr ipv4{};
-  return host == "localhost" || host == "::1" ||
-         (inet_pton(AF_INET, host.c_str(), &ipv4) == 1 && host.starts_with("127."));
-}
-
-absl::StatusOr<std::string> SavedTokenFor(const Address& address) {
-  if (!IsLoopbackHost(address.host)) return absl::NotFoundError("it is not on loopback");
-  return LoadAdminToken(address.port);
-}
-
-}  // namespace
 
 absl::StatusOr<AdminClient> AdminClient::Open(Endpoint endpoint, const std::string& token) {
   RouteLibraryLogs();
@@ -38,7 +23,11 @@ absl::StatusOr<AdminClient> AdminClient::Open(Endpoint endpoint, const std::stri
   if (!address.ok()) return address.status();
   AdminClient client;
   client.address_ = endpoint.address = address->ToString();
-  client.token_ = token.empty() ? SavedTokenFor(*address) : token;
+  client.token_ = token;
+  if (token.empty()) {
+    client.token_ = address->IsLoopback() ? LoadAdminToken(address->port)
+                                          : absl::NotFoundError("it is not on loopback");
+  }
   if (client.token_.ok()) {
     if (absl::Status status = CheckAdminToken(*client.token_); !status.ok()) return status;
   }
@@ -61,20 +50,21 @@ absl::StatusOr<uint64_t> AdminClient::Backup(const std::filesystem::path& file) 
     if (!copy.status().ok()) call.TryCancel();
   }
   const grpc::Status sent = reader->Finish();
-  if (!sent.ok() && copy.status().ok()) return Explain(sent);
+  if (!sent.ok() && copy.status().ok()) return ToOperatorError(sent);
   if (absl::Status status = copy.Commit(); !status.ok()) return status;
   return bytes;
 }
 
-absl::Status AdminClient::Trace(const v1::TraceRequest& filter, std::chrono::seconds span,
-                                const std::function<void(const v1::TraceResponse&)>& take) const {
+absl::Status AdminClient::Trace(
+    const v1::TraceRequest& filter, std::chrono::seconds span,
+    const std::function<void(const v1::TraceResponse&)>& on_batch) const {
   grpc::ClientContext call;
   Prepare(call, span.count() > 0 ? span : std::chrono::years(1));
   const auto reader = v1::Admin::NewStub(channel_)->Trace(&call, filter);
   bool begun = false;
-  for (v1::TraceResponse response; reader->Read(&response); begun = true) take(response);
+  for (v1::TraceResponse response; reader->Read(&response); begun = true) on_batch(response);
   const grpc::Status status = reader->Finish();
-  if (!begun) return Explain(status);
+  if (!begun) return ToOperatorError(status);
   // At the deadline, either end may be the first to hang up.
   if (std::chrono::system_clock::now() + std::chrono::milliseconds(100) >= call.deadline())
     return absl::OkStatus();
@@ -84,12 +74,20 @@ absl::Status AdminClient::Trace(const v1::TraceRequest& filter, std::chrono::sec
 
 absl::Status AdminClient::Call(const char* method, const google::protobuf::MessageLite& request,
                                google::protobuf::MessageLite& response) const {
+  grpc::CompletionQueue queue;
   grpc::ClientContext call;
   Prepare(call, std::string_view(method) == "Reload" ? kReloadCallTimeout : kAdminCallTimeout);
   const std::string path = fmt::format("/{}/{}", v1::Admin::service_full_name(), method);
-  return Explain(grpc::internal::BlockingUnaryCall(
-      channel_.get(), {path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC}, &call, request,
-      &response));
+  grpc::TemplatedGenericStub<google::protobuf::MessageLite, google::protobuf::MessageLite> stub(
+      channel_);
+  const auto reader = stub.PrepareUnaryCall(&call, path, request, &queue);
+  grpc::Status status;
+  reader->StartCall();
+  reader->Finish(&response, &status, /*tag=*/&status);
+  void* tag = nullptr;
+  bool ok = false;
+  queue.Next(&tag, &ok);
+  return ToOperatorError(status);
 }
 
 void AdminClient::Prepare(grpc::ClientContext& call, std::chrono::seconds timeout) const {
@@ -97,8 +95,8 @@ void AdminClient::Prepare(grpc::ClientContext& call, std::chrono::seconds timeou
   if (token_.ok()) call.AddMetadata("authorization", "Bearer " + *token_);
 }
 
-absl::Status AdminClient::Explain(const grpc::Status& status) const {
-  constexpr const char* kRemedy = "give it with --admin-token or UMWELT_ADMIN_TOKEN";
+absl::Status AdminClient::ToOperatorError(const grpc::Status& status) const {
+  constexpr const char* kHint = "give it with --admin-token or UMWELT_ADMIN_TOKEN";
   switch (status.error_code()) {
     case grpc::UNIMPLEMENTED:
       return absl::UnimplementedError(
@@ -108,9 +106,9 @@ absl::Status AdminClient::Explain(const grpc::Status& status) const {
     case grpc::UNAUTHENTICATED:
       return absl::UnauthenticatedError(
           token_.ok()
-              ? fmt::format("that is not the admin token of {}; {}", address_, kRemedy)
+              ? fmt::format("that is not the admin token of {}; {}", address_, kHint)
               : fmt::format("{} needs its admin token, and no saved one can be used ({}); {}",
-                            address_, std::string(token_.status().message()), kRemedy));
+                            address_, std::string(token_.status().message()), kHint));
     case grpc::DEADLINE_EXCEEDED:
       return absl::DeadlineExceededError(
           fmt::format("{} did not answer in time, and may yet do what was asked", address_));

@@ -1,4 +1,4 @@
-// The caller's end of the Admin service, with errors put as an operator needs them.
+// A client of the Admin service, with errors worded for an operator.
 #pragma once
 
 #include <chrono>
@@ -37,19 +37,19 @@ class AdminClient {
   // Saves a copy of the store as a new file, and gives its size. A failure leaves nothing.
   absl::StatusOr<uint64_t> Backup(const std::filesystem::path& file) const;
 
-  // Follows the dialog trace for so long, or if that is zero for as long as the node runs.
+  // Follows the dialog trace for `span`, or if that is zero for as long as the node runs.
   absl::Status Trace(const v1::TraceRequest& filter, std::chrono::seconds span,
-                     const std::function<void(const v1::TraceResponse&)>& take) const;
+                     const std::function<void(const v1::TraceResponse&)>& on_batch) const;
 
  private:
   absl::Status Call(const char* method, const google::protobuf::MessageLite& request,
                     google::protobuf::MessageLite& response) const;
   void Prepare(grpc::ClientContext& call, std::chrono::seconds timeout) const;
-  absl::Status Explain(const grpc::Status& status) const;
+  absl::Status ToOperatorError(const grpc::Status& status) const;
 
   std::string address_;
   std::shared_ptr<grpc::Channel> channel_;
-  // Its lack is told only if the server asks for one, since the port may be the real mistake.
+  // A missing token is reported only if the server asks for one, since the port may be the mistake.
   absl::StatusOr<std::string> token_;
 };
 

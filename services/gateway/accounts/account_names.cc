@@ -22,9 +22,9 @@ constexpr auto kReservedNames = std::to_array<std::string_view>(
      "myself",    "on",   "self", "to",  "with",   "somebody", "someone",
      "something", "you",  "and",  "but", "except", "them",     "everything"});
 
-// Whether commands read it, in front of a name, as saying which things are meant or how many.
+// Whether commands read `text`, in front of a name, as saying which things are meant or how many.
 bool IsSelector(std::string_view text) {
-  // With a number, so that "minus" is one.
+  // Followed by a number, so that "minus" counts as a selector.
   const std::vector<NameWord> words = SplitName(fmt::format("{} two coins", text));
   return ReadSelector(words).words.size() < words.size();
 }
@@ -33,7 +33,7 @@ bool IsReservedName(std::string_view name) {
   return std::ranges::count(kReservedNames, Lowercase(name)) > 0 || IsSelector(name);
 }
 
-// As commands compare them, less those that pick nobody out.
+// The words as commands compare them, without those that identify nobody.
 std::vector<std::string> WordsOfName(std::string_view name) {
   std::vector<std::string> words;
   for (NameWord& word : SplitName(name)) words.push_back(std::move(word.plain));
@@ -43,9 +43,9 @@ std::vector<std::string> WordsOfName(std::string_view name) {
   return words;
 }
 
-class NamesakeFinder {
+class NameConflictFinder {
  public:
-  NamesakeFinder(const v1::World& world, std::string_view name)
+  NameConflictFinder(const v1::World& world, std::string_view name)
       : world_(world), words_(WordsOfName(name)) {}
 
   std::optional<std::string> Find() && {
@@ -117,7 +117,7 @@ absl::Status CheckNewName(std::string_view name) {
 }
 
 std::optional<std::string> FindNamesake(const v1::World& world, std::string_view name) {
-  return NamesakeFinder(world, name).Find();
+  return NameConflictFinder(world, name).Find();
 }
 
 }  // namespace umwelt

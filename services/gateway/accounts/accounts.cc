@@ -15,7 +15,7 @@
 namespace umwelt {
 namespace {
 
-absl::Status RefuseUnlessDue(SteadyClock::duration wait) {
+absl::Status RefuseIfThrottled(SteadyClock::duration wait) {
   if (wait == SteadyClock::duration::zero()) return absl::OkStatus();
   return TryAgainIn(wait, "too many attempts");
 }
@@ -25,8 +25,8 @@ std::string ThrottleKeyOf(const std::string& name) {
   return IsWellFormedName(name) ? Lowercase(name) : "";
 }
 
-// The store's own words are for operators: they name its files.
-absl::Status StoreTrouble(const absl::Status& status) {
+// The store's message goes only to the log, because it names the server's files.
+absl::Status StoreUnavailable(const absl::Status& status) {
   log::Warning("accounts unavailable", {{"cause", std::string(status.message())}});
   return absl::UnavailableError("the node cannot use its store; try again later");
 }
@@ -36,7 +36,7 @@ absl::Status NameTaken(const std::string& name) {
 }
 
 absl::Status RefuseIfBanned(const Account& account) {
-  const std::optional<v1::Sanction> ban = BanOn(account);
+  const std::optional<v1::Sanction> ban = ActiveBan(account);
   if (!ban) return absl::OkStatus();
   return absl::PermissionDeniedError(account.name + " is banned" + TermsOf(*ban));
 }
@@ -55,7 +55,7 @@ absl::Status CheckNewPassword(const std::string& password) {
       fmt::format("a password has {} to {} bytes", kMinPasswordBytes, kMaxPasswordBytes));
 }
 
-std::optional<v1::Sanction> BanOn(const Account& account) {
+std::optional<v1::Sanction> ActiveBan(const Account& account) {
   if (account.ban.until <= WallTime()) return std::nullopt;
   v1::Sanction ban;
   if (account.ban.until != Time::max()) ban.set_until_ms(MillisOf(account.ban.until));
@@ -72,7 +72,7 @@ Accounts::Accounts(const GatewayOptions& options, WorldService& world_service, W
       by_address_(options.address_attempts) {}
 
 template <typename Response>
-absl::StatusOr<Response> Accounts::Grant(const Account& account, Millis lifetime) {
+absl::StatusOr<Response> Accounts::GrantToken(const Account& account, Millis lifetime) {
   const std::string token = NewToken();
   const Time now = WallTime();
   absl::Status added = writer_.Call(
@@ -100,9 +100,10 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
   if (!character.ok()) return character.status();
 
   const Instant now = SteadyClock::now();
-  if (absl::Status due = RefuseUnlessDue(by_address_.Wait(origin, now)); !due.ok()) return due;
+  if (absl::Status status = RefuseIfThrottled(by_address_.Wait(origin, now)); !status.ok())
+    return status;
   by_address_.Charge(origin, now);
-  // One answer for both, or it would tell a stranger who is in the world.
+  // One error for both, or it would reveal who is in the world.
   if (Find(name).ok() || FindNamesake(*world_service_.Content(), name)) return NameTaken(name);
 
   const absl::StatusOr<std::string> hash = HashPassword(request.password());
@@ -110,21 +111,22 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
 
   const absl::StatusOr<Account> account = Create(name, *hash, request.kind(), "");
   if (absl::IsAlreadyExists(account.status())) return NameTaken(name);
-  if (!account.ok()) return StoreTrouble(account.status());
+  if (!account.ok()) return StoreUnavailable(account.status());
   log::Info("account registered", {{"name", name}, {"origin", origin}});
   by_account_.Succeeded(ThrottleKeyOf(name), origin);
-  auto response = Grant<v1::RegisterResponse>(*account, options_.token_lifetime);
-  if (!response.ok()) return StoreTrouble(response.status());
+  auto response = GrantToken<v1::RegisterResponse>(*account, options_.token_lifetime);
+  if (!response.ok()) return StoreUnavailable(response.status());
   return response;
 }
 
 absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& request,
                                                   const std::string& origin) {
-  if (absl::Status due = CheckThrottles(request.name(), origin); !due.ok()) return due;
+  if (absl::Status status = CheckThrottles(request.name(), origin); !status.ok()) return status;
   const absl::StatusOr<Account> account = Find(request.name());
-  if (!account.ok() && !absl::IsNotFound(account.status())) return StoreTrouble(account.status());
+  if (!account.ok() && !absl::IsNotFound(account.status()))
+    return StoreUnavailable(account.status());
 
-  // A name that is nobody's may be a password typed in the wrong box.
+  // An unknown name is not logged: it may be a password typed in the wrong box.
   const std::string logged_name = account.ok() ? account->name : "";
   const absl::StatusOr<bool> matches =
       PasswordMatches(account.ok() ? account->password_hash : "", request.password());
@@ -144,10 +146,10 @@ absl::StatusOr<v1::LoginResponse> Accounts::Login(const v1::LoginRequest& reques
   by_account_.Succeeded(key, origin);
   if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) return banned;
 
-  auto response = Grant<v1::LoginResponse>(*account, options_.token_lifetime);
+  auto response = GrantToken<v1::LoginResponse>(*account, options_.token_lifetime);
   // An operator has changed the password, or deleted the account, while it was being checked.
   if (absl::IsNotFound(response.status())) return WrongPassword();
-  if (!response.ok()) return StoreTrouble(response.status());
+  if (!response.ok()) return StoreUnavailable(response.status());
   return response;
 }
 
@@ -157,9 +159,9 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
   bool created = false;
   if (absl::IsNotFound(account.status())) {
     if (absl::Status status = CheckNewName(name); !status.ok()) return status;
-    if (const auto namesake = FindNamesake(*world_service_.Content(), name)) {
+    if (const auto conflict = FindNamesake(*world_service_.Content(), name)) {
       return absl::InvalidArgumentError(fmt::format(
-          "players would take {} for the world's \"{}\"; choose another name", name, *namesake));
+          "players would take {} for the world's \"{}\"; choose another name", name, *conflict));
     }
     account = Create(name, "", request.kind(), request.place());
     created = account.ok();
@@ -172,8 +174,8 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
   }
 
   const Millis asked = std::chrono::seconds(request.lifetime_seconds());
-  auto response =
-      Grant<v1::IssueTokenResponse>(*account, asked > Millis(0) ? asked : options_.token_lifetime);
+  auto response = GrantToken<v1::IssueTokenResponse>(
+      *account, asked > Millis(0) ? asked : options_.token_lifetime);
   if (response.ok()) response->set_created(created);
   return response;
 }
@@ -181,36 +183,36 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
 absl::StatusOr<std::string> Accounts::Hash(const std::string& password) {
   const auto hash = std::make_shared<std::promise<absl::StatusOr<std::string>>>();
   auto result = hash->get_future();
-  hashing_.Post("operators", [hash, &password](const absl::Status& turn) {
-    hash->set_value(turn.ok() ? HashPassword(password) : turn);
+  hashing_.Post("operators", [hash, &password](const absl::Status& admitted) {
+    hash->set_value(admitted.ok() ? HashPassword(password) : admitted);
   });
   return result.get();
 }
 
 void Accounts::Authenticate(const std::string& token,
-                            std::function<void(absl::StatusOr<Account>)> then) {
+                            std::function<void(absl::StatusOr<Account>)> done) {
   if (*lookups_ >= options_.max_connections) {
-    then(absl::UnavailableError("the node is busy; try again in a few seconds"));
+    done(absl::UnavailableError("the node is busy; try again in a few seconds"));
     return;
   }
   ++*lookups_;
-  writer_.Post([hash = HashToken(token), then = std::move(then), lookups = lookups_](Store& store) {
+  writer_.Post([hash = HashToken(token), done = std::move(done), lookups = lookups_](Store& store) {
     absl::StatusOr<Account> account = store.FindAccountByToken(hash, WallTime());
     if (absl::IsNotFound(account.status())) {
       account = absl::UnauthenticatedError("the token is unknown or has expired; log in again");
     } else if (!account.ok()) {
-      account = StoreTrouble(account.status());
+      account = StoreUnavailable(account.status());
     } else if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) {
       account = banned;
     }
     --*lookups;
-    then(std::move(account));
+    done(std::move(account));
   });
 }
 
 absl::Status Accounts::CheckThrottles(const std::string& name, const std::string& origin) const {
   const Instant now = SteadyClock::now();
-  return RefuseUnlessDue(
+  return RefuseIfThrottled(
       std::max(by_account_.Wait(ThrottleKeyOf(name), origin, now), by_address_.Wait(origin, now)));
 }
 
@@ -222,7 +224,7 @@ absl::StatusOr<Account> Accounts::Find(const std::string& name) {
 absl::StatusOr<Account> Accounts::Create(const std::string& name, const std::string& password_hash,
                                          const std::string& kind, const std::string& place) {
   return writer_.Call([&](Store& store) -> absl::StatusOr<Account> {
-    // Made here, where no reload can come between it and the store.
+    // Made on the writer's thread, so that no reload can come before the row is stored.
     absl::StatusOr<v1::Row> character = world_service_.NewCharacterRow(name, kind, place);
     if (!character.ok()) return character.status();
     return store.CreateAccount(name, password_hash, *std::move(character));

@@ -1,4 +1,4 @@
-// Who may play.
+// Registration, login and tokens.
 #pragma once
 
 #include <atomic>
@@ -20,30 +20,30 @@ namespace umwelt {
 
 absl::Status CheckNewPassword(const std::string& password);
 
-// The one that is in force, if any.
-std::optional<v1::Sanction> BanOn(const Account& account);
+// Empty if the account has no ban, or it has expired.
+std::optional<v1::Sanction> ActiveBan(const Account& account);
 
 // Safe to call from any thread. Errors have the codes that game.proto and admin.proto promise.
 class Accounts {
  public:
   Accounts(const GatewayOptions& options, WorldService& world_service, Writer& writer);
 
-  // These block. `origin` is the client's address. The first two hash a password, so call them in a
-  // turn at hashing().
+  // These block. `origin` is the client's address. The first two hash a password, so call them from
+  // a task of hashing().
   absl::StatusOr<v1::RegisterResponse> Register(const v1::RegisterRequest& request,
                                                 const std::string& origin);
   absl::StatusOr<v1::LoginResponse> Login(const v1::LoginRequest& request,
                                           const std::string& origin);
   absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
-  // Waits for its turn with the logins.
+  // Waits in the same queue as logins.
   absl::StatusOr<std::string> Hash(const std::string& password);
 
-  // Does not block. `then` gets the token's account, UNAUTHENTICATED, PERMISSION_DENIED or
-  // UNAVAILABLE, as a rule on the writer's thread, and perhaps after this object is gone.
-  void Authenticate(const std::string& token, std::function<void(absl::StatusOr<Account>)> then);
+  // Does not block. `done` gets the token's account, UNAUTHENTICATED, PERMISSION_DENIED or
+  // UNAVAILABLE, usually on the writer's thread, and perhaps after this object is destroyed.
+  void Authenticate(const std::string& token, std::function<void(absl::StatusOr<Account>)> done);
 
   ConcurrencyLimiter& hashing() { return hashing_; }
-  // Turns away the calls that wait to hash a password.
+  // Rejects the calls that are waiting to hash a password.
   void Stop() { hashing_.Close(); }
 
  private:
@@ -53,7 +53,7 @@ class Accounts {
                                  const std::string& kind, const std::string& place);
   // Makes a token, for any of the responses that carry one.
   template <typename Response>
-  absl::StatusOr<Response> Grant(const Account& account, Millis lifetime);
+  absl::StatusOr<Response> GrantToken(const Account& account, Millis lifetime);
 
   const GatewayOptions& options_;
   WorldService& world_service_;
@@ -61,7 +61,7 @@ class Accounts {
   ConcurrencyLimiter hashing_;
   LoginThrottle by_account_;
   Throttle by_address_;
-  // Token lookups that wait for the writer, which may outlast their streams.
+  // Counts token lookups queued for the writer. They may outlive their streams.
   std::shared_ptr<std::atomic<size_t>> lookups_ = std::make_shared<std::atomic<size_t>>(0);
 };
 

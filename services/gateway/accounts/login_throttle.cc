@@ -6,7 +6,7 @@
 namespace umwelt {
 namespace {
 
-// Neither has a blank.
+// Unambiguous, since neither part has a blank.
 std::string AccountAndOrigin(const std::string& account, const std::string& origin) {
   return account + ' ' + origin;
 }

@@ -11,8 +11,8 @@
 
 namespace umwelt {
 
-// One origin is held back from an account long before all others are. And guesses from elsewhere
-// never hold back an origin that the account has logged in from. Safe to call from any thread.
+// One origin is throttled for an account long before all others are. Guesses from elsewhere never
+// throttle an origin that the account has logged in from. Safe to call from any thread.
 class LoginThrottle {
  public:
   LoginThrottle(Rate from_one_origin, Rate from_anywhere, size_t max_keys = kMaxThrottleKeys)
@@ -33,8 +33,8 @@ class LoginThrottle {
   Throttle by_account_;
   const size_t max_keys_;
   mutable std::mutex mutex_;
-  // The pairs that have logged in. Once the recent ones are half of all that may be kept, they
-  // replace the older ones.
+  // The (account, origin) pairs that have logged in. When `recent_` holds half of `max_keys_`, it
+  // replaces `older_`.
   std::unordered_set<std::string> recent_;
   std::unordered_set<std::string> older_;
 };

@@ -1,17 +1,20 @@
-#include "services/gateway/admin/account_methods.h"
+// The methods of admin.proto that deal with a player's account.
+#include <string>
+#include <string_view>
 
 #include <absl/strings/str_cat.h>
 #include <fmt/format.h>
 
 #include "actors/rules/core/sanction.h"
 #include "actors/rules/language/text.h"
+#include "services/gateway/admin/admin_service.h"
 #include "services/logging/log.h"
 #include "services/system/clock.h"
 
 namespace umwelt {
 namespace {
 
-absl::StatusOr<v1::Sanction> SanctionAskedFor(const v1::SanctionRequest& request) {
+absl::StatusOr<v1::Sanction> ParseSanction(const v1::SanctionRequest& request) {
   if (request.reason().size() > kMaxReasonBytes) {
     return absl::InvalidArgumentError(
         fmt::format("a reason has at most {} bytes", kMaxReasonBytes));
@@ -33,17 +36,17 @@ void LogSanction(std::string_view event, const Account& account, const v1::Sanct
       {{"name", account.name}, {"until_ms", sanction.until_ms()}, {"reason", sanction.reason()}});
 }
 
-// For a failure after something has been done.
-absl::Status HalfDone(const std::string& state, const absl::Status& failure) {
+// For a failure after an earlier step has succeeded.
+absl::Status PartialFailure(const std::string& state, const absl::Status& failure) {
   if (failure.ok()) return failure;
   return {failure.code(), absl::StrCat(state, "; run this again: ", failure.message())};
 }
 
-// Each does what admin.proto says, and blocks. The store is changed first and streams are closed
-// after, so that a player who is put out cannot come straight back. Safe to call from any thread.
-class Moderator {
+// Each method does what admin.proto says, and blocks. The store is changed before streams are
+// closed, so that a disconnected player cannot come straight back. Safe to call from any thread.
+class AccountMethods {
  public:
-  Moderator(WorldService& world_service, Writer& writer, Accounts& accounts)
+  AccountMethods(WorldService& world_service, Writer& writer, Accounts& accounts)
       : world_service_(world_service), writer_(writer), accounts_(accounts) {}
 
   absl::StatusOr<v1::AccountResponse> GetAccount(const v1::AccountRequest& request) {
@@ -60,7 +63,7 @@ class Moderator {
     response.set_name(account->name);
     response.set_character(Raw(account->character));
     response.set_has_password(!account->password_hash.empty());
-    if (const auto ban = BanOn(*account)) *response.mutable_ban() = *ban;
+    if (const auto ban = ActiveBan(*account)) *response.mutable_ban() = *ban;
     const v1::CharacterState& character = rows->front().state().character();
     if (character.has_mute() && EndOf(character.mute()) > WallTime()) {
       *response.mutable_mute() = character.mute();
@@ -69,7 +72,7 @@ class Moderator {
   }
 
   absl::StatusOr<v1::AccountResponse> SetBan(const v1::SanctionRequest& request) {
-    const absl::StatusOr<v1::Sanction> ban = SanctionAskedFor(request);
+    const absl::StatusOr<v1::Sanction> ban = ParseSanction(request);
     if (!ban.ok()) return ban.status();
     const absl::StatusOr<Account> account = Find(request.name());
     if (!account.ok()) return account.status();
@@ -85,7 +88,7 @@ class Moderator {
   }
 
   absl::StatusOr<v1::AccountResponse> SetMute(const v1::SanctionRequest& request) {
-    const absl::StatusOr<v1::Sanction> mute = SanctionAskedFor(request);
+    const absl::StatusOr<v1::Sanction> mute = ParseSanction(request);
     if (!mute.ok()) return mute.status();
     const absl::StatusOr<Account> account = Find(request.name());
     if (!account.ok()) return account.status();
@@ -109,7 +112,7 @@ class Moderator {
     log::Info("password set", {{"name", account->name}});
     status = Disconnect(*account, "your password has been changed");
     if (!status.ok())
-      return HalfDone("the password is set, but a stream may still be open", status);
+      return PartialFailure("the password is set, but a stream may still be open", status);
     return Describe(account->name);
   }
 
@@ -121,7 +124,8 @@ class Moderator {
     ban.set_reason("this account is being deleted");
     if (absl::Status banned = Ban(*account, ban); !banned.ok()) return banned;
     const absl::Status deleted = world_service_.Admin(request).status();
-    if (!deleted.ok()) return HalfDone(account->name + " is banned, but not yet deleted", deleted);
+    if (!deleted.ok())
+      return PartialFailure(account->name + " is banned, but not yet deleted", deleted);
     log::Info("account deleted", {{"name", account->name}});
     return v1::DeleteAccountResponse();
   }
@@ -136,8 +140,8 @@ class Moderator {
         [&](Store& store) { return store.SetBan(account.character, {EndOf(ban), ban.reason()}); });
     if (!stored.ok()) return stored;
     LogSanction("player banned", account, ban);
-    return HalfDone(account.name + " is banned, but a stream may still be open",
-                    Disconnect(account, "you are banned" + TermsOf(ban)));
+    return PartialFailure(account.name + " is banned, but a stream may still be open",
+                          Disconnect(account, "you are banned" + TermsOf(ban)));
   }
 
   absl::Status Disconnect(const Account& account, const std::string& reason) {
@@ -159,17 +163,17 @@ class Moderator {
 void AddAccountMethods(Service& service, WorldService& world_service, Writer& writer,
                        Accounts& accounts) {
   const auto add = [&]<typename Answer, typename Request>(
-                       const char* name, Answer (Moderator::*method)(const Request&)) {
+                       const char* name, Answer (AccountMethods::*method)(const Request&)) {
     service.AddUnary<Request>(
         name, [&world_service, &writer, &accounts, method](const Request& request, auto&) {
-          return (Moderator(world_service, writer, accounts).*method)(request);
+          return (AccountMethods(world_service, writer, accounts).*method)(request);
         });
   };
-  add("Account", &Moderator::GetAccount);
-  add("Ban", &Moderator::SetBan);
-  add("Mute", &Moderator::SetMute);
-  add("SetPassword", &Moderator::SetPassword);
-  add("DeleteAccount", &Moderator::DeleteAccount);
+  add("Account", &AccountMethods::GetAccount);
+  add("Ban", &AccountMethods::SetBan);
+  add("Mute", &AccountMethods::SetMute);
+  add("SetPassword", &AccountMethods::SetPassword);
+  add("DeleteAccount", &AccountMethods::DeleteAccount);
   service.AddUnary<v1::IssueTokenRequest>("IssueToken", [&accounts](const auto& request, auto&) {
     return accounts.IssueToken(request);
   });

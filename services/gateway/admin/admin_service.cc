@@ -12,15 +12,13 @@
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/stimuli/media.h"
 #include "services/cluster/shards/dialog_feed.h"
-#include "services/gateway/admin/account_methods.h"
-#include "services/gateway/admin/admin_token.h"
 #include "services/logging/log.h"
 #include "services/system/temporary.h"
 
 namespace umwelt {
 namespace {
 
-// A copy of the store that has no name any more, so nothing is left however the call ends.
+// Opens a copy of the store and unlinks it, so that no file is left however the call ends.
 absl::StatusOr<std::ifstream> OpenSnapshot(Writer& writer) {
   const absl::StatusOr<Temporary> folder = Temporary::BackupFolder();
   if (!folder.ok()) {
@@ -33,7 +31,7 @@ absl::StatusOr<std::ifstream> OpenSnapshot(Writer& writer) {
   return std::ifstream(file, std::ios::binary);
 }
 
-absl::Status SendBackup(Writer& writer, ResponseWriter<v1::BackupResponse>& client) {
+absl::Status SendBackup(Writer& writer, const Service::Respond& respond) {
   absl::StatusOr<std::ifstream> snapshot = OpenSnapshot(writer);
   if (!snapshot.ok()) return snapshot.status();
   v1::BackupResponse response;
@@ -42,7 +40,7 @@ absl::Status SendBackup(Writer& writer, ResponseWriter<v1::BackupResponse>& clie
   while (snapshot->good()) {
     chunk.resize(kBackupChunkBytes);
     chunk.resize(snapshot->read(chunk.data(), std::ssize(chunk)).gcount());
-    if (!chunk.empty() && !client.Write(response)) return absl::CancelledError("the client left");
+    if (!chunk.empty() && !respond(response)) return absl::CancelledError("the client left");
     bytes += chunk.size();
   }
   if (!snapshot->eof()) return absl::UnavailableError("the node cannot read its copy of the store");
@@ -62,14 +60,14 @@ absl::Status CheckTraceFilter(const v1::World& world, const v1::TraceRequest& fi
   return absl::OkStatus();
 }
 
-// It writes even when there is nothing, as that is how it learns that the client has left.
+// Sends even an empty response, since only a failed write shows that the client has left.
 absl::Status SendTrace(WorldService& world_service, const v1::TraceRequest& filter,
-                       ResponseWriter<v1::TraceResponse>& client) {
+                       const Service::Respond& respond) {
   if (absl::Status status = CheckTraceFilter(*world_service.Content(), filter); !status.ok())
     return status;
   v1::TracePoll poll;
   *poll.mutable_filter() = filter;
-  while (client.Write(world_service.PollDialog(poll)))
+  while (respond(world_service.PollDialog(poll)))
     std::this_thread::sleep_for(DialogFeed::kPollInterval);
   return absl::UnavailableError("the node is stopping");
 }
@@ -93,32 +91,20 @@ v1::SurveyResponse SurveyOf(const v1::World& world) {
 
 }  // namespace
 
-AdminService::AdminService(std::string token, WorldService& world_service, Writer& writer,
-                           Accounts& accounts, ReloadFiles reload)
-    : Service("umwelt.v1.Admin"), token_(std::move(token)) {
-  AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](const auto& request, auto&) {
+void AddAdminMethods(Service& service, WorldService& world_service, Writer& writer,
+                     Accounts& accounts, ReloadFiles reload) {
+  service.AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](auto& request, auto&) {
     return reload ? reload(request) : absl::FailedPreconditionError("the node has no world files");
   });
-  AddUnary<v1::SurveyRequest>("Survey", [&world_service](const auto&, auto&) {
+  service.AddUnary<v1::SurveyRequest>("Survey", [&world_service](auto&, auto&) {
     return absl::StatusOr<v1::SurveyResponse>(SurveyOf(*world_service.Content()));
   });
-  AddAccountMethods(*this, world_service, writer, accounts);
-  AddServerStream<v1::TraceRequest, v1::TraceResponse>(
-      "Trace", [&world_service](const auto& filter, auto& client) {
-        return SendTrace(world_service, filter, client);
-      });
-  AddServerStream<v1::BackupRequest, v1::BackupResponse>(
-      "Backup", [&writer](const auto&, auto& client) { return SendBackup(writer, client); });
-  AddRemaining(std::bind_front(&WorldService::RunAdmin, &world_service));
-}
-
-absl::Status AdminService::Authorize(const grpc::ServerContext& call) const {
-  const auto header = call.client_metadata().find("authorization");
-  const std::string_view value =
-      header == call.client_metadata().end()
-          ? std::string_view()
-          : std::string_view(header->second.data(), header->second.size());
-  return AuthorizeAdmin(value, token_, call.peer());
+  service.AddServerStream<v1::TraceRequest>("Trace",
+                                            std::bind_front(SendTrace, std::ref(world_service)));
+  service.AddServerStream<v1::BackupRequest>(
+      "Backup", [&writer](auto&, auto& respond) { return SendBackup(writer, respond); });
+  AddAccountMethods(service, world_service, writer, accounts);
+  service.AddRemaining(std::bind_front(&WorldService::RunAdmin, &world_service));
 }
 
 }  // namespace umwelt

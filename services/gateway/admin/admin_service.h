@@ -1,7 +1,5 @@
-// The methods of admin.proto.
+// The methods of admin.proto. Those that are not added by name go to WorldService::RunAdmin.
 #pragma once
-
-#include <string>
 
 #include "services/cluster/sessions/world_service.h"
 #include "services/gateway/accounts/accounts.h"
@@ -10,15 +8,12 @@
 
 namespace umwelt {
 
-class AdminService final : public Service {
- public:
-  AdminService(std::string token, WorldService& world_service, Writer& writer, Accounts& accounts,
-               ReloadFiles reload);
+// The references must outlive `service`.
+void AddAdminMethods(Service& service, WorldService& world_service, Writer& writer,
+                     Accounts& accounts, ReloadFiles reload);
 
- private:
-  absl::Status Authorize(const grpc::ServerContext& call) const override;
-
-  const std::string token_;
-};
+// The part of AddAdminMethods that deals with players' accounts.
+void AddAccountMethods(Service& service, WorldService& world_service, Writer& writer,
+                       Accounts& accounts);
 
 }  // namespace umwelt

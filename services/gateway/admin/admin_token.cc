@@ -30,7 +30,7 @@ absl::StatusOr<std::filesystem::path> AdminTokenFile(uint16_t port) {
 }  // namespace
 
 std::string GenerateAdminToken() {
-  // It fails only if the system has no source of randomness, and then no token is safe.
+  // This fails only if the system has no source of randomness, and then no token is safe.
   if (sodium_init() < 0) std::abort();
   return NewToken();
 }
@@ -65,7 +65,7 @@ absl::StatusOr<std::filesystem::path> SaveAdminToken(uint16_t port, const std::s
     return absl::UnavailableError(
         fmt::format("cannot make {}: {}", path->parent_path().string(), error.message()));
   }
-  // A node that was killed leaves its own.
+  // A node that was killed leaves its file behind.
   RemoveAdminToken(port);
   PrivateFile file(*path);
   file.Append(token + '\n');

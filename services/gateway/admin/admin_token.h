@@ -22,8 +22,8 @@ absl::Status CheckAdminToken(const std::string& token);
 absl::Status AuthorizeAdmin(std::string_view authorization, const std::string& token,
                             const std::string& peer);
 
-// Gives the file, which only its owner can read. Save once the port is bound, or a node that fails
-// to start replaces the token of the one that runs.
+// Returns the file, which only its owner can read. Call this once the port is bound, or a node that
+// fails to start would replace the running node's token.
 absl::StatusOr<std::filesystem::path> SaveAdminToken(uint16_t port, const std::string& token);
 
 // NOT_FOUND, naming the file, if there is none.

@@ -26,10 +26,10 @@ inline constexpr size_t kMaxReasonBytes = 500;
 inline constexpr int kMaxCallThreads = 1024;
 // The threads for the game port's unary calls, beside those that hash passwords.
 inline constexpr size_t kUnaryWorkers = 2;
-// That have logged in, and that its Place has yet to replace. One more replaces the oldest.
+// Streams that have logged in, and that the character's Place has not yet replaced. One more
+// replaces the oldest.
 inline constexpr size_t kMaxStreamsPerCharacter = 8;
-// However large they are, so many deliveries may wait for a reader, such as views of a crowded
-// Place.
+// This many deliveries may be queued whatever their size, such as views of a crowded Place.
 inline constexpr size_t kMaxLargeDeliveries = 8;
 inline constexpr size_t kBackupChunkBytes = 256 << 10;
 
@@ -60,8 +60,8 @@ struct GatewayOptions {
 
   // Characters that have a stream. A stream for one more is closed as FULL.
   size_t max_connections = 10'000;
-  // Those that have yet to, or that are closed and have yet to be read to the end, and the game
-  // port's unary calls except while they are being answered.
+  // Streams that have not logged in, or are closed but not yet read to the end, and the game port's
+  // unary calls except while their handlers run.
   ClientLimits anonymous_calls = {.per_connection = 1000, .per_address = 2000, .total = 5000};
   // Connections to the game port with no stream that has logged in.
   ClientLimits anonymous_connections = {.per_address = 2000, .total = 5000};
@@ -70,12 +70,12 @@ struct GatewayOptions {
   // The threads that read the game port's calls.
   int pollers = 1;
 
-  // While requests come thick and fast, they may wait this long to be read together.
+  // Under load, requests may wait this long so that they are read in batches.
   std::chrono::microseconds slack{0};
-  // Counts those of them that have no time to spare, so that commands wait to be read.
+  // Counts the pollers that have no idle time, so that commands wait to be read.
   std::shared_ptr<std::atomic<int>> saturated_pollers = std::make_shared<std::atomic<int>>();
 
-  // For each character. What exceeds these is not read until its turn comes.
+  // For each character. Commands beyond these limits are not read until they are allowed.
   double commands_per_second = 20;
   int command_burst = 40;
   size_t max_commands_in_flight = 64;
@@ -89,7 +89,7 @@ struct GatewayOptions {
   size_t max_outbox_bytes = 1 << 20;
   Millis max_outbox_age = std::chrono::seconds(10);
 
-  // Both count from the start of the stream. The first is for any other call's request too.
+  // Both count from the start of the stream. The first also applies to other calls' requests.
   Millis hello_timeout = std::chrono::seconds(10);
   Millis welcome_timeout = std::chrono::seconds(30);
   Millis heartbeat_interval = std::chrono::seconds(5);
@@ -106,8 +106,8 @@ struct GatewayOptions {
   Millis stop_grace = std::chrono::seconds(1);
 
   Millis token_lifetime = std::chrono::days(7);
-  // Each hash takes 64 MB and a core. Those that wait hold no thread, and are served in turns by
-  // address. One more is RESOURCE_EXHAUSTED, and told when to try again.
+  // Each hash takes 64 MB and a core. Queued ones hold no thread, and run round-robin by address.
+  // One more gets RESOURCE_EXHAUSTED, with a time to retry.
   size_t max_concurrent_hashes = 2;
   size_t max_queued_hashes = 512;
   // Failed logins for one account from one address.

@@ -5,8 +5,7 @@
 
 namespace umwelt {
 
-// Once made, it waits for a client. The first tag to come says that one has called, or that none
-// will.
+// A new call waits for a client. Its first tag says that one has called, or that none will.
 class AsyncCall {
  public:
   // What comes out of the completion queue.
@@ -23,10 +22,10 @@ class AsyncCall {
 
   // Applies the time limits.
   virtual void Sweep(Instant /*now*/) {}
-  // The node is stopping. With `patient`, commands in flight are answered first.
-  virtual void Stop(bool /*patient*/) {}
+  // The node is stopping. With `wait_for_results`, commands in flight are answered first.
+  virtual void Stop(bool /*wait_for_results*/) {}
 
-  // It has no tag in the queue, and will add none.
+  // True once the call has no tag in the queue, and will add none.
   virtual bool Over() const = 0;
 };
 

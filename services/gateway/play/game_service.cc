@@ -4,7 +4,6 @@
 
 #include "actors/rules/core/verb.h"
 #include "actors/rules/verbs/verb_table.h"
-#include "services/rpc/call_limiter.h"
 
 namespace umwelt {
 namespace {
@@ -24,33 +23,17 @@ absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
 }  // namespace
 
 GameService::GameService(WorldService& world_service, Accounts& accounts, Proxies proxies)
-    : Service("umwelt.v1.Game", Mode::kPolled),
-      proxies_(std::move(proxies)),
-      play_(AddRawStream("Play")) {
+    : Service("umwelt.v1.Game", Mode::kPolled), proxies_(std::move(proxies)) {
   AddUnary<v1::DescribeRequest>("Describe", [&world_service](const auto&, auto&) {
     return DescribeWorld(*world_service.Content());
   });
-  AddUnary<v1::RegisterRequest>(
-      "Register",
-      [this, &accounts](const auto& request, auto& call) {
-        return accounts.Register(request, Origin(call));
-      },
-      &accounts.hashing());
-  AddUnary<v1::LoginRequest>(
-      "Login",
-      [this, &accounts](const auto& request, auto& call) {
-        return accounts.Login(request, Origin(call));
-      },
-      &accounts.hashing());
-}
-
-void GameService::AwaitPlay(grpc::ServerContext& call, RawStream& stream,
-                            grpc::ServerCompletionQueue& queue, void* tag) {
-  Await(play_, call, stream, queue, tag);
-}
-
-std::string GameService::Origin(const grpc::ServerContext& call) const {
-  return OriginOf(call, proxies_);
+  const auto with_origin = [this, &accounts](auto method) {
+    return [this, &accounts, method](auto& request, auto& call) {
+      return (accounts.*method)(request, Origin(call));
+    };
+  };
+  AddUnary<v1::RegisterRequest>("Register", with_origin(&Accounts::Register), &accounts.hashing());
+  AddUnary<v1::LoginRequest>("Login", with_origin(&Accounts::Login), &accounts.hashing());
 }
 
 }  // namespace umwelt

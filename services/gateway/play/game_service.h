@@ -6,6 +6,7 @@
 #include "services/cluster/sessions/world_service.h"
 #include "services/gateway/accounts/accounts.h"
 #include "services/net/proxies.h"
+#include "services/rpc/call_limiter.h"
 #include "services/rpc/service.h"
 
 namespace umwelt {
@@ -14,16 +15,14 @@ class GameService final : public Service {
  public:
   GameService(WorldService& world_service, Accounts& accounts, Proxies proxies);
 
-  // `tag` comes out of the queue when a client calls Play, or the server has shut down.
-  void AwaitPlay(grpc::ServerContext& call, RawStream& stream, grpc::ServerCompletionQueue& queue,
-                 void* tag);
+  const Method& play() const { return play_; }
 
   // See Proxies::Origin.
-  std::string Origin(const grpc::ServerContext& call) const;
+  std::string Origin(const grpc::ServerContext& call) const { return OriginOf(call, proxies_); }
 
  private:
   const Proxies proxies_;
-  const int play_;
+  const Method& play_ = Add("Play", v1::PlayRequest::default_instance(), /*handle=*/{});
 };
 
 }  // namespace umwelt

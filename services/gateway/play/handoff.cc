@@ -11,24 +11,24 @@ void Handoff::Post(void* tag) {
   const std::scoped_lock lock(mutex_);
   tags_.push_back(tag);
   posted_.notify_one();
-  if (asleep_ && !std::exchange(ringing_, true)) alarm_.Set(&queue_, QueueNow(), this);
+  if (waiting_on_queue_ && !std::exchange(alarm_set_, true)) alarm_.Set(&queue_, QueueNow(), this);
 }
 
 bool Handoff::Awake(const void* tag) {
   const std::scoped_lock lock(mutex_);
-  asleep_ = false;
-  if (tag == this) ringing_ = false;
+  waiting_on_queue_ = false;
+  if (tag == this) alarm_set_ = false;
   return tag == this;
 }
 
-void Handoff::Nap(std::chrono::microseconds span) {
+void Handoff::Sleep(std::chrono::microseconds span) {
   std::unique_lock lock(mutex_);
   posted_.wait_for(lock, span, [this] { return !tags_.empty(); });
 }
 
 std::vector<void*> Handoff::Take() {
   const std::scoped_lock lock(mutex_);
-  asleep_ = tags_.empty();
+  waiting_on_queue_ = tags_.empty();
   return std::exchange(tags_, {});
 }
 

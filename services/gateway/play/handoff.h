@@ -1,4 +1,4 @@
-// How other threads have a poller do things.
+// How other threads pass work to a poller.
 #pragma once
 
 #include <chrono>
@@ -11,8 +11,8 @@
 
 namespace umwelt {
 
-// Each event that another thread puts in a completion queue is a system call and a wake-up, and a
-// write that it starts ends in one. So they leave tags here, and one event serves for a whole room.
+// An event that another thread puts in a completion queue costs a system call and a wake-up, and so
+// does a write that it starts. So threads post tags here, and one event serves a whole room.
 class Handoff {
  public:
   explicit Handoff(grpc::CompletionQueue& queue) : queue_(queue) {}
@@ -20,12 +20,12 @@ class Handoff {
   // From any thread.
   void Post(void* tag);
 
-  // The poller has got this from its queue. Returns whether it was only to wake it.
+  // Call with each tag from the completion queue. True if the tag was only a wake-up.
   bool Awake(const void* tag);
-  // If there are none, the poller is taken to go back to its queue.
+  // If this returns no tags, the poller must next wait on its queue.
   std::vector<void*> Take();
-  // Returns sooner if there is a tag to take. Call it after Awake.
-  void Nap(std::chrono::microseconds span);
+  // Returns early if a tag is posted. Call it after NoteEvent.
+  void Sleep(std::chrono::microseconds span);
 
  private:
   grpc::CompletionQueue& queue_;
@@ -33,8 +33,8 @@ class Handoff {
   std::condition_variable posted_;
   std::vector<void*> tags_;
   grpc::Alarm alarm_;
-  bool asleep_ = true;
-  bool ringing_ = false;
+  bool waiting_on_queue_ = true;
+  bool alarm_set_ = false;
 };
 
 }  // namespace umwelt

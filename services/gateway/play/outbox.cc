@@ -10,28 +10,18 @@ void Outbox::Add(Frame frame, Instant now) {
   if (!frame.results.empty()) {
     v1::PlayResponse results;
     for (v1::Result& result : frame.results) *results.add_results() = std::move(result);
-    delivery.rest = results.SerializeAsString();
+    delivery.tail = results.SerializeAsString();
   }
-  Count(delivery);
-  deliveries_.push_back(std::move(delivery));
+  Count(deliveries_.emplace_back(std::move(delivery)));
 }
 
-void Outbox::AddAlone(const v1::PlayResponse& message, Instant now) {
-  deliveries_.push_back(Alone(message, now));
-}
-
-void Outbox::AddFirst(const v1::PlayResponse& message, Instant now) {
-  deliveries_.push_front(Alone(message, now));
-}
-
-Outbox::Delivery Outbox::Alone(const v1::PlayResponse& message, Instant now) {
-  Delivery delivery{.added = now, .rest = message.SerializeAsString(), .alone = true};
-  Count(delivery);
-  return delivery;
+void Outbox::AddAlone(const v1::PlayResponse& message, Instant now, bool first) {
+  Delivery delivery{.added = now, .tail = message.SerializeAsString(), .alone = true};
+  Count(*deliveries_.insert(first ? deliveries_.begin() : deliveries_.end(), std::move(delivery)));
 }
 
 void Outbox::Count(Delivery& delivery) {
-  size_t bytes = delivery.rest.size();
+  size_t bytes = delivery.tail.size();
   for (const EncodedPercept& percept : delivery.percepts) bytes += percept->size();
   delivery.weight = std::min(bytes, max_weight_);
   bytes_ += bytes;
@@ -48,9 +38,9 @@ void Outbox::Take(size_t frame_bytes, std::string& frame) {
       frame += *next.percepts[next.percepts_taken++];
     }
     if (next.percepts_taken < next.percepts.size()) break;
-    frame += next.rest;
+    frame += next.tail;
     const bool was_alone = next.alone;
-    const bool had_results = !next.rest.empty();
+    const bool had_results = !next.tail.empty();
     weight_ -= next.weight;
     deliveries_.pop_front();
     if (was_alone || full() || deliveries_.empty() || deliveries_.front().alone) break;

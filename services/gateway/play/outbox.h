@@ -13,20 +13,18 @@
 
 namespace umwelt {
 
-// Protobuf merges messages that are laid end to end, so a frame is a row of encoded PlayResponses.
+// Protobuf merges concatenated messages, so a frame is a series of encoded PlayResponses.
 class Outbox {
  public:
   explicit Outbox(size_t max_weight = std::numeric_limits<size_t>::max())
       : max_weight_(max_weight) {}
 
   void Add(Frame frame, Instant now);
-  // A message that gets a frame to itself: a notice, a heartbeat.
-  void AddAlone(const v1::PlayResponse& message, Instant now);
-  // The same, ahead of all that waits.
-  void AddFirst(const v1::PlayResponse& message, Instant now);
+  // Gives the message a frame to itself, as for a notice or a heartbeat. `first` jumps the queue.
+  void AddAlone(const v1::PlayResponse& message, Instant now, bool first = false);
 
-  // Moves the next frame's worth to the end of `frame`. Deliveries share a frame as long as reading
-  // its percepts, and then its results, gives the order in which they came.
+  // Appends the next frame to `frame`. Deliveries share a frame as long as reading its percepts,
+  // and then its results, keeps their order.
   void Take(size_t frame_bytes, std::string& frame);
 
   void Clear();
@@ -36,7 +34,7 @@ class Outbox {
   size_t bytes() const { return bytes_; }
   // The sum of the sizes of the deliveries that wait, each counted as at most `max_weight`.
   size_t weight() const { return weight_; }
-  // When the first that waits was added.
+  // When the oldest delivery was added.
   Instant oldest() const { return deliveries_.front().added; }
 
  private:
@@ -44,13 +42,12 @@ class Outbox {
     Instant added;
     std::vector<EncodedPercept> percepts;
     size_t percepts_taken = 0;
-    // What follows the percepts.
-    std::string rest;
+    // The encoded fields that follow the percepts.
+    std::string tail;
     bool alone = false;
     size_t weight = 0;
   };
 
-  Delivery Alone(const v1::PlayResponse& message, Instant now);
   void Count(Delivery& delivery);
 
   const size_t max_weight_;

@@ -33,14 +33,9 @@ grpc::StatusCode StatusCodeOf(v1::CloseReason reason) {
   }
 }
 
-v1::CloseReason ReasonToTurnAway(const absl::Status& refusal) {
+v1::CloseReason CloseReasonOf(const absl::Status& refusal) {
   if (absl::IsUnauthenticated(refusal)) return v1::CLOSE_REASON_UNAUTHENTICATED;
   return absl::IsPermissionDenied(refusal) ? v1::CLOSE_REASON_KICKED : v1::CLOSE_REASON_UNAVAILABLE;
-}
-
-grpc::ByteBuffer BufferOf(const std::string& frame) {
-  const grpc::Slice slice(frame);
-  return {&slice, 1};
 }
 
 }  // namespace
@@ -48,29 +43,29 @@ grpc::ByteBuffer BufferOf(const std::string& frame) {
 PlayCall::PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff)
     : context_(context), queue_(queue), handoff_(handoff) {
   call_.AsyncNotifyWhenDone(&done_tag_);
-  context_.service.AwaitPlay(call_, stream_, queue_, &called_tag_);
+  context_.service.play().Await(call_, stream_, queue_, &called_tag_);
 }
 
 PlayCall::~PlayCall() { SetAnonymous(false); }
 
 void PlayCall::Sweep(Instant now) {
   if (done_) return;
-  if (hello_by_ && now >= *hello_by_) {
+  if (hello_deadline_ && now >= *hello_deadline_) {
     sender_->Close(
         v1::CLOSE_REASON_UNAUTHENTICATED,
         fmt::format("no hello came within {} ms", context_.options.hello_timeout.count()));
   }
-  if (finish_by_) Linger();
+  if (finish_deadline_) AwaitHalfClose();
   if (sender_->Sweep(now)) call_.TryCancel();
 }
 
-void PlayCall::Stop(bool patient) {
+void PlayCall::Stop(bool wait_for_results) {
   const std::string message = "the node is stopping";
-  if (patient) {
+  if (wait_for_results) {
     sender_->CloseWhenAnswered(v1::CLOSE_REASON_UNAVAILABLE, message);
   } else {
     sender_->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
-    if (finish_by_) finish_by_ = Instant();
+    if (finish_deadline_) finish_deadline_ = Instant();
   }
 }
 
@@ -78,7 +73,7 @@ bool PlayCall::Over() const { return done_ && !reading_ && !pacing_ && sender_->
 
 void PlayCall::Write(const std::string& frame) {
   BufferOf(frame).Swap(&outgoing_);
-  handoff_.Post(&framed_tag_);
+  handoff_.Post(&frame_ready_tag_);
 }
 
 void PlayCall::WriteLast(const std::string& frame, const v1::Closed& closed) {
@@ -94,19 +89,19 @@ void PlayCall::OnCalled(bool /*ok*/) {
       std::make_shared<PlaySender>(socket, context_.options, context_.players, context_.meter);
   origin_ = context_.service.Origin(call_);
   SetAnonymous(true);
-  hello_by_ = SteadyClock::now() + context_.options.hello_timeout;
+  hello_deadline_ = SteadyClock::now() + context_.options.hello_timeout;
   Read();
 }
 
 void PlayCall::OnRead(bool ok) {
   reading_ = false;
   if (!ok) input_ended_ = true;
-  if (finish_by_) {
-    Linger();
+  if (finish_deadline_) {
+    AwaitHalfClose();
     return;
   }
   if (!ok) {
-    if (hello_by_) {
+    if (hello_deadline_) {
       sender_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the stream ended with no hello");
     } else {
       sender_->CloseWhenAnswered(v1::CLOSE_REASON_FINISHED, "every command has its result");
@@ -127,15 +122,15 @@ void PlayCall::OnRead(bool ok) {
     sender_->CloseWhenAnswered(
         v1::CLOSE_REASON_BAD_REQUEST,
         "a request is not a valid umwelt.v1.PlayRequest, or has text that is not UTF-8");
-  } else if (hello_by_) {
-    Greet(request);
+  } else if (hello_deadline_) {
+    HandleHello(request);
   } else {
-    held_ = std::move(request);
+    pending_request_ = std::move(request);
     Advance();
   }
 }
 
-void PlayCall::OnFramed(bool /*ok*/) {
+void PlayCall::OnFrameReady(bool /*ok*/) {
   if (!last_status_) {
     stream_.Write(outgoing_, &written_tag_);
   } else if (CameThroughProxy(call_) && !input_ended_) {
@@ -147,8 +142,8 @@ void PlayCall::OnFramed(bool /*ok*/) {
 }
 
 void PlayCall::OnLastWritten(bool /*ok*/) {
-  finish_by_ = SteadyClock::now() + context_.options.close_linger;
-  Linger();
+  finish_deadline_ = SteadyClock::now() + context_.options.close_linger;
+  AwaitHalfClose();
 }
 
 void PlayCall::OnWritten(bool ok) { sender_->Written(ok); }
@@ -177,12 +172,12 @@ void PlayCall::SetAnonymous(bool anonymous) {
 }
 
 // HAProxy before 2.6.23 resets a stream that ends while its client may still send, and the client
-// then drops the status and any frames that it has not read. So the status waits for the client to
-// stop sending, and what it sends meanwhile is discarded. Anybody may claim to be such a proxy,
-// since a closed stream and its connection give way to others.
-void PlayCall::Linger() {
-  if (input_ended_ || finish_by_ <= SteadyClock::now()) {
-    finish_by_.reset();
+// then drops the status and any unread frames. So the status waits for the client to stop sending,
+// and its requests meanwhile are discarded. It is harmless that anybody can claim to be a proxy,
+// since a closed stream and its connection can be evicted.
+void PlayCall::AwaitHalfClose() {
+  if (input_ended_ || finish_deadline_ <= SteadyClock::now()) {
+    finish_deadline_.reset();
     stream_.Finish(last_status_.value(), &written_tag_);
   } else if (!reading_) {
     Read();
@@ -196,8 +191,8 @@ void PlayCall::Read() {
 
 // Nothing more is read until Welcome, so commands sent right behind the hello wait in the
 // transport.
-void PlayCall::Greet(const v1::PlayRequest& request) {
-  hello_by_.reset();
+void PlayCall::HandleHello(const v1::PlayRequest& request) {
+  hello_deadline_.reset();
   if (!request.has_hello()) {
     sender_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the first request must be a hello");
     return;
@@ -209,7 +204,7 @@ void PlayCall::Greet(const v1::PlayRequest& request) {
           sender->Join(*world_service, *std::move(account), text);
           return;
         }
-        sender->Close(ReasonToTurnAway(account.status()), std::string(account.status().message()));
+        sender->Close(CloseReasonOf(account.status()), std::string(account.status().message()));
       });
 }
 
@@ -217,11 +212,11 @@ void PlayCall::Advance() {
   PlaySender::Progress progress = sender_->Poll();
   if (progress.session) {
     session_ = std::move(progress.session);
-    kept_connection_ = context_.connections.Keep(call_.peer());
+    connection_pin_ = context_.connections.Pin(call_.peer());
     SetAnonymous(false);
   }
   if (progress.closed != nullptr) {
-    WindUp(progress);
+    HandleClose(progress);
     return;
   }
   if (!progress.open || !session_ || reading_ || pacing_) return;
@@ -230,8 +225,8 @@ void PlayCall::Advance() {
     next_command_id_ = progress.answered + 1;
     log::Info("stream opened", {{"name", progress.account->name}, {"origin", origin_}});
   }
-  if (held_ && !Serve(*held_, progress)) return;
-  held_.reset();
+  if (pending_request_ && !Serve(*pending_request_, progress)) return;
+  pending_request_.reset();
   Read();
 }
 
@@ -242,17 +237,17 @@ bool PlayCall::Serve(v1::PlayRequest& request, const PlaySender::Progress& progr
   }
   // After a crash, a client may have results that the server has yet to give again.
   const uint64_t acknowledge = std::min(request.acknowledge(), progress.answered);
-  const bool news = acknowledge > acknowledged_;
-  if (news) {
+  const bool is_new = acknowledge > acknowledged_;
+  if (is_new) {
     acknowledged_ = acknowledge;
     session_->Acknowledge(acknowledge);
   }
   if (request.has_command()) return Submit(*request.mutable_command(), progress);
 
-  // There can be no more new acknowledgements than commands, so they need no rate of their own.
-  if (!news) {
+  // New acknowledgements cannot outnumber commands, so they need no rate limit of their own.
+  if (!is_new) {
     const Instant now = SteadyClock::now();
-    if (!Due(idle_requests_.Wait(context_.options.idle_requests, now))) return false;
+    if (!ProceedOrPace(idle_requests_.Wait(context_.options.idle_requests, now))) return false;
     idle_requests_.Charge(context_.options.idle_requests, now);
   }
   if (request.has_heartbeat()) sender_->Heartbeat();
@@ -268,7 +263,7 @@ bool PlayCall::Submit(v1::Command& command, const PlaySender::Progress& progress
   }
   if (progress.in_flight >= context_.options.max_commands_in_flight) return false;
   const Instant now = SteadyClock::now();
-  if (!Due(context_.commands.Wait(character_, now))) return false;
+  if (!ProceedOrPace(context_.commands.Wait(character_, now))) return false;
   if (!sender_->ExpectResult(read_at_)) return false;
   context_.commands.Charge(character_, now);
   if (command.id() == next_command_id_) ++next_command_id_;
@@ -276,26 +271,27 @@ bool PlayCall::Submit(v1::Command& command, const PlaySender::Progress& progress
   return true;
 }
 
-bool PlayCall::Due(SteadyClock::duration wait) {
+bool PlayCall::ProceedOrPace(SteadyClock::duration wait) {
   if (wait == SteadyClock::duration::zero()) return true;
   pacing_ = true;
   pace_alarm_.Set(&queue_, QueueTimeIn(wait), &paced_tag_);
   return false;
 }
 
-void PlayCall::WindUp(const PlaySender::Progress& progress) {
+void PlayCall::HandleClose(const PlaySender::Progress& progress) {
   if (session_) std::exchange(session_, nullptr)->End();
-  kept_connection_.reset();
+  connection_pin_.reset();
   SetAnonymous(!done_);
 
-  // A close that came of the input's end is one only if the client was still there to be told.
+  // A failed read is a half-close or a disconnect. Which one is known only when the call is done.
   const v1::CloseReason reason = progress.closed->reason();
-  const bool in_doubt = input_ended_ && (reason == v1::CLOSE_REASON_FINISHED ||
-                                         reason == v1::CLOSE_REASON_UNAUTHENTICATED);
-  if (reported_ || (in_doubt && !done_)) return;
+  const bool maybe_disconnected = input_ended_ && (reason == v1::CLOSE_REASON_FINISHED ||
+                                                   reason == v1::CLOSE_REASON_UNAUTHENTICATED);
+  if (reported_ || (maybe_disconnected && !done_)) return;
   reported_ = true;
-  const bool gone = reason == v1::CLOSE_REASON_UNSPECIFIED || (in_doubt && call_.IsCancelled());
-  const std::string_view label = gone ? "disconnected" : LabelOf(reason);
+  const bool gone =
+      reason == v1::CLOSE_REASON_UNSPECIFIED || (maybe_disconnected && call_.IsCancelled());
+  const std::string_view label = gone ? "disconnected" : EnumLabel(reason);
   log::Info("stream closed", {{"name", progress.account != nullptr ? progress.account->name : ""},
                               {"origin", origin_},
                               {"reason", label},

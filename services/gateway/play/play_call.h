@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include <boost/asio/thread_pool.hpp>
 #include <grpcpp/alarm.h>
 #include <grpcpp/completion_queue.h>
 #include <grpcpp/server_context.h>
@@ -18,7 +19,6 @@
 #include "services/net/connections.h"
 #include "services/net/throttle.h"
 #include "services/rpc/call_limiter.h"
-#include "services/system/worker_pool.h"
 
 namespace umwelt {
 
@@ -35,17 +35,18 @@ struct PlayContext {
   PlayerStreams players{options.max_connections};
   CallLimiter anonymous_calls{"calls that have not logged in", options.anonymous_calls, connections,
                               meter};
-  WorkerPool workers{kUnaryWorkers};
+  boost::asio::thread_pool workers{kUnaryWorkers};
 };
 
-// Only its poller's thread uses it, but for the Wire, so it calls its session with no lock held.
+// Only the poller's thread uses this, except through PlaySender::Socket. So it calls its session
+// with no lock held.
 class PlayCall final : public AsyncCall, private PlaySender::Socket {
  public:
   PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff);
   ~PlayCall() override;
 
   void Sweep(Instant now) override;
-  void Stop(bool patient) override;
+  void Stop(bool wait_for_results) override;
   bool Over() const override;
 
  private:
@@ -55,7 +56,7 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
 
   void OnCalled(bool ok);
   void OnRead(bool ok);
-  void OnFramed(bool ok);
+  void OnFrameReady(bool ok);
   void OnLastWritten(bool ok);
   void OnWritten(bool ok);
   void OnWoken(bool ok);
@@ -63,16 +64,16 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   void OnDone(bool ok);
 
   void SetAnonymous(bool anonymous);
-  void Linger();
+  void AwaitHalfClose();
   void Read();
-  void Greet(const v1::PlayRequest& request);
-  // Does whatever has become possible: serves the request that is held, reads on, or winds up.
+  void HandleHello(const v1::PlayRequest& request);
+  // Does whatever has become possible: serves the pending request, reads the next, or closes.
   void Advance();
   // These are false if the request must wait, or has closed the stream.
   bool Serve(v1::PlayRequest& request, const PlaySender::Progress& progress);
   bool Submit(v1::Command& command, const PlaySender::Progress& progress);
-  bool Due(SteadyClock::duration wait);
-  void WindUp(const PlaySender::Progress& progress);
+  bool ProceedOrPace(SteadyClock::duration wait);
+  void HandleClose(const PlaySender::Progress& progress);
 
   PlayContext& context_;
   grpc::ServerCompletionQueue& queue_;
@@ -87,7 +88,7 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   grpc::Alarm pace_alarm_;
   Tag called_tag_{this, &PlayCall::OnCalled};
   Tag read_tag_{this, &PlayCall::OnRead};
-  Tag framed_tag_{this, &PlayCall::OnFramed};
+  Tag frame_ready_tag_{this, &PlayCall::OnFrameReady};
   Tag last_written_tag_{this, &PlayCall::OnLastWritten};
   Tag written_tag_{this, &PlayCall::OnWritten};
   Tag woken_tag_{this, &PlayCall::OnWoken};
@@ -97,19 +98,19 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   std::shared_ptr<PlaySender> sender_;
   std::shared_ptr<Session> session_;
   std::string origin_;
-  // While it has no character.
+  // Set while the stream has no character.
   std::unique_ptr<EvictionList::Ticket> anonymous_;
-  // While it has one.
-  std::shared_ptr<void> kept_connection_;
-  // Between the last frame and the status.
-  std::optional<Instant> finish_by_;
-  // Until it has come.
-  std::optional<Instant> hello_by_;
-  // The key of its bucket in PlayContext::commands.
+  // Set while it has one.
+  std::shared_ptr<void> connection_pin_;
+  // Set between the last frame and the status.
+  std::optional<Instant> finish_deadline_;
+  // Set until the hello has come.
+  std::optional<Instant> hello_deadline_;
+  // The key of the character's bucket in PlayContext::commands.
   std::string character_;
   TokenBucket idle_requests_;
   // A request that has been read and not yet served. No other is read meanwhile.
-  std::optional<v1::PlayRequest> held_;
+  std::optional<v1::PlayRequest> pending_request_;
   Instant read_at_;
   uint64_t next_command_id_ = 0;
   uint64_t acknowledged_ = 0;

@@ -29,13 +29,16 @@ void PlaySender::Join(WorldService& world_service, Account account, bool text) {
   Lock lock(mutex_);
   if (closed_) return;
   if (!players_.Add(character, shared_from_this())) {
-    CloseAsFull(std::move(lock));
+    BeginClose(v1::CLOSE_REASON_FULL,
+               fmt::format("the node is full: it takes {} players; try again later",
+                           options_.max_connections));
+    Flush(std::move(lock));
     return;
   }
   account_ = std::move(account);
   joining_ = true;
   lock.unlock();
-  players_.CloseSurplus(character);
+  players_.CloseExcess(character);
   std::shared_ptr<Session> session = world_service.Join(character, text, shared_from_this());
   lock.lock();
   session_ = std::move(session);
@@ -51,7 +54,7 @@ void PlaySender::Welcome(uint64_t next_command_id, std::vector<v1::Result> unack
   first.mutable_welcome()->set_next_command_id(next_command_id);
   first.mutable_welcome()->set_heartbeat_ms(options_.heartbeat_interval.count());
   for (v1::Result& result : unacknowledged) *first.add_results() = std::move(result);
-  outbox_.AddFirst(first, SteadyClock::now());
+  outbox_.AddAlone(first, SteadyClock::now(), /*first=*/true);
   welcomed_ = true;
   answered_ = next_command_id - 1;
   meter_.Adjust(Gauge::kPlayers, 1);
@@ -61,19 +64,19 @@ void PlaySender::Welcome(uint64_t next_command_id, std::vector<v1::Result> unack
 
 void PlaySender::Deliver(Frame frame) {
   Lock lock(mutex_);
-  if (frame.empty() || !MakeRoom()) return;
+  if (frame.empty() || !CheckBacklog()) return;
   const Instant now = SteadyClock::now();
   for (const v1::Result& result : frame.results) CountResult(result, now);
   outbox_.Add(std::move(frame), now);
-  if (once_answered_ && in_flight_.empty()) {
-    BeginClose(once_answered_->reason(), once_answered_->message());
+  if (pending_close_ && in_flight_.empty()) {
+    BeginClose(pending_close_->reason(), pending_close_->message());
   }
   Flush(std::move(lock));
 }
 
 void PlaySender::Notify(const v1::Notice& notice) {
   Lock lock(mutex_);
-  if (!MakeRoom()) return;
+  if (!CheckBacklog()) return;
   v1::PlayResponse message;
   *message.mutable_notice() = notice;
   outbox_.AddAlone(message, SteadyClock::now());
@@ -89,8 +92,8 @@ void PlaySender::Close(v1::CloseReason reason, const std::string& message) {
 
 void PlaySender::CloseWhenAnswered(v1::CloseReason reason, const std::string& message) {
   Lock lock(mutex_);
-  if (closed_ || once_answered_) return;
-  once_answered_ = MakeClosed(reason, message);
+  if (closed_ || pending_close_) return;
+  pending_close_ = MakeClosed(reason, message);
   if (in_flight_.empty()) BeginClose(reason, message);
   Flush(std::move(lock));
 }
@@ -100,7 +103,7 @@ void PlaySender::Abandon() {
   if (!closed_) BeginClose(v1::CLOSE_REASON_UNSPECIFIED, "");
   finished_ = true;
   outbox_.Clear();
-  MeterOutbox();
+  UpdateOutboxGauge();
 }
 
 bool PlaySender::ExpectResult(Instant read_at) {
@@ -153,7 +156,7 @@ void PlaySender::Woken() {
 PlaySender::Progress PlaySender::Poll() {
   const Lock lock(mutex_);
   return {.session = std::move(session_),
-          .open = welcomed_ && !closed_ && !once_answered_,
+          .open = welcomed_ && !closed_ && !pending_close_,
           .in_flight = in_flight_.size(),
           .answered = answered_,
           .account = account_ ? &*account_ : nullptr,
@@ -165,9 +168,9 @@ bool PlaySender::Released() {
   return !joining_ && !writing_ && !waking_;
 }
 
-// Looks at what already waits, and by weight, so that a few deliveries of any size get through to a
-// prompt reader.
-bool PlaySender::MakeRoom() {
+// False if the stream is closed, or is closed now as slow. Only what is already queued counts, and
+// by weight, so that a few deliveries of any size reach a prompt reader.
+bool PlaySender::CheckBacklog() {
   if (!closed_ && outbox_.weight() > options_.max_outbox_bytes) {
     CloseAsSlow(
         fmt::format("more than {} bytes were waiting to be read", options_.max_outbox_bytes));
@@ -180,7 +183,7 @@ void PlaySender::CountResult(const v1::Result& result, Instant now) {
   if (in_flight_.empty()) return;
   if (in_flight_.size() == options_.max_commands_in_flight) Wake();
   const std::string_view verb = result.verb();
-  meter_.CommandAnswered(verb.empty() ? "unknown" : verb, LabelOf(result.outcome()),
+  meter_.CommandAnswered(verb.empty() ? "unknown" : verb, EnumLabel(result.outcome()),
                          now - in_flight_.front());
   meter_.Adjust(Gauge::kQueuedCommands, -1);
   in_flight_.pop_front();
@@ -203,23 +206,16 @@ void PlaySender::BeginClose(v1::CloseReason reason, const std::string& message) 
 void PlaySender::CloseAsSlow(const std::string& message) {
   meter_.Count(Counter::kDroppedFrames, outbox_.size());
   outbox_.Clear();
-  MeterOutbox();
+  UpdateOutboxGauge();
   BeginClose(v1::CLOSE_REASON_SLOW_READER, message);
-}
-
-void PlaySender::CloseAsFull(Lock lock) {
-  BeginClose(v1::CLOSE_REASON_FULL,
-             fmt::format("the node is full: it takes {} players; try again later",
-                         options_.max_connections));
-  Flush(std::move(lock));
 }
 
 void PlaySender::Wake() {
   if (!std::exchange(waking_, true)) socket_.Wake();
 }
 
-// As a rule a delivery leaves at once, and the gauge, which all streams share, is not touched.
-void PlaySender::MeterOutbox() {
+// Usually a delivery leaves at once, and the gauge, which all streams share, is not touched.
+void PlaySender::UpdateOutboxGauge() {
   if (outbox_.bytes() == metered_bytes_) return;
   meter_.Adjust(Gauge::kQueuedOutboxBytes,
                 static_cast<int64_t>(outbox_.bytes()) - static_cast<int64_t>(metered_bytes_));
@@ -229,7 +225,7 @@ void PlaySender::MeterOutbox() {
 void PlaySender::Flush(Lock lock) {
   const bool due = closed_ || (welcomed_ && !outbox_.empty());
   if (writing_ || finished_ || !due) {
-    MeterOutbox();
+    UpdateOutboxGauge();
     return;
   }
   const bool last = outbox_.empty();
@@ -244,7 +240,7 @@ void PlaySender::Flush(Lock lock) {
   }
   writing_ = true;
   finished_ = last;
-  MeterOutbox();
+  UpdateOutboxGauge();
   meter_.Count(Counter::kFrames, 1);
   // The poller will want the lock the moment that the write completes.
   lock.unlock();

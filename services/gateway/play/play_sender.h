@@ -1,4 +1,4 @@
-// The half of a Play call that sends, and all of the call that other threads can reach.
+// The sending half of a Play call, which is the only part that other threads use.
 #pragma once
 
 #include <deque>
@@ -18,11 +18,11 @@
 
 namespace umwelt {
 
-// Safe to call from any thread. It never calls the session: it wakes its PlayCall, which does. Once
-// released it does nothing at all, so the realm may keep it for longer than the gateway lasts.
+// Safe to call from any thread. It wakes its PlayCall instead of calling the session. Once released
+// it does nothing, so the WorldService may keep it after the gateway is destroyed.
 class PlaySender final : public PlayerStream, public std::enable_shared_from_this<PlaySender> {
  public:
-  // The call. None of these blocks.
+  // Implemented by PlayCall. None of these blocks.
   class Socket {
    public:
     virtual ~Socket() = default;
@@ -34,7 +34,7 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
   };
 
   struct Progress {
-    // Handed over once. Whoever gets it must end it.
+    // Returned only once. The receiver must end it.
     std::shared_ptr<Session> session;
     // Welcome has come, and no close has been asked for.
     bool open = false;
@@ -46,10 +46,10 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
     const v1::Closed* closed = nullptr;
   };
 
-  // It is among `players` from when it joins until it closes.
+  // The sender is in `players` from Join until it closes.
   PlaySender(Socket& socket, const GatewayOptions& options, PlayerStreams& players, Meter& meter);
 
-  // Joins the realm, unless the stream has closed meanwhile or the node has no room for it.
+  // Joins the world, unless the stream has closed meanwhile or the node is full.
   void Join(WorldService& world_service, Account account, bool text);
 
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override;
@@ -74,21 +74,20 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
   void Woken();
   Progress Poll();
 
-  // After Abandon. True if the wire is no longer in use, and will never be used again.
+  // After Abandon. True if the socket is not in use, and will never be used again.
   bool Released();
 
  private:
   using Lock = std::unique_lock<std::mutex>;
 
   // These need the lock.
-  bool MakeRoom();
+  bool CheckBacklog();
   void CountResult(const v1::Result& result, Instant now);
   void BeginClose(v1::CloseReason reason, const std::string& message);
   void CloseAsSlow(const std::string& message);
-  void CloseAsFull(Lock lock);
   void Wake();
-  void MeterOutbox();
-  // Starts a write if there is one to start, and gives up the lock.
+  void UpdateOutboxGauge();
+  // Starts a write if one is due, and releases the lock.
   void Flush(Lock lock);
 
   Socket& socket_;
@@ -111,13 +110,13 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
   // When the start of the latest frame was delivered to us.
   Instant latest_frame_at_;
 
-  std::optional<v1::Closed> once_answered_;
+  std::optional<v1::Closed> pending_close_;
   std::optional<v1::Closed> closed_;
   Instant closed_at_;
   // The last frame is on its way, or can never be sent.
   bool finished_ = false;
 
-  // Each of these ends in an event on the wire's queue.
+  // Each of these ends with an event for the poller.
   bool joining_ = false;
   bool writing_ = false;
   bool waking_ = false;

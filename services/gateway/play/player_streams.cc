@@ -20,12 +20,12 @@ void PlayerStreams::Remove(EntityId character, const PlayerStream& stream) {
   if (streams.empty()) streams_.erase(character);
 }
 
-void PlayerStreams::CloseSurplus(EntityId character) {
+void PlayerStreams::CloseExcess(EntityId character) {
   std::unique_lock lock(mutex_);
   const auto found = streams_.find(character);
   if (found == streams_.end() || found->second.size() <= kMaxStreamsPerCharacter) return;
   const std::shared_ptr<PlayerStream> oldest = found->second.front();
-  // It removes itself.
+  // Close calls Remove, which takes the lock.
   lock.unlock();
   oldest->Close(v1::CLOSE_REASON_REPLACED, "a newer stream has the character");
 }

@@ -21,8 +21,8 @@ class PlayerStreams {
   // False if the node is full, and the character is not among its players.
   bool Add(EntityId character, std::shared_ptr<PlayerStream> stream);
   void Remove(EntityId character, const PlayerStream& stream);
-  // Closes its oldest stream if it has too many, as it may while its Place is out of reach.
-  void CloseSurplus(EntityId character);
+  // Closes the character's oldest stream if it has too many, as when its Place is unreachable.
+  void CloseExcess(EntityId character);
 
   bool full() const;
 

@@ -15,8 +15,8 @@ namespace {
 constexpr double kSaturation = 0.9;
 constexpr int kSaturatedSweeps = 2;
 
-// An event that comes sooner was waiting already.
-constexpr std::chrono::microseconds kLeastSleep(100);
+// An event that comes sooner than this was already queued.
+constexpr std::chrono::microseconds kMinBlockingWait(100);
 
 }  // namespace
 
@@ -26,10 +26,10 @@ Poller::Poller(PlayContext& context, std::unique_ptr<grpc::ServerCompletionQueue
 Poller::~Poller() { Stop(); }
 
 void Poller::Start(const Service& health) {
-  methods_.push_back({[this] { return std::make_unique<PlayCall>(context_, *queue_, handoff_); }});
-  for (const auto* unary : {&context_.service.polled_methods(), &health.polled_methods()}) {
-    for (const Service::PolledMethod& method : *unary) {
-      methods_.push_back({[this, &method] {
+  for (const auto* methods : {&context_.service.methods(), &health.methods()}) {
+    for (const Service::Method& method : *methods) {
+      methods_.push_back({[this, &method]() -> std::unique_ptr<AsyncCall> {
+        if (!method.handle) return std::make_unique<PlayCall>(context_, *queue_, handoff_);
         return std::make_unique<UnaryCall>(context_, method, *queue_, handoff_);
       }});
     }
@@ -38,9 +38,9 @@ void Poller::Start(const Service& health) {
   pthread_setname_np(thread_.native_handle(), "poller");
 }
 
-void Poller::Drain(Instant answer_by) {
+void Poller::Drain(Instant drain_deadline) {
   const std::lock_guard lock(mutex_);
-  answer_by_ = answer_by;
+  drain_deadline_ = drain_deadline;
   drain_alarm_.Set(queue_.get(), QueueNow(), nullptr);
 }
 
@@ -66,7 +66,7 @@ void Poller::Run() {
     const gpr_timespec deadline = QueueTimeIn(interval);
     // A busy queue never times out, so the clock is read as well.
     for (Instant now; now < sweep_at;) {
-      // While more is being handed off, the queue still gets its turn, but is not waited for.
+      // While tags keep being posted, the queue is still checked, but without waiting.
       const bool busy = DispatchHandedOff() && DispatchHandedOff();
       void* tag = nullptr;
       bool ok = false;
@@ -80,13 +80,13 @@ void Poller::Run() {
         break;
       }
       Dispatch(*static_cast<AsyncCall::Tag*>(tag), ok);
-      if (now - asked_at >= kLeastSleep) NapIfOftenWoken(now);
+      if (now - asked_at >= kMinBlockingWait) SleepToBatchReads(now);
     }
     Sweep();
   }
 }
 
-// Returns whether there was anything.
+// Returns whether any tag had been posted.
 bool Poller::DispatchHandedOff() {
   const std::vector<void*> tags = handoff_.Take();
   for (void* tag : tags) Dispatch(*static_cast<AsyncCall::Tag*>(tag), true);
@@ -101,7 +101,7 @@ void Poller::Dispatch(const AsyncCall::Tag& tag, bool ok) {
   if (arrival) Accept(method, ok);
   if (arrival && !ok) return;
   (call->*tag.handle)(ok);
-  if (arrival && draining_) call->Stop(/*patient=*/false);
+  if (arrival && draining_) call->Stop(/*wait_for_results=*/false);
   if (!call->Over()) return;
   const std::lock_guard lock(mutex_);
   calls_.erase(call);
@@ -119,32 +119,33 @@ void Poller::Accept(std::vector<Method>::iterator method, bool ok) {
   calls_[call] = std::exchange(method->next, method->make());
 }
 
-// To be woken costs several times as much as to read a request.
-void Poller::NapIfOftenWoken(Instant woken_at) {
+// A wake-up costs several times as much as reading a request, so sleep while several arrive.
+void Poller::SleepToBatchReads(Instant woken_at) {
   const auto slack = context_.options.slack;
   if (slack.count() == 0 || busy_sweeps_ > 0 || !load_.TakeSlept()) return;
-  if (woken_at - rested_at_ < slack) {
-    handoff_.Nap(slack);
+  if (woken_at - last_woken_at_ < slack) {
+    handoff_.Sleep(slack);
     load_.TakeSlept();
   }
-  rested_at_ = SteadyClock::now();
+  last_woken_at_ = SteadyClock::now();
 }
 
-void Poller::NoteLoad() {
+void Poller::UpdateSaturation() {
   const bool was_saturated = busy_sweeps_ == kSaturatedSweeps;
-  busy_sweeps_ = load_.Take() >= kSaturation ? std::min(busy_sweeps_ + 1, kSaturatedSweeps) : 0;
+  busy_sweeps_ =
+      load_.TakeBusyFraction() >= kSaturation ? std::min(busy_sweeps_ + 1, kSaturatedSweeps) : 0;
   if (was_saturated != (busy_sweeps_ == kSaturatedSweeps))
     *context_.options.saturated_pollers += was_saturated ? -1 : 1;
 }
 
 void Poller::Sweep() {
-  NoteLoad();
+  UpdateSaturation();
   const Instant now = SteadyClock::now();
   std::unique_lock lock(mutex_);
-  const bool patient = now < answer_by_;
+  const bool wait_for_results = now < drain_deadline_;
   lock.unlock();
   for (const auto& [key, call] : calls_) {
-    if (draining_) call->Stop(patient);
+    if (draining_) call->Stop(wait_for_results);
     call->Sweep(now);
   }
 }

@@ -28,8 +28,8 @@ class Poller {
   // Once the server has started. `health` is the port's other service.
   void Start(const Service& health);
 
-  // Closes each stream as soon as its commands are answered, or else at `answer_by`.
-  void Drain(Instant answer_by);
+  // Closes each stream as soon as its commands are answered, or else at `drain_deadline`.
+  void Drain(Instant drain_deadline);
   // Returns when no call is left, or at `deadline`.
   void AwaitDrained(Instant deadline);
 
@@ -37,7 +37,7 @@ class Poller {
   void Stop();
 
  private:
-  // A method, and its call that waits for a client, until the server shuts down.
+  // A method, and the call that is waiting for its next client. Removed when the server shuts down.
   struct Method {
     std::function<std::unique_ptr<AsyncCall>()> make;
     std::unique_ptr<AsyncCall> next = make();
@@ -46,27 +46,27 @@ class Poller {
   void Run();
   void Dispatch(const AsyncCall::Tag& tag, bool ok);
   bool DispatchHandedOff();
-  void NapIfOftenWoken(Instant woken_at);
-  void NoteLoad();
+  void SleepToBatchReads(Instant woken_at);
+  void UpdateSaturation();
   void Accept(std::vector<Method>::iterator method, bool ok);
   void Sweep();
 
   PlayContext& context_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   Handoff handoff_{*queue_};
-  // Tells the thread of a Drain, with no tag.
+  // Signals Drain to the thread, with a null tag.
   grpc::Alarm drain_alarm_;
   bool draining_ = false;
   ThreadLoad load_;
-  // How many sweeps on end have found it with no time to spare.
+  // How many sweeps in a row have found the thread saturated.
   int busy_sweeps_ = 0;
-  Instant rested_at_;
+  Instant last_woken_at_;
   std::thread thread_;
 
-  // Only the thread changes the calls, so it reads them without the lock.
+  // Only the poller's thread changes the calls, so it reads them without the lock.
   std::mutex mutex_;
   std::condition_variable fewer_calls_;
-  Instant answer_by_;
+  Instant drain_deadline_;
   std::vector<Method> methods_;
   std::unordered_map<const AsyncCall*, std::unique_ptr<AsyncCall>> calls_;
 };

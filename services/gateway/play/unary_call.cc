@@ -2,46 +2,50 @@
 
 #include <chrono>
 
+#include <boost/asio/post.hpp>
+
 #include "services/rpc/call_limiter.h"
 #include "services/rpc/concurrency_limiter.h"
 
 namespace umwelt {
 
-UnaryCall::UnaryCall(PlayContext& context, const Service::PolledMethod& method,
+UnaryCall::UnaryCall(PlayContext& context, const Service::Method& method,
                      grpc::ServerCompletionQueue& queue, Handoff& handoff)
     : context_(context), method_(method), handoff_(handoff) {
   call_.AsyncNotifyWhenDone(&done_tag_);
-  method_.service->Await(method_.index, call_, stream_, queue, &called_tag_);
+  method_.Await(call_, stream_, queue, &called_tag_);
 }
 
 void UnaryCall::Sweep(Instant now) {
-  if (request_by_ && now >= *request_by_) EndForLateRequest(call_, context_.options.hello_timeout);
-  if (read_by_ && now >= *read_by_) call_.TryCancel();
+  if (request_deadline_ && now >= *request_deadline_)
+    EndForLateRequest(call_, context_.options.hello_timeout);
+  if (read_deadline_ && now >= *read_deadline_) call_.TryCancel();
 }
 
 void UnaryCall::OnCalled(bool /*ok*/) {
   origin_ = context_.service.Origin(call_);
   anonymous_ = context_.anonymous_calls.Add(call_, origin_);
-  request_by_ = SteadyClock::now() + context_.options.hello_timeout;
+  request_deadline_ = SteadyClock::now() + context_.options.hello_timeout;
   stream_.Read(&request_, &read_tag_);
 }
 
 void UnaryCall::OnRead(bool ok) {
-  request_by_.reset();
+  request_deadline_.reset();
   if (!ok) {
     OnAnswered(ok);
   } else if (method_.limiter != nullptr) {
     // A client that would time out in the queue is told when to try again instead.
     const auto margin = (call_.deadline() - std::chrono::system_clock::now()) / 10;
     method_.limiter->Post(
-        origin_, [this](const absl::Status& turn) { Answer(turn); }, call_.deadline() - margin);
+        origin_, [this](const absl::Status& admitted) { Answer(admitted); },
+        call_.deadline() - margin);
   } else {
-    context_.workers.Post([this] { Answer(absl::OkStatus()); });
+    boost::asio::post(context_.workers, [this] { Answer(absl::OkStatus()); });
   }
 }
 
 void UnaryCall::OnAnswered(bool /*ok*/) {
-  read_by_ = SteadyClock::now() + context_.options.close_grace;
+  read_deadline_ = SteadyClock::now() + context_.options.close_grace;
   if (status_.ok()) {
     stream_.WriteAndFinish(response_, {}, status_, &finished_tag_);
   } else {
@@ -49,16 +53,15 @@ void UnaryCall::OnAnswered(bool /*ok*/) {
   }
 }
 
-void UnaryCall::OnFinished(bool /*ok*/) { finished_ = true; }
-
-void UnaryCall::OnDone(bool /*ok*/) { done_ = true; }
-
-void UnaryCall::Answer(const absl::Status& turn) {
-  if (!turn.ok()) {
-    status_ = Service::Refuse(call_, turn);
+void UnaryCall::Answer(const absl::Status& admitted) {
+  if (!admitted.ok()) {
+    status_ = ToGrpc(admitted, call_);
   } else if (!done_ && !anonymous_->Evicted()) {
     anonymous_.reset();
-    status_ = method_.handle(call_, request_, response_);
+    status_ = method_.Run(call_, request_, [this](const Service::Message& response) {
+      response_ = BufferOf(response.SerializeAsString());
+      return true;
+    });
     anonymous_ = context_.anonymous_calls.Add(call_, origin_);
   }
   handoff_.Post(&answered_tag_);

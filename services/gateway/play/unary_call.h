@@ -1,5 +1,5 @@
-// One call of a unary method on the game port. It has a thread only while its handler runs, so no
-// number of calls, and no slow client, leaves others without one.
+// One call of a unary method on the game port. It holds a thread only while its handler runs, so
+// neither many calls nor slow clients can use up the threads.
 #pragma once
 
 #include <atomic>
@@ -19,8 +19,8 @@ namespace umwelt {
 
 class UnaryCall final : public AsyncCall {
  public:
-  UnaryCall(PlayContext& context, const Service::PolledMethod& method,
-            grpc::ServerCompletionQueue& queue, Handoff& handoff);
+  UnaryCall(PlayContext& context, const Service::Method& method, grpc::ServerCompletionQueue& queue,
+            Handoff& handoff);
 
   void Sweep(Instant now) override;
   bool Over() const override { return finished_ && done_; }
@@ -29,14 +29,14 @@ class UnaryCall final : public AsyncCall {
   void OnCalled(bool ok);
   void OnRead(bool ok);
   void OnAnswered(bool ok);
-  void OnFinished(bool ok);
-  void OnDone(bool ok);
+  void OnFinished(bool /*ok*/) { finished_ = true; }
+  void OnDone(bool /*ok*/) { done_ = true; }
 
   // A ConcurrencyLimiter::Task.
-  void Answer(const absl::Status& turn);
+  void Answer(const absl::Status& admitted);
 
   PlayContext& context_;
-  const Service::PolledMethod& method_;
+  const Service::Method& method_;
   Handoff& handoff_;
   grpc::ServerContext call_;
   Service::RawStream stream_{&call_};
@@ -49,13 +49,13 @@ class UnaryCall final : public AsyncCall {
   Tag finished_tag_{this, &UnaryCall::OnFinished};
   Tag done_tag_{this, &UnaryCall::OnDone};
   std::string origin_;
-  // Except while the handler runs.
+  // Set except while the handler runs.
   std::unique_ptr<EvictionList::Ticket> anonymous_;
-  // While it waits for its client to send the request, and to read the response.
-  std::optional<Instant> request_by_;
-  std::optional<Instant> read_by_;
+  // Set while the client has yet to send the request, and to read the response.
+  std::optional<Instant> request_deadline_;
+  std::optional<Instant> read_deadline_;
   bool finished_ = false;
-  // Before it has been answered, this means that the client has gone.
+  // Before the response, this means that the client has gone.
   std::atomic<bool> done_ = false;
 };
 

@@ -1,4 +1,4 @@
-// The Game service on loopback, with the test as its puppeteer.
+// A Game service on loopback, whose every frame the test writes.
 #pragma once
 
 #include <chrono>
@@ -28,7 +28,7 @@ inline v1::PlayResponse FrameOf(const std::string& text) {
 
 // Hands values from one thread to another, which waits for them.
 template <typename Value>
-class Handover {
+class BlockingQueue {
  public:
   void Put(Value value) {
     const std::lock_guard guard(mutex_);
@@ -99,16 +99,16 @@ class FakeGame final : public v1::Game::Service {
 
   // Waits for the next stream, and reads its first request.
   std::shared_ptr<FakeCall> Accept() {
-    const auto offer = offers_.Take();
+    const auto pending = pending_calls_.Take();
     std::promise<grpc::Status> finish;
-    offer->finish.set_value(finish.get_future());
-    auto call = std::make_shared<FakeCall>(*offer->stream, std::move(finish));
+    pending->finish.set_value(finish.get_future());
+    auto call = std::make_shared<FakeCall>(*pending->stream, std::move(finish));
     call->hello = call->Read();
     return call;
   }
 
  private:
-  struct Offer {
+  struct PendingCall {
     FakeCall::Stream* stream;
     std::promise<std::future<grpc::Status>> finish;
   };
@@ -134,9 +134,9 @@ class FakeGame final : public v1::Game::Service {
   }
 
   grpc::Status Play(grpc::ServerContext* context, FakeCall::Stream* stream) override {
-    const auto offer = std::make_shared<Offer>(Offer{.stream = stream});
-    auto accepted = offer->finish.get_future();
-    offers_.Put(offer);
+    const auto pending = std::make_shared<PendingCall>(PendingCall{.stream = stream});
+    auto accepted = pending->finish.get_future();
+    pending_calls_.Put(pending);
     // The synchronous API has no other way to learn of a cancellation.
     while (accepted.wait_for(std::chrono::milliseconds(10)) != std::future_status::ready) {
       if (context->IsCancelled()) return grpc::Status::CANCELLED;
@@ -147,7 +147,7 @@ class FakeGame final : public v1::Game::Service {
   int port_ = 0;
   std::mutex mutex_;
   std::map<std::string, std::string> passwords_ = {{"Ann", "sesame"}};
-  Handover<std::shared_ptr<Offer>> offers_;
+  BlockingQueue<std::shared_ptr<PendingCall>> pending_calls_;
   std::unique_ptr<grpc::Server> server_;
 };
 

@@ -118,14 +118,14 @@ class PlayTest : public testing::Test {
     return {PlayProcess::On::kTerminal, {"--server", game.address(), "--name", name}, variables};
   }
 
-  std::shared_ptr<FakeCall> Admit() {
+  std::shared_ptr<FakeCall> AcceptAndWelcome() {
     auto call = game.Accept();
     call->Welcome(1);
     call->Write(kInnView);
     return call;
   }
 
-  static void SeeOff(std::shared_ptr<FakeCall>& call) {
+  static void FinishStream(std::shared_ptr<FakeCall>& call) {
     while (call->Read() != "end") {
     }
     call->Write("closed { reason: CLOSE_REASON_FINISHED message: 'Done.' }");
@@ -139,12 +139,12 @@ TEST_F(PlayTest, PipedInputReadsAsATranscript) {
   PlayProcess play = Piped();
   play.Type("\xEF\xBB\xBFsay hi\r\n\r\n  \nsay caf\xe9\nnorth");
   play.EndInput();
-  auto call = Admit();
+  auto call = AcceptAndWelcome();
   EXPECT_EQ(call->Read(), R"(command { id: 1 text: "say hi" })");
   call->Write("percepts { text: 'You say hi.' } results { command_id: 1 outcome: OUTCOME_OK }");
   EXPECT_EQ(call->Read(), R"(command { id: 2 text: "north" } acknowledge: 1)");
   call->Write("results { command_id: 2 outcome: OUTCOME_NO_EXIT message: 'No way.' }");
-  SeeOff(call);
+  FinishStream(call);
   EXPECT_EQ(play.ExitStatus(), 0);
   EXPECT_EQ(play.output(),
             "The Inn\nIt is warm.\n> say hi\nYou say hi.\n> say caf\n"
@@ -154,20 +154,20 @@ TEST_F(PlayTest, PipedInputReadsAsATranscript) {
 TEST_F(PlayTest, EmptyInputShowsTheFirstView) {
   PlayProcess play = Piped();
   play.EndInput();
-  auto call = Admit();
-  SeeOff(call);
+  auto call = AcceptAndWelcome();
+  FinishStream(call);
   EXPECT_EQ(play.ExitStatus(), 0);
   EXPECT_EQ(play.output(), "The Inn\nIt is warm.\n");
 }
 
 TEST_F(PlayTest, AnIdlePipeStillPerceivesAndResumes) {
   PlayProcess play = Piped();
-  Admit()->Write("percepts { text: 'A cat arrives.' }");
+  AcceptAndWelcome()->Write("percepts { text: 'A cat arrives.' }");
   play.Await("A cat arrives.\nThe connection is lost. Reconnecting...\n");
-  auto call = Admit();
+  auto call = AcceptAndWelcome();
   play.Await("Reconnected.\nThe Inn\n");
   play.Type("QUIT\n");
-  SeeOff(call);
+  FinishStream(call);
   EXPECT_EQ(play.ExitStatus(), 0);
 }
 
@@ -175,10 +175,10 @@ TEST_F(PlayTest, JsonIsOneFrameALineAndNothingElse) {
   PlayProcess play = Piped({"--json"});
   play.Type("look\n");
   play.EndInput();
-  auto call = Admit();
+  auto call = AcceptAndWelcome();
   call->Read();
   call->Write("results { command_id: 1 }");
-  SeeOff(call);
+  FinishStream(call);
   EXPECT_EQ(play.ExitStatus(), 0);
   EXPECT_THAT(play.output(), testing::MatchesRegex("(\\{[^\n]*\\}\n){4}"));
   EXPECT_THAT(play.output(), HasSubstr(R"({"results":[{"command_id":"1"}]})"));
@@ -186,7 +186,7 @@ TEST_F(PlayTest, JsonIsOneFrameALineAndNothingElse) {
 
 TEST_F(PlayTest, BeingKickedIsAFailureWithItsReason) {
   PlayProcess play = Piped();
-  Admit()->Write("closed { reason: CLOSE_REASON_KICKED message: 'Be nice.' }");
+  AcceptAndWelcome()->Write("closed { reason: CLOSE_REASON_KICKED message: 'Be nice.' }");
   EXPECT_EQ(play.ExitStatus(), 1);
   EXPECT_THAT(play.output(), HasSubstr("Be nice.\numwelt: disconnected by an operator\n"));
 }
@@ -210,7 +210,7 @@ TEST_F(PlayTest, ATerminalHasAHiddenPasswordColourEditingAndHistory) {
     play.Await(prompt);
     play.Type("hunter2\n");
   }
-  auto call = Admit();
+  auto call = AcceptAndWelcome();
   play.Await("\x1b[1;36mThe Inn");
   play.Type("say hé");
   play.Await("hé");
@@ -226,14 +226,14 @@ TEST_F(PlayTest, ATerminalHasAHiddenPasswordColourEditingAndHistory) {
   play.Await("Twice.");
   play.Await("> ");
   play.Type("\x04");
-  SeeOff(call);
+  FinishStream(call);
   EXPECT_EQ(play.ExitStatus(), 0);
   EXPECT_THAT(play.output(), Not(HasSubstr("hunter2")));
 }
 
 TEST_F(PlayTest, HonoursNoColor) {
   PlayProcess play = InTerminal("Ann", {"UMWELT_PASSWORD=sesame", "NO_COLOR=1"});
-  const auto call = Admit();
+  const auto call = AcceptAndWelcome();
   play.Await("It is warm.");
   EXPECT_THAT(play.output(), Not(HasSubstr("\x1b[1;36m")));
 }

@@ -36,7 +36,7 @@ class PlayerTest : public testing::Test {
   FakeGame game;
   PlayerOptions options{.endpoint = {game.address()}, .token = "t"};
   // The results' messages, and what else the listener was told.
-  Handover<std::string> heard;
+  BlockingQueue<std::string> heard;
   std::unique_ptr<Player> player;
 };
 
@@ -142,7 +142,7 @@ TEST_F(PlayerTest, LogsInAgainOnceIfItsTokenIsRefused) {
   EXPECT_THAT(heard.Take(), StartsWith("ended UNAUTHENTICATED"));
 }
 
-TEST_F(PlayerTest, GivesUpWhenItsPatienceEnds) {
+TEST_F(PlayerTest, GivesUpResumingAtItsTimeLimit) {
   options.resume_patience = std::chrono::milliseconds(1);
   auto call = Start();
   call->Welcome(1);
@@ -162,14 +162,14 @@ TEST_F(PlayerTest, RefusesWhatTheServerWouldCloseTheStreamFor) {
   EXPECT_THAT(call->Read(), StartsWith("command { id: 1 text: \"xxx"));
 }
 
-TEST(CommandLedgerTest, HoldsCommandsBackUntilThereIsRoom) {
-  CommandLedger ledger;
-  for (size_t i = 0; i <= CommandLedger::kMaxInFlight; ++i) ledger.Add({});
-  for (size_t i = 0; i < CommandLedger::kMaxInFlight; ++i) ASSERT_TRUE(ledger.TakeNext());
-  EXPECT_FALSE(ledger.TakeNext());
+TEST(CommandTrackerTest, HoldsCommandsBackUntilThereIsRoom) {
+  CommandLedger tracker;
+  for (size_t i = 0; i <= CommandLedger::kMaxInFlight; ++i) tracker.Add({});
+  for (size_t i = 0; i < CommandLedger::kMaxInFlight; ++i) ASSERT_TRUE(tracker.TakeNext());
+  EXPECT_FALSE(tracker.TakeNext());
   v1::PlayResponse frame = FrameOf("results { command_id: 1 }");
-  ledger.Settle(frame);
-  EXPECT_EQ(ledger.TakeNext().value().id(), CommandLedger::kMaxInFlight + 1);
+  tracker.Settle(frame);
+  EXPECT_EQ(tracker.TakeNext().value().id(), CommandLedger::kMaxInFlight + 1);
 }
 
 }  // namespace

@@ -227,7 +227,7 @@ TEST_F(AccountsTest, TheClientLibraryGetsARushIn) {
   for (auto& client : rush) EXPECT_EQ(client.get(), absl::OkStatus());
 }
 
-TEST_F(AccountsTest, TheClientLibraryReturnsARefusalThatWouldOutlastItsPatience) {
+TEST_F(AccountsTest, TheClientLibraryDoesNotRetryPastItsTimeLimit) {
   options.account_attempts = {.per_second = 0.001, .burst = 1};
   Start();
   const std::shared_ptr<grpc::Channel> channel = Dial(gateway->address());
@@ -235,7 +235,7 @@ TEST_F(AccountsTest, TheClientLibraryReturnsARefusalThatWouldOutlastItsPatience)
   EXPECT_THAT(LogIn(channel, {"Ann", "guess"}).status(), Throttled());
 }
 
-TEST_F(AccountsTest, WantOfMemoryIsNoWrongPassword) {
+TEST_F(AccountsTest, RunningOutOfMemoryIsNotReportedAsAWrongPassword) {
   options.account_attempts = options.account_attempts_anywhere = kTwoAttempts;
   options.address_attempts = kTwoAttempts;
   Start();
@@ -260,7 +260,7 @@ TEST_F(AccountsTest, WantOfMemoryIsNoWrongPassword) {
   EXPECT_EQ(login("Ann"), absl::OkStatus());
 }
 
-TEST_F(AccountsTest, ADamagedHashIsNoWrongPassword) {
+TEST_F(AccountsTest, ADamagedHashIsNotReportedAsAWrongPassword) {
   Start();
   const auto account = writer->Call([&](Store& store) {
     return store.CreateAccount("Ann", "$argon2id$v=19$m=655",

@@ -9,16 +9,17 @@ namespace {
 
 class CloseTest : public GatewayTest {
  protected:
-  // Has Ann send a command, then `offend`, and answers only once the server has had time to react.
-  template <typename Offend>
-  void ExpectAnsweredThenClosed(Offend offend, v1::CloseReason reason, grpc::StatusCode code,
+  // Ann sends a command, and then `misbehave`s. The result comes only once the server has had time
+  // to react.
+  template <typename Misbehave>
+  void ExpectAnsweredThenClosed(Misbehave misbehave, v1::CloseReason reason, grpc::StatusCode code,
                                 const std::string& words) {
     options.heartbeat_interval = Millis(20);
     world_service.answers = false;
     Start();
     const auto ann = Enter();
     ann->Command(1);
-    offend(*ann);
+    misbehave(*ann);
     FakeSession& session = world_service.Joined();
     ASSERT_TRUE(session.AwaitSubmitted(1));
     ann->AwaitHeartbeats(3);
@@ -150,7 +151,7 @@ TEST_F(CloseTest, ReplacedAfterWhatWasDelivered) {
               ElementsAre(5));
 }
 
-TEST_F(CloseTest, KickedWithNoWelcomeAndAnUnrulyReason) {
+TEST_F(CloseTest, KickedWithNoWelcomeAndAnOversizedReason) {
   world_service.welcomes = false;
   Start();
   TestPlayer ann(gateway->address());
@@ -290,7 +291,7 @@ TEST_F(CloseTest, StopLetsCommandsInFlightBeAnswered) {
   EXPECT_THAT(world_service.Joined(0).seen.Get().submitted, ElementsAre(1));
 }
 
-TEST_F(CloseTest, StopWaitsForNeitherAStuckRealmNorAStuckReader) {
+TEST_F(CloseTest, StopWaitsForNeitherAStuckWorldNorAStuckReader) {
   options.stop_drain = Millis(20);
   world_service.answers = false;
   Start();
@@ -302,7 +303,7 @@ TEST_F(CloseTest, StopWaitsForNeitherAStuckRealmNorAStuckReader) {
   const auto stopped = std::async(std::launch::async, [this] { gateway.reset(); });
   ExpectClosed(*ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
   ASSERT_EQ(stopped.wait_for(kTestTimeout / 2), std::future_status::ready);
-  // The realm may use a stream that has outlived its gateway.
+  // The WorldService may use a stream that has outlived its gateway.
   world_service.Joined(0).Answer(1);
   world_service.Joined(0).stream->Close(v1::CLOSE_REASON_KICKED, "late");
   EXPECT_THAT(meter.readings.Get().answers, IsEmpty());

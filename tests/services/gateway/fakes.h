@@ -1,4 +1,4 @@
-// What stands around a gateway in its tests.
+// Fakes of what a gateway depends on.
 #pragma once
 
 #include <chrono>
@@ -60,7 +60,7 @@ inline v1::Result ResultFor(uint64_t id, const std::string& verb = "say",
   return result;
 }
 
-// Like a real one, it calls its stream while it holds the lock that its own methods take.
+// Like a real session, this calls its stream while it holds the lock that its own methods take.
 class FakeSession final : public Session {
  public:
   struct Seen {
@@ -124,7 +124,7 @@ class FakeWorldService final : public WorldService {
   // Waits for the join with this number, from 0.
   FakeSession& Joined(size_t number = 0);
 
-  // Whether it does these by itself, or leaves them to the test.
+  // Whether the fake sends welcomes and results itself, or leaves them to the test.
   bool welcomes = true;
   bool answers = true;
   Watched<std::vector<std::shared_ptr<FakeSession>>> sessions;

@@ -3,20 +3,22 @@
 #include <stdexcept>
 
 #include <grpcpp/create_channel.h>
-#include <grpcpp/impl/client_unary_call.h>
 #include <grpcpp/security/credentials.h>
 
 #include "actors/rules/language/text.h"
 #include "services/client/channel.h"
 #include "services/logging/log.h"
+#include "services/rpc/service.h"
 #include "services/store/open.h"
 
 namespace umwelt {
 namespace {
 
-grpc::ByteBuffer ToBuffer(const std::string& bytes) {
-  const grpc::Slice slice(bytes);
-  return {&slice, 1};
+// Waits for the queue's one operation, and returns whether it succeeded.
+bool Completed(grpc::CompletionQueue& queue) {
+  void* tag = nullptr;
+  bool ok = false;
+  return queue.Next(&tag, &ok) && ok;
 }
 
 std::string FromBuffer(const grpc::ByteBuffer& buffer) {
@@ -42,37 +44,55 @@ std::shared_ptr<grpc::Channel> Dial(const Address& address) {
 
 absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& path,
                                     const std::string& request, const Metadata& metadata) {
-  const auto channel = Dial(address);
+  grpc::GenericStub stub(Dial(address));
+  grpc::CompletionQueue queue;
   grpc::ClientContext context;
   context.set_deadline(std::chrono::system_clock::now() + kTestTimeout);
   for (const auto& [key, value] : metadata) context.AddMetadata(key, value);
   grpc::ByteBuffer response;
-  const grpc::Status status = grpc::internal::BlockingUnaryCall(
-      channel.get(), {path.c_str(), grpc::internal::RpcMethod::NORMAL_RPC}, &context,
-      ToBuffer(request), &response);
+  grpc::Status status;
+  const auto call = stub.PrepareUnaryCall(&context, path, BufferOf(request), &queue);
+  call->StartCall();
+  call->Finish(&response, &status, &queue);
+  Completed(queue);
   if (!status.ok()) return FromGrpc(status);
   return FromBuffer(response);
 }
 
 RawCall::RawCall(const std::shared_ptr<grpc::Channel>& channel, const char* path,
-                 const Metadata& metadata) {
+                 const Metadata& metadata)
+    : path_(path) {
   for (const auto& [key, value] : metadata) context_.AddMetadata(key, value);
   context_.set_deadline(std::chrono::system_clock::now() + kTestTimeout);
-  stream_.reset(
-      grpc::internal::ClientReaderWriterFactory<grpc::ByteBuffer, grpc::ByteBuffer>::Create(
-          channel.get(), {path, grpc::internal::RpcMethod::BIDI_STREAMING}, &context_));
+  stream_ = grpc::GenericStub(channel).PrepareCall(&context_, path_, &queue_);
+  stream_->StartCall(this);
+  Completed(queue_);
 }
 
-void RawCall::SendBytes(const std::string& bytes) { stream_->Write(ToBuffer(bytes)); }
+void RawCall::SendBytes(const std::string& bytes) {
+  stream_->Write(BufferOf(bytes), this);
+  Completed(queue_);
+}
+
+void RawCall::HalfClose() {
+  stream_->WritesDone(this);
+  Completed(queue_);
+}
 
 bool RawCall::ReadBytes(std::string& bytes) {
   grpc::ByteBuffer buffer;
-  if (!stream_->Read(&buffer)) return false;
+  stream_->Read(&buffer, this);
+  if (!Completed(queue_)) return false;
   bytes = FromBuffer(buffer);
   return true;
 }
 
-absl::Status RawCall::Finish() { return FromGrpc(stream_->Finish()); }
+absl::Status RawCall::Finish() {
+  grpc::Status status;
+  stream_->Finish(&status, this);
+  Completed(queue_);
+  return FromGrpc(status);
+}
 
 void TestPlayer::Hello(const std::string& token, bool text) {
   v1::PlayRequest request;

@@ -1,4 +1,4 @@
-// A real gateway on loopback, with a real store and a fake realm.
+// A real gateway on loopback, with a real store and a fake WorldService.
 #pragma once
 
 #include <map>
@@ -9,7 +9,7 @@
 #include <gmock/gmock.h>
 #include <grpcpp/channel.h>
 #include <grpcpp/client_context.h>
-#include <grpcpp/support/sync_stream.h>
+#include <grpcpp/generic/generic_stub.h>
 #include <gtest/gtest.h>
 
 #include "loadtest/harness/files.h"
@@ -31,7 +31,7 @@ MATCHER_P2(FailsWith, code, words, "") {
          std::string(arg.message()).find(words) != std::string::npos;
 }
 
-// A connection of its own, whose window stays small, so that a reader that stops is soon felt.
+// A connection of its own, whose window stays small, so that a stalled reader soon blocks writes.
 std::shared_ptr<grpc::Channel> Dial(const Address& address);
 
 // Sends any bytes to a unary method.
@@ -46,14 +46,16 @@ class RawCall {
   RawCall(const Address& address, const char* path) : RawCall(Dial(address), path) {}
 
   void SendBytes(const std::string& bytes);
-  void HalfClose() { stream_->WritesDone(); }
+  void HalfClose();
   void Cancel() { context_.TryCancel(); }
   bool ReadBytes(std::string& bytes);
   absl::Status Finish();
 
  private:
+  const std::string path_;
+  grpc::CompletionQueue queue_;
   grpc::ClientContext context_;
-  std::unique_ptr<grpc::ClientReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>> stream_;
+  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
 };
 
 class TestPlayer : public RawCall {
@@ -112,7 +114,7 @@ class GatewayTest : public testing::Test {
 
   absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
   std::string TokenFor(const std::string& name);
-  // Has said hello and read its welcome.
+  // A player that has sent its hello and read its welcome.
   std::unique_ptr<TestPlayer> Enter(const std::string& name = "Ann");
 
   // Checks the last frame, the status and the metric.

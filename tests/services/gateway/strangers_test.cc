@@ -31,7 +31,7 @@ class StrangersTest : public GatewayTest {
     EXPECT_THAT(player.Results(1), ElementsAre(1));
   }
 
-  // Its connection must outlast a flood of others, and the first of those must not.
+  // A player's connection must survive a flood of idle ones, and the first of those must not.
   void ExpectAPlayerOutlastsIdleConnections() {
     options.anonymous_connections.per_address = 2;
     Start();
@@ -107,7 +107,7 @@ TEST_F(StrangersTest, TheConnectionOfAClosedStreamGivesWay) {
   EXPECT_TRUE(AwaitCount(Counter::kConnectionsShed, 1));
 }
 
-// The fake realm replaces no stream, like a Place that is out of reach.
+// The fake replaces no stream, like a Place that is unreachable.
 TEST_F(StrangersTest, OneCharacterTakesOnePlaceAndHasFewStreams) {
   options.max_connections = 2;
   Start();

@@ -56,7 +56,7 @@ class TcpClient {
   }
   TcpClient& Get(const std::string& path) { return Send("GET " + path + " HTTP/1.1\r\n\r\n"); }
 
-  // It has an answer, or has been closed.
+  // True once there is a response, or the server has closed the connection.
   bool Readable() const {
     pollfd readable{.fd = socket_, .events = POLLIN};
     return poll(&readable, 1, 0) > 0;

@@ -57,6 +57,14 @@ TEST(LogTest, WritesJsonWhateverAValueHolds) {
   EXPECT_EQ(object.fields().at("name").string_value(), R"(Ann" \ level=error [2J)");
 }
 
+TEST(LogTest, JsonKeepsTheOrderOfItsKeysAndDropsInvalidUtf8) {
+  const auto write = [] { Info("a\xff", {{"z", "\xed\xa0\x80\xf4\x90\x80\x80é\xc3"}, {"a", 2}}); };
+  EXPECT_THAT(Logged(Level::kInfo, Format::kJson, write),
+              testing::AllOf(testing::StartsWith(R"({"time":")"),
+                             testing::EndsWith(R"(Z","level":"info","event":"a","z":"é","a":"2"})"
+                                               "\n")));
+}
+
 TEST(LogTest, InTheBackgroundItLosesNothingWhileItIsRead) {
   const std::string logged = Logged(Level::kInfo, Format::kLogfmt, [] {
     const BackgroundWriter background;

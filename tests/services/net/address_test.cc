@@ -16,6 +16,15 @@ TEST(AddressTest, ReadsEachForm) {
   EXPECT_EQ(ParseAddress("[::]:1").value_or(Address()).host, "::");
 }
 
+TEST(AddressTest, KnowsLoopback) {
+  for (const char* host : {"localhost", "127.0.0.1", "127.9.9.9", "::1"}) {
+    EXPECT_TRUE(Address{host}.IsLoopback()) << host;
+  }
+  for (const char* host : {"", "0.0.0.0", "::", "127.example", "192.0.2.1"}) {
+    EXPECT_FALSE(Address{host}.IsLoopback()) << host;
+  }
+}
+
 TEST(AddressTest, SaysWhatIsWrong) {
   for (const auto& [text, cause] : {std::pair{"", "no port"},
                                     {"localhost", "no port"},

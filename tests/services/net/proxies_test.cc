@@ -27,6 +27,14 @@ TEST(ProxiesTest, Ipv6CountsByNetwork) {
   EXPECT_EQ(proxies.Origin("ipv4:10.0.0.1:99", "2001:db8:0:1::5"), "2001:db8:0:1::/64");
 }
 
+TEST(ProxiesTest, ARangeMayHaveBlanksAndHostBitsButNoZone) {
+  const Proxies proxies = Proxies::Parse({" 10.1.2.3/8 ", "fd00::1/8"}).value();
+  EXPECT_TRUE(proxies.TrustsPeer("ipv4:10.9.9.9:99"));
+  EXPECT_TRUE(proxies.TrustsPeer("ipv6:%5Bfd12::2%253%5D:99"));
+  EXPECT_FALSE(proxies.TrustsPeer("ipv4:11.1.2.3:99"));
+  EXPECT_FALSE(Proxies::Parse({"fe80::1%1"}).ok());
+}
+
 TEST(ProxiesTest, RefusesWhatIsNoRange) {
   for (const char* range : {"", "proxy", "10.0.0.0/", "10.0.0.0/-1", "::/129", "10.0.0.1:80"}) {
     EXPECT_FALSE(Proxies::Parse({range}).ok()) << range;

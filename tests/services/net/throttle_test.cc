@@ -2,8 +2,6 @@
 
 #include <gtest/gtest.h>
 
-#include "services/gateway/accounts/login_throttle.h"
-
 namespace umwelt {
 namespace {
 
@@ -37,39 +35,6 @@ TEST(ThrottleTest, ARefusalSaysWhenToTryAgain) {
   EXPECT_EQ(refusal.message(), "busy; try again in 2 s");
   EXPECT_EQ(RetryDelayOf(refusal), Millis(1250));
   EXPECT_EQ(RetryDelayOf(absl::ResourceExhaustedError("too large")), std::nullopt);
-}
-
-TEST(LoginThrottleTest, ByDefaultOneGuesserNeverHoldsBackAnother) {
-  const GatewayOptions options;
-  LoginThrottle throttle(options.account_attempts, options.account_attempts_anywhere);
-  for (Instant now = kNoon; now < kNoon + std::chrono::days(1);) {
-    throttle.Failed("ann", "stranger", now);
-    ASSERT_EQ(throttle.Wait("ann", "hotel", now), Millis(0));
-    now += throttle.Wait("ann", "stranger", now);
-  }
-}
-
-TEST(LoginThrottleTest, ByDefaultAnyNumberOfAddressesGet460GuessesInAnHour) {
-  const GatewayOptions options;
-  LoginThrottle throttle(options.account_attempts, options.account_attempts_anywhere);
-  throttle.Succeeded("ann", "home");
-  int guesses = 0;
-  for (int tick = 0; tick <= 36'000; ++tick) {
-    const Instant now = kNoon + tick * Millis(100);
-    if (throttle.Wait("ann", std::to_string(tick), now) > Millis(0)) continue;
-    throttle.Failed("ann", std::to_string(tick), now);
-    ++guesses;
-    ASSERT_EQ(throttle.Wait("ann", "home", now), Millis(0));
-  }
-  EXPECT_EQ(guesses, 460);
-}
-
-TEST(LoginThrottleTest, RemembersOnlyTheLatestLogins) {
-  LoginThrottle throttle({.burst = 10}, {.burst = 1}, /*max_keys=*/100);
-  for (int i = 0; i < 1000; ++i) throttle.Succeeded("ann", std::to_string(i));
-  throttle.Failed("ann", "stranger", kNoon);
-  EXPECT_EQ(throttle.Wait("ann", "950", kNoon), Millis(0));
-  EXPECT_GT(throttle.Wait("ann", "899", kNoon), Millis(0));
 }
 
 }  // namespace

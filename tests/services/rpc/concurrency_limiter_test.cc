@@ -11,7 +11,7 @@
 namespace umwelt {
 namespace {
 
-TEST(TurnstileTest, AFloodFromOneOriginNeitherShutsOutNorDelaysAnother) {
+TEST(ConcurrencyLimiterTest, AFloodFromOneOriginNeitherShutsOutNorDelaysAnother) {
   std::promise<void> all_have_come;
   std::promise<void> all_are_served;
   ConcurrencyLimiter limiter(/*max_running=*/1, /*max_waiting=*/4);
@@ -19,9 +19,9 @@ TEST(TurnstileTest, AFloodFromOneOriginNeitherShutsOutNorDelaysAnother) {
   std::vector<std::string> served;
   std::vector<std::string> refused;
   const auto arrive = [&](const std::string& origin, int number) {
-    limiter.Post(origin, [&, name = origin + std::to_string(number)](const absl::Status& turn) {
-      EXPECT_NE(turn.ok(), RetryDelayOf(turn).has_value());
-      (turn.ok() ? served : refused).push_back(name);
+    limiter.Post(origin, [&, name = origin + std::to_string(number)](const absl::Status& admitted) {
+      EXPECT_NE(admitted.ok(), RetryDelayOf(admitted).has_value());
+      (admitted.ok() ? served : refused).push_back(name);
       if (served.size() == 4) all_are_served.set_value();
     });
   };
@@ -33,20 +33,20 @@ TEST(TurnstileTest, AFloodFromOneOriginNeitherShutsOutNorDelaysAnother) {
   EXPECT_THAT(served, testing::ElementsAre("flood1", "ann1", "flood2", "flood3"));
 }
 
-TEST(TurnstileTest, WhoeverStillWaitsAtItsDeadlineIsToldWhenToTryAgain) {
+TEST(ConcurrencyLimiterTest, WhoeverStillWaitsAtItsDeadlineIsToldWhenToTryAgain) {
   std::promise<void> all_have_come;
-  std::promise<absl::Status> hurried;
-  std::promise<absl::Status> patient;
+  std::promise<absl::Status> overdue;
+  std::promise<absl::Status> unhurried;
   ConcurrencyLimiter limiter(/*max_running=*/1, /*max_waiting=*/4);
   limiter.Post("ann", [&](const absl::Status&) { all_have_come.get_future().wait(); });
   limiter.Post("bob", [](const absl::Status&) {});
   limiter.Post(
-      "cyd", [&](const absl::Status& turn) { hurried.set_value(turn); },
+      "cyd", [&](const absl::Status& admitted) { overdue.set_value(admitted); },
       ConcurrencyLimiter::Deadline());
-  limiter.Post("dot", [&](const absl::Status& turn) { patient.set_value(turn); });
+  limiter.Post("dot", [&](const absl::Status& admitted) { unhurried.set_value(admitted); });
   all_have_come.set_value();
-  EXPECT_TRUE(RetryDelayOf(hurried.get_future().get()).has_value());
-  EXPECT_EQ(patient.get_future().get(), absl::OkStatus());
+  EXPECT_TRUE(RetryDelayOf(overdue.get_future().get()).has_value());
+  EXPECT_EQ(unhurried.get_future().get(), absl::OkStatus());
 }
 
 }  // namespace
