@@ -10,7 +10,7 @@
 #include "actors/actor_runtime.h"
 #include "services/cluster/peer_router.h"
 #include "services/cluster/peers/admin_calls.h"
-#include "services/cluster/peers/membership.h"
+#include "services/cluster/peers/cluster_control.h"
 #include "services/cluster/reload/reloader.h"
 #include "services/cluster/sessions/session_registry.h"
 #include "services/cluster/sessions/world_service.h"

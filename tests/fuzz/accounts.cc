@@ -13,8 +13,8 @@
 #include "services/gateway/accounts/account_names.h"
 #include "services/net/proxies.h"
 #include "tests/fuzz/mutator.h"
-#include "tests/fuzz/setting.h"
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/scenario.h"
+#include "tests/fuzz/test_world.h"
 
 namespace umwelt::fuzz {
 namespace {

@@ -6,7 +6,7 @@
 #include "services/content/files/text_file.h"
 #include "services/content/loader.h"
 #include "tests/fuzz/mutator.h"
-#include "tests/fuzz/witness.h"
+#include "tests/fuzz/protocol_checker.h"
 
 namespace umwelt::fuzz {
 namespace {

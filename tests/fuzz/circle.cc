@@ -6,7 +6,7 @@
 #include "services/content/loader.h"
 #include "tests/fuzz/archive.h"
 #include "tests/fuzz/mutator.h"
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/test_world.h"
 #include "tests/services/content/circle/sources.h"
 
 namespace umwelt::fuzz {

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "tests/fuzz/mutator.h"
-#include "tests/fuzz/setting.h"
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/scenario.h"
+#include "tests/fuzz/test_world.h"
 
 namespace umwelt::fuzz {
 namespace {

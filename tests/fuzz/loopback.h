@@ -11,7 +11,7 @@
 #include <grpcpp/server_builder.h>
 
 #include "services/gateway/play/play_call.h"
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/test_world.h"
 
 namespace umwelt::fuzz {
 

@@ -14,7 +14,7 @@
 #include "services/rpc/secrets.h"
 #include "tests/fuzz/loopback.h"
 #include "tests/fuzz/mutator.h"
-#include "tests/fuzz/setting.h"
+#include "tests/fuzz/scenario.h"
 
 namespace umwelt::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include "services/content/yaml/yaml_file.h"
 #include "tests/fuzz/archive.h"
 #include "tests/fuzz/mutator.h"
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/test_world.h"
 
 namespace umwelt::fuzz {
 namespace {

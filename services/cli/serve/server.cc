@@ -11,7 +11,7 @@
 
 #include "services/cli/serve/http_port.h"
 #include "services/cli/serve/trace_file.h"
-#include "services/cluster/member/member.h"
+#include "services/cluster/member/cluster_node.h"
 #include "services/cluster/node.h"
 #include "services/cluster/reload/world_identity.h"
 #include "services/gateway/admin/admin_token.h"

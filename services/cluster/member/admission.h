@@ -3,7 +3,7 @@
 
 #include "services/cluster/member/membership_store.h"
 #include "services/cluster/mesh/mesh.h"
-#include "services/cluster/shards/permit.h"
+#include "services/cluster/shards/lease_gate.h"
 #include "services/store/core/writer.h"
 
 namespace umwelt::cluster {

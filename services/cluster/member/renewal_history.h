@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "services/cluster/member/timing.h"
-#include "services/cluster/shards/permit.h"
+#include "services/cluster/shards/lease_gate.h"
 
 namespace umwelt::cluster {
 

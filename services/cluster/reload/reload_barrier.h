@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "services/cluster/peers/admin_calls.h"
-#include "services/cluster/shards/permit.h"
+#include "services/cluster/shards/lease_gate.h"
 
 namespace umwelt {
 

@@ -7,7 +7,7 @@
 #include <set>
 
 #include "services/cluster/peers/admin_calls.h"
-#include "services/cluster/peers/membership.h"
+#include "services/cluster/peers/cluster_control.h"
 #include "services/cluster/shards/shard_table.h"
 #include "umwelt/v1/admin.pb.h"
 

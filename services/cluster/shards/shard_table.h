@@ -14,7 +14,7 @@
 #include "actors/actor_runtime.h"
 #include "services/cluster/peers/peer_directory.h"
 #include "services/cluster/shards/dialog_feed.h"
-#include "services/cluster/shards/permit.h"
+#include "services/cluster/shards/lease_gate.h"
 #include "services/store/core/writer.h"
 
 namespace umwelt {

@@ -5,7 +5,7 @@
 
 #include "tests/fuzz/archive.h"
 #include "tests/fuzz/mutator.h"
-#include "tests/fuzz/witness.h"
+#include "tests/fuzz/protocol_checker.h"
 
 namespace umwelt::fuzz {
 namespace {

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "services/cluster/node.h"
-#include "tests/fuzz/witness.h"
+#include "tests/fuzz/protocol_checker.h"
 
 namespace umwelt::fuzz {
 

@@ -1,4 +1,4 @@
-#include "services/cluster/member/member.h"
+#include "services/cluster/member/cluster_node.h"
 
 #include <atomic>
 #include <map>

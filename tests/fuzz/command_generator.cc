@@ -1,4 +1,4 @@
-#include "tests/fuzz/phrasebook.h"
+#include "tests/fuzz/command_generator.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,4 @@
-#include "tests/fuzz/setting.h"
+#include "tests/fuzz/scenario.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "tests/fuzz/witness.h"
+#include "tests/fuzz/protocol_checker.h"
 
 #include <algorithm>
 #include <cmath>

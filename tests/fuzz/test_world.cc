@@ -1,4 +1,4 @@
-#include "tests/fuzz/trial.h"
+#include "tests/fuzz/test_world.h"
 
 #include <algorithm>
 #include <utility>
@@ -8,7 +8,7 @@
 #include "services/logging/log.h"
 #include "services/store/audit.h"
 #include "services/store/open.h"
-#include "tests/fuzz/phrasebook.h"
+#include "tests/fuzz/command_generator.h"
 #include "tests/fuzz/target.h"
 
 namespace umwelt::fuzz {

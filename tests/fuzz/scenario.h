@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "tests/fuzz/phrasebook.h"
+#include "tests/fuzz/command_generator.h"
 
 namespace umwelt::fuzz {
 
