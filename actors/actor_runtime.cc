@@ -1,6 +1,7 @@
 #include "actors/actor_runtime.h"
 
 #include <algorithm>
+#include <atomic>
 #include <thread>
 #include <unordered_map>
 
@@ -17,7 +18,7 @@ namespace {
 // Messages that an actor takes before it lets another have its thread.
 constexpr size_t kMaxThroughput = 32;
 
-// Sorts a shard's rows by the Place that each is in.
+// Groups a shard's rows by the Place that each is in.
 std::unordered_map<EntityId, std::vector<v1::Row>> RowsByPlace(std::vector<v1::Row> rows) {
   std::unordered_map<uint64_t, uint64_t> parents;
   for (const v1::Row& row : rows) parents[row.id()] = row.parent();
@@ -38,8 +39,8 @@ class ActorShard final : public Shard {
       : shard_(std::move(shard)) {
     auto by_place = RowsByPlace(std::move(rows));
     const World& world = shard_->host.world;
-    for (const auto& [outer, orphan_rows] : by_place) {
-      if (world.FindPlace(outer) == nullptr) strays_ += orphan_rows.size();
+    for (const auto& [outer, held] : by_place) {
+      if (world.FindPlace(outer) == nullptr) orphan_rows_ += held.size();
     }
     for (const v1::Place& place : world.content().places()) {
       if (world.ShardOf(place) != shard_->shard_lease.fence.shard) continue;
@@ -51,9 +52,9 @@ class ActorShard final : public Shard {
   ActorShard& operator=(const ActorShard&) = delete;
   ~ActorShard() override { SendToAll(msg::Quit{}); }
 
-  size_t orphan_rows() const override { return strays_; }
+  size_t orphan_rows() const override { return orphan_rows_; }
 
-  void Start(std::function<void()> done) override { Step(&Place::WhenDurable, std::move(done)); }
+  std::future<void> Start() override { return Step(&Place::WhenDurable); }
 
   void Deliver(std::shared_ptr<const v1::PlaceMessage> message) override {
     const EntityId place{message->to()};
@@ -78,13 +79,13 @@ class ActorShard final : public Shard {
     Step(step, std::move(done));
   }
 
-  void GetScene(EntityId place, EntityId observer,
-                std::function<void(std::shared_ptr<const Scene>)> done) override {
-    SendTo(place, msg::GetScene{observer, std::move(done)});
+  void ReadSenses(EntityId place, EntityId observer,
+                  std::function<void(Perceiver&, Time)> read) override {
+    SendTo(place, msg::ReadSenses{observer, std::move(read)});
   }
 
-  void Pause(std::function<void()> done) override { Step(&Place::Pause, std::move(done)); }
-  void Stop(std::function<void()> done) override { Step(&Place::Stop, std::move(done)); }
+  std::future<void> Pause() override { return Step(&Place::Pause); }
+  std::future<void> Stop() override { return Step(&Place::Stop); }
 
  private:
   template <typename Message>
@@ -98,19 +99,22 @@ class ActorShard final : public Shard {
     for (const auto& [id, place] : shard_->places) Post(place, message);
   }
 
-  // Has every Place take a step, and calls `done` after the last.
+  // Runs `step` in every Place. When the last has called back, calls `done` and sets the future.
   template <typename Action>
-  void Step(const Action& step, std::function<void()> done) {
+  std::future<void> Step(const Action& step, std::function<void()> done = [] {}) {
+    const auto finish = std::make_shared<std::packaged_task<void()>>(std::move(done));
+    std::future<void> finished = finish->get_future();
     const auto left = std::make_shared<std::atomic<size_t>>(shard_->places.size() + 1);
-    const auto one_done = [left, done = std::move(done)] {
-      if (--*left == 0) done();
+    const auto one_done = [left, finish] {
+      if (--*left == 0) (*finish)();
     };
     SendToAll(msg::RunInPlace{[=](Place& rules) { std::invoke(step, rules, one_done); }});
     one_done();
+    return finished;
   }
 
   const std::shared_ptr<ShardContext> shard_;
-  size_t strays_ = 0;
+  size_t orphan_rows_ = 0;
 };
 
 caf::actor_system_config& Configure(caf::actor_system_config& config,

@@ -7,6 +7,7 @@
 #include <future>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "actors/controller.h"
@@ -14,13 +15,14 @@
 #include "actors/message_router.h"
 #include "actors/meter.h"
 #include "actors/rules/core/fault.h"
-#include "actors/rules/perception/scene.h"
+#include "actors/rules/perception/perceiver.h"
 #include "actors/rules/place/place.h"
 
 namespace umwelt {
 
-// The running Places of one load of a shard. Safe to call from any thread; never blocks. Callbacks
-// come on actors' threads, and if the shard is discarded first they are dropped uncalled.
+// The running Places of a shard, under one epoch. Safe to call from any thread; never blocks.
+// Callbacks run on actors' threads. If the shard is discarded first, they are dropped uncalled, and
+// futures are broken.
 class Shard {
  public:
   // Ends its actors without writing anything more.
@@ -29,9 +31,9 @@ class Shard {
   // How many of its rows are in no Place. They are left in the store, untouched.
   virtual size_t orphan_rows() const = 0;
 
-  // Has each Place take in its rows, unless a message has made it do so already, and calls `done`
-  // once what that adds is committed.
-  virtual void Start(std::function<void()> done) = 0;
+  // Has each Place load its rows, unless a message has made it do so already. Finishes when what
+  // that adds is committed.
+  virtual std::future<void> Start() = 0;
 
   // To one Place, or to all of them.
   virtual void Deliver(std::shared_ptr<const v1::PlaceMessage> message) = 0;
@@ -39,17 +41,22 @@ class Shard {
   // Calls `task` in a turn of that Place.
   virtual void RunInPlace(EntityId place, std::function<void(Place&)> task) = 0;
 
-  // Has each Place call `look` in a turn of its own, so several at a time, and then calls `done`.
+  // Calls `look` in a turn of each Place, so on several threads at once, and then calls `done`.
   virtual void ForEachPlace(std::function<void(const PlaceContext&)> look,
                             std::function<void()> done) = 0;
-  // Gives all that an entity perceives to be present. If it is not there, `done` is dropped.
-  virtual void GetScene(EntityId place, EntityId observer,
-                        std::function<void(std::shared_ptr<const Scene>)> done) = 0;
+  // Calls `read` in a turn of that entity. If the entity is not in the Place, `read` is dropped.
+  virtual void ReadSenses(EntityId place, EntityId observer,
+                          std::function<void(Perceiver&, Time now)> read) = 0;
+  void GetScene(EntityId place, EntityId observer,
+                std::function<void(std::shared_ptr<const Scene>)> done) {
+    ReadSenses(place, observer,
+               [done = std::move(done)](Perceiver& senses, Time) { done(senses.scene()); });
+  }
 
-  // Stops taking commands, and calls `done` when nothing is in flight.
-  virtual void Pause(std::function<void()> done) = 0;
-  // After Pause: writes all soft state, and calls `done` once that is committed.
-  virtual void Stop(std::function<void()> done) = 0;
+  // Stops taking commands. Finishes when nothing is in flight.
+  virtual std::future<void> Pause() = 0;
+  // After Pause: writes all soft state. Finishes when that is committed.
+  virtual std::future<void> Stop() = 0;
 };
 
 // What a shard needs from its node. All of it outlives the ActorRuntime.
@@ -60,9 +67,9 @@ struct ShardHost {
   Meter& meter;
   // A fault could not be confined to one Place or entity. The shard should be loaded again.
   std::function<void(FencingToken, const std::string& cause)> failed;
-  // Asked before an actor takes a message. It blocks while the node's lease has lapsed, and is
-  // false once this load of the shard has been given up. What is `counted` is the shard's load.
-  std::function<bool(bool counted)> permitted;
+  // Called before an actor takes a message. It blocks while the node's lease has lapsed, and
+  // returns false once the shard is closed. The `counted` messages measure the shard's load.
+  std::function<bool(bool counted)> may_run;
   // A creature has heard a piece of dialog.
   std::function<void(const v1::DialogTrace&)> heard;
   // A fault has been confined, and the shard goes on. An operator should hear of it.
@@ -86,10 +93,10 @@ struct RuntimeOptions {
   unsigned threads = 0;
   PlaceTiming timing;
   uint64_t seed = 0;
-  // Beats are put off while this many creatures have yet to think, so that a player's command never
-  // has more than that ahead of it.
+  // Beats are deferred while this many creatures have yet to think, so that a player's command
+  // never has more than that ahead of it.
   int64_t max_queued_thoughts = 2000;
-  // And so is one whose alarm rings this late, since a flush may be waiting behind it.
+  // A beat is also deferred if its alarm is this late, since a flush may be waiting behind it.
   Millis max_beat_delay{100};
   // Whether players' commands are waiting before they reach the actors. Creatures then think
   // seldom, which frees a core. Called on any thread.
@@ -103,7 +110,7 @@ struct RuntimeOptions {
   }
 };
 
-// What the clock of a ActorRuntime that is made now will say.
+// The initial time of an ActorRuntime that is created now.
 Time StartingTime(const RuntimeOptions& options);
 
 class ActorRuntime {

@@ -25,7 +25,7 @@ class BrainHandler {
   BrainHandler(BrainActor::base& self, const std::shared_ptr<ShardContext>& shard, BrainSetup setup)
       : self_(self),
         shard_(*shard),
-        body_(std::move(setup.entity)),
+        entity_(std::move(setup.entity)),
         id_(setup.id),
         label_(std::move(setup.label)),
         brain_(MakeBrain(shard_.host.world, *setup.kind, DecodeBrain(setup.state))),
@@ -49,10 +49,10 @@ class BrainHandler {
     if (brain_.version() != saved_version_ && now - saved_at_ >= kSaveInterval) {
       saved_version_ = brain_.version();
       saved_at_ = now;
-      Post(body_, msg::BrainSaved{EncodeBrain(brain_.Save()), false});
+      Post(entity_, msg::BrainSaved{EncodeBrain(brain_.Save()), false});
     }
     if (decision && decision->order)
-      Post(body_, msg::Decided{std::move(*decision->order), std::move(decision->brain_intent)});
+      Post(entity_, msg::Decided{std::move(*decision->order), std::move(decision->brain_intent)});
   }
 
   void On(msg::Explain& explain) {
@@ -62,19 +62,19 @@ class BrainHandler {
   }
 
   void On(const msg::CollectState& /*collect*/) {
-    Post(body_, msg::BrainSaved{EncodeBrain(brain_.Save()), true});
+    Post(entity_, msg::BrainSaved{EncodeBrain(brain_.Save()), true});
   }
 
-  // The body keeps what it last recollected.
+  // The entity keeps the brain's last saved state.
   void Fail(std::string cause) {
-    Post(body_, msg::BrainFailed{std::move(cause)});
+    Post(entity_, msg::BrainFailed{std::move(cause)});
     self_.quit();
   }
 
  private:
   BrainActor::base& self_;
   ShardContext& shard_;
-  const EntityActor body_;
+  const EntityActor entity_;
   // For the trace.
   const EntityId id_;
   const std::string label_;

@@ -3,16 +3,16 @@
 
 #include <cstdint>
 #include <memory>
-#include <string>
 #include <vector>
 
 #include "actors/rules/core/frame.h"
+#include "actors/rules/place/state/relocation.h"
 #include "umwelt/v1/state.pb.h"
 
 namespace umwelt {
 
-// A character's actor, as one controller holds it. Once another has taken over, it does nothing.
-// Safe to call from any thread; never blocks.
+// One controller's handle to a character's actor. It does nothing once another controller has taken
+// over. Safe to call from any thread; never blocks.
 class CommandSink {
  public:
   virtual ~CommandSink() = default;
@@ -29,7 +29,7 @@ class Controller {
   enum class DetachReason {
     // The character is not, or is no longer, in this actor. Look for it again.
     kMoved,
-    // A newer login has it.
+    // A newer login has taken the character.
     kReplaced,
   };
 
@@ -38,16 +38,18 @@ class Controller {
   virtual void Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
                         const v1::CommandLog& log) = 0;
   virtual void Deliver(Frame frame) = 0;
-  // Ends an attachment, or answers a request for one that failed.
+  // Ends an attachment, or refuses a request to attach.
   virtual void Detached(DetachReason reason) = 0;
+  // In place of Detached, if the character's destination is known.
+  virtual void Relocated(const Relocation& relocation) = 0;
 };
 
 // A controller's request for a character.
 struct AttachParams {
   std::shared_ptr<Controller> controller;
   bool text = false;
-  // Zero for a new login, which replaces any other. One that follows its character gives the number
-  // it was told, and is refused if there has been a newer.
+  // Zero for a new login, which replaces any other. A controller that follows its character gives
+  // the number that it got from Attached, and is refused if there has been a newer login.
   uint64_t login = 0;
   // Commands that have no result yet.
   std::vector<v1::Command> unanswered;

@@ -54,18 +54,18 @@ class EntityHandler {
     inner.clear_disposition();
     inner.clear_death_sent_ms();
     inner.clear_death_known_ms();
-    recollection_ = inner.SerializeAsString();
+    brain_state_ = inner.SerializeAsString();
     if (entity.state.has_character()) rules_.senses().RememberTopics();
     if (kind_.creature() && !entity.state.has_character()) {
-      counted_.emplace(shard.host.meter, Gauge::kCreatures);
+      gauge_.emplace(shard.host.meter, Gauge::kCreatures);
     }
   }
   EntityHandler(const EntityHandler&) = delete;
   EntityHandler& operator=(const EntityHandler&) = delete;
 
   ~EntityHandler() {
-    if (player_ && frozen_) Tell(rules_.TakeFrame(true));
-    Unseat(Controller::DetachReason::kMoved);
+    if (player_ && frozen_) SendFrame(rules_.TakeFrame(true));
+    DetachPlayer(Controller::DetachReason::kMoved);
   }
 
   void On(msg::Perceive& perceive) {
@@ -78,23 +78,23 @@ class EntityHandler {
     if (perceive.batch.think && !frozen_ && !rules_.busy()) {
       Post(brain(), msg::Think{rules_.TakeBrainInput(), std::move(perceive.thoughts)});
     }
-    Proceed();
+    SendPending();
   }
 
   void On(const msg::Attach& attach) {
     if (frozen_ || failed_) return;
-    AttachParams newcomer = attach.request->Take();
-    if (newcomer.login != 0 && newcomer.login < login_) {
-      newcomer.controller->Detached(Controller::DetachReason::kReplaced);
+    AttachParams params = attach.request->Take();
+    if (params.login != 0 && params.login < login_) {
+      params.controller->Detached(Controller::DetachReason::kReplaced);
       return;
     }
-    Unseat(Controller::DetachReason::kReplaced);
+    DetachPlayer(Controller::DetachReason::kReplaced);
     // The number is soft state. Taken from the clock, it is not given out again after a crash.
     const uint64_t fresh = std::max<uint64_t>(login_ + 1, MillisOf(Now()));
-    login_ = newcomer.login != 0 ? newcomer.login : fresh;
-    player_ = std::make_unique<AttachParams>(std::move(newcomer));
+    login_ = params.login != 0 ? params.login : fresh;
+    player_ = std::make_unique<AttachParams>(std::move(params));
     Post(place_, msg::SetConnected{handle_, true});
-    Proceed();
+    SendPending();
   }
 
   void On(msg::Explain& explain) {
@@ -108,20 +108,20 @@ class EntityHandler {
   }
 
   void On(const msg::Wake& /*wake*/) {
-    waking_ = false;
+    wake_scheduled_ = false;
     if (!frozen_ && !failed_) rules_.Advance(Now());
-    Proceed();
+    SendPending();
   }
 
-  void On(const msg::GetScene& behold) {
-    if (!failed_) behold.done(rules_.senses().scene());
+  void On(const msg::ReadSenses& message) {
+    if (!failed_) message.read(rules_.senses(), Now());
   }
 
   void On(msg::Submit& submit) {
     if (!IsCurrent(submit.login) || frozen_) return;
     unsaved_ |= death_.NoteCommand();
     rules_.Submit(std::move(submit.command), Now());
-    Proceed();
+    SendPending();
   }
 
   void On(const msg::Acknowledge& acknowledge) {
@@ -130,32 +130,38 @@ class EntityHandler {
 
   void On(const msg::Release& release) {
     if (!IsCurrent(release.login)) return;
-    Unseat(Controller::DetachReason::kMoved);
+    DetachPlayer(Controller::DetachReason::kMoved);
     Post(place_, msg::SetConnected{handle_, false});
+  }
+
+  void On(const msg::Relocated& relocated) {
+    if (!player_) return;
+    SendFrame(rules_.TakeFrame(true));
+    std::exchange(player_, nullptr)->controller->Relocated(relocated.relocation);
   }
 
   void On(msg::Decided& decided) {
     if (frozen_ || failed_) return;
     rules_.Decide(std::move(decided.order), std::move(decided.brain_intent), Now());
-    Proceed();
+    SendPending();
   }
 
-  void On(msg::BrainSaved& recollected) {
-    recollection_ = std::move(recollected.state);
+  void On(msg::BrainSaved& saved) {
+    brain_state_ = std::move(saved.state);
     unsaved_ = true;
-    if (recollected.final) HandBack();
-    Proceed();
+    if (saved.final) ReturnState();
+    SendPending();
   }
 
   void On(msg::BrainFailed& brain) { Fail(std::move(brain.cause)); }
 
   void On(const msg::CollectState& collect) {
     frozen_ = true;
-    if (greeted_) death_.NoteSent(Now());
+    if (attach_confirmed_) death_.NoteSent(Now());
     if (brain_) {
       Post(**brain_, collect);
     } else {
-      HandBack();
+      ReturnState();
     }
   }
 
@@ -166,9 +172,9 @@ class EntityHandler {
     shard_.Report(
         {.entity = id_, .consequence = "its actor is stopped", .cause = std::move(cause)});
     if (player_) Post(place_, msg::SetConnected{handle_, false});
-    Unseat(Controller::DetachReason::kMoved);
-    // The brain was to answer Collect.
-    if (frozen_ && brain_) HandBack();
+    DetachPlayer(Controller::DetachReason::kMoved);
+    // The brain will no longer answer CollectState.
+    if (frozen_ && brain_) ReturnState();
     brain_.reset();
   }
 
@@ -180,13 +186,13 @@ class EntityHandler {
   const BrainActor& brain() {
     if (!brain_) {
       brain_.emplace(SpawnBrain(shard_.shared_from_this(),
-                                {address(), id_, std::move(label_), &kind_, recollection_, seed_}));
+                                {address(), id_, std::move(label_), &kind_, brain_state_, seed_}));
     }
     return **brain_;
   }
 
   // Sends on whatever the last message has made ready.
-  void Proceed() {
+  void SendPending() {
     if (failed_) return;
     for (std::string& cause : rules_.TakeFaults())
       shard_.Report({.entity = id_,
@@ -198,7 +204,7 @@ class EntityHandler {
     if (frozen_) return;
     // While a command is with the Place, the entity may be leaving it, and the next id is unknown.
     if (!rules_.busy()) {
-      if (player_ && !greeted_) Greet();
+      if (player_ && !attach_confirmed_) ConfirmAttach();
       if (std::exchange(unsaved_, false)) {
         Post(place_, msg::Save{handle_, EncodeInner()});
       }
@@ -206,20 +212,21 @@ class EntityHandler {
     if (const std::unique_ptr<ResolvedCommand> command = rules_.TakeCommand()) {
       Post(place_, msg::Execute{std::move(*command)});
     }
-    if (player_) Tell(rules_.TakeFrame());
-    if (const std::optional<Time> due = rules_.NextDue(); due && !std::exchange(waking_, true))
+    if (player_) SendFrame(rules_.TakeFrame());
+    if (const std::optional<Time> due = rules_.NextDue();
+        due && !std::exchange(wake_scheduled_, true))
       self_.delayed_send(address(), std::max(*due - Now(), Millis(0)), ToEntity{msg::Wake{*due}});
   }
 
-  void Greet() {
-    greeted_ = true;
+  void ConfirmAttach() {
+    attach_confirmed_ = true;
     player_->controller->Attached(std::make_shared<LocalCommandSink>(address(), login_), login_,
                                   rules_.log());
     rules_.Connect(player_->text, player_->login == 0, Now());
     if (auto notice = death_.Take(*rules_.senses().scene(), player_->login == 0, player_->text)) {
       Frame frame = rules_.TakeFrame();
       frame.percepts.push_back(*std::move(notice));
-      Tell(std::move(frame));
+      SendFrame(std::move(frame));
       unsaved_ = true;
     }
     for (v1::Command& command : std::exchange(player_->unanswered, {})) {
@@ -227,7 +234,7 @@ class EntityHandler {
     }
   }
 
-  void Tell(Frame frame) {
+  void SendFrame(Frame frame) {
     if (frame.empty()) return;
     Meter& meter = shard_.host.meter;
     if (const uint64_t lost = rules_.TakeDroppedResults())
@@ -235,9 +242,9 @@ class EntityHandler {
     player_->controller->Deliver(std::move(frame));
   }
 
-  void Unseat(Controller::DetachReason reason) {
+  void DetachPlayer(Controller::DetachReason reason) {
     if (player_) std::exchange(player_, nullptr)->controller->Detached(reason);
-    greeted_ = false;
+    attach_confirmed_ = false;
     rules_.Disconnect();
   }
 
@@ -247,37 +254,37 @@ class EntityHandler {
     own.set_login(login_);
     *own.mutable_disposition() = rules_.senses().disposition();
     death_.Save(own);
-    return recollection_ + own.SerializeAsString();
+    return brain_state_ + own.SerializeAsString();
   }
 
-  void HandBack() { Post(place_, msg::StateCollected{{id_, EncodeInner(), rules_.log()}}); }
+  void ReturnState() { Post(place_, msg::StateCollected{{id_, EncodeInner(), rules_.log()}}); }
 
   EntityActor::base& self_;
   ShardContext& shard_;
   const EntityId id_;
   const v1::Kind& kind_;
-  // For the brain, which takes it.
+  // Moved to the brain when that is spawned.
   std::string label_;
   const bool thinks_;
   const uint64_t seed_;
-  std::optional<GaugeGuard> counted_;
+  std::optional<GaugeGuard> gauge_;
 
-  // See InnerState.login, and msg::Recollected.
+  // See InnerState.login, and msg::BrainSaved.
   uint64_t login_;
-  std::string recollection_;
+  std::string brain_state_;
   DeathNotice death_;
   SensingEntity rules_;
   bool unsaved_ = false;
   bool frozen_ = false;
   // A Wake is on its way.
-  bool waking_ = false;
+  bool wake_scheduled_ = false;
   bool failed_ = false;
 
   Handle handle_ = Handle::kNone;
   PlaceActor place_;
   std::optional<OwnedActor<BrainActor>> brain_;
   std::unique_ptr<AttachParams> player_;
-  bool greeted_ = false;
+  bool attach_confirmed_ = false;
 };
 
 }  // namespace

@@ -17,8 +17,8 @@ class Journal {
   virtual ~Journal() = default;
 
   // Calls `committed`, which may be empty and must not block, once the write is durable. A write is
-  // retried and never skipped. If it can never succeed, neither it nor any later write under the
-  // same lease is made or answered, and the shard is discarded.
+  // retried and never skipped. If it can never succeed, neither it nor any later write of the same
+  // epoch is made or answered, and the shard is discarded.
   virtual void Submit(Write write, Committed committed) = 0;
 
   // Whether writes are failing or piling up, so that whatever can wait should.

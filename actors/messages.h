@@ -3,8 +3,8 @@
 //              Perceive                Think
 //     Place  ------------>  Entity  ------------>  Brain
 //            <------------          <------------
-//       |      Perform                 Decided
-//       +------------->  Relay  ------------>  a Place, through the node's Link
+//       |      Execute                 Decided
+//       +------------->  Relay  ------------>  a Place, through the node's MessageRouter
 #pragma once
 
 #include <functional>
@@ -22,29 +22,26 @@
 #include "actors/controller.h"
 #include "actors/rules/commands/resolved_command.h"
 #include "actors/rules/mind/brain_input.h"
+#include "actors/rules/perception/perceiver.h"
 #include "actors/rules/place/place.h"
 
 namespace umwelt {
 
-// All that one sort of actor takes, as one type: CAF keeps a handler for each type in every actor,
-// and tries them in turn. No message has a reply, since CAF's requests cost a timer each, and kill
-// a sender that times out.
+// All the messages that one type of actor takes, in one variant: CAF keeps a handler for each type
+// in every actor, and tries them in turn. No message has a reply, since CAF's requests cost a timer
+// each, and kill a sender that times out.
 struct ToPlace;
 struct ToEntity;
 struct ToRelay;
 struct ToBrain;
 
-template <typename Letter>
-using ActorOf = caf::typed_actor<caf::reacts_to<Letter>>;
+template <typename Envelope>
+using ActorOf = caf::typed_actor<caf::reacts_to<Envelope>>;
 
 using PlaceActor = ActorOf<ToPlace>;
 using EntityActor = ActorOf<ToEntity>;
 using RelayActor = ActorOf<ToRelay>;
 using BrainActor = ActorOf<ToBrain>;
-
-// Owns an actor, which ends when this does, even inside a message that is never delivered.
-template <typename Actor>
-class OwnedActor;
 
 // The actor of something in a Place.
 struct ChildActor;
@@ -95,9 +92,9 @@ struct Attach {
   EntityId character;
   std::shared_ptr<AttachRequest> request;
 };
-struct GetScene {
+struct ReadSenses {
   EntityId observer;
-  std::function<void(std::shared_ptr<const Scene>)> done;
+  std::function<void(Perceiver&, Time)> read;
 };
 
 // To an entity.
@@ -120,6 +117,10 @@ struct Acknowledge {
 struct Release {
   uint64_t login;
 };
+// Precedes Quit.
+struct Relocated {
+  Relocation relocation;
+};
 struct Decided {
   v1::Order order;
   BrainIntent brain_intent;
@@ -127,7 +128,7 @@ struct Decided {
 struct BrainSaved {
   // An encoded InnerState with only its `brain`, which is a fifth of the size in that form.
   std::string state;
-  // It answers Collect, and is not a checkpoint.
+  // It answers CollectState, and is not a checkpoint.
   bool final;
 };
 struct BrainFailed {
@@ -140,7 +141,7 @@ struct Think {
   std::shared_ptr<QueuedThoughts> thoughts;
 };
 
-// To an entity or a brain: do nothing more, and hand back your state.
+// To an entity or a brain: do nothing more, and return your state.
 struct CollectState {};
 
 struct Quit {};
@@ -149,15 +150,15 @@ struct Quit {};
 
 struct ToPlace {
   std::variant<msg::Wake, msg::Execute, msg::Save, msg::SetConnected, msg::StateCollected,
-               msg::Arrive, msg::Receive, msg::Committed, msg::Attach, msg::GetScene,
+               msg::Arrive, msg::Receive, msg::Committed, msg::Attach, msg::ReadSenses,
                msg::RunInPlace, msg::Quit>
       message;
 };
 
 struct ToEntity {
-  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::GetScene, msg::Submit,
+  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::ReadSenses, msg::Submit,
                msg::Acknowledge, msg::Release, msg::Decided, msg::BrainSaved, msg::BrainFailed,
-               msg::CollectState, msg::Wake, msg::Quit>
+               msg::CollectState, msg::Relocated, msg::Wake, msg::Quit>
       message;
 };
 
@@ -185,6 +186,7 @@ void Post(const ActorOf<Envelope>& actor, Message message) {
   caf::anon_send(actor, Envelope{std::move(message)});
 }
 
+// Owns an actor, which ends when this does, even inside a message that is never delivered.
 template <typename Actor>
 class OwnedActor {
  public:

@@ -68,7 +68,7 @@ enum class Gauge {
 
 enum class Timing { kBeatLateness, kCommit, kShardMove, kReloadPause };
 
-// Safe to call from any thread. This one measures nothing.
+// The default implementation measures nothing. Safe to call from any thread.
 class Meter {
  public:
   using Seconds = std::chrono::duration<double>;

@@ -9,8 +9,8 @@
 namespace umwelt {
 namespace {
 
-// Each time is half a beat on average, so under strain creatures still think once in ten.
-constexpr int kMaxPutOffForStrain = 20;
+// A deferral averages half a beat, so while commands wait creatures think on one beat in ten.
+constexpr int kMaxDeferralsForCommands = 20;
 
 // Gives each message to the Place's rules, and carries out their effects.
 class PlaceHandler {
@@ -25,16 +25,16 @@ class PlaceHandler {
         shard_(shard),
         meter_(shard->host.meter),
         id_(PlaceId(setup.place->key())),
-        counted_(meter_, Gauge::kPlaces),
+        gauge_(meter_, Gauge::kPlaces),
         supervisor_(shard->shard_lease, *setup.place,
                     Mix(Mix(shard->node.options.seed, shard->shard_lease.fence.epoch), Raw(id_))),
-        unloaded_(std::move(setup.rows)) {}
+        rows_to_load_(std::move(setup.rows)) {}
 
   template <typename Message>
   void On(Message& message) {
     const Time now = shard_->node.Now();
-    if (unloaded_) CarryOut(supervisor_.Load(now, *std::exchange(unloaded_, std::nullopt)));
-    CarryOut(supervisor_.Turn(now, [&](Place& place) { Take(place, message); }));
+    if (rows_to_load_) CarryOut(supervisor_.Load(now, *std::exchange(rows_to_load_, std::nullopt)));
+    CarryOut(supervisor_.Turn(now, [&](Place& place) { Dispatch(place, message); }));
 
     // An alarm that rings too soon does no harm, and is cheaper than moving it.
     const std::optional<Time> due = supervisor_.NextDue();
@@ -53,44 +53,44 @@ class PlaceHandler {
  private:
   PlaceActor address() { return caf::actor_cast<PlaceActor>(&self_); }
 
-  void Take(Place& place, const msg::Execute& perform) { place.Execute(perform.command); }
-  void Take(Place& place, const msg::Save& save) { place.Save(save.entity, save.inner); }
-  void Take(Place& place, const msg::SetConnected& attend) {
-    place.SetConnected(attend.character, attend.connected);
+  void Dispatch(Place& place, const msg::Execute& execute) { place.Execute(execute.command); }
+  void Dispatch(Place& place, const msg::Save& save) { place.Save(save.entity, save.inner); }
+  void Dispatch(Place& place, const msg::SetConnected& message) {
+    place.SetConnected(message.character, message.connected);
   }
-  void Take(Place& place, const msg::StateCollected& collected) {
+  void Dispatch(Place& place, const msg::StateCollected& collected) {
     place.StateCollected(collected.collected);
   }
-  void Take(Place& place, const msg::Receive& receive) { place.Receive(*receive.message); }
-  void Take(Place& place, msg::Committed& committed) {
+  void Dispatch(Place& place, const msg::Receive& receive) { place.Receive(*receive.message); }
+  void Dispatch(Place& place, msg::Committed& committed) {
     place.Committed(std::move(committed.claimed));
   }
-  void Take(Place& place, const msg::RunInPlace& oversee) { oversee.request(place); }
-  void Take(Place& /*place*/, const msg::GetScene& behold) {
-    SendOnlyTo<EntityActor>(behold.observer, behold);
+  void Dispatch(Place& place, const msg::RunInPlace& run) { run.request(place); }
+  void Dispatch(Place& /*place*/, const msg::ReadSenses& read) {
+    SendOnlyTo<EntityActor>(read.observer, read);
   }
 
-  void Take(Place& place, msg::Arrive& arrive) {
+  void Dispatch(Place& place, msg::Arrive& arrive) {
     entities_.merge(arrive.actors);
     place.Arrive(arrive.traveller);
   }
 
-  void Take(Place& place, const msg::Attach& attach) {
+  void Dispatch(Place& place, const msg::Attach& attach) {
     place.BringIn(attach.character, [this, attach](bool present) {
       if (present) SendOnlyTo<EntityActor>(attach.character, attach);
     });
   }
 
-  void Take(Place& place, const msg::Wake& wake) {
+  void Dispatch(Place& place, const msg::Wake& wake) {
     if (alarm_ == wake.due) alarm_.reset();
     const NodeContext& node = shard_->node;
     const bool overloaded = !thoughts_.expired() || shard_->host.journal.Backlogged() ||
                             node.queued_thoughts >= node.options.max_queued_thoughts ||
                             node.Now() - wake.due > node.options.max_beat_delay;
-    const bool giving_way = put_off_ < kMaxPutOffForStrain && node.options.commands_waiting();
-    const std::optional<Place::BeatReport> beat = place.Wake(overloaded || giving_way);
+    const bool yielding = deferrals_ < kMaxDeferralsForCommands && node.options.commands_waiting();
+    const std::optional<Place::BeatReport> beat = place.Wake(overloaded || yielding);
     if (!beat) return;
-    put_off_ = beat->skipped ? put_off_ + 1 : 0;
+    deferrals_ = beat->skipped ? deferrals_ + 1 : 0;
     meter_.Count(beat->skipped ? Counter::kBeatsSkipped : Counter::kBeats, 1);
     if (!beat->skipped) meter_.Observe(Timing::kBeatLateness, beat->lateness);
   }
@@ -116,13 +116,13 @@ class PlaceHandler {
     for (Effect& effect : effects.list) std::visit([this](auto& each) { Do(each); }, effect);
   }
 
-  void Do(effect::StartActors& awaken) {
-    const EntityId id = awaken.id;
-    // The Place has restarted. An old relay's last word could overtake a new one's first.
-    if (awaken.relay && entities_.contains(id)) return;
-    entities_[id] = awaken.relay
-                        ? std::make_shared<ChildActor>(SpawnRelay(shard_, std::move(awaken)))
-                        : std::make_shared<ChildActor>(SpawnEntity(shard_, std::move(awaken)));
+  void Do(effect::StartActors& start) {
+    const EntityId id = start.id;
+    // After a restart the relay is kept, or its last message could overtake a new relay's first.
+    if (start.relay && entities_.contains(id)) return;
+    entities_[id] = start.relay
+                        ? std::make_shared<ChildActor>(SpawnRelay(shard_, std::move(start)))
+                        : std::make_shared<ChildActor>(SpawnEntity(shard_, std::move(start)));
   }
 
   void Do(effect::Deliver& deliver) {
@@ -130,9 +130,9 @@ class PlaceHandler {
     SendTo(deliver.to, msg::Perceive{std::move(deliver.batch), address(), std::move(thoughts)});
   }
 
-  void Do(effect::NotifyRelay& inform) {
+  void Do(effect::NotifyRelay& notify) {
     SendOnlyTo<RelayActor>(
-        inform.to, msg::Receive{std::make_shared<const v1::PlaceMessage>(std::move(inform.news))});
+        notify.to, msg::Receive{std::make_shared<const v1::PlaceMessage>(std::move(notify.news))});
   }
 
   void Do(effect::Explain& explain) {
@@ -141,8 +141,13 @@ class PlaceHandler {
   }
 
   void Do(const effect::CollectState& collect) { SendTo(collect.id, msg::CollectState{}); }
-  void Do(const effect::StopActors& dismiss) { entities_.erase(dismiss.id); }
   void Do(const effect::Reply& reply) { reply.call(); }
+
+  void Do(effect::StopActors& stop) {
+    if (stop.relocation)
+      SendOnlyTo<EntityActor>(stop.id, msg::Relocated{*std::move(stop.relocation)});
+    entities_.erase(stop.id);
+  }
 
   void Do(effect::Commit& commit) {
     Journal::Committed committed;
@@ -175,8 +180,8 @@ class PlaceHandler {
                entities_.at(entity)->actor);
   }
 
-  // For a message that only one sort of actor takes. An exit that is asleep has no actor to need
-  // it.
+  // For a message that only one type of actor takes. It is dropped if there is no such actor, as
+  // for an exit that is asleep.
   template <typename Actor, typename Message>
   void SendOnlyTo(EntityId entity, Message message) {
     const auto found = entities_.find(entity);
@@ -189,15 +194,15 @@ class PlaceHandler {
   const std::shared_ptr<ShardContext> shard_;
   Meter& meter_;
   const EntityId id_;
-  const GaugeGuard counted_;
+  const GaugeGuard gauge_;
 
   Supervisor supervisor_;
-  std::optional<std::vector<v1::Row>> unloaded_;
+  std::optional<std::vector<v1::Row>> rows_to_load_;
   std::map<EntityId, std::shared_ptr<ChildActor>> entities_;
   std::optional<Time> alarm_;
-  // Of the last beat. While they last, the next is put off.
+  // Those of the last beat. The next beat is deferred until they are done.
   std::weak_ptr<QueuedThoughts> thoughts_;
-  int put_off_ = 0;
+  int deferrals_ = 0;
 };
 
 ToPlace WakeFor(uint64_t due_ms) { return {msg::Wake{TimeOf(static_cast<int64_t>(due_ms))}}; }

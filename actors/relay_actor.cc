@@ -4,8 +4,8 @@
 namespace umwelt {
 namespace {
 
-// Passes on what it receives in its Place. It sends through the node's Link even to its own Place,
-// so it works the same wherever its far end is.
+// Passes on what it receives in its Place. It sends through the MessageRouter even to its own
+// Place, so it works the same wherever its far end is.
 class RelayHandler {
  public:
   RelayHandler(RelayActor::base& /*self*/, const std::shared_ptr<ShardContext>& shard,
@@ -16,8 +16,8 @@ class RelayHandler {
   RelayHandler& operator=(const RelayHandler&) = delete;
 
   ~RelayHandler() {
-    // If its shard has been given up, the next load speaks for it, and may have already.
-    if (!frozen_ && shard_.host.permitted(/*counted=*/false)) Send(relay_.Close());
+    // If the shard is closed, its next epoch's relay may already have sent newer messages.
+    if (!frozen_ && shard_.host.may_run(/*counted=*/false)) Send(relay_.Close());
   }
 
   void On(msg::Perceive& perceive) {

@@ -1,4 +1,4 @@
-// What the actors of one shard share, and the shell that each of them runs in.
+// What the actors of one shard share, and the CAF actor that each of them runs in.
 #pragma once
 
 #include <atomic>
@@ -8,7 +8,9 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include <caf/actor_system.hpp>
@@ -48,46 +50,44 @@ struct ShardContext : std::enable_shared_from_this<ShardContext> {
   NodeContext& node;
   const ShardHost host;
   ShardLease shard_lease;
-  // Complete before any of them gets a message.
+  // Complete before any Place gets a message.
   std::map<EntityId, PlaceActor> places;
+};
+
+// Adds to a gauge for as long as it lives.
+class GaugeGuard {
+ public:
+  GaugeGuard(Meter& meter, Gauge gauge, int64_t amount = 1)
+      : meter_(meter), gauge_(gauge), amount_(amount) {
+    meter_.Adjust(gauge_, amount_);
+  }
+  GaugeGuard(const GaugeGuard&) = delete;
+  GaugeGuard& operator=(const GaugeGuard&) = delete;
+  ~GaugeGuard() { meter_.Adjust(gauge_, -amount_); }
+
+  int64_t amount() const { return amount_; }
+
+ private:
+  Meter& meter_;
+  const Gauge gauge_;
+  const int64_t amount_;
 };
 
 class QueuedThoughts {
  public:
   QueuedThoughts(NodeContext& node, Meter& meter, int64_t count)
-      : node_(node), meter_(meter), count_(count) {
-    Adjust(count_);
+      : node_(node), gauge_(meter, Gauge::kQueuedThoughts, count) {
+    node_.queued_thoughts += count;
   }
-  QueuedThoughts(const QueuedThoughts&) = delete;
-  QueuedThoughts& operator=(const QueuedThoughts&) = delete;
-  ~QueuedThoughts() { Adjust(-count_); }
+  ~QueuedThoughts() { node_.queued_thoughts -= gauge_.amount(); }
 
  private:
-  void Adjust(int64_t change) {
-    node_.queued_thoughts += change;
-    meter_.Adjust(Gauge::kQueuedThoughts, change);
-  }
-
   NodeContext& node_;
-  Meter& meter_;
-  const int64_t count_;
+  const GaugeGuard gauge_;
 };
 
-// Holds one in a gauge for as long as it lives.
-class GaugeGuard {
- public:
-  GaugeGuard(Meter& meter, Gauge gauge) : meter_(meter), gauge_(gauge) { meter_.Adjust(gauge_, 1); }
-  GaugeGuard(const GaugeGuard&) = delete;
-  GaugeGuard& operator=(const GaugeGuard&) = delete;
-  ~GaugeGuard() { meter_.Adjust(gauge_, -1); }
-
- private:
-  Meter& meter_;
-  const Gauge gauge_;
-};
-
-// An actor that hands each message to a plain class, its Role, which has an `On` for each. If
-// that throws, the role's `Fail` is given the cause.
+// An actor that passes each message to a plain class, the Handler, which has an `On` for each. If
+// that throws, the Handler's `Fail` is given the cause.
 template <typename Handler, typename Envelope>
 class HandlerActor : public TsanAnnotated<typename ActorOf<Envelope>::base> {
  public:
@@ -109,7 +109,7 @@ class HandlerActor : public TsanAnnotated<typename ActorOf<Envelope>::base> {
     }};
   }
 
-  // Whatever still holds a handle to this actor must not keep alive what the role holds.
+  // A remaining handle to this actor must not keep the Handler's resources alive.
   void on_exit() override {
     handler_.reset();
     shard_.reset();
@@ -121,8 +121,8 @@ class HandlerActor : public TsanAnnotated<typename ActorOf<Envelope>::base> {
 
   template <typename Message>
   void Handle(Message& message) {
-    // An operator's requests are no load, so that being watched moves no shard.
-    if (!shard_->host.permitted(!std::is_same_v<Message, msg::RunInPlace>)) return this->quit();
+    // An operator's requests do not count as load, so that watching a shard does not move it.
+    if (!shard_->host.may_run(!std::is_same_v<Message, msg::RunInPlace>)) return this->quit();
     try {
       handler_->On(message);
     } catch (const std::exception& error) {
@@ -144,7 +144,7 @@ struct BrainSetup {
   EntityId id;
   std::string label;
   const v1::Kind* kind;
-  // See msg::Recollected.
+  // See msg::BrainSaved.
   std::string_view state;
   uint64_t seed;
 };

@@ -1,9 +1,9 @@
 #include "services/cluster/node.h"
 
 #include <algorithm>
-#include <atomic>
 #include <future>
 #include <utility>
+#include <vector>
 
 #include "actors/rules/language/text.h"
 #include "services/cluster/admin/admin_handlers.h"
@@ -14,21 +14,8 @@ namespace umwelt {
 namespace {
 
 constexpr Millis kStartPollInterval(50);
-constexpr Millis kReviewInterval(500);
+constexpr Millis kSessionCheckInterval(500);
 constexpr const char* kNodeIsStopping = "The node is stopping.";
-
-// The future is ready when they have all started.
-std::future<void> StartAll(const std::vector<std::shared_ptr<Shard>>& shards) {
-  const auto all_done = std::make_shared<std::promise<void>>();
-  const auto left = std::make_shared<std::atomic<size_t>>(shards.size() + 1);
-  std::future<void> future = all_done->get_future();
-  const auto one_done = [all_done, left] {
-    if (--*left == 0) all_done->set_value();
-  };
-  for (const auto& shard : shards) shard->Start(one_done);
-  one_done();
-  return future;
-}
 
 }  // namespace
 
@@ -47,43 +34,50 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::W
                                                   Writer& writer, Meter& meter,
                                                   const RuntimeOptions& options) {
   // Neither has any state.
-  static PeerTransport no_wire;
-  static Membership alone;
+  static PeerTransport no_peers;
+  static ClusterControl alone;
   const Time now = StartingTime(options);
   auto revision = writer.Call(
       [&](Store& store) { return PublishKeepingBirth(store, std::move(content), now); });
   if (!revision.ok()) return revision.status();
   auto node =
-      std::make_unique<Node>(name, *std::move(revision), writer, meter, options, no_wire, alone);
-  ShardTable& shards = node->shards_;
-  if (absl::Status loaded = node->TakeUpAllShards(); !loaded.ok()) return loaded;
-  std::future<void> started = StartAll(shards.Running());
-  while (!node->runtime_->Await(started, kStartPollInterval)) {
-    if (absl::Status health = node->Readiness(); !health.ok()) return health;
+      std::make_unique<Node>(name, *std::move(revision), writer, meter, options, no_peers, alone);
+  if (absl::Status loaded = node->loader_.Assign(node->shards_.All(), kNoDeadline); !loaded.ok())
+    return loaded;
+  std::vector<std::future<void>> starts;
+  for (const auto& shard : node->shards_.Running()) starts.push_back(shard->Start());
+  for (const std::future<void>& started : starts) {
+    while (!node->runtime_->Await(started, kStartPollInterval)) {
+      if (absl::Status health = node->Readiness(); !health.ok()) return health;
+    }
   }
   if (node->runtime_->is_virtual()) return node;
-  node->tender_.Start(ShardTable::kReloadInterval, [&shards, &writer] {
-    // A node that has nothing to write must notice too what has become of its store.
+  node->loader_ticker_.Start(ShardTable::kRetryInterval, [&loader = node->loader_, &writer] {
+    // Even an idle node must notice that its store has been deleted or replaced.
     if (!writer.Verify().ok()) return;
     // A shard that cannot be loaded shows in Readiness, and is tried again.
-    if (writer.Health().ok()) shards.Tend().IgnoreError();
+    if (writer.Health().ok()) loader.LoadAssigned().IgnoreError();
   });
   return node;
 }
 
 Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
-           const RuntimeOptions& options, PeerTransport& transport, Membership& membership)
+           const RuntimeOptions& options, PeerTransport& transport, ClusterControl& control)
     : name_(std::move(name)),
       writer_(writer),
-      membership_(membership),
+      control_(control),
       runtime_(std::make_unique<ActorRuntime>(options)),
       peers_(transport),
-      shards_(std::move(revision), *runtime_, writer, peers_, meter),
+      dialog_(meter),
+      shards_(*runtime_, peers_, meter),
+      router_(shards_, peers_, lease_, writer, meter),
+      revision_(std::move(revision), shards_, router_, peers_, writer, meter),
+      loader_(shards_, router_, revision_, lease_, *runtime_, writer, dialog_, meter),
       admin_calls_(peers_, transport),
-      peer_router_(shards_, peers_, admin_calls_, transport),
-      reloader_(shards_, writer, admin_calls_, membership, meter, [this] {
+      peer_router_(router_, revision_, peers_, admin_calls_, shards_, transport),
+      reloader_(shards_, revision_, loader_, writer, admin_calls_, control, meter, [this] {
         // A shard that cannot be loaded shows in Readiness, and is tried again.
-        if (!membership_.TakeUpShards()) TakeUpAllShards().IgnoreError();
+        if (!control_.LoadOwnShards()) loader_.Assign(shards_.All(), kNoDeadline).IgnoreError();
       }) {
   RegisterHandlers();
   const auto discard = [this](FencingToken fence, const absl::Status& cause) {
@@ -91,16 +85,17 @@ Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
   };
   writer_.Watch(
       {.lease_lost = discard, .health_changed = [this](const auto&) { AnnouncePause(); }});
-  if (!runtime_->is_virtual()) reviewer_.Start(kReviewInterval, [this] { ReviewSessions(); });
+  if (!runtime_->is_virtual())
+    session_ticker_.Start(kSessionCheckInterval, [this] { CheckWaitingSessions(); });
 }
 
 Node::~Node() {
-  tender_.Stop();
-  reviewer_.Stop();
+  loader_ticker_.Stop();
+  session_ticker_.Stop();
   sessions_.CloseAll(kNodeIsStopping);
   writer_.Watch({});
-  shards_.Close();
-  // Nothing that the actors posted may be under way on the writer's thread when the stage is gone.
+  shards_.Close(shards_.All());
+  // Work that the actors posted to the writer must finish before the runtime is destroyed.
   runtime_->AwaitActors();
   writer_.Call([](Store&) {});
   runtime_.reset();
@@ -110,26 +105,21 @@ void Node::RegisterHandlers() {
   admin_calls_.Register<v1::StatusRequest>(
       [this](const auto&) { return absl::StatusOr<v1::StatusResponse>(Status()); });
   admin_calls_.Register<v1::DrainRequest>(
-      [this](const auto& call) { return membership_.Drain(call); });
-  admin_calls_.Register<v1::MoveRequest>(
-      [this](const auto& call) { return membership_.Move(call); });
-  admin_calls_.Register<v1::TracePoll>([this](const auto& call) {
-    return absl::StatusOr<v1::TraceBatch>(shards_.dialog().Poll(call));
-  });
-  RegisterAdminHandlers(admin_calls_, *runtime_, shards_, writer_, sessions_);
-  RegisterObservatoryQueries(admin_calls_, shards_, *runtime_);
-}
-
-absl::Status Node::TakeUpAllShards() {
-  shards_.Hold(AllShards(), kNoExpiry);
-  return shards_.Tend();
+      [this](const auto& call) { return control_.Drain(call); });
+  admin_calls_.Register<v1::MoveRequest>([this](const auto& call) { return control_.Move(call); });
+  admin_calls_.Register<v1::TracePoll>(
+      [this](const auto& call) { return absl::StatusOr<v1::TraceBatch>(dialog_.Poll(call)); });
+  const NodeParts parts{*runtime_, writer_, lease_, shards_, router_, revision_, sessions_};
+  RegisterAdminHandlers(admin_calls_, parts);
+  ObservatoryQueries::Register(admin_calls_, parts);
 }
 
 absl::Status Node::Stop(Millis timeout) {
-  tender_.Stop();
+  loader_ticker_.Stop();
   sessions_.CloseAll(kNodeIsStopping);
-  absl::Status health = shards_.Health();
-  if (shards_.Unload(AllShards(), timeout)) return health;
+  absl::Status health = lease_.Health();
+  health.Update(shards_.Health());
+  if (loader_.Unload(shards_.All(), timeout)) return health;
   health.Update(writer_.Health());
   return absl::UnavailableError(fmt::format(
       "the last soft changes could not be saved, though all that was acknowledged is: {}",
@@ -139,8 +129,9 @@ absl::Status Node::Stop(Millis timeout) {
 absl::Status Node::Readiness() const {
   absl::Status status = writer_.history()->loss();
   status.Update(writer_.Health());
+  status.Update(lease_.Health());
   status.Update(shards_.Health());
-  status.Update(membership_.Readiness());
+  status.Update(control_.Readiness());
   return status;
 }
 
@@ -178,10 +169,10 @@ absl::StatusOr<v1::Row> Node::NewCharacterRow(const std::string& name, const std
 std::shared_ptr<Session> Node::Join(EntityId character, bool text,
                                     std::shared_ptr<PlayerStream> stream) {
   auto session =
-      std::make_shared<PlayerSession>(character, text, std::move(stream), shards_, writer_);
+      std::make_shared<PlayerSession>(character, text, std::move(stream), router_, writer_);
   sessions_.Add(session);
-  session->Vet(runtime_->Now());
-  session->Seek();
+  session->CheckAccount(runtime_->Now());
+  session->LookUp();
   return session;
 }
 
@@ -195,7 +186,7 @@ v1::StatusResponse Node::Status() const {
   node.set_name(name_);
   node.set_ready(readiness.ok());
   node.set_problem(std::string(readiness.message()));
-  node.set_players(players());
+  node.set_players(sessions_.Open().size());
   node.set_revision(response.revision());
 
   for (const v1::Region& region : world->content().regions()) {
@@ -206,20 +197,19 @@ v1::StatusResponse Node::Status() const {
     shard.set_places(
         std::ranges::count(world->content().places(), region.key(), &v1::Place::region));
   }
-  membership_.Describe(response);
+  control_.Describe(response);
   return response;
 }
 
 v1::TraceResponse Node::PollDialog(v1::TracePoll& poll) {
   v1::TraceResponse response;
-  for (absl::StatusOr<v1::TraceBatch>& batch : admin_calls_.RunEverywhere<v1::TraceBatch>(poll)) {
-    if (batch.ok()) TakeBatch(*std::move(batch), poll, response);
-  }
+  for (v1::TraceBatch& batch : admin_calls_.RunEverywhere<v1::TraceBatch>(poll))
+    TakeBatch(std::move(batch), poll, response);
   return response;
 }
 
-void Node::VetSessions() {
-  for (const auto& session : sessions_.Open()) session->Vet(runtime_->Now());
+void Node::CheckAccounts() {
+  for (const auto& session : sessions_.Open()) session->CheckAccount(runtime_->Now());
 }
 
 bool Node::AnnouncePause() {
@@ -231,19 +221,12 @@ bool Node::AnnouncePause() {
   return paused;
 }
 
-void Node::ReviewSessions() {
+void Node::CheckWaitingSessions() {
   using enum PlayerSession::Outage;
-  const PlayerSession::Outage outage = AnnouncePause() || shards_.reloading() ? kWholeWorld
-                                       : shards_.Unreachable().empty()        ? kNone
-                                                                              : kSomeShards;
-  for (const auto& session : sessions_.Open()) session->Review(runtime_->Now(), outage);
-}
-
-std::set<ShardId> Node::AllShards() const {
-  std::set<ShardId> all;
-  const std::shared_ptr<const World> world = shards_.world();
-  for (const auto& [region, id] : world->shards()) all.insert(id);
-  return all;
+  const PlayerSession::Outage outage = AnnouncePause() || reloading()  ? kWholeWorld
+                                       : router_.Unreachable().empty() ? kNone
+                                                                       : kSomeShards;
+  for (const auto& session : sessions_.Open()) session->CheckWait(runtime_->Now(), outage);
 }
 
 }  // namespace umwelt

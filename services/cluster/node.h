@@ -3,9 +3,7 @@
 
 #include <memory>
 #include <mutex>
-#include <set>
 #include <string>
-#include <vector>
 
 #include "actors/actor_runtime.h"
 #include "services/cluster/peer_router.h"
@@ -14,13 +12,13 @@
 #include "services/cluster/reload/reloader.h"
 #include "services/cluster/sessions/session_registry.h"
 #include "services/cluster/sessions/world_service.h"
-#include "services/cluster/shards/shard_table.h"
+#include "services/cluster/shards/shard_loader.h"
 #include "services/store/core/writer.h"
 #include "services/system/ticker.h"
 
 namespace umwelt {
 
-// Makes `content` the store's newest revision. The world's clock goes on from the last.
+// Makes `content` the store's newest revision, with the last one's `born_ms` to keep the clock.
 absl::StatusOr<Revision> PublishKeepingBirth(Store& store, v1::World content, Time now);
 
 class Node final : public WorldService {
@@ -30,9 +28,9 @@ class Node final : public WorldService {
                                                      Writer& writer, Meter& meter,
                                                      const RuntimeOptions& options);
 
-  // A node that runs no shard until it is told to hold some. The references outlive it.
+  // A node that runs no shard until some are assigned to it. The references must outlive it.
   Node(std::string name, Revision revision, Writer& writer, Meter& meter,
-       const RuntimeOptions& options, PeerTransport& transport, Membership& membership);
+       const RuntimeOptions& options, PeerTransport& transport, ClusterControl& control);
 
   // Without Stop, it leaves the store as a crash would.
   ~Node() override;
@@ -40,28 +38,30 @@ class Node final : public WorldService {
   // Closes the sessions, and writes all soft state.
   absl::Status Stop(Millis timeout);
 
-  // Why it cannot serve players now, or OK.
+  // Why the node cannot serve players now, or OK.
   absl::Status Readiness() const;
-
-  bool CanSave() const { return writer_.Health().ok() && !shards_.lapsed(); }
-
-  // Closes those of players who have been put out while this node could not be told.
-  void VetSessions();
-  size_t players() const { return sessions_.Open().size(); }
+  bool CanSave() const { return writer_.Health().ok() && !lease_.lapsed(); }
   v1::StatusResponse Status() const;
+  // Closes the sessions of players who were banned or deleted while this node could not be told.
+  void CheckAccounts();
 
   const std::string& name() const { return name_; }
-  // Of the revision that it runs now. Keep neither for long.
+  // Of the current revision. Do not keep the World for long.
   std::shared_ptr<const World> world() const { return shards_.world(); }
-  uint32_t revision() const { return shards_.revision(); }
-  SessionRegistry& sessions() { return sessions_; }
-  Reloader& reloader() { return reloader_; }
-  AdminCalls& admin_calls() { return admin_calls_; }
-  PeerDirectory& peers() { return peers_; }
-  PeerListener& peer_router() { return peer_router_; }
+  uint32_t revision() const { return revision_.number(); }
+  bool reloading() const { return revision_.reloading(); }
   ActorRuntime& runtime() { return *runtime_; }
+  PeerDirectory& peers() { return peers_; }
+  NodeLease& lease() { return lease_; }
+  DialogFeed& dialog() { return dialog_; }
   ShardTable& shards() { return shards_; }
   const ShardTable& shards() const { return shards_; }
+  ShardRouter& router() { return router_; }
+  ShardLoader& loader() { return loader_; }
+  AdminCalls& admin_calls() { return admin_calls_; }
+  PeerListener& peer_router() { return peer_router_; }
+  Reloader& reloader() { return reloader_; }
+  SessionRegistry& sessions() { return sessions_; }
 
   // WorldService
   std::shared_ptr<const v1::World> Content() const override;
@@ -77,20 +77,21 @@ class Node final : public WorldService {
 
  private:
   void RegisterHandlers();
-  // A lone node's way to load all that is not running.
-  absl::Status TakeUpAllShards();
-  std::set<ShardId> AllShards() const;
-
-  // Tells the players if the world has paused or gone on. Returns whether it is paused.
+  // Tells the players if the world has paused or resumed. Returns whether it is paused.
   bool AnnouncePause();
-  void ReviewSessions();
+  void CheckWaitingSessions();
 
   const std::string name_;
   Writer& writer_;
-  Membership& membership_;
+  ClusterControl& control_;
   std::unique_ptr<ActorRuntime> runtime_;
   PeerDirectory peers_;
+  NodeLease lease_;
+  DialogFeed dialog_;
   ShardTable shards_;
+  ShardRouter router_;
+  CurrentRevision revision_;
+  ShardLoader loader_;
   AdminCalls admin_calls_;
   PeerRouter peer_router_;
   Reloader reloader_;
@@ -99,9 +100,9 @@ class Node final : public WorldService {
   std::mutex pause_mutex_;
   bool paused_ = false;
 
-  Ticker reviewer_;
-  // A lone node's. In a cluster, whatever tells the node what to hold also tends it.
-  Ticker tender_;
+  Ticker session_ticker_;
+  // Only for a lone node. In a cluster, the ShardBalancer has shards loaded.
+  Ticker loader_ticker_;
 };
 
 }  // namespace umwelt

@@ -8,11 +8,11 @@ namespace umwelt {
 void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
   switch (message.body_case()) {
     case v1::PeerMessage::kPlace:
-      return shards_.Receive(
+      return router_.Receive(
           std::make_shared<const v1::PlaceMessage>(std::move(*message.mutable_place())),
-          message.revision());
+          message.revision() == revision_.number());
     case v1::PeerMessage::kShards:
-      return Reach(peers_.Learn(from, message.shards(), message.revision()));
+      return OnReachable(peers_.Learn(from, message.shards(), message.revision()));
     case v1::PeerMessage::kAttach:
     case v1::PeerMessage::kCommand:
     case v1::PeerMessage::kAcknowledge:
@@ -22,7 +22,7 @@ void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
     case v1::PeerMessage::kFrame:
     case v1::PeerMessage::kDetached:
       return peers_.remote_characters().Receive(std::move(message));
-    case v1::PeerMessage::kNudge:
+    case v1::PeerMessage::kPlacementChanged:
     case v1::PeerMessage::kRenewed:
     case v1::PeerMessage::BODY_NOT_SET:
       return;
@@ -30,20 +30,20 @@ void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
 }
 
 void PeerRouter::Unlinked(NodeId node) {
-  remote_sessions_.Dismiss(node);
+  remote_sessions_.ReleaseAll(node);
   peers_.Unlinked(node);
 }
 
-// Whatever was sent to these shards while they were out of reach has been dropped.
-void PeerRouter::Reach(const std::vector<FencingToken>& loads) {
-  if (loads.empty()) return;
+// Messages to these shards were dropped while they were unreachable, so Places resend their state.
+void PeerRouter::OnReachable(const std::vector<FencingToken>& fences) {
+  if (fences.empty()) return;
   auto resend = std::make_shared<v1::PlaceMessage>();
   resend->set_to(Raw(kEveryPlace));
-  for (const FencingToken load : loads) {
-    shards_.RunsElsewhere(load);
-    resend->mutable_resend()->add_shards(Raw(load.shard));
+  for (const FencingToken fence : fences) {
+    router_.NoteRunning(fence);
+    resend->mutable_resend()->add_shards(Raw(fence.shard));
   }
-  shards_.Deliver(resend);
+  router_.Deliver(resend);
 }
 
 }  // namespace umwelt

@@ -1,18 +1,20 @@
-// Takes what other nodes send to the part of this node that it is for.
+// Dispatches each message from another node to the part of this node that handles it.
 #pragma once
 
 #include <vector>
 
 #include "services/cluster/peers/admin_calls.h"
 #include "services/cluster/sessions/remote_sessions.h"
+#include "services/cluster/shards/current_revision.h"
 
 namespace umwelt {
 
 class PeerRouter final : public PeerListener {
  public:
-  PeerRouter(ShardTable& shards, PeerDirectory& peers, AdminCalls& admin_calls,
-             PeerTransport& transport)
-      : shards_(shards),
+  PeerRouter(ShardRouter& router, const CurrentRevision& revision, PeerDirectory& peers,
+             AdminCalls& admin_calls, const ShardTable& shards, PeerTransport& transport)
+      : router_(router),
+        revision_(revision),
         peers_(peers),
         admin_calls_(admin_calls),
         remote_sessions_(shards, transport) {}
@@ -20,14 +22,13 @@ class PeerRouter final : public PeerListener {
   void Linked(NodeId node) override { peers_.Linked(node); }
   void Receive(NodeId from, v1::PeerMessage message) override;
   void Unlinked(NodeId node) override;
-  v1::AdminCallResult Serve(const v1::AdminCall& admin_call) override {
-    return admin_calls_.Serve(admin_call);
-  }
+  v1::AdminCallResult Serve(const v1::AdminCall& call) override { return admin_calls_.Serve(call); }
 
  private:
-  void Reach(const std::vector<FencingToken>& loads);
+  void OnReachable(const std::vector<FencingToken>& fences);
 
-  ShardTable& shards_;
+  ShardRouter& router_;
+  const CurrentRevision& revision_;
   PeerDirectory& peers_;
   AdminCalls& admin_calls_;
   RemoteSessions remote_sessions_;

@@ -13,64 +13,58 @@ namespace umwelt {
 namespace {
 
 // A simulation has one thread.
-class Tally final : public Meter {
+class SimulationMeter final : public Meter {
  public:
-  explicit Tally(const SimulationOptions& options) : options_(options) {}
+  SimulationMeter(const SimulationOptions& options, v1::SimulationReport& report)
+      : options_(options), report_(report) {}
 
-  void Count(Counter counter, uint64_t amount) override { counts_[counter] += amount; }
+  void Count(Counter counter, uint64_t amount) override {
+    const auto more = static_cast<double>(amount);
+    if (counter == Counter::kBrainCycles) report_.set_brain_cycles(report_.brain_cycles() + more);
+    if (counter == Counter::kCrossings) report_.set_crossings(report_.crossings() + more);
+    if (counter == Counter::kBirths) report_.set_births(report_.births() + more);
+    if (counter == Counter::kDeaths) report_.set_deaths(report_.deaths() + more);
+  }
   void DialogHeard(const v1::DialogTrace& trace) override {
-    ++dialogs_;
-    misunderstandings_ += trace.causes().empty() ? 0 : 1;
+    report_.set_dialogs(report_.dialogs() + 1);
+    if (!trace.causes().empty()) report_.set_misunderstandings(report_.misunderstandings() + 1);
     if (options_.heard) options_.heard(trace);
   }
   void ScriptNoted(const ScriptNote& note) override {
-    script_faults_ += FaultOf(note).empty() ? 0 : 1;
+    if (!FaultOf(note).empty()) report_.set_script_faults(report_.script_faults() + 1);
     script_log_.Write(note);
-  }
-
-  void WriteTo(v1::SimulationReport& report) {
-    report.set_brain_cycles(static_cast<double>(counts_[Counter::kBrainCycles]));
-    report.set_crossings(static_cast<double>(counts_[Counter::kCrossings]));
-    report.set_births(static_cast<double>(counts_[Counter::kBirths]));
-    report.set_deaths(static_cast<double>(counts_[Counter::kDeaths]));
-    report.set_script_faults(script_faults_);
-    report.set_dialogs(dialogs_);
-    report.set_misunderstandings(misunderstandings_);
   }
 
  private:
   const SimulationOptions& options_;
-  std::map<Counter, uint64_t> counts_;
+  v1::SimulationReport& report_;
   ScriptLog script_log_;
-  double script_faults_ = 0;
-  double dialogs_ = 0;
-  double misunderstandings_ = 0;
 };
 
 // Births and deaths are hard changes, so the store is never behind on them.
-absl::StatusOr<Headcount> CountHeads(const v1::World& content, Writer& writer) {
+absl::StatusOr<Headcount> CountCreatures(const v1::World& content, Writer& writer) {
   std::set<std::string_view> creatures;
   for (const v1::Kind& kind : content.kinds()) {
     if (kind.creature()) creatures.insert(kind.key());
   }
-  Headcount heads;
+  Headcount living;
   absl::Status read = writer.Call([&](Store& store) {
     return store.ForEachRow([&](const v1::Row& row) {
       if (creatures.contains(row.state().kind()) && !row.state().dead())
-        heads[row.state().kind()].insert(EntityId{row.id()});
+        living[row.state().kind()].insert(EntityId{row.id()});
     });
   });
   if (!read.ok()) return read;
-  return heads;
+  return living;
 }
 
-absl::Status LetTimePass(Node& node, Writer& writer, const SimulationOptions& options) {
+absl::Status RunForSpan(Node& node, Writer& writer, const SimulationOptions& options) {
   for (Millis elapsed(0);;) {
     const bool over = elapsed >= options.span;
     if (options.census && (over || elapsed % options.census_interval == Millis(0))) {
-      const absl::StatusOr<Headcount> heads = CountHeads(*node.Content(), writer);
-      if (!heads.ok()) return heads.status();
-      options.census(elapsed, *heads);
+      const absl::StatusOr<Headcount> living = CountCreatures(*node.Content(), writer);
+      if (!living.ok()) return living.status();
+      options.census(elapsed, *living);
     }
     if (over) return absl::OkStatus();
     const Millis step = std::min<Millis>(std::chrono::seconds(1), options.span - elapsed);
@@ -84,16 +78,17 @@ absl::Status LetTimePass(Node& node, Writer& writer, const SimulationOptions& op
 
 absl::StatusOr<v1::SimulationReport> Simulate(const v1::World& content,
                                               const SimulationOptions& options) {
-  auto opened = OpenStore(":memory:", Access::kServe);
+  auto opened = OpenStore(kInMemory, Access::kServe);
   if (!opened.ok()) return opened.status();
-  Tally tally(options);
-  Writer writer(*std::move(opened), Writer::Mode::kInline, tally);
-  auto node = Node::Start("simulation", content, writer, tally,
+  v1::SimulationReport report;
+  SimulationMeter meter(options, report);
+  Writer writer(*std::move(opened), Writer::Mode::kInline, meter);
+  auto node = Node::Start("simulation", content, writer, meter,
                           {.scheduler = RuntimeOptions::Scheduler::kVirtual,
                            .seed = options.seed,
                            .max_queued_thoughts = std::numeric_limits<int64_t>::max()});
   if (!node.ok()) return node.status();
-  absl::Status status = LetTimePass(**node, writer, options);
+  absl::Status status = RunForSpan(**node, writer, options);
   status.Update((*node)->Stop(Millis(0)));
 
   uint64_t digest = 0;
@@ -101,17 +96,15 @@ absl::StatusOr<v1::SimulationReport> Simulate(const v1::World& content,
     return store.ForEachRow(
         [&](const v1::Row& row) { digest = Mix(digest, StableHash(row.SerializeAsString())); });
   }));
-  const absl::StatusOr<Headcount> heads = CountHeads(content, writer);
-  status.Update(heads.status());
+  const absl::StatusOr<Headcount> living = CountCreatures(content, writer);
+  status.Update(living.status());
   if (!status.ok()) return status;
 
-  v1::SimulationReport report;
   report.set_digest(fmt::format("{:016x}", digest));
-  for (const auto& [kind, ids] : *heads) {
+  for (const auto& [kind, ids] : *living) {
     report.set_creatures(report.creatures() + ids.size());
     (*report.mutable_population())[kind] = ids.size();
   }
-  tally.WriteTo(report);
   return report;
 }
 

@@ -3,18 +3,19 @@
 
 #include <atomic>
 #include <string>
+#include <string_view>
+#include <utility>
 
 #include "services/http/http_server.h"
 #include "services/observatory/observatory_api.h"
 
 namespace umwelt {
 
-// The page's files are the same for every world, and open to all. Whatever tells of the world needs
-// the admin token. It has no thread or timer: it works only while it answers.
+// The page's files are the same for every world, and public. The API needs the admin token. There
+// is no thread or timer, so an idle observatory costs nothing.
 class Observatory {
  public:
-  // Calls that come while so many wait for the world are refused, so that the page's files find a
-  // thread.
+  // API calls beyond this many at once are refused, so that threads remain for the page's files.
   static constexpr int kMaxCalls = HttpServer::kThreads / 2;
 
   Observatory(Node& node, std::string admin_token)

@@ -14,7 +14,7 @@
 namespace umwelt {
 namespace {
 
-// With its zeros and empty lists, so that the page need not look for them.
+// Includes zeros and empty lists, so that the page need not test for missing fields.
 absl::StatusOr<std::string> PageJson(const google::protobuf::Message& message) {
   google::protobuf::util::JsonPrintOptions options;
   options.always_print_primitive_fields = true;
@@ -34,10 +34,8 @@ absl::StatusOr<std::string> PageJson(const absl::StatusOr<Message>& answer) {
 template <typename Response>
 Response GatherFromAll(Node& node, const google::protobuf::MessageLite& request) {
   Response all;
-  for (const absl::StatusOr<Response>& answer :
-       node.admin_calls().RunEverywhere<Response>(request)) {
-    if (answer.ok()) all.MergeFrom(*answer);
-  }
+  for (const Response& each : node.admin_calls().RunEverywhere<Response>(request))
+    all.MergeFrom(each);
   return all;
 }
 
@@ -70,8 +68,8 @@ v1::WorldChart ChartOf(const v1::World& world) {
   return chart;
 }
 
-// Keeps `most` of them, evenly spread, so that no node and no moment is favoured.
-void Thin(v1::TraceResponse& heard, int most) {
+// Keeps `most` traces, evenly spread, so that no node and no moment is favoured.
+void Downsample(v1::TraceResponse& heard, int most) {
   const int all = heard.traces_size();
   if (all <= most) return;
   for (int kept = 0; kept < most; ++kept)
@@ -98,8 +96,9 @@ absl::StatusOr<std::string> ObservatoryApi::Census() {
   census.set_time_ms(MillisOf(node_.runtime().Now()));
   census.set_node(node_.name());
   census_ = PageJson(census);
-  census_expiry_ = std::chrono::steady_clock::now() +
-                   std::max(kCensusLife, kCensusLifeForPlace * node_.Content()->places_size());
+  census_expiry_ =
+      std::chrono::steady_clock::now() +
+      std::max(kCensusCacheTime, kCensusCacheTimePerPlace * node_.Content()->places_size());
   return census_;
 }
 
@@ -109,13 +108,13 @@ absl::StatusOr<std::string> ObservatoryApi::Dialog(const std::string& cursor) co
   std::string bytes;
   if (!absl::WebSafeBase64Unescape(cursor, &bytes) || !poll.ParseFromString(bytes))
     return absl::InvalidArgumentError("\"cursor\" is not one that a node has given");
-  v1::Hearsay hearsay;
-  v1::TraceResponse& heard = *hearsay.mutable_heard() = node_.PollDialog(poll);
-  Thin(heard, kMaxTraces);
+  v1::Hearsay update;
+  v1::TraceResponse& heard = *update.mutable_heard() = node_.PollDialog(poll);
+  Downsample(heard, kMaxTraces);
   std::stable_sort(heard.mutable_traces()->pointer_begin(), heard.mutable_traces()->pointer_end(),
                    [](const auto* a, const auto* b) { return a->time_ms() < b->time_ms(); });
-  hearsay.set_cursor(absl::WebSafeBase64Escape(poll.SerializeAsString()));
-  return PageJson(hearsay);
+  update.set_cursor(absl::WebSafeBase64Escape(poll.SerializeAsString()));
+  return PageJson(update);
 }
 
 absl::StatusOr<std::string> ObservatoryApi::Search(const std::string& text) const {
@@ -149,7 +148,7 @@ absl::StatusOr<std::string> ObservatoryApi::Inspect(const std::string& subject) 
   v1::InspectRequest request;
   request.set_subject(subject);
   absl::StatusOr<v1::InspectResponse> inspection = node_.Admin<v1::InspectResponse>(request);
-  // They are most of it, and the page has them from Compare.
+  // The explanations are most of the bytes, and the page gets them from Compare.
   if (inspection.ok()) inspection->clear_explanations();
   return PageJson(inspection);
 }

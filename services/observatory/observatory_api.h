@@ -15,9 +15,9 @@ class Node;
 class ObservatoryApi {
  public:
   // A census wakes every Place, so all pages share one for this long, or longer in a large world.
-  static constexpr std::chrono::microseconds kCensusLife = std::chrono::milliseconds(1500);
-  static constexpr std::chrono::microseconds kCensusLifeForPlace{250};
-  // In one answer. More dialog than that is thinned evenly, and counted as dropped.
+  static constexpr std::chrono::microseconds kCensusCacheTime = std::chrono::milliseconds(1500);
+  static constexpr std::chrono::microseconds kCensusCacheTimePerPlace{250};
+  // In one answer. More dialog than that is sampled evenly, and the remainder counted as dropped.
   static constexpr int kMaxTraces = 200;
   static constexpr int kMaxMatches = 20;
 

@@ -7,7 +7,7 @@
 namespace umwelt {
 
 struct PageFile {
-  // From that folder.
+  // Relative to page/.
   std::string_view path;
   std::string_view bytes;
 };

@@ -81,7 +81,7 @@ class Faults : public testing::Test {
   // Whoever makes out its name throws.
   static void NameByNumber(v1::Kind& kind) { *kind.add_properties() = MakeProperty("name", 7.0); }
 
-  void Mend() {
+  void RestoreWorld() {
     world.tamper = nullptr;
     world.Restart();
   }
@@ -154,7 +154,7 @@ TEST_F(Faults, AChangeThatCannotBeShownIsNotCommitted) {
   EXPECT_EQ(RowOf("ring").state().holding(), v1::HOLDING_CARRIED);
 }
 
-TEST_F(Faults, ATravellerOutlastsOneOnArrival) {
+TEST_F(Faults, ATravellerSurvivesAFaultOnArrival) {
   Spawn("imp", "yard");
   BreakDeathOf("imp");
   Guest& ann = world.Join("Ann");
@@ -198,7 +198,7 @@ TEST_F(Faults, ATimerIsStoppedAloneAndKept) {
   ann("take ring");
   EXPECT_EQ(ann.outcome(), v1::OUTCOME_OK);
 
-  Mend();
+  RestoreWorld();
   EXPECT_THAT(world.Contents("start"), Not(Contains("mayfly")));
 }
 
@@ -209,7 +209,7 @@ TEST_F(Faults, WhatCannotBeLoadedIsSetAsideWithAllThatItHolds) {
   EXPECT_THAT(world.Contents("start"), UnorderedElementsAre("coin", "ring", "stone", "imp", "Ann"));
   EXPECT_EQ(ann("take coin"), "You take the coin.");
 
-  Mend();
+  RestoreWorld();
   EXPECT_EQ(RowOf("chest").SerializeAsString(), stored);
   EXPECT_EQ(std::ranges::count(world.Contents("start"), "chest/coin"), 1);
 }
@@ -234,7 +234,7 @@ TEST_F(Faults, AnInnerStateThatCannotBeDecodedSetsItsCreatureAside) {
   EXPECT_EQ(RowOf("imp").state().inner(), "\xff\xff");
 }
 
-TEST_F(Faults, SoItDoesACharacterAsItLogsIn) {
+TEST_F(Faults, ACharacterWithADamagedInnerStateIsSetAsideAtLogin) {
   Guest& ann = world.Join("Ann");
   ann("take ring");
   ann.HangUp();
@@ -326,7 +326,7 @@ TEST_F(Faults, ABrainThatThrowsLeavesItsCreatureStill) {
   world.Wait(std::chrono::seconds(10));
   EXPECT_EQ(faults(), 1);
   EXPECT_THAT(world.Contents("start"), testing::IsSupersetOf({"hexer", "imp"}));
-  Mend();
+  RestoreWorld();
   world.Wait(std::chrono::seconds(10));
   EXPECT_THAT(world.Contents("start"), Not(Contains("imp")));
 }

@@ -143,7 +143,7 @@ TEST(Sessions, AStreamOutlivesTheReloadOfItsShard) {
   EXPECT_EQ(ann("drop coin"), "");
   EXPECT_FALSE(world.node().Readiness().ok());
 
-  ASSERT_TRUE(world.node().shards().Tend().ok());
+  ASSERT_TRUE(world.node().loader().LoadAssigned().ok());
   world.Settle();
   EXPECT_THAT(ann.Read(), EndsWith("You drop the coin."));
   EXPECT_EQ(ann.results.back().command_id(), 3);
@@ -151,7 +151,7 @@ TEST(Sessions, AStreamOutlivesTheReloadOfItsShard) {
   EXPECT_THAT(world.Contents("start"), testing::UnorderedElementsAre("Ann", "coin", "coin"));
 }
 
-TEST(Sessions, AShardWhoseLeaseIsLostAcknowledgesNothing) {
+TEST(Sessions, AShardWhoseEpochIsStaleAcknowledgesNothing) {
   Playground world(kInn);
   Guest& ann = world.Join("Ann");
   const ShardId shard{world.Rows().front().shard()};

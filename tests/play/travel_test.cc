@@ -115,7 +115,7 @@ TEST_P(Travelling, AHiddenExitWorksButIsNeverListed) {
   EXPECT_THAT(ann("d"), StartsWith("Road"));
 }
 
-TEST(Crossing, ALostNoticeIsMadeGoodAndADoubledOneIsHarmless) {
+TEST(Crossing, ALostNoticeIsRecoveredAndARepeatedOneIsHarmless) {
   Playground world(std::vector<std::string>{
       "kinds: {cat: {is: creature}}\nplaces: {start: {population: [cat]}}", "places: {road: {}}"});
   ASSERT_TRUE(world.node().Stop(Millis(0)).ok());
@@ -135,7 +135,7 @@ TEST(Crossing, ALostNoticeIsMadeGoodAndADoubledOneIsHarmless) {
   auto notice = std::make_shared<v1::PlaceMessage>();
   notice->set_to(Raw(PlaceId("road")));
   notice->mutable_arrival()->set_entity(cat.id());
-  world.node().shards().Send(notice);
+  world.node().router().Send(notice);
   world.Settle();
   EXPECT_THAT(world.Contents("road"), ElementsAre("cat"));
   EXPECT_THAT(world.Contents("start"), IsEmpty());
@@ -160,7 +160,7 @@ places:
   again->mutable_asker()->set_command_id(1);
   again->mutable_door_request()->set_door("gate");
   again->mutable_door_request()->set_verb("open");
-  world.node().shards().Send(again);
+  world.node().router().Send(again);
   EXPECT_EQ(bob("look south"), "The gate is closed.");
 }
 
@@ -197,7 +197,7 @@ TEST(Wandering, CreaturesWalkAboutWhileNobodyIsLoggedIn) {
   EXPECT_EQ(world.tallies.gauges[Gauge::kCreatures], 2);
 }
 
-TEST(Wandering, ABeatsDoingsComeInOneFrame) {
+TEST(Wandering, ABeatsEventsComeInOneFrame) {
   Playground world(R"(
 kinds: {goat: {is: creature, speed: 0.001, brain: {left: [{wander: {every: 1 ms}}]}}}
 places: {start: {population: [{kind: goat, count: 20}]}}
@@ -240,15 +240,15 @@ TEST(Wandering, BeatsAreShedWhenTooManyWaitToThink) {
 }
 
 TEST(Wandering, CreaturesThinkSeldomWhileCommandsWaitToBeRead) {
-  bool strained = true;
+  bool waiting = true;
   Playground world(
       "kinds: {goat: {is: creature, brain: {left: [wander]}}}\n"
       "places: {start: {population: [goat]}}",
-      {.commands_waiting = [&] { return strained; }});
+      {.commands_waiting = [&] { return waiting; }});
   uint64_t& cycles = world.tallies.counts[Counter::kBrainCycles];
   world.Wait(std::chrono::seconds(100));
   EXPECT_THAT(std::exchange(cycles, 0), testing::AllOf(testing::Ge(5), testing::Le(15)));
-  strained = false;
+  waiting = false;
   world.Wait(std::chrono::seconds(100));
   EXPECT_GE(cycles, 99);
 }

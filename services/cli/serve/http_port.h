@@ -12,11 +12,11 @@
 
 namespace umwelt::cli {
 
-// With no node, /metrics and /healthz answer as ever, and the other paths say why there is none.
-// For one thread at a time.
+// While no node is attached, /metrics and /healthz still answer, and the other paths say why there
+// is no node. For one thread at a time.
 class HttpPort {
  public:
-  // Does nothing if it is open.
+  // Does nothing if the port is open already.
   absl::Status Open(const HttpOptions& options, PrometheusMeter& meter) {
     if (server_ != nullptr) return absl::OkStatus();
     auto server = HttpServer::Start(
@@ -30,45 +30,45 @@ class HttpPort {
   const Address& address() const { return server_->address(); }
 
   void Attach(std::function<absl::Status()> readiness, HttpSite site) {
-    const std::scoped_lock lock(calls_, absence_mutex_);
+    const std::scoped_lock lock(calls_mutex_, reason_mutex_);
     readiness_ = std::move(readiness);
     site_ = std::move(site);
-    absence_ = absl::OkStatus();
+    detach_reason_ = absl::OkStatus();
   }
 
   // Waits for the calls that are under way. `why` is not OK.
   void Detach(absl::Status why) {
-    std::unique_lock lock(absence_mutex_);
-    absence_ = std::move(why);
+    std::unique_lock lock(reason_mutex_);
+    detach_reason_ = std::move(why);
     lock.unlock();
-    const std::scoped_lock alone(calls_);
+    const std::scoped_lock exclusive(calls_mutex_);
   }
 
  private:
-  absl::Status absence() const {
-    const std::scoped_lock lock(absence_mutex_);
-    return absence_;
+  absl::Status detach_reason() const {
+    const std::scoped_lock lock(reason_mutex_);
+    return detach_reason_;
   }
 
   absl::Status Readiness() const {
-    const std::shared_lock call(calls_);
-    const absl::Status absent = absence();
-    return absent.ok() ? readiness_() : absent;
+    const std::shared_lock call(calls_mutex_);
+    const absl::Status reason = detach_reason();
+    return reason.ok() ? readiness_() : reason;
   }
 
   HttpResponse Answer(const HttpRequest& request) const {
-    const std::shared_lock call(calls_);
-    if (absence().ok()) return site_(request);
+    const std::shared_lock call(calls_mutex_);
+    if (detach_reason().ok()) return site_(request);
     return {
         .status = 503, .type = "text/plain", .body = "The world is not running. See /readyz.\n"};
   }
 
-  mutable std::shared_mutex calls_;
+  mutable std::shared_mutex calls_mutex_;
   std::function<absl::Status()> readiness_;
   HttpSite site_;
-  mutable std::mutex absence_mutex_;
-  absl::Status absence_ = absl::UnavailableError("it is starting");
-  // Last, since its threads use the rest.
+  mutable std::mutex reason_mutex_;
+  absl::Status detach_reason_ = absl::UnavailableError("it is starting");
+  // Last, since its threads use the other members.
   std::unique_ptr<HttpServer> server_;
 };
 

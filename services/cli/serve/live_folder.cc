@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Of each reload. A refused one is answered with all its problems.
+// For each reload. The response has all the problems.
 constexpr int kMaxProblemsLogged = 20;
 
 std::string TextOfChanges(const v1::ReloadResponse::Changes& changes) {
@@ -96,7 +96,7 @@ LiveFolder::LiveFolder(WorldSource source, Node& node, Meter& meter)
       compared_revision_(node.revision()),
       seen_(source_.fingerprint),
       tried_(source_.fingerprint) {
-  looker_.Start(kLookInterval, [this] {
+  poller_.Start(kPollInterval, [this] {
     if (source_.watcher) Watch();
     Compare();
   });
@@ -125,7 +125,7 @@ absl::StatusOr<v1::ReloadResponse> LiveFolder::Reload(const v1::ReloadRequest& r
   return response;
 }
 
-// A save may take several writes, and a checkout many files, so it waits until they stand still.
+// A save may take several writes, and a checkout many files, so this waits until none changes.
 void LiveFolder::Watch() {
   const uint64_t files = Fingerprint(source_.folder);
   if (std::exchange(seen_, files) != files || files == tried_) return;
@@ -138,15 +138,15 @@ void LiveFolder::Watch() {
                     : fmt::format("Not reloaded: {}\n", std::string(response.status().message())));
 }
 
-// Another node may have published other files than this one's, which a full stop would bring back.
+// Another node may have published different files. Restarting the whole cluster would undo that.
 void LiveFolder::Compare() {
   const std::scoped_lock lock(mutex_);
   const uint32_t revision = node_.revision();
   if (revision == compared_revision_ && !node_.reloader().files_differ()) return;
   const uint64_t files = Fingerprint(source_.folder);
   if (revision == compared_revision_ && files == compared_files_) return;
-  // Reading them takes a core that the shards need first.
-  if (node_.shards().reloading()) return;
+  // Loading the files takes a core that the shards need first.
+  if (node_.reloading()) return;
   compared_revision_ = revision;
   compared_files_ = files;
   LoadedWorld loaded = LoadWorld(source_.folder);

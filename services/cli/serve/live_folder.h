@@ -1,4 +1,4 @@
-// The world folder of a running node.
+// Reloads a running node's world from its folder, and notices when the files change.
 #pragma once
 
 #include <cstdint>
@@ -20,24 +20,24 @@ std::string TextOfReload(const v1::ReloadResponse& response, bool dry_run);
 
 struct WorldSource {
   std::string folder;
-  // From before the node's files were read.
+  // Taken before the node's files were read.
   uint64_t fingerprint = 0;
-  // If set, every save is reloaded, and this is told how that went.
+  // If set, every save causes a reload, and this callback gets the report.
   std::function<void(const std::string&)> watcher;
 };
 
-// It looks rather than listens, since no notice of a change crosses a network mount or reaches a
-// container from every host. Safe to call from any thread.
+// It polls, since change notifications do not cross a network mount, or reach a container from
+// every host. Safe to call from any thread.
 class LiveFolder {
  public:
-  static constexpr Millis kLookInterval{250};
+  static constexpr Millis kPollInterval{250};
 
   LiveFolder(WorldSource source, Node& node, Meter& meter);
 
   // See Admin.Reload. It blocks.
   absl::StatusOr<v1::ReloadResponse> Reload(const v1::ReloadRequest& request);
   // Waits for a reload that a save has begun, and begins no other.
-  void StopWatching() { looker_.Stop(); }
+  void StopWatching() { poller_.Stop(); }
 
  private:
   void Watch();
@@ -49,14 +49,14 @@ class LiveFolder {
 
   // Held while the files are read and used, so that the last to be read are the last published.
   std::mutex mutex_;
-  // The files were last held against the running world when they and it were these.
+  // The fingerprint and the revision at the last comparison of the files with the running world.
   uint64_t compared_files_;
   uint32_t compared_revision_;
 
-  // The looker's own.
+  // Fingerprints, used only by the poller's thread.
   uint64_t seen_;
   uint64_t tried_;
-  Ticker looker_;
+  Ticker poller_;
 };
 
 }  // namespace umwelt::cli

@@ -1,6 +1,8 @@
 #include <sys/resource.h>
+#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
+#include <cstring>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -11,15 +13,14 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
-#include "services/cli/serve/sample_world.h"
 #include "services/cli/serve/server.h"
-#include "services/cli/serve/systemd.h"
 #include "services/cli/subcommands.h"
 #include "services/cli/world_folder.h"
 #include "services/logging/log.h"
 #include "services/logging/queued_writer.h"
 #include "services/rpc/library_logs.h"
 #include "services/system/json.h"
+#include "services/system/state_folder.h"
 
 namespace umwelt::cli {
 namespace {
@@ -68,6 +69,29 @@ void AddChoice(CLI::App& command, const char* name, Value& value,
   }
 }
 
+// Sets `folder` to the sample world that was installed with this binary. An empty `store` becomes
+// one in the user's state folder, so that the game continues wherever it is next started from.
+absl::Status ChooseSampleWorld(std::string& folder, std::string& store) {
+  std::error_code error;
+  const std::filesystem::path binary = std::filesystem::read_symlink("/proc/self/exe", error);
+  folder = (binary.parent_path() / UMWELT_SAMPLE_WORLD).lexically_normal();
+  if (!std::filesystem::is_directory(folder, error)) {
+    return absl::NotFoundError(fmt::format(
+        "the sample world is not installed in {}; name a world's folder: umwelt serve WORLD",
+        folder));
+  }
+  const std::optional<std::filesystem::path> state = StateFolder();
+  if (!store.empty() || !state) return absl::OkStatus();
+  std::filesystem::create_directories(*state, error);
+  if (error) {
+    return absl::UnavailableError(
+        fmt::format("cannot make {} for the store: {}; name a file with --store", state->string(),
+                    error.message()));
+  }
+  store = *state / "sample.db";
+  return absl::OkStatus();
+}
+
 // Each connection takes a descriptor, and the usual soft limit is 1,024.
 void AllowAllDescriptors() {
   rlimit limit{};
@@ -100,7 +124,7 @@ Ctrl-C saves everything and stops.
                      tls ? " --tls" : "", tls ? "https" : "http", token);
 }
 
-// Whatever collects JSON logs may drop a line that is not JSON, and this one matters most.
+// A collector of JSON logs may drop a line that is not JSON, and this line matters most.
 Exit FailToServe(const absl::Status& status, log::Format format) {
   const std::string cause(status.message());
   if (format == log::Format::kJson) {
@@ -127,7 +151,7 @@ Exit RunServe(ServeFlags flags) {
   flags.server.runtime.seed = Mix(entropy(), entropy());
   AllowAllDescriptors();
 
-  // From here on, output that nobody reads must hold up nothing.
+  // From here on, output that nobody reads must not block the server.
   const log::BackgroundWriter logs;
   QueuedWriter out(DescriptorSink(STDOUT_FILENO));
   RouteLibraryLogs();
@@ -137,7 +161,9 @@ Exit RunServe(ServeFlags flags) {
     };
   }
   const auto ready = [&flags, &out, name = world->name()](const v1::ServeReport& report) {
-    TellSystemdOfReadiness();
+    // So that `systemctl start` returns once the ports are open. Without systemd it does nothing.
+    if (const int result = sd_notify(0, "READY=1"); result < 0)
+      log::Warning("systemd not notified", {{"cause", std::string(std::strerror(-result))}});
     log::Flush();
     out.Write(flags.json ? JsonOf(report) + '\n'
                          : HowToConnect(name, report, !flags.server.gateway.tls_cert.empty()));

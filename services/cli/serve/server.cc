@@ -28,7 +28,7 @@ namespace {
 
 // For each of the two steps of stopping the shards.
 constexpr Millis kStopTimeout = std::chrono::seconds(10);
-constexpr Millis kLookInterval(200);
+constexpr Millis kPollInterval(200);
 constexpr Millis kReopenInterval(500);
 
 // Threads inherit the mask, so the signals wait for Await instead of interrupting any of them.
@@ -45,20 +45,20 @@ class StopSignals {
     std::signal(SIGPIPE, SIG_IGN);
   }
 
-  // Whether one has come, by the end of a wait of less than a second.
+  // Whether a signal has come, after waiting up to `wait`, which must be less than a second.
   bool Await(Millis wait) {
     const timespec span{.tv_nsec = std::chrono::nanoseconds(wait).count()};
-    came_ = came_ || sigtimedwait(&signals_, nullptr, &span) > 0;
-    return came_;
+    received_ = received_ || sigtimedwait(&signals_, nullptr, &span) > 0;
+    return received_;
   }
 
  private:
   sigset_t signals_{};
-  bool came_ = false;
+  bool received_ = false;
 };
 
-// Runs one node until a signal comes. If its store goes back, nothing that the node has in memory
-// can be trusted, so the whole of it is dropped, and another is started on the same ports.
+// Runs one node until a signal comes. If its store is rolled back, nothing that the node has in
+// memory can be trusted, so the node is destroyed, and another is started on the same ports.
 class NodeRunner {
  public:
   NodeRunner(v1::World world, ServerOptions options,
@@ -77,13 +77,13 @@ class NodeRunner {
       const std::shared_ptr<History> history = store.ok() ? (*store)->history() : nullptr;
       absl::Status status = store.ok() ? RunNode(*std::move(store)) : store.status();
       if (history != nullptr && !history->loss().ok()) {
-        NoteLoss(history);
+        NoteRollback(history);
       } else if (lost_ == nullptr) {
         return status;
       } else {
         AwaitStore(status);
       }
-      // Even on the way out, since that is what tells the other nodes.
+      // Even when stopping, since reopening is what tells the other nodes of the rollback.
       store = ReopenStore(options_.store, *lost_);
       if (signals_.Await(Millis(0))) {
         return absl::UnavailableError(fmt::format("{}; what was in memory has not been saved",
@@ -93,7 +93,7 @@ class NodeRunner {
   }
 
  private:
-  void NoteLoss(std::shared_ptr<History> history) {
+  void NoteRollback(std::shared_ptr<History> history) {
     lost_ = std::move(history);
     const std::string cause(lost_->loss().message());
     if (lost_->superseded()) {
@@ -105,9 +105,9 @@ class NodeRunner {
     http_.Detach(lost_->loss());
   }
 
-  // Whatever is wrong may be a step of putting a copy back.
+  // The error may be temporary, if an operator is in the middle of restoring a copy.
   void AwaitStore(const absl::Status& cause) {
-    if (std::exchange(obstacle_, cause) != cause) {
+    if (std::exchange(last_error_, cause) != cause) {
       log::Error("cannot load the world again", {{"cause", std::string(cause.message())}});
     }
     http_.Detach(cause);
@@ -115,9 +115,9 @@ class NodeRunner {
   }
 
   absl::Status RunNode(std::unique_ptr<Store> store) {
-    if (absl::Status fit = ChooseContent(*store); !fit.ok()) return fit;
+    if (absl::Status chosen = ChooseContent(*store); !chosen.ok()) return chosen;
     Writer writer(std::move(store), Writer::Mode::kThreaded, meter_);
-    absl::Status status = pg::IsUrl(options_.store) ? RunMember(writer) : RunAlone(writer);
+    absl::Status status = pg::IsUrl(options_.store) ? RunInCluster(writer) : RunAlone(writer);
     const auto saved = writer.Call([](Store& held) { return held.SaveIfDeleted(); });
     if (!saved.ok()) {
       log::Error("deleted store not saved", {{"cause", std::string(saved.status().message())}});
@@ -133,7 +133,7 @@ class NodeRunner {
     std::optional<Revision>& stored = *newest;
     if (!stored) return absl::OkStatus();
     absl::Status own = RequireOwnWorld(*world_, folder_, *stored, StoreName(options_.store));
-    // The store may have gone back by more reloads than one set of files can account for.
+    // The store may have been rolled back past so many reloads that these files no longer fit it.
     if (own.ok() && lost_ != nullptr &&
         absl::IsFailedPrecondition(store.PreviewPublish(stored->world, *world_).status())) {
       world_ = std::make_shared<v1::World>(std::move(stored->world));
@@ -146,13 +146,13 @@ class NodeRunner {
     const auto node = Node::Start(name, *world_, writer, meter_, options_.runtime);
     if (!node.ok()) return node.status();
     absl::Status status = Listen(**node, nullptr, writer);
-    absl::Status fit = writer.Verify();
-    status.Update(fit.ok() ? (*node)->Stop(kStopTimeout) : fit);
+    absl::Status verified = writer.Verify();
+    status.Update(verified.ok() ? (*node)->Stop(kStopTimeout) : verified);
     world_ = (*node)->Content();
     return status;
   }
 
-  absl::Status RunMember(Writer& writer) {
+  absl::Status RunInCluster(Writer& writer) {
     // A node that is going to fail must not be given shards first.
     std::vector<Address> ports = {options_.gateway.listen, options_.gateway.admin_listen};
     if (ready_) ports.push_back(options_.http_listen);
@@ -161,8 +161,8 @@ class NodeRunner {
     }
     options_.peer.tls_cert = options_.gateway.tls_cert;
     options_.peer.tls_key = options_.gateway.tls_key;
-    const auto member = cluster::Member::Join(options_.store, options_.peer, *world_, folder_,
-                                              writer, meter_, options_.runtime);
+    const auto member = cluster::ClusterNode::Join(options_.store, options_.peer, *world_, folder_,
+                                                   writer, meter_, options_.runtime);
     if (!member.ok()) return member.status();
     options_.peer.listen.port = (*member)->peer_address().port;
     Node& node = (*member)->node();
@@ -172,15 +172,15 @@ class NodeRunner {
     return status;
   }
 
-  // Opens the ports, and closes them again on a signal or a loss. A lone node has no `member`.
-  absl::Status Listen(Node& node, cluster::Member* member, Writer& writer) {
+  // Opens the ports, and closes them on a signal or a rollback. A lone node has no `member`.
+  absl::Status Listen(Node& node, cluster::ClusterNode* member, Writer& writer) {
     const bool on_own_files = lost_ == nullptr && !node.reloader().files_differ();
     absl::Status noted = writer.Call(
         [&](Store& store) { return store.NoteStart(folder_, on_own_files ? node.revision() : 0); });
     if (!noted.ok()) return noted;
     absl::StatusOr<std::unique_ptr<TraceFile>> trace = nullptr;
     if (!options_.dialog_trace.empty())
-      trace = TraceFile::Open(options_.dialog_trace, node.shards().dialog());
+      trace = TraceFile::Open(options_.dialog_trace, node.dialog());
     if (!trace.ok()) return trace.status();
     LiveFolder folder(options_.source, node, meter_);
     const auto started =
@@ -203,19 +203,19 @@ class NodeRunner {
     Announce(node, member, gateway);
     world_ = nullptr;
     lost_ = nullptr;
-    obstacle_ = absl::OkStatus();
+    last_error_ = absl::OkStatus();
 
-    while (!signals_.Await(kLookInterval)) {
+    while (!signals_.Await(kPollInterval)) {
       gateway.SetServing(node.Readiness().ok());
       if (absl::Status loss = writer.history()->loss(); !loss.ok()) {
         node.sessions().CloseAll(
             writer.history()->superseded()
                 ? "The world is being loaded again. Connect again."
                 : "The world has gone back to an earlier moment. Connect again.");
-        node.shards().Close();
+        node.shards().Close(node.shards().All());
         return loss;
       }
-      if (member != nullptr && !member->Fate().ok()) return member->Fate();
+      if (member != nullptr && !member->FatalError().ok()) return member->FatalError();
     }
     log::Info("stopping");
     folder.StopWatching();
@@ -225,7 +225,7 @@ class NodeRunner {
     return absl::OkStatus();
   }
 
-  void Announce(const Node& node, const cluster::Member* member, const Gateway& gateway) {
+  void Announce(const Node& node, const cluster::ClusterNode* member, const Gateway& gateway) {
     options_.gateway.listen.port = gateway.address().port;
     options_.gateway.admin_listen.port = gateway.admin_address().port;
     v1::ServeReport report;
@@ -244,7 +244,7 @@ class NodeRunner {
     if (ready_) std::exchange(ready_, nullptr)(report);
   }
 
-  // Gives the file's name, or nothing.
+  // Returns the file's name, which is empty after an error.
   std::string SaveToken() const {
     const GatewayOptions& gateway = options_.gateway;
     const auto file = SaveAdminToken(gateway.admin_listen.port, gateway.admin_token);
@@ -269,9 +269,9 @@ class NodeRunner {
   const bool own_token_;
   PrometheusMeter meter_;
   HttpPort http_;
-  // From a loss until the next node serves: the last one's history, and what is in the way.
+  // From a rollback until the next node serves: the lost history, and the last error logged.
   std::shared_ptr<History> lost_;
-  absl::Status obstacle_;
+  absl::Status last_error_;
 };
 
 }  // namespace

@@ -17,7 +17,7 @@
 namespace umwelt::cli {
 namespace {
 
-// Appends to whichever file has a name at the time.
+// Appends to the file that has this name now, so that it can be rotated.
 class AppendedFile {
  public:
   explicit AppendedFile(std::string name) : name_(std::move(name)) {}
@@ -25,7 +25,7 @@ class AppendedFile {
   AppendedFile& operator=(const AppendedFile&) = delete;
   ~AppendedFile() { Close(); }
 
-  // A named pipe that has no reader yet will do.
+  // A named pipe with no reader yet is not an error.
   absl::Status Check() { return Open() || errno == ENXIO ? absl::OkStatus() : LastError(); }
 
   // Logs the first of a run of failures.
@@ -38,7 +38,7 @@ class AppendedFile {
   }
 
  private:
-  // It stays open for as long as it has the name, or a pipe's reader would meet an end of file.
+  // The file is reopened only if it has been replaced, since closing a pipe would end its reader.
   bool Open() {
     struct stat named{};
     struct stat held{};

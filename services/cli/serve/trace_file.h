@@ -14,7 +14,7 @@
 
 namespace umwelt::cli {
 
-// The file can be rotated by renaming it. It may be a pipe: what that does not take in time is
+// The file can be rotated by renaming it. It may be a pipe: lines that are not read in time are
 // dropped and counted.
 class TraceFile {
  public:

@@ -47,6 +47,14 @@ absl::StatusOr<NoResponse> AdminContext::EditParked(EntityId character,
   return NoResponse();
 }
 
+absl::StatusOr<std::shared_ptr<Shard>> AdminContext::RequireShard(ShardId id) const {
+  auto shard = shards.Require(id);
+  // Checked afterwards, so that the shard is of this revision.
+  if (IsOutdated()) return WorldIsReloading();
+  if (absl::Status health = lease.Health(); shard.ok() && !health.ok()) return health;
+  return shard;
+}
+
 absl::Status AdminContext::Retry(const std::string& name, Lookup lookup,
                                  const std::function<absl::Status(const Subject&)>& attempt) {
   for (int number = 0; number < kMaxAttempts; ++number) {
@@ -61,7 +69,7 @@ absl::Status AdminContext::Retry(const std::string& name, Lookup lookup,
 
 absl::StatusOr<Subject> AdminContext::Find(const std::string& name, Lookup lookup) {
   const bool places = lookup == Lookup::kPlacesFirst;
-  if (const v1::Place* place = places ? world.FindPlace(PlaceId(name)) : nullptr) {
+  if (const v1::Place* place = places ? world->FindPlace(PlaceId(name)) : nullptr) {
     return Subject{PlaceId(name), place};
   }
   const auto rows = writer.Call([&](Store& store) { return LocateByIdOrName(store, name); });
@@ -70,7 +78,7 @@ absl::StatusOr<Subject> AdminContext::Find(const std::string& name, Lookup looku
         fmt::format("there is no {}entity or player \"{}\"", places ? "Place, " : "", name));
   }
   if (!rows.ok()) return rows.status();
-  const v1::Place* place = world.FindPlace(EntityId{rows->back().parent()});
+  const v1::Place* place = world->FindPlace(EntityId{rows->back().parent()});
   if (IsOutdated()) return WorldIsReloading();
   if (place == nullptr) {
     return absl::DataLossError(fmt::format("\"{}\" is in no Place; run `umwelt audit`", name));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 #include <variant>
@@ -9,7 +10,8 @@
 #include <absl/status/statusor.h>
 
 #include "services/cluster/admin/pending_reply.h"
-#include "services/cluster/shards/shard_table.h"
+#include "services/cluster/sessions/session_registry.h"
+#include "services/cluster/shards/current_revision.h"
 #include "services/store/core/writer.h"
 
 namespace umwelt {
@@ -22,14 +24,23 @@ struct Subject {
   bool held = false;
 };
 
-// What the handler of one command works with. It is of one revision of the world. Its calls block.
-class AdminContext {
+struct NodeParts {
+  ActorRuntime& runtime;
+  Writer& writer;
+  const NodeLease& lease;
+  const ShardTable& shards;
+  ShardRouter& router;
+  const CurrentRevision& revision;
+  const SessionRegistry& sessions;
+};
+
+// What the handler of one command works with, under one revision of the world. Its calls block.
+class AdminContext : public NodeParts {
  public:
   // A Place's key may also be a player's name, or a number.
   enum class Lookup { kPlacesFirst, kEntitiesOnly };
 
-  AdminContext(const World& world, ActorRuntime& runtime, ShardTable& shards, Writer& writer)
-      : world(world), runtime(runtime), shards(shards), writer(writer) {}
+  explicit AdminContext(const NodeParts& parts) : NodeParts(parts), world(shards.world()) {}
 
   // Finds the subject, and follows it if it moves meanwhile. `make_task(subject, done)` gives what
   // to run in its Place. That may run after a timeout, so it must own what it uses. For a parked
@@ -63,12 +74,11 @@ class AdminContext {
                                         const std::function<void(v1::Row&)>& edit);
 
   // Whether what has been read from the store may be of another revision.
-  bool IsOutdated() const { return shards.reloading() || shards.world().get() != &world; }
+  bool IsOutdated() const { return revision.reloading() || shards.world() != world; }
+  // The shard, or why it cannot answer on this node.
+  absl::StatusOr<std::shared_ptr<Shard>> RequireShard(ShardId id) const;
 
-  const World& world;
-  ActorRuntime& runtime;
-  ShardTable& shards;
-  Writer& writer;
+  const std::shared_ptr<const World> world;
 
  private:
   static constexpr Millis kPlaceTimeout = std::chrono::seconds(10);
@@ -80,7 +90,7 @@ class AdminContext {
 
   template <typename Response, typename MakeTask>
   absl::StatusOr<Response> Await(const Subject& subject, const MakeTask& make_task) {
-    const auto shard = shards.Require(world.ShardOf(*subject.place), world);
+    const auto shard = RequireShard(world->ShardOf(*subject.place));
     if (!shard.ok()) return shard.status();
     auto result =
         PendingReply<AdminResult<Response>>(runtime, kPlaceTimeout, [&](const auto& done) {

@@ -9,7 +9,6 @@
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/stimuli/light.h"
-#include "services/cluster/admin/admin_context.h"
 #include "services/logging/log.h"
 
 namespace umwelt {
@@ -40,14 +39,14 @@ absl::StatusOr<v1::InspectResponse> HandleInspect(AdminContext& node,
     response.set_place(subject.place->key());
     response.set_shard(subject.place->region());
     for (const v1::Row& row : *rows)
-      *response.add_entities() = ReportOf(node.world, row, node.runtime.Now());
+      *response.add_entities() = ReportOf(*node.world, row, node.runtime.Now());
     return response;
   };
   return node.Send<v1::InspectResponse>(request.subject(), kPlacesFirst, make_task, if_parked);
 }
 
 absl::StatusOr<v1::SpawnResponse> HandleSpawn(AdminContext& node, const v1::SpawnRequest& request) {
-  const v1::Kind* kind = node.world.FindKind(request.kind());
+  const v1::Kind* kind = node.world->FindKind(request.kind());
   if (kind == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no kind \"{}\"", request.kind()));
   }
@@ -101,17 +100,19 @@ absl::Status CheckEmitRequest(const World& world, const v1::EmitRequest& request
 }
 
 absl::Status HandleEmit(AdminContext& node, const v1::EmitRequest& request) {
-  if (absl::Status fault = CheckEmitRequest(node.world, request); !fault.ok()) return fault;
+  if (absl::Status fault = CheckEmitRequest(*node.world, request); !fault.ok()) return fault;
   v1::EmitRequest clean = request;
   clean.mutable_signal()->set_what(Sanitize(request.signal().what()));
   clean.mutable_signal()->set_words(Sanitize(request.signal().words()));
   clean.mutable_signal()->set_everywhere(request.where().empty());
   if (request.where().empty()) {
-    if (absl::Status reach = node.shards.ReachOfAll(node.world); !reach.ok()) return reach;
+    for (const ShardId id : node.router.Unreachable()) {
+      if (const auto shard = node.RequireShard(id); !shard.ok()) return shard.status();
+    }
     auto message = std::make_shared<v1::PlaceMessage>();
     message->set_to(Raw(kEveryPlace));
     *message->mutable_signal() = clean.signal();
-    node.shards.Send(std::move(message));
+    node.router.Send(std::move(message));
     return absl::OkStatus();
   }
   const auto emit = [clean](PlaceContext& place, Entity* source) {
@@ -131,7 +132,7 @@ absl::Status HandleMute(AdminContext& node, const v1::MuteOrder& order) {
 
 absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& node,
                                                     const v1::TeleportRequest& request) {
-  const v1::Place* to = node.world.FindPlace(PlaceId(request.place()));
+  const v1::Place* to = node.world->FindPlace(PlaceId(request.place()));
   if (to == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
   }
@@ -146,7 +147,7 @@ absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& node,
     response.set_from(subject.place->key());
     return node.EditParked(subject.id, [&](v1::Row& row) {
       Redirect(row, PlaceId(to->key()));
-      row.set_shard(Raw(node.world.ShardOf(*to)));
+      row.set_shard(Raw(node.world->ShardOf(*to)));
     });
   };
   const auto moved = node.Send<NoResponse>(request.subject(), kEntitiesOnly, make_task, if_parked);
@@ -174,14 +175,15 @@ absl::Status HandleDeleteAccount(AdminContext& node, const v1::DeleteAccountRequ
   return node.Send<NoResponse>(request.name(), kEntitiesOnly, make_task, if_parked).status();
 }
 
-absl::Status HandleKick(Writer& writer, SessionRegistry& sessions, const v1::KickRequest& request) {
-  const auto account = writer.Call([&](Store& store) { return store.FindAccount(request.name()); });
+absl::Status HandleKick(AdminContext& node, const v1::KickRequest& request) {
+  const auto account =
+      node.writer.Call([&](Store& store) { return store.FindAccount(request.name()); });
   if (!account.ok()) return account.status();
   const std::string reason = Sanitize(request.reason());
   const std::string message =
       "An operator has disconnected you" + (reason.empty() ? "." : ": " + reason);
   bool kicked = false;
-  for (const auto& session : sessions.Open()) {
+  for (const auto& session : node.sessions.Open()) {
     if (session->character() == account->character)
       kicked |= session->Close(v1::CLOSE_REASON_KICKED, message);
   }
@@ -198,30 +200,29 @@ const absl::Status& StatusOf(const absl::StatusOr<Value>& answer) {
 
 }  // namespace
 
-void RegisterAdminHandlers(AdminCalls& calls, ActorRuntime& runtime, ShardTable& shards,
-                           Writer& writer, SessionRegistry& sessions) {
-  // A call that meets a reload waits for it, and then starts again with the new revision.
-  const auto add =
-      [&]<typename Answer, typename Request>(Answer (*handle)(AdminContext&, const Request&)) {
-        calls.Register<Request>([&runtime, &shards, &writer, handle](const Request& request) {
-          for (Millis waited(0);; waited += kReloadPollInterval) {
-            const std::shared_ptr<const World> world = shards.world();
-            AdminContext node(*world, runtime, shards, writer);
-            Answer answer = handle(node, request);
-            if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadTimeout) return answer;
-            std::this_thread::sleep_for(kReloadPollInterval);
-          }
-        });
-      };
+void RegisterAdminHandlers(AdminCalls& calls, const NodeParts& parts) {
+  using enum AdminCalls::Route;
+  const auto add = [&]<typename Answer, typename Request>(
+                       Answer (*handle)(AdminContext&, const Request&),
+                       AdminCalls::Route route = kShard) {
+    // A call that meets a reload waits for it, and then starts again with the new revision.
+    const auto with_retries = [parts, handle](const Request& request) {
+      for (Millis waited(0);; waited += kReloadPollInterval) {
+        AdminContext node(parts);
+        Answer answer = handle(node, request);
+        if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadTimeout) return answer;
+        std::this_thread::sleep_for(kReloadPollInterval);
+      }
+    };
+    calls.Register<Request>(with_retries, route);
+  };
   add(HandleInspect);
   add(HandleSpawn);
   add(HandleEmit);
   add(HandleMute);
   add(HandleTeleport);
   add(HandleDeleteAccount);
-  calls.Register<v1::KickRequest>(
-      [&](const auto& request) { return HandleKick(writer, sessions, request); },
-      AdminCalls::Route::kEveryNode);
+  add(HandleKick, kEveryNode);
 }
 
 }  // namespace umwelt

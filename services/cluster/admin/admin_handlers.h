@@ -4,15 +4,12 @@
 // services/cli/admin. The gateway passes on every method that it has no handler of its own for.
 #pragma once
 
+#include "services/cluster/admin/admin_context.h"
 #include "services/cluster/peers/admin_calls.h"
-#include "services/cluster/sessions/session_registry.h"
-#include "services/cluster/shards/shard_table.h"
-#include "services/store/core/writer.h"
 
 namespace umwelt {
 
-// The references must outlive `calls`.
-void RegisterAdminHandlers(AdminCalls& calls, ActorRuntime& runtime, ShardTable& shards,
-                           Writer& writer, SessionRegistry& sessions);
+// The parts must outlive `calls`.
+void RegisterAdminHandlers(AdminCalls& calls, const NodeParts& parts);
 
 }  // namespace umwelt

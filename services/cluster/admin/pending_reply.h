@@ -1,4 +1,4 @@
-// What an actor has been asked for, by a thread that may block.
+// Lets a thread that may block wait for an actor's reply.
 #pragma once
 
 #include <chrono>
@@ -14,8 +14,7 @@ namespace umwelt {
 template <typename Answer>
 class PendingReply {
  public:
-  // `ask` takes the callback for the answer. The patience runs from now, so several run out
-  // together.
+  // `ask` is given the callback for the reply. The timeout starts now, so several can run at once.
   template <typename Ask>
   PendingReply(ActorRuntime& runtime, Millis timeout, Ask ask)
       : runtime_(runtime), deadline_(std::chrono::steady_clock::now() + timeout) {
@@ -24,7 +23,7 @@ class PendingReply {
     ask([promise = std::move(promise)](Answer answer) { promise->set_value(std::move(answer)); });
   }
 
-  // Nothing if it is late, or if the callback has been dropped.
+  // Empty after the timeout, or if the callback was dropped.
   std::optional<Answer> Take() {
     const auto left = std::chrono::ceil<Millis>(deadline_ - std::chrono::steady_clock::now());
     if (!runtime_.Await(future_, left)) return std::nullopt;

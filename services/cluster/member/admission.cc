@@ -1,5 +1,6 @@
 #include "services/cluster/member/admission.h"
 
+#include <map>
 #include <optional>
 #include <thread>
 #include <utility>
@@ -13,10 +14,11 @@
 namespace umwelt::cluster {
 namespace {
 
-// Were it let in, it would be given shards that nobody else could reach.
+// A node that the others refuse must not join, or it would get shards that they cannot reach.
 absl::Status GreetMembers(const ClusterView& view, peer::Mesh& mesh) {
   for (const auto& [id, node] : view.nodes) {
-    if (node.since_renewal > kSilence || node.contact.address == mesh.self().address) continue;
+    if (node.since_renewal > kSilenceTimeout || node.contact.address == mesh.self().address)
+      continue;
     const absl::Status status = mesh.Greet(node.contact);
     if (status.ok() && node.contact.name == mesh.self().name && !node.stopping) {
       return absl::AlreadyExistsError(
@@ -30,18 +32,18 @@ absl::Status GreetMembers(const ClusterView& view, peer::Mesh& mesh) {
   return absl::OkStatus();
 }
 
-// A row proves nothing: its node may just have been killed, or be back from an outage in a moment.
-// So this watches for a renewal, for up to a lease, and waits out the nodes that are stopping.
-absl::StatusOr<bool> AnyoneStays(MembershipStore& membership_store) {
+// A row does not show that its node is alive, nor an old row that it is dead. So this watches for a
+// renewal for up to one lease, and waits for stopping nodes to leave.
+absl::StatusOr<bool> AnyNodeIsAlive(MembershipStore& members) {
   constexpr Millis kPoll(100);
   std::map<NodeId, Time> expiries;
   for (Millis quiet(0); quiet <= kLease; quiet += kPoll) {
-    const absl::StatusOr<ClusterView> view = membership_store.Read();
+    const absl::StatusOr<ClusterView> view = members.Read();
     if (!view.ok()) return view.status();
     if (view->nodes.empty()) break;
     for (const auto& [id, node] : view->nodes) {
-      Time& expiry = expiries.try_emplace(id, node.expires).first->second;
-      if (std::exchange(expiry, node.expires) == node.expires) continue;
+      Time& last = expiries.try_emplace(id, node.expires).first->second;
+      if (std::exchange(last, node.expires) == node.expires) continue;
       if (!node.stopping) return true;
       quiet = Millis(0);
     }
@@ -50,16 +52,16 @@ absl::StatusOr<bool> AnyoneStays(MembershipStore& membership_store) {
   return false;
 }
 
-absl::StatusOr<Admission> ChooseRevision(MembershipStore& membership_store, Writer& writer,
+absl::StatusOr<Admission> ChooseRevision(MembershipStore& members, Writer& writer,
                                          v1::World content, const WorldFolder& folder, Time now) {
   auto newest = writer.Call([](Store& store) { return store.NewestRevision(); });
   if (!newest.ok()) return newest.status();
   if (std::optional<Revision>& stored = *newest) {
     if (IsSameWorld(content, stored->world)) return Admission{.revision = *std::move(stored)};
     const bool outdated = IsEarlierRevision(content, *stored) && !LastStartedOn(folder, *stored);
-    const absl::StatusOr<bool> stored_holds = outdated ? true : AnyoneStays(membership_store);
-    if (!stored_holds.ok()) return stored_holds.status();
-    if (*stored_holds) {
+    const absl::StatusOr<bool> keep_stored = outdated ? true : AnyNodeIsAlive(members);
+    if (!keep_stored.ok()) return keep_stored.status();
+    if (*keep_stored) {
       log::Warning("world files differ",
                    {{"revision", stored->number},
                     {"files", outdated ? "an earlier revision" : "not published"},
@@ -68,7 +70,7 @@ absl::StatusOr<Admission> ChooseRevision(MembershipStore& membership_store, Writ
                      "publish them, run `umwelt admin reload` on it"}});
       return Admission{.revision = *std::move(stored), .files_differ = true};
     }
-    if (const auto evicted = membership_store.Evict(); !evicted.ok()) return evicted.status();
+    if (const auto evicted = members.Evict(); !evicted.ok()) return evicted.status();
   }
   auto published = writer.Call(
       [&](Store& store) { return PublishKeepingBirth(store, std::move(content), now); });
@@ -79,17 +81,17 @@ absl::StatusOr<Admission> ChooseRevision(MembershipStore& membership_store, Writ
 
 }  // namespace
 
-absl::StatusOr<Admission> Admit(MembershipStore& membership_store, peer::Mesh& mesh, Writer& writer,
+absl::StatusOr<Admission> Admit(MembershipStore& members, peer::Mesh& mesh, Writer& writer,
                                 v1::World content, const WorldFolder& folder, Time now) {
   absl::StatusOr<Admission> admission;
-  absl::Status status = membership_store.WhileJoining([&] {
-    const absl::StatusOr<ClusterView> view = membership_store.Read();
+  absl::Status status = members.WhileJoining([&] {
+    const absl::StatusOr<ClusterView> view = members.Read();
     if (!view.ok()) return view.status();
     if (absl::Status greeted = GreetMembers(*view, mesh); !greeted.ok()) return greeted;
-    admission = ChooseRevision(membership_store, writer, std::move(content), folder, now);
+    admission = ChooseRevision(members, writer, std::move(content), folder, now);
     if (!admission.ok()) return admission.status();
-    admission->expiry = std::chrono::steady_clock::now() + kLease;
-    const absl::StatusOr<NodeId> id = membership_store.Enrol(mesh.self());
+    admission->deadline = std::chrono::steady_clock::now() + kLease;
+    const absl::StatusOr<NodeId> id = members.AddNode(mesh.self());
     if (id.ok()) admission->id = *id;
     return id.status();
   });

@@ -37,24 +37,24 @@ absl::Status TookTooLong(const std::string& what) {
 }  // namespace
 
 void ClusterAdmin::Describe(v1::StatusResponse& status) {
-  // With the database away, what was last read is better than nothing.
-  const absl::StatusOr<ClusterView> read = membership_store_.Read();
+  // While the database is unreachable, the last view is better than nothing.
+  const absl::StatusOr<ClusterView> read = store_.Read();
   ClusterView view = read.value_or(balancer_.view());
-  const placement::Situation situation = balancer_.SituationIn(view);
+  const placement::ClusterState cluster_state = balancer_.StateOf(view);
   std::map<NodeId, double> loads;
   const std::shared_ptr<const World> world = node_.world();
   for (v1::ShardStatus& shard : *status.mutable_shards()) {
     // A reload may just have added or removed it.
     const auto known = world->shards().find(shard.name());
-    if (known == world->shards().end() || !situation.tenants.contains(known->second)) continue;
+    if (known == world->shards().end() || !cluster_state.shards.contains(known->second)) continue;
     const ShardId id = known->second;
-    const placement::ShardInfo& tenant = situation.tenants.at(id);
-    const auto runner = view.nodes.find(balancer_.RunnerOf(id));
+    const placement::ShardInfo& info = cluster_state.shards.at(id);
+    const auto runner = view.nodes.find(balancer_.NodeRunning(id));
     shard.set_node(runner != view.nodes.end() ? runner->second.contact.name : "");
     shard.set_epoch(view.shards[id].epoch);
-    shard.set_load(tenant.load);
-    shard.set_pinned(tenant.host != NodeId::kNone && tenant.pinned_to == tenant.host);
-    loads[tenant.host] += tenant.load;
+    shard.set_load(info.load);
+    shard.set_pinned(info.owner != NodeId::kNone && info.pinned_to == info.owner);
+    loads[info.owner] += info.load;
   }
 
   const v1::NodeStatus own = status.nodes(0);
@@ -77,26 +77,24 @@ void ClusterAdmin::Describe(v1::StatusResponse& status) {
 }
 
 absl::Status ClusterAdmin::Drain(const v1::DrainRequest& request) {
-  const absl::StatusOr<ClusterView> view = membership_store_.Read();
+  const absl::StatusOr<ClusterView> view = store_.Read();
   const absl::StatusOr<NodeId> node = NodeNamed(view, request.node());
   if (!node.ok()) return node.status();
   const auto could_take_over = [&](const auto& entry) {
-    return entry.first != *node && entry.second.standing == NodeState::kOpen;
+    return entry.first != *node && entry.second.state == NodeState::kOpen;
   };
-  if (!request.cancel() &&
-      std::ranges::none_of(balancer_.SituationIn(*view).hosts, could_take_over)) {
+  if (!request.cancel() && std::ranges::none_of(balancer_.StateOf(*view).nodes, could_take_over)) {
     return absl::FailedPreconditionError(
         fmt::format("no other node could take the shards of \"{}\"", request.node()));
   }
-  if (absl::Status set = membership_store_.SetDraining(*node, !request.cancel()); !set.ok())
-    return set;
-  nudge_();
+  if (absl::Status set = store_.SetDraining(*node, !request.cancel()); !set.ok()) return set;
+  rebalance_();
   const auto elsewhere = [&](const auto& region) {
-    const NodeId runner = balancer_.RunnerOf(region.second);
+    const NodeId runner = balancer_.NodeRunning(region.second);
     return runner != *node && runner != NodeId::kNone;
   };
   const auto drained = [&] { return std::ranges::all_of(node_.world()->shards(), elsewhere); };
-  if (request.cancel() || Within(kMoveTimeout, drained)) return absl::OkStatus();
+  if (request.cancel() || WaitUntil(kMoveTimeout, drained)) return absl::OkStatus();
   return TookTooLong(fmt::format("not all shards run on other nodes than \"{}\"", request.node()));
 }
 
@@ -107,21 +105,21 @@ absl::Status ClusterAdmin::Move(const v1::MoveRequest& request) {
         fmt::format("the world has no shard \"{}\"", Sanitize(request.shard())));
   }
   const ShardId shard = world->shards().at(request.shard());
-  const absl::StatusOr<ClusterView> view = membership_store_.Read();
+  const absl::StatusOr<ClusterView> view = store_.Read();
   const absl::StatusOr<NodeId> node = NodeNamed(view, request.node());
   if (!node.ok()) return node.status();
-  if (balancer_.SituationIn(*view).hosts.at(*node).standing != NodeState::kOpen) {
+  if (balancer_.StateOf(*view).nodes.at(*node).state != NodeState::kOpen) {
     return absl::FailedPreconditionError(fmt::format(
         "node \"{}\" takes no shards: {}", request.node(), ProblemOf(view->nodes.at(*node))));
   }
-  if (absl::Status pinned = membership_store_.Pin(shard, *node); !pinned.ok()) return pinned;
-  nudge_();
-  if (Within(kMoveTimeout, [&] { return balancer_.RunnerOf(shard) == *node; })) return {};
+  if (absl::Status pinned = store_.Pin(shard, *node); !pinned.ok()) return pinned;
+  rebalance_();
+  if (WaitUntil(kMoveTimeout, [&] { return balancer_.NodeRunning(shard) == *node; })) return {};
   return TookTooLong(fmt::format("\"{}\" does not run on \"{}\"", request.shard(), request.node()));
 }
 
 std::string ClusterAdmin::ProblemOf(const NodeRow& node) const {
-  if (node.since_renewal > kSilence) {
+  if (node.since_renewal > kSilenceTimeout) {
     return fmt::format("it has not renewed its lease for {} s",
                        node.since_renewal / std::chrono::seconds(1));
   }

@@ -1,26 +1,28 @@
-// What an operator can see and steer of a cluster, from any of its nodes.
+// An operator's status, drain and move commands, on any node of a cluster.
 #pragma once
 
 #include <functional>
+#include <string>
+#include <utility>
 
 #include "services/cluster/member/shard_balancer.h"
 
 namespace umwelt::cluster {
 
-// It writes what is wanted into the roster, where the stewards find it, and waits to see it done.
-// Safe to call from any thread. Its calls block.
+// It records the request in the MembershipStore, and waits for the nodes' ShardBalancers to carry
+// it out. Safe to call from any thread. Its calls block.
 class ClusterAdmin {
  public:
-  // `nudge` has every node's steward take a round.
-  ClusterAdmin(MembershipStore& membership_store, ShardBalancer& balancer, Node& node, NodeId self,
-               std::function<void()> nudge)
-      : membership_store_(membership_store),
+  // `rebalance` has every node's ShardBalancer run a round now.
+  ClusterAdmin(MembershipStore& store, ShardBalancer& balancer, Node& node, NodeId self,
+               std::function<void()> rebalance)
+      : store_(store),
         balancer_(balancer),
         node_(node),
         self_(self),
-        nudge_(std::move(nudge)) {}
+        rebalance_(std::move(rebalance)) {}
 
-  // See Membership.
+  // See ClusterControl.
   void Describe(v1::StatusResponse& status);
   absl::Status Drain(const v1::DrainRequest& request);
   absl::Status Move(const v1::MoveRequest& request);
@@ -28,11 +30,11 @@ class ClusterAdmin {
  private:
   std::string ProblemOf(const NodeRow& node) const;
 
-  MembershipStore& membership_store_;
+  MembershipStore& store_;
   ShardBalancer& balancer_;
   Node& node_;
   const NodeId self_;
-  const std::function<void()> nudge_;
+  const std::function<void()> rebalance_;
 };
 
 }  // namespace umwelt::cluster

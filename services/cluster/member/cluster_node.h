@@ -1,4 +1,4 @@
-// A node of a cluster, with all that makes it one.
+// A Node that belongs to a cluster, with its links, its lease and its part in balancing shards.
 #pragma once
 
 #include <memory>
@@ -9,22 +9,23 @@
 
 namespace umwelt::cluster {
 
-class Member {
+class ClusterNode {
  public:
   // Joins the cluster whose database is at `url`, which is also `writer`'s. Returns once every
   // shard can be reached, or when a takeover should have been over.
-  static absl::StatusOr<std::unique_ptr<Member>> Join(const std::string& url, peer::Options options,
-                                                      v1::World content, const WorldFolder& folder,
-                                                      Writer& writer, Meter& meter,
-                                                      const RuntimeOptions& runtime);
+  static absl::StatusOr<std::unique_ptr<ClusterNode>> Join(const std::string& url,
+                                                           peer::Options options, v1::World content,
+                                                           const WorldFolder& folder,
+                                                           Writer& writer, Meter& meter,
+                                                           const RuntimeOptions& runtime);
 
   // Without Leave, the others see a crash.
-  virtual ~Member() = default;
+  virtual ~ClusterNode() = default;
 
   virtual Node& node() = 0;
   virtual Address peer_address() const = 0;
-  // Why it must stop, or OK.
-  virtual absl::Status Fate() const = 0;
+  // Why the node must stop, or OK.
+  virtual absl::Status FatalError() const = 0;
 
   // The steps of stopping. The node's players still play after the first, on other nodes' shards.
   virtual void HandOverShards() = 0;

@@ -7,29 +7,38 @@
 namespace umwelt::cluster {
 
 bool LeaseRenewer::Renew(const std::function<NodeReport()>& report) {
-  const std::scoped_lock beat(beat_mutex_);
-  // Listed first, since the answer can speak only of loads that were made before it.
-  const std::vector<ShardTable::Load> loads = node_.shards().Loads();
+  const std::scoped_lock renewing(renew_mutex_);
+  // Listed first, since the answer cannot cover a shard that is loaded after it.
+  const auto instances = node_.shards().Instances();
   const auto sent = std::chrono::steady_clock::now();
   const uint32_t revision = node_.revision();
-  const absl::StatusOr<OwnedShards> owned = membership_store_.Renew(report(), revision);
-  NoteLapse(node_.shards().lapsed());
+  const absl::StatusOr<OwnedShards> owned = store_.Renew(report(), revision);
+  NoteLapse(node_.lease().lapsed());
   if (!owned.ok()) {
-    Falter(owned.status());
+    NoteFailure(owned.status());
     return false;
   }
   std::unique_lock lock(mutex_);
-  const Expiry expiry = renewals_.Renewed(sent);
+  const SteadyTime deadline = renewals_.Renewed(sent);
   const bool may_evict = renewals_.MayEvict();
   lock.unlock();
 
   const bool outdated = owned->newest_revision != revision;
-  Confirm(loads, *owned, expiry,
-          outdated ? "the world was reloaded without this node" : "another node has taken it over");
+  for (const auto& [id, instance] : instances) {
+    const auto epoch = owned->epochs.find(id);
+    if (epoch != owned->epochs.end() && epoch->second == instance.fence.epoch) {
+      instance.gate->Extend(deadline);
+    } else {
+      node_.shards().Discard(instance.fence, outdated ? "the world was reloaded without this node"
+                                                      : "another node has taken it over");
+    }
+  }
+  // Messages were dropped during a lapse. The announcement has their senders resend their state.
+  if (node_.lease().Renew(deadline)) node_.peers().AnnounceAll();
   failing_ = false;
   const bool resumed = lapsed_;
   NoteLapse(false);
-  if (resumed) node_.VetSessions();
+  if (resumed) node_.CheckAccounts();
   v1::PeerMessage renewed;
   renewed.set_renewed(true);
   node_.peers().Broadcast(renewed);
@@ -41,20 +50,7 @@ void LeaseRenewer::PeerRenewed() {
   renewals_.PeerRenewed(std::chrono::steady_clock::now());
 }
 
-void LeaseRenewer::Confirm(const std::vector<ShardTable::Load>& loads, const OwnedShards& owned,
-                           Expiry expiry, const char* cause_of_loss) {
-  for (const ShardTable::Load& load : loads) {
-    const auto held = owned.epochs.find(load.fence.shard);
-    if (held != owned.epochs.end() && held->second == load.fence.epoch) {
-      load.permit->Extend(expiry);
-    } else {
-      node_.shards().Discard(load.fence, cause_of_loss);
-    }
-  }
-  node_.shards().Renew(expiry);
-}
-
-void LeaseRenewer::Falter(const absl::Status& cause) {
+void LeaseRenewer::NoteFailure(const absl::Status& cause) {
   if (!std::exchange(failing_, true)) {
     log::Warning("lease not renewed", {{"cause", std::string(cause.message())}});
   }
@@ -76,7 +72,7 @@ void LeaseRenewer::NoteLapse(bool lapsed) {
 }
 
 bool LeaseRenewer::Evict() {
-  const auto names = membership_store_.Evict();
+  const auto names = store_.Evict();
   if (!names.ok()) return false;
   for (const std::string& name : *names) log::Warning("node evicted", {{"node", name}});
   meter_.Count(Counter::kNodesEvicted, names->size());

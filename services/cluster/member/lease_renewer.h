@@ -1,9 +1,10 @@
-// Keeps a node's lease.
+// Renews a node's lease in the database.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <string>
 #include <utility>
 
 #include "services/cluster/member/membership_store.h"
@@ -17,26 +18,24 @@ namespace umwelt::cluster {
 class LeaseRenewer {
  public:
   LeaseRenewer(const std::string& url, std::shared_ptr<History> history, Node& node, Meter& meter)
-      : membership_store_(url, std::move(history)), node_(node), meter_(meter) {}
+      : store_(url, std::move(history)), node_(node), meter_(meter) {}
 
-  // Renews the lease, lets the shards that are still this node's go on, and evicts nodes whose
-  // leases have run out. Returns whether who is to run what may have changed. It blocks.
+  // Renews the lease, extends the gates of the shards that this node still owns, and evicts nodes
+  // whose leases have expired. Returns whether the placement may have changed. It blocks.
   bool Renew(const std::function<NodeReport()>& report);
   void PeerRenewed();
 
  private:
-  void Confirm(const std::vector<ShardTable::Load>& loads, const OwnedShards& owned, Expiry expiry,
-               const char* cause_of_loss);
-  void Falter(const absl::Status& cause);
+  void NoteFailure(const absl::Status& cause);
   void NoteLapse(bool lapsed);
   bool Evict();
 
-  MembershipStore membership_store_;
+  MembershipStore store_;
   Node& node_;
   Meter& meter_;
 
-  // Held throughout a beat.
-  std::mutex beat_mutex_;
+  // Held throughout Renew.
+  std::mutex renew_mutex_;
   bool failing_ = false;
   bool lapsed_ = false;
 

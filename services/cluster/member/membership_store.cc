@@ -41,7 +41,7 @@ constexpr int64_t kJoinLock = 0x556D77744A6F696E;  // "UmwtJoin"
 constexpr Millis kJoinTimeout = std::chrono::minutes(2);
 constexpr Millis kQuietJoinWait = std::chrono::seconds(2);
 constexpr Millis kJoinRetry(25);
-// Of each new measurement, so that the rate follows about the last half minute.
+// The weight of each new measurement, so that the rate follows about the last half minute.
 constexpr double kRateWeight = 0.2;
 
 }  // namespace
@@ -64,7 +64,7 @@ absl::Status MembershipStore::WhileJoining(const std::function<absl::Status()>& 
     db_.Run("SELECT set_config('idle_session_timeout', '20s', false)");
     return db_.Transact(Kind::kWrite, [&] {
       pg::Migrate(db_, "cluster", kMigrations);
-      // Those that ran when the database went back can write no more, so nobody need wait for them.
+      // Nodes from before a rollback of the database can no longer write, so none is waited for.
       db_.Send(
           "DELETE FROM cluster_nodes WHERE joined < (SELECT made FROM batches WHERE writer = $1)",
           pg::kRecoveryRow);
@@ -84,7 +84,7 @@ absl::Status MembershipStore::ListShards() {
       "ON CONFLICT (id) DO NOTHING");
 }
 
-absl::StatusOr<NodeId> MembershipStore::Enrol(const peer::Contact& contact) {
+absl::StatusOr<NodeId> MembershipStore::AddNode(const peer::Contact& contact) {
   if (absl::Status listed = ListShards(); !listed.ok()) return listed;
   return Locked([&] {
     return static_cast<NodeId>(
@@ -181,8 +181,8 @@ absl::StatusOr<ClusterView> MembershipStore::Read() {
   });
 }
 
-// Rows are locked in the order of their ids, so that two nodes that house the same shards take
-// turns. A shard whose destination has gone is left with no owner.
+// Rows are locked in the order of their ids, so that two nodes that place the same shards cannot
+// deadlock. A shard whose destination has gone is left with no owner.
 absl::Status MembershipStore::Transfer(const std::vector<placement::Move>& moves) {
   std::vector<ShardId> shards;
   std::vector<NodeId> sources;

@@ -1,4 +1,4 @@
-// The cluster's two tables: who is in it, and who is to run what.
+// The cluster's two tables: its nodes, and which of them owns each shard.
 #pragma once
 
 #include <functional>
@@ -21,7 +21,7 @@ namespace umwelt::cluster {
 // What a node says of itself when it renews its lease.
 struct NodeReport {
   peer::Contact contact;
-  // An operator sets this one. A node says it only if its row has to be made again.
+  // Set by an operator. The node's own value is used only if its row must be recreated.
   bool draining = false;
   bool stopping = false;
   uint32_t players = 0;
@@ -51,15 +51,15 @@ struct ClusterView {
   uint32_t revision = 0;
 };
 
-// What is a node's, as of its renewal or later.
+// The shards that a node owns, as of its renewal or later.
 struct OwnedShards {
   std::map<ShardId, uint32_t> epochs;
   uint32_t newest_revision = 0;
 };
 
-// These rows only keep nodes from getting in each other's way: it is the epoch that keeps the data
-// safe. Each change is one statement, so a node that freezes holds no lock. It has a connection of
-// its own, and is safe to call from any thread. Its calls block.
+// These rows only keep nodes from competing for shards: the epoch is what keeps the data safe. Each
+// change is one statement, so a frozen node holds no lock. It has its own connection, and is safe
+// to call from any thread. Its calls block.
 class MembershipStore {
  public:
   // `history` is that of the node's store. Once that has gone back, Renew and Read fail.
@@ -70,16 +70,15 @@ class MembershipStore {
   absl::Status WhileJoining(const std::function<absl::Status()>& work);
   // Gives a row to each shard that has none.
   absl::Status ListShards();
-  absl::StatusOr<NodeId> Enrol(const peer::Contact& contact);
-  // If the node has been evicted, it is a member again, with no shards, but only if `revision` is
-  // the newest.
+  absl::StatusOr<NodeId> AddNode(const peer::Contact& contact);
+  // An evicted node rejoins, with no shards, but only if `revision` is the newest.
   absl::StatusOr<OwnedShards> Renew(const NodeReport& report, uint32_t revision);
-  // Both free the shards of the nodes that they remove. Evict gives the names of those.
+  // Both free the shards of the nodes that they remove. Evict returns those nodes' names.
   absl::Status Leave(NodeId node);
   absl::StatusOr<std::vector<std::string>> Evict();
 
   absl::StatusOr<ClusterView> Read();
-  // Makes those moves whose shards are still where they start from.
+  // Makes each move whose shard is still owned by its `from`.
   absl::Status Transfer(const std::vector<placement::Move>& moves);
   absl::Status ReportRates(const std::map<ShardId, double>& rates);
   absl::Status SetDraining(NodeId node, bool draining);

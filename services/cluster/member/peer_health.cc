@@ -16,31 +16,31 @@ bool PeerHealth::IsCutOff(const ClusterView& view) const {
   return linked.empty() && CountUnlinked(view) >= 2;
 }
 
-bool PeerHealth::HasOpenHost(const ClusterView& view) const {
-  return std::ranges::any_of(HostsIn(view), [](const auto& entry) {
-    return entry.second.standing == placement::NodeState::kOpen;
+bool PeerHealth::HasOpenNode(const ClusterView& view) const {
+  return std::ranges::any_of(NodesIn(view), [](const auto& entry) {
+    return entry.second.state == placement::NodeState::kOpen;
   });
 }
 
-std::map<NodeId, placement::NodeInfo> PeerHealth::HostsIn(const ClusterView& view) const {
+std::map<NodeId, placement::NodeInfo> PeerHealth::NodesIn(const ClusterView& view) const {
   using enum placement::NodeState;
   const auto own = view.nodes.find(self);
   const bool drained = own != view.nodes.end() && own->second.draining;
   const bool giving_up = linked.empty() && (drained || cut_off_for >= kCutOffTimeout);
 
-  std::map<NodeId, placement::NodeInfo> hosts;
+  std::map<NodeId, placement::NodeInfo> nodes;
   for (const auto& [id, node] : view.nodes) {
     const bool trusted = id == self || linked.contains(id) || (giving_up && node.problem.empty());
-    placement::NodeInfo& host = hosts[id] = {kOpen, node.age};
-    if (!trusted || node.since_renewal > kSilence) {
-      host.standing = kSilent;
+    placement::NodeInfo& node_info = nodes[id] = {kOpen, node.age};
+    if (!trusted || node.since_renewal > kSilenceTimeout) {
+      node_info.state = kSilent;
     } else if (node.stopping) {
-      host.standing = kStopping;
+      node_info.state = kStopping;
     } else if (node.draining || (id == self && giving_up)) {
-      host.standing = kDraining;
+      node_info.state = kDraining;
     }
   }
-  return hosts;
+  return nodes;
 }
 
 }  // namespace umwelt::cluster

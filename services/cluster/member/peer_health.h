@@ -1,4 +1,4 @@
-// How the other nodes look from one of them.
+// One node's opinion of which nodes can take shards.
 #pragma once
 
 #include <map>
@@ -11,19 +11,19 @@ namespace umwelt::cluster {
 struct PeerHealth {
   NodeId self = NodeId::kNone;
   std::set<NodeId> linked;
-  // For how long IsCutOff has held.
+  // For how long IsCutOff has been true.
   Millis cut_off_for{};
 
   int CountUnlinked(const ClusterView& view) const;
-  // Of just two nodes that cannot reach each other, neither is the one that is cut off.
+  // If there are only two nodes, neither counts as cut off from the other.
   bool IsCutOff(const ClusterView& view) const;
   // Whether any node takes shards.
-  bool HasOpenHost(const ClusterView& view) const;
+  bool HasOpenNode(const ClusterView& view) const;
 
-  // A node gives shards only to those that it can reach. But nobody can play in the shards of one
-  // that reaches none, so when it is drained or has long been cut off it gives them to any that are
-  // ready.
-  std::map<NodeId, placement::NodeInfo> HostsIn(const ClusterView& view) const;
+  // A node gives shards only to nodes that it can reach. But nobody can play in the shards of a
+  // node that reaches none, so when it is drained or has long been cut off it gives them to any
+  // ready node.
+  std::map<NodeId, placement::NodeInfo> NodesIn(const ClusterView& view) const;
 };
 
 }  // namespace umwelt::cluster

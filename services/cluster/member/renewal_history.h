@@ -4,24 +4,22 @@
 #include <optional>
 
 #include "services/cluster/member/timing.h"
-#include "services/cluster/shards/lease_gate.h"
+#include "services/cluster/shards/node_lease.h"
 
 namespace umwelt::cluster {
 
 // It reads no clock. For one thread at a time.
 class RenewalHistory {
  public:
-  using Instant = Expiry;
-
-  // Gives the new end of the lease. It counts from before the renewal was sent, so it ends here
-  // before the database says that it has.
-  Expiry Renewed(Instant sent) {
+  // Returns the lease's new deadline. It counts from before the renewal was sent, so the lease ends
+  // here before it ends in the database.
+  SteadyTime Renewed(SteadyTime sent) {
     own_.Note(sent);
     others_ = {};
     return sent + kLease;
   }
   void Failed() { own_ = {}; }
-  void PeerRenewed(Instant now) { others_.Note(now); }
+  void PeerRenewed(SteadyTime now) { others_.Note(now); }
 
   // After an outage every lease has run out, through no fault of its node. So a node evicts others
   // only once it has seen the database work for long enough that they could have renewed.
@@ -31,22 +29,22 @@ class RenewalHistory {
   bool IsCutOff() const { return others_.length() >= kLease; }
 
  private:
-  // Of renewals with no long gap between them.
+  // A run of renewals with no long gap between them.
   class Streak {
    public:
-    void Note(Instant now) {
-      if (!first_ || now - last_ > kSilence) first_ = now;
+    void Note(SteadyTime now) {
+      if (!first_ || now - last_ > kSilenceTimeout) first_ = now;
       last_ = now;
     }
-    Instant::duration length() const { return last_ - first_.value_or(last_); }
+    SteadyTime::duration length() const { return last_ - first_.value_or(last_); }
 
    private:
-    std::optional<Instant> first_;
-    Instant last_;
+    std::optional<SteadyTime> first_;
+    SteadyTime last_;
   };
 
   Streak own_;
-  // Since this node's last.
+  // Since this node's last renewal.
   Streak others_;
 };
 

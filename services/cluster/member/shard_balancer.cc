@@ -13,77 +13,77 @@ namespace {
 
 // For each of the two steps of unloading a shard.
 constexpr Millis kUnloadTimeout = std::chrono::seconds(10);
-// For its new node to run it, before the next move begins.
-constexpr Millis kLoadTimeout = std::chrono::seconds(5);
+// How long the next move waits for the last shard to start on its new node.
+constexpr Millis kHandoverTimeout = std::chrono::seconds(5);
 
 // A Place counts as a message in each second, so that an idle world is shared out too.
-std::map<ShardId, placement::ShardInfo> TenantsOf(const World& world) {
-  std::map<ShardId, placement::ShardInfo> tenants;
+std::map<ShardId, placement::ShardInfo> BaseShardInfoOf(const World& world) {
+  std::map<ShardId, placement::ShardInfo> shards;
   for (const v1::Region& region : world.content().regions()) {
-    tenants[world.shards().at(region.key())].load = 0;
+    shards[world.shards().at(region.key())].load = 0;
   }
   for (const v1::Place& place : world.content().places()) {
     const ShardId here = world.ShardOf(place);
-    tenants[here].load += 1;
+    shards[here].load += 1;
     for (const v1::Exit& exit : place.exits()) {
       const ShardId beyond = world.ShardOf(world.place(exit.to()));
       if (beyond == here) continue;
-      ++tenants[here].borders[beyond];
-      ++tenants[beyond].borders[here];
+      ++shards[here].borders[beyond];
+      ++shards[beyond].borders[here];
     }
   }
-  return tenants;
+  return shards;
 }
 
 }  // namespace
 
-ShardBalancer::ShardBalancer(MembershipStore& membership_store, Node& node, peer::Mesh& mesh,
-                             NodeId self, Meter& meter)
-    : membership_store_(membership_store), node_(node), mesh_(mesh), meter_(meter), self_(self) {}
+ShardBalancer::ShardBalancer(MembershipStore& store, Node& node, peer::Mesh& mesh, NodeId self,
+                             Meter& meter)
+    : store_(store), node_(node), mesh_(mesh), meter_(meter), self_(self) {}
 
 ShardBalancer::Progress ShardBalancer::Round() {
   using enum Progress;
   const std::scoped_lock round(round_mutex_);
-  ConcludeHandover();
-  // Taken first: what is read after it stays this node's until then.
-  const Expiry expiry = node_.shards().expiry();
-  // The heart tells of a database that is away.
-  const absl::StatusOr<ClusterView> view = membership_store_.Read();
+  FinishHandover();
+  // Read first, so that the shards in the view stay this node's until this deadline.
+  const SteadyTime deadline = node_.lease().deadline();
+  // The LeaseRenewer logs that the database is unreachable.
+  const absl::StatusOr<ClusterView> view = store_.Read();
   if (!view.ok()) return kNone;
   if (view->revision != node_.revision()) return CatchUp() ? kMade : kNone;
-  Adopt(*view, expiry);
-  if (HasPassed(expiry)) return kNone;
+  ApplyView(*view, deadline);
+  if (HasPassed(deadline)) return kNone;
   ReportRates();
 
-  const placement::Situation situation = SituationIn(*view);
-  const auto listed = [&](const auto& tenant) { return view->shards.contains(tenant.first); };
-  if (!std::ranges::all_of(situation.tenants, listed)) {
-    return membership_store_.ListShards().ok() ? kMade : kNone;
+  const placement::ClusterState cluster_state = StateOf(*view);
+  const auto listed = [&](const auto& info) { return view->shards.contains(info.first); };
+  if (!std::ranges::all_of(cluster_state.shards, listed)) {
+    return store_.ListShards().ok() ? kMade : kNone;
   }
-  const std::vector<placement::Move> plan = placement::Plan(situation);
-  std::vector<placement::Move> housing;
-  std::ranges::copy_if(plan, std::back_inserter(housing),
+  const std::vector<placement::Move> plan = placement::Plan(cluster_state);
+  std::vector<placement::Move> placements;
+  std::ranges::copy_if(plan, std::back_inserter(placements),
                        [](const placement::Move& move) { return move.from == NodeId::kNone; });
-  if (!housing.empty()) {
-    const bool housed = membership_store_.Transfer(housing).ok();
-    NudgeOthers();
-    return housed ? kMade : kNone;
+  if (!placements.empty()) {
+    const bool placed = store_.Transfer(placements).ok();
+    NotifyOthers();
+    return placed ? kMade : kNone;
   }
-  if (handover_ || node_.shards().reloading()) return kWaiting;
+  if (handover_ || node_.reloading()) return kWaiting;
   const auto own = std::ranges::find(plan, self_, &placement::Move::from);
   if (own == plan.end()) return kNone;
   return HandOver(*own, view->nodes.at(own->to).contact) ? kMade : kNone;
 }
 
-absl::Status ShardBalancer::Fate() const {
+absl::Status ShardBalancer::FatalError() const {
   const std::scoped_lock lock(mutex_);
-  return fate_;
+  return fatal_error_;
 }
 
-void ShardBalancer::NudgeOthers() {
-  v1::PeerMessage nudge;
-  nudge.set_nudge(true);
-  node_.peers().Broadcast(nudge);
+void ShardBalancer::NotifyOthers() {
+  v1::PeerMessage message;
+  message.set_placement_changed(true);
+  node_.peers().Broadcast(message);
 }
 
 ClusterView ShardBalancer::view() const {
@@ -99,44 +99,44 @@ PeerHealth ShardBalancer::peer_health() const {
   return peer_health;
 }
 
-placement::Situation ShardBalancer::SituationIn(const ClusterView& view) const {
-  placement::Situation situation{peer_health().HostsIn(view), Tenants()};
+placement::ClusterState ShardBalancer::StateOf(const ClusterView& view) const {
+  placement::ClusterState cluster_state{peer_health().NodesIn(view), BaseShardInfo()};
   for (const auto& [id, row] : view.shards) {
     // A region that has been removed keeps its row.
-    const auto tenant = situation.tenants.find(id);
-    if (tenant == situation.tenants.end()) continue;
-    tenant->second.host = row.owner;
-    tenant->second.load += row.rate;
-    tenant->second.pinned_to = row.pinned_to;
-    tenant->second.since_move = row.since_move;
+    const auto info = cluster_state.shards.find(id);
+    if (info == cluster_state.shards.end()) continue;
+    info->second.owner = row.owner;
+    info->second.load += row.rate;
+    info->second.pinned_to = row.pinned_to;
+    info->second.since_move = row.since_move;
   }
-  return situation;
+  return cluster_state;
 }
 
-NodeId ShardBalancer::RunnerOf(ShardId shard) const {
+NodeId ShardBalancer::NodeRunning(ShardId shard) const {
   return node_.shards().Find(shard) != nullptr ? self_ : node_.peers().NodeOf(shard);
 }
 
-std::map<ShardId, placement::ShardInfo> ShardBalancer::Tenants() const {
+std::map<ShardId, placement::ShardInfo> ShardBalancer::BaseShardInfo() const {
   const std::shared_ptr<const World> world = node_.world();
   const std::scoped_lock lock(mutex_);
-  if (tenants_of_.lock() != world) {
-    tenants_of_ = world;
-    tenants_ = TenantsOf(*world);
+  if (cached_world_.lock() != world) {
+    cached_world_ = world;
+    cached_shards_ = BaseShardInfoOf(*world);
   }
-  return tenants_;
+  return cached_shards_;
 }
 
 bool ShardBalancer::CatchUp() {
   const absl::Status status = node_.reloader().CatchUp();
   if (absl::IsFailedPrecondition(status) || absl::IsDataLoss(status)) {
     const std::scoped_lock lock(mutex_);
-    fate_ = status;
+    fatal_error_ = status;
   }
   return status.ok();
 }
 
-void ShardBalancer::Adopt(const ClusterView& view, Expiry expiry) {
+void ShardBalancer::ApplyView(const ClusterView& view, SteadyTime deadline) {
   const bool cut_off = peer_health().IsCutOff(view);
   {
     const std::scoped_lock lock(mutex_);
@@ -148,59 +148,54 @@ void ShardBalancer::Adopt(const ClusterView& view, Expiry expiry) {
   for (const auto& [id, node] : view.nodes) {
     if (id != self_) others.push_back(node.contact);
   }
-  mesh_.Follow(others);
+  mesh_.SetPeers(others);
 
   std::set<ShardId> own;
   for (const auto& [id, shard] : view.shards) {
     if (shard.owner == self_) own.insert(id);
   }
-  node_.shards().Hold(own, expiry);
   // A shard that cannot be loaded shows in the node's readiness, and is tried again.
-  node_.shards().Tend().IgnoreError();
+  node_.loader().Assign(own, deadline).IgnoreError();
 }
 
 // A shard's first interval on a node is left out, since loading it is no measure of running it.
 void ShardBalancer::ReportRates() {
   const auto now = std::chrono::steady_clock::now();
-  if (now - read_at_ < kLoadReportInterval) return;
-  const std::chrono::duration<double> span = now - std::exchange(read_at_, now);
-  std::map<ShardId, Reading> earlier = std::exchange(readings_, {});
+  if (now - counted_at_ < kLoadReportInterval) return;
+  const std::chrono::duration<double> span = now - std::exchange(counted_at_, now);
+  std::map<ShardId, MessageCount> earlier = std::exchange(counts_, {});
   std::map<ShardId, double> rates;
-  for (const auto& [lease, permit] : node_.shards().Loads()) {
-    const Reading& reading = readings_[lease.shard] = {lease.epoch, permit->uses()};
-    const Reading& before = earlier[lease.shard];
-    if (before.epoch != reading.epoch) continue;
-    rates[lease.shard] = static_cast<double>(reading.messages - before.messages) / span.count();
+  for (const auto& [id, instance] : node_.shards().Instances()) {
+    const MessageCount& count = counts_[id] = {instance.fence.epoch, instance.gate->messages()};
+    const MessageCount& before = earlier[id];
+    if (before.epoch == count.epoch)
+      rates[id] = static_cast<double>(count.messages - before.messages) / span.count();
   }
-  if (!rates.empty()) membership_store_.ReportRates(rates).IgnoreError();
+  if (!rates.empty()) store_.ReportRates(rates).IgnoreError();
 }
 
 // If the transfer fails the shard is still this node's, and the next round loads it again.
 bool ShardBalancer::HandOver(const placement::Move& move, const peer::Contact& to) {
   Handover handover{move.shard, to, std::chrono::steady_clock::now()};
-  handover.saved = node_.shards().Unload({move.shard}, kUnloadTimeout);
-  if (!membership_store_.Transfer({move}).ok()) return false;
-  NudgeOthers();
+  handover.saved = node_.loader().Unload({move.shard}, kUnloadTimeout);
+  if (!store_.Transfer({move}).ok()) return false;
+  NotifyOthers();
   handover_ = std::move(handover);
   return true;
 }
 
-void ShardBalancer::ConcludeHandover() {
+void ShardBalancer::FinishHandover() {
   if (!handover_) return;
   const auto& [shard, to, start, saved] = *handover_;
   const auto pause = std::chrono::floor<Millis>(std::chrono::steady_clock::now() - start);
-  const bool will_hear = node_.peers().linked().contains(to.id) && pause < kLoadTimeout;
-  if (RunnerOf(shard) == NodeId::kNone && will_hear) return;
+  const bool will_hear = node_.peers().linked().contains(to.id) && pause < kHandoverTimeout;
+  if (NodeRunning(shard) == NodeId::kNone && will_hear) return;
   meter_.Count(Counter::kShardMoves, 1);
   meter_.Observe(Timing::kShardMove, pause);
-  const std::shared_ptr<const World> world = node_.world();
-  const auto region =
-      std::ranges::find(world->shards(), shard, [](const auto& entry) { return entry.second; });
-  log::Write(saved ? log::Level::kInfo : log::Level::kWarning,
-             saved ? "shard moved" : "shard moved without its last soft changes",
-             {{"shard", region != world->shards().end() ? region->first : "(removed)"},
-              {"to", to.name},
-              {"pause_ms", pause.count()}});
+  log::Write(
+      saved ? log::Level::kInfo : log::Level::kWarning,
+      saved ? "shard moved" : "shard moved without its last soft changes",
+      {{"shard", node_.shards().RegionOf(shard)}, {"to", to.name}, {"pause_ms", pause.count()}});
   handover_.reset();
 }
 

@@ -1,4 +1,4 @@
-// Has a node run what is its own, and do its part of the placement.
+// Loads the shards that this node owns, and makes this node's moves of the placement plan.
 #pragma once
 
 #include <map>
@@ -12,38 +12,37 @@
 
 namespace umwelt::cluster {
 
-// Any node houses a shard that has no owner, and only its owner moves one that has. Safe to call
-// from any thread.
+// Any node may place a shard that has no owner, but only its owner may move one. Safe to call from
+// any thread.
 class ShardBalancer {
  public:
   enum class Progress {
     kNone,
-    // A shard that it has handed over is not running yet.
+    // A shard that this node has handed over is not running yet.
     kWaiting,
-    // It has changed who is to run what, so another round is due at once.
+    // The placement has changed, so another round is due at once.
     kMade,
   };
 
-  ShardBalancer(MembershipStore& membership_store, Node& node, peer::Mesh& mesh, NodeId self,
-                Meter& meter);
+  ShardBalancer(MembershipStore& store, Node& node, peer::Mesh& mesh, NodeId self, Meter& meter);
 
-  // Reads the roster, adopts any new revision, loads what is this node's, and makes at most one
-  // move. It blocks.
+  // Reads the cluster's tables, switches to any new revision, loads this node's shards, and makes
+  // at most one move. It blocks.
   Progress Round();
   // Why this node can never run a shard again, or OK.
-  absl::Status Fate() const;
-  // Has the other nodes take a round now.
-  void NudgeOthers();
+  absl::Status FatalError() const;
+  // Has the other nodes run a round now.
+  void NotifyOthers();
 
-  // As of the last round that could read it.
+  // As of the last round that could read the tables.
   ClusterView view() const;
   PeerHealth peer_health() const;
-  placement::Situation SituationIn(const ClusterView& view) const;
+  placement::ClusterState StateOf(const ClusterView& view) const;
   // Where a shard is running, as far as this node can reach it.
-  NodeId RunnerOf(ShardId shard) const;
+  NodeId NodeRunning(ShardId shard) const;
 
  private:
-  struct Reading {
+  struct MessageCount {
     uint32_t epoch = 0;
     uint64_t messages = 0;
   };
@@ -55,15 +54,15 @@ class ShardBalancer {
     bool saved = false;
   };
 
-  // What the world alone says of each shard.
-  std::map<ShardId, placement::ShardInfo> Tenants() const;
+  // Each shard's Places and borders, cached for the current revision.
+  std::map<ShardId, placement::ShardInfo> BaseShardInfo() const;
   bool CatchUp();
-  void Adopt(const ClusterView& view, Expiry expiry);
+  void ApplyView(const ClusterView& view, SteadyTime deadline);
   void ReportRates();
   bool HandOver(const placement::Move& move, const peer::Contact& to);
-  void ConcludeHandover();
+  void FinishHandover();
 
-  MembershipStore& membership_store_;
+  MembershipStore& store_;
   Node& node_;
   peer::Mesh& mesh_;
   Meter& meter_;
@@ -71,16 +70,16 @@ class ShardBalancer {
 
   // Held throughout a round.
   std::mutex round_mutex_;
-  std::map<ShardId, Reading> readings_;
-  std::chrono::steady_clock::time_point read_at_;
-  // The next move waits for this one. Nothing else does, or two nodes could wait for each other.
+  std::map<ShardId, MessageCount> counts_;
+  std::chrono::steady_clock::time_point counted_at_;
+  // Only the next move waits for this one. If loading did too, two nodes could deadlock.
   std::optional<Handover> handover_;
 
   mutable std::mutex mutex_;
   ClusterView view_;
-  absl::Status fate_;
-  mutable std::weak_ptr<const World> tenants_of_;
-  mutable std::map<ShardId, placement::ShardInfo> tenants_;
+  absl::Status fatal_error_;
+  mutable std::weak_ptr<const World> cached_world_;
+  mutable std::map<ShardId, placement::ShardInfo> cached_shards_;
   std::optional<std::chrono::steady_clock::time_point> cut_off_since_;
 };
 

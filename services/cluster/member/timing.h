@@ -8,10 +8,10 @@
 namespace umwelt::cluster {
 
 inline constexpr Millis kLease = std::chrono::seconds(5);
-// How often a node renews its lease, and reads who is to run what.
+// How often a node renews its lease, and reads the placement.
 inline constexpr Millis kRoundInterval(500);
 // A node that has not renewed for this long is given no shards, and evicts nobody for a lease.
-inline constexpr Millis kSilence = std::chrono::seconds(2);
+inline constexpr Millis kSilenceTimeout = std::chrono::seconds(2);
 
 // How long a node that can reach no other keeps its shards.
 inline constexpr Millis kCutOffTimeout = std::chrono::seconds(30);

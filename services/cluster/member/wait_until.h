@@ -8,8 +8,8 @@
 
 namespace umwelt::cluster {
 
-// Returns whether `condition` came to hold in time.
-inline bool Within(Millis timeout, const std::function<bool()>& condition) {
+// Polls `condition`, and returns whether it became true in time.
+inline bool WaitUntil(Millis timeout, const std::function<bool()>& condition) {
   constexpr Millis kPoll(5);
   const auto deadline = std::chrono::steady_clock::now() + timeout;
   while (!condition()) {

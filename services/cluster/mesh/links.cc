@@ -7,7 +7,7 @@
 
 namespace umwelt::peer {
 
-void Links::Carry(const LinkedNode& contact, const Stream& stream, PeerListener& listener) {
+void Links::RunLink(const LinkedNode& contact, const Stream& stream, PeerListener& listener) {
   const auto queue = std::make_shared<SendQueue>(meter_, stream.cancel);
   if (!Add({contact, queue})) return stream.cancel();
   log::Info("peer linked", {{"node", contact.name}, {"address", contact.address}});
@@ -37,7 +37,7 @@ void Links::Carry(const LinkedNode& contact, const Stream& stream, PeerListener&
 }
 
 // The caller may have seen the last stream end before this end has.
-bool Links::Add(const Open& link) {
+bool Links::Add(const Link& link) {
   std::unique_lock lock(mutex_);
   while (links_.contains(link.contact.id)) {
     links_.at(link.contact.id).queue->Break();

@@ -19,7 +19,7 @@ class Channel;
 namespace umwelt::peer {
 
 struct LinkedNode : Contact {
-  // For errands. It is made anew with each link, so that it is never one that the last break hit.
+  // For admin calls. It is new for each link, so it is never still backing off from the last break.
   std::shared_ptr<grpc::Channel> channel;
 };
 
@@ -34,26 +34,26 @@ class Links {
 
   explicit Links(Meter& meter) : meter_(meter) {}
 
-  // Carries a stream whose greetings are done, until it ends. It replaces any other to that node.
-  void Carry(const LinkedNode& contact, const Stream& stream, PeerListener& listener);
+  // Runs a stream, after the greetings, until it ends. It replaces any other stream to that node.
+  void RunLink(const LinkedNode& contact, const Stream& stream, PeerListener& listener);
 
   void Send(NodeId to, v1::PeerMessage message);
   std::vector<LinkedNode> Linked() const;
-  // Breaks them all, and carries no more.
+  // Breaks all links, and accepts no more.
   void Close();
 
  private:
-  struct Open {
+  struct Link {
     LinkedNode contact;
     std::shared_ptr<SendQueue> queue;
   };
 
-  bool Add(const Open& link);
+  bool Add(const Link& link);
 
   Meter& meter_;
   mutable std::mutex mutex_;
   std::condition_variable ended_;
-  std::map<NodeId, Open> links_;
+  std::map<NodeId, Link> links_;
   bool closed_ = false;
 };
 

@@ -25,7 +25,7 @@ constexpr size_t kMaxCausesLogged = 8;
 constexpr Millis kRedialInterval(100);
 constexpr Millis kConnectTimeout(500);
 constexpr Millis kGreetingTimeout = std::chrono::seconds(2);
-// Longer than a Place is waited for, and shorter than `umwelt admin` waits.
+// Longer than the timeout for a Place, and shorter than that of `umwelt admin`.
 constexpr Millis kCallTimeout = std::chrono::seconds(15);
 
 std::chrono::system_clock::time_point After(Millis span) {
@@ -41,7 +41,7 @@ absl::Status CheckSecret(const std::string& secret) {
       kMinSecretLength));
 }
 
-// A streamed method reads its request itself, so a stranger's is never received.
+// A streamed method reads its request itself, so it can check the secret first.
 using PeerService = v1::Peer::StreamedUnaryService;
 
 class GrpcMesh final : public Mesh, private PeerService {
@@ -88,32 +88,32 @@ class GrpcMesh final : public Mesh, private PeerService {
     listener_ = &listener;
   }
 
-  void Follow(const std::vector<Contact>& others) override {
-    std::vector<std::unique_ptr<Dialler>> retired;  // They end outside the lock.
+  void SetPeers(const std::vector<Contact>& others) override {
+    std::vector<std::unique_ptr<Dialer>> retired;  // They end outside the lock.
     const std::scoped_lock lock(mutex_);
     others_ = others;
-    followed_.notify_all();
-    for (auto& [id, dialler] : diallers_) {
-      dialler->wanted = std::ranges::count(others, id, &Contact::id) > 0;
-      if (!dialler->wanted && !dialler->busy) retired.push_back(std::move(dialler));
+    peers_changed_.notify_all();
+    for (auto& [id, dialer] : dialers_) {
+      dialer->wanted = std::ranges::count(others, id, &Contact::id) > 0;
+      if (!dialer->wanted && !dialer->busy) retired.push_back(std::move(dialer));
     }
-    std::erase_if(diallers_, [](const auto& entry) { return entry.second == nullptr; });
+    std::erase_if(dialers_, [](const auto& entry) { return entry.second == nullptr; });
     for (const Contact& other : others) {
-      if (other.id > self_.id || diallers_.contains(other.id)) continue;
-      Dialler& dialler = *(diallers_[other.id] = std::make_unique<Dialler>());
-      dialler.contact = other;
-      dialler.channel = ChannelTo(other.address, options_, credentials_);
-      dialler.ticker.Start(kRedialInterval, [this, &dialler] { Redial(dialler); });
+      if (other.id > self_.id || dialers_.contains(other.id)) continue;
+      Dialer& dialer = *(dialers_[other.id] = std::make_unique<Dialer>());
+      dialer.contact = other;
+      dialer.channel = ChannelTo(other.address, options_, credentials_);
+      dialer.ticker.Start(kRedialInterval, [this, &dialer] { Redial(dialer); });
     }
   }
 
   void Close() override {
     links_.Close();
     std::unique_lock lock(mutex_);
-    auto diallers = std::exchange(diallers_, {});
-    for (const auto& [id, dialler] : diallers) dialler->wanted = false;
+    auto dialers = std::exchange(dialers_, {});
+    for (const auto& [id, dialer] : dialers) dialer->wanted = false;
     const auto server = std::exchange(port_.server, nullptr);
-    followed_.notify_all();
+    peers_changed_.notify_all();
     lock.unlock();
     if (server == nullptr) return;
     port_.acceptor->Stop();
@@ -126,10 +126,10 @@ class GrpcMesh final : public Mesh, private PeerService {
     const std::vector<LinkedNode> linked = links_.Linked();
     const auto other = std::ranges::find(linked, to, &Contact::id);
     if (other == linked.end() || !AwaitConnection(*other->channel)) return Unreachable(to);
-    v1::AdminCallResult report;
+    v1::AdminCallResult result;
     const grpc::Status status =
-        v1::Peer::NewStub(other->channel)->Run(NewCall(kCallTimeout).get(), admin_call, &report);
-    if (status.ok()) return report;
+        v1::Peer::NewStub(other->channel)->Run(NewCall(kCallTimeout).get(), admin_call, &result);
+    if (status.ok()) return result;
     return absl::UnavailableError(
         fmt::format("node \"{}\" has not answered ({}); the request may yet be carried out",
                     other->name, status.error_message()));
@@ -147,13 +147,13 @@ class GrpcMesh final : public Mesh, private PeerService {
   using PeerService::Greet;
 
   // Keeps calling one node that joined earlier.
-  struct Dialler {
+  struct Dialer {
     Contact contact;
     std::shared_ptr<grpc::Channel> channel;
     // Under the mesh's lock.
     bool wanted = true;
     bool busy = false;
-    // Since the last link, so that each is logged once.
+    // The errors since the last link, so that each is logged once.
     std::set<std::string> failures;
     Ticker ticker;
   };
@@ -184,48 +184,47 @@ class GrpcMesh final : public Mesh, private PeerService {
                                               self_.name));
   }
 
-  void Redial(Dialler& dialler) {
+  void Redial(Dialer& dialer) {
     std::unique_lock lock(mutex_);
-    if (!dialler.wanted) return;
-    dialler.busy = true;
+    if (!dialer.wanted) return;
+    dialer.busy = true;
     lock.unlock();
-    const absl::Status status = Dial(dialler);
+    const absl::Status status = Dial(dialer);
     const std::string cause(status.message());
     if (status.ok()) {
-      dialler.failures.clear();
-    } else if (dialler.failures.size() < kMaxCausesLogged &&
-               dialler.failures.insert(cause).second) {
-      log::Warning("peer unreachable", {{"node", dialler.contact.name}, {"cause", cause}});
+      dialer.failures.clear();
+    } else if (dialer.failures.size() < kMaxCausesLogged && dialer.failures.insert(cause).second) {
+      log::Warning("peer unreachable", {{"node", dialer.contact.name}, {"cause", cause}});
     }
     lock.lock();
-    dialler.busy = false;
+    dialer.busy = false;
   }
 
   // Returns OK when a link has come and gone.
-  absl::Status Dial(const Dialler& dialler) {
+  absl::Status Dial(const Dialer& dialer) {
     // On a channel that has failed, the call fails at once and says why.
-    if (!dialler.channel->WaitForConnected(After(kConnectTimeout)) &&
-        dialler.channel->GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
-      return absl::UnavailableError("there is no answer from " + dialler.contact.address);
+    if (!dialer.channel->WaitForConnected(After(kConnectTimeout)) &&
+        dialer.channel->GetState(false) != GRPC_CHANNEL_TRANSIENT_FAILURE) {
+      return absl::UnavailableError("there is no answer from " + dialer.contact.address);
     }
     const auto call = NewCall(std::nullopt);
-    const auto stream = v1::Peer::NewStub(dialler.channel)->Converse(call.get());
+    const auto stream = v1::Peer::NewStub(dialer.channel)->Converse(call.get());
     v1::PeerBatch batch;
     *batch.mutable_greeting() = Greeting();
-    batch.mutable_greeting()->set_callee(Raw(dialler.contact.id));
+    batch.mutable_greeting()->set_callee(Raw(dialer.contact.id));
     if (!stream->Write(batch) || !stream->Read(&batch)) return FromGrpc(stream->Finish());
-    Carry(dialler.contact, *stream, *call);
+    RunLink(dialer.contact, *stream, *call);
     stream->Finish();
     return absl::OkStatus();
   }
 
   template <typename Stream, typename Context>
-  void Carry(const Contact& other, Stream& stream, Context& call) {
-    links_.Carry({other, ChannelTo(other.address, options_, credentials_)},
-                 {[&stream](v1::PeerBatch& batch) { return stream.Read(&batch); },
-                  [&stream](const v1::PeerBatch& batch) { return stream.Write(batch); },
-                  [&call] { call.TryCancel(); }},
-                 *listener_);
+  void RunLink(const Contact& other, Stream& stream, Context& call) {
+    links_.RunLink({other, ChannelTo(other.address, options_, credentials_)},
+                   {[&stream](v1::PeerBatch& batch) { return stream.Read(&batch); },
+                    [&stream](const v1::PeerBatch& batch) { return stream.Write(batch); },
+                    [&call] { call.TryCancel(); }},
+                   *listener_);
   }
 
   absl::Status Authorize(const grpc::ServerContext& call) {
@@ -238,16 +237,17 @@ class GrpcMesh final : public Mesh, private PeerService {
     return Refuse(absl::UnauthenticatedError("the cluster secret is wrong"));
   }
 
-  absl::Status Vet(const v1::PeerGreeting& greeting) {
+  absl::Status CheckGreeting(const v1::PeerGreeting& greeting) {
     const absl::Status status = CheckProtocol(Greeting(), greeting);
     return status.ok() ? status : Refuse(status);
   }
 
-  // A node on a copy of the database knows the secret and the addresses too, and must not be
-  // believed about who runs what. One that has just joined is in the roster at the next reading.
-  bool AwaitMember(const Contact& caller) {
+  // A node on a copy of the database knows the secret and the addresses too, and its announcements
+  // must not be believed. A node that has just joined is listed by the next SetPeers, so this
+  // waits.
+  bool AwaitListed(const Contact& caller) {
     std::unique_lock lock(mutex_);
-    return followed_.wait_for(lock, kGreetingTimeout, [&] {
+    return peers_changed_.wait_for(lock, kGreetingTimeout, [&] {
       return port_.server == nullptr || std::ranges::any_of(others_, [&](const Contact& other) {
                return other.id == caller.id && other.address == caller.address;
              });
@@ -272,7 +272,7 @@ class GrpcMesh final : public Mesh, private PeerService {
     if (absl::Status status = Authorize(*call); !status.ok()) return ToGrpc(status);
     v1::PeerGreeting greeting;
     if (!stream->Read(&greeting)) return NoRequest();
-    const absl::Status status = Vet(greeting);
+    const absl::Status status = CheckGreeting(greeting);
     if (status.ok()) stream->Write(Greeting());
     return ToGrpc(status);
   }
@@ -283,16 +283,16 @@ class GrpcMesh final : public Mesh, private PeerService {
     v1::PeerBatch batch;
     if (listener_ == nullptr || !stream->Read(&batch)) return NotYet();
     const v1::PeerGreeting theirs = std::exchange(*batch.mutable_greeting(), Greeting());
-    if (absl::Status status = Vet(theirs); !status.ok()) return ToGrpc(status);
+    if (absl::Status status = CheckGreeting(theirs); !status.ok()) return ToGrpc(status);
     if (theirs.callee() != batch.greeting().node()) {
       return {grpc::StatusCode::NOT_FOUND, "another node has its address now"};
     }
     const Contact caller{NodeId{theirs.node()}, theirs.name(), theirs.address()};
-    if (!AwaitMember(caller)) {
+    if (!AwaitListed(caller)) {
       return ToGrpc(Refuse(absl::FailedPreconditionError(
           "the caller is not in this node's database. Is its own a copy of that?")));
     }
-    if (stream->Write(batch)) Carry(caller, *stream, *call);
+    if (stream->Write(batch)) RunLink(caller, *stream, *call);
     return grpc::Status::OK;
   }
 
@@ -318,8 +318,8 @@ class GrpcMesh final : public Mesh, private PeerService {
   mutable std::mutex mutex_;
   Contact self_;
   std::vector<Contact> others_;
-  std::condition_variable followed_;
-  std::map<NodeId, std::unique_ptr<Dialler>> diallers_;
+  std::condition_variable peers_changed_;
+  std::map<NodeId, std::unique_ptr<Dialer>> dialers_;
 };
 
 }  // namespace
@@ -327,7 +327,7 @@ class GrpcMesh final : public Mesh, private PeerService {
 absl::StatusOr<std::unique_ptr<Mesh>> Mesh::Open(Options options, Meter& meter) {
   RouteLibraryLogs();
   if (absl::Status status = CheckSecret(options.secret); !status.ok()) return status;
-  auto credentials = CallerCredentials(options);
+  auto credentials = CredentialsFor({.tls = !options.tls_cert.empty(), .tls_ca = options.tls_ca});
   if (!credentials.ok()) return credentials.status();
   auto mesh = std::make_unique<GrpcMesh>(std::move(options), *std::move(credentials), meter);
   if (absl::Status status = mesh->Listen(); !status.ok()) return status;

@@ -1,4 +1,4 @@
-// The Wire, over gRPC.
+// The PeerTransport, over gRPC.
 #pragma once
 
 #include <memory>
@@ -18,7 +18,7 @@ class Mesh : public PeerTransport {
   // Binds the port. Until Serve, it answers only greetings.
   static absl::StatusOr<std::unique_ptr<Mesh>> Open(Options options, Meter& meter);
 
-  // It has no id before Serve.
+  // Its id is kNone before Serve.
   virtual Contact self() const = 0;
   virtual Address bound() const = 0;
 
@@ -26,10 +26,9 @@ class Mesh : public PeerTransport {
   virtual absl::Status Greet(const Contact& other) = 0;
 
   virtual void Serve(NodeId self, PeerListener& listener) = 0;
-  // These are the other nodes now. A link to one that is no longer among them lasts until it
-  // breaks.
-  virtual void Follow(const std::vector<Contact>& others) = 0;
-  // Once it returns, the listener is called no more. Not to be called at once with Follow.
+  // Sets the list of other nodes. A link to a node that is no longer listed lasts until it breaks.
+  virtual void SetPeers(const std::vector<Contact>& others) = 0;
+  // The listener is not called after this returns. Must not run concurrently with SetPeers.
   virtual void Close() = 0;
 };
 

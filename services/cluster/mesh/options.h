@@ -1,4 +1,4 @@
-// How a node is reached by the others, and how it knows them.
+// How other nodes reach and authenticate this one.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +12,7 @@ namespace umwelt::peer {
 inline constexpr size_t kMinSecretLength = 16;
 
 struct Options {
-  // The host's name and the port, if empty.
+  // If empty, the host's name and the port.
   std::string name;
   Address listen = {"127.0.0.1", 7702};
   // Where the others reach `listen`, if not there. Port 0 stands for the one that is bound.

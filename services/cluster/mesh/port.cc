@@ -12,15 +12,13 @@
 #include <grpcpp/create_channel.h>
 #include <grpcpp/server_builder.h>
 
-#include "services/client/channel.h"
-#include "services/rpc/acceptor.h"
 #include "services/rpc/port_limits.h"
 #include "services/rpc/tls.h"
 
 namespace umwelt::peer {
 namespace {
 
-// A node that is frozen or cut off is noticed within the two together, which is within its lease.
+// A frozen or cut-off node is noticed within the sum of these two, which is less than its lease.
 constexpr int kPingIntervalMs = 1000;
 constexpr int kPingTimeoutMs = 3000;
 constexpr int kMaxMessageBytes = 64 << 20;
@@ -97,17 +95,12 @@ absl::StatusOr<Address> Advertised(const Options& options, const Address& bound)
         "--peer-advertise needs an address that others can call, not {}", address.host));
   }
   const int family = address.host == "::" ? AF_UNSPEC : AF_INET;
-  // A number, since others may not know the name: in Docker it is the container's. Debian, though,
-  // has the host's name stand for loopback.
+  // An IP address, since others may not resolve the name: in Docker it is the container's. Debian
+  // maps the host's name to loopback, hence the second try.
   for (const auto find : {AddressOfHostName, AddressOfInterface}) {
     if (std::optional<std::string> host = find(family)) return Address{*host, address.port};
   }
   return Address{"127.0.0.1", address.port};
-}
-
-absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CallerCredentials(
-    const Options& options) {
-  return CredentialsFor({.tls = !options.tls_cert.empty(), .tls_ca = options.tls_ca});
 }
 
 std::shared_ptr<grpc::Channel> ChannelTo(

@@ -27,9 +27,7 @@ absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
 // Where other nodes are told to call.
 absl::StatusOr<Address> Advertised(const Options& options, const Address& bound);
 
-absl::StatusOr<std::shared_ptr<grpc::ChannelCredentials>> CallerCredentials(const Options& options);
-
-// It has a connection of its own, which it opens when it is first used.
+// The channel has its own connection, which it opens on first use.
 std::shared_ptr<grpc::Channel> ChannelTo(
     const std::string& address, const Options& options,
     const std::shared_ptr<grpc::ChannelCredentials>& credentials);

@@ -10,8 +10,8 @@
 
 namespace umwelt::peer {
 
-// A release that changes what a message means raises the newest, and goes on speaking the one
-// before to nodes that know no better. So consecutive releases always have a version in common.
+// A release that changes what a message means raises the newest version, and still speaks the
+// previous one to older nodes. So consecutive releases always have a version in common.
 inline constexpr uint32_t kOldestProtocol = 1;
 inline constexpr uint32_t kNewestProtocol = 1;
 

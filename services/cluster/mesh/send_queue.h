@@ -1,4 +1,4 @@
-// What waits to be sent on one link.
+// The messages waiting to be sent on one link.
 #pragma once
 
 #include <condition_variable>
@@ -13,8 +13,8 @@
 
 namespace umwelt::peer {
 
-// Nothing is ever left out of a link that goes on. If the queue overflows the link is broken, which
-// both ends know how to recover from. Safe to call from any thread.
+// A live link never skips a message. If the queue overflows, the link is broken, which both ends
+// can recover from. Safe to call from any thread.
 class SendQueue {
  public:
   static constexpr size_t kMaxBytes = 32 << 20;
@@ -26,9 +26,9 @@ class SendQueue {
       : meter_(meter), cancel_(std::move(cancel)) {}
 
   void Push(v1::PeerMessage message);
-  // Waits for a message, and gives all that have come meanwhile. Empty once it is broken.
+  // Waits for a message, and returns a batch of the queued ones. Empty once the link is broken.
   std::optional<v1::PeerBatch> Take();
-  // Drops what waits, and all that is pushed later.
+  // Drops the queued messages, and all later ones.
   void Break();
 
  private:

@@ -3,6 +3,7 @@
 #include <thread>
 
 #include <absl/strings/cord.h>
+#include <google/protobuf/empty.pb.h>
 
 namespace umwelt {
 namespace {
@@ -10,8 +11,8 @@ namespace {
 constexpr const char* kAbsentShardPayload = "umwelt/absent-shard";
 
 // Long enough to outlast a shard's move.
-constexpr Millis kErrandTimeout = std::chrono::seconds(2);
-constexpr Millis kErrandRetry(25);
+constexpr Millis kAbsentShardTimeout = std::chrono::seconds(2);
+constexpr Millis kAbsentShardRetryInterval(25);
 
 }  // namespace
 
@@ -26,7 +27,7 @@ absl::Status ShardIsAbsent(ShardId shard, const std::string& message) {
 absl::Status AdminCalls::Run(const google::protobuf::MessageLite& request,
                              google::protobuf::MessageLite& response) {
   const v1::AdminCall call = CallOf(request);
-  if (!for_every_node_.contains(call.type())) return Decode(Follow(call), response);
+  if (!for_every_node_.contains(call.type())) return Decode(RunOnShardsNode(call), response);
   absl::Status status = Decode(Serve(call), response);
   for (const NodeId node : transport_.Others()) {
     const absl::Status other = Decode(transport_.Call(node, call), response);
@@ -36,48 +37,52 @@ absl::Status AdminCalls::Run(const google::protobuf::MessageLite& request,
   return status;
 }
 
-absl::Status AdminCalls::Decode(const absl::StatusOr<v1::AdminCallResult>& report,
+absl::Status AdminCalls::RunOn(NodeId node, const google::protobuf::MessageLite& request) {
+  google::protobuf::Empty ignored;
+  return Decode(transport_.Call(node, CallOf(request)), ignored);
+}
+
+absl::Status AdminCalls::Decode(const absl::StatusOr<v1::AdminCallResult>& result,
                                 google::protobuf::MessageLite& response) {
-  if (!report.ok()) return report.status();
-  if (report->code() != 0)
-    return {static_cast<absl::StatusCode>(report->code()), report->message()};
-  return response.ParseFromString(report->response())
+  if (!result.ok()) return result.status();
+  if (result->code() != 0)
+    return {static_cast<absl::StatusCode>(result->code()), result->message()};
+  return response.ParseFromString(result->response())
              ? absl::OkStatus()
              : absl::InternalError("the answer is malformed");
 }
 
-v1::AdminCallResult AdminCalls::Serve(const v1::AdminCall& admin_call) const {
-  const auto handler = handlers_.find(admin_call.type());
+v1::AdminCallResult AdminCalls::Serve(const v1::AdminCall& call) const {
+  const auto handler = handlers_.find(call.type());
   absl::StatusOr<std::string> answer =
       handler != handlers_.end()
-          ? handler->second(admin_call.request())
-          : absl::UnimplementedError("a node of an older release does not know " +
-                                     admin_call.type());
-  v1::AdminCallResult report;
-  report.set_code(static_cast<int>(answer.status().code()));
-  report.set_message(std::string(answer.status().message()));
+          ? handler->second(call.request())
+          : absl::UnimplementedError("a node of an older release does not know " + call.type());
+  v1::AdminCallResult result;
+  result.set_code(static_cast<int>(answer.status().code()));
+  result.set_message(std::string(answer.status().message()));
   if (const auto shard = answer.status().GetPayload(kAbsentShardPayload)) {
-    report.set_absent_shard(std::stoul(std::string(*shard)));
+    result.set_absent_shard(std::stoul(std::string(*shard)));
   }
-  if (answer.ok()) report.set_response(*std::move(answer));
-  return report;
+  if (answer.ok()) result.set_response(*std::move(answer));
+  return result;
 }
 
 v1::AdminCall AdminCalls::CallOf(const google::protobuf::MessageLite& request) {
-  v1::AdminCall admin_call;
-  admin_call.set_type(request.GetTypeName());
-  admin_call.set_request(request.SerializeAsString());
-  return admin_call;
+  v1::AdminCall call;
+  call.set_type(request.GetTypeName());
+  call.set_request(request.SerializeAsString());
+  return call;
 }
 
-absl::StatusOr<v1::AdminCallResult> AdminCalls::Follow(const v1::AdminCall& admin_call) {
-  for (Millis waited(0);; waited += kErrandRetry) {
-    absl::StatusOr<v1::AdminCallResult> report = Serve(admin_call);
-    const NodeId node = peers_.NodeOf(ShardId{report->absent_shard()});
-    if (node != NodeId::kNone) report = transport_.Call(node, admin_call);
-    const bool absent = report.ok() && report->absent_shard() != 0;
-    if (!absent || waited >= kErrandTimeout || transport_.Others().empty()) return report;
-    std::this_thread::sleep_for(kErrandRetry);
+absl::StatusOr<v1::AdminCallResult> AdminCalls::RunOnShardsNode(const v1::AdminCall& call) {
+  for (Millis waited(0);; waited += kAbsentShardRetryInterval) {
+    absl::StatusOr<v1::AdminCallResult> result = Serve(call);
+    const NodeId node = peers_.NodeOf(ShardId{result->absent_shard()});
+    if (node != NodeId::kNone) result = transport_.Call(node, call);
+    const bool absent = result.ok() && result->absent_shard() != 0;
+    if (!absent || waited >= kAbsentShardTimeout || transport_.Others().empty()) return result;
+    std::this_thread::sleep_for(kAbsentShardRetryInterval);
   }
 }
 

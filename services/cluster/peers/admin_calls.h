@@ -14,17 +14,17 @@
 
 namespace umwelt {
 
-// What a handler returns, having done nothing, to be run on the node that has this shard instead.
+// A handler that has done nothing returns this to have the call run on the shard's node instead.
 absl::Status ShardIsAbsent(ShardId shard, const std::string& message);
 
-// A call is known by the type of its request. Its handler deals only with its own node, as a lone
-// node's would. Once all are offered, it is safe to call from any thread. Its calls block.
+// A call is identified by the type of its request. Its handler deals only with its own node. Once
+// all handlers are registered, it is safe to call from any thread. Its calls block.
 class AdminCalls {
  public:
   enum class Route {
     // This node, or the one that has the shard if the handler returns ShardIsAbsent.
     kShard,
-    // All nodes, and it succeeds if any does. One that it does not concern returns
+    // All nodes, and the call succeeds if any does. A node that it does not concern returns
     // FAILED_PRECONDITION.
     kEveryNode,
   };
@@ -51,32 +51,28 @@ class AdminCalls {
   // Linked or not.
   std::vector<NodeId> Others() const { return transport_.Others(); }
 
-  // Runs it on that other node, and nowhere else.
-  absl::Status RunOn(NodeId node, const google::protobuf::MessageLite& request) {
-    const absl::StatusOr<v1::AdminCallResult> report = transport_.Call(node, CallOf(request));
-    if (!report.ok()) return report.status();
-    return {static_cast<absl::StatusCode>(report->code()), report->message()};
-  }
+  // Runs a call that has no response on that other node only.
+  absl::Status RunOn(NodeId node, const google::protobuf::MessageLite& request);
 
-  // Gives this node's answer first. A node that cannot be reached gives UNAVAILABLE.
+  // The responses of the nodes on which the call succeeds, this node's first.
   template <typename Response>
-  std::vector<absl::StatusOr<Response>> RunEverywhere(
-      const google::protobuf::MessageLite& request) {
-    const v1::AdminCall admin_call = CallOf(request);
-    std::vector<absl::StatusOr<Response>> answers = {Decoded<Response>(Serve(admin_call))};
-    for (const NodeId node : transport_.Others()) {
-      answers.push_back(Decoded<Response>(transport_.Call(node, admin_call)));
-    }
-    return answers;
+  std::vector<Response> RunEverywhere(const google::protobuf::MessageLite& request) {
+    const v1::AdminCall call = CallOf(request);
+    std::vector<Response> responses;
+    const auto add = [&](const absl::StatusOr<v1::AdminCallResult>& result) {
+      if (!Decode(result, responses.emplace_back()).ok()) responses.pop_back();
+    };
+    add(Serve(call));
+    for (const NodeId node : transport_.Others()) add(transport_.Call(node, call));
+    return responses;
   }
 
-  // Runs it here and nowhere else.
-  v1::AdminCallResult Serve(const v1::AdminCall& admin_call) const;
+  // Runs a call on this node only.
+  v1::AdminCallResult Serve(const v1::AdminCall& call) const;
 
  private:
   static v1::AdminCall CallOf(const google::protobuf::MessageLite& request);
-
-  static absl::Status Decode(const absl::StatusOr<v1::AdminCallResult>& report,
+  static absl::Status Decode(const absl::StatusOr<v1::AdminCallResult>& result,
                              google::protobuf::MessageLite& response);
 
   static absl::StatusOr<std::string> Encoded(const absl::Status& status) {
@@ -90,14 +86,7 @@ class AdminCalls {
     return response->SerializeAsString();
   }
 
-  template <typename Response>
-  static absl::StatusOr<Response> Decoded(const absl::StatusOr<v1::AdminCallResult>& report) {
-    Response response;
-    if (absl::Status status = Decode(report, response); !status.ok()) return status;
-    return response;
-  }
-
-  absl::StatusOr<v1::AdminCallResult> Follow(const v1::AdminCall& admin_call);
+  absl::StatusOr<v1::AdminCallResult> RunOnShardsNode(const v1::AdminCall& call);
 
   PeerDirectory& peers_;
   PeerTransport& transport_;

@@ -1,4 +1,4 @@
-// A node's standing in its cluster.
+// What a Node asks of the cluster that it belongs to.
 #pragma once
 
 #include <functional>
@@ -9,23 +9,22 @@
 
 namespace umwelt {
 
-// Safe to call from any thread. This one is a lone node's.
-class Membership {
+// The default implementation is for a lone node. Safe to call from any thread.
+class ClusterControl {
  public:
-  virtual ~Membership() = default;
+  virtual ~ClusterControl() = default;
 
   // Why players should go to another node, or OK.
   virtual absl::Status Readiness() const { return absl::OkStatus(); }
 
-  // These block. `status` comes with what this node knows of itself.
+  // These block. Describe adds the other nodes to this node's own `status`.
   virtual void Describe(v1::StatusResponse& /*status*/) {}
   virtual absl::Status Drain(const v1::DrainRequest& /*request*/) { return Alone(); }
   virtual absl::Status Move(const v1::MoveRequest& /*request*/) { return Alone(); }
   // Runs `work` while no other node reloads or joins.
   virtual absl::Status Exclusively(const std::function<absl::Status()>& work) { return work(); }
-  // Has the node load the shards that are its own. Returns false if that is simply all of them,
-  // which it leaves to the caller.
-  virtual bool TakeUpShards() { return false; }
+  // Loads the shards that this node owns. A lone node returns false, and the caller loads them all.
+  virtual bool LoadOwnShards() { return false; }
 
  private:
   static absl::Status Alone() {

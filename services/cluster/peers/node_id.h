@@ -4,7 +4,7 @@
 
 namespace umwelt {
 
-// Names one run of a node, since names and addresses are used again. A later run has a higher one.
+// Identifies one run of a node, since names and addresses are reused. A later run has a higher id.
 enum class NodeId : uint64_t { kNone = 0 };
 
 }  // namespace umwelt

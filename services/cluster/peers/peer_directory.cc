@@ -50,7 +50,7 @@ void PeerDirectory::ForwardToAll(const v1::PlaceMessage& message) { Broadcast(Wr
 
 bool PeerDirectory::Attach(ShardId shard, EntityId place, EntityId character,
                            const AttachParams& params) {
-  // Under the lock, so that whatever ends this route finds the visit, and recalls it.
+  // Under the lock, so that whatever ends this route finds the attachment and detaches it.
   const std::scoped_lock lock(mutex_);
   const ShardLocation& known = locations_[shard];
   if (known.node == NodeId::kNone) return false;
@@ -95,7 +95,7 @@ void PeerDirectory::Unlinked(NodeId node) {
       if (known.node == node) known.node = NodeId::kNone;
     }
   }
-  remote_characters_.Recall([node](const ShardLocation& where) { return where.node == node; });
+  remote_characters_.DetachIf([node](const ShardLocation& where) { return where.node == node; });
 }
 
 std::vector<FencingToken> PeerDirectory::Learn(NodeId from, const v1::ShardNews& news,
@@ -113,8 +113,8 @@ std::vector<FencingToken> PeerDirectory::Learn(NodeId from, const v1::ShardNews&
   return reached;
 }
 
-void PeerDirectory::Supersede(FencingToken fence) {
-  remote_characters_.Recall([fence](const ShardLocation& where) {
+void PeerDirectory::DetachFromEarlierEpochs(FencingToken fence) {
+  remote_characters_.DetachIf([fence](const ShardLocation& where) {
     return where.fence.shard == fence.shard && where.fence.epoch < fence.epoch;
   });
 }

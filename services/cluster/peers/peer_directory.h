@@ -12,15 +12,15 @@
 
 namespace umwelt {
 
-// Each node tells the others what it runs, on the same link as all else. So a route is known before
-// anything that needs an answer comes along it, and is forgotten when the link ends. Of two claims
-// to a shard, the higher epoch wins. Safe to call from any thread; never blocks.
+// Each node announces its shards on the link that carries its other messages. So a route is known
+// before any message that needs a reply, and is forgotten when the link ends. If two nodes announce
+// a shard, the higher epoch wins. Safe to call from any thread; never blocks.
 class PeerDirectory {
  public:
   explicit PeerDirectory(PeerTransport& transport)
       : transport_(transport), remote_characters_(transport) {}
 
-  // Tells of this node's own shards. These call nothing but the wire.
+  // These announce this node's shards. They call only the transport, so the caller may hold locks.
   void Announce(FencingToken fence, bool running);
   void AnnounceAll();
   void AnnounceRevision(uint32_t revision);
@@ -31,18 +31,18 @@ class PeerDirectory {
   bool Attach(ShardId shard, EntityId place, EntityId character, const AttachParams& params);
   void Broadcast(const v1::PeerMessage& message);
 
-  // kNone if no linked node runs it.
+  // kNone if no linked node runs the shard.
   NodeId NodeOf(ShardId shard) const;
   std::set<NodeId> linked() const;
-  // Zero unless it is linked, and has told.
+  // Zero unless the node is linked and has announced its revision.
   uint32_t RevisionOf(NodeId node) const;
 
   void Linked(NodeId node);
   void Unlinked(NodeId node);
-  // Returns the loads that can now be reached.
+  // Returns the shards that have become reachable.
   std::vector<FencingToken> Learn(NodeId from, const v1::ShardNews& news, uint32_t revision);
-  // There is this load, so sessions must leave any earlier one.
-  void Supersede(FencingToken fence);
+  // Detaches the sessions that are attached to an earlier epoch of this shard.
+  void DetachFromEarlierEpochs(FencingToken fence);
 
   RemoteCharacters& remote_characters() { return remote_characters_; }
 
@@ -57,9 +57,9 @@ class PeerDirectory {
   mutable std::mutex mutex_;
   std::set<NodeId> linked_;
   std::map<NodeId, uint32_t> revisions_;
-  // The epoch of each that runs here.
+  // The epoch of each shard that runs here.
   std::map<ShardId, uint32_t> own_;
-  // The latest load known of each. It has no node if that is not running, or not linked.
+  // The latest known epoch of each shard. Its node is kNone unless it runs on a linked node.
   std::map<ShardId, ShardLocation> locations_;
 };
 

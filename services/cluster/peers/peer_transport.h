@@ -10,8 +10,8 @@
 
 namespace umwelt {
 
-// Two nodes are linked or they are not. While they are, messages arrive once and in order. Any loss
-// ends the link, which both of them learn. Safe to call from any thread. This one is a lone node's.
+// While two nodes are linked, messages arrive once and in order. Any loss ends the link, and both
+// nodes are told. The default implementation is for a lone node. Safe to call from any thread.
 class PeerTransport {
  public:
   virtual ~PeerTransport() = default;
@@ -19,7 +19,7 @@ class PeerTransport {
   // Never blocks. With no link, the message is dropped.
   virtual void Send(NodeId /*to*/, v1::PeerMessage&& /*message*/) {}
 
-  // Blocks. After an error the errand may or may not have been run.
+  // Blocks. After an error the call may or may not have been run.
   virtual absl::StatusOr<v1::AdminCallResult> Call(NodeId /*to*/,
                                                    const v1::AdminCall& /*admin_call*/) {
     return absl::UnavailableError("there is no other node");
@@ -29,7 +29,7 @@ class PeerTransport {
   virtual std::vector<NodeId> Others() const { return {}; }
 };
 
-// The calls about one node come one at a time, and must not block. Errands come apart from them.
+// The calls about one node come one at a time, and must not block. Serve is exempt from both rules.
 class PeerListener {
  public:
   virtual ~PeerListener() = default;

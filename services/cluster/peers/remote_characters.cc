@@ -21,8 +21,8 @@ Frame FrameOf(v1::RemoteFrame& sent) {
 
 class RemoteCharacters::RemoteCommandSink final : public CommandSink {
  public:
-  RemoteCommandSink(RemoteCharacters& remote_characters, NodeId node, uint64_t visit)
-      : remote_characters_(remote_characters), node_(node), visit_(visit) {}
+  RemoteCommandSink(RemoteCharacters& owner, NodeId node, uint64_t attachment)
+      : owner_(owner), node_(node), attachment_(attachment) {}
 
   void Submit(v1::Command command) override {
     v1::PeerMessage message;
@@ -36,17 +36,17 @@ class RemoteCharacters::RemoteCommandSink final : public CommandSink {
     Send(std::move(message));
   }
 
-  void Release() override { remote_characters_.Release(visit_); }
+  void Release() override { owner_.Release(attachment_); }
 
  private:
   void Send(v1::PeerMessage message) {
-    message.set_visit(visit_);
-    remote_characters_.transport_.Send(node_, std::move(message));
+    message.set_attachment(attachment_);
+    owner_.transport_.Send(node_, std::move(message));
   }
 
-  RemoteCharacters& remote_characters_;
+  RemoteCharacters& owner_;
   const NodeId node_;
-  const uint64_t visit_;
+  const uint64_t attachment_;
 };
 
 void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId character,
@@ -59,66 +59,67 @@ void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId char
   request.set_login(params.login);
   request.mutable_unanswered()->Add(params.unanswered.begin(), params.unanswered.end());
 
-  const auto visit = std::make_shared<Visit>();
-  visit->where = where;
-  visit->controller = params.controller;
+  const auto attachment = std::make_shared<Attachment>();
+  attachment->where = where;
+  attachment->controller = params.controller;
   const std::scoped_lock lock(mutex_);
-  visits_[++last_number_] = visit;
-  message.set_visit(last_number_);
+  attachments_[++last_number_] = attachment;
+  message.set_attachment(last_number_);
   transport_.Send(where.node, std::move(message));
 }
 
 void RemoteCharacters::Receive(v1::PeerMessage message) {
-  using enum Controller::DetachReason;
-  if (message.has_detached()) {
-    return End(message.visit(), message.detached().replaced() ? kReplaced : kMoved);
-  }
+  if (message.has_detached()) return End(message.attachment(), message.detached());
   std::unique_lock lock(mutex_);
-  const auto found = visits_.find(message.visit());
-  if (found == visits_.end()) return;
-  const std::shared_ptr<Visit> visit = found->second;
+  const auto found = attachments_.find(message.attachment());
+  if (found == attachments_.end()) return;
+  const std::shared_ptr<Attachment> attachment = found->second;
   lock.unlock();
 
-  const std::scoped_lock turn(visit->mutex);
-  if (visit->controller == nullptr) return;
+  const std::scoped_lock delivery_lock(attachment->mutex);
+  if (attachment->controller == nullptr) return;
   if (message.has_attached()) {
-    visit->controller->Attached(
-        std::make_shared<RemoteCommandSink>(*this, visit->where.node, message.visit()),
+    attachment->controller->Attached(
+        std::make_shared<RemoteCommandSink>(*this, attachment->where.node, message.attachment()),
         message.attached().login(), message.attached().log());
   } else {
-    visit->controller->Deliver(FrameOf(*message.mutable_frame()));
+    attachment->controller->Deliver(FrameOf(*message.mutable_frame()));
   }
 }
 
-void RemoteCharacters::Recall(const std::function<bool(const ShardLocation&)>& which) {
+void RemoteCharacters::DetachIf(const std::function<bool(const ShardLocation&)>& which) {
   std::vector<uint64_t> numbers;
   {
     const std::scoped_lock lock(mutex_);
-    for (const auto& [number, visit] : visits_) {
-      if (which(visit->where)) numbers.push_back(number);
+    for (const auto& [number, attachment] : attachments_) {
+      if (which(attachment->where)) numbers.push_back(number);
     }
   }
-  for (const uint64_t number : numbers) End(number, Controller::DetachReason::kMoved);
+  for (const uint64_t number : numbers) End(number, {});
 }
 
-std::shared_ptr<RemoteCharacters::Visit> RemoteCharacters::Release(uint64_t number) {
+std::shared_ptr<RemoteCharacters::Attachment> RemoteCharacters::Release(uint64_t number) {
   const std::scoped_lock lock(mutex_);
-  const auto visit = visits_.extract(number);
-  if (visit.empty()) return nullptr;
+  const auto attachment = attachments_.extract(number);
+  if (attachment.empty()) return nullptr;
   v1::PeerMessage message;
-  message.set_visit(number);
+  message.set_attachment(number);
   message.set_release(true);
-  transport_.Send(visit.mapped()->where.node, std::move(message));
-  return visit.mapped();
+  transport_.Send(attachment.mapped()->where.node, std::move(message));
+  return attachment.mapped();
 }
 
-void RemoteCharacters::End(uint64_t number, Controller::DetachReason reason) {
-  const std::shared_ptr<Visit> visit = Release(number);
-  if (visit == nullptr) return;
-  std::unique_lock turn(visit->mutex);
-  const std::shared_ptr<Controller> controller = std::exchange(visit->controller, nullptr);
-  turn.unlock();
-  controller->Detached(reason);
+void RemoteCharacters::End(uint64_t number, const v1::RemoteDetached& detached) {
+  const std::shared_ptr<Attachment> attachment = Release(number);
+  if (attachment == nullptr) return;
+  std::unique_lock delivery_lock(attachment->mutex);
+  const std::shared_ptr<Controller> controller = std::exchange(attachment->controller, nullptr);
+  delivery_lock.unlock();
+  using enum Controller::DetachReason;
+  if (detached.place() == 0) return controller->Detached(detached.replaced() ? kReplaced : kMoved);
+  Relocation relocation{ShardId{detached.shard()}, EntityId{detached.place()}};
+  if (detached.has_last_result()) relocation.last_result = detached.last_result();
+  controller->Relocated(relocation);
 }
 
 }  // namespace umwelt

@@ -12,14 +12,14 @@
 
 namespace umwelt {
 
-// Where one load of a shard runs.
+// Where a shard runs, and under which epoch.
 struct ShardLocation {
   NodeId node = NodeId::kNone;
   FencingToken fence;
 };
 
-// Each attachment is a visit with a number of its own, so whatever comes late for an earlier one is
-// ignored. Its other end is in RemoteSessions. Safe to call from any thread.
+// Each attachment has its own number, so late messages for an earlier one are ignored. The other
+// end is RemoteSessions. Safe to call from any thread.
 class RemoteCharacters {
  public:
   explicit RemoteCharacters(PeerTransport& transport) : transport_(transport) {}
@@ -27,26 +27,26 @@ class RemoteCharacters {
   // As Shard::Attach. It calls no controller before it returns.
   void Attach(ShardLocation where, EntityId place, EntityId character, const AttachParams& params);
   void Receive(v1::PeerMessage message);
-  // Tells the controllers of these visits to look for their characters again.
-  void Recall(const std::function<bool(const ShardLocation&)>& which);
+  // Has the controllers of the matching attachments look for their characters again.
+  void DetachIf(const std::function<bool(const ShardLocation&)>& which);
 
  private:
   class RemoteCommandSink;
 
-  struct Visit {
+  struct Attachment {
     ShardLocation where;
-    // Keeps a frame from reaching the controller after the end of the visit.
+    // Keeps a frame from reaching the controller after the attachment has ended.
     std::mutex mutex;
     std::shared_ptr<Controller> controller;
   };
 
-  // Forgets a visit, and tells its node. Returns it, unless it was forgotten already.
-  std::shared_ptr<Visit> Release(uint64_t number);
-  void End(uint64_t number, Controller::DetachReason reason);
+  // Forgets an attachment, and tells its node. Returns null if it was forgotten already.
+  std::shared_ptr<Attachment> Release(uint64_t number);
+  void End(uint64_t number, const v1::RemoteDetached& detached);
 
   PeerTransport& transport_;
   std::mutex mutex_;
-  std::map<uint64_t, std::shared_ptr<Visit>> visits_;
+  std::map<uint64_t, std::shared_ptr<Attachment>> attachments_;
   uint64_t last_number_ = 0;
 };
 

@@ -15,109 +15,109 @@ constexpr double kLargestShareOfGap = 2.0 / 3;
 
 class Planner {
  public:
-  explicit Planner(Situation situation)
-      : hosts_(std::move(situation.hosts)), tenants_(std::move(situation.tenants)) {
-    for (const auto& [id, host] : hosts_) {
-      if (host.standing == NodeState::kOpen) open_.push_back(id);
+  explicit Planner(ClusterState cluster_state)
+      : nodes_(std::move(cluster_state.nodes)), shards_(std::move(cluster_state.shards)) {
+    for (const auto& [id, node_info] : nodes_) {
+      if (node_info.state == NodeState::kOpen) open_.push_back(id);
     }
-    for (const auto& [id, tenant] : tenants_) {
-      loads_[tenant.host] += tenant.load;
-      if (!Is(tenant.host, NodeState::kSilent)) mean_ += tenant.load;
+    for (const auto& [id, info] : shards_) {
+      loads_[info.owner] += info.load;
+      if (!Is(info.owner, NodeState::kSilent)) mean_ += info.load;
     }
     mean_ /= static_cast<double>(std::max<size_t>(1, open_.size()));
   }
 
   std::vector<Move> Plan() {
-    for (const auto& [id, tenant] : tenants_) {
-      const bool astray = IsPinned(tenant) && tenant.host != tenant.pinned_to;
-      if (astray && !Is(tenant.host, NodeState::kSilent)) Make(id, tenant.pinned_to);
+    for (const auto& [id, info] : shards_) {
+      const bool misplaced = IsPinned(info) && info.owner != info.pinned_to;
+      if (misplaced && !Is(info.owner, NodeState::kSilent)) AddMove(id, info.pinned_to);
     }
-    HouseTheHomeless();
-    for (int moves = 0; moves < kMaxEveningMoves && EvenOut();) ++moves;
+    PlaceUnowned();
+    for (int moves = 0; moves < kMaxBalancingMoves && MakeBalancingMove();) ++moves;
     return moves_;
   }
 
  private:
-  bool Is(NodeId node, NodeState standing) const {
-    const auto host = hosts_.find(node);
-    return host != hosts_.end() && host->second.standing == standing;
+  bool Is(NodeId node, NodeState state) const {
+    const auto node_info = nodes_.find(node);
+    return node_info != nodes_.end() && node_info->second.state == state;
   }
 
-  bool IsPinned(const ShardInfo& tenant) const { return Is(tenant.pinned_to, NodeState::kOpen); }
+  bool IsPinned(const ShardInfo& info) const { return Is(info.pinned_to, NodeState::kOpen); }
 
-  int BordersWith(const ShardInfo& tenant, NodeId node) const {
+  int BordersWith(const ShardInfo& info, NodeId node) const {
     int exits = 0;
-    for (const auto& [neighbour, count] : tenant.borders) {
-      if (tenants_.at(neighbour).host == node) exits += count;
+    for (const auto& [neighbour, count] : info.borders) {
+      if (shards_.at(neighbour).owner == node) exits += count;
     }
     return exits;
   }
 
-  void Make(ShardId shard, NodeId to) {
-    ShardInfo& tenant = tenants_.at(shard);
-    moves_.push_back({shard, tenant.host, to});
+  void AddMove(ShardId shard, NodeId to) {
+    ShardInfo& info = shards_.at(shard);
+    moves_.push_back({shard, info.owner, to});
     moved_.insert(shard);
-    loads_[tenant.host] -= tenant.load;
-    loads_[to] += tenant.load;
-    tenant.host = to;
+    loads_[info.owner] -= info.load;
+    loads_[to] += info.load;
+    info.owner = to;
   }
 
   // The heaviest first, while there is most room for them.
-  void HouseTheHomeless() {
-    std::vector<NodeId> homes = open_;
-    for (const auto& [id, host] : hosts_) {
-      if (open_.empty() && host.standing == NodeState::kDraining) homes.push_back(id);
+  void PlaceUnowned() {
+    std::vector<NodeId> candidates = open_;
+    for (const auto& [id, node_info] : nodes_) {
+      if (open_.empty() && node_info.state == NodeState::kDraining) candidates.push_back(id);
     }
-    if (homes.empty()) return;
+    if (candidates.empty()) return;
 
-    std::vector<ShardId> homeless;
-    for (const auto& [id, tenant] : tenants_) {
+    std::vector<ShardId> unplaced;
+    for (const auto& [id, info] : shards_) {
       const bool leaving =
-          Is(tenant.host, NodeState::kDraining) || Is(tenant.host, NodeState::kStopping);
-      if (tenant.host == NodeId::kNone || (leaving && !open_.empty())) homeless.push_back(id);
+          Is(info.owner, NodeState::kDraining) || Is(info.owner, NodeState::kStopping);
+      if (info.owner == NodeId::kNone || (leaving && !open_.empty())) unplaced.push_back(id);
     }
-    std::ranges::stable_sort(homeless, {}, [this](ShardId id) { return -tenants_.at(id).load; });
-    for (const ShardId id : homeless) {
-      const ShardInfo& tenant = tenants_.at(id);
+    std::ranges::stable_sort(unplaced, {}, [this](ShardId id) { return -shards_.at(id).load; });
+    for (const ShardId id : unplaced) {
+      const ShardInfo& info = shards_.at(id);
       // Beside its neighbours if it fits there, or else wherever is lightest.
       const auto rank = [&](NodeId node) {
-        const bool fits = loads_[node] + tenant.load <= mean_ * (1 + kTolerance / 4);
-        return std::tuple(!fits, fits ? -BordersWith(tenant, node) : 0, loads_[node]);
+        const bool fits = loads_[node] + info.load <= mean_ * (1 + kTolerance / 4);
+        return std::tuple(!fits, fits ? -BordersWith(info, node) : 0, loads_[node]);
       };
-      Make(id, std::ranges::min(homes, {}, rank));
+      AddMove(id, std::ranges::min(candidates, {}, rank));
     }
   }
 
   // Makes the one move that is most worth making, if any is.
-  bool EvenOut() {
+  bool MakeBalancingMove() {
     std::optional<std::pair<ShardId, NodeId>> best;
     std::pair<bool, double> best_rank;
-    for (const auto& [id, tenant] : tenants_) {
-      if (!Is(tenant.host, NodeState::kOpen) || IsPinned(tenant) || moved_.contains(id)) continue;
+    for (const auto& [id, info] : shards_) {
+      if (!Is(info.owner, NodeState::kOpen) || IsPinned(info) || moved_.contains(id)) continue;
       for (const NodeId to : open_) {
-        const double worth = WorthOf(tenant, to);
-        // Any other move leaves a load to be passed on again.
-        const bool direct = loads_[tenant.host] > mean_ && loads_[to] < mean_;
-        if (worth <= 0 || std::pair(direct, worth) <= best_rank) continue;
+        const double benefit = BenefitOf(info, to);
+        // After any other move, some load has to be moved on again.
+        const bool direct = loads_[info.owner] > mean_ && loads_[to] < mean_;
+        if (benefit <= 0 || std::pair(direct, benefit) <= best_rank) continue;
         best = {id, to};
-        best_rank = {direct, worth};
+        best_rank = {direct, benefit};
       }
     }
-    if (best) Make(best->first, best->second);
+    if (best) AddMove(best->first, best->second);
     return best.has_value();
   }
 
-  double WorthOf(const ShardInfo& tenant, NodeId to) {
-    const double gap = loads_[tenant.host] - loads_[to];
-    if (gap <= kTolerance * mean_ || tenant.load > kLargestShareOfGap * gap) return 0;
-    if (tenant.since_move < kRest && tenant.since_move <= hosts_.at(to).age) return 0;
+  double BenefitOf(const ShardInfo& info, NodeId to) {
+    const double gap = loads_[info.owner] - loads_[to];
+    if (gap <= kTolerance * mean_ || info.load > kLargestShareOfGap * gap) return 0;
+    if (info.since_move < kMoveCooldown && info.since_move <= nodes_.at(to).age) return 0;
     // How far it lowers the sum of the squares of the loads, weighted towards its neighbours.
-    return tenant.load * (gap - tenant.load) * (1 + BordersWith(tenant, to)) /
-           (1 + BordersWith(tenant, tenant.host));
+    return info.load * (gap - info.load) * (1 + BordersWith(info, to)) /
+           (1 + BordersWith(info, info.owner));
   }
 
-  const std::map<NodeId, NodeInfo> hosts_;
-  std::map<ShardId, ShardInfo> tenants_;
+  const std::map<NodeId, NodeInfo> nodes_;
+  std::map<ShardId, ShardInfo> shards_;
   std::vector<NodeId> open_;
   std::map<NodeId, double> loads_;
   // What each open node would have if all were even.
@@ -129,6 +129,8 @@ class Planner {
 
 }  // namespace
 
-std::vector<Move> Plan(Situation situation) { return Planner(std::move(situation)).Plan(); }
+std::vector<Move> Plan(ClusterState cluster_state) {
+  return Planner(std::move(cluster_state)).Plan();
+}
 
 }  // namespace umwelt::placement

@@ -14,9 +14,9 @@ namespace umwelt::placement {
 // Two nodes' loads may differ by this share of the mean before anything is moved.
 inline constexpr double kTolerance = 0.25;
 // A shard that has moved stays this long, unless a node has joined since.
-inline constexpr Millis kRest = std::chrono::minutes(1);
-// A plan evens out with at most this many moves. The next plan goes on from there.
-inline constexpr int kMaxEveningMoves = 16;
+inline constexpr Millis kMoveCooldown = std::chrono::minutes(1);
+// The most moves that one plan makes only for balance. The next plan continues from there.
+inline constexpr int kMaxBalancingMoves = 16;
 
 enum class NodeState {
   kOpen,
@@ -29,35 +29,35 @@ enum class NodeState {
 };
 
 struct NodeInfo {
-  NodeState standing = NodeState::kOpen;
+  NodeState state = NodeState::kOpen;
   Millis age = Millis::max();
 };
 
 struct ShardInfo {
-  NodeId host = NodeId::kNone;
+  NodeId owner = NodeId::kNone;
   double load = 1;
-  // Where an operator wants it.
+  // The node that an operator has moved it to.
   NodeId pinned_to = NodeId::kNone;
   Millis since_move = Millis::max();
   // How many exits lead to each other shard, or from it.
   std::map<ShardId, int> borders;
 };
 
-struct Situation {
-  std::map<NodeId, NodeInfo> hosts;
-  std::map<ShardId, ShardInfo> tenants;
+struct ClusterState {
+  std::map<NodeId, NodeInfo> nodes;
+  std::map<ShardId, ShardInfo> shards;
 };
 
 struct Move {
   ShardId shard = ShardId::kNone;
-  // kNone for a shard that nobody holds.
+  // kNone for a shard that has no owner.
   NodeId from = NodeId::kNone;
   NodeId to = NodeId::kNone;
 
   bool operator==(const Move&) const = default;
 };
 
-// What must move comes first, and then what evens out the load. No shard moves twice.
-std::vector<Move> Plan(Situation situation);
+// Required moves come first, and then those for balance. No shard moves twice.
+std::vector<Move> Plan(ClusterState cluster_state);
 
 }  // namespace umwelt::placement

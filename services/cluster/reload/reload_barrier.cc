@@ -5,58 +5,60 @@
 namespace umwelt {
 
 ReloadBarrier::ReloadBarrier(AdminCalls& admin_calls, const std::set<NodeId>& nodes,
-                             uint32_t revision, Millis term)
-    : admin_calls_(admin_calls), revision_(revision), term_(term) {
+                             uint32_t revision, Millis suspension)
+    : admin_calls_(admin_calls), revision_(revision), suspension_(suspension) {
   for (const NodeId node : nodes) {
-    Attendant& attendant = attendants_[node];
-    attendant.thread = std::jthread(
-        [this, node, &attendant](const std::stop_token& stop) { Attend(stop, node, attendant); });
+    Participant& participant = participants_[node];
+    participant.thread = std::jthread([this, node, &participant](const std::stop_token& stop) {
+      KeepSuspended(stop, node, participant);
+    });
   }
 }
 
-void ReloadBarrier::AwaitRest() {
+void ReloadBarrier::AwaitSuspension() {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [this] {
-    return std::ranges::all_of(attendants_, [](const auto& entry) {
-      return !entry.second.fault.ok() || !HasPassed(entry.second.rests_until);
+    return std::ranges::all_of(participants_, [](const auto& entry) {
+      return !entry.second.error.ok() || !HasPassed(entry.second.suspended_until);
     });
   });
 }
 
 void ReloadBarrier::End() {
-  for (auto& [node, attendant] : attendants_) attendant.thread.request_stop();
+  for (auto& [node, participant] : participants_) participant.thread.request_stop();
 }
 
 std::vector<std::string> ReloadBarrier::AwaitResumption() {
-  std::vector<std::string> faults;
-  for (auto& [node, attendant] : attendants_) {
-    attendant.thread.join();
-    if (!attendant.fault.ok()) faults.emplace_back(attendant.fault.message());
+  std::vector<std::string> errors;
+  for (auto& [node, participant] : participants_) {
+    participant.thread.join();
+    if (!participant.error.ok()) errors.emplace_back(participant.error.message());
   }
-  return faults;
+  return errors;
 }
 
-void ReloadBarrier::Attend(const std::stop_token& stop, NodeId node, Attendant& attendant) {
+void ReloadBarrier::KeepSuspended(const std::stop_token& stop, NodeId node,
+                                  Participant& participant) {
   std::unique_lock lock(mutex_, std::defer_lock);
   absl::Status status;
   while (status.ok() && !stop.stop_requested()) {
-    status = Order(node, v1::ReloadOrder::STEP_REST);
+    status = SendOrder(node, v1::ReloadOrder::STEP_SUSPEND);
     lock.lock();
-    attendant.fault = status;
-    // Less than its term, which began before its answer came.
-    attendant.rests_until = std::chrono::steady_clock::now() + term_ * 2 / 3;
+    participant.error = status;
+    // Less than the whole suspension, which began before the answer came.
+    participant.suspended_until = std::chrono::steady_clock::now() + suspension_ * 2 / 3;
     changed_.notify_all();
-    changed_.wait_for(lock, stop, term_ / 3, [] { return false; });
+    changed_.wait_for(lock, stop, suspension_ / 3, [] { return false; });
     lock.unlock();
   }
-  // One that could not be kept at rest goes on by itself.
+  // A node that did not answer resumes when its suspension times out.
   if (!status.ok()) return;
-  status = Order(node, v1::ReloadOrder::STEP_RESUME);
+  status = SendOrder(node, v1::ReloadOrder::STEP_RESUME);
   lock.lock();
-  attendant.fault = status;
+  participant.error = status;
 }
 
-absl::Status ReloadBarrier::Order(NodeId node, v1::ReloadOrder::Step step) {
+absl::Status ReloadBarrier::SendOrder(NodeId node, v1::ReloadOrder::Step step) {
   v1::ReloadOrder order;
   order.set_step(step);
   order.set_revision(revision_);

@@ -1,4 +1,4 @@
-// The other nodes' part in a reload, as the node that reloads sees it.
+// Keeps the other nodes suspended while this node publishes a revision.
 #pragma once
 
 #include <condition_variable>
@@ -10,41 +10,41 @@
 #include <vector>
 
 #include "services/cluster/peers/admin_calls.h"
-#include "services/cluster/shards/lease_gate.h"
+#include "services/cluster/shards/node_lease.h"
 
 namespace umwelt {
 
-// Has the nodes rest, and keeps them at it. Each has a thread of its own, so that one that is slow
-// to answer lets no other's rest run out.
+// Orders each node to suspend, again and again. Each has its own thread, so that a slow node does
+// not let another's suspension time out.
 class ReloadBarrier {
  public:
-  // The nodes run `revision`, and rest for `term` each time that they are told to.
+  // The nodes run `revision`, and each order suspends them for `suspension`.
   ReloadBarrier(AdminCalls& admin_calls, const std::set<NodeId>& nodes, uint32_t revision,
-                Millis term);
+                Millis suspension);
 
-  // Waits until each node is resting, or has failed to.
-  void AwaitRest();
-  // Has them go on. It does not wait.
+  // Waits until each node is suspended, or has failed.
+  void AwaitSuspension();
+  // Orders the nodes to resume, without waiting.
   void End();
-  // Waits until they have, and tells what went wrong with any.
+  // Waits until they have resumed, and returns their errors.
   std::vector<std::string> AwaitResumption();
 
  private:
-  struct Attendant {
-    Expiry rests_until;
-    absl::Status fault;
+  struct Participant {
+    SteadyTime suspended_until;
+    absl::Status error;
     std::jthread thread;
   };
 
-  void Attend(const std::stop_token& stop, NodeId node, Attendant& attendant);
-  absl::Status Order(NodeId node, v1::ReloadOrder::Step step);
+  void KeepSuspended(const std::stop_token& stop, NodeId node, Participant& participant);
+  absl::Status SendOrder(NodeId node, v1::ReloadOrder::Step step);
 
   AdminCalls& admin_calls_;
   const uint32_t revision_;
-  const Millis term_;
+  const Millis suspension_;
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  std::map<NodeId, Attendant> attendants_;
+  std::map<NodeId, Participant> participants_;
 };
 
 }  // namespace umwelt

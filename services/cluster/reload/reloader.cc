@@ -10,8 +10,8 @@
 namespace umwelt {
 namespace {
 
-// The node that reloads ends its own rest.
-constexpr Millis kOwnRestTerm = std::chrono::hours(1);
+// The reloading node ends its own suspension.
+constexpr Millis kOwnSuspensionTimeout = std::chrono::hours(1);
 
 absl::Status ShardsUnsaved() {
   return absl::UnavailableError("a node's shards could not all be saved in time");
@@ -19,33 +19,36 @@ absl::Status ShardsUnsaved() {
 
 }  // namespace
 
-Reloader::Reloader(ShardTable& shards, Writer& writer, AdminCalls& admin_calls,
-                   Membership& membership, Meter& meter, std::function<void()> take_up)
+Reloader::Reloader(const ShardTable& shards, CurrentRevision& revision, ShardLoader& loader,
+                   Writer& writer, AdminCalls& admin_calls, ClusterControl& control, Meter& meter,
+                   std::function<void()> load_shards)
     : shards_(shards),
+      revision_(revision),
+      loader_(loader),
       writer_(writer),
       admin_calls_(admin_calls),
-      membership_(membership),
+      control_(control),
       meter_(meter),
-      take_up_(std::move(take_up)) {
-  admin_calls_.Register<v1::ReloadOrder>([this](const auto& order) { return Obey(order); });
+      load_shards_(std::move(load_shards)) {
+  admin_calls_.Register<v1::ReloadOrder>([this](const auto& order) { return HandleOrder(order); });
 }
 
 absl::StatusOr<v1::ReloadResponse> Reloader::Reload(v1::World content, bool dry_run) {
   const std::scoped_lock lock(mutex_);
   if (absl::Status health = writer_.Health(); !health.ok()) return health;
   v1::ReloadResponse response;
-  absl::Status status =
-      membership_.Exclusively([&] { return ReloadAlone(std::move(content), dry_run, response); });
+  absl::Status status = control_.Exclusively(
+      [&] { return ReloadExclusively(std::move(content), dry_run, response); });
   if (!status.ok()) return status;
-  response.set_revision(shards_.revision());
+  response.set_revision(revision_.number());
   return response;
 }
 
 absl::Status Reloader::CatchUp() {
-  return shards_.Adopt([this](Store& store) -> absl::StatusOr<Revision> {
+  return revision_.SwitchTo([this](Store& store) -> absl::StatusOr<Revision> {
     const absl::StatusOr<uint32_t> number = store.NewestNumber();
     if (!number.ok()) return number.status();
-    if (*number == shards_.revision()) return Revision{.number = *number};
+    if (*number == revision_.number()) return Revision{.number = *number};
     auto newest = store.NewestRevision();
     if (!newest.ok()) return newest.status();
     if (!*newest) return absl::DataLossError("the store has lost its world");
@@ -57,23 +60,24 @@ void Reloader::NoteFiles(bool differ) {
   meter_.Adjust(Gauge::kWorldFilesDiffer, int{differ} - int{files_differ_.exchange(differ)});
 }
 
-absl::Status Reloader::Obey(const v1::ReloadOrder& order) {
+absl::Status Reloader::HandleOrder(const v1::ReloadOrder& order) {
   if (order.step() == v1::ReloadOrder::STEP_RESUME) {
     absl::Status status = CatchUp();
-    shards_.EndRest();
-    take_up_();
+    revision_.Resume();
+    load_shards_();
     return status;
   }
-  // An order that comes after the revision that it was to make way for is late.
+  // An order to suspend is stale if this node has switched to a later revision.
   const bool due =
-      order.step() == v1::ReloadOrder::STEP_REST && shards_.revision() <= order.revision();
+      order.step() == v1::ReloadOrder::STEP_SUSPEND && revision_.number() <= order.revision();
   if (!due) return absl::OkStatus();
-  const bool saved = shards_.Rest(kUnloadTimeout, kRestTerm);
-  if (shards_.revision() > order.revision()) shards_.EndRest();
+  const bool saved = loader_.UnloadForReload(kUnloadTimeout, kSuspensionTimeout);
+  if (revision_.number() > order.revision()) revision_.Resume();
   return saved ? absl::OkStatus() : ShardsUnsaved();
 }
 
-absl::Status Reloader::ReloadAlone(v1::World content, bool dry_run, v1::ReloadResponse& response) {
+absl::Status Reloader::ReloadExclusively(v1::World content, bool dry_run,
+                                         v1::ReloadResponse& response) {
   // Another node may have reloaded a moment ago.
   if (absl::Status caught_up = CatchUp(); !caught_up.ok()) return caught_up;
   if (IsSameWorld(content, shards_.world()->content())) return absl::OkStatus();
@@ -82,27 +86,22 @@ absl::Status Reloader::ReloadAlone(v1::World content, bool dry_run, v1::ReloadRe
   for (auto& changes : ChangesBetween(shards_.world()->content(), content)) {
     *response.add_changes() = std::move(changes);
   }
-  // Whatever can be refused is, before any player has to wait.
-  const auto foreseen = writer_.Call(
+  // Every check that can refuse the reload comes before any player has to wait.
+  const auto preview = writer_.Call(
       [&](Store& store) { return store.PreviewPublish(shards_.world()->content(), content); });
-  if (!foreseen.ok()) return foreseen.status();
-  const absl::StatusOr<std::set<NodeId>> others = CallTheRoll(response);
-  if (!others.ok()) return others.status();
-  if (!dry_run) return Replace(content, *others, response);
-  response.mutable_resettled()->Assign(foreseen->begin(), foreseen->end());
+  if (!preview.ok()) return preview.status();
+  const std::set<NodeId> others = PingOthers(response);
+  if (!dry_run) return Replace(content, others, response);
+  response.mutable_resettled()->Assign(preview->begin(), preview->end());
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::set<NodeId>> Reloader::CallTheRoll(v1::ReloadResponse& response) {
+std::set<NodeId> Reloader::PingOthers(v1::ReloadResponse& response) {
   v1::ReloadOrder order;
-  order.set_step(v1::ReloadOrder::STEP_ASK);
+  order.set_step(v1::ReloadOrder::STEP_PING);
   std::set<NodeId> present;
   for (const NodeId node : admin_calls_.Others()) {
     const absl::Status answer = admin_calls_.RunOn(node, order);
-    if (absl::IsUnimplemented(answer)) {
-      return absl::FailedPreconditionError(
-          "a node of an older release cannot reload; finish the upgrade first");
-    }
     if (answer.ok()) {
       present.insert(node);
     } else {
@@ -114,15 +113,16 @@ absl::StatusOr<std::set<NodeId>> Reloader::CallTheRoll(v1::ReloadResponse& respo
 
 absl::Status Reloader::Replace(const v1::World& content, const std::set<NodeId>& others,
                                v1::ReloadResponse& response) {
-  log::Info("reloading", {{"revision", shards_.revision()}, {"other_nodes", others.size()}});
+  log::Info("reloading", {{"revision", revision_.number()}, {"other_nodes", others.size()}});
   const auto start = std::chrono::steady_clock::now();
-  ReloadBarrier barrier(admin_calls_, others, shards_.revision(), kRestTerm);
-  absl::Status status =
-      shards_.Rest(kUnloadTimeout, kOwnRestTerm) ? absl::OkStatus() : ShardsUnsaved();
+  ReloadBarrier barrier(admin_calls_, others, revision_.number(), kSuspensionTimeout);
+  absl::Status status = loader_.UnloadForReload(kUnloadTimeout, kOwnSuspensionTimeout)
+                            ? absl::OkStatus()
+                            : ShardsUnsaved();
   if (status.ok()) {
-    barrier.AwaitRest();
-    status = shards_.Adopt([&](Store& store) -> absl::StatusOr<Revision> {
-      // Or writes of the old revision, which are waiting to be tried again, would come after it.
+    barrier.AwaitSuspension();
+    status = revision_.SwitchTo([&](Store& store) -> absl::StatusOr<Revision> {
+      // Otherwise writes of the old revision that await a retry would follow the publication.
       if (absl::Status health = writer_.Health(); !health.ok()) return health;
       absl::StatusOr<Revision> published = store.Publish(content);
       if (absl::IsUnavailable(published.status())) {
@@ -138,9 +138,9 @@ absl::Status Reloader::Replace(const v1::World& content, const std::set<NodeId>&
     });
   }
   barrier.End();
-  shards_.EndRest();
-  take_up_();
-  for (std::string& fault : barrier.AwaitResumption()) response.add_absent(std::move(fault));
+  revision_.Resume();
+  load_shards_();
+  for (std::string& error : barrier.AwaitResumption()) response.add_absent(std::move(error));
 
   const auto pause = std::chrono::ceil<Millis>(std::chrono::steady_clock::now() - start);
   response.set_pause_ms(pause.count());

@@ -11,7 +11,7 @@ namespace {
 using google::protobuf::FieldDescriptor;
 using google::protobuf::Message;
 
-// Each is known by its first field, which is its key.
+// A definition's key is its first field.
 std::map<std::string, std::string> DefinitionsIn(const v1::World& world,
                                                  const FieldDescriptor& list) {
   std::map<std::string, std::string> definitions;

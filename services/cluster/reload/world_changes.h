@@ -8,10 +8,10 @@
 
 namespace umwelt {
 
-// Whether publishing `content` would change nothing. This gives it the birth of `running`.
+// Whether publishing `content` would change nothing. Sets its `born_ms` to that of `running`.
 bool IsSameWorld(v1::World& content, const v1::World& running);
 
-// For each list of definitions that differs. It goes by reflection, so it misses no new one.
+// An entry for each list of definitions that differs. It uses reflection, so it covers new lists.
 std::vector<v1::ReloadResponse::Changes> ChangesBetween(const v1::World& before,
                                                         const v1::World& after);
 

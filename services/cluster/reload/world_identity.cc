@@ -32,7 +32,7 @@ bool LookTheSame(const v1::Place& one, const v1::Place& other) {
                             &v1::Placement::kind);
 }
 
-// A stored Place that `removed` accounts for is in both.
+// A stored Place that `removed` accounts for counts as being in both.
 Overlap OverlapOfPlaces(const v1::World& stored, const v1::World& content) {
   std::map<std::string_view, const v1::Place*> unmatched;
   for (const v1::Place& place : content.places()) unmatched[place.key()] = &place;
@@ -59,7 +59,7 @@ Overlap OverlapOfPlaces(const v1::World& stored, const v1::World& content) {
   return overlap;
 }
 
-// Many games have the name of a world with no `name`, or the one that `umwelt new` writes.
+// The name of a world with no `name`, and the one that `umwelt new` writes. Many games share them.
 bool IsDefaultName(std::string_view name) { return name == "Umwelt" || name == "My World"; }
 
 bool DiffersOnlyInName(v1::World content, const v1::World& stored) {
@@ -67,7 +67,7 @@ bool DiffersOnlyInName(v1::World content, const v1::World& stored) {
   return IsSameWorld(content, stored);
 }
 
-bool AreOneFolder(const std::string& one, const std::string& other) {
+bool AreSameFolder(const std::string& one, const std::string& other) {
   std::error_code missing;
   return one == other || std::filesystem::equivalent(one, other, missing);
 }
@@ -78,24 +78,24 @@ bool HasFiles(const std::string& folder) {
          std::filesystem::directory_iterator();
 }
 
-// For want of ids. A change to the folder alone, the name alone or the files alone always passes,
-// as far as the store has recorded its folder.
+// A guess, for when an id is missing. A change to the folder alone, the name alone or the files
+// alone always passes, provided that the store has recorded its folder.
 bool SeemsTheSameWorld(const v1::World& content, const WorldFolder& folder,
                        const Revision& newest) {
   const v1::World& stored = newest.world;
-  const std::string& home = newest.record.folder();
+  const std::string& stored_folder = newest.record.folder();
   const bool same_name = content.name() == stored.name();
   const bool same_chosen_name = same_name && !IsDefaultName(stored.name());
   const Overlap places = OverlapOfPlaces(stored, content);
   const bool alike = places.in_both + (same_chosen_name ? kPointsPerPlace : 0) >
                      places.only_stored + places.only_in_files;
 
-  if (AreOneFolder(home, folder.path)) return same_name || alike;
+  if (AreSameFolder(stored_folder, folder.path)) return same_name || alike;
   // A copy of the stored world would have its id.
   if (!stored.id().empty()) return false;
   if (!same_name) return DiffersOnlyInName(content, stored);
-  if (alike || HasFiles(home)) return alike;
-  // No other folder has a better claim, so a larger edit is believed.
+  if (alike || HasFiles(stored_folder)) return alike;
+  // The recorded folder is gone or empty, so a larger edit is accepted.
   return same_chosen_name ? places.in_both > 0 : places.only_stored == 0 && content.id().empty();
 }
 
@@ -121,8 +121,8 @@ void ClearNumberTypes(google::protobuf::Message& message) {
   }
 }
 
-// The id with which files can always claim a store. If it has none, its birth stands in.
-std::string IdToClaim(const v1::World& stored) {
+// The id that makes a store accept any files. For a world without one, it is made from `born_ms`.
+std::string EffectiveId(const v1::World& stored) {
   return stored.id().empty() ? fmt::format("world-{}", stored.born_ms()) : stored.id();
 }
 
@@ -143,7 +143,7 @@ bool IsEarlierRevision(v1::World content, const Revision& newest) {
 bool LastStartedOn(const WorldFolder& folder, const Revision& newest) {
   const v1::StoreRecord& record = newest.record;
   return record.revision() == newest.number && record.host() == folder.host &&
-         AreOneFolder(record.folder(), folder.path);
+         AreSameFolder(record.folder(), folder.path);
 }
 
 absl::Status RequireSameId(const v1::World& content, const v1::World& running) {
@@ -157,20 +157,21 @@ absl::Status RequireSameId(const v1::World& content, const v1::World& running) {
 absl::Status RequireOwnWorld(const v1::World& content, const WorldFolder& folder,
                              const Revision& newest, const std::string& store_name) {
   const v1::World& stored = newest.world;
-  if (content.id() == IdToClaim(stored)) return absl::OkStatus();
+  if (content.id() == EffectiveId(stored)) return absl::OkStatus();
   if (!IdsConflict(content, stored) &&
       (SeemsTheSameWorld(content, folder, newest) || IsEarlierRevision(content, newest))) {
     return absl::OkStatus();
   }
-  const std::string& home = newest.record.folder();
+  const std::string& stored_folder = newest.record.folder();
   return absl::FailedPreconditionError(fmt::format(
       "{} is another world's store: it holds \"{}\"{}, and these files are \"{}\"{}.\n"
       "Give this world a store of its own with --store.\n"
       "If the files are that world after all, write `id: {}` in world.yaml. The store is "
       "unchanged.",
-      store_name, Sanitize(stored.name()), home.empty() ? "" : ", served from " + Sanitize(home),
+      store_name, Sanitize(stored.name()),
+      stored_folder.empty() ? "" : ", served from " + Sanitize(stored_folder),
       Sanitize(content.name()), IdsConflict(content, stored) ? ", with another id" : "",
-      Sanitize(IdToClaim(stored))));
+      Sanitize(EffectiveId(stored))));
 }
 
 }  // namespace umwelt

@@ -1,4 +1,4 @@
-// What the files that a node starts on are to the world in its store.
+// Whether the files that a node starts on belong to the world in its store.
 #pragma once
 
 #include <string>

@@ -14,10 +14,10 @@ constexpr const char* kUnreachableCharacter =
 }  // namespace
 
 PlayerSession::PlayerSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream,
-                             ShardTable& shards, Writer& writer)
+                             ShardRouter& router, Writer& writer)
     : character_(character),
       text_(text),
-      shards_(shards),
+      router_(router),
       writer_(writer),
       stream_(std::move(stream)) {}
 
@@ -26,7 +26,7 @@ bool PlayerSession::open() const {
   return stream_ != nullptr;
 }
 
-void PlayerSession::Vet(Time now) {
+void PlayerSession::CheckAccount(Time now) {
   writer_.Post([self = shared_from_this(), now](Store& store) {
     std::optional<Account>& known = self->account_;
     if (!known) {
@@ -37,26 +37,26 @@ void PlayerSession::Vet(Time now) {
       return;
     }
     const absl::StatusOr<Account> account = store.FindAccount(known->name);
-    const bool put_out =
+    const bool revoked =
         account.ok() ? account->ban.until > now || account->password_hash != known->password_hash
                      : absl::IsNotFound(account.status());
-    if (put_out) self->Close(v1::CLOSE_REASON_KICKED, "An operator has disconnected you.");
+    if (revoked) self->Close(v1::CLOSE_REASON_KICKED, "An operator has disconnected you.");
   });
 }
 
-void PlayerSession::Seek() {
+void PlayerSession::LookUp() {
   writer_.Post([self = shared_from_this()](Store& store) {
-    if (self->open()) self->Located(store.Locate(self->character_));
+    if (self->open()) self->OnLookedUp(store.Locate(self->character_));
   });
 }
 
-void PlayerSession::Located(const absl::StatusOr<std::vector<v1::Row>>& rows) {
+void PlayerSession::OnLookedUp(const absl::StatusOr<std::vector<v1::Row>>& rows) {
   absl::Status status = rows.status();
   if (status.ok() && rows->back().presence() == v1::PRESENCE_PARKED) status = writer_.Health();
   if (!status.ok()) {
     std::unique_lock lock(mutex_);
-    stalled_ = login_ != 0 && (absl::IsUnavailable(status) || absl::IsAborted(status));
-    if (stalled_) return;
+    lookup_failed_ = login_ != 0 && (absl::IsUnavailable(status) || absl::IsAborted(status));
+    if (lookup_failed_) return;
     lock.unlock();
     if (absl::IsDataLoss(status)) {
       log::Error("damaged character cannot log in", {{"cause", std::string(status.message())}});
@@ -68,44 +68,45 @@ void PlayerSession::Located(const absl::StatusOr<std::vector<v1::Row>>& rows) {
   }
   const ShardId shard{rows->back().shard()};
   const EntityId place{rows->back().parent()};
-  shards_.WhenReachable(shard, weak_from_this(), [=, this] { Approach(shard, place); });
+  router_.WhenReachable(shard, weak_from_this(), [=, this] { AttachAt(shard, place); });
 }
 
-void PlayerSession::Approach(ShardId shard, EntityId place) {
+void PlayerSession::AttachAt(ShardId shard, EntityId place) {
   std::unique_lock lock(mutex_);
   if (stream_ == nullptr) return;
-  sent_along_ = unanswered_.size();
-  AttachParams params{shared_from_this(), text_, login_, {unanswered_.begin(), unanswered_.end()}};
+  covered_by_attach_ = unanswered_.size();
+  const auto to_resend = unanswered_.begin() + (held_result_ ? 1 : 0);
+  AttachParams params{shared_from_this(), text_, login_, {to_resend, unanswered_.end()}};
   lock.unlock();  // A refusal can come before Attach returns.
-  shards_.Attach(shard, place, character_, std::move(params));
+  router_.Attach(shard, place, character_, std::move(params));
 }
 
-void PlayerSession::Review(Time now, Outage outage) {
+void PlayerSession::CheckWait(Time now, Outage outage) {
   std::unique_lock lock(mutex_);
   if (stream_ == nullptr) return;
   const bool lost = sink_ == nullptr;
-  // A command may be waiting for the far side of a door.
+  // An attached session may wait too, if its command needs an answer from another shard.
   if (!lost && (unanswered_.empty() || outage == Outage::kNone)) return EndWait();
   if (outage == Outage::kWholeWorld || !waiting_since_) waiting_since_ = now;
   const Millis waited = now - *waiting_since_;
-  if (waited >= kQuietWait && login_ != 0 && !std::exchange(told_of_wait_, true)) {
+  if (waited >= kNoticeDelay && login_ != 0 && !std::exchange(wait_notified_, true)) {
     v1::Notice notice;
     notice.set_paused(true);
     notice.set_message("A part of the world is out of reach. Your commands will wait.");
     stream_->Notify(notice);
   }
-  const bool stalled = std::exchange(stalled_, false);
+  const bool retry = std::exchange(lookup_failed_, false);
   lock.unlock();
-  if (lost && waited >= kLongestWait) {
+  if (lost && waited >= kMaxWait) {
     Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
-  } else if (stalled) {
-    Seek();
+  } else if (retry) {
+    LookUp();
   }
 }
 
 void PlayerSession::Notify(const v1::Notice& notice) {
   const std::scoped_lock lock(mutex_);
-  told_of_wait_ = false;
+  wait_notified_ = false;
   if (stream_ != nullptr && login_ != 0) stream_->Notify(notice);
 }
 
@@ -113,7 +114,7 @@ bool PlayerSession::Close(v1::CloseReason reason, const std::string& message) {
   const std::scoped_lock lock(mutex_);
   if (stream_ == nullptr) return false;
   stream_->Close(reason, message);
-  LetGo();
+  ReleaseStreamAndSink();
   return true;
 }
 
@@ -133,7 +134,7 @@ void PlayerSession::Acknowledge(uint64_t command_id) {
 
 void PlayerSession::End() {
   const std::scoped_lock lock(mutex_);
-  LetGo();
+  ReleaseStreamAndSink();
 }
 
 void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
@@ -141,7 +142,7 @@ void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
   const std::scoped_lock lock(mutex_);
   sink_ = std::move(sink);
   tries_ = 0;
-  if (stream_ == nullptr) return LetGo();
+  if (stream_ == nullptr) return ReleaseStreamAndSink();
   EndWait();
   if (std::exchange(login_, login) == 0) {
     answered_ = log.last_id();
@@ -149,12 +150,13 @@ void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
     if (!writer_.Health().ok()) stream_->Notify(PauseNotice(true));
   }
   if (acknowledged_ != 0) sink_->Acknowledge(acknowledged_);
-  for (size_t i = sent_along_; i < unanswered_.size(); ++i) sink_->Submit(unanswered_[i]);
+  for (size_t i = covered_by_attach_; i < unanswered_.size(); ++i) sink_->Submit(unanswered_[i]);
 }
 
 void PlayerSession::Deliver(Frame frame) {
   const std::scoped_lock lock(mutex_);
   if (stream_ == nullptr) return;
+  if (held_result_) frame.results.insert(frame.results.begin(), *std::exchange(held_result_, {}));
   for (const v1::Result& result : frame.results) {
     answered_ = std::max(answered_, result.command_id());
     unanswered_.pop_front();
@@ -166,24 +168,35 @@ void PlayerSession::Deliver(Frame frame) {
 void PlayerSession::Detached(DetachReason reason) {
   std::unique_lock lock(mutex_);
   sink_ = nullptr;
-  const bool wanted = stream_ != nullptr;
+  const bool still_open = stream_ != nullptr;
   const bool lost = ++tries_ > kMaxTries;
   lock.unlock();
   if (reason == DetachReason::kReplaced) {
     Close(v1::CLOSE_REASON_REPLACED, "Your character has been taken over by a newer login.");
   } else if (lost) {
     Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
-  } else if (wanted) {
-    Seek();
+  } else if (still_open) {
+    LookUp();
   }
+}
+
+// If the shard is unreachable or the character is not there, Detached follows.
+void PlayerSession::Relocated(const Relocation& relocation) {
+  std::unique_lock lock(mutex_);
+  sink_ = nullptr;
+  const std::optional<v1::Result>& result = relocation.last_result;
+  if (result && !unanswered_.empty() && unanswered_.front().id() == result->command_id())
+    held_result_ = result;
+  lock.unlock();
+  AttachAt(relocation.shard, relocation.place);
 }
 
 void PlayerSession::EndWait() {
   waiting_since_.reset();
-  if (std::exchange(told_of_wait_, false)) stream_->Notify(PauseNotice(!writer_.Health().ok()));
+  if (std::exchange(wait_notified_, false)) stream_->Notify(PauseNotice(!writer_.Health().ok()));
 }
 
-void PlayerSession::LetGo() {
+void PlayerSession::ReleaseStreamAndSink() {
   stream_ = nullptr;
   if (sink_ != nullptr) std::exchange(sink_, nullptr)->Release();
 }

@@ -1,4 +1,4 @@
-// Keeps a player's stream joined to its character, wherever that goes.
+// Keeps a player's stream attached to its character, wherever the character goes.
 #pragma once
 
 #include <deque>
@@ -6,40 +6,41 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "actors/controller.h"
 #include "services/cluster/sessions/world_service.h"
-#include "services/cluster/shards/shard_table.h"
+#include "services/cluster/shards/shard_router.h"
 #include "services/store/core/writer.h"
 
 namespace umwelt {
 
-// A character's actor ends when it crosses to another shard, or when its shard is loaded again,
-// on this node or another. The session then looks the character up in the store, attaches to its
-// new actor, and sends once more the commands that have no result. The stream notices nothing.
+// A character's actor ends when it leaves its shard, and the session is told where to attach next.
+// If it is not told, as after a crash, or the character is not there, it asks the store. Either way
+// it resends the commands that have no result, and the stream notices nothing.
 class PlayerSession final : public Session,
                             public Controller,
                             public std::enable_shared_from_this<PlayerSession> {
  public:
-  static constexpr Millis kQuietWait = std::chrono::seconds(1);
-  // Well beyond a takeover. Another node may be able to reach what this one cannot.
-  static constexpr Millis kLongestWait = std::chrono::seconds(15);
+  enum class Outage { kNone, kSomeShards, kWholeWorld };
+
+  static constexpr Millis kNoticeDelay = std::chrono::seconds(1);
+  // Much longer than a takeover. The player may have more luck on another node.
+  static constexpr Millis kMaxWait = std::chrono::seconds(15);
 
   PlayerSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream,
-                ShardTable& shards, Writer& writer);
+                ShardRouter& router, Writer& writer);
 
   EntityId character() const { return character_; }
   bool open() const;
 
-  // Closes it if, since the first call, its account has been banned, deleted or given a new
-  // password.
-  void Vet(Time now);
-  // Looks for the character.
-  void Seek();
-  // To be called often. Tells a player who has been waiting for a shard that is out of reach. If it
-  // is the character's own, it closes the stream in the end, unless the whole world is paused.
-  enum class Outage { kNone, kSomeShards, kWholeWorld };
-  void Review(Time now, Outage outage);
+  // Closes it if, since the first call, its account was banned, deleted or given a new password.
+  void CheckAccount(Time now);
+  // Asks the store where the character is, and attaches to it.
+  void LookUp();
+  // To be called often. Notifies a player who is waiting for an unreachable shard. If that is the
+  // character's own shard, closes the stream after kMaxWait, unless the whole world is paused.
+  void CheckWait(Time now, Outage outage);
   void Notify(const v1::Notice& notice);
   // Returns whether it was open.
   bool Close(v1::CloseReason reason, const std::string& message);
@@ -54,38 +55,42 @@ class PlayerSession final : public Session,
                 const v1::CommandLog& log) override;
   void Deliver(Frame frame) override;
   void Detached(DetachReason reason) override;
+  void Relocated(const Relocation& relocation) override;
 
  private:
-  // Each try waits behind the store's writes, so one that moves is caught within a few.
+  // Each lookup waits behind the store's writes, so a moving character is caught within a few.
   static constexpr int kMaxTries = 100;
 
-  void Located(const absl::StatusOr<std::vector<v1::Row>>& rows);
-  void Approach(ShardId shard, EntityId place);
+  void OnLookedUp(const absl::StatusOr<std::vector<v1::Row>>& rows);
+  void AttachAt(ShardId shard, EntityId place);
   void EndWait();
-  void LetGo();
+  void ReleaseStreamAndSink();
 
   const EntityId character_;
   const bool text_;
-  ShardTable& shards_;
+  ShardRouter& router_;
   Writer& writer_;
 
-  // As of the first Vet. Only the writer's thread uses it.
+  // As of the first CheckAccount. Only the writer's thread uses it.
   std::optional<Account> account_;
 
   mutable std::mutex mutex_;
   // Null once closed.
   std::shared_ptr<PlayerStream> stream_;
-  // Null while the character is being looked for.
+  // Null while not attached.
   std::shared_ptr<CommandSink> sink_;
   uint64_t login_ = 0;
   int tries_ = 0;
   // The store could not say where the character is, and must be asked again.
-  bool stalled_ = false;
+  bool lookup_failed_ = false;
   std::optional<Time> waiting_since_;
-  bool told_of_wait_ = false;
+  bool wait_notified_ = false;
   std::deque<v1::Command> unanswered_;
-  // How many of those went with the last request to attach.
-  size_t sent_along_ = 0;
+  // How many of those the last attach request covered.
+  size_t covered_by_attach_ = 0;
+  // The result of the first of those, from Relocated. It is delivered with the next frame, so that
+  // the player gets it after the view of the new Place.
+  std::optional<v1::Result> held_result_;
   uint64_t answered_ = 0;
   uint64_t acknowledged_ = 0;
 };

@@ -6,29 +6,26 @@ namespace umwelt {
 
 class RemoteSessions::RemoteController final : public Controller {
  public:
-  RemoteController(RemoteSessions& remote_sessions, Key key)
-      : remote_sessions_(remote_sessions), key_(std::move(key)) {}
+  RemoteController(RemoteSessions& owner, Key key) : owner_(owner), key_(std::move(key)) {}
 
-  void Obey(v1::PeerMessage& message) {
+  // A command or an acknowledgement.
+  void Forward(v1::PeerMessage& message) {
     const std::scoped_lock lock(mutex_);
     if (sink_ == nullptr) return;
-    if (message.has_command()) {
-      sink_->Submit(std::move(*message.mutable_command()));
-    } else {
-      sink_->Acknowledge(message.acknowledge());
-    }
+    if (message.has_command()) return sink_->Submit(std::move(*message.mutable_command()));
+    sink_->Acknowledge(message.acknowledge());
   }
 
-  void LetGo() {
+  void Release() {
     const std::scoped_lock lock(mutex_);
-    wanted_ = false;
+    released_ = true;
     if (sink_ != nullptr) std::exchange(sink_, nullptr)->Release();
   }
 
   void Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
                 const v1::CommandLog& log) override {
     const std::scoped_lock lock(mutex_);
-    if (!wanted_) return sink->Release();
+    if (released_) return sink->Release();
     sink_ = std::move(sink);
     v1::PeerMessage message;
     message.mutable_attached()->set_login(login);
@@ -45,76 +42,82 @@ class RemoteSessions::RemoteController final : public Controller {
   }
 
   void Detached(DetachReason reason) override {
-    {
-      const std::scoped_lock lock(mutex_);
-      sink_ = nullptr;
-    }
     v1::PeerMessage message;
     message.mutable_detached()->set_replaced(reason == DetachReason::kReplaced);
-    Send(std::move(message));
-    remote_sessions_.Forget(key_);
+    End(std::move(message));
+  }
+
+  void Relocated(const Relocation& relocation) override {
+    v1::PeerMessage message;
+    v1::RemoteDetached& detached = *message.mutable_detached();
+    detached.set_shard(Raw(relocation.shard));
+    detached.set_place(Raw(relocation.place));
+    if (relocation.last_result) *detached.mutable_last_result() = *relocation.last_result;
+    End(std::move(message));
   }
 
  private:
-  void Send(v1::PeerMessage message) {
-    message.set_visit(key_.second);
-    remote_sessions_.transport_.Send(key_.first, std::move(message));
+  void End(v1::PeerMessage message) {
+    std::unique_lock lock(mutex_);
+    sink_ = nullptr;
+    lock.unlock();
+    Send(std::move(message));
+    const std::scoped_lock table_lock(owner_.mutex_);
+    owner_.controllers_.erase(key_);
   }
 
-  RemoteSessions& remote_sessions_;
+  void Send(v1::PeerMessage message) {
+    message.set_attachment(key_.second);
+    owner_.transport_.Send(key_.first, std::move(message));
+  }
+
+  RemoteSessions& owner_;
   const Key key_;
   std::mutex mutex_;
   std::shared_ptr<CommandSink> sink_;
-  bool wanted_ = true;
+  bool released_ = false;
 };
 
 void RemoteSessions::Receive(NodeId from, v1::PeerMessage message) {
-  const Key key(from, message.visit());
-  if (message.has_attach()) return Admit(key, message.attach());
+  const Key key(from, message.attachment());
+  if (message.has_attach()) return Attach(key, message.attach());
 
   std::unique_lock lock(mutex_);
-  const auto found = visits_.find(key);
-  if (found == visits_.end()) return;
+  const auto found = controllers_.find(key);
+  if (found == controllers_.end()) return;
   const std::shared_ptr<RemoteController> controller = found->second;
-  if (message.release()) visits_.erase(found);
+  if (message.release()) controllers_.erase(found);
   lock.unlock();
-  if (message.release()) {
-    controller->LetGo();
-  } else {
-    controller->Obey(message);
-  }
+  if (message.release()) return controller->Release();
+  controller->Forward(message);
 }
 
-void RemoteSessions::Dismiss(NodeId from) {
+void RemoteSessions::ReleaseAll(NodeId from) {
   std::vector<std::shared_ptr<RemoteController>> gone;
   {
     const std::scoped_lock lock(mutex_);
-    auto visit = visits_.lower_bound({from, 0});
-    for (; visit != visits_.end() && visit->first.first == from; visit = visits_.erase(visit)) {
-      gone.push_back(visit->second);
+    auto entry = controllers_.lower_bound({from, 0});
+    for (; entry != controllers_.end() && entry->first.first == from;
+         entry = controllers_.erase(entry)) {
+      gone.push_back(entry->second);
     }
   }
-  for (const auto& controller : gone) controller->LetGo();
+  for (const auto& controller : gone) controller->Release();
 }
 
-void RemoteSessions::Admit(Key key, const v1::RemoteAttach& request) {
+void RemoteSessions::Attach(Key key, const v1::RemoteAttach& request) {
   const auto controller = std::make_shared<RemoteController>(*this, key);
   const auto shard = shards_.FindByPlace(EntityId{request.place()}).second;
   if (shard == nullptr) return controller->Detached(Controller::DetachReason::kMoved);
   {
     const std::scoped_lock lock(mutex_);
-    visits_[key] = controller;
+    controllers_[key] = controller;
   }
   shard->Attach(EntityId{request.place()}, EntityId{request.character()},
                 {controller,
                  request.text(),
                  request.login(),
                  {request.unanswered().begin(), request.unanswered().end()}});
-}
-
-void RemoteSessions::Forget(Key key) {
-  const std::scoped_lock lock(mutex_);
-  visits_.erase(key);
 }
 
 }  // namespace umwelt

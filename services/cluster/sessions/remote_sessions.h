@@ -14,24 +14,23 @@ namespace umwelt {
 // The other end of RemoteCharacters. Safe to call from any thread.
 class RemoteSessions {
  public:
-  RemoteSessions(ShardTable& shards, PeerTransport& transport)
+  RemoteSessions(const ShardTable& shards, PeerTransport& transport)
       : shards_(shards), transport_(transport) {}
 
   void Receive(NodeId from, v1::PeerMessage message);
-  // Their characters linger, as when any stream is gone.
-  void Dismiss(NodeId from);
+  // Releases that node's sessions. Their characters linger, as when any stream ends.
+  void ReleaseAll(NodeId from);
 
  private:
   class RemoteController;
   using Key = std::pair<NodeId, uint64_t>;
 
-  void Admit(Key key, const v1::RemoteAttach& request);
-  void Forget(Key key);
+  void Attach(Key key, const v1::RemoteAttach& request);
 
-  ShardTable& shards_;
+  const ShardTable& shards_;
   PeerTransport& transport_;
   std::mutex mutex_;
-  std::map<Key, std::shared_ptr<RemoteController>> visits_;
+  std::map<Key, std::shared_ptr<RemoteController>> controllers_;
 };
 
 }  // namespace umwelt

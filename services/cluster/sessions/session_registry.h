@@ -16,7 +16,7 @@ class SessionRegistry {
   void Add(const std::shared_ptr<PlayerSession>& session);
   std::vector<std::shared_ptr<PlayerSession>> Open() const;
 
-  // Has every player resume, perhaps on another node.
+  // The clients then reconnect, perhaps to another node.
   void CloseAll(const std::string& message);
 
  private:

@@ -18,8 +18,8 @@
 
 namespace umwelt {
 
-// A player's end of a session. It is called from any thread, one call at a time. It must not block,
-// nor call its Session before it returns.
+// A player's end of a session. It is called from any thread, one call at a time. Its methods must
+// not block or call the Session.
 class PlayerStream {
  public:
   virtual ~PlayerStream() = default;
@@ -33,8 +33,7 @@ class PlayerStream {
   virtual void Close(v1::CloseReason reason, const std::string& message) = 0;
 };
 
-// A hold on a character, which follows it from shard to shard. Safe to call from any thread; never
-// blocks.
+// Controls a character, from shard to shard. Safe to call from any thread; never blocks.
 class Session {
  public:
   virtual ~Session() = default;
@@ -42,11 +41,11 @@ class Session {
   // Only after Welcome. The id is the next one, or an earlier one, which is answered again.
   virtual void Submit(v1::Command command) = 0;
   virtual void Acknowledge(uint64_t command_id) = 0;
-  // The stream is gone. The session lets go of it, and the character lingers and is then parked.
+  // The stream has ended. The character lingers, and is then parked.
   virtual void End() = 0;
 };
 
-// Has the realm run the world files that this node was started on, as they are now. It blocks.
+// Reloads the world from the folder that this node was started on. It blocks.
 using ReloadFiles = std::function<absl::StatusOr<v1::ReloadResponse>(const v1::ReloadRequest&)>;
 
 // Safe to call from any thread. All but Join may block.
@@ -56,7 +55,7 @@ class WorldService {
 
   virtual std::shared_ptr<const v1::World> Content() const = 0;
 
-  // The parked row of a character yet to be born, but for its id. `kind` and `place` may be empty.
+  // The parked row of a new character, without an id. `kind` and `place` may be empty.
   virtual absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
                                                   const std::string& place) const = 0;
 
@@ -76,7 +75,7 @@ class WorldService {
     return response;
   }
 
-  // What has been heard since the last call with this poll, on each node that can be reached.
+  // The dialog heard since the last call with this poll, on each node that can be reached.
   virtual v1::TraceResponse PollDialog(v1::TracePoll& poll) = 0;
 };
 

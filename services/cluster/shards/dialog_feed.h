@@ -1,4 +1,4 @@
-// The latest dialog that this node's creatures have heard, for whoever is following it.
+// The latest dialog that this node's creatures have heard, for `admin trace` and the observatory.
 #pragma once
 
 #include <atomic>
@@ -12,13 +12,13 @@
 
 namespace umwelt {
 
-// Readers poll, each with a cursor of its own, so a slow one holds up no brain and no other reader.
+// Each reader polls with its own cursor, so a slow reader delays no brain and no other reader.
 // Nothing is kept while nobody polls. Safe to call from any thread.
 class DialogFeed {
  public:
   // A reader that falls further behind loses the oldest.
   static constexpr size_t kMaxKept = 8192;
-  // How often readers poll, and how long after the last poll it stops keeping.
+  // How often readers poll, and how long after the last poll traces are still kept.
   static constexpr std::chrono::milliseconds kPollInterval{200};
   static constexpr std::chrono::seconds kLinger{30};
 
@@ -26,7 +26,7 @@ class DialogFeed {
 
   void Add(const v1::DialogTrace& trace);
 
-  // What has come since the poll's cursor for this feed, or nothing if it has none yet.
+  // The traces since the poll's cursor for this feed. Empty if the poll has no such cursor yet.
   v1::TraceBatch Poll(const v1::TracePoll& poll);
 
   // For a reader that has polled traces, and then could not pass them on.
@@ -36,7 +36,7 @@ class DialogFeed {
   using Clock = std::chrono::steady_clock;
 
   Meter& meter_;
-  // Tells it from every other node's, and from this node's before a restart.
+  // Distinguishes this feed from other nodes', and from this node's before a restart.
   const uint64_t id_;
   std::atomic<Clock::time_point> wanted_until_{};
 

@@ -1,4 +1,4 @@
-// What lets the actors of one load of a shard run.
+// Blocks a shard's actors while the node's lease has lapsed.
 #pragma once
 
 #include <atomic>
@@ -7,53 +7,48 @@
 #include <cstdint>
 #include <mutex>
 
+#include "services/cluster/shards/node_lease.h"
+
 namespace umwelt {
 
-// The end of a lease, by this machine's clock.
-using Expiry = std::chrono::steady_clock::time_point;
-inline constexpr Expiry kNoExpiry = Expiry::max();
-
-inline bool HasPassed(Expiry expiry) {
-  return expiry != kNoExpiry && std::chrono::steady_clock::now() >= expiry;
-}
-
-// The store fences off a stale owner's writes, but not what it answers from memory. So each actor
-// asks before each message, and past the lease it stops where it is, until the node learns whether
-// the shard is still its own. Safe to call from any thread.
-class Permit {
+// The store fences off a stale owner's writes, but not what it answers from memory. So an actor
+// passes the gate before each message, and after the deadline waits there until the node learns
+// whether it still owns the shard. Safe to call from any thread.
+class LeaseGate {
  public:
-  explicit Permit(Expiry expiry) : expiry_(expiry) {}
+  explicit LeaseGate(SteadyTime deadline) : deadline_(deadline) {}
 
-  // Blocks while it has expired. Returns false once it is revoked.
-  bool Await(bool counted) {
-    if (counted) uses_.fetch_add(1, std::memory_order_relaxed);
-    if (HasPassed(expiry_)) {
+  // Returns false once the gate is closed.
+  bool Pass(bool counted) {
+    if (counted) messages_.fetch_add(1, std::memory_order_relaxed);
+    if (HasPassed(deadline_)) {
       std::unique_lock lock(mutex_);
-      changed_.wait(lock, [this] { return revoked_ || !HasPassed(expiry_); });
+      changed_.wait(lock, [this] { return !BlocksAt(std::chrono::steady_clock::now()); });
     }
-    return !revoked_;
+    return !closed_;
   }
 
-  void Extend(Expiry expiry) {
+  void Extend(SteadyTime deadline) {
     const std::scoped_lock lock(mutex_);
-    expiry_ = expiry;
+    deadline_ = deadline;
     changed_.notify_all();
   }
 
-  void Revoke() {
+  void Close() {
     const std::scoped_lock lock(mutex_);
-    revoked_ = true;
+    closed_ = true;
     changed_.notify_all();
   }
 
-  bool revoked() const { return revoked_; }
-  // The measure of a shard's load.
-  uint64_t uses() const { return uses_; }
+  bool BlocksAt(SteadyTime now) const { return !closed_ && now >= deadline_.load(); }
+  bool closed() const { return closed_; }
+  // The counted passes, by which shards are balanced.
+  uint64_t messages() const { return messages_; }
 
  private:
-  std::atomic<Expiry> expiry_;
-  std::atomic<bool> revoked_ = false;
-  std::atomic<uint64_t> uses_ = 0;
+  std::atomic<SteadyTime> deadline_;
+  std::atomic<bool> closed_ = false;
+  std::atomic<uint64_t> messages_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
 };

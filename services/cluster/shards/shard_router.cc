@@ -1,11 +1,10 @@
-// How the ShardTable reaches a shard, here or on another node.
-#include <utility>
+#include "services/cluster/shards/shard_router.h"
 
-#include "services/cluster/shards/shard_table.h"
+#include <utility>
 
 namespace umwelt {
 
-void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
+void ShardRouter::Send(std::shared_ptr<const v1::PlaceMessage> message) {
   const EntityId to{message->to()};
   if (to == EntityId::kNone) return SendToEntity(std::move(message));
   if (to == kEveryPlace) {
@@ -13,7 +12,7 @@ void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
     Deliver(message);
     return;
   }
-  const auto [id, shard] = FindByPlace(to);
+  const auto [id, shard] = shards_.FindByPlace(to);
   if (shard != nullptr) {
     shard->Deliver(std::move(message));
   } else if (!peers_.Forward(id, *message)) {
@@ -21,27 +20,26 @@ void ShardTable::Send(std::shared_ptr<const v1::PlaceMessage> message) {
   }
 }
 
-// NOLINTNEXTLINE(readability-make-member-function-const): it changes the shards that it owns.
-bool ShardTable::Deliver(const std::shared_ptr<const v1::PlaceMessage>& message) {
+bool ShardRouter::Deliver(const std::shared_ptr<const v1::PlaceMessage>& message) const {
   if (EntityId{message->to()} == kEveryPlace) {
-    for (const auto& shard : Running()) shard->Deliver(message);
+    for (const auto& shard : shards_.Running()) shard->Deliver(message);
     return true;
   }
-  const auto shard = FindByPlace(EntityId{message->to()}).second;
+  const auto shard = shards_.FindByPlace(EntityId{message->to()}).second;
   if (shard != nullptr) shard->Deliver(message);
   return shard != nullptr;
 }
 
-// It is never passed on, which could reorder it. Nor does it pile up for actors that are paused.
-// One from another revision may name what this one lacks.
-void ShardTable::Receive(const std::shared_ptr<const v1::PlaceMessage>& message,
-                         uint32_t revision) {
-  const bool foreign = revision != 0 && revision != this->revision();
-  if (foreign || lapsed() || !Deliver(message)) meter_.Count(Counter::kDroppedPlaceMessages, 1);
+// The message is never forwarded, which could reorder it, nor queued for actors that are paused.
+// One from another revision may name what this revision lacks.
+void ShardRouter::Receive(const std::shared_ptr<const v1::PlaceMessage>& message,
+                          bool same_revision) {
+  if (!same_revision || lease_.lapsed() || !Deliver(message))
+    meter_.Count(Counter::kDroppedPlaceMessages, 1);
 }
 
 // Asks the store where a part of a relay is. If it is nowhere, the sender is told to stop sending.
-void ShardTable::SendToEntity(std::shared_ptr<const v1::PlaceMessage> message) {
+void ShardRouter::SendToEntity(std::shared_ptr<const v1::PlaceMessage> message) {
   writer_.Post([this, message = std::move(message)](Store& store) {
     const auto rows = store.Locate(EntityId{message->to_entity()});
     if (absl::IsUnavailable(rows.status())) return meter_.Count(Counter::kDroppedPlaceMessages, 1);
@@ -55,64 +53,55 @@ void ShardTable::SendToEntity(std::shared_ptr<const v1::PlaceMessage> message) {
       next->set_to_entity(message->from_entity());
       next->set_from_entity(message->to_entity());
       next->mutable_part_news()->set_away(true);
-      // It is stale if the sender has moved on, and must not follow.
+      // This reply is stale if the sender has moved, so it must not be forwarded.
       next->set_misses(UINT32_MAX);
     }
     if (next->to() != 0) Send(std::move(next));
   });
 }
 
-void ShardTable::Attach(ShardId id, EntityId place, EntityId character, AttachParams params) {
-  if (const auto shard = Find(id)) {
+void ShardRouter::Attach(ShardId id, EntityId place, EntityId character, AttachParams params) {
+  if (const auto shard = shards_.Find(id)) {
     shard->Attach(place, character, std::move(params));
   } else if (!peers_.Attach(id, place, character, params)) {
     params.controller->Detached(Controller::DetachReason::kMoved);
   }
 }
 
-void ShardTable::RunsElsewhere(FencingToken fence) {
-  if (const uint32_t own = EpochOf(fence.shard); own < fence.epoch) {
-    Discard({fence.shard, own}, "another node has taken it over");
-  }
-  peers_.Supersede(fence);
-  Wake(fence.shard);
+void ShardRouter::NoteRunning(FencingToken fence) {
+  if (const uint32_t own = shards_.EpochOf(fence.shard); own < fence.epoch)
+    shards_.Discard({fence.shard, own}, "another node has taken it over");
+  peers_.DetachFromEarlierEpochs(fence);
+  WakeWaiters(fence.shard);
 }
 
-void ShardTable::WhenReachable(ShardId id, std::weak_ptr<void> user, std::function<void()> then) {
+void ShardRouter::WhenReachable(ShardId id, std::weak_ptr<void> user, std::function<void()> then) {
   std::unique_lock lock(mutex_);
-  const auto entry = entries_.find(id);
-  const bool here = entry != entries_.end() && entry->second.running();
-  if (!here && peers_.NodeOf(id) == NodeId::kNone) {
-    // Clients keep coming back for as long as the shard is down.
-    std::erase_if(waiting_[id], [](const Waiter& waiter) { return waiter.user.expired(); });
-    waiting_[id].push_back({std::move(user), std::move(then)});
+  if (!IsReachable(id)) {
+    // Clients keep reconnecting for as long as the shard is down.
+    std::erase_if(waiters_[id], [](const Waiter& waiter) { return waiter.user.expired(); });
+    waiters_[id].push_back({std::move(user), std::move(then)});
     return;
   }
   lock.unlock();
   then();
 }
 
-void ShardTable::Wake(ShardId id) {
+void ShardRouter::WakeWaiters(ShardId id) {
   std::unique_lock lock(mutex_);
-  const auto waiting = std::exchange(waiting_[id], {});
+  const auto waiters = std::exchange(waiters_[id], {});
   lock.unlock();
-  for (const Waiter& waiter : waiting) {
+  for (const Waiter& waiter : waiters) {
     if (const auto user = waiter.user.lock()) waiter.then();
   }
 }
 
-std::vector<ShardId> ShardTable::Unreachable() const {
-  const std::scoped_lock lock(mutex_);
+std::vector<ShardId> ShardRouter::Unreachable() const {
   std::vector<ShardId> unreachable;
-  for (const auto& [id, entry] : entries_) {
-    if (!entry.running() && peers_.NodeOf(id) == NodeId::kNone) unreachable.push_back(id);
+  for (const ShardId id : shards_.All()) {
+    if (!IsReachable(id)) unreachable.push_back(id);
   }
   return unreachable;
-}
-
-absl::Status ShardTable::ReachOfAll(const World& world) const {
-  const std::vector<ShardId> unreachable = Unreachable();
-  return unreachable.empty() ? absl::OkStatus() : Require(unreachable.front(), world).status();
 }
 
 }  // namespace umwelt

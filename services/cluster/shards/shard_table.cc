@@ -1,10 +1,8 @@
-// The life of a shard on this node. Its traffic is in shard_routes.cc, and the change from one
-// revision to the next in shard_revisions.cc.
 #include "services/cluster/shards/shard_table.h"
 
 #include <algorithm>
-#include <future>
-#include <utility>
+
+#include <fmt/format.h>
 
 #include "services/cluster/peers/admin_calls.h"
 #include "services/logging/log.h"
@@ -12,62 +10,89 @@
 namespace umwelt {
 namespace {
 
-constexpr Millis kStepPollInterval(50);
-
-Millis ReloadWait(int failures_in_a_row) {
-  Millis wait(0);
-  for (int failure = ShardTable::kPromptReloads;
-       failure < failures_in_a_row && wait < ShardTable::kLongestReloadWait; ++failure) {
-    wait = 2 * std::max(wait, ShardTable::kReloadInterval);
-  }
-  return std::min(wait, ShardTable::kLongestReloadWait);
-}
-
-absl::Status Lapsed() {
-  return absl::UnavailableError("the node is paused, because it cannot renew its lease");
-}
-
-void LogFault(const Fault& fault) {
-  log::Error("rule fault", {{"place", fault.place},
-                            {"entity", Raw(fault.entity)},
-                            {"consequence", std::string(fault.consequence)},
-                            {"cause", fault.cause}});
-}
-
-struct Leaver {
-  std::shared_ptr<Shard> shard;
-  std::shared_ptr<Permit> permit;
-};
-
-// Returns whether every shard took the step in time. One that is discarded is not waited for.
-bool StepTogether(ActorRuntime& runtime, const std::vector<Leaver>& leavers,
-                  void (Shard::*step)(std::function<void()>), Millis timeout) {
-  std::vector<std::future<void>> steps;
-  for (const Leaver& leaver : leavers) {
-    const auto done = std::make_shared<std::promise<void>>();
-    steps.push_back(done->get_future());
-    ((*leaver.shard).*step)([done] { done->set_value(); });
-  }
-  for (size_t i = 0; i < steps.size(); ++i) {
-    while (!leavers[i].permit->revoked() && !runtime.Await(steps[i], kStepPollInterval)) {
-      timeout -= kStepPollInterval;
-      if (timeout <= Millis(0)) return false;
-    }
-  }
-  return true;
+Millis RetryDelay(int failures_in_a_row) {
+  const int doublings = std::min(failures_in_a_row - ShardTable::kPromptRetries, 16);
+  if (doublings <= 0) return Millis(0);
+  return std::min(ShardTable::kRetryInterval * (1 << doublings), ShardTable::kMaxRetryDelay);
 }
 
 }  // namespace
 
-ShardTable::ShardTable(Revision revision, ActorRuntime& runtime, Writer& writer,
-                       PeerDirectory& peers, Meter& meter)
-    : runtime_(runtime), writer_(writer), peers_(peers), meter_(meter), dialog_(meter) {
-  Install(std::move(revision));
+void ShardTable::Reset(std::shared_ptr<const World> world) {
+  Close(All());
+  assigned_until_ = SteadyTime();
+  const std::scoped_lock lock(mutex_);
+  world_.swap(world);
+  entries_.clear();
+  for (const auto& [region, id] : world_->shards()) entries_[id].region = region;
 }
 
-ShardTable::~ShardTable() {
-  Close();
-  meter_.Adjust(Gauge::kWorldRevision, -int64_t{revision_});
+void ShardTable::Assign(const std::set<ShardId>& shards, SteadyTime deadline) {
+  assigned_until_ = deadline;
+  for (const auto& [id, instance] : Instances()) {
+    if (!shards.contains(id)) Discard(instance.fence, "another node has taken it over");
+  }
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, entry] : entries_) {
+    if (std::exchange(entry.assigned, shards.contains(id)) == shards.contains(id)) continue;
+    entry.problem.clear();
+    entry.retry_at = {};
+    entry.failures_in_a_row = 0;
+  }
+}
+
+void ShardTable::Add(const ShardInstance& instance) {
+  const std::scoped_lock lock(mutex_);
+  Entry& entry = entries_.at(instance.fence.shard);
+  entry.shard = instance.shard.lock();
+  entry.instance = instance;
+  entry.problem.clear();
+  entry.loaded_at = clock_.Now();
+  meter_.Adjust(Gauge::kShards, 1);
+  peers_.Announce(instance.fence, true);
+}
+
+void ShardTable::NoteLoadError(ShardId id, const absl::Status& error) {
+  const std::scoped_lock lock(mutex_);
+  entries_.at(id).problem = std::string(error.message());
+}
+
+std::vector<ShardInstance> ShardTable::Unassign(const std::set<ShardId>& shards) {
+  std::vector<ShardInstance> instances;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, entry] : entries_) {
+    if (!shards.contains(id)) continue;
+    entry.assigned = false;
+    if (entry.shard == nullptr) continue;
+    peers_.Announce(entry.instance.fence, false);
+    instances.push_back(entry.instance);
+  }
+  return instances;
+}
+
+void ShardTable::Close(const std::set<ShardId>& shards) {
+  std::vector<std::shared_ptr<Shard>> closed;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, entry] : entries_) {
+    if (!shards.contains(id)) continue;
+    closed.push_back(Drop(entry));
+    entry.assigned = false;
+  }
+}
+
+void ShardTable::Discard(FencingToken fence, const std::string& cause) {
+  std::shared_ptr<Shard> discarded;
+  const std::scoped_lock lock(mutex_);
+  if (EntryOf(fence.shard).shard == nullptr) return;
+  Entry& entry = entries_.at(fence.shard);
+  if (entry.instance.fence.epoch != fence.epoch) return;
+  discarded = Drop(entry);
+  entry.problem = cause;
+  const Time now = clock_.Now();
+  if (now - entry.loaded_at >= kMaxRetryDelay) entry.failures_in_a_row = 0;
+  entry.retry_at = now + RetryDelay(++entry.failures_in_a_row);
+  meter_.Count(Counter::kShardFailures, 1);
+  log::Error("shard discarded", {{"shard", entry.region}, {"cause", cause}});
 }
 
 std::shared_ptr<const World> ShardTable::world() const {
@@ -75,125 +100,31 @@ std::shared_ptr<const World> ShardTable::world() const {
   return world_;
 }
 
-uint32_t ShardTable::revision() const {
+std::set<ShardId> ShardTable::All() const {
   const std::scoped_lock lock(mutex_);
-  return revision_;
+  std::set<ShardId> all;
+  for (const auto& [id, entry] : entries_) all.insert(id);
+  return all;
 }
 
-void ShardTable::Hold(const std::set<ShardId>& shards, Expiry expiry) {
-  const std::scoped_lock turn(turn_);
-  held_until_ = expiry;
-  for (const Load& load : Loads()) {
-    if (!shards.contains(load.fence.shard)) Discard(load.fence, "another node has taken it over");
-  }
+std::string ShardTable::RegionOf(ShardId id) const {
   const std::scoped_lock lock(mutex_);
-  for (auto& [id, entry] : entries_) {
-    const bool held = shards.contains(id);
-    if (held == entry.held) continue;
-    entry.held = held;
-    entry.problem.clear();
-    entry.reload_at = {};
-    entry.failures_in_a_row = 0;
-  }
+  return EntryOf(id).region;
 }
 
-absl::Status ShardTable::Tend() {
-  const std::scoped_lock turn(turn_);
-  if (!HasPassed(resting_until_)) return absl::OkStatus();
-  absl::Status status;
-  std::set<ShardId> opened;
+bool ShardTable::NeedsLoading(ShardId id) const {
+  const std::scoped_lock lock(mutex_);
+  const Entry& entry = EntryOf(id);
+  return entry.assigned && entry.shard == nullptr && clock_.Now() >= entry.retry_at;
+}
+
+std::map<ShardId, ShardInstance> ShardTable::Instances() const {
+  const std::scoped_lock lock(mutex_);
+  std::map<ShardId, ShardInstance> instances;
   for (const auto& [id, entry] : entries_) {
-    if (!IsDue(id) || HasPassed(held_until_)) continue;
-    const absl::Status one = Open(id);
-    if (one.ok()) opened.insert(id);
-    status.Update(one);
+    if (entry.shard != nullptr) instances[id] = entry.instance;
   }
-  // Only now, so that what their Places first say to each other is not dropped.
-  for (const ShardId id : opened) {
-    if (const auto shard = Find(id)) shard->Start([] {});
-  }
-  if (!HasPassed(held_until_)) {
-    const std::scoped_lock lock(mutex_);
-    reloading_ = false;
-  }
-  const bool sweep = runtime_.Now() >= next_sweep_;
-  if (sweep) next_sweep_ = runtime_.Now() + kArrivalSweepInterval;
-  for (const auto& [id, entry] : entries_) {
-    if ((sweep || opened.contains(id)) && Find(id) != nullptr) ClaimArrivals(id);
-  }
-  return status;
-}
-
-bool ShardTable::Unload(const std::set<ShardId>& shards, Millis timeout) {
-  const std::scoped_lock turn(turn_);
-  return UnloadNow(shards, timeout);
-}
-
-bool ShardTable::UnloadNow(const std::set<ShardId>& shards, Millis timeout) {
-  std::vector<Leaver> leavers;
-  {
-    const std::scoped_lock lock(mutex_);
-    for (auto& [id, entry] : entries_) {
-      if (!shards.contains(id)) continue;
-      entry.held = false;
-      if (entry.shard == nullptr) continue;
-      peers_.Announce(entry.load.fence, false);
-      leavers.push_back({entry.shard, entry.load.permit});
-    }
-  }
-  const bool saved =
-      StepTogether(runtime_, leavers, &Shard::Pause, timeout) &&
-      StepTogether(runtime_, leavers, &Shard::Stop, timeout) &&
-      std::ranges::none_of(leavers, [](const Leaver& each) { return each.permit->revoked(); });
-  const std::scoped_lock lock(mutex_);
-  for (auto& [id, entry] : entries_) {
-    if (shards.contains(id)) Drop(entry);
-  }
-  return saved;
-}
-
-void ShardTable::Discard(FencingToken fence, const std::string& cause) {
-  std::shared_ptr<Shard> discarded;
-  const std::scoped_lock lock(mutex_);
-  if (!entries_.contains(fence.shard)) return;
-  Entry& entry = entries_.at(fence.shard);
-  if (entry.shard == nullptr || entry.load.fence.epoch != fence.epoch) return;
-  discarded = Drop(entry);
-  entry.problem = cause;
-  const Time now = runtime_.Now();
-  if (now - entry.loaded_at >= kLongestReloadWait) entry.failures_in_a_row = 0;
-  entry.reload_at = now + ReloadWait(++entry.failures_in_a_row);
-  meter_.Count(Counter::kShardFailures, 1);
-  log::Error("shard discarded", {{"shard", entry.region}, {"cause", cause}});
-}
-
-void ShardTable::Close() {
-  std::vector<std::shared_ptr<Shard>> ended;
-  const std::scoped_lock lock(mutex_);
-  for (auto& [id, entry] : entries_) {
-    ended.push_back(Drop(entry));
-    entry.held = false;
-  }
-}
-
-std::vector<ShardTable::Load> ShardTable::Loads() const {
-  const std::scoped_lock lock(mutex_);
-  std::vector<Load> loads;
-  for (const auto& [id, entry] : entries_) {
-    if (entry.shard != nullptr) loads.push_back(entry.load);
-  }
-  return loads;
-}
-
-void ShardTable::Renew(Expiry expiry) {
-  const std::scoped_lock lock(mutex_);
-  // What came in the meantime was dropped. This has the senders tell again what lasts.
-  if (HasPassed(std::exchange(expiry_, expiry))) peers_.AnnounceAll();
-}
-
-Expiry ShardTable::expiry() const {
-  const std::scoped_lock lock(mutex_);
-  return expiry_;
+  return instances;
 }
 
 std::vector<std::shared_ptr<Shard>> ShardTable::Running() const {
@@ -207,8 +138,14 @@ std::vector<std::shared_ptr<Shard>> ShardTable::Running() const {
 
 std::shared_ptr<Shard> ShardTable::Find(ShardId id) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(id);
-  return found != entries_.end() && found->second.running() ? found->second.shard : nullptr;
+  const Entry& entry = EntryOf(id);
+  return entry.running() ? entry.shard : nullptr;
+}
+
+uint32_t ShardTable::EpochOf(ShardId id) const {
+  const std::scoped_lock lock(mutex_);
+  const Entry& entry = EntryOf(id);
+  return entry.running() ? entry.instance.fence.epoch : 0;
 }
 
 std::pair<ShardId, std::shared_ptr<Shard>> ShardTable::FindByPlace(EntityId place) const {
@@ -220,101 +157,40 @@ std::pair<ShardId, std::shared_ptr<Shard>> ShardTable::FindByPlace(EntityId plac
   return {id, entry.running() ? entry.shard : nullptr};
 }
 
-absl::StatusOr<std::shared_ptr<Shard>> ShardTable::Require(ShardId id, const World& world) const {
+absl::StatusOr<std::shared_ptr<Shard>> ShardTable::Require(ShardId id) const {
   const std::scoped_lock lock(mutex_);
-  if (reloading_ || &world != world_.get()) return WorldIsReloading();
-  const Entry& entry = entries_.at(id);
-  if (!entry.running()) return ShardIsAbsent(id, WhyAbsent(entry));
-  if (HasPassed(expiry_)) return Lapsed();
+  const Entry& entry = EntryOf(id);
+  if (!entry.running()) return ShardIsAbsent(id, entry.WhyAbsent());
   return entry.shard;
-}
-
-uint32_t ShardTable::EpochOf(ShardId id) const {
-  const std::scoped_lock lock(mutex_);
-  const auto found = entries_.find(id);
-  return found != entries_.end() && found->second.running() ? found->second.load.fence.epoch : 0;
 }
 
 absl::Status ShardTable::Health() const {
   const std::scoped_lock lock(mutex_);
-  if (HasPassed(expiry_)) return Lapsed();
   for (const auto& [id, entry] : entries_) {
-    if (entry.held && !entry.problem.empty()) return absl::UnavailableError(WhyAbsent(entry));
+    if (entry.assigned && !entry.problem.empty()) return absl::UnavailableError(entry.WhyAbsent());
   }
   return absl::OkStatus();
 }
 
-bool ShardTable::IsDue(ShardId id) const {
-  const std::scoped_lock lock(mutex_);
-  const Entry& entry = entries_.at(id);
-  return entry.held && entry.shard == nullptr && runtime_.Now() >= entry.reload_at;
+std::string ShardTable::Entry::WhyAbsent() const {
+  if (!assigned) return fmt::format("shard \"{}\" runs on no node that this one can reach", region);
+  return fmt::format("shard \"{}\" is not running: {}", region,
+                     problem.empty() ? "it has yet to be loaded" : problem);
 }
 
-absl::Status ShardTable::Open(ShardId id) {
-  Entry& entry = entries_.at(id);
-  auto loaded = writer_.Call([id](Store& store) { return store.LoadShard(id); });
-  if (!loaded.ok()) {
-    const std::scoped_lock lock(mutex_);
-    entry.problem = std::string(loaded.status().message());
-    return loaded.status();
-  }
-  const Load load{loaded->fence, std::make_shared<Permit>(held_until_)};
-  log::Debug("shard loaded",
-             {{"shard", entry.region}, {"epoch", load.fence.epoch}, {"rows", loaded->rows.size()}});
-  // The host keeps its World, since actors may outlive the table's interest in that revision.
-  const ShardHost host{
-      *world_,
-      writer_,
-      *this,
-      meter_,
-      [this](FencingToken fence, const std::string& cause) { Discard(fence, cause); },
-      [permit = load.permit, world = world_](bool counted) { return permit->Await(counted); },
-      [this](const v1::DialogTrace& trace) { dialog_.Add(trace); },
-      LogFault};
-  const auto shard = runtime_.Open(host, load.fence, std::move(loaded->rows));
-  if (shard->orphan_rows() > 0) {
-    log::Error("rows are in no Place; run umwelt audit",
-               {{"shard", entry.region}, {"rows", shard->orphan_rows()}});
-  }
-  {
-    const std::scoped_lock lock(mutex_);
-    entry.shard = shard;
-    entry.load = load;
-    entry.problem.clear();
-    entry.loaded_at = runtime_.Now();
-    meter_.Adjust(Gauge::kShards, 1);
-    peers_.Announce(load.fence, true);
-  }
-  peers_.Supersede(load.fence);
-  Wake(id);
-  return absl::OkStatus();
+// The id may be of another revision.
+const ShardTable::Entry& ShardTable::EntryOf(ShardId id) const {
+  static const Entry kRemoved{.region = "(removed)"};
+  const auto found = entries_.find(id);
+  return found != entries_.end() ? found->second : kRemoved;
 }
 
 std::shared_ptr<Shard> ShardTable::Drop(Entry& entry) {
   if (entry.shard == nullptr) return nullptr;
-  if (entry.held) peers_.Announce(entry.load.fence, false);
-  entry.load.permit->Revoke();
+  if (entry.assigned) peers_.Announce(entry.instance.fence, false);
+  entry.instance.gate->Close();
   meter_.Adjust(Gauge::kShards, -1);
   return std::exchange(entry.shard, nullptr);
-}
-
-void ShardTable::ClaimArrivals(ShardId id) {
-  const auto arrivals = writer_.Call([id](Store& store) { return store.Arrivals(id); });
-  if (!arrivals.ok()) return;
-  for (const Claim& arrival : *arrivals) {
-    auto notice = std::make_shared<v1::PlaceMessage>();
-    notice->set_to(Raw(arrival.place));
-    notice->mutable_arrival()->set_entity(Raw(arrival.entity));
-    Send(std::move(notice));
-  }
-}
-
-std::string ShardTable::WhyAbsent(const Entry& entry) {
-  if (!entry.held) {
-    return fmt::format("shard \"{}\" runs on no node that this one can reach", entry.region);
-  }
-  return fmt::format("shard \"{}\" is not running: {}", entry.region,
-                     entry.problem.empty() ? "it has yet to be loaded" : entry.problem);
 }
 
 }  // namespace umwelt

@@ -28,16 +28,17 @@ places:
     node_ = *std::move(node);
   }
 
+  Node& node() { return *node_; }
   ShardTable& shards() { return node_->shards(); }
   void Wait(Millis span) { node_->runtime().Advance(span); }
   void Break() { shards().Discard({kOnly, shards().EpochOf(kOnly)}, "a test broke it"); }
 
-  // Tends as a node does, and returns how long the shard stayed down.
+  // Retries as a node does, and returns how long the shard stayed down.
   Millis Recover() {
     Millis down(0);
-    while (shards().Tend().ok() && !shards().Health().ok()) {
-      Wait(ShardTable::kReloadInterval);
-      down += ShardTable::kReloadInterval;
+    while (node().loader().LoadAssigned().ok() && !shards().Health().ok()) {
+      Wait(ShardTable::kRetryInterval);
+      down += ShardTable::kRetryInterval;
     }
     return down;
   }
@@ -54,7 +55,7 @@ TEST_F(ShardTableTest, AShardThatKeepsFailingIsLoadedLessAndLessOften) {
     Break();
     EXPECT_EQ(Recover().count(), seconds * 1000);
   }
-  Wait(ShardTable::kLongestReloadWait);
+  Wait(ShardTable::kMaxRetryDelay);
   Break();
   EXPECT_EQ(Recover().count(), 0);
 }
@@ -64,9 +65,9 @@ TEST_F(ShardTableTest, ThoseWhoGaveUpWaitingForAShardAreForgotten) {
   const auto calls = std::make_shared<int>(0);
   const auto patient = std::make_shared<int>();
   for (int i = 0; i < 100; ++i) {
-    shards().WhenReachable(kOnly, std::make_shared<int>(), [calls] { ++*calls; });
+    node().router().WhenReachable(kOnly, std::make_shared<int>(), [calls] { ++*calls; });
   }
-  shards().WhenReachable(kOnly, patient, [calls] { ++*calls; });
+  node().router().WhenReachable(kOnly, patient, [calls] { ++*calls; });
   EXPECT_EQ(calls.use_count(), 2);
   Recover();
   EXPECT_EQ(*calls, 1);

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -10,6 +12,7 @@
 #include "actors/rules/core/ids.h"
 #include "actors/rules/core/script_note.h"
 #include "actors/rules/core/write.h"
+#include "actors/rules/place/state/relocation.h"
 #include "actors/rules/stimuli/stimuli.h"
 #include "umwelt/v1/admin.pb.h"
 #include "umwelt/v1/peer.pb.h"
@@ -18,9 +21,9 @@ namespace umwelt {
 
 // An entity on its way to another Place of the same shard. Its actors go on running.
 struct Traveller {
-  // Its own, then those of what it holds, holders first.
+  // Its own row, then those of what it holds, holders first.
   std::vector<v1::Row> rows;
-  // Of the command that moved it.
+  // The result of the command that moved it.
   v1::Result result;
 };
 
@@ -46,8 +49,7 @@ struct NotifyRelay {
   v1::PlaceMessage news;
 };
 
-// Has an entity add to an operator's report why it perceives what it does, and its brain what it
-// thinks, and hand the report on.
+// Has an entity and its brain add their explanations to an operator's report, and call `done`.
 struct Explain {
   EntityId id;
   std::string about;
@@ -55,7 +57,7 @@ struct Explain {
   std::function<void(v1::InspectResponse)> done;
 };
 
-// Freezes an entity's actors, and asks for their state. See Place::Collected.
+// Freezes an entity's actors, and asks for their state. See Place::StateCollected.
 struct CollectState {
   EntityId id;
 };
@@ -63,9 +65,11 @@ struct CollectState {
 // Ends an entity's actors.
 struct StopActors {
   EntityId id;
+  // For a character's controller.
+  std::optional<Relocation> relocation;
 };
 
-// Unless the write is lazy, see Place::Committed.
+// Place::Committed follows, unless the write is lazy.
 struct Commit {
   Write write;
 };
@@ -80,7 +84,7 @@ struct HandOver {
   Traveller traveller;
 };
 
-// Calls back whoever asked for something, once the effects before this one have been carried out.
+// Runs a callback once the effects before this one have been carried out.
 struct Reply {
   std::function<void()> call;
 };

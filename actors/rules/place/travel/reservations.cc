@@ -8,7 +8,7 @@
 namespace umwelt {
 namespace {
 
-// Of a Place's capacity.
+// A traveller that takes less than this share of a Place's capacity does not ask.
 constexpr double kNegligibleShare = 0.005;
 
 Timers::Key ReservationKey(EntityId traveller) {
@@ -41,7 +41,7 @@ v1::PlaceMessage AskForRoom(const v1::Place& place, const Entity& traveller) {
 v1::Outcome Reservations::Reserve(const v1::RoomQuery& query, Occupants departing) {
   const EntityId traveller{query.traveller()};
   Release(traveller);
-  // It is taking an exit that leads back here, or this is an old question.
+  // The traveller is here already if its exit leads back here, or if the query is stale.
   const bool here = place_.contents().Find(traveller) != nullptr;
   if (query.creature() && IsCrowded(query, departing)) return v1::OUTCOME_NO_ROOM;
   if (here) return v1::OUTCOME_OK;
@@ -64,8 +64,8 @@ v1::Outcome Reservations::Reserve(const v1::RoomQuery& query, Occupants departin
 }
 
 void Reservations::Release(EntityId traveller) {
-  if (const auto promise = reservations_.extract(traveller)) {
-    place_.contents().BodyOf(nullptr).Unreserve(promise.mapped().size);
+  if (const auto reservation = reservations_.extract(traveller)) {
+    place_.contents().BodyOf(nullptr).Unreserve(reservation.mapped().size);
     place_.timers().Cancel(ReservationKey(traveller));
   }
 }
@@ -79,7 +79,8 @@ bool Reservations::IsCrowded(const v1::RoomQuery& query, Occupants departing) co
     occupants.creatures += creature ? 1 : 0;
     occupants.players += player ? 1 : 0;
   };
-  for (const auto& [id, promise] : reservations_) count(promise.creature, promise.player);
+  for (const auto& [id, reservation] : reservations_)
+    count(reservation.creature, reservation.player);
   for (const auto& [visit, entity] : place_.contents().all()) {
     if (Raw(entity.id) != query.traveller()) count(entity.kind->creature(), entity.player());
   }

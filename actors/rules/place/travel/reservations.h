@@ -8,18 +8,18 @@
 
 namespace umwelt {
 
-// Asking costs a round trip, which a walker is spared if it is lost in a Place without limits.
+// Asking costs a round trip, so it is skipped for a small traveller and a Place without limits.
 bool MustAskForRoom(const v1::Place& place, const bulk::Size& traveller);
 
 v1::PlaceMessage AskForRoom(const v1::Place& place, const Entity& traveller);
 
 struct Occupants {
-  // Players among them.
+  // `creatures` includes the players.
   size_t creatures = 0;
   size_t players = 0;
 };
 
-// The room that a Place has promised. It counts as taken until its traveller comes, or fails to.
+// The room that a Place has reserved. It counts as taken until the traveller comes, or times out.
 class Reservations {
  public:
   static constexpr Millis kLifetime = std::chrono::seconds(5);

@@ -41,7 +41,8 @@ void StateCollector::Collected(const CollectedState& collected) {
   v1::EntityState& state =
       *open->rows[open->awaited.extract(collected.id).mapped()].mutable_state();
   state.set_inner(collected.inner);
-  // The entity answers some commands alone, and has yet to hear of a result that awaits a commit.
+  // Either log may be newer: the entity answers some commands alone, and has not yet heard of a
+  // result that awaits a commit.
   if (state.has_character() && collected.log.last_id() >= state.character().log().last_id()) {
     *state.mutable_character()->mutable_log() = collected.log;
   }

@@ -12,7 +12,7 @@
 
 namespace umwelt {
 
-// What a frozen entity hands back.
+// The state that a frozen entity's actors return.
 struct CollectedState {
   EntityId id = EntityId::kNone;
   // An encoded InnerState.
@@ -41,10 +41,10 @@ class StateCollector {
   // The state of the first row of each collection that is open.
   std::vector<const v1::EntityState*> Roots() const;
 
-  // The turn is whole.
+  // Call when a turn has ended without an exception.
   void EndTurn() { open_before_ = open_.size(); }
-  // After a turn that threw, and collected nothing: those that were open before it, for the next
-  // StateCollector.
+  // After a turn that threw and collected nothing: the collections that were open before it, for
+  // the restarted Place's StateCollector.
   std::list<Collection> TakeOpen();
   void Inherit(std::list<Collection> open) { open_ = std::move(open); }
 

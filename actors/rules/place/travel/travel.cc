@@ -9,6 +9,17 @@
 #include "actors/rules/place/life/population.h"
 
 namespace umwelt {
+namespace {
+
+std::optional<Relocation> RelocationOf(const v1::Row& row) {
+  if (!row.state().has_character() || row.presence() != v1::PRESENCE_ARRIVING) return std::nullopt;
+  Relocation relocation{ShardId{row.shard()}, EntityId{row.parent()}};
+  const auto& results = row.state().character().log().unacknowledged();
+  if (!results.empty()) relocation.last_result = *results.rbegin();
+  return relocation;
+}
+
+}  // namespace
 
 void Redirect(v1::Row& row, EntityId place) {
   row.set_parent(Raw(place));
@@ -30,7 +41,7 @@ void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& re
 
   if (shard != place_.shard_lease().fence.shard) {
     ++place_.effects().crossings;
-    Store(std::move(departure.rows), to, shard, v1::PRESENCE_ARRIVING);
+    WriteDeparture(std::move(departure.rows), to, shard, v1::PRESENCE_ARRIVING);
     return;
   }
   // A creature's wandering is soft, and nothing waits for it. It is written all the same, so that
@@ -50,13 +61,21 @@ void Travel::Arrive(const Traveller& traveller) {
 }
 
 void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
-  // The store still has it here. A session that was told to look again would be sent straight back.
+  // The store still places the entity here, so a session that was refused would come straight back.
   if (const auto leaving = after_departure_.find(id); leaving != after_departure_.end()) {
     leaving->second.emplace_back(
         [=, this, done = std::move(done)] { Claim(id, parked_too, done); });
     return;
   }
-  const auto claimed = [this, done = std::move(done)](const std::vector<v1::Row>& rows) {
+  // A session's request follows close behind the notice of arrival, and one write serves both.
+  if (!claiming_.insert(id).second) {
+    return place_.writes().AfterCommits([=, this, done = std::move(done)] {
+      if (place_.contents().Find(id) == nullptr) return Claim(id, parked_too, done);
+      if (done) place_.effects().Add(effect::Reply{done});
+    });
+  }
+  const auto claimed = [this, id, done = std::move(done)](const std::vector<v1::Row>& rows) {
+    claiming_.erase(id);
     if (!rows.empty() && rows.front().state().dead()) {
       DeleteDeadPlacement(place_, EntityId{rows.front().id()});
     } else if (!rows.empty()) {
@@ -108,26 +127,27 @@ Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
   return departure;
 }
 
-// The one commit that takes entities out of this shard's hands. Their actors end with it.
-void Travel::Store(std::vector<v1::Row> rows, EntityId place, ShardId shard, v1::Presence presence,
-                   std::function<void()> done) {
+// The commit by which this shard gives up these entities. Their actors end once it is durable.
+void Travel::WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId shard,
+                            v1::Presence presence, std::function<void()> done) {
   const EntityId traveller{rows.front().id()};
   after_departure_.try_emplace(traveller);
   collector_.Collect(std::move(rows), [=, this,
                                        done = std::move(done)](std::vector<v1::Row> collected) {
-    std::vector<EntityId> ids;
+    std::vector<effect::StopActors> stops;
     for (v1::Row& row : collected) {
       row.set_shard(Raw(shard));
       row.set_presence(presence);
-      ids.push_back(EntityId{row.id()});
+      stops.push_back({EntityId{row.id()}});
     }
+    stops.front().relocation = RelocationOf(collected.front());
     place_.writes().Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
       if (presence == v1::PRESENCE_ARRIVING) {
         v1::PlaceMessage notice;
-        notice.mutable_arrival()->set_entity(Raw(ids.front()));
+        notice.mutable_arrival()->set_entity(Raw(traveller));
         place_.Send(place, std::move(notice));
       }
-      for (const EntityId id : ids) place_.effects().Add(effect::StopActors{id});
+      for (const effect::StopActors& stop : stops) place_.effects().Add(stop);
       if (done) place_.effects().Add(effect::Reply{done});
     });
     if (const auto waiting = after_departure_.extract(traveller)) {
@@ -140,15 +160,15 @@ void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void
   const EntityId beyond = PlaceId(to.key());
   std::vector<v1::Row> rows = Extract(traveller, "vanish", "").rows;
   Redirect(rows.front(), beyond);
-  Store(std::move(rows), beyond, place_.world().ShardOf(to), v1::PRESENCE_ARRIVING,
-        std::move(done));
+  WriteDeparture(std::move(rows), beyond, place_.world().ShardOf(to), v1::PRESENCE_ARRIVING,
+                 std::move(done));
 }
 
 void Travel::Park(Entity& character, std::function<void()> done) {
   character.state.clear_came_from();
   place_.SetMotion(character, Motion::Resting(character.motion().At(place_.now())));
-  Store(Extract(character, "vanish", "").rows, place_.id(), place_.shard_lease().fence.shard,
-        v1::PRESENCE_PARKED, std::move(done));
+  WriteDeparture(Extract(character, "vanish", "").rows, place_.id(),
+                 place_.shard_lease().fence.shard, v1::PRESENCE_PARKED, std::move(done));
 }
 
 Entity& Travel::Enter(const std::vector<v1::Row>& rows) {

@@ -8,18 +8,18 @@ namespace {
 // On a long walk, everybody's senses take in the new distances this often.
 constexpr Millis kStride = std::chrono::seconds(3);
 
-void KeepUpWith(PlaceContext& place, Handle walker, Time end) {
+void ScheduleStride(PlaceContext& place, Handle walker, Time end) {
   if (place.now() + kStride >= end) return;
   place.timers().Set({walker, Timers::Purpose::kStride}, place.now() + kStride,
                      [&place, walker, end] {
                        Entity* entity = place.contents().Find(walker);
                        if (entity == nullptr || entity->motion().end != end) return;
                        place.lasting().Moved(*entity);
-                       KeepUpWith(place, walker, end);
+                       ScheduleStride(place, walker, end);
                      });
 }
 
-// Brings the walker to rest, so that everybody's senses take in the new distances.
+// Stops the walker, so that everybody's senses take in the new distances.
 void EndWalk(PlaceContext& place, Entity& walker, Vec spot, Handle goal) {
   place.SetMotion(walker, Motion::Resting(spot));
   Entity* reached = place.contents().Find(goal);
@@ -39,7 +39,7 @@ void ScheduleEndOfWalk(PlaceContext& place, Handle walker, Time end, Handle goal
 }  // namespace
 
 void FollowWalk(PlaceContext& place, const Entity& walker, Handle goal) {
-  KeepUpWith(place, walker.handle, walker.motion().end);
+  ScheduleStride(place, walker.handle, walker.motion().end);
   ScheduleEndOfWalk(place, walker.handle, walker.motion().end, goal);
 }
 

@@ -1,4 +1,4 @@
-// A walk, from its first step to its last.
+// The timers that follow a walk to its end.
 #pragma once
 
 #include "actors/rules/place/context/place_context.h"
@@ -8,7 +8,7 @@ namespace umwelt {
 // How close a walk to a thing ends, in metres.
 inline constexpr double kArmsLength = 0.75;
 
-// Sees the walker's present motion to its end. `goal` is what it will reach, if anything.
+// Schedules the updates for the walker's current motion. `goal` is what it will reach, if anything.
 void FollowWalk(PlaceContext& place, const Entity& walker, Handle goal);
 
 // For a walk to a door that the walker cannot see. A motion would tell where that is, so the walker

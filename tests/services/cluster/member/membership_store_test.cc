@@ -12,7 +12,7 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Pair;
 
-class RosterTest : public testing::Test {
+class MembershipStoreTest : public testing::Test {
  protected:
   static constexpr ShardId kShard{1};
 
@@ -26,8 +26,8 @@ class RosterTest : public testing::Test {
     ASSERT_TRUE(store->Publish(world).ok());
     membership_store.emplace(url, std::make_shared<History>());
     ASSERT_TRUE(membership_store->WhileJoining([] { return absl::OkStatus(); }).ok());
-    a.contact.id = *membership_store->Enrol(a.contact);
-    b.contact.id = *membership_store->Enrol(b.contact);
+    a.contact.id = *membership_store->AddNode(a.contact);
+    b.contact.id = *membership_store->AddNode(b.contact);
     Transfer(NodeId::kNone, a.contact.id);
   }
 
@@ -44,10 +44,10 @@ class RosterTest : public testing::Test {
   NodeReport b{.contact = {.name = "b"}};
 };
 
-TEST_F(RosterTest, AShardIsTransferredOnlyFromWhereItIs) {
+TEST_F(MembershipStoreTest, AShardIsTransferredOnlyFromWhereItIs) {
   Transfer(NodeId::kNone, b.contact.id);
   EXPECT_EQ(Row().owner, a.contact.id);
-  EXPECT_EQ(Row().since_move, Millis::max()) << "being housed is no move";
+  EXPECT_EQ(Row().since_move, Millis::max()) << "getting a first owner is no move";
   Transfer(a.contact.id, b.contact.id);
   Transfer(a.contact.id, a.contact.id);
   EXPECT_EQ(Row().owner, b.contact.id);
@@ -58,7 +58,7 @@ TEST_F(RosterTest, AShardIsTransferredOnlyFromWhereItIs) {
   EXPECT_EQ(Row().owner, NodeId::kNone);
 }
 
-TEST_F(RosterTest, ANodeThatRenewsLateKeepsItsShardsUnlessItHasBeenEvicted) {
+TEST_F(MembershipStoreTest, ANodeThatRenewsLateKeepsItsShardsUnlessItHasBeenEvicted) {
   ASSERT_TRUE(store->LoadShard(kShard).ok());
   EXPECT_THAT(*membership_store->Evict(), IsEmpty());
   RunOut();
@@ -75,7 +75,7 @@ TEST_F(RosterTest, ANodeThatRenewsLateKeepsItsShardsUnlessItHasBeenEvicted) {
   EXPECT_EQ(Row().pinned_to, NodeId::kNone);
 }
 
-TEST_F(RosterTest, ANodeWithAnOlderRevisionDoesNotComeBack) {
+TEST_F(MembershipStoreTest, ANodeWithAnOlderRevisionDoesNotComeBack) {
   ASSERT_TRUE(membership_store->Leave(a.contact.id).ok());
   v1::World next = store->NewestRevision()->value().world;
   next.set_name("Another");
@@ -84,13 +84,13 @@ TEST_F(RosterTest, ANodeWithAnOlderRevisionDoesNotComeBack) {
   EXPECT_FALSE(membership_store->Read()->nodes.contains(a.contact.id));
 }
 
-TEST_F(RosterTest, ARenewalDoesNotUndoADrain) {
+TEST_F(MembershipStoreTest, ARenewalDoesNotUndoADrain) {
   ASSERT_TRUE(membership_store->SetDraining(a.contact.id, true).ok());
   ASSERT_TRUE(membership_store->Renew(a, 1).ok());
   EXPECT_TRUE(membership_store->Read()->nodes.at(a.contact.id).draining);
 }
 
-TEST_F(RosterTest, ARateFollowsItsMeasurementsSlowly) {
+TEST_F(MembershipStoreTest, ARateFollowsItsMeasurementsSlowly) {
   ASSERT_TRUE(membership_store->ReportRates({{kShard, 100}}).ok());
   EXPECT_EQ(Row().rate, 20);
   ASSERT_TRUE(membership_store->ReportRates({{kShard, 100}}).ok());

@@ -6,8 +6,7 @@
 
 #include <gmock/gmock.h>
 #include <grpcpp/channel.h>
-#include <grpcpp/impl/codegen/proto_utils.h>
-#include <grpcpp/support/sync_stream.h>
+#include <grpcpp/generic/generic_stub.h>
 
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/process.h"
@@ -21,7 +20,8 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-// One node's end. It notes what happens as "+2" for a link, "-2" for its end, and visits' numbers.
+// One node's end. It notes what happens as "+2" for a link, "-2" for its end, and attachments'
+// numbers.
 class End final : public PeerListener {
  public:
   End(uint64_t id, Options options) {
@@ -34,7 +34,7 @@ class End final : public PeerListener {
 
   void Send(const End& to, uint64_t number, size_t bytes = 0) const {
     v1::PeerMessage message;
-    message.set_visit(number);
+    message.set_attachment(number);
     message.mutable_frame()->add_percepts(std::string(bytes, 'x'));
     mesh->Send(to.mesh->self().id, std::move(message));
   }
@@ -52,7 +52,7 @@ class End final : public PeerListener {
 
   void Linked(NodeId node) override { Note("+" + std::to_string(Raw(node))); }
   void Receive(NodeId /*from*/, v1::PeerMessage message) override {
-    Note(std::to_string(message.visit()));
+    Note(std::to_string(message.attachment()));
   }
   void Unlinked(NodeId node) override { Note("-" + std::to_string(Raw(node))); }
   v1::AdminCallResult Serve(const v1::AdminCall& admin_call) override {
@@ -78,9 +78,9 @@ class End final : public PeerListener {
 TEST(Meshes, TellBothEndsOfAnyLossAndThenLinkAgain) {
   End first(1, {});
   End second(2, {});
-  first.mesh->Follow({second.mesh->self()});
+  first.mesh->SetPeers({second.mesh->self()});
   // A node that has gone had the first one's address before it.
-  second.mesh->Follow({first.mesh->self(), {NodeId::kNone, "gone", first.mesh->self().address}});
+  second.mesh->SetPeers({first.mesh->self(), {NodeId::kNone, "gone", first.mesh->self().address}});
   first.First(1);
   first.Send(second, 7);
   first.Send(second, 8);
@@ -100,8 +100,8 @@ TEST(Meshes, SpeakTlsToThoseWhoseCertificatesHaveTheName) {
                   .tls_name = "localhost"};
   End first(1, options);
   End second(2, options);
-  first.mesh->Follow({second.mesh->self()});
-  second.mesh->Follow({first.mesh->self()});
+  first.mesh->SetPeers({second.mesh->self()});
+  second.mesh->SetPeers({first.mesh->self()});
   EXPECT_THAT(first.First(1), ElementsAre("+2"));
   v1::AdminCall admin_call;
   admin_call.set_request("there and back");
@@ -123,10 +123,16 @@ TEST(Meshes, RefuseAStrangerWithoutWaitingForItsRequest) {
        {"/umwelt.v1.Peer/Greet", "/umwelt.v1.Peer/Converse", "/umwelt.v1.Peer/Run"}) {
     grpc::ClientContext call;
     call.set_deadline(std::chrono::system_clock::now() + std::chrono::minutes(1));
-    const std::unique_ptr<grpc::ClientReaderWriter<v1::AdminCall, v1::AdminCall>> stream(
-        grpc::internal::ClientReaderWriterFactory<v1::AdminCall, v1::AdminCall>::Create(
-            channel.get(), {path, grpc::internal::RpcMethod::BIDI_STREAMING}, &call));
-    EXPECT_EQ(stream->Finish().error_code(), grpc::UNAUTHENTICATED) << path;
+    grpc::CompletionQueue queue;
+    const auto stream = grpc::GenericStub(channel).PrepareCall(&call, path, &queue);
+    void* tag = nullptr;
+    bool ok = false;
+    grpc::Status status;
+    stream->StartCall(&call);
+    queue.Next(&tag, &ok);
+    stream->Finish(&status, &call);
+    queue.Next(&tag, &ok);
+    EXPECT_EQ(status.error_code(), grpc::UNAUTHENTICATED) << path;
   }
 }
 

@@ -14,7 +14,7 @@ class SendQueueTest : public testing::Test, public Meter {
 
   void Push(uint64_t number, size_t bytes) {
     v1::PeerMessage message;
-    message.set_visit(number);
+    message.set_attachment(number);
     message.mutable_frame()->add_percepts(std::string(bytes, 'x'));
     queue.Push(std::move(message));
   }
@@ -30,7 +30,7 @@ TEST_F(SendQueueTest, GivesWhatWaitsInOrderAndInBatches) {
   EXPECT_EQ(queue.Take()->messages_size(), 4);
   const v1::PeerBatch rest = *queue.Take();
   ASSERT_EQ(rest.messages_size(), 2);
-  EXPECT_EQ(rest.messages(0).visit(), 4);
+  EXPECT_EQ(rest.messages(0).attachment(), 4);
   EXPECT_EQ(queued, 0);
 }
 
