@@ -20,15 +20,15 @@ namespace umwelt::fuzz {
 namespace {
 
 // A hash is slow on purpose, so an input ends after this many.
-constexpr int kMostHashes = 3;
+constexpr int kMaxHashes = 3;
 
 // Knows which accounts there are, and so what should come of each call.
-class Applicant {
+class AccountModel {
  public:
-  explicit Applicant(Trial& trial)
-      : trial_(trial), accounts_(options_, trial.node(), trial.writer()) {}
+  explicit AccountModel(TestWorld& test_world)
+      : test_world_(test_world), accounts_(options_, test_world.node(), test_world.writer()) {}
 
-  void Follow(absl::string_view line) {
+  void RunLine(absl::string_view line) {
     if (absl::ConsumePrefix(&line, "via ")) {
       origin_ = proxies_.Origin("ipv4:10.0.0.1:4000", std::string(line));
       if (!Proxies::Parse({origin_}).ok()) Fail("the origin is no address: {}", origin_);
@@ -39,7 +39,7 @@ class Applicant {
     }
   }
 
-  bool spent() const { return hashes_ >= kMostHashes; }
+  bool spent() const { return hashes_ >= kMaxHashes; }
   bool registered() const { return !passwords_.empty(); }
 
  private:
@@ -56,7 +56,7 @@ class Applicant {
     if (absl::IsInvalidArgument(response.status())) {
       std::string cause(response.status().message());
       if (cause.empty() || content::RemoveControls(cause)) Fail("a cause is unsound: {}", cause);
-    } else if (!FindNamesake(*trial_.node().Content(), name) &&
+    } else if (!FindNamesake(*test_world_.node().Content(), name) &&
                passwords_.try_emplace(name, request.password()).second) {
       ++hashes_;
       Expect(absl::StatusCode::kOk, response.status());
@@ -79,7 +79,7 @@ class Applicant {
     accounts_.Authenticate(token,
                            [&](absl::StatusOr<Account> found) { account = std::move(found); });
     Expect(absl::StatusCode::kOk, account.status());
-    trial_.Join(*account).Type("introduce myself");
+    test_world_.Join(*account).Type("introduce myself");
   }
 
   static void Expect(absl::StatusCode code, const absl::Status& status) {
@@ -87,7 +87,7 @@ class Applicant {
       Fail("expected {}, but got {}", absl::StatusCodeToString(code), status.ToString());
   }
 
-  Trial& trial_;
+  TestWorld& test_world_;
   // Rates go by the real clock, so they would make a run depend on the machine.
   const GatewayOptions options_{.address_attempts = {.per_second = 1e6, .burst = 1'000'000}};
   const Proxies proxies_ = *Proxies::Parse({"10.0.0.0/8", "fd00::/8"});
@@ -100,16 +100,16 @@ class Applicant {
 
 bool RunAccounts(std::string_view input) {
   const google::protobuf::LogSilencer quiet;
-  Trial trial(SettingOf("").world);
-  Applicant applicant(trial);
+  TestWorld test_world(ScenarioOf("").world);
+  AccountModel model(test_world);
   for (const std::string& line : LinesOf(input)) {
-    if (!applicant.spent()) applicant.Follow(line);
+    if (!model.spent()) model.RunLine(line);
   }
-  trial.Finish();
-  return applicant.registered();
+  test_world.Finish();
+  return model.registered();
 }
 
-std::string MakeApplication(Random& random) {
+std::string MakeAccountCall(Random& random) {
   constexpr std::array kNames = {"Ann", "aNN", "Bob-2", "it", "x", "Zo\u00eb", "A n", "Ann\\0"};
   constexpr std::array kPasswords = {"sesame", "Sesame", "sesame\\0", "short",
                                      "\u00e9\u00e9\u00e9"};
@@ -122,22 +122,22 @@ std::string MakeApplication(Random& random) {
   std::string fields = fmt::format(R"(name: "{}")", Pick(kNames, random));
   fields += fmt::format(R"( password: "{}")", Pick(kPasswords, random));
   if (random.Chance(0.2)) return "login " + fields;
-  const std::string& kind = Pick(SettingOf("").world.playable(), random).kind();
+  const std::string& kind = Pick(ScenarioOf("").world.playable(), random).kind();
   return fmt::format(R"(register {} kind: "{}")", fields, kind);
 }
 
-std::string ExtendApplications(std::string_view input, Random& random) {
+std::string ExtendAccountCalls(std::string_view input, Random& random) {
   std::vector<std::string> lines = LinesOf(input);
   const auto at = lines.begin() + static_cast<int>(random.Below(lines.size() + 1));
-  lines.insert(at, MakeApplication(random));
+  lines.insert(at, MakeAccountCall(random));
   return TextOf(lines);
 }
 
-std::vector<std::string> SeedsOfApplications() {
+std::vector<std::string> AccountSeeds() {
   Random random(1);
   std::vector<std::string> seeds(8, R"(register name: "Ann" password: "sesame")");
   for (std::string& seed : seeds) {
-    for (int i = 0; i < 6; ++i) seed = ExtendApplications(seed, random);
+    for (int i = 0; i < 6; ++i) seed = ExtendAccountCalls(seed, random);
   }
   return seeds;
 }
@@ -145,10 +145,8 @@ std::vector<std::string> SeedsOfApplications() {
 }  // namespace
 
 Target AccountsTarget() {
-  return {.name = "accounts",
-          .run = RunAccounts,
-          .seeds = SeedsOfApplications,
-          .extend = ExtendApplications};
+  return {
+      .name = "accounts", .run = RunAccounts, .seeds = AccountSeeds, .extend = ExtendAccountCalls};
 }
 
 }  // namespace umwelt::fuzz

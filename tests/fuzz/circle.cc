@@ -35,7 +35,7 @@ bool RunImport(std::string_view input) {
     Fail("`check` says: {}\nThe importer said: {}", checked.ShortDebugString(),
          told.ShortDebugString());
   }
-  Visit(loaded.world, StableHash(input));
+  PlayBriefly(loaded.world, StableHash(input));
   return true;
 }
 
@@ -68,9 +68,9 @@ std::string AddRecord(std::string_view input, Random& random) {
         fmt::format("#{}\n{}~\na {}~\n~\n~\n{} {} {}\n{} {} {} 0\n{} 0 0\n", number(), name, name,
                     Pick(kTypes, random), value(), value(), value(), value(), value(), value()));
   } else if (const size_t end = files["zon/1.zon"].rfind("\nS"); end != std::string::npos) {
-    const char envelope = Pick(std::string_view("MOOGEPPPR"), random);
-    files["zon/1.zon"].insert(
-        end, fmt::format("\n{} 0 {} {} {}", envelope, number(), number(), number()));
+    const char letter = Pick(std::string_view("MOOGEPPPR"), random);
+    files["zon/1.zon"].insert(end,
+                              fmt::format("\n{} 0 {} {} {}", letter, number(), number(), number()));
   }
   return Pack(files);
 }

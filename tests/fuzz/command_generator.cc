@@ -28,7 +28,7 @@ bool NamesTarget(std::string_view part) { return part == "<target>" || part == "
 
 }  // namespace
 
-Phrasebook::Phrasebook(const v1::World& world, const std::string& place) {
+CommandGenerator::CommandGenerator(const v1::World& world, const std::string& place) {
   for (const Verb& verb : BuiltInVerbs()) ListVerb(verb, verbs_);
   verbs_.MergeFrom(world.verbs());
   const v1::Place& here = *std::ranges::find(world.places(), place, &v1::Place::key);
@@ -44,12 +44,12 @@ Phrasebook::Phrasebook(const v1::World& world, const std::string& place) {
   }
 }
 
-void Phrasebook::Learn(const v1::World& world, const v1::Placement& placement) {
+void CommandGenerator::Learn(const v1::World& world, const v1::Placement& placement) {
   names_.push_back(std::ranges::find(world.kinds(), placement.kind(), &v1::Kind::key)->noun());
   for (const v1::Placement& inner : placement.contents()) Learn(world, inner);
 }
 
-std::string Phrasebook::Fill(const std::string& part, Random& random) const {
+std::string CommandGenerator::Fill(const std::string& part, Random& random) const {
   if (!part.starts_with('<')) {
     const std::vector<std::string> choices = absl::StrSplit(part, '|');
     return Pick(choices, random);
@@ -66,7 +66,7 @@ std::string Phrasebook::Fill(const std::string& part, Random& random) const {
   return quantifier + Pick(names_, random);
 }
 
-std::string Phrasebook::Line(Random& random) const {
+std::string CommandGenerator::Line(Random& random) const {
   std::string line;
   for (const std::string& part : SplitWords(Pick(Pick(verbs_, random).forms(), random))) {
     line += (line.empty() ? "" : " ") + Fill(part, random);
@@ -74,7 +74,7 @@ std::string Phrasebook::Line(Random& random) const {
   return line;
 }
 
-v1::Order Phrasebook::Order(Random& random) const {
+v1::Order CommandGenerator::Order(Random& random) const {
   const v1::VerbInfo& verb = Pick(verbs_, random);
   v1::Order order;
   order.set_verb(verb.name());

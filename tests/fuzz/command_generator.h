@@ -11,9 +11,9 @@
 
 namespace umwelt::fuzz {
 
-class Phrasebook {
+class CommandGenerator {
  public:
-  Phrasebook(const v1::World& world, const std::string& place);
+  CommandGenerator(const v1::World& world, const std::string& place);
 
   std::string Line(Random& random) const;
   // Its handles are small numbers, for the caller to replace.

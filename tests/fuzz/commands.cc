@@ -12,10 +12,10 @@ namespace {
 constexpr std::string_view kByBob = "Bob> ";
 
 bool RunCommands(std::string_view input) {
-  const Setting& setting = SettingOf(input);
-  Trial trial(setting.world);
-  Typist& ann = trial.Join(trial.Enrol("Ann", setting.place));
-  Typist& bob = trial.Join(trial.Enrol("Bob", setting.place));
+  const Scenario& scenario = ScenarioOf(input);
+  TestWorld test_world(scenario.world);
+  DirectPlayer& ann = test_world.Join(test_world.CreateAccount("Ann", scenario.place));
+  DirectPlayer& bob = test_world.Join(test_world.CreateAccount("Bob", scenario.place));
   const std::vector<std::string> lines = LinesOf(input);
   for (const std::string& line : std::span(lines).subspan(1)) {
     if (line.starts_with(kByBob)) {
@@ -23,17 +23,17 @@ bool RunCommands(std::string_view input) {
     } else if (!line.empty()) {
       ann.Type(line);
     }
-    trial.Wait(Millis(line.empty() ? 2000 : 30));
+    test_world.Wait(Millis(line.empty() ? 2000 : 30));
   }
-  trial.Finish();
-  if (ann.witness.Had(v1::OUTCOME_SCRIPT_FAILED) || bob.witness.Had(v1::OUTCOME_SCRIPT_FAILED))
+  test_world.Finish();
+  if (ann.checker.Had(v1::OUTCOME_SCRIPT_FAILED) || bob.checker.Had(v1::OUTCOME_SCRIPT_FAILED))
     Fail("a script of the sample world failed");
-  return ann.witness.Had(v1::OUTCOME_OK);
+  return ann.checker.Had(v1::OUTCOME_OK);
 }
 
-std::string MakeCommand(const Phrasebook& phrases, Random& random) {
+std::string MakeCommand(const CommandGenerator& generator, Random& random) {
   if (random.Chance(0.04)) return "";
-  const std::string line = phrases.Line(random);
+  const std::string line = generator.Line(random);
   return random.Chance(0.2) ? std::string(kByBob) + line : line;
 }
 

@@ -9,23 +9,23 @@ namespace umwelt::fuzz {
 namespace {
 
 constexpr Millis kRound(50);
-constexpr int kMostRounds = 2000;
-// After this many it may be gRPC's own threads that are behind, so real time passes too.
-constexpr int kHastyRounds = 200;
+constexpr int kMaxRounds = 2000;
+// After this many rounds gRPC's own threads may be behind, so real time passes too.
+constexpr int kRoundsWithoutSleep = 200;
 
 }  // namespace
 
-Loopback::Loopback(Trial& trial, GatewayOptions options,
+Loopback::Loopback(TestWorld& test_world, GatewayOptions options,
                    std::function<void(const std::string&)> receive)
-    : trial_(trial),
+    : test_world_(test_world),
       options_(std::move(options)),
       receive_(std::move(receive)),
-      accounts_(options_, trial.node(), trial.writer()),
-      service_(trial.node(), accounts_, *Proxies::Parse({})),
-      connections_("game", options_.anonymous_connections, {}, trial),
+      accounts_(options_, test_world.node(), test_world.writer()),
+      service_(test_world.node(), accounts_, *Proxies::Parse({})),
+      connections_("game", options_.anonymous_connections, {}, test_world),
       context_{.options = options_,
-               .world_service = trial.node(),
-               .meter = trial,
+               .world_service = test_world.node(),
+               .meter = test_world,
                .accounts = accounts_,
                .service = service_,
                .connections = connections_,
@@ -71,16 +71,16 @@ grpc::Status Loopback::AwaitEnd() {
 }
 
 void Loopback::Wait(Millis span) {
-  trial_.Wait(span);
+  test_world_.Wait(span);
   Poll(QueueNow());
 }
 
 void Loopback::Await(const char* what, const std::function<bool()>& done) {
   Poll(QueueNow());
   for (int round = 0; !done(); ++round) {
-    if (round == kMostRounds) Fail("the client waited in vain for {}", what);
-    trial_.Wait(kRound);
-    Poll(round < kHastyRounds ? QueueNow() : QueueTimeIn(Millis(5)));
+    if (round == kMaxRounds) Fail("the client waited in vain for {}", what);
+    test_world_.Wait(kRound);
+    Poll(round < kRoundsWithoutSleep ? QueueNow() : QueueTimeIn(Millis(5)));
   }
 }
 

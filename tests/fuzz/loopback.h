@@ -18,7 +18,8 @@ namespace umwelt::fuzz {
 class Loopback {
  public:
   // `receive` gets each frame.
-  Loopback(Trial& trial, GatewayOptions options, std::function<void(const std::string&)> receive);
+  Loopback(TestWorld& test_world, GatewayOptions options,
+           std::function<void(const std::string&)> receive);
   ~Loopback();
 
   bool connected() const { return call_ != nullptr; }
@@ -46,7 +47,7 @@ class Loopback {
   void Poll(gpr_timespec deadline);
   void Dispatch(void* tag, bool ok);
 
-  Trial& trial_;
+  TestWorld& test_world_;
   const GatewayOptions options_;
   const std::function<void(const std::string&)> receive_;
   Accounts accounts_;

@@ -50,7 +50,7 @@ Mutator::Mutator(const Target& target) : target_(target) {
       lines_.push_back(line);
       std::string_view before;
       for (const std::string_view word : WordsIn(line)) {
-        sequels_[std::string(std::exchange(before, word))].emplace_back(word);
+        successors_[std::string(std::exchange(before, word))].emplace_back(word);
       }
     }
   }
@@ -75,12 +75,12 @@ void Mutator::ChangeWord(std::string& line, std::string_view input, Random& rand
   if (words.empty()) return;
   const size_t index = random.Below(words.size());
   const std::string_view word = words[index];
-  const auto sequels = sequels_.find(index == 0 ? "" : words[index - 1]);
+  const auto successors = successors_.find(index == 0 ? "" : words[index - 1]);
   std::string other;
   if (absl::ascii_isdigit(word.back()) && random.Chance(0.7)) {
     other = OddNumber(random);
-  } else if (sequels != sequels_.end() && random.Chance(0.5)) {
-    other = Pick(sequels->second, random);
+  } else if (successors != successors_.end() && random.Chance(0.5)) {
+    other = Pick(successors->second, random);
   } else if (random.Chance(0.5)) {
     other = Pick(WordsIn(input), random);
   } else if (random.Chance(0.8)) {

@@ -31,7 +31,7 @@ class Mutator {
   Target target_;
   std::vector<std::string> lines_;
   // The words that follow each word in a line. Those that begin one follow "".
-  std::map<std::string, std::vector<std::string>, std::less<>> sequels_;
+  std::map<std::string, std::vector<std::string>, std::less<>> successors_;
 };
 
 }  // namespace umwelt::fuzz

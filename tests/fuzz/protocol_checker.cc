@@ -13,7 +13,7 @@ namespace {
 using Field = google::protobuf::FieldDescriptor;
 
 // `index` is of a repeated field's item.
-bool IsSound(const google::protobuf::Message& message, const Field* field, int index) {
+bool IsValid(const google::protobuf::Message& message, const Field* field, int index) {
   const google::protobuf::Reflection& read = *message.GetReflection();
   const bool many = field->is_repeated();
   switch (field->cpp_type()) {
@@ -49,22 +49,22 @@ void CheckFields(const google::protobuf::Message& message) {
   for (const Field* field : fields) {
     const int count = field->is_repeated() ? message.GetReflection()->FieldSize(message, field) : 1;
     for (int i = 0; i < count; ++i) {
-      if (!IsSound(message, field, i))
+      if (!IsValid(message, field, i))
         Fail("{} is unsound in: {}", field->full_name(), message.ShortDebugString());
     }
   }
 }
 
-void Witness::Sent(uint64_t command_id) {
+void ProtocolChecker::Sent(uint64_t command_id) {
   awaited_.push_back(command_id);
   next_id_ = std::max(next_id_, command_id + 1);
 }
 
-void Witness::Acknowledged(uint64_t command_id) {
+void ProtocolChecker::Acknowledged(uint64_t command_id) {
   acknowledged_ = std::max(acknowledged_, std::min(command_id, next_id_ - 1));
 }
 
-v1::PlayResponse Witness::Receive(const std::string& bytes) {
+v1::PlayResponse ProtocolChecker::Receive(const std::string& bytes) {
   v1::PlayResponse frame;
   if (!frame.ParseFromString(bytes)) Fail("a frame does not parse");
   CheckFields(frame);
@@ -78,12 +78,12 @@ v1::PlayResponse Witness::Receive(const std::string& bytes) {
   return frame;
 }
 
-bool Witness::Had(v1::Outcome outcome) const {
+bool ProtocolChecker::Had(v1::Outcome outcome) const {
   return std::ranges::any_of(results_,
                              [&](const auto& entry) { return entry.second.outcome() == outcome; });
 }
 
-void Witness::Perceive(const v1::Percept& percept) {
+void ProtocolChecker::Perceive(const v1::Percept& percept) {
   if (percept.view().first()) scene_.clear();
   for (const v1::Thing& thing : percept.view().things()) Add(thing);
   const bool fits = percept.has_appeared()   ? !scene_.contains(percept.appeared().handle())
@@ -94,12 +94,12 @@ void Witness::Perceive(const v1::Percept& percept) {
   if (percept.has_appeared()) Add(percept.appeared());
 }
 
-void Witness::Add(const v1::Thing& thing) {
+void ProtocolChecker::Add(const v1::Thing& thing) {
   scene_.insert(thing.handle());
   if (std::ranges::count(handles_, thing.handle()) == 0) handles_.push_back(thing.handle());
 }
 
-void Witness::Match(const v1::Result& result) {
+void ProtocolChecker::Match(const v1::Result& result) {
   if (awaited_.empty() || awaited_.front() != result.command_id())
     Fail("a result is out of turn: {}", result.ShortDebugString());
   awaited_.pop_front();
@@ -109,7 +109,7 @@ void Witness::Match(const v1::Result& result) {
   if (!results_.emplace(result.command_id(), result).second) CheckRepeat(result);
 }
 
-void Witness::CheckRepeat(const v1::Result& result) const {
+void ProtocolChecker::CheckRepeat(const v1::Result& result) const {
   const uint64_t id = result.command_id();
   const bool may_forget = id <= acknowledged_ || id + kMaxUnacknowledgedResults < next_id_;
   if (may_forget && result.outcome() == v1::OUTCOME_ALREADY_ANSWERED) return;

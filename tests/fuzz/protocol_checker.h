@@ -1,4 +1,4 @@
-// Holds all that one client is sent against what docs/protocol.md promises.
+// Checks all that one client is sent against what docs/protocol.md promises.
 #pragma once
 
 #include <cstdint>
@@ -15,7 +15,7 @@ namespace umwelt::fuzz {
 // Fails on text that would command a terminal, a number that is not finite, or an unknown enum.
 void CheckFields(const google::protobuf::Message& message);
 
-class Witness {
+class ProtocolChecker {
  public:
   // The client has sent this.
   void Sent(uint64_t command_id);

@@ -23,7 +23,7 @@ constexpr const char* kToken = "secret";
 constexpr const char* kHello = R"(hello { token: "secret" text: true })";
 constexpr size_t kCommandBytes = 1000;
 
-GatewayOptions Unhurried() {
+GatewayOptions UnthrottledOptions() {
   // Rates go by the real clock, so they would make a run depend on the machine.
   constexpr Rate kAnyRate{.per_second = 1e6, .burst = 1'000'000};
   return {.commands_per_second = kAnyRate.per_second,
@@ -35,14 +35,15 @@ GatewayOptions Unhurried() {
 }
 
 // Knows from the protocol what should come of each request.
-class Caller {
+class ClientModel {
  public:
-  explicit Caller(Trial& trial)
-      : gateway_(trial, Unhurried(), [this](const std::string& bytes) { Receive(bytes); }) {
+  explicit ClientModel(TestWorld& test_world)
+      : gateway_(test_world, UnthrottledOptions(),
+                 [this](const std::string& bytes) { Receive(bytes); }) {
     gateway_.Connect();
   }
 
-  void Follow(const std::string& line) {
+  void RunLine(const std::string& line) {
     if (line.empty()) return gateway_.Wait(std::chrono::seconds(1));
     if (!gateway_.connected()) {
       gateway_.Connect();
@@ -57,7 +58,7 @@ class Caller {
     AwaitClose(greeted_ ? v1::CLOSE_REASON_FINISHED : v1::CLOSE_REASON_UNAUTHENTICATED);
   }
 
-  const Witness& witness() const { return witness_; }
+  const ProtocolChecker& checker() const { return checker_; }
 
  private:
   std::string Encode(const std::string& line) const {
@@ -68,25 +69,25 @@ class Caller {
     }
     if (!request.has_command()) return request.SerializeAsString();
     v1::Command& command = *request.mutable_command();
-    if (command.id() == 0) command.set_id(witness_.next_id());
-    if (command.order().has_object()) Aim(*command.mutable_order()->mutable_object());
-    if (command.order().has_target()) Aim(*command.mutable_order()->mutable_target());
+    if (command.id() == 0) command.set_id(checker_.next_id());
+    if (command.order().has_object()) ResolveHandle(*command.mutable_order()->mutable_object());
+    if (command.order().has_target()) ResolveHandle(*command.mutable_order()->mutable_target());
     return request.SerializeAsString();
   }
 
-  void Aim(v1::Reference& reference) const {
-    if (reference.handle() > 0 && reference.handle() <= witness_.handles().size())
-      reference.set_handle(witness_.handles()[reference.handle() - 1]);
+  void ResolveHandle(v1::Reference& reference) const {
+    if (reference.handle() > 0 && reference.handle() <= checker_.handles().size())
+      reference.set_handle(checker_.handles()[reference.handle() - 1]);
   }
 
   void Send(const std::string& bytes) {
-    const std::optional<v1::CloseReason> reason = PreviewPublish(bytes);
+    const std::optional<v1::CloseReason> reason = ExpectedClose(bytes);
     gateway_.Send(bytes);
     if (reason) AwaitClose(*reason);
   }
 
   // Why the request should close the stream, if it should.
-  std::optional<v1::CloseReason> PreviewPublish(const std::string& bytes) {
+  std::optional<v1::CloseReason> ExpectedClose(const std::string& bytes) {
     v1::PlayRequest request;
     const bool valid = request.ParseFromString(bytes);
     const bool commands = valid && request.has_command();
@@ -97,18 +98,18 @@ class Caller {
       if (request.hello().token() == kToken) return std::nullopt;
       return v1::CLOSE_REASON_UNAUTHENTICATED;
     }
-    witness_.Acknowledged(request.acknowledge());
+    checker_.Acknowledged(request.acknowledge());
     if (!commands) return std::nullopt;
     const uint64_t id = request.command().id();
-    if (id == 0 || id > witness_.next_id()) return v1::CLOSE_REASON_BAD_REQUEST;
-    witness_.Sent(id);
+    if (id == 0 || id > checker_.next_id()) return v1::CLOSE_REASON_BAD_REQUEST;
+    checker_.Sent(id);
     return std::nullopt;
   }
 
   void Receive(const std::string& bytes) {
     if (last_.has_closed()) Fail("a frame came after the last");
     const uint64_t number = last_.number() + 1;
-    last_ = witness_.Receive(bytes);
+    last_ = checker_.Receive(bytes);
     if (last_.number() != number) Fail("frame {} is: {}", number, last_.ShortDebugString());
   }
 
@@ -118,12 +119,12 @@ class Caller {
       Fail("a stream should have closed as {}, but ended with status {} and: {}",
            v1::CloseReason_Name(reason), int{status.error_code()}, last_.ShortDebugString());
     }
-    if (witness_.waiting()) Fail("a stream closed while a command had no result");
+    if (checker_.waiting()) Fail("a stream closed while a command had no result");
     last_.Clear();
     greeted_ = false;
   }
 
-  Witness witness_;
+  ProtocolChecker checker_;
   v1::PlayResponse last_;
   bool greeted_ = false;
   Loopback gateway_;
@@ -135,31 +136,31 @@ bool RunRequests(std::string_view input) {
   std::call_once(started, grpc_init);
   const google::protobuf::LogSilencer quiet;
 
-  const Setting& setting = SettingOf(input);
-  Trial trial(setting.world);
-  trial.Join(trial.Enrol("Bob", setting.place));
-  const Account ann = trial.Enrol("Ann", setting.place);
-  const absl::Status granted = trial.writer().Call([&](Store& store) {
+  const Scenario& scenario = ScenarioOf(input);
+  TestWorld test_world(scenario.world);
+  test_world.Join(test_world.CreateAccount("Bob", scenario.place));
+  const Account ann = test_world.CreateAccount("Ann", scenario.place);
+  const absl::Status granted = test_world.writer().Call([&](Store& store) {
     return store.AddToken(HashToken(kToken), ann, WallTime(), WallTime() + std::chrono::days(1));
   });
   if (!granted.ok()) Fail("{}", granted.ToString());
 
-  Caller caller(trial);
+  ClientModel client(test_world);
   const std::vector<std::string> lines = LinesOf(input);
-  for (const std::string& line : std::span(lines).subspan(1)) caller.Follow(line);
-  caller.HangUp();
-  trial.Finish();
-  return caller.witness().Had(v1::OUTCOME_OK);
+  for (const std::string& line : std::span(lines).subspan(1)) client.RunLine(line);
+  client.HangUp();
+  test_world.Finish();
+  return client.checker().Had(v1::OUTCOME_OK);
 }
 
-std::string MakeRequest(const Phrasebook& phrases, Random& random) {
+std::string MakeRequest(const CommandGenerator& generator, Random& random) {
   if (random.Chance(0.05)) return "";
   v1::PlayRequest request;
   if (random.Chance(0.2)) request.set_acknowledge(random.Below(40));
   if (random.Chance(0.75)) {
-    *request.mutable_command()->mutable_order() = phrases.Order(random);
+    *request.mutable_command()->mutable_order() = generator.Order(random);
   } else if (random.Chance(0.5)) {
-    request.mutable_command()->set_text(phrases.Line(random));
+    request.mutable_command()->set_text(generator.Line(random));
   } else if (random.Chance(0.7)) {
     request.mutable_heartbeat();
   }

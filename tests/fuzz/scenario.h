@@ -9,16 +9,16 @@
 
 namespace umwelt::fuzz {
 
-struct Setting {
+struct Scenario {
   std::string place;
   // Only that Place's region has a population, since starting the rest would take most of a run.
   v1::World world;
-  Phrasebook phrases;
+  CommandGenerator generator;
 };
 
-const Setting& SettingOf(std::string_view input);
+const Scenario& ScenarioOf(std::string_view input);
 
-using LineMaker = std::string (*)(const Phrasebook& phrases, Random& random);
+using LineMaker = std::string (*)(const CommandGenerator& generator, Random& random);
 
 // A few for each Place: its key, `opening`, and then lines that are made up.
 std::vector<std::string> SeedsOfPlay(std::string_view opening, LineMaker make);

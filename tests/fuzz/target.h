@@ -16,7 +16,7 @@ namespace umwelt::fuzz {
 // Every input is lines of text, so that a finding can be read, and cut down by hand.
 struct Target {
   std::string_view name;
-  // Aborts on a finding. Returns whether the input was sound enough for the actors to act on it.
+  // Aborts on a finding. Returns whether the input was valid enough to reach the actors.
   bool (*run)(std::string_view input);
   std::vector<std::string> (*seeds)();
   // Adds something well formed, which changes of bytes and words would seldom hit on.

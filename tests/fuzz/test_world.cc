@@ -15,10 +15,10 @@ namespace umwelt::fuzz {
 namespace {
 
 constexpr Millis kResultTimeout = std::chrono::seconds(60);
-constexpr int kVisitTurns = 16;
-constexpr Millis kVisitTurn(250);
+constexpr int kBriefPlayTurns = 16;
+constexpr Millis kBriefPlayTurn(250);
 // A world may ask for more, but would then only be slow.
-constexpr size_t kMostThingsVisited = 300;
+constexpr size_t kMaxThingsToPlay = 300;
 
 template <typename T>
 T Must(absl::StatusOr<T> result) {
@@ -34,29 +34,31 @@ size_t CountThings(const google::protobuf::RepeatedPtrField<v1::Placement>& plac
 
 }  // namespace
 
-void Typist::Type(std::string_view line) {
+void DirectPlayer::Type(std::string_view line) {
   v1::Command command;
-  command.set_id(witness.next_id());
+  command.set_id(checker.next_id());
   command.set_text(std::string(line));
-  witness.Sent(command.id());
+  checker.Sent(command.id());
   session->Submit(std::move(command));
 }
 
-void Typist::Deliver(Frame frame) {
+void DirectPlayer::Deliver(Frame frame) {
   std::string bytes;
   for (const EncodedPercept& percept : frame.percepts) bytes += *percept;
   v1::PlayResponse results;
   results.mutable_results()->Add(frame.results.begin(), frame.results.end());
-  witness.Receive(bytes + results.SerializeAsString());
+  checker.Receive(bytes + results.SerializeAsString());
 }
 
-void Typist::Notify(const v1::Notice& notice) { Fail("a player was told: {}", notice.message()); }
-
-void Typist::Close(v1::CloseReason /*reason*/, const std::string& message) {
-  Fail("a player was put out: {}", message);
+void DirectPlayer::Notify(const v1::Notice& notice) {
+  Fail("a player was told: {}", notice.message());
 }
 
-Trial::Trial(const v1::World& content)
+void DirectPlayer::Close(v1::CloseReason /*reason*/, const std::string& message) {
+  Fail("a player was disconnected: {}", message);
+}
+
+TestWorld::TestWorld(const v1::World& content)
     : writer_(Must(OpenStore(":memory:", Access::kServe)), Writer::Mode::kInline, *this) {
   if (sodium_init() < 0) Fail("libsodium cannot start");
   log::Configure(log::Level::kError, log::Format::kLogfmt);
@@ -64,26 +66,27 @@ Trial::Trial(const v1::World& content)
                            {.scheduler = RuntimeOptions::Scheduler::kVirtual}));
 }
 
-Account Trial::Enrol(const std::string& name, const std::string& place, const std::string& kind) {
+Account TestWorld::CreateAccount(const std::string& name, const std::string& place,
+                                 const std::string& kind) {
   const v1::Row character = Must(node_->NewCharacterRow(name, kind, place));
   return Must(writer_.Call([&](Store& store) { return store.CreateAccount(name, "", character); }));
 }
 
-Typist& Trial::Join(const Account& account) {
-  const auto typist = typists_.emplace_back(std::make_shared<Typist>());
-  typist->session = node_->Join(account.character, true, typist);
+DirectPlayer& TestWorld::Join(const Account& account) {
+  const auto player = players_.emplace_back(std::make_shared<DirectPlayer>());
+  player->session = node_->Join(account.character, true, player);
   Wait(Millis(100));
-  return *typist;
+  return *player;
 }
 
-void Trial::Finish() {
-  for (const auto& typist : typists_) {
+void TestWorld::Finish() {
+  for (const auto& player : players_) {
     const Time deadline = node_->runtime().Now() + kResultTimeout;
-    while (typist->witness.waiting()) {
+    while (player->checker.waiting()) {
       if (node_->runtime().Now() > deadline) Fail("a command has no result");
       Wait(Millis(100));
     }
-    std::exchange(typist->session, nullptr)->End();
+    std::exchange(player->session, nullptr)->End();
   }
   if (const absl::Status stopped = node_->Stop(Millis(0)); !stopped.ok())
     Fail("the node did not stop: {}", stopped.ToString());
@@ -91,37 +94,37 @@ void Trial::Finish() {
   if (!audit.problems().empty()) Fail("the audit says: {}", audit.problems(0));
 }
 
-void Trial::Count(Counter counter, uint64_t amount) {
+void TestWorld::Count(Counter counter, uint64_t amount) {
   if (counter == Counter::kBirths) births_ += amount;
   failed_ |= counter == Counter::kShardFailures;
 }
 
-void Trial::Wait(Millis span) {
+void TestWorld::Wait(Millis span) {
   node_->runtime().Advance(span);
   if (failed_) Fail("a shard was discarded: {}", node_->Readiness().ToString());
 }
 
-void Visit(const v1::World& content, uint64_t seed) {
+void PlayBriefly(const v1::World& content, uint64_t seed) {
   size_t things = 0;
   for (const v1::Place& place : content.places()) things += CountThings(place.population());
   for (const v1::Playable& playable : content.playable()) things += CountThings(playable.kit());
-  if (things > kMostThingsVisited) return;
+  if (things > kMaxThingsToPlay) return;
 
   Random random(seed);
-  Trial trial(content);
+  TestWorld test_world(content);
   const v1::Playable& playable = Pick(content.playable(), random);
   const std::string& place =
       random.Chance(0.5) ? playable.start() : Pick(content.places(), random).key();
-  const Phrasebook phrases(content, place);
-  Typist& ann = trial.Join(trial.Enrol("Ann", place, playable.kind()));
-  Typist& bob = trial.Join(trial.Enrol("Bob", place));
+  const CommandGenerator generator(content, place);
+  DirectPlayer& ann = test_world.Join(test_world.CreateAccount("Ann", place, playable.kind()));
+  DirectPlayer& bob = test_world.Join(test_world.CreateAccount("Bob", place));
   ann.Type("take all");
-  for (int turn = 0; turn < kVisitTurns && trial.births() < kMostThingsVisited; ++turn) {
-    ann.Type(phrases.Line(random));
-    bob.Type(phrases.Line(random));
-    trial.Wait(kVisitTurn);
+  for (int turn = 0; turn < kBriefPlayTurns && test_world.births() < kMaxThingsToPlay; ++turn) {
+    ann.Type(generator.Line(random));
+    bob.Type(generator.Line(random));
+    test_world.Wait(kBriefPlayTurn);
   }
-  trial.Finish();
+  test_world.Finish();
 }
 
 }  // namespace umwelt::fuzz

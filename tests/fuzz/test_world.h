@@ -11,8 +11,8 @@
 
 namespace umwelt::fuzz {
 
-// A player who is joined to the node itself, with no gateway between.
-class Typist final : public PlayerStream {
+// A player whose session is on the node itself, with no gateway between.
+class DirectPlayer final : public PlayerStream {
  public:
   void Type(std::string_view line);
 
@@ -22,16 +22,17 @@ class Typist final : public PlayerStream {
   void Close(v1::CloseReason reason, const std::string& message) override;
 
   std::shared_ptr<Session> session;
-  Witness witness;
+  ProtocolChecker checker;
 };
 
-class Trial final : public Meter {
+class TestWorld final : public Meter {
  public:
-  explicit Trial(const v1::World& content);
+  explicit TestWorld(const v1::World& content);
 
   // Makes an account. An empty `place` or `kind` is the usual one.
-  Account Enrol(const std::string& name, const std::string& place, const std::string& kind = "");
-  Typist& Join(const Account& account);
+  Account CreateAccount(const std::string& name, const std::string& place,
+                        const std::string& kind = "");
+  DirectPlayer& Join(const Account& account);
   // Fails if a rule has thrown.
   void Wait(Millis span);
   // Waits for every result, stops the node, and audits its store.
@@ -48,10 +49,10 @@ class Trial final : public Meter {
   bool failed_ = false;
   Writer writer_;
   std::unique_ptr<Node> node_;
-  std::vector<std::shared_ptr<Typist>> typists_;
+  std::vector<std::shared_ptr<DirectPlayer>> players_;
 };
 
 // Runs a world that has loaded for a few seconds, while two players try whatever it has.
-void Visit(const v1::World& content, uint64_t seed);
+void PlayBriefly(const v1::World& content, uint64_t seed);
 
 }  // namespace umwelt::fuzz

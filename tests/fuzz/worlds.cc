@@ -19,7 +19,7 @@ bool RunWorld(std::string_view input) {
   WriteFiles(Unpack(input), folder);
   const LoadedWorld loaded = LoadWorld(folder.path());
   CheckProblems(loaded.problems);
-  if (loaded.problems.empty()) Visit(loaded.world, StableHash(input));
+  if (loaded.problems.empty()) PlayBriefly(loaded.world, StableHash(input));
   return loaded.problems.empty();
 }
 
@@ -90,22 +90,22 @@ void FindBranches(Yaml& node, const std::string& path, Branches& branches) {
 }
 
 // All that the seeds have, by the path of the branch that has it.
-const std::map<std::string, std::vector<Yaml>>& Scions() {
-  static const auto kScions = [] {
-    std::map<std::string, std::vector<Yaml>> scions;
+const std::map<std::string, std::vector<Yaml>>& SubtreesByPath() {
+  static const auto kSubtrees = [] {
+    std::map<std::string, std::vector<Yaml>> subtrees;
     for (const std::string& seed : WorldSeeds()) {
       for (const auto& [name, text] : Unpack(seed)) {
         Yaml root = name.ends_with(".yaml") ? TreeOf(text) : Yaml();
         Branches branches;
         FindBranches(root, "", branches);
         for (const auto& [path, branch] : branches) {
-          for (const Yaml& child : branch->children) scions[path].push_back(child);
+          for (const Yaml& child : branch->children) subtrees[path].push_back(child);
         }
       }
     }
-    return scions;
+    return subtrees;
   }();
-  return kScions;
+  return kSubtrees;
 }
 
 void MakeNumbersOdd(Yaml& node, Random& random) {
@@ -115,21 +115,22 @@ void MakeNumbersOdd(Yaml& node, Random& random) {
 }
 
 // Gives some map or list a child that another like it has in some seed.
-std::string Graft(std::string_view input, Random& random) {
+std::string InsertSubtree(std::string_view input, Random& random) {
   Files files = Unpack(input);
   std::map<std::string, Yaml> roots;
   Branches branches;
   for (const auto& [name, text] : files) {
     if (name.ends_with(".yaml")) FindBranches(roots[name] = TreeOf(text), "", branches);
   }
-  std::erase_if(branches, [](const auto& branch) { return !Scions().contains(branch.first); });
+  std::erase_if(branches,
+                [](const auto& branch) { return !SubtreesByPath().contains(branch.first); });
   if (branches.empty()) return std::string(input);
   const auto& [path, branch] = Pick(branches, random);
-  Yaml scion = Pick(Scions().at(path), random);
-  MakeNumbersOdd(scion, random);
-  if (!scion.key.empty())
-    std::erase_if(branch->children, [&](const Yaml& child) { return child.key == scion.key; });
-  branch->children.push_back(std::move(scion));
+  Yaml subtree = Pick(SubtreesByPath().at(path), random);
+  MakeNumbersOdd(subtree, random);
+  if (!subtree.key.empty())
+    std::erase_if(branch->children, [&](const Yaml& child) { return child.key == subtree.key; });
+  branch->children.push_back(std::move(subtree));
   for (const auto& [name, root] : roots) files[name] = Written(root);
   return Pack(files);
 }
@@ -137,7 +138,7 @@ std::string Graft(std::string_view input, Random& random) {
 }  // namespace
 
 Target WorldsTarget() {
-  return {.name = "worlds", .run = RunWorld, .seeds = WorldSeeds, .extend = Graft};
+  return {.name = "worlds", .run = RunWorld, .seeds = WorldSeeds, .extend = InsertSubtree};
 }
 
 }  // namespace umwelt::fuzz

@@ -33,7 +33,7 @@ void Choose(std::string_view name) {
   std::exit(2);
 }
 
-void Sow(const std::filesystem::path& folder) {
+void WriteSeeds(const std::filesystem::path& folder) {
   std::filesystem::create_directories(folder);
   for (const std::string& seed : chosen.seeds()) {
     std::ofstream(folder / fmt::format("seed-{:016x}", StableHash(seed)), std::ios::binary) << seed;
@@ -47,7 +47,8 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   const std::span arguments(*argv, *argc);
   Choose(FlagValue(arguments, "--target="));
-  if (const std::string_view folder = FlagValue(arguments, "--sow="); !folder.empty()) Sow(folder);
+  if (const std::string_view folder = FlagValue(arguments, "--sow="); !folder.empty())
+    WriteSeeds(folder);
   return 0;
 }
 

@@ -37,16 +37,16 @@ TEST(FuzzInput, WritesNothingOutsideItsFolder) {
   EXPECT_EQ(Unpack("=== ../a\n1\n=== /b\n2\n=== c/d\n3\n4"), (Files{{"c/d", "3\n4"}}));
 }
 
-TEST(FuzzWitnessDeathTest, ObjectsToASecondResultAndToUnsafeText) {
+TEST(ProtocolCheckerDeathTest, ObjectsToASecondResultAndToUnsafeText) {
   v1::PlayResponse frame;
   frame.add_results()->set_command_id(1);
   frame.mutable_results(0)->set_outcome(v1::OUTCOME_OK);
-  Witness witness;
-  witness.Sent(1);
-  witness.Receive(frame.SerializeAsString());
-  EXPECT_DEATH(witness.Receive(frame.SerializeAsString()), "out of turn");
+  ProtocolChecker checker;
+  checker.Sent(1);
+  checker.Receive(frame.SerializeAsString());
+  EXPECT_DEATH(checker.Receive(frame.SerializeAsString()), "out of turn");
   frame.add_percepts()->set_text("\x1b[2J");
-  EXPECT_DEATH(witness.Receive(frame.SerializeAsString()), "Percept.text is unsound");
+  EXPECT_DEATH(checker.Receive(frame.SerializeAsString()), "Percept.text is unsound");
 }
 
 }  // namespace
