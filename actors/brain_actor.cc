@@ -19,7 +19,7 @@ v1::BrainState DecodeBrain(std::string_view encoded) {
 // Turns percepts into commands.
 class BrainHandler {
  public:
-  // See Place::kCheckpointDelay.
+  // See PlaceContext::kCheckpointDelay.
   static constexpr Millis kSaveInterval = std::chrono::seconds(20);
 
   BrainHandler(BrainActor::base& self, const std::shared_ptr<ShardContext>& shard, BrainSetup setup)

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <memory>
 
+#include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 

@@ -9,6 +9,7 @@
 #include <absl/strings/strip.h>
 #include <google/protobuf/text_format.h>
 
+#include "actors/rules/language/text.h"
 #include "services/content/files/text_file.h"
 #include "services/gateway/accounts/account_names.h"
 #include "services/net/proxies.h"
@@ -55,7 +56,7 @@ class AccountModel {
     const std::string name = absl::AsciiStrToLower(request.name());
     if (absl::IsInvalidArgument(response.status())) {
       std::string cause(response.status().message());
-      if (cause.empty() || content::RemoveControls(cause)) Fail("a cause is unsound: {}", cause);
+      if (cause.empty() || RemoveControls(cause)) Fail("a cause is unsound: {}", cause);
     } else if (!FindNamesake(*test_world_.node().Content(), name) &&
                passwords_.try_emplace(name, request.password()).second) {
       ++hashes_;

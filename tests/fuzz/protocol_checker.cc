@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "actors/rules/core/limits.h"
+#include "actors/rules/language/text.h"
 #include "services/content/files/text_file.h"
 #include "tests/fuzz/target.h"
 
@@ -24,7 +25,7 @@ bool IsValid(const google::protobuf::Message& message, const Field* field, int i
     case Field::CPPTYPE_STRING: {
       std::string text =
           many ? read.GetRepeatedString(message, field, index) : read.GetString(message, field);
-      return !content::RemoveControls(text);
+      return !RemoveControls(text);
     }
     case Field::CPPTYPE_FLOAT:
       return std::isfinite(many ? read.GetRepeatedFloat(message, field, index)

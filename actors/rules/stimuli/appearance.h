@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/core/value.h"
 #include "actors/rules/core/world.h"
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/stimuli.h"

@@ -29,7 +29,7 @@ absl::Status AdminContext::EditState(const std::string& name,
                                      const std::function<void(v1::EntityState&)>& edit) {
   const auto in_place = [edit](PlaceContext& place, Entity* entity) {
     edit(entity->state);
-    place.writes().MarkDirty(entity->id, Durability::kHard);
+    place.MarkDirty(entity->id, Durability::kHard);
     return NoResponse();
   };
   const auto if_parked = [&](const Subject& subject) {

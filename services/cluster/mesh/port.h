@@ -5,6 +5,7 @@
 #include <string>
 
 #include <absl/status/statusor.h>
+#include <grpcpp/security/credentials.h>
 #include <grpcpp/server.h>
 
 #include "actors/meter.h"

@@ -205,6 +205,18 @@ void PlaceContext::Destroy(Entity& entity) {
   Remove(entity);
 }
 
+Departure PlaceContext::Extract(Entity& traveller) {
+  writes_.CommitHard();
+  Departure departure;
+  for (const Entity* entity : TreeOf(traveller)) {
+    departure.rows.push_back(writes_.RowOf(*entity));
+    if (writes_.Forget(entity->id) || entity == &traveller)
+      departure.changed.push_back(departure.rows.back());
+  }
+  Remove(traveller);
+  return departure;
+}
+
 // `lasting_` is invalidated last, because the steps before this may have rebuilt its snapshot.
 void PlaceContext::Remove(Entity& entity) {
   for (const Entity* gone : TreeOf(entity)) timers_.CancelAll(gone->handle);

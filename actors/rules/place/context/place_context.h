@@ -49,6 +49,12 @@ struct Respawns {
   bool retry_scheduled = false;
 };
 
+struct Departure {
+  std::vector<v1::Row> rows;
+  // The rows with unsaved changes, and always the traveller's.
+  std::vector<v1::Row> changed;
+};
+
 // The containment tree, the Place's own row, the effects and the write tracker change only through
 // these methods, which keep the tree, the senses and the store in step.
 class PlaceContext {
@@ -94,6 +100,8 @@ class PlaceContext {
     contents_.BodyOf(holder).Unreserve(size);
   }
   void Destroy(Entity& entity);
+  // Commits the hard changes so far, and removes a traveller. The caller must write its rows.
+  Departure Extract(Entity& traveller);
   // Sends a thing to another Place, in any shard, in the same commit as the current command.
   void Export(Entity& thing, const v1::Place& to);
 
@@ -148,11 +156,6 @@ class PlaceContext {
   Random& random() { return random_; }
   OpportunityTracker& opportunities() { return opportunities_; }
   Respawns& respawns() { return respawns_; }
-
-  // Only for place/travel and AdminContext::EditState. Other code uses the methods above.
-  Containment& contents() { return contents_; }
-  Effects& effects() { return effects_; }
-  WriteTracker& writes() { return writes_; }
 
  private:
   friend class TentativeChanges;

@@ -51,13 +51,13 @@ v1::Outcome Reservations::Reserve(const v1::RoomQuery& query, Occupants departin
       .volume =
           static_cast<bulk::Microlitres>(std::round(query.volume() * bulk::kMicrolitresPerM3)),
       .length = query.length()};
-  bulk::Body& floor = place_.contents().BodyOf(nullptr);
+  const bulk::Body& floor = place_.contents().BodyOf(nullptr);
   if (const auto failure = bulk::CheckFit(size, nullptr, floor)) {
     if (failure->limit == bulk::Limit::kWeight) return v1::OUTCOME_TOO_HEAVY;
     return failure->limit == bulk::Limit::kDepth ? v1::OUTCOME_TOO_LONG : v1::OUTCOME_NO_ROOM;
   }
   reservations_[traveller] = {query.creature(), query.player(), size};
-  floor.Reserve(size);
+  place_.Reserve(nullptr, size);
   place_.timers().Set(ReservationKey(traveller), place_.now() + kLifetime,
                       [this, traveller] { Release(traveller); });
   return v1::OUTCOME_OK;
@@ -65,7 +65,7 @@ v1::Outcome Reservations::Reserve(const v1::RoomQuery& query, Occupants departin
 
 void Reservations::Release(EntityId traveller) {
   if (const auto reservation = reservations_.extract(traveller)) {
-    place_.contents().BodyOf(nullptr).Unreserve(reservation.mapped().size);
+    place_.Unreserve(nullptr, reservation.mapped().size);
     place_.timers().Cancel(ReservationKey(traveller));
   }
 }

@@ -11,7 +11,7 @@ void StateCollector::Collect(std::vector<v1::Row> rows, Done done) {
     const v1::EntityState& state = rows[index].state();
     if (state.has_place() || !IsActor(place_.world().kind(state.kind()))) continue;
     awaited[EntityId{rows[index].id()}] = index;
-    place_.effects().Add(effect::CollectState{EntityId{rows[index].id()}});
+    place_.AddEffect(effect::CollectState{EntityId{rows[index].id()}});
   }
   if (awaited.empty()) {
     done(std::move(rows));

@@ -40,18 +40,18 @@ void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& re
   }
 
   if (shard != place_.shard_lease().fence.shard) {
-    ++place_.effects().crossings;
+    place_.Count(&Effects::crossings);
     WriteDeparture(std::move(departure.rows), to, shard, v1::PRESENCE_ARRIVING);
     return;
   }
   // A creature's wandering is soft, and nothing waits for it. It is written all the same, so that
   // no later hard change here or there is stored without it.
-  place_.writes().Commit({.puts = std::move(departure.changed), .lazy = !player});
+  place_.Commit({.puts = std::move(departure.changed), .lazy = !player});
   effect::HandOver handover{to, {std::move(departure.rows), result}};
   if (player) {
-    place_.writes().AfterCommits([this, handover] { place_.effects().Add(handover); });
+    place_.AfterCommits([this, handover] { place_.AddEffect(handover); });
   } else {
-    place_.effects().Add(std::move(handover));
+    place_.AddEffect(std::move(handover));
   }
 }
 
@@ -69,9 +69,9 @@ void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
   }
   // A session's request follows close behind the notice of arrival, and one write serves both.
   if (!claiming_.insert(id).second) {
-    return place_.writes().AfterCommits([=, this, done = std::move(done)] {
+    return place_.AfterCommits([=, this, done = std::move(done)] {
       if (place_.contents().Find(id) == nullptr) return Claim(id, parked_too, done);
-      if (done) place_.effects().Add(effect::Reply{done});
+      if (done) place_.AddEffect(effect::Reply{done});
     });
   }
   const auto claimed = [this, id, done = std::move(done)](const std::vector<v1::Row>& rows) {
@@ -80,12 +80,11 @@ void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
       DeleteDeadPlacement(place_, EntityId{rows.front().id()});
     } else if (!rows.empty()) {
       Entity& entity = Enter(rows);
-      place_.StartActors(entity);
-      place_.Join(entity);
+      place_.Activate(entity);
     }
-    if (done) place_.effects().Add(effect::Reply{done});
+    if (done) place_.AddEffect(effect::Reply{done});
   };
-  place_.writes().Commit({.claim = umwelt::Claim{id, place_.id(), parked_too}}, claimed);
+  place_.Commit({.claim = umwelt::Claim{id, place_.id(), parked_too}}, claimed);
 }
 
 v1::Outcome Travel::Reserve(const v1::RoomQuery& query) {
@@ -106,25 +105,12 @@ void Travel::SetConnected(const Entity& character, bool connected) {
                       });
 }
 
-Travel::Departure Travel::Extract(Entity& traveller, std::string_view verb,
-                                  const std::string& direction) {
+Departure Travel::Extract(Entity& traveller, std::string_view verb, const std::string& direction) {
   CutShort(place_, traveller);
-  if (traveller.seat != nullptr) place_.contents().Seat(traveller, nullptr);
+  if (traveller.seat != nullptr) place_.SeatSilently(traveller, nullptr);
   place_.Leave(traveller);
   EmitVisible(place_, {.verb = verb, .subject = &traveller, .direction = direction});
-  place_.writes().CommitHard();
-
-  Departure departure;
-  for (const Entity* entity : TreeOf(traveller)) {
-    place_.timers().CancelAll(entity->handle);
-    departure.rows.push_back(place_.writes().RowOf(*entity));
-    if (place_.writes().Forget(entity->id) || entity == &traveller) {
-      departure.changed.push_back(departure.rows.back());
-    }
-  }
-  place_.lasting().Moved(traveller);
-  place_.contents().Remove(traveller);
-  return departure;
+  return place_.Extract(traveller);
 }
 
 // The commit by which this shard gives up these entities. Their actors end once it is durable.
@@ -132,28 +118,28 @@ void Travel::WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId s
                             v1::Presence presence, std::function<void()> done) {
   const EntityId traveller{rows.front().id()};
   after_departure_.try_emplace(traveller);
-  collector_.Collect(std::move(rows), [=, this,
-                                       done = std::move(done)](std::vector<v1::Row> collected) {
-    std::vector<effect::StopActors> stops;
-    for (v1::Row& row : collected) {
-      row.set_shard(Raw(shard));
-      row.set_presence(presence);
-      stops.push_back({EntityId{row.id()}});
-    }
-    stops.front().relocation = RelocationOf(collected.front());
-    place_.writes().Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
-      if (presence == v1::PRESENCE_ARRIVING) {
-        v1::PlaceMessage notice;
-        notice.mutable_arrival()->set_entity(Raw(traveller));
-        place_.Send(place, std::move(notice));
-      }
-      for (const effect::StopActors& stop : stops) place_.effects().Add(stop);
-      if (done) place_.effects().Add(effect::Reply{done});
-    });
-    if (const auto waiting = after_departure_.extract(traveller)) {
-      for (const auto& claim : waiting.mapped()) claim();
-    }
-  });
+  collector_.Collect(
+      std::move(rows), [=, this, done = std::move(done)](std::vector<v1::Row> collected) {
+        std::vector<effect::StopActors> stops;
+        for (v1::Row& row : collected) {
+          row.set_shard(Raw(shard));
+          row.set_presence(presence);
+          stops.push_back({EntityId{row.id()}});
+        }
+        stops.front().relocation = RelocationOf(collected.front());
+        place_.Commit({.puts = std::move(collected)}, [=, this](const std::vector<v1::Row>&) {
+          if (presence == v1::PRESENCE_ARRIVING) {
+            v1::PlaceMessage notice;
+            notice.mutable_arrival()->set_entity(Raw(traveller));
+            place_.Send(place, std::move(notice));
+          }
+          for (const effect::StopActors& stop : stops) place_.AddEffect(stop);
+          if (done) place_.AddEffect(effect::Reply{done});
+        });
+        if (const auto waiting = after_departure_.extract(traveller)) {
+          for (const auto& claim : waiting.mapped()) claim();
+        }
+      });
 }
 
 void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done) {
@@ -189,7 +175,7 @@ Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
   }
   if (stored.character().newborn()) {
     entity.state.mutable_character()->clear_newborn();
-    place_.writes().MarkDirty(entity.id, Durability::kHard);
+    place_.MarkDirty(entity.id, Durability::kHard);
     GiveKit(place_, entity);
   }
   if (entity.player()) SetConnected(entity, false);

@@ -43,12 +43,6 @@ class Travel {
   void SetConnected(const Entity& character, bool connected);
 
  private:
-  struct Departure {
-    std::vector<v1::Row> rows;
-    // The rows with unsaved changes, and always the traveller's.
-    std::vector<v1::Row> changed;
-  };
-
   Departure Extract(Entity& traveller, std::string_view verb, const std::string& direction);
   void WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId shard,
                       v1::Presence presence, std::function<void()> done = {});
