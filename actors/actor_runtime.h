@@ -47,11 +47,6 @@ class Shard {
   // Calls `read` in a turn of that entity. If the entity is not in the Place, `read` is dropped.
   virtual void ReadSenses(EntityId place, EntityId observer,
                           std::function<void(Perceiver&, Time now)> read) = 0;
-  void GetScene(EntityId place, EntityId observer,
-                std::function<void(std::shared_ptr<const Scene>)> done) {
-    ReadSenses(place, observer,
-               [done = std::move(done)](Perceiver& senses, Time) { done(senses.scene()); });
-  }
 
   // Stops taking commands. Finishes when nothing is in flight.
   virtual std::future<void> Pause() = 0;

@@ -200,7 +200,7 @@ class EntityHandler {
                      .cause = std::move(cause)});
     if (const uint64_t formed = rules_.TakePerceptCount())
       shard_.host.meter.Count(Counter::kPercepts, formed);
-    unsaved_ |= rules_.senses().TakeAltered();
+    unsaved_ |= rules_.senses().TakeDispositionChanged();
     if (frozen_) return;
     // While a command is with the Place, the entity may be leaving it, and the next id is unknown.
     if (!rules_.busy()) {

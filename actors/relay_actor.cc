@@ -26,7 +26,7 @@ class RelayHandler {
   }
 
   void On(const msg::Receive& receive) {
-    if (!frozen_) Send(relay_.Hear(*receive.message));
+    if (!frozen_) Send(relay_.HandleMessage(*receive.message));
   }
 
   // It keeps nothing that it cannot learn again from its other parts.

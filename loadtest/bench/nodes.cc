@@ -62,7 +62,7 @@ GeneratedWorld::GeneratedWorld(const BenchOptions& options, int places, int crea
 }
 
 void RunUmwelt(const BenchOptions& options, const Words& arguments) {
-  const Ending ending = Process({.arguments = arguments, .program = options.umwelt}).Wait();
+  const ProcessResult ending = Process({.arguments = arguments, .program = options.umwelt}).Wait();
   Require(ending.status == 0, fmt::format("`umwelt {}` failed: {}", arguments.front(), ending.err));
 }
 

@@ -4,7 +4,6 @@
 #include <filesystem>
 #include <list>
 #include <optional>
-#include <string>
 
 #include "loadtest/bench/benchmarks.h"
 #include "loadtest/bench/server_monitor.h"

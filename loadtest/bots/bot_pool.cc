@@ -193,7 +193,7 @@ void BotPool::WriteNext(Bot& bot) const {
     *request.mutable_command() = *std::move(command);
     request.set_acknowledge(bot.tracker.answered_through());
     bot.call->Write(request);
-  } else if (bot.leaving && bot.pending.size() <= CommandLedger::kMaxInFlight) {
+  } else if (bot.leaving && bot.pending.size() <= CommandTracker::kMaxInFlight) {
     bot.call->CloseWrites();
   }
 }
@@ -250,7 +250,7 @@ void BotPool::TakeResults(int number, v1::PlayResponse& frame, Instant now) {
     if (id == bot.tracker.answered_through() + 1 + i && i < std::ssize(bot.pending)) continue;
     recorder_.AddError(fmt::format("bot {} got result {} out of turn", number, id));
   }
-  bot.tracker.Settle(frame);
+  bot.tracker.MatchResults(frame);
   for (const v1::Result& result : frame.results()) {
     const PendingCommand sent = std::move(bot.pending.front());
     bot.pending.pop_front();

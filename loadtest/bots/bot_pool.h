@@ -100,7 +100,7 @@ class BotPool {
     size_t server = 0;
     bool keeps_server = false;
     bool leaving = false;
-    CommandLedger tracker;
+    CommandTracker tracker;
     // The tracker's commands, in the same order.
     std::deque<PendingCommand> pending;
     std::unique_ptr<BotCall> call;

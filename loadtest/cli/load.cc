@@ -50,7 +50,7 @@ Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
       return Fail(status);
     }
   }
-  if (report->problems().empty()) return Exit::kGood;
+  if (report->problems().empty()) return Exit::kSuccess;
   return Fail(
       absl::DataLossError(fmt::format("{} lost, and {} errors", report->lost(), report->errors())));
 }

@@ -51,7 +51,7 @@ std::string ComposeProject::Run(const std::string& script, const Words& argument
                         .variables = {"HOME=" + Variable("HOME")},
                         .program = SourcePath("deploy") / script};
   invocation.arguments.insert(invocation.arguments.end(), arguments.begin(), arguments.end());
-  const Ending ending = Process(invocation).Wait();
+  const ProcessResult ending = Process(invocation).Wait();
   Require(ending.status == 0, script + " failed: " + ending.err);
   return ending.out;
 }

@@ -1,6 +1,5 @@
 #include "loadtest/drills/faults.h"
 
-#include <algorithm>
 #include <csignal>
 #include <thread>
 

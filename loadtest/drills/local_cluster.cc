@@ -89,7 +89,7 @@ void LocalCluster::Stop(LocalNode& node, int signal) {
 }
 
 void LocalCluster::Move(const std::string& shard, const LocalNode& node) const {
-  const Ending ending =
+  const ProcessResult ending =
       Umwelt({"admin", "--server", from_admin_.address(), "move", shard, node.name},
              {kAdminTokenVariable});
   Require(ending.status == 0, ending.err);

@@ -14,7 +14,7 @@ constexpr std::chrono::duration<double> kReloadGoal(1);
 // Takes the town's gate, with whoever is in it or on the way there, into a region that is new, or
 // out of that again. So shards come and go, and rows change shard.
 void EditWorld(const LocalCluster& cluster) {
-  const std::string town = Slurp(SourcePath("loadtest/drills/world/town.yaml"));
+  const std::string town = ReadWholeFile(SourcePath("loadtest/drills/world/town.yaml"));
   const size_t gate = town.find("  gate:");
   const uint32_t revision = cluster.Status().revision();
   cluster.world().Put("town.yaml", town.substr(0, gate));
@@ -67,7 +67,7 @@ void FailInReload(Drill& drill, LocalCluster& cluster, const ReloadFault& fault)
       victim.process->Signal(SIGCONT);
       AwaitRevision(cluster, revision, LocalCluster::kNodes);
     }
-    const Ending ending = reload.Wait();
+    const ProcessResult ending = reload.Wait();
     Require(fault.to_reloader || ending.status == 0, "the reload failed: " + ending.err);
     Require(!undone || ending.status != 0, "a reload that was undone was said to be made");
   });
@@ -81,7 +81,7 @@ void Reloading(Drill& drill, LocalCluster& cluster) {
   drill.Run({fmt::format("{} reloads, from each node in turn", kReloads), kReloadGoal}, [&] {
     for (int reload = 0; reload < kReloads; ++reload) {
       EditWorld(cluster);
-      const Ending ending =
+      const ProcessResult ending =
           Process(LocalCluster::Reload(cluster.node(reload % LocalCluster::kNodes))).Wait();
       Require(ending.status == 0, ending.out + ending.err);
       AwaitRevision(cluster, reload + 2, LocalCluster::kNodes);

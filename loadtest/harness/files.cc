@@ -27,7 +27,7 @@ fs::path TempDir::Put(const fs::path& name, std::string_view bytes) const {
   return file;
 }
 
-std::string Slurp(const fs::path& file) {
+std::string ReadWholeFile(const fs::path& file) {
   std::ostringstream bytes;
   bytes << std::ifstream(file, std::ios::binary).rdbuf();
   return bytes.str();

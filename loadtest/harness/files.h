@@ -26,7 +26,7 @@ class TempDir {
   std::filesystem::path path_;
 };
 
-std::string Slurp(const std::filesystem::path& file);
+std::string ReadWholeFile(const std::filesystem::path& file);
 
 // A path within the checkout.
 std::filesystem::path SourcePath(const std::filesystem::path& name);

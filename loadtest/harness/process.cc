@@ -108,7 +108,7 @@ void Process::LimitFileSize(uint64_t bytes) const {
   CheckSyscall(prlimit(pid_, RLIMIT_FSIZE, &limit, nullptr), "prlimit");
 }
 
-Ending Process::Wait() {
+ProcessResult Process::Wait() {
   std::unique_lock lock(mutex_);
   if (!changed_.wait_for(lock, kTimeout, [this] { return open_pipes_ == 0; })) {
     throw std::runtime_error(program_ + " has not ended: " + ending_.err);

@@ -33,7 +33,7 @@ struct Invocation {
   std::string program;
 };
 
-struct Ending {
+struct ProcessResult {
   // The exit status, or minus the signal.
   int status = 0;
   std::string out;
@@ -57,7 +57,7 @@ class Process {
   void Signal(int signal) const;
   // From now on, writing beyond this offset in any file fails, as on a full disk.
   void LimitFileSize(uint64_t bytes) const;
-  Ending Wait();
+  ProcessResult Wait();
 
  private:
   void Collect(int pipe, std::string& text);
@@ -67,13 +67,13 @@ class Process {
   pid_t pid_ = 0;
   std::mutex mutex_;
   std::condition_variable changed_;
-  Ending ending_;
+  ProcessResult ending_;
   int open_pipes_ = 2;
   std::vector<std::jthread> collectors_;
 };
 
-inline Ending Umwelt(const Words& arguments, const Words& variables = {},
-                     const std::string& input = "") {
+inline ProcessResult Umwelt(const Words& arguments, const Words& variables = {},
+                            const std::string& input = "") {
   return Process({arguments, variables, input}).Wait();
 }
 

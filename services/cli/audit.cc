@@ -35,7 +35,7 @@ Exit RunAudit(const AuditFlags& flags) {
     if (!report->problems().empty())
       std::cerr << "`umwelt repair --dry-run` lists what it can repair.\n";
   }
-  return report->problems().empty() ? Exit::kGood : Exit::kFailure;
+  return report->problems().empty() ? Exit::kSuccess : Exit::kFailure;
 }
 
 }  // namespace

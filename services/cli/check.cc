@@ -39,7 +39,7 @@ Exit RunCheck(const CheckFlags& flags) {
     std::cout << fmt::format("{} problem{}.\n", report.problems_size(),
                              report.problems_size() == 1 ? "" : "s");
   }
-  return report.problems().empty() ? Exit::kGood : Exit::kFailure;
+  return report.problems().empty() ? Exit::kSuccess : Exit::kFailure;
 }
 
 }  // namespace

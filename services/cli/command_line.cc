@@ -87,9 +87,9 @@ int RunCommandLine(int argc, char** argv, std::initializer_list<AddSubcommand> s
   } catch (const CLI::RuntimeError& exit) {
     return exit.get_exit_code();
   } catch (const CLI::ParseError& error) {
-    return static_cast<int>(app.exit(error) == 0 ? Exit::kGood : Exit::kUsage);
+    return static_cast<int>(app.exit(error) == 0 ? Exit::kSuccess : Exit::kUsage);
   }
-  return static_cast<int>(Exit::kGood);
+  return static_cast<int>(Exit::kSuccess);
 }
 
 void OnRun(CLI::App& command, std::function<Exit()> run) {

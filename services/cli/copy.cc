@@ -29,7 +29,7 @@ Exit RunCopy(const CopyFlags& flags) {
                              report->world(), StoreName(flags.to), report->revision(),
                              report->entities(), report->accounts());
   }
-  return Exit::kGood;
+  return Exit::kSuccess;
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <iostream>
 #include <memory>
-#include <string>
 
 #include <fmt/format.h>
 
@@ -30,7 +29,7 @@ Exit RunGenerate(const GenerateFlags& flags) {
                              flags.options.destination, report.regions(), report.places(),
                              report.exits(), report.creatures());
   }
-  return Exit::kGood;
+  return Exit::kSuccess;
 }
 
 }  // namespace

@@ -30,14 +30,14 @@ Exit RunImport(const ImportFlags& flags) {
   }
   if (flags.json) {
     PrintJson(report);
-    return Exit::kGood;
+    return Exit::kSuccess;
   }
   for (const v1::Problem& warning : report.warnings()) std::cout << Describe(warning) << '\n';
   std::cout << fmt::format(
       "Wrote {}. Regions: {}, Places: {}, exits: {}, kinds: {}, creatures: {}, warnings: {}.\n",
       flags.destination, report.regions(), report.places(), report.exits(), report.kinds(),
       report.creatures(), report.warnings_size());
-  return Exit::kGood;
+  return Exit::kSuccess;
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ Exit RunNew(const NewFlags& flags) {
         "  umwelt serve {2}{1}{2} --watch\n",
         report.places(), flags.folder, spaced ? "'" : "");
   }
-  return Exit::kGood;
+  return Exit::kSuccess;
 }
 
 }  // namespace

@@ -31,7 +31,7 @@ Exit RunPlay(const PlayFlags& flags) {
   options.colour = !flags.no_colour;
   if (flags.json) options.print_frame = PrintFrame;
   const absl::Status status = PlayInTerminal(std::move(options));
-  return status.ok() ? Exit::kGood : Fail(status);
+  return status.ok() ? Exit::kSuccess : Fail(status);
 }
 
 }  // namespace

@@ -53,7 +53,7 @@ Exit RunRepair(const RepairFlags& flags) {
   if (!flags.dry_run) problems = ProblemsOfStore(flags.store);
   PrintRepair(flags, *changes, problems.value_or(std::vector<std::string>()));
   if (!problems.ok()) return Fail(problems.status());
-  return problems->empty() ? Exit::kGood : Exit::kFailure;
+  return problems->empty() ? Exit::kSuccess : Exit::kFailure;
 }
 
 }  // namespace

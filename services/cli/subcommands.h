@@ -11,7 +11,7 @@
 
 namespace umwelt::cli {
 
-enum class Exit { kGood = 0, kFailure = 1, kUsage = 2 };
+enum class Exit { kSuccess = 0, kFailure = 1, kUsage = 2 };
 
 // If `command` is chosen, calls `run`, whose result is the exit status.
 void OnRun(CLI::App& command, std::function<Exit()> run);

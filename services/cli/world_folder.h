@@ -13,7 +13,7 @@
 namespace umwelt::cli {
 
 // Prints any problems on standard error.
-inline absl::StatusOr<v1::World> LoadSoundWorld(const std::string& folder) {
+inline absl::StatusOr<v1::World> LoadValidWorld(const std::string& folder) {
   LoadedWorld loaded = LoadWorld(folder);
   if (loaded.problems.empty()) return std::move(loaded.world);
   for (const v1::Problem& problem : loaded.problems) std::cerr << Describe(problem) << '\n';

@@ -4,7 +4,7 @@
 
 namespace umwelt {
 
-std::optional<v1::Command> CommandLedger::TakeNext() {
+std::optional<v1::Command> CommandTracker::TakeNext() {
   if (waiting_.empty() || in_flight_.size() == kMaxInFlight) return std::nullopt;
   in_flight_.push_back(std::move(waiting_.front()));
   waiting_.pop_front();
@@ -12,7 +12,7 @@ std::optional<v1::Command> CommandLedger::TakeNext() {
   return in_flight_.back();
 }
 
-void CommandLedger::Settle(v1::PlayResponse& frame) {
+void CommandTracker::MatchResults(v1::PlayResponse& frame) {
   google::protobuf::RepeatedPtrField<v1::Result> given;
   given.Swap(frame.mutable_results());
   uint64_t done_below = given.empty() ? 0 : given.rbegin()->command_id() + 1;

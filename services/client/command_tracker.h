@@ -11,7 +11,7 @@
 
 namespace umwelt {
 
-class CommandLedger {
+class CommandTracker {
  public:
   // Half of the unacknowledged results that a server keeps, so that it never has to drop one.
   static constexpr size_t kMaxInFlight = 64;
@@ -22,7 +22,7 @@ class CommandLedger {
   std::optional<v1::Command> TakeNext();
 
   // Rewrites the frame's results to exactly those of this client's unanswered commands.
-  void Settle(v1::PlayResponse& frame);
+  void MatchResults(v1::PlayResponse& frame);
 
   // For `PlayRequest.acknowledge`.
   uint64_t answered_through() const { return next_id_ - in_flight_.size() - 1; }

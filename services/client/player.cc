@@ -222,7 +222,7 @@ class Player::Impl {
   void Receive(v1::PlayResponse& frame, StreamState& state) {
     {
       const std::lock_guard guard(mutex_);
-      commands_.Settle(frame);
+      commands_.MatchResults(frame);
     }
     state.welcomed |= frame.has_welcome();
     state.answered |= !frame.results().empty();
@@ -261,7 +261,7 @@ class Player::Impl {
   std::shared_ptr<grpc::Channel> channel_;
 
   std::mutex mutex_;
-  CommandLedger commands_;
+  CommandTracker commands_;
   std::optional<Clock::time_point> leave_deadline_;
   bool ended_ = false;
 

@@ -84,7 +84,7 @@ Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
     shards_.Discard(fence, std::string(cause.message()));
   };
   writer_.Watch(
-      {.lease_lost = discard, .health_changed = [this](const auto&) { AnnouncePause(); }});
+      {.fenced_off = discard, .health_changed = [this](const auto&) { AnnouncePause(); }});
   if (!runtime_->is_virtual())
     session_ticker_.Start(kSessionCheckInterval, [this] { CheckWaitingSessions(); });
 }
@@ -127,7 +127,7 @@ absl::Status Node::Stop(Millis timeout) {
 }
 
 absl::Status Node::Readiness() const {
-  absl::Status status = writer_.history()->loss();
+  absl::Status status = writer_.history()->status();
   status.Update(writer_.Health());
   status.Update(lease_.Health());
   status.Update(shards_.Health());

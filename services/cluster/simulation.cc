@@ -31,7 +31,7 @@ class SimulationMeter final : public Meter {
     if (options_.heard) options_.heard(trace);
   }
   void ScriptNoted(const ScriptNote& note) override {
-    if (!FaultOf(note).empty()) report_.set_script_faults(report_.script_faults() + 1);
+    if (!FaultLabel(note).empty()) report_.set_script_faults(report_.script_faults() + 1);
     script_log_.Write(note);
   }
 

@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <utility>
 
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
@@ -57,8 +56,8 @@ void TuneMedium(const YamlValue& definition, v1::Medium& medium) {
     medium.set_contact(v->Bool());
 }
 
-const Node* FindChild(const Node& map, std::string_view key) {
-  const auto found = std::ranges::find(map.children, key, &Node::key);
+const YamlNode* FindChild(const YamlNode& map, std::string_view key) {
+  const auto found = std::ranges::find(map.children, key, &YamlNode::key);
   return found == map.children.end() ? nullptr : &*found;
 }
 
@@ -109,7 +108,7 @@ class WorldReader {
 
   int CountWrittenKinds() const {
     return static_cast<int>(std::ranges::count_if(definitions_.kinds.all(), [&](const auto& entry) {
-      return entry.second.source().file != kPreludeFile && !BuiltIn("kinds").Find(entry.first);
+      return entry.second.source().file != kBuiltInFile && !BuiltIn("kinds").Find(entry.first);
     }));
   }
 
@@ -124,7 +123,7 @@ class WorldReader {
 
   // Returns false for a newer format, where any further problems would be noise.
   bool ReadFormat(const std::filesystem::path& folder) {
-    const Node* node = main_file_ == nullptr ? nullptr : FindChild(main_file_->root, "format");
+    const YamlNode* node = main_file_ == nullptr ? nullptr : FindChild(main_file_->root, "format");
     if (node == nullptr) {
       if (problems_.MayHaveSkipped("format")) return true;
       if (main_file_ == nullptr) {
@@ -149,7 +148,7 @@ class WorldReader {
   void IndexFile(const WorldFile& file) {
     const YamlValue root(file.root, file.path.native(), problems_);
     FieldReader fields(root);
-    std::set<const Node*> indexed;
+    std::set<const YamlNode*> indexed;
     for (DefinitionIndex* index : SharedSections()) {
       const auto section = fields.Get(index->section(), index->help());
       if (!section) continue;
@@ -170,15 +169,15 @@ class WorldReader {
     ReadWorldKeys(fields, file);
 
     // Definitions under a misspelt `places`, or in a list, must not also be reported as unknown.
-    for (const Node& section : file.root.children) {
-      const bool is_list = indexed.contains(&section) && section.type == Node::Type::kList;
+    for (const YamlNode& section : file.root.children) {
+      const bool is_list = indexed.contains(&section) && section.type == YamlNode::Type::kList;
       if (is_list || !fields.Asked(section.key)) SkipKeys(section);
     }
   }
 
-  void SkipKeys(const Node& node) {
+  void SkipKeys(const YamlNode& node) {
     problems_.Skip(node.key);
-    for (const Node& child : node.children) SkipKeys(child);
+    for (const YamlNode& child : node.children) SkipKeys(child);
   }
 
   void ReadWorldKeys(FieldReader& fields, const WorldFile& file) {

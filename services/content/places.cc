@@ -1,7 +1,6 @@
 #include "services/content/places.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 #include <optional>
 #include <set>

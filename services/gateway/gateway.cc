@@ -39,8 +39,8 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
 
 class GrpcGateway final : public Gateway {
  public:
-  GrpcGateway(GatewayOptions options, Proxies proxies, WorldService& world_service, Writer& writer,
-              Meter& meter, ReloadFiles reload)
+  GrpcGateway(GatewayOptions options, TrustedProxies proxies, WorldService& world_service,
+              Writer& writer, Meter& meter, ReloadFiles reload)
       : options_(std::move(options)),
         proxies_(std::move(proxies)),
         game_connections_("game", options_.anonymous_connections, proxies_, meter),
@@ -105,14 +105,14 @@ class GrpcGateway final : public Gateway {
     const grpc::string_ref value = header == end ? grpc::string_ref("") : header->second;
     absl::Status status =
         AuthorizeAdmin({value.data(), value.size()}, options_.admin_token, call.peer());
-    if (status.ok()) admin_connections_.KeepForGood(call.peer());
+    if (status.ok()) admin_connections_.PinPermanently(call.peer());
     return status;
   }
 
   const GatewayOptions options_;
-  const Proxies proxies_;
-  Connections game_connections_;
-  Connections admin_connections_;
+  const TrustedProxies proxies_;
+  ConnectionTracker game_connections_;
+  ConnectionTracker admin_connections_;
   Accounts accounts_;
   GameService game_service_;
   Service admin_service_{
@@ -139,7 +139,7 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options,
   RouteLibraryLogs();
   if (sodium_init() < 0) return absl::InternalError("libsodium cannot start");
   if (absl::Status status = CheckGatewayOptions(options); !status.ok()) return status;
-  absl::StatusOr<Proxies> proxies = Proxies::Parse(options.trusted_proxies);
+  absl::StatusOr<TrustedProxies> proxies = TrustedProxies::Parse(options.trusted_proxies);
   if (!proxies.ok()) return proxies.status();
   const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
   if (!credentials.ok()) return credentials.status();

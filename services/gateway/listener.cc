@@ -55,7 +55,7 @@ void AddHealthCheck(Service& health, const std::string& name,
 
 }  // namespace
 
-Listener::Listener(Service& service, Connections& connections, const Proxies& proxies,
+Listener::Listener(Service& service, ConnectionTracker& connections, const TrustedProxies& proxies,
                    const GatewayOptions& options, Meter& meter,
                    const std::function<bool()>& serving)
     : connections_(connections),

@@ -23,7 +23,7 @@ namespace umwelt {
 class Listener {
  public:
   // `serving` is what health checks answer.
-  Listener(Service& service, Connections& connections, const Proxies& proxies,
+  Listener(Service& service, ConnectionTracker& connections, const TrustedProxies& proxies,
            const GatewayOptions& options, Meter& meter, const std::function<bool()>& serving);
   ~Listener();
 
@@ -50,7 +50,7 @@ class Listener {
   void Close();
 
  private:
-  Connections& connections_;
+  ConnectionTracker& connections_;
   Meter& meter_;
   CallLimiter stalled_calls_;
   Service health_;

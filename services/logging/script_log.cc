@@ -4,7 +4,7 @@
 
 namespace umwelt {
 
-std::string_view FaultOf(const ScriptNote& note) {
+std::string_view FaultLabel(const ScriptNote& note) {
   switch (note.cause) {
     case ScriptNote::Cause::kError:
       return "error";
@@ -22,7 +22,7 @@ std::string_view FaultOf(const ScriptNote& note) {
 
 void ScriptLog::Write(const ScriptNote& note, Clock::time_point now) {
   const std::string at = fmt::format("{}:{}", note.where.file, note.where.line);
-  const bool fault = !FaultOf(note).empty();
+  const bool fault = !FaultLabel(note).empty();
   const std::lock_guard guard(mutex_);
   Period& period = periods_[{at, fault}];
   if (period.notes == 0 || now - period.began >= kPeriod) period = {now, 0, period.unlogged};

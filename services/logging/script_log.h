@@ -14,7 +14,7 @@
 namespace umwelt {
 
 // "error", "instructions", "memory" or "refused". Empty for a print.
-std::string_view FaultOf(const ScriptNote& note);
+std::string_view FaultLabel(const ScriptNote& note);
 
 // Safe to call from any thread.
 class ScriptLog {

@@ -272,7 +272,7 @@ void PrometheusMeter::DialogHeard(const v1::DialogTrace& trace) {
 }
 
 void PrometheusMeter::ScriptNoted(const ScriptNote& note) {
-  if (!FaultOf(note).empty()) instruments_->script_faults.Increment({FaultOf(note)});
+  if (!FaultLabel(note).empty()) instruments_->script_faults.Increment({FaultLabel(note)});
   instruments_->script_log.Write(note);
 }
 

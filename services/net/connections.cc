@@ -5,12 +5,12 @@
 
 namespace umwelt {
 
-Connections::Connections(const std::string& port, ClientLimits anonymous, Proxies proxies,
-                         Meter& meter)
+ConnectionTracker::ConnectionTracker(const std::string& port, ClientLimits anonymous,
+                                     TrustedProxies proxies, Meter& meter)
     : proxies_(std::move(proxies)),
       anonymous_(port + " connections", anonymous, meter, Counter::kConnectionsShed) {}
 
-void Connections::Add(int fd, const std::string& peer) {
+void ConnectionTracker::Add(int fd, const std::string& peer) {
   const auto connection = std::make_shared<Connection>(Connection{WeakSocket(fd), peer});
   const std::scoped_lock lock(mutex_);
   if (const auto closed = std::exchange(by_fd_[fd], connection)) {
@@ -21,7 +21,7 @@ void Connections::Add(int fd, const std::string& peer) {
   MakeAnonymous(*connection);
 }
 
-std::shared_ptr<void> Connections::Pin(const std::string& peer) {
+std::shared_ptr<void> ConnectionTracker::Pin(const std::string& peer) {
   const std::scoped_lock lock(mutex_);
   const std::shared_ptr<Connection> connection = AddPin(peer);
   if (!connection) return nullptr;
@@ -31,25 +31,25 @@ std::shared_ptr<void> Connections::Pin(const std::string& peer) {
           }};
 }
 
-void Connections::KeepForGood(const std::string& peer) {
+void ConnectionTracker::PinPermanently(const std::string& peer) {
   const std::scoped_lock lock(mutex_);
   if (const auto connection = AddPin(peer)) connection->pins = 1;
 }
 
-void Connections::Close(const std::string& peer) {
+void ConnectionTracker::Close(const std::string& peer) {
   const std::scoped_lock lock(mutex_);
   const auto named = by_peer_.find(peer);
   if (named != by_peer_.end()) named->second->socket.Shutdown();
 }
 
-bool Connections::HasAnonymous() {
+bool ConnectionTracker::HasAnonymous() {
   const std::scoped_lock lock(mutex_);
   return std::ranges::any_of(by_fd_, [](const auto& each) {
     return each.second->pins == 0 && each.second->socket.IsOpen();
   });
 }
 
-void Connections::MakeAnonymous(Connection& connection) {
+void ConnectionTracker::MakeAnonymous(Connection& connection) {
   const std::string& peer = connection.peer;
   // Each of a proxy's connections counts as a separate client.
   connection.ticket =
@@ -58,7 +58,7 @@ void Connections::MakeAnonymous(Connection& connection) {
                       .evict = [socket = connection.socket](size_t) { return socket.Shutdown(); }});
 }
 
-std::shared_ptr<Connections::Connection> Connections::AddPin(const std::string& peer) {
+std::shared_ptr<ConnectionTracker::Connection> ConnectionTracker::AddPin(const std::string& peer) {
   const auto named = by_peer_.find(peer);
   if (named == by_peer_.end()) return nullptr;
   ++named->second->pins;

@@ -17,17 +17,18 @@ namespace umwelt {
 
 // A connection is anonymous, and may be closed to make room, unless it is pinned. `peer` identifies
 // it, as in ServerContext::peer. Safe to call from any thread.
-class Connections {
+class ConnectionTracker {
  public:
   // `port` names the port in logs.
-  Connections(const std::string& port, ClientLimits anonymous, Proxies proxies, Meter& meter);
+  ConnectionTracker(const std::string& port, ClientLimits anonymous, TrustedProxies proxies,
+                    Meter& meter);
 
   void Add(int fd, const std::string& peer);
 
   // Pins the connection until the result is destroyed.
   [[nodiscard]] std::shared_ptr<void> Pin(const std::string& peer);
   // Pins it permanently, for a caller who has shown a secret.
-  void KeepForGood(const std::string& peer);
+  void PinPermanently(const std::string& peer);
 
   void Close(const std::string& peer);
   // Returns how many were closed.
@@ -48,7 +49,7 @@ class Connections {
   // Null if the peer is unknown.
   std::shared_ptr<Connection> AddPin(const std::string& peer);
 
-  const Proxies proxies_;
+  const TrustedProxies proxies_;
   EvictionList anonymous_;
 
   std::mutex mutex_;

@@ -23,7 +23,7 @@ namespace umwelt {
 class EvictionList {
  public:
   struct Entry {
-    // See Proxies::Origin.
+    // See TrustedProxies::Origin.
     std::string origin;
     std::string connection;
     // Called with the list locked, and never after the ticket is destroyed. `unfinished` counts the

@@ -42,8 +42,8 @@ std::optional<ip::address_v6> ParsePeer(std::string_view peer) {
 
 }  // namespace
 
-absl::StatusOr<Proxies> Proxies::Parse(const std::vector<std::string>& ranges) {
-  Proxies proxies;
+absl::StatusOr<TrustedProxies> TrustedProxies::Parse(const std::vector<std::string>& ranges) {
+  TrustedProxies proxies;
   for (const std::string& text : ranges) {
     // Not by make_network_v4 and _v6, which refuse a lone address and blanks.
     const size_t slash = text.find('/');
@@ -62,7 +62,7 @@ absl::StatusOr<Proxies> Proxies::Parse(const std::vector<std::string>& ranges) {
   return proxies;
 }
 
-std::string Proxies::Origin(std::string_view peer, std::string_view forwarded_for) const {
+std::string TrustedProxies::Origin(std::string_view peer, std::string_view forwarded_for) const {
   auto nearest = ParsePeer(peer);
   if (!nearest) return "unknown";
   // Each proxy appends the address that it saw, so all left of the last untrusted one may be
@@ -78,12 +78,12 @@ std::string Proxies::Origin(std::string_view peer, std::string_view forwarded_fo
   return ip::network_v6(*nearest, kIpv6CustomerBits).canonical().to_string();
 }
 
-bool Proxies::TrustsPeer(std::string_view peer) const {
+bool TrustedProxies::TrustsPeer(std::string_view peer) const {
   const auto host = ParsePeer(peer);
   return host && Trusts(*host);
 }
 
-bool Proxies::Trusts(const ip::address_v6& host) const {
+bool TrustedProxies::Trusts(const ip::address_v6& host) const {
   return std::ranges::any_of(ranges_, [&](const ip::network_v6& range) {
     return ip::network_v6(host, range.prefix_length()).network() == range.network();
   });

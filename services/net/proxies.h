@@ -11,10 +11,10 @@
 namespace umwelt {
 
 // The proxies whose x-forwarded-for header is believed.
-class Proxies {
+class TrustedProxies {
  public:
   // Each is an IP address or a CIDR range.
-  static absl::StatusOr<Proxies> Parse(const std::vector<std::string>& ranges);
+  static absl::StatusOr<TrustedProxies> Parse(const std::vector<std::string>& ranges);
 
   // The nearest hop that is not a trusted proxy: an IPv4 address, or an IPv6 /64, since a customer
   // has a whole one. `peer` is as in ServerContext::peer, and `forwarded_for` may be empty.

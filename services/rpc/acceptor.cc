@@ -54,7 +54,8 @@ ClientLimits PrivatePortLimits() {
 absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Start(Options options,
                                                           grpc::ServerBuilder& builder,
                                                           std::unique_ptr<grpc::Server>& server,
-                                                          Connections& connections, Meter& meter) {
+                                                          ConnectionTracker& connections,
+                                                          Meter& meter) {
   absl::StatusOr<ListeningSockets> listening = ListenOn(options.address);
   if (!listening.ok()) return listening.status();
   std::unique_ptr<Handler> handler = builder.experimental().AddExternalConnectionAcceptor(
@@ -69,7 +70,7 @@ absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Start(Options options,
 }
 
 Acceptor::Acceptor(Options options, ListeningSockets listening, std::unique_ptr<Handler> handler,
-                   Connections& connections, Meter& meter)
+                   ConnectionTracker& connections, Meter& meter)
     : options_(std::move(options)),
       listening_(std::move(listening)),
       handler_(std::move(handler)),

@@ -44,7 +44,8 @@ class Acceptor {
   static absl::StatusOr<std::unique_ptr<Acceptor>> Start(Options options,
                                                          grpc::ServerBuilder& builder,
                                                          std::unique_ptr<grpc::Server>& server,
-                                                         Connections& connections, Meter& meter);
+                                                         ConnectionTracker& connections,
+                                                         Meter& meter);
   ~Acceptor() { Stop(); }
 
   // Frees the port. Accepted connections stay open.
@@ -60,7 +61,7 @@ class Acceptor {
   using Handler = grpc::experimental::ExternalConnectionAcceptor;
 
   Acceptor(Options options, ListeningSockets listening, std::unique_ptr<Handler> handler,
-           Connections& connections, Meter& meter);
+           ConnectionTracker& connections, Meter& meter);
 
   void Run(const std::stop_token& stop);
   void Accept(int listener);
@@ -70,7 +71,7 @@ class Acceptor {
   const Options options_;
   const ListeningSockets listening_;
   const std::unique_ptr<Handler> handler_;
-  Connections& connections_;
+  ConnectionTracker& connections_;
   Meter& meter_;
   // When descriptors were last short. Reset once the end of the shortage is logged.
   std::optional<Instant> last_shortage_;

@@ -47,7 +47,7 @@ class RequestDeadline {
 class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
  public:
   BlockingCallInterceptor(grpc::ServerContextBase& call, CallLimiter& limiter,
-                          const Proxies& proxies, Millis request_timeout)
+                          const TrustedProxies& proxies, Millis request_timeout)
       : call_(call),
         limiter_(limiter),
         proxies_(proxies),
@@ -71,7 +71,7 @@ class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
  private:
   grpc::ServerContextBase& call_;
   CallLimiter& limiter_;
-  const Proxies& proxies_;
+  const TrustedProxies& proxies_;
   std::unique_ptr<EvictionList::Ticket> ticket_;
   std::optional<RequestDeadline> deadline_;
 };
@@ -87,7 +87,7 @@ struct InterceptorFactory final : grpc::experimental::ServerInterceptorFactoryIn
 
 }  // namespace
 
-std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies) {
+std::string OriginOf(const grpc::ServerContextBase& call, const TrustedProxies& proxies) {
   std::string hops;
   for (auto [line, end] = call.client_metadata().equal_range(kForwardedFor); line != end; ++line) {
     if (!hops.empty()) hops += ',';
@@ -106,8 +106,8 @@ void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout) {
                                nullptr);
 }
 
-CallLimiter::CallLimiter(const std::string& what, ClientLimits limits, Connections& connections,
-                         Meter& meter)
+CallLimiter::CallLimiter(const std::string& what, ClientLimits limits,
+                         ConnectionTracker& connections, Meter& meter)
     : refusal_(fmt::format("there are too many {}; try again in a second", what)),
       max_unfinished_(limits.per_address),
       connections_(connections),
@@ -126,7 +126,7 @@ std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(grpc::ServerContextBase& 
   return calls_.Add({std::move(origin), std::move(peer), std::move(evict)});
 }
 
-void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
+void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const TrustedProxies& proxies,
                                      Millis request_timeout,
                                      std::set<std::string> polled_services) {
   auto factory = std::make_unique<InterceptorFactory>();

@@ -17,8 +17,8 @@
 
 namespace umwelt {
 
-// See Proxies::Origin.
-std::string OriginOf(const grpc::ServerContextBase& call, const Proxies& proxies);
+// See TrustedProxies::Origin.
+std::string OriginOf(const grpc::ServerContextBase& call, const TrustedProxies& proxies);
 bool CameThroughProxy(const grpc::ServerContextBase& call);
 
 // Ends the call with DEADLINE_EXCEEDED, and frees the part of its request that has arrived.
@@ -27,7 +27,8 @@ void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout);
 class CallLimiter {
  public:
   // `what` is for logs and for the client, as in "calls that have not logged in".
-  CallLimiter(const std::string& what, ClientLimits limits, Connections& connections, Meter& meter);
+  CallLimiter(const std::string& what, ClientLimits limits, ConnectionTracker& connections,
+              Meter& meter);
 
   // While the ticket lasts, the call may be ended with RESOURCE_EXHAUSTED to make room for others.
   [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(grpc::ServerContextBase& call,
@@ -36,13 +37,13 @@ class CallLimiter {
   // Adds every blocking call, reflection included, while it waits for a request or for its response
   // to be read. The calls of `polled_services` add themselves. A call's first request must come
   // within `request_timeout`.
-  void LimitBlockingCalls(grpc::ServerBuilder& builder, const Proxies& proxies,
+  void LimitBlockingCalls(grpc::ServerBuilder& builder, const TrustedProxies& proxies,
                           Millis request_timeout, std::set<std::string> polled_services);
 
  private:
   const std::string refusal_;
   const size_t max_unfinished_;
-  Connections& connections_;
+  ConnectionTracker& connections_;
   EvictionList calls_;
 };
 

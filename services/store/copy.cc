@@ -40,7 +40,7 @@ absl::StatusOr<v1::CopyReport> CopyFrom(Connection& source, const std::string& t
 }  // namespace
 
 absl::StatusOr<v1::CopyReport> CopyStore(const std::string& from, const std::string& to) {
-  return sql::Caught<absl::StatusOr<v1::CopyReport>>([&] {
+  return sql::CatchAsStatus<absl::StatusOr<v1::CopyReport>>([&] {
     for (const std::string& location : {from, to}) sql::ThrowUnlessOk(CheckLocation(location));
     if (to == kInMemory) throw sql::Error(absl::InvalidArgumentError("a copy in memory is lost"));
     if (!pg::IsUrl(from)) {

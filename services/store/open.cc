@@ -13,7 +13,7 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Ac
 }
 
 absl::StatusOr<std::unique_ptr<Store>> ReopenStore(const std::string& location,
-                                                   const History& lost) {
+                                                   const CommitHistory& lost) {
   if (absl::Status status = OpenStore(location, Access::kRead).status(); !status.ok())
     return status;
   absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(location, Access::kServe);

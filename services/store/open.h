@@ -17,7 +17,7 @@ absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Ac
 // Opens a store to serve it again, after it had gone back. Refuses a store that is missing or
 // empty, since a restore may be in progress.
 absl::StatusOr<std::unique_ptr<Store>> ReopenStore(const std::string& location,
-                                                   const History& lost);
+                                                   const CommitHistory& lost);
 
 // Refuses what is neither a path nor a valid URL, without quoting it.
 absl::Status CheckLocation(const std::string& location);

@@ -62,7 +62,7 @@ class RowRepairer {
 
   // Takes apart each id that is in use, to find the highest epochs and account number.
   void SkipUsedIds() {
-    History::IssuedIds used;
+    CommitHistory::IssuedIds used;
     used.last_account = db_.Number("SELECT max(id) FROM accounts");
     for (const auto& [id, entity] : entities_) {
       for (const EntityId each : {id, entity.parent}) {
@@ -207,7 +207,7 @@ std::vector<std::string> RepairIn(Connection& db, bool dry_run) {
 }  // namespace
 
 absl::StatusOr<std::vector<std::string>> RepairStore(const std::string& location, bool dry_run) {
-  return sql::Caught<absl::StatusOr<std::vector<std::string>>>([&] {
+  return sql::CatchAsStatus<absl::StatusOr<std::vector<std::string>>>([&] {
     sql::ThrowUnlessOk(CheckLocation(location));
     if (pg::IsUrl(location)) {
       pg::Connection db(location, pg::kLongTimeout);

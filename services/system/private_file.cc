@@ -11,7 +11,7 @@
 namespace umwelt {
 
 PrivateFile::PrivateFile(std::filesystem::path path)
-    : path_(std::move(path)), partial_(Temporary::PartialFile(path_)) {
+    : path_(std::move(path)), partial_(TempPath::PartialFile(path_)) {
   std::error_code ignored;
   if (std::filesystem::exists(std::filesystem::symlink_status(path_, ignored))) {
     Fail(EEXIST);
@@ -27,7 +27,7 @@ void PrivateFile::Append(std::string_view bytes) {
 
 absl::Status PrivateFile::Commit() {
   if (!status_.ok()) return status_;
-  if (const int error = partial_->Become(path_); error != 0) Fail(error);
+  if (const int error = partial_->RenameTo(path_); error != 0) Fail(error);
   return status_;
 }
 

@@ -27,7 +27,7 @@ class PrivateFile {
   void Fail(int error);
 
   const std::filesystem::path path_;
-  const absl::StatusOr<Temporary> partial_;
+  const absl::StatusOr<TempPath> partial_;
   absl::Status status_;
 };
 

@@ -37,7 +37,7 @@ bool HasForeignFiles(const fs::path& path) {
   std::error_code error;
   for (fs::directory_iterator it(path, error), end; !error && it != end; it.increment(error)) {
     const std::string name = it->path().filename();
-    if (name != Temporary::kBackupName && name.find(".partial-") == std::string::npos) return true;
+    if (name != TempPath::kBackupName && name.find(".partial-") == std::string::npos) return true;
   }
   return false;
 }
@@ -59,7 +59,7 @@ void RemoveAbandoned(const fs::path& folder, std::string_view mark, mode_t mode)
 
 }  // namespace
 
-absl::StatusOr<Temporary> Temporary::PartialFile(const fs::path& target) {
+absl::StatusOr<TempPath> TempPath::PartialFile(const fs::path& target) {
   std::error_code error;
   const fs::path folder = fs::canonical(target.parent_path() / ".", error);
   if (error) return ErrnoStatus(error.value());
@@ -67,7 +67,7 @@ absl::StatusOr<Temporary> Temporary::PartialFile(const fs::path& target) {
   return Make((folder / target.filename()).concat(kPartialMark), /*folder=*/false);
 }
 
-absl::StatusOr<Temporary> Temporary::BackupFolder() {
+absl::StatusOr<TempPath> TempPath::BackupFolder() {
   RemoveAbandonedBackupFolders();
   std::error_code error;
   const fs::path folder = fs::temp_directory_path(error);
@@ -75,12 +75,12 @@ absl::StatusOr<Temporary> Temporary::BackupFolder() {
   return Make(folder / kBackupFolderMark, /*folder=*/true);
 }
 
-void Temporary::RemoveAbandonedBackupFolders() {
+void TempPath::RemoveAbandonedBackupFolders() {
   std::error_code error;
   RemoveAbandoned(fs::temp_directory_path(error), kBackupFolderMark, S_IFDIR | S_IRWXU);
 }
 
-absl::StatusOr<Temporary> Temporary::Make(const fs::path& prefix, bool folder) {
+absl::StatusOr<TempPath> TempPath::Make(const fs::path& prefix, bool folder) {
   for (;;) {
     std::string path = prefix.string().append(kRandomPart);
     if (folder && mkdtemp(path.data()) == nullptr) return ErrnoStatus(errno);
@@ -88,18 +88,18 @@ absl::StatusOr<Temporary> Temporary::Make(const fs::path& prefix, bool folder) {
         folder ? open(path.c_str(), O_RDONLY | O_CLOEXEC) : mkostemp(path.data(), O_CLOEXEC);
     if (descriptor < 0 && folder && errno == ENOENT) continue;
     if (descriptor < 0) return ErrnoStatus(errno);
-    Temporary made(path, descriptor);
+    TempPath made(path, descriptor);
     // Until it is locked, another process may remove it as abandoned.
     flock(descriptor, LOCK_EX);
     if (access(path.c_str(), F_OK) == 0) return made;
   }
 }
 
-Temporary::~Temporary() {
+TempPath::~TempPath() {
   if (fd_.get() >= 0) RemoveWithJournal(path_);
 }
 
-int Temporary::Become(const fs::path& target) const {
+int TempPath::RenameTo(const fs::path& target) const {
   if (fsync(fd_.get()) != 0) return errno;
   // Network file systems lack the flag, but a hard link never replaces a file either.
   if (renameat2(AT_FDCWD, path_.c_str(), AT_FDCWD, target.c_str(), RENAME_NOREPLACE) != 0 &&

@@ -12,29 +12,29 @@ namespace umwelt {
 
 // Readable only by its owner, and removed by the destructor. The process holds a lock on it, so an
 // unlocked one was left by a crash, and is removed when the next is made in that folder.
-class Temporary {
+class TempPath {
  public:
   // An empty file beside `target`, to be renamed once it is complete.
-  static absl::StatusOr<Temporary> PartialFile(const std::filesystem::path& target);
+  static absl::StatusOr<TempPath> PartialFile(const std::filesystem::path& target);
   // A folder in TMPDIR, which holds a backup named kBackupName while it is sent to a client.
   static constexpr const char* kBackupName = "store";
-  static absl::StatusOr<Temporary> BackupFolder();
+  static absl::StatusOr<TempPath> BackupFolder();
   static void RemoveAbandonedBackupFolders();
 
-  Temporary(Temporary&&) noexcept = default;
-  ~Temporary();
+  TempPath(TempPath&&) noexcept = default;
+  ~TempPath();
 
   // Has no symbolic links.
   const std::filesystem::path& path() const { return path_; }
   int descriptor() const { return fd_.get(); }
 
   // Syncs the file, and renames it to `target`, unless that exists. Returns 0 or an errno.
-  int Become(const std::filesystem::path& target) const;
+  int RenameTo(const std::filesystem::path& target) const;
 
  private:
-  Temporary(std::filesystem::path path, int fd) : path_(std::move(path)), fd_(fd) {}
+  TempPath(std::filesystem::path path, int fd) : path_(std::move(path)), fd_(fd) {}
 
-  static absl::StatusOr<Temporary> Make(const std::filesystem::path& prefix, bool folder);
+  static absl::StatusOr<TempPath> Make(const std::filesystem::path& prefix, bool folder);
 
   std::filesystem::path path_;
   UniqueFd fd_;

@@ -26,7 +26,7 @@ class Ticker {
   }
 
   // Runs the next tick at once. Safe to call from any thread, at any time.
-  void Nudge() {
+  void Wake() {
     const std::scoped_lock lock(mutex_);
     woken_ = true;
     changed_.notify_one();

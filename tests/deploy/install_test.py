@@ -5,7 +5,7 @@ import socket
 import stat
 import unittest
 
-from tests.support.programs import BUILD, PATIENCE, SOURCE, ProgramTest
+from tests.support.programs import BUILD, TIMEOUT, SOURCE, ProgramTest
 
 
 class Installation(ProgramTest):
@@ -51,7 +51,7 @@ class Installation(ProgramTest):
         for name in (str(self.home / "notify"), f"@{self.home}"):
             with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
                 systemd.bind(name.replace("@", "\0"))
-                systemd.settimeout(PATIENCE)
+                systemd.settimeout(TIMEOUT)
                 self.variables["NOTIFY_SOCKET"] = name
                 self.serve()
                 self.assertEqual(systemd.recv(100), b"READY=1")

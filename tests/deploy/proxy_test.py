@@ -14,7 +14,7 @@ import unittest
 import grpc
 
 from tests.support import protocol
-from tests.support.programs import PATIENCE, SOURCE
+from tests.support.programs import TIMEOUT, SOURCE
 from tests.support.protocol import NodeTest, Stream, connect
 
 HAPROXY = os.environ.get("HAPROXY") or shutil.which("haproxy", path="/usr/sbin:/usr/local/sbin")
@@ -134,7 +134,7 @@ class Proxy(NodeTest):
                                   stderr=subprocess.PIPE) as play:
                 self.assertIn("The Village Square\n", play.stdout)
                 self.admin("kick", "Ann")
-                self.assertEqual(play.wait(PATIENCE), 1)
+                self.assertEqual(play.wait(TIMEOUT), 1)
                 self.assertIn("by an operator", play.stderr.read())
 
     def test_the_python_example_stays_away(self):
@@ -160,7 +160,7 @@ class Proxy(NodeTest):
                 await asyncio.to_thread(self.admin, "kick", "Ann")
                 self.assertEqual(await second, "PERMISSION_DENIED")
 
-        asyncio.run(asyncio.wait_for(play(), PATIENCE))
+        asyncio.run(asyncio.wait_for(play(), TIMEOUT))
 
     def test_one_connection_carries_more_than_a_hundred_streams(self):
         self.start()
@@ -196,7 +196,7 @@ class Proxy(NodeTest):
             self.connect_idly(address, 510)
             self.await_that(lambda: self.statistics(frontend, "FRONTEND")["smax"] == "510")
         with connect(self.operator_addresses["admin"]) as channel:
-            channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
+            channel.unary_unary(protocol.HEALTH)(b"", timeout=TIMEOUT)
 
     def test_a_private_address_has_none(self):
         self.start(CONNECTIONS_PER_ADDRESS="1")

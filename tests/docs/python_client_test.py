@@ -8,7 +8,7 @@ from unittest import mock
 
 import grpc
 
-from tests.support.programs import PATIENCE, ProgramTest
+from tests.support.programs import TIMEOUT, ProgramTest
 from tests.support.protocol import generate
 
 
@@ -56,7 +56,7 @@ class Line:
 
 class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
     async def asyncSetUp(self):
-        asyncio.get_running_loop().slow_callback_duration = PATIENCE
+        asyncio.get_running_loop().slow_callback_duration = TIMEOUT
         self.serve()
         self.line = Line()
         self.address = await self.line.open(lambda: self.ports["listen"])
@@ -74,7 +74,7 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
 
     async def result(self):
         result = asyncio.create_task(self.results.get())
-        await asyncio.wait([result, self.playing], timeout=PATIENCE,
+        await asyncio.wait([result, self.playing], timeout=TIMEOUT,
                            return_when=asyncio.FIRST_COMPLETED)
         self.assertTrue(result.done(), self.playing)
         return result.result()
@@ -85,7 +85,7 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
 
     async def leave(self):
         self.player.leave()
-        await asyncio.wait_for(self.playing, PATIENCE)
+        await asyncio.wait_for(self.playing, TIMEOUT)
         self.assertTrue(self.results.empty(), "a command had two results")
 
     def holdings(self):
@@ -94,7 +94,7 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
     async def drop_the_torch_unanswered(self):
         self.line.lose("down")
         self.player.send("drop torch")
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(TIMEOUT):
             while "torch" in await asyncio.to_thread(self.holdings):
                 pass
 
@@ -157,7 +157,7 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
         newer.leave()
         self.assertTrue([news async for news in newer.play()])
         with self.assertRaises(grpc.RpcError) as refusal:
-            await asyncio.wait_for(self.playing, PATIENCE)
+            await asyncio.wait_for(self.playing, TIMEOUT)
         self.assertEqual(refusal.exception.code(), grpc.StatusCode.ABORTED)
 
     async def test_a_rush_of_logins_gets_in(self):

@@ -25,7 +25,7 @@ class OwnWorld : public testing::Test {
     return dir.Put(folder + "/world.yaml", text).parent_path();
   }
 
-  Ending ServeOnce(const fs::path& world) const {
+  ProcessResult ServeOnce(const fs::path& world) const {
     const Server server(world);
     Process node(server.Serve({"--store", store}));
     if (Eventually([&] { return !node.Output().empty() || node.Log().starts_with("umwelt:"); })) {
@@ -41,17 +41,17 @@ class OwnWorld : public testing::Test {
 TEST_F(OwnWorld, AnotherGameIsRefusedWithTheRemedy) {
   const fs::path first = Put("a/world", "Alpha", "hall: {}, yard: {}, mill: {}");
   ASSERT_EQ(ServeOnce(first).status, 0);
-  const std::string before = Slurp(store);
+  const std::string before = ReadWholeFile(store);
   for (const auto& [name, places] :
        {std::pair("Beta", "hall: {}, yard: {}, deck: {}"), {"Alpha", "hall: {}, deck: {}"}}) {
-    const Ending refused = ServeOnce(Put("b/world", name, places));
+    const ProcessResult refused = ServeOnce(Put("b/world", name, places));
     EXPECT_EQ(refused.status, 1);
     EXPECT_THAT(refused.err, AllOf(HasSubstr("another world's store"), HasSubstr("--store"),
                                    HasSubstr(first.string())));
   }
   fs::remove_all(dir / "a");
   EXPECT_EQ(ServeOnce(Put("b/world", "Beta", "hall: {description: A bridge.}")).status, 1);
-  EXPECT_EQ(Slurp(store), before);
+  EXPECT_EQ(ReadWholeFile(store), before);
 }
 
 TEST_F(OwnWorld, OnesOwnMayBeRenamedRewrittenMovedAndCopied) {
@@ -80,7 +80,7 @@ TEST_F(OwnWorld, TheLineThatARefusalGivesClaimsTheStore) {
     const size_t start = refusal.find("`id: ") + 1;
     ASSERT_NE(start, 0) << refusal;
     const std::string line = refusal.substr(start, refusal.find('`', start) - start);
-    dir.Put(name + "/world.yaml", Slurp(world / "world.yaml") + line);
+    dir.Put(name + "/world.yaml", ReadWholeFile(world / "world.yaml") + line);
     EXPECT_EQ(ServeOnce(world).status, 0);
   }
 }
@@ -88,10 +88,11 @@ TEST_F(OwnWorld, TheLineThatARefusalGivesClaimsTheStore) {
 TEST_F(OwnWorld, AReloadIsRefusedOnlyForAnotherId) {
   Server server(Put("world", "Alpha", "hall: {}, ship: {}, cove: {}"));
   server.Start();
-  const std::string rewritten = Slurp(Put("world", "Beta", "hall: {}, bridge: {}") / "world.yaml");
+  const std::string rewritten =
+      ReadWholeFile(Put("world", "Beta", "hall: {}, bridge: {}") / "world.yaml");
   const auto reload = [&](const std::string& line) {
     dir.Put("world/world.yaml", rewritten + line);
-    const Ending ending = server.Admin({"reload"});
+    const ProcessResult ending = server.Admin({"reload"});
     return ending.status == 0 ? "" : ending.out + ending.err;
   };
   EXPECT_EQ(reload("id: one"), "");
@@ -125,7 +126,7 @@ class ReturningPlace : public testing::Test {
   }
 
   void Reload() const {
-    const Ending reloaded = server.Admin({"reload"});
+    const ProcessResult reloaded = server.Admin({"reload"});
     ASSERT_EQ(reloaded.status, 0) << reloaded.out << reloaded.err;
   }
 

@@ -13,7 +13,7 @@ class Circle : public testing::Test {
   void SetUp() override {
     const auto source = CircleWorld();
     if (!source) GTEST_SKIP() << "set UMWELT_CIRCLE_WORLD to CircleMUD's lib/world folder";
-    const Ending ending = Umwelt({"import", "circle", *source, world, "--json"});
+    const ProcessResult ending = Umwelt({"import", "circle", *source, world, "--json"});
     ASSERT_EQ(ending.status, 0) << ending.err;
     imported = FromJson<v1::ImportReport>(ending.out);
   }
@@ -32,7 +32,7 @@ TEST_F(Circle, IsImportedWhole) {
   EXPECT_EQ(imported.object_kinds(), 630);
   EXPECT_THAT(imported.creatures(), testing::AllOf(testing::Ge(1003), testing::Le(1009)));
 
-  const Ending checked = Umwelt({"check", world, "--json"});
+  const ProcessResult checked = Umwelt({"check", world, "--json"});
   EXPECT_EQ(checked.status, 0) << checked.out;
   const auto report = FromJson<v1::CheckReport>(checked.out);
   EXPECT_EQ(report.places(), imported.places());
@@ -55,7 +55,7 @@ TEST_F(Circle, TwoPeoplePlayTogether) {
   EXPECT_EQ(ann.place, "The Temple Of Midgaard");
 
   ann.percepts.clear();
-  const Ending bob = server.Play("Bob", "say Have some bread\ngive bread to Ann\n");
+  const ProcessResult bob = server.Play("Bob", "say Have some bread\ngive bread to Ann\n");
   ASSERT_EQ(bob.status, 0) << bob.err;
   EXPECT_EQ(ann.AwaitEvent("say").words(), "Have some bread");
   EXPECT_THAT(server.Contents("Ann"), testing::Contains(testing::StartsWith("bread")).Times(2))

@@ -13,7 +13,7 @@ namespace {
 using testing::HasSubstr;
 using testing::IsSupersetOf;
 
-std::set<std::string> KeysOf(const Ending& ending) {
+std::set<std::string> KeysOf(const ProcessResult& ending) {
   const auto object = FromJson<google::protobuf::Struct>(ending.out);
   std::set<std::string> keys;
   for (const auto& [key, value] : object.fields()) keys.insert(key);
@@ -21,7 +21,8 @@ std::set<std::string> KeysOf(const Ending& ending) {
 }
 
 std::string DigestOf(const std::string& world, const std::string& seed) {
-  const Ending ending = Umwelt({"simulate", world, "--seconds=120", "--seed", seed, "--json"});
+  const ProcessResult ending =
+      Umwelt({"simulate", world, "--seconds=120", "--seed", seed, "--json"});
   EXPECT_EQ(ending.status, 0) << ending.err;
   return FromJson<v1::SimulationReport>(ending.out).digest();
 }
@@ -47,14 +48,14 @@ TEST(CommandLine, JsonHasThePromisedKeys) {
               IsSupersetOf({"entities", "problems"}));
   EXPECT_THAT(KeysOf(server.Admin({"status", "--json"})), IsSupersetOf({"nodes", "shards"}));
 
-  const Ending played = server.Play("Ann", "look\n", {"--json"});
+  const ProcessResult played = server.Play("Ann", "look\n", {"--json"});
   const std::string first_line = played.out.substr(0, played.out.find('\n'));
   EXPECT_THAT(KeysOf({.out = first_line}), IsSupersetOf({"number", "welcome"}));
 }
 
 TEST(CommandLine, EverySubcommandHasHelp) {
   for (const char* name : {"serve", "play", "check", "import", "simulate", "admin", "audit"}) {
-    const Ending ending = Umwelt({name, "--help"});
+    const ProcessResult ending = Umwelt({name, "--help"});
     EXPECT_EQ(ending.status, 0) << name;
     EXPECT_THAT(ending.out, HasSubstr(std::string("Usage: umwelt ") + name));
   }
@@ -73,7 +74,7 @@ TEST(CommandLine, WrongUsageIsNamedAndExitsWith2) {
       {{"simulate", "world", "--seed", "99999999999999999999"}, "whole number"},
       {{"check", "world", "--jsno"}, "--jsno"}};
   for (const auto& [arguments, cause] : mistakes) {
-    const Ending ending = Umwelt(arguments);
+    const ProcessResult ending = Umwelt(arguments);
     EXPECT_EQ(ending.status, 2) << cause;
     EXPECT_THAT(ending.err, HasSubstr(cause));
     EXPECT_EQ(ending.out, "");
@@ -113,7 +114,7 @@ TEST(CommandLine, AllOfAWorldsProblemsAreToldInOneRun) {
 )");
   dir.Put("harbour/well.yaml", "places:\n  well:\n    exits: {up: markt}\n");
 
-  const Ending checked = Umwelt({"check", dir / "harbour", "--json"});
+  const ProcessResult checked = Umwelt({"check", dir / "harbour", "--json"});
   EXPECT_EQ(checked.status, 1);
   const auto report = FromJson<v1::CheckReport>(checked.out);
   Words spots;
@@ -125,7 +126,7 @@ TEST(CommandLine, AllOfAWorldsProblemsAreToldInOneRun) {
   EXPECT_THAT(spots, IsSupersetOf({"tab:2", "slips:3", "slips:4", "slips:6", "slips:8", "slips:11",
                                    "well:3"}));
 
-  const Ending served = Process(server.Serve()).Wait();
+  const ProcessResult served = Process(server.Serve()).Wait();
   EXPECT_EQ(served.status, 1);
   EXPECT_THAT(served.err, HasSubstr("slips.yaml:3"));
   EXPECT_FALSE(std::filesystem::exists(server.store()));

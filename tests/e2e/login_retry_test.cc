@@ -1,5 +1,4 @@
 // `umwelt play` against a node that says when to try again.
-#include <string>
 
 #include <gmock/gmock.h>
 

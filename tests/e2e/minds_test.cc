@@ -29,14 +29,14 @@ TEST(LivingMap, TheSampleBreedsAndDiesAndWatchingItChangesNothing) {
   for (const char* kind : {"clover", "rabbit", "fox"})
     EXPECT_TRUE(report.population().contains(kind)) << kind;
 
-  const Words rows = LinesIn(Slurp(dir / "a.csv"));
+  const Words rows = LinesIn(ReadWholeFile(dir / "a.csv"));
   ASSERT_EQ(rows.size(), 5);
   EXPECT_THAT(rows[0], ContainsRegex("^seconds,.*,clover,.*,fox,.*,rabbit,"));
   EXPECT_THAT(rows[1], ContainsRegex("^0,.*,20,.*,8,.*,18,"));
   EXPECT_THAT(rows[4],
               ContainsRegex("^1200,.*," + std::to_string(report.population().at("rabbit")) + ','));
 
-  const Words traces = LinesIn(Slurp(dir / "a.jsonl"));
+  const Words traces = LinesIn(ReadWholeFile(dir / "a.jsonl"));
   EXPECT_EQ(traces.size(), report.dialogs());
   EXPECT_GT(report.misunderstandings(), 0);
   EXPECT_EQ(std::ranges::count_if(traces,
@@ -48,7 +48,7 @@ TEST(LivingMap, TheSampleBreedsAndDiesAndWatchingItChangesNothing) {
 
 TEST(LivingMap, AGeneratedWorldRuns) {
   const TempDir dir;
-  const Ending made =
+  const ProcessResult made =
       Umwelt({"generate", dir / "world", "--places=20", "--creatures=70", "--seed=3"});
   EXPECT_THAT(made.out, HasSubstr("Places: 20, exits: 58, creatures: 70"));
   const auto report = FromJson<v1::SimulationReport>(
@@ -56,7 +56,7 @@ TEST(LivingMap, AGeneratedWorldRuns) {
   EXPECT_GT(report.births(), 0);
   EXPECT_GT(report.dialogs(), 0);
 
-  const Ending refused = Umwelt({"simulate", dir / "world", "--csv", dir / "no/such.csv"});
+  const ProcessResult refused = Umwelt({"simulate", dir / "world", "--csv", dir / "no/such.csv"});
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, HasSubstr("such.csv: No such file"));
 }
@@ -81,7 +81,7 @@ places: {inn: {population: [liar, dupe]}, larder: {}, pit: {}}
   Server server(dir / "world");
   server.Start(server.Serve({"--dialog-trace", dir / "trace.jsonl"}));
   EXPECT_TRUE(Eventually([&] {
-    const Ending followed =
+    const ProcessResult followed =
         server.Admin({"trace", "--misunderstood", "--topic=food", "--seconds=2"});
     return followed.status == 0 &&
            followed.out.find(
@@ -102,7 +102,7 @@ places: {inn: {population: [liar, dupe]}, larder: {}, pit: {}}
               AllOf(HasSubstr("do nothing"), HasSubstr("food = pit, trust 0.50, told by a liar")));
 
   EXPECT_EQ(server.Stop().status, 0);
-  const auto first = FromJson<v1::DialogTrace>(LinesIn(Slurp(dir / "trace.jsonl")).at(0));
+  const auto first = FromJson<v1::DialogTrace>(LinesIn(ReadWholeFile(dir / "trace.jsonl")).at(0));
   EXPECT_EQ(first.understood().text(), "pit");
 }
 

@@ -27,14 +27,14 @@ class Moderating : public testing::Test {
 
   // Its output, if it succeeds.
   std::string Admin(const Words& arguments, const std::string& input = "") const {
-    const Ending ending = server.Admin(arguments, input);
+    const ProcessResult ending = server.Admin(arguments, input);
     EXPECT_EQ(ending.status, 0) << ending.err;
     return ending.out;
   }
 
   void ExpectRefusal(const Words& arguments, int status, const std::string& words,
                      const std::string& input = "") const {
-    const Ending ending = server.Admin(arguments, input);
+    const ProcessResult ending = server.Admin(arguments, input);
     EXPECT_EQ(ending.status, status) << arguments.back();
     EXPECT_THAT(ending.err, HasSubstr(words));
   }
@@ -53,7 +53,7 @@ TEST_F(Moderating, ABanPutsAPlayerOutAndKeepsThemOutUntilItIsLifted) {
   EXPECT_EQ(ann->Finish(), grpc::PERMISSION_DENIED);
   EXPECT_EQ(Client(server, token).Finish(), grpc::PERMISSION_DENIED);
   for (const Words& flags : {Words(), Words{"--token", token}}) {
-    const Ending refused = server.Play("Ann", "look\n", flags);
+    const ProcessResult refused = server.Play("Ann", "look\n", flags);
     EXPECT_EQ(refused.status, 1);
     EXPECT_THAT(refused.out + refused.err, HasSubstr("Ann is banned: cheating"));
   }

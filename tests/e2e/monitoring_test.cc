@@ -16,11 +16,11 @@ std::set<std::string> Captures(const std::string& text, const char* pattern) {
   return {std::sregex_token_iterator(text.begin(), text.end(), regex, 1), {}};
 }
 
-std::string AlertRules() { return Slurp(SourcePath("deploy/prometheus/alerts.yaml")); }
+std::string AlertRules() { return ReadWholeFile(SourcePath("deploy/prometheus/alerts.yaml")); }
 
 Words DashboardQueries() {
   const auto dashboard =
-      FromJson<google::protobuf::Struct>(Slurp(SourcePath("deploy/grafana/umwelt.json")));
+      FromJson<google::protobuf::Struct>(ReadWholeFile(SourcePath("deploy/grafana/umwelt.json")));
   Words queries;
   for (const auto& panel : dashboard.fields().at("panels").list_value().values()) {
     for (const auto& target : panel.struct_value().fields().at("targets").list_value().values()) {
@@ -36,12 +36,12 @@ class Promtool : public testing::Test {
     if (Ask({"--version"}).status != 0) GTEST_SKIP() << "promtool is not installed";
   }
 
-  static Ending Ask(const Words& arguments) {
+  static ProcessResult Ask(const Words& arguments) {
     return Process({.arguments = arguments, .program = "promtool"}).Wait();
   }
 
   static void ExpectAccepted(const Words& arguments) {
-    const Ending ending = Ask(arguments);
+    const ProcessResult ending = Ask(arguments);
     EXPECT_EQ(ending.status, 0) << ending.out << ending.err;
   }
 };
@@ -66,10 +66,10 @@ TEST_F(Promtool, ParsesEachQueryOfTheDashboard) {
 TEST(Monitoring, EachAlertHasATestAndARemedy) {
   const std::set<std::string> alerts = Captures(AlertRules(), R"(alert: (\w+))");
   ASSERT_FALSE(alerts.empty());
-  EXPECT_EQ(
-      Captures(Slurp(SourcePath("deploy/prometheus/alerts_test.yaml")), R"(- alertname: (\w+))"),
-      alerts);
-  EXPECT_THAT(Captures(Slurp(SourcePath("docs/cluster.md")), R"(\| `(\w+)` \|)"),
+  EXPECT_EQ(Captures(ReadWholeFile(SourcePath("deploy/prometheus/alerts_test.yaml")),
+                     R"(- alertname: (\w+))"),
+            alerts);
+  EXPECT_THAT(Captures(ReadWholeFile(SourcePath("docs/cluster.md")), R"(\| `(\w+)` \|)"),
               testing::IsSupersetOf(alerts));
 }
 

@@ -73,7 +73,7 @@ TEST_F(Perceiving, AnOperatorEmitsAndFindsOutWhy) {
                     HasSubstr("x dazzle 0.1 (strongest 10) x"),
                     HasSubstr("kind = frog needs 0.1: unknown"), Not(HasSubstr("from stone"))));
 
-  const Ending wrong = server.Admin({"emit", "hall", "--medium", "ether"});
+  const ProcessResult wrong = server.Admin({"emit", "hall", "--medium", "ether"});
   EXPECT_EQ(wrong.status, 1);
   EXPECT_THAT(wrong.err, HasSubstr("no medium \"ether\""));
   EXPECT_EQ(server.Admin({"emit", "--what", "nowhere"}).status, 2);

@@ -38,13 +38,13 @@ places:
   }
 
   void Edit(const std::string& file, const std::string& old, const std::string& now) const {
-    const std::string text = Slurp(world / file);
+    const std::string text = ReadWholeFile(world / file);
     ASSERT_THAT(text, HasSubstr(old));
     world.Put(file, absl::StrReplaceAll(text, {{old, now}}));
   }
 
   void Append(const std::string& text) const {
-    world.Put("world.yaml", Slurp(world / "world.yaml") + text + '\n');
+    world.Put("world.yaml", ReadWholeFile(world / "world.yaml") + text + '\n');
   }
 
   void RemoveCellar() const {
@@ -58,7 +58,7 @@ places:
   }
 
   std::string MustReload() const {
-    const Ending ending = server.Admin({"reload"});
+    const ProcessResult ending = server.Admin({"reload"});
     EXPECT_EQ(ending.status, 0) << ending.out << ending.err;
     EXPECT_THAT(server.Audit().problems(), IsEmpty());
     EXPECT_EQ(server.Metric("umwelt_shard_failures_total"), 0);
@@ -123,7 +123,7 @@ TEST_F(Reload, OfABrokenEditChangesNothingAndSaysWhere) {
   server.Start();
   Client ann(server, server.Token("Ann"));
   Edit("cellar.yaml", "up: hall", "up: hal");
-  const Ending refused = server.Admin({"reload"});
+  const ProcessResult refused = server.Admin({"reload"});
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.out, AllOf(HasSubstr("cellar.yaml:4: unknown Place \"hal\""),
                                  HasSubstr("goes on with revision 1")));
@@ -157,7 +157,7 @@ TEST_F(Reload, StrandsNothingUnlessToldWhereItGoes) {
   ParkInCellar("Bob");
   RemoveCellar();
   Edit("world.yaml", "  coin: {is: item}\n", "  gem: {is: item}\n");
-  const Ending refused = server.Admin({"reload"});
+  const ProcessResult refused = server.Admin({"reload"});
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err,
               AllOf(HasSubstr("Place \"cellar\" of region \"cellar\": 3 entities (2 characters)"),
@@ -292,7 +292,7 @@ TEST_F(Reload, HasTheSameRulesAtStartUp) {
   ParkInCellar("Bob");
   server.Stop();
   RemoveCellar();
-  const Ending refused = Process(server.Serve()).Wait();
+  const ProcessResult refused = Process(server.Serve()).Wait();
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, AllOf(HasSubstr("2 entities (1 character)"), HasSubstr("removed:")));
 

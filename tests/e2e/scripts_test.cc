@@ -76,7 +76,7 @@ TEST(Crash, SplitsLosesAndDoublesNoScriptedTrade) {
   std::mt19937 random(GTEST_FLAG_GET(random_seed));
   const TempDir world;
   world.Put("world.yaml", kBazaar);
-  world.Put("scripts/shop.lua", Slurp(SourcePath("deploy/worlds/sample/scripts/shop.lua")));
+  world.Put("scripts/shop.lua", ReadWholeFile(SourcePath("deploy/worlds/sample/scripts/shop.lua")));
   Server server(world.path());
   const Invocation serve =
       server.Serve({"--commands-per-second=10000", "--flush-ms=1", "--linger-seconds=3600"});
@@ -144,7 +144,7 @@ TEST(Scripts, ThatFailMakeASimulationFail) {
   const TempDir world;
   world.Put("world.yaml", kBazaar);
   world.Put("scripts/typo.lua", R"(place "bazaar" { start = function() error("oops") end })");
-  const Ending run = Umwelt({"simulate", world.path(), "--seconds=5", "--json"});
+  const ProcessResult run = Umwelt({"simulate", world.path(), "--seconds=5", "--json"});
   EXPECT_EQ(run.status, 1);
   EXPECT_THAT(run.out, testing::ContainsRegex(R"("script_?[fF]aults": ?3)"));
   EXPECT_THAT(run.err, HasSubstr("at=scripts/typo.lua:1"));
@@ -166,7 +166,8 @@ TEST(Scripts, OneSeedGivesOneDigest) {
       self:schedule("churn", 1)
     end } })");
   const auto simulate = [&](const char* seed) {
-    const Ending run = Umwelt({"simulate", world.path(), "--seconds=5", "--json", "--seed", seed});
+    const ProcessResult run =
+        Umwelt({"simulate", world.path(), "--seconds=5", "--json", "--seed", seed});
     EXPECT_EQ(run.status, 0);
     EXPECT_THAT(run.err, testing::Not(HasSubstr("script failed")));
     return run.out;

@@ -1,7 +1,6 @@
 // A node as its operator meets it.
 #include <sys/resource.h>
 
-#include <filesystem>
 #include <fstream>
 #include <sstream>
 #include <string>
@@ -20,7 +19,7 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 
 void ExpectRefusal(const Invocation& serve, const std::string& cause) {
-  const Ending ending = Process(serve).Wait();
+  const ProcessResult ending = Process(serve).Wait();
   EXPECT_EQ(ending.status, 1);
   EXPECT_THAT(ending.err, HasSubstr(cause));
   EXPECT_EQ(ending.out, "");
@@ -31,18 +30,18 @@ void ExpectRefusalOfStoreWith(size_t offset, const std::string& bytes, const std
   Server server;
   server.Start();
   ASSERT_EQ(server.Stop().status, 0);
-  const std::string spoilt = Slurp(server.store()).replace(offset, bytes.size(), bytes);
+  const std::string spoilt = ReadWholeFile(server.store()).replace(offset, bytes.size(), bytes);
   std::ofstream(server.store(), std::ios::binary) << spoilt;
 
   ExpectRefusal(server.Serve(), cause);
   EXPECT_EQ(Umwelt({"audit", "--store", server.store()}).status, 1);
-  EXPECT_TRUE(Slurp(server.store()) == spoilt);
+  EXPECT_TRUE(ReadWholeFile(server.store()) == spoilt);
 }
 
 TEST(Serve, TheSampleWorldCanBePlayedAndWatched) {
   Server server(SourcePath("deploy/worlds/sample"));
   server.Start();
-  const Ending played = server.Play("Ann", "look\nsay Good morning\n");
+  const ProcessResult played = server.Play("Ann", "look\nsay Good morning\n");
   EXPECT_EQ(played.status, 0) << played.err;
   EXPECT_THAT(played.out, HasSubstr("You say"));
 

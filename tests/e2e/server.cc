@@ -62,19 +62,19 @@ void Server::Start(const Invocation& invocation) {
   admin_ = v1::Admin::NewStub(ChannelTo(ports_.admin_listen()));
 }
 
-Ending Server::Stop(int signal) {
+ProcessResult Server::Stop(int signal) {
   process_->Signal(signal);
   return process_->Wait();
 }
 
-Ending Server::Admin(Words arguments, const std::string& input) const {
+ProcessResult Server::Admin(Words arguments, const std::string& input) const {
   arguments.insert(arguments.begin(), {"admin", "--server", ports_.admin_listen()});
   const std::string variable = admin_token_.empty() ? "XDG_STATE_HOME=" + dir_.path().string()
                                                     : "UMWELT_ADMIN_TOKEN=" + admin_token_;
   return Umwelt(arguments, {variable}, input);
 }
 
-Ending Server::Play(const std::string& name, const std::string& lines, Words flags) const {
+ProcessResult Server::Play(const std::string& name, const std::string& lines, Words flags) const {
   flags.insert(flags.begin(), {"play", "--server", ports_.listen(), "--name", name});
   return Umwelt(flags, {"UMWELT_PASSWORD=open sesame"}, lines);
 }
@@ -128,7 +128,7 @@ std::unique_ptr<grpc::ClientContext> Server::AdminCall() const {
   const std::string port = ports_.admin_listen().substr(ports_.admin_listen().rfind(':') + 1);
   const std::string token = !admin_token_.empty()
                                 ? admin_token_
-                                : Slurp(dir_ / fmt::format("umwelt/admin-{}.token", port));
+                                : ReadWholeFile(dir_ / fmt::format("umwelt/admin-{}.token", port));
   auto call = CallWithTimeout();
   call->AddMetadata("authorization", "Bearer " + token.substr(0, token.find('\n')));
   return call;

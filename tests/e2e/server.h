@@ -78,7 +78,7 @@ class Server {
   // Returns once it is ready.
   void Start(const Invocation& invocation);
   void Start() { Start(Serve()); }
-  Ending Stop(int signal = SIGTERM);
+  ProcessResult Stop(int signal = SIGTERM);
 
   Process& process() { return *process_; }
   const v1::ServeReport& ports() const { return ports_; }
@@ -86,9 +86,9 @@ class Server {
   std::filesystem::path store() const { return dir_ / "world.db"; }
 
   // `umwelt admin`, which finds a generated token by itself.
-  Ending Admin(Words arguments, const std::string& input = "") const;
+  ProcessResult Admin(Words arguments, const std::string& input = "") const;
   // `umwelt play`, with a password and piped input.
-  Ending Play(const std::string& name, const std::string& lines, Words flags = {}) const;
+  ProcessResult Play(const std::string& name, const std::string& lines, Words flags = {}) const;
   v1::AuditReport Audit() const;
 
   std::string Token(const std::string& name, const std::string& kind = "") const;

@@ -65,7 +65,7 @@ TEST_F(StoreFaults, AnOlderCopyIsLoadedInThePlaceOfMemory) {
   EXPECT_EQ(server.Metric("umwelt_players"), 0);
   EXPECT_EQ(server.Play("Cat", "take ruby\n").status, 0);
   EXPECT_EQ(Client(server, ann).Do("take opal"), v1::OUTCOME_OK);
-  const Ending stopped = server.Stop();
+  const ProcessResult stopped = server.Stop();
   EXPECT_EQ(stopped.status, 0);
   EXPECT_THAT(stopped.err, HasSubstr("level=error event=\"store went back\""));
   EXPECT_THAT(server.Audit().problems(), IsEmpty());
@@ -75,7 +75,7 @@ TEST_F(StoreFaults, AStopWritesNothingOverAnOlderCopy) {
   server.process().Signal(SIGSTOP);
   fs::rename(older, server.store());
   server.process().Signal(SIGTERM);
-  const Ending stopped = server.Stop(SIGCONT);
+  const ProcessResult stopped = server.Stop(SIGCONT);
   EXPECT_EQ(stopped.status, 1);
   EXPECT_THAT(stopped.err, HasSubstr("store went back"));
   EXPECT_THAT(server.Audit().problems(), IsEmpty());
@@ -104,7 +104,7 @@ TEST_F(StoreFaults, DeletedFilesPauseTheWorldUntilItsBackupIsPutThere) {
 
 TEST_F(StoreFaults, AStopWithDeletedFilesFailsAndSavesTheWorld) {
   DeleteStore();
-  const Ending stopped = server.Stop();
+  const ProcessResult stopped = server.Stop();
   EXPECT_EQ(stopped.status, 1);
   const Words saved = FilesNamed(server.dir().path(), "world.db");
   ASSERT_THAT(saved, ElementsAre(HasSubstr("world.db.saved-")));
@@ -128,7 +128,7 @@ TEST(AbandonedBackups, ANodeClearsThoseOfAKilledOneFromItsTemporaryFolder) {
 
 TEST_F(StoreFaults, RepairLeavesASoundStoreAloneAndRefusesOneInUse) {
   EXPECT_THAT(Umwelt({"repair", "--store", server.store()}).err, HasSubstr("another server"));
-  const Ending repaired = Umwelt({"repair", "--store", older, "--json"});
+  const ProcessResult repaired = Umwelt({"repair", "--store", older, "--json"});
   EXPECT_EQ(repaired.status, 0);
   EXPECT_EQ(repaired.out, "{\"changes\":[],\"problems\":[]}\n");
 }

@@ -10,7 +10,7 @@ from pathlib import Path
 import grpc
 
 from tests.support import protocol
-from tests.support.programs import PATIENCE
+from tests.support.programs import TIMEOUT
 from tests.support.protocol import NodeTest, Stream, connect
 
 MB = 1 << 20
@@ -58,18 +58,18 @@ class Node(NodeTest):
 
     def health(self, port):
         with connect(self.ports[port]) as channel:
-            return channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
+            return channel.unary_unary(protocol.HEALTH)(b"", timeout=TIMEOUT)
 
 
 class LargeRequests(Node):
     def refusals(self, address, path, size, count=1, credentials=None, compression=None):
         """Sends them all at once, and returns their statuses."""
         with connect(address, credentials) as channel:
-            channel.unary_unary(protocol.HEALTH)(b"", timeout=PATIENCE)
+            channel.unary_unary(protocol.HEALTH)(b"", timeout=TIMEOUT)
             before = self.memory("VmHWM")
             method = channel.unary_unary(path)
             request = bytes(size)
-            calls = [method.future(request, timeout=PATIENCE, compression=compression)
+            calls = [method.future(request, timeout=TIMEOUT, compression=compression)
                      for _ in range(count)]
             codes = {call.code().name for call in calls}
         self.assertLess(self.memory("VmHWM") - before, 16 * MB, path)
@@ -182,7 +182,7 @@ class ManyLogins(Node):
         account = game.LoginRequest(name="Ann", password="open sesame").SerializeToString()
         with connect(self.ports["listen"]) as channel:
             call = channel.unary_unary(f"/umwelt.v1.Game/{method}")
-            calls = [call.future(account, timeout=PATIENCE) for _ in range(count)]
+            calls = [call.future(account, timeout=TIMEOUT) for _ in range(count)]
             return {each.code().name for each in calls}
 
     def test_all_of_a_rush_get_in(self) -> None:

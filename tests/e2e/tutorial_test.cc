@@ -101,7 +101,7 @@ class Tutorial : public testing::Test {
       if (line.front() != '+') before += line.substr(1) + '\n';
       if (line.front() != '-') after += line.substr(1) + '\n';
     }
-    const std::string text = Slurp(home / name.str(1));
+    const std::string text = ReadWholeFile(home / name.str(1));
     ASSERT_THAT(text, HasSubstr(before));
     home.Put(name.str(1), absl::StrReplaceAll(text, {{before, after}}));
   }
@@ -110,7 +110,7 @@ class Tutorial : public testing::Test {
 };
 
 TEST_F(Tutorial, WorksAsItIsWritten) {
-  const Words parts = absl::StrSplit(Slurp(SourcePath("docs/tutorial.md")), "```");
+  const Words parts = absl::StrSplit(ReadWholeFile(SourcePath("docs/tutorial.md")), "```");
   for (size_t listing = 1; listing < parts.size(); listing += 2) {
     const Words lines = absl::StrSplit(parts[listing], '\n', absl::SkipEmpty());
     ASSERT_NO_FATAL_FAILURE(
@@ -125,16 +125,16 @@ TEST(New, OverwritesNothing) {
   const TempDir dir;
   const auto notes = dir.Put("game/notes.txt", "mine");
   for (const auto& taken : {notes, notes.parent_path()}) {
-    const Ending refused = Umwelt({"new", taken});
+    const ProcessResult refused = Umwelt({"new", taken});
     EXPECT_EQ(refused.status, 1);
     EXPECT_THAT(refused.err, HasSubstr("not a new or empty folder"));
   }
-  EXPECT_EQ(Slurp(notes), "mine");
+  EXPECT_EQ(ReadWholeFile(notes), "mine");
   EXPECT_FALSE(std::filesystem::exists(dir / "game/world.yaml"));
 
   ASSERT_EQ(Umwelt({"new", dir / "deep/er"}).status, 0);
-  EXPECT_EQ(Slurp(dir / "deep/er/.umwelt/annotations.lua"),
-            Slurp(SourcePath("actors/rules/scripting/annotations.lua")));
+  EXPECT_EQ(ReadWholeFile(dir / "deep/er/.umwelt/annotations.lua"),
+            ReadWholeFile(SourcePath("actors/rules/scripting/annotations.lua")));
 }
 
 }  // namespace

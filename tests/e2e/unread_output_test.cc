@@ -113,7 +113,7 @@ TEST_F(UnreadOutput, TheDialogTraceCatchesUpOnceItIsReadAndFollowsARename) {
   EXPECT_TRUE(ReadUntil("larder"));
   std::filesystem::rename(pipe, dir / "rotated");
   EXPECT_TRUE(Eventually([&] {
-    return std::filesystem::exists(pipe) && Slurp(pipe).find("larder") != std::string::npos;
+    return std::filesystem::exists(pipe) && ReadWholeFile(pipe).find("larder") != std::string::npos;
   }));
 }
 

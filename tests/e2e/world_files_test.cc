@@ -14,7 +14,7 @@ using testing::HasSubstr;
 TEST(WorldFiles, AreImportedFromTheEncodingThatIsGiven) {
   const TempDir dir;
   dir.Put("lib/wld/1.wld", "#1\n\xE4\xCF\xCD~\n~\n0 0 0\nS\n$\n");
-  const Ending refused = Umwelt({"import", "circle", dir / "lib", dir / "world"});
+  const ProcessResult refused = Umwelt({"import", "circle", dir / "lib", dir / "world"});
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, HasSubstr("1.wld:2: this line is not valid UTF-8"));
 

@@ -32,7 +32,7 @@ class AccountModel {
   void RunLine(absl::string_view line) {
     if (absl::ConsumePrefix(&line, "via ")) {
       origin_ = proxies_.Origin("ipv4:10.0.0.1:4000", std::string(line));
-      if (!Proxies::Parse({origin_}).ok()) Fail("the origin is no address: {}", origin_);
+      if (!TrustedProxies::Parse({origin_}).ok()) Fail("the origin is no address: {}", origin_);
     } else if (v1::RegisterRequest request; Parse(line, "register ", request)) {
       Register(request);
     } else if (v1::LoginRequest login; Parse(line, "login ", login)) {
@@ -57,7 +57,7 @@ class AccountModel {
     if (absl::IsInvalidArgument(response.status())) {
       std::string cause(response.status().message());
       if (cause.empty() || RemoveControls(cause)) Fail("a cause is unsound: {}", cause);
-    } else if (!FindNamesake(*test_world_.node().Content(), name) &&
+    } else if (!FindNameConflict(*test_world_.node().Content(), name) &&
                passwords_.try_emplace(name, request.password()).second) {
       ++hashes_;
       Expect(absl::StatusCode::kOk, response.status());
@@ -91,7 +91,7 @@ class AccountModel {
   TestWorld& test_world_;
   // Rates go by the real clock, so they would make a run depend on the machine.
   const GatewayOptions options_{.address_attempts = {.per_second = 1e6, .burst = 1'000'000}};
-  const Proxies proxies_ = *Proxies::Parse({"10.0.0.0/8", "fd00::/8"});
+  const TrustedProxies proxies_ = *TrustedProxies::Parse({"10.0.0.0/8", "fd00::/8"});
   Accounts accounts_;
   std::string origin_;
   // By lowercase name.

@@ -24,7 +24,7 @@ bool StaysInFolder(std::string_view path) {
 }
 
 bool HasLine(const fs::path& file, int64_t line) {
-  if (file == content::kPreludeFile) return line > 0;
+  if (file == content::kBuiltInFile) return line > 0;
   if (!fs::is_regular_file(file)) return line == 0;
   content::Problems ignored;
   if (const auto lines = content::ReadLines(file, ignored))
@@ -37,7 +37,8 @@ bool HasLine(const fs::path& file, int64_t line) {
 Files FilesIn(const fs::path& folder) {
   Files files;
   for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_regular_file()) files[entry.path().lexically_relative(folder)] = Slurp(entry);
+    if (entry.is_regular_file())
+      files[entry.path().lexically_relative(folder)] = ReadWholeFile(entry);
   }
   return files;
 }

@@ -21,7 +21,7 @@ Loopback::Loopback(TestWorld& test_world, GatewayOptions options,
       options_(std::move(options)),
       receive_(std::move(receive)),
       accounts_(options_, test_world.node(), test_world.writer()),
-      service_(test_world.node(), accounts_, *Proxies::Parse({})),
+      service_(test_world.node(), accounts_, *TrustedProxies::Parse({})),
       connections_("game", options_.anonymous_connections, {}, test_world),
       context_{.options = options_,
                .world_service = test_world.node(),
@@ -40,7 +40,7 @@ Loopback::~Loopback() {
 }
 
 void Loopback::Connect() {
-  call_ = std::make_unique<PlayCall>(context_, *queue_, handoff_);
+  call_ = std::make_unique<PlayCall>(context_, *queue_, inbox_);
   client_ = std::make_unique<grpc::ClientContext>();
   stream_ = stub_.PrepareCall(client_.get(), "/umwelt.v1.Game/Play", queue_.get());
   stream_->StartCall(sending_.Begin());
@@ -63,7 +63,7 @@ grpc::Status Loopback::AwaitEnd() {
   Await("the last frame", [this] { return !reading_.pending; });
   grpc::Status status;
   stream_->Finish(&status, sending_.Begin());
-  Await("the call to end", [this] { return !sending_.pending && call_->Over(); });
+  Await("the call to end", [this] { return !sending_.pending && call_->IsFinished(); });
   stream_.reset();
   client_.reset();
   call_.reset();
@@ -89,8 +89,8 @@ void Loopback::Poll(gpr_timespec deadline) {
     void* tag = nullptr;
     bool ok = false;
     busy = queue_->AsyncNext(&tag, &ok, deadline) == grpc::CompletionQueue::GOT_EVENT;
-    if (busy && !handoff_.Awake(tag)) Dispatch(tag, ok);
-    for (void* handed : handoff_.Take()) {
+    if (busy && !inbox_.NoteEvent(tag)) Dispatch(tag, ok);
+    for (void* handed : inbox_.Take()) {
       Dispatch(handed, true);
       busy = true;
     }

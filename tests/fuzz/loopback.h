@@ -52,12 +52,12 @@ class Loopback {
   const std::function<void(const std::string&)> receive_;
   Accounts accounts_;
   GameService service_;
-  Connections connections_;
+  ConnectionTracker connections_;
   PlayContext context_;
   grpc::ServerBuilder builder_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_ = builder_.AddCompletionQueue();
   const std::unique_ptr<grpc::Server> server_ = builder_.RegisterService(&service_).BuildAndStart();
-  Handoff handoff_{*queue_};
+  PollerInbox inbox_{*queue_};
   std::unique_ptr<PlayCall> call_;
 
   grpc::GenericStub stub_{server_->InProcessChannel({})};

@@ -1,6 +1,5 @@
 #include "tests/fuzz/test_world.h"
 
-#include <algorithm>
 #include <utility>
 
 #include <sodium.h>

@@ -12,7 +12,7 @@
 namespace umwelt::fuzz {
 namespace {
 
-using Yaml = content::Node;
+using Yaml = content::YamlNode;
 
 bool RunWorld(std::string_view input) {
   const TempDir folder;

@@ -1,6 +1,5 @@
 // Each benchmark, small and short. No assertion depends on the machine's speed.
 #include <algorithm>
-#include <cmath>
 #include <string>
 
 #include <gmock/gmock.h>
@@ -18,13 +17,13 @@ class BenchTest : public testing::Test {
   // Whatever it runs must lose nothing.
   v1::Benchmark Bench(Words arguments, const Words& variables = {}) {
     arguments.insert(arguments.end(), {"--warm-up=0", "--json", "--out", out.path()});
-    const Ending ending =
+    const ProcessResult ending =
         Process({.arguments = arguments, .variables = variables, .program = UMWELT_BENCH}).Wait();
     progress = ending.err;
     const auto report = FromJson<v1::BenchReport>(ending.out);
-    EXPECT_EQ(Slurp(out / "report.json"), ending.out);
+    EXPECT_EQ(ReadWholeFile(out / "report.json"), ending.out);
     const v1::Benchmark& benchmark = report.benchmarks().at(0);
-    EXPECT_THAT(Slurp(out / "report.html"), testing::HasSubstr(benchmark.title()));
+    EXPECT_THAT(ReadWholeFile(out / "report.html"), testing::HasSubstr(benchmark.title()));
     EXPECT_EQ(benchmark.failure(), "") << ending.err;
     EXPECT_EQ(ending.status, std::ranges::any_of(benchmark.figures(), &v1::Figure::missed) ? 1 : 0);
     for (const v1::BenchRun& run : benchmark.runs()) {

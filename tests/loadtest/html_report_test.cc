@@ -24,14 +24,15 @@ class HtmlReportTest : public testing::Test {
   // The markup that the page's script has made.
   std::string Render(const std::string& html) const {
     // Chromium's sandbox does not work for root, or in most containers.
-    const Ending ending = Process({.arguments = {"--headless=new", "--no-sandbox", "--disable-gpu",
-                                                 "--disable-dev-shm-usage", "--no-proxy-server",
-                                                 "--disable-background-networking",
-                                                 "--host-resolver-rules=MAP * ~NOTFOUND",
-                                                 "--dump-dom", dir.Put("report.html", html)},
-                                   .variables = {"HOME=" + dir.path().string()},
-                                   .program = kChromium})
-                              .Wait();
+    const ProcessResult ending =
+        Process({.arguments = {"--headless=new", "--no-sandbox", "--disable-gpu",
+                               "--disable-dev-shm-usage", "--no-proxy-server",
+                               "--disable-background-networking",
+                               "--host-resolver-rules=MAP * ~NOTFOUND", "--dump-dom",
+                               dir.Put("report.html", html)},
+                 .variables = {"HOME=" + dir.path().string()},
+                 .program = kChromium})
+            .Wait();
     const size_t start = ending.out.find("<h1>");
     EXPECT_NE(start, std::string::npos) << ending.err;
     return start == std::string::npos ? "" : ending.out.substr(start);

@@ -60,7 +60,7 @@ class LoadTest : public testing::Test {
     target = {{{server->ports.listen()}}, {server->ports.admin_listen()}, kLoopbackSecret};
   }
 
-  Ending Load(Words arguments) const {
+  ProcessResult Load(Words arguments) const {
     arguments.insert(arguments.begin(), "load");
     arguments.insert(arguments.end(), {"--server", target.servers.front().address, "--admin-server",
                                        target.admin.address, "--interval-ms=100", "--json"});
@@ -68,7 +68,7 @@ class LoadTest : public testing::Test {
   }
 
   v1::LoadReport LoadWithoutErrors(const Words& arguments) const {
-    const Ending ending = Load(arguments);
+    const ProcessResult ending = Load(arguments);
     EXPECT_EQ(ending.status, 0) << ending.err << ending.out;
     return FromJson<v1::LoadReport>(ending.out);
   }
@@ -87,7 +87,7 @@ class LoadTest : public testing::Test {
 
 TEST_F(LoadTest, FillsEveryPlaceReachableOrNot) {
   Serve();
-  const Ending ending = Load({"full-map", "--seconds=3", "--html", dir / "report.html"});
+  const ProcessResult ending = Load({"full-map", "--seconds=3", "--html", dir / "report.html"});
   ASSERT_EQ(ending.status, 0) << ending.err << ending.out;
   for (const std::string key : {"players", "places_occupied", "commands", "errors", "percepts",
                                 "lost", "p50_ms", "p99_ms"}) {
@@ -103,7 +103,8 @@ TEST_F(LoadTest, FillsEveryPlaceReachableOrNot) {
     EXPECT_THAT(report.verbs(), Contains(Key(verb)));
   }
   EXPECT_THAT(ending.err, HasSubstr("3/3 s"));
-  EXPECT_THAT(Slurp(dir / "report.html"), HasSubstr("Umwelt under load: full-map, for 3 s"));
+  EXPECT_THAT(ReadWholeFile(dir / "report.html"),
+              HasSubstr("Umwelt under load: full-map, for 3 s"));
 }
 
 TEST_F(LoadTest, RunsAgainWithOtherNumbersOfPlayers) {
@@ -172,7 +173,7 @@ TEST_F(LoadTest, CountsWhatADeadServerNeverAnswered) {
 
 TEST_F(LoadTest, CountsLinesThatNobodyHears) {
   Serve("deaf");
-  const Ending ending = Load({"full-map", "--seconds=1", "--mix=say=1"});
+  const ProcessResult ending = Load({"full-map", "--seconds=1", "--mix=say=1"});
   EXPECT_EQ(ending.status, 1);
   EXPECT_EQ(FromJson<v1::LoadReport>(ending.out).lost(), 50);
 
@@ -190,7 +191,7 @@ TEST_F(LoadTest, HasACrowdHearEveryLine) {
       {"crowd", "--seconds=1", "--players=5", "--room-size=3", "--html", dir / "report.html"});
   EXPECT_EQ(report.places_occupied(), 2);
   EXPECT_EQ(report.deliveries(), 10 * ((3 * 3) + (2 * 2)));
-  EXPECT_THAT(Slurp(dir / "report.html"), HasSubstr("Line to listener"));
+  EXPECT_THAT(ReadWholeFile(dir / "report.html"), HasSubstr("Line to listener"));
 }
 
 TEST_F(LoadTest, LetsACrowdMissWordsInLoudNoise) {
@@ -206,7 +207,7 @@ TEST_F(LoadTest, LetsACrowdMissWordsInLoudNoise) {
 TEST_F(LoadTest, NamesWhatIsWrongBeforeItStarts) {
   Serve();
   const auto expect = [&](const Words& arguments, int status, const char* cause) {
-    const Ending ending = Load(arguments);
+    const ProcessResult ending = Load(arguments);
     EXPECT_EQ(ending.status, status) << cause;
     EXPECT_THAT(ending.err, HasSubstr(cause));
     EXPECT_EQ(ending.out, "");

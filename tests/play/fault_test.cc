@@ -4,7 +4,6 @@
 #include <chrono>
 #include <functional>
 #include <string>
-#include <utility>
 #include <variant>
 #include <vector>
 

@@ -60,7 +60,7 @@ std::string Replay(const std::string& page) {
 }
 
 void KeepTrue(const char* name) {
-  const std::string page = Slurp(SourcePath(name));
+  const std::string page = ReadWholeFile(SourcePath(name));
   ASSERT_NE(page.find("```play"), std::string::npos);
   if (std::getenv("UMWELT_REWRITE_DOCS") != nullptr) {
     std::ofstream(SourcePath(name)) << Replay(page);

@@ -11,7 +11,7 @@ from pathlib import Path
 SOURCE = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("BUILD_DIR", SOURCE / "build"))
 # Only a test that is failing waits this long, in seconds.
-PATIENCE = 200
+TIMEOUT = 200
 
 
 class ProgramTest(unittest.TestCase):
@@ -31,7 +31,7 @@ class ProgramTest(unittest.TestCase):
 
     def attempt(self, *command, input=""):
         return subprocess.run(command, input=input, cwd=self.home, env=self.variables, text=True,
-                              capture_output=True, timeout=PATIENCE)
+                              capture_output=True, timeout=TIMEOUT)
 
     def output(self, *command, input=""):
         ending = self.attempt(*command, input=input)
@@ -48,7 +48,7 @@ class ProgramTest(unittest.TestCase):
 
     def stop(self, how=signal.SIGTERM):
         self.node.send_signal(how)
-        return self.node.wait(PATIENCE)
+        return self.node.wait(TIMEOUT)
 
     def admin(self, *arguments):
         return json.loads(self.output(

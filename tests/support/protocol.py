@@ -13,7 +13,7 @@ import urllib.request
 
 import grpc
 
-from tests.support.programs import PATIENCE, SOURCE, ProgramTest
+from tests.support.programs import TIMEOUT, SOURCE, ProgramTest
 
 DESCRIBE = "/umwelt.v1.Game/Describe"
 PLAY = "/umwelt.v1.Game/Play"
@@ -55,7 +55,7 @@ class NodeTest(ProgramTest):
             return page.status, page.read().decode()
 
     def await_that(self, condition):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while not condition():
             self.assertLess(time.monotonic(), deadline)
             time.sleep(0.02)
@@ -72,7 +72,7 @@ class Stream:
         self.requests = queue.SimpleQueue()
         play = channel.stream_stream(PLAY, self.game.PlayRequest.SerializeToString,
                                      self.game.PlayResponse.FromString)
-        self.frames = play(iter(self.requests.get, None), timeout=PATIENCE)
+        self.frames = play(iter(self.requests.get, None), timeout=TIMEOUT)
         if token:
             self.send(hello={"token": token})
 

@@ -147,14 +147,14 @@ class Estimator {
     const double mass = bulk_.mass().value();
     const double longest = bulk_.longest().value();
     if (alive()) {
-      SetLimits(kCreatureCapacityRatio * actual, shape_.carries * mass, kUnlimited);
+      SetLimits(kCreatureCapacityRatio * actual, shape_.carry_ratio * mass, kUnlimited);
     } else if (seat()) {
       const double sitters = std::max(1.0, std::floor(longest / kSitterMetres));
       const double capacity =
           Given(given_.has_capacity(), given_.capacity()).value_or(sitters * kSitterM3);
       SetLimits(capacity, capacity * kSeatKgPerM3, kUnlimited);
     } else if (container()) {
-      SetLimits(actual - bulk_.min_volume().value(), material_.bears * mass, longest);
+      SetLimits(actual - bulk_.min_volume().value(), material_.load_ratio * mass, longest);
       if (!given_.has_tight()) bulk_.mutable_tight()->set_value(material_.tight);
       if (given_.entrances().empty()) {
         bulk_.add_entrances()->mutable_area()->set_value(actual / longest);

@@ -15,7 +15,7 @@ struct Material {
   // Water is 1.
   double density = 1;
   // How many times its own mass a container of it bears.
-  double bears = 10;
+  double load_ratio = 10;
   // Whether a container of it holds liquids and gases.
   bool tight = false;
   bool flexible = false;
@@ -33,7 +33,7 @@ struct Shape {
   // The widest cross-section, as a multiple of the mean one.
   double spread = 1;
   // The share of its own mass that a creature of this shape can carry. Zero for other shapes.
-  double carries = 0;
+  double carry_ratio = 0;
 };
 
 std::span<const Shape> Shapes();

@@ -69,9 +69,9 @@ v1::Motion ToProto(const Motion& motion) {
   return proto;
 }
 
-bool Contains(const v1::Place& place, Vec spot) { return Confine(place, spot) == spot; }
+bool Contains(const v1::Place& place, Vec spot) { return ClampToPlace(place, spot) == spot; }
 
-Vec Confine(const v1::Place& place, Vec spot) {
+Vec ClampToPlace(const v1::Place& place, Vec spot) {
   const Vec size = FromProto(place.extent());
   return {std::clamp(spot.x, -size.x / 2, size.x / 2), std::clamp(spot.y, -size.y / 2, size.y / 2),
           std::clamp(spot.z, 0.0, size.z)};

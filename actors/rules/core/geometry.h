@@ -48,7 +48,7 @@ v1::Motion ToProto(const Motion& motion);
 bool Contains(const v1::Place& place, Vec spot);
 
 // The nearest spot within the Place.
-Vec Confine(const v1::Place& place, Vec spot);
+Vec ClampToPlace(const v1::Place& place, Vec spot);
 
 // Somewhere on the floor, clear of the walls.
 Vec RandomSpot(const v1::Place& place, Random& random);

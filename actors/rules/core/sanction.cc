@@ -4,7 +4,7 @@
 
 namespace umwelt {
 
-std::string TermsOf(const v1::Sanction& sanction) {
+std::string DescribeSanction(const v1::Sanction& sanction) {
   std::string terms;
   if (sanction.until_ms() != 0) {
     terms = fmt::format(" until {:%F %T} UTC", fmt::gmtime((sanction.until_ms() + 999) / 1000));

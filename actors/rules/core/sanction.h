@@ -13,6 +13,6 @@ inline Time EndOf(const v1::Sanction& sanction) {
 }
 
 // Completes "You are muted": " until 2030-01-01 12:00:00 UTC: spam", or nothing at all.
-std::string TermsOf(const v1::Sanction& sanction);
+std::string DescribeSanction(const v1::Sanction& sanction);
 
 }  // namespace umwelt

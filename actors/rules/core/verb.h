@@ -54,7 +54,7 @@ inline Answer InternalError() {
 }
 
 // Which of the things that match a name are preferred. "all" means only these.
-enum class Scope { kAnything, kCarried, kLying, kCreature };
+enum class Scope { kAnything, kCarried, kOnGround, kCreature };
 
 enum class Range { kReach, kAny };
 

@@ -69,7 +69,7 @@ void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
   percepts_ += (changes.entered ? 1 : 0) + changes.appeared.size() + changes.changed.size() +
                changes.vanished.size() + changes.events.size() + changes.noticed.size();
   if (changes.entered) ChargeInvolved(senses_.scene()->things.size(), now);
-  if (percept_writer_) percept_writer_->Tell(changes, senses_, now);
+  if (percept_writer_) percept_writer_->WriteChanges(changes, senses_, now);
   if (!thinks_) return;
   for (const EventPtr& event : changes.events) {
     // A brain weighs each gift by itself.
@@ -120,8 +120,8 @@ void SensingEntity::Decide(v1::Order order, BrainIntent brain_intent, Time now) 
 void SensingEntity::Connect(bool text, bool resuming, Time now) {
   percept_writer_.emplace(world_, text);
   senses_.Observe(now);
-  percept_writer_->View(senses_, now);
-  if (resuming) percept_writer_->Recall(senses_.memory().Held(nullptr, now));
+  percept_writer_->WriteView(senses_, now);
+  if (resuming) percept_writer_->WriteMemories(senses_.memory().Held(nullptr, now));
 }
 
 void SensingEntity::Disconnect() {

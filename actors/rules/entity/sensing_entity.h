@@ -1,7 +1,6 @@
 // The rules of one entity that has senses: it perceives for its controller, and takes its commands.
 #pragma once
 
-#include <chrono>
 #include <exception>
 #include <memory>
 #include <optional>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <memory>
 #include <stdexcept>
-#include <utility>
 
 #include <unicode/normalizer2.h>
 #include <unicode/translit.h>

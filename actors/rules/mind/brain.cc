@@ -86,7 +86,7 @@ std::optional<Decision> Brain::Think(const BrainInput& input, Time now, Random& 
     decided = *winner;
     Hemisphere& winning = winner == &best_left ? left_ : right_;
     winning.memory.Set("last_action", decided->title);
-    if (decided->then) decided->then(cycle_of(winning));
+    if (decided->on_win) decided->on_win(cycle_of(winning));
     if (decided->order) {
       last_verb_ = decided->order->verb();
       ++mind_version_;

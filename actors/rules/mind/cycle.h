@@ -27,7 +27,7 @@ struct Decision {
   std::optional<v1::Order> order;
   BrainIntent brain_intent;
   // Called if the decision wins, with the cycle of the side that proposed it.
-  std::function<void(const Cycle&)> then;
+  std::function<void(const Cycle&)> on_win;
 };
 
 struct Cycle {

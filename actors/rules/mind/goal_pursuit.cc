@@ -29,12 +29,12 @@ void KeepForOperators(GoalSelection selection, std::vector<GoalSelection>& kept)
 }  // namespace
 
 void AddOnWin(Decision& decision, std::function<void(const Cycle&)> callback) {
-  if (!decision.then) {
-    decision.then = std::move(callback);
+  if (!decision.on_win) {
+    decision.on_win = std::move(callback);
     return;
   }
-  decision.then = [first = std::move(decision.then),
-                   second = std::move(callback)](const Cycle& won) {
+  decision.on_win = [first = std::move(decision.on_win),
+                     second = std::move(callback)](const Cycle& won) {
     first(won);
     second(won);
   };
@@ -141,7 +141,7 @@ Decision GoalPursuit::NextStep(const Cycle& cycle, LoopPriority priority,
     if (walked_blind && cycle.scene().self->motion.end > cycle.now) return priority.Decide("walk");
     if (!near && !walked_blind) {
       Decision walk = Approach(cycle, priority, *object);
-      walk.then = [this](const Cycle&) { step_ = Step::kWalked; };
+      walk.on_win = [this](const Cycle&) { step_ = Step::kWalked; };
       return walk;
     }
   }

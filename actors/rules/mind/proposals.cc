@@ -82,7 +82,7 @@ Decision TakeExit(const Cycle& cycle, const LoopPriority& priority, const Way& w
   const bool opens = way.SeemsShut() && cycle.mind.mentality().opens_doors();
   Decision decision = opens ? DoVerb(cycle, priority, "open", way.door.get())
                             : DoVerb(cycle, priority, "go", nullptr, way.exit->direction());
-  decision.then = [exit = way.exit](const Cycle& won) { won.mind.trying = exit; };
+  decision.on_win = [exit = way.exit](const Cycle& won) { won.mind.trying = exit; };
   return decision;
 }
 
@@ -91,7 +91,7 @@ Decision LeaveBy(const Cycle& cycle, const LoopPriority& priority, const Way& wa
   doorway.z = cycle.position().z;
   if (Distance(cycle.position(), doorway) <= kNearEnoughMetres)
     return TakeExit(cycle, priority, way);
-  return WalkTo(cycle, priority, Confine(*cycle.scene().place, doorway));
+  return WalkTo(cycle, priority, ClampToPlace(*cycle.scene().place, doorway));
 }
 
 KnownRoutes::Route KnownWay(const Cycle& cycle, const v1::Place& goal) {
@@ -131,7 +131,7 @@ Decision Say(const Cycle& cycle, const LoopPriority& priority, const Thing* list
   Decision decision =
       DoVerb(cycle, priority, verb, here != nullptr && !here->remote ? here.get() : nullptr,
              utterance.words);
-  decision.then = [duration = Millis(utterance.dialog.duration_ms())](const Cycle& won) {
+  decision.on_win = [duration = Millis(utterance.dialog.duration_ms())](const Cycle& won) {
     won.mind.speaking_until = won.mind.age + duration;
   };
   decision.brain_intent.utterance = std::make_shared<const Utterance>(std::move(utterance));

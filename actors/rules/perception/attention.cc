@@ -35,7 +35,7 @@ void Attention::Update(const PerceptionState* source, const EncodedStimuli& stim
     const auto sensation = std::make_shared<const Sensation>(
         Sensation{thing, context.reader.ImpressionOf(stimulus, reception.value)});
     salient_[{handle, stimulus.id}] = sensation;
-    context.memory.Enter(*reception.sense, stimulus.id, sensation, context.sense_model.now());
+    context.memory.Add(*reception.sense, stimulus.id, sensation, context.sense_model.now());
     context.noticed.push_back(*sensation);
   }
 }

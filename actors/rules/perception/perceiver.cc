@@ -100,7 +100,7 @@ void Perceiver::Focus(const v1::Sense* sense, Handle thing) {
   disposition_changed_ = stale_ = true;
 }
 
-void Perceiver::Learn(EntityId identity, const std::string& name) {
+void Perceiver::RememberName(EntityId identity, const std::string& name) {
   auto& known = *disposition_.mutable_acquaintances();
   const auto old = std::ranges::find(known, Raw(identity), &v1::Acquaintance::identity);
   if (old != known.end()) {
@@ -126,7 +126,7 @@ bool Perceiver::LearnName(const Event& event) {
       who.name == event.words || (event.object != nullptr && !who.name.empty())) {
     return false;
   }
-  Learn(who.identity, event.words);
+  RememberName(who.identity, event.words);
   return true;
 }
 
@@ -140,7 +140,7 @@ bool Perceiver::LearnTopic(const Event& event) {
   return true;
 }
 
-std::vector<Sensation> Perceiver::Seek(const v1::Sense& sense, const Thing* source, Time now) {
+std::vector<Sensation> Perceiver::UseSense(const v1::Sense& sense, const Thing* source, Time now) {
   const v1::Medium& medium = world_.medium(sense.medium());
   std::vector<Sensation> found;
   const auto take = [&](const PerceptionState* from, const EncodedStimuli& stimuli,
@@ -151,18 +151,18 @@ std::vector<Sensation> Perceiver::Seek(const v1::Sense& sense, const Thing* sour
       if (!sense_model_->Perceptible(reception.value)) continue;
       found.push_back({thing, reader_.ImpressionOf(stimulus, reception.value)});
       if (IsSensation(medium))
-        memory_.Enter(sense, stimulus.id, std::make_shared<const Sensation>(found.back()), now);
+        memory_.Add(sense, stimulus.id, std::make_shared<const Sensation>(found.back()), now);
     }
   };
   if (source == nullptr) take(nullptr, *snapshot_->ambient, nullptr);
   for (size_t i = 0; i < readings_.size(); ++i) {
     const PerceptionState& from = *snapshot_->sources[i];
     const ThingPtr thing =
-        from.IsRelayedAmbience() ? scene_->Find(from.outlet->handle) : readings_[i];
+        from.IsRelayedAmbience() ? scene_->Find(from.relay_end->handle) : readings_[i];
     if (thing == nullptr && (source != nullptr || !from.IsRelayedAmbience())) continue;
     if (thing != nullptr && (source != nullptr ? thing->handle != source->handle : thing->self))
       continue;
-    const bool handled = medium.contact() && source != nullptr && from.outlet == nullptr;
+    const bool handled = medium.contact() && source != nullptr && from.relay_end == nullptr;
     take(&from, *from.stimuli,
          handled ? PerceiveThing(*sense_model_, reader_, from, &medium) : thing);
   }
@@ -189,7 +189,7 @@ std::optional<ExitView> Perceiver::TakeExitView() {
 
 void Perceiver::SenseEvents(const StimulusBatch& batch, Time now, SceneChanges& changes) {
   const auto keep = [&](SensedEvent&& sensed) {
-    if (sensed.sense != nullptr) memory_.Enter(*sensed.sense, sensed.stimulus, sensed.event, now);
+    if (sensed.sense != nullptr) memory_.Add(*sensed.sense, sensed.stimulus, sensed.event, now);
     changes.events.push_back(std::move(sensed.event));
   };
   EventSeries series;

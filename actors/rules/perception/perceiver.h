@@ -61,7 +61,7 @@ class Perceiver {
   bool SetClosed(const v1::Sense& sense, bool closed);
   // Focuses on a sense or on a thing. With neither, ends the focus.
   void Focus(const v1::Sense* sense, Handle thing);
-  void Learn(EntityId identity, const std::string& name);
+  void RememberName(EntityId identity, const std::string& name);
   void SetUnits(v1::Units units);
 
   // Events use this hidden door's name until the observer leaves the Place or names another.
@@ -69,7 +69,7 @@ class Perceiver {
 
   // All that one sense gets, however faint or familiar, from `source` or if that is null from
   // anything. For a contact medium, the source is taken to be in contact.
-  std::vector<Sensation> Seek(const v1::Sense& sense, const Thing* source, Time now);
+  std::vector<Sensation> UseSense(const v1::Sense& sense, const Thing* source, Time now);
   // The lasting stimuli that have been noticed and have not faded.
   std::vector<Sensation> Noticed(Time now) const;
   // The view through the exit that the observer has just looked at, if that let light through.
@@ -85,7 +85,7 @@ class Perceiver {
 
   const v1::Disposition& disposition() const { return disposition_; }
   // Whether the disposition has changed since the last call.
-  bool TakeAltered() { return std::exchange(disposition_changed_, false); }
+  bool TakeDispositionChanged() { return std::exchange(disposition_changed_, false); }
 
   // For operators. See InspectRequest.about.
   void Explain(const std::string& about, Time now, v1::InspectResponse& response) const;

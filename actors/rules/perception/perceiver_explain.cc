@@ -18,11 +18,11 @@ std::string ShownAs(const v1::Party& party, std::string_view attribute) {
 
 std::string Label(const PerceptionState* source, const v1::Party& party) {
   if (source == nullptr) return "";
-  const PerceptionState& emitter = source->outlet != nullptr ? *source->outlet : *source;
+  const PerceptionState& emitter = source->relay_end != nullptr ? *source->relay_end : *source;
   std::string label =
       emitter.kind->key().empty() ? "exit " + emitter.exit->direction() : emitter.kind->key();
   if (!emitter.name.empty()) label += fmt::format(" \"{}\"", emitter.name);
-  if (Handle{party.handle()} == emitter.handle && source->outlet == nullptr) return label;
+  if (Handle{party.handle()} == emitter.handle && source->relay_end == nullptr) return label;
   std::string far = ShownAs(party, kNameAttribute);
   if (far.empty()) far = ShownAs(party, kKindAttribute);
   return fmt::format("{}, through {}", far.empty() ? "elsewhere" : far, label);
@@ -124,7 +124,7 @@ class Explainer {
     v1::StimulusReport& out = *response_.add_explanations();
     out.set_source(Label(source, stimulus.source()));
     const PerceptionState* emitter =
-        source != nullptr && source->outlet != nullptr ? source->outlet.get() : source;
+        source != nullptr && source->relay_end != nullptr ? source->relay_end.get() : source;
     if (emitter != nullptr && emitter->exit == nullptr) out.set_source_id(Raw(emitter->id));
     out.set_medium(stimulus.medium());
     out.set_intensity(reception.intensity);
@@ -173,7 +173,7 @@ void Perceiver::Explain(const std::string& about, Time now, v1::InspectResponse&
     const bool unlit = std::ranges::none_of(*source->stimuli, [](const EncodedStimulus& stimulus) {
       return stimulus.medium->key() == kLight;
     });
-    if (unlit && source->outlet == nullptr && !source->kind->key().empty()) {
+    if (unlit && source->relay_end == nullptr && !source->kind->key().empty()) {
       explainer.Unlit(*sense_model, *source, world_.medium(kLight));
     }
   }

@@ -105,7 +105,7 @@ void Perceiver::ReadSnapshot(std::shared_ptr<const StimulusSnapshot> next, bool 
 ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& imaged,
                            const StimulusSnapshot& next, SceneChanges& changes) {
   ThingPtr thing = PerceiveThing(*sense_model_, reader_, source);
-  const bool is_image = source.outlet != nullptr;
+  const bool is_image = source.relay_end != nullptr;
   if (thing != nullptr && is_image && source.original != Handle::kNone) {
     // Nothing is perceived twice.
     const PerceptionState* original = FindSource(next, source.original);
@@ -120,9 +120,10 @@ ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& i
   if (thing == nullptr) {
     attention_.Drop(source.handle, {*sense_model_, reader_, memory_, changes.noticed});
   } else if (!thing->self) {
-    attention_.Update(&source, *source.stimuli,
-                      is_ambience ? PerceiveThing(*sense_model_, reader_, *source.outlet) : thing,
-                      {*sense_model_, reader_, memory_, changes.noticed});
+    attention_.Update(
+        &source, *source.stimuli,
+        is_ambience ? PerceiveThing(*sense_model_, reader_, *source.relay_end) : thing,
+        {*sense_model_, reader_, memory_, changes.noticed});
   }
   return is_ambience ? nullptr : thing;
 }

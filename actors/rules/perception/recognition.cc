@@ -34,7 +34,7 @@ Thing Locate(const SenseModel& sense_model, const PerceptionState& source) {
               .motion = source.motion,
               .self = source.handle == self,
               .carried = IsWithin(source, self),
-              .remote = source.outlet != nullptr};
+              .remote = source.relay_end != nullptr};
   if (source.holder != nullptr && (thing.carried || !IsDisguisedHolder(*source.holder)) &&
       Perceives(sense_model, *source.holder)) {
     thing.holder = source.holder->handle;
@@ -42,7 +42,7 @@ Thing Locate(const SenseModel& sense_model, const PerceptionState& source) {
   }
   if (source.exit != nullptr && !source.exit->hidden()) thing.direction = source.exit->direction();
   if (thing.remote)
-    thing.through = ThroughOf(*source.outlet, Perceives(sense_model, *source.outlet));
+    thing.through = ThroughOf(*source.relay_end, Perceives(sense_model, *source.relay_end));
   return thing;
 }
 

@@ -20,7 +20,7 @@ void SensoryMemory::Ring::Sort() {
                     [](const Entry& each) { return std::pair(each.expires, each.order); });
 }
 
-void SensoryMemory::Enter(const v1::Sense& sense, uint64_t stimulus, Content content, Time now) {
+void SensoryMemory::Add(const v1::Sense& sense, uint64_t stimulus, Content content, Time now) {
   const auto found = std::ranges::find(rings_, &sense, &Ring::sense);
   Ring& ring = found != rings_.end() ? *found : rings_.emplace_back(Ring{&sense});
   // An event is perceived once, but a sensation can be sought again.

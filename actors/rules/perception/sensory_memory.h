@@ -20,7 +20,7 @@ class SensoryMemory {
 
   // When a sense is full, the entry that would expire first is evicted, so recent and often
   // consulted entries stay.
-  void Enter(const v1::Sense& sense, uint64_t stimulus, Content content, Time now);
+  void Add(const v1::Sense& sense, uint64_t stimulus, Content content, Time now);
   void Forget(uint64_t stimulus);
   void Clear() { rings_.clear(); }
   // Frees expired entries. This changes no result.

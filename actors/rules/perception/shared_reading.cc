@@ -29,7 +29,7 @@ void ShareReading(const Emission& emission, const SenseModel& sense_model,
   const v1::Action& action = stimulus.action();
   const PerceptionState* origin = emission.origin.get();
   const bool in_the_open = origin != nullptr && origin->holder == nullptr &&
-                           origin->outlet == nullptr && stimulus.hops() == 0 &&
+                           origin->relay_end == nullptr && stimulus.hops() == 0 &&
                            !emission.medium->contact();
   const bool plain = !action.has_object() && !action.has_target() && !action.has_dialog();
   const bool clear = reception.path.metres <= emission.medium->near() &&

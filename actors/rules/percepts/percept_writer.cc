@@ -63,7 +63,7 @@ std::string DescribeUnexplained(const SceneChanges& changes, const Scene& scene,
 
 }  // namespace
 
-void PerceptWriter::View(const Perceiver& senses, Time now, Length length) {
+void PerceptWriter::WriteView(const Perceiver& senses, Time now, Length length) {
   const Scene& scene = *senses.scene();
   const size_t count = scene.things.size();
   for (size_t first = 0; first < count; first += kViewChunkThings) {
@@ -87,9 +87,9 @@ void PerceptWriter::View(const Perceiver& senses, Time now, Length length) {
 }
 
 // In this order, every handle in an event is in the client's scene when the event comes.
-void PerceptWriter::Tell(const SceneChanges& changes, const Perceiver& senses, Time now) {
+void PerceptWriter::WriteChanges(const SceneChanges& changes, const Perceiver& senses, Time now) {
   const Scene& scene = *senses.scene();
-  if (changes.entered) View(senses, now);
+  if (changes.entered) WriteView(senses, now);
   for (const auto& [things, appeared] :
        {std::pair(&changes.appeared, true), {&changes.changed, false}}) {
     for (const ThingPtr& thing : *things) {
@@ -109,7 +109,7 @@ void PerceptWriter::Tell(const SceneChanges& changes, const Perceiver& senses, T
     percept.set_vanished(Raw(thing->handle));
     Add(std::move(percept), now);
   }
-  if (changes.sight_changed) View(senses, now);
+  if (changes.sight_changed) WriteView(senses, now);
 }
 
 void PerceptWriter::WriteOtherChanges(const SceneChanges& changes, const Scene& scene, Time now) {
@@ -134,7 +134,7 @@ void PerceptWriter::WriteOtherChanges(const SceneChanges& changes, const Scene& 
   }
 }
 
-void PerceptWriter::Recall(const std::vector<SensoryMemory::Content>& memories) {
+void PerceptWriter::WriteMemories(const std::vector<SensoryMemory::Content>& memories) {
   for (const SensoryMemory::Content& memory : memories) {
     const auto* event = std::get_if<EventPtr>(&memory);
     if (event == nullptr) continue;  // Sensations are in the view.
@@ -144,7 +144,7 @@ void PerceptWriter::Recall(const std::vector<SensoryMemory::Content>& memories) 
   }
 }
 
-void PerceptWriter::Describe(const SenseResults& results, const Scene& scene, Time now) {
+void PerceptWriter::WriteDescription(const SenseResults& results, const Scene& scene, Time now) {
   v1::Percept percept;
   v1::Description& description = *percept.mutable_description();
   description.set_prose(results.prose);

@@ -27,10 +27,10 @@ class PerceptWriter {
  public:
   PerceptWriter(const World& world, bool text) : world_(world), text_(text) {}
 
-  void View(const Perceiver& senses, Time now, Length length = Length::kShort);
-  void Tell(const SceneChanges& changes, const Perceiver& senses, Time now);
-  void Recall(const std::vector<SensoryMemory::Content>& memories);
-  void Describe(const SenseResults& results, const Scene& scene, Time now);
+  void WriteView(const Perceiver& senses, Time now, Length length = Length::kShort);
+  void WriteChanges(const SceneChanges& changes, const Perceiver& senses, Time now);
+  void WriteMemories(const std::vector<SensoryMemory::Content>& memories);
+  void WriteDescription(const SenseResults& results, const Scene& scene, Time now);
 
   size_t size() const { return percepts_.size(); }
   std::vector<EncodedPercept> Take() { return std::exchange(percepts_, {}); }

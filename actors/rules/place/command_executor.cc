@@ -48,7 +48,7 @@ std::optional<Answer> CheckMute(const VerbContext& context) {
       !character.has_mute() || EndOf(mute) <= context.place.now()) {
     return std::nullopt;
   }
-  return Refuse(v1::OUTCOME_MUTED, "An operator has muted you{}{}", TermsOf(mute),
+  return Refuse(v1::OUTCOME_MUTED, "An operator has muted you{}{}", DescribeSanction(mute),
                 mute.reason().empty() ? "." : "");
 }
 

@@ -83,7 +83,7 @@ Place::Unfinished Place::TakeUnfinished() {
 
 void Place::Resume(const std::vector<v1::Row>& rows, const Unfinished& unfinished) {
   context_.InheritWrites(unfinished.writes);
-  collector_.Inherit(unfinished.collections);
+  collector_.RestoreOpen(unfinished.collections);
   started_ = unfinished.started;
   Load(rows);
   // The rows that the write claimed are already among `rows`.

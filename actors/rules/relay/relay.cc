@@ -86,7 +86,7 @@ Relay::Messages Relay::Resend() const {
   return out;
 }
 
-Relay::Messages Relay::Hear(const v1::PlaceMessage& message) {
+Relay::Messages Relay::HandleMessage(const v1::PlaceMessage& message) {
   if (message.has_resend()) return Resend();
   const EntityId part{message.from_entity()};
   const EntityId place{message.from()};

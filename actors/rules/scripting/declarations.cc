@@ -87,7 +87,7 @@ size_t ChoiceOf(lua_State* lua, const Arguments& given, const char* key,
 
 Scope ScopeOf(lua_State* lua, const Arguments& given, const char* key) {
   using enum Scope;
-  constexpr std::array kScopes = {kAnything, kCarried, kLying, kCreature};
+  constexpr std::array kScopes = {kAnything, kCarried, kOnGround, kCreature};
   return kScopes[ChoiceOf(lua, given, key, {"anything", "carried", "lying", "creature"})];
 }
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <ranges>
-#include <utility>
 #include <vector>
 
 #include "actors/rules/bulk/fit.h"

@@ -156,7 +156,7 @@ int EntityInfluence(lua_State* lua) {
   EntityRef& ref = EntityAt(lua, 1);
   const std::string& key = InfluenceAt(lua, 2);
   const double seconds =
-      lua_isnoneornil(lua, 3) ? 0 : NumberAt(lua, 3, "seconds", kLeastDelaySeconds, kMostSeconds);
+      lua_isnoneornil(lua, 3) ? 0 : NumberAt(lua, 3, "seconds", kMinDelaySeconds, kMaxSeconds);
   BeginRowChange(lua, ref).Influence(ref, key, SpanOf(seconds));
   return 0;
 }
@@ -199,7 +199,7 @@ int EntitySchedule(lua_State* lua) {
   EntityRef& owner = RefAt(lua, 1);
   const std::string name(NameAt(lua, 2, "a timer"));
   CheckDeclared(lua, owner, name);
-  const double seconds = NumberAt(lua, 3, "seconds", kLeastDelaySeconds, kMostSeconds);
+  const double seconds = NumberAt(lua, 3, "seconds", kMinDelaySeconds, kMaxSeconds);
   ScriptTransaction& transaction = BeginRowChange(lua, owner);
   if (!IsSet(lua, owner, name)) MakeRoomForTimer(lua, owner);
   transaction.SetTimer(owner, name, ContextOf(lua).now + SpanOf(seconds));
@@ -244,7 +244,7 @@ int EntityEmit(lua_State* lua) {
   signal.set_what(given.Text("what"));
   signal.set_words(given.Text("words"));
   signal.set_intensity(given.Number("intensity", 0, kMaxIntensity).value_or(1));
-  signal.set_lasts_ms(SpanOf(given.Number("lasts", 0, kMostSeconds).value_or(0)).count());
+  signal.set_lasts_ms(SpanOf(given.Number("lasts", 0, kMaxSeconds).value_or(0)).count());
   BeginChange(lua, source).Emit(source, std::move(signal));
   return 0;
 }

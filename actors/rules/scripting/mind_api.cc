@@ -222,7 +222,7 @@ int MindPropose(lua_State* lua) {
     ForEachField(lua, -1, "remember", [&](std::string_view name) {
       memories.emplace_back(name, *ValueAt(lua, -1, name));
     });
-    decision.then = [memories = std::move(memories)](const Cycle& won) {
+    decision.on_win = [memories = std::move(memories)](const Cycle& won) {
       for (const auto& [name, value] : memories) won.Share(name, value);
     };
   }

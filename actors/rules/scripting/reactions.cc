@@ -1,6 +1,5 @@
 #include "actors/rules/scripting/reactions.h"
 
-#include <algorithm>
 #include <chrono>
 #include <limits>
 #include <map>

@@ -1,6 +1,5 @@
 #include "actors/rules/scripting/script_transaction.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "actors/rules/bulk/estimate.h"

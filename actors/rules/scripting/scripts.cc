@@ -1,6 +1,5 @@
 #include "actors/rules/scripting/scripts.h"
 
-#include <algorithm>
 #include <map>
 #include <utility>
 

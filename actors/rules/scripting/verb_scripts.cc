@@ -1,7 +1,6 @@
 #include "actors/rules/scripting/verb_scripts.h"
 
 #include <optional>
-#include <utility>
 #include <variant>
 #include <vector>
 

@@ -88,13 +88,13 @@ struct PerceptionState {
 
   // For an image: the relay that shows it, and the handle of the original. `original` is kNone for
   // an image of the ambience at the far end.
-  SourcePtr outlet;
+  SourcePtr relay_end;
   Handle original = Handle::kNone;
 
   Memo<uint64_t, Thing> readings;
 
   // An image of the ambience at a relay's far end is a sensation of the relay, and not a thing.
-  bool IsRelayedAmbience() const { return outlet != nullptr && original == Handle::kNone; }
+  bool IsRelayedAmbience() const { return relay_end != nullptr && original == Handle::kNone; }
 };
 
 // Every lasting stimulus in a Place at one moment. An entity finds what has begun, changed or ended

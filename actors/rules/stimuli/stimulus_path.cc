@@ -52,7 +52,7 @@ bool IsWithin(const PerceptionState& inner, Handle outer) {
 
 StimulusPath TracePath(const PerceptionState* origin, const PerceptionState& receiver,
                        const v1::Medium& medium, Time when) {
-  if (origin != nullptr && origin->outlet != nullptr) origin = origin->outlet.get();
+  if (origin != nullptr && origin->relay_end != nullptr) origin = origin->relay_end.get();
   StimulusPath path;
   CrossWalls(receiver, origin, medium.key(), path);
   if (origin == nullptr) return path;

@@ -28,7 +28,7 @@ void StopAtTheWall(PlaceContext& place, const Entity& walker) {
       [&place, walk, inside, handle = walker.handle] {
         Entity* found = place.contents().Find(handle);
         if (found == nullptr || found->motion() != walk) return;
-        place.SetMotion(*found, Motion::Resting(Confine(place.definition(), walk.At(inside))));
+        place.SetMotion(*found, Motion::Resting(ClampToPlace(place.definition(), walk.At(inside))));
         EmitFelt(place, {.verb = "occur", .subject = found, .words = "a wall in your way"});
       });
 }
@@ -78,7 +78,7 @@ Answer WalkToThing(const VerbContext& context) {
   EmitVerb(context, context.object.entity);
   const Motion walk = PlanWalk(context, there + (here - there) * (kArmsLength / metres));
   if (unsighted) {
-    WalkBlind(place, context.actor, walk, context.object->handle);
+    WalkUnsighted(place, context.actor, walk, context.object->handle);
   } else {
     place.SetMotion(context.actor, walk);
     FollowWalk(place, context.actor, context.object->handle);

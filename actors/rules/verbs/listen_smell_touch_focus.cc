@@ -55,7 +55,7 @@ Answer UseSense(const CommandIntent& intent, const EntityContext& self) {
 
   const ThingPtr thing = intent.objects.empty() ? nullptr : intent.objects.front();
   SenseResults results{.thing = thing,
-                       .sensations = self.senses.Seek(*sense, thing.get(), self.now)};
+                       .sensations = self.senses.UseSense(*sense, thing.get(), self.now)};
   if (IsVisual(sense->medium())) {
     // Shapes are listed as things.
     for (const Sensation& each : results.sensations) {
@@ -133,7 +133,7 @@ Answer Name(const CommandIntent& intent, const EntityContext& self) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot make out {} well enough to know it again.",
                   Definite(thing, "that"));
   }
-  self.senses.Learn(thing.identity, intent.words);
+  self.senses.RememberName(thing.identity, intent.words);
   self.Tell({.text = fmt::format("You will know {} as {}.", Definite(thing, "it"), intent.words)});
   return {};
 }

@@ -49,11 +49,12 @@ Answer LookAt(const CommandIntent& intent, const EntityContext& self, Length len
   std::vector<Sensation> sensations;
   for (const v1::Sense& sense : scene.true_kind->senses()) {
     if (length == Length::kShort || !IsSensation(self.world.medium(sense.medium()))) continue;
-    std::ranges::move(self.senses.Seek(sense, thing.get(), self.now),
+    std::ranges::move(self.senses.UseSense(sense, thing.get(), self.now),
                       std::back_inserter(sensations));
   }
   if (thing == nullptr) {
-    if (self.percept_writer != nullptr) self.percept_writer->View(self.senses, self.now, length);
+    if (self.percept_writer != nullptr)
+      self.percept_writer->WriteView(self.senses, self.now, length);
     return {};
   }
   SenseResults results = ResultsFor(scene, thing, DescribeThing(scene, *thing, length));

@@ -138,16 +138,16 @@ class Player:
         self._requests = asyncio.Queue()
         self._requests.put_nowait(PlayRequest(hello=Hello(token=self._token)))
         self._may_send = False
-        patience = 15.0
+        timeout = 15.0
         async with connect(self._address) as channel:
             call = GameStub(channel).Play(until_none(self._requests))
-            while frame := await asyncio.wait_for(call.read(), patience):
+            while frame := await asyncio.wait_for(call.read(), timeout):
                 for percept in frame.percepts:
                     self.scene.update(percept)
                     yield percept
                 result = self._take_result(frame)
                 if frame.HasField("welcome"):
-                    patience = SILENT_HEARTBEATS * frame.welcome.heartbeat_ms / 1000
+                    timeout = SILENT_HEARTBEATS * frame.welcome.heartbeat_ms / 1000
                     self._next_id = frame.welcome.next_command_id
                     self._may_send = True
                 if result:

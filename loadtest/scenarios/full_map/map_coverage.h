@@ -2,7 +2,6 @@
 // rule, a neighbour comes the other way in the same moment.
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <optional>
 #include <string>

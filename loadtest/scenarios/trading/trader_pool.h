@@ -1,7 +1,6 @@
 // Traders that play on a background thread, one command at a time, as fast as the server lets them.
 #pragma once
 
-#include <chrono>
 #include <cstdint>
 #include <limits>
 #include <map>

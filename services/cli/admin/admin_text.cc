@@ -111,8 +111,10 @@ std::string TextOf(const v1::StatusResponse& status) {
 std::string TextOf(const v1::AccountResponse& account) {
   std::string text = fmt::format("{} (id {}{})\n", account.name(), account.character(),
                                  account.has_password() ? "" : ", no password");
-  text += account.has_ban() ? "  banned" + TermsOf(account.ban()) + "\n" : "  not banned\n";
-  text += account.has_mute() ? "  muted" + TermsOf(account.mute()) + "\n" : "  not muted\n";
+  text +=
+      account.has_ban() ? "  banned" + DescribeSanction(account.ban()) + "\n" : "  not banned\n";
+  text +=
+      account.has_mute() ? "  muted" + DescribeSanction(account.mute()) + "\n" : "  not muted\n";
   return text;
 }
 

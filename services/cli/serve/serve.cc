@@ -1,5 +1,4 @@
 #include <sys/resource.h>
-#include <systemd/sd-daemon.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -11,6 +10,7 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <systemd/sd-daemon.h>
 
 #include "actors/rules/language/text.h"
 #include "services/cli/serve/server.h"
@@ -142,7 +142,7 @@ Exit RunServe(ServeFlags flags) {
     if (!found.ok()) return FailToServe(found, flags.log_format);
   }
   flags.server.source = {flags.world, Fingerprint(flags.world)};
-  absl::StatusOr<v1::World> world = LoadSoundWorld(flags.world);
+  absl::StatusOr<v1::World> world = LoadValidWorld(flags.world);
   if (!world.ok()) return FailToServe(world.status(), flags.log_format);
   if (flags.server.store.empty()) {
     flags.server.store = std::filesystem::canonical(flags.world).filename().string() + ".db";
@@ -169,7 +169,7 @@ Exit RunServe(ServeFlags flags) {
                          : HowToConnect(name, report, !flags.server.gateway.tls_cert.empty()));
   };
   const absl::Status status = RunServer(*std::move(world), flags.server, ready);
-  return status.ok() ? Exit::kGood : FailToServe(status, flags.log_format);
+  return status.ok() ? Exit::kSuccess : FailToServe(status, flags.log_format);
 }
 
 void AddPortFlags(CLI::App& command, ServeFlags& flags) {

@@ -74,9 +74,9 @@ class NodeRunner {
   absl::Status Run() {
     absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(options_.store, Access::kServe);
     for (;;) {
-      const std::shared_ptr<History> history = store.ok() ? (*store)->history() : nullptr;
+      const std::shared_ptr<CommitHistory> history = store.ok() ? (*store)->history() : nullptr;
       absl::Status status = store.ok() ? RunNode(*std::move(store)) : store.status();
-      if (history != nullptr && !history->loss().ok()) {
+      if (history != nullptr && !history->status().ok()) {
         NoteRollback(history);
       } else if (lost_ == nullptr) {
         return status;
@@ -87,22 +87,22 @@ class NodeRunner {
       store = ReopenStore(options_.store, *lost_);
       if (signals_.Await(Millis(0))) {
         return absl::UnavailableError(fmt::format("{}; what was in memory has not been saved",
-                                                  std::string(lost_->loss().message())));
+                                                  std::string(lost_->status().message())));
       }
     }
   }
 
  private:
-  void NoteRollback(std::shared_ptr<History> history) {
+  void NoteRollback(std::shared_ptr<CommitHistory> history) {
     lost_ = std::move(history);
-    const std::string cause(lost_->loss().message());
-    if (lost_->superseded()) {
+    const std::string cause(lost_->status().message());
+    if (lost_->replaced()) {
       log::Info("store replaced", {{"cause", cause}});
     } else {
       meter_.Count(Counter::kStoreRollbacks, 1);
       log::Error("store went back", {{"cause", cause}});
     }
-    http_.Detach(lost_->loss());
+    http_.Detach(lost_->status());
   }
 
   // The error may be temporary, if an operator is in the middle of restoring a copy.
@@ -167,7 +167,7 @@ class NodeRunner {
     options_.peer.listen.port = (*member)->peer_address().port;
     Node& node = (*member)->node();
     absl::Status status = Listen(node, member->get(), writer);
-    if (writer.history()->loss().ok()) status.Update((*member)->Leave(kStopTimeout));
+    if (writer.history()->status().ok()) status.Update((*member)->Leave(kStopTimeout));
     world_ = node.Content();
     return status;
   }
@@ -175,8 +175,9 @@ class NodeRunner {
   // Opens the ports, and closes them on a signal or a rollback. A lone node has no `member`.
   absl::Status Listen(Node& node, cluster::ClusterNode* member, Writer& writer) {
     const bool on_own_files = lost_ == nullptr && !node.reloader().files_differ();
-    absl::Status noted = writer.Call(
-        [&](Store& store) { return store.NoteStart(folder_, on_own_files ? node.revision() : 0); });
+    absl::Status noted = writer.Call([&](Store& store) {
+      return store.RecordWorldFolder(folder_, on_own_files ? node.revision() : 0);
+    });
     if (!noted.ok()) return noted;
     absl::StatusOr<std::unique_ptr<TraceFile>> trace = nullptr;
     if (!options_.dialog_trace.empty())
@@ -207,9 +208,9 @@ class NodeRunner {
 
     while (!signals_.Await(kPollInterval)) {
       gateway.SetServing(node.Readiness().ok());
-      if (absl::Status loss = writer.history()->loss(); !loss.ok()) {
+      if (absl::Status loss = writer.history()->status(); !loss.ok()) {
         node.sessions().CloseAll(
-            writer.history()->superseded()
+            writer.history()->replaced()
                 ? "The world is being loaded again. Connect again."
                 : "The world has gone back to an earlier moment. Connect again.");
         node.shards().Close(node.shards().All());
@@ -270,7 +271,7 @@ class NodeRunner {
   PrometheusMeter meter_;
   HttpPort http_;
   // From a rollback until the next node serves: the lost history, and the last error logged.
-  std::shared_ptr<History> lost_;
+  std::shared_ptr<CommitHistory> lost_;
   absl::Status last_error_;
 };
 
@@ -283,11 +284,11 @@ absl::Status RunServer(v1::World world, ServerOptions options,
         "a cluster needs UMWELT_ADMIN_TOKEN, the same on every node. `openssl rand -hex 32` makes "
         "one");
   }
-  options.gateway.slack = options.runtime.slack();
+  options.gateway.read_batch_delay = options.runtime.slack();
   options.runtime.commands_waiting = [pollers = options.gateway.saturated_pollers] {
     return *pollers > 0;
   };
-  Temporary::RemoveAbandonedBackupFolders();
+  TempPath::RemoveAbandonedBackupFolders();
   absl::Status status = NodeRunner(std::move(world), std::move(options), ready).Run();
   if (status.ok()) log::Info("stopped");
   return status;

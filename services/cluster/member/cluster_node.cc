@@ -36,7 +36,7 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
       UpdateGauges();
     });
     balancer_ticker_.Start(kRoundInterval, [this] {
-      if (balancer_.Round() == ShardBalancer::Progress::kMade) balancer_ticker_.Nudge();
+      if (balancer_.Round() == ShardBalancer::Progress::kMade) balancer_ticker_.Wake();
     });
   }
 
@@ -98,24 +98,24 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
   // PeerListener
   void Linked(NodeId node) override {
     node_.peer_router().Linked(node);
-    balancer_ticker_.Nudge();
+    balancer_ticker_.Wake();
   }
   void Receive(NodeId from, v1::PeerMessage message) override {
     const bool news = message.placement_changed() || message.has_shards();
     if (message.renewed()) renewer_.PeerRenewed();
     node_.peer_router().Receive(from, std::move(message));
-    if (news) balancer_ticker_.Nudge();
+    if (news) balancer_ticker_.Wake();
   }
   void Unlinked(NodeId node) override {
     node_.peer_router().Unlinked(node);
-    balancer_ticker_.Nudge();
+    balancer_ticker_.Wake();
   }
   v1::AdminCallResult Serve(const v1::AdminCall& admin_call) override {
     return node_.peer_router().Serve(admin_call);
   }
 
   void RebalanceEverywhere() {
-    balancer_ticker_.Nudge();
+    balancer_ticker_.Wake();
     balancer_.NotifyOthers();
   }
 
@@ -132,7 +132,7 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
                         .players = static_cast<uint32_t>(node_.sessions().Open().size()),
                         .problem = std::string(node_.Readiness().message())};
     });
-    if (changed) balancer_ticker_.Nudge();
+    if (changed) balancer_ticker_.Wake();
   }
 
   void UpdateGauges() {
@@ -180,7 +180,7 @@ absl::StatusOr<std::unique_ptr<ClusterNode>> ClusterNode::Join(
   std::unique_ptr<ClusterNode> member = std::make_unique<ClusterNodeImpl>(
       url, *std::move(mesh), std::move(store), *std::move(admission), writer, meter, runtime);
   WaitUntil(2 * kLease, [&] {
-    return member->node().router().Unreachable().empty() || !writer.history()->loss().ok();
+    return member->node().router().Unreachable().empty() || !writer.history()->status().ok();
   });
   return member;
 }

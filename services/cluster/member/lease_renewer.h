@@ -17,7 +17,8 @@ namespace umwelt::cluster {
 // taken for a dead one. Safe to call from any thread.
 class LeaseRenewer {
  public:
-  LeaseRenewer(const std::string& url, std::shared_ptr<History> history, Node& node, Meter& meter)
+  LeaseRenewer(const std::string& url, std::shared_ptr<CommitHistory> history, Node& node,
+               Meter& meter)
       : store_(url, std::move(history)), node_(node), meter_(meter) {}
 
   // Renews the lease, extends the gates of the shards that this node still owns, and evicts nodes

@@ -96,7 +96,7 @@ absl::StatusOr<NodeId> MembershipStore::AddNode(const peer::Contact& contact) {
 
 absl::StatusOr<OwnedShards> MembershipStore::Renew(const NodeReport& report, uint32_t revision) {
   return Locked([&] {
-    pg::FollowHistory(db_, *history_);
+    pg::RefreshHistory(db_, *history_);
     // A restore of a dump that has every commit is not seen as going back.
     pg::RequireFullyRestored(db_);
     const peer::Contact& self = report.contact;

@@ -63,7 +63,7 @@ struct OwnedShards {
 class MembershipStore {
  public:
   // `history` is that of the node's store. Once that has gone back, Renew and Read fail.
-  MembershipStore(const std::string& url, std::shared_ptr<History> history)
+  MembershipStore(const std::string& url, std::shared_ptr<CommitHistory> history)
       : history_(std::move(history)), db_(url) {}
 
   // Runs `work` while no other node is joining or reloading, having made the tables if need be.
@@ -88,7 +88,7 @@ class MembershipStore {
   template <typename Work>
   sql::Outcome<Work> Locked(const Work& work) {
     const std::scoped_lock lock(mutex_);
-    return sql::Caught<sql::Outcome<Work>>(work);
+    return sql::CatchAsStatus<sql::Outcome<Work>>(work);
   }
 
   template <typename... Values>
@@ -96,7 +96,7 @@ class MembershipStore {
     return Locked([&] { return db_.Run(sql, values...); }).status();
   }
 
-  const std::shared_ptr<History> history_;
+  const std::shared_ptr<CommitHistory> history_;
   std::mutex mutex_;
   pg::Connection db_;
 };

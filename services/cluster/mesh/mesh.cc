@@ -231,7 +231,7 @@ class GrpcMesh final : public Mesh, private PeerService {
     const auto header = call.client_metadata().find("authorization");
     if (header != call.client_metadata().end() &&
         SameSecret({header->second.data(), header->second.size()}, "Bearer " + options_.secret)) {
-      connections_.KeepForGood(call.peer());
+      connections_.PinPermanently(call.peer());
       return absl::OkStatus();
     }
     return Refuse(absl::UnauthenticatedError("the cluster secret is wrong"));
@@ -311,7 +311,7 @@ class GrpcMesh final : public Mesh, private PeerService {
   const std::shared_ptr<grpc::ChannelCredentials> credentials_;
   Meter& meter_;
   Links links_;
-  Connections connections_;
+  ConnectionTracker connections_;
   Port port_;
   std::atomic<PeerListener*> listener_ = nullptr;
 

@@ -67,7 +67,7 @@ std::optional<std::string> AddressOfInterface(int family) {
 }  // namespace
 
 absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
-                              Connections& connections, Meter& meter) {
+                              ConnectionTracker& connections, Meter& meter) {
   const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
   if (!credentials.ok()) return credentials.status();
   grpc::ServerBuilder builder;

@@ -23,7 +23,7 @@ struct Port {
 
 // Messages may be large, so the service must check the secret before it reads one.
 absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
-                              Connections& connections, Meter& meter);
+                              ConnectionTracker& connections, Meter& meter);
 
 // Where other nodes are told to call.
 absl::StatusOr<Address> Advertised(const Options& options, const Address& bound);

@@ -1,7 +1,5 @@
 #include "services/cluster/peers/peer_directory.h"
 
-#include <utility>
-
 namespace umwelt {
 namespace {
 

@@ -46,7 +46,7 @@ absl::StatusOr<v1::ReloadResponse> Reloader::Reload(v1::World content, bool dry_
 
 absl::Status Reloader::CatchUp() {
   return revision_.SwitchTo([this](Store& store) -> absl::StatusOr<Revision> {
-    const absl::StatusOr<uint32_t> number = store.NewestNumber();
+    const absl::StatusOr<uint32_t> number = store.NewestRevisionNumber();
     if (!number.ok()) return number.status();
     if (*number == revision_.number()) return Revision{.number = *number};
     auto newest = store.NewestRevision();

@@ -9,20 +9,20 @@
 namespace umwelt::content {
 
 YamlValue BuiltInSection(std::string_view key, Problems& problems) {
-  static const Node kNothing;
-  static const Node kSections = [] {
-    Node all{.type = Node::Type::kMap};
+  static const YamlNode kNothing;
+  static const YamlNode kSections = [] {
+    YamlNode all{.type = YamlNode::Type::kMap};
     for (const auto& [path, text] : EmbeddedFiles()) {
       if (!path.starts_with("built_in/")) continue;
-      Node file;
+      YamlNode file;
       Problems none;
-      BuildTree(std::string(text), kPreludeFile, file, none);
+      BuildTree(std::string(text), kBuiltInFile, file, none);
       std::ranges::move(file.children, std::back_inserter(all.children));
     }
     return all;
   }();
-  const YamlValue sections(kSections, kPreludeFile, problems);
-  return sections.Find(key).value_or(YamlValue(kNothing, kPreludeFile, problems));
+  const YamlValue sections(kSections, kBuiltInFile, problems);
+  return sections.Find(key).value_or(YamlValue(kNothing, kBuiltInFile, problems));
 }
 
 }  // namespace umwelt::content

@@ -9,7 +9,7 @@
 namespace umwelt::content {
 
 // The file name that problems give for any of those files.
-inline constexpr std::string_view kPreludeFile = "(built in)";
+inline constexpr std::string_view kBuiltInFile = "(built in)";
 
 // The value of a top-level key, such as `media`. Empty if no built-in file has the key.
 YamlValue BuiltInSection(std::string_view key, Problems& problems);

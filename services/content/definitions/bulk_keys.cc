@@ -71,7 +71,7 @@ void SetChoice(Bulk::Choice& choice, const std::string& key, bool entered) {
 std::vector<std::string_view> ShapeKeys(bool bodies_only) {
   std::vector<std::string_view> keys;
   for (const bulk::Shape& shape : bulk::Shapes()) {
-    if (!bodies_only || shape.carries > 0) keys.push_back(shape.key);
+    if (!bodies_only || shape.carry_ratio > 0) keys.push_back(shape.key);
   }
   return keys;
 }
@@ -248,7 +248,7 @@ void WrittenBulk::Validate(const v1::Kind& kind, bool is_door) const {
              (bulk.tight().value() || bulk.snug().value() + bulk.protrusion().value() > 0),
          {"tight", "snug", "protrusion"}, "is no container, so `{}` does not apply",
          make_container);
-  forbid(kind.creature() && bulk::FindShape(bulk.shape().key())->carries == 0, {"shape"},
+  forbid(kind.creature() && bulk::FindShape(bulk.shape().key())->carry_ratio == 0, {"shape"},
          "is a creature, so its shape must be that of a body",
          fmt::format("Choose from: {}.", fmt::join(ShapeKeys(true), ", ")));
 

@@ -19,7 +19,7 @@ bool DefinitionIndex::Add(const YamlValue& definition) {
   CheckKey(definition.key(), definition);
   keys_.reset();
   const auto [entry, fresh] = all_.emplace(definition.key(), definition);
-  if (fresh || entry->second.source().file == kPreludeFile) {
+  if (fresh || entry->second.source().file == kBuiltInFile) {
     entry->second = definition;
     return true;
   }

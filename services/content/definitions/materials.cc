@@ -29,7 +29,7 @@ bulk::Materials ReadMaterials(const DefinitionIndex& definitions) {
       fields.ReportMissing("density");
     }
     if (const auto v = fields.Get("bears", "How many times its own mass a container of it bears."))
-      material.bears = v->Number(kBears);
+      material.load_ratio = v->Number(kBears);
     if (const auto v = fields.Get("tight", "A container of it holds liquids."))
       material.tight = v->Bool();
     if (const auto v = fields.Get("flexible", "A thing of it can be folded."))

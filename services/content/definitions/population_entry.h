@@ -1,7 +1,6 @@
 // One line of a population, a kit or a thing's contents, as it is written.
 #pragma once
 
-#include <optional>
 #include <string>
 #include <vector>
 

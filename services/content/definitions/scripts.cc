@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/text.h"
 #include "actors/rules/mind/loops/loop_table.h"
 #include "actors/rules/verbs/verb_table.h"
 #include "services/content/definitions/definitions.h"
@@ -29,7 +30,7 @@ const char* RemedyFor(const ScriptNote& note) {
     return "The line has a character that Lua takes only in a string or a comment, such as a "
            "no-break space, a curly quote or an accented letter. Type it again.";
   }
-  return "Mend the script. docs/scripting.md has all that it can use.";
+  return "Fix the script. docs/scripting.md has all that it can use.";
 }
 
 bool AreAnnotations(const Lines& lines) {
@@ -167,7 +168,7 @@ void WorldScripts::CheckOwner(const scripting::Reaction& reaction, const Definit
       all.doors.all().contains(key.substr(kDoorKindPrefix.size()))) {
     return;
   }
-  const Node node{.line = reaction.where.line};
+  const YamlNode node{.line = reaction.where.line};
   index.Check(key, {node, (folder_ / reaction.where.file).native(), problems_});
 }
 

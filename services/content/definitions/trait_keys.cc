@@ -3,9 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <functional>
 #include <ranges>
-#include <vector>
 
 #include <fmt/format.h>
 
@@ -29,7 +27,7 @@ constexpr std::array<std::pair<std::string_view, std::string_view>, 2> kDefaultM
 double ReadStrength(const YamlValue& value) { return value.IsNone() ? 0 : value.Number(kStrength); }
 
 // Whether the node was meant as a number, valid or not.
-bool LooksNumeric(const Node& node) {
+bool LooksNumeric(const YamlNode& node) {
   if (!node.plain) return false;
   const std::string text = Lowercase(node.text);
   const std::string_view bare =

@@ -8,7 +8,6 @@
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/language/text.h"
 #include "services/content/files/problems.h"
 
 namespace umwelt::content {
@@ -33,7 +32,5 @@ std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& prob
                                const Encoding& encoding = {});
 
 Lines SplitLines(std::string_view text);
-
-using umwelt::RemoveControls;
 
 }  // namespace umwelt::content

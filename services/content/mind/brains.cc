@@ -67,7 +67,7 @@ void ReadSetting(FieldReader& fields, const LoopSetting& setting, const Definiti
       return list([&](const YamlValue& item) { return all.topics.Resolve(item); }, kTopicsHelp);
     case kBehaviours:
       return list(ReadBehaviour, "Things that a creature can be told to do.");
-    case kWhereabouts:
+    case kPlaceTopic:
       if (const auto v = fields.Get(setting.name, kTopicsHelp)) add(ReadPlaceTopic(*v, all));
       return;
   }

@@ -1,7 +1,5 @@
 #include "services/content/mind/life.h"
 
-#include <algorithm>
-
 #include "actors/rules/core/world.h"
 #include "services/content/definitions/bulk_keys.h"
 #include "services/content/mind/mentality.h"

@@ -1,6 +1,5 @@
 #include "services/content/mind/mentality.h"
 
-#include <algorithm>
 #include <array>
 #include <deque>
 #include <map>

@@ -1,8 +1,5 @@
 #include "services/content/mind/offers.h"
 
-#include <algorithm>
-#include <vector>
-
 #include <fmt/format.h>
 
 #include "actors/rules/core/verb.h"

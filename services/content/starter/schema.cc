@@ -5,12 +5,12 @@
 
 #include <algorithm>
 #include <map>
-#include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
 #include <string_view>
 #include <utility>
-#include <vector>
+
+#include <nlohmann/json.hpp>
 
 #include "services/content/definitions/built_in.h"
 #include "services/content/loader.h"
@@ -24,8 +24,8 @@ using Json = nlohmann::ordered_json;
 // A probe uses x wherever the builder chooses a key. Some readers skip a key that is undefined.
 constexpr const char* kDefinitionsOfX = "{media: {x: }, kinds: {x: }, information: {x: }}\n";
 
-Node ParseConstant(const char* yaml) {
-  Node root;
+YamlNode ParseConstant(const char* yaml) {
+  YamlNode root;
   Problems none;
   BuildTree(yaml, "", root, none);
   return root;
@@ -34,9 +34,9 @@ Node ParseConstant(const char* yaml) {
 class SchemaBuilder {
  public:
   Json Build() && {
-    while (std::optional<Node> probe = NextProbe(root_)) {
+    while (std::optional<YamlNode> probe = NextProbe(root_)) {
       Problems ignored;
-      CompileWorld("", {}, {{kPreludeFile, ParseConstant(kDefinitionsOfX)}, {"world.yaml", *probe}},
+      CompileWorld("", {}, {{kBuiltInFile, ParseConstant(kDefinitionsOfX)}, {"world.yaml", *probe}},
                    ignored);
       in_probe_.clear();
     }
@@ -53,30 +53,30 @@ class SchemaBuilder {
   ValueUsage& UsageOf(const ValueUsage::Key& key) { return usages_[{key.name, key.help}]; }
 
   // Nothing once the value, and everything within it, has been tried in every form.
-  std::optional<Node> NextProbe(ValueUsage& usage) {
+  std::optional<YamlNode> NextProbe(ValueUsage& usage) {
     if (!in_probe_.insert(&usage).second) return std::nullopt;
     const size_t tries = tries_[&usage]++;
     if (tries < first_forms_.children.size()) {
-      Node node = first_forms_.children[tries];
+      YamlNode node = first_forms_.children[tries];
       node.usage = &usage;
       return node;
     }
     const bool first_map = tries == first_forms_.children.size();
     if (const auto item = usage.items && !first_map ? NextProbe(*usage.items) : std::nullopt) {
       // Two, since some readers want a pair.
-      return Node{.type = Node::Type::kList, .children = {*item, *item}, .usage = &usage};
+      return YamlNode{.type = YamlNode::Type::kList, .children = {*item, *item}, .usage = &usage};
     }
-    Node map{.type = Node::Type::kMap, .usage = &usage};
+    YamlNode map{.type = YamlNode::Type::kMap, .usage = &usage};
     bool anything_new = first_map;
     for (const ValueUsage::Key& key : usage.keys) {
-      std::optional<Node> child = NextProbe(UsageOf(key));
+      std::optional<YamlNode> child = NextProbe(UsageOf(key));
       if (!child && !key.required) continue;
       map.children.emplace_back(child.value_or(required_value_)).key = key.name;
       anything_new |= child.has_value();
       // The other keys wait until this one has a value that lets the reader go on.
       if (child && key.required) return map;
     }
-    if (std::optional<Node> entry = usage.entries ? NextProbe(*usage.entries) : std::nullopt) {
+    if (std::optional<YamlNode> entry = usage.entries ? NextProbe(*usage.entries) : std::nullopt) {
       map.children.emplace_back(*std::move(entry)).key = "x";
       anything_new = true;
     }
@@ -140,9 +140,9 @@ class SchemaBuilder {
   }
 
   // Each value is tried in these forms, and then as a map.
-  const Node first_forms_ = ParseConstant("[word, 1, []]\n");
+  const YamlNode first_forms_ = ParseConstant("[word, 1, []]\n");
   // Some readers stop without a required key. This value is enough for all of them to go on.
-  const Node required_value_ = ParseConstant("[human, human]\n");
+  const YamlNode required_value_ = ParseConstant("[human, human]\n");
   ValueUsage root_;
   std::map<std::pair<std::string_view, std::string_view>, ValueUsage> usages_;
   std::map<const ValueUsage*, size_t> tries_;

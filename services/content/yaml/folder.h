@@ -23,7 +23,7 @@ FolderListing ListFolder(const std::filesystem::path& folder, Problems& problems
 
 struct WorldFile {
   std::filesystem::path path;
-  Node root;
+  YamlNode root;
 };
 
 // Parses the YAML files. Reports a folder that has none, and each misnamed file.

@@ -98,7 +98,7 @@ void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& probl
     const bool is_heading = IndentOf(part[0]) == 0 && HasContent(part[0]) && !HasTabIndent(part[0]);
     if (is_heading) heading_lost = false;
     if (!heading_lost && std::ranges::none_of(part, HasTabIndent)) {
-      Node unused;
+      YamlNode unused;
       Problems found_later;
       const auto error = BuildTree(text, file, unused, found_later);
       if (!error || error->unknown_alias) continue;
@@ -114,12 +114,12 @@ void BlankBrokenDefinitions(Lines& lines, std::string_view file, Problems& probl
 
 }  // namespace
 
-Node ParseYaml(Lines lines, std::string_view file, Problems& problems) {
+YamlNode ParseYaml(Lines lines, std::string_view file, Problems& problems) {
   for (size_t i = 0; i < lines.size(); ++i) {
     CheckLine(lines[i], {file, static_cast<int>(i) + 1}, problems);
   }
 
-  Node root;
+  YamlNode root;
   const size_t before = problems.count();
   Problems found;
   if (!CheckIndents(lines, file, problems) || BuildTree(JoinLines(lines), file, root, found)) {

@@ -10,6 +10,6 @@
 namespace umwelt::content {
 
 // A definition with a syntax error is reported and left out, and the others are still returned.
-Node ParseYaml(Lines lines, std::string_view file, Problems& problems);
+YamlNode ParseYaml(Lines lines, std::string_view file, Problems& problems);
 
 }  // namespace umwelt::content

@@ -60,7 +60,7 @@ struct ParseAborted : std::exception {
 
 class TreeBuilder : public YAML::EventHandler {
  public:
-  TreeBuilder(std::string_view text, std::string_view file, Node& root, Problems& problems)
+  TreeBuilder(std::string_view text, std::string_view file, YamlNode& root, Problems& problems)
       : text_(text), file_(file), root_(root), problems_(problems) {}
 
   void OnDocumentStart(const YAML::Mark& mark) override {
@@ -81,7 +81,7 @@ class TreeBuilder : public YAML::EventHandler {
       Refuse(mark.line + 1, "an alias stands inside what it names", "Write the value out.");
     }
     ChargeForCopy(found->second, open_.size(), mark.line + 1);
-    Node copy = found->second;
+    YamlNode copy = found->second;
     copy.line = mark.line + 1;
     Finish(std::move(copy), YAML::NullAnchor);
   }
@@ -89,7 +89,7 @@ class TreeBuilder : public YAML::EventHandler {
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
     CheckTag(mark, tag);
-    Node node{.type = Node::Type::kScalar, .line = mark.line + 1, .plain = tag == "?"};
+    YamlNode node{.type = YamlNode::Type::kScalar, .line = mark.line + 1, .plain = tag == "?"};
     node.text = value;
     const size_t at = std::min<size_t>(mark.pos, text_.size() - 1);
     node.after_decimal_comma =
@@ -110,22 +110,22 @@ class TreeBuilder : public YAML::EventHandler {
 
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Type::kList, mark, tag, anchor);
+    Open(YamlNode::Type::kList, mark, tag, anchor);
   }
   void OnSequenceEnd() override { Close(); }
 
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    Open(Node::Type::kMap, mark, tag, anchor);
+    Open(YamlNode::Type::kMap, mark, tag, anchor);
   }
   void OnMapEnd() override { Close(); }
 
  private:
   struct OpenNode {
-    Node node;
+    YamlNode node;
     YAML::anchor_t anchor;
     // The key of the entry whose value comes next.
-    std::optional<Node> key;
+    std::optional<YamlNode> key;
     std::map<std::string, int> key_lines;
   };
 
@@ -188,19 +188,19 @@ class TreeBuilder : public YAML::EventHandler {
     return line.find_first_not_of(' ') <= text_.find_first_not_of(' ', first) - first;
   }
 
-  void ChargeForCopy(const Node& node, size_t depth, int line) {
+  void ChargeForCopy(const YamlNode& node, size_t depth, int line) {
     CheckDepth(depth, line);
-    copied_bytes_ += sizeof(Node) + node.key.size() + node.text.size();
+    copied_bytes_ += sizeof(YamlNode) + node.key.size() + node.text.size();
     if (copied_bytes_ > std::min(kMaxAliasBytes, kMaxAliasGrowth * text_.size())) {
       Refuse(line,
              fmt::format("aliases expand to more than {} MB, or {} times what is written",
                          kMaxAliasBytes >> 20, kMaxAliasGrowth),
              "Share what kinds have in common with `is` instead.");
     }
-    for (const Node& child : node.children) ChargeForCopy(child, depth + 1, line);
+    for (const YamlNode& child : node.children) ChargeForCopy(child, depth + 1, line);
   }
 
-  void Open(Node::Type type, const YAML::Mark& mark, const std::string& tag,
+  void Open(YamlNode::Type type, const YAML::Mark& mark, const std::string& tag,
             YAML::anchor_t anchor) {
     CheckTag(mark, tag);
     CheckDepth(open_.size() + 1, mark.line + 1);
@@ -213,14 +213,14 @@ class TreeBuilder : public YAML::EventHandler {
     Finish(std::move(closed.node), closed.anchor);
   }
 
-  void Finish(Node node, YAML::anchor_t anchor) {
+  void Finish(YamlNode node, YAML::anchor_t anchor) {
     if (anchor != YAML::NullAnchor) {
       ChargeForCopy(node, 0, node.line);
       anchors_[anchor] = node;
     }
     if (open_.empty()) {
       FinishDocument(std::move(node));
-    } else if (OpenNode& parent = open_.back(); parent.node.type == Node::Type::kList) {
+    } else if (OpenNode& parent = open_.back(); parent.node.type == YamlNode::Type::kList) {
       parent.node.children.push_back(std::move(node));
     } else if (!parent.key) {
       parent.key = std::move(node);
@@ -229,9 +229,9 @@ class TreeBuilder : public YAML::EventHandler {
     }
   }
 
-  void FinishDocument(Node node) {
-    if (node.type == Node::Type::kNothing) return;
-    if (root_.type == Node::Type::kNothing) {
+  void FinishDocument(YamlNode node) {
+    if (node.type == YamlNode::Type::kNothing) return;
+    if (root_.type == YamlNode::Type::kNothing) {
       root_ = std::move(node);
       return;
     }
@@ -240,16 +240,17 @@ class TreeBuilder : public YAML::EventHandler {
     problems_.SkipUnknownText();
   }
 
-  void AddEntry(OpenNode& map, const Node& key, Node value) {
+  void AddEntry(OpenNode& map, const YamlNode& key, YamlNode value) {
     const SourceLocation source{file_, key.line};
-    std::vector<Node>& entries = map.node.children;
-    if (key.type != Node::Type::kScalar) {
+    std::vector<YamlNode>& entries = map.node.children;
+    if (key.type != YamlNode::Type::kScalar) {
       problems_.Add(source, "a key is missing here, or is not a word",
                     "Write `key: value`. A key such as null needs quotes.");
     } else if (key.plain && key.text == "<<") {
       problems_.Add(source, "world files do not have merge keys (<<)",
                     "Let the kind inherit with `is`, or write the keys out.");
-    } else if (key.after_decimal_comma && value.type == Node::Type::kNothing && !entries.empty()) {
+    } else if (key.after_decimal_comma && value.type == YamlNode::Type::kNothing &&
+               !entries.empty()) {
       // {speed: 1,5} is to YAML a speed of 1 and a key 5. Joined again, it is refused as a number.
       entries.back().text += "," + key.text;
     } else if (const auto [first, fresh] = map.key_lines.emplace(key.text, key.line); !fresh) {
@@ -257,7 +258,7 @@ class TreeBuilder : public YAML::EventHandler {
           source,
           fmt::format("duplicate key {}: it is on line {} too", Quote(key.text), first->second),
           "Merge the two, or rename one.");
-      for (const Node& lost : value.children) problems_.Skip(lost.key);
+      for (const YamlNode& lost : value.children) problems_.Skip(lost.key);
     } else {
       value.key = key.text;
       value.line = key.line;
@@ -267,10 +268,10 @@ class TreeBuilder : public YAML::EventHandler {
 
   std::string_view text_;
   std::string_view file_;
-  Node& root_;
+  YamlNode& root_;
   Problems& problems_;
   std::vector<OpenNode> open_;
-  std::map<YAML::anchor_t, Node> anchors_;
+  std::map<YAML::anchor_t, YamlNode> anchors_;
   size_t copied_bytes_ = 0;
   int documents_ = 0;
   int document_line_ = 0;
@@ -300,7 +301,7 @@ SyntaxError Explain(const YAML::Exception& error) {
 
 }  // namespace
 
-std::optional<SyntaxError> BuildTree(const std::string& text, std::string_view file, Node& root,
+std::optional<SyntaxError> BuildTree(const std::string& text, std::string_view file, YamlNode& root,
                                      Problems& problems) {
   root = {};
   try {

@@ -15,7 +15,7 @@ inline constexpr size_t kMaxYamlDepth = 64;
 
 struct ValueUsage;
 
-struct Node {
+struct YamlNode {
   enum class Type { kNothing, kScalar, kList, kMap };
 
   Type type = Type::kNothing;
@@ -28,7 +28,7 @@ struct Node {
   // For a map's value, its key. Unique within the map.
   std::string key;
   std::string text;
-  std::vector<Node> children;
+  std::vector<YamlNode> children;
   // Set only while the schema is being made: where to record how this node is read.
   ValueUsage* usage = nullptr;
 };
@@ -42,7 +42,7 @@ struct SyntaxError {
 };
 
 // Parses UTF-8 whose lines all end in \n. Mistakes that do not stop the parser go to `problems`.
-std::optional<SyntaxError> BuildTree(const std::string& text, std::string_view file, Node& root,
+std::optional<SyntaxError> BuildTree(const std::string& text, std::string_view file, YamlNode& root,
                                      Problems& problems);
 
 }  // namespace umwelt::content

@@ -25,14 +25,14 @@ void YamlValue::ReportText(std::string_view fault, std::string remedy) const {
   Report(fmt::format("{}: {} {}", label_, Quote(node_->text), fault), std::move(remedy));
 }
 
-YamlValue YamlValue::Child(const Node& node) const {
+YamlValue YamlValue::Child(const YamlNode& node) const {
   YamlValue child(node, file_, *problems_);
   if (node.key.empty()) child.label_ = label_;
   return child;
 }
 
 bool YamlValue::ExpectScalar(std::string_view what) const {
-  if (node_->type == Node::Type::kScalar) return true;
+  if (node_->type == YamlNode::Type::kScalar) return true;
   if (IsEmpty()) {
     Report(fmt::format("{} has no value", Quote(label_)),
            fmt::format("Give it {}, or remove it.", what));
@@ -139,7 +139,7 @@ std::optional<v1::Point> YamlValue::Point(NumberRange range, double default_z) c
   if (usage()) usage()->point = true;
   const std::vector<YamlValue> items = Items();
   // [2,5] can only be two numbers, but [2,5, 3] seems to use commas in two ways.
-  const auto tight = std::ranges::count_if(node_->children, &Node::after_decimal_comma);
+  const auto tight = std::ranges::count_if(node_->children, &YamlNode::after_decimal_comma);
   if (tight > 0 && (tight + 1 < std::ssize(items) || items.size() > 3)) {
     Report(fmt::format("{} seems to have a decimal comma, or one for thousands", Quote(label_)),
            "Write decimals with a point and thousands with no mark, and put a space after each "
@@ -166,12 +166,12 @@ std::vector<YamlValue> YamlValue::Items() const {
   if (!IsList()) return {*this};
   std::vector<YamlValue> items;
   items.reserve(node_->children.size());
-  for (const Node& child : node_->children) items.push_back(Child(child));
+  for (const YamlNode& child : node_->children) items.push_back(Child(child));
   return items;
 }
 
 std::optional<YamlValue> YamlValue::Find(std::string_view key) const {
-  const auto found = std::ranges::find(node_->children, key, &Node::key);
+  const auto found = std::ranges::find(node_->children, key, &YamlNode::key);
   if (found == node_->children.end()) return std::nullopt;
   return Child(*found);
 }
@@ -185,7 +185,7 @@ std::vector<YamlValue> YamlValue::MapChildren() const {
   std::vector<YamlValue> entries;
   if (IsMap()) {
     entries.reserve(node_->children.size());
-    for (const Node& child : node_->children) entries.push_back(Child(child));
+    for (const YamlNode& child : node_->children) entries.push_back(Child(child));
   } else if (!IsEmpty()) {
     Report(fmt::format("{} takes keys with values, not {}",
                        label_.empty() ? "a world file" : Quote(label_),

@@ -27,10 +27,10 @@ struct NumberRange {
 // A view of one node. The tree, the file's name and the problems must outlive it.
 class YamlValue {
  public:
-  YamlValue(const Node& node, std::string_view file, Problems& problems)
+  YamlValue(const YamlNode& node, std::string_view file, Problems& problems)
       : node_(&node), label_(node.key), file_(file), problems_(&problems) {}
 
-  const Node& node() const { return *node_; }
+  const YamlNode& node() const { return *node_; }
   const std::string& key() const { return node_->key; }
   SourceLocation source() const { return {file_, node_->line}; }
   // Null, except while the schema is being made.
@@ -38,9 +38,9 @@ class YamlValue {
   Problems& problems() const { return *problems_; }
   void Report(std::string message, std::string remedy) const;
 
-  bool IsMap() const { return node_->type == Node::Type::kMap; }
-  bool IsList() const { return node_->type == Node::Type::kList; }
-  bool IsEmpty() const { return node_->type == Node::Type::kNothing; }
+  bool IsMap() const { return node_->type == YamlNode::Type::kMap; }
+  bool IsList() const { return node_->type == YamlNode::Type::kList; }
+  bool IsEmpty() const { return node_->type == YamlNode::Type::kNothing; }
   // Whether the value is the word `none`, which removes something inherited.
   bool IsNone() const;
 
@@ -74,11 +74,11 @@ class YamlValue {
   friend class FieldReader;
 
   std::vector<YamlValue> MapChildren() const;
-  YamlValue Child(const Node& node) const;
+  YamlValue Child(const YamlNode& node) const;
   bool ExpectScalar(std::string_view what) const;
   void ReportText(std::string_view fault, std::string remedy) const;
 
-  const Node* node_;
+  const YamlNode* node_;
   // The nearest key, for messages.
   std::string_view label_;
   std::string_view file_;

@@ -116,7 +116,7 @@ absl::Status CheckNewName(std::string_view name) {
   return absl::OkStatus();
 }
 
-std::optional<std::string> FindNamesake(const v1::World& world, std::string_view name) {
+std::optional<std::string> FindNameConflict(const v1::World& world, std::string_view name) {
   return NameConflictFinder(world, name).Find();
 }
 

@@ -19,6 +19,6 @@ absl::Status CheckNewName(std::string_view name);
 
 // The proper name of something in the world, if a player called `name` would answer to what others
 // type for it. "Tom" and "tom-2" would answer for the creature "Old Tom".
-std::optional<std::string> FindNamesake(const v1::World& world, std::string_view name);
+std::optional<std::string> FindNameConflict(const v1::World& world, std::string_view name);
 
 }  // namespace umwelt

@@ -38,7 +38,7 @@ absl::Status NameTaken(const std::string& name) {
 absl::Status RefuseIfBanned(const Account& account) {
   const std::optional<v1::Sanction> ban = ActiveBan(account);
   if (!ban) return absl::OkStatus();
-  return absl::PermissionDeniedError(account.name + " is banned" + TermsOf(*ban));
+  return absl::PermissionDeniedError(account.name + " is banned" + DescribeSanction(*ban));
 }
 
 absl::Status WrongPassword() {
@@ -104,7 +104,7 @@ absl::StatusOr<v1::RegisterResponse> Accounts::Register(const v1::RegisterReques
     return status;
   by_address_.Charge(origin, now);
   // One error for both, or it would reveal who is in the world.
-  if (Find(name).ok() || FindNamesake(*world_service_.Content(), name)) return NameTaken(name);
+  if (Find(name).ok() || FindNameConflict(*world_service_.Content(), name)) return NameTaken(name);
 
   const absl::StatusOr<std::string> hash = HashPassword(request.password());
   if (!hash.ok()) return hash.status();
@@ -159,7 +159,7 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
   bool created = false;
   if (absl::IsNotFound(account.status())) {
     if (absl::Status status = CheckNewName(name); !status.ok()) return status;
-    if (const auto conflict = FindNamesake(*world_service_.Content(), name)) {
+    if (const auto conflict = FindNameConflict(*world_service_.Content(), name)) {
       return absl::InvalidArgumentError(fmt::format(
           "players would take {} for the world's \"{}\"; choose another name", name, *conflict));
     }

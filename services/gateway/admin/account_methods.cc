@@ -141,7 +141,7 @@ class AccountMethods {
     if (!stored.ok()) return stored;
     LogSanction("player banned", account, ban);
     return PartialFailure(account.name + " is banned, but a stream may still be open",
-                          Disconnect(account, "you are banned" + TermsOf(ban)));
+                          Disconnect(account, "you are banned" + DescribeSanction(ban)));
   }
 
   absl::Status Disconnect(const Account& account, const std::string& reason) {

@@ -20,13 +20,13 @@ namespace {
 
 // Opens a copy of the store and unlinks it, so that no file is left however the call ends.
 absl::StatusOr<std::ifstream> OpenSnapshot(Writer& writer) {
-  const absl::StatusOr<Temporary> folder = Temporary::BackupFolder();
+  const absl::StatusOr<TempPath> folder = TempPath::BackupFolder();
   if (!folder.ok()) {
     return absl::UnavailableError(
         fmt::format("the node cannot make a temporary folder (see TMPDIR): {}",
                     std::string(folder.status().message())));
   }
-  const std::filesystem::path file = folder->path() / Temporary::kBackupName;
+  const std::filesystem::path file = folder->path() / TempPath::kBackupName;
   if (absl::Status status = writer.Backup(file); !status.ok()) return status;
   return std::ifstream(file, std::ios::binary);
 }

@@ -71,7 +71,7 @@ struct GatewayOptions {
   int pollers = 1;
 
   // Under load, requests may wait this long so that they are read in batches.
-  std::chrono::microseconds slack{0};
+  std::chrono::microseconds read_batch_delay{0};
   // Counts the pollers that have no idle time, so that commands wait to be read.
   std::shared_ptr<std::atomic<int>> saturated_pollers = std::make_shared<std::atomic<int>>();
 

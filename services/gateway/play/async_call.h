@@ -26,7 +26,7 @@ class AsyncCall {
   virtual void Stop(bool /*wait_for_results*/) {}
 
   // True once the call has no tag in the queue, and will add none.
-  virtual bool Over() const = 0;
+  virtual bool IsFinished() const = 0;
 };
 
 }  // namespace umwelt

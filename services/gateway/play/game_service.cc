@@ -22,7 +22,7 @@ absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
 
 }  // namespace
 
-GameService::GameService(WorldService& world_service, Accounts& accounts, Proxies proxies)
+GameService::GameService(WorldService& world_service, Accounts& accounts, TrustedProxies proxies)
     : Service("umwelt.v1.Game", Mode::kPolled), proxies_(std::move(proxies)) {
   AddUnary<v1::DescribeRequest>("Describe", [&world_service](const auto&, auto&) {
     return DescribeWorld(*world_service.Content());

@@ -13,15 +13,15 @@ namespace umwelt {
 
 class GameService final : public Service {
  public:
-  GameService(WorldService& world_service, Accounts& accounts, Proxies proxies);
+  GameService(WorldService& world_service, Accounts& accounts, TrustedProxies proxies);
 
   const Method& play() const { return play_; }
 
-  // See Proxies::Origin.
+  // See TrustedProxies::Origin.
   std::string Origin(const grpc::ServerContext& call) const { return OriginOf(call, proxies_); }
 
  private:
-  const Proxies proxies_;
+  const TrustedProxies proxies_;
   const Method& play_ = Add("Play", v1::PlayRequest::default_instance(), /*handle=*/{});
 };
 

@@ -13,15 +13,15 @@ namespace umwelt {
 
 // An event that another thread puts in a completion queue costs a system call and a wake-up, and so
 // does a write that it starts. So threads post tags here, and one event serves a whole room.
-class Handoff {
+class PollerInbox {
  public:
-  explicit Handoff(grpc::CompletionQueue& queue) : queue_(queue) {}
+  explicit PollerInbox(grpc::CompletionQueue& queue) : queue_(queue) {}
 
   // From any thread.
   void Post(void* tag);
 
   // Call with each tag from the completion queue. True if the tag was only a wake-up.
-  bool Awake(const void* tag);
+  bool NoteEvent(const void* tag);
   // If this returns no tags, the poller must next wait on its queue.
   std::vector<void*> Take();
   // Returns early if a tag is posted. Call it after NoteEvent.

@@ -40,8 +40,8 @@ v1::CloseReason CloseReasonOf(const absl::Status& refusal) {
 
 }  // namespace
 
-PlayCall::PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff)
-    : context_(context), queue_(queue), handoff_(handoff) {
+PlayCall::PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, PollerInbox& inbox)
+    : context_(context), queue_(queue), inbox_(inbox) {
   call_.AsyncNotifyWhenDone(&done_tag_);
   context_.service.play().Await(call_, stream_, queue_, &called_tag_);
 }
@@ -69,11 +69,11 @@ void PlayCall::Stop(bool wait_for_results) {
   }
 }
 
-bool PlayCall::Over() const { return done_ && !reading_ && !pacing_ && sender_->Released(); }
+bool PlayCall::IsFinished() const { return done_ && !reading_ && !pacing_ && sender_->Released(); }
 
 void PlayCall::Write(const std::string& frame) {
   BufferOf(frame).Swap(&outgoing_);
-  handoff_.Post(&frame_ready_tag_);
+  inbox_.Post(&frame_ready_tag_);
 }
 
 void PlayCall::WriteLast(const std::string& frame, const v1::Closed& closed) {
@@ -81,7 +81,7 @@ void PlayCall::WriteLast(const std::string& frame, const v1::Closed& closed) {
   Write(frame);
 }
 
-void PlayCall::Wake() { handoff_.Post(&woken_tag_); }
+void PlayCall::Wake() { inbox_.Post(&woken_tag_); }
 
 void PlayCall::OnCalled(bool /*ok*/) {
   PlaySender::Socket& socket = *this;

@@ -29,7 +29,7 @@ struct PlayContext {
   Meter& meter;
   Accounts& accounts;
   GameService& service;
-  Connections& connections;
+  ConnectionTracker& connections;
   // By character, so that reconnecting refills nothing.
   Throttle commands;
   PlayerStreams players{options.max_connections};
@@ -42,12 +42,12 @@ struct PlayContext {
 // with no lock held.
 class PlayCall final : public AsyncCall, private PlaySender::Socket {
  public:
-  PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, Handoff& handoff);
+  PlayCall(PlayContext& context, grpc::ServerCompletionQueue& queue, PollerInbox& inbox);
   ~PlayCall() override;
 
   void Sweep(Instant now) override;
   void Stop(bool wait_for_results) override;
-  bool Over() const override;
+  bool IsFinished() const override;
 
  private:
   void Write(const std::string& frame) override;
@@ -77,7 +77,7 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
 
   PlayContext& context_;
   grpc::ServerCompletionQueue& queue_;
-  Handoff& handoff_;
+  PollerInbox& inbox_;
   grpc::ServerContext call_;
   GameService::RawStream stream_{&call_};
   grpc::ByteBuffer incoming_;

@@ -29,8 +29,8 @@ void Poller::Start(const Service& health) {
   for (const auto* methods : {&context_.service.methods(), &health.methods()}) {
     for (const Service::Method& method : *methods) {
       methods_.push_back({[this, &method]() -> std::unique_ptr<AsyncCall> {
-        if (!method.handle) return std::make_unique<PlayCall>(context_, *queue_, handoff_);
-        return std::make_unique<UnaryCall>(context_, method, *queue_, handoff_);
+        if (!method.handle) return std::make_unique<PlayCall>(context_, *queue_, inbox_);
+        return std::make_unique<UnaryCall>(context_, method, *queue_, inbox_);
       }});
     }
   }
@@ -67,14 +67,14 @@ void Poller::Run() {
     // A busy queue never times out, so the clock is read as well.
     for (Instant now; now < sweep_at;) {
       // While tags keep being posted, the queue is still checked, but without waiting.
-      const bool busy = DispatchHandedOff() && DispatchHandedOff();
+      const bool busy = DispatchPosted() && DispatchPosted();
       void* tag = nullptr;
       bool ok = false;
       const Instant asked_at = SteadyClock::now();
       const auto status = queue_->AsyncNext(&tag, &ok, busy ? QueueNow() : deadline);
       now = SteadyClock::now();
       if (status == grpc::CompletionQueue::SHUTDOWN) return;
-      if (status == grpc::CompletionQueue::TIMEOUT || handoff_.Awake(tag)) continue;
+      if (status == grpc::CompletionQueue::TIMEOUT || inbox_.NoteEvent(tag)) continue;
       if (tag == nullptr) {
         draining_ = true;
         break;
@@ -87,8 +87,8 @@ void Poller::Run() {
 }
 
 // Returns whether any tag had been posted.
-bool Poller::DispatchHandedOff() {
-  const std::vector<void*> tags = handoff_.Take();
+bool Poller::DispatchPosted() {
+  const std::vector<void*> tags = inbox_.Take();
   for (void* tag : tags) Dispatch(*static_cast<AsyncCall::Tag*>(tag), true);
   return !tags.empty();
 }
@@ -102,7 +102,7 @@ void Poller::Dispatch(const AsyncCall::Tag& tag, bool ok) {
   if (arrival && !ok) return;
   (call->*tag.handle)(ok);
   if (arrival && draining_) call->Stop(/*wait_for_results=*/false);
-  if (!call->Over()) return;
+  if (!call->IsFinished()) return;
   const std::lock_guard lock(mutex_);
   calls_.erase(call);
   fewer_calls_.notify_all();
@@ -121,10 +121,10 @@ void Poller::Accept(std::vector<Method>::iterator method, bool ok) {
 
 // A wake-up costs several times as much as reading a request, so sleep while several arrive.
 void Poller::SleepToBatchReads(Instant woken_at) {
-  const auto slack = context_.options.slack;
+  const auto slack = context_.options.read_batch_delay;
   if (slack.count() == 0 || busy_sweeps_ > 0 || !load_.TakeSlept()) return;
   if (woken_at - last_woken_at_ < slack) {
-    handoff_.Sleep(slack);
+    inbox_.Sleep(slack);
     load_.TakeSlept();
   }
   last_woken_at_ = SteadyClock::now();

@@ -45,7 +45,7 @@ class Poller {
 
   void Run();
   void Dispatch(const AsyncCall::Tag& tag, bool ok);
-  bool DispatchHandedOff();
+  bool DispatchPosted();
   void SleepToBatchReads(Instant woken_at);
   void UpdateSaturation();
   void Accept(std::vector<Method>::iterator method, bool ok);
@@ -53,7 +53,7 @@ class Poller {
 
   PlayContext& context_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
-  Handoff handoff_{*queue_};
+  PollerInbox inbox_{*queue_};
   // Signals Drain to the thread, with a null tag.
   grpc::Alarm drain_alarm_;
   bool draining_ = false;

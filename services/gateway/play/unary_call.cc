@@ -10,8 +10,8 @@
 namespace umwelt {
 
 UnaryCall::UnaryCall(PlayContext& context, const Service::Method& method,
-                     grpc::ServerCompletionQueue& queue, Handoff& handoff)
-    : context_(context), method_(method), handoff_(handoff) {
+                     grpc::ServerCompletionQueue& queue, PollerInbox& inbox)
+    : context_(context), method_(method), inbox_(inbox) {
   call_.AsyncNotifyWhenDone(&done_tag_);
   method_.Await(call_, stream_, queue, &called_tag_);
 }
@@ -64,7 +64,7 @@ void UnaryCall::Answer(const absl::Status& admitted) {
     });
     anonymous_ = context_.anonymous_calls.Add(call_, origin_);
   }
-  handoff_.Post(&answered_tag_);
+  inbox_.Post(&answered_tag_);
 }
 
 }  // namespace umwelt

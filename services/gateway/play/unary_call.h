@@ -20,10 +20,10 @@ namespace umwelt {
 class UnaryCall final : public AsyncCall {
  public:
   UnaryCall(PlayContext& context, const Service::Method& method, grpc::ServerCompletionQueue& queue,
-            Handoff& handoff);
+            PollerInbox& inbox);
 
   void Sweep(Instant now) override;
-  bool Over() const override { return finished_ && done_; }
+  bool IsFinished() const override { return finished_ && done_; }
 
  private:
   void OnCalled(bool ok);
@@ -37,7 +37,7 @@ class UnaryCall final : public AsyncCall {
 
   PlayContext& context_;
   const Service::Method& method_;
-  Handoff& handoff_;
+  PollerInbox& inbox_;
   grpc::ServerContext call_;
   Service::RawStream stream_{&call_};
   grpc::ByteBuffer request_;

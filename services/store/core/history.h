@@ -23,7 +23,7 @@ namespace umwelt {
 // raises that number, so others' later commits cannot hide a loss.
 //
 // Safe to call from any thread.
-class History {
+class CommitHistory {
  public:
   // The number of each writer's last commit, by the writer's id.
   using LastCommits = std::map<int64_t, int64_t>;
@@ -50,9 +50,9 @@ class History {
   }
 
   // OK until the store has gone back or been replaced. The node must then load the world again.
-  absl::Status loss() const { return Read(status_); }
+  absl::Status status() const { return Read(status_); }
   // Whether a copy with every commit has taken the store's place, so that nothing is lost.
-  bool superseded() const { return Read(replaced_); }
+  bool replaced() const { return Read(replaced_); }
   Expected expected() const { return Read(expected_); }
   IssuedIds issued() const { return Read(issued_); }
 

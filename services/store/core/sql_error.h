@@ -48,7 +48,7 @@ inline constexpr std::string_view kHasNoWorld = "is empty: no world has been ser
 
 // Returns what `work` returns, OK if that is void, or the status that it throws.
 template <typename Result = absl::Status, typename Work>
-Result Caught(const Work& work) {
+Result CatchAsStatus(const Work& work) {
   try {
     if constexpr (std::is_void_v<std::invoke_result_t<Work>>) {
       work();

@@ -84,10 +84,10 @@ class Store {
   virtual absl::StatusOr<std::vector<std::string>> PreviewPublish(const v1::World& newest,
                                                                   const v1::World& world) = 0;
   // Zero if there is none.
-  virtual absl::StatusOr<uint32_t> NewestNumber() = 0;
+  virtual absl::StatusOr<uint32_t> NewestRevisionNumber() = 0;
   virtual absl::StatusOr<std::optional<Revision>> NewestRevision() = 0;
   // Records that a node has started on the files in `folder`, if they are the newest `revision`.
-  virtual absl::Status NoteStart(const WorldFolder& folder, uint32_t revision) = 0;
+  virtual absl::Status RecordWorldFolder(const WorldFolder& folder, uint32_t revision) = 0;
 
   // Raises the shard's epoch, then reads its rows. In a store that nodes share, FAILED_PRECONDITION
   // if there is a newer revision than this object last returned.
@@ -148,12 +148,12 @@ class Store {
   virtual absl::Status Backup(const std::filesystem::path& file) = 0;
 
   // Any thread may call this too.
-  virtual std::shared_ptr<History> history() const = 0;
+  virtual std::shared_ptr<CommitHistory> history() const = 0;
   // Makes the check that comes before a write.
   virtual absl::Status Verify() = 0;
   // Call after reopening a store that had gone back. No id that was issued in the lost commits is
   // issued again, and no node that still has them in memory can write.
-  virtual absl::Status Recover(const History& lost) = 0;
+  virtual absl::Status Recover(const CommitHistory& lost) = 0;
   // If the store's file has been deleted, so that closing it would lose the world, makes a backup
   // in its folder. Returns the backup's path, or an empty path.
   virtual absl::StatusOr<std::filesystem::path> SaveIfDeleted() = 0;

@@ -219,7 +219,7 @@ void Writer::FenceOff(FencingToken fence, const absl::Status& why) {
       "lease lost",
       {{"shard", Raw(fence.shard)}, {"epoch", fence.epoch}, {"cause", std::string(why.message())}});
   const std::lock_guard guard(watcher_mutex_);
-  if (const auto callback = watcher_.lease_lost) callback(fence, why);
+  if (const auto callback = watcher_.fenced_off) callback(fence, why);
 }
 
 void Writer::UpdateHealth(const absl::Status& status) {

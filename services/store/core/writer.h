@@ -40,7 +40,7 @@ class Writer final : public Journal {
   // These callbacks run on the writer's thread, and must not wait for the writer.
   struct Watcher {
     // A write with this token can never be made. Called once for each token.
-    std::function<void(FencingToken, const absl::Status&)> lease_lost;
+    std::function<void(FencingToken, const absl::Status&)> fenced_off;
     // Commits have begun to fail with this error or, if it is OK, work again.
     std::function<void(const absl::Status&)> health_changed;
   };
@@ -78,7 +78,7 @@ class Writer final : public Journal {
   absl::Status Verify();
 
   // These two run on the caller's thread.
-  std::shared_ptr<History> history() const { return store_->history(); }
+  std::shared_ptr<CommitHistory> history() const { return store_->history(); }
   absl::Status Backup(const std::filesystem::path& file) { return store_->Backup(file); }
 
  private:

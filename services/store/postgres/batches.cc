@@ -16,15 +16,15 @@ constexpr const char* kLatestWriters = R"sql(
   ORDER BY made DESC LIMIT 64
 )sql";
 
-std::vector<int64_t> WritersIn(const History::LastCommits& commits) {
+std::vector<int64_t> WritersIn(const CommitHistory::LastCommits& commits) {
   std::vector<int64_t> writers;
   writers.reserve(commits.size());
   for (const auto& [writer, number] : commits) writers.push_back(writer);
   return writers;
 }
 
-History::LastCommits CommitsIn(Rows& rows) {
-  History::LastCommits commits;
+CommitHistory::LastCommits CommitsIn(Rows& rows) {
+  CommitHistory::LastCommits commits;
   while (rows.Next()) commits[rows.Get(0)] = rows.Get(1);
   return commits;
 }
@@ -38,18 +38,18 @@ void NumberCommit(Connection& db, int64_t writer, int64_t number) {
       writer, number);
 }
 
-std::vector<Rows> CheckHistory(Connection& db, History& history,
+std::vector<Rows> CheckHistory(Connection& db, CommitHistory& history,
                                const std::function<void()>& queue_more) {
-  const History::Expected expected = history.expected();
-  sql::ThrowUnlessOk(history.loss());
+  const CommitHistory::Expected expected = history.expected();
+  sql::ThrowUnlessOk(history.status());
   db.Send("SELECT writer, number FROM batches WHERE writer = ANY($1 || $2 || $3)",
           WritersIn(expected.own), WritersIn(expected.others), kRecoveryRow);
   const size_t check = db.queued() - 1;
   if (queue_more) queue_more();
   std::vector<Rows> results = db.Collect();
 
-  History::LastCommits stored = CommitsIn(results[check]);
-  const auto require = [&](const History::LastCommits& commits, const char* otherwise) {
+  CommitHistory::LastCommits stored = CommitsIn(results[check]);
+  const auto require = [&](const CommitHistory::LastCommits& commits, const char* otherwise) {
     for (const auto& [writer, number] : commits) {
       if (stored[writer] < number) history.ThrowGoneBack(db.name(), otherwise);
     }
@@ -64,7 +64,7 @@ std::vector<Rows> CheckHistory(Connection& db, History& history,
   return results;
 }
 
-void FollowHistory(Connection& db, History& history) {
+void RefreshHistory(Connection& db, CommitHistory& history) {
   const std::vector<int64_t> own = WritersIn(history.expected().own);
   // One transaction is on one server, so the results come from the server that passed the check.
   sql::ThrowUnlessOk(db.Transact(Connection::Kind::kWrite, [&] {
@@ -82,7 +82,7 @@ void FollowHistory(Connection& db, History& history) {
   }));
 }
 
-void AnnounceRecovery(Connection& db, const History& lost) {
+void AnnounceRecovery(Connection& db, const CommitHistory& lost) {
   const int64_t last_known = lost.expected().recovery.value_or(0);
   if (db.Number("SELECT number FROM batches WHERE writer = $1", kRecoveryRow) > last_known) return;
   // The number is the time, because a count would go back with the database and be used twice.

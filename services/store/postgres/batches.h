@@ -18,15 +18,15 @@ void NumberCommit(Connection& db, int64_t writer, int64_t number);
 
 // Checks that the database has all that `history` expects, before a transaction does anything else.
 // Statements that `queue_more` sends share the round trip. Returns all results, with theirs last.
-std::vector<Rows> CheckHistory(Connection& db, History& history,
+std::vector<Rows> CheckHistory(Connection& db, CommitHistory& history,
                                const std::function<void()>& queue_more = nullptr);
 
 // Checks `history`, and adds to it what other nodes have committed.
-void FollowHistory(Connection& db, History& history);
+void RefreshHistory(Connection& db, CommitHistory& history);
 
 // In a write transaction, makes every other node's check fail too, unless a node has done so since
 // `lost` began. A node that lost no commit of its own may still depend on one that is gone.
-void AnnounceRecovery(Connection& db, const History& lost);
+void AnnounceRecovery(Connection& db, const CommitHistory& lost);
 
 // Deletes the rows of writers that stopped long ago.
 void PruneBatches(Connection& db);

@@ -52,7 +52,7 @@ uint64_t Fingerprint(std::span<const Write> writes) {
 // in one round trip. The epochs of the fencing tokens cannot change until the transaction ends: a
 // takeover waits, and then loads what was written. A weaker lock than FOR SHARE would let a stale
 // write commit after a takeover.
-std::map<ShardId, int64_t> LockEpochs(Connection& db, History& history, int64_t writer,
+std::map<ShardId, int64_t> LockEpochs(Connection& db, CommitHistory& history, int64_t writer,
                                       int64_t batch, std::span<const Write> writes) {
   std::set<ShardId> fenced;
   std::set<ShardId> destinations;

@@ -18,7 +18,7 @@ namespace umwelt::pg {
 // each group writes its number in this writer's row of `batches`, where a retry can look it up.
 class Committer {
  public:
-  Committer(Connection& db, History& history) : db_(db), history_(history) {}
+  Committer(Connection& db, CommitHistory& history) : db_(db), history_(history) {}
 
   absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes);
 
@@ -34,8 +34,8 @@ class Committer {
   std::vector<WriteResult> SendWrites(std::span<const Write> writes);
 
   Connection& db_;
-  History& history_;
-  const int64_t writer_ = History::NewWriterId();
+  CommitHistory& history_;
+  const int64_t writer_ = CommitHistory::NewWriterId();
   int64_t batch_ = 0;
   std::optional<UnconfirmedGroup> unconfirmed_;
 };

@@ -93,7 +93,7 @@ void Connection::ConnectToPrimary(const std::vector<ServerAddress>& addresses,
   for (const ServerAddress& address : addresses) {
     const bool found_primary = best && tracker_->IsPrimary(best->server);
     if (found_primary && tracker_->TimedOutRecently(address)) continue;
-    const auto server = sql::Caught<absl::StatusOr<ServerIdentity>>([&] {
+    const auto server = sql::CatchAsStatus<absl::StatusOr<ServerIdentity>>([&] {
       ConnectTo(address, timeout);
       const ServerIdentity found = Identify();
       if (found.timeline != 0 && tracker_->IsReplaced(address, found)) Disconnect(kReplaced);

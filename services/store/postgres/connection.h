@@ -52,11 +52,11 @@ class Connection {
   template <typename Work>
   sql::Outcome<Work> Transact(Kind kind, const Work& work) {
     using Result = sql::Outcome<Work>;
-    if (in_transaction_) return sql::Caught<Result>(work);
+    if (in_transaction_) return sql::CatchAsStatus<Result>(work);
     for (int tries = 1;; ++tries) {
-      auto result = sql::Caught<Result>([&] {
+      auto result = sql::CatchAsStatus<Result>([&] {
         Begin(kind);
-        auto outcome = sql::Caught<Result>(work);
+        auto outcome = sql::CatchAsStatus<Result>(work);
         if (outcome.ok()) Commit();
         return outcome;
       });

@@ -56,7 +56,7 @@ class PostgresStore final : public SqlStore<pg::Connection> {
     return Reading([] {});
   }
 
-  absl::Status Recover(const History& lost) override {
+  absl::Status Recover(const CommitHistory& lost) override {
     // Not through Writing, whose check would record the recovery that this replaces.
     return db_.Transact(Kind::kWrite, [&] {
       pg::LockSchema(db_);
@@ -112,7 +112,7 @@ class PostgresStore final : public SqlStore<pg::Connection> {
   pg::Connection db_;
   pg::Committer committer_{db_, *history()};
   // Writes other than Commit have their own numbers, as they may come between it and its retry.
-  const int64_t writer_ = History::NewWriterId();
+  const int64_t writer_ = CommitHistory::NewWriterId();
   int64_t commits_ = 0;
 };
 

@@ -91,7 +91,7 @@ std::vector<v1::Row> LockParked(auto& db, EntityId character) {
 }
 
 // Raises the counters past `issued`. Returns whether any id would have been issued again.
-bool SkipIssuedIds(auto& db, const History::IssuedIds& issued) {
+bool SkipIssuedIds(auto& db, const CommitHistory::IssuedIds& issued) {
   int raised = db.Run("UPDATE last_account SET id = $1 WHERE id < $1", issued.last_account);
   for (const auto& [shard, epoch] : issued.epochs) {
     raised +=

@@ -46,7 +46,7 @@ class SqlStore : public Store {
     return Reading([&] { return PlanRemovals(sql::CountEntities(db()), newest, world).notes; });
   }
 
-  absl::StatusOr<uint32_t> NewestNumber() override {
+  absl::StatusOr<uint32_t> NewestRevisionNumber() override {
     return Reading([&] { return sql::NewestRevisionNumber(db()); });
   }
 
@@ -56,7 +56,7 @@ class SqlStore : public Store {
     return newest;
   }
 
-  absl::Status NoteStart(const WorldFolder& folder, uint32_t revision) override {
+  absl::Status RecordWorldFolder(const WorldFolder& folder, uint32_t revision) override {
     return Writing([&] {
       LockOutPublishers();
       if (sql::NewestRevisionNumber(db()) != revision) return;
@@ -216,7 +216,7 @@ class SqlStore : public Store {
     });
   }
 
-  std::shared_ptr<History> history() const final { return history_; }
+  std::shared_ptr<CommitHistory> history() const final { return history_; }
 
  protected:
   using Kind = typename Connection::Kind;
@@ -293,7 +293,7 @@ class SqlStore : public Store {
   std::recursive_mutex& mutex() { return mutex_; }
 
  private:
-  const std::shared_ptr<History> history_ = std::make_shared<History>();
+  const std::shared_ptr<CommitHistory> history_ = std::make_shared<CommitHistory>();
   std::recursive_mutex mutex_;
   uint32_t revision_ = 0;
 };

@@ -1,14 +1,13 @@
 // Gives SQLiteCpp the interface of pg::Connection, so that the SQL in store/sql runs on both.
 #pragma once
 
-#include <SQLiteCpp/Database.h>
-
 #include <cstdint>
 #include <string>
 #include <string_view>
 #include <type_traits>
 #include <unordered_map>
 
+#include <SQLiteCpp/Database.h>
 #include <absl/cleanup/cleanup.h>
 
 #include "services/store/core/sql_error.h"
@@ -52,14 +51,14 @@ class Connection {
   template <typename Work>
   sql::Outcome<Work> Transact(Kind kind, const Work& work) {
     using Result = sql::Outcome<Work>;
-    if (kind == Kind::kRead && InTransaction()) return sql::Caught<Result>(work);
+    if (kind == Kind::kRead && InTransaction()) return sql::CatchAsStatus<Result>(work);
     // SQLite::Transaction would prepare BEGIN and COMMIT again for every transaction.
-    return sql::Caught<Result>([&] {
+    return sql::CatchAsStatus<Result>([&] {
       Run(kind == Kind::kRead ? "BEGIN" : "BEGIN IMMEDIATE");
       const absl::Cleanup roll_back = [this] {
         if (InTransaction()) database_.tryExec("ROLLBACK");
       };
-      auto result = sql::Caught<Result>(work);
+      auto result = sql::CatchAsStatus<Result>(work);
       if (result.ok()) Run("COMMIT");
       return result;
     });

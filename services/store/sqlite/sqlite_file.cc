@@ -120,13 +120,13 @@ void CreateAtomically(const fs::path& target,
     sql::Refuse(target.string() + (HasWal(target) ? "-wal" : ""),
                 "already exists; a copy never replaces a file", StatusCode::kAlreadyExists);
   }
-  const absl::StatusOr<Temporary> partial = Temporary::PartialFile(target);
+  const absl::StatusOr<TempPath> partial = TempPath::PartialFile(target);
   if (!partial.ok()) {
     sql::Refuse(target, "cannot be made: " + std::string(partial.status().message()),
                 partial.status().code());
   }
   write(partial->path());
-  const int error = partial->Become(target);
+  const int error = partial->RenameTo(target);
   if (error != 0) RefuseWithErrno(target, "cannot be written", error);
 }
 

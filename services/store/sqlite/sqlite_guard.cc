@@ -31,7 +31,7 @@ int64_t BirthOfWorld(sqlite::Connection& db) {
 
 }  // namespace
 
-SqliteGuard::SqliteGuard(SqliteFile& file, History& history)
+SqliteGuard::SqliteGuard(SqliteFile& file, CommitHistory& history)
     : file_(file),
       history_(history),
       wal_path_(file.path.string() + "-wal"),
@@ -42,7 +42,7 @@ SqliteGuard::SqliteGuard(SqliteFile& file, History& history)
 }
 
 absl::Status SqliteGuard::Write(const std::function<void()>& work) {
-  if (absl::Status files = sql::Caught([&] { CheckFiles(); }); !files.ok()) return files;
+  if (absl::Status files = sql::CatchAsStatus([&] { CheckFiles(); }); !files.ok()) return files;
   bool wrote = false;
   absl::Status status = file_.db.Transact(sqlite::Connection::Kind::kWrite, [&] {
     // An older WAL may have been copied over one that was fully checkpointed, and would be replayed
@@ -60,11 +60,11 @@ absl::Status SqliteGuard::Write(const std::function<void()>& work) {
 }
 
 absl::Status SqliteGuard::Verify() {
-  return sql::Caught([&] {
+  return sql::CatchAsStatus([&] {
     CheckFiles();
     // Another program's lock is no error until there is something to write.
     if (StatFiles().wal != wal_) Write([] {}).IgnoreError();
-    return history_.loss();
+    return history_.status();
   });
 }
 
@@ -95,11 +95,11 @@ SqliteGuard::CommitId SqliteGuard::ReadLastCommit(sqlite::Connection& db) {
 
 // While a reader holds a checkpoint back, the file has some pages of a commit and lacks others.
 absl::StatusOr<SqliteGuard::CommitId> SqliteGuard::ReadLastCheckpointedCommit() const {
-  return sql::Caught<absl::StatusOr<CommitId>>([&] {
+  return sql::CatchAsStatus<absl::StatusOr<CommitId>>([&] {
     sqlite::Connection db = OpenWithoutWal(file_.path);
     // Without this, SQLite refuses a file that is shorter than its header says.
     db.Script("PRAGMA writable_schema = ON; SELECT count(*) FROM sqlite_master");
-    auto commit = sql::Caught<absl::StatusOr<CommitId>>([&] { return ReadLastCommit(db); });
+    auto commit = sql::CatchAsStatus<absl::StatusOr<CommitId>>([&] { return ReadLastCommit(db); });
     // If the table is new, its own page may be among those that are missing.
     if (!commit.ok() && last_checkpointed_.value_or(CommitId()) == CommitId()) commit = CommitId();
     return commit;
@@ -137,7 +137,7 @@ void SqliteGuard::RemoveOwnWal() const {
 }
 
 void SqliteGuard::CheckFiles() {
-  sql::ThrowUnlessOk(history_.loss());
+  sql::ThrowUnlessOk(history_.status());
   const FileStats files = StatFiles();
   const auto intact = [&] { return CheckContents(files.database) == Contents::kIntact; };
   if (!HaveOpenedInodes(files) || !intact()) {
@@ -171,7 +171,7 @@ bool SqliteGuard::CheckLastCommit() {
   if (wal_changed) {
     // Empties SQLite's cache, so that the last commit is read from the files.
     file_.db.Script("PRAGMA shrink_memory");
-    if (!sql::Caught<absl::StatusOr<bool>>(has_last_commit).value_or(false)) {
+    if (!sql::CatchAsStatus<absl::StatusOr<bool>>(has_last_commit).value_or(false)) {
       ThrowGoneBack("its log has been written over");
     }
   }
@@ -219,7 +219,7 @@ void SqliteGuard::HandleMovedOrDeleted(const FileStats& files) {
     RemoveOwnWal();
     // Stays empty unless the new file is a readable store of the same world.
     std::optional<CommitId> last_in_copy;
-    sql::Caught([&] {
+    sql::CatchAsStatus([&] {
       SqliteFile copy = OpenSqliteFile(file_.path, Access::kReadAlone);
       if (BirthOfWorld(copy.db) == BirthOfWorld(file_.db)) last_in_copy = ReadLastCommit(copy.db);
     }).IgnoreError();

@@ -25,7 +25,7 @@ namespace umwelt {
 // For one thread at a time, except `FilesAreInPlace`.
 class SqliteGuard {
  public:
-  SqliteGuard(SqliteFile& file, History& history);
+  SqliteGuard(SqliteFile& file, CommitHistory& history);
 
   // Checks the files, then runs `work` in a write transaction.
   absl::Status Write(const std::function<void()>& work);
@@ -85,7 +85,7 @@ class SqliteGuard {
   [[noreturn]] void ThrowGoneBack(const std::string& how);
 
   SqliteFile& file_;
-  History& history_;
+  CommitHistory& history_;
   const std::string wal_path_;
   const std::string shm_path_;
   const FileStats opened_;
@@ -94,7 +94,7 @@ class SqliteGuard {
   FileStat database_;
   FileStat wal_;
   int64_t data_version_ = 0;
-  CommitId last_commit_{History::NewWriterId()};
+  CommitId last_commit_{CommitHistory::NewWriterId()};
   std::optional<CommitId> last_checkpointed_;
   // The files as they were when they last failed the check.
   std::optional<FileStats> rejected_;

@@ -41,13 +41,13 @@ class SqliteStore final : public SqlStore<sqlite::Connection> {
   }
 
   absl::Status Backup(const std::filesystem::path& file) override {
-    return sql::Caught([&] {
+    return sql::CatchAsStatus([&] {
       // If no path leads to this database, only the store's own connection can read it.
       if (file_.path.empty() || (guard_ && !guard_->FilesAreInPlace())) {
         const std::lock_guard lock(mutex());
         return CopySqliteFile(db(), file);
       }
-      sql::ThrowUnlessOk(history()->loss());
+      sql::ThrowUnlessOk(history()->status());
       sqlite::Connection reader = OpenReader(file_.path, file);
       CopySqliteFile(reader, file);
     });
@@ -58,7 +58,7 @@ class SqliteStore final : public SqlStore<sqlite::Connection> {
     return guard_ ? guard_->Verify() : absl::OkStatus();
   }
 
-  absl::Status Recover(const History& lost) override {
+  absl::Status Recover(const CommitHistory& lost) override {
     return Writing([&] { sql::SkipIssuedIds(db(), lost.issued()); });
   }
 
@@ -124,7 +124,7 @@ class SqliteStore final : public SqlStore<sqlite::Connection> {
 }  // namespace
 
 absl::StatusOr<std::unique_ptr<Store>> OpenSqliteStore(const std::string& location, Access access) {
-  return sql::Caught<absl::StatusOr<std::unique_ptr<Store>>>(
+  return sql::CatchAsStatus<absl::StatusOr<std::unique_ptr<Store>>>(
       [&] { return std::make_unique<SqliteStore>(OpenSqliteFile(location, access), access); });
 }
 

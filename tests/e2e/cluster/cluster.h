@@ -66,7 +66,7 @@ places:
   }
 
   void Move(const std::string& shard, const std::string& node) {
-    Ending moved;
+    ProcessResult moved;
     // The node may have yet to be linked to the one that is asked.
     ASSERT_TRUE(Eventually([&] {
       moved = nodes.front().Admin({"move", shard, node});

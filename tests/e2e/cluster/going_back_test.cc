@@ -15,7 +15,7 @@ class ClusterGoingBack : public ClusterTest {
     pg::Connection server(url.substr(0, url.rfind('/')) + "/postgres", pg::kLongTimeout);
     server.Script("DROP DATABASE " + name + " WITH (FORCE)");
     server.Script("CREATE DATABASE " + name);
-    const Ending copied = Umwelt({"copy", backup, url});
+    const ProcessResult copied = Umwelt({"copy", backup, url});
     ASSERT_EQ(copied.status, 0) << copied.err;
   }
 
@@ -68,7 +68,7 @@ TEST_F(ClusterGoingBack, AStopWritesNothingOverAnOlderCopy) {
   node.process().Signal(SIGSTOP);
   PutBack(safe / "older");
   node.process().Signal(SIGTERM);
-  const Ending stopped = node.Stop(SIGCONT);
+  const ProcessResult stopped = node.Stop(SIGCONT);
   EXPECT_EQ(stopped.status, 1);
   EXPECT_THAT(stopped.err, testing::HasSubstr("store went back"));
   EXPECT_EQ(Umwelt({"audit", "--store", url}).status, 0);

@@ -15,7 +15,7 @@ using testing::HasSubstr;
 class HalfRestored : public ClusterTest {
  protected:
   static std::string RunTool(const std::string& program, const Words& arguments) {
-    const Ending ending = Process({.arguments = arguments, .program = program}).Wait();
+    const ProcessResult ending = Process({.arguments = arguments, .program = program}).Wait();
     EXPECT_EQ(ending.status, 0) << ending.err;
     return ending.out;
   }
@@ -53,7 +53,7 @@ TEST_F(HalfRestored, ARunningNodeWaitsAndAStartingOneIsRefused) {
   })) << node.process().Log();
 
   const Server other(world.path());
-  const Ending refused = Process(Serving(other, "b")).Wait();
+  const ProcessResult refused = Process(Serving(other, "b")).Wait();
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, HasSubstr("half restored"));
 

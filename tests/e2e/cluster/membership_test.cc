@@ -79,7 +79,7 @@ TEST_F(Members, NeedTheSecret) {
   const Server& first = Add("first");
   const Server stranger(world.path());
   const auto start = [&](const Words& flags) {
-    const Ending ending = Process(Serving(stranger, "stranger", flags)).Wait();
+    const ProcessResult ending = Process(Serving(stranger, "stranger", flags)).Wait();
     EXPECT_EQ(ending.status, 1);
     EXPECT_THAT(ending.err, testing::Not(HasSubstr(PrivatePostgres::kPassword)));
     return ending.err;
@@ -121,7 +121,7 @@ TEST_F(Members, TakePlayersThoughDrainingIfNoOtherIsLeft) {
 TEST_F(Members, DoNotJoinWithATakenPortOrName) {
   Server& first = Add("first");
   const Server other(world.path());
-  const Ending crowded =
+  const ProcessResult crowded =
       Process(Serving(other, "second", {"--listen", first.ports().listen()})).Wait();
   EXPECT_THAT(crowded.err, AllOf(HasSubstr("already in use"), testing::Not(HasSubstr("joined"))));
   EXPECT_THAT(Process(Serving(other, "first")).Wait().err, HasSubstr("another --node-name"));

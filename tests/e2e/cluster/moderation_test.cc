@@ -20,7 +20,7 @@ class ClusterModeration : public ClusterTest {
   }
 
   void Order(const Words& arguments, const std::string& input = "") {
-    const Ending ending = nodes[2].Admin(arguments, input);
+    const ProcessResult ending = nodes[2].Admin(arguments, input);
     ASSERT_EQ(ending.status, 0) << ending.err;
   }
 

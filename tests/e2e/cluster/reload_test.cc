@@ -22,8 +22,9 @@ TEST_F(Reloads, ReachEveryNodeAndKeepItsPlayers) {
             "population: [{kind: wire, channel: line}]}}");
   EXPECT_THAT(nodes[2].Admin({"reload"}).err, HasSubstr("3 entities (1 character)"));
 
-  world.Put("world.yaml", Slurp(world / "world.yaml") + "removed: {regions: {mill: barn}}\n");
-  const Ending reloaded = nodes[2].Admin({"reload"});
+  world.Put("world.yaml",
+            ReadWholeFile(world / "world.yaml") + "removed: {regions: {mill: barn}}\n");
+  const ProcessResult reloaded = nodes[2].Admin({"reload"});
   ASSERT_EQ(reloaded.status, 0) << reloaded.out << reloaded.err;
   EXPECT_EQ(bob.Do("take ruby"), v1::OUTCOME_OK);
   for (const char* line : {"east", "east", "drop ruby"}) EXPECT_EQ(ann.Do(line), v1::OUTCOME_OK);

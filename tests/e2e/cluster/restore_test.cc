@@ -18,7 +18,7 @@ TEST_F(ClusterRestore, AWorldBegunOnSqliteGoesOnInACluster) {
   EXPECT_THAT(Umwelt({"copy", lone.store(), url}).err, testing::HasSubstr("another server"));
   ASSERT_EQ(lone.Stop().status, 0);
 
-  const Ending copied = Umwelt({"copy", lone.store(), url});
+  const ProcessResult copied = Umwelt({"copy", lone.store(), url});
   EXPECT_THAT(copied.out, testing::EndsWith("revision 1, 7 entities, 2 accounts.\n")) << copied.err;
   Server& node = Add("a");
   EXPECT_EQ(StatusAt(node).revision(), 1);
@@ -26,7 +26,7 @@ TEST_F(ClusterRestore, AWorldBegunOnSqliteGoesOnInACluster) {
   EXPECT_EQ(node.Play("Bob", "drop ruby\n").status, 0);
   EXPECT_THAT(node.Contents("yard"), testing::Contains("ruby"));
 
-  const Ending again = Umwelt({"copy", lone.store(), url});
+  const ProcessResult again = Umwelt({"copy", lone.store(), url});
   EXPECT_EQ(again.status, 1);
   EXPECT_THAT(again.err, testing::HasSubstr("already holds a world"));
   EXPECT_THAT(copied.out + again.err + node.Stop().err + Umwelt({"copy", "a", "b", url}).err,
@@ -53,7 +53,7 @@ TEST_F(ClusterRestore, ABackupTakenAmidCrossingsIsRestoredWhole) {
   nodes.clear();
 
   url = PrivatePostgres::Shared().NewDatabase();
-  const Ending restored = Umwelt({"copy", safe / "tuesday", url, "--json"});
+  const ProcessResult restored = Umwelt({"copy", safe / "tuesday", url, "--json"});
   EXPECT_EQ(FromJson<v1::CopyReport>(restored.out).accounts(), 1);
   Add("a");
   Client back(Add("b"), token);

@@ -39,7 +39,7 @@ TEST_F(ScriptsAcrossNodes, StopPassingAPlayerToAndFro) {
   const auto said = ann.Await(ann.Send("say here"));
   ASSERT_TRUE(said);
   EXPECT_EQ(said->outcome(), v1::OUTCOME_OK);
-  const Ending moved = nodes[2].Admin({"teleport", "Ann", "hall"});
+  const ProcessResult moved = nodes[2].Admin({"teleport", "Ann", "hall"});
   EXPECT_EQ(moved.status, 0) << moved.err;
 }
 

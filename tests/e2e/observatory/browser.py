@@ -6,7 +6,7 @@ import shutil
 import sys
 
 SKIPPED = 77
-PATIENCE_SECONDS = 60
+TIMEOUT_SECONDS = 60
 
 try:
     from selenium import webdriver
@@ -37,13 +37,13 @@ class Browser:
         options.ignore_local_proxy_environment_variables()
         self.driver = webdriver.Chrome(
             service=Service(shutil.which("chromedriver")), options=options)
-        self.driver.set_script_timeout(PATIENCE_SECONDS)
+        self.driver.set_script_timeout(TIMEOUT_SECONDS)
 
     def sign_in(self, token=None):
         self.find("#token").send_keys(token or os.environ["UMWELT_ADMIN_TOKEN"], Keys.ENTER)
 
     def until(self, condition, what):
-        wait = WebDriverWait(self.driver, PATIENCE_SECONDS, 0.1, [StaleElementReferenceException])
+        wait = WebDriverWait(self.driver, TIMEOUT_SECONDS, 0.1, [StaleElementReferenceException])
         return wait.until(lambda _: condition(), what)
 
     def all(self, selector):

@@ -95,7 +95,7 @@ void RunPageTests(const Server& server, const std::filesystem::path& world,
   constexpr int kSkipped = 77;
   const v1::ServeReport& ports = server.ports();
   if (!std::filesystem::exists("/usr/bin/python3")) GTEST_SKIP() << "Python is not installed";
-  const Ending ending =
+  const ProcessResult ending =
       Process({.arguments = {"-B", SourcePath("tests/e2e/observatory/page_test.py"), tests},
                .variables = {"PROGRAM=" + PathOfUmwelt(), "WORLD=" + world.string(),
                              "HTTP=" + ports.http_listen(), "GAME=" + ports.listen(),
@@ -143,7 +143,7 @@ TEST_F(ObservatoryAlone, ServesEachFileOfThePageFromTheBinary) {
   for (const auto& file : std::filesystem::recursive_directory_iterator(folder)) {
     if (!file.is_regular_file()) continue;
     const std::string path = "/observatory/" + file.path().lexically_relative(folder).string();
-    EXPECT_TRUE(Fetch(server, path).body == Slurp(file.path())) << path;
+    EXPECT_TRUE(Fetch(server, path).body == ReadWholeFile(file.path())) << path;
   }
   // A range is ignored, as HTTP allows.
   const httplib::Response ranged = Fetch(server, "/observatory/", {{"Range", "bytes=2-8"}});

@@ -33,15 +33,15 @@ class ReleasedStore : public testing::TestWithParam<Fixture> {
   void SetUp() override {
     const auto& [release, engine] = GetParam();
     const std::filesystem::path folder = SourcePath("tests/e2e/released") / release;
-    token = Slurp(folder / (engine + ".token"));
+    token = ReadWholeFile(folder / (engine + ".token"));
     token.pop_back();
     if (engine == "sqlite") {
-      store = server.dir().Put("world.db", Slurp(folder / "world.sqlite"));
+      store = server.dir().Put("world.db", ReadWholeFile(folder / "world.sqlite"));
       return;
     }
     if (!PrivatePostgres::Installed()) GTEST_SKIP() << "PostgreSQL is not installed";
     store = PrivatePostgres::Shared().NewDatabase();
-    const Ending restored =
+    const ProcessResult restored =
         Process({.arguments = {"--set=ON_ERROR_STOP=1", "--file", folder / "postgres.sql", store},
                  .program = "psql"})
             .Wait();
@@ -90,11 +90,11 @@ class ReleasedStore : public testing::TestWithParam<Fixture> {
 };
 
 TEST_P(ReleasedStore, IsAuditedAndCopiedBeforeItIsServed) {
-  const Ending audited = Umwelt({"audit", "--store", store, "--json"});
+  const ProcessResult audited = Umwelt({"audit", "--store", store, "--json"});
   ASSERT_EQ(audited.status, 0) << audited.out << audited.err;
   EXPECT_EQ(FromJson<v1::AuditReport>(audited.out).population().at("traveller"), 4);
 
-  const Ending copied = Umwelt({"copy", store, server.dir() / "copy.db", "--json"});
+  const ProcessResult copied = Umwelt({"copy", store, server.dir() / "copy.db", "--json"});
   ASSERT_EQ(copied.status, 0) << copied.err;
   EXPECT_EQ(FromJson<v1::CopyReport>(copied.out).accounts(), 4);
   const auto original = StoredEntities();

@@ -1,6 +1,6 @@
 // What libFuzzer calls. It ignores flags with two dashes, so these are ours:
 //   --target=NAME   which to run
-//   --sow=FOLDER    where to write its seeds, before libFuzzer reads its corpus
+//   --write-seeds=FOLDER  where to write its seeds, before libFuzzer reads its corpus
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
@@ -47,7 +47,7 @@ extern "C" size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
   const std::span arguments(*argv, *argc);
   Choose(FlagValue(arguments, "--target="));
-  if (const std::string_view folder = FlagValue(arguments, "--sow="); !folder.empty())
+  if (const std::string_view folder = FlagValue(arguments, "--write-seeds="); !folder.empty())
     WriteSeeds(folder);
   return 0;
 }

@@ -1,4 +1,3 @@
-#include <cmath>
 
 #include "actors/rules/language/text.h"
 #include "tests/play/minds/helpers.h"

@@ -1,6 +1,5 @@
 // After any operation, every scene agrees with its Place.
 #include <algorithm>
-#include <chrono>
 #include <functional>
 #include <map>
 #include <memory>
@@ -121,7 +120,7 @@ class FreshEyes {
     Entity& copy = contents_.Add(entity.id, *entity.kind, entity.state, holder);
     copy.exit = entity.exit;
     copy.seat = entity.seat;
-    lasting_.Moved(copy);
+    lasting_.OnMoved(copy);
     for (const Entity* held : entity.contents) Copy(*held, &copy);
   }
 
@@ -245,7 +244,8 @@ class Parish {
     for (const auto& [visit, observer] : place.contents().all()) {
       if (!observer.player() && !(creatures_too && observer.kind->has_brain())) continue;
       std::shared_ptr<const Scene> scene;
-      shard.GetScene(place.id(), observer.id, [&](auto beheld) { scene = std::move(beheld); });
+      shard.ReadSenses(place.id(), observer.id,
+                       [&](Perceiver& senses, Time) { scene = senses.scene(); });
       world_.Wait(Millis(0));
       ASSERT_NE(scene, nullptr);
       EXPECT_EQ(FreshEyes::Summarize(*scene, place.contents()), eyes.SceneOf(observer));

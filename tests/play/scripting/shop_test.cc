@@ -38,7 +38,8 @@ class Shop : public testing::Test {
  protected:
   void TearDown() override { EXPECT_THAT(TakeFaults(world), testing::IsEmpty()); }
 
-  Playground world{Scripted(kStock, Slurp(SourcePath("deploy/worlds/sample/scripts/shop.lua")))};
+  Playground world{
+      Scripted(kStock, ReadWholeFile(SourcePath("deploy/worlds/sample/scripts/shop.lua")))};
   Guest& ann = world.Join("Ann");
 };
 
@@ -82,8 +83,8 @@ kinds:
   charm: {is: ware, properties: {price: 3, charges: 3}}
 places: {start: {size: [3, 3], population: [pedlar, stall]}}
 )",
-      Slurp(SourcePath("deploy/worlds/sample/scripts/shop.lua")),
-      Slurp(SourcePath("deploy/worlds/sample/scripts/illusion.lua"))});
+      ReadWholeFile(SourcePath("deploy/worlds/sample/scripts/shop.lua")),
+      ReadWholeFile(SourcePath("deploy/worlds/sample/scripts/illusion.lua"))});
   Guest& ann = world.Join("Ann");
   EXPECT_THAT(ann("sell charm"), HasSubstr("You get 3 coins."));
   ann("buy charm");

@@ -163,13 +163,13 @@ TEST_F(PlayerTest, RefusesWhatTheServerWouldCloseTheStreamFor) {
 }
 
 TEST(CommandTrackerTest, HoldsCommandsBackUntilThereIsRoom) {
-  CommandLedger tracker;
-  for (size_t i = 0; i <= CommandLedger::kMaxInFlight; ++i) tracker.Add({});
-  for (size_t i = 0; i < CommandLedger::kMaxInFlight; ++i) ASSERT_TRUE(tracker.TakeNext());
+  CommandTracker tracker;
+  for (size_t i = 0; i <= CommandTracker::kMaxInFlight; ++i) tracker.Add({});
+  for (size_t i = 0; i < CommandTracker::kMaxInFlight; ++i) ASSERT_TRUE(tracker.TakeNext());
   EXPECT_FALSE(tracker.TakeNext());
   v1::PlayResponse frame = FrameOf("results { command_id: 1 }");
-  tracker.Settle(frame);
-  EXPECT_EQ(tracker.TakeNext().value().id(), CommandLedger::kMaxInFlight + 1);
+  tracker.MatchResults(frame);
+  EXPECT_EQ(tracker.TakeNext().value().id(), CommandTracker::kMaxInFlight + 1);
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include "services/content/yaml/quantity.h"
 
-#include <string>
 #include <tuple>
 #include <utility>
 

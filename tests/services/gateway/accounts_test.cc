@@ -83,7 +83,7 @@ TEST_F(AccountsTest, NoSecretReachesTheStoreOrTheLog) {
   gateway->Stop();
   const std::string logged = testing::internal::GetCapturedStderr();
   ASSERT_TRUE(writer->Backup(dir / "copy").ok());
-  const std::string stored = Slurp(dir / "copy");
+  const std::string stored = ReadWholeFile(dir / "copy");
   EXPECT_THAT(logged, HasSubstr("login refused"));
   EXPECT_THAT(stored, HasSubstr("$argon2id$"));
   for (const std::string& secret : {token, std::string("swordfish"), std::string(kAdminToken)}) {

@@ -42,7 +42,7 @@ class AdminTest : public GatewayTest {
         "cd '{}' && UMWELT_ADMIN_SERVER={} UMWELT_ADMIN_TOKEN={} '{}' admin {} >out 2>err",
         dir.path().string(), gateway->admin_address().ToString(), token, UMWELT_BINARY, arguments);
     const int status = std::system(line.c_str());
-    return {WEXITSTATUS(status), Slurp(dir / "out"), Slurp(dir / "err")};
+    return {WEXITSTATUS(status), ReadWholeFile(dir / "out"), ReadWholeFile(dir / "err")};
   }
 
   static void ExpectFailure(const Ran& ran, const std::string& words) {
@@ -167,7 +167,7 @@ TEST_F(AdminTest, BackupWritesOnePrivateFileAndReplacesNone) {
 
   dir.Put("mine", "precious");
   ExpectFailure(Admin("backup mine"), "already exists");
-  EXPECT_EQ(Slurp(dir / "mine"), "precious");
+  EXPECT_EQ(ReadWholeFile(dir / "mine"), "precious");
 }
 
 TEST_F(AdminTest, TheSavedTokenIsUsedWhenNoneIsGiven) {

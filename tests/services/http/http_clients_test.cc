@@ -223,7 +223,7 @@ TEST_F(HttpClientsTest, AcceptsAgainOnceThereAreDescriptors) {
   EXPECT_THAT(client.ReadToEnd(), EndsWith("ready\n"));
   dup2(standard_error, STDERR_FILENO);
   close(standard_error);
-  EXPECT_THAT(Slurp(log), testing::HasSubstr("Too many open files"));
+  EXPECT_THAT(ReadWholeFile(log), testing::HasSubstr("Too many open files"));
 }
 
 TEST(HttpTargetTest, DecodesThePathAndTheQuery) {

@@ -1,7 +1,6 @@
 #include "services/logging/queued_writer.h"
 
 #include <future>
-#include <memory>
 #include <string>
 
 #include <gtest/gtest.h>

@@ -84,7 +84,7 @@ TEST(PrometheusMeterTest, TheManualListsExactlyWhatIsExposed) {
   misheard.add_causes(v1::DISTORTION_MISHEARD);
   meter.DialogHeard(misheard);
   meter.ScriptNoted({});
-  const std::string manual = Slurp(SourcePath("docs/metrics.md"));
+  const std::string manual = ReadWholeFile(SourcePath("docs/metrics.md"));
   std::set<std::string> listed = After("| `", "{`", manual);
   std::erase_if(listed, [](const std::string& name) { return name.starts_with('/'); });
   EXPECT_EQ(listed, After("# TYPE ", " ", meter.Exposition()));

@@ -388,7 +388,7 @@ TEST_P(StoreContract, ABackupCanBeServed) {
 TEST_P(StoreContract, ABackupReplacesNothing) {
   const auto precious = scratch.Put("precious", "mine");
   EXPECT_THAT(store.Backup(precious), Fails(StatusCode::kAlreadyExists, "precious"));
-  EXPECT_EQ(Slurp(precious), "mine");
+  EXPECT_EQ(ReadWholeFile(precious), "mine");
   EXPECT_THAT(store.Backup(scratch / "no" / "copy.db"), Fails(StatusCode::kNotFound, "no folder"));
 }
 

@@ -46,7 +46,7 @@ class SqliteFilesTest : public testing::Test {
   void ExpectGoneBack() {
     EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has gone back"));
     EXPECT_THAT(served.store->SetBan(bob, {}), Fails(StatusCode::kUnavailable, "has gone back"));
-    const std::shared_ptr<History> lost = served.store->history();
+    const std::shared_ptr<CommitHistory> lost = served.store->history();
     served.store = nullptr;
 
     const auto store = Must(ReopenStore(file, *lost));
@@ -135,7 +135,7 @@ TEST_F(SqliteFilesTest, ACopyThatHasTheLastCommitHasNotGoneBack) {
   ASSERT_THAT(served.store->Backup(dir / "latest.db"), IsOk());
   CopyOver(dir / "latest.db", file);
   EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has all of its commits"));
-  EXPECT_TRUE(served.store->history()->superseded());
+  EXPECT_TRUE(served.store->history()->replaced());
   served.store = nullptr;
   ExpectComplete(file);
 }
@@ -233,10 +233,10 @@ TEST_F(SqliteFilesTest, WhatIsNotThisWorldIsNotLoadedInItsPlace) {
   other.set_born_ms(1);
   Must(Must(OpenStore(dir / "other.db", Access::kServe))->Publish(other));
   for (const fs::path& replacement : {dir / "other.db", dir.Put("junk", std::string(4096, 'x'))}) {
-    const std::string bytes = Slurp(replacement);
+    const std::string bytes = ReadWholeFile(replacement);
     fs::rename(replacement, file);
     EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has been replaced"));
-    EXPECT_EQ(Slurp(file), bytes);
+    EXPECT_EQ(ReadWholeFile(file), bytes);
   }
   EXPECT_THAT(served.store->Backup(dir / "saved.db"), IsOk());
   ExpectComplete(dir / "saved.db");
@@ -253,13 +253,13 @@ TEST_F(SqliteFilesTest, AnIdleWriterReportsAnErrorUntilTheFilesAreBack) {
 }
 
 TEST_F(SqliteFilesTest, NoStoreIsMadeWhereACopyIsAwaited) {
-  EXPECT_THAT(ReopenStore(dir / "awaited.db", History()),
+  EXPECT_THAT(ReopenStore(dir / "awaited.db", CommitHistory()),
               Fails(StatusCode::kNotFound, "not exist"));
   EXPECT_FALSE(fs::exists(dir / "awaited.db"));
 }
 
 TEST_F(SqliteFilesTest, AFlippedBitInAnyIndexIsFound) {
-  const std::string sound = Slurp(older);
+  const std::string sound = ReadWholeFile(older);
   for (const char* index :
        {"entities_by_shard", "entities_by_parent", "sqlite_autoindex_shards_1"}) {
     sqlite::Connection db(older, SQLITE_OPEN_READONLY, older);

@@ -31,7 +31,7 @@ class SqliteStoreTest : public testing::Test {
     std::map<std::string, size_t> files;
     for (const auto& entry : fs::directory_iterator(folder.path())) {
       const std::string name = entry.path().filename();
-      files[name] = name.ends_with("-shm") ? 0 : std::hash<std::string>()(Slurp(entry));
+      files[name] = name.ends_with("-shm") ? 0 : std::hash<std::string>()(ReadWholeFile(entry));
     }
     return files;
   }
@@ -124,12 +124,12 @@ TEST_F(SqliteStoreTest, AReleasedStoreOpensAndHasTheSchemaOfANewOne) {
     }
     return schema;
   };
-  const std::string released = Slurp(SourcePath("tests/e2e/released/5583036/world.sqlite"));
+  const std::string released = ReadWholeFile(SourcePath("tests/e2e/released/5583036/world.sqlite"));
   EXPECT_EQ(schema_of(folder.Put("released.db", released)), schema_of(file));
 }
 
 TEST_F(SqliteStoreTest, AFailureToOpenGivesTheSystemsReason) {
-  const absl::Status status = sql::Caught(
+  const absl::Status status = sql::CatchAsStatus(
       [&] { const sqlite::Connection db(folder / "no" / "w.db", SQLITE_OPEN_READWRITE, "w.db"); });
   EXPECT_THAT(status, Fails(StatusCode::kUnavailable, "cannot use w.db"));
   EXPECT_THAT(status, Fails(StatusCode::kUnavailable, "No such file"));
@@ -138,7 +138,7 @@ TEST_F(SqliteStoreTest, AFailureToOpenGivesTheSystemsReason) {
 TEST_F(SqliteStoreTest, RefusesADamagedFile) {
   constexpr size_t kPage = 4096;
   MakeStore();
-  std::string bytes = Slurp(file);
+  std::string bytes = ReadWholeFile(file);
   folder.Put(file, bytes.substr(0, 3 * kPage));
   ExpectRefused(StatusCode::kDataLoss, "is damaged");
   folder.Put(file, bytes.replace(4 * kPage, kPage, kPage, 'x'));
@@ -212,7 +212,7 @@ TEST_F(SqliteStoreTest, RevisionsThatWereStoredWithNoRecordAreKnownAsEarlier) {
       .Run("REPLACE INTO revisions VALUES (1, ?), (2, ?)", sql::Blob{Hamlet().SerializeAsString()},
            sql::Blob{second.SerializeAsString()});
   const auto store = Must(OpenStore(file, Access::kServe));
-  ASSERT_THAT(store->NoteStart({"host", "/srv/world"}, 2), IsOk());
+  ASSERT_THAT(store->RecordWorldFolder({"host", "/srv/world"}, 2), IsOk());
   const Revision newest = Must(store->Publish(second));
   EXPECT_EQ(newest.number, 2);
   EXPECT_EQ(newest.record.folder(), "/srv/world");

@@ -114,7 +114,7 @@ TEST_P(WriterTest, ReturnsWhatWasClaimed) {
 }
 
 TEST_P(WriterTest, AWriteThatFailsAloneFencesOffItsTokenAndNoOther) {
-  writer.Watch({.lease_lost = [&](FencingToken fence, const absl::Status& why) {
+  writer.Watch({.fenced_off = [&](FencingToken fence, const absl::Status& why) {
     EXPECT_EQ(fence.shard, kVillage);
     reported.push_back(why);
   }});

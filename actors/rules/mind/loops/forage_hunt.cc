@@ -79,7 +79,7 @@ struct Feed {
 std::vector<LoopSetting> FeedSettings(std::string_view diet, double weight) {
   return {{diet, kKinds},
           {"hungry", kChance, 0.5},
-          {"topic", kWhereabouts},
+          {"topic", kPlaceTopic},
           {"trust", kChance, kEvenTrust},
           {"weight", kNumber, weight}};
 }

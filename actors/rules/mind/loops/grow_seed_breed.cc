@@ -12,7 +12,7 @@ using enum LoopSetting::Type;
 void ProposeWhenDue(const Cycle& cycle, const LoopPriority& priority, const RepeatTimer& timer) {
   if (!timer.IsDue(cycle)) return;
   Decision decision = DoVerb(cycle, priority, std::string(priority.loop));
-  decision.then = [&timer](const Cycle& won) { timer.Restart(won); };
+  decision.on_win = [&timer](const Cycle& won) { timer.Restart(won); };
   cycle.Propose(std::move(decision));
 }
 

@@ -24,7 +24,7 @@ struct LoopSetting {
     kTopics,
     kBehaviours,
     // One topic, of which the values are Places.
-    kWhereabouts,
+    kPlaceTopic,
   };
 
   std::string_view name;

@@ -71,7 +71,7 @@ struct Rest {
     const double left = std::max(0.0, fatigue - (SecondsOf(cycle.elapsed) / takes_s));
     Decision rest = left == 0 && cycle.scene().seated ? DoVerb(cycle, priority, "stand")
                                                       : priority.Decide("rest");
-    rest.then = [left](const Cycle& won) {
+    rest.on_win = [left](const Cycle& won) {
       won.Share(kFatigue, left);
       if (left == 0) won.Share(kResting, 0.0);
     };

@@ -64,7 +64,7 @@ struct Flee {
     if (best != nullptr) return cycle.Propose(LeaveBy(cycle, priority, *best));
 
     const double gap = Distance(here, there);
-    const Vec away = gap > 0 ? Confine(place, here + ((here - there) * (within / gap)))
+    const Vec away = gap > 0 ? ClampToPlace(place, here + ((here - there) * (within / gap)))
                              : RandomSpot(place, cycle.random);
     cycle.Propose(Distance(here, away) < 1 ? priority.Decide("cower")
                                            : WalkTo(cycle, priority, away));
@@ -104,7 +104,7 @@ LoopSpec FleeLoop() {
           {{"from", kKinds},
            {"fear", kChance, 0.3},
            {"within", kLength, 15},
-           {"topic", kWhereabouts},
+           {"topic", kPlaceTopic},
            {"weight", kNumber, 10}},
           [](const LoopSettings& set) -> Loop {
             return Flee{set.priority(), set.keys("from"), set["fear"], set["within"],

@@ -68,7 +68,7 @@ Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, EntityId fixe
   Entity& entity = contents_.Add(new_id, kind, std::move(fresh), holder);
   entity.state.set_amount(entity.body.amount());
   hooks_.OnExpiryChanged(entity);
-  lasting_.Moved(entity);
+  lasting_.OnMoved(entity);
   writes_.MarkDirty(entity.id, Durability::kHard);
   hooks_.OnEntered(entity);
   return entity;
@@ -84,7 +84,7 @@ Entity& PlaceContext::CreateExit(const v1::Exit& exit) {
   entity.exit = &exit;
   // An exit is part of the wall, and takes no room.
   entity.body.MoveTo(nullptr);
-  lasting_.Moved(entity);
+  lasting_.OnMoved(entity);
   return entity;
 }
 
@@ -102,9 +102,10 @@ Entity& PlaceContext::AddRows(std::span<const v1::Row> rows) {
   if (motion.end > now_ && Contains(definition_, motion.from) && Contains(definition_, motion.to)) {
     hooks_.OnWalkResumed(root);
   } else {
-    *root.state.mutable_motion() = ToProto(Motion::Resting(Confine(definition_, motion.At(now_))));
+    *root.state.mutable_motion() =
+        ToProto(Motion::Resting(ClampToPlace(definition_, motion.At(now_))));
   }
-  lasting_.Moved(root);
+  lasting_.OnMoved(root);
   for (const v1::Row& row : rows) hooks_.OnEntered(*contents_.Find(EntityId{row.id()}));
   return root;
 }
@@ -152,7 +153,7 @@ void PlaceContext::Move(Entity& entity, Entity* holder) {
   }
   entity.state.clear_motion();
   if (holder == nullptr) *entity.state.mutable_motion() = ToProto(Motion::Resting(spot));
-  lasting_.Moved(entity);
+  lasting_.OnMoved(entity);
   writes_.MarkDirty(entity.id, Durability::kHard);
 }
 
@@ -178,7 +179,7 @@ void PlaceContext::SetMotion(Entity& entity, const Motion& motion) {
   *entity.state.mutable_motion() = ToProto(motion);
   if (!motion.resting())
     entity.state.set_facing(static_cast<float>(Bearing(motion.from, motion.to)));
-  lasting_.Moved(entity);
+  lasting_.OnMoved(entity);
   writes_.MarkDirty(entity.id, Durability::kSoft);
 }
 
@@ -221,7 +222,7 @@ Departure PlaceContext::Extract(Entity& traveller) {
 void PlaceContext::Remove(Entity& entity) {
   for (const Entity* gone : TreeOf(entity)) timers_.CancelAll(gone->handle);
   if (entity.state.holding() == v1::HOLDING_WORN) lasting_.OnChanged(*entity.holder);
-  lasting_.Moved(entity);
+  lasting_.OnMoved(entity);
   contents_.Remove(entity);
 }
 

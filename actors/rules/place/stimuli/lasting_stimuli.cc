@@ -69,7 +69,7 @@ void LastingStimuli::InvalidateSnapshot() {
   ++version_;
 }
 
-void LastingStimuli::Moved(Entity& entity) {
+void LastingStimuli::OnMoved(Entity& entity) {
   for (Entity* moved : TreeOf(entity)) {
     moved->perception_state = nullptr;
     if (moved->kind->has_lamp()) UpdateLamp(*moved);
@@ -231,13 +231,13 @@ void LastingStimuli::AddImages(StimulusSnapshot& snapshot) {
   for (auto& [key, image] : images_) {
     if (IsOutdated(image.stimuli->front().emitter, std::get<2>(key))) continue;
     const SourcePtr& relay_end = StateOf(*contents_.Find(std::get<0>(key)));
-    if (image.perception_state == nullptr || image.perception_state->outlet != relay_end) {
+    if (image.perception_state == nullptr || image.perception_state->relay_end != relay_end) {
       image.perception_state = std::make_shared<const PerceptionState>(
           PerceptionState{.visit = image.visit,
                           .handle = contents_.HandleOf(image.visit),
                           .stimuli = image.stimuli,
                           .motion = relay_end->motion,
-                          .outlet = relay_end,
+                          .relay_end = relay_end,
                           .original = std::get<2>(key)});
     }
     snapshot.sources.push_back(image.perception_state);

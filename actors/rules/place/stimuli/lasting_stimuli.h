@@ -28,7 +28,7 @@ class LastingStimuli {
                  const Time& now);
 
   // The entity and its contents have arrived, have moved, or are about to leave.
-  void Moved(Entity& entity);
+  void OnMoved(Entity& entity);
   // The entity's appearance has changed.
   void OnChanged(Entity& entity);
   void SetAmbient(const std::vector<v1::Signal>& signals);

@@ -1,6 +1,5 @@
 #include "actors/rules/place/stimuli/opportunity_tracker.h"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 

@@ -46,7 +46,7 @@ class StateCollector {
   // After a turn that threw and collected nothing: the collections that were open before it, for
   // the restarted Place's StateCollector.
   std::list<Collection> TakeOpen();
-  void Inherit(std::list<Collection> open) { open_ = std::move(open); }
+  void RestoreOpen(std::list<Collection> open) { open_ = std::move(open); }
 
  private:
   PlaceContext& place_;

@@ -14,7 +14,7 @@ void ScheduleStride(PlaceContext& place, Handle walker, Time end) {
                      [&place, walker, end] {
                        Entity* entity = place.contents().Find(walker);
                        if (entity == nullptr || entity->motion().end != end) return;
-                       place.lasting().Moved(*entity);
+                       place.lasting().OnMoved(*entity);
                        ScheduleStride(place, walker, end);
                      });
 }
@@ -43,7 +43,7 @@ void FollowWalk(PlaceContext& place, const Entity& walker, Handle goal) {
   ScheduleEndOfWalk(place, walker.handle, walker.motion().end, goal);
 }
 
-void WalkBlind(PlaceContext& place, Entity& walker, const Motion& walk, Handle door) {
+void WalkUnsighted(PlaceContext& place, Entity& walker, const Motion& walk, Handle door) {
   place.SetMotion(walker, Motion::Resting(walk.from));
   place.timers().Set(
       {walker.handle, Timers::Purpose::kEndOfWalk}, walk.end,

@@ -13,6 +13,6 @@ void FollowWalk(PlaceContext& place, const Entity& walker, Handle goal);
 
 // For a walk to a door that the walker cannot see. A motion would tell where that is, so the walker
 // stays put until the walk's end, and is then at its goal.
-void WalkBlind(PlaceContext& place, Entity& walker, const Motion& walk, Handle door);
+void WalkUnsighted(PlaceContext& place, Entity& walker, const Motion& walk, Handle door);
 
 }  // namespace umwelt

@@ -30,8 +30,8 @@ inline constexpr int kMaxTimers = 16;
 inline constexpr size_t kMaxNameBytes = 64;
 inline constexpr size_t kMaxTextBytes = 4096;
 
-inline constexpr double kLeastDelaySeconds = 0.1;
-inline constexpr double kMostSeconds = 100 * 365.0 * 86400;
+inline constexpr double kMinDelaySeconds = 0.1;
+inline constexpr double kMaxSeconds = 100 * 365.0 * 86400;
 
 // Two things that react to each other, even through a door, must not starve their Place.
 inline constexpr uint32_t kMaxReactionChain = 8;

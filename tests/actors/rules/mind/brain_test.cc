@@ -114,7 +114,7 @@ TEST_F(Brains, CarryOutOnlyTheWinnersActionWithItsArguments) {
   for (const auto& [words, weight] : {std::pair("north", 1.0), {"south", 2.0}}) {
     brain.Add(Side::kRight, [&done, words, weight](const Cycle& cycle) {
       Decision decision = DoVerb(cycle, {"test", weight}, "go", nullptr, words);
-      decision.then = [&done, words](const Cycle&) { done.emplace_back(words); };
+      decision.on_win = [&done, words](const Cycle&) { done.emplace_back(words); };
       cycle.Propose(std::move(decision));
     });
   }

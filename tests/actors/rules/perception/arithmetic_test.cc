@@ -118,9 +118,9 @@ TEST(SensoryMemories, KeepTheRecentAndTheOftenConsultedUntilTheyExpire) {
   v1::Sense hearing = smell;
   SensoryMemory memory;
   const auto enter = [&](const v1::Sense& sense, uint64_t id, int second) {
-    memory.Enter(sense, id,
-                 std::make_shared<Sensation>(Sensation{.impression = {.what = std::to_string(id)}}),
-                 Time(seconds(second)));
+    memory.Add(sense, id,
+               std::make_shared<Sensation>(Sensation{.impression = {.what = std::to_string(id)}}),
+               Time(seconds(second)));
   };
   const auto held = [&](int second) {
     std::set<std::string> ids;
@@ -150,7 +150,7 @@ TEST(SensoryMemories, HoldTheLatestEventsInOrderHoweverOftenTheyWrapAndArePruned
   Time now;
   for (uint64_t id = 0; id < 2000; ++id) {
     now += Millis(random.Chance(0.02) ? 6000 : random.Below(300));
-    memory.Enter(hearing, id, std::make_shared<Event>(Event{.time = now}), now);
+    memory.Add(hearing, id, std::make_shared<Event>(Event{.time = now}), now);
     heard.push_back(now);
     if (random.Chance(0.3)) memory.Prune(now);
 

@@ -61,7 +61,7 @@ void Fidget(Twins& twins, const Entity& other, PlaceContext& place, Random& rand
     if (roll == 1) each->SetClosed(sense, !each->IsClosed(sense));
     if (roll == 2) each->Focus(&sense, Handle::kNone);
     if (roll == 3) each->Focus(nullptr, other.handle);
-    if (roll == 4) each->Learn(other.id, "Pat");
+    if (roll == 4) each->RememberName(other.id, "Pat");
     if (roll > 4 && roll < 12) each->Focus(nullptr, Handle::kNone);
     each->Refresh(place.now());
   }

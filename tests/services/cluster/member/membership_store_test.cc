@@ -24,7 +24,7 @@ class MembershipStoreTest : public testing::Test {
     world.set_format(1);
     world.add_regions()->set_key("only");
     ASSERT_TRUE(store->Publish(world).ok());
-    membership_store.emplace(url, std::make_shared<History>());
+    membership_store.emplace(url, std::make_shared<CommitHistory>());
     ASSERT_TRUE(membership_store->WhileJoining([] { return absl::OkStatus(); }).ok());
     a.contact.id = *membership_store->AddNode(a.contact);
     b.contact.id = *membership_store->AddNode(b.contact);

@@ -1,7 +1,6 @@
 // Real gRPC on loopback.
 #include "services/cluster/mesh/mesh.h"
 
-#include <algorithm>
 #include <mutex>
 
 #include <gmock/gmock.h>

@@ -1,7 +1,6 @@
 // What forks of CircleMUD have in their files, and tbaMUD's loader takes.
 #include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include <absl/strings/str_replace.h>
@@ -56,7 +55,7 @@ TEST_P(Forks, GiveTheSameWorldAndOneCountedWarning) {
   const int warnings = report_.warnings_size();
   std::filesystem::remove_all(parent_ / "new");
   const std::string subfolder = quirk.subfolder;
-  const std::string text = Slurp(source_ / subfolder / ("1." + subfolder));
+  const std::string text = ReadWholeFile(source_ / subfolder / ("1." + subfolder));
   ASSERT_THAT(text, HasSubstr(quirk.usual));
   Put(subfolder, absl::StrReplaceAll(text, {{quirk.usual, quirk.odd}}));
   EXPECT_EQ(Convert().DebugString(), usual);

@@ -6,7 +6,6 @@
 #include <csignal>
 #include <filesystem>
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -154,7 +153,7 @@ TEST_F(Importer, ReportsWhatItLeavesOutAndCopiesTheCredits) {
   EXPECT_THAT(warnings, Contains(ProblemAt("shp", "shops")));
   EXPECT_THAT(warnings, Contains(ProblemAt("2.wld", "no index names")));
   EXPECT_THAT(warnings, Contains(HasSubstr("players start in 100")));
-  EXPECT_EQ(Slurp(parent_ / "new/world/CREDITS"), "Ann");
+  EXPECT_EQ(ReadWholeFile(parent_ / "new/world/CREDITS"), "Ann");
 }
 
 TEST_F(Importer, StartsPlayersWhereAskedWithAKit) {
@@ -264,7 +263,7 @@ TEST_F(Importer, RefusesAFileCutShortAnywhere) {
 TEST_F(Importer, NeverOverwrites) {
   const std::filesystem::path mine = parent_.Put("new/world/world.yaml", "mine");
   EXPECT_THAT(Described(Import().errors), ElementsAre(HasSubstr("not a new or empty folder")));
-  EXPECT_EQ(Slurp(mine), "mine");
+  EXPECT_EQ(ReadWholeFile(mine), "mine");
   std::filesystem::remove(mine);
   EXPECT_EQ(Convert().places_size(), 2);
 }

@@ -81,9 +81,11 @@ TEST(YamlWriter, WritesAnyTextSoThatItReadsBack) {
            long_text}) {
     const Yaml yaml = Yaml::Map().Set("text", text).Set("list", Yaml::Words({text, text}));
     content::Problems problems;
-    const content::Node root = content::ParseYaml(content::SplitLines(yaml.Write()), "", problems);
+    const content::YamlNode root =
+        content::ParseYaml(content::SplitLines(yaml.Write()), "", problems);
     ASSERT_EQ(problems.count(), 0) << yaml.Write();
-    for (const content::Node& node : {root.children.at(0), root.children.at(1).children.at(1)}) {
+    for (const content::YamlNode& node :
+         {root.children.at(0), root.children.at(1).children.at(1)}) {
       EXPECT_THAT(node.text, testing::AnyOf(text, text + '\n')) << yaml.Write();
     }
   }

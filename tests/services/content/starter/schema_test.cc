@@ -1,7 +1,6 @@
 // The schema says what the loader does.
 #include "services/content/starter/schema.h"
 
-#include <map>
 #include <regex>
 #include <set>
 
@@ -102,7 +101,7 @@ TEST(Schema, HasTheKeysThatTheLoaderTakesInEachMap) {
   int asked = 0;
   for (const auto& file : fs::recursive_directory_iterator(SourcePath("services/content"))) {
     if (file.path().extension() != ".cc") continue;
-    const std::string code = Slurp(file.path());
+    const std::string code = ReadWholeFile(file.path());
     for (std::sregex_iterator it(code.begin(), code.end(), asking), end; it != end; ++it, ++asked) {
       EXPECT_TRUE(prober.keys.contains((*it)[1])) << file.path() << " reads " << (*it)[1];
     }
@@ -155,7 +154,7 @@ class Validation : public testing::Test {
     }
     EXPECT_GT(files, 0);
     arguments.push_back(dir / "starter/.umwelt/schema.json");
-    const Ending ending = Process({.arguments = arguments, .program = kPython}).Wait();
+    const ProcessResult ending = Process({.arguments = arguments, .program = kPython}).Wait();
     EXPECT_EQ(ending.status == 0, ending.err.empty());
     return ending.err;
   }

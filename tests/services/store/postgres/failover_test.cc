@@ -45,8 +45,8 @@ class GoneBackTest : public testing::Test {
 
   // As the renewal of a lease does.
   absl::Status Refresh(const Store& store) {
-    return sql::Caught<absl::Status>([&] {
-      pg::FollowHistory(db, *store.history());
+    return sql::CatchAsStatus<absl::Status>([&] {
+      pg::RefreshHistory(db, *store.history());
       return absl::OkStatus();
     });
   }
@@ -166,7 +166,7 @@ TEST_F(TwoHostsTest, AStandbyIsReadButNeverServed) {
   first.Stop();
   EXPECT_THAT(OpenStore(url, Access::kServe), Fails(StatusCode::kUnavailable, "read-only"));
   EXPECT_THAT(IdsAt(url), IsEmpty());
-  EXPECT_THAT(served.store->history()->loss(), IsOk());
+  EXPECT_THAT(served.store->history()->status(), IsOk());
 }
 
 TEST_F(TwoHostsTest, AStandbyThatLaggedHasGoneBack) {

@@ -117,7 +117,7 @@ class LostCommitTest : public PostgresTest {
   }
 
   pg::Connection short_timeout{url, {.statement = Millis(1000)}};
-  History history;
+  CommitHistory history;
   pg::Committer committer{short_timeout, history};
   const Write departure = {.fence = served.village, .puts = {traveller}};
   const Write claim = {.fence = served.wood, .claim = Claim{EntityId{12}, kGlade}};
