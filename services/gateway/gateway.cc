@@ -15,9 +15,9 @@
 #include "services/gateway/listener.h"
 #include "services/gateway/play/game_service.h"
 #include "services/gateway/play/poller.h"
-#include "services/net/connections.h"
-#include "services/net/proxies.h"
+#include "services/net/connection_tracker.h"
 #include "services/net/socket.h"
+#include "services/net/trusted_proxies.h"
 #include "services/rpc/library_logs.h"
 #include "services/rpc/tls.h"
 

@@ -13,7 +13,7 @@
 
 #include "actors/meter.h"
 #include "services/net/address.h"
-#include "services/net/connections.h"
+#include "services/net/connection_tracker.h"
 #include "services/net/socket.h"
 #include "services/system/clock.h"
 

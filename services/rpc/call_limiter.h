@@ -10,9 +10,9 @@
 
 #include "actors/meter.h"
 #include "services/net/client_limits.h"
-#include "services/net/connections.h"
+#include "services/net/connection_tracker.h"
 #include "services/net/eviction_list.h"
-#include "services/net/proxies.h"
+#include "services/net/trusted_proxies.h"
 #include "services/system/clock.h"
 
 namespace umwelt {

@@ -12,7 +12,7 @@
 
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
-#include "services/store/core/content_change.h"
+#include "services/store/core/revision.h"
 #include "services/store/core/sql_error.h"
 
 namespace umwelt {

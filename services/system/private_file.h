@@ -6,7 +6,7 @@
 
 #include <absl/status/statusor.h>
 
-#include "services/system/temporary.h"
+#include "services/system/temp_path.h"
 
 namespace umwelt {
 

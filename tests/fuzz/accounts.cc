@@ -12,7 +12,7 @@
 #include "actors/rules/language/text.h"
 #include "services/content/files/text_file.h"
 #include "services/gateway/accounts/account_names.h"
-#include "services/net/proxies.h"
+#include "services/net/trusted_proxies.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/scenario.h"
 #include "tests/fuzz/test_world.h"

@@ -21,7 +21,7 @@
 #include "services/observatory/observatory.h"
 #include "services/store/open.h"
 #include "services/store/postgres/url.h"
-#include "services/system/temporary.h"
+#include "services/system/temp_path.h"
 
 namespace umwelt::cli {
 namespace {

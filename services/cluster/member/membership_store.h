@@ -13,7 +13,7 @@
 
 #include "services/cluster/mesh/contact.h"
 #include "services/cluster/placement/placement.h"
-#include "services/store/core/history.h"
+#include "services/store/core/commit_history.h"
 #include "services/store/postgres/connection.h"
 
 namespace umwelt::cluster {

@@ -10,7 +10,7 @@
 
 #include "actors/meter.h"
 #include "services/cluster/mesh/options.h"
-#include "services/net/connections.h"
+#include "services/net/connection_tracker.h"
 #include "services/rpc/acceptor.h"
 #include "umwelt/v1/cluster.grpc.pb.h"
 

@@ -12,7 +12,7 @@
 
 #include "actors/rules/language/text.h"
 #include "services/cluster/reload/world_changes.h"
-#include "services/store/core/content_change.h"
+#include "services/store/core/revision.h"
 
 namespace umwelt {
 namespace {

@@ -13,7 +13,7 @@
 #include "actors/rules/stimuli/media.h"
 #include "services/cluster/shards/dialog_feed.h"
 #include "services/logging/log.h"
-#include "services/system/temporary.h"
+#include "services/system/temp_path.h"
 
 namespace umwelt {
 namespace {

@@ -5,7 +5,7 @@
 
 #include "services/cluster/sessions/world_service.h"
 #include "services/gateway/accounts/accounts.h"
-#include "services/net/proxies.h"
+#include "services/net/trusted_proxies.h"
 #include "services/rpc/call_limiter.h"
 #include "services/rpc/service.h"
 

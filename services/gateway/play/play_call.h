@@ -13,10 +13,10 @@
 #include "services/gateway/accounts/accounts.h"
 #include "services/gateway/play/async_call.h"
 #include "services/gateway/play/game_service.h"
-#include "services/gateway/play/handoff.h"
 #include "services/gateway/play/play_sender.h"
 #include "services/gateway/play/player_streams.h"
-#include "services/net/connections.h"
+#include "services/gateway/play/poller_inbox.h"
+#include "services/net/connection_tracker.h"
 #include "services/net/throttle.h"
 #include "services/rpc/call_limiter.h"
 

@@ -13,8 +13,8 @@
 #include <grpcpp/completion_queue.h>
 
 #include "services/gateway/play/async_call.h"
-#include "services/gateway/play/handoff.h"
 #include "services/gateway/play/play_call.h"
+#include "services/gateway/play/poller_inbox.h"
 #include "services/system/clock.h"
 #include "services/system/thread_load.h"
 

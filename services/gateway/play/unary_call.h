@@ -11,8 +11,8 @@
 #include <grpcpp/server_context.h>
 
 #include "services/gateway/play/async_call.h"
-#include "services/gateway/play/handoff.h"
 #include "services/gateway/play/play_call.h"
+#include "services/gateway/play/poller_inbox.h"
 #include "services/rpc/service.h"
 
 namespace umwelt {

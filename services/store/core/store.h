@@ -13,8 +13,8 @@
 #include <absl/status/statusor.h>
 
 #include "actors/rules/core/write.h"
-#include "services/store/core/content_change.h"
-#include "services/store/core/history.h"
+#include "services/store/core/commit_history.h"
+#include "services/store/core/revision.h"
 
 namespace umwelt {
 

@@ -5,7 +5,7 @@
 #include <functional>
 #include <vector>
 
-#include "services/store/core/history.h"
+#include "services/store/core/commit_history.h"
 #include "services/store/postgres/connection.h"
 
 namespace umwelt::pg {

@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "services/store/core/content_change.h"
 #include "services/store/core/removal_plan.h"
+#include "services/store/core/revision.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt::sql {

@@ -12,7 +12,7 @@
 
 #include <fmt/format.h>
 
-#include "services/store/core/content_change.h"
+#include "services/store/core/revision.h"
 #include "services/store/sql/apply_removals.h"
 #include "services/store/sql/removed_places.h"
 #include "services/store/sql/rows.h"

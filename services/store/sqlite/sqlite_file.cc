@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 
 #include "services/store/sqlite/sqlite_schema.h"
-#include "services/system/temporary.h"
+#include "services/system/temp_path.h"
 
 namespace umwelt {
 namespace {

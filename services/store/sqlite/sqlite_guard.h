@@ -8,7 +8,7 @@
 #include <optional>
 #include <string>
 
-#include "services/store/core/history.h"
+#include "services/store/core/commit_history.h"
 #include "services/store/sqlite/sqlite_file.h"
 
 namespace umwelt {

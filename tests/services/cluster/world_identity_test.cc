@@ -6,7 +6,7 @@
 #include <gmock/gmock.h>
 
 #include "loadtest/harness/files.h"
-#include "services/store/core/content_change.h"
+#include "services/store/core/revision.h"
 
 namespace umwelt {
 namespace {

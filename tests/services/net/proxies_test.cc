@@ -1,6 +1,6 @@
-#include "services/net/proxies.h"
-
 #include <gtest/gtest.h>
+
+#include "services/net/trusted_proxies.h"
 
 namespace umwelt {
 namespace {

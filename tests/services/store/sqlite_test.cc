@@ -12,7 +12,7 @@
 #include <gmock/gmock.h>
 
 #include "loadtest/harness/files.h"
-#include "services/store/core/content_change.h"
+#include "services/store/core/revision.h"
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
 

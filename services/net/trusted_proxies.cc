@@ -1,4 +1,4 @@
-#include "services/net/proxies.h"
+#include "services/net/trusted_proxies.h"
 
 #include <algorithm>
 #include <optional>

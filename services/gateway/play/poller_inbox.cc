@@ -1,4 +1,4 @@
-#include "services/gateway/play/handoff.h"
+#include "services/gateway/play/poller_inbox.h"
 
 #include <utility>
 

@@ -1,4 +1,4 @@
-#include "services/system/temporary.h"
+#include "services/system/temp_path.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

@@ -10,8 +10,8 @@
 #include "actors/meter.h"
 #include "services/net/client_limits.h"
 #include "services/net/eviction_list.h"
-#include "services/net/proxies.h"
 #include "services/net/socket.h"
+#include "services/net/trusted_proxies.h"
 
 namespace umwelt {
 

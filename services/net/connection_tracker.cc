@@ -1,4 +1,4 @@
-#include "services/net/connections.h"
+#include "services/net/connection_tracker.h"
 
 #include <algorithm>
 #include <utility>
