@@ -1,5 +1,5 @@
 // What libFuzzer calls. It ignores flags with two dashes, so these are ours:
-//   --target=NAME   which to run
+//   --target=NAME         which to run
 //   --write-seeds=FOLDER  where to write its seeds, before libFuzzer reads its corpus
 #include <algorithm>
 #include <cstdint>
