@@ -3,7 +3,7 @@
 import {api, orAbsence} from './api.js';
 import {byId, creatureLink, fill, h, hrefTo} from './dom.js';
 import {EMOTIONS, css, swatch, toneOf, trustColour} from './palette.js';
-import {clipped, counted, duration, figure, sentence, valueOf} from './words.js';
+import {clipped, counted, duration, figure, sentence, valueOf} from './format.js';
 
 /**
  * @typedef {import('./types.js').Mind} Mind

@@ -2,14 +2,14 @@
 
 import {Poller, Refusal, api, token} from './api.js';
 import {CreatureView} from './creature.js';
-import {Talk} from './dialog/talk.js';
+import {Talk} from './dialog/log.js';
 import {Trends} from './dialog/trends.js';
 import {DialogView} from './dialog/view.js';
 import {byId, fill, h, inputById} from './dom.js';
 import {MapView} from './map/view.js';
 import {PlaceView} from './place/view.js';
 import {Search} from './search.js';
-import {sentence, whole} from './words.js';
+import {sentence, whole} from './format.js';
 import {World, sum} from './world.js';
 
 const CENSUS_MS = 2000;

@@ -1,7 +1,7 @@
 // What the page knows of the world: its chart, and the latest census.
 
 import {ALARM, distinct, swatch} from './palette.js';
-import {valueOf} from './words.js';
+import {valueOf} from './format.js';
 
 /**
  * @typedef {import('./types.js').ShardCensus} ShardCensus

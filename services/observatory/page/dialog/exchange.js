@@ -2,7 +2,7 @@
 
 import {creatureLink, h, hrefTo} from '../dom.js';
 import {EMOTIONS, css, swatch, toneOf, trustColour} from '../palette.js';
-import {clock, valueOf, wordOf} from '../words.js';
+import {clock, valueOf, wordOf} from '../format.js';
 
 /**
  * @typedef {import('../types.js').Trace} Trace

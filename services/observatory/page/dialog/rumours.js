@@ -2,7 +2,7 @@
 
 import {creatureLink, h, hrefTo} from '../dom.js';
 import {css, trustColour} from '../palette.js';
-import {counted, valueOf} from '../words.js';
+import {counted, valueOf} from '../format.js';
 import {causesOf, gistOf, isNews} from './exchange.js';
 
 /**

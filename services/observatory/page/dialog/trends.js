@@ -2,7 +2,7 @@
 
 import {h} from '../dom.js';
 import {ALARM, EMOTIONS, INK, css, distinct, swatch, toneOf, trustColour} from '../palette.js';
-import {duration, whole} from '../words.js';
+import {duration, whole} from '../format.js';
 import {sum} from '../world.js';
 
 /**
@@ -24,7 +24,7 @@ const MAX_TONES = 4;
 export class Trends {
   /**
    * @param {import('../world.js').World} world
-   * @param {import('./talk.js').Talk} talk
+   * @param {import('./log.js').Talk} talk
    */
   constructor(world, talk) {
     this.world = world;

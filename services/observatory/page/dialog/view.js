@@ -2,10 +2,10 @@
 
 import {byId, chosenIn, fill, h, inputById} from '../dom.js';
 import {EMOTIONS, ramp, swatch, trustColour} from '../palette.js';
-import {whole} from '../words.js';
+import {whole} from '../format.js';
 import {detailOf} from './exchange.js';
 import {pathOf, rankingOf, rumoursIn} from './rumours.js';
-import {Sea} from './sea.js';
+import {Sea} from './graph.js';
 
 // The graph is of this much of the latest talk, and of all of a rumour that is being followed.
 const SHOWN_MS = 300000;
@@ -14,7 +14,7 @@ const MAX_EXCHANGES = 40;
 export class DialogView {
   /**
    * @param {import('../world.js').World} world
-   * @param {import('./talk.js').Talk} talk
+   * @param {import('./log.js').Talk} talk
    * @param {import('./trends.js').Trends} trends
    */
   constructor(world, talk, trends) {

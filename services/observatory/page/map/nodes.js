@@ -2,7 +2,7 @@
 
 import {byId, fill, h, hrefTo} from '../dom.js';
 import {css} from '../palette.js';
-import {clock, counted, whole} from '../words.js';
+import {clock, counted, whole} from '../format.js';
 import {sum} from '../world.js';
 
 /** @typedef {import('../world.js').World} World */

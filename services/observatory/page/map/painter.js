@@ -3,13 +3,13 @@
 import {INK, MUTED, NIGHT, css, mix} from '../palette.js';
 import {FONT} from '../surface.js';
 import {CALM} from '../viewport.js';
-import {clipped} from '../words.js';
-import {waysOf} from './terrain.js';
+import {clipped} from '../format.js';
+import {waysOf} from './geometry.js';
 
 /**
  * @typedef {import('../palette.js').Colour} Colour
  * @typedef {import('./layout.js').Spot} Spot
- * @typedef {import('./terrain.js').Land} Land
+ * @typedef {import('./geometry.js').Land} Land
  * @typedef {{land: (region: string) => Colour, place?: (key: string) => Colour}} Colouring
  *   With no `place`, a Place has its region's colour.
  */
@@ -56,7 +56,7 @@ export class Painter {
   }
 
   /**
-   * @param {import('./terrain.js').Terrain} terrain
+   * @param {import('./geometry.js').Terrain} terrain
    * @param {Spot | undefined} chosen
    * @returns {boolean} Whether something is in motion.
    */
@@ -123,7 +123,7 @@ export class Painter {
   }
 
   /**
-   * @param {import('./terrain.js').Ways} ways
+   * @param {import('./geometry.js').Ways} ways
    * @param {Colour} colour
    * @param {number} [alpha]
    */

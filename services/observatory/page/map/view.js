@@ -4,11 +4,11 @@ import {gistOf, summaryOf} from '../dialog/exchange.js';
 import {byId, chosenIn, fill, h, hrefTo} from '../dom.js';
 import {EMOTIONS, MUTED, css, heat, ramp, toneOf} from '../palette.js';
 import {CALM, Viewport} from '../viewport.js';
-import {clipped, counted, whole} from '../words.js';
+import {clipped, counted, whole} from '../format.js';
 import {renderNodes} from './nodes.js';
 import {NAMED_SCALE, Painter} from './painter.js';
-import {Sheet} from './sheet.js';
-import {Terrain} from './terrain.js';
+import {Sheet} from './pan_cache.js';
+import {Terrain} from './geometry.js';
 
 const CLOSE_SCALE = 104;
 const CROWD = 16;
@@ -18,7 +18,7 @@ const MAX_OVERHEARD = 12;
 export class MapView {
   /**
    * @param {import('../world.js').World} world
-   * @param {import('../dialog/talk.js').Talk} talk
+   * @param {import('../dialog/log.js').Talk} talk
    */
   constructor(world, talk) {
     this.world = world;

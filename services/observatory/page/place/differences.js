@@ -1,7 +1,7 @@
 // Sets each thing in a Place against what an observer has of it, and says why they differ. The
 // perceiving is all the node's: this only reads its explanations.
 
-import {figure, sentence} from '../words.js';
+import {figure, sentence} from '../format.js';
 
 /**
  * @typedef {import('../types.js').Entity} Entity

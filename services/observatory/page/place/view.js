@@ -2,9 +2,9 @@
 
 import {api, orAbsence} from '../api.js';
 import {byId, creatureLink, fill, h, hrefTo} from '../dom.js';
-import {figure, sentence, valueOf, whole, wordOf} from '../words.js';
+import {figure, sentence, valueOf, whole, wordOf} from '../format.js';
 import {ambience, differences, happening} from './differences.js';
-import {planOf} from './plan.js';
+import {planOf} from './floor_plan.js';
 
 /**
  * @typedef {import('../dom.js').Child} Child

@@ -1,7 +1,7 @@
 // The shapes that a chart is drawn with, in cells. They are made once for each revision.
 
 import {boundsOf} from '../surface.js';
-import {coastOf} from './coast.js';
+import {coastOf} from './outline.js';
 import {between, cell} from './grid.js';
 import {isRoad, layOut} from './layout.js';
 

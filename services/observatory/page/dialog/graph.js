@@ -4,15 +4,15 @@ import {byId, h, hrefTo} from '../dom.js';
 import {ALARM, EMOTIONS, INK, MUTED, NIGHT, css, mix, toneOf, trustColour} from '../palette.js';
 import {FONT, boundsOf} from '../surface.js';
 import {CALM, Viewport} from '../viewport.js';
-import {clipped, counted} from '../words.js';
+import {clipped, counted} from '../format.js';
 import {versionOf} from './rumours.js';
-import {Shoal} from './shoal.js';
+import {Shoal} from './force_layout.js';
 
 /**
  * @typedef {import('../types.js').Point} Point
  * @typedef {import('../types.js').Trace} Trace
- * @typedef {import('./shoal.js').Talker} Talker
- * @typedef {import('./shoal.js').Tie} Tie
+ * @typedef {import('./force_layout.js').Talker} Talker
+ * @typedef {import('./force_layout.js').Tie} Tie
  */
 
 const WATER = [92, 124, 214];

@@ -1,7 +1,7 @@
 // A Place from above.
 
 import {h} from '../dom.js';
-import {clipped} from '../words.js';
+import {clipped} from '../format.js';
 
 /**
  * @typedef {import('../types.js').Point} Point
