@@ -31,8 +31,8 @@ def run(script, files, *arguments):
 
 class Checks(unittest.TestCase):
     def check_order(self, files):
-        sound = {"actors/a.h": "", "services/s.h": '#include "actors/a.h"\n'}
-        return run("folder_order.py", {"docs/architecture.md": ORDER, **sound, **files}, ".")
+        valid = {"actors/a.h": "", "services/s.h": '#include "actors/a.h"\n'}
+        return run("folder_order.py", {"docs/architecture.md": ORDER, **valid, **files}, ".")
 
     def test_a_folder_may_include_an_earlier_one(self):
         self.assertEqual(self.check_order({}).returncode, 0)

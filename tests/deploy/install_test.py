@@ -15,7 +15,7 @@ class Installation(ProgramTest):
         self.prefix = (self.home / "first").rename(self.home / "moved since")
         self.umwelt = self.prefix / "bin/umwelt"
 
-    def test_the_sample_world_goes_on_from_any_folder(self):
+    def test_the_sample_world_resumes_from_any_folder(self):
         self.serve()
         self.assertIn("The Bakery", self.play("north\n"))
         self.assertEqual(self.stop(), 0)
@@ -37,15 +37,15 @@ class Installation(ProgramTest):
 
     def test_a_missing_sample_world_is_named(self):
         shutil.rmtree(self.prefix / "share/umwelt/worlds")
-        ending = self.attempt(self.umwelt, "serve")
-        self.assertEqual(ending.returncode, 1)
-        self.assertIn(f"not installed in {self.prefix}/share/umwelt/worlds/sample", ending.stderr)
+        result = self.attempt(self.umwelt, "serve")
+        self.assertEqual(result.returncode, 1)
+        self.assertIn(f"not installed in {self.prefix}/share/umwelt/worlds/sample", result.stderr)
 
     def test_a_state_folder_that_cannot_be_made_is_named(self):
         (self.home / ".local").write_text("in the way")
-        ending = self.attempt(self.umwelt, "serve")
-        self.assertEqual(ending.returncode, 1)
-        self.assertRegex(ending.stderr, "cannot make .*/.local/state/umwelt .*--store")
+        result = self.attempt(self.umwelt, "serve")
+        self.assertEqual(result.returncode, 1)
+        self.assertRegex(result.stderr, "cannot make .*/.local/state/umwelt .*--store")
 
     def test_systemd_is_told_once_it_is_ready(self):
         for name in (str(self.home / "notify"), f"@{self.home}"):

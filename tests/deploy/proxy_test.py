@@ -1,4 +1,4 @@
-"""deploy/haproxy.cfg before a lone node, on loopback. HAPROXY names another build of it to try."""
+"""deploy/haproxy.cfg in front of one node, on loopback. HAPROXY selects another binary."""
 
 import asyncio
 import csv
@@ -18,7 +18,7 @@ from tests.support.programs import TIMEOUT, SOURCE
 from tests.support.protocol import NodeTest, Stream, connect
 
 HAPROXY = os.environ.get("HAPROXY") or shutil.which("haproxy", path="/usr/sbin:/usr/local/sbin")
-# A proxy that loses a close reason does so only at times.
+# A proxy that loses a close reason does so only intermittently.
 ROUNDS = 10
 
 
@@ -31,7 +31,7 @@ def setUpModule():
 @unittest.skipUnless(HAPROXY, "HAProxy is not installed")
 class Proxy(NodeTest):
     def start(self, *flags, **settings):
-        """As in Compose, but for addresses and statistics. The game's is in self.address."""
+        """Configured as in Compose, except for addresses and statistics. Sets self.address."""
         self.serve("--trusted-proxy", "127.0.0.1", *flags)
         nodes = {"7700": "listen", "7701": "admin_listen", "7703": "http_listen"}
         sockets = {port: self.enterContext(socket.create_server(("127.0.0.1", 0), backlog=600))
@@ -99,7 +99,7 @@ class Proxy(NodeTest):
         self.node.terminate()
         self.assertEqual(stream.ending(), ("UNAVAILABLE", "UNAVAILABLE"))
 
-    def test_a_full_node_says_so_and_serves_its_own(self) -> None:
+    def test_a_full_node_says_so_and_serves_its_existing_players(self) -> None:
         self.start("--max-connections", "1")
         token = self.admin("token", "Bob")["token"]
         ann = self.enter()
@@ -125,7 +125,7 @@ class Proxy(NodeTest):
         self.await_metric('umwelt_streams_closed_total{reason="slow_reader"} 1')
         self.assertEqual(slow.ending(), ("SLOW_READER", "RESOURCE_EXHAUSTED"))
 
-    def test_the_terminal_client_stays_away(self):
+    def test_the_terminal_client_does_not_reconnect(self):
         self.start()
         self.variables["UMWELT_TOKEN"] = self.token
         for _ in range(ROUNDS):
@@ -137,19 +137,19 @@ class Proxy(NodeTest):
                 self.assertEqual(play.wait(TIMEOUT), 1)
                 self.assertIn("by an operator", play.stderr.read())
 
-    def test_the_python_example_stays_away(self):
+    def test_the_python_example_does_not_reconnect(self):
         self.start()
         client = importlib.import_module("client")
 
         async def enter():
-            news = client.Player(self.address, self.token).play()
-            await anext(news)
-            return asyncio.create_task(read_on(news))
+            updates = client.Player(self.address, self.token).play()
+            await anext(updates)
+            return asyncio.create_task(read_until_closed(updates))
 
-        async def read_on(news):
+        async def read_until_closed(updates):
             try:
-                async for each in news:
-                    self.assertFalse(each.view.first, "it has come back")
+                async for each in updates:
+                    self.assertFalse(each.view.first, "the client reconnected")
             except grpc.RpcError as error:
                 return error.code().name
 
@@ -198,7 +198,7 @@ class Proxy(NodeTest):
         with connect(self.operator_addresses["admin"]) as channel:
             channel.unary_unary(protocol.HEALTH)(b"", timeout=TIMEOUT)
 
-    def test_a_private_address_has_none(self):
+    def test_a_private_address_has_no_limit(self):
         self.start(CONNECTIONS_PER_ADDRESS="1")
         for _ in range(3):
             self.enterContext(connect(self.address)).unary_unary(protocol.DESCRIBE)(b"")

@@ -1,4 +1,4 @@
-"""docs/examples/python/client.py against the real server, over a line that breaks."""
+"""docs/examples/python/client.py against the real server, over an unreliable connection."""
 
 import asyncio
 import importlib
@@ -19,8 +19,8 @@ def setUpModule():
     protocol = importlib.import_module("umwelt.v1.command_pb2")
 
 
-class Line:
-    """A TCP proxy whose present connections can be made to lose what goes up or down."""
+class LossyProxy:
+    """A TCP proxy whose open connections can be made to drop data in either direction."""
 
     async def open(self, node):
         self.node = node
@@ -34,11 +34,11 @@ class Line:
             from_node, to_node = await asyncio.open_connection(*self.node().split(":"))
             self.ends["up"].append(to_node)
             self.ends["down"].append(to_client)
-            await asyncio.gather(self.carry(from_client, to_node), self.carry(from_node, to_client))
+            await asyncio.gather(self.pipe(from_client, to_node), self.pipe(from_node, to_client))
         except (OSError, asyncio.CancelledError):
             to_client.close()
 
-    async def carry(self, source, sink):
+    async def pipe(self, source, sink):
         try:
             while data := await source.read(65536):
                 if sink not in self.lossy:
@@ -58,9 +58,9 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
     async def asyncSetUp(self):
         asyncio.get_running_loop().slow_callback_duration = TIMEOUT
         self.serve()
-        self.line = Line()
-        self.address = await self.line.open(lambda: self.ports["listen"])
-        self.addCleanup(self.line.server.close)
+        self.proxy = LossyProxy()
+        self.address = await self.proxy.open(lambda: self.ports["listen"])
+        self.addCleanup(self.proxy.server.close)
         self.token = await client.log_in(self.address, "Pia", "open sesame")
         self.player = client.Player(self.address, self.token)
         self.results = asyncio.Queue()
@@ -68,9 +68,9 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
         self.assertEqual(await self.do("look"), ("look", "OUTCOME_OK"))
 
     async def collect_results(self):
-        async for news in self.player.play():
-            if isinstance(news, protocol.Result):
-                self.results.put_nowait((news.verb, protocol.Outcome.Name(news.outcome)))
+        async for update in self.player.play():
+            if isinstance(update, protocol.Result):
+                self.results.put_nowait((update.verb, protocol.Outcome.Name(update.outcome)))
 
     async def result(self):
         result = asyncio.create_task(self.results.get())
@@ -92,7 +92,7 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
         return {entity["kind"] for entity in self.admin("inspect", "Pia")["entities"]}
 
     async def drop_the_torch_unanswered(self):
-        self.line.lose("down")
+        self.proxy.lose("down")
         self.player.send("drop torch")
         async with asyncio.timeout(TIMEOUT):
             while "torch" in await asyncio.to_thread(self.holdings):
@@ -121,28 +121,28 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
         await self.drop_the_torch_unanswered()
         self.assertTrue(self.results.empty())
         self.player.send("drop torch")
-        self.line.cut()
+        self.proxy.cut()
         self.assertEqual(await self.result(), ("drop", "OUTCOME_OK"))
         self.assertEqual(await self.result(), ("drop", "OUTCOME_NOT_CARRIED"))
         await self.leave()
 
     async def test_a_command_that_was_lost_is_sent_again(self):
-        self.line.lose("up")
+        self.proxy.lose("up")
         self.player.send("drop torch")
-        self.line.cut()
+        self.proxy.cut()
         self.assertEqual(await self.result(), ("drop", "OUTCOME_OK"))
         self.assertNotIn("torch", self.holdings())
         await self.leave()
 
-    async def test_a_silent_line_is_given_up(self):
+    async def test_a_silent_connection_times_out(self):
         self.enterContext(mock.patch.object(client, "SILENT_HEARTBEATS", 0.4))
-        self.line.cut()
+        self.proxy.cut()
         await self.do("look")
         await self.drop_the_torch_unanswered()
         self.assertEqual(await self.result(), ("drop", "OUTCOME_OK"))
         await self.leave()
 
-    async def test_it_goes_on_after_a_crash_has_taken_the_ids_back(self):
+    async def test_play_resumes_after_a_crash_has_rolled_back_command_ids(self):
         self.assertEqual(await self.do("drop torch"), ("drop", "OUTCOME_OK"))
         for _ in range(3):
             await self.do("say Nothing hard is changed by this.")
@@ -155,20 +155,20 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
     async def test_it_does_not_take_the_character_back_from_a_newer_login(self):
         newer = client.Player(self.address, await client.log_in(self.address, "Pia", "open sesame"))
         newer.leave()
-        self.assertTrue([news async for news in newer.play()])
-        with self.assertRaises(grpc.RpcError) as refusal:
+        self.assertTrue([update async for update in newer.play()])
+        with self.assertRaises(grpc.RpcError) as raised:
             await asyncio.wait_for(self.playing, TIMEOUT)
-        self.assertEqual(refusal.exception.code(), grpc.StatusCode.ABORTED)
+        self.assertEqual(raised.exception.code(), grpc.StatusCode.ABORTED)
 
-    async def test_a_rush_of_logins_gets_in(self):
-        rush = [client.log_in(self.ports["listen"], "Pia", "open sesame") for _ in range(120)]
-        self.assertEqual(len(set(await asyncio.gather(*rush))), len(rush))
+    async def test_a_burst_of_logins_gets_in(self):
+        burst = [client.log_in(self.ports["listen"], "Pia", "open sesame") for _ in range(120)]
+        self.assertEqual(len(set(await asyncio.gather(*burst))), len(burst))
         await self.leave()
 
     async def test_it_waits_as_long_as_it_is_told_and_tries_again(self):
         await self.leave()
         guess = client.LoginRequest(name="Nobody", password="open barley")
-        # The node puts off the eleventh guess for half a minute. The next try is one that it takes.
+        # The node rate-limits the eleventh guess for half a minute. The retry is a valid login.
         tries = [guess] * 11 + [client.LoginRequest(name="Pia", password="open sesame")]
         async with client.connect(self.ports["listen"]) as channel:
             def login(_, timeout):
@@ -176,9 +176,9 @@ class PythonClient(ProgramTest, unittest.IsolatedAsyncioTestCase):
 
             for _ in range(10):
                 with self.assertRaisesRegex(grpc.RpcError, "password is wrong"):
-                    await client.ask_for_token(login, guess)
+                    await client.request_token(login, guess)
             with mock.patch.object(client.asyncio, "sleep") as sleep:
-                self.assertTrue(await client.ask_for_token(login, guess))
+                self.assertTrue(await client.request_token(login, guess))
         sleep.assert_awaited_once()
         self.assertTrue(0 < sleep.await_args.args[0] <= 45)
 

@@ -28,7 +28,7 @@ def frame(kind: int, flags: int, stream: int, payload: bytes = b"") -> bytes:
 
 def silent_calls(path: str, count: int, more_fields: dict[str, str] | None = None,
                  options: bytes = b"") -> bytes:
-    """What an HTTP/2 client sends to begin so many calls on a new connection."""
+    """What an HTTP/2 client sends to begin `count` calls on a new connection."""
     fields = {":method": "POST", ":scheme": "http", ":path": path, ":authority": "node",
               "content-type": "application/grpc", "te": "trailers", **(more_fields or {})}
     block = "".join(f"\0{len(name):c}{name}{len(value):c}{value}" for name, value in fields.items())
@@ -62,8 +62,8 @@ class Node(NodeTest):
 
 
 class LargeRequests(Node):
-    def refusals(self, address, path, size, count=1, credentials=None, compression=None):
-        """Sends them all at once, and returns their statuses."""
+    def send_large(self, address, path, size, count=1, credentials=None, compression=None):
+        """Sends `count` requests at once, and returns their statuses."""
         with connect(address, credentials) as channel:
             channel.unary_unary(protocol.HEALTH)(b"", timeout=TIMEOUT)
             before = self.memory("VmHWM")
@@ -75,37 +75,37 @@ class LargeRequests(Node):
         self.assertLess(self.memory("VmHWM") - before, 16 * MB, path)
         return codes
 
-    def test_no_method_of_either_port_holds_one(self):
+    def test_no_method_of_either_port_buffers_a_large_request(self):
         self.serve()
         ann = self.enter("Ann")
         game, admin = self.ports["listen"], self.ports["admin_listen"]
-        self.assertEqual(self.refusals(game, protocol.DESCRIBE, 200 * MB), {"RESOURCE_EXHAUSTED"})
+        self.assertEqual(self.send_large(game, protocol.DESCRIBE, 200 * MB), {"RESOURCE_EXHAUSTED"})
         for address, path in [(game, protocol.PLAY), (game, protocol.REFLECTION),
                               (game, "/umwelt.v1.Game/Login"), (admin, protocol.HEALTH),
                               (admin, "/umwelt.v1.Admin/Backup")]:
-            self.assertEqual(self.refusals(address, path, 40 * MB), {"RESOURCE_EXHAUSTED"})
-        self.refusals(game, "/no.Such/Method", 40 * MB)
-        self.assertEqual(self.refusals(game, protocol.DESCRIBE, 2 * MB, count=50),
+            self.assertEqual(self.send_large(address, path, 40 * MB), {"RESOURCE_EXHAUSTED"})
+        self.send_large(game, "/no.Such/Method", 40 * MB)
+        self.assertEqual(self.send_large(game, protocol.DESCRIBE, 2 * MB, count=50),
                          {"RESOURCE_EXHAUSTED"})
         self.assert_plays(ann)
 
-    def test_none_is_inflated(self):
+    def test_compressed_requests_are_not_inflated(self):
         self.serve()
         for port, path in [("listen", protocol.DESCRIBE), ("listen", protocol.PLAY),
                            ("admin_listen", protocol.HEALTH)]:
             for compression in (grpc.Compression.Gzip, grpc.Compression.Deflate):
                 # Compressed, it is within the limit.
                 self.assertEqual(
-                    self.refusals(self.ports[port], path, 50 * MB, compression=compression),
+                    self.send_large(self.ports[port], path, 50 * MB, compression=compression),
                     {"UNIMPLEMENTED"})
 
-    def test_tls_hides_none(self):
+    def test_the_limit_applies_over_tls(self):
         self.output("openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=node",
                     "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key", "-out", "cert")
         self.serve("--tls-cert", "cert", "--tls-key", "key")
         credentials = grpc.ssl_channel_credentials((self.home / "cert").read_bytes())
         game = self.ports["listen"]
-        self.assertEqual(self.refusals(game, protocol.DESCRIBE, 50 * MB, credentials=credentials),
+        self.assertEqual(self.send_large(game, protocol.DESCRIBE, 50 * MB, credentials=credentials),
                          {"RESOURCE_EXHAUSTED"})
 
 
@@ -176,8 +176,8 @@ class ManyConnections(Node):
 
 
 class ManyLogins(Node):
-    def rush(self, method: str, count: int) -> set[str]:
-        """Calls it so many times at once, and returns the statuses."""
+    def burst(self, method: str, count: int) -> set[str]:
+        """Calls the method `count` times at once, and returns the statuses."""
         game = importlib.import_module("umwelt.v1.game_pb2")
         account = game.LoginRequest(name="Ann", password="open sesame").SerializeToString()
         with connect(self.ports["listen"]) as channel:
@@ -185,24 +185,24 @@ class ManyLogins(Node):
             calls = [call.future(account, timeout=TIMEOUT) for _ in range(count)]
             return {each.code().name for each in calls}
 
-    def test_all_of_a_rush_get_in(self) -> None:
+    def test_a_burst_of_logins_succeeds(self) -> None:
         self.serve()
-        self.assertEqual(self.rush("Register", 1), {"OK"})
-        self.assertEqual(self.rush("Login", 140), {"OK"})
+        self.assertEqual(self.burst("Register", 1), {"OK"})
+        self.assertEqual(self.burst("Login", 140), {"OK"})
 
     def test_a_node_that_is_short_of_memory_refuses_them_and_stays_up(self) -> None:
         self.serve()
-        self.assertEqual(self.rush("Register", 1), {"OK"})
+        self.assertEqual(self.burst("Register", 1), {"OK"})
         usual = resource.prlimit(self.node.pid, resource.RLIMIT_AS)
         resource.prlimit(self.node.pid, resource.RLIMIT_AS,
                          (self.memory("VmSize") + 40 * MB, usual[1]))
-        self.assertEqual(self.rush("Login", 60), {"UNAVAILABLE"})
+        self.assertEqual(self.burst("Login", 60), {"UNAVAILABLE"})
         resource.prlimit(self.node.pid, resource.RLIMIT_AS, usual)
-        self.assertEqual(self.rush("Login", 1), {"OK"})
+        self.assertEqual(self.burst("Login", 1), {"OK"})
 
 
 class ManyStreams(Node):
-    def test_those_with_no_hello_keep_no_player_out(self):
+    def test_streams_with_no_hello_keep_no_player_out(self):
         self.serve()
         with socket.create_connection(self.ports["listen"].split(":")) as stranger:
             stranger.sendall(silent_calls(protocol.PLAY, 10_100))

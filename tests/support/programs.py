@@ -34,9 +34,9 @@ class ProgramTest(unittest.TestCase):
                               capture_output=True, timeout=TIMEOUT)
 
     def output(self, *command, input=""):
-        ending = self.attempt(*command, input=input)
-        self.assertEqual(ending.returncode, 0, ending.stdout + ending.stderr)
-        return ending.stdout
+        result = self.attempt(*command, input=input)
+        self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+        return result.stdout
 
     def serve(self, *arguments, cwd=None):
         """Returns once the node is ready, with its addresses in self.ports."""

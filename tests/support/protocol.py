@@ -35,7 +35,7 @@ def generate():
 
 
 def connect(address, credentials=None):
-    """A connection of its own, whose window stays small, so that a reader that stops is felt."""
+    """An unshared connection with a small window, so that the server notices a stalled reader."""
     options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0),
                ("grpc.http2.bdp_probe", 0)]
     if credentials:
@@ -87,7 +87,7 @@ class Stream:
                     if any(each.name == field for each, _ in frame.ListFields()))
 
     def ending(self):
-        """Reads on as the protocol asks, and returns the close reason and the status."""
+        """Reads until the stream closes, and returns the close reason and the status."""
         reason = self.game.CloseReason.Name(self.first_with("closed").closed.reason)
         self.stop_sending()
         return reason.removeprefix("CLOSE_REASON_"), self.frames.code().name

@@ -33,7 +33,7 @@ def connect(address: str) -> grpc.aio.Channel:
     return grpc.aio.insecure_channel(address, options)
 
 
-async def ask_for_token(call: Callable[..., Awaitable[Any]],
+async def request_token(call: Callable[..., Awaitable[Any]],
                         request: LoginRequest | RegisterRequest) -> str:
     """Retries when the server says to, with jitter so that clients do not all retry at once."""
     clock = asyncio.get_running_loop().time
@@ -54,14 +54,14 @@ async def log_in(address: str, name: str, password: str) -> str:
     async with connect(address) as channel:
         game = GameStub(channel)
         try:
-            return await ask_for_token(game.Login, LoginRequest(name=name, password=password))
+            return await request_token(game.Login, LoginRequest(name=name, password=password))
         except grpc.RpcError as refusal:
             if refusal.code().name != "UNAUTHENTICATED":
                 raise
             # Only Register can distinguish a new name from a wrong password.
             try:
                 request = RegisterRequest(name=name, password=password)
-                return await ask_for_token(game.Register, request)
+                return await request_token(game.Register, request)
             except grpc.RpcError as error:
                 raise refusal if error.code().name == "ALREADY_EXISTS" else error
 

@@ -1,15 +1,15 @@
-// Asking the node. The token is kept for this tab alone, and travels only in a header.
+// The node's HTTP API. The token is kept for this tab alone, and travels only in a header.
 
 const TOKEN_KEY = 'umwelt-admin-token';
-const PATIENCE_MS = 20000;
-// A poller rests this many times as long as it has worked, within a limit. So a crowded Place or a
-// busy node is asked less often.
-const REST_FACTOR = 5;
-const LONGEST_REST_MS = 5000;
+const TIMEOUT_MS = 20000;
+// A poller waits this many times as long as its last poll took, up to a limit. So a crowded Place
+// or a busy node is polled less often.
+const BACKOFF_FACTOR = 5;
+const MAX_BACKOFF_MS = 5000;
 
-export class Refusal extends Error {
+export class ApiError extends Error {
   /**
-   * @param {number} status HTTP's, or 0 for no answer.
+   * @param {number} status The HTTP status, or 0 for no response.
    * @param {string} message
    */
   constructor(status, message) {
@@ -29,80 +29,80 @@ export const token = {
  * @param {string} call
  * @param {Record<string, string>} args
  */
-async function ask(call, args = {}) {
-  const patience = new AbortController();
-  const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
+async function request(call, args = {}) {
+  const controller = new AbortController();
+  const timer = setTimeout(() => controller.abort(), TIMEOUT_MS);
   const response = await fetch(`api/${call}?${new URLSearchParams(args)}`, {
     headers: {Authorization: `Bearer ${token.get()}`},
-    signal: patience.signal,
+    signal: controller.signal,
   }).catch(() => {
-    throw new Refusal(0, 'the node does not answer');
+    throw new ApiError(0, 'the node does not answer');
   }).finally(() => clearTimeout(timer));
   if (response.ok) return response.json();
-  // A proxy's own refusal is a page, or nothing.
+  // A proxy's own error response is HTML, or empty.
   const plain = String(response.headers.get('Content-Type')).startsWith('text/plain');
   const cause = plain ? (await response.text()).trim() : `no node answers (${response.status})`;
-  throw new Refusal(response.status, cause);
+  throw new ApiError(response.status, cause);
 }
 
 export const api = {
   /** @type {() => Promise<import('./types.js').Chart>} */
-  chart: () => ask('chart'),
+  chart: () => request('chart'),
   /** @type {() => Promise<import('./types.js').Census>} */
-  census: () => ask('census'),
+  census: () => request('census'),
   /** @type {(cursor: string) => Promise<import('./types.js').Hearsay>} */
-  dialog: (cursor) => ask('dialog', {cursor}),
+  dialog: (cursor) => request('dialog', {cursor}),
   /** @type {(text: string) => Promise<{matches: import('./types.js').Match[]}>} */
-  search: (text) => ask('search', {text}),
+  search: (text) => request('search', {text}),
   /** @type {(key: string, observer: string) => Promise<import('./types.js').Comparison>} */
-  place: (key, observer) => ask('place', {key, observer}),
+  place: (key, observer) => request('place', {key, observer}),
   /** @type {(subject: string) => Promise<import('./types.js').Inspection>} */
-  entity: (subject) => ask('entity', {subject}),
+  entity: (subject) => request('entity', {subject}),
 };
 
 /**
- * Gives the reason in place of the answer, if the world lacks what was asked for.
+ * Resolves to the error message if the world lacks what was requested.
  * @template T
  * @param {Promise<T>} answer
  * @returns {Promise<T | string>}
  */
-export function orAbsence(answer) {
+export function orNotFound(answer) {
   return answer.catch((error) => {
-    if (error instanceof Refusal && [400, 404].includes(error.status)) return error.message;
+    if (error instanceof ApiError && [400, 404].includes(error.status)) return error.message;
     throw error;
   });
 }
 
-/** Does something over and over, never twice at once, and only while the page can be seen. */
+/** Runs a task repeatedly, never twice at once, and only while the page is visible. */
 export class Poller {
   /**
-   * @param {number} intervalMs The least from the end of one time to the start of the next.
+   * @param {number} intervalMs The minimum delay between runs.
    * @param {() => Promise<void>} work
-   * @param {() => void} settled Called after each time.
+   * @param {() => void} onDone Called after each run.
    */
-  constructor(intervalMs, work, settled) {
+  constructor(intervalMs, work, onDone) {
     this.intervalMs = intervalMs;
     this.work = work;
-    this.settled = settled;
-    /** @type {Error | undefined} Of the last time. */
+    this.onDone = onDone;
+    /** @type {Error | undefined} From the last run. */
     this.failure = undefined;
     this.timer = 0;
     this.busy = false;
-    this.wantedAgain = false;
-    document.addEventListener('visibilitychange', () => this.now());
+    this.runAgain = false;
+    document.addEventListener('visibilitychange', () => this.poll());
   }
 
-  async now() {
+  async poll() {
     clearTimeout(this.timer);
-    this.wantedAgain = this.busy;
+    this.runAgain = this.busy;
     if (this.busy || document.hidden) return;
     this.busy = true;
     const start = performance.now();
     this.failure = await this.work().then(() => undefined, (error) => error);
     this.busy = false;
-    const earned = Math.min(REST_FACTOR * (performance.now() - start), LONGEST_REST_MS);
-    const rest = this.wantedAgain ? 0 : Math.max(this.intervalMs, earned);
-    this.timer = setTimeout(() => this.now(), rest);
-    this.settled();
+    const backoff = Math.min(BACKOFF_FACTOR * (performance.now() - start), MAX_BACKOFF_MS);
+    const delay = this.runAgain ? 0 : Math.max(this.intervalMs, backoff);
+    this.timer = setTimeout(() => this.poll(), delay);
+    this.onDone();
   }
 }

@@ -1,9 +1,9 @@
 // One creature's mind.
 
-import {api, orAbsence} from './api.js';
+import {api, orNotFound} from './api.js';
 import {byId, creatureLink, fill, h, hrefTo} from './dom.js';
-import {EMOTIONS, css, swatch, toneOf, trustColour} from './palette.js';
-import {clipped, counted, duration, figure, sentence, valueOf} from './format.js';
+import {capitalize, duration, plural, rounded, truncate, valueOf} from './format.js';
+import {EMOTIONS, css, dominantEmotion, swatch, trustColour} from './palette.js';
 
 /**
  * @typedef {import('./types.js').Mind} Mind
@@ -30,7 +30,7 @@ function card(id, title, ...children) {
  * @param {Mind} mind
  * @param {Win[]} wins
  */
-function hemisphereOf(side, mind, wins) {
+function hemisphereCard(side, mind, wins) {
   const {alive, proposals, memories} = mind[side];
   const rivals = [...mind.left.proposals, ...mind.right.proposals];
   const most = Math.max(1, ...rivals.map(({weight}) => weight));
@@ -39,7 +39,7 @@ function hemisphereOf(side, mind, wins) {
       h('ol.proposals', {}, [...proposals].sort((a, b) => b.weight - a.weight).map(
           ({title, weight, command, won}) => h(won ? 'li.won' : 'li', {},
               h('span', {}, title, command !== '' && h('code', {}, command)),
-              h('b', {}, won && h('span.verdict', {}, 'won'), figure(weight)),
+              h('b', {}, won && h('span.verdict', {}, 'won'), rounded(weight)),
               h('div.bar', {'--share': weight / most})))),
       h('ol.earlier', {}, wins.filter((win) => win.side === side).map(({title, ageSeconds}) => h(
           'li', {}, title, h('time', {}, `won ${duration(mind.ageSeconds - ageSeconds)} ago`)))),
@@ -48,14 +48,14 @@ function hemisphereOf(side, mind, wins) {
 }
 
 /** @param {import('./types.js').Choice} choice */
-function sieveOf({loop, secondsAgo, filters, goal}) {
+function filterSteps({loop, secondsAgo, filters, goal}) {
   const all = filters.reduce((count, {removed}) => count + removed.length, goal ? 1 : 0);
   let left = all;
-  return h('div.choosing', {'data-key': loop},
+  return h('div.goal-choice', {'data-key': loop},
       h('p', {}, h('b', {}, loop),
-          ` had ${counted(all, 'option')} ${duration(secondsAgo)} ago, and chose `,
+          ` had ${plural(all, 'option')} ${duration(secondsAgo)} ago, and chose `,
           h('b.goal', {}, goal || 'nothing')),
-      h('ol.sieve', {}, filters.map(({filter, removed}) => {
+      h('ol.filter-steps', {}, filters.map(({filter, removed}) => {
         const before = left;
         left -= removed.length;
         return h('li', {},
@@ -67,15 +67,16 @@ function sieveOf({loop, secondsAgo, filters, goal}) {
       })));
 }
 
-/** @param {import('./types.js').Emotions} mood The middle is -1, the rings 0 and 1. */
-function moodOf(mood) {
+/** @param {import('./types.js').Emotions} mood -1 is the centre. The rings are 0 and 1. */
+function moodChart(mood) {
   const levels = Object.entries(mood);
   /** @type {(spoke: number, level: number) => number[]} */
   const at = (spoke, level) => {
     const [angle, radius] = [2 * Math.PI * spoke / levels.length, 38 * (level + 1)];
     return [radius * Math.sin(angle), -radius * Math.cos(angle)];
   };
-  return h('svg.mood', {'viewBox': '-150 -112 300 228', '--colour': css(EMOTIONS[toneOf(mood)])},
+  return h('svg.mood',
+      {'viewBox': '-150 -112 300 228', '--colour': css(EMOTIONS[dominantEmotion(mood)])},
       [0, 1].map((level) => h(
           'polygon.grid', {points: levels.map((_, i) => at(i, level)).join(' ')})),
       h('path.grid', {d: levels.map((_, i) => `M0 0L${at(i, 1)}`).join('')}),
@@ -90,13 +91,13 @@ function moodOf(mood) {
 
 /**
  * @param {World} world
- * @param {import('./types.js').Bond} bond
+ * @param {import('./types.js').Relationship} relationship
  */
-function bondOf(world, bond) {
-  const {attitude, intimacy, feeling} = bond.stance;
-  const tone = toneOf(feeling);
-  return h('li', {'data-key': bond.identity},
-      h('span', {}, creatureLink(bond.identity, world.nameOf(bond)),
+function relationshipRow(world, relationship) {
+  const {attitude, intimacy, feeling} = relationship.stance;
+  const tone = dominantEmotion(feeling);
+  return h('li', {'data-key': relationship.identity},
+      h('span', {}, creatureLink(relationship.identity, world.nameOf(relationship)),
           h('small', {}, swatch(EMOTIONS[tone], tone))),
       h('span.meter', {}, `attitude ${attitude.toFixed(2)}`, h('div.bar', {
         '--from': Math.min(0.5, 0.5 + attitude / 2), '--share': Math.abs(attitude) / 2,
@@ -109,7 +110,7 @@ function bondOf(world, bond) {
  * @param {World} world
  * @param {import('./types.js').Belief} belief
  */
-function beliefOf(world, {information, trust, teller, tellerName, innate, retellings, rumour}) {
+function beliefRow(world, {information, trust, teller, tellerName, innate, retellings, rumour}) {
   const own = innate ? 'always known' : 'perceived';
   const source = retellings === 0 ? own : ['told by ', creatureLink(teller, tellerName)];
   return h('li', {},
@@ -128,17 +129,18 @@ function beliefOf(world, {information, trust, teller, tellerName, innate, retell
 function mindOf(world, mind, wins) {
   /** @type {(items: Element[], none: string) => Element} */
   const listOf = (items, none) =>
-    items.length > 0 ? h('ol.ledger', {}, items) : h('p.note', {}, none);
+    items.length > 0 ? h('ol.meter-list', {}, items) : h('p.note', {}, none);
   return h('div.mind', {},
-      h('div', {}, h('div.pair', {}, SIDES.map((side) => hemisphereOf(side, mind, wins))),
+      h('div', {}, h('div.pair', {}, SIDES.map((side) => hemisphereCard(side, mind, wins))),
           card('filters', 'The six filters',
-              [...mind.choices].sort((a, b) => a.secondsAgo - b.secondsAgo).map(sieveOf),
+              [...mind.choices].sort((a, b) => a.secondsAgo - b.secondsAgo).map(filterSteps),
               mind.choices.length === 0 && h('p.note', {}, 'No loop has chosen a goal yet.'))),
-      h('div', {}, card('mood', 'Mood', moodOf(mind.mood)),
+      h('div', {}, card('mood', 'Mood', moodChart(mind.mood)),
           card('beliefs', 'Beliefs',
-              listOf(mind.beliefs.map((each) => beliefOf(world, each)), 'It believes nothing.')),
+              listOf(mind.beliefs.map((each) => beliefRow(world, each)), 'It believes nothing.')),
           card('relationships', 'Relationships',
-              listOf(mind.relationships.map((bond) => bondOf(world, bond)), 'It knows nobody.'))));
+              listOf(mind.relationships.map((each) => relationshipRow(world, each)),
+                  'It knows nobody.'))));
 }
 
 export class CreatureView {
@@ -147,36 +149,36 @@ export class CreatureView {
     this.world = world;
     /** An entity's id, or a player's name. */
     this.subject = '';
-    /** @type {import('./types.js').Inspection | string} Or what to say in its place. */
+    /** @type {import('./types.js').Inspection | string} Or a message to show instead. */
     this.inspection = HINT;
-    /** @type {Win[]} Those that the page has seen, newest first. */
+    /** @type {Win[]} The wins that the page has seen, newest first. */
     this.wins = [];
-    /** A cycle lasts a beat, which is too short to read. */
-    this.held = false;
+    /** A brain's cycle lasts one beat, too short to read, so the user can pause updates. */
+    this.paused = false;
     byId('creature').addEventListener('click', ({target}) => {
       if (!(target instanceof HTMLButtonElement)) return;
-      this.held = !this.held;
+      this.paused = !this.paused;
       this.render();
     });
   }
 
   /** @param {string[]} args */
   open([subject]) {
-    this.held = false;
+    this.paused = false;
     if (!subject || subject === this.subject) return;
     Object.assign(this, {subject, inspection: '', wins: []});
   }
 
   async fetch() {
     const {subject} = this;
-    if (!subject || this.held) return;
-    const inspection = await orAbsence(api.entity(subject));
-    if (subject !== this.subject || this.held) return;
+    if (!subject || this.paused) return;
+    const inspection = await orNotFound(api.entity(subject));
+    if (subject !== this.subject || this.paused) return;
     this.inspection = inspection;
     if (typeof inspection !== 'string' && inspection.mind) this.noteWin(inspection.mind);
   }
 
-  /** @param {Mind} mind In most cycles it does nothing, so what it did last is worth keeping. */
+  /** @param {Mind} mind Most cycles choose no action, so the latest actions are kept. */
   noteWin(mind) {
     for (const side of SIDES) {
       const won = mind[side].proposals.find((each) => each.won && each.command !== '');
@@ -193,20 +195,20 @@ export class CreatureView {
     const {world, inspection} = this;
     if (typeof inspection === 'string' || world.places.has(this.subject)) {
       const note = typeof inspection === 'string' ? inspection : 'that is a Place';
-      return fill(byId('creature'), h('p.empty', {}, note && `${sentence(note)}.`));
+      return fill(byId('creature'), h('p.empty', {}, note && `${capitalize(note)}.`));
     }
     const {place, mind, entities: [self, ...held]} = inspection;
     const belongings = held.map((each) => world.nameOf(each)).join(', ');
     fill(byId('creature'),
         h('div.heading', {},
-            h('button.quiet', {'aria-pressed': String(this.held)},
-                this.held ? 'Go on' : 'Hold still'),
-            h('h2', {}, sentence(world.nameOf(self))),
+            h('button.quiet', {'aria-pressed': String(this.paused)},
+                this.paused ? 'Go on' : 'Hold still'),
+            h('h2', {}, capitalize(world.nameOf(self))),
             h('p', {}, h('code', {}, `${self.kind} ${self.id}`),
                 self.parked ? ' · parked in ' : ' · in ',
                 h('a', {href: hrefTo('map', place)}, world.placeName(place)),
                 mind && ` · ${duration(mind.ageSeconds)} old`,
-                held.length > 0 && ` · holds ${clipped(belongings, 100)}`,
+                held.length > 0 && ` · holds ${truncate(belongings, 100)}`,
                 ' · ', h('a', {href: hrefTo('place', place, self.id)}, 'What it perceives'))),
         mind ? mindOf(world, mind, this.wins) :
           h('p.empty', {}, self.player ? 'A player does its thinking.' : 'It has no brain.'));

@@ -51,7 +51,7 @@ function keyOf(node) {
  * @param {Node} old
  * @param {Node} fresh Of the same tag.
  */
-function morph(old, fresh) {
+function patch(old, fresh) {
   if (!(old instanceof HTMLElement || old instanceof SVGElement)) {
     if (old.nodeValue !== fresh.nodeValue) old.nodeValue = fresh.nodeValue;
     return;
@@ -59,7 +59,7 @@ function morph(old, fresh) {
   const model = /** @type {typeof old} */ (fresh);
   for (const name of new Set([...old.getAttributeNames(), ...model.getAttributeNames()])) {
     const value = model.getAttribute(name);
-    // Whether a <details> is open is the reader's business.
+    // Whether a <details> is open is up to the user.
     if (name === 'open' || value === old.getAttribute(name)) continue;
     if (value === null) {
       old.removeAttribute(name);
@@ -73,7 +73,7 @@ function morph(old, fresh) {
 }
 
 /**
- * Gives `parent` these children by changing those that it has, so that focus, scrolling, a
+ * Gives `parent` these children by patching its existing ones, so that focus, scrolling, a
  * selection and a click that has begun all survive a refresh.
  * @param {Element} parent
  * @param {...Child} children
@@ -87,7 +87,7 @@ export function fill(parent, ...children) {
     const match = key !== null ? keyed.get(key) : next && keyOf(next) === null && next;
     const old = match && match.nodeName === fresh.nodeName ? match : undefined;
     keyed.delete(key);
-    if (old) morph(old, fresh);
+    if (old) patch(old, fresh);
     if (next && old === next) {
       next = next.nextSibling;
     } else {
@@ -112,7 +112,7 @@ export function inputById(id) {
 }
 
 /** @param {string} id Of a group of radio buttons. */
-export function chosenIn(id) {
+export function checkedValue(id) {
   return /** @type {HTMLInputElement} */ (byId(id).querySelector(':checked')).value;
 }
 
@@ -126,7 +126,7 @@ export function hrefTo(view, ...args) {
 }
 
 /**
- * @param {string} id "0" for one who is not known.
+ * @param {string} id "0" for an unknown creature.
  * @param {string} name
  */
 export function creatureLink(id, name) {

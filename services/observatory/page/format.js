@@ -1,12 +1,12 @@
-// Numbers and the protocol's words, as a reader would have them.
+// Formats numbers, times and protocol values for display.
 
-/** @param {number} number Rounded to a whole one. */
-export function whole(number) {
+/** @param {number} number Rounded to an integer. */
+export function integerText(number) {
   return Math.round(number).toLocaleString('en');
 }
 
 /** @param {number} number To three digits. JSON has infinity as a string. */
-export function figure(number) {
+export function rounded(number) {
   return String(Number(Number(number).toPrecision(3)));
 }
 
@@ -15,8 +15,8 @@ export function figure(number) {
  * @param {number} count
  * @param {string} noun
  */
-export function counted(count, noun) {
-  return `${whole(count)} ${noun}${count === 1 ? '' : 's'}`;
+export function plural(count, noun) {
+  return `${integerText(count)} ${noun}${count === 1 ? '' : 's'}`;
 }
 
 /** @param {number} seconds */
@@ -26,17 +26,17 @@ export function duration(seconds) {
 }
 
 /** @param {string | number} ms Since 1970. */
-export function clock(ms) {
+export function timeOfDay(ms) {
   return new Date(Number(ms)).toTimeString().slice(0, 8);
 }
 
 /** @param {string} enumerator "DISTORTION_CUT_SHORT" gives "cut short". */
-export function wordOf(enumerator) {
+export function enumLabel(enumerator) {
   return enumerator.toLowerCase().split('_').slice(1).join(' ');
 }
 
 /** @param {string} text */
-export function sentence(text) {
+export function capitalize(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
@@ -44,7 +44,7 @@ export function sentence(text) {
  * @param {string} text
  * @param {number} most Characters.
  */
-export function clipped(text, most) {
+export function truncate(text, most) {
   const characters = [...text];
   return characters.length > most ? characters.slice(0, most - 1).join('') + '…' : text;
 }

@@ -1,15 +1,15 @@
-// Signing in, choosing a view, and keeping it fresh.
+// Signing in, choosing a view, and refreshing it.
 
-import {Poller, Refusal, api, token} from './api.js';
+import {ApiError, Poller, api, token} from './api.js';
 import {CreatureView} from './creature.js';
-import {Talk} from './dialog/log.js';
+import {DialogLog} from './dialog/log.js';
 import {Trends} from './dialog/trends.js';
 import {DialogView} from './dialog/view.js';
 import {byId, fill, h, inputById} from './dom.js';
+import {capitalize, integerText} from './format.js';
 import {MapView} from './map/view.js';
 import {PlaceView} from './place/view.js';
 import {Search} from './search.js';
-import {sentence, whole} from './format.js';
 import {World, sum} from './world.js';
 
 const CENSUS_MS = 2000;
@@ -22,7 +22,7 @@ function signOut() {
 
 /** @param {Error | undefined} error */
 function isUnauthorized(error) {
-  return error instanceof Refusal && error.status === 401;
+  return error instanceof ApiError && error.status === 401;
 }
 
 /** The view's name, and its arguments. */
@@ -38,15 +38,15 @@ class Observatory {
   /** @param {import('./types.js').Chart} chart */
   constructor(chart) {
     this.world = new World(chart);
-    this.talk = new Talk();
-    this.trends = new Trends(this.world, this.talk);
-    const map = new MapView(this.world, this.talk);
+    this.log = new DialogLog();
+    this.trends = new Trends(this.world, this.log);
+    const map = new MapView(this.world, this.log);
     /** @type {[string, import('./types.js').View][]} */
     this.views = [
       ['map', map],
       ['place', new PlaceView(this.world)],
       ['creature', new CreatureView(this.world)],
-      ['dialog', new DialogView(this.world, this.talk, this.trends)],
+      ['dialog', new DialogView(this.world, this.log, this.trends)],
     ];
     /** @type {import('./types.js').View} */
     this.view = map;
@@ -54,13 +54,13 @@ class Observatory {
     /** The last census failed. The node may come back with other files as the same revision. */
     this.interrupted = false;
 
-    // Each has its own pace, so that a node that is slow to answer one does not hold up the rest.
+    // Separate pollers, so that one slow call does not delay the others.
     const render = () => this.render();
     this.viewPoller =
         new Poller(REFRESH_MS, async () => this.view.fetch && this.view.fetch(), render);
     this.pollers = [
-      new Poller(CENSUS_MS, () => this.takeCensus(), render),
-      new Poller(REFRESH_MS, () => this.talk.listen(), render),
+      new Poller(CENSUS_MS, () => this.updateCensus(), render),
+      new Poller(REFRESH_MS, () => this.log.fetchNew(), render),
       this.viewPoller,
     ];
   }
@@ -70,13 +70,13 @@ class Observatory {
     byId('app').hidden = false;
     byId('sign-out').addEventListener('click', signOut);
     addEventListener('hashchange', () => this.navigate());
-    // A link to where one is already still brings the map back to it.
+    // A link to the current URL fires no hashchange, but must still recentre the map.
     document.addEventListener('click', ({target}) => {
       const link = target instanceof Element && target.closest('a');
       if (link && link.getAttribute('href') === location.hash) this.navigate();
     });
     this.navigate();
-    for (const poller of this.pollers) poller.now();
+    for (const poller of this.pollers) poller.poll();
   }
 
   navigate() {
@@ -88,20 +88,20 @@ class Observatory {
     }
     this.view.open(args);
     this.render();
-    this.viewPoller.now();
+    this.viewPoller.poll();
   }
 
-  async takeCensus() {
+  async updateCensus() {
     const {world} = this;
     const {interrupted} = this;
     this.interrupted = true;
     const census = await api.census();
     const {world: name, revision} = census.status;
     if (interrupted || name !== world.chart.name || revision !== world.chart.revision) {
-      world.takeChart(await api.chart());
+      world.setChart(await api.chart());
     }
     this.interrupted = false;
-    world.takeCensus(census);
+    world.updateCensus(census);
     this.trends.record();
   }
 
@@ -110,8 +110,10 @@ class Observatory {
     const failure = this.pollers.map((poller) => poller.failure).find(Boolean);
     // Signing in again then fails, and says why.
     if (isUnauthorized(failure)) return location.reload();
-    byId('trouble').hidden = !failure;
-    if (failure) fill(byId('trouble'), `${sentence(failure.message)}. What is shown may be old.`);
+    byId('error-banner').hidden = !failure;
+    if (failure) {
+      fill(byId('error-banner'), `${capitalize(failure.message)}. What is shown may be old.`);
+    }
 
     document.title = `${world.chart.name}: Umwelt observatory`;
     fill(byId('world-name'), world.chart.name, h('small', {}, `revision ${world.chart.revision}`));
@@ -121,24 +123,24 @@ class Observatory {
       creatures: sum(world.creatures.values()),
       players: sum(world.players.values()),
     }).map(([what, count]) => h(
-        'span', {}, h('b', {}, whole(count)), ' ', count === 1 ? what.slice(0, -1) : what)));
+        'span', {}, h('b', {}, integerText(count)), ' ', count === 1 ? what.slice(0, -1) : what)));
     this.view.render();
   }
 }
 
-/** @param {string} [ifWrong] What to say of a wrong token, in place of the node's words. */
+/** @param {string} [ifWrong] Replaces the node's error message for a wrong token. */
 async function signIn(ifWrong) {
   const chart = await api.chart().catch((/** @type {Error} */ error) => error);
   if (!(chart instanceof Error)) return new Observatory(chart).start();
   token.forget();
-  askForToken(isUnauthorized(chart) && ifWrong || `${sentence(chart.message)}.`);
+  askForToken(isUnauthorized(chart) && ifWrong || `${capitalize(chart.message)}.`);
 }
 
-/** @param {string} refusal Of the last one. */
-function askForToken(refusal) {
+/** @param {string} error Why the last token was rejected. */
+function askForToken(error) {
   const form = byId('sign-in');
   const input = inputById('token');
-  fill(byId('refusal'), refusal);
+  fill(byId('sign-in-error'), error);
   form.hidden = false;
   input.focus();
   form.onsubmit = (event) => {

@@ -4,8 +4,8 @@ import {h} from './dom.js';
 
 /** @typedef {number[]} Colour Red, green and blue, from 0 to 255. */
 
-export const NIGHT = [10, 14, 24];
-export const INK = [226, 232, 245];
+export const BACKGROUND = [10, 14, 24];
+export const TEXT = [226, 232, 245];
 export const MUTED = [134, 147, 174];
 export const ALARM = [244, 104, 112];
 
@@ -37,7 +37,7 @@ export function css(colour, alpha = 1) {
 /**
  * @param {Colour} from
  * @param {Colour} to
- * @param {number} share Of the way.
+ * @param {number} share From 0 to 1.
  */
 export function mix(from, to, share) {
   return from.map((channel, i) => channel + (to[i] - channel) * share);
@@ -54,11 +54,11 @@ function along(stops, share) {
 }
 
 /**
- * For the nth of things that have no order. Later rounds of the colours are paler.
+ * The nth colour of a categorical palette, which repeats in paler shades.
  * @param {number} n
  */
-export function distinct(n) {
-  return mix(NODES[n % NODES.length], INK, 1 - 0.6 ** Math.floor(n / NODES.length));
+export function categoryColour(n) {
+  return mix(NODES[n % NODES.length], TEXT, 1 - 0.6 ** Math.floor(n / NODES.length));
 }
 
 /** @param {number} share From 0 to 1. */
@@ -75,10 +75,10 @@ export function trustColour(trust) {
 }
 
 /**
- * The key in EMOTIONS of the one that shows most.
+ * The key in EMOTIONS of the strongest emotion.
  * @param {import('./types.js').Emotions | undefined} emotions
  */
-export function toneOf(emotions) {
+export function dominantEmotion(emotions) {
   const levels = emotions ? {...emotions, cold: -emotions.tender} : {};
   return Object.entries({calm: 0.1, ...levels}).reduce((a, b) => b[1] > a[1] ? b : a)[0];
 }

@@ -13,7 +13,7 @@ const PAUSE_MS = 300;
  * @template {{key: string, name: string}} T
  * @param {T[]} entries
  * @param {string} text In lower case.
- * @returns {T[]} Those that are called so come first.
+ * @returns {T[]} Exact matches first.
  */
 function matching(entries, text) {
   const found = entries.filter(({key, name}) => `${key}\n${name}`.toLowerCase().includes(text));
@@ -38,7 +38,7 @@ export class Search {
     this.input.addEventListener('focus', () => this.find());
     this.input.addEventListener('blur', () => this.render());
     this.input.addEventListener('keydown', (event) => this.key(event));
-    // Or the box would lose the focus, and the list be gone before the click.
+    // Otherwise the box would lose focus, which hides the list before the click.
     this.list.addEventListener('mousedown', (event) => event.preventDefault());
     this.list.addEventListener('click', () => this.close());
     document.addEventListener('keydown', (event) => {

@@ -3,7 +3,7 @@
 /**
  * @typedef {import('./types.js').Point} Point
  * @typedef {{left: number, top: number, right: number, bottom: number}} Bounds
- * @typedef {Point & {scale: number}} Camera What is in the middle, and pixels to a unit.
+ * @typedef {Point & {scale: number}} Camera The centre, and pixels per unit.
  */
 
 export const FONT = 'Inter, system-ui, sans-serif';
@@ -37,7 +37,7 @@ export class Surface {
   }
 
   /**
-   * In CSS pixels, which are what it is then drawn in.
+   * In CSS pixels, which are also the unit for drawing.
    * @param {number} width
    * @param {number} height
    */

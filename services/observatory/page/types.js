@@ -53,11 +53,11 @@
  * @typedef {{loop: string, secondsAgo: number, filters: {filter: string, removed: string[]}[],
  *   goal: string}} Choice
  * @typedef {{identity: string, kind: string, name: string,
- *   stance: {feeling?: Emotions, attitude: number, intimacy: number}}} Bond
+ *   stance: {feeling?: Emotions, attitude: number, intimacy: number}}} Relationship
  * @typedef {{information: Information, trust: number, teller: string, tellerName: string,
  *   innate: boolean, retellings: number, rumour: string}} Belief
  * @typedef {{ageSeconds: number, left: Hemisphere, right: Hemisphere, choices: Choice[],
- *   mood: Emotions, relationships: Bond[], beliefs: Belief[], home: string}} Mind
+ *   mood: Emotions, relationships: Relationship[], beliefs: Belief[], home: string}} Mind
  */
 
 /**
@@ -71,7 +71,7 @@
  */
 
 /**
- * One of the page's four. While it is shown, it is asked to `fetch` and then `render` each second.
+ * One of the page's four views. The visible one gets `fetch` and then `render` each second.
  * @typedef {{open: (args: string[]) => void, fetch?: () => Promise<void>,
  *   render: () => void}} View
  */

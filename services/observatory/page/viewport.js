@@ -8,37 +8,37 @@ import {Surface} from './surface.js';
  * @typedef {import('./surface.js').Bounds} Bounds
  * @typedef {import('./surface.js').Camera} Camera
  *
- * @typedef {object} Scenery
+ * @typedef {object} Scene
  * @property {(now: number) => boolean} draw Returns whether it needs another frame.
  * @property {() => Bounds} bounds
- * @property {(at: Point) => import('./dom.js').Child} describe For a tip. Undefined for none.
+ * @property {(at: Point) => import('./dom.js').Child} describe For a tooltip. Undefined for none.
  * @property {(at: Point) => void} click
  */
 
 const FLIGHT_MS = 600;
-const CLICK_SLACK = 4;
+const CLICK_TOLERANCE = 4;
 const FIT_MARGIN = 56;
 /** @type {Record<string, number[]>} */
 const ARROWS = {ArrowLeft: [1, 0], ArrowRight: [-1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1]};
 const ZOOM_BUTTONS = [['in', '+', 'Zoom in'], ['out', '−', 'Zoom out'], ['fit', 'Fit', 'Fit']];
 
-export const CALM = matchMedia('(prefers-reduced-motion: reduce)').matches;
+export const REDUCED_MOTION = matchMedia('(prefers-reduced-motion: reduce)').matches;
 
 export class Viewport extends Surface {
   /**
-   * @param {HTMLElement} element A canvas, whose parent has the tip.
-   * @param {Scenery} scenery
-   * @param {number} fitScale The most that showing everything magnifies. A reader may double it.
+   * @param {HTMLElement} element A canvas, whose parent has the tooltip.
+   * @param {Scene} scene
+   * @param {number} fitScale The largest scale that fitting uses. The user can zoom to twice this.
    */
-  constructor(element, scenery, fitScale) {
+  constructor(element, scene, fitScale) {
     super(element);
     const stage = /** @type {HTMLElement} */ (element.parentElement);
     this.tip = /** @type {HTMLElement} */ (stage.querySelector('.tip'));
-    this.scenery = scenery;
+    this.scene = scene;
     this.fitScale = fitScale;
     /** @type {{from: Camera, to: Camera, start: number} | undefined} */
     this.flight = undefined;
-    /** It keeps everything in sight until the reader takes over. */
+    /** Keeps the whole scene in view until the user pans or zooms. */
     this.fitting = true;
     this.frameWanted = false;
     /** @type {Map<number, Point>} */
@@ -61,7 +61,7 @@ export class Viewport extends Surface {
   }
 
   /** @param {Bounds} bounds */
-  framing({left, top, right, bottom}) {
+  cameraFor({left, top, right, bottom}) {
     if (left > right) return {x: 0, y: 0, scale: this.fitScale};
     /** @type {(pixels: number, units: number) => number} */
     const scaleFor = (pixels, units) => Math.max(pixels - 2 * FIT_MARGIN, FIT_MARGIN) / units;
@@ -76,7 +76,7 @@ export class Viewport extends Surface {
   /** @param {Camera} to */
   flyTo(to) {
     this.fitting = false;
-    this.flight = {from: this.camera, to, start: CALM ? -Infinity : performance.now()};
+    this.flight = {from: this.camera, to, start: REDUCED_MOTION ? -Infinity : performance.now()};
     this.redraw();
   }
 
@@ -95,15 +95,15 @@ export class Viewport extends Surface {
     if (this.flight) {
       const {from, to, start} = this.flight;
       const share = 1 - Math.max(1 - (now - start) / FLIGHT_MS, 0) ** 3;
-      // Easing the breadth of the view, and not its scale, keeps the goal on a straight course.
+      // Easing the view's width, and not its scale, moves the target in a straight line.
       const scale = 1 / (1 / from.scale + (1 / to.scale - 1 / from.scale) * share);
       this.camera =
           {x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share, scale};
       if (share === 1) this.flight = undefined;
     } else if (this.fitting) {
-      this.camera = this.framing(this.scenery.bounds());
+      this.camera = this.cameraFor(this.scene.bounds());
     }
-    if (this.scenery.draw(now) || this.flight) this.redraw();
+    if (this.scene.draw(now) || this.flight) this.redraw();
   }
 
   resize() {
@@ -117,9 +117,9 @@ export class Viewport extends Surface {
    * @param {Point} to
    * @param {number} factor
    */
-  steer(from, to, factor) {
+  panAndZoom(from, to, factor) {
     const held = this.toWorld(from);
-    const least = Math.min(this.framing(this.scenery.bounds()).scale / 2, this.camera.scale);
+    const least = Math.min(this.cameraFor(this.scene.bounds()).scale / 2, this.camera.scale);
     const scale = Math.min(Math.max(this.camera.scale * factor, least), 2 * this.fitScale);
     this.camera = {
       x: held.x - (to.x - this.width / 2) / scale,
@@ -135,11 +135,11 @@ export class Viewport extends Surface {
   /** @param {string} how "in", "out" or "fit". */
   step(how) {
     if (how === 'fit') {
-      this.flyTo(this.framing(this.scenery.bounds()));
+      this.flyTo(this.cameraFor(this.scene.bounds()));
       this.fitting = true;
     } else {
       const middle = {x: this.width / 2, y: this.height / 2};
-      this.steer(middle, middle, how === 'in' ? 1.5 : 1 / 1.5);
+      this.panAndZoom(middle, middle, how === 'in' ? 1.5 : 1 / 1.5);
     }
   }
 
@@ -162,17 +162,17 @@ export class Viewport extends Surface {
     /** @type {(a: Point, b: Point) => number} */
     const span = (a, b) => Math.max(Math.hypot(a.x - b.x, a.y - b.y), 1);
     if (other) {
-      this.steer(other, other, span(to, other) / span(from, other));
+      this.panAndZoom(other, other, span(to, other) / span(from, other));
     } else {
-      this.steer(from, to, 1);
+      this.panAndZoom(from, to, 1);
     }
   }
 
   /** @param {PointerEvent} event */
   release(event) {
-    if (this.pointers.delete(event.pointerId) && this.dragged <= CLICK_SLACK) {
+    if (this.pointers.delete(event.pointerId) && this.dragged <= CLICK_TOLERANCE) {
       this.showTip(undefined);
-      this.scenery.click(this.toWorld({x: event.offsetX, y: event.offsetY}));
+      this.scene.click(this.toWorld({x: event.offsetX, y: event.offsetY}));
     }
   }
 
@@ -182,7 +182,7 @@ export class Viewport extends Surface {
     const at = {x: event.offsetX, y: event.offsetY};
     const pixels = event.deltaY * (event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30);
     // A pinch on a touchpad comes as small steps with Ctrl.
-    this.steer(at, at, 2 ** (-pixels / (event.ctrlKey ? 100 : 300)));
+    this.panAndZoom(at, at, 2 ** (-pixels / (event.ctrlKey ? 100 : 300)));
   }
 
   /** @param {KeyboardEvent} event */
@@ -190,14 +190,14 @@ export class Viewport extends Surface {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const arrow = ARROWS[event.key];
     const how = {'+': 'in', '=': 'in', '-': 'out', '0': 'fit'}[event.key];
-    if (arrow) this.steer({x: 0, y: 0}, {x: 80 * arrow[0], y: 80 * arrow[1]}, 1);
+    if (arrow) this.panAndZoom({x: 0, y: 0}, {x: 80 * arrow[0], y: 80 * arrow[1]}, 1);
     if (how) this.step(how);
     if (arrow || how) event.preventDefault();
   }
 
   /** @param {Point | undefined} at On the screen. */
   showTip(at) {
-    const content = at && this.scenery.describe(this.toWorld(at));
+    const content = at && this.scene.describe(this.toWorld(at));
     this.tip.hidden = !content;
     this.canvas.classList.toggle('pointing', Boolean(content));
     if (!at || !content) return;

@@ -1,19 +1,19 @@
 // What the page knows of the world: its chart, and the latest census.
 
-import {ALARM, distinct, swatch} from './palette.js';
 import {valueOf} from './format.js';
+import {ALARM, categoryColour, swatch} from './palette.js';
 
 /**
  * @typedef {import('./types.js').ShardCensus} ShardCensus
  * @typedef {{key: string, name: string, node: string, lastNode: string, pinned: boolean,
  *   load: number, count?: ShardCensus}} Shard
- *   `node` is empty while none runs it. `load` is in messages a second.
+ *   `node` is empty while no node runs the shard. `load` is in messages a second.
  * @typedef {{shard: string, from: string, to: string, timeMs: number, seenAt: number}} Move
  *   `seenAt` is by performance.now().
  */
 
 const MAX_MOVES = 4;
-// However many there are: all of one node's shards may move at once, and the map shows each.
+// Recent moves are kept beyond MAX_MOVES: all of one node's shards may move at once.
 const MOVES_KEPT_MS = 10000;
 
 /**
@@ -57,11 +57,11 @@ export class World {
     this.nodeNames = [];
     this.servedBy = '';
     this.timeMs = 0;
-    this.takeChart(chart);
+    this.setChart(chart);
   }
 
   /** @param {import('./types.js').Chart} chart */
-  takeChart(chart) {
+  setChart(chart) {
     this.chart = chart;
     this.places = new Map(chart.places.map((place) => [place.key, place]));
     this.kinds = new Map(Object.entries(chart.kinds));
@@ -72,15 +72,15 @@ export class World {
   }
 
   /** @param {import('./types.js').Census} census */
-  takeCensus(census) {
+  updateCensus(census) {
     this.timeMs = Number(census.timeMs);
     this.servedBy = census.node;
     this.nodes = census.status.nodes;
     for (const {name} of this.nodes) {
       if (!this.nodeNames.includes(name)) this.nodeNames.push(name);
     }
-    for (const status of census.status.shards) this.house(status);
-    for (const count of census.shards) this.count(count);
+    for (const status of census.status.shards) this.updateShardStatus(status);
+    for (const count of census.shards) this.updateCounts(count);
 
     for (const totals of [this.creatures, this.players, this.population]) totals.clear();
     // A shard that is between nodes keeps its last count: nobody in it has died.
@@ -93,7 +93,7 @@ export class World {
   }
 
   /** @param {import('./types.js').ShardStatus} status */
-  house({name, node, pinned}) {
+  updateShardStatus({name, node, pinned}) {
     const shard = this.shards.get(name);
     if (!shard) return;
     if (node && shard.lastNode && node !== shard.lastNode) {
@@ -108,13 +108,13 @@ export class World {
   }
 
   /** @param {ShardCensus} count */
-  count(count) {
+  updateCounts(count) {
     const shard = this.shards.get(count.name);
     if (!shard) return;
     const before = shard.count;
     if (before && before.epoch === count.epoch) {
       const seconds = (Number(count.timeMs) - Number(before.timeMs)) / 1000;
-      // Each node keeps a census for a moment, so one from another node may be older.
+      // Each node caches its census briefly, so one from another node may be older.
       if (seconds <= 0) return;
       const rate = Math.max(count.messages - before.messages, 0) / seconds;
       shard.load = shard.load === 0 ? rate : (shard.load + rate) / 2;
@@ -124,7 +124,7 @@ export class World {
 
   /** @param {string} node Empty for none. */
   colourOf(node) {
-    return node ? distinct(Math.max(this.nodeNames.indexOf(node), 0)) : ALARM;
+    return node ? categoryColour(Math.max(this.nodeNames.indexOf(node), 0)) : ALARM;
   }
 
   /** @param {string} node Empty for none. */

@@ -93,14 +93,14 @@ class Browser:
             f"return (async (...args) => {{ {body} }})(...arguments)", *arguments)
 
     def requests(self):
-        """The address of each that the page has made since this was last asked."""
+        """The URL of each request that the page has made since the last call."""
         events = [json.loads(entry["message"])["message"]
                   for entry in self.driver.get_log("performance")]
         return [event["params"]["request"]["url"] for event in events
                 if event["method"] == "Network.requestWillBeSent"
                 and event["params"]["documentURL"].startswith(self.origin)]
 
-    def complaints(self):
-        """What has gone wrong in the page since this was last asked."""
+    def console_errors(self):
+        """The errors that the page has logged since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")
                 if entry["level"] == "SEVERE"]

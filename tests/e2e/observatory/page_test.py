@@ -16,15 +16,15 @@ SQUARE = "<img src=//elsewhere.invalid/x> Square"
 LAY_OUT = """
     const {layOut} = await import('./map/layout.js');
     const {api} = await import('./api.js');
-    const {spots, links, regions} = layOut(args[0] || (await api.chart()).places);
-    const crowded = [...spots.values()].filter(({place, x, y}) => [...regions].some(
-        ([key, {ground}]) => key !== place.region &&
-            ground.some((point) => Math.abs(point.x - x) < 2 && Math.abs(point.y - y) < 2)));
+    const {sites, links, regions} = layOut(args[0] || (await api.chart()).places);
+    const crowded = [...sites.values()].filter(({place, x, y}) => [...regions].some(
+        ([key, {footprint}]) => key !== place.region &&
+            footprint.some((point) => Math.abs(point.x - x) < 2 && Math.abs(point.y - y) < 2)));
     const roads = links.filter(({level, twoWay}) => level && twoWay);
     const straight = roads.filter(({from, to, step}) =>
         Math.sign(to.x - from.x) === step.x && Math.sign(to.y - from.y) === step.y);
     return {
-      cells: Object.fromEntries([...spots].map(([key, {x, y}]) => [key, [x, y]])),
+      cells: Object.fromEntries([...sites].map(([key, {x, y}]) => [key, [x, y]])),
       crowded: crowded.length,
       straight: straight.length / roads.length,
     };"""
@@ -58,7 +58,7 @@ class PageTest(unittest.TestCase):
         page = self.page
         self.assertEqual(page.all("main img, main u, main script, h1 i, #matches img"), [])
         # The browser also logs each answer that is not OK, as a call may be while a shard moves.
-        self.assertEqual([each for each in page.complaints() if "/api/" not in each], [])
+        self.assertEqual([each for each in page.console_errors() if "/api/" not in each], [])
         for address in page.requests():
             self.assertTrue(address.startswith(page.origin + "/"), address)
             self.assertNotIn(os.environ["UMWELT_ADMIN_TOKEN"], address)
@@ -74,7 +74,7 @@ class PageTest(unittest.TestCase):
         self.page.find("#chosen", name)
         # The white ring around the chosen Place is in the middle once the flight is over.
         self.page.until(lambda: all(min(self.page.pixel(MAP, x, y)) > 120
-                                    for x, y in [(-19, 0), (18, 0), (0, -19)]), "no landing")
+                                    for x, y in [(-19, 0), (18, 0), (0, -19)]), "not centred")
 
     def lay_out(self, places=None):
         layout = self.page.run(LAY_OUT, places)
@@ -163,7 +163,7 @@ class Views(PageTest):
         page = self.page
         page.click("#sign-out")
         page.sign_in("a-wrong-guess")
-        page.find("#refusal", "The admin token is wrong.")
+        page.find("#sign-in-error", "The admin token is wrong.")
         self.assertNotIn("Glasswick", page.driver.page_source)
         page.sign_in()
         page.find("#world-name", "<i>Glasswick</i>")
@@ -202,14 +202,14 @@ class Views(PageTest):
         page.find("#creature .heading", "A liar")
 
         page.search("gossip", "a gossip")
-        page.find(".choosing", "chose talk: a liar",
+        page.find(".goal-choice", "chose talk: a liar",
                   "availability", "distance", "condition", "intimacy", "fondness", "goal")
         page.find("#beliefs li", "thief: the tinker", "told by a liar")
 
     def test_dialog_shows_a_lie_and_the_path_of_a_rumour(self):
         page = self.page
         page.click("#to-dialog")
-        page.find("#sea-caption", "3 who have talked")
+        page.find("#graph-caption", "3 who have talked")
         page.find("#exchanges li", "gossip → liar", "meantthief?", "tender", "trust")
         page.click("#only-misunderstood")
         page.find("#exchanges li", "liar → gossip", "meantthief: <u>the miller</u>",
@@ -219,17 +219,17 @@ class Views(PageTest):
         page.find(".trend", "Populations", "rat 3")
         page.until(lambda: page.all(".trend:first-child path[d*=L]"), "no line is drawn")
 
-        # The ties are pink, for tenderness, until they are coloured by trust.
+        # The edges are pink, for tenderness, until they are coloured by trust.
         def pink():
             return page.run("""
                 const copy = new OffscreenCanvas(args[0].width, args[0].height).getContext('2d');
                 copy.drawImage(args[0], 0, 0);
                 const {data} = copy.getImageData(0, 0, args[0].width, args[0].height);
                 return data.some((red, i) => i % 4 === 0 && red > data[i + 1] + 60 &&
-                    data[i + 2] > data[i + 1] + 30);""", page.find("#sea-canvas"))
-        page.until(pink, "no tie shows tenderness")
-        page.click("#sea-colour label", "Trust")
-        page.until(lambda: not pink(), "a tie still shows tenderness")
+                    data[i + 2] > data[i + 1] + 30);""", page.find("#graph-canvas"))
+        page.until(pink, "no edge shows tenderness")
+        page.click("#graph-colour label", "Trust")
+        page.until(lambda: not pink(), "an edge still shows tenderness")
 
         page.click("#rumours a.rumour", "thief: <u>the miller</u>")
         page.find(".path > li > ol > li", "gossip", "the tinker", "fixed lie", "The Inn", "trust")
@@ -246,7 +246,7 @@ class Views(PageTest):
         page.run(count_calls)
         first = page.driver.current_window_handle
 
-        # It is hidden for as long as another tab takes to make several calls.
+        # The page is hidden for as long as another tab takes to make several calls.
         page.driver.switch_to.new_window("tab")
         page.driver.get(page.origin)
         page.run(count_calls)
@@ -255,7 +255,7 @@ class Views(PageTest):
         page.driver.close()
         page.driver.switch_to.window(first)
 
-        page.until(lambda: page.run("return calls.wasHidden && calls.visible"), "it does not go on")
+        page.until(lambda: page.run("return calls.wasHidden && calls.visible"), "no more polls")
         self.assertEqual(page.run("return calls.hidden"), 0)
 
 

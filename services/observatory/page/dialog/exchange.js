@@ -1,8 +1,8 @@
-// One piece of dialog, in words.
+// Renders one exchange of dialog as text.
 
 import {creatureLink, h, hrefTo} from '../dom.js';
-import {EMOTIONS, css, swatch, toneOf, trustColour} from '../palette.js';
-import {clock, valueOf, wordOf} from '../format.js';
+import {enumLabel, timeOfDay, valueOf} from '../format.js';
+import {EMOTIONS, css, dominantEmotion, swatch, trustColour} from '../palette.js';
 
 /**
  * @typedef {import('../types.js').Trace} Trace
@@ -13,9 +13,9 @@ import {clock, valueOf, wordOf} from '../format.js';
  * "thief?", "thief: the miller", "follow!", or in reply to that "yes" or "no".
  * @param {World} world
  * @param {Trace} trace
- * @param {import('../types.js').Information | undefined} information One of its three.
+ * @param {import('../types.js').Information | undefined} information Meant, said or understood.
  */
-export function gistOf(world, {purpose}, information) {
+export function dialogText(world, {purpose}, information) {
   if (!information) return 'nothing';
   const value = world.valueIn(information);
   if (purpose === 'PURPOSE_QUERY') return `${information.name}?`;
@@ -25,13 +25,13 @@ export function gistOf(world, {purpose}, information) {
 }
 
 /** @param {Trace} trace Whether it tells something that could be passed on. */
-export function isNews({purpose, rumour, meant}) {
+export function isRumour({purpose, rumour, meant}) {
   return purpose === 'PURPOSE_STATEMENT' && rumour !== '0' && valueOf(meant) !== '';
 }
 
 /** @param {Trace} trace */
 export function causesOf({causes}) {
-  return causes.map((cause) => h('span.verdict', {}, wordOf(cause)));
+  return causes.map((cause) => h('span.verdict', {}, enumLabel(cause)));
 }
 
 /**
@@ -41,12 +41,13 @@ export function causesOf({causes}) {
  */
 function itemOf(world, trace, ...body) {
   const {timeMs, speaker, listener, place} = trace;
-  const colour = css(EMOTIONS[toneOf(trace.emotion)]);
+  const colour = css(EMOTIONS[dominantEmotion(trace.emotion)]);
   return h('li.exchange', {'data-key': [timeMs, speaker, listener].join(), '--colour': colour},
       h('p.parties', {},
           h('span', {}, creatureLink(speaker, trace.speakerName), ' → ',
               creatureLink(listener, trace.listenerName), trace.overheard && ', overhearing'),
-          h('a.where', {href: hrefTo('map', place), title: clock(timeMs)}, world.placeName(place))),
+          h('a.where', {href: hrefTo('map', place), title: timeOfDay(timeMs)},
+              world.placeName(place))),
       ...body);
 }
 
@@ -55,9 +56,9 @@ function itemOf(world, trace, ...body) {
  * @param {Trace} trace
  */
 export function summaryOf(world, trace) {
-  const garbled = trace.causes.length > 0;
-  return itemOf(world, trace, h('p', {}, gistOf(world, trace, trace.meant),
-      garbled && h('span.astray', {}, ` ⇢ ${gistOf(world, trace, trace.understood)} `),
+  const distorted = trace.causes.length > 0;
+  return itemOf(world, trace, h('p', {}, dialogText(world, trace, trace.meant),
+      distorted && h('span.distorted', {}, ` ⇢ ${dialogText(world, trace, trace.understood)} `),
       causesOf(trace)));
 }
 
@@ -68,15 +69,15 @@ export function summaryOf(world, trace) {
  */
 export function detailOf(world, trace) {
   const [meant, said, understood] =
-      [trace.meant, trace.said, trace.understood].map((each) => gistOf(world, trace, each));
-  const tone = toneOf(trace.emotion);
+      [trace.meant, trace.said, trace.understood].map((each) => dialogText(world, trace, each));
+  const tone = dominantEmotion(trace.emotion);
   return itemOf(world, trace,
       h('dl', {}, h('dt', {}, 'meant'), h('dd', {}, meant),
-          said !== meant && [h('dt', {}, 'said'), h('dd.astray', {}, said)],
+          said !== meant && [h('dt', {}, 'said'), h('dd.distorted', {}, said)],
           h('dt', {}, 'understood'),
-          h(understood === meant ? 'dd' : 'dd.astray', {}, understood, ' ', causesOf(trace))),
+          h(understood === meant ? 'dd' : 'dd.distorted', {}, understood, ' ', causesOf(trace))),
       h('p.facts', {}, swatch(EMOTIONS[tone], tone),
           swatch(trustColour(trace.trust), `trust ${trace.trust.toFixed(2)}`),
           h('span', {}, `clarity ${trace.clarity.toFixed(2)}`),
-          isNews(trace) && h('a', {href: hrefTo('dialog', trace.rumour)}, 'its path')));
+          isRumour(trace) && h('a', {href: hrefTo('dialog', trace.rumour)}, 'its path')));
 }

@@ -1,4 +1,4 @@
-// The dialog that the page has heard since it was opened. No node keeps any for it.
+// The dialog that the page has received since it was opened. Nodes keep no history of it.
 
 import {api} from '../api.js';
 
@@ -6,18 +6,18 @@ import {api} from '../api.js';
 
 const MAX_KEPT = 5000;
 
-export class Talk {
+export class DialogLog {
   constructor() {
     /** @type {Trace[]} The latest, oldest first. */
     this.traces = [];
-    /** How many it has ever been sent. */
+    /** Traces received in total. */
     this.count = 0;
-    /** And how many the node has left out, because there were too many. */
+    /** Traces that the node dropped, because there were too many. */
     this.dropped = 0;
     this.cursor = '';
   }
 
-  async listen() {
+  async fetchNew() {
     const {heard, cursor} = await api.dialog(this.cursor);
     this.cursor = cursor;
     this.count += heard.traces.length;
@@ -25,7 +25,7 @@ export class Talk {
     this.traces = [...this.traces, ...heard.traces].slice(-MAX_KEPT);
   }
 
-  /** @param {number} count As it was then. */
+  /** @param {number} count An earlier value of `this.count`. */
   since(count) {
     return this.traces.slice(Math.max(this.traces.length - (this.count - count), 0));
   }

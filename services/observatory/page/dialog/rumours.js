@@ -1,9 +1,9 @@
-// Pieces of news, and the way that each has gone.
+// Rumours, and the path along which each has spread.
 
 import {creatureLink, h, hrefTo} from '../dom.js';
+import {plural, valueOf} from '../format.js';
 import {css, trustColour} from '../palette.js';
-import {counted, valueOf} from '../format.js';
-import {causesOf, gistOf, isNews} from './exchange.js';
+import {causesOf, dialogText, isRumour} from './exchange.js';
 
 /**
  * @typedef {import('../types.js').Trace} Trace
@@ -22,15 +22,15 @@ const MAX_LISTED = 4;
  * @param {import('../types.js').Information} information
  * @returns {boolean} Whether this version is new to that creature.
  */
-function note({versions}, id, information) {
+function addVersion({versions}, id, information) {
   const ids = versions.get(valueOf(information)) || new Set();
   versions.set(valueOf(information), ids);
   return !ids.has(id) && Boolean(ids.add(id));
 }
 
 /**
- * Each creature hangs from the one who first got the rumour across to it, so a path is a tree. It
- * is there again for each other version that it hears.
+ * A path is a tree: a creature's parent is the first teller that it understood. A creature appears
+ * again for each other version that it hears.
  * @param {Trace[]} traces Oldest first.
  * @returns {Map<string, Rumour>}
  */
@@ -38,13 +38,13 @@ export function rumoursIn(traces) {
   /** @type {Map<string, Rumour>} */
   const rumours = new Map();
   for (const trace of traces) {
-    if (!isNews(trace) || !trace.understood) continue;
+    if (!isRumour(trace) || !trace.understood) continue;
     /** @type {Rumour} */
     const rumour = rumours.get(trace.rumour) ||
         {id: trace.rumour, sources: [], reached: new Map(), versions: new Map()};
     rumours.set(rumour.id, rumour);
-    note(rumour, trace.speaker, trace.meant);
-    if (!note(rumour, trace.listener, trace.understood)) continue;
+    addVersion(rumour, trace.speaker, trace.meant);
+    if (!addVersion(rumour, trace.listener, trace.understood)) continue;
     let teller = rumour.reached.get(trace.speaker);
     if (!teller) {
       teller = {id: trace.speaker, name: trace.speakerName, first: trace, heard: false, told: []};
@@ -78,8 +78,8 @@ function branchOf(world, hearer) {
   const colour = heard ? css(trustColour(first.trust)) : undefined;
   return h('li', {'--colour': colour},
       h('p', {}, creatureLink(hearer.id, hearer.name), ' ',
-          h(heard && first.causes.length > 0 ? 'q.astray' : 'q', {}, versionOf(world, hearer)), ' ',
-          heard && causesOf(first),
+          h(heard && first.causes.length > 0 ? 'q.distorted' : 'q', {}, versionOf(world, hearer)),
+          ' ', heard && causesOf(first),
           h('small', {}, world.placeName(first.place),
               heard && ` · trust ${first.trust.toFixed(2)}`)),
       told.length > 0 && h('ol', {}, told.map((each) => branchOf(world, each))));
@@ -94,14 +94,14 @@ export function pathOf(world, rumour) {
   return [
     h('h2', {}, 'A rumour\'s path', h('a', {href: hrefTo('dialog')}, 'All rumours')),
     rumour && first ? [
-      h('h3', {}, gistOf(world, first, first.meant)),
+      h('h3', {}, dialogText(world, first, first.meant)),
       h('ol.path', {}, rumour.sources.map((source) => branchOf(world, source))),
     ] : h('p.note', {}, 'This page has not heard it told yet.'),
   ];
 }
 
 /**
- * Those that have gone furthest.
+ * The rumours that have reached the most creatures.
  * @param {World} world
  * @param {Map<string, Rumour>} rumours
  */
@@ -112,7 +112,7 @@ export function rankingOf(world, rumours) {
     widest.length === 0 && h('p.note', {}, 'None has been told yet.'),
     widest.slice(0, MAX_LISTED).map(({id, sources: [{first}], reached, versions}) =>
       h('a.rumour', {'data-key': id, 'href': hrefTo('dialog', id)},
-          h('b', {}, gistOf(world, first, first.meant)),
-          h('small', {}, `${reached.size} have it, in ${counted(versions.size, 'version')}`))),
+          h('b', {}, dialogText(world, first, first.meant)),
+          h('small', {}, `${reached.size} have it, in ${plural(versions.size, 'version')}`))),
   ];
 }

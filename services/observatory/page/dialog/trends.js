@@ -1,21 +1,23 @@
-// How talk and populations have gone while the page has been open.
+// Charts of dialog and populations since the page was opened.
 
 import {h} from '../dom.js';
-import {ALARM, EMOTIONS, INK, css, distinct, swatch, toneOf, trustColour} from '../palette.js';
-import {duration, whole} from '../format.js';
+import {duration, integerText} from '../format.js';
+import {
+  ALARM, EMOTIONS, TEXT, categoryColour, css, dominantEmotion, swatch, trustColour,
+} from '../palette.js';
 import {sum} from '../world.js';
 
 /**
- * @typedef {{timeMs: number, stretch: number, heard: number, astray: number, trust: number,
+ * @typedef {{timeMs: number, segment: number, heard: number, distorted: number, trust: number,
  *   tones: Map<string, number>, population: Map<string, number>}} Sample
- *   `heard` and `astray` are in a minute. `trust` is a mean, and NaN if there was no dialog.
+ *   `heard` and `distorted` are per minute. `trust` is a mean, and NaN if there was no dialog.
  * @typedef {{label: string, colour: number[], of: (sample: Sample) => number}} Series
  */
 
 const KEPT_MS = 3600000;
 // Dialog is averaged over this long.
 const WINDOW_MS = 60000;
-// A longer wait for an answer, as while the tab was hidden, begins a new stretch of each line.
+// A longer wait for an answer, as while the tab was hidden, begins a new segment of each line.
 const GAP_MS = 15000;
 const MAX_POINTS = 200;
 const MAX_KINDS = 6;
@@ -24,48 +26,48 @@ const MAX_TONES = 4;
 export class Trends {
   /**
    * @param {import('../world.js').World} world
-   * @param {import('./log.js').Talk} talk
+   * @param {import('./log.js').DialogLog} log
    */
-  constructor(world, talk) {
+  constructor(world, log) {
     this.world = world;
-    this.talk = talk;
+    this.log = log;
     /** @type {Sample[]} */
     this.samples = [];
-    /** @type {{timeMs: number, count: number, dropped: number}[]} The talk's, within the window. */
+    /** @type {{timeMs: number, count: number, dropped: number}[]} Within WINDOW_MS. */
     this.marks = [];
     /** @type {string[]} Every kind that has been drawn, so that each keeps its colour. */
     this.kinds = [];
-    this.stretch = 0;
+    this.segment = 0;
     this.answeredAt = performance.now();
   }
 
   /** After each census. */
   record() {
-    const {talk, world: {timeMs, population}} = this;
+    const {log, world: {timeMs, population}} = this;
     if (performance.now() - this.answeredAt > GAP_MS) {
-      this.stretch += 1;
+      this.segment += 1;
       this.marks = [];
     }
     this.answeredAt = performance.now();
     const last = this.marks[this.marks.length - 1];
     if (last && timeMs <= last.timeMs) return;
     this.marks = this.marks.filter((mark) => mark === last || timeMs - mark.timeMs <= WINDOW_MS);
-    this.marks.push({timeMs, count: talk.count, dropped: talk.dropped});
+    this.marks.push({timeMs, count: log.count, dropped: log.dropped});
 
     const [first] = this.marks;
-    const traces = talk.since(first.count);
-    const all = talk.count - first.count + talk.dropped - first.dropped;
+    const traces = log.since(first.count);
+    const all = log.count - first.count + log.dropped - first.dropped;
     const heard = all / (timeMs - first.timeMs) * 60000;
     const share = (/** @type {number} */ count) => count / Math.max(traces.length, 1);
     const tones = new Map();
-    for (const tone of traces.map(({emotion}) => toneOf(emotion))) {
+    for (const tone of traces.map(({emotion}) => dominantEmotion(emotion))) {
       tones.set(tone, (tones.get(tone) || 0) + share(100));
     }
     this.samples = this.samples.filter((sample) => timeMs - sample.timeMs < KEPT_MS);
     this.samples.push({
       timeMs, heard, tones,
-      stretch: this.stretch,
-      astray: heard * share(traces.filter(({causes}) => causes.length > 0).length),
+      segment: this.segment,
+      distorted: heard * share(traces.filter(({causes}) => causes.length > 0).length),
       trust: sum(traces.map(({trust}) => trust)) / traces.length,
       population: new Map(population),
     });
@@ -79,20 +81,20 @@ export class Trends {
     const felt = Object.keys(EMOTIONS).filter(total).sort((a, b) => total(b) - total(a))
         .slice(0, MAX_TONES);
     return [
-      this.chart('Heard in a minute', whole, [
-        {label: 'all', colour: INK, of: ({heard}) => heard},
-        {label: 'misunderstood', colour: ALARM, of: ({astray}) => astray},
+      this.chart('Heard in a minute', integerText, [
+        {label: 'all', colour: TEXT, of: ({heard}) => heard},
+        {label: 'misunderstood', colour: ALARM, of: ({distorted}) => distorted},
       ]),
       this.chart('Trust', (trust) => trust.toFixed(2),
           [{label: 'mean', colour: trustColour(1), of: ({trust}) => trust}], 1),
-      this.chart('Emotion', (percent) => `${whole(percent)}%`, felt.map((tone) => ({
+      this.chart('Emotion', (percent) => `${integerText(percent)}%`, felt.map((tone) => ({
         label: tone,
         colour: EMOTIONS[tone],
         of: ({tones}) => tones.size > 0 ? tones.get(tone) || 0 : NaN,
       })), 100),
-      this.chart('Populations', whole, commonest.map(([kind]) => ({
+      this.chart('Populations', integerText, commonest.map(([kind]) => ({
         label: kind,
-        colour: distinct(this.kinds.indexOf(kind)),
+        colour: categoryColour(this.kinds.indexOf(kind)),
         of: ({population}) => population.get(kind) || 0,
       }))),
     ];
@@ -117,7 +119,7 @@ export class Trends {
     const lineOf = ({of}) => samples.map((sample, i) => {
       if (!Number.isFinite(of(sample))) return '';
       const before = samples[i - 1];
-      const joined = before && Number.isFinite(of(before)) && before.stretch === sample.stretch;
+      const joined = before && Number.isFinite(of(before)) && before.segment === sample.segment;
       const x = 100 - 100 * (latest.timeMs - sample.timeMs) / span;
       return `${joined ? 'L' : 'M'}${x.toFixed(2)} ${(100 - 100 * of(sample) / top).toFixed(2)}h0`;
     }).join('');

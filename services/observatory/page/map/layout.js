@@ -9,11 +9,11 @@ import {pack} from './packing.js';
 
 /**
  * @typedef {import('../types.js').Point} Point
- * @typedef {Point & {place: import('../types.js').Place, links: Link[]}} Spot
- * @typedef {{from: Spot, to: Spot, step: Point, level: boolean, twoWay: boolean}} Link
- *   An exit, with the one that leads back. It is `level` if it goes by the compass.
- * @typedef {{spots: Spot[], ground: Point[]}} Block
- *   Spots that move as one, and the points that they and the roads between them cover.
+ * @typedef {Point & {place: import('../types.js').Place, links: Link[]}} Site
+ * @typedef {{from: Site, to: Site, step: Point, level: boolean, twoWay: boolean}} Link
+ *   An exit and its reverse. It is `level` if it goes by the compass.
+ * @typedef {{sites: Site[], footprint: Point[]}} Block
+ *   Sites that move together, and the points that they and the roads between them cover.
  */
 
 const COMPASS = new Map(Object.entries({
@@ -22,10 +22,10 @@ const COMPASS = new Map(Object.entries({
   southwest: {x: -1, y: 1}, northwest: {x: -1, y: -1},
 }));
 const STAIRS = new Map(Object.entries({up: {x: 1, y: -1}, down: {x: -1, y: 1}}));
-const ANY_OTHER_WAY = {x: 1, y: 1};
+const DEFAULT_STEP = {x: 1, y: 1};
 const LONGEST_ROAD = 10;
 
-/** @param {Link} link Whether it is short or true enough to be drawn as a straight line. */
+/** @param {Link} link Whether it is short or well aligned enough to be drawn as a straight line. */
 export function isRoad({from, to, step}) {
   const [x, y] = [to.x - from.x, to.y - from.y];
   const length = Math.hypot(x, y);
@@ -33,17 +33,17 @@ export function isRoad({from, to, step}) {
   return length > 0 && (length < 3.2 ? ahead > 0 : length <= LONGEST_ROAD && ahead > 0.9);
 }
 
-/** @param {Map<string, Spot>} spots */
-function linkUp(spots) {
+/** @param {Map<string, Site>} sites */
+function linkUp(sites) {
   /** @type {Link[]} */
   const links = [];
-  for (const from of spots.values()) {
+  for (const from of sites.values()) {
     for (const {direction, to: key} of from.place.exits) {
-      const to = spots.get(key);
+      const to = sites.get(key);
       if (!to) continue;
-      const step = COMPASS.get(direction) || STAIRS.get(direction) || ANY_OTHER_WAY;
+      const step = COMPASS.get(direction) || STAIRS.get(direction) || DEFAULT_STEP;
       const back = from.links.find((link) => link.from === to && link.to === from && !link.twoWay &&
-          (link.step === ANY_OTHER_WAY || step === ANY_OTHER_WAY ||
+          (link.step === DEFAULT_STEP || step === DEFAULT_STEP ||
            link.step.x === -step.x && link.step.y === -step.y));
       if (back) {
         back.twoWay = true;
@@ -58,34 +58,34 @@ function linkUp(spots) {
 
 class Floor {
   /**
-   * Walks out from `first`. Exits that lead back are trusted before those that do not.
-   * @param {Spot} first
-   * @param {Set<Spot>} unplaced Of its region.
+   * Walks out from `first`. Two-way exits take priority over one-way exits.
+   * @param {Site} first
+   * @param {Set<Site>} unplaced Of its region.
    */
   constructor(first, unplaced) {
-    /** @type {Spot[]} */
-    this.spots = [];
+    /** @type {Site[]} */
+    this.sites = [];
     /** @type {Set<number>} */
     this.taken = new Set();
     /** @type {Link[][]} */
-    const [firm, loose] = [[], []];
-    /** @type {(spot: Spot, at: Point) => void} */
-    const put = (spot, {x, y}) => {
-      this.spots.push(Object.assign(spot, {x, y}));
+    const [twoWayLinks, oneWayLinks] = [[], []];
+    /** @type {(site: Site, at: Point) => void} */
+    const put = (site, {x, y}) => {
+      this.sites.push(Object.assign(site, {x, y}));
       this.taken.add(cell(x, y));
-      unplaced.delete(spot);
-      for (const link of spot.links) {
-        if (link.level) (link.twoWay ? firm : loose).push(link);
+      unplaced.delete(site);
+      for (const link of site.links) {
+        if (link.level) (link.twoWay ? twoWayLinks : oneWayLinks).push(link);
       }
     };
     put(first, {x: 0, y: 0});
-    for (let link; (link = firm.shift() || loose.shift());) {
+    for (let link; (link = twoWayLinks.shift() || oneWayLinks.shift());) {
       const {from, to, step} = link;
       if (from.place.region !== to.place.region) continue;
       if (unplaced.has(to)) {
-        put(to, this.roomBeside(from, step, link.twoWay));
+        put(to, this.freeCellBeside(from, step, link.twoWay));
       } else if (unplaced.has(from)) {
-        put(from, this.roomBeside(to, {x: -step.x, y: -step.y}, link.twoWay));
+        put(from, this.freeCellBeside(to, {x: -step.x, y: -step.y}, link.twoWay));
       }
     }
   }
@@ -93,12 +93,12 @@ class Floor {
   /**
    * @param {Point} origin
    * @param {Point} step
-   * @param {boolean} insist Whether to move others out of the way.
+   * @param {boolean} displace Whether to move others out of the way.
    * @returns {Point}
    */
-  roomBeside(origin, step, insist) {
+  freeCellBeside(origin, step, displace) {
     const wanted = {x: origin.x + step.x, y: origin.y + step.y};
-    if (insist && this.taken.has(cell(wanted.x, wanted.y))) this.stretch(wanted, step);
+    if (displace && this.taken.has(cell(wanted.x, wanted.y))) this.stretch(wanted, step);
     for (let radius = 0; ; ++radius) {
       const free = ring(wanted, radius).filter(({x, y}) => !this.taken.has(cell(x, y)));
       /** @param {Point} point */
@@ -115,49 +115,49 @@ class Floor {
    */
   stretch(at, step) {
     const axis = step.x === 0 ? 'y' : 'x';
-    for (const spot of this.spots) {
-      if ((spot[axis] - at[axis]) * step[axis] >= 0) spot[axis] += step[axis];
+    for (const site of this.sites) {
+      if ((site[axis] - at[axis]) * step[axis] >= 0) site[axis] += step[axis];
     }
-    this.taken = new Set(this.spots.map(({x, y}) => cell(x, y)));
+    this.taken = new Set(this.sites.map(({x, y}) => cell(x, y)));
   }
 }
 
 /**
- * @param {Spot[]} spots
+ * @param {Site[]} sites
  * @returns {Block}
  */
-function blockOf(spots) {
-  const members = new Set(spots);
-  const ground = spots.flatMap((spot) => [
-    {x: spot.x, y: spot.y},
-    ...spot.links.filter((link) => link.from === spot && members.has(link.to) && isRoad(link))
+function blockOf(sites) {
+  const members = new Set(sites);
+  const footprint = sites.flatMap((site) => [
+    {x: site.x, y: site.y},
+    ...site.links.filter((link) => link.from === site && members.has(link.to) && isRoad(link))
         .flatMap(({from, to}) => between(from, to)),
   ]);
-  return {spots, ground};
+  return {sites, footprint};
 }
 
-/** @param {Spot[]} spots */
-function layOutRegion(spots) {
-  const unplaced = new Set(spots);
+/** @param {Site[]} sites */
+function layOutRegion(sites) {
+  const unplaced = new Set(sites);
   const floors = [];
   // A Set's iterator skips what is deleted meanwhile.
-  for (const first of unplaced) floors.push(blockOf(new Floor(first, unplaced).spots));
+  for (const first of unplaced) floors.push(blockOf(new Floor(first, unplaced).sites));
   pack(floors, 0);
-  return blockOf(spots);
+  return blockOf(sites);
 }
 
 /**
  * @param {import('../types.js').Place[]} places
- * @returns {{spots: Map<string, Spot>, links: Link[], regions: Map<string, Block>}}
+ * @returns {{sites: Map<string, Site>, links: Link[], regions: Map<string, Block>}}
  */
 export function layOut(places) {
-  /** @type {Map<string, Spot>} */
-  const spots = new Map(places.map((place) => [place.key, {place, x: 0, y: 0, links: []}]));
-  const links = linkUp(spots);
-  /** @type {Map<string, Spot[]>} */
+  /** @type {Map<string, Site>} */
+  const sites = new Map(places.map((place) => [place.key, {place, x: 0, y: 0, links: []}]));
+  const links = linkUp(sites);
+  /** @type {Map<string, Site[]>} */
   const members = new Map();
-  for (const spot of spots.values()) append(members, spot.place.region, spot);
+  for (const site of sites.values()) append(members, site.place.region, site);
   const regions = new Map([...members].map(([key, each]) => [key, layOutRegion(each)]));
   pack([...regions.values()], 1);
-  return {spots, links, regions};
+  return {sites, links, regions};
 }

@@ -1,15 +1,15 @@
 // The cluster's nodes, the shards that each runs, and the latest moves.
 
 import {byId, fill, h, hrefTo} from '../dom.js';
+import {integerText, plural, timeOfDay} from '../format.js';
 import {css} from '../palette.js';
-import {clock, counted, whole} from '../format.js';
 import {sum} from '../world.js';
 
 /** @typedef {import('../world.js').World} World */
 
 /**
  * @param {World} world
- * @param {import('../types.js').NodeStatus} node With no name, the shards that none runs.
+ * @param {import('../types.js').NodeStatus} node With no name, the shards that no node runs.
  */
 function cardOf(world, {name, problem, players}) {
   const all = [...world.shards.values()];
@@ -23,12 +23,13 @@ function cardOf(world, {name, problem, players}) {
       problem !== '' && h('p.alarm', {}, problem),
       name !== '' && [
         h('div.bar', {'--share': share}),
-        h('p', {}, `${counted(shards.length, 'shard')} · ${counted(players, 'stream')} · `,
-            `${whole(load)} messages/s`),
+        h('p', {}, `${plural(shards.length, 'shard')} · ${plural(players, 'stream')} · `,
+            `${integerText(load)} messages/s`),
       ],
       h('div.chips', {}, shards.map((shard) => h('a.chip', {
         href: hrefTo('map', '', shard.key),
-        title: `${shard.name}: ${whole(shard.load)} messages/s${shard.pinned ? ', pinned' : ''}`,
+        title: `${shard.name}: ${integerText(shard.load)} messages/s` +
+            (shard.pinned ? ', pinned' : ''),
       }, shard.key))));
 }
 
@@ -40,5 +41,5 @@ export function renderNodes(world) {
   fill(byId('moves'), world.moves.map(({shard, from, to, timeMs}) => h('li', {},
       h('a', {href: hrefTo('map', '', shard)}, shard), ' moved from ',
       world.badgeOf(from), ' to ', world.badgeOf(to),
-      h('time', {}, clock(timeMs)))));
+      h('time', {}, timeOfDay(timeMs)))));
 }

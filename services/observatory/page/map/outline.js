@@ -4,14 +4,14 @@ import {append, cell, pointOf, ring} from './grid.js';
 
 /** @typedef {import('../types.js').Point} Point */
 
-// It works in tiles of half a cell. Another region could not fit in a lake of fewer than these.
-const SMALLEST_LAKE = 25;
+// In tiles of half a cell. Smaller holes are filled, because no other region could fit in one.
+const MIN_HOLE_TILES = 25;
 
 /**
- * The borders of the tiles, as loops that have the land on their right.
+ * The borders of the tiles, as loops that have the region on their right.
  * @param {Set<number>} tiles
  */
-function shores(tiles) {
+function boundaryLoops(tiles) {
   /** @type {Map<number, number[]>} */
   const onward = new Map();
   for (const tile of tiles) {
@@ -43,20 +43,20 @@ function around(loop, change) {
       (point, i) => change(loop[(i + count - 1) % count], point, loop[(i + 1) % count]));
 }
 
-/** @param {Point[]} loop Less than zero for a lake. */
+/** @param {Point[]} loop Negative for a hole. */
 function areaOf(loop) {
   return around(loop, (_, a, b) => (a.x * b.y - b.x * a.y) / 2).reduce((a, b) => a + b);
 }
 
-/** @param {Point[]} ground On whole and half cells. */
-export function coastOf(ground) {
-  const tiles = new Set(ground.flatMap(({x, y}) => [0, 1].flatMap(
+/** @param {Point[]} footprint On whole and half cells. */
+export function outlineOf(footprint) {
+  const tiles = new Set(footprint.flatMap(({x, y}) => [0, 1].flatMap(
       (radius) => ring({x: 2 * x, y: 2 * y}, radius).map((tile) => cell(tile.x, tile.y)))));
   const path = new Path2D();
-  for (const loop of shores(tiles)) {
+  for (const loop of boundaryLoops(tiles)) {
     const area = areaOf(loop);
-    if (area < 0 && -area < SMALLEST_LAKE) continue;
-    // Each corner is drawn toward its neighbours, which takes the steps out of a slanting shore.
+    if (area < 0 && -area < MIN_HOLE_TILES) continue;
+    // Each corner is drawn toward its neighbours, which takes the steps out of a diagonal edge.
     const smooth = around(loop, (a, b, c) => (
       {x: (a.x + 2 * b.x + c.x) / 8 - 0.25, y: (a.y + 2 * b.y + c.y) / 8 - 0.25}));
     const bends = around(smooth, (a, b, c) => ({a, b, c}))

@@ -4,12 +4,12 @@ import {cell, ring} from './grid.js';
 
 /**
  * @typedef {import('../types.js').Point} Point
- * @typedef {import('./layout.js').Spot} Spot
+ * @typedef {import('./layout.js').Site} Site
  * @typedef {import('./layout.js').Block} Block
  * @typedef {Point & {step: Point}} Pull A shift of a block that would make one exit fit.
  */
 
-// How much further it looks, once it has found room, for room on the right side of the exits.
+// Rings searched beyond the first free position, for one that better fits the exits.
 const EXTRA_RINGS = 3;
 
 /**
@@ -17,16 +17,16 @@ const EXTRA_RINGS = 3;
  * @param {Block[]} blocks
  */
 function inOrderOfContact(blocks) {
-  const owners = new Map(blocks.flatMap((block) => block.spots.map((spot) => [spot, block])));
+  const owners = new Map(blocks.flatMap((block) => block.sites.map((site) => [site, block])));
   /** @type {Block[]} */
   const order = [];
-  const waiting = new Set([...blocks].sort((a, b) => b.spots.length - a.spots.length));
+  const waiting = new Set([...blocks].sort((a, b) => b.sites.length - a.sites.length));
   for (const largest of waiting) {
     const reached = new Set([largest]);
     for (const block of reached) {
       waiting.delete(block);
       order.push(block);
-      for (const {from, to} of block.spots.flatMap((spot) => spot.links)) {
+      for (const {from, to} of block.sites.flatMap((site) => site.links)) {
         for (const owner of [owners.get(from), owners.get(to)]) {
           if (owner) reached.add(owner);
         }
@@ -38,25 +38,25 @@ function inOrderOfContact(blocks) {
 
 /**
  * @param {Block} block
- * @param {Set<Spot>} placed
+ * @param {Set<Site>} placed
  * @param {number} length Of an exit between blocks.
  * @returns {Pull[]}
  */
 function pullsOn(block, placed, length) {
-  return block.spots.flatMap((spot) => spot.links.flatMap((link) => {
-    const [other, sign] = link.to === spot ? [link.from, 1] : [link.to, -1];
+  return block.sites.flatMap((site) => site.links.flatMap((link) => {
+    const [other, sign] = link.to === site ? [link.from, 1] : [link.to, -1];
     if (!placed.has(other)) return [];
     const step = {x: sign * link.step.x, y: sign * link.step.y};
-    return [{x: other.x + length * step.x - spot.x, y: other.y + length * step.y - spot.y, step}];
+    return [{x: other.x + length * step.x - site.x, y: other.y + length * step.y - site.y, step}];
   }));
 }
 
 /**
- * An exit may grow longer more cheaply than it may bend or turn back.
+ * Lengthening an exit costs less than bending or reversing it.
  * @param {Point} shift
  * @param {Pull[]} pulls
  */
-function strain(shift, pulls) {
+function misfitCost(shift, pulls) {
   return pulls.reduce((total, {x, y, step}) => {
     const [dx, dy] = [shift.x - x, shift.y - y];
     const ahead = dx * step.x + dy * step.y;
@@ -65,10 +65,10 @@ function strain(shift, pulls) {
 }
 
 /** @param {Block} block The whole cells that its ground touches. */
-function cellsUnder({ground}) {
+function cellsUnder({footprint}) {
   const rounders = [Math.floor, Math.ceil];
-  return [...new Map(ground.flatMap((point) => rounders.flatMap((across) => rounders.map((down) => {
-    const [x, y] = [across(point.x), down(point.y)];
+  return [...new Map(footprint.flatMap((at) => rounders.flatMap((across) => rounders.map((down) => {
+    const [x, y] = [across(at.x), down(at.y)];
     return [cell(x, y), {x, y}];
   })))).values()];
 }
@@ -81,38 +81,38 @@ function cellsUnder({ground}) {
 export function pack(blocks, gap) {
   /** @type {Set<number>} */
   const taken = new Set();
-  /** @type {Set<Spot>} */
+  /** @type {Set<Site>} */
   const placed = new Set();
   const margin = Array.from({length: gap + 1}, (_, radius) => ring({x: 0, y: 0}, radius)).flat();
-  // Those that nothing leads to go ever further out, so that each need not search it all again.
-  let outskirts = 0;
+  // The search for an unconnected block's position resumes at the radius where the last ended.
+  let startRadius = 0;
 
   for (const block of inOrderOfContact(blocks)) {
     const cells = cellsUnder(block);
     const pulls = pullsOn(block, placed, gap + 1);
-    const adrift = pulls.length === 0;
+    const unconnected = pulls.length === 0;
     /** @type {(shift: Point) => number} */
-    const cost = (shift) => adrift ?
-      Math.hypot(shift.x + cells[0].x, 2 * (shift.y + cells[0].y)) : strain(shift, pulls);
+    const cost = (shift) => unconnected ?
+      Math.hypot(shift.x + cells[0].x, 2 * (shift.y + cells[0].y)) : misfitCost(shift, pulls);
     /** @type {(shifts: Point[]) => Point} */
     const best = (shifts) => shifts.reduce((a, b) => cost(b) < cost(a) ? b : a);
 
-    const wanted = adrift ? {x: -cells[0].x, y: -cells[0].y} : best(pulls);
+    const wanted = unconnected ? {x: -cells[0].x, y: -cells[0].y} : best(pulls);
     /** @type {Point[]} */
     const free = [];
-    for (let radius = adrift ? outskirts : 0, left = EXTRA_RINGS; left >= 0; ++radius) {
-      if (adrift && free.length === 0) outskirts = radius;
+    for (let radius = unconnected ? startRadius : 0, left = EXTRA_RINGS; left >= 0; ++radius) {
+      if (unconnected && free.length === 0) startRadius = radius;
       free.push(...ring(wanted, radius).filter(
           (shift) => cells.every(({x, y}) => !taken.has(cell(x + shift.x, y + shift.y)))));
       if (free.length > 0) --left;
     }
 
     const shift = best(free);
-    for (const point of [...block.spots, ...block.ground, ...cells]) {
+    for (const point of [...block.sites, ...block.footprint, ...cells]) {
       point.x += shift.x;
       point.y += shift.y;
     }
-    for (const spot of block.spots) placed.add(spot);
+    for (const site of block.sites) placed.add(site);
     for (const {x, y} of cells) {
       for (const around of margin) taken.add(cell(x + around.x, y + around.y));
     }

@@ -1,20 +1,20 @@
 // Draws one frame of the map. What is out of sight is skipped, and detail comes with zoom.
 
-import {INK, MUTED, NIGHT, css, mix} from '../palette.js';
+import {truncate} from '../format.js';
+import {BACKGROUND, MUTED, TEXT, css, mix} from '../palette.js';
 import {FONT} from '../surface.js';
-import {CALM} from '../viewport.js';
-import {clipped} from '../format.js';
-import {waysOf} from './geometry.js';
+import {REDUCED_MOTION} from '../viewport.js';
+import {exitPaths} from './geometry.js';
 
 /**
  * @typedef {import('../palette.js').Colour} Colour
- * @typedef {import('./layout.js').Spot} Spot
- * @typedef {import('./geometry.js').Land} Land
- * @typedef {{land: (region: string) => Colour, place?: (key: string) => Colour}} Colouring
+ * @typedef {import('./layout.js').Site} Site
+ * @typedef {import('./geometry.js').RegionShape} RegionShape
+ * @typedef {{shape: (region: string) => Colour, place?: (key: string) => Colour}} Colouring
  *   With no `place`, a Place has its region's colour.
  */
 
-// In pixels to a cell: from here on Places are round, and from here on they have names.
+// In pixels per cell: the scales from which Places are drawn round, and with names.
 const ROUND_SCALE = 22;
 export const NAMED_SCALE = 62;
 const FADE_MS = 1500;
@@ -29,7 +29,7 @@ const MAX_DOTS = 14;
  */
 function linesOf(name, width, most) {
   const gap = name.length > width && most > 1 ? name.lastIndexOf(' ', width) : -1;
-  if (gap <= 0) return [clipped(name, width)];
+  if (gap <= 0) return [truncate(name, width)];
   return [name.slice(0, gap), ...linesOf(name.slice(gap + 1), width, most - 1)];
 }
 
@@ -48,7 +48,7 @@ export class Painter {
     this.world = world;
     this.colouring = colouring;
     this.now = now;
-    /** The latest of each shard that has just moved. */
+    /** Each shard's latest move, if it is recent. */
     this.moves = new Map(world.moves.filter((move) => now - move.seenAt < MOVE_SHOWN_MS)
         .reverse().map((move) => [move.shard, move]));
     /** @type {number[][]} Left, top, right and bottom of each region's name so far. */
@@ -56,27 +56,27 @@ export class Painter {
   }
 
   /**
-   * @param {import('./geometry.js').Terrain} terrain
-   * @param {Spot | undefined} chosen
+   * @param {import('./geometry.js').MapGeometry} geometry
+   * @param {Site | undefined} chosen
    * @returns {boolean} Whether something is in motion.
    */
-  paint(terrain, chosen) {
+  paint(geometry, chosen) {
     const {context, surface} = this;
-    context.fillStyle = css(NIGHT);
+    context.fillStyle = css(BACKGROUND);
     context.fillRect(0, 0, surface.width, surface.height);
-    const lands = terrain.lands.filter((land) => surface.shows(land.bounds));
+    const shapes = geometry.shapes.filter((shape) => surface.shows(shape.bounds));
     this.inCells(() => {
-      for (const land of lands) this.paintLand(land);
-      this.paintWays(terrain.borders, MUTED);
-      if (chosen) this.paintWays(waysOf(chosen.links, terrain.cells), INK, 1);
+      for (const shape of shapes) this.paintRegion(shape);
+      this.paintExits(geometry.borders, MUTED);
+      if (chosen) this.paintExits(exitPaths(chosen.links, geometry.cells), TEXT, 1);
     });
     context.textAlign = 'center';
     context.textBaseline = 'middle';
-    for (const land of lands) this.paintPlaces(land);
-    if (chosen) this.circle(surface.toScreen(chosen), this.radius + 9, css(INK), 2);
-    for (const land of lands.filter(({key}) => this.moves.has(key))) this.paintName(land);
-    for (const land of lands.filter(({key}) => !this.moves.has(key))) this.paintName(land);
-    return !CALM && this.moves.size > 0;
+    for (const shape of shapes) this.paintPlaces(shape);
+    if (chosen) this.circle(surface.toScreen(chosen), this.radius + 9, css(TEXT), 2);
+    for (const shape of shapes.filter(({key}) => this.moves.has(key))) this.paintName(shape);
+    for (const shape of shapes.filter(({key}) => !this.moves.has(key))) this.paintName(shape);
+    return !REDUCED_MOTION && this.moves.size > 0;
   }
 
   /** @param {() => void} paint */
@@ -88,53 +88,53 @@ export class Painter {
     this.context.restore();
   }
 
-  /** @param {Land} land A shard that has moved fades from its old node's colour. */
+  /** @param {RegionShape} shape A shard that has moved fades from its old node's colour. */
   colourOf({key}) {
-    const colour = this.colouring.land(key);
+    const colour = this.colouring.shape(key);
     const move = this.moves.get(key);
-    if (!move || CALM) return colour;
+    if (!move || REDUCED_MOTION) return colour;
     const faded = Math.min((this.now - move.seenAt) / FADE_MS, 1);
     return mix(this.world.colourOf(move.from), colour, faded);
   }
 
-  /** @param {Land} land */
-  groundOf(land) {
-    return css(mix(NIGHT, this.colourOf(land), this.moves.has(land.key) ? 0.26 : 0.15));
+  /** @param {RegionShape} shape */
+  backgroundOf(shape) {
+    return css(mix(BACKGROUND, this.colourOf(shape), this.moves.has(shape.key) ? 0.26 : 0.15));
   }
 
-  /** @param {Land} land */
-  paintLand(land) {
+  /** @param {RegionShape} shape */
+  paintRegion(shape) {
     const {context} = this;
-    const colour = this.colourOf(land);
-    const move = this.moves.get(land.key);
-    if (move && !CALM) {
+    const colour = this.colourOf(shape);
+    const move = this.moves.get(shape.key);
+    if (move && !REDUCED_MOTION) {
       const wave = (this.now - move.seenAt) / (MOVE_SHOWN_MS / 5) % 1;
       context.lineJoin = 'round';
       context.lineWidth = (4 + 30 * wave) / this.scale;
       context.strokeStyle = css(this.world.colourOf(move.to), 0.7 * (1 - wave));
-      context.stroke(land.coast);
+      context.stroke(shape.outline);
     }
-    context.fillStyle = this.groundOf(land);
-    context.fill(land.coast);
+    context.fillStyle = this.backgroundOf(shape);
+    context.fill(shape.outline);
     context.lineWidth = 1 / this.scale / devicePixelRatio;
     context.strokeStyle = css(colour, 0.5);
-    context.stroke(land.coast);
-    this.paintWays(land.ways, colour);
+    context.stroke(shape.outline);
+    this.paintExits(shape.paths, colour);
   }
 
   /**
-   * @param {import('./geometry.js').Ways} ways
+   * @param {import('./geometry.js').ExitPaths} paths
    * @param {Colour} colour
    * @param {number} [alpha]
    */
-  paintWays({roads, stairs, arcs, arrows}, colour, alpha) {
+  paintExits({roads, stairs, arcs, arrows}, colour, alpha) {
     const {context, scale} = this;
     // A line of one pixel is many times quicker to draw than a wider one.
-    const hair = 1 / scale / devicePixelRatio;
-    context.lineWidth = hair;
+    const onePixel = 1 / scale / devicePixelRatio;
+    context.lineWidth = onePixel;
     context.strokeStyle = css(colour, alpha || 0.3);
     context.stroke(arcs);
-    context.lineWidth = scale < NAMED_SCALE ? hair : 2 / scale;
+    context.lineWidth = scale < NAMED_SCALE ? onePixel : 2 / scale;
     context.strokeStyle = context.fillStyle = css(colour, alpha || 0.6);
     context.stroke(roads);
     if (scale >= ROUND_SCALE) {
@@ -149,7 +149,7 @@ export class Painter {
    * @param {import('../types.js').Point} centre
    * @param {number} radius
    * @param {string} style
-   * @param {number} [width] Of its line. Without one it is filled.
+   * @param {number} [width] The line width. Without one the circle is filled.
    */
   circle({x, y}, radius, style, width) {
     const {context} = this;
@@ -165,18 +165,18 @@ export class Painter {
     }
   }
 
-  /** @param {Land} land */
-  paintPlaces(land) {
+  /** @param {RegionShape} shape */
+  paintPlaces(shape) {
     const {context, surface, world, colouring, scale} = this;
-    const colour = this.colourOf(land);
-    const [lively, empty] = [css(colour), css(mix(NIGHT, colour, 0.55))];
+    const colour = this.colourOf(shape);
+    const [occupied, empty] = [css(colour), css(mix(BACKGROUND, colour, 0.55))];
     let style = '';
-    for (const spot of land.spots) {
-      const at = surface.toScreen(spot);
+    for (const site of shape.sites) {
+      const at = surface.toScreen(site);
       if (Math.min(at.x, at.y, surface.width - at.x, surface.height - at.y) < -scale) continue;
-      const {key} = spot.place;
+      const {key} = site.place;
       const heads = world.headcount(key);
-      const own = colouring.place ? css(colouring.place(key)) : heads > 0 ? lively : empty;
+      const own = colouring.place ? css(colouring.place(key)) : heads > 0 ? occupied : empty;
       const radius = this.radius * (heads === 0 ? 0.8 : colouring.place ? 1.4 : 1.1);
       if (scale >= ROUND_SCALE) {
         this.circle(at, radius, own);
@@ -185,9 +185,9 @@ export class Painter {
         context.fillRect(at.x - radius, at.y - radius, 2 * radius, 2 * radius);
       }
       if (scale >= NAMED_SCALE) {
-        this.paintCloseUp(key, at, radius, own, this.groundOf(land));
+        this.paintCloseUp(key, at, radius, own, this.backgroundOf(shape));
       } else if (world.players.has(key)) {
-        this.circle(at, radius + 2.5, css(INK), 1);
+        this.circle(at, radius + 2.5, css(TEXT), 1);
       }
     }
   }
@@ -198,9 +198,9 @@ export class Painter {
    * @param {import('../types.js').Point} at
    * @param {number} radius
    * @param {string} style
-   * @param {string} ground The style of what is under it.
+   * @param {string} background The background's style.
    */
-  paintCloseUp(key, at, radius, style, ground) {
+  paintCloseUp(key, at, radius, style, background) {
     const {context, world} = this;
     const players = world.players.get(key) || 0;
     for (let i = 0; i < Math.min(world.headcount(key), MAX_DOTS); ++i) {
@@ -212,24 +212,24 @@ export class Painter {
     context.font = `11px ${FONT}`;
     linesOf(world.placeName(key), Math.floor(this.scale / 5.8), 3).forEach((line, i) => {
       const y = at.y + this.radius + 16 + 12 * i;
-      // A road to the south would run through it.
-      context.fillStyle = ground;
+      // A road to the south would run through the text.
+      context.fillStyle = background;
       context.fillRect(at.x - 2, y - 6, 4, 12);
-      context.fillStyle = css(INK, 0.88);
+      context.fillStyle = css(TEXT, 0.88);
       context.fillText(line, at.x, y, this.scale - 4);
     });
   }
 
-  /** @param {Land} land Its name is left out where another is in the way. */
-  paintName(land) {
+  /** @param {RegionShape} shape Its name is left out where another is in the way. */
+  paintName(shape) {
     const {context, scale} = this;
-    const shard = this.world.shards.get(land.key);
-    const move = this.moves.get(land.key);
+    const shard = this.world.shards.get(shape.key);
+    const move = this.moves.get(shape.key);
     const close = scale >= ROUND_SCALE;
     const {x, y} =
-        this.surface.toScreen(close ? {x: land.top.x, y: land.top.y - 0.73} : land.middle);
-    const name = clipped(shard ? shard.name : land.key, 28);
-    const text = move ? `${name} → ${clipped(move.to, 20)}` : name;
+        this.surface.toScreen(close ? {x: shape.top.x, y: shape.top.y - 0.73} : shape.middle);
+    const name = truncate(shard ? shard.name : shape.key, 28);
+    const text = move ? `${name} → ${truncate(move.to, 20)}` : name;
     context.font = `600 11px ${FONT}`;
     const half = context.measureText(text).width / 2 + 8;
     const box = [x - half, y - 10, x + half, y + 10];
@@ -237,14 +237,14 @@ export class Painter {
       left < box[2] && right > box[0] && top < box[3] && bottom > box[1])) return;
     this.labelled.push(box);
 
-    const colour = move ? this.world.colourOf(move.to) : this.colourOf(land);
+    const colour = move ? this.world.colourOf(move.to) : this.colourOf(shape);
     context.beginPath();
     context.arc(x - half + 10, y, 10, Math.PI / 2, -Math.PI / 2);
     context.arc(x + half - 10, y, 10, -Math.PI / 2, Math.PI / 2);
     context.fillStyle =
-        move ? css(colour) : close ? css(mix(NIGHT, colour, 0.24)) : css(NIGHT, 0.7);
+        move ? css(colour) : close ? css(mix(BACKGROUND, colour, 0.24)) : css(BACKGROUND, 0.7);
     context.fill();
-    context.fillStyle = css(move ? NIGHT : mix(colour, INK, 0.45));
+    context.fillStyle = css(move ? BACKGROUND : mix(colour, TEXT, 0.45));
     context.fillText(text, x, y + 0.5);
   }
 }

@@ -1,14 +1,14 @@
-// A picture of somewhat more than is in sight. Panning copies from it, in a fraction of the time
+// An offscreen image of the view plus a margin. Panning copies from it, in a fraction of the time
 // that painting takes.
 
 import {Surface} from '../surface.js';
 
 const MARGIN = 256;
 
-export class Sheet extends Surface {
+export class PanCache extends Surface {
   constructor() {
     super(document.createElement('canvas'));
-    /** Its picture is of the world as it is. */
+    /** Whether the cached image is up to date. */
     this.fresh = false;
     this.moving = false;
   }
@@ -19,7 +19,7 @@ export class Sheet extends Surface {
    * @returns {boolean} Likewise.
    */
   showOn(view, paint) {
-    // While the scale or the scene changes, a picture would serve for only one frame.
+    // While the scale or the scene changes, a cached image would serve for only one frame.
     if (this.moving || view.camera.scale !== this.camera.scale) {
       Object.assign(this, {camera: view.camera, fresh: false, moving: paint(view)});
       return this.moving;

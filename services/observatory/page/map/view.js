@@ -1,63 +1,63 @@
 // The map, with the cluster's nodes beside it.
 
-import {gistOf, summaryOf} from '../dialog/exchange.js';
-import {byId, chosenIn, fill, h, hrefTo} from '../dom.js';
-import {EMOTIONS, MUTED, css, heat, ramp, toneOf} from '../palette.js';
-import {CALM, Viewport} from '../viewport.js';
-import {clipped, counted, whole} from '../format.js';
+import {dialogText, summaryOf} from '../dialog/exchange.js';
+import {byId, checkedValue, fill, h, hrefTo} from '../dom.js';
+import {integerText, plural, truncate} from '../format.js';
+import {EMOTIONS, MUTED, css, dominantEmotion, heat, ramp} from '../palette.js';
+import {REDUCED_MOTION, Viewport} from '../viewport.js';
+import {MapGeometry} from './geometry.js';
 import {renderNodes} from './nodes.js';
 import {NAMED_SCALE, Painter} from './painter.js';
-import {Sheet} from './pan_cache.js';
-import {Terrain} from './geometry.js';
+import {PanCache} from './pan_cache.js';
 
 const CLOSE_SCALE = 104;
 const CROWD = 16;
-const MAX_MURMURS = 24;
+const MAX_BUBBLES = 24;
 const MAX_OVERHEARD = 12;
 
 export class MapView {
   /**
    * @param {import('../world.js').World} world
-   * @param {import('../dialog/log.js').Talk} talk
+   * @param {import('../dialog/log.js').DialogLog} log
    */
-  constructor(world, talk) {
+  constructor(world, log) {
     this.world = world;
-    this.talk = talk;
-    this.terrain = new Terrain(world.chart);
+    this.log = log;
+    this.geometry = new MapGeometry(world.chart);
     /** A Place's key. */
     this.chosen = '';
     /** @type {import('./painter.js').Colouring} */
-    this.colouring = {land: () => MUTED};
+    this.colouring = {shape: () => MUTED};
     /** The census and the colouring that the canvas shows. */
     this.drawn = '';
-    this.sheet = new Sheet();
-    this.murmured = 0;
-    this.murmurs = byId('murmurs');
+    this.panCache = new PanCache();
+    this.shownCount = 0;
+    this.bubbles = byId('bubbles');
     /** @type {Viewport} */
     this.viewport = new Viewport(byId('map-canvas'), {
       draw: (now) => this.draw(now),
-      bounds: () => this.terrain.bounds,
-      describe: (at) => this.describe(this.terrain.spotAt(at)),
-      click: (at) => this.choose(this.terrain.spotAt(at)),
+      bounds: () => this.geometry.bounds,
+      describe: (at) => this.describe(this.geometry.siteAt(at)),
+      click: (at) => this.choose(this.geometry.siteAt(at)),
     }, 1.25 * CLOSE_SCALE);
     byId('map-colour').addEventListener('change', () => this.render());
   }
 
   /** @param {string[]} args A Place to go to, or else a region. */
   open([place = '', region]) {
-    const {viewport, terrain} = this;
-    const spot = terrain.spots.get(place);
-    const land = terrain.lands.find(({key}) => key === region);
+    const {viewport, geometry} = this;
+    const site = geometry.sites.get(place);
+    const shape = geometry.shapes.find(({key}) => key === region);
     this.chosen = place;
-    this.murmured = this.talk.count;
+    this.shownCount = this.log.count;
     viewport.resize();
-    if (spot) viewport.flyTo({x: spot.x, y: spot.y, scale: CLOSE_SCALE});
-    if (land) viewport.flyTo(viewport.framing(land.bounds));
+    if (site) viewport.flyTo({x: site.x, y: site.y, scale: CLOSE_SCALE});
+    if (shape) viewport.flyTo(viewport.cameraFor(shape.bounds));
   }
 
-  /** @param {import('./layout.js').Spot | undefined} spot A second click goes inside. */
-  choose(spot) {
-    const key = spot ? spot.place.key : '';
+  /** @param {import('./layout.js').Site | undefined} site A second click goes inside. */
+  choose(site) {
+    const key = site ? site.place.key : '';
     if (key && key === this.chosen) return location.assign(hrefTo('place', key));
     this.chosen = key;
     history.replaceState(null, '', key ? hrefTo('map', key) : hrefTo('map'));
@@ -66,27 +66,27 @@ export class MapView {
 
   /** @param {number} now */
   draw(now) {
-    const {viewport, terrain, world, colouring} = this;
-    if (this.murmurs.firstChild) this.placeMurmurs();
-    return this.sheet.showOn(viewport, (surface) =>
-      new Painter(surface, world, colouring, now).paint(terrain, terrain.spots.get(this.chosen)));
+    const {viewport, geometry, world, colouring} = this;
+    if (this.bubbles.firstChild) this.positionBubbles();
+    return this.panCache.showOn(viewport, (surface) =>
+      new Painter(surface, world, colouring, now).paint(geometry, geometry.sites.get(this.chosen)));
   }
 
   render() {
     const {world} = this;
-    if (this.terrain.chart !== world.chart) this.terrain = new Terrain(world.chart);
-    const by = chosenIn('map-colour');
+    if (this.geometry.chart !== world.chart) this.geometry = new MapGeometry(world.chart);
+    const by = checkedValue('map-colour');
     const state = [by, world.timeMs, this.chosen].join();
     if (state !== this.drawn) {
       this.drawn = state;
       fill(byId('map-legend'), this.colourBy(by));
       renderNodes(world);
       this.renderChosen();
-      this.sheet.fresh = false;
+      this.panCache.fresh = false;
       this.viewport.redraw();
     }
-    this.murmur();
-    const latest = this.talk.traces.filter((trace) => !trace.overheard).slice(-MAX_OVERHEARD);
+    this.showBubbles();
+    const latest = this.log.traces.filter((trace) => !trace.overheard).slice(-MAX_OVERHEARD);
     fill(byId('overheard'), latest.reverse().map((trace) => summaryOf(world, trace)),
         latest.length === 0 && h('li.note', {}, 'No creature has been spoken to yet.'));
   }
@@ -101,20 +101,21 @@ export class MapView {
     /** @type {(colourOf: (shard: import('../world.js').Shard) => number[]) => void} */
     const byShard = (colourOf) => {
       const colours = new Map(shards.map((shard) => [shard.key, colourOf(shard)]));
-      this.colouring = {land: (key) => colours.get(key) || MUTED};
+      this.colouring = {shape: (key) => colours.get(key) || MUTED};
     };
     if (by === 'load') {
       const most = Math.max(1, ...shards.map(({load}) => load));
       byShard(({load}) => heat(load / most));
-      return ramp(heat, '0', `${whole(most)} messages/s in a shard`);
+      return ramp(heat, '0', `${integerText(most)} messages/s in a shard`);
     }
     if (by === 'population') {
       const most = world.chart.places
           .reduce((top, {key}) => Math.max(top, world.headcount(key)), 1);
-      /** @param {number} share By its root if there is a crowd, or the rest would be dark. */
-      const warmth = (share) => heat(most > CROWD ? Math.sqrt(share) : share);
-      this.colouring = {land: () => heat(0), place: (key) => warmth(world.headcount(key) / most)};
-      return ramp(warmth, '0', `${whole(most)} in a Place`);
+      /** @param {number} share Square-rooted if there is a crowd, or the rest would be dark. */
+      const colourAt = (share) => heat(most > CROWD ? Math.sqrt(share) : share);
+      this.colouring =
+          {shape: () => heat(0), place: (key) => colourAt(world.headcount(key) / most)};
+      return ramp(colourAt, '0', `${integerText(most)} in a Place`);
     }
     if (world.timeMs === 0) return undefined;
     byShard(({node}) => world.colourOf(node));
@@ -124,59 +125,59 @@ export class MapView {
     ];
   }
 
-  /** @param {import('./layout.js').Spot | undefined} spot */
-  describe(spot) {
+  /** @param {import('./layout.js').Site | undefined} site */
+  describe(site) {
     const {world} = this;
-    const shard = spot && world.shardOf(spot.place.key);
-    if (!spot || !shard) return undefined;
-    const {key} = spot.place;
+    const shard = site && world.shardOf(site.place.key);
+    if (!site || !shard) return undefined;
+    const {key} = site.place;
     return [
       h('h3', {}, world.placeName(key)),
       h('p', {}, `${shard.name}, on `, world.badgeOf(shard.node)),
-      h('p', {}, `${counted(world.creatures.get(key) || 0, 'creature')}, `,
-          counted(world.players.get(key) || 0, 'player')),
+      h('p', {}, `${plural(world.creatures.get(key) || 0, 'creature')}, `,
+          plural(world.players.get(key) || 0, 'player')),
     ];
   }
 
   renderChosen() {
-    const spot = this.terrain.spots.get(this.chosen);
-    byId('chosen').hidden = !spot;
-    byId('to-place').setAttribute('href', spot ? hrefTo('place', this.chosen) : hrefTo('place'));
-    if (!spot) return;
-    fill(byId('chosen'), this.describe(spot),
-        h('dl', {}, spot.place.exits.map(({direction, to}) => [
+    const site = this.geometry.sites.get(this.chosen);
+    byId('chosen').hidden = !site;
+    byId('to-place').setAttribute('href', site ? hrefTo('place', this.chosen) : hrefTo('place'));
+    if (!site) return;
+    fill(byId('chosen'), this.describe(site),
+        h('dl', {}, site.place.exits.map(({direction, to}) => [
           h('dt', {}, direction),
           h('dd', {}, h('a', {href: hrefTo('map', to)}, this.world.placeName(to))),
         ])),
         h('a.button', {href: hrefTo('place', this.chosen)}, 'Look inside'));
   }
 
-  placeMurmurs() {
+  positionBubbles() {
     const {x, y} = this.viewport.toScreen({x: 0, y: 0});
-    this.murmurs.style.translate = `${x}px ${y}px`;
-    this.murmurs.style.setProperty('--scale', `${this.viewport.camera.scale}px`);
+    this.bubbles.style.translate = `${x}px ${y}px`;
+    this.bubbles.style.setProperty('--scale', `${this.viewport.camera.scale}px`);
   }
 
-  /** Shows new dialog where it was heard. These are elements, so the canvas can stay as it is. */
-  murmur() {
-    const {viewport, murmurs} = this;
-    const latest = new Map(this.talk.since(this.murmured).filter((trace) => !trace.overheard)
+  /** Shows new dialog where it was heard. Bubbles are elements, so they need no repaint. */
+  showBubbles() {
+    const {viewport, bubbles} = this;
+    const latest = new Map(this.log.since(this.shownCount).filter((trace) => !trace.overheard)
         .map((trace) => [trace.place, trace]));
-    this.murmured = this.talk.count;
+    this.shownCount = this.log.count;
     for (const [key, trace] of latest) {
-      const spot = this.terrain.spots.get(key);
-      if (CALM || !spot || murmurs.children.length >= MAX_MURMURS) continue;
-      if (!viewport.shows({left: spot.x, right: spot.x, top: spot.y, bottom: spot.y})) continue;
-      for (const older of murmurs.children) {
+      const site = this.geometry.sites.get(key);
+      if (REDUCED_MOTION || !site || bubbles.children.length >= MAX_BUBBLES) continue;
+      if (!viewport.shows({left: site.x, right: site.x, top: site.y, bottom: site.y})) continue;
+      for (const older of bubbles.children) {
         if (older.getAttribute('data-key') === key) older.remove();
       }
-      const colour = css(EMOTIONS[toneOf(trace.emotion)]);
-      const murmur = h('div', {'data-key': key, '--x': spot.x, '--y': spot.y, '--colour': colour},
+      const colour = css(EMOTIONS[dominantEmotion(trace.emotion)]);
+      const bubble = h('div', {'data-key': key, '--x': site.x, '--y': site.y, '--colour': colour},
           viewport.camera.scale >= NAMED_SCALE &&
-              h('q', {}, clipped(gistOf(this.world, trace, trace.said), 32)));
-      murmurs.append(murmur);
-      setTimeout(() => murmur.remove(), 4000);
-      this.placeMurmurs();
+              h('q', {}, truncate(dialogText(this.world, trace, trace.said), 32)));
+      bubbles.append(bubble);
+      setTimeout(() => bubble.remove(), 4000);
+      this.positionBubbles();
     }
   }
 }

@@ -1,7 +1,7 @@
-// Sets each thing in a Place against what an observer has of it, and says why they differ. The
-// perceiving is all the node's: this only reads its explanations.
+// Compares each thing in a Place with what an observer perceives of it, and says why they differ.
+// The node computes all perception: this only reads its explanations.
 
-import {figure, sentence} from '../format.js';
+import {capitalize, rounded} from '../format.js';
 
 /**
  * @typedef {import('../types.js').Entity} Entity
@@ -22,7 +22,7 @@ function isRelayed({source}) {
 /** @param {Explanation[]} stimuli */
 function obstacles(stimuli) {
   return [...new Set(stimuli.filter(({perceived}) => !perceived)
-      .map(({medium, verdict}) => `${sentence(medium)}: ${verdict}.`))];
+      .map(({medium, verdict}) => `${capitalize(medium)}: ${verdict}.`))];
 }
 
 /**
@@ -39,7 +39,8 @@ function readingsIn(stimuli) {
 
 /** @param {{medium: string, reception: number, threshold: number}} reading */
 function shortfall({medium, reception, threshold}) {
-  return `that takes a reception of ${figure(threshold)}, and ${medium} gives ${figure(reception)}`;
+  return `that takes a reception of ${rounded(threshold)}, ` +
+      `and ${medium} gives ${rounded(reception)}`;
 }
 
 /**
@@ -49,7 +50,7 @@ function shortfall({medium, reception, threshold}) {
  * @param {Explanation[]} stimuli
  * @returns {[Verdict, string[]]}
  */
-function judge(world, entity, perceived, stimuli) {
+function classify(world, entity, perceived, stimuli) {
   if (!perceived) {
     const why = obstacles(stimuli);
     return ['missed', why.length > 0 ? why : ['No stimulus from it is among those explained.']];
@@ -89,10 +90,10 @@ export function differences(world, entities, {things, explanations}) {
   const here = entities.map((entity) => {
     const perceived = unmatched.get(entity.handle);
     unmatched.delete(entity.handle);
-    // A door has no id, and goes by its kind.
+    // A door has no id, so it is matched by kind.
     const stimuli = direct.filter(({sourceId, source}) =>
       sourceId === entity.id && (entity.id !== '0' || source.split(' ')[0] === entity.kind));
-    const [verdict, why] = judge(world, entity, perceived, stimuli);
+    const [verdict, why] = classify(world, entity, perceived, stimuli);
     return {key: entity.handle, entity, perceived, verdict, why, stimuli};
   });
   return [...here, ...[...unmatched].map(([key, perceived]) => {
@@ -113,7 +114,7 @@ export function differences(world, entities, {things, explanations}) {
  * @param {Perception} perception
  * @returns {Finding}
  */
-export function ambience({surroundings, explanations}) {
+export function placeFinding({surroundings, explanations}) {
   const stimuli = explanations.filter(({source, verb}) => source === '' && verb === '');
   if (surroundings.name || surroundings.description) return {verdict: 'true', why: [], stimuli};
   const why = obstacles(stimuli);
@@ -126,7 +127,7 @@ export function ambience({surroundings, explanations}) {
  * @param {Explanation} stimulus
  * @returns {Finding}
  */
-export function happening(stimulus) {
+export function eventFinding(stimulus) {
   const stimuli = [stimulus];
   if (!stimulus.perceived) {
     const why = stimulus.verdict === 'perceived' ? ['It went unnoticed.'] : obstacles(stimuli);

@@ -1,7 +1,7 @@
 // A Place from above.
 
 import {h} from '../dom.js';
-import {clipped} from '../format.js';
+import {truncate} from '../format.js';
 
 /**
  * @typedef {import('../types.js').Point} Point
@@ -19,11 +19,11 @@ const square = (x, y) => h('rect', {x: x - 4, y: y - 4, width: 8, height: 8, rx:
  * @param {Figure[]} figures
  * @param {boolean} dark
  */
-export function planOf({extent, exits}, figures, dark) {
+export function floorPlan({extent, exits}, figures, dark) {
   const scale = Math.min((WIDTH - 2 * MARGIN) / extent.x, (HEIGHT - 2 * MARGIN) / extent.y);
   /** @param {Point} point In metres from the centre, with y to the north. */
-  const onPaper = ({x, y}) => ({x: WIDTH / 2 + x * scale, y: HEIGHT / 2 - y * scale});
-  const corner = onPaper({x: -extent.x / 2, y: extent.y / 2});
+  const toSvg = ({x, y}) => ({x: WIDTH / 2 + x * scale, y: HEIGHT / 2 - y * scale});
+  const corner = toSvg({x: -extent.x / 2, y: extent.y / 2});
   const [width, height] = [extent.x * scale, extent.y * scale];
 
   const metres = 10 ** Math.ceil(Math.log10(14 / scale));
@@ -36,8 +36,8 @@ export function planOf({extent, exits}, figures, dark) {
   const drawn = [...figures].sort((a, b) => Number(b.creature) - Number(a.creature))
       .slice(0, MAX_FIGURES);
   /** @type {(Point & {half: number})[]} The middle of each mark's or label's baseline. */
-  const taken = drawn.map(({at}) => onPaper(at)).map(({x, y}) => ({x, y: y + 4, half: 6}));
-  /** @type {(at: Point, text: string) => Element | undefined} Where nothing is in the way. */
+  const taken = drawn.map(({at}) => toSvg(at)).map(({x, y}) => ({x, y: y + 4, half: 6}));
+  /** @type {(at: Point, text: string) => Element | undefined} Placed where there is room. */
   const labelNear = ({x, y}, text) => {
     const half = 3.1 * text.length;
     const free = [[0, 20], [0, -12], [half + 11, 4], [-half - 11, 4], [0, 33], [0, -25]]
@@ -49,20 +49,20 @@ export function planOf({extent, exits}, figures, dark) {
   };
 
   const ways = exits.map(({direction, position}) => {
-    const {x, y} = onPaper(position);
+    const {x, y} = toSvg(position);
     const side = Math.abs(x - WIDTH / 2) > width / 2 - 2 ? Math.sign(x - WIDTH / 2) : 0;
     const anchor = ['end', 'middle', 'start'][side + 1];
     const drop = side ? 4 : y > HEIGHT / 2 ? 18 : -11;
     taken.push({x: x + 26 * side, y: y + drop, half: 18});
     return h('g.exit', {}, square(x, y), h('text',
-        {'x': x + 10 * side, 'y': y + drop, 'text-anchor': anchor}, clipped(direction, 12)));
+        {'x': x + 10 * side, 'y': y + drop, 'text-anchor': anchor}, truncate(direction, 12)));
   });
   const shown = drawn.map(({key, at, label, creature, verdict}) => {
-    const {x, y} = onPaper(at);
+    const {x, y} = toSvg(at);
     return h(`g.figure.${verdict}`, {'data-key': key},
         verdict === 'self' && h('circle.halo', {cx: x, cy: y, r: 13}),
         creature ? h('circle', {cx: x, cy: y, r: 6.5}) : square(x, y),
-        labelNear({x, y}, clipped(label, 26)));
+        labelNear({x, y}, truncate(label, 26)));
   });
   return h('svg.plan', {viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: 'img'},
       h(dark ? 'rect.floor.dark' : 'rect.floor', {x: corner.x, y: corner.y, width, height, rx: 6}),

@@ -1,10 +1,10 @@
-// A Place as it is, beside what one of those in it perceives.
+// A Place as it is, beside what an observer in it perceives.
 
-import {api, orAbsence} from '../api.js';
+import {api, orNotFound} from '../api.js';
 import {byId, creatureLink, fill, h, hrefTo} from '../dom.js';
-import {figure, sentence, valueOf, whole, wordOf} from '../format.js';
-import {ambience, differences, happening} from './differences.js';
-import {planOf} from './floor_plan.js';
+import {capitalize, enumLabel, integerText, rounded, valueOf} from '../format.js';
+import {differences, eventFinding, placeFinding} from './differences.js';
+import {floorPlan} from './floor_plan.js';
 
 /**
  * @typedef {import('../dom.js').Child} Child
@@ -16,7 +16,7 @@ import {planOf} from './floor_plan.js';
 
 const MAX_ROWS = 200;
 const MAX_OBSERVERS = 40;
-const MAX_HAPPENINGS = 8;
+const MAX_EVENTS = 8;
 // In the order that they are listed.
 const VERDICTS = {
   mistaken: 'mistaken', vague: 'vaguely', missed: 'unperceived', partly: 'in part',
@@ -24,7 +24,7 @@ const VERDICTS = {
 };
 
 /** @param {Explanation} stimulus The sense's arithmetic, with the factors that weaken it marked. */
-function workingOf(stimulus) {
+function calculationOf(stimulus) {
   const {medium, sense, verdict, reception} = stimulus;
   /** @type {[string, number][]} */
   const factors = [
@@ -33,14 +33,14 @@ function workingOf(stimulus) {
     ['walls', stimulus.walls], [sense, stimulus.power], ['dazzle', stimulus.dazzle],
     ['lens', stimulus.lens], ['focus', stimulus.focus],
   ];
-  return h('div.working', {},
-      h('p', {}, h('b', {}, sentence(medium)), `: ${verdict}`),
+  return h('div.calculation', {},
+      h('p', {}, h('b', {}, capitalize(medium)), `: ${verdict}`),
       sense !== '' && stimulus.intensity > 0 && h('p.factors', {},
           factors.map(([name, value], i) => [i > 0 && '×', h(value < 1 ? 'span.weak' : 'span', {},
-              h('b', {}, figure(value)), h('small', {}, name))]),
-          '=', h('span', {}, h('b', {}, figure(reception)), h('small', {}, 'reception'))),
+              h('b', {}, rounded(value)), h('small', {}, name))]),
+          '=', h('span', {}, h('b', {}, rounded(reception)), h('small', {}, 'reception'))),
       stimulus.attributes.map(({name, shown, threshold, read}) => h('p.note', {},
-          `${name} = ${shown} needs ${figure(threshold)}: `,
+          `${name} = ${shown} needs ${rounded(threshold)}: `,
           read === shown ? 'read' : read ? `read as ${read}` : 'unknown')));
 }
 
@@ -56,29 +56,29 @@ function rowOf(key, truth, perceived, finding) {
   return h(`details.${verdict}`, {'data-key': key},
       h('summary.row', {}, h('div', {}, truth), h('div', {}, perceived || h('span.note', {}, '—')),
           h('div.why', {}, h('span.verdict', {}, VERDICTS[verdict]), h('span', {}, why.join(' ')))),
-      stimuli.map(workingOf),
-      stimuli.length === 0 && h('p.working.note', {}, 'No stimulus is listed.'));
+      stimuli.map(calculationOf),
+      stimuli.length === 0 && h('p.calculation.note', {}, 'No stimulus is listed.'));
 }
 
 /**
  * @param {Explanation} stimulus
  * @param {string} observer
  */
-function happeningRow(stimulus, observer) {
+function eventRow(stimulus, observer) {
   const own = stimulus.sourceId === observer;
   /** @param {'shown' | 'read'} side */
-  const tell = (side) => {
+  const describe = (side) => {
     const [kind, verb, words] = ['kind', 'verb', 'words'].map((name) => {
       const reading = stimulus.attributes.find((each) => each.name === name);
       return reading ? reading[side] : '';
     });
-    const doer = own ? 'itself' : kind || 'something';
-    const who = side === 'shown' ? stimulus.source || 'all around' : doer;
+    const agent = own ? 'itself' : kind || 'something';
+    const who = side === 'shown' ? stimulus.source || 'all around' : agent;
     return [`${who}: ${verb || 'something'} `, words !== '' && h('q', {}, words)];
   };
   const key = [stimulus.sourceId, stimulus.verb, stimulus.medium, stimulus.reception].join();
-  return rowOf(key, [...tell('shown'), h('small', {}, stimulus.medium)],
-      stimulus.perceived && tell('read'), happening(stimulus));
+  return rowOf(key, [...describe('shown'), h('small', {}, stimulus.medium)],
+      stimulus.perceived && describe('read'), eventFinding(stimulus));
 }
 
 export class PlaceView {
@@ -88,11 +88,11 @@ export class PlaceView {
     this.key = world.chart.start;
     /** An entity's id. Empty until there is one to choose. */
     this.observer = '';
-    /** @type {Comparison | string} Or what to say in its place. */
+    /** @type {Comparison | string} Or a message to show instead. */
     this.comparison = '';
   }
 
-  /** @param {string[]} args A Place, and an observer. With neither it stays, if it can. */
+  /** @param {string[]} args A Place, and an observer. With neither, the last Place stays. */
   open([key, observer = '']) {
     byId('to-place').setAttribute('href', hrefTo('place'));
     if (!key && this.world.places.has(this.key)) return;
@@ -103,7 +103,7 @@ export class PlaceView {
 
   async fetch() {
     const {key, observer} = this;
-    const comparison = await orAbsence(api.place(key, observer));
+    const comparison = await orNotFound(api.place(key, observer));
     if (key !== this.key || observer !== this.observer) return;
     const [first] = typeof comparison === 'string' ? [] : this.observersIn(comparison);
     if (!observer && first) {
@@ -123,7 +123,7 @@ export class PlaceView {
   render() {
     const {world, comparison} = this;
     if (typeof comparison === 'string') {
-      return fill(byId('place'), h('p.empty', {}, comparison && `${sentence(comparison)}.`));
+      return fill(byId('place'), h('p.empty', {}, comparison && `${capitalize(comparison)}.`));
     }
     const {truth, perception} = comparison;
     const found = perception ? differences(world, truth.entities, perception) : [];
@@ -139,7 +139,7 @@ export class PlaceView {
     const shard = world.shardOf(key);
     const {exits} = world.places.get(key) || {exits: []};
     return h('div.heading', {}, h('h2', {}, world.placeName(key)), h('p', {},
-        h('code', {}, key), ` · ${figure(extent.x)} × ${figure(extent.y)} m`,
+        h('code', {}, key), ` · ${rounded(extent.x)} × ${rounded(extent.y)} m`,
         shard && [` · ${shard.name}, on `, world.badgeOf(shard.node)],
         ' · ', h('a', {href: hrefTo('map', key)}, 'On the map'),
         exits.map(({direction, to}) => [
@@ -159,7 +159,7 @@ export class PlaceView {
           'aria-current': entity.id === this.observer ? 'true' : undefined,
         }, this.world.nameOf(entity))),
         all.length > shown.length &&
-            h('span.note', {}, `and ${whole(all.length - shown.length)} more`));
+            h('span.note', {}, `and ${integerText(all.length - shown.length)} more`));
   }
 
   /**
@@ -173,20 +173,21 @@ export class PlaceView {
       key: entity.handle, at: entity.position, label: world.nameOf(entity),
       creature: world.kind(entity.kind).creature, verdict: verdicts.get(entity.handle) || 'true',
     }]);
-    const seeming = found.flatMap(({key, perceived, verdict}) => {
+    const apparent = found.flatMap(({key, perceived, verdict}) => {
       if (!perceived || !perceived.position) return [];
       const {position, phrase, thing} = perceived;
       return [{key, verdict, at: position, label: phrase, creature: thing.creature}];
     });
     const observer = truth.entities.find(({id}) => id === this.observer);
-    // One who cannot see knows neither the Place's size nor where its exits are.
+    // An observer that cannot see knows neither the Place's size nor where its exits are.
     const exits = perception ? perception.surroundings.exits.filter(({position}) => position) : [];
     return h('div.pair', {},
         h('section.card', {id: 'truth'}, h('h2', {}, 'What is there'),
-            planOf(surroundings, real, false)),
+            floorPlan(surroundings, real, false)),
         h('section.card', {id: 'umwelt'}, observer && perception ? [
           h('h2', {}, 'What ', creatureLink(observer.id, world.nameOf(observer)), ' perceives'),
-          planOf({...surroundings, exits}, seeming, ambience(perception).verdict === 'missed'),
+          floorPlan({...surroundings, exits}, apparent,
+              placeFinding(perception).verdict === 'missed'),
         ] : h('p.empty', {}, this.observer ?
           ['The observer is not here now. ', creatureLink(this.observer, 'Find it')] :
           'Nobody is here to perceive it.')));
@@ -201,19 +202,20 @@ export class PlaceView {
     /** @type {(Partial<Difference> & {key: string})[]} */
     const rows = perception ? found :
       truth.entities.map((entity) => ({key: entity.handle, entity}));
-    const lately = perception ? perception.explanations.filter(({verb}) => verb !== '') : [];
+    const events = perception ? perception.explanations.filter(({verb}) => verb !== '') : [];
     return h('section.card.table', {id: 'differences'},
         h('div.row.titles', {}, h('h2', {}, 'Truth'), h('h2', {}, 'Percept'), h('h2', {}, 'Why')),
         rowOf('place', [this.world.placeName(this.key), h('p.note', {}, surroundings.description)],
-            perception && perception.surroundings.name, perception && ambience(perception)),
+            perception && perception.surroundings.name, perception && placeFinding(perception)),
         rows.slice(0, MAX_ROWS).map(({key, entity, perceived}, i) => rowOf(key,
             entity ? this.truthOf(entity, holders.get(entity.holder)) : h('span.note', {}, '—'),
             perceived && [perceived.phrase,
               h('small', {}, perceived.thing.impressions.map(({medium}) => medium).join(', '))],
             found[i])),
-        rows.length > MAX_ROWS && h('p.row.note', {}, `And ${whole(rows.length - MAX_ROWS)} more.`),
-        lately.length > 0 && h('div.row.titles', {}, h('h2', {}, 'Lately')),
-        lately.slice(-MAX_HAPPENINGS).reverse().map((each) => happeningRow(each, this.observer)));
+        rows.length > MAX_ROWS &&
+            h('p.row.note', {}, `And ${integerText(rows.length - MAX_ROWS)} more.`),
+        events.length > 0 && h('div.row.titles', {}, h('h2', {}, 'Lately')),
+        events.slice(-MAX_EVENTS).reverse().map((each) => eventRow(each, this.observer)));
   }
 
   /**
@@ -224,7 +226,7 @@ export class PlaceView {
     const name = this.world.nameOf(entity);
     const facts = [
       entity.kind, entity.player && 'player', entity.amount !== '0' && `${entity.amount} ml`,
-      entity.closure !== 'CLOSURE_UNSPECIFIED' && wordOf(entity.closure),
+      entity.closure !== 'CLOSURE_UNSPECIFIED' && enumLabel(entity.closure),
       ...entity.properties.map((property) => `${property.name} ${valueOf(property)}`),
       holder && `held by ${this.world.nameOf(holder)}`,
     ];
