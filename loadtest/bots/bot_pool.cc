@@ -90,6 +90,13 @@ void BotPool::Leave(int bot) {
   WriteNext(bots_[bot]);
 }
 
+void BotPool::Redial(int bot, const std::string& cause) {
+  v1::Closed& closed = bots_[bot].stream.closed.emplace();
+  closed.set_reason(v1::CLOSE_REASON_UNAVAILABLE);
+  closed.set_message(cause);
+  bots_[bot].call->Cancel();
+}
+
 void BotPool::Send(int bot, v1::Command command, std::optional<Instant> due) {
   if (due) recorder_.Sent(*due, SteadyClock::now());
   if (expects_results_) {
@@ -255,6 +262,8 @@ void BotPool::TakeResults(int number, v1::PlayResponse& frame, Instant now) {
     const PendingCommand sent = std::move(bot.pending.front());
     bot.pending.pop_front();
     --waiting_;
+    if (sent.due && !frame.has_welcome() && result.outcome() == v1::OUTCOME_ALREADY_ANSWERED)
+      recorder_.AddLoss(1, fmt::format("bot {} got no result {}", number, result.command_id()));
     if (sent.due) recorder_.Answered(*sent.due, now);
     if (sent.due && result.outcome() != v1::OUTCOME_OK)
       recorder_.Refused(OutcomeKey(result.outcome()));

@@ -71,6 +71,8 @@ class BotPool {
   // Any stream that the bot has is dropped. It must have no pending command.
   void Join(int bot, std::string token, std::optional<size_t> only_server = std::nullopt);
   void Leave(int bot);
+  // Cancels the bot's open stream, and resumes as if that had broken.
+  void Redial(int bot, const std::string& cause);
   // While the bot has no stream, the command waits for one.
   void Send(int bot, v1::Command command, std::optional<Instant> due);
 

@@ -47,7 +47,8 @@ uint64_t DroppedLines();
 // Writes plain text to standard error, in order with the log's lines.
 void WriteText(std::string text);
 
-// `event` is a fixed phrase to search for. What varies goes in the fields.
+// `event` is a fixed phrase to search for. What varies goes in the fields, whose names must differ
+// from each other and from "time", "level" and "event".
 void Write(Level level, std::string_view event, std::initializer_list<Field> fields);
 
 inline void Debug(std::string_view event, std::initializer_list<Field> fields = {}) {

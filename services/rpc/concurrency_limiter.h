@@ -28,6 +28,8 @@ class ConcurrencyLimiter {
 
   ConcurrencyLimiter(size_t max_running, size_t max_waiting)
       : max_running_(max_running), max_waiting_(max_waiting), workers_(max_running) {}
+  // The pool alone would drop the tasks that it has yet to begin.
+  ~ConcurrencyLimiter() { workers_.join(); }
 
   // Does not block. If the queue is full, or the task is still queued after `deadline`, the task
   // gets RESOURCE_EXHAUSTED with an estimate of when to retry.

@@ -19,6 +19,7 @@ TraderPool::TraderPool(std::vector<Endpoint> servers, int bots)
         for (; !stop.stop_requested(); std::this_thread::sleep_for(kPollPause)) {
           const std::scoped_lock lock(mutex_);
           pool_.Poll(SteadyClock::now());
+          RedialSilentStreams();
         }
       }) {}
 
@@ -61,12 +62,8 @@ void TraderPool::OnPercept(int number, std::string_view percept, Instant /*now*/
 
 void TraderPool::OnFrame(int number, const v1::PlayResponse& frame) {
   TraderBot& bot = bots_.at(number);
-  const Instant previous = std::exchange(bot.last_frame, SteadyClock::now());
-  if (frame.has_welcome()) {
-    bot.heartbeat = Millis(frame.welcome().heartbeat_ms());
-  } else if (bot.present && bot.last_frame - previous > kMaxSilentHeartbeats * bot.heartbeat) {
-    bot.history.interruptions.emplace_back("the server has gone silent");
-  }
+  bot.last_frame = SteadyClock::now();
+  if (frame.has_welcome()) bot.heartbeat = Millis(frame.welcome().heartbeat_ms());
   if (frame.has_notice()) bot.notice = frame.notice();
   SendNext(bot);
 }
@@ -92,6 +89,14 @@ void TraderPool::OnDisconnect(int number, const Disconnect& disconnect) {
     bot.history.interruptions.push_back(disconnect.cause);
   } else {
     bot.gave_up = disconnect;
+  }
+}
+
+void TraderPool::RedialSilentStreams() {
+  for (auto& [number, bot] : bots_) {
+    const bool silent = SteadyClock::now() - bot.last_frame > kMaxSilentHeartbeats * bot.heartbeat;
+    if (silent && std::exchange(bot.present, false))
+      pool_.Redial(number, "the server has gone silent");
   }
 }
 

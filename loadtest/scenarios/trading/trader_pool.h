@@ -72,6 +72,7 @@ class TraderPool final : BotBehaviour {
   void OnFrame(int number, const v1::PlayResponse& frame) override;
   void OnResult(int number, const PendingCommand& sent, const v1::Result& result) override;
   void OnDisconnect(int number, const Disconnect& disconnect) override;
+  void RedialSilentStreams();
   void SendNext(TraderBot& bot);
 
   mutable std::mutex mutex_;

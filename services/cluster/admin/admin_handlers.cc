@@ -9,7 +9,6 @@
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/stimuli/light.h"
-#include "services/logging/log.h"
 
 namespace umwelt {
 namespace {
@@ -152,8 +151,6 @@ absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& node,
   };
   const auto moved = node.Send<NoResponse>(request.subject(), kEntitiesOnly, make_task, if_parked);
   if (!moved.ok()) return moved.status();
-  log::Info("entity teleported",
-            {{"subject", request.subject()}, {"from", response.from()}, {"to", request.place()}});
   return response;
 }
 

@@ -99,6 +99,15 @@ void AddAdminMethods(Service& service, WorldService& world_service, Writer& writ
   service.AddUnary<v1::SurveyRequest>("Survey", [&world_service](auto&, auto&) {
     return absl::StatusOr<v1::SurveyResponse>(SurveyOf(*world_service.Content()));
   });
+  // Logged here, since the other operators' actions are logged by the node that was called.
+  service.AddUnary<v1::TeleportRequest>("Teleport", [&world_service](auto& request, auto&) {
+    auto moved = world_service.Admin<v1::TeleportResponse>(request);
+    if (moved.ok()) {
+      log::Info("entity teleported",
+                {{"subject", request.subject()}, {"from", moved->from()}, {"to", request.place()}});
+    }
+    return moved;
+  });
   service.AddServerStream<v1::TraceRequest>("Trace",
                                             std::bind_front(SendTrace, std::ref(world_service)));
   service.AddServerStream<v1::BackupRequest>(

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <unordered_set>
 #include <utility>
 
@@ -97,6 +98,12 @@ class Freezer {
     }
     lua_Debug info;
     lua_getinfo(lua_, ">Su", &info);
+    // Functions that cannot be told apart are all checked with the first. A line may have
+    // thousands.
+    if (!checked_
+             .emplace(info.source, info.linedefined, info.lastlinedefined, info.nparams, upvalues)
+             .second)
+      return;
     const v1::Script& file = *FindBy(content_.scripts(), info.source + 1, &v1::Script::path);
     const VariableUses& uses = files_.try_emplace(&file, file.source()).first->second;
     for (const VariableUse& use : uses.OuterUsesIn(info, upvalues)) {
@@ -131,6 +138,7 @@ class Freezer {
   const int queue_;
   lua_Integer count_;
   std::unordered_set<const void*> seen_;
+  std::set<std::tuple<std::string_view, int, int, int, std::set<std::string_view>>> checked_;
 };
 
 }  // namespace

@@ -67,5 +67,15 @@ TEST(OuterVariables, AreBlamedOnlyOnTheKeptFunctionOfThoseOnALine) {
             "2:n ");
 }
 
+TEST(OuterVariables, AreReportedOnceForEachOfManyFunctionsOnALine) {
+  std::string source = "T = {";
+  std::string faults;
+  for (int i = 0; i < 100; ++i) {
+    source += "function() g = 1 end, ";
+    faults += "1:g ";
+  }
+  EXPECT_EQ(FaultsIn(source + "}"), faults);
+}
+
 }  // namespace
 }  // namespace umwelt::scripting
