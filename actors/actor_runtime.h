@@ -31,8 +31,8 @@ class Shard {
   // How many of its rows are in no Place. They are left in the store, untouched.
   virtual size_t orphan_rows() const = 0;
 
-  // Has each Place load its rows, unless a message has made it do so already. Finishes when what
-  // that adds is committed.
+  // Has each Place load its rows, unless a message has made it do so already. Finishes when the
+  // rows that loading creates are committed.
   virtual std::future<void> Start() = 0;
 
   // To one Place, or to all of them.
@@ -93,8 +93,8 @@ struct RuntimeOptions {
   int64_t max_queued_thoughts = 2000;
   // A beat is also deferred if its alarm is this late, since a flush may be waiting behind it.
   Millis max_beat_delay{100};
-  // Whether players' commands are waiting before they reach the actors. Creatures then think
-  // seldom, which frees a core. Called on any thread.
+  // Whether players' commands are waiting before they reach the actors. Creatures then think less
+  // often, which frees a core. Called on any thread.
   std::function<bool()> commands_waiting = [] { return false; };
   // Where the virtual clock starts: noon on the first day of 2030.
   Time virtual_origin = TimeOf(1'893'499'200'000);

@@ -89,7 +89,7 @@ class EntityHandler {
       return;
     }
     DetachPlayer(Controller::DetachReason::kReplaced);
-    // The number is soft state. Taken from the clock, it is not given out again after a crash.
+    // The login number is soft state, so it is taken from the clock to stay unique after a crash.
     const uint64_t fresh = std::max<uint64_t>(login_ + 1, MillisOf(Now()));
     login_ = params.login != 0 ? params.login : fresh;
     player_ = std::make_unique<AttachParams>(std::move(params));
@@ -191,7 +191,7 @@ class EntityHandler {
     return **brain_;
   }
 
-  // Sends on whatever the last message has made ready.
+  // Sends whatever output the last message has produced.
   void SendPending() {
     if (failed_) return;
     for (std::string& cause : rules_.TakeFaults())
@@ -248,7 +248,7 @@ class EntityHandler {
     rules_.Disconnect();
   }
 
-  // Protobuf merges messages that are laid end to end.
+  // Protobuf merges concatenated messages.
   std::string EncodeInner() {
     v1::InnerState own;
     own.set_login(login_);

@@ -1,4 +1,4 @@
-// Every message between actors, and who takes which.
+// Every message between actors, and which actor receives it.
 //
 //              Perceive                Think
 //     Place  ------------>  Entity  ------------>  Brain
@@ -49,7 +49,7 @@ struct ChildActor;
 // A controller's request. If it is dropped unanswered, the controller is told to look again.
 class AttachRequest;
 
-// Counts the creatures of one turn that have been told to think and have yet to.
+// Counts the creatures of one turn whose brains have a cycle still to run.
 class QueuedThoughts;
 
 namespace msg {

@@ -36,7 +36,7 @@ class PlaceHandler {
     if (rows_to_load_) CarryOut(supervisor_.Load(now, *std::exchange(rows_to_load_, std::nullopt)));
     CarryOut(supervisor_.Turn(now, [&](Place& place) { Dispatch(place, message); }));
 
-    // An alarm that rings too soon does no harm, and is cheaper than moving it.
+    // An early alarm is harmless, and costs less than rescheduling it.
     const std::optional<Time> due = supervisor_.NextDue();
     if (due && (!alarm_ || *due < *alarm_)) {
       alarm_ = due;
@@ -181,7 +181,7 @@ class PlaceHandler {
   }
 
   // For a message that only one type of actor takes. It is dropped if there is no such actor, as
-  // for an exit that is asleep.
+  // for an exit whose actor has not been started.
   template <typename Actor, typename Message>
   void SendOnlyTo(EntityId entity, Message message) {
     const auto found = entities_.find(entity);

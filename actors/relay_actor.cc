@@ -29,7 +29,7 @@ class RelayHandler {
     if (!frozen_) Send(relay_.HandleMessage(*receive.message));
   }
 
-  // It keeps nothing that it cannot learn again from its other parts.
+  // A relay has no state to save: it can get all of it again from its other parts.
   void On(const msg::CollectState& /*collect*/) {
     frozen_ = true;
     Send(relay_.Close());

@@ -128,7 +128,7 @@ class TimerQueue final : public caf::actor_clock {
     timeouts_.clear();
   }
 
-  // Our actors use none of the rest.
+  // Our actors call none of the remaining methods.
   void schedule_message(TimePoint /*due*/, caf::group /*target*/, caf::strong_actor_ptr /*sender*/,
                         caf::message /*content*/) override {
     Unsupported();
@@ -211,10 +211,9 @@ void Prefetch(const caf::resumable& job) {
   // How much of our own state, which follows CAF's, is worth fetching. This affects only speed.
   constexpr size_t kStateBytes = 1024;
   constexpr size_t kCacheLineBytes = 64;
-  const auto* state =
-      reinterpret_cast<const char*>(&static_cast<const caf::scheduled_actor&>(job) + 1);
-  for (const auto* at = reinterpret_cast<const char*>(&job); at < state + kStateBytes;
-       at += kCacheLineBytes)
+  const auto* start = reinterpret_cast<const char*>(&static_cast<const caf::scheduled_actor&>(job));
+  const char* end = start + sizeof(caf::scheduled_actor) + kStateBytes;
+  for (const auto* at = reinterpret_cast<const char*>(&job); at < end; at += kCacheLineBytes)
     __builtin_prefetch(at, 1);
 }
 

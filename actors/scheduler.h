@@ -12,9 +12,9 @@ namespace umwelt {
 // costs several times the work itself. Here an actor runs on the thread that woke it, and the
 // workers keep the timers. Delayed messages and one timeout per actor work, but requests do not.
 //
-// A thread that wakes finds its caches cold, so it pays to wake seldom and do much. A timer, or a
-// message from outside that closely follows another, may therefore wait for up to `slack`. A timer
-// that is set far ahead may be four times as late.
+// A thread that wakes finds its caches cold, so it is cheaper to wake rarely and work in batches. A
+// timer, or a message from outside that closely follows another, may therefore wait for up to
+// `slack`. A timer that is set far ahead may be four times as late.
 void UseLocalScheduler(caf::actor_system_config& config, std::chrono::microseconds slack);
 
 }  // namespace umwelt

@@ -50,7 +50,7 @@ struct MapSearch {
 
 struct OverloadOptions {
   int places = 2000;
-  // In commands a second. Without it, the load rises step by step until a step does not hold.
+  // In commands a second. Without it, the load rises step by step until the node cannot keep up.
   std::optional<int> holds;
 };
 

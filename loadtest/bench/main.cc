@@ -83,7 +83,7 @@ void AddBenchFlags(CLI::App& app, BenchFlags& flags) {
   app.add_option("--out", flags.out, "A folder in which to write report.json and report.html")
       ->envname("UMWELT_BENCH_OUT");
 
-  CLI::App& crowds = *app.add_subcommand("crowds", "The cost of a line to a room, and references");
+  CLI::App& crowds = *app.add_subcommand("crowds", "The cost of a line to a room, and baselines");
   crowds.add_option("SIZES", flags.crowds, "Each is a room's size, x, and the number of rooms")
       ->check([](const std::string& text) {
         return ParseCrowdSize(text) ? "" : text + " is no size; write one like 100x10";
@@ -216,7 +216,7 @@ int BenchMain(int argc, char** argv) {
 }  // namespace umwelt::load
 
 int main(int argc, char** argv) try {
-  // As in umwelt itself, so that the bare reference has no handicap.
+  // As in umwelt itself, so that the comparison with the bare server is fair.
   absl::SetMutexDeadlockDetectionMode(absl::OnDeadlockCycle::kIgnore);
   return umwelt::load::BenchMain(argc, argv);
 } catch (const std::exception& failure) {

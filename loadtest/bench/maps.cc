@@ -18,7 +18,7 @@ constexpr double kCircleP99Ms = 150;
 constexpr int kClusterNodes = 3;
 constexpr double kClusterP99Ms = 300;
 constexpr double kGeneratedMb = 1000;
-// Whoever is on the way between two Places, or between two characters, is in neither.
+// A bot that is between two Places, or is changing characters, covers no Place.
 constexpr double kPercentCovered = 98;
 // Some doors are locked, but a server that refuses everything would be quick and lose nothing.
 constexpr double kPercentRefused = 10;
@@ -64,7 +64,7 @@ void ReportMap(const v1::LoadReport& run, double p99_ms, BenchResults& results) 
   const double cycles = Mean(run, &v1::ServerSample::brain_cycles);
   results.Report("Creatures", std::round(creatures));
   results.Report("Brain cycles a second", cycles);
-  // A beat that never comes is neither late nor shed.
+  // A beat that is never run would not be counted as late or as shed.
   if (creatures > 0) results.AtLeast(kLeastHertz, "Brain cycles of each", cycles / creatures, "Hz");
   results.Report("Commands a second", Sum(run, &v1::LoadSample::commands) / run.seconds());
   results.Report("Percepts a second", Sum(run, &v1::LoadSample::percepts) / run.seconds());

@@ -1,4 +1,4 @@
-// What a living world costs with nobody in it.
+// What a world of creatures costs with no players.
 #include <algorithm>
 #include <cmath>
 #include <iostream>

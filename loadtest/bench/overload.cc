@@ -1,4 +1,4 @@
-// A full map under twice the commands that it can hold, and then under its usual load again.
+// A full map under twice the command rate that it can sustain, and then under its usual load again.
 #include <algorithm>
 #include <cmath>
 #include <iostream>
@@ -17,7 +17,7 @@ namespace {
 // Of the overload. The recovery gets twice as long, and each step of the search a sixth.
 constexpr int kSurgeSeconds = 30;
 constexpr double kRateStride = 1.3;
-// Beyond this a node makes a player wait on purpose, which is no overload.
+// Beyond this a node rate-limits each player, which is not overload.
 constexpr double kMostCommandsPerPlayer = 20;
 constexpr double kPeakMemoryTimes = 1.5;
 constexpr double kLateGrowthPercent = 5;
@@ -36,7 +36,7 @@ bool KeepsUp(const v1::LoadSample& sample) {
   return CommandsKeepUp(sample) && CreaturesKeepUp(sample);
 }
 
-// Sets the load as the run goes: usual, rising, twice what held, and usual again.
+// Sets the load as the run goes: usual, rising, twice the highest sustained rate, and usual again.
 class OverloadDriver final : public ServerMonitor {
  public:
   OverloadDriver(const Nodes& nodes, const OverloadOptions& options, int surge_seconds)
@@ -109,23 +109,23 @@ void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
   const GeneratedWorld world(options, overload.places, overload.places * kCreaturesPerPlace);
   const Nodes nodes(options, world.path());
   const Schedule schedule = options.MakeSchedule(kGeneratedInterval, kSurgeSeconds);
-  OverloadDriver surge(nodes, overload, schedule.seconds);
+  OverloadDriver driver(nodes, overload, schedule.seconds);
   const v1::LoadReport run =
-      surge.Complete(OrThrow(RunFullMap(nodes.target(), {.schedule = schedule}, surge)));
+      driver.Complete(OrThrow(RunFullMap(nodes.target(), {.schedule = schedule}, driver)));
   results.AddRun(
-      fmt::format("Overloaded from {} s to {} s", surge.surge_start(), surge.surge_end()), run);
+      fmt::format("Overloaded from {} s to {} s", driver.surge_start(), driver.surge_end()), run);
 
-  const v1::LoadReport usual = SliceOf(run, 0, surge.step_seconds());
-  const v1::LoadReport during = SliceOf(run, surge.surge_start(), surge.surge_end());
-  const v1::LoadReport after = SliceOf(run, surge.surge_end(), run.samples_size());
+  const v1::LoadReport usual = SliceOf(run, 0, driver.step_seconds());
+  const v1::LoadReport during = SliceOf(run, driver.surge_start(), driver.surge_end());
+  const v1::LoadReport after = SliceOf(run, driver.surge_end(), run.samples_size());
   const double offered = Sum(during, &v1::LoadSample::commands);
   const double answered = 100 * Sum(during, &v1::LoadSample::results) / offered;
   const double creatures_last = SecondsWhile(CreaturesKeepUp, during);
   const double commands_last = SecondsWhile(CommandsKeepUp, during);
   const auto good_seconds = static_cast<double>(std::ranges::count_if(usual.samples(), KeepsUp));
-  results.AtLeast(surge.step_seconds() / 2.0, "Under the usual load, it keeps up for", good_seconds,
-                  "s");
-  results.Report("Commands a second that it holds", surge.holds());
+  results.AtLeast(driver.step_seconds() / 2.0, "Under the usual load, it keeps up for",
+                  good_seconds, "s");
+  results.Report("Commands a second that it holds", driver.holds());
   results.Report("Commands a second in the overload", offered / schedule.seconds);
   results.Under(schedule.seconds, "The overload tells after",
                 std::min(creatures_last, commands_last), "s");
@@ -139,7 +139,7 @@ void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
       100 * Mean(during, &v1::ServerSample::beats) / Mean(usual, &v1::ServerSample::beats), "%");
 
   const double late_mb = PeakMb(SliceOf(during, 0, std::max(1, 2 * schedule.seconds / 3)));
-  const double before_mb = PeakMb(SliceOf(run, 0, surge.surge_start()));
+  const double before_mb = PeakMb(SliceOf(run, 0, driver.surge_start()));
   results.Report("Memory under the usual load, at first", PeakMb(usual), "MB");
   results.Report("Peak memory", PeakMb(run), "MB");
   results.Report("Peak memory in the search for what it holds", before_mb, "MB");
@@ -148,7 +148,7 @@ void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
   results.AtMost(kLateGrowthPercent, "Growth in the last third of the overload",
                  100 * ((PeakMb(during) / late_mb) - 1), "%");
   results.AtMost(schedule.seconds, "It recovers after",
-                 SecondsToRecover(after, surge.step_seconds()), "s");
+                 SecondsToRecover(after, driver.step_seconds()), "s");
   results.AtMost(0, "Lost", run.lost());
   results.AtMost(0, "Errors", run.errors());
   results.Report("The bots' own lateness, p99", run.bot_lag_p99_ms(), "ms");

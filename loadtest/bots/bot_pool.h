@@ -67,8 +67,8 @@ class BotPool {
   // For a server that only broadcasts.
   void ExpectNoResults() { expects_results_ = false; }
 
-  // Bots are dealt out among the servers, and resume on the next, unless there is an `only_server`.
-  // Any stream that the bot has is dropped. It must have no pending command.
+  // Bots are assigned to the servers in turn, and resume on the next, unless there is an
+  // `only_server`. Any stream that the bot has is dropped. It must have no pending command.
   void Join(int bot, std::string token, std::optional<size_t> only_server = std::nullopt);
   void Leave(int bot);
   // Cancels the bot's open stream, and resumes as if that had broken.
@@ -108,7 +108,7 @@ class BotPool {
     std::unique_ptr<BotCall> call;
     StreamState stream;
   };
-  struct Dial {
+  struct PendingDial {
     int bot;
     Instant not_before;
   };
@@ -126,7 +126,7 @@ class BotPool {
   Recorder& recorder_;
   const std::unique_ptr<grpc::CompletionQueue> queue_;
   std::vector<Bot> bots_;
-  std::deque<Dial> to_dial_;
+  std::deque<PendingDial> to_dial_;
   int dialling_ = 0;
   int waiting_ = 0;
   bool expects_results_ = true;

@@ -30,7 +30,7 @@ struct LoadFlags {
 using LoadScenario =
     std::function<absl::StatusOr<v1::LoadReport>(const load::LoadTarget&, load::RunObserver&)>;
 
-Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
+ExitCode RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
   load::LoadTarget target = {.admin = flags.admin, .admin_token = flags.admin_token};
   for (const std::string& server : flags.servers) {
     target.servers.emplace_back(flags.admin).address = server;
@@ -50,7 +50,7 @@ Exit RunLoad(const LoadFlags& flags, const LoadScenario& scenario) {
       return Fail(status);
     }
   }
-  if (report->problems().empty()) return Exit::kSuccess;
+  if (report->problems().empty()) return ExitCode::kSuccess;
   return Fail(
       absl::DataLossError(fmt::format("{} lost, and {} errors", report->lost(), report->errors())));
 }

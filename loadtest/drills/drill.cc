@@ -34,7 +34,7 @@ void Drill::Run(const FaultSpec& spec, const std::function<void()>& fault) try {
   StartBots();
   AwaitProgress();
   fault();
-  // At once, since further play might write over the damage.
+  // At once, since further play might overwrite the evidence.
   Check(spec);
   StartBots();
   AwaitProgress();

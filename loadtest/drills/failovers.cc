@@ -44,7 +44,7 @@ void DatabaseGoingBack(Drill& drill, LocalCluster& cluster) {
                      [](const TraderBot& now) { return !now.history.interruptions.empty(); });
     }
     cluster.AwaitSpread(LocalCluster::kNodes);
-    // The bots' records go back too.
+    // The bots' records are rolled back too.
     for (const TraderBot& bot : earlier) drill.Reconnect(bot, bot.server);
     Require(cluster.IssueToken("latecomer", "").created(), "a lost account is still known");
     RemoveAccount(cluster, "latecomer");

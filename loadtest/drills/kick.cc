@@ -8,7 +8,7 @@
 namespace umwelt::load {
 namespace {
 
-// A proxy that loses a close reason does so only at times.
+// A proxy that loses a close reason does not do so every time.
 constexpr int kKickRounds = 10;
 
 void RequireClosed(const TraderPool& logins, int number, v1::CloseReason reason, const char* what) {

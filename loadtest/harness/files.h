@@ -1,4 +1,4 @@
-// Files for tests.
+// Temporary folders and paths, for tests, drills and benchmarks.
 #pragma once
 
 #include <filesystem>
@@ -8,7 +8,7 @@
 
 namespace umwelt {
 
-// A new folder, removed with its contents at the end of the test.
+// A new folder, removed with its contents by the destructor.
 class TempDir {
  public:
   TempDir();

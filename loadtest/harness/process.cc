@@ -59,7 +59,7 @@ Process::Process(const Invocation& invocation)
   pid_ = CheckSyscall(fork(), "fork");
   if (pid_ == 0) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
-    // Detach from the test's terminal, so that the child cannot prompt there for a password.
+    // Detach from this process's terminal, so that the child cannot prompt there for a password.
     setsid();
     std::signal(SIGHUP, invocation.ignores_hangup ? SIG_IGN : SIG_DFL);
     dup2(in, STDIN_FILENO);

@@ -17,14 +17,14 @@
 
 namespace umwelt {
 
-// Only a test that is failing waits this long.
+// A wait this long means that something has failed.
 inline constexpr std::chrono::seconds kTimeout(90);
 
 using Words = std::vector<std::string>;
 
 struct Invocation {
   Words arguments;
-  // NAME=value. Of the test's own variables, none that umwelt reads is passed on.
+  // NAME=value. Of this process's own variables, none that umwelt reads is passed on.
   Words variables;
   std::string input;
   // As under `nohup`.

@@ -18,7 +18,7 @@ struct AuditFlags {
   bool json = false;
 };
 
-Exit RunAudit(const AuditFlags& flags) {
+ExitCode RunAudit(const AuditFlags& flags) {
   const auto store = OpenStore(flags.store, Access::kRead);
   if (!store.ok()) return Fail(store.status());
   const auto report = Audit(**store);
@@ -35,7 +35,7 @@ Exit RunAudit(const AuditFlags& flags) {
     if (!report->problems().empty())
       std::cerr << "`umwelt repair --dry-run` lists what it can repair.\n";
   }
-  return report->problems().empty() ? Exit::kSuccess : Exit::kFailure;
+  return report->problems().empty() ? ExitCode::kSuccess : ExitCode::kFailure;
 }
 
 }  // namespace

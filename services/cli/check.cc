@@ -18,7 +18,7 @@ struct CheckFlags {
   bool json = false;
 };
 
-Exit RunCheck(const CheckFlags& flags) {
+ExitCode RunCheck(const CheckFlags& flags) {
   const LoadedWorld loaded = LoadWorld(flags.world);
   v1::CheckReport report = MakeCheckReport(loaded);
   if (!flags.explain.empty()) {
@@ -39,7 +39,7 @@ Exit RunCheck(const CheckFlags& flags) {
     std::cout << fmt::format("{} problem{}.\n", report.problems_size(),
                              report.problems_size() == 1 ? "" : "s");
   }
-  return report.problems().empty() ? Exit::kSuccess : Exit::kFailure;
+  return report.problems().empty() ? ExitCode::kSuccess : ExitCode::kFailure;
 }
 
 }  // namespace

@@ -87,12 +87,12 @@ int RunCommandLine(int argc, char** argv, std::initializer_list<AddSubcommand> s
   } catch (const CLI::RuntimeError& exit) {
     return exit.get_exit_code();
   } catch (const CLI::ParseError& error) {
-    return static_cast<int>(app.exit(error) == 0 ? Exit::kSuccess : Exit::kUsage);
+    return static_cast<int>(app.exit(error) == 0 ? ExitCode::kSuccess : ExitCode::kUsage);
   }
-  return static_cast<int>(Exit::kSuccess);
+  return static_cast<int>(ExitCode::kSuccess);
 }
 
-void OnRun(CLI::App& command, std::function<Exit()> run) {
+void OnRun(CLI::App& command, std::function<ExitCode()> run) {
   command.callback([run = std::move(run)] { throw CLI::RuntimeError(static_cast<int>(run())); });
 }
 
@@ -105,9 +105,9 @@ void AddSeedOption(CLI::App& command, uint64_t& seed) {
   });
 }
 
-Exit Fail(const absl::Status& status) {
+ExitCode Fail(const absl::Status& status) {
   std::cerr << "umwelt: " << status.message() << '\n';
-  return Exit::kFailure;
+  return ExitCode::kFailure;
 }
 
 }  // namespace umwelt::cli

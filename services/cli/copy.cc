@@ -19,7 +19,7 @@ struct CopyFlags {
   bool json = false;
 };
 
-Exit RunCopy(const CopyFlags& flags) {
+ExitCode RunCopy(const CopyFlags& flags) {
   const absl::StatusOr<v1::CopyReport> report = CopyStore(flags.from, flags.to);
   if (!report.ok()) return Fail(report.status());
   if (flags.json) {
@@ -29,7 +29,7 @@ Exit RunCopy(const CopyFlags& flags) {
                              report->world(), StoreName(flags.to), report->revision(),
                              report->entities(), report->accounts());
   }
-  return Exit::kSuccess;
+  return ExitCode::kSuccess;
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ struct GenerateFlags {
   bool json = false;
 };
 
-Exit RunGenerate(const GenerateFlags& flags) {
+ExitCode RunGenerate(const GenerateFlags& flags) {
   const v1::CheckReport report = GenerateWorld(flags.options);
   if (!report.problems().empty()) {
     for (const v1::Problem& problem : report.problems()) std::cerr << Describe(problem) << '\n';
@@ -29,7 +29,7 @@ Exit RunGenerate(const GenerateFlags& flags) {
                              flags.options.destination, report.regions(), report.places(),
                              report.exits(), report.creatures());
   }
-  return Exit::kSuccess;
+  return ExitCode::kSuccess;
 }
 
 }  // namespace

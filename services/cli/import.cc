@@ -21,7 +21,7 @@ struct ImportFlags {
   bool json = false;
 };
 
-Exit RunImport(const ImportFlags& flags) {
+ExitCode RunImport(const ImportFlags& flags) {
   const auto [report, errors] =
       ImportCircle({flags.source, flags.destination, flags.start, flags.encoding});
   if (!errors.empty()) {
@@ -30,14 +30,14 @@ Exit RunImport(const ImportFlags& flags) {
   }
   if (flags.json) {
     PrintJson(report);
-    return Exit::kSuccess;
+    return ExitCode::kSuccess;
   }
   for (const v1::Problem& warning : report.warnings()) std::cout << Describe(warning) << '\n';
   std::cout << fmt::format(
       "Wrote {}. Regions: {}, Places: {}, exits: {}, kinds: {}, creatures: {}, warnings: {}.\n",
       flags.destination, report.regions(), report.places(), report.exits(), report.kinds(),
       report.creatures(), report.warnings_size());
-  return Exit::kSuccess;
+  return ExitCode::kSuccess;
 }
 
 }  // namespace

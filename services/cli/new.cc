@@ -17,7 +17,7 @@ struct NewFlags {
   bool json = false;
 };
 
-Exit RunNew(const NewFlags& flags) {
+ExitCode RunNew(const NewFlags& flags) {
   const v1::CheckReport report = WriteStarterWorld(flags.folder);
   if (!report.problems().empty()) {
     for (const v1::Problem& problem : report.problems()) std::cerr << Describe(problem) << '\n';
@@ -32,7 +32,7 @@ Exit RunNew(const NewFlags& flags) {
         "  umwelt serve {2}{1}{2} --watch\n",
         report.places(), flags.folder, spaced ? "'" : "");
   }
-  return Exit::kSuccess;
+  return ExitCode::kSuccess;
 }
 
 }  // namespace

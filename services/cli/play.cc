@@ -19,19 +19,19 @@ struct PlayFlags {
 
 void PrintFrame(const v1::PlayResponse& frame) { PrintJson(frame, false); }
 
-Exit RunPlay(const PlayFlags& flags) {
+ExitCode RunPlay(const PlayFlags& flags) {
   TerminalOptions options = flags.options;
   if (options.login.name.empty() && options.token.empty()) {
     std::cerr
         << "--name is required, unless there is a --token\nRun with --help for more information.\n";
-    return Exit::kUsage;
+    return ExitCode::kUsage;
   }
   // The password has no flag, because every user of a machine can read a process's arguments.
   if (const char* password = std::getenv("UMWELT_PASSWORD")) options.login.password = password;
   options.colour = !flags.no_colour;
   if (flags.json) options.print_frame = PrintFrame;
   const absl::Status status = PlayInTerminal(std::move(options));
-  return status.ok() ? Exit::kSuccess : Fail(status);
+  return status.ok() ? ExitCode::kSuccess : Fail(status);
 }
 
 }  // namespace

@@ -46,14 +46,14 @@ void PrintRepair(const RepairFlags& flags, const std::vector<std::string>& chang
                            flags.dry_run ? "would be made. The store is unchanged" : "made");
 }
 
-Exit RunRepair(const RepairFlags& flags) {
+ExitCode RunRepair(const RepairFlags& flags) {
   const auto changes = RepairStore(flags.store, flags.dry_run);
   if (!changes.ok()) return Fail(changes.status());
   absl::StatusOr<std::vector<std::string>> problems = std::vector<std::string>();
   if (!flags.dry_run) problems = ProblemsOfStore(flags.store);
   PrintRepair(flags, *changes, problems.value_or(std::vector<std::string>()));
   if (!problems.ok()) return Fail(problems.status());
-  return problems->empty() ? Exit::kSuccess : Exit::kFailure;
+  return problems->empty() ? ExitCode::kSuccess : ExitCode::kFailure;
 }
 
 }  // namespace

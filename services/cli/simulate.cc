@@ -142,13 +142,13 @@ void PrintSimulation(const v1::SimulationReport& report) {
   for (const auto& [kind, count] : by_kind) std::cout << fmt::format("{:>8}  {}\n", count, kind);
 }
 
-Exit RunSimulate(const SimulateFlags& flags) {
+ExitCode RunSimulate(const SimulateFlags& flags) {
   const absl::StatusOr<v1::World> world = LoadValidWorld(flags.world);
   if (!world.ok()) return Fail(world.status());
   const auto report = SimulateToFiles(*world, flags);
   if (!report.ok()) return Fail(report.status());
   flags.json ? PrintJson(*report) : PrintSimulation(*report);
-  if (report->script_faults() == 0) return Exit::kSuccess;
+  if (report->script_faults() == 0) return ExitCode::kSuccess;
   return Fail(absl::AbortedError(
       fmt::format("{:.0f} of the calls of scripts failed; the log above has their files and lines",
                   report->script_faults())));

@@ -11,14 +11,14 @@
 
 namespace umwelt::cli {
 
-enum class Exit { kSuccess = 0, kFailure = 1, kUsage = 2 };
+enum class ExitCode { kSuccess = 0, kFailure = 1, kUsage = 2 };
 
 // If `command` is chosen, calls `run`, whose result is the exit status.
-void OnRun(CLI::App& command, std::function<Exit()> run);
+void OnRun(CLI::App& command, std::function<ExitCode()> run);
 
 void AddSeedOption(CLI::App& command, uint64_t& seed);
 
 // Prints the cause on standard error.
-Exit Fail(const absl::Status& status);
+ExitCode Fail(const absl::Status& status);
 
 }  // namespace umwelt::cli

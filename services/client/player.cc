@@ -143,7 +143,7 @@ class Player::Impl {
       delay = std::min(2 * delay, kLongestResumeDelay);
       if (Leaving()) return cause;
 
-      // The old connection may be dead without knowing it, and the address may have a new node.
+      // The old connection may have failed unnoticed, and the address may have a new node.
       auto channel = NewChannel(options_.endpoint);
       if (!channel.ok()) return channel.status();
       channel_ = *std::move(channel);

@@ -35,13 +35,13 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::W
                                                   const RuntimeOptions& options) {
   // Neither has any state.
   static PeerTransport no_peers;
-  static ClusterControl alone;
+  static ClusterControl no_cluster;
   const Time now = StartingTime(options);
   auto revision = writer.Call(
       [&](Store& store) { return PublishKeepingBirth(store, std::move(content), now); });
   if (!revision.ok()) return revision.status();
-  auto node =
-      std::make_unique<Node>(name, *std::move(revision), writer, meter, options, no_peers, alone);
+  auto node = std::make_unique<Node>(name, *std::move(revision), writer, meter, options, no_peers,
+                                     no_cluster);
   if (absl::Status loaded = node->loader_.Assign(node->shards_.All(), kNoDeadline); !loaded.ok())
     return loaded;
   std::vector<std::future<void>> starts;

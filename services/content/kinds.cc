@@ -191,8 +191,8 @@ Kinds::Kinds(const Definitions& definitions, Problems& problems)
     Flatten(std::string(kDoorKindPrefix) + key, definition, true);
   }
   for (const auto& [key, flat] : kinds_) {
-    // A subtype of this kind may be in the text that could not be read.
-    if (!flat.has_subtypes && !(problems.skipped_any() && flat.kind.lineage().empty()))
+    // A subkind of this kind may be in the text that could not be read.
+    if (!flat.has_subkinds && !(problems.skipped_any() && flat.kind.lineage().empty()))
       Validate(flat);
   }
   AddCarcasses();
@@ -246,7 +246,7 @@ void Kinds::Flatten(const std::string& key, const YamlValue& definition, bool is
   const Ancestry ancestry(definitions_.kinds, definition, is_door);
   for (const std::string& ancestor : ancestry.keys()) {
     ApplyDefinition(definitions_.kinds.all().at(ancestor), false, definitions_, materials_, flat);
-    kinds_[ancestor].has_subtypes = true;
+    kinds_[ancestor].has_subkinds = true;
   }
   ApplyDefinition(definition, true, definitions_, materials_, flat);
   kind.mutable_lineage()->Assign(ancestry.keys().rbegin(), ancestry.keys().rend());
@@ -254,7 +254,7 @@ void Kinds::Flatten(const std::string& key, const YamlValue& definition, bool is
   if (kind.noun().empty()) kind.set_noun(WordsOfKey(definition.key()));
   *kind.mutable_bulk() = flat.bulk.Estimate(kind, materials_);
   if (bulk::IsFluid(kind.bulk()) && kind.article().empty()) kind.set_article("some");
-  // A player who pushes something through a slot means the box.
+  // A player may name a container by its slot.
   for (const v1::Entrance& entrance : kind.bulk().entrances()) {
     if (!entrance.name().empty()) kind.add_keywords(WordsOfKey(entrance.name()));
   }

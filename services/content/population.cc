@@ -21,13 +21,13 @@ void Populator::CheckKinds(Kinds& kinds, Problems& problems) {
   Populator trial(kinds, problems);
   for (const auto& [key, flat] : kinds.all()) {
     if (flat.contents.empty()) continue;
-    if (!flat.kind.container() && !flat.kind.creature() && !flat.has_errors && !flat.has_subtypes) {
+    if (!flat.kind.container() && !flat.kind.creature() && !flat.has_errors && !flat.has_subkinds) {
       problems.Add(flat.source, fmt::format("{} has contents, but is no container", Quote(key)),
                    "Add `container: true`, or remove the contents.");
     }
     Holder holder{.contents = kinds.ContentsOf(key), .depth = 2};
-    // A base kind may leave its size to its subtypes.
-    if (!flat.has_subtypes) InitBody(flat, holder);
+    // A base kind may leave its size to its subkinds.
+    if (!flat.has_subkinds) InitBody(flat, holder);
     trial.Fill(flat, {}, holder);
   }
 }
@@ -179,7 +179,7 @@ bool Populator::CheckEntry(const PopulationEntry& entry, const FlatKind& flat,
            "Add `wearable: true` to its kind.");
     forbid(entry.pattern.amount() > 0 && !bulk::IsFluid(kind.bulk()),
            "is no liquid or gas, so it has no `amount`", "Use `count`.");
-    const bool filled = !entry.contents.empty() || (flat.has_subtypes && !flat.contents.empty());
+    const bool filled = !entry.contents.empty() || (flat.has_subkinds && !flat.contents.empty());
     forbid(filled && !kind.container() && !kind.creature(), "has contents, but is no container",
            "Add `container: true` to its kind, or remove the contents.");
     forbid(entry.pattern.closure() != v1::CLOSURE_UNSPECIFIED &&

@@ -124,8 +124,8 @@ class GrpcGateway final : public Gateway {
   const std::function<bool()> healthy_ = [this] { return serving_ && Readiness().ok(); };
   // Before the listeners, since a server must be destroyed before its completion queues.
   std::vector<std::unique_ptr<Poller>> pollers_;
-  Listener game_;
-  Listener admin_;
+  GrpcPort game_;
+  GrpcPort admin_;
   std::once_flag stopped_;
 };
 

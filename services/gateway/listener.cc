@@ -55,7 +55,7 @@ void AddHealthCheck(Service& health, const std::string& name,
 
 }  // namespace
 
-Listener::Listener(Service& service, ConnectionTracker& connections, const TrustedProxies& proxies,
+GrpcPort::GrpcPort(Service& service, ConnectionTracker& connections, const TrustedProxies& proxies,
                    const GatewayOptions& options, Meter& meter,
                    const std::function<bool()>& serving)
     : connections_(connections),
@@ -74,12 +74,12 @@ Listener::Listener(Service& service, ConnectionTracker& connections, const Trust
   stalled_calls_.LimitBlockingCalls(*builder_, proxies, options.hello_timeout, std::move(polled));
 }
 
-Listener::~Listener() {
+GrpcPort::~GrpcPort() {
   Close();
   if (idle_queue_) idle_queue_->Shutdown();
 }
 
-absl::Status Listener::Open(const Address& address,
+absl::Status GrpcPort::Open(const Address& address,
                             const std::shared_ptr<grpc::ServerCredentials>& credentials,
                             int reserve) {
   auto acceptor = Acceptor::Start({address, credentials, reserve, kPingTimeout}, *builder_, server_,
@@ -87,7 +87,7 @@ absl::Status Listener::Open(const Address& address,
   if (!acceptor.ok()) return acceptor.status();
   acceptor_ = *std::move(acceptor);
   if (!idle_queue_) return absl::OkStatus();
-  idle_poller_.Start(kIdlePollInterval, [this] {
+  idle_ticker_.Start(kIdlePollInterval, [this] {
     void* tag = nullptr;
     bool ok = false;
     idle_queue_->AsyncNext(&tag, &ok, QueueNow());
@@ -95,7 +95,7 @@ absl::Status Listener::Open(const Address& address,
   return absl::OkStatus();
 }
 
-void Listener::Close() {
+void GrpcPort::Close() {
   if (acceptor_) acceptor_->Stop();
   if (server_) server_->Shutdown(std::chrono::system_clock::now() + kCloseLinger);
 }

@@ -20,12 +20,12 @@
 
 namespace umwelt {
 
-class Listener {
+class GrpcPort {
  public:
   // `serving` is what health checks answer.
-  Listener(Service& service, ConnectionTracker& connections, const TrustedProxies& proxies,
+  GrpcPort(Service& service, ConnectionTracker& connections, const TrustedProxies& proxies,
            const GatewayOptions& options, Meter& meter, const std::function<bool()>& serving);
-  ~Listener();
+  ~GrpcPort();
 
   // Before Open, for a service that is polled.
   std::unique_ptr<grpc::ServerCompletionQueue> AddQueue() { return builder_->AddCompletionQueue(); }
@@ -58,7 +58,7 @@ class Listener {
   std::unique_ptr<grpc::ServerCompletionQueue> idle_queue_;
   std::unique_ptr<grpc::Server> server_;
   std::unique_ptr<Acceptor> acceptor_;
-  Ticker idle_poller_;
+  Ticker idle_ticker_;
 };
 
 }  // namespace umwelt

@@ -24,47 +24,47 @@
 namespace umwelt {
 namespace {
 
-struct Series {
+struct Spec {
   const char* name;
   const char* help;
   prometheus::Labels labels;
 };
 
-Series Drops(const char* what) {
+Spec Drops(const char* what) {
   return {"umwelt_drops_total", "What was given up to keep a queue bounded.", {{"what", what}}};
 }
 
-Series QueueDepth(const char* queue) {
+Spec QueueDepth(const char* queue) {
   return {"umwelt_queue_depth", "What waits in each queue.", {{"queue", queue}}};
 }
 
 // These three tables are switches, so that the compiler reports a metric with no name.
-std::optional<Series> SeriesOf(Counter counter) {
+std::optional<Spec> SpecOf(Counter counter) {
   switch (counter) {
     case Counter::kStimuli:
-      return Series{"umwelt_stimuli_total", "Stimuli that Places dispatched."};
+      return Spec{"umwelt_stimuli_total", "Stimuli that Places dispatched."};
     case Counter::kPercepts:
-      return Series{"umwelt_percepts_total", "Percepts that entities formed."};
+      return Spec{"umwelt_percepts_total", "Percepts that entities formed."};
     case Counter::kBrainCycles:
-      return Series{"umwelt_brain_cycles_total", "Times that a creature thought."};
+      return Spec{"umwelt_brain_cycles_total", "Times that a creature thought."};
     case Counter::kBeats:
-      return Series{"umwelt_beats_total", "Beats that Places ran."};
+      return Spec{"umwelt_beats_total", "Beats that Places ran."};
     case Counter::kBeatsSkipped:
-      return Series{"umwelt_beats_skipped_total", "Beats shed under load."};
+      return Spec{"umwelt_beats_skipped_total", "Beats shed under load."};
     case Counter::kCrossings:
-      return Series{"umwelt_crossings_total", "Crossings between shards."};
+      return Spec{"umwelt_crossings_total", "Crossings between shards."};
     case Counter::kBirths:
-      return Series{"umwelt_births_total", "Creatures born, plants included."};
+      return Spec{"umwelt_births_total", "Creatures born, plants included."};
     case Counter::kDeaths:
-      return Series{"umwelt_deaths_total", "Deaths of creatures, plants and players included."};
+      return Spec{"umwelt_deaths_total", "Deaths of creatures, plants and players included."};
     case Counter::kShardFailures:
-      return Series{"umwelt_shard_failures_total", "Shards discarded, to be loaded again."};
+      return Spec{"umwelt_shard_failures_total", "Shards discarded, to be loaded again."};
     case Counter::kRowsWritten:
-      return Series{"umwelt_rows_written_total", "Rows put, deleted or claimed."};
+      return Spec{"umwelt_rows_written_total", "Rows put, deleted or claimed."};
     case Counter::kCommitRetries:
-      return Series{"umwelt_commit_retries_total", "Commits that failed and will be retried."};
+      return Spec{"umwelt_commit_retries_total", "Commits that failed and will be retried."};
     case Counter::kFrames:
-      return Series{"umwelt_frames_total", "Frames sent to players."};
+      return Spec{"umwelt_frames_total", "Frames sent to players."};
     case Counter::kDroppedFrames:
       return Drops("frames");
     case Counter::kDroppedPlaceMessages:
@@ -78,43 +78,42 @@ std::optional<Series> SeriesOf(Counter counter) {
     case Counter::kDroppedPeerMessages:
       return Drops("peer_messages");
     case Counter::kPeerMessages:
-      return Series{"umwelt_peer_messages_total", "Messages sent to other nodes."};
+      return Spec{"umwelt_peer_messages_total", "Messages sent to other nodes."};
     case Counter::kPeerLinkBreaks:
-      return Series{"umwelt_peer_link_breaks_total", "Links to other nodes that ended."};
+      return Spec{"umwelt_peer_link_breaks_total", "Links to other nodes that ended."};
     case Counter::kPeersRefused:
-      return Series{"umwelt_peers_refused_total", "Calls with a wrong secret or protocol."};
+      return Spec{"umwelt_peers_refused_total", "Calls with a wrong secret or protocol."};
     case Counter::kShardMoves:
-      return Series{"umwelt_shard_moves_total", "Shards handed to another node."};
+      return Spec{"umwelt_shard_moves_total", "Shards handed to another node."};
     case Counter::kNodesEvicted:
-      return Series{"umwelt_nodes_evicted_total", "Nodes removed because their lease ran out."};
+      return Spec{"umwelt_nodes_evicted_total", "Nodes removed because their lease ran out."};
     case Counter::kLeaseLapses:
-      return Series{"umwelt_lease_lapses_total", "Times that this node's lease ran out."};
+      return Spec{"umwelt_lease_lapses_total", "Times that this node's lease ran out."};
     case Counter::kReloads:
-      return Series{"umwelt_reloads_total", "Revisions that this node published by a reload."};
+      return Spec{"umwelt_reloads_total", "Revisions that this node published by a reload."};
     case Counter::kReloadsRefused:
-      return Series{"umwelt_reloads_refused_total", "Reloads that this node refused."};
+      return Spec{"umwelt_reloads_refused_total", "Reloads that this node refused."};
     case Counter::kStoreRollbacks:
-      return Series{"umwelt_store_rollbacks_total",
-                    "Times that the database was found to have gone back."};
+      return Spec{"umwelt_store_rollbacks_total",
+                  "Times that the database was found to have gone back."};
     case Counter::kRuleFaults:
-      return Series{"umwelt_rule_faults_total", "Times that a rule threw, or a row was set aside."};
+      return Spec{"umwelt_rule_faults_total", "Times that a rule threw, or a row was set aside."};
     case Counter::kConnectionsShed:
-      return Series{"umwelt_connections_shed_total",
-                    "Connections closed to leave room for others."};
+      return Spec{"umwelt_connections_shed_total", "Connections closed to leave room for others."};
     case Counter::kCallsShed:
-      return Series{"umwelt_calls_shed_total", "Calls ended to leave room for others."};
+      return Spec{"umwelt_calls_shed_total", "Calls ended to leave room for others."};
   }
   return std::nullopt;
 }
 
-std::optional<Series> SeriesOf(Gauge gauge) {
+std::optional<Spec> SpecOf(Gauge gauge) {
   switch (gauge) {
     case Gauge::kPlayers:
-      return Series{"umwelt_players", "Players on this node."};
+      return Spec{"umwelt_players", "Players on this node."};
     case Gauge::kCreatures:
-      return Series{"umwelt_creatures", "Creatures on this node."};
+      return Spec{"umwelt_creatures", "Creatures on this node."};
     case Gauge::kPlaces:
-      return Series{"umwelt_places", "Places running on this node."};
+      return Spec{"umwelt_places", "Places running on this node."};
     case Gauge::kQueuedCommands:
       return QueueDepth("commands");
     case Gauge::kQueuedThoughts:
@@ -126,37 +125,37 @@ std::optional<Series> SeriesOf(Gauge gauge) {
     case Gauge::kQueuedPeerBytes:
       return QueueDepth("peer_bytes");
     case Gauge::kShards:
-      return Series{"umwelt_shards", "Shards running on this node."};
+      return Spec{"umwelt_shards", "Shards running on this node."};
     case Gauge::kUnreachableShards:
-      return Series{"umwelt_shards_unreachable", "Shards on no node that this one can reach."};
+      return Spec{"umwelt_shards_unreachable", "Shards on no node that this one can reach."};
     case Gauge::kClusterNodes:
-      return Series{"umwelt_cluster_nodes", "Nodes in the cluster, as this one last read."};
+      return Spec{"umwelt_cluster_nodes", "Nodes in the cluster, as this one last read."};
     case Gauge::kUnreachablePeers:
-      return Series{"umwelt_peers_unreachable", "Nodes that this one has no link to."};
+      return Spec{"umwelt_peers_unreachable", "Nodes that this one has no link to."};
     case Gauge::kLeaseLapsed:
-      return Series{"umwelt_lease_lapsed", "1 while this node is paused for want of its lease."};
+      return Spec{"umwelt_lease_lapsed", "1 while this node is paused for want of its lease."};
     case Gauge::kDraining:
-      return Series{"umwelt_draining", "1 while this node is draining or stopping."};
+      return Spec{"umwelt_draining", "1 while this node is draining or stopping."};
     case Gauge::kWorldFilesDiffer:
-      return Series{"umwelt_world_files_differ", "1 if this node's files are not what it runs."};
+      return Spec{"umwelt_world_files_differ", "1 if this node's files are not what it runs."};
     case Gauge::kWorldRevision:
-      return Series{"umwelt_world_revision", "The revision of the world that this node runs."};
+      return Spec{"umwelt_world_revision", "The revision of the world that this node runs."};
     case Gauge::kAnonymousStreams:
-      return Series{"umwelt_anonymous_streams", "Play streams that have no character."};
+      return Spec{"umwelt_anonymous_streams", "Play streams that have no character."};
   }
   return std::nullopt;
 }
 
-std::optional<Series> SeriesOf(Timing timing) {
+std::optional<Spec> SpecOf(Timing timing) {
   switch (timing) {
     case Timing::kBeatLateness:
-      return Series{"umwelt_beat_lateness_seconds", "How long after its time a beat began."};
+      return Spec{"umwelt_beat_lateness_seconds", "How long after its time a beat began."};
     case Timing::kCommit:
-      return Series{"umwelt_commit_seconds", "How long a group of writes took to commit."};
+      return Spec{"umwelt_commit_seconds", "How long a group of writes took to commit."};
     case Timing::kShardMove:
-      return Series{"umwelt_shard_move_seconds", "How long a shard was paused by a move."};
+      return Spec{"umwelt_shard_move_seconds", "How long a shard was paused by a move."};
     case Timing::kReloadPause:
-      return Series{"umwelt_reload_pause_seconds", "How long the world was paused by a reload."};
+      return Spec{"umwelt_reload_pause_seconds", "How long the world was paused by a reload."};
   }
   return std::nullopt;
 }
@@ -167,14 +166,14 @@ constexpr std::array kBucketSeconds = {0.0005, 0.001, 0.0025, 0.005, 0.01, 0.025
 constexpr std::array kBucketTrusts = {0.1, 0.2, 0.3, 0.4, 0.49, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0};
 
 template <typename Metric>
-Metric& Register(prometheus::Registry& registry, const Series& series,
+Metric& Register(prometheus::Registry& registry, const Spec& spec,
                  std::span<const double> buckets = kBucketSeconds) {
   auto& family =
-      prometheus::detail::Builder<Metric>().Name(series.name).Help(series.help).Register(registry);
+      prometheus::detail::Builder<Metric>().Name(spec.name).Help(spec.help).Register(registry);
   if constexpr (std::is_same_v<Metric, prometheus::Histogram>) {
-    return family.Add(series.labels, std::vector(buckets.begin(), buckets.end()));
+    return family.Add(spec.labels, std::vector(buckets.begin(), buckets.end()));
   } else {
-    return family.Add(series.labels);
+    return family.Add(spec.labels);
   }
 }
 
@@ -182,8 +181,8 @@ Metric& Register(prometheus::Registry& registry, const Series& series,
 template <typename Metric, typename Measure>
 std::vector<Metric*> RegisterAll(prometheus::Registry& registry) {
   std::vector<Metric*> metrics;
-  while (const std::optional<Series> series = SeriesOf(static_cast<Measure>(metrics.size()))) {
-    metrics.push_back(&Register<Metric>(registry, *series));
+  while (const std::optional<Spec> spec = SpecOf(static_cast<Measure>(metrics.size()))) {
+    metrics.push_back(&Register<Metric>(registry, *spec));
   }
   return metrics;
 }

@@ -81,7 +81,7 @@ void Downsample(v1::TraceResponse& heard, int most) {
 }  // namespace
 
 absl::StatusOr<std::string> ObservatoryApi::Chart() const {
-  // Read first. If a reload comes between, the page finds its chart outdated and asks again.
+  // Read first. If a reload comes between, the page finds its map outdated and asks again.
   const uint32_t revision = node_.revision();
   v1::WorldChart chart = ChartOf(*node_.Content());
   chart.set_revision(revision);

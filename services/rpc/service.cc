@@ -50,7 +50,7 @@ grpc::Status Service::Method::Run(grpc::ServerContext& call, grpc::ByteBuffer& b
 
 // Registers a method as generated code does, which is our only use of grpc::internal. The public
 // ways to serve raw bytes are the generic services. For the admin port, either would keep more
-// threads waiting on gRPC's sockets: Listener::PollRarely has the measured cost of that.
+// threads waiting on gRPC's sockets: GrpcPort::PollRarely has the measured cost of that.
 const Service::Method& Service::Add(const std::string& name, const Message& request_type,
                                     Handler handle, ConcurrencyLimiter* limiter) {
   using grpc::ByteBuffer;

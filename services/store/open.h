@@ -14,7 +14,7 @@ namespace umwelt {
 // refused is left as it was.
 absl::StatusOr<std::unique_ptr<Store>> OpenStore(const std::string& location, Access access);
 
-// Opens a store to serve it again, after it had gone back. Refuses a store that is missing or
+// Opens a store to serve it again, after a rollback. Refuses a store that is missing or
 // empty, since a restore may be in progress.
 absl::StatusOr<std::unique_ptr<Store>> ReopenStore(const std::string& location,
                                                    const CommitHistory& lost);

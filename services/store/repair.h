@@ -9,8 +9,8 @@
 namespace umwelt {
 
 // Makes the rows agree with each other, in one transaction, and returns a line for each change.
-// Refuses a store that a server is using. There is no telling which of two valid rows is the older,
-// so a thing that was spent and has come back stays.
+// Refuses a store that a server is using. It cannot tell which of two valid rows is older, so it
+// keeps a consumed thing that has reappeared.
 absl::StatusOr<std::vector<std::string>> RepairStore(const std::string& location, bool dry_run);
 
 }  // namespace umwelt

@@ -87,7 +87,7 @@ class Estimator {
     return seat() ? "box" : "cube";
   }
 
-  // A guessed material's density gives way to a mass and a size that contradict it.
+  // A given mass and size override the density of a guessed material.
   double Density() const {
     if (given_.material().entered() || !given_.has_mass()) return material_.density;
     const double water = given_.mass().value() / kWaterKgPerM3;
@@ -120,7 +120,7 @@ class Estimator {
     if (const auto hollow = HollowVolume()) return matter + *hollow;
     if (!container()) return matter;
     if (!given_.has_longest()) return matter / kWallShare;
-    // Walls too thick for its shape still leave it some room.
+    // A container keeps some capacity even if its walls are too thick for its shape.
     return std::max(Spanned(given_.longest().value()), matter / (1 - kWallShare));
   }
 

@@ -1,4 +1,4 @@
-// Works out all of a bulk from the little that a builder gives.
+// Estimates the measures of a bulk that the builder has left out.
 #pragma once
 
 #include <limits>

@@ -7,7 +7,7 @@
 namespace umwelt::bulk {
 namespace {
 
-// What is exactly as large as a limit is within it, in spite of rounding.
+// A tolerance for rounding, so that a value equal to a limit passes.
 bool Exceeds(double value, double limit) {
   constexpr double kTolerance = 1 + 1e-12;
   return value > limit * kTolerance;

@@ -10,7 +10,8 @@
 namespace umwelt {
 
 struct BrainIntent {
-  // The opportunity that the brain is taking, and its object. The Place grants it to one claimant.
+  // The opportunity that the brain is taking, and its object. The Place grants it to the first
+  // creature that asks.
   const v1::Opportunity* opportunity = nullptr;
   Handle provider = Handle::kNone;
   // The intimacy between the creature and the one that it is dealing with.

@@ -102,7 +102,7 @@ std::optional<NameMatch> NameIndex::Match(const Vocabulary& own, NameWords words
   NameMatch match{.fit = NameFit::kAdjectives};
   bool chosen = false;
   for (const NameWord& word : words) {
-    // Never the start of a proper name, or "give gold to Ann" would enrich Annabel.
+    // Never the start of a proper name, or "give gold to Ann" could give it to Annabel.
     const bool noun = HasWord(own.nouns, word) || (by_prefix && HasWordBeginning(own.nouns, word));
     const bool adjective =
         HasWord(own.adjectives, word) || (by_prefix && HasWordBeginning(own.adjectives, word));

@@ -159,7 +159,7 @@ class NameResolver {
       return match.chosen() || (match.plural && selector.amount == Amount::kNumber);
     });
     NameResult found = Choose(std::move(builders), as_is, taken);
-    // "All coins but two" need not say two of what.
+    // In "all coins but two", the exception has no noun.
     if (found.absent() && (!selector.words.empty() || among_ != nullptr))
       found = Choose(index_.Find(selector.words), selector, taken);
     if (found.absent()) {
@@ -257,7 +257,7 @@ class NameResolver {
       found.things = ThingsOf(std::span(matches).subspan(first, selector.count));
     } else {
       if (in_scope) found.refusal = CheckNamesakes(matches, selector.words);
-      // "coin and coin" are two.
+      // "coin and coin" means two different coins.
       const auto used = std::ranges::stable_partition(
           matches, [&](const NameMatch& match) { return !taken.contains(match.thing->handle); });
       if (selector.count > 1 && selector.count > matches.size() - used.size())
@@ -331,7 +331,7 @@ NameResult FindThings(NameIndex& index, const PronounTargets& pronouns,
   std::vector<NameWord> wanted(words.begin(), but);
   NameWords unwanted(but + 1, words.end());
   if (unwanted.size() > 1 && unwanted.front().plain == "for") unwanted = unwanted.subspan(1);
-  // "All but two coins" are coins, and not all else besides.
+  // "All but two coins" selects only coins.
   const Selector selector = ReadSelector(unwanted);
   if (JoinedText(wanted) == "all" && but->plain == "but" && selector.amount == Amount::kNumber &&
       std::ranges::none_of(unwanted, IsListSeparator)) {

@@ -1,4 +1,4 @@
-// Finds what a player's words point at, among the things that the character perceives.
+// Finds what a player's words refer to, among the things that the character perceives.
 #pragma once
 
 #include <optional>

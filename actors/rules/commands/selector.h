@@ -15,7 +15,7 @@ struct Selector {
     kArticle,
     // "3", "twenty-one", "a dozen", "both".
     kNumber,
-    // "some", which is no amount at all in "some wine".
+    // "some". In "some wine" it is only an article.
     kSome,
     // "a few", "half".
     kVague,

@@ -12,7 +12,7 @@ bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& he
   const v1::Topic* topic = FindBy(world.content().topics(), information.name(), &v1::Topic::key);
   if (dialog.purpose() == v1::PURPOSE_COMMAND || topic == nullptr) return false;
 
-  // A value in a player's own words is a guess, and its hearers must not learn that it was right.
+  // A value in a player's own words is a guess, and listeners must not learn whether it was right.
   const bool listed = topic->type() == v1::Information::TYPE_WORD && information.said().empty() &&
                       std::ranges::count(topic->values(), information.text()) > 0;
   const std::string value = listed ? information.text() : "";

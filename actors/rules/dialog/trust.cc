@@ -21,7 +21,8 @@ Feeling CatchEmotion(const Feeling& own, const Feeling& heard, double share, boo
   if (intimidated && heard[kAngry] > 0) {
     catching[kScared] = std::max(heard[kScared], std::exchange(catching[kAngry], 0));
   }
-  // Nobody catches more than was shown, so two talkers cannot drive each other to extremes.
+  // A listener's emotion never moves past the speaker's, so two talkers cannot drive each other to
+  // extremes.
   Feeling caught = own;
   for (size_t i = 0; i < caught.levels.size(); ++i) {
     const double shown = catching.levels[i];

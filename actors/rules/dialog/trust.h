@@ -9,7 +9,8 @@ namespace umwelt {
 // The speaker's emotion as it comes across: each level is off by up to 1 - clarity.
 Feeling AddNoise(const Feeling& shown, double clarity, Random& random);
 
-// From 0 to 1. Trust is belief and not goodwill: two angry creatures understand each other well.
+// From 0 to 1. Trust means believing the speaker, not liking it: two angry creatures may trust each
+// other.
 double Trust(const Feeling& heard, const Feeling& toward_speaker);
 
 // Moves `own` by `share` of the way toward `heard`. Anger causes anger, or fear in a listener who

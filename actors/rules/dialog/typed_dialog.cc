@@ -184,7 +184,8 @@ class TypedDialogParser {
         information.set_text(*value);
         return message;
       }
-      // Refusing only once the character has heard every value would reveal that it has.
+      // If this were refused only after the character had heard every value, the refusal would
+      // reveal that there are no more.
       if (heard_ == nullptr || topic.common_values_size() == topic.values_size())
         return fmt::format("Choose from: {}.", fmt::join(known, ", "));
       if (!known.empty()) message.hint = fmt::format("You know of: {}.", fmt::join(known, ", "));

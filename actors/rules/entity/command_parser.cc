@@ -84,7 +84,7 @@ std::string DirectionOf(const std::string& words, const Scene& scene) {
   return "";
 }
 
-// A built-in verb that says nothing has no use for the full stop in "help take.".
+// A built-in verb that is not speech ignores a final full stop, as in "help take.".
 bool KeepsPunctuation(const Verb& verb) {
   return verb.speech != Speech::kNever || verb.brain_only ||
          FindVerb(BuiltInVerbs(), verb.name) == nullptr;
@@ -139,7 +139,7 @@ void MatchForm(std::string_view form, Words words, const Scene& scene, const Par
            : std::min(words.size(), part == "<things>" ? kMaxListedWords : kMaxNameWords);
   const size_t spare = form.empty() ? 0 : free ? kMaxNameWords + 1 : words.size();
   for (size_t length = most; length > 0 && words.size() - length <= spare; --length) {
-    // In "whisper Bob ... well", the dots are to be said.
+    // In "whisper Bob ... well", the dots are part of the speech.
     if (form == "<words>" && length > 1 && !HasLetterOrDigit(words[length - 1])) continue;
     ParsedForm next = so_far;
     if (FillSlot(part, words.first(length), scene, next)) {

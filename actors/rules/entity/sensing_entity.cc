@@ -72,7 +72,7 @@ void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
   if (percept_writer_) percept_writer_->WriteChanges(changes, senses_, now);
   if (!thinks_) return;
   for (const EventPtr& event : changes.events) {
-    // A brain weighs each gift by itself.
+    // A brain gets a separate event for each object, so that each gift counts.
     AppendLatest(
         event->objects.empty() ? std::vector{event} : SplitByObject(*event, kMaxEventsForBrain),
         brain_input_.events);

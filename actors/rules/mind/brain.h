@@ -24,8 +24,8 @@ class Brain {
   void Add(Side side, Loop loop);
   void Kill(Side side) { hemisphere(side).alive = false; }
 
-  // Runs the right side, then the left, and returns the heaviest proposal. Nothing is decided if
-  // either side is dead.
+  // Runs the right side, then the left, and returns the proposal with the highest weight. Nothing
+  // is decided if either side is dead.
   std::optional<Decision> Think(const BrainInput& input, Time now, Random& random);
 
   // The traces of the dialog heard since the last call. See ApplyEvent.

@@ -89,7 +89,7 @@ class GoalFilters {
     return std::log2(std::max(cycle_.MetresTo(*option.object) / nearness, kAtHandMetres));
   }
 
-  // The more a fascination has worn, the worse the opportunity fits any relationship.
+  // The lower a fascination has dropped, the worse the opportunity fits any relationship.
   std::optional<double> IntimacyMismatch(const GoalOption& option) const {
     const uint64_t key =
         Fascinations::KeyOf(option.opportunity->key(), option.object.get(), cycle_.scene());
@@ -162,9 +162,9 @@ bool RunFilters(GoalSelection& selection, const Cycle& cycle) {
   const size_t allowed =
       settings.filters_per_cycle() > 0 ? settings.filters_per_cycle() : order.size();
   GoalFilters filters(selection, cycle);
-  for (size_t run = 0; selection.stage < order.size(); ++run) {
+  for (size_t run = 0; selection.filters_run < order.size(); ++run) {
     if (run >= allowed && selection.goal() != nullptr) return false;
-    filters.Run(order[selection.stage++]);
+    filters.Run(order[selection.filters_run++]);
   }
   selection.ended = cycle.mind.age;
   return true;

@@ -1,4 +1,4 @@
-// The six filters that leave a creature one goal.
+// The six filters that narrow a creature's options to one goal.
 #pragma once
 
 #include <array>
@@ -30,7 +30,7 @@ struct GoalSelection {
   std::string_view loop;
   std::vector<GoalOption> options;
   // How many filters have run.
-  size_t stage = 0;
+  size_t filters_run = 0;
   Age ended{0};
 
   // The first option that no filter has removed, or null.

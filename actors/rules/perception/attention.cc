@@ -30,7 +30,7 @@ void Attention::Update(const PerceptionState* source, const EncodedStimuli& stim
     if (salient_.contains({handle, stimulus.id})) continue;
     const Reception reception = context.sense_model.Of(source, stimulus);
     if (!Reaches(reception.value, context.sense_model.AttentionThreshold(reception))) continue;
-    // The even light of a room is nothing to notice.
+    // A room's ambient light is not reported as a sensation.
     if (source == nullptr && stimulus.medium->key() == kLight && !stimulus.has_source) continue;
     const auto sensation = std::make_shared<const Sensation>(
         Sensation{thing, context.reader.ImpressionOf(stimulus, reception.value)});

@@ -16,7 +16,7 @@
 namespace umwelt {
 namespace {
 
-// No word survives this many powers of ten below a reception of 1.
+// At this many powers of ten below a reception of 1, no word is made out.
 constexpr double kSpeechLostDecades = 1.5;
 constexpr double kErrorPerDecade = 0.3;
 constexpr double kMaxError = 0.9;

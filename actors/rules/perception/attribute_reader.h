@@ -24,7 +24,7 @@ struct Evidence {
 
 // Clarity is reception divided by the minimum that a reading needs. From 1 up the reading is exact.
 // Below 1 it is unknown, and below kFarBelow it may be wrong. Every error is a function of the
-// observer and the stimulus, so looking again averages nothing out.
+// observer and the stimulus, so looking again gives the same error.
 class AttributeReader {
  public:
   static constexpr double kFarBelow = 0.1;

@@ -53,7 +53,7 @@ class Explainer {
   void Lasting(const SenseModel& sense_model, const PerceptionState* source,
                const EncodedStimulus& stimulus, bool duplicate = false) {
     const Reception reception = sense_model.Of(source, stimulus);
-    // Most things have a touch that nobody is feeling and a warmth that nobody can see.
+    // Most things have stimuli of touch and warmth that nobody is receiving.
     if (about_.empty() && (reception.sense == nullptr || reception.untouched)) return;
     const bool unasked = source == nullptr || IsSensation(*stimulus.medium);
     if (duplicate && about_.empty()) return;

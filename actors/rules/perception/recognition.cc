@@ -22,7 +22,7 @@ Motion RoughPosition(const Motion& motion) {
   return Motion::Resting({rough(spot.x), rough(spot.y), 0});
 }
 
-// A creature that seems a thing, or the reverse. The way it holds things would give it away.
+// A creature disguised as a thing, or the reverse. How it holds things would reveal the disguise.
 bool IsDisguisedHolder(const PerceptionState& holder) {
   return holder.apparent_kind->creature() != holder.kind->creature();
 }
@@ -62,7 +62,7 @@ const ThingPtr& PerceiveParty(const AttributeReader& reader, const Evidence& evi
   if (present != nullptr && present->kind != nullptr && present->identity != EntityId::kNone) {
     return present;
   }
-  // A voice may tell who a dim figure is.
+  // A voice may identify a speaker who is barely seen.
   Thing thing = present != nullptr ? *present : Thing();
   reader.Read({&evidence, 1}, thing);
   if (present != nullptr && thing == *present) return present;

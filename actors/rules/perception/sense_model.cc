@@ -184,7 +184,7 @@ Reception SenseModel::Of(const PerceptionState* source, const EncodedStimulus& s
     reception.untouched = true;
     reception.value = 0;
   } else if (medium.key() == kTouch && path.walls > 0) {
-    // What you carry, and the way out, you can always find.
+    // An observer can always find what it carries, and the exits.
     reception.value = std::max(reception.value, 1.0);
   }
   return reception;
@@ -203,7 +203,7 @@ Reception SenseModel::Of(const Emission& emission) const {
     reception.untouched = true;
     reception.value = 0;
   } else if (own && (contact || (reception.value > 0 && !IsVisual(emission.medium->key())))) {
-    // You feel what you do and hear what you say, whatever you attend to.
+    // An observer perceives its own actions and speech, whatever its focus.
     reception.value = std::max(reception.value, 1.0);
   }
   return reception;

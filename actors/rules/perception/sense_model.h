@@ -1,4 +1,4 @@
-// A sense's arithmetic: how well one observer receives a stimulus.
+// Computes how well one observer receives a stimulus.
 #pragma once
 
 #include <cstdint>

@@ -10,8 +10,9 @@
 
 namespace umwelt {
 
-// A stream may be dead for a while before the node finds out. So having sent a death counts only
-// for the same stream, and a new login is told again unless a command has come since.
+// A stream may be dead for a while before the node finds out. So a notice counts as delivered only
+// on the stream that it was sent on. A new login gets it again, unless the player has given a
+// command since.
 class DeathNotice {
  public:
   DeathNotice(const v1::CharacterState& character, const v1::InnerState& inner)

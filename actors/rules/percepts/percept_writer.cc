@@ -27,7 +27,7 @@ std::string DescribeUnexplained(const SceneChanges& changes, const Scene& scene,
   if (changes.appeared.empty() && changes.changed.empty() && changes.vanished.empty()) return "";
   std::set<Handle> explained;
   for (const EventPtr& event : changes.events) {
-    // To put on a ring does not explain why its wearer is gone.
+    // The event of putting on a ring does not explain that its wearer has become invisible.
     const bool moved =
         event->object == nullptr ||
         scene.Find(event->subject != nullptr ? event->subject->handle : Handle::kNone);

@@ -22,7 +22,8 @@ struct SenseResults {
   std::vector<EventPtr> events;
 };
 
-// Has access only to the observer's own scene and events, so nothing unperceived can leave.
+// Has access only to the observer's own scene and events, so it cannot send anything that was not
+// perceived.
 class PerceptWriter {
  public:
   PerceptWriter(const World& world, bool text) : world_(world), text_(text) {}

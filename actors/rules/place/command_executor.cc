@@ -19,7 +19,7 @@ namespace umwelt {
 namespace {
 
 // "drop all" may be refused a thousand times over.
-constexpr size_t kMaxRefusalsTold = 8;
+constexpr size_t kMaxRefusalMessages = 8;
 
 // The actor perceived the thing a moment ago, but it may have gone since.
 std::optional<Answer> CheckAccess(const VerbContext& context, const NamedEntity& named) {
@@ -81,9 +81,10 @@ void CommandExecutor::Execute(const ResolvedCommand& command, const v1::PlaceMes
                         },
                         [&](const Kill& kill) {
                           const bool survives = kill.victim != actor;
-                          const v1::Place* wakes = Die(place_, *kill.victim);
+                          const v1::Place* respawn_place = Die(place_, *kill.victim);
                           if (survives) Finish(*actor, command, ResultOf(command, {}), false);
-                          if (wakes != nullptr) travel_.Teleport(*kill.victim, *wakes, {});
+                          if (respawn_place != nullptr)
+                            travel_.Teleport(*kill.victim, *respawn_place, {});
                         },
                         [&](const AskOtherPlace& ask) { Ask(*actor, command, ask.question); },
                         [&](const Depart& depart) {
@@ -116,7 +117,7 @@ VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& comman
     if (one.outcome == v1::OUTCOME_OK || overall.outcome == v1::OUTCOME_UNSPECIFIED) {
       overall.outcome = one.outcome;
     }
-    if (one.message.empty() || messages.size() >= kMaxRefusalsTold) continue;
+    if (one.message.empty() || messages.size() >= kMaxRefusalMessages) continue;
     if (std::ranges::count(messages, one.message) == 0) messages.push_back(one.message);
   }
   overall.message = fmt::to_string(fmt::join(messages, " "));
@@ -136,7 +137,7 @@ VerbResult CommandExecutor::RunRuleOn(VerbContext context, const Operand* object
                                    : context.command.verb->place_rule(context));
 }
 
-// Whoever comes first gets a contested object.
+// If several creatures want one object, the first to ask gets it.
 std::optional<Answer> CommandExecutor::CheckOpportunity(const Entity& actor,
                                                         const ResolvedCommand& command) {
   place_.opportunities().Release(actor.handle);

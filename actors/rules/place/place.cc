@@ -76,7 +76,7 @@ std::optional<Place::BeatReport> Place::Wake(bool overloaded) {
 
   const BeatReport report{context_.now() - beat_first_due_.value_or(*beat_due_), overloaded};
   if (overloaded) {
-    // At a random time, so that every Place loses as many beats as any other.
+    // The delay is random, so that all Places skip about the same number of beats.
     beat_first_due_ = beat_first_due_.value_or(*beat_due_);
     beat_due_ =
         context_.now() + Millis(1 + context_.random().Below(context_.world().settings().beat_ms()));

@@ -103,7 +103,7 @@ int EntityAssign(lua_State* lua) {
   ScriptTransaction& transaction = BeginRowChange(lua, ref);
   const auto& own = transaction.StateOf(ref).properties();
   const v1::Property* old = FindProperty(own, name);
-  // To write what is there already would cost a commit.
+  // Writing an unchanged value would cost a commit.
   if (old != nullptr ? value && Identical(StoredValueOf(*old), *value) : !value) return 0;
   if (old == nullptr && own.size() >= kMaxProperties)
     Raise(lua, "it has {} properties already", kMaxProperties);

@@ -111,11 +111,11 @@ void OnEntered(PlaceContext& place, Entity* entity) {
   if (entity != nullptr) Redescribe(place, *entity);
   ScheduleStartAndTimers(place, entity);
   if (HandlersOf(place, entity, Trigger::kOn).empty()) return;
-  auto& listeners = place.script_queue().listeners;
-  if (listeners.size() == listeners.capacity()) {
-    std::erase_if(listeners, [&](const auto& each) { return !FindOwner(place, each.handle); });
+  auto& subscribers = place.script_queue().subscribers;
+  if (subscribers.size() == subscribers.capacity()) {
+    std::erase_if(subscribers, [&](const auto& each) { return !FindOwner(place, each.handle); });
   }
-  listeners.push_back({HandleOf(entity)});
+  subscribers.push_back({HandleOf(entity)});
 }
 
 void Redescribe(PlaceContext& place, Entity& entity) {
@@ -133,7 +133,7 @@ void Redescribe(PlaceContext& place, Entity& entity) {
       ForEachField(lua, -1, "what `describe` returns", [&](std::string_view name) {
         CheckPropertyName(lua, name);
         if (own.size() >= kMaxProperties) Raise(lua, "it has over {} properties", kMaxProperties);
-        // So that `looks = hurt and "bleeding"` does what it says.
+        // So that `looks = hurt and "bleeding"` works as a builder expects.
         if (lua_toboolean(lua, -1) == 0) return;
         Value value = *ValueAt(lua, -1, name);
         if (!NumberOf(value)) value = Sanitize(TextOf(value));
@@ -164,8 +164,8 @@ void RunRemovals(PlaceContext& place) {
     creature->state.clear_destination();
     if (!dies) {
       Despawn(place, *creature);
-    } else if (const v1::Place* wakes = Die(place, *creature)) {
-      QueueDeparture(place, *creature, *wakes);
+    } else if (const v1::Place* respawn_place = Die(place, *creature)) {
+      QueueDeparture(place, *creature, *respawn_place);
     }
   }
 }
@@ -178,14 +178,14 @@ void QueueDeparture(PlaceContext& place, Entity& creature, const v1::Place& to) 
 }
 
 bool HasListenerFor(const PlaceContext& place, std::string_view verb) {
-  return !place.script_queue().listeners.empty() && place.world().scripts()->HasListenerFor(verb);
+  return !place.script_queue().subscribers.empty() && place.world().scripts()->HasListenerFor(verb);
 }
 
 void OnAction(PlaceContext& place, const v1::Stimulus& stimulus, Entity* origin) {
   const v1::Action& action = stimulus.action();
   if (!HasListenerFor(place, action.verb())) return;
   std::vector<PendingEvent::Recipient> recipients;
-  for (auto& [handle, last_event] : place.script_queue().listeners) {
+  for (auto& [handle, last_event] : place.script_queue().subscribers) {
     const std::optional<Entity*> owner = FindOwner(place, handle);
     if (!owner || last_event == stimulus.id() ||
         (*owner != nullptr && Raw((*owner)->id) == stimulus.emitter()) ||

@@ -63,7 +63,7 @@ std::optional<Answer> ScriptTransaction::CheckMove(const EntityRef& thing,
                                                    const EntityRef& holder) const {
   const Entity& entity = *thing.entity;
   const bool stands = entity.body.holder() != nullptr;
-  // A creature or a fluid can be made where it belongs, but must on_applied walk or be poured.
+  // A creature or a fluid can be made where it belongs, but must then walk or be poured.
   const bool misplaced = entity.kind->creature()              ? stands || holder.entity != nullptr
                          : bulk::IsFluid(entity.kind->bulk()) ? stands || holder.entity == nullptr
                                                               : entity.exit != nullptr;

@@ -14,7 +14,8 @@ namespace {
 
 // A kind, a lid or a flame is made out at a tenth of normal reception.
 constexpr double kObviousIntensity = 10;
-// A smell or a sound is identified well below the threshold of attention, so sniffing pays.
+// A smell or a sound is identified well below the threshold of attention, so `smell` and `listen`
+// find more than is noticed unasked.
 constexpr double kDistinctIntensity = 100;
 
 // The influences applied to the subject, and then those of what it wears.

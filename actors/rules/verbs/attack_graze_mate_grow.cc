@@ -11,7 +11,7 @@ namespace {
 // Shorter than a beat, so that a creature can strike on every beat.
 constexpr Millis kStrikeCooldown(900);
 
-// Equals have an even chance, and one of a tenth the might has one in a hundred.
+// With equal might the chance is 1 in 2. With a tenth of the other's might it is 1 in 100.
 double ChanceOfKilling(const v1::Kind& attacker, const v1::Kind& victim) {
   if (!victim.has_life()) return 0;
   const double own = attacker.has_life() ? attacker.life().might() : attacker.bulk().mass().value();

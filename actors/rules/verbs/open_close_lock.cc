@@ -7,7 +7,7 @@
 namespace umwelt::verbs {
 namespace {
 
-// A key that is shut away is no use.
+// A key in a closed container does not count.
 bool HoldsKey(const Entity& holder, const std::string& key) {
   return std::ranges::any_of(holder.contents, [&](const Entity* held) {
     return IsA(*held->kind, key) || (!held->shut() && HoldsKey(*held, key));

@@ -355,7 +355,7 @@ const std::vector<Verb> kVerbTable = {
      .entity_rule = verbs::Help,
      .cost = kNone},
 
-    // Only brains order these.
+    // Only brains can use these verbs.
     {.name = "gesture",
      .forms = {"gesture <target> <words>"},
      .narration = "{name} {gesture} {target}.",
@@ -381,7 +381,7 @@ const std::vector<Verb> kVerbTable = {
      .place_rule = verbs::Perish,
      .brain_only = true},
 
-    // These only happen; nobody types them.
+    // These verbs only name events, and are not commands.
     {.name = "arrive", .narration = "{subject} arrive{s}[ {from}]."},
     {.name = "leave", .narration = "{subject} leave{s} {toward}."},
     {.name = "reach", .narration = "{subject} reach{es} {object}."},

@@ -25,7 +25,7 @@ struct CrowdOptions {
   int room_size = 10;
   // The bots stand apart, close senses and focus, so that few of them hear a line alike.
   bool varied = false;
-  // Dealt out to the bots in turn.
+  // Assigned to the bots in turn.
   std::vector<PlayableKind> kinds = {{}};
   Schedule schedule;
 

@@ -77,7 +77,8 @@ bool ExpectedPercepts::Meets(const PerceptSummary& summary, const Expectation& e
       return summary.type == kSelfChanged;
     case BotVerb::kTake:
     case BotVerb::kDrop:
-      // In the dark there is no event, but the thing comes to hand or is lost.
+      // In the dark there is no event, but the thing appears in the bot's scene or vanishes from
+      // it.
       return summary.type == kThing && summary.thing == expectation.thing;
     case BotVerb::kSay:
     case BotVerb::kAsk:

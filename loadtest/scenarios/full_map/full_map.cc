@@ -17,7 +17,7 @@ namespace {
 
 constexpr Millis kAdminPollStep(10);
 
-// No state of the world explains these outcomes.
+// These outcomes are errors in any state of the world.
 bool IsBotError(const v1::Order& order, v1::Outcome outcome) {
   // A walk may have been meant for a larger Place than the bot has since come to.
   if (outcome == v1::OUTCOME_BAD_SYNTAX) return !order.has_position();
@@ -56,7 +56,7 @@ class FullMapScenario final : public Scenario, BotBehaviour {
   }
 
   v1::LoadReport Play(RunObserver& observer) {
-    // The first stays are cut short, so that the players do not all leave together.
+    // The first sessions are shortened, so that the players do not all leave together.
     for (BotState& state : bots_) state.leaves_at = EndOfStay(random_.Fraction());
     v1::LoadReport report = Run("full-map", options_.schedule, observer);
 

@@ -19,7 +19,7 @@ CLI::App& AdminVerbs::AddStream(
     const absl::StatusOr<AdminClient> client = AdminClient::Open(flags->endpoint, flags->token);
     if (!client.ok()) return Fail(client.status());
     const absl::Status status = run(*client, flags->json);
-    return status.ok() ? Exit::kSuccess : Fail(status);
+    return status.ok() ? ExitCode::kSuccess : Fail(status);
   });
   return verb;
 }

@@ -50,7 +50,8 @@ void AddReloadVerb(const AdminVerbs& verbs) {
     const auto response = client.Call<v1::ReloadResponse>("Reload", *request);
     if (!response.ok()) return response.status();
     std::cout << (json ? JsonOf(*response) + '\n' : TextOfReload(*response, request->dry_run()));
-    if (!response->problems().empty()) throw CLI::RuntimeError(static_cast<int>(Exit::kFailure));
+    if (!response->problems().empty())
+      throw CLI::RuntimeError(static_cast<int>(ExitCode::kFailure));
     return absl::OkStatus();
   };
   verbs.AddStream("reload", "Check the node's world files again, and run them on every node", run)

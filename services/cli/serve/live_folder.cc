@@ -96,7 +96,7 @@ LiveFolder::LiveFolder(WorldSource source, Node& node, Meter& meter)
       compared_revision_(node.revision()),
       seen_(source_.fingerprint),
       tried_(source_.fingerprint) {
-  poller_.Start(kPollInterval, [this] {
+  ticker_.Start(kPollInterval, [this] {
     if (source_.watcher) Watch();
     Compare();
   });
@@ -129,7 +129,7 @@ absl::StatusOr<v1::ReloadResponse> LiveFolder::Reload(const v1::ReloadRequest& r
 void LiveFolder::Watch() {
   const uint64_t files = Fingerprint(source_.folder);
   if (std::exchange(seen_, files) != files || files == tried_) return;
-  // The save is tried once the store is back.
+  // The reload is retried once the store is available.
   if (!node_.CanSave()) return;
   tried_ = files;
   const absl::StatusOr<v1::ReloadResponse> response = Reload({});
@@ -145,7 +145,7 @@ void LiveFolder::Compare() {
   if (revision == compared_revision_ && !node_.reloader().files_differ()) return;
   const uint64_t files = Fingerprint(source_.folder);
   if (revision == compared_revision_ && files == compared_files_) return;
-  // Loading the files takes a core that the shards need first.
+  // Loading the files takes a core, so it waits until the shards have been loaded.
   if (node_.reloading()) return;
   compared_revision_ = revision;
   compared_files_ = files;

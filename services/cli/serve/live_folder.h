@@ -37,7 +37,7 @@ class LiveFolder {
   // See Admin.Reload. It blocks.
   absl::StatusOr<v1::ReloadResponse> Reload(const v1::ReloadRequest& request);
   // Waits for a reload that a save has begun, and begins no other.
-  void StopWatching() { poller_.Stop(); }
+  void StopWatching() { ticker_.Stop(); }
 
  private:
   void Watch();
@@ -53,10 +53,10 @@ class LiveFolder {
   uint64_t compared_files_;
   uint32_t compared_revision_;
 
-  // Fingerprints, used only by the poller's thread.
+  // Fingerprints, used only by the ticker's thread.
   uint64_t seen_;
   uint64_t tried_;
-  Ticker poller_;
+  Ticker ticker_;
 };
 
 }  // namespace umwelt::cli

@@ -125,17 +125,17 @@ Ctrl-C saves everything and stops.
 }
 
 // A collector of JSON logs may drop a line that is not JSON, and this line matters most.
-Exit FailToServe(const absl::Status& status, log::Format format) {
+ExitCode FailToServe(const absl::Status& status, log::Format format) {
   const std::string cause(status.message());
   if (format == log::Format::kJson) {
     log::Error("failed", {{"cause", cause}});
   } else {
     log::WriteText(fmt::format("umwelt: {}\n", cause));
   }
-  return Exit::kFailure;
+  return ExitCode::kFailure;
 }
 
-Exit RunServe(ServeFlags flags) {
+ExitCode RunServe(ServeFlags flags) {
   log::Configure(flags.log_level, flags.log_format);
   if (flags.world.empty()) {
     const absl::Status found = ChooseSampleWorld(flags.world, flags.server.store);
@@ -169,7 +169,7 @@ Exit RunServe(ServeFlags flags) {
                          : HowToConnect(name, report, !flags.server.gateway.tls_cert.empty()));
   };
   const absl::Status status = RunServer(*std::move(world), flags.server, ready);
-  return status.ok() ? Exit::kSuccess : FailToServe(status, flags.log_format);
+  return status.ok() ? ExitCode::kSuccess : FailToServe(status, flags.log_format);
 }
 
 void AddPortFlags(CLI::App& command, ServeFlags& flags) {

@@ -78,31 +78,31 @@ class NodeRunner {
       absl::Status status = store.ok() ? RunNode(*std::move(store)) : store.status();
       if (history != nullptr && !history->status().ok()) {
         NoteRollback(history);
-      } else if (lost_ == nullptr) {
+      } else if (lost_history_ == nullptr) {
         return status;
       } else {
         AwaitStore(status);
       }
       // Even when stopping, since reopening is what tells the other nodes of the rollback.
-      store = ReopenStore(options_.store, *lost_);
+      store = ReopenStore(options_.store, *lost_history_);
       if (signals_.Await(Millis(0))) {
         return absl::UnavailableError(fmt::format("{}; what was in memory has not been saved",
-                                                  std::string(lost_->status().message())));
+                                                  std::string(lost_history_->status().message())));
       }
     }
   }
 
  private:
   void NoteRollback(std::shared_ptr<CommitHistory> history) {
-    lost_ = std::move(history);
-    const std::string cause(lost_->status().message());
-    if (lost_->replaced()) {
+    lost_history_ = std::move(history);
+    const std::string cause(lost_history_->status().message());
+    if (lost_history_->replaced()) {
       log::Info("store replaced", {{"cause", cause}});
     } else {
       meter_.Count(Counter::kStoreRollbacks, 1);
       log::Error("store went back", {{"cause", cause}});
     }
-    http_.Detach(lost_->status());
+    http_.Detach(lost_history_->status());
   }
 
   // The error may be temporary, if an operator is in the middle of restoring a copy.
@@ -134,7 +134,7 @@ class NodeRunner {
     if (!stored) return absl::OkStatus();
     absl::Status own = RequireOwnWorld(*world_, folder_, *stored, StoreName(options_.store));
     // The store may have been rolled back past so many reloads that these files no longer fit it.
-    if (own.ok() && lost_ != nullptr &&
+    if (own.ok() && lost_history_ != nullptr &&
         absl::IsFailedPrecondition(store.PreviewPublish(stored->world, *world_).status())) {
       world_ = std::make_shared<v1::World>(std::move(stored->world));
     }
@@ -174,7 +174,7 @@ class NodeRunner {
 
   // Opens the ports, and closes them on a signal or a rollback. A lone node has no `member`.
   absl::Status Listen(Node& node, cluster::ClusterNode* member, Writer& writer) {
-    const bool on_own_files = lost_ == nullptr && !node.reloader().files_differ();
+    const bool on_own_files = lost_history_ == nullptr && !node.reloader().files_differ();
     absl::Status noted = writer.Call([&](Store& store) {
       return store.RecordWorldFolder(folder_, on_own_files ? node.revision() : 0);
     });
@@ -203,7 +203,7 @@ class NodeRunner {
     const absl::Cleanup detach = [&] { http_.Detach(absl::UnavailableError("it is stopping")); };
     Announce(node, member, gateway);
     world_ = nullptr;
-    lost_ = nullptr;
+    lost_history_ = nullptr;
     last_error_ = absl::OkStatus();
 
     while (!signals_.Await(kPollInterval)) {
@@ -270,8 +270,9 @@ class NodeRunner {
   const bool own_token_;
   PrometheusMeter meter_;
   HttpPort http_;
-  // From a rollback until the next node serves: the lost history, and the last error logged.
-  std::shared_ptr<CommitHistory> lost_;
+  // From a rollback until the next node serves: the history that the store has lost, and the last
+  // error logged.
+  std::shared_ptr<CommitHistory> lost_history_;
   absl::Status last_error_;
 };
 

@@ -17,7 +17,7 @@ using enum AdminContext::Lookup;
 
 constexpr Millis kLongestSpan = std::chrono::years(10);
 constexpr Millis kReloadPollInterval(25);
-// Less than another node waits for the answer.
+// Shorter than the calling node's timeout.
 constexpr Millis kReloadTimeout = std::chrono::seconds(10);
 
 absl::Status ParkedError(const std::string& subject) {
@@ -25,40 +25,42 @@ absl::Status ParkedError(const std::string& subject) {
       fmt::format("\"{}\" is parked until its player logs in", subject));
 }
 
-absl::StatusOr<v1::InspectResponse> HandleInspect(AdminContext& node,
+absl::StatusOr<v1::InspectResponse> HandleInspect(AdminContext& context,
                                                   const v1::InspectRequest& request) {
   const auto make_task = [&](const Subject& subject, const auto& done) {
     return [=](Place& place) { place.Inspect(subject.id, request.about(), done); };
   };
   const auto if_parked = [&](const Subject& subject) -> absl::StatusOr<v1::InspectResponse> {
-    const auto rows = node.writer.Call([&](Store& store) { return store.Tree(subject.id); });
+    const auto rows = context.writer.Call([&](Store& store) { return store.Tree(subject.id); });
     if (!rows.ok()) return rows.status();
-    if (node.IsOutdated()) return WorldIsReloading();
+    if (context.IsOutdated()) return WorldIsReloading();
     v1::InspectResponse response;
     response.set_place(subject.place->key());
     response.set_shard(subject.place->region());
     for (const v1::Row& row : *rows)
-      *response.add_entities() = ReportOf(*node.world, row, node.runtime.Now());
+      *response.add_entities() = ReportOf(*context.world, row, context.runtime.Now());
     return response;
   };
-  return node.Send<v1::InspectResponse>(request.subject(), kPlacesFirst, make_task, if_parked);
+  return context.Send<v1::InspectResponse>(request.subject(), kPlacesFirst, make_task, if_parked);
 }
 
-absl::StatusOr<v1::SpawnResponse> HandleSpawn(AdminContext& node, const v1::SpawnRequest& request) {
-  const v1::Kind* kind = node.world->FindKind(request.kind());
+absl::StatusOr<v1::SpawnResponse> HandleSpawn(AdminContext& context,
+                                              const v1::SpawnRequest& request) {
+  const v1::Kind* kind = context.world->FindKind(request.kind());
   if (kind == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no kind \"{}\"", request.kind()));
   }
   if (request.count() > kMaxSpawnCount) {
     return absl::InvalidArgumentError(fmt::format("spawn at most {} at a time", kMaxSpawnCount));
   }
-  if (absl::Status health = node.writer.Health(); !health.ok()) return health;
+  if (absl::Status health = context.writer.Health(); !health.ok()) return health;
   const auto spawn = [kind, count = std::max(1U, request.count())](PlaceContext& place,
                                                                    Entity* holder) {
     return Spawn(place, *kind, holder, count);
   };
-  return node.Run<v1::SpawnResponse>(request.into(), kPlacesFirst, spawn,
-                                     [&](const Subject&) { return ParkedError(request.into()); });
+  return context.Run<v1::SpawnResponse>(request.into(), kPlacesFirst, spawn, [&](const Subject&) {
+    return ParkedError(request.into());
+  });
 }
 
 absl::Status CheckEmitRequest(const World& world, const v1::EmitRequest& request) {
@@ -98,44 +100,44 @@ absl::Status CheckEmitRequest(const World& world, const v1::EmitRequest& request
   return absl::OkStatus();
 }
 
-absl::Status HandleEmit(AdminContext& node, const v1::EmitRequest& request) {
-  if (absl::Status fault = CheckEmitRequest(*node.world, request); !fault.ok()) return fault;
+absl::Status HandleEmit(AdminContext& context, const v1::EmitRequest& request) {
+  if (absl::Status fault = CheckEmitRequest(*context.world, request); !fault.ok()) return fault;
   v1::EmitRequest clean = request;
   clean.mutable_signal()->set_what(Sanitize(request.signal().what()));
   clean.mutable_signal()->set_words(Sanitize(request.signal().words()));
   clean.mutable_signal()->set_everywhere(request.where().empty());
   if (request.where().empty()) {
-    for (const ShardId id : node.router.Unreachable()) {
-      if (const auto shard = node.RequireShard(id); !shard.ok()) return shard.status();
+    for (const ShardId id : context.router.Unreachable()) {
+      if (const auto shard = context.RequireShard(id); !shard.ok()) return shard.status();
     }
     auto message = std::make_shared<v1::PlaceMessage>();
     message->set_to(Raw(kEveryPlace));
     *message->mutable_signal() = clean.signal();
-    node.router.Send(std::move(message));
+    context.router.Send(std::move(message));
     return absl::OkStatus();
   }
   const auto emit = [clean](PlaceContext& place, Entity* source) {
     return Emit(place, source, clean);
   };
   const auto if_parked = [&](const Subject&) { return ParkedError(request.where()); };
-  return node.Run<NoResponse>(request.where(), kPlacesFirst, emit, if_parked).status();
+  return context.Run<NoResponse>(request.where(), kPlacesFirst, emit, if_parked).status();
 }
 
-absl::Status HandleMute(AdminContext& node, const v1::MuteOrder& order) {
-  if (absl::Status health = node.writer.Health(); !health.ok()) return health;
-  return node.EditState(order.name(), [order](v1::EntityState& state) {
+absl::Status HandleMute(AdminContext& context, const v1::MuteOrder& order) {
+  if (absl::Status health = context.writer.Health(); !health.ok()) return health;
+  return context.EditState(order.name(), [order](v1::EntityState& state) {
     state.mutable_character()->clear_mute();
     if (order.has_mute()) *state.mutable_character()->mutable_mute() = order.mute();
   });
 }
 
-absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& node,
+absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& context,
                                                     const v1::TeleportRequest& request) {
-  const v1::Place* to = node.world->FindPlace(PlaceId(request.place()));
+  const v1::Place* to = context.world->FindPlace(PlaceId(request.place()));
   if (to == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
   }
-  if (absl::Status health = node.writer.Health(); !health.ok()) return health;
+  if (absl::Status health = context.writer.Health(); !health.ok()) return health;
   v1::TeleportResponse response;
   const auto make_task = [&](const Subject& subject, const auto& done) {
     response.set_from(subject.place->key());
@@ -144,20 +146,21 @@ absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& node,
   const auto if_parked = [&](const Subject& subject) -> absl::StatusOr<NoResponse> {
     if (subject.held) return ParkedError(request.subject());
     response.set_from(subject.place->key());
-    return node.EditParked(subject.id, [&](v1::Row& row) {
+    return context.EditParked(subject.id, [&](v1::Row& row) {
       Redirect(row, PlaceId(to->key()));
-      row.set_shard(Raw(node.world->ShardOf(*to)));
+      row.set_shard(Raw(context.world->ShardOf(*to)));
     });
   };
-  const auto moved = node.Send<NoResponse>(request.subject(), kEntitiesOnly, make_task, if_parked);
+  const auto moved =
+      context.Send<NoResponse>(request.subject(), kEntitiesOnly, make_task, if_parked);
   if (!moved.ok()) return moved.status();
   return response;
 }
 
 // Only a parked character is deleted, because no Place has it in memory to write back. So one that
 // is in a Place is parked, and then looked for again. The gateway keeps its player out meanwhile.
-absl::Status HandleDeleteAccount(AdminContext& node, const v1::DeleteAccountRequest& request) {
-  if (absl::Status health = node.writer.Health(); !health.ok()) return health;
+absl::Status HandleDeleteAccount(AdminContext& context, const v1::DeleteAccountRequest& request) {
+  if (absl::Status health = context.writer.Health(); !health.ok()) return health;
   const auto make_task = [](const Subject& subject, const auto& done) {
     return [=](Place& place) {
       place.Park(subject.id, [done](const auto&) { done(AdminError{AdminError::Cause::kAbsent}); });
@@ -165,22 +168,22 @@ absl::Status HandleDeleteAccount(AdminContext& node, const v1::DeleteAccountRequ
   };
   const auto if_parked = [&](const Subject& subject) -> absl::StatusOr<NoResponse> {
     const absl::Status status =
-        node.writer.Call([&](Store& store) { return store.DeleteAccount(subject.id); });
+        context.writer.Call([&](Store& store) { return store.DeleteAccount(subject.id); });
     if (!status.ok()) return status;
     return NoResponse();
   };
-  return node.Send<NoResponse>(request.name(), kEntitiesOnly, make_task, if_parked).status();
+  return context.Send<NoResponse>(request.name(), kEntitiesOnly, make_task, if_parked).status();
 }
 
-absl::Status HandleKick(AdminContext& node, const v1::KickRequest& request) {
+absl::Status HandleKick(AdminContext& context, const v1::KickRequest& request) {
   const auto account =
-      node.writer.Call([&](Store& store) { return store.FindAccount(request.name()); });
+      context.writer.Call([&](Store& store) { return store.FindAccount(request.name()); });
   if (!account.ok()) return account.status();
   const std::string reason = Sanitize(request.reason());
   const std::string message =
       "An operator has disconnected you" + (reason.empty() ? "." : ": " + reason);
   bool kicked = false;
-  for (const auto& session : node.sessions.Open()) {
+  for (const auto& session : context.sessions.Open()) {
     if (session->character() == account->character)
       kicked |= session->Close(v1::CLOSE_REASON_KICKED, message);
   }
@@ -205,8 +208,8 @@ void RegisterAdminHandlers(AdminCalls& calls, const NodeParts& parts) {
     // A call that meets a reload waits for it, and then starts again with the new revision.
     const auto with_retries = [parts, handle](const Request& request) {
       for (Millis waited(0);; waited += kReloadPollInterval) {
-        AdminContext node(parts);
-        Answer answer = handle(node, request);
+        AdminContext context(parts);
+        Answer answer = handle(context, request);
         if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadTimeout) return answer;
         std::this_thread::sleep_for(kReloadPollInterval);
       }

@@ -70,8 +70,8 @@ std::map<std::string, Result> ObservatoryQueries::ScanCreatures(const Add& add) 
     Result result;
   };
   std::map<std::string, PendingReply<Result>> replies;
-  for (const auto& [name, id] : node_.world->shards()) {
-    const auto shard = node_.RequireShard(id);
+  for (const auto& [name, id] : context_.world->shards()) {
+    const auto shard = context_.RequireShard(id);
     if (!shard.ok()) continue;
     const auto shared = std::make_shared<Shared>();
     const auto scan = [shared, add](const PlaceContext& place) {
@@ -80,7 +80,7 @@ std::map<std::string, Result> ObservatoryQueries::ScanCreatures(const Add& add) 
         if (entity.kind->creature()) add(shared->result, place.definition(), entity);
       }
     };
-    replies.try_emplace(name, node_.runtime, kQueryTimeout, [&](const auto& done) {
+    replies.try_emplace(name, context_.runtime, kQueryTimeout, [&](const auto& done) {
       (*shard)->ForEachPlace(scan, [shared, done] { done(std::move(shared->result)); });
     });
   }
@@ -93,15 +93,15 @@ std::map<std::string, Result> ObservatoryQueries::ScanCreatures(const Add& add) 
 
 absl::StatusOr<v1::Census> ObservatoryQueries::Census() const {
   auto counts = ScanCreatures<v1::Census::Shard>(&CountIn);
-  const auto instances = node_.shards.Instances();
+  const auto instances = context_.shards.Instances();
   v1::Census census;
   for (auto& [name, count] : counts) {
-    const auto instance = instances.find(node_.world->shards().at(name));
+    const auto instance = instances.find(context_.world->shards().at(name));
     if (instance == instances.end()) continue;
     count.set_name(name);
     count.set_epoch(instance->second.fence.epoch);
     count.set_messages(static_cast<double>(instance->second.gate->messages()));
-    count.set_time_ms(MillisOf(node_.runtime.Now()));
+    count.set_time_ms(MillisOf(context_.runtime.Now()));
     *census.add_shards() = std::move(count);
   }
   return census;
@@ -130,19 +130,19 @@ absl::StatusOr<v1::SearchResponse> ObservatoryQueries::Search(const std::string&
 absl::StatusOr<v1::Comparison> ObservatoryQueries::Compare(
     const v1::ComparisonRequest& request) const {
   const EntityId id = PlaceId(request.place());
-  const v1::Place* place = node_.world->FindPlace(id);
+  const v1::Place* place = context_.world->FindPlace(id);
   if (place == nullptr)
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
-  const auto shard = node_.RequireShard(node_.world->ShardOf(*place));
+  const auto shard = context_.RequireShard(context_.world->ShardOf(*place));
   if (!shard.ok()) return shard.status();
 
   // Both are asked before either is awaited, so that they show nearly the same moment.
   PendingReply<AdminResult<v1::InspectResponse>> inspection(
-      node_.runtime, kQueryTimeout, [&](const auto& done) {
+      context_.runtime, kQueryTimeout, [&](const auto& done) {
         (*shard)->RunInPlace(id, [=](Place& rules) { rules.Inspect(id, "", done); });
       });
   PendingReply<v1::Comparison::Perception> perception(
-      node_.runtime, kQueryTimeout, [&](const auto& done) {
+      context_.runtime, kQueryTimeout, [&](const auto& done) {
         (*shard)->ReadSenses(id, EntityId{request.observer()}, [=](Perceiver& senses, Time now) {
           if (senses.scene() != nullptr && senses.scene()->place == place)
             done(PerceptionOf(senses, now));

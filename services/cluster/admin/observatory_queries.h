@@ -16,7 +16,7 @@ class ObservatoryQueries {
   static void Register(AdminCalls& calls, const NodeParts& parts);
 
  private:
-  explicit ObservatoryQueries(const NodeParts& parts) : node_(parts) {}
+  explicit ObservatoryQueries(const NodeParts& parts) : context_(parts) {}
 
   absl::StatusOr<v1::Census> Census() const;
   absl::StatusOr<v1::SearchResponse> Search(const std::string& text) const;
@@ -27,7 +27,7 @@ class ObservatoryQueries {
   template <typename Result, typename Add>
   std::map<std::string, Result> ScanCreatures(const Add& add) const;
 
-  const AdminContext node_;
+  const AdminContext context_;
 };
 
 }  // namespace umwelt

@@ -32,7 +32,7 @@ absl::Status GreetMembers(const ClusterView& view, peer::Mesh& mesh) {
   return absl::OkStatus();
 }
 
-// A row does not show that its node is alive, nor an old row that it is dead. So this watches for a
+// The age of a row does not prove that its node is alive or dead. So this watches for a
 // renewal for up to one lease, and waits for stopping nodes to leave.
 absl::StatusOr<bool> AnyNodeIsAlive(MembershipStore& members) {
   constexpr Millis kPoll(100);

@@ -53,7 +53,7 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
 
   void HandOverShards() override {
     stopping_ = true;
-    // The others must know first, or they would hand shards back.
+    // The other nodes must learn that this one is leaving first, or they would hand shards back.
     RenewLease();
     WaitUntil(kMoveTimeout, [this] { return balancer_.Round() == ShardBalancer::Progress::kNone; });
   }
@@ -62,7 +62,7 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
     balancer_ticker_.Stop();
     absl::Status status = node_.Stop(timeout);
     renewal_ticker_.Stop();
-    // If this fails, the lease runs out.
+    // If this fails, the lease expires anyway.
     store_->Leave(self_).IgnoreError();
     return status;
   }

@@ -97,7 +97,7 @@ absl::StatusOr<NodeId> MembershipStore::AddNode(const peer::Contact& contact) {
 absl::StatusOr<OwnedShards> MembershipStore::Renew(const NodeReport& report, uint32_t revision) {
   return Locked([&] {
     pg::RefreshHistory(db_, *history_);
-    // A restore of a dump that has every commit is not seen as going back.
+    // A restore of a dump that has every commit does not count as a rollback.
     pg::RequireFullyRestored(db_);
     const peer::Contact& self = report.contact;
     db_.Run(

@@ -62,7 +62,7 @@ struct OwnedShards {
 // to call from any thread. Its calls block.
 class MembershipStore {
  public:
-  // `history` is that of the node's store. Once that has gone back, Renew and Read fail.
+  // `history` is that of the node's store. Once that has been rolled back, Renew and Read fail.
   MembershipStore(const std::string& url, std::shared_ptr<CommitHistory> history)
       : history_(std::move(history)), db_(url) {}
 

@@ -1,4 +1,4 @@
-// One node's opinion of which nodes can take shards.
+// Which nodes can take shards, as far as this node can tell.
 #pragma once
 
 #include <map>

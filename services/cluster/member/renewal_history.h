@@ -21,11 +21,11 @@ class RenewalHistory {
   void Failed() { own_ = {}; }
   void PeerRenewed(SteadyTime now) { others_.Note(now); }
 
-  // After an outage every lease has run out, through no fault of its node. So a node evicts others
-  // only once it has seen the database work for long enough that they could have renewed.
+  // After a database outage every lease has expired, even those of healthy nodes. So a node evicts
+  // others only once it has seen the database work for long enough that they could have renewed.
   bool MayEvict() const { return own_.length() >= kLease; }
 
-  // Whether the database has been there for others, and not for this node, for a whole lease.
+  // Whether other nodes have reached the database, while this node has not, for a whole lease.
   bool IsCutOff() const { return others_.length() >= kLease; }
 
  private:

@@ -200,7 +200,7 @@ class GrpcMesh final : public Mesh, private PeerService {
     dialer.busy = false;
   }
 
-  // Returns OK when a link has come and gone.
+  // Returns OK once a link has been made and has ended.
   absl::Status Dial(const Dialer& dialer) {
     // On a channel that has failed, the call fails at once and says why.
     if (!dialer.channel->WaitForConnected(After(kConnectTimeout)) &&

@@ -62,7 +62,7 @@ class Planner {
     info.owner = to;
   }
 
-  // The heaviest first, while there is most room for them.
+  // The shards with the highest load are placed first, while the nodes have the most room.
   void PlaceUnowned() {
     std::vector<NodeId> candidates = open_;
     for (const auto& [id, node_info] : nodes_) {
@@ -88,7 +88,7 @@ class Planner {
     }
   }
 
-  // Makes the one move that is most worth making, if any is.
+  // Makes the best move, if any improves the balance enough.
   bool MakeBalancingMove() {
     std::optional<std::pair<ShardId, NodeId>> best;
     std::pair<bool, double> best_rank;
@@ -120,7 +120,7 @@ class Planner {
   std::map<ShardId, ShardInfo> shards_;
   std::vector<NodeId> open_;
   std::map<NodeId, double> loads_;
-  // What each open node would have if all were even.
+  // The mean load of the open nodes.
   double mean_ = 0;
 
   std::vector<Move> moves_;

@@ -13,7 +13,7 @@ namespace umwelt {
 bool IsEarlierRevision(v1::World content, const Revision& newest);
 
 // Whether the files in `folder` were `newest` when a node last started on them. If they are an
-// earlier revision now, somebody has put that back.
+// earlier revision now, somebody has restored it on purpose.
 bool LastStartedOn(const WorldFolder& folder, const Revision& newest);
 
 // FAILED_PRECONDITION, with the remedy, if both have an id and the two differ.

@@ -84,9 +84,9 @@ void PlayerSession::AttachAt(ShardId shard, EntityId place) {
 void PlayerSession::CheckWait(Time now, Outage outage) {
   std::unique_lock lock(mutex_);
   if (stream_ == nullptr) return;
-  const bool lost = sink_ == nullptr;
+  const bool detached = sink_ == nullptr;
   // An attached session may wait too, if its command needs an answer from another shard.
-  if (!lost && (unanswered_.empty() || outage == Outage::kNone)) return EndWait();
+  if (!detached && (unanswered_.empty() || outage == Outage::kNone)) return EndWait();
   if (outage == Outage::kWholeWorld || !waiting_since_) waiting_since_ = now;
   const Millis waited = now - *waiting_since_;
   if (waited >= kNoticeDelay && login_ != 0 && !std::exchange(wait_notified_, true)) {
@@ -97,7 +97,7 @@ void PlayerSession::CheckWait(Time now, Outage outage) {
   }
   const bool retry = std::exchange(lookup_failed_, false);
   lock.unlock();
-  if (lost && waited >= kMaxWait) {
+  if (detached && waited >= kMaxWait) {
     Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
   } else if (retry) {
     LookUp();
@@ -169,11 +169,11 @@ void PlayerSession::Detached(DetachReason reason) {
   std::unique_lock lock(mutex_);
   sink_ = nullptr;
   const bool still_open = stream_ != nullptr;
-  const bool lost = ++tries_ > kMaxTries;
+  const bool out_of_tries = ++tries_ > kMaxTries;
   lock.unlock();
   if (reason == DetachReason::kReplaced) {
     Close(v1::CLOSE_REASON_REPLACED, "Your character has been taken over by a newer login.");
-  } else if (lost) {
+  } else if (out_of_tries) {
     Close(v1::CLOSE_REASON_UNAVAILABLE, kUnreachableCharacter);
   } else if (still_open) {
     LookUp();

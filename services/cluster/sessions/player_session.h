@@ -25,7 +25,7 @@ class PlayerSession final : public Session,
   enum class Outage { kNone, kSomeShards, kWholeWorld };
 
   static constexpr Millis kNoticeDelay = std::chrono::seconds(1);
-  // Much longer than a takeover. The player may have more luck on another node.
+  // Much longer than a takeover. After this, the client may reconnect to another node.
   static constexpr Millis kMaxWait = std::chrono::seconds(15);
 
   PlayerSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream,
@@ -58,7 +58,8 @@ class PlayerSession final : public Session,
   void Relocated(const Relocation& relocation) override;
 
  private:
-  // Each lookup waits behind the store's writes, so a moving character is caught within a few.
+  // Each lookup waits behind the store's writes, so a few attempts are enough to find a moving
+  // character.
   static constexpr int kMaxTries = 100;
 
   void OnLookedUp(const absl::StatusOr<std::vector<v1::Row>>& rows);

@@ -115,7 +115,7 @@ absl::Status ShardLoader::Load(ShardId id) {
 }
 
 bool ShardLoader::SaveAndClose(const std::set<ShardId>& shards, Millis timeout) {
-  // Actors that wait at their gate can save nothing.
+  // Actors that are blocked by the LeaseGate cannot save their state.
   if (lease_.lapsed()) timeout = Millis(0);
   const std::vector<ShardInstance> instances = shards_.Unassign(shards);
   const bool saved =

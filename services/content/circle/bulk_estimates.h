@@ -1,4 +1,4 @@
-// Believable bulk for mobs and objects, from their names, types and weights.
+// Plausible bulk for mobs and objects, from their names, types and weights.
 #pragma once
 
 #include <optional>

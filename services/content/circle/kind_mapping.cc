@@ -122,7 +122,8 @@ void MapMind(const Mob& mob, Yaml& kind) {
   if (aggressive || flags[kMobHoldsGrudges]) right.Add(LoopWith("hunt", "prey", "human"));
   if (flags[kMobScavenges]) right.Add(LoopWith("socialise", "every", "2 min"));
   if (!flags[kMobStaysPut]) right.Add(Yaml::Text("wander"));
-  // A mob with no loop would have no brain. In its one Place, `flee` only makes it shy from a blow.
+  // A mob with no loop would have no brain. In its one Place, `flee` only makes it move away when
+  // it is hit.
   if (right.empty() && !Talks(mob)) right.Add(Yaml::Text("flee"));
   Yaml left = Yaml::List(Yaml::Layout::kCompact);
   if (Talks(mob)) left.Add(Yaml::Text("answer"));

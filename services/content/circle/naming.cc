@@ -158,7 +158,7 @@ Naming NameThing(std::string_view short_name, std::string_view keywords,
              !article.empty() && !OnlyLooksLikeArticle(words, naming.keywords)) {
     naming.article = article;
     SplitAtKeyword(SplitWords(text.substr(article.size())), naming);
-    // Players type what they read.
+    // The words of the displayed name must match too.
     if (!Among(naming.keywords, Lowercase(words[0])))
       naming.keywords.push_back(Lowercase(words[0]));
   } else if (Lowercase(text) != text) {

@@ -76,59 +76,59 @@ class LossCounter {
 };
 
 void ReportRoom(const Room& room, Warnings& warnings) {
-  const LossCounter lose(room, warnings);
-  lose.OfFlags(room.flags, "room flags", kRoomFlagNames,
-               {kRoomDark, kRoomNoMobs, kRoomIndoors, kRoomSoundproof, kRoomTunnel});
-  lose.If(room.sector > kSectorCity, "sector types, beyond being outdoors,");
+  const LossCounter losses(room, warnings);
+  losses.OfFlags(room.flags, "room flags", kRoomFlagNames,
+                 {kRoomDark, kRoomNoMobs, kRoomIndoors, kRoomSoundproof, kRoomTunnel});
+  losses.If(room.sector > kSectorCity, "sector types, beyond being outdoors,");
   for (const auto& [direction, exit] : room.exits) {
-    lose.If(exit.door == 2 || exit.door == 4, "doors' pickproof marks");
+    losses.If(exit.door == 2 || exit.door == 4, "doors' pickproof marks");
   }
 }
 
 void ReportMob(const Mob& mob, Warnings& warnings) {
-  const LossCounter lose(mob, warnings);
-  lose.OfFlags(mob.actions, "mobs' action flags", kActionNames,
-               {kMobStaysPut, kMobScavenges, kMobAggressive, kMobStaysInZone, kMobWimpy,
-                kMobAggressiveToNeutral, kMobHoldsGrudges, kMobCannotBeCharmed});
-  lose.OfFlags(mob.affects, "mobs' affects", kAffectNames,
-               {kMobBlind, kMobInvisible, kMobSeesInvisible, kMobSensesMagic, kMobSensesLife,
-                kMobInfravision});
-  lose.If(true, "mobs' levels, combat numbers and experience");
-  lose.If(mob.alignment != 0, "mobs' alignments");
-  lose.If(mob.gold != 0, "mobs' purses of gold");
-  lose.If(!mob.abilities.empty(), "mobs' abilities");
-  lose.If(mob.position != kPositionStanding || mob.usual_position != kPositionStanding,
-          "mobs' positions other than standing");
-  lose.If(mob.sex < 0 || mob.sex > 2, "sexes other than 0, 1 and 2");
+  const LossCounter losses(mob, warnings);
+  losses.OfFlags(mob.actions, "mobs' action flags", kActionNames,
+                 {kMobStaysPut, kMobScavenges, kMobAggressive, kMobStaysInZone, kMobWimpy,
+                  kMobAggressiveToNeutral, kMobHoldsGrudges, kMobCannotBeCharmed});
+  losses.OfFlags(mob.affects, "mobs' affects", kAffectNames,
+                 {kMobBlind, kMobInvisible, kMobSeesInvisible, kMobSensesMagic, kMobSensesLife,
+                  kMobInfravision});
+  losses.If(true, "mobs' levels, combat numbers and experience");
+  losses.If(mob.alignment != 0, "mobs' alignments");
+  losses.If(mob.gold != 0, "mobs' purses of gold");
+  losses.If(!mob.abilities.empty(), "mobs' abilities");
+  losses.If(mob.position != kPositionStanding || mob.usual_position != kPositionStanding,
+            "mobs' positions other than standing");
+  losses.If(mob.sex < 0 || mob.sex > 2, "sexes other than 0, 1 and 2");
 }
 
 void ReportObject(const Object& object, Warnings& warnings) {
-  const LossCounter lose(object, warnings);
+  const LossCounter losses(object, warnings);
   const std::string type = NameIn(kTypeNames, object.type);
   if (object.type == kTypeContainer || object.type == kTypeFood || object.type == kTypeKey) {
-    lose.If(object.type == kTypeContainer && (object.values[1] & kLidPickproof) != 0,
-            "containers' pickproof marks");
-    lose.If(object.type == kTypeFood, "foods' nourishment and poison");
+    losses.If(object.type == kTypeContainer && (object.values[1] & kLidPickproof) != 0,
+              "containers' pickproof marks");
+    losses.If(object.type == kTypeFood, "foods' nourishment and poison");
   } else if (object.type != kTypeLight && !IsVessel(object)) {
-    lose.If(true, "object types and their values", type);
+    losses.If(true, "object types and their values", type);
   }
-  lose.OfFlags(object.effects, "objects' extra flags", kEffectNames,
-               {kObjectGlows, kObjectHums, kObjectInvisible, kObjectMagic});
-  lose.OfFlags(object.wear, "the parts of the body that objects are worn or held on", kWearNames,
-               {kWearTake});
-  lose.OfFlags(object.affects, "objects' affects", kAffectNames);
-  lose.If(IsVessel(object) && object.values[3] != 0, "drinks' poisons");
-  lose.If(object.cost != 0 || object.rent != 0, "objects' costs and rents");
-  lose.If(object.level != 0 || object.timer != 0, "objects' levels and timers");
-  lose.If(object.has_bonuses, "objects' bonuses");
-  lose.If(!Trim(object.action_text).empty(), "objects' action texts");
+  losses.OfFlags(object.effects, "objects' extra flags", kEffectNames,
+                 {kObjectGlows, kObjectHums, kObjectInvisible, kObjectMagic});
+  losses.OfFlags(object.wear, "the parts of the body that objects are worn or held on", kWearNames,
+                 {kWearTake});
+  losses.OfFlags(object.affects, "objects' affects", kAffectNames);
+  losses.If(IsVessel(object) && object.values[3] != 0, "drinks' poisons");
+  losses.If(object.cost != 0 || object.rent != 0, "objects' costs and rents");
+  losses.If(object.level != 0 || object.timer != 0, "objects' levels and timers");
+  losses.If(object.has_bonuses, "objects' bonuses");
+  losses.If(!Trim(object.action_text).empty(), "objects' action texts");
 }
 
 void ReportZone(const Zone& zone, Warnings& warnings) {
-  const LossCounter lose(zone, warnings);
-  lose.If(std::ranges::any_of(zone.options,
-                              [](const auto& word) { return word != "0" && word != "-1"; }),
-          "zones' flags and levels");
+  const LossCounter losses(zone, warnings);
+  losses.If(std::ranges::any_of(zone.options,
+                                [](const auto& word) { return word != "0" && word != "-1"; }),
+            "zones' flags and levels");
   if (zone.mode != 0) {
     warnings.Count(zone.source, "zones do not reset: objects respawn, but mobs and doors do not");
   }

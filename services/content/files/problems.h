@@ -28,7 +28,7 @@ v1::Problem MakeProblem(SourceLocation source, std::string_view message, std::st
 
 class Problems {
  public:
-  // A problem that is found twice, as a kind's is for each of its subtypes, is listed once.
+  // A problem that is found twice, as a kind's is for each of its subkinds, is listed once.
   void Add(SourceLocation source, std::string message, std::string remedy);
 
   // The number of calls to Add, repeats included.

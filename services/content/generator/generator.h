@@ -1,4 +1,4 @@
-// Writes a living world of any size.
+// Writes a populated world of any size.
 #pragma once
 
 #include <cstdint>

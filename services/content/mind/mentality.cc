@@ -89,7 +89,7 @@ v1::Stance& StanceToward(const v1::Kind& other, KeyedList<Prejudice>& prejudices
   return *row.mutable_stance();
 }
 
-// A kind, and the prejudices of each creature that is that kind or a subtype of it.
+// A kind, and the prejudices of each creature that is that kind or a subkind of it.
 struct Family {
   const v1::Kind* kind = nullptr;
   std::vector<KeyedList<Prejudice>*> members;

@@ -17,7 +17,7 @@ v1::Mentality DefaultMentality();
 // Overrides what the kind has inherited.
 void ReadMentality(FieldReader& fields, const Definitions& all, v1::Mentality& mentality);
 
-// Applies each of the `relationships` to the kinds on both its sides, and to their subtypes.
+// Applies each of the `relationships` to the kinds on both its sides, and to their subkinds.
 void ReadRelationships(std::span<const YamlValue> lists, const Definitions& all, v1::World& world);
 
 }  // namespace umwelt::content

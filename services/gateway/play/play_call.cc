@@ -235,7 +235,7 @@ bool PlayCall::Serve(v1::PlayRequest& request, const PlaySender::Progress& progr
     sender_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST, "only the first request is a hello");
     return false;
   }
-  // After a crash, a client may have results that the server has yet to give again.
+  // After a crash, a client may have results that the server has not yet resent.
   const uint64_t acknowledge = std::min(request.acknowledge(), progress.answered);
   const bool is_new = acknowledge > acknowledged_;
   if (is_new) {

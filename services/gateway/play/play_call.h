@@ -30,7 +30,7 @@ struct PlayContext {
   Accounts& accounts;
   GameService& service;
   ConnectionTracker& connections;
-  // By character, so that reconnecting refills nothing.
+  // By character, so that reconnecting does not reset the rate limit.
   Throttle commands;
   PlayerStreams players{options.max_connections};
   CallLimiter anonymous_calls{"calls that have not logged in", options.anonymous_calls, connections,
@@ -67,7 +67,7 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   void AwaitHalfClose();
   void Read();
   void HandleHello(const v1::PlayRequest& request);
-  // Does whatever has become possible: serves the pending request, reads the next, or closes.
+  // Advances the call: serves the pending request, reads the next, or closes.
   void Advance();
   // These are false if the request must wait, or has closed the stream.
   bool Serve(v1::PlayRequest& request, const PlaySender::Progress& progress);

@@ -131,7 +131,7 @@ bool PlaySender::Sweep(Instant now) {
     if (now - latest_frame_at_ < options_.max_outbox_age) return false;
     CloseAsSlow(fmt::format("a frame was not read within {} ms", options_.max_outbox_age.count()));
   } else {
-    // By the next sweep it would be late.
+    // It would be overdue by the next sweep.
     if (now + options_.sweep_interval - latest_frame_at_ < options_.heartbeat_interval) {
       return false;
     }

@@ -1,4 +1,4 @@
-// The commits that a node has seen, by which it detects a store that has gone back in time.
+// The commits that a node has seen, by which it detects a store that has been rolled back.
 #pragma once
 
 #include <algorithm>
@@ -31,9 +31,10 @@ class CommitHistory {
   // What the store must still have.
   struct Expected {
     LastCommits own;
-    // This node may hold sessions or a revision that it has only read, and other nodes wrote.
+    // Includes other nodes' commits, since this node may depend on accounts or a revision that they
+    // wrote.
     LastCommits others;
-    // Identifies the last time that any node found the store gone back. None until it is read.
+    // Identifies the last time that any node found the store rolled back. None until it is read.
     std::optional<int64_t> recovery;
   };
 
@@ -49,7 +50,7 @@ class CommitHistory {
     return std::uniform_int_distribution<int64_t>()(entropy);
   }
 
-  // OK until the store has gone back or been replaced. The node must then load the world again.
+  // OK until the store has been rolled back or replaced. The node must then load the world again.
   absl::Status status() const { return Read(status_); }
   // Whether a copy with every commit has taken the store's place, so that nothing is lost.
   bool replaced() const { return Read(replaced_); }

@@ -69,8 +69,8 @@ struct Account {
 // For one thread at a time. UNAVAILABLE means that a retry may help: the disk is full, or the
 // database is busy. Every message names its cause, for an operator to read.
 //
-// A store that is served checks before each write that it has not gone back. If it has, every
-// write fails from then on, and `history` says why.
+// A store that is served checks before each write that it has not been rolled back. If it has,
+// every write fails from then on, and `history` says why.
 class Store {
  public:
   virtual ~Store() = default;
@@ -151,7 +151,7 @@ class Store {
   virtual std::shared_ptr<CommitHistory> history() const = 0;
   // Makes the check that comes before a write.
   virtual absl::Status Verify() = 0;
-  // Call after reopening a store that had gone back. No id that was issued in the lost commits is
+  // Call after reopening a store that was rolled back. No id that was issued in the lost commits is
   // issued again, and no node that still has them in memory can write.
   virtual absl::Status Recover(const CommitHistory& lost) = 0;
   // If the store's file has been deleted, so that closing it would lose the world, makes a backup

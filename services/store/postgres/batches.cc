@@ -85,7 +85,8 @@ void RefreshHistory(Connection& db, CommitHistory& history) {
 void AnnounceRecovery(Connection& db, const CommitHistory& lost) {
   const int64_t last_known = lost.expected().recovery.value_or(0);
   if (db.Number("SELECT number FROM batches WHERE writer = $1", kRecoveryRow) > last_known) return;
-  // The number is the time, because a count would go back with the database and be used twice.
+  // The number is the time, because a count would be rolled back with the database and be used
+  // twice.
   db.Send(
       "INSERT INTO batches "
       "VALUES ($1, greatest($2 + 1, (extract(epoch FROM now()) * 1000)::bigint)) "

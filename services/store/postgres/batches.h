@@ -10,7 +10,7 @@
 
 namespace umwelt::pg {
 
-// No writer has this id. Its row records the last time that a node found the database gone back.
+// No writer has this id. Its row records the last time that a node found the database rolled back.
 inline constexpr int64_t kRecoveryRow = -1;
 
 // Queues the statement that gives the transaction its number.

@@ -223,7 +223,7 @@ class SqlStore : public Store {
 
   virtual Connection& db() = 0;
 
-  // Connection::Transact, with the check that the store has not gone back.
+  // Connection::Transact, with the check that the store has not been rolled back.
   virtual absl::Status Transact(Kind kind, const std::function<void()>& work) = 0;
 
   // For a database with several writers. Locks last until the transaction ends.

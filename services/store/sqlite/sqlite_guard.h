@@ -19,7 +19,7 @@ namespace umwelt {
 // - If they have been deleted or moved, writes fail until they are back. The open connection still
 //   has the whole world, for a backup.
 // - If a copy of the same world has taken their place, the node must load that copy. Unless the
-//   copy has the last commit, the store has gone back.
+//   copy has the last commit, the store has been rolled back.
 // - Any change that keeps the last commit is allowed, such as another program's use of SQLite.
 //
 // For one thread at a time, except `FilesAreInPlace`.

@@ -96,12 +96,12 @@ TEST(Choices, ListOnlySoMany) {
 
 TEST(Choices, AreSuggestedForEachProblemThatIsListed) {
   std::string kinds = "kinds:\n";
-  std::string subtypes = "kinds:\n";
+  std::string subkinds = "kinds:\n";
   for (size_t i = 0; i < kMaxProblems + 10; ++i) {
     kinds += fmt::format("  thing-{}:\n", i);
-    subtypes += fmt::format("  heir-{0}: {{is: thnig-{0}}}\n", i);
+    subkinds += fmt::format("  heir-{0}: {{is: thnig-{0}}}\n", i);
   }
-  const LoadedWorld loaded = LoadWith(kinds, subtypes);
+  const LoadedWorld loaded = LoadWith(kinds, subkinds);
   ASSERT_EQ(loaded.problems.size(), kMaxProblems + 1);
   for (size_t i = 0; i < kMaxProblems; ++i) {
     EXPECT_EQ(loaded.problems[i].remedy(),

@@ -60,7 +60,7 @@ struct Feed {
     if (found || scene.sees) NoteTopicHere(cycle, *topic, found);
   }
 
-  // The more a belief is trusted, the more the journey weighs.
+  // The more a belief is trusted, the higher the weight of the proposal to go there.
   void GoToBelievedFood(const Cycle& cycle) const {
     if (topic == nullptr) return;
     NoteTopicHere(cycle, *topic, false);
@@ -87,16 +87,18 @@ std::vector<LoopSetting> FeedSettings(std::string_view diet, double weight) {
 }  // namespace
 
 LoopSpec ForageLoop() {
-  return {"forage", FeedSettings("eats", 4.2), [](const LoopSettings& set) -> Loop {
-            return Feed{set.priority(), false,        set.keys("eats"),
-                        set["hungry"],  set["trust"], set.place_topic("topic", "food")};
+  return {"forage", FeedSettings("eats", 4.2), [](const LoopSettings& settings) -> Loop {
+            return Feed{settings.priority(),   false,
+                        settings.keys("eats"), settings["hungry"],
+                        settings["trust"],     settings.place_topic("topic", "food")};
           }};
 }
 
 LoopSpec HuntLoop() {
-  return {"hunt", FeedSettings("prey", 3), [](const LoopSettings& set) -> Loop {
-            return Feed{set.priority(), true,         set.keys("prey"),
-                        set["hungry"],  set["trust"], set.place_topic("topic", "")};
+  return {"hunt", FeedSettings("prey", 3), [](const LoopSettings& settings) -> Loop {
+            return Feed{settings.priority(),   true,
+                        settings.keys("prey"), settings["hungry"],
+                        settings["trust"],     settings.place_topic("topic", "")};
           }};
 }
 

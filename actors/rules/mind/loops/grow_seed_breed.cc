@@ -71,11 +71,12 @@ struct Breed {
 LoopSpec GrowLoop() {
   return {"grow",
           {{"takes", kDuration, 600}, {"weight", kNumber, 6}},
-          [](const LoopSettings& set) -> Loop {
-            const RepeatTimer step = set.timer(set["takes"] * kGrowthStep / (1 - kGrowthStep));
-            return [priority = set.priority(), step](const Cycle& cycle) {
+          [](const LoopSettings& settings) -> Loop {
+            const RepeatTimer step =
+                settings.timer(settings["takes"] * kGrowthStep / (1 - kGrowthStep));
+            return [priority = settings.priority(), step](const Cycle& cycle) {
               if (cycle.scene().growth < 1) return ProposeWhenDue(cycle, priority, step);
-              // So that what is grazed does not spring back at once.
+              // So that what is grazed does not regrow at once.
               if (step.IsDue(cycle)) step.Restart(cycle);
             };
           }};
@@ -84,11 +85,11 @@ LoopSpec GrowLoop() {
 LoopSpec SeedLoop() {
   return {"seed",
           {{"every", kDuration, 300}, {"weight", kNumber, 1}},
-          [](const LoopSettings& set) -> Loop {
-            return
-                [priority = set.priority(), timer = set.timer(set["every"])](const Cycle& cycle) {
-                  if (cycle.scene().growth >= 1) ProposeWhenDue(cycle, priority, timer);
-                };
+          [](const LoopSettings& settings) -> Loop {
+            return [priority = settings.priority(),
+                    timer = settings.timer(settings["every"])](const Cycle& cycle) {
+              if (cycle.scene().growth >= 1) ProposeWhenDue(cycle, priority, timer);
+            };
           }};
 }
 
@@ -99,9 +100,9 @@ LoopSpec BreedLoop() {
            {"crowd", kNumber, 4},
            {"at_home", kSwitch},
            {"weight", kNumber, 1.8}},
-          [](const LoopSettings& set) -> Loop {
-            return Breed{set.priority(), set.timer(set["every"]), set["hungry"], set["crowd"],
-                         set["at_home"] != 0};
+          [](const LoopSettings& settings) -> Loop {
+            return Breed{settings.priority(), settings.timer(settings["every"]), settings["hungry"],
+                         settings["crowd"], settings["at_home"] != 0};
           }};
 }
 

@@ -11,7 +11,7 @@ using enum LoopSetting::Type;
 struct Needs {
   static constexpr std::string_view kUpdatedAt = "needs.reckoned";
   static constexpr std::string_view kDeathAge = "needs.dies";
-  // Nothing that a builder is likely to write outweighs it.
+  // Higher than any weight that a builder is likely to write.
   static constexpr LoopPriority kDeath{"needs", 1e15};
 
   double hunger_s, meal, starve_s, fatigue_s, lifespan_s;
@@ -88,9 +88,9 @@ LoopSpec NeedsLoop() {
            {"starve", kDuration},
            {"fatigue", kDuration},
            {"lifespan", kDuration}},
-          [](const LoopSettings& set) -> Loop {
-            return Needs{set["hunger"], set["meal"], set["starve"], set["fatigue"],
-                         set["lifespan"]};
+          [](const LoopSettings& settings) -> Loop {
+            return Needs{settings["hunger"], settings["meal"], settings["starve"],
+                         settings["fatigue"], settings["lifespan"]};
           }};
 }
 
@@ -100,8 +100,9 @@ LoopSpec RestLoop() {
            {"takes", kDuration, 60},
            {"at_home", kSwitch},
            {"weight", kNumber, 2}},
-          [](const LoopSettings& set) -> Loop {
-            return Rest{set.priority(), set["tired"], set["takes"], set["at_home"] != 0};
+          [](const LoopSettings& settings) -> Loop {
+            return Rest{settings.priority(), settings["tired"], settings["takes"],
+                        settings["at_home"] != 0};
           }};
 }
 

@@ -31,11 +31,11 @@ ThingPtr FindBelonging(const Scene& scene, std::string_view word) {
 // plan is kept in memories, so that it survives a crossing or a restart.
 class Obey {
  public:
-  explicit Obey(const LoopSettings& set)
-      : priority_(set.priority()),
-        only_(set.keys("only")),
-        trust_(set["trust"]),
-        span_s_(set["for"]) {}
+  explicit Obey(const LoopSettings& settings)
+      : priority_(settings.priority()),
+        only_(settings.keys("only")),
+        trust_(settings["trust"]),
+        span_s_(settings["for"]) {}
 
   void operator()(const Cycle& cycle) {
     if (FinishSpeaking(cycle, priority_)) return;
@@ -167,7 +167,7 @@ LoopSpec ObeyLoop() {
            {"trust", kChance, kEvenTrust},
            {"for", kDuration, 120},
            {"weight", kNumber, 4.5}},
-          [](const LoopSettings& set) -> Loop { return Obey(set); }};
+          [](const LoopSettings& settings) -> Loop { return Obey(settings); }};
 }
 
 }  // namespace umwelt

@@ -26,8 +26,8 @@ struct PeriodicGoal {
   }
 };
 
-PeriodicGoal PeriodicGoalOf(const LoopSettings& set) {
-  return {set.priority(), set.timer(set["every"])};
+PeriodicGoal PeriodicGoalOf(const LoopSettings& settings) {
+  return {settings.priority(), settings.timer(settings["every"])};
 }
 
 // With no `audience`, a creature talks to its own kind, and a human to any human.
@@ -96,7 +96,7 @@ struct Ask {
 };
 
 // A query gets a statement, and a statement gets nothing, so no chain of replies goes on.
-struct Reply {
+struct AnswerQueries {
   LoopPriority priority;
   double trust;
 
@@ -162,7 +162,7 @@ struct Gossip {
       }
       const bool from_listener =
           belief.teller() != 0 && EntityId{belief.teller()} == listener.identity;
-      // Whoever is here can see for themselves.
+      // A belief about this Place is not told, since the listener can perceive it directly.
       const bool obvious = PlaceIn(cycle.world(), belief.information()) == cycle.scene().place;
       if (!from_listener && !obvious &&
           mind.fascinations.Of(KeyOf(belief, listener, cycle), mind.age) >= kFresh)
@@ -177,7 +177,7 @@ struct Gossip {
 LoopSpec SocialiseLoop() {
   return {"socialise",
           {{"every", kDuration, 30}, {"weight", kNumber, 1.5}},
-          [](const LoopSettings& set) -> Loop { return Socialise{PeriodicGoalOf(set)}; }};
+          [](const LoopSettings& settings) -> Loop { return Socialise{PeriodicGoalOf(settings)}; }};
 }
 
 LoopSpec AskLoop() {
@@ -188,16 +188,18 @@ LoopSpec AskLoop() {
            {"trust", kChance, kEvenTrust},
            {"every", kDuration, 30},
            {"weight", kNumber, 1.9}},
-          [](const LoopSettings& set) -> Loop {
-            return Ask{PeriodicGoalOf(set), set.keys("about"), set.keys("for"), set.keys("to"),
-                       set["trust"]};
+          [](const LoopSettings& settings) -> Loop {
+            return Ask{PeriodicGoalOf(settings), settings.keys("about"), settings.keys("for"),
+                       settings.keys("to"), settings["trust"]};
           }};
 }
 
 LoopSpec AnswerLoop() {
   return {"answer",
           {{"trust", kChance, kEvenTrust}, {"weight", kNumber, 5}},
-          [](const LoopSettings& set) -> Loop { return Reply{set.priority(), set["trust"]}; }};
+          [](const LoopSettings& settings) -> Loop {
+            return AnswerQueries{settings.priority(), settings["trust"]};
+          }};
 }
 
 LoopSpec GossipLoop() {
@@ -207,8 +209,9 @@ LoopSpec GossipLoop() {
            {"trust", kChance, kEvenTrust},
            {"every", kDuration, 30},
            {"weight", kNumber, 1.6}},
-          [](const LoopSettings& set) -> Loop {
-            return Gossip{PeriodicGoalOf(set), set.keys("about"), set.keys("to"), set["trust"]};
+          [](const LoopSettings& settings) -> Loop {
+            return Gossip{PeriodicGoalOf(settings), settings.keys("about"), settings.keys("to"),
+                          settings["trust"]};
           }};
 }
 

@@ -93,9 +93,9 @@ LoopSpec WanderLoop() {
            {"roam", kChance, 0.5},
            {"stay_in_region", kSwitch},
            {"weight", kNumber, 1}},
-          [](const LoopSettings& set) -> Loop {
-            return Wander{set.priority(), set.timer(set["every"]), set["roam"],
-                          set["stay_in_region"] != 0};
+          [](const LoopSettings& settings) -> Loop {
+            return Wander{settings.priority(), settings.timer(settings["every"]), settings["roam"],
+                          settings["stay_in_region"] != 0};
           }};
 }
 
@@ -106,9 +106,9 @@ LoopSpec FleeLoop() {
            {"within", kLength, 15},
            {"topic", kPlaceTopic},
            {"weight", kNumber, 10}},
-          [](const LoopSettings& set) -> Loop {
-            return Flee{set.priority(), set.keys("from"), set["fear"], set["within"],
-                        set.place_topic("topic", "danger")};
+          [](const LoopSettings& settings) -> Loop {
+            return Flee{settings.priority(), settings.keys("from"), settings["fear"],
+                        settings["within"], settings.place_topic("topic", "danger")};
           }};
 }
 

@@ -1,4 +1,4 @@
-// How keen a creature is on each opportunity. It wears with repetition, and recovers.
+// A creature's interest in each opportunity. It drops with repetition, and then recovers.
 #pragma once
 
 #include <cstdint>

@@ -144,7 +144,7 @@ void PlaceContext::Move(Entity& entity, Entity* holder) {
   if (entity.holder != nullptr) entity.state.set_facing(entity.holder->state.facing());
   contents_.Move(entity, holder);
   entity.state.set_holding(HoldingBy(holder));
-  // What the dead have dropped stops rotting once somebody takes it.
+  // A dead creature's belonging stops rotting once somebody takes it.
   for (Entity* taken : holder != nullptr ? TreeOf(entity) : std::vector<Entity*>()) {
     if (taken->state.rots_ms() == 0 || taken->kind->rots_ms() > 0) continue;
     taken->state.clear_rots_ms();

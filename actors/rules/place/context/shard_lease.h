@@ -1,4 +1,5 @@
-// One load of a shard, for as long as this node may run it.
+// What the Places of one loaded shard share, until its epoch ends. For the node's lease, see
+// NodeLease.
 #pragma once
 
 #include <atomic>

@@ -46,8 +46,8 @@ bool HasKind(const google::protobuf::RepeatedPtrField<v1::Placement>& placements
   });
 }
 
-// The dead respawn with new copies of these things, so the old ones must rot, or they would pile
-// up.
+// Dead creatures respawn with new copies of these things, so the old ones must rot, or they would
+// pile up.
 void MarkLitter(PlaceContext& place, Entity& dead,
                 const google::protobuf::RepeatedPtrField<v1::Placement>& renewed) {
   for (Entity* held : TreeOf(dead)) {

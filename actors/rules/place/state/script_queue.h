@@ -14,7 +14,7 @@ struct PendingEvent;
 
 // In each list, kNone is the Place.
 struct ScriptQueue {
-  struct Listener {
+  struct Subscriber {
     Handle handle;
     // An event is emitted once in each medium, but must be delivered only once.
     uint64_t last_event = 0;
@@ -28,7 +28,7 @@ struct ScriptQueue {
   };
 
   // The owners of `on` handlers. Some may have left.
-  std::vector<Listener> listeners;
+  std::vector<Subscriber> subscribers;
   std::vector<std::shared_ptr<PendingEvent>> events;
   // Creatures are removed only after the running rule, which may still refer to them.
   std::vector<Removal> removals;

@@ -54,7 +54,7 @@ void ListGlare(StimulusSnapshot& snapshot) {
 
 }  // namespace
 
-// A light or a relay is no use in a pocket, so whoever carries one holds it out.
+// A carried light or relay counts as in plain view, since it would not work in a pocket.
 bool IsDisplayed(const Entity& entity) {
   return entity.state.holding() != v1::HOLDING_CARRIED || !entity.kind->relays().empty() ||
          GlowOf(*entity.kind, entity.state) > 0;

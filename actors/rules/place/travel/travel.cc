@@ -61,13 +61,14 @@ void Travel::Arrive(const Traveller& traveller) {
 }
 
 void Travel::Claim(EntityId id, bool parked_too, std::function<void()> done) {
-  // The store still places the entity here, so a session that was refused would come straight back.
+  // The store still places the entity here, so a session that was refused would retry here at once.
   if (const auto leaving = after_departure_.find(id); leaving != after_departure_.end()) {
     leaving->second.emplace_back(
         [=, this, done = std::move(done)] { Claim(id, parked_too, done); });
     return;
   }
-  // A session's request follows close behind the notice of arrival, and one write serves both.
+  // A session's request follows close behind the notice of arrival, so one write claims the rows
+  // for both.
   if (!claiming_.insert(id).second) {
     return place_.AfterCommits([=, this, done = std::move(done)] {
       if (place_.contents().Find(id) == nullptr) return Claim(id, parked_too, done);

@@ -5,7 +5,7 @@
 namespace umwelt {
 namespace {
 
-// On a long walk, everybody's senses take in the new distances this often.
+// On a long walk, observers recompute their distances this often.
 constexpr Millis kStride = std::chrono::seconds(3);
 
 void ScheduleStride(PlaceContext& place, Handle walker, Time end) {
@@ -19,7 +19,7 @@ void ScheduleStride(PlaceContext& place, Handle walker, Time end) {
                      });
 }
 
-// Stops the walker, so that everybody's senses take in the new distances.
+// Stops the walker, so that observers recompute their distances.
 void EndWalk(PlaceContext& place, Entity& walker, Vec spot, Handle goal) {
   place.SetMotion(walker, Motion::Resting(spot));
   Entity* reached = place.contents().Find(goal);

@@ -86,7 +86,8 @@ void* Sandbox::Allocate(void* self, void* block, size_t before, size_t after) {
   return moved != nullptr ? new (moved) BlockHeader{serial} + 1 : nullptr;
 }
 
-// Freeing an earlier run's garbage earns no credit, so the outcome does not depend on earlier runs.
+// Freeing an earlier run's garbage adds nothing to the budget, so the outcome does not depend on
+// earlier runs.
 bool Sandbox::Account(int64_t growth, bool of_this_run) {
   if (growth <= 0) {
     if (of_this_run) budget_->bytes -= growth;

@@ -122,7 +122,8 @@ Scanner::Words Scanner::TakeWords(std::initializer_list<size_t> sizes, std::stri
 int Scanner::ToNumber(std::string_view word) {
   int number = 0;
   if (ParseWhole(word, number)) return number;
-  // Some editors write -1 as an unsigned number, and some builders give a mob absurd riches.
+  // Some editors write -1 as an unsigned number, and some builders give a mob more gold than an
+  // integer holds.
   if (int64_t wide = 0; ParseWhole(word, wide)) {
     Warn("numbers that need more than 32 bits lose the higher ones");
     return static_cast<int>(wide);
