@@ -121,5 +121,5 @@ if(UMWELT_TESTS)
 endif()
 
 if(UMWELT_BENCHMARKS)
-  add_subdirectory(loadtest/benchmarks)
+  add_subdirectory(loadtest/microbenchmarks)
 endif()

@@ -14,11 +14,11 @@ target_link_libraries(drill PRIVATE umwelt_trading umwelt_node_process umwelt_pr
 target_compile_options(drill PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 add_dependencies(drill umwelt)
 
-umwelt_library(umwelt_references FOLDERS loadtest/references USES umwelt_scenarios)
+umwelt_library(umwelt_baselines FOLDERS loadtest/baselines USES umwelt_scenarios)
 
 add_executable(bench)
 umwelt_sources(bench loadtest/bench)
-target_link_libraries(bench PRIVATE umwelt_references umwelt_reports umwelt_node_process
+target_link_libraries(bench PRIVATE umwelt_baselines umwelt_reports umwelt_node_process
   umwelt_private_postgres absl::synchronization)
 umwelt_program(bench)
 add_dependencies(bench umwelt)

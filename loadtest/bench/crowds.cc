@@ -8,10 +8,10 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include "loadtest/baselines/baselines.h"
 #include "loadtest/bench/benchmarks.h"
 #include "loadtest/bench/nodes.h"
 #include "loadtest/bench/server_monitor.h"
-#include "loadtest/references/references.h"
 
 namespace umwelt::load {
 namespace {

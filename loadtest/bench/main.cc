@@ -14,10 +14,10 @@
 #include <absl/synchronization/mutex.h>
 #include <fmt/format.h>
 
+#include "loadtest/baselines/baselines.h"
 #include "loadtest/bench/benchmarks.h"
 #include "loadtest/bots/bot_pool.h"
 #include "loadtest/harness/node/require.h"
-#include "loadtest/references/references.h"
 #include "loadtest/reports/html_report.h"
 #include "loadtest/reports/text_report.h"
 #include "services/system/json.h"

@@ -11,7 +11,7 @@
 #include "services/content/definitions/definitions.h"
 #include "services/content/definitions/population_entry.h"
 #include "services/content/definitions/trait_keys.h"
-#include "services/content/mind/offers.h"
+#include "services/content/mind/opportunities.h"
 #include "umwelt/v1/world.pb.h"
 
 namespace umwelt::content {

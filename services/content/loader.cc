@@ -22,7 +22,7 @@
 #include "services/content/places.h"
 #include "services/content/playable.h"
 #include "services/content/population.h"
-#include "services/content/removed.h"
+#include "services/content/removed_definitions.h"
 #include "services/content/settings.h"
 
 namespace umwelt::content {

@@ -14,7 +14,7 @@
 #include "actors/rules/language/text.h"
 #include "services/content/definitions/bulk_keys.h"
 #include "services/content/definitions/perception_keys.h"
-#include "services/content/mind/offers.h"
+#include "services/content/mind/opportunities.h"
 
 namespace umwelt::content {
 namespace {

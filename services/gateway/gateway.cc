@@ -12,7 +12,7 @@
 #include "services/gateway/accounts/accounts.h"
 #include "services/gateway/admin/admin_service.h"
 #include "services/gateway/admin/admin_token.h"
-#include "services/gateway/listener.h"
+#include "services/gateway/grpc_port.h"
 #include "services/gateway/play/game_service.h"
 #include "services/gateway/play/poller.h"
 #include "services/net/connection_tracker.h"

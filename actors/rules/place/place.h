@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "actors/rules/place/admin_commands.h"
+#include "actors/rules/place/admin_rules.h"
 #include "actors/rules/place/command_executor.h"
 #include "actors/rules/place/context/place_context.h"
 #include "actors/rules/place/quarantine.h"

@@ -1,4 +1,4 @@
-#include "services/content/removed.h"
+#include "services/content/removed_definitions.h"
 
 #include <fmt/format.h>
 

@@ -11,8 +11,8 @@
 
 #include <fmt/format.h>
 
+#include "loadtest/baselines/baselines.h"
 #include "loadtest/bots/bot_pool.h"
-#include "loadtest/references/references.h"
 #include "loadtest/scenarios/crowd/delivery_checker.h"
 
 namespace umwelt::load {

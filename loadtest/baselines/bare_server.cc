@@ -10,7 +10,7 @@
 #include <grpcpp/server.h>
 #include <grpcpp/server_builder.h>
 
-#include "loadtest/references/references.h"
+#include "loadtest/baselines/baselines.h"
 #include "services/rpc/queue_time.h"
 #include "umwelt/v1/game.pb.h"
 

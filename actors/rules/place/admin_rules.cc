@@ -1,4 +1,4 @@
-#include "actors/rules/place/admin_commands.h"
+#include "actors/rules/place/admin_rules.h"
 
 #include <optional>
 #include <string_view>

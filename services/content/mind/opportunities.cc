@@ -1,4 +1,4 @@
-#include "services/content/mind/offers.h"
+#include "services/content/mind/opportunities.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "services/gateway/listener.h"
+#include "services/gateway/grpc_port.h"
 
 #include <set>
 #include <string>
