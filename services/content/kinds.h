@@ -26,7 +26,7 @@ struct FlatKind {
   Declined declined;
   // Part of the definition could not be read, so keys that seem to be missing are not reported.
   bool has_errors = false;
-  bool has_subtypes = false;
+  bool has_subkinds = false;
   // The kind has been used, and passed validation.
   bool validated = false;
 };
