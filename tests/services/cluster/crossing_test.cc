@@ -57,7 +57,7 @@ class Crossings : public StoreReadCounter, public TwoNodes {
     }
   }
 
-  std::shared_ptr<TestPlayer> ann;
+  std::shared_ptr<RecordingStream> ann;
 };
 
 enum class Layout { kOneNode, kStreamAtSource, kStreamAtDestination };

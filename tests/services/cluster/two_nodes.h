@@ -30,7 +30,7 @@ class ManualTransport final : public PeerTransport {
   std::deque<v1::PeerMessage> sent;
 };
 
-class TestPlayer final : public PlayerStream {
+class RecordingStream final : public PlayerStream {
  public:
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> /*results*/) override {
     next_id = next_command_id;
@@ -140,24 +140,25 @@ verb "perish" { forms = { "perish" }, help = "Kills.", run = function(act) act.a
     }
   }
 
-  std::shared_ptr<TestPlayer> Join(int node, const std::string& name, const std::string& place) {
+  std::shared_ptr<RecordingStream> Join(int node, const std::string& name,
+                                        const std::string& place) {
     const Account account = *writer_.Call([&](Store& store) {
       return store.CreateAccount(name, "", *nodes[node]->NewCharacterRow(name, "", place));
     });
-    auto player = std::make_shared<TestPlayer>();
+    auto player = std::make_shared<RecordingStream>();
     player->session = nodes[node]->Join(account.character, true, player);
     Wait(std::chrono::seconds(1));
     return player;
   }
 
-  std::string Do(TestPlayer& player, const std::string& line) {
+  std::string Do(RecordingStream& player, const std::string& line) {
     player.text.clear();
     player.Send(line);
     Wait(std::chrono::seconds(1));
     return player.text;
   }
 
-  void CheckWait(TestPlayer& player, PlayerSession::Outage outage) {
+  void CheckWait(RecordingStream& player, PlayerSession::Outage outage) {
     static_cast<PlayerSession&>(*player.session).CheckWait(nodes[0]->runtime().Now(), outage);
   }
 
