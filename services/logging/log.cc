@@ -5,11 +5,11 @@
 #include <array>
 #include <atomic>
 #include <chrono>
-#include <nlohmann/json.hpp>
 #include <utility>
 
 #include <absl/strings/str_replace.h>
 #include <fmt/chrono.h>
+#include <nlohmann/json.hpp>
 
 #include "actors/rules/language/text.h"
 #include "services/logging/queued_writer.h"

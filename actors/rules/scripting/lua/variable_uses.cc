@@ -14,6 +14,11 @@ static_assert(LUA_VERSION_NUM == 504, "check this parser against the new version
 
 bool IsNameByte(unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }
 
+bool IsQuotedName(std::string_view token) {
+  return (token[0] == '"' || token[0] == '\'') &&
+         std::ranges::all_of(token.substr(1, token.size() - 2), IsNameByte);
+}
+
 bool StartsNumber(std::string_view text) {
   if (text.starts_with('.')) text.remove_prefix(1);
   return !text.empty() && text[0] >= '0' && text[0] <= '9';
@@ -214,9 +219,16 @@ class VariableUses::Parser {
 
   // The variable is assigned to if the next token is one of `assigned_before`.
   void Variable(Choices assigned_before) {
-    const bool of_env = At({"_ENV"}) && Peek(1) == ".";
+    // _ENV.name and _ENV["name"] are globals too.
+    const bool quoted = Peek(1) == "[" && IsQuotedName(Peek(2)) && Peek(3) == "]";
+    const bool of_env = At({"_ENV"}) && (quoted || Peek(1) == ".");
     if (of_env) next_ += 2;
-    const auto [name, line] = Take();
+    Token token = Take();
+    if (of_env && quoted) {
+      token.text = token.text.substr(1, token.text.size() - 2);
+      Take();
+    }
+    const auto [name, line] = token;
     const auto find = [&](std::string_view local) {
       return std::ranges::find(locals_.rbegin(), locals_.rend(), local, &Local::name);
     };

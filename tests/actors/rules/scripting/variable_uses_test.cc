@@ -38,6 +38,7 @@ TEST(OuterVariables, AreFoundInEveryKindOfAssignmentAndRead) {
   EXPECT_EQ(FaultsInBody("return { x = a, [b] = c; d, n == e, }"), "1:a 1:b 1:c 1:d 1:e ");
   EXPECT_EQ(FaultsInBody("p:m 'x' { a } [[y]] (b).z = -#c .. 1e-5 // .5 ~ 0x.8p+1 (d)()"),
             "1:a 1:b 1:c 1:d ");
+  EXPECT_EQ(FaultsInBody(R"(_ENV["g"] = _ENV['print'] p = _ENV['h'], _ENV[p])"), "1:g 1:h ");
   EXPECT_EQ(FaultsInBody("_ENV.g = _ENV.print _ENV = nil"), "1:g 1:_ENV ");
   EXPECT_EQ(FaultsInBody("goto a ::a:: ::b:: while c do break end return;"), "1:c ");
 }
