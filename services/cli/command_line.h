@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-namespace CLI {
+namespace CLI {  // NOLINT(readability-identifier-naming)
 class App;
 }
 

@@ -40,7 +40,7 @@ absl::Status AdminContext::EditState(const std::string& name,
 
 absl::StatusOr<NoResponse> AdminContext::EditParked(EntityId character,
                                                     const std::function<void(v1::Row&)>& edit) {
-  const absl::Status status = writer.Call([&](Store& store) {
+  absl::Status status = writer.Call([&](Store& store) {
     return IsOutdated() ? WorldIsReloading() : store.AlterParked(character, edit);
   });
   if (!status.ok()) return status;

@@ -49,7 +49,7 @@ class AdminContext : public NodeParts {
   absl::StatusOr<Response> Send(const std::string& name, Lookup lookup, const MakeTask& make_task,
                                 const IfParked& if_parked) {
     absl::StatusOr<Response> response;
-    const absl::Status status = Retry(name, lookup, [&](const Subject& subject) {
+    absl::Status status = Retry(name, lookup, [&](const Subject& subject) {
       response = subject.parked ? if_parked(subject) : Await<Response>(subject, make_task);
       return response.status();
     });

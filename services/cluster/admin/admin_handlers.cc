@@ -167,7 +167,7 @@ absl::Status HandleDeleteAccount(AdminContext& context, const v1::DeleteAccountR
     };
   };
   const auto if_parked = [&](const Subject& subject) -> absl::StatusOr<NoResponse> {
-    const absl::Status status =
+    absl::Status status =
         context.writer.Call([&](Store& store) { return store.DeleteAccount(subject.id); });
     if (!status.ok()) return status;
     return NoResponse();
@@ -191,10 +191,10 @@ absl::Status HandleKick(AdminContext& context, const v1::KickRequest& request) {
                 : absl::FailedPreconditionError(account->name + " is not connected");
 }
 
-const absl::Status& StatusOf(const absl::Status& status) { return status; }
+absl::Status StatusOf(const absl::Status& status) { return status; }
 
 template <typename Value>
-const absl::Status& StatusOf(const absl::StatusOr<Value>& answer) {
+absl::Status StatusOf(const absl::StatusOr<Value>& answer) {
   return answer.status();
 }
 

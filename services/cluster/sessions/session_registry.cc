@@ -21,7 +21,7 @@ std::vector<std::shared_ptr<PlayerSession>> SessionRegistry::Open() const {
   return open;
 }
 
-void SessionRegistry::CloseAll(const std::string& message) {
+void SessionRegistry::CloseAll(const std::string& message) const {
   for (const auto& session : Open()) session->Close(v1::CLOSE_REASON_UNAVAILABLE, message);
 }
 

@@ -17,7 +17,7 @@ class SessionRegistry {
   std::vector<std::shared_ptr<PlayerSession>> Open() const;
 
   // The clients then reconnect, perhaps to another node.
-  void CloseAll(const std::string& message);
+  void CloseAll(const std::string& message) const;
 
  private:
   mutable std::mutex mutex_;
