@@ -1,6 +1,6 @@
 umwelt_library(umwelt_rules
   FOLDERS actors/rules/language ../core
-          actors/rules/bulk
+          actors/rules/bulk ../ground
           actors/rules/dialog
           actors/rules/perception ../stimuli
           actors/rules/narration

@@ -38,6 +38,16 @@ double Bearing(Vec from, Vec to) {
   return std::fmod((std::atan2(to.x - from.x, to.y - from.y) * 180 / std::numbers::pi) + 360, 360);
 }
 
+Vec Heading(double degrees) {
+  const double radians = degrees * std::numbers::pi / 180;
+  return {std::sin(radians), std::cos(radians), 0};
+}
+
+Vec Motion::velocity() const {
+  return end > start ? (to - from) * (1 / std::chrono::duration<double>(end - start).count())
+                     : Vec();
+}
+
 Vec Motion::At(Time now) const {
   if (now >= end) return to;
   if (now <= start) return from;
@@ -70,6 +80,18 @@ v1::Motion ToProto(const Motion& motion) {
 }
 
 bool Contains(const v1::Place& place, Vec spot) { return ClampToPlace(place, spot) == spot; }
+
+// A line from the spot to the east crosses the outline an odd number of times.
+bool Contains(const v1::Area& area, Vec spot) {
+  bool inside = false;
+  for (int i = 0; i < area.corners_size(); ++i) {
+    const Vec a = FromProto(area.corners(i));
+    const Vec b = FromProto(area.corners((i + 1) % area.corners_size()));
+    if ((a.y > spot.y) != (b.y > spot.y))
+      inside ^= spot.x < a.x + ((b.x - a.x) * (spot.y - a.y) / (b.y - a.y));
+  }
+  return inside;
+}
 
 Vec ClampToPlace(const v1::Place& place, Vec spot) {
   const Vec size = FromProto(place.extent());

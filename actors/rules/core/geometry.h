@@ -27,6 +27,8 @@ inline double Distance(Vec a, Vec b) {
 
 // In degrees clockwise from north, from 0 up to 360.
 double Bearing(Vec from, Vec to);
+// One metre along a bearing.
+Vec Heading(double degrees);
 
 // A straight move at a steady speed, or a thing at rest at `to`.
 struct Motion {
@@ -38,6 +40,8 @@ struct Motion {
   bool operator==(const Motion&) const = default;
   bool resting() const { return end == Time(); }
   Vec At(Time now) const;
+  // In metres a second, between `start` and `end`.
+  Vec velocity() const;
 };
 
 Vec FromProto(const v1::Point& point);
@@ -47,6 +51,7 @@ v1::Motion ToProto(const Motion& motion);
 
 bool Contains(const v1::Place& place, Vec spot);
 
+bool Contains(const v1::Area& area, Vec spot);
 // The nearest spot within the Place.
 Vec ClampToPlace(const v1::Place& place, Vec spot);
 

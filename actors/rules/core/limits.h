@@ -20,6 +20,15 @@ inline constexpr double kGrowthStep = 0.25;
 // Beyond this, the oldest result is dropped as if it had been acknowledged.
 inline constexpr int kMaxUnacknowledgedResults = 128;
 
+// The cells of one Place's ground, in all and along a side.
+inline constexpr int kMaxCells = 2048 * 2048;
+inline constexpr int kMaxCellsAcross = 8192;
+// The terrains of one world. A cell takes one byte.
+inline constexpr int kMaxTerrains = 255;
+// The most creatures in a scene, and the most other things, unless a kind says otherwise.
+inline constexpr size_t kPlayerSceneLimit = 200;
+inline constexpr size_t kCreatureSceneLimit = 48;
+inline constexpr size_t kMaxSceneLimit = 2000;
 // Things in one chunk of a view.
 inline constexpr size_t kViewChunkThings = 200;
 
