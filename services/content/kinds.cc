@@ -16,6 +16,7 @@
 #include "services/content/definitions/keyed_list.h"
 #include "services/content/definitions/materials.h"
 #include "services/content/definitions/perception_keys.h"
+#include "services/content/definitions/spots.h"
 #include "services/content/mind/brains.h"
 #include "services/content/mind/life.h"
 #include "services/content/mind/mentality.h"
@@ -26,6 +27,7 @@ namespace {
 constexpr size_t kMaxAncestors = 64;
 constexpr NumberRange kRotTime{Dimension::kDuration, 0.001, 3650.0 * 86400};
 constexpr NumberRange kSpeed{Dimension::kSpeed, 0, 1000};
+constexpr NumberRange kSpeedFactor{Dimension::kShare, 0, 100};
 
 // Lists a kind's ancestors in the order in which they apply: each once, and after its own. So what
 // one parent changes is not undone by another that merely shares a grandparent.
@@ -108,6 +110,28 @@ void AddInfluences(const YamlValue& value, const DefinitionIndex& influences,
   }
 }
 
+void ReplaceBlocking(const YamlValue& value, const DefinitionIndex& terrains, v1::Kind& kind) {
+  kind.clear_blocks();
+  if (value.IsNone()) return;
+  v1::Blocking& blocks = *kind.mutable_blocks();
+  blocks.set_terrain("wall");
+  if (value.IsMap()) {
+    FieldReader fields(value);
+    if (const auto v = fields.Get("as", "The terrain that its cells count as. By default wall."))
+      blocks.set_terrain(terrains.Resolve(*v));
+    if (const auto v = fields.Get("size", "[width, depth]. By default its bulk decides.")) {
+      if (const auto size = v->Point(kSideLength, 0)) *blocks.mutable_size() = *size;
+    }
+    return;
+  }
+  const std::string word = Lowercase(value.node().text);
+  if (word == "false" || word == "no" || word == "off") {
+    blocks.clear_terrain();
+  } else if (word != "true" && word != "yes" && word != "on") {
+    blocks.set_terrain(terrains.Resolve(value));
+  }
+}
+
 void ReadNaming(FieldReader& fields, bool own, v1::Kind& kind) {
   // A plural belongs to its noun, and a noun that comes from a key is not inherited.
   if (const auto v = fields.Get("noun", "By default the key, with blanks for hyphens.")) {
@@ -156,6 +180,8 @@ void ApplyDefinition(const YamlValue& definition, bool own, const Definitions& a
   if (const auto v = fields.Get("key", "The kind that works its lock."))
     kind.set_lock_key(v->IsNone() ? "" : all.kinds.Resolve(*v));
   if (const auto v = fields.Get("speed", "How fast it moves.")) kind.set_speed(v->Number(kSpeed));
+  if (const auto v = fields.Get("blocks", "True, false, or the terrain that its cells count as."))
+    ReplaceBlocking(*v, all.terrains, kind);
   if (const auto v = fields.Get("contents", "What each one begins with."))
     flat.contents = ReadPopulationEntries(*v, all.kinds);
 
@@ -232,6 +258,8 @@ void Kinds::ReadInfluence(const YamlValue& definition) {
     MergeShows(*v, definitions_.media, *influence.mutable_shows(), shown);
   if (const auto v = fields.Get("seems", "The kind that the entity is taken for."))
     influence.set_seems(definitions_.kinds.Resolve(*v));
+  if (const auto v = fields.Get("speed", "A factor on the entity's speed."))
+    influence.set_speed(v->Number(kSpeedFactor));
   ReadQualities(fields, *influence.mutable_properties());
 }
 

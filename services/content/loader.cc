@@ -24,6 +24,7 @@
 #include "services/content/population.h"
 #include "services/content/removed_definitions.h"
 #include "services/content/settings.h"
+#include "services/content/terrains.h"
 
 namespace umwelt::content {
 namespace {
@@ -95,7 +96,9 @@ class WorldReader {
     Kinds kinds(definitions_, problems_);
     Populator::CheckKinds(kinds, problems_);
     Populator populator(kinds, problems_);
-    ReadPlaces(definitions_, region_of_place_, populator, world_);
+    const TerrainTable terrains(definitions_);
+    ReadPlaces(definitions_, terrains, region_of_place_, populator, world_);
+    terrains.WriteTo(world_);
     populator.CheckChannels(world_);
     CheckSomethingIsPlayable();
     if (playable_) ReadPlayables(*playable_, definitions_, kinds, populator, world_);
@@ -113,10 +116,11 @@ class WorldReader {
   }
 
  private:
-  std::array<DefinitionIndex*, 9> SharedSections() {
+  std::array<DefinitionIndex*, 10> SharedSections() {
     return {&definitions_.materials,  &definitions_.kinds,         &definitions_.influences,
             &definitions_.media,      &definitions_.doors,         &definitions_.topics,
-            &definitions_.conditions, &definitions_.opportunities, &definitions_.interactions};
+            &definitions_.conditions, &definitions_.opportunities, &definitions_.interactions,
+            &definitions_.terrains};
   }
 
   YamlValue BuiltIn(std::string_view section) const { return BuiltInSection(section, problems_); }

@@ -1,7 +1,7 @@
 #include "services/content/places.h"
 
 #include <algorithm>
-#include <cmath>
+#include <cstdint>
 #include <optional>
 #include <set>
 #include <utility>
@@ -14,6 +14,9 @@
 #include "actors/rules/language/text.h"
 #include "services/content/definitions/bulk_keys.h"
 #include "services/content/definitions/perception_keys.h"
+#include "services/content/definitions/spots.h"
+#include "services/content/floor_plan.h"
+#include "services/content/ground_keys.h"
 #include "services/content/mind/opportunities.h"
 
 namespace umwelt::content {
@@ -21,7 +24,7 @@ namespace {
 
 constexpr float kDefaultWidthMetres = 7;
 constexpr float kDefaultHeightMetres = 3;
-constexpr NumberRange kPlaceSize{Dimension::kLength, 0.01, 100'000};
+constexpr double kSizeToleranceMetres = 0.01;
 constexpr int kMaxOccupants = 1'000'000;
 
 std::string ReadDirection(const YamlValue& exit) {
@@ -35,17 +38,58 @@ std::string ReadDirection(const YamlValue& exit) {
   return std::string(CompassDirection(word).value_or(word));
 }
 
+// Returns false if the size is invalid.
+bool ReadSize(const YamlValue& size, v1::Place& place) {
+  const v1::Point drawn = place.extent();
+  const std::optional<v1::Point> extent = size.Point(kSideLength, drawn.z());
+  if (!extent) return false;
+  if (!place.has_ground()) {
+    *place.mutable_extent() = *extent;
+    return true;
+  }
+  place.mutable_extent()->set_z(extent->z());
+  if (Distance(FromProto(*extent), FromProto(place.extent())) > kSizeToleranceMetres) {
+    size.Report(fmt::format("the size is [{}, {}], but the ground is [{}, {}]", extent->x(),
+                            extent->y(), drawn.x(), drawn.y()),
+                "Remove `size`. A Place with ground needs only its `height`.");
+  }
+  return true;
+}
+
+// What an exit has of `at` and `area`.
+struct ExitSite {
+  std::optional<WrittenSpot> at;
+  std::optional<WrittenArea> area;
+};
+
+void LocateExit(const ExitSite& site, const FloorPlan& floor, const v1::Place& place,
+                v1::Exit& exit) {
+  std::optional<Vec> spot;
+  if (site.at) {
+    spot = floor.Locate(*site.at);
+    if (spot) floor.CheckWalkable(*spot, "the exit", site.at->source);
+  }
+  if (site.area) {
+    if (const std::optional<v1::Area> area = floor.Locate(*site.area)) {
+      *exit.mutable_area() = *area;
+      if (!spot) spot = floor.FindWalkable(*area, "the exit", site.area->source);
+    }
+  }
+  if (!spot && place.has_ground()) spot = floor.NearestWalkable(PositionOf(place, exit));
+  if (spot) *exit.mutable_position() = ToProto(*spot);
+}
+
 class PlaceReader {
  public:
-  PlaceReader(const Definitions& definitions, Populator& populator)
-      : definitions_(definitions), populator_(populator) {}
+  PlaceReader(const Definitions& definitions, const TerrainTable& terrains, Populator& populator)
+      : definitions_(definitions), terrains_(terrains), populator_(populator) {}
 
   void Read(const YamlValue& definition, v1::Place& place) {
     place.set_key(definition.key());
     place.set_name(TitleOfKey(definition.key()));
     CheckId(definition);
     FieldReader fields(definition);
-    ReadExtent(fields.Get("size", "[width, depth] or [width, depth, height]. [7, 7, 3]."), place);
+    ReadFloor(fields, definition, place);
     *place.mutable_bulk() = ReadPlaceBulk(fields, place.extent());
     if (const auto v =
             fields.Get("name", "What a view is headed with. By default the key as a title."))
@@ -71,7 +115,17 @@ class PlaceReader {
       ReadPopulation(*v, place);
   }
 
-  // Call this after the last Place.
+  // Call this and ReadDoor after the last Place.
+  void LocateArrivals() const {
+    for (const auto& [exit, written] : arrivals_) {
+      const FloorPlan* beyond = FloorOf(exit->to());
+      const std::optional<Vec> spot = beyond != nullptr ? beyond->Locate(written) : std::nullopt;
+      if (!spot) continue;
+      beyond->CheckWalkable(*spot, "the arrival", written.source);
+      *exit->mutable_arrival() = ToProto(*spot);
+    }
+  }
+
   void ReadDoor(const YamlValue& definition, v1::Door& door) {
     door.set_key(definition.key());
     door.set_kind(std::string(kDoorKindPrefix) + definition.key());
@@ -113,52 +167,82 @@ class PlaceReader {
                       "Rename the newer Place.");
   }
 
-  void ReadExtent(const std::optional<YamlValue>& size, v1::Place& place) {
-    v1::Point fallback;
-    fallback.set_x(kDefaultWidthMetres);
-    fallback.set_y(kDefaultWidthMetres);
-    fallback.set_z(kDefaultHeightMetres);
-    extent_ = size ? size->Point(kPlaceSize, kDefaultHeightMetres) : fallback;
-    *place.mutable_extent() = extent_.value_or(fallback);
+  // Null if the Place's size or ground is invalid.
+  const FloorPlan* FloorOf(const std::string& place) const {
+    const auto found = floors_.find(place);
+    return found == floors_.end() ? nullptr : &found->second;
   }
 
-  void CheckInside(const v1::Point& at, SourceLocation source, Problems& problems) const {
-    if (!extent_) return;
-    const float east = extent_->x() / 2;
-    const float north = extent_->y() / 2;
-    if (std::abs(at.x()) <= east && std::abs(at.y()) <= north && at.z() >= 0 &&
-        at.z() <= extent_->z()) {
-      return;
+  void ReadFloor(FieldReader& fields, const YamlValue& definition, v1::Place& place) {
+    const auto size = fields.Get("size", "[width, depth] or [width, depth, height]. [7, 7, 3].");
+    const auto height = fields.Get("height", "In place of the third length of `size`. 3 m.");
+    const auto ground = fields.Get("ground", "Its floor as a grid of cells, which gives its size.");
+    *place.mutable_extent() =
+        ToProto(Vec{kDefaultWidthMetres, kDefaultWidthMetres, kDefaultHeightMetres});
+    bool valid = !ground || ReadCells(*ground, place);
+    if (size) valid &= ReadSize(*size, place);
+    if (height) {
+      place.mutable_extent()->set_z(static_cast<float>(height->Number(kSideLength)));
+      if (size && size->node().children.size() == 3)
+        height->Report("`size` gives the height too", "Remove one.");
     }
-    problems.Add(
-        source,
-        fmt::format("the position [{}, {}, {}] is outside its Place", at.x(), at.y(), at.z()),
-        fmt::format("Measure from the middle of the floor: x from -{0} to {0}, y from -{1} "
-                    "to {1}, z from 0 to {2}. Or give the Place a larger `size`.",
-                    east, north, extent_->z()));
+    if (!valid) return;
+    FloorPlan floor(place, terrains_, definition.problems());
+    if (floor.has_room()) {
+      floors_.emplace(place.key(), std::move(floor));
+    } else {
+      ground.value_or(definition)
+          .Report("no cell of the ground can be walked",
+                  "Draw some floor, or another terrain whose `speed` is above 0.");
+    }
+  }
+
+  // Returns false if the ground is invalid.
+  bool ReadCells(const YamlValue& value, v1::Place& place) {
+    std::optional<v1::Ground> ground;
+    if (cells_ <= kMaxWorldCells) ground = ReadGround(value, definitions_);
+    v1::Point& extent = *place.mutable_extent();
+    if (!ground) {
+      // Or its population might also be reported, as not fitting.
+      extent = ToProto(Vec{kSideLength.max, kSideLength.max, extent.z()});
+      return false;
+    }
+    cells_ += int64_t{ground->columns()} * ground->rows();
+    if (cells_ > kMaxWorldCells) {
+      value.Report(fmt::format("the world's Places have more than {} cells in all", kMaxWorldCells),
+                   "Use larger cells, or smaller Places.");
+    }
+    extent.set_x(static_cast<float>(ground->columns() * ground->cell()));
+    extent.set_y(static_cast<float>(ground->rows() * ground->cell()));
+    *place.mutable_ground() = *std::move(ground);
+    return true;
   }
 
   void ReadExits(const YamlValue& exits, v1::Place& place) {
     const size_t before = exits.problems().count();
     std::set<std::string> directions;
     for (const YamlValue& value : exits.Entries()) {
-      v1::Exit exit = ReadExit(value);
+      v1::Exit& exit = *place.add_exits();
+      const ExitSite site = ReadExit(value, exit);
+      if (const FloorPlan* floor = FloorOf(place.key())) LocateExit(site, *floor, place, exit);
+      if (site.at && exit.has_area() && !Contains(exit.area(), FromProto(exit.position()))) {
+        value.Report("the exit's `at` is outside its `area`",
+                     "Remove `at`, and a spot in the area is chosen.");
+      }
       if (!directions.insert(exit.direction()).second) {
         value.Report(fmt::format("there is already an exit {}", Quote(exit.direction())),
                      "Remove one, or give it another direction.");
       }
       if (!exit.door().empty()) doorways_[exit.door()].push_back({value, place.key(), exit.to()});
-      *place.add_exits() = std::move(exit);
     }
     exits_have_errors_ |= exits.problems().count() > before;
   }
 
-  v1::Exit ReadExit(const YamlValue& value) const {
-    v1::Exit exit;
+  ExitSite ReadExit(const YamlValue& value, v1::Exit& exit) {
     exit.set_direction(ReadDirection(value));
     if (!value.IsMap()) {
       exit.set_to(definitions_.places.Resolve(value));
-      return exit;
+      return {};
     }
     FieldReader fields(value);
     if (const auto v = fields.Require("to", "The Place that it leads to."))
@@ -173,25 +257,30 @@ class PlaceReader {
       exit.set_hidden(v->Bool());
     if (const auto v = fields.Get("passes", "How much of each medium it passes on."))
       MergeGains(*v, definitions_.media, *exit.mutable_passes());
-    if (const auto v = fields.Get("at", "Where it is, from the middle of the floor.")) {
-      if (const auto point = v->Point(kCoordinate, 0)) *exit.mutable_position() = *point;
-      CheckInside(exit.position(), v->source(), v->problems());
+    ExitSite site;
+    if (const auto v = fields.Get("at", "Where it is, from the middle of the floor."))
+      site.at = ReadSpot(*v);
+    if (const auto v = fields.Get("area", "Whoever walks into this part of the floor takes it."))
+      site.area = ReadFloorArea(*v);
+    if (const auto v = fields.Get("arrive", "Where a traveller arrives in the Place beyond.")) {
+      if (const auto spot = ReadSpot(*v)) arrivals_.emplace_back(&exit, *spot);
     }
-    return exit;
+    return site;
   }
 
   void ReadPopulation(const YamlValue& list, v1::Place& place) {
-    const std::vector<PopulationEntry> entries = ReadPopulationEntries(list, definitions_.kinds);
-    for (const PopulationEntry& entry : entries) {
-      CheckInside(entry.pattern.position(), entry.source, list.problems());
-    }
-    populator_.Populate(entries, place);
+    std::vector<PopulationEntry> entries = ReadPopulationEntries(list, definitions_.kinds);
+    populator_.Populate(entries, FloorOf(place.key()), place);
   }
 
   const Definitions& definitions_;
+  const TerrainTable& terrains_;
   Populator& populator_;
-  // The size of the Place being read. Absent if that is invalid.
-  std::optional<v1::Point> extent_;
+  std::map<std::string, FloorPlan> floors_;
+  // Those of all Places so far.
+  int64_t cells_ = 0;
+  // Each waits until the Place beyond has been read.
+  std::vector<std::pair<v1::Exit*, WrittenSpot>> arrivals_;
   std::map<EntityId, std::string> ids_;
   // By door, in the order of their Places' keys.
   std::map<std::string, std::vector<Doorway>> doorways_;
@@ -200,14 +289,16 @@ class PlaceReader {
 
 }  // namespace
 
-void ReadPlaces(const Definitions& definitions, const std::map<std::string, std::string>& regions,
-                Populator& populator, v1::World& world) {
-  PlaceReader reader(definitions, populator);
+void ReadPlaces(const Definitions& definitions, const TerrainTable& terrains,
+                const std::map<std::string, std::string>& regions, Populator& populator,
+                v1::World& world) {
+  PlaceReader reader(definitions, terrains, populator);
   for (const auto& [key, definition] : definitions.places.all()) {
     v1::Place& place = *world.add_places();
     place.set_region(regions.at(key));
     reader.Read(definition, place);
   }
+  reader.LocateArrivals();
   for (const auto& [key, definition] : definitions.doors.all()) {
     reader.ReadDoor(definition, *world.add_doors());
   }

@@ -14,6 +14,9 @@ namespace {
 // Each part sends to every other.
 constexpr size_t kMaxChannelParts = 16;
 constexpr int kMaxPlacements = 1'000'000;
+constexpr int kMaxCreaturesInPlace = 20'000;
+// Each placement has its own copy of its area.
+constexpr int kMaxPlacedCorners = 2'000'000;
 
 }  // namespace
 
@@ -32,11 +35,68 @@ void Populator::CheckKinds(Kinds& kinds, Problems& problems) {
   }
 }
 
-void Populator::Populate(std::span<const PopulationEntry> entries, v1::Place& place) {
+void Populator::Populate(std::span<PopulationEntry> entries, const FloorPlan* floor,
+                         v1::Place& place) {
+  if (floor != nullptr) {
+    for (PopulationEntry& entry : entries) Locate(entry, *floor);
+  }
+  if (!CheckCounts(entries, place)) {
+    // The other parts of a channel, for one, may be among these.
+    problems_.SkipUnknownText();
+    return;
+  }
   Holder holder{.contents = *place.mutable_population()};
   holder.key = place.key();
   holder.body.emplace(place.bulk());
   for (const PopulationEntry& entry : entries) Add(entry, holder);
+}
+
+void Populator::Locate(PopulationEntry& entry, const FloorPlan& floor) {
+  const v1::Kind& kind = kinds_.Use(entry.pattern.kind()).kind;
+  if (const auto spot = entry.at ? floor.Locate(*entry.at) : std::nullopt) {
+    *entry.pattern.mutable_position() = ToProto(*spot);
+    if (kind.creature()) floor.CheckWalkable(*spot, Quote(kind.key()), entry.source);
+  }
+  if (const auto area = entry.area ? floor.Locate(*entry.area) : std::nullopt) {
+    *entry.pattern.mutable_area() = *area;
+    if (kind.creature()) floor.FindWalkable(*area, Quote(kind.key()), entry.source);
+  }
+}
+
+// Refuses what is beyond a limit before any of it is made.
+bool Populator::CheckCounts(std::span<const PopulationEntry> entries, const v1::Place& place) {
+  if (placed_ > kMaxPlacements || corners_ > kMaxPlacedCorners) return false;
+  int creatures = 0;
+  int things = placed_;
+  for (const PopulationEntry& entry : entries) {
+    if (kinds_.Use(entry.pattern.kind()).kind.creature()) creatures += entry.count;
+    things += entry.count;
+    corners_ += int64_t{entry.count} * entry.pattern.area().corners_size();
+    if (creatures > kMaxCreaturesInPlace) {
+      problems_.Add(entry.source,
+                    fmt::format("{} would begin with more than {} creatures", Quote(place.key()),
+                                kMaxCreaturesInPlace),
+                    "Lower the counts, or split it into several Places.");
+    } else if (things > kMaxPlacements) {
+      ReportTooManyThings(entry.source);
+    } else if (corners_ > kMaxPlacedCorners) {
+      problems_.Add(entry.source,
+                    fmt::format("the areas of the world's things have more than {} corners in all",
+                                kMaxPlacedCorners),
+                    "Lower the counts, or use simpler areas. An area counts once for each thing.");
+    } else {
+      continue;
+    }
+    return false;
+  }
+  return true;
+}
+
+void Populator::ReportTooManyThings(SourceLocation source) {
+  placed_ = kMaxPlacements + 1;
+  problems_.Add(source,
+                fmt::format("the world would begin with more than {} things", kMaxPlacements),
+                "Lower the counts. Those of a holder and its contents multiply.");
 }
 
 void Populator::FillKit(std::span<const PopulationEntry> kit, const v1::Place* start,
@@ -116,12 +176,7 @@ void Populator::Add(const PopulationEntry& entry, Holder& holder) {
   if (holder.depth > 1 && (!valid || problems_.count() > problems_before)) holder.body.reset();
   if (!valid) return;
   for (int n = 1; n <= entry.count && placed_ <= kMaxPlacements; ++n) {
-    if (++placed_ > kMaxPlacements) {
-      problems_.Add(entry.source,
-                    fmt::format("the world would begin with more than {} things", kMaxPlacements),
-                    "Lower the counts. Those of a holder and its contents multiply.");
-      return;
-    }
+    if (++placed_ > kMaxPlacements) return ReportTooManyThings(entry.source);
     std::string id = entry.id;
     if (id.empty()) {
       id = fmt::format("{}#{}", key, ++holder.numbers[key]);
@@ -160,8 +215,9 @@ bool Populator::CheckEntry(const PopulationEntry& entry, const FlatKind& flat,
     return found;
   };
   const bool held = holder.depth > 1;
-  forbid(held && entry.pattern.has_position(), "is held, so it has no position of its own",
-         "Remove `at`.");
+  forbid(held && entry.at, "is held, so it has no position of its own", "Remove `at`.");
+  forbid(held && (entry.area || entry.pattern.has_facing()),
+         "is held, so it has no area or facing of its own", "Remove `area` and `facing`.");
   forbid(held && kind.creature(), "is a creature, so nothing can hold it",
          "Put it in a Place's `population`.");
   forbid(holder.in_kit && filling_.empty() && entry.pattern.respawn_ms() != 0,

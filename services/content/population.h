@@ -1,6 +1,7 @@
 // Turns entries into placements: one for each thing, with its contents and a stable id.
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -10,6 +11,7 @@
 
 #include "actors/rules/bulk/body.h"
 #include "services/content/definitions/population_entry.h"
+#include "services/content/floor_plan.h"
 #include "services/content/kinds.h"
 
 namespace umwelt::content {
@@ -22,7 +24,8 @@ class Populator {
   // kind.
   static void CheckKinds(Kinds& kinds, Problems& problems);
 
-  void Populate(std::span<const PopulationEntry> entries, v1::Place& place);
+  // `floor` is null if the Place's size is invalid.
+  void Populate(std::span<PopulationEntry> entries, const FloorPlan* floor, v1::Place& place);
   // Call this after the last Place.
   void CheckChannels(const v1::World& world);
   // `start` is null if it is unknown, and `source` is where the playable is written.
@@ -53,6 +56,9 @@ class Populator {
     const v1::Kind* kind;
   };
 
+  void Locate(PopulationEntry& entry, const FloorPlan& floor);
+  bool CheckCounts(std::span<const PopulationEntry> entries, const v1::Place& place);
+  void ReportTooManyThings(SourceLocation source);
   void CheckParts();
   void CheckReceived(const std::string& channel, const Part& part);
   void Fill(const FlatKind& flat, std::span<const PopulationEntry> extra, Holder& holder);
@@ -71,6 +77,8 @@ class Populator {
   // The media that anything senses, or turns into another.
   std::set<std::string> received_;
   int placed_ = 0;
+  // Those of the areas of all placements so far.
+  int64_t corners_ = 0;
 };
 
 }  // namespace umwelt::content

@@ -12,6 +12,29 @@ constexpr NumberRange kBeat{Dimension::kDuration, 0.01, 3600};
 constexpr NumberRange kDayLength{Dimension::kDuration, 1, 3650.0 * 86400};
 constexpr NumberRange kHalfLife{Dimension::kDuration, 1, 3650.0 * 86400};
 constexpr NumberRange kFloor{Dimension::kNumber, 1e-12, 1};
+constexpr NumberRange kSneakSpeed{Dimension::kShare, 0.01, 1};
+constexpr NumberRange kRunSpeed{Dimension::kShare, 1, 10};
+
+void ReadPaces(const YamlValue& value, v1::Paces& paces) {
+  constexpr const char* kSpeedHelp = "As a multiple of a walk's.";
+  constexpr const char* kNoiseHelp = "The intensity of the footsteps.";
+  FieldReader each(value);
+  if (const auto sneak = each.Get("sneak", "By default {speed: 0.5, noise: 0.0005}.")) {
+    FieldReader fields(*sneak);
+    if (const auto v = fields.Get("speed", kSpeedHelp))
+      paces.set_sneak_speed(v->Number(kSneakSpeed));
+    if (const auto v = fields.Get("noise", kNoiseHelp)) paces.set_sneak_noise(v->Number(kFactor));
+  }
+  if (const auto walk = each.Get("walk", "By default {noise: 0.002}.")) {
+    FieldReader fields(*walk);
+    if (const auto v = fields.Get("noise", kNoiseHelp)) paces.set_walk_noise(v->Number(kFactor));
+  }
+  if (const auto run = each.Get("run", "By default {speed: 2, noise: 0.2}.")) {
+    FieldReader fields(*run);
+    if (const auto v = fields.Get("speed", kSpeedHelp)) paces.set_run_speed(v->Number(kRunSpeed));
+    if (const auto v = fields.Get("noise", kNoiseHelp)) paces.set_run_noise(v->Number(kFactor));
+  }
+}
 
 void ReadMindSettings(const YamlValue& value, v1::MindSettings& settings) {
   FieldReader fields(value);
@@ -79,6 +102,8 @@ void ReadSettings(const YamlValue& value, v1::Settings& settings) {
   if (const auto v =
           fields.Get("heavy", "The share of a bearer's strength from which a thing feels heavy."))
     settings.set_heavy(v->Number(kPortion));
+  if (const auto v = fields.Get("paces", "How sneaking and running differ from walking."))
+    ReadPaces(*v, *settings.mutable_paces());
   if (const auto v = fields.Get("minds", "What holds for all brains."))
     ReadMindSettings(*v, *settings.mutable_minds());
 }

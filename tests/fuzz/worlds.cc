@@ -63,7 +63,7 @@ Yaml TreeOf(const std::string& text) {
 
 std::string Scalar(const std::string& text) {
   if (!text.empty() && text.find_first_of(",:[]{}#'\"\n") == std::string::npos) return text;
-  return "'" + absl::StrReplaceAll(text, {{"'", "''"}, {"\n", " "}}) + "'";
+  return '"' + absl::StrReplaceAll(text, {{"\\", "\\\\"}, {"\"", "\\\""}, {"\n", "\\n"}}) + '"';
 }
 
 // Each entry has a line, so that a change of one line is a small one.

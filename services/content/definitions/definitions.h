@@ -57,6 +57,7 @@ struct Definitions {
   const WorldScripts& scripts;
   DefinitionIndex media{"medium", "media", "What stimuli travel in, by key."};
   DefinitionIndex materials{"material", "materials", "By key. A number is a density."};
+  DefinitionIndex terrains{"terrain", "terrains", "What cells of ground are made of, by key."};
   DefinitionIndex influences{"influence", "influences", "Changes to how an entity seems, by key."};
   DefinitionIndex kinds{"kind", "kinds", "Sorts of things and creatures, by key."};
   DefinitionIndex doors{"door", "doors", "Doors for exits, by key. Each is written as a kind."};

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/limits.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/media.h"
@@ -54,6 +55,8 @@ void ReadLamp(const YamlValue& value, bool flame, v1::Kind& kind) {
   if (const auto v = fields.Get("intensity", "How bright it is."))
     lamp.set_intensity(v->Number(kIntensity));
   if (const auto v = fields.Get("colour", "Of its light.")) lamp.set_colour(ReadPaint(*v));
+  if (const auto v = fields.Get("range", "It lights nothing beyond this distance."))
+    lamp.set_range(v->Number(kReachRange));
   if (!flame) return;
   if (const auto v = fields.Get("burns", "How long it can burn."))
     lamp.set_burns_ms(v->Milliseconds(kSpan));
@@ -163,6 +166,10 @@ void ReadPerceptionOfKind(FieldReader& fields, const Definitions& all, v1::Kind&
     kind.set_stranger(v->Bool());
   if (const auto v = fields.Get("concentration", "How much it gains by focusing a sense."))
     kind.set_concentration(v->Number(kFactor));
+  if (const auto v = fields.Get("scene_limit", "How many creatures, and things, it attends to."))
+    kind.set_scene_limit(v->Count(1, static_cast<int>(kMaxSceneLimit)));
+  if (const auto v = fields.Get("footsteps", "A factor on the noise of its steps."))
+    kind.set_footsteps(v->IsNone() ? 0 : v->Number(kFactor));
   if (const auto v = fields.Get("glow", "A light that is always on.")) ReadLamp(*v, false, kind);
   if (const auto v = fields.Get("flame", "A light to light and put out.")) ReadLamp(*v, true, kind);
   if (const auto v = fields.Get("wearable", "It can be worn.")) kind.set_wearable(v->Bool());

@@ -31,9 +31,15 @@ void ReadEntryFields(const YamlValue& item, const DefinitionIndex& kinds, Popula
     pattern.set_amount(bulk::AmountOf(v->Number(kAmount)));
   if (const auto v = fields.Get("contents", "What it holds or carries, after its kind's own."))
     entry.contents = ReadPopulationEntries(*v, kinds);
-  if (const auto v = fields.Get("at", "Where it stands, from the middle of the floor.")) {
-    if (const auto point = v->Point(kCoordinate, 0)) *pattern.mutable_position() = *point;
+  if (const auto v = fields.Get("at", "Where it stands, from the middle of the floor."))
+    entry.at = ReadSpot(*v);
+  if (const auto v = fields.Get("area", "It stands anywhere in this part of the floor.")) {
+    entry.area = ReadFloorArea(*v);
+    if (entry.at)
+      v->Report("a thing is placed `at` a spot or in an `area`, not both", "Remove one.");
   }
+  if (const auto v = fields.Get("facing", "A compass word, or degrees clockwise from north."))
+    pattern.set_facing(ReadFacing(*v));
   if (const auto v =
           fields.Get("id", "Keeps it itself when others of its kind are added above it.")) {
     entry.id = v->Name();

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <ranges>
 
 #include <fmt/format.h>
@@ -18,6 +19,7 @@ namespace {
 constexpr NumberRange kStrength{Dimension::kNumber, 0, 1e12};
 constexpr NumberRange kPropertyNumber{Dimension::kNumber, -1e15, 1e15};
 constexpr NumberRange kDazzleControl{Dimension::kNumber, 0, 10};
+constexpr NumberRange kArc{Dimension::kNumber, 0.001, 360};
 constexpr int64_t kDefaultSensoryMemoryMs = 60'000;
 constexpr NumberRange kUpToAYear{Dimension::kDuration, 0.001, 365 * 86400};
 
@@ -154,6 +156,10 @@ void MergeSenses(const YamlValue& value, const DefinitionIndex& media,
           sense.set_memory_ms(v->Milliseconds(kUpToAYear));
         if (const auto v = fields.Get("skill", "How much it gains by being focused."))
           sense.set_skill(v->Number(kStrength));
+        if (const auto v = fields.Get("arc", "How wide it is, in degrees. 360 is all round."))
+          sense.set_arc(std::fmod(v->Number(kArc), kArc.max));
+        if (const auto v = fields.Get("range", "It receives nothing from beyond this distance."))
+          sense.set_range(v->IsNone() ? 0 : v->Number(kReachRange));
       } else if (!entry.IsEmpty()) {
         sense.set_power(ReadStrength(entry));
       }

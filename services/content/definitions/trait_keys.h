@@ -17,6 +17,9 @@ namespace umwelt::content {
 template <typename T>
 using Repeated = google::protobuf::RepeatedPtrField<T>;
 
+// How far a sense or a lamp reaches.
+inline constexpr NumberRange kReachRange{Dimension::kLength, 0.01, 100'000};
+
 // Where each (medium, property) that is shown was written.
 using ShownSources = std::map<std::pair<std::string, std::string>, SourceLocation>;
 

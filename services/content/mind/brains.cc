@@ -9,6 +9,7 @@
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/mind/loops/loop_table.h"
 #include "services/content/definitions/scripts.h"
+#include "services/content/definitions/spots.h"
 #include "services/content/definitions/trait_keys.h"
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/mentality.h"
@@ -19,6 +20,7 @@ namespace {
 constexpr NumberRange kMagnitude{Dimension::kNumber, 0, 1e12};
 constexpr NumberRange kLoopSpan{Dimension::kDuration, 0.001, 100 * 365.0 * 86400};
 constexpr NumberRange kLoopDistance{Dimension::kLength, 0, 100'000};
+constexpr size_t kMaxLoopPoints = 256;
 constexpr std::string_view kTopicsHelp = "Keys under `information`.";
 constexpr ValueUsage::Key kWhen{"when", "It runs only while this holds."};
 
@@ -35,6 +37,24 @@ std::string ReadPlaceTopic(const YamlValue& value, const Definitions& all) {
                  "Name one with `type: place`.");
   }
   return key;
+}
+
+// Each point is stored as its three coordinates.
+void AddPoints(const YamlValue& list, std::string_view name, v1::LoopPlan& loop) {
+  const std::vector<YamlValue> items = list.Items();
+  if (items.size() > kMaxLoopPoints) {
+    return list.Report(fmt::format("{} has more than {} points", Quote(name), kMaxLoopPoints),
+                       "Leave some out. A walker finds its own way between them.");
+  }
+  for (const YamlValue& item : items) {
+    if (item.node().type == YamlNode::Type::kScalar) {
+      return item.Report(fmt::format("{} takes a list of points", Quote(name)),
+                         "Write them as [[0, 0], [4, 2.5]].");
+    }
+    const v1::Point point = item.Point(kCoordinate, 0).value_or(v1::Point());
+    for (const double coordinate : {point.x(), point.y(), point.z()})
+      *loop.add_settings() = MakeProperty(std::string(name), coordinate);
+  }
 }
 
 void ReadSetting(FieldReader& fields, const LoopSetting& setting, const Definitions& all,
@@ -69,6 +89,10 @@ void ReadSetting(FieldReader& fields, const LoopSetting& setting, const Definiti
       return list(ReadBehaviour, "Things that a creature can be told to do.");
     case kPlaceTopic:
       if (const auto v = fields.Get(setting.name, kTopicsHelp)) add(ReadPlaceTopic(*v, all));
+      return;
+    case kPoints:
+      if (const auto v = fields.Get(setting.name, "Points, each [x, y] from the Place's middle."))
+        AddPoints(*v, setting.name, loop);
       return;
   }
 }

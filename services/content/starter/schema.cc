@@ -86,10 +86,9 @@ class SchemaBuilder {
   Json SchemaOf(const ValueUsage& usage) {
     const Json text = {{"type", {"string", "number", "boolean", "null"}}};
     const Json quantity = {{"type", Json::array({"number", "string"})}};
-    if (usage.point)
-      return {{"type", "array"}, {"minItems", 2}, {"maxItems", 3}, {"items", quantity}};
-
     Json forms = Json::array();
+    if (usage.point)
+      forms.push_back({{"type", "array"}, {"minItems", 2}, {"maxItems", 3}, {"items", quantity}});
     if (!usage.choices.empty()) {
       Json choices = usage.choices;
       std::replace(choices.begin(), choices.end(), Json("true"), Json(true));
@@ -100,10 +99,10 @@ class SchemaBuilder {
     }
     if (!usage.examples.empty())
       forms.push_back({{"type", "string"}, {"examples", usage.examples}});
-    if (usage.quantity) forms.push_back(quantity);
+    if (usage.quantity && !usage.point) forms.push_back(quantity);
     if (usage.none) forms.push_back({{"const", "none"}});
     if (usage.entries || !usage.keys.empty()) forms.push_back(SchemaOfMap(usage));
-    if (usage.items)
+    if (usage.items && !usage.point)
       forms.push_back(
           {{"type", Json::array({"array", "null"})}, {"items", SchemaOf(*usage.items)}});
     // A reader may reach a value only in a valid world, as it does the items of `common`.

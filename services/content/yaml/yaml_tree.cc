@@ -98,7 +98,9 @@ class TreeBuilder : public YAML::EventHandler {
       throw ParseAborted(MisplacedNbspAt(node.line));
     }
     if (!node.plain) {
-      CheckQuotes(at, node.line);
+      const size_t start = SkipAnchorAndTag(at);
+      if (start < text_.size() && text_[start] == '|') node.block_line = node.line + 1;
+      CheckQuotes(start, node.line);
       if (RemoveControls(node.text) || !IsValidUtf8(node.text)) {
         problems_.Add({file_, node.line}, "an escape in this text gives a control character",
                       "Remove it. Write a backslash as \\\\, or use single quotes.");
@@ -160,11 +162,15 @@ class TreeBuilder : public YAML::EventHandler {
                   kQuoteIt);
   }
 
-  // The parser lets an open quote swallow the entries after it, even to the end of the file.
-  void CheckQuotes(size_t at, int line) const {
+  size_t SkipAnchorAndTag(size_t at) const {
     while (at < text_.size() && (text_[at] == '&' || text_[at] == '!')) {
       at = text_.find_first_not_of(" \n", text_.find_first_of(" \n", at));
     }
+    return at;
+  }
+
+  // The parser lets an open quote swallow the entries after it, even to the end of the file.
+  void CheckQuotes(size_t at, int line) const {
     if (at >= text_.size() || (text_[at] != '"' && text_[at] != '\'')) return;
     const char quote = text_[at];
     for (size_t i = at + 1; i < text_.size(); ++i) {

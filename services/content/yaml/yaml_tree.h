@@ -25,6 +25,8 @@ struct YamlNode {
   bool plain = false;
   // The node follows a comma with digits on both sides, as the 5 does in [2,5].
   bool after_decimal_comma = false;
+  // For a text that is written after a |, the line that it begins on.
+  int block_line = 0;
   // For a map's value, its key. Unique within the map.
   std::string key;
   std::string text;

@@ -32,6 +32,17 @@ Keys LoopSettings::keys(std::string_view name) const {
   return keys;
 }
 
+std::vector<Vec> LoopSettings::points(std::string_view name) const {
+  std::vector<double> coordinates;
+  for (const v1::Property& setting : plan_.settings()) {
+    if (setting.name() == name) coordinates.push_back(setting.number());
+  }
+  std::vector<Vec> points;
+  for (size_t i = 0; i + 2 < coordinates.size(); i += 3)
+    points.push_back({coordinates[i], coordinates[i + 1], coordinates[i + 2]});
+  return points;
+}
+
 const v1::Topic* LoopSettings::place_topic(std::string_view name, std::string_view usual) const {
   const Keys given = keys(name);
   const v1::Topic* topic =

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/core/geometry.h"
 #include "actors/rules/mind/condition.h"
 #include "actors/rules/mind/goal_pursuit.h"
 #include "actors/rules/mind/loops/loop_table.h"
@@ -33,6 +34,7 @@ class LoopSettings {
 
   double operator[](std::string_view name) const;
   Keys keys(std::string_view name) const;
+  std::vector<Vec> points(std::string_view name) const;
   // The builder's topic, or else `usual`. Null for `none`, or if there is no such topic of Places.
   const v1::Topic* place_topic(std::string_view name, std::string_view usual) const;
   LoopPriority priority() const { return {spec_.name, (*this)["weight"]}; }

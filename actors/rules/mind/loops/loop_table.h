@@ -25,6 +25,8 @@ struct LoopSetting {
     kBehaviours,
     // One topic, of which the values are Places.
     kPlaceTopic,
+    // A list of spots in a Place.
+    kPoints,
   };
 
   std::string_view name;
