@@ -1,6 +1,7 @@
 // Where things can be in one Place. It turns written spots and areas into metres, and checks them.
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -59,5 +60,8 @@ class FloorPlan {
   // In order.
   std::vector<Stretch> walkable_;
 };
+
+// By Place. One whose size or ground is invalid has none.
+using FloorPlans = std::map<std::string, FloorPlan>;
 
 }  // namespace umwelt::content

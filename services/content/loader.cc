@@ -97,11 +97,12 @@ class WorldReader {
     Populator::CheckKinds(kinds, problems_);
     Populator populator(kinds, problems_);
     const TerrainTable terrains(definitions_);
-    ReadPlaces(definitions_, terrains, region_of_place_, populator, world_);
+    const FloorPlans floors =
+        ReadPlaces(definitions_, terrains, region_of_place_, populator, world_);
     terrains.WriteTo(world_);
     populator.CheckChannels(world_);
     CheckSomethingIsPlayable();
-    if (playable_) ReadPlayables(*playable_, definitions_, kinds, populator, world_);
+    if (playable_) ReadPlayables(*playable_, definitions_, floors, kinds, populator, world_);
     if (removed_) ReadRemoved(*removed_, definitions_, kinds, *world_.mutable_removed());
     kinds.WriteTo(world_);
     ReadRelationships(relationships_, definitions_, world_);

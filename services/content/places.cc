@@ -152,6 +152,8 @@ class PlaceReader {
     }
   }
 
+  FloorPlans TakeFloors() && { return std::move(floors_); }
+
  private:
   struct Doorway {
     YamlValue exit;
@@ -276,7 +278,7 @@ class PlaceReader {
   const Definitions& definitions_;
   const TerrainTable& terrains_;
   Populator& populator_;
-  std::map<std::string, FloorPlan> floors_;
+  FloorPlans floors_;
   // Those of all Places so far.
   int64_t cells_ = 0;
   // Each waits until the Place beyond has been read.
@@ -289,9 +291,9 @@ class PlaceReader {
 
 }  // namespace
 
-void ReadPlaces(const Definitions& definitions, const TerrainTable& terrains,
-                const std::map<std::string, std::string>& regions, Populator& populator,
-                v1::World& world) {
+FloorPlans ReadPlaces(const Definitions& definitions, const TerrainTable& terrains,
+                      const std::map<std::string, std::string>& regions, Populator& populator,
+                      v1::World& world) {
   PlaceReader reader(definitions, terrains, populator);
   for (const auto& [key, definition] : definitions.places.all()) {
     v1::Place& place = *world.add_places();
@@ -302,6 +304,7 @@ void ReadPlaces(const Definitions& definitions, const TerrainTable& terrains,
   for (const auto& [key, definition] : definitions.doors.all()) {
     reader.ReadDoor(definition, *world.add_doors());
   }
+  return std::move(reader).TakeFloors();
 }
 
 }  // namespace umwelt::content

@@ -1,6 +1,7 @@
 #include "services/content/playable.h"
 
 #include <algorithm>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -23,10 +24,20 @@ v1::Afterlife ReadAfterlife(const YamlValue& value, const Definitions& all) {
   return afterlife;
 }
 
+void ReadStartingSpot(const YamlValue& value, const FloorPlans& floors, v1::Playable& playable) {
+  const std::optional<WrittenSpot> written = ReadSpot(value);
+  const auto floor = floors.find(playable.start());
+  if (!written || floor == floors.end()) return;
+  if (const std::optional<Vec> spot = floor->second.Locate(*written)) {
+    floor->second.CheckWalkable(*spot, "the start", value.source());
+    *playable.mutable_position() = ToProto(*spot);
+  }
+}
+
 }  // namespace
 
-void ReadPlayables(const YamlValue& list, const Definitions& all, Kinds& kinds,
-                   Populator& populator, v1::World& world) {
+void ReadPlayables(const YamlValue& list, const Definitions& all, const FloorPlans& floors,
+                   Kinds& kinds, Populator& populator, v1::World& world) {
   std::set<std::string> played;
   for (const YamlValue& item : list.Items()) {
     v1::Playable playable;
@@ -36,6 +47,8 @@ void ReadPlayables(const YamlValue& list, const Definitions& all, Kinds& kinds,
       playable.set_kind(all.kinds.Resolve(*v));
     if (const auto v = fields.Require("start", "The Place where it begins."))
       playable.set_start(all.places.Resolve(*v));
+    if (const auto v = fields.Get("at", "Where in that Place it begins. By default anywhere."))
+      ReadStartingSpot(*v, floors, playable);
     if (const auto v = fields.Get("kit", "What it begins with."))
       kit = ReadPopulationEntries(*v, all.kinds);
     const auto death = fields.Get("death", "What follows its death.");

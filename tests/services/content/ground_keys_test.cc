@@ -140,6 +140,21 @@ TEST(GroundKeys, PlaceThingsByCellOrByArea) {
   EXPECT_FALSE(yard.population(3).has_facing());
 }
 
+TEST(GroundKeys, LetAPlayerStartOnAWalkableSpot) {
+  const auto starting = [](const std::string& at) {
+    const TempDir folder;
+    folder.Put("world.yaml",
+               "format: 1\nplaces: {p: {ground: {rows: '#.'}}}\n"
+               "playable: [{kind: human, start: p, at: " +
+                   at + "}]");
+    return LoadWorld(folder.path());
+  };
+  EXPECT_EQ(FromProto(ValidWorld(starting("{cell: [1, 0]}")).playable(0).position()),
+            (Vec{0.5, 0}));
+  EXPECT_THAT(Described(starting("[-0.5, 0]").problems),
+              ElementsAre(ProblemAt("world.yaml:3", "cannot be walked")));
+}
+
 TEST(GroundKeys, GiveKindsArcsRangesAndBlocking) {
   const v1::World world = WalledYard();
   const auto kind = [&](const char* key) { return ByKey(world.kinds(), key); };
@@ -230,6 +245,24 @@ TEST(GroundKeys, RefuseTooManyTerrains) {
   for (int n = 0; n < kMaxTerrains; ++n) yaml += fmt::format("  t{}: {{is: t{}}}\n", n, n + 1);
   EXPECT_THAT(Described(LoadWith(yaml).problems),
               ElementsAre(testing::HasSubstr("more than 255 terrains")));
+}
+
+TEST(GroundKeys, TakeManyLargePlacesWithManyWarps) {
+  constexpr int kMaps = 141;
+  std::string yaml = "places:\n";
+  for (int map = 0; map < kMaps; ++map) {
+    yaml += fmt::format(" m{}:\n  ground:\n   rows: |\n", map);
+    for (int row = 0; row < 150; ++row) yaml += "    ##" + std::string(148, '.') + '\n';
+    yaml += "  exits:\n";
+    // One-way, and all between the same two Places or within one.
+    for (int warp = 0; warp < (map == 0 ? 60 : 6); ++warp) {
+      yaml += fmt::format(
+          "   warp{0}: {{to: m{1}, area: {{at: [{0}, 0], size: [1, 2]}}, arrive: [0, {0}]}}\n",
+          warp, (map + (warp % 2)) % kMaps);
+    }
+    yaml += "  population: [{kind: human, count: 58, area: {at: [0, 0], size: [40, 40]}}]\n";
+  }
+  EXPECT_EQ(ByKey(ValidWorld(LoadWith(yaml)).places(), "m0").exits_size(), 60);
 }
 
 TEST(GroundKeys, TakeAMillionCellsWithTenThousandCreatures) {
