@@ -43,8 +43,8 @@ find_package(absl REQUIRED)
 find_package(Boost 1.81 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(PkgConfig REQUIRED)
-foreach(package grpc++ icu-i18n icu-uc jemalloc libedit libpq libsodium lua5.4-c++
-    prometheus-cpp-core protobuf yaml-cpp)
+foreach(package grpc++ icu-i18n icu-uc jemalloc libedit libpq libsodium libzstd lua5.4-c++
+    prometheus-cpp-core protobuf pugixml yaml-cpp zlib)
   pkg_check_modules(${package} REQUIRED IMPORTED_TARGET ${package})
 endforeach()
 find_library(CAF_CORE caf_core REQUIRED)

@@ -1,8 +1,12 @@
+find_package(nlohmann_json REQUIRED)
+
 umwelt_library(umwelt_content
   FOLDERS services/content ./files ./yaml ./definitions ./generator
-          services/content/circle ./source
+          services/content/circle ./source ../importing ../tiled ../tiled/source
           services/content/mind
   USES umwelt_rules absl::statusor absl::strings PkgConfig::yaml-cpp)
+target_link_libraries(umwelt_content
+  PRIVATE nlohmann_json::nlohmann_json PkgConfig::libzstd PkgConfig::pugixml PkgConfig::zlib)
 
 # Adds a file to EmbeddedFiles(), as `name`.
 macro(umwelt_embed name source)
@@ -20,6 +24,5 @@ umwelt_embed(annotations.lua ${PROJECT_SOURCE_DIR}/actors/rules/scripting/annota
 file(CONFIGURE OUTPUT embedded_files.inc CONTENT "@entries@" @ONLY)
 target_include_directories(umwelt_content PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-find_package(nlohmann_json REQUIRED)
 umwelt_library(umwelt_starter FOLDERS services/content/starter USES umwelt_content)
 target_link_libraries(umwelt_starter PRIVATE nlohmann_json::nlohmann_json)

@@ -1,6 +1,7 @@
 #include "services/content/ground_keys.h"
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <map>
 #include <set>
@@ -10,12 +11,10 @@
 
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
+#include "services/content/map_keys.h"
 
 namespace umwelt::content {
 namespace {
-
-// At the most, kMaxCellsAcross of them are within a Place's greatest width.
-constexpr NumberRange kCellSide{Dimension::kLength, 0.05, 12};
 
 // By character, an index into the grid's terrains.
 using GroundLegend = std::map<int32_t, uint8_t>;
@@ -204,11 +203,19 @@ std::optional<v1::Ground> ReadGround(const YamlValue& value, const Definitions& 
   const bool is_public = open && open->Bool();
   const auto legend = fields.Get("legend", "By character, a terrain. # is wall and . is floor.");
   const auto rows = fields.Get("rows", "A character for each cell. The first row is north.");
+  const MapKeys from_map = GetMapKeys(fields);
 
-  std::optional<TerrainGrid> grid;
+  std::optional<TerrainGrid> grid = ReadMapCells(from_map, all);
+  for (const auto& key :
+       from_map.map ? std::array{rows, legend} : std::array{from_map.collision, from_map.blocked}) {
+    if (!key) continue;
+    key->Report(
+        fmt::format("{} goes only {} `map`", Quote(key->key()), from_map.map ? "without" : "with"),
+        "Ground is either drawn in `rows`, or taken from a `map`. Remove this key.");
+  }
   if (rows) {
     grid = ReadDrawing(*rows, legend, all);
-  } else {
+  } else if (!from_map.map) {
     fields.ReportMissing("rows");
   }
   if (!grid || value.problems().count() > before) return std::nullopt;

@@ -13,6 +13,8 @@
 
 namespace umwelt::content {
 
+// At the most, kMaxCellsAcross of them are within a Place's greatest width.
+inline constexpr NumberRange kCellSide{Dimension::kLength, 0.05, 12};
 // The cells of all of a world's Places.
 inline constexpr int64_t kMaxWorldCells = 64'000'000;
 

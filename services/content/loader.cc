@@ -16,6 +16,7 @@
 #include "services/content/definitions/perception_keys.h"
 #include "services/content/definitions/scripts.h"
 #include "services/content/kinds.h"
+#include "services/content/map_keys.h"
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/mentality.h"
 #include "services/content/mind/topics.h"
@@ -74,8 +75,9 @@ const WorldFile* FindMainFile(const std::vector<WorldFile>& files) {
 // Indexes every file's definitions first, so that any may refer to any other, and then reads them.
 class WorldReader {
  public:
-  WorldReader(v1::World& world, const WorldScripts& scripts, Problems& problems)
-      : world_(world), problems_(problems), definitions_{scripts} {}
+  WorldReader(v1::World& world, const WorldScripts& scripts, const FolderListing& listing,
+              Problems& problems)
+      : world_(world), problems_(problems), definitions_{scripts, CanonicalMapFiles(listing)} {}
 
   void Read(const std::filesystem::path& folder, const std::vector<WorldFile>& files) {
     main_file_ = FindMainFile(files);
@@ -312,7 +314,7 @@ LoadedWorld CompileWorld(const std::filesystem::path& folder, const FolderListin
                          const std::vector<WorldFile>& files, Problems& problems) {
   LoadedWorld loaded;
   const WorldScripts scripts(folder, listing, loaded.world, problems);
-  WorldReader reader(loaded.world, scripts, problems);
+  WorldReader reader(loaded.world, scripts, listing, problems);
   if (!files.empty()) reader.Read(folder, files);
   loaded.written_kinds = reader.CountWrittenKinds();
   loaded.problems = problems.List();

@@ -61,3 +61,4 @@ class Checks(unittest.TestCase):
 
     def test_a_test_of_outside_data_may_be_skipped(self):
         self.assertEqual(self.check_skip("the stock CircleMUD world is not here").returncode, 0)
+        self.assertEqual(self.check_skip("set UMWELT_TILED_WORLDS").returncode, 0)

@@ -85,4 +85,17 @@ void CheckProblems(std::span<const v1::Problem> problems) {
   }
 }
 
+LoadedWorld CheckImported(const v1::ImportReport& told, const TempDir& destination) {
+  CheckFields(told);
+  LoadedWorld loaded = LoadWorld(destination.path());
+  const v1::CheckReport checked = MakeCheckReport(loaded);
+  if (!loaded.problems.empty() || checked.places() != told.places() ||
+      checked.exits() != told.exits() || checked.creatures() != told.creatures() ||
+      checked.kinds() != told.kinds() || checked.regions() != told.regions()) {
+    Fail("`check` says: {}\nThe importer said: {}", checked.ShortDebugString(),
+         told.ShortDebugString());
+  }
+  return loaded;
+}
+
 }  // namespace umwelt::fuzz

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "loadtest/harness/files.h"
+#include "services/content/loader.h"
 #include "umwelt/v1/report.pb.h"
 
 namespace umwelt::fuzz {
@@ -23,5 +24,8 @@ void WriteFiles(const Files& files, const TempDir& folder);
 
 // Each must say what is wrong, and where: at a line that its file has, unless it is a folder's.
 void CheckProblems(std::span<const v1::Problem> problems);
+
+// Loads what an importer has written, which must pass `check` and have what the importer told.
+LoadedWorld CheckImported(const v1::ImportReport& told, const TempDir& destination);
 
 }  // namespace umwelt::fuzz

@@ -25,17 +25,7 @@ bool RunImport(std::string_view input) {
   }
   if (!outcome.errors.empty()) return false;
 
-  CheckFields(outcome.report);
-  const LoadedWorld loaded = LoadWorld(destination.path());
-  const v1::CheckReport checked = MakeCheckReport(loaded);
-  const v1::ImportReport& told = outcome.report;
-  if (!loaded.problems.empty() || checked.places() != told.places() ||
-      checked.exits() != told.exits() || checked.creatures() != told.creatures() ||
-      checked.kinds() != told.kinds() || checked.regions() != told.regions()) {
-    Fail("`check` says: {}\nThe importer said: {}", checked.ShortDebugString(),
-         told.ShortDebugString());
-  }
-  PlayBriefly(loaded.world, StableHash(input));
+  PlayBriefly(CheckImported(outcome.report, destination).world, StableHash(input));
   return true;
 }
 

@@ -28,9 +28,11 @@ Target AccountsTarget();
 Target RequestsTarget();
 Target WorldsTarget();
 Target CircleTarget();
+Target TiledTarget();
 
 inline std::vector<Target> Targets() {
-  return {CommandsTarget(), AccountsTarget(), RequestsTarget(), WorldsTarget(), CircleTarget()};
+  return {CommandsTarget(), AccountsTarget(), RequestsTarget(),
+          WorldsTarget(),   CircleTarget(),   TiledTarget()};
 }
 
 template <typename... Parts>

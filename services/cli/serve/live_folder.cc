@@ -54,8 +54,8 @@ uint64_t Fingerprint(const fs::path& folder) {
   content::Problems found_on_loading;
   const content::FolderListing listing = content::ListFolder(folder, found_on_loading);
   uint64_t sum = 0;
-  for (const auto* paths :
-       {&listing.yaml, &listing.scripts, &listing.stray_scripts, &listing.misnamed}) {
+  for (const auto* paths : {&listing.yaml, &listing.scripts, &listing.stray_scripts, &listing.maps,
+                            &listing.misnamed}) {
     for (const fs::path& path : *paths) {
       std::error_code vanished;
       sum += Mix(Mix(StableHash(path.native()), fs::file_size(path, vanished)),

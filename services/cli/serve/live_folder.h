@@ -12,7 +12,7 @@
 
 namespace umwelt::cli {
 
-// Changes with the name, the size or the time of any world file or script under `folder`.
+// Changes with the name, the size or the time of any world file, script or map under `folder`.
 uint64_t Fingerprint(const std::filesystem::path& folder);
 
 // What a builder is told of a reload, whether or not it was made.

@@ -10,7 +10,7 @@
 
 #include "actors/rules/bulk/body.h"
 #include "services/content/circle/source/resets.h"
-#include "services/content/circle/yaml_writer.h"
+#include "services/content/importing/yaml_writer.h"
 
 namespace umwelt::circle {
 

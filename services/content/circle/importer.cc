@@ -10,9 +10,8 @@
 #include "services/content/circle/source/source_folder.h"
 #include "services/content/circle/unsupported.h"
 #include "services/content/circle/world_mapping.h"
-#include "services/content/files/destination.h"
 #include "services/content/files/text_file.h"
-#include "services/content/loader.h"
+#include "services/content/importing/outcome.h"
 
 namespace umwelt::circle {
 namespace {
@@ -59,20 +58,8 @@ v1::ImportReport Convert(const CircleImport& request, content::Problems& problem
   for (const std::filesystem::path& file : source.notices) notices.push_back(file.filename());
   MappedWorld world = MapWorld(records, start, notices, warnings);
 
-  content::Destination destination(request.destination, problems);
-  for (const auto& [name, text] : world.files) destination.Write(name, text);
-  for (const std::filesystem::path& file : source.notices) destination.Copy(file);
+  WriteImport(request.source, request.destination, world.files, source.notices, problems);
   if (problems.count() > 0) return {};
-  // The source may exceed a limit of world files, such as the length of a text.
-  for (const v1::Problem& problem : LoadWorld(destination.staging()).problems) {
-    problems.Add(
-        {request.source.native()},
-        fmt::format("the converted world would not load: in {}, {}",
-                    std::filesystem::path(problem.file()).filename().native(), problem.message()),
-        problem.remedy());
-  }
-  if (problems.count() > 0) return {};
-  destination.Commit();
 
   for (v1::Problem& warning : warnings.List()) *world.counts.add_warnings() = std::move(warning);
   return std::move(world.counts);

@@ -4,9 +4,8 @@
 #include <filesystem>
 #include <optional>
 #include <string>
-#include <vector>
 
-#include "umwelt/v1/report.pb.h"
+#include "services/content/importing/outcome.h"
 
 namespace umwelt {
 
@@ -18,12 +17,6 @@ struct CircleImport {
   std::optional<int> start;
   // The encoding of the files that have no byte order mark.
   std::string encoding = "UTF-8";
-};
-
-struct ImportOutcome {
-  v1::ImportReport report;
-  // If there are any, nothing was written.
-  std::vector<v1::Problem> errors;
 };
 
 ImportOutcome ImportCircle(const CircleImport& request);

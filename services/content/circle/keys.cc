@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "services/content/circle/source/prose.h"
+#include "services/content/importing/slug.h"
 
 namespace umwelt::circle {
 

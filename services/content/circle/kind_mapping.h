@@ -5,7 +5,7 @@
 
 #include "services/content/circle/doors.h"
 #include "services/content/circle/source/resets.h"
-#include "services/content/circle/yaml_writer.h"
+#include "services/content/importing/yaml_writer.h"
 
 namespace umwelt::circle {
 

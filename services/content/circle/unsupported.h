@@ -2,7 +2,7 @@
 #pragma once
 
 #include "services/content/circle/source/records.h"
-#include "services/content/circle/source/warnings.h"
+#include "services/content/importing/warnings.h"
 
 namespace umwelt::circle {
 

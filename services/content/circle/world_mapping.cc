@@ -14,8 +14,9 @@
 #include "services/content/circle/naming.h"
 #include "services/content/circle/source/prose.h"
 #include "services/content/circle/source/resets.h"
-#include "services/content/circle/yaml_writer.h"
 #include "services/content/files/embedded.h"
+#include "services/content/importing/slug.h"
+#include "services/content/importing/yaml_writer.h"
 #include "services/content/loader.h"
 #include "services/content/yaml/quantity.h"
 

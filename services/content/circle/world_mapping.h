@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "services/content/circle/source/records.h"
-#include "services/content/circle/source/warnings.h"
+#include "services/content/importing/warnings.h"
 
 namespace umwelt::circle {
 

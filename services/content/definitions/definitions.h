@@ -1,9 +1,11 @@
 // Everything that a world's files define, by key, before any of it is read.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -55,6 +57,8 @@ struct KnownTopic {
 
 struct Definitions {
   const WorldScripts& scripts;
+  // The canonical paths of the folder's Tiled files.
+  std::set<std::filesystem::path> map_files;
   DefinitionIndex media{"medium", "media", "What stimuli travel in, by key."};
   DefinitionIndex materials{"material", "materials", "By key. A number is a density."};
   DefinitionIndex terrains{"terrain", "terrains", "What cells of ground are made of, by key."};

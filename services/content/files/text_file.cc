@@ -37,8 +37,8 @@ std::string ConversionAdvice(std::string_view file, std::string_view examples) {
       examples, absl::StrReplaceAll(std::string(file), {{"'", R"('\'')"}}));
 }
 
-std::optional<Lines> DecodeLines(std::string_view bytes, std::string_view file,
-                                 const Encoding& fallback, Problems& problems) {
+std::optional<std::string> DecodeText(std::string_view bytes, std::string_view file,
+                                      const Encoding& fallback, Problems& problems) {
   UErrorCode status = U_ZERO_ERROR;
   const char* marked = ucnv_detectUnicodeSignature(bytes.data(), static_cast<int32_t>(bytes.size()),
                                                    nullptr, &status);
@@ -47,7 +47,7 @@ std::optional<Lines> DecodeLines(std::string_view bytes, std::string_view file,
   const bool valid = Decode(bytes, encoding, text);
   if (marked != nullptr && text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   const size_t zero = text.find('\0');
-  if (valid && zero == std::string::npos) return SplitLines(text);
+  if (valid && zero == std::string::npos) return text;
 
   const SourceLocation source{file,
                               static_cast<int>(SplitLines(text.substr(0, zero) + '?').size())};
@@ -71,13 +71,13 @@ bool IsKnownEncoding(const std::string& name) {
   return U_SUCCESS(status);
 }
 
-std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
-                               const Encoding& encoding) {
+std::optional<std::string> ReadText(const std::filesystem::path& file, size_t max_bytes,
+                                    Problems& problems, const Encoding& encoding) {
   const SourceLocation whole{file.native()};
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(file, error);
-  if (!error && size > kMaxFileBytes) {
-    problems.Add(whole, fmt::format("the file is larger than {} MB", kMaxFileBytes >> 20),
+  if (!error && size > max_bytes) {
+    problems.Add(whole, fmt::format("the file is larger than {} MB", max_bytes >> 20),
                  "Split it into several files.");
     return std::nullopt;
   }
@@ -91,7 +91,14 @@ std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& prob
                  "Check that it is an ordinary file, and that you may read it.");
     return std::nullopt;
   }
-  return DecodeLines(bytes, whole.file, encoding, problems);
+  return DecodeText(bytes, whole.file, encoding, problems);
+}
+
+std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
+                               const Encoding& encoding) {
+  const std::optional<std::string> text = ReadText(file, kMaxFileBytes, problems, encoding);
+  if (!text) return std::nullopt;
+  return SplitLines(*text);
 }
 
 Lines SplitLines(std::string_view text) {

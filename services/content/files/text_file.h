@@ -27,6 +27,10 @@ struct Encoding {
 
 bool IsKnownEncoding(const std::string& name);
 
+// In UTF-8, with no byte order mark. Returns nothing after reporting a problem.
+std::optional<std::string> ReadText(const std::filesystem::path& file, size_t max_bytes,
+                                    Problems& problems, const Encoding& encoding = {});
+
 // Accepts any line ending. Returns nothing after reporting a problem.
 std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,
                                const Encoding& encoding = {});

@@ -24,6 +24,8 @@ namespace fs = std::filesystem;
 constexpr auto kAddedExtensions =
     std::to_array<std::string_view>({".", ".txt", ".text", ".rtf", ".doc", ".docx", ".odt"});
 constexpr auto kTyposOfYaml = std::to_array<std::string_view>({".yam", ".ymal", ".yalm"});
+constexpr auto kTiledExtensions = std::to_array<std::string_view>(
+    {".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json", ".xml"});
 
 std::string ExtensionOf(const fs::path& path) { return Lowercase(path.extension().native()); }
 
@@ -54,6 +56,7 @@ class FolderWalker {
     }
     for (const fs::path& path : paths) Visit(path, listing_.stray_scripts);
     std::ranges::sort(listing_.yaml);
+    std::ranges::sort(listing_.maps);
     std::ranges::sort(listing_.misnamed);
     return std::move(listing_);
   }
@@ -82,6 +85,8 @@ class FolderWalker {
       listing_.yaml.push_back(path);
     } else if (IsLua(path)) {
       lua.push_back(path);
+    } else if (std::ranges::count(kTiledExtensions, ExtensionOf(path)) > 0) {
+      listing_.maps.push_back(path);
     } else if (MeantName(path)) {
       listing_.misnamed.push_back(path);
     }
@@ -112,8 +117,8 @@ std::vector<WorldFile> ReadFolder(const fs::path& folder, const FolderListing& l
   for (const fs::path& path : listing.yaml) files.push_back({path});
   if (files.empty() && problems.count() == 0) {
     problems.Add({folder.native()}, "the folder has no .yaml files",
-                 "A world begins with a world.yaml. Copy the sample world, or convert a CircleMUD "
-                 "one with `umwelt import circle`.");
+                 "A world begins with a world.yaml. Copy the sample world, or convert another "
+                 "game's with `umwelt import`.");
   }
   for (WorldFile& file : files) {
     if (std::optional<Lines> lines = ReadLines(file.path, problems)) {

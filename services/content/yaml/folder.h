@@ -15,6 +15,8 @@ struct FolderListing {
   // The Lua files under `scripts`.
   std::vector<std::filesystem::path> scripts;
   std::vector<std::filesystem::path> stray_scripts;
+  // Those that may be Tiled's maps, tilesets or templates. Only those that Places name are read.
+  std::vector<std::filesystem::path> maps;
   // Such as kinds.yaml.txt: meant for the world, but saved under a wrong name.
   std::vector<std::filesystem::path> misnamed;
 };

@@ -3,7 +3,7 @@
 
 #include "services/content/circle/source/records.h"
 #include "services/content/circle/source/scanner.h"
-#include "services/content/circle/source/warnings.h"
+#include "services/content/importing/warnings.h"
 
 namespace umwelt::circle {
 

@@ -13,11 +13,8 @@
 namespace umwelt::circle {
 namespace {
 
-constexpr size_t kMaxSlugBytes = 40;
 // A line that had room for the next word within this width was ended on purpose.
 constexpr size_t kNarrowestWrap = 50;
-
-bool IsLetterOrDigit(unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0; }
 
 // How long the colour code at the start of `text` is, or zero.
 size_t ColourCodeSize(std::string_view text, std::string_view introducers) {
@@ -132,19 +129,6 @@ std::string Unwrap(std::string_view text) {
     last = line;
   }
   return prose;
-}
-
-std::string Slug(std::string_view name, std::string_view fallback) {
-  std::string text = Lowercase(Sanitize(name));
-  std::erase(text, '\'');
-  std::ranges::replace_if(text, [](char c) { return !IsLetterOrDigit(c); }, ' ');
-  std::string slug;
-  for (const std::string& word : SplitWords(text)) {
-    if (slug.empty() && (word == "a" || word == "an" || word == "the" || word == "some")) continue;
-    if (slug.size() + word.size() >= kMaxSlugBytes) break;
-    slug += (slug.empty() ? "" : "-") + word;
-  }
-  return slug.empty() ? std::string(fallback) : slug;
 }
 
 }  // namespace umwelt::circle

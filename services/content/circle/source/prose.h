@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "services/content/circle/source/records.h"
-#include "services/content/circle/source/warnings.h"
+#include "services/content/importing/warnings.h"
 
 namespace umwelt::circle {
 
@@ -14,8 +14,5 @@ void RemoveColours(Records& records, Warnings& warnings);
 
 // Gives each paragraph one line. A map, a table or a drawing keeps its layout.
 std::string Unwrap(std::string_view text);
-
-// "The Temple Of Midgaard" gives "temple-of-midgaard". `fallback` is for a name with no letters.
-std::string Slug(std::string_view name, std::string_view fallback);
 
 }  // namespace umwelt::circle

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "services/content/circle/source/records.h"
-#include "services/content/circle/source/warnings.h"
 #include "services/content/files/text_file.h"
+#include "services/content/importing/warnings.h"
 
 namespace umwelt::circle {
 

@@ -12,6 +12,7 @@
 
 #include "actors/rules/language/text.h"
 #include "services/content/circle/source/parser.h"
+#include "services/content/importing/folders.h"
 
 namespace umwelt::circle {
 namespace {
@@ -25,27 +26,6 @@ struct Subfolder {
 
 constexpr auto kSubfolders = std::to_array<Subfolder>(
     {{"zon", ParseZones}, {"wld", ParseRooms}, {"mob", ParseMobs}, {"obj", ParseObjects}});
-
-std::set<fs::path> ListVisible(const fs::path& folder) {
-  std::set<fs::path> paths;
-  std::error_code error;
-  for (fs::directory_iterator it(folder, error), end; !error && it != end; it.increment(error)) {
-    if (!it->path().filename().native().starts_with('.')) paths.insert(it->path());
-  }
-  return paths;
-}
-
-bool IsFolder(const fs::path& path) {
-  std::error_code ignored;
-  return fs::is_directory(path, ignored);
-}
-
-bool IsNotice(const fs::path& path) {
-  const std::string name = Lowercase(path.filename().native());
-  return !IsFolder(path) &&
-         std::ranges::any_of(std::array{"credits", "license", "licence", "copying"},
-                             [&](const char* start) { return name.starts_with(start); });
-}
 
 std::optional<content::Lines> ReadSource(const fs::path& file, const std::string& encoding,
                                          content::Problems& problems, Warnings& warnings) {

@@ -6,7 +6,7 @@
 
 #include "services/content/circle/naming.h"
 #include "services/content/circle/source/prose.h"
-#include "services/content/circle/yaml_writer.h"
+#include "services/content/importing/yaml_writer.h"
 #include "services/content/yaml/yaml_file.h"
 
 namespace umwelt::circle {

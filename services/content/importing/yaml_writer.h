@@ -8,7 +8,7 @@
 
 #include <yaml-cpp/emitter.h>
 
-namespace umwelt::circle {
+namespace umwelt {
 
 class Yaml {
  public:
@@ -17,6 +17,8 @@ class Yaml {
   enum class Layout { kBlock, kSpaced, kCompact };
 
   static Yaml Text(std::string_view text);
+  // Lines that are written as they are, however long.
+  static Yaml Drawing(std::string lines);
   static Yaml Words(const std::vector<std::string>& words);
   static Yaml List(Layout layout = Layout::kBlock) { return {Type::kList, layout}; }
   static Yaml Map(Layout layout = Layout::kBlock) { return {Type::kMap, layout}; }
@@ -34,7 +36,7 @@ class Yaml {
   std::string Write() const;
 
  private:
-  enum class Type { kText, kList, kMap };
+  enum class Type { kText, kDrawing, kList, kMap };
 
   Yaml(Type type, Layout layout) : type_(type), layout_(layout) {}
 
@@ -52,4 +54,4 @@ class Yaml {
   std::vector<Yaml> children_;
 };
 
-}  // namespace umwelt::circle
+}  // namespace umwelt

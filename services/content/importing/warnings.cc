@@ -1,8 +1,8 @@
-#include "services/content/circle/source/warnings.h"
+#include "services/content/importing/warnings.h"
 
 #include <fmt/format.h>
 
-namespace umwelt::circle {
+namespace umwelt {
 
 void Warnings::Add(content::SourceLocation source, std::string_view message,
                    std::string_view remedy) {
@@ -33,4 +33,4 @@ std::vector<v1::Problem> Warnings::List() const {
   return list;
 }
 
-}  // namespace umwelt::circle
+}  // namespace umwelt

@@ -1,11 +1,11 @@
-#include "services/content/circle/yaml_writer.h"
+#include "services/content/importing/yaml_writer.h"
 
 #include <algorithm>
 
 #include "actors/rules/language/text.h"
 #include "services/content/files/text_file.h"
 
-namespace umwelt::circle {
+namespace umwelt {
 namespace {
 
 constexpr size_t kLineWidth = 100;
@@ -43,6 +43,12 @@ std::string WrapParagraphs(const content::Lines& paragraphs, size_t width) {
 Yaml Yaml::Text(std::string_view text) {
   Yaml yaml(Type::kText, Layout::kCompact);
   yaml.text_ = Trim(text);
+  return yaml;
+}
+
+Yaml Yaml::Drawing(std::string lines) {
+  Yaml yaml(Type::kDrawing, Layout::kBlock);
+  yaml.text_ = std::move(lines);
   return yaml;
 }
 
@@ -89,6 +95,10 @@ void Yaml::Emit(size_t column, size_t indent, YAML::Emitter& out,
     EmitOneLine(line);
     if (column + line.size() <= kLineWidth) return EmitOneLine(out);
   }
+  if (type_ == Type::kDrawing) {
+    out << YAML::Literal << text_;
+    return;
+  }
   if (type_ == Type::kText) {
     const content::Lines lines = content::SplitLines(text_);
     const bool prose = std::ranges::all_of(
@@ -108,4 +118,4 @@ void Yaml::Emit(size_t column, size_t indent, YAML::Emitter& out,
   out << (type_ == Type::kMap ? YAML::EndMap : YAML::EndSeq);
 }
 
-}  // namespace umwelt::circle
+}  // namespace umwelt

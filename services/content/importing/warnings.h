@@ -8,7 +8,7 @@
 
 #include "services/content/files/problems.h"
 
-namespace umwelt::circle {
+namespace umwelt {
 
 class Warnings {
  public:
@@ -33,4 +33,4 @@ class Warnings {
   std::vector<v1::Problem> single_;
 };
 
-}  // namespace umwelt::circle
+}  // namespace umwelt
