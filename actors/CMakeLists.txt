@@ -11,7 +11,7 @@ umwelt_library(umwelt_rules
           actors/rules/place ./state ./stimuli ./context ./exits ./life ./travel
           actors/rules/verbs
           actors/rules/scripting ./lua
-  USES umwelt_proto absl::function_ref fmt::fmt PkgConfig::icu-i18n PkgConfig::icu-uc)
+  USES umwelt_proto absl::flat_hash_map absl::function_ref absl::inlined_vector fmt::fmt PkgConfig::icu-i18n PkgConfig::icu-uc)
 # The plain build of Lua raises errors by longjmp, which would skip our destructors.
 target_link_libraries(umwelt_rules PRIVATE PkgConfig::lua5.4-c++)
 

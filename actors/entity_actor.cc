@@ -55,7 +55,6 @@ class EntityHandler {
     inner.clear_death_sent_ms();
     inner.clear_death_known_ms();
     brain_state_ = inner.SerializeAsString();
-    if (entity.state.has_character()) rules_.senses().RememberTopics();
     if (kind_.creature() && !entity.state.has_character()) {
       gauge_.emplace(shard.host.meter, Gauge::kCreatures);
     }
@@ -99,7 +98,7 @@ class EntityHandler {
 
   void On(msg::Explain& explain) {
     effect::Explain& request = explain.request;
-    if (!failed_) rules_.senses().Explain(request.about, Now(), request.report);
+    if (!failed_) rules_.senses().Explain(request.about, request.report);
     if (thinks_ && !frozen_ && !failed_) {
       Post(brain(), std::move(explain));
     } else {
@@ -222,7 +221,7 @@ class EntityHandler {
     attach_confirmed_ = true;
     player_->controller->Attached(std::make_shared<LocalCommandSink>(address(), login_), login_,
                                   rules_.log());
-    rules_.Connect(player_->text, player_->login == 0, Now());
+    rules_.Connect({.text = player_->text}, player_->login == 0, Now());
     if (auto notice = death_.Take(*rules_.senses().scene(), player_->login == 0, player_->text)) {
       Frame frame = rules_.TakeFrame();
       frame.percepts.push_back(*std::move(notice));

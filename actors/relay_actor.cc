@@ -22,7 +22,7 @@ class RelayHandler {
 
   void On(msg::Perceive& perceive) {
     place_ = std::move(perceive.place);
-    if (!frozen_) Send(relay_.Receive(perceive.batch, shard_.node.Now()));
+    if (!frozen_) Send(relay_.Receive(perceive.batch));
   }
 
   void On(const msg::Receive& receive) {

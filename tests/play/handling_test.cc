@@ -58,8 +58,12 @@ TEST(Looking, AtThingsAndDetails) {
 }
 
 TEST(Looking, ALargeViewComesInChunks) {
-  Playground world(
-      "kinds: {coin: {is: item}}\nplaces: {start: {population: [{kind: coin, count: 450}]}}");
+  Playground world(R"(
+format: 1
+playable: [{kind: miser, start: start}]
+kinds: {coin: {is: item}, miser: {is: human, scene_limit: 500}}
+places: {start: {population: [{kind: coin, count: 450}]}}
+)");
   const Guest& ann = world.Join("Ann");
   ASSERT_EQ(ann.percepts.size(), 3);
   EXPECT_EQ(ann.percepts[0].view().things_size(), kViewChunkThings);

@@ -57,7 +57,8 @@ TEST(ManyThings, AreOneEventAndOneLine) {
 
   EXPECT_EQ(ann("drop all"), "You drop 2,000 coins.");
   EXPECT_EQ(bob.Read(), "Ann drops 2,000 coins.");
-  EXPECT_EQ(CoinsInScene(bob), 2000);
+  EXPECT_GE(CoinsInScene(bob), kPlayerSceneLimit - 1) << "the sack may have the last place";
+  EXPECT_LE(CoinsInScene(bob), kPlayerSceneLimit);
   EXPECT_THAT(world.AuditProblems(), IsEmpty());
 }
 
@@ -232,8 +233,9 @@ places:
 TEST(ManyThings, CountWhenTheyAreListedOrGoAlongInAClosedSack) {
   Playground world(std::vector{SackOf(4000)});
   Guest& ann = world.Join("Ann");
-  EXPECT_EQ(AnsweredAtOnce(world, ann, "look", "look in sack", 4), 7);
-  EXPECT_EQ(AnsweredAtOnce(world, ann, "east", "west", 8), 14);
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "look in sack", "look in sack", 4), 7);
+  EXPECT_THAT(ann("look in sack"), HasSubstr("It holds 4,000 coins."));
+  EXPECT_EQ(AnsweredAtOnce(world, ann, "east", "west", 8), 16) << "a view lists only the scene";
   EXPECT_EQ(AnsweredAtOnce(world, ann, "say a", "inventory", 8), 16);
   ann("close sack");
   EXPECT_EQ(AnsweredAtOnce(world, ann, "take sack", "drop sack", 4), 7);

@@ -14,6 +14,12 @@ namespace umwelt {
 // alike share one.
 using EncodedPercept = std::shared_ptr<const std::string>;
 
+// How a player wants its percepts. See v1::Hello.
+struct PerceptOptions {
+  bool text = false;
+  bool compact_motion = false;
+};
+
 struct Frame {
   std::vector<EncodedPercept> percepts;
   std::vector<v1::Result> results;

@@ -48,12 +48,6 @@ Vec Motion::velocity() const {
                      : Vec();
 }
 
-Vec Motion::At(Time now) const {
-  if (now >= end) return to;
-  if (now <= start) return from;
-  return from + (to - from) * (std::chrono::duration<double>(now - start) / (end - start));
-}
-
 Vec FromProto(const v1::Point& point) { return {point.x(), point.y(), point.z()}; }
 
 Motion FromProto(const v1::Motion& motion) {

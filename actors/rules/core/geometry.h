@@ -39,7 +39,11 @@ struct Motion {
 
   bool operator==(const Motion&) const = default;
   bool resting() const { return end == Time(); }
-  Vec At(Time now) const;
+  Vec At(Time now) const {
+    if (now >= end) return to;
+    if (now <= start) return from;
+    return from + (to - from) * (std::chrono::duration<double>(now - start) / (end - start));
+  }
   // In metres a second, between `start` and `end`.
   Vec velocity() const;
 };

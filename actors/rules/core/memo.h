@@ -10,11 +10,9 @@ namespace umwelt {
 // A small lock-free cache, with which the observers of one thing share results that are the same
 // for them. It saves work and memory, and changes no outcome. Two threads that ask at once may both
 // compute the result.
-template <typename Key, typename Result>
+template <typename Key, typename Result, size_t kMaxEntries = 8>
 class Memo {
  public:
-  static constexpr size_t kMaxEntries = 8;
-
   Memo() = default;
   // The owner is copied only in order to change it, so a copy starts empty.
   Memo(const Memo& /*other*/) noexcept {}

@@ -48,6 +48,14 @@ World::World(v1::World content, std::map<std::string, ShardId> shards,
         lens_media_.push_back(from);
     }
   }
+  const auto note_sensed = [&](const v1::Medium& sensed) {
+    if (!sensed.contact() && std::ranges::count(sensed_media_, &sensed) == 0)
+      sensed_media_.push_back(&sensed);
+  };
+  for (const auto& kind : content_.kinds()) {
+    for (const v1::Sense& sense : kind.senses()) note_sensed(medium(sense.medium()));
+  }
+  for (const v1::Medium* converted : lens_media_) note_sensed(*converted);
   for (const auto& minima : content_.actions()) minima_[minima.verb()] = &minima;
   for (const auto& place : content_.places()) {
     places_[PlaceId(place.key())] = &place;

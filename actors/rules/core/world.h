@@ -68,6 +68,8 @@ class World {
   // The media that some wearable lens converts into another.
   const std::vector<const v1::Medium*>& lens_media() const { return lens_media_; }
 
+  // The media that some sense receives from afar, with a lens or without.
+  const std::vector<const v1::Medium*>& sensed_media() const { return sensed_media_; }
   ShardId ShardOf(const v1::Place& place) const { return shards_.at(place.region()); }
 
  private:
@@ -82,6 +84,7 @@ class World {
   Index<v1::Door> doors_;
   Index<v1::ActionMinima> minima_;
   std::vector<const v1::Medium*> lens_media_;
+  std::vector<const v1::Medium*> sensed_media_;
   std::map<std::string, std::vector<EntityId>> channels_;
   std::unordered_map<EntityId, const v1::Place*> places_;
   const Rulebook rulebook_;

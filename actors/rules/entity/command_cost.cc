@@ -13,12 +13,19 @@ namespace {
 size_t CountContents(const std::vector<ThingPtr>& holders, const StimulusSnapshot& snapshot) {
   if (holders.empty()) return 0;
   std::unordered_set<Handle> handles;
-  for (const ThingPtr& holder : holders) handles.insert(holder->handle);
-  return std::ranges::count_if(snapshot.sources, [&](const SourcePtr& source) {
-    const PerceptionState* outer = source->holder.get();
+  for (const ThingPtr& holder : holders) {
+    const SourcePtr* source = snapshot.Find(holder->handle);
+    if (source != nullptr && ((*source)->kind->container() || (*source)->kind->creature()))
+      handles.insert(holder->handle);
+  }
+  if (handles.empty()) return 0;
+  size_t count = 0;
+  snapshot.sources.ForEach([&](const SourceByHandle& each) {
+    const PerceptionState* outer = each.source->holder.get();
     while (outer != nullptr && !handles.contains(outer->handle)) outer = outer->holder.get();
-    return outer != nullptr;
+    count += outer != nullptr ? 1 : 0;
   });
+  return count;
 }
 
 size_t CountPerceivedContents(const Thing& holder, const Scene& scene) {

@@ -21,6 +21,25 @@ Operand OperandOf(const Thing& thing, const v1::Disposition& disposition) {
   return operand;
 }
 
+void TranslateHandles(const HandleTable& handles, v1::Order& order) {
+  const auto translate = [&](v1::Reference& reference) {
+    reference.set_handle(Raw(handles.FromPlayer(Handle{reference.handle()})));
+  };
+  if (order.object().has_handle()) translate(*order.mutable_object());
+  if (order.target().has_handle()) translate(*order.mutable_target());
+}
+
+// Whether a command might mean something else, given things that the scene has no room for.
+bool MayMeanMore(const CommandIntent& intent) {
+  if (!intent.refusal) {
+    const bool looks_in = intent.verb->place_rule == nullptr && intent.objects.size() == 1 &&
+                          intent.objects.front()->SeemsContainer();
+    return looks_in || (intent.plural && intent.verb->object != Scope::kCarried);
+  }
+  return intent.refusal->outcome == v1::OUTCOME_NOT_PERCEIVED ||
+         intent.refusal->outcome == v1::OUTCOME_NOT_ENOUGH;
+}
+
 Millis TimeToHandle(size_t things) {
   return Millis(
       static_cast<Millis::rep>(things * std::milli::den / SensingEntity::kThingsPerSecond));
@@ -40,14 +59,17 @@ SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1:
     : world_(world),
       player_(state.has_character()),
       thinks_(kind.has_brain() && !player_),
-      senses_(world, kind, seed, disposition),
+      senses_(world, kind, seed, disposition, player_),
+      handles_(player_ ? std::make_unique<HandleTable>() : nullptr),
       log_(state.character().log()) {
   senses_.SetUnits(state.character().units());
 }
 
 void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
   try {
+    next_batch_ = batch.next;
     HandleChanges(senses_.Receive(batch, now), now);
+    Refresh(now);
   } catch (const std::exception& error) {
     Recover(error, now);
   }
@@ -67,9 +89,19 @@ void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
 
 void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
   percepts_ += (changes.entered ? 1 : 0) + changes.appeared.size() + changes.changed.size() +
-               changes.vanished.size() + changes.events.size() + changes.noticed.size();
+               changes.moved.size() + changes.vanished.size() + changes.events.size() +
+               changes.noticed.size();
   if (changes.entered) ChargeInvolved(senses_.scene()->things.size(), now);
-  if (percept_writer_) percept_writer_->WriteChanges(changes, senses_, now);
+  if (player_) {
+    if (changes.entered) handles_->Enter(*senses_.scene());
+    for (const ThingPtr& thing : changes.appeared) handles_->Add(*thing);
+    if (percept_writer_) {
+      percept_writer_->WriteChanges(changes, now);
+      percept_writer_->WriteMotions(now, next_batch_);
+    }
+    for (const ThingPtr& thing : changes.vanished) handles_->Remove(*thing);
+    pronouns_.OnVanished(changes.vanished);
+  }
   if (!thinks_) return;
   for (const EventPtr& event : changes.events) {
     // A brain gets a separate event for each object, so that each gift counts.
@@ -80,12 +112,16 @@ void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
   AppendLatest(changes.noticed, brain_input_.noticed);
 }
 
+// One reading may call for another, as when closing the eyes ends a focus.
+void SensingEntity::Refresh(Time now) {
+  while (senses_.stale()) HandleChanges(senses_.Refresh(now), now);
+}
+
 Answer SensingEntity::RunEntityRule(const CommandIntent& intent, Time now) {
   v1::Disposition before = senses_.disposition();
   try {
-    Answer answer = intent.verb->entity_rule(
-        intent, {world_, senses_, percept_writer_ ? &*percept_writer_ : nullptr, now});
-    HandleChanges(senses_.Refresh(now), now);
+    Answer answer = intent.verb->entity_rule(intent, {world_, senses_, percept_writer_.get(), now});
+    Refresh(now);
     return answer;
   } catch (const std::exception& error) {
     senses_.Restore(std::move(before));
@@ -117,10 +153,9 @@ void SensingEntity::Decide(v1::Order order, BrainIntent brain_intent, Time now) 
   if (command_) command_->brain_intent = std::move(brain_intent);
 }
 
-void SensingEntity::Connect(bool text, bool resuming, Time now) {
-  percept_writer_.emplace(world_, text);
-  senses_.Observe(now);
-  percept_writer_->WriteView(senses_, now);
+void SensingEntity::Connect(PerceptOptions options, bool resuming, Time now) {
+  percept_writer_ = std::make_unique<PerceptWriter>(world_, senses_, *handles_, options);
+  percept_writer_->WriteView(now, Length::kShort, true);
   if (resuming) percept_writer_->WriteMemories(senses_.memory().Held(nullptr, now));
 }
 
@@ -158,16 +193,27 @@ std::optional<Time> SensingEntity::NextDue() const {
   return busy() || waiting_.empty() ? std::nullopt : std::optional(ready_);
 }
 
-CommandIntent SensingEntity::Interpret(const v1::Command& command) {
+CommandIntent SensingEntity::Interpret(v1::Command command, std::shared_ptr<const Scene>& scene,
+                                       Time now) {
+  if (player_ && command.has_order()) TranslateHandles(*handles_, *command.mutable_order());
+  const auto interpret = [&] {
+    return InterpretCommand(world_, command, *scene, senses_.disposition(), pronouns_.In(*scene),
+                            !player_);
+  };
   try {
-    CommandIntent intent = InterpretCommand(world_, command, *senses_.scene(),
-                                            senses_.disposition(), pronouns_, !player_);
-    const std::vector<ThingPtr>& objects = intent.objects;
-    if (objects.size() == 1) pronouns_.it = objects.front()->handle;
-    if (!objects.empty() && (intent.plural || Group{objects}.plural())) {
-      pronouns_.them.clear();
-      for (const ThingPtr& object : objects) pronouns_.them.push_back(object->handle);
+    scene = senses_.scene();
+    CommandIntent intent = interpret();
+    if (!player_) return intent;
+    // Attention is finite, but whatever can be perceived can be named, and a heap taken whole.
+    if (auto whole = MayMeanMore(intent) ? senses_.WholeScene() : nullptr) {
+      scene = std::move(whole);
+      if (intent.refusal) ChargeInvolved(scene->things.size(), now);
+      intent = interpret();
     }
+    pronouns_.OnCommand(intent);
+    const ThingPtr& named = intent.objects.size() == 1 ? intent.objects.front() : intent.target;
+    if (named != nullptr && !intent.refusal) senses_.Attend(*named);
+    Refresh(now);
     return intent;
   } catch (const std::exception& error) {
     faults_.emplace_back(error.what());
@@ -176,11 +222,12 @@ CommandIntent SensingEntity::Interpret(const v1::Command& command) {
 }
 
 void SensingEntity::Begin(const v1::Command& command, Time now) {
-  const CommandIntent intent = Interpret(command);
+  std::shared_ptr<const Scene> scene;
+  const CommandIntent intent = Interpret(command, scene, now);
   if (intent.objects.size() > 1) Charge(intent.objects.size(), now);
   const bool may_cost =
       player_ && !intent.refusal && senses_.snapshot()->sources.size() > kFreeInvolved;
-  involved_ = may_cost ? ThingsInvolved(intent, *senses_.scene(), *senses_.snapshot()) : 0;
+  involved_ = may_cost ? ThingsInvolved(intent, *scene, *senses_.snapshot()) : 0;
 
   if (intent.refusal || intent.verb->place_rule == nullptr) {
     ChargeInvolved(involved_, now);
@@ -194,7 +241,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
     return;
   }
 
-  if (intent.objects.size() == 1 && senses_.scene()->Find(intent.objects[0]->handle) == nullptr)
+  if (intent.objects.size() == 1 && scene->Find(intent.objects[0]->handle) == nullptr)
     senses_.NameHiddenDoor(*intent.objects[0]);
   ReleasePercepts();
   in_flight_ = std::make_unique<const CommandIntent>(intent);
@@ -205,7 +252,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
                                                                .position = intent.position,
                                                                .log = log_,
                                                                .flush_now = !waiting_.empty(),
-                                                               .scene = senses_.scene()});
+                                                               .scene = std::move(scene)});
   if (command.order().has_emotion()) command_->emotion = FromProto(command.order().emotion());
   for (const ThingPtr& object : intent.objects)
     command_->objects.push_back(OperandOf(*object, senses_.disposition()));

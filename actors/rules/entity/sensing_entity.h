@@ -12,6 +12,7 @@
 #include "actors/rules/core/frame.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/entity/command_interpreter.h"
+#include "actors/rules/entity/pronouns.h"
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/percepts/percept_writer.h"
@@ -49,7 +50,7 @@ class SensingEntity {
   void Decide(v1::Order order, BrainIntent brain_intent, Time now);
 
   // A player has connected, and gets a view. One who is resuming also gets the sensory memory.
-  void Connect(bool text, bool resuming, Time now);
+  void Connect(PerceptOptions options, bool resuming, Time now);
   // Commands that have not begun are dropped, for the player to send again.
   void Disconnect();
 
@@ -75,7 +76,9 @@ class SensingEntity {
   void HandleChanges(const SceneChanges& changes, Time now);
   Answer RunEntityRule(const CommandIntent& intent, Time now);
   void Recover(const std::exception& error, Time now);
-  CommandIntent Interpret(const v1::Command& command);
+  void Refresh(Time now);
+  // `scene` becomes the one in which the names were found.
+  CommandIntent Interpret(v1::Command command, std::shared_ptr<const Scene>& scene, Time now);
   void Begin(const v1::Command& command, Time now);
   void Charge(size_t things, Time now);
   void ChargeInvolved(size_t things, Time now);
@@ -86,7 +89,11 @@ class SensingEntity {
   const bool player_;
   const bool thinks_;
   Perceiver senses_;
-  std::optional<PerceptWriter> percept_writer_;
+  // These two are for a player. The writer exists while one is connected.
+  std::unique_ptr<HandleTable> handles_;
+  std::unique_ptr<PerceptWriter> percept_writer_;
+  // As in the last StimulusBatch.
+  std::optional<Time> next_batch_;
   BrainInput brain_input_;
 
   std::vector<v1::Command> waiting_;
@@ -96,7 +103,7 @@ class SensingEntity {
   // The ThingsInvolved of that command.
   size_t involved_ = 0;
   uint64_t percepts_ = 0;
-  PronounTargets pronouns_;
+  Pronouns pronouns_;
   // No command begins before this.
   Time ready_;
   std::vector<std::string> faults_;

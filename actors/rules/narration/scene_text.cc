@@ -102,16 +102,16 @@ void ListBelongings(const Scene& scene, Handle holder, size_t depth,
   }
 }
 
-struct Pronouns {
+struct PronounForms {
   std::string_view is, its;
 };
 
-Pronouns PronounsOf(const Thing& thing) {
+PronounForms PronounsOf(const Thing& thing) {
   if (thing.self) return {"You are", "Your"};
   const std::string& pronoun = thing.kind->pronoun();
   if (pronoun == "he") return {"He is", "His"};
   if (pronoun == "she") return {"She is", "Her"};
-  return pronoun == "they" ? Pronouns{"They are", "Their"} : Pronouns{"It is", "Its"};
+  return pronoun == "they" ? PronounForms{"They are", "Their"} : PronounForms{"It is", "Its"};
 }
 
 void DescribeHoldings(const Scene& scene, const Thing& thing, std::vector<std::string>& sentences) {
@@ -192,7 +192,8 @@ std::string DescribeScene(const Scene& scene, Time now, Length length) {
   const std::string unseen = scene.blind ? "You cannot see." : "It is too dark to see.";
   return JoinLines({scene.sees ? scene.place->name() : unseen,
                     scene.sees ? scene.place->description() : "", ExitsLine(scene),
-                    DescribePresence(scene, around, now, length)});
+                    DescribePresence(scene, around, now, length),
+                    scene.full ? "There may be more here than you can take in." : ""});
 }
 
 std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> things, Time now,

@@ -26,7 +26,7 @@ void Attention::Update(const PerceptionState* source, const EncodedStimuli& stim
   }
 
   for (const EncodedStimulus& stimulus : stimuli) {
-    if (source != nullptr && !IsSensation(*stimulus.medium)) continue;
+    if (source != nullptr && (stimulus.visual || stimulus.medium->contact())) continue;
     if (salient_.contains({handle, stimulus.id})) continue;
     const Reception reception = context.sense_model.Of(source, stimulus);
     if (!Reaches(reception.value, context.sense_model.AttentionThreshold(reception))) continue;
@@ -35,18 +35,22 @@ void Attention::Update(const PerceptionState* source, const EncodedStimuli& stim
     const auto sensation = std::make_shared<const Sensation>(
         Sensation{thing, context.reader.ImpressionOf(stimulus, reception.value)});
     salient_[{handle, stimulus.id}] = sensation;
-    context.memory.Add(*reception.sense, stimulus.id, sensation, context.sense_model.now());
+    context.memory.Add(*reception.sense, stimulus.id, sensation, context.now);
     context.noticed.push_back(*sensation);
   }
 }
 
-void Attention::Drop(Handle source, const Context& context) {
-  for (auto entry = salient_.lower_bound({source, 0});
-       entry != salient_.end() && entry->first.first == source;) {
+void Attention::Drop(const PerceptionState& source, const Context& context) {
+  // What was sought, and not noticed unasked, is in the memory alone.
+  for (const EncodedStimulus& stimulus : *source.stimuli) {
+    if (!stimulus.visual && !stimulus.medium->contact()) context.memory.Forget(stimulus.id);
+  }
+  for (auto entry = salient_.lower_bound({source.handle, 0});
+       entry != salient_.end() && entry->first.first == source.handle;) {
     context.memory.Forget(entry->first.second);
     // A thing that vanishes is reported as such, but a relay stays when what it carried ends.
     const Sensation& sensation = *entry->second;
-    if (sensation.source == nullptr || sensation.source->handle != source) {
+    if (sensation.source == nullptr || sensation.source->handle != source.handle) {
       context.noticed.push_back({sensation.source, sensation.impression, true});
     }
     entry = salient_.erase(entry);

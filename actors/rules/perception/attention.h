@@ -21,13 +21,14 @@ class Attention {
     const AttributeReader& reader;
     SensoryMemory& memory;
     std::vector<Sensation>& noticed;
+    Time now;
   };
 
   // Re-evaluates one source. A null `source` is the Place. `thing` is the source as perceived.
   void Update(const PerceptionState* source, const EncodedStimuli& stimuli, const ThingPtr& thing,
               const Context& context);
   // For a source that is no longer perceived.
-  void Drop(Handle source, const Context& context);
+  void Drop(const PerceptionState& source, const Context& context);
   void Clear() { salient_.clear(); }
 
  private:

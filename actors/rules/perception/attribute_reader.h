@@ -27,7 +27,6 @@ struct Evidence {
 // observer and the stimulus, so looking again gives the same error.
 class AttributeReader {
  public:
-  static constexpr double kFarBelow = 0.1;
   static constexpr double kChanceOfError = 0.5;
 
   AttributeReader(const World& world, uint64_t seed, const v1::Disposition& disposition)

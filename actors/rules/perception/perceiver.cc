@@ -2,60 +2,81 @@
 
 #include <algorithm>
 
-#include "actors/rules/dialog/heard_topics.h"
-#include "actors/rules/perception/shared_reading.h"
+#include "actors/rules/core/limits.h"
 
 namespace umwelt {
+
 Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed,
-                     v1::Disposition disposition)
+                     v1::Disposition disposition, bool player)
     : world_(world),
       kind_(kind),
+      player_(player),
       disposition_(std::move(disposition)),
-      reader_(world, seed, disposition_) {}
+      reader_(world, seed, disposition_),
+      tracker_(kind.scene_limit() > 0 ? kind.scene_limit()
+               : player               ? kPlayerSceneLimit
+                                      : kCreatureSceneLimit),
+      surroundings_{.true_kind = &kind} {
+  if (player) surroundings_.topics = std::make_shared<const v1::HeardTopics>(disposition_.topics());
+}
 
 SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
-  SceneChanges changes;
-  if (latest_ != batch.snapshot) latest_ = batch.snapshot;
-  if (batch.self != self_) {
-    self_ = batch.self;
-    focus_ = Handle::kNone;
-    snapshot_ = std::make_shared<StimulusSnapshot>();
-    readings_.clear();
-    attention_.Clear();
-    memory_.Clear();
-    bursts_.clear();
-    named_door_.clear();
-    ReadSnapshot(batch.snapshot, true, now, changes);
-    changes = {.entered = true, .noticed = std::move(changes.noticed)};
-  } else if (batch.snapshot != snapshot_) {
-    ReadSnapshot(batch.snapshot, false, now, changes);
+  const bool entered = batch.self != self_;
+  if (entered) Enter(batch.self);
+  const bool moving = std::ranges::any_of(batch.snapshot->trees(), [](const SourceTree* tree) {
+    return tree->root() != nullptr && tree->root()->summary.moving;
+  });
+  const bool changed = batch.snapshot != snapshot_ || (moving && batch.time != time_);
+  time_ = batch.time;
+  if (changed || stale_) {
+    snapshot_ = batch.snapshot;
+    at_hand_ = batch.at_hand;
+    observer_changed_ |= UpdateSenseModel();
   }
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
-  changes.aliases.insert(named_door_.begin(), named_door_.end());
-  for (const ThingPtr& gone : changes.vanished) changes.aliases.emplace(gone->handle, gone);
-  for (const auto& [before, after] : changes.reclassified)
-    changes.aliases.emplace(before->handle, before);
-  for (size_t i = 0; snapshot_->has_images && i < readings_.size(); ++i) {
-    const Handle original = snapshot_->sources[i]->original;
-    if (original != Handle::kNone && readings_[i] != nullptr)
-      changes.aliases.emplace(original, readings_[i]);
+  SceneChanges changes;
+  const Deeds deeds = DeedsAround(batch);
+  if (NoteActors(batch) || changed || stale_ || behind_) {
+    const Extent extent = ExtentFor(batch);
+    std::vector<Handle> mentioned;
+    for (const Burst::Deed* deed : extent != Extent::kAll ? deeds : Deeds()) {
+      const v1::Action& action = deed->emissions.front().stimulus.action();
+      if (!deed->audible && Find(deed->origin) == nullptr && tracker_.overflowed()) continue;
+      for (const Handle party : {deed->origin, Handle{action.object().handle()}}) {
+        if (party != Handle::kNone) mentioned.push_back(party);
+      }
+    }
+    UpdateScene(extent, mentioned, now, changes);
   }
-  SenseEvents(batch, now, changes);
+  if (entered) changes = {.entered = true, .noticed = std::move(changes.noticed)};
+  SenseEvents(deeds, now, changes);
+  for (const auto& burst : batch.bursts) bursts_.push_back({burst, sense_model_, now});
   Prune(now);
-
-  bool learnt = false;
-  for (const EventPtr& event : changes.events) learnt |= LearnName(*event) || LearnTopic(*event);
-  if (learnt) ReadSnapshot(snapshot_, true, now, changes);
   return changes;
 }
 
-SceneChanges Perceiver::Reenter(Time now) {
-  return Receive({.self = std::exchange(self_, Handle::kNone), .snapshot = latest_}, now);
+void Perceiver::Enter(Handle self) {
+  self_ = self;
+  focus_ = named_ = Handle::kNone;
+  actors_.clear();
+  own_state_ = nullptr;
+  tracker_.Clear();
+  surroundings_.place = nullptr;
+  surroundings_.hidden_doors.clear();
+  attention_.Clear();
+  memory_.Clear();
+  bursts_.clear();
+  named_door_.clear();
+  stale_ = true;
 }
 
-void Perceiver::RememberTopics() {
-  topics_ = std::make_shared<const v1::HeardTopics>(disposition_.topics());
+SceneChanges Perceiver::Reenter(Time now) {
+  return Receive({.self = std::exchange(self_, Handle::kNone),
+                  .time = time_,
+                  .snapshot = snapshot_,
+                  .at_hand = at_hand_},
+                 now);
 }
 
 void Perceiver::Prune(Time now) {
@@ -66,15 +87,24 @@ void Perceiver::Prune(Time now) {
   recent_.Prune(now);
 }
 
-SceneChanges Perceiver::Observe(Time now) {
+SceneChanges Perceiver::Refresh(Time now) {
   SceneChanges changes;
-  ReadSnapshot(snapshot_, true, now, changes);
+  if (!stale()) return changes;
+  UpdateSenseModel();
+  UpdateScene(Extent::kAll, {}, now, changes);
   return changes;
 }
 
 void Perceiver::SetUnits(v1::Units units) {
-  units_ = units;
-  stale_ = scene_ != nullptr;
+  surroundings_.units = units;
+  scene_ = nullptr;
+}
+
+void Perceiver::Attend(const Thing& thing) {
+  if (!tracker_.overflowed() || thing.self || thing.carried || named_ == thing.handle) return;
+  named_ = thing.handle;
+  stale_ |= Find(named_) == nullptr ||
+            (tracker_.overflowed(SceneTracker::kThings) && thing.SeemsContainer());
 }
 
 bool Perceiver::IsClosed(const v1::Sense& sense) const {
@@ -118,28 +148,6 @@ void Perceiver::NameHiddenDoor(const Thing& door) {
   named_door_ = {{door.handle, std::make_shared<const Thing>(Thing{.name = door.name})}};
 }
 
-// A self-introduction always counts. An introduction by another counts only for a nameless person.
-bool Perceiver::LearnName(const Event& event) {
-  if (event.verb != std::string_view("introduce") || event.words.empty()) return false;
-  const Thing& who = event.object != nullptr ? *event.object : *event.subject;
-  if (who.self || who.identity == EntityId::kNone || event.words.find("...") != std::string::npos ||
-      who.name == event.words || (event.object != nullptr && !who.name.empty())) {
-    return false;
-  }
-  RememberName(who.identity, event.words);
-  return true;
-}
-
-bool Perceiver::LearnTopic(const Event& event) {
-  if (topics_ == nullptr || !event.speech || event.speech->topic().empty() || event.own() ||
-      !NoteHeard(world_, *event.dialog, *disposition_.mutable_topics())) {
-    return false;
-  }
-  RememberTopics();
-  disposition_changed_ = true;
-  return true;
-}
-
 std::vector<Sensation> Perceiver::UseSense(const v1::Sense& sense, const Thing* source, Time now) {
   const v1::Medium& medium = world_.medium(sense.medium());
   std::vector<Sensation> found;
@@ -155,10 +163,9 @@ std::vector<Sensation> Perceiver::UseSense(const v1::Sense& sense, const Thing* 
     }
   };
   if (source == nullptr) take(nullptr, *snapshot_->ambient, nullptr);
-  for (size_t i = 0; i < readings_.size(); ++i) {
-    const PerceptionState& from = *snapshot_->sources[i];
-    const ThingPtr thing =
-        from.IsRelayedAmbience() ? scene_->Find(from.relay_end->handle) : readings_[i];
+  for (const SceneTracker::Entry& entry : tracker_.entries()) {
+    const PerceptionState& from = *entry.source;
+    const ThingPtr& thing = from.IsRelayedAmbience() ? Find(from.relay_end->handle) : entry.thing;
     if (thing == nullptr && (source != nullptr || !from.IsRelayedAmbience())) continue;
     if (thing != nullptr && (source != nullptr ? thing->handle != source->handle : thing->self))
       continue;
@@ -175,7 +182,7 @@ std::vector<Sensation> Perceiver::Noticed(Time now) const {
     if (!std::holds_alternative<SensationPtr>(memory)) continue;
     const auto& held = std::get<SensationPtr>(memory);
     // Use the current reading of the source.
-    const ThingPtr source = held->source != nullptr ? scene_->Find(held->source->handle) : nullptr;
+    const ThingPtr source = held->source != nullptr ? Find(held->source->handle) : nullptr;
     if (source != nullptr || held->source == nullptr) noticed.push_back({source, held->impression});
   }
   return noticed;
@@ -185,61 +192,6 @@ std::optional<ExitView> Perceiver::TakeExitView() {
   const auto glimpse = std::exchange(glimpse_, nullptr);
   if (glimpse == nullptr) return std::nullopt;
   return PerceiveExitView(world_, *sense_model_, reader_, *glimpse);
-}
-
-void Perceiver::SenseEvents(const StimulusBatch& batch, Time now, SceneChanges& changes) {
-  const auto keep = [&](SensedEvent&& sensed) {
-    if (sensed.sense != nullptr) memory_.Add(*sensed.sense, sensed.stimulus, sensed.event, now);
-    changes.events.push_back(std::move(sensed.event));
-  };
-  EventSeries series;
-  const auto switch_series = [&](uint64_t id) {
-    if (id == series.id()) return;
-    for (SensedEvent& joined : series.Begin(id)) keep(std::move(joined));
-  };
-  for (const auto& burst : batch.bursts) {
-    if (changes.events.empty()) changes.events.reserve(burst->size());
-    for (const Emission& emission : *burst)
-      PrefetchSharedReading(emission, *sense_model_, readings_);
-    for (auto first = burst->begin(); first != burst->end();) {
-      const auto last = std::find_if(first, burst->end(), [&](const Emission& emission) {
-        return emission.stimulus.id() != first->stimulus.id();
-      });
-      switch_series(first->stimulus.series());
-      if (std::optional<SensedEvent> sensed = SenseEvent({first, last}, changes)) {
-        recent_.Add(sensed->stimulus);
-        series.id() != 0 ? series.Add(*std::move(sensed)) : keep(*std::move(sensed));
-      }
-      first = last;
-    }
-    bursts_.push_back({burst, sense_model_, now});
-  }
-  switch_series(0);
-}
-
-// Perceives one event once, through whichever of its stimuli is received best.
-std::optional<SensedEvent> Perceiver::SenseEvent(std::span<const Emission> event,
-                                                 const SceneChanges& changes) {
-  const HandleResolver resolver{*scene_, *snapshot_, readings_, changes.aliases};
-  const bool single = event.size() == 1;
-  if (const SharedReading* alike =
-          single ? FindSharedReading(event[0], *sense_model_, resolver) : nullptr)
-    return SensedEvent{alike->stimulus, alike->sense, alike->event};
-
-  const Emission* best = nullptr;
-  Reception reception;
-  for (const Emission& emission : event) {
-    const Reception each = sense_model_->Of(emission);
-    if (each.value <= reception.value) continue;
-    best = &emission;
-    reception = each;
-  }
-  if (best == nullptr || !sense_model_->Notices(*best, reception)) return std::nullopt;
-  const uint64_t id = best->stimulus.id();
-  if (best->stimulus.hops() > 0 && recent_.Contains(id)) return std::nullopt;
-  EventPtr perceived = PerceiveEvent(reader_, *best, reception.value, resolver);
-  if (single) ShareReading(*best, *sense_model_, resolver, reception, perceived);
-  return SensedEvent{id, reception.sense, std::move(perceived)};
 }
 
 }  // namespace umwelt

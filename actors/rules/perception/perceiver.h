@@ -16,59 +16,47 @@
 
 namespace umwelt {
 
-// What is new to an observer.
-struct SceneChanges {
-  // The observer is in a new Place, so only `events` and `noticed` are filled in.
-  bool entered = false;
-  // The observer has gained or lost sight of the Place.
-  bool sight_changed = false;
-  bool surroundings_changed = false;
-  std::vector<ThingPtr> appeared;
-  std::vector<ThingPtr> changed;
-  // The changed things that now seem to be of another kind: before and after.
-  std::vector<std::pair<ThingPtr, ThingPtr>> reclassified;
-  // The changed things whose kind was not made out before.
-  std::vector<ThingPtr> recognised;
-  std::vector<ThingPtr> vanished;
-  Aliases aliases;
-  std::vector<EventPtr> events;
-  std::vector<Sensation> noticed;
-};
-
 // Turns stimuli into a scene, events and sensations.
 class Perceiver {
  public:
   static constexpr int kMaxAcquaintances = 256;
+  // In a busy scene, what is far away is brought up to date this often.
+  static constexpr Millis kFarInterval{600};
+  // Whatever has acted on the observer stays in its scene this long, as do the latest few such.
+  static constexpr Millis kActorsKeptFor = std::chrono::seconds(10);
+  static constexpr size_t kMaxActors = 8;
+  // From what a full scene has no room for, only a sound in which words can be made out is noticed.
+  static constexpr double kEarshot = 0.03;
 
-  // `seed` determines this observer's errors.
-  Perceiver(const World& world, const v1::Kind& kind, uint64_t seed, v1::Disposition disposition);
+  // `seed` determines this observer's errors. A player has a larger scene, and remembers topics.
+  Perceiver(const World& world, const v1::Kind& kind, uint64_t seed, v1::Disposition disposition,
+            bool player = false);
   Perceiver(const Perceiver&) = delete;
   Perceiver& operator=(const Perceiver&) = delete;
 
+  // Refresh must follow, since an event may teach a name.
   SceneChanges Receive(const StimulusBatch& batch, Time now);
   // After a fault: forgets the scene, and reads the last batch's lasting stimuli as if on arrival.
   SceneChanges Reenter(Time now);
   // After a fault: rolls back to an earlier disposition. Reenter must follow.
   void Restore(v1::Disposition disposition) { disposition_ = std::move(disposition); }
-  // Enables the record of topics that the observer has heard. Call it before the first batch.
-  void RememberTopics();
 
-  // Reads the current snapshot again.
-  SceneChanges Observe(Time now);
-  // Calls Observe if any of the next four methods has been called since the last reading.
-  SceneChanges Refresh(Time now) { return stale_ ? Observe(now) : SceneChanges(); }
+  // Reads the current snapshot again, if any of the next five methods has called for that.
+  SceneChanges Refresh(Time now);
+  bool stale() const { return stale_ && snapshot_ != nullptr; }
   // Returns whether the sense's state changed.
   bool SetClosed(const v1::Sense& sense, bool closed);
-  // Focuses on a sense or on a thing. With neither, ends the focus.
+  // Focuses on a sense or on a thing. With neither, ends the focus. So does losing the thing.
   void Focus(const v1::Sense* sense, Handle thing);
   void RememberName(EntityId identity, const std::string& name);
   void SetUnits(v1::Units units);
-
+  // Keeps what a command has named in the scene, with what it holds, until another is named.
+  void Attend(const Thing& thing);
   // Events use this hidden door's name until the observer leaves the Place or names another.
   void NameHiddenDoor(const Thing& door);
 
   // All that one sense gets, however faint or familiar, from `source` or if that is null from
-  // anything. For a contact medium, the source is taken to be in contact.
+  // anything in the scene. For a contact medium, the source is taken to be in contact.
   std::vector<Sensation> UseSense(const v1::Sense& sense, const Thing* source, Time now);
   // The lasting stimuli that have been noticed and have not faded.
   std::vector<Sensation> Noticed(Time now) const;
@@ -76,71 +64,98 @@ class Perceiver {
   std::optional<ExitView> TakeExitView();
 
   Handle handle() const { return self_; }
-  // Null until the first batch.
-  const std::shared_ptr<const Scene>& scene() const { return scene_; }
-  // All that is there, perceived or not. Null until the first batch.
+  // Null until the first batch. It is put together when it is asked for.
+  const std::shared_ptr<const Scene>& scene() const;
+  // The scene without its `things`, which costs nothing to ask for.
+  const Scene& surroundings() const { return surroundings_; }
+  // Null if it is not in the scene.
+  const ThingPtr& Find(Handle handle) const { return tracker_.Find(handle); }
+  // The scene, and after its things all others that can be perceived. This costs what the Place
+  // holds, so it is only for a command. Null if the scene is known to have everything.
+  std::shared_ptr<const Scene> WholeScene() const;
+
+  // All that is there, perceived or not, and how the observer receives it. Null until the first
+  // batch.
   const std::shared_ptr<const StimulusSnapshot>& snapshot() const { return snapshot_; }
+  const SenseModel& sense_model() const { return *sense_model_; }
+
   SensoryMemory& memory() { return memory_; }
   bool IsClosed(const v1::Sense& sense) const;
-
   const v1::Disposition& disposition() const { return disposition_; }
   // Whether the disposition has changed since the last call.
   bool TakeDispositionChanged() { return std::exchange(disposition_changed_, false); }
 
   // For operators. See InspectRequest.about.
-  void Explain(const std::string& about, Time now, v1::InspectResponse& response) const;
+  void Explain(const std::string& about, v1::InspectResponse& response) const;
 
  private:
+  using Extent = SceneTracker::Extent;
+  using Deeds = std::vector<const Burst::Deed*>;
+
   // For Explain.
   static constexpr size_t kKeptBursts = 4;
   static constexpr Millis kBurstsKeptFor = std::chrono::seconds(30);
-
   struct KeptBurst {
     std::shared_ptr<const Burst> burst;
     std::shared_ptr<const SenseModel> sense_model;
     Time received;
   };
 
+  void Enter(Handle self);
   void Prune(Time now);
 
-  std::shared_ptr<const SenseModel> MakeSenseModel(const StimulusSnapshot& snapshot,
-                                                   Time now) const;
-  void ReadSnapshot(std::shared_ptr<const StimulusSnapshot> next, bool everything, Time now,
-                    SceneChanges& changes);
-  ThingPtr Reread(const PerceptionState& source, std::vector<Handle>& imaged,
-                  const StimulusSnapshot& next, SceneChanges& changes);
-  void RebuildScene(bool everything, SceneChanges& changes);
-  void SenseEvents(const StimulusBatch& batch, Time now, SceneChanges& changes);
-  std::optional<SensedEvent> SenseEvent(std::span<const Emission> event,
-                                        const SceneChanges& changes);
+  // In perceiver_scene.cc.
+  bool UpdateSenseModel();
+  Extent ExtentFor(const StimulusBatch& batch) const;
+  void UpdateScene(Extent extent, std::span<const Handle> mentioned, Time now,
+                   SceneChanges& changes);
+  void UpdateSurroundings(bool observer_changed, SceneChanges& changes);
+  bool UpdateWays(bool observer_changed);
+
+  // In perceiver_events.cc.
+  Deeds DeedsAround(const StimulusBatch& batch) const;
+  bool NoteActors(const StimulusBatch& batch);
+  void SenseEvents(const Deeds& deeds, Time now, SceneChanges& changes);
+  std::optional<SensedEvent> SenseEvent(const Burst::Deed& deed, const SceneChanges& changes);
   bool LearnName(const Event& event);
   bool LearnTopic(const Event& event);
 
   const World& world_;
   const v1::Kind& kind_;
+  const bool player_;
   v1::Disposition disposition_;
   bool disposition_changed_ = false;
+  // The next update must read everything again.
   bool stale_ = false;
   const AttributeReader reader_;
+
+  // What the scene keeps, however poorly it is received.
   Handle focus_ = Handle::kNone;
-  v1::Units units_ = v1::UNITS_UNSPECIFIED;
+  Handle named_ = Handle::kNone;
+  std::vector<std::pair<Handle, Time>> actors_;
 
-  // A copy of the disposition's topics, which scenes share. Null without RememberTopics.
-  std::shared_ptr<const v1::HeardTopics> topics_;
-
+  // From the last batch.
   Handle self_ = Handle::kNone;
-  // The last batch's snapshot. It differs from `snapshot_` only after a fault.
-  std::shared_ptr<const StimulusSnapshot> latest_;
+  Time time_;
   std::shared_ptr<const StimulusSnapshot> snapshot_;
-  std::shared_ptr<const SenseModel> sense_model_;
-  // The reading of each source in `snapshot_`. Null for a source that is not perceived.
-  std::vector<ThingPtr> readings_;
-  std::shared_ptr<const Scene> scene_;
+  std::shared_ptr<const Sources> at_hand_;
   std::shared_ptr<const v1::Glimpse> glimpse_;
+
+  std::shared_ptr<const SenseModel> sense_model_;
+  // The sense model differs from that of the last update of the scene.
+  bool observer_changed_ = false;
+  SourcePtr own_state_;
+  SceneTracker tracker_;
+  Time whole_update_at_;
+  // Some of the scene was put off in the last update.
+  bool behind_ = false;
+  std::shared_ptr<const EncodedStimuli> ambient_;
+  Scene surroundings_;
+  // Null when stale.
+  mutable std::shared_ptr<const Scene> scene_;
 
   // Empty, or the hidden door that the observer last named.
   Aliases named_door_;
-
   Attention attention_;
   SensoryMemory memory_;
   RecentEvents recent_;

@@ -28,7 +28,23 @@ std::string Label(const PerceptionState* source, const v1::Party& party) {
   return fmt::format("{}, through {}", far.empty() ? "elsewhere" : far, label);
 }
 
-std::string VerdictOn(const SenseModel& sense_model, const Reception& reception, double attention) {
+// "the wall at 2.5, -3.5", or what blocks that cell.
+std::string ObstacleOf(const StimulusSnapshot& snapshot, const Ground* ground,
+                       const StimulusPath& path) {
+  if (!path.obstacle || ground == nullptr) return "";
+  const Cell cell = *path.obstacle;
+  std::string what = ground->TerrainAt(cell).key();
+  snapshot.sources.ForEach([&](const SourceByHandle& each) {
+    if (each.source->holder == nullptr && each.source->footprint.Contains(cell))
+      what = each.source->kind->key();
+  });
+  const Vec spot = ground->CentreOf(cell);
+  return fmt::format("the {} at {:g}, {:g} (column {}, row {})", what, spot.x, spot.y, cell.column,
+                     cell.row);
+}
+
+std::string VerdictOn(const SenseModel& sense_model, const Reception& reception, double attention,
+                      const std::string& obstacle) {
   if (sense_model.Perceptible(reception.value)) {
     return Reaches(reception.value, attention)
                ? "perceived"
@@ -37,6 +53,18 @@ std::string VerdictOn(const SenseModel& sense_model, const Reception& reception,
   if (reception.sense == nullptr) return "it has no sense for this medium";
   if (reception.closed) return fmt::format("its {} is closed", reception.sense->name());
   if (reception.untouched) return "it is not in contact";
+  if (reception.field == SenseField::kOutsideArc) {
+    return fmt::format("it is outside the {:g} degree arc of its {}", reception.sense->arc(),
+                       reception.sense->name());
+  }
+  if (reception.field == SenseField::kBeyondRange) {
+    return fmt::format("it is beyond the {:g} m range of its {}", reception.sense->range(),
+                       reception.sense->name());
+  }
+  if (!obstacle.empty() && (reception.path.walls == 0 ||
+                            sense_model.Perceptible(reception.value / reception.path.walls))) {
+    return obstacle + " is in the way";
+  }
   if (reception.path.walls == 0) return "a container or a pocket is in the way";
   if (reception.lens == 0) return "what it wears is in the way";
   return reception.dazzle < 1 && sense_model.Perceptible(reception.value / reception.dazzle)
@@ -46,37 +74,43 @@ std::string VerdictOn(const SenseModel& sense_model, const Reception& reception,
 
 class Explainer {
  public:
-  Explainer(const AttributeReader& reader, const std::string& about, v1::InspectResponse& response)
-      : reader_(reader), about_(Lowercase(about)), response_(response) {}
+  Explainer(const StimulusSnapshot& snapshot, const AttributeReader& reader,
+            const std::string& about, v1::InspectResponse& response)
+      : snapshot_(snapshot),
+        ground_(snapshot.ground.get()),
+        reader_(reader),
+        about_(Lowercase(about)),
+        response_(response) {}
 
-  // A `duplicate` is an image of what is perceived more directly.
+  // `absent` is the verdict if the source can be perceived, but is not in the scene.
   void Lasting(const SenseModel& sense_model, const PerceptionState* source,
-               const EncodedStimulus& stimulus, bool duplicate = false) {
+               const EncodedStimulus& stimulus, std::string_view absent = "") {
+    if (response_.explanations_size() >= kMaxExplanations) return;
     const Reception reception = sense_model.Of(source, stimulus);
     // Most things have stimuli of touch and warmth that nobody is receiving.
     if (about_.empty() && (reception.sense == nullptr || reception.untouched)) return;
     const bool unasked = source == nullptr || IsSensation(*stimulus.medium);
-    if (duplicate && about_.empty()) return;
+    if (!absent.empty() && source->relay_end != nullptr && about_.empty()) return;
     v1::StimulusReport* out = Add(sense_model, source, stimulus.Decode(), reception,
                                   unasked ? sense_model.AttentionThreshold(reception) : 0);
-    if (out == nullptr || !duplicate || !out->perceived()) return;
+    if (out == nullptr || absent.empty() || !out->perceived()) return;
     out->set_perceived(false);
-    out->set_verdict("it is perceived already, more directly");
+    out->set_verdict(std::string(absent));
   }
 
-  void Unlit(const SenseModel& sense_model, const PerceptionState& source,
-             const v1::Medium& light) {
+  void Unlit(const SenseModel& sense_model, const PerceptionState& source, const World& world) {
     v1::Stimulus none;
-    none.set_medium(light.key());
+    none.set_medium(std::string(kLight));
     none.mutable_source()->set_handle(Raw(source.handle));
     if (v1::StimulusReport* out = Add(sense_model, &source, none,
-                                      sense_model.Of(&source, EncodedStimulus(light, none)), 0)) {
+                                      sense_model.Of(&source, EncodedStimulus(world, none)), 0)) {
       out->set_verdict("no light falls on it, or it gives none back");
     }
   }
 
   void Action(const SenseModel& sense_model, const Emission& emission) {
     const Reception reception = sense_model.Of(emission);
+    ground_ = emission.ground.get();
     if (about_.empty() && reception.untouched) return;
     v1::StimulusReport* out =
         Add(sense_model, emission.origin.get(), emission.stimulus, reception,
@@ -141,7 +175,9 @@ class Explainer {
     out.set_focus(reception.focus);
     out.set_reception(reception.value);
     out.set_perceived(sense_model.Perceptible(reception.value));
-    out.set_verdict(VerdictOn(sense_model, reception, attention));
+    out.set_field(reception.field == SenseField::kWithin ? 1 : 0);
+    out.set_obstacle(ObstacleOf(snapshot_, ground_, reception.path));
+    out.set_verdict(VerdictOn(sense_model, reception, attention, out.obstacle()));
     const Evidence evidence{&stimulus.source(), reception.value, stimulus.id()};
     for (const v1::Attribute& attribute : stimulus.source().attributes()) {
       const auto read = out.perceived() ? reader_.Read(attribute, evidence) : std::nullopt;
@@ -151,6 +187,9 @@ class Explainer {
     return &out;
   }
 
+  const StimulusSnapshot& snapshot_;
+  // That of the stimulus in hand.
+  const Ground* ground_;
   const AttributeReader& reader_;
   const std::string about_;
   v1::InspectResponse& response_;
@@ -158,27 +197,39 @@ class Explainer {
 
 }  // namespace
 
-void Perceiver::Explain(const std::string& about, Time now, v1::InspectResponse& response) const {
-  Explainer explainer(reader_, about, response);
-  const auto sense_model = MakeSenseModel(*snapshot_, now);
+void Perceiver::Explain(const std::string& about, v1::InspectResponse& response) const {
+  Sources sources = *snapshot_->images;
+  snapshot_->sources.ForEach([&](const SourceByHandle& each) { sources.push_back(each.source); });
+  // In order of arrival. If there are too many to explain, the nearest come first.
+  const bool many = sources.size() * 2 > kMaxExplanations;
+  std::ranges::sort(sources, {}, [&](const SourcePtr& source) {
+    const double metres = Distance(source->motion.At(time_), sense_model_->position());
+    return std::pair(many ? metres : 0, source->visit);
+  });
+
+  Explainer explainer(*snapshot_, reader_, about, response);
+  const SenseModel model = sense_model_->Thorough();
   for (const EncodedStimulus& stimulus : *snapshot_->ambient)
-    explainer.Lasting(*sense_model, nullptr, stimulus);
-  for (const SourcePtr& source : snapshot_->sources) {
+    explainer.Lasting(model, nullptr, stimulus);
+  for (const SourcePtr& source : sources) {
     if (source->handle == self_ && about.empty()) continue;
-    const bool duplicate =
-        source->original != Handle::kNone && scene_->Find(source->handle) == nullptr;
+    const bool absent = Find(source->handle) == nullptr && !source->IsRelayedAmbience();
+    const std::string_view why = !absent ? ""
+                                 : source->relay_end != nullptr
+                                     ? "it is perceived already, more directly"
+                                     : "its scene is full of what it receives better";
     for (const EncodedStimulus& stimulus : *source->stimuli)
-      explainer.Lasting(*sense_model, source.get(), stimulus, duplicate);
+      explainer.Lasting(model, source.get(), stimulus, why);
     // An unlit thing has no light stimulus, so its absence needs an explanation.
     const bool unlit = std::ranges::none_of(*source->stimuli, [](const EncodedStimulus& stimulus) {
       return stimulus.medium->key() == kLight;
     });
-    if (unlit && source->relay_end == nullptr && !source->kind->key().empty()) {
-      explainer.Unlit(*sense_model, *source, world_.medium(kLight));
-    }
+    if (unlit && source->relay_end == nullptr && !source->kind->key().empty())
+      explainer.Unlit(model, *source, world_);
   }
   for (const auto& [burst, then, received] : bursts_) {
-    for (const Emission& emission : *burst) explainer.Action(*then, emission);
+    const SenseModel model_then = then->Thorough();
+    for (const Emission& emission : burst->emissions()) explainer.Action(model_then, emission);
   }
 }
 

@@ -1,29 +1,12 @@
 // The part of Perceiver that turns a snapshot of lasting stimuli into a scene.
 #include <algorithm>
-#include <cstdint>
-#include <utility>
+#include <tuple>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/perception/perceiver.h"
 
 namespace umwelt {
 namespace {
-
-void NoteChange(const ThingPtr& before, ThingPtr& after, SceneChanges& changes) {
-  if (before == after) return;
-  if (before == nullptr) {
-    changes.appeared.push_back(after);
-  } else if (after == nullptr) {
-    changes.vanished.push_back(before);
-  } else if (*before != *after) {
-    changes.changed.push_back(after);
-    if (before->kind == nullptr && after->kind != nullptr && after->seen())
-      changes.recognised.push_back(after);
-    if (before->kind != after->kind && before->kind != nullptr && after->kind != nullptr)
-      changes.reclassified.emplace_back(before, after);
-  } else {
-    after = before;
-  }
-}
 
 std::vector<Way> WaysOutOf(const World& world, const v1::Place& place) {
   std::vector<Way> ways;
@@ -42,142 +25,159 @@ ThingPtr HiddenDoor(const PerceptionState& door) {
                                              .direction = door.exit->direction()});
 }
 
-const PerceptionState* FindSource(const StimulusSnapshot& snapshot, Handle handle) {
-  const size_t index = snapshot.IndexOf(handle);
-  return index < snapshot.sources.size() ? snapshot.sources[index].get() : nullptr;
-}
-
 }  // namespace
 
-std::shared_ptr<const SenseModel> Perceiver::MakeSenseModel(const StimulusSnapshot& snapshot,
-                                                            Time now) const {
-  const SourcePtr& observer = snapshot.sources[snapshot.IndexOf(self_)];
-  return std::make_shared<const SenseModel>(world_, kind_, disposition_, focus_, observer, snapshot,
-                                            now);
+// Returns whether the observer may receive an unchanged source otherwise than before.
+bool Perceiver::UpdateSenseModel() {
+  const SourcePtr& state = *snapshot_->Find(self_);
+  SourcePtr earlier = std::exchange(own_state_, state);
+  if (earlier != nullptr && earlier->moved_at == state->moved_at) earlier = nullptr;
+  const auto before = std::exchange(
+      sense_model_,
+      std::make_shared<const SenseModel>(
+          world_, SenseModel::Observer{kind_, disposition_, focus_, state, earlier, at_hand_.get()},
+          *snapshot_, time_));
+  return before == nullptr || !sense_model_->Matches(*before);
 }
 
-// Compares `next` with the last snapshot, and reads again only the sources that differ.
-void Perceiver::ReadSnapshot(std::shared_ptr<const StimulusSnapshot> next, bool everything,
-                             Time now, SceneChanges& changes) {
-  if (focus_ != Handle::kNone && FindSource(*next, focus_) == nullptr) focus_ = Handle::kNone;
-  const auto before = std::exchange(sense_model_, MakeSenseModel(*next, now));
-  everything = std::exchange(stale_, false) || everything || next->has_images ||
-               !sense_model_->Matches(*before);
-
-  const std::vector<SourcePtr>& known = snapshot_->sources;
-  std::vector<ThingPtr> readings;
-  readings.reserve(next->sources.size());
-  std::vector<Handle> imaged;
-  size_t old = 0;
-  const auto drop_departed = [&](uint64_t until_visit) {
-    for (; old < known.size() && known[old]->visit < until_visit; ++old) {
-      attention_.Drop(known[old]->handle, {*sense_model_, reader_, memory_, changes.noticed});
-      if (readings_[old] == nullptr) continue;
-      changes.vanished.push_back(readings_[old]);
-      if (known[old]->original != Handle::kNone)
-        changes.aliases.emplace(known[old]->original, readings_[old]);
-    }
-  };
-  for (const SourcePtr& source : next->sources) {
-    drop_departed(source->visit);
-    const bool same = old < known.size() && known[old]->visit == source->visit;
-    if (same && !everything && known[old] == source) {
-      readings.push_back(std::move(readings_[old]));
-    } else {
-      readings.push_back(Reread(*source, imaged, *next, changes));
-      NoteChange(same ? readings_[old] : nullptr, readings.back(), changes);
-    }
-    if (same) ++old;
-  }
-  drop_departed(UINT64_MAX);
-  everything = everything || next->ambient != snapshot_->ambient;
-  if (everything) {
-    attention_.Update(nullptr, *next->ambient, nullptr,
-                      {*sense_model_, reader_, memory_, changes.noticed});
-  }
-
-  snapshot_ = std::move(next);
-  readings_ = std::move(readings);
-  RebuildScene(everything, changes);
+Perceiver::Extent Perceiver::ExtentFor(const StimulusBatch& batch) const {
+  if (!batch.next || stale_) return Extent::kAll;
+  if (batch.early) return Extent::kMentioned;
+  return tracker_.busy() && time_ - whole_update_at_ < kFarInterval ? Extent::kNear : Extent::kAll;
 }
 
-// `imaged` lists what has been perceived through a relay so far.
-ThingPtr Perceiver::Reread(const PerceptionState& source, std::vector<Handle>& imaged,
-                           const StimulusSnapshot& next, SceneChanges& changes) {
-  ThingPtr thing = PerceiveThing(*sense_model_, reader_, source);
-  const bool is_image = source.relay_end != nullptr;
-  if (thing != nullptr && is_image && source.original != Handle::kNone) {
-    // Nothing is perceived twice.
-    const PerceptionState* original = FindSource(next, source.original);
-    if (std::ranges::count(imaged, source.original) > 0 ||
-        (original != nullptr && Perceives(*sense_model_, *original))) {
-      thing = nullptr;
-    } else {
-      imaged.push_back(source.original);
-    }
+void Perceiver::UpdateScene(Extent extent, std::span<const Handle> mentioned, Time now,
+                            SceneChanges& changes) {
+  const bool reread = std::exchange(stale_, false);
+  const bool observer_changed = std::exchange(observer_changed_, false) || reread;
+  std::erase_if(actors_, [&](const auto& actor) { return actor.second <= time_; });
+  absl::InlinedVector<Handle, kMaxActors + 2> kept;
+  for (const auto& [actor, until] : actors_) kept.push_back(actor);
+  for (const Handle each : {focus_, named_}) {
+    if (each != Handle::kNone) kept.push_back(each);
   }
-  const bool is_ambience = source.IsRelayedAmbience();
-  if (thing == nullptr) {
-    attention_.Drop(source.handle, {*sense_model_, reader_, memory_, changes.noticed});
-  } else if (!thing->self) {
-    attention_.Update(
-        &source, *source.stimuli,
-        is_ambience ? PerceiveThing(*sense_model_, reader_, *source.relay_end) : thing,
-        {*sense_model_, reader_, memory_, changes.noticed});
+
+  const Attention::Context senses{*sense_model_, reader_, memory_, changes.noticed, now};
+  tracker_.Update({.snapshot = *snapshot_,
+                   .at_hand = at_hand_.get(),
+                   .senses = senses,
+                   .extent = extent,
+                   .observer_changed = observer_changed,
+                   .reread = reread,
+                   .kept = {kept.data(), kept.size()},
+                   .container = named_,
+                   .mentioned = mentioned},
+                  attention_, changes);
+  behind_ = extent != Extent::kAll;
+  if (!behind_) whole_update_at_ = time_;
+
+  // Otherwise whatever came back into the scene would betray itself as the same thing.
+  if (Find(named_) == nullptr) named_ = Handle::kNone;
+  std::erase_if(actors_, [&](const auto& actor) { return Find(actor.first) == nullptr; });
+  if (focus_ != Handle::kNone && Find(focus_) == nullptr) {
+    focus_ = Handle::kNone;
+    stale_ = true;
   }
-  return is_ambience ? nullptr : thing;
+
+  const bool ambient_changed = std::exchange(ambient_, snapshot_->ambient) != snapshot_->ambient;
+  if (observer_changed || ambient_changed) attention_.Update(nullptr, *ambient_, nullptr, senses);
+  UpdateSurroundings(observer_changed || ambient_changed, changes);
+  if (reread || changes.surroundings_changed || !changes.appeared.empty() ||
+      !changes.changed.empty() || !changes.moved.empty() || !changes.vanished.empty() ||
+      (scene_ != nullptr && (observer_changed || scene_->full != surroundings_.full))) {
+    scene_ = nullptr;
+  }
 }
 
-// Unless `everything`, only the sources have changed.
-void Perceiver::RebuildScene(bool everything, SceneChanges& changes) {
-  auto scene = std::make_shared<Scene>(Scene{.place = snapshot_->place,
-                                             .topics = topics_,
-                                             .true_kind = &kind_,
-                                             .growth = sense_model_->observer().growth,
-                                             .seated = sense_model_->observer().seated,
-                                             .units = units_});
-  scene->blind = sense_model_->Beyond(world_.medium(kLight), 1, 0) == 0;
-  const auto lights = [&](const PerceptionState* source, const EncodedStimulus& stimulus) {
-    return stimulus.shine > 0 && Reaches(sense_model_->Of(source, stimulus).value, kLightToSeeBy);
-  };
-  for (const EncodedStimulus& stimulus : *snapshot_->ambient) {
-    const double reception = sense_model_->Of(nullptr, stimulus).value;
-    if (!sense_model_->Perceptible(reception)) continue;
-    scene->sees = scene->sees || lights(nullptr, stimulus);
-    if (everything) scene->ambience.push_back(reader_.ImpressionOf(stimulus, reception));
+void Perceiver::UpdateSurroundings(bool observer_changed, SceneChanges& changes) {
+  const SenseModel& model = *sense_model_;
+  const PerceptionState& own = model.observer();
+  const v1::Medium& light = world_.medium(kLight);
+  Scene& scene = surroundings_;
+  scene.self = Find(self_);
+  scene.ground = snapshot_->ground;
+  scene.growth = own.growth;
+  scene.seated = own.seated;
+  scene.full = tracker_.full();
+
+  // The lamp that lights an observer may be behind it.
+  bool sees = tracker_.shines() ||
+              (own.holder == nullptr && Reaches(model.Beyond(light, own.light, 0), kLightToSeeBy));
+  std::vector<Impression> ambience;
+  for (const EncodedStimulus& stimulus : *ambient_) {
+    const double reception = model.Of(nullptr, stimulus).value;
+    if (!model.Perceptible(reception)) continue;
+    sees = sees || (stimulus.shine > 0 && Reaches(reception, kLightToSeeBy));
+    if (observer_changed) ambience.push_back(reader_.ImpressionOf(stimulus, reception));
   }
-  if (!everything) scene->ambience = scene_->ambience;
-  if (scene_ != nullptr && scene_->place == scene->place) {
-    scene->ways = scene_->ways;
-    for (Way& way : scene->ways) way.door = nullptr;
-  } else {
-    scene->ways = WaysOutOf(world_, *scene->place);
+  const bool blind = model.Beyond(light, 1, 0) == 0;
+  changes.sight_changed |= std::exchange(scene.sees, sees) != sees;
+  changes.sight_changed |= std::exchange(scene.blind, blind) != blind;
+  changes.surroundings_changed |= changes.sight_changed;
+  if (observer_changed && ambience != scene.ambience) {
+    scene.ambience = std::move(ambience);
+    changes.surroundings_changed = true;
   }
-  scene->things.reserve(readings_.size() - std::ranges::count(readings_, nullptr));
-  for (size_t i = 0; i < readings_.size(); ++i) {
-    const PerceptionState& source = *snapshot_->sources[i];
-    scene->sees =
-        scene->sees || std::ranges::any_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
-          return lights(&source, stimulus);
-        });
-    if (source.exit != nullptr && source.exit->hidden() && !source.exit->door().empty())
-      scene->hidden_doors.push_back(HiddenDoor(source));
-    const ThingPtr& thing = readings_[i];
-    if (thing == nullptr) continue;
-    scene->things.push_back(thing);
-    if (thing->self) scene->self = thing;
-    if (thing->direction.empty()) continue;
-    for (Way& way : scene->ways) {
-      if (way.exit == source.exit) way.door = thing;
+  changes.surroundings_changed |= UpdateWays(observer_changed);
+}
+
+// Returns whether a player would be told anything new of them.
+bool Perceiver::UpdateWays(bool observer_changed) {
+  Scene& scene = surroundings_;
+  const v1::Place& place = *snapshot_->place;
+  if (std::exchange(scene.place, &place) != &place) scene.ways = WaysOutOf(world_, place);
+  if (scene.hidden_doors.empty()) {
+    for (const SourcePtr& door : *snapshot_->doors) {
+      if (door->exit->hidden()) scene.hidden_doors.push_back(HiddenDoor(*door));
     }
   }
-  if (scene_ != nullptr) {
-    const auto door = [](const Way& way) { return way.door != nullptr; };
-    changes.sight_changed |= scene->sees != scene_->sees || scene->blind != scene_->blind;
-    changes.surroundings_changed |= changes.sight_changed || scene->ambience != scene_->ambience ||
-                                    !std::ranges::equal(scene->ways, scene_->ways, {}, door, door);
+
+  bool changed = false;
+  for (Way& way : scene.ways) {
+    const SourcePtr* door = way.exit->door().empty()
+                                ? nullptr
+                                : FindBy(*snapshot_->doors, way.exit, &PerceptionState::exit);
+    const ThingPtr before =
+        std::exchange(way.door, door != nullptr ? Find((*door)->handle) : nullptr);
+    // On ground an exit must have been seen itself, and is then remembered.
+    bool located =
+        scene.ground == nullptr ? scene.sees : way.located || place.ground().public_map();
+    if (!located && scene.ground != nullptr && player_ && (observer_changed || !behind_))
+      located = SeesGround(*sense_model_, *snapshot_, PositionOf(place, *way.exit));
+    changed |= std::exchange(way.located, located) != located;
+    changed |= (before == nullptr) != (way.door == nullptr);
   }
-  scene_ = std::move(scene);
+  return changed;
+}
+
+const std::shared_ptr<const Scene>& Perceiver::scene() const {
+  if (scene_ != nullptr || surroundings_.place == nullptr) return scene_;
+  auto scene = std::make_shared<Scene>(surroundings_);
+  scene->things.reserve(tracker_.entries().size());
+  for (const SceneTracker::Entry& entry : tracker_.entries()) {
+    if (entry.thing != nullptr) scene->things.push_back(entry.thing);
+  }
+  return scene_ = std::move(scene);
+}
+
+std::shared_ptr<const Scene> Perceiver::WholeScene() const {
+  if (!tracker_.overflowed()) return nullptr;
+  std::vector<std::tuple<double, uint64_t, ThingPtr>> others;
+  snapshot_->sources.ForEach([&](const SourceByHandle& each) {
+    const PerceptionState& source = *each.source;
+    if (Find(source.handle) != nullptr) return;
+    if (ThingPtr thing = PerceiveThing(*sense_model_, reader_, source)) {
+      const double metres = Distance(thing->motion.At(time_), sense_model_->position());
+      const uint64_t order = thing->known_as != Handle::kNone
+                                 ? source.visit
+                                 : Mix(Mix(snapshot_->secret, MillisOf(time_)), each.key);
+      others.emplace_back(metres, order, std::move(thing));
+    }
+  });
+  std::ranges::sort(others);
+  auto whole = std::make_shared<Scene>(*scene());
+  for (auto& [metres, order, thing] : others) whole->things.push_back(std::move(thing));
+  return whole;
 }
 
 }  // namespace umwelt

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <tuple>
 
 #include "actors/rules/core/find.h"
 #include "actors/rules/core/world.h"
@@ -9,6 +10,15 @@
 #include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
+
+bool Thing::LooksLike(const Thing& other) const {
+  const auto looks = [](const Thing& thing) {
+    return std::tie(thing.handle, thing.kind, thing.identity, thing.name, thing.attributes,
+                    thing.impressions, thing.holder, thing.holding, thing.self, thing.carried,
+                    thing.direction, thing.through, thing.remote, thing.known_as);
+  };
+  return looks(*this) == looks(other);
+}
 
 bool Thing::seen() const {
   return std::ranges::any_of(impressions,

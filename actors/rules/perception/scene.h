@@ -19,6 +19,8 @@
 
 namespace umwelt {
 
+class Ground;
+
 struct Impression {
   const v1::Medium* medium = nullptr;
   v1::Strength strength = v1::STRENGTH_UNSPECIFIED;
@@ -46,7 +48,7 @@ struct Thing {
   std::string name;
   std::map<std::string, Value, std::less<>> attributes;
   std::vector<Impression> impressions;
-  // For a held thing, that of its outermost holder.
+  // For a held thing, that of its outermost holder. Another's walk has no end that can be told.
   Motion motion;
   double facing = 0;
   Handle holder = Handle::kNone;
@@ -59,9 +61,14 @@ struct Thing {
   std::optional<Through> through;
   // The thing is in another Place.
   bool remote = false;
+  // If it is recognised: the handle that a player is given for it. See HandleTable.
+  Handle known_as = Handle::kNone;
 
   bool operator==(const Thing&) const = default;
+  // Equal, but for motion and facing.
+  bool LooksLike(const Thing& other) const;
   bool creature() const { return kind != nullptr && kind->creature(); }
+  bool SeemsContainer() const { return kind != nullptr && kind->container(); }
   bool seen() const;
   // A player is not told where an unseen door is, as that would reveal the size of the Place.
   bool IsUnseenDoor() const { return !direction.empty() && !seen(); }
@@ -102,6 +109,8 @@ struct Event {
   // What `through` names, if it is perceived.
   ThingPtr relay;
   Impression impression;
+  // Where it seemed to happen. Nothing if it came from all around, or that could not be told.
+  std::optional<Vec> position;
   // For dialog, what a player makes of it.
   std::optional<v1::Speech> speech;
   // For dialog, the input of a brain: the message, and its clarity as received.
@@ -121,6 +130,8 @@ struct Way {
   ThingPtr door;
   // The exit leads out of the region.
   bool border = false;
+  // A player knows where it is.
+  bool located = false;
 
   bool SeemsShut() const { return door != nullptr && door->Seems("state", "closed"); }
 };
@@ -134,8 +145,12 @@ struct Scene {
   bool blind = false;
   std::vector<Impression> ambience;
   std::vector<Way> ways;
-  // In order of arrival, the observer among them.
+  // Null if the Place has none. It is the truth, so a brain uses it only to choose its next steps.
+  std::shared_ptr<const Ground> ground;
+  // What is recognised, in order of arrival, and then the rest. The observer is among them.
   std::vector<ThingPtr> things;
+  // There may be more, which is received less well. See SceneTracker.
+  bool full = false;
   ThingPtr self;
   // The doors of hidden exits. They are not perceived, and are only for a command that names one.
   std::vector<ThingPtr> hidden_doors;

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
-#include "actors/rules/core/world.h"
+#include "actors/rules/stimuli/stimuli.h"
 #include "actors/rules/stimuli/stimulus_path.h"
 #include "umwelt/v1/state.pb.h"
 
@@ -20,16 +21,20 @@ std::string_view StrengthWord(v1::Strength strength);
 
 // The share of a sense's power that is left beside the strongest lasting stimulus that reaches it.
 double Dazzle(double strongest, double control);
-
 // The factors for what is in focus, and for everything else.
 double FocusGain(double concentration, double skill, int senses_closed);
 double FocusLoss(double concentration);
 
 // How well the owner of a script's `on` handler receives an action. The action travels to it as to
 // any observer. It then has a power of 1 in every medium but the invisible kinds of light, for
-// which its kind needs a sense. A null `origin` is all around.
+// which its kind needs a sense. A sense that it has limits it to that one's arc and range. A null
+// `origin` is all around.
 double ReceptionByScript(const v1::Medium& medium, const v1::Stimulus& stimulus,
-                         const PerceptionState* origin, const PerceptionState& owner);
+                         const PerceptionState* origin, const PerceptionState& owner,
+                         const Ground* ground);
+
+// Where a source is for a sense.
+enum class SenseField { kWithin, kOutsideArc, kBeyondRange };
 
 // Every factor of one reception.
 struct Reception {
@@ -40,6 +45,7 @@ struct Reception {
   bool closed = false;
   // The medium needs contact, and there is none.
   bool untouched = false;
+  SenseField field = SenseField::kWithin;
   double strongest = 0;
   double dazzle = 1;
   double lens = 1;
@@ -54,27 +60,57 @@ class SenseModel {
   // Something sudden catches the attention this much more easily than something lasting.
   static constexpr double kSuddenness = 100;
 
-  SenseModel(const World& world, const v1::Kind& kind, const v1::Disposition& disposition,
-             Handle focus, SourcePtr observer, const StimulusSnapshot& snapshot, Time now);
+  struct Observer {
+    const v1::Kind& kind;
+    const v1::Disposition& disposition;
+    Handle focus;
+    SourcePtr state;
+    // Its state before it last moved, for actions that happened then. May be null.
+    SourcePtr earlier;
+    // As in StimulusBatch.
+    const Sources* at_hand;
+  };
 
+  SenseModel(const World& world, Observer observer, const StimulusSnapshot& snapshot, Time now);
+
+  // A copy for operators, which finds every factor even where one has settled the matter.
+  SenseModel Thorough() const;
+
+  // False if there is no need to ask Of.
+  bool MayReceive(const PerceptionState& source, const EncodedStimulus& stimulus) const;
   // A null `source` is the Place. `handled` means that it is being touched or tasted on purpose.
   Reception Of(const PerceptionState* source, const EncodedStimulus& stimulus,
                bool handled = false) const;
   Reception Of(const Emission& emission) const;
+  // For the light that the ground gives back at a spot.
+  double OfGround(Vec spot, double light) const;
   // For what is seen through an exit, where `strongest` may dazzle more than anything here.
   double Beyond(const v1::Medium& medium, double intensity, double strongest) const;
 
+  // No source that is out of focus, this far away and no more intense is received better.
+  double BestReception(const PeakIntensities& peaks, double metres) const;
+  // Nor is any that is farther away than this received as well as `reception`.
+  double Range(const PeakIntensities& peaks, double reception) const;
+
+  double floor() const { return floor_; }
   bool Perceptible(double reception) const { return reception > 0 && Reaches(reception, floor_); }
   // The minimum reception at which a lasting stimulus is noticed without a command.
   double AttentionThreshold(const Reception& reception) const;
   bool Notices(const Emission& emission, const Reception& reception) const;
 
   const PerceptionState& observer() const { return *observer_; }
+  const PerceptionState& ObserverAt(Time time) const {
+    return earlier_ != nullptr && time < observer_->moved_at ? *earlier_ : *observer_;
+  }
+  Vec position() const { return position_; }
   Time now() const { return now_; }
-  // Equal for observers who receive nearby stimuli alike. Zero if the observer is held or focused
-  // on a thing, or if there is no crowd.
+  // As in StimulusSnapshot.
+  uint64_t secret() const { return secret_; }
+
+  // Equal for observers who receive nearby stimuli alike. Zero if there is no crowd, or if more
+  // than distance decides what the observer receives.
   uint64_t share_key() const { return share_key_; }
-  // Whether an unchanged source is received just as it was from `other`.
+  // Whether an unchanged source at rest is received just as it was from `other`.
   bool Matches(const SenseModel& other) const;
 
  private:
@@ -83,6 +119,8 @@ class SenseModel {
     const v1::Sense* sense;
     const v1::Medium* medium;
     bool closed;
+    // In PeakIntensities.
+    size_t slot = 0;
     double lens = 1;
     double strongest = 0;
     double dazzle = 1;
@@ -90,20 +128,33 @@ class SenseModel {
     double unfocused_gain = 1;
 
     bool operator==(const Channel&) const = default;
+    bool ranged() const { return !closed && !medium->contact(); }
+    double gain() const { return sense->power() * dazzle * lens * unfocused_gain; }
   };
 
   void AddLenses(const World& world);
-  void ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot) const;
+  void ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
+                   const Sources* at_hand) const;
+  uint64_t MakeShareKey(const StimulusSnapshot& snapshot) const;
+  bool IsAtHand(const PerceptionState& source) const;
+  // `facing` is the observer's.
   Reception Receive(const v1::Medium& medium, double intensity, const StimulusPath& path,
-                    Handle source) const;
+                    Handle source, double facing) const;
+  void CrossGround(const Ground* ground, const v1::Medium& medium, Reception& reception) const;
 
   const double floor_;
   const double attention_;
+  const double reach_;
+  const v1::Medium& light_;
   const Handle focus_;
-  const SourcePtr observer_;
+  const SourcePtr observer_, earlier_;
+  const std::shared_ptr<const Ground> ground_;
   const Time now_;
+  const Vec position_;
+  const uint64_t secret_;
   std::vector<Channel> channels_;
   uint64_t share_key_ = 0;
+  bool thorough_ = false;
 };
 
 }  // namespace umwelt

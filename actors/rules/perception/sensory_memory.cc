@@ -10,6 +10,7 @@ void SensoryMemory::Ring::Rotate() {
 }
 
 void SensoryMemory::Ring::Erase(uint64_t stimulus) {
+  if (std::ranges::count(entries, stimulus, &Entry::stimulus) == 0) return;
   Rotate();
   std::erase_if(entries, [&](const Entry& entry) { return entry.stimulus == stimulus; });
 }

@@ -48,7 +48,7 @@ class SensoryMemory {
     size_t head = 0;
 
     const Entry& tail() const { return entries[(head > 0 ? head : entries.size()) - 1]; }
-    // Each of these leaves `head` at zero. Sort is for after an expiry has changed.
+    // Each of these leaves `head` at zero, if it changes anything. Sort follows a change of expiry.
     void Rotate();
     void Erase(uint64_t stimulus);
     void Sort();

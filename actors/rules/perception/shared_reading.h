@@ -8,15 +8,11 @@ namespace umwelt {
 
 // Null unless this observer would certainly perceive exactly the same event.
 const SharedReading* FindSharedReading(const Emission& emission, const SenseModel& sense_model,
+                                       const AttributeReader& reader,
                                        const HandleResolver& resolver);
-
-// Prefetches what FindSharedReading will read. Doing a whole burst at once overlaps cache misses.
-void PrefetchSharedReading(const Emission& emission, const SenseModel& sense_model,
-                           std::span<const ThingPtr> readings);
-
 // Caches the event, unless it depends on who the observer is, or on chance.
 void ShareReading(const Emission& emission, const SenseModel& sense_model,
-                  const HandleResolver& resolver, const Reception& reception,
-                  const EventPtr& event);
+                  const AttributeReader& reader, const HandleResolver& resolver,
+                  const Reception& reception, const EventPtr& event);
 
 }  // namespace umwelt

@@ -21,7 +21,7 @@ std::optional<EncodedPercept> DeathNotice::Take(const Scene& scene, bool new_log
   v1::Event& event = *percept.mutable_event();
   event.set_verb("die");
   event.set_recalled(true);
-  EncodeParty(*scene.self, *event.mutable_subject());
+  PerceptEncoder(TimeOf(died_ms_)).EncodeParty(*scene.self, *event.mutable_subject());
   return std::make_shared<const std::string>(SerializePercept(std::move(percept)));
 }
 

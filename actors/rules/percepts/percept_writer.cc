@@ -24,8 +24,7 @@ void AddLine(std::string line, std::vector<std::string>& lines) {
 
 // Lines for the changes to the scene that no event explains, as when a lid is lifted.
 std::string DescribeUnexplained(const SceneChanges& changes, const Scene& scene, Time now) {
-  if (changes.appeared.empty() && changes.changed.empty() && changes.vanished.empty()) return "";
-  std::set<Handle> explained;
+  std::set<Handle> explained(changes.jostled.begin(), changes.jostled.end());
   for (const EventPtr& event : changes.events) {
     // The event of putting on a ring does not explain that its wearer has become invisible.
     const bool moved =
@@ -63,22 +62,49 @@ std::string DescribeUnexplained(const SceneChanges& changes, const Scene& scene,
 
 }  // namespace
 
-void PerceptWriter::WriteView(const Perceiver& senses, Time now, Length length) {
-  const Scene& scene = *senses.scene();
+PerceptEncoder PerceptWriter::EncoderAt(Time now) const {
+  return PerceptEncoder(now, [this](Handle handle) { return handles_.ToPlayer(handle); });
+}
+
+// The thing that has a party's handle now may have been out of the scene since. So the party keeps
+// its handle only if it was recognised then as what is recognised now.
+PerceptEncoder PerceptWriter::EncoderForPast(const Event& event) const {
+  return PerceptEncoder(event.time, [this, &event](Handle handle) {
+    const ThingPtr& present = senses_.Find(handle);
+    if (present == nullptr || present->known_as == Handle::kNone) return Handle::kNone;
+    const auto is_present = [&](const ThingPtr& party) {
+      return party != nullptr && party->handle == handle && party->known_as == present->known_as;
+    };
+    const bool same = is_present(event.subject) || is_present(event.object) ||
+                      is_present(event.target) || is_present(event.relay) ||
+                      std::ranges::any_of(event.objects, is_present);
+    return same ? handles_.ToPlayer(handle) : Handle::kNone;
+  });
+}
+
+void PerceptWriter::WriteView(Time now, Length length, bool arrived) {
+  const Scene& scene = *senses_.scene();
+  const PerceptEncoder encoder = EncoderAt(now);
   const size_t count = scene.things.size();
+  motions_.Clear();
   for (size_t first = 0; first < count; first += kViewChunkThings) {
     const size_t last = std::min(count, first + kViewChunkThings);
     v1::Percept percept;
     v1::View& view = *percept.mutable_view();
     view.set_first(first == 0);
     view.set_last(last == count);
-    for (size_t i = first; i < last; ++i) Encode(*scene.things[i], *view.add_things());
+    for (size_t i = first; i < last; ++i) {
+      encoder.Encode(*scene.things[i], *view.add_things());
+      motions_.OnSent(scene.things[i], now);
+    }
     if (first == 0) {
-      Encode(scene, *view.mutable_place());
-      std::vector<std::string> lines = {text_ ? DescribeScene(scene, now, length) : ""};
-      for (const Sensation& sensation : senses.Noticed(now)) {
-        Encode(sensation, *view.add_sensations());
-        if (text_) AddLine(DescribeSensation(sensation, &scene), lines);
+      view.set_full(scene.full);
+      view.set_arrived(arrived);
+      encoder.Encode(scene, *view.mutable_place());
+      std::vector<std::string> lines = {options_.text ? DescribeScene(scene, now, length) : ""};
+      for (const Sensation& sensation : senses_.Noticed(now)) {
+        encoder.Encode(sensation, *view.add_sensations());
+        if (options_.text) AddLine(DescribeSensation(sensation, &scene), lines);
       }
       percept.set_text(JoinLines(std::move(lines)));
     }
@@ -87,48 +113,85 @@ void PerceptWriter::WriteView(const Perceiver& senses, Time now, Length length) 
 }
 
 // In this order, every handle in an event is in the client's scene when the event comes.
-void PerceptWriter::WriteChanges(const SceneChanges& changes, const Perceiver& senses, Time now) {
-  const Scene& scene = *senses.scene();
-  if (changes.entered) WriteView(senses, now);
-  for (const auto& [things, appeared] :
-       {std::pair(&changes.appeared, true), {&changes.changed, false}}) {
-    for (const ThingPtr& thing : *things) {
-      v1::Percept percept;
-      Encode(*thing, appeared ? *percept.mutable_appeared() : *percept.mutable_changed());
-      Add(std::move(percept), now);
+void PerceptWriter::WriteChanges(const SceneChanges& changes, Time now) {
+  if (changes.entered) WriteView(now, Length::kShort, true);
+  for (const ThingPtr& thing : changes.appeared) motions_.Spend(WriteThing(thing, true, now));
+  for (const ThingPtr& thing : changes.changed) motions_.Spend(WriteThing(thing, false, now));
+  for (const ThingPtr& thing : changes.moved) {
+    if (thing->self) {
+      WriteThing(thing, false, now);
+    } else if (thing->holder == Handle::kNone && !thing->IsUnseenDoor()) {
+      motions_.OnMoved(thing, now);
     }
   }
   if (percepts_.empty()) percepts_.reserve(changes.events.size());
-  for (const EventPtr& event : changes.events) {
-    percepts_.push_back(
-        event->encoded.Get(text_, [&] { return SerializePercept(PerceptOf(*event)); }));
-  }
-  if (!changes.entered && !changes.sight_changed) WriteOtherChanges(changes, scene, now);
+  for (const EventPtr& event : changes.events) WriteEvent(*event);
+  if (!changes.entered && !changes.sight_changed) WriteOtherChanges(changes, now);
   for (const ThingPtr& thing : changes.vanished) {
     v1::Percept percept;
-    percept.set_vanished(Raw(thing->handle));
+    percept.set_vanished(Raw(handles_.ToPlayer(thing->handle)));
     Add(std::move(percept), now);
+    motions_.OnVanished(thing->handle);
   }
-  if (changes.sight_changed) WriteView(senses, now);
+  if (changes.sight_changed) WriteView(now);
 }
 
-void PerceptWriter::WriteOtherChanges(const SceneChanges& changes, const Scene& scene, Time now) {
+size_t PerceptWriter::WriteThing(const ThingPtr& thing, bool appeared, Time now) {
+  v1::Percept percept;
+  EncoderAt(now).Encode(*thing,
+                        appeared ? *percept.mutable_appeared() : *percept.mutable_changed());
+  motions_.OnSent(thing, now);
+  return Add(std::move(percept), now);
+}
+
+void PerceptWriter::WriteMotions(Time now, std::optional<Time> next) {
+  if (motions_.idle()) return;
+  const Vec here = senses_.surroundings().self->motion.At(now);
+  const std::vector<ThingPtr> things = motions_.Take(here, now, next);
+  if (things.empty()) return;
+  if (!options_.compact_motion) {
+    for (const ThingPtr& thing : things) WriteThing(thing, false, now);
+    return;
+  }
+  const PerceptEncoder encoder = EncoderAt(now);
+  v1::Percept percept;
+  for (const ThingPtr& thing : things)
+    encoder.Encode(*thing, *percept.mutable_moves()->add_things());
+  Add(std::move(percept), now);
+}
+
+// Observers who know the parties by the Place's own handles share one encoding.
+void PerceptWriter::WriteEvent(const Event& event) {
+  const auto is_plain = [&](const ThingPtr& party) {
+    return party == nullptr || handles_.IsPlain(party->handle);
+  };
+  const auto encode = [&] { return SerializePercept(PerceptOf(event, EncoderAt(event.time))); };
+  const bool plain = !handles_.has_aliases() ||
+                     (is_plain(event.subject) && is_plain(event.object) && is_plain(event.target) &&
+                      is_plain(event.relay) && event.objects.empty());
+  percepts_.push_back(plain ? event.encoded.Get(options_.text, encode)
+                            : std::make_shared<const std::string>(encode()));
+}
+
+void PerceptWriter::WriteOtherChanges(const SceneChanges& changes, Time now) {
   if (changes.surroundings_changed) {
     v1::Percept percept;
-    Encode(scene, *percept.mutable_surroundings());
+    EncoderAt(now).Encode(senses_.surroundings(), *percept.mutable_surroundings());
     Add(std::move(percept), now);
   }
-  if (std::string text = text_ ? DescribeUnexplained(changes, scene, now) : ""; !text.empty()) {
+  const bool may_need_words = !changes.appeared.empty() || !changes.vanished.empty() ||
+                              !changes.recognised.empty() || !changes.reclassified.empty();
+  if (options_.text && may_need_words) {
     v1::Percept percept;
-    percept.set_text(std::move(text));
-    Add(std::move(percept), now);
+    percept.set_text(DescribeUnexplained(changes, *senses_.scene(), now));
+    if (!percept.text().empty()) Add(std::move(percept), now);
   }
   std::vector<std::string> lines;
   for (const Sensation& sensation : changes.noticed) {
     v1::Percept percept;
-    Encode(sensation, *percept.mutable_sensation());
+    EncoderAt(now).Encode(sensation, *percept.mutable_sensation());
     const size_t count_before = lines.size();
-    if (text_) AddLine(DescribeSensation(sensation, &scene), lines);
+    if (options_.text) AddLine(DescribeSensation(sensation, senses_.scene().get()), lines);
     if (lines.size() > count_before) percept.set_text(lines.back());
     Add(std::move(percept), now);
   }
@@ -138,43 +201,45 @@ void PerceptWriter::WriteMemories(const std::vector<SensoryMemory::Content>& mem
   for (const SensoryMemory::Content& memory : memories) {
     const auto* event = std::get_if<EventPtr>(&memory);
     if (event == nullptr) continue;  // Sensations are in the view.
-    v1::Percept percept = PerceptOf(**event);
+    v1::Percept percept = PerceptOf(**event, EncoderForPast(**event));
     percept.mutable_event()->set_recalled(true);
     Add(std::move(percept), (*event)->time);
   }
 }
 
-void PerceptWriter::WriteDescription(const SenseResults& results, const Scene& scene, Time now) {
+void PerceptWriter::WriteDescription(const SenseResults& results, Time now) {
+  const PerceptEncoder encoder = EncoderAt(now);
   v1::Percept percept;
   v1::Description& description = *percept.mutable_description();
   description.set_prose(results.prose);
-  if (results.thing != nullptr) Encode(*results.thing, *description.mutable_thing());
-  for (size_t i = 0; i < std::min(results.contents.size(), kViewChunkThings); ++i) {
-    Encode(*results.contents[i], *description.add_contents());
-  }
+  if (results.thing != nullptr) encoder.Encode(*results.thing, *description.mutable_thing());
+  for (size_t i = 0; i < std::min(results.contents.size(), kViewChunkThings); ++i)
+    encoder.Encode(*results.contents[i], *description.add_contents());
+
   std::vector<std::string> lines = {results.text};
   for (const EventPtr& event : results.events) {
-    Encode(*event, *description.add_events());
+    EncoderForPast(*event).Encode(*event, *description.add_events());
     lines.push_back(SentenceOf(world_, *event));
   }
   for (size_t i = 0; i < std::min(results.sensations.size(), kViewChunkThings); ++i) {
-    Encode(results.sensations[i], *description.add_sensations());
-    AddLine(DescribeSensation(results.sensations[i], &scene), lines);
+    encoder.Encode(results.sensations[i], *description.add_sensations());
+    AddLine(DescribeSensation(results.sensations[i], senses_.scene().get()), lines);
   }
-  if (text_) percept.set_text(JoinLines(std::move(lines)));
+  if (options_.text) percept.set_text(JoinLines(std::move(lines)));
   Add(std::move(percept), now);
 }
 
-void PerceptWriter::Add(v1::Percept percept, Time time) {
+size_t PerceptWriter::Add(v1::Percept percept, Time time) {
   percept.set_time_ms(MillisOf(time));
   percepts_.push_back(std::make_shared<const std::string>(SerializePercept(std::move(percept))));
+  return percepts_.back()->size();
 }
 
-v1::Percept PerceptWriter::PerceptOf(const Event& event) const {
+v1::Percept PerceptWriter::PerceptOf(const Event& event, const PerceptEncoder& encoder) const {
   v1::Percept percept;
   percept.set_time_ms(MillisOf(event.time));
-  if (text_) percept.set_text(SentenceOf(world_, event));
-  Encode(event, *percept.mutable_event());
+  if (options_.text) percept.set_text(SentenceOf(world_, event));
+  encoder.Encode(event, *percept.mutable_event());
   return percept;
 }
 

@@ -1,6 +1,7 @@
 // Puts what an entity perceives into percepts for its player.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -8,6 +9,9 @@
 #include "actors/rules/core/frame.h"
 #include "actors/rules/narration/scene_text.h"
 #include "actors/rules/perception/perceiver.h"
+#include "actors/rules/percepts/handle_table.h"
+#include "actors/rules/percepts/motion_budget.h"
+#include "actors/rules/percepts/percept_encoding.h"
 
 namespace umwelt {
 
@@ -26,23 +30,40 @@ struct SenseResults {
 // perceived.
 class PerceptWriter {
  public:
-  PerceptWriter(const World& world, bool text) : world_(world), text_(text) {}
+  PerceptWriter(const World& world, const Perceiver& senses, const HandleTable& handles,
+                PerceptOptions options)
+      : world_(world),
+        senses_(senses),
+        handles_(handles),
+        options_(options),
+        motions_(options.compact_motion) {}
 
-  void WriteView(const Perceiver& senses, Time now, Length length = Length::kShort);
-  void WriteChanges(const SceneChanges& changes, const Perceiver& senses, Time now);
+  // `arrived` is as in v1::View.
+  void WriteView(Time now, Length length = Length::kShort, bool arrived = false);
+  void WriteChanges(const SceneChanges& changes, Time now);
+  // Reports what has moved, as far as the budget allows. `next` is as in StimulusBatch.
+  void WriteMotions(Time now, std::optional<Time> next);
   void WriteMemories(const std::vector<SensoryMemory::Content>& memories);
-  void WriteDescription(const SenseResults& results, const Scene& scene, Time now);
+  void WriteDescription(const SenseResults& results, Time now);
 
   size_t size() const { return percepts_.size(); }
   std::vector<EncodedPercept> Take() { return std::exchange(percepts_, {}); }
 
  private:
-  void Add(v1::Percept percept, Time time);
-  void WriteOtherChanges(const SceneChanges& changes, const Scene& scene, Time now);
-  v1::Percept PerceptOf(const Event& event) const;
+  PerceptEncoder EncoderAt(Time now) const;
+  PerceptEncoder EncoderForPast(const Event& event) const;
+  // Returns the size in bytes.
+  size_t Add(v1::Percept percept, Time time);
+  size_t WriteThing(const ThingPtr& thing, bool appeared, Time now);
+  void WriteEvent(const Event& event);
+  void WriteOtherChanges(const SceneChanges& changes, Time now);
+  v1::Percept PerceptOf(const Event& event, const PerceptEncoder& encoder) const;
 
   const World& world_;
-  const bool text_;
+  const Perceiver& senses_;
+  const HandleTable& handles_;
+  const PerceptOptions options_;
+  MotionBudget motions_;
   std::vector<EncodedPercept> percepts_;
 };
 

@@ -51,6 +51,7 @@ v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
   } else {
     report.set_holder(row.parent());
   }
+  report.set_facing(state.facing());
   report.set_closure(state.closure());
   report.set_amount(state.amount());
   report.set_seat(state.seat());

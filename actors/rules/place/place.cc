@@ -50,7 +50,7 @@ Effects Place::End() {
   BuildStimuliEarly();
   ScheduleBeat();
   if (when_paused_ && collector_.idle() && context_.writes().idle()) {
-    context_.dispatcher().Flush(context_.now());
+    context_.dispatcher().Flush();
     Reply(std::exchange(when_paused_, {}));
   }
   context_.EndTurn(std::exchange(urgency_, StimuliDispatcher::Urgency::kRoutine), saved_rows_);
@@ -78,10 +78,10 @@ std::optional<Place::BeatReport> Place::Wake(bool overloaded) {
   if (overloaded) {
     // The delay is random, so that all Places skip about the same number of beats.
     beat_first_due_ = beat_first_due_.value_or(*beat_due_);
-    beat_due_ =
-        context_.now() + Millis(1 + context_.random().Below(context_.world().settings().beat_ms()));
+    beat_due_ = context_.now() + Millis(1 + context_.random().Below(BeatInterval().count()));
   } else {
     context_.dispatcher().Beat();
+    last_beat_due_ = beat_first_due_.value_or(*beat_due_);
     beat_first_due_.reset();
     beat_due_.reset();
   }
@@ -284,10 +284,20 @@ void Place::RunTimers() {
   }
 }
 
+Millis Place::BeatInterval() const {
+  return Millis(context_.world().settings().beat_ms()) / context_.dispatcher().beat_turns();
+}
+
 void Place::ScheduleBeat() {
   if (beat_due_ || !context_.dispatcher().wants_beats()) return;
-  const Millis beat(context_.world().settings().beat_ms());
-  beat_due_ = context_.now() + beat - (context_.now().time_since_epoch() + phase_) % beat;
+  const Time now = context_.now();
+  const Millis interval = BeatInterval();
+  beat_due_ = now + interval - (now.time_since_epoch() + phase_) % interval;
+  // Turns are short, so one that is late would otherwise cost the next its place.
+  const Millis half_a_beat(context_.world().settings().beat_ms() / 2);
+  if (context_.dispatcher().beat_turns() == 1 || now - last_beat_due_ > half_a_beat) return;
+  beat_first_due_ = last_beat_due_ + interval;
+  beat_due_ = std::max(*beat_first_due_, now + (interval / 2));
 }
 
 }  // namespace umwelt

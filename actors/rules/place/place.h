@@ -116,6 +116,7 @@ class Place : private PlaceHooks {
   std::vector<v1::Row> WithoutDamagedRows(std::vector<v1::Row> tree);
   void BuildStimuliEarly();
   void RunTimers();
+  Millis BeatInterval() const;
   void ScheduleBeat();
 
   PlaceContext context_;
@@ -137,6 +138,7 @@ class Place : private PlaceHooks {
   std::optional<Time> beat_due_;
   // When a postponed beat was first due.
   std::optional<Time> beat_first_due_;
+  Time last_beat_due_;
   StimuliDispatcher::Urgency urgency_ = StimuliDispatcher::Urgency::kRoutine;
   bool paused_ = false;
   std::function<void()> when_paused_;

@@ -14,9 +14,8 @@ Relay::Relay(const World& world, EntityId id, const v1::EntityState& state)
   for (const uint64_t part : state.parts()) ends_[EntityId{part}] = EntityId::kNone;
 }
 
-Relay::Messages Relay::Receive(const StimulusBatch& batch, Time now) {
-  const PerceptionState& own =
-      **std::ranges::find(batch.snapshot->sources, batch.self, &PerceptionState::handle);
+Relay::Messages Relay::Receive(const StimulusBatch& batch) {
+  const PerceptionState& own = **batch.snapshot->Find(batch.self);
   Messages out;
   const bool entered = batch.self != handle_;
   if (entered) Enter(batch, own, out);
@@ -25,7 +24,8 @@ Relay::Messages Relay::Receive(const StimulusBatch& batch, Time now) {
   v1::Lasting lasting;
   for (const MediumRoute& route : routes_) {
     if (!route.lasting) continue;
-    for (v1::Stimulus& stimulus : LastingAt(*batch.snapshot, &own, *route.from, now)) {
+    for (v1::Stimulus& stimulus :
+         LastingAt(*batch.snapshot, &own, batch.at_hand.get(), *route.from, batch.time)) {
       if (Transform(route, own.shut, stimulus)) *lasting.add_stimuli() = std::move(stimulus);
     }
   }
@@ -35,12 +35,14 @@ Relay::Messages Relay::Receive(const StimulusBatch& batch, Time now) {
   }
 
   for (const auto& burst : batch.bursts) {
-    for (const Emission& emission : *burst) {
+    for (const Emission& emission : burst->emissions()) {
       const auto route = std::ranges::find(routes_, emission.medium, &MediumRoute::from);
       if (route == routes_.end() || emission.repeated) continue;
       v1::Stimulus stimulus = emission.stimulus;
       const Time when = TimeOf(stimulus.action().time_ms());
-      Amplify(stimulus, TracePath(emission.origin.get(), own, *route->from, when).gain());
+      Amplify(
+          stimulus,
+          TracePath(emission.origin.get(), own, *route->from, when, emission.ground.get()).gain());
       if (Transform(*route, own.shut, stimulus)) {
         *relayed.add_actions() = std::move(stimulus);
       }

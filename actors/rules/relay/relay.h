@@ -19,7 +19,7 @@ class Relay {
 
   Relay(const World& world, EntityId id, const v1::EntityState& state);
 
-  Messages Receive(const StimulusBatch& batch, Time now);
+  Messages Receive(const StimulusBatch& batch);
   Messages HandleMessage(const v1::PlaceMessage& message);
   // The relay is leaving the world or this shard, so the stimuli that it shows elsewhere end.
   Messages Close();

@@ -42,6 +42,29 @@ std::vector<MediumRoute> ExitRoutes(const World& world, const v1::Place& place,
   return routes;
 }
 
+// In order of arrival. In a large Place, only the nearest.
+std::vector<const PerceptionState*> SourcesAround(const StimulusSnapshot& snapshot, Vec spot,
+                                                  const Sources* at_hand) {
+  std::vector<const PerceptionState*> sources;
+  for (const SourceTree* tree : snapshot.trees()) {
+    const size_t most = sources.size() + (2 * kMaxLastingStimuli);
+    Search(
+        *tree, {.centre = spot},
+        [](const PeakIntensities& /*peaks*/, double metres) { return 1 / (1 + metres); },
+        [&](const IndexedSource& entry) {
+          sources.push_back(entry.source.get());
+          return sources.size() < most;
+        });
+  }
+  for (const Sources* more : {at_hand, snapshot.images.get()}) {
+    if (more == nullptr) continue;
+    for (const SourcePtr& source : *more) sources.push_back(source.get());
+  }
+  std::ranges::sort(sources, {}, &PerceptionState::visit);
+  sources.erase(std::ranges::unique(sources).begin(), sources.end());
+  return sources;
+}
+
 }  // namespace
 
 std::vector<MediumRoute> RoutesOf(const World& world, const v1::Place& place, const v1::Kind& kind,
@@ -65,20 +88,20 @@ void ConvertOnArrival(const v1::Kind& part, v1::Stimulus& stimulus) {
 }
 
 std::vector<v1::Stimulus> LastingAt(const StimulusSnapshot& snapshot, const PerceptionState* inlet,
-                                    const v1::Medium& medium, Time now) {
+                                    const Sources* at_hand, const v1::Medium& medium, Time now) {
   const PerceptionState middle;
   const PerceptionState& receiver = inlet != nullptr ? *inlet : middle;
   std::vector<v1::Stimulus> stimuli;
   std::map<uint64_t, size_t> taken;
   const auto take = [&](const PerceptionState* source, const EncodedStimulus& encoded) {
-    if (encoded.medium != &medium) return;
+    if (encoded.medium != &medium || stimuli.size() >= kMaxLastingStimuli) return;
+    const double gain = TracePath(source, receiver, medium, now, snapshot.ground.get()).gain();
+    if (gain == 0) return;
     v1::Stimulus stimulus = encoded.Decode();
     if (stimulus.hops() >= kMaxRelayHops ||
         std::ranges::count(stimulus.via(), Raw(receiver.id)) > 0) {
       return;
     }
-    const double gain = TracePath(source, receiver, medium, now).gain();
-    if (gain == 0 || stimuli.size() >= kMaxLastingStimuli) return;
     // Choosing by hops, not by intensity, makes any network of relays converge.
     const auto [entry, fresh] = taken.try_emplace(stimulus.id(), stimuli.size());
     if (!fresh && stimuli[entry->second].hops() <= stimulus.hops()) return;
@@ -87,13 +110,12 @@ std::vector<v1::Stimulus> LastingAt(const StimulusSnapshot& snapshot, const Perc
     Amplify(kept, gain);
   };
   for (const EncodedStimulus& stimulus : *snapshot.ambient) take(nullptr, stimulus);
-  for (const SourcePtr& source : snapshot.sources) {
-    // Doors are part of the walls.
-    if (source.get() == inlet || source->exit != nullptr) continue;
+  for (const PerceptionState* source : SourcesAround(snapshot, receiver.motion.At(now), at_hand)) {
+    if (source == inlet) continue;
     for (const EncodedStimulus& stimulus : *source->stimuli) {
       // What is held is seen as a part of its holder, but its light gets through.
       const bool held = source->holder != nullptr && IsVisual(medium.key()) && stimulus.shine == 0;
-      if (!held) take(source.get(), stimulus);
+      if (!held) take(source, stimulus);
     }
   }
   return stimuli;

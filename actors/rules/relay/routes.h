@@ -42,6 +42,6 @@ inline void Amplify(v1::Stimulus& stimulus, double gain) {
 // The lasting stimuli in one medium as they reach `inlet`, or if that is null the middle of the
 // Place. Each comes once, by the fewest relays, and none that has been through the inlet already.
 std::vector<v1::Stimulus> LastingAt(const StimulusSnapshot& snapshot, const PerceptionState* inlet,
-                                    const v1::Medium& medium, Time now);
+                                    const Sources* at_hand, const v1::Medium& medium, Time now);
 
 }  // namespace umwelt

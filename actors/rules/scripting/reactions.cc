@@ -46,7 +46,7 @@ double ReceptionBy(PlaceContext& place, Entity* owner, const v1::Stimulus& stimu
   if (owner == nullptr) return std::numeric_limits<double>::infinity();
   const SourcePtr from = origin != nullptr ? place.lasting().StateOf(*origin) : nullptr;
   return ReceptionByScript(place.world().medium(stimulus.medium()), stimulus, from.get(),
-                           *place.lasting().StateOf(*owner));
+                           *place.lasting().StateOf(*owner), place.lasting().ground().get());
 }
 
 // Applies the limits on chains and on the rate. Each dropped reaction is reported, except that only

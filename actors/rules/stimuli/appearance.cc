@@ -172,6 +172,7 @@ void Appearance::ApplyLight(const Subject& subject, const v1::Kind& apparent_kin
   double& intensity = media_[kLight].intensity;
   // The glow of an illusion is seen, but lights nothing.
   const double apparent_glow = apparent_kind.lamp().flame() ? 0 : apparent_kind.lamp().intensity();
+  if (glow == 0 && apparent_glow == 0) reflectance_ = intensity * visibility;
   intensity = std::max({glow, apparent_glow, intensity * visibility * subject.light.intensity});
 
   const auto colour = properties_.find(kColourAttribute);
@@ -196,7 +197,7 @@ EncodedStimuli Appearance::Lasting() const {
       stimulus.set_shine(lamp_->intensity());
       stimulus.set_colour(lamp_->colour());
     }
-    stimuli.emplace_back(world_.medium(medium), stimulus);
+    stimuli.emplace_back(world_, stimulus);
   }
   stimuli.shrink_to_fit();
   return stimuli;
@@ -224,6 +225,21 @@ v1::Party Appearance::PartyOf(const InMedium& in_medium) const {
     attribute.set_intensity(intensity);
   }
   return party;
+}
+
+v1::Stimulus FootstepsOf(EntityId id, Handle handle, double intensity) {
+  // Whoever hears them at all knows them for what they are.
+  constexpr double kUnmistakable = 1e6;
+  v1::Stimulus stimulus;
+  stimulus.set_id(Mix(Raw(id), StableHash("footsteps")));
+  stimulus.set_medium(std::string(kSound));
+  stimulus.set_intensity(intensity);
+  stimulus.set_emitter(Raw(id));
+  stimulus.mutable_source()->set_handle(Raw(handle));
+  v1::Attribute& what = *stimulus.mutable_source()->add_attributes();
+  *what.mutable_property() = MakeProperty(std::string(kSound), "footsteps");
+  what.set_intensity(kUnmistakable);
+  return stimulus;
 }
 
 v1::Stimulus StimulusOf(const v1::Signal& signal) {

@@ -36,6 +36,8 @@ class Appearance {
   // Zero if the subject does not show in that medium.
   double IntensityIn(std::string_view medium) const;
 
+  // The share of the light on it that it gives back. Zero if it glows.
+  double reflectance() const { return reflectance_; }
   // How the subject appears in an action's stimulus in that medium.
   v1::Party In(std::string_view medium) const;
 
@@ -60,6 +62,7 @@ class Appearance {
   Handle handle_;
   // Null unless the subject makes light.
   const v1::Lamp* lamp_ = nullptr;
+  double reflectance_ = 0;
   std::map<std::string_view, Value> properties_;
   std::map<std::string_view, InMedium> media_;
   // A voice reveals the subject's identity, which its other sounds do not.
@@ -68,5 +71,7 @@ class Appearance {
 
 // The stimulus of a signal that comes from all around.
 v1::Stimulus StimulusOf(const v1::Signal& signal);
+// The sound of a walk. It tells nothing of who walks.
+v1::Stimulus FootstepsOf(EntityId id, Handle handle, double intensity);
 
 }  // namespace umwelt

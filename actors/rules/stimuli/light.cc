@@ -24,6 +24,10 @@ void Lighting::Add(double intensity, uint8_t paint) {
   brightest_[paint] = std::max(brightest_[paint], intensity);
 }
 
+bool Lighting::Shows(double intensity) const {
+  return intensity > 0 && intensity >= std::ranges::max(brightest_) * kTintingShare;
+}
+
 Illumination Lighting::Sum() const {
   Illumination sum{.intensity = std::ranges::max(brightest_)};
   for (size_t paint = 1; paint < kPaints.size(); ++paint) {

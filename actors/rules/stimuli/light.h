@@ -34,6 +34,8 @@ struct Illumination {
 class Lighting {
  public:
   void Add(double intensity, uint8_t paint);
+  // Whether a light of this intensity could change the sum.
+  bool Shows(double intensity) const;
   // The brightest source sets the intensity, and those about as bright set the colour.
   Illumination Sum() const;
 

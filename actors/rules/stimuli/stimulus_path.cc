@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "actors/rules/stimuli/media.h"
+
 namespace umwelt {
 namespace {
 
@@ -22,11 +24,6 @@ void CrossWalls(const PerceptionState& inner, const PerceptionState* other, std:
 
 }  // namespace
 
-double Falloff(const v1::Medium& medium, double metres) {
-  if (medium.contact() || metres <= medium.near()) return 1;
-  return std::pow(medium.near() / metres, medium.falloff());
-}
-
 const v1::Gain* FindGain(const google::protobuf::RepeatedPtrField<v1::Gain>& gains,
                          std::string_view medium) {
   const auto found = std::ranges::find(gains, medium, &v1::Gain::medium);
@@ -43,6 +40,13 @@ double WallGain(const v1::Kind& holder, bool shut, bool displayed, std::string_v
   return medium == kSound ? kSoundThroughLid : 0;
 }
 
+double GainOutward(const PerceptionState& source, std::string_view medium) {
+  if (source.holder == nullptr) return 1;
+  StimulusPath path;
+  CrossWalls(source, nullptr, medium, path);
+  return path.walls;
+}
+
 bool IsWithin(const PerceptionState& inner, Handle outer) {
   for (const auto* holder = inner.holder.get(); holder != nullptr; holder = holder->holder.get()) {
     if (holder->handle == outer) return true;
@@ -50,15 +54,26 @@ bool IsWithin(const PerceptionState& inner, Handle outer) {
   return false;
 }
 
+void StimulusPath::Cross(const Ground& ground, const v1::Medium& medium, double least) {
+  if (metres == 0 || walls == 0) return;
+  const Ground::Crossing crossing = ground.Trace(from, to, medium, least);
+  walls *= crossing.gain;
+  if (crossing.gain < 1) obstacle = crossing.obstacle;
+}
+
 StimulusPath TracePath(const PerceptionState* origin, const PerceptionState& receiver,
-                       const v1::Medium& medium, Time when) {
+                       const v1::Medium& medium, Time when, const Ground* ground) {
   if (origin != nullptr && origin->relay_end != nullptr) origin = origin->relay_end.get();
-  StimulusPath path;
-  CrossWalls(receiver, origin, medium.key(), path);
+  const LineEnd to{receiver.motion.At(when), receiver.footprint};
+  StimulusPath path{
+      .from = origin != nullptr ? LineEnd{origin->motion.At(when), origin->footprint} : to,
+      .to = to};
+  if (receiver.holder != nullptr) CrossWalls(receiver, origin, medium.key(), path);
   if (origin == nullptr) return path;
-  CrossWalls(*origin, &receiver, medium.key(), path);
-  path.metres = Distance(origin->motion.At(when), receiver.motion.At(when));
+  if (origin->holder != nullptr) CrossWalls(*origin, &receiver, medium.key(), path);
+  path.metres = Distance(path.from.spot, to.spot);
   path.falloff = Falloff(medium, path.metres);
+  if (ground != nullptr) path.Cross(*ground, medium);
   return path;
 }
 

@@ -44,7 +44,6 @@ Answer LookAt(const CommandIntent& intent, const EntityContext& self, Length len
     return {};
   }
   const ThingPtr thing = intent.objects.empty() ? nullptr : intent.objects.front();
-  if (thing == nullptr) self.senses.Observe(self.now);
   const Scene& scene = self.scene();
   std::vector<Sensation> sensations;
   for (const v1::Sense& sense : scene.true_kind->senses()) {
@@ -53,11 +52,13 @@ Answer LookAt(const CommandIntent& intent, const EntityContext& self, Length len
                       std::back_inserter(sensations));
   }
   if (thing == nullptr) {
-    if (self.percept_writer != nullptr)
-      self.percept_writer->WriteView(self.senses, self.now, length);
+    if (self.percept_writer != nullptr) self.percept_writer->WriteView(self.now, length);
     return {};
   }
-  SenseResults results = ResultsFor(scene, thing, DescribeThing(scene, *thing, length));
+  // A chest may hold more than the scene has room for.
+  const auto whole = thing->SeemsContainer() ? self.senses.WholeScene() : nullptr;
+  const Scene& closer = whole != nullptr ? *whole : scene;
+  SenseResults results = ResultsFor(closer, thing, DescribeThing(closer, *thing, length));
   if (length == Length::kLong && !thing->self) {
     results.text += Capitalize(fmt::format(" You find {} {}.", Definite(*thing, "it"),
                                            DescribePosition(scene, *thing, self.now)));

@@ -46,7 +46,7 @@ struct EntityContext {
 
   const Scene& scene() const { return *senses.scene(); }
   void Tell(const SenseResults& results) const {
-    if (percept_writer != nullptr) percept_writer->WriteDescription(results, scene(), now);
+    if (percept_writer != nullptr) percept_writer->WriteDescription(results, now);
   }
 };
 

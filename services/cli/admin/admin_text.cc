@@ -65,12 +65,13 @@ std::string LinesOf(const v1::StimulusReport& report) {
   text = "  " + text + '\n';
   if (report.sense().empty() || report.intensity() == 0) return text;
   text += fmt::format(
-      "    reception {:.3g} = intensity {:.3g} x falloff {:.3g} ({:.1f} m) x walls {:.3g} x {} "
+      "    reception {:.3g} = intensity {:.3g} x falloff {:.3g} ({:.1f} m) x walls {:.3g}{} x {} "
       "{:.3g} x "
-      "dazzle {:.3g} (strongest {:.3g}) x lens {:.3g} x focus {:.3g}\n",
+      "dazzle {:.3g} (strongest {:.3g}) x lens {:.3g} x focus {:.3g}{}\n",
       report.reception(), report.intensity(), report.falloff(), report.distance(), report.walls(),
-      report.sense(), report.power(), report.dazzle(), report.strongest(), report.lens(),
-      report.focus());
+      report.obstacle().empty() ? "" : " (" + report.obstacle() + ")", report.sense(),
+      report.power(), report.dazzle(), report.strongest(), report.lens(), report.focus(),
+      report.field() == 0 && report.reception() == 0 ? " x arc and range 0" : "");
   for (const v1::AttributeReport& attribute : report.attributes()) {
     const std::string reading = attribute.read().empty() ? "unknown"
                                 : attribute.read() == attribute.shown()

@@ -28,26 +28,28 @@ void CountIn(v1::Census::Shard& count, const v1::Place& place, const Entity& cre
 
 v1::Surroundings TrueSurroundings(const v1::Place& place) {
   Scene all_seeing{.place = &place, .sees = true};
-  for (const v1::Exit& exit : place.exits()) all_seeing.ways.push_back({.exit = &exit});
+  for (const v1::Exit& exit : place.exits())
+    all_seeing.ways.push_back({.exit = &exit, .located = true});
   v1::Surroundings surroundings;
-  Encode(all_seeing, surroundings);
+  PerceptEncoder(Time()).Encode(all_seeing, surroundings);
   return surroundings;
 }
 
 v1::Comparison::Perception PerceptionOf(Perceiver& senses, Time now) {
   const Scene& scene = *senses.scene();
   v1::Comparison::Perception perception;
-  Encode(scene, *perception.mutable_surroundings());
+  const PerceptEncoder encoder(now);
+  encoder.Encode(scene, *perception.mutable_surroundings());
   for (const ThingPtr& thing : scene.things) {
     v1::Comparison::Perceived& perceived = *perception.add_things();
-    Encode(*thing, *perceived.mutable_thing());
+    encoder.Encode(*thing, *perceived.mutable_thing());
     perceived.set_phrase(Indefinite(*thing));
     if (thing->kind != nullptr) perceived.set_kind(thing->kind->key());
     if (thing->holder == Handle::kNone)
       *perceived.mutable_position() = ToProto(thing->motion.At(now));
   }
   v1::InspectResponse why;
-  senses.Explain("", now, why);
+  senses.Explain("", why);
   perception.mutable_explanations()->Swap(why.mutable_explanations());
   return perception;
 }

@@ -8,8 +8,10 @@
 #include <vector>
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "actors/rules/perception/perceiver.h"
+#include "actors/rules/percepts/percept_encoding.h"
 #include "tests/play/perception/helpers.h"
 
 namespace umwelt {
@@ -90,7 +92,11 @@ class FreshEyes {
 
   std::multiset<std::string> SceneOf(const Entity& observer) {
     Perceiver senses(place_.world(), *observer.kind, Raw(observer.id), {});
-    senses.Receive({.self = contents_.Find(observer.id)->handle, .snapshot = lasting_.snapshot()},
+    Entity& copy = *contents_.Find(observer.id);
+    senses.Receive({.self = copy.handle,
+                    .time = place_.now(),
+                    .snapshot = lasting_.snapshot(),
+                    .at_hand = lasting_.AtHand(copy)},
                    place_.now());
     return Summarize(*senses.scene(), contents_);
   }
@@ -252,10 +258,23 @@ class Parish {
       ++(observer.player() ? players_checked : creatures_checked);
       if (!observer.player()) continue;
 
-      std::set<uint64_t> perceived;
-      std::set<uint64_t> sent;
-      for (const ThingPtr& thing : scene->things) perceived.insert(Raw(thing->handle));
-      for (const auto& [handle, thing] : guests_[observer.state.name()]->scene) sent.insert(handle);
+      // A player's handles are its own, so things are compared by what is said of them.
+      const auto summary = [](const v1::Thing& thing) {
+        return fmt::format("{} {} {} {}", thing.name(), thing.noun(), thing.holder() != 0,
+                           fmt::join(thing.adjectives(), " "));
+      };
+      std::multiset<std::string> perceived;
+      std::multiset<std::string> sent;
+      for (const ThingPtr& thing : scene->things) {
+        v1::Thing encoded;
+        PerceptEncoder(place.now()).Encode(*thing, encoded);
+        perceived.insert(summary(encoded));
+      }
+      const auto& client = guests_[observer.state.name()]->scene;
+      for (const auto& [handle, thing] : client) {
+        sent.insert(summary(thing));
+        EXPECT_TRUE(thing.holder() == 0 || client.contains(thing.holder()));
+      }
       EXPECT_EQ(sent, perceived) << observer.state.name();
     }
   }

@@ -110,8 +110,13 @@ TEST(Illusions, ChangeTheDescriptionAndNotTheStateAndCannotBeToldByShape) {
               HasSubstr("The grey lead bar now seems to be a small yellow gold bar."));
 
   Guest& bob = world.Join("Bob");
-  EXPECT_EQ(ShapeOf(bob.scene[lead]), ShapeOf(bob.scene[gold]));
-  EXPECT_EQ(bob.scene[lead].appearance(), "gold");
+  EXPECT_FALSE(bob.scene.contains(lead)) << "to Bob it is a thing that was never lead";
+  const auto gilded = std::ranges::find_if(bob.scene, [&](const auto& each) {
+    return each.first != gold && each.second.noun() == "gold bar";
+  });
+  ASSERT_NE(gilded, bob.scene.end());
+  EXPECT_EQ(ShapeOf(gilded->second), ShapeOf(bob.scene[gold]));
+  EXPECT_EQ(gilded->second.appearance(), "gold");
   EXPECT_EQ(bob("touch first gold bar"), bob("touch second gold bar"));
   EXPECT_THAT(bob.bytes, Not(HasSubstr("lead")));
   EXPECT_THAT(world.Contents("start"), testing::Contains("lead-bar"));

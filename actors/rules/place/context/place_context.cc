@@ -32,14 +32,15 @@ PlaceContext::PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint
       lasting_(world_, place, contents_, now_),
       opportunities_(place, contents_),
       dispatcher_(world_, place, contents_, lasting_, opportunities_, effects_,
-                  shard_lease.timing.flush_interval),
+                  shard_lease.timing.flush_interval, now_),
       writes_(shard_lease.fence, id_, own_state_, contents_, effects_) {
   own_state_.set_key(place.key());
+  if (place.has_ground()) lasting_.SetGround(Ground(world_, place).Share());
 }
 
 void PlaceContext::EndTurn(StimuliDispatcher::Urgency urgency, SavedRows& saved_rows) {
   writes_.CommitHard();
-  dispatcher_.FlushIfDue(now_, urgency);
+  dispatcher_.FlushIfDue(urgency);
   if (writes_.has_soft()) ScheduleCheckpoint();
   writes_.EndTurn(saved_rows);
 }
@@ -119,7 +120,7 @@ void PlaceContext::StartActors(Entity& root) {
 }
 
 void PlaceContext::Join(Entity& root, const std::optional<v1::Result>& result) {
-  for (const Entity* entity : TreeOf(root)) {
+  for (Entity* entity : TreeOf(root)) {
     if (IsActor(*entity->kind)) dispatcher_.Join(*entity, entity == &root ? result : std::nullopt);
   }
 }
@@ -179,7 +180,7 @@ void PlaceContext::SetMotion(Entity& entity, const Motion& motion) {
   *entity.state.mutable_motion() = ToProto(motion);
   if (!motion.resting())
     entity.state.set_facing(static_cast<float>(Bearing(motion.from, motion.to)));
-  lasting_.OnMoved(entity);
+  lasting_.OnMotion(entity);
   writes_.MarkDirty(entity.id, Durability::kSoft);
 }
 
@@ -222,7 +223,7 @@ Departure PlaceContext::Extract(Entity& traveller) {
 void PlaceContext::Remove(Entity& entity) {
   for (const Entity* gone : TreeOf(entity)) timers_.CancelAll(gone->handle);
   if (entity.state.holding() == v1::HOLDING_WORN) lasting_.OnChanged(*entity.holder);
-  lasting_.OnMoved(entity);
+  lasting_.OnLeaving(entity);
   contents_.Remove(entity);
 }
 

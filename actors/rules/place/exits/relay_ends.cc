@@ -122,7 +122,7 @@ v1::Glimpse StimuliVisibleFrom(PlaceContext& place, EntityId other) {
   v1::Glimpse glimpse;
   for (const std::string_view medium : kVisualMedia) {
     for (v1::Stimulus& stimulus :
-         LastingAt(*snapshot, inlet, place.world().medium(medium), place.now())) {
+         LastingAt(*snapshot, inlet, nullptr, place.world().medium(medium), place.now())) {
       // A look through an exit shows what is directly in the Place, but no contents or images.
       const Entity* source = place.contents().Find(Handle{stimulus.source().handle()});
       const bool stands_here =

@@ -14,6 +14,7 @@
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/ids.h"
 #include "actors/rules/dialog/message.h"
+#include "actors/rules/place/state/source_cache.h"
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/stimuli.h"
 #include "umwelt/v1/state.pb.h"
@@ -57,19 +58,21 @@ struct Entity {
   // When the creature may next attack.
   Time next_strike;
 
-  // Caches of LastingStimuli. Null when stale.
-  std::shared_ptr<const EncodedStimuli> stimuli;
-  SourcePtr perception_state;
-  // Some of the contents may have a `perception_state`, which points at this one's.
-  bool contents_have_state = false;
-  // The light that `stimuli` were built in.
-  Illumination light;
+  // The cells that it blocks.
+  CellBox footprint;
+  // The intensity of the sound of its walk. Zero for none.
+  double footsteps = 0;
+
+  SourceCache cache;
 
   bool player() const { return state.has_character(); }
   bool shut() const {
     return state.closure() == v1::CLOSURE_CLOSED || state.closure() == v1::CLOSURE_LOCKED;
   }
   bool IsWithin(const Entity& other) const;
+  // Its outermost holder, or itself.
+  const Entity& outermost() const { return holder != nullptr ? holder->outermost() : *this; }
+  Entity& outermost() { return holder != nullptr ? holder->outermost() : *this; }
   // The next of the holder's contents, or null.
   const Entity* NextHeld() const;
   // A held entity moves with its outermost holder.
@@ -97,6 +100,7 @@ class Containment {
 
   // A visit numbers an arrival. Relays' images take one too, although they are not entities.
   uint64_t NextVisit() { return ++visits_; }
+  uint64_t visits() const { return visits_; }
   Handle HandleOf(uint64_t visit) const;
 
   // A null `holder` is the Place.

@@ -17,7 +17,6 @@ class Timers {
   enum class Purpose {
     kExpiry,
     kSpeech,
-    kStride,
     kEndOfWalk,
     kParking,
     kScriptStart,

@@ -1,10 +1,8 @@
 #include "actors/rules/place/stimuli/lasting_stimuli.h"
 
 #include <algorithm>
-#include <utility>
 
-#include "actors/rules/core/random.h"
-#include "actors/rules/stimuli/stimulus_path.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
 namespace {
@@ -18,232 +16,276 @@ std::vector<const v1::Kind*> WornBy(const Entity& entity) {
   return worn;
 }
 
-void InvalidateState(Entity& entity) {
-  entity.perception_state = nullptr;
-  if (!std::exchange(entity.contents_have_state, false)) return;
-  for (Entity* held : entity.contents) InvalidateState(*held);
+bool IsMoving(const Entity& entity) {
+  return entity.holder == nullptr && entity.state.motion().end_ms() != 0;
 }
 
-// How much of the light from `source` falls on `lit`.
-double LightGain(const Entity& source, const Entity& lit, const v1::Medium& light, Time now) {
-  double gain = Falloff(light, Distance(source.motion().At(now), lit.motion().At(now)));
-  for (const Entity* held = &source; held->holder != nullptr; held = held->holder) {
-    if (lit.IsWithin(*held->holder) && !held->holder->kind->creature()) break;
-    gain *= WallGain(*held->holder->kind, held->holder->shut(), IsDisplayed(*held), kLight);
-  }
-  return gain;
-}
-
-const std::shared_ptr<const EncodedStimuli>& NoStimuli() {
-  static const auto kNone = std::make_shared<const EncodedStimuli>();
-  return kNone;
-}
-
-void ListGlare(StimulusSnapshot& snapshot) {
-  for (const SourcePtr& source : snapshot.sources) {
-    for (const EncodedStimulus& stimulus : *source->stimuli) {
-      const double intensity = stimulus.intensity;
-      const bool outshone =
-          std::ranges::any_of(*snapshot.ambient, [&](const EncodedStimulus& ambient) {
-            return ambient.medium == stimulus.medium && ambient.intensity >= intensity;
-          });
-      if (intensity > 1 && !outshone) snapshot.glare.emplace_back(source.get(), &stimulus);
-    }
-  }
+// Most Places have no doors and no images, and their snapshots share this.
+std::shared_ptr<const Sources> ShareSources(Sources sources) {
+  static const auto kNone = std::make_shared<const Sources>();
+  return sources.empty() ? kNone : std::make_shared<const Sources>(std::move(sources));
 }
 
 }  // namespace
 
-// A carried light or relay counts as in plain view, since it would not work in a pocket.
-bool IsDisplayed(const Entity& entity) {
-  return entity.state.holding() != v1::HOLDING_CARRIED || !entity.kind->relays().empty() ||
-         GlowOf(*entity.kind, entity.state) > 0;
-}
-
 LastingStimuli::LastingStimuli(const World& world, const v1::Place& place, Containment& contents,
                                const Time& now)
-    : world_(world), place_(place), light_(world.medium(kLight)), contents_(contents), now_(now) {}
+    : world_(world),
+      place_(place),
+      contents_(contents),
+      now_(now),
+      images_(world, contents),
+      lighting_(world, contents),
+      index_(world, place, contents) {}
 
 void LastingStimuli::InvalidateSnapshot() {
   snapshot_ = nullptr;
   ++version_;
 }
 
+void LastingStimuli::InvalidateState(Entity& entity) {
+  entity.cache.state = nullptr;
+  unpublished_.try_emplace(entity.visit, &entity);
+  if (!std::exchange(entity.cache.contents_have_state, false)) return;
+  for (Entity* held : entity.contents) InvalidateState(*held);
+}
+
+void LastingStimuli::NoteMotion(Entity& entity, bool moving) {
+  movers_ -= std::exchange(entity.cache.moving, moving) ? 1 : 0;
+  movers_ += moving ? 1 : 0;
+  entity.cache.moved_at = now_;
+  InvalidateSnapshot();
+  entity.cache.changed_in = version_;
+}
+
 void LastingStimuli::OnMoved(Entity& entity) {
   for (Entity* moved : TreeOf(entity)) {
-    moved->perception_state = nullptr;
-    if (moved->kind->has_lamp()) UpdateLamp(*moved);
+    InvalidateState(*moved);
+    lighting_.OnChanged(*moved);
   }
-  InvalidateSnapshot();
+  NoteMotion(entity, IsMoving(entity));
+}
+
+void LastingStimuli::OnMotion(Entity& entity) {
+  InvalidateState(entity);
+  lighting_.OnMotion();
+  NoteMotion(entity, IsMoving(entity));
 }
 
 void LastingStimuli::OnChanged(Entity& entity) {
-  entity.stimuli = nullptr;
+  entity.cache.stimuli = nullptr;
   InvalidateState(entity);
-  UpdateLamp(entity);
+  lighting_.OnChanged(entity);
   InvalidateSnapshot();
+  entity.cache.changed_in = version_;
 }
 
-void LastingStimuli::UpdateLamp(const Entity& entity) {
-  if (GlowOf(*entity.kind, entity.state) > 0) {
-    lamps_.insert(entity.handle);
-  } else {
-    lamps_.erase(entity.handle);
+void LastingStimuli::OnLeaving(Entity& entity) {
+  for (Entity* gone : TreeOf(entity)) {
+    ForgetAtHand(*gone);
+    index_.Erase(*gone);
+    unpublished_.erase(gone->visit);
+    lighting_.OnLeaving(*gone);
+    if (images_.EraseThrough(*gone)) lighting_.Invalidate();
   }
+  NoteMotion(entity, false);
+}
+
+// For both the holder that the entity has, and the one that it had in the last snapshot.
+void LastingStimuli::ForgetAtHand(Entity& entity) {
+  entity.outermost().cache.at_hand = nullptr;
+  const SourcePtr& before = entity.cache.published;
+  if (before == nullptr || before->holder == nullptr) return;
+  if (Entity* root = contents_.Find(before->outermost().handle)) root->cache.at_hand = nullptr;
+}
+
+void LastingStimuli::SetGround(std::shared_ptr<const Ground> ground) {
+  ground_ = std::move(ground);
+  lighting_.Invalidate();
+  InvalidateSnapshot();
 }
 
 void LastingStimuli::SetAmbient(const std::vector<v1::Signal>& signals) {
   EncodedStimuli stimuli;
   stimuli.reserve(signals.size());
-  for (const v1::Signal& signal : signals)
-    stimuli.emplace_back(world_.medium(signal.medium()), StimulusOf(signal));
+  for (const v1::Signal& signal : signals) stimuli.emplace_back(world_, StimulusOf(signal));
   if (stimuli == *ambient_) return;
   created_ += stimuli.size();
   ambient_ = std::make_shared<const EncodedStimuli>(std::move(stimuli));
+  lighting_.Invalidate();
   InvalidateSnapshot();
 }
 
 void LastingStimuli::SetImages(const Entity& relay_end, EntityId from, const v1::Lasting& lasting) {
-  std::vector<Handle> order;
-  std::map<Handle, EncodedStimuli> by_original;
-  for (v1::Stimulus stimulus : lasting.stimuli()) {
-    const Handle original{stimulus.source().handle()};
-    if (!by_original.contains(original)) order.push_back(original);
-    stimulus.add_via(Raw(relay_end.id));
-    by_original[original].emplace_back(world_.medium(stimulus.medium()), stimulus);
-  }
-  bool changed =
-      std::erase_if(images_, [&](const auto& entry) {
-        const auto& [through, sender, original] = entry.first;
-        return through == relay_end.handle && sender == from && !by_original.contains(original);
-      }) > 0;
-  for (const Handle original : order) {
-    const ImageKey key{relay_end.handle, from, original};
-    if (images_.size() >= kMaxImages && !images_.contains(key)) continue;
-    Image& image = images_[key];
-    EncodedStimuli& stimuli = by_original[original];
-    if (image.stimuli != nullptr && *image.stimuli == stimuli) continue;
-    if (image.visit == 0) image.visit = contents_.NextVisit();
-    created_ += stimuli.size();
-    image.stimuli = std::make_shared<const EncodedStimuli>(std::move(stimuli));
-    image.perception_state = nullptr;
-    changed = true;
-  }
-  if (changed) InvalidateSnapshot();
-}
-
-Illumination LastingStimuli::LightOn(const Entity& entity) const {
-  Lighting light;
-  for (const EncodedStimulus& stimulus : *ambient_) {
-    light.Add(stimulus.shine, stimulus.paint);
-  }
-  for (const Handle handle : lamps_) {
-    const Entity* lamp = contents_.Find(handle);
-    const double glow = lamp != nullptr ? GlowOf(*lamp->kind, lamp->state) : 0;
-    if (glow > 0)
-      light.Add(glow * LightGain(*lamp, entity, light_, now_),
-                PaintOf(lamp->kind->lamp().colour()));
-  }
-  for (const auto& [key, image] : images_) {
-    const Entity* relay_end = contents_.Find(std::get<0>(key));
-    for (const EncodedStimulus& stimulus : *image.stimuli) {
-      if (relay_end == nullptr || stimulus.shine == 0) continue;
-      light.Add(stimulus.shine * LightGain(*relay_end, entity, light_, now_), stimulus.paint);
-    }
-  }
-  return light.Sum();
+  if (!images_.Set(relay_end, from, lasting, created_)) return;
+  lighting_.Invalidate();
+  InvalidateSnapshot();
 }
 
 bool LastingStimuli::IsOutdated(const v1::Stimulus& relayed) const {
-  return IsOutdated(EntityId{relayed.emitter()}, Handle{relayed.source().handle()});
+  return images_.IsOutdated(EntityId{relayed.emitter()}, Handle{relayed.source().handle()});
 }
 
-bool LastingStimuli::IsOutdated(EntityId emitter, Handle original) const {
-  const Entity* here = contents_.Find(emitter);
-  return here != nullptr && here->handle != original;
+void LastingStimuli::UpdateLights() {
+  lighting_.Update({*ambient_, images_, ground_, now_, moving()});
 }
 
-Appearance LastingStimuli::AppearanceOf(const Entity& entity) const {
-  return {world_,
-          {entity.id, entity.handle, *entity.kind, entity.state, WornBy(entity), LightOn(entity)}};
+const Lights& LastingStimuli::lights() {
+  UpdateLights();
+  return *lighting_.lights();
+}
+
+Appearance::Subject LastingStimuli::SubjectOf(const Entity& entity,
+                                              const Illumination& light) const {
+  return {entity.id, entity.handle, *entity.kind, entity.state, WornBy(entity), light};
+}
+
+Appearance LastingStimuli::AppearanceOf(const Entity& entity) {
+  UpdateLights();
+  return {world_, SubjectOf(entity, lighting_.On(entity, now_))};
+}
+
+// Light and footsteps change all the time as things move, so those alone need no new Appearance.
+void LastingStimuli::UpdateStimuli(Entity& entity) {
+  SourceCache& cache = entity.cache;
+  UpdateLights();
+  const Illumination light = lighting_.On(entity, now_);
+  const Illumination before = std::exchange(cache.light, light);
+  const bool only_dimmer_or_brighter = cache.reflectance > 0 && light.paint == before.paint &&
+                                       light.intensity > 0 && before.intensity > 0;
+  const bool rebuild = cache.stimuli == nullptr || (light != before && !only_dimmer_or_brighter);
+  if (!rebuild && light == before && entity.footsteps == cache.footsteps) return;
+
+  EncodedStimuli stimuli;
+  if (!rebuild) {
+    stimuli = *cache.stimuli;
+    if (cache.footsteps > 0) stimuli.pop_back();
+    for (EncodedStimulus& stimulus : stimuli) {
+      if (light != before && stimulus.medium->key() == kLight)
+        stimulus.intensity = cache.reflectance * light.intensity;
+    }
+  } else if (entity.exit == nullptr || (!entity.exit->hidden() && !entity.exit->door().empty())) {
+    // An exit that is hidden or has no door is a relay and nothing else.
+    const Appearance appearance(world_, SubjectOf(entity, light));
+    stimuli = appearance.Lasting();
+    cache.reflectance = appearance.reflectance();
+    created_ += stimuli.size();
+  }
+  cache.footsteps = entity.footsteps;
+  if (entity.footsteps > 0)
+    stimuli.emplace_back(world_, FootstepsOf(entity.id, entity.handle, entity.footsteps));
+  cache.stimuli = std::make_shared<const EncodedStimuli>(std::move(stimuli));
+}
+
+uint64_t LastingStimuli::VisitAs(Entity& entity, const v1::Kind& look) {
+  SourceCache& cache = entity.cache;
+  if (cache.first_look == nullptr) cache.first_look = &look;
+  if (&look == cache.first_look) return entity.visit;
+  if (std::exchange(cache.other_look, &look) != &look) cache.other_visit = contents_.NextVisit();
+  return cache.other_visit;
 }
 
 const SourcePtr& LastingStimuli::StateOf(Entity& entity) {
-  if (entity.stimuli == nullptr) {
-    entity.light = LightOn(entity);
-    // An exit that is hidden or has no door is a relay and nothing else.
-    const bool opening =
-        entity.exit != nullptr && (entity.exit->hidden() || entity.exit->door().empty());
-    entity.stimuli = opening
-                         ? NoStimuli()
-                         : std::make_shared<const EncodedStimuli>(AppearanceOf(entity).Lasting());
-    created_ += entity.stimuli->size();
-  }
-  if (entity.perception_state == nullptr) {
-    if (entity.holder != nullptr) entity.holder->contents_have_state = true;
-    std::vector<const v1::Kind*> worn = WornBy(entity);
-    const v1::Kind& apparent_kind = Appearance::ApparentKind(
-        world_, {entity.id, entity.handle, *entity.kind, entity.state, worn});
-    entity.perception_state = std::make_shared<const PerceptionState>(
-        PerceptionState{.visit = entity.visit,
-                        .handle = entity.handle,
-                        .id = entity.id,
-                        .kind = entity.kind,
-                        .name = entity.state.name(),
-                        .apparent_kind = &apparent_kind,
-                        .stimuli = entity.stimuli,
-                        .motion = entity.motion(),
-                        .facing = entity.state.facing(),
-                        .holder = entity.holder != nullptr ? StateOf(*entity.holder) : nullptr,
-                        .holding = entity.state.holding(),
-                        .displayed = IsDisplayed(entity),
-                        .shut = entity.shut(),
-                        .growth = 1.0 - entity.state.immaturity(),
-                        .seated = entity.seat != nullptr,
-                        .worn = std::move(worn),
-                        .exit = entity.exit});
-  }
-  return entity.perception_state;
+  SourceCache& cache = entity.cache;
+  if (cache.state != nullptr) return cache.state;
+  UpdateStimuli(entity);
+  if (entity.holder != nullptr) entity.holder->cache.contents_have_state = true;
+  Appearance::Subject subject = SubjectOf(entity, cache.light);
+  const v1::Kind& look = Appearance::ApparentKind(world_, subject);
+  const uint64_t visit = VisitAs(entity, look);
+  cache.state = std::make_shared<const PerceptionState>(
+      PerceptionState{.handle = entity.handle,
+                      .stimuli = cache.stimuli,
+                      .motion = entity.motion(),
+                      .facing = entity.state.facing(),
+                      .holder = entity.holder != nullptr ? StateOf(*entity.holder) : nullptr,
+                      .exit = entity.exit,
+                      .apparent_kind = &look,
+                      .footprint = entity.outermost().footprint,
+                      .holding = entity.state.holding(),
+                      .displayed = IsDisplayed(entity),
+                      .shut = entity.shut(),
+                      .visit = visit,
+                      .known_as = contents_.HandleOf(visit),
+                      .id = entity.id,
+                      .kind = entity.kind,
+                      .name = entity.state.name(),
+                      .growth = 1.0 - entity.state.immaturity(),
+                      .seated = entity.seat != nullptr,
+                      .moved_at = cache.moved_at,
+                      .light = cache.light.intensity,
+                      .worn = std::move(subject.worn)});
+  return cache.state;
 }
 
 const std::shared_ptr<const StimulusSnapshot>& LastingStimuli::snapshot() {
-  if (snapshot_ != nullptr) return snapshot_;
-  std::erase_if(lamps_, [&](Handle lamp) { return contents_.Find(lamp) == nullptr; });
-  for (auto& [visit, entity] : contents_.all()) {
-    if (entity.stimuli == nullptr || entity.light == LightOn(entity)) continue;
-    entity.stimuli = nullptr;
-    for (Entity* held : TreeOf(entity)) held->perception_state = nullptr;
+  UpdateLights();
+  if (lighting_.TakeChanged()) {
+    for (auto& [visit, entity] : contents_.all()) {
+      if (entity.cache.state != nullptr && entity.cache.light != lighting_.On(entity, now_))
+        InvalidateState(entity);
+    }
+    snapshot_ = nullptr;
   }
+  if (snapshot_ != nullptr && !index_.HasWalkersDue(now_)) return snapshot_;
+
+  // An entity stays listed until its state is made, which may throw.
+  for (auto each = unpublished_.begin(); each != unpublished_.end();
+       each = unpublished_.erase(each)) {
+    Entity& entity = *each->second;
+    StateOf(entity);
+    ForgetAtHand(entity);
+    index_.Put(entity, now_);
+    if (entity.exit != nullptr) doors_ = nullptr;
+  }
+  index_.PutWalkersDue(now_);
+  if (doors_ == nullptr) {
+    Sources doors;
+    for (const auto& [visit, entity] : contents_.all()) {
+      if (entity.exit == nullptr) break;  // Exits come first.
+      if (!entity.exit->door().empty()) doors.push_back(entity.cache.state);
+    }
+    doors_ = ShareSources(std::move(doors));
+  }
+
   auto snapshot =
-      std::make_shared<StimulusSnapshot>(StimulusSnapshot{.place = &place_, .ambient = ambient_});
-  snapshot->sources.reserve(contents_.all().size());
-  for (auto& [visit, entity] : contents_.all()) snapshot->sources.push_back(StateOf(entity));
-  AddImages(*snapshot);
-  ListGlare(*snapshot);
-  snapshot->Index();
+      std::make_shared<StimulusSnapshot>(StimulusSnapshot{.place = &place_,
+                                                          .ground = ground_,
+                                                          .lights = lighting_.lights(),
+                                                          .ambient = ambient_,
+                                                          .doors = doors_,
+                                                          .images = ShareSources(images_.States()),
+                                                          .visits = contents_.visits(),
+                                                          .secret = Raw(contents_.HandleOf(0))});
+  index_.ShareWith(*snapshot);
   return snapshot_ = std::move(snapshot);
 }
 
-void LastingStimuli::AddImages(StimulusSnapshot& snapshot) {
-  std::erase_if(images_, [&](const auto& entry) {
-    return contents_.Find(std::get<0>(entry.first)) == nullptr;
-  });
-  for (auto& [key, image] : images_) {
-    if (IsOutdated(image.stimuli->front().emitter, std::get<2>(key))) continue;
-    const SourcePtr& relay_end = StateOf(*contents_.Find(std::get<0>(key)));
-    if (image.perception_state == nullptr || image.perception_state->relay_end != relay_end) {
-      image.perception_state = std::make_shared<const PerceptionState>(
-          PerceptionState{.visit = image.visit,
-                          .handle = contents_.HandleOf(image.visit),
-                          .stimuli = image.stimuli,
-                          .motion = relay_end->motion,
-                          .relay_end = relay_end,
-                          .original = std::get<2>(key)});
-    }
-    snapshot.sources.push_back(image.perception_state);
-    snapshot.has_images = true;
+const std::shared_ptr<const Sources>& LastingStimuli::AtHand(Entity& entity) {
+  Entity& root = entity.outermost();
+  if (root.cache.at_hand == nullptr && !root.contents.empty()) {
+    Sources states;
+    for (const Entity* each : TreeOf(root)) states.push_back(each->cache.state);
+    root.cache.at_hand = ShareSources(std::move(states));
   }
-  if (snapshot.has_images) std::ranges::sort(snapshot.sources, {}, &PerceptionState::visit);
+  return root.cache.at_hand;
+}
+
+std::vector<Entity*> LastingStimuli::Near(Vec spot, double metres) {
+  std::vector<Entity*> near;
+  const auto consider = [&](Entity* entity) {
+    if (entity->holder == nullptr && entity->exit == nullptr &&
+        Distance(entity->motion().At(now_), spot) <= metres) {
+      near.push_back(entity);
+    }
+  };
+  if (index_.HasWalkersDue(now_)) snapshot_ = nullptr;
+  index_.PutWalkersDue(now_);
+  index_.ForEachNear(spot, metres, [&](Handle handle) { consider(contents_.Find(handle)); });
+  for (const auto& [visit, entity] : unpublished_) consider(entity);
+  std::ranges::sort(near, {}, &Entity::visit);
+  near.erase(std::ranges::unique(near).begin(), near.end());
+  return near;
 }
 
 }  // namespace umwelt

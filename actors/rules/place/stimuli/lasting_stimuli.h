@@ -4,76 +4,84 @@
 #include <cstdint>
 #include <map>
 #include <memory>
-#include <set>
-#include <tuple>
 #include <utility>
 #include <vector>
 
 #include "actors/rules/core/world.h"
 #include "actors/rules/place/state/containment.h"
+#include "actors/rules/place/stimuli/place_lighting.h"
+#include "actors/rules/place/stimuli/source_index.h"
 #include "actors/rules/stimuli/appearance.h"
 
 namespace umwelt {
 
-// Whether a carried entity is in plain view, and not in a pocket.
-bool IsDisplayed(const Entity& entity);
-
+// A change only marks the entity. The next snapshot costs what has changed, not what is here.
 class LastingStimuli {
  public:
-  // The most images that relays show in one Place. Each relay scans them all, so this bounds its
-  // work.
-  static constexpr size_t kMaxImages = 512;
-
   LastingStimuli(const World& world, const v1::Place& place, Containment& contents,
                  const Time& now);
 
-  // The entity and its contents have arrived, have moved, or are about to leave.
+  // The entity has arrived with its contents, or has another holder.
   void OnMoved(Entity& entity);
-  // The entity's appearance has changed.
+  // Its motion, its facing, its footsteps or its footprint have changed, and nothing else.
+  void OnMotion(Entity& entity);
+  // Its appearance has changed.
   void OnChanged(Entity& entity);
-  void SetAmbient(const std::vector<v1::Signal>& signals);
-  // Replaces the images that the relay `from` shows through `relay_end`, its part in this Place.
-  void SetImages(const Entity& relay_end, EntityId from, const v1::Lasting& lasting);
+  // It is about to leave with its contents. Nothing may ask for their states after this.
+  void OnLeaving(Entity& entity);
 
-  // Whether a relayed stimulus is from an entity that has since arrived here, ahead of the message
-  // that it had left.
+  // Call whenever a cell has changed, with what Ground::Share returns.
+  void SetGround(std::shared_ptr<const Ground> ground);
+  void SetAmbient(const std::vector<v1::Signal>& signals);
+  // See RelayedImages for these two.
+  void SetImages(const Entity& relay_end, EntityId from, const v1::Lasting& lasting);
   bool IsOutdated(const v1::Stimulus& relayed) const;
 
-  Appearance AppearanceOf(const Entity& entity) const;
+  Appearance AppearanceOf(const Entity& entity);
   const SourcePtr& StateOf(Entity& entity);
   const std::shared_ptr<const StimulusSnapshot>& snapshot();
+  // As in StimulusBatch. Call it after `snapshot`.
+  const std::shared_ptr<const Sources>& AtHand(Entity& entity);
 
+  // What stands in the Place within `metres` of a spot, in order of arrival. Exits are left out.
+  // This shows nothing to any sense, so a script may ask before its changes are final.
+  std::vector<Entity*> Near(Vec spot, double metres);
+
+  const Lights& lights();
+  // Null if the Place has none.
+  const std::shared_ptr<const Ground>& ground() const { return ground_; }
+  // Whether anything is moving.
+  bool moving() const { return movers_ > 0; }
   // Rises with every change.
   uint64_t version() const { return version_; }
   // How many stimuli have been created since the last call.
   uint64_t TakeCreatedCount() { return std::exchange(created_, 0); }
 
  private:
-  struct Image {
-    uint64_t visit = 0;
-    std::shared_ptr<const EncodedStimuli> stimuli;
-    SourcePtr perception_state;
-  };
-  // The relay's part in this Place, the part that sends the image, and the entity that it shows.
-  using ImageKey = std::tuple<Handle, EntityId, Handle>;
-
   void InvalidateSnapshot();
-  void UpdateLamp(const Entity& entity);
-  bool IsOutdated(EntityId emitter, Handle original) const;
-  Illumination LightOn(const Entity& entity) const;
-  void AddImages(StimulusSnapshot& snapshot);
+  void InvalidateState(Entity& entity);
+  void NoteMotion(Entity& entity, bool moving);
+  void ForgetAtHand(Entity& entity);
+  void UpdateLights();
+  void UpdateStimuli(Entity& entity);
+  Appearance::Subject SubjectOf(const Entity& entity, const Illumination& light) const;
+  uint64_t VisitAs(Entity& entity, const v1::Kind& look);
 
   const World& world_;
   const v1::Place& place_;
-  const v1::Medium& light_;
   Containment& contents_;
   const Time& now_;
 
+  std::shared_ptr<const Ground> ground_;
   std::shared_ptr<const EncodedStimuli> ambient_ = std::make_shared<EncodedStimuli>();
-  std::map<ImageKey, Image> images_;
-  // The entities that emit light. Some may have left.
-  std::set<Handle> lamps_;
-  // Null when stale.
+  RelayedImages images_;
+  PlaceLighting lighting_;
+  SourceIndex index_;
+  // By visit: the entities whose states the index lacks.
+  std::map<uint64_t, Entity*> unpublished_;
+  size_t movers_ = 0;
+  // These two are null when stale.
+  std::shared_ptr<const Sources> doors_;
   std::shared_ptr<const StimulusSnapshot> snapshot_;
   uint64_t version_ = 1;
   uint64_t created_ = 0;

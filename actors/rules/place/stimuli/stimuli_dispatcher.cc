@@ -1,64 +1,69 @@
 #include "actors/rules/place/stimuli/stimuli_dispatcher.h"
 
 #include <algorithm>
-#include <utility>
+#include <cmath>
+#include <memory>
 
 #include "actors/rules/perception/sense_model.h"
-#include "actors/rules/relay/routes.h"
 
 namespace umwelt {
 
 StimuliDispatcher::StimuliDispatcher(const World& world, const v1::Place& place,
                                      const Containment& contents, LastingStimuli& lasting,
                                      OpportunityTracker& opportunities, Effects& effects,
-                                     Millis flush_interval)
+                                     Millis flush_interval, const Time& now)
     : world_(world),
       place_(place),
       contents_(contents),
       lasting_(lasting),
       opportunities_(opportunities),
       effects_(effects),
-      flush_interval_(flush_interval) {}
+      flush_interval_(flush_interval),
+      now_(now),
+      bursts_(world) {}
 
-void StimuliDispatcher::Join(const Entity& entity, std::optional<v1::Result> result) {
+void StimuliDispatcher::Join(Entity& entity, std::optional<v1::Result> result) {
+  using enum Listener::Type;
   CloseBurst();  // Earlier stimuli are not for the new listener.
-  const std::vector<MediumRoute> routes = RoutesOf(world_, place_, *entity.kind, entity.exit);
-  const bool relay = entity.exit != nullptr || !routes.empty();
-  ListenerType type = relay                      ? ListenerType::kActionRelay
-                      : entity.kind->has_brain() ? ListenerType::kBrain
-                                                 : ListenerType::kUncontrolled;
-  if (entity.player() || std::ranges::any_of(routes, &MediumRoute::lasting))
-    type = ListenerType::kContinuous;
-
-  Listener& listener = listeners_[entity.visit] = {
-      .entity = &entity, .type = type, .relay = relay, .started = entity.exit == nullptr};
+  Listener& listener = listeners_.try_emplace(entity.visit, world_, place_, entity).first->second;
+  listener.next_burst = bursts_.end();
   if (result) listener.result = std::make_unique<v1::Result>(*std::move(result));
-  for (const MediumRoute& route : routes) {
-    const double most = std::max(route.open, route.shut);
-    Register({route.from, &listener, LeastPassed(world_, *route.from) / most});
-  }
-  for (const v1::Sense& sense : entity.kind->senses()) {
-    Register({&world_.medium(sense.medium()), &listener});
-  }
-  // The entity may put on a lens at any time, which gives one of its senses another medium.
-  if (!relay) {
-    for (const v1::Medium* medium : world_.lens_media()) Register({medium, &listener});
-  }
-  CountListener(listener, 1);
-  if (type != ListenerType::kActionRelay) Deliver(listener, false);
+  listener.turn = listener.type == kBrain ? brains_joined_++ : others_joined_++;
+  if (listener.relay) relays_[entity.visit] = &listener;
+  Count(listener, 1);
+  if (listener.type == kActionRelay) return;
+  (listener.type == kContinuous ? continuous_ : on_beat_)[entity.visit] = &listener;
+  Deliver(listener, false);
 }
 
 void StimuliDispatcher::Leave(const Entity& entity) {
   Listener& listener = listeners_.at(entity.visit);
   CloseBurst();
-  if (!listener.inbox.empty() || listener.result) Deliver(listener, false);
-  std::erase_if(receptors_, [&](const Receptor& each) { return each.listener == &listener; });
-  CountListener(listener, -1);
+  if (HasBursts(listener, false) || listener.result) Deliver(listener, false);
+  Count(listener, -1);
+  for (Listeners* some : {&continuous_, &on_beat_, &relays_, &urgent_brains_})
+    some->erase(entity.visit);
   listeners_.erase(entity.visit);
 }
 
+void StimuliDispatcher::Count(const Listener& listener, int change) {
+  for (const Listener::Receptor& receptor : listener.receptors) {
+    const auto count =
+        std::ranges::find(receptors_, receptor.medium, &std::pair<const v1::Medium*, int>::first);
+    (count != receptors_.end() ? *count : receptors_.emplace_back(receptor.medium, 0)).second +=
+        change;
+  }
+}
+
 bool StimuliDispatcher::HasReceptorFor(const v1::Medium& medium) const {
-  return !ReceptorsOf(medium).empty();
+  return std::ranges::any_of(
+      receptors_, [&](const auto& count) { return count.first == &medium && count.second > 0; });
+}
+
+Listener* StimuliDispatcher::FindListener(Handle handle) {
+  const Entity* entity = contents_.Find(handle);
+  const auto found = listeners_.find(entity == nullptr ? 0 : entity->visit);
+  return found == listeners_.end() ? nullptr : &found->second;
 }
 
 void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
@@ -69,33 +74,71 @@ void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     if (*series_ == 0) series_ = stimulus.id();
     stimulus.set_series(*series_);
   }
-  if (open_burst_.size() >= kMaxBurstStimuli && open_burst_.back().stimulus.id() != stimulus.id())
-    CloseBurst();
+  const bool repeated = OfferToRelays(stimulus, medium);
+  if (medium.key() == kSound && stimulus.intensity() >= kStartling)
+    Startle(stimulus, medium, origin);
+  if (stimulus.action().has_target())
+    MarkUrgent(FindListener(Handle{stimulus.action().target().handle()}));
+  bursts_.Add({&medium, std::move(stimulus),
+               origin != nullptr ? lasting_.StateOf(*origin) : nullptr, lasting_.ground(),
+               repeated});
+  changed_ = true;
+}
 
-  const bool startling = medium.key() == kSound && stimulus.intensity() >= kStartling;
-  const bool repeated = WasRelayed(stimulus, medium);
+// An action is relayed again only if it has come by a shorter way. So however the relays are
+// connected, each passes it on at most kMaxRelayHops times in each medium.
+bool StimuliDispatcher::OfferToRelays(const v1::Stimulus& stimulus, const v1::Medium& medium) {
+  const auto is_same = [&](const RelayedAction& before) {
+    return before.id == stimulus.id() && before.medium == &medium && before.hops <= stimulus.hops();
+  };
+  if (stimulus.hops() > 0 && std::ranges::any_of(relayed_, is_same)) return true;
+  const auto takes = [&](const Listener::Receptor& receptor) {
+    return receptor.medium == &medium && Reaches(stimulus.intensity(), receptor.min_intensity);
+  };
   bool relayed = false;
-  for (const Receptor& receptor : ReceptorsOf(medium)) {
-    const bool relay = receptor.listener->relay;
-    if (!relay && !startling) break;
-    if (relay && (repeated || !Reaches(stimulus.intensity(), receptor.min_intensity))) continue;
-    MarkUrgent(receptor.listener);
-    relayed = relayed || relay;
+  for (const auto& [visit, relay] : relays_) {
+    if (std::ranges::none_of(relay->receptors, takes)) continue;
+    MarkUrgent(relay);
+    relayed = true;
   }
   if (relayed) relayed_.push_back({stimulus.id(), &medium, stimulus.hops()});
   if (relayed_.size() > kRememberedActions) relayed_.erase(relayed_.begin());
-  if (stimulus.action().has_target())
-    MarkUrgent(FindListener(Handle{stimulus.action().target().handle()}));
-  open_burst_.push_back({&medium, std::move(stimulus),
-                         origin != nullptr ? lasting_.StateOf(*origin) : nullptr, repeated});
-  changed_ = true;
+  return false;
+}
+
+void StimuliDispatcher::Startle(const v1::Stimulus& stimulus, const v1::Medium& medium,
+                                const Entity* origin) {
+  const auto startle = [&](Listener* listener) {
+    if (listener != nullptr && listener->type == Listener::Type::kBrain &&
+        std::ranges::count(listener->receptors, &medium, &Listener::Receptor::medium) > 0) {
+      MarkUrgent(listener);
+    }
+  };
+  if (origin == nullptr || medium.falloff() == 0) {
+    for (const auto& [visit, listener] : on_beat_) startle(listener);
+    return;
+  }
+  const double fades = std::pow(stimulus.intensity() * 10 / kStartling, 1 / medium.falloff());
+  for (const Entity* near : lasting_.Near(origin->motion().At(now_), medium.near() * fades))
+    startle(FindListener(near->handle));
+}
+
+void StimuliDispatcher::MarkUrgent(Listener* listener) {
+  if (listener == nullptr || listener->type == Listener::Type::kUncontrolled) return;
+  if (std::exchange(listener->urgent, true)) return;
+  if (listener->relay) {
+    listener->next_burst = bursts_.end();
+    relays_urgent_ = true;
+  } else if (listener->type == Listener::Type::kBrain) {
+    urgent_brains_[listener->entity->visit] = listener;
+  }
 }
 
 void StimuliDispatcher::SendResult(Handle listener, v1::Result result, bool at_once) {
   Listener* found = FindListener(listener);
   if (found == nullptr) return;
   found->result = std::make_unique<v1::Result>(std::move(result));
-  if (found->type != ListenerType::kContinuous) return;
+  if (found->type != Listener::Type::kContinuous) return;
   if (at_once) {
     CloseBurst();
     Deliver(*found, false);
@@ -108,138 +151,194 @@ void StimuliDispatcher::SendExitView(Handle listener, v1::Glimpse glimpse) {
   FindListener(listener)->glimpse = std::make_shared<const v1::Glimpse>(std::move(glimpse));
 }
 
-void StimuliDispatcher::FlushIfDue(Time now, Urgency urgency) {
+std::optional<Time> StimuliDispatcher::due() const {
+  if (!flush_due_ || !stride_due_) return flush_due_ ? flush_due_ : stride_due_;
+  return std::min(*flush_due_, *stride_due_);
+}
+
+void StimuliDispatcher::FlushIfDue(Urgency urgency) {
   if (std::exchange(relays_urgent_, false)) {
     CloseBurst();
-    for (auto& [visit, listener] : listeners_) {
-      if (listener.relay && listener.urgent) Deliver(listener, false);
+    for (const auto& [visit, relay] : relays_) {
+      if (relay->urgent) Deliver(*relay, false);
     }
   }
   changed_ |= std::exchange(checked_version_, lasting_.version()) != lasting_.version();
-  if (std::exchange(changed_, false) && (continuous_listeners_ > 0 || brains_urgent_)) {
-    const bool prompt = urgency == Urgency::kPrompt || brains_urgent_;
-    const Time when = NextFlush(now, prompt);
-    due_ = std::min(when, due_.value_or(when));
+  if (std::exchange(changed_, false) && (!continuous_.empty() || !urgent_brains_.empty())) {
+    const Time when = NextFlush(urgency == Urgency::kPrompt || !urgent_brains_.empty());
+    flush_due_ = std::min(when, flush_due_.value_or(when));
+    if (throng()) strides_owed_ = kThrongTurns;
+    ScheduleStride();
   }
-  if (due_ && *due_ <= now) Flush(now);
-  // If only exits listen, nothing else would ever empty the burst.
-  if (continuous_listeners_ + beat_listeners_ == 0) open_burst_.clear();
+  if (stride_due_ && *stride_due_ <= now_) Stride();
+  if (flush_due_ && *flush_due_ <= now_) Flush();
+  // If only exits listen, nothing else would ever empty the log.
+  if (continuous_.empty() && on_beat_.empty()) bursts_.Clear();
   effects_.stimuli += lasting_.TakeCreatedCount();
 }
 
-Time StimuliDispatcher::NextFlush(Time now, bool prompt) const {
-  const Time earliest = (prompt ? last_flush_ : now) + flush_interval_;
-  if (continuous_listeners_ < kCrowd || flush_interval_ == Millis(0) || now - last_flush_ >= kLull)
+Time StimuliDispatcher::NextFlush(bool prompt) const {
+  const Time earliest = (prompt ? last_flush_ : now_) + flush_interval_;
+  if (continuous_.size() < kCrowd || flush_interval_ == Millis(0) || now_ - last_flush_ >= kLull)
     return earliest;
   // The last flush may have been a little after its tick.
-  const Time after = std::max(now, last_flush_ + (flush_interval_ / 2));
+  const Time after = std::max(now_, last_flush_ + (flush_interval_ / 2));
   return after + flush_interval_ - after.time_since_epoch() % flush_interval_;
 }
 
-void StimuliDispatcher::Flush(Time now) {
+void StimuliDispatcher::Flush() {
   CloseBurst();
-  for (auto& [visit, listener] : listeners_) {
-    if (listener.urgent ||
-        (listener.type == ListenerType::kContinuous && HasUndelivered(listener))) {
-      Deliver(listener, listener.type == ListenerType::kBrain);
-      last_flush_ = now;
+  while (!urgent_brains_.empty()) {
+    Deliver(*urgent_brains_.begin()->second, true);
+    last_flush_ = now_;
+  }
+  const bool may_wait = throng() && strides_owed_ > 0;
+  for (const auto& [visit, listener] : continuous_) {
+    const bool concerned = listener->urgent || listener->result ||
+                           listener->entity->cache.changed_in > listener->lasting_version;
+    if (!concerned && !(may_wait ? HasBursts(*listener, true) : HasUndelivered(*listener)))
+      continue;
+    Deliver(*listener, false, may_wait && !concerned);
+    last_flush_ = now_;
+  }
+  if (on_beat_.empty()) DropDeliveredBursts();
+  flush_due_.reset();
+}
+
+void StimuliDispatcher::ScheduleStride() {
+  if (continuous_.empty() || (!lasting_.moving() && strides_owed_ == 0)) {
+    strides_owed_ = 0;
+    return stride_due_.reset();
+  }
+  const bool in_turns = throng() || strides_owed_ > 0;
+  const Millis shortest = in_turns ? kThrongStride : kStride;
+  if (stride_due_ && *stride_due_ <= now_ + shortest) return;
+  // On the ticks of the clock, so that the node sends the frames of many Places in one go.
+  const Time when = in_turns || MayNoticeMotion()
+                        ? now_ + shortest - (now_.time_since_epoch() % shortest)
+                        : now_ + kSlowStride;
+  stride_due_ = std::min(when, stride_due_.value_or(when));
+}
+
+bool StimuliDispatcher::MayNoticeMotion() {
+  // Among more entities, it costs less to assume so than to find out.
+  constexpr size_t kFewEntities = 32;
+  if (lasting_.ground() != nullptr || contents_.all().size() > kFewEntities) return true;
+  const double diagonal = std::hypot(place_.extent().x(), place_.extent().y());
+  if (!lasting_.lights().IsEvenWithin(diagonal)) return true;
+  for (const auto& [visit, entity] : contents_.all()) {
+    if (entity.exit != nullptr && entity.exit->door().empty()) continue;
+    const PerceptionState& source = *lasting_.StateOf(*contents_.Find(entity.handle));
+    for (const auto& each : continuous_) {
+      if (each.second->MayNoticeMotion(source)) return true;
     }
   }
-  brains_urgent_ = false;
-  due_.reset();
+  return false;
+}
+
+void StimuliDispatcher::Stride() {
+  const uint64_t turns = throng() || strides_owed_ > 0 ? kThrongTurns : 1;
+  const uint64_t turn = ++strides_ % turns;
+  CloseBurst();
+  strides_owed_ = std::max(strides_owed_ - 1, 0);
+  stride_due_.reset();
+  ScheduleStride();
+  for (const auto& [visit, listener] : continuous_) {
+    if (listener->turn % turns == turn && (lasting_.moving() || HasUndelivered(*listener)))
+      Deliver(*listener, false);
+  }
+  if (on_beat_.empty()) DropDeliveredBursts();
+}
+
+int64_t StimuliDispatcher::beat_turns() const {
+  constexpr int64_t kMaxTurns = 20;
+  if (on_beat_.size() < kHerd) return 1;
+  return std::clamp<int64_t>(Millis(world_.settings().beat_ms()) / kHerdTurn, 1, kMaxTurns);
 }
 
 void StimuliDispatcher::Beat() {
+  const auto turns = static_cast<uint64_t>(beat_turns());
+  const uint64_t turn = ++beats_ % turns;
   CloseBurst();
-  for (auto& [visit, listener] : listeners_) {
-    const bool thinks = listener.type == ListenerType::kBrain;
-    if (thinks || (listener.type == ListenerType::kUncontrolled && HasUndelivered(listener)))
-      Deliver(listener, thinks);
+  for (const auto& [visit, listener] : on_beat_) {
+    if (listener->turn % turns != turn) continue;
+    const bool thinks = listener->type == Listener::Type::kBrain;
+    if (thinks || lasting_.moving() || HasUndelivered(*listener)) Deliver(*listener, thinks);
+    listener->next_burst = bursts_.end();
   }
+  if (turn == 0) DropDeliveredBursts();
 }
 
-// An action is relayed again only if it has come by a shorter way. So however the relays are
-// connected, each passes it on at most kMaxRelayHops times in each medium.
-bool StimuliDispatcher::WasRelayed(const v1::Stimulus& stimulus, const v1::Medium& medium) const {
-  return stimulus.hops() > 0 && std::ranges::any_of(relayed_, [&](const RelayedAction& before) {
-           return before.id == stimulus.id() && before.medium == &medium &&
-                  before.hops <= stimulus.hops();
-         });
-}
-
-std::span<const StimuliDispatcher::Receptor> StimuliDispatcher::ReceptorsOf(
-    const v1::Medium& medium) const {
-  return std::ranges::equal_range(receptors_, &medium, {}, &Receptor::medium);
-}
-
-void StimuliDispatcher::Register(const Receptor& receptor) {
-  const auto others = std::ranges::equal_range(receptors_, receptor.medium, {}, &Receptor::medium);
-  receptors_.insert(receptor.listener->relay ? others.begin() : others.end(), receptor);
-}
-
-StimuliDispatcher::Listener* StimuliDispatcher::FindListener(Handle handle) {
-  const Entity* entity = contents_.Find(handle);
-  const auto found = listeners_.find(entity == nullptr ? 0 : entity->visit);
-  return found == listeners_.end() ? nullptr : &found->second;
-}
-
-void StimuliDispatcher::CountListener(const Listener& listener, int change) {
-  if (listener.type == ListenerType::kContinuous) continuous_listeners_ += change;
-  if (listener.type == ListenerType::kBrain || listener.type == ListenerType::kUncontrolled)
-    beat_listeners_ += change;
-}
-
-void StimuliDispatcher::MarkUrgent(Listener* listener) {
-  if (listener == nullptr) return;
-  if (listener->relay) listener->urgent = relays_urgent_ = true;
-  if (listener->type == ListenerType::kBrain) listener->urgent = brains_urgent_ = true;
-}
-
-// Hands the open burst, by reference, to each listener with a sense in any of its media.
+// Players and relays lose nothing: they get what is about to be dropped first.
 void StimuliDispatcher::CloseBurst() {
-  if (open_burst_.empty()) return;
-  const auto burst = std::make_shared<const Burst>(std::exchange(open_burst_, {}));
-  std::vector<const v1::Medium*> media;
-  for (const Emission& emission : *burst) {
-    if (std::ranges::count(media, emission.medium) == 0) media.push_back(emission.medium);
-  }
-  for (const v1::Medium* medium : media) {
-    for (const Receptor& receptor : ReceptorsOf(*medium)) {
-      Listener& listener = *receptor.listener;
-      auto& inbox = listener.inbox;
-      if ((listener.relay && !listener.urgent) || (!inbox.empty() && inbox.back() == burst))
-        continue;
-      if (listener.type != ListenerType::kContinuous && inbox.size() >= kMaxWaitingBursts) {
-        inbox.erase(inbox.begin());
-        ++effects_.bursts_dropped;
-      }
-      inbox.push_back(burst);
+  bursts_.Close();
+  if (bursts_.end() - bursts_.begin() <= kMaxWaitingBursts + (kMaxWaitingBursts / 8)) return;
+  const uint64_t kept = bursts_.end() - kMaxWaitingBursts;
+  for (const Listeners* some : {&continuous_, &relays_}) {
+    for (const auto& [visit, listener] : *some) {
+      if (listener->next_burst < kept && HasBursts(*listener, false)) Deliver(*listener, false);
     }
   }
+  for (const auto& [visit, listener] : on_beat_) {
+    effects_.bursts_dropped += kept - std::min(kept, listener->next_burst);
+    listener->next_burst = std::max(listener->next_burst, kept);
+  }
+  bursts_.DropBefore(kept);
+}
+
+void StimuliDispatcher::DropDeliveredBursts() {
+  if (bursts_.begin() == bursts_.end()) return;
+  uint64_t oldest = bursts_.end();
+  for (const Listeners* some : {&continuous_, &on_beat_, &relays_}) {
+    for (const auto& [visit, listener] : *some) {
+      if (listener->next_burst < oldest && HasBursts(*listener, false))
+        oldest = listener->next_burst;
+    }
+  }
+  bursts_.DropBefore(oldest);
+}
+
+bool StimuliDispatcher::HasBursts(const Listener& listener, bool only_audible) const {
+  if (listener.relay && !listener.urgent) return false;
+  if (only_audible && listener.next_burst >= bursts_.audible_end()) return false;
+  return std::ranges::any_of(bursts_.Since(listener.next_burst), [&](const auto& burst) {
+    return (!only_audible || burst->audible()) && listener.CouldReceive(*burst, now_);
+  });
 }
 
 bool StimuliDispatcher::HasUndelivered(const Listener& listener) const {
-  return !listener.inbox.empty() || listener.result ||
-         listener.lasting_version != lasting_.version();
+  return listener.result || listener.lasting_version != lasting_.version() ||
+         HasBursts(listener, false);
 }
 
-void StimuliDispatcher::Deliver(Listener& listener, bool think) {
-  const Entity& entity = *listener.entity;
-  if (!std::exchange(listener.started, true)) {
+void StimuliDispatcher::Deliver(Listener& listener, bool think, bool early) {
+  Entity& entity = *listener.entity;
+  if (!std::exchange(listener.started, true))
     effects_.Add(effect::StartActors{entity.id, entity.kind, entity.state, 0, true});
+
+  StimulusBatch batch{.self = entity.handle,
+                      .time = now_,
+                      .snapshot = lasting_.snapshot(),
+                      .at_hand = lasting_.AtHand(entity),
+                      .early = early,
+                      .glimpse = std::exchange(listener.glimpse, {}),
+                      .think = think,
+                      .opportunities = think ? opportunities_.list() : OpportunityList()};
+  if (!listener.relay || listener.urgent) {
+    for (const auto& burst : bursts_.Since(listener.next_burst)) {
+      if (listener.CouldReceive(*burst, now_)) batch.bursts.push_back(burst);
+    }
   }
-  const std::unique_ptr<v1::Result> result = std::move(listener.result);
-  effects_.Add(
-      effect::Deliver{entity.id,
-                      {.self = entity.handle,
-                       .snapshot = lasting_.snapshot(),
-                       .bursts = std::exchange(listener.inbox, {}),
-                       .result = result ? std::optional(std::move(*result)) : std::nullopt,
-                       .glimpse = std::exchange(listener.glimpse, {}),
-                       .think = think,
-                       .opportunities = think ? opportunities_.list() : OpportunityList()}});
-  listener.lasting_version = lasting_.version();
-  listener.urgent = false;
+  if (const auto result = std::move(listener.result)) batch.result = std::move(*result);
+  if (listener.type == Listener::Type::kContinuous && (lasting_.moving() || early)) {
+    const Millis later = throng() ? (kThrongTurns - 1) * kThrongStride : Millis(0);
+    batch.next = stride_due_.value_or(now_ + kSlowStride) + later;
+  }
+  effects_.Add(effect::Deliver{entity.id, std::move(batch)});
+
+  listener.next_burst = bursts_.end();
+  if (!early) listener.lasting_version = lasting_.version();
+  if (std::exchange(listener.urgent, false)) urgent_brains_.erase(entity.visit);
 }
 
 }  // namespace umwelt

@@ -1,33 +1,46 @@
 // Delivers a Place's stimuli, unchanged, to the senses within it.
 #pragma once
 
+#include <cstdint>
 #include <map>
-#include <memory>
 #include <optional>
-#include <span>
+#include <utility>
 #include <vector>
 
 #include "actors/rules/place/state/effects.h"
-#include "actors/rules/place/stimuli/lasting_stimuli.h"
+#include "actors/rules/place/stimuli/burst_log.h"
+#include "actors/rules/place/stimuli/listener.h"
 #include "actors/rules/place/stimuli/opportunity_tracker.h"
 
 namespace umwelt {
 
 // Each listener gets one message for each batch. Players get a batch at once if the Place has been
-// quiet, and otherwise once in each flush interval. Creatures get theirs on the beat, unless
-// something startles or addresses them. Relays get actions at once.
+// quiet, and otherwise once in each flush interval. While things move they also get one at each
+// stride. Creatures get theirs on the beat, unless something startles or addresses them. Relays get
+// actions at once.
 class StimuliDispatcher {
  public:
-  // A noise this intense makes creatures think at once.
+  // A noise this intense makes creatures think at once, as far as it is a tenth of that.
   static constexpr double kStartling = 10;
   // When its beats are shed, a creature's oldest stimuli are dropped beyond this many bursts.
   static constexpr size_t kMaxWaitingBursts = 256;
-  static constexpr size_t kMaxBurstStimuli = 1024;
-
   // With this many players and no lull, a Place flushes on the ticks of the flush interval. That
   // makes fewer frames, and the node sends those of all such Places in one go.
-  static constexpr int kCrowd = 8;
+  static constexpr size_t kCrowd = 8;
   static constexpr Millis kLull = std::chrono::seconds(1);
+
+  // The time between strides. The slow one is for a room in which walking changes nothing that
+  // anybody receives, and only renews what players are told of the walks.
+  static constexpr Millis kStride{100};
+  static constexpr Millis kSlowStride{3500};
+  // With this many players, they take turns: each gets one stride in kThrongTurns. What a player
+  // only sees, and has no part in, waits for that.
+  static constexpr size_t kThrong = 32;
+  static constexpr int kThrongTurns = 3;
+  static constexpr Millis kThrongStride{50};
+  // With this many creatures, they think in turns, so that no command waits for them all.
+  static constexpr size_t kHerd = 200;
+  static constexpr Millis kHerdTurn{50};
 
   enum class Urgency {
     kPrompt,
@@ -49,61 +62,35 @@ class StimuliDispatcher {
 
   StimuliDispatcher(const World& world, const v1::Place& place, const Containment& contents,
                     LastingStimuli& lasting, OpportunityTracker& opportunities, Effects& effects,
-                    Millis flush_interval);
+                    Millis flush_interval, const Time& now);
 
   // Registers an entity's senses, or what it relays, and sends it every lasting stimulus.
-  void Join(const Entity& entity, std::optional<v1::Result> result);
+  void Join(Entity& entity, std::optional<v1::Result> result);
   // Delivers what is waiting for the entity, and unregisters it.
   void Leave(const Entity& entity);
 
   bool HasReceptorFor(const v1::Medium& medium) const;
   // Emit the stimuli of one event one after another. A null `origin` is all around.
   void Emit(v1::Stimulus stimulus, Entity* origin);
-
   // The result goes with the listener's next batch, or if `at_once` with one of its own.
   void SendResult(Handle listener, v1::Result result, bool at_once);
   // What the listener sees through an exit. It goes with the listener's next batch.
   void SendExitView(Handle listener, v1::Glimpse glimpse);
 
   // Flushes if it is time to. Call it after each change to the Place, and at `due`.
-  void FlushIfDue(Time now, Urgency urgency);
-  void Flush(Time now);
-  std::optional<Time> due() const { return due_; }
+  void FlushIfDue(Urgency urgency);
+  void Flush();
+  std::optional<Time> due() const;
 
   // Whether any listener waits for beats.
-  bool wants_beats() const { return beat_listeners_ > 0; }
+  bool wants_beats() const { return !on_beat_.empty(); }
+  // How many calls of Beat make one beat.
+  int64_t beat_turns() const;
   void Beat();
 
  private:
-  enum class ListenerType {
-    // A creature with a brain.
-    kBrain,
-    // An entity with senses, but no brain or player.
-    kUncontrolled,
-    // A player, or a relay that carries lasting stimuli.
-    kContinuous,
-    // A relay that carries only actions. An exit's actor is not started until it has some.
-    kActionRelay,
-  };
-
-  struct Listener {
-    const Entity* entity;
-    ListenerType type;
-    bool relay;
-    bool started = true;
-    bool urgent = false;
-    uint64_t lasting_version = 0;
-    std::vector<std::shared_ptr<const Burst>> inbox;
-    std::unique_ptr<v1::Result> result;
-    std::shared_ptr<const v1::Glimpse> glimpse;
-  };
-
-  struct Receptor {
-    const v1::Medium* medium;
-    Listener* listener;
-    // A relay is not woken for what it would not pass on.
-    double min_intensity = 0;
-  };
+  // By visit.
+  using Listeners = std::map<uint64_t, Listener*>;
 
   // An action that has been passed to the relays here.
   struct RelayedAction {
@@ -113,16 +100,25 @@ class StimuliDispatcher {
   };
   static constexpr size_t kRememberedActions = 256;
 
-  Time NextFlush(Time now, bool prompt) const;
-  bool WasRelayed(const v1::Stimulus& stimulus, const v1::Medium& medium) const;
-  std::span<const Receptor> ReceptorsOf(const v1::Medium& medium) const;
-  void Register(const Receptor& receptor);
+  bool throng() const { return continuous_.size() >= kThrong; }
   Listener* FindListener(Handle handle);
-  void CountListener(const Listener& listener, int change);
+  void Count(const Listener& listener, int change);
+
+  // Returns whether the stimulus had been passed to the relays before.
+  bool OfferToRelays(const v1::Stimulus& stimulus, const v1::Medium& medium);
+  void Startle(const v1::Stimulus& stimulus, const v1::Medium& medium, const Entity* origin);
   void MarkUrgent(Listener* listener);
+
+  Time NextFlush(bool prompt) const;
+  void ScheduleStride();
+  bool MayNoticeMotion();
+  void Stride();
+
   void CloseBurst();
+  void DropDeliveredBursts();
+  bool HasBursts(const Listener& listener, bool only_audible) const;
   bool HasUndelivered(const Listener& listener) const;
-  void Deliver(Listener& listener, bool think);
+  void Deliver(Listener& listener, bool think, bool early = false);
 
   const World& world_;
   const v1::Place& place_;
@@ -131,24 +127,31 @@ class StimuliDispatcher {
   OpportunityTracker& opportunities_;
   Effects& effects_;
   const Millis flush_interval_;
+  const Time& now_;
 
-  // By visit.
+  // By visit, and some of them again by how they are served.
   std::map<uint64_t, Listener> listeners_;
-  // By medium, with relays first.
-  std::vector<Receptor> receptors_;
-  int continuous_listeners_ = 0;
-  int beat_listeners_ = 0;
+  Listeners continuous_, on_beat_, relays_, urgent_brains_;
+  // How many receptors each medium has.
+  std::vector<std::pair<const v1::Medium*, int>> receptors_;
+  uint64_t brains_joined_ = 0;
+  uint64_t others_joined_ = 0;
 
-  Burst open_burst_;
+  BurstLog bursts_;
   // Set within a Series, and zero until its first stimulus.
   std::optional<uint64_t> series_;
   std::vector<RelayedAction> relayed_;
+
   uint64_t checked_version_ = 0;
   bool changed_ = false;
-  bool brains_urgent_ = false;
   bool relays_urgent_ = false;
   Time last_flush_;
-  std::optional<Time> due_;
+  std::optional<Time> flush_due_;
+  std::optional<Time> stride_due_;
+  uint64_t strides_ = 0;
+  // In a throng, how many more strides it takes for all to have had the last change.
+  int strides_owed_ = 0;
+  uint64_t beats_ = 0;
 };
 
 }  // namespace umwelt

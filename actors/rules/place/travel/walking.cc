@@ -5,21 +5,6 @@
 namespace umwelt {
 namespace {
 
-// On a long walk, observers recompute their distances this often.
-constexpr Millis kStride = std::chrono::seconds(3);
-
-void ScheduleStride(PlaceContext& place, Handle walker, Time end) {
-  if (place.now() + kStride >= end) return;
-  place.timers().Set({walker, Timers::Purpose::kStride}, place.now() + kStride,
-                     [&place, walker, end] {
-                       Entity* entity = place.contents().Find(walker);
-                       if (entity == nullptr || entity->motion().end != end) return;
-                       place.lasting().OnMoved(*entity);
-                       ScheduleStride(place, walker, end);
-                     });
-}
-
-// Stops the walker, so that observers recompute their distances.
 void EndWalk(PlaceContext& place, Entity& walker, Vec spot, Handle goal) {
   place.SetMotion(walker, Motion::Resting(spot));
   Entity* reached = place.contents().Find(goal);
@@ -39,7 +24,6 @@ void ScheduleEndOfWalk(PlaceContext& place, Handle walker, Time end, Handle goal
 }  // namespace
 
 void FollowWalk(PlaceContext& place, const Entity& walker, Handle goal) {
-  ScheduleStride(place, walker.handle, walker.motion().end);
   ScheduleEndOfWalk(place, walker.handle, walker.motion().end, goal);
 }
 

@@ -17,10 +17,11 @@ kinds:
   keen: {is: human, senses: {hearing: 30}}
   dull: {is: human, senses: {hearing: 0.05}}
   myopic: {is: human, senses: {sight: 0.02}}
+  distracted: {is: human, scene_limit: 5}
 places: {start: {size: [24, 24]}}
 )";
 
-// Two copies of one listener: a normal one, and one that sees no crowd and so shares no readings.
+// Two copies of one listener: a normal one, and one that shares no readings.
 struct Twins {
   Twins(const World& world, Entity& entity)
       : entity(entity),
@@ -35,16 +36,15 @@ std::vector<std::string> Encoded(const SceneChanges& changes) {
   std::vector<std::string> events;
   for (const EventPtr& event : changes.events) {
     v1::Event encoded;
-    Encode(*event, encoded);
+    PerceptEncoder(event->time).Encode(*event, encoded);
     events.push_back(encoded.DebugString());
   }
   return events;
 }
 
-StimulusBatch WithoutCrowd(StimulusBatch batch) {
-  const StimulusSnapshot& seen = *batch.snapshot;
-  batch.snapshot = std::make_shared<StimulusSnapshot>(
-      StimulusSnapshot{seen.place, seen.sources, seen.ambient, seen.glare, seen.has_images});
+// A copy of an emission has none of its cached readings.
+StimulusBatch Unshared(const World& world, StimulusBatch batch) {
+  for (auto& burst : batch.bursts) burst = std::make_shared<const Burst>(world, burst->emissions());
   return batch;
 }
 
@@ -63,7 +63,7 @@ void Fidget(Twins& twins, const Entity& other, PlaceContext& place, Random& rand
     if (roll == 3) each->Focus(nullptr, other.handle);
     if (roll == 4) each->RememberName(other.id, "Pat");
     if (roll > 4 && roll < 12) each->Focus(nullptr, Handle::kNone);
-    each->Refresh(place.now());
+    while (each->stale()) each->Refresh(place.now());
   }
 }
 
@@ -87,8 +87,9 @@ TEST(SharedReadings, ChangeNothingThatAnyListenerPerceives) {
   Random random(2);
   std::list<Twins> crowd;
   std::vector<Entity*> people;
-  for (int i = 0; i < 40; ++i) {
-    constexpr std::array kKinds = {"human", "human", "human", "keen", "dull", "myopic"};
+  for (int i = 0; i < 54; ++i) {
+    constexpr std::array kKinds = {"human", "human",  "human",      "keen",
+                                   "dull",  "myopic", "distracted", "distracted"};
     people.push_back(&place.Create(world->kind(kKinds[i % kKinds.size()]), nullptr));
     place.Join(crowd.emplace_back(*world, *people.back()).entity);
   }
@@ -108,17 +109,17 @@ TEST(SharedReadings, ChangeNothingThatAnyListenerPerceives) {
       const auto& [to, batch] = std::get<effect::Deliver>(effect);
       Twins& twins = *std::ranges::find(crowd, to, [](Twins& each) { return each.entity.id; });
       const SceneChanges changes = twins.in_crowd.Receive(batch, place.now());
-      ASSERT_EQ(Encoded(changes), Encoded(twins.alone.Receive(WithoutCrowd(batch), place.now())));
+      ASSERT_EQ(Encoded(changes),
+                Encoded(twins.alone.Receive(Unshared(*world, batch), place.now())));
       if (batch.bursts.empty()) continue;
-      const SenseModel sense_model(*world, *twins.entity.kind, twins.in_crowd.disposition(),
-                                   Handle::kNone, twins.entity.perception_state, *batch.snapshot,
-                                   place.now());
-      followed += std::ranges::count_if(*batch.bursts.back(), [&](const Emission& emission) {
-        return emission.shared_readings.Find(
-            sense_model.share_key(), [&](const SharedReading& shared) {
-              return std::ranges::count(changes.events, shared.event) > 0;
-            });
-      });
+      const SenseModel& sense_model = twins.in_crowd.sense_model();
+      followed +=
+          std::ranges::count_if(batch.bursts.back()->emissions(), [&](const Emission& emission) {
+            return emission.shared_readings.Find(
+                sense_model.share_key(), [&](const SharedReading& shared) {
+                  return std::ranges::count(changes.events, shared.event) > 0;
+                });
+          });
     }
     for (Twins& twins : crowd) Fidget(twins, *anybody(), place, random);
   }

@@ -1,0 +1,64 @@
+#include "actors/rules/place/stimuli/listener.h"
+
+#include <algorithm>
+
+#include "actors/rules/relay/routes.h"
+
+namespace umwelt {
+
+Listener::Listener(const World& world, const v1::Place& place, Entity& entity)
+    : entity(&entity), started(entity.exit == nullptr) {
+  const std::vector<MediumRoute> routes = RoutesOf(world, place, *entity.kind, entity.exit);
+  relay = entity.exit != nullptr || !routes.empty();
+  type = relay ? Type::kActionRelay : entity.kind->has_brain() ? Type::kBrain : Type::kUncontrolled;
+  if (entity.player() || std::ranges::any_of(routes, &MediumRoute::lasting))
+    type = Type::kContinuous;
+
+  receptors.reserve(routes.size() + entity.kind->senses_size());
+  for (const MediumRoute& route : routes) {
+    const double most = std::max(route.open, route.shut);
+    receptors.push_back({route.from, nullptr, LeastPassed(world, *route.from) / most});
+  }
+  for (const v1::Sense& sense : entity.kind->senses())
+    receptors.push_back({&world.medium(sense.medium()), &sense});
+  // The entity may put on a lens at any time, which gives one of its senses another medium.
+  if (relay) return;
+  for (const v1::Medium* medium : world.lens_media()) receptors.push_back({medium});
+}
+
+bool Listener::CouldReceive(const Burst& burst, Time now) const {
+  // How far the listener may have come since an action.
+  constexpr double kMarginMetres = 10;
+  if (relay || !burst.Involving(entity->handle).empty()) return true;
+  const double metres = burst.MetresFrom(entity->motion().At(now));
+  return std::ranges::any_of(receptors, [&](const Receptor& receptor) {
+    const double range = receptor.sense != nullptr ? receptor.sense->range() : 0;
+    return burst.Has(*receptor.medium) &&
+           (receptor.medium->contact() ? metres == 0
+                                       : range == 0 || metres <= range + kMarginMetres);
+  });
+}
+
+bool Listener::MayNoticeMotion(const PerceptionState& source) const {
+  const Motion own = entity->motion();
+  const Motion& other = source.motion;
+  if ((own.resting() && other.resting()) || own == other) return false;
+  // No two spots of two straight walks are farther apart than their ends.
+  double farthest = 0;
+  for (const Vec a : {own.resting() ? own.to : own.from, own.to}) {
+    for (const Vec b : {other.resting() ? other.to : other.from, other.to})
+      farthest = std::max(farthest, Distance(a, b));
+  }
+  return std::ranges::any_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
+    return std::ranges::any_of(receptors, [&](const Receptor& receptor) {
+      if (receptor.medium != stimulus.medium || stimulus.medium->contact()) return false;
+      const v1::Sense& sense = receptor.sense ? *receptor.sense : v1::Sense::default_instance();
+      // What is only heard or smelt is placed anew as it goes.
+      return farthest > stimulus.medium->near() || sense.arc() > 0 ||
+             (sense.range() > 0 && farthest > sense.range()) ||
+             (!stimulus.visual && !other.resting());
+    });
+  });
+}
+
+}  // namespace umwelt
