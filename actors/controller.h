@@ -18,6 +18,8 @@ class CommandSink {
   virtual ~CommandSink() = default;
 
   virtual void Submit(v1::Command command) = 0;
+  // Does not wait for the commands before it.
+  virtual void Steer(const v1::Steer& steer) = 0;
   virtual void Acknowledge(uint64_t command_id) = 0;
   // The controller is going away.
   virtual void Release() = 0;
@@ -47,7 +49,7 @@ class Controller {
 // A controller's request for a character.
 struct AttachParams {
   std::shared_ptr<Controller> controller;
-  bool text = false;
+  PerceptOptions percepts;
   // Zero for a new login, which replaces any other. A controller that follows its character gives
   // the number that it got from Attached, and is refused if there has been a newer login.
   uint64_t login = 0;

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <mutex>
 
 #include "actors/rules/entity/sensing_entity.h"
 #include "actors/rules/percepts/death_notice.h"
@@ -12,7 +13,13 @@ class LocalCommandSink final : public CommandSink {
   LocalCommandSink(EntityActor actor, uint64_t login) : actor_(std::move(actor)), login_(login) {}
 
   void Submit(v1::Command command) override {
+    const std::scoped_lock lock(mutex_);
+    steers_.Break();
     Post(actor_, msg::Submit{login_, std::move(command)});
+  }
+  void Steer(const v1::Steer& steer) override {
+    const std::scoped_lock lock(mutex_);
+    if (auto pending = steers_.Offer(steer)) Post(actor_, msg::Steer{login_, std::move(pending)});
   }
   void Acknowledge(uint64_t command_id) override {
     Post(actor_, msg::Acknowledge{login_, command_id});
@@ -22,6 +29,15 @@ class LocalCommandSink final : public CommandSink {
  private:
   const EntityActor actor_;
   const uint64_t login_;
+  std::mutex mutex_;
+  SteerMerger steers_;
+};
+
+// What only an entity with a player needs.
+struct AttachedPlayer : AttachParams {
+  // The latest steer, until a command follows it. It goes with the character into the next Place.
+  std::optional<v1::Steer> steer;
+  SteerMerger steers;
 };
 
 // The Place has set aside any entity whose state cannot be decoded.
@@ -72,7 +88,11 @@ class EntityHandler {
     place_ = std::move(perceive.place);
     if (failed_) return;
     rules_.Receive(perceive.batch, Now());
-    if (moved && player_) Post(place_, msg::SetConnected{handle_, true});
+    if (moved && player_) {
+      Post(place_, msg::SetConnected{handle_, true});
+      player_->steers.Break();
+      SendSteer();
+    }
     // A brain learns how its last command went before it gives another.
     if (perceive.batch.think && !frozen_ && !rules_.busy()) {
       Post(brain(), msg::Think{rules_.TakeBrainInput(), std::move(perceive.thoughts)});
@@ -87,11 +107,13 @@ class EntityHandler {
       params.controller->Detached(Controller::DetachReason::kReplaced);
       return;
     }
+    // That ends the steering of the stream that is replaced.
+    if (player_) Post(place_, msg::SetConnected{handle_, false});
     DetachPlayer(Controller::DetachReason::kReplaced);
     // The login number is soft state, so it is taken from the clock to stay unique after a crash.
     const uint64_t fresh = std::max<uint64_t>(login_ + 1, MillisOf(Now()));
     login_ = params.login != 0 ? params.login : fresh;
-    player_ = std::make_unique<AttachParams>(std::move(params));
+    player_ = std::make_unique<AttachedPlayer>(AttachedPlayer{std::move(params), {}, {}});
     Post(place_, msg::SetConnected{handle_, true});
     SendPending();
   }
@@ -119,8 +141,15 @@ class EntityHandler {
   void On(msg::Submit& submit) {
     if (!IsCurrent(submit.login) || frozen_) return;
     unsaved_ |= death_.NoteCommand();
+    player_->steer.reset();
     rules_.Submit(std::move(submit.command), Now());
     SendPending();
+  }
+
+  void On(const msg::Steer& message) {
+    if (!IsCurrent(message.login)) return;
+    player_->steer = message.steer->Take();
+    SendSteer();
   }
 
   void On(const msg::Acknowledge& acknowledge) {
@@ -209,6 +238,7 @@ class EntityHandler {
       }
     }
     if (const std::unique_ptr<ResolvedCommand> command = rules_.TakeCommand()) {
+      if (player_) player_->steers.Break();
       Post(place_, msg::Execute{std::move(*command)});
     }
     if (player_) SendFrame(rules_.TakeFrame());
@@ -217,12 +247,21 @@ class EntityHandler {
       self_.delayed_send(address(), std::max(*due - Now(), Millis(0)), ToEntity{msg::Wake{*due}});
   }
 
+  // A frozen entity's session sends the steer again, to the character's next actor.
+  void SendSteer() {
+    const std::optional<v1::Steer>& steer = player_->steer;
+    if (!steer || frozen_) return;
+    if (auto pending = player_->steers.Offer(*steer))
+      Post(place_, msg::SteerEntity{handle_, std::move(pending)});
+  }
+
   void ConfirmAttach() {
     attach_confirmed_ = true;
     player_->controller->Attached(std::make_shared<LocalCommandSink>(address(), login_), login_,
                                   rules_.log());
-    rules_.Connect({.text = player_->text}, player_->login == 0, Now());
-    if (auto notice = death_.Take(*rules_.senses().scene(), player_->login == 0, player_->text)) {
+    rules_.Connect(player_->percepts, player_->login == 0, Now());
+    if (auto notice =
+            death_.Take(*rules_.senses().scene(), player_->login == 0, player_->percepts.text)) {
       Frame frame = rules_.TakeFrame();
       frame.percepts.push_back(*std::move(notice));
       SendFrame(std::move(frame));
@@ -282,7 +321,7 @@ class EntityHandler {
   Handle handle_ = Handle::kNone;
   PlaceActor place_;
   std::optional<OwnedActor<BrainActor>> brain_;
-  std::unique_ptr<AttachParams> player_;
+  std::unique_ptr<AttachedPlayer> player_;
   bool attach_confirmed_ = false;
 };
 

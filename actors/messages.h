@@ -24,6 +24,7 @@
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/place/place.h"
+#include "actors/steer_merger.h"
 
 namespace umwelt {
 
@@ -60,6 +61,10 @@ struct Wake {
 };
 struct Execute {
   ResolvedCommand command;
+};
+struct SteerEntity {
+  Handle entity;
+  std::shared_ptr<PendingSteer> steer;
 };
 struct Save {
   Handle entity;
@@ -110,6 +115,10 @@ struct Submit {
   uint64_t login;
   v1::Command command;
 };
+struct Steer {
+  uint64_t login;
+  std::shared_ptr<PendingSteer> steer;
+};
 struct Acknowledge {
   uint64_t login;
   uint64_t command_id;
@@ -149,14 +158,14 @@ struct Quit {};
 }  // namespace msg
 
 struct ToPlace {
-  std::variant<msg::Wake, msg::Execute, msg::Save, msg::SetConnected, msg::StateCollected,
-               msg::Arrive, msg::Receive, msg::Committed, msg::Attach, msg::ReadSenses,
-               msg::RunInPlace, msg::Quit>
+  std::variant<msg::Wake, msg::Execute, msg::SteerEntity, msg::Save, msg::SetConnected,
+               msg::StateCollected, msg::Arrive, msg::Receive, msg::Committed, msg::Attach,
+               msg::ReadSenses, msg::RunInPlace, msg::Quit>
       message;
 };
 
 struct ToEntity {
-  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::ReadSenses, msg::Submit,
+  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::ReadSenses, msg::Submit, msg::Steer,
                msg::Acknowledge, msg::Release, msg::Decided, msg::BrainSaved, msg::BrainFailed,
                msg::CollectState, msg::Relocated, msg::Wake, msg::Quit>
       message;

@@ -26,6 +26,7 @@ enum class Counter {
   kRowsWritten,
   kCommitRetries,
   kFrames,
+  kSteers,
   kDroppedFrames,         // With the stream of a slow reader.
   kDroppedPlaceMessages,  // For a Place that is not running.
   kDroppedResults,        // Never acknowledged.

@@ -54,6 +54,9 @@ class PlaceHandler {
   PlaceActor address() { return caf::actor_cast<PlaceActor>(&self_); }
 
   void Dispatch(Place& place, const msg::Execute& execute) { place.Execute(execute.command); }
+  void Dispatch(Place& place, const msg::SteerEntity& message) {
+    place.Steer(message.entity, message.steer->Take());
+  }
   void Dispatch(Place& place, const msg::Save& save) { place.Save(save.entity, save.inner); }
   void Dispatch(Place& place, const msg::SetConnected& message) {
     place.SetConnected(message.character, message.connected);

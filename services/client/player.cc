@@ -1,6 +1,7 @@
 #include "services/client/player.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <mutex>
 #include <random>
@@ -108,7 +109,18 @@ class Player::Impl {
       return absl::ResourceExhaustedError("too many commands are waiting for their results");
     }
     commands_.Add(std::move(command));
+    steer_holds_ = false;
     Wake();
+    return absl::OkStatus();
+  }
+
+  absl::Status Steer(v1::Steer steer) {
+    const std::lock_guard guard(mutex_);
+    if (ended_ || leave_deadline_)
+      return absl::FailedPreconditionError("the player has left the game");
+    steer_ = std::move(steer);
+    steer_holds_ = true;
+    if (!std::exchange(steer_unsent_, true)) Wake();
     return absl::OkStatus();
   }
 
@@ -197,20 +209,28 @@ class Player::Impl {
     if (!std::exchange(state.hello_sent, true)) {
       request.mutable_hello()->set_token(options_.token);
       request.mutable_hello()->set_text(options_.text);
+      request.mutable_hello()->set_compact_motion(options_.compact_motion);
       stream.Write(request);
       return;
     }
     if (!state.welcomed) return;
 
     std::unique_lock lock(mutex_);
-    if (auto command = commands_.TakeNext()) *request.mutable_command() = *std::move(command);
+    // They go in the order that they were given, unless the commands must wait for results.
+    std::optional<v1::Command> command;
+    if (!steer_unsent_ || steer_holds_) command = commands_.TakeNext();
+    if (command) {
+      *request.mutable_command() = *std::move(command);
+    } else if (std::exchange(steer_unsent_, false)) {
+      *request.mutable_steer() = steer_;
+    }
     request.set_acknowledge(commands_.answered_through());
     const bool done = leave_deadline_ && commands_.unanswered() == 0;
     lock.unlock();
 
     const bool acknowledge_alone = request.acknowledge() > state.acknowledged &&
                                    (done || Clock::now() >= state.last_written + state.heartbeat);
-    if (request.has_command() || acknowledge_alone) {
+    if (request.has_command() || request.has_steer() || acknowledge_alone) {
       state.acknowledged = request.acknowledge();
       state.last_written = Clock::now();
       stream.Write(request);
@@ -223,6 +243,8 @@ class Player::Impl {
     {
       const std::lock_guard guard(mutex_);
       commands_.MatchResults(frame);
+      // A new stream begins standing.
+      if (frame.has_welcome() && steer_holds_) steer_unsent_ = true;
     }
     state.welcomed |= frame.has_welcome();
     state.answered |= !frame.results().empty();
@@ -262,6 +284,10 @@ class Player::Impl {
 
   std::mutex mutex_;
   CommandTracker commands_;
+  // The latest. It holds until a command follows it.
+  v1::Steer steer_;
+  bool steer_holds_ = false;
+  bool steer_unsent_ = false;
   std::optional<Clock::time_point> leave_deadline_;
   bool ended_ = false;
 
@@ -302,6 +328,14 @@ absl::Status Player::Send(const std::string& line) {
   v1::Command command;
   command.set_text(line);
   return Send(std::move(command));
+}
+
+absl::Status Player::Steer(v1::Steer steer) {
+  if (!std::isfinite(steer.heading()) || !std::isfinite(steer.pace()) ||
+      !std::isfinite(steer.facing())) {
+    return absl::InvalidArgumentError("a steer's heading, pace and facing must be finite");
+  }
+  return impl_->Steer(std::move(steer));
 }
 
 void Player::Leave() { impl_->Leave(); }

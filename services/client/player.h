@@ -26,9 +26,12 @@ struct PlayerOptions {
   bool text = false;
   // How long to keep trying to resume. For ever if absent.
   std::optional<std::chrono::milliseconds> resume_patience;
+  // Asks for `Percept.moves` in place of whole things that have only moved or turned.
+  bool compact_motion = false;
 };
 
-// Called on the player's own thread, one at a time. Each may be empty, and may call Send and Leave.
+// Called on the player's own thread, one at a time. Each may be empty, and may call Send, Steer and
+// Leave.
 struct PlayerListener {
   // All frames together hold exactly one result for each command sent, in order, and no others.
   // Match them by that order: a resume may give a command another id.
@@ -56,6 +59,10 @@ class Player {
   // Queues a command, and assigns its id. A command that is refused here gets no result.
   absl::Status Send(v1::Command command);
   absl::Status Send(const std::string& line);
+
+  // Sets how the character moves. It waits for no command's result, and replaces a steer that has
+  // not been sent yet. After a resume the latest is sent again, unless a command has followed it.
+  absl::Status Steer(v1::Steer steer);
 
   // Ends the stream once every command has its result, or after two seconds.
   void Leave();

@@ -169,10 +169,10 @@ absl::StatusOr<v1::Row> Node::NewCharacterRow(const std::string& name, const std
   return row;
 }
 
-std::shared_ptr<Session> Node::Join(EntityId character, bool text,
+std::shared_ptr<Session> Node::Join(EntityId character, PerceptOptions percepts,
                                     std::shared_ptr<PlayerStream> stream) {
   auto session =
-      std::make_shared<PlayerSession>(character, text, std::move(stream), router_, writer_);
+      std::make_shared<PlayerSession>(character, percepts, std::move(stream), router_, writer_);
   sessions_.Add(session);
   session->CheckAccount(runtime_->Now());
   session->LookUp();

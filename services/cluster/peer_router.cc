@@ -15,6 +15,7 @@ void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
       return OnReachable(peers_.Learn(from, message.shards(), message.revision()));
     case v1::PeerMessage::kAttach:
     case v1::PeerMessage::kCommand:
+    case v1::PeerMessage::kSteer:
     case v1::PeerMessage::kAcknowledge:
     case v1::PeerMessage::kRelease:
       return remote_sessions_.Receive(from, std::move(message));

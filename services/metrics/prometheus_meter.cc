@@ -65,6 +65,8 @@ std::optional<Spec> SpecOf(Counter counter) {
       return Spec{"umwelt_commit_retries_total", "Commits that failed and will be retried."};
     case Counter::kFrames:
       return Spec{"umwelt_frames_total", "Frames sent to players."};
+    case Counter::kSteers:
+      return Spec{"umwelt_steers_total", "Steering inputs passed on to characters."};
     case Counter::kDroppedFrames:
       return Drops("frames");
     case Counter::kDroppedPlaceMessages:

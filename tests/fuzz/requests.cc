@@ -3,6 +3,9 @@
 // but an empty line lets time pass. When a stream has been closed, the next line resumes.
 //
 // In the text format, a command with no id gets the next, and handle 3 is the third one perceived.
+#include <array>
+#include <cmath>
+#include <limits>
 #include <mutex>
 #include <optional>
 #include <span>
@@ -31,6 +34,9 @@ GatewayOptions UnthrottledOptions() {
           .max_commands_in_flight = 4,
           .idle_requests = kAnyRate,
           .max_command_bytes = kCommandBytes,
+          .max_waiting_requests = 4,
+          .steers = kAnyRate,
+          .steer_reads = kAnyRate,
           .frame_bytes = 1000};
 }
 
@@ -98,6 +104,10 @@ class ClientModel {
       if (request.hello().token() == kToken) return std::nullopt;
       return v1::CLOSE_REASON_UNAUTHENTICATED;
     }
+    const v1::Steer& steer = request.steer();
+    for (const float number : {steer.heading(), steer.pace(), steer.facing()}) {
+      if (!std::isfinite(number)) return v1::CLOSE_REASON_BAD_REQUEST;
+    }
     checker_.Acknowledged(request.acknowledge());
     if (!commands) return std::nullopt;
     const uint64_t id = request.command().id();
@@ -153,11 +163,33 @@ bool RunRequests(std::string_view input) {
   return client.checker().Had(v1::OUTCOME_OK);
 }
 
+v1::Steer MakeSteer(Random& random) {
+  using Limits = std::numeric_limits<float>;
+  static constexpr std::array kOddNumbers = {-1.0F,
+                                             Limits::denorm_min(),
+                                             Limits::max(),
+                                             Limits::lowest(),
+                                             Limits::infinity(),
+                                             Limits::quiet_NaN()};
+  const auto below = [&](size_t limit) {
+    return random.Chance(0.1) ? kOddNumbers.at(random.Below(kOddNumbers.size()))
+                              : static_cast<float>(random.Below(limit));
+  };
+  v1::Steer steer;
+  steer.set_number(static_cast<uint32_t>(random.Below(100)));
+  steer.set_heading(below(360));
+  steer.set_pace(below(5) / 2);
+  if (random.Chance(0.3)) steer.set_facing(below(360));
+  return steer;
+}
+
 std::string MakeRequest(const CommandGenerator& generator, Random& random) {
   if (random.Chance(0.05)) return "";
   v1::PlayRequest request;
   if (random.Chance(0.2)) request.set_acknowledge(random.Below(40));
-  if (random.Chance(0.75)) {
+  if (random.Chance(0.15)) {
+    *request.mutable_steer() = MakeSteer(random);
+  } else if (random.Chance(0.75)) {
     *request.mutable_command()->mutable_order() = generator.Order(random);
   } else if (random.Chance(0.5)) {
     request.mutable_command()->set_text(generator.Line(random));

@@ -126,6 +126,8 @@ void Place::Save(Handle entity, const std::string& inner) {
   context_.MarkDirty(saved->id, Durability::kSoft);
 }
 
+void Place::Steer(Handle /*entity*/, const v1::Steer& /*steer*/) {}
+
 void Place::SetConnected(Handle character, bool connected) {
   if (const Entity* found = context_.contents().Find(character))
     travel_.SetConnected(*found, connected);

@@ -30,6 +30,12 @@ class RemoteCharacters::RemoteCommandSink final : public CommandSink {
     Send(std::move(message));
   }
 
+  void Steer(const v1::Steer& steer) override {
+    v1::PeerMessage message;
+    *message.mutable_steer() = steer;
+    Send(std::move(message));
+  }
+
   void Acknowledge(uint64_t command_id) override {
     v1::PeerMessage message;
     message.set_acknowledge(command_id);
@@ -55,7 +61,8 @@ void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId char
   v1::RemoteAttach& request = *message.mutable_attach();
   request.set_place(Raw(place));
   request.set_character(Raw(character));
-  request.set_text(params.text);
+  request.set_text(params.percepts.text);
+  request.set_compact_motion(params.percepts.compact_motion);
   request.set_login(params.login);
   request.mutable_unanswered()->Add(params.unanswered.begin(), params.unanswered.end());
 

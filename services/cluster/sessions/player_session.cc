@@ -13,10 +13,11 @@ constexpr const char* kUnreachableCharacter =
 
 }  // namespace
 
-PlayerSession::PlayerSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream,
-                             ShardRouter& router, Writer& writer)
+PlayerSession::PlayerSession(EntityId character, PerceptOptions percepts,
+                             std::shared_ptr<PlayerStream> stream, ShardRouter& router,
+                             Writer& writer)
     : character_(character),
-      text_(text),
+      percepts_(percepts),
       router_(router),
       writer_(writer),
       stream_(std::move(stream)) {}
@@ -76,7 +77,7 @@ void PlayerSession::AttachAt(ShardId shard, EntityId place) {
   if (stream_ == nullptr) return;
   covered_by_attach_ = unanswered_.size();
   const auto to_resend = unanswered_.begin() + (held_result_ ? 1 : 0);
-  AttachParams params{shared_from_this(), text_, login_, {to_resend, unanswered_.end()}};
+  AttachParams params{shared_from_this(), percepts_, login_, {to_resend, unanswered_.end()}};
   lock.unlock();  // A refusal can come before Attach returns.
   router_.Attach(shard, place, character_, std::move(params));
 }
@@ -120,8 +121,15 @@ bool PlayerSession::Close(v1::CloseReason reason, const std::string& message) {
 
 void PlayerSession::Submit(v1::Command command) {
   const std::scoped_lock lock(mutex_);
+  steer_.reset();
   unanswered_.push_back(command);
   if (sink_ != nullptr) sink_->Submit(std::move(command));
+}
+
+void PlayerSession::Steer(const v1::Steer& steer) {
+  const std::scoped_lock lock(mutex_);
+  steer_ = steer;
+  if (sink_ != nullptr) sink_->Steer(steer);
 }
 
 void PlayerSession::Acknowledge(uint64_t command_id) {
@@ -151,6 +159,7 @@ void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
   }
   if (acknowledged_ != 0) sink_->Acknowledge(acknowledged_);
   for (size_t i = covered_by_attach_; i < unanswered_.size(); ++i) sink_->Submit(unanswered_[i]);
+  if (steer_) sink_->Steer(*steer_);
 }
 
 void PlayerSession::Deliver(Frame frame) {

@@ -28,7 +28,7 @@ class PlayerSession final : public Session,
   // Much longer than a takeover. After this, the client may reconnect to another node.
   static constexpr Millis kMaxWait = std::chrono::seconds(15);
 
-  PlayerSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream,
+  PlayerSession(EntityId character, PerceptOptions percepts, std::shared_ptr<PlayerStream> stream,
                 ShardRouter& router, Writer& writer);
 
   EntityId character() const { return character_; }
@@ -47,6 +47,7 @@ class PlayerSession final : public Session,
 
   // Session
   void Submit(v1::Command command) override;
+  void Steer(const v1::Steer& steer) override;
   void Acknowledge(uint64_t command_id) override;
   void End() override;
 
@@ -68,7 +69,7 @@ class PlayerSession final : public Session,
   void ReleaseStreamAndSink();
 
   const EntityId character_;
-  const bool text_;
+  const PerceptOptions percepts_;
   ShardRouter& router_;
   Writer& writer_;
 
@@ -92,6 +93,9 @@ class PlayerSession final : public Session,
   // The result of the first of those, from Relocated. It is delivered with the next frame, so that
   // the player gets it after the view of the new Place.
   std::optional<v1::Result> held_result_;
+  // The latest steer, to send again on attaching. A later command ends it, since that command may
+  // have moved or stopped the character.
+  std::optional<v1::Steer> steer_;
   uint64_t answered_ = 0;
   uint64_t acknowledged_ = 0;
 };

@@ -8,11 +8,12 @@ class RemoteSessions::RemoteController final : public Controller {
  public:
   RemoteController(RemoteSessions& owner, Key key) : owner_(owner), key_(std::move(key)) {}
 
-  // A command or an acknowledgement.
+  // A command, a steer or an acknowledgement.
   void Forward(v1::PeerMessage& message) {
     const std::scoped_lock lock(mutex_);
     if (sink_ == nullptr) return;
     if (message.has_command()) return sink_->Submit(std::move(*message.mutable_command()));
+    if (message.has_steer()) return sink_->Steer(message.steer());
     sink_->Acknowledge(message.acknowledge());
   }
 
@@ -115,7 +116,7 @@ void RemoteSessions::Attach(Key key, const v1::RemoteAttach& request) {
   }
   shard->Attach(EntityId{request.place()}, EntityId{request.character()},
                 {controller,
-                 request.text(),
+                 {.text = request.text(), .compact_motion = request.compact_motion()},
                  request.login(),
                  {request.unanswered().begin(), request.unanswered().end()}});
 }

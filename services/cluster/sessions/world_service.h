@@ -40,6 +40,8 @@ class Session {
 
   // Only after Welcome. The id is the next one, or an earlier one, which is answered again.
   virtual void Submit(v1::Command command) = 0;
+  // Only after Welcome. It holds in each Place that the character enters, until the next command.
+  virtual void Steer(const v1::Steer& steer) = 0;
   virtual void Acknowledge(uint64_t command_id) = 0;
   // The stream has ended. The character lingers, and is then parked.
   virtual void End() = 0;
@@ -60,7 +62,7 @@ class WorldService {
                                                   const std::string& place) const = 0;
 
   // Takes a character from whichever stream has it, or from where it is parked.
-  virtual std::shared_ptr<Session> Join(EntityId character, bool text,
+  virtual std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts,
                                         std::shared_ptr<PlayerStream> stream) = 0;
 
   // Runs an operator's command, which is known by the type of its request, on whichever nodes it

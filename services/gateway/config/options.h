@@ -75,13 +75,21 @@ struct GatewayOptions {
   // Counts the pollers that have no idle time, so that commands wait to be read.
   std::shared_ptr<std::atomic<int>> saturated_pollers = std::make_shared<std::atomic<int>>();
 
-  // For each character. Commands beyond these limits are not read until they are allowed.
+  // For each character. Commands beyond these limits wait until they are allowed.
   double commands_per_second = 20;
   int command_burst = 40;
   size_t max_commands_in_flight = 64;
   // For each stream: heartbeats, and other requests with no command and no new acknowledgement.
   Rate idle_requests = {.per_second = 50, .burst = 100};
   size_t max_command_bytes = 4096;
+  // For each stream: the waiting requests that it reads past, to find steers. With this many, or
+  // this many bytes of them, it reads no more.
+  size_t max_waiting_requests = 256;
+  size_t max_waiting_bytes = 64 << 10;
+  // For each stream. A steer beyond the first rate waits, and a later one replaces it. Beyond the
+  // second, which is above a display's frame rate, the stream is not read.
+  Rate steers = {.per_second = 20, .burst = 5};
+  Rate steer_reads = {.per_second = 500, .burst = 2000};
 
   // A frame ends with the percept that takes it past this.
   size_t frame_bytes = 64 << 10;

@@ -1,6 +1,7 @@
 #include "services/gateway/play/play_call.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/format.h>
@@ -11,6 +12,9 @@
 
 namespace umwelt {
 namespace {
+
+// gRPC's alarms are no more exact than this.
+constexpr Millis kPaceSlack(1);
 
 grpc::StatusCode StatusCodeOf(v1::CloseReason reason) {
   switch (reason) {
@@ -36,6 +40,11 @@ grpc::StatusCode StatusCodeOf(v1::CloseReason reason) {
 v1::CloseReason CloseReasonOf(const absl::Status& refusal) {
   if (absl::IsUnauthenticated(refusal)) return v1::CLOSE_REASON_UNAUTHENTICATED;
   return absl::IsPermissionDenied(refusal) ? v1::CLOSE_REASON_KICKED : v1::CLOSE_REASON_UNAVAILABLE;
+}
+
+bool IsFinite(const v1::Steer& steer) {
+  return std::isfinite(steer.heading()) && std::isfinite(steer.pace()) &&
+         std::isfinite(steer.facing());
 }
 
 }  // namespace
@@ -69,7 +78,9 @@ void PlayCall::Stop(bool wait_for_results) {
   }
 }
 
-bool PlayCall::IsFinished() const { return done_ && !reading_ && !pacing_ && sender_->Released(); }
+bool PlayCall::IsFinished() const {
+  return done_ && !reading_ && !paced_until_ && sender_->Released();
+}
 
 void PlayCall::Write(const std::string& frame) {
   BufferOf(frame).Swap(&outgoing_);
@@ -104,29 +115,29 @@ void PlayCall::OnRead(bool ok) {
     if (hello_deadline_) {
       sender_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the stream ended with no hello");
     } else {
-      sender_->CloseWhenAnswered(v1::CLOSE_REASON_FINISHED, "every command has its result");
+      EndInput(v1::CLOSE_REASON_FINISHED, "every command has its result");
     }
     return;
   }
-  read_at_ = SteadyClock::now();
-  size_t bytes = incoming_.Length();
+  const size_t whole = incoming_.Length();
   v1::PlayRequest request;
   const bool valid = Decode(incoming_, request);
-  if (valid && request.has_command()) bytes = request.command().ByteSizeLong();
+  const size_t bytes = valid && request.has_command() ? request.command().ByteSizeLong() : whole;
 
   if (bytes > context_.options.max_command_bytes) {
-    sender_->CloseWhenAnswered(v1::CLOSE_REASON_TOO_LARGE,
-                               fmt::format("a request had {} bytes, and the limit is {}", bytes,
-                                           context_.options.max_command_bytes));
+    EndInput(v1::CLOSE_REASON_TOO_LARGE, fmt::format("a request had {} bytes, and the limit is {}",
+                                                     bytes, context_.options.max_command_bytes));
   } else if (!valid) {
-    sender_->CloseWhenAnswered(
-        v1::CLOSE_REASON_BAD_REQUEST,
-        "a request is not a valid umwelt.v1.PlayRequest, or has text that is not UTF-8");
+    EndInput(v1::CLOSE_REASON_BAD_REQUEST,
+             "a request is not a valid umwelt.v1.PlayRequest, or has text that is not UTF-8");
   } else if (hello_deadline_) {
     HandleHello(request);
+  } else if (request.has_hello()) {
+    EndInput(v1::CLOSE_REASON_BAD_REQUEST, "only the first request is a hello");
+  } else if (request.has_steer() && !IsFinite(request.steer())) {
+    EndInput(v1::CLOSE_REASON_BAD_REQUEST, "a steer's heading, pace and facing must be finite");
   } else {
-    pending_request_ = std::move(request);
-    Advance();
+    HandleRequest(std::move(request), whole);
   }
 }
 
@@ -154,13 +165,13 @@ void PlayCall::OnWoken(bool /*ok*/) {
 }
 
 void PlayCall::OnPaced(bool /*ok*/) {
-  pacing_ = false;
+  paced_until_.reset();
   Advance();
 }
 
 void PlayCall::OnDone(bool /*ok*/) {
   done_ = true;
-  if (pacing_) pace_alarm_.Cancel();
+  if (paced_until_) pace_alarm_.Cancel();
   sender_->Abandon();
   Advance();
 }
@@ -197,15 +208,37 @@ void PlayCall::HandleHello(const v1::PlayRequest& request) {
     sender_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the first request must be a hello");
     return;
   }
+  const PerceptOptions percepts{.text = request.hello().text(),
+                                .compact_motion = request.hello().compact_motion()};
   context_.accounts.Authenticate(
       request.hello().token(), [sender = sender_, world_service = &context_.world_service,
-                                text = request.hello().text()](absl::StatusOr<Account> account) {
+                                percepts](absl::StatusOr<Account> account) {
         if (account.ok()) {
-          sender->Join(*world_service, *std::move(account), text);
+          sender->Join(*world_service, *std::move(account), percepts);
           return;
         }
         sender->Close(CloseReasonOf(account.status()), std::string(account.status().message()));
       });
+}
+
+// A steer joins no queue, so it passes the commands that are waiting.
+void PlayCall::HandleRequest(v1::PlayRequest request, size_t bytes) {
+  const Instant now = SteadyClock::now();
+  if (request.has_steer()) {
+    steer_reads_.Charge(context_.options.steer_reads, now);
+    steer_ = std::move(*request.mutable_steer());
+    if (session_) Acknowledge(request.acknowledge(), sender_->Poll().answered);
+  } else {
+    if (waiting_.empty()) front_since_ = now;
+    waiting_.push_back({std::move(request), bytes});
+    waiting_bytes_ += bytes;
+  }
+  Advance();
+}
+
+void PlayCall::EndInput(v1::CloseReason reason, std::string message) {
+  if (waiting_.empty()) return sender_->CloseWhenAnswered(reason, message);
+  ending_ = {reason, std::move(message)};
 }
 
 void PlayCall::Advance() {
@@ -219,29 +252,35 @@ void PlayCall::Advance() {
     HandleClose(progress);
     return;
   }
-  if (!progress.open || !session_ || reading_ || pacing_) return;
+  if (!progress.open || !session_) return;
   if (character_.empty()) {
     character_ = std::to_string(Raw(progress.account->character));
     next_command_id_ = progress.answered + 1;
     log::Info("stream opened", {{"name", progress.account->name}, {"origin", origin_}});
   }
-  if (pending_request_ && !Serve(*pending_request_, progress)) return;
-  pending_request_.reset();
-  Read();
+  if (!ServeWaiting(std::move(progress))) return;
+  if (steer_ && ProceedOrPace(steers_.Wait(context_.options.steers, SteadyClock::now())))
+    SendSteer();
+  if (MayRead()) Read();
+  if (const auto wait = std::exchange(shortest_wait_, std::nullopt)) SetPaceAlarm(*wait);
+}
+
+bool PlayCall::ServeWaiting(PlaySender::Progress progress) {
+  while (!waiting_.empty() && Serve(waiting_.front().request, progress)) {
+    waiting_bytes_ -= waiting_.front().bytes;
+    waiting_.pop_front();
+    if (waiting_.empty()) break;
+    front_since_ = SteadyClock::now();
+    progress = sender_->Poll();
+    if (!progress.open) return false;
+  }
+  if (!waiting_.empty() || !ending_) return true;
+  sender_->CloseWhenAnswered(ending_->reason, ending_->message);
+  return false;
 }
 
 bool PlayCall::Serve(v1::PlayRequest& request, const PlaySender::Progress& progress) {
-  if (request.has_hello()) {
-    sender_->CloseWhenAnswered(v1::CLOSE_REASON_BAD_REQUEST, "only the first request is a hello");
-    return false;
-  }
-  // After a crash, a client may have results that the server has not yet resent.
-  const uint64_t acknowledge = std::min(request.acknowledge(), progress.answered);
-  const bool is_new = acknowledge > acknowledged_;
-  if (is_new) {
-    acknowledged_ = acknowledge;
-    session_->Acknowledge(acknowledge);
-  }
+  const bool is_new = Acknowledge(request.acknowledge(), progress.answered);
   if (request.has_command()) return Submit(*request.mutable_command(), progress);
 
   // New acknowledgements cannot outnumber commands, so they need no rate limit of their own.
@@ -264,18 +303,58 @@ bool PlayCall::Submit(v1::Command& command, const PlaySender::Progress& progress
   if (progress.in_flight >= context_.options.max_commands_in_flight) return false;
   const Instant now = SteadyClock::now();
   if (!ProceedOrPace(context_.commands.Wait(character_, now))) return false;
-  if (!sender_->ExpectResult(read_at_)) return false;
+  if (!sender_->ExpectResult(front_since_)) return false;
   context_.commands.Charge(character_, now);
   if (command.id() == next_command_id_) ++next_command_id_;
+  // Otherwise a steer that was held back would undo a later `stop`.
+  SendSteer();
   session_->Submit(std::move(command));
   return true;
 }
 
+bool PlayCall::Acknowledge(uint64_t command_id, uint64_t answered) {
+  // After a crash, a client may have results that the server has not yet resent.
+  command_id = std::min(command_id, answered);
+  if (command_id <= acknowledged_) return false;
+  acknowledged_ = command_id;
+  session_->Acknowledge(command_id);
+  return true;
+}
+
+void PlayCall::SendSteer() {
+  if (!steer_) return;
+  const Instant now = SteadyClock::now();
+  // One that goes early, ahead of a command, runs up no debt that would delay the next.
+  const Rate rate = context_.options.steers;
+  if (steers_.Wait(rate, now) == SteadyClock::duration::zero()) steers_.Charge(rate, now);
+  context_.meter.Count(Counter::kSteers, 1);
+  session_->Steer(*steer_);
+  steer_.reset();
+}
+
+bool PlayCall::MayRead() {
+  const GatewayOptions& options = context_.options;
+  return !reading_ && !ending_ && !input_ended_ && waiting_.size() < options.max_waiting_requests &&
+         waiting_bytes_ < options.max_waiting_bytes &&
+         ProceedOrPace(steer_reads_.Wait(options.steer_reads, SteadyClock::now()));
+}
+
 bool PlayCall::ProceedOrPace(SteadyClock::duration wait) {
   if (wait == SteadyClock::duration::zero()) return true;
-  pacing_ = true;
-  pace_alarm_.Set(&queue_, QueueTimeIn(wait), &paced_tag_);
+  shortest_wait_ = std::min(wait, shortest_wait_.value_or(wait));
   return false;
+}
+
+void PlayCall::SetPaceAlarm(SteadyClock::duration wait) {
+  const Instant until = SteadyClock::now() + wait;
+  if (!paced_until_) {
+    paced_until_ = until;
+    pace_alarm_.Set(&queue_, QueueTimeIn(wait), &paced_tag_);
+  } else if (until + kPaceSlack < *paced_until_) {
+    // A cancelled alarm rings at once, and is then set for the shorter wait.
+    paced_until_ = Instant();
+    pace_alarm_.Cancel();
+  }
 }
 
 void PlayCall::HandleClose(const PlaySender::Progress& progress) {

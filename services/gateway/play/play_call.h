@@ -1,6 +1,7 @@
 // One call of Game.Play: its gRPC operations, and what it does with each request.
 #pragma once
 
+#include <list>
 #include <memory>
 #include <optional>
 #include <string>
@@ -50,6 +51,16 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   bool IsFinished() const override;
 
  private:
+  // A request that has been read and not yet served.
+  struct Waiting {
+    v1::PlayRequest request;
+    size_t bytes = 0;
+  };
+  struct Ending {
+    v1::CloseReason reason;
+    std::string message;
+  };
+
   void Write(const std::string& frame) override;
   void WriteLast(const std::string& frame, const v1::Closed& closed) override;
   void Wake() override;
@@ -67,12 +78,23 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   void AwaitHalfClose();
   void Read();
   void HandleHello(const v1::PlayRequest& request);
-  // Advances the call: serves the pending request, reads the next, or closes.
+  void HandleRequest(v1::PlayRequest request, size_t bytes);
+  // Closes the stream once the requests before this point have been served and answered.
+  void EndInput(v1::CloseReason reason, std::string message);
+  // Advances the call: serves the requests that may be served, reads the next, or closes.
   void Advance();
+  // False if the stream is closing.
+  bool ServeWaiting(PlaySender::Progress progress);
   // These are false if the request must wait, or has closed the stream.
   bool Serve(v1::PlayRequest& request, const PlaySender::Progress& progress);
   bool Submit(v1::Command& command, const PlaySender::Progress& progress);
+  // Whether the acknowledgement was new.
+  bool Acknowledge(uint64_t command_id, uint64_t answered);
+  void SendSteer();
+  bool MayRead();
+  // True if there is no wait. Otherwise the call is advanced again after it.
   bool ProceedOrPace(SteadyClock::duration wait);
+  void SetPaceAlarm(SteadyClock::duration wait);
   void HandleClose(const PlaySender::Progress& progress);
 
   PlayContext& context_;
@@ -86,6 +108,9 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   std::optional<grpc::Status> last_status_;
   // Set only while a client is over its rate.
   grpc::Alarm pace_alarm_;
+  std::optional<Instant> paced_until_;
+  // Of the waits that this Advance has met.
+  std::optional<SteadyClock::duration> shortest_wait_;
   Tag called_tag_{this, &PlayCall::OnCalled};
   Tag read_tag_{this, &PlayCall::OnRead};
   Tag frame_ready_tag_{this, &PlayCall::OnFrameReady};
@@ -109,14 +134,21 @@ class PlayCall final : public AsyncCall, private PlaySender::Socket {
   // The key of the character's bucket in PlayContext::commands.
   std::string character_;
   TokenBucket idle_requests_;
-  // A request that has been read and not yet served. No other is read meanwhile.
-  std::optional<v1::PlayRequest> pending_request_;
-  Instant read_at_;
+  TokenBucket steers_;
+  TokenBucket steer_reads_;
+  std::list<Waiting> waiting_;
+  size_t waiting_bytes_ = 0;
+  // When the first of those came to the front. A command's latency counts from there, since a
+  // client's own backlog says nothing of the node.
+  Instant front_since_;
+  // What follows the last of those.
+  std::optional<Ending> ending_;
+  // The latest steer, if it is waiting for the rate.
+  std::optional<v1::Steer> steer_;
   uint64_t next_command_id_ = 0;
   uint64_t acknowledged_ = 0;
 
   bool reading_ = false;
-  bool pacing_ = false;
   // The client has stopped sending, or has gone: a read does not tell which.
   bool input_ended_ = false;
   bool reported_ = false;

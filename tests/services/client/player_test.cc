@@ -1,5 +1,6 @@
 #include "services/client/player.h"
 
+#include <limits>
 #include <thread>
 
 #include <fmt/format.h>
@@ -60,6 +61,36 @@ TEST_F(PlayerTest, NumbersAcknowledgesAndLeaves) {
   EXPECT_EQ(heard.Take(), "gone");
   EXPECT_EQ(heard.Take(), "ended OK");
   EXPECT_FALSE(player->Send("look").ok());
+}
+
+TEST_F(PlayerTest, TheLatestSteerHoldsThroughAResumeUntilACommandFollows) {
+  options.compact_motion = true;
+  auto call = Start();
+  EXPECT_EQ(call->hello, R"(hello { token: "t" compact_motion: true })");
+  Send("look");
+  v1::Steer steer;
+  for (const uint32_t number : {1, 2}) {
+    steer.set_number(number);
+    EXPECT_EQ(player->Steer(steer), absl::OkStatus());
+  }
+  steer.set_pace(std::numeric_limits<float>::infinity());
+  EXPECT_TRUE(absl::IsInvalidArgument(player->Steer(steer)));
+  call->Welcome(1);
+  EXPECT_EQ(call->Read(), R"(command { id: 1 text: "look" })");
+  EXPECT_EQ(call->Read(), "steer { number: 2 }");
+
+  call.reset();
+  call = game.Accept();
+  call->Welcome(2);
+  EXPECT_THAT(call->Read(), HasSubstr("steer { number: 2 }"));
+  Send("stop");
+  EXPECT_THAT(call->Read(), HasSubstr("stop"));
+
+  call.reset();
+  call = game.Accept();
+  call->Welcome(3);
+  Send("look");
+  EXPECT_THAT(call->Read(), HasSubstr("look"));
 }
 
 TEST_F(PlayerTest, AcknowledgesByItselfAndThenNoticesSilence) {

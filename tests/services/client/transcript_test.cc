@@ -10,6 +10,8 @@ namespace {
 TEST(TranscriptTest, ShowsWhatHasWords) {
   EXPECT_EQ(Transcript(false).Render(FrameOf(R"(
               percepts { text: "A cat arrives." } percepts { vanished: 1 }
+              percepts { steered { number: 1 } } percepts { moves { things { handle: 1 } } }
+              percepts { ground { cell: 1 } }
               results { outcome: OUTCOME_OK } results { message: "go    Leave\n\n  say   Speak\n" }
               notice { message: "Paused." } closed { reason: CLOSE_REASON_KICKED message: "Out." })")),
             "A cat arrives.\ngo    Leave\n\n  say   Speak\nPaused.\nOut.\n");

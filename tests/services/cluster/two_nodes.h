@@ -146,7 +146,7 @@ verb "perish" { forms = { "perish" }, help = "Kills.", run = function(act) act.a
       return store.CreateAccount(name, "", *nodes[node]->NewCharacterRow(name, "", place));
     });
     auto player = std::make_shared<RecordingStream>();
-    player->session = nodes[node]->Join(account.character, true, player);
+    player->session = nodes[node]->Join(account.character, {.text = true}, player);
     Wait(std::chrono::seconds(1));
     return player;
   }

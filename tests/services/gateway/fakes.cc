@@ -36,9 +36,9 @@ absl::StatusOr<v1::Row> FakeWorldService::NewCharacterRow(const std::string& nam
   return row;
 }
 
-std::shared_ptr<Session> FakeWorldService::Join(EntityId character, bool text,
+std::shared_ptr<Session> FakeWorldService::Join(EntityId character, PerceptOptions percepts,
                                                 std::shared_ptr<PlayerStream> stream) {
-  auto session = std::make_shared<FakeSession>(character, text, std::move(stream), answers);
+  auto session = std::make_shared<FakeSession>(character, percepts, std::move(stream), answers);
   sessions.Update([&](auto& all) { all.push_back(session); });
   if (welcomes) session->stream->Welcome(1, {});
   return session;

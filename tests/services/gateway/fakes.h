@@ -66,16 +66,26 @@ class FakeSession final : public Session {
   struct Seen {
     std::vector<uint64_t> submitted;
     std::vector<uint64_t> acknowledged;
+    std::vector<uint32_t> steers;
+    // For each of those, how many commands came before it.
+    std::vector<size_t> commands_before_steer;
     int ends = 0;
   };
 
-  FakeSession(EntityId character, bool text, std::shared_ptr<PlayerStream> stream, bool answers)
-      : character(character), text(text), stream(std::move(stream)), answers_(answers) {}
+  FakeSession(EntityId character, PerceptOptions percepts, std::shared_ptr<PlayerStream> stream,
+              bool answers)
+      : character(character), percepts(percepts), stream(std::move(stream)), answers_(answers) {}
 
   void Submit(v1::Command command) override {
     seen.Update([&](Seen& now) {
       now.submitted.push_back(command.id());
       if (answers_) stream->Deliver({{PerceptSaying(command.text())}, {ResultFor(command.id())}});
+    });
+  }
+  void Steer(const v1::Steer& steer) override {
+    seen.Update([&](Seen& now) {
+      now.steers.push_back(steer.number());
+      now.commands_before_steer.push_back(now.submitted.size());
     });
   }
   void Acknowledge(uint64_t id) override {
@@ -92,12 +102,16 @@ class FakeSession final : public Session {
   bool AwaitSubmitted(size_t count) {
     return seen.Await([&](const Seen& now) { return now.submitted.size() >= count; });
   }
+  bool AwaitSteer(uint32_t number) {
+    return seen.Await(
+        [&](const Seen& now) { return !now.steers.empty() && now.steers.back() == number; });
+  }
   bool AwaitEnd() {
     return seen.Await([](const Seen& now) { return now.ends == 1; });
   }
 
   const EntityId character;
-  const bool text;
+  const PerceptOptions percepts;
   const std::shared_ptr<PlayerStream> stream;
   Watched<Seen> seen;
 
@@ -110,7 +124,7 @@ class FakeWorldService final : public WorldService {
   std::shared_ptr<const v1::World> Content() const override;
   absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
                                           const std::string& place) const override;
-  std::shared_ptr<Session> Join(EntityId character, bool text,
+  std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts,
                                 std::shared_ptr<PlayerStream> stream) override;
   absl::Status RunAdmin(const google::protobuf::Message& request,
                         google::protobuf::Message& response) override;

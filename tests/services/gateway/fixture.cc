@@ -109,6 +109,14 @@ void TestPlayer::Command(uint64_t id, const std::string& text, uint64_t acknowle
   SendBytes(request.SerializeAsString());
 }
 
+void TestPlayer::Steer(uint32_t number, float heading, uint64_t acknowledge) {
+  v1::PlayRequest request;
+  request.mutable_steer()->set_number(number);
+  request.mutable_steer()->set_heading(heading);
+  request.set_acknowledge(acknowledge);
+  SendBytes(request.SerializeAsString());
+}
+
 void TestPlayer::Heartbeat() {
   v1::PlayRequest request;
   request.mutable_heartbeat();

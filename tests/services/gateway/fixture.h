@@ -73,6 +73,7 @@ class TestPlayer : public RawCall {
 
   void Hello(const std::string& token, bool text = false);
   void Command(uint64_t id, const std::string& text = "hi", uint64_t acknowledge = 0);
+  void Steer(uint32_t number, float heading = 0, uint64_t acknowledge = 0);
   void Heartbeat();
   void Acknowledge(uint64_t id);
 

@@ -34,7 +34,8 @@ TEST_F(PlayTest, TheWelcomeComesFirstAndCommandsBehindTheHelloWaitForIt) {
   ann.Hello(TokenFor("Ann"), /*text=*/true);
   ann.Command(8);
   FakeSession& session = world_service.Joined();
-  EXPECT_TRUE(session.text);
+  EXPECT_TRUE(session.percepts.text);
+  EXPECT_FALSE(session.percepts.compact_motion);
   v1::Notice notice;
   notice.set_paused(true);
   session.stream->Notify(notice);
