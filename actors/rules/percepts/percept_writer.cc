@@ -110,6 +110,18 @@ void PerceptWriter::WriteView(Time now, Length length, bool arrived) {
     }
     Add(std::move(percept), now);
   }
+  if (arrived) StartGround(now);
+}
+
+void PerceptWriter::StartGround(Time now) {
+  const StimulusSnapshot& snapshot = *senses_.snapshot();
+  ground_ = snapshot.ground != nullptr ? std::make_unique<GroundWriter>(world_, senses_) : nullptr;
+  if (ground_ == nullptr) return;
+  // Batches keep coming while anything moves.
+  const bool moving = std::ranges::any_of(snapshot.trees(), [](const SourceTree* tree) {
+    return tree->root() != nullptr && tree->root()->summary.moving;
+  });
+  ground_->Write(now, moving, percepts_);
 }
 
 // In this order, every handle in an event is in the client's scene when the event comes.
@@ -145,6 +157,7 @@ size_t PerceptWriter::WriteThing(const ThingPtr& thing, bool appeared, Time now)
 }
 
 void PerceptWriter::WriteMotions(Time now, std::optional<Time> next) {
+  if (ground_ != nullptr) ground_->Write(now, next.has_value(), percepts_);
   if (motions_.idle()) return;
   const Vec here = senses_.surroundings().self->motion.At(now);
   const std::vector<ThingPtr> things = motions_.Take(here, now, next);

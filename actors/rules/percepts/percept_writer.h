@@ -1,6 +1,7 @@
 // Puts what an entity perceives into percepts for its player.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -9,6 +10,7 @@
 #include "actors/rules/core/frame.h"
 #include "actors/rules/narration/scene_text.h"
 #include "actors/rules/perception/perceiver.h"
+#include "actors/rules/percepts/ground_writer.h"
 #include "actors/rules/percepts/handle_table.h"
 #include "actors/rules/percepts/motion_budget.h"
 #include "actors/rules/percepts/percept_encoding.h"
@@ -26,8 +28,8 @@ struct SenseResults {
   std::vector<EventPtr> events;
 };
 
-// Has access only to the observer's own scene and events, so it cannot send anything that was not
-// perceived.
+// Reads only the observer's own scene and events, and the cells that GroundSight finds, so it sends
+// nothing that was not perceived.
 class PerceptWriter {
  public:
   PerceptWriter(const World& world, const Perceiver& senses, const HandleTable& handles,
@@ -41,11 +43,14 @@ class PerceptWriter {
   // `arrived` is as in v1::View.
   void WriteView(Time now, Length length = Length::kShort, bool arrived = false);
   void WriteChanges(const SceneChanges& changes, Time now);
-  // Reports what has moved, as far as the budget allows. `next` is as in StimulusBatch.
+  // Reports the ground that has come into sight, and what has moved, as far as their budgets allow.
+  // `next` is as in StimulusBatch.
   void WriteMotions(Time now, std::optional<Time> next);
   void WriteMemories(const std::vector<SensoryMemory::Content>& memories);
   void WriteDescription(const SenseResults& results, Time now);
 
+  // Null unless the Place has ground.
+  const GroundWriter* ground() const { return ground_.get(); }
   size_t size() const { return percepts_.size(); }
   std::vector<EncodedPercept> Take() { return std::exchange(percepts_, {}); }
 
@@ -54,6 +59,7 @@ class PerceptWriter {
   PerceptEncoder EncoderForPast(const Event& event) const;
   // Returns the size in bytes.
   size_t Add(v1::Percept percept, Time time);
+  void StartGround(Time now);
   size_t WriteThing(const ThingPtr& thing, bool appeared, Time now);
   void WriteEvent(const Event& event);
   void WriteOtherChanges(const SceneChanges& changes, Time now);
@@ -64,6 +70,7 @@ class PerceptWriter {
   const HandleTable& handles_;
   const PerceptOptions options_;
   MotionBudget motions_;
+  std::unique_ptr<GroundWriter> ground_;
   std::vector<EncodedPercept> percepts_;
 };
 

@@ -64,6 +64,7 @@ PlaceRule Say, Shout, Whisper, Emote, Introduce, Threaten;
 PlaceRule Sit, Stand;
 PlaceRule Use, Light, Extinguish;
 EntityRule Help;
+EntityRule Map;
 
 PlaceRule TouchOrTaste;
 EntityRule UseSense, Focus, SetSense, Recall, Name;

@@ -1,0 +1,53 @@
+// Tells one player of the ground of one Place.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "actors/rules/core/frame.h"
+#include "actors/rules/perception/ground_sight.h"
+#include "actors/rules/percepts/known_ground.h"
+#include "actors/rules/percepts/public_map.h"
+
+namespace umwelt {
+
+class GroundWriter {
+ public:
+  static constexpr Millis kInterval{200};
+  // Of a public map, in each interval. What may be in sight never waits.
+  static constexpr size_t kPublicBytes = 48'000;
+
+  // The observer's Place must have ground.
+  GroundWriter(const World& world, const Perceiver& senses);
+
+  // Adds percepts for what is new. If another call is sure to come, some or all may wait for it.
+  void Write(Time now, bool more_to_come, std::vector<EncodedPercept>& percepts);
+
+  // What the player takes a cell to be. Null if it is unknown, forgotten or outside.
+  const v1::Terrain* Recall(Cell cell) const;
+
+ private:
+  Cell Here() const;
+  void WritePublicTiles(bool all, std::vector<EncodedPercept>& percepts);
+  // Row by row.
+  std::vector<Cell> LookForNews();
+  // Describes the terrain in the patch, if no earlier one has.
+  uint32_t NumberOf(TerrainId terrain, v1::GroundPatch& patch);
+
+  const World& world_;
+  const Perceiver& senses_;
+  GroundSight sight_;
+  // On a public map, only the cells that have been seen to differ from it.
+  KnownGround known_;
+  // Null unless the map is public.
+  std::shared_ptr<const PublicMap> public_map_;
+  std::vector<size_t> unsent_tiles_;
+  // By their numbers. The world's own numbers would tell of terrains that have not been seen.
+  std::vector<TerrainId> terrains_;
+  Time due_;
+};
+
+}  // namespace umwelt
