@@ -46,6 +46,15 @@ void Guest::Send(std::string_view line, uint64_t id) {
   session->Submit(command);
 }
 
+void Guest::Steer(float heading, float pace, std::optional<float> facing) {
+  v1::Steer steer;
+  steer.set_number(++steers_);
+  steer.set_heading(heading);
+  steer.set_pace(pace);
+  if (facing) steer.set_facing(*facing);
+  session->Steer(steer);
+}
+
 const v1::Thing* Guest::Find(std::string_view word) const {
   for (const auto& [handle, thing] : scene) {
     if (thing.noun() == word || thing.name() == word) return &thing;

@@ -30,6 +30,8 @@ class Guest final : public PlayerStream {
 
   // Sends without letting the world run. An id of 0 takes the next.
   void Send(std::string_view line, uint64_t id = 0);
+  // Numbers the input from 1, and sends it likewise.
+  void Steer(float heading, float pace, std::optional<float> facing = std::nullopt);
   void Acknowledge(uint64_t id) { session->Acknowledge(id); }
   void HangUp() { session->End(); }
 
@@ -60,6 +62,7 @@ class Guest final : public PlayerStream {
 
   Playground& world_;
   std::vector<std::string> unread_;
+  uint32_t steers_ = 0;
 };
 
 // Counts what the node measures.

@@ -29,6 +29,8 @@ struct Operand {
 struct ResolvedCommand {
   Handle actor = Handle::kNone;
   uint64_t command_id = 0;
+  // The Place has asked for the command, which so has no id and is in no log. See PromptToTake.
+  bool prompted = false;
   const Verb* verb = nullptr;
   // More than one for "all".
   std::vector<Operand> objects;

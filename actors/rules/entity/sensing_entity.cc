@@ -66,6 +66,8 @@ SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1:
 }
 
 void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
+  if (batch.self != handle()) exit_to_take_ = nullptr;
+  if (batch.steered != nullptr) Echo(*batch.steered);
   try {
     next_batch_ = batch.next;
     HandleChanges(senses_.Receive(batch, now), now);
@@ -74,8 +76,19 @@ void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
     Recover(error, now);
   }
   if (batch.think) brain_input_.opportunities = batch.opportunities;
-  if (!batch.result) return;
-  v1::Result result = *batch.result;
+  if (batch.exit_to_take != nullptr) exit_to_take_ = batch.exit_to_take;
+  if (batch.result) OnResult(*batch.result, now);
+  if (batch.result || batch.exit_to_take != nullptr) Advance(now);
+}
+
+// An echo tells of no hard change, so it need not wait for a command's commit as percepts do.
+void SensingEntity::Echo(const v1::Percept& steered) {
+  if (!percept_writer_) return;
+  if (!busy()) ReleasePercepts();
+  frame_.percepts.push_back(std::make_shared<const std::string>(SerializePercept(steered)));
+}
+
+void SensingEntity::OnResult(v1::Result result, Time now) {
   const std::unique_ptr<const CommandIntent> intent = std::move(in_flight_);
   if (intent && result.outcome() == v1::OUTCOME_OK) ChargeInvolved(involved_, now);
   if (intent && intent->verb->entity_rule != nullptr && result.outcome() == v1::OUTCOME_OK) {
@@ -83,8 +96,11 @@ void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
     result.set_outcome(answer.outcome);
     if (!answer.message.empty()) result.set_message(answer.message);
   }
-  Finish(std::move(result));
-  Advance(now);
+  if (!std::exchange(prompted_, false)) return Finish(std::move(result));
+  // No client waits for this result, so what it has to say is a percept.
+  if (percept_writer_ && !result.message().empty())
+    percept_writer_->WriteDescription({.text = result.message(), .prose = result.message()}, now);
+  ReleasePercepts();
 }
 
 void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
@@ -178,6 +194,7 @@ BrainInput SensingEntity::TakeBrainInput() {
 }
 
 void SensingEntity::Advance(Time now) {
+  if (!busy() && exit_to_take_ != nullptr && now >= ready_) BeginToTakeExit();
   while (!busy() && !waiting_.empty() && now >= ready_) {
     const v1::Command command = std::move(waiting_.front());
     waiting_.erase(waiting_.begin());
@@ -190,7 +207,8 @@ void SensingEntity::Advance(Time now) {
 }
 
 std::optional<Time> SensingEntity::NextDue() const {
-  return busy() || waiting_.empty() ? std::nullopt : std::optional(ready_);
+  const bool idle = waiting_.empty() && exit_to_take_ == nullptr;
+  return busy() || idle ? std::nullopt : std::optional(ready_);
 }
 
 CommandIntent SensingEntity::Interpret(v1::Command command, std::shared_ptr<const Scene>& scene,
@@ -257,6 +275,23 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
   for (const ThingPtr& object : intent.objects)
     command_->objects.push_back(OperandOf(*object, senses_.disposition()));
   if (intent.target != nullptr) command_->target = OperandOf(*intent.target, senses_.disposition());
+}
+
+void SensingEntity::BeginToTakeExit() {
+  const CommandIntent intent{.verb = world_.FindVerb("go"),
+                             .words = std::exchange(exit_to_take_, nullptr)->direction()};
+  const bool may_cost = player_ && senses_.snapshot()->sources.size() > kFreeInvolved;
+  involved_ = may_cost ? ThingsInvolved(intent, *senses_.scene(), *senses_.snapshot()) : 0;
+  ReleasePercepts();
+  in_flight_ = std::make_unique<const CommandIntent>(intent);
+  prompted_ = true;
+  command_ = std::make_unique<ResolvedCommand>(ResolvedCommand{.actor = handle(),
+                                                               .prompted = true,
+                                                               .verb = intent.verb,
+                                                               .words = intent.words,
+                                                               .log = log_,
+                                                               .flush_now = true,
+                                                               .scene = senses_.scene()});
 }
 
 void SensingEntity::Charge(size_t things, Time now) {

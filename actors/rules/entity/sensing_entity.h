@@ -80,6 +80,9 @@ class SensingEntity {
   // `scene` becomes the one in which the names were found.
   CommandIntent Interpret(v1::Command command, std::shared_ptr<const Scene>& scene, Time now);
   void Begin(const v1::Command& command, Time now);
+  void BeginToTakeExit();
+  void Echo(const v1::Percept& steered);
+  void OnResult(v1::Result result, Time now);
   void Charge(size_t things, Time now);
   void ChargeInvolved(size_t things, Time now);
   void Finish(v1::Result result);
@@ -97,9 +100,13 @@ class SensingEntity {
   BrainInput brain_input_;
 
   std::vector<v1::Command> waiting_;
+  // As in StimulusBatch. It goes before the commands that are waiting.
+  const v1::Exit* exit_to_take_ = nullptr;
   std::unique_ptr<ResolvedCommand> command_;
   // The command that the Place is running.
   std::unique_ptr<const CommandIntent> in_flight_;
+  // That command is the Place's own idea. See ResolvedCommand::prompted.
+  bool prompted_ = false;
   // The ThingsInvolved of that command.
   size_t involved_ = 0;
   uint64_t percepts_ = 0;

@@ -1,6 +1,7 @@
 // Where a cell is in a Place's ground.
 #pragma once
 
+#include <algorithm>
 #include <compare>
 
 namespace umwelt {
@@ -25,5 +26,12 @@ struct CellBox {
            cell.row <= last.row;
   }
 };
+
+// The least box that has both in it.
+inline CellBox Union(const CellBox& a, const CellBox& b) {
+  if (a.empty() || b.empty()) return a.empty() ? b : a;
+  return {{std::min(a.first.column, b.first.column), std::min(a.first.row, b.first.row)},
+          {std::max(a.last.column, b.last.column), std::max(a.last.row, b.last.row)}};
+}
 
 }  // namespace umwelt

@@ -28,18 +28,6 @@ void KeepForOperators(GoalSelection selection, std::vector<GoalSelection>& kept)
 
 }  // namespace
 
-void AddOnWin(Decision& decision, std::function<void(const Cycle&)> callback) {
-  if (!decision.on_win) {
-    decision.on_win = std::move(callback);
-    return;
-  }
-  decision.on_win = [first = std::move(decision.on_win),
-                     second = std::move(callback)](const Cycle& won) {
-    first(won);
-    second(won);
-  };
-}
-
 GoalPursuit::Progress GoalPursuit::Advance(const Cycle& cycle, const LoopPriority& priority,
                                            const GoalPredicate& wants,
                                            const ArrivalAction& on_arrival) {
@@ -135,13 +123,16 @@ Decision GoalPursuit::NextStep(const Cycle& cycle, LoopPriority priority,
   if (object != nullptr && !object->carried && cycle.mind.kind.speed() > 0) {
     const bool near =
         cycle.MetresTo(*object) <= std::min(cycle.world().settings().reach(),
-                                            object->creature() ? kStrikeRange : kCloseMetres);
-    // The creature cannot tell how near it has come to something that it only smells or hears.
-    const bool walked_blind = !object->seen() && step_ == Step::kWalked;
-    if (walked_blind && cycle.scene().self->motion.end > cycle.now) return priority.Decide("walk");
-    if (!near && !walked_blind) {
+                                            object->creature() ? kStrikeRange : kCloseMetres) &&
+        SeemsOpenTo(cycle, object->motion.At(cycle.now));
+    // The creature cannot tell how near it has come to something that it only smells or hears. On
+    // ground, a thing may be too large to come near, and the end of the walk must do.
+    const bool unsure = !object->seen() || (cycle.scene().ground != nullptr && !object->creature());
+    const bool walked = unsure && step_ == Step::kWalked;
+    if (walked && IsWalking(cycle) && !(near && object->seen())) return priority.Decide("walk");
+    if (!near && !walked) {
       Decision walk = Approach(cycle, priority, *object);
-      walk.on_win = [this](const Cycle&) { step_ = Step::kWalked; };
+      AddOnWin(walk, [this](const Cycle&) { step_ = Step::kWalked; });
       return walk;
     }
   }

@@ -47,7 +47,4 @@ class GoalPursuit {
   std::vector<std::pair<uint64_t, Age>> abandoned_;
 };
 
-// Adds a callback for when the decision wins, after any that it has.
-void AddOnWin(Decision& decision, std::function<void(const Cycle&)> callback);
-
 }  // namespace umwelt

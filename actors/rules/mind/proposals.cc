@@ -1,21 +1,65 @@
 #include "actors/rules/mind/proposals.h"
 
+#include <algorithm>
+#include <chrono>
 #include <memory>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "actors/rules/core/verb.h"
+#include "actors/rules/ground/ground.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
 namespace {
 
 // A walk that ends within this of a spot is a walk to it.
 constexpr double kNearEnoughMetres = 1;
+// On ground, so is one that ends within this share of the way that is left, which spares a search
+// for each step that a distant quarry takes.
+constexpr double kNearEnoughShare = 0.25;
+// How long after ordering a walk that has fallen short a creature orders it again.
+constexpr Millis kWalkRetry = std::chrono::seconds(5);
+// After this many walks that have not led out, an exit counts as blocked.
+constexpr int kMaxTriesAtAnExit = 3;
 
-bool IsBoundFor(const Cycle& cycle, Vec spot) {
-  const Motion& motion = cycle.scene().self->motion;
-  return motion.end > cycle.now && Distance(motion.to, spot) <= kNearEnoughMetres;
+// The last walk that was ordered, if it was this one. Otherwise null.
+const OrderedWalk* SameWalk(const Cycle& cycle, std::string_view verb, Vec spot) {
+  const std::optional<OrderedWalk>& last = cycle.mind.last_walk;
+  const double near_enough =
+      std::max(kNearEnoughMetres, Distance(cycle.position(), spot) * kNearEnoughShare);
+  const bool same = last && last->place == cycle.scene().place && last->verb == verb &&
+                    Distance(last->spot, spot) <= near_enough;
+  return same ? &*last : nullptr;
+}
+
+bool NeedsNoOrder(const Cycle& cycle, std::string_view verb, Vec spot) {
+  if (cycle.scene().ground == nullptr) {
+    return IsWalking(cycle) && Distance(cycle.scene().self->motion.to, spot) <= kNearEnoughMetres &&
+           (!cycle.mind.last_walk || cycle.mind.last_walk->verb == verb);
+  }
+  const OrderedWalk* walk = SameWalk(cycle, verb, spot);
+  if (walk == nullptr) return false;
+  return IsWalking(cycle) ||
+         (cycle.last_verb == verb && cycle.mind.age < walk->began + kWalkRetry &&
+          Distance(cycle.position(), walk->spot) > kNearEnoughMetres);
+}
+
+// Has the decision's order remembered as a walk to that spot, if it wins.
+Decision AsWalkTo(Vec spot, Decision decision) {
+  AddOnWin(decision, [spot, verb = decision.order->verb()](const Cycle& won) {
+    const OrderedWalk* before = SameWalk(won, verb, spot);
+    won.mind.last_walk = OrderedWalk{won.scene().place, verb, spot, won.mind.age,
+                                     before != nullptr ? before->tries + 1 : 1};
+  });
+  return decision;
+}
+
+Vec DoorwayFor(const Cycle& cycle, const Way& way) {
+  Vec doorway = PositionOf(*cycle.scene().place, *way.exit);
+  doorway.z = cycle.position().z;
+  return ClampToPlace(*cycle.scene().place, doorway);
 }
 
 KnownRoutes::Route PlanWay(const Cycle& cycle, const v1::Place& goal, bool explore) {
@@ -55,19 +99,48 @@ Decision DoVerb(const Cycle& cycle, const LoopPriority& priority, const std::str
   return decision;
 }
 
-Decision StartWalk(const Cycle& cycle, const LoopPriority& priority, Vec spot) {
-  Decision decision = DoVerb(cycle, priority, "walk");
+void AddOnWin(Decision& decision, std::function<void(const Cycle&)> callback) {
+  if (!decision.on_win) {
+    decision.on_win = std::move(callback);
+    return;
+  }
+  decision.on_win = [first = std::move(decision.on_win),
+                     second = std::move(callback)](const Cycle& won) {
+    first(won);
+    second(won);
+  };
+}
+
+// On ground, a stretch that has just ended is followed by another.
+bool IsWalking(const Cycle& cycle) {
+  const Motion& motion = cycle.scene().self->motion;
+  return cycle.scene().ground != nullptr ? !motion.resting() : motion.end > cycle.now;
+}
+
+bool SeemsOpenTo(const Cycle& cycle, Vec spot) {
+  const Ground* ground = cycle.scene().ground.get();
+  return ground == nullptr ||
+         ground->Trace({cycle.position()}, {spot}, cycle.world().medium(kTouch)).gain > 0;
+}
+
+Decision StartWalk(const Cycle& cycle, const LoopPriority& priority, Vec spot,
+                   const std::string& verb) {
+  Decision decision = DoVerb(cycle, priority, verb);
   *decision.order->mutable_position() = ToProto(spot);
-  return decision;
+  return AsWalkTo(spot, std::move(decision));
 }
 
-Decision Approach(const Cycle& cycle, const LoopPriority& priority, const Thing& thing) {
-  if (IsBoundFor(cycle, thing.motion.At(cycle.now))) return priority.Decide("walk");
-  return DoVerb(cycle, priority, "walk", &thing);
+Decision Approach(const Cycle& cycle, const LoopPriority& priority, const Thing& thing,
+                  const std::string& verb) {
+  const Vec spot = thing.motion.At(cycle.now);
+  if (NeedsNoOrder(cycle, verb, spot)) return priority.Decide(verb);
+  return AsWalkTo(spot, DoVerb(cycle, priority, verb, &thing));
 }
 
-Decision WalkTo(const Cycle& cycle, const LoopPriority& priority, Vec spot) {
-  return IsBoundFor(cycle, spot) ? priority.Decide("walk") : StartWalk(cycle, priority, spot);
+Decision WalkTo(const Cycle& cycle, const LoopPriority& priority, Vec spot,
+                const std::string& verb) {
+  return NeedsNoOrder(cycle, verb, spot) ? priority.Decide(verb)
+                                         : StartWalk(cycle, priority, spot, verb);
 }
 
 bool CanUseExit(const Cycle& cycle, const Way& way) {
@@ -80,18 +153,32 @@ bool CanUseExit(const Cycle& cycle, const Way& way) {
 
 Decision TakeExit(const Cycle& cycle, const LoopPriority& priority, const Way& way) {
   const bool opens = way.SeemsShut() && cycle.mind.mentality().opens_doors();
-  Decision decision = opens ? DoVerb(cycle, priority, "open", way.door.get())
-                            : DoVerb(cycle, priority, "go", nullptr, way.exit->direction());
-  decision.on_win = [exit = way.exit](const Cycle& won) { won.mind.trying = exit; };
+  const bool on_ground = cycle.scene().ground != nullptr;
+  const Vec doorway = DoorwayFor(cycle, way);
+  const bool far = Distance(cycle.position(), doorway) >
+                   (on_ground ? kNearEnoughMetres : cycle.world().settings().reach());
+  if (far && IsWalking(cycle) && NeedsNoOrder(cycle, "go", doorway)) return priority.Decide("go");
+  // A shut door keeps a walker from the doorway itself, so the end of a walk there must do.
+  if (opens && on_ground && far && SameWalk(cycle, "go", doorway) == nullptr &&
+      (SameWalk(cycle, "walk", doorway) == nullptr || IsWalking(cycle))) {
+    return WalkTo(cycle, priority, doorway);
+  }
+  Decision decision =
+      opens ? DoVerb(cycle, priority, "open", way.door.get())
+            : AsWalkTo(doorway, DoVerb(cycle, priority, "go", nullptr, way.exit->direction()));
+  AddOnWin(decision, [exit = way.exit, walks = on_ground && far && !opens](const Cycle& won) {
+    won.mind.trying = exit;
+    if (walks && won.mind.last_walk->tries >= kMaxTriesAtAnExit)
+      won.mind.routes.MarkBlocked(*exit, won.mind.age);
+  });
   return decision;
 }
 
 Decision LeaveBy(const Cycle& cycle, const LoopPriority& priority, const Way& way) {
-  Vec doorway = PositionOf(*cycle.scene().place, *way.exit);
-  doorway.z = cycle.position().z;
-  if (Distance(cycle.position(), doorway) <= kNearEnoughMetres)
+  const Vec doorway = DoorwayFor(cycle, way);
+  if (cycle.scene().ground != nullptr || Distance(cycle.position(), doorway) <= kNearEnoughMetres)
     return TakeExit(cycle, priority, way);
-  return WalkTo(cycle, priority, ClampToPlace(*cycle.scene().place, doorway));
+  return WalkTo(cycle, priority, doorway);
 }
 
 KnownRoutes::Route KnownWay(const Cycle& cycle, const v1::Place& goal) {

@@ -1,6 +1,7 @@
 // The commands that loops propose.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -22,14 +23,26 @@ struct LoopPriority {
 Decision DoVerb(const Cycle& cycle, const LoopPriority& priority, const std::string& verb,
                 const Thing* thing = nullptr, const std::string& words = "");
 
-Decision StartWalk(const Cycle& cycle, const LoopPriority& priority, Vec spot);
-// Each of these has no order if the creature is on its way there already.
-Decision Approach(const Cycle& cycle, const LoopPriority& priority, const Thing& thing);
-Decision WalkTo(const Cycle& cycle, const LoopPriority& priority, Vec spot);
+// Adds a callback for when the decision wins, after any that it has.
+void AddOnWin(Decision& decision, std::function<void(const Cycle&)> callback);
+
+bool IsWalking(const Cycle& cycle);
+// Whether no cell between the creature and the spot stops a touch.
+bool SeemsOpenTo(const Cycle& cycle, Vec spot);
+
+// For these three, `verb` is "walk", "run" or "sneak".
+Decision StartWalk(const Cycle& cycle, const LoopPriority& priority, Vec spot,
+                   const std::string& verb = "walk");
+// Each of these has no order if the creature is on its way there already, or has just found that
+// it cannot get there.
+Decision Approach(const Cycle& cycle, const LoopPriority& priority, const Thing& thing,
+                  const std::string& verb = "walk");
+Decision WalkTo(const Cycle& cycle, const LoopPriority& priority, Vec spot,
+                const std::string& verb = "walk");
 
 // Whether the creature could take the exit, and does not suspect the Place beyond.
 bool CanUseExit(const Cycle& cycle, const Way& way);
-// Takes the exit from where the creature stands, first opening its door.
+// Takes the exit, first opening its door. If it is beyond reach, `go` walks there.
 Decision TakeExit(const Cycle& cycle, const LoopPriority& priority, const Way& way);
 // Walks to the exit, and then takes it.
 Decision LeaveBy(const Cycle& cycle, const LoopPriority& priority, const Way& way);

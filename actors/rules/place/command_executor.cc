@@ -33,7 +33,7 @@ std::optional<Answer> CheckAccess(const VerbContext& context, const NamedEntity&
     // The thing is in plain view, but its carrier may not be, and so is not named.
     if (outer == named->holder && outer->kind->creature() &&
         context.place.lasting().StateOf(*named)->displayed) {
-      return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", named);
+      return verbs::CannotGetAt(named);
     }
     if (outer->shut() || outer->kind->creature()) return gone();
   }
@@ -62,8 +62,9 @@ v1::Result ResultOf(const ResolvedCommand& command, const Answer& answer) {
 }
 
 void LogResult(Entity& actor, const ResolvedCommand& command, const v1::Result& result) {
-  if (actor.player())
-    RecordResult(*actor.state.mutable_character()->mutable_log() = command.log, result);
+  if (!actor.player()) return;
+  v1::CommandLog& log = *actor.state.mutable_character()->mutable_log() = command.log;
+  if (!command.prompted) RecordResult(log, result);
 }
 
 }  // namespace
@@ -106,6 +107,10 @@ VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& comman
   if (auto refusal = CheckOpportunity(actor, command)) return *refusal;
   const VerbContext context{.place = place_, .actor = actor, .command = command, .reply = reply};
   if (auto refusal = CheckMute(context)) return *refusal;
+  // Scripts have their say when the actor has got to the exit, and not before.
+  if (command.verb->place_rule == verbs::Go && reply == nullptr) {
+    if (auto answer = verbs::ApproachExit(context)) return *answer;
+  }
   if (command.objects.size() <= 1)
     return RunRuleOn(context, command.objects.empty() ? nullptr : command.objects.data());
 
@@ -172,8 +177,9 @@ void CommandExecutor::Finish(Entity& actor, const ResolvedCommand& command,
 void CommandExecutor::Ask(Entity& actor, const ResolvedCommand& command, v1::PlaceMessage message) {
   // The other Place detects a duplicate request by its command id. So the earlier ids must be
   // durable, or a crash would renumber the command. A creature's ids never are, so it gets a random
-  // one.
-  const uint64_t id = actor.player() ? command.command_id : place_.random().Next();
+  // one, as does a command that has none.
+  const uint64_t id =
+      actor.player() && !command.prompted ? command.command_id : place_.random().Next();
   if (actor.player() && message.hard()) {
     *actor.state.mutable_character()->mutable_log() = command.log;
     place_.MarkDirty(actor.id, Durability::kHard);

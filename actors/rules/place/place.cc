@@ -1,6 +1,7 @@
 #include "actors/rules/place/place.h"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "actors/rules/place/context/ambience.h"
@@ -8,6 +9,8 @@
 #include "actors/rules/place/exits/relay_ends.h"
 #include "actors/rules/place/life/life.h"
 #include "actors/rules/place/life/timed_states.h"
+#include "actors/rules/place/travel/disturbances.h"
+#include "actors/rules/place/travel/steering.h"
 #include "actors/rules/place/travel/walking.h"
 #include "actors/rules/scripting/reactions.h"
 
@@ -24,7 +27,9 @@ activity::Command ActivityOf(const Containment& contents, const Entity& actor,
   };
   std::ranges::for_each(command.objects, add);
   if (command.target) add(*command.target);
-  return {actor.id, command.command_id, content};
+  // A command that no player gave has no id, and zero would stand for all of the actor's commands.
+  return {actor.id, command.prompted ? std::numeric_limits<uint64_t>::max() : command.command_id,
+          content};
 }
 
 }  // namespace
@@ -47,6 +52,7 @@ void Place::Begin(Time now) {
 
 Effects Place::End() {
   if (!paused_) scripting::FinishTurn(context_, travel_);
+  AdaptToChanges(context_);
   BuildStimuliEarly();
   ScheduleBeat();
   if (when_paused_ && collector_.idle() && context_.writes().idle()) {
@@ -126,11 +132,19 @@ void Place::Save(Handle entity, const std::string& inner) {
   context_.MarkDirty(saved->id, Durability::kSoft);
 }
 
-void Place::Steer(Handle /*entity*/, const v1::Steer& /*steer*/) {}
-
 void Place::SetConnected(Handle character, bool connected) {
-  if (const Entity* found = context_.contents().Find(character))
-    travel_.SetConnected(*found, connected);
+  Entity* found = context_.contents().Find(character);
+  if (found == nullptr) return;
+  // A new stream may have replaced the one that was steering.
+  EndSteering(context_, *found);
+  travel_.SetConnected(*found, connected);
+}
+
+void Place::Steer(Handle character, const v1::Steer& steer) {
+  Entity* found = context_.contents().Find(character);
+  if (paused_ || found == nullptr) return;
+  urgency_ = StimuliDispatcher::Urgency::kPrompt;
+  umwelt::Steer(context_, *found, steer);
 }
 
 void Place::Receive(const v1::PlaceMessage& message) {
@@ -244,7 +258,7 @@ void Place::Stop(std::function<void()> done) {
 }
 
 void Place::OnExpiryChanged(const Entity& entity) { ScheduleExpiry(context_, entity); }
-void Place::OnWalkResumed(const Entity& entity) { FollowWalk(context_, entity, Handle::kNone); }
+void Place::OnWalkResumed(const Entity& entity) { ResumeWalk(context_, entity); }
 void Place::OnEntered(Entity& entity) { scripting::OnEntered(context_, &entity); }
 
 bool Place::ListensFor(std::string_view verb) const {

@@ -63,9 +63,9 @@ class Place : private PlaceHooks {
 
   // From entities.
   void Execute(const ResolvedCommand& command);
-  void Steer(Handle entity, const v1::Steer& steer);
   void Save(Handle entity, const std::string& inner);
   void SetConnected(Handle character, bool connected);
+  void Steer(Handle character, const v1::Steer& steer);
   void StateCollected(const CollectedState& collected);
 
   // From other Places.

@@ -36,6 +36,7 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   const bool stored = own != rows.end();
   v1::PlaceState& state = context_.EditOwnState(stored ? Durability::kInMemory : Durability::kHard);
   if (stored) state = own->state().place();
+  context_.RestoreCells();
   CreateExits(context_);
   BeginAmbience(context_);
   scripting::OnEntered(context_, nullptr);

@@ -11,6 +11,7 @@
 #include "actors/rules/stimuli/snapshot.h"
 #include "umwelt/v1/command.pb.h"
 #include "umwelt/v1/peer.pb.h"
+#include "umwelt/v1/percept.pb.h"
 
 namespace umwelt {
 
@@ -32,6 +33,10 @@ struct StimulusBatch {
   // The result of the listener's own command, and what it saw if it looked through an exit.
   std::optional<v1::Result> result;
   std::shared_ptr<const v1::Glimpse> glimpse;
+  // The echo of the listener's latest steering input.
+  std::shared_ptr<const v1::Percept> steered;
+  // The listener has walked into this exit, and is to give the command that takes it.
+  const v1::Exit* exit_to_take = nullptr;
   // The listener's brain is to run a cycle.
   bool think = false;
   OpportunityList opportunities;

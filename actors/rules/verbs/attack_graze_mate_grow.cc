@@ -56,7 +56,7 @@ VerbResult Grow(const VerbContext& context) {
 
 VerbResult Seed(const VerbContext& context) {
   if (!context.actor.kind->has_life()) return Refuse(v1::OUTCOME_IMPOSSIBLE, "You have no seed.");
-  Sow(context.place, *context.actor.kind);
+  Sow(context.place, context.actor);
   return Answer{};
 }
 

@@ -1,9 +1,12 @@
-#include <algorithm>
-#include <cmath>
+#include <memory>
+#include <optional>
 #include <utility>
 
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/place/exits/doors.h"
+#include "actors/rules/place/travel/exit_areas.h"
+#include "actors/rules/place/travel/gait.h"
+#include "actors/rules/place/travel/stretch.h"
 #include "actors/rules/place/travel/walking.h"
 #include "actors/rules/verbs/move_checks.h"
 #include "actors/rules/verbs/verb_rules.h"
@@ -14,84 +17,72 @@ namespace {
 // No Place is this large.
 constexpr double kFarthestGoalMetres = 1e6;
 
-// A player who cannot see may walk toward a spot outside the Place, since a refusal would reveal
-// its size. This ends such a walk at the wall.
-void StopAtTheWall(PlaceContext& place, const Entity& walker) {
-  const Motion walk = walker.motion();
-  Time inside = walk.start;
-  for (Time outside = walk.end; outside - inside > Millis(1);) {
-    const Time middle = inside + ((outside - inside) / 2);
-    (Contains(place.definition(), walk.At(middle)) ? inside : outside) = middle;
-  }
-  place.timers().Set(
-      {walker.handle, Timers::Purpose::kEndOfWalk}, inside,
-      [&place, walk, inside, handle = walker.handle] {
-        Entity* found = place.contents().Find(handle);
-        if (found == nullptr || found->motion() != walk) return;
-        place.SetMotion(*found, Motion::Resting(ClampToPlace(place.definition(), walk.At(inside))));
-        EmitFelt(place, {.verb = "occur", .subject = found, .words = "a wall in your way"});
-      });
+double PaceOf(const Verb& verb) {
+  return verb.name == "run" ? kRunningPace : verb.name == "sneak" ? kSneakingPace : kWalkingPace;
 }
 
-// In a straight line from where the walker is.
-Motion PlanWalk(const VerbContext& context, Vec goal) {
-  // A speed may be next to nothing, and the actors' clock ends within three centuries.
-  constexpr double kLongestWalkSeconds = 3650.0 * 86400;
-  const Time now = context.place.now();
-  const Vec here = context.actor.motion().At(now);
-  const double seconds =
-      std::min(Distance(here, goal) / context.actor.kind->speed(), kLongestWalkSeconds);
-  return {here, goal, now, now + Millis(std::max<int64_t>(1, std::llround(seconds * 1000)))};
+bool IsBlind(const VerbContext& context) {
+  return context.actor.player() && !context.command.scene->sees;
 }
 
-// The object, or the outermost thing that it is perceived to be in. Null if any of those is seen.
-ThingPtr UnseenGoalOf(const VerbContext& context) {
+// Null if there is none. A hidden exit that is shut feels like any other wall.
+const v1::Exit* NamedExit(const VerbContext& context) {
+  const v1::Exit* exit = FindExit(context.place.definition(), Lowercase(context.command.words));
+  return exit == nullptr || (exit->hidden() && IsShut(context.place, *exit)) ? nullptr : exit;
+}
+
+Answer NoSuchExit() { return Refuse(v1::OUTCOME_NO_EXIT, "You cannot go that way."); }
+
+// The object as the actor perceives it, or if it is unseen, the outermost thing that it seems to be
+// in. Null for a hidden door.
+ThingPtr PerceivedGoalOf(const VerbContext& context) {
   const Scene& scene = *context.command.scene;
   ThingPtr thing = scene.Find(context.object->handle);
   while (thing != nullptr && !thing->seen()) {
     ThingPtr holder = scene.Find(thing->holder);
-    if (holder == nullptr) return thing;
+    if (holder == nullptr) break;
     thing = std::move(holder);
   }
-  return nullptr;
+  return thing;
 }
 
-// A player is sent the walk, so it must tell no more of the goal than was perceived.
+// The walk must tell no more of the goal than was perceived, and others learn nothing of it.
 Answer WalkToThing(const VerbContext& context) {
   PlaceContext& place = context.place;
-  const bool player = context.actor.player();
-  const ThingPtr unseen = player ? UnseenGoalOf(context) : nullptr;
+  Entity& actor = context.actor;
+  const ThingPtr perceived = PerceivedGoalOf(context);
   const v1::Exit* exit = context.object->exit;
-  const bool unsighted = player && exit != nullptr && (unseen != nullptr || exit->hidden());
-  const bool guesses = unseen != nullptr && !unsighted && !unseen->self;
-  const Vec here = place.SpotOf(context.actor);
-  const Vec there = (guesses ? unseen->motion : context.object->motion()).At(place.now());
-  const double metres = Distance(here, there);
-  if (metres <= kArmsLength * 1.01) {
-    place.timers().Cancel({context.actor.handle, Timers::Purpose::kEndOfWalk});
-    place.SetMotion(context.actor, Motion::Resting(here));
+  const bool seen = perceived != nullptr && perceived->seen();
+  // A door can always be found by touch.
+  const bool exact = perceived == nullptr || perceived->self || perceived->carried ||
+                     exit != nullptr || (!actor.player() && place.ground() == nullptr);
+  const Vec here = WhereaboutsOf(place, actor);
+  const Vec there = (exact ? context.object->motion() : perceived->motion).At(place.now());
+  if (Distance(here, there) <= kArmsLength * 1.01) {
+    place.Halt(actor, here);
     return {v1::OUTCOME_OK,
-            guesses ? fmt::format("You are as near to {} as you can tell.", context.object)
-                    : fmt::format("You are right by {}.", context.object)};
+            exact || seen ? fmt::format("You are right by {}.", context.object)
+                          : fmt::format("You are as near to {} as you can tell.", context.object)};
   }
-  StandUp(context);
-  EmitVerb(context, context.object.entity);
-  const Motion walk = PlanWalk(context, there + (here - there) * (kArmsLength / metres));
-  if (unsighted) {
-    WalkUnsighted(place, context.actor, walk, context.object->handle);
-  } else {
-    place.SetMotion(context.actor, walk);
-    FollowWalk(place, context.actor, context.object->handle);
-  }
+  StandUp(place, actor);
+  EmitFelt(place, {context.command.verb->name, &actor, context.object.entity});
+  const bool secret =
+      actor.player() && exit != nullptr && (exit->hidden() || (!seen && place.ground() == nullptr));
+  SetOff(
+      place, actor,
+      {.spot = there, .thing = context.object->handle, .blind = IsBlind(context), .secret = secret},
+      PaceOf(*context.command.verb));
   return {};
 }
 
+// A player who cannot see may walk toward a spot outside the Place, since a refusal would reveal
+// its size.
 Answer WalkToSpot(const VerbContext& context, Vec goal) {
   PlaceContext& place = context.place;
-  const bool unsighted = context.actor.player() && !context.command.scene->sees;
-  if (unsighted && Distance(place.SpotOf(context.actor), goal) > kFarthestGoalMetres)
+  const bool blind = IsBlind(context);
+  if (blind && Distance(place.SpotOf(context.actor), goal) > kFarthestGoalMetres)
     return Refuse(v1::OUTCOME_BAD_SYNTAX, "That is outside this Place.");
-  if (!unsighted && !Contains(place.definition(), goal)) {
+  if (!blind && !Contains(place.definition(), goal)) {
     const auto half = [&](double metres) {
       return FormatMeasure(metres / 2, Dimension::kLength, context.actor.state.character().units());
     };
@@ -100,23 +91,43 @@ Answer WalkToSpot(const VerbContext& context, Vec goal) {
         "That is outside this Place, which reaches {} east and west, and {} north and south.",
         half(place.definition().extent().x()), half(place.definition().extent().y()));
   }
-  StandUp(context);
-  place.SetMotion(context.actor, PlanWalk(context, goal));
-  FollowWalk(place, context.actor, Handle::kNone);
-  if (!Contains(place.definition(), goal)) StopAtTheWall(place, context.actor);
+  SetOff(place, context.actor, {.spot = goal, .blind = blind}, PaceOf(*context.command.verb));
   return {v1::OUTCOME_OK, "You set off."};
+}
+
+// Whether the exit will let the actor through is not told until it gets there.
+Answer WalkToExit(const VerbContext& context, const v1::Exit& exit) {
+  PlaceContext& place = context.place;
+  const bool blind = IsBlind(context);
+  SetOff(
+      place, context.actor,
+      {.spot = DoorwayOf(place.definition(), exit),
+       .exit = &exit,
+       .blind = blind,
+       .secret = context.actor.player() && (exit.hidden() || (blind && place.ground() == nullptr))},
+      PaceOf(*context.command.verb));
+  return {v1::OUTCOME_OK, fmt::format("You set off toward {}.", ExitPhrase(exit))};
+}
+
+bool CanMove(const VerbContext& context) {
+  return SpeedOf(context.place.world(), context.actor) > 0;
 }
 
 }  // namespace
 
+std::optional<Answer> ApproachExit(const VerbContext& context) {
+  const v1::Exit* exit = NamedExit(context);
+  if (exit == nullptr || IsAtExit(context.place, context.actor, *exit)) return std::nullopt;
+  // The actor has turned away since its Place prompted it.
+  if (context.command.prompted) return Answer{};
+  return CanMove(context) ? WalkToExit(context, *exit) : CannotMove();
+}
+
 VerbResult Go(const VerbContext& context) {
-  const PlaceContext& place = context.place;
-  const v1::Exit* exit = FindExit(place.definition(), Lowercase(context.command.words));
-  // A hidden exit that is shut feels like any other wall.
-  if (exit == nullptr || (exit->hidden() && IsShut(place, *exit))) {
-    return Refuse(v1::OUTCOME_NO_EXIT, "You cannot go that way.");
-  }
-  if (context.actor.kind->speed() <= 0) return CannotMove();
+  PlaceContext& place = context.place;
+  const v1::Exit* exit = NamedExit(context);
+  if (exit == nullptr) return NoSuchExit();
+  if (!CanMove(context)) return CannotMove();
   if (IsShut(place, *exit)) return Refuse(v1::OUTCOME_CLOSED, "That way is closed.");
 
   const v1::Place& beyond = place.world().place(exit->to());
@@ -124,13 +135,16 @@ VerbResult Go(const VerbContext& context) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Something keeps you from going there.");
   }
   if (auto result = CheckPassage(context, {&context.actor, "you"}, *exit)) return *result;
-  StandUp(context);
+  StandUp(place, context.actor);
   return Depart{exit};
 }
 
 VerbResult Walk(const VerbContext& context) {
-  if (context.actor.kind->speed() <= 0) return CannotMove();
-  return context.object ? WalkToThing(context) : WalkToSpot(context, *context.command.position);
+  if (!CanMove(context)) return CannotMove();
+  if (context.object) return WalkToThing(context);
+  if (context.command.position) return WalkToSpot(context, *context.command.position);
+  const v1::Exit* exit = NamedExit(context);
+  return exit != nullptr ? WalkToExit(context, *exit) : NoSuchExit();
 }
 
 }  // namespace umwelt::verbs

@@ -81,7 +81,10 @@ Answer Examine(const CommandIntent& intent, const EntityContext& self) {
 VerbResult LookThroughExit(const VerbContext& context) {
   PlaceContext& place = context.place;
   const v1::Exit* exit = FindExit(place.definition(), context.command.words);
-  const double gain = exit == nullptr || exit->hidden() ? 0 : LightGainOf(place, *exit);
+  if (exit == nullptr || exit->hidden()) return Answer{};
+  const double gain =
+      LightGainOf(place, *exit) * GainBetween(place, LineEndOf(place, context.actor),
+                                              LineEndOf(place, EntityOfExit(place, *exit)), kLight);
   if (gain == 0) return Answer{};
   if (context.reply == nullptr) {
     AskOtherPlace ask;
@@ -109,7 +112,7 @@ Answer DescribeExitView(const CommandIntent& intent, const EntityContext& self) 
   if (way == nullptr) {
     const v1::Detail* detail = FindDetail(scene, direction);
     results.prose = detail != nullptr ? detail->description() : "";
-  } else if (scene.sees) {
+  } else if (scene.sees && (way->located || scene.ground == nullptr)) {
     results.prose = way->exit->description();
   }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include "actors/rules/bulk/fit.h"
 #include "actors/rules/place/exits/doors.h"
@@ -34,6 +35,22 @@ Answer RefuseClosure(const VerbContext& context, v1::Outcome outcome) {
   return NotCarried(context.target);
 }
 
+// Whoever stands in the cells that the door would block. Null if nobody does.
+const Entity* WhoIsInTheWay(PlaceContext& place, const Entity& door) {
+  const Ground* ground = place.ground();
+  if (ground == nullptr || door.holder != nullptr || !door.footprint.empty()) return nullptr;
+  const std::optional<Blocker> shut = BlockerAt(place.world(), *ground, door, place.SpotOf(door));
+  if (!shut) return nullptr;
+  const double metres =
+      Distance(ground->CentreOf(shut->box.first), ground->CentreOf(shut->box.last)) +
+      (2 * ground->cell_size()) + place.definition().extent().z();
+  for (const Entity* near : place.lasting().Near(place.SpotOf(door), metres)) {
+    if (NeedsFooting(*near) && shut->Covers(*ground, ground->CellAt(place.SpotOf(*near))))
+      return near;
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 VerbResult OpenOrClose(const VerbContext& context) {
@@ -49,6 +66,13 @@ VerbResult OpenOrClose(const VerbContext& context) {
 
   if (verb == "close" && !thing.shut() && bulk::Protrudes(thing.body)) {
     return Refuse(v1::OUTCOME_TOO_LONG, "Something sticks out of {}.", context.object);
+  }
+  // Once the door's owner has answered, it is too late to refuse.
+  if (verb == "close" && context.reply == nullptr) {
+    if (const Entity* blocker = WhoIsInTheWay(context.place, thing)) {
+      return Refuse(v1::OUTCOME_OCCUPIED, "{} in the way.",
+                    blocker == &context.actor ? "You are" : "Something is");
+    }
   }
 
   const bool owned_elsewhere = thing.exit != nullptr && !OwnsDoor(context.place, thing);

@@ -35,6 +35,13 @@ VerbResult Push(const VerbContext& context) {
   if (exit == nullptr || (exit->hidden() && IsShut(place, *exit))) {
     return Refuse(v1::OUTCOME_NO_EXIT, "There is no way through there.");
   }
+  if (place.ground() != nullptr) {
+    const Entity& opening = EntityOfExit(place, *exit);
+    if (place.MetresBetween(context.actor, opening) > place.world().settings().reach() ||
+        !CanTouch(place, context.actor, opening)) {
+      return CannotGetAt(ExitPhrase(*exit));
+    }
+  }
   if (IsShut(place, *exit)) return Refuse(v1::OUTCOME_CLOSED, "That way is closed.");
   if (context.object.entity == &context.actor)
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot push yourself.");
@@ -46,7 +53,7 @@ VerbResult Push(const VerbContext& context) {
                       .object = context.object.entity,
                       .direction = exit->direction()});
   BeginRespawn(place, context.object->id);
-  place.Export(*context.object, place.world().place(exit->to()));
+  place.Export(*context.object, place.world().place(exit->to()), exit);
   return Answer{};
 }
 

@@ -1,3 +1,5 @@
+#include "actors/rules/place/travel/gait.h"
+#include "actors/rules/place/travel/stretch.h"
 #include "actors/rules/verbs/move_checks.h"
 #include "actors/rules/verbs/verb_rules.h"
 
@@ -18,9 +20,11 @@ VerbResult Sit(const VerbContext& context) {
   if (seat.holder != nullptr) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Set {} on the ground first.", context.object);
   }
-  if (context.actor.kind->speed() <= 0 &&
+  if (SpeedOf(context.place.world(), context.actor) <= 0 &&
       context.place.MetresBetween(context.actor, seat) > kLeanMetres)
     return CannotMove();
+  if (!CanStepTo(context.place, context.actor, context.place.SpotOf(seat)))
+    return CannotGetAt(context.object);
   if (auto refusal = CheckMove(context, {&context.actor, "you"}, &seat)) return *refusal;
   context.place.Seat(context.actor, &seat);
   EmitVerb(context, &seat);
@@ -29,14 +33,8 @@ VerbResult Sit(const VerbContext& context) {
 
 VerbResult Stand(const VerbContext& context) {
   if (context.actor.seat == nullptr) return Refuse(v1::OUTCOME_ALREADY_SO, "You are not sitting.");
-  StandUp(context);
+  StandUp(context.place, context.actor);
   return Answer{};
-}
-
-void StandUp(const VerbContext& context) {
-  if (context.actor.seat == nullptr) return;
-  context.place.Seat(context.actor, nullptr);
-  EmitVisible(context.place, {.verb = "stand", .subject = &context.actor});
 }
 
 }  // namespace umwelt::verbs

@@ -1,3 +1,4 @@
+#include <optional>
 #include <set>
 #include <string>
 
@@ -24,6 +25,18 @@ Answer Relocate(const VerbContext& context, Entity* holder, Entity* other, bool 
   // After the event, since the garment may make its wearer invisible.
   if (worn) context.place.SetWorn(thing);
   return {};
+}
+
+// Whether the thing would block the actor's cell, and leave none to step back to.
+bool WouldWallIn(const PlaceContext& place, const Entity& actor, const Entity& thing) {
+  const Ground* ground = place.ground();
+  if (ground == nullptr) return false;
+  const Vec here = place.SpotOf(actor);
+  const std::optional<Blocker> blocker = BlockerAt(place.world(), *ground, thing, here);
+  if (!blocker || place.world().content().terrains(blocker->terrain).speed() > 0) return false;
+  return !Footing(*ground).Nearest(here, [&](Vec spot) {
+    return !blocker->Covers(*ground, ground->CellAt(spot)) && IsLineWalkable(place, here, spot);
+  });
 }
 
 }  // namespace
@@ -70,6 +83,8 @@ Answer FeelTaken(const CommandIntent& intent, const EntityContext& self) {
 
 VerbResult Drop(const VerbContext& context) {
   if (!context.object->IsWithin(context.actor)) return NotCarried(context.object);
+  if (WouldWallIn(context.place, context.actor, *context.object))
+    return Refuse(v1::OUTCOME_NO_ROOM, "There is no room to put {} down here.", context.object);
   return Relocate(context, nullptr, nullptr);
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/context/spots.h"
 #include "actors/rules/verbs/verb_context.h"
 
 namespace umwelt::verbs {
@@ -14,10 +16,23 @@ inline Answer NotCarried(const NamedEntity& thing) {
 
 inline Answer CannotMove() { return Refuse(v1::OUTCOME_IMPOSSIBLE, "You cannot move."); }
 
+// Says nothing of what is in the way, which may not have been perceived.
+template <typename Phrase>
+Answer CannotGetAt(const Phrase& what) {
+  return Refuse(v1::OUTCOME_OUT_OF_REACH, "You cannot get at {}.", what);
+}
+
+inline std::string ExitPhrase(const v1::Exit& exit) {
+  const bool vertical = exit.direction() == "up" || exit.direction() == "down";
+  return vertical ? "the way " + exit.direction() : fmt::format("the {} exit", exit.direction());
+}
+
 inline std::optional<Answer> CheckDistance(const VerbContext& context, const NamedEntity& other,
                                            double metres) {
-  if (context.place.MetresBetween(context.actor, *other) <= metres) return std::nullopt;
-  return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", other);
+  if (context.place.MetresBetween(context.actor, *other) > metres)
+    return Refuse(v1::OUTCOME_OUT_OF_REACH, "{} is too far away. Walk to it first.", other);
+  if (!CanTouch(context.place, context.actor, *other)) return CannotGetAt(other);
+  return std::nullopt;
 }
 
 inline std::optional<v1::Rapport> RapportOf(const ResolvedCommand& command) {
@@ -46,8 +61,8 @@ inline void EmitVerb(const VerbContext& context, Entity* object, Entity* target 
   EmitVisible(context.place, {context.command.verb->name, &context.actor, object, target});
 }
 
-// Gets the actor up, if it is sitting.
-void StandUp(const VerbContext& context);
+// For `go`. Sets the actor walking if it is not yet at the exit. Nothing if Go is to decide.
+std::optional<Answer> ApproachExit(const VerbContext& context);
 
 // The function types of Verb::place_rule and Verb::entity_rule.
 using PlaceRule = VerbResult(const VerbContext& context);
@@ -62,6 +77,7 @@ PlaceRule OpenOrClose;
 PlaceRule Push;
 PlaceRule Say, Shout, Whisper, Emote, Introduce, Threaten;
 PlaceRule Sit, Stand;
+PlaceRule Stop, Face;
 PlaceRule Use, Light, Extinguish;
 EntityRule Help;
 EntityRule Map;

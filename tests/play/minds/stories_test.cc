@@ -1,4 +1,5 @@
 // Behaviour that emerges from the general rules, each case with a counterexample.
+#include <algorithm>
 #include <map>
 
 #include <fmt/format.h>
@@ -264,9 +265,12 @@ TEST(Stories, OfTwoThatWantOneSeatOneGetsItAndTheOtherChoosesAgain) {
   Playground world(Snug("capacity: 100 l, max_weight: 100 kg").c_str());
   Guest& ann = world.Join("Ann");
   world.Wait(seconds(20));
-  EXPECT_EQ(ann.Read(),
-            "Ned walks toward a stool.\nSal walks toward a stool.\nNed sits on a stool.\n"
-            "Sal walks toward a hearth.\nSal gets warm at a hearth.");
+  EXPECT_EQ(ann.Read(), "Ned sits on a stool.\nSal gets warm at a hearth.");
+  const auto walk_of_sal = std::ranges::find_if(ann.percepts, [](const v1::Percept& percept) {
+    return percept.changed().name() == "Sal" && percept.changed().motion().has_from();
+  });
+  ASSERT_NE(walk_of_sal, ann.percepts.end());
+  EXPECT_NEAR(walk_of_sal->changed().facing(), 270, 1) << "she set off for the stool too";
 }
 
 TEST(Stories, BothSitIfTheSeatHasRoomForTwo) {

@@ -57,8 +57,11 @@ inline v1::Signal SignalOf(const std::string& medium, double intensity, const st
 inline void WalkTo(Playground& world, Guest& guest, const std::string& position) {
   guest("walk to " + position);
   ASSERT_EQ(guest.outcome(), v1::OUTCOME_OK);
-  world.Wait(Millis(guest.self().motion().end_ms() - guest.self().motion().start_ms()));
-  world.Settle();
+  // On ground a walk has many stretches.
+  do {
+    world.Wait(Millis(guest.self().motion().end_ms() - guest.self().motion().start_ms()));
+    world.Settle();
+  } while (guest.self().motion().end_ms() != 0);
   guest.Read();
 }
 

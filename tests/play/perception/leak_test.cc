@@ -204,7 +204,8 @@ places:
   void Probe(Guest& observer) {
     const Verb& verb = BuiltInVerbs()[random_.Below(BuiltInVerbs().size())];
     const std::string_view name = verb.name;
-    if (name == "go" || name == "walk" || name == "close" || (name == "focus" && !focuses_)) return;
+    const bool moves = name == "go" || name == "walk" || name == "run" || name == "sneak";
+    if (moves || name == "close" || (name == "focus" && !focuses_)) return;
     if (random_.Chance(0.5)) {
       // In capitals, so that a refusal that quotes it is no leak.
       std::string word = props_[random_.Below(kProps)].Word(Pick({"noun", "name", "true"}));

@@ -128,7 +128,7 @@ TEST(Distance, ThingsAreToldAsTheyComeToBeMadeOut) {
   Playground world(R"(
 kinds: {well: {}, torch: {is: item, flame: {}}, gem: {glow: 0.01}, rock: {}}
 places:
-  start: {size: [200, 2], exits: {down: pit}, population: [{kind: well, at: [0, 0]}]}
+  start: {size: [200, 2], exits: {down: {to: pit, at: [-16, 0]}}, population: [{kind: well, at: [0, 0]}]}
   pit: {dark: true, size: [2, 2], population: [gem, rock, torch]}
 )");
   Guest& ann = world.Join("Ann");

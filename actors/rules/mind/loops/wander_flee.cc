@@ -1,11 +1,32 @@
+#include <algorithm>
+#include <optional>
+#include <utility>
 #include <vector>
 
+#include "actors/rules/ground/footing.h"
+#include "actors/rules/ground/nearby.h"
+#include "actors/rules/ground/outline.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
 namespace {
 
 using enum LoopSetting::Type;
+
+double FrontalAreaOf(const Cycle& cycle) { return cycle.mind.kind.bulk().frontal_area().value(); }
+
+// A walk to such a spot would take the exit.
+bool IsInAnExit(const v1::Place& place, Vec spot) {
+  return std::ranges::any_of(place.exits(), [&](const v1::Exit& exit) {
+    return exit.has_area() && Outline(exit.area()).MetresFrom(spot) < 0.01;
+  });
+}
+
+// On ground, a far exit may be a long search away, or beyond reach altogether.
+bool IsHandy(const Cycle& cycle, const Way& way, double metres) {
+  return cycle.scene().ground == nullptr ||
+         Distance(cycle.position(), PositionOf(*cycle.scene().place, *way.exit)) <= metres;
+}
 
 // Periodically walks about the Place, or takes an exit that is not shut.
 struct Wander {
@@ -20,14 +41,25 @@ struct Wander {
     const Scene& scene = cycle.scene();
     std::vector<const Way*> open;
     for (const Way& way : scene.ways) {
-      if (!way.SeemsShut() && CanUseExit(cycle, way) && !(stay_in_region && way.border))
+      if (!way.SeemsShut() && IsHandy(cycle, way, kNearbyMetres) && CanUseExit(cycle, way) &&
+          !(stay_in_region && way.border)) {
         open.push_back(&way);
+      }
     }
     Decision decision = !open.empty() && cycle.random.Chance(roam)
                             ? TakeExit(cycle, priority, *open[cycle.random.Below(open.size())])
-                            : StartWalk(cycle, priority, RandomSpot(*scene.place, cycle.random));
+                            : Stroll(cycle);
     decision.title = priority.loop;
     cycle.Propose(std::move(decision));
+  }
+
+  Decision Stroll(const Cycle& cycle) const {
+    const v1::Place& place = *cycle.scene().place;
+    const Vec spot = IsLarge(place)
+                         ? RandomSpotNear(place, cycle.scene().ground.get(), FrontalAreaOf(cycle),
+                                          cycle.position(), kNearbyMetres, cycle.random)
+                         : RandomSpot(place, cycle.random);
+    return IsInAnExit(place, spot) ? priority.Decide("stay") : StartWalk(cycle, priority, spot);
   }
 };
 
@@ -58,16 +90,43 @@ struct Flee {
     };
     const Way* best = nullptr;
     for (const Way& way : cycle.scene().ways) {
-      if (CanUseExit(cycle, way) && (best == nullptr || head_start(&way) > head_start(best)))
+      if (IsHandy(cycle, way, 2 * within) && CanUseExit(cycle, way) &&
+          (best == nullptr || head_start(&way) > head_start(best))) {
         best = &way;
+      }
     }
     if (best != nullptr) return cycle.Propose(LeaveBy(cycle, priority, *best));
+    if (cycle.scene().ground != nullptr) return cycle.Propose(Evade(cycle, priority, there));
 
     const double gap = Distance(here, there);
     const Vec away = gap > 0 ? ClampToPlace(place, here + ((here - there) * (within / gap)))
                              : RandomSpot(place, cycle.random);
     cycle.Propose(Distance(here, away) < 1 ? priority.Decide("cower")
                                            : WalkTo(cycle, priority, away));
+  }
+
+  // Keeps to a walk that leads away, or else takes the clear line that ends farthest from the
+  // threat.
+  Decision Evade(const Cycle& cycle, const LoopPriority& priority, Vec threat) const {
+    constexpr int kHeadings = 16;
+    const Vec here = cycle.position();
+    const double gap = Distance(here, threat);
+    const Motion& motion = cycle.scene().self->motion;
+    if (IsWalking(cycle) && Distance(motion.to, threat) > gap) return priority.Decide("walk");
+
+    const Footing footing(*cycle.scene().ground, FrontalAreaOf(cycle));
+    const Vec from = footing.Settle(here);
+    std::optional<Vec> best;
+    for (int i = 0; i < kHeadings && footing.CanStandAt(here); ++i) {
+      const Vec aim = from + (Heading(360.0 * i / kHeadings) * std::min(within, kNearbyMetres));
+      const Vec end = footing.Slide(from, aim);
+      const bool passes_threat = Distance((from + end) * 0.5, threat) < gap / 2;
+      if (Distance(end, threat) > (best ? Distance(*best, threat) : gap + 1) && !passes_threat &&
+          !IsInAnExit(*cycle.scene().place, end)) {
+        best = end;
+      }
+    }
+    return best ? StartWalk(cycle, priority, *best) : priority.Decide("cower");
   }
 
   const Thing* NearestThreat(const Cycle& cycle) const {

@@ -1,8 +1,11 @@
 // All that a brain's two hemispheres have in common.
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
+#include "actors/rules/core/geometry.h"
 #include "actors/rules/core/script_note.h"
 #include "actors/rules/mind/state/beliefs.h"
 #include "actors/rules/mind/state/fascinations.h"
@@ -22,6 +25,16 @@ struct HeardRequest {
   // The request was addressed to this creature, and not to whoever might hear.
   bool personal = false;
   Age heard;
+};
+
+// A walk that the creature has ordered. Its own motion shows only the stretch that it is on.
+struct OrderedWalk {
+  const v1::Place* place = nullptr;
+  std::string verb;
+  Vec spot;
+  Age began{0};
+  // How many orders in a row have been for this walk.
+  int tries = 1;
 };
 
 class MindState {
@@ -58,6 +71,7 @@ class MindState {
   Age speaking_until{0};
   // The exit that the last command tried to open or to take.
   const v1::Exit* trying = nullptr;
+  std::optional<OrderedWalk> last_walk;
   // The brain's actor takes these and logs them.
   ScriptNotes script_notes;
 

@@ -30,6 +30,7 @@ class ActionEmitter {
         id_(place.random().Next()),
         minima_(place.world().FindMinima(action.verb)),
         from_afar_(IsDoneFromAfar(place.world(), action.verb)) {
+    place.ShareGround();
     if (action.subject != nullptr) subject_.emplace(place.lasting().AppearanceOf(*action.subject));
     if (action.object != nullptr) object_.emplace(place.lasting().AppearanceOf(*action.object));
     if (action.target != nullptr) target_.emplace(place.lasting().AppearanceOf(*action.target));

@@ -1,6 +1,9 @@
 #include "actors/rules/place/context/place_context.h"
 
+#include <cmath>
 #include <utility>
+
+#include "actors/rules/place/context/spots.h"
 
 namespace umwelt {
 namespace {
@@ -35,7 +38,11 @@ PlaceContext::PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint
                   shard_lease.timing.flush_interval, now_),
       writes_(shard_lease.fence, id_, own_state_, contents_, effects_) {
   own_state_.set_key(place.key());
-  if (place.has_ground()) lasting_.SetGround(Ground(world_, place).Share());
+  if (place.has_ground()) ground_ = std::make_unique<PlaceGround>(world_, place);
+  ShareGround();
+  for (const v1::Exit& exit : place.exits()) {
+    if (exit.has_area()) exit_areas_.push_back({&exit, Outline(exit.area())});
+  }
 }
 
 void PlaceContext::EndTurn(StimuliDispatcher::Urgency urgency, SavedRows& saved_rows) {
@@ -55,19 +62,28 @@ void PlaceContext::ScheduleCheckpoint() {
   });
 }
 
-Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id) {
+Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, std::optional<Vec> spot,
+                             EntityId fixed_id) {
   v1::EntityState fresh;
   fresh.set_kind(kind.key());
   fresh.set_closure(kind.closure());
   fresh.set_holding(HoldingBy(holder));
-  if (holder == nullptr)
-    *fresh.mutable_motion()->mutable_to() = ToProto(RandomSpot(definition_, random_));
+  if (holder == nullptr) {
+    const double frontal_area = kind.creature() ? kind.bulk().frontal_area().value() : 0;
+    const Vec anywhere = RandomWalkableSpot(*this, frontal_area);
+    *fresh.mutable_motion()->mutable_to() = ToProto(spot.value_or(anywhere));
+  }
   fresh.set_facing(static_cast<float>(random_.Below(360)));
   if (kind.lamp().starts_lit()) fresh.mutable_flame()->set_lit_ms(MillisOf(now_));
   if (kind.rots_ms() > 0) fresh.set_rots_ms(MillisOf(now_) + kind.rots_ms());
   const EntityId new_id = fixed_id != EntityId::kNone ? fixed_id : shard_lease_.NewId();
   Entity& entity = contents_.Add(new_id, kind, std::move(fresh), holder);
   entity.state.set_amount(entity.body.amount());
+  UpdateFootprint(entity);
+  if (spot && ground_ != nullptr && NeedsFooting(entity)) {
+    *entity.state.mutable_motion()->mutable_to() =
+        ToProto(NearestWalkableSpot(*this, *spot, FrontalAreaOf(entity)));
+  }
   hooks_.OnExpiryChanged(entity);
   lasting_.OnMoved(entity);
   writes_.MarkDirty(entity.id, Durability::kHard);
@@ -98,13 +114,16 @@ Entity& PlaceContext::AddRows(std::span<const v1::Row> rows) {
     hooks_.OnExpiryChanged(entity);
   }
   Entity& root = *contents_.Find(EntityId{rows.front().id()});
-  // A walk continues after its shard has moved, unless the Place has shrunk around it.
-  const Motion motion = root.motion();
-  if (motion.end > now_ && Contains(definition_, motion.from) && Contains(definition_, motion.to)) {
-    hooks_.OnWalkResumed(root);
-  } else {
-    *root.state.mutable_motion() =
-        ToProto(Motion::Resting(ClampToPlace(definition_, motion.At(now_))));
+  // A walk continues after its shard has moved, but not in another Place.
+  if (!root.state.has_motion()) root.state.clear_walk();
+  if (root.state.has_walk()) hooks_.OnWalkResumed(root);
+  // The builder may have shrunk the Place, or redrawn its map.
+  const Vec spot = ClampToPlace(definition_, root.motion().At(now_));
+  *root.state.mutable_motion() = ToProto(Motion::Resting(spot));
+  UpdateFootprint(root);
+  if (NeedsFooting(root) && root.state.seat() == 0) {
+    *root.state.mutable_motion()->mutable_to() =
+        ToProto(NearestWalkableSpot(*this, spot, FrontalAreaOf(root)));
   }
   lasting_.OnMoved(root);
   for (const v1::Row& row : rows) hooks_.OnEntered(*contents_.Find(EntityId{row.id()}));
@@ -140,7 +159,7 @@ void PlaceContext::Move(Entity& entity, Entity* holder) {
   const Vec spot = entity.motion().At(now_);
   // The old holder's row does not change, but must not be stored as older than this move.
   if (entity.holder != nullptr) writes_.MarkDirty(entity.holder->id, Durability::kHard);
-  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.OnChanged(*entity.holder);
+  if (entity.state.holding() == v1::HOLDING_WORN) OnAltered(*entity.holder);
   // Keeping its old facing would let observers tell the entity from others like it.
   if (entity.holder != nullptr) entity.state.set_facing(entity.holder->state.facing());
   contents_.Move(entity, holder);
@@ -154,19 +173,20 @@ void PlaceContext::Move(Entity& entity, Entity* holder) {
   }
   entity.state.clear_motion();
   if (holder == nullptr) *entity.state.mutable_motion() = ToProto(Motion::Resting(spot));
+  UpdateFootprint(entity);
   lasting_.OnMoved(entity);
   writes_.MarkDirty(entity.id, Durability::kHard);
 }
 
 void PlaceContext::SetWorn(Entity& garment) {
   garment.state.set_holding(v1::HOLDING_WORN);
-  lasting_.OnChanged(*garment.holder);
+  OnAltered(*garment.holder);
   writes_.MarkDirty(garment.id, Durability::kHard);
 }
 
 void PlaceContext::Seat(Entity& creature, Entity* seat) {
   contents_.Seat(creature, seat);
-  if (seat != nullptr) SetMotion(creature, seat->motion());
+  if (seat != nullptr) Halt(creature, SpotOf(*seat));
   MarkChanged(creature, Durability::kHard);
 }
 
@@ -180,12 +200,63 @@ void PlaceContext::SetMotion(Entity& entity, const Motion& motion) {
   *entity.state.mutable_motion() = ToProto(motion);
   if (!motion.resting())
     entity.state.set_facing(static_cast<float>(Bearing(motion.from, motion.to)));
+  UpdateFootprint(entity);
   lasting_.OnMotion(entity);
   writes_.MarkDirty(entity.id, Durability::kSoft);
 }
 
-void PlaceContext::MarkChanged(Entity& entity, Durability durability) {
+void PlaceContext::Halt(Entity& entity, Vec spot) {
+  timers_.Cancel({entity.handle, Timers::Purpose::kEndOfWalk});
+  entity.journey = nullptr;
+  entity.footsteps = 0;
+  entity.state.clear_walk();
+  SetMotion(entity, Motion::Resting(spot));
+}
+
+void PlaceContext::SetFacing(Entity& entity, double degrees) {
+  const auto facing = static_cast<float>(std::fmod(std::fmod(degrees, 360) + 360, 360));
+  if (facing == entity.state.facing()) return;
+  entity.state.set_facing(facing);
+  lasting_.OnMotion(entity);
+  writes_.MarkDirty(entity.id, Durability::kSoft);
+}
+
+bool PlaceContext::SetCell(Cell cell, TerrainId terrain) {
+  if (ground_->bare().IdAt(cell) == terrain) return true;
+  return ground_->SetCell(cell, terrain, EditOwnState(Durability::kHard));
+}
+
+void PlaceContext::RestoreCells() {
+  if (ground_ != nullptr) ground_->Restore(own_state_);
+  ShareGround();
+}
+
+void PlaceContext::ShareGround() {
+  if (ground_ != nullptr && ground_->Share() != lasting_.ground())
+    lasting_.SetGround(ground_->Share());
+}
+
+void PlaceContext::UpdateFootprint(Entity& entity) {
+  if (ground_ != nullptr) SetFootprint(entity, BlockerOf(world_, ground_->cells(), entity));
+}
+
+void PlaceContext::SetFootprint(Entity& entity, const std::optional<Blocker>& blocker) {
+  const CellBox box = blocker ? blocker->box : CellBox();
+  if (box == entity.footprint) return;
+  if (!entity.footprint.empty()) ground_->RemoveBlocker(entity.visit, entity.footprint);
+  if (blocker) ground_->AddBlocker(entity.visit, *blocker);
+  entity.footprint = box;
+  ShareGround();
+}
+
+void PlaceContext::OnAltered(Entity& entity) {
+  UpdateFootprint(entity);
   lasting_.OnChanged(entity);
+  if (entity.journey != nullptr) altered_walkers_.push_back(entity.handle);
+}
+
+void PlaceContext::MarkChanged(Entity& entity, Durability durability) {
+  OnAltered(entity);
   if (entity.exit == nullptr) writes_.MarkDirty(entity.id, durability);
 }
 
@@ -222,18 +293,22 @@ Departure PlaceContext::Extract(Entity& traveller) {
 // `lasting_` is invalidated last, because the steps before this may have rebuilt its snapshot.
 void PlaceContext::Remove(Entity& entity) {
   for (const Entity* gone : TreeOf(entity)) timers_.CancelAll(gone->handle);
-  if (entity.state.holding() == v1::HOLDING_WORN) lasting_.OnChanged(*entity.holder);
+  if (entity.state.holding() == v1::HOLDING_WORN) OnAltered(*entity.holder);
+  SetFootprint(entity, std::nullopt);
   lasting_.OnLeaving(entity);
   contents_.Remove(entity);
 }
 
 // Only a creature's actors have state that its row may lack, so nothing need be collected first.
-void PlaceContext::Export(Entity& thing, const v1::Place& to) {
+void PlaceContext::Export(Entity& thing, const v1::Place& to, const v1::Exit* through) {
   const ShardId shard = world_.ShardOf(to);
   const EntityId beyond = PlaceId(to.key());
   Move(thing, nullptr);
   Leave(thing);
   thing.state.clear_motion();
+  thing.state.clear_walk();
+  if (through != nullptr && through->has_arrival())
+    *thing.state.mutable_motion()->mutable_to() = through->arrival();
   thing.state.set_came_from(Raw(id_));
   for (const Entity* gone : TreeOf(thing)) {
     v1::Row row = writes_.RowOf(*gone);

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <list>
+#include <memory>
 #include <optional>
 #include <ranges>
 #include <span>
@@ -18,6 +19,7 @@
 #include "actors/rules/place/context/shard_lease.h"
 #include "actors/rules/place/state/containment.h"
 #include "actors/rules/place/state/effects.h"
+#include "actors/rules/place/state/place_ground.h"
 #include "actors/rules/place/state/script_queue.h"
 #include "actors/rules/place/state/timers.h"
 #include "actors/rules/place/state/write_tracker.h"
@@ -32,7 +34,7 @@ class PlaceHooks {
 
   // The time at which the entity next burns out, rots or loses an influence may have changed.
   virtual void OnExpiryChanged(const Entity& entity) = 0;
-  // The entity has been loaded in the middle of a walk.
+  // The entity is being loaded in the middle of a walk.
   virtual void OnWalkResumed(const Entity& entity) = 0;
   virtual void OnEntered(Entity& entity) = 0;
   // Whether a script here reacts to actions with this verb.
@@ -47,6 +49,11 @@ struct Respawns {
   std::unordered_map<EntityId, std::pair<const v1::Placement*, int>> filled;
   // A timer is set to retry the placements that did not fit.
   bool retry_scheduled = false;
+};
+
+struct ExitArea {
+  const v1::Exit* exit;
+  Outline outline;
 };
 
 struct Departure {
@@ -72,8 +79,10 @@ class PlaceContext {
   void EndTurn(StimuliDispatcher::Urgency urgency, SavedRows& saved_rows);
   Effects TakeEffects() { return std::exchange(effects_, {}); }
 
-  // Creates an entity with its kind's defaults, at a random spot if `holder` is null.
-  Entity& Create(const v1::Kind& kind, Entity* holder, EntityId fixed_id = EntityId::kNone);
+  // Creates an entity with its kind's defaults. If `holder` is null, it is at `spot`, or else at a
+  // random one. A creature is moved to where it can stand.
+  Entity& Create(const v1::Kind& kind, Entity* holder, std::optional<Vec> spot = std::nullopt,
+                 EntityId fixed_id = EntityId::kNone);
   Entity& CreateExit(const v1::Exit& exit);
   // Loads stored rows, holders first, and returns the first.
   Entity& AddRows(std::span<const v1::Row> rows);
@@ -95,6 +104,10 @@ class PlaceContext {
   void SetAmount(Entity& fluid, bulk::Millilitres amount);
   // The entity turns to face the way that it moves.
   void SetMotion(Entity& entity, const Motion& motion);
+  // Ends any journey, and leaves the entity at rest on that spot.
+  void Halt(Entity& entity, Vec spot);
+  // In degrees clockwise from north.
+  void SetFacing(Entity& entity, double degrees);
   void Reserve(Entity* holder, const bulk::Size& size) { contents_.BodyOf(holder).Reserve(size); }
   void Unreserve(Entity* holder, const bulk::Size& size) {
     contents_.BodyOf(holder).Unreserve(size);
@@ -103,11 +116,20 @@ class PlaceContext {
   // Commits the hard changes so far, and removes a traveller. The caller must write its rows.
   Departure Extract(Entity& traveller);
   // Sends a thing to another Place, in any shard, in the same commit as the current command.
-  void Export(Entity& thing, const v1::Place& to);
+  void Export(Entity& thing, const v1::Place& to, const v1::Exit* through = nullptr);
+
+  // A hard change to a cell of the ground. Returns false if too many differ from the map already.
+  bool SetCell(Cell cell, TerrainId terrain);
+  // Applies the changed cells in the Place's own state, once that has been loaded.
+  void RestoreCells();
+  // Lets the senses have the cells that have been set since the last call.
+  void ShareGround();
 
   // Call one of these after changing an entity's state: MarkChanged if the change can be perceived.
   void MarkChanged(Entity& entity, Durability durability);
   void MarkDirty(EntityId id, Durability durability) { writes_.MarkDirty(id, durability); }
+  // The walkers whose speed may have changed since the last call.
+  std::vector<Handle> TakeAlteredWalkers() { return std::exchange(altered_walkers_, {}); }
   // Marks the Place's own row dirty, and returns its state for editing.
   v1::PlaceState& EditOwnState(Durability durability);
 
@@ -137,6 +159,9 @@ class PlaceContext {
   double MetresBetween(const Entity& a, const Entity& b) const {
     return Distance(SpotOf(a), SpotOf(b));
   }
+  // Null if the Place has none.
+  const Ground* ground() const { return ground_ != nullptr ? &ground_->cells() : nullptr; }
+  const std::vector<ExitArea>& exit_areas() const { return exit_areas_; }
   const Containment& contents() const { return contents_; }
   const v1::PlaceState& own_state() const { return own_state_; }
   const WriteTracker& writes() const { return writes_; }
@@ -151,6 +176,7 @@ class PlaceContext {
   ScriptNotes& script_notes() { return effects_.script_notes; }
   StimuliDispatcher& dispatcher() { return dispatcher_; }
   LastingStimuli& lasting() { return lasting_; }
+  PlaceGround* own_ground() { return ground_.get(); }
   Timers& timers() { return timers_; }
   PlaceHooks& hooks() { return hooks_; }
   Random& random() { return random_; }
@@ -162,6 +188,12 @@ class PlaceContext {
 
   // Takes an entity out of the tree and the lasting stimuli, and cancels its timers.
   void Remove(Entity& entity);
+  // Its appearance has changed, and perhaps its speed.
+  void OnAltered(Entity& entity);
+  // Makes the cells that the entity blocks agree with its state. It is for the caller to tell
+  // `lasting_` of the entity.
+  void UpdateFootprint(Entity& entity);
+  void SetFootprint(Entity& entity, const std::optional<Blocker>& blocker);
   void ScheduleCheckpoint();
 
   PlaceHooks& hooks_;
@@ -174,6 +206,9 @@ class PlaceContext {
   v1::PlaceState own_state_;
   Effects effects_;
   Containment contents_;
+  std::unique_ptr<PlaceGround> ground_;
+  std::vector<ExitArea> exit_areas_;
+  std::vector<Handle> altered_walkers_;
   LastingStimuli lasting_;
   OpportunityTracker opportunities_;
   StimuliDispatcher dispatcher_;

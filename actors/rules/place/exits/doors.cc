@@ -99,6 +99,7 @@ void CreateExits(PlaceContext& place) {
     }
     const v1::DoorState* door = FindDoorState(place, exit.door());
     side.state.set_closure(door->closure());
+    place.MarkChanged(side, Durability::kInMemory);
 
     if (OwnsDoor(place, side)) {
       Announce(place, *door, "");
@@ -113,6 +114,10 @@ void CreateExits(PlaceContext& place) {
 bool IsShut(const PlaceContext& place, const v1::Exit& exit) {
   const v1::DoorState* door = FindDoorState(place, exit.door());
   return door != nullptr && door->closure() != v1::CLOSURE_OPEN;
+}
+
+const Entity& EntityOfExit(const PlaceContext& place, const v1::Exit& exit) {
+  return *place.contents().Find(FixedId(place.definition().key(), exit.direction()));
 }
 
 bool OwnsDoor(const PlaceContext& place, const Entity& side) {

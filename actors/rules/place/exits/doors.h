@@ -14,6 +14,7 @@ v1::Outcome OperateClosure(std::string_view verb, bool has_key, v1::Closure& clo
 // Creates an entity for each exit, and synchronizes each door's state with its other side.
 void CreateExits(PlaceContext& place);
 
+const Entity& EntityOfExit(const PlaceContext& place, const v1::Exit& exit);
 bool IsShut(const PlaceContext& place, const v1::Exit& exit);
 bool OwnsDoor(const PlaceContext& place, const Entity& side);
 

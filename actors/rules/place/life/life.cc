@@ -6,8 +6,10 @@
 #include <vector>
 
 #include "actors/rules/bulk/fit.h"
+#include "actors/rules/ground/nearby.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/context/speech.h"
+#include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/life/population.h"
 #include "actors/rules/place/life/timed_states.h"
@@ -20,12 +22,8 @@ constexpr Millis kLitterLifetime = std::chrono::minutes(30);
 bool IsRooted(const v1::Kind& kind) { return kind.speed() <= 0; }
 
 bool HasRoomFor(PlaceContext& place, const v1::Kind& kind) {
-  size_t alike = 0;
-  size_t creatures = 0;
-  for (const auto& [visit, entity] : place.contents().all()) {
-    alike += entity.kind == &kind ? 1 : 0;
-    creatures += entity.kind->creature() ? 1 : 0;
-  }
+  const size_t alike = place.contents().CountOf(kind);
+  const size_t creatures = place.contents().creatures();
   const double ground = double{place.definition().extent().x()} * place.definition().extent().y();
   const bool crowded =
       place.definition().max_occupants() > 0 && creatures >= place.definition().max_occupants();
@@ -61,9 +59,8 @@ void MarkLitter(PlaceContext& place, Entity& dead,
 void LeaveCarcass(PlaceContext& place, const Entity& victim) {
   const std::string& kind = victim.kind->life().carcass();
   if (kind.empty()) return;
-  Entity& carcass = CreateFilled(place, place.world().kind(kind), nullptr);
+  Entity& carcass = CreateFilled(place, place.world().kind(kind), nullptr, place.SpotOf(victim));
   carcass.state.set_immaturity(victim.state.immaturity());
-  place.SetMotion(carcass, Motion::Resting(place.SpotOf(victim)));
   place.Activate(carcass);
 }
 
@@ -82,18 +79,25 @@ void ReturnToOrigin(PlaceContext& place, Entity& dead, const v1::Place* origin) 
 
 Entity* GiveBirth(PlaceContext& place, const v1::Kind& kind, std::optional<Vec> spot) {
   if (!HasRoomFor(place, kind)) return nullptr;
-  Entity& young = place.Create(kind, nullptr);
+  Entity& young = place.Create(kind, nullptr, spot);
   young.state.set_immaturity(1 - kGrowthStep);
-  if (spot) place.SetMotion(young, Motion::Resting(*spot));
   place.Count(&Effects::births);
   EmitVisible(place, {.verb = IsRooted(kind) ? "sprout" : "birth", .subject = &young});
   place.Activate(young);
   return &young;
 }
 
-void Sow(PlaceContext& place, const v1::Kind& kind) {
+void Sow(PlaceContext& place, const Entity& parent) {
+  const v1::Kind& kind = *parent.kind;
+  std::optional<Vec> spot;
+  if (IsLarge(place.definition())) {
+    // A tree may block its own cell.
+    const Vec beside = NearestWalkableSpot(place, place.SpotOf(parent));
+    spot = RandomSpotNear(place.definition(), place.ground(), 0, beside, kNearbyMetres,
+                          place.random());
+  }
   const auto& exits = place.definition().exits();
-  if (GiveBirth(place, kind, std::nullopt) != nullptr || exits.empty()) return;
+  if (GiveBirth(place, kind, spot) != nullptr || exits.empty()) return;
   const v1::Exit& exit = exits[static_cast<int>(place.random().Below(exits.size()))];
   const v1::Place& beyond = place.world().place(exit.to());
   if (IsShut(place, exit) || !beyond.outdoors() || beyond.players_only() ||

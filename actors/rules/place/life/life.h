@@ -12,8 +12,9 @@ namespace umwelt {
 // Creates a newborn, at a random spot if none is given. Null if the Place has no room for it.
 Entity* GiveBirth(PlaceContext& place, const v1::Kind& kind, std::optional<Vec> spot);
 
-// A seed that finds no room blows through an exit, into the open air of the same region.
-void Sow(PlaceContext& place, const v1::Kind& kind);
+// A seed falls near its parent. One that finds no room blows through an exit, into the open air of
+// the same region.
+void Sow(PlaceContext& place, const Entity& parent);
 void ReceiveSeed(PlaceContext& place, const std::string& kind);
 
 // Changes a creature's size by a share of its full size.

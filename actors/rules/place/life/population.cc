@@ -10,6 +10,7 @@
 
 #include "actors/rules/bulk/fit.h"
 #include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/exits/relay_ends.h"
 
 namespace umwelt {
@@ -30,6 +31,15 @@ bulk::Size SizeWith(const World& world, const v1::Kind& kind, const Placements& 
   return body.size();
 }
 
+// Nothing if anywhere will do.
+std::optional<Vec> SpotFor(PlaceContext& place, const v1::Placement& placement) {
+  if (placement.has_position()) return FromProto(placement.position());
+  if (!placement.has_area()) return std::nullopt;
+  const v1::Kind& kind = place.world().kind(placement.kind());
+  return RandomWalkableSpotIn(place, placement.area(),
+                              kind.creature() ? kind.bulk().frontal_area().value() : 0);
+}
+
 // Creates a placement's entity and those of its contents that are `wanted`, calling `made` for
 // each.
 template <typename Made>
@@ -39,6 +49,7 @@ Entity& CreateFromPlacement(PlaceContext& place, const v1::Placement& placement,
   const bool part = placed && !placement.channel().empty();
   Entity& entity =
       place.Create(place.world().kind(placement.kind()), holder,
+                   holder == nullptr ? SpotFor(place, placement) : std::nullopt,
                    part ? FixedId(place.definition().key(), placement.id()) : EntityId::kNone);
   if (part) {
     for (const EntityId other : place.world().PartsOf(placement.channel())) {
@@ -50,9 +61,10 @@ Entity& CreateFromPlacement(PlaceContext& place, const v1::Placement& placement,
   if (placed && entity.kind->creature() && placement.respawn_ms() > 0)
     entity.state.set_origin(Raw(place.id()));
   if (placement.amount() > 0) place.SetAmount(entity, placement.amount());
-  if (placement.closure() != v1::CLOSURE_UNSPECIFIED) entity.state.set_closure(placement.closure());
-  if (placement.has_position() && holder == nullptr) {
-    *entity.state.mutable_motion()->mutable_to() = placement.position();
+  if (placement.has_facing()) place.SetFacing(entity, placement.facing());
+  if (placement.closure() != v1::CLOSURE_UNSPECIFIED) {
+    entity.state.set_closure(placement.closure());
+    place.MarkChanged(entity, Durability::kHard);
   }
   made(placement, entity);
   for (const v1::Placement& inner : placement.contents()) {
@@ -197,8 +209,9 @@ void BeginRespawn(PlaceContext& place, EntityId entity) {
   ScheduleRespawn(place, *placement, place.own_state().placements(index), place.now());
 }
 
-Entity& CreateFilled(PlaceContext& place, const v1::Kind& kind, Entity* holder) {
-  Entity& entity = place.Create(kind, holder);
+Entity& CreateFilled(PlaceContext& place, const v1::Kind& kind, Entity* holder,
+                     std::optional<Vec> spot) {
+  Entity& entity = place.Create(kind, holder, spot);
   for (const v1::Placement& inner : kind.contents()) {
     CreateFromPlacement(place, inner, &entity, false, [](const v1::Placement&, const Entity&) {});
   }

@@ -1,6 +1,8 @@
 // Makes the entities that the world files place.
 #pragma once
 
+#include <optional>
+
 #include "actors/rules/bulk/body.h"
 #include "actors/rules/place/context/place_context.h"
 
@@ -18,8 +20,9 @@ void BeginRespawn(PlaceContext& place, EntityId entity);
 
 void GiveKit(PlaceContext& place, Entity& character);
 
-// Creates an entity with its kind's contents, whether or not it fits.
-Entity& CreateFilled(PlaceContext& place, const v1::Kind& kind, Entity* holder);
+// Creates an entity with its kind's contents, whether or not it fits. See PlaceContext::Create.
+Entity& CreateFilled(PlaceContext& place, const v1::Kind& kind, Entity* holder,
+                     std::optional<Vec> spot = std::nullopt);
 
 // The size that the entity would have, with its contents.
 bulk::Size SizePlaced(const World& world, const v1::Placement& placement);

@@ -49,6 +49,8 @@ Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState stat
   Entity& entity = entities_[visit] = {id, handle, visit, &kind, std::move(state)};
   by_id_[id] = &entity;
   by_handle_[handle] = &entity;
+  ++counts_[&kind];
+  creatures_ += kind.creature() ? 1 : 0;
   entity.body = bulk::Body(kind.bulk(), &entity.state);
   if (entity.state.amount() > 0) entity.body.SetAmount(entity.state.amount());
   Move(entity, holder);
@@ -88,10 +90,17 @@ void Containment::Remove(Entity& entity) {
   Move(entity, nullptr);
   entity.body.MoveTo(nullptr);
   for (const Entity* gone : TreeOf(entity)) {
+    --counts_[gone->kind];
+    creatures_ -= gone->kind->creature() ? 1 : 0;
     by_id_.erase(gone->id);
     by_handle_.erase(gone->handle);
     entities_.erase(uint64_t{gone->visit});
   }
+}
+
+size_t Containment::CountOf(const v1::Kind& kind) const {
+  const auto found = counts_.find(&kind);
+  return found == counts_.end() ? 0 : found->second;
 }
 
 Entity* Containment::Find(EntityId id) const {

@@ -14,6 +14,7 @@
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/ids.h"
 #include "actors/rules/dialog/message.h"
+#include "actors/rules/place/state/journey.h"
 #include "actors/rules/place/state/source_cache.h"
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/stimuli.h"
@@ -62,6 +63,11 @@ struct Entity {
   CellBox footprint;
   // The intensity of the sound of its walk. Zero for none.
   double footsteps = 0;
+  // Null unless it walks or is steered.
+  std::unique_ptr<Journey> journey;
+  // When its searches for paths will have been paid for, and when it may next be sent into an exit.
+  Time searches_paid;
+  Time next_exit_prompt;
 
   SourceCache cache;
 
@@ -78,6 +84,12 @@ struct Entity {
   // A held entity moves with its outermost holder.
   Motion motion() const;
 };
+
+// Whether the entity must be on cells that can be walked. A torch may be on a wall, and a tree may
+// be a wall itself.
+inline bool NeedsFooting(const Entity& entity) {
+  return entity.kind->creature() && entity.holder == nullptr && entity.footprint.empty();
+}
 
 // An entity and all that it holds, holders first.
 std::vector<Entity*> TreeOf(Entity& root);
@@ -113,6 +125,9 @@ class Containment {
   Entity* Find(EntityId id) const;
   Entity* Find(Handle handle) const;
 
+  size_t CountOf(const v1::Kind& kind) const;
+  size_t creatures() const { return creatures_; }
+
   // Rises whenever an entity comes, goes, or changes its holder or its seat.
   uint64_t version() const { return version_; }
 
@@ -128,6 +143,8 @@ class Containment {
   std::map<uint64_t, Entity> entities_;
   std::unordered_map<EntityId, Entity*> by_id_;
   std::unordered_map<Handle, Entity*> by_handle_;
+  std::map<const v1::Kind*, size_t> counts_;
+  size_t creatures_ = 0;
 };
 
 }  // namespace umwelt

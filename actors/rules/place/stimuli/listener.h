@@ -55,6 +55,8 @@ struct Listener {
   // What waits for its next batch.
   std::unique_ptr<v1::Result> result;
   std::shared_ptr<const v1::Glimpse> glimpse;
+  std::shared_ptr<const v1::Percept> steered;
+  const v1::Exit* exit_to_take = nullptr;
 };
 
 }  // namespace umwelt

@@ -39,7 +39,7 @@ void StimuliDispatcher::Join(Entity& entity, std::optional<v1::Result> result) {
 void StimuliDispatcher::Leave(const Entity& entity) {
   Listener& listener = listeners_.at(entity.visit);
   CloseBurst();
-  if (HasBursts(listener, false) || listener.result) Deliver(listener, false);
+  if (HasBursts(listener, false) || listener.result || listener.steered) Deliver(listener, false);
   Count(listener, -1);
   for (Listeners* some : {&continuous_, &on_beat_, &relays_, &urgent_brains_})
     some->erase(entity.visit);
@@ -151,6 +151,21 @@ void StimuliDispatcher::SendExitView(Handle listener, v1::Glimpse glimpse) {
   FindListener(listener)->glimpse = std::make_shared<const v1::Glimpse>(std::move(glimpse));
 }
 
+void StimuliDispatcher::SendSteered(Handle listener, v1::Percept echo) {
+  Listener* found = FindListener(listener);
+  if (found == nullptr) return;
+  found->steered = std::make_shared<const v1::Percept>(std::move(echo));
+  changed_ = true;
+}
+
+void StimuliDispatcher::SendExitPrompt(Handle listener, const v1::Exit& exit) {
+  Listener* found = FindListener(listener);
+  if (found == nullptr) return;
+  found->exit_to_take = &exit;
+  CloseBurst();
+  Deliver(*found, false);
+}
+
 std::optional<Time> StimuliDispatcher::due() const {
   if (!flush_due_ || !stride_due_) return flush_due_ ? flush_due_ : stride_due_;
   return std::min(*flush_due_, *stride_due_);
@@ -194,7 +209,7 @@ void StimuliDispatcher::Flush() {
   }
   const bool may_wait = throng() && strides_owed_ > 0;
   for (const auto& [visit, listener] : continuous_) {
-    const bool concerned = listener->urgent || listener->result ||
+    const bool concerned = listener->urgent || listener->result || listener->steered ||
                            listener->entity->cache.changed_in > listener->lasting_version;
     if (!concerned && !(may_wait ? HasBursts(*listener, true) : HasUndelivered(*listener)))
       continue;
@@ -322,6 +337,8 @@ void StimuliDispatcher::Deliver(Listener& listener, bool think, bool early) {
                       .at_hand = lasting_.AtHand(entity),
                       .early = early,
                       .glimpse = std::exchange(listener.glimpse, {}),
+                      .steered = std::exchange(listener.steered, {}),
+                      .exit_to_take = std::exchange(listener.exit_to_take, nullptr),
                       .think = think,
                       .opportunities = think ? opportunities_.list() : OpportunityList()};
   if (!listener.relay || listener.urgent) {

@@ -76,6 +76,9 @@ class StimuliDispatcher {
   void SendResult(Handle listener, v1::Result result, bool at_once);
   // What the listener sees through an exit. It goes with the listener's next batch.
   void SendExitView(Handle listener, v1::Glimpse glimpse);
+  // See StimulusBatch for these two. An echo goes with the next flush, and replaces any that waits.
+  void SendSteered(Handle listener, v1::Percept echo);
+  void SendExitPrompt(Handle listener, const v1::Exit& exit);
 
   // Flushes if it is time to. Call it after each change to the Place, and at `due`.
   void FlushIfDue(Urgency urgency);

@@ -3,8 +3,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/ground/nearby.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/context/speech.h"
+#include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/life/life.h"
 #include "actors/rules/place/life/population.h"
 
@@ -17,6 +19,44 @@ std::optional<Relocation> RelocationOf(const v1::Row& row) {
   const auto& results = row.state().character().log().unacknowledged();
   if (!results.empty()) relocation.last_result = *results.rbegin();
   return relocation;
+}
+
+// The exit toward the Place that a traveller came from. If it has a spot to arrive at, the nearest.
+const v1::Exit* WayBack(const v1::Place& place, const v1::EntityState& traveller) {
+  const EntityId came_from{traveller.came_from()};
+  const v1::Exit* back = ExitToward(place, came_from);
+  if (back == nullptr || !traveller.has_motion()) return back;
+  const auto metres = [&](const v1::Exit& exit) {
+    return Distance(PositionOf(place, exit), FromProto(traveller.motion().to()));
+  };
+  for (const v1::Exit& exit : place.exits()) {
+    if (exit.to() == back->to() && metres(exit) < metres(*back)) back = &exit;
+  }
+  return back;
+}
+
+// For one that comes by no exit: where a character of its kind starts, or else anywhere.
+Vec LandingSpot(PlaceContext& place, const Entity& entity) {
+  const v1::Playable* playable =
+      entity.player() ? place.world().FindPlayable(entity.kind->key()) : nullptr;
+  if (playable != nullptr && playable->has_position() &&
+      playable->start() == place.definition().key()) {
+    return NearestWalkableSpot(place, FromProto(playable->position()), FrontalAreaOf(entity));
+  }
+  return RandomWalkableSpot(place, FrontalAreaOf(entity));
+}
+
+// Just inside the exit, and not on top of whoever came before.
+Vec SpotInside(PlaceContext& place, const Entity& entity, Vec doorway) {
+  if (place.ground() != nullptr) {
+    const double area = FrontalAreaOf(entity);
+    return RandomSpotNear(place.definition(), place.ground(), area,
+                          NearestWalkableSpot(place, doorway, area), 1, place.random());
+  }
+  constexpr double kInward = 0.2;
+  const Vec anywhere = RandomSpot(place.definition(), place.random());
+  const double step = std::min(kInward, 1 / std::max(Distance(doorway, anywhere), 1.0));
+  return doorway + (anywhere - doorway) * step;
 }
 
 }  // namespace
@@ -37,6 +77,7 @@ void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& re
     row->set_parent(Raw(to));
     row->mutable_state()->set_came_from(Raw(place_.id()));
     row->mutable_state()->clear_motion();
+    if (exit.has_arrival()) *row->mutable_state()->mutable_motion()->mutable_to() = exit.arrival();
   }
 
   if (shard != place_.shard_lease().fence.shard) {
@@ -109,6 +150,7 @@ void Travel::SetConnected(const Entity& character, bool connected) {
 Departure Travel::Extract(Entity& traveller, std::string_view verb, const std::string& direction) {
   CutShort(place_, traveller);
   if (traveller.seat != nullptr) place_.SeatSilently(traveller, nullptr);
+  traveller.state.clear_walk();
   place_.Leave(traveller);
   EmitVisible(place_, {.verb = verb, .subject = &traveller, .direction = direction});
   return place_.Extract(traveller);
@@ -153,7 +195,7 @@ void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void
 
 void Travel::Park(Entity& character, std::function<void()> done) {
   character.state.clear_came_from();
-  place_.SetMotion(character, Motion::Resting(character.motion().At(place_.now())));
+  place_.Halt(character, place_.SpotOf(character));
   WriteDeparture(Extract(character, "vanish", "").rows, place_.id(),
                  place_.shard_lease().fence.shard, v1::PRESENCE_PARKED, std::move(done));
 }
@@ -164,15 +206,12 @@ Entity& Travel::Enter(const std::vector<v1::Row>& rows) {
   Entity& entity = place_.AddRows(rows);
   reservations_.Release(entity.id);
 
-  const v1::Exit* exit = ExitToward(place_.definition(), EntityId{stored.came_from()});
+  const v1::Exit* exit = WayBack(place_.definition(), stored);
   if (!stored.has_motion()) {
-    // Just inside the exit, and not on top of whoever came before.
-    constexpr double kInward = 0.2;
-    const Vec anywhere = RandomSpot(place_.definition(), place_.random());
-    const Vec doorway = exit != nullptr ? PositionOf(place_.definition(), *exit) : anywhere;
-    const double step = std::min(kInward, 1 / std::max(Distance(doorway, anywhere), 1.0));
+    const Vec doorway =
+        exit != nullptr ? PositionOf(place_.definition(), *exit) : LandingSpot(place_, entity);
     entity.state.set_facing(static_cast<float>(Bearing(doorway, Vec())));
-    place_.SetMotion(entity, Motion::Resting(doorway + (anywhere - doorway) * step));
+    place_.Halt(entity, exit != nullptr ? SpotInside(place_, entity, doorway) : doorway);
   }
   if (stored.character().newborn()) {
     entity.state.mutable_character()->clear_newborn();
