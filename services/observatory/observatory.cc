@@ -101,7 +101,8 @@ absl::StatusOr<std::string> Observatory::Call(std::string_view name, const HttpR
   if (name == "census") return api_.Census();
   if (name == "dialog") return api_.Dialog(argument("cursor"));
   if (name == "search") return api_.Search(argument("text"));
-  if (name == "place") return api_.Compare(argument("key"), argument("observer"));
+  if (name == "place")
+    return api_.Compare(argument("key"), argument("observer"), argument("ground"));
   if (name == "entity") return api_.Inspect(argument("subject"));
   return absl::NotFoundError(fmt::format("there is no call \"{}\"", Sanitize(name)));
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <optional>
 
 #include <absl/strings/escaping.h>
 #include <google/protobuf/util/json_util.h>
@@ -78,6 +79,15 @@ void Downsample(v1::TraceResponse& heard, int most) {
   heard.set_dropped(heard.dropped() + all - most);
 }
 
+// Zero if the text is empty.
+std::optional<uint64_t> NumberArgument(const std::string& text) {
+  uint64_t number = 0;
+  const char* last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, number);
+  if (!text.empty() && (error != std::errc() || end != last)) return std::nullopt;
+  return number;
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> ObservatoryApi::Chart() const {
@@ -130,16 +140,17 @@ absl::StatusOr<std::string> ObservatoryApi::Search(const std::string& text) cons
 }
 
 absl::StatusOr<std::string> ObservatoryApi::Compare(const std::string& place,
-                                                    const std::string& observer) const {
+                                                    const std::string& observer,
+                                                    const std::string& ground) const {
   if (place.empty()) return absl::InvalidArgumentError("\"key\" is missing");
-  uint64_t id = 0;
-  const char* last = observer.data() + observer.size();
-  const auto [end, error] = std::from_chars(observer.data(), last, id);
-  if (!observer.empty() && (error != std::errc() || end != last))
-    return absl::InvalidArgumentError("\"observer\" is not an entity's id");
+  const std::optional<uint64_t> id = NumberArgument(observer);
+  if (!id) return absl::InvalidArgumentError("\"observer\" is not an entity's id");
+  const std::optional<uint64_t> stamp = NumberArgument(ground);
+  if (!stamp) return absl::InvalidArgumentError("\"ground\" is not a stamp that a node has given");
   v1::ComparisonRequest request;
   request.set_place(place);
-  request.set_observer(id);
+  request.set_observer(*id);
+  request.set_ground(*stamp);
   return PageJson(node_.Admin<v1::Comparison>(request));
 }
 

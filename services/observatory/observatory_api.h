@@ -27,7 +27,8 @@ class ObservatoryApi {
   absl::StatusOr<std::string> Census();
   absl::StatusOr<std::string> Dialog(const std::string& cursor) const;
   absl::StatusOr<std::string> Search(const std::string& text) const;
-  absl::StatusOr<std::string> Compare(const std::string& place, const std::string& observer) const;
+  absl::StatusOr<std::string> Compare(const std::string& place, const std::string& observer,
+                                      const std::string& ground) const;
   absl::StatusOr<std::string> Inspect(const std::string& subject) const;
 
  private:

@@ -1,13 +1,22 @@
 #include "services/cluster/admin/observatory_queries.h"
 
+#include <algorithm>
+#include <cmath>
+#include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
+#include <tuple>
+#include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/perception/ground_sight.h"
 #include "actors/rules/perception/perceiver.h"
+#include "actors/rules/percepts/ground_encoding.h"
 #include "actors/rules/percepts/percept_encoding.h"
 
 namespace umwelt {
@@ -16,6 +25,8 @@ namespace {
 // The page will soon ask again, so it does not wait as long as an operator would.
 constexpr Millis kQueryTimeout = std::chrono::seconds(2);
 constexpr int kMaxMatchesInShard = 8;
+// On ground, this many are reported in full, besides all that the observer perceives.
+constexpr size_t kMaxNearEntities = 150;
 
 void CountIn(v1::Census::Shard& count, const v1::Place& place, const Entity& creature) {
   if (creature.player()) {
@@ -35,7 +46,87 @@ v1::Surroundings TrueSurroundings(const v1::Place& place) {
   return surroundings;
 }
 
-v1::Comparison::Perception PerceptionOf(Perceiver& senses, Time now) {
+void AddCellsInSight(const World& world, const Perceiver& senses,
+                     v1::Comparison::Perception& perception) {
+  const int columns = senses.snapshot()->ground->columns();
+  const auto index = [&](Cell cell) { return (cell.row * columns) + cell.column; };
+  std::set<int> seen;
+  GroundSight sight(world, senses);
+  sight.Look([&](Cell cell) { return !seen.contains(index(cell)); },
+             [&](Cell cell) { seen.insert(index(cell)); });
+  perception.mutable_cells()->Add(seen.begin(), seen.end());
+  perception.set_arc(static_cast<float>(sight.eye().arc));
+}
+
+// The stamp is a hash, because a version starts again whenever the shard is loaded.
+v1::Comparison::Ground TrueGround(const World& world, const Ground& ground, uint64_t known_stamp) {
+  v1::Comparison::Ground out;
+  out.set_cell(static_cast<float>(ground.cell_size()));
+  out.set_columns(ground.columns());
+  out.set_rows(ground.rows());
+  uint32_t number = 0;
+  for (const v1::Terrain& terrain : world.content().terrains())
+    EncodeTerrain(terrain, number++, *out.add_terrains());
+  std::string& cells = *out.mutable_cells();
+  for (Cell cell; cell.row < ground.rows(); ++cell.row) {
+    for (cell.column = 0; cell.column < ground.columns(); ++cell.column)
+      cells += static_cast<char>(ground.IdAt(cell));
+  }
+  const uint64_t stamp = StableHash(out.SerializeAsString());
+  if (stamp == known_stamp) out.Clear();
+  out.set_stamp(stamp);
+  return out;
+}
+
+bool HasSenses(const World& world, const v1::EntityReport& entity) {
+  const v1::Kind* kind = world.FindKind(entity.kind());
+  return kind != nullptr && !kind->senses().empty();
+}
+
+// The handles of the entities to report in full. With no observer, those that could be one come
+// first, so that the page can choose.
+std::set<uint64_t> HandlesOfInterest(const World& world, const v1::Comparison& comparison,
+                                     uint64_t observer) {
+  const auto& entities = comparison.truth().entities();
+  const auto found = std::ranges::find(entities, observer, &v1::EntityReport::id);
+  const bool present = observer != 0 && found != entities.end();
+  const Vec centre = present ? FromProto(found->position()) : Vec();
+  std::vector<std::tuple<int, double, uint64_t>> ranked;
+  for (const v1::EntityReport& entity : entities) {
+    if (!entity.has_position()) continue;
+    const int group = present || entity.player() ? 0 : HasSenses(world, entity) ? 1 : 2;
+    ranked.emplace_back(group, Distance(FromProto(entity.position()), centre), entity.handle());
+  }
+  std::ranges::sort(ranked);
+  ranked.resize(std::min(ranked.size(), kMaxNearEntities));
+  std::set<uint64_t> handles;
+  for (const auto& [group, metres, handle] : ranked) handles.insert(handle);
+  for (const v1::Comparison::Perceived& perceived : comparison.perception().things())
+    handles.insert(perceived.thing().handle());
+  return handles;
+}
+
+// Moves all but a few entities from `truth` to `crowd`, where each takes a tenth of the bytes.
+void SetCrowdApart(const World& world, uint64_t observer, v1::Comparison& comparison) {
+  const std::set<uint64_t> handles = HandlesOfInterest(world, comparison, observer);
+  google::protobuf::RepeatedPtrField<v1::EntityReport> all;
+  all.Swap(comparison.mutable_truth()->mutable_entities());
+  v1::Comparison::Crowd& crowd = *comparison.mutable_crowd();
+  // What an entity holds follows it in the list, and goes with it.
+  bool kept = false;
+  for (v1::EntityReport& entity : all) {
+    if (entity.has_position()) kept = handles.contains(entity.handle());
+    if (kept || handles.contains(entity.handle())) {
+      *comparison.mutable_truth()->add_entities() = std::move(entity);
+    } else if (entity.has_position()) {
+      crowd.add_x(static_cast<int32_t>(std::lround(entity.position().x() * 100)));
+      crowd.add_y(static_cast<int32_t>(std::lround(entity.position().y() * 100)));
+      crowd.add_observers(HasSenses(world, entity) ? entity.id() : 0);
+    }
+  }
+}
+
+v1::Comparison::Perception PerceptionOf(const World& world, Perceiver& senses, Time now) {
   const Scene& scene = *senses.scene();
   v1::Comparison::Perception perception;
   const PerceptEncoder encoder(now);
@@ -51,6 +142,7 @@ v1::Comparison::Perception PerceptionOf(Perceiver& senses, Time now) {
   v1::InspectResponse why;
   senses.Explain("", why);
   perception.mutable_explanations()->Swap(why.mutable_explanations());
+  if (scene.ground != nullptr) AddCellsInSight(world, senses, perception);
   return perception;
 }
 
@@ -138,26 +230,38 @@ absl::StatusOr<v1::Comparison> ObservatoryQueries::Compare(
   const auto shard = context_.RequireShard(context_.world->ShardOf(*place));
   if (!shard.ok()) return shard.status();
 
-  // Both are asked before either is awaited, so that they show nearly the same moment.
+  // All are asked before any is awaited, so that they show nearly the same moment.
   PendingReply<AdminResult<v1::InspectResponse>> inspection(
       context_.runtime, kQueryTimeout, [&](const auto& done) {
         (*shard)->RunInPlace(id, [=](Place& rules) { rules.Inspect(id, "", done); });
       });
+  PendingReply<std::shared_ptr<const Ground>> cells(
+      context_.runtime, kQueryTimeout, [&](const auto& done) {
+        (*shard)->RunInPlace(id, [=](Place& rules) { done(rules.context().lasting().ground()); });
+      });
+  const std::shared_ptr<const World>& world = context_.world;
   PendingReply<v1::Comparison::Perception> perception(
       context_.runtime, kQueryTimeout, [&](const auto& done) {
         (*shard)->ReadSenses(id, EntityId{request.observer()}, [=](Perceiver& senses, Time now) {
           if (senses.scene() != nullptr && senses.scene()->place == place)
-            done(PerceptionOf(senses, now));
+            done(PerceptionOf(*world, senses, now));
         });
       });
 
   auto truth = inspection.Take();
-  if (!truth)
+  const auto ground = cells.Take();
+  if (!truth || !ground)
     return absl::UnavailableError(fmt::format("Place \"{}\" has not answered", place->key()));
   v1::Comparison comparison;
   *comparison.mutable_surroundings() = TrueSurroundings(*place);
   *comparison.mutable_truth() = std::get<v1::InspectResponse>(*std::move(truth));
+  // In a crowd they are most of the bytes, and the page does not show them.
+  comparison.mutable_truth()->clear_opportunities();
   if (auto perceived = perception.Take()) *comparison.mutable_perception() = *std::move(perceived);
+  if (*ground != nullptr) {
+    *comparison.mutable_ground() = TrueGround(*world, **ground, request.ground());
+    SetCrowdApart(*world, request.observer(), comparison);
+  }
   return comparison;
 }
 

@@ -54,8 +54,11 @@ export const api = {
   dialog: (cursor) => request('dialog', {cursor}),
   /** @type {(text: string) => Promise<{matches: import('./types.js').Match[]}>} */
   search: (text) => request('search', {text}),
-  /** @type {(key: string, observer: string) => Promise<import('./types.js').Comparison>} */
-  place: (key, observer) => request('place', {key, observer}),
+  /**
+   * @type {(key: string, observer: string, ground: string) =>
+   *   Promise<import('./types.js').Comparison>}
+   */
+  place: (key, observer, ground) => request('place', {key, observer, ground}),
   /** @type {(subject: string) => Promise<import('./types.js').Inspection>} */
   entity: (subject) => request('entity', {subject}),
 };

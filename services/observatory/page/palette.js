@@ -26,6 +26,17 @@ export const EMOTIONS = {
   calm: MUTED,
 };
 
+/** @type {Record<string, Colour>} As in views.css. */
+export const VERDICT_COLOURS = {
+  self: TEXT,
+  true: [79, 209, 197],
+  partly: [184, 220, 120],
+  vague: [245, 185, 96],
+  mistaken: [244, 138, 180],
+  missed: ALARM,
+  elsewhere: [169, 149, 249],
+};
+
 /**
  * @param {Colour} colour
  * @param {number} alpha

@@ -30,21 +30,26 @@
 /**
  * @typedef {{id: string, holder: string, kind: string, name: string, handle: string,
  *   position?: Point, closure: string, player: boolean, parked: boolean, amount: string,
- *   properties: Property[]}} Entity
+ *   properties: Property[], facing: number}} Entity
  * @typedef {{place: string, entities: Entity[], mind?: Mind}} Inspection
- * @typedef {{name: string, description: string, extent: Point,
- *   exits: {direction: string, position: Point}[]}} Surroundings
- * @typedef {{handle: string, name: string, self: boolean, creature: boolean,
+ * @typedef {{direction: string, position: Point, area?: {corners: Point[]}}} Way
+ * @typedef {{name: string, description: string, extent: Point, exits: Way[]}} Surroundings
+ * @typedef {{handle: string, name: string, self: boolean, creature: boolean, facing: number,
  *   impressions: {medium: string}[], through?: {direction: string}}} Thing
  * @typedef {{thing: Thing, phrase: string, kind: string, position?: Point}} Perceived
  * @typedef {{name: string, shown: string, threshold: number, read: string}} Reading
  * @typedef {{source: string, sourceId: string, medium: string, verb: string, sense: string,
  *   intensity: number, distance: number, falloff: number, walls: number, power: number,
  *   dazzle: number, lens: number, focus: number, reception: number, perceived: boolean,
- *   verdict: string, attributes: Reading[]}} Explanation
+ *   verdict: string, attributes: Reading[], obstacle: string, field: number}} Explanation
  * @typedef {{surroundings: Surroundings, things: Perceived[],
- *   explanations: Explanation[]}} Perception
- * @typedef {{surroundings: Surroundings, truth: Inspection, perception?: Perception}} Comparison
+ *   explanations: Explanation[], cells: number[], arc: number}} Perception
+ * @typedef {{key: string, speed: number, light: number}} Terrain
+ * @typedef {{stamp: string, cell: number, columns: number, rows: number, terrains: Terrain[],
+ *   cells: string}} Ground
+ * @typedef {{x: number[], y: number[], observers: string[]}} Crowd
+ * @typedef {{surroundings: Surroundings, truth: Inspection, perception?: Perception,
+ *   ground?: Ground, crowd?: Crowd}} Comparison
  */
 
 /**

@@ -163,6 +163,7 @@ TEST_F(ObservatoryAlone, SaysWhatIsWrongWithACall) {
       {"place?key=%FF", "400 \"key\" is not UTF-8"},
       {"place?key=inn&observer=-1", "400 \"observer\" is not an entity's id"},
       {"place?key=inn&observer=99999999999999999999", "400 \"observer\" is not an entity's id"},
+      {"place?key=inn&ground=x", "400 \"ground\" is not a stamp that a node has given"},
       {"entity", "400 \"subject\" is missing"},
       {"entity?subject=77", "404 there is no Place, entity or player \"77\""},
       {"search?text=%20", "400 \"text\" is missing"},
@@ -219,6 +220,39 @@ TEST_F(ObservatoryAlone, ComparesAPlaceWithWhatIsPerceivedThere) {
       fmt::format("place?key=square&observer={}", gone.truth().entities(0).id());
   EXPECT_FALSE(Ask<v1::Comparison>(server, by_thing).has_perception());
 }
+
+class ObservatoryOfGround : public testing::Test {
+ protected:
+  void SetUp() override { StartAlone(server); }
+
+  const std::filesystem::path world = SourcePath("tests/e2e/observatory/ground_world");
+  Server server{world};
+};
+
+TEST_F(ObservatoryOfGround, SendsTheCellsOnceAndWhatIsInSightEachTime) {
+  Client ann(server, server.Token("Ann"));
+  const std::string call = fmt::format("place?key=yard&observer={}", IdOf(server, "ann"));
+  const auto first = Ask<v1::Comparison>(server, call);
+  const v1::Comparison::Ground& ground = first.ground();
+  ASSERT_EQ(ground.cells().size(), 15 * 7);
+  EXPECT_EQ(ground.terrains(ground.cells()[(4 * 15) + 3]).key(), "water");
+  EXPECT_THAT(first.perception().cells(), Contains(15 + 10));
+  EXPECT_THAT(first.perception().cells(), Not(Contains(15 + 11)));
+
+  ASSERT_EQ(ann.Do("close eyes"), v1::OUTCOME_OK);
+  const auto next = Ask<v1::Comparison>(server, fmt::format("{}&ground={}", call, ground.stamp()));
+  EXPECT_EQ(next.ground().stamp(), ground.stamp());
+  EXPECT_THAT(next.ground().cells(), IsEmpty());
+  EXPECT_THAT(next.perception().cells(), IsEmpty());
+}
+
+TEST_F(ObservatoryOfGround, GivesOnlyThePositionsOfMostOfACrowd) {
+  const auto field = Ask<v1::Comparison>(server, "place?key=field");
+  EXPECT_EQ(field.truth().entities_size(), 150);
+  EXPECT_EQ(field.crowd().x_size(), 50);
+}
+
+TEST_F(ObservatoryOfGround, IsDrawnInChromium) { RunPageTests(server, world, "Ground"); }
 
 // Nothing in the harbour thinks, so once it has started its actors take no message of their own.
 TEST(ObservatoryOfStillWorld, LookingAddsNothingToAShardsLoad) {

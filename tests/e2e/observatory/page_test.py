@@ -259,6 +259,61 @@ class Views(PageTest):
         self.assertEqual(page.run("return calls.hidden"), 0)
 
 
+class Ground(PageTest):
+    WALL = [132, 145, 174]
+    FLOOR = [38, 50, 78]
+
+    def cell(self, side, column, row):
+        """The selector of a plan of the yard, and where a cell is in it while the yard fits."""
+        canvas = f"#{side} canvas"
+        box = self.page.find(canvas).rect
+        scale = min((box["width"] - 112) / 15, (box["height"] - 112) / 7, 40)
+        return canvas, (column - 7) * scale, (row - 3) * scale
+
+    def expect_colour(self, side, column, row, colour):
+        self.page.until(lambda: self.page.pixel(*self.cell(side, column, row)) == colour,
+                        f"{column}, {row} is not {colour} in {side}")
+
+    def expect_tip(self, canvas, x, y, *texts):
+        def pointed_at():
+            self.page.mouse(canvas, (x + 1, y), (x, y))
+            tip = self.page.all(canvas + " ~ .tip")[0].text
+            return all(text in tip for text in texts)
+        self.page.until(pointed_at, f"no tip with {texts}")
+
+    def look_as_guard(self):
+        self.page.search("guard", "in The Yard")
+        self.page.click("#creature a", "What it perceives")
+        self.page.find("#umwelt", "What a guard perceives", "an arc of 120°")
+        self.expect_colour("truth", 0, 0, self.WALL)
+
+    def test_the_ground_is_shown_beside_what_is_seen_of_it(self):
+        page = self.page
+        self.look_as_guard()
+        page.find("#truth .legend", "floor", "thicket", "wall", "water")
+        self.expect_colour("truth", 5, 1, self.FLOOR)
+        self.expect_colour("umwelt", 9, 3, self.FLOOR)
+        self.expect_colour("umwelt", 10, 2, self.WALL)
+        for hidden in [(5, 1), (12, 2)]:
+            self.assertLess(max(page.pixel(*self.cell("umwelt", *hidden))), 40)
+        self.expect_tip(*self.cell("umwelt", 3, 4), "Water", "Column 3, row 4", "Not made out")
+
+        page.find("details.missed", "a ruby", "the wall at 3, 1", "is in the way")
+        page.click("details.missed summary", "a pebble", "outside the 120 degree arc")
+        page.find("details[open] .factors .weak", "arc and range")
+
+    def test_both_plans_pan_together_and_a_click_chooses_the_observer(self):
+        page = self.page
+        play("Ann", "look\n")
+        self.look_as_guard()
+        page.find(".observers", "Ann")
+        page.mouse("#truth canvas", (0, 60), (20, 70), (40, 80), drag=True)
+        self.expect_tip("#umwelt canvas", 40, 20, "A guard", "Column 7, row 3", "In sight")
+        canvas, x, y = self.cell("truth", 1, 1)
+        page.mouse(canvas, (x + 40, y + 20), drag=True)
+        page.find("#umwelt", "What Ann perceives")
+
+
 class Circle(PageTest):
     def test_every_room_has_a_cell_and_most_exits_point_their_way(self):
         layout = self.lay_out()

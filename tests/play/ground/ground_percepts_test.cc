@@ -74,6 +74,7 @@ kinds:
   lamp: {{is: item, glow: 3}}
   sentry: {{is: human, senses: {{sight: {{arc: 80, range: 3.2 m}}}}}}
   rat: {{is: creature, mass: 300 g}}
+  gate: {{state: closed, blocks: wall}}
 places:
   shed: {{exits: {{up: start}}}}
   start: {{ground: {{legend: {{g: glass, t: thicket}}, rows: ["{0}"]{3}}}{2}}}
@@ -205,6 +206,28 @@ TEST(GroundPercepts, ItStartsAgainInEachPlaceAndOnEachStream) {
   ann("up");
   EXPECT_EQ(SentGround(ann).Picture(), CellRows{"..."});
   EXPECT_EQ(SentGround(world.Connect("Ann")).Picture(), CellRows{"..."});
+}
+
+TEST(GroundPercepts, AChangeComesOnlyOnceItIsSeenOnAnyMap) {
+  for (const std::string ground : {"public: false", "public: true"}) {
+    SCOPED_TRACE(ground);
+    Playground world(WorldOnCells({"....#."}, "{cell: [1, 0]}",
+                                  "population: [{kind: gate, at: {cell: [2, 0]}}]", ground));
+    Guest& ann = world.Join("Ann");
+    Guest& bob = world.Join("Bob");
+    EXPECT_EQ(SentGround(ann).At({2, 0}), '#');
+
+    ann("close eyes");
+    bob("open gate");
+    EXPECT_EQ(SentGround(bob).At({2, 0}), '.');
+    EXPECT_EQ(SentGround(bob).At({4, 0}), '#');
+    EXPECT_EQ(SentGround(ann).At({2, 0}), '#');
+    EXPECT_THAT(ann("map"), HasSubstr("@#"));
+    ann("open eyes");
+    EXPECT_EQ(SentGround(ann).At({2, 0}), '.');
+    bob("close gate");
+    EXPECT_EQ(SentGround(ann).At({2, 0}), '#');
+  }
 }
 
 TEST(GroundPercepts, APublicMapComesWholeEvenInTheDark) {

@@ -5,7 +5,8 @@ import {truncate} from '../format.js';
 
 /**
  * @typedef {import('../types.js').Point} Point
- * @typedef {{key: string, at: Point, label: string, creature: boolean, verdict: string}} Figure
+ * @typedef {{key: string, at: Point, label: string, creature: boolean, verdict: string,
+ *   facing: number, observer?: string}} Figure `observer` is its id, if it has senses.
  */
 
 const [WIDTH, HEIGHT, MARGIN] = [600, 340, 24];

@@ -5,6 +5,7 @@ import {byId, creatureLink, fill, h, hrefTo} from '../dom.js';
 import {capitalize, enumLabel, integerText, rounded, valueOf} from '../format.js';
 import {differences, eventFinding, placeFinding} from './differences.js';
 import {floorPlan} from './floor_plan.js';
+import {GroundPlans} from './ground_plans.js';
 
 /**
  * @typedef {import('../dom.js').Child} Child
@@ -12,6 +13,7 @@ import {floorPlan} from './floor_plan.js';
  * @typedef {import('../types.js').Entity} Entity
  * @typedef {import('../types.js').Explanation} Explanation
  * @typedef {import('./differences.js').Difference} Difference
+ * @typedef {import('./ground_plans.js').Side} Side
  */
 
 const MAX_ROWS = 200;
@@ -25,7 +27,7 @@ const VERDICTS = {
 
 /** @param {Explanation} stimulus The sense's arithmetic, with the factors that weaken it marked. */
 function calculationOf(stimulus) {
-  const {medium, sense, verdict, reception} = stimulus;
+  const {medium, sense, verdict, reception, obstacle} = stimulus;
   /** @type {[string, number][]} */
   const factors = [
     ['intensity', stimulus.intensity],
@@ -33,12 +35,15 @@ function calculationOf(stimulus) {
     ['walls', stimulus.walls], [sense, stimulus.power], ['dazzle', stimulus.dazzle],
     ['lens', stimulus.lens], ['focus', stimulus.focus],
   ];
+  if (stimulus.field < 1) factors.push(['arc and range', stimulus.field]);
   return h('div.calculation', {},
       h('p', {}, h('b', {}, capitalize(medium)), `: ${verdict}`),
       sense !== '' && stimulus.intensity > 0 && h('p.factors', {},
           factors.map(([name, value], i) => [i > 0 && '×', h(value < 1 ? 'span.weak' : 'span', {},
               h('b', {}, rounded(value)), h('small', {}, name))]),
           '=', h('span', {}, h('b', {}, rounded(reception)), h('small', {}, 'reception'))),
+      obstacle !== '' && !verdict.includes(obstacle) &&
+          h('p.note', {}, `Of what is in the way, ${obstacle} takes the most.`),
       stimulus.attributes.map(({name, shown, threshold, read}) => h('p.note', {},
           `${name} = ${shown} needs ${rounded(threshold)}: `,
           read === shown ? 'read' : read ? `read as ${read}` : 'unknown')));
@@ -90,6 +95,9 @@ export class PlaceView {
     this.observer = '';
     /** @type {Comparison | string} Or a message to show instead. */
     this.comparison = '';
+    this.groundPlans = new GroundPlans((observer) => {
+      location.hash = hrefTo('place', this.key, observer);
+    });
   }
 
   /** @param {string[]} args A Place, and an observer. With neither, the last Place stays. */
@@ -99,12 +107,16 @@ export class PlaceView {
     key = key || this.world.chart.start;
     if (key !== this.key || observer !== this.observer) this.comparison = '';
     Object.assign(this, {key, observer});
+    this.groundPlans.seeking = true;
   }
 
   async fetch() {
     const {key, observer} = this;
-    const comparison = await orNotFound(api.place(key, observer));
+    const comparison = await orNotFound(api.place(key, observer, this.groundPlans.stamp));
     if (key !== this.key || observer !== this.observer) return;
+    if (typeof comparison !== 'string' && comparison.ground) {
+      this.groundPlans.receive(comparison.ground);
+    }
     const [first] = typeof comparison === 'string' ? [] : this.observersIn(comparison);
     if (!observer && first) {
       this.observer = first.id;
@@ -128,9 +140,14 @@ export class PlaceView {
     const {truth, perception} = comparison;
     const found = perception ? differences(world, truth.entities, perception) : [];
     const order = Object.keys(VERDICTS);
-    found.sort((a, b) => order.indexOf(a.verdict) - order.indexOf(b.verdict));
+    // If not all can be listed, what is perceived comes first.
+    if (found.length > MAX_ROWS) order.push('missed');
+    found.sort((a, b) => order.lastIndexOf(a.verdict) - order.lastIndexOf(b.verdict));
+    const [real, apparent] = this.sides(comparison, found);
     fill(byId('place'), this.heading(comparison), this.chooser(comparison),
-        this.plans(comparison, found), this.table(comparison, found));
+        comparison.ground ? this.groundPlans.element : this.plans(comparison, real, apparent),
+        this.table(comparison, found));
+    if (comparison.ground) this.groundPlans.show(comparison, real, apparent);
   }
 
   /** @param {Comparison} comparison */
@@ -151,6 +168,8 @@ export class PlaceView {
   chooser(comparison) {
     const all = this.observersIn(comparison);
     const shown = all.filter(({id}, i) => i < MAX_OBSERVERS || id === this.observer);
+    const far = comparison.crowd ? comparison.crowd.observers.filter((id) => id !== '0') : [];
+    const more = all.length - shown.length + far.length;
     return h('div.chips.observers', {},
         h('span.note', {}, all.length > 0 ? 'Through the senses of' : 'Nothing here has senses.'),
         shown.map((entity) => h('a.chip', {
@@ -158,51 +177,69 @@ export class PlaceView {
           'href': hrefTo('place', this.key, entity.id),
           'aria-current': entity.id === this.observer ? 'true' : undefined,
         }, this.world.nameOf(entity))),
-        all.length > shown.length &&
-            h('span.note', {}, `and ${integerText(all.length - shown.length)} more`));
+        more > 0 && h('span.note', {}, `and ${integerText(more)} more`));
   }
 
   /**
    * @param {Comparison} comparison
    * @param {Difference[]} found
+   * @returns {Side[]} What is there, and what is perceived.
    */
-  plans({surroundings, truth, perception}, found) {
+  sides({surroundings, truth, perception}, found) {
     const {world} = this;
     const verdicts = new Map(found.map(({key, verdict}) => [key, verdict]));
     const real = truth.entities.flatMap((entity) => !entity.position ? [] : [{
       key: entity.handle, at: entity.position, label: world.nameOf(entity),
       creature: world.kind(entity.kind).creature, verdict: verdicts.get(entity.handle) || 'true',
+      facing: entity.facing, observer: world.kind(entity.kind).perceives ? entity.id : undefined,
     }]);
     const apparent = found.flatMap(({key, perceived, verdict}) => {
       if (!perceived || !perceived.position) return [];
-      const {position, phrase, thing} = perceived;
-      return [{key, verdict, at: position, label: phrase, creature: thing.creature}];
+      const {position, phrase, thing: {creature, facing}} = perceived;
+      return [{key, verdict, at: position, label: phrase, creature, facing}];
     });
     const observer = truth.entities.find(({id}) => id === this.observer);
     // An observer that cannot see knows neither the Place's size nor where its exits are.
     const exits = perception ? perception.surroundings.exits.filter(({position}) => position) : [];
+    const absence = this.observer ?
+      ['The observer is not here now. ', creatureLink(this.observer, 'Find it')] :
+      'Nobody is here to perceive it.';
+    const title = observer && perception ?
+      ['What ', creatureLink(observer.id, world.nameOf(observer)), ' perceives'] : absence;
+    return [
+      {title: 'What is there', figures: real, exits: surroundings.exits},
+      {title, figures: apparent, exits},
+    ];
+  }
+
+  /**
+   * For a Place with no ground.
+   * @param {Comparison} comparison
+   * @param {Side} real
+   * @param {Side} apparent
+   */
+  plans({surroundings, perception}, real, apparent) {
     return h('div.pair', {},
-        h('section.card', {id: 'truth'}, h('h2', {}, 'What is there'),
-            floorPlan(surroundings, real, false)),
-        h('section.card', {id: 'umwelt'}, observer && perception ? [
-          h('h2', {}, 'What ', creatureLink(observer.id, world.nameOf(observer)), ' perceives'),
-          floorPlan({...surroundings, exits}, apparent,
+        h('section.card', {id: 'truth'}, h('h2', {}, real.title),
+            floorPlan(surroundings, real.figures, false)),
+        h('section.card', {id: 'umwelt'}, perception ? [
+          h('h2', {}, apparent.title),
+          floorPlan({...surroundings, exits: apparent.exits}, apparent.figures,
               placeFinding(perception).verdict === 'missed'),
-        ] : h('p.empty', {}, this.observer ?
-          ['The observer is not here now. ', creatureLink(this.observer, 'Find it')] :
-          'Nobody is here to perceive it.')));
+        ] : h('p.empty', {}, apparent.title)));
   }
 
   /**
    * @param {Comparison} comparison
    * @param {Difference[]} found
    */
-  table({surroundings, truth, perception}, found) {
+  table({surroundings, truth, perception, crowd}, found) {
     const holders = new Map(truth.entities.filter(({id}) => id !== '0').map((e) => [e.id, e]));
     /** @type {(Partial<Difference> & {key: string})[]} */
     const rows = perception ? found :
       truth.entities.map((entity) => ({key: entity.handle, entity}));
     const events = perception ? perception.explanations.filter(({verb}) => verb !== '') : [];
+    const more = Math.max(rows.length - MAX_ROWS, 0) + (crowd ? crowd.x.length : 0);
     return h('section.card.table', {id: 'differences'},
         h('div.row.titles', {}, h('h2', {}, 'Truth'), h('h2', {}, 'Percept'), h('h2', {}, 'Why')),
         rowOf('place', [this.world.placeName(this.key), h('p.note', {}, surroundings.description)],
@@ -212,8 +249,7 @@ export class PlaceView {
             perceived && [perceived.phrase,
               h('small', {}, perceived.thing.impressions.map(({medium}) => medium).join(', '))],
             found[i])),
-        rows.length > MAX_ROWS &&
-            h('p.row.note', {}, `And ${integerText(rows.length - MAX_ROWS)} more.`),
+        more > 0 && h('p.row.note', {}, `And ${integerText(more)} more.`),
         events.length > 0 && h('div.row.titles', {}, h('h2', {}, 'Lately')),
         events.slice(-MAX_EVENTS).reverse().map((each) => eventRow(each, this.observer)));
   }
