@@ -42,7 +42,7 @@ export class GroundPainter {
     this.image = image;
     this.scale = surface.camera.scale;
     this.radius = Math.min(Math.max(0.35 * this.scale, 2.5), 6.5);
-    /** @type {(Point & {half: number})[]} The middle of each label. */
+    /** @type {(Point & {half: number})[]} The middle of each label, and the observer's mark. */
     this.labels = [];
   }
 
@@ -69,7 +69,10 @@ export class GroundPainter {
     for (const figure of [...missed, ...perceived]) this.figure(figure);
     if (observer) this.figure(observer);
     if (this.scale < LABELS_FROM) return;
-    if (observer) this.label(observer.at, observer.label, TEXT);
+    if (observer) {
+      this.label(observer.at, observer.label, TEXT);
+      this.labels.push({...this.toScreen(observer.at), half: this.radius + 6});
+    }
     for (const {position, direction} of exits) this.label(position, direction, EXIT);
     for (const {at, label, verdict} of perceived.concat(this.scale >= DETAIL_FROM ? missed : [])) {
       this.label(at, label, VERDICT_COLOURS[verdict]);
