@@ -58,7 +58,8 @@ Answer WalkToThing(const VerbContext& context) {
                      exit != nullptr || (!actor.player() && place.ground() == nullptr);
   const Vec here = WhereaboutsOf(place, actor);
   const Vec there = (exact ? context.object->motion() : perceived->motion).At(place.now());
-  if (Distance(here, there) <= kArmsLength * 1.01) {
+  if (Distance(here, there) <= kArmsLength * 1.01 &&
+      GainBetween(place, {here}, {there, context.object->outermost().footprint}, kTouch) > 0) {
     place.Halt(actor, here);
     return {v1::OUTCOME_OK,
             exact || seen ? fmt::format("You are right by {}.", context.object)

@@ -118,6 +118,17 @@ TEST(Steering, EndsAWalkAndIsEndedByOne) {
   EXPECT_THAT(SpotOf(ann), IsAbout(-0.12, 0, 0.01));
 }
 
+TEST(Steering, GoesOnThroughAnExitWhileTheKeyIsHeld) {
+  Playground world(Drawn(
+      "@......", "exits: {east: {to: hall, area: {at: [0, 0], size: [1, 1]}, arrive: [-3, 1]}}",
+      "  hall: {exits: {west: {to: start, area: {at: [-3, 1], size: [1, 1]}}}}"));
+  Guest& ann = world.Join("Ann");
+  ann.Steer(90, 2);
+  world.Wait(seconds(10));
+  EXPECT_EQ(PlaceSeenBy(ann), "Hall");
+  EXPECT_THAT(SpotOf(ann), IsAbout(3.5, 1, 0.001));
+}
+
 TEST(Steering, EndsWithTheStreamAndWithTheShard) {
   Playground world(Drawn("@" + std::string(40, '.')));
   Guest& ann = world.Join("Ann");

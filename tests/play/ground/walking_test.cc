@@ -263,6 +263,19 @@ TEST(BrainsOnGround, WalkRoundGlassToFood) {
   EXPECT_GT(SpotsOfAll(world, "rat").at(0).x, 0.5);
 }
 
+TEST(BrainsOnGround, FollowARouteThroughADoorBehindAWall) {
+  Playground world(Drawn("...#... @..#... .......",
+                         R"(population: [{kind: boy, at: [-3, 1]}],
+    exits: {east: {to: larder, door: gate, area: {at: [3, 1], size: [1, 1]}}})",
+                         R"(  larder: {exits: {west: {to: start, door: gate}}, population: [loaf]}
+doors: {gate: {state: closed}}
+kinds:
+  loaf: {is: item, edible: true}
+  boy: {is: human, knows: region, believes: {food: larder}, brain: {right: [forage]}})"));
+  for (int i = 0; i < 30 && !SpotsOfAll(world, "boy").empty(); ++i) world.Wait(seconds(1));
+  EXPECT_THAT(world.Contents("larder"), testing::Contains("boy"));
+}
+
 TEST(BrainsOnGround, FleeRoundAWallAndThroughAnExit) {
   const std::string hare =
       "kinds: {hare: {is: creature, brain: {right: [{flee: {from: [human]}}]}}}";
