@@ -29,6 +29,9 @@ struct BenchOptions {
 inline constexpr int kCrowdFlushMs = 100;
 // One region of a generated map.
 inline constexpr int kLeastPlaces = 16;
+// In metres, as `umwelt generate` has them.
+inline constexpr int kLeastFieldSide = 16;
+inline constexpr int kMaxFieldSide = 2048;
 inline constexpr int kCreaturesPerPlace = 4;
 inline constexpr int kMapSeconds = 60;
 
@@ -41,6 +44,21 @@ inline constexpr double kPercentOnTime = 99;
 struct CrowdSize {
   int room_size = 0;
   int rooms = 0;
+};
+
+// One square Place.
+struct FieldSize {
+  // In metres, and in cells.
+  int side = 0;
+  int creatures = 0;
+  // It has no ground, and so no walls.
+  bool plain = false;
+};
+
+// Two sizes whose costs are compared.
+struct SizePair {
+  int few = 0;
+  int many = 0;
 };
 
 struct MapSearch {
@@ -68,5 +86,9 @@ void BenchNoPlayers(const BenchOptions& options, const std::vector<int>& populat
                     BenchResults& results);
 void BenchOverload(const BenchOptions& options, const OverloadOptions& overload,
                    BenchResults& results);
+void BenchWanderers(const BenchOptions& options, SizePair counts, BenchResults& results);
+void BenchStanding(const BenchOptions& options, SizePair players, BenchResults& results);
+void BenchGround(const BenchOptions& options, FieldSize field, BenchResults& results);
+void BenchField(const BenchOptions& options, int players, BenchResults& results);
 
 }  // namespace umwelt::load

@@ -36,6 +36,10 @@ struct BenchFlags {
   std::vector<int> populations = {50'000, 5000};
   OverloadOptions overload;
   int soak_places = 2000;
+  SizePair wanderers = {300, 3000};
+  SizePair standing = {500, 2000};
+  FieldSize ground = {.side = 1000, .creatures = 10'000};
+  int field_players = 1000;
   std::string out;
 };
 
@@ -119,6 +123,42 @@ void AddMapFlags(CLI::App& app, BenchFlags& flags) {
       ->check(places);
 }
 
+void AddLargePlaceFlags(CLI::App& app, BenchFlags& flags) {
+  // The most creatures that a Place may begin with.
+  const CLI::Range count(1, 20'000);
+  CLI::App& wanderers = *app.add_subcommand("wanderers", "A creature's cost as its Place grows");
+  wanderers.add_option("FEW", flags.wanderers.few, "In the smaller Place")->check(count);
+  wanderers.add_option("MANY", flags.wanderers.many, "In the larger")->check(count);
+  CLI::App& standing = *app.add_subcommand("standing", "Players who arrive in one plain Place");
+  standing.add_option("FEW", flags.standing.few, "In the first run")->check(count);
+  standing.add_option("MANY", flags.standing.many, "In the second")->check(count);
+  CLI::App& ground = *app.add_subcommand("ground", "One walled Place of creatures, in real time");
+  ground.add_option("SIDE", flags.ground.side, "In cells")
+      ->check(CLI::Range(kLeastFieldSide, kMaxFieldSide));
+  ground.add_option("CREATURES", flags.ground.creatures, "How many wander there")->check(count);
+  app.add_subcommand("field", "Players who steer about one walled Place")
+      ->add_option("PLAYERS", flags.field_players, "How many")
+      ->check(count);
+}
+
+void AddLargePlaceCases(const BenchFlags& flags, std::vector<BenchCase>& cases) {
+  const BenchOptions& options = flags.options;
+  cases.push_back(
+      {"Wanderers at one density",
+       fmt::format("wanderers {} {}", flags.wanderers.few, flags.wanderers.many),
+       [&](BenchResults& results) { BenchWanderers(options, flags.wanderers, results); }});
+  cases.push_back(
+      {"Players standing in one Place",
+       fmt::format("standing {} {}", flags.standing.few, flags.standing.many),
+       [&](BenchResults& results) { BenchStanding(options, flags.standing, results); }});
+  cases.push_back({fmt::format("A Place of {0} x {0} cells", Rounded(flags.ground.side)),
+                   fmt::format("ground {} {}", flags.ground.side, flags.ground.creatures),
+                   [&](BenchResults& results) { BenchGround(options, flags.ground, results); }});
+  cases.push_back(
+      {"Players steering about one Place", fmt::format("field {}", flags.field_players),
+       [&](BenchResults& results) { BenchField(options, flags.field_players, results); }});
+}
+
 std::vector<BenchCase> AllCases(const BenchFlags& flags) {
   const BenchOptions& options = flags.options;
   std::vector<BenchCase> cases;
@@ -145,6 +185,7 @@ std::vector<BenchCase> AllCases(const BenchFlags& flags) {
   cases.push_back(
       {"No players", fmt::format("no-players {}", fmt::join(flags.populations, " ")),
        [&](BenchResults& results) { BenchNoPlayers(options, flags.populations, results); }});
+  AddLargePlaceCases(flags, cases);
   cases.push_back(
       {"Twice the load that it can hold", fmt::format("overload {}", flags.overload.places),
        [&](BenchResults& results) { BenchOverload(options, flags.overload, results); }});
@@ -184,6 +225,7 @@ int BenchMain(int argc, char** argv) {
   BenchFlags flags;
   AddBenchFlags(app, flags);
   AddMapFlags(app, flags);
+  AddLargePlaceFlags(app, flags);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -61,6 +61,13 @@ GeneratedWorld::GeneratedWorld(const BenchOptions& options, int places, int crea
                       fmt::format("--creatures={}", creatures)});
 }
 
+GeneratedWorld::GeneratedWorld(const BenchOptions& options, FieldSize field) {
+  Words arguments = {"generate", path(), "--seed=1", fmt::format("--field={}", field.side),
+                     fmt::format("--creatures={}", field.creatures)};
+  if (field.plain) arguments.emplace_back("--plain");
+  RunUmwelt(options, arguments);
+}
+
 void RunUmwelt(const BenchOptions& options, const Words& arguments) {
   const ProcessResult ending = Process({.arguments = arguments, .program = options.umwelt}).Wait();
   Require(ending.status == 0, fmt::format("`umwelt {}` failed: {}", arguments.front(), ending.err));

@@ -36,6 +36,7 @@ class Nodes {
 class GeneratedWorld {
  public:
   GeneratedWorld(const BenchOptions& options, int places, int creatures);
+  GeneratedWorld(const BenchOptions& options, FieldSize field);
 
   std::filesystem::path path() const { return folder_ / "world"; }
 

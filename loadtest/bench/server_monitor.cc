@@ -97,6 +97,20 @@ double ServerMonitor::ResidentMb() const {
   return bytes / 1e6;
 }
 
+double ServerMonitor::PeakResidentMb() const {
+  double bytes = 0;
+  for (const pid_t pid : pids_) {
+    std::ifstream status(fmt::format("/proc/{}/status", pid));
+    double kibibytes = 0;
+    for (std::string word; status >> word;) {
+      if (word == "VmHWM:") status >> kibibytes;
+    }
+    Require(kibibytes > 0, fmt::format("server {} has ended", pid));
+    bytes += kibibytes * 1024;
+  }
+  return bytes / 1e6;
+}
+
 // User and system time, of all threads.
 double ServerMonitor::CpuSeconds() const {
   double seconds = 0;

@@ -28,9 +28,11 @@ class ServerMonitor : public ProgressPrinter {
   v1::LoadReport Watch(Schedule schedule);
 
   double ResidentMb() const;
+  // Since the processes started, so it misses no peak between samples.
+  double PeakResidentMb() const;
+  double CpuSeconds() const;
 
  private:
-  double CpuSeconds() const;
   v1::ServerSample FetchTotals() const;
   void AddCounts(int second, v1::ServerSample& sample) const;
 

@@ -108,6 +108,11 @@ void BotPool::Send(int bot, v1::Command command, std::optional<Instant> due) {
   WriteNext(bots_[bot]);
 }
 
+void BotPool::Steer(int bot, v1::Steer steer) {
+  bots_[bot].steer = std::move(steer);
+  WriteNext(bots_[bot]);
+}
+
 void BotPool::Poll(Instant until) {
   DialSome();
   const Instant now = SteadyClock::now();
@@ -188,9 +193,14 @@ void BotPool::WriteNext(Bot& bot) const {
   v1::PlayRequest request;
   if (!std::exchange(bot.stream.greeted, true)) {
     request.mutable_hello()->set_token(bot.token);
+    request.mutable_hello()->set_compact_motion(compact_motion_);
     return bot.call->Write(request);
   }
   if (!bot.stream.welcomed) return;
+  if (std::optional<v1::Steer> steer = std::exchange(bot.steer, std::nullopt)) {
+    *request.mutable_steer() = *std::move(steer);
+    return bot.call->Write(request);
+  }
   std::optional<v1::Command> command = bot.tracker.TakeNext();
   if (!expects_results_ && !bot.pending.empty()) {
     command = std::move(bot.pending.front().command);

@@ -66,6 +66,7 @@ class BotPool {
 
   // For a server that only broadcasts.
   void ExpectNoResults() { expects_results_ = false; }
+  void AskForCompactMotion() { compact_motion_ = true; }
 
   // Bots are assigned to the servers in turn, and resume on the next, unless there is an
   // `only_server`. Any stream that the bot has is dropped. It must have no pending command.
@@ -75,6 +76,8 @@ class BotPool {
   void Redial(int bot, const std::string& cause);
   // While the bot has no stream, the command waits for one.
   void Send(int bot, v1::Command command, std::optional<Instant> due);
+  // Replaces a steer that has not been written yet.
+  void Steer(int bot, v1::Steer steer);
 
   void Poll(Instant until);
   // Polls until `remaining` returns 0. Fails if a bot is refused, or if that count stops falling.
@@ -105,6 +108,7 @@ class BotPool {
     CommandTracker tracker;
     // The tracker's commands, in the same order.
     std::deque<PendingCommand> pending;
+    std::optional<v1::Steer> steer;
     std::unique_ptr<BotCall> call;
     StreamState stream;
   };
@@ -130,6 +134,7 @@ class BotPool {
   int dialling_ = 0;
   int waiting_ = 0;
   bool expects_results_ = true;
+  bool compact_motion_ = false;
   // Why a bot has given up, and why a bot last had to retry.
   absl::Status refusal_, last_retry_;
 };

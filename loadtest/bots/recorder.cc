@@ -43,7 +43,7 @@ void Recorder::Delivered(Instant due, Instant now) {
 void Recorder::Received(size_t bytes, int percepts) {
   sample_.set_frames(sample_.frames() + 1);
   sample_.set_percepts(sample_.percepts() + percepts);
-  report_.set_bytes(report_.bytes() + static_cast<double>(bytes));
+  sample_.set_bytes(sample_.bytes() + static_cast<double>(bytes));
 }
 
 void Recorder::Expect(uint64_t count) {
@@ -65,6 +65,7 @@ v1::LoadSample Recorder::TakeSample() {
   report_.set_commands(report_.commands() + sample.commands());
   report_.set_percepts(report_.percepts() + sample.percepts());
   report_.set_frames(report_.frames() + sample.frames());
+  report_.set_bytes(report_.bytes() + sample.bytes());
   report_.set_deliveries(report_.deliveries() + sample.deliveries());
   sample.set_p50_ms(recent_results_.Milliseconds(0.5));
   sample.set_p99_ms(recent_results_.Milliseconds(0.99));

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "umwelt/v1/percept.pb.h"
+
 namespace umwelt::load {
 
 // Part of a v1::Thing.
@@ -13,9 +15,12 @@ struct SceneThing {
   uint64_t handle = 0;
   uint64_t holder = 0;
   std::string noun;
-  // Where it is, or will stop.
+  // Where it is or will stop. Of another's walk, where its heading would lead.
   float x = 0;
   float y = 0;
+  // Where its motion began.
+  float from_x = 0;
+  float from_y = 0;
   bool self = false;
   bool creature = false;
   // It can walk, and so is no plant.
@@ -64,6 +69,8 @@ class Scene {
   const SceneThing& self() const { return self_; }
   // Everything but the bot itself.
   const std::vector<SceneThing>& things() const { return things_; }
+  // Whether `go` would walk first, as far as the bot can tell.
+  bool IsExitFar(const std::string& direction) const;
 
  private:
   PerceptSummary ApplyView(std::string_view view);
@@ -71,6 +78,7 @@ class Scene {
 
   SceneThing self_;
   std::vector<SceneThing> things_;
+  v1::Surroundings place_;
   uint64_t handle_in_last_view_ = 0;
 };
 

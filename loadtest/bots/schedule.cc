@@ -59,6 +59,9 @@ v1::LoadReport Scenario::Run(const char* name, Schedule schedule, RunObserver& o
   }
   report.set_players(size());
   report.set_seconds(report.samples_size());
+  double bytes = 0;
+  for (const v1::LoadSample& sample : report.samples()) bytes += sample.bytes();
+  report.set_bytes_per_client_second(bytes / size() / report.samples_size());
   report.set_bot_cores((OwnCpuSeconds() - cpu_before) / report.samples_size());
 
   const Instant deadline = SteadyClock::now() + schedule.timeout;

@@ -29,6 +29,9 @@ class RunObserver {
 
   // Names a step of the set-up or the teardown.
   virtual void OnStep(const std::string& /*step*/) {}
+  // In a field: before the first bot connects, and once all have perceived each other arrive.
+  virtual void OnJoining() {}
+  virtual void OnJoined() {}
   // The warm-up is over.
   virtual void OnStart() {}
   // May add to the sample, and change the interval or the length of the run.

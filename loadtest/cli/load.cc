@@ -11,6 +11,7 @@
 #include "loadtest/reports/html_report.h"
 #include "loadtest/reports/text_report.h"
 #include "loadtest/scenarios/crowd/crowd.h"
+#include "loadtest/scenarios/field/field.h"
 #include "loadtest/scenarios/full_map/full_map.h"
 #include "services/cli/subcommands.h"
 #include "services/system/json.h"
@@ -101,6 +102,17 @@ void AddCrowd(CLI::App& parent) {
   command.add_flag("--varied", options->varied, "Have them stand apart, close senses and focus");
 }
 
+void AddField(CLI::App& parent) {
+  const auto options = std::make_shared<load::FieldOptions>();
+  CLI::App& command = AddScenario(parent, "field", "Steer about one large Place", options->schedule,
+                                  [options](const auto& target, auto& observer) {
+                                    return load::RunField(target, *options, observer);
+                                  });
+  command.add_option("--players", options->players, "How many bots")
+      ->check(CLI::Range(1, load::kMaxBots));
+  command.add_option("--place", options->place, "The key of the Place, if not the largest");
+}
+
 void AddFullMap(CLI::App& parent) {
   const auto options = std::make_shared<load::FullMapOptions>();
   CLI::App& command = AddScenario(parent, "full-map", "Keep a player in every Place",
@@ -130,6 +142,7 @@ void AddLoad(CLI::App& app) {
   command.require_subcommand(1);
   AddFullMap(command);
   AddCrowd(command);
+  AddField(command);
 }
 
 }  // namespace umwelt::cli

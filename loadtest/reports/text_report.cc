@@ -79,7 +79,8 @@ std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report) {
     add("Teleports to fill a Place", report.teleports());
     add("Players replaced", report.logins());
   }
-  add("Commands", report.commands());
+  const bool field = report.scenario() == "field";
+  add(field ? "Steers" : "Commands", report.commands());
   for (const auto& [prefix, counts] :
        {std::pair("Commands to ", &report.verbs()), {"Refused as ", &report.refusals()}}) {
     for (const auto& [key, count] :
@@ -88,16 +89,25 @@ std::vector<v1::Figure> FiguresOf(const v1::LoadReport& report) {
     }
   }
   add("Percepts", report.percepts());
-  add("Command to result, p50", report.p50_ms(), "ms");
-  add("Command to result, p99", report.p99_ms(), "ms");
-  add("Command to result, longest", report.max_ms(), "ms");
+  add("Received by each client", report.bytes_per_client_second(), "B/s");
+  const std::string answer = field ? "Steer to echo" : "Command to result";
+  add(answer + ", p50", report.p50_ms(), "ms");
+  add(answer + ", p99", report.p99_ms(), "ms");
+  add(answer + ", longest", report.max_ms(), "ms");
   if (report.scenario() == "crowd") {
     add("Deliveries", report.deliveries());
     add("Line to listener, p50", report.delivery_p50_ms(), "ms");
     add("Line to listener, p99", report.delivery_p99_ms(), "ms");
     add("Doubled", report.doubled());
   }
-  add("Garbled", report.garbled());
+  if (field) {
+    add("Turns seen by a neighbour", report.deliveries());
+    add("Steer to neighbour, p50", report.delivery_p50_ms(), "ms");
+    add("Steer to neighbour, p99", report.delivery_p99_ms(), "ms");
+    add("Pairs checked across a wall", report.walled_pairs());
+  } else {
+    add("Garbled", report.garbled());
+  }
   add("Lost", report.lost(), "of " + Rounded(report.expected()));
   add("Errors", report.errors());
   add("The bots' own CPU", report.bot_cores(), "cores");

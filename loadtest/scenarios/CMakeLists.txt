@@ -1,4 +1,5 @@
-umwelt_library(umwelt_scenarios FOLDERS loadtest/scenarios/crowd ../full_map USES umwelt_bots)
+umwelt_library(umwelt_scenarios FOLDERS loadtest/scenarios/crowd ../field ../full_map
+  USES umwelt_bots)
 
 # For drills and tests. It is no part of `umwelt`.
 umwelt_library(umwelt_trading FOLDERS loadtest/scenarios/trading USES umwelt_bots)

@@ -43,6 +43,13 @@ void AddGenerate(CLI::App& app) {
       ->check(CLI::Range(1, GenerateOptions::kMaxPlaces));
   command.add_option("--creatures", options.creatures, "How many it begins with, plants included")
       ->check(CLI::Range(0, GenerateOptions::kMaxCreatures));
+  command
+      .add_option("--field", options.field_side,
+                  "Write one Place of so many metres square instead, with walls and wanderers")
+      ->check(CLI::Range(GenerateOptions::kLeastFieldSide, GenerateOptions::kMaxFieldSide))
+      ->default_str("")
+      ->excludes("--places");
+  command.add_flag("--plain", options.plain, "Give that Place no ground")->needs("--field");
   AddSeedOption(command, options.seed);
   command.add_flag("--json", flags->json, "Print the report as JSON");
   OnRun(command, [flags] { return RunGenerate(*flags); });

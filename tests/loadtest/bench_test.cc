@@ -106,6 +106,29 @@ TEST_F(BenchTest, CreaturesThinkWithNoPlayers) {
   }));
 }
 
+TEST_F(BenchTest, WanderersAreComparedWithWallsAndWithout) {
+  const v1::Benchmark benchmark = Bench({"wanderers", "3", "30", "--seconds=1"});
+  EXPECT_EQ(benchmark.runs_size(), 4);
+  EXPECT_EQ(benchmark.runs().rbegin()->load().samples(0).server().creatures(), 30);
+  EXPECT_GT(FigureOf(benchmark, "Walled, 30 wanderers: peak memory"), 1);
+}
+
+TEST_F(BenchTest, StandingPlayersArrive) {
+  const v1::Benchmark benchmark = Bench({"standing", "2", "8", "--seconds=1"});
+  EXPECT_EQ(benchmark.runs().at(1).load().players(), 8);
+  EXPECT_GT(FigureOf(benchmark, "8 players: server CPU for each arrival"), 0);
+}
+
+TEST_F(BenchTest, GroundIsPopulated) {
+  const v1::Benchmark benchmark = Bench({"ground", "64", "40", "--seconds=1"});
+  EXPECT_EQ(benchmark.runs().at(0).load().samples(0).server().creatures(), 40);
+}
+
+TEST_F(BenchTest, FieldIsSteeredAbout) {
+  const v1::Benchmark benchmark = Bench({"field", "10", "--seconds=2"});
+  EXPECT_EQ(benchmark.runs().at(0).load().commands(), 20);
+}
+
 TEST_F(BenchTest, OverloadIsTwiceWhatHolds) {
   const v1::Benchmark benchmark = Bench({"overload", "80", "--holds=100", "--seconds=1"});
   EXPECT_THAT(progress,

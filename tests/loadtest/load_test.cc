@@ -10,6 +10,7 @@
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/node/node_process.h"
 #include "loadtest/scenarios/crowd/crowd.h"
+#include "loadtest/scenarios/field/field.h"
 #include "loadtest/scenarios/full_map/full_map.h"
 
 namespace umwelt::load {
@@ -26,12 +27,21 @@ kinds:
   pebble: {is: item}
   horn: {is: item, sound: a blare, shows: {sound: 5}}
   deaf: {is: human, senses: {hearing: none}}
+  blind: {is: human, senses: {sight: none}}
 places:
   hall: {exits: {east: yard, down: cellar}}
   yard: {exits: {west: hall}}
   cellar: {dark: true, exits: {up: hall}}
   well: {exits: {up: yard}}
   vault: {}
+)";
+
+// A wall cuts the hall in two.
+constexpr const char* kSplitHall = R"(
+kinds: {pebble: {is: item}}
+places:
+  hall:
+    ground: {rows: [".....#.....", ".....#.....", ".....#.....", ".....#.....", ".....#....."]}
 )";
 
 // Does something at the end of the first second, and of the second.
@@ -52,10 +62,10 @@ class FaultInjector : public RunObserver {
 
 class LoadTest : public testing::Test {
  protected:
-  void Serve(const std::string& kind = "human") {
+  void Serve(const std::string& kind = "human", const std::string& places = kKeep) {
     dir.Put("keep/world.yaml",
             "format: 1\nname: Keep\nplayable: [{start: hall, kit: [pebble], kind: " + kind + "}]" +
-                kKeep);
+                places);
     server.emplace(dir / "keep", Invocation{{"--store", dir / "keep.db"}});
     target = {{{server->ports.listen()}}, {server->ports.admin_listen()}, kLoopbackSecret};
   }
@@ -116,6 +126,19 @@ TEST_F(LoadTest, RunsAgainWithOtherNumbersOfPlayers) {
     EXPECT_EQ(report.places_occupied(), std::min(players, 5));
     EXPECT_GT(report.moves(), 0);
   }
+}
+
+TEST_F(LoadTest, LosesNothingWhereExitsAreOutOfReachSeenOrNot) {
+  Serve("human", R"(
+kinds: {pebble: {is: item}}
+places:
+  hall: {size: [60, 60], exits: {east: yard}}
+  yard: {size: [60, 60], exits: {west: hall}}
+  cave: {size: [60, 60], dark: true, exits: {east: pit}}
+  pit: {size: [60, 60], dark: true, exits: {west: cave}}
+)");
+  const v1::LoadReport report = LoadWithoutErrors({"full-map", "--seconds=1", "--mix=go=1"});
+  EXPECT_THAT(report.verbs(), Contains(Key("go")));
 }
 
 TEST_F(LoadTest, ReplacesPlayersWhoLeave) {
@@ -204,6 +227,27 @@ TEST_F(LoadTest, LetsACrowdMissWordsInLoudNoise) {
   EXPECT_EQ(report.deliveries(), 10 * 2 * 2);
 }
 
+TEST_F(LoadTest, HasNeighboursSeeEachOtherTurnButNotThroughAWall) {
+  Serve("human", kSplitHall);
+  const v1::LoadReport report = LoadWithoutErrors({"field", "--seconds=2", "--players=20"});
+  EXPECT_EQ(report.commands(), 400);
+  EXPECT_GT(report.deliveries(), 0);
+  EXPECT_EQ(report.expected(), report.commands() + report.deliveries());
+  EXPECT_GT(report.walled_pairs(), 0);
+  EXPECT_GT(report.bytes_per_client_second(), 0);
+}
+
+TEST_F(LoadTest, CountsTurnsThatNobodySees) {
+  Serve("blind");
+  RunObserver nobody;
+  const FieldOptions field = {.players = 6,
+                              .place = "hall",
+                              .schedule = {.seconds = 1, .timeout = std::chrono::seconds(1)}};
+  const v1::LoadReport report = RunField(target, field, nobody).value();
+  EXPECT_GT(report.lost(), 0);
+  EXPECT_EQ(report.deliveries(), 0);
+}
+
 TEST_F(LoadTest, NamesWhatIsWrongBeforeItStarts) {
   Serve();
   const auto expect = [&](const Words& arguments, int status, const char* cause) {
@@ -217,6 +261,7 @@ TEST_F(LoadTest, NamesWhatIsWrongBeforeItStarts) {
   expect({"full-map", "--html", dir / "absent/report.html"}, 1, "cannot write");
   expect({"full-map", "--admin-token=wrong"}, 1, "token");
   expect({"crowd", "--players=6", "--room-size=1"}, 1, "need 6 quiet Places");
+  expect({"field", "--place=moon"}, 1, "no Place \"moon\"");
 }
 
 }  // namespace

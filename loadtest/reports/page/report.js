@@ -133,11 +133,12 @@ function plotsOf(run) {
     Object.entries(labels).map(([field, label]) => (
       {label, data: run.samples.map((sample) => ({x: sample.second, y: valueOf(sample, field)}))})),
     {ticks: {precision: 0, callback: (/** @type {number} */ second) => `${rounded(second)} s`}});
+  const [answer, delivery] = run.scenario === 'field' ? ['echo', 'neighbour'] : ['result', 'line'];
   return element('div.plots',
     overTime('Latency, ms',
-      {p50_ms: 'result, p50', p99_ms: 'result, p99', delivery_p99_ms: 'line, p99'}),
+      {p50_ms: `${answer}, p50`, p99_ms: `${answer}, p99`, delivery_p99_ms: `${delivery}, p99`}),
     percentilePlot('Latency by percentile, ms',
-      [['result', run.quantiles], ['line', run.delivery_quantiles]]),
+      [[answer, run.quantiles], [delivery, run.delivery_quantiles]]),
     overTime('Commands a second', {commands: 'sent', results: 'answered', waiting: 'waiting'}),
     overTime('Received in a second', {percepts: 'percepts', frames: 'frames'}),
     overTime('Places with a player', {places_occupied: ''}),

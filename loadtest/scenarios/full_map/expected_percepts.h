@@ -25,6 +25,7 @@ class ExpectedPercepts {
   // The bot has left, or has been moved, so the outstanding percepts need not come.
   void Cancel();
 
+  bool oldest_is_met() const { return expectations_.front().met; }
   bool AllArrived() const { return unheard_ == 0; }
   void CountLosses();
 

@@ -146,8 +146,11 @@ class FullMapScenario final : public Scenario, BotBehaviour {
   }
 
   bool Travel(int bot, Instant due) {
-    const std::vector<MapCoverage::Step> steps =
-        coverage_.PlanMove(bot, random_, [this](int other) { return !bots_[other].turn_spent; });
+    const std::vector<MapCoverage::Step> steps = coverage_.PlanMove(
+        bot, random_, [this](int other) { return !bots_[other].turn_spent; },
+        [this](const MapCoverage::Step& step) {
+          return bots_[step.bot].scene.IsExitFar(step.direction);
+        });
     for (const auto& [traveller, direction] : steps) {
       bots_[traveller].turn_spent = traveller != bot;
       Send(traveller, {BotVerb::kGo, MakeOrder(VerbName(BotVerb::kGo), direction)}, due);
@@ -193,7 +196,12 @@ class FullMapScenario final : public Scenario, BotBehaviour {
   void OnResult(int bot, const PendingCommand& sent, const v1::Result& result) override {
     const v1::Order& order = sent.command.order();
     const v1::Outcome outcome = result.outcome();
-    const bool done = outcome == v1::OUTCOME_OK;
+    if (!sent.due) return;
+    // An exit that the bot cannot see may be out of reach. It is then told that it has set off.
+    const bool set_off = order.verb() == VerbName(BotVerb::kGo) && outcome == v1::OUTCOME_OK &&
+                         !result.message().empty() && !bots_[bot].expected.oldest_is_met();
+    if (set_off) pool_.Send(bot, MakeOrder("stop"), std::nullopt);
+    const bool done = outcome == v1::OUTCOME_OK && !set_off;
     bots_[bot].expected.Answered(done && !sent.resumed);
     if (IsBotError(order, outcome)) {
       recorder.AddError(
@@ -204,7 +212,7 @@ class FullMapScenario final : public Scenario, BotBehaviour {
     }
     if (order.verb() != VerbName(BotVerb::kGo)) return;
     if (done) recorder.report().set_moves(recorder.report().moves() + 1);
-    if (!done && outcome != v1::OUTCOME_UNAVAILABLE) coverage_.BlockExit(bot);
+    if (outcome != v1::OUTCOME_OK && outcome != v1::OUTCOME_UNAVAILABLE) coverage_.BlockExit(bot);
     if (const std::optional<int> left_behind = coverage_.FinishMove(bot, done))
       PutBack(*left_behind);
   }

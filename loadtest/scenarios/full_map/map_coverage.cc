@@ -27,14 +27,15 @@ MapCoverage::MapCoverage(const v1::SurveyResponse& survey, int bots)
 }
 
 std::vector<MapCoverage::Step> MapCoverage::PlanMove(int bot, Random& random,
-                                                     const std::function<bool(int)>& is_willing) {
+                                                     const std::function<bool(int)>& is_willing,
+                                                     const IsFar& is_far) {
   const int from = bots_[bot].assigned;
   std::vector<Exit>& exits = places_[from].exits;
   if (!free(bot) || exits.empty()) return {};
   const size_t first = random.Below(exits.size());
   for (size_t i = 0; i < exits.size(); ++i) {
     Exit& exit = exits[(first + i) % exits.size()];
-    if (exit.blocked) continue;
+    if (exit.blocked || is_far({bot, exit.direction})) continue;
     const std::vector<int>& beyond = places_[exit.to].assigned;
     // While a bot is moving to or from a Place, a refusal could still change that Place's count.
     const auto is_steady = [this](int place) {
@@ -44,9 +45,11 @@ std::vector<MapCoverage::Step> MapCoverage::PlanMove(int bot, Random& random,
       return {StartMove(bot, exit, kNobody)};
     }
     Exit* back = ExitBetween(exit.to, from);
-    const auto found =
-        std::ranges::find_if(beyond, [&](int other) { return free(other) && is_willing(other); });
-    if (back == nullptr || found == beyond.end()) continue;
+    if (back == nullptr) continue;
+    const auto found = std::ranges::find_if(beyond, [&](int other) {
+      return free(other) && is_willing(other) && !is_far({other, back->direction});
+    });
+    if (found == beyond.end()) continue;
     const int partner = *found;
     return {StartMove(bot, exit, partner), StartMove(partner, *back, bot)};
   }

@@ -19,6 +19,9 @@ class MapCoverage {
     std::string direction;
   };
 
+  // Whether the bot is out of reach of that exit.
+  using IsFar = std::function<bool(const Step&)>;
+
   // Spreads the bots evenly. Each is absent until `MarkPresent`. Keeps a reference to `survey`.
   MapCoverage(const v1::SurveyResponse& survey, int bots);
 
@@ -30,7 +33,9 @@ class MapCoverage {
   int occupied() const { return occupied_; }
 
   // The bot's step, then any neighbour's. Empty if no exit will do.
-  std::vector<Step> PlanMove(int bot, Random& random, const std::function<bool(int)>& is_willing);
+  std::vector<Step> PlanMove(
+      int bot, Random& random, const std::function<bool(int)>& is_willing,
+      const IsFar& is_far = [](const Step&) { return false; });
   // Returns a bot whose partner has moved without it, and which must now be teleported.
   std::optional<int> FinishMove(int bot, bool moved);
   // Before `FinishMove`: nobody is to try that exit again.

@@ -19,6 +19,7 @@
 #include "actors/rules/core/random.h"
 #include "services/content/files/destination.h"
 #include "services/content/files/embedded.h"
+#include "services/content/generator/field_generator.h"
 #include "services/content/loader.h"
 
 namespace umwelt::content {
@@ -200,13 +201,18 @@ namespace umwelt {
 v1::CheckReport GenerateWorld(const GenerateOptions& options) {
   content::Problems problems;
   v1::CheckReport report;
-  if (options.creatures > int64_t{options.places} * content::kMostPerPlace) {
+  const bool field = options.field_side != 0;
+  if (!field && options.creatures > int64_t{options.places} * content::kMostPerPlace) {
     problems.Add({options.destination},
                  fmt::format("that is more than {} creatures to a Place", content::kMostPerPlace),
                  "Ask for more Places, or for fewer creatures.");
   } else if (content::Destination destination(options.destination, problems);
              problems.count() == 0) {
-    content::MapGenerator(options).Write(destination);
+    if (field) {
+      content::WriteField(options, destination);
+    } else {
+      content::MapGenerator(options).Write(destination);
+    }
     if (problems.count() == 0) report = MakeCheckReport(LoadWorld(destination.staging()));
     if (problems.count() == 0 && report.problems().empty()) destination.Commit();
   }

@@ -39,7 +39,10 @@ class RecordingStream final : public PlayerStream {
     for (const EncodedPercept& percept : frame.percepts) {
       v1::PlayResponse response;
       response.ParseFromString(*percept);
-      for (const v1::Percept& each : response.percepts()) text += each.text() + '\n';
+      for (const v1::Percept& each : response.percepts()) {
+        text += each.text() + '\n';
+        percepts.push_back(each);
+      }
     }
     if (!frame.results.empty()) text_at_last_result = text;
     results.insert(results.end(), frame.results.begin(), frame.results.end());
@@ -56,6 +59,7 @@ class RecordingStream final : public PlayerStream {
 
   std::shared_ptr<Session> session;
   uint64_t next_id = 0;
+  std::vector<v1::Percept> percepts;
   std::string text;
   std::string text_at_last_result;
   std::vector<v1::Result> results;
@@ -75,7 +79,7 @@ doors: {gate: {noun: gate, state: open}}
 region: hall
 places:
   hall: {size: [1, 1], exits: {east: {to: yard, door: gate}}, population: [{kind: window, channel: w}]}
-)");
+)" + more_places);
     dir_.Put("yard.yaml", R"(
 places:
   yard:
@@ -145,8 +149,13 @@ verb "perish" { forms = { "perish" }, help = "Kills.", run = function(act) act.a
     const Account account = *writer_.Call([&](Store& store) {
       return store.CreateAccount(name, "", *nodes[node]->NewCharacterRow(name, "", place));
     });
+    return Resume(node, account.name);
+  }
+
+  std::shared_ptr<RecordingStream> Resume(int node, const std::string& name) {
+    const Account account = *writer_.Call([&](Store& store) { return store.FindAccount(name); });
     auto player = std::make_shared<RecordingStream>();
-    player->session = nodes[node]->Join(account.character, {.text = true}, player);
+    player->session = nodes[node]->Join(account.character, percept_options, player);
     Wait(std::chrono::seconds(1));
     return player;
   }
@@ -162,6 +171,9 @@ verb "perish" { forms = { "perish" }, help = "Kills.", run = function(act) act.a
     static_cast<PlayerSession&>(*player.session).CheckWait(nodes[0]->runtime().Now(), outage);
   }
 
+  // In the hall's region.
+  std::string more_places;
+  PerceptOptions percept_options{.text = true};
   std::array<ShardId, 2> shards{};
   // Changes each message on its way.
   std::function<void(v1::PeerMessage&)> tamper;

@@ -29,6 +29,20 @@ TEST(Generator, MakesAValidConnectedWorldOfExactlyTheSizeAskedFor) {
   }
 }
 
+TEST(Generator, MakesOneLargePlaceWithWallsOrWithout) {
+  for (const bool plain : {false, true}) {
+    const TempDir dir;
+    const v1::CheckReport report = GenerateWorld(
+        {.destination = dir / "world", .creatures = 10'001, .field_side = 100, .plain = plain});
+    ASSERT_THAT(Described(report.problems()), testing::IsEmpty());
+    EXPECT_EQ(report.places(), 1);
+    EXPECT_EQ(report.creatures(), 10'001);
+    const v1::Place field = ValidWorld(LoadWorld(dir / "world")).places(0);
+    EXPECT_EQ(field.extent().x(), 100);
+    EXPECT_EQ(std::ranges::count(field.ground().terrains(), "wall"), plain ? 0 : 1);
+  }
+}
+
 TEST(Generator, GivesOneWorldForOneSeed) {
   const TempDir dir;
   const auto generate = [&](const char* name, uint64_t seed) {
