@@ -16,6 +16,8 @@ Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed,
       tracker_(kind.scene_limit() > 0 ? kind.scene_limit()
                : player               ? kPlayerSceneLimit
                                       : kCreatureSceneLimit),
+      // So that those who began together do not all look afar at once.
+      near_updates_(static_cast<int>(Mix(seed) % kFarUpdates)),
       surroundings_{.true_kind = &kind} {
   if (player) surroundings_.topics = std::make_shared<const v1::HeardTopics>(disposition_.topics());
 }
@@ -31,7 +33,7 @@ SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
   if (changed || stale_) {
     snapshot_ = batch.snapshot;
     at_hand_ = batch.at_hand;
-    observer_changed_ |= UpdateSenseModel();
+    UpdateSenseModel();
   }
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 

@@ -20,7 +20,9 @@ namespace umwelt {
 class Perceiver {
  public:
   static constexpr int kMaxAcquaintances = 256;
-  // In a busy scene, what is far away is brought up to date this often.
+  // In a busy scene, what is far away is brought up to date at one in so many updates, and no more
+  // often than this.
+  static constexpr int kFarUpdates = 4;
   static constexpr Millis kFarInterval{600};
   // Whatever has acted on the observer stays in its scene this long, as do the latest few such.
   static constexpr Millis kActorsKeptFor = std::chrono::seconds(10);
@@ -105,7 +107,7 @@ class Perceiver {
   void Prune(Time now);
 
   // In perceiver_scene.cc.
-  bool UpdateSenseModel();
+  void UpdateSenseModel();
   Extent ExtentFor(const StimulusBatch& batch) const;
   void UpdateScene(Extent extent, std::span<const Handle> mentioned, Time now,
                    SceneChanges& changes);
@@ -144,12 +146,15 @@ class Perceiver {
   std::shared_ptr<const SenseModel> sense_model_;
   // The sense model differs from that of the last update of the scene.
   bool observer_changed_ = false;
+  bool observer_moved_ = false;
   SourcePtr own_state_;
   SceneTracker tracker_;
   Time whole_update_at_;
+  int near_updates_;
   // Some of the scene was put off in the last update.
   bool behind_ = false;
   std::shared_ptr<const EncodedStimuli> ambient_;
+  bool shines_ = false;
   Scene surroundings_;
   // Null when stale.
   mutable std::shared_ptr<const Scene> scene_;

@@ -27,23 +27,26 @@ ThingPtr HiddenDoor(const PerceptionState& door) {
 
 }  // namespace
 
-// Returns whether the observer may receive an unchanged source otherwise than before.
-bool Perceiver::UpdateSenseModel() {
+void Perceiver::UpdateSenseModel() {
   const SourcePtr& state = *snapshot_->Find(self_);
   SourcePtr earlier = std::exchange(own_state_, state);
   if (earlier != nullptr && earlier->moved_at == state->moved_at) earlier = nullptr;
   const auto before = std::exchange(
-      sense_model_,
-      std::make_shared<const SenseModel>(
-          world_, SenseModel::Observer{kind_, disposition_, focus_, state, earlier, at_hand_.get()},
-          *snapshot_, time_));
-  return before == nullptr || !sense_model_->Matches(*before);
+      sense_model_, std::make_shared<const SenseModel>(
+                        world_,
+                        SenseModel::Observer{kind_, disposition_, focus_, state, earlier,
+                                             at_hand_.get(), stale_ ? nullptr : sense_model_.get()},
+                        *snapshot_, time_));
+  observer_changed_ |= before == nullptr || !sense_model_->Matches(*before);
+  observer_moved_ |= before != nullptr && before->position() != sense_model_->position();
 }
 
 Perceiver::Extent Perceiver::ExtentFor(const StimulusBatch& batch) const {
   if (!batch.next || stale_) return Extent::kAll;
   if (batch.early) return Extent::kMentioned;
-  return tracker_.busy() && time_ - whole_update_at_ < kFarInterval ? Extent::kNear : Extent::kAll;
+  const bool far_is_due =
+      near_updates_ + 1 >= kFarUpdates && time_ - whole_update_at_ >= kFarInterval;
+  return tracker_.busy() && !far_is_due ? Extent::kNear : Extent::kAll;
 }
 
 void Perceiver::UpdateScene(Extent extent, std::span<const Handle> mentioned, Time now,
@@ -63,13 +66,16 @@ void Perceiver::UpdateScene(Extent extent, std::span<const Handle> mentioned, Ti
                    .senses = senses,
                    .extent = extent,
                    .observer_changed = observer_changed,
+                   .observer_moved = std::exchange(observer_moved_, false),
                    .reread = reread,
                    .kept = {kept.data(), kept.size()},
                    .container = named_,
                    .mentioned = mentioned},
                   attention_, changes);
   behind_ = extent != Extent::kAll;
-  if (!behind_) whole_update_at_ = time_;
+  if (extent == Extent::kNear) ++near_updates_;
+  if (extent == Extent::kAll) whole_update_at_ = time_;
+  if (extent == Extent::kAll && near_updates_ + 1 >= kFarUpdates) near_updates_ = 0;
 
   // Otherwise whatever came back into the scene would betray itself as the same thing.
   if (Find(named_) == nullptr) named_ = Handle::kNone;
@@ -92,7 +98,7 @@ void Perceiver::UpdateScene(Extent extent, std::span<const Handle> mentioned, Ti
 void Perceiver::UpdateSurroundings(bool observer_changed, SceneChanges& changes) {
   const SenseModel& model = *sense_model_;
   const PerceptionState& own = model.observer();
-  const v1::Medium& light = world_.medium(kLight);
+  const v1::Medium& light = model.light();
   Scene& scene = surroundings_;
   scene.self = Find(self_);
   scene.ground = snapshot_->ground;
@@ -100,8 +106,15 @@ void Perceiver::UpdateSurroundings(bool observer_changed, SceneChanges& changes)
   scene.seated = own.seated;
   scene.full = tracker_.full();
 
+  const bool shines = tracker_.shines();
+  if (!observer_changed && shines_ == shines) {
+    changes.surroundings_changed |= UpdateWays(false);
+    return;
+  }
+  shines_ = shines;
+
   // The lamp that lights an observer may be behind it.
-  bool sees = tracker_.shines() ||
+  bool sees = shines ||
               (own.holder == nullptr && Reaches(model.Beyond(light, own.light, 0), kLightToSeeBy));
   std::vector<Impression> ambience;
   for (const EncodedStimulus& stimulus : *ambient_) {

@@ -5,6 +5,8 @@
 #include <tuple>
 #include <utility>
 
+#include "actors/rules/core/limits.h"
+
 namespace umwelt {
 namespace {
 
@@ -13,11 +15,10 @@ const ThingPtr kNotInScene;
 // A newcomer must be this much better received to displace a thing, or the two would take turns.
 constexpr float kIncumbency = 1.25;
 
+constexpr double kCloseMetres = 10;
+
 // Things within a medium's near range are all received alike, and there the nearer comes first.
-double Closeness(double metres) {
-  constexpr double kCloseMetres = 10;
-  return 2 - (std::min(metres, kCloseMetres) / kCloseMetres);
-}
+double Closeness(double metres) { return 2 - (std::min(metres, kCloseMetres) / kCloseMetres); }
 
 void NoteChange(const ThingPtr& before, ThingPtr& after, bool same_looks, SceneChanges& changes) {
   if (before == after) return;
@@ -50,6 +51,7 @@ class SceneTracker::Updater {
 
   void Run() {
     tracker_.observer_changed_ |= input_.observer_changed || input_.reread;
+    tracker_.observer_moved_ |= input_.observer_moved;
     ListKept();
     ReviewKnown();
     OfferUnindexed();
@@ -67,12 +69,6 @@ class SceneTracker::Updater {
   }
 
  private:
-  bool IsKept(const PerceptionState& source) const {
-    return source.exit != nullptr ||
-           source.outermost().handle == model_.observer().outermost().handle ||
-           std::ranges::binary_search(kept_, source.handle);
-  }
-
   // A thing is in no scene without its holder, nor an image without its relay.
   void ListKept() {
     const auto keep = [&](const PerceptionState* source) {
@@ -106,10 +102,14 @@ class SceneTracker::Updater {
     entry.metres = static_cast<float>(sighting->metres);
     entry.shines = sighting->shines;
     entry.moving = !source->motion.resting();
-    entry.group = source->relay_end != nullptr ? kImages
-                  : IsKept(*source)            ? kKept
-                  : source->SeemsCreature()    ? kCreatures
-                                               : kThings;
+    const bool own = source->outermost().handle == model_.observer().outermost().handle;
+    entry.steady = own || (sighting->metres <= kCloseMetres && model_.IsSteady(*source));
+    entry.pinned =
+        !own && source->exit == nullptr && std::ranges::binary_search(kept_, entry.handle);
+    entry.group = source->relay_end != nullptr                     ? kImages
+                  : own || entry.pinned || source->exit != nullptr ? kKept
+                  : source->SeemsCreature()                        ? kCreatures
+                                                                   : kThings;
     entry.new_looks |=
         std::exchange(entry.looks, sighting->looks) != sighting->looks || input_.reread;
     entry.new_place |= std::exchange(entry.place, sighting->place) != sighting->place;
@@ -123,19 +123,23 @@ class SceneTracker::Updater {
     const SourcePtr* source = input_.snapshot.Find(entry.handle);
     if (source == nullptr) {
       entry.score = 0;
-    } else if (*source != entry.source || entry.moving || tracker_.observer_changed_ ||
-               entry.group == kKept) {
+    } else if (*source != entry.source || tracker_.observer_changed_ || entry.pinned ||
+               ((entry.moving || tracker_.observer_moved_) && !entry.steady)) {
       Score(entry, *source);
-      if (entry.group != kKept) distances_.push_back(entry.metres);
+      if (entry.group < kKept) distances_[entry.group].push_back(entry.metres);
     }
   }
 
+  // How far from the observer a group is brought up to date.
+  float RadiusOf(Group group) const {
+    if (input_.extent == Extent::kAll) return kEverywhere;
+    return input_.extent == Extent::kNear ? tracker_.groups_[group].near_metres : -1;
+  }
+
   void ReviewKnown() {
-    const float within = input_.extent == Extent::kAll    ? kEverywhere
-                         : input_.extent == Extent::kNear ? tracker_.near_metres_
-                                                          : -1;
     for (Entry& entry : entries_) {
-      if (entry.group == kKept || (entry.group != kImages && entry.metres <= within)) Review(entry);
+      if (entry.group == kKept || (entry.group < kKept && entry.metres <= RadiusOf(entry.group)))
+        Review(entry);
     }
   }
 
@@ -172,7 +176,7 @@ class SceneTracker::Updater {
         entries_[index].score = 0;
       }
     };
-    offer(model_.observer().handle);
+    if (known_ == 0) offer(model_.observer().handle);
     for (const Sources* sources : {input_.at_hand, snapshot.doors.get()}) {
       if (sources == nullptr) continue;
       for (const SourcePtr& source : *sources) Offer(source);
@@ -195,15 +199,15 @@ class SceneTracker::Updater {
     GroupState& state = tracker_.groups_[group];
     const bool whole = input_.extent == Extent::kAll;
     // What was passed over last time is still no better, unless the observer or its scene differ.
-    const bool afresh =
-        tracker_.observer_changed_ || (state.overflowed && tracker_.scores_changed_);
+    const bool afresh = tracker_.observer_changed_ || tracker_.observer_moved_ ||
+                        (state.overflowed && tracker_.scores_changed_);
     TreeSearch search{model_.position(), afresh ? 0 : state.searched, model_.floor() * (1 - 1e-6)};
     if (whole) state.searched = tree.version();
     if (whole && afresh) state.overflowed = false;
     if (tree.root() == nullptr) return;
 
     // A heap of the best scores so far, with the worst of them on top.
-    std::vector<float> best;
+    absl::InlinedVector<float, kCreatureSceneLimit + 1> best;
     const auto count = [&](float score) {
       best.push_back(score);
       std::ranges::push_heap(best, std::greater());
@@ -220,7 +224,7 @@ class SceneTracker::Updater {
       if (entries_[i].group == group && entries_[i].score > 0) count(Standing(entries_[i]));
     }
 
-    const float within = whole ? kEverywhere : tracker_.near_metres_;
+    const float within = RadiusOf(group);
     size_t left = kSearchedPerThing * tracker_.limit_;
     Search(
         tree, search,
@@ -229,7 +233,7 @@ class SceneTracker::Updater {
         },
         [&](const IndexedSource& each) {
           if (const size_t index = tracker_.IndexOf(each.handle); index == entries_.size()) {
-            distances_.push_back(static_cast<float>(each.box.MetresFrom(search.centre)));
+            distances_[group].push_back(static_cast<float>(each.box.MetresFrom(search.centre)));
             if (const float score = Add(each.source); score > 0 && may_overflow) count(score);
           } else if (index < known_ && entries_[index].metres > within) {
             Review(entries_[index]);  // It has come near.
@@ -377,14 +381,17 @@ class SceneTracker::Updater {
   }
 
   void FinishWhole() {
-    tracker_.observer_changed_ = false;
+    tracker_.observer_changed_ = tracker_.observer_moved_ = false;
     // What has gone may have made room, and a creature that has come may hold something.
     tracker_.scores_changed_ = dropped_ || added_creature_;
-    tracker_.near_metres_ = kEverywhere;
-    if (distances_.size() <= 2 * kNearSightings) return;
-    const auto last_near = distances_.begin() + kNearSightings;
-    std::ranges::nth_element(distances_, last_near);
-    tracker_.near_metres_ = *last_near;
+    for (const Group group : {kCreatures, kThings}) {
+      auto& distances = distances_[group];
+      tracker_.groups_[group].near_metres = kEverywhere;
+      if (distances.size() <= std::max(kBusySightings, tracker_.limit_ / 2)) continue;
+      auto* const last_near = distances.begin() + (tracker_.limit_ / 4);
+      std::ranges::nth_element(distances, last_near);
+      tracker_.groups_[group].near_metres = *last_near;
+    }
   }
 
   SceneTracker& tracker_;
@@ -398,7 +405,7 @@ class SceneTracker::Updater {
   // Sorted.
   std::vector<Handle> kept_;
   // To each source that has had to be sighted.
-  absl::InlinedVector<float, 256> distances_;
+  std::array<absl::InlinedVector<float, 256>, 2> distances_;
   absl::InlinedVector<std::pair<Group, Handle>, 16> came_or_went_;
   // Some entry may have a holder that is not in the scene.
   bool held_ = false;

@@ -2,6 +2,7 @@
 // Place.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -22,9 +23,9 @@ class SceneTracker {
  public:
   // A search gives up after this many sources for each that the scene can hold.
   static constexpr size_t kSearchedPerThing = 4;
-  // If following all that moves takes more sightings than twice this, only about this many, the
-  // nearest, are followed at every stride.
-  static constexpr size_t kNearSightings = 48;
+  // A group is busy if following all that moves in it takes more sightings than this, and than half
+  // its limit. Then only the nearest, a quarter of its limit, are followed at every update.
+  static constexpr size_t kBusySightings = 48;
 
   // Which of the limits a thing counts against.
   enum Group : uint8_t { kCreatures, kThings, kKept, kImages };
@@ -46,6 +47,10 @@ class SceneTracker {
     Group group = kKept;
     bool shines = false;
     bool moving = false;
+    // Neither's walk can change how the source is received.
+    bool steady = false;
+    // It is kept only because the tracker was told to.
+    bool pinned = false;
     // Within an update: what must be read again.
     bool fresh = true;
     bool new_looks = true;
@@ -62,6 +67,8 @@ class SceneTracker {
     Extent extent;
     // The observer may receive even an unchanged source otherwise than before.
     bool observer_changed;
+    // It has only come farther on its walk.
+    bool observer_moved;
     // It may also read the same reception otherwise, as when it has learnt a name.
     bool reread;
     // What to keep, if it is perceived at all.
@@ -90,7 +97,9 @@ class SceneTracker {
     return groups_[kCreatures].size >= limit_ || groups_[kThings].size >= limit_;
   }
   // Whether an update of less than everything would save any work.
-  bool busy() const { return near_metres_ < kEverywhere; }
+  bool busy() const {
+    return std::min(groups_[kCreatures].near_metres, groups_[kThings].near_metres) < kEverywhere;
+  }
   bool shines() const { return shines_; }
   double farthest_creature() const { return farthest_creature_; }
 
@@ -104,6 +113,7 @@ class SceneTracker {
     bool overflowed = false;
     // The version of the group's tree at the last whole search.
     uint64_t searched = 0;
+    float near_metres = kEverywhere;
   };
   class Updater;
 
@@ -116,11 +126,11 @@ class SceneTracker {
   absl::flat_hash_map<Handle, uint32_t> index_;
   std::array<GroupState, 2> groups_;
   uint32_t sightings_ = 0;
-  float near_metres_ = kEverywhere;
   float farthest_creature_ = 0;
   bool shines_ = false;
   // Since the last whole update: the observer has changed, or what the scene holds has.
   bool observer_changed_ = false;
+  bool observer_moved_ = false;
   bool scores_changed_ = false;
 };
 

@@ -108,7 +108,7 @@ SenseModel::SenseModel(const World& world, Observer observer, const StimulusSnap
     : floor_(world.settings().perception_floor()),
       attention_(world.settings().attention() * ConcentrationOf(observer.kind)),
       reach_(world.settings().reach()),
-      light_(world.medium(kLight)),
+      light_(observer.before != nullptr ? observer.before->light_ : world.medium(kLight)),
       focus_(observer.focus),
       observer_(std::move(observer.state)),
       earlier_(std::move(observer.earlier)),
@@ -116,6 +116,18 @@ SenseModel::SenseModel(const World& world, Observer observer, const StimulusSnap
       now_(now),
       position_(observer_->motion.At(now)),
       secret_(snapshot.secret) {
+  if (observer.before != nullptr && observer.before->observer_->worn == observer_->worn) {
+    channels_ = observer.before->channels_;
+  } else {
+    AddChannels(world, observer);
+  }
+  for (Channel& channel : channels_) {
+    if (!channel.medium->contact()) ApplyDazzle(channel, snapshot, observer.at_hand);
+  }
+  share_key_ = MakeShareKey(snapshot);
+}
+
+void SenseModel::AddChannels(const World& world, const Observer& observer) {
   const v1::Disposition& disposition = observer.disposition;
   const double concentration = ConcentrationOf(observer.kind);
   const bool focusing = focus_ != Handle::kNone || !disposition.focused_sense().empty();
@@ -133,12 +145,7 @@ SenseModel::SenseModel(const World& world, Observer observer, const StimulusSnap
     channels_.push_back(channel);
   }
   AddLenses(world);
-  for (Channel& channel : channels_) {
-    if (channel.medium->contact()) continue;
-    channel.slot = PeakIntensities::SlotOf(world, *channel.medium);
-    ApplyDazzle(channel, snapshot, observer.at_hand);
-  }
-  share_key_ = MakeShareKey(snapshot);
+  for (Channel& channel : channels_) channel.slot = PeakIntensities::SlotOf(world, *channel.medium);
 }
 
 SenseModel SenseModel::Thorough() const {
@@ -191,6 +198,7 @@ void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
   // Among many lamps, the eye adapts to the brightest of this many likely sources.
   constexpr int kMaxGlareSources = 32;
   const v1::Medium& medium = *channel.medium;
+  const double before = std::exchange(channel.strongest, 0);
   const auto consider = [&](const PerceptionState* source, double intensity) {
     StimulusPath path = TracePath(source, *observer_, medium, now_, nullptr);
     if (intensity * path.gain() <= channel.strongest ||
@@ -221,6 +229,7 @@ void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
   // The margin is above that by which peaks are rounded up.
   const auto least = [&] { return std::max(glare, channel.strongest) * (1 + 1e-5); };
   for (const SourceTree* tree : snapshot.trees()) {
+    if (tree->root() == nullptr || tree->root()->summary.peaks[channel.slot] < least()) continue;
     TreeSearch search{.centre = position_, .least = least()};
     int left = kMaxGlareSources;
     Search(
@@ -234,7 +243,8 @@ void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
           return --left > 0;
         });
   }
-  channel.dazzle = Dazzle(channel.strongest, channel.sense->dazzle_control());
+  if (channel.strongest != before)
+    channel.dazzle = Dazzle(channel.strongest, channel.sense->dazzle_control());
 }
 
 Reception SenseModel::Receive(const v1::Medium& medium, double intensity, const StimulusPath& path,
@@ -384,9 +394,21 @@ bool SenseModel::Notices(const Emission& emission, const Reception& reception) c
          (own || Reaches(reception.value, AttentionThreshold(reception) / kSuddenness));
 }
 
+bool SenseModel::IsSteady(const PerceptionState& source) const {
+  if (ground_ != nullptr) return false;
+  const double farthest = FarthestApart(source.motion, observer_->motion);
+  return std::ranges::all_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
+    return std::ranges::all_of(channels_, [&](const Channel& channel) {
+      return channel.medium != stimulus.medium || !channel.ranged() ||
+             (stimulus.visual && farthest <= stimulus.medium->near() && channel.sense->arc() == 0 &&
+              channel.sense->range() == 0);
+    });
+  });
+}
+
 bool SenseModel::Matches(const SenseModel& other) const {
-  return observer_ == other.observer_ && position_ == other.position_ && ground_ == other.ground_ &&
-         focus_ == other.focus_ && channels_ == other.channels_;
+  return observer_ == other.observer_ && ground_ == other.ground_ && focus_ == other.focus_ &&
+         channels_ == other.channels_;
 }
 
 }  // namespace umwelt

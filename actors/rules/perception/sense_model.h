@@ -4,7 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
-#include <vector>
+
+#include <absl/container/inlined_vector.h>
 
 #include "actors/rules/stimuli/stimuli.h"
 #include "actors/rules/stimuli/stimulus_path.h"
@@ -69,6 +70,8 @@ class SenseModel {
     SourcePtr earlier;
     // As in StimulusBatch.
     const Sources* at_hand;
+    // An earlier model with the same disposition and focus, which saves work. May be null.
+    const SenseModel* before = nullptr;
   };
 
   SenseModel(const World& world, Observer observer, const StimulusSnapshot& snapshot, Time now);
@@ -102,6 +105,7 @@ class SenseModel {
   const PerceptionState& ObserverAt(Time time) const {
     return earlier_ != nullptr && time < observer_->moved_at ? *earlier_ : *observer_;
   }
+  const v1::Medium& light() const { return light_; }
   Vec position() const { return position_; }
   Time now() const { return now_; }
   // As in StimulusSnapshot.
@@ -110,7 +114,9 @@ class SenseModel {
   // Equal for observers who receive nearby stimuli alike. Zero if there is no crowd, or if more
   // than distance decides what the observer receives.
   uint64_t share_key() const { return share_key_; }
-  // Whether an unchanged source at rest is received just as it was from `other`.
+  // Whether a source that is received now is received just so until it or the observer changes.
+  bool IsSteady(const PerceptionState& source) const;
+  // Whether the two differ at most in how far the observer has come on its walk.
   bool Matches(const SenseModel& other) const;
 
  private:
@@ -132,6 +138,7 @@ class SenseModel {
     double gain() const { return sense->power() * dazzle * lens * unfocused_gain; }
   };
 
+  void AddChannels(const World& world, const Observer& observer);
   void AddLenses(const World& world);
   void ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
                    const Sources* at_hand) const;
@@ -152,7 +159,7 @@ class SenseModel {
   const Time now_;
   const Vec position_;
   const uint64_t secret_;
-  std::vector<Channel> channels_;
+  absl::InlinedVector<Channel, 5> channels_;
   uint64_t share_key_ = 0;
   bool thorough_ = false;
 };

@@ -24,6 +24,15 @@ void CrossWalls(const PerceptionState& inner, const PerceptionState* other, std:
 
 }  // namespace
 
+// No two spots of two straight walks are farther apart than their ends.
+double FarthestApart(const Motion& a, const Motion& b) {
+  double farthest = Distance(a.to, b.to);
+  if (!a.resting()) farthest = std::max(farthest, Distance(a.from, b.to));
+  if (!b.resting()) farthest = std::max(farthest, Distance(a.to, b.from));
+  if (!a.resting() && !b.resting()) farthest = std::max(farthest, Distance(a.from, b.from));
+  return farthest;
+}
+
 const v1::Gain* FindGain(const google::protobuf::RepeatedPtrField<v1::Gain>& gains,
                          std::string_view medium) {
   const auto found = std::ranges::find(gains, medium, &v1::Gain::medium);

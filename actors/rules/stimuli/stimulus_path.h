@@ -18,6 +18,9 @@ inline double Falloff(const v1::Medium& medium, double metres) {
   return medium.falloff() == 2 ? ratio * ratio : std::pow(ratio, medium.falloff());
 }
 
+// The most that two things are apart, until either of them changes its motion.
+double FarthestApart(const Motion& a, const Motion& b);
+
 // Null if `gains` has none for this medium.
 const v1::Gain* FindGain(const google::protobuf::RepeatedPtrField<v1::Gain>& gains,
                          std::string_view medium);

@@ -224,8 +224,9 @@ places:
   const int64_t now = MillisOf(world.node().runtime().Now());
   ann("walk to 4 0");
   const v1::Thing& seen = *bob.Find("Ann");
-  EXPECT_EQ(seen.motion().ShortDebugString(),
-            fmt::format("from {{ x: -4 }} to {{ x: 4 }} start_ms: {} end_ms: {}", now, now + 4000));
+  EXPECT_EQ(
+      seen.motion().ShortDebugString(),
+      fmt::format("from {{ x: -4 }} to {{ x: 12 }} start_ms: {} end_ms: {}", now, now + 8000));
   EXPECT_EQ(seen.facing(), 90);
   EXPECT_EQ(seen.speed(), 2);
   EXPECT_EQ(seen.appearance(), "knight-3d");

@@ -29,26 +29,22 @@ Listener::Listener(const World& world, const v1::Place& place, Entity& entity)
 bool Listener::CouldReceive(const Burst& burst, Time now) const {
   // How far the listener may have come since an action.
   constexpr double kMarginMetres = 10;
-  if (relay || !burst.Involving(entity->handle).empty()) return true;
-  const double metres = burst.MetresFrom(entity->motion().At(now));
-  return std::ranges::any_of(receptors, [&](const Receptor& receptor) {
+  const auto metres = [&] { return burst.MetresFrom(entity->motion().At(now)); };
+  const auto could_receive = [&](const Receptor& receptor) {
+    if (!burst.Has(*receptor.medium)) return false;
+    if (receptor.medium->contact()) return metres() == 0;
     const double range = receptor.sense != nullptr ? receptor.sense->range() : 0;
-    return burst.Has(*receptor.medium) &&
-           (receptor.medium->contact() ? metres == 0
-                                       : range == 0 || metres <= range + kMarginMetres);
-  });
+    return range == 0 || metres() <= range + kMarginMetres;
+  };
+  return relay || std::ranges::any_of(receptors, could_receive) ||
+         !burst.Involving(entity->handle).empty();
 }
 
 bool Listener::MayNoticeMotion(const PerceptionState& source) const {
   const Motion own = entity->motion();
   const Motion& other = source.motion;
   if ((own.resting() && other.resting()) || own == other) return false;
-  // No two spots of two straight walks are farther apart than their ends.
-  double farthest = 0;
-  for (const Vec a : {own.resting() ? own.to : own.from, own.to}) {
-    for (const Vec b : {other.resting() ? other.to : other.from, other.to})
-      farthest = std::max(farthest, Distance(a, b));
-  }
+  const double farthest = FarthestApart(own, other);
   return std::ranges::any_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
     return std::ranges::any_of(receptors, [&](const Receptor& receptor) {
       if (receptor.medium != stimulus.medium || stimulus.medium->contact()) return false;

@@ -46,7 +46,7 @@ struct Listener {
   // It is not to wait for its beat, or for its stride in a throng.
   bool urgent = false;
   std::vector<Receptor> receptors;
-  // Spreads the listeners of a large Place over the parts of a beat or a stride.
+  // In a large Place: its position in the beat, or a number that spreads players over strides.
   uint64_t turn = 0;
 
   // What it has been given so far.

@@ -28,20 +28,28 @@ void StimuliDispatcher::Join(Entity& entity, std::optional<v1::Result> result) {
   Listener& listener = listeners_.try_emplace(entity.visit, world_, place_, entity).first->second;
   listener.next_burst = bursts_.end();
   if (result) listener.result = std::make_unique<v1::Result>(*std::move(result));
-  listener.turn = listener.type == kBrain ? brains_joined_++ : others_joined_++;
+  listener.turn = listener.type == kContinuous ? joined_++ : 0;
   if (listener.relay) relays_[entity.visit] = &listener;
   Count(listener, 1);
   if (listener.type == kActionRelay) return;
   (listener.type == kContinuous ? continuous_ : on_beat_)[entity.visit] = &listener;
-  Deliver(listener, false);
+  // When a herd is loaded, each of it would otherwise need a snapshot, and see only half of it.
+  if (listener.type == kContinuous || contents_.all().size() < kHerd)
+    return Deliver(listener, false);
+  joining_[entity.visit] = &listener;
 }
 
 void StimuliDispatcher::Leave(const Entity& entity) {
   Listener& listener = listeners_.at(entity.visit);
   CloseBurst();
-  if (HasBursts(listener, false) || listener.result || listener.steered) Deliver(listener, false);
+  if (HasBursts(listener, false) || listener.result || listener.steered ||
+      joining_.contains(entity.visit)) {
+    Deliver(listener, false);
+  }
   Count(listener, -1);
-  for (Listeners* some : {&continuous_, &on_beat_, &relays_, &urgent_brains_})
+  if (listener.turn < beat_order_.size() && beat_order_[listener.turn] == &listener)
+    beat_order_[listener.turn] = nullptr;
+  for (Listeners* some : {&continuous_, &on_beat_, &relays_, &urgent_brains_, &joining_})
     some->erase(entity.visit);
   listeners_.erase(entity.visit);
 }
@@ -172,6 +180,7 @@ std::optional<Time> StimuliDispatcher::due() const {
 }
 
 void StimuliDispatcher::FlushIfDue(Urgency urgency) {
+  for (const auto& [visit, listener] : std::exchange(joining_, {})) Deliver(*listener, false);
   if (std::exchange(relays_urgent_, false)) {
     CloseBurst();
     for (const auto& [visit, relay] : relays_) {
@@ -267,21 +276,47 @@ void StimuliDispatcher::Stride() {
 
 int64_t StimuliDispatcher::beat_turns() const {
   constexpr int64_t kMaxTurns = 20;
-  if (on_beat_.size() < kHerd) return 1;
+  if (on_beat_.size() < kHerd && turns_taken_ == 0) return 1;
   return std::clamp<int64_t>(Millis(world_.settings().beat_ms()) / kHerdTurn, 1, kMaxTurns);
 }
 
 void StimuliDispatcher::Beat() {
-  const auto turns = static_cast<uint64_t>(beat_turns());
-  const uint64_t turn = ++beats_ % turns;
+  const int64_t turns = beat_turns();
   CloseBurst();
-  for (const auto& [visit, listener] : on_beat_) {
-    if (listener->turn % turns != turn) continue;
-    const bool thinks = listener->type == Listener::Type::kBrain;
-    if (thinks || lasting_.moving() || HasUndelivered(*listener)) Deliver(*listener, thinks);
-    listener->next_burst = bursts_.end();
+  if (turns == 1) {
+    for (const auto& [visit, listener] : on_beat_) Beat(*listener);
+    return DropDeliveredBursts();
   }
-  if (turn == 0) DropDeliveredBursts();
+  if (turns_taken_ == 0) OrderBeat();
+  const int64_t first = std::ssize(beat_order_) * turns_taken_ / turns;
+  const int64_t end = std::ssize(beat_order_) * ++turns_taken_ / turns;
+  for (int64_t i = first; i < end; ++i) {
+    if (beat_order_[i] != nullptr) Beat(*beat_order_[i]);
+  }
+  if (turns_taken_ < turns) return;
+  turns_taken_ = 0;
+  DropDeliveredBursts();
+}
+
+void StimuliDispatcher::Beat(Listener& listener) {
+  const bool thinks = listener.type == Listener::Type::kBrain;
+  if (thinks || lasting_.moving() || HasUndelivered(listener)) Deliver(listener, thinks);
+  listener.next_burst = bursts_.end();
+}
+
+// Neighbours perceive the same things. So if they think one after another, those things are in the
+// processor's cache, which more than halves the cost of a large Place.
+void StimuliDispatcher::OrderBeat() {
+  std::vector<std::pair<uint64_t, Listener*>> by_spot;
+  by_spot.reserve(on_beat_.size());
+  for (const auto& [visit, listener] : on_beat_)
+    by_spot.emplace_back(listener->entity->cache.key.value_or(visit), listener);
+  std::ranges::stable_sort(by_spot, {}, &std::pair<uint64_t, Listener*>::first);
+  beat_order_.clear();
+  for (const auto& [key, listener] : by_spot) {
+    listener->turn = beat_order_.size();
+    beat_order_.push_back(listener);
+  }
 }
 
 // Players and relays lose nothing: they get what is about to be dropped first.
@@ -350,6 +385,8 @@ void StimuliDispatcher::Deliver(Listener& listener, bool think, bool early) {
   if (listener.type == Listener::Type::kContinuous && (lasting_.moving() || early)) {
     const Millis later = throng() ? (kThrongTurns - 1) * kThrongStride : Millis(0);
     batch.next = stride_due_.value_or(now_ + kSlowStride) + later;
+  } else if (think && lasting_.moving()) {
+    batch.next = now_ + Millis(world_.settings().beat_ms());
   }
   effects_.Add(effect::Deliver{entity.id, std::move(batch)});
 

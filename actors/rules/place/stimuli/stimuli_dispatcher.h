@@ -64,7 +64,8 @@ class StimuliDispatcher {
                     LastingStimuli& lasting, OpportunityTracker& opportunities, Effects& effects,
                     Millis flush_interval, const Time& now);
 
-  // Registers an entity's senses, or what it relays, and sends it every lasting stimulus.
+  // Registers an entity's senses, or what it relays, and sends it every lasting stimulus by the
+  // end of the turn.
   void Join(Entity& entity, std::optional<v1::Result> result);
   // Delivers what is waiting for the entity, and unregisters it.
   void Leave(const Entity& entity);
@@ -117,6 +118,9 @@ class StimuliDispatcher {
   bool MayNoticeMotion();
   void Stride();
 
+  void Beat(Listener& listener);
+  void OrderBeat();
+
   void CloseBurst();
   void DropDeliveredBursts();
   bool HasBursts(const Listener& listener, bool only_audible) const;
@@ -134,11 +138,10 @@ class StimuliDispatcher {
 
   // By visit, and some of them again by how they are served.
   std::map<uint64_t, Listener> listeners_;
-  Listeners continuous_, on_beat_, relays_, urgent_brains_;
+  Listeners continuous_, on_beat_, relays_, urgent_brains_, joining_;
   // How many receptors each medium has.
   std::vector<std::pair<const v1::Medium*, int>> receptors_;
-  uint64_t brains_joined_ = 0;
-  uint64_t others_joined_ = 0;
+  uint64_t joined_ = 0;
 
   BurstLog bursts_;
   // Set within a Series, and zero until its first stimulus.
@@ -154,7 +157,10 @@ class StimuliDispatcher {
   uint64_t strides_ = 0;
   // In a throng, how many more strides it takes for all to have had the last change.
   int strides_owed_ = 0;
-  uint64_t beats_ = 0;
+  // In a herd's beat: whose turn comes when, with null for those that have left, and how many of
+  // the turns are over.
+  std::vector<Listener*> beat_order_;
+  int64_t turns_taken_ = 0;
 };
 
 }  // namespace umwelt
