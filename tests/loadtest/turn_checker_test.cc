@@ -115,6 +115,13 @@ TEST_F(TurnCheckerTest, ExpectsNothingOfOneWhoseSceneMayBeFull) {
   EXPECT_TRUE(checker.AllArrived());
 }
 
+TEST_F(TurnCheckerTest, ExpectsNothingOfOneWhoseStreamIsFarBehind) {
+  Stand(kBob, 4, -3);
+  checker.Steer(kBob, start - std::chrono::seconds(2), start);
+  AnnTurns();
+  EXPECT_THAT(Finish().problems(), ElementsAre("1 steers had no echo"));
+}
+
 TEST_F(TurnCheckerTest, AnEchoAnswersTheSteersThatItReplaced) {
   Stand(kBob, 15, 15);
   checker.Steer(kAnn, start, start);

@@ -49,6 +49,7 @@ std::optional<MotionScene::Echo> MotionScene::Apply(std::string_view percept, In
       body = field;
     }
   });
+  clock_ms_ = std::max(clock_ms_, time_ms);
   if (body.number == v1::Percept::kMovesFieldNumber) {
     ForEachField(body.bytes,
                  [&](const EncodedField& move) { ApplyMove(move.bytes, time_ms, now); });

@@ -41,6 +41,8 @@ class MotionScene {
   std::optional<Echo> Apply(std::string_view percept, Instant now, WallMap& walls);
 
   bool has_view() const { return has_view_; }
+  // The time of the latest percept.
+  int64_t clock_ms() const { return clock_ms_; }
   const Track& own() const { return own_; }
   // When the bot first saw something move so, if it still does. Things are told apart by their
   // motion, because the handle of one that was not recognised is the observer's own.
@@ -61,6 +63,7 @@ class MotionScene {
   static void Update(Sighting& sighting, const Track& track, Instant now);
 
   Track own_;
+  int64_t clock_ms_ = 0;
   bool has_view_ = false;
   // By handle: those that stand in the Place.
   std::unordered_map<uint64_t, Sighting> things_;

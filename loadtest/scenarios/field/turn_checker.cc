@@ -19,6 +19,7 @@ constexpr double kWatchedMetres = kNearRangeMetres - (2 * kMarginMetres);
 constexpr size_t kMostCompetitors = 150;
 // A smaller change, as when a wall deflects the walker, is no turn.
 constexpr double kTurnMetresPerSecond = 0.6;
+constexpr Millis kMostSkew(500);
 // These bound the bots' own work, however dense the field and however slow the server.
 constexpr int kObserversPerTurn = 3;
 constexpr int kMostUnseenTurns = 4;
@@ -57,7 +58,8 @@ void TurnChecker::OnEcho(int bot, MotionScene::Echo echo, Instant now) {
   }
   if (!due) return;
   clock_ms_ = std::max(clock_ms_, echo.time_ms);
-  const std::vector<int> neighbours = NeighboursOf(bot, echo.time_ms);
+  std::vector<int> neighbours = NeighboursOf(bot, echo.time_ms);
+  std::erase_if(neighbours, [&](int other) { return !IsInStep(other, *due, echo.time_ms); });
   CheckWalls(bot, neighbours, echo.time_ms);
   const Track& track = walker.scene.own();
   const Vec before = std::exchange(walker.steered_velocity, track.velocity);
@@ -122,6 +124,12 @@ std::vector<int> TurnChecker::NeighboursOf(int bot, int64_t time_ms) {
       neighbours.push_back(other);
   }
   return neighbours;
+}
+
+bool TurnChecker::IsInStep(int bot, Instant due, int64_t time_ms) const {
+  const Walker& walker = bots_[bot];
+  return (walker.unechoed.empty() || walker.unechoed.front() + kMostSkew >= due) &&
+         walker.scene.clock_ms() <= time_ms + kMostSkew.count();
 }
 
 void TurnChecker::Sweep(Instant now) {

@@ -64,6 +64,9 @@ class TurnChecker {
   void CheckWalls(int observer, const std::vector<int>& neighbours, int64_t time_ms);
   // The bots within the near range, beginning at a different one each time.
   std::vector<int> NeighboursOf(int bot, int64_t time_ms);
+  // Whether the bot's stream is neither well behind a turn nor well past it. If it is, as under
+  // overload, where the bot was and what it saw at that time are not known.
+  bool IsInStep(int bot, Instant due, int64_t time_ms) const;
   // True if it has been counted.
   bool Settle(const Turn& turn, Instant now);
   Vec SpotOf(int bot, int64_t time_ms) const { return scene(bot).own().At(time_ms); }
