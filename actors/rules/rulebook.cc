@@ -18,12 +18,12 @@ namespace umwelt {
 namespace {
 
 Loop MakeUnconditionalLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
-  const auto spec = std::ranges::find(BuiltInLoops(), plan.name(), &LoopSpec::name);
-  if (spec != BuiltInLoops().end()) return spec->make({world, *spec, plan, variant});
   const auto* script =
       world.scripts() != nullptr ? world.scripts()->FindLoop(plan.name()) : nullptr;
-  if (script == nullptr) throw std::out_of_range("no loop is called " + plan.name());
-  return scripting::MakeScriptedLoop(*script, plan);
+  if (script != nullptr) return scripting::MakeScriptedLoop(*script, plan);
+  const auto spec = std::ranges::find(BuiltInLoops(), plan.name(), &LoopSpec::name);
+  if (spec == BuiltInLoops().end()) throw std::out_of_range("no loop is called " + plan.name());
+  return spec->make({world, *spec, plan, variant});
 }
 
 Loop MakeLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {

@@ -4,6 +4,15 @@
 
 ---@alias Value number|string|boolean
 
+---In metres from the middle of the Place's floor: east, north and up.
+---@class Point
+---@field x number
+---@field y number
+---@field z? number
+
+---Also `{x, y}`, or `{cell = {column, row}}` for the centre of a cell.
+---@alias Position Point|number[]|{cell: integer[]}
+
 ---@class Signal
 ---@field medium string Such as "sound", "smell", "light" or "touch".
 ---@field what? string Completes "You hear ...": "a great bell".
@@ -28,8 +37,9 @@ function Holder:all(kind) end
 
 ---Creates an entity inside this holder. If it would not fit, the script is refused.
 ---@param kind string
+---@param at? Position|Entity Only for the Place. If omitted, anywhere in it.
 ---@return Entity
-function Holder:create(kind) end
+function Holder:create(kind, at) end
 
 ---Emits a stimulus.
 ---@param signal Signal
@@ -45,6 +55,50 @@ function Holder:cancel(timer) end
 
 ---@class Place: Holder
 ---@field key string
+local Place = {}
+
+---Whether the position is within the Place.
+---@param at Position|Entity
+---@return boolean
+function Place:contains(at) end
+
+---Returns what stands within a distance, nearest first, optionally only those of a kind.
+---@param at Position|Entity
+---@param metres number
+---@param kind? string
+---@return Entity[]
+function Place:near(at, metres, kind) end
+
+---Whether any of a stimulus gets through the cells on a line, and what share does.
+---@param from Position|Entity
+---@param to Position|Entity
+---@param medium string
+---@return boolean clear
+---@return number share
+function Place:is_clear(from, to, medium) end
+
+---Whether a body could walk straight along a line, or with one position stand there.
+---@param from Position|Entity
+---@param to? Position|Entity
+---@param body? Entity By default, a narrow one.
+---@return boolean
+function Place:is_walkable(from, to, body) end
+
+---Returns the nearest spot where a body could stand, if there is one within 48 cells.
+---@param at Position|Entity
+---@param body? Entity By default, a narrow one.
+---@return Point?
+function Place:walkable_near(at, body) end
+
+---Returns the terrain of the cell there, or nil if the Place has no ground.
+---@param at Position|Entity
+---@return string?
+function Place:terrain_at(at) end
+
+---Changes the cell there, durably.
+---@param at Position|Entity
+---@param terrain string
+function Place:set_terrain(at, terrain) end
 
 ---@class Entity: Holder
 ---@field kind string
@@ -55,6 +109,9 @@ function Holder:cancel(timer) end
 ---@field worn boolean
 ---@field mass number In kg, including contents.
 ---@field state? "open"|"closed"|"locked" Of a lid or a door. Writable.
+---@field position Point Writable, as a whole. That takes a held thing out of its holder.
+---@field facing number In degrees clockwise from north. Writable.
+---@field speed number In m/s, before influences and pace. Writable, and nil restores the kind's.
 ---@operator concat(any): string
 local Entity = {}
 
@@ -68,7 +125,7 @@ function Entity:is(kind) end
 ---@return boolean
 function Entity:seems_to_be(kind) end
 
----@param other Entity
+---@param other Entity|Position
 ---@return number metres
 function Entity:distance(other) end
 
@@ -115,11 +172,13 @@ function Entity:say(words) end
 ---@field object? Entity From <thing> or <things>.
 ---@field target? Entity From <target> or <holder>.
 ---@field words? string From <words> or <direction>.
+---@field position? Point From <position>, in metres. It may be outside the Place.
 
 ---@class Event<T>: {subject?: T, object?: T, target?: T}
 ---@field verb? string
 ---@field words? string
 ---@field direction? string
+---@field position? Point Where it seemed to happen, as exactly as that was perceived.
 ---@field medium string
 
 ---@alias Scope "anything"|"carried"|"lying"|"creature"
@@ -151,6 +210,10 @@ function Entity:say(words) end
 ---@field name? string
 ---@field id? string Stable whenever the thing is recognised, so it can be stored in memory.
 ---@field distance? number In metres. Nil for an event's participant that cannot be located.
+---@field position? Point As exactly as it is perceived.
+---@field facing? number Only of a thing that is seen, as are `heading` and `speed`.
+---@field heading? number Nil at rest.
+---@field speed? number In m/s.
 ---@field creature boolean
 ---@field carried boolean The thinking creature carries the thing.
 ---@field attitude number The thinking creature's attitude toward the thing, from -1 to 1.
@@ -166,6 +229,7 @@ function Percept:is(kind) end
 ---@field object? Percept
 ---@field target? Percept
 ---@field words? string
+---@field position? Position
 ---@field weight? number Defaults to the loop's `weight`.
 ---@field remember? table<string, Value> Written to both hemispheres if the proposal wins.
 

@@ -21,7 +21,8 @@ constexpr auto kSlots =
                                                                   {"<target>", "target"},
                                                                   {"<holder>", "target"},
                                                                   {"<words>", "words"},
-                                                                  {"<direction>", "words"}});
+                                                                  {"<direction>", "words"},
+                                                                  {"<position>", "position"}});
 
 constexpr auto kNarrationFields = std::to_array<std::string_view>(
     {"subject", "name", "object", "target", "whom", "s", "es", "speech", "unheard", "deed"});
@@ -101,7 +102,7 @@ std::string FormAt(lua_State* lua, int index) {
     const auto* slot = std::ranges::find(kSlots, word, [](auto each) { return each.first; });
     if (slot == kSlots.end()) {
       Raise(lua, "a form cannot have {}, only {}", word,
-            "<thing>, <things>, <target>, <holder>, <words> and <direction>");
+            "<thing>, <things>, <target>, <holder>, <words>, <direction> and <position>");
     }
     if (!parts.insert(slot->second).second)
       Raise(lua, "the form \"{}\" gives act.{} twice", form, slot->second);

@@ -9,6 +9,7 @@
 #include "actors/rules/core/erase_if.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/scripting/entity_arguments.h"
+#include "actors/rules/scripting/space_api.h"
 #include "actors/rules/stimuli/media.h"
 
 namespace umwelt::scripting {
@@ -48,22 +49,29 @@ const v1::Property* FindProperty(const google::protobuf::RepeatedPtrField<v1::Pr
   return found == properties.end() ? nullptr : &*found;
 }
 
+// The owner's own, or else its kind's. Null if it has neither.
+const v1::Property* PropertyOf(lua_State* lua, const EntityRef& ref, std::string_view name) {
+  const v1::Property* own = FindProperty(TransactionOf(lua).StateOf(ref).properties(), name);
+  if (own != nullptr || ref.entity == nullptr) return own;
+  return FindProperty(ref.entity->kind->properties(), name);
+}
+
 int EntityIndex(lua_State* lua) {
   const EntityRef& ref = RefAt(lua, 1);
   if (PushMethod(lua)) return 1;
   const std::string_view name = NameAt(lua, 2, "a property's name");
   const ScriptTransaction& transaction = TransactionOf(lua);
   const auto* field = std::ranges::find(kBuiltInFields, name, &BuiltInField::name);
-  const v1::Property* property = FindProperty(transaction.StateOf(ref).properties(), name);
-  if (property == nullptr && ref.entity != nullptr)
-    property = FindProperty(ref.entity->kind->properties(), name);
+  const v1::Property* property = PropertyOf(lua, ref, name);
 
   if (ref.entity == nullptr && name == "key") {
     PushText(lua, transaction.place().definition().key());
   } else if (ref.entity != nullptr && field != kBuiltInFields.end()) {
     field->push(lua, *ref.entity);
-  } else {
-    property != nullptr ? PushValue(lua, StoredValueOf(*property)) : lua_pushnil(lua);
+  } else if (property != nullptr) {
+    PushValue(lua, StoredValueOf(*property));
+  } else if (!PushSpaceField(lua, ref, name)) {
+    lua_pushnil(lua);
   }
   return 1;
 }
@@ -94,6 +102,8 @@ int EntityAssign(lua_State* lua) {
     AssignClosure(lua, ref);
     return 0;
   }
+  // A world may have had properties with these names before they had a meaning.
+  if (PropertyOf(lua, ref, name) == nullptr && AssignSpaceField(lua, ref, name)) return 0;
   if (PushMethod(lua) || std::ranges::count(kBuiltInFields, name, &BuiltInField::name) > 0 ||
       (ref.entity == nullptr && name == "key")) {
     Raise(lua, "\"{}\" cannot be set; give the property another name", name);
@@ -162,6 +172,15 @@ void OpenEntityApi(lua_State* lua) {
 
 void PushEntity(lua_State* lua, Entity* entity) {
   PushReference(lua, kEntityType, TransactionOf(lua).AddRef(entity));
+}
+
+int PushEntities(lua_State* lua, std::span<Entity* const> entities) {
+  lua_createtable(lua, static_cast<int>(entities.size()), 0);
+  for (lua_Integer position = 0; Entity * each : entities) {
+    PushEntity(lua, each);
+    lua_rawseti(lua, -2, ++position);
+  }
+  return 1;
 }
 
 void SetEntity(lua_State* lua, const char* key, Entity* entity) {

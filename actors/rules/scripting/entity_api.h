@@ -1,6 +1,7 @@
 // What a script that runs in a Place can do: `here`, entities, `refuse` and `now`.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,8 @@ void OpenEntityApi(lua_State* lua);
 
 // Null is the Place.
 void PushEntity(lua_State* lua, Entity* entity);
+// Pushes a list. Returns 1, the number of results, for a lua_CFunction to return.
+int PushEntities(lua_State* lua, std::span<Entity* const> entities);
 // Sets a field of the table on top, unless the entity is null.
 void SetEntity(lua_State* lua, const char* key, Entity* entity);
 

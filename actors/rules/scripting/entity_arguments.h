@@ -74,4 +74,9 @@ const Entry& RequireKnown(lua_State* lua, const Entry* entry, std::string_view t
   return *entry;
 }
 
+inline const v1::Kind& KindAt(lua_State* lua, int index) {
+  const std::string_view key = TextAt(lua, index, "a kind");
+  return RequireKnown(lua, WorldOf(lua).FindKind(key), "kind", key);
+}
+
 }  // namespace umwelt::scripting

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/entity_arguments.h"
 #include "actors/rules/scripting/owners.h"
+#include "actors/rules/scripting/space_api.h"
 #include "actors/rules/stimuli/appearance.h"
 #include "actors/rules/stimuli/media.h"
 
@@ -17,11 +19,6 @@ namespace umwelt::scripting {
 namespace {
 
 constexpr double kMaxIntensity = 1e9;
-
-const v1::Kind& KindAt(lua_State* lua, int index) {
-  const std::string_view key = TextAt(lua, index, "a kind");
-  return RequireKnown(lua, WorldOf(lua).FindKind(key), "kind", key);
-}
 
 const std::string& InfluenceAt(lua_State* lua, int index) {
   const std::string_view key = TextAt(lua, index, "an influence");
@@ -53,14 +50,8 @@ int EntityFind(lua_State* lua) {
 
 int EntityAll(lua_State* lua) {
   const EntityRef& holder = RefAt(lua, 1);
-  const std::vector<Entity*> all =
-      EntitiesWithin(lua, holder, lua_isnoneornil(lua, 2) ? nullptr : &KindAt(lua, 2));
-  lua_createtable(lua, static_cast<int>(all.size()), 0);
-  for (lua_Integer position = 0; Entity * each : all) {
-    PushEntity(lua, each);
-    lua_rawseti(lua, -2, ++position);
-  }
-  return 1;
+  return PushEntities(
+      lua, EntitiesWithin(lua, holder, lua_isnoneornil(lua, 2) ? nullptr : &KindAt(lua, 2)));
 }
 
 int EntityIs(lua_State* lua) {
@@ -82,7 +73,8 @@ int EntitySeemsToBe(lua_State* lua) {
 
 int EntityDistance(lua_State* lua) {
   const Entity& self = *EntityAt(lua, 1).entity;
-  lua_pushnumber(lua, TransactionOf(lua).place().MetresBetween(self, *EntityAt(lua, 2).entity));
+  lua_pushnumber(lua,
+                 Distance(TransactionOf(lua).place().SpotOf(self), SpotAt(lua, 2, "the other")));
   return 1;
 }
 
@@ -117,7 +109,12 @@ int EntityCreate(lua_State* lua) {
     Raise(lua, "the Place has {} entities already", kMaxEntitiesForCreate);
   const int made = transaction.CreateDetached(kind);
   RefuseIf(lua, transaction.CheckMove(transaction[made], holder));
-  transaction.Insert(transaction[made], holder);
+  std::optional<Vec> spot;
+  if (!lua_isnoneornil(lua, 3)) {
+    if (holder.entity != nullptr) Raise(lua, "only `here` can create at a position");
+    spot = DestinationAt(lua, 3, transaction[made]);
+  }
+  transaction.Insert(transaction[made], holder, spot);
   PushReference(lua, kEntityType, made);
   return 1;
 }

@@ -12,6 +12,7 @@
 #include "actors/rules/entity/command_parser.h"
 #include "actors/rules/mind/proposals.h"
 #include "actors/rules/scripting/lua/stack.h"
+#include "actors/rules/scripting/points.h"
 #include "actors/rules/scripting/scripts.h"
 
 namespace umwelt::scripting {
@@ -114,7 +115,8 @@ int PerceptIndex(lua_State* lua) {
     PushValue(lua, thing.attributes.find(name)->second);
   } else {
     const std::string_view text = thing.Text(name);
-    text.empty() ? lua_pushnil(lua) : PushValue(lua, std::string(text));
+    text.empty() ? PushPerceivedMotion(lua, thing, name, cycle.now)
+                 : PushValue(lua, std::string(text));
   }
   return 1;
 }
@@ -186,12 +188,19 @@ Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle,
   if (verb.empty()) return priority.Decide("keep still");
   const Thing* object = given.Push("object") ? &PerceptAt(lua, lua_gettop(lua)) : nullptr;
   const Thing* target = given.Push("target") ? &PerceptAt(lua, lua_gettop(lua)) : nullptr;
-  if (verb == "walk" && object != nullptr) return Approach(cycle, priority, *object);
+  std::optional<Vec> spot;
+  if (given.Push("position")) spot = PointAt(lua, -1, "the position", cycle.scene().ground.get());
+  if (verb == "walk" || verb == "run" || verb == "sneak") {
+    if (object != nullptr && !spot) return Approach(cycle, priority, *object, verb);
+    if (object == nullptr && spot)
+      return WalkTo(cycle, priority, ClampToPlace(*cycle.scene().place, *spot), verb);
+  }
 
   v1::Command command;
   v1::Order& order = *command.mutable_order();
   order.set_verb(verb);
   order.set_words(given.Text("words"));
+  if (spot) *order.mutable_position() = ToProto(*spot);
   if (object != nullptr) order.mutable_object()->set_handle(Raw(object->handle));
   if (target != nullptr) order.mutable_target()->set_handle(Raw(target->handle));
   // Otherwise the entity would silently refuse the order in every cycle.
@@ -212,7 +221,7 @@ Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle,
 int MindPropose(lua_State* lua) {
   MindCall& mind_call = RequireWritable(lua, MindAt(lua, 1));
   const Arguments given(lua, 2, "propose",
-                        {"verb", "object", "target", "words", "weight", "remember"});
+                        {"verb", "object", "target", "words", "position", "weight", "remember"});
   const double usual = SettingOf(mind_call, mind_call.loop->settings.front()).number();
   const LoopPriority priority{mind_call.loop->name,
                               given.Number("weight", 0, 1e12).value_or(usual)};
@@ -222,9 +231,9 @@ int MindPropose(lua_State* lua) {
     ForEachField(lua, -1, "remember", [&](std::string_view name) {
       memories.emplace_back(name, *ValueAt(lua, -1, name));
     });
-    decision.on_win = [memories = std::move(memories)](const Cycle& won) {
+    AddOnWin(decision, [memories = std::move(memories)](const Cycle& won) {
       for (const auto& [name, value] : memories) won.Share(name, value);
-    };
+    });
   }
   mind_call.proposals.push_back(std::move(decision));
   return 0;
@@ -239,6 +248,7 @@ void PushEvents(lua_State* lua, const Cycle& cycle) {
     SetText(lua, "medium", event->impression.medium->key());
     SetText(lua, "words", event->words.empty() ? event->impression.what : event->words);
     SetText(lua, "direction", event->direction);
+    if (const std::optional<Vec>& spot = event->position) SetPoint(lua, *spot);
     for (const auto& [key, party] : {std::pair("subject", event->subject.get()),
                                      {"object", event->object.get()},
                                      {"target", event->target.get()}}) {

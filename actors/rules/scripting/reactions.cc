@@ -4,20 +4,24 @@
 #include <limits>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "actors/rules/perception/attribute_reader.h"
+#include "actors/rules/perception/perceived_position.h"
 #include "actors/rules/perception/sense_model.h"
 #include "actors/rules/place/life/life.h"
 #include "actors/rules/place/travel/travel.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/owners.h"
+#include "actors/rules/scripting/points.h"
 #include "actors/rules/scripting/script_timers.h"
 #include "actors/rules/scripting/script_transaction.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt::scripting {
 
@@ -26,6 +30,7 @@ struct PendingEvent {
   struct Recipient {
     Handle handle;
     bool gets_words;
+    std::optional<Vec> position;
   };
 
   std::string verb, medium, words, direction;
@@ -49,6 +54,19 @@ double ReceptionBy(PlaceContext& place, Entity* owner, const v1::Stimulus& stimu
                            *place.lasting().StateOf(*owner), place.lasting().ground().get());
 }
 
+// Where an action seems to the owner to happen. Nothing if it comes from all around, or from
+// another Place.
+std::optional<Vec> PositionFor(const PlaceContext& place, const Entity* owner,
+                               const v1::Stimulus& stimulus, const Entity* origin,
+                               double reception) {
+  if (origin == nullptr || stimulus.hops() > 0) return std::nullopt;
+  if (owner == nullptr) return place.SpotOf(*origin);
+  const double metres = place.MetresBetween(*owner, *origin);
+  const Precision precision = IsVisual(stimulus.medium()) ? Precision::BySight(reception, metres)
+                                                          : Precision::ByEar(metres);
+  return precision.Place(place.SpotOf(*origin), Raw(place.contents().HandleOf(0)));
+}
+
 // Applies the limits on chains and on the rate. Each dropped reaction is reported, except that only
 // the first beyond the rate is.
 bool MayReact(PlaceContext& place, const LuaFunction& handler) {
@@ -69,12 +87,14 @@ bool MayReact(PlaceContext& place, const LuaFunction& handler) {
   return false;
 }
 
-void PushEvent(lua_State* lua, const PlaceContext& place, PendingEvent& event, bool with_words) {
+void PushEvent(lua_State* lua, const PlaceContext& place, PendingEvent& event,
+               const PendingEvent::Recipient& to) {
   lua_createtable(lua, 0, 4);
   SetText(lua, "verb", event.verb);
   SetText(lua, "medium", event.medium);
   SetText(lua, "direction", event.direction);
-  if (with_words) SetText(lua, "words", event.words);
+  if (to.gets_words) SetText(lua, "words", event.words);
+  if (to.position) SetPoint(lua, *to.position);
   SetEntity(lua, "subject", event.subject.In(place));
   SetEntity(lua, "object", event.object.In(place));
   SetEntity(lua, "target", event.target.In(place));
@@ -91,7 +111,7 @@ void DeliverEvent(PlaceContext& place, PendingEvent& event, const PendingEvent::
     ScriptTransaction transaction(place, ScriptTransaction::Mode::kReadWrite);
     const auto stop = transaction.Run(*handler, [&](lua_State* lua) {
       PushEntity(lua, *owner);
-      PushEvent(lua, place, event, to.gets_words);
+      PushEvent(lua, place, event, to);
       lua_call(lua, 2, 0);
     });
     if (!stop) transaction.Apply();
@@ -195,8 +215,10 @@ void OnAction(PlaceContext& place, const v1::Stimulus& stimulus, Entity* origin)
     const double reception = ReceptionBy(place, *owner, stimulus, origin);
     if (reception <= 0 || !Reaches(reception, action.minimum())) continue;
     last_event = stimulus.id();
-    recipients.push_back({handle, Reaches(reception, WordsThreshold(action)) ||
-                                      Reaches(Intelligibility(reception), kMinShareOfWords)});
+    const bool gets_words = Reaches(reception, WordsThreshold(action)) ||
+                            Reaches(Intelligibility(reception), kMinShareOfWords);
+    recipients.push_back(
+        {handle, gets_words, PositionFor(place, *owner, stimulus, origin, reception)});
   }
   if (recipients.empty()) return;
   const auto party = [&](const v1::Party& who) {

@@ -1,15 +1,19 @@
 #include "actors/rules/scripting/script_transaction.h"
 
+#include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/core/erase_if.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/context/ambience.h"
+#include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/life/fluids.h"
 #include "actors/rules/place/life/population.h"
 #include "actors/rules/place/life/timed_states.h"
+#include "actors/rules/place/travel/positioning.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/script_timers.h"
 #include "actors/rules/verbs/move_checks.h"
@@ -53,6 +57,29 @@ std::vector<Entity*> ScriptTransaction::TopLevelEntities() {
   for (Entity& entity : place_.entities()) consider(entity);
   for (Entity& entity : created_) consider(entity);
   return standing;
+}
+
+std::vector<Entity*> ScriptTransaction::Near(Vec spot, double metres) {
+  std::vector<Entity*> near = place_.lasting().Near(spot, metres);
+  // The index knows nothing of what the script has moved or made.
+  std::erase_if(near, [&](const Entity* each) { return ref_numbers_.contains(each); });
+  for (const EntityRef& ref : refs_) {
+    Entity* entity = ref.entity;
+    if (entity != nullptr && !ref.gone && entity->holder == nullptr && entity->exit == nullptr &&
+        Distance(place_.SpotOf(*entity), spot) <= metres) {
+      near.push_back(entity);
+    }
+  }
+  std::ranges::stable_sort(near, {}, [&](const Entity* each) {
+    const bool made = each->handle == Handle::kNone;
+    return std::tuple(Distance(place_.SpotOf(*each), spot), made, each->visit);
+  });
+  return near;
+}
+
+TerrainId ScriptTransaction::TerrainOf(Cell cell) const {
+  const auto set = cells_.find(cell);
+  return set != cells_.end() ? set->second : place_.own_ground()->bare().IdAt(cell);
 }
 
 Entity* ScriptTransaction::Find(const EntityRef* ref) const {
@@ -179,15 +206,22 @@ int ScriptTransaction::CreateDetached(const v1::Kind& kind) {
   return number;
 }
 
-void ScriptTransaction::Insert(EntityRef& made, EntityRef& holder) {
+void ScriptTransaction::Insert(EntityRef& made, EntityRef& holder, std::optional<Vec> spot) {
   const v1::Kind& kind = *made.entity->kind;
   tentative_.Move(*made.entity, holder.entity);
+  // Chosen now, so that the script can read them.
+  if (holder.entity == nullptr && !spot)
+    spot = RandomWalkableSpot(place_, FrontalAreaOf(*made.entity));
+  *made.entity->state.mutable_motion() = ToProto(Motion::Resting(spot.value_or(Vec())));
+  const auto facing = static_cast<float>(place_.random().Below(360));
+  made.entity->state.set_facing(facing);
   // A fluid merges with any that is already there, so the reference does not stay valid.
   const bool fluid = made.gone = bulk::IsFluid(kind.bulk());
-  changes_.emplace_back([this, &made, &holder, &kind, fluid] {
+  changes_.emplace_back([this, &made, &holder, &kind, fluid, spot, facing] {
     Entity* into = Find(&holder);
     if (fluid) return void(AddFluid(place_, kind, bulk::Body(kind.bulk()).amount(), *into));
-    Entity& entity = CreateFilled(place_, kind, into);
+    Entity& entity = CreateFilled(place_, kind, into, spot);
+    umwelt::SetFacing(place_, entity, facing);
     made.handle = entity.handle;
     if (into == nullptr) EmitVisible(place_, {.verb = "appear", .subject = &entity});
     place_.Activate(entity);
@@ -205,6 +239,45 @@ void ScriptTransaction::Move(EntityRef& thing, EntityRef& holder) {
     BeginRespawn(place_, entity.id);
     place_.Move(entity, Find(&holder));
   });
+}
+
+void ScriptTransaction::SetPosition(EntityRef& entity, Vec spot) {
+  *tentative_.EditState(*entity.entity).mutable_motion() = ToProto(Motion::Resting(spot));
+  changes_.emplace_back(
+      [this, &entity, spot] { umwelt::SetPosition(place_, *Find(&entity), spot); });
+}
+
+void ScriptTransaction::SetFacing(EntityRef& entity, double degrees) {
+  tentative_.EditState(*entity.entity).set_facing(static_cast<float>(degrees));
+  changes_.emplace_back(
+      [this, &entity, degrees] { umwelt::SetFacing(place_, *Find(&entity), degrees); });
+}
+
+void ScriptTransaction::SetSpeed(EntityRef& entity, std::optional<double> speed) {
+  v1::EntityState& state = tentative_.EditState(*entity.entity);
+  speed ? state.set_speed(*speed) : state.clear_speed();
+  changes_.emplace_back(
+      [this, &entity, speed] { umwelt::SetSpeed(place_, *Find(&entity), speed); });
+}
+
+bool ScriptTransaction::SetCell(Cell cell, TerrainId terrain) {
+  const PlaceGround& own = *place_.own_ground();
+  const TerrainId before = TerrainOf(cell);
+  if (terrain == before) return true;
+  const TerrainId mapped = own.map().IdAt(cell);
+  const int64_t more = more_changed_cells_ + (before == mapped ? 1 : terrain == mapped ? -1 : 0);
+  if (std::cmp_greater(static_cast<int64_t>(own.changed_cells()) + more,
+                       PlaceGround::kMaxChangedCells)) {
+    return false;
+  }
+  more_changed_cells_ = more;
+  cells_[cell] = terrain;
+  // Once it has been shared, the copy no longer writes to the Place's chunks.
+  if (!ground_) ground_.emplace(own.cells()).Share();
+  const bool blocked = own.cells().IdAt(cell) != own.bare().IdAt(cell);
+  if (!blocked && ground_) ground_->Set(cell, terrain);
+  changes_.emplace_back([this, cell, terrain] { place_.SetCell(cell, terrain); });
+  return true;
 }
 
 void ScriptTransaction::Destroy(EntityRef& entity) {

@@ -1,6 +1,7 @@
 // One call's changes to a Place, which happen together or not at all.
 #pragma once
 
+#include <cstdint>
 #include <deque>
 #include <functional>
 #include <map>
@@ -10,6 +11,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/ground/ground.h"
 #include "actors/rules/place/context/tentative_changes.h"
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/scripts.h"
@@ -71,6 +73,13 @@ class ScriptTransaction {
   }
   // What is directly in the Place, including doors.
   std::vector<Entity*> TopLevelEntities();
+  // What stands within `metres` of a spot, nearest first, and then in order of arrival.
+  std::vector<Entity*> Near(Vec spot, double metres);
+  // With the cells that have been set, and what blocked cells before the call. Null if the Place
+  // has none.
+  const Ground* ground() const { return ground_ ? &*ground_ : place_.ground(); }
+  // Whatever stands on it.
+  TerrainId TerrainOf(Cell cell) const;
 
   // The refusal, if any, in words that reveal no more than trying would.
   std::optional<Answer> CheckMove(const EntityRef& thing, const EntityRef& holder) const;
@@ -84,8 +93,15 @@ class ScriptTransaction {
   void Influence(EntityRef& entity, const std::string& influence, Millis span);
   // Returns a reference that is good only for CheckMove until it is passed to Insert.
   int CreateDetached(const v1::Kind& kind);
-  void Insert(EntityRef& made, EntityRef& holder);
+  // Without a spot, what goes in the Place itself is put anywhere.
+  void Insert(EntityRef& made, EntityRef& holder, std::optional<Vec> spot);
   void Move(EntityRef& thing, EntityRef& holder);
+  // The entity must be directly in the Place.
+  void SetPosition(EntityRef& entity, Vec spot);
+  void SetFacing(EntityRef& entity, double degrees);
+  void SetSpeed(EntityRef& entity, std::optional<double> speed);
+  // Returns false, and changes nothing, if too many cells would differ from the map.
+  bool SetCell(Cell cell, TerrainId terrain);
   void Destroy(EntityRef& entity);
   void Kill(EntityRef& creature);
   void Teleport(EntityRef& entity, const v1::Place& to);
@@ -119,6 +135,11 @@ class ScriptTransaction {
   std::vector<std::function<void()>> changes_;
   size_t earlier_changes_ = 0;
   std::vector<Handle> altered_;
+  // The cells that have been set, and a copy of the ground that has them.
+  std::map<Cell, TerrainId> cells_;
+  std::optional<Ground> ground_;
+  // How many more cells differ from the map than before the call.
+  int64_t more_changed_cells_ = 0;
   // Last, so that it is undone while `created_` still exists.
   TentativeChanges tentative_;
 };

@@ -7,6 +7,7 @@
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/owners.h"
+#include "actors/rules/scripting/points.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/verbs/verb_rules.h"
@@ -53,6 +54,7 @@ void PushCommand(lua_State* lua, const VerbContext& context) {
   SetEntity(lua, "actor", &context.actor);
   SetEntity(lua, "object", context.object.entity);
   SetEntity(lua, "target", context.target.entity);
+  if (const std::optional<Vec>& spot = context.command.position) SetPoint(lua, *spot);
 }
 
 // Does not apply the transaction. A reaction has an `owner`, which is its first argument.

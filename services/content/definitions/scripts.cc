@@ -148,7 +148,8 @@ void WorldScripts::CheckNames(const Definitions& all) const {
     if (reaction.trigger < Trigger::kTimer && !has_errors_) CheckVerb(reaction);
   }
   for (const scripting::LoopScript& loop : manifest().loops) {
-    if (std::ranges::count(BuiltInLoops(), loop.name, &LoopSpec::name) > 0)
+    const auto spec = std::ranges::find(BuiltInLoops(), loop.name, &LoopSpec::name);
+    if (spec != BuiltInLoops().end() && !spec->replaceable)
       Report(loop.where, fmt::format("the loop {} is built in", Quote(loop.name)), "Rename it.");
   }
   for (const scripting::ConditionScript& condition : manifest().conditions) {

@@ -39,6 +39,21 @@ std::string ReadPlaceTopic(const YamlValue& value, const Definitions& all) {
   return key;
 }
 
+bool IsDoneToOneThing(const Verb& verb) {
+  return verb.place_rule != nullptr && verb.Takes(verb.PartFor(false), false);
+}
+
+std::string ReadVerbOnAThing(const YamlValue& value, const Definitions& all) {
+  std::string name = value.Name();
+  const Verb* verb = all.scripts.FindVerb(name);
+  if (verb != nullptr ? !IsDoneToOneThing(*verb) : !name.empty() && !all.scripts.has_errors()) {
+    value.Report(verb != nullptr ? Quote(name) + " cannot be done to one thing"
+                                 : "unknown verb " + Quote(name),
+                 all.scripts.VerbsThat(IsDoneToOneThing).Suggest(name));
+  }
+  return name;
+}
+
 // Each point is stored as its three coordinates.
 void AddPoints(const YamlValue& list, std::string_view name, v1::LoopPlan& loop) {
   const std::vector<YamlValue> items = list.Items();
@@ -47,7 +62,7 @@ void AddPoints(const YamlValue& list, std::string_view name, v1::LoopPlan& loop)
                        "Leave some out. A walker finds its own way between them.");
   }
   for (const YamlValue& item : items) {
-    if (item.node().type == YamlNode::Type::kScalar) {
+    if (!item.IsList()) {
       return item.Report(fmt::format("{} takes a list of points", Quote(name)),
                          "Write them as [[0, 0], [4, 2.5]].");
     }
@@ -94,6 +109,10 @@ void ReadSetting(FieldReader& fields, const LoopSetting& setting, const Definiti
       if (const auto v = fields.Get(setting.name, "Points, each [x, y] from the Place's middle."))
         AddPoints(*v, setting.name, loop);
       return;
+    case kVerb:
+      if (const auto v = fields.Get(setting.name, "A verb, built in or scripted."))
+        add(ReadVerbOnAThing(*v, all));
+      return;
   }
 }
 
@@ -126,7 +145,7 @@ void AppendLoop(const YamlValue& value, bool has_settings, const Definitions& al
   loop.set_name(name);
   if (!has_settings) return;
   FieldReader fields(value);
-  if (spec != BuiltInLoops().end()) {
+  if (script == nullptr) {
     for (const LoopSetting& setting : spec->settings) ReadSetting(fields, setting, all, loop);
   } else {
     for (const v1::Property& fallback : script->settings) {

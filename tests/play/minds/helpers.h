@@ -6,6 +6,8 @@
 
 #include <gmock/gmock.h>
 
+#include "actors/rules/core/geometry.h"
+#include "actors/rules/core/value.h"
 #include "tests/play/playground.h"
 
 namespace umwelt {
@@ -27,6 +29,31 @@ inline v1::InspectResponse Watch(Playground& world, const std::string& kind) {
 
 inline std::string Where(Playground& world, const std::string& kind) {
   return Watch(world, kind).place();
+}
+
+// Where the entity that was inspected stands.
+inline Vec SpotIn(const v1::InspectResponse& report) {
+  return FromProto(report.entities(0).position());
+}
+
+// A memory of either hemisphere, as text. Empty if there is none.
+inline std::string MemoryIn(const v1::InspectResponse& report, const std::string& path) {
+  for (const auto* side : {&report.mind().left(), &report.mind().right()}) {
+    for (const v1::Property& memory : side->memories()) {
+      if (memory.name() == path) return TextOf(ValueOf(memory));
+    }
+  }
+  return "";
+}
+
+inline Vec SpotRemembered(const v1::InspectResponse& report, const std::string& path) {
+  return {std::stod(MemoryIn(report, path + ".x")), std::stod(MemoryIn(report, path + ".y"))};
+}
+
+inline v1::InspectResponse ReportOn(Playground& world, const std::string& subject) {
+  v1::InspectRequest request;
+  request.set_subject(subject);
+  return world.node().Admin<v1::InspectResponse>(request).value_or(v1::InspectResponse());
 }
 
 inline size_t CountOf(Playground& world, const std::string& kind) {

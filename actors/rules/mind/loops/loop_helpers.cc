@@ -55,6 +55,10 @@ RepeatTimer LoopSettings::timer(double seconds) const {
           seconds};
 }
 
+std::string LoopSettings::memory_root() const {
+  return fmt::format("{}{}", spec_.name, variant_ > 1 ? std::to_string(variant_) : "");
+}
+
 bool RepeatTimer::IsDue(const Cycle& cycle) const {
   const double now = SecondsOf(cycle.mind.age);
   const std::optional<double> due = cycle.memory.Number(path);

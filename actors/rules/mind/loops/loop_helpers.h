@@ -39,6 +39,8 @@ class LoopSettings {
   const v1::Topic* place_topic(std::string_view name, std::string_view usual) const;
   LoopPriority priority() const { return {spec_.name, (*this)["weight"]}; }
   RepeatTimer timer(double seconds) const;
+  // The path under which the loop keeps its memories: "patrol", or "patrol2" for a second.
+  std::string memory_root() const;
 
  private:
   const World& world_;

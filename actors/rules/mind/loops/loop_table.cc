@@ -4,9 +4,9 @@ namespace umwelt {
 
 std::span<const LoopSpec> BuiltInLoops() {
   static const std::vector<LoopSpec> kLoops = {
-      NeedsLoop(), WanderLoop(), ForageLoop(), HuntLoop(),  FleeLoop(),
-      RestLoop(),  GrowLoop(),   SeedLoop(),   BreedLoop(), SocialiseLoop(),
-      AskLoop(),   AnswerLoop(), GossipLoop(), ObeyLoop()};
+      NeedsLoop(),  WanderLoop(), ForageLoop(), HuntLoop(),        FleeLoop(), RestLoop(),
+      GrowLoop(),   SeedLoop(),   BreedLoop(),  SocialiseLoop(),   AskLoop(),  AnswerLoop(),
+      GossipLoop(), ObeyLoop(),   PatrolLoop(), InvestigateLoop(), ChaseLoop()};
   return kLoops;
 }
 

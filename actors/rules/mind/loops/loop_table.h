@@ -27,6 +27,8 @@ struct LoopSetting {
     kPlaceTopic,
     // A list of spots in a Place.
     kPoints,
+    // A verb that takes one thing.
+    kVerb,
   };
 
   std::string_view name;
@@ -38,6 +40,8 @@ struct LoopSpec {
   std::string_view name;
   std::vector<LoopSetting> settings;
   std::function<void(const Cycle&)> (*make)(const LoopSettings&);
+  // A script's loop of this name takes its place, as worlds that predate it may have one.
+  bool replaceable = false;
 };
 
 std::span<const LoopSpec> BuiltInLoops();
@@ -56,5 +60,8 @@ LoopSpec AskLoop();
 LoopSpec AnswerLoop();
 LoopSpec GossipLoop();
 LoopSpec ObeyLoop();
+LoopSpec PatrolLoop();
+LoopSpec InvestigateLoop();
+LoopSpec ChaseLoop();
 
 }  // namespace umwelt

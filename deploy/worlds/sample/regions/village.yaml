@@ -47,9 +47,12 @@ places:
 
   lane:
     name: Mill Lane
-    description: Hedges close in on both sides. The square lies west, the wood east, and a quarry south.
+    description: >
+      Hedges close in on both sides. The square lies west, the wood east, a quarry south, and a
+      causeway north.
     outdoors: true
     exits:
       west: square
       east: wood-edge
       south: quarry
+      north: causeway
