@@ -41,9 +41,12 @@ void Attention::Update(const PerceptionState* source, const EncodedStimuli& stim
 }
 
 void Attention::Drop(const PerceptionState& source, const Context& context) {
-  // What was sought, and not noticed unasked, is in the memory alone.
-  for (const EncodedStimulus& stimulus : *source.stimuli) {
-    if (!stimulus.visual && !stimulus.medium->contact()) context.memory.Forget(stimulus.id);
+  // What was sought, and not noticed unasked, is in the memory alone. If it stayed there, it would
+  // point out its source when that came back.
+  if (source.IsRelayedAmbience()) {
+    for (const EncodedStimulus& stimulus : *source.stimuli) context.memory.Forget(stimulus.id);
+  } else {
+    context.memory.ForgetSource(source.handle);
   }
   for (auto entry = salient_.lower_bound({source.handle, 0});
        entry != salient_.end() && entry->first.first == source.handle;) {

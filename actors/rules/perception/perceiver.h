@@ -115,6 +115,7 @@ class Perceiver {
   bool UpdateWays(bool observer_changed);
 
   // In perceiver_events.cc.
+  bool IsCrowded() const;
   Deeds DeedsAround(const StimulusBatch& batch) const;
   bool NoteActors(const StimulusBatch& batch);
   void SenseEvents(const Deeds& deeds, Time now, SceneChanges& changes);

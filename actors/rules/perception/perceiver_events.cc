@@ -8,13 +8,20 @@
 
 namespace umwelt {
 
+// Whether to pass over the lesser deeds of creatures that are not in the scene. A search that gives
+// up among hidden creatures overflows too, and a player must not learn of that by what it misses.
+bool Perceiver::IsCrowded() const {
+  return player_ ? tracker_.full(SceneTracker::kCreatures)
+                 : tracker_.overflowed(SceneTracker::kCreatures);
+}
+
 Perceiver::Deeds Perceiver::DeedsAround(const StimulusBatch& batch) const {
   // Up to this many, looking at each costs no more than choosing.
   constexpr size_t kFewDeeds = 64;
   // How far the observer and a thing may have moved since their distance was taken.
   constexpr double kMarginMetres = 10;
   const SenseModel& model = *sense_model_;
-  const bool full = tracker_.overflowed(SceneTracker::kCreatures);
+  const bool full = IsCrowded();
   Deeds deeds;
   for (const auto& burst : batch.bursts) {
     if (burst->deeds().size() <= kFewDeeds) {
@@ -88,9 +95,8 @@ std::optional<SensedEvent> Perceiver::SenseEvent(const Burst::Deed& deed,
           single ? FindSharedReading(deed.emissions[0], model, reader_, resolver) : nullptr) {
     return SensedEvent{alike->stimulus, alike->sense, alike->event};
   }
-  const bool unattended = deed.by_creature && tracker_.overflowed(SceneTracker::kCreatures) &&
-                          Find(deed.origin) == nullptr && !changes.aliases.contains(deed.origin) &&
-                          !deed.Involves(self_);
+  const bool unattended = deed.by_creature && IsCrowded() && Find(deed.origin) == nullptr &&
+                          !changes.aliases.contains(deed.origin) && !deed.Involves(self_);
   if (unattended && !deed.audible) return std::nullopt;
 
   const Emission* best = nullptr;

@@ -68,6 +68,7 @@ void Perceiver::UpdateScene(Extent extent, std::span<const Handle> mentioned, Ti
                    .observer_changed = observer_changed,
                    .observer_moved = std::exchange(observer_moved_, false),
                    .reread = reread,
+                   .patient = player_ && sense_model_->observer().motion.resting(),
                    .kept = {kept.data(), kept.size()},
                    .container = named_,
                    .mentioned = mentioned},

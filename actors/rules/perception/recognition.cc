@@ -109,14 +109,23 @@ EventPtr PerceiveEvent(const SenseModel& sense_model, const AttributeReader& rea
   // An observer who misreads a command on many things misreads all its events alike.
   const uint64_t action_id = stimulus.series() != 0 ? stimulus.series() : stimulus.id();
   std::array<ThingPtr, 3> made;
-  const auto party = [&](const v1::Party& who, ThingPtr& owner) -> const ThingPtr& {
+  const auto party = [&](const v1::Party& who, const std::optional<LineEnd>& at,
+                         ThingPtr& owner) -> const ThingPtr& {
     // The subject of an action always knows what it acted on.
-    const Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception, action_id};
+    Evidence evidence{&who, own ? std::max(reception, who.minimum()) : reception, action_id};
+    if (at && !own && Handle{who.handle()} != self) {
+      evidence.reception = sense_model.OfParty(emission, received, *at);
+      if (!sense_model.Perceptible(evidence.reception))
+        return owner = std::make_shared<const Thing>();
+    }
     return PartyReader{sense_model, reader, resolver, emission.origin.get()}.Read(evidence, owner);
   };
-  const ThingPtr& subject = stimulus.has_source() ? party(stimulus.source(), made[0]) : kNothing;
-  const ThingPtr& object = action.has_object() ? party(action.object(), made[1]) : kNothing;
-  const ThingPtr& target = action.has_target() ? party(action.target(), made[2]) : kNothing;
+  const ThingPtr& subject =
+      stimulus.has_source() ? party(stimulus.source(), std::nullopt, made[0]) : kNothing;
+  const ThingPtr& object =
+      action.has_object() ? party(action.object(), emission.object_at, made[1]) : kNothing;
+  const ThingPtr& target =
+      action.has_target() ? party(action.target(), emission.target_at, made[2]) : kNothing;
   const bool relayed = stimulus.hops() > 0;
   const ThingPtr& relay = relayed && emission.origin != nullptr
                               ? resolver.scene.Find(emission.origin->handle)
@@ -140,9 +149,13 @@ EventPtr PerceiveEvent(const SenseModel& sense_model, const AttributeReader& rea
       event.through =
           emission.origin != nullptr ? ThroughOf(*emission.origin, relay != nullptr) : Through();
     }
-    if (precision)
-      event.position =
-          precision->Place(emission.origin->motion.At(event.time), sense_model.secret());
+    if (precision) {
+      // Where the scene has it. With an error of its own, each event would help to average that
+      // out.
+      const Motion& truth = emission.origin->motion;
+      event.position = precision->Follow(truth, event.time, sense_model.secret())
+                           .At(std::min(event.time, truth.end));
+    }
     FitToVerb(action, resolver.scene.Find(self), event);
     return event;
   };

@@ -225,20 +225,23 @@ class SceneTracker::Updater {
     }
 
     const float within = RadiusOf(group);
-    size_t left = kSearchedPerThing * tracker_.limit_;
+    const size_t effort = input_.patient ? kPatience : 1;
+    size_t left = kSearchedPerThing * tracker_.limit_ * effort;
     Search(
         tree, search,
         [&](const PeakIntensities& peaks, double metres) {
           return metres <= within ? model_.BestReception(peaks, metres) * Closeness(metres) : 0;
         },
         [&](const IndexedSource& each) {
-          if (const size_t index = tracker_.IndexOf(each.handle); index == entries_.size()) {
+          const size_t index = tracker_.IndexOf(each.handle);
+          if (index == entries_.size()) {
             distances_[group].push_back(static_cast<float>(each.box.MetresFrom(search.centre)));
             if (const float score = Add(each.source); score > 0 && may_overflow) count(score);
           } else if (index < known_ && entries_[index].metres > within) {
             Review(entries_[index]);  // It has come near.
           }
-          state.overflowed |= --left == 0;
+          left -= std::min(left, index < entries_.size() ? effort : 1);
+          state.overflowed |= left == 0;
           return left > 0;
         });
   }
@@ -343,10 +346,8 @@ class SceneTracker::Updater {
     reordered_ = true;
   }
 
-  bool IsFull(Group group) const { return tracker_.groups_[group].size >= tracker_.limit_; }
-
   void Read() {
-    const std::array<bool, 2> was_full = {IsFull(kCreatures), IsFull(kThings)};
+    const std::array<bool, 2> was_full = {tracker_.full(kCreatures), tracker_.full(kThings)};
     OrderFresh();
     if (reordered_) tracker_.Reindex();
     tracker_.shines_ = false;
@@ -360,7 +361,8 @@ class SceneTracker::Updater {
         tracker_.farthest_creature_ = std::max(tracker_.farthest_creature_, entry.metres);
     }
     for (const auto& [group, handle] : came_or_went_) {
-      if (group < kKept && (was_full[group] || IsFull(group))) changes_.jostled.push_back(handle);
+      if (group < kKept && (was_full[group] || tracker_.full(group)))
+        changes_.jostled.push_back(handle);
     }
   }
 

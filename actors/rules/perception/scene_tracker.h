@@ -23,6 +23,8 @@ class SceneTracker {
  public:
   // A search gives up after this many sources for each that the scene can hold.
   static constexpr size_t kSearchedPerThing = 4;
+  // In a patient search, this many sources that are not perceived count as one.
+  static constexpr size_t kPatience = 16;
   // A group is busy if following all that moves in it takes more sightings than this, and than half
   // its limit. Then only the nearest, a quarter of its limit, are followed at every update.
   static constexpr size_t kBusySightings = 48;
@@ -71,6 +73,8 @@ class SceneTracker {
     bool observer_moved;
     // It may also read the same reception otherwise, as when it has learnt a name.
     bool reread;
+    // Search on past what walls or an arc hide, which may be much.
+    bool patient;
     // What to keep, if it is perceived at all.
     std::span<const Handle> kept;
     // What is in this thing comes before other things. kNone for none.
@@ -93,9 +97,8 @@ class SceneTracker {
   bool overflowed(Group group) const { return groups_[group].overflowed; }
   bool overflowed() const { return overflowed(kCreatures) || overflowed(kThings); }
   // Whether a limit is reached. Unlike `overflowed`, this depends on nothing that is unperceived.
-  bool full() const {
-    return groups_[kCreatures].size >= limit_ || groups_[kThings].size >= limit_;
-  }
+  bool full(Group group) const { return groups_[group].size >= limit_; }
+  bool full() const { return full(kCreatures) || full(kThings); }
   // Whether an update of less than everything would save any work.
   bool busy() const {
     return std::min(groups_[kCreatures].near_metres, groups_[kThings].near_metres) < kEverywhere;

@@ -346,6 +346,15 @@ Reception SenseModel::Of(const Emission& emission) const {
   return reception;
 }
 
+double SenseModel::OfParty(const Emission& emission, const Reception& action,
+                           const LineEnd& party) const {
+  const double facing = ObserverAt(TimeOf(emission.stimulus.action().time_ms())).facing;
+  StimulusPath path{party, action.path.to, Distance(party.spot, action.path.to.spot)};
+  if (FieldOf(*action.sense, facing, path) != SenseField::kWithin) return 0;
+  if (emission.ground != nullptr) path.Cross(*emission.ground, *emission.medium);
+  return action.value * std::min(path.walls / action.path.walls, 1.0);
+}
+
 double SenseModel::OfGround(Vec spot, double light) const {
   const PerceptionState ground{.motion = Motion::Resting(spot)};
   Reception reception =

@@ -85,6 +85,9 @@ class SenseModel {
   Reception Of(const PerceptionState* source, const EncodedStimulus& stimulus,
                bool handled = false) const;
   Reception Of(const Emission& emission) const;
+  // For a party to an action that is received as `action`. It may be behind a wall, or outside the
+  // sense's field, although the subject is not.
+  double OfParty(const Emission& emission, const Reception& action, const LineEnd& party) const;
   // For the light that the ground gives back at a spot.
   double OfGround(Vec spot, double light) const;
   // For what is seen through an exit, where `strongest` may dazzle more than anything here.

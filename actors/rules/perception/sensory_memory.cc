@@ -42,6 +42,19 @@ void SensoryMemory::Forget(uint64_t stimulus) {
   for (Ring& ring : rings_) ring.Erase(stimulus);
 }
 
+void SensoryMemory::ForgetSource(Handle source) {
+  const auto is_from_source = [source](const Entry& entry) {
+    const auto* sensation = std::get_if<SensationPtr>(&entry.content);
+    return sensation != nullptr && (*sensation)->source != nullptr &&
+           (*sensation)->source->handle == source;
+  };
+  for (Ring& ring : rings_) {
+    if (std::ranges::none_of(ring.entries, is_from_source)) continue;
+    ring.Rotate();
+    std::erase_if(ring.entries, is_from_source);
+  }
+}
+
 void SensoryMemory::Prune(Time now) {
   for (Ring& ring : rings_) {
     if (ring.entries.empty() || ring.entries[ring.head].expires > now) continue;

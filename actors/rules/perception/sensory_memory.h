@@ -22,6 +22,8 @@ class SensoryMemory {
   // consulted entries stay.
   void Add(const v1::Sense& sense, uint64_t stimulus, Content content, Time now);
   void Forget(uint64_t stimulus);
+  // Forgets the sensations that came from a thing, even those that have since ended or changed.
+  void ForgetSource(Handle source);
   void Clear() { rings_.clear(); }
   // Frees expired entries. This changes no result.
   void Prune(Time now);

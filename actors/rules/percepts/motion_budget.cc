@@ -21,7 +21,7 @@ void MotionBudget::OnMoved(const ThingPtr& thing, Time now) {
 }
 
 void MotionBudget::OnSent(const ThingPtr& thing, Time now) {
-  if (compact_ || thing->self || thing->holder != Handle::kNone || thing->motion.resting()) {
+  if (thing->self || thing->holder != Handle::kNone || thing->motion.resting()) {
     waiting_.erase(thing->handle);
   } else {
     waiting_[thing->handle] = {thing, now + PerceptEncoder::kMotionHorizon};
@@ -53,7 +53,11 @@ std::vector<ThingPtr> MotionBudget::Take(Vec observer, Time now, std::optional<T
   for (auto& [rank, handle, thing] : due) {
     if (next && bytes_ <= 0) break;
     bytes_ = std::max(bytes_ - (compact_ ? kCompactBytes : kWholeBytes), -kBurstBytes);
-    OnSent(thing, now);
+    if (compact_) {
+      waiting_.erase(handle);
+    } else {
+      OnSent(thing, now);
+    }
     things.push_back(std::move(thing));
   }
   return things;

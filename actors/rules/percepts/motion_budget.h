@@ -18,7 +18,8 @@ class MotionBudget {
   static constexpr double kBytesPerSecond = 16'000;
   static constexpr double kBurstBytes = 8'000;
 
-  // A compact motion is small, and holds until the next. A whole thing's runs out, and is renewed.
+  // A compact motion is small, and holds until the next. A whole thing's runs out, and is renewed
+  // in whichever form the player has asked for.
   explicit MotionBudget(bool compact) : compact_(compact) {}
 
   void OnMoved(const ThingPtr& thing, Time now);

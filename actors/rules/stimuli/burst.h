@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <tuple>
 #include <utility>
@@ -45,6 +46,8 @@ struct Emission {
   std::shared_ptr<const Ground> ground;
   // The relays in this Place have had the stimulus before, so only senses receive it.
   bool repeated = false;
+  // For a visual medium: where the action's object and target are, if they are in this Place.
+  std::optional<LineEnd> object_at, target_at;
 
   using ReadingKey =
       std::tuple<v1::Strength, double, const Thing*, const Thing*, const Thing*, const Thing*>;

@@ -87,9 +87,17 @@ void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     Startle(stimulus, medium, origin);
   if (stimulus.action().has_target())
     MarkUrgent(FindListener(Handle{stimulus.action().target().handle()}));
+  const auto locate = [&](const v1::Party& party) -> std::optional<LineEnd> {
+    const bool shown = party.handle() != 0 && stimulus.hops() == 0 && IsVisual(medium.key());
+    const Entity* entity = shown ? contents_.Find(Handle{party.handle()}) : nullptr;
+    if (entity == nullptr) return std::nullopt;
+    return LineEnd{entity->motion().At(now_), entity->outermost().footprint};
+  };
+  const std::optional<LineEnd> object_at = locate(stimulus.action().object());
+  const std::optional<LineEnd> target_at = locate(stimulus.action().target());
   bursts_.Add({&medium, std::move(stimulus),
-               origin != nullptr ? lasting_.StateOf(*origin) : nullptr, lasting_.ground(),
-               repeated});
+               origin != nullptr ? lasting_.StateOf(*origin) : nullptr, lasting_.ground(), repeated,
+               object_at, target_at});
   changed_ = true;
 }
 
