@@ -29,8 +29,7 @@ bool NamesTarget(std::string_view part) { return part == "<target>" || part == "
 }  // namespace
 
 CommandGenerator::CommandGenerator(const v1::World& world, const std::string& place) {
-  for (const Verb& verb : BuiltInVerbs()) ListVerb(verb, verbs_);
-  verbs_.MergeFrom(world.verbs());
+  ListVerbs(world, verbs_);
   const v1::Place& here = *std::ranges::find(world.places(), place, &v1::Place::key);
   for (const v1::Placement& placement : here.population()) Learn(world, placement);
   for (const v1::Placement& placement : world.playable(0).kit()) Learn(world, placement);

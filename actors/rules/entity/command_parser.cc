@@ -86,8 +86,7 @@ std::string DirectionOf(const std::string& words, const Scene& scene) {
 
 // A built-in verb that is not speech ignores a final full stop, as in "help take.".
 bool KeepsPunctuation(const Verb& verb) {
-  return verb.speech != Speech::kNever || verb.brain_only ||
-         FindVerb(BuiltInVerbs(), verb.name) == nullptr;
+  return verb.speech != Speech::kNever || verb.brain_only || !IsBuiltIn(verb);
 }
 
 bool FillSlot(std::string_view slot, Words words, const Scene& scene, ParsedForm& parsed) {

@@ -194,6 +194,7 @@ BrainInput SensingEntity::TakeBrainInput() {
 }
 
 void SensingEntity::Advance(Time now) {
+  if (!busy() && percept_writer_) percept_writer_->Advance(now);
   if (!busy() && exit_to_take_ != nullptr && now >= ready_) BeginToTakeExit();
   while (!busy() && !waiting_.empty() && now >= ready_) {
     const v1::Command command = std::move(waiting_.front());
@@ -207,8 +208,10 @@ void SensingEntity::Advance(Time now) {
 }
 
 std::optional<Time> SensingEntity::NextDue() const {
-  const bool idle = waiting_.empty() && exit_to_take_ == nullptr;
-  return busy() || idle ? std::nullopt : std::optional(ready_);
+  if (busy()) return std::nullopt;
+  const std::optional<Time> writing = percept_writer_ ? percept_writer_->NextDue() : std::nullopt;
+  if (waiting_.empty() && exit_to_take_ == nullptr) return writing;
+  return std::min(ready_, writing.value_or(ready_));
 }
 
 CommandIntent SensingEntity::Interpret(v1::Command command, std::shared_ptr<const Scene>& scene,

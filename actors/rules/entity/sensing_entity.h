@@ -42,9 +42,9 @@ class SensingEntity {
   // From a player. An id that has been used before is answered again, and not carried out.
   void Submit(v1::Command command, Time now);
   void Acknowledge(uint64_t command_id);
-  // Begins the commands that may begin now.
+  // Begins the commands that may begin now, and sends more of a public map.
   void Advance(Time now);
-  // When to call Advance, if a command is waiting for nothing but the rate.
+  // When to call Advance, if either is waiting for nothing but its rate.
   std::optional<Time> NextDue() const;
   // From a brain. The order is dropped if the last one has not been answered.
   void Decide(v1::Order order, BrainIntent brain_intent, Time now);

@@ -36,9 +36,17 @@ void GroundWriter::Write(Time now, bool more_to_come, std::vector<EncodedPercept
     for (const TerrainId terrain : public_map_->terrains()) NumberOf(terrain, patch);
     add_patch();
   }
-  if (!unsent_tiles_.empty()) WritePublicTiles(!more_to_come, percepts);
+  if (!unsent_tiles_.empty()) WritePublicTiles(now, percepts);
   for (const Cell cell : LookForNews()) AppendCell(cell, NumberOf(ground.IdAt(cell), patch), patch);
   if (!patch.runs().empty()) add_patch();
+}
+
+void GroundWriter::Advance(Time now, std::vector<EncodedPercept>& percepts) {
+  if (!unsent_tiles_.empty() && now >= tiles_due_) WritePublicTiles(now, percepts);
+}
+
+std::optional<Time> GroundWriter::NextDue() const {
+  return unsent_tiles_.empty() ? std::nullopt : std::optional(tiles_due_);
 }
 
 Cell GroundWriter::Here() const {
@@ -46,14 +54,16 @@ Cell GroundWriter::Here() const {
 }
 
 // A tile comes before any change that is seen in it, or it would undo that change.
-void GroundWriter::WritePublicTiles(bool all, std::vector<EncodedPercept>& percepts) {
+void GroundWriter::WritePublicTiles(Time now, std::vector<EncodedPercept>& percepts) {
+  const size_t allowance = now >= tiles_due_ ? kPublicBytes : 0;
+  if (allowance > 0) tiles_due_ = now + kInterval;
   const auto rank = [this, here = Here()](size_t tile) {
     return std::pair(public_map_->CellsTo(tile, here), tile);
   };
   std::ranges::sort(unsent_tiles_, std::greater<>(), rank);
   for (size_t bytes = 0; !unsent_tiles_.empty(); unsent_tiles_.pop_back()) {
     const size_t tile = unsent_tiles_.back();
-    if (!all && bytes >= kPublicBytes && rank(tile).first > GroundSight::kRadiusCells) return;
+    if (bytes >= allowance && rank(tile).first > GroundSight::kRadiusCells) return;
     bytes += percepts.emplace_back(public_map_->Encoded(tile))->size();
   }
   unsent_tiles_.shrink_to_fit();

@@ -25,13 +25,17 @@ class GroundWriter {
 
   // Adds percepts for what is new. If another call is sure to come, some or all may wait for it.
   void Write(Time now, bool more_to_come, std::vector<EncodedPercept>& percepts);
+  // Adds the next share of a public map, if that is due.
+  void Advance(Time now, std::vector<EncodedPercept>& percepts);
+  // When to call Advance, while some of a public map is unsent.
+  std::optional<Time> NextDue() const;
 
   // What the player takes a cell to be. Null if it is unknown, forgotten or outside.
   const v1::Terrain* Recall(Cell cell) const;
 
  private:
   Cell Here() const;
-  void WritePublicTiles(bool all, std::vector<EncodedPercept>& percepts);
+  void WritePublicTiles(Time now, std::vector<EncodedPercept>& percepts);
   // Row by row.
   std::vector<Cell> LookForNews();
   // Describes the terrain in the patch, if no earlier one has.
@@ -48,6 +52,7 @@ class GroundWriter {
   // By their numbers. The world's own numbers would tell of terrains that have not been seen.
   std::vector<TerrainId> terrains_;
   Time due_;
+  Time tiles_due_;
 };
 
 }  // namespace umwelt

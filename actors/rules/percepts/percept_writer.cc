@@ -156,6 +156,14 @@ size_t PerceptWriter::WriteThing(const ThingPtr& thing, bool appeared, Time now)
   return Add(std::move(percept), now);
 }
 
+void PerceptWriter::Advance(Time now) {
+  if (ground_ != nullptr) ground_->Advance(now, percepts_);
+}
+
+std::optional<Time> PerceptWriter::NextDue() const {
+  return ground_ != nullptr ? ground_->NextDue() : std::nullopt;
+}
+
 void PerceptWriter::WriteMotions(Time now, std::optional<Time> next) {
   if (ground_ != nullptr) ground_->Write(now, next.has_value(), percepts_);
   if (motions_.idle()) return;

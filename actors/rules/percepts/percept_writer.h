@@ -48,6 +48,9 @@ class PerceptWriter {
   void WriteMotions(Time now, std::optional<Time> next);
   void WriteMemories(const std::vector<SensoryMemory::Content>& memories);
   void WriteDescription(const SenseResults& results, Time now);
+  // These are for what is sent at a pace of its own, though nothing happens: a public map.
+  void Advance(Time now);
+  std::optional<Time> NextDue() const;
 
   // Null unless the Place has ground.
   const GroundWriter* ground() const { return ground_.get(); }

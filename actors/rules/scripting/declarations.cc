@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "actors/rules/core/later_names.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/verbs/verb_table.h"
 
@@ -170,7 +171,7 @@ int DeclareVerb(lua_State* lua) {
       .secret = given.Push("secret") && lua_toboolean(lua, -1) != 0};
   if (verb.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
     Raise(lua, "the name of a verb is one word in lower case, which \"{}\" is not", verb.name);
-  if (FindVerb(BuiltInVerbs(), verb.name) != nullptr)
+  if (FindVerb(BuiltInVerbs(), verb.name) != nullptr && !IsLaterVerb(verb.name))
     Raise(lua, "\"{}\" is built in; choose another name, or change it with `instead`", verb.name);
   CheckNarration(lua, verb.narration);
   if (given.Push("forms")) {
@@ -261,7 +262,7 @@ int TakeName(lua_State* lua) {
 
 void OpenDeclarations(lua_State* lua) {
   for (const Verb& verb : BuiltInVerbs()) {
-    if (!verb.brain_only) AddSpellings(verb, ManifestOf(lua));
+    if (!verb.brain_only && !IsLaterVerb(verb.name)) AddSpellings(verb, ManifestOf(lua));
   }
   lua_newtable(lua);
   lua_rawsetp(lua, LUA_REGISTRYINDEX, &kHandlersKey);

@@ -7,8 +7,10 @@
 
 #include "actors/rules/bulk/fit.h"
 #include "actors/rules/core/erase_if.h"
+#include "actors/rules/core/later_names.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/scripting/entity_arguments.h"
+#include "actors/rules/scripting/scripts.h"
 #include "actors/rules/scripting/space_api.h"
 #include "actors/rules/stimuli/media.h"
 
@@ -56,10 +58,17 @@ const v1::Property* PropertyOf(lua_State* lua, const EntityRef& ref, std::string
   return FindProperty(ref.entity->kind->properties(), name);
 }
 
+// Whether the world uses the name for a property, which then hides any field or method that has
+// been built in since. An entity whose kind lacks the property must still read as nil.
+bool IsWorldsOwn(lua_State* lua, const EntityRef& ref, std::string_view name) {
+  return PropertyOf(lua, ref, name) != nullptr ||
+         (ref.entity != nullptr && WorldOf(lua).scripts()->IsListedProperty(name));
+}
+
 int EntityIndex(lua_State* lua) {
   const EntityRef& ref = RefAt(lua, 1);
-  if (PushMethod(lua)) return 1;
   const std::string_view name = NameAt(lua, 2, "a property's name");
+  if (!(IsLaterMethod(name) && IsWorldsOwn(lua, ref, name)) && PushMethod(lua)) return 1;
   const ScriptTransaction& transaction = TransactionOf(lua);
   const auto* field = std::ranges::find(kBuiltInFields, name, &BuiltInField::name);
   const v1::Property* property = PropertyOf(lua, ref, name);
@@ -70,7 +79,7 @@ int EntityIndex(lua_State* lua) {
     field->push(lua, *ref.entity);
   } else if (property != nullptr) {
     PushValue(lua, StoredValueOf(*property));
-  } else if (!PushSpaceField(lua, ref, name)) {
+  } else if (IsWorldsOwn(lua, ref, name) || !PushSpaceField(lua, ref, name)) {
     lua_pushnil(lua);
   }
   return 1;
@@ -102,9 +111,9 @@ int EntityAssign(lua_State* lua) {
     AssignClosure(lua, ref);
     return 0;
   }
-  // A world may have had properties with these names before they had a meaning.
-  if (PropertyOf(lua, ref, name) == nullptr && AssignSpaceField(lua, ref, name)) return 0;
-  if (PushMethod(lua) || std::ranges::count(kBuiltInFields, name, &BuiltInField::name) > 0 ||
+  if (!IsWorldsOwn(lua, ref, name) && AssignSpaceField(lua, ref, name)) return 0;
+  if ((!IsLaterMethod(name) && PushMethod(lua)) ||
+      std::ranges::count(kBuiltInFields, name, &BuiltInField::name) > 0 ||
       (ref.entity == nullptr && name == "key")) {
     Raise(lua, "\"{}\" cannot be set; give the property another name", name);
   }

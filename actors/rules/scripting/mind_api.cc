@@ -14,6 +14,7 @@
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/points.h"
 #include "actors/rules/scripting/scripts.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt::scripting {
 
@@ -113,10 +114,11 @@ int PerceptIndex(lua_State* lua) {
     lua_pushnumber(lua, cycle.mind.relations.Toward(thing, cycle.mind.age).attitude);
   } else if (thing.Number(name)) {
     PushValue(lua, thing.attributes.find(name)->second);
+  } else if (const std::string_view text = thing.Text(name);
+             !text.empty() || cycle.world().scripts()->IsListedProperty(name)) {
+    PushTextOrNil(lua, text);
   } else {
-    const std::string_view text = thing.Text(name);
-    text.empty() ? PushPerceivedMotion(lua, thing, name, cycle.now)
-                 : PushValue(lua, std::string(text));
+    PushPerceivedMotion(lua, thing, name, cycle.now);
   }
   return 1;
 }
@@ -190,7 +192,7 @@ Decision DecisionOf(lua_State* lua, const Arguments& given, const Cycle& cycle,
   const Thing* target = given.Push("target") ? &PerceptAt(lua, lua_gettop(lua)) : nullptr;
   std::optional<Vec> spot;
   if (given.Push("position")) spot = PointAt(lua, -1, "the position", cycle.scene().ground.get());
-  if (verb == "walk" || verb == "run" || verb == "sneak") {
+  if (const Verb* row = cycle.world().FindVerb(verb); row != nullptr && IsWayOfWalking(*row)) {
     if (object != nullptr && !spot) return Approach(cycle, priority, *object, verb);
     if (object == nullptr && spot)
       return WalkTo(cycle, priority, ClampToPlace(*cycle.scene().place, *spot), verb);

@@ -3,6 +3,7 @@
 #include <map>
 #include <utility>
 
+#include "actors/rules/core/later_names.h"
 #include "actors/rules/scripting/declarations.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/freezer.h"
@@ -69,8 +70,19 @@ void FreezeAll(lua_State* lua, const v1::World& content) {
 Scripts::Scripts(const v1::World& content)
     : content_(content), verbs_(BuiltInVerbs().begin(), BuiltInVerbs().end()) {
   idle_.push_back(Load(manifest_, notes_));
-  for (const VerbScript& verb : manifest_.verbs) verbs_.push_back(RowOf(verb));
+  for (const VerbScript& verb : manifest_.verbs) AddVerb(verb);
   Index();
+}
+
+void Scripts::AddVerb(const VerbScript& script) {
+  Verb row = RowOf(script);
+  for (Verb& built_in : std::span(verbs_).first(BuiltInVerbs().size())) {
+    if (!Displaces(row.name, row.forms, built_in)) continue;
+    built_in.brain_only = true;
+    built_in.help = {};
+    if (built_in.name == row.name) built_in.name = spare_names_.emplace_back(SpareNameOf(row.name));
+  }
+  verbs_.push_back(std::move(row));
 }
 
 std::unique_ptr<Sandbox> Scripts::Load(Manifest& manifest, ScriptNotes& notes) const {
@@ -114,6 +126,7 @@ void Scripts::Index() {
   for (const v1::Kind& kind : content_.kinds()) {
     add(&kind, false, kind.key());
     for (const std::string& ancestor : kind.lineage()) add(&kind, false, ancestor);
+    for (const v1::Property& listed : kind.properties()) listed_properties_.insert(listed.name());
   }
 }
 

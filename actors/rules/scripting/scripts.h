@@ -1,11 +1,13 @@
 // The scripts of one revision of the world.
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <set>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <vector>
@@ -26,7 +28,7 @@ class Scripts {
   // What the files printed, and their errors. After an error the manifest may be incomplete.
   const ScriptNotes& notes() const { return notes_; }
   const Manifest& manifest() const { return manifest_; }
-  // The built-in ones, and then the scripts'.
+  // The built-in ones, and then the scripts'. One that a script's displaces is left for brains.
   std::span<const Verb> verbs() const { return verbs_; }
 
   // Null if there is none.
@@ -40,6 +42,8 @@ class Scripts {
   Reactions ReactionsOf(const v1::Place& place) const { return Indexed(&place); }
   // Whether any kind or Place has an `on` handler for the verb.
   bool HasListenerFor(std::string_view verb) const { return listened_verbs_.contains(verb); }
+  // Whether any kind has the name among its `properties`.
+  bool IsListedProperty(std::string_view name) const { return listed_properties_.contains(name); }
 
   // `call` finds the function on top of the stack. See Sandbox::Run.
   template <typename Call>
@@ -50,6 +54,7 @@ class Scripts {
 
  private:
   std::unique_ptr<Sandbox> Load(Manifest& manifest, ScriptNotes& notes) const;
+  void AddVerb(const VerbScript& script);
   void Index();
   Reactions Indexed(const void* owner) const;
   std::optional<Answer> RunTask(const LuaFunction& handler, CallContext& context,
@@ -59,8 +64,10 @@ class Scripts {
   ScriptNotes notes_;
   Manifest manifest_;
   std::vector<Verb> verbs_;
+  std::deque<std::string> spare_names_;
   std::unordered_map<const void*, std::vector<const Reaction*>> reactions_;
   std::set<std::string_view> listened_verbs_;
+  std::set<std::string_view> listed_properties_;
 
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Sandbox>> idle_;

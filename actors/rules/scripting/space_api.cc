@@ -200,6 +200,11 @@ bool PushSpaceField(lua_State* lua, const EntityRef& ref, std::string_view name)
 bool AssignSpaceField(lua_State* lua, EntityRef& ref, std::string_view name) {
   if (ref.entity == nullptr || (name != "position" && name != "facing" && name != "speed"))
     return false;
+  const int type = lua_type(lua, 3);
+  const bool only_for_a_property = type == LUA_TSTRING || type == LUA_TBOOLEAN ||
+                                   (name == "position" && type == LUA_TNUMBER) ||
+                                   (name != "speed" && type == LUA_TNIL);
+  if (only_for_a_property) return false;
   if (ref.entity->exit != nullptr) Raise(lua, "the {} of an exit's door cannot be set", name);
   if (name == "position") {
     AssignPosition(lua, ref);

@@ -8,7 +8,8 @@
 namespace umwelt::scripting {
 
 // An entity's `position`, `facing` and `speed`, and the methods that only the Place has. Each
-// returns false if there is none of that name. The value to assign is the third argument.
+// returns false if there is none of that name. The value to assign is the third argument, and it
+// is left for a property if only a property could take it, as in `lever.position = "up"`.
 bool PushSpaceField(lua_State* lua, const EntityRef& ref, std::string_view name);
 bool AssignSpaceField(lua_State* lua, EntityRef& ref, std::string_view name);
 

@@ -1,6 +1,7 @@
 #include "actors/rules/scripting/verb_scripts.h"
 
 #include <optional>
+#include <string_view>
 #include <variant>
 #include <vector>
 
@@ -11,6 +12,7 @@
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/verbs/verb_rules.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -23,6 +25,8 @@ using enum Participant;
 struct MatchedReaction {
   Participant owner;
   const LuaFunction* handler;
+  // The verb that it was declared for.
+  std::string_view verb;
 };
 
 Entity* EntityIn(const VerbContext& context, Participant owner) {
@@ -40,16 +44,21 @@ std::vector<MatchedReaction> FindReactions(const VerbContext& context, Trigger t
         (owner != kPlace && entity == nullptr)) {
       continue;
     }
-    for (const LuaFunction* handler :
-         HandlersOf(context.place, entity, trigger, context.command.verb->name))
-      reactions.push_back({owner, handler});
+    std::string_view verb = context.command.verb->name;
+    std::vector<const LuaFunction*> handlers = HandlersOf(context.place, entity, trigger, verb);
+    // Otherwise running would get round a rule against walking.
+    if (handlers.empty() && IsWayOfWalking(*context.command.verb)) {
+      verb = "walk";
+      handlers = HandlersOf(context.place, entity, trigger, verb);
+    }
+    for (const LuaFunction* handler : handlers) reactions.push_back({owner, handler, verb});
   }
   return reactions;
 }
 
-void PushCommand(lua_State* lua, const VerbContext& context) {
+void PushCommand(lua_State* lua, const VerbContext& context, std::string_view verb) {
   lua_createtable(lua, 0, 4);
-  SetText(lua, "verb", context.command.verb->name);
+  SetText(lua, "verb", verb);
   SetText(lua, "words", context.command.words);
   SetEntity(lua, "actor", &context.actor);
   SetEntity(lua, "object", context.object.entity);
@@ -58,12 +67,12 @@ void PushCommand(lua_State* lua, const VerbContext& context) {
 }
 
 // Does not apply the transaction. A reaction has an `owner`, which is its first argument.
-Answer CallHandler(const VerbContext& context, const LuaFunction& handler,
+Answer CallHandler(const VerbContext& context, const LuaFunction& handler, std::string_view verb,
                    std::optional<Participant> owner, ScriptTransaction& transaction) {
   Answer answer;
   const auto stop = transaction.Run(handler, [&](lua_State* lua) {
     if (owner) PushEntity(lua, EntityIn(context, *owner));
-    PushCommand(lua, context);
+    PushCommand(lua, context, verb);
     lua_call(lua, owner ? 2 : 1, 1);
     if (transaction.mode() == kReadWrite) {
       answer.message = MessageAt(lua, -1);
@@ -77,7 +86,8 @@ Answer CallHandler(const VerbContext& context, const LuaFunction& handler,
 Answer React(const VerbContext& context, const MatchedReaction& reaction,
              ScriptTransaction::Mode mode) {
   ScriptTransaction transaction(context.place, mode, &context);
-  Answer answer = CallHandler(context, *reaction.handler, reaction.owner, transaction);
+  Answer answer =
+      CallHandler(context, *reaction.handler, reaction.verb, reaction.owner, transaction);
   if (answer.outcome == v1::OUTCOME_OK) transaction.Apply();
   return answer;
 }
@@ -108,7 +118,7 @@ VerbResult RunThenReact(const VerbContext& context, const std::vector<MatchedRea
 VerbResult RunVerb(const VerbContext& context) {
   const VerbScript& verb = *context.place.world().scripts()->FindVerb(context.command.verb->name);
   ScriptTransaction transaction(context.place, kReadWrite, &context);
-  Answer answer = CallHandler(context, verb.run, std::nullopt, transaction);
+  Answer answer = CallHandler(context, verb.run, verb.name, std::nullopt, transaction);
   if (answer.outcome != v1::OUTCOME_OK) return answer;
   transaction.Undo();
   if (!verb.narration.empty() && !transaction.HasShown(verb.name)) {

@@ -17,8 +17,10 @@ namespace {
 // No Place is this large.
 constexpr double kFarthestGoalMetres = 1e6;
 
+// The verb may go by its spare name. See SpareNameOf.
 double PaceOf(const Verb& verb) {
-  return verb.name == "run" ? kRunningPace : verb.name == "sneak" ? kSneakingPace : kWalkingPace;
+  if (verb.name.ends_with("run")) return kRunningPace;
+  return verb.name.ends_with("sneak") ? kSneakingPace : kWalkingPace;
 }
 
 bool IsBlind(const VerbContext& context) {

@@ -2,7 +2,6 @@
 
 #include <utility>
 
-#include "actors/rules/core/verb.h"
 #include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
@@ -15,8 +14,7 @@ absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
   for (const v1::Playable& playable : world.playable()) {
     response.add_playable_kinds(playable.kind());
   }
-  for (const Verb& verb : BuiltInVerbs()) ListVerb(verb, *response.mutable_verbs());
-  response.mutable_verbs()->MergeFrom(world.verbs());
+  ListVerbs(world, *response.mutable_verbs());
   return response;
 }
 

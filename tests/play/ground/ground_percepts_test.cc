@@ -245,7 +245,15 @@ TEST(GroundPercepts, ALargePublicMapIsPacedAndComesNearestFirst) {
   }
   Playground world(WorldOnCells(rows, "{cell: [255, 255]}", "", "public: true"));
   Guest& ann = world.Join("Ann");
-  EXPECT_EQ(SentGround(ann).Picture(), rows) << "where all is still, no later batch is sure";
+  EXPECT_EQ(SentGround(ann).At({255, 255}), '.');
+  EXPECT_EQ(SentGround(ann).At({0, 0}), ' ') << "it is paced even where all is still";
+  const size_t before = ann.bytes.size();
+  for (int i = 0; i < 20; ++i) ann.Send("face north");
+  world.Wait(GroundWriter::kInterval);
+  EXPECT_LT(ann.bytes.size() - before, 3 * GroundWriter::kPublicBytes) << "commands hurry nothing";
+  world.Wait(std::chrono::seconds(5));
+  EXPECT_EQ(SentGround(ann).Picture(), rows);
+  EXPECT_EQ(SentGround(ann).repeats, 0);
 
   ann("walk to 100 -127.5");
   const Guest& bob = world.Join("Bob");

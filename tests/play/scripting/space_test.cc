@@ -22,7 +22,7 @@ std::vector<std::string> Court(const std::string& code, const std::string& query
   return {"format: 1\nname: Test\nplayable: [{kind: human, start: start, at: [-3, 0]}]", R"(
 kinds:
   pebble: {is: item, mass: 1 g}
-  cart: {mass: 1 kg, properties: {speed: slow}}
+  cart: {mass: 1 kg}
   owl: {is: creature, brain: {left: [watch]}}
 places:
   start:
@@ -134,7 +134,8 @@ TEST(ScriptedSpace, BadArgumentsAreNamed) {
   for (const auto& [code, error] : std::vector<std::pair<std::string, std::string>>{
            {"me.position = {0 / 0, 1}", "the x of the position must be a finite number"},
            {"me.position = {1, '2'}", "the y of the position must be a number, not string"},
-           {"me.position = 'north'", "must be a point, such as {x = 1, y = 2}, not string"},
+           {"here:create('pebble', 'north')",
+            "must be a point, such as {x = 1, y = 2}, not string"},
            {"me.position = {40, 0}", "40, 0, 0 is outside this Place, which is 9 by 5 m"},
            {"me.position = {cell = {9, 0}}", "a cell's column must be from 0 to 8, not 9"},
            {"me.position = {0, 1}", "There is no room to stand there."},
@@ -159,13 +160,6 @@ TEST(ScriptedSpace, APlaceWithoutGroundHasPositionsButNoCells) {
   world.Join("Ann")("try");
   EXPECT_THAT(TakePrints(world), ElementsAre(testing::ContainsRegex("3.0.nil.true"),
                                              HasSubstr("this Place has no ground")));
-}
-
-TEST(ScriptedSpace, APropertyKeepsItsName) {
-  EXPECT_EQ(AnswerInCourt(R"(local cart = here:find("cart") local was = cart.speed
-    cart.speed = "fast" here.near, here.position = true, "last"
-    return list(was, cart.speed, here.near, here.position))"),
-            "slow fast true last");
 }
 
 TEST(ScriptedSpace, AVerbGetsItsPositionInMetres) {

@@ -73,21 +73,23 @@ struct Chase {
     const bool refused = cycle.last_verb == verb && cycle.input.outcome && !cycle.Did(verb);
     if (cycle.MetresTo(quarry) <= reach && !refused)
       return verb.empty() ? priority.Decide("keep close") : DoVerb(cycle, priority, verb, &quarry);
-    return soon == spot ? Approach(cycle, priority, quarry, "run")
-                        : WalkTo(cycle, priority, AsFarAs(cycle, spot, soon), "run");
+    const std::string run = BuiltInVerbName(cycle, "run");
+    return soon == spot ? Approach(cycle, priority, quarry, run)
+                        : WalkTo(cycle, priority, AsFarAs(cycle, spot, soon), run);
   }
 
   Decision Seek(const Cycle& cycle, const Errand& errand) const {
     const Vec last = errand.Spot("last");
+    const std::string run = BuiltInVerbName(cycle, "run");
     if (errand.stage() == "follow") errand.Begin("last seen", kLongestRunSeconds);
     if (errand.stage() == "last seen") {
-      if (auto step = StepToward(cycle, priority, last, "run")) return *std::move(step);
+      if (auto step = StepToward(cycle, priority, last, run)) return *std::move(step);
       const Vec way = Heading(errand.Number("heading").value_or(0));
       errand.Begin("onward", kLongestRunSeconds);
       errand.SetSpot("goal", AsFarAs(cycle, last, last + (way * kOnwardMetres)));
     }
     if (errand.stage() == "onward") {
-      if (auto step = StepToward(cycle, priority, errand.Spot("goal"), "run"))
+      if (auto step = StepToward(cycle, priority, errand.Spot("goal"), run))
         return *std::move(step);
       errand.Begin("search", searches);
       errand.SetSpot("around", cycle.position());

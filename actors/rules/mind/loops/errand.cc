@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/later_names.h"
+
 namespace umwelt {
 
 std::string Errand::PathOf(std::string_view name) const {
@@ -41,6 +43,11 @@ void Errand::SetSpot(const std::string& name, Vec spot) const {
   Set(name + ".y", spot.y);
 }
 
+std::string BuiltInVerbName(const Cycle& cycle, const std::string& verb) {
+  const Verb* set_aside = cycle.world().FindVerb(SpareNameOf(verb));
+  return set_aside != nullptr ? std::string(set_aside->name) : verb;
+}
+
 std::optional<Decision> StepToward(const Cycle& cycle, const LoopPriority& priority, Vec spot,
                                    const std::string& verb) {
   constexpr double kThereMetres = 1;
@@ -57,7 +64,7 @@ Decision TurnTo(const Cycle& cycle, const LoopPriority& priority, double bearing
   constexpr double kFarMetres = 1000;
   Decision turn = priority.Decide("face");
   v1::Order& order = turn.order.emplace();
-  order.set_verb("face");
+  order.set_verb(BuiltInVerbName(cycle, "face"));
   *order.mutable_position() = ToProto(cycle.position() + (Heading(bearing) * kFarMetres));
   return turn;
 }

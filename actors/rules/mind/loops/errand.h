@@ -34,6 +34,9 @@ class Errand {
   std::string_view root_;
 };
 
+// The name by which to order a built-in verb, though a script may have taken its usual one.
+std::string BuiltInVerbName(const Cycle& cycle, const std::string& verb);
+
 // The next step toward a spot. Nothing once the creature is there, or as near as it can get.
 std::optional<Decision> StepToward(const Cycle& cycle, const LoopPriority& priority, Vec spot,
                                    const std::string& verb = "walk");
