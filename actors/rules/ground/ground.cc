@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <stdexcept>
 #include <string>
 #include <tuple>
@@ -13,27 +12,34 @@
 namespace umwelt {
 namespace {
 
-// Follows a line along one axis of the grid. Progress is a share of the line, from 0 to 1.
+// Progress along a line is counted in whole numbers, up to this. Choosing the next cell then takes
+// no branch, which the processor would guess wrongly half of the time.
+constexpr int64_t kWholeLine = int64_t{1} << 50;
+// Two borders that are crossed within this of each other are a corner.
+constexpr int64_t kAtOnce = int64_t{1} << 20;
+
+// Follows a line along one axis of the grid.
 struct Axis {
-  // `from` and `to` are in cells, and lie in the cells `first` and `last`.
-  Axis(double from, double to, int first, int last)
-      : step(last < first ? -1 : 1), left(std::abs(last - first)) {
-    if (left == 0) return;
-    per_cell = 1 / std::abs(to - from);
-    next = (step > 0 ? first + 1 - from : from - first) * per_cell;
+  // `from` and `to` are in cells.
+  Axis(double from, double to) : step(to < from ? -1 : 1) {
+    const auto progress = [&](double cells) {
+      constexpr double kNever = 2;
+      const double length = std::abs(to - from);
+      return static_cast<int64_t>((cells >= kNever * length ? kNever : cells / length) * kWholeLine);
+    };
+    per_cell = progress(1);
+    next = progress(step > 0 ? std::floor(from) + 1 - from : from - std::floor(from));
   }
 
-  void Cross(int& index) {
-    index += step;
-    next = --left > 0 ? next + per_cell : std::numeric_limits<double>::infinity();
+  void CrossIf(bool crosses, int& index) {
+    index += step & -static_cast<int>(crosses);
+    next += per_cell & -static_cast<int64_t>(crosses);
   }
 
   int step;
-  // How many borders are still to be crossed.
-  int left;
-  double per_cell = 0;
+  int64_t per_cell = 0;
   // The progress at the next border.
-  double next = std::numeric_limits<double>::infinity();
+  int64_t next = 0;
 };
 
 }  // namespace
@@ -124,41 +130,46 @@ bool Ground::MayHaveChanged(CellBox box, uint64_t since_version) const {
 Ground::Crossing Ground::Trace(const LineEnd& from, const LineEnd& to, const v1::Medium& medium,
                                double least) const {
   const double* gains = FindBy(*gains_, &medium, &Gains::medium)->by_terrain.data();
-  const Cell first = CellAt(from.spot);
-  const Cell last = CellAt(to.spot);
-  const Vec a = (from.spot - corner()) * (1 / cell_size_);
-  const Vec b = (to.spot - corner()) * (1 / cell_size_);
+  const auto in_cells = [this, per_metre = 1 / cell_size_](Vec spot) {
+    constexpr double kInside = 1e-9;
+    return Vec{std::clamp((columns_ / 2.0) + (spot.x * per_metre), 0.0, columns_ - kInside),
+               std::clamp((rows_ / 2.0) - (spot.y * per_metre), 0.0, rows_ - kInside)};
+  };
+  const Vec a = in_cells(from.spot);
+  const Vec b = in_cells(to.spot);
+  const Cell first{static_cast<int>(a.x), static_cast<int>(a.y)};
+  const Cell last{static_cast<int>(b.x), static_cast<int>(b.y)};
   const auto is_exempt = [&](Cell cell, double gain) {
     return from.footprint.Contains(cell) || to.footprint.Contains(cell) ||
            (gain == 0 && (cell == first || cell == last));
   };
   const auto stops = [&](Cell cell) { return gains[IdAt(cell)] == 0 && !is_exempt(cell, 0); };
 
-  Axis across(a.x, b.x, first.column, last.column);
-  Axis down(-a.y, -b.y, first.row, last.row);
+  Axis across(a.x, b.x);
+  Axis down(a.y, b.y);
   Crossing crossing;
   double worst = 1;
-  double entered = 0;
+  int64_t entered = 0;
   for (Cell cell = first;;) {
-    const double leaves = std::min({across.next, down.next, 1.0});
-    if (const double gain = gains[IdAt(cell)]; gain != 1 && !is_exempt(cell, gain)) {
+    const int64_t leaves = std::min(across.next, down.next);
+    if (const double gain = gains[IdAt(cell)]; gain != 1 && !is_exempt(cell, gain)) [[unlikely]] {
       if (gain == 0) return {0, cell};
-      const double left = std::pow(gain, (leaves - entered) * std::hypot(b.x - a.x, b.y - a.y));
+      const double share = static_cast<double>(std::min(leaves, kWholeLine) - entered) / kWholeLine;
+      const double left = std::pow(gain, share * Distance(a, b));
       crossing.gain *= left;
       if (left < worst) std::tie(worst, crossing.obstacle) = std::pair(left, cell);
       if (crossing.gain < least) return crossing;
     }
-    if (cell == last) return crossing;
+    if (leaves >= kWholeLine - (2 * kAtOnce)) return crossing;
     entered = leaves;
 
-    constexpr double kAtTheCorner = 1e-9;
-    const double lead = across.next - down.next;
-    if (std::abs(lead) < kAtTheCorner) {
+    const int64_t lead = across.next - down.next;
+    if (std::abs(lead) < kAtOnce) [[unlikely]] {
       const Cell beside{cell.column + across.step, cell.row};
       if (stops(beside) && stops({cell.column, cell.row + down.step})) return {0, beside};
     }
-    if (lead < kAtTheCorner) across.Cross(cell.column);
-    if (lead > -kAtTheCorner) down.Cross(cell.row);
+    across.CrossIf(lead < kAtOnce, cell.column);
+    down.CrossIf(lead > -kAtOnce, cell.row);
   }
 }
 

@@ -40,7 +40,7 @@ SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
   SceneChanges changes;
   const Deeds deeds = DeedsAround(batch);
   if (NoteActors(batch) || changed || stale_ || behind_) {
-    const Extent extent = ExtentFor(batch);
+    const Extent extent = ExtentFor(batch, now);
     std::vector<Handle> mentioned;
     for (const Burst::Deed* deed : extent != Extent::kAll ? deeds : Deeds()) {
       const v1::Action& action = deed->emissions.front().stimulus.action();

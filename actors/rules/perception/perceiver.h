@@ -20,10 +20,14 @@ namespace umwelt {
 class Perceiver {
  public:
   static constexpr int kMaxAcquaintances = 256;
-  // In a busy scene, what is far away is brought up to date at one in so many updates, and no more
-  // often than this.
+  // In a busy scene, what is far away is brought up to date at one update in so many, and no more
+  // often than kFarInterval. The number grows with the sightings that this takes.
   static constexpr int kFarUpdates = 4;
+  static constexpr int kMaxFarUpdates = 12;
+  static constexpr size_t kFarSightingsPerUpdate = 100;
   static constexpr Millis kFarInterval{600};
+  // However late its batches, an observer brings its scene up to date this often.
+  static constexpr Millis kLongestLapse = std::chrono::seconds(1);
   // Whatever has acted on the observer stays in its scene this long, as do the latest few such.
   static constexpr Millis kActorsKeptFor = std::chrono::seconds(10);
   static constexpr size_t kMaxActors = 8;
@@ -108,7 +112,7 @@ class Perceiver {
 
   // In perceiver_scene.cc.
   void UpdateSenseModel();
-  Extent ExtentFor(const StimulusBatch& batch) const;
+  Extent ExtentFor(const StimulusBatch& batch, Time now) const;
   void UpdateScene(Extent extent, std::span<const Handle> mentioned, Time now,
                    SceneChanges& changes);
   void UpdateSurroundings(bool observer_changed, SceneChanges& changes);
@@ -150,7 +154,7 @@ class Perceiver {
   bool observer_moved_ = false;
   SourcePtr own_state_;
   SceneTracker tracker_;
-  Time whole_update_at_;
+  Time whole_update_at_, near_update_at_;
   int near_updates_;
   // Some of the scene was put off in the last update.
   bool behind_ = false;

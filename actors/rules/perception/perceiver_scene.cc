@@ -41,11 +41,13 @@ void Perceiver::UpdateSenseModel() {
   observer_moved_ |= before != nullptr && before->position() != sense_model_->position();
 }
 
-Perceiver::Extent Perceiver::ExtentFor(const StimulusBatch& batch) const {
+Perceiver::Extent Perceiver::ExtentFor(const StimulusBatch& batch, Time now) const {
   if (!batch.next || stale_) return Extent::kAll;
-  if (batch.early) return Extent::kMentioned;
-  const bool far_is_due =
-      near_updates_ + 1 >= kFarUpdates && time_ - whole_update_at_ >= kFarInterval;
+  // If the next batch is due already, the node is overloaded, and catches up by passing over this.
+  const bool outrun = player_ && !batch.result && now >= *batch.next && time_ - near_update_at_ < kLongestLapse;
+  if (batch.early || outrun) return Extent::kMentioned;
+  const int updates = std::clamp(static_cast<int>(tracker_.effort() / kFarSightingsPerUpdate), kFarUpdates, kMaxFarUpdates);
+  const bool far_is_due = near_updates_ + 1 >= updates && time_ - whole_update_at_ >= kFarInterval;
   return tracker_.busy() && !far_is_due ? Extent::kNear : Extent::kAll;
 }
 
@@ -75,6 +77,7 @@ void Perceiver::UpdateScene(Extent extent, std::span<const Handle> mentioned, Ti
                   attention_, changes);
   behind_ = extent != Extent::kAll;
   if (extent == Extent::kNear) ++near_updates_;
+  if (extent != Extent::kMentioned) near_update_at_ = time_;
   if (extent == Extent::kAll) whole_update_at_ = time_;
   if (extent == Extent::kAll && near_updates_ + 1 >= kFarUpdates) near_updates_ = 0;
 

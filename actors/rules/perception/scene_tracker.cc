@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "actors/rules/core/limits.h"
+#include <cmath>
 
 namespace umwelt {
 namespace {
@@ -20,7 +21,18 @@ constexpr double kCloseMetres = 10;
 // Things within a medium's near range are all received alike, and there the nearer comes first.
 double Closeness(double metres) { return 2 - (std::min(metres, kCloseMetres) / kCloseMetres); }
 
-void NoteChange(const ThingPtr& before, ThingPtr& after, bool same_looks, SceneChanges& changes) {
+// A walk has many stretches. Where one merely carries on from the last, there is nothing to tell.
+bool CarriesOn(const Thing& before, const Thing& after, Time now) {
+  constexpr double kSameMetres = 0.02;
+  constexpr double kSameMetresASecond = 0.01;
+  constexpr double kSameDegrees = 0.5;
+  return !after.self && !after.carried && !before.motion.resting() && !after.motion.resting() &&
+         std::abs(before.facing - after.facing) < kSameDegrees &&
+         Distance(before.motion.velocity(), after.motion.velocity()) < kSameMetresASecond &&
+         Distance(before.motion.At(now), after.motion.At(now)) < kSameMetres;
+}
+
+void NoteChange(const ThingPtr& before, ThingPtr& after, bool same_looks, Time now, SceneChanges& changes) {
   if (before == after) return;
   if (before == nullptr) return changes.appeared.push_back(after);
   if (!same_looks && !before->LooksLike(*after)) {
@@ -29,6 +41,8 @@ void NoteChange(const ThingPtr& before, ThingPtr& after, bool same_looks, SceneC
       changes.recognised.push_back(after);
     if (before->kind != after->kind && before->kind != nullptr && after->kind != nullptr)
       changes.reclassified.emplace_back(before, after);
+  } else if (CarriesOn(*before, *after, now)) {
+    after = before;
   } else if (before->motion != after->motion || before->facing != after->facing) {
     changes.moved.push_back(after);
   }
@@ -368,7 +382,7 @@ class SceneTracker::Updater {
 
   void ReadChanged(Entry& entry) {
     const ThingPtr before = entry.fresh ? nullptr : std::exchange(entry.thing, ReadEntry(entry));
-    if (entry.thing != nullptr) NoteChange(before, entry.thing, !entry.new_looks, changes_);
+    if (entry.thing != nullptr) NoteChange(before, entry.thing, !entry.new_looks, model_.now(), changes_);
     const PerceptionState& source = *entry.source;
     if (entry.new_looks && source.handle != model_.observer().handle) {
       attention_.Update(&source, *source.stimuli,
@@ -386,6 +400,7 @@ class SceneTracker::Updater {
     tracker_.observer_changed_ = tracker_.observer_moved_ = false;
     // What has gone may have made room, and a creature that has come may hold something.
     tracker_.scores_changed_ = dropped_ || added_creature_;
+    tracker_.effort_ = distances_[kCreatures].size() + distances_[kThings].size();
     for (const Group group : {kCreatures, kThings}) {
       auto& distances = distances_[group];
       tracker_.groups_[group].near_metres = kEverywhere;

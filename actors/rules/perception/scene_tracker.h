@@ -103,6 +103,8 @@ class SceneTracker {
   bool busy() const {
     return std::min(groups_[kCreatures].near_metres, groups_[kThings].near_metres) < kEverywhere;
   }
+  // How many sightings the last whole update took.
+  size_t effort() const { return effort_; }
   bool shines() const { return shines_; }
   double farthest_creature() const { return farthest_creature_; }
 
@@ -129,6 +131,7 @@ class SceneTracker {
   absl::flat_hash_map<Handle, uint32_t> index_;
   std::array<GroupState, 2> groups_;
   uint32_t sightings_ = 0;
+  uint32_t effort_ = 0;
   float farthest_creature_ = 0;
   bool shines_ = false;
   // Since the last whole update: the observer has changed, or what the scene holds has.

@@ -292,12 +292,18 @@ bool SenseModel::IsAtHand(const PerceptionState& source) const {
          (ground_ == nullptr || Distance(source.motion.to, position_) <= reach_);
 }
 
-bool SenseModel::MayReceive(const PerceptionState& source, const EncodedStimulus& stimulus) const {
-  const auto receives = [&](const Channel& channel) {
-    return channel.medium == stimulus.medium && !channel.closed;
-  };
-  return std::ranges::any_of(channels_, receives) &&
-         (!stimulus.medium->contact() || IsAtHand(source));
+bool SenseModel::MayReceive(const PerceptionState& source, const EncodedStimulus& stimulus,
+                            double metres) const {
+  for (const Channel& channel : channels_) {
+    if (channel.medium != stimulus.medium || channel.closed) continue;
+    if (stimulus.medium->contact()) return IsAtHand(source);
+    // A holder's wall may have a gain above 1.
+    if (source.holder || source.relay_end || observer_->holder || source.handle == focus_ ||
+        Perceptible(stimulus.intensity * Falloff(*stimulus.medium, metres) * channel.gain())) {
+      return true;
+    }
+  }
+  return false;
 }
 
 Reception SenseModel::Of(const PerceptionState* source, const EncodedStimulus& stimulus,

@@ -79,8 +79,9 @@ class SenseModel {
   // A copy for operators, which finds every factor even where one has settled the matter.
   SenseModel Thorough() const;
 
-  // False if there is no need to ask Of.
-  bool MayReceive(const PerceptionState& source, const EncodedStimulus& stimulus) const;
+  // False if there is no need to ask Of, for a source that is at least this far away.
+  bool MayReceive(const PerceptionState& source, const EncodedStimulus& stimulus,
+ double metres = 0) const;
   // A null `source` is the Place. `handled` means that it is being touched or tasted on purpose.
   Reception Of(const PerceptionState* source, const EncodedStimulus& stimulus,
                bool handled = false) const;

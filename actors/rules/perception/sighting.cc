@@ -121,13 +121,13 @@ std::optional<Sighting> Sight(const SenseModel& sense_model, const PerceptionSta
   const PerceptionState* barrier = nullptr;
   double seen = 0;
   bool felt = self;
+  sighting.metres = Distance(source.motion.At(sense_model.now()), sense_model.position());
   for (const EncodedStimulus& stimulus : *source.stimuli) {
-    if (stimulus.medium != handled && !sense_model.MayReceive(source, stimulus)) continue;
+    if (stimulus.medium != handled && !sense_model.MayReceive(source, stimulus, sighting.metres)) continue;
     const Reception reception = sense_model.Of(&source, stimulus, stimulus.medium == handled);
     if (!sense_model.Perceptible(reception.value)) continue;
     sighting.received.push_back({&stimulus, reception.value});
     sighting.best_reception = std::max(sighting.best_reception, reception.value);
-    sighting.metres = reception.path.metres;
     sighting.shines |= stimulus.shine > 0 && Reaches(reception.value, kLightToSeeBy);
     sighting.looks = Mix(sighting.looks + stimulus.id + GradeOf(sense_model, stimulus, reception));
     barrier = reception.path.barrier;
