@@ -15,8 +15,9 @@
 namespace umwelt {
 namespace {
 
-// Messages that an actor takes before it lets another have its thread.
-constexpr size_t kMaxThroughput = 32;
+// Messages that an actor takes before it lets another have its thread. A crowded Place may then
+// wait for hundreds of its listeners, so with fewer it could not keep up with their commands.
+constexpr size_t kMaxThroughput = 512;
 
 // Groups a shard's rows by the Place that each is in.
 std::unordered_map<EntityId, std::vector<v1::Row>> RowsByPlace(std::vector<v1::Row> rows) {

@@ -25,7 +25,8 @@ struct Axis {
     const auto progress = [&](double cells) {
       constexpr double kNever = 2;
       const double length = std::abs(to - from);
-      return static_cast<int64_t>((cells >= kNever * length ? kNever : cells / length) * kWholeLine);
+      return static_cast<int64_t>((cells >= kNever * length ? kNever : cells / length) *
+                                  kWholeLine);
     };
     per_cell = progress(1);
     next = progress(step > 0 ? std::floor(from) + 1 - from : from - std::floor(from));

@@ -44,9 +44,11 @@ void Perceiver::UpdateSenseModel() {
 Perceiver::Extent Perceiver::ExtentFor(const StimulusBatch& batch, Time now) const {
   if (!batch.next || stale_) return Extent::kAll;
   // If the next batch is due already, the node is overloaded, and catches up by passing over this.
-  const bool outrun = player_ && !batch.result && now >= *batch.next && time_ - near_update_at_ < kLongestLapse;
+  const bool outrun =
+      player_ && !batch.result && now >= *batch.next && time_ - near_update_at_ < kLongestLapse;
   if (batch.early || outrun) return Extent::kMentioned;
-  const int updates = std::clamp(static_cast<int>(tracker_.effort() / kFarSightingsPerUpdate), kFarUpdates, kMaxFarUpdates);
+  const int updates = std::clamp(static_cast<int>(tracker_.effort() / kFarSightingsPerUpdate),
+                                 kFarUpdates, kMaxFarUpdates);
   const bool far_is_due = near_updates_ + 1 >= updates && time_ - whole_update_at_ >= kFarInterval;
   return tracker_.busy() && !far_is_due ? Extent::kNear : Extent::kAll;
 }

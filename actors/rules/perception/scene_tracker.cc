@@ -1,12 +1,12 @@
 #include "actors/rules/perception/scene_tracker.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 #include <tuple>
 #include <utility>
 
 #include "actors/rules/core/limits.h"
-#include <cmath>
 
 namespace umwelt {
 namespace {
@@ -32,7 +32,8 @@ bool CarriesOn(const Thing& before, const Thing& after, Time now) {
          Distance(before.motion.At(now), after.motion.At(now)) < kSameMetres;
 }
 
-void NoteChange(const ThingPtr& before, ThingPtr& after, bool same_looks, Time now, SceneChanges& changes) {
+void NoteChange(const ThingPtr& before, ThingPtr& after, bool same_looks, Time now,
+                SceneChanges& changes) {
   if (before == after) return;
   if (before == nullptr) return changes.appeared.push_back(after);
   if (!same_looks && !before->LooksLike(*after)) {
@@ -382,7 +383,8 @@ class SceneTracker::Updater {
 
   void ReadChanged(Entry& entry) {
     const ThingPtr before = entry.fresh ? nullptr : std::exchange(entry.thing, ReadEntry(entry));
-    if (entry.thing != nullptr) NoteChange(before, entry.thing, !entry.new_looks, model_.now(), changes_);
+    if (entry.thing != nullptr)
+      NoteChange(before, entry.thing, !entry.new_looks, model_.now(), changes_);
     const PerceptionState& source = *entry.source;
     if (entry.new_looks && source.handle != model_.observer().handle) {
       attention_.Update(&source, *source.stimuli,

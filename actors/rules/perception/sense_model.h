@@ -81,7 +81,7 @@ class SenseModel {
 
   // False if there is no need to ask Of, for a source that is at least this far away.
   bool MayReceive(const PerceptionState& source, const EncodedStimulus& stimulus,
- double metres = 0) const;
+                  double metres = 0) const;
   // A null `source` is the Place. `handled` means that it is being touched or tasted on purpose.
   Reception Of(const PerceptionState* source, const EncodedStimulus& stimulus,
                bool handled = false) const;

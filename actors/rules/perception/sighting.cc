@@ -123,7 +123,8 @@ std::optional<Sighting> Sight(const SenseModel& sense_model, const PerceptionSta
   bool felt = self;
   sighting.metres = Distance(source.motion.At(sense_model.now()), sense_model.position());
   for (const EncodedStimulus& stimulus : *source.stimuli) {
-    if (stimulus.medium != handled && !sense_model.MayReceive(source, stimulus, sighting.metres)) continue;
+    if (stimulus.medium != handled && !sense_model.MayReceive(source, stimulus, sighting.metres))
+      continue;
     const Reception reception = sense_model.Of(&source, stimulus, stimulus.medium == handled);
     if (!sense_model.Perceptible(reception.value)) continue;
     sighting.received.push_back({&stimulus, reception.value});

@@ -7,6 +7,20 @@
 #include "actors/rules/perception/sense_model.h"
 
 namespace umwelt {
+namespace {
+
+// Neighbours perceive the same things. So if they run one after another, those things are in the
+// processor's cache.
+void SortBySpot(std::vector<Listener*>& listeners) {
+  std::vector<std::pair<uint64_t, Listener*>> by_spot;
+  by_spot.reserve(listeners.size());
+  for (Listener* listener : listeners)
+    by_spot.emplace_back(listener->entity->cache.key.value_or(0), listener);
+  std::ranges::stable_sort(by_spot, {}, &std::pair<uint64_t, Listener*>::first);
+  std::ranges::transform(by_spot, listeners.begin(), &std::pair<uint64_t, Listener*>::second);
+}
+
+}  // namespace
 
 StimuliDispatcher::StimuliDispatcher(const World& world, const v1::Place& place,
                                      const Containment& contents, LastingStimuli& lasting,
@@ -275,10 +289,13 @@ void StimuliDispatcher::Stride() {
   strides_owed_ = std::max(strides_owed_ - 1, 0);
   stride_due_.reset();
   ScheduleStride();
+  std::vector<Listener*> served;
   for (const auto& [visit, listener] : continuous_) {
     if (listener->turn % turns == turn && (lasting_.moving() || HasUndelivered(*listener)))
-      Deliver(*listener, false);
+      served.push_back(listener);
   }
+  if (turns > 1) SortBySpot(served);
+  for (Listener* listener : served) Deliver(*listener, false);
   if (on_beat_.empty()) DropDeliveredBursts();
 }
 
@@ -312,19 +329,11 @@ void StimuliDispatcher::Beat(Listener& listener) {
   listener.next_burst = bursts_.end();
 }
 
-// Neighbours perceive the same things. So if they think one after another, those things are in the
-// processor's cache, which more than halves the cost of a large Place.
 void StimuliDispatcher::OrderBeat() {
-  std::vector<std::pair<uint64_t, Listener*>> by_spot;
-  by_spot.reserve(on_beat_.size());
-  for (const auto& [visit, listener] : on_beat_)
-    by_spot.emplace_back(listener->entity->cache.key.value_or(visit), listener);
-  std::ranges::stable_sort(by_spot, {}, &std::pair<uint64_t, Listener*>::first);
   beat_order_.clear();
-  for (const auto& [key, listener] : by_spot) {
-    listener->turn = beat_order_.size();
-    beat_order_.push_back(listener);
-  }
+  for (const auto& [visit, listener] : on_beat_) beat_order_.push_back(listener);
+  SortBySpot(beat_order_);
+  for (size_t i = 0; i < beat_order_.size(); ++i) beat_order_[i]->turn = i;
 }
 
 // Players and relays lose nothing: they get what is about to be dropped first.
