@@ -7,6 +7,7 @@
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/fit_diagnosis.h"
 #include "actors/rules/core/limits.h"
+#include "actors/rules/core/population_limit.h"
 
 namespace umwelt::content {
 namespace {
@@ -14,7 +15,6 @@ namespace {
 // Each part sends to every other.
 constexpr size_t kMaxChannelParts = 16;
 constexpr int kMaxPlacements = 1'000'000;
-constexpr int kMaxCreaturesInPlace = 20'000;
 // Each placement has its own copy of its area.
 constexpr int kMaxPlacedCorners = 2'000'000;
 

@@ -55,7 +55,8 @@ bool IsNear(const Scene& scene, const Thing& thing, Time now) {
          SeatOf(scene, thing) == nullptr && MetresTo(scene, thing, now) <= kFewMetres;
 }
 
-std::string PresenceLine(const Group& group, const std::string& where, bool near) {
+std::string PresenceLine(const Scene& scene, const Group& group, const std::string& where,
+                         bool near) {
   const Thing& thing = group.sample();
   const v1::Kind* kind = thing.kind;
   // The builder's own line describes the thing in its usual state.
@@ -67,6 +68,7 @@ std::string PresenceLine(const Group& group, const std::string& where, bool near
   std::string posture(thing.Text(kPostureAttribute));
   if (posture.empty() && kind != nullptr && thing.holder == Handle::kNone)
     posture = kind->posture();
+  if (scene.ground != nullptr && !thing.seen()) posture.clear();
   const std::string_view verb = group.plural() ? "are" : "is";
   if (thing.remote) {
     return Capitalize(
@@ -216,7 +218,7 @@ std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> thing
     }
     for (const auto& [where, group] : by_spot) {
       const std::string& nearby = near_spots.size() == 1 ? *near_spots.begin() : "nearby";
-      lines.push_back(PresenceLine(group, where.empty() ? nearby : where, where.empty()));
+      lines.push_back(PresenceLine(scene, group, where.empty() ? nearby : where, where.empty()));
     }
     const Thing& sample = alike.sample();
     if (length == Length::kLong && sample.kind != nullptr && sample.seen() &&

@@ -107,8 +107,9 @@ VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& comman
   if (auto refusal = CheckOpportunity(actor, command)) return *refusal;
   const VerbContext context{.place = place_, .actor = actor, .command = command, .reply = reply};
   if (auto refusal = CheckMute(context)) return *refusal;
-  // Scripts have their say when the actor has got to the exit, and not before.
-  if (command.verb->place_rule == verbs::Go && reply == nullptr) {
+  // Scripts have their say when the actor has got to the exit, and not before. It may have been
+  // steered away again while the Place beyond was being asked.
+  if (command.verb->place_rule == verbs::Go) {
     if (auto answer = verbs::ApproachExit(context)) return *answer;
   }
   if (command.objects.size() <= 1)
@@ -148,8 +149,7 @@ std::optional<Answer> CommandExecutor::CheckOpportunity(const Entity& actor,
   place_.opportunities().Release(actor.handle);
   const BrainIntent& brain_intent = command.brain_intent;
   if (brain_intent.opportunity == nullptr ||
-      place_.opportunities().list().HasRoom(brain_intent.provider, *brain_intent.opportunity,
-                                            actor.handle, *actor.kind, place_.now())) {
+      place_.opportunities().HasRoom(brain_intent.provider, *brain_intent.opportunity, actor)) {
     return std::nullopt;
   }
   return Refuse(v1::OUTCOME_OCCUPIED, "Somebody else is using that.");

@@ -1,5 +1,7 @@
+#include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/travel/gait.h"
 #include "actors/rules/place/travel/stretch.h"
+#include "actors/rules/place/travel/walking.h"
 #include "actors/rules/verbs/move_checks.h"
 #include "actors/rules/verbs/verb_rules.h"
 
@@ -25,6 +27,11 @@ VerbResult Sit(const VerbContext& context) {
     return CannotMove();
   if (!CanStepTo(context.place, context.actor, context.place.SpotOf(seat)))
     return CannotGetAt(context.object);
+  // Sitting down moves a creature at once, so on ground it must have walked up to the seat.
+  if (context.place.ground() != nullptr) {
+    const double metres = (2 * kArmsLength) + FootingOf(context.place, context.actor).overhang();
+    if (auto refusal = CheckDistance(context, context.object, metres)) return *refusal;
+  }
   if (auto refusal = CheckMove(context, {&context.actor, "you"}, &seat)) return *refusal;
   context.place.Seat(context.actor, &seat);
   EmitVerb(context, &seat);

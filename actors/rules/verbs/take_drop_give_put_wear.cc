@@ -1,9 +1,11 @@
+#include <algorithm>
 #include <optional>
 #include <set>
 #include <string>
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/weight_words.h"
+#include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/life/population.h"
 #include "actors/rules/verbs/move_checks.h"
 #include "actors/rules/verbs/verb_rules.h"
@@ -12,11 +14,13 @@ namespace umwelt::verbs {
 namespace {
 
 // Every verb that moves its object does it here. `other` is the event's target.
-Answer Relocate(const VerbContext& context, Entity* holder, Entity* other, bool worn = false) {
+Answer Relocate(const VerbContext& context, Entity* holder, Entity* other, bool worn = false,
+                std::optional<Vec> spot = std::nullopt) {
   Entity& thing = *context.object;
   if (auto refusal = CheckMove(context, context.object, holder)) return *refusal;
   BeginRespawn(context.place, thing.id);
   context.place.Move(thing, holder);
+  if (spot) context.place.Halt(thing, *spot);
   EmitVisible(context.place, {.verb = context.command.verb->name,
                               .subject = &context.actor,
                               .object = &thing,
@@ -27,15 +31,37 @@ Answer Relocate(const VerbContext& context, Entity* holder, Entity* other, bool 
   return {};
 }
 
-// Whether the thing would block the actor's cell, and leave none to step back to.
-bool WouldWallIn(const PlaceContext& place, const Entity& actor, const Entity& thing) {
-  const Ground* ground = place.ground();
-  if (ground == nullptr) return false;
+// The cells that nobody could stand on if the thing were at that spot.
+CellBox CellsClosedBy(const PlaceContext& place, const Entity& thing, Vec spot) {
+  if (place.ground() == nullptr) return {};
+  const std::optional<Blocker> blocker = BlockerAt(place.world(), *place.ground(), thing, spot);
+  if (!blocker || place.world().content().terrains(blocker->terrain).speed() > 0) return {};
+  return blocker->box;
+}
+
+bool StandsIn(const PlaceContext& place, const Entity& entity, CellBox box) {
+  if (!NeedsFooting(entity)) return false;
+  const double width = 2 * FootingOf(place, entity).overhang();
+  const CellBox body = place.ground()->CellsUnder(place.SpotOf(entity), {width, width});
+  return body.first.column <= box.last.column && box.first.column <= body.last.column &&
+         body.first.row <= box.last.row && box.first.row <= body.last.row;
+}
+
+// Where the thing would push nobody aside, since being pushed is quicker than running. `cells` are
+// those that it would close at the actor's feet.
+std::optional<Vec> FreeSpotBeside(PlaceContext& place, const Entity& actor, const Entity& thing,
+                                  CellBox cells) {
+  const Ground& ground = *place.ground();
   const Vec here = place.SpotOf(actor);
-  const std::optional<Blocker> blocker = BlockerAt(place.world(), *ground, thing, here);
-  if (!blocker || place.world().content().terrains(blocker->terrain).speed() > 0) return false;
-  return !Footing(*ground).Nearest(here, [&](Vec spot) {
-    return !blocker->Covers(*ground, ground->CellAt(spot)) && IsLineWalkable(place, here, spot);
+  const double radius = Distance(ground.CentreOf(cells.first), ground.CentreOf(cells.last)) / 2;
+  const double most = (2 * ground.cell_size()) + radius + FootingOf(place, actor).overhang();
+  const auto near =
+      place.lasting().Near(here, most + radius + (Footing::kMaxSpan * ground.cell_size()));
+  return Footing(ground).Nearest(here, [&](Vec spot) {
+    if (Distance(here, spot) >= most || !IsLineWalkable(place, here, spot)) return false;
+    const CellBox closed = CellsClosedBy(place, thing, spot);
+    return std::ranges::none_of(near,
+                                [&](const Entity* each) { return StandsIn(place, *each, closed); });
   });
 }
 
@@ -83,9 +109,13 @@ Answer FeelTaken(const CommandIntent& intent, const EntityContext& self) {
 
 VerbResult Drop(const VerbContext& context) {
   if (!context.object->IsWithin(context.actor)) return NotCarried(context.object);
-  if (WouldWallIn(context.place, context.actor, *context.object))
+  PlaceContext& place = context.place;
+  const CellBox cells = CellsClosedBy(place, *context.object, place.SpotOf(context.actor));
+  if (cells.empty()) return Relocate(context, nullptr, nullptr);
+  const std::optional<Vec> spot = FreeSpotBeside(place, context.actor, *context.object, cells);
+  if (!spot)
     return Refuse(v1::OUTCOME_NO_ROOM, "There is no room to put {} down here.", context.object);
-  return Relocate(context, nullptr, nullptr);
+  return Relocate(context, nullptr, nullptr, false, spot);
 }
 
 VerbResult Give(const VerbContext& context) {

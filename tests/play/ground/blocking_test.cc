@@ -83,9 +83,17 @@ TEST(Blocking, ACellIsFreeOnceEveryBlockerIsCarriedOff) {
   EXPECT_TRUE(GetsAlongThePassage(world, ann));
 
   ann("drop crate");
-  EXPECT_THAT(SpotOf(ann), IsAbout(-2, 0, 0)) << "she steps out of its cell";
-  WalkTo(world, ann, "-3 0");
-  EXPECT_GT(SpotOf(ann).x, -2.5);
+  EXPECT_THAT(SpotOf(ann), IsAbout(-3, 0, 0)) << "it does not push her along";
+  EXPECT_THAT(SpotsOfAll(world, "crate"), testing::Contains(IsAbout(-2, 0, 0)));
+  EXPECT_FALSE(GetsAlongThePassage(world, ann));
+}
+
+TEST(Blocking, IsNotPutDownOnSomebodyElse) {
+  Playground world(
+      Drawn("@......", "population: [{kind: rat, at: [-2, 0]}]",
+            "kinds: {rat: {is: creature}, block: {is: item, mass: 1 kg, blocks: true}}",
+            "human, kit: [block]"));
+  EXPECT_EQ(world.Join("Ann")("drop block"), "There is no room to put the block down here.");
 }
 
 TEST(Blocking, NobodyGetsThroughAWallByFillingTheirOwnCell) {
@@ -112,7 +120,18 @@ TEST(Reach, StopsAtGlassButNotAtWater) {
   EXPECT_EQ(tries("@=.", "attack rat"), "You cannot get at the rat.");
   EXPECT_EQ(tries("@~.", "take coin"), "You take the coin.");
   EXPECT_EQ(tries("@~.", "sit on bench"), "You cannot get at the bench.");
-  EXPECT_EQ(tries("@..", "sit on bench"), "You sit on the bench.");
+  EXPECT_EQ(tries("@..", "sit on bench"), "The bench is too far away. Walk to it first.");
+  EXPECT_EQ(tries(".@.", "sit on bench"), "You sit on the bench.");
+}
+
+TEST(Reach, ABrainWalksUpToASeatAndSits) {
+  Playground world(Drawn("@........",
+                         "population: [{kind: bench, at: [4, 0]}, {kind: idler, at: [-4, 0]}]",
+                         R"(kinds:
+  bench: {seat: true, longest: 2 m, offers: {sit: {lasts: 10 min}}}
+  idler: {is: creature, mass: 70 kg, brain: {right: [{socialise: {every: 1 ms}}]}})"));
+  world.Wait(seconds(20));
+  EXPECT_THAT(SpotsOfAll(world, "idler"), testing::ElementsAre(IsAbout(4, 0, 0)));
 }
 
 TEST(WalkableSpots, AreWhereEverythingIsPlaced) {

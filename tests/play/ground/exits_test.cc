@@ -162,5 +162,29 @@ TEST(Go, LookAndPushDoNotPassAWall) {
   EXPECT_THAT(world.Contents("hall"), testing::UnorderedElementsAre("coin", "Ann"));
 }
 
+TEST(ExitsOnGround, AreFoundByTouchRoundAWall) {
+  Playground world(Gatehouse());
+  Guest& ann = world.Join("Ann");
+  ann("close eyes");
+  ann("go east");
+  UntilStill(world, ann);
+  EXPECT_THAT(world.Contents("hall"), testing::SizeIs(1));
+}
+
+TEST(ExitsOnGround, MustStillBeAtHandWhenThePlaceBeyondAnswers) {
+  Playground world(Drawn("@......",
+                         "exits: {east: hall}, population: [{kind: door, state: open, at: [0, 0]}]",
+                         "  hall: {max_players: 5}"));
+  Guest& ann = world.Join("Ann");
+  Guest& bob = world.Join("Bob");
+  ann.Send("go east");
+  bob("close door");
+  UntilStill(world, ann);
+  EXPECT_EQ(PlaceSeenBy(ann), "Start");
+  bob("open door");
+  ann("go east");
+  EXPECT_EQ(PlaceSeenBy(ann), "Hall");
+}
+
 }  // namespace
 }  // namespace umwelt

@@ -124,18 +124,54 @@ TEST(Walking, APlayerCrossesAWindingMapThatIsBeyondACreature) {
 }
 
 TEST(Walking, InTheDarkTellsNothingOfAWallBeforeItIsMet) {
-  const auto first_second = [](const std::string& rows) {
+  const auto first_second = [](const std::string& rows, const char* felt, double last_x) {
     Playground world(Drawn(rows, "dark: true"));
     Guest& ann = world.Join("Ann");
     ann("walk to 3 0");
     world.Wait(seconds(1));
     std::vector<Vec> ends;
     for (const Motion& stretch : StretchesOf(ann)) ends.push_back(stretch.to);
-    EXPECT_EQ(UntilStill(world, ann), "");
-    EXPECT_THAT(SpotOf(ann), IsAbout(3, 0, 0));
+    EXPECT_EQ(UntilStill(world, ann), felt);
+    EXPECT_THAT(SpotOf(ann), IsAbout(last_x, 0, 0.01));
     return ends;
   };
-  EXPECT_EQ(first_second(kScreen), first_second("....... @...... ......."));
+  EXPECT_EQ(first_second(kScreen, "You feel something in your way.", -0.6),
+            first_second("....... @...... .......", "", 3));
+}
+
+TEST(Walking, BlindlyToAHairBeyondTheWallEnds) {
+  Playground world("places: {start: {size: [10, 10]}}");
+  Guest& ann = world.Join("Ann");
+  ann("close eyes");
+  ann("walk to 5.0000005 0");
+  world.Wait(seconds(15));
+  EXPECT_FALSE(IsOnTheMove(ann));
+  EXPECT_THAT(SpotOf(ann), IsAbout(5, 0, 0));
+}
+
+TEST(Walking, ACrowdsLongSearchesLeaveTheNextPlayerACreaturesEffort) {
+  // The way to the south-west is round the far end of a wall. The north-east corner is walled in.
+  constexpr size_t kSide = 150;
+  std::string rows;
+  for (size_t row = 0; row < kSide; ++row) {
+    std::string cells(kSide, row == 100 ? '#' : '.');
+    cells.back() = row == 1 ? '#' : '.';
+    if (row < 2) cells[kSide - 2] = '#';
+    if (row == 99) cells[0] = '@';
+    rows += cells + ' ';
+  }
+  const auto sets_off_round_the_wall = [&](size_t others) {
+    Playground world(Drawn(rows));
+    std::vector<Guest*> crowd;
+    while (crowd.size() < others)
+      crowd.push_back(&world.Join(std::string("Bob") + static_cast<char>('a' + crowd.size())));
+    Guest& ann = world.Join("Ann");
+    for (Guest* bob : crowd) bob->Send("walk to 74.5 74.5");
+    ann("walk to -74.5 -26.5");
+    return SpotOf(ann).x > -65;
+  };
+  EXPECT_TRUE(sets_off_round_the_wall(0));
+  EXPECT_FALSE(sets_off_round_the_wall(26));
 }
 
 TEST(Walking, GoesOnRoundTheWallWhenItsShardIsLoadedAgain) {

@@ -33,7 +33,7 @@ PlaceContext::PlaceContext(ShardLease& shard_lease, const v1::Place& place, uint
       random_(seed),
       contents_(place, random_.Next()),
       lasting_(world_, place, contents_, now_),
-      opportunities_(place, contents_),
+      opportunities_(place, contents_, now_),
       dispatcher_(world_, place, contents_, lasting_, opportunities_, effects_,
                   shard_lease.timing.flush_interval, now_),
       writes_(shard_lease.fence, id_, own_state_, contents_, effects_) {
@@ -185,9 +185,14 @@ void PlaceContext::SetWorn(Entity& garment) {
 }
 
 void PlaceContext::Seat(Entity& creature, Entity* seat) {
-  contents_.Seat(creature, seat);
+  SeatSilently(creature, seat);
   if (seat != nullptr) Halt(creature, SpotOf(*seat));
   MarkChanged(creature, Durability::kHard);
+}
+
+void PlaceContext::SeatSilently(Entity& creature, Entity* seat) {
+  contents_.Seat(creature, seat);
+  opportunities_.OnSeatChanged(creature);
 }
 
 void PlaceContext::SetAmount(Entity& fluid, bulk::Millilitres amount) {
@@ -292,7 +297,10 @@ Departure PlaceContext::Extract(Entity& traveller) {
 
 // `lasting_` is invalidated last, because the steps before this may have rebuilt its snapshot.
 void PlaceContext::Remove(Entity& entity) {
-  for (const Entity* gone : TreeOf(entity)) timers_.CancelAll(gone->handle);
+  for (const Entity* gone : TreeOf(entity)) {
+    timers_.CancelAll(gone->handle);
+    opportunities_.OnLeaving(*gone);
+  }
   if (entity.state.holding() == v1::HOLDING_WORN) OnAltered(*entity.holder);
   SetFootprint(entity, std::nullopt);
   lasting_.OnLeaving(entity);

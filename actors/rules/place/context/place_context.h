@@ -9,6 +9,7 @@
 #include <optional>
 #include <ranges>
 #include <span>
+#include <string>
 #include <string_view>
 #include <unordered_map>
 #include <utility>
@@ -21,6 +22,7 @@
 #include "actors/rules/place/state/effects.h"
 #include "actors/rules/place/state/place_ground.h"
 #include "actors/rules/place/state/script_queue.h"
+#include "actors/rules/place/state/search_budget.h"
 #include "actors/rules/place/state/timers.h"
 #include "actors/rules/place/state/write_tracker.h"
 #include "actors/rules/place/stimuli/stimuli_dispatcher.h"
@@ -47,6 +49,10 @@ class PlaceHooks {
 struct Respawns {
   // By entity: the placement that it fills, and that placement's index in the Place's own state.
   std::unordered_map<EntityId, std::pair<const v1::Placement*, int>> filled;
+  // By id: the index in the Place's own state of each placement that has ever been made.
+  std::unordered_map<std::string, int> indexes;
+  // For each placement that respawns: the outermost one that it is in, or itself.
+  std::unordered_map<const v1::Placement*, const v1::Placement*> roots;
   // A timer is set to retry the placements that did not fit.
   bool retry_scheduled = false;
 };
@@ -100,7 +106,7 @@ class PlaceContext {
   // With a null seat, the creature stands up.
   void Seat(Entity& creature, Entity* seat);
   // Tells neither the senses nor the store: for a creature that is being loaded or is leaving.
-  void SeatSilently(Entity& creature, Entity* seat) { contents_.Seat(creature, seat); }
+  void SeatSilently(Entity& creature, Entity* seat);
   void SetAmount(Entity& fluid, bulk::Millilitres amount);
   // The entity turns to face the way that it moves.
   void SetMotion(Entity& entity, const Motion& motion);
@@ -182,6 +188,7 @@ class PlaceContext {
   Random& random() { return random_; }
   OpportunityTracker& opportunities() { return opportunities_; }
   Respawns& respawns() { return respawns_; }
+  SearchBudget& search_budget() { return search_budget_; }
 
  private:
   friend class TentativeChanges;
@@ -217,6 +224,7 @@ class PlaceContext {
   Timers timers_;
   scripting::ScriptQueue script_queue_;
   Respawns respawns_;
+  SearchBudget search_budget_;
 };
 
 }  // namespace umwelt

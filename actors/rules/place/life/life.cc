@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "actors/rules/bulk/fit.h"
+#include "actors/rules/core/population_limit.h"
 #include "actors/rules/ground/nearby.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/context/speech.h"
@@ -26,7 +27,8 @@ bool HasRoomFor(PlaceContext& place, const v1::Kind& kind) {
   const size_t creatures = place.contents().creatures();
   const double ground = double{place.definition().extent().x()} * place.definition().extent().y();
   const bool crowded =
-      place.definition().max_occupants() > 0 && creatures >= place.definition().max_occupants();
+      creatures >= size_t{kMaxCreaturesInPlace} ||
+      (place.definition().max_occupants() > 0 && creatures >= place.definition().max_occupants());
   return !crowded && static_cast<double>(alike + 1) * kind.life().room() <= ground &&
          !bulk::CheckFit(bulk::Body(kind.bulk()).size(), nullptr, place.contents().BodyOf(nullptr));
 }
@@ -127,9 +129,10 @@ const v1::Place* Die(PlaceContext& place, Entity& victim) {
   LeaveCarcass(place, victim);
   if (!victim.player()) {
     const v1::Place* origin = place.world().FindPlace(EntityId{victim.state.origin()});
-    for (const v1::Placement& placement :
-         (origin != nullptr ? *origin : v1::Place::default_instance()).population()) {
-      if (placement.kind() == victim.kind->key()) MarkLitter(place, victim, placement.contents());
+    if (origin != nullptr && !victim.contents.empty()) {
+      for (const v1::Placement& placement : origin->population()) {
+        if (placement.kind() == victim.kind->key()) MarkLitter(place, victim, placement.contents());
+      }
     }
     DropContents(place, victim);
     ReturnToOrigin(place, victim, origin);

@@ -73,33 +73,29 @@ Entity& CreateFromPlacement(PlaceContext& place, const v1::Placement& placement,
   return entity;
 }
 
+// In the Place's own state. Nothing for a placement that has never been made.
+std::optional<int> IndexOf(PlaceContext& place, const v1::Placement& placement) {
+  const auto& indexes = place.respawns().indexes;
+  const auto found = indexes.find(placement.id());
+  return found == indexes.end() ? std::nullopt : std::optional(found->second);
+}
+
 // Compares the placements in the world files with their stored states.
 class PlacementFiller {
  public:
-  PlacementFiller(PlaceContext& place, bool announce) : place_(place), announce_(announce) {
-    for (int index = 0; const v1::PlacementState& state : place.own_state().placements())
-      indexes_[state.id()] = index++;
-  }
+  PlacementFiller(PlaceContext& place, bool announce) : place_(place), announce_(announce) {}
 
-  // In the Place's own state. Nothing for a placement that has never been made.
-  std::optional<int> IndexOf(const v1::Placement& placement) const {
-    const auto found = indexes_.find(placement.id());
-    return found == indexes_.end() ? std::nullopt : std::optional(found->second);
-  }
-
-  void Fill(const Placements& placements, Entity* holder) {
-    for (const v1::Placement& placement : placements) {
-      const std::optional<int> index = IndexOf(placement);
-      const v1::PlacementState* state = index ? &place_.own_state().placements(*index) : nullptr;
-      if (state == nullptr || IsDue(placement, *state)) {
-        if (Fits(placement, holder)) {
-          Make(placement, holder);
-        } else if (state == nullptr) {
-          lacked_room_ = true;
-        }
-      } else if (Entity* entity = place_.contents().Find(EntityId{state->entity()})) {
-        Fill(placement.contents(), entity);
+  void Fill(const v1::Placement& placement, Entity* holder) {
+    const std::optional<int> index = IndexOf(place_, placement);
+    const v1::PlacementState* state = index ? &place_.own_state().placements(*index) : nullptr;
+    if (state == nullptr || IsDue(placement, *state)) {
+      if (Fits(placement, holder)) {
+        Make(placement, holder);
+      } else if (state == nullptr) {
+        lacked_room_ = true;
       }
+    } else if (Entity* entity = place_.contents().Find(EntityId{state->entity()})) {
+      for (const v1::Placement& inner : placement.contents()) Fill(inner, entity);
     }
   }
 
@@ -123,7 +119,8 @@ class PlacementFiller {
   void Make(const v1::Placement& outer, Entity* holder) {
     const auto record = [&](const v1::Placement& made, const Entity& entity) {
       auto& states = *place_.EditOwnState(Durability::kHard).mutable_placements();
-      const int index = IndexOf(made).value_or(states.size());
+      const int index =
+          place_.respawns().indexes.try_emplace(made.id(), states.size()).first->second;
       v1::PlacementState& state = index < states.size() ? states[index] : *states.Add();
       place_.respawns().filled.erase(EntityId{state.entity()});
       if (made.respawn_ms() > 0) place_.respawns().filled[entity.id] = {&made, index};
@@ -132,8 +129,9 @@ class PlacementFiller {
       state.clear_vacated_ms();
     };
     // A respawned holder comes back full. A new one lacks the contents that were made before.
+    const bool respawned = IndexOf(place_, outer).has_value();
     const auto wanted = [&](const v1::Placement& inner) {
-      return IndexOf(outer) || !IndexOf(inner);
+      return respawned || !IndexOf(place_, inner);
     };
     Entity& root = CreateFromPlacement(place_, outer, holder, true, record, wanted);
     if (announce_ && holder == nullptr) EmitVisible(place_, {.verb = "appear", .subject = &root});
@@ -143,16 +141,30 @@ class PlacementFiller {
   PlaceContext& place_;
   const bool announce_;
   bool lacked_room_ = false;
-  std::map<std::string, int> indexes_;
 };
+
+// A placement that has never been made did not fit.
+void ScheduleRetry(PlaceContext& place) {
+  if (std::exchange(place.respawns().retry_scheduled, true)) return;
+  place.timers().At(place.now() + kPlacementRetry, [&place] {
+    place.respawns().retry_scheduled = false;
+    Populate(place, true);
+  });
+}
+
+void Respawn(PlaceContext& place, const v1::Placement& placement) {
+  PlacementFiller filler(place, true);
+  filler.Fill(*place.respawns().roots.at(&placement), nullptr);
+  if (filler.lacked_room()) ScheduleRetry(place);
+}
 
 // If the holder is away or full when the respawn is due, it is retried after the same delay.
 void ScheduleRespawn(PlaceContext& place, const v1::Placement& placement,
                      const v1::PlacementState& state, Time vacated) {
   const Timers::Key key{Handle::kNone, Timers::Purpose::kRespawn, StableHash(placement.id())};
   place.timers().Set(key, vacated + Millis(placement.respawn_ms()), [&place, &placement, &state] {
-    // When several are due together, the first timer makes them all.
-    if (state.entity() == 0) Populate(place, true);
+    // It may have come back with its holder.
+    if (state.entity() == 0) Respawn(place, placement);
     if (state.entity() == 0) ScheduleRespawn(place, placement, state, place.now());
   });
 }
@@ -164,10 +176,14 @@ void MarkVacant(PlaceContext& place, int index) {
   state.set_vacated_ms(MillisOf(place.now()));
 }
 
-void NoteMissing(PlaceContext& place, const PlacementFiller& filler, const Placements& placements,
-                 bool present) {
+void NoteRoots(Respawns& respawns, const v1::Placement& placement, const v1::Placement& root) {
+  if (placement.respawn_ms() > 0) respawns.roots[&placement] = &root;
+  for (const v1::Placement& inner : placement.contents()) NoteRoots(respawns, inner, root);
+}
+
+void NoteMissing(PlaceContext& place, const Placements& placements, bool present) {
   for (const v1::Placement& placement : placements) {
-    const std::optional<int> index = filler.IndexOf(placement);
+    const std::optional<int> index = IndexOf(place, placement);
     if (!index) continue;
     const v1::PlacementState* state = &place.own_state().placements(*index);
     const bool here = place.contents().Find(EntityId{state->entity()}) != nullptr;
@@ -181,7 +197,7 @@ void NoteMissing(PlaceContext& place, const PlacementFiller& filler, const Place
         place.respawns().filled[EntityId{state->entity()}] = {&placement, *index};
       }
     }
-    NoteMissing(place, filler, placement.contents(), here);
+    NoteMissing(place, placement.contents(), here);
   }
 }
 
@@ -189,16 +205,17 @@ void NoteMissing(PlaceContext& place, const PlacementFiller& filler, const Place
 
 void Populate(PlaceContext& place, bool announce) {
   PlacementFiller filler(place, announce);
-  filler.Fill(place.definition().population(), nullptr);
-  if (!filler.lacked_room() || std::exchange(place.respawns().retry_scheduled, true)) return;
-  place.timers().At(place.now() + kPlacementRetry, [&place] {
-    place.respawns().retry_scheduled = false;
-    Populate(place, true);
-  });
+  for (const v1::Placement& placement : place.definition().population())
+    filler.Fill(placement, nullptr);
+  if (filler.lacked_room()) ScheduleRetry(place);
 }
 
 void NoteMissingPlacements(PlaceContext& place) {
-  NoteMissing(place, PlacementFiller(place, false), place.definition().population(), true);
+  for (int index = 0; const v1::PlacementState& state : place.own_state().placements())
+    place.respawns().indexes[state.id()] = index++;
+  for (const v1::Placement& root : place.definition().population())
+    NoteRoots(place.respawns(), root, root);
+  NoteMissing(place, place.definition().population(), true);
 }
 
 void BeginRespawn(PlaceContext& place, EntityId entity) {

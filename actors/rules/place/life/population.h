@@ -13,6 +13,7 @@ namespace umwelt {
 void Populate(PlaceContext& place, bool announce);
 
 // Finds the placements whose entities left untracked, because they did not respawn at the time.
+// Call it when the Place is loaded, before Populate.
 void NoteMissingPlacements(PlaceContext& place);
 
 // Call it when an entity is moved or destroyed. If it fills a placement, the respawn timer starts.

@@ -1,7 +1,12 @@
 #include "actors/rules/place/stimuli/opportunity_tracker.h"
 
+#include <algorithm>
 #include <array>
+#include <iterator>
+#include <memory>
 #include <utility>
+
+#include "actors/rules/ground/nearby.h"
 
 namespace umwelt {
 namespace {
@@ -20,48 +25,83 @@ OpportunityProvider ProviderOf(const Entity& entity) {
 }  // namespace
 
 const OpportunityList& OpportunityTracker::list() {
-  if (std::exchange(listed_version_, contents_.version()) != contents_.version()) ListProviders();
-  if (std::exchange(uses_stale_, false)) ListUses();
+  if (now_ < next_listing_) return list_;
+  if (IsLarge(place_)) next_listing_ = now_ + kLargeListInterval;
+  if (std::exchange(listed_version_, contents_.version()) != contents_.version()) {
+    ++builds_;
+    std::vector<OpportunityProvider> providers = Providers();
+    std::ranges::sort(providers, {}, &OpportunityProvider::handle);
+    list_.providers_ =
+        std::make_shared<const std::vector<OpportunityProvider>>(std::move(providers));
+  }
+  if (std::exchange(uses_stale_, false))
+    list_.uses_ = std::make_shared<const std::vector<OpportunityUse>>(uses_.begin(), uses_.end());
   return list_;
+}
+
+bool OpportunityTracker::HasRoom(Handle provider, const v1::Opportunity& opportunity,
+                                 const Entity& user) const {
+  if (IsUnlimited(opportunity)) return true;
+  const Entity* object = contents_.Find(provider);
+  const OpportunityProvider found = object != nullptr ? ProviderOf(*object) : OpportunityProvider();
+  const bool offers =
+      object != nullptr ? !object->kind->offers().empty() : provider == Handle::kNone;
+  return HasRoomBeside(UsersOf(provider, opportunity, now_), offers ? &found : nullptr, opportunity,
+                       user.handle, *user.kind);
 }
 
 void OpportunityTracker::Grant(const OpportunityUse& use) {
   Release(use.user);
-  granted_.push_back(use);
+  const auto seated = sitting_.find(use.user);
+  if (seated == sitting_.end() || seated->second.provider != use.provider) Begin(granted_, use);
+}
+
+void OpportunityTracker::Release(Handle user) { End(granted_, user); }
+
+void OpportunityTracker::OnSeatChanged(const Entity& creature) {
+  End(sitting_, creature.handle);
+  if (creature.seat != nullptr)
+    Begin(sitting_, {creature.handle, creature.seat->handle, {}, Time::max()});
+}
+
+void OpportunityTracker::OnLeaving(const Entity& entity) {
+  End(granted_, entity.handle);
+  End(sitting_, entity.handle);
+}
+
+void OpportunityTracker::Begin(UsesByUser& index, const OpportunityUse& use) {
+  index.emplace(use.user, use);
+  uses_.insert(use);
   uses_stale_ = true;
 }
 
-void OpportunityTracker::Release(Handle user) {
-  uses_stale_ |=
-      std::erase_if(granted_, [&](const OpportunityUse& each) { return each.user == user; }) > 0;
+void OpportunityTracker::End(UsesByUser& index, Handle user) {
+  if (const auto use = index.extract(user)) {
+    uses_.erase(use.mapped());
+    uses_stale_ = true;
+  }
 }
 
-void OpportunityTracker::ListProviders() {
-  ++builds_;
+std::vector<Handle> OpportunityTracker::UsersOf(Handle provider, const v1::Opportunity& opportunity,
+                                                Time now) const {
+  std::vector<Handle> users;
+  std::ranges::transform(uses_.upper_bound(LastUseOverBy(provider, opportunity, now)),
+                         uses_.upper_bound(LastUseOverBy(provider, opportunity, Time::max())),
+                         std::back_inserter(users), &OpportunityUse::user);
+  return users;
+}
+
+std::vector<OpportunityProvider> OpportunityTracker::Providers() const {
   std::vector<OpportunityProvider> providers = {{.opportunities = &place_.offers()}};
-  sitting_.clear();
   for (const auto& [visit, entity] : contents_.all()) {
     if (!entity.kind->offers().empty()) providers.push_back(ProviderOf(entity));
-    if (entity.seat != nullptr)
-      sitting_.push_back({entity.handle, entity.seat->handle, {}, Time::max()});
   }
-  list_.providers_ = std::make_shared<const std::vector<OpportunityProvider>>(std::move(providers));
-  uses_stale_ = true;
+  return providers;
 }
 
-void OpportunityTracker::ListUses() {
-  std::erase_if(granted_, [&](const OpportunityUse& use) {
-    const Entity* user = contents_.Find(use.user);
-    return user == nullptr || (user->seat != nullptr && user->seat->handle == use.provider);
-  });
-  std::vector<OpportunityUse> uses = sitting_;
-  uses.insert(uses.end(), granted_.begin(), granted_.end());
-  list_.uses_ = std::make_shared<const std::vector<OpportunityUse>>(std::move(uses));
-}
-
-void OpportunityTracker::Report(Time now, v1::InspectResponse& response) {
+void OpportunityTracker::Report(Time now, v1::InspectResponse& response) const {
   constexpr std::array<const char*, 3> kCategories = {"thing", "creature", "place"};
-  for (const OpportunityProvider& provider : *list().providers_) {
+  for (const OpportunityProvider& provider : Providers()) {
     const Entity* object = contents_.Find(provider.handle);
     for (const v1::Opportunity& opportunity : *provider.opportunities) {
       v1::OpportunityReport& report = *response.add_opportunities();
@@ -69,7 +109,7 @@ void OpportunityTracker::Report(Time now, v1::InspectResponse& response) {
       report.set_category(kCategories[static_cast<size_t>(provider.category)]);
       if (object != nullptr) report.set_object(Raw(object->id));
       if (object != nullptr) *report.mutable_position() = ToProto(object->motion().At(now));
-      for (const Handle user : list_.UsersOf(provider.handle, opportunity, now))
+      for (const Handle user : UsersOf(provider.handle, opportunity, now))
         report.add_users(Raw(contents_.Find(user)->id));
     }
   }

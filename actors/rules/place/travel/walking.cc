@@ -68,8 +68,8 @@ void Follow(Journey& walk, Vec from, Path path) {
 
 Millis TimeToSearch(int64_t cells) { return Millis(cells * 1000 / kPlayerSearchCellsPerSecond); }
 
-int SearchAllowance(const Entity& walker, Time now) {
-  if (!walker.player()) return kCreatureSearchCells;
+int SearchAllowance(const Entity& walker, const SearchBudget& shared, Time now) {
+  if (!walker.player() || shared.IsInDebt(now)) return kCreatureSearchCells;
   const int64_t owed =
       std::max(walker.searches_paid - now, Millis(0)).count() * kPlayerSearchCellsPerSecond / 1000;
   return static_cast<int>(std::clamp<int64_t>((int64_t{2} * kPlayerSearchCells) - owed,
@@ -82,11 +82,13 @@ void Search(PlaceContext& place, Entity& walker, const Footing& footing, Vec fro
   Path path = FindPath(
       footing, {.from = from,
                 .goal = goal,
-                .effort = SearchAllowance(walker, place.now()),
+                .effort = SearchAllowance(walker, place.search_budget(), place.now()),
                 // So that wandering needs no search.
                 .minds_terrain = walker.player() || Distance(from, goal) > kMaxStretchMetres,
                 .avoid = AreasToAvoid(place, walker, from)});
   walker.searches_paid = std::max(walker.searches_paid, place.now()) + TimeToSearch(path.effort);
+  // Short searches are free, or a crowd of creatures would keep the Place in debt for ever.
+  if (path.effort > kCreatureSearchCells) place.search_budget().Spend(path.effort, place.now());
   if (path.end == Path::End::kGoal && goal != walk.destination.spot) path.end = Path::End::kNearest;
   Follow(walk, from, std::move(path));
 }
@@ -102,6 +104,13 @@ Vec AimAt(PlaceContext& place, const Entity& walker, Vec from, Vec turn) {
   // What would be left is too short to have a heading.
   constexpr double kLeastMetres = 0.02;
   return Distance(aim, turn) < kLeastMetres ? turn : aim;
+}
+
+// An exit can always be found by touch.
+bool CanFindWayRound(const PlaceContext& place, const Destination& destination) {
+  const Entity* thing = place.contents().Find(destination.thing);
+  return !destination.blind || destination.exit != nullptr ||
+         (thing != nullptr && thing->exit != nullptr);
 }
 
 // Each stretch is checked as it begins, so a path that has been blocked since is never followed.
@@ -124,7 +133,8 @@ void WalkOverGround(PlaceContext& place, Entity& walker, Vec here, Time start) {
     } else if (walk.end != Path::End::kPartWay) {
       return EndWalk(place, walker, from, walk.end == Path::End::kGoal);
     }
-    if (++walk.searches > kMaxSearchesPerWalk) return EndWalk(place, walker, from, false);
+    if (!CanFindWayRound(place, walk.destination) || ++walk.searches > kMaxSearchesPerWalk)
+      return EndWalk(place, walker, from, false);
     Search(place, walker, footing, from);
   }
 }
@@ -133,7 +143,8 @@ void WalkOverGround(PlaceContext& place, Entity& walker, Vec here, Time start) {
 // through the wall, which would otherwise tell the Place's size, but the walk ends there.
 void WalkStraight(PlaceContext& place, Entity& walker, Vec from, Time start) {
   const Vec goal = walker.journey->turns.back();
-  if (from == goal || ShareWithin(place.definition(), from, goal) == 0)
+  if (from == goal || from == AsStored(ClampToPlace(place.definition(), goal)) ||
+      ShareWithin(place.definition(), from, goal) == 0)
     return EndWalk(place, walker, from, from == goal);
   BeginStretch(place, walker, PlanStretch(from, goal, walker.journey->speed, start), WalkOn);
 }

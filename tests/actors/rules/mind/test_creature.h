@@ -31,7 +31,7 @@ class TestCreature {
   explicit TestCreature(const std::string& yaml = "", const std::string& kind = "human")
       : world(WorldOf(yaml)),
         contents(world->place("start"), 1),
-        opportunities(world->place("start"), contents),
+        opportunities(world->place("start"), contents, now),
         brain(world->kind(kind).has_brain() ? MakeBrain(*world, world->kind(kind), {})
                                             : Brain(*world, world->kind(kind), {})) {
     scene.place = &world->place("start");
@@ -77,12 +77,12 @@ class TestCreature {
   }
 
   const std::unique_ptr<World> world;
+  Time now = TimeOf(1'000'000);
   Containment contents;
   OpportunityTracker opportunities;
   Scene scene;
   Brain brain;
   Random random{1};
-  Time now = TimeOf(1'000'000);
 
  private:
   uint64_t ids_ = 0;
