@@ -10,6 +10,8 @@
 #include "actors/rules/core/verb.h"
 #include "actors/rules/ground/ground.h"
 #include "actors/rules/stimuli/media.h"
+#include "actors/rules/mind/state/fading.h"
+#include <optional>
 
 namespace umwelt {
 namespace {
@@ -23,6 +25,9 @@ constexpr double kNearEnoughShare = 0.25;
 constexpr Millis kWalkRetry = std::chrono::seconds(5);
 // After this many walks that have not led out, an exit counts as blocked.
 constexpr int kMaxTriesAtAnExit = 3;
+
+// In memory: the age before which no door is tried.
+constexpr std::string_view kDoorRetry = "door.retry";
 
 // The last walk that was ordered, if it was this one. Otherwise null.
 const OrderedWalk* SameWalk(const Cycle& cycle, std::string_view verb, Vec spot) {
@@ -54,6 +59,52 @@ Decision AsWalkTo(Vec spot, Decision decision) {
                                      before != nullptr ? before->tries + 1 : 1};
   });
   return decision;
+}
+
+// The nearest shut door within the Place that seems to be why the creature cannot get to a spot.
+const Thing* DoorInTheWay(const Cycle& cycle, Vec spot) {
+  constexpr double kFarthestDoorMetres = 12;
+  constexpr double kLongestDetourMetres = 4;
+  if (cycle.scene().ground == nullptr || !cycle.mind.mentality().opens_doors()) return nullptr;
+  if (cycle.Did("open")) cycle.Share(kDoorRetry, 0.0);
+  if (SecondsOf(cycle.mind.age) < cycle.memory.Number(kDoorRetry).value_or(0) ||
+      SeemsOpenTo(cycle, spot)) {
+    return nullptr;
+  }
+  const Thing* nearest = nullptr;
+  double metres = kFarthestDoorMetres;
+  for (const ThingPtr& thing : cycle.scene().things) {
+    if (thing->kind == nullptr || thing->SeemsContainer() || !thing->direction.empty() ||
+        thing->holder != Handle::kNone || thing->remote || !thing->Seems(kStateAttribute, "closed") ||
+        cycle.MetresTo(*thing) > metres) {
+      continue;
+    }
+    const double by_door = cycle.MetresTo(*thing) + Distance(thing->motion.to, spot);
+    if (by_door > Distance(cycle.position(), spot) + kLongestDetourMetres) continue;
+    nearest = thing.get();
+    metres = cycle.MetresTo(*thing);
+  }
+  return nearest;
+}
+
+// Nothing if no door is in the way.
+std::optional<Decision> PassDoor(const Cycle& cycle, const LoopPriority& priority, Vec spot,
+                                 const std::string& verb) {
+  // A door that does not open is locked, and is left alone for this long.
+  constexpr double kRetrySeconds = 30;
+  const Thing* door = DoorInTheWay(cycle, spot);
+  if (door == nullptr) return std::nullopt;
+  const Vec doorway = door->motion.to;
+  const bool has_walked = SameWalk(cycle, verb, doorway) != nullptr;
+  if (has_walked && IsWalking(cycle)) return priority.Decide(verb);
+  if (!has_walked && cycle.MetresTo(*door) > 2 * kNearEnoughMetres)
+    return AsWalkTo(doorway, DoVerb(cycle, priority, verb, door));
+  Decision open = DoVerb(cycle, priority, "open", door);
+  AddOnWin(open, [](const Cycle& won) {
+    won.Share(kDoorRetry, SecondsOf(won.mind.age) + kRetrySeconds);
+    won.mind.last_walk.reset();
+  });
+  return open;
 }
 
 Vec DoorwayFor(const Cycle& cycle, const Way& way) {
@@ -133,12 +184,14 @@ Decision StartWalk(const Cycle& cycle, const LoopPriority& priority, Vec spot,
 Decision Approach(const Cycle& cycle, const LoopPriority& priority, const Thing& thing,
                   const std::string& verb) {
   const Vec spot = thing.motion.At(cycle.now);
+  if (auto door = PassDoor(cycle, priority, spot, verb)) return *std::move(door);
   if (NeedsNoOrder(cycle, verb, spot)) return priority.Decide(verb);
   return AsWalkTo(spot, DoVerb(cycle, priority, verb, &thing));
 }
 
 Decision WalkTo(const Cycle& cycle, const LoopPriority& priority, Vec spot,
                 const std::string& verb) {
+  if (auto door = PassDoor(cycle, priority, spot, verb)) return *std::move(door);
   return NeedsNoOrder(cycle, verb, spot) ? priority.Decide(verb)
                                          : StartWalk(cycle, priority, spot, verb);
 }

@@ -21,26 +21,32 @@ Precision Precision::ByEar(double metres) {
   return {.grid = metres <= kFinestGridWithin ? 4.0 : metres <= 2 * kFinestGridWithin ? 8.0 : 16.0};
 }
 
-Vec Precision::Place(Vec spot, uint64_t secret) const {
+Vec Precision::Place(Vec spot, uint64_t seed) const {
   if (grid > 0) return {std::trunc(spot.x / grid) * grid, std::trunc(spot.y / grid) * grid, 0};
   if (blur == 0) return spot;
-  const auto bits = [](double number) { return std::bit_cast<uint64_t>(number); };
-  Random random(Mix(Mix(Mix(secret, bits(blur)), bits(spot.x)), bits(spot.y)));
+  Random random(Mix(seed, std::bit_cast<uint64_t>(blur)));
   const Vec way = Heading(random.Between(0, 360));
   return spot + (way * (blur * std::sqrt(random.Fraction())));
 }
 
-Motion Precision::Follow(const Motion& truth, Time now, uint64_t secret) const {
+Motion Precision::Follow(const Motion& truth, Time now, uint64_t seed) const {
   constexpr std::chrono::seconds kEndless = std::chrono::years(1);
-  if (grid > 0 || truth.resting()) return Motion::Resting(Place(truth.At(now), secret));
+  if (grid > 0 || truth.resting()) return Motion::Resting(Place(truth.At(now), seed));
   // A walk lasts whole milliseconds, so the last digits of its speed would tell how long it is.
   const auto rounded = [](double metres) { return std::round(metres * 1000) / 1000; };
   const Vec exact = truth.velocity();
   const Vec velocity{rounded(exact.x), rounded(exact.y), rounded(exact.z)};
-  const Vec from = Place(truth.from, secret);
+  const Vec from = Place(truth.from, seed);
   if (velocity == Vec()) return Motion::Resting(from);
   return {from, from + (velocity * static_cast<double>(kEndless.count())), truth.start,
           truth.start + kEndless};
+}
+
+uint64_t ErrorSeed(const PerceptionState& source, uint64_t secret) {
+  const PerceptionState& root = (source.relay_end ? *source.relay_end : source).outermost();
+  if (root.SeemsCreature()) return Mix(secret, Raw(root.known_as));
+  const Vec spot = root.motion.resting() ? root.motion.to : root.motion.from;
+  return Mix(Mix(secret, std::bit_cast<uint64_t>(spot.x)), std::bit_cast<uint64_t>(spot.y));
 }
 
 double Precision::Face(double facing) const {

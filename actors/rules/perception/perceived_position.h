@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "actors/rules/core/geometry.h"
+#include "actors/rules/stimuli/perception_state.h"
 
 namespace umwelt {
 
@@ -23,12 +24,15 @@ struct Precision {
   // Differs for any two.
   double code() const { return blur - grid; }
 
-  // The error depends on the spot and on `secret`. So it is the same for all observers and for all
-  // things on that spot, and nothing averages it out.
-  Vec Place(Vec spot, uint64_t secret) const;
+  // `seed` decides the error. See ErrorSeed.
+  Vec Place(Vec spot, uint64_t seed) const;
   // Another's walk has a heading and a speed, and no end. To the ear it has no motion at all.
-  Motion Follow(const Motion& truth, Time now, uint64_t secret) const;
+  Motion Follow(const Motion& truth, Time now, uint64_t seed) const;
   double Face(double facing) const;
 };
+
+// A creature keeps its error wherever it goes, and other things share that of their spot. So neither
+// many steps nor a heap averages it out. `secret` is as in StimulusSnapshot.
+uint64_t ErrorSeed(const PerceptionState& source, uint64_t secret);
 
 }  // namespace umwelt

@@ -6,6 +6,7 @@
 #include "actors/rules/place/state/place_ground.h"
 #include "tests/play/ground/movement_helpers.h"
 #include "tests/play/perception/helpers.h"
+#include <algorithm>
 
 namespace umwelt {
 namespace {
@@ -32,6 +33,35 @@ TEST(Blocking, ADoorBlocksItsCellWhileItIsShut) {
   world.Join("Ann")("close door");
   world.Restart();
   EXPECT_FALSE(GetsAlongThePassage(world, world.Join("Ann")));
+}
+
+TEST(Blocking, ADoorThatIsPutInAWallIsTheWayThroughIt) {
+  Playground world(Drawn("..#.. @.#.. ..#..", "population: [{kind: door, at: {cell: [2, 1]}}]"));
+  Guest& ann = world.Join("Ann");
+  ann("open door");
+  ann("walk to 2 0");
+  UntilStill(world, ann);
+  EXPECT_THAT(SpotOf(ann), IsAbout(2, 0, 0.01));
+  ann("close door");
+  ann("walk to -2 0");
+  UntilStill(world, ann);
+  EXPECT_GT(SpotOf(ann).x, 0);
+}
+
+TEST(Blocking, AGuardOpensADoorOnItsRoundUnlessItIsLocked) {
+  for (const std::string state : {"closed", "locked"}) {
+    Playground world(Drawn(
+        "@.....#...... ............. ......#......",
+        "population: [{kind: gate, at: [0, 0]}, {kind: guard, at: [-5, 0]}]",
+        "kinds:\n  key: {is: item}\n  gate: {is: door, key: key, state: " + state +
+            "}\n  guard: {is: human, brain: {left: [{patrol: {route: [[-5, 0], [5, 0]]}}]}}"));
+    double farthest = -5;
+    for (int seconds = 0; seconds < 40; ++seconds) {
+      world.Wait(std::chrono::seconds(1));
+      farthest = std::max(farthest, SpotsOfAll(world, "guard").at(0).x);
+    }
+    EXPECT_EQ(farthest > 4, state == "closed") << state << ", and it got to " << farthest;
+  }
 }
 
 TEST(Blocking, ADoorDoesNotShutOnSomebody) {

@@ -100,6 +100,11 @@ TEST(Specks, ArePlacedInexactlyAndNothingAveragesThatOut) {
     EXPECT_LT(MetresApart(deed.event().position(), seen.from().x(), seen.from().y() + walked),
               0.01);
   }
+
+  // A new walk brings no new error, which a client could average with the last.
+  world[1]("walk to 258 -5");
+  world.Wait(seconds(20));
+  EXPECT_LT(MetresApart(TheOtherThing(ann).motion().to(), first.x(), first.y() - 5), 0.01);
 }
 
 TEST(Specks, AWalkTowardOneIsAimedWhereItSeemsToBe) {

@@ -242,12 +242,14 @@ void PlaceContext::ShareGround() {
 }
 
 void PlaceContext::UpdateFootprint(Entity& entity) {
-  if (ground_ != nullptr) SetFootprint(entity, BlockerOf(world_, ground_->cells(), entity));
+  if (ground_ != nullptr) SetFootprint(entity, BlockerOf(world_, ground_->bare(), entity));
 }
 
 void PlaceContext::SetFootprint(Entity& entity, const std::optional<Blocker>& blocker) {
   const CellBox box = blocker ? blocker->box : CellBox();
-  if (box == entity.footprint) return;
+  // A door in a wall keeps its cell when it opens, but makes something else of it.
+  const bool door = !box.empty() && entity.state.closure() != v1::CLOSURE_UNSPECIFIED;
+  if (box == entity.footprint && !door) return;
   if (!entity.footprint.empty()) ground_->RemoveBlocker(entity.visit, entity.footprint);
   if (blocker) ground_->AddBlocker(entity.visit, *blocker);
   entity.footprint = box;

@@ -45,8 +45,14 @@ Vec BlockedSizeOf(const v1::Kind& kind) {
 
 std::optional<Blocker> BlockerOf(const World& world, const Ground& ground, const Entity& entity) {
   const bool open = IsDoorLike(*entity.kind) && !entity.shut();
-  if (entity.holder != nullptr || open) return std::nullopt;
-  return BlockerAt(world, ground, entity, FromProto(entity.state.motion().to()));
+  if (entity.holder != nullptr) return std::nullopt;
+  const Vec spot = FromProto(entity.state.motion().to());
+  std::optional<Blocker> blocker = BlockerAt(world, ground, entity, spot);
+  if (!open || !blocker) return blocker;
+  // A door that was put in a wall is the way through it.
+  if (entity.exit != nullptr || ground.SpeedAt(ground.CellAt(spot)) > 0) return std::nullopt;
+  blocker->terrain = FindTerrain(world, "floor").value();
+  return blocker;
 }
 
 std::optional<Blocker> BlockerAt(const World& world, const Ground& ground, const Entity& entity,
