@@ -12,7 +12,8 @@ namespace {
 
 TEST(Memos, GiveEveryThreadTheRightResultAndKeepOnlySoMany) {
   constexpr int kKeys = 12;
-  using Numbers = Memo<int, std::string>;
+  constexpr size_t kCapacity = 8;
+  using Numbers = Memo<int, std::string, kCapacity>;
   const std::vector<Numbers> memos(500);
   std::atomic<int> wrong = 0;
   std::vector<std::jthread> threads(4);
@@ -31,7 +32,7 @@ TEST(Memos, GiveEveryThreadTheRightResultAndKeepOnlySoMany) {
   size_t made = 0;
   for (int key = 0; key < 2 * kKeys; ++key)
     memo.Get(key % kKeys, [&] { return std::to_string(++made); });
-  EXPECT_EQ(made, (2 * size_t{kKeys}) - Numbers::kMaxEntries);
+  EXPECT_EQ(made, (2 * size_t{kKeys}) - kCapacity);
 }
 
 }  // namespace

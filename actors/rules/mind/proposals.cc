@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <chrono>
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "actors/rules/core/verb.h"
 #include "actors/rules/ground/ground.h"
-#include "actors/rules/stimuli/media.h"
 #include "actors/rules/mind/state/fading.h"
-#include <optional>
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
 namespace {
@@ -75,8 +75,8 @@ const Thing* DoorInTheWay(const Cycle& cycle, Vec spot) {
   double metres = kFarthestDoorMetres;
   for (const ThingPtr& thing : cycle.scene().things) {
     if (thing->kind == nullptr || thing->SeemsContainer() || !thing->direction.empty() ||
-        thing->holder != Handle::kNone || thing->remote || !thing->Seems(kStateAttribute, "closed") ||
-        cycle.MetresTo(*thing) > metres) {
+        thing->holder != Handle::kNone || thing->remote ||
+        !thing->Seems(kStateAttribute, "closed") || cycle.MetresTo(*thing) > metres) {
       continue;
     }
     const double by_door = cycle.MetresTo(*thing) + Distance(thing->motion.to, spot);

@@ -31,8 +31,8 @@ struct Precision {
   double Face(double facing) const;
 };
 
-// A creature keeps its error wherever it goes, and other things share that of their spot. So neither
-// many steps nor a heap averages it out. `secret` is as in StimulusSnapshot.
+// A creature keeps its error wherever it goes, and other things share that of their spot. So
+// neither many steps nor a heap averages it out. `secret` is as in StimulusSnapshot.
 uint64_t ErrorSeed(const PerceptionState& source, uint64_t secret);
 
 }  // namespace umwelt

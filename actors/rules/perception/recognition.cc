@@ -153,8 +153,9 @@ EventPtr PerceiveEvent(const SenseModel& sense_model, const AttributeReader& rea
       // Where the scene has it. With an error of its own, each event would help to average that
       // out.
       const Motion& truth = emission.origin->motion;
-      event.position = precision->Follow(truth, event.time, ErrorSeed(*emission.origin, sense_model.secret()))
-                           .At(std::min(event.time, truth.end));
+      event.position =
+          precision->Follow(truth, event.time, ErrorSeed(*emission.origin, sense_model.secret()))
+              .At(std::min(event.time, truth.end));
     }
     FitToVerb(action, resolver.scene.Find(self), event);
     return event;

@@ -154,7 +154,8 @@ ThingPtr ReadThing(const SenseModel& sense_model, const AttributeReader& reader,
     Thing thing = alike != nullptr ? *alike : ReadLooks(sense_model, reader, source, sighting);
     const Precision& precision = sighting.precision;
     thing.motion = own ? source.motion
-                       : precision.Follow(source.motion, sense_model.now(), ErrorSeed(source, sense_model.secret()));
+                       : precision.Follow(source.motion, sense_model.now(),
+                                          ErrorSeed(source, sense_model.secret()));
     thing.facing = source.holder == nullptr && !thing.remote ? precision.Face(source.facing) : 0;
     return thing;
   };

@@ -57,14 +57,14 @@ double ReceptionBy(PlaceContext& place, Entity* owner, const v1::Stimulus& stimu
 // Where an action seems to the owner to happen. Nothing if it comes from all around, or from
 // another Place.
 std::optional<Vec> PositionFor(PlaceContext& place, const Entity* owner,
-                               const v1::Stimulus& stimulus, Entity* origin,
-                               double reception) {
+                               const v1::Stimulus& stimulus, Entity* origin, double reception) {
   if (origin == nullptr || stimulus.hops() > 0) return std::nullopt;
   if (owner == nullptr) return place.SpotOf(*origin);
   const double metres = place.MetresBetween(*owner, *origin);
   const Precision precision = IsVisual(stimulus.medium()) ? Precision::BySight(reception, metres)
                                                           : Precision::ByEar(metres);
-  return precision.Place(place.SpotOf(*origin), ErrorSeed(*place.lasting().StateOf(*origin), Raw(place.contents().HandleOf(0))));
+  return precision.Place(place.SpotOf(*origin), ErrorSeed(*place.lasting().StateOf(*origin),
+                                                          Raw(place.contents().HandleOf(0))));
 }
 
 // Applies the limits on chains and on the rate. Each dropped reaction is reported, except that only

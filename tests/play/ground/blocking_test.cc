@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <chrono>
 #include <memory>
 #include <string>
@@ -6,7 +7,6 @@
 #include "actors/rules/place/state/place_ground.h"
 #include "tests/play/ground/movement_helpers.h"
 #include "tests/play/perception/helpers.h"
-#include <algorithm>
 
 namespace umwelt {
 namespace {
