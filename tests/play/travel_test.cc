@@ -208,7 +208,7 @@ places: {start: {population: [{kind: goat, count: 20}]}}
   const size_t percepts = ann.percepts.size();
   world.Wait(std::chrono::seconds(10));
   EXPECT_EQ(ann.frames - frames, 10);
-  EXPECT_EQ(ann.percepts.size() - percepts, 200);
+  EXPECT_EQ(ann.percepts.size() - percepts, 199) << "once, a goat carries on as it was going";
 }
 
 TEST(Wandering, ACreatureThinksAtOnceWhenStartledOrAddressed) {
