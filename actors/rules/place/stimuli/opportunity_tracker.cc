@@ -6,8 +6,6 @@
 #include <memory>
 #include <utility>
 
-#include "actors/rules/ground/nearby.h"
-
 namespace umwelt {
 namespace {
 
@@ -25,8 +23,10 @@ OpportunityProvider ProviderOf(const Entity& entity) {
 }  // namespace
 
 const OpportunityList& OpportunityTracker::list() {
+  // Up to this many, a list costs so little that it is always current.
+  constexpr size_t kFewEntities = 200;
   if (now_ < next_listing_) return list_;
-  if (IsLarge(place_)) next_listing_ = now_ + kLargeListInterval;
+  if (contents_.all().size() > kFewEntities) next_listing_ = now_ + kLargeListInterval;
   if (std::exchange(listed_version_, contents_.version()) != contents_.version()) {
     ++builds_;
     std::vector<OpportunityProvider> providers = Providers();
