@@ -286,7 +286,7 @@ class SceneTracker::Updater {
 
   // Drops what is held by something that can be perceived, but has no room in the scene.
   void CutOrphans() {
-    if (!held_ || !(tracker_.overflowed() || input_.extent != Extent::kAll)) return;
+    if (!held_ || (!tracker_.overflowed() && input_.extent == Extent::kAll)) return;
     for (Entry& entry : entries_) {
       if (entry.score == 0 || entry.group >= kKept) continue;
       for (auto* outer = entry.source->holder.get(); outer != nullptr;

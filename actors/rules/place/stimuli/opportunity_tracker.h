@@ -16,7 +16,7 @@ namespace umwelt {
 
 class OpportunityTracker {
  public:
-  // How far behind the list of a large Place may be.
+  // How far behind the list of a Place with many entities may be.
   static constexpr Millis kLargeListInterval{200};
 
   OpportunityTracker(const v1::Place& place, const Containment& contents, const Time& now)
