@@ -163,6 +163,8 @@ class SceneTracker::Updater {
     Entry entry{source->handle};
     Score(entry, source);
     if (entry.score == 0) return 0;
+    // Doubling would waste much, since there is a scene for each of thousands of observers.
+    if (entries_.size() == entries_.capacity()) entries_.reserve(4 + (entries_.size() * 5 / 4));
     entries_.push_back(std::move(entry));
     if (!tracker_.index_.empty()) {
       tracker_.index_.emplace(source->handle, entries_.size() - 1);
@@ -436,7 +438,7 @@ class SceneTracker::Updater {
 void SceneTracker::Update(const Input& input, Attention& attention, SceneChanges& changes) {
   Updater(*this, input, attention, changes).Run();
   // A search may have scored many times what is kept.
-  if (entries_.capacity() > kFewEntries + (2 * entries_.size())) entries_.shrink_to_fit();
+  if (entries_.capacity() > kFewEntries + (entries_.size() * 3 / 2)) entries_.shrink_to_fit();
 }
 
 size_t SceneTracker::IndexOf(Handle handle) const {

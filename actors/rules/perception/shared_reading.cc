@@ -25,9 +25,9 @@ const SharedReading* FindSharedReading(const Emission& emission, const SenseMode
                                        const HandleResolver& resolver) {
   if (sense_model.share_key() == 0) return nullptr;
   return emission.shared_readings.Find(sense_model.share_key(), [&](const SharedReading& shared) {
-    const Vec here = sense_model.ObserverAt(shared.time).motion.At(shared.time);
     return resolver.scene.Find(shared.subject).get() == shared.taken_for &&
-           Distance(shared.origin, here) <= shared.near &&
+           Distance(shared.origin, sense_model.ObserverAt(shared.time).motion.At(shared.time)) <=
+               shared.near &&
            !resolver.aliases.contains(shared.subject) &&
            (shared.taken_for != nullptr ||
             (resolver.scene.overflowed() &&

@@ -11,6 +11,18 @@ namespace {
 using std::chrono::seconds;
 using testing::HasSubstr;
 
+TEST(LargePlaces, WriteEveryWalkerWithinTheirCheckpointsThoughInParts) {
+  Playground world(R"(
+kinds: {goat: {is: creature, senses: [touch], brain: {left: [{wander: {every: 1 s}}]}}}
+places: {start: {size: [500, 500], population: [{kind: goat, count: 1200, at: [0, 0]}]}}
+)");
+  world.Wait(std::chrono::seconds(12));
+  const auto has_walked = [](const v1::Row& row) {
+    return row.state().kind() == "goat" && row.state().motion().to().x() != 0;
+  };
+  EXPECT_EQ(std::ranges::count_if(world.Rows(), has_walked), 1200);
+}
+
 TEST(LargePlaces, RefuseABirthAtTheLimitOfCreatures) {
   const std::string file = fmt::format(R"(
 kinds:

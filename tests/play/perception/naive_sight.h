@@ -121,7 +121,7 @@ struct Eyesight {
       const double x = from.x + ((to.x - from.x) * (step + 0.5) / steps);
       const double y = from.y + ((to.y - from.y) * (step + 0.5) / steps);
       double passes = generous ? 0 : 1;
-      for (int corner = 0; corner < 4 && !(generous && passes == 1); ++corner) {
+      for (int corner = 0; corner < 4 && (!generous || passes != 1); ++corner) {
         const char cell = cells[IndexOf(x + (corner < 2 ? kDoubtMetres : -kDoubtMetres),
                                         y + (corner % 2 == 0 ? kDoubtMetres : -kDoubtMetres))];
         const double each = cell == '#' ? 0 : cell == '*' ? 0.2 : 1;

@@ -209,11 +209,13 @@ void StimuliDispatcher::FlushIfDue(Urgency urgency) {
       if (relay->urgent) Deliver(*relay, false);
     }
   }
-  changed_ |= std::exchange(checked_version_, lasting_.version()) != lasting_.version();
+  const bool lasting_changed =
+      std::exchange(checked_version_, lasting_.version()) != lasting_.version();
+  changed_ |= lasting_changed;
   if (std::exchange(changed_, false) && (!continuous_.empty() || !urgent_brains_.empty())) {
     const Time when = NextFlush(urgency == Urgency::kPrompt || !urgent_brains_.empty());
     flush_due_ = std::min(when, flush_due_.value_or(when));
-    if (throng()) strides_owed_ = kThrongTurns;
+    if (throng() && lasting_changed) strides_owed_ = kThrongTurns;
     ScheduleStride();
   }
   if (stride_due_ && *stride_due_ <= now_) Stride();
@@ -238,7 +240,7 @@ void StimuliDispatcher::Flush() {
     Deliver(*urgent_brains_.begin()->second, true);
     last_flush_ = now_;
   }
-  const bool may_wait = throng() && strides_owed_ > 0;
+  const bool may_wait = throng() && stride_due_.has_value();
   for (const auto& [visit, listener] : continuous_) {
     const bool concerned = listener->urgent || listener->result || listener->steered ||
                            listener->entity->cache.changed_in > listener->lasting_version;
