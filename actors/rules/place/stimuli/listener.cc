@@ -40,11 +40,14 @@ bool Listener::CouldReceive(const Burst& burst, Time now) const {
          !burst.Involving(entity->handle).empty();
 }
 
-bool Listener::MayNoticeMotion(const PerceptionState& source) const {
+bool Listener::MayNoticeMotion(const PerceptionState& source, Time from, Time until) const {
   const Motion own = entity->motion();
   const Motion& other = source.motion;
   if ((own.resting() && other.resting()) || own == other) return false;
-  const double farthest = FarthestApart(own, other);
+  const auto part_of = [&](const Motion& motion) {
+    return Motion{motion.At(from), motion.At(until), from, until};
+  };
+  const double farthest = FarthestApart(part_of(own), part_of(other));
   return std::ranges::any_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
     return std::ranges::any_of(receptors, [&](const Receptor& receptor) {
       if (receptor.medium != stimulus.medium || stimulus.medium->contact()) return false;

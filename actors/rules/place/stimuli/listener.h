@@ -35,9 +35,9 @@ struct Listener {
 
   // Whether it has a receptor for any of the actions, and that is within range.
   bool CouldReceive(const Burst& burst, Time now) const;
-  // Whether the present motions of the two could change how it receives the source, if no cell is
-  // in the way.
-  bool MayNoticeMotion(const PerceptionState& source) const;
+  // Whether the present motions of the two could change how it receives the source between these
+  // times, if no cell is in the way.
+  bool MayNoticeMotion(const PerceptionState& source, Time from, Time until) const;
 
   Entity* entity;
   Type type;

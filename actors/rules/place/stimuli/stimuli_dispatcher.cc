@@ -259,29 +259,38 @@ void StimuliDispatcher::ScheduleStride() {
     return stride_due_.reset();
   }
   const bool in_turns = throng() || strides_owed_ > 0;
-  const Millis shortest = in_turns ? kThrongStride : kStride;
+  const Millis shortest = in_turns                       ? kThrongStride
+                          : lasting_.ground() != nullptr ? kStride
+                                                         : kOpenStride;
   if (stride_due_ && *stride_due_ <= now_ + shortest) return;
+  const Time steady_until = now_ + (in_turns ? Millis(0) : SteadyFor());
   // On the ticks of the clock, so that the node sends the frames of many Places in one go.
-  const Time when = in_turns || MayNoticeMotion()
-                        ? now_ + shortest - (now_.time_since_epoch() % shortest)
-                        : now_ + kSlowStride;
+  const Time when = steady_until + shortest - (steady_until.time_since_epoch() % shortest);
   stride_due_ = std::min(when, stride_due_.value_or(when));
 }
 
-bool StimuliDispatcher::MayNoticeMotion() {
-  // Among more entities, it costs less to assume so than to find out.
+// A time for which the present motions change nothing that any player or relay receives.
+Millis StimuliDispatcher::SteadyFor() {
+  // Among more entities, it costs less to assume a change than to find out.
   constexpr size_t kFewEntities = 32;
-  if (lasting_.ground() != nullptr || contents_.all().size() > kFewEntities) return true;
+  constexpr Millis kNone{0};
+  if (lasting_.ground() != nullptr || contents_.all().size() > kFewEntities) return kNone;
   const double diagonal = std::hypot(place_.extent().x(), place_.extent().y());
-  if (!lasting_.lights().IsEvenWithin(diagonal)) return true;
+  if (!lasting_.lights().IsEvenWithin(diagonal)) return kNone;
+  Millis steady = kSlowStride;
   for (const auto& [visit, entity] : contents_.all()) {
     if (entity.exit != nullptr && entity.exit->door().empty()) continue;
-    const PerceptionState& source = *lasting_.StateOf(*contents_.Find(entity.handle));
+    const PerceptionState& source = entity.cache.state != nullptr
+                                        ? *entity.cache.state
+                                        : *lasting_.StateOf(*contents_.Find(entity.handle));
     for (const auto& each : continuous_) {
-      if (each.second->MayNoticeMotion(source)) return true;
+      while (each.second->MayNoticeMotion(source, now_, now_ + steady)) {
+        steady /= 2;
+        if (steady < kOpenStride) return kNone;
+      }
     }
   }
-  return false;
+  return steady;
 }
 
 void StimuliDispatcher::Stride() {

@@ -29,9 +29,11 @@ class StimuliDispatcher {
   static constexpr size_t kCrowd = 8;
   static constexpr Millis kLull = std::chrono::seconds(1);
 
-  // The time between strides. The slow one is for a room in which walking changes nothing that
-  // anybody receives, and only renews what players are told of the walks.
+  // The time between strides: on ground, and without, where far less changes as things move. While
+  // walking can change nothing that anybody receives there are none, but for a slow one that renews
+  // what players are told of the walks.
   static constexpr Millis kStride{100};
+  static constexpr Millis kOpenStride{160};
   static constexpr Millis kSlowStride{3500};
   // With this many players, they take turns: each gets one stride in kThrongTurns. What a player
   // only sees, and has no part in, waits for that.
@@ -115,7 +117,7 @@ class StimuliDispatcher {
 
   Time NextFlush(bool prompt) const;
   void ScheduleStride();
-  bool MayNoticeMotion();
+  Millis SteadyFor();
   void Stride();
 
   void Beat(Listener& listener);
