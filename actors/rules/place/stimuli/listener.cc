@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/rules/relay/routes.h"
+#include "actors/rules/stimuli/stimulus_path.h"
 
 namespace umwelt {
 
