@@ -81,7 +81,12 @@ class FullMapScenario final : public Scenario, BotBehaviour {
       return;
     }
     const BotVerb verb = options_.mix.Draw(random_);
-    if (verb == BotVerb::kGo && Travel(bot, due)) return;
+    // A bot with no exit to take walks, and a later one takes an exit in place of its own walk.
+    if (verb == BotVerb::kGo) ++moves_owed_;
+    if ((verb == BotVerb::kGo || verb == BotVerb::kWalk) && moves_owed_ > 0 && Travel(bot, due)) {
+      --moves_owed_;
+      return;
+    }
     Send(bot, picker_.Choose(verb, state.scene, coverage_.AssignedPlace(bot).extent()), due);
     if (due < state.leaves_at || !coverage_.free(bot)) return;
     state.phase = Phase::kLeaving;
@@ -242,6 +247,7 @@ class FullMapScenario final : public Scenario, BotBehaviour {
   std::vector<BotState> bots_;
   BotPool pool_;
   BackgroundCalls admin_calls_;
+  int64_t moves_owed_ = 0;
 };
 
 }  // namespace
