@@ -24,6 +24,8 @@
 #include <caf/scheduler/abstract_coordinator.hpp>
 #include <caf/system_messages.hpp>
 
+#include "actors/rules/core/prefetch.h"
+
 namespace umwelt {
 namespace {
 
@@ -38,6 +40,10 @@ constexpr int kFarSlacks = 4;
 
 // After this many actors, a worker moves the rest of its jobs to the back of the shared queue.
 constexpr int kMaxActorsPerRun = 1024;
+// After each so many actors, a worker that has more than this much work left shares it. Less stays
+// on one core, where it costs less.
+constexpr int kActorsBetweenChecks = 32;
+constexpr std::chrono::milliseconds kWorkWorthSharing(20);
 
 // The workers' shared queue: actors that were woken from outside, and delayed messages.
 class TimerQueue final : public caf::actor_clock {
@@ -53,12 +59,26 @@ class TimerQueue final : public caf::actor_clock {
   struct Work {
     caf::resumable* job = nullptr;
     std::optional<Delayed> delayed;
+    // From another worker.
+    std::vector<caf::resumable*> shared;
   };
 
   explicit TimerQueue(Duration slack) : slack_(std::max(slack, Duration(1))) {}
 
   ~TimerQueue() override {
     std::ranges::for_each(jobs_, caf::scheduler::abstract_coordinator::cleanup_and_release);
+    std::ranges::for_each(shared_, caf::scheduler::abstract_coordinator::cleanup_and_release);
+  }
+
+  // Passes the later half of the jobs to a sleeping worker, if there is one.
+  void Share(Jobs& jobs) {
+    std::unique_lock lock(mutex_);
+    if (sleepers_ == 0 || !shared_.empty()) return;
+    const auto half = jobs.begin() + (std::ssize(jobs) / 2);
+    shared_.assign(half, jobs.end());
+    jobs.erase(half, jobs.end());
+    lock.unlock();
+    changed_.notify_one();
   }
 
   // Unless `urgent`, the job wakes no worker if one will wake by the end of the batching window.
@@ -74,9 +94,12 @@ class TimerQueue final : public caf::actor_clock {
   std::optional<Work> Take() {
     std::unique_lock lock(mutex_);
     TimePoint time = now();
-    for (; !closed_ && jobs_.empty() && !IsDue(time); time = now()) Sleep(lock, time);
+    ++sleepers_;
+    for (; !closed_ && jobs_.empty() && shared_.empty() && !IsDue(time); time = now())
+      Sleep(lock, time);
+    --sleepers_;
     if (closed_) return std::nullopt;
-    Work work;
+    Work work{.shared = std::exchange(shared_, {})};
     if (!jobs_.empty()) {
       work.job = jobs_.front();
       jobs_.pop_front();
@@ -196,6 +219,8 @@ class TimerQueue final : public caf::actor_clock {
   std::mutex mutex_;
   std::condition_variable changed_;
   Jobs jobs_;
+  std::vector<caf::resumable*> shared_;
+  int sleepers_ = 0;
   Schedule timers_;
   std::unordered_map<const caf::actor_control_block*, Slot> timeouts_;
   uint64_t scheduled_ = 0;
@@ -206,15 +231,12 @@ class TimerQueue final : public caf::actor_clock {
   bool closed_ = false;
 };
 
-// An actor that last ran a beat ago is in no cache. Prefetching it all overlaps the cache misses.
-void Prefetch(const caf::resumable& job) {
+void PrefetchActor(const caf::resumable& job) {
   // How much of our own state, which follows CAF's, is worth fetching. This affects only speed.
   constexpr size_t kStateBytes = 1024;
-  constexpr size_t kCacheLineBytes = 64;
   const auto* start = reinterpret_cast<const char*>(&static_cast<const caf::scheduled_actor&>(job));
   const char* end = start + sizeof(caf::scheduled_actor) + kStateBytes;
-  for (const auto* at = reinterpret_cast<const char*>(&job); at < end; at += kCacheLineBytes)
-    __builtin_prefetch(at, 1);
+  Prefetch(&job, end - reinterpret_cast<const char*>(&job));
 }
 
 class Worker final : public caf::execution_unit {
@@ -232,18 +254,32 @@ class Worker final : public caf::execution_unit {
     while (std::optional<TimerQueue::Work> work = timers_.Take()) {
       if (work->job != nullptr) own_.push_back(work->job);
       if (work->delayed) work->delayed->receiver->enqueue(std::move(work->delayed->message), this);
-      for (int left = kMaxActorsPerRun; left > 0 && !own_.empty(); --left) ResumeNext();
+      own_.insert(own_.end(), work->shared.begin(), work->shared.end());
+      RunOwn();
       for (; !own_.empty(); own_.pop_front()) timers_.Add(own_.front(), true);
     }
     current = nullptr;
   }
 
  private:
+  void RunOwn() {
+    std::optional<TimePoint> checked;
+    for (int done = 1; done <= kMaxActorsPerRun && !own_.empty(); ++done) {
+      ResumeNext();
+      if (done % kActorsBetweenChecks != 0) continue;
+      const TimePoint time = timers_.now();
+      if (checked &&
+          (time - *checked) * std::ssize(own_) / kActorsBetweenChecks > kWorkWorthSharing)
+        timers_.Share(own_);
+      checked = time;
+    }
+  }
+
   void ResumeNext() {
     caf::resumable* const job = own_.front();
     own_.pop_front();
-    Prefetch(*job);
-    if (!own_.empty()) Prefetch(*own_.front());
+    PrefetchActor(*job);
+    if (!own_.empty()) PrefetchActor(*own_.front());
     if (job->resume(this, max_throughput_) == caf::resumable::resume_later) {
       timers_.Add(job, true);
     } else {

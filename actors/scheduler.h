@@ -11,6 +11,7 @@ namespace umwelt {
 // schedulers hand each message to another thread, and each timer to a thread of its own, which
 // costs several times the work itself. Here an actor runs on the thread that woke it, and the
 // workers keep the timers. Delayed messages and one timeout per actor work, but requests do not.
+// Only a turn that would hold one thread for long is shared with another.
 //
 // A thread that wakes finds its caches cold, so it is cheaper to wake rarely and work in batches. A
 // timer, or a message from outside that closely follows another, may therefore wait for up to

@@ -25,6 +25,8 @@ inline double Distance(Vec a, Vec b) {
   return std::sqrt((d.x * d.x) + (d.y * d.y) + (d.z * d.z));
 }
 
+// The same angle, from 0 up to 360.
+inline double WrapDegrees(double degrees) { return std::fmod(std::fmod(degrees, 360) + 360, 360); }
 // In degrees clockwise from north, from 0 up to 360.
 double Bearing(Vec from, Vec to);
 // One metre along a bearing.

@@ -11,7 +11,7 @@ namespace {
 using std::chrono::seconds;
 using testing::HasSubstr;
 
-TEST(LargePlaces, WriteEveryWalkerWithinTheirCheckpointsThoughInParts) {
+TEST(LargePlaces, WriteEveryWalkerWithinTheirCheckpoints) {
   Playground world(R"(
 kinds: {goat: {is: creature, senses: [touch], brain: {left: [{wander: {every: 1 s}}]}}}
 places: {start: {size: [500, 500], population: [{kind: goat, count: 1200, at: [0, 0]}]}}

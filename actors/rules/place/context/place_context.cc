@@ -1,6 +1,5 @@
 #include "actors/rules/place/context/place_context.h"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -55,29 +54,12 @@ void PlaceContext::EndTurn(StimuliDispatcher::Urgency urgency, SavedRows& saved_
 
 void PlaceContext::ScheduleCheckpoint() {
   if (std::exchange(checkpoint_scheduled_, true)) return;
-  timers_.At(now_ + kCheckpointDelay, [this] { Checkpoint(now_, EntityId::kNone, 0); });
-}
-
-// Thousands of rows at once would hold up the Place and the writer, so those go in parts, by id.
-// `rows_at_once` is zero for the first part.
-void PlaceContext::Checkpoint(Time began, EntityId first, size_t rows_at_once) {
-  constexpr size_t kLeastRowsAtOnce = 500;
-  constexpr size_t kParts = 20;
-  constexpr Millis kPartInterval{250};
-  // A hard change made earlier in this turn must not be split across two writes.
-  writes_.CommitHard();
-  const size_t most = std::max({rows_at_once, kLeastRowsAtOnce, writes_.unsaved() / kParts});
-  std::vector<v1::Row> rows = writes_.TakeUnsaved(first, most);
-  if (rows.size() == most) {
-    timers_.At(now_ + kPartInterval, [this, began, most, next = EntityId{rows.back().id() + 1}] {
-      Checkpoint(began, next, most);
-    });
-  } else if (writes_.has_soft()) {
-    timers_.At(began + kCheckpointDelay, [this] { Checkpoint(now_, EntityId::kNone, 0); });
-  } else {
+  timers_.At(now_ + kCheckpointDelay, [this] {
     checkpoint_scheduled_ = false;
-  }
-  if (!rows.empty()) writes_.Commit({.puts = std::move(rows), .lazy = true});
+    // A hard change made earlier in this turn must not be split across two writes.
+    writes_.CommitHard();
+    if (writes_.has_soft()) writes_.Commit({.puts = writes_.TakeUnsaved(), .lazy = true});
+  });
 }
 
 Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, std::optional<Vec> spot,
@@ -237,7 +219,7 @@ void PlaceContext::Halt(Entity& entity, Vec spot) {
 }
 
 void PlaceContext::SetFacing(Entity& entity, double degrees) {
-  const auto facing = static_cast<float>(std::fmod(std::fmod(degrees, 360) + 360, 360));
+  const auto facing = static_cast<float>(WrapDegrees(degrees));
   if (facing == entity.state.facing()) return;
   entity.state.set_facing(facing);
   lasting_.OnMotion(entity);

@@ -202,7 +202,6 @@ class PlaceContext {
   void UpdateFootprint(Entity& entity);
   void SetFootprint(Entity& entity, const std::optional<Blocker>& blocker);
   void ScheduleCheckpoint();
-  void Checkpoint(Time began, EntityId first, size_t rows_at_once);
 
   PlaceHooks& hooks_;
   ShardLease& shard_lease_;

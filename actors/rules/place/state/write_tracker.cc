@@ -64,13 +64,6 @@ void WriteTracker::CommitHard() {
 
 std::vector<v1::Row> WriteTracker::TakeUnsaved() { return Take(std::set(dirty_)); }
 
-std::vector<v1::Row> WriteTracker::TakeUnsaved(EntityId first, size_t most) {
-  std::set<EntityId> ids;
-  for (auto id = dirty_.lower_bound(first); id != dirty_.end() && ids.size() < most; ++id)
-    ids.insert(ids.end(), *id);
-  return Take(ids);
-}
-
 std::vector<v1::Row> WriteTracker::Take(const std::set<EntityId>& ids) {
   std::vector<v1::Row> rows;
   for (const EntityId id : ids) {

@@ -59,9 +59,6 @@ class WriteTracker {
   void CommitHard();
   // Returns the dirty rows, and marks them clean.
   std::vector<v1::Row> TakeUnsaved();
-  // The same for the next few by id, from `first` on.
-  std::vector<v1::Row> TakeUnsaved(EntityId first, size_t most);
-  size_t unsaved() const { return dirty_.size(); }
 
   // Adds the fencing token. `callback` is not called for a lazy write.
   void Commit(Write write, OnCommit callback = {});
