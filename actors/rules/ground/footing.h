@@ -38,6 +38,15 @@ class Footing {
   // The centre of the nearest stance that fits and, if a test is given, passes it.
   std::optional<Vec> Nearest(Vec spot, const std::function<bool(Vec)>& accept = nullptr) const;
 
+  // Whether the body can stand on both spots, and walk straight between them.
+  bool CanWalk(Vec from, Vec to) const {
+    return CanStandAt(from) && CanStandAt(to) && IsClear(Settle(from), Settle(to));
+  }
+  // Where a straight walk would end, which is `from` if the body cannot stand there.
+  Vec EndOfWalk(Vec from, Vec to) const {
+    return CanStandAt(from) ? Slide(Settle(from), to) : from;
+  }
+
   // For the rest, `from` must be settled.
 
   // Where the body is stopped on the line, or `to` itself. It cuts no corner.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -52,6 +53,19 @@ struct Cycle {
   const World& world() const { return mind.world; }
   Vec position() const { return scene().self->motion.At(now); }
   double MetresTo(const Thing& thing) const { return Distance(position(), thing.motion.At(now)); }
+  // The nearest other thing that stands in the Place, within `metres`, and passes the test.
+  const Thing* Nearest(const auto& test,
+                       double metres = std::numeric_limits<double>::infinity()) const {
+    const Thing* nearest = nullptr;
+    for (const ThingPtr& thing : scene().things) {
+      if (thing->self || thing->remote || thing->holder != Handle::kNone) continue;
+      const double distance = MetresTo(*thing);
+      if (distance > metres || !test(*thing)) continue;
+      nearest = thing.get();
+      metres = distance;
+    }
+    return nearest;
+  }
   // Whether the creature's last command had this verb, and has just succeeded.
   bool Did(std::string_view verb) const {
     return input.outcome == v1::OUTCOME_OK && last_verb == verb;

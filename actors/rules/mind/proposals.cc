@@ -71,20 +71,13 @@ const Thing* DoorInTheWay(const Cycle& cycle, Vec spot) {
       SeemsOpenTo(cycle, spot)) {
     return nullptr;
   }
-  const Thing* nearest = nullptr;
-  double metres = kFarthestDoorMetres;
-  for (const ThingPtr& thing : cycle.scene().things) {
-    if (thing->kind == nullptr || thing->SeemsContainer() || !thing->direction.empty() ||
-        thing->holder != Handle::kNone || thing->remote ||
-        !thing->Seems(kStateAttribute, "closed") || cycle.MetresTo(*thing) > metres) {
-      continue;
-    }
-    const double by_door = cycle.MetresTo(*thing) + Distance(thing->motion.to, spot);
-    if (by_door > Distance(cycle.position(), spot) + kLongestDetourMetres) continue;
-    nearest = thing.get();
-    metres = cycle.MetresTo(*thing);
-  }
-  return nearest;
+  const auto is_in_the_way = [&](const Thing& thing) {
+    return thing.kind != nullptr && !thing.SeemsContainer() && thing.direction.empty() &&
+           thing.Seems(kStateAttribute, "closed") &&
+           cycle.MetresTo(thing) + Distance(thing.motion.to, spot) <=
+               Distance(cycle.position(), spot) + kLongestDetourMetres;
+  };
+  return cycle.Nearest(is_in_the_way, kFarthestDoorMetres);
 }
 
 // Nothing if no door is in the way.

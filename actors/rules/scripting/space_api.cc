@@ -82,7 +82,7 @@ int PlaceIsClear(lua_State* lua) {
   const Ground* ground = transaction.ground();
   bool blocked = false;
   const auto end_at = [&](int index) {
-    if (const Entity* entity = EntityOrPointAt(lua, index)) return LineEndOf(place, *entity);
+    if (const Entity* entity = EntityOrPointAt(lua, index)) return entity->LineEndAt(place.now());
     const Vec spot = SpotAt(lua, index, "an end of the line");
     blocked = blocked || !Contains(place.definition(), spot) ||
               (ground != nullptr && Passes(ground->TerrainAt(ground->CellAt(spot)), key) == 0);
@@ -111,8 +111,7 @@ int PlaceIsWalkable(lua_State* lua) {
   const Footing footing = FootingAt(lua, 4, *ground);
   const double across = CellsAcross(footing);
   ChargeForCells(lua, across * (across + (Distance(from, to) / ground->cell_size())));
-  return PushFlag(lua, footing.CanStandAt(from) && footing.CanStandAt(to) &&
-                           footing.IsClear(footing.Settle(from), footing.Settle(to)));
+  return PushFlag(lua, footing.CanWalk(from, to));
 }
 
 int PlaceWalkableNear(lua_State* lua) {
@@ -209,8 +208,8 @@ bool AssignSpaceField(lua_State* lua, EntityRef& ref, std::string_view name) {
   if (name == "position") {
     AssignPosition(lua, ref);
   } else if (name == "facing") {
-    const double degrees = std::fmod(NumberAt(lua, 3, name, -kAnyNumber, kAnyNumber), 360);
-    BeginChange(lua, ref).SetFacing(ref, std::fmod(degrees + 360, 360));
+    const double degrees = WrapDegrees(NumberAt(lua, 3, name, -kAnyNumber, kAnyNumber));
+    BeginChange(lua, ref).SetFacing(ref, degrees);
   } else if (lua_isnil(lua, 3)) {
     BeginChange(lua, ref).SetSpeed(ref, std::nullopt);
   } else {

@@ -82,9 +82,9 @@ VerbResult LookThroughExit(const VerbContext& context) {
   PlaceContext& place = context.place;
   const v1::Exit* exit = FindExit(place.definition(), context.command.words);
   if (exit == nullptr || exit->hidden()) return Answer{};
-  const double gain =
-      LightGainOf(place, *exit) * GainBetween(place, LineEndOf(place, context.actor),
-                                              LineEndOf(place, EntityOfExit(place, *exit)), kLight);
+  const double gain = LightGainOf(place, *exit) *
+                      GainBetween(place, context.actor.LineEndAt(place.now()),
+                                  EntityOfExit(place, *exit).LineEndAt(place.now()), kLight);
   if (gain == 0) return Answer{};
   if (context.reply == nullptr) {
     AskOtherPlace ask;

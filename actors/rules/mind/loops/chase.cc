@@ -32,7 +32,8 @@ struct Chase {
 
   void operator()(const Cycle& cycle) {
     const Errand errand(cycle, root);
-    if (const Thing* quarry = NearestQuarry(cycle)) {
+    const auto is_quarry = [&](const Thing& thing) { return IsQuarry(cycle, thing); };
+    if (const Thing* quarry = cycle.Nearest(is_quarry)) {
       followed = quarry->handle;
       followed_in = cycle.number;
       return cycle.Propose(Follow(cycle, errand, *quarry));
@@ -40,18 +41,6 @@ struct Chase {
     if (errand.stage().empty() || errand.IsOverdue() || (!verb.empty() && cycle.Did(verb)))
       return errand.End();
     cycle.Propose(Seek(cycle, errand));
-  }
-
-  const Thing* NearestQuarry(const Cycle& cycle) const {
-    const Thing* nearest = nullptr;
-    for (const ThingPtr& thing : cycle.scene().things) {
-      if (thing->self || thing->remote || thing->holder != Handle::kNone) continue;
-      if (IsQuarry(cycle, *thing) &&
-          (nearest == nullptr || cycle.MetresTo(*thing) < cycle.MetresTo(*nearest))) {
-        nearest = thing.get();
-      }
-    }
-    return nearest;
   }
 
   bool IsQuarry(const Cycle& cycle, const Thing& thing) const {
@@ -106,9 +95,7 @@ struct Chase {
     const Scene& scene = cycle.scene();
     from = ClampToPlace(*scene.place, from);
     to = ClampToPlace(*scene.place, to);
-    if (scene.ground == nullptr) return to;
-    const Footing footing(*scene.ground);
-    return footing.CanStandAt(from) ? footing.Slide(footing.Settle(from), to) : from;
+    return scene.ground != nullptr ? Footing(*scene.ground).EndOfWalk(from, to) : to;
   }
 };
 

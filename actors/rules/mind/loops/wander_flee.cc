@@ -130,17 +130,11 @@ struct Flee {
   }
 
   const Thing* NearestThreat(const Cycle& cycle) const {
-    const Thing* nearest = nullptr;
-    double metres = within;
-    for (const ThingPtr& thing : cycle.scene().things) {
-      if (thing->self || thing->remote || thing->holder != Handle::kNone) continue;
-      const Stance stance = cycle.mind.relations.Toward(*thing, cycle.mind.age);
-      if (stance.feeling[Emotion::kScared] <= fear && !SeemsAny(*thing, foes)) continue;
-      if (cycle.MetresTo(*thing) > metres) continue;
-      nearest = thing.get();
-      metres = cycle.MetresTo(*thing);
-    }
-    return nearest;
+    const auto is_threat = [&](const Thing& thing) {
+      return cycle.mind.relations.Toward(thing, cycle.mind.age).feeling[Emotion::kScared] > fear ||
+             SeemsAny(thing, foes);
+    };
+    return cycle.Nearest(is_threat, within);
   }
 };
 

@@ -78,10 +78,7 @@ Vec RandomWalkableSpotIn(PlaceContext& place, const v1::Area& area, double front
 
 bool IsLineWalkable(const PlaceContext& place, Vec from, Vec to, double frontal_area) {
   if (!Contains(place.definition(), from) || !Contains(place.definition(), to)) return false;
-  if (place.ground() == nullptr) return true;
-  const Footing footing(*place.ground(), frontal_area);
-  return footing.CanStandAt(from) && footing.CanStandAt(to) &&
-         footing.IsClear(footing.Settle(from), footing.Settle(to));
+  return place.ground() == nullptr || Footing(*place.ground(), frontal_area).CanWalk(from, to);
 }
 
 bool CanStepTo(const PlaceContext& place, const Entity& creature, Vec spot) {
@@ -91,8 +88,7 @@ bool CanStepTo(const PlaceContext& place, const Entity& creature, Vec spot) {
   if (!IsLineWalkable(place, here, spot)) return false;
   const Footing footing = FootingOf(place, creature);
   if (footing.overhang() == 0) return true;
-  const Vec stop = footing.CanStandAt(here) ? footing.Slide(footing.Settle(here), spot) : here;
-  return Distance(stop, spot) <= 2 * footing.overhang();
+  return Distance(footing.EndOfWalk(here, spot), spot) <= 2 * footing.overhang();
 }
 
 double GainBetween(const PlaceContext& place, const LineEnd& from, const LineEnd& to,
@@ -101,13 +97,9 @@ double GainBetween(const PlaceContext& place, const LineEnd& from, const LineEnd
   return place.ground()->Trace(from, to, place.world().medium(medium)).gain;
 }
 
-LineEnd LineEndOf(const PlaceContext& place, const Entity& entity) {
-  return {place.SpotOf(entity), entity.outermost().footprint};
-}
-
 bool CanTouch(const PlaceContext& place, const Entity& entity, const Entity& other) {
-  return place.ground() == nullptr ||
-         GainBetween(place, LineEndOf(place, entity), LineEndOf(place, other), kTouch) > 0;
+  return place.ground() == nullptr || GainBetween(place, entity.LineEndAt(place.now()),
+                                                  other.LineEndAt(place.now()), kTouch) > 0;
 }
 
 }  // namespace umwelt

@@ -30,8 +30,6 @@ bool CanStepTo(const PlaceContext& place, const Entity& creature, Vec spot);
 // The share of a stimulus that gets through the cells between two ends. See Ground::Trace.
 double GainBetween(const PlaceContext& place, const LineEnd& from, const LineEnd& to,
                    std::string_view medium);
-// Where an entity is, with the cells that it blocks itself.
-LineEnd LineEndOf(const PlaceContext& place, const Entity& entity);
 // Whether no cell between the two stops a touch, however far apart they are.
 bool CanTouch(const PlaceContext& place, const Entity& entity, const Entity& other);
 

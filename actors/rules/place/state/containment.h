@@ -83,6 +83,8 @@ struct Entity {
   const Entity* NextHeld() const;
   // A held entity moves with its outermost holder.
   Motion motion() const;
+  // Where it is, with the cells that it blocks itself.
+  LineEnd LineEndAt(Time now) const { return {motion().At(now), outermost().footprint}; }
 };
 
 // Whether the entity must be on cells that can be walked. A torch may be on a wall, and a tree may

@@ -17,10 +17,6 @@ double LightThroughHolders(const Entity& source, const Entity* lit) {
   return gain;
 }
 
-LineEnd LineEndOf(const Entity& entity, Time now) {
-  return {entity.motion().At(now), entity.outermost().footprint};
-}
-
 }  // namespace
 
 // A carried light or relay counts as in plain view, since it would not work in a pocket.
@@ -68,7 +64,7 @@ void PlaceLighting::Update(const Setting& setting) {
     if (!ambient.Shows(intensity)) return;
     const double gain = LightThroughHolders(source, nullptr);
     if (gain != 1) enclosed_.push_back({source.handle, intensity, paint});
-    sources.push_back({LineEndOf(source, setting.now), intensity * gain, paint, range});
+    sources.push_back({source.LineEndAt(setting.now), intensity * gain, paint, range});
   };
   for (const auto& [visit, entity] : lamps_) {
     const v1::Lamp& lamp = entity->kind->lamp();
@@ -89,7 +85,7 @@ void PlaceLighting::Update(const Setting& setting) {
 
 Illumination PlaceLighting::On(const Entity& entity, Time now) const {
   if (uniform_) return ambient_;
-  Lighting lighting = lights_->At(LineEndOf(entity, now));
+  Lighting lighting = lights_->At(entity.LineEndAt(now));
   if (entity.holder == nullptr) return lighting.Sum();
   for (const auto& [handle, intensity, paint] : enclosed_) {
     const Entity* source = contents_.Find(handle);

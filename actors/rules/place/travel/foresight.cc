@@ -38,20 +38,20 @@ bool IsWithinArc(const v1::Sense& sense, double facing, double bearing) {
 
 }  // namespace
 
-Vec StepToward(Vec from, Vec to, double metres) {
+Vec SpotToward(Vec from, Vec to, double metres) {
   const double whole = Distance(from, to);
   return whole <= metres ? to : from + ((to - from) * (metres / whole));
 }
 
 Vec FarthestForeseen(PlaceContext& place, const Entity& walker, Vec from, Vec to, double facing) {
-  const Vec felt = StepToward(from, to, kGropingMetres);
+  const Vec felt = SpotToward(from, to, kGropingMetres);
   if (!walker.player() || felt == to) return to;
   const v1::Sense* sight = FindBy(walker.kind->senses(), kLight, &v1::Sense::medium);
   if (sight == nullptr || !IsWithinArc(*sight, facing, Bearing(from, to))) return felt;
 
   const double power = sight->power() * LensGainOf(walker);
   for (const double most : {std::numeric_limits<double>::infinity(), 4.0, 1.5}) {
-    const Vec end = StepToward(from, to, most);
+    const Vec end = SpotToward(from, to, most);
     const double metres = Distance(from, end);
     if (sight->range() > 0 && metres > sight->range()) continue;
     const double reception = power * place.lasting().lights().At({end}).Sum().intensity *

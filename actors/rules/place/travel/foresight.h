@@ -9,7 +9,7 @@ namespace umwelt {
 inline constexpr double kGropingMetres = 0.3;
 
 // `to` if it is within `metres`, and otherwise the spot that far along the way to it.
-Vec StepToward(Vec from, Vec to, double metres);
+Vec SpotToward(Vec from, Vec to, double metres);
 
 // How much of the line the walker may be told of at once, with that facing. The shorter ends are at
 // fixed distances, so they tell nothing of where `to` is.

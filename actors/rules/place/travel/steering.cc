@@ -17,8 +17,6 @@ namespace {
 // A heading with less than this along a wall, which is about a degree, does not slide.
 constexpr double kLeastSlide = 0.02;
 
-double WithinCircle(double degrees) { return std::fmod(std::fmod(degrees, 360) + 360, 360); }
-
 // `way` is the heading, or if `sliding` its part along a wall. Nothing if that way is blocked.
 std::optional<Motion> PlanSteered(PlaceContext& place, const Entity& character, Vec from, Vec way,
                                   bool sliding, Time start) {
@@ -51,8 +49,8 @@ std::optional<Motion> PlanSteered(PlaceContext& place, const Entity& character, 
 
 void Apply(PlaceContext& place, Entity& character, const v1::Steer& steer) {
   const double pace = std::clamp<double>(steer.pace(), 0, kRunningPace);
-  const Course course{WithinCircle(steer.heading()),
-                      WithinCircle(steer.has_facing() ? steer.facing() : steer.heading())};
+  const Course course{WrapDegrees(steer.heading()),
+                      WrapDegrees(steer.has_facing() ? steer.facing() : steer.heading())};
   const Vec here = WhereaboutsOf(place, character);
   const Journey* journey = character.journey.get();
   if (pace == 0) {

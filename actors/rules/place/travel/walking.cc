@@ -24,7 +24,7 @@ bool HasReached(const PlaceContext& place, const Entity& walker, const Entity& t
   const Vec here = place.SpotOf(walker);
   const Ground* ground = place.ground();
   if (ground == nullptr) return Distance(here, place.SpotOf(thing)) <= 2 * kArmsLength;
-  const LineEnd there = LineEndOf(place, thing);
+  const LineEnd there = thing.LineEndAt(place.now());
   Vec nearest = there.spot;
   if (!there.footprint.empty()) {
     const Vec north_west = ground->CentreOf(there.footprint.first);
@@ -59,7 +59,7 @@ void Follow(Journey& walk, Vec from, Path path) {
   const double excess = short_by - Distance(path.turns.back(), walk.destination.spot);
   if (excess > 0) {
     const Vec before = path.turns.size() > 1 ? path.turns[path.turns.size() - 2] : from;
-    path.turns.back() = StepToward(path.turns.back(), before, excess);
+    path.turns.back() = SpotToward(path.turns.back(), before, excess);
   }
   walk.turns.assign(path.turns.rbegin(), path.turns.rend());
   std::ranges::transform(walk.turns, walk.turns.begin(), AsStored);
@@ -98,8 +98,8 @@ Vec AimAt(PlaceContext& place, const Entity& walker, Vec from, Vec turn) {
   const Destination& destination = walker.journey->destination;
   const Vec aim =
       destination.blind || destination.secret
-          ? StepToward(from, turn, kGropingMetres)
-          : FarthestForeseen(place, walker, from, StepToward(from, turn, kMaxStretchMetres),
+          ? SpotToward(from, turn, kGropingMetres)
+          : FarthestForeseen(place, walker, from, SpotToward(from, turn, kMaxStretchMetres),
                              Bearing(from, turn));
   // What would be left is too short to have a heading.
   constexpr double kLeastMetres = 0.02;
