@@ -230,6 +230,8 @@ class EntityHandler {
       shard_.host.meter.Count(Counter::kPercepts, formed);
     unsaved_ |= rules_.senses().TakeDispositionChanged();
     if (frozen_) return;
+    if (const std::optional<Time> when = rules_.senses().TakeWantedStride())
+      Post(place_, msg::RequestStride{*when});
     // While a command is with the Place, the entity may be leaving it, and the next id is unknown.
     if (!rules_.busy()) {
       if (player_ && !attach_confirmed_) ConfirmAttach();

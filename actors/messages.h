@@ -66,6 +66,9 @@ struct SteerEntity {
   Handle entity;
   std::shared_ptr<PendingSteer> steer;
 };
+struct RequestStride {
+  Time when;
+};
 struct Save {
   Handle entity;
   std::string inner;
@@ -158,9 +161,9 @@ struct Quit {};
 }  // namespace msg
 
 struct ToPlace {
-  std::variant<msg::Wake, msg::Execute, msg::SteerEntity, msg::Save, msg::SetConnected,
-               msg::StateCollected, msg::Arrive, msg::Receive, msg::Committed, msg::Attach,
-               msg::ReadSenses, msg::RunInPlace, msg::Quit>
+  std::variant<msg::Wake, msg::Execute, msg::SteerEntity, msg::RequestStride, msg::Save,
+               msg::SetConnected, msg::StateCollected, msg::Arrive, msg::Receive, msg::Committed,
+               msg::Attach, msg::ReadSenses, msg::RunInPlace, msg::Quit>
       message;
 };
 

@@ -3,6 +3,7 @@
 #include <variant>
 
 #include "actors/alarm.h"
+#include "actors/rules/core/prefetch.h"
 #include "actors/rules/place/supervisor.h"
 #include "actors/shard_context.h"
 
@@ -11,6 +12,8 @@ namespace {
 
 // A deferral averages half a beat, so while commands wait creatures think on one beat in ten.
 constexpr int kMaxDeferralsForCommands = 20;
+// The part of an actor that a sender touches. This affects only speed.
+constexpr size_t kActorHeadBytes = 512;
 
 // Gives each message to the Place's rules, and carries out their effects.
 class PlaceHandler {
@@ -32,6 +35,7 @@ class PlaceHandler {
 
   template <typename Message>
   void On(Message& message) {
+    Prefetch(this, sizeof(*this));
     const Time now = shard_->node.Now();
     if (rows_to_load_) CarryOut(supervisor_.Load(now, *std::exchange(rows_to_load_, std::nullopt)));
     CarryOut(supervisor_.Turn(now, [&](Place& place) { Dispatch(place, message); }));
@@ -57,6 +61,7 @@ class PlaceHandler {
   void Dispatch(Place& place, const msg::SteerEntity& message) {
     place.Steer(message.entity, message.steer->Take());
   }
+  void Dispatch(Place& place, const msg::RequestStride& ask) { place.RequestStride(ask.when); }
   void Dispatch(Place& place, const msg::Save& save) { place.Save(save.entity, save.inner); }
   void Dispatch(Place& place, const msg::SetConnected& message) {
     place.SetConnected(message.character, message.connected);
@@ -114,9 +119,21 @@ class PlaceHandler {
     });
     std::shared_ptr<QueuedThoughts> thoughts;
     if (thinkers > 0) {
+      FetchReceivers(effects);
       thoughts_ = thoughts = std::make_shared<QueuedThoughts>(shard_->node, meter_, thinkers);
     }
     for (Effect& effect : effects.list) std::visit([this](auto& each) { Do(each); }, effect);
+  }
+
+  // On a beat each is a chain of cache misses, and in a loop of their own those overlap.
+  void FetchReceivers(const Effects& effects) const {
+    for (const Effect& effect : effects.list) {
+      const auto* deliver = std::get_if<effect::Deliver>(&effect);
+      const auto found = deliver != nullptr ? entities_.find(deliver->to) : entities_.end();
+      if (found == entities_.end()) continue;
+      if (const auto* actor = std::get_if<OwnedActor<EntityActor>>(&found->second->actor))
+        Prefetch(caf::actor_cast<caf::actor_control_block*>(**actor), kActorHeadBytes);
+    }
   }
 
   void Do(effect::StartActors& start) {

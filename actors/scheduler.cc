@@ -11,10 +11,10 @@
 #include <optional>
 #include <stdexcept>
 #include <thread>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
+#include <absl/container/flat_hash_map.h>
 #include <caf/actor_clock.hpp>
 #include <caf/actor_system_config.hpp>
 #include <caf/execution_unit.hpp>
@@ -185,12 +185,10 @@ class TimerQueue final : public caf::actor_clock {
     const TimePoint fires =
         due + (grain - Duration(1)) - (due.time_since_epoch() + grain - Duration(1)) % grain;
     std::unique_lock lock(mutex_);
-    const Slot slot{fires, due, ++scheduled_};
-    if (delayed.timeout) {
-      DropTimeout(delayed.receiver.get());
-      timeouts_.emplace(delayed.receiver.get(), slot);
-    }
-    timers_.emplace(slot, std::move(delayed));
+    const caf::actor_control_block* owner = delayed.timeout ? delayed.receiver.get() : nullptr;
+    if (owner != nullptr) DropTimeout(owner);
+    const auto timer = timers_.emplace(Slot{fires, due, ++scheduled_}, std::move(delayed)).first;
+    if (owner != nullptr) timeouts_.emplace(owner, timer);
     const bool sooner = fires < next_wake_;
     lock.unlock();
     if (sooner) changed_.notify_one();
@@ -222,7 +220,7 @@ class TimerQueue final : public caf::actor_clock {
   std::vector<caf::resumable*> shared_;
   int sleepers_ = 0;
   Schedule timers_;
-  std::unordered_map<const caf::actor_control_block*, Slot> timeouts_;
+  absl::flat_hash_map<const caf::actor_control_block*, Schedule::iterator> timeouts_;
   uint64_t scheduled_ = 0;
   // When a sleeping worker will next wake by itself.
   TimePoint next_wake_ = TimePoint::max();

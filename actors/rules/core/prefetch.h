@@ -6,9 +6,10 @@
 
 namespace umwelt {
 
+// Does nothing for null.
 inline void Prefetch(const void* start, size_t bytes) {
   constexpr size_t kCacheLineBytes = 64;
-  for (size_t at = 0; at < bytes; at += kCacheLineBytes)
+  for (size_t at = 0; start != nullptr && at < bytes; at += kCacheLineBytes)
     __builtin_prefetch(static_cast<const char*>(start) + at, 1);
 }
 

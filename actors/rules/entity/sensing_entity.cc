@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "actors/rules/core/command_log.h"
+#include "actors/rules/core/prefetch.h"
 #include "actors/rules/entity/command_cost.h"
 #include "actors/rules/language/quoting.h"
 #include "actors/rules/narration/noun_phrases.h"
@@ -66,6 +67,8 @@ SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1:
 }
 
 void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
+  Prefetch(handles_.get(), sizeof(HandleTable));
+  Prefetch(percept_writer_.get(), sizeof(PerceptWriter));
   if (batch.self != handle()) exit_to_take_ = nullptr;
   if (batch.steered != nullptr) Echo(*batch.steered);
   try {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/rules/core/prefetch.h"
 #include "actors/rules/mind/state/event_effects.h"
 
 namespace umwelt {
@@ -46,6 +47,12 @@ void Brain::Add(Side side, Loop loop) {
 }
 
 std::optional<Decision> Brain::Think(const BrainInput& input, Time now, Random& random) {
+  for (const Hemisphere* side : {&right_, &left_}) {
+    Prefetch(side->loops);
+    side->memory.FetchAhead();
+    Prefetch(side->proposals);
+  }
+  Prefetch(input.scene.get(), sizeof(Scene));
   const Millis longest = kMaxBeatsMissed * Millis(mind_.world.settings().beat_ms());
   const Millis elapsed = cycles_++ == 0 ? Millis(0) : std::min(now - last_cycle_time_, longest);
   last_cycle_time_ = now;

@@ -56,6 +56,11 @@ struct Cycle {
   // The nearest other thing that stands in the Place, within `metres`, and passes the test.
   const Thing* Nearest(const auto& test,
                        double metres = std::numeric_limits<double>::infinity()) const {
+    for (const ThingPtr& thing : scene().things) {
+      __builtin_prefetch(&thing->motion);
+      __builtin_prefetch(&thing->holder);
+      __builtin_prefetch(&thing->remote);
+    }
     const Thing* nearest = nullptr;
     for (const ThingPtr& thing : scene().things) {
       if (thing->self || thing->remote || thing->holder != Handle::kNone) continue;

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "actors/rules/core/limits.h"
+#include "actors/rules/core/prefetch.h"
 
 namespace umwelt {
 
@@ -25,16 +26,23 @@ Perceiver::Perceiver(const World& world, const v1::Kind& kind, uint64_t seed,
 SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
   const bool entered = batch.self != self_;
   if (entered) Enter(batch.self);
+  if (batch.snapshot != snapshot_ || !batch.bursts.empty()) {
+    Prefetch(sense_model_.get(), sizeof(SenseModel));
+    Prefetch(bursts_);
+    memory_.FetchAhead();
+  }
   const bool moving = std::ranges::any_of(batch.snapshot->trees(), [](const SourceTree* tree) {
     return tree->root() != nullptr && tree->root()->summary.moving;
   });
-  const bool changed = batch.snapshot != snapshot_ || (moving && batch.time != time_);
+  const bool changed =
+      (batch.snapshot != snapshot_ || (moving && batch.time != time_)) && !IsUnaffectedBy(batch);
   time_ = batch.time;
-  if (changed || stale_) {
-    snapshot_ = batch.snapshot;
-    at_hand_ = batch.at_hand;
-    UpdateSenseModel();
-  }
+  skipped_.reset();
+  forecast_due_ = batch.skipped_stride > Millis(0);
+  if (forecast_due_) skipped_ = {*batch.next - batch.skipped_stride, batch.skipped_stride};
+  snapshot_ = batch.snapshot;
+  at_hand_ = batch.at_hand;
+  if (changed || stale_) UpdateSenseModel();
   if (batch.glimpse != nullptr) glimpse_ = batch.glimpse;
 
   SceneChanges changes;
@@ -54,7 +62,9 @@ SceneChanges Perceiver::Receive(const StimulusBatch& batch, Time now) {
   if (entered) changes = {.entered = true, .noticed = std::move(changes.noticed)};
   SenseEvents(deeds, now, changes);
   for (const auto& burst : batch.bursts) bursts_.push_back({burst, sense_model_, now});
-  Prune(now);
+  if (!batch.bursts.empty() || now > bursts_expire_) PruneBursts(now);
+  memory_.Prune(now);
+  recent_.Prune(now);
   return changes;
 }
 
@@ -62,7 +72,6 @@ void Perceiver::Enter(Handle self) {
   self_ = self;
   focus_ = named_ = Handle::kNone;
   actors_.clear();
-  own_state_ = nullptr;
   tracker_.Clear();
   surroundings_.place = nullptr;
   surroundings_.hidden_doors.clear();
@@ -74,27 +83,40 @@ void Perceiver::Enter(Handle self) {
 }
 
 SceneChanges Perceiver::Reenter(Time now) {
-  return Receive({.self = std::exchange(self_, Handle::kNone),
-                  .time = time_,
-                  .snapshot = snapshot_,
-                  .at_hand = at_hand_},
-                 now);
+  const std::optional<Strides> skipped = skipped_;
+  SceneChanges changes = Receive({.self = std::exchange(self_, Handle::kNone),
+                                  .time = time_,
+                                  .snapshot = snapshot_,
+                                  .at_hand = at_hand_},
+                                 now);
+  skipped_ = skipped;
+  forecast_due_ = skipped.has_value();
+  return changes;
 }
 
-void Perceiver::Prune(Time now) {
-  memory_.Prune(now);
+void Perceiver::PruneBursts(Time now) {
   if (bursts_.size() > kKeptBursts) bursts_.erase(bursts_.begin(), bursts_.end() - kKeptBursts);
   std::erase_if(bursts_,
                 [&](const KeptBurst& kept) { return now - kept.received > kBurstsKeptFor; });
-  recent_.Prune(now);
+  bursts_expire_ = bursts_.empty() ? Time::max() : bursts_.front().received + kBurstsKeptFor;
 }
 
 SceneChanges Perceiver::Refresh(Time now) {
   SceneChanges changes;
   if (!stale()) return changes;
+  // The strides were skipped for other senses than these, so catch up with what has passed.
+  forecast_due_ = skipped_.has_value();
+  if (skipped_) time_ = std::max(time_, std::min(now - skipped_->step, skipped_->last));
   UpdateSenseModel();
   UpdateScene(Extent::kAll, {}, now, changes);
   return changes;
+}
+
+std::optional<Time> Perceiver::TakeWantedStride() {
+  if (!std::exchange(forecast_due_, false) || skipped_->last <= time_) return std::nullopt;
+  // In a full scene any step may change what is received best.
+  if (tracker_.overflowed()) return skipped_->FirstAfter(time_);
+  return FirstStrideWithChange(*sense_model_, *snapshot_, *skipped_);
 }
 
 void Perceiver::SetUnits(v1::Units units) {

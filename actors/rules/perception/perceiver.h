@@ -10,6 +10,7 @@
 
 #include "actors/rules/perception/attention.h"
 #include "actors/rules/perception/event_series.h"
+#include "actors/rules/perception/forecast.h"
 #include "actors/rules/perception/recent_events.h"
 #include "actors/rules/perception/recognition.h"
 #include "umwelt/v1/admin.pb.h"
@@ -46,6 +47,10 @@ class Perceiver {
   SceneChanges Reenter(Time now);
   // After a fault: rolls back to an earlier disposition. Reenter must follow.
   void Restore(v1::Disposition disposition) { disposition_ = std::move(disposition); }
+
+  // The first of the strides that the Place is skipping which this observer needs, if any. It is
+  // given once for each reading of the scene. See StimulusBatch::skipped_stride.
+  std::optional<Time> TakeWantedStride();
 
   // Reads the current snapshot again, if any of the next five methods has called for that.
   SceneChanges Refresh(Time now);
@@ -108,9 +113,10 @@ class Perceiver {
   };
 
   void Enter(Handle self);
-  void Prune(Time now);
+  void PruneBursts(Time now);
 
   // In perceiver_scene.cc.
+  bool IsUnaffectedBy(const StimulusBatch& batch) const;
   void UpdateSenseModel();
   Extent ExtentFor(const StimulusBatch& batch, Time now) const;
   void UpdateScene(Extent extent, std::span<const Handle> mentioned, Time now,
@@ -134,6 +140,7 @@ class Perceiver {
   bool disposition_changed_ = false;
   // The next update must read everything again.
   bool stale_ = false;
+  bool forecast_due_ = false;
   const AttributeReader reader_;
 
   // What the scene keeps, however poorly it is received.
@@ -147,12 +154,12 @@ class Perceiver {
   std::shared_ptr<const StimulusSnapshot> snapshot_;
   std::shared_ptr<const Sources> at_hand_;
   std::shared_ptr<const v1::Glimpse> glimpse_;
+  std::optional<Strides> skipped_;
 
-  std::shared_ptr<const SenseModel> sense_model_;
+  std::shared_ptr<SenseModel> sense_model_;
   // The sense model differs from that of the last update of the scene.
   bool observer_changed_ = false;
   bool observer_moved_ = false;
-  SourcePtr own_state_;
   SceneTracker tracker_;
   Time whole_update_at_, near_update_at_;
   int near_updates_;
@@ -170,6 +177,7 @@ class Perceiver {
   SensoryMemory memory_;
   RecentEvents recent_;
   std::vector<KeptBurst> bursts_;
+  Time bursts_expire_ = Time::max();
 };
 
 }  // namespace umwelt

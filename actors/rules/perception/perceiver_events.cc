@@ -74,8 +74,8 @@ void Perceiver::SenseEvents(const Deeds& deeds, Time now, SceneChanges& changes)
     for (SensedEvent& joined : series.Begin(id)) keep(std::move(joined));
   };
   changes.events.reserve(deeds.size());
-  // In a crowd each subject is a cache miss, and in a loop of their own those overlap.
-  for (const Burst::Deed* deed : deeds) __builtin_prefetch(&Find(deed->origin));
+  for (const Burst::Deed* deed : deeds)
+    PrefetchSubject(deed->emissions[0], *sense_model_, tracker_);
   for (const Burst::Deed* deed : deeds) {
     switch_series(deed->series);
     if (std::optional<SensedEvent> sensed = SenseEvent(*deed, changes)) {

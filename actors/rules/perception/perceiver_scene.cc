@@ -27,18 +27,31 @@ ThingPtr HiddenDoor(const PerceptionState& door) {
 
 }  // namespace
 
+// Without senses, as most plants are, an observer knows only of itself.
+bool Perceiver::IsUnaffectedBy(const StimulusBatch& batch) const {
+  return !stale_ && !player_ && kind_.senses().empty() &&
+         batch.snapshot->ground == surroundings_.ground &&
+         batch.snapshot->Find(self_)->get() == &sense_model_->observer() &&
+         sense_model_->observer().motion.resting();
+}
+
 void Perceiver::UpdateSenseModel() {
   const SourcePtr& state = *snapshot_->Find(self_);
-  SourcePtr earlier = std::exchange(own_state_, state);
-  if (earlier != nullptr && earlier->moved_at == state->moved_at) earlier = nullptr;
-  const auto before = std::exchange(
-      sense_model_, std::make_shared<const SenseModel>(
-                        world_,
-                        SenseModel::Observer{kind_, disposition_, focus_, state, earlier,
-                                             at_hand_.get(), stale_ ? nullptr : sense_model_.get()},
-                        *snapshot_, time_));
-  observer_changed_ |= before == nullptr || !sense_model_->Matches(*before);
-  observer_moved_ |= before != nullptr && before->position() != sense_model_->position();
+  const SenseModel* before = sense_model_.get();
+  const bool moved = before != nullptr && before->observer().handle == self_ &&
+                     before->observer().moved_at != state->moved_at;
+  SenseModel model(world_,
+                   {kind_, disposition_, focus_, state, moved ? before->observer_state() : nullptr,
+                    at_hand_.get(), stale_ ? nullptr : before},
+                   *snapshot_, time_);
+  observer_moved_ |= before != nullptr && before->position() != model.position();
+  const bool same = before != nullptr && model.Matches(*before);
+  observer_changed_ |= !same;
+  if (same) {
+    sense_model_->Renew(model);
+  } else {
+    sense_model_ = std::make_shared<SenseModel>(std::move(model));
+  }
 }
 
 Perceiver::Extent Perceiver::ExtentFor(const StimulusBatch& batch, Time now) const {
@@ -114,7 +127,8 @@ void Perceiver::UpdateSurroundings(bool observer_changed, SceneChanges& changes)
 
   const bool shines = tracker_.shines();
   if (!observer_changed && shines_ == shines) {
-    changes.surroundings_changed |= UpdateWays(false);
+    if (scene.ground != nullptr || !snapshot_->doors->empty())
+      changes.surroundings_changed |= UpdateWays(false);
     return;
   }
   shines_ = shines;
@@ -171,6 +185,7 @@ bool Perceiver::UpdateWays(bool observer_changed) {
 
 const std::shared_ptr<const Scene>& Perceiver::scene() const {
   if (scene_ != nullptr || surroundings_.place == nullptr) return scene_;
+  for (const SceneTracker::Entry& entry : tracker_.entries()) __builtin_prefetch(entry.thing.get());
   auto scene = std::make_shared<Scene>(surroundings_);
   scene->things.reserve(tracker_.entries().size());
   for (const SceneTracker::Entry& entry : tracker_.entries()) {

@@ -1,12 +1,11 @@
 #include "actors/rules/perception/scene_tracker.h"
 
 #include <algorithm>
-#include <cmath>
 #include <functional>
-#include <tuple>
 #include <utility>
 
 #include "actors/rules/core/limits.h"
+#include "actors/rules/core/prefetch.h"
 
 namespace umwelt {
 namespace {
@@ -20,34 +19,6 @@ constexpr double kCloseMetres = 10;
 
 // Things within a medium's near range are all received alike, and there the nearer comes first.
 double Closeness(double metres) { return 2 - (std::min(metres, kCloseMetres) / kCloseMetres); }
-
-// A walk has many stretches. Where one merely carries on from the last, there is nothing to tell.
-bool CarriesOn(const Thing& before, const Thing& after, Time now) {
-  constexpr double kSameMetres = 0.02;
-  constexpr double kSameMetresASecond = 0.01;
-  constexpr double kSameDegrees = 0.5;
-  return !after.self && !after.carried && !before.motion.resting() && !after.motion.resting() &&
-         std::abs(before.facing - after.facing) < kSameDegrees &&
-         Distance(before.motion.velocity(), after.motion.velocity()) < kSameMetresASecond &&
-         Distance(before.motion.At(now), after.motion.At(now)) < kSameMetres;
-}
-
-void NoteChange(const ThingPtr& before, ThingPtr& after, bool same_looks, Time now,
-                SceneChanges& changes) {
-  if (before == after) return;
-  if (before == nullptr) return changes.appeared.push_back(after);
-  if (!same_looks && !before->LooksLike(*after)) {
-    changes.changed.push_back(after);
-    if (before->kind == nullptr && after->kind != nullptr && after->seen())
-      changes.recognised.push_back(after);
-    if (before->kind != after->kind && before->kind != nullptr && after->kind != nullptr)
-      changes.reclassified.emplace_back(before, after);
-  } else if (CarriesOn(*before, *after, now)) {
-    after = before;
-  } else if (before->motion != after->motion || before->facing != after->facing) {
-    changes.moved.push_back(after);
-  }
-}
 
 }  // namespace
 
@@ -67,6 +38,7 @@ class SceneTracker::Updater {
   void Run() {
     tracker_.observer_changed_ |= input_.observer_changed || input_.reread;
     tracker_.observer_moved_ |= input_.observer_moved;
+    Prefetch(entries_);
     ListKept();
     ReviewKnown();
     OfferUnindexed();
@@ -78,9 +50,9 @@ class SceneTracker::Updater {
     Cut(kThings);
     CutOrphans();
     ReviewImages();
-    DropUnperceived();
-    Read();
-    if (input_.extent == Extent::kAll) FinishWhole();
+    const Turnover turnover = tracker_.Read(input_, attention_, changes_);
+    tracker_.scores_changed_ |= turnover.dropped;
+    if (input_.extent == Extent::kAll) FinishWhole(turnover);
   }
 
  private:
@@ -164,7 +136,7 @@ class SceneTracker::Updater {
     Score(entry, source);
     if (entry.score == 0) return 0;
     // Doubling would waste much, since there is a scene for each of thousands of observers.
-    if (entries_.size() == entries_.capacity()) entries_.reserve(4 + (entries_.size() * 5 / 4));
+    if (entries_.size() == entries_.capacity()) entries_.reserve(1 + (entries_.size() * 5 / 4));
     entries_.push_back(std::move(entry));
     if (!tracker_.index_.empty()) {
       tracker_.index_.emplace(source->handle, entries_.size() - 1);
@@ -320,90 +292,10 @@ class SceneTracker::Updater {
     }
   }
 
-  void DropUnperceived() {
-    for (const Entry& entry : entries_) {
-      if (entry.score > 0 || entry.fresh) continue;
-      tracker_.scores_changed_ = dropped_ = true;
-      attention_.Drop(*entry.source, input_.senses);
-      if (entry.thing == nullptr) continue;
-      changes_.vanished.push_back(entry.thing);
-      came_or_went_.emplace_back(entry.group, entry.handle);
-      if (entry.group == kImages) changes_.aliases.emplace(entry.source->original, entry.thing);
-    }
-    reordered_ = std::erase_if(entries_, [](const Entry& entry) { return entry.score == 0; }) > 0;
-  }
-
-  ThingPtr ReadEntry(const Entry& entry) const {
-    const std::optional<Sighting> sighting = Sight(model_, *entry.source);
-    if (!sighting || entry.source->IsRelayedAmbience()) return nullptr;
-    return ReadThing(model_, input_.senses.reader, *entry.source, *sighting,
-                     entry.new_looks ? nullptr : entry.thing.get());
-  }
-
-  // The order of arrival would tell an observer which of the things that it does not recognise it
-  // has met before. So those come last, in the order of sighting, and then the nearest first.
-  void OrderFresh() {
-    const auto fresh = std::ranges::find(entries_, true, &Entry::fresh);
-    if (fresh == entries_.end()) return;
-    const uint64_t salt = Mix(model_.secret(), MillisOf(model_.now()));
-    for (Entry& entry : std::span(fresh, entries_.end())) entry.thing = ReadEntry(entry);
-    std::ranges::sort(fresh, entries_.end(), {}, [&](const Entry& entry) {
-      const Vec spot = entry.thing != nullptr ? entry.thing->motion.At(model_.now()) : Vec();
-      return std::pair(Distance(spot, model_.position()), Mix(salt, Raw(entry.handle)));
-    });
-    for (Entry& entry : std::span(fresh, entries_.end())) {
-      const Thing* thing = entry.thing.get();
-      const bool known = thing == nullptr || thing->carried || thing->known_as != Handle::kNone;
-      entry.visit = known ? entry.source->visit : input_.snapshot.visits;
-      entry.sighted = known ? 0 : ++tracker_.sightings_;
-    }
-    const auto order = [](const Entry& entry) { return std::pair(entry.visit, entry.sighted); };
-    std::ranges::sort(fresh, entries_.end(), {}, order);
-    std::ranges::inplace_merge(entries_, fresh, {}, order);
-    reordered_ = true;
-  }
-
-  void Read() {
-    const std::array<bool, 2> was_full = {tracker_.full(kCreatures), tracker_.full(kThings)};
-    OrderFresh();
-    if (reordered_) tracker_.Reindex();
-    tracker_.shines_ = false;
-    tracker_.farthest_creature_ = 0;
-    for (GroupState& state : tracker_.groups_) state.size = 0;
-    for (Entry& entry : entries_) {
-      if (entry.new_looks || entry.new_place) ReadChanged(entry);
-      tracker_.shines_ |= entry.shines;
-      if (entry.group < kKept) ++tracker_.groups_[entry.group].size;
-      if (entry.group == kCreatures || entry.group == kKept)
-        tracker_.farthest_creature_ = std::max(tracker_.farthest_creature_, entry.metres);
-    }
-    for (const auto& [group, handle] : came_or_went_) {
-      if (group < kKept && (was_full[group] || tracker_.full(group)))
-        changes_.jostled.push_back(handle);
-    }
-  }
-
-  void ReadChanged(Entry& entry) {
-    const ThingPtr before = entry.fresh ? nullptr : std::exchange(entry.thing, ReadEntry(entry));
-    if (entry.thing != nullptr)
-      NoteChange(before, entry.thing, !entry.new_looks, model_.now(), changes_);
-    const PerceptionState& source = *entry.source;
-    if (entry.new_looks && source.handle != model_.observer().handle) {
-      attention_.Update(&source, *source.stimuli,
-                        source.IsRelayedAmbience()
-                            ? PerceiveThing(model_, input_.senses.reader, *source.relay_end)
-                            : entry.thing,
-                        input_.senses);
-    }
-    if (entry.fresh) came_or_went_.emplace_back(entry.group, entry.handle);
-    added_creature_ |= entry.fresh && entry.group == kCreatures;
-    entry.fresh = entry.new_looks = entry.new_place = false;
-  }
-
-  void FinishWhole() {
+  void FinishWhole(Turnover turnover) {
     tracker_.observer_changed_ = tracker_.observer_moved_ = false;
     // What has gone may have made room, and a creature that has come may hold something.
-    tracker_.scores_changed_ = dropped_ || added_creature_;
+    tracker_.scores_changed_ = turnover.dropped || turnover.added_creature;
     tracker_.effort_ = distances_[kCreatures].size() + distances_[kThings].size();
     for (const Group group : {kCreatures, kThings}) {
       auto& distances = distances_[group];
@@ -427,12 +319,8 @@ class SceneTracker::Updater {
   std::vector<Handle> kept_;
   // To each source that has had to be sighted.
   std::array<absl::InlinedVector<float, 256>, 2> distances_;
-  absl::InlinedVector<std::pair<Group, Handle>, 16> came_or_went_;
   // Some entry may have a holder that is not in the scene.
   bool held_ = false;
-  bool dropped_ = false;
-  bool added_creature_ = false;
-  bool reordered_ = false;
 };
 
 void SceneTracker::Update(const Input& input, Attention& attention, SceneChanges& changes) {

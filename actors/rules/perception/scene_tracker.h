@@ -92,6 +92,13 @@ class SceneTracker {
   const std::vector<Entry>& entries() const { return entries_; }
   // Null if it is not in the scene.
   const ThingPtr& Find(Handle handle) const;
+  // The same, but quicker if the guess at its position in `entries` is right.
+  const ThingPtr& Find(Handle handle, size_t guess) const {
+    return guess < entries_.size() && entries_[guess].handle == handle ? entries_[guess].thing
+                                                                       : Find(handle);
+  }
+  // The size of `entries` if there is none.
+  size_t IndexOf(Handle handle) const;
 
   // Whether something may have been left out, although it can be perceived.
   bool overflowed(Group group) const { return groups_[group].overflowed; }
@@ -120,10 +127,17 @@ class SceneTracker {
     uint64_t searched = 0;
     float near_metres = kEverywhere;
   };
+  // What an update has done to the scene.
+  struct Turnover {
+    bool dropped = false;
+    bool added_creature = false;
+  };
   class Updater;
+  class Reader;
 
-  // The size of `entries_` if there is none.
-  size_t IndexOf(Handle handle) const;
+  // In scene_tracker_reading.cc.
+  Turnover Read(const Input& input, Attention& attention, SceneChanges& changes);
+
   void Reindex();
 
   size_t limit_;

@@ -121,8 +121,11 @@ SenseModel::SenseModel(const World& world, Observer observer, const StimulusSnap
   } else {
     AddChannels(world, observer);
   }
+  varies_with_position_ = ground_ != nullptr;
   for (Channel& channel : channels_) {
-    if (!channel.medium->contact()) ApplyDazzle(channel, snapshot, observer.at_hand);
+    if (channel.medium->contact()) continue;
+    varies_with_position_ |=
+        ApplyDazzle(channel, snapshot, observer.at_hand) || channel.sense->arc() > 0;
   }
   share_key_ = MakeShareKey(snapshot);
 }
@@ -145,7 +148,8 @@ void SenseModel::AddChannels(const World& world, const Observer& observer) {
     channels_.push_back(channel);
   }
   AddLenses(world);
-  for (Channel& channel : channels_) channel.slot = PeakIntensities::SlotOf(world, *channel.medium);
+  for (Channel& channel : channels_)
+    channel.slot = static_cast<uint8_t>(PeakIntensities::SlotOf(world, *channel.medium));
 }
 
 SenseModel SenseModel::Thorough() const {
@@ -193,7 +197,7 @@ void SenseModel::AddLenses(const World& world) {
   }
 }
 
-void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
+bool SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
                              const Sources* at_hand) const {
   // Among many lamps, the eye adapts to the brightest of this many likely sources.
   constexpr int kMaxGlareSources = 32;
@@ -216,10 +220,12 @@ void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
     consider(nullptr, stimulus.intensity);
     glare = std::max(glare, stimulus.intensity);
   }
+  bool varies = false;
   const auto consider_glare = [&](const PerceptionState& source) {
     for (const EncodedStimulus& stimulus : *source.stimuli) {
-      if (stimulus.medium == &medium && stimulus.intensity > glare)
-        consider(&source, stimulus.intensity);
+      if (stimulus.medium != &medium || stimulus.intensity <= glare) continue;
+      consider(&source, stimulus.intensity);
+      varies = true;
     }
   };
   for (const Sources* sources : {at_hand, snapshot.doors.get(), snapshot.images.get()}) {
@@ -230,6 +236,7 @@ void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
   const auto least = [&] { return std::max(glare, channel.strongest) * (1 + 1e-5); };
   for (const SourceTree* tree : snapshot.trees()) {
     if (tree->root() == nullptr || tree->root()->summary.peaks[channel.slot] < least()) continue;
+    varies = true;
     TreeSearch search{.centre = position_, .least = least()};
     int left = kMaxGlareSources;
     Search(
@@ -245,6 +252,7 @@ void SenseModel::ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
   }
   if (channel.strongest != before)
     channel.dazzle = Dazzle(channel.strongest, channel.sense->dazzle_control());
+  return varies;
 }
 
 Reception SenseModel::Receive(const v1::Medium& medium, double intensity, const StimulusPath& path,

@@ -79,6 +79,19 @@ class SenseModel {
   // A copy for operators, which finds every factor even where one has settled the matter.
   SenseModel Thorough() const;
 
+  // Goes on along the observer's walk, with the same dazzle.
+  void MoveTo(Time time) {
+    now_ = time;
+    position_ = observer_->motion.At(time);
+  }
+
+  // Takes the place of a later model that Matches this one.
+  void Renew(const SenseModel& later) {
+    MoveTo(later.now_);
+    share_key_ = later.share_key_;
+    varies_with_position_ = later.varies_with_position_;
+  }
+
   // False if there is no need to ask Of, for a source that is at least this far away.
   bool MayReceive(const PerceptionState& source, const EncodedStimulus& stimulus,
                   double metres = 0) const;
@@ -106,6 +119,7 @@ class SenseModel {
   bool Notices(const Emission& emission, const Reception& reception) const;
 
   const PerceptionState& observer() const { return *observer_; }
+  const SourcePtr& observer_state() const { return observer_; }
   const PerceptionState& ObserverAt(Time time) const {
     return earlier_ != nullptr && time < observer_->moved_at ? *earlier_ : *observer_;
   }
@@ -120,6 +134,8 @@ class SenseModel {
   uint64_t share_key() const { return share_key_; }
   // Whether a source that is received now is received just so until it or the observer changes.
   bool IsSteady(const PerceptionState& source) const;
+  // Whether more than a source's distance can change its reception as things move.
+  bool VariesWithPosition() const { return varies_with_position_; }
   // Whether the two differ at most in how far the observer has come on its walk.
   bool Matches(const SenseModel& other) const;
 
@@ -130,7 +146,7 @@ class SenseModel {
     const v1::Medium* medium;
     bool closed;
     // In PeakIntensities.
-    size_t slot = 0;
+    uint8_t slot = 0;
     double lens = 1;
     double strongest = 0;
     double dazzle = 1;
@@ -144,7 +160,8 @@ class SenseModel {
 
   void AddChannels(const World& world, const Observer& observer);
   void AddLenses(const World& world);
-  void ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
+  // Returns whether some source may dazzle more or less as things move.
+  bool ApplyDazzle(Channel& channel, const StimulusSnapshot& snapshot,
                    const Sources* at_hand) const;
   uint64_t MakeShareKey(const StimulusSnapshot& snapshot) const;
   bool IsAtHand(const PerceptionState& source) const;
@@ -158,14 +175,15 @@ class SenseModel {
   const double reach_;
   const v1::Medium& light_;
   const Handle focus_;
-  const SourcePtr observer_, earlier_;
-  const std::shared_ptr<const Ground> ground_;
-  const Time now_;
-  const Vec position_;
+  SourcePtr observer_, earlier_;
+  std::shared_ptr<const Ground> ground_;
+  Time now_;
+  Vec position_;
   const uint64_t secret_;
   absl::InlinedVector<Channel, 5> channels_;
   uint64_t share_key_ = 0;
   bool thorough_ = false;
+  bool varies_with_position_ = false;
 };
 
 }  // namespace umwelt

@@ -27,6 +27,7 @@ void SensoryMemory::Add(const v1::Sense& sense, uint64_t stimulus, Content conte
   // An event is perceived once, but a sensation can be sought again.
   if (std::holds_alternative<SensationPtr>(content)) ring.Erase(stimulus);
   Entry fresh{stimulus, std::move(content), now + Millis(sense.memory_ms()), ++entered_};
+  first_expiry_ = std::min(first_expiry_, fresh.expires);
   const bool in_order = ring.entries.empty() || ring.tail().expires <= fresh.expires;
   if (ring.entries.size() < kCapacity) {
     ring.Rotate();
@@ -56,12 +57,16 @@ void SensoryMemory::ForgetSource(Handle source) {
 }
 
 void SensoryMemory::Prune(Time now) {
+  if (now < first_expiry_) return;
   for (Ring& ring : rings_) {
     if (ring.entries.empty() || ring.entries[ring.head].expires > now) continue;
     ring.Rotate();
     std::erase_if(ring.entries, [&](const Entry& entry) { return entry.expires <= now; });
   }
   std::erase_if(rings_, [](const Ring& ring) { return ring.entries.empty(); });
+  first_expiry_ = Time::max();
+  for (const Ring& ring : rings_)
+    first_expiry_ = std::min(first_expiry_, ring.entries[ring.head].expires);
 }
 
 std::vector<SensoryMemory::Content> SensoryMemory::Held(const v1::Sense* sense, Time now) const {

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "actors/rules/core/prefetch.h"
 #include "actors/rules/perception/scene.h"
 
 namespace umwelt {
@@ -27,6 +28,7 @@ class SensoryMemory {
   void Clear() { rings_.clear(); }
   // Frees expired entries. This changes no result.
   void Prune(Time now);
+  void FetchAhead() const { Prefetch(rings_); }
 
   // What has not expired, oldest first. A null `sense` is all of them.
   std::vector<Content> Held(const v1::Sense* sense, Time now) const;
@@ -58,6 +60,8 @@ class SensoryMemory {
 
   std::vector<Ring> rings_;
   uint64_t entered_ = 0;
+  // No entry expires before this.
+  Time first_expiry_ = Time::max();
 };
 
 }  // namespace umwelt

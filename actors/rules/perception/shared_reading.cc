@@ -25,7 +25,7 @@ const SharedReading* FindSharedReading(const Emission& emission, const SenseMode
                                        const HandleResolver& resolver) {
   if (sense_model.share_key() == 0) return nullptr;
   return emission.shared_readings.Find(sense_model.share_key(), [&](const SharedReading& shared) {
-    return resolver.scene.Find(shared.subject).get() == shared.taken_for &&
+    return resolver.scene.Find(shared.subject, shared.position).get() == shared.taken_for &&
            Distance(shared.origin, sense_model.ObserverAt(shared.time).motion.At(shared.time)) <=
                shared.near &&
            !resolver.aliases.contains(shared.subject) &&
@@ -33,6 +33,14 @@ const SharedReading* FindSharedReading(const Emission& emission, const SenseMode
             (resolver.scene.overflowed() &&
              StableHash(reader.NameOf(shared.identity)) == shared.name_hash));
   });
+}
+
+void PrefetchSubject(const Emission& emission, const SenseModel& sense_model,
+                     const SceneTracker& scene) {
+  const SharedReading* any =
+      emission.shared_readings.Find(sense_model.share_key(), [](const auto&) { return true; });
+  if (any != nullptr && any->position < scene.entries().size())
+    __builtin_prefetch(&scene.entries()[any->position].thing);
 }
 
 void ShareReading(const Emission& emission, const SenseModel& sense_model,
@@ -63,6 +71,7 @@ void ShareReading(const Emission& emission, const SenseModel& sense_model,
                          .time = event->time,
                          .near = near,
                          .subject = origin->handle,
+                         .position = resolver.scene.IndexOf(origin->handle),
                          .taken_for = in_scene,
                          .identity = subject->identity,
                          .name_hash = StableHash(reader.NameOf(subject->identity)),

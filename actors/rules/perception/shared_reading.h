@@ -10,6 +10,9 @@ namespace umwelt {
 const SharedReading* FindSharedReading(const Emission& emission, const SenseModel& sense_model,
                                        const AttributeReader& reader,
                                        const HandleResolver& resolver);
+// In a crowd each subject is a cache miss, and in a loop of their own those overlap.
+void PrefetchSubject(const Emission& emission, const SenseModel& sense_model,
+                     const SceneTracker& scene);
 // Caches the event, unless it depends on who the observer is, or on chance.
 void ShareReading(const Emission& emission, const SenseModel& sense_model,
                   const AttributeReader& reader, const HandleResolver& resolver,

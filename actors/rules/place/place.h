@@ -66,6 +66,7 @@ class Place : private PlaceHooks {
   void Save(Handle entity, const std::string& inner);
   void SetConnected(Handle character, bool connected);
   void Steer(Handle character, const v1::Steer& steer);
+  void RequestStride(Time when) { context_.dispatcher().RequestStride(when); }
   void StateCollected(const CollectedState& collected);
 
   // From other Places.

@@ -91,20 +91,25 @@ const v1::Kind& Appearance::ApparentKind(const World& world, const Subject& subj
 Appearance::Appearance(const World& world, const Subject& subject)
     : world_(world), id_(subject.id), handle_(subject.handle) {
   // Unless its kind says otherwise, anything can be seen and felt, and is silent until it speaks.
-  media_[kLight].entries = {{kKindAttribute, kObviousIntensity},
-                            {kIdentityAttribute, 1},
-                            {kStateAttribute, kObviousIntensity},
-                            {kFlameAttribute, kObviousIntensity},
-                            {kSizeAttribute, 1},
-                            {kColourAttribute, 1},
-                            {kAmountAttribute, 1},
-                            {kPostureAttribute, kObviousIntensity}};
-  media_[kTouch].entries = {{kKindAttribute, 1},
-                            {kStateAttribute, 1},
-                            {kFlameAttribute, 1},
-                            {kSizeAttribute, 1},
-                            {kAmountAttribute, 1}};
+  static const FlatMap<std::string_view, double> kSeen = {{kKindAttribute, kObviousIntensity},
+                                                          {kIdentityAttribute, 1},
+                                                          {kStateAttribute, kObviousIntensity},
+                                                          {kFlameAttribute, kObviousIntensity},
+                                                          {kSizeAttribute, 1},
+                                                          {kColourAttribute, 1},
+                                                          {kAmountAttribute, 1},
+                                                          {kPostureAttribute, kObviousIntensity}};
+  static const FlatMap<std::string_view, double> kFelt = {{kKindAttribute, 1},
+                                                          {kStateAttribute, 1},
+                                                          {kFlameAttribute, 1},
+                                                          {kSizeAttribute, 1},
+                                                          {kAmountAttribute, 1}};
+  constexpr size_t kUsualEntries = 8;
+  media_.reserve(kUsualEntries);
+  properties_.reserve(kUsualEntries);
+  media_[kLight].entries = kSeen;
   media_[kSound].intensity = 0;
+  media_[kTouch].entries = kFelt;
 
   const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
   const v1::Kind& apparent_kind = KindUnderIllusions(world, subject.kind, added);
@@ -175,9 +180,9 @@ void Appearance::ApplyLight(const Subject& subject, const v1::Kind& apparent_kin
   if (glow == 0 && apparent_glow == 0) reflectance_ = intensity * visibility;
   intensity = std::max({glow, apparent_glow, intensity * visibility * subject.light.intensity});
 
-  const auto colour = properties_.find(kColourAttribute);
-  if (colour == properties_.end() || glow > 0 || apparent_glow > 0) return;
-  if (auto* text = std::get_if<std::string>(&colour->second)) *text = subject.light.Tint(*text);
+  if (!properties_.contains(kColourAttribute) || glow > 0 || apparent_glow > 0) return;
+  if (auto* text = std::get_if<std::string>(&properties_[kColourAttribute]))
+    *text = subject.light.Tint(*text);
 }
 
 EncodedStimuli Appearance::Lasting() const {

@@ -1,10 +1,10 @@
 // From what an entity is to what it shows.
 #pragma once
 
-#include <map>
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/core/flat_map.h"
 #include "actors/rules/core/value.h"
 #include "actors/rules/core/world.h"
 #include "actors/rules/stimuli/light.h"
@@ -45,7 +45,7 @@ class Appearance {
   // The string views point into the world or the subject.
   struct InMedium {
     double intensity = 1;
-    std::map<std::string_view, double> entries;
+    FlatMap<std::string_view, double> entries;
   };
 
   v1::Party PartyOf(const InMedium& in_medium) const;
@@ -63,8 +63,8 @@ class Appearance {
   // Null unless the subject makes light.
   const v1::Lamp* lamp_ = nullptr;
   double reflectance_ = 0;
-  std::map<std::string_view, Value> properties_;
-  std::map<std::string_view, InMedium> media_;
+  FlatMap<std::string_view, Value> properties_;
+  FlatMap<std::string_view, InMedium> media_;
   // A voice reveals the subject's identity, which its other sounds do not.
   InMedium voice_;
 };

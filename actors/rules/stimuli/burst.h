@@ -27,6 +27,8 @@ struct SharedReading {
   Time time;
   double near;
   Handle subject;
+  // Where the first observer's scene has the subject. In a crowd, most have it there too.
+  size_t position;
   const Thing* taken_for;
   EntityId identity;
   uint64_t name_hash;

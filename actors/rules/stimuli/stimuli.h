@@ -28,6 +28,9 @@ struct StimulusBatch {
   // If another batch is sure to come, as it is while anything moves: by when. Until then the
   // listener may put off what is far away.
   std::optional<Time> next;
+  // Unless this is zero, the Place leaves out the strides before `next`, which would be this far
+  // apart. The listener asks for the first one that it needs.
+  Millis skipped_stride{0};
   // The batch has come early for the sake of its bursts, so the rest may wait for the next.
   bool early = false;
   // The result of the listener's own command, and what it saw if it looked through an exit.

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "actors/rules/core/prefetch.h"
 #include "actors/rules/core/value.h"
 
 namespace umwelt {
@@ -26,6 +27,8 @@ class Memory {
   // These apply to the memory at `path`, and to all beneath it.
   void Forget(std::string_view path) { CopyFrom(Memory(), path); }
   void CopyFrom(const Memory& other, std::string_view path);
+
+  void FetchAhead() const { Prefetch(entries_); }
 
   void Save(google::protobuf::RepeatedPtrField<v1::Property>& out) const;
   // Rises with every change.

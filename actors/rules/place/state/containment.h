@@ -7,8 +7,9 @@
 #include <memory>
 #include <optional>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
+
+#include <absl/container/flat_hash_map.h>
 
 #include "actors/rules/bulk/body.h"
 #include "actors/rules/core/geometry.h"
@@ -143,8 +144,8 @@ class Containment {
   uint64_t visits_ = 0;
   uint64_t version_ = 0;
   std::map<uint64_t, Entity> entities_;
-  std::unordered_map<EntityId, Entity*> by_id_;
-  std::unordered_map<Handle, Entity*> by_handle_;
+  absl::flat_hash_map<EntityId, Entity*> by_id_;
+  absl::flat_hash_map<Handle, Entity*> by_handle_;
   std::map<const v1::Kind*, size_t> counts_;
   size_t creatures_ = 0;
 };

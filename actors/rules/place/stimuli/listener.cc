@@ -41,23 +41,13 @@ bool Listener::CouldReceive(const Burst& burst, Time now) const {
          !burst.Involving(entity->handle).empty();
 }
 
-bool Listener::MayNoticeMotion(const PerceptionState& source, Time from, Time until) const {
+bool Listener::MayNoticeMotion(const Entity& other) const {
   const Motion own = entity->motion();
-  const Motion& other = source.motion;
-  if ((own.resting() && other.resting()) || own == other) return false;
-  const auto part_of = [&](const Motion& motion) {
-    return Motion{motion.At(from), motion.At(until), from, until};
-  };
-  const double farthest = FarthestApart(part_of(own), part_of(other));
-  return std::ranges::any_of(*source.stimuli, [&](const EncodedStimulus& stimulus) {
-    return std::ranges::any_of(receptors, [&](const Receptor& receptor) {
-      if (receptor.medium != stimulus.medium || stimulus.medium->contact()) return false;
-      const v1::Sense& sense = receptor.sense ? *receptor.sense : v1::Sense::default_instance();
-      // What is only heard or smelt is placed anew as it goes.
-      return farthest > stimulus.medium->near() || sense.arc() > 0 ||
-             (sense.range() > 0 && farthest > sense.range()) ||
-             (!stimulus.visual && !other.resting());
-    });
+  const Motion others = other.motion();
+  if ((own.resting() && others.resting()) || own == others) return false;
+  const double farthest = FarthestApart(own, others);
+  return std::ranges::any_of(receptors, [&](const Receptor& receptor) {
+    return !receptor.medium->contact() && farthest > receptor.medium->near();
   });
 }
 

@@ -35,9 +35,8 @@ struct Listener {
 
   // Whether it has a receptor for any of the actions, and that is within range.
   bool CouldReceive(const Burst& burst, Time now) const;
-  // Whether the present motions of the two could change how it receives the source between these
-  // times, if no cell is in the way.
-  bool MayNoticeMotion(const PerceptionState& source, Time from, Time until) const;
+  // For a relay: whether the present motions of the two could change what it gets of the other.
+  bool MayNoticeMotion(const Entity& other) const;
 
   Entity* entity;
   Type type;

@@ -4,23 +4,10 @@
 #include <cmath>
 #include <memory>
 
+#include "actors/rules/core/prefetch.h"
 #include "actors/rules/perception/sense_model.h"
 
 namespace umwelt {
-namespace {
-
-// Neighbours perceive the same things. So if they run one after another, those things are in the
-// processor's cache.
-void SortBySpot(std::vector<Listener*>& listeners) {
-  std::vector<std::pair<uint64_t, Listener*>> by_spot;
-  by_spot.reserve(listeners.size());
-  for (Listener* listener : listeners)
-    by_spot.emplace_back(listener->entity->cache.key.value_or(0), listener);
-  std::ranges::stable_sort(by_spot, {}, &std::pair<uint64_t, Listener*>::first);
-  std::ranges::transform(by_spot, listeners.begin(), &std::pair<uint64_t, Listener*>::second);
-}
-
-}  // namespace
 
 StimuliDispatcher::StimuliDispatcher(const World& world, const v1::Place& place,
                                      const Containment& contents, LastingStimuli& lasting,
@@ -105,7 +92,7 @@ void StimuliDispatcher::Emit(v1::Stimulus stimulus, Entity* origin) {
     const bool shown = party.handle() != 0 && stimulus.hops() == 0 && IsVisual(medium.key());
     const Entity* entity = shown ? contents_.Find(Handle{party.handle()}) : nullptr;
     if (entity == nullptr) return std::nullopt;
-    return LineEnd{entity->motion().At(now_), entity->outermost().footprint};
+    return entity->LineEndAt(now_);
   };
   const std::optional<LineEnd> object_at = locate(stimulus.action().object());
   const std::optional<LineEnd> target_at = locate(stimulus.action().target());
@@ -236,14 +223,16 @@ Time StimuliDispatcher::NextFlush(bool prompt) const {
 
 void StimuliDispatcher::Flush() {
   CloseBurst();
-  while (!urgent_brains_.empty()) {
-    Deliver(*urgent_brains_.begin()->second, true);
+  for (const auto& [visit, listener] : std::exchange(urgent_brains_, {})) {
+    Deliver(*listener, true);
     last_flush_ = now_;
   }
   const bool may_wait = throng() && stride_due_.has_value();
+  FetchAhead(continuous_);
   for (const auto& [visit, listener] : continuous_) {
-    const bool concerned = listener->urgent || listener->result || listener->steered ||
-                           listener->entity->cache.changed_in > listener->lasting_version;
+    const bool concerned =
+        listener->urgent || listener->result || listener->steered ||
+        (may_wait && listener->entity->cache.changed_in > listener->lasting_version);
     if (!concerned && !(may_wait ? HasBursts(*listener, true) : HasUndelivered(*listener)))
       continue;
     Deliver(*listener, false, may_wait && !concerned);
@@ -253,98 +242,18 @@ void StimuliDispatcher::Flush() {
   flush_due_.reset();
 }
 
-void StimuliDispatcher::ScheduleStride() {
-  if (continuous_.empty() || (!lasting_.moving() && strides_owed_ == 0)) {
-    strides_owed_ = 0;
-    return stride_due_.reset();
+void StimuliDispatcher::FetchAhead(const Listeners& listeners) {
+  // More would push each other out of the nearest cache.
+  constexpr size_t kMostListeners = 128;
+  if (listeners.size() > kMostListeners) return;
+  for (const auto& [visit, listener] : listeners) Prefetch(listener, sizeof(Listener));
+  for (const auto& [visit, listener] : listeners) {
+    __builtin_prefetch(listener->receptors.data());
+    __builtin_prefetch(listener->entity);
+    __builtin_prefetch(&listener->entity->holder);
+    __builtin_prefetch(&listener->entity->contents);
+    __builtin_prefetch(&listener->entity->cache.at_hand);
   }
-  const bool in_turns = throng() || strides_owed_ > 0;
-  const Millis shortest = in_turns                       ? kThrongStride
-                          : lasting_.ground() != nullptr ? kStride
-                                                         : kOpenStride;
-  if (stride_due_ && *stride_due_ <= now_ + shortest) return;
-  const Time steady_until = now_ + (in_turns ? Millis(0) : SteadyFor());
-  // On the ticks of the clock, so that the node sends the frames of many Places in one go.
-  const Time when = steady_until + shortest - (steady_until.time_since_epoch() % shortest);
-  stride_due_ = std::min(when, stride_due_.value_or(when));
-}
-
-// A time for which the present motions change nothing that any player or relay receives.
-Millis StimuliDispatcher::SteadyFor() {
-  // Among more entities, it costs less to assume a change than to find out.
-  constexpr size_t kFewEntities = 32;
-  constexpr Millis kNone{0};
-  if (lasting_.ground() != nullptr || contents_.all().size() > kFewEntities) return kNone;
-  const double diagonal = std::hypot(place_.extent().x(), place_.extent().y());
-  if (!lasting_.lights().IsEvenWithin(diagonal)) return kNone;
-  Millis steady = kSlowStride;
-  for (const auto& [visit, entity] : contents_.all()) {
-    if (entity.exit != nullptr && entity.exit->door().empty()) continue;
-    const PerceptionState& source = entity.cache.state != nullptr
-                                        ? *entity.cache.state
-                                        : *lasting_.StateOf(*contents_.Find(entity.handle));
-    for (const auto& each : continuous_) {
-      while (each.second->MayNoticeMotion(source, now_, now_ + steady)) {
-        steady /= 2;
-        if (steady < kOpenStride) return kNone;
-      }
-    }
-  }
-  return steady;
-}
-
-void StimuliDispatcher::Stride() {
-  const uint64_t turns = throng() || strides_owed_ > 0 ? kThrongTurns : 1;
-  const uint64_t turn = ++strides_ % turns;
-  CloseBurst();
-  strides_owed_ = std::max(strides_owed_ - 1, 0);
-  stride_due_.reset();
-  ScheduleStride();
-  std::vector<Listener*> served;
-  for (const auto& [visit, listener] : continuous_) {
-    if (listener->turn % turns == turn && (lasting_.moving() || HasUndelivered(*listener)))
-      served.push_back(listener);
-  }
-  if (turns > 1) SortBySpot(served);
-  for (Listener* listener : served) Deliver(*listener, false);
-  if (on_beat_.empty()) DropDeliveredBursts();
-}
-
-int64_t StimuliDispatcher::beat_turns() const {
-  constexpr int64_t kMaxTurns = 20;
-  if (on_beat_.size() < kHerd && turns_taken_ == 0) return 1;
-  return std::clamp<int64_t>(Millis(world_.settings().beat_ms()) / kHerdTurn, 1, kMaxTurns);
-}
-
-void StimuliDispatcher::Beat() {
-  const int64_t turns = beat_turns();
-  CloseBurst();
-  if (turns == 1) {
-    for (const auto& [visit, listener] : on_beat_) Beat(*listener);
-    return DropDeliveredBursts();
-  }
-  if (turns_taken_ == 0) OrderBeat();
-  const int64_t first = std::ssize(beat_order_) * turns_taken_ / turns;
-  const int64_t end = std::ssize(beat_order_) * ++turns_taken_ / turns;
-  for (int64_t i = first; i < end; ++i) {
-    if (beat_order_[i] != nullptr) Beat(*beat_order_[i]);
-  }
-  if (turns_taken_ < turns) return;
-  turns_taken_ = 0;
-  DropDeliveredBursts();
-}
-
-void StimuliDispatcher::Beat(Listener& listener) {
-  const bool thinks = listener.type == Listener::Type::kBrain;
-  if (thinks || lasting_.moving() || HasUndelivered(listener)) Deliver(listener, thinks);
-  listener.next_burst = bursts_.end();
-}
-
-void StimuliDispatcher::OrderBeat() {
-  beat_order_.clear();
-  for (const auto& [visit, listener] : on_beat_) beat_order_.push_back(listener);
-  SortBySpot(beat_order_);
-  for (size_t i = 0; i < beat_order_.size(); ++i) beat_order_[i]->turn = i;
 }
 
 // Players and relays lose nothing: they get what is about to be dropped first.
@@ -411,8 +320,10 @@ void StimuliDispatcher::Deliver(Listener& listener, bool think, bool early) {
   }
   if (const auto result = std::move(listener.result)) batch.result = std::move(*result);
   if (listener.type == Listener::Type::kContinuous && (lasting_.moving() || early)) {
+    if (!stride_due_) ScheduleStride();
     const Millis later = throng() ? (kThrongTurns - 1) * kThrongStride : Millis(0);
     batch.next = stride_due_.value_or(now_ + kSlowStride) + later;
+    if (skips_strides_ && stride_due_) batch.skipped_stride = kOpenStride;
   } else if (think && lasting_.moving()) {
     batch.next = now_ + Millis(world_.settings().beat_ms());
   }

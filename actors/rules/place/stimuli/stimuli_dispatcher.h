@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "actors/rules/core/flat_map.h"
 #include "actors/rules/place/state/effects.h"
 #include "actors/rules/place/stimuli/burst_log.h"
 #include "actors/rules/place/stimuli/listener.h"
@@ -29,9 +30,9 @@ class StimuliDispatcher {
   static constexpr size_t kCrowd = 8;
   static constexpr Millis kLull = std::chrono::seconds(1);
 
-  // The time between strides: on ground, and without, where far less changes as things move. While
-  // walking can change nothing that anybody receives there are none, but for a slow one that renews
-  // what players are told of the walks.
+  // The time between strides: on ground, and without, where far less changes as things move. In a
+  // small open Place there are only those that a player asks for, and a slow one that renews what
+  // players are told of the walks.
   static constexpr Millis kStride{100};
   static constexpr Millis kOpenStride{160};
   static constexpr Millis kSlowStride{3500};
@@ -83,6 +84,9 @@ class StimuliDispatcher {
   void SendSteered(Handle listener, v1::Percept echo);
   void SendExitPrompt(Handle listener, const v1::Exit& exit);
 
+  // See StimulusBatch::skipped_stride.
+  void RequestStride(Time when);
+
   // Flushes if it is time to. Call it after each change to the Place, and at `due`.
   void FlushIfDue(Urgency urgency);
   void Flush();
@@ -96,7 +100,7 @@ class StimuliDispatcher {
 
  private:
   // By visit.
-  using Listeners = std::map<uint64_t, Listener*>;
+  using Listeners = FlatMap<uint64_t, Listener*>;
 
   // An action that has been passed to the relays here.
   struct RelayedAction {
@@ -116,13 +120,15 @@ class StimuliDispatcher {
   void MarkUrgent(Listener* listener);
 
   Time NextFlush(bool prompt) const;
-  void ScheduleStride();
-  Millis SteadyFor();
-  void Stride();
 
+  // In stimuli_dispatcher_pacing.cc.
+  void ScheduleStride();
+  bool MaySkipStrides();
+  void Stride();
   void Beat(Listener& listener);
   void OrderBeat();
 
+  static void FetchAhead(const Listeners& listeners);
   void CloseBurst();
   void DropDeliveredBursts();
   bool HasBursts(const Listener& listener, bool only_audible) const;
@@ -153,6 +159,7 @@ class StimuliDispatcher {
   uint64_t checked_version_ = 0;
   bool changed_ = false;
   bool relays_urgent_ = false;
+  bool skips_strides_ = false;
   Time last_flush_;
   std::optional<Time> flush_due_;
   std::optional<Time> stride_due_;
