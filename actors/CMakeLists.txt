@@ -15,5 +15,7 @@ umwelt_library(umwelt_rules
 # The plain build of Lua raises errors by longjmp, which would skip our destructors.
 target_link_libraries(umwelt_rules PRIVATE PkgConfig::lua5.4-c++)
 
-umwelt_library(umwelt_actors FOLDERS actors USES umwelt_rules)
-target_link_libraries(umwelt_actors PRIVATE ${CAF_CORE} Threads::Threads)
+umwelt_library(umwelt_platform FOLDERS actors/platform USES umwelt_rules Threads::Threads)
+
+umwelt_library(umwelt_actors FOLDERS actors USES umwelt_platform)
+target_link_libraries(umwelt_actors PRIVATE ${CAF_CORE})

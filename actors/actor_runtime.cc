@@ -55,7 +55,7 @@ class ActorShard final : public Shard {
 
   size_t orphan_rows() const override { return orphan_rows_; }
 
-  std::future<void> Start() override { return Step(&Place::WhenDurable); }
+  Future<> Start() override { return Step(&Place::WhenDurable); }
 
   void Deliver(std::shared_ptr<const v1::PlaceMessage> message) override {
     const EntityId place{message->to()};
@@ -85,8 +85,8 @@ class ActorShard final : public Shard {
     SendTo(place, msg::ReadSenses{observer, std::move(read)});
   }
 
-  std::future<void> Pause() override { return Step(&Place::Pause); }
-  std::future<void> Stop() override { return Step(&Place::Stop); }
+  Future<> Pause() override { return Step(&Place::Pause); }
+  Future<> Stop() override { return Step(&Place::Stop); }
 
  private:
   template <typename Message>
@@ -102,16 +102,17 @@ class ActorShard final : public Shard {
 
   // Runs `step` in every Place. When the last has called back, calls `done` and sets the future.
   template <typename Action>
-  std::future<void> Step(const Action& step, std::function<void()> done = [] {}) {
-    const auto finish = std::make_shared<std::packaged_task<void()>>(std::move(done));
-    std::future<void> finished = finish->get_future();
-    const auto left = std::make_shared<std::atomic<size_t>>(shard_->places.size() + 1);
-    const auto one_done = [left, finish] {
-      if (--*left == 0) (*finish)();
-    };
-    SendToAll(msg::RunInPlace{[=](Place& rules) { std::invoke(step, rules, one_done); }});
-    one_done();
-    return finished;
+  Future<> Step(const Action& step, std::function<void()> done = [] {}) {
+    return Future<>::Of([&](const auto& finish) {
+      const auto left = std::make_shared<std::atomic<size_t>>(shard_->places.size() + 1);
+      const auto one_done = [left, finish, done = std::move(done)] {
+        if (--*left != 0) return;
+        done();
+        finish();
+      };
+      SendToAll(msg::RunInPlace{[=](Place& rules) { std::invoke(step, rules, one_done); }});
+      one_done();
+    });
   }
 
   const std::shared_ptr<ShardContext> shard_;
@@ -135,7 +136,7 @@ caf::actor_system_config& Configure(caf::actor_system_config& config,
 
 Time StartingTime(const RuntimeOptions& options) {
   if (options.scheduler == RuntimeOptions::Scheduler::kVirtual) return options.virtual_origin;
-  return std::chrono::floor<Millis>(std::chrono::system_clock::now());
+  return WallTime();
 }
 
 struct ActorRuntime::System {
@@ -158,7 +159,7 @@ ActorRuntime::~ActorRuntime() { AwaitActors(); }
 
 void ActorRuntime::AwaitActors() {
   if (system_->stepper != nullptr) system_->stepper->run();
-  system_->actors.await_all_actors_done();
+  while (system_->actors.registry().running() > 0) SleepFor(Millis(1));
 }
 
 std::shared_ptr<Shard> ActorRuntime::Open(const ShardHost& host, FencingToken fence,

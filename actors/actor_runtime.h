@@ -4,8 +4,8 @@
 #include <algorithm>
 #include <chrono>
 #include <functional>
-#include <future>
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -14,6 +14,7 @@
 #include "actors/journal.h"
 #include "actors/message_router.h"
 #include "actors/meter.h"
+#include "actors/platform/future.h"
 #include "actors/rules/core/fault.h"
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/place/place.h"
@@ -22,7 +23,7 @@ namespace umwelt {
 
 // The running Places of a shard, under one epoch. Safe to call from any thread; never blocks.
 // Callbacks run on actors' threads. If the shard is discarded first, they are dropped uncalled, and
-// futures are broken.
+// futures get no value.
 class Shard {
  public:
   // Ends its actors without writing anything more.
@@ -33,7 +34,7 @@ class Shard {
 
   // Has each Place load its rows, unless a message has made it do so already. Finishes when the
   // rows that loading creates are committed.
-  virtual std::future<void> Start() = 0;
+  virtual Future<> Start() = 0;
 
   // To one Place, or to all of them.
   virtual void Deliver(std::shared_ptr<const v1::PlaceMessage> message) = 0;
@@ -49,9 +50,9 @@ class Shard {
                           std::function<void(Perceiver&, Time now)> read) = 0;
 
   // Stops taking commands. Finishes when nothing is in flight.
-  virtual std::future<void> Pause() = 0;
+  virtual Future<> Pause() = 0;
   // After Pause: writes all soft state. Finishes when that is committed.
-  virtual std::future<void> Stop() = 0;
+  virtual Future<> Stop() = 0;
 };
 
 // What a shard needs from its node. All of it outlives the ActorRuntime.
@@ -126,13 +127,19 @@ class ActorRuntime {
   // anywhere.
   void Step(size_t messages);
 
-  // Waits for something that actors will do, with any scheduler. Returns whether they did it.
-  template <typename T>
-  bool Await(const std::future<T>& future, Millis timeout) {
-    if (is_virtual()) Advance(Millis(0));
-    return future.wait_for(is_virtual() ? Millis(0) : timeout) == std::future_status::ready;
+  // Waits for something that actors will do, with any scheduler. See Future::Wait.
+  template <typename Value>
+  bool Await(const Future<Value>& future, Instant deadline) {
+    if (!is_virtual()) return future.Wait(deadline);
+    Advance(Millis(0));
+    return future.Wait(Instant());
   }
-
+  // Empty after the deadline, or if the actors have dropped the request.
+  template <typename Value>
+  std::optional<Value> Take(Future<Value> future, Instant deadline) {
+    Await(future, deadline);
+    return future.Take();
+  }
   bool is_virtual() const;
 
  private:

@@ -1,29 +1,31 @@
 #include "actors/scheduler.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <compare>
-#include <condition_variable>
 #include <deque>
+#include <iostream>
 #include <map>
 #include <mutex>
 #include <optional>
 #include <stdexcept>
-#include <thread>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
 #include <caf/actor_clock.hpp>
+#include <caf/actor_system.hpp>
 #include <caf/actor_system_config.hpp>
+#include <caf/event_based_actor.hpp>
 #include <caf/execution_unit.hpp>
 #include <caf/mailbox_element.hpp>
 #include <caf/resumable.hpp>
 #include <caf/scheduled_actor.hpp>
 #include <caf/scheduler/abstract_coordinator.hpp>
+#include <caf/send.hpp>
 #include <caf/system_messages.hpp>
 
+#include "actors/platform/threads.h"
 #include "actors/rules/core/prefetch.h"
 
 namespace umwelt {
@@ -78,8 +80,10 @@ class TimerQueue final : public caf::actor_clock {
     shared_.assign(half, jobs.end());
     jobs.erase(half, jobs.end());
     lock.unlock();
-    changed_.notify_one();
+    changed_.NotifyOne();
   }
+
+  TimePoint now() const noexcept override { return SteadyClock::now(); }
 
   // Unless `urgent`, the job wakes no worker if one will wake by the end of the batching window.
   void Add(caf::resumable* job, bool urgent) {
@@ -87,7 +91,7 @@ class TimerQueue final : public caf::actor_clock {
     jobs_.push_back(job);
     const bool expected = !urgent && next_wake_ <= batch_end_;
     lock.unlock();
-    if (!expected) changed_.notify_one();
+    if (!expected) changed_.NotifyOne();
   }
 
   // Waits for work. Returns nullopt once the queue is closed.
@@ -112,14 +116,14 @@ class TimerQueue final : public caf::actor_clock {
     // This worker may be busy for long, so another must wait for the remaining work.
     const bool unwatched = next_wake_ == TimePoint::max() && !(timers_.empty() && jobs_.empty());
     lock.unlock();
-    if (unwatched) changed_.notify_one();
+    if (unwatched) changed_.NotifyOne();
     return work;
   }
 
   void Close() {
     const std::scoped_lock lock(mutex_);
     closed_ = true;
-    changed_.notify_all();
+    changed_.NotifyAll();
   }
 
   void schedule_message(TimePoint due, caf::strong_actor_ptr receiver,
@@ -191,7 +195,7 @@ class TimerQueue final : public caf::actor_clock {
     if (owner != nullptr) timeouts_.emplace(owner, timer);
     const bool sooner = fires < next_wake_;
     lock.unlock();
-    if (sooner) changed_.notify_one();
+    if (sooner) changed_.NotifyOne();
   }
 
   // The caller has a reference to the actor, so this does not destroy it under the lock.
@@ -207,15 +211,15 @@ class TimerQueue final : public caf::actor_clock {
   void Sleep(std::unique_lock<std::mutex>& lock, TimePoint time) {
     TimePoint next = timers_.empty() ? TimePoint::max() : timers_.begin()->first.fires;
     if (batch_end_ > time) next = std::min(next, batch_end_);
-    if (next >= next_wake_) return changed_.wait(lock);
+    if (next >= next_wake_) return changed_.Wait(lock);
     next_wake_ = next;
-    changed_.wait_until(lock, next);
+    changed_.Wait(lock, next);
     if (next_wake_ == next) next_wake_ = TimePoint::max();
   }
 
   const Duration slack_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  CondVar changed_;
   Jobs jobs_;
   std::vector<caf::resumable*> shared_;
   int sleepers_ = 0;
@@ -240,7 +244,7 @@ void PrefetchActor(const caf::resumable& job) {
 class Worker final : public caf::execution_unit {
  public:
   // Null on any other thread.
-  static inline thread_local Worker* current = nullptr;
+  static Worker* Current() { return static_cast<Worker*>(thread_context.worker); }
 
   Worker(caf::actor_system& system, TimerQueue& timers, size_t max_throughput)
       : execution_unit(&system), timers_(timers), max_throughput_(max_throughput) {}
@@ -248,7 +252,7 @@ class Worker final : public caf::execution_unit {
   void exec_later(caf::resumable* job) override { own_.push_back(job); }
 
   void Run() {
-    current = this;
+    thread_context.worker = this;
     while (std::optional<TimerQueue::Work> work = timers_.Take()) {
       if (work->job != nullptr) own_.push_back(work->job);
       if (work->delayed) work->delayed->receiver->enqueue(std::move(work->delayed->message), this);
@@ -256,7 +260,7 @@ class Worker final : public caf::execution_unit {
       RunOwn();
       for (; !own_.empty(); own_.pop_front()) timers_.Add(own_.front(), true);
     }
-    current = nullptr;
+    thread_context.worker = nullptr;
   }
 
  private:
@@ -290,6 +294,12 @@ class Worker final : public caf::execution_unit {
   Jobs own_;
 };
 
+// Prints CAF's own complaints. CAF's printer would start a thread that is not the Platform's.
+caf::behavior Printer(caf::event_based_actor* self) {
+  self->set_default_handler(caf::drop);
+  return {[](caf::add_atom, caf::actor_id, const std::string& text) { std::cerr << text; }};
+}
+
 class LocalScheduler final : public caf::scheduler::abstract_coordinator {
  public:
   LocalScheduler(caf::actor_system& system, Duration slack)
@@ -297,14 +307,14 @@ class LocalScheduler final : public caf::scheduler::abstract_coordinator {
 
   void start() override {
     for (size_t i = 0; i < num_workers(); ++i) {
-      threads_.emplace_back([this] { Worker(system(), timers_, max_throughput()).Run(); });
-      pthread_setname_np(threads_.back().native_handle(), "actors");
+      threads_.emplace_back("actors",
+                            [this] { Worker(system(), timers_, max_throughput()).Run(); });
     }
-    abstract_coordinator::start();
+    utility_actors_[printer_id] = system().spawn<caf::hidden + caf::lazy_init>(Printer);
   }
 
   void stop() override {
-    stop_actors();
+    caf::anon_send_exit(printer(), caf::exit_reason::user_shutdown);
     timers_.Close();
     threads_.clear();
     timers_.cancel_all();
@@ -312,8 +322,8 @@ class LocalScheduler final : public caf::scheduler::abstract_coordinator {
 
   // A message that goes through the MessageRouter has no sender, but stays on its thread too.
   void enqueue(caf::resumable* job) override {
-    if (Worker::current != nullptr && &Worker::current->system() == &system()) {
-      Worker::current->exec_later(job);
+    if (Worker* worker = Worker::Current(); worker != nullptr && &worker->system() == &system()) {
+      worker->exec_later(job);
     } else {
       timers_.Add(job, false);
     }
@@ -323,7 +333,7 @@ class LocalScheduler final : public caf::scheduler::abstract_coordinator {
 
  private:
   TimerQueue timers_;
-  std::vector<std::jthread> threads_;
+  std::vector<Thread> threads_;
 };
 
 }  // namespace

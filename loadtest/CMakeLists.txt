@@ -14,6 +14,18 @@ target_link_libraries(drill PRIVATE umwelt_trading umwelt_node_process umwelt_pr
 target_compile_options(drill PRIVATE -O0 $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 add_dependencies(drill umwelt)
 
+# The contract tests use the stand-in for the database too.
+umwelt_library(umwelt_simulated_database FOLDERS loadtest/simulator/database USES umwelt_member)
+find_package(Boost 1.81 REQUIRED COMPONENTS context)
+umwelt_library(umwelt_simulated_cluster FOLDERS loadtest/simulator/machines ../cluster ../bots
+  USES umwelt_simulated_database umwelt_trading Boost::context)
+add_executable(simulate-cluster)
+umwelt_sources(simulate-cluster loadtest/simulator)
+target_compile_definitions(simulate-cluster PRIVATE
+  UMWELT_SIMULATED_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/simulator/world")
+target_link_libraries(simulate-cluster PRIVATE umwelt_simulated_cluster umwelt_content)
+umwelt_program(simulate-cluster)
+
 umwelt_library(umwelt_baselines FOLDERS loadtest/baselines USES umwelt_scenarios)
 
 add_executable(bench)

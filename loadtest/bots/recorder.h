@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <string>
 
+#include "actors/platform/clock.h"
 #include "loadtest/bots/latency_histogram.h"
-#include "services/system/clock.h"
 #include "umwelt/v1/load.pb.h"
 
 namespace umwelt::load {

@@ -1,7 +1,6 @@
 #include "services/cluster/node.h"
 
 #include <algorithm>
-#include <future>
 #include <utility>
 #include <vector>
 
@@ -44,20 +43,23 @@ absl::StatusOr<std::unique_ptr<Node>> Node::Start(const std::string& name, v1::W
                                      no_cluster);
   if (absl::Status loaded = node->loader_.Assign(node->shards_.All(), kNoDeadline); !loaded.ok())
     return loaded;
-  std::vector<std::future<void>> starts;
+  std::vector<Future<>> starts;
   for (const auto& shard : node->shards_.Running()) starts.push_back(shard->Start());
-  for (const std::future<void>& started : starts) {
-    while (!node->runtime_->Await(started, kStartPollInterval)) {
+  for (const Future<>& started : starts) {
+    while (!node->runtime_->Await(started, SteadyClock::now() + kStartPollInterval)) {
       if (absl::Status health = node->Readiness(); !health.ok()) return health;
     }
   }
   if (node->runtime_->is_virtual()) return node;
-  node->loader_ticker_.Start(ShardTable::kRetryInterval, [&loader = node->loader_, &writer] {
-    // Even an idle node must notice that its store has been deleted or replaced.
-    if (!writer.Verify().ok()) return;
-    // A shard that cannot be loaded shows in Readiness, and is tried again.
-    if (writer.Health().ok()) loader.LoadAssigned().IgnoreError();
-  });
+  node->loader_ticker_.Start("loader", ShardTable::kRetryInterval,
+                             [&loader = node->loader_, &writer] {
+                               // Even an idle node must notice that its store has been deleted or
+                               // replaced.
+                               if (!writer.Verify().ok()) return;
+                               // A shard that cannot be loaded shows in Readiness, and is tried
+                               // again.
+                               if (writer.Health().ok()) loader.LoadAssigned().IgnoreError();
+                             });
   return node;
 }
 
@@ -86,7 +88,7 @@ Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
   writer_.Watch(
       {.fenced_off = discard, .health_changed = [this](const auto&) { AnnouncePause(); }});
   if (!runtime_->is_virtual())
-    session_ticker_.Start(kSessionCheckInterval, [this] { CheckWaitingSessions(); });
+    session_ticker_.Start("sessions", kSessionCheckInterval, [this] { CheckWaitingSessions(); });
 }
 
 Node::~Node() {

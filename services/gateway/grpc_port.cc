@@ -87,7 +87,7 @@ absl::Status GrpcPort::Open(const Address& address,
   if (!acceptor.ok()) return acceptor.status();
   acceptor_ = *std::move(acceptor);
   if (!idle_queue_) return absl::OkStatus();
-  idle_ticker_.Start(kIdlePollInterval, [this] {
+  idle_ticker_.Start("idle", kIdlePollInterval, [this] {
     void* tag = nullptr;
     bool ok = false;
     idle_queue_->AsyncNext(&tag, &ok, QueueNow());

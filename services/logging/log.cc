@@ -22,6 +22,7 @@ std::atomic<Format> line_format = Format::kLogfmt;
 // Never destroyed, since libraries' threads may log while the process exits.
 std::atomic<QueuedWriter*> line_queue = nullptr;
 std::atomic<bool> queueing = false;
+const Sink* redirection = nullptr;
 // Dropped lines that the log has not yet reported.
 std::atomic<uint64_t> unreported_drops = 0;
 
@@ -62,6 +63,12 @@ void Configure(Level min, Format format) {
   line_format = format;
 }
 
+void Redirect(Sink sink) {
+  static Sink kept;
+  kept = std::move(sink);
+  redirection = &kept;
+}
+
 BackgroundWriter::BackgroundWriter() {
   if (line_queue == nullptr) line_queue = new QueuedWriter(DescriptorSink(STDERR_FILENO));
   queueing = true;
@@ -95,6 +102,7 @@ void WriteText(std::string text) {
 }
 
 void Write(Level level, std::string_view event, std::initializer_list<Field> fields) {
+  if (redirection != nullptr) return (*redirection)(level, event, fields);
   if (level >= min_level) WriteText(FormatLine(level, event, fields));
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <string>
 #include <string_view>
@@ -26,6 +27,11 @@ struct Field {
 };
 
 void Configure(Level min, Format format);
+
+// From then on every event goes to `sink`, whatever its level, and none to standard error. Call it
+// before any thread is started.
+using Sink = std::function<void(Level, std::string_view event, std::initializer_list<Field>)>;
+void Redirect(Sink sink);
 
 // While this exists, another thread writes the lines, so that an unread standard error blocks
 // nobody. When its queue is full, lines are dropped and counted. Otherwise the caller writes.

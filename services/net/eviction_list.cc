@@ -2,8 +2,8 @@
 
 #include <iterator>
 
+#include "actors/platform/clock.h"
 #include "services/logging/log.h"
-#include "services/system/clock.h"
 
 namespace umwelt {
 namespace {

@@ -10,8 +10,8 @@
 
 #include <absl/status/status.h>
 
+#include "actors/platform/clock.h"
 #include "services/net/client_limits.h"
-#include "services/system/clock.h"
 
 namespace umwelt {
 

@@ -12,10 +12,10 @@
 #include <grpcpp/server_builder.h>
 
 #include "actors/meter.h"
+#include "actors/platform/clock.h"
 #include "services/net/address.h"
 #include "services/net/connection_tracker.h"
 #include "services/net/socket.h"
-#include "services/system/clock.h"
 
 namespace umwelt {
 

@@ -9,11 +9,11 @@
 #include <grpcpp/server_context.h>
 
 #include "actors/meter.h"
+#include "actors/platform/clock.h"
 #include "services/net/client_limits.h"
 #include "services/net/connection_tracker.h"
 #include "services/net/eviction_list.h"
 #include "services/net/trusted_proxies.h"
-#include "services/system/clock.h"
 
 namespace umwelt {
 

@@ -12,7 +12,7 @@
 #include <absl/status/status.h>
 #include <boost/asio/thread_pool.hpp>
 
-#include "services/system/clock.h"
+#include "actors/platform/clock.h"
 
 namespace umwelt {
 

@@ -5,7 +5,7 @@
 
 #include <grpc/support/time.h>
 
-#include "services/system/clock.h"
+#include "actors/platform/clock.h"
 
 namespace umwelt {
 

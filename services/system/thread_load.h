@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "services/system/clock.h"
+#include "actors/platform/clock.h"
 
 namespace umwelt {
 

@@ -1,45 +1,54 @@
 // A thread that calls a function periodically.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <mutex>
-#include <thread>
 #include <utility>
 
-#include "actors/rules/core/ids.h"
+#include "actors/platform/threads.h"
 
 namespace umwelt {
 
 class Ticker {
  public:
-  // Runs `tick` now, and again `interval` after each time that it returns.
-  void Start(Millis interval, std::function<void()> tick) {
-    thread_ = std::jthread([this, interval, tick = std::move(tick)](const std::stop_token& stop) {
-      while (!stop.stop_requested()) {
+  Ticker() = default;
+  Ticker(const Ticker&) = delete;
+  Ticker& operator=(const Ticker&) = delete;
+  ~Ticker() { Stop(); }
+
+  // Runs `tick` now, and again `interval` after each time that it returns. Call it once.
+  void Start(const char* name, Millis interval, std::function<void()> tick) {
+    thread_ = Thread(name, [this, interval, tick = std::move(tick)] {
+      for (std::unique_lock lock(mutex_); !stopped_; woken_ = false) {
+        lock.unlock();
         tick();
-        std::unique_lock lock(mutex_);
-        changed_.wait_for(lock, stop, interval, [this] { return woken_; });
-        woken_ = false;
+        lock.lock();
+        changed_.Await(lock, [this] { return woken_ || stopped_; }, SteadyClock::now() + interval);
       }
     });
   }
 
   // Runs the next tick at once. Safe to call from any thread, at any time.
-  void Wake() {
-    const std::scoped_lock lock(mutex_);
-    woken_ = true;
-    changed_.notify_one();
-  }
+  void Wake() { Set(woken_); }
 
   // Waits for a tick that is under way.
-  void Stop() { thread_ = {}; }
+  void Stop() {
+    Set(stopped_);
+    thread_.Join();
+  }
 
  private:
+  void Set(bool& flag) {
+    const std::scoped_lock lock(mutex_);
+    flag = true;
+    changed_.NotifyOne();
+  }
+
   std::mutex mutex_;
-  std::condition_variable_any changed_;
+  CondVar changed_;
   bool woken_ = false;
-  std::jthread thread_;
+  bool stopped_ = false;
+  Thread thread_;
 };
 
 }  // namespace umwelt

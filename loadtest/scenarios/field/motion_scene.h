@@ -8,9 +8,9 @@
 #include <string_view>
 #include <unordered_map>
 
+#include "actors/platform/clock.h"
 #include "actors/rules/core/geometry.h"
 #include "loadtest/scenarios/field/wall_map.h"
-#include "services/system/clock.h"
 #include "umwelt/v1/percept.pb.h"
 
 namespace umwelt::load {

@@ -96,7 +96,7 @@ LiveFolder::LiveFolder(WorldSource source, Node& node, Meter& meter)
       compared_revision_(node.revision()),
       seen_(source_.fingerprint),
       tried_(source_.fingerprint) {
-  ticker_.Start(kPollInterval, [this] {
+  ticker_.Start("folder", kPollInterval, [this] {
     if (source_.watcher) Watch();
     Compare();
   });

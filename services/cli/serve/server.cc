@@ -7,13 +7,11 @@
 #include <utility>
 #include <vector>
 
-#include <absl/cleanup/cleanup.h>
-
 #include "services/cli/serve/http_port.h"
 #include "services/cli/serve/trace_file.h"
-#include "services/cluster/member/cluster_node.h"
-#include "services/cluster/node.h"
-#include "services/cluster/reload/world_identity.h"
+#include "services/cluster/member/node_runner.h"
+#include "services/cluster/member/postgres_membership.h"
+#include "services/cluster/mesh/grpc_network.h"
 #include "services/gateway/admin/admin_token.h"
 #include "services/gateway/gateway.h"
 #include "services/logging/log.h"
@@ -26,10 +24,8 @@
 namespace umwelt::cli {
 namespace {
 
-// For each of the two steps of stopping the shards.
-constexpr Millis kStopTimeout = std::chrono::seconds(10);
-constexpr Millis kPollInterval(200);
-constexpr Millis kReopenInterval(500);
+// Clients take three times this silence for a dead node, and resume on another.
+constexpr Millis kClusterHeartbeat(1500);
 
 // Threads inherit the mask, so the signals wait for Await instead of interrupting any of them.
 class StopSignals {
@@ -57,176 +53,121 @@ class StopSignals {
   bool received_ = false;
 };
 
-// Runs one node until a signal comes. If its store is rolled back, nothing that the node has in
-// memory can be trusted, so the node is destroyed, and another is started on the same ports.
-class NodeRunner {
+class ServingPorts final : public cluster::NodePorts {
  public:
-  NodeRunner(v1::World world, ServerOptions options,
-             std::function<void(const v1::ServeReport&)> ready)
-      : world_(std::make_shared<v1::World>(std::move(world))),
-        options_(std::move(options)),
-        ready_(std::move(ready)),
-        folder_{HostName(), std::filesystem::absolute(options_.source.folder).lexically_normal()},
-        own_token_(options_.gateway.admin_token.empty()) {
-    if (own_token_) options_.gateway.admin_token = GenerateAdminToken();
+  ServingPorts(const ServerOptions& options, Node& node, HttpPort& http, PrometheusMeter& meter)
+      : options_(options),
+        node_(node),
+        http_(http),
+        meter_(meter),
+        folder_(options.source, node, meter),
+        observatory_(node, options.gateway.admin_token) {}
+
+  ~ServingPorts() override { http_.Detach(absl::UnavailableError("it is stopping")); }
+
+  absl::Status Open(Writer& writer) {
+    if (!options_.dialog_trace.empty()) {
+      auto trace = TraceFile::Open(options_.dialog_trace, node_.dialog());
+      if (!trace.ok()) return trace.status();
+      trace_ = *std::move(trace);
+    }
+    auto gateway = Gateway::Start(options_.gateway, node_, writer, meter_,
+                                  [this](const auto& request) { return folder_.Reload(request); });
+    if (!gateway.ok()) return gateway.status();
+    gateway_ = *std::move(gateway);
+    const HttpOptions http{options_.http_listen, options_.gateway.tls_cert,
+                           options_.gateway.tls_key};
+    if (absl::Status opened = http_.Open(http, meter_); !opened.ok()) return opened;
+    const auto readiness = [this] {
+      absl::Status status = node_.Readiness();
+      status.Update(gateway_->Readiness());
+      return status;
+    };
+    http_.Attach(readiness,
+                 [this](const HttpRequest& request) { return observatory_.Answer(request); });
+    return absl::OkStatus();
   }
 
-  absl::Status Run() {
-    absl::StatusOr<std::unique_ptr<Store>> store = OpenStore(options_.store, Access::kServe);
-    for (;;) {
-      const std::shared_ptr<CommitHistory> history = store.ok() ? (*store)->history() : nullptr;
-      absl::Status status = store.ok() ? RunNode(*std::move(store)) : store.status();
-      if (history != nullptr && !history->status().ok()) {
-        NoteRollback(history);
-      } else if (lost_history_ == nullptr) {
-        return status;
-      } else {
-        AwaitStore(status);
-      }
-      // Even when stopping, since reopening is what tells the other nodes of the rollback.
-      store = ReopenStore(options_.store, *lost_history_);
-      if (signals_.Await(Millis(0))) {
-        return absl::UnavailableError(fmt::format("{}; what was in memory has not been saved",
-                                                  std::string(lost_history_->status().message())));
-      }
-    }
+  const Gateway& gateway() const { return *gateway_; }
+  void SetServing(bool serving) override { gateway_->SetServing(serving); }
+  void BeginStop() override { folder_.StopWatching(); }
+
+ private:
+  const ServerOptions& options_;
+  Node& node_;
+  HttpPort& http_;
+  PrometheusMeter& meter_;
+  std::unique_ptr<TraceFile> trace_;
+  LiveFolder folder_;
+  Observatory observatory_;
+  std::unique_ptr<Gateway> gateway_;
+};
+
+// This process. Each node that it runs has the same ports as the first.
+class ServerHost final : public cluster::NodeHost {
+ public:
+  ServerHost(ServerOptions options, std::function<void(const v1::ServeReport&)> ready)
+      : options_(std::move(options)),
+        ready_(std::move(ready)),
+        own_token_(options_.gateway.admin_token.empty()) {
+    if (own_token_) options_.gateway.admin_token = GenerateAdminToken();
+    options_.peer.tls_cert = options_.gateway.tls_cert;
+    options_.peer.tls_key = options_.gateway.tls_key;
+    if (in_cluster()) options_.gateway.heartbeat_interval = kClusterHeartbeat;
+  }
+
+  absl::Status Run(v1::World world) {
+    cluster::RunnerOptions runner{
+        .name = options_.peer.name.empty() ? HostName() : options_.peer.name,
+        .store_name = StoreName(options_.store),
+        .folder = {HostName(),
+                   std::filesystem::absolute(options_.source.folder).lexically_normal()},
+        .runtime = options_.runtime};
+    return cluster::NodeRunner(*this, std::move(world), std::move(runner), meter_).Run();
   }
 
  private:
-  void NoteRollback(std::shared_ptr<CommitHistory> history) {
-    lost_history_ = std::move(history);
-    const std::string cause(lost_history_->status().message());
-    if (lost_history_->replaced()) {
-      log::Info("store replaced", {{"cause", cause}});
-    } else {
-      meter_.Count(Counter::kStoreRollbacks, 1);
-      log::Error("store went back", {{"cause", cause}});
-    }
-    http_.Detach(lost_history_->status());
+  bool in_cluster() const { return pg::IsUrl(options_.store); }
+
+  absl::StatusOr<std::unique_ptr<Store>> OpenStore(const CommitHistory* lost) override {
+    return lost != nullptr ? ReopenStore(options_.store, *lost)
+                           : umwelt::OpenStore(options_.store, Access::kServe);
   }
 
-  // The error may be temporary, if an operator is in the middle of restoring a copy.
-  void AwaitStore(const absl::Status& cause) {
-    if (std::exchange(last_error_, cause) != cause) {
-      log::Error("cannot load the world again", {{"cause", std::string(cause.message())}});
-    }
-    http_.Detach(cause);
-    signals_.Await(kReopenInterval);
-  }
-
-  absl::Status RunNode(std::unique_ptr<Store> store) {
-    if (absl::Status chosen = ChooseContent(*store); !chosen.ok()) return chosen;
-    Writer writer(std::move(store), Writer::Mode::kThreaded, meter_);
-    absl::Status status = pg::IsUrl(options_.store) ? RunInCluster(writer) : RunAlone(writer);
-    const auto saved = writer.Call([](Store& held) { return held.SaveIfDeleted(); });
-    if (!saved.ok()) {
-      log::Error("deleted store not saved", {{"cause", std::string(saved.status().message())}});
-    } else if (!saved->empty()) {
-      log::Warning("deleted store saved", {{"file", saved->string()}});
-    }
-    return status;
-  }
-
-  absl::Status ChooseContent(Store& store) {
-    auto newest = store.NewestRevision();
-    if (!newest.ok()) return newest.status();
-    std::optional<Revision>& stored = *newest;
-    if (!stored) return absl::OkStatus();
-    absl::Status own = RequireOwnWorld(*world_, folder_, *stored, StoreName(options_.store));
-    // The store may have been rolled back past so many reloads that these files no longer fit it.
-    if (own.ok() && lost_history_ != nullptr &&
-        absl::IsFailedPrecondition(store.PreviewPublish(stored->world, *world_).status())) {
-      world_ = std::make_shared<v1::World>(std::move(stored->world));
-    }
-    return own;
-  }
-
-  absl::Status RunAlone(Writer& writer) {
-    const std::string name = options_.peer.name.empty() ? HostName() : options_.peer.name;
-    const auto node = Node::Start(name, *world_, writer, meter_, options_.runtime);
-    if (!node.ok()) return node.status();
-    absl::Status status = Listen(**node, nullptr, writer);
-    absl::Status verified = writer.Verify();
-    status.Update(verified.ok() ? (*node)->Stop(kStopTimeout) : verified);
-    world_ = (*node)->Content();
-    return status;
-  }
-
-  absl::Status RunInCluster(Writer& writer) {
+  absl::StatusOr<std::optional<cluster::ClusterConnections>> ReachCluster(
+      std::shared_ptr<CommitHistory> history) override {
+    if (!in_cluster()) return std::nullopt;
     // A node that is going to fail must not be given shards first.
     std::vector<Address> ports = {options_.gateway.listen, options_.gateway.admin_listen};
     if (ready_) ports.push_back(options_.http_listen);
     for (const Address& port : ports) {
       if (absl::Status free = ProbePort(port); !free.ok()) return free;
     }
-    options_.peer.tls_cert = options_.gateway.tls_cert;
-    options_.peer.tls_key = options_.gateway.tls_key;
-    const auto member = cluster::ClusterNode::Join(options_.store, options_.peer, *world_, folder_,
-                                                   writer, meter_, options_.runtime);
-    if (!member.ok()) return member.status();
-    options_.peer.listen.port = (*member)->peer_address().port;
-    Node& node = (*member)->node();
-    absl::Status status = Listen(node, member->get(), writer);
-    if (writer.history()->status().ok()) status.Update((*member)->Leave(kStopTimeout));
-    world_ = node.Content();
-    return status;
+    auto network = peer::GrpcNetwork::Open(options_.peer, meter_);
+    if (!network.ok()) return network.status();
+    options_.peer.listen = (*network)->bound();
+    return cluster::ClusterConnections{
+        *std::move(network), std::make_unique<cluster::PostgresMembership>(options_.store, history),
+        std::make_unique<cluster::PostgresMembership>(options_.store, history)};
   }
 
-  // Opens the ports, and closes them on a signal or a rollback. A lone node has no `member`.
-  absl::Status Listen(Node& node, cluster::ClusterNode* member, Writer& writer) {
-    const bool on_own_files = lost_history_ == nullptr && !node.reloader().files_differ();
-    absl::Status noted = writer.Call([&](Store& store) {
-      return store.RecordWorldFolder(folder_, on_own_files ? node.revision() : 0);
-    });
-    if (!noted.ok()) return noted;
-    absl::StatusOr<std::unique_ptr<TraceFile>> trace = nullptr;
-    if (!options_.dialog_trace.empty())
-      trace = TraceFile::Open(options_.dialog_trace, node.dialog());
-    if (!trace.ok()) return trace.status();
-    LiveFolder folder(options_.source, node, meter_);
-    const auto started =
-        Gateway::Start(options_.gateway, node, writer, meter_,
-                       [&](const auto& request) { return folder.Reload(request); });
-    if (!started.ok()) return started.status();
-    Gateway& gateway = **started;
-    Observatory observatory(node, options_.gateway.admin_token);
-    const HttpOptions http{options_.http_listen, options_.gateway.tls_cert,
-                           options_.gateway.tls_key};
-    if (absl::Status opened = http_.Open(http, meter_); !opened.ok()) return opened;
-    const auto readiness = [&] {
-      absl::Status status = node.Readiness();
-      status.Update(gateway.Readiness());
-      return status;
-    };
-    http_.Attach(readiness,
-                 [&](const HttpRequest& request) { return observatory.Answer(request); });
-    const absl::Cleanup detach = [&] { http_.Detach(absl::UnavailableError("it is stopping")); };
-    Announce(node, member, gateway);
-    world_ = nullptr;
-    lost_history_ = nullptr;
-    last_error_ = absl::OkStatus();
-
-    while (!signals_.Await(kPollInterval)) {
-      gateway.SetServing(node.Readiness().ok());
-      if (absl::Status loss = writer.history()->status(); !loss.ok()) {
-        node.sessions().CloseAll(
-            writer.history()->replaced()
-                ? "The world is being loaded again. Connect again."
-                : "The world has gone back to an earlier moment. Connect again.");
-        node.shards().Close(node.shards().All());
-        return loss;
-      }
-      if (member != nullptr && !member->FatalError().ok()) return member->FatalError();
-    }
-    log::Info("stopping");
-    folder.StopWatching();
-    gateway.SetServing(false);
-    if (member != nullptr) member->HandOverShards();
-    if (own_token_) RemoveAdminToken(gateway.admin_address().port);
-    return absl::OkStatus();
+  absl::StatusOr<std::unique_ptr<cluster::NodePorts>> OpenPorts(Node& node,
+                                                                Writer& writer) override {
+    auto ports = std::make_unique<ServingPorts>(options_, node, http_, meter_);
+    if (absl::Status opened = ports->Open(writer); !opened.ok()) return opened;
+    Announce(node, ports->gateway());
+    return ports;
   }
 
-  void Announce(const Node& node, const cluster::ClusterNode* member, const Gateway& gateway) {
+  void NoteOutage(const absl::Status& cause) override { http_.Detach(cause); }
+
+  bool AwaitStop(Millis wait) override {
+    if (!signals_.Await(wait)) return false;
+    if (own_token_ && !ready_) RemoveAdminToken(options_.gateway.admin_listen.port);
+    return true;
+  }
+
+  void Announce(const Node& node, const Gateway& gateway) {
     options_.gateway.listen.port = gateway.address().port;
     options_.gateway.admin_listen.port = gateway.admin_address().port;
     v1::ServeReport report;
@@ -235,7 +176,7 @@ class NodeRunner {
     report.set_admin_listen(gateway.admin_address().ToString());
     report.set_http_listen(http_.address().ToString());
     report.set_node(node.name());
-    if (member != nullptr) report.set_peer_listen(member->peer_address().ToString());
+    if (in_cluster()) report.set_peer_listen(options_.peer.listen.ToString());
     log::Info("ready", {{"world", node.Content()->name()},
                         {"revision", node.revision()},
                         {"store", StoreName(options_.store)},
@@ -260,20 +201,15 @@ class NodeRunner {
 
   // First, so that every thread has its mask.
   StopSignals signals_;
-  // For the next node to run. Null while one serves.
-  std::shared_ptr<const v1::World> world_;
+
   // With the ports that were bound, once they have been.
   ServerOptions options_;
   // Null once it has been called.
   std::function<void(const v1::ServeReport&)> ready_;
-  const WorldFolder folder_;
+
   const bool own_token_;
   PrometheusMeter meter_;
   HttpPort http_;
-  // From a rollback until the next node serves: the history that the store has lost, and the last
-  // error logged.
-  std::shared_ptr<CommitHistory> lost_history_;
-  absl::Status last_error_;
 };
 
 }  // namespace
@@ -290,7 +226,7 @@ absl::Status RunServer(v1::World world, ServerOptions options,
     return *pollers > 0;
   };
   TempPath::RemoveAbandonedBackupFolders();
-  absl::Status status = NodeRunner(std::move(world), std::move(options), ready).Run();
+  absl::Status status = ServerHost(std::move(options), ready).Run(std::move(world));
   if (status.ok()) log::Info("stopped");
   return status;
 }

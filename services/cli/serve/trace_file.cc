@@ -73,7 +73,8 @@ absl::StatusOr<std::unique_ptr<TraceFile>> TraceFile::Open(const std::string& na
   if (absl::Status status = file->Check(); !status.ok()) return status;
   std::unique_ptr<TraceFile> trace(
       new TraceFile([file](std::string_view line) { return file->Append(line); }, feed));
-  trace->ticker_.Start(DialogFeed::kPollInterval, [self = trace.get()] { self->CatchUp(); });
+  trace->ticker_.Start("trace", DialogFeed::kPollInterval,
+                       [self = trace.get()] { self->CatchUp(); });
   return trace;
 }
 

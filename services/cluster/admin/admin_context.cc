@@ -1,9 +1,10 @@
 #include "services/cluster/admin/admin_context.h"
 
 #include <charconv>
-#include <thread>
 
 #include <fmt/format.h>
+
+#include "actors/platform/threads.h"
 
 namespace umwelt {
 namespace {
@@ -59,7 +60,7 @@ absl::Status AdminContext::Retry(const std::string& name, Lookup lookup,
                                  const std::function<absl::Status(const Subject&)>& attempt) {
   for (int number = 0; number < kMaxAttempts; ++number) {
     // A traveller from another node is stored here a moment before its Place hears of it.
-    if (!runtime.is_virtual()) std::this_thread::sleep_for(number * kAttemptBackoff);
+    if (!runtime.is_virtual()) SleepFor(number * kAttemptBackoff);
     const absl::StatusOr<Subject> subject = Find(name, lookup);
     if (!subject.ok()) return subject.status();
     if (absl::Status status = attempt(*subject); !absl::IsAborted(status)) return status;

@@ -9,7 +9,6 @@
 
 #include <absl/status/statusor.h>
 
-#include "services/cluster/admin/pending_reply.h"
 #include "services/cluster/sessions/session_registry.h"
 #include "services/cluster/shards/current_revision.h"
 #include "services/store/core/writer.h"
@@ -92,10 +91,11 @@ class AdminContext : public NodeParts {
   absl::StatusOr<Response> Await(const Subject& subject, const MakeTask& make_task) {
     const auto shard = RequireShard(world->ShardOf(*subject.place));
     if (!shard.ok()) return shard.status();
+    const auto ask = [&](const auto& done) {
+      (*shard)->RunInPlace(PlaceId(subject.place->key()), make_task(subject, done));
+    };
     auto result =
-        PendingReply<AdminResult<Response>>(runtime, kPlaceTimeout, [&](const auto& done) {
-          (*shard)->RunInPlace(PlaceId(subject.place->key()), make_task(subject, done));
-        }).Take();
+        runtime.Take(Future<AdminResult<Response>>::Of(ask), SteadyClock::now() + kPlaceTimeout);
     if (!result) {
       return absl::DeadlineExceededError("Place \"" + subject.place->key() +
                                          "\" has not answered; the request may yet be carried out");

@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
-#include <thread>
 
 #include <fmt/format.h>
 
+#include "actors/platform/threads.h"
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/stimuli/light.h"
@@ -211,7 +211,7 @@ void RegisterAdminHandlers(AdminCalls& calls, const NodeParts& parts) {
         AdminContext context(parts);
         Answer answer = handle(context, request);
         if (StatusOf(answer) != WorldIsReloading() || waited >= kReloadTimeout) return answer;
-        std::this_thread::sleep_for(kReloadPollInterval);
+        SleepFor(kReloadPollInterval);
       }
     };
     calls.Register<Request>(with_retries, route);

@@ -163,7 +163,8 @@ std::map<std::string, Result> ObservatoryQueries::ScanCreatures(const Add& add) 
     std::mutex mutex;
     Result result;
   };
-  std::map<std::string, PendingReply<Result>> replies;
+  const Instant deadline = SteadyClock::now() + kQueryTimeout;
+  std::map<std::string, Future<Result>> replies;
   for (const auto& [name, id] : context_.world->shards()) {
     const auto shard = context_.RequireShard(id);
     if (!shard.ok()) continue;
@@ -174,13 +175,15 @@ std::map<std::string, Result> ObservatoryQueries::ScanCreatures(const Add& add) 
         if (entity.kind->creature()) add(shared->result, place.definition(), entity);
       }
     };
-    replies.try_emplace(name, context_.runtime, kQueryTimeout, [&](const auto& done) {
-      (*shard)->ForEachPlace(scan, [shared, done] { done(std::move(shared->result)); });
-    });
+    replies.try_emplace(name, Future<Result>::Of([&](const auto& done) {
+                          (*shard)->ForEachPlace(
+                              scan, [shared, done] { done(std::move(shared->result)); });
+                        }));
   }
   std::map<std::string, Result> all;
   for (auto& [name, reply] : replies) {
-    if (std::optional<Result> result = reply.Take()) all[name] = *std::move(result);
+    if (std::optional<Result> result = context_.runtime.Take(reply, deadline))
+      all[name] = *std::move(result);
   }
   return all;
 }
@@ -231,25 +234,23 @@ absl::StatusOr<v1::Comparison> ObservatoryQueries::Compare(
   if (!shard.ok()) return shard.status();
 
   // All are asked before any is awaited, so that they show nearly the same moment.
-  PendingReply<AdminResult<v1::InspectResponse>> inspection(
-      context_.runtime, kQueryTimeout, [&](const auto& done) {
-        (*shard)->RunInPlace(id, [=](Place& rules) { rules.Inspect(id, "", done); });
-      });
-  PendingReply<std::shared_ptr<const Ground>> cells(
-      context_.runtime, kQueryTimeout, [&](const auto& done) {
-        (*shard)->RunInPlace(id, [=](Place& rules) { done(rules.context().lasting().ground()); });
-      });
+  const auto inspection = Future<AdminResult<v1::InspectResponse>>::Of([&](const auto& done) {
+    (*shard)->RunInPlace(id, [=](Place& rules) { rules.Inspect(id, "", done); });
+  });
+  const auto cells = Future<std::shared_ptr<const Ground>>::Of([&](const auto& done) {
+    (*shard)->RunInPlace(id, [=](Place& rules) { done(rules.context().lasting().ground()); });
+  });
   const std::shared_ptr<const World>& world = context_.world;
-  PendingReply<v1::Comparison::Perception> perception(
-      context_.runtime, kQueryTimeout, [&](const auto& done) {
-        (*shard)->ReadSenses(id, EntityId{request.observer()}, [=](Perceiver& senses, Time now) {
-          if (senses.scene() != nullptr && senses.scene()->place == place)
-            done(PerceptionOf(*world, senses, now));
-        });
-      });
+  const auto perception = Future<v1::Comparison::Perception>::Of([&](const auto& done) {
+    (*shard)->ReadSenses(id, EntityId{request.observer()}, [=](Perceiver& senses, Time now) {
+      if (senses.scene() != nullptr && senses.scene()->place == place)
+        done(PerceptionOf(*world, senses, now));
+    });
+  });
 
-  auto truth = inspection.Take();
-  const auto ground = cells.Take();
+  const Instant deadline = SteadyClock::now() + kQueryTimeout;
+  auto truth = context_.runtime.Take(inspection, deadline);
+  const auto ground = context_.runtime.Take(cells, deadline);
   if (!truth || !ground)
     return absl::UnavailableError(fmt::format("Place \"{}\" has not answered", place->key()));
   v1::Comparison comparison;
@@ -257,7 +258,8 @@ absl::StatusOr<v1::Comparison> ObservatoryQueries::Compare(
   *comparison.mutable_truth() = std::get<v1::InspectResponse>(*std::move(truth));
   // In a crowd they are most of the bytes, and the page does not show them.
   comparison.mutable_truth()->clear_opportunities();
-  if (auto perceived = perception.Take()) *comparison.mutable_perception() = *std::move(perceived);
+  if (auto perceived = context_.runtime.Take(perception, deadline))
+    *comparison.mutable_perception() = *std::move(perceived);
   if (*ground != nullptr) {
     *comparison.mutable_ground() = TrueGround(*world, **ground, request.ground());
     SetCrowdApart(*world, request.observer(), comparison);

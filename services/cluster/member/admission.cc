@@ -2,9 +2,9 @@
 
 #include <map>
 #include <optional>
-#include <thread>
 #include <utility>
 
+#include "actors/platform/threads.h"
 #include "services/cluster/member/timing.h"
 #include "services/cluster/node.h"
 #include "services/cluster/reload/world_changes.h"
@@ -32,22 +32,25 @@ absl::Status GreetMembers(const ClusterView& view, peer::Mesh& mesh) {
   return absl::OkStatus();
 }
 
-// The age of a row does not prove that its node is alive or dead. So this watches for a
-// renewal for up to one lease, and waits for stopping nodes to leave.
+// The age of a row does not prove that its node is alive or dead. So this watches for a renewal for
+// up to one lease, and waits for stopping nodes to leave. If none comes, it evicts them all.
 absl::StatusOr<bool> AnyNodeIsAlive(MembershipStore& members) {
   constexpr Millis kPoll(100);
-  std::map<NodeId, Time> expiries;
+  std::map<NodeId, uint64_t> counts;
   for (Millis quiet(0); quiet <= kLease; quiet += kPoll) {
     const absl::StatusOr<ClusterView> view = members.Read();
     if (!view.ok()) return view.status();
-    if (view->nodes.empty()) break;
+    if (view->nodes.empty()) return false;
     for (const auto& [id, node] : view->nodes) {
-      Time& last = expiries.try_emplace(id, node.expires).first->second;
-      if (std::exchange(last, node.expires) == node.expires) continue;
+      uint64_t& last = counts.try_emplace(id, node.renewals).first->second;
+      if (std::exchange(last, node.renewals) == node.renewals) continue;
       if (!node.stopping) return true;
       quiet = Millis(0);
     }
-    std::this_thread::sleep_for(kPoll);
+    SleepFor(kPoll);
+  }
+  for (const auto& [id, renewals] : counts) {
+    if (const auto evicted = members.Evict({id, renewals}); !evicted.ok()) return evicted.status();
   }
   return false;
 }
@@ -70,7 +73,6 @@ absl::StatusOr<Admission> ChooseRevision(MembershipStore& members, Writer& write
                      "publish them, run `umwelt admin reload` on it"}});
       return Admission{.revision = *std::move(stored), .files_differ = true};
     }
-    if (const auto evicted = members.Evict(); !evicted.ok()) return evicted.status();
   }
   auto published = writer.Call(
       [&](Store& store) { return PublishKeepingBirth(store, std::move(content), now); });
@@ -90,7 +92,8 @@ absl::StatusOr<Admission> Admit(MembershipStore& members, peer::Mesh& mesh, Writ
     if (absl::Status greeted = GreetMembers(*view, mesh); !greeted.ok()) return greeted;
     admission = ChooseRevision(members, writer, std::move(content), folder, now);
     if (!admission.ok()) return admission.status();
-    admission->deadline = std::chrono::steady_clock::now() + kLease;
+    if (absl::Status listed = members.ListShards(); !listed.ok()) return listed;
+    admission->joined = SteadyClock::now();
     const absl::StatusOr<NodeId> id = members.AddNode(mesh.self());
     if (id.ok()) admission->id = *id;
     return id.status();

@@ -1,16 +1,17 @@
 // How a node gets into a cluster, and learns which revision of the world to run.
 #pragma once
 
+#include "actors/platform/clock.h"
 #include "services/cluster/member/membership_store.h"
 #include "services/cluster/mesh/mesh.h"
-#include "services/cluster/shards/node_lease.h"
 #include "services/store/core/writer.h"
 
 namespace umwelt::cluster {
 
 struct Admission {
   NodeId id = NodeId::kNone;
-  SteadyTime deadline;
+  // Its lease counts from then.
+  Instant joined;
   Revision revision;
   // The node's own files differ from that revision.
   bool files_differ = false;

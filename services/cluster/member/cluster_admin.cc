@@ -7,7 +7,6 @@
 
 #include "actors/rules/language/text.h"
 #include "services/cluster/member/timing.h"
-#include "services/cluster/member/wait_until.h"
 
 namespace umwelt::cluster {
 namespace {
@@ -94,7 +93,7 @@ absl::Status ClusterAdmin::Drain(const v1::DrainRequest& request) {
     return runner != *node && runner != NodeId::kNone;
   };
   const auto drained = [&] { return std::ranges::all_of(node_.world()->shards(), elsewhere); };
-  if (request.cancel() || WaitUntil(kMoveTimeout, drained)) return absl::OkStatus();
+  if (request.cancel() || PollUntil(kMoveTimeout, kPollInterval, drained)) return absl::OkStatus();
   return TookTooLong(fmt::format("not all shards run on other nodes than \"{}\"", request.node()));
 }
 
@@ -114,7 +113,8 @@ absl::Status ClusterAdmin::Move(const v1::MoveRequest& request) {
   }
   if (absl::Status pinned = store_.Pin(shard, *node); !pinned.ok()) return pinned;
   rebalance_();
-  if (WaitUntil(kMoveTimeout, [&] { return balancer_.NodeRunning(shard) == *node; })) return {};
+  if (PollUntil(kMoveTimeout, kPollInterval, [&] { return balancer_.NodeRunning(shard) == *node; }))
+    return {};
   return TookTooLong(fmt::format("\"{}\" does not run on \"{}\"", request.shard(), request.node()));
 }
 

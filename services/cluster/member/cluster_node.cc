@@ -7,7 +7,6 @@
 #include "services/cluster/member/admission.h"
 #include "services/cluster/member/cluster_admin.h"
 #include "services/cluster/member/lease_renewer.h"
-#include "services/cluster/member/wait_until.h"
 #include "services/logging/log.h"
 
 namespace umwelt::cluster {
@@ -16,26 +15,25 @@ namespace {
 // It has two threads: one renews the lease, and the other loads and moves shards.
 class ClusterNodeImpl final : public ClusterNode, private ClusterControl, private PeerListener {
  public:
-  ClusterNodeImpl(const std::string& url, std::unique_ptr<peer::Mesh> mesh,
-                  std::unique_ptr<MembershipStore> store, Admission admission, Writer& writer,
-                  Meter& meter, const RuntimeOptions& runtime)
+  ClusterNodeImpl(std::unique_ptr<peer::Mesh> mesh, ClusterConnections connections,
+                  Admission admission, Writer& writer, Meter& meter, const RuntimeOptions& runtime)
       : self_(admission.id),
         meter_(meter),
         mesh_(std::move(mesh)),
-        store_(std::move(store)),
+        store_(std::move(connections.membership)),
         node_(mesh_->self().name, std::move(admission.revision), writer, meter, runtime, *mesh_,
               *this),
-        renewer_(url, writer.history(), node_, meter),
+        renewer_(std::move(connections.lease), admission.joined, node_, meter),
         balancer_(*store_, node_, *mesh_, self_, meter),
         admin_(*store_, balancer_, node_, self_, [this] { RebalanceEverywhere(); }) {
     node_.reloader().NoteFiles(admission.files_differ);
-    node_.lease().Renew(admission.deadline);
+
     mesh_->Serve(self_, *this);
-    renewal_ticker_.Start(kRoundInterval, [this] {
+    renewal_ticker_.Start("lease", kRenewalInterval, [this] {
       RenewLease();
       UpdateGauges();
     });
-    balancer_ticker_.Start(kRoundInterval, [this] {
+    balancer_ticker_.Start("balancer", kRoundInterval, [this] {
       if (balancer_.Round() == ShardBalancer::Progress::kMade) balancer_ticker_.Wake();
     });
   }
@@ -48,14 +46,15 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
   }
 
   Node& node() override { return node_; }
-  Address peer_address() const override { return mesh_->bound(); }
+
   absl::Status FatalError() const override { return balancer_.FatalError(); }
 
   void HandOverShards() override {
     stopping_ = true;
     // The other nodes must learn that this one is leaving first, or they would hand shards back.
     RenewLease();
-    WaitUntil(kMoveTimeout, [this] { return balancer_.Round() == ShardBalancer::Progress::kNone; });
+    PollUntil(kMoveTimeout, kPollInterval,
+              [this] { return balancer_.Round() == ShardBalancer::Progress::kNone; });
   }
 
   absl::Status Leave(Millis timeout) override {
@@ -71,6 +70,7 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
   // ClusterControl
   absl::Status Readiness() const override {
     if (stopping_) return absl::UnavailableError("it is stopping");
+    if (renewer_.IsBehind()) return absl::UnavailableError("it is cut off from the database");
     const ClusterView view = balancer_.view();
     const PeerHealth peer_health = balancer_.peer_health();
     // The last node runs the world whether or not it is draining, so it must take the players too.
@@ -165,21 +165,22 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<ClusterNode>> ClusterNode::Join(
-    const std::string& url, peer::Options options, v1::World content, const WorldFolder& folder,
-    Writer& writer, Meter& meter, const RuntimeOptions& runtime) {
-  auto mesh = peer::Mesh::Open(std::move(options), meter);
-  if (!mesh.ok()) return mesh.status();
-  auto store = std::make_unique<MembershipStore>(url, writer.history());
-  auto admission = Admit(*store, **mesh, writer, std::move(content), folder, StartingTime(runtime));
+absl::StatusOr<std::unique_ptr<ClusterNode>> ClusterNode::Join(ClusterConnections connections,
+                                                               v1::World content,
+                                                               const WorldFolder& folder,
+                                                               Writer& writer, Meter& meter,
+                                                               const RuntimeOptions& runtime) {
+  auto mesh = std::make_unique<peer::Mesh>(std::move(connections.peers), meter);
+  auto admission = Admit(*connections.membership, *mesh, writer, std::move(content), folder,
+                         StartingTime(runtime));
   if (!admission.ok()) return admission.status();
-  log::Info("joined", {{"node", (*mesh)->self().name},
+  log::Info("joined", {{"node", mesh->self().name},
                        {"id", Raw(admission->id)},
-                       {"address", (*mesh)->self().address},
+                       {"address", mesh->self().address},
                        {"revision", admission->revision.number}});
   std::unique_ptr<ClusterNode> member = std::make_unique<ClusterNodeImpl>(
-      url, *std::move(mesh), std::move(store), *std::move(admission), writer, meter, runtime);
-  WaitUntil(2 * kLease, [&] {
+      std::move(mesh), std::move(connections), *std::move(admission), writer, meter, runtime);
+  PollUntil(kStartTimeout, kPollInterval, [&] {
     return member->node().router().Unreachable().empty() || !writer.history()->status().ok();
   });
   return member;

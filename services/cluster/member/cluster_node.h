@@ -2,19 +2,27 @@
 #pragma once
 
 #include <memory>
-#include <string>
 
-#include "services/cluster/mesh/options.h"
+#include "services/cluster/member/membership_store.h"
+#include "services/cluster/mesh/peer_network.h"
 #include "services/cluster/node.h"
 
 namespace umwelt::cluster {
 
+// A node's ways to the rest of its cluster.
+struct ClusterConnections {
+  std::unique_ptr<peer::PeerNetwork> peers;
+  std::unique_ptr<MembershipStore> membership;
+  // Only for renewing the lease.
+  std::unique_ptr<MembershipStore> lease;
+};
+
 class ClusterNode {
  public:
-  // Joins the cluster whose database is at `url`, which is also `writer`'s. Returns once every
-  // shard can be reached, or when a takeover should have been over.
-  static absl::StatusOr<std::unique_ptr<ClusterNode>> Join(const std::string& url,
-                                                           peer::Options options, v1::World content,
+  // Joins the cluster whose store is `writer`'s. Returns once every shard can be reached, or when a
+  // takeover should have been over.
+  static absl::StatusOr<std::unique_ptr<ClusterNode>> Join(ClusterConnections connections,
+                                                           v1::World content,
                                                            const WorldFolder& folder,
                                                            Writer& writer, Meter& meter,
                                                            const RuntimeOptions& runtime);
@@ -23,7 +31,7 @@ class ClusterNode {
   virtual ~ClusterNode() = default;
 
   virtual Node& node() = 0;
-  virtual Address peer_address() const = 0;
+
   // Why the node must stop, or OK.
   virtual absl::Status FatalError() const = 0;
 

@@ -1,10 +1,9 @@
-// Renews a node's lease in the database.
+// Renews a node's lease in the database, and ends those of nodes that have stopped renewing.
 #pragma once
 
 #include <functional>
 #include <memory>
 #include <mutex>
-#include <string>
 #include <utility>
 
 #include "services/cluster/member/membership_store.h"
@@ -17,30 +16,33 @@ namespace umwelt::cluster {
 // taken for a dead one. Safe to call from any thread.
 class LeaseRenewer {
  public:
-  LeaseRenewer(const std::string& url, std::shared_ptr<CommitHistory> history, Node& node,
-               Meter& meter)
-      : store_(url, std::move(history)), node_(node), meter_(meter) {}
+  // The lease counts from `joined`.
+  LeaseRenewer(std::unique_ptr<MembershipStore> store, Instant joined, Node& node, Meter& meter);
 
   // Renews the lease, extends the gates of the shards that this node still owns, and evicts nodes
   // whose leases have expired. Returns whether the placement may have changed. It blocks.
   bool Renew(const std::function<NodeReport()>& report);
   void PeerRenewed();
+  // Whether other nodes reach the database, and this one does not.
+  bool IsBehind() const;
 
  private:
   void NoteFailure(const absl::Status& cause);
   void NoteLapse(bool lapsed);
-  bool Evict();
+  bool Evict(const Eviction& eviction);
 
-  MembershipStore store_;
+  const std::unique_ptr<MembershipStore> store_;
   Node& node_;
   Meter& meter_;
 
   // Held throughout Renew.
-  std::mutex renew_mutex_;
+  BlockingMutex renew_mutex_;
+  // When the last renewal was sent. The lease counts from then, so that it ends here first.
+  Instant renewed_at_;
   bool failing_ = false;
   bool lapsed_ = false;
 
-  std::mutex mutex_;
+  mutable std::mutex mutex_;
   RenewalHistory renewals_;
 };
 

@@ -3,18 +3,14 @@
 
 #include <functional>
 #include <map>
-#include <memory>
-#include <mutex>
+#include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <absl/status/statusor.h>
 
 #include "services/cluster/mesh/contact.h"
 #include "services/cluster/placement/placement.h"
-#include "services/store/core/commit_history.h"
-#include "services/store/postgres/connection.h"
 
 namespace umwelt::cluster {
 
@@ -30,8 +26,8 @@ struct NodeReport {
 
 struct NodeRow : NodeReport {
   Millis age{};
-  // By the database's clock.
-  Time expires;
+  uint64_t renewals = 0;
+  // By the database's clock, which may jump. So no eviction depends on it.
   Millis since_renewal{};
 };
 
@@ -51,54 +47,62 @@ struct ClusterView {
   uint32_t revision = 0;
 };
 
-// The shards that a node owns, as of its renewal or later.
-struct OwnedShards {
+// What a node learns by renewing its lease, as of then or later.
+struct Renewal {
+  // Of the shards that it owns.
   std::map<ShardId, uint32_t> epochs;
   uint32_t newest_revision = 0;
+  // How often each node has renewed.
+  std::map<NodeId, uint64_t> counts;
+};
+
+struct Eviction {
+  NodeId node = NodeId::kNone;
+  // It is spared if it has renewed since.
+  uint64_t renewals = 0;
+  // It is also spared if the connection on which it last renewed is still open.
+  bool only_if_disconnected = false;
+
+  bool operator==(const Eviction&) const = default;
 };
 
 // These rows only keep nodes from competing for shards: the epoch is what keeps the data safe. Each
-// change is one statement, so a frozen node holds no lock. It has its own connection, and is safe
-// to call from any thread. Its calls block.
+// change is one statement, so a frozen node holds no lock. An object is one connection, and is safe
+// to call from any thread. Its calls block. Once the store has been rolled back, Renew and Read
+// fail.
 class MembershipStore {
  public:
-  // `history` is that of the node's store. Once that has been rolled back, Renew and Read fail.
-  MembershipStore(const std::string& url, std::shared_ptr<CommitHistory> history)
-      : history_(std::move(history)), db_(url) {}
+  // The weight of each new measurement of a rate, so that it follows about the last half minute.
+  static constexpr double kRateWeight = 0.2;
+  // The database ends the session of a node that holds the join lock and is silent for this long.
+  static constexpr Millis kFrozenJoinTimeout = std::chrono::seconds(20);
+
+  virtual ~MembershipStore() = default;
 
   // Runs `work` while no other node is joining or reloading, having made the tables if need be.
   absl::Status WhileJoining(const std::function<absl::Status()>& work);
   // Gives a row to each shard that has none.
-  absl::Status ListShards();
-  absl::StatusOr<NodeId> AddNode(const peer::Contact& contact);
+  virtual absl::Status ListShards() = 0;
+  virtual absl::StatusOr<NodeId> AddNode(const peer::Contact& contact) = 0;
   // An evicted node rejoins, with no shards, but only if `revision` is the newest.
-  absl::StatusOr<OwnedShards> Renew(const NodeReport& report, uint32_t revision);
-  // Both free the shards of the nodes that they remove. Evict returns those nodes' names.
-  absl::Status Leave(NodeId node);
-  absl::StatusOr<std::vector<std::string>> Evict();
+  virtual absl::StatusOr<Renewal> Renew(const NodeReport& report, uint32_t revision) = 0;
+  // Both free the shards of the node that they remove. Evict returns its name, unless it is spared.
+  virtual absl::Status Leave(NodeId node) = 0;
+  virtual absl::StatusOr<std::optional<std::string>> Evict(const Eviction& eviction) = 0;
 
-  absl::StatusOr<ClusterView> Read();
-  // Makes each move whose shard is still owned by its `from`.
-  absl::Status Transfer(const std::vector<placement::Move>& moves);
-  absl::Status ReportRates(const std::map<ShardId, double>& rates);
-  absl::Status SetDraining(NodeId node, bool draining);
-  absl::Status Pin(ShardId shard, NodeId node);
+  virtual absl::StatusOr<ClusterView> Read() = 0;
+  // Makes each move whose shard is still owned by its `from`. A shard whose destination has gone is
+  // left with no owner.
+  virtual absl::Status Transfer(const std::vector<placement::Move>& moves) = 0;
+  virtual absl::Status ReportRates(const std::map<ShardId, double>& rates) = 0;
+  virtual absl::Status SetDraining(NodeId node, bool draining) = 0;
+  virtual absl::Status Pin(ShardId shard, NodeId node) = 0;
 
- private:
-  template <typename Work>
-  sql::Outcome<Work> Locked(const Work& work) {
-    const std::scoped_lock lock(mutex_);
-    return sql::CatchAsStatus<sql::Outcome<Work>>(work);
-  }
-
-  template <typename... Values>
-  absl::Status Run(const char* sql, const Values&... values) {
-    return Locked([&] { return db_.Run(sql, values...); }).status();
-  }
-
-  const std::shared_ptr<CommitHistory> history_;
-  std::mutex mutex_;
-  pg::Connection db_;
+ protected:
+  // The join lock, which also ends with the connection.
+  virtual absl::StatusOr<bool> TryLock() = 0;
+  virtual void Unlock() = 0;
+  virtual absl::Status MakeTables() = 0;
 };
 
 }  // namespace umwelt::cluster

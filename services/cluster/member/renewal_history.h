@@ -1,51 +1,43 @@
-// What a node may conclude from the times of its renewals, and of its peers'.
+// What a node may conclude from its renewals, and from its peers'.
 #pragma once
 
+#include <map>
 #include <optional>
+#include <set>
+#include <vector>
 
+#include "actors/platform/clock.h"
+#include "services/cluster/member/membership_store.h"
 #include "services/cluster/member/timing.h"
-#include "services/cluster/shards/node_lease.h"
 
 namespace umwelt::cluster {
 
-// It reads no clock. For one thread at a time.
+// A lease ends when another node has watched its count of renewals stand still for long enough. So
+// no two clocks are compared, and none that can be set is read. For one thread at a time.
 class RenewalHistory {
  public:
-  // Returns the lease's new deadline. It counts from before the renewal was sent, so the lease ends
-  // here before it ends in the database.
-  SteadyTime Renewed(SteadyTime sent) {
-    own_.Note(sent);
-    others_ = {};
-    return sent + kLease;
-  }
-  void Failed() { own_ = {}; }
-  void PeerRenewed(SteadyTime now) { others_.Note(now); }
+  // Notes a renewal of this node's, and the counts that it has read.
+  void Renewed(Instant sent, Instant answered, const std::map<NodeId, uint64_t>& counts);
+  // The nodes whose leases have ended. One with no link to this node may be dead, in which case it
+  // has the short lease.
+  std::vector<Eviction> Overdue(const std::set<NodeId>& linked) const;
 
-  // After a database outage every lease has expired, even those of healthy nodes. So a node evicts
-  // others only once it has seen the database work for long enough that they could have renewed.
-  bool MayEvict() const { return own_.length() >= kLease; }
-
-  // Whether other nodes have reached the database, while this node has not, for a whole lease.
-  bool IsCutOff() const { return others_.length() >= kLease; }
+  void PeerRenewed(Instant now);
+  // For how long other nodes have reached the database, while this node has not.
+  SteadyClock::duration behind() const { return peers_last_ - peers_first_.value_or(peers_last_); }
 
  private:
-  // A run of renewals with no long gap between them.
-  class Streak {
-   public:
-    void Note(SteadyTime now) {
-      if (!first_ || now - last_ > kSilenceTimeout) first_ = now;
-      last_ = now;
-    }
-    SteadyTime::duration length() const { return last_ - first_.value_or(last_); }
-
-   private:
-    std::optional<SteadyTime> first_;
-    SteadyTime last_;
+  struct Watch {
+    uint64_t renewals = 0;
+    SteadyClock::duration still{};
+    // The count is known to have had that value from `still` before this moment until it.
+    Instant until;
   };
 
-  Streak own_;
-  // Since this node's last renewal.
-  Streak others_;
+  std::map<NodeId, Watch> watches_;
+  // The peers' latest run of renewals with no long gap, since this node's last renewal.
+  std::optional<Instant> peers_first_;
+  Instant peers_last_;
 };
 
 }  // namespace umwelt::cluster

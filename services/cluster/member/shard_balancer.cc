@@ -46,7 +46,7 @@ ShardBalancer::Progress ShardBalancer::Round() {
   const std::scoped_lock round(round_mutex_);
   FinishHandover();
   // Read first, so that the shards in the view stay this node's until this deadline.
-  const SteadyTime deadline = node_.lease().deadline();
+  const Instant deadline = node_.lease().deadline();
   // The LeaseRenewer logs that the database is unreachable.
   const absl::StatusOr<ClusterView> view = store_.Read();
   if (!view.ok()) return kNone;
@@ -93,7 +93,7 @@ ClusterView ShardBalancer::view() const {
 
 PeerHealth ShardBalancer::peer_health() const {
   PeerHealth peer_health{self_, node_.peers().linked()};
-  const auto now = std::chrono::steady_clock::now();
+  const auto now = SteadyClock::now();
   const std::scoped_lock lock(mutex_);
   peer_health.cut_off_for = std::chrono::floor<Millis>(now - cut_off_since_.value_or(now));
   return peer_health;
@@ -136,13 +136,13 @@ bool ShardBalancer::CatchUp() {
   return status.ok();
 }
 
-void ShardBalancer::ApplyView(const ClusterView& view, SteadyTime deadline) {
+void ShardBalancer::ApplyView(const ClusterView& view, Instant deadline) {
   const bool cut_off = peer_health().IsCutOff(view);
   {
     const std::scoped_lock lock(mutex_);
     view_ = view;
     if (!cut_off) cut_off_since_.reset();
-    if (cut_off && !cut_off_since_) cut_off_since_ = std::chrono::steady_clock::now();
+    if (cut_off && !cut_off_since_) cut_off_since_ = SteadyClock::now();
   }
   std::vector<peer::Contact> others;
   for (const auto& [id, node] : view.nodes) {
@@ -160,7 +160,7 @@ void ShardBalancer::ApplyView(const ClusterView& view, SteadyTime deadline) {
 
 // A shard's first interval on a node is left out, since loading it is no measure of running it.
 void ShardBalancer::ReportRates() {
-  const auto now = std::chrono::steady_clock::now();
+  const auto now = SteadyClock::now();
   if (now - counted_at_ < kLoadReportInterval) return;
   const std::chrono::duration<double> span = now - std::exchange(counted_at_, now);
   std::map<ShardId, MessageCount> earlier = std::exchange(counts_, {});
@@ -176,7 +176,7 @@ void ShardBalancer::ReportRates() {
 
 // If the transfer fails the shard is still this node's, and the next round loads it again.
 bool ShardBalancer::HandOver(const placement::Move& move, const peer::Contact& to) {
-  Handover handover{move.shard, to, std::chrono::steady_clock::now()};
+  Handover handover{move.shard, to, SteadyClock::now()};
   handover.saved = node_.loader().Unload({move.shard}, kUnloadTimeout);
   if (!store_.Transfer({move}).ok()) return false;
   NotifyOthers();
@@ -187,7 +187,7 @@ bool ShardBalancer::HandOver(const placement::Move& move, const peer::Contact& t
 void ShardBalancer::FinishHandover() {
   if (!handover_) return;
   const auto& [shard, to, start, saved] = *handover_;
-  const auto pause = std::chrono::floor<Millis>(std::chrono::steady_clock::now() - start);
+  const auto pause = std::chrono::floor<Millis>(SteadyClock::now() - start);
   const bool will_hear = node_.peers().linked().contains(to.id) && pause < kHandoverTimeout;
   if (NodeRunning(shard) == NodeId::kNone && will_hear) return;
   meter_.Count(Counter::kShardMoves, 1);

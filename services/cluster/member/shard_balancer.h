@@ -5,6 +5,7 @@
 #include <mutex>
 #include <optional>
 
+#include "actors/platform/clock.h"
 #include "services/cluster/member/membership_store.h"
 #include "services/cluster/member/peer_health.h"
 #include "services/cluster/mesh/mesh.h"
@@ -50,14 +51,14 @@ class ShardBalancer {
   struct Handover {
     ShardId shard = ShardId::kNone;
     peer::Contact to;
-    std::chrono::steady_clock::time_point start;
+    Instant start;
     bool saved = false;
   };
 
   // Each shard's Places and borders, cached for the current revision.
   std::map<ShardId, placement::ShardInfo> BaseShardInfo() const;
   bool CatchUp();
-  void ApplyView(const ClusterView& view, SteadyTime deadline);
+  void ApplyView(const ClusterView& view, Instant deadline);
   void ReportRates();
   bool HandOver(const placement::Move& move, const peer::Contact& to);
   void FinishHandover();
@@ -69,9 +70,9 @@ class ShardBalancer {
   const NodeId self_;
 
   // Held throughout a round.
-  std::mutex round_mutex_;
+  BlockingMutex round_mutex_;
   std::map<ShardId, MessageCount> counts_;
-  std::chrono::steady_clock::time_point counted_at_;
+  Instant counted_at_;
   // Only the next move waits for this one. If loading did too, two nodes could deadlock.
   std::optional<Handover> handover_;
 
@@ -80,7 +81,7 @@ class ShardBalancer {
   absl::Status fatal_error_;
   mutable std::weak_ptr<const World> cached_world_;
   mutable std::map<ShardId, placement::ShardInfo> cached_shards_;
-  std::optional<std::chrono::steady_clock::time_point> cut_off_since_;
+  std::optional<Instant> cut_off_since_;
 };
 
 }  // namespace umwelt::cluster

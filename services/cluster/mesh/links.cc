@@ -1,19 +1,18 @@
 #include "services/cluster/mesh/links.h"
 
-#include <thread>
 #include <utility>
 
 #include "services/logging/log.h"
 
 namespace umwelt::peer {
 
-void Links::RunLink(const LinkedNode& contact, const Stream& stream, PeerListener& listener) {
+void Links::RunLink(const LinkedNode& contact, const PeerStream& stream, PeerListener& listener) {
   const auto queue = std::make_shared<SendQueue>(meter_, stream.cancel);
   if (!Add({contact, queue})) return stream.cancel();
   log::Info("peer linked", {{"node", contact.name}, {"address", contact.address}});
   listener.Linked(contact.id);
 
-  std::thread sender([&] {
+  Thread sender("link", [&] {
     while (const std::optional<v1::PeerBatch> batch = queue->Take()) {
       if (stream.write(*batch)) continue;
       meter_.Count(Counter::kDroppedPeerMessages, batch->messages_size());
@@ -26,14 +25,14 @@ void Links::RunLink(const LinkedNode& contact, const Stream& stream, PeerListene
     }
   }
   queue->Break();
-  sender.join();
+  sender.Join();
 
   listener.Unlinked(contact.id);
   meter_.Count(Counter::kPeerLinkBreaks, 1);
   log::Info("peer unlinked", {{"node", contact.name}});
   const std::scoped_lock lock(mutex_);
   links_.erase(contact.id);
-  ended_.notify_all();
+  ended_.NotifyAll();
 }
 
 // The caller may have seen the last stream end before this end has.
@@ -41,7 +40,7 @@ bool Links::Add(const Link& link) {
   std::unique_lock lock(mutex_);
   while (links_.contains(link.contact.id)) {
     links_.at(link.contact.id).queue->Break();
-    ended_.wait(lock);
+    ended_.Wait(lock);
   }
   if (!closed_) links_.emplace(link.contact.id, link);
   return !closed_;

@@ -1,41 +1,32 @@
 // The streams that are open to other nodes, whichever end called.
 #pragma once
 
-#include <condition_variable>
 #include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <vector>
 
+#include "actors/platform/threads.h"
 #include "services/cluster/mesh/contact.h"
+#include "services/cluster/mesh/peer_network.h"
 #include "services/cluster/mesh/send_queue.h"
 #include "services/cluster/peers/peer_transport.h"
-
-namespace grpc {
-class Channel;
-}  // namespace grpc
 
 namespace umwelt::peer {
 
 struct LinkedNode : Contact {
   // For admin calls. It is new for each link, so it is never still backing off from the last break.
-  std::shared_ptr<grpc::Channel> channel;
+  std::shared_ptr<PeerChannel> channel;
 };
 
 // Safe to call from any thread.
 class Links {
  public:
-  struct Stream {
-    std::function<bool(v1::PeerBatch&)> read;
-    std::function<bool(const v1::PeerBatch&)> write;
-    std::function<void()> cancel;
-  };
-
   explicit Links(Meter& meter) : meter_(meter) {}
 
   // Runs a stream, after the greetings, until it ends. It replaces any other stream to that node.
-  void RunLink(const LinkedNode& contact, const Stream& stream, PeerListener& listener);
+  void RunLink(const LinkedNode& contact, const PeerStream& stream, PeerListener& listener);
 
   void Send(NodeId to, v1::PeerMessage message);
   std::vector<LinkedNode> Linked() const;
@@ -52,7 +43,7 @@ class Links {
 
   Meter& meter_;
   mutable std::mutex mutex_;
-  std::condition_variable ended_;
+  CondVar ended_;
   std::map<NodeId, Link> links_;
   bool closed_ = false;
 };

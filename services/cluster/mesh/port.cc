@@ -18,7 +18,7 @@
 namespace umwelt::peer {
 namespace {
 
-// A frozen or cut-off node is noticed within the sum of these two, which is less than its lease.
+// A frozen or cut-off node is noticed within the sum of these two.
 constexpr int kPingIntervalMs = 1000;
 constexpr int kPingTimeoutMs = 3000;
 constexpr int kMaxMessageBytes = 64 << 20;

@@ -10,10 +10,10 @@
 
 namespace umwelt::peer {
 
-// A release that changes what a message means raises the newest version, and still speaks the
-// previous one to older nodes. So consecutive releases always have a version in common.
-inline constexpr uint32_t kOldestProtocol = 1;
-inline constexpr uint32_t kNewestProtocol = 1;
+// A release that changes what a message means raises the newest version. If it raises the oldest
+// too, upgrading to it needs a full stop, and the changelog says so.
+inline constexpr uint32_t kOldestProtocol = 2;
+inline constexpr uint32_t kNewestProtocol = 2;
 
 inline absl::Status CheckProtocol(const v1::PeerGreeting& ours, const v1::PeerGreeting& theirs) {
   if (theirs.oldest_protocol() <= ours.newest_protocol() &&
@@ -21,8 +21,8 @@ inline absl::Status CheckProtocol(const v1::PeerGreeting& ours, const v1::PeerGr
     return absl::OkStatus();
   }
   return absl::FailedPreconditionError(fmt::format(
-      "node \"{}\" speaks peer protocol {} to {}, and node \"{}\" speaks {} to {}; upgrade one "
-      "release at a time",
+      "node \"{}\" speaks peer protocol {} to {}, and node \"{}\" speaks {} to {}; stop every "
+      "node of the older release first",
       ours.name(), ours.oldest_protocol(), ours.newest_protocol(), theirs.name(),
       theirs.oldest_protocol(), theirs.newest_protocol()));
 }

@@ -13,7 +13,7 @@ void SendQueue::Push(v1::PeerMessage message) {
   meter_.Adjust(Gauge::kQueuedPeerBytes, static_cast<int64_t>(size));
   const bool overflowed = bytes_ > kMaxBytes;
   lock.unlock();
-  changed_.notify_one();
+  changed_.NotifyOne();
   if (!overflowed) return;
   log::Warning("peer does not keep up");
   Break();
@@ -21,7 +21,7 @@ void SendQueue::Push(v1::PeerMessage message) {
 
 std::optional<v1::PeerBatch> SendQueue::Take() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return cancel_ == nullptr || !messages_.empty(); });
+  changed_.Await(lock, [this] { return cancel_ == nullptr || !messages_.empty(); });
   if (cancel_ == nullptr) return std::nullopt;
   v1::PeerBatch batch;
   size_t taken = 0;
@@ -41,7 +41,7 @@ void SendQueue::Break() {
   std::exchange(cancel_, nullptr)();
   meter_.Count(Counter::kDroppedPeerMessages, std::exchange(messages_, {}).size());
   meter_.Adjust(Gauge::kQueuedPeerBytes, -static_cast<int64_t>(std::exchange(bytes_, 0)));
-  changed_.notify_all();
+  changed_.NotifyAll();
 }
 
 }  // namespace umwelt::peer

@@ -1,7 +1,6 @@
 // The messages waiting to be sent on one link.
 #pragma once
 
-#include <condition_variable>
 #include <deque>
 #include <functional>
 #include <mutex>
@@ -9,6 +8,7 @@
 #include <utility>
 
 #include "actors/meter.h"
+#include "actors/platform/threads.h"
 #include "umwelt/v1/cluster.pb.h"
 
 namespace umwelt::peer {
@@ -34,7 +34,7 @@ class SendQueue {
  private:
   Meter& meter_;
   std::mutex mutex_;
-  std::condition_variable changed_;
+  CondVar changed_;
   // Null once it is broken.
   std::function<void()> cancel_;
   std::deque<std::pair<v1::PeerMessage, size_t>> messages_;

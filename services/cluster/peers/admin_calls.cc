@@ -1,9 +1,9 @@
 #include "services/cluster/peers/admin_calls.h"
 
-#include <thread>
-
 #include <absl/strings/cord.h>
 #include <google/protobuf/empty.pb.h>
+
+#include "actors/platform/threads.h"
 
 namespace umwelt {
 namespace {
@@ -82,7 +82,7 @@ absl::StatusOr<v1::AdminCallResult> AdminCalls::RunOnShardsNode(const v1::AdminC
     if (node != NodeId::kNone) result = transport_.Call(node, call);
     const bool absent = result.ok() && result->absent_shard() != 0;
     if (!absent || waited >= kAbsentShardTimeout || transport_.Others().empty()) return result;
-    std::this_thread::sleep_for(kAbsentShardRetryInterval);
+    SleepFor(kAbsentShardRetryInterval);
   }
 }
 

@@ -9,15 +9,14 @@ ReloadBarrier::ReloadBarrier(AdminCalls& admin_calls, const std::set<NodeId>& no
     : admin_calls_(admin_calls), revision_(revision), suspension_(suspension) {
   for (const NodeId node : nodes) {
     Participant& participant = participants_[node];
-    participant.thread = std::jthread([this, node, &participant](const std::stop_token& stop) {
-      KeepSuspended(stop, node, participant);
-    });
+    participant.thread =
+        Thread("reload", [this, node, &participant] { KeepSuspended(node, participant); });
   }
 }
 
 void ReloadBarrier::AwaitSuspension() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] {
+  changed_.Await(lock, [this] {
     return std::ranges::all_of(participants_, [](const auto& entry) {
       return !entry.second.error.ok() || !HasPassed(entry.second.suspended_until);
     });
@@ -25,30 +24,31 @@ void ReloadBarrier::AwaitSuspension() {
 }
 
 void ReloadBarrier::End() {
-  for (auto& [node, participant] : participants_) participant.thread.request_stop();
+  const std::scoped_lock lock(mutex_);
+  ended_ = true;
+  changed_.NotifyAll();
 }
 
 std::vector<std::string> ReloadBarrier::AwaitResumption() {
   std::vector<std::string> errors;
   for (auto& [node, participant] : participants_) {
-    participant.thread.join();
+    participant.thread.Join();
     if (!participant.error.ok()) errors.emplace_back(participant.error.message());
   }
   return errors;
 }
 
-void ReloadBarrier::KeepSuspended(const std::stop_token& stop, NodeId node,
-                                  Participant& participant) {
+void ReloadBarrier::KeepSuspended(NodeId node, Participant& participant) {
   std::unique_lock lock(mutex_, std::defer_lock);
   absl::Status status;
-  while (status.ok() && !stop.stop_requested()) {
+  for (bool ended = false; status.ok() && !ended;) {
     status = SendOrder(node, v1::ReloadOrder::STEP_SUSPEND);
     lock.lock();
     participant.error = status;
     // Less than the whole suspension, which began before the answer came.
-    participant.suspended_until = std::chrono::steady_clock::now() + suspension_ * 2 / 3;
-    changed_.notify_all();
-    changed_.wait_for(lock, stop, suspension_ / 3, [] { return false; });
+    participant.suspended_until = SteadyClock::now() + suspension_ * 2 / 3;
+    changed_.NotifyAll();
+    ended = changed_.Await(lock, [this] { return ended_; }, SteadyClock::now() + suspension_ / 3);
     lock.unlock();
   }
   // A node that did not answer resumes when its suspension times out.

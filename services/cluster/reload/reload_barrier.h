@@ -1,14 +1,13 @@
 // Keeps the other nodes suspended while this node publishes a revision.
 #pragma once
 
-#include <condition_variable>
 #include <map>
 #include <mutex>
 #include <set>
 #include <string>
-#include <thread>
 #include <vector>
 
+#include "actors/platform/threads.h"
 #include "services/cluster/peers/admin_calls.h"
 #include "services/cluster/shards/node_lease.h"
 
@@ -22,6 +21,8 @@ class ReloadBarrier {
   ReloadBarrier(AdminCalls& admin_calls, const std::set<NodeId>& nodes, uint32_t revision,
                 Millis suspension);
 
+  ~ReloadBarrier() { End(); }
+
   // Waits until each node is suspended, or has failed.
   void AwaitSuspension();
   // Orders the nodes to resume, without waiting.
@@ -31,19 +32,20 @@ class ReloadBarrier {
 
  private:
   struct Participant {
-    SteadyTime suspended_until;
+    Instant suspended_until;
     absl::Status error;
-    std::jthread thread;
+    Thread thread;
   };
 
-  void KeepSuspended(const std::stop_token& stop, NodeId node, Participant& participant);
+  void KeepSuspended(NodeId node, Participant& participant);
   absl::Status SendOrder(NodeId node, v1::ReloadOrder::Step step);
 
   AdminCalls& admin_calls_;
   const uint32_t revision_;
   const Millis suspension_;
   std::mutex mutex_;
-  std::condition_variable_any changed_;
+  CondVar changed_;
+  bool ended_ = false;
   std::map<NodeId, Participant> participants_;
 };
 

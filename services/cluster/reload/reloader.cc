@@ -114,7 +114,7 @@ std::set<NodeId> Reloader::PingOthers(v1::ReloadResponse& response) {
 absl::Status Reloader::Replace(const v1::World& content, const std::set<NodeId>& others,
                                v1::ReloadResponse& response) {
   log::Info("reloading", {{"revision", revision_.number()}, {"other_nodes", others.size()}});
-  const auto start = std::chrono::steady_clock::now();
+  const auto start = SteadyClock::now();
   ReloadBarrier barrier(admin_calls_, others, revision_.number(), kSuspensionTimeout);
   absl::Status status = loader_.UnloadForReload(kUnloadTimeout, kOwnSuspensionTimeout)
                             ? absl::OkStatus()
@@ -142,7 +142,7 @@ absl::Status Reloader::Replace(const v1::World& content, const std::set<NodeId>&
   load_shards_();
   for (std::string& error : barrier.AwaitResumption()) response.add_absent(std::move(error));
 
-  const auto pause = std::chrono::ceil<Millis>(std::chrono::steady_clock::now() - start);
+  const auto pause = std::chrono::ceil<Millis>(SteadyClock::now() - start);
   response.set_pause_ms(pause.count());
   meter_.Observe(Timing::kReloadPause, pause);
   if (status.ok()) meter_.Count(Counter::kReloads, 1);

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <set>
 
+#include "actors/platform/threads.h"
 #include "services/cluster/peers/admin_calls.h"
 #include "services/cluster/peers/cluster_control.h"
 #include "services/cluster/shards/shard_loader.h"
@@ -58,7 +59,7 @@ class Reloader {
   const std::function<void()> load_shards_;
 
   // Held throughout a reload.
-  std::mutex mutex_;
+  BlockingMutex mutex_;
   std::atomic<bool> files_differ_ = false;
 };
 

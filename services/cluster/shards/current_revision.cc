@@ -37,7 +37,7 @@ void CurrentRevision::Resume() {
   suspended_until_ = {};
 }
 
-void CurrentRevision::Suspend(SteadyTime until) {
+void CurrentRevision::Suspend(Instant until) {
   reloading_ = true;
   suspended_until_ = until;
 }

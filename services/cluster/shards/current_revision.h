@@ -6,6 +6,7 @@
 #include <functional>
 #include <mutex>
 
+#include "actors/platform/threads.h"
 #include "services/cluster/shards/shard_router.h"
 
 namespace umwelt {
@@ -31,9 +32,9 @@ class CurrentRevision {
   void Resume();
 
   // Shards are loaded and unloaded under this lock, which keeps SwitchTo and Resume waiting.
-  std::unique_lock<std::mutex> Lock() { return std::unique_lock(mutex_); }
+  std::unique_lock<BlockingMutex> Lock() { return std::unique_lock(mutex_); }
   // These need that lock. No shard is loaded during a suspension.
-  void Suspend(SteadyTime until);
+  void Suspend(Instant until);
   bool suspended() const { return !HasPassed(suspended_until_); }
   void FinishReload() { reloading_ = false; }
 
@@ -47,8 +48,8 @@ class CurrentRevision {
   Meter& meter_;
   std::atomic<uint32_t> number_ = 0;
   std::atomic<bool> reloading_ = false;
-  std::mutex mutex_;
-  SteadyTime suspended_until_;
+  BlockingMutex mutex_;
+  Instant suspended_until_;
 };
 
 }  // namespace umwelt

@@ -1,10 +1,7 @@
 #include "services/cluster/shards/dialog_feed.h"
 
 #include <algorithm>
-#include <random>
 #include <utility>
-
-#include "actors/rules/core/random.h"
 
 namespace umwelt {
 namespace {
@@ -17,11 +14,10 @@ bool Matches(const v1::TraceRequest& filter, const v1::DialogTrace& trace) {
 
 }  // namespace
 
-DialogFeed::DialogFeed(Meter& meter)
-    : meter_(meter), id_(Mix(std::random_device()(), std::random_device()())) {}
+DialogFeed::DialogFeed(Meter& meter) : meter_(meter), id_(ThisPlatform().Entropy()) {}
 
 void DialogFeed::Add(const v1::DialogTrace& trace) {
-  if (Clock::now() > wanted_until_.load()) return;
+  if (SteadyClock::now() > wanted_until_.load()) return;
   const std::scoped_lock lock(mutex_);
   if (kept_.size() >= kMaxKept) kept_.pop_front();
   kept_.push_back(trace);
@@ -29,7 +25,7 @@ void DialogFeed::Add(const v1::DialogTrace& trace) {
 }
 
 v1::TraceBatch DialogFeed::Poll(const v1::TracePoll& poll) {
-  wanted_until_ = Clock::now() + kLinger;
+  wanted_until_ = SteadyClock::now() + kLinger;
   const std::scoped_lock lock(mutex_);
   v1::TraceBatch batch;
   batch.set_feed(id_);

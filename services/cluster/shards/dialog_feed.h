@@ -8,6 +8,7 @@
 #include <mutex>
 
 #include "actors/meter.h"
+#include "actors/platform/clock.h"
 #include "umwelt/v1/admin.pb.h"
 
 namespace umwelt {
@@ -33,12 +34,10 @@ class DialogFeed {
   void CountDropped(uint64_t traces) { meter_.Count(Counter::kDroppedTraces, traces); }
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   Meter& meter_;
   // Distinguishes this feed from other nodes', and from this node's before a restart.
   const uint64_t id_;
-  std::atomic<Clock::time_point> wanted_until_{};
+  std::atomic<Instant> wanted_until_{};
 
   std::mutex mutex_;
   std::deque<v1::DialogTrace> kept_;

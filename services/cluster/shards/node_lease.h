@@ -6,22 +6,17 @@
 
 #include <absl/status/status.h>
 
+#include "actors/platform/clock.h"
+
 namespace umwelt {
-
-using SteadyTime = std::chrono::steady_clock::time_point;
-inline constexpr SteadyTime kNoDeadline = SteadyTime::max();
-
-inline bool HasPassed(SteadyTime deadline) {
-  return deadline != kNoDeadline && std::chrono::steady_clock::now() >= deadline;
-}
 
 // A lone node never renews its lease, which then has no end. Safe to call from any thread.
 class NodeLease {
  public:
   // Returns whether the lease had lapsed.
-  bool Renew(SteadyTime deadline) { return HasPassed(deadline_.exchange(deadline)); }
+  bool Renew(Instant deadline) { return HasPassed(deadline_.exchange(deadline)); }
 
-  SteadyTime deadline() const { return deadline_; }
+  Instant deadline() const { return deadline_; }
   bool lapsed() const { return HasPassed(deadline_); }
   absl::Status Health() const {
     return lapsed()
@@ -30,7 +25,7 @@ class NodeLease {
   }
 
  private:
-  std::atomic<SteadyTime> deadline_ = kNoDeadline;
+  std::atomic<Instant> deadline_ = kNoDeadline;
 };
 
 }  // namespace umwelt

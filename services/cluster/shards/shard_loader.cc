@@ -1,7 +1,6 @@
 #include "services/cluster/shards/shard_loader.h"
 
 #include <algorithm>
-#include <future>
 #include <utility>
 #include <vector>
 
@@ -21,14 +20,14 @@ void LogFault(const Fault& fault) {
 
 // Returns whether every shard finished the step in time. A discarded shard is not waited for.
 bool RunOnAll(ActorRuntime& runtime, const std::vector<ShardInstance>& instances,
-              std::future<void> (Shard::*step)(), Millis timeout) {
-  std::vector<std::pair<const LeaseGate*, std::future<void>>> steps;
+              Future<> (Shard::*step)(), Millis timeout) {
+  std::vector<std::pair<const LeaseGate*, Future<>>> steps;
   for (const ShardInstance& instance : instances) {
     if (const auto shard = instance.shard.lock())
       steps.emplace_back(instance.gate.get(), std::invoke(step, *shard));
   }
   for (const auto& [gate, done] : steps) {
-    while (!gate->closed() && !runtime.Await(done, kStepPollInterval)) {
+    while (!gate->closed() && !runtime.Await(done, SteadyClock::now() + kStepPollInterval)) {
       timeout -= kStepPollInterval;
       if (timeout <= Millis(0)) return false;
     }
@@ -38,7 +37,7 @@ bool RunOnAll(ActorRuntime& runtime, const std::vector<ShardInstance>& instances
 
 }  // namespace
 
-absl::Status ShardLoader::Assign(const std::set<ShardId>& shards, SteadyTime deadline) {
+absl::Status ShardLoader::Assign(const std::set<ShardId>& shards, Instant deadline) {
   auto lock = revision_.Lock();
   shards_.Assign(shards, deadline);
   lock.unlock();
@@ -78,8 +77,8 @@ bool ShardLoader::UnloadForReload(Millis timeout, Millis suspension) {
   const auto lock = revision_.Lock();
   revision_.Suspend(kNoDeadline);
   const bool saved = SaveAndClose(shards_.All(), timeout);
-  shards_.Assign({}, SteadyTime());
-  revision_.Suspend(std::chrono::steady_clock::now() + suspension);
+  shards_.Assign({}, Instant());
+  revision_.Suspend(SteadyClock::now() + suspension);
   return saved;
 }
 

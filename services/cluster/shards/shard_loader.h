@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "actors/platform/clock.h"
 #include "services/cluster/shards/current_revision.h"
 #include "services/cluster/shards/dialog_feed.h"
 
@@ -27,7 +28,7 @@ class ShardLoader {
         meter_(meter) {}
 
   // Runs these shards and no others, as far as LoadAssigned can. See ShardTable::Assign.
-  absl::Status Assign(const std::set<ShardId>& shards, SteadyTime deadline);
+  absl::Status Assign(const std::set<ShardId>& shards, Instant deadline);
   // Loads the assigned shards that are not running, and has all claim their arrivals.
   absl::Status LoadAssigned();
   // Pauses these shards, writes all their state, and unassigns them. If it returns false, some soft

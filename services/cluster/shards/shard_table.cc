@@ -20,14 +20,14 @@ Millis RetryDelay(int failures_in_a_row) {
 
 void ShardTable::Reset(std::shared_ptr<const World> world) {
   Close(All());
-  assigned_until_ = SteadyTime();
+  assigned_until_ = Instant();
   const std::scoped_lock lock(mutex_);
   world_.swap(world);
   entries_.clear();
   for (const auto& [region, id] : world_->shards()) entries_[id].region = region;
 }
 
-void ShardTable::Assign(const std::set<ShardId>& shards, SteadyTime deadline) {
+void ShardTable::Assign(const std::set<ShardId>& shards, Instant deadline) {
   assigned_until_ = deadline;
   for (const auto& [id, instance] : Instances()) {
     if (!shards.contains(id)) Discard(instance.fence, "another node has taken it over");

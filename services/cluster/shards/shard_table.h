@@ -13,6 +13,7 @@
 #include <absl/status/statusor.h>
 
 #include "actors/actor_runtime.h"
+#include "actors/platform/clock.h"
 #include "services/cluster/peers/peer_directory.h"
 #include "services/cluster/shards/lease_gate.h"
 
@@ -43,7 +44,7 @@ class ShardTable {
   // Closes all shards, and lists those of `world` instead, with none assigned.
   void Reset(std::shared_ptr<const World> world);
   // These shards are this node's until `deadline` at least. Any other is discarded.
-  void Assign(const std::set<ShardId>& shards, SteadyTime deadline);
+  void Assign(const std::set<ShardId>& shards, Instant deadline);
   void Add(const ShardInstance& instance);
   void NoteLoadError(ShardId id, const absl::Status& error);
   // Takes these shards out of service, but keeps their actors until Close.
@@ -57,7 +58,7 @@ class ShardTable {
   std::shared_ptr<const World> world() const;
   std::set<ShardId> All() const;
   std::string RegionOf(ShardId id) const;
-  SteadyTime assigned_until() const { return assigned_until_; }
+  Instant assigned_until() const { return assigned_until_; }
   // Whether the shard is assigned, is not running, and has waited out any retry delay.
   bool NeedsLoading(ShardId id) const;
   // Includes those that are being unloaded.
@@ -96,7 +97,7 @@ class ShardTable {
   const ActorRuntime& clock_;
   PeerDirectory& peers_;
   Meter& meter_;
-  std::atomic<SteadyTime> assigned_until_{};
+  std::atomic<Instant> assigned_until_{};
 
   mutable std::mutex mutex_;
   std::shared_ptr<const World> world_;

@@ -5,9 +5,9 @@
 #include <string>
 #include <unordered_set>
 
+#include "actors/platform/clock.h"
 #include "services/gateway/config/options.h"
 #include "services/net/throttle.h"
-#include "services/system/clock.h"
 
 namespace umwelt {
 

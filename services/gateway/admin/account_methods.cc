@@ -5,11 +5,11 @@
 #include <absl/strings/str_cat.h>
 #include <fmt/format.h>
 
+#include "actors/platform/clock.h"
 #include "actors/rules/core/sanction.h"
 #include "actors/rules/language/text.h"
 #include "services/gateway/admin/admin_service.h"
 #include "services/logging/log.h"
-#include "services/system/clock.h"
 
 namespace umwelt {
 namespace {

@@ -1,7 +1,7 @@
 // A call that a Poller runs. It has no thread of its own.
 #pragma once
 
-#include "services/system/clock.h"
+#include "actors/platform/clock.h"
 
 namespace umwelt {
 

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "actors/platform/clock.h"
 #include "actors/rules/core/frame.h"
-#include "services/system/clock.h"
 #include "umwelt/v1/game.pb.h"
 
 namespace umwelt {

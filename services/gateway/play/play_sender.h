@@ -9,12 +9,12 @@
 #include <vector>
 
 #include "actors/meter.h"
+#include "actors/platform/clock.h"
 #include "services/cluster/sessions/world_service.h"
 #include "services/gateway/config/options.h"
 #include "services/gateway/play/outbox.h"
 #include "services/gateway/play/player_streams.h"
 #include "services/store/core/store.h"
-#include "services/system/clock.h"
 
 namespace umwelt {
 

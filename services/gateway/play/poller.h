@@ -12,10 +12,10 @@
 #include <grpcpp/alarm.h>
 #include <grpcpp/completion_queue.h>
 
+#include "actors/platform/clock.h"
 #include "services/gateway/play/async_call.h"
 #include "services/gateway/play/play_call.h"
 #include "services/gateway/play/poller_inbox.h"
-#include "services/system/clock.h"
 #include "services/system/thread_load.h"
 
 namespace umwelt {

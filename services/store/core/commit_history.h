@@ -6,12 +6,12 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <random>
 #include <string>
 #include <utility>
 
 #include <absl/status/status.h>
 
+#include "actors/platform/platform.h"
 #include "actors/rules/core/ids.h"
 #include "services/store/core/sql_error.h"
 
@@ -27,6 +27,10 @@ class CommitHistory {
  public:
   // The number of each writer's last commit, by the writer's id.
   using LastCommits = std::map<int64_t, int64_t>;
+
+  // No writer has this id. Its number is that of the last time that a node found the store rolled
+  // back.
+  static constexpr int64_t kRecoveryWriter = -1;
 
   // What the store must still have.
   struct Expected {
@@ -45,10 +49,7 @@ class CommitHistory {
   };
 
   // Random, and never negative.
-  static int64_t NewWriterId() {
-    std::random_device entropy;
-    return std::uniform_int_distribution<int64_t>()(entropy);
-  }
+  static int64_t NewWriterId() { return static_cast<int64_t>(ThisPlatform().Entropy() >> 1); }
 
   // OK until the store has been rolled back or replaced. The node must then load the world again.
   absl::Status status() const { return Read(status_); }
@@ -56,6 +57,23 @@ class CommitHistory {
   bool replaced() const { return Read(replaced_); }
   Expected expected() const { return Read(expected_); }
   IssuedIds issued() const { return Read(issued_); }
+
+  // Calls ThrowGoneBack unless a store that nodes share has all that was `expected` before `stored`
+  // was read.
+  void Check(const std::string& store, const Expected& expected, LastCommits stored) {
+    const auto require = [&](const LastCommits& commits, const char* otherwise) {
+      for (const auto& [writer, number] : commits) {
+        if (stored[writer] < number) ThrowGoneBack(store, otherwise);
+      }
+    };
+    require(expected.own, "it lacks commits that this node made");
+    require(expected.others, "it lacks commits of another node");
+    const int64_t recovery = stored[kRecoveryWriter];
+    if (recovery != expected.recovery.value_or(recovery))
+      ThrowGoneBack(store, "another node has found that it lacks commits");
+    const std::scoped_lock lock(mutex_);
+    if (!expected_.recovery) expected_.recovery = recovery;
+  }
 
   // Both set the status, unless it is already an error, and throw it as sql::Error.
   [[noreturn]] void ThrowGoneBack(const std::string& store, const std::string& how) {
@@ -72,10 +90,6 @@ class CommitHistory {
   void NoteOthersCommits(LastCommits commits) {
     const std::scoped_lock lock(mutex_);
     expected_.others = std::move(commits);
-  }
-  void NoteRecovery(int64_t recovery) {
-    const std::scoped_lock lock(mutex_);
-    if (!expected_.recovery) expected_.recovery = recovery;
   }
   void NoteEpoch(FencingToken fence) {
     const std::scoped_lock lock(mutex_);

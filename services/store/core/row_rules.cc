@@ -58,6 +58,19 @@ bool IsClaimable(const std::vector<v1::Row>& tree) {
   return false;
 }
 
+uint64_t FingerprintOf(std::span<const Write> writes) {
+  uint64_t hash = StableHash("");
+  for (const Write& write : writes) {
+    const Claim claim = write.claim.value_or(Claim());
+    hash = StableHash(fmt::format("/{} {} {} {} {}", Raw(write.fence.shard), write.fence.epoch,
+                                  Raw(claim.entity), Raw(claim.place), claim.parked_too),
+                      hash);
+    for (const v1::Row& row : write.puts) hash = StableHash(row.SerializeAsString(), hash);
+    for (const EntityId id : write.deletes) hash = StableHash(fmt::format("-{}", Raw(id)), hash);
+  }
+  return hash;
+}
+
 sql::Error NoSuchEntity(EntityId entity) {
   return sql::Error(absl::NotFoundError(fmt::format("there is no entity {}", Raw(entity))));
 }

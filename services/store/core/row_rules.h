@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -26,6 +27,9 @@ std::vector<v1::Row> HoldersFirst(EntityId root, std::vector<v1::Row> rows);
 // False if the root of a claimed tree is damaged. The claim then takes nothing, since failing its
 // write would stop a whole shard for one traveller. Damaged held rows are set aside by the Place.
 bool IsClaimable(const std::vector<v1::Row>& tree);
+
+// Tells a retry from another group.
+uint64_t FingerprintOf(std::span<const Write> writes);
 
 sql::Error NoSuchEntity(EntityId entity);
 

@@ -25,15 +25,15 @@ size_t RowsOf(const Write& write) {
 
 Writer::Writer(std::unique_ptr<Store> store, Mode mode, Meter& meter)
     : store_(std::move(store)), mode_(mode), meter_(meter) {
-  if (mode == Mode::kThreaded) thread_ = std::thread([this] { RunThread(); });
+  if (mode == Mode::kThreaded) thread_ = Thread("writer", [this] { RunThread(); });
 }
 
 Writer::~Writer() {
   Lock lock(mutex_);
   stopping_ = true;
   lock.unlock();
-  work_arrived_.notify_one();
-  if (thread_.joinable()) thread_.join();
+  work_arrived_.NotifyOne();
+  thread_.Join();
   meter_.Adjust(Gauge::kQueuedWrites, -static_cast<int64_t>(last_submitted_ - last_finished_));
 }
 
@@ -49,7 +49,7 @@ void Writer::Submit(Write write, Committed committed) {
   queued_rows_ += RowsOf(write);
   const bool urgent = !write.lazy || queued_rows_ >= kMaxGroupRows;
   if (urgent) last_awaited_ = last_submitted_;
-  queue_.push_back({std::move(write), std::move(committed), Clock::now() + kMaxLazyDelay});
+  queue_.push_back({std::move(write), std::move(committed), SteadyClock::now() + kMaxLazyDelay});
   // The worker already has a timer for a lazy write's predecessor.
   if (urgent || queue_.size() == 1 || mode_ == Mode::kInline) WakeWorker(lock);
 }
@@ -62,17 +62,17 @@ void Writer::Post(std::function<void(Store&)> work) {
 }
 
 absl::Status Writer::Drain(Millis timeout) {
-  const Clock::time_point deadline = Clock::now() + timeout;
+  const Instant deadline = SteadyClock::now() + timeout;
   Lock lock(mutex_);
   const uint64_t last = last_awaited_ = last_submitted_;
   for (WakeWorker(lock); last_finished_ < last; WakeWorker(lock)) {
-    if (Clock::now() >= deadline) {
+    if (SteadyClock::now() >= deadline) {
       return absl::UnavailableError(fmt::format(
           "{} writes are not committed after {} ms: {}", last - last_finished_, timeout.count(),
           failing_ ? std::string(health_.message()) : "the store is slow"));
     }
     const bool caller_retries = mode_ == Mode::kInline && failing_;
-    progressed_.wait_until(lock, caller_retries ? std::min(deadline, retry_at_) : deadline);
+    progressed_.Wait(lock, caller_retries ? std::min(deadline, retry_at_) : deadline);
   }
   return absl::OkStatus();
 }
@@ -96,31 +96,31 @@ void Writer::RunThread() {
   while (!stopping_) {
     if (Step(lock, /*ignore_timers=*/false)) continue;
     if (failing_ || !queue_.empty()) {
-      const Clock::time_point wake_at = failing_ ? retry_at_ : queue_.front().deadline;
-      work_arrived_.wait_until(lock, wake_at);
+      const Instant wake_at = failing_ ? retry_at_ : queue_.front().deadline;
+      work_arrived_.Wait(lock, wake_at);
     } else {
-      work_arrived_.wait(lock);
+      work_arrived_.Wait(lock);
     }
   }
 }
 
 void Writer::WakeWorker(Lock& lock) {
-  if (mode_ == Mode::kThreaded) return work_arrived_.notify_one();
+  if (mode_ == Mode::kThreaded) return work_arrived_.NotifyOne();
   // What a callback submits must not overtake the callbacks that are still to run.
   if (inline_worker_ == std::this_thread::get_id()) return;
-  progressed_.wait(lock, [&] { return inline_worker_ == std::thread::id(); });
+  progressed_.Await(lock, [&] { return inline_worker_ == std::thread::id(); });
   inline_worker_ = std::this_thread::get_id();
   // Only the first retry skips its backoff, or this would spin for as long as commits fail.
   for (bool first = true; Step(lock, /*ignore_timers=*/first || !failing_);) first = false;
   inline_worker_ = {};
-  progressed_.notify_all();
+  progressed_.NotifyAll();
 }
 
 bool Writer::Step(Lock& lock, bool ignore_timers) {
   if (failing_) {
     // Retries and jobs take turns, so that neither starves the other.
     const bool may_retry = jobs_.empty() || job_ran_since_retry_;
-    if (ignore_timers || (may_retry && retry_at_ <= Clock::now())) {
+    if (ignore_timers || (may_retry && retry_at_ <= SteadyClock::now())) {
       job_ran_since_retry_ = false;
       CommitGroup(lock);
       return true;
@@ -132,7 +132,7 @@ bool Writer::Step(Lock& lock, bool ignore_timers) {
   }
   if (failing_ || queue_.empty()) return false;
   const bool awaited = last_awaited_ > last_finished_;
-  if (!ignore_timers && !awaited && Clock::now() < queue_.front().deadline) return false;
+  if (!ignore_timers && !awaited && SteadyClock::now() < queue_.front().deadline) return false;
   FillGroup();
   CommitGroup(lock);
   return true;
@@ -171,7 +171,7 @@ void Writer::CommitGroup(Lock& lock) {
   }
   lock.lock();
   if (!failing_) last_finished_ += writes;
-  progressed_.notify_all();
+  progressed_.NotifyAll();
 }
 
 absl::StatusOr<std::vector<WriteResult>> Writer::SendGroupToStore() {
@@ -180,7 +180,7 @@ absl::StatusOr<std::vector<WriteResult>> Writer::SendGroupToStore() {
   for (Write& write : group_.writes) {
     if (IsFencedOff(write.fence)) write = {.fence = write.fence};
   }
-  const Clock::time_point start = Clock::now();
+  const Instant start = SteadyClock::now();
   absl::StatusOr<std::vector<WriteResult>> results = store_->Commit(group_.writes);
   if (!results.ok()) return results;
 
@@ -191,7 +191,7 @@ absl::StatusOr<std::vector<WriteResult>> Writer::SendGroupToStore() {
     if (status.ok()) rows += write.puts.size() + write.deletes.size() + claimed.size();
   }
   if (rows > 0) {
-    meter_.Observe(Timing::kCommit, Clock::now() - start);
+    meter_.Observe(Timing::kCommit, SteadyClock::now() - start);
     meter_.Count(Counter::kRowsWritten, rows);
   }
   return results;
@@ -229,7 +229,7 @@ void Writer::UpdateHealth(const absl::Status& status) {
   {
     const Lock lock(mutex_);
     backoff_ = failed_again ? std::min(2 * backoff_, kMaxBackoff) : kFirstBackoff;
-    retry_at_ = Clock::now() + backoff_;
+    retry_at_ = SteadyClock::now() + backoff_;
     health_ = status;
     failing_ = !status.ok();
   }

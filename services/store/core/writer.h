@@ -3,7 +3,6 @@
 
 #include <atomic>
 #include <chrono>
-#include <condition_variable>
 #include <cstdint>
 #include <deque>
 #include <filesystem>
@@ -19,6 +18,7 @@
 
 #include "actors/journal.h"
 #include "actors/meter.h"
+#include "actors/platform/future.h"
 #include "services/store/core/store.h"
 
 namespace umwelt {
@@ -64,7 +64,12 @@ class Writer final : public Journal {
   Result Call(Work work) {
     auto task = std::make_shared<std::packaged_task<Result(Store&)>>(std::move(work));
     std::future<Result> result = task->get_future();
-    Post([task](Store& store) { (*task)(store); });
+    Future<>::Of([&](const auto& done) {
+      Post([task, done](Store& store) {
+        (*task)(store);
+        done();
+      });
+    }).Wait();
     return result.get();
   }
 
@@ -82,14 +87,13 @@ class Writer final : public Journal {
   absl::Status Backup(const std::filesystem::path& file) { return store_->Backup(file); }
 
  private:
-  using Clock = std::chrono::steady_clock;
   using Lock = std::unique_lock<std::mutex>;
 
   struct QueuedWrite {
     Write write;
     Committed committed;
     // When to commit it even if nobody waits.
-    Clock::time_point deadline;
+    Instant deadline;
   };
 
   struct Job {
@@ -122,8 +126,8 @@ class Writer final : public Journal {
   Meter& meter_;
 
   mutable std::mutex mutex_;
-  std::condition_variable work_arrived_;
-  std::condition_variable progressed_;
+  CondVar work_arrived_;
+  CondVar progressed_;
   std::deque<QueuedWrite> queue_;
   std::deque<Job> jobs_;
   // Writes are numbered from 1 as they are submitted.
@@ -132,7 +136,7 @@ class Writer final : public Journal {
   uint64_t last_finished_ = 0;
   absl::Status health_;
   Millis backoff_{};
-  Clock::time_point retry_at_;
+  Instant retry_at_;
   std::thread::id inline_worker_;
   bool stopping_ = false;
 
@@ -149,7 +153,7 @@ class Writer final : public Journal {
   std::recursive_mutex watcher_mutex_;
   Watcher watcher_;
 
-  std::thread thread_;
+  Thread thread_;
 };
 
 }  // namespace umwelt

@@ -37,6 +37,7 @@ absl::StatusCode CodeOf(std::string_view state) {
   if (state.starts_with("22")) return absl::StatusCode::kInvalidArgument;
   if (state.starts_with("XX")) return absl::StatusCode::kDataLoss;
   if (state == "42P07") return absl::StatusCode::kFailedPrecondition;  // Another program's table.
+  if (state == "55000") return absl::StatusCode::kFailedPrecondition;
   if (state == "42501") return absl::StatusCode::kPermissionDenied;
   for (const char* transient : {"08", "25006", "25P03", "53", "55P03", "57", "58"}) {
     if (state.starts_with(transient)) return absl::StatusCode::kUnavailable;
@@ -110,6 +111,8 @@ void Connection::ExtendTimeout(std::chrono::milliseconds statement) {
       " set_config('idle_in_transaction_session_timeout', $1::text, true)",
       statement.count());
 }
+
+void Connection::EndFrozenSessions() { Script(kEndFrozenSessions); }
 
 void Connection::Begin(Kind kind) {
   in_transaction_ = true;

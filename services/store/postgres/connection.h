@@ -19,7 +19,7 @@ struct pg_conn;
 
 namespace umwelt::pg {
 
-// The defaults are below a node's lease, so that a frozen node's locks end before its lease does.
+// The defaults end a frozen node's locks by about the time that another takes over its shards.
 struct Timeouts {
   // For each statement, and for a transaction to sit idle. The server enforces it. If the server
   // is silent for a second longer, the connection is closed.
@@ -96,6 +96,9 @@ class Connection {
 
   // Sets the statement timeout until the transaction ends. The lock timeout is unchanged.
   void ExtendTimeout(std::chrono::milliseconds statement);
+
+  // Ends the sessions of other nodes that have been silent for 2 s while they hold a lock.
+  void EndFrozenSessions();
 
   bool in_transaction() const { return in_transaction_; }
 

@@ -5,11 +5,11 @@
 #include <fmt/format.h>
 
 #include "services/store/postgres/batches.h"
-#include "services/store/postgres/committer.h"
 #include "services/store/postgres/migration.h"
 #include "services/store/postgres/schema.h"
+#include "services/store/postgres/writes.h"
 #include "services/store/sql/copy_tables.h"
-#include "services/store/sql/sql_store.h"
+#include "services/store/sql/shared_store.h"
 #include "services/store/sqlite/sqlite_file.h"
 
 namespace umwelt {
@@ -17,33 +17,14 @@ namespace {
 
 constexpr Millis kShardReadTimeout = std::chrono::seconds(30);
 
-class PostgresStore final : public SqlStore<pg::Connection> {
+class PostgresStore final : public SharedStore<pg::Connection> {
  public:
   PostgresStore(std::string url, Access access)
-      : url_(std::move(url)),
-        served_(access == Access::kServe),
-        db_(url_, served_ ? pg::Timeouts() : pg::kLongTimeout, use()) {}
+      : SharedStore(access),
+        url_(std::move(url)),
+        db_(url_, served() ? pg::Timeouts() : pg::kLongTimeout, use()) {}
 
   pg::Connection& db() override { return db_; }
-
-  // The rows are read only after the new epoch is committed. So they hold all that the last owner
-  // wrote, and a slow read keeps nobody waiting.
-  absl::StatusOr<LoadedShard> LoadShard(ShardId shard) override {
-    const absl::StatusOr<FencingToken> fence = Writing([&] {
-      const FencingToken raised = RaiseEpoch(shard);
-      RequireSameRevision();
-      return raised;
-    });
-    if (!fence.ok()) return fence.status();
-    return Reading([&] {
-      db_.ExtendTimeout(kShardReadTimeout);
-      return ReadShard(*fence);
-    });
-  }
-
-  absl::StatusOr<std::vector<WriteResult>> Commit(std::span<const Write> writes) override {
-    return committer_.Commit(writes);
-  }
 
   absl::Status Backup(const std::filesystem::path& file) override {
     pg::Connection own(url_, pg::kLongTimeout, use());
@@ -52,68 +33,35 @@ class PostgresStore final : public SqlStore<pg::Connection> {
     });
   }
 
-  absl::Status Verify() override {
-    return Reading([] {});
-  }
-
-  absl::Status Recover(const CommitHistory& lost) override {
-    // Not through Writing, whose check would record the recovery that this replaces.
-    return db_.Transact(Kind::kWrite, [&] {
-      pg::LockSchema(db_);
-      db_.Send("SELECT id FROM shards ORDER BY id FOR UPDATE");
-      sql::SkipIssuedIds(db_, lost.issued());
-      pg::AnnounceRecovery(db_, lost);
-    });
-  }
-
-  absl::StatusOr<std::filesystem::path> SaveIfDeleted() override { return std::filesystem::path(); }
-
  private:
   pg::Connection::Use use() const {
-    return served_ ? pg::Connection::Use::kWriting : pg::Connection::Use::kReading;
+    return served() ? pg::Connection::Use::kWriting : pg::Connection::Use::kReading;
   }
 
-  absl::Status Transact(Kind kind, const std::function<void()>& work) override {
-    if (!served_ || db_.in_transaction()) return db_.Transact(kind, work);
-    absl::Status status = db_.Transact(kind, [&] {
-      pg::CheckHistory(db_, *history(), [&] {
-        if (kind == Kind::kWrite) pg::NumberCommit(db_, writer_, ++commits_);
-      });
-      work();
+  absl::Status TransactUnchecked(Kind kind, const std::function<void()>& work) override {
+    return db_.Transact(kind, work);
+  }
+
+  bool in_transaction() const override { return db_.in_transaction(); }
+
+  void CheckHistory(std::optional<sql::CommitNumber> commit) override {
+    pg::CheckHistory(db_, *history(), [&] {
+      if (commit) sql::NumberCommit(db_, *commit);
     });
-    if (status.ok() && kind == Kind::kWrite) history()->NoteCommit(writer_, commits_);
-    return status;
+  }
+
+  std::vector<WriteResult> CheckAndWrite(sql::CommitNumber commit,
+                                         std::span<const Write> writes) override {
+    return pg::SendWrites(db_, *history(), commit, writes);
   }
 
   void LockOutPublishers() override { pg::LockSchema(db_); }
-
-  // A node that still runs the old revision could send a traveller to a Place that has moved or
-  // gone, from any shard. So every epoch is raised.
-  void FenceOffAllShards() override {
-    db_.Send("SELECT id FROM shards ORDER BY id FOR UPDATE");
-    db_.Send("UPDATE shards SET epoch = epoch + 1");
-  }
-
-  void LockRevision() override {
-    pg::LockSchemaShared(db_);
-    RequireSameRevision();
-  }
-
-  void RequireSameRevision() {
-    const uint32_t newest = sql::NewestRevisionNumber(db_);
-    if (revision() == 0 || newest == revision()) return;
-    sql::Refuse(db_.name(),
-                fmt::format("has revision {} of the world, and this node still runs {}; try again",
-                            newest, revision()));
-  }
+  void ShareRevisionLock() override { pg::LockSchemaShared(db_); }
+  void LockAllShards() override { db_.Send("SELECT id FROM shards ORDER BY id FOR UPDATE"); }
+  void AllowSlowRead() override { db_.ExtendTimeout(kShardReadTimeout); }
 
   const std::string url_;
-  const bool served_;
   pg::Connection db_;
-  pg::Committer committer_{db_, *history()};
-  // Writes other than Commit have their own numbers, as they may come between it and its retry.
-  const int64_t writer_ = CommitHistory::NewWriterId();
-  int64_t commits_ = 0;
 };
 
 }  // namespace

@@ -134,8 +134,8 @@ TEST_F(Members, RefuseANodeOnACopyOfTheirDatabase) {
   Add("copy");
   // As a dump would have it.
   pg::Connection(url).Script(
-      fmt::format("INSERT INTO cluster_nodes (id, name, address, expires) "
-                  "VALUES (1, 'live', '{}', now() + interval '1 hour')",
+      fmt::format("INSERT INTO cluster_nodes (id, name, address, session) "
+                  "VALUES (1, 'live', '{}', 0)",
                   live.ports().peer_listen()));
   ASSERT_TRUE(Eventually([&] { return live.Metric("umwelt_peers_refused_total") > 0; }));
   EXPECT_THAT(PlacementAt(live), Each(Pair(testing::_, "live")));

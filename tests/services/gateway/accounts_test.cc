@@ -9,10 +9,10 @@
 #include <stop_token>
 #include <thread>
 
+#include "actors/platform/clock.h"
 #include "services/client/login.h"
 #include "services/gateway/accounts/account_names.h"
 #include "services/logging/log.h"
-#include "services/system/clock.h"
 #include "tests/services/gateway/fixture.h"
 
 namespace umwelt {

@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
+#include "actors/platform/clock.h"
 #include "services/gateway/admin/admin_token.h"
 #include "services/store/open.h"
-#include "services/system/clock.h"
 #include "tests/services/gateway/fixture.h"
 
 namespace umwelt {

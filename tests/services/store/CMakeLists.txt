@@ -1,2 +1,2 @@
 umwelt_tests(store_tests FOLDERS tests/services/store tests/services/store/postgres
-  USES umwelt_store umwelt_private_postgres)
+  USES umwelt_simulated_database umwelt_private_postgres)

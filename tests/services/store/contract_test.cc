@@ -1,7 +1,11 @@
 // What every backend must do.
+#include <deque>
+
 #include <gmock/gmock.h>
 
+#include "actors/platform/clock.h"
 #include "loadtest/harness/files.h"
+#include "loadtest/simulator/database/database.h"
 #include "services/store/open.h"
 #include "tests/services/store/fixtures.h"
 
@@ -16,9 +20,20 @@ using testing::Pair;
 
 struct Backend {
   const char* name;
-  // Returns the location of a new, empty store.
-  std::string (*location)(const TempDir& scratch);
+  // Opens a new, empty store.
+  std::unique_ptr<Store> (*open)(const TempDir& scratch);
 };
+
+std::unique_ptr<Store> OpenToServe(const std::string& location) {
+  return Must(OpenStore(location, Access::kServe));
+}
+
+std::unique_ptr<Store> OpenStandIn(const TempDir& /*scratch*/) {
+  static sim::DatabaseObserver nobody;
+  static std::deque<sim::Database> databases;
+  return OpenSimulatedStore(databases.emplace_back(WallTime, nobody),
+                            std::make_unique<sim::DatabaseLink>());
+}
 
 class StoreContract : public testing::TestWithParam<Backend> {
  protected:
@@ -38,21 +53,22 @@ class StoreContract : public testing::TestWithParam<Backend> {
   }
 
   TempDir scratch;
-  Served served{GetParam().location(scratch)};
+  Served served{GetParam().open(scratch)};
   Store& store = *served.store;
 };
 
 INSTANTIATE_TEST_SUITE_P(
     Backends, StoreContract,
     testing::Values(Backend{"SqliteFile",
-                            [](const TempDir& scratch) { return (scratch / "w.db").string(); }},
-                    Backend{"SqliteMemory", [](const TempDir&) { return std::string(kInMemory); }},
-                    Backend{"Postgres", [](const TempDir&) { return NewDatabase(); }}),
+                            [](const TempDir& scratch) { return OpenToServe(scratch / "w.db"); }},
+                    Backend{"SqliteMemory", [](const TempDir&) { return OpenToServe(kInMemory); }},
+                    Backend{"Postgres", [](const TempDir&) { return OpenToServe(NewDatabase()); }},
+                    Backend{"Simulated", OpenStandIn}),
     [](const auto& backend) { return backend.param.name; });
 
 TEST_P(StoreContract, ANewStoreHasNoRevision) {
   const TempDir other;
-  const auto fresh = Must(OpenStore(GetParam().location(other), Access::kServe));
+  const auto fresh = GetParam().open(other);
   EXPECT_FALSE(Must(fresh->NewestRevision()).has_value());
   EXPECT_THAT(fresh->LoadShard(kVillage), Fails(StatusCode::kNotFound, "no shard 1"));
 }

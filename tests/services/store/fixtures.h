@@ -117,7 +117,9 @@ inline WriteResult CommitOne(Store& store, const Write& write) {
 
 // A store with Hamlet published, and both of its shards loaded.
 struct Served {
-  explicit Served(const std::string& location) : store(Must(OpenStore(location, Access::kServe))) {
+  explicit Served(const std::string& location)
+      : Served(Must(OpenStore(location, Access::kServe))) {}
+  explicit Served(std::unique_ptr<Store> opened) : store(std::move(opened)) {
     Must(store->Publish(Hamlet()));
     village = Must(store->LoadShard(kVillage)).fence;
     wood = Must(store->LoadShard(kWood)).fence;

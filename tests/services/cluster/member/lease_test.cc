@@ -2,7 +2,7 @@
 #include <future>
 #include <thread>
 
-#include <gtest/gtest.h>
+#include <gmock/gmock.h>
 
 #include "services/cluster/member/renewal_history.h"
 #include "services/cluster/shards/lease_gate.h"
@@ -10,55 +10,85 @@
 namespace umwelt::cluster {
 namespace {
 
+using testing::ElementsAre;
+using testing::IsEmpty;
+
 class RenewalHistoryTest : public testing::Test {
  protected:
-  // Does something at every round, from now until `span` has passed.
-  void For(Millis span, const std::function<void()>& each) {
-    for (const SteadyTime end = now + span; now <= end; now += kRoundInterval) each();
-  }
+  static constexpr NodeId kOther{2};
+
+  // Renews now, and at each interval until `span` has passed.
   void RenewFor(Millis span) {
-    For(span, [this] { EXPECT_EQ(renewals.Renewed(now), now + kLease); });
+    for (const Instant end = now + span;; now += kRenewalInterval) {
+      renewals.Renewed(now, now, {{kOther, count}});
+      if (now >= end) return;
+    }
   }
+
   void HearPeersFor(Millis span) {
-    For(span, [this] { renewals.PeerRenewed(now); });
+    for (const Instant end = now + span;; now += kRenewalInterval) {
+      renewals.PeerRenewed(now);
+      if (now >= end) return;
+    }
   }
 
   RenewalHistory renewals;
-  SteadyTime now;
+  Instant now;
+  // The other node's.
+  uint64_t count = 7;
 };
 
-TEST_F(RenewalHistoryTest, ANodeEvictsOnlyAfterAWholeLeaseOfRenewals) {
-  for (const bool frozen : {false, true, false}) {
-    RenewFor(kLease - kRoundInterval);
-    EXPECT_FALSE(renewals.MayEvict());
-    RenewFor(Millis(0));
-    EXPECT_TRUE(renewals.MayEvict());
-    if (frozen) {
-      now += kSilenceTimeout;
-    } else {
-      renewals.Failed();
-    }
+TEST_F(RenewalHistoryTest, ALeaseEndsOnceItsCountHasStoodStillForThatLong) {
+  for (int lease = 0; lease < 2; ++lease, ++count) {
+    RenewFor(kLease - kRenewalInterval);
+    EXPECT_THAT(renewals.Overdue({kOther}), IsEmpty());
+    RenewFor(kRenewalInterval);
+    EXPECT_THAT(renewals.Overdue({kOther}), ElementsAre(Eviction{kOther, count, false}));
   }
 }
 
-TEST_F(RenewalHistoryTest, ANodeIsCutOffOnlyIfOthersGoOnRenewingWithoutIt) {
+TEST_F(RenewalHistoryTest, ANodeWithNoLinkHasTheShortLeaseIfItIsDisconnected) {
+  RenewFor(kShortLease - kRenewalInterval);
+  EXPECT_THAT(renewals.Overdue({}), IsEmpty());
+  RenewFor(kRenewalInterval);
+  EXPECT_THAT(renewals.Overdue({}), ElementsAre(Eviction{kOther, count, true}));
+  RenewFor(kLease - kShortLease);
+  EXPECT_THAT(renewals.Overdue({}), ElementsAre(Eviction{kOther, count, false}));
+}
+
+TEST_F(RenewalHistoryTest, AnOutageOfTheDatabaseHardlyCounts) {
+  RenewFor(Millis(0));
+  now += 10 * kLease;
+  RenewFor(kLease / 2);
+  EXPECT_THAT(renewals.Overdue({kOther}), IsEmpty());
+}
+
+TEST_F(RenewalHistoryTest, TheWaitForAnAnswerDoesNotCount) {
+  // The other node may have renewed just before the answer came.
+  renewals.Renewed(now, now + kRenewalInterval, {{kOther, count}});
+  now += kRenewalInterval;
+  RenewFor(kLease - kRenewalInterval);
+  EXPECT_THAT(renewals.Overdue({kOther}), IsEmpty());
+}
+
+TEST_F(RenewalHistoryTest, ANodeIsBehindOnlyWhileOthersGoOnRenewingWithoutIt) {
   // An outage, at either end of which a peer happens to be the quicker.
   HearPeersFor(Millis(0));
   now += 6 * kLease;
-  HearPeersFor(kSilenceTimeout);
-  EXPECT_FALSE(renewals.IsCutOff());
+  HearPeersFor(kRenewalInterval);
+  EXPECT_EQ(renewals.behind(), kRenewalInterval);
   HearPeersFor(kLease);
-  EXPECT_TRUE(renewals.IsCutOff());
+  EXPECT_EQ(renewals.behind(), kRenewalInterval + kLease);
   RenewFor(Millis(0));
-  EXPECT_FALSE(renewals.IsCutOff());
+  EXPECT_EQ(renewals.behind(), Millis(0));
 }
 
 TEST(LeaseGates, BlockFromTheDeadlineUntilTheyAreExtendedOrClosed) {
-  const SteadyTime deadline = SteadyTime() + kLease;
+  const Instant deadline = Instant() + kLease;
   LeaseGate gate(deadline);
   EXPECT_FALSE(gate.BlocksAt(deadline - Millis(1)));
   EXPECT_TRUE(gate.BlocksAt(deadline));
-  gate.Extend(deadline + kLease);
+  gate.SetDeadline(deadline + kLease);
   EXPECT_FALSE(gate.BlocksAt(deadline));
   EXPECT_TRUE(gate.BlocksAt(deadline + kLease));
   gate.Close();
@@ -67,12 +97,12 @@ TEST(LeaseGates, BlockFromTheDeadlineUntilTheyAreExtendedOrClosed) {
 
 TEST(LeaseGates, TellAWaitingActorWhetherItMayGoOn) {
   for (const bool extended : {true, false}) {
-    LeaseGate gate(SteadyTime::min());
+    LeaseGate gate(Instant::min());
     auto actor = std::async(std::launch::async, [&] { return gate.Pass(/*counted=*/true); });
     while (gate.messages() == 0) std::this_thread::yield();
-    gate.Extend(SteadyTime());  // Still in the past.
+    gate.SetDeadline(Instant());  // Still in the past.
     if (extended) {
-      gate.Extend(kNoDeadline);
+      gate.SetDeadline(kNoDeadline);
     } else {
       gate.Close();
     }

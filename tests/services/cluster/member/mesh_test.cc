@@ -10,6 +10,7 @@
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/process.h"
 #include "services/client/channel.h"
+#include "services/cluster/mesh/grpc_network.h"
 #include "services/cluster/mesh/send_queue.h"
 #include "tests/support/certificate.h"
 
@@ -26,7 +27,9 @@ class End final : public PeerListener {
   End(uint64_t id, Options options) {
     options.listen.port = 0;
     options.secret = "sixteen-or-more-characters";
-    mesh = Mesh::Open(options, meter_).value();
+    auto network = GrpcNetwork::Open(options, meter_).value();
+    port = network->bound().port;
+    mesh = std::make_unique<Mesh>(std::move(network), meter_);
     mesh->Serve(NodeId{id}, *this);
   }
   ~End() override { mesh->Close(); }
@@ -71,6 +74,7 @@ class End final : public PeerListener {
   Words notes_;
 
  public:
+  uint16_t port = 0;
   std::unique_ptr<Mesh> mesh;
 };
 
@@ -137,12 +141,13 @@ TEST(Meshes, RefuseAStrangerWithoutWaitingForItsRequest) {
 
 TEST(Meshes, AdvertiseOnlyWhatCanBeCalled) {
   const End end(1, {.advertise = Address{"node.example", 0}});
-  EXPECT_EQ(end.mesh->self().address, "node.example:" + std::to_string(end.mesh->bound().port));
+  EXPECT_EQ(end.mesh->self().address, "node.example:" + std::to_string(end.port));
   Meter meter;
   const Options anywhere{.listen = {"127.0.0.1", 0},
                          .advertise = Address{"0.0.0.0", 7702},
                          .secret = "sixteen-or-more-characters"};
-  EXPECT_THAT(Mesh::Open(anywhere, meter).status().ToString(), HasSubstr("--peer-advertise"));
+  EXPECT_THAT(GrpcNetwork::Open(anywhere, meter).status().ToString(),
+              HasSubstr("--peer-advertise"));
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "services/store/postgres/committer.h"
+#include "services/store/postgres/writes.h"
 
 #include <map>
 #include <set>
@@ -35,25 +35,12 @@ constexpr const char* kClaimTree = R"sql(
   RETURNING id, shard, parent, (SELECT presence FROM root), state
 )sql";
 
-uint64_t Fingerprint(std::span<const Write> writes) {
-  uint64_t hash = StableHash("");
-  for (const Write& write : writes) {
-    const Claim claim = write.claim.value_or(Claim());
-    hash = StableHash(fmt::format("/{} {} {} {} {}", Raw(write.fence.shard), write.fence.epoch,
-                                  Raw(claim.entity), Raw(claim.place), claim.parked_too),
-                      hash);
-    for (const v1::Row& row : write.puts) hash = StableHash(row.SerializeAsString(), hash);
-    for (const EntityId id : write.deletes) hash = StableHash(fmt::format("-{}", Raw(id)), hash);
-  }
-  return hash;
-}
-
 // Numbers the commit, checks the history, and reads the epochs of the shards that the writes name,
 // in one round trip. The epochs of the fencing tokens cannot change until the transaction ends: a
 // takeover waits, and then loads what was written. A weaker lock than FOR SHARE would let a stale
 // write commit after a takeover.
-std::map<ShardId, int64_t> LockEpochs(Connection& db, CommitHistory& history, int64_t writer,
-                                      int64_t batch, std::span<const Write> writes) {
+std::map<ShardId, int64_t> LockEpochs(Connection& db, CommitHistory& history,
+                                      sql::CommitNumber commit, std::span<const Write> writes) {
   std::set<ShardId> fenced;
   std::set<ShardId> destinations;
   for (const Write& write : writes) {
@@ -62,7 +49,7 @@ std::map<ShardId, int64_t> LockEpochs(Connection& db, CommitHistory& history, in
   }
   std::erase_if(destinations, [&](ShardId shard) { return fenced.contains(shard); });
   std::vector<Rows> answers = CheckHistory(db, history, [&] {
-    NumberCommit(db, writer, batch);
+    sql::NumberCommit(db, commit);
     db.Send("SELECT id, epoch FROM shards WHERE id = ANY($1) ORDER BY id FOR SHARE",
             std::vector(fenced.begin(), fenced.end()));
     db.Send("SELECT id, epoch FROM shards WHERE id = ANY($1)",
@@ -146,35 +133,9 @@ std::vector<v1::Row> ReceiveClaim(Connection& db, const Claim& claim, Rows& answ
 
 }  // namespace
 
-absl::StatusOr<std::vector<WriteResult>> Committer::Commit(std::span<const Write> writes) {
-  if (unconfirmed_ && unconfirmed_->fingerprint != Fingerprint(writes)) unconfirmed_.reset();
-  std::optional<std::vector<WriteResult>> results;
-  absl::Status status = db_.Transact(Connection::Kind::kWrite, [&] {
-    results.reset();
-    if (unconfirmed_ && WasCommitted(unconfirmed_->batch)) return;
-    unconfirmed_.reset();
-    results = SendWrites(writes);
-  });
-  if (status.ok()) {
-    history_.NoteCommit(writer_, batch_);
-    return results ? *std::move(results) : std::exchange(unconfirmed_, {})->results;
-  }
-  if (results) unconfirmed_ = {batch_, Fingerprint(writes), *std::move(results)};
-  return status;
-}
-
-// The unconfirmed transaction locked this row before its COMMIT was sent. So if the server is still
-// running that transaction, this statement waits for it to end.
-bool Committer::WasCommitted(int64_t batch) {
-  CheckHistory(db_, history_);
-  return db_.Number(
-             "INSERT INTO batches VALUES ($1, 0) "
-             "ON CONFLICT (writer) DO UPDATE SET made = now() RETURNING number",
-             writer_) == batch;
-}
-
-std::vector<WriteResult> Committer::SendWrites(std::span<const Write> writes) {
-  const auto epochs = LockEpochs(db_, history_, writer_, ++batch_, writes);
+std::vector<WriteResult> SendWrites(Connection& db, CommitHistory& history,
+                                    sql::CommitNumber commit, std::span<const Write> writes) {
+  const auto epochs = LockEpochs(db, history, commit, writes);
   WriteChecker checker([&](ShardId shard) {
     return epochs.contains(shard) ? std::optional(epochs.at(shard)) : std::nullopt;
   });
@@ -182,7 +143,7 @@ std::vector<WriteResult> Committer::SendWrites(std::span<const Write> writes) {
   std::vector<WriteResult> results(writes.size());
   // For each write that claims, the index of its statement.
   std::map<size_t, size_t> claims;
-  NetChange change(db_);
+  NetChange change(db);
   for (size_t i = 0; i < writes.size(); ++i) {
     absl::StatusOr<std::vector<std::string>> states = checker.Check(writes[i]);
     results[i].status = states.status();
@@ -190,15 +151,15 @@ std::vector<WriteResult> Committer::SendWrites(std::span<const Write> writes) {
     change.Add(writes[i], *std::move(states));
     if (!writes[i].claim) continue;
     change.Send();
-    claims[i] = db_.queued();
-    SendClaim(db_, writes[i].fence.shard, *writes[i].claim);
+    claims[i] = db.queued();
+    SendClaim(db, writes[i].fence.shard, *writes[i].claim);
   }
   change.Send();
   if (claims.empty()) return results;
 
-  std::vector<Rows> answers = db_.Collect();
+  std::vector<Rows> answers = db.Collect();
   for (const auto& [write, statement] : claims) {
-    results[write].claimed = ReceiveClaim(db_, *writes[write].claim, answers[statement]);
+    results[write].claimed = ReceiveClaim(db, *writes[write].claim, answers[statement]);
   }
   return results;
 }

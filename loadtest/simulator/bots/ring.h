@@ -1,0 +1,46 @@
+// What loadtest/simulator/world has.
+#pragma once
+
+#include <array>
+
+namespace umwelt::sim::ring {
+
+// Each leads east to the next.
+inline constexpr std::array kPlaces = {"market", "gate",  "mill", "field",
+                                       "quay",   "cliff", "cave", "pass"};
+// Their windows show each other.
+inline constexpr std::array kWindows = {"market", "quay"};
+inline constexpr const char* kWakingPlace = "quay";
+inline constexpr std::array kWares = {"ruby", "token", "coin"};
+inline constexpr int kGoats = 2;
+
+struct Character {
+  // Also its kind.
+  const char* name;
+  const char* start;
+  // One that keeps a door stays where it is, and nobody else uses that door.
+  const char* door = nullptr;
+};
+
+inline constexpr auto kCharacters = std::to_array<Character>({{"tinker", "market"},
+                                                              {"tailor", "mill"},
+                                                              {"soldier", "quay"},
+                                                              {"sailor", "cave"},
+                                                              {"beggar", "market"},
+                                                              {"porter", "mill", "wicket"},
+                                                              {"warden", "cave", "grille"}});
+
+struct Pile {
+  const char* place;
+  const char* ware;
+  int count;
+};
+
+inline constexpr auto kOpeningStock = std::to_array<Pile>({{"market", "ruby", 1},
+                                                           {"quay", "ruby", 1},
+                                                           {"market", "token", 3},
+                                                           {"mill", "token", 3},
+                                                           {"quay", "token", 3},
+                                                           {"cave", "token", 3}});
+
+}  // namespace umwelt::sim::ring
