@@ -55,6 +55,8 @@ struct AttachParams {
   uint64_t login = 0;
   // Commands that have no result yet.
   std::vector<v1::Command> unanswered;
+  // The results that it has had. Those of soft commands are not stored, so a crash may lose them.
+  v1::CommandLog answered;
 };
 
 }  // namespace umwelt

@@ -259,6 +259,7 @@ class EntityHandler {
 
   void ConfirmAttach() {
     attach_confirmed_ = true;
+    rules_.Recall(std::exchange(player_->answered, {}));
     player_->controller->Attached(std::make_shared<LocalCommandSink>(address(), login_), login_,
                                   rules_.log());
     rules_.Connect(player_->percepts, player_->login == 0, Now());

@@ -25,10 +25,10 @@ Findings Unsettled(Deployment& deployment) {
   Findings findings;
   std::map<ShardId, int> runners;
   std::set<uint32_t> revisions;
-  for (const Machine& machine : deployment.machines) {
+  for (Machine& machine : deployment.machines) {
     Node* node = machine.node();
     if (node == nullptr) return {machine.name() + " has not started"};
-    const absl::Status ready = node->Readiness();
+    const absl::Status ready = machine.process().AsItself([&] { return node->Readiness(); });
     // A drain may have outlived the call that cancels it.
     if (!ready.ok() && ready.message() != "it is draining")
       findings.push_back(fmt::format("{} is not ready: {}", machine.name(), ready.ToString()));

@@ -13,6 +13,7 @@
 
 #include "services/client/command_tracker.h"
 #include "services/client/play_stream.h"
+#include "services/client/stray_hellos.h"
 #include "services/client/utf8_check.h"
 
 namespace umwelt {
@@ -37,7 +38,10 @@ struct StreamState {
   Clock::time_point last_written = began;
   milliseconds heartbeat = kAssumedHeartbeat;
   bool hello_sent = false;
+  // The hello has left this process.
+  bool hello_written = false;
   bool welcomed = false;
+  Clock::time_point welcomed_at;
   bool answered = false;
   uint64_t acknowledged = 0;
   std::optional<v1::Closed> closed;
@@ -137,9 +141,12 @@ class Player::Impl {
     for (bool first = true;; first = false) {
       StreamState state;
       absl::Status cause = Attempt(state);
-      if (IsFinal(cause) || Leaving()) return cause;
-
       const Clock::time_point now = Clock::now();
+      const bool by_own_hello =
+          state.hello_written &&
+          strays_.NoteEnd(state.welcomed, now - state.welcomed_at, absl::IsAborted(cause));
+      if ((IsFinal(cause) && !by_own_hello) || Leaving()) return cause;
+
       const bool recovered =
           state.answered || (state.welcomed && now - state.began >= kStableStreamAge);
       if (recovered || !broken_since) {
@@ -200,6 +207,7 @@ class Player::Impl {
   }
 
   void WriteNext(ClientPlayStream& stream, StreamState& state) {
+    state.hello_written = state.hello_sent;
     // Behind a proxy, the server holds its status back until we stop sending.
     if (state.closed) {
       stream.CloseWrites();
@@ -246,6 +254,8 @@ class Player::Impl {
       // A new stream begins standing.
       if (frame.has_welcome() && steer_holds_) steer_unsent_ = true;
     }
+    state.hello_written = true;
+    if (frame.has_welcome()) state.welcomed_at = Clock::now();
     state.welcomed |= frame.has_welcome();
     state.answered |= !frame.results().empty();
     if (frame.welcome().heartbeat_ms() > 0)
@@ -281,6 +291,7 @@ class Player::Impl {
   PlayerOptions options_;
   const PlayerListener listener_;
   std::shared_ptr<grpc::Channel> channel_;
+  StrayHellos strays_;
 
   std::mutex mutex_;
   CommandTracker commands_;

@@ -164,6 +164,13 @@ void SensingEntity::Submit(v1::Command command, Time now) {
 
 void SensingEntity::Acknowledge(uint64_t command_id) { umwelt::Acknowledge(log_, command_id); }
 
+void SensingEntity::Recall(const v1::CommandLog& answered) {
+  for (const v1::Result& result : answered.unacknowledged()) {
+    if (result.command_id() > log_.last_id()) RecordResult(log_, result);
+  }
+  log_.set_last_id(std::max(log_.last_id(), answered.last_id()));
+}
+
 void SensingEntity::Decide(v1::Order order, BrainIntent brain_intent, Time now) {
   if (busy()) return;
   v1::Command command;

@@ -42,6 +42,8 @@ class SensingEntity {
   // From a player. An id that has been used before is answered again, and not carried out.
   void Submit(v1::Command command, Time now);
   void Acknowledge(uint64_t command_id);
+  // Adds to the log the results that an earlier actor gave, and that were never stored.
+  void Recall(const v1::CommandLog& answered);
   // Begins the commands that may begin now, and sends more of a public map.
   void Advance(Time now);
   // When to call Advance, if either is waiting for nothing but its rate.

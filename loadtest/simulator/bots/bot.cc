@@ -43,9 +43,8 @@ void Bot::Run() {
     if (socket.ok()) {
       timeline_.Note(name_, fmt::format("connects to node-{}", host + 1));
       absence = Play(**socket);
-      timeline_.Note(name_, fmt::format("is out: {}", std::string((*socket)->status().message())));
+      NoteEnd((*socket)->status());
     }
-    welcomed_ = present_ = false;
     scheduler_.Sleep(scheduler_.RandomSpan(kLongestRedial / 10, absence));
   }
 }
@@ -74,17 +73,23 @@ Span Bot::Play(Socket& socket) {
       silent_at = scheduler_.now() + kMaxSilence;
       Receive(*frame);
     } else if (socket.ended()) {
-      // The protocol tells a client not to come back after that.
-      if (absl::IsAborted(socket.status())) {
-        timeline_.Fail(fmt::format("the {}'s newest stream was closed for good: {}", name_,
-                                   std::string(socket.status().message())));
-      }
       return kLongestRedial;
     }
   }
   timeline_.Reach(state::kSilentNode);
   socket.Close(absl::DeadlineExceededError("the node has gone silent"));
   return kLongestRedial;
+}
+
+void Bot::NoteEnd(const absl::Status& cause) {
+  timeline_.Note(name_, "is out: " + std::string(cause.message()));
+  const bool for_good = absl::IsAborted(cause);
+  if (strays_.NoteEnd(welcomed_, scheduler_.now() - welcomed_at_, for_good)) {
+    timeline_.Reach(state::kStrayHello);
+  } else if (for_good) {
+    timeline_.Fail(fmt::format("the {}'s newest stream was closed for good", name_));
+  }
+  welcomed_ = present_ = false;
 }
 
 void Bot::Receive(const std::string& bytes) {
@@ -116,6 +121,7 @@ void Bot::Receive(const std::string& bytes) {
   if (next_id < first_id) timeline_.Reach(state::kRenumbered);
   if (std::exchange(sent_, 0) > 0) timeline_.Reach(state::kResent);
   welcomed_ = true;
+  welcomed_at_ = scheduler_.now();
 }
 
 void Bot::SendCommands(Socket& socket) {

@@ -10,6 +10,7 @@
 #include "loadtest/simulator/bots/ring.h"
 #include "loadtest/simulator/machines/network.h"
 #include "services/client/command_tracker.h"
+#include "services/client/stray_hellos.h"
 
 namespace umwelt::sim {
 
@@ -42,6 +43,7 @@ class Bot {
  private:
   // Returns how long to stay away.
   Span Play(Socket& socket);
+  void NoteEnd(const absl::Status& cause);
   void Receive(const std::string& bytes);
   void SendCommands(Socket& socket);
   void Begin(Deed deed);
@@ -62,7 +64,9 @@ class Bot {
   std::deque<Deed*> unanswered_;
   // How many of those have been sent on this stream.
   size_t sent_ = 0;
+  StrayHellos strays_;
   bool welcomed_ = false;
+  Span welcomed_at_{};
   bool present_ = false;
   load::Scene scene_;
 };

@@ -17,12 +17,13 @@ inline constexpr std::string_view kResultInWelcome = "result recovered by a resu
 inline constexpr std::string_view kResent = "command sent again on a resume";
 inline constexpr std::string_view kRenumbered = "command ids went back";
 inline constexpr std::string_view kSilentNode = "client left a silent node";
+inline constexpr std::string_view kStrayHello = "stream replaced by an abandoned hello";
 inline constexpr std::string_view kPaused = "player told of a pause";
 inline constexpr std::string_view kFailedStart = "node exited with an error";
 
 inline constexpr std::array kSeen = {kAnswerLost,  kWriteFenced,     kEmptyClaim, kParked,
                                      kOkTakenBack, kResultInWelcome, kResent,     kRenumbered,
-                                     kSilentNode,  kPaused,          kFailedStart};
+                                     kSilentNode,  kStrayHello,      kPaused,     kFailedStart};
 
 // Those that a node logs, by the log's event.
 inline constexpr auto kLogged = std::to_array<std::string_view>({

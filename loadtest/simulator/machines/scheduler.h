@@ -11,6 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include <absl/cleanup/cleanup.h>
+
 #include "actors/platform/platform.h"
 #include "actors/rules/core/random.h"
 
@@ -47,7 +49,17 @@ class Process final : public Platform {
   void SetClockRate(double rate);
   void MoveWallClock(Millis jump) { wall_offset_ += jump; }
 
+  // Calls `read`, which must not wait, with this process's clocks.
+  template <typename Read>
+  auto AsItself(const Read& read) {
+    const absl::Cleanup restore = [outer = std::exchange(thread_context, {this})] {
+      thread_context = outer;
+    };
+    return read();
+  }
+
   // Platform
+
   Instant Now() const override;
   Time WallTime() const override;
   uint64_t Entropy() override;

@@ -66,6 +66,8 @@ void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId char
   request.set_login(params.login);
   request.mutable_unanswered()->Add(params.unanswered.begin(), params.unanswered.end());
 
+  *request.mutable_answered() = params.answered;
+
   const auto attachment = std::make_shared<Attachment>();
   attachment->where = where;
   attachment->controller = params.controller;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/core/command_log.h"
 #include "services/logging/log.h"
 
 namespace umwelt {
@@ -77,7 +78,8 @@ void PlayerSession::AttachAt(ShardId shard, EntityId place) {
   if (stream_ == nullptr) return;
   covered_by_attach_ = unanswered_.size();
   const auto to_resend = unanswered_.begin() + (held_result_ ? 1 : 0);
-  AttachParams params{shared_from_this(), percepts_, login_, {to_resend, unanswered_.end()}};
+  AttachParams params{
+      shared_from_this(), percepts_, login_, {to_resend, unanswered_.end()}, answered_};
   lock.unlock();  // A refusal can come before Attach returns.
   router_.Attach(shard, place, character_, std::move(params));
 }
@@ -134,9 +136,10 @@ void PlayerSession::Steer(const v1::Steer& steer) {
 
 void PlayerSession::Acknowledge(uint64_t command_id) {
   const std::scoped_lock lock(mutex_);
-  command_id = std::min(command_id, answered_);
+  command_id = std::min(command_id, answered_.last_id());
   if (command_id <= acknowledged_) return;
   acknowledged_ = command_id;
+  umwelt::Acknowledge(answered_, command_id);
   if (sink_ != nullptr) sink_->Acknowledge(command_id);
 }
 
@@ -153,7 +156,7 @@ void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
   if (stream_ == nullptr) return ReleaseStreamAndSink();
   EndWait();
   if (std::exchange(login_, login) == 0) {
-    answered_ = log.last_id();
+    answered_ = log;
     stream_->Welcome(log.last_id() + 1, {log.unacknowledged().begin(), log.unacknowledged().end()});
     if (!writer_.Health().ok()) stream_->Notify(PauseNotice(true));
   }
@@ -167,7 +170,7 @@ void PlayerSession::Deliver(Frame frame) {
   if (stream_ == nullptr) return;
   if (held_result_) frame.results.insert(frame.results.begin(), *std::exchange(held_result_, {}));
   for (const v1::Result& result : frame.results) {
-    answered_ = std::max(answered_, result.command_id());
+    if (result.command_id() > answered_.last_id()) RecordResult(answered_, result);
     unanswered_.pop_front();
     EndWait();
   }

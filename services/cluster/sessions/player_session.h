@@ -96,7 +96,8 @@ class PlayerSession final : public Session,
   // The latest steer, to send again on attaching. A later command ends it, since that command may
   // have moved or stopped the character.
   std::optional<v1::Steer> steer_;
-  uint64_t answered_ = 0;
+  // The results that the client has yet to acknowledge, in case it never gets them.
+  v1::CommandLog answered_;
   uint64_t acknowledged_ = 0;
 };
 

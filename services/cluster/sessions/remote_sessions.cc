@@ -118,7 +118,8 @@ void RemoteSessions::Attach(Key key, const v1::RemoteAttach& request) {
                 {controller,
                  {.text = request.text(), .compact_motion = request.compact_motion()},
                  request.login(),
-                 {request.unanswered().begin(), request.unanswered().end()}});
+                 {request.unanswered().begin(), request.unanswered().end()},
+                 request.answered()});
 }
 
 }  // namespace umwelt
