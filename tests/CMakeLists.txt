@@ -21,6 +21,7 @@ add_subdirectory(play)
 add_subdirectory(fuzz)
 add_subdirectory(e2e)
 add_subdirectory(loadtest)
+add_subdirectory(loadtest/simulator)
 
 # Makes a test of each class of a Python module. They run in Debian's Python, which has its gRPC.
 function(umwelt_python_tests module)

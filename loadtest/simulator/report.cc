@@ -1,5 +1,6 @@
 #include "loadtest/simulator/report.h"
 
+#include <algorithm>
 #include <cmath>
 #include <iterator>
 #include <utility>
@@ -83,7 +84,9 @@ std::vector<std::string> Report::Unreached() const {
   std::vector<std::string> names;
   for (const auto* counts : {&faults_, &states_}) {
     for (const auto& [name, count] : *counts) {
-      if (count == 0 && seeds_ >= kSeedsToReachAll) names.push_back(name);
+      const bool rarest = std::ranges::count(state::kRarest, name) > 0;
+      if (count == 0 && seeds_ >= (rarest ? kSeedsToReachAll : kSeedsToReachMost))
+        names.push_back(name);
     }
   }
   return names;

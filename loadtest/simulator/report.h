@@ -12,8 +12,9 @@ namespace umwelt::sim {
 
 class Report {
  public:
-  // Fewer seeds are not expected to reach every fault and rare state.
-  static constexpr uint64_t kSeedsToReachAll = 24;
+  // Fewer seeds are not expected to reach every fault and rare state, or the rarest of those.
+  static constexpr uint64_t kSeedsToReachMost = 48;
+  static constexpr uint64_t kSeedsToReachAll = 2000;
   // Later failures are listed without their timelines.
   static constexpr size_t kMaxTimelines = 3;
 

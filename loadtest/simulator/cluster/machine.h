@@ -31,7 +31,7 @@ class Machine {
   int host() const { return host_; }
   // The latest, which may have ended.
   Process& process() { return *process_; }
-  // Null unless its ports are open.  Only for calls that do not wait.
+  // Null unless its ports are open. Only for calls that do not wait.
   Node* node() const;
   // What a load balancer was last told.
   bool serving() const;

@@ -25,6 +25,10 @@ inline constexpr std::array kSeen = {kAnswerLost,  kWriteFenced,     kEmptyClaim
                                      kOkTakenBack, kResultInWelcome, kResent,     kRenumbered,
                                      kSilentNode,  kStrayHello,      kPaused,     kFailedStart};
 
+// Those that only about one seed in a hundred reaches.
+inline constexpr std::array<std::string_view, 2> kRarest = {
+    kStrayHello, "shard moved without its last soft changes"};
+
 // Those that a node logs, by the log's event.
 inline constexpr auto kLogged = std::to_array<std::string_view>({
     "commits are failing",

@@ -59,7 +59,6 @@ class Process final : public Platform {
   }
 
   // Platform
-
   Instant Now() const override;
   Time WallTime() const override;
   uint64_t Entropy() override;

@@ -65,7 +65,6 @@ void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId char
   request.set_compact_motion(params.percepts.compact_motion);
   request.set_login(params.login);
   request.mutable_unanswered()->Add(params.unanswered.begin(), params.unanswered.end());
-
   *request.mutable_answered() = params.answered;
 
   const auto attachment = std::make_shared<Attachment>();

@@ -158,6 +158,18 @@ TEST_F(PlayerTest, ResumesOnlyAfterTheReasonsThatAllowIt) {
   }
 }
 
+TEST_F(PlayerTest, ResumesOnceIfAHelloThatItGaveUpOnMayHaveReplacedIt) {
+  Start()->Write("");
+  EXPECT_EQ(heard.Take(), "interrupted");
+  for (const char* next : {"interrupted", "ended ABORTED"}) {
+    auto call = game.Accept();
+    call->Welcome(1);
+    call->Write("closed { reason: CLOSE_REASON_REPLACED }");
+    call.reset();
+    EXPECT_THAT(heard.Take(), StartsWith(next));
+  }
+}
+
 TEST_F(PlayerTest, GoesByTheStatusIfTheLastFrameIsLost) {
   Start()->status = {grpc::ABORTED, "replaced"};
   EXPECT_EQ(heard.Take(), "ended ABORTED: replaced");

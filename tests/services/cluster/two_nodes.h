@@ -32,8 +32,9 @@ class ManualTransport final : public PeerTransport {
 
 class RecordingStream final : public PlayerStream {
  public:
-  void Welcome(uint64_t next_command_id, std::vector<v1::Result> /*results*/) override {
+  void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override {
     next_id = next_command_id;
+    recovered = std::move(unacknowledged);
   }
   void Deliver(Frame frame) override {
     for (const EncodedPercept& percept : frame.percepts) {
@@ -63,6 +64,8 @@ class RecordingStream final : public PlayerStream {
   std::string text;
   std::string text_at_last_result;
   std::vector<v1::Result> results;
+  // Those that came with the welcome.
+  std::vector<v1::Result> recovered;
   bool paused = false;
   v1::CloseReason closed = v1::CLOSE_REASON_UNSPECIFIED;
 };

@@ -110,6 +110,17 @@ TEST_F(TwoNodes, AStaleOwnerGivesUpItsShardAndItsPlayersWhenItHearsOfALaterEpoch
   EXPECT_THAT(Do(*bob, "take loaf"), HasSubstr("You take the loaf."));
 }
 
+TEST_F(TwoNodes, AResultThatWasNeverStoredOutlivesItsShardWhileTheSessionDoes) {
+  const auto ann = Join(0, "Ann", "yard");
+  Do(*ann, "look");
+  Assign(0, {shards[0], shards[1]});
+  Wait(seconds(1));
+  Do(*ann, "take loaf");
+  EXPECT_THAT(Resume(1, "Ann")->recovered,
+              testing::ElementsAre(testing::Property(&v1::Result::verb, "look"),
+                                   testing::Property(&v1::Result::verb, "take")));
+}
+
 TEST_F(TwoNodes, APlayerWhoseShardIsOutOfReachIsToldAndInTheEndSentElsewhere) {
   const auto ann = Join(0, "Ann", "yard");
   const auto check_wait = [&](Millis after, Outage outage = Outage::kSomeShards) {
