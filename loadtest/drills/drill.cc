@@ -1,20 +1,15 @@
 #include "loadtest/drills/drill.h"
 
-#include <iostream>
+#include <algorithm>
 #include <random>
 #include <vector>
 
 #include <fmt/format.h>
 
 namespace umwelt::load {
-namespace {
 
-constexpr const char* kColumns = "{:<52}{:>9}{:>9}{:>9}{:>7}  {}\n";
-
-}  // namespace
-
-Drill::Drill(Deployment& deployment, unsigned seed)
-    : deployment_(deployment), bots_(deployment.GameAddresses(), kCourier + 1) {
+Drill::Drill(Deployment& deployment, unsigned seed, DrillReport& report)
+    : deployment_(deployment), report_(report), bots_(deployment.GameAddresses(), kCourier + 1) {
   deployment.AwaitSpread(1);
   std::mt19937 seeds(seed);
   int number = 0;
@@ -24,13 +19,9 @@ Drill::Drill(Deployment& deployment, unsigned seed)
   }
 }
 
-void Drill::PrintHeading() {
-  std::cout << fmt::format(kColumns, "Fault", "Commands", "Resumes", "Pause", "Goal", "Checks")
-            << std::flush;
-}
-
 void Drill::Run(const FaultSpec& spec, const std::function<void()>& fault) try {
   bots_.ClearHistories();
+  resume_.reset();
   StartBots();
   AwaitProgress();
   fault();
@@ -39,9 +30,9 @@ void Drill::Run(const FaultSpec& spec, const std::function<void()>& fault) try {
   StartBots();
   AwaitProgress();
   Check(spec);
-  PrintLine(spec, /*failed=*/false);
+  Report(spec, /*failed=*/false);
 } catch (const std::exception&) {
-  PrintLine(spec, /*failed=*/true);
+  Report(spec, /*failed=*/true);
   throw;
 }
 
@@ -95,6 +86,18 @@ void Drill::AwaitProgress() const {
   }
 }
 
+void Drill::AwaitResumes(int server, Instant fault) {
+  for (int number = 0; number < kCourier; ++number) {
+    if (bots_[number].server != server) continue;
+    AwaitBot(number, "resumes elsewhere", [&](const TraderBot& bot) {
+      if (!bot.history.resumed) return false;
+      resume_ = std::max<Seconds>(resume_.value_or(Seconds()), *bot.history.resumed - fault);
+      return true;
+    });
+  }
+  Require(resume_.has_value(), "the node had no clients");
+}
+
 void Drill::Check(const FaultSpec& spec) {
   StopBots();
   AwaitIdle();
@@ -109,21 +112,15 @@ void Drill::Check(const FaultSpec& spec) {
   Require(findings.empty(), fmt::format("{}", fmt::join(findings, "\n")));
 }
 
-void Drill::PrintLine(const FaultSpec& spec, bool failed) const {
-  int results = 0;
-  size_t resumes = 0;
-  std::chrono::duration<double> pause{};
+void Drill::Report(const FaultSpec& spec, bool failed) const {
+  FaultResult result{.name = spec.name, .goals = spec.goals, .resume = resume_, .failed = failed};
   for (const TraderBot& bot : bots_.All()) {
-    results += bot.history.results;
-    resumes += bot.history.interruptions.size();
-    if (bot.number < kKeepers && bot.history.longest_wait > pause) pause = bot.history.longest_wait;
+    result.commands += bot.history.results;
+    result.broken_streams += bot.history.interruptions.size();
+    if (bot.number < kKeepers)
+      result.pause = std::max<Seconds>(result.pause, bot.history.longest_wait);
   }
-  std::cout << (failed ? fmt::format(kColumns, spec.name, results, "", "", "", "FAILED")
-                       : fmt::format(kColumns, spec.name, results, resumes,
-                                     fmt::format("{:.2f} s", pause.count()),
-                                     spec.goal ? fmt::format("{} s", spec.goal->count()) : "",
-                                     spec.goal && pause > *spec.goal ? "hold, but slow" : "hold"))
-            << std::flush;
+  report_.Add(result);
 }
 
 }  // namespace umwelt::load

@@ -1,5 +1,6 @@
 // Drills in which PostgreSQL's standby takes the place of its primary.
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "loadtest/drills/faults.h"
@@ -7,7 +8,21 @@
 namespace umwelt::load {
 namespace {
 
+// The pause counts from the order to promote.
+constexpr Goals kPromotionGoals{.pause = Seconds(3)};
+// Longer than a lease, and than it takes the nodes' retries to slow down to their slowest.
+constexpr std::chrono::seconds kTimeToPromote(4);
+// Long enough for the nodes to give up on their commits, and to try them again.
+constexpr std::chrono::seconds kStandbyOutage(10);
+
 double RollbacksOf(const LocalNode& node) { return node.Metric("umwelt_store_rollbacks_total"); }
+
+void RequireNoRollback(LocalCluster& cluster) {
+  for (int node = 0; node < LocalCluster::kNodes; ++node) {
+    Require(RollbacksOf(cluster.node(node)) == 0,
+            cluster.node(node).name + " found commits missing");
+  }
+}
 
 void RemoveAccount(const LocalCluster& cluster, const std::string& name) {
   v1::DeleteAccountRequest request;
@@ -55,6 +70,42 @@ void DatabaseGoingBack(Drill& drill, LocalCluster& cluster) {
   }
 }
 
+void KillingPrimary(Drill& drill, LocalCluster& cluster) {
+  SpreadOverThreeNodes(drill, cluster);
+  drill.Run({"the primary killed, and its standby promoted", kPromotionGoals}, [&] {
+    cluster.postgres().Kill();
+    std::this_thread::sleep_for(kTimeToPromote);
+    drill.bots().RestartWaits();
+    cluster.standby().Promote();
+    drill.AwaitKeepers();
+    cluster.AwaitSpread(LocalCluster::kNodes);
+    RequireNoEviction(cluster);
+    RequireNoRollback(cluster);
+  });
+}
+
+void StandbyAway(Drill& drill, LocalCluster& cluster) {
+  SpreadOverThreeNodes(drill, cluster);
+  const auto lose_standby = [&](const std::function<void()>& remedy) {
+    const Instant until = SteadyClock::now() + kStandbyOutage;
+    cluster.standby().Crash();
+    for (int node = 0; node < LocalCluster::kNodes; ++node) AwaitNotReady(cluster.node(node));
+    for (int keeper = 0; keeper < kKeepers; ++keeper) AwaitPauseNotice(drill, keeper);
+    const int successes = drill.bots()[0].history.successes;
+    std::this_thread::sleep_until(until);
+    Require(drill.bots()[0].history.successes == successes,
+            "a change was acknowledged that only the primary has");
+    remedy();
+    drill.AwaitKeepers();
+    cluster.AwaitSpread(LocalCluster::kNodes);
+    RequireNoRollback(cluster);
+  };
+  drill.Run({"the synchronous standby away for 10 s"},
+            [&] { lose_standby([&] { cluster.standby().Start(); }); });
+  drill.Run({"the standby lost, and given up after 10 s"},
+            [&] { lose_standby([&] { cluster.postgres().WaitForStandbys(false); }); });
+}
+
 void SilentFirstHost(Drill& drill, LocalCluster& cluster) {
   SpreadOverThreeNodes(drill, cluster);
   drill.Run({"the first host frozen, and its standby promoted"}, [&] {
@@ -71,10 +122,7 @@ void SilentFirstHost(Drill& drill, LocalCluster& cluster) {
     drill.AwaitKeepers();
     cluster.AwaitSpread(LocalCluster::kNodes);
   });
-  for (int node = 0; node < LocalCluster::kNodes; ++node) {
-    Require(RollbacksOf(cluster.node(node)) == 0,
-            cluster.node(node).name + " found commits missing");
-  }
+  RequireNoRollback(cluster);
 }
 
 }  // namespace umwelt::load

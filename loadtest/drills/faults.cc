@@ -15,20 +15,6 @@ bool NodeIsStopping(const TraderBot& /*bot*/, const std::string& cause) {
   return cause == "the node is stopping";
 }
 
-void AwaitPauseNotice(const Drill& drill, int number) {
-  drill.AwaitBot(number, "is told of a pause", [](const TraderBot& bot) {
-    Require(!bot.notice.paused() || !bot.notice.message().empty(), "the notice gives no reason");
-    return bot.notice.paused();
-  });
-}
-
-void AwaitNotReady(const LocalNode& node) {
-  Await(node.name + " says why it is not ready", [&] {
-    const HttpReply page = node.Readiness();
-    return page.status == 503 && !page.body.empty();
-  });
-}
-
 // Ten bots have one command each in flight, so only what grows with time could come near these.
 void RequireShortQueues(LocalCluster& cluster) {
   for (const auto& [queue, most] :
@@ -48,9 +34,10 @@ void DelayAWrite(Drill& drill, LocalCluster& cluster) {
   drill.AwaitSuccesses(0, 0, 5);
 }
 
-// Lets others take the victim's shard and change it, then stops them from changing it further.
-void AwaitTakeover(Drill& drill, LocalCluster& cluster) {
+// Lets others take the victim's shard and its clients, then stops them from changing it further.
+void AwaitTakeover(Drill& drill, LocalCluster& cluster, Instant fault) {
   drill.AwaitKeepers();
+  drill.AwaitResumes(kVictim, fault);
   Require(cluster.OwnerOf(kRegions[kVictim].shard) != cluster.node(kVictim).name,
           "the stale owner still has its shard, and answers for it");
   drill.StopBots();
@@ -76,7 +63,7 @@ void KillInCrossing(Drill& drill, LocalCluster& cluster, const KillPoint& kill) 
   const int victim = kill.kills_source ? kSource : kDestination;
   const auto name =
       fmt::format("kill -9 of the {}, {}", kill.kills_source ? "source" : "destination", kill.when);
-  drill.Run({name, kFailoverGoal, ConnectedTo(victim)}, [&] {
+  drill.Run({name, kKillGoals, ConnectedTo(victim)}, [&] {
     if (kill.step) {
       cluster.breakpoints().Arm(*kill.step);
       bots.Play(kCourier, 1);
@@ -87,6 +74,7 @@ void KillInCrossing(Drill& drill, LocalCluster& cluster, const KillPoint& kill) 
       drill.AwaitSuccesses(region, region, 5);
     }
     Require(!bots[kCourier].idle(), "the crossing was answered before it was made");
+    const Instant fault = SteadyClock::now();
     cluster.Stop(cluster.node(victim), SIGKILL);
     if (kill.step == (kill.kills_source ? Step::kWritingDeparture : Step::kWritingClaim)) {
       cluster.breakpoints().Abort();
@@ -94,6 +82,7 @@ void KillInCrossing(Drill& drill, LocalCluster& cluster, const KillPoint& kill) 
     cluster.breakpoints().Release();
     for (const int node : {kSource, kDestination}) cluster.node(node).from_peers.Restore();
     drill.AwaitKeepers();
+    drill.AwaitResumes(victim, fault);
   });
   Require(bots[kCourier].trader.record().steps == steps + 1, "the courier's crossing was refused");
 }
@@ -106,32 +95,48 @@ void Outage(Drill& drill, LocalCluster& cluster, const std::string& name,
     outage();
     drill.AwaitKeepers();
     cluster.AwaitSpread(LocalCluster::kNodes);
+    RequireNoEviction(cluster);
   });
 }
 
 }  // namespace
+
+void AwaitPauseNotice(const Drill& drill, int number) {
+  drill.AwaitBot(number, "is told of a pause", [](const TraderBot& bot) {
+    Require(!bot.notice.paused() || !bot.notice.message().empty(), "the notice gives no reason");
+    return bot.notice.paused();
+  });
+}
+
+void AwaitNotReady(const LocalNode& node) {
+  Await(node.name + " says why it is not ready", [&] {
+    const HttpReply page = node.Readiness();
+    return page.status == 503 && !page.body.empty();
+  });
+}
 
 void SpreadOverThreeNodes(Drill& drill, LocalCluster& cluster, size_t last_region) {
   cluster.Scale(LocalCluster::kNodes);
   cluster.AwaitSpread(LocalCluster::kNodes);
   for (int node = 0; node < LocalCluster::kNodes; ++node) {
     cluster.Move(kRegions.at((last_region + 1 + node) % kRegions.size()).shard, cluster.node(node));
+    Await("players can reach each node", [&] { return cluster.IsUp(cluster.node(node)); });
   }
   drill.SpreadTraders();
 }
 
 void Scaling(Drill& drill) {
   Deployment& cluster = drill.deployment();
-  drill.Run({"scale from 1 node to 3", kMoveGoal}, [&] {
+  drill.Run({"scale from 1 node to 3", kMoveGoals}, [&] {
     cluster.Scale(3);
     cluster.AwaitSpread(3);
   });
   drill.SpreadTraders();
-  drill.Run({"scale from 3 nodes to 2", kMoveGoal, NodeIsStopping}, [&] {
+  drill.Run({"scale from 3 nodes to 2", kMoveGoals, NodeIsStopping}, [&] {
     cluster.Scale(2);
     cluster.AwaitSpread(2);
   });
-  drill.Run({"rolling restart", kMoveGoal, NodeIsStopping}, [&] {
+  drill.Run({"rolling restart", kMoveGoals, NodeIsStopping}, [&] {
     cluster.Roll();
     cluster.AwaitSpread(2);
   });
@@ -139,9 +144,11 @@ void Scaling(Drill& drill) {
 
 void Killing(Drill& drill, LocalCluster& cluster) {
   SpreadOverThreeNodes(drill, cluster);
-  drill.Run({"kill -9 of a node", kFailoverGoal, ConnectedTo(kVictim)}, [&] {
+  drill.Run({"kill -9 of a node", kKillGoals, ConnectedTo(kVictim)}, [&] {
+    const Instant fault = SteadyClock::now();
     cluster.Stop(cluster.node(kVictim), SIGKILL);
     drill.AwaitKeepers();
+    drill.AwaitResumes(kVictim, fault);
   });
 }
 
@@ -165,10 +172,11 @@ void KillingInOneCrossing(Drill& drill, LocalCluster& cluster) {
 void Freezing(Drill& drill, LocalCluster& cluster) {
   SpreadOverThreeNodes(drill, cluster);
   LocalNode& victim = cluster.node(kVictim);
-  drill.Run({"SIGSTOP past the lease, then SIGCONT", kFailoverGoal, ConnectedTo(kVictim)}, [&] {
+  drill.Run({"SIGSTOP past the lease, then SIGCONT", kFreezeGoals, ConnectedTo(kVictim)}, [&] {
+    const Instant fault = SteadyClock::now();
     DelayAWrite(drill, cluster);
     victim.process->Signal(SIGSTOP);
-    AwaitTakeover(drill, cluster);
+    AwaitTakeover(drill, cluster, fault);
     victim.to_database.Restore();
     victim.process->Signal(SIGCONT);
     cluster.AwaitSpread(LocalCluster::kNodes);
@@ -184,7 +192,7 @@ void CuttingOffFromPeers(Drill& drill, LocalCluster& cluster) {
   const auto told_why = [](const TraderBot& bot, const std::string& cause) {
     return bot.number >= kKeepers && cause.starts_with("Your character cannot be reached");
   };
-  drill.Run({"a node cut off from its peers", std::nullopt, told_why}, [&] {
+  drill.Run({"a node cut off from its peers", {}, told_why}, [&] {
     cluster.node(0).from_peers.Cut();
     drill.bots().Play(kCourier, 1);
     AwaitPauseNotice(drill, kCourier);
@@ -204,10 +212,11 @@ void CuttingOffFromPeers(Drill& drill, LocalCluster& cluster) {
 
 void CuttingOffFromDatabase(Drill& drill, LocalCluster& cluster) {
   SpreadOverThreeNodes(drill, cluster);
-  drill.Run({"a node cut off from the database", kFailoverGoal, ConnectedTo(kVictim)}, [&] {
+  drill.Run({"a node cut off from the database", kFreezeGoals, ConnectedTo(kVictim)}, [&] {
+    const Instant fault = SteadyClock::now();
     DelayAWrite(drill, cluster);
     AwaitNotReady(cluster.node(kVictim));
-    AwaitTakeover(drill, cluster);
+    AwaitTakeover(drill, cluster, fault);
     RequireShortQueues(cluster);
     cluster.node(kVictim).to_database.Restore();
     cluster.AwaitSpread(LocalCluster::kNodes);

@@ -6,8 +6,10 @@
 
 namespace umwelt::load {
 
-inline constexpr std::chrono::duration<double> kMoveGoal(0.5);
-inline constexpr std::chrono::duration<double> kFailoverGoal(8);
+inline constexpr Goals kMoveGoals{.pause = Seconds(0.5)};
+inline constexpr Goals kKillGoals{.pause = Seconds(2)};
+// Also for a node that is cut off from the database.
+inline constexpr Goals kFreezeGoals{.pause = Seconds(4), .resume = Seconds(6)};
 
 // The first node has the keepers' streams. It is spared, so that they measure only their shards.
 inline constexpr int kVictim = 1;
@@ -20,11 +22,15 @@ void Killing(Drill& drill, LocalCluster& cluster);
 void KillingInEveryCrossing(Drill& drill, LocalCluster& cluster);
 void KillingInOneCrossing(Drill& drill, LocalCluster& cluster);
 void Freezing(Drill& drill, LocalCluster& cluster);
+void Stalling(Drill& drill, LocalCluster& cluster);
+void Overloading(Drill& drill, LocalCluster& cluster);
 void CuttingOffFromPeers(Drill& drill, LocalCluster& cluster);
 void CuttingOffFromDatabase(Drill& drill, LocalCluster& cluster);
 void RestartingDatabase(Drill& drill, LocalCluster& cluster);
 void DatabaseAway(Drill& drill, LocalCluster& cluster);
 void DatabaseGoingBack(Drill& drill, LocalCluster& cluster);
+void KillingPrimary(Drill& drill, LocalCluster& cluster);
+void StandbyAway(Drill& drill, LocalCluster& cluster);
 void SilentFirstHost(Drill& drill, LocalCluster& cluster);
 void Reloading(Drill& drill, LocalCluster& cluster);
 void FailingInEveryReload(Drill& drill, LocalCluster& cluster);
@@ -32,6 +38,10 @@ void KillingInOneReload(Drill& drill, LocalCluster& cluster);
 
 // Gives each of three nodes a region and two traders' streams. The last node gets this region.
 void SpreadOverThreeNodes(Drill& drill, LocalCluster& cluster, size_t last_region = 2);
+
+void RequireNoEviction(LocalCluster& cluster);
+void AwaitNotReady(const LocalNode& node);
+void AwaitPauseNotice(const Drill& drill, int number);
 
 inline auto ConnectedTo(int server) {
   return [=](const TraderBot& bot, const std::string&) { return bot.server == server; };

@@ -34,6 +34,11 @@ LocalCluster::LocalCluster(bool with_standby) {
   breakpoints_.emplace(store_);
 }
 
+// A health check changes the routes of every node.
+LocalCluster::~LocalCluster() {
+  for (LocalNode& node : nodes_) node.health_check.reset();
+}
+
 std::vector<Endpoint> LocalCluster::GameAddresses() const {
   std::vector<Endpoint> addresses(kNodes);
   for (int i = 0; i < kNodes; ++i) addresses[i].address = nodes_.at(i).from_players.address();
@@ -68,20 +73,27 @@ std::string LocalCluster::Logs() {
 void LocalCluster::Start(LocalNode& node) {
   const std::string direct = fmt::format("127.0.0.1:{}", postgres_.port());
   const std::string store = absl::StrReplaceAll(store_, {{direct, node.to_database.address()}});
-  const Words variables = {"UMWELT_STORE=" + store, "PGOPTIONS=-c drill.node=" + node.name,
-                           "UMWELT_NODE_NAME=" + node.name,
-                           "UMWELT_PEER_ADVERTISE=" + node.from_peers.address()};
+  Words variables = {"UMWELT_STORE=" + store, "PGOPTIONS=-c drill.node=" + node.name,
+                     "UMWELT_NODE_NAME=" + node.name,
+                     "UMWELT_PEER_ADVERTISE=" + node.from_peers.address()};
+  variables.insert(variables.end(), node.variables.begin(), node.variables.end());
   node.process.emplace(world_.path(), Invocation{.variables = variables});
   node.from_peers.Route({PortOf(node.process->ports.peer_listen())});
-  Await(node.name + " is ready", [&] { return node.Readiness().status == 200; });
-  RouteAround(nullptr);
+  const uint16_t port = PortOf(node.process->ports.listen());
+  node.health_check.emplace(node.process->ports.http_listen(),
+                            [this, &node, port](bool up) { RoutePlayers(node, {port, up}); });
+  Await(node.name + " is ready", [&] { return IsUp(node); });
+  RouteOperators(nullptr);
 }
 
 void LocalCluster::Stop(LocalNode& node, int signal) {
-  RouteAround(&node);
+  RouteOperators(&node);
   node.process->Signal(signal);
   const int status = node.process->Wait().status;
   node.from_peers.Route({});
+  // HAProxy passes a refused connection to another node, so it need not wait for its check either.
+  node.health_check.reset();
+  RoutePlayers(node, {});
   past_logs_ += LogOf(node);
   node.process.reset();
   Require(status == (signal == SIGKILL ? -SIGKILL : 0),
@@ -108,19 +120,34 @@ std::string LocalCluster::OwnerOf(const std::string& shard) const {
   return "";
 }
 
-void LocalCluster::RouteAround(const LocalNode* leaving) {
-  for (int first = 0; first < kNodes; ++first) {
-    std::vector<uint16_t> game;
-    std::vector<uint16_t> admin;
-    for (int offset = 0; offset < kNodes; ++offset) {
-      const LocalNode& next = node((first + offset) % kNodes);
-      if (!next.process || &next == leaving) continue;
-      game.push_back(PortOf(next.process->ports.listen()));
-      admin.push_back(PortOf(next.process->ports.admin_listen()));
-    }
-    node(first).from_players.Route(game);
-    if (first == 0) from_admin_.Route(admin);
+void LocalCluster::RouteOperators(const LocalNode* leaving) {
+  std::vector<uint16_t> ports;
+  for (const LocalNode& node : nodes_) {
+    if (node.process && &node != leaving)
+      ports.push_back(PortOf(node.process->ports.admin_listen()));
   }
+  from_admin_.Route(ports);
+}
+
+// Nodes that are up come first. The others are used only if there is none.
+void LocalCluster::RoutePlayers(const LocalNode& changed, Backend backend) {
+  const std::scoped_lock lock(backends_mutex_);
+  backends_.at(&changed - nodes_.data()) = backend;
+  for (int first = 0; first < kNodes; ++first) {
+    std::vector<uint16_t> ports;
+    for (const bool up : {true, false}) {
+      for (int offset = 0; offset < kNodes; ++offset) {
+        const Backend& next = backends_.at((first + offset) % kNodes);
+        if (next.port != 0 && next.up == up) ports.push_back(next.port);
+      }
+    }
+    node(first).from_players.Route(ports);
+  }
+}
+
+bool LocalCluster::IsUp(const LocalNode& node) {
+  const std::scoped_lock lock(backends_mutex_);
+  return backends_.at(&node - nodes_.data()).up;
 }
 
 }  // namespace umwelt::load

@@ -3,12 +3,14 @@
 
 #include <array>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "loadtest/drills/database_breakpoints.h"
 #include "loadtest/drills/deployment.h"
+#include "loadtest/drills/health_check.h"
 #include "loadtest/drills/tcp_proxy.h"
 #include "loadtest/harness/files.h"
 #include "loadtest/harness/postgres/private_postgres.h"
@@ -17,12 +19,15 @@ namespace umwelt::load {
 
 struct LocalNode {
   std::string name;
+  // Any further settings for its process.
+  Words variables;
   std::optional<NodeProcess> process;
   TcpProxy to_database;
   // Of two nodes, the one that started later calls the other, through this.
   TcpProxy from_peers;
-  // As behind a load balancer, players reach another node while this one is down.
+  // As behind a load balancer, players reach another node while this one fails its health check.
   TcpProxy from_players;
+  std::optional<HealthCheck> health_check;
 
   HttpReply Readiness() const { return HttpGet(process->ports.http_listen(), "/readyz"); }
   double Metric(const std::string& series) const {
@@ -36,6 +41,7 @@ class LocalCluster : public Deployment {
 
   // A standby starts out synchronous, and the nodes are given both hosts.
   explicit LocalCluster(bool with_standby = false);
+  ~LocalCluster() override;
 
   std::vector<Endpoint> GameAddresses() const override;
   std::string store() const override { return store_; }
@@ -52,6 +58,8 @@ class LocalCluster : public Deployment {
 
   void Start(LocalNode& node);
   void Stop(LocalNode& node, int signal);
+  // Whether its health check lets players through to it.
+  bool IsUp(const LocalNode& node);
   // Returns once the shard runs there.
   void Move(const std::string& shard, const LocalNode& node) const;
   // The world folder of every node.
@@ -62,12 +70,21 @@ class LocalCluster : public Deployment {
   std::string OwnerOf(const std::string& shard) const;
 
  private:
-  void RouteAround(const LocalNode* leaving);
+  // What the load balancer knows of a node.
+  struct Backend {
+    uint16_t port = 0;
+    bool up = false;
+  };
+
+  void RouteOperators(const LocalNode* leaving);
+  void RoutePlayers(const LocalNode& changed, Backend backend);
 
   TempDir world_;
   PrivatePostgres postgres_{PrivatePostgres::Disk::kSynced};
   std::unique_ptr<PrivatePostgres> standby_;
   std::string store_ = postgres_.NewDatabase();
+  std::mutex backends_mutex_;
+  std::array<Backend, kNodes> backends_;
   std::array<LocalNode, kNodes> nodes_;
   TcpProxy from_admin_;
   AdminClient admin_;

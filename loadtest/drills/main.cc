@@ -29,10 +29,14 @@ constexpr auto kDrills = std::to_array<NamedDrill>({
     {"crossings", KillingInEveryCrossing},
     {"one-crossing", KillingInOneCrossing, false},
     {"freeze", Freezing},
+    {"stall", Stalling},
+    {"overload", Overloading},
     {"cut-peers", CuttingOffFromPeers},
     {"cut-database", CuttingOffFromDatabase},
     {"restart-database", RestartingDatabase},
     {"database-away", DatabaseAway},
+    {.name = "kill-primary", .run = KillingPrimary, .with_standby = true},
+    {.name = "standby-away", .run = StandbyAway, .with_standby = true},
     {.name = "database-back", .run = DatabaseGoingBack, .with_standby = true},
     {.name = "silent-host", .run = SilentFirstHost, .with_standby = true},
     {"reload", Reloading},
@@ -42,8 +46,9 @@ constexpr auto kDrills = std::to_array<NamedDrill>({
 });
 
 int Usage(std::ostream& out, int status) {
-  out << "Usage: drill [--seed=N] [DRILL...]\n"
+  out << "Usage: drill [--seed=N] [--runs=N] [DRILL...]\n"
          "Runs drills on processes of its own, by default all. The seed picks the bots' moves.\n"
+         "With several runs of each drill, it ends with the range of each time.\n"
          "Drills:";
   for (const NamedDrill& named : kDrills) out << ' ' << named.name;
   out << '\n';
@@ -51,9 +56,10 @@ int Usage(std::ostream& out, int status) {
 }
 
 // Returns whether every check held. If not, it prints the failure and the logs.
-bool RunDrill(Deployment& deployment, unsigned seed, const std::function<void(Drill&)>& run) {
+bool RunDrill(Deployment& deployment, unsigned seed, DrillReport& report,
+              const std::function<void(Drill&)>& run) {
   try {
-    Drill drill(deployment, seed);
+    Drill drill(deployment, seed, report);
     run(drill);
     return true;
   } catch (const std::exception& failure) {
@@ -67,18 +73,21 @@ int Main(const Words& arguments) {
   unsigned seed = std::random_device()();
   if (!arguments.empty() && arguments.front() == "--compose") {
     ComposeProject project({arguments.begin() + 1, arguments.end()});
-    Drill::PrintHeading();
+    DrillReport report;
     const auto run = [](Drill& drill) {
       Scaling(drill);
       Kicking(drill);
     };
-    return RunDrill(project, seed, run) ? 0 : 1;
+    return RunDrill(project, seed, report, run) ? 0 : 1;
   }
 
+  int runs = 1;
   std::vector<NamedDrill> chosen;
   for (const std::string& argument : arguments) {
     if (argument == "--help" || argument == "-h") return Usage(std::cout, 0);
     if (argument.starts_with("--seed=") && absl::SimpleAtoi(argument.substr(7), &seed)) continue;
+    if (argument.starts_with("--runs=") && absl::SimpleAtoi(argument.substr(7), &runs) && runs > 0)
+      continue;
     const auto* named = std::ranges::find(kDrills, argument, &NamedDrill::name);
     if (named == kDrills.end()) {
       return Usage(std::cerr << "drill: what is " << argument << "?\n", 2);
@@ -93,12 +102,16 @@ int Main(const Words& arguments) {
     return kSkipped;
   }
 
-  Drill::PrintHeading();
+  DrillReport report;
   bool held = true;
   for (const NamedDrill& named : chosen) {
-    LocalCluster cluster(named.with_standby);
-    held &= RunDrill(cluster, seed, [&](Drill& drill) { named.run(drill, cluster); });
+    for (int run = 0; run < runs; ++run) {
+      LocalCluster cluster(named.with_standby);
+      held &=
+          RunDrill(cluster, seed + run, report, [&](Drill& drill) { named.run(drill, cluster); });
+    }
   }
+  if (runs > 1) report.PrintRanges();
   return held ? 0 : 1;
 }
 

@@ -9,7 +9,7 @@
 namespace umwelt::load {
 namespace {
 
-constexpr std::chrono::duration<double> kReloadGoal(1);
+constexpr Goals kReloadGoals{.pause = Seconds(1)};
 
 // Takes the town's gate, with whoever is in it or on the way there, into a region that is new, or
 // out of that again. So shards come and go, and rows change shard.
@@ -48,12 +48,14 @@ void FailInReload(Drill& drill, LocalCluster& cluster, const ReloadFault& fault)
   const auto name = fmt::format("{} of {}, {}", fault.signal == SIGKILL ? "kill -9" : "SIGSTOP",
                                 fault.to_reloader ? "the reloading node" : "another node",
                                 writing ? "in mid-reload" : "as it commits");
-  drill.Run({name, kFailoverGoal, ConnectedTo(kVictim)}, [&] {
+  const Goals goals = fault.signal == SIGKILL ? kKillGoals : kFreezeGoals;
+  drill.Run({name, goals, ConnectedTo(kVictim)}, [&] {
     const uint32_t revision = cluster.Status().revision() + (undone ? 0 : 1);
     EditWorld(cluster);
     cluster.breakpoints().Arm(fault.step);
     Process reload(LocalCluster::Reload(fault.to_reloader ? victim : cluster.node(2)));
     Await("the reload comes to that step", [&] { return cluster.breakpoints().IsHit(); });
+    const Instant signalled = SteadyClock::now();
     if (fault.signal == SIGKILL) {
       cluster.Stop(victim, SIGKILL);
     } else {
@@ -63,6 +65,7 @@ void FailInReload(Drill& drill, LocalCluster& cluster, const ReloadFault& fault)
     cluster.breakpoints().Release();
     AwaitRevision(cluster, revision, LocalCluster::kNodes - 1);
     drill.AwaitKeepers();
+    drill.AwaitResumes(kVictim, signalled);
     if (fault.signal == SIGSTOP) {
       victim.process->Signal(SIGCONT);
       AwaitRevision(cluster, revision, LocalCluster::kNodes);
@@ -78,7 +81,7 @@ void FailInReload(Drill& drill, LocalCluster& cluster, const ReloadFault& fault)
 void Reloading(Drill& drill, LocalCluster& cluster) {
   constexpr int kReloads = 6;
   SpreadOverThreeNodes(drill, cluster);
-  drill.Run({fmt::format("{} reloads, from each node in turn", kReloads), kReloadGoal}, [&] {
+  drill.Run({fmt::format("{} reloads, from each node in turn", kReloads), kReloadGoals}, [&] {
     for (int reload = 0; reload < kReloads; ++reload) {
       EditWorld(cluster);
       const ProcessResult ending =

@@ -4,8 +4,8 @@ target_compile_definitions(loadtest_tests PRIVATE UMWELT_BENCH="$<TARGET_FILE:be
 add_dependencies(loadtest_tests bench)
 
 # The short drills. `./dev drill` has the rest.
-foreach(name scale one-crossing freeze cut-peers restart-database database-back silent-host
-    reload one-reload-failure kick)
+foreach(name scale one-crossing freeze stall cut-peers restart-database kill-primary database-back
+    silent-host reload one-reload-failure kick)
   add_test(NAME Drill.${name} COMMAND drill ${name})
   set_tests_properties(Drill.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()

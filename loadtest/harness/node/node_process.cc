@@ -29,7 +29,7 @@ NodeProcess::NodeProcess(const std::filesystem::path& world, Invocation extra)
       ports(FromJson<v1::ServeReport>(FirstLine())) {}
 
 HttpReply HttpGet(const std::string& address, const std::string& path,
-                  std::chrono::seconds timeout) {
+                  std::chrono::milliseconds timeout) {
   httplib::Client client("http://" + address);
   client.set_read_timeout(timeout);
   const httplib::Result result = client.Get(path, {{"Accept-Encoding", "identity"}});

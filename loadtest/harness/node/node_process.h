@@ -30,7 +30,7 @@ struct HttpReply {
 };
 
 HttpReply HttpGet(const std::string& address, const std::string& path,
-                  std::chrono::seconds timeout = std::chrono::seconds(5));
+                  std::chrono::milliseconds timeout = std::chrono::seconds(5));
 
 // Reads a series from the body of /metrics. Throws if it is missing.
 double MetricIn(const std::string& metrics, const std::string& series);

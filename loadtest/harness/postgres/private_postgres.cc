@@ -170,6 +170,14 @@ std::string PrivatePostgres::NewDatabase() {
 void PrivatePostgres::Stop() { StopWith(SIGINT); }
 void PrivatePostgres::Crash() { StopWith(SIGQUIT); }
 
+void PrivatePostgres::Kill() {
+  Freeze();
+  for (const pid_t process : std::exchange(frozen_, {})) kill(process, SIGKILL);
+  Succeeds(std::exchange(server_, -1));
+  // Otherwise the cleaner would signal whichever process has that id by then.
+  fs::remove(folder_ / "data/postmaster.pid");
+}
+
 void PrivatePostgres::Start() {
   if (server_ > 0) return;
   server_ =

@@ -40,6 +40,8 @@ class PrivatePostgres {
   void Stop();
   // Ends it with no checkpoint, so that it recovers from its log.
   void Crash();
+  // Sends SIGKILL to each of its processes, so that none can send anything more.
+  void Kill();
   // On the same port, with the same data.
   void Start();
   void Restart();

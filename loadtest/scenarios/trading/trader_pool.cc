@@ -40,6 +40,14 @@ void TraderPool::ClearHistories() {
   for (auto& [number, bot] : bots_) bot.history = {};
 }
 
+void TraderPool::RestartWaits() {
+  const std::scoped_lock lock(mutex_);
+  for (auto& [number, bot] : bots_) {
+    bot.history.longest_wait = {};
+    if (bot.trying_since) bot.trying_since = SteadyClock::now();
+  }
+}
+
 TraderBot TraderPool::operator[](int number) const {
   const std::scoped_lock lock(mutex_);
   return bots_.at(number);
@@ -68,7 +76,7 @@ void TraderPool::OnFrame(int number, const v1::PlayResponse& frame) {
   SendNext(bot);
 }
 
-void TraderPool::OnResult(int number, const PendingCommand& /*sent*/, const v1::Result& result) {
+void TraderPool::OnResult(int number, const PendingCommand& sent, const v1::Result& result) {
   TraderBot& bot = bots_.at(number);
   bot.waiting = false;
   bot.trader.Answered(result);
@@ -77,6 +85,8 @@ void TraderPool::OnResult(int number, const PendingCommand& /*sent*/, const v1::
     ++bot.history.successes;
     const auto wait = SteadyClock::now() - *std::exchange(bot.trying_since, {});
     bot.history.longest_wait = std::max(bot.history.longest_wait, wait);
+    if (!sent.resumed && !bot.history.interruptions.empty() && !bot.history.resumed)
+      bot.history.resumed = SteadyClock::now();
   }
   SendNext(bot);
 }
@@ -87,6 +97,7 @@ void TraderPool::OnDisconnect(int number, const Disconnect& disconnect) {
   bot.notice.Clear();
   if (disconnect.resumes) {
     bot.history.interruptions.push_back(disconnect.cause);
+    bot.history.resumed.reset();
   } else {
     bot.gave_up = disconnect;
   }

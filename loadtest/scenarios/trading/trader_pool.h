@@ -25,6 +25,8 @@ struct BotHistory {
   SteadyClock::duration longest_wait{};
   // Why each stream broke.
   std::vector<std::string> interruptions;
+  // The first OK for a command that was sent after the latest of those.
+  std::optional<Instant> resumed;
 };
 
 struct TraderBot {
@@ -62,6 +64,8 @@ class TraderPool final : BotBehaviour {
   // The bot will send this many more commands.
   void Play(int number, uint64_t commands);
   void ClearHistories();
+  // Leaves the time until now out of each bot's longest wait.
+  void RestartWaits();
 
   // These return copies.
   TraderBot operator[](int number) const;

@@ -25,7 +25,7 @@ class Reloader {
   // For each of the two steps of unloading the shards.
   static constexpr Millis kUnloadTimeout = std::chrono::seconds(6);
   // How long a node stays suspended if the reloading node dies or freezes.
-  static constexpr Millis kSuspensionTimeout = std::chrono::seconds(3);
+  static constexpr Millis kSuspensionTimeout{1200};
 
   // `load_shards` loads the shards that this node owns.
   Reloader(const ShardTable& shards, CurrentRevision& revision, ShardLoader& loader, Writer& writer,
