@@ -1,7 +1,6 @@
 #include "loadtest/drills/drill.h"
 
 #include <algorithm>
-#include <random>
 #include <vector>
 
 #include <fmt/format.h>
@@ -9,14 +8,20 @@
 namespace umwelt::load {
 
 Drill::Drill(Deployment& deployment, unsigned seed, DrillReport& report)
-    : deployment_(deployment), report_(report), bots_(deployment.GameAddresses(), kCourier + 1) {
+    : deployment_(deployment),
+      report_(report),
+      bots_(deployment.GameAddresses(), kCourier + 1),
+      random_(seed) {
   deployment.AwaitSpread(1);
-  std::mt19937 seeds(seed);
   int number = 0;
   for (const TraderConfig& config : RingBots()) {
     const std::string token = deployment.IssueToken(config.name, config.name).token();
-    Reconnect({number++, Trader(config, seeds()), token}, 0);
+    Reconnect({number++, Trader(config, random_()), token}, 0);
   }
+}
+
+Seconds Drill::TimeBetween(Seconds least, Seconds most) {
+  return Seconds(std::uniform_real_distribution(least.count(), most.count())(random_));
 }
 
 void Drill::Run(const FaultSpec& spec, const std::function<void()>& fault) try {

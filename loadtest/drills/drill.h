@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <optional>
+#include <random>
 #include <string>
 
 #include "loadtest/drills/drill_report.h"
@@ -26,6 +27,8 @@ class Drill {
 
   Deployment& deployment() { return deployment_; }
   TraderPool& bots() { return bots_; }
+  // As the seed has it.
+  Seconds TimeBetween(Seconds least, Seconds most);
 
   // Starts the bots and runs `fault`, which returns once the cluster has recovered. Then it checks
   // the world, lets the bots play on, checks again, and reports. A failed check throws.
@@ -58,6 +61,7 @@ class Drill {
   Deployment& deployment_;
   DrillReport& report_;
   TraderPool bots_;
+  std::mt19937 random_;
   std::optional<Seconds> resume_;
 };
 

@@ -23,8 +23,9 @@ std::string GoalOf(std::optional<Seconds> goal) {
   return goal ? fmt::format("{} s", goal->count()) : "";
 }
 
-bool Misses(const std::vector<Seconds>& times, std::optional<Seconds> goal) {
-  return goal && !times.empty() && std::ranges::max(times) > *goal;
+bool IsSlow(const FaultResult& run) {
+  return (run.goals.pause && run.pause > *run.goals.pause) ||
+         (run.goals.resume && run.resume > *run.goals.resume);
 }
 
 // `runs` are of one fault.
@@ -42,7 +43,7 @@ void PrintLine(std::span<const FaultResult> runs) {
   }
   const Goals& goals = runs.front().goals;
   const char* verdict = "hold";
-  if (Misses(pauses, goals.pause) || Misses(resumes, goals.resume)) verdict = "hold, but slow";
+  if (std::ranges::any_of(runs, IsSlow)) verdict = goals.binding ? "TOO SLOW" : "hold, but slow";
   if (pauses.size() < runs.size()) verdict = "FAILED";
   std::cout << fmt::format(kColumns, runs.front().name, commands, broken_streams, RangeOf(pauses),
                            GoalOf(goals.pause), RangeOf(resumes), GoalOf(goals.resume), verdict)
@@ -71,6 +72,11 @@ void DrillReport::PrintRanges() const {
     std::erase_if(runs, [&](const FaultResult& run) { return run.name != first.name; });
     PrintLine(runs);
   }
+}
+
+bool DrillReport::MetBindingGoals() const {
+  return std::ranges::none_of(
+      results_, [](const FaultResult& run) { return run.goals.binding && IsSlow(run); });
 }
 
 }  // namespace umwelt::load

@@ -11,10 +11,11 @@ namespace umwelt::load {
 
 using Seconds = std::chrono::duration<double>;
 
-// These are reported, and fail nothing.
 struct Goals {
   std::optional<Seconds> pause;
   std::optional<Seconds> resume;
+  // Otherwise a miss is only reported, as for a time that depends on the machine's speed alone.
+  bool binding = true;
 };
 
 struct FaultResult {
@@ -38,6 +39,7 @@ class DrillReport {
   void Add(const FaultResult& result);
   // Prints the least and the greatest times of each fault.
   void PrintRanges() const;
+  bool MetBindingGoals() const;
 
  private:
   std::vector<FaultResult> results_;

@@ -10,8 +10,8 @@ namespace {
 
 // The pause counts from the order to promote.
 constexpr Goals kPromotionGoals{.pause = Seconds(3)};
-// Longer than a lease, and than it takes the nodes' retries to slow down to their slowest.
-constexpr std::chrono::seconds kTimeToPromote(4);
+// By then each lease has run out, and each call to a silent host has timed out.
+constexpr Seconds kTimeToGiveUp(4);
 // Long enough for the nodes to give up on their commits, and to try them again.
 constexpr std::chrono::seconds kStandbyOutage(10);
 
@@ -28,6 +28,17 @@ void RemoveAccount(const LocalCluster& cluster, const std::string& name) {
   v1::DeleteAccountRequest request;
   request.set_name(name);
   OrThrow(cluster.admin().Call<v1::DeleteAccountResponse>("DeleteAccount", request));
+}
+
+// The delay varies, so that the promotion meets the nodes at any point of their retries.
+void PromoteAfter(Drill& drill, LocalCluster& cluster, Seconds least_delay) {
+  std::this_thread::sleep_for(drill.TimeBetween(least_delay, least_delay + kTimeToGiveUp));
+  drill.bots().RestartWaits();
+  cluster.standby().Promote();
+  drill.AwaitKeepers();
+  cluster.AwaitSpread(LocalCluster::kNodes);
+  RequireNoEviction(cluster);
+  RequireNoRollback(cluster);
 }
 
 }  // namespace
@@ -74,13 +85,17 @@ void KillingPrimary(Drill& drill, LocalCluster& cluster) {
   SpreadOverThreeNodes(drill, cluster);
   drill.Run({"the primary killed, and its standby promoted", kPromotionGoals}, [&] {
     cluster.postgres().Kill();
-    std::this_thread::sleep_for(kTimeToPromote);
-    drill.bots().RestartWaits();
-    cluster.standby().Promote();
-    drill.AwaitKeepers();
-    cluster.AwaitSpread(LocalCluster::kNodes);
-    RequireNoEviction(cluster);
-    RequireNoRollback(cluster);
+    PromoteAfter(drill, cluster, Seconds(0));
+  });
+}
+
+void LosingPrimarysHost(Drill& drill, LocalCluster& cluster) {
+  SpreadOverThreeNodes(drill, cluster);
+  drill.Run({"the primary silent, and its standby promoted later", kPromotionGoals}, [&] {
+    cluster.postgres().Freeze();
+    PromoteAfter(drill, cluster, kTimeToGiveUp);
+    // So that the checks need not wait for it.
+    cluster.postgres().Kill();
   });
 }
 

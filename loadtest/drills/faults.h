@@ -6,8 +6,8 @@
 
 namespace umwelt::load {
 
-inline constexpr Goals kMoveGoals{.pause = Seconds(0.5)};
-inline constexpr Goals kKillGoals{.pause = Seconds(2)};
+inline constexpr Goals kMoveGoals{.pause = Seconds(0.5), .binding = false};
+inline constexpr Goals kKillGoals{.pause = Seconds(2), .resume = Seconds(2)};
 // Also for a node that is cut off from the database.
 inline constexpr Goals kFreezeGoals{.pause = Seconds(4), .resume = Seconds(6)};
 
@@ -30,6 +30,7 @@ void RestartingDatabase(Drill& drill, LocalCluster& cluster);
 void DatabaseAway(Drill& drill, LocalCluster& cluster);
 void DatabaseGoingBack(Drill& drill, LocalCluster& cluster);
 void KillingPrimary(Drill& drill, LocalCluster& cluster);
+void LosingPrimarysHost(Drill& drill, LocalCluster& cluster);
 void StandbyAway(Drill& drill, LocalCluster& cluster);
 void SilentFirstHost(Drill& drill, LocalCluster& cluster);
 void Reloading(Drill& drill, LocalCluster& cluster);

@@ -36,6 +36,7 @@ constexpr auto kDrills = std::to_array<NamedDrill>({
     {"restart-database", RestartingDatabase},
     {"database-away", DatabaseAway},
     {.name = "kill-primary", .run = KillingPrimary, .with_standby = true},
+    {.name = "lose-primary", .run = LosingPrimarysHost, .with_standby = true},
     {.name = "standby-away", .run = StandbyAway, .with_standby = true},
     {.name = "database-back", .run = DatabaseGoingBack, .with_standby = true},
     {.name = "silent-host", .run = SilentFirstHost, .with_standby = true},
@@ -47,8 +48,8 @@ constexpr auto kDrills = std::to_array<NamedDrill>({
 
 int Usage(std::ostream& out, int status) {
   out << "Usage: drill [--seed=N] [--runs=N] [DRILL...]\n"
-         "Runs drills on processes of its own, by default all. The seed picks the bots' moves.\n"
-         "With several runs of each drill, it ends with the range of each time.\n"
+         "Runs drills on processes of its own, by default all. The seed picks the bots' moves,\n"
+         "and when a standby is promoted. With several runs, it ends with each time's range.\n"
          "Drills:";
   for (const NamedDrill& named : kDrills) out << ' ' << named.name;
   out << '\n';
@@ -112,7 +113,7 @@ int Main(const Words& arguments) {
     }
   }
   if (runs > 1) report.PrintRanges();
-  return held ? 0 : 1;
+  return held && report.MetBindingGoals() ? 0 : 1;
 }
 
 }  // namespace

@@ -9,7 +9,7 @@
 namespace umwelt::load {
 namespace {
 
-constexpr Goals kReloadGoals{.pause = Seconds(1)};
+constexpr Goals kReloadGoals{.pause = Seconds(1), .binding = false};
 
 // Takes the town's gate, with whoever is in it or on the way there, into a region that is new, or
 // out of that again. So shards come and go, and rows change shard.

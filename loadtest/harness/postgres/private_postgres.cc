@@ -171,7 +171,7 @@ void PrivatePostgres::Stop() { StopWith(SIGINT); }
 void PrivatePostgres::Crash() { StopWith(SIGQUIT); }
 
 void PrivatePostgres::Kill() {
-  Freeze();
+  if (frozen_.empty()) Freeze();
   for (const pid_t process : std::exchange(frozen_, {})) kill(process, SIGKILL);
   Succeeds(std::exchange(server_, -1));
   // Otherwise the cleaner would signal whichever process has that id by then.

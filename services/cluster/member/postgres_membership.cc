@@ -134,6 +134,15 @@ absl::Status PostgresMembership::Leave(NodeId node) {
 }
 
 absl::StatusOr<std::optional<std::string>> PostgresMembership::Evict(const Eviction& eviction) {
+  // A reload's transaction may sit idle for a minute, and has every shard locked. The node's other
+  // sessions are those from the same address.
+  constexpr const char* kEndIdleTransactions = R"sql(
+    SELECT pg_terminate_backend(idle.pid) FROM pg_stat_activity idle, pg_stat_activity lease
+    WHERE lease.pid = $1 AND idle.client_addr IS NOT DISTINCT FROM lease.client_addr
+      AND idle.datname = current_database() AND idle.usename = current_user
+      AND idle.application_name = 'umwelt' AND idle.state = 'idle in transaction'
+      AND idle.backend_xid IS NOT NULL AND idle.state_change < now() - interval '2 seconds'
+  )sql";
   return Locked([&]() -> std::optional<std::string> {
     // Only the foreign keys free a removed node's shards.
     pg::RequireFullyRestored(db_);
@@ -141,9 +150,10 @@ absl::StatusOr<std::optional<std::string>> PostgresMembership::Evict(const Evict
     if (!eviction.only_if_disconnected) db_.EndFrozenSessions();
     pg::Rows rows = db_.Query(
         "DELETE FROM cluster_nodes WHERE id = $1 AND renewals = $2 "
-        "AND NOT ($3 AND session IN (SELECT pid FROM pg_stat_activity)) RETURNING name",
+        "AND NOT ($3 AND session IN (SELECT pid FROM pg_stat_activity)) RETURNING name, session",
         eviction.node, eviction.renewals, eviction.only_if_disconnected);
     if (!rows.Next()) return std::nullopt;
+    db_.Run(kEndIdleTransactions, rows.Get(1));
     return std::string(rows.Bytes(0));
   });
 }

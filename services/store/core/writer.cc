@@ -12,7 +12,8 @@ namespace {
 
 constexpr Millis kMaxLazyDelay{1000};
 constexpr Millis kFirstBackoff{10};
-constexpr Millis kMaxBackoff{1000};
+// It adds to the pause after a failover of the database.
+constexpr Millis kMaxBackoff{500};
 // Bounds how long a transaction keeps the next one waiting. A larger write is never split.
 constexpr size_t kMaxGroupRows = 2000;
 

@@ -91,22 +91,25 @@ TEST_F(Members, NeedTheSecret) {
   EXPECT_EQ(first.Metric("umwelt_peers_refused_total"), 1);
 }
 
-TEST_F(Members, LetInTheNextReleaseButNotTheOneAfter) {
+TEST_F(Members, LetInOnlyAReleaseThatSpeaksTheirProtocol) {
   const auto stub = v1::Peer::NewStub(ChannelTo(Add("first").ports().peer_listen()));
-  const auto greet = [&](uint32_t oldest) {
+  const auto greet = [&](uint32_t oldest, uint32_t newest) {
     v1::PeerGreeting greeting;
-    greeting.set_name("newer");
+    greeting.set_name("other");
     greeting.set_oldest_protocol(oldest);
-    greeting.set_newest_protocol(oldest + 1);
+    greeting.set_newest_protocol(newest);
     const auto call = CallWithTimeout();
     call->AddMetadata("authorization", std::string("Bearer ") + kSecret);
     v1::PeerGreeting answer;
     return stub->Greet(call.get(), greeting, &answer);
   };
-  EXPECT_TRUE(greet(peer::kNewestProtocol).ok());
-  const grpc::Status refusal = greet(peer::kNewestProtocol + 1);
-  EXPECT_EQ(refusal.error_code(), grpc::StatusCode::FAILED_PRECONDITION);
-  EXPECT_THAT(refusal.error_message(), AllOf(HasSubstr("\"newer\""), HasSubstr("one release at")));
+  EXPECT_TRUE(greet(peer::kNewestProtocol, peer::kNewestProtocol + 1).ok());
+  for (const uint32_t version : {peer::kOldestProtocol - 1, peer::kNewestProtocol + 1}) {
+    const grpc::Status refusal = greet(version, version);
+    EXPECT_EQ(refusal.error_code(), grpc::StatusCode::FAILED_PRECONDITION);
+    EXPECT_THAT(refusal.error_message(),
+                AllOf(HasSubstr("\"other\""), HasSubstr("stop every node of the older release")));
+  }
 }
 
 TEST_F(Members, TakePlayersThoughDrainingIfNoOtherIsLeft) {

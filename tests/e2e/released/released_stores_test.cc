@@ -8,6 +8,7 @@
 
 #include "loadtest/harness/postgres/private_postgres.h"
 #include "services/store/open.h"
+#include "services/store/postgres/connection.h"
 #include "tests/e2e/client.h"
 
 namespace umwelt {
@@ -48,12 +49,14 @@ class ReleasedStore : public testing::TestWithParam<Fixture> {
     ASSERT_EQ(restored.status, 0) << restored.err;
   }
 
-  void Serve() {
+  Invocation Serving() const {
     Invocation invocation = server.Serve({"--store", store});
     invocation.variables.emplace_back("UMWELT_CLUSTER_SECRET=sixteen-or-more-characters");
     invocation.variables.emplace_back("UMWELT_ADMIN_TOKEN=the-admin-token");
-    server.Start(invocation);
+    return invocation;
   }
+
+  void Serve() { server.Start(Serving()); }
 
   v1::EntityReport InHall(const std::string& kind) const {
     const v1::InspectResponse hall = server.Inspect("hall");
@@ -171,6 +174,55 @@ INSTANTIATE_TEST_SUITE_P(Releases, ReleasedStore,
                          [](const testing::TestParamInfo<Fixture>& fixture) {
                            return std::get<1>(fixture.param) + "_" + std::get<0>(fixture.param);
                          });
+
+// A cluster of 0.1.0, as its tables show it: one node, which has every shard.
+class ReleasedCluster : public ReleasedStore {
+ protected:
+  void AddOldNode(const std::string& lease_left) const {
+    pg::Connection db(store);
+    db.Run(
+        "INSERT INTO cluster_nodes (name, address, expires) "
+        "VALUES ('old', '', now() + $1::text::interval)",
+        lease_left);
+    db.Run("UPDATE cluster_shards SET owner = (SELECT id FROM cluster_nodes)");
+  }
+
+  // A node of 0.1.0 refuses to join if this is above 1.
+  int64_t ClusterSchema() const {
+    return pg::Connection(store).Number("SELECT version FROM umwelt_schema WHERE part = 'cluster'");
+  }
+};
+
+TEST_P(ReleasedCluster, IsNeitherJoinedNorChangedWhileItRuns) {
+  AddOldNode("1 hour");
+  const ProcessResult refused = Process(Serving()).Wait();
+  EXPECT_EQ(refused.status, 1);
+  EXPECT_THAT(refused.err, HasSubstr("cannot share a cluster with them; stop them all"));
+  EXPECT_EQ(ClusterSchema(), 1);
+  EXPECT_EQ(
+      pg::Connection(store).Number(
+          "SELECT count(*) FROM cluster_shards JOIN cluster_nodes ON cluster_nodes.id = owner"),
+      2);
+}
+
+TEST_P(ReleasedCluster, IsTakenOverWholeOnceItsNodesAreDead) {
+  AddOldNode("-1 second");
+  const auto before = StoredEntities();
+  Serve();
+  EXPECT_EQ(FromJson<v1::StatusResponse>(server.Admin({"status", "--json"}).out).nodes_size(), 1);
+  ASSERT_EQ(server.Stop().status, 0);
+  EXPECT_EQ(StoredEntities(), before);
+}
+
+TEST_P(ReleasedCluster, KeepsOutItsOldNodesOnceItIsUpgraded) {
+  Serve();
+  EXPECT_GT(ClusterSchema(), 1);
+  // So one that was frozen meanwhile cannot renew its lease either.
+  EXPECT_THROW(AddOldNode("5 seconds"), sql::Error);
+}
+
+INSTANTIATE_TEST_SUITE_P(Releases, ReleasedCluster, testing::Values(Fixture("5583036", "postgres")),
+                         [](const auto& fixture) { return std::get<0>(fixture.param); });
 
 }  // namespace
 }  // namespace umwelt

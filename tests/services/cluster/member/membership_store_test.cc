@@ -2,10 +2,12 @@
 #include <gmock/gmock.h>
 
 #include "actors/platform/clock.h"
+#include "actors/platform/threads.h"
 #include "loadtest/harness/postgres/private_postgres.h"
 #include "loadtest/harness/process.h"
 #include "loadtest/simulator/database/database.h"
 #include "services/cluster/member/postgres_membership.h"
+#include "services/cluster/member/timing.h"
 #include "services/store/open.h"
 
 namespace umwelt::cluster {
@@ -142,6 +144,21 @@ TEST_P(MembershipContract, ARenewalLearnsOfOthersCommitsAndFailsIfOneIsGone) {
   history->NoteOthersCommits(others);
   EXPECT_THAT(tables->Renew(a, 1).status().ToString(), HasSubstr("has gone back"));
   EXPECT_THAT(tables->Read().status().ToString(), HasSubstr("has gone back"));
+}
+
+using MembershipInPostgres = MembershipContract;
+INSTANTIATE_TEST_SUITE_P(Backends, MembershipInPostgres, testing::Values("Postgres"),
+                         [](const auto& backend) { return backend.param; });
+
+TEST_P(MembershipInPostgres, AnEvictionFreesTheLocksOfANodeThatFrozeInAReload) {
+  pg::Connection frozen(url, pg::kLongTimeout);
+  const absl::Status reloaded = frozen.Transact(pg::Connection::Kind::kWrite, [&] {
+    frozen.Run("UPDATE shards SET epoch = epoch + 1");
+    SleepFor(kLease);
+    EXPECT_EQ(*tables->Evict(EvictionOf(a)), "a");
+    EXPECT_TRUE(store->LoadShard(kShard).ok());
+  });
+  EXPECT_FALSE(reloaded.ok());
 }
 
 }  // namespace
