@@ -89,6 +89,9 @@ struct RuntimeOptions {
   unsigned threads = 0;
   PlaceTiming timing;
   uint64_t seed = 0;
+  // A stream is welcomed only once its login is committed. A cluster needs that: an older session
+  // can outlive the character's node, and would take the character back with its old commands.
+  bool commit_logins = false;
   // Beats are deferred while this many creatures have yet to think, so that a player's command
   // never has more than that ahead of it.
   int64_t max_queued_thoughts = 2000;

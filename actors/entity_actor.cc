@@ -38,6 +38,8 @@ struct AttachedPlayer : AttachParams {
   // The latest steer, until a command follows it. It goes with the character into the next Place.
   std::optional<v1::Steer> steer;
   SteerMerger steers;
+  // See RuntimeOptions::commit_logins.
+  enum class Login { kUnsaved, kSaving, kSaved } saved = Login::kSaved;
 };
 
 // The Place has set aside any entity whose state cannot be decoded.
@@ -110,11 +112,19 @@ class EntityHandler {
     // That ends the steering of the stream that is replaced.
     if (player_) Post(place_, msg::SetConnected{handle_, false});
     DetachPlayer(Controller::DetachReason::kReplaced);
-    // The login number is soft state, so it is taken from the clock to stay unique after a crash.
+    // The login number may be soft state, so it is taken from the clock to stay unique after a
+    // crash.
     const uint64_t fresh = std::max<uint64_t>(login_ + 1, MillisOf(Now()));
     login_ = params.login != 0 ? params.login : fresh;
     player_ = std::make_unique<AttachedPlayer>(AttachedPlayer{std::move(params), {}, {}});
+    if (player_->login == 0 && shard_.node.options.commit_logins) player_->saved = kUnsaved;
     Post(place_, msg::SetConnected{handle_, true});
+    SendPending();
+  }
+
+  void On(const msg::LoginSaved& saved) {
+    if (!IsCurrent(saved.login)) return;
+    player_->saved = kSaved;
     SendPending();
   }
 
@@ -207,6 +217,8 @@ class EntityHandler {
   }
 
  private:
+  using enum AttachedPlayer::Login;
+
   Time Now() const { return shard_.node.Now(); }
   EntityActor address() { return caf::actor_cast<EntityActor>(&self_); }
   bool IsCurrent(uint64_t login) const { return player_ && login == login_; }
@@ -234,7 +246,8 @@ class EntityHandler {
       Post(place_, msg::RequestStride{*when});
     // While a command is with the Place, the entity may be leaving it, and the next id is unknown.
     if (!rules_.busy()) {
-      if (player_ && !attach_confirmed_) ConfirmAttach();
+      if (player_ && player_->saved == kUnsaved) CommitLogin();
+      if (player_ && player_->saved == kSaved && !attach_confirmed_) ConfirmAttach();
       if (std::exchange(unsaved_, false)) {
         Post(place_, msg::Save{handle_, EncodeInner()});
       }
@@ -255,6 +268,17 @@ class EntityHandler {
     if (!steer || frozen_) return;
     if (auto pending = player_->steers.Offer(*steer))
       Post(place_, msg::SteerEntity{handle_, std::move(pending)});
+  }
+
+  void CommitLogin() {
+    player_->saved = kSaving;
+    const auto saved = [entity = address(), login = login_] {
+      Post(entity, msg::LoginSaved{login});
+    };
+    Post(place_, msg::RunInPlace{[saved, handle = handle_, inner = EncodeInner()](Place& place) {
+           place.Save(handle, inner, Durability::kHard);
+           place.WhenDurable(saved);
+         }});
   }
 
   void ConfirmAttach() {

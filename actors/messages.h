@@ -129,6 +129,10 @@ struct Acknowledge {
 struct Release {
   uint64_t login;
 };
+// The row with this login number has been committed.
+struct LoginSaved {
+  uint64_t login;
+};
 // Precedes Quit.
 struct Relocated {
   Relocation relocation;
@@ -169,8 +173,8 @@ struct ToPlace {
 
 struct ToEntity {
   std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::ReadSenses, msg::Submit, msg::Steer,
-               msg::Acknowledge, msg::Release, msg::Decided, msg::BrainSaved, msg::BrainFailed,
-               msg::CollectState, msg::Relocated, msg::Wake, msg::Quit>
+               msg::Acknowledge, msg::Release, msg::LoginSaved, msg::Decided, msg::BrainSaved,
+               msg::BrainFailed, msg::CollectState, msg::Relocated, msg::Wake, msg::Quit>
       message;
 };
 

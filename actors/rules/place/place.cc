@@ -125,11 +125,11 @@ void Place::Committed(std::vector<v1::Row> claimed) {
   context_.OnCommitted(WithoutDamagedRows(std::move(claimed)));
 }
 
-void Place::Save(Handle entity, const std::string& inner) {
+void Place::Save(Handle entity, const std::string& inner, Durability durability) {
   Entity* saved = context_.contents().Find(entity);
   if (saved == nullptr) return;
   saved->state.set_inner(inner);
-  context_.MarkDirty(saved->id, Durability::kSoft);
+  context_.MarkDirty(saved->id, durability);
 }
 
 void Place::SetConnected(Handle character, bool connected) {

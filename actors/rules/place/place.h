@@ -63,7 +63,7 @@ class Place : private PlaceHooks {
 
   // From entities.
   void Execute(const ResolvedCommand& command);
-  void Save(Handle entity, const std::string& inner);
+  void Save(Handle entity, const std::string& inner, Durability durability = Durability::kSoft);
   void SetConnected(Handle character, bool connected);
   void Steer(Handle character, const v1::Steer& steer);
   void RequestStride(Time when) { context_.dispatcher().RequestStride(when); }

@@ -39,7 +39,6 @@ struct ClusterTables {
 
   std::map<NodeId, Node> nodes;
   std::map<ShardId, Shard> shards;
-  uint64_t last_node = 0;
 };
 
 // Is told what the nodes do to the world. `writer` identifies one Store.

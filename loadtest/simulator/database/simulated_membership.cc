@@ -38,13 +38,12 @@ class SimulatedMembership final : public cluster::MembershipStore {
     });
   }
 
-  absl::StatusOr<NodeId> AddNode(const peer::Contact& contact) override {
+  absl::Status AddNode(const peer::Contact& contact) override {
     return Ask([&](const SessionPtr& session) {
-      const auto id = static_cast<NodeId>(++tables().last_node);
-      tables().nodes[id] = {
-          {{id, contact.name, contact.address}}, 0, database_.now(), database_.now(), session};
-      return id;
-    });
+             tables().nodes[contact.id] = {{contact}, 0, database_.now(), database_.now(), session};
+             return true;
+           })
+        .status();
   }
 
   absl::StatusOr<cluster::Renewal> Renew(const cluster::NodeReport& report,

@@ -55,6 +55,14 @@ absl::StatusOr<bool> AnyNodeIsAlive(MembershipStore& members) {
   return false;
 }
 
+// A database that has gone back would give out a running node's id again. The time comes first, so
+// that later nodes usually have higher ids.
+NodeId NewNodeId() {
+  constexpr int kRandomBits = 10;
+  const auto millis = static_cast<uint64_t>(MillisOf(WallTime()));
+  return NodeId{(millis << kRandomBits) | (ThisPlatform().Entropy() >> (64 - kRandomBits))};
+}
+
 absl::StatusOr<Admission> ChooseRevision(MembershipStore& members, Writer& writer,
                                          v1::World content, const WorldFolder& folder, Time now) {
   auto newest = writer.Call([](Store& store) { return store.NewestRevision(); });
@@ -94,9 +102,9 @@ absl::StatusOr<Admission> Admit(MembershipStore& members, peer::Mesh& mesh, Writ
     if (!admission.ok()) return admission.status();
     if (absl::Status listed = members.ListShards(); !listed.ok()) return listed;
     admission->joined = SteadyClock::now();
-    const absl::StatusOr<NodeId> id = members.AddNode(mesh.self());
-    if (id.ok()) admission->id = *id;
-    return id.status();
+    peer::Contact contact = mesh.self();
+    admission->id = contact.id = NewNodeId();
+    return members.AddNode(contact);
   });
   if (!status.ok()) return status;
   return admission;

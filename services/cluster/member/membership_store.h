@@ -83,7 +83,8 @@ class MembershipStore {
   absl::Status WhileJoining(const std::function<absl::Status()>& work);
   // Gives a row to each shard that has none.
   virtual absl::Status ListShards() = 0;
-  virtual absl::StatusOr<NodeId> AddNode(const peer::Contact& contact) = 0;
+  // The id must never have been used.
+  virtual absl::Status AddNode(const peer::Contact& contact) = 0;
   // An evicted node rejoins, with no shards, but only if `revision` is the newest.
   virtual absl::StatusOr<Renewal> Renew(const NodeReport& report, uint32_t revision) = 0;
   // Both free the shards of the node that they remove. Evict returns its name, unless it is spared.

@@ -106,8 +106,10 @@ absl::Status NodeRunner::RunAlone(Writer& writer) {
 }
 
 absl::Status NodeRunner::RunInCluster(ClusterConnections connections, Writer& writer) {
-  const auto member = ClusterNode::Join(std::move(connections), *world_, options_.folder, writer,
-                                        meter_, options_.runtime);
+  RuntimeOptions runtime = options_.runtime;
+  runtime.commit_logins = true;
+  const auto member =
+      ClusterNode::Join(std::move(connections), *world_, options_.folder, writer, meter_, runtime);
   if (!member.ok()) return member.status();
   Node& node = (*member)->node();
   absl::Status status = Listen(node, member->get(), writer);

@@ -82,13 +82,11 @@ absl::Status PostgresMembership::ListShards() {
       "ON CONFLICT (id) DO NOTHING");
 }
 
-absl::StatusOr<NodeId> PostgresMembership::AddNode(const peer::Contact& contact) {
-  return Locked([&] {
-    return static_cast<NodeId>(
-        db_.Number("INSERT INTO cluster_nodes (name, address, session) "
-                   "VALUES ($1, $2, pg_backend_pid()) RETURNING id",
-                   contact.name, contact.address));
-  });
+absl::Status PostgresMembership::AddNode(const peer::Contact& contact) {
+  return Run(
+      "INSERT INTO cluster_nodes (id, name, address, session) VALUES ($1, $2, $3, "
+      "pg_backend_pid())",
+      contact.id, contact.name, contact.address);
 }
 
 absl::StatusOr<Renewal> PostgresMembership::Renew(const NodeReport& report, uint32_t revision) {

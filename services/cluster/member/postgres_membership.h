@@ -19,7 +19,7 @@ class PostgresMembership final : public MembershipStore {
       : history_(std::move(history)), db_(url) {}
 
   absl::Status ListShards() override;
-  absl::StatusOr<NodeId> AddNode(const peer::Contact& contact) override;
+  absl::Status AddNode(const peer::Contact& contact) override;
   absl::StatusOr<Renewal> Renew(const NodeReport& report, uint32_t revision) override;
   absl::Status Leave(NodeId node) override;
   absl::StatusOr<std::optional<std::string>> Evict(const Eviction& eviction) override;

@@ -24,6 +24,19 @@ TEST(Simulator, PassesAFewDozenSeeds) {
   EXPECT_GT(report.at("faults").at("kill"), 0);
 }
 
+// What a seed does changes with the code, so most of these faults also have a test of their own.
+TEST(Simulator, PassesTheSeedsThatFoundFaults) {
+  for (const auto& [seed, fault] :
+       {std::pair{"42", "a failover lost the result of a soft command"},
+        {"157", "a hello that the client had given up on replaced its stream"},
+        {"257", "a database that had gone back gave two nodes one id"},
+        {"671", "an old session took its character back, and ran its commands"},
+        {"958", "a failover put two logins in the wrong order"}}) {
+    const ProcessResult result = SimulateCluster({"--seed", seed, "--json"});
+    EXPECT_EQ(result.status, 0) << "once, " << fault << ". Now: " << result.out;
+  }
+}
+
 TEST(Simulator, ReplaysASeedExactly) {
   const std::string timeline = SimulateCluster({"--seed", "7"}).out;
   EXPECT_THAT(timeline, HasSubstr("FAULT"));

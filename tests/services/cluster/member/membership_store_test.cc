@@ -36,8 +36,10 @@ class MembershipContract : public testing::TestWithParam<std::string> {
     ASSERT_TRUE(store->Publish(world).ok());
     tables = Connect();
     ASSERT_TRUE(tables->WhileJoining([this] { return tables->ListShards(); }).ok());
-    a.contact.id = *tables->AddNode(a.contact);
-    b.contact.id = *tables->AddNode(b.contact);
+    a.contact.id = NodeId{1};
+    b.contact.id = NodeId{2};
+    ASSERT_TRUE(tables->AddNode(a.contact).ok());
+    ASSERT_TRUE(tables->AddNode(b.contact).ok());
     Transfer(NodeId::kNone, a.contact.id);
   }
 
