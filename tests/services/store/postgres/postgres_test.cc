@@ -12,7 +12,6 @@
 #include <gmock/gmock.h>
 
 #include "loadtest/harness/postgres/private_postgres.h"
-#include "services/store/postgres/committer.h"
 #include "services/store/postgres/connection.h"
 #include "tests/services/store/fixtures.h"
 
@@ -110,15 +109,12 @@ class LostCommitTest : public PostgresTest {
   // The write's COMMIT is still at the gate when the writer times out.
   void LoseCommit(const Write& write) {
     ShutGate();
-    ASSERT_THAT(committer.Commit({&write, 1}), Fails(StatusCode::kUnavailable, "in time"));
+    ASSERT_THAT(served.store->Commit({&write, 1}), Fails(StatusCode::kUnavailable, "in time"));
   }
   WriteResult Retry(const Write& write) {
-    return Must(UntilAvailable([&] { return committer.Commit({&write, 1}); })).at(0);
+    return Must(UntilAvailable([&] { return served.store->Commit({&write, 1}); })).at(0);
   }
 
-  pg::Connection short_timeout{url, {.statement = Millis(1000)}};
-  CommitHistory history;
-  pg::Committer committer{short_timeout, history};
   const Write departure = {.fence = served.village, .puts = {traveller}};
   const Write claim = {.fence = served.wood, .claim = Claim{EntityId{12}, kGlade}};
 };
