@@ -49,6 +49,8 @@ constexpr EntityId MakeEntityId(FencingToken fence, uint32_t counter) {
 // Accounts are numbered from 1.
 constexpr EntityId CharacterId(uint64_t account) { return EntityId{account}; }
 
+constexpr bool IsCharacter(EntityId id) { return Raw(id) >> kCounterBits == 0; }
+
 // FNV-1a. Stored ids depend on it.
 constexpr uint64_t StableHash(std::string_view text, uint64_t hash = 0xcbf29ce484222325) {
   for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;

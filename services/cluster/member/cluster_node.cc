@@ -87,7 +87,7 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
   absl::Status Drain(const v1::DrainRequest& request) override { return admin_.Drain(request); }
   absl::Status Move(const v1::MoveRequest& request) override { return admin_.Move(request); }
   absl::Status Exclusively(const std::function<absl::Status()>& work) override {
-    return store_->WhileJoining(work);
+    return store_->WhileJoining(work, stopping_);
   }
   bool LoadOwnShards() override {
     // A new region takes a round to be listed, one to get an owner and one to be loaded.

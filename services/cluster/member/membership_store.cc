@@ -12,11 +12,13 @@ constexpr Millis kJoinRetry(25);
 
 }  // namespace
 
-absl::Status MembershipStore::WhileJoining(const std::function<absl::Status()>& work) {
+absl::Status MembershipStore::WhileJoining(const std::function<absl::Status()>& work,
+                                           const std::atomic<bool>& stopping) {
   for (Millis waited(0);; waited += kJoinRetry) {
     const absl::StatusOr<bool> taken = TryLock();
     if (!taken.ok()) return taken.status();
     if (*taken) break;
+    if (stopping) return absl::UnavailableError("the node is stopping");
     if (waited == kQuietJoinWait) log::Info("waiting for another node to join or to reload");
     if (waited >= kJoinTimeout) {
       return absl::UnavailableError(

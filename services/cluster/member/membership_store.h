@@ -1,6 +1,7 @@
 // The cluster's two tables: its nodes, and which of them owns each shard.
 #pragma once
 
+#include <atomic>
 #include <functional>
 #include <map>
 #include <optional>
@@ -80,7 +81,10 @@ class MembershipStore {
   virtual ~MembershipStore() = default;
 
   // Runs `work` while no other node is joining or reloading, having made the tables if need be.
-  absl::Status WhileJoining(const std::function<absl::Status()>& work);
+  // It stops waiting for its turn once `stopping` is set, as the node ahead may be waiting for this
+  // one.
+  absl::Status WhileJoining(const std::function<absl::Status()>& work,
+                            const std::atomic<bool>& stopping = false);
   // Gives a row to each shard that has none.
   virtual absl::Status ListShards() = 0;
   // The id must never have been used.

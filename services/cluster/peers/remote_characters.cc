@@ -59,6 +59,7 @@ void RemoteCharacters::Attach(ShardLocation where, EntityId place, EntityId char
                               const AttachParams& params) {
   v1::PeerMessage message;
   v1::RemoteAttach& request = *message.mutable_attach();
+  request.set_epoch(where.fence.epoch);
   request.set_place(Raw(place));
   request.set_character(Raw(character));
   request.set_text(params.percepts.text);

@@ -108,8 +108,9 @@ void RemoteSessions::ReleaseAll(NodeId from) {
 
 void RemoteSessions::Attach(Key key, const v1::RemoteAttach& request) {
   const auto controller = std::make_shared<RemoteController>(*this, key);
-  const auto shard = shards_.FindByPlace(EntityId{request.place()}).second;
-  if (shard == nullptr) return controller->Detached(Controller::DetachReason::kMoved);
+  const auto [id, shard] = shards_.FindByPlace(EntityId{request.place()});
+  if (shard == nullptr || shards_.EpochOf(id) != request.epoch())
+    return controller->Detached(Controller::DetachReason::kMoved);
   {
     const std::scoped_lock lock(mutex_);
     controllers_[key] = controller;

@@ -30,6 +30,9 @@ TEST(Simulator, PassesTheSeedsThatFoundFaults) {
        {std::pair{"42", "a failover lost the result of a soft command"},
         {"157", "a hello that the client had given up on replaced its stream"},
         {"257", "a database that had gone back gave two nodes one id"},
+        {"450", "a session's late request to attach replaced that same session"},
+        {"499", "a late copy of a refused request opened a door"},
+        {"527", "a joining node and a stopping one waited for each other"},
         {"671", "an old session took its character back, and ran its commands"},
         {"958", "a failover put two logins in the wrong order"}}) {
     const ProcessResult result = SimulateCluster({"--seed", seed, "--json"});

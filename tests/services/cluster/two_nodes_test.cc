@@ -62,6 +62,24 @@ TEST_F(TwoNodes, ADoorIsOneThingAgainOnceTheLinkIsBack) {
   EXPECT_EQ(players[1 - owner]->results.back().outcome(), v1::OUTCOME_CLOSED);
 }
 
+TEST_F(TwoNodes, ALateCopyOfARequestLeavesADoorAlone) {
+  const std::array players = {Join(0, "Ann", "hall"), Join(1, "Bob", "yard")};
+  const int owner = nodes[0]->world()->door("gate").owner() == "hall" ? 0 : 1;
+  std::vector<std::shared_ptr<const v1::PlaceMessage>> copies;
+  tamper = [&](const v1::PeerMessage& message) {
+    if (message.place().has_door_request())
+      copies.push_back(std::make_shared<v1::PlaceMessage>(message.place()));
+  };
+  for (const char* line : {"close gate", "open gate", "open gate"}) Do(*players[1 - owner], line);
+  ASSERT_EQ(copies.size(), 3);
+  ASSERT_EQ(players[1 - owner]->results.back().outcome(), v1::OUTCOME_ALREADY_SO);
+  Do(*players[owner], "close gate");
+
+  for (const auto& copy : copies) nodes[owner]->router().Deliver(copy);
+  Do(*players[owner], "close gate");
+  EXPECT_EQ(players[owner]->results.back().outcome(), v1::OUTCOME_ALREADY_SO);
+}
+
 TEST_F(TwoNodes, EachCommandIsCarriedOutOnceWhereverTheLinkIsCut) {
   const auto ann = Join(0, "Ann", "yard");
   bool uncut = false;
@@ -108,6 +126,19 @@ TEST_F(TwoNodes, AStaleOwnerGivesUpItsShardAndItsPlayersWhenItHearsOfALaterEpoch
   Wait(seconds(1));
   EXPECT_EQ(nodes[1]->shards().Find(shards[1]), nullptr);
   EXPECT_THAT(Do(*bob, "take loaf"), HasSubstr("You take the loaf."));
+}
+
+TEST_F(TwoNodes, ARequestToAttachIsOnlyForTheEpochThatItWasSentTo) {
+  v1::PeerMessage copy;
+  tamper = [&](const v1::PeerMessage& message) {
+    if (message.has_attach() && !copy.has_attach()) copy = message;
+  };
+  const auto ann = Join(0, "Ann", "yard");
+  ASSERT_TRUE(nodes[1]->loader().Unload({shards[1]}, Millis(1000)));
+  Assign(1, {shards[1]});
+  Wait(seconds(1));
+  nodes[1]->peer_router().Receive(NodeId{1}, copy);
+  EXPECT_THAT(Do(*ann, "take loaf"), HasSubstr("You take the loaf."));
 }
 
 TEST_F(TwoNodes, AResultThatWasNeverStoredOutlivesItsShardWhileTheSessionDoes) {

@@ -149,22 +149,27 @@ v1::Outcome ReceiveDoorRequest(PlaceContext& place, const v1::Asker& asker,
                                const v1::DoorRequest& request) {
   const v1::DoorState* door = FindDoorState(place, request.door());
   if (door == nullptr) return v1::OUTCOME_IMPOSSIBLE;
-  const bool duplicate = std::ranges::any_of(door->recent(), [&](const v1::DoorChange& change) {
-    return change.actor() == asker.actor() && change.command_id() == asker.command_id() &&
-           change.verb() == request.verb();
-  });
-  v1::Closure closure = door->closure();
-  const v1::Outcome outcome =
-      duplicate ? v1::OUTCOME_OK : OperateClosure(request.verb(), request.has_key(), closure);
-  if (outcome == v1::OUTCOME_OK && !duplicate) {
-    auto& recent = *SetDoor(place, door->key(), closure, Durability::kHard).mutable_recent();
-    v1::DoorChange& change = *recent.Add();
-    change.set_actor(asker.actor());
-    change.set_command_id(asker.command_id());
-    change.set_verb(request.verb());
-    if (recent.size() > kRememberedDoorChanges) recent.DeleteSubrange(0, 1);
-    EmitDoorSound(place, door->key(), request.verb());
+  // A copy of a request may come after its answer, or even after the same player's later requests.
+  const bool numbered = IsCharacter(EntityId{asker.actor()});
+  for (const v1::DoorChange& earlier : door->recent()) {
+    if (earlier.actor() != asker.actor()) continue;
+    if (numbered && earlier.command_id() > asker.command_id()) return v1::OUTCOME_ALREADY_ANSWERED;
+    if (earlier.command_id() != asker.command_id() || earlier.verb() != request.verb()) continue;
+    Announce(place, *door, "");
+    return earlier.refusal() != v1::OUTCOME_UNSPECIFIED ? earlier.refusal() : v1::OUTCOME_OK;
   }
+
+  v1::Closure closure = door->closure();
+  const v1::Outcome outcome = OperateClosure(request.verb(), request.has_key(), closure);
+  auto& recent = *SetDoor(place, door->key(), closure, Durability::kHard).mutable_recent();
+  if (numbered) EraseIf(recent, [&](const auto& each) { return each.actor() == asker.actor(); });
+  v1::DoorChange& change = *recent.Add();
+  change.set_actor(asker.actor());
+  change.set_command_id(asker.command_id());
+  change.set_verb(request.verb());
+  if (outcome != v1::OUTCOME_OK) change.set_refusal(outcome);
+  if (recent.size() > kRememberedDoorChanges) recent.DeleteSubrange(0, 1);
+  if (outcome == v1::OUTCOME_OK) EmitDoorSound(place, door->key(), request.verb());
   Announce(place, *door, "");
   return outcome;
 }
