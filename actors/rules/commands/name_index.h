@@ -37,9 +37,6 @@ struct NameMatch {
   bool chosen() const { return fit == NameFit::kChosenName || fit == NameFit::kPartOfChosenName; }
 };
 
-// Only characters' ids, which are account numbers, are this small.
-constexpr bool IsCharacter(EntityId id) { return id != EntityId::kNone && Raw(id) <= UINT32_MAX; }
-
 // Whether the observer learnt the thing's name from an introduction, or gave it one.
 bool HasLearntName(const Thing& thing, const v1::Disposition& disposition);
 

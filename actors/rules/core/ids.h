@@ -49,7 +49,8 @@ constexpr EntityId MakeEntityId(FencingToken fence, uint32_t counter) {
 // Accounts are numbered from 1.
 constexpr EntityId CharacterId(uint64_t account) { return EntityId{account}; }
 
-constexpr bool IsCharacter(EntityId id) { return Raw(id) >> kCounterBits == 0; }
+// Only characters' ids are this small.
+constexpr bool IsCharacter(EntityId id) { return id != EntityId::kNone && Raw(id) <= UINT32_MAX; }
 
 // FNV-1a. Stored ids depend on it.
 constexpr uint64_t StableHash(std::string_view text, uint64_t hash = 0xcbf29ce484222325) {
