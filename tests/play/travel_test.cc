@@ -164,6 +164,28 @@ places:
   EXPECT_EQ(bob("look south"), "The gate is closed.");
 }
 
+TEST(Doors, ANewRequestIsCarriedOutThoughAnEarlierOneHadAHigherId) {
+  Playground world(R"(
+doors: {gate: {noun: gate}}
+places:
+  garden: {exits: {south: {to: start, door: gate}}}
+  start: {exits: {north: {to: garden, door: gate}}}
+)");
+  Guest& ann = world.Join("Ann");
+  auto earlier = std::make_shared<v1::PlaceMessage>();
+  earlier->set_from(Raw(PlaceId("start")));
+  earlier->set_to(Raw(PlaceId("garden")));
+  earlier->mutable_asker()->set_actor(Raw(CharacterId(1)));
+  earlier->mutable_asker()->set_command_id(1000);
+  earlier->mutable_door_request()->set_door("gate");
+  earlier->mutable_door_request()->set_verb("open");
+  world.node().router().Send(earlier);
+  world.Wait(std::chrono::seconds(1));
+
+  ann("close gate");
+  EXPECT_EQ(ann("look north"), "The gate is closed.");
+}
+
 constexpr const char* kPasture = R"(
 kinds:
   goat: {is: creature, brain: {both: [{wander: {every: 3 s}}]}}

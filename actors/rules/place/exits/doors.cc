@@ -142,6 +142,7 @@ v1::PlaceMessage RequestFromOwner(const PlaceContext& place, const Entity& side,
   request.set_door(side.exit->door());
   request.set_verb(std::string(verb));
   request.set_has_key(has_key);
+  request.set_asked_ms(MillisOf(place.now()));
   return message;
 }
 
@@ -150,10 +151,11 @@ v1::Outcome ReceiveDoorRequest(PlaceContext& place, const v1::Asker& asker,
   const v1::DoorState* door = FindDoorState(place, request.door());
   if (door == nullptr) return v1::OUTCOME_IMPOSSIBLE;
   // A copy of a request may come after its answer, or even after the same player's later requests.
-  const bool numbered = IsCharacter(EntityId{asker.actor()});
+  // Neither sign proves that alone: ids go back with a database, and clocks jump.
   for (const v1::DoorChange& earlier : door->recent()) {
     if (earlier.actor() != asker.actor()) continue;
-    if (numbered && earlier.command_id() > asker.command_id()) return v1::OUTCOME_ALREADY_ANSWERED;
+    if (earlier.command_id() > asker.command_id() && earlier.asked_ms() > request.asked_ms())
+      return v1::OUTCOME_ALREADY_ANSWERED;
     if (earlier.command_id() != asker.command_id() || earlier.verb() != request.verb()) continue;
     Announce(place, *door, "");
     return earlier.refusal() != v1::OUTCOME_UNSPECIFIED ? earlier.refusal() : v1::OUTCOME_OK;
@@ -162,11 +164,13 @@ v1::Outcome ReceiveDoorRequest(PlaceContext& place, const v1::Asker& asker,
   v1::Closure closure = door->closure();
   const v1::Outcome outcome = OperateClosure(request.verb(), request.has_key(), closure);
   auto& recent = *SetDoor(place, door->key(), closure, Durability::kHard).mutable_recent();
-  if (numbered) EraseIf(recent, [&](const auto& each) { return each.actor() == asker.actor(); });
+  if (IsCharacter(EntityId{asker.actor()}))
+    EraseIf(recent, [&](const auto& each) { return each.actor() == asker.actor(); });
   v1::DoorChange& change = *recent.Add();
   change.set_actor(asker.actor());
   change.set_command_id(asker.command_id());
   change.set_verb(request.verb());
+  change.set_asked_ms(request.asked_ms());
   if (outcome != v1::OUTCOME_OK) change.set_refusal(outcome);
   if (recent.size() > kRememberedDoorChanges) recent.DeleteSubrange(0, 1);
   if (outcome == v1::OUTCOME_OK) EmitDoorSound(place, door->key(), request.verb());
