@@ -74,7 +74,9 @@ void Mesh::Close() {
 absl::StatusOr<v1::AdminCallResult> Mesh::Call(NodeId to, const v1::AdminCall& admin_call) {
   const std::vector<LinkedNode> linked = links_.Linked();
   const auto other = std::ranges::find(linked, to, &Contact::id);
-  if (other == linked.end() || !other->channel->AwaitConnected()) return Unreachable(to);
+  if (other == linked.end()) return Unreachable(NameOf(to));
+  // It may be evicted meanwhile, and its name forgotten.
+  if (!other->channel->AwaitConnected()) return Unreachable(other->name);
   absl::StatusOr<v1::AdminCallResult> result = other->channel->Run(admin_call, kCallTimeout);
   if (result.ok()) return result;
   return absl::UnavailableError(
@@ -174,12 +176,15 @@ bool Mesh::AwaitListed(const Contact& caller) {
       SteadyClock::now() + kGreetingTimeout);
 }
 
-absl::Status Mesh::Unreachable(NodeId node) const {
+std::string Mesh::NameOf(NodeId node) const {
   const std::scoped_lock lock(mutex_);
   const auto other = std::ranges::find(others_, node, &Contact::id);
-  return absl::UnavailableError(fmt::format("node \"{}\" cannot be reached from \"{}\"",
-                                            other != others_.end() ? other->name : "?",
-                                            self_.name));
+  return other != others_.end() ? other->name : "?";
+}
+
+absl::Status Mesh::Unreachable(const std::string& name) const {
+  return absl::UnavailableError(
+      fmt::format("node \"{}\" cannot be reached from \"{}\"", name, self().name));
 }
 
 // The caller is told why, and logs that.

@@ -62,7 +62,8 @@ class Mesh final : public PeerTransport, private PeerServer {
   absl::Status Dial(const Dialer& dialer);
   void RunLink(const Contact& other, const PeerStream& stream);
   bool AwaitListed(const Contact& caller);
-  absl::Status Unreachable(NodeId node) const;
+  std::string NameOf(NodeId node) const;
+  absl::Status Unreachable(const std::string& name) const;
   absl::Status Refuse(absl::Status status);
 
   const std::unique_ptr<PeerNetwork> network_;
