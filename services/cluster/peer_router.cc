@@ -23,6 +23,8 @@ void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
     case v1::PeerMessage::kFrame:
     case v1::PeerMessage::kDetached:
       return peers_.remote_characters().Receive(std::move(message));
+    case v1::PeerMessage::kChat:
+    case v1::PeerMessage::kRoster:
     case v1::PeerMessage::kPlacementChanged:
     case v1::PeerMessage::kRenewed:
     case v1::PeerMessage::BODY_NOT_SET:

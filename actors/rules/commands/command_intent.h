@@ -16,6 +16,8 @@ struct CommandIntent {
   std::vector<ThingPtr> objects;
   // The objects were named in the plural, even if there is only one.
   bool plural = false;
+  // How many of a stack the object is. Zero for all that it has.
+  uint64_t count = 0;
   ThingPtr target;
   std::string words;
   const v1::Detail* detail = nullptr;

@@ -37,6 +37,10 @@ struct ResolvedCommand {
   std::optional<Operand> target;
   std::string words;
   std::optional<Vec> position;
+  // As in CommandIntent.
+  uint64_t count = 0;
+  // As in v1::Order, with the Place's handles. Null if it has none.
+  std::shared_ptr<const v1::Data> data;
   std::optional<Feeling> emotion;
   BrainIntent brain_intent;
   // A character's log up to the previous command, to be stored with a hard change.

@@ -1,6 +1,7 @@
 // What a verb is. A new one is a rule, a row in verbs/verb_table.cc and a test.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -21,10 +22,14 @@ struct Entity;
 struct CommandIntent;
 struct EntityContext;
 struct VerbContext;
+struct ChannelVerb;
 
 struct Answer {
   v1::Outcome outcome = v1::OUTCOME_OK;
   std::string message;
+  // As in v1::Result, with the Place's handles.
+  std::string code;
+  std::shared_ptr<const v1::Data> data;
 };
 
 // The rule needs an answer from another Place first.
@@ -93,6 +98,8 @@ struct Verb {
   VerbResult (*place_rule)(const VerbContext&) = nullptr;
   Answer (*entity_rule)(const CommandIntent&, const EntityContext&) = nullptr;
 
+  // Set for a verb of a channel, which has neither rule.
+  const ChannelVerb* channel = nullptr;
   Speech speech = Speech::kNever;
 
   Scope object = Scope::kAnything;

@@ -281,6 +281,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
                                                                .verb = intent.verb,
                                                                .words = intent.words,
                                                                .position = intent.position,
+                                                               .count = intent.count,
                                                                .log = log_,
                                                                .flush_now = !waiting_.empty(),
                                                                .scene = std::move(scene)});

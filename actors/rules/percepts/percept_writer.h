@@ -47,6 +47,8 @@ class PerceptWriter {
   // `next` is as in StimulusBatch.
   void WriteMotions(Time now, std::optional<Time> next);
   void WriteMemories(const std::vector<SensoryMemory::Content>& memories);
+  // For a percept that no sense has a part in.
+  void Write(v1::Percept percept, Time now) { Add(std::move(percept), now); }
   void WriteDescription(const SenseResults& results, Time now);
   // These are for what is sent at a pace of its own, though nothing happens: a public map.
   void Advance(Time now);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "actors/rules/core/command_log.h"
+#include "actors/rules/core/data.h"
 #include "actors/rules/core/overloaded.h"
 #include "actors/rules/core/sanction.h"
 #include "actors/rules/place/life/life.h"
@@ -52,19 +53,33 @@ std::optional<Answer> CheckMute(const VerbContext& context) {
                 mute.reason().empty() ? "." : "");
 }
 
+std::optional<Answer> CheckBlock(const VerbContext& context) {
+  if (context.command.verb->place_rule != verbs::Give || !context.target || !context.actor.player())
+    return std::nullopt;
+  const auto& blocked = context.target->state.character().channels().blocked();
+  if (std::ranges::count(blocked, Lowercase(context.actor.state.name())) == 0) return std::nullopt;
+  return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} will not take it.", context.target);
+}
+
 v1::Result ResultOf(const ResolvedCommand& command, const Answer& answer) {
   v1::Result result;
   result.set_command_id(command.command_id);
   result.set_verb(std::string(command.verb->name));
   result.set_outcome(answer.outcome);
   result.set_message(answer.message);
+  result.set_code(answer.code);
+  if (answer.data != nullptr) *result.mutable_data() = *answer.data;
   return result;
 }
 
 void LogResult(Entity& actor, const ResolvedCommand& command, const v1::Result& result) {
   if (!actor.player()) return;
   v1::CommandLog& log = *actor.state.mutable_character()->mutable_log() = command.log;
-  if (!command.prompted) RecordResult(log, result);
+  if (command.prompted) return;
+  // Whoever gets the result from the store has another scene.
+  v1::Result stored = result;
+  if (stored.has_data()) HideHandles(*stored.mutable_data());
+  RecordResult(log, stored);
 }
 
 }  // namespace
@@ -121,7 +136,7 @@ VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& comman
   for (const Operand& object : command.objects) {
     const Answer one = std::get<Answer>(RunRuleOn(context, &object));
     if (one.outcome == v1::OUTCOME_OK || overall.outcome == v1::OUTCOME_UNSPECIFIED) {
-      overall.outcome = one.outcome;
+      overall = one;
     }
     if (one.message.empty() || messages.size() >= kMaxRefusalMessages) continue;
     if (std::ranges::count(messages, one.message) == 0) messages.push_back(one.message);
@@ -138,6 +153,7 @@ VerbResult CommandExecutor::RunRuleOn(VerbContext context, const Operand* object
     *named = {place_.contents().Find(operand->handle), operand->phrase};
     if (auto refusal = CheckAccess(context, *named)) return *refusal;
   }
+  if (auto refusal = CheckBlock(context)) return *refusal;
   return HideTrueKind(context, place_.world().scripts() != nullptr
                                    ? scripting::RunWithReactions(context)
                                    : context.command.verb->place_rule(context));

@@ -8,6 +8,7 @@
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/exits/relay_ends.h"
 #include "actors/rules/place/life/life.h"
+#include "actors/rules/place/life/stacks.h"
 #include "actors/rules/place/life/timed_states.h"
 #include "actors/rules/place/travel/disturbances.h"
 #include "actors/rules/place/travel/steering.h"
@@ -52,6 +53,7 @@ void Place::Begin(Time now) {
 
 Effects Place::End() {
   if (!paused_) scripting::FinishTurn(context_, travel_);
+  if (!paused_) MergeStacks(context_);
   AdaptToChanges(context_);
   BuildStimuliEarly();
   ScheduleBeat();
@@ -186,6 +188,7 @@ void Place::Receive(const v1::PlaceMessage& message) {
       return ReceiveSeed(context_, message.seed());
     case v1::PlaceMessage::kResend:
       return Resend(context_, message);
+    case v1::PlaceMessage::kLetterFor:
     case v1::PlaceMessage::BODY_NOT_SET:
       return;
   }

@@ -12,6 +12,7 @@
 #include "actors/rules/scripting/entity_arguments.h"
 #include "actors/rules/scripting/scripts.h"
 #include "actors/rules/scripting/space_api.h"
+#include "actors/rules/scripting/stack_api.h"
 #include "actors/rules/stimuli/media.h"
 
 namespace umwelt::scripting {
@@ -79,7 +80,8 @@ int EntityIndex(lua_State* lua) {
     field->push(lua, *ref.entity);
   } else if (property != nullptr) {
     PushValue(lua, StoredValueOf(*property));
-  } else if (IsWorldsOwn(lua, ref, name) || !PushSpaceField(lua, ref, name)) {
+  } else if (IsWorldsOwn(lua, ref, name) ||
+             !(PushSpaceField(lua, ref, name) || PushStackField(lua, ref, name))) {
     lua_pushnil(lua);
   }
   return 1;
@@ -111,7 +113,9 @@ int EntityAssign(lua_State* lua) {
     AssignClosure(lua, ref);
     return 0;
   }
-  if (!IsWorldsOwn(lua, ref, name) && AssignSpaceField(lua, ref, name)) return 0;
+  if (!IsWorldsOwn(lua, ref, name) &&
+      (AssignSpaceField(lua, ref, name) || AssignStackField(lua, ref, name)))
+    return 0;
   if ((!IsLaterMethod(name) && PushMethod(lua)) ||
       std::ranges::count(kBuiltInFields, name, &BuiltInField::name) > 0 ||
       (ref.entity == nullptr && name == "key")) {

@@ -13,6 +13,8 @@
 
 #include "actors/rules/ground/ground.h"
 #include "actors/rules/place/context/tentative_changes.h"
+#include "actors/rules/scripting/address_book.h"
+#include "actors/rules/scripting/open_tables.h"
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/scripts.h"
 #include "actors/rules/verbs/verb_context.h"
@@ -56,11 +58,19 @@ class ScriptTransaction {
                               .random = &place_.random(),
                               .now = place_.now(),
                               .transaction = this};
-    return place_.world().scripts()->Run(handler, context, call);
+    return place_.world().scripts()->Run(handler, context, [&](lua_State* lua) {
+      call(lua);
+      tables_.Close(lua);
+    });
   }
 
   PlaceContext& place() const { return place_; }
   Mode mode() const { return mode_; }
+  OpenTables& tables() { return tables_; }
+  AddressBook& addresses() { return addresses_; }
+  // Null unless the call is in a service, which can reach nothing but what it holds.
+  const Entity* service() const { return service_; }
+  void set_service(const Entity* service) { service_ = service; }
   size_t changes() const { return changes_.size() - earlier_changes_; }
   bool HasShown(std::string_view verb) const { return shown_.contains(verb); }
 
@@ -110,6 +120,19 @@ class ScriptTransaction {
             std::string words);
   void Emit(EntityRef& source, v1::Signal signal);
 
+  // For a change that has no method here. `change` is called in its turn, if the call succeeds.
+  void Defer(std::function<void()> change) { changes_.push_back(std::move(change)); }
+  // The same, but it does not count against the call's limit.
+  void DeferFree(std::function<void()> change) {
+    Defer(std::move(change));
+    ++earlier_changes_;
+  }
+  TentativeChanges& tentative() { return tentative_; }
+  // Takes a thing out of the Place, tentatively.
+  void Detach(EntityRef& thing);
+  // The real entity, while changes are applied. Null if it has gone.
+  Entity* Find(const EntityRef* ref) const;
+
   // Undoes the tentative changes.
   void Undo() { tentative_.Undo(); }
   // Makes the changes. They are hard, so the Place's turn commits them in one transaction.
@@ -119,9 +142,6 @@ class ScriptTransaction {
   // `on_applied` is called after the real change, with the owner or null for the Place.
   void EditScriptState(EntityRef& owner, const std::function<void(v1::ScriptState&)>& edit,
                        std::function<void(Entity*)> on_applied);
-  void Detach(EntityRef& thing);
-  // The real entity, while changes are applied. Null if it has gone.
-  Entity* Find(const EntityRef* ref) const;
   void RedescribeAltered();
 
   PlaceContext& place_;
@@ -135,6 +155,9 @@ class ScriptTransaction {
   std::vector<std::function<void()>> changes_;
   size_t earlier_changes_ = 0;
   std::vector<Handle> altered_;
+  OpenTables tables_;
+  AddressBook addresses_;
+  const Entity* service_ = nullptr;
   // The cells that have been set, and a copy of the ground that has them.
   std::map<Cell, TerrainId> cells_;
   std::optional<Ground> ground_;
