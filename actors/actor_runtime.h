@@ -21,9 +21,9 @@
 
 namespace umwelt {
 
-// The running Places of a shard, under one epoch. Safe to call from any thread; never blocks.
-// Callbacks run on actors' threads. If the shard is discarded first, they are dropped uncalled, and
-// futures get no value.
+// The running Places of a shard under one epoch, with those of its instances. Safe to call from any
+// thread; never blocks. Callbacks run on actors' threads. If the shard is discarded first, they are
+// dropped uncalled, and futures get no value.
 class Shard {
  public:
   // Ends its actors without writing anything more.
@@ -70,6 +70,8 @@ struct ShardHost {
   std::function<void(const v1::DialogTrace&)> heard;
   // A fault has been confined, and the shard goes on. An operator should hear of it.
   std::function<void(const Fault&)> faulted;
+  // A script has a line for a channel.
+  std::function<void(const v1::Chat&)> announce;
 };
 
 struct RuntimeOptions {
@@ -123,6 +125,10 @@ class ActorRuntime {
   std::shared_ptr<Shard> Open(const ShardHost& host, FencingToken fence, std::vector<v1::Row> rows);
 
   Time Now() const;
+  // Calls `call`, which must not block, on an actors' thread. These calls come one at a time, and
+  // none comes after AwaitActors.
+  void After(Millis wait, std::function<void()> call);
+  Millis flush_interval() const;
 
   // For the virtual scheduler: runs all that is due within `span`.
   void Advance(Millis span);

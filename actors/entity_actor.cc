@@ -138,6 +138,13 @@ class EntityHandler {
     }
   }
 
+  void On(const msg::Tell& tell) {
+    if (failed_) return;
+    tell.told.percept != nullptr ? rules_.Tell(*tell.told.percept, Now())
+                                 : rules_.Tell(*tell.told.character);
+    SendPending();
+  }
+
   void On(const msg::Wake& /*wake*/) {
     wake_scheduled_ = false;
     if (!frozen_ && !failed_) rules_.Advance(Now());

@@ -35,6 +35,7 @@ struct ToPlace;
 struct ToEntity;
 struct ToRelay;
 struct ToBrain;
+struct ToTimer;
 
 template <typename Envelope>
 using ActorOf = caf::typed_actor<caf::reacts_to<Envelope>>;
@@ -43,6 +44,7 @@ using PlaceActor = ActorOf<ToPlace>;
 using EntityActor = ActorOf<ToEntity>;
 using RelayActor = ActorOf<ToRelay>;
 using BrainActor = ActorOf<ToBrain>;
+using TimerActor = ActorOf<ToTimer>;
 
 // The actor of something in a Place.
 struct ChildActor;
@@ -114,6 +116,9 @@ struct Perceive {
 struct Explain {
   effect::Explain request;
 };
+struct Tell {
+  effect::Tell told;
+};
 struct Submit {
   uint64_t login;
   v1::Command command;
@@ -162,6 +167,12 @@ struct CollectState {};
 
 struct Quit {};
 
+// To the node's timer.
+struct Call {
+  Millis after;
+  std::function<void()> call;
+};
+
 }  // namespace msg
 
 struct ToPlace {
@@ -172,9 +183,10 @@ struct ToPlace {
 };
 
 struct ToEntity {
-  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::ReadSenses, msg::Submit, msg::Steer,
-               msg::Acknowledge, msg::Release, msg::LoginSaved, msg::Decided, msg::BrainSaved,
-               msg::BrainFailed, msg::CollectState, msg::Relocated, msg::Wake, msg::Quit>
+  std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::ReadSenses, msg::Tell, msg::Submit,
+               msg::Steer, msg::Acknowledge, msg::Release, msg::LoginSaved, msg::Decided,
+               msg::BrainSaved, msg::BrainFailed, msg::CollectState, msg::Relocated, msg::Wake,
+               msg::Quit>
       message;
 };
 
@@ -186,6 +198,10 @@ struct ToBrain {
   std::variant<msg::Think, msg::Explain, msg::CollectState, msg::Quit> message;
 };
 
+struct ToTimer {
+  std::variant<msg::Call, msg::Quit> message;
+};
+
 }  // namespace umwelt
 
 // They never leave the process, so CAF need not know how to encode them.
@@ -193,6 +209,7 @@ CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToPlace)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToEntity)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToRelay)
 CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToBrain)
+CAF_ALLOW_UNSAFE_MESSAGE_TYPE(umwelt::ToTimer)
 
 namespace umwelt {
 

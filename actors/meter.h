@@ -22,6 +22,9 @@ enum class Counter {
   kCrossings,
   kBirths,
   kDeaths,
+  kLetters,
+  kLettersReturned,  // By a node, as no recipient could take them.
+  kChatLines,
   kShardFailures,
   kRowsWritten,
   kCommitRetries,
@@ -32,6 +35,7 @@ enum class Counter {
   kDroppedResults,        // Never acknowledged.
   kDroppedBursts,         // Of stimuli, for a creature whose beats are shed.
   kDroppedTraces,         // Of dialog, for a reader who has fallen behind.
+  kDroppedChatLines,      // Faster than a node could pass them on.
   kDroppedPeerMessages,   // With a link that broke.
   kPeerMessages,
   kPeerLinkBreaks,
@@ -51,6 +55,7 @@ enum class Gauge {
   kPlayers,
   kCreatures,
   kPlaces,
+  kInstances,
   kQueuedCommands,
   kQueuedThoughts,
   kQueuedWrites,

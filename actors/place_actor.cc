@@ -29,8 +29,7 @@ class PlaceHandler {
         meter_(shard->host.meter),
         id_(PlaceId(setup.place->key())),
         gauge_(meter_, Gauge::kPlaces),
-        supervisor_(shard->shard_lease, *setup.place,
-                    Mix(Mix(shard->node.options.seed, shard->shard_lease.fence.epoch), Raw(id_))),
+        supervisor_(shard->shard_lease, *setup.place, Mix(shard->seed, Raw(id_))),
         rows_to_load_(std::move(setup.rows)) {}
 
   template <typename Message>
@@ -50,7 +49,7 @@ class PlaceHandler {
 
   // The supervisor has given up.
   void Fail(const std::string& cause) {
-    shard_->host.failed(shard_->shard_lease.fence, cause);
+    shard_->host.failed(shard_->fence, cause);
     self_.quit();
   }
 
@@ -69,8 +68,11 @@ class PlaceHandler {
   void Dispatch(Place& place, const msg::StateCollected& collected) {
     place.StateCollected(collected.collected);
   }
-  void Dispatch(Place& place, const msg::Receive& receive) { place.Receive(*receive.message); }
+  void Dispatch(Place& place, const msg::Receive& receive) {
+    place.Receive(*shard_->ids.In(receive.message));
+  }
   void Dispatch(Place& place, msg::Committed& committed) {
+    shard_->ids.In(committed.claimed);
     place.Committed(std::move(committed.claimed));
   }
   void Dispatch(Place& place, const msg::RunInPlace& run) { run.request(place); }
@@ -108,6 +110,7 @@ class PlaceHandler {
                                           {Counter::kCrossings, effects.crossings},
                                           {Counter::kBirths, effects.births},
                                           {Counter::kDeaths, effects.deaths},
+                                          {Counter::kLetters, effects.letters},
                                           {Counter::kDroppedBursts, effects.bursts_dropped}}) {
       if (amount > 0) meter_.Count(counter, amount);
     }
@@ -164,8 +167,10 @@ class PlaceHandler {
   void Do(const effect::Reply& reply) { reply.call(); }
 
   void Do(effect::StopActors& stop) {
-    if (stop.relocation)
+    if (stop.relocation) {
+      shard_->ids.Out(*stop.relocation);
       SendOnlyTo<EntityActor>(stop.id, msg::Relocated{*std::move(stop.relocation)});
+    }
     entities_.erase(stop.id);
   }
 
@@ -179,12 +184,13 @@ class PlaceHandler {
         }
       };
     }
+    shard_->ids.Out(commit.write);
     shard_->host.journal.Submit(std::move(commit.write), std::move(committed));
   }
 
-  void Do(effect::Send& send) {
-    shard_->host.router.Send(std::make_shared<const v1::PlaceMessage>(std::move(send.message)));
-  }
+  void Do(effect::Send& send) { shard_->Send(std::move(send.message)); }
+  void Do(const effect::Tell& tell) { SendOnlyTo<EntityActor>(tell.to, msg::Tell{tell}); }
+  void Do(const effect::Announce& announce) { shard_->host.announce(announce.line); }
 
   void Do(effect::HandOver& handover) {
     msg::Arrive arrive{std::move(handover.traveller)};

@@ -43,9 +43,7 @@ class RelayHandler {
 
  private:
   void Send(Relay::Messages messages) {
-    for (v1::PlaceMessage& message : messages) {
-      shard_.host.router.Send(std::make_shared<const v1::PlaceMessage>(std::move(message)));
-    }
+    for (v1::PlaceMessage& message : messages) shard_.Send(std::move(message));
   }
 
   ShardContext& shard_;

@@ -17,6 +17,7 @@
 #include <caf/typed_event_based_actor.hpp>
 
 #include "actors/actor_runtime.h"
+#include "actors/instance_ids.h"
 #include "actors/messages.h"
 #include "actors/tsan_annotations.h"
 
@@ -34,13 +35,29 @@ struct NodeContext {
   const Time origin;
   const caf::actor_clock::time_point clock_at_origin = system.clock().now();
   std::atomic<int64_t> queued_thoughts = 0;
+  // See ActorRuntime::After.
+  TimerActor timer;
 };
 
+// An instance has one of its own.
 struct ShardContext : std::enable_shared_from_this<ShardContext> {
   ShardContext(NodeContext& node, ShardHost shard_host, FencingToken fence)
       : node(node),
         host(std::move(shard_host)),
-        shard_lease(host.world, fence, node.options.timing) {}
+        fence(fence),
+        shard_lease(host.world, fence, node.options.timing),
+        seed(Mix(node.options.seed, fence.epoch)) {}
+  ShardContext(ShardContext& outer, Instance instance)
+      : node(outer.node),
+        host(outer.host),
+        fence(outer.fence),
+        shard_lease(outer.shard_lease, std::move(instance)),
+        seed(Mix(outer.seed, Raw(shard_lease.NewId()))) {}
+
+  void Send(v1::PlaceMessage message) const {
+    ids.Out(message);
+    host.router.Send(std::make_shared<const v1::PlaceMessage>(std::move(message)));
+  }
 
   void Report(const Fault& fault) const {
     host.meter.Count(Counter::kRuleFaults, 1);
@@ -49,7 +66,10 @@ struct ShardContext : std::enable_shared_from_this<ShardContext> {
 
   NodeContext& node;
   const ShardHost host;
+  const FencingToken fence;
   ShardLease shard_lease;
+  const InstanceIds ids{shard_lease, fence};
+  const uint64_t seed;
   // Complete before any Place gets a message.
   std::map<EntityId, PlaceActor> places;
 };

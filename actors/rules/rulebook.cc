@@ -39,7 +39,7 @@ Loop MakeLoop(const World& world, const v1::LoopPlan& plan, size_t variant) {
 Rulebook LoadRulebook(const v1::World& content) {
   if (content.scripts().empty()) return {BuiltInVerbs()};
   const auto scripts = std::make_shared<const scripting::Scripts>(content);
-  return {scripts->verbs(), scripts};
+  return {scripts->verbs(), scripts, scripts->manifest().channels, scripts->has_letters()};
 }
 
 Brain MakeBrain(const World& world, const v1::Kind& kind, const v1::BrainState& state) {

@@ -32,6 +32,11 @@ ExitCode RunAudit(const AuditFlags& flags) {
                              report->entities(), report->parked(), report->arriving(),
                              report->places(),
                              report->problems().empty() ? "no problems" : "the store is not sound");
+    if (report->services() + report->messages() + report->instances() > 0) {
+      std::cout << fmt::format(
+          "{} services, {} instances, and {} messages waiting with {} entities in them\n",
+          report->services(), report->instances(), report->messages(), report->posted());
+    }
     if (!report->problems().empty())
       std::cerr << "`umwelt repair --dry-run` lists what it can repair.\n";
   }

@@ -1,6 +1,6 @@
 # A node, alone or not. It links no gRPC, so that a simulation need not.
 umwelt_library(umwelt_cluster
-  FOLDERS services/cluster ./peers ./shards ./sessions ./admin ./reload
+  FOLDERS services/cluster ./peers ./channels ./shards ./sessions ./admin ./reload
   USES umwelt_actors umwelt_store)
 
 umwelt_library(umwelt_placement FOLDERS services/cluster/placement)

@@ -72,16 +72,18 @@ Node::Node(std::string name, Revision revision, Writer& writer, Meter& meter,
       peers_(transport),
       dialog_(meter),
       shards_(*runtime_, peers_, meter),
-      router_(shards_, peers_, lease_, writer, meter),
+      router_(shards_, peers_, lease_, *runtime_, writer, meter),
       revision_(std::move(revision), shards_, router_, peers_, writer, meter),
-      loader_(shards_, router_, revision_, lease_, *runtime_, writer, dialog_, meter),
+      channels_([this] { return shards_.world(); }, transport, *runtime_, meter),
+      loader_(shards_, router_, revision_, lease_, *runtime_, writer, dialog_, channels_, meter),
       admin_calls_(peers_, transport),
-      peer_router_(router_, revision_, peers_, admin_calls_, shards_, transport),
+      peer_router_(router_, revision_, peers_, admin_calls_, channels_, shards_, transport),
       reloader_(shards_, revision_, loader_, writer, admin_calls_, control, meter, [this] {
         // A shard that cannot be loaded shows in Readiness, and is tried again.
         if (!control_.LoadOwnShards()) loader_.Assign(shards_.All(), kNoDeadline).IgnoreError();
       }) {
   RegisterHandlers();
+  router_.postmaster().KeepSweeping();
   const auto discard = [this](FencingToken fence, const absl::Status& cause) {
     shards_.Discard(fence, std::string(cause.message()));
   };
@@ -155,7 +157,7 @@ absl::StatusOr<v1::Row> Node::NewCharacterRow(const std::string& name, const std
   }
   const EntityId start_id = PlaceId(place.empty() ? playable->start() : place);
   const v1::Place* start = world->FindPlace(start_id);
-  if (start == nullptr) {
+  if (start == nullptr || !world->IsFixed(*start)) {
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", Sanitize(place)));
   }
   v1::Row row;
@@ -173,8 +175,8 @@ absl::StatusOr<v1::Row> Node::NewCharacterRow(const std::string& name, const std
 
 std::shared_ptr<Session> Node::Join(EntityId character, PerceptOptions percepts,
                                     std::shared_ptr<PlayerStream> stream) {
-  auto session =
-      std::make_shared<PlayerSession>(character, percepts, std::move(stream), router_, writer_);
+  auto session = std::make_shared<PlayerSession>(character, percepts, std::move(stream), router_,
+                                                 channels_, writer_);
   sessions_.Add(session);
   session->CheckAccount(runtime_->Now());
   session->LookUp();

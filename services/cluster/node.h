@@ -91,6 +91,7 @@ class Node final : public WorldService {
   ShardTable shards_;
   ShardRouter router_;
   CurrentRevision revision_;
+  ChannelHub channels_;
   ShardLoader loader_;
   AdminCalls admin_calls_;
   PeerRouter peer_router_;

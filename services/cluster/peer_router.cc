@@ -25,6 +25,7 @@ void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
       return peers_.remote_characters().Receive(std::move(message));
     case v1::PeerMessage::kChat:
     case v1::PeerMessage::kRoster:
+      return channels_.Receive(from, message);
     case v1::PeerMessage::kPlacementChanged:
     case v1::PeerMessage::kRenewed:
     case v1::PeerMessage::BODY_NOT_SET:
@@ -32,7 +33,13 @@ void PeerRouter::Receive(NodeId from, v1::PeerMessage message) {
   }
 }
 
+void PeerRouter::Linked(NodeId node) {
+  peers_.Linked(node);
+  channels_.Linked(node);
+}
+
 void PeerRouter::Unlinked(NodeId node) {
+  channels_.Unlinked(node);
   remote_sessions_.ReleaseAll(node);
   peers_.Unlinked(node);
 }

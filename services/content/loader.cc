@@ -15,7 +15,9 @@
 #include "services/content/definitions/definitions.h"
 #include "services/content/definitions/perception_keys.h"
 #include "services/content/definitions/scripts.h"
+#include "services/content/hosted.h"
 #include "services/content/kinds.h"
+#include "services/content/library.h"
 #include "services/content/map_keys.h"
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/mentality.h"
@@ -110,6 +112,7 @@ class WorldReader {
     ReadRelationships(relationships_, definitions_, world_);
     SetExitEntrances(world_);
     WriteRegions(folder);
+    AddHosted(definitions_, instanced_, world_);
   }
 
   int CountWrittenKinds() const {
@@ -200,6 +203,7 @@ class WorldReader {
       return std::nullopt;
     };
     field("format", "The version of this format. Only in world.yaml.");
+    field("library", "Modules of the Lua library, or `all`. Only in world.yaml.");
     if (const auto v =
             field("id", "Keeps other games out of this world's store. Only in world.yaml."))
       world_.set_id(ReadWorldId(*v));
@@ -225,11 +229,13 @@ class WorldReader {
     std::string key = file.path.stem();
     std::optional<YamlValue> name;
     std::optional<YamlValue> credits;
+    std::optional<YamlValue> instanced;
     if (value && value->IsMap()) {
       FieldReader fields(*value);
       if (const auto v = fields.Get("key", "By default the file's name.")) key = v->Name();
       name = fields.Get("name", "By default the key as a title.");
       credits = fields.Get("credits", "Who made it.");
+      instanced = fields.Get("instanced", "It runs only as copies, which scripts open.");
     } else if (value) {
       key = value->Name();
     }
@@ -242,6 +248,9 @@ class WorldReader {
                                  Quote(written.key())),
                      "Write it in one of the region's files only.");
     };
+    if (instanced && !instanced_.try_emplace(key, *instanced).second)
+      instanced->Report(fmt::format("another file makes the region {} instanced", Quote(key)),
+                        "Write it in one of the region's files only.");
     v1::Region& region = regions_[key];
     if (name) agree(*name, name->Text(), *region.mutable_name());
     if (credits) agree(*credits, credits->Prose(), *region.mutable_credits());
@@ -254,6 +263,8 @@ class WorldReader {
     for (const std::string& key : keys) {
       v1::Region& region = *world_.add_regions() = regions_.at(key);
       region.set_key(key);
+      if (instanced_.contains(key))
+        *region.mutable_instanced() = ReadInstancing(instanced_.at(key), definitions_);
       if (region.name().empty()) region.set_name(TitleOfKey(key));
     }
     if (keys.size() > kMaxRegions) {
@@ -303,6 +314,7 @@ class WorldReader {
   Definitions definitions_;
   std::map<std::string, v1::Region> regions_;
   std::map<std::string, std::string> region_of_place_;
+  std::map<std::string, YamlValue> instanced_;
   std::optional<YamlValue> playable_;
   std::optional<YamlValue> removed_;
   std::vector<YamlValue> relationships_;
@@ -313,6 +325,9 @@ class WorldReader {
 LoadedWorld CompileWorld(const std::filesystem::path& folder, const FolderListing& listing,
                          const std::vector<WorldFile>& files, Problems& problems) {
   LoadedWorld loaded;
+  const WorldFile* main = files.empty() ? nullptr : FindMainFile(files);
+  if (const YamlNode* library = main != nullptr ? FindChild(main->root, "library") : nullptr)
+    AddLibrary({*library, main->path.native(), problems}, loaded.world);
   const WorldScripts scripts(folder, listing, loaded.world, problems);
   WorldReader reader(loaded.world, scripts, listing, problems);
   if (!files.empty()) reader.Read(folder, files);
@@ -353,7 +368,7 @@ v1::CheckReport MakeCheckReport(const LoadedWorld& loaded) {
     }
   }
   report.set_places(loaded.world.places_size());
-  report.set_regions(loaded.world.regions_size());
+  report.set_regions(loaded.world.regions_size() - loaded.world.hosts());
   report.mutable_problems()->Assign(loaded.problems.begin(), loaded.problems.end());
   return report;
 }

@@ -57,6 +57,14 @@ std::optional<Spec> SpecOf(Counter counter) {
       return Spec{"umwelt_births_total", "Creatures born, plants included."};
     case Counter::kDeaths:
       return Spec{"umwelt_deaths_total", "Deaths of creatures, plants and players included."};
+    case Counter::kLetters:
+      return Spec{"umwelt_messages_total", "Durable messages given to their recipients' scripts."};
+    case Counter::kLettersReturned:
+      return Spec{"umwelt_messages_undeliverable_total",
+                  "Durable messages whose recipient was gone, or had too many."};
+    case Counter::kChatLines:
+      return Spec{"umwelt_chat_lines_total",
+                  "Lines on channels, from this node's players and scripts."};
     case Counter::kShardFailures:
       return Spec{"umwelt_shard_failures_total", "Shards discarded, to be loaded again."};
     case Counter::kRowsWritten:
@@ -77,6 +85,8 @@ std::optional<Spec> SpecOf(Counter counter) {
       return Drops("stimuli");
     case Counter::kDroppedTraces:
       return Drops("dialog_traces");
+    case Counter::kDroppedChatLines:
+      return Drops("chat_lines");
     case Counter::kDroppedPeerMessages:
       return Drops("peer_messages");
     case Counter::kPeerMessages:
@@ -116,6 +126,8 @@ std::optional<Spec> SpecOf(Gauge gauge) {
       return Spec{"umwelt_creatures", "Creatures on this node."};
     case Gauge::kPlaces:
       return Spec{"umwelt_places", "Places running on this node."};
+    case Gauge::kInstances:
+      return Spec{"umwelt_instances", "Copies of regions that are open on this node."};
     case Gauge::kQueuedCommands:
       return QueueDepth("commands");
     case Gauge::kQueuedThoughts:

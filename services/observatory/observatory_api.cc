@@ -7,6 +7,7 @@
 #include <absl/strings/escaping.h>
 #include <google/protobuf/util/json_util.h>
 
+#include "actors/rules/core/hosting.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/narration/noun_phrases.h"
 #include "services/cluster/node.h"
@@ -45,6 +46,7 @@ v1::WorldChart ChartOf(const v1::World& world) {
   chart.set_name(world.name());
   chart.set_start(world.playable(0).start());
   for (const v1::Region& region : world.regions()) {
+    if (IsHostKey(region.key())) continue;
     v1::WorldChart::Region& entry = *chart.add_regions();
     entry.set_key(region.key());
     entry.set_name(region.name());

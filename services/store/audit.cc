@@ -1,5 +1,6 @@
 #include "services/store/audit.h"
 
+#include <algorithm>
 #include <map>
 #include <optional>
 #include <set>
@@ -28,11 +29,11 @@ std::string PresenceName(v1::Presence presence) {
 // Each problem is reported once, and not again for every entity inside the damaged one.
 class Auditor {
  public:
-  explicit Auditor(const Revision& revision) : place_shards_(ShardsOfPlaces(revision)) {
+  explicit Auditor(const Revision& revision) : places_(revision) {
     for (const v1::Kind& kind : revision.world.kinds()) kinds_.insert(kind.key());
     for (const v1::Place& place : revision.world.places())
       keys_[PlaceId(place.key())] = place.key();
-    report_.set_places(place_shards_.size());
+    report_.set_places(revision.world.places_size());
   }
 
   void Add(const v1::Row& row) {
@@ -45,11 +46,30 @@ class Auditor {
                      .kind = kind,
                      .decoded = row.has_state(),
                      .inner_decoded = v1::InnerState().ParseFromString(row.state().inner()),
-                     .character = row.state().has_character()};
+                     .character = row.state().has_character(),
+                     .service = !row.state().service().empty()};
+    if (kind.starts_with(kServiceKindPrefix)) {
+      // The others of that kind are the pages of its index.
+      if (!row.state().service().empty()) report_.set_services(report_.services() + 1);
+      return;
+    }
     report_.set_entities(report_.entities() + 1);
+    if (row.presence() == v1::PRESENCE_POSTED) report_.set_posted(report_.posted() + 1);
     if (row.presence() == v1::PRESENCE_PARKED) report_.set_parked(report_.parked() + 1);
     if (row.presence() == v1::PRESENCE_ARRIVING) report_.set_arriving(report_.arriving() + 1);
-    if (row.has_state()) ++(*report_.mutable_population())[kind];
+    if (!row.has_state()) return;
+    uint32_t& population = (*report_.mutable_population())[kind];
+    population =
+        std::min<uint64_t>(population + std::max<uint64_t>(1, row.state().count()), UINT32_MAX);
+  }
+
+  void AddLetter(const v1::Row& row) {
+    const v1::Letter& letter = row.state().letter();
+    if (!row.has_state())
+      Report(fmt::format("message {} cannot be decoded, and will be dropped", row.id()));
+    if (!letter.name().empty()) report_.set_messages(report_.messages() + 1);
+    if (letter.parcel() != 0 && !parcels_.insert(EntityId{letter.parcel()}).second)
+      Report(fmt::format("message {} has the same things as another", row.id()));
   }
 
   v1::AuditReport Finish(const std::vector<Account>& accounts) {
@@ -59,6 +79,7 @@ class Auditor {
       CheckChain(id);
     }
     CheckAccounts(accounts);
+    report_.set_instances(instances_.size());
     if (unlisted_ > 0) report_.add_problems(fmt::format("and {} more problems", unlisted_));
     return std::move(report_);
   }
@@ -72,6 +93,7 @@ class Auditor {
     bool decoded;
     bool inner_decoded;
     bool character;
+    bool service;
   };
 
   void CheckPlace(const v1::Row& row) {
@@ -81,16 +103,17 @@ class Auditor {
       Report(fmt::format("Place {} ({}) {}", row.id(), known != keys_.end() ? known->second : key,
                          what));
     };
-    const auto shard = place_shards_.find(EntityId{row.id()});
-    if (shard == place_shards_.end()) {
+    const std::optional<ShardId> shard = places_.ShardOf(EntityId{row.id()});
+    const std::optional<Templates::Copy> copy = places_.templates().FindCopy(EntityId{row.id()});
+    if (copy) instances_.emplace(copy->place->region(), copy->number);
+    if (!shard) {
       report("is not in the newest revision");
-    } else if (row.shard() != Raw(shard->second)) {
-      report(fmt::format("is in shard {}, but its region is shard {}", row.shard(),
-                         Raw(shard->second)));
+    } else if (row.shard() != Raw(*shard)) {
+      report(fmt::format("is in shard {}, but its region is shard {}", row.shard(), Raw(*shard)));
     }
     if (!row.has_state()) {
       report("has a state that cannot be decoded");
-    } else if (Raw(PlaceId(key)) != row.id()) {
+    } else if (Raw(IdInCopy(PlaceId(key), copy ? copy->number : 0)) != row.id()) {
       report("has another Place's key");
     }
     if (row.parent() != 0) report("has a holder");
@@ -110,17 +133,23 @@ class Auditor {
 
   void CheckHolder(EntityId id, const Entity& entity) {
     if (IsPlace(entity.parent)) {
-      const auto place = place_shards_.find(entity.parent);
-      if (place == place_shards_.end()) {
+      const std::optional<ShardId> shard = places_.ShardOf(entity.parent);
+      if (!shard) {
         Report(id, fmt::format("is in Place {}, which is not in the newest revision",
                                Raw(entity.parent)));
-      } else if (entity.shard != place->second) {
+      } else if (entity.shard != *shard) {
         Report(id, fmt::format("is in shard {}, but its Place is in shard {}", Raw(entity.shard),
-                               Raw(place->second)));
+                               Raw(*shard)));
       }
-      if (entity.presence == v1::PRESENCE_PARKED && entity.decoded && !entity.character) {
+      if (entity.presence == v1::PRESENCE_PARKED && entity.decoded && !entity.character &&
+          !entity.service) {
         Report(id, "is parked, but is not a character");
       }
+      if (entity.presence == v1::PRESENCE_POSTED) Report(id, "is posted, but is in no message");
+      return;
+    }
+    if (parcels_.contains(entity.parent)) {
+      if (entity.presence != v1::PRESENCE_POSTED) Report(id, "is in a message, but is not posted");
       return;
     }
     const auto found = entities_.find(entity.parent);
@@ -188,7 +217,9 @@ class Auditor {
     }
   }
 
-  std::map<EntityId, ShardId> place_shards_;
+  const PlaceIndex places_;
+  std::set<EntityId> parcels_;
+  std::set<std::pair<std::string, uint64_t>> instances_;
   std::map<EntityId, std::string> keys_;
   std::set<std::string> kinds_;
   std::map<EntityId, Entity> entities_;
@@ -203,7 +234,9 @@ class Auditor {
 absl::StatusOr<v1::AuditReport> Audit(Store& store) {
   v1::AuditReport report;
   absl::Status status = store.InReadTransaction([&] {
-    Auditor auditor(sql::ValueOrThrow(store.NewestRevision()).value_or(Revision()));
+    const Revision revision = sql::ValueOrThrow(store.NewestRevision()).value_or(Revision());
+    Auditor auditor(revision);
+    sql::ThrowUnlessOk(store.ForEachLetter([&](const v1::Row& row) { auditor.AddLetter(row); }));
     sql::ThrowUnlessOk(store.ForEachRow([&](const v1::Row& row) { auditor.Add(row); }));
     report = auditor.Finish(sql::ValueOrThrow(store.Accounts()));
   });

@@ -18,6 +18,7 @@ void CopyInto(auto& source, const std::string& to) {
   sql::ThrowUnlessOk(db.Transact(pg::Connection::Kind::kWrite, [&] {
     pg::CreateEmptyWorld(db);
     sql::CopyTables(source, db);
+    db.Run("SELECT setval(pg_get_serial_sequence('letters', 'number'), max(number)) FROM letters");
   }));
 }
 

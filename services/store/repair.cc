@@ -14,6 +14,7 @@
 #include "services/store/postgres/schema.h"
 #include "services/store/postgres/url.h"
 #include "services/store/sql/accounts.h"
+#include "services/store/sql/letters.h"
 #include "services/store/sql/revisions.h"
 #include "services/store/sqlite/sqlite_file.h"
 #include "services/store/state_reset.h"
@@ -26,10 +27,10 @@ template <typename Connection>
 class RowRepairer {
  public:
   RowRepairer(Connection& db, const Revision& revision, std::vector<std::string>& changes)
-      : db_(db),
-        playable_(revision.world.playable(0)),
-        shards_(ShardsOfPlaces(revision)),
-        changes_(changes) {
+      : db_(db), playable_(revision.world.playable(0)), places_(revision), changes_(changes) {
+    sql::ForEachLetter(
+        db, [&](const v1::Row& row) { parcels_.insert(EntityId{row.state().letter().parcel()}); });
+    parcels_.erase(EntityId::kNone);
     sql::ForEachRow(db, [&](const v1::Row& row) {
       if (!IsPlace(EntityId{row.id()})) Add(row);
     });
@@ -49,6 +50,7 @@ class RowRepairer {
     ShardId shard;
     v1::Presence presence;
     bool character;
+    bool service;
     bool reaches_place = false;
   };
 
@@ -56,7 +58,10 @@ class RowRepairer {
     entities_[EntityId{row.id()}] = {.parent = EntityId{row.parent()},
                                      .shard = ShardId{row.shard()},
                                      .presence = row.presence(),
-                                     .character = row.state().has_character()};
+                                     .character = row.state().has_character(),
+                                     .service = !row.state().service().empty(),
+                                     // A message is as good as a Place.
+                                     .reaches_place = parcels_.contains(EntityId{row.parent()})};
     if (!v1::InnerState().ParseFromString(row.state().inner())) damaged_memories_.push_back(row);
   }
 
@@ -102,7 +107,7 @@ class RowRepairer {
   void CreateCharacterFor(const Account& account) {
     v1::Row row;
     row.set_id(Raw(account.character));
-    row.set_shard(Raw(shards_.at(start())));
+    row.set_shard(Raw(places_.ShardOf(start()).value_or(ShardId::kNone)));
     row.set_parent(Raw(start()));
     row.set_presence(v1::PRESENCE_PARKED);
     row.mutable_state()->set_kind(playable_.kind());
@@ -135,7 +140,7 @@ class RowRepairer {
       path.push_back(id);
       on_path.insert(id);
       const EntityId holder = entities_.at(id).parent;
-      if (on_path.contains(holder) || !(shards_.contains(holder) || entities_.contains(holder))) {
+      if (on_path.contains(holder) || !(places_.ShardOf(holder) || entities_.contains(holder))) {
         MoveToStart(id);
       }
     }
@@ -165,9 +170,13 @@ class RowRepairer {
     Entity& entity = entities_.at(id);
     entity.reaches_place = true;
     const bool held = !IsPlace(entity.parent);
-    const ShardId shard = held ? entities_.at(entity.parent).shard : shards_.at(entity.parent);
+    const ShardId shard = held ? entities_.at(entity.parent).shard
+                               : places_.ShardOf(entity.parent).value_or(entity.shard);
     v1::Presence presence = held ? entities_.at(entity.parent).presence : entity.presence;
-    if (!held && !entity.character && presence == v1::PRESENCE_PARKED) presence = v1::PRESENCE_LIVE;
+    const bool may_park = entity.character || entity.service;
+    if (!held &&
+        (presence == v1::PRESENCE_POSTED || (presence == v1::PRESENCE_PARKED && !may_park)))
+      presence = v1::PRESENCE_LIVE;
     if (shard == entity.shard && presence == entity.presence) return;
     entity.shard = shard;
     entity.presence = presence;
@@ -180,7 +189,8 @@ class RowRepairer {
 
   Connection& db_;
   const v1::Playable& playable_;
-  const std::map<EntityId, ShardId> shards_;
+  const PlaceIndex places_;
+  std::set<EntityId> parcels_;
   std::vector<std::string>& changes_;
   std::map<EntityId, Entity> entities_;
   std::vector<v1::Row> damaged_memories_;

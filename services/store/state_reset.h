@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/bulk/estimate.h"
+#include "actors/rules/core/hosting.h"
 #include "services/store/sql/accounts.h"
 
 namespace umwelt {
@@ -55,6 +56,12 @@ class StateResetter {
   // `holder` is null for an entity that stands in a Place.
   void ResetEntity(EntityId id, const v1::Kind& kind, const v1::Kind* holder) {
     const std::string what = fmt::format("entity {} ({})", Raw(id), kind.key());
+    if (kind.key().starts_with(kServiceKindPrefix)) {
+      sql::DeleteRow(db_, id);
+      return changes_.push_back(
+          what +
+          " could not be decoded, and is removed: it was a service, or a part of one's index");
+    }
     // The kind's default amount may be more than there was, or than the vessel holds.
     if (bulk::IsFluid(kind.bulk())) {
       sql::DeleteRow(db_, id);
@@ -93,9 +100,17 @@ class StateResetter {
         by_holder_.insert({{row.parent(), state.kind()}, row.id()});
       }
     });
-    for (const v1::Place& place : world_.places()) {
-      const EntityId id = PlaceId(place.key());
-      if (!holders_of_damaged_.contains(id)) continue;
+    std::map<EntityId, const v1::Place*> places;
+    for (const v1::Place& place : world_.places()) places[PlaceId(place.key())] = &place;
+    const Templates templates(world_);
+    for (const auto& [id, holder] : holders_of_damaged_) {
+      const std::optional<Templates::Copy> copy = templates.FindCopy(id);
+      if (!copy && !places.contains(id)) {
+        // A host's Place keeps nothing in its own row.
+        if (IsPlace(id)) sql::DeleteRow(db_, id);
+        continue;
+      }
+      const v1::Place& place = copy ? *copy->place : *places.at(id);
       v1::EntityState state;
       state.mutable_place()->set_key(place.key());
       state.mutable_place()->mutable_script()->set_started(true);

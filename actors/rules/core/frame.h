@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "umwelt/v1/command.pb.h"
+#include "umwelt/v1/cluster.pb.h"
+#include <optional>
 
 namespace umwelt {
 
@@ -20,11 +22,21 @@ struct PerceptOptions {
   bool compact_motion = false;
 };
 
+// What an entity has for the channels, which its player's session takes out of the frame.
+struct ForChannels {
+  // Present when it has changed.
+  std::optional<v1::ChatListener> listener;
+  // Lines, and requests for a history or for who is present.
+  std::vector<v1::Chat> chat;
+};
+
 struct Frame {
   std::vector<EncodedPercept> percepts;
   std::vector<v1::Result> results;
+  // Usually null.
+  std::shared_ptr<ForChannels> channels;
 
-  bool empty() const { return percepts.empty() && results.empty(); }
+  bool empty() const { return percepts.empty() && results.empty() && channels == nullptr; }
 };
 
 }  // namespace umwelt

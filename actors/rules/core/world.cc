@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/core/find.h"
+#include <limits>
 
 namespace umwelt {
 namespace {
@@ -30,6 +31,22 @@ void ListParts(const v1::Place& place, const v1::Placement& placement,
     channels[placement.channel()].push_back(FixedId(place.key(), placement.id()));
   }
   for (const v1::Placement& inner : placement.contents()) ListParts(place, inner, channels);
+}
+
+v1::Place HostPlace(uint32_t number) {
+  v1::Place place;
+  place.set_key(HostKey(number));
+  place.set_region(place.key());
+  place.set_dark(true);
+  v1::Point& extent = *place.mutable_extent();
+  extent.set_x(1);
+  extent.set_y(1);
+  extent.set_z(1);
+  v1::Bulk& bulk = *place.mutable_bulk();
+  bulk.set_role(v1::Bulk::ROLE_PLACE);
+  for (v1::Measure* limit : {bulk.mutable_capacity(), bulk.mutable_max_weight(), bulk.mutable_max_depth()})
+    limit->set_value(std::numeric_limits<double>::infinity());
+  return place;
 }
 
 }  // namespace
@@ -56,6 +73,8 @@ World::World(v1::World content, std::map<std::string, ShardId> shards,
     for (const v1::Sense& sense : kind.senses()) note_sensed(medium(sense.medium()));
   }
   for (const v1::Medium* converted : lens_media_) note_sensed(*converted);
+  for (uint32_t number = 0; number < content_.hosts(); ++number) host_places_.push_back(HostPlace(number));
+  for (const v1::Place& host : host_places_) places_[PlaceId(host.key())] = &host;
   for (const auto& minima : content_.actions()) minima_[minima.verb()] = &minima;
   for (const auto& place : content_.places()) {
     places_[PlaceId(place.key())] = &place;
@@ -68,7 +87,25 @@ const Verb* World::FindVerb(std::string_view name) const { return umwelt::FindVe
 const v1::Kind* World::FindKind(std::string_view key) const { return Lookup(kinds_, key); }
 const v1::Medium* World::FindMedium(std::string_view key) const { return Lookup(media_, key); }
 const v1::Door* World::FindDoor(std::string_view key) const { return Lookup(doors_, key); }
-const v1::Place* World::FindPlace(EntityId id) const { return Lookup(places_, id); }
+
+const v1::Place* World::FindPlace(EntityId id) const {
+  if (const v1::Place* place = Lookup(places_, id)) return place;
+  const std::optional<Templates::Copy> copy = templates_.FindCopy(id);
+  return copy ? copy->place : nullptr;
+}
+
+ShardId World::ShardOf(EntityId place) const {
+  if (const v1::Place* fixed = Lookup(places_, place)) return ShardOf(*fixed);
+  const std::optional<Templates::Copy> copy = templates_.FindCopy(place);
+  return copy ? shards_.at(HostKey(copy->number)) : ShardId::kNone;
+}
+
+const ChannelSpec* World::FindChannel(std::string_view name) const {
+  const auto found = std::ranges::find(channels(), name, &ChannelSpec::name);
+  return found == channels().end() ? nullptr : &*found;
+}
+
+
 
 const v1::Influence* World::FindInfluence(std::string_view key) const {
   return Lookup(influences_, key);

@@ -9,6 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "actors/rules/core/channel.h"
+#include "actors/rules/core/hosting.h"
 #include "actors/rules/core/ids.h"
 #include "actors/rules/core/verb.h"
 #include "umwelt/v1/state.pb.h"
@@ -26,6 +28,9 @@ struct Rulebook {
   std::span<const Verb> verbs;
   // Null if the world has none.
   std::shared_ptr<const scripting::Scripts> scripts;
+  std::span<const ChannelSpec> channels;
+  // Some script has a handler for a durable message.
+  bool has_letters = false;
 };
 
 class World {
@@ -42,6 +47,18 @@ class World {
 
   const scripting::Scripts* scripts() const { return rulebook_.scripts.get(); }
   std::span<const Verb> verbs() const { return rulebook_.verbs; }
+  std::span<const ChannelSpec> channels() const { return rulebook_.channels; }
+  bool has_letters() const { return rulebook_.has_letters; }
+  const Templates& templates() const { return templates_; }
+  bool IsTemplate(const v1::Place& place) const {
+    return templates_.InstancingOf(place) != nullptr;
+  }
+  // Whether it is neither a template nor a host.
+  bool IsFixed(const v1::Place& place) const {
+    return !IsTemplate(place) && !IsHostKey(place.key());
+  }
+  // The hidden Places that hold the services.
+  const std::vector<v1::Place>& host_places() const { return host_places_; }
 
   // For untrusted keys. These return null if there is no such key.
   const v1::Kind* FindKind(std::string_view key) const;
@@ -49,7 +66,9 @@ class World {
   const v1::Door* FindDoor(std::string_view key) const;
   const v1::Influence* FindInfluence(std::string_view key) const;
   const v1::ActionMinima* FindMinima(std::string_view verb) const;
+  // For a Place of an instance, its template.
   const v1::Place* FindPlace(EntityId id) const;
+  const ChannelSpec* FindChannel(std::string_view name) const;
   const v1::Playable* FindPlayable(std::string_view kind) const;
   const Verb* FindVerb(std::string_view name) const;
 
@@ -71,6 +90,8 @@ class World {
   // The media that some sense receives from afar, with a lens or without.
   const std::vector<const v1::Medium*>& sensed_media() const { return sensed_media_; }
   ShardId ShardOf(const v1::Place& place) const { return shards_.at(place.region()); }
+  // kNone if there is no such Place.
+  ShardId ShardOf(EntityId place) const;
 
  private:
   template <typename Entry>
@@ -78,6 +99,8 @@ class World {
 
   const v1::World content_;
   const std::map<std::string, ShardId> shards_;
+  const Templates templates_{content_};
+  std::vector<v1::Place> host_places_;
   Index<v1::Kind> kinds_;
   Index<v1::Medium> media_;
   Index<v1::Influence> influences_;

@@ -64,6 +64,7 @@ SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1:
       handles_(player_ ? std::make_unique<HandleTable>() : nullptr),
       log_(state.character().log()) {
   senses_.SetUnits(state.character().units());
+  if (player_ && !world.channels().empty()) voice_ = std::make_unique<ChannelVoice>(world, state);
 }
 
 void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
@@ -99,6 +100,7 @@ void SensingEntity::OnResult(v1::Result result, Time now) {
     result.set_outcome(answer.outcome);
     if (!answer.message.empty()) result.set_message(answer.message);
   }
+  if (player_ && result.has_data()) TranslateForPlayer(*result.mutable_data());
   if (!std::exchange(prompted_, false)) return Finish(std::move(result));
   // No client waits for this result, so what it has to say is a percept.
   if (percept_writer_ && !result.message().empty())
@@ -137,6 +139,10 @@ void SensingEntity::Refresh(Time now) {
 }
 
 Answer SensingEntity::RunEntityRule(const CommandIntent& intent, Time now) {
+  if (const ChannelVerb* verb = intent.verb->channel) {
+    return voice_ ? voice_->Use(*verb, intent.words, now, for_channels())
+                  : Refuse(v1::OUTCOME_IMPOSSIBLE, "Only a player is on channels.");
+  }
   v1::Disposition before = senses_.disposition();
   try {
     Answer answer = intent.verb->entity_rule(intent, {world_, senses_, percept_writer_.get(), now});
@@ -183,6 +189,12 @@ void SensingEntity::Connect(PerceptOptions options, bool resuming, Time now) {
   percept_writer_ = std::make_unique<PerceptWriter>(world_, senses_, *handles_, options);
   percept_writer_->WriteView(now, Length::kShort, true);
   if (resuming) percept_writer_->WriteMemories(senses_.memory().Held(nullptr, now));
+  if (brain_input_.known != nullptr) {
+    v1::Percept percept;
+    *percept.mutable_known() = *brain_input_.known;
+    WriteTold(std::move(percept), now);
+  }
+  if (voice_) for_channels().listener = voice_->Listener();
 }
 
 void SensingEntity::Disconnect() {
@@ -200,7 +212,7 @@ Frame SensingEntity::TakeFrame(bool everything) {
 
 BrainInput SensingEntity::TakeBrainInput() {
   brain_input_.scene = senses_.scene();
-  return std::exchange(brain_input_, {});
+  return std::exchange(brain_input_, {.known = brain_input_.known});
 }
 
 void SensingEntity::Advance(Time now) {
@@ -254,7 +266,8 @@ CommandIntent SensingEntity::Interpret(v1::Command command, std::shared_ptr<cons
 
 void SensingEntity::Begin(const v1::Command& command, Time now) {
   std::shared_ptr<const Scene> scene;
-  const CommandIntent intent = Interpret(command, scene, now);
+  CommandIntent intent = Interpret(command, scene, now);
+  std::shared_ptr<const v1::Data> data = DataOf(command.order(), intent.refusal);
   if (intent.objects.size() > 1) Charge(intent.objects.size(), now);
   const bool may_cost =
       player_ && !intent.refusal && senses_.snapshot()->sources.size() > kFreeInvolved;
@@ -267,6 +280,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
     result.set_command_id(command.id());
     result.set_outcome(answer.outcome);
     result.set_message(answer.message);
+    result.set_code(answer.code);
     if (intent.verb != nullptr) result.set_verb(std::string(intent.verb->name));
     Finish(std::move(result));
     return;
@@ -282,6 +296,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
                                                                .words = intent.words,
                                                                .position = intent.position,
                                                                .count = intent.count,
+.data = std::move(data),
                                                                .log = log_,
                                                                .flush_now = !waiting_.empty(),
                                                                .scene = std::move(scene)});

@@ -16,6 +16,7 @@
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/percepts/percept_writer.h"
+#include "actors/rules/entity/channel_voice.h"
 
 namespace umwelt {
 
@@ -38,6 +39,10 @@ class SensingEntity {
                 const v1::Disposition& disposition, uint64_t seed);
 
   void Receive(const StimulusBatch& batch, Time now);
+
+  // See effect::Tell.
+  void Tell(const v1::Percept& percept, Time now);
+  void Tell(const v1::CharacterState& character);
 
   // From a player. An id that has been used before is answered again, and not carried out.
   void Submit(v1::Command command, Time now);
@@ -83,6 +88,11 @@ class SensingEntity {
   CommandIntent Interpret(v1::Command command, std::shared_ptr<const Scene>& scene, Time now);
   void Begin(const v1::Command& command, Time now);
   void BeginToTakeExit();
+  void WriteTold(v1::Percept percept, Time now);
+  void TranslateForPlayer(v1::Data& data) const;
+  // An Order's data, with the Place's handles. Null if there is none, or `refusal` has been set.
+  std::shared_ptr<const v1::Data> DataOf(const v1::Order& order, std::optional<Answer>& refusal) const;
+  ForChannels& for_channels();
   void Echo(const v1::Percept& steered);
   void OnResult(v1::Result result, Time now);
   void Charge(size_t things, Time now);
@@ -97,6 +107,8 @@ class SensingEntity {
   // These two are for a player. The writer exists while one is connected.
   std::unique_ptr<HandleTable> handles_;
   std::unique_ptr<PerceptWriter> percept_writer_;
+  // Null unless it is a character, in a world with channels.
+  std::unique_ptr<ChannelVoice> voice_;
   // As in the last StimulusBatch.
   std::optional<Time> next_batch_;
   BrainInput brain_input_;

@@ -13,6 +13,8 @@ namespace umwelt {
 // All that a brain is given for one cycle.
 struct BrainInput {
   std::shared_ptr<const Scene> scene;
+  // What its kind `knows` of itself. Null if nothing.
+  std::shared_ptr<const v1::Data> known;
   OpportunityList opportunities;
   // Since the last cycle.
   std::vector<EventPtr> events;

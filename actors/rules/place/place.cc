@@ -4,6 +4,7 @@
 #include <limits>
 #include <utility>
 
+#include "actors/rules/core/letter.h"
 #include "actors/rules/place/context/ambience.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/exits/relay_ends.h"
@@ -13,6 +14,8 @@
 #include "actors/rules/place/travel/disturbances.h"
 #include "actors/rules/place/travel/steering.h"
 #include "actors/rules/place/travel/walking.h"
+#include "actors/rules/scripting/controller_news.h"
+#include "actors/rules/scripting/logins.h"
 #include "actors/rules/scripting/reactions.h"
 
 namespace umwelt {
@@ -57,6 +60,9 @@ Effects Place::End() {
   AdaptToChanges(context_);
   BuildStimuliEarly();
   ScheduleBeat();
+  scripting::TellControllers(context_);
+  context_.script_queue().changes_seen = 0;
+  post_.Collect();
   if (when_paused_ && collector_.idle() && context_.writes().idle()) {
     context_.dispatcher().Flush();
     Reply(std::exchange(when_paused_, {}));
@@ -123,6 +129,9 @@ void Place::Arrive(const Traveller& traveller) {
 
 void Place::Committed(std::vector<v1::Row> claimed) {
   committed_ = true;
+  // Letters stay in the store until they are handled.
+  if (!claimed.empty() && IsLetter(claimed.front()))
+    return context_.OnCommitted(std::move(claimed));
   for (const v1::Row& row : claimed) saved_rows_.Put(row);
   context_.OnCommitted(WithoutDamagedRows(std::move(claimed)));
 }
@@ -140,6 +149,7 @@ void Place::SetConnected(Handle character, bool connected) {
   // A new stream may have replaced the one that was steering.
   EndSteering(context_, *found);
   travel_.SetConnected(*found, connected);
+  if (connected && !paused_ && scripting::OnConnected(context_, *found)) post_.Expect(found->id);
 }
 
 void Place::Steer(Handle character, const v1::Steer& steer) {
@@ -189,6 +199,7 @@ void Place::Receive(const v1::PlaceMessage& message) {
     case v1::PlaceMessage::kResend:
       return Resend(context_, message);
     case v1::PlaceMessage::kLetterFor:
+      return post_.OnNotice(message);
     case v1::PlaceMessage::BODY_NOT_SET:
       return;
   }
@@ -226,6 +237,9 @@ void Place::Inspect(EntityId subject, const std::string& about,
 
 void Place::Teleport(EntityId subject, const v1::Place& to, AdminCallback<NoResponse> done) {
   Entity* entity = context_.contents().Find(subject);
+  if (entity != nullptr && entity->kind->key().starts_with(kServiceKindPrefix))
+    return Reply(
+        [done] { done(AdminError{AdminError::Cause::kRefused, "a service is in no Place"}); });
   if (!paused_ && entity != nullptr && entity->kind->creature())
     return travel_.Teleport(*entity, to, [done = std::move(done)] { done(NoResponse()); });
   RunAdmin<NoResponse>(
@@ -233,10 +247,12 @@ void Place::Teleport(EntityId subject, const v1::Place& to, AdminCallback<NoResp
       std::move(done));
 }
 
-void Place::Park(EntityId character, AdminCallback<NoResponse> done) {
+void Place::Dismiss(EntityId character, AdminCallback<NoResponse> done) {
   Entity* entity = context_.contents().Find(character);
-  if (paused_ || entity == nullptr)
-    return WhenDurable([done = std::move(done)] { done(AdminError{AdminError::Cause::kAbsent}); });
+  const auto absent = [done] { done(AdminError{AdminError::Cause::kAbsent}); };
+  if (paused_) return WhenDurable(absent);
+  if (entity == nullptr) return travel_.Claim(character, true, absent);
+  scripting::OnDeleted(context_, *entity);
   travel_.Park(*entity, [done = std::move(done)] { done(NoResponse()); });
 }
 
@@ -246,13 +262,14 @@ void Place::WhenDurable(std::function<void()> done) {
 
 void Place::Pause(std::function<void()> done) {
   paused_ = true;
+  post_.Close();
   activity_ = activity::Unrepeatable();
   when_paused_ = std::move(done);
 }
 
 void Place::Stop(std::function<void()> done) {
   for (const Entity& entity : context_.entities()) {
-    if (IsActor(*entity.kind) && entity.exit == nullptr)
+    if (context_.HasActors(*entity.kind) && entity.exit == nullptr)
       context_.MarkDirty(entity.id, Durability::kSoft);
   }
   collector_.Collect(context_.TakeUnsaved(), [this, done = std::move(done)](auto rows) {
@@ -260,9 +277,20 @@ void Place::Stop(std::function<void()> done) {
   });
 }
 
-void Place::OnExpiryChanged(const Entity& entity) { ScheduleExpiry(context_, entity); }
+void Place::OnExpiryChanged(const Entity& entity) {
+  if (!context_.is_host()) ScheduleExpiry(context_, entity);
+}
+
 void Place::OnWalkResumed(const Entity& entity) { ResumeWalk(context_, entity); }
-void Place::OnEntered(Entity& entity) { scripting::OnEntered(context_, &entity); }
+
+void Place::OnEntered(Entity& entity) {
+  if (entity.state.destination() == 0) entity.state.clear_instance();
+  if (context_.is_host() && entity.state.service().empty()) return;
+  post_.services().KeepAwake(entity);
+  scripting::OnEntered(context_, &entity);
+}
+
+void Place::OnParking(Entity& character) { scripting::OnParking(context_, character); }
 
 bool Place::ListensFor(std::string_view verb) const {
   return scripting::HasListenerFor(context_, verb);

@@ -16,6 +16,7 @@
 #include "actors/rules/place/state/saved_rows.h"
 #include "actors/rules/place/travel/state_collector.h"
 #include "actors/rules/place/travel/travel.h"
+#include "actors/rules/place/post_office.h"
 
 namespace umwelt {
 
@@ -94,8 +95,9 @@ class Place : private PlaceHooks {
   // These three also wait for the entity's actors.
   void Inspect(EntityId subject, const std::string& about, AdminCallback<v1::InspectResponse> done);
   void Teleport(EntityId subject, const v1::Place& to, AdminCallback<NoResponse> done);
-  // Parks a character at once, without the usual wait after its stream ends.
-  void Park(EntityId character, AdminCallback<NoResponse> done);
+  // For an account that is being deleted: brings its character in if need be, runs the scripts'
+  // handlers, and parks it at once.
+  void Dismiss(EntityId character, AdminCallback<NoResponse> done);
 
   // Calls `done` once every hard change so far is committed.
   void WhenDurable(std::function<void()> done);
@@ -109,6 +111,7 @@ class Place : private PlaceHooks {
   void OnExpiryChanged(const Entity& entity) override;
   void OnWalkResumed(const Entity& entity) override;
   void OnEntered(Entity& entity) override;
+  void OnParking(Entity& character) override;
   bool ListensFor(std::string_view verb) const override;
   void OnAction(const v1::Stimulus& stimulus, Entity* origin) override;
 
@@ -125,6 +128,7 @@ class Place : private PlaceHooks {
   StateCollector collector_;
   Travel travel_;
   CommandExecutor executor_;
+  PostOffice post_{context_};
 
   SavedRows& saved_rows_;
   const Quarantine& quarantine_;

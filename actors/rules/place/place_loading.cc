@@ -36,6 +36,7 @@ void Place::Load(const std::vector<v1::Row>& rows) {
   const bool stored = own != rows.end();
   v1::PlaceState& state = context_.EditOwnState(stored ? Durability::kInMemory : Durability::kHard);
   if (stored) state = own->state().place();
+  state.set_instance(context_.shard_lease().instance.key);
   context_.RestoreCells();
   CreateExits(context_);
   BeginAmbience(context_);

@@ -6,7 +6,9 @@
 #include <set>
 #include <utility>
 
+#include "actors/rules/core/hosting.h"
 #include "actors/rules/core/later_names.h"
+#include "actors/rules/scripting/ids_api.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/verbs/verb_table.h"
 
@@ -36,7 +38,13 @@ constexpr auto kTriggers =
                                                     {"on", Trigger::kOn},
                                                     {"timers", Trigger::kTimer},
                                                     {"start", Trigger::kStart},
-                                                    {"describe", Trigger::kDescribe}});
+                                                    {"describe", Trigger::kDescribe},
+                                                    {"messages", Trigger::kLetter},
+                                                    {"returned", Trigger::kReturned},
+                                                    {"knows", Trigger::kKnows},
+                                                    {"login", Trigger::kLogin},
+                                                    {"logout", Trigger::kLogout},
+                                                    {"deleted", Trigger::kDeleted}});
 
 Manifest& ManifestOf(lua_State* lua) {
   Manifest* manifest = ContextOf(lua).manifest;
@@ -155,6 +163,37 @@ void CheckNarration(lua_State* lua, std::string_view narration) {
   }
 }
 
+void CheckOneWord(lua_State* lua, const std::string& name, std::string_view what) {
+  if (name.empty() ||
+      name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
+    Raise(lua, "the name of {} is one word in lower case, which \"{}\" is not", what, name);
+}
+
+// One form, or a list of them.
+std::vector<std::string> FormsOf(lua_State* lua, const Arguments& given, const char* key) {
+  std::vector<std::string> forms;
+  if (!given.Push(key)) return forms;
+  if (!lua_istable(lua, -1)) forms.push_back(FormAt(lua, -1));
+  for (int next = 1; lua_istable(lua, -1) && lua_geti(lua, -1, next) != LUA_TNIL; ++next) {
+    forms.push_back(FormAt(lua, -1));
+    lua_pop(lua, 1);
+  }
+  return forms;
+}
+
+void CheckVerbName(lua_State* lua, const std::string& name) {
+  CheckOneWord(lua, name, "a verb");
+  if (FindVerb(BuiltInVerbs(), name) != nullptr && !IsLaterVerb(name))
+    Raise(lua, "\"{}\" is built in; choose another name, or change it with `instead`", name);
+}
+
+void AddVerbScript(lua_State* lua, VerbScript verb) {
+  CheckNotTaken(lua, verb);
+  Manifest& manifest = ManifestOf(lua);
+  AddNew(lua, std::move(verb), manifest.verbs, manifest.verb_index);
+  AddSpellings(manifest.verbs.back(), manifest);
+}
+
 int DeclareVerb(lua_State* lua) {
   const Arguments given(
       lua, 1, "a verb",
@@ -169,57 +208,141 @@ int DeclareVerb(lua_State* lua) {
       .range = ChoiceOf(lua, given, "range", {"reach", "any"}) == 0 ? Range::kReach : Range::kAny,
       .speech = given.Push("speech") && lua_toboolean(lua, -1) != 0,
       .secret = given.Push("secret") && lua_toboolean(lua, -1) != 0};
-  if (verb.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-_") != std::string::npos)
-    Raise(lua, "the name of a verb is one word in lower case, which \"{}\" is not", verb.name);
-  if (FindVerb(BuiltInVerbs(), verb.name) != nullptr && !IsLaterVerb(verb.name))
-    Raise(lua, "\"{}\" is built in; choose another name, or change it with `instead`", verb.name);
+  CheckVerbName(lua, verb.name);
   CheckNarration(lua, verb.narration);
-  if (given.Push("forms")) {
-    if (!lua_istable(lua, -1)) verb.forms.push_back(FormAt(lua, -1));
-    for (int next = 1; lua_istable(lua, -1) && lua_geti(lua, -1, next) != LUA_TNIL; ++next) {
-      verb.forms.push_back(FormAt(lua, -1));
-      lua_pop(lua, 1);
-    }
-  }
+
+  verb.forms = FormsOf(lua, given, "forms");
   if (!verb.forms.empty()) {
     if (verb.help.empty() && !verb.secret) Raise(lua, "\"{}\" needs a line of help", verb.name);
     verb.run = RequireHandler(lua, given, "run");
   } else if (verb.narration.empty() || given.Push("run")) {
     Raise(lua, "\"{0}\" needs forms, such as {{ \"{0} <thing>\" }}", verb.name);
   }
-  CheckNotTaken(lua, verb);
-  Manifest& manifest = ManifestOf(lua);
-  AddNew(lua, std::move(verb), manifest.verbs, manifest.verb_index);
-  AddSpellings(manifest.verbs.back(), manifest);
+  AddVerbScript(lua, std::move(verb));
   return 0;
 }
 
-void DeclareReactions(lua_State* lua, const Arguments& given, bool of_place) {
+int DeclareChannel(lua_State* lua) {
+  using enum ChannelSpec::Audience;
+  using enum ChannelVerb::Use;
+  const Arguments given(lua, 1, "a channel",
+                        {"audience", "label", "history", "help", "say", "who", "recall"});
+  const ChannelSpec channel{
+      .name = DeclaredName(lua),
+      .label = given.Push("label") ? given.Text("label") : Capitalize(DeclaredName(lua)),
+      .audience =
+          std::array{kGlobal, kGroup,
+                     kPrivate}[ChoiceOf(lua, given, "audience", {"global", "group", "private"})],
+      .history = static_cast<size_t>(given.Number("history", 0, kMaxChannelHistory).value_or(0))};
+  std::vector<ChannelSpec>& channels = ManifestOf(lua).channels;
+  CheckOneWord(lua, channel.name, "a channel");
+  if (std::ranges::count(channels, channel.name, &ChannelSpec::name) > 0)
+    Raise(lua, "the channel \"{}\" is already declared", channel.name);
+  if (channels.size() >= kMaxChannels) Raise(lua, "there are {} channels already", kMaxChannels);
+  if (channel.audience == kPrivate &&
+      (channel.history > 0 || given.Push("who") || given.Push("recall")))
+    Raise(lua, "a private channel has no history, and nobody can ask who is on it");
+  channels.push_back(channel);
+
+  const auto add = [&](ChannelVerb::Use use, const char* key, const std::string& help) {
+    const VerbScript verb{
+        .where = CurrentLine(lua),
+        .name = use == kSay ? channel.name : fmt::format("{}-{}", channel.name, key),
+        .forms = FormsOf(lua, given, key),
+        .help = help,
+        .speech = use == kSay,
+        .channel = ChannelVerb{channel.name, use}};
+    for (const std::string& form : verb.forms) {
+      if (form.substr(std::min(form.find('<'), form.size())) != (use == kSay ? "<words>" : ""))
+        Raise(lua, "a form of `{}` {}", key,
+              use == kSay ? "ends with <words>, and has no other part" : "has only fixed words");
+    }
+    if (verb.forms.empty()) return;
+    CheckVerbName(lua, verb.name);
+    AddVerbScript(lua, verb);
+  };
+  add(kSay, "say",
+      given.Push("help") ? given.Text("help")
+                         : fmt::format("Speak on the {} channel.", channel.label));
+  add(kWho, "who", fmt::format("List who is on the {} channel.", channel.label));
+  add(kRecall, "recall", fmt::format("Read the latest lines of the {} channel.", channel.label));
+  return 0;
+}
+
+// The handler for `knows = {"health", "gold"}`, which is given those names too.
+int ReadKnownProperties(lua_State* lua) {
+  lua_newtable(lua);
+  for (const std::string& name : SplitWords(StringAt(lua, 2))) {
+    lua_getfield(lua, 1, name.c_str());
+    lua_setfield(lua, -2, name.c_str());
+  }
+  return 1;
+}
+
+// Of the list on top.
+std::string JoinedNames(lua_State* lua) {
+  std::string names;
+  for (int next = 1; lua_geti(lua, -1, next) != LUA_TNIL; ++next) {
+    names.append(NameAt(lua, -1, "a property that is known")).push_back(' ');
+    lua_pop(lua, 1);
+  }
+  return names;
+}
+
+void DeclareReactions(lua_State* lua, const Arguments& given, bool of_place,
+                      const std::string& owner) {
   for (const auto& entry : kTriggers) {
     const std::string_view key = entry.first;
     const Trigger trigger = entry.second;
     if (!given.Push(entry.first)) continue;
     const auto add = [&](std::string_view name) {
       ManifestOf(lua).reactions.push_back(
-          {CurrentLine(lua), of_place, DeclaredName(lua), trigger, std::string(name),
+          {CurrentLine(lua), of_place, owner, trigger, std::string(name),
            TakeHandler(lua, name.empty() ? std::string(key) : fmt::format("{}.{}", key, name))});
     };
-    trigger == Trigger::kStart || trigger == Trigger::kDescribe ? add("")
-                                                                : ForEachField(lua, -1, key, add);
+    if (trigger == Trigger::kKnows && lua_istable(lua, -1)) {
+      const std::string names = JoinedNames(lua);
+      lua_pushcfunction(lua, ReadKnownProperties);
+      add(names);
+      continue;
+    }
+    const bool named =
+        trigger <= Trigger::kTimer || trigger == Trigger::kLetter || trigger == Trigger::kReturned;
+    named ? ForEachField(lua, -1, key, add) : add("");
   }
 }
 
+void DeclareForEntities(lua_State* lua, const std::string& owner) {
+  const Arguments given(lua, 1, "a kind",
+                        {"tries", "before", "instead", "after", "on", "timers", "start", "describe",
+                         "messages", "returned", "knows", "login", "logout", "deleted"});
+  DeclareReactions(lua, given, false, owner);
+}
+
 int DeclareKind(lua_State* lua) {
-  const Arguments given(
-      lua, 1, "a kind",
-      {"tries", "before", "instead", "after", "on", "timers", "start", "describe"});
-  DeclareReactions(lua, given, false);
+  DeclareForEntities(lua, DeclaredName(lua));
+  return 0;
+}
+
+int DeclarePlayers(lua_State* lua) {
+  DeclareForEntities(lua, std::string(kEveryPlayer));
   return 0;
 }
 
 int DeclarePlace(lua_State* lua) {
-  const Arguments given(lua, 1, "a Place", {"before", "instead", "after", "on", "timers", "start"});
-  DeclareReactions(lua, given, true);
+  const Arguments given(
+      lua, 1, "a Place",
+      {"before", "instead", "after", "on", "timers", "start", "messages", "returned"});
+  DeclareReactions(lua, given, true, DeclaredName(lua));
+  return 0;
+}
+
+int DeclareService(lua_State* lua) {
+  const Arguments given(lua, 1, "a service", {"messages", "returned", "timers", "start"});
+  CheckOneWord(lua, DeclaredName(lua), "a service");
+  const std::string kind = KindOfService(DeclaredName(lua));
+  ManifestOf(lua).services.insert(kind);
+  DeclareReactions(lua, given, false, kind);
   return 0;
 }
 
@@ -269,6 +392,13 @@ void OpenDeclarations(lua_State* lua) {
   lua_register(lua, "verb", TakeName<DeclareVerb>);
   lua_register(lua, "kind", TakeName<DeclareKind>);
   lua_register(lua, "place", TakeName<DeclarePlace>);
+  lua_register(lua, "players", DeclarePlayers);
+  lua_register(lua, "channel", TakeName<DeclareChannel>);
+  // With a key as well, it gives the id of one.
+  lua_register(lua, "service", [](lua_State* later) {
+    return ContextOf(later).manifest != nullptr ? TakeName<DeclareService>(later)
+                                                : IdOfService(later);
+  });
   lua_register(lua, "loop", TakeName<DeclareLoop>);
   lua_register(lua, "condition", TakeName<DeclareCondition>);
 }

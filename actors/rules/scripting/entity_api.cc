@@ -14,6 +14,9 @@
 #include "actors/rules/scripting/space_api.h"
 #include "actors/rules/scripting/stack_api.h"
 #include "actors/rules/stimuli/media.h"
+#include "actors/rules/scripting/data_api.h"
+#include "actors/rules/scripting/reach_api.h"
+#include "actors/rules/scripting/service_api.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -66,9 +69,49 @@ bool IsWorldsOwn(lua_State* lua, const EntityRef& ref, std::string_view name) {
          (ref.entity != nullptr && WorldOf(lua).scripts()->IsListedProperty(name));
 }
 
+bool PushLaterMethod(lua_State* lua, std::string_view name) {
+  if (!WorldOf(lua).scripts()->CallsMethod(name)) return false;
+  for (const luaL_Reg* method : {ReachMethods(), ChannelMethods()}) {
+    while (method->name != nullptr && method->name != name) ++method;
+    if (method->name == nullptr) continue;
+    lua_pushcfunction(lua, method->func);
+    return true;
+  }
+  return false;
+}
+
+// The entity is the first argument.
+void PushProperty(lua_State* lua, const v1::Property& property) {
+  if (!property.has_data()) return PushValue(lua, StoredValueOf(property));
+  OpenTables& tables = TransactionOf(lua).tables();
+  const int owner = ReferenceAt(lua, 1, kEntityType);
+  if (tables.Push(lua, owner, property.name())) return;
+  PushData(lua, property.data());
+  if (lua_istable(lua, -1)) tables.Open(lua, owner, property.name(), property.data());
+}
+
+// The property that the third argument would make. A table is only converted when the call ends.
+std::optional<v1::Property> AssignedProperty(lua_State* lua, const std::string& name, const v1::Property* old) {
+  if (!lua_istable(lua, 3) && lua_isuserdata(lua, 3) == 0) {
+    const std::optional<Value> value = ValueAt(lua, 3, name);
+    return value ? std::optional(MakeProperty(name, *value)) : std::nullopt;
+  }
+  v1::Property property;
+  property.set_name(name);
+  if (!lua_istable(lua, 3)) {
+    *property.mutable_data() = DataAt(lua, 3, name);
+  } else if (old != nullptr && (old->data().has_list() || old->data().has_record())) {
+    property = *old;
+  } else {
+    property.mutable_data()->mutable_list();
+  }
+  return property;
+}
+
 int EntityIndex(lua_State* lua) {
   const EntityRef& ref = RefAt(lua, 1);
   const std::string_view name = NameAt(lua, 2, "a property's name");
+  if (TransactionOf(lua).service() != nullptr && PushServiceField(lua, ref, name)) return 1;
   if (!(IsLaterMethod(name) && IsWorldsOwn(lua, ref, name)) && PushMethod(lua)) return 1;
   const ScriptTransaction& transaction = TransactionOf(lua);
   const auto* field = std::ranges::find(kBuiltInFields, name, &BuiltInField::name);
@@ -79,9 +122,9 @@ int EntityIndex(lua_State* lua) {
   } else if (ref.entity != nullptr && field != kBuiltInFields.end()) {
     field->push(lua, *ref.entity);
   } else if (property != nullptr) {
-    PushValue(lua, StoredValueOf(*property));
+    PushProperty(lua, *property);
   } else if (IsWorldsOwn(lua, ref, name) ||
-             !(PushSpaceField(lua, ref, name) || PushStackField(lua, ref, name))) {
+             !(PushSpaceField(lua, ref, name) || PushStackField(lua, ref, name) || PushLaterMethod(lua, name))) {
     lua_pushnil(lua);
   }
   return 1;
@@ -109,6 +152,7 @@ void AssignClosure(lua_State* lua, EntityRef& ref) {
 int EntityAssign(lua_State* lua) {
   EntityRef& ref = RefAt(lua, 1);
   const std::string name(NameAt(lua, 2, "a property's name"));
+  CheckNeedsNoPlace(lua, ref, name);
   if (ref.entity != nullptr && name == "state") {
     AssignClosure(lua, ref);
     return 0;
@@ -118,23 +162,28 @@ int EntityAssign(lua_State* lua) {
     return 0;
   if ((!IsLaterMethod(name) && PushMethod(lua)) ||
       std::ranges::count(kBuiltInFields, name, &BuiltInField::name) > 0 ||
-      (ref.entity == nullptr && name == "key")) {
+      (ref.entity == TransactionOf(lua).service() && name == "key") ||
+ (TransactionOf(lua).service() != nullptr && ref.entity == TransactionOf(lua).service() && name == "index")) {
     Raise(lua, "\"{}\" cannot be set; give the property another name", name);
   }
   CheckPropertyName(lua, name);
-  const std::optional<Value> value = ValueAt(lua, 3, name);
   ScriptTransaction& transaction = BeginRowChange(lua, ref);
   const auto& own = transaction.StateOf(ref).properties();
   const v1::Property* old = FindProperty(own, name);
-  // Writing an unchanged value would cost a commit.
-  if (old != nullptr ? value && Identical(StoredValueOf(*old), *value) : !value) return 0;
-  if (old == nullptr && own.size() >= kMaxProperties)
+  const std::optional<v1::Property> fresh = AssignedProperty(lua, name, old);
+  if (fresh && old == nullptr && own.size() >= kMaxProperties)
     Raise(lua, "it has {} properties already", kMaxProperties);
-  transaction.Edit(ref, [name, value](v1::ScriptState& state) {
-    EraseIf(*state.mutable_properties(),
-            [&](const v1::Property& each) { return each.name() == name; });
-    if (value) *state.add_properties() = MakeProperty(name, *value);
-  });
+  // Writing an unchanged value would cost a commit.
+  if ((old != nullptr ? old->SerializeAsString() : "") != (fresh ? fresh->SerializeAsString() : "")) {
+    transaction.Edit(ref, [name, fresh](v1::ScriptState& state) {
+      EraseIf(*state.mutable_properties(), [&](const v1::Property& each) { return each.name() == name; });
+      if (fresh) *state.add_properties() = *fresh;
+    });
+  }
+  const int owner = ReferenceAt(lua, 1, kEntityType);
+  transaction.tables().Drop(owner, name);
+  lua_settop(lua, 3);
+  if (fresh && lua_istable(lua, 3)) transaction.tables().Open(lua, owner, name, fresh->data());
   return 0;
 }
 
@@ -158,8 +207,9 @@ int EntityConcat(lua_State* lua) {
 int RefuseCommand(lua_State* lua) {
   TransactionOf(lua);
   const std::string message = MessageAt(lua, 1);
-  Sandbox::Of(lua).Refuse(lua,
-                          {v1::OUTCOME_REFUSED, message.empty() ? "You cannot do that." : message});
+  const std::string code = lua_type(lua, 2) == LUA_TSTRING ? Sanitize(NameAt(lua, 2, "a code")) : "";
+  Sandbox::Of(lua).Refuse(lua, {v1::OUTCOME_REFUSED, message.empty() ? "You cannot do that." : message,
+                                code, ResultDataAt(lua, 3)});
 }
 
 int SecondsNow(lua_State* lua) {
@@ -214,6 +264,13 @@ std::string MessageAt(lua_State* lua, int index) {
            (ref.entity == nullptr || PhraseOf(ref) != ref.entity->state.name());
   });
   return ours ? Capitalize(message) : message;
+}
+
+std::shared_ptr<const v1::Data> ResultDataAt(lua_State* lua, int index) {
+  if (!lua_istable(lua, index)) return nullptr;
+  const auto data = std::make_shared<v1::Data>(DataAt(lua, index, "a result's data"));
+  MakeFitToTell(TransactionOf(lua).place(), *data);
+  return data;
 }
 
 void CheckPropertyName(lua_State* lua, std::string_view name) {

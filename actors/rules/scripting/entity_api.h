@@ -4,6 +4,8 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <memory>
+#include "umwelt/v1/common.pb.h"
 
 struct lua_State;
 
@@ -27,5 +29,7 @@ void CheckPropertyName(lua_State* lua, std::string_view name);
 
 // The text at `index`, sanitized for a player to read. Empty for nil.
 std::string MessageAt(lua_State* lua, int index);
+// For Answer::data. Null unless it is a table.
+std::shared_ptr<const v1::Data> ResultDataAt(lua_State* lua, int index);
 
 }  // namespace umwelt::scripting

@@ -28,6 +28,8 @@ inline const World& WorldOf(lua_State* lua) { return TransactionOf(lua).place().
 
 inline EntityRef& RefAt(lua_State* lua, int index) {
   const int number = ReferenceAt(lua, index, kEntityType);
+  if (number == ScriptTransaction::kPlace && TransactionOf(lua).service() != nullptr)
+    Raise(lua, "a service is in no Place, so it has no `here`");
   return TransactionOf(lua)[number];
 }
 

@@ -3,11 +3,15 @@
 
 #include <functional>
 #include <map>
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "actors/rules/core/channel.h"
 #include "actors/rules/core/script_note.h"
 #include "actors/rules/core/verb.h"
+#include <string_view>
 
 namespace umwelt::scripting {
 
@@ -32,9 +36,29 @@ struct VerbScript {
   bool secret = false;
   // Absent for an event.
   LuaFunction run;
+  // In place of `run`.
+  std::optional<ChannelVerb> channel;
 };
 
-enum class Trigger { kTries, kBefore, kInstead, kAfter, kOn, kTimer, kStart, kDescribe };
+enum class Trigger {
+  kTries,
+  kBefore,
+  kInstead,
+  kAfter,
+  kOn,
+  kTimer,
+  kStart,
+  kDescribe,
+  kLetter,
+  kReturned,
+  kKnows,
+  kLogin,
+  kLogout,
+  kDeleted
+};
+
+// The owner of the reactions that every player's character has, whatever its kind.
+inline constexpr std::string_view kEveryPlayer = "#players";
 
 struct Reaction {
   // The line of the enclosing `kind` or `place`.
@@ -42,9 +66,11 @@ struct Reaction {
   bool of_place = false;
   std::string owner;
   Trigger trigger = Trigger::kStart;
-  // The name of the verb or the timer.
+  // The name of the verb, the timer or the letter. For a list under `knows`, its names.
   std::string name;
   LuaFunction handler;
+
+  bool IsFor(bool player) const { return player || owner != kEveryPlayer; }
 };
 
 struct LoopScript {
@@ -69,6 +95,9 @@ struct Manifest {
   std::vector<Reaction> reactions;
   std::vector<LoopScript> loops;
   std::vector<ConditionScript> conditions;
+  std::vector<ChannelSpec> channels;
+  // The keys of their kinds.
+  std::set<std::string> services;
   ScriptIndex verb_index, loop_index, condition_index;
   // The verb that each spelling means, such as "get <thing>". Includes the built-in verbs.
   std::map<std::string, std::string> spellings;

@@ -15,6 +15,7 @@
 #include "actors/rules/scripting/points.h"
 #include "actors/rules/scripting/scripts.h"
 #include "actors/rules/verbs/verb_table.h"
+#include "actors/rules/scripting/data_api.h"
 
 namespace umwelt::scripting {
 
@@ -278,6 +279,10 @@ void PushSettings(lua_State* lua, const MindCall& mind_call) {
   }
 }
 
+void PushKnown(lua_State* lua, const v1::Data* known) {
+  known != nullptr ? PushData(lua, *known) : lua_newtable(lua);
+}
+
 int MindIndex(lua_State* lua) {
   if (PushMethod(lua)) return 1;
   const MindCall& mind_call = MindCallOf(lua);
@@ -295,11 +300,13 @@ int MindIndex(lua_State* lua) {
     lua_pushnumber(lua, SecondsOf(mind_call.cycle.mind.age));
   } else if (name == "place") {
     PushTextOrNil(lua, scene.sees ? std::string_view(scene.place->key()) : "");
+  } else if (name == "known") {
+    PushKnown(lua, mind_call.cycle.input.known.get());
   } else if (name == "exits") {
     PushExits(lua, scene);
   } else {
     Raise(lua, "a mind has no \"{}\", only {}", name,
-          "all, find, propose, share, age, events, exits, memory, place, self, settings");
+          "all, find, propose, share, age, events, exits, known, memory, place, self, settings");
   }
   return 1;
 }

@@ -19,12 +19,12 @@ class OpenTables {
  public:
   // Pushes the property's table, if it is open.
   bool Push(lua_State* lua, int owner, const std::string& name) const;
-  // Makes the table on top the property's value. `stored` is its value until now, if it has one.
-  void Open(lua_State* lua, int owner, const std::string& name, const v1::Data* stored);
+  // Makes the table on top the property's value. `stored` is its value until now.
+  void Open(lua_State* lua, int owner, const std::string& name, const v1::Data& stored);
   // The property is being given another value.
   void Drop(int owner, const std::string& name) { open_.erase({owner, name}); }
   // Stores those that have changed.
-  void Close(lua_State* /*lua*/) {}
+  void Close(lua_State* lua);
 
  private:
   struct Table {

@@ -22,6 +22,7 @@
 #include "actors/rules/scripting/script_timers.h"
 #include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/stimuli/media.h"
+#include "actors/rules/scripting/controller_news.h"
 
 namespace umwelt::scripting {
 
@@ -129,6 +130,9 @@ void OnEntered(PlaceContext& place, Entity* entity) {
   if (place.world().scripts() == nullptr && entity != nullptr && !entity->state.has_script())
     return;
   if (entity != nullptr) Redescribe(place, *entity);
+  const Scripts* scripts = place.world().scripts();
+  if (entity != nullptr && entity->kind->creature() && scripts != nullptr && scripts->tells_controllers())
+    place.script_queue().untold.push_back(entity->handle);
   ScheduleStartAndTimers(place, entity);
   if (HandlersOf(place, entity, Trigger::kOn).empty()) return;
   auto& subscribers = place.script_queue().subscribers;
@@ -190,8 +194,8 @@ void RunRemovals(PlaceContext& place) {
   }
 }
 
-void QueueDeparture(PlaceContext& place, Entity& creature, const v1::Place& to) {
-  creature.state.set_destination(Raw(PlaceId(to.key())));
+void QueueDeparture(PlaceContext& place, Entity& creature, EntityId to) {
+  creature.state.set_destination(Raw(to));
   creature.state.set_chain(place.script_queue().chain);
   place.MarkDirty(creature.id, Durability::kHard);
   place.script_queue().departing.push_back(creature.handle);
@@ -239,6 +243,7 @@ void RunEventReactions(PlaceContext& place) {
     }
   }
   place.script_queue().chain = chain;
+  TellControllers(place);
 }
 
 void FinishTurn(PlaceContext& place, Travel& travel) {
@@ -254,9 +259,9 @@ void FinishTurn(PlaceContext& place, Travel& travel) {
       if (creature == nullptr) continue;
       script_queue.chain = creature->state.chain();
       // The builder may have removed the destination since.
-      const v1::Place* to = place.world().FindPlace(EntityId{creature->state.destination()});
-      if (to != nullptr) {
-        travel.Teleport(*creature, *to, {});
+      const EntityId to{creature->state.destination()};
+      if (place.CanReach(to)) {
+        travel.Teleport(*creature, to, {});
       } else {
         creature->state.clear_destination();
         creature->state.clear_chain();
@@ -269,6 +274,7 @@ void FinishTurn(PlaceContext& place, Travel& travel) {
 EntityOrCopy::EntityOrCopy(const Entity* entity) {
   if (entity == nullptr) return;
   Entity& copy = copy_.emplace();
+  copy.id = entity->id;
   copy.handle = entity->handle;
   copy.kind = entity->kind;
   copy.state = entity->state;

@@ -35,7 +35,11 @@ void Redescribe(PlaceContext& place, Entity& entity);
 void QueueRemoval(PlaceContext& place, Entity& creature, bool dies);
 void RunRemovals(PlaceContext& place);
 // The creature leaves at the end of the turn or, if the node crashes first, when it is next loaded.
-void QueueDeparture(PlaceContext& place, Entity& creature, const v1::Place& to);
+void QueueDeparture(PlaceContext& place, Entity& creature, EntityId to);
+inline void QueueDeparture(PlaceContext& place, Entity& creature, const v1::Place& to) {
+  creature.state.clear_instance();
+  QueueDeparture(place, creature, PlaceId(to.key()));
+}
 
 // An entity that may be gone by the time a script looks at it.
 class EntityOrCopy {

@@ -9,6 +9,8 @@
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/script_transaction.h"
+#include "actors/rules/scripting/service_api.h"
+#include "actors/rules/core/calendar.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -43,14 +45,18 @@ bool TryHandlers(PlaceContext& place, Entity* owner, const PendingCall& call,
                  const std::vector<const LuaFunction*>& handlers) {
   ScriptTransaction transaction(place, ScriptTransaction::Mode::kReadWrite);
   ScriptTransaction::EntityRef& self = transaction[transaction.AddRef(owner)];
-  call.timer.empty() ? transaction.MarkStarted(self)
-                     : transaction.SetTimer(self, call.timer, std::nullopt);
+  const auto& timers = ScriptStateOf(place, owner).timers();
+  const auto timer = std::ranges::find(timers, call.timer, &v1::ScriptTimer::name);
+  if (call.timer.empty()) {
+    transaction.MarkStarted(self);
+  } else if (timer != timers.end() && !timer->every().empty()) {
+    SetRepeatingTimer(transaction, self, call.timer, std::string(timer->every()));
+  } else {
+    transaction.SetTimer(self, call.timer, std::nullopt);
+  }
   for (const LuaFunction* handler : handlers) {
     if (self.gone) break;
-    const auto stop = transaction.Run(*handler, [&](lua_State* lua) {
-      PushEntity(lua, owner);
-      lua_call(lua, 1, 0);
-    });
+    const auto stop = RunFor(owner, transaction, *handler, [](lua_State* lua) { lua_call(lua, 1, 0); });
     if (!stop) continue;
     // A fault has been noted already.
     if (stop->outcome != v1::OUTCOME_SCRIPT_FAILED) {
@@ -105,6 +111,23 @@ void ScheduleStartAndTimers(PlaceContext& place, Entity* owner) {
   }
   for (const v1::ScriptTimer& timer : state.timers())
     Schedule(place, {HandleOf(owner), timer.name()}, std::max(TimeOf(timer.due_ms()), earliest));
+}
+
+void RunStartNow(PlaceContext& place, const Entity& owner) {
+  if (owner.state.script().started() || HandlersOf(place, &owner, Trigger::kStart).empty()) return;
+  const PendingCall call{owner.handle};
+  place.timers().Cancel(call.key());
+  RunPending(place, call);
+}
+
+void SetRepeatingTimer(ScriptTransaction& transaction, ScriptTransaction::EntityRef& owner,
+                       const std::string& name, const std::string& every) {
+  transaction.SetTimer(owner, name, NextByCalendar(every, transaction.place().now()));
+  transaction.Edit(owner, [name, every](v1::ScriptState& state) {
+    for (v1::ScriptTimer& timer : *state.mutable_timers()) {
+      if (timer.name() == name) timer.set_every(every);
+    }
+  });
 }
 
 void ScheduleTimer(PlaceContext& place, Entity* owner, const std::string& name) {

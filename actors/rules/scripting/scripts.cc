@@ -12,6 +12,9 @@
 #include "actors/rules/scripting/mind_api.h"
 #include "actors/rules/scripting/verb_scripts.h"
 #include "actors/rules/verbs/verb_table.h"
+#include "actors/rules/scripting/ids_api.h"
+#include "actors/rules/scripting/reach_api.h"
+#include "actors/rules/scripting/service_api.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -32,17 +35,31 @@ Verb RowOf(const VerbScript& script) {
           .help = script.forms.empty() || script.secret ? std::string_view() : script.help,
           .narration = script.narration,
           .place_rule = script.run ? RunVerb : nullptr,
-          .speech = script.speech ? Speech::kAlways : Speech::kNever,
+          .channel = script.channel ? &*script.channel : nullptr,
+.speech = script.speech ? Speech::kAlways : Speech::kNever,
           .object = script.object,
           .target = script.target,
           .range = script.range,
           .secret = script.secret};
 }
 
+void ListCalledMethods(std::string_view source, std::set<std::string_view>& names) {
+  for (size_t colon = source.find(':'); colon != std::string_view::npos; colon = source.find(':', colon + 1)) {
+    const size_t start = std::min(source.find_first_not_of(" \t\n", colon + 1), source.size());
+    const size_t end = std::min(source.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", start), source.size());
+    const size_t next = source.find_first_not_of(" \t", end);
+    if (next != std::string_view::npos && std::string_view("({\"'").find(source[next]) != std::string_view::npos)
+      names.insert(source.substr(start, end - start));
+  }
+}
+
 void OpenAll(lua_State* lua) {
   OpenLibrary(lua);
   OpenDeclarations(lua);
   OpenEntityApi(lua);
+  OpenIdsApi(lua);
+  OpenServiceApi(lua);
+  OpenChannelApi(lua);
   OpenMindApi(lua);
 }
 
@@ -117,7 +134,11 @@ void Scripts::Index() {
     by_owner.emplace(std::pair<bool, std::string_view>(reaction.of_place, reaction.owner),
                      &reaction);
     if (reaction.trigger == Trigger::kOn) listened_verbs_.insert(reaction.name);
+    if (reaction.trigger == Trigger::kLetter) letters_.insert(reaction.name);
+    tells_controllers_ |= reaction.trigger == Trigger::kKnows;
   }
+  tells_controllers_ |= !manifest_.channels.empty();
+  for (const v1::Script& file : content_.scripts()) ListCalledMethods(file.source(), called_methods_);
   const auto add = [&](const void* owner, bool of_place, std::string_view key) {
     for (auto [each, end] = by_owner.equal_range({of_place, key}); each != end; ++each)
       reactions_[owner].push_back(each->second);
@@ -126,6 +147,7 @@ void Scripts::Index() {
   for (const v1::Kind& kind : content_.kinds()) {
     add(&kind, false, kind.key());
     for (const std::string& ancestor : kind.lineage()) add(&kind, false, ancestor);
+    if (kind.creature()) add(&kind, false, kEveryPlayer);
     for (const v1::Property& listed : kind.properties()) listed_properties_.insert(listed.name());
   }
 }

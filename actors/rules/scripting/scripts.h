@@ -42,6 +42,12 @@ class Scripts {
   Reactions ReactionsOf(const v1::Place& place) const { return Indexed(&place); }
   // Whether any kind or Place has an `on` handler for the verb.
   bool HasListenerFor(std::string_view verb) const { return listened_verbs_.contains(verb); }
+  bool HandlesLetter(std::string_view name) const { return letters_.contains(name); }
+  bool has_letters() const { return !letters_.empty(); }
+  // Whether there is anything for TellControllers to look for.
+  bool tells_controllers() const { return tells_controllers_; }
+  // Whether some file calls a method of that name, on anything.
+  bool CallsMethod(std::string_view name) const { return called_methods_.contains(name); }
   // Whether any kind has the name among its `properties`.
   bool IsListedProperty(std::string_view name) const { return listed_properties_.contains(name); }
 
@@ -68,6 +74,9 @@ class Scripts {
   std::unordered_map<const void*, std::vector<const Reaction*>> reactions_;
   std::set<std::string_view> listened_verbs_;
   std::set<std::string_view> listed_properties_;
+  std::set<std::string_view> letters_;
+  std::set<std::string_view> called_methods_;
+  bool tells_controllers_ = false;
 
   mutable std::mutex mutex_;
   mutable std::vector<std::unique_ptr<Sandbox>> idle_;

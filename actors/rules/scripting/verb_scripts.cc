@@ -13,6 +13,7 @@
 #include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/verbs/verb_rules.h"
 #include "actors/rules/verbs/verb_table.h"
+#include "actors/rules/scripting/data_api.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -63,6 +64,10 @@ void PushCommand(lua_State* lua, const VerbContext& context, std::string_view ve
   SetEntity(lua, "actor", &context.actor);
   SetEntity(lua, "object", context.object.entity);
   SetEntity(lua, "target", context.target.entity);
+  if (context.command.data != nullptr) {
+    PushData(lua, *context.command.data);
+    lua_setfield(lua, -2, "data");
+  }
   if (const std::optional<Vec>& spot = context.command.position) SetPoint(lua, *spot);
 }
 
@@ -73,10 +78,11 @@ Answer CallHandler(const VerbContext& context, const LuaFunction& handler, std::
   const auto stop = transaction.Run(handler, [&](lua_State* lua) {
     if (owner) PushEntity(lua, EntityIn(context, *owner));
     PushCommand(lua, context, verb);
-    lua_call(lua, owner ? 2 : 1, 1);
+    lua_call(lua, owner ? 2 : 1, 2);
     if (transaction.mode() == kReadWrite) {
-      answer.message = MessageAt(lua, -1);
-    } else if (!lua_isnil(lua, -1)) {
+      answer.message = MessageAt(lua, lua_gettop(lua) - 1);
+      answer.data = ResultDataAt(lua, lua_gettop(lua));
+    } else if (!lua_isnil(lua, -2)) {
       Raise(lua, "what `before` and `tries` return has no effect; call refuse to refuse");
     }
   });

@@ -11,6 +11,7 @@
 #include "actors/rules/core/value.h"
 #include "actors/rules/language/text.h"
 #include "services/cli/admin/mind_text.h"
+#include "services/system/data_json.h"
 
 namespace umwelt {
 namespace {
@@ -29,10 +30,12 @@ std::string LineOf(const v1::EntityReport& entity) {
   if (entity.closure() != v1::CLOSURE_UNSPECIFIED) {
     line += ", " + WordOf(v1::Closure_Name(entity.closure()));
   }
+  if (entity.count() > 1) line += fmt::format(", {} of them", entity.count());
   if (entity.amount() != 0) line += fmt::format(", {} ml", entity.amount());
   if (entity.seat() != 0) line += fmt::format(", sitting on {}", entity.seat());
   for (const v1::Property& each : entity.properties())
-    line += fmt::format(", {} {}", each.name(), TextOf(ValueOf(each)));
+    line += fmt::format(", {} {}", each.name(),
+                        each.has_data() ? JsonOfData(each.data()) : TextOf(ValueOf(each)));
   if (entity.player()) line += ", player";
   if (entity.parked()) line += ", parked";
   return Sanitize(line);

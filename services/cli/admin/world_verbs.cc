@@ -11,6 +11,7 @@
 #include "services/cli/admin/admin_text.h"
 #include "services/cli/admin/admin_verbs.h"
 #include "services/cli/admin/mind_text.h"
+#include "services/system/data_json.h"
 
 namespace umwelt::cli {
 namespace {
@@ -119,6 +120,31 @@ void AddSpawnVerb(const AdminVerbs& verbs) {
       ->default_str("1");
 }
 
+void AddSendVerb(const AdminVerbs& verbs) {
+  struct Flags {
+    v1::SendRequest request;
+    std::string data = "null";
+  };
+  const auto flags = std::make_shared<Flags>();
+  const auto run = [flags](const AdminClient& client) -> absl::StatusOr<v1::SendResponse> {
+    absl::StatusOr<v1::Data> data = DataFromJson(flags->data);
+    if (!data.ok()) return data.status();
+    *flags->request.mutable_data() = *std::move(data);
+    return client.Call<v1::SendResponse>("Send", flags->request);
+  };
+  CLI::App& verb =
+      verbs.Add("send", "Send a durable message, for a script to handle exactly once", run,
+                [](const auto& sent) {
+                  return sent.repeated() ? "That key has sent it already.\n" : "Sent.\n";
+                });
+  AddTextArgument(verb, "TO", flags->request.mutable_to(),
+                  "A Place's key, an entity's id, a player's name, or a service as TYPE/KEY");
+  AddTextArgument(verb, "NAME", flags->request.mutable_name(), "Among the recipient's `messages`");
+  verb.add_option("--data", flags->data, "In JSON");
+  AddTextField(verb, "--key", flags->request.mutable_key(),
+               "A second request with this key sends nothing, so it is safe to retry");
+}
+
 void AddTeleportVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::TeleportRequest>();
   CLI::App& verb =
@@ -134,7 +160,8 @@ void AddTeleportVerb(const AdminVerbs& verbs) {
 }  // namespace
 
 void AddWorldVerbs(const AdminVerbs& verbs) {
-  for (auto* add : {AddInspectVerb, AddSpawnVerb, AddTraceVerb, AddEmitVerb, AddTeleportVerb})
+  for (auto* add :
+       {AddInspectVerb, AddSpawnVerb, AddTraceVerb, AddEmitVerb, AddSendVerb, AddTeleportVerb})
     add(verbs);
 }
 

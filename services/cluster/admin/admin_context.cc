@@ -1,5 +1,6 @@
 #include "services/cluster/admin/admin_context.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include <fmt/format.h>
@@ -19,6 +20,8 @@ absl::StatusOr<std::vector<v1::Row>> LocateByIdOrName(Store& store, const std::s
   if (error == std::errc() && end == last && !IsPlace(EntityId{id})) {
     return store.Locate(EntityId{id});
   }
+  if (subject.find('/') != std::string::npos)
+    return store.Locate(EntityId{AddressOfService(subject).id()});
   const absl::StatusOr<Account> account = store.FindAccount(subject);
   if (!account.ok()) return account.status();
   return store.Locate(account->character);
@@ -70,9 +73,23 @@ absl::Status AdminContext::Retry(const std::string& name, Lookup lookup,
 
 absl::StatusOr<Subject> AdminContext::Find(const std::string& name, Lookup lookup) {
   const bool places = lookup == Lookup::kPlacesFirst;
-  if (const v1::Place* place = places ? world->FindPlace(PlaceId(name)) : nullptr) {
-    return Subject{PlaceId(name), place};
+  const size_t mark = std::min(name.find('#'), name.size());
+  const EntityId named = PlaceId(name.substr(0, mark));
+  const v1::Place* named_place = places ? world->FindPlace(named) : nullptr;
+  if (named_place != nullptr && world->IsTemplate(*named_place)) {
+    if (mark == name.size()) {
+      return absl::NotFoundError(
+          fmt::format(R"("{0}" is only in instances; name one as "{0}#KEY")", name));
+    }
+    const EntityId copy = IdInCopy(named, CopyNumber(named_place->region(), name.substr(mark + 1)));
+    const absl::Status open =
+        writer.Call([&](Store& store) { return store.Locate(copy).status(); });
+    if (absl::IsNotFound(open))
+      return absl::NotFoundError(fmt::format("no instance \"{}\" is open", name));
+    if (!open.ok()) return open;
+    return Subject{named, named_place, copy};
   }
+  if (named_place != nullptr && mark == name.size()) return Subject{named, named_place, named};
   const auto rows = writer.Call([&](Store& store) { return LocateByIdOrName(store, name); });
   if (absl::IsNotFound(rows.status())) {
     return absl::NotFoundError(
@@ -84,8 +101,12 @@ absl::StatusOr<Subject> AdminContext::Find(const std::string& name, Lookup looku
   if (place == nullptr) {
     return absl::DataLossError(fmt::format("\"{}\" is in no Place; run `umwelt audit`", name));
   }
-  return Subject{EntityId{rows->front().id()}, place,
-                 rows->back().presence() == v1::PRESENCE_PARKED, rows->size() > 1};
+  return Subject{EntityId{rows->front().id()},
+                 place,
+                 EntityId{rows->back().parent()},
+                 rows->front(),
+                 rows->back().presence() == v1::PRESENCE_PARKED,
+                 rows->size() > 1};
 }
 
 }  // namespace umwelt

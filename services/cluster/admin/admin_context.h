@@ -19,6 +19,10 @@ namespace umwelt {
 struct Subject {
   EntityId id;
   const v1::Place* place;
+  // That of its Place. In an instance, it is not that of `place`.
+  EntityId address;
+  // Its own. It has no state for a Place.
+  v1::Row row;
   bool parked = false;
   bool held = false;
 };
@@ -77,22 +81,13 @@ class AdminContext : public NodeParts {
   // The shard, or why it cannot answer on this node.
   absl::StatusOr<std::shared_ptr<Shard>> RequireShard(ShardId id) const;
 
-  const std::shared_ptr<const World> world;
-
- private:
-  static constexpr Millis kPlaceTimeout = std::chrono::seconds(10);
-
-  // Finds the subject anew for as long as `attempt` gives ABORTED.
-  absl::Status Retry(const std::string& name, Lookup lookup,
-                     const std::function<absl::Status(const Subject&)>& attempt);
-  absl::StatusOr<Subject> Find(const std::string& name, Lookup lookup);
-
+  // Runs one task in the subject's Place. ABORTED if the subject is not there.
   template <typename Response, typename MakeTask>
   absl::StatusOr<Response> Await(const Subject& subject, const MakeTask& make_task) {
-    const auto shard = RequireShard(world->ShardOf(*subject.place));
+    const auto shard = RequireShard(world->ShardOf(subject.address));
     if (!shard.ok()) return shard.status();
     const auto ask = [&](const auto& done) {
-      (*shard)->RunInPlace(PlaceId(subject.place->key()), make_task(subject, done));
+      (*shard)->RunInPlace(subject.address, make_task(subject, done));
     };
     auto result =
         runtime.Take(Future<AdminResult<Response>>::Of(ask), SteadyClock::now() + kPlaceTimeout);
@@ -106,6 +101,18 @@ class AdminContext : public NodeParts {
                ? absl::AbortedError("it has moved")
                : absl::FailedPreconditionError(error->message);
   }
+
+  // "KEY", "KEY#INSTANCE", "TYPE/KEY", an id or a player's name.
+  absl::StatusOr<Subject> Find(const std::string& name, Lookup lookup);
+
+  const std::shared_ptr<const World> world;
+
+ private:
+  static constexpr Millis kPlaceTimeout = std::chrono::seconds(10);
+
+  // Finds the subject anew for as long as `attempt` gives ABORTED.
+  absl::Status Retry(const std::string& name, Lookup lookup,
+                     const std::function<absl::Status(const Subject&)>& attempt);
 };
 
 }  // namespace umwelt

@@ -6,8 +6,12 @@
 #include <fmt/format.h>
 
 #include "actors/platform/threads.h"
+#include "actors/rules/core/data.h"
+#include "actors/rules/core/letter.h"
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
+#include "actors/rules/scripting/logins.h"
+#include "actors/rules/scripting/scripts.h"
 #include "actors/rules/stimuli/light.h"
 
 namespace umwelt {
@@ -134,7 +138,7 @@ absl::Status HandleMute(AdminContext& context, const v1::MuteOrder& order) {
 absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& context,
                                                     const v1::TeleportRequest& request) {
   const v1::Place* to = context.world->FindPlace(PlaceId(request.place()));
-  if (to == nullptr) {
+  if (to == nullptr || !context.world->IsFixed(*to)) {
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
   }
   if (absl::Status health = context.writer.Health(); !health.ok()) return health;
@@ -144,7 +148,7 @@ absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& context,
     return [=](Place& place) { place.Teleport(subject.id, *to, done); };
   };
   const auto if_parked = [&](const Subject& subject) -> absl::StatusOr<NoResponse> {
-    if (subject.held) return ParkedError(request.subject());
+    if (subject.held || !subject.row.state().has_character()) return ParkedError(request.subject());
     response.set_from(subject.place->key());
     return context.EditParked(subject.id, [&](v1::Row& row) {
       Redirect(row, PlaceId(to->key()));
@@ -163,16 +167,77 @@ absl::Status HandleDeleteAccount(AdminContext& context, const v1::DeleteAccountR
   if (absl::Status health = context.writer.Health(); !health.ok()) return health;
   const auto make_task = [](const Subject& subject, const auto& done) {
     return [=](Place& place) {
-      place.Park(subject.id, [done](const auto&) { done(AdminError{AdminError::Cause::kAbsent}); });
+      place.Dismiss(subject.id,
+                    [done](const auto&) { done(AdminError{AdminError::Cause::kAbsent}); });
     };
   };
   const auto if_parked = [&](const Subject& subject) -> absl::StatusOr<NoResponse> {
+    if (scripting::AwaitsDeletedHandlers(*context.world, subject.row.state()))
+      return context.Await<NoResponse>(subject, make_task);
     absl::Status status =
         context.writer.Call([&](Store& store) { return store.DeleteAccount(subject.id); });
     if (!status.ok()) return status;
     return NoResponse();
   };
   return context.Send<NoResponse>(request.name(), kEntitiesOnly, make_task, if_parked).status();
+}
+
+// A service need not exist yet.
+absl::StatusOr<v1::Address> RecipientOf(AdminContext& context, const v1::SendRequest& request) {
+  const World& world = *context.world;
+  const std::string& to = request.to();
+  v1::Address address;
+  scripting::Scripts::Reactions reactions;
+  if (const size_t slash = to.find('/'); slash < to.find('#')) {
+    const v1::Kind* kind = world.FindKind(KindOfService(to));
+    if (kind == nullptr)
+      return absl::NotFoundError(
+          fmt::format("the world has no service \"{}\"", to.substr(0, slash)));
+    if (!IsKey(to.substr(slash + 1)))
+      return absl::InvalidArgumentError("that cannot be a service's key");
+    address = AddressOfService(to);
+    reactions = world.scripts()->ReactionsOf(*kind);
+  } else {
+    const absl::StatusOr<Subject> subject = context.Find(to, kPlacesFirst);
+    if (!subject.ok()) return subject.status();
+    const v1::EntityState& state = subject->row.state();
+    address = !state.service().empty()
+                  ? AddressOfService(state.service())
+                  : AddressOf(IsPlace(subject->id) ? subject->address : subject->id);
+    const v1::Kind* kind = world.FindKind(state.kind());
+    if (world.scripts() != nullptr)
+      reactions = kind != nullptr ? world.scripts()->ReactionsOf(*kind)
+                                  : world.scripts()->ReactionsOf(*subject->place);
+  }
+  const auto handles = [&](const scripting::Reaction* reaction) {
+    return reaction->trigger == scripting::Trigger::kLetter && reaction->name == request.name();
+  };
+  if (std::ranges::any_of(reactions, handles)) return address;
+  return absl::FailedPreconditionError(
+      fmt::format(R"(no script has "{}" among the messages of "{}")", request.name(), to));
+}
+
+absl::StatusOr<v1::SendResponse> HandleSend(AdminContext& context, const v1::SendRequest& request) {
+  constexpr size_t kMaxKeyBytes = 128;
+  if (request.key().size() > kMaxKeyBytes)
+    return absl::InvalidArgumentError(fmt::format("a key has at most {} bytes", kMaxKeyBytes));
+  if (const std::optional<std::string> fault = FaultOfOutsideData(request.data(), false))
+    return absl::InvalidArgumentError("the data " + *fault);
+  const absl::StatusOr<v1::Address> to = RecipientOf(context, request);
+  if (!to.ok()) return to.status();
+  v1::Letter letter;
+  *letter.mutable_to() = *to;
+  letter.set_name(request.name());
+  *letter.mutable_data() = request.data();
+  const auto fingerprint = static_cast<int64_t>(StableHash(letter.SerializeAsString()));
+  const absl::StatusOr<bool> repeated = context.writer.Call([&](Store& store) {
+    return store.QueueOnce(letter, request.key(), fingerprint, context.runtime.Now());
+  });
+  if (!repeated.ok()) return repeated.status();
+  context.router.postmaster().Notify(*to);
+  v1::SendResponse response;
+  response.set_repeated(*repeated);
+  return response;
 }
 
 absl::Status HandleKick(AdminContext& context, const v1::KickRequest& request) {
@@ -219,6 +284,7 @@ void RegisterAdminHandlers(AdminCalls& calls, const NodeParts& parts) {
   add(HandleInspect);
   add(HandleSpawn);
   add(HandleEmit);
+  add(HandleSend);
   add(HandleMute);
   add(HandleTeleport);
   add(HandleDeleteAccount);

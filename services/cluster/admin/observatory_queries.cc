@@ -29,12 +29,22 @@ constexpr int kMaxMatchesInShard = 8;
 constexpr size_t kMaxNearEntities = 150;
 
 void CountIn(v1::Census::Shard& count, const v1::Place& place, const Entity& creature) {
-  if (creature.player()) {
+  if (const std::string& service = creature.state.service(); !service.empty()) {
+    ++(*count.mutable_services())[service.substr(0, service.find('/'))];
+  } else if (creature.player()) {
     ++(*count.mutable_players())[place.key()];
   } else {
     ++(*count.mutable_creatures())[place.key()];
     ++(*count.mutable_kinds())[creature.kind->key()];
   }
+}
+
+// Only in the first of its Places.
+void CountInstance(v1::Census::Shard& count, const PlaceContext& place) {
+  const v1::Region* region = place.shard_lease().instance.region;
+  if (region != nullptr &&
+      place.world().templates().PlacesOf(*region).front() == &place.definition())
+    ++(*count.mutable_instances())[region->key()];
 }
 
 v1::Surroundings TrueSurroundings(const v1::Place& place) {
@@ -172,8 +182,10 @@ std::map<std::string, Result> ObservatoryQueries::ScanCreatures(const Add& add) 
     const auto scan = [shared, add](const PlaceContext& place) {
       const std::scoped_lock lock(shared->mutex);
       for (const auto& [visit, entity] : place.contents().all()) {
-        if (entity.kind->creature()) add(shared->result, place.definition(), entity);
+        if (entity.kind->creature() || !entity.state.service().empty())
+          add(shared->result, place.definition(), entity);
       }
+      if constexpr (std::is_same_v<Result, v1::Census::Shard>) CountInstance(shared->result, place);
     };
     replies.try_emplace(name, Future<Result>::Of([&](const auto& done) {
                           (*shard)->ForEachPlace(
@@ -192,6 +204,10 @@ absl::StatusOr<v1::Census> ObservatoryQueries::Census() const {
   auto counts = ScanCreatures<v1::Census::Shard>(&CountIn);
   const auto instances = context_.shards.Instances();
   v1::Census census;
+  // One node counts them for all: that which has the first shard.
+  if (context_.world->has_letters() && counts.contains(context_.world->shards().begin()->first))
+    census.set_messages(
+        context_.writer.Call([](Store& store) { return store.CountLetters(); }).value_or(0));
   for (auto& [name, count] : counts) {
     const auto instance = instances.find(context_.world->shards().at(name));
     if (instance == instances.end()) continue;
@@ -207,7 +223,7 @@ absl::StatusOr<v1::Census> ObservatoryQueries::Census() const {
 absl::StatusOr<v1::SearchResponse> ObservatoryQueries::Search(const std::string& text) const {
   const auto add = [text = Lowercase(text)](v1::SearchResponse& found, const v1::Place& place,
                                             const Entity& creature) {
-    if (found.matches_size() >= kMaxMatchesInShard) return;
+    if (found.matches_size() >= kMaxMatchesInShard || IsHostKey(place.key())) return;
     const v1::Kind& kind = *creature.kind;
     const std::string& name = creature.state.name().empty() ? kind.name() : creature.state.name();
     const std::string words = fmt::format("{}\n{}\n{}", name, kind.noun(), kind.key());
@@ -230,6 +246,11 @@ absl::StatusOr<v1::Comparison> ObservatoryQueries::Compare(
   const v1::Place* place = context_.world->FindPlace(id);
   if (place == nullptr)
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
+  if (!context_.world->IsFixed(*place)) {
+    return absl::NotFoundError(
+        fmt::format(R"("{0}" is only in instances. To see one, run `umwelt admin inspect {0}#KEY`)",
+                    place->key()));
+  }
   const auto shard = context_.RequireShard(context_.world->ShardOf(*place));
   if (!shard.ok()) return shard.status();
 

@@ -20,9 +20,10 @@ constexpr Millis kHandoverTimeout = std::chrono::seconds(5);
 std::map<ShardId, placement::ShardInfo> BaseShardInfoOf(const World& world) {
   std::map<ShardId, placement::ShardInfo> shards;
   for (const v1::Region& region : world.content().regions()) {
-    shards[world.shards().at(region.key())].load = 0;
+    shards[world.shards().at(region.key())].load = IsHostKey(region.key()) ? 1 : 0;
   }
   for (const v1::Place& place : world.content().places()) {
+    if (world.IsTemplate(place)) continue;
     const ShardId here = world.ShardOf(place);
     shards[here].load += 1;
     for (const v1::Exit& exit : place.exits()) {

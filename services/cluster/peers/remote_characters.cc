@@ -14,6 +14,11 @@ Frame FrameOf(v1::RemoteFrame& sent) {
   }
   frame.results.assign(std::make_move_iterator(sent.mutable_results()->begin()),
                        std::make_move_iterator(sent.mutable_results()->end()));
+  if (sent.has_listener() || !sent.chat().empty()) {
+    frame.channels = std::make_shared<ForChannels>(
+        ForChannels{.chat = {sent.chat().begin(), sent.chat().end()}});
+    if (sent.has_listener()) frame.channels->listener = sent.listener();
+  }
   return frame;
 }
 

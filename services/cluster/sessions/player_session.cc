@@ -1,6 +1,7 @@
 #include "services/cluster/sessions/player_session.h"
 
 #include <algorithm>
+#include <iterator>
 #include <utility>
 
 #include "actors/rules/core/command_log.h"
@@ -16,10 +17,11 @@ constexpr const char* kUnreachableCharacter =
 
 PlayerSession::PlayerSession(EntityId character, PerceptOptions percepts,
                              std::shared_ptr<PlayerStream> stream, ShardRouter& router,
-                             Writer& writer)
+                             ChannelHub& channels, Writer& writer)
     : character_(character),
       percepts_(percepts),
       router_(router),
+      channels_(channels),
       writer_(writer),
       stream_(std::move(stream)) {}
 
@@ -174,7 +176,20 @@ void PlayerSession::Deliver(Frame frame) {
     unanswered_.pop_front();
     EndWait();
   }
-  stream_->Deliver(std::move(frame));
+  if (frame.channels != nullptr) PassToChannels(frame);
+  if (!frame.empty()) stream_->Deliver(std::move(frame));
+}
+
+void PlayerSession::PassToChannels(Frame& frame) {
+  const auto hear = [weak = weak_from_this()](std::vector<EncodedPercept> percepts) {
+    const auto self = weak.lock();
+    if (self == nullptr) return;
+    const std::scoped_lock lock(self->mutex_);
+    if (self->stream_ != nullptr) self->stream_->Deliver({std::move(percepts)});
+  };
+  if (ear_ == 0) ear_ = channels_.Open({percepts_, hear});
+  std::ranges::move(channels_.Take(ear_, *std::exchange(frame.channels, nullptr)),
+                    std::back_inserter(frame.percepts));
 }
 
 void PlayerSession::Detached(DetachReason reason) {
@@ -210,6 +225,7 @@ void PlayerSession::EndWait() {
 
 void PlayerSession::ReleaseStreamAndSink() {
   stream_ = nullptr;
+  if (ear_ != 0) channels_.Close(std::exchange(ear_, 0));
   if (sink_ != nullptr) std::exchange(sink_, nullptr)->Release();
 }
 

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "actors/controller.h"
+#include "services/cluster/channels/channel_hub.h"
 #include "services/cluster/sessions/world_service.h"
 #include "services/cluster/shards/shard_router.h"
 #include "services/store/core/writer.h"
@@ -29,7 +30,7 @@ class PlayerSession final : public Session,
   static constexpr Millis kMaxWait = std::chrono::seconds(15);
 
   PlayerSession(EntityId character, PerceptOptions percepts, std::shared_ptr<PlayerStream> stream,
-                ShardRouter& router, Writer& writer);
+                ShardRouter& router, ChannelHub& channels, Writer& writer);
 
   EntityId character() const { return character_; }
   bool open() const;
@@ -65,12 +66,14 @@ class PlayerSession final : public Session,
 
   void OnLookedUp(const absl::StatusOr<std::vector<v1::Row>>& rows);
   void AttachAt(ShardId shard, EntityId place);
+  void PassToChannels(Frame& frame);
   void EndWait();
   void ReleaseStreamAndSink();
 
   const EntityId character_;
   const PerceptOptions percepts_;
   ShardRouter& router_;
+  ChannelHub& channels_;
   Writer& writer_;
 
   // As of the first CheckAccount. Only the writer's thread uses it.
@@ -83,6 +86,8 @@ class PlayerSession final : public Session,
   std::shared_ptr<CommandSink> sink_;
   uint64_t login_ = 0;
   int tries_ = 0;
+  // Its number in the ChannelHub, from when its character first has anything for that.
+  uint64_t ear_ = 0;
   // The store could not say where the character is, and must be asked again.
   bool lookup_failed_ = false;
   std::optional<Time> waiting_since_;

@@ -39,6 +39,10 @@ class RemoteSessions::RemoteController final : public Controller {
     v1::RemoteFrame& sent = *message.mutable_frame();
     for (const EncodedPercept& percept : frame.percepts) sent.add_percepts(*percept);
     for (v1::Result& result : frame.results) *sent.add_results() = std::move(result);
+    if (frame.channels != nullptr) {
+      if (frame.channels->listener) *sent.mutable_listener() = *frame.channels->listener;
+      sent.mutable_chat()->Add(frame.channels->chat.begin(), frame.channels->chat.end());
+    }
     Send(std::move(message));
   }
 

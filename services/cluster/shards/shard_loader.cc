@@ -102,7 +102,8 @@ absl::Status ShardLoader::Load(ShardId id) {
       [this](FencingToken fence, const std::string& cause) { shards_.Discard(fence, cause); },
       [gate, world](bool counted) { return gate->Pass(counted); },
       [this](const v1::DialogTrace& trace) { dialog_.Add(trace); },
-      LogFault};
+      LogFault,
+      [this](const v1::Chat& line) { channels_.Publish(line); }};
   const auto shard = runtime_.Open(host, stored->fence, std::move(stored->rows));
   if (shard->orphan_rows() > 0) {
     log::Error("rows are in no Place; run umwelt audit",
@@ -132,6 +133,7 @@ void ShardLoader::AnnounceArrivals(ShardId id) {
     auto notice = std::make_shared<v1::PlaceMessage>();
     notice->set_to(Raw(arrival.place));
     notice->mutable_arrival()->set_entity(Raw(arrival.entity));
+    notice->mutable_arrival()->set_instance(arrival.instance);
     router_.Send(std::move(notice));
   }
 }

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "actors/platform/clock.h"
+#include "services/cluster/channels/channel_hub.h"
 #include "services/cluster/shards/current_revision.h"
 #include "services/cluster/shards/dialog_feed.h"
 
@@ -17,7 +18,7 @@ class ShardLoader {
 
   ShardLoader(ShardTable& shards, ShardRouter& router, CurrentRevision& revision,
               const NodeLease& lease, ActorRuntime& runtime, Writer& writer, DialogFeed& dialog,
-              Meter& meter)
+              ChannelHub& channels, Meter& meter)
       : shards_(shards),
         router_(router),
         revision_(revision),
@@ -25,6 +26,7 @@ class ShardLoader {
         runtime_(runtime),
         writer_(writer),
         dialog_(dialog),
+        channels_(channels),
         meter_(meter) {}
 
   // Runs these shards and no others, as far as LoadAssigned can. See ShardTable::Assign.
@@ -50,6 +52,7 @@ class ShardLoader {
   ActorRuntime& runtime_;
   Writer& writer_;
   DialogFeed& dialog_;
+  ChannelHub& channels_;
   Meter& meter_;
   Time next_sweep_;
 };

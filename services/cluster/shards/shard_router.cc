@@ -6,6 +6,8 @@ namespace umwelt {
 
 void ShardRouter::Send(std::shared_ptr<const v1::PlaceMessage> message) {
   const EntityId to{message->to()};
+  if (to == EntityId::kNone && message->has_letter_for())
+    return postmaster_.Notify(message->letter_for(), message->misses());
   if (to == EntityId::kNone) return SendToEntity(std::move(message));
   if (to == kEveryPlace) {
     peers_.ForwardToAll(*message);

@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "services/cluster/shards/postmaster.h"
 #include "services/cluster/shards/shard_table.h"
 #include "services/store/core/writer.h"
 
@@ -15,9 +16,16 @@ namespace umwelt {
 // Safe to call from any thread; never blocks.
 class ShardRouter final : public MessageRouter {
  public:
-  ShardRouter(ShardTable& shards, PeerDirectory& peers, const NodeLease& lease, Writer& writer,
-              Meter& meter)
-      : shards_(shards), peers_(peers), lease_(lease), writer_(writer), meter_(meter) {}
+  ShardRouter(ShardTable& shards, PeerDirectory& peers, const NodeLease& lease,
+              ActorRuntime& runtime, Writer& writer, Meter& meter)
+      : shards_(shards),
+        peers_(peers),
+        lease_(lease),
+        writer_(writer),
+        meter_(meter),
+        postmaster_(shards, *this, runtime, writer, meter) {}
+
+  Postmaster& postmaster() { return postmaster_; }
 
   // To a Place on any node.
   void Send(std::shared_ptr<const v1::PlaceMessage> message) override;
@@ -51,6 +59,7 @@ class ShardRouter final : public MessageRouter {
   const NodeLease& lease_;
   Writer& writer_;
   Meter& meter_;
+  Postmaster postmaster_;
 
   // Taken before the locks of the table and of the directory.
   std::mutex mutex_;

@@ -150,9 +150,8 @@ uint32_t ShardTable::EpochOf(ShardId id) const {
 
 std::pair<ShardId, std::shared_ptr<Shard>> ShardTable::FindByPlace(EntityId place) const {
   const std::scoped_lock lock(mutex_);
-  const v1::Place* found = world_->FindPlace(place);
-  if (found == nullptr) return {};
-  const ShardId id = world_->ShardOf(*found);
+  const ShardId id = world_->ShardOf(place);
+  if (id == ShardId::kNone) return {};
   const Entry& entry = entries_.at(id);
   return {id, entry.running() ? entry.shard : nullptr};
 }

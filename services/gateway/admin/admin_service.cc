@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/hosting.h"
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/stimuli/media.h"
 #include "services/cluster/shards/dialog_feed.h"
@@ -74,7 +75,9 @@ absl::Status SendTrace(WorldService& world_service, const v1::TraceRequest& filt
 
 v1::SurveyResponse SurveyOf(const v1::World& world) {
   v1::SurveyResponse survey;
+  const Templates templates(world);
   for (const v1::Place& place : world.places()) {
+    if (templates.InstancingOf(place) != nullptr) continue;
     v1::PlaceSurvey& entry = *survey.add_places();
     entry.set_key(place.key());
     entry.set_shard(place.region());

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/random.h"
 #include "services/logging/log.h"
 
 namespace umwelt {
@@ -67,6 +68,11 @@ uint64_t FingerprintOf(std::span<const Write> writes) {
                       hash);
     for (const v1::Row& row : write.puts) hash = StableHash(row.SerializeAsString(), hash);
     for (const EntityId id : write.deletes) hash = StableHash(fmt::format("-{}", Raw(id)), hash);
+    for (const v1::Letter& letter : write.letters)
+      hash = StableHash(letter.SerializeAsString(), hash);
+    for (const uint64_t number : write.handled) hash = Mix(hash, number);
+    for (const EntityId id : write.collect) hash = Mix(hash, Raw(id));
+    if (write.ending) hash = Mix(hash, Raw(write.ending->places.front()));
   }
   return hash;
 }
@@ -107,7 +113,7 @@ absl::StatusOr<std::vector<std::string>> WriteChecker::Check(const Write& write)
 
 absl::StatusOr<std::vector<std::string>> WriteChecker::CheckAlone(const Write& write) {
   const auto [shard, epoch] = write.fence;
-  const bool barrier = write.puts.empty() && write.deletes.empty() && !write.claim;
+  const bool barrier = write.empty();
   if (barrier && shard == ShardId::kNone) return std::vector<std::string>();
   if (Epoch(shard) != int64_t{epoch}) {
     return absl::AbortedError(fmt::format("epoch {} of shard {} is stale", epoch, Raw(shard)));

@@ -12,6 +12,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "actors/rules/core/world.h"
 #include "actors/rules/core/write.h"
 #include "services/store/core/commit_history.h"
 #include "services/store/core/revision.h"
@@ -48,6 +49,19 @@ struct LoadedShard {
 struct WriteResult {
   absl::Status status;
   std::vector<v1::Row> claimed;
+};
+
+// What a node has found out about some letters' recipients.
+struct SortedLetters {
+  struct Mailbox {
+    v1::Address recipient;
+    EntityId place = EntityId::kNone;
+  };
+
+  std::vector<Mailbox> mailboxes;
+  // Those to whom letters are going back.
+  std::vector<v1::Address> senders;
+  uint64_t undeliverable = 0;
 };
 
 struct Ban {
@@ -116,6 +130,22 @@ class Store {
 
   // Visits every row, by id, as of one moment. A row whose state cannot be decoded has none.
   virtual absl::Status ForEachRow(const std::function<void(const v1::Row&)>& visit) = 0;
+
+  // Visits every letter, in order. See IsLetter.
+  virtual absl::Status ForEachLetter(const std::function<void(const v1::Row&)>& visit) = 0;
+  virtual absl::StatusOr<int64_t> CountLetters() = 0;
+  // Says where these recipients are, unless they are out of the world. Letters for one that is gone
+  // go back.
+  virtual absl::StatusOr<SortedLetters> LocateRecipients(std::span<const v1::Address> recipients,
+                                                         const World& world, Time now) = 0;
+  // The same for a few of the recipients that have letters due, going on from `cursor`, which it
+  // moves. It also enforces the bounds on their queues, and postpones the letters that must wait.
+  virtual absl::StatusOr<SortedLetters> SweepLetters(EntityId& cursor, const World& world,
+                                                     Time now) = 0;
+  // Queues an operator's letter, unless `key` has been used for it. Returns whether it had been.
+  // ALREADY_EXISTS if it has been used for another `fingerprint`.
+  virtual absl::StatusOr<bool> QueueOnce(const v1::Letter& letter, const std::string& key,
+                                         int64_t fingerprint, Time now) = 0;
 
   // All calls that `reads` makes to this store see one snapshot. `reads` may throw sql::Error.
   virtual absl::Status InReadTransaction(const std::function<void()>& reads) = 0;

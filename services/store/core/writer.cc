@@ -19,7 +19,8 @@ constexpr size_t kMaxGroupRows = 2000;
 
 // An empty write counts as one row, so that empty writes are bounded too.
 size_t RowsOf(const Write& write) {
-  return std::max<size_t>(1, write.puts.size() + write.deletes.size());
+  return std::max<size_t>(
+      1, write.puts.size() + write.deletes.size() + write.letters.size() + write.handled.size());
 }
 
 }  // namespace

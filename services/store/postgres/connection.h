@@ -91,6 +91,14 @@ class Connection {
     return rows.Next() ? rows.Get(0) : 0;
   }
 
+  // Unlike to_regclass, this sees a table that was made while we waited for a lock.
+  bool HasTable(std::string_view table) {
+    return Number(
+               "SELECT count(*) FROM pg_tables WHERE schemaname = current_schema() AND tablename = "
+               "$1",
+               table) != 0;
+  }
+
   // Runs any number of statements, and caches none.
   void Script(const std::string& sql);
 

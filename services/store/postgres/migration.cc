@@ -22,11 +22,7 @@ void LockSchemaShared(Connection& db) {
 }
 
 int64_t SchemaVersion(Connection& db, std::string_view part) {
-  // Unlike to_regclass, this sees a table that was made while we waited for the lock.
-  if (db.Number("SELECT count(*) FROM pg_tables"
-                " WHERE schemaname = current_schema() AND tablename = 'umwelt_schema'") == 0) {
-    return 0;
-  }
+  if (!db.HasTable("umwelt_schema")) return 0;
   return db.Number("SELECT version FROM umwelt_schema WHERE part = $1", part);
 }
 

@@ -9,6 +9,8 @@
 #include <fmt/format.h>
 
 #include "services/store/postgres/batches.h"
+#include "services/store/sql/instances.h"
+#include "services/store/sql/letters.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt::pg {
@@ -116,6 +118,7 @@ void SendClaim(Connection& db, ShardId shard, const Claim& claim) {
   std::vector<v1::Presence> waiting = {v1::PRESENCE_ARRIVING};
   if (claim.parked_too) waiting.push_back(v1::PRESENCE_PARKED);
   db.Send(kClaimTree, claim.entity, shard, claim.place, waiting, v1::PRESENCE_LIVE);
+  if (claim.parked_too) sql::MakeLettersDue(db, claim.entity);
 }
 
 // The answer's rows have their old presence, in case the claim must be undone.
@@ -141,25 +144,37 @@ std::vector<WriteResult> SendWrites(Connection& db, CommitHistory& history,
   });
 
   std::vector<WriteResult> results(writes.size());
-  // For each write that claims, the index of its statement.
-  std::map<size_t, size_t> claims;
+  // For each write that has an answer, the index of its first statement that does.
+  std::map<size_t, size_t> asked;
   NetChange change(db);
   for (size_t i = 0; i < writes.size(); ++i) {
-    absl::StatusOr<std::vector<std::string>> states = checker.Check(writes[i]);
+    const Write& write = writes[i];
+    absl::StatusOr<std::vector<std::string>> states = checker.Check(write);
     results[i].status = states.status();
     if (!states.ok()) continue;
-    change.Add(writes[i], *std::move(states));
-    if (!writes[i].claim) continue;
-    change.Send();
-    claims[i] = db.queued();
-    SendClaim(db, writes[i].fence.shard, *writes[i].claim);
+    change.Add(write, *std::move(states));
+    sql::ApplyLetters(db, write);
+    if (write.claim) change.Send();
+    if (write.claim || !write.collect.empty()) asked[i] = db.queued();
+    for (const EntityId recipient : write.collect)
+      db.Send(sql::kCollectLetters, recipient, kLettersAtOnce);
+    if (write.claim) SendClaim(db, write.fence.shard, *write.claim);
   }
   change.Send();
-  if (claims.empty()) return results;
 
-  std::vector<Rows> answers = db.Collect();
-  for (const auto& [write, statement] : claims) {
-    results[write].claimed = ReceiveClaim(db, *writes[write].claim, answers[statement]);
+  std::vector<Rows> answers = asked.empty() ? std::vector<Rows>() : db.Collect();
+  for (auto [i, statement] : asked) {
+    std::vector<v1::Row>& rows = results[i].claimed;
+    for (size_t left = writes[i].collect.size(); left > 0; --left)
+      sql::AddCollected(db, sql::ReadRows(answers[statement++]), rows);
+    if (const std::optional<Claim>& claim = writes[i].claim)
+      rows = ReceiveClaim(db, *claim, answers[statement]);
+  }
+  // No later write of the group is to such an instance, which is not opened again before the
+  // commit.
+  for (size_t i = 0; i < writes.size(); ++i) {
+    const std::optional<InstanceEnding>& ending = writes[i].ending;
+    if (ending && results[i].status.ok()) sql::EndInstance(db, *ending, /*for_good=*/false);
   }
   return results;
 }

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "actors/rules/core/hosting.h"
 #include "services/store/core/removal_plan.h"
 #include "services/store/core/revision.h"
 #include "services/store/sql/rows.h"
@@ -94,6 +95,9 @@ class RemovalApplier {
       if (!successor.empty()) {
         row.mutable_state()->set_kind(successor);
         UpdateRow(row);
+      } else if (kind.starts_with(kServiceKindPrefix)) {
+        for (const v1::Row& gone : FindTree(db_, EntityId{row.id()}))
+          DeleteRow(db_, EntityId{gone.id()});
       } else if (const auto current = Find(EntityId{row.id()})) {
         // The row is read again, since its holder may have been deleted meanwhile.
         DeleteAndDropContents(*current);

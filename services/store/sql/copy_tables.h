@@ -63,6 +63,13 @@ void CopyTables(auto& from, auto& to) {
                             "SELECT * FROM bans WHERE account > $1 ORDER BY account LIMIT 2000",
                             "INSERT INTO bans VALUES ($1, $2, $3)");
   to.Run("UPDATE last_account SET id = $1", from.Number("SELECT id FROM last_account"));
+  if (!from.HasTable("letters")) return;
+  CopyTable<Int, Int, Int, Blob, Int>(
+      from, to, "SELECT * FROM letters WHERE number > $1 ORDER BY number LIMIT 500",
+      "INSERT INTO letters VALUES ($1, $2, $3, $4, $5)");
+  CopyTable<Blob, Int, Int>(from, to,
+                            "SELECT * FROM letter_keys WHERE key > $1 ORDER BY key LIMIT 2000",
+                            "INSERT INTO letter_keys VALUES ($1, $2, $3)");
 }
 
 }  // namespace umwelt::sql

@@ -14,6 +14,7 @@
 
 #include "services/store/core/revision.h"
 #include "services/store/sql/apply_removals.h"
+#include "services/store/sql/instances.h"
 #include "services/store/sql/removed_places.h"
 #include "services/store/sql/rows.h"
 
@@ -126,7 +127,6 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
     throw Error(absl::InvalidArgumentError(
         "the world cannot be stored: it has text that is not UTF-8, or is nested too deep"));
   }
-  RemovalPlan plan = PlanRemovals(CountEntities(db), previous.world, world);
   NumberRegions(db, world);
   next.shards = ShardsOfRegions(db, world);
   for (const v1::Place& place : world.places()) {
@@ -134,6 +134,8 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
     throw Error(absl::InvalidArgumentError(fmt::format(
         "Place \"{}\" is in region \"{}\", which the world lacks", place.key(), place.region())));
   }
+  EndOutdatedInstances(db, previous.world, next);
+  RemovalPlan plan = PlanRemovals(CountEntities(db), previous.world, world);
   RemovedPlaces removed(db, previous.record);
   removed.Save(previous.world, next);
   RemovalApplier applier(db, next);
@@ -146,6 +148,9 @@ Revision AddRevision(auto& db, const Revision& previous, const v1::World& world)
   }
   next.resettled = std::move(plan.notes);
   MovePlaces(db, previous, next);
+  RefuseOccupiedTemplates(db, world);
+  for (uint32_t host = world.hosts(); host < previous.world.hosts(); ++host)
+    DeleteRow(db, PlaceId(HostKey(host)));
   db.Send("INSERT INTO revisions (number, world) VALUES ($1, $2)", next.number,
           Blob{EncodeRevision(next)});
   db.Send("DELETE FROM revisions WHERE number <= $1", next.number - kRevisionsKept);

@@ -17,6 +17,7 @@
 #include "actors/rules/language/text.h"
 #include "services/store/core/store.h"
 #include "services/store/sql/accounts.h"
+#include "services/store/sql/letter_sorter.h"
 #include "services/store/sql/revisions.h"
 #include "services/store/sql/rows.h"
 
@@ -74,13 +75,13 @@ class SqlStore : public Store {
 
   absl::StatusOr<std::vector<Claim>> Arrivals(ShardId shard) override {
     return Reading([&] {
-      auto cursor = db().Query(
-          "SELECT id, parent FROM entities WHERE shard = $1 AND presence = $2 ORDER BY id", shard,
-          v1::PRESENCE_ARRIVING);
       std::vector<Claim> claims;
-      while (cursor.Next()) {
-        const auto parent = static_cast<EntityId>(cursor.Get(1));
-        if (IsPlace(parent)) claims.push_back({static_cast<EntityId>(cursor.Get(0)), parent});
+      for (const v1::Row& row : sql::ReadRows(
+               db().Query("SELECT id, shard, parent, presence, state FROM entities "
+                          "WHERE shard = $1 AND presence = $2 AND parent >= $3 ORDER BY id",
+                          shard, v1::PRESENCE_ARRIVING, EntityId{kPlaceBit}))) {
+        claims.push_back(
+            {EntityId{row.id()}, EntityId{row.parent()}, false, row.state().instance()});
       }
       return claims;
     });
@@ -90,6 +91,10 @@ class SqlStore : public Store {
     return Reading([&] {
       std::optional<v1::Row> first = sql::FindRow(db(), entity);
       if (!first) throw NoSuchEntity(entity);
+      if (first->presence() == v1::PRESENCE_POSTED) {
+        throw sql::Error(absl::FailedPreconditionError(
+            fmt::format("entity {} is in a message that has yet to be handled", Raw(entity))));
+      }
       std::vector<v1::Row> chain = {*std::move(first)};
       std::set<EntityId> seen = {entity};
       while (!IsPlace(entity) && !IsPlace(EntityId{chain.back().parent()})) {
@@ -122,6 +127,60 @@ class SqlStore : public Store {
 
   absl::Status ForEachRow(const std::function<void(const v1::Row&)>& visit) override {
     return Reading([&] { sql::ForEachRow(db(), visit); });
+  }
+
+  absl::Status ForEachLetter(const std::function<void(const v1::Row&)>& visit) override {
+    return Reading([&] { sql::ForEachLetter(db(), visit); });
+  }
+
+  absl::StatusOr<int64_t> CountLetters() override {
+    return Reading([&] { return db().Number("SELECT count(*) FROM letters"); });
+  }
+
+  absl::StatusOr<SortedLetters> LocateRecipients(std::span<const v1::Address> recipients,
+                                                 const World& world, Time now) override {
+    return SortLetters(world, now, [&](sql::LetterSorter<Connection>& sorter) {
+      for (const v1::Address& recipient : recipients) sorter.Locate(recipient);
+    });
+  }
+
+  absl::StatusOr<SortedLetters> SweepLetters(EntityId& cursor, const World& world,
+                                             Time now) override {
+    constexpr int64_t kRecipientsInSweep = 200;
+    std::vector<EntityId> due;
+    absl::StatusOr<SortedLetters> sorted =
+        SortLetters(world, now, [&](sql::LetterSorter<Connection>& sorter) {
+          due.clear();
+          for (auto rows = db().Query(
+                   "SELECT DISTINCT recipient FROM letters WHERE due_ms <= $1 AND recipient >= $2 "
+                   "ORDER BY recipient LIMIT $3",
+                   MillisOf(now), cursor, kRecipientsInSweep);
+               rows.Next();) {
+            due.push_back(static_cast<EntityId>(rows.Get(0)));
+          }
+          for (const EntityId recipient : due) sorter.Sort(recipient);
+        });
+    cursor = std::ssize(due) == kRecipientsInSweep && sorted.ok() ? EntityId{Raw(due.back()) + 1}
+                                                                  : EntityId::kNone;
+    return sorted;
+  }
+
+  absl::StatusOr<bool> QueueOnce(const v1::Letter& letter, const std::string& key,
+                                 int64_t fingerprint, Time now) override {
+    constexpr Millis kKeysLast = std::chrono::days(30);
+    return Writing([&] {
+      db().Send("DELETE FROM letter_keys WHERE expires_ms <= $1", MillisOf(now));
+      if (key.empty() ||
+          db().Run("INSERT INTO letter_keys VALUES ($1, $2, $3) ON CONFLICT (key) DO NOTHING",
+                   sql::Blob{key}, fingerprint, MillisOf(now + kKeysLast)) != 0) {
+        sql::QueueLetter(db(), letter);
+        return false;
+      }
+      if (db().Number("SELECT fingerprint FROM letter_keys WHERE key = $1", sql::Blob{key}) ==
+          fingerprint)
+        return true;
+      throw sql::Error(absl::AlreadyExistsError("that key has been used for another message"));
+    });
   }
 
   absl::Status InReadTransaction(const std::function<void()>& reads) override {
@@ -210,6 +269,7 @@ class SqlStore : public Store {
       for (const v1::Row& row : sql::LockParked(db(), character)) {
         sql::DeleteRow(db(), EntityId{row.id()});
       }
+      sql::MakeLettersDue(db(), character);
       db().Send("DELETE FROM tokens WHERE account = $1", character);
       db().Send("DELETE FROM bans WHERE account = $1", character);
       db().Send("DELETE FROM accounts WHERE id = $1", character);
@@ -293,6 +353,20 @@ class SqlStore : public Store {
   std::recursive_mutex& mutex() { return mutex_; }
 
  private:
+  // It usually only reads, which costs no commit.
+  absl::StatusOr<SortedLetters> SortLetters(const World& world, Time now, const auto& sort) {
+    bool must_write = false;
+    const auto attempt = [&] {
+      if (must_write) LockRevision();
+      sql::LetterSorter sorter(db(), world, now, must_write);
+      sort(sorter);
+      must_write |= sorter.must_write();
+      return sorter.Take();
+    };
+    absl::StatusOr<SortedLetters> sorted = Reading(attempt);
+    return sorted.ok() && must_write ? Writing(attempt) : sorted;
+  }
+
   const std::shared_ptr<CommitHistory> history_ = std::make_shared<CommitHistory>();
   std::recursive_mutex mutex_;
   uint32_t revision_ = 0;

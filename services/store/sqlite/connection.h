@@ -91,6 +91,11 @@ class Connection {
     return cursor.Next() ? cursor.Get(0) : 0;
   }
 
+  // A reader never migrates, so it may find an older schema.
+  bool HasTable(const std::string& table) {
+    return Number("SELECT count(*) FROM sqlite_master WHERE name = $1", table) != 0;
+  }
+
   // Runs any number of statements, and caches none.
   void Script(const std::string& sql);
 

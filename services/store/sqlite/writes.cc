@@ -4,6 +4,8 @@
 #include <string>
 
 #include "services/store/core/row_rules.h"
+#include "services/store/sql/instances.h"
+#include "services/store/sql/letters.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt::sqlite {
@@ -40,8 +42,18 @@ std::vector<v1::Row> ApplyClaim(Connection& db, ShardId shard, const Claim& clai
 WriteResult ApplyWrite(Connection& db, const Write& write, const std::vector<std::string>& states) {
   for (size_t i = 0; i < write.puts.size(); ++i) PutRow(db, write.puts[i], states[i]);
   for (const EntityId entity : write.deletes) sql::DeleteRow(db, entity);
-  if (!write.claim) return {};
-  return {.claimed = ApplyClaim(db, write.fence.shard, *write.claim)};
+  sql::ApplyLetters(db, write);
+  if (write.ending) sql::EndInstance(db, *write.ending, /*for_good=*/false);
+  WriteResult result;
+  if (write.claim) result.claimed = ApplyClaim(db, write.fence.shard, *write.claim);
+  if (write.claim && write.claim->parked_too && !result.claimed.empty())
+    sql::MakeLettersDue(db, write.claim->entity);
+  for (const EntityId recipient : write.collect) {
+    std::vector<v1::Row> letters =
+        sql::ReadRows(db.Query(sql::kCollectLetters, recipient, kLettersAtOnce));
+    sql::AddCollected(db, std::move(letters), result.claimed);
+  }
+  return result;
 }
 
 }  // namespace

@@ -76,6 +76,7 @@ Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, std::optional
   fresh.set_facing(static_cast<float>(random_.Below(360)));
   if (kind.lamp().starts_lit()) fresh.mutable_flame()->set_lit_ms(MillisOf(now_));
   if (kind.rots_ms() > 0) fresh.set_rots_ms(MillisOf(now_) + kind.rots_ms());
+  if (fixed_id == EntityId::kNone) fixed_id = std::exchange(reserved_id_, EntityId::kNone);
   const EntityId new_id = fixed_id != EntityId::kNone ? fixed_id : shard_lease_.NewId();
   Entity& entity = contents_.Add(new_id, kind, std::move(fresh), holder);
   entity.state.set_amount(entity.body.amount());
@@ -132,7 +133,7 @@ Entity& PlaceContext::AddRows(std::span<const v1::Row> rows) {
 
 void PlaceContext::StartActors(Entity& root) {
   for (const Entity* entity : TreeOf(root)) {
-    if (!IsActor(*entity->kind)) continue;
+    if (!HasActors(*entity->kind)) continue;
     effects_.Add(effect::StartActors{entity->id, entity->kind, entity->state, random_.Next(),
                                      !entity->kind->relays().empty()});
   }
@@ -140,7 +141,7 @@ void PlaceContext::StartActors(Entity& root) {
 
 void PlaceContext::Join(Entity& root, const std::optional<v1::Result>& result) {
   for (Entity* entity : TreeOf(root)) {
-    if (IsActor(*entity->kind)) dispatcher_.Join(*entity, entity == &root ? result : std::nullopt);
+    if (HasActors(*entity->kind)) dispatcher_.Join(*entity, entity == &root ? result : std::nullopt);
   }
 }
 
@@ -151,7 +152,7 @@ void PlaceContext::Activate(Entity& root) {
 
 void PlaceContext::Leave(Entity& root) {
   for (const Entity* entity : TreeOf(root)) {
-    if (IsActor(*entity->kind)) dispatcher_.Leave(*entity);
+    if (HasActors(*entity->kind)) dispatcher_.Leave(*entity);
   }
 }
 
@@ -280,7 +281,7 @@ void PlaceContext::Destroy(Entity& entity) {
   Leave(entity);
   for (const Entity* gone : TreeOf(entity)) {
     writes_.Delete(gone->id);
-    if (IsActor(*gone->kind)) effects_.Add(effect::StopActors{gone->id});
+    if (HasActors(*gone->kind)) effects_.Add(effect::StopActors{gone->id});
   }
   Remove(entity);
 }
@@ -302,37 +303,75 @@ void PlaceContext::Remove(Entity& entity) {
   for (const Entity* gone : TreeOf(entity)) {
     timers_.CancelAll(gone->handle);
     opportunities_.OnLeaving(*gone);
+    script_queue_.cached.erase(gone->handle);
   }
+  // So that its scripts learn of the loss.
+  if (entity.holder != nullptr && world_.scripts() != nullptr)
+    writes_.MarkDirty(entity.holder->id, Durability::kInMemory);
   if (entity.state.holding() == v1::HOLDING_WORN) OnAltered(*entity.holder);
   SetFootprint(entity, std::nullopt);
   lasting_.OnLeaving(entity);
   contents_.Remove(entity);
 }
 
+bool PlaceContext::CanReach(EntityId place) const {
+  const v1::Place* found = world_.FindPlace(place);
+  if (found == nullptr || IsHostKey(found->key())) return false;
+  return !world_.IsTemplate(*found) || place != PlaceId(found->key()) || found->region() == definition_.region();
+}
+
+void PlaceContext::Withdraw(Entity& root) {
+  for (const Entity* entity : TreeOf(root)) writes_.Forget(entity->id);
+  Remove(root);
+}
+
 // Only a creature's actors have state that its row may lack, so nothing need be collected first.
-void PlaceContext::Export(Entity& thing, const v1::Place& to, const v1::Exit* through) {
-  const ShardId shard = world_.ShardOf(to);
-  const EntityId beyond = PlaceId(to.key());
-  Move(thing, nullptr);
+void PlaceContext::HandOverRows(Entity& thing, EntityId parent, ShardId shard, v1::Presence presence) {
   Leave(thing);
+  for (const Entity* gone : TreeOf(thing)) {
+    v1::Row row = writes_.RowOf(*gone);
+    row.set_shard(Raw(shard));
+    row.set_presence(presence);
+    if (gone == &thing) row.set_parent(Raw(parent));
+    writes_.Export(std::move(row));
+    if (HasActors(*gone->kind)) effects_.Add(effect::StopActors{gone->id});
+  }
+  Remove(thing);
+}
+
+void PlaceContext::Export(Entity& thing, EntityId to, const v1::Exit* through) {
+  const ShardId shard = world_.ShardOf(to);
+  Move(thing, nullptr);
   thing.state.clear_motion();
   thing.state.clear_walk();
   if (through != nullptr && through->has_arrival())
     *thing.state.mutable_motion()->mutable_to() = through->arrival();
   thing.state.set_came_from(Raw(id_));
-  for (const Entity* gone : TreeOf(thing)) {
-    v1::Row row = writes_.RowOf(*gone);
-    row.set_shard(Raw(shard));
-    row.set_presence(v1::PRESENCE_ARRIVING);
-    if (gone == &thing) row.set_parent(Raw(beyond));
-    writes_.Export(std::move(row));
-    if (IsActor(*gone->kind)) effects_.Add(effect::StopActors{gone->id});
-  }
-  if (shard != shard_lease_.fence.shard) ++effects_.crossings;
   v1::PlaceMessage notice;
   notice.mutable_arrival()->set_entity(Raw(thing.id));
-  SendWhenDurable(beyond, std::move(notice));
-  Remove(thing);
+  notice.mutable_arrival()->set_instance(thing.state.instance());
+  HandOverRows(thing, to, shard, v1::PRESENCE_ARRIVING);
+  if (shard != shard_lease_.fence.shard) ++effects_.crossings;
+  SendWhenDurable(to, std::move(notice));
+}
+
+void PlaceContext::Post(v1::Letter letter, std::span<Entity* const> things) {
+  if (!things.empty()) letter.set_parcel(Raw(shard_lease_.NewId()));
+  for (Entity* thing : things) {
+    Move(*thing, nullptr);
+    thing->state.clear_motion();
+    HandOverRows(*thing, EntityId{letter.parcel()}, shard_lease_.fence.shard, v1::PRESENCE_POSTED);
+  }
+  v1::PlaceMessage notice;
+  const v1::Address& to = *notice.mutable_letter_for() = letter.to();
+  const EntityId recipient{to.id()};
+  // The node looks for any other.
+  const EntityId place = !to.service().empty()                 ? HostPlaceOf(to)
+                         : IsPlace(recipient)                  ? recipient
+                         : contents_.Find(recipient) != nullptr ? id_
+                                                               : EntityId::kNone;
+  writes_.Post(std::move(letter));
+  SendWhenDurable(place, std::move(notice));
 }
 
 void PlaceContext::Send(EntityId to, v1::PlaceMessage message) {

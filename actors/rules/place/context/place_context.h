@@ -39,6 +39,7 @@ class PlaceHooks {
   // The entity is being loaded in the middle of a walk.
   virtual void OnWalkResumed(const Entity& entity) = 0;
   virtual void OnEntered(Entity& entity) = 0;
+  virtual void OnParking(Entity& character) = 0;
   // Whether a script here reacts to actions with this verb.
   virtual bool ListensFor(std::string_view verb) const = 0;
   // A null `origin` is all around.
@@ -122,7 +123,18 @@ class PlaceContext {
   // Commits the hard changes so far, and removes a traveller. The caller must write its rows.
   Departure Extract(Entity& traveller);
   // Sends a thing to another Place, in any shard, in the same commit as the current command.
-  void Export(Entity& thing, const v1::Place& to, const v1::Exit* through = nullptr);
+  void Export(Entity& thing, const v1::Place& to, const v1::Exit* through = nullptr) {
+    Export(thing, PlaceId(to.key()), through);
+  }
+  void Export(Entity& thing, EntityId to, const v1::Exit* through = nullptr);
+  // The same for a letter, and the things that are to go in it.
+  void Post(v1::Letter letter, std::span<Entity* const> things = {});
+  // Undoes AddRows, before the turn has ended and with no actor started.
+  void Withdraw(Entity& root);
+  // For an entity that a script has referred to before it exists.
+  EntityId ReserveId() { return shard_lease_.NewId(); }
+  // The next that Create makes has that id, unless it is kNone.
+  void UseReservedId(EntityId id) { reserved_id_ = id; }
 
   // A hard change to a cell of the ground. Returns false if too many differ from the map already.
   bool SetCell(Cell cell, TerrainId terrain);
@@ -142,7 +154,11 @@ class PlaceContext {
   // See WriteTracker. DeleteRow and Commit are for rows whose entities are not in the tree.
   void DeleteRow(EntityId id) { writes_.Delete(id); }
   void Commit(Write write, WriteTracker::OnCommit callback = {});
+  void CommitHard() { writes_.CommitHard(); }
+  void NoteHandled(uint64_t letter) { writes_.NoteHandled(letter); }
   void AfterCommits(std::function<void()> callback) { writes_.AfterCommits(std::move(callback)); }
+  // The same, but it also waits for the hard changes that the running rule has yet to make.
+  void AfterTurnCommits(std::function<void()> callback) { script_queue_.reports.push_back(std::move(callback)); }
   void OnCommitted(std::vector<v1::Row> claimed) { writes_.Committed(std::move(claimed)); }
   std::vector<v1::Row> TakeUnsaved() { return writes_.TakeUnsaved(); }
   std::list<WriteTracker::PendingWrite> TakePendingWrites() { return writes_.TakePending(); }
@@ -159,6 +175,13 @@ class PlaceContext {
   const World& world() const { return world_; }
   const v1::Place& definition() const { return definition_; }
   EntityId id() const { return id_; }
+  // The same, but in an instance it is that of this copy.
+  EntityId address() const { return IdInCopy(id_, shard_lease_.instance.copy); }
+  // Whether something can go from here to that Place. None can go to a template from outside.
+  bool CanReach(EntityId place) const;
+  // It holds services. What they hold does nothing, and has no actors.
+  bool is_host() const { return IsHostKey(definition_.key()); }
+  bool HasActors(const v1::Kind& kind) const { return IsActor(kind) && !is_host(); }
   const ShardLease& shard_lease() const { return shard_lease_; }
   Time now() const { return now_; }
   Vec SpotOf(const Entity& entity) const { return entity.motion().At(now_); }
@@ -195,6 +218,8 @@ class PlaceContext {
 
   // Takes an entity out of the tree and the lasting stimuli, and cancels its timers.
   void Remove(Entity& entity);
+  // Writes the rows of a thing that is leaving, for another Place or a letter, and removes it.
+  void HandOverRows(Entity& thing, EntityId parent, ShardId shard, v1::Presence presence);
   // Its appearance has changed, and perhaps its speed.
   void OnAltered(Entity& entity);
   // Makes the cells that the entity blocks agree with its state. It is for the caller to tell
@@ -221,6 +246,7 @@ class PlaceContext {
   StimuliDispatcher dispatcher_;
   WriteTracker writes_;
   bool checkpoint_scheduled_ = false;
+  EntityId reserved_id_ = EntityId::kNone;
   Timers timers_;
   scripting::ScriptQueue script_queue_;
   Respawns respawns_;

@@ -8,6 +8,9 @@
 #include <stdexcept>
 
 #include "actors/rules/core/world.h"
+#include <memory>
+#include <string>
+#include <utility>
 
 namespace umwelt {
 
@@ -18,26 +21,45 @@ struct PlaceTiming {
   Millis linger = std::chrono::seconds(30);
 };
 
-// What the Places of one loaded shard have in common.
+// One copy of a region.
+struct Instance {
+  const v1::Region* region = nullptr;
+  std::string key;
+  // Zero outside any instance.
+  uint64_t copy = 0;
+};
+
+// What the Places of one loaded shard have in common, or those of one instance within it.
 class ShardLease {
  public:
   ShardLease(const World& world, FencingToken fence, PlaceTiming timing)
-      : world(world), fence(fence), timing(timing) {}
+      : world(world), fence(fence), timing(timing), ids_fence_(fence) {}
+  // An instance's rules take it for its template's shard, and its Places for the template's. Their
+  // actors put that right in whatever goes out or comes in.
+  ShardLease(const ShardLease& host, Instance instance)
+      : world(host.world),
+        fence{world.shards().at(instance.region->key()), host.fence.epoch},
+        timing(host.timing),
+        instance(std::move(instance)),
+        ids_fence_(host.fence),
+        counter_(host.counter_) {}
 
   // Throws when the epoch has no ids left, so that the shard is loaded again under a new one.
   EntityId NewId() {
-    const uint32_t counter = ++counter_;
+    const uint32_t counter = ++*counter_;
     if ((counter >> kCounterBits) != 0) throw std::overflow_error("the epoch has run out of ids");
-    return MakeEntityId(fence, counter);
+    return MakeEntityId(ids_fence_, counter);
   }
-  bool out_of_ids() const { return (counter_ >> kCounterBits) != 0; }
+  bool out_of_ids() const { return (*counter_ >> kCounterBits) != 0; }
 
   const World& world;
   const FencingToken fence;
   const PlaceTiming timing;
+  const Instance instance;
 
  private:
-  std::atomic<uint32_t> counter_ = 0;
+  const FencingToken ids_fence_;
+  const std::shared_ptr<std::atomic<uint32_t>> counter_ = std::make_shared<std::atomic<uint32_t>>();
 };
 
 }  // namespace umwelt

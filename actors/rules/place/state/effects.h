@@ -16,6 +16,8 @@
 #include "actors/rules/stimuli/stimuli.h"
 #include "umwelt/v1/admin.pb.h"
 #include "umwelt/v1/peer.pb.h"
+#include "umwelt/v1/percept.pb.h"
+#include <memory>
 
 namespace umwelt {
 
@@ -78,6 +80,19 @@ struct Send {
   v1::PlaceMessage message;
 };
 
+// Gives an entity, for its controller, a Note or what it knows of itself, with the Place's handles.
+// Or it tells a character what it may hear and say on the channels.
+struct Tell {
+  EntityId to;
+  std::shared_ptr<const v1::Percept> percept;
+  std::shared_ptr<const v1::CharacterState> character;
+};
+
+// A script's line on a channel.
+struct Announce {
+  v1::Chat line;
+};
+
 // See Place::Arrive.
 struct HandOver {
   EntityId to;
@@ -93,7 +108,7 @@ struct Reply {
 
 using Effect = std::variant<effect::StartActors, effect::Deliver, effect::NotifyRelay,
                             effect::Explain, effect::CollectState, effect::StopActors,
-                            effect::Commit, effect::Send, effect::HandOver, effect::Reply>;
+                            effect::Commit, effect::Send, effect::Tell, effect::Announce, effect::HandOver, effect::Reply>;
 
 struct Effects {
   std::vector<Effect> list;
@@ -104,6 +119,7 @@ struct Effects {
   uint64_t births = 0;
   uint64_t deaths = 0;
   uint64_t bursts_dropped = 0;
+  uint64_t letters = 0;
   ScriptNotes script_notes;
   std::vector<Fault> faults;
 

@@ -7,10 +7,13 @@
 #include <vector>
 
 #include "actors/rules/core/ids.h"
+#include <map>
+#include <functional>
 
 namespace umwelt::scripting {
 
 struct PendingEvent;
+class RankIndex;
 
 // In each list, kNone is the Place.
 struct ScriptQueue {
@@ -27,6 +30,14 @@ struct ScriptQueue {
     uint32_t chain;
   };
 
+  // What has been worked out for one entity, until it leaves.
+  struct Cached {
+    // Hashes of what its actor was last told. See effect::Tell.
+    uint64_t known = 0;
+    uint64_t character = 0;
+    std::shared_ptr<RankIndex> index;
+  };
+
   // The owners of `on` handlers. Some may have left.
   std::vector<Subscriber> subscribers;
   std::vector<std::shared_ptr<PendingEvent>> events;
@@ -37,6 +48,17 @@ struct ScriptQueue {
   // The length of the chain of reactions that led to the current one. Events and travellers carry
   // it to other Places. It is zero between turns.
   uint32_t chain = 0;
+  // As in the letter that is being handled.
+  uint32_t letter_chain = 0;
+
+  std::map<Handle, Cached> cached;
+  // See PlaceContext::AfterTurnCommits.
+  std::vector<std::function<void()>> reports;
+  // The creatures whose actors have yet to be told anything here.
+  std::vector<Handle> untold;
+  // How many of this turn's changes have been looked through, for more to tell.
+  size_t changes_seen = 0;
+
   Time second_began;
   int reactions_this_second = 0;
 };

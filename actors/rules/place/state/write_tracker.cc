@@ -58,7 +58,9 @@ void WriteTracker::CommitHard() {
   if (dirty_.contains(place_)) ids.insert(place_);
   std::vector<v1::Row> puts = std::exchange(exported_, {});
   std::ranges::move(Take(ids), std::back_inserter(puts));
-  Commit({.puts = std::move(puts), .deletes = std::exchange(deleted_, {})});
+  Commit({.puts = std::move(puts), .deletes = std::exchange(deleted_, {}),
+          .letters = std::exchange(letters_, {}), .handled = std::exchange(handled_, {})});
+  wrote_hard_ = true;
   pending_.back().callbacks = std::exchange(callbacks_, {});
 }
 
@@ -110,6 +112,7 @@ void WriteTracker::EndTurn(SavedRows& saved_rows) {
     }
   }
   committed_.clear();
+  wrote_hard_ = false;
   pending_before_ = pending_.size();
   callbacks_before_ = pending_.empty() ? 0 : pending_.back().callbacks.size();
 }

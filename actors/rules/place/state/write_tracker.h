@@ -45,10 +45,15 @@ class WriteTracker {
   void Delete(EntityId id);
   // Hands a row to another Place, as a hard change in the current command's commit.
   void Export(v1::Row row);
+  // These are hard changes too.
+  void Post(v1::Letter letter) { letters_.push_back(std::move(letter)); }
+  void NoteHandled(uint64_t letter) { handled_.push_back(letter); }
   // Stops tracking an entity that is leaving. Returns whether its row was dirty.
   bool Forget(EntityId id);
 
-  bool has_hard() const { return !hard_.empty() || !deleted_.empty() || !exported_.empty(); }
+  bool has_hard() const { return !hard_.empty() || !deleted_.empty() || !exported_.empty() || !letters_.empty() || !handled_.empty(); }
+  // Whether this turn has made a hard change, though it may be in a write already.
+  bool turn_is_hard() const { return wrote_hard_ || has_hard(); }
   // The ids changed in this turn. Some may be repeated, or have left.
   const std::vector<EntityId>& changed() const { return changed_; }
   bool has_soft() const { return !dirty_.empty(); }
@@ -89,6 +94,9 @@ class WriteTracker {
   std::set<EntityId> hard_;
   std::vector<EntityId> deleted_;
   std::vector<v1::Row> exported_;
+  std::vector<v1::Letter> letters_;
+  std::vector<uint64_t> handled_;
+  bool wrote_hard_ = false;
   // These wait for the hard changes that are not yet in a write.
   std::vector<std::function<void()>> callbacks_;
   std::list<PendingWrite> pending_;

@@ -9,7 +9,7 @@ void StateCollector::Collect(std::vector<v1::Row> rows, Done done) {
   std::map<EntityId, size_t> awaited;
   for (size_t index = 0; index < rows.size(); ++index) {
     const v1::EntityState& state = rows[index].state();
-    if (state.has_place() || !IsActor(place_.world().kind(state.kind()))) continue;
+    if (state.has_place() || !place_.HasActors(place_.world().kind(state.kind()))) continue;
     awaited[EntityId{rows[index].id()}] = index;
     place_.AddEffect(effect::CollectState{EntityId{rows[index].id()}});
   }

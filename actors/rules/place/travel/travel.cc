@@ -160,6 +160,7 @@ Departure Travel::Extract(Entity& traveller, std::string_view verb, const std::s
 void Travel::WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId shard,
                             v1::Presence presence, std::function<void()> done) {
   const EntityId traveller{rows.front().id()};
+  const std::string instance = rows.front().state().instance();
   after_departure_.try_emplace(traveller);
   collector_.Collect(
       std::move(rows), [=, this, done = std::move(done)](std::vector<v1::Row> collected) {
@@ -174,6 +175,7 @@ void Travel::WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId s
           if (presence == v1::PRESENCE_ARRIVING) {
             v1::PlaceMessage notice;
             notice.mutable_arrival()->set_entity(Raw(traveller));
+ notice.mutable_arrival()->set_instance(instance);
             place_.Send(place, std::move(notice));
           }
           for (const effect::StopActors& stop : stops) place_.AddEffect(stop);
@@ -185,15 +187,14 @@ void Travel::WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId s
       });
 }
 
-void Travel::Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done) {
-  const EntityId beyond = PlaceId(to.key());
+void Travel::Teleport(Entity& traveller, EntityId to, std::function<void()> done) {
   std::vector<v1::Row> rows = Extract(traveller, "vanish", "").rows;
-  Redirect(rows.front(), beyond);
-  WriteDeparture(std::move(rows), beyond, place_.world().ShardOf(to), v1::PRESENCE_ARRIVING,
-                 std::move(done));
+  Redirect(rows.front(), to);
+  WriteDeparture(std::move(rows), to, place_.world().ShardOf(to), v1::PRESENCE_ARRIVING, std::move(done));
 }
 
 void Travel::Park(Entity& character, std::function<void()> done) {
+  place_.hooks().OnParking(character);
   character.state.clear_came_from();
   place_.Halt(character, place_.SpotOf(character));
   WriteDeparture(Extract(character, "vanish", "").rows, place_.id(),

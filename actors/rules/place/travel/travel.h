@@ -35,8 +35,11 @@ class Travel {
   // Reserves room for a traveller, if there is any.
   v1::Outcome Reserve(const v1::RoomQuery& query);
 
-  // Both remove a creature at once, by way of the store, and call `done` once that is committed.
-  void Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done);
+  // These remove a creature at once, by way of the store, and call `done` once that is committed.
+  void Teleport(Entity& traveller, EntityId to, std::function<void()> done);
+  void Teleport(Entity& traveller, const v1::Place& to, std::function<void()> done) {
+    Teleport(traveller, PlaceId(to.key()), std::move(done));
+  }
   void Park(Entity& character, std::function<void()> done = {});
 
   // A character that stays disconnected for long enough is parked.

@@ -37,6 +37,11 @@ inline constexpr double kMaxSeconds = 100 * 365.0 * 86400;
 inline constexpr uint32_t kMaxReactionChain = 8;
 inline constexpr int kMaxReactionsPerSecond = 1000;
 
+// Two scripts that answer each other's messages must not go on for ever.
+inline constexpr uint32_t kMaxLetterChain = 32;
+// Entities, at any depth.
+inline constexpr size_t kMaxThingsInLetter = 1000;
+inline constexpr size_t kMaxHeldByService = 20'000;
 // Things that create copies of themselves must not fill the node's memory.
 inline constexpr size_t kMaxEntitiesForCreate = 10'000;
 

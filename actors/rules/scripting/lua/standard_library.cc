@@ -313,7 +313,7 @@ void OpenStrings(lua_State* lua) {
   lua_pop(lua, 2);
 }
 
-void OpenTables(lua_State* lua) {
+void OpenTableLibrary(lua_State* lua) {
   luaL_requiref(lua, LUA_TABLIBNAME, luaopen_table, 1);
   Guard<GuardConcat>(lua, "concat");
   Guard<GuardShift<3>>(lua, "insert");
@@ -328,7 +328,7 @@ void OpenTables(lua_State* lua) {
 
 void OpenLibrary(lua_State* lua) {
   OpenStrings(lua);
-  OpenTables(lua);
+  OpenTableLibrary(lua);
   luaL_requiref(lua, LUA_MATHLIBNAME, luaopen_math, 1);
   Replace(lua, "random", MathRandom);
   Replace(lua, "randomseed", RefuseSeed);
