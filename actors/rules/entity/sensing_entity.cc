@@ -295,7 +295,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
                                                                .verb = intent.verb,
                                                                .words = intent.words,
                                                                .position = intent.position,
-                                                               .count = intent.count,
+                                                               .portions = intent.portions,
 .data = std::move(data),
                                                                .log = log_,
                                                                .flush_now = !waiting_.empty(),

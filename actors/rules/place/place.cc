@@ -56,7 +56,9 @@ void Place::Begin(Time now) {
 
 Effects Place::End() {
   if (!paused_) scripting::FinishTurn(context_, travel_);
-  if (!paused_) MergeStacks(context_);
+  if (!paused_) {
+    for (Entity* stack : MergeStacks(context_)) scripting::Redescribe(context_, *stack);
+  }
   AdaptToChanges(context_);
   BuildStimuliEarly();
   ScheduleBeat();

@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/bulk/counts.h"
 #include "actors/rules/core/limits.h"
 #include "services/cli/admin/admin_text.h"
 #include "services/cli/admin/admin_verbs.h"
@@ -116,7 +117,7 @@ void AddSpawnVerb(const AdminVerbs& verbs) {
                   "A Place's key, a container's or a creature's id, or a player's name");
   verb.add_option_function<uint32_t>(
           "--count", [request](uint32_t count) { request->set_count(count); }, "How many")
-      ->check(CLI::Range(1U, kMaxSpawnCount))
+      ->check(CLI::Range(1U, static_cast<unsigned>(kMaxStackCount)))
       ->default_str("1");
 }
 

@@ -8,6 +8,7 @@
 #include "actors/platform/threads.h"
 #include "actors/rules/core/data.h"
 #include "actors/rules/core/letter.h"
+#include "actors/rules/bulk/counts.h"
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/scripting/logins.h"
@@ -54,8 +55,9 @@ absl::StatusOr<v1::SpawnResponse> HandleSpawn(AdminContext& context,
   if (kind == nullptr) {
     return absl::NotFoundError(fmt::format("the world has no kind \"{}\"", request.kind()));
   }
-  if (request.count() > kMaxSpawnCount) {
-    return absl::InvalidArgumentError(fmt::format("spawn at most {} at a time", kMaxSpawnCount));
+  if (const uint64_t most = kind->stacks() ? kMaxStackCount : kMaxSpawnCount;
+      request.count() > most) {
+    return absl::InvalidArgumentError(fmt::format("spawn at most {} at a time", most));
   }
   if (absl::Status health = context.writer.Health(); !health.ok()) return health;
   const auto spawn = [kind, count = std::max(1U, request.count())](PlaceContext& place,

@@ -92,6 +92,17 @@ Entity& PlaceContext::Create(const v1::Kind& kind, Entity* holder, std::optional
   return entity;
 }
 
+Entity& PlaceContext::CreateBeside(const Entity& original, v1::EntityState state) {
+  Entity& entity =
+      contents_.Add(shard_lease_.NewId(), *original.kind, std::move(state), original.holder);
+  UpdateFootprint(entity);
+  hooks_.OnExpiryChanged(entity);
+  lasting_.OnMoved(entity);
+  writes_.MarkDirty(entity.id, Durability::kHard);
+  hooks_.OnEntered(entity);
+  return entity;
+}
+
 Entity& PlaceContext::CreateExit(const v1::Exit& exit) {
   const v1::Kind& kind = DoorKindOf(world_, exit);
   const Vec spot = PositionOf(definition_, exit);

@@ -90,6 +90,8 @@ class PlaceContext {
   // random one. A creature is moved to where it can stand.
   Entity& Create(const v1::Kind& kind, Entity* holder, std::optional<Vec> spot = std::nullopt,
                  EntityId fixed_id = EntityId::kNone);
+  // Creates an entity in that state, of the same kind and with the same holder as `original`.
+  Entity& CreateBeside(const Entity& original, v1::EntityState state);
   Entity& CreateExit(const v1::Exit& exit);
   // Loads stored rows, holders first, and returns the first.
   Entity& AddRows(std::span<const v1::Row> rows);
@@ -146,6 +148,8 @@ class PlaceContext {
   // Call one of these after changing an entity's state: MarkChanged if the change can be perceived.
   void MarkChanged(Entity& entity, Durability durability);
   void MarkDirty(EntityId id, Durability durability) { writes_.MarkDirty(id, durability); }
+  // See Containment.
+  std::vector<Handle> TakeAddedStacks() { return contents_.TakeAddedStacks(); }
   // The walkers whose speed may have changed since the last call.
   std::vector<Handle> TakeAlteredWalkers() { return std::exchange(altered_walkers_, {}); }
   // Marks the Place's own row dirty, and returns its state for editing.
