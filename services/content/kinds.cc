@@ -175,6 +175,8 @@ void ApplyDefinition(const YamlValue& definition, bool own, const Definitions& a
   if (const auto v = fields.Get("edible", "It can be eaten.")) kind.set_edible(v->Bool());
   if (const auto v = fields.Get("container", "Things can be put in it."))
     kind.set_container(v->Bool());
+  if (const auto v = fields.Get("stacks", "Any number of them that are together are one entity."))
+    kind.set_stacks(v->Bool());
   if (const auto v = fields.Get("state", "Gives it a lid, which starts like this."))
     kind.set_closure(ReadClosure(*v));
   if (const auto v = fields.Get("key", "The kind that works its lock."))
@@ -330,6 +332,7 @@ void Kinds::Validate(const FlatKind& flat) const {
   forbid(!kind.wearable() && (!kind.lens().empty() || !kind.confers().empty()),
          "does something when worn, but cannot be worn", "Add `wearable: true`.");
   ValidateLife(flat);
+  ValidateStacking(flat);
   ValidateShows(flat);
   flat.bulk.Validate(kind, is_door || IsA(kind, "door"));
 }
@@ -349,6 +352,30 @@ void Kinds::ValidateLife(const FlatKind& flat) const {
   forbid(!kind.mentality().lies().empty() &&
              kind.mentality().model() != v1::Mentality::MODEL_PREDEFINED,
          "has `lies`, but would never tell them", "Add `confusion: predefined`.");
+}
+
+// Each of these has a state of its own, or acts by itself, so that one cannot stand for many.
+void Kinds::ValidateStacking(const FlatKind& flat) const {
+  const v1::Kind& kind = flat.kind;
+  if (!kind.stacks()) return;
+  const std::initializer_list<std::pair<bool, std::string_view>> obstacles = {
+      {kind.creature(), "is a creature"},
+      {kind.container(), "is a container"},
+      {bulk::IsFluid(kind.bulk()), "is a liquid or a gas"},
+      {kind.bulk().role() == v1::Bulk::ROLE_SEAT, "is a seat"},
+      {kind.closure() != v1::CLOSURE_UNSPECIFIED, "opens and closes"},
+      {!kind.relays().empty(), "is a relay"},
+      {!kind.senses().empty(), "has senses"},
+      {kind.has_lamp(), "gives light"},
+      {kind.wearable(), "can be worn"},
+      {!kind.blocks().terrain().empty(), "blocks the way"},
+      {std::ranges::count(kind.properties(), "count", &v1::Property::name) > 0,
+       "has a property called `count`"}};
+  for (const auto& [found, obstacle] : obstacles) {
+    if (found)
+      return Forbid(flat, true, fmt::format("{}, so it cannot stack", obstacle),
+                    "Set `stacks: false`.");
+  }
 }
 
 void Kinds::ValidateShows(const FlatKind& flat) const {

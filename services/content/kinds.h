@@ -62,6 +62,7 @@ class Kinds {
   void Forbid(const FlatKind& flat, bool found, std::string_view fault, const char* remedy) const;
   void Validate(const FlatKind& flat) const;
   void ValidateLife(const FlatKind& flat) const;
+  void ValidateStacking(const FlatKind& flat) const;
   void ValidateShows(const FlatKind& flat) const;
 
   const Definitions& definitions_;

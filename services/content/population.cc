@@ -18,6 +18,11 @@ constexpr int kMaxPlacements = 1'000'000;
 // Each placement has its own copy of its area.
 constexpr int kMaxPlacedCorners = 2'000'000;
 
+// A count that is too large is reported with the entry's other faults.
+int PlacementsOf(const PopulationEntry& entry, const v1::Kind& kind) {
+  return kind.stacks() || entry.count > kMaxEntryCount ? 1 : entry.count;
+}
+
 }  // namespace
 
 void Populator::CheckKinds(Kinds& kinds, Problems& problems) {
@@ -69,9 +74,11 @@ bool Populator::CheckCounts(std::span<const PopulationEntry> entries, const v1::
   int creatures = 0;
   int things = placed_;
   for (const PopulationEntry& entry : entries) {
-    if (kinds_.Use(entry.pattern.kind()).kind.creature()) creatures += entry.count;
-    things += entry.count;
-    corners_ += int64_t{entry.count} * entry.pattern.area().corners_size();
+    const v1::Kind& kind = kinds_.Use(entry.pattern.kind()).kind;
+    const int count = PlacementsOf(entry, kind);
+    if (kind.creature()) creatures += count;
+    things += count;
+    corners_ += int64_t{count} * entry.pattern.area().corners_size();
     if (creatures > kMaxCreaturesInPlace) {
       problems_.Add(entry.source,
                     fmt::format("{} would begin with more than {} creatures", Quote(place.key()),
@@ -175,7 +182,7 @@ void Populator::Add(const PopulationEntry& entry, Holder& holder) {
   // An invalid entry must not be reported again as not fitting.
   if (holder.depth > 1 && (!valid || problems_.count() > problems_before)) holder.body.reset();
   if (!valid) return;
-  for (int n = 1; n <= entry.count && placed_ <= kMaxPlacements; ++n) {
+  for (int n = 1; n <= PlacementsOf(entry, flat.kind) && placed_ <= kMaxPlacements; ++n) {
     if (++placed_ > kMaxPlacements) return ReportTooManyThings(entry.source);
     std::string id = entry.id;
     if (id.empty()) {
@@ -191,6 +198,7 @@ void Populator::Add(const PopulationEntry& entry, Holder& holder) {
     v1::Placement& placement = *holder.contents.Add();
     placement = entry.pattern;
     placement.set_id(holder.prefix + id);
+    if (flat.kind.stacks()) placement.set_amount(entry.count);
     // A kit is given once, and has no Place to come back to.
     if (holder.in_kit) placement.clear_respawn_ms();
     Holder inside{*placement.mutable_contents(), placement.id() + '/', holder.depth + 1,
@@ -201,6 +209,7 @@ void Populator::Add(const PopulationEntry& entry, Holder& holder) {
     InitBody(flat, inside);
     if (inside.body && inside.body->size().fluid != nullptr && placement.amount() > 0)
       inside.body->SetAmount(placement.amount());
+    if (inside.body && flat.kind.stacks()) inside.body->SetCount(entry.count);
     Fill(flat, entry.contents, inside);
     // Further copies of the entry would only repeat the problems.
     if (problems_.count() > before || !Pack(inside, entry.source, holder)) return;
@@ -229,6 +238,9 @@ bool Populator::CheckEntry(const PopulationEntry& entry, const FlatKind& flat,
   forbid(entry.pattern.worn() && !holder.creature, "is worn, but not by a creature",
          "Remove `worn`.");
   if (!flat.has_errors) {
+    forbid(!kind.stacks() && entry.count > kMaxEntryCount,
+           fmt::format("does not stack, so a count above {} is out of range", kMaxEntryCount),
+           "Lower the count, or add `stacks: true` to its kind.");
     forbid(part && kind.relays().empty(), "is on a channel, but relays nothing",
            "Add `relays` to its kind.");
     forbid(entry.pattern.worn() && !kind.wearable(), "cannot be worn",

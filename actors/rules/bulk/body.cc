@@ -69,6 +69,11 @@ void Body::SetAmount(Millilitres amount) {
   Propagate();
 }
 
+void Body::SetCount(uint64_t count) {
+  count_ = count;
+  Propagate();
+}
+
 void Body::Reserve(const Size& size) {
   load_.Add(size);
   Propagate();
@@ -116,6 +121,11 @@ Size Body::Measure() const {
     if (Expands()) size.frontal_area = std::max(size.frontal_area, load_.widest());
   }
   size.widest = std::max(size.frontal_area, load_.widest());
+  if (count_ > 1) {
+    size.mass += (count_ - 1) * (size.mass - load_.mass());
+    size.volume += (count_ - 1) * (flexible ? FoldedVolume(*bulk_) : full);
+    size.several = true;
+  }
   return size;
 }
 

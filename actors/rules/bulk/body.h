@@ -36,6 +36,8 @@ struct Size {
   // Levels of nesting: 1 if the thing holds nothing.
   int height = 1;
   bool rigid = false;
+  // It is a stack of more than one.
+  bool several = false;
   // The kind's bulk, for a liquid or a gas. Otherwise null.
   const v1::Bulk* fluid = nullptr;
 
@@ -91,6 +93,8 @@ class Body {
   void MoveTo(Body* holder);
   // For a fluid, which begins with its kind's amount.
   void SetAmount(Millilitres amount);
+  // For a stack. Its mass and volume are those of so many, and its length and width those of one.
+  void SetCount(uint64_t count);
   // Reserve counts a thing that is on its way here as part of the load, and Unreserve undoes that.
   void Reserve(const Size& size);
   void Unreserve(const Size& size);
@@ -117,6 +121,7 @@ class Body {
   const v1::EntityState* state_ = nullptr;
   Body* holder_ = nullptr;
   Millilitres amount_ = 0;
+  uint64_t count_ = 1;
   Load load_;
   Size size_;
 };

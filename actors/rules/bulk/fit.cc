@@ -125,7 +125,7 @@ std::optional<Limit> CheckFluid(const Size& size, const Body& into) {
 
 std::optional<Limit> CheckGrip(const Size& size, const Body& into) {
   if (!size.rigid || into.bulk().snug().value() <= 0) return std::nullopt;
-  if (into.load().has_rigid()) return Limit::kCapacity;
+  if (into.load().has_rigid() || size.several) return Limit::kCapacity;
   return Grips(into, into.load().solid_volume() + size.volume) ? std::nullopt
                                                                : std::optional(Limit::kLoose);
 }

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "actors/rules/commands/portion.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/perception/scene.h"
 
@@ -16,8 +17,8 @@ struct CommandIntent {
   std::vector<ThingPtr> objects;
   // The objects were named in the plural, even if there is only one.
   bool plural = false;
-  // How many of a stack the object is. Zero for all that it has.
-  uint64_t count = 0;
+  // An object that is in none of these is meant whole.
+  std::vector<Portion> portions;
   ThingPtr target;
   std::string words;
   const v1::Detail* detail = nullptr;

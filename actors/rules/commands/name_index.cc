@@ -94,6 +94,7 @@ NameIndex::Vocabulary NameIndex::VocabularyOf(const Thing& thing, const std::str
   for (const std::string& keyword : thing.kind->keywords()) add(keyword, own.nouns);
   add(adjectives, own.adjectives);
   add(PluralOf(*thing.kind), own.plurals);
+  if (thing.kind->stacks()) add("heap of", own.plurals);
   own.direction = Fold(thing.direction);
   return own;
 }

@@ -7,6 +7,7 @@
 
 #include "actors/rules/commands/name_list.h"
 #include "actors/rules/commands/selector.h"
+#include "actors/rules/commands/stack_choice.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/narration/noun_phrases.h"
 
@@ -124,6 +125,7 @@ class NameResolver {
       all.penalty = std::max(all.penalty, one.penalty);
       all.plural |= one.plural;
       if (!all.refusal) all.refusal = std::move(one.refusal);
+      all.portions.insert(all.portions.end(), one.portions.begin(), one.portions.end());
       for (ThingPtr& thing : one.things) {
         if (taken.insert(thing->handle).second) all.things.push_back(std::move(thing));
       }
@@ -177,6 +179,8 @@ class NameResolver {
     if (JoinedText(selector.words) == "them all") selector.words = selector.words.first(1);
     if (selector.words.size() != 1) return std::nullopt;
     const std::string& word = selector.words.front().plain;
+    if (pronouns_.stacked != nullptr && (word == "it" || word == "them"))
+      return ByStackPronoun(selector, taken);
     if (selector.amount == Amount::kUnstated || selector.amount == Amount::kAll) {
       if (word == "it") return ByHandle(pronouns_.it);
       if (word == "me" || word == "self" || word == "myself") return ByHandle(scene_.self->handle);
@@ -191,6 +195,21 @@ class NameResolver {
     if (pronouns_.them.empty() && it != nullptr) matches.push_back({it});
     for (NameMatch& match : matches) match.plural = true;
     if (matches.size() > 1 && selector.amount == Amount::kUnstated) selector.amount = Amount::kAll;
+    return Choose(std::move(matches), selector, taken);
+  }
+
+  // After "take 5 coins", "them" is any five coins, but first those that were named.
+  NameResult ByStackPronoun(Selector selector, const HandleSet& taken) const {
+    Matches matches;
+    for (const ThingPtr& thing : scene_.things) {
+      if (thing->kind == pronouns_.stacked) matches.push_back({thing});
+    }
+    std::ranges::stable_partition(
+        matches, [&](const NameMatch& match) { return match.thing->handle == pronouns_.it; });
+    if (selector.amount == Amount::kUnstated || selector.amount == Amount::kAll) {
+      selector.amount = Amount::kArticle;
+      selector.count = pronouns_.count;
+    }
     return Choose(std::move(matches), selector, taken);
   }
 
@@ -235,19 +254,29 @@ class NameResolver {
       });
     }
     NameResult found{.penalty = in_scope ? 0 : kPenaltyOutOfScope, .plural = all};
+    const bool stacks =
+        std::ranges::any_of(matches, [](const NameMatch& match) { return match.thing->count > 0; });
+    // A verb for one thing can take any part of one stack.
+    const bool several = stacks ? all && matches.size() > 1 : all || selector.count > 1;
     const bool vague =
         selector.amount == Amount::kVague || (selector.amount == Amount::kSome && plural);
     if (vague || selector.amount == Amount::kImpossible) {
       if (!query_.many) return {};
       found.refusal =
           Refuse(v1::OUTCOME_BAD_SYNTAX, R"(Say how many: a whole number from 1, or "all".)");
-    } else if ((all || selector.count > 1) && !query_.many) {
+    } else if (several && !query_.many) {
       found.refusal = OneAtATime();
     } else if (selector.amount == Amount::kNumber && !query_.numbered) {
       found.refusal =
           Refuse(v1::OUTCOME_BAD_SYNTAX, "A number goes before the things that it counts.");
     } else if (all) {
       found.things = ThingsOf(matches);
+    } else if (stacks) {
+      StackChoice choice = ChooseFromStacks(matches, selector, query_.many, !taken.empty());
+      if (choice.things.empty() && selector.count > 1)
+        found.refusal = query_.many || matches.size() == 1 ? NotEnough(matches) : OneAtATime();
+      found.things = std::move(choice.things);
+      if (choice.portion) found.portions.push_back(*std::move(choice.portion));
     } else if (selector.count > matches.size()) {
       found.refusal = NotEnough(matches);
     } else if (selector.picks_by_position()) {
@@ -301,8 +330,16 @@ NameResult FindAllBut(NameIndex& index, const PronounTargets& pronouns, const Na
   NameResult excepted = NameResolver(index, pronouns, query, &among).ByList(unwanted);
   if (excepted.things.empty()) return excepted;
 
+  // Part of a stack is spared by the Place, which knows how many that leaves.
+  HandleSet spared;
+  for (Portion& portion : excepted.portions) {
+    spared.insert(portion.from.begin(), portion.from.end());
+    portion.spared = true;
+    found.portions.push_back(std::move(portion));
+  }
   HandleSet kept;
   for (ThingPtr thing : excepted.things) {
+    if (spared.contains(thing->handle)) thing = index.scene().Find(thing->holder);
     while (thing != nullptr && kept.insert(thing->handle).second)
       thing = index.scene().Find(thing->holder);
   }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "actors/rules/commands/name_index.h"
+#include "actors/rules/commands/portion.h"
 #include "actors/rules/core/verb.h"
 #include "actors/rules/perception/scene.h"
 
@@ -15,6 +16,9 @@ namespace umwelt {
 struct PronounTargets {
   Handle it = Handle::kNone;
   std::vector<Handle> them;
+  // If they were from stacks, which may have split and merged since: of what, and how many.
+  const v1::Kind* stacked = nullptr;
+  uint64_t count = 0;
 };
 
 struct NameQuery {
@@ -39,6 +43,8 @@ struct NameResult {
   std::optional<Answer> refusal;
   // The item of a list that matches nothing, if any.
   std::string missing;
+  // For those of the things that are stacks, and are not meant whole.
+  std::vector<Portion> portions;
 
   bool absent() const { return things.empty() && !refusal; }
 };

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "actors/rules/commands/brain_intent.h"
+#include "actors/rules/commands/portion.h"
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/ids.h"
 #include "umwelt/v1/state.pb.h"
@@ -38,7 +39,7 @@ struct ResolvedCommand {
   std::string words;
   std::optional<Vec> position;
   // As in CommandIntent.
-  uint64_t count = 0;
+  std::vector<Portion> portions;
   // As in v1::Order, with the Place's handles. Null if it has none.
   std::shared_ptr<const v1::Data> data;
   std::optional<Feeling> emotion;

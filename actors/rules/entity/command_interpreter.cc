@@ -12,6 +12,7 @@
 #include "actors/rules/commands/selector.h"
 #include "actors/rules/entity/command_parser.h"
 #include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
 namespace {
@@ -140,6 +141,7 @@ Candidate Resolve(const ParsedForm& parsed, NameIndex& index, const PronounTarge
   }
   if (!intent.refusal) intent.objects = std::move(objects.things);
   intent.plural = objects.plural;
+  intent.portions = std::move(objects.portions);
   return candidate;
 }
 
@@ -202,6 +204,43 @@ std::optional<CommandIntent> ResolveHiddenDoor(std::vector<ParsedForm> parses, c
   return std::nullopt;
 }
 
+// The `count` in an order's data. Null if it has none.
+const v1::Data* CountIn(const v1::Order& order) {
+  for (const v1::Data::Record::Field& field : order.data().record().fields()) {
+    if (field.name() == "count") return &field.value();
+  }
+  return nullptr;
+}
+
+// Settles how much of a lone object is meant, where its name has not said.
+void SettlePortion(const v1::Order& order, bool by_brain, CommandIntent& intent) {
+  const Verb& verb = *intent.verb;
+  // Looking at a coin, or walking to one, splits nothing.
+  if (verb.place_rule == nullptr || (verb.range == Range::kAny && IsBuiltIn(verb)))
+    return intent.portions.clear();
+  if (intent.objects.size() != 1) return;
+  ThingPtr& object = intent.objects.front();
+  if (const v1::Data* count = object->count > 0 ? CountIn(order) : nullptr) {
+    if (count->integer() < 1) {
+      intent.refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, "A count is an integer from 1.");
+      return;
+    }
+    intent.portions = {{{object->handle}, static_cast<uint64_t>(count->integer())}};
+  }
+  // What is eaten may be a stack without seeming so.
+  const bool one =
+      (by_brain && (object->count > 0 || object->kind == nullptr)) || verb.name == "eat";
+  if (one && intent.portions.empty() && !intent.plural) intent.portions = {{{object->handle}, 1}};
+  // A refusal is then about "the coin", and not about the heap.
+  if (object->count > 1 && intent.portions.size() == 1 && intent.portions[0].count == 1 &&
+      !intent.portions[0].spared) {
+    Thing single = *object;
+    single.count = 1;
+    single.estimated = false;
+    object = std::make_shared<const Thing>(std::move(single));
+  }
+}
+
 }  // namespace
 
 CommandIntent InterpretCommand(const World& world, const v1::Command& command, const Scene& scene,
@@ -226,6 +265,7 @@ CommandIntent InterpretCommand(const World& world, const v1::Command& command, c
   if (intent.objects.empty()) intent.refusal = refusal;
   if (!intent.refusal && intent.target != nullptr)
     intent.refusal = CheckReach(scene, *intent.verb, *intent.target);
+  if (!intent.refusal) SettlePortion(command.order(), by_brain, intent);
   return intent;
 }
 

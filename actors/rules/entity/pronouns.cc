@@ -7,11 +7,31 @@
 
 namespace umwelt {
 
+namespace {
+
+// How many things a command names, if they are from stacks of one kind and that is known. Otherwise
+// zero.
+uint64_t CountFromStacks(const CommandIntent& intent) {
+  const auto alike = [&](const ThingPtr& thing) {
+    return thing->count > 0 && thing->kind == intent.objects.front()->kind;
+  };
+  if (!std::ranges::all_of(intent.objects, alike)) return 0;
+  if (intent.portions.empty())
+    return std::ranges::any_of(intent.objects, &Thing::estimated) ? 0
+                                                                  : Group{intent.objects}.count();
+  const Portion& portion = intent.portions.front();
+  return intent.portions.size() == 1 && !portion.spared ? portion.count : 0;
+}
+
+}  // namespace
+
 void Pronouns::OnCommand(const CommandIntent& intent) {
   const std::vector<ThingPtr>& objects = intent.objects;
   if (objects.empty()) return;
+  named_.count = CountFromStacks(intent);
+  named_.stacked = named_.count > 0 ? objects.front()->kind : nullptr;
   if (objects.size() == 1) named_.it = objects.front()->handle;
-  if (intent.plural || Group{objects}.plural()) {
+  if (intent.plural || objects.front()->count > 1 || Group{objects}.plural()) {
     named_.them.clear();
     for (const ThingPtr& object : objects) named_.them.push_back(object->handle);
   }

@@ -36,7 +36,7 @@ Thing WithoutFlame(const Thing& thing) {
 std::string PartyPhrase(const Event& event, const ThingPtr& party, std::string_view unknown) {
   if (party == nullptr) return "";
   if (party->self) return event.own() ? "yourself" : "you";
-  const bool familiar = event.own() || !party->direction.empty();
+  const bool familiar = (event.own() && party->count <= 1) || !party->direction.empty();
   return familiar ? Definite(WithoutFlame(*party), unknown)
                   : Indefinite(WithoutFlame(*party), unknown);
 }
@@ -48,7 +48,7 @@ std::string ObjectsPhrase(const Event& event) {
   for (ThingPtr thing : event.objects) {
     if (thing->attributes.contains(kFlameAttribute))
       thing = std::make_shared<Thing>(WithoutFlame(*thing));
-    const auto [entry, added] = index.try_emplace({thing->kind, Indefinite(*thing)}, groups.size());
+    const auto [entry, added] = index.try_emplace({thing->kind, OneOf(*thing)}, groups.size());
     if (added) groups.emplace_back();
     groups[entry->second].things.push_back(std::move(thing));
   }
@@ -97,14 +97,17 @@ std::string Addressing(const Event& event) {
 
 std::string Field(std::string_view name, const Event& event) {
   const bool own = event.own();
+  // Five coins take the same verb as "you".
+  const bool plural = own || (event.subject != nullptr && event.subject->count > 1 &&
+                              Group{{event.subject}}.plural());
   if (const size_t bar = name.find('|'); bar != std::string_view::npos) {
-    return std::string(own ? name.substr(0, bar) : name.substr(bar + 1));
+    return std::string(plural ? name.substr(0, bar) : name.substr(bar + 1));
   }
   if (name == "sensation") return DescribeSensation({event.subject, event.impression});
   const std::string& words = event.words;
   if (name == "subject") return own ? "you" : Indefinite(WithoutFlame(*event.subject), "somebody");
   if (name == "name") return Indefinite(*event.subject, "somebody");
-  if (name == "s" || name == "es") return own ? "" : std::string(name);
+  if (name == "s" || name == "es") return plural ? "" : std::string(name);
   if (name == "object" && !event.objects.empty()) return ObjectsPhrase(event);
   if (name == "object") return PartyPhrase(event, event.object, "something");
   if (name == "target") return PartyPhrase(event, event.target, "something");

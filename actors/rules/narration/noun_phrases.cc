@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/bulk/counts.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/sense_model.h"
@@ -17,6 +18,23 @@ std::string WithAdjectives(const Thing& thing, const std::string& noun) {
   std::string phrase;
   for (const std::string& adjective : AdjectivesOf(thing)) phrase += adjective + ' ';
   return phrase + noun;
+}
+
+// From this many on, an estimate is called a heap.
+constexpr uint64_t kHeapFrom = 100;
+
+bool IsEstimated(const Group& group) {
+  return std::ranges::any_of(group.things, &Thing::estimated);
+}
+
+std::string Counted(const Thing& sample, uint64_t count, bool estimated) {
+  if (sample.kind == nullptr) return NumberWord(count) + " things";
+  const std::string_view about = !estimated          ? ""
+                                 : count < kHeapFrom ? "about "
+                                                     : "a heap of about ";
+  const std::string phrase = fmt::format("{}{} {}", about, NumberWord(count),
+                                         WithAdjectives(sample, PluralOf(*sample.kind)));
+  return sample.name.empty() ? phrase : phrase + " called " + sample.name;
 }
 
 std::string_view SenseVerb(std::string_view medium) {
@@ -92,6 +110,10 @@ std::string PluralOf(const v1::Kind& kind) {
 }
 
 std::string Indefinite(const Thing& thing, std::string_view unknown) {
+  return thing.count > 1 ? Counted(thing, thing.count, thing.estimated) : OneOf(thing, unknown);
+}
+
+std::string OneOf(const Thing& thing, std::string_view unknown) {
   if (!thing.name.empty()) return thing.name;
   if (thing.kind == nullptr) return std::string(unknown);
   const std::string& article = thing.kind->article();
@@ -103,6 +125,8 @@ std::string Indefinite(const Thing& thing, std::string_view unknown) {
 
 std::string Definite(const Thing& thing, std::string_view unknown) {
   if (thing.self) return "yourself";
+  if (thing.count > 1 && thing.kind != nullptr)
+    return "the heap of " + WithAdjectives(thing, PluralOf(*thing.kind));
   if (!thing.name.empty() || thing.kind == nullptr) return Indefinite(thing, unknown);
   // "The" takes the place of "a" and "some", but not of "his" or of another language's article.
   const std::string& article = thing.kind->article();
@@ -110,8 +134,14 @@ std::string Definite(const Thing& thing, std::string_view unknown) {
   return "the " + WithAdjectives(thing, thing.kind->noun());
 }
 
+uint64_t Group::count() const {
+  uint64_t sum = 0;
+  for (const ThingPtr& thing : things) sum += std::max<uint64_t>(1, thing->count);
+  return IsEstimated(*this) ? RoughCount(sum) : sum;
+}
+
 bool Group::plural() const {
-  if (things.size() > 1) return true;
+  if (const uint64_t all = count(); all > 1) return all < kHeapFrom || !IsEstimated(*this);
   // "Some leather gloves are here", but "some water is".
   const v1::Kind* kind = sample().kind;
   return sample().name.empty() && kind != nullptr && !kind->article().empty() &&
@@ -120,11 +150,7 @@ bool Group::plural() const {
 }
 
 std::string Group::Phrase() const {
-  if (things.size() == 1) return Indefinite(sample());
-  const std::string count = NumberWord(things.size());
-  if (sample().kind == nullptr) return count + " things";
-  const std::string phrase = count + ' ' + WithAdjectives(sample(), PluralOf(*sample().kind));
-  return sample().name.empty() ? phrase : phrase + " called " + sample().name;
+  return things.size() == 1 ? Indefinite(sample()) : Counted(sample(), count(), IsEstimated(*this));
 }
 
 std::vector<Group> GroupAlike(std::span<const ThingPtr> things) {
@@ -133,7 +159,7 @@ std::vector<Group> GroupAlike(std::span<const ThingPtr> things) {
   for (const ThingPtr& thing : things) {
     const std::string_view kind = thing->kind != nullptr ? thing->kind->key() : std::string_view();
     const std::string key =
-        fmt::format("{}/{}/{}/{}/{}", kind, thing->Text(kPostureAttribute), Indefinite(*thing),
+        fmt::format("{}/{}/{}/{}/{}", kind, thing->Text(kPostureAttribute), OneOf(*thing),
                     thing->Text(kStateAttribute), thing->holding == v1::HOLDING_WORN);
     const auto [entry, added] = index.try_emplace(key, groups.size());
     if (added) groups.emplace_back();

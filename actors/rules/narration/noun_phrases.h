@@ -18,20 +18,25 @@ std::string_view SizeWord(double percent);
 // In the order that English has them: "huge", "shaggy", "grey".
 std::vector<std::string> AdjectivesOf(const Thing& thing);
 
-// "a crusty loaf", "Medor", or `unknown` if nothing was made out.
+// "a crusty loaf", "Medor", "five coins", or `unknown` if nothing was made out.
 std::string Indefinite(const Thing& thing, std::string_view unknown = "something");
 
-// "the crusty loaf".
+// "the crusty loaf", or for a stack "the heap of coins".
 std::string Definite(const Thing& thing, std::string_view unknown = "something");
+
+// The same as Indefinite, but for just one of a stack.
+std::string OneOf(const Thing& thing, std::string_view unknown = "something");
 
 // Things that an observer cannot tell apart.
 struct Group {
   std::vector<ThingPtr> things;
 
   const Thing& sample() const { return *things.front(); }
+  // How many things it is, counting all that its stacks seem to have.
+  uint64_t count() const;
   // Whether the group takes "are".
   bool plural() const;
-  // "three crusty loaves".
+  // "three crusty loaves", "about 30 coins", "a heap of about 200 coins".
   std::string Phrase() const;
 };
 

@@ -60,8 +60,8 @@ std::string PresenceLine(const Scene& scene, const Group& group, const std::stri
   const Thing& thing = group.sample();
   const v1::Kind* kind = thing.kind;
   // The builder's own line describes the thing in its usual state.
-  if (kind != nullptr && !kind->line().empty() && group.things.size() == 1 && near &&
-      thing.seen() && thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit") &&
+  if (kind != nullptr && !kind->line().empty() && group.count() == 1 && near && thing.seen() &&
+      thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit") &&
       !thing.Seems(kPostureAttribute, "floating")) {
     return kind->line();
   }

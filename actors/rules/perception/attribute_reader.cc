@@ -6,12 +6,14 @@
 #include <map>
 #include <vector>
 
+#include "actors/rules/bulk/counts.h"
 #include "actors/rules/core/find.h"
 #include "actors/rules/dialog/message.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/sense_model.h"
 #include "actors/rules/stimuli/media.h"
+#include "actors/rules/stimuli/revealed.h"
 
 namespace umwelt {
 namespace {
@@ -38,6 +40,28 @@ double Estimate(double truth, double clarity, Random& random) {
 
 bool IsInnate(std::string_view attribute) {
   return std::ranges::count(kInnateAttributes, attribute) > 0;
+}
+
+void ReadRevealed(const v1::Party& party, Thing& thing) {
+  for (const v1::Attribute& attribute : party.attributes()) {
+    const v1::Property& property = attribute.property();
+    if (!IsRevealed(attribute) || property.name() == kHandledAttribute) continue;
+    if (property.name() != kRoughCountAttribute) {
+      thing.attributes.insert_or_assign(property.name(), ValueOf(property));
+    } else if (thing.count == 0) {
+      thing.count = static_cast<uint64_t>(property.number());
+      thing.estimated = thing.count >= kEstimatedFrom;
+    }
+  }
+}
+
+// What a thing that is mistaken for that kind reveals, or else the lack of it would tell.
+void AssumeRevealed(const v1::Kind& kind, Thing& thing) {
+  if (kind.stacks()) thing.count = std::max<uint64_t>(1, thing.count);
+  for (const v1::Property& property : kind.properties()) {
+    if (!property.has_data() && std::ranges::count(kind.reveals(), property.name()) > 0)
+      thing.attributes.emplace(property.name(), ValueOf(property));
+  }
 }
 
 bool IsNonSpeech(const v1::Action& action) {
@@ -88,6 +112,7 @@ void AttributeReader::Read(std::span<const Evidence> evidence, Thing& thing) con
   std::map<std::string_view, Clearest> clearest;
   for (const Evidence& each : evidence) {
     for (const v1::Attribute& attribute : each.party->attributes()) {
+      if (IsRevealed(attribute)) continue;
       Clearest& best = clearest[attribute.property().name()];
       const double clarity = each.reception * attribute.intensity();
       if (clarity > best.clarity) best = {clarity, &attribute, &each};
@@ -106,6 +131,11 @@ void AttributeReader::Read(std::span<const Evidence> evidence, Thing& thing) con
       thing.attributes.emplace(name, std::move(*value));
     }
   }
+  if (const auto kind = clearest.find(kKindAttribute);
+      kind != clearest.end() && thing.kind != nullptr) {
+    Reaches(kind->second.clarity, 1) ? ReadRevealed(*kind->second.evidence->party, thing)
+                                     : AssumeRevealed(*thing.kind, thing);
+  }
   if (const std::string_view known = NameOf(thing.identity); !known.empty()) thing.name = known;
 }
 
@@ -116,7 +146,7 @@ Impression AttributeReader::ImpressionOf(const v1::Medium& medium, const Evidenc
     // What is seen of a thing is reported in its attributes instead.
     const bool reported =
         IsVisual(medium.key()) ? property.name() == medium.key() : !IsInnate(property.name());
-    if (!reported || !property.has_text()) continue;
+    if (!reported || !property.has_text() || IsRevealed(attribute)) continue;
     if (auto value = Read(attribute, evidence)) qualities.push_back(std::get<std::string>(*value));
   }
   return {&medium, StrengthOf(evidence.reception), ListOf(qualities)};

@@ -38,6 +38,8 @@ class AttributeReader {
   // Fills in what `thing` lacks, each attribute from the evidence that has it clearest.
   void Read(std::span<const Evidence> evidence, Thing& thing) const;
 
+  const World& world() const { return world_; }
+
   // What the source smells or sounds like, and how strongly.
   Impression ImpressionOf(const v1::Medium& medium, const Evidence& evidence) const;
   Impression ImpressionOf(const EncodedStimulus& stimulus, double reception) const;

@@ -3,6 +3,7 @@
 
 #include "actors/rules/language/text.h"
 #include "actors/rules/perception/perceiver.h"
+#include "actors/rules/stimuli/revealed.h"
 
 namespace umwelt {
 namespace {
@@ -180,6 +181,8 @@ class Explainer {
     out.set_verdict(VerdictOn(sense_model, reception, attention, out.obstacle()));
     const Evidence evidence{&stimulus.source(), reception.value, stimulus.id()};
     for (const v1::Attribute& attribute : stimulus.source().attributes()) {
+      // It is read when the kind is.
+      if (IsRevealed(attribute)) continue;
       const auto read = out.perceived() ? reader_.Read(attribute, evidence) : std::nullopt;
       AddAttribute(out, attribute.property().name(), TextOf(ValueOf(attribute.property())),
                    1 / attribute.intensity(), read ? TextOf(*read) : "");

@@ -5,6 +5,9 @@
 #include <cmath>
 #include <optional>
 
+#include "actors/rules/bulk/counts.h"
+#include "actors/rules/stimuli/revealed.h"
+
 namespace umwelt {
 namespace {
 
@@ -55,6 +58,27 @@ struct PartyReader {
     return made = std::make_shared<const Thing>(std::move(thing));
   }
 };
+
+// The object of an action, with the count that it had then: the scene has it as it is after any
+// merge. `handles` is for the subject, and for whoever is given it. `made` owns any new thing.
+const ThingPtr& AsCounted(const World& world, const v1::Party& party, const ThingPtr& thing,
+                          bool handles, ThingPtr& made) {
+  const v1::Property* handled = handles ? FindRevealed(party, kHandledAttribute) : nullptr;
+  const v1::Property* rough = FindRevealed(party, kRoughCountAttribute);
+  if (handled == nullptr && (rough == nullptr || thing->count == 0)) return thing;
+  Thing counted = *thing;
+  if (handled != nullptr) {
+    if (counted.kind == nullptr) counted.kind = world.FindKind(handled->text());
+    if (counted.kind != nullptr) counted.count = handled->integer();
+    counted.estimated = false;
+  } else if (const auto count = static_cast<uint64_t>(rough->number());
+             RoughCount(thing->count) != count && thing->handle != Handle::kNone) {
+    counted.count = count;
+    counted.estimated = count >= kEstimatedFrom;
+  }
+  if (counted == *thing) return thing;
+  return made = std::make_shared<const Thing>(std::move(counted));
+}
 
 // How exactly the observer can tell where an action happened. Nothing if it cannot at all.
 std::optional<Precision> PrecisionOf(const Emission& emission, const Reception& reception,
@@ -122,8 +146,12 @@ EventPtr PerceiveEvent(const SenseModel& sense_model, const AttributeReader& rea
   };
   const ThingPtr& subject =
       stimulus.has_source() ? party(stimulus.source(), std::nullopt, made[0]) : kNothing;
+  const bool handles = own || (Handle{action.target().handle()} == self && action.verb() == "give");
   const ThingPtr& object =
-      action.has_object() ? party(action.object(), emission.object_at, made[1]) : kNothing;
+      action.has_object()
+          ? AsCounted(reader.world(), action.object(),
+                      party(action.object(), emission.object_at, made[1]), handles, made[1])
+          : kNothing;
   const ThingPtr& target =
       action.has_target() ? party(action.target(), emission.target_at, made[2]) : kNothing;
   const bool relayed = stimulus.hops() > 0;

@@ -15,7 +15,8 @@ bool Thing::LooksLike(const Thing& other) const {
   const auto looks = [](const Thing& thing) {
     return std::tie(thing.handle, thing.kind, thing.identity, thing.name, thing.attributes,
                     thing.impressions, thing.holder, thing.holding, thing.self, thing.carried,
-                    thing.direction, thing.through, thing.remote, thing.known_as);
+                    thing.direction, thing.through, thing.remote, thing.known_as, thing.count,
+                    thing.estimated);
   };
   return looks(*this) == looks(other);
 }

@@ -63,6 +63,9 @@ struct Thing {
   bool remote = false;
   // If it is recognised: the handle that a player is given for it. See HandleTable.
   Handle known_as = Handle::kNone;
+  // For what seems to be a stack: how many it has, and whether that is an estimate. Otherwise zero.
+  uint64_t count = 0;
+  bool estimated = false;
 
   bool operator==(const Thing&) const = default;
   // Equal, but for motion and facing.

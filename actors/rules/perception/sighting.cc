@@ -4,6 +4,7 @@
 #include <bit>
 #include <cmath>
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace umwelt {
@@ -50,6 +51,8 @@ void Locate(const SenseModel& sense_model, const PerceptionState& source,
     sighting.looks = Mix(Mix(sighting.looks, Raw(sighting.holder) + source.holding),
                          IsWithin(source, sense_model.observer().handle) ? 1 : 0);
 
+  if (source.count > 1 && IsWithin(source, sense_model.observer().handle))
+    sighting.looks = Mix(sighting.looks, source.count);
   sighting.place = std::bit_cast<uint64_t>(sighting.precision.code());
   if (sighting.precision.grid == 0) return;
   const Vec square = sighting.precision.Place(source.motion.At(sense_model.now()), 0);
@@ -86,6 +89,7 @@ Thing ReadLooks(const SenseModel& sense_model, const AttributeReader& reader,
     thing.impressions.push_back(reader.ImpressionOf(*encoded->medium, evidence.back()));
   }
   reader.Read(evidence, thing);
+  if (thing.carried && std::exchange(thing.estimated, false)) thing.count = source.count;
   if (thing.self) {
     // An observer always knows its own name and kind.
     if (!source.name.empty()) thing.name = source.name;

@@ -34,6 +34,7 @@ void PerceptEncoder::EncodeParty(const Thing& thing, v1::Thing& out) const {
   out.set_noun(thing.kind->noun());
   for (std::string& adjective : AdjectivesOf(thing)) out.add_adjectives(std::move(adjective));
   out.set_creature(thing.kind->creature());
+  out.set_count(thing.count);
 }
 
 void PerceptEncoder::Encode(const Thing& thing, v1::Thing& out) const {
@@ -95,6 +96,7 @@ void PerceptEncoder::Encode(const Sensation& sensation, v1::Sensation& out) cons
 
 void PerceptEncoder::Encode(const Scene& scene, v1::Surroundings& out) const {
   if (scene.sees) {
+    out.set_key(scene.place->key());
     out.set_name(scene.place->name());
     out.set_description(scene.place->description());
     *out.mutable_extent() = scene.place->extent();

@@ -1,5 +1,6 @@
 #include "actors/rules/place/admin_rules.h"
 
+#include <algorithm>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "actors/rules/place/exits/relay_ends.h"
 #include "actors/rules/place/life/fluids.h"
 #include "actors/rules/place/life/population.h"
+#include "actors/rules/place/life/stacks.h"
 #include "actors/rules/place/life/timed_states.h"
 
 namespace umwelt {
@@ -38,6 +40,19 @@ std::optional<AdminError> CheckRoomFor(PlaceContext& place, unsigned count, cons
   return error;
 }
 
+AdminResult<v1::SpawnResponse> SpawnStack(PlaceContext& place, const v1::Kind& kind, Entity* holder,
+                                          unsigned count) {
+  bulk::Body body(kind.bulk());
+  body.SetCount(count);
+  if (auto error = CheckRoomFor(place, 1, kind, body.size(), holder)) return *error;
+  Entity& stack = place.Create(kind, holder);
+  SetCount(place, stack, count);
+  if (holder == nullptr) EmitVisible(place, {.verb = "appear", .subject = &stack});
+  v1::SpawnResponse response;
+  response.add_ids(Raw(MergeNewStack(place, stack).id));
+  return response;
+}
+
 }  // namespace
 
 v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
@@ -54,6 +69,8 @@ v1::EntityReport ReportOf(const World& world, const v1::Row& row, Time now) {
   report.set_facing(state.facing());
   report.set_closure(state.closure());
   report.set_amount(state.amount());
+  if (state.count() > 1 || world.kind(state.kind()).stacks())
+    report.set_count(std::max<uint64_t>(1, state.count()));
   report.set_seat(state.seat());
   *report.mutable_properties() = state.script().properties();
   report.set_player(state.has_character());
@@ -89,6 +106,7 @@ AdminResult<v1::SpawnResponse> Spawn(PlaceContext& place, const v1::Kind& kind, 
     }
     if (kind.creature()) return AdminError{kRefused, "a creature can be spawned only into a Place"};
   }
+  if (kind.stacks()) return SpawnStack(place, kind, holder, count);
   const bulk::Size size = SizeFilled(place.world(), kind);
   if (auto error = CheckRoomFor(place, count, kind, size, holder)) return *error;
 

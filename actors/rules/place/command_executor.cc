@@ -1,6 +1,7 @@
 #include "actors/rules/place/command_executor.h"
 
 #include <algorithm>
+#include <map>
 #include <string>
 #include <utility>
 #include <variant>
@@ -11,9 +12,11 @@
 #include "actors/rules/core/overloaded.h"
 #include "actors/rules/core/sanction.h"
 #include "actors/rules/place/life/life.h"
+#include "actors/rules/place/life/stacks.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/verb_scripts.h"
 #include "actors/rules/verbs/disguise.h"
+#include "actors/rules/verbs/portions.h"
 #include "actors/rules/verbs/verb_rules.h"
 
 namespace umwelt {
@@ -39,6 +42,46 @@ std::optional<Answer> CheckAccess(const VerbContext& context, const NamedEntity&
     if (outer->shut() || outer->kind->creature()) return gone();
   }
   return verbs::CheckDistance(context, named, context.place.world().settings().reach());
+}
+
+// An object of a command, and how many of it are meant, or zero for all.
+struct CountedObject {
+  const Operand* operand;
+  uint64_t count;
+};
+
+// A refusal gives no number, since the actor may know none.
+std::optional<Answer> CountObjects(const VerbContext& context,
+                                   std::vector<CountedObject>& objects) {
+  const ResolvedCommand& command = context.command;
+  CountsByHandle present;
+  std::map<Handle, Answer> refusals;
+  for (const Operand& object : command.objects) {
+    if (command.portions.empty()) break;
+    const NamedEntity named{context.place.contents().Find(object.handle), object.phrase};
+    if (auto refusal = CheckAccess(context, named)) {
+      refusals.emplace(object.handle, *std::move(refusal));
+    } else {
+      present.emplace(object.handle, named->count());
+    }
+  }
+  const CountedOut counted = CountOut(command.portions, present);
+  if (counted.lacking != nullptr) {
+    for (const Handle handle : counted.lacking->from) {
+      if (refusals.contains(handle)) return refusals.at(handle);
+    }
+    return Refuse(v1::OUTCOME_NOT_ENOUGH, "There are not that many.");
+  }
+  for (const Operand& object : command.objects) {
+    const auto count = counted.counts.find(object.handle);
+    if (count == counted.counts.end()) {
+      objects.push_back({&object, 0});
+    } else if (count->second > 0) {
+      objects.push_back({&object, count->second});
+    }
+  }
+  if (objects.empty()) return Refuse(v1::OUTCOME_NOT_ENOUGH, "That leaves nothing.");
+  return std::nullopt;
 }
 
 std::optional<Answer> CheckMute(const VerbContext& context) {
@@ -127,14 +170,16 @@ VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& comman
   if (command.verb->place_rule == verbs::Go) {
     if (auto answer = verbs::ApproachExit(context)) return *answer;
   }
-  if (command.objects.size() <= 1)
-    return RunRuleOn(context, command.objects.empty() ? nullptr : command.objects.data());
+  if (command.objects.empty()) return RunRuleOn(context, nullptr);
+  std::vector<CountedObject> objects;
+  if (auto refusal = CountObjects(context, objects)) return *refusal;
+  if (objects.size() == 1) return RunRuleOn(context, objects[0].operand, objects[0].count);
 
   const StimuliDispatcher::Series series(place_.dispatcher());
   Answer overall{v1::OUTCOME_UNSPECIFIED};
   std::vector<std::string> messages;
-  for (const Operand& object : command.objects) {
-    const Answer one = std::get<Answer>(RunRuleOn(context, &object));
+  for (const auto& [object, count] : objects) {
+    const Answer one = std::get<Answer>(RunRuleOn(context, object, count));
     if (one.outcome == v1::OUTCOME_OK || overall.outcome == v1::OUTCOME_UNSPECIFIED) {
       overall = one;
     }
@@ -145,7 +190,8 @@ VerbResult CommandExecutor::RunRule(Entity& actor, const ResolvedCommand& comman
   return overall;
 }
 
-VerbResult CommandExecutor::RunRuleOn(VerbContext context, const Operand* object) const {
+VerbResult CommandExecutor::RunRuleOn(VerbContext context, const Operand* object,
+                                      uint64_t count) const {
   const Operand* target = context.command.target ? &*context.command.target : nullptr;
   for (const auto& [operand, named] :
        {std::pair(target, &context.target), std::pair(object, &context.object)}) {
@@ -154,9 +200,18 @@ VerbResult CommandExecutor::RunRuleOn(VerbContext context, const Operand* object
     if (auto refusal = CheckAccess(context, *named)) return *refusal;
   }
   if (auto refusal = CheckBlock(context)) return *refusal;
-  return HideTrueKind(context, place_.world().scripts() != nullptr
-                                   ? scripting::RunWithReactions(context)
-                                   : context.command.verb->place_rule(context));
+
+  // The rule, and any script, gets just the part that is meant.
+  Entity* stack = count > 0 && count < context.object->count() ? context.object.entity : nullptr;
+  if (stack != nullptr) context.object.entity = &SplitStack(place_, *stack, count);
+  VerbResult result = HideTrueKind(context, place_.world().scripts() != nullptr
+                                                ? scripting::RunWithReactions(context)
+                                                : context.command.verb->place_rule(context));
+  const auto* answer = std::get_if<Answer>(&result);
+  const bool nothing_done = answer != nullptr ? answer->outcome != v1::OUTCOME_OK
+                                              : std::holds_alternative<AskOtherPlace>(result);
+  if (stack != nullptr && nothing_done) JoinStack(place_, *stack, *context.object);
+  return result;
 }
 
 // If several creatures want one object, the first to ask gets it.

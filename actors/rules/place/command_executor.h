@@ -37,7 +37,8 @@ class CommandExecutor {
 
   void Execute(const ResolvedCommand& command, const v1::PlaceMessage* reply);
   VerbResult RunRule(Entity& actor, const ResolvedCommand& command, const v1::PlaceMessage* reply);
-  VerbResult RunRuleOn(VerbContext context, const Operand* object) const;
+  // `count` is how many of the object are meant, or zero for all.
+  VerbResult RunRuleOn(VerbContext context, const Operand* object, uint64_t count = 0) const;
   std::optional<Answer> CheckOpportunity(const Entity& actor, const ResolvedCommand& command);
   void Finish(Entity& actor, const ResolvedCommand& command, const v1::Result& result, bool hard);
   void Ask(Entity& actor, const ResolvedCommand& command, v1::PlaceMessage message);

@@ -12,6 +12,7 @@
 #include "actors/rules/scripting/entity_arguments.h"
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/space_api.h"
+#include "actors/rules/scripting/stack_api.h"
 #include "actors/rules/stimuli/appearance.h"
 #include "actors/rules/stimuli/media.h"
 
@@ -26,20 +27,6 @@ const std::string& InfluenceAt(lua_State* lua, int index) {
 }
 
 Millis SpanOf(double seconds) { return Millis(std::llround(seconds * 1000)); }
-
-// Holders first, and otherwise in order of arrival. `kind` may be null.
-std::vector<Entity*> EntitiesWithin(lua_State* lua, const EntityRef& holder, const v1::Kind* kind) {
-  ScriptTransaction& transaction = TransactionOf(lua);
-  std::vector<Entity*> all = holder.entity != nullptr ? std::vector(holder.entity->contents.begin(),
-                                                                    holder.entity->contents.end())
-                                                      : transaction.TopLevelEntities();
-  for (size_t next = 0; next < all.size(); ++next)
-    all.insert(all.end(), all[next]->contents.begin(), all[next]->contents.end());
-  Charge(lua, static_cast<int64_t>(all.size()));
-  std::erase_if(
-      all, [&](const Entity* each) { return kind != nullptr && !IsA(*each->kind, kind->key()); });
-  return all;
-}
 
 int EntityFind(lua_State* lua) {
   const EntityRef& holder = RefAt(lua, 1);
@@ -101,21 +88,28 @@ int EntityMove(lua_State* lua) {
   return 0;
 }
 
+// After the kind come a point, a count, or both.
 int EntityCreate(lua_State* lua) {
   EntityRef& holder = RefAt(lua, 1);
   const v1::Kind& kind = KindAt(lua, 2);
-  ScriptTransaction& transaction = BeginChange(lua, holder);
-  if (transaction.place().contents().all().size() >= kMaxEntitiesForCreate)
-    Raise(lua, "the Place has {} entities already", kMaxEntitiesForCreate);
-  const int made = transaction.CreateDetached(kind);
-  RefuseIf(lua, transaction.CheckMove(transaction[made], holder));
-  std::optional<Vec> spot;
-  if (!lua_isnoneornil(lua, 3)) {
-    if (holder.entity != nullptr) Raise(lua, "only `here` can create at a position");
-    spot = DestinationAt(lua, 3, transaction[made]);
+  const bool at_point = !lua_isnoneornil(lua, 3) && lua_type(lua, 3) != LUA_TNUMBER;
+  const int count_index = lua_type(lua, 3) == LUA_TNUMBER ? 3 : 4;
+  const uint64_t count = lua_isnoneornil(lua, count_index) ? 1 : CountAt(lua, count_index);
+  const uint64_t each = kind.stacks() ? count : 1;
+  std::optional<int> first;
+  for (uint64_t done = 0; done < count; done += each) {
+    ScriptTransaction& transaction = BeginCreation(lua, holder);
+    const int made = transaction.CreateDetached(kind, each);
+    RefuseIf(lua, transaction.CheckMove(transaction[made], holder));
+    std::optional<Vec> spot;
+    if (at_point) {
+      if (holder.entity != nullptr) Raise(lua, "only `here` can create at a position");
+      spot = DestinationAt(lua, 3, transaction[made]);
+    }
+    transaction.Insert(transaction[made], holder, spot);
+    first = first.value_or(made);
   }
-  transaction.Insert(transaction[made], holder, spot);
-  PushReference(lua, kEntityType, made);
+  first ? PushReference(lua, kEntityType, *first) : lua_pushnil(lua);
   return 1;
 }
 
@@ -280,6 +274,26 @@ constexpr auto kEntityMethods = std::to_array<luaL_Reg>({
 });
 
 }  // namespace
+
+std::vector<Entity*> EntitiesWithin(lua_State* lua, const EntityRef& holder, const v1::Kind* kind) {
+  ScriptTransaction& transaction = TransactionOf(lua);
+  std::vector<Entity*> all = holder.entity != nullptr ? std::vector(holder.entity->contents.begin(),
+                                                                    holder.entity->contents.end())
+                                                      : transaction.TopLevelEntities();
+  for (size_t next = 0; next < all.size(); ++next)
+    all.insert(all.end(), all[next]->contents.begin(), all[next]->contents.end());
+  Charge(lua, static_cast<int64_t>(all.size()));
+  std::erase_if(
+      all, [&](const Entity* each) { return kind != nullptr && !IsA(*each->kind, kind->key()); });
+  return all;
+}
+
+ScriptTransaction& BeginCreation(lua_State* lua, EntityRef& ref) {
+  ScriptTransaction& transaction = BeginChange(lua, ref);
+  if (transaction.place().contents().all().size() >= kMaxEntitiesForCreate)
+    Raise(lua, "the Place has {} entities already", kMaxEntitiesForCreate);
+  return transaction;
+}
 
 const luaL_Reg* EntityMethods() { return kEntityMethods.data(); }
 

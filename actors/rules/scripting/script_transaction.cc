@@ -12,6 +12,7 @@
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/life/fluids.h"
 #include "actors/rules/place/life/population.h"
+#include "actors/rules/place/life/stacks.h"
 #include "actors/rules/place/life/timed_states.h"
 #include "actors/rules/place/travel/positioning.h"
 #include "actors/rules/scripting/reactions.h"
@@ -194,11 +195,15 @@ void ScriptTransaction::Influence(EntityRef& entity, const std::string& influenc
   });
 }
 
-int ScriptTransaction::CreateDetached(const v1::Kind& kind) {
+int ScriptTransaction::CreateDetached(const v1::Kind& kind, uint64_t count) {
   Entity& entity = created_.emplace_back();
   entity.kind = &kind;
   entity.state.set_closure(kind.closure());
   entity.body = bulk::Body(kind.bulk(), &entity.state);
+  if (count > 1) {
+    entity.state.set_count(count);
+    entity.body.SetCount(count);
+  }
   for (const v1::Placement& inner : kind.contents())
     entity.body.Reserve(SizePlaced(place_.world(), inner));
   const int number = AddRef(&entity);
@@ -217,15 +222,17 @@ void ScriptTransaction::Insert(EntityRef& made, EntityRef& holder, std::optional
   made.entity->state.set_facing(facing);
   // A fluid merges with any that is already there, so the reference does not stay valid.
   const bool fluid = made.gone = bulk::IsFluid(kind.bulk());
-  changes_.emplace_back([this, &made, &holder, &kind, fluid, spot, facing] {
-    Entity* into = Find(&holder);
-    if (fluid) return void(AddFluid(place_, kind, bulk::Body(kind.bulk()).amount(), *into));
-    Entity& entity = CreateFilled(place_, kind, into, spot);
-    umwelt::SetFacing(place_, entity, facing);
-    made.handle = entity.handle;
-    if (into == nullptr) EmitVisible(place_, {.verb = "appear", .subject = &entity});
-    place_.Activate(entity);
-  });
+  changes_.emplace_back(
+      [this, &made, &holder, &kind, fluid, spot, facing, count = made.entity->count()] {
+        Entity* into = Find(&holder);
+        if (fluid) return void(AddFluid(place_, kind, bulk::Body(kind.bulk()).amount(), *into));
+        Entity& entity = CreateFilled(place_, kind, into, spot);
+        umwelt::SetFacing(place_, entity, facing);
+        if (count > 1) umwelt::SetCount(place_, entity, count);
+        made.handle = entity.handle;
+        if (into == nullptr) EmitVisible(place_, {.verb = "appear", .subject = &entity});
+        place_.Activate(entity);
+      });
 }
 
 void ScriptTransaction::Move(EntityRef& thing, EntityRef& holder) {
@@ -239,6 +246,29 @@ void ScriptTransaction::Move(EntityRef& thing, EntityRef& holder) {
     BeginRespawn(place_, entity.id);
     place_.Move(entity, Find(&holder));
   });
+}
+
+void ScriptTransaction::SetCount(EntityRef& stack, uint64_t count) {
+  tentative_.SetCount(*stack.entity, count);
+  Defer([this, &stack, count] {
+    umwelt::SetCount(place_, *Find(&stack), count);
+    altered_.push_back(stack.handle);
+  });
+}
+
+int ScriptTransaction::Split(EntityRef& stack, uint64_t count) {
+  Entity& whole = *stack.entity;
+  const int number = CreateDetached(*whole.kind, count);
+  EntityRef& part = refs_[number];
+  part.phrase = stack.phrase;
+  part.entity->state = whole.state;
+  part.entity->state.set_count(count);
+  tentative_.SetCount(whole, whole.count() - count);
+  tentative_.Move(*part.entity, whole.holder);
+  Defer([this, &stack, &part, count] {
+    part.handle = SplitStack(place_, *Find(&stack), count).handle;
+  });
+  return number;
 }
 
 void ScriptTransaction::SetPosition(EntityRef& entity, Vec spot) {

@@ -102,10 +102,14 @@ class ScriptTransaction {
   void SetClosure(EntityRef& thing, v1::Closure closure);
   void Influence(EntityRef& entity, const std::string& influence, Millis span);
   // Returns a reference that is good only for CheckMove until it is passed to Insert.
-  int CreateDetached(const v1::Kind& kind);
+  int CreateDetached(const v1::Kind& kind, uint64_t count = 1);
   // Without a spot, what goes in the Place itself is put anywhere.
   void Insert(EntityRef& made, EntityRef& holder, std::optional<Vec> spot);
   void Move(EntityRef& thing, EntityRef& holder);
+  // From 1 to kMaxStackCount.
+  void SetCount(EntityRef& stack, uint64_t count);
+  // Returns a reference to `count` of the stack, which has more.
+  int Split(EntityRef& stack, uint64_t count);
   // The entity must be directly in the Place.
   void SetPosition(EntityRef& entity, Vec spot);
   void SetFacing(EntityRef& entity, double degrees);

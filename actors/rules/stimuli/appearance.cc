@@ -5,9 +5,11 @@
 #include <string>
 
 #include "actors/rules/bulk/body.h"
+#include "actors/rules/bulk/counts.h"
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/core/random.h"
+#include "actors/rules/stimuli/revealed.h"
 
 namespace umwelt {
 namespace {
@@ -48,6 +50,8 @@ const v1::Kind& KindUnderIllusions(const World& world, const v1::Kind& kind,
 // A property that is named after a medium shows in it: `smell: fresh bread`.
 void Appearance::AddProperty(const v1::Property& property) {
   const std::string& name = property.name();
+  // A table or a reference hides any value that the kind has for it.
+  if (property.has_data()) return properties_.erase(name);
   properties_[name] = ValueOf(property);
   if (world_.FindMedium(name) != nullptr)
     EntryFor(name).entries.emplace(name, name == kTouch ? 1 : kDistinctIntensity);
@@ -113,6 +117,7 @@ Appearance::Appearance(const World& world, const Subject& subject)
 
   const std::vector<const v1::Influence*> added = AddedInfluences(world, subject);
   const v1::Kind& apparent_kind = KindUnderIllusions(world, subject.kind, added);
+  apparent_kind_ = &apparent_kind;
   AddState(subject, apparent_kind);
   Apply(apparent_kind);
   for (const std::string& key : apparent_kind.influences()) Apply(world.influence(key));
@@ -135,6 +140,8 @@ Appearance::Appearance(const World& world, const Subject& subject)
 void Appearance::AddState(const Subject& subject, const v1::Kind& apparent_kind) {
   const v1::EntityState& state = subject.state;
   const bool disguised = &apparent_kind != &subject.kind;
+  if (apparent_kind.stacks() || (!disguised && state.count() > 1))
+    count_ = std::max<uint64_t>(1, state.count());
   properties_[kKindAttribute] = apparent_kind.key();
   properties_[kIdentityAttribute] =
       std::to_string(disguised ? Mix(Raw(id_), StableHash(apparent_kind.key())) : Raw(id_));
@@ -229,7 +236,21 @@ v1::Party Appearance::PartyOf(const InMedium& in_medium) const {
     *attribute.mutable_property() = MakeProperty(std::string(name), property->second);
     attribute.set_intensity(intensity);
   }
+  const auto kind = in_medium.entries.find(kKindAttribute);
+  if (kind != in_medium.entries.end() && kind->second > 0) AddRevealed(party);
   return party;
+}
+
+void Appearance::AddRevealed(v1::Party& party) const {
+  const auto add = [&](std::string_view name, const Value& value) {
+    *party.add_attributes()->mutable_property() = MakeProperty(std::string(name), value);
+  };
+  if (count_ > 0)
+    add(kRoughCountAttribute, Numeric::Integer(static_cast<int64_t>(RoughCount(count_))));
+  for (const std::string& name : apparent_kind_->reveals()) {
+    const auto property = properties_.find(name);
+    if (property != properties_.end()) add(name, property->second);
+  }
 }
 
 v1::Stimulus FootstepsOf(EntityId id, Handle handle, double intensity) {

@@ -40,6 +40,8 @@ class Appearance {
   double reflectance() const { return reflectance_; }
   // How the subject appears in an action's stimulus in that medium.
   v1::Party In(std::string_view medium) const;
+  // How many it seems to be. Zero unless it seems to be a stack.
+  uint64_t count() const { return count_; }
 
  private:
   // The string views point into the world or the subject.
@@ -49,6 +51,7 @@ class Appearance {
   };
 
   v1::Party PartyOf(const InMedium& in_medium) const;
+  void AddRevealed(v1::Party& party) const;
   void AddState(const Subject& subject, const v1::Kind& apparent_kind);
   void AddProperty(const v1::Property& property);
   InMedium& EntryFor(const std::string& medium);
@@ -63,6 +66,8 @@ class Appearance {
   // Null unless the subject makes light.
   const v1::Lamp* lamp_ = nullptr;
   double reflectance_ = 0;
+  const v1::Kind* apparent_kind_ = nullptr;
+  uint64_t count_ = 0;
   FlatMap<std::string_view, Value> properties_;
   FlatMap<std::string_view, InMedium> media_;
   // A voice reveals the subject's identity, which its other sounds do not.

@@ -4,6 +4,7 @@
 
 #include "actors/rules/stimuli/light.h"
 #include "actors/rules/stimuli/media.h"
+#include "actors/rules/stimuli/revealed.h"
 
 namespace umwelt {
 namespace {
@@ -29,6 +30,7 @@ EncodedStimulus::EncodedStimulus(const World& world, const v1::Stimulus& stimulu
       visual(IsVisual(stimulus.medium())),
       encoded_(stimulus.SerializeAsString()) {
   for (const v1::Attribute& attribute : stimulus.source().attributes()) {
+    if (IsRevealed(attribute)) continue;
     const v1::Property& property = attribute.property();
     if (property.name() == kIdentityAttribute) identity = EntityId{std::stoull(property.text())};
     if (std::ranges::count(attribute_intensities, attribute.intensity()) == 0)

@@ -95,6 +95,8 @@ struct PerceptionState {
   // What the entity knows of itself without any sense.
   double growth = 1;
   bool seated = false;
+  // How many it stands for, which only whoever carries it knows.
+  uint64_t count = 1;
   // When its motion, its facing or its holder last changed.
   Time moved_at;
   // The intensity of the light that falls on it.

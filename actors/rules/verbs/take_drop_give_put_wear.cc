@@ -25,7 +25,8 @@ Answer Relocate(const VerbContext& context, Entity* holder, Entity* other, bool 
                               .subject = &context.actor,
                               .object = &thing,
                               .target = other,
-                              .rapport = RapportOf(context.command)});
+                              .rapport = RapportOf(context.command),
+                              .handled = true});
   // After the event, since the garment may make its wearer invisible.
   if (worn) context.place.SetWorn(thing);
   return {};
@@ -93,11 +94,16 @@ Answer FeelTaken(const CommandIntent& intent, const EntityContext& self) {
   SenseResults results;
   std::set<std::string> reported;
   std::set<Handle> wanted;
-  for (const ThingPtr& object : intent.objects) wanted.insert(object->handle);
+  // What was taken from a stack has another handle by now.
+  std::set<const v1::Kind*> stacked;
+  for (const ThingPtr& object : intent.objects) {
+    wanted.insert(object->handle);
+    if (object->count > 0) stacked.insert(object->kind);
+  }
   for (const ThingPtr& thing : self.scene().HeldBy(self.scene().self->handle)) {
     for (const Impression& impression : thing->impressions) {
-      if (!wanted.contains(thing->handle) || impression.medium->key() != kTouch ||
-          impression.what.empty())
+      if (!(wanted.contains(thing->handle) || stacked.contains(thing->kind)) ||
+          impression.medium->key() != kTouch || impression.what.empty())
         continue;
       if (reported.insert(impression.what).second)
         results.sensations.push_back({thing, impression});

@@ -40,6 +40,18 @@ void ReplaceKeys(const YamlValue& value, const DefinitionIndex& index,
   }
 }
 
+void AddReveals(const YamlValue& value, Repeated<std::string>& names) {
+  if (value.IsNone()) return names.Clear();
+  for (std::string& name : value.Words()) {
+    if (IsInnateProperty(name)) {
+      value.Report(fmt::format("{} is built in, and cannot be revealed", Quote(name)),
+                   "Name a property of your own, or use `shows`.");
+    } else if (CheckKey(name, value) && std::ranges::count(names, name) == 0) {
+      names.Add(std::move(name));
+    }
+  }
+}
+
 // A number alone is the lamp's intensity.
 void ReadLamp(const YamlValue& value, bool flame, v1::Kind& kind) {
   kind.clear_lamp();
@@ -162,6 +174,9 @@ void ReadPerceptionOfKind(FieldReader& fields, const Definitions& all, v1::Kind&
     kind.set_visibility(v->Number(kFactor));
   if (const auto v = fields.Get("mistaken_for", "Kinds that it can be taken for."))
     ReplaceKeys(*v, all.kinds, *kind.mutable_mistaken_for());
+  if (const auto v =
+          fields.Get("reveals", "Properties that whoever makes out its kind reads exactly."))
+    AddReveals(*v, *kind.mutable_reveals());
   if (const auto v = fields.Get("stranger", "Its name is not known until it is told."))
     kind.set_stranger(v->Bool());
   if (const auto v = fields.Get("concentration", "How much it gains by focusing a sense."))

@@ -3,20 +3,21 @@
 #include <utility>
 
 #include "actors/rules/bulk/body.h"
+#include "actors/rules/bulk/counts.h"
 #include "services/content/definitions/bulk_keys.h"
 #include "services/content/definitions/trait_keys.h"
 
 namespace umwelt::content {
 namespace {
 
-constexpr int kMaxEntryCount = 10'000;
 constexpr NumberRange kRespawn{Dimension::kDuration, 0.001, 3650.0 * 86400};
 
 void ReadEntryFields(const YamlValue& item, const DefinitionIndex& kinds, PopulationEntry& entry) {
   v1::Placement& pattern = entry.pattern;
   FieldReader fields(item);
   if (const auto v = fields.Require("kind", "What is placed.")) pattern.set_kind(kinds.Resolve(*v));
-  if (const auto v = fields.Get("count", "How many.")) entry.count = v->Count(1, kMaxEntryCount);
+  if (const auto v = fields.Get("count", "How many."))
+    entry.count = v->Count(1, static_cast<int>(kMaxStackCount));
   if (const auto v = fields.Get("name", "In place of the kind's.")) pattern.set_name(v->Text());
   if (const auto v = fields.Get("state", "In place of the kind's."))
     pattern.set_closure(ReadClosure(*v));

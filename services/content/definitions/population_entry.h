@@ -12,6 +12,9 @@
 
 namespace umwelt::content {
 
+// For a kind that does not stack.
+inline constexpr int kMaxEntryCount = 10'000;
+
 struct PopulationEntry {
   SourceLocation source;
   // The fields that its placements share: all but the id and the contents.

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "actors/rules/core/verb.h"
+#include "actors/rules/stimuli/revealed.h"
 #include "actors/rules/stimuli/stimulus_path.h"
 
 namespace umwelt {
@@ -67,6 +68,7 @@ class ActionEmitter {
     if (object_)
       *done.mutable_object() = PassiveParty(*action_.object, *object_, medium, intensity);
     if (object_ && given.has_object()) SetMinimum(*done.mutable_object(), given.object());
+    if (object_ && object_->count() > 0) AddHandled(*object_, *done.mutable_object());
     if (target_)
       *done.mutable_target() = PassiveParty(*action_.target, *target_, medium, intensity);
     if (target_ && given.has_target()) SetMinimum(*done.mutable_target(), given.target());
@@ -112,8 +114,24 @@ class ActionEmitter {
 
   static void SetMinimum(v1::Party& party, double minimum) {
     party.set_minimum(minimum);
-    for (v1::Attribute& attribute : *party.mutable_attributes())
-      attribute.set_intensity(1 / minimum);
+    for (v1::Attribute& attribute : *party.mutable_attributes()) {
+      if (!IsRevealed(attribute)) attribute.set_intensity(1 / minimum);
+    }
+  }
+
+  // What was split off a stack is in nobody's scene, and may be out of sight by now.
+  void AddHandled(const Appearance& stack, v1::Party& party) const {
+    if (action_.subject == nullptr ||
+        !(action_.handled || action_.object->IsWithin(*action_.subject)))
+      return;
+    v1::Property& handled = *party.add_attributes()->mutable_property();
+    handled.set_name(std::string(kHandledAttribute));
+    handled.set_integer(static_cast<int64_t>(stack.count()));
+    const v1::Party felt = stack.In(kTouch);
+    for (const v1::Attribute& attribute : felt.attributes()) {
+      if (attribute.property().name() == kKindAttribute)
+        handled.set_text(attribute.property().text());
+    }
   }
 
   PlaceContext& place_;

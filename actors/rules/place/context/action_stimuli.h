@@ -21,6 +21,8 @@ struct Action {
   bool everywhere = false;
   const v1::Dialog* dialog = nullptr;
   std::optional<v1::Rapport> rapport;
+  // The subject has just had the object in its hands, and so knows how many it is.
+  bool handled = false;
 };
 
 // The action is as visible as its subject, and is felt by its subject and target.

@@ -25,6 +25,12 @@ void TentativeChanges::Move(Entity& entity, Entity* holder) {
   place_.contents_.Move(entity, holder);
 }
 
+void TentativeChanges::SetCount(Entity& stack, uint64_t count) {
+  undo_steps_.emplace_back([&stack, was = stack.count()] { stack.body.SetCount(was); });
+  EditState(stack).set_count(count);
+  stack.body.SetCount(count);
+}
+
 void TentativeChanges::Undo() {
   for (; !undo_steps_.empty(); undo_steps_.pop_back()) undo_steps_.back()();
   saved_.clear();

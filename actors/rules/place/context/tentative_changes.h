@@ -20,6 +20,7 @@ class TentativeChanges {
   // A null owner or holder is the Place.
   v1::ScriptState& EditScriptState(Entity* owner);
   void Move(Entity& entity, Entity* holder);
+  void SetCount(Entity& stack, uint64_t count);
 
   void Undo();
 

@@ -12,6 +12,7 @@
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/exits/relay_ends.h"
+#include "actors/rules/place/life/stacks.h"
 
 namespace umwelt {
 namespace {
@@ -24,7 +25,7 @@ constexpr Millis kPlacementRetry = std::chrono::minutes(1);
 bulk::Size SizeWith(const World& world, const v1::Kind& kind, const Placements& contents,
                     bulk::Millilitres amount) {
   bulk::Body body(kind.bulk());
-  if (amount > 0) body.SetAmount(amount);
+  if (amount > 0) kind.stacks() ? body.SetCount(amount) : body.SetAmount(amount);
   for (const v1::Placement& inner : contents) {
     body.Reserve(SizeWith(world, world.kind(inner.kind()), inner.contents(), inner.amount()));
   }
@@ -60,7 +61,8 @@ Entity& CreateFromPlacement(PlaceContext& place, const v1::Placement& placement,
   entity.state.set_name(placement.name());
   if (placed && entity.kind->creature() && placement.respawn_ms() > 0)
     entity.state.set_origin(Raw(place.id()));
-  if (placement.amount() > 0) place.SetAmount(entity, placement.amount());
+  if (const int64_t amount = placement.amount(); amount > 0)
+    entity.kind->stacks() ? SetCount(place, entity, amount) : place.SetAmount(entity, amount);
   if (placement.has_facing()) place.SetFacing(entity, placement.facing());
   if (placement.closure() != v1::CLOSURE_UNSPECIFIED) {
     entity.state.set_closure(placement.closure());

@@ -53,6 +53,8 @@ Entity& Containment::Add(EntityId id, const v1::Kind& kind, v1::EntityState stat
   creatures_ += kind.creature() ? 1 : 0;
   entity.body = bulk::Body(kind.bulk(), &entity.state);
   if (entity.state.amount() > 0) entity.body.SetAmount(entity.state.amount());
+  if (entity.count() > 1) entity.body.SetCount(entity.count());
+  if (kind.stacks()) added_stacks_.push_back(handle);
   Move(entity, holder);
   return entity;
 }

@@ -1,12 +1,14 @@
 // The tree of what is in a Place.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <list>
 #include <map>
 #include <memory>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <absl/container/flat_hash_map.h>
@@ -73,6 +75,10 @@ struct Entity {
   SourceCache cache;
 
   bool player() const { return state.has_character(); }
+  // How many things it stands for.
+  uint64_t count() const { return std::max<uint64_t>(1, state.count()); }
+  // A stack whose kind has stopped stacking can still be split.
+  bool stack() const { return kind->stacks() || state.count() > 1; }
   bool shut() const {
     return state.closure() == v1::CLOSURE_CLOSED || state.closure() == v1::CLOSURE_LOCKED;
   }
@@ -130,6 +136,8 @@ class Containment {
 
   size_t CountOf(const v1::Kind& kind) const;
   size_t creatures() const { return creatures_; }
+  // The entities of kinds that stack that have been added since the last call. Some may have left.
+  std::vector<Handle> TakeAddedStacks() { return std::exchange(added_stacks_, {}); }
 
   // Rises whenever an entity comes, goes, or changes its holder or its seat.
   uint64_t version() const { return version_; }
@@ -148,6 +156,7 @@ class Containment {
   absl::flat_hash_map<Handle, Entity*> by_handle_;
   std::map<const v1::Kind*, size_t> counts_;
   size_t creatures_ = 0;
+  std::vector<Handle> added_stacks_;
 };
 
 }  // namespace umwelt

@@ -212,6 +212,7 @@ const SourcePtr& LastingStimuli::StateOf(Entity& entity) {
                       .name = entity.state.name(),
                       .growth = 1.0 - entity.state.immaturity(),
                       .seated = entity.seat != nullptr,
+                      .count = entity.count(),
                       .moved_at = cache.moved_at,
                       .light = cache.light.intensity,
                       .worn = std::move(subject.worn)});
