@@ -1,6 +1,7 @@
 // Stacks under the built-in verbs.
 #include <fstream>
 #include <map>
+#include <numeric>
 
 #include "services/content/loader.h"
 #include "tests/play/stacks/helpers.h"
@@ -17,7 +18,7 @@ constexpr const char* kMint = R"(
 format: 1
 playable: [{kind: human, start: start, kit: [{kind: coin, count: 57}]}]
 kinds:
-  coin: {is: item, stacks: true, mass: 5 g}
+  coin: {is: item, stacks: true, material: iron, mass: 5 g}
   nut: {is: item, stacks: true, edible: true, mass: 2 g}
   dart: {is: item, stacks: true, mass: 50 g, longest: 10 cm}
   chest: {is: item, container: true, capacity: 50 l, mass: 5 kg}
@@ -213,6 +214,22 @@ TEST(StoredCoins, AreKeptWhenTheirKindBeginsOrStopsStacking) {
   EXPECT_THAT(StoredCounts(world, "coin"), ElementsAre(4, 26, 40));
 }
 
+TEST(StoredCoins, MergeInThousandsWhereTheyLieTogether) {
+  const auto hoard = [](bool stacks) {
+    return std::vector{fmt::format(R"(
+kinds: {{coin: {{is: item, mass: 5 g, stacks: {}}}}}
+places: {{start: {{size: [2, 2], population: [{{kind: coin, count: 10000}}]}}}})",
+                                   stacks)};
+  };
+  Playground world(hoard(false));
+  world.Settle();
+  world.Restart(hoard(true));
+  world.Settle();
+  const std::vector<uint64_t> counts = StoredCounts(world, "coin");
+  EXPECT_LT(counts.size(), 30);
+  EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), uint64_t{0}), 10000);
+}
+
 TEST_F(Stacks, AreSpawnedAsOneEntity) {
   v1::SpawnRequest request;
   request.set_kind("coin");
@@ -227,6 +244,21 @@ TEST_F(Stacks, AreSpawnedAsOneEntity) {
   request.set_count(1'000'000'000);
   EXPECT_THAT(std::string(world.node().Admin<v1::SpawnResponse>(request).status().message()),
               HasSubstr("does not fit"));
+}
+
+TEST(StacksAndBulk, AScabbardGripsOnlyOne) {
+  Playground world(R"(
+format: 1
+playable: [{kind: human, start: start, kit: [{kind: dart, count: 3}, sheath]}]
+kinds:
+  dart: {is: item, stacks: true, mass: 50 g}
+  sheath: {is: item, container: true, capacity: 1 l, snug: 1%}
+places: {start: {}}
+)");
+  Guest& ann = world.Join("Ann");
+  ann("put 2 darts in sheath");
+  EXPECT_EQ(ann.outcome(), v1::OUTCOME_TOO_BULKY);
+  EXPECT_EQ(ann("put dart in sheath"), "You put the dart in the sheath.");
 }
 
 TEST(StacksOnGround, DoNotMergeAcrossCells) {

@@ -126,6 +126,42 @@ TEST(ScriptedStacks, TakeNoNameFromAnOlderWorld) {
   EXPECT_EQ(ann("try"), "2 5");
 }
 
+TEST(StacksAndDeath, WhatTheDeadLeaveStacks) {
+  Playground world(Scripted(R"(
+kinds:
+  coin: {is: item, stacks: true, mass: 5 g}
+  bone: {is: item, stacks: true, mass: 50 g}
+  goblin: {is: animal, life: {carcass: bone}, contents: [{kind: coin, count: 30}]}
+places:
+  start: {size: [2, 2], population: [{kind: goblin, count: 2, at: [0, 0]}]}
+)",
+                            R"(verb "smite" { forms = { "smite" }, help = "Smite.", run = function()
+  for _, each in ipairs(here:all("goblin")) do each:kill() end end })"));
+  Guest& ann = world.Join("Ann");
+  ann("smite");
+  EXPECT_THAT(StoredCounts(world, "bone"), ElementsAre(2));
+  EXPECT_THAT(StoredCounts(world, "coin"), ElementsAre(60));
+  EXPECT_THAT(ann("take coins"), HasSubstr("You take 60 coins."));
+}
+
+TEST(StacksAndIllusions, ShowACountOnlyIfTheSeemingKindStacks) {
+  Playground world(Scripted(
+      R"(
+kinds:
+  slug: {is: item, stacks: true, edible: true, mass: 5 g}
+  bun: {is: item, edible: true}
+influences: {baked: {seems: bun}}
+places:
+  start: {size: [2, 2], population: [{kind: slug, count: 7}]}
+)",
+      R"(verb "hex" { forms = { "hex" }, help = "Hex.", run = function() here:find("slug"):influence("baked") end })"));
+  Guest& ann = world.Join("Ann");
+  ann("hex");
+  EXPECT_EQ(ann.Find("bun")->count(), 0);
+  ann("eat bun");
+  EXPECT_THAT(StoredCounts(world, "slug"), ElementsAre(6));
+}
+
 TEST(StacksAndBrains, AnAnimalEatsOneAtATime) {
   Playground world(Scripted(R"(
 kinds:

@@ -131,7 +131,10 @@ Entity& SplitStack(PlaceContext& place, Entity& stack, uint64_t count) {
   v1::EntityState state = stack.state;
   state.set_count(count);
   SetCount(place, stack, stack.count() - count);
-  return place.CreateBeside(stack, std::move(state));
+  Entity& part = place.CreateBeside(stack, std::move(state));
+  // Its kind may have stopped stacking, and been given senses.
+  place.Activate(part);
+  return part;
 }
 
 void JoinStack(PlaceContext& place, Entity& stack, Entity& part) {
