@@ -32,6 +32,11 @@ void ScriptLog::Write(const ScriptNote& note, Clock::time_point now) {
     // No line is to blame, as for a timer that no script declares.
     log::Warning("script failed",
                  {{"why", note.text}, {"unlogged", std::exchange(period.unlogged, 0)}});
+  } else if (fault && !note.trace.frames.empty()) {
+    log::Warning("script failed", {{"at", at},
+                                   {"why", note.text},
+                                   {"trace", fmt::to_string(fmt::join(note.trace.Lines(), ", "))},
+                                   {"unlogged", std::exchange(period.unlogged, 0)}});
   } else if (fault) {
     log::Warning("script failed",
                  {{"at", at}, {"why", note.text}, {"unlogged", std::exchange(period.unlogged, 0)}});

@@ -40,7 +40,28 @@ int TakeLine(std::string& message, std::string_view file) {
   return line;
 }
 
+std::string NameOfFrame(const lua_Debug& frame) {
+  if (frame.linedefined == 0) return "the file";
+  if (frame.name == nullptr || std::strcmp(frame.name, "?") == 0)
+    return fmt::format("the function at line {}", frame.linedefined);
+  // A field's name can be any string in the file.
+  return Sanitize(std::string_view(frame.name).substr(0, kMaxNameBytes));
+}
+
 }  // namespace
+
+ScriptTrace CurrentTrace(lua_State* lua) {
+  ScriptTrace trace;
+  lua_Debug frame;
+  for (int level = 0; !trace.cut_short && lua_getstack(lua, level, &frame) != 0; ++level) {
+    lua_getinfo(lua, "Sln", &frame);
+    if (frame.currentline <= 0) continue;
+    trace.cut_short = trace.frames.size() == ScriptTrace::kMaxFrames;
+    if (!trace.cut_short)
+      trace.frames.push_back({{frame.source + 1, frame.currentline}, NameOfFrame(frame)});
+  }
+  return trace;
+}
 
 ScriptLine CurrentLine(lua_State* lua) {
   lua_Debug frame;
@@ -167,8 +188,8 @@ void Sandbox::OnHook(lua_State* lua) {
 
 ScriptNote Sandbox::Diagnose(int status, const ScriptLine& where) {
   using enum ScriptNote::Cause;
-  ScriptNote note{kError, exhausted_at_.value_or(CurrentLine(thread_))};
-  if (note.where.file.empty()) note.where = where;
+  ScriptNote note{.where = where, .trace = exhausted_at_ ? *exhausted_at_ : CurrentTrace(thread_)};
+  if (!note.trace.frames.empty()) note.where = note.trace.frames.front().where;
   if (std::exchange(exhausted_at_, std::nullopt)) {
     note.cause = kInstructions;
     note.text = "it ran out of instructions";
@@ -197,7 +218,7 @@ void Sandbox::Charge(lua_State* lua, int64_t instructions) {
     budget_->instructions -= std::max<int64_t>(instructions, 0);
     return;
   }
-  exhausted_at_ = CurrentLine(lua);
+  exhausted_at_ = CurrentTrace(lua);
   lua_pushnil(lua);
   lua_error(lua);
 }

@@ -80,7 +80,7 @@ class Sandbox {
   const Task* task_ = nullptr;
   std::optional<Answer> refusal_;
   // Where the instructions ran out.
-  std::optional<ScriptLine> exhausted_at_;
+  std::optional<ScriptTrace> exhausted_at_;
   // The run has allocated more than its budget, of which some may be garbage.
   bool must_collect_ = false;
   bool out_of_memory_ = false;
@@ -102,5 +102,6 @@ class Sandbox {
 
 // The innermost Lua line that is running. The file is empty if there is none.
 ScriptLine CurrentLine(lua_State* lua);
+ScriptTrace CurrentTrace(lua_State* lua);
 
 }  // namespace umwelt::scripting
