@@ -12,6 +12,7 @@
 #include "actors/rules/mind/loops/loop_table.h"
 #include "actors/rules/verbs/verb_table.h"
 #include "services/content/definitions/definitions.h"
+#include "services/content/files/script_trace.h"
 #include "services/content/files/text_file.h"
 
 namespace umwelt::content {
@@ -89,7 +90,7 @@ void WorldScripts::RunFiles(v1::World& world) {
   for (const ScriptNote& note : scripts_.emplace(world).notes()) {
     if (note.cause == ScriptNote::Cause::kPrint) continue;
     has_errors_ = true;
-    Report(note.where, note.text, RemedyFor(note));
+    Report(note.where, note.text, WithTrace(RemedyFor(note), note.trace));
   }
   for (const Verb& verb : verbs().subspan(BuiltInVerbs().size())) {
     // Verbs' names are unique, so ListVerb need not search those that are listed already.
