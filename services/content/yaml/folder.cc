@@ -54,6 +54,9 @@ class FolderWalker {
     for (const fs::path& path : paths) {
       if (Lowercase(path.filename().native()) == "scripts") Visit(path, listing_.scripts);
     }
+    for (const fs::path& path : paths) {
+      if (Lowercase(path.filename().native()) == "tests") Visit(path, listing_.tests);
+    }
     for (const fs::path& path : paths) Visit(path, listing_.stray_scripts);
     std::ranges::sort(listing_.yaml);
     std::ranges::sort(listing_.maps);

@@ -14,6 +14,8 @@ struct FolderListing {
   std::vector<std::filesystem::path> yaml;
   // The Lua files under `scripts`.
   std::vector<std::filesystem::path> scripts;
+  // The Lua files under `tests`. They are no part of the world.
+  std::vector<std::filesystem::path> tests;
   std::vector<std::filesystem::path> stray_scripts;
   // Those that may be Tiled's maps, tilesets or templates. Only those that Places name are read.
   std::vector<std::filesystem::path> maps;
