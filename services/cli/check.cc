@@ -3,10 +3,12 @@
 #include <string>
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 
 #include "services/cli/subcommands.h"
 #include "services/content/explain.h"
 #include "services/content/loader.h"
+#include "services/content/script_warnings.h"
 #include "services/system/json.h"
 
 namespace umwelt::cli {
@@ -15,8 +17,18 @@ namespace {
 struct CheckFlags {
   std::string world;
   std::string explain;
+  bool strict = false;
   bool json = false;
 };
+
+void PrintCheckJson(const v1::CheckReport& report, const std::vector<v1::Problem>& warnings) {
+  if (warnings.empty()) return PrintJson(report);
+  using Json = nlohmann::ordered_json;
+  Json json = Json::parse(JsonOf(report));
+  for (const v1::Problem& warning : warnings)
+    json["warnings"].push_back(Json::parse(JsonOf(warning)));
+  std::cout << json.dump() << '\n';
+}
 
 ExitCode RunCheck(const CheckFlags& flags) {
   const LoadedWorld loaded = LoadWorld(flags.world);
@@ -28,8 +40,15 @@ ExitCode RunCheck(const CheckFlags& flags) {
     if (explanation.ok()) *report.mutable_explanation() = *explanation;
     if (explanation.ok() && !flags.json) std::cout << Describe(*explanation);
   }
+  std::vector<v1::Problem> warnings;
+  if (report.problems().empty()) warnings = FindScriptWarnings(flags.world, loaded.world);
   if (flags.json) {
-    PrintJson(report);
+    PrintCheckJson(report, warnings);
+  } else if (!warnings.empty()) {
+    for (const v1::Problem& warning : warnings) std::cout << DescribeWarning(warning) << '\n';
+    std::cout << fmt::format(
+        "{} warning{}. The world can be served, but such a call fails if it is made.\n",
+        warnings.size(), warnings.size() == 1 ? "" : "s");
   } else if (report.problems().empty()) {
     std::cout << fmt::format(
         "No problems. Regions: {}, Places: {}, exits: {}, kinds: {}, creatures: {}.\n",
@@ -39,7 +58,8 @@ ExitCode RunCheck(const CheckFlags& flags) {
     std::cout << fmt::format("{} problem{}.\n", report.problems_size(),
                              report.problems_size() == 1 ? "" : "s");
   }
-  return report.problems().empty() ? ExitCode::kSuccess : ExitCode::kFailure;
+  const bool passed = report.problems().empty() && (warnings.empty() || !flags.strict);
+  return passed ? ExitCode::kSuccess : ExitCode::kFailure;
 }
 
 }  // namespace
@@ -52,6 +72,7 @@ void AddCheck(CLI::App& app) {
       .add_option("--explain", flags->explain,
                   "Print a kind's bulk, each value marked entered or estimated")
       ->type_name("KIND");
+  command.add_flag("--strict", flags->strict, "Exit with 1 for warnings too");
   command.add_flag("--json", flags->json, "Print the report as JSON");
   OnRun(command, [flags] { return RunCheck(*flags); });
 }

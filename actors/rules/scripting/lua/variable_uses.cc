@@ -55,22 +55,26 @@ size_t TokenSize(std::string_view text) {
 
 }  // namespace
 
+std::vector<LuaToken> LuaTokensOf(std::string_view source) {
+  std::vector<LuaToken> tokens;
+  int line = 1;
+  for (size_t at = 0; at < source.size();) {
+    const std::string_view text = source.substr(at, TokenSize(source.substr(at)));
+    if (std::isspace(static_cast<unsigned char>(text[0])) == 0 && !text.starts_with("--"))
+      tokens.push_back({text, line});
+    for (const size_t end = at + text.size(); at < end; ++at) {
+      if (source[at] != '\n' && source[at] != '\r') continue;
+      ++line;
+      if (source.substr(at, 2) == "\r\n" || source.substr(at, 2) == "\n\r") ++at;
+    }
+  }
+  return tokens;
+}
+
 // The source is known to be valid, so nothing is checked, and Lua has bounded the nesting.
 class VariableUses::Parser {
  public:
-  Parser(std::string_view source, VariableUses& out) : out_(out) {
-    int line = 1;
-    for (size_t at = 0; at < source.size();) {
-      const std::string_view text = source.substr(at, TokenSize(source.substr(at)));
-      if (std::isspace(static_cast<unsigned char>(text[0])) == 0 && !text.starts_with("--"))
-        tokens_.push_back({text, line});
-      for (const size_t end = at + text.size(); at < end; ++at) {
-        if (source[at] != '\n' && source[at] != '\r') continue;
-        ++line;
-        if (source.substr(at, 2) == "\r\n" || source.substr(at, 2) == "\n\r") ++at;
-      }
-    }
-  }
+  Parser(std::string_view source, VariableUses& out) : out_(out), tokens_(LuaTokensOf(source)) {}
 
   void Run() {
     while (next_ < tokens_.size()) Statement();
@@ -78,11 +82,6 @@ class VariableUses::Parser {
 
  private:
   using Choices = std::initializer_list<std::string_view>;
-
-  struct Token {
-    std::string_view text;
-    int line;
-  };
 
   struct Local {
     std::string_view name;
@@ -93,7 +92,7 @@ class VariableUses::Parser {
     return next_ + ahead < tokens_.size() ? tokens_[next_ + ahead].text : ";";
   }
   bool At(Choices choices) const { return std::ranges::count(choices, Peek()) > 0; }
-  const Token& Take() { return tokens_.at(next_++); }
+  const LuaToken& Take() { return tokens_.at(next_++); }
   bool Accept(Choices choices) {
     const bool found = At(choices);
     if (found) ++next_;
@@ -223,7 +222,7 @@ class VariableUses::Parser {
     const bool quoted = Peek(1) == "[" && IsQuotedName(Peek(2)) && Peek(3) == "]";
     const bool of_env = At({"_ENV"}) && (quoted || Peek(1) == ".");
     if (of_env) next_ += 2;
-    Token token = Take();
+    LuaToken token = Take();
     if (of_env && quoted) {
       token.text = token.text.substr(1, token.text.size() - 2);
       Take();
@@ -239,7 +238,7 @@ class VariableUses::Parser {
   }
 
   VariableUses& out_;
-  std::vector<Token> tokens_;
+  std::vector<LuaToken> tokens_;
   size_t next_ = 0;
   // Those in scope, innermost last, and how many there were as each open block began.
   std::vector<Local> locals_ = {{"_ENV"}};

@@ -13,6 +13,14 @@ struct lua_Debug;
 
 namespace umwelt::scripting {
 
+struct LuaToken {
+  std::string_view text;
+  int line;
+};
+
+// Without comments and spaces. Lua must have compiled `source` without error.
+std::vector<LuaToken> LuaTokensOf(std::string_view source);
+
 struct VariableUse {
   std::string_view name;
   int line;
