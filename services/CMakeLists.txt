@@ -1,3 +1,3 @@
-foreach(service system http metrics client rpc store content cluster gateway observatory cli)
+foreach(service system http metrics client rpc store content cluster gateway observatory testing cli)
   add_subdirectory(${service})
 endforeach()

@@ -12,7 +12,7 @@ function(umwelt_tests name)
     PROPERTIES TIMEOUT 300 LABELS ${name})
 endfunction()
 
-foreach(service metrics store content cluster client gateway)
+foreach(service metrics store content cluster client gateway testing)
   add_subdirectory(services/${service})
 endforeach()
 add_subdirectory(actors)

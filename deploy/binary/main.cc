@@ -14,8 +14,8 @@ namespace {
 
 int Main(int argc, char** argv) {
   return RunCommandLine(argc, argv,
-                        {AddNew, AddServe, AddPlay, AddCheck, AddImport, AddGenerate, AddSimulate,
-                         AddAdmin, AddAudit, AddRepair, AddCopy, AddLoad});
+                        {AddNew, AddServe, AddPlay, AddCheck, AddTest, AddImport, AddGenerate,
+                         AddSimulate, AddAdmin, AddAudit, AddRepair, AddCopy, AddLoad});
 }
 
 }  // namespace

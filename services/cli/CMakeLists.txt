@@ -3,7 +3,9 @@ pkg_check_modules(libsystemd REQUIRED IMPORTED_TARGET libsystemd)
 umwelt_library(umwelt_cli
   FOLDERS services/cli ./admin ./serve
   USES umwelt_admin_client umwelt_content umwelt_gateway umwelt_member umwelt_metrics
-       umwelt_observatory umwelt_starter umwelt_terminal PkgConfig::libsystemd)
+       umwelt_observatory umwelt_starter umwelt_terminal umwelt_testing PkgConfig::libsystemd)
+find_package(nlohmann_json REQUIRED)
+target_link_libraries(umwelt_cli PRIVATE nlohmann_json::nlohmann_json)
 umwelt_lightly_optimized(umwelt_cli)
 target_compile_definitions(umwelt_cli PRIVATE UMWELT_VERSION="${PROJECT_VERSION}")
 

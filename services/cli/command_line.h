@@ -18,6 +18,7 @@ void AddNew(CLI::App& app);
 void AddServe(CLI::App& app);
 void AddPlay(CLI::App& app);
 void AddCheck(CLI::App& app);
+void AddTest(CLI::App& app);
 void AddImport(CLI::App& app);
 void AddGenerate(CLI::App& app);
 void AddSimulate(CLI::App& app);

@@ -29,6 +29,8 @@ v1::CheckReport WriteStarterWorld(const std::filesystem::path& folder) {
     }
     destination.Write(".umwelt/schema.json", content::WorldFileSchema());
     destination.Write(".umwelt/annotations.lua", files.at("annotations.lua"));
+    destination.Write(".umwelt/test_annotations.lua",
+                      files.at("starter/editor/test_annotations.lua"));
     destination.Write(".luarc.json", files.at("starter/editor/lua_language_server.json"));
     // The starter's own files name their schema. This is for the files that a builder adds.
     destination.Write(".vscode/settings.json", files.at("starter/editor/vscode.json"));

@@ -1,0 +1,27 @@
+local function customer(coins)
+  local ann = player("Ann", { place = "fair" })
+  admin.spawn("coin", ann, coins)
+  return ann
+end
+
+test("the pedlar names her prices", function()
+  expect(customer(0):must("prices").text):contains("a bun is 1 coin")
+end)
+
+test("a ware costs its price, and no coin is made or lost", function()
+  local ann = customer(3)
+  local coins = total("coin")
+  expect(ann:must("buy cudgel").message):equals("You pay 2 coins.")
+  crash()
+  expect({ ann:count("cudgel"), ann:count("coin") }):equals { 1, 1 }
+  ann:must("sell cudgel")
+  expect({ ann:count("cudgel"), ann:count("coin") }):equals { 0, 3 }
+  expect(total("coin")):equals(coins)
+end)
+
+test("a ware must be paid for", function()
+  local ann = customer(1)
+  ann:cannot("buy cudgel", "costs 2 coins")
+  ann:cannot("take cudgel", "You must buy")
+  expect(ann:count("coin")):equals(1)
+end)

@@ -1,0 +1,2 @@
+places:
+  cellar: {size: [4, 4], exits: {south: hall}}
