@@ -184,7 +184,7 @@ TEST_F(ScriptChecks, LeaveAloneStringsAndTheWorldsOwnMethods) {
       line:find("sesame") act.words:find("sesame") line:upper():find "A"
       bag:take("anything") bag:weigh() bag:open() bag:shut() bag:tie()
       here:find("co" .. "in") here:all() here:create(line)
-      ::again:: print("x:nonsense()")
+      ::again:: print("x:nonsense() ")
     end)",
                                     {"--strict"});
   EXPECT_EQ(check.status, 0) << check.out;
