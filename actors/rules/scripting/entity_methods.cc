@@ -11,6 +11,7 @@
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/entity_arguments.h"
 #include "actors/rules/scripting/owners.h"
+#include "actors/rules/scripting/rank_index.h"
 #include "actors/rules/scripting/space_api.h"
 #include "actors/rules/scripting/stack_api.h"
 #include "actors/rules/stimuli/appearance.h"
@@ -136,6 +137,8 @@ int EntityTeleport(lua_State* lua) {
   const std::string_view key = TextAt(lua, 2, "a Place");
   const v1::Place& to = RequireKnown(lua, WorldOf(lua).FindPlace(PlaceId(key)), "Place", key);
   ScriptTransaction& transaction = BeginChange(lua, ref);
+  if (!transaction.place().CanReach(PlaceId(key)))
+    Raise(lua, "\"{}\" is in an instanced region, so use `enter`", key);
   if (bulk::IsFluid(ref.entity->kind->bulk()))
     RefuseIf(lua, Refuse(v1::OUTCOME_NOT_TIGHT, "{} would spill.", PhraseOf(ref)));
   RefuseIf(lua, transaction.CheckRemoval(ref));
@@ -283,14 +286,17 @@ std::vector<Entity*> EntitiesWithin(lua_State* lua, const EntityRef& holder, con
   for (size_t next = 0; next < all.size(); ++next)
     all.insert(all.end(), all[next]->contents.begin(), all[next]->contents.end());
   Charge(lua, static_cast<int64_t>(all.size()));
-  std::erase_if(
-      all, [&](const Entity* each) { return kind != nullptr && !IsA(*each->kind, kind->key()); });
+  std::erase_if(all, [&](const Entity* each) {
+    return kind != nullptr ? !IsA(*each->kind, kind->key()) : IsIndexPage(*each);
+  });
   return all;
 }
 
 ScriptTransaction& BeginCreation(lua_State* lua, EntityRef& ref) {
   ScriptTransaction& transaction = BeginChange(lua, ref);
-  if (transaction.place().contents().all().size() >= kMaxEntitiesForCreate)
+  // Many services share a Place, and each has a limit of its own.
+  if (transaction.service() == nullptr &&
+      transaction.place().contents().all().size() >= kMaxEntitiesForCreate)
     Raise(lua, "the Place has {} entities already", kMaxEntitiesForCreate);
   return transaction;
 }

@@ -226,6 +226,7 @@ void ScriptTransaction::Insert(EntityRef& made, EntityRef& holder, std::optional
       [this, &made, &holder, &kind, fluid, spot, facing, count = made.entity->count()] {
         Entity* into = Find(&holder);
         if (fluid) return void(AddFluid(place_, kind, bulk::Body(kind.bulk()).amount(), *into));
+        place_.UseReservedId(made.entity->id);
         Entity& entity = CreateFilled(place_, kind, into, spot);
         umwelt::SetFacing(place_, entity, facing);
         if (count > 1) umwelt::SetCount(place_, entity, count);
@@ -266,6 +267,7 @@ int ScriptTransaction::Split(EntityRef& stack, uint64_t count) {
   tentative_.SetCount(whole, whole.count() - count);
   tentative_.Move(*part.entity, whole.holder);
   Defer([this, &stack, &part, count] {
+    place_.UseReservedId(part.entity->id);
     part.handle = SplitStack(place_, *Find(&stack), count).handle;
   });
   return number;
