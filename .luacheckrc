@@ -4,6 +4,8 @@ stds.umwelt = {
     "assert", "error", "ipairs", "next", "pairs", "pcall", "print", "select", "tonumber", "tostring",
     "type", "rawequal", "rawget", "rawlen", "rawset", "xpcall", "math", "string", "table", "utf8",
     "verb", "kind", "place", "loop", "condition", "refuse", "now",
+    "players", "service", "channel", "announce", "player_named",
+    library = { other_fields = true, read_only = false },
     here = { other_fields = true, read_only = false },
   },
 }
@@ -25,5 +27,6 @@ files["**/test_annotations.lua"] = { globals = test_globals, ignore = { "212" } 
 for _, folder in ipairs { "deploy", "loadtest", "services", "tests" } do
   files[folder .. "/**/tests/**/*.lua"] = { std = "+umwelt_tests" }
 end
+files["services/content/library/common.lua"] = { globals = { "library" } }
 -- These define what tests have.
 files["services/testing"] = { globals = test_globals }

@@ -13,9 +13,10 @@ namespace umwelt::cli {
 namespace {
 
 int Main(int argc, char** argv) {
-  return RunCommandLine(argc, argv,
-                        {AddNew, AddServe, AddPlay, AddCheck, AddTest, AddImport, AddGenerate,
-                         AddSimulate, AddAdmin, AddAudit, AddRepair, AddCopy, AddLoad});
+  return RunCommandLine(
+      argc, argv,
+      {AddNew, AddServe, AddPlay, AddCheck, AddTest, AddLibrary, AddImport, AddGenerate,
+       AddSimulate, AddAdmin, AddAudit, AddRepair, AddCopy, AddLoad});
 }
 
 }  // namespace

@@ -90,5 +90,8 @@ void BenchWanderers(const BenchOptions& options, SizePair counts, BenchResults& 
 void BenchStanding(const BenchOptions& options, SizePair players, BenchResults& results);
 void BenchGround(const BenchOptions& options, FieldSize field, BenchResults& results);
 void BenchField(const BenchOptions& options, int players, BenchResults& results);
+// `parts` are among "messages", "channel", "instances" and "ranks".
+void BenchParts(const BenchOptions& options, const std::set<std::string>& parts,
+                BenchResults& results);
 
 }  // namespace umwelt::load

@@ -40,6 +40,7 @@ struct BenchFlags {
   SizePair standing = {500, 2000};
   FieldSize ground = {.side = 1000, .creatures = 10'000};
   int field_players = 1000;
+  std::set<std::string> parts = {"channel", "instances", "messages", "ranks"};
   std::string out;
 };
 
@@ -96,6 +97,9 @@ void AddBenchFlags(CLI::App& app, BenchFlags& flags) {
       ->delimiter(',')
       ->allow_extra_args(false)
       ->check(CLI::IsMember(flags.servers));
+  app.add_subcommand("parts", "Messages, a channel, instances and ranks, on 3 nodes")
+      ->add_option("PARTS", flags.parts, "Which of them")
+      ->check(CLI::IsMember(flags.parts));
   app.add_subcommand("bare-server")->group("");
 }
 
@@ -186,6 +190,8 @@ std::vector<BenchCase> AllCases(const BenchFlags& flags) {
       {"No players", fmt::format("no-players {}", fmt::join(flags.populations, " ")),
        [&](BenchResults& results) { BenchNoPlayers(options, flags.populations, results); }});
   AddLargePlaceCases(flags, cases);
+  cases.push_back({"Beyond one Place", fmt::format("parts {}", fmt::join(flags.parts, " ")),
+                   [&](BenchResults& results) { BenchParts(options, flags.parts, results); }});
   cases.push_back(
       {"Twice the load that it can hold", fmt::format("overload {}", flags.overload.places),
        [&](BenchResults& results) { BenchOverload(options, flags.overload, results); }});

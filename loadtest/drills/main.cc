@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "loadtest/drills/compose_project.h"
+#include "loadtest/drills/economy.h"
 #include "loadtest/drills/faults.h"
 
 namespace umwelt::load {
@@ -18,6 +19,7 @@ constexpr int kSkipped = 77;
 
 struct NamedDrill {
   std::string_view name;
+  // Null for the one that does not use the trade ring.
   void (*run)(Drill&, LocalCluster&);
   bool by_default = true;
   bool with_standby = false;
@@ -42,6 +44,7 @@ constexpr auto kDrills = std::to_array<NamedDrill>({
     {.name = "silent-host", .run = SilentFirstHost, .with_standby = true},
     {"reload", Reloading},
     {"reload-failures", FailingInEveryReload},
+    {"economy", nullptr},
     {"one-reload-failure", KillingInOneReload, false},
     {"kick", [](Drill& drill, LocalCluster&) { Kicking(drill); }, false},
 });
@@ -107,6 +110,10 @@ int Main(const Words& arguments) {
   bool held = true;
   for (const NamedDrill& named : chosen) {
     for (int run = 0; run < runs; ++run) {
+      if (named.run == nullptr) {
+        held &= DrillEconomy(seed + run, report);
+        continue;
+      }
       LocalCluster cluster(named.with_standby);
       held &=
           RunDrill(cluster, seed + run, report, [&](Drill& drill) { named.run(drill, cluster); });

@@ -7,6 +7,8 @@
 #include <string>
 
 #include "actors/platform/threads.h"
+#include "actors/rules/core/erase_if.h"
+#include "actors/rules/core/hosting.h"
 
 namespace umwelt::sim {
 namespace {
@@ -179,15 +181,19 @@ class Strike {
   // shard.
   void Reload() {
     v1::World& files = deployment_.site.files;
-    v1::Place& place = *files.mutable_places(static_cast<int>(random_.Below(files.places_size())));
-    const int neighbour = static_cast<int>(random_.Below(files.places_size()));
+    const auto any_place = [&]() -> v1::Place& {
+      const std::string key = ring::kPlaces.at(random_.Below(ring::kPlaces.size()));
+      return *std::ranges::find(*files.mutable_places(), key, &v1::Place::key);
+    };
+    v1::Place& place = any_place();
     place.set_region(random_.Chance(0.5) ? "region" + std::to_string(random_.Below(4))
-                                         : files.places(neighbour).region());
-    files.clear_regions();
-    for (const v1::Place& each : files.places()) {
-      if (std::ranges::count(files.regions(), each.region(), &v1::Region::key) == 0)
-        files.add_regions()->set_key(each.region());
-    }
+                                         : std::string(any_place().region()));
+    if (std::ranges::count(files.regions(), place.region(), &v1::Region::key) == 0)
+      files.add_regions()->set_key(place.region());
+    EraseIf(*files.mutable_regions(), [&](const v1::Region& region) {
+      return !IsHostKey(region.key()) &&
+             std::ranges::count(files.places(), region.key(), &v1::Place::region) == 0;
+    });
     Note(fmt::format("with {} in {}", place.key(), place.region()));
     CallAnyNode([files](Node& node) { return node.reloader().Reload(files, false).status(); });
   }

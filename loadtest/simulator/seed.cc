@@ -20,7 +20,7 @@ void NoteLogLine(Deployment& deployment, std::string_view event,
   Timeline& timeline = deployment.timeline;
   timeline.Note(deployment.scheduler.current().name(), line);
   if (std::ranges::count(state::kLogged, event) > 0) timeline.Reach(event);
-  if (event == "rule fault") timeline.Fail(line);
+  if (event == "rule fault" || event == "script failed") timeline.Fail(line);
 }
 
 void Play(Deployment& deployment) {

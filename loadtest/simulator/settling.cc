@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "loadtest/scenarios/trading/dealing.h"
 #include "services/store/audit.h"
 
 namespace umwelt::sim {
@@ -49,9 +50,19 @@ Findings Unsettled(Deployment& deployment) {
   return findings;
 }
 
+std::unique_ptr<Store> StoreOf(Deployment& deployment) {
+  return OpenSimulatedStore(deployment.database.database(), std::make_unique<DatabaseLink>());
+}
+
+Findings CheckMessages(Deployment& deployment) {
+  std::vector<v1::Row> rows;
+  const absl::Status read =
+      StoreOf(deployment)->ForEachRow([&](const v1::Row& row) { rows.push_back(row); });
+  return read.ok() ? load::CheckTallies(rows) : Findings{read.ToString()};
+}
+
 Findings CheckStore(Deployment& deployment) {
-  const std::unique_ptr<Store> store =
-      OpenSimulatedStore(deployment.database.database(), std::make_unique<DatabaseLink>());
+  const std::unique_ptr<Store> store = StoreOf(deployment);
   std::vector<v1::Row> rows;
   absl::Status read = store->ForEachRow([&](const v1::Row& row) { rows.push_back(row); });
   const absl::StatusOr<v1::AuditReport> audit = Audit(*store);
@@ -60,6 +71,7 @@ Findings CheckStore(Deployment& deployment) {
   const load::EntityList entities = load::ListEntities(rows);
   Findings findings = deployment.model.Discrepancies(entities);
   findings.insert(findings.end(), audit->problems().begin(), audit->problems().end());
+  for (const std::string& finding : load::CheckGoods(rows)) findings.push_back(finding);
   const auto goats = std::ranges::count(entities, "goat", &load::FoundEntity::kind);
   if (goats != ring::kGoats) findings.push_back(fmt::format("the world has {} goats", goats));
   return findings;
@@ -99,8 +111,7 @@ void CheckDoors(const Model& model, const std::vector<v1::InspectResponse>& plac
 
 // Goats never keep still, and so are left out.
 bool IsCompared(const std::string& noun) {
-  return std::ranges::count(ring::kWares, noun) > 0 ||
-         std::ranges::count(ring::kCharacters, noun, &ring::Character::name) > 0;
+  return std::ranges::count(ring::kWares, noun) > 0 || ring::IsModelled(noun);
 }
 
 void CheckScene(const Bot& bot, const load::EntityList& entities, Findings& findings) {
@@ -135,7 +146,9 @@ Findings CheckPlaces(Deployment& deployment) {
   for (std::string& finding : findings) finding += " (in memory, though the store is right)";
   if (!findings.empty()) return findings;
   CheckDoors(deployment.model, *places, findings);
-  for (const Bot& bot : deployment.bots) CheckScene(bot, entities, findings);
+  for (const Bot& bot : deployment.bots) {
+    if (ring::IsModelled(bot.name())) CheckScene(bot, entities, findings);
+  }
   return findings;
 }
 
@@ -148,7 +161,8 @@ Findings AwaitSettled(Deployment& deployment) {
 }
 
 Findings CheckOutcome(Deployment& deployment) {
-  Findings stored = CheckStore(deployment);
+  Findings stored = Eventually(deployment.scheduler, [&] { return CheckMessages(deployment); });
+  if (stored.empty()) stored = CheckStore(deployment);
   if (!stored.empty()) return stored;
   return Eventually(deployment.scheduler, [&] { return CheckPlaces(deployment); });
 }

@@ -19,6 +19,7 @@ void AddServe(CLI::App& app);
 void AddPlay(CLI::App& app);
 void AddCheck(CLI::App& app);
 void AddTest(CLI::App& app);
+void AddLibrary(CLI::App& app);
 void AddImport(CLI::App& app);
 void AddGenerate(CLI::App& app);
 void AddSimulate(CLI::App& app);

@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/core/hosting.h"
+#include "services/content/definitions/scripts.h"
 
 namespace umwelt::content {
 namespace {

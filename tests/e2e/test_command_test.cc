@@ -48,7 +48,8 @@ TEST_F(TestCommand, PassesANewWorldTheSampleAndItsOwnTests) {
   const TempDir fresh;
   ASSERT_EQ(Umwelt({"new", fresh / "game"}).status, 0);
   for (const auto& world :
-       {fresh / "game", SourcePath("deploy/worlds/sample"), SourcePath("tests/e2e/tested_world")}) {
+       {fresh / "game", SourcePath("deploy/worlds/sample"), SourcePath("tests/e2e/tested_world"),
+        SourcePath("tests/e2e/parts_world"), SourcePath("tests/e2e/library_world")}) {
     const ProcessResult run = Umwelt({"test", world});
     EXPECT_EQ(run.status, 0) << run.out;
     EXPECT_THAT(run.out, HasSubstr(" passed, 0 failed."));

@@ -13,6 +13,24 @@
 ---Also `{x, y}`, or `{cell = {column, row}}` for the centre of a cell.
 ---@alias Position Point|number[]|{cell: integer[]}
 
+---Names a character, a thing, a Place or a service, wherever it is.
+---@class Id
+---@field player boolean
+---@field service? string A service's type.
+---@field key? string|Id A service's key.
+
+---@alias Data Value|table|Entity|Id
+---@alias Address Entity|Place|Id|string A string is a Place's key, or a service's "TYPE/KEY".
+
+---@class Message
+---@field name string
+---@field data any
+---@field things Entity[] They are in the recipient already.
+---@field from? Id Nil from an operator, and on a message that has come back.
+---@field to? Id On a message that has come back.
+---@field reason? "gone"|"full"|"unhandled"|"no_room"|"refused"|"failed" Why it has come back.
+---@field refusal? string What the recipient gave to `refuse`.
+
 ---@class Signal
 ---@field medium string Such as "sound", "smell", "light" or "touch".
 ---@field what? string Completes "You hear ...": "a great bell".
@@ -37,9 +55,36 @@ function Holder:all(kind) end
 
 ---Creates an entity inside this holder. If it would not fit, the script is refused.
 ---@param kind string
----@param at? Position|Entity Only for the Place. If omitted, anywhere in it.
+---@param at? Position|Entity|integer A point is only for the Place. A number is the count.
+---@param count? integer
 ---@return Entity
-function Holder:create(kind, at) end
+function Holder:create(kind, at, count) end
+
+---Returns how many of a kind are among the contents, counting each one of a stack.
+---@param kind string
+---@return integer
+function Holder:count_of(kind) end
+
+---Returns exactly that many of the contents, splitting a stack if need be. It refuses with too few.
+---@param kind string
+---@param count integer
+---@return Entity[]
+function Holder:take(kind, count) end
+
+---@return Id
+function Holder:id() end
+
+---Sends a durable message, which is handled exactly once or comes back.
+---@param to Address
+---@param name string
+---@param data? Data
+---@param things? Entity|Entity[]
+function Holder:send(to, name, data, things) end
+
+---Repeats one of this holder's `timers` by the calendar, in UTC.
+---@param timer string
+---@param when string Like "hour :30", "day 04:00", "monday 04:00" or "month 1 04:00".
+function Holder:every(timer, when) end
 
 ---Emits a stimulus.
 ---@param signal Signal
@@ -56,6 +101,10 @@ function Holder:cancel(timer) end
 ---@class Place: Holder
 ---@field key string
 local Place = {}
+
+---Returns the key of the copy that this Place is in, if any.
+---@return string|Id?
+function Place:instance() end
 
 ---Whether the position is within the Place.
 ---@param at Position|Entity
@@ -112,6 +161,7 @@ function Place:set_terrain(at, terrain) end
 ---@field position Point Writable, as a whole. That takes a held thing out of its holder.
 ---@field facing number In degrees clockwise from north. Writable.
 ---@field speed number In m/s, before influences and pace. Writable, and nil restores the kind's.
+---@field count? integer Writable, and 0 destroys it. Nil in a world where no kind stacks.
 ---@operator concat(any): string
 local Entity = {}
 
@@ -165,6 +215,81 @@ function Entity:show(verb, parts) end
 ---@param words string
 function Entity:say(words) end
 
+---Returns a new stack of that many of this one.
+---@param count integer
+---@return Entity
+function Entity:split(count) end
+
+---Sends the entity to the copy of an instanced Place for a key.
+---@param place string
+---@param key string|Id|Entity
+function Entity:enter(place, key) end
+
+---Sends a player's client named data, and text, once the call is committed.
+---@param name string
+---@param data? Data
+---@param text? string
+function Entity:notify(name, data, text) end
+
+---@param channel string
+---@param group? string
+function Entity:join(channel, group) end
+
+---@param channel string
+function Entity:leave(channel) end
+
+---@param channel string
+---@param seconds number
+function Entity:mute(channel, seconds) end
+
+---@param name string A player's, whose lines and gifts this one will not take.
+function Entity:block(name) end
+
+---@param name string
+function Entity:unblock(name) end
+
+---Whether this player blocks that one. With no name, it returns all that are blocked.
+---@param name? string
+---@return boolean|string[]
+function Entity:blocks(name) end
+
+---Members by score, the highest first.
+---@class Index
+local Index = {}
+
+---@alias Member string|integer|Id
+
+---@param member Member
+---@param score number
+---@param data? Data
+function Index:set(member, score, data) end
+
+---@param member Member
+---@return number? score
+---@return any data
+function Index:get(member) end
+
+---@param member Member
+function Index:remove(member) end
+
+function Index:clear() end
+
+---@param member Member
+---@return integer? rank From 1.
+function Index:rank(member) end
+
+---@param first integer Negative to count from the end.
+---@param count integer Up to 200.
+---@return {rank: integer, member: Member, score: number, data: any}[]
+function Index:range(first, count) end
+
+---@return integer
+function Index:size() end
+
+---@class Service: Holder
+---@field key string|Id
+---@field index Index
+
 ---A command, with its names resolved.
 ---@class Act
 ---@field verb string
@@ -173,6 +298,7 @@ function Entity:say(words) end
 ---@field target? Entity From <target> or <holder>.
 ---@field words? string From <words> or <direction>.
 ---@field position? Point From <position>, in metres. It may be outside the Place.
+---@field data any From the client's `Order.data`, so it may be anything.
 
 ---@class Event<T>: {subject?: T, object?: T, target?: T}
 ---@field verb? string
@@ -203,6 +329,21 @@ function Entity:say(words) end
 ---@field timers? table<string, fun(self: T)>
 ---@field start? fun(self: T) Runs once for each entity or Place.
 ---@field describe? fun(self: T): table<string, Value>? Returns perceivable properties.
+---@field messages? table<string, fun(self: T, message: Message)>
+---@field returned? table<string, fun(self: T, message: Message)> For those that come back.
+---@field knows? string[]|fun(self: T): table What its own controller always knows.
+---@field login? fun(self: T)
+---@field logout? fun(self: T)
+---@field deleted? fun(self: T)
+
+---@class ChannelSpec
+---@field audience? "global"|"group"|"private"
+---@field label? string
+---@field help? string
+---@field history? integer How many lines it keeps, up to 200.
+---@field say? string|string[] Forms that end with <words>.
+---@field who? string|string[]
+---@field recall? string|string[]
 
 ---A thing as a creature perceives it. Any other field is a perceived attribute.
 ---@class Percept
@@ -241,6 +382,7 @@ function Percept:is(kind) end
 ---@field age number Seconds for which the brain has been running.
 ---@field memory table<string, Value?> This hemisphere's memory.
 ---@field settings table<string, any>
+---@field known? table What its kind `knows`.
 local Mind = {}
 
 ---Returns what the creature perceives, nearest first.
@@ -278,6 +420,30 @@ function kind(key) end
 ---@return fun(reactions: Reactions<Place>)
 function place(key) end
 
+---Declares reactions for every player's character.
+---@param reactions Reactions<Entity>
+function players(reactions) end
+
+---While the files load, it declares a type of service. Later, with a key, it returns one's id.
+---@param type string
+---@return fun(reactions: Reactions<Service>)
+---@overload fun(type: string, key: string|Id|Entity): Id
+function service(type) end
+
+---@param name string
+---@return fun(spec: ChannelSpec)
+function channel(name) end
+
+---Says a line with no speaker on a channel.
+---@param channel string
+---@param words string
+---@param group? string
+function announce(channel, words, group) end
+
+---@param name string
+---@return Id
+function player_named(name) end
+
 ---@param name string
 ---@return fun(spec: LoopSpec)
 function loop(name) end
@@ -287,8 +453,10 @@ function loop(name) end
 function condition(name) end
 
 ---Ends the script, rolls back its changes, and tells the actor why.
----@param message string
-function refuse(message) end
+---@param message? string
+---@param code? string For `Result.code`.
+---@param data? Data For `Result.data`.
+function refuse(message, code, data) end
 
 ---@return number seconds Since 1970.
 function now() end

@@ -6,6 +6,8 @@
 
 #include <fmt/format.h>
 
+#include "loadtest/scenarios/trading/dealing.h"
+
 namespace umwelt::load {
 
 Trader::Trader(TraderConfig config, unsigned seed)
@@ -14,6 +16,10 @@ Trader::Trader(TraderConfig config, unsigned seed)
       record_{.name = config_.name, .place = config_.ring.front()} {}
 
 std::string Trader::Next(const Scene& scene) {
+  if (config_.deals) {
+    Random random(random_());
+    return ChooseDeal(config_.name, random);
+  }
   std::vector<Choice> choices = Trades(scene);
   // About a third of the time, however much there is to trade.
   if (config_.ring.size() > 1) {

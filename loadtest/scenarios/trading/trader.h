@@ -34,6 +34,8 @@ struct TraderConfig {
   // Whom it gives to.
   std::vector<std::string> partners;
   bool talks = false;
+  // It does nothing else. See dealing.h.
+  bool deals = false;
 };
 
 // What a character has been told is done.

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "loadtest/scenarios/trading/dealing.h"
 #include "loadtest/simulator/cluster/game_port.h"
 #include "loadtest/simulator/cluster/rare_states.h"
 
@@ -146,6 +147,7 @@ void Bot::Begin(Deed deed) {
 Deed Bot::Choose() {
   using enum Deed::Kind;
   Random& random = scheduler_.random();
+  if (character_.deals) return {kDeal, load::ChooseDeal(name_, random)};
   if (const char* door = character_.door) {
     if (random.Chance(0.4)) return Greeting();
     const bool closing = random.Chance(0.25);
@@ -166,9 +168,7 @@ Deed Bot::ChooseTrade() {
   using enum Deed::Kind;
   std::vector<std::string> partners;
   for (const load::SceneThing& thing : scene_.things()) {
-    if (!thing.remote &&
-        std::ranges::count(ring::kCharacters, thing.noun, &ring::Character::name) > 0)
-      partners.push_back(thing.noun);
+    if (!thing.remote && ring::IsModelled(thing.noun)) partners.push_back(thing.noun);
   }
   std::vector<Deed> trades = {{kMint, "mint", "coin"}, {kMelt, "melt", "coin"}};
   for (const load::SceneThing& thing : scene_.things()) {

@@ -38,6 +38,7 @@ void Replay(const Deed& deed, load::TradeRecord& record) {
     case Deed::Kind::kSay:
     case Deed::Kind::kOpen:
     case Deed::Kind::kClose:
+    case Deed::Kind::kDeal:
       return;
   }
 }
@@ -80,6 +81,7 @@ std::vector<std::string> Model::Discrepancies(const load::EntityList& entities) 
   std::ranges::stable_sort(done, {}, &Deed::commit);
   std::vector<load::TradeRecord> records;
   for (const ring::Character& character : ring::kCharacters) {
+    if (character.deals) continue;
     records.push_back({character.name, character.start});
     for (const Deed* deed : done) {
       if (deed->bot == character.name) Replay(*deed, records.back());

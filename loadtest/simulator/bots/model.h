@@ -16,7 +16,7 @@ namespace umwelt::sim {
 
 // One command of a bot's, under whichever ids it is sent.
 struct Deed {
-  enum class Kind { kSay, kStep, kJump, kTake, kDrop, kGive, kMint, kMelt, kOpen, kClose };
+  enum class Kind { kSay, kStep, kJump, kTake, kDrop, kGive, kMint, kMelt, kOpen, kClose, kDeal };
 
   Kind kind = Kind::kSay;
   std::string line;

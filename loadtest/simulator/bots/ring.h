@@ -1,7 +1,9 @@
 // What loadtest/simulator/world has.
 #pragma once
 
+#include <algorithm>
 #include <array>
+#include <string>
 
 namespace umwelt::sim::ring {
 
@@ -20,6 +22,8 @@ struct Character {
   const char* start;
   // One that keeps a door stays where it is, and nobody else uses that door.
   const char* door = nullptr;
+  // A dealer uses only messages, services and instances, so the model does not follow it.
+  bool deals = false;
 };
 
 inline constexpr auto kCharacters = std::to_array<Character>({{"tinker", "market"},
@@ -28,7 +32,15 @@ inline constexpr auto kCharacters = std::to_array<Character>({{"tinker", "market
                                                               {"sailor", "cave"},
                                                               {"beggar", "market"},
                                                               {"porter", "mill", "wicket"},
-                                                              {"warden", "cave", "grille"}});
+                                                              {"warden", "cave", "grille"},
+                                                              {"broker", "gate", nullptr, true},
+                                                              {"banker", "field", nullptr, true},
+                                                              {"factor", "cliff", nullptr, true}});
+
+inline bool IsModelled(const std::string& noun) {
+  return std::ranges::any_of(
+      kCharacters, [&](const Character& each) { return each.name == noun && !each.deals; });
+}
 
 struct Pile {
   const char* place;

@@ -11,6 +11,11 @@ playable:
   # Each stays beside a door. The porter's belongs to a Place in another shard.
   - {kind: porter, start: mill}
   - {kind: warden, start: cave}
+  # They use the library, and their gold and gems are counted at the end.
+  - {kind: broker, start: gate, kit: [{kind: gold, count: 500}, {kind: gem, count: 4}]}
+  - {kind: banker, start: field, kit: [{kind: gold, count: 500}, {kind: gem, count: 4}]}
+  - {kind: factor, start: cliff, kit: [{kind: gold, count: 500}, {kind: gem, count: 4}]}
+library: [auctions, groups, mail]
 kinds:
   mortal: {is: human, life: {}}
   tinker: {is: mortal}
@@ -20,6 +25,11 @@ kinds:
   beggar: {is: mortal}
   porter: {is: human}
   warden: {is: human}
+  broker: {is: human}
+  banker: {is: human}
+  factor: {is: human}
+  gold: {is: item, noun: ducat, stacks: true, mass: 1 g}
+  gem: {is: item, mass: 1 g}
   goat: {is: creature, brain: {both: [{wander: {every: 6 s, roam: 1}}]}}
   ruby: {is: item}
   token: {is: item}

@@ -1,11 +1,13 @@
--- An auction house. It holds each lot and its best bid, and settles by mail, so it needs that module.
+-- An auction house. It holds each lot and its best bid, and needs the module `mail` to settle.
 library.auction_seconds = 24 * 3600
 library.max_lots = 2000
 
 local HOUSE = "auctions/house"
 local SENDER = "the auction house"
 
-local function pay(self, to, text, things) library.mail(self, to, SENDER, text, library.mark(things, nil)) end
+local function pay(self, to, text, things)
+  library.mail(self, to, SENDER, text, library.mark(things, nil))
+end
 
 -- The index is in order of ending, soonest first.
 local function schedule(self)
@@ -38,7 +40,13 @@ service "auctions" {
         things = library.mark(message.things, self.last),
       })
       schedule(self)
-      library.tell(self, message.from, "auction_listed", { lot = self.last }, "That is lot " .. self.last .. ".")
+      library.tell(
+        self,
+        message.from,
+        "auction_listed",
+        { lot = self.last },
+        "That is lot " .. self.last .. "."
+      )
     end,
     ["auction-bid"] = function(self, message)
       local number, bid = message.data.lot, message.data.bid
@@ -46,21 +54,42 @@ service "auctions" {
       if not lot or -score <= now() then refuse("There is no such lot.") end
       if lot.seller == message.from then refuse("That lot is your own.") end
       if bid < least_bid(lot) then refuse("Bid at least " .. least_bid(lot) .. ".") end
-      if lot.bidder then pay(self, lot.bidder, "You have been outbid for lot " .. number .. ".", lot.coins) end
+      if lot.bidder then
+        pay(self, lot.bidder, "You have been outbid for lot " .. number .. ".", lot.coins)
+      end
       lot.bidder, lot.bid, lot.coins = message.from, bid, library.mark(message.things, -number)
       self.index:set(number, score, lot)
-      library.tell(self, message.from, "auction_bid", message.data, "Yours is the best bid for lot " .. number .. ".")
+      library.tell(
+        self,
+        message.from,
+        "auction_bid",
+        message.data,
+        "Yours is the best bid for lot " .. number .. "."
+      )
     end,
     ["auction-list"] = function(self, message)
       local lots, lines = {}, {}
-      for i, entry in ipairs(self.index:range((message.data.page - 1) * library.page + 1, library.page)) do
+      for i, entry in
+        ipairs(self.index:range((message.data.page - 1) * library.page + 1, library.page))
+      do
         local lot = entry.data
-        lots[i] = { lot = entry.member, goods = lot.goods, least_bid = least_bid(lot), ends = -entry.score }
-        lines[i] = string.format("%d. %s, from %d, for %d min more", entry.member, library.goods_text(lot.goods),
-          least_bid(lot), math.ceil((-entry.score - now()) / 60))
+        lots[i] =
+          { lot = entry.member, goods = lot.goods, least_bid = least_bid(lot), ends = -entry.score }
+        lines[i] = string.format(
+          "%d. %s, from %d, for %d min more",
+          entry.member,
+          library.goods_text(lot.goods),
+          least_bid(lot),
+          math.ceil((-entry.score - now()) / 60)
+        )
       end
-      library.tell(self, message.from, "auctions", { size = self.index:size(), lots = lots },
-        #lines > 0 and table.concat(lines, "\n") or "Nothing is for sale.")
+      library.tell(
+        self,
+        message.from,
+        "auctions",
+        { size = self.index:size(), lots = lots },
+        #lines > 0 and table.concat(lines, "\n") or "Nothing is for sale."
+      )
     end,
   },
   timers = {
@@ -78,7 +107,9 @@ library.requests { "auction-sell", "auction-bid" }
 library.verb("auction-list", {
   forms = { "auctions", "auctions <words>" },
   help = "List the lots that end soonest, or a later page of them.",
-  run = function(act) act.actor:send(HOUSE, "auction-list", { page = library.whole(act.words or 1, "A page") }) end,
+  run = function(act)
+    act.actor:send(HOUSE, "auction-list", { page = library.whole(act.words or 1, "A page") })
+  end,
 })
 
 library.verb("auction", {
@@ -97,6 +128,11 @@ library.verb("bid", {
   run = function(act)
     local bid, lot = act.words:match("^(%d+)%D+(%d+)$")
     bid, lot = library.whole(bid, "The bid"), library.whole(lot, "The lot")
-    act.actor:send(HOUSE, "auction-bid", { lot = lot, bid = bid }, act.actor:take(library.coin, bid))
+    act.actor:send(
+      HOUSE,
+      "auction-bid",
+      { lot = lot, bid = bid },
+      act.actor:take(library.coin, bid)
+    )
   end,
 })

@@ -44,7 +44,8 @@ library.verb("block", {
   run = function(act)
     if act.words then act.actor:block(name_in(act)) end
     local names = act.actor:blocks()
-    return "You block " .. (#names > 0 and table.concat(names, ", ") or "nobody") .. ".", { blocked = names }
+    return "You block " .. (#names > 0 and table.concat(names, ", ") or "nobody") .. ".",
+      { blocked = names }
   end,
 })
 
@@ -52,7 +53,9 @@ library.verb("unblock", {
   forms = "unblock <words>",
   help = "Stop blocking a player.",
   run = function(act)
-    if not act.actor:blocks(name_in(act)) then refuse("You do not block that player.", "not_blocked") end
+    if not act.actor:blocks(name_in(act)) then
+      refuse("You do not block that player.", "not_blocked")
+    end
     act.actor:unblock(act.words)
     return "Done.", { blocked = act.actor:blocks() }
   end,

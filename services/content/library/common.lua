@@ -8,14 +8,14 @@ library = {
 
 function library.words(text)
   local words = {}
-  for word in (text or ""):gmatch("%S+") do words[#words + 1] = word end
+  for word in (text or ""):gmatch("%S+") do
+    words[#words + 1] = word
+  end
   return words
 end
 
 -- The first word, and the rest.
-function library.first_word(text)
-  return (text or ""):match("^%s*(%S*)%s*(.-)%s*$")
-end
+function library.first_word(text) return (text or ""):match("^%s*(%S*)%s*(.-)%s*$") end
 
 function library.whole(value, what)
   local number = math.tointeger(tonumber(value))
@@ -27,7 +27,9 @@ end
 
 function library.size(map)
   local size = 0
-  for _ in pairs(map or {}) do size = size + 1 end
+  for _ in pairs(map or {}) do
+    size = size + 1
+  end
   return size
 end
 
@@ -49,7 +51,9 @@ end
 
 function library.carried(act, thing)
   local outermost = thing
-  while outermost.holder do outermost = outermost.holder end
+  while outermost.holder do
+    outermost = outermost.holder
+  end
   if outermost ~= act.actor or thing == act.actor then
     refuse("You are not carrying " .. thing .. ".", "not_carried")
   end
@@ -58,14 +62,18 @@ end
 
 -- A mark keeps a stack from merging, so that a reference to it lasts.
 function library.mark(things, mark)
-  for _, thing in ipairs(things) do thing.marked_for = mark end
+  for _, thing in ipairs(things) do
+    thing.marked_for = mark
+  end
   return things
 end
 
 -- What a client is told of things that it cannot perceive.
 function library.goods(things)
   local goods = {}
-  for i, thing in ipairs(things) do goods[i] = { kind = thing.kind, count = thing.count or 1 } end
+  for i, thing in ipairs(things) do
+    goods[i] = { kind = thing.kind, count = thing.count or 1 }
+  end
   return goods
 end
 
@@ -97,7 +105,9 @@ function library.requests(names)
 end
 
 local function entry_of(name)
-  if #name > 64 or not name:match("^[^#%s]%S*$") then refuse("Give one player's name.", "bad_name") end
+  if #name > 64 or not name:match("^[^#%s]%S*$") then
+    refuse("Give one player's name.", "bad_name")
+  end
   return service("directory", name:lower())
 end
 
@@ -132,7 +142,9 @@ players {
     self.in_directory = nil
   end,
   messages = {
-    note = function(self, message) self:notify(message.data.name, message.data.data, message.data.text) end,
+    note = function(self, message)
+      self:notify(message.data.name, message.data.data, message.data.text)
+    end,
   },
 }
 

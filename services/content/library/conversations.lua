@@ -2,7 +2,7 @@
 library.conversations = {}
 library.talking_range = 5
 
--- `nodes` has one called `start`. A node is {says, choices}, and a choice is {text, next, when, run}.
+-- The first node is `start`. A node is {says, choices}, and a choice is {text, next, when, run}.
 -- `when(player, speaker)` says whether it is offered, and `run(player, speaker)` may refuse.
 function library.conversation(kind, nodes) library.conversations[kind] = nodes end
 
@@ -13,7 +13,9 @@ local function nodes_of(speaker)
   end
 end
 
-local function is_offered(choice, player, speaker) return not choice.when or choice.when(player, speaker) end
+local function is_offered(choice, player, speaker)
+  return not choice.when or choice.when(player, speaker)
+end
 
 local function present(player, speaker, name)
   local node = nodes_of(speaker)[name] or error('the conversation has no node "' .. name .. '"')
@@ -25,7 +27,8 @@ local function present(player, speaker, name)
     end
   end
   player.conversation = #offered > 0 and { with = speaker, node = name, offered = offered } or nil
-  return table.concat(lines, "\n"), { with = speaker, node = name, says = node.says, choices = texts }
+  return table.concat(lines, "\n"),
+    { with = speaker, node = name, says = node.says, choices = texts }
 end
 
 library.verb("talk", {
@@ -34,8 +37,12 @@ library.verb("talk", {
   target = "creature",
   range = "any",
   run = function(act)
-    if act.actor:distance(act.target) > library.talking_range then refuse(act.target .. " is too far away.", "too_far") end
-    if act.target.player or not nodes_of(act.target) then refuse(act.target .. " has nothing to say.", "silent") end
+    if act.actor:distance(act.target) > library.talking_range then
+      refuse(act.target .. " is too far away.", "too_far")
+    end
+    if act.target.player or not nodes_of(act.target) then
+      refuse(act.target .. " has nothing to say.", "silent")
+    end
     return present(act.actor, act.target, "start")
   end,
 })
@@ -47,11 +54,15 @@ library.verb("answer", {
     local player = act.actor
     local talk = player.conversation
     local speaker = talk and talk.with
-    local near = speaker and speaker:id() ~= speaker and player:distance(speaker) <= library.talking_range
+    local near = speaker
+      and speaker:id() ~= speaker
+      and player:distance(speaker) <= library.talking_range
     local node = near and (nodes_of(speaker) or {})[talk.node]
     if not node then refuse("You are not talking to anybody.", "not_talking") end
     local choice = (node.choices or {})[talk.offered[library.whole(act.words, "An answer")]]
-    if not choice or not is_offered(choice, player, speaker) then refuse("That is not a choice.", "no_choice") end
+    if not choice or not is_offered(choice, player, speaker) then
+      refuse("That is not a choice.", "no_choice")
+    end
     player.conversation = nil
     local text = choice.run and choice.run(player, speaker)
     if choice.next then return present(player, speaker, choice.next) end

@@ -12,7 +12,13 @@ end
 
 local function link(self, id, name, online)
   self.list[id] = { name = name, mutual = true, online = online }
-  library.tell(self, self.key, "friend", { name = name, online = online }, name .. " is now your friend.")
+  library.tell(
+    self,
+    self.key,
+    "friend",
+    { name = name, online = online },
+    name .. " is now your friend."
+  )
 end
 
 service "friends" {
@@ -39,14 +45,22 @@ service "friends" {
       self.list = self.list or {}
       if self.list[id] then return end
       if id == self.key or library.size(self.list) >= library.max_friends then
-        return library.tell(self, self.key, "refused", { request = "friend" }, "You cannot add that friend.")
+        return library.tell(
+          self,
+          self.key,
+          "refused",
+          { request = "friend" },
+          "You cannot add that friend."
+        )
       end
       self.list[id] = { name = message.data.name, mutual = false }
       self:send(message.from, "friend-asked", { name = self.owner_name, online = self.online })
     end,
     ["friend-asked"] = function(self, message)
       local asker = (self.list or {})[message.from.key]
-      if not asker then return self:send(self.key, "friend-request", { name = message.data.name }) end
+      if not asker then
+        return self:send(self.key, "friend-request", { name = message.data.name })
+      end
       if asker.mutual then return end
       link(self, message.from.key, message.data.name, message.data.online)
       self:send(message.from, "friend-asked", { name = self.owner_name, online = self.online })
@@ -57,7 +71,13 @@ service "friends" {
         if friend.name:lower() == message.data.name:lower() then
           self.list[id] = nil
           self:send(list_of(id), "friend-gone")
-          return library.tell(self, self.key, "unfriended", { name = friend.name }, "You drop " .. friend.name .. ".")
+          return library.tell(
+            self,
+            self.key,
+            "unfriended",
+            { name = friend.name },
+            "You drop " .. friend.name .. "."
+          )
         end
       end
       refuse("You have no such friend.")
@@ -72,12 +92,16 @@ service "friends" {
 
     ["friends-list"] = function(self)
       local friends, lines = {}, {}
-      for _, friend in pairs(self.list or {}) do friends[#friends + 1] = friend end
+      for _, friend in pairs(self.list or {}) do
+        friends[#friends + 1] = friend
+      end
       table.sort(friends, function(a, b) return a.name < b.name end)
       for i, friend in ipairs(friends) do
-        lines[i] = friend.name .. (not friend.mutual and " (asked)" or friend.online and " (online)" or "")
+        lines[i] = friend.name
+          .. (not friend.mutual and " (asked)" or friend.online and " (online)" or "")
       end
-      local text = #lines > 0 and "Friends: " .. table.concat(lines, ", ") .. "." or "You have no friends yet."
+      local text = #lines > 0 and "Friends: " .. table.concat(lines, ", ") .. "."
+        or "You have no friends yet."
       library.tell(self, self.key, "friends", friends, text)
     end,
   },
@@ -95,7 +119,11 @@ players {
     ["friend-request"] = function(self, message)
       local name = message.data.name
       if self:blocks(name) then return end
-      self:notify("friend_request", { name = name }, name .. ' would be your friend. Type "friend ' .. name .. '".')
+      self:notify(
+        "friend_request",
+        { name = name },
+        name .. ' would be your friend. Type "friend ' .. name .. '".'
+      )
     end,
   },
 }

@@ -1,5 +1,5 @@
--- Parties and guilds. A group is a service whose index has its members, by rank. A character has its
--- group's key in the property `party` or `guild`.
+-- Parties and guilds. A group is a service whose index has its members, by rank. A character has
+-- its group's key in the property `party` or `guild`.
 library.max_members = { party = 6, guild = 1000 }
 
 local MEMBER, OFFICER, LEADER = 1, 2, 3
@@ -57,21 +57,32 @@ local function declare_service(type)
         for token, ends in pairs(self.invited) do
           if ends < now() then self.invited[token] = nil end
         end
-        if library.size(self.invited) >= MAX_INVITATIONS then refuse("Too many invitations are open.") end
+        if library.size(self.invited) >= MAX_INVITATIONS then
+          refuse("Too many invitations are open.")
+        end
         local token = library.token()
         self.invited[token] = now() + INVITATION_SECONDS
-        self:send(player_named(message.data.name), type .. "-invited",
-          { key = self.key, title = self.title, token = token, by = by, inviter = message.from })
+        self:send(
+          player_named(message.data.name),
+          type .. "-invited",
+          { key = self.key, title = self.title, token = token, by = by, inviter = message.from }
+        )
       end,
       [type .. "-accept"] = function(self, message)
-        if ((self.invited or {})[message.data.token] or 0) < now() then refuse("That invitation has lapsed.") end
-        if self.index:size() >= library.max_members[type] then refuse("The " .. type .. " is full.") end
+        if ((self.invited or {})[message.data.token] or 0) < now() then
+          refuse("That invitation has lapsed.")
+        end
+        if self.index:size() >= library.max_members[type] then
+          refuse("The " .. type .. " is full.")
+        end
         self.invited[message.data.token] = nil
         admit(self, message.from, message.data.name, self.index:get(message.from) or MEMBER)
       end,
       [type .. "-leave"] = function(self, message)
         local _, name = require_rank(self, message, MEMBER)
-        if self.index:size() == 1 and self:all()[1] and not message.data then refuse("Empty the bank first.") end
+        if self.index:size() == 1 and self:all()[1] and not message.data then
+          refuse("Empty the bank first.")
+        end
         remove(self, message.from, name)
       end,
       [type .. "-kick"] = function(self, message)
@@ -83,7 +94,9 @@ local function declare_service(type)
         local _, own_name = require_rank(self, message, LEADER)
         local member = member_named(self, message.data.name)
         local rank = member.score + message.data.change
-        if member.score == LEADER or rank < MEMBER then refuse("That rank cannot be changed so.") end
+        if member.score == LEADER or rank < MEMBER then
+          refuse("That rank cannot be changed so.")
+        end
         self.index:set(member.member, rank, member.data)
         if rank == LEADER then self.index:set(message.from, OFFICER, own_name) end
         announce(type, member.data .. " is now " .. ROLES[rank] .. ".", self.key)
@@ -91,19 +104,36 @@ local function declare_service(type)
       [type .. "-list"] = function(self, message)
         require_rank(self, message, MEMBER)
         local members, lines = {}, {}
-        for i, entry in ipairs(self.index:range((message.data.page - 1) * library.page + 1, library.page)) do
+        for i, entry in
+          ipairs(self.index:range((message.data.page - 1) * library.page + 1, library.page))
+        do
           members[i] = { name = entry.data, role = ROLES[entry.score] }
           lines[i] = entry.data .. " (" .. ROLES[entry.score] .. ")"
         end
-        library.tell(self, message.from, type, { title = self.title, size = self.index:size(), members = members },
-          (self.title or "Your " .. type) .. ", of " .. self.index:size() .. ": " .. table.concat(lines, ", ") .. ".")
+        library.tell(
+          self,
+          message.from,
+          type,
+          { title = self.title, size = self.index:size(), members = members },
+          (self.title or "Your " .. type)
+            .. ", of "
+            .. self.index:size()
+            .. ": "
+            .. table.concat(lines, ", ")
+            .. "."
+        )
       end,
     },
     returned = {
       [type .. "-invited"] = function(self, message)
         if self.invited then self.invited[message.data.token] = nil end
-        library.tell(self, message.data.inviter, "refused", { request = type .. "-invite" },
-          "That player cannot be invited.")
+        library.tell(
+          self,
+          message.data.inviter,
+          "refused",
+          { request = type .. "-invite" },
+          "That player cannot be invited."
+        )
       end,
     },
   }
@@ -120,23 +150,38 @@ local function declare_players(type)
   players {
     knows = { type },
     deleted = function(self)
-      if self[type] then self:send(service(type, self[type]), type .. "-leave", { deleted = true }) end
+      if self[type] then
+        self:send(service(type, self[type]), type .. "-leave", { deleted = true })
+      end
     end,
     messages = {
       [type .. "-invited"] = function(self, message)
         local data = message.data
         if self[type] or self:blocks(data.by) then refuse() end
         self[invitation] = { key = data.key, token = data.token }
-        self:notify(invitation, { by = data.by, title = data.title },
-          data.by .. " invites you to " .. (data.title or "a " .. type) .. '. Type "' .. type .. ' accept".')
+        self:notify(
+          invitation,
+          { by = data.by, title = data.title },
+          data.by
+            .. " invites you to "
+            .. (data.title or "a " .. type)
+            .. '. Type "'
+            .. type
+            .. ' accept".'
+        )
       end,
       [type .. "-joined"] = function(self, message)
         -- It has joined another meanwhile.
-        if self[type] and self[type] ~= message.data.key then return self:send(message.from, type .. "-leave") end
+        if self[type] and self[type] ~= message.data.key then
+          return self:send(message.from, type .. "-leave")
+        end
         self[type] = message.data.key
         self:join(type, message.data.key)
-        self:notify(type .. "_joined", { title = message.data.title },
-          "You are in " .. (message.data.title or "a " .. type) .. ".")
+        self:notify(
+          type .. "_joined",
+          { title = message.data.title },
+          "You are in " .. (message.data.title or "a " .. type) .. "."
+        )
       end,
       [type .. "-left"] = function(self, message)
         if self[type] ~= message.data.key then return end
@@ -156,30 +201,58 @@ local function declare_players(type)
   local function command(name, form, help, run)
     library.verb(type .. "-" .. name, { forms = form, help = help, run = run })
   end
-  command("list", { type, type .. " page <words>" }, "List your " .. type .. "'s members.", function(act)
-    ask(act, type, "list", { page = library.whole(act.words or 1, "A page") })
-  end)
-  command("invite", type .. " invite <words>", "Invite a player to your " .. type .. ".", function(act)
-    if type == "party" and not act.actor.party then
-      act.actor.party = library.token()
-      ask(act, type, "found", { name = act.actor.name })
+  command(
+    "list",
+    { type, type .. " page <words>" },
+    "List your " .. type .. "'s members.",
+    function(act) ask(act, type, "list", { page = library.whole(act.words or 1, "A page") }) end
+  )
+  command(
+    "invite",
+    type .. " invite <words>",
+    "Invite a player to your " .. type .. ".",
+    function(act)
+      if type == "party" and not act.actor.party then
+        act.actor.party = library.token()
+        ask(act, type, "found", { name = act.actor.name })
+      end
+      ask(act, type, "invite", { name = act.words })
     end
-    ask(act, type, "invite", { name = act.words })
-  end)
-  command("accept", type .. " accept", "Accept the latest invitation to a " .. type .. ".", function(act)
-    local latest = act.actor[invitation] or refuse("You have no invitation.", "no_invitation")
-    if act.actor[type] then refuse("Leave your " .. type .. " first.", "in_" .. type) end
-    act.actor[invitation] = nil
-    act.actor:send(service(type, latest.key), type .. "-accept", { token = latest.token, name = act.actor.name })
-  end)
-  command("leave", type .. " leave", "Leave your " .. type .. ".", function(act) ask(act, type, "leave") end)
-  command("kick", type .. " kick <words>", "Put out a member of lower rank.", function(act)
-    ask(act, type, "kick", { name = act.words })
-  end)
+  )
+  command(
+    "accept",
+    type .. " accept",
+    "Accept the latest invitation to a " .. type .. ".",
+    function(act)
+      local latest = act.actor[invitation] or refuse("You have no invitation.", "no_invitation")
+      if act.actor[type] then refuse("Leave your " .. type .. " first.", "in_" .. type) end
+      act.actor[invitation] = nil
+      act.actor:send(
+        service(type, latest.key),
+        type .. "-accept",
+        { token = latest.token, name = act.actor.name }
+      )
+    end
+  )
+  command(
+    "leave",
+    type .. " leave",
+    "Leave your " .. type .. ".",
+    function(act) ask(act, type, "leave") end
+  )
+  command(
+    "kick",
+    type .. " kick <words>",
+    "Put out a member of lower rank.",
+    function(act) ask(act, type, "kick", { name = act.words }) end
+  )
   for name, change in pairs { promote = 1, demote = -1 } do
-    command(name, type .. " " .. name .. " <words>", "Change a member's rank, if you lead.", function(act)
-      ask(act, type, "rank", { name = act.words, change = change })
-    end)
+    command(
+      name,
+      type .. " " .. name .. " <words>",
+      "Change a member's rank, if you lead.",
+      function(act) ask(act, type, "rank", { name = act.words, change = change }) end
+    )
   end
 end
 
@@ -204,7 +277,11 @@ library.verb("guild-found", {
     if not act.words:match("^%a[%a ']+$") or #act.words > 32 then
       refuse("A guild's name has 2 to 32 letters and blanks.", "bad_name")
     end
-    act.actor:send(service("guild", act.words:lower()), "guild-found", { title = act.words, name = act.actor.name })
+    act.actor:send(
+      service("guild", act.words:lower()),
+      "guild-found",
+      { title = act.words, name = act.actor.name }
+    )
   end,
 })
 
@@ -213,9 +290,13 @@ library.verb("guild-found", {
 local function stock_of(self)
   local counts, goods = {}, {}
   for _, thing in ipairs(self:all()) do
-    if thing.holder == self then counts[thing.kind] = (counts[thing.kind] or 0) + (thing.count or 1) end
+    if thing.holder == self then
+      counts[thing.kind] = (counts[thing.kind] or 0) + (thing.count or 1)
+    end
   end
-  for kind, count in pairs(counts) do goods[#goods + 1] = { kind = kind, count = count } end
+  for kind, count in pairs(counts) do
+    goods[#goods + 1] = { kind = kind, count = count }
+  end
   return goods, counts
 end
 
@@ -246,7 +327,13 @@ service "guild" {
   },
   returned = {
     ["guild-goods"] = function(self, message)
-      library.tell(self, message.to, "refused", { request = "guild-withdraw" }, "You cannot carry that.")
+      library.tell(
+        self,
+        message.to,
+        "refused",
+        { request = "guild-withdraw" },
+        "You cannot carry that."
+      )
     end,
   },
 }
@@ -280,7 +367,9 @@ library.verb("guild-withdraw", {
   help = "Take a number of some kind of thing from the bank, if you are an officer.",
   run = function(act)
     local count, kind = act.words:match("^(%d+)%s+(.+)$")
-    ask(act, "guild", "withdraw",
-      { count = library.whole(count or 1, "The number"), kind = (kind or act.words):lower():gsub("%s+", "-") })
+    ask(act, "guild", "withdraw", {
+      count = library.whole(count or 1, "The number"),
+      kind = (kind or act.words):lower():gsub("%s+", "-"),
+    })
   end,
 })

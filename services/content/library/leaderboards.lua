@@ -10,22 +10,34 @@ local function board_of(key)
 end
 
 function library.score(player, key, points)
-  if player.player then player:send(board_of(key), "board-add", { name = player.name, points = points }) end
+  if player.player then
+    player:send(board_of(key), "board-add", { name = player.name, points = points })
+  end
 end
 
 local function top_of(self)
   local top = {}
-  for i, entry in ipairs(self.index:range(1, 10)) do top[i] = { name = entry.data, score = entry.score } end
+  for i, entry in ipairs(self.index:range(1, 10)) do
+    top[i] = { name = entry.data, score = entry.score }
+  end
   return top
 end
 
 service "leaderboard" {
   messages = {
     ["board-add"] = function(self, message)
-      self.index:set(message.from, (self.index:get(message.from) or 0) + message.data.points, message.data.name)
+      self.index:set(
+        message.from,
+        (self.index:get(message.from) or 0) + message.data.points,
+        message.data.name
+      )
       local season = library.boards[self.key].season
       if season ~= self.ends then
-        if season then self:every("season", season) else self:cancel("season") end
+        if season then
+          self:every("season", season)
+        else
+          self:cancel("season")
+        end
         self.ends = season
       end
     end,
@@ -40,8 +52,12 @@ service "leaderboard" {
         score = self.index:get(message.from),
       }
       local lines = { (library.boards[self.key].title or self.key) .. ", season " .. data.season }
-      for i, entry in ipairs(data.top) do lines[i + 1] = i .. ". " .. entry.name .. ", " .. entry.score end
-      if data.rank then lines[#lines + 1] = "You are number " .. data.rank .. " of " .. self.index:size() .. "." end
+      for i, entry in ipairs(data.top) do
+        lines[i + 1] = i .. ". " .. entry.name .. ", " .. entry.score
+      end
+      if data.rank then
+        lines[#lines + 1] = "You are number " .. data.rank .. " of " .. self.index:size() .. "."
+      end
       library.tell(self, message.from, "leaderboard", data, table.concat(lines, "\n"))
     end,
   },
@@ -55,7 +71,9 @@ service "leaderboard" {
 
 players {
   deleted = function(self)
-    for key in pairs(library.boards) do self:send(board_of(key), "board-forget") end
+    for key in pairs(library.boards) do
+      self:send(board_of(key), "board-forget")
+    end
   end,
 }
 
@@ -66,7 +84,9 @@ library.verb("top", {
     local key = (act.words or ""):lower()
     if library.boards[key] then return act.actor:send(board_of(key), "board-show") end
     local keys = {}
-    for each in pairs(library.boards) do keys[#keys + 1] = each end
+    for each in pairs(library.boards) do
+      keys[#keys + 1] = each
+    end
     local text = "The boards are: " .. (#keys > 0 and table.concat(keys, ", ") or "none") .. "."
     if act.words then refuse(text, "no_board", { boards = keys }) end
     return text, { boards = keys }

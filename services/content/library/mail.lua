@@ -1,5 +1,5 @@
--- Mail with attachments. A mailbox's key is its owner's id, so whoever takes a deleted name gets none
--- of it.
+-- Mail with attachments. A mailbox's key is its owner's id, so whoever takes a deleted name gets
+-- none of it.
 library.max_mail = 100
 
 local function mailbox_of(id) return service("mailbox", id) end
@@ -21,8 +21,18 @@ end
 
 local function summary(number, letter)
   local goods = library.goods(letter.things)
-  local line = number .. ". From " .. letter.from .. (#goods > 0 and ", with " .. library.goods_text(goods) or "")
-  return { number = number, from = letter.from, sent = letter.sent, read = letter.read, goods = goods }, line
+  local line = number
+    .. ". From "
+    .. letter.from
+    .. (#goods > 0 and ", with " .. library.goods_text(goods) or "")
+  return {
+    number = number,
+    from = letter.from,
+    sent = letter.sent,
+    read = letter.read,
+    goods = goods,
+  },
+    line
 end
 
 -- Only what a player has sent can go back.
@@ -37,7 +47,9 @@ service "mailbox" {
     mail = function(self, message)
       local letter = message.data
       if self.closed or self.index:size() >= library.max_mail then
-        if send_back(self, letter, message.things, "That mailbox takes no more mail.") then return end
+        if send_back(self, letter, message.things, "That mailbox takes no more mail.") then
+          return
+        end
       end
       self.last = (self.last or 0) + 1
       letter.sent, letter.read = now(), false
@@ -46,11 +58,18 @@ service "mailbox" {
     end,
     ["mail-list"] = function(self, message)
       local letters, lines = {}, {}
-      for i, entry in ipairs(self.index:range((message.data.page - 1) * library.page + 1, library.page)) do
+      for i, entry in
+        ipairs(self.index:range((message.data.page - 1) * library.page + 1, library.page))
+      do
         letters[i], lines[i] = summary(entry.member, entry.data)
       end
-      library.tell(self, self.key, "mailbox", { size = self.index:size(), letters = letters },
-        #lines > 0 and table.concat(lines, "\n") or "You have no mail.")
+      library.tell(
+        self,
+        self.key,
+        "mailbox",
+        { size = self.index:size(), letters = letters },
+        #lines > 0 and table.concat(lines, "\n") or "You have no mail."
+      )
     end,
     ["mail-read"] = function(self, message)
       local letter = letter_at(self, message.data.number)
@@ -58,7 +77,13 @@ service "mailbox" {
       keep(self, message.data.number, letter, letter.things)
       local data, line = summary(message.data.number, letter)
       data.text = letter.text
-      library.tell(self, self.key, "letter", data, line .. (letter.text ~= "" and "\n> " .. letter.text or ""))
+      library.tell(
+        self,
+        self.key,
+        "letter",
+        data,
+        line .. (letter.text ~= "" and "\n> " .. letter.text or "")
+      )
     end,
     ["mail-take"] = function(self, message)
       local letter = letter_at(self, message.data.number)
@@ -68,11 +93,16 @@ service "mailbox" {
     end,
     ["mail-delete"] = function(self, message)
       local letter = letter_at(self, message.data.number)
-      if #letter.things > 0 and not (message.data.declined and send_back(self, letter, letter.things, "Declined.")) then
+      if
+        #letter.things > 0
+        and not (message.data.declined and send_back(self, letter, letter.things, "Declined."))
+      then
         refuse("Take what is attached first.")
       end
       self.index:remove(message.data.number)
-      if not message.data.declined then library.tell(self, self.key, "letter_deleted", message.data, "Deleted.") end
+      if not message.data.declined then
+        library.tell(self, self.key, "letter_deleted", message.data, "Deleted.")
+      end
     end,
     -- A few at a time, to keep within one call's limits.
     ["mail-close"] = function(self)
@@ -80,7 +110,9 @@ service "mailbox" {
       for _, entry in ipairs(self.index:range(1, 10)) do
         local things = entry.data.things
         if #things > 0 and not send_back(self, entry.data, things, "That player is gone.") then
-          for _, thing in ipairs(things) do thing:destroy() end
+          for _, thing in ipairs(things) do
+            thing:destroy()
+          end
         end
         self.index:remove(entry.member)
       end
@@ -118,16 +150,28 @@ library.verb("mail-list", {
   forms = { "mailbox", "mailbox <words>" },
   help = "List your letters, or a later page of them.",
   run = function(act)
-    act.actor:send(mailbox_of(act.actor), "mail-list", { page = library.whole(act.words or 1, "A page") })
+    act.actor:send(
+      mailbox_of(act.actor),
+      "mail-list",
+      { page = library.whole(act.words or 1, "A page") }
+    )
   end,
 })
 
-for request, help in pairs { read = "Read a letter.", take = "Take what is attached to a letter.", delete = "Delete a letter." } do
+for request, help in pairs {
+  read = "Read a letter.",
+  take = "Take what is attached to a letter.",
+  delete = "Delete a letter.",
+} do
   library.verb("mail-" .. request, {
     forms = "letter " .. request .. " <words>",
     help = help,
     run = function(act)
-      act.actor:send(mailbox_of(act.actor), "mail-" .. request, { number = library.whole(act.words, "A letter's number") })
+      act.actor:send(
+        mailbox_of(act.actor),
+        "mail-" .. request,
+        { number = library.whole(act.words, "A letter's number") }
+      )
     end,
   })
 end
@@ -135,8 +179,17 @@ end
 local function post(act, things)
   local name, text = library.first_word(act.words)
   if #text > 2000 then refuse("A letter has at most 2,000 bytes.", "too_long") end
-  for _, thing in ipairs(things) do library.carried(act, thing) end
-  library.forward(act.actor, name, "mailbox", "mail", { from = act.actor.name, text = text }, things)
+  for _, thing in ipairs(things) do
+    library.carried(act, thing)
+  end
+  library.forward(
+    act.actor,
+    name,
+    "mailbox",
+    "mail",
+    { from = act.actor.name, text = text },
+    things
+  )
   return "Posted."
 end
 
@@ -146,7 +199,9 @@ library.verb("mail", {
   speech = true,
   run = function(act)
     local things = type(act.data) == "table" and act.data.things or {}
-    if type(things) ~= "table" or #things > 12 then refuse("Attach at most 12 things.", "too_many") end
+    if type(things) ~= "table" or #things > 12 then
+      refuse("Attach at most 12 things.", "too_many")
+    end
     for _, thing in ipairs(things) do
       if type(thing) ~= "userdata" then refuse("Only things can be attached.", "not_carried") end
     end

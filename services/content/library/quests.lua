@@ -4,7 +4,9 @@ library.quests = {}
 -- `definition` has a `title`, `steps` of {text, deed, count}, and perhaps a `reward(player)`.
 function library.quest(key, definition) library.quests[key] = definition end
 
-local function quest_of(key) return library.quests[key] or error('there is no quest "' .. key .. '"', 3) end
+local function quest_of(key)
+  return library.quests[key] or error('there is no quest "' .. key .. '"', 3)
+end
 
 -- Nil if it has not been begun, and otherwise "active" or "done".
 function library.quest_state(player, key)
@@ -18,8 +20,17 @@ local function report(key, progress)
   local step = progress ~= true and quest.steps[progress.step]
   if not step then return { title = quest.title, done = true }, quest.title .. ": done." end
   local needed = step.count or 1
-  return { title = quest.title, done = false, text = step.text, count = progress.count, needed = needed },
-    quest.title .. ": " .. step.text .. (needed > 1 and " (" .. progress.count .. " of " .. needed .. ")" or "")
+  return {
+    title = quest.title,
+    done = false,
+    text = step.text,
+    count = progress.count,
+    needed = needed,
+  },
+    quest.title
+      .. ": "
+      .. step.text
+      .. (needed > 1 and " (" .. progress.count .. " of " .. needed .. ")" or "")
 end
 
 local function notify(player, key)
@@ -44,7 +55,9 @@ function library.deed(player, deed, count)
     local step = quest and progress ~= true and quest.steps[progress.step]
     if step and step.deed == deed then
       progress.count = progress.count + (count or 1)
-      if progress.count >= (step.count or 1) then progress.step, progress.count = progress.step + 1, 0 end
+      if progress.count >= (step.count or 1) then
+        progress.step, progress.count = progress.step + 1, 0
+      end
       local done = not quest.steps[progress.step]
       if done then player.quests[key] = true end
       notify(player, key)
@@ -56,7 +69,9 @@ end
 local function reports_of(player)
   local reports, lines = {}, {}
   for key, progress in pairs(player.quests or {}) do
-    if library.quests[key] then reports[key], lines[#lines + 1] = report(key, progress) end
+    if library.quests[key] then
+      reports[key], lines[#lines + 1] = report(key, progress)
+    end
   end
   return reports, lines
 end

@@ -8,7 +8,9 @@ local function is_here(entity) return entity:id() ~= entity end
 
 local function goods_of(trade)
   local goods = {}
-  for i, offer in ipairs(trade.offers) do goods[i] = { kind = offer.kind, count = offer.count } end
+  for i, offer in ipairs(trade.offers) do
+    goods[i] = { kind = offer.kind, count = offer.count }
+  end
   return goods
 end
 
@@ -20,16 +22,30 @@ end
 
 local function require_partner(player)
   local other = partner_of(player) or refuse("You are not trading.", "not_trading")
-  if player:distance(other) > library.trade_range then refuse("You are too far apart.", "too_far") end
+  if player:distance(other) > library.trade_range then
+    refuse("You are too far apart.", "too_far")
+  end
   return other
 end
 
 local function show(player, other)
   local mine, theirs = goods_of(player.trade), goods_of(other.trade)
-  player:notify("trade",
-    { with = other, mine = mine, theirs = theirs, confirmed = player.trade.confirmed, they_confirmed = other.trade.confirmed },
-    "You offer " .. library.goods_text(mine) .. ", for " .. library.goods_text(theirs) .. "."
-      .. (other.trade.confirmed and " They have confirmed." or ""))
+  player:notify(
+    "trade",
+    {
+      with = other,
+      mine = mine,
+      theirs = theirs,
+      confirmed = player.trade.confirmed,
+      they_confirmed = other.trade.confirmed,
+    },
+    "You offer "
+      .. library.goods_text(mine)
+      .. ", for "
+      .. library.goods_text(theirs)
+      .. "."
+      .. (other.trade.confirmed and " They have confirmed." or "")
+  )
 end
 
 local function finish(player, done, text)
@@ -49,8 +65,12 @@ end
 local function is_as_offered(player)
   for _, offer in ipairs(player.trade.offers) do
     local thing = offer.thing
-    if not is_here(thing) or thing.holder ~= player or (thing.count or 1) ~= offer.count
-        or #thing:all() > 0 then
+    if
+      not is_here(thing)
+      or thing.holder ~= player
+      or (thing.count or 1) ~= offer.count
+      or #thing:all() > 0
+    then
       return false
     end
   end
@@ -66,9 +86,13 @@ library.verb("trade", {
   range = "any",
   run = function(act)
     local player, other = act.actor, act.target
-    if player:distance(other) > library.trade_range then refuse("You are too far apart.", "too_far") end
+    if player:distance(other) > library.trade_range then
+      refuse("You are too far apart.", "too_far")
+    end
     -- A creature, a block and a player who never answers all look alike.
-    if other == player or partner_of(player) == other then refuse("You cannot trade so.", "bad_partner") end
+    if other == player or partner_of(player) == other then
+      refuse("You cannot trade so.", "bad_partner")
+    end
     cancel(player)
     player.trade = { with = other, offers = {}, confirmed = false }
     if partner_of(player) then
@@ -76,7 +100,11 @@ library.verb("trade", {
       return show(other, player)
     end
     if other.player and not other:blocks(player.name) then
-      other:notify("trade_request", { with = player }, 'Somebody would trade with you. Type "trade with" and whom.')
+      other:notify(
+        "trade_request",
+        { with = player },
+        'Somebody would trade with you. Type "trade with" and whom.'
+      )
     end
     return "You propose a trade to " .. other .. "."
   end,
@@ -97,7 +125,10 @@ library.verb("trade-offer", {
     end
     if #player.trade.offers >= MAX_OFFERS then refuse("You can offer no more.", "too_many") end
     thing.marked_for = library.token()
-    table.insert(player.trade.offers, { thing = thing, kind = thing.kind, count = thing.count or 1 })
+    table.insert(
+      player.trade.offers,
+      { thing = thing, kind = thing.kind, count = thing.count or 1 }
+    )
     player.trade.confirmed, other.trade.confirmed = false, false
     show(player, other)
     show(other, player)
@@ -118,10 +149,16 @@ library.verb("trade-confirm", {
     end
     -- All is put down first, so that what is given makes room for what is got.
     for _, side in ipairs { player, other } do
-      for _, offer in ipairs(side.trade.offers) do offer.thing:move(here) end
+      for _, offer in ipairs(side.trade.offers) do
+        offer.thing:move(here)
+      end
     end
-    for _, offer in ipairs(player.trade.offers) do offer.thing:move(other) end
-    for _, offer in ipairs(other.trade.offers) do offer.thing:move(player) end
+    for _, offer in ipairs(player.trade.offers) do
+      offer.thing:move(other)
+    end
+    for _, offer in ipairs(other.trade.offers) do
+      offer.thing:move(player)
+    end
     finish(player, true, "The trade is done.")
     finish(other, true, "The trade is done.")
   end,

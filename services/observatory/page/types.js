@@ -22,8 +22,9 @@
  * @typedef {{world: string, revision: number, nodes: NodeStatus[], shards: ShardStatus[]}} Status
  * @typedef {Record<string, number>} Counts
  * @typedef {{name: string, epoch: number, messages: number, timeMs: string, creatures: Counts,
- *   players: Counts, kinds: Counts}} ShardCensus
- * @typedef {{shards: ShardCensus[], status: Status, timeMs: string, node: string}} Census
+ *   players: Counts, kinds: Counts, services: Counts, instances: Counts}} ShardCensus
+ * @typedef {{shards: ShardCensus[], status: Status, timeMs: string, node: string,
+ *   messages: number}} Census
  * @typedef {{id: string, kind: string, name: string, place: string, player: boolean}} Match
  */
 

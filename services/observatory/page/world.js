@@ -57,6 +57,11 @@ export class World {
     this.nodeNames = [];
     this.servedBy = '';
     this.timeMs = 0;
+    /** @type {Map<string, number>} The services that are awake, by type. */
+    this.services = new Map();
+    /** @type {Map<string, number>} The copies that are open, by region. */
+    this.instances = new Map();
+    this.waitingMessages = 0;
     this.setChart(chart);
   }
 
@@ -81,6 +86,14 @@ export class World {
     }
     for (const status of census.status.shards) this.updateShardStatus(status);
     for (const count of census.shards) this.updateCounts(count);
+
+    this.waitingMessages = census.messages;
+    this.services.clear();
+    this.instances.clear();
+    for (const count of census.shards) {
+      addTo(this.services, count.services);
+      addTo(this.instances, count.instances);
+    }
 
     for (const totals of [this.creatures, this.players, this.population]) totals.clear();
     // A shard that is between nodes keeps its last count: nobody in it has died.

@@ -33,11 +33,28 @@ function cardOf(world, {name, problem, players}) {
       }, shard.key))));
 }
 
+/**
+ * What is on no map.
+ * @param {World} world
+ */
+function hostedCardOf({services, instances, waitingMessages}) {
+  if (services.size + instances.size + waitingMessages === 0) return undefined;
+  /** @type {(counts: Map<string, number>, noun: string) => HTMLElement[]} */
+  const linesOf = (counts, noun) =>
+    [...counts].map(([name, count]) => h('p', {}, `${name}: ${plural(count, noun)}`));
+  return h('article.node', {'data-key': '#hosted'},
+      h('h3', {}, 'Beyond the map'),
+      linesOf(services, 'service'),
+      linesOf(instances, 'instance'),
+      h('p', {}, `${plural(waitingMessages, 'durable message')} waiting`));
+}
+
 /** @param {World} world */
 export function renderNodes(world) {
   if (world.timeMs === 0) return;
   const nobody = {name: '', ready: false, problem: '', players: 0};
-  fill(byId('nodes'), [...world.nodes, nobody].map((node) => cardOf(world, node)));
+  fill(byId('nodes'),
+      [...[...world.nodes, nobody].map((node) => cardOf(world, node)), hostedCardOf(world)]);
   fill(byId('moves'), world.moves.map(({shard, from, to, timeMs}) => h('li', {},
       h('a', {href: hrefTo('map', '', shard)}, shard), ' moved from ',
       world.badgeOf(from), ' to ', world.badgeOf(to),

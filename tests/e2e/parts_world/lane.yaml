@@ -1,0 +1,2 @@
+places:
+  lane: {size: [3, 3], exits: {west: square}}
