@@ -121,6 +121,7 @@ kinds:
     adjectives: [silver]
     material: silver
     mass: 5 g
+    stacks: true
 
   # Things that stay put.
   well:

@@ -2,6 +2,8 @@ format: 1
 name: Hollowmere
 credits: The sample world that comes with Umwelt.
 
+library: all
+
 playable:
   - kind: traveller
     start: square

@@ -2,11 +2,12 @@ format: 1
 name: The Library's World
 library: all
 playable:
-  - {kind: human, start: square}
+  - {kind: traveller, start: square}
 kinds:
   coin: {is: item, stacks: true, mass: 1 g}
   sword: {is: item, mass: 1 kg}
   anvil: {is: item, mass: 20 kg}
+  traveller: {is: human, stranger: true}
   smith: {is: human}
 places:
   square: {size: [3, 3], exits: {east: lane}, population: [smith]}

@@ -17,6 +17,18 @@ class Fair : public testing::Test {
         [&](const std::string& path) { return path.starts_with(holder) && path.ends_with(kind); }));
   }
 
+  uint64_t CoinsOf(const std::string& kind) {
+    const std::vector<v1::Row> rows = world.Rows();
+    const auto holder =
+        std::ranges::find(rows, kind, [](const v1::Row& row) { return row.state().kind(); });
+    uint64_t coins = 0;
+    for (const v1::Row& row : rows) {
+      if (row.state().kind() == "coin" && row.parent() == holder->id())
+        coins += std::max<uint64_t>(1, row.state().count());
+    }
+    return coins;
+  }
+
   // Strikes until this is read, and returns whether it was.
   bool FightUntil(const std::string& blow, const std::string& words) {
     for (int round = 0; round < 60; ++round) {

@@ -18,9 +18,8 @@ end
 ---@param price integer
 ---@return boolean paid
 local function pay(payer, payee, price)
-  local purse = payer:all("coin")
-  if #purse < price then return false end
-  for i = 1, price do purse[i]:move(payee) end
+  if payer:count_of("coin") < price then return false end
+  for _, heap in ipairs(payer:take("coin", price)) do heap:move(payee) end
   return true
 end
 

@@ -35,9 +35,8 @@ test("no client gets an id, or a handle for what it does not perceive", function
   ann:must("close eyes")
   wait(60)
   ann:must("favour sword")
-  expect(ann:known().favourite):equals(nil)
-  ann:must("go east")
-  expect((ann:must("whoami").data or {}).id):equals(nil)
+  expect(ann:known().favourite.handle):equals(0)
+  expect(ann:must("whoami").data.id):equals(nil)
 end)
 
 test("a verb takes data", function()
