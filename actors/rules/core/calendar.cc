@@ -54,7 +54,8 @@ std::optional<Time> NextByCalendar(std::string_view every, Time now) {
   if (period == "day") return today + chrono::days(1) + *offset;
   if (const auto* day = std::ranges::find(kWeekdays, period); day != kWeekdays.end()) {
     const chrono::sys_days tomorrow = today + chrono::days(1);
-    return tomorrow + (chrono::weekday(day - kWeekdays.begin()) - chrono::weekday(tomorrow)) + *offset;
+    return tomorrow + (chrono::weekday(day - kWeekdays.begin()) - chrono::weekday(tomorrow)) +
+           *offset;
   }
   const std::optional<unsigned> date = NumberUpTo(words.back(), kLastDayOfMonth);
   if (period != "month" || !date || *date == 0) return std::nullopt;

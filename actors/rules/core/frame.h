@@ -2,12 +2,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "umwelt/v1/command.pb.h"
 #include "umwelt/v1/cluster.pb.h"
-#include <optional>
+#include "umwelt/v1/command.pb.h"
 
 namespace umwelt {
 

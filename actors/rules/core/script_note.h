@@ -41,7 +41,7 @@ struct ScriptTrace {
 };
 
 struct ScriptNote {
-  // All but kPrint are faults. kRefused is only for a timer or a `start`.
+  // All but kPrint are faults. kRefused is for a timer, a `start` or an operator's message.
   enum class Cause { kPrint, kError, kInstructions, kMemory, kRefused };
 
   Cause cause = Cause::kError;

@@ -1,13 +1,13 @@
 #include "actors/rules/core/world.h"
 
 #include <algorithm>
+#include <limits>
 #include <stdexcept>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "actors/rules/core/find.h"
-#include <limits>
 
 namespace umwelt {
 namespace {
@@ -44,7 +44,8 @@ v1::Place HostPlace(uint32_t number) {
   extent.set_z(1);
   v1::Bulk& bulk = *place.mutable_bulk();
   bulk.set_role(v1::Bulk::ROLE_PLACE);
-  for (v1::Measure* limit : {bulk.mutable_capacity(), bulk.mutable_max_weight(), bulk.mutable_max_depth()})
+  for (v1::Measure* limit :
+       {bulk.mutable_capacity(), bulk.mutable_max_weight(), bulk.mutable_max_depth()})
     limit->set_value(std::numeric_limits<double>::infinity());
   return place;
 }
@@ -73,7 +74,8 @@ World::World(v1::World content, std::map<std::string, ShardId> shards,
     for (const v1::Sense& sense : kind.senses()) note_sensed(medium(sense.medium()));
   }
   for (const v1::Medium* converted : lens_media_) note_sensed(*converted);
-  for (uint32_t number = 0; number < content_.hosts(); ++number) host_places_.push_back(HostPlace(number));
+  for (uint32_t number = 0; number < content_.hosts(); ++number)
+    host_places_.push_back(HostPlace(number));
   for (const v1::Place& host : host_places_) places_[PlaceId(host.key())] = &host;
   for (const auto& minima : content_.actions()) minima_[minima.verb()] = &minima;
   for (const auto& place : content_.places()) {
@@ -104,8 +106,6 @@ const ChannelSpec* World::FindChannel(std::string_view name) const {
   const auto found = std::ranges::find(channels(), name, &ChannelSpec::name);
   return found == channels().end() ? nullptr : &*found;
 }
-
-
 
 const v1::Influence* World::FindInfluence(std::string_view key) const {
   return Lookup(influences_, key);

@@ -13,10 +13,12 @@ void ChannelVoice::Update(const v1::CharacterState& character) {
 }
 
 v1::Channels::Choice ChannelVoice::ChoiceOn(const ChannelSpec& channel) const {
-  const auto found = std::ranges::find(channels_.choices(), channel.name, &v1::Channels::Choice::channel);
+  const auto found =
+      std::ranges::find(channels_.choices(), channel.name, &v1::Channels::Choice::channel);
   const bool grouped = channel.audience == ChannelSpec::Audience::kGroup;
   // The builder may have changed the channel's audience since.
-  if (found != channels_.choices().end() && (!found->joined() || grouped != found->group().empty())) return *found;
+  if (found != channels_.choices().end() && (!found->joined() || grouped != found->group().empty()))
+    return *found;
   v1::Channels::Choice usual;
   usual.set_joined(!grouped);
   return usual;
@@ -31,21 +33,25 @@ v1::ChatListener ChannelVoice::Listener() const {
     if (!choice.joined()) continue;
     v1::ChatListener::Tuning& tuning = *listener.add_tunings();
     tuning.set_channel(channel.name);
-    tuning.set_group(channel.audience == ChannelSpec::Audience::kPrivate ? Lowercase(name_) : choice.group());
+    tuning.set_group(channel.audience == ChannelSpec::Audience::kPrivate ? Lowercase(name_)
+                                                                         : choice.group());
   }
   return listener;
 }
 
-Answer ChannelVoice::Use(const ChannelVerb& verb, const std::string& words, Time now, ForChannels& out) const {
+Answer ChannelVoice::Use(const ChannelVerb& verb, const std::string& words, Time now,
+                         ForChannels& out) const {
   const ChannelSpec& channel = *world_.FindChannel(verb.channel);
   const v1::Channels::Choice choice = ChoiceOn(channel);
   if (!choice.joined())
-    return {v1::OUTCOME_REFUSED, fmt::format("You are not on the {} channel.", channel.label), "not_on_channel"};
+    return {v1::OUTCOME_REFUSED, fmt::format("You are not on the {} channel.", channel.label),
+            "not_on_channel"};
   v1::Chat chat;
   chat.set_channel(channel.name);
   chat.set_group(choice.group());
   if (verb.use != ChannelVerb::Use::kSay) {
-    chat.set_type(verb.use == ChannelVerb::Use::kWho ? v1::Chat::TYPE_PRESENT : v1::Chat::TYPE_RECALLED);
+    chat.set_type(verb.use == ChannelVerb::Use::kWho ? v1::Chat::TYPE_PRESENT
+                                                     : v1::Chat::TYPE_RECALLED);
     out.chat.push_back(std::move(chat));
     return {};
   }
@@ -61,7 +67,8 @@ Answer ChannelVoice::Use(const ChannelVerb& verb, const std::string& words, Time
   chat.set_words(words);
   if (channel.audience == ChannelSpec::Audience::kPrivate) {
     const size_t blank = words.find(' ');
-    if (blank == std::string::npos) return Refuse(v1::OUTCOME_BAD_SYNTAX, "Give a player's name, and then your words.");
+    if (blank == std::string::npos)
+      return Refuse(v1::OUTCOME_BAD_SYNTAX, "Give a player's name, and then your words.");
     chat.set_listener(words.substr(0, blank));
     chat.set_words(words.substr(blank + 1));
   }

@@ -12,7 +12,8 @@ namespace umwelt {
 
 class ChannelVoice {
  public:
-  ChannelVoice(const World& world, const v1::EntityState& state) : world_(world), name_(state.name()) {
+  ChannelVoice(const World& world, const v1::EntityState& state)
+      : world_(world), name_(state.name()) {
     Update(state.character());
   }
 

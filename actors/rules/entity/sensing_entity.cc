@@ -296,7 +296,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
                                                                .words = intent.words,
                                                                .position = intent.position,
                                                                .portions = intent.portions,
-.data = std::move(data),
+                                                               .data = std::move(data),
                                                                .log = log_,
                                                                .flush_now = !waiting_.empty(),
                                                                .scene = std::move(scene)});

@@ -11,12 +11,12 @@
 #include "actors/rules/commands/resolved_command.h"
 #include "actors/rules/core/frame.h"
 #include "actors/rules/core/verb.h"
+#include "actors/rules/entity/channel_voice.h"
 #include "actors/rules/entity/command_interpreter.h"
 #include "actors/rules/entity/pronouns.h"
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/perception/perceiver.h"
 #include "actors/rules/percepts/percept_writer.h"
-#include "actors/rules/entity/channel_voice.h"
 
 namespace umwelt {
 
@@ -91,7 +91,8 @@ class SensingEntity {
   void WriteTold(v1::Percept percept, Time now);
   void TranslateForPlayer(v1::Data& data) const;
   // An Order's data, with the Place's handles. Null if there is none, or `refusal` has been set.
-  std::shared_ptr<const v1::Data> DataOf(const v1::Order& order, std::optional<Answer>& refusal) const;
+  std::shared_ptr<const v1::Data> DataOf(const v1::Order& order,
+                                         std::optional<Answer>& refusal) const;
   ForChannels& for_channels();
   void Echo(const v1::Percept& steered);
   void OnResult(v1::Result result, Time now);

@@ -10,7 +10,8 @@ void SensingEntity::Tell(const v1::Percept& percept, Time now) {
   if (percept.has_known()) {
     std::shared_ptr<const v1::Data>& known = brain_input_.known;
     // Each Place that it enters tells it again.
-    if (known != nullptr && known->SerializeAsString() == percept.known().SerializeAsString()) return;
+    if (known != nullptr && known->SerializeAsString() == percept.known().SerializeAsString())
+      return;
     known = std::make_shared<const v1::Data>(percept.known());
   }
   WriteTold(percept, now);
@@ -23,7 +24,8 @@ void SensingEntity::Tell(const v1::CharacterState& character) {
 
 void SensingEntity::WriteTold(v1::Percept percept, Time now) {
   if (!percept_writer_) return;
-  TranslateForPlayer(percept.has_note() ? *percept.mutable_note()->mutable_data() : *percept.mutable_known());
+  TranslateForPlayer(percept.has_note() ? *percept.mutable_note()->mutable_data()
+                                        : *percept.mutable_known());
   percept_writer_->Write(std::move(percept), now);
 }
 
@@ -33,7 +35,8 @@ void SensingEntity::TranslateForPlayer(v1::Data& data) const {
   });
 }
 
-std::shared_ptr<const v1::Data> SensingEntity::DataOf(const v1::Order& order, std::optional<Answer>& refusal) const {
+std::shared_ptr<const v1::Data> SensingEntity::DataOf(const v1::Order& order,
+                                                      std::optional<Answer>& refusal) const {
   if (!order.has_data() || refusal || !player_) return nullptr;
   if (const std::optional<std::string> fault = FaultOfOutsideData(order.data(), true)) {
     refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, "The data {}.", *fault);
@@ -43,7 +46,8 @@ std::shared_ptr<const v1::Data> SensingEntity::DataOf(const v1::Order& order, st
   ForEachValue(*data, [&](v1::Data& value) {
     if (!value.has_handle()) return;
     value.set_handle(Raw(handles_->FromPlayer(Handle{value.handle()})));
-    if (value.handle() == 0) refusal = Refuse(v1::OUTCOME_NOT_PERCEIVED, "You perceive no such thing.");
+    if (value.handle() == 0)
+      refusal = Refuse(v1::OUTCOME_NOT_PERCEIVED, "You perceive no such thing.");
   });
   return refusal ? nullptr : data;
 }

@@ -12,11 +12,11 @@
 #include "actors/rules/place/admin_rules.h"
 #include "actors/rules/place/command_executor.h"
 #include "actors/rules/place/context/place_context.h"
+#include "actors/rules/place/post_office.h"
 #include "actors/rules/place/quarantine.h"
 #include "actors/rules/place/state/saved_rows.h"
 #include "actors/rules/place/travel/state_collector.h"
 #include "actors/rules/place/travel/travel.h"
-#include "actors/rules/place/post_office.h"
 
 namespace umwelt {
 

@@ -32,8 +32,9 @@ void ServiceHost::Wake(const v1::Address& service, std::function<void()> awake) 
 
 void ServiceHost::KeepAwake(const Entity& service) {
   if (service.state.service().empty()) return;
-  place_.timers().Set({service.handle, Timers::Purpose::kParking}, place_.now() + kIdleTime,
-                      [this, handle = service.handle] { PutAway(*place_.contents().Find(handle)); });
+  place_.timers().Set(
+      {service.handle, Timers::Purpose::kParking}, place_.now() + kIdleTime,
+      [this, handle = service.handle] { PutAway(*place_.contents().Find(handle)); });
 }
 
 void ServiceHost::PutAway(Entity& service) {

@@ -27,7 +27,8 @@ const ChannelSpec& ChannelAt(lua_State* lua, int index) {
 
 // Empty for a channel that has no groups.
 std::string GroupAt(lua_State* lua, int index, const ChannelSpec& channel) {
-  if (channel.audience == ChannelSpec::Audience::kGroup) return Sanitize(NameAt(lua, index, "a group"));
+  if (channel.audience == ChannelSpec::Audience::kGroup)
+    return Sanitize(NameAt(lua, index, "a group"));
   if (!lua_isnoneornil(lua, index)) Raise(lua, "the channel \"{}\" has no groups", channel.name);
   return "";
 }
@@ -48,7 +49,8 @@ int EditChoice(lua_State* lua, const std::function<void(Choice&)>& edit) {
   const ChannelSpec& channel = ChannelAt(lua, 2);
   EditChannels(lua, CharacterAt(lua, 1), [&world, &channel, edit](v1::Channels& channels) {
     auto& choices = *channels.mutable_choices();
-    EraseIf(choices, [&](const Choice& each) { return world.FindChannel(each.channel()) == nullptr; });
+    EraseIf(choices,
+            [&](const Choice& each) { return world.FindChannel(each.channel()) == nullptr; });
     const auto known = std::ranges::find(choices, channel.name, &Choice::channel);
     if (known != choices.end()) return edit(*known);
     Choice& choice = *choices.Add();
@@ -106,7 +108,8 @@ int CharacterUnblock(lua_State* lua) {
 int CharacterBlocks(lua_State* lua) {
   const auto& blocked = EntityAt(lua, 1).entity->state.character().channels().blocked();
   Charge(lua, blocked.size());
-  if (!lua_isnoneornil(lua, 2)) return PushFlag(lua, std::ranges::count(blocked, BlockedNameAt(lua, 2)) > 0);
+  if (!lua_isnoneornil(lua, 2))
+    return PushFlag(lua, std::ranges::count(blocked, BlockedNameAt(lua, 2)) > 0);
   lua_createtable(lua, blocked.size(), 0);
   for (lua_Integer position = 0; const std::string& name : blocked) {
     PushText(lua, name);

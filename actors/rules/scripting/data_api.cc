@@ -1,5 +1,6 @@
 #include "actors/rules/scripting/data_api.h"
 
+#include <algorithm>
 #include <limits>
 
 #include "actors/rules/core/data.h"
@@ -9,7 +10,6 @@
 #include "actors/rules/scripting/entity_arguments.h"
 #include "actors/rules/scripting/ids_api.h"
 #include "actors/rules/scripting/lua/iteration.h"
-#include <algorithm>
 
 namespace umwelt::scripting {
 namespace {
@@ -29,11 +29,14 @@ class DataReader {
     if (lua_isnoneornil(lua_, index)) return;
     if (lua_isboolean(lua_, index)) return data.set_flag(lua_toboolean(lua_, index) != 0);
     if (lua_isinteger(lua_, index) != 0) return data.set_integer(lua_tointeger(lua_, index));
-    if (lua_type(lua_, index) == LUA_TNUMBER) return data.set_number(NumberAt(lua_, index, what_, -kAny, kAny));
-    if (lua_type(lua_, index) == LUA_TSTRING) return data.set_text(std::string(TextAt(lua_, index, what_)));
+    if (lua_type(lua_, index) == LUA_TNUMBER)
+      return data.set_number(NumberAt(lua_, index, what_, -kAny, kAny));
+    if (lua_type(lua_, index) == LUA_TSTRING)
+      return data.set_text(std::string(TextAt(lua_, index, what_)));
     if (lua_istable(lua_, index)) return ReadTable(lua_absindex(lua_, index), depth, data);
     const bool entity = luaL_testudata(lua_, index, kEntityType) != nullptr;
-    if (!entity && !IsId(lua_, index)) Raise(lua_, "{} cannot hold a {}", what_, luaL_typename(lua_, index));
+    if (!entity && !IsId(lua_, index))
+      Raise(lua_, "{} cannot hold a {}", what_, luaL_typename(lua_, index));
     const v1::Address address = AddressAt(lua_, index);
     if (entity && address.service().empty()) return data.set_entity(address.id());
     *data.mutable_address() = address;
@@ -65,9 +68,11 @@ class DataReader {
 
   void ReadKey(Field& field) {
     if (lua_isinteger(lua_, -1) != 0) return field.set_index(lua_tointeger(lua_, -1));
-    if (lua_type(lua_, -1) == LUA_TSTRING) return field.set_name(std::string(TextAt(lua_, -1, what_)));
+    if (lua_type(lua_, -1) == LUA_TSTRING)
+      return field.set_name(std::string(TextAt(lua_, -1, what_)));
     if (!IsId(lua_, -1))
-      Raise(lua_, "a key in {} must be a text, a whole number or an id, such as entity:id()", what_);
+      Raise(lua_, "a key in {} must be a text, a whole number or an id, such as entity:id()",
+            what_);
     *field.mutable_address() = AddressAt(lua_, -1);
   }
 
@@ -79,22 +84,25 @@ class DataReader {
 void SortIdKeys(v1::Data& data) {
   if (!data.has_record()) return;
   auto& fields = *data.mutable_record()->mutable_fields();
-  std::stable_sort(fields.pointer_begin(), fields.pointer_end(), [](const Field* a, const Field* b) {
-    return std::pair(a->address().id(), std::string_view(a->address().player())) <
-           std::pair(b->address().id(), std::string_view(b->address().player()));
-  });
+  std::stable_sort(fields.pointer_begin(), fields.pointer_end(),
+                   [](const Field* a, const Field* b) {
+                     return std::pair(a->address().id(), std::string_view(a->address().player())) <
+                            std::pair(b->address().id(), std::string_view(b->address().player()));
+                   });
 }
 
 void PushEntityOrId(lua_State* lua, EntityId id) {
   ScriptTransaction& transaction = TransactionOf(lua);
   if (id == transaction.place().address()) return PushEntity(lua, nullptr);
   Entity* entity = transaction.place().contents().Find(id);
-  for (auto ref = transaction.refs().begin(); entity == nullptr && ref != transaction.refs().end(); ++ref) {
+  for (auto ref = transaction.refs().begin(); entity == nullptr && ref != transaction.refs().end();
+       ++ref) {
     // The script has made it in this call.
     if (ref->entity != nullptr && !ref->gone && ref->entity->id == id) entity = ref->entity;
   }
   const Entity* service = transaction.service();
-  const bool reachable = entity != nullptr && (service == nullptr || &entity->outermost() == service);
+  const bool reachable =
+      entity != nullptr && (service == nullptr || &entity->outermost() == service);
   reachable ? PushEntity(lua, entity) : PushId(lua, AddressOf(id));
 }
 
@@ -168,8 +176,9 @@ bool MakeFitToTell(const PlaceContext& place, v1::Data& data) {
     } else if (value.has_address()) {
       value.clear_value();
     } else if (value.has_record()) {
-      EraseIf(*value.mutable_record()->mutable_fields(),
-              [](const Field& field) { return field.has_address() || field.value().has_address(); });
+      EraseIf(*value.mutable_record()->mutable_fields(), [](const Field& field) {
+        return field.has_address() || field.value().has_address();
+      });
     }
   });
   return has_handles;

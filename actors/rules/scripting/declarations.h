@@ -1,4 +1,5 @@
-// `verb`, `kind`, `place`, `service`, `channel`, `loop` and `condition`, which fill in the manifest as the files run.
+// `verb`, `kind`, `place`, `service`, `channel`, `loop` and `condition`, which fill in the manifest
+// as the files run.
 #pragma once
 
 #include "actors/rules/scripting/manifest.h"

@@ -9,14 +9,14 @@
 #include "actors/rules/core/erase_if.h"
 #include "actors/rules/core/later_names.h"
 #include "actors/rules/place/exits/doors.h"
+#include "actors/rules/scripting/data_api.h"
 #include "actors/rules/scripting/entity_arguments.h"
+#include "actors/rules/scripting/reach_api.h"
 #include "actors/rules/scripting/scripts.h"
+#include "actors/rules/scripting/service_api.h"
 #include "actors/rules/scripting/space_api.h"
 #include "actors/rules/scripting/stack_api.h"
 #include "actors/rules/stimuli/media.h"
-#include "actors/rules/scripting/data_api.h"
-#include "actors/rules/scripting/reach_api.h"
-#include "actors/rules/scripting/service_api.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -91,7 +91,8 @@ void PushProperty(lua_State* lua, const v1::Property& property) {
 }
 
 // The property that the third argument would make. A table is only converted when the call ends.
-std::optional<v1::Property> AssignedProperty(lua_State* lua, const std::string& name, const v1::Property* old) {
+std::optional<v1::Property> AssignedProperty(lua_State* lua, const std::string& name,
+                                             const v1::Property* old) {
   if (!lua_istable(lua, 3) && lua_isuserdata(lua, 3) == 0) {
     const std::optional<Value> value = ValueAt(lua, 3, name);
     return value ? std::optional(MakeProperty(name, *value)) : std::nullopt;
@@ -124,7 +125,8 @@ int EntityIndex(lua_State* lua) {
   } else if (property != nullptr) {
     PushProperty(lua, *property);
   } else if (IsWorldsOwn(lua, ref, name) ||
-             !(PushSpaceField(lua, ref, name) || PushStackField(lua, ref, name) || PushLaterMethod(lua, name))) {
+             !(PushSpaceField(lua, ref, name) || PushStackField(lua, ref, name) ||
+               PushLaterMethod(lua, name))) {
     lua_pushnil(lua);
   }
   return 1;
@@ -163,7 +165,8 @@ int EntityAssign(lua_State* lua) {
   if ((!IsLaterMethod(name) && PushMethod(lua)) ||
       std::ranges::count(kBuiltInFields, name, &BuiltInField::name) > 0 ||
       (ref.entity == TransactionOf(lua).service() && name == "key") ||
- (TransactionOf(lua).service() != nullptr && ref.entity == TransactionOf(lua).service() && name == "index")) {
+      (TransactionOf(lua).service() != nullptr && ref.entity == TransactionOf(lua).service() &&
+       name == "index")) {
     Raise(lua, "\"{}\" cannot be set; give the property another name", name);
   }
   CheckPropertyName(lua, name);
@@ -174,9 +177,11 @@ int EntityAssign(lua_State* lua) {
   if (fresh && old == nullptr && own.size() >= kMaxProperties)
     Raise(lua, "it has {} properties already", kMaxProperties);
   // Writing an unchanged value would cost a commit.
-  if ((old != nullptr ? old->SerializeAsString() : "") != (fresh ? fresh->SerializeAsString() : "")) {
+  if ((old != nullptr ? old->SerializeAsString() : "") !=
+      (fresh ? fresh->SerializeAsString() : "")) {
     transaction.Edit(ref, [name, fresh](v1::ScriptState& state) {
-      EraseIf(*state.mutable_properties(), [&](const v1::Property& each) { return each.name() == name; });
+      EraseIf(*state.mutable_properties(),
+              [&](const v1::Property& each) { return each.name() == name; });
       if (fresh) *state.add_properties() = *fresh;
     });
   }
@@ -207,9 +212,11 @@ int EntityConcat(lua_State* lua) {
 int RefuseCommand(lua_State* lua) {
   TransactionOf(lua);
   const std::string message = MessageAt(lua, 1);
-  const std::string code = lua_type(lua, 2) == LUA_TSTRING ? Sanitize(NameAt(lua, 2, "a code")) : "";
-  Sandbox::Of(lua).Refuse(lua, {v1::OUTCOME_REFUSED, message.empty() ? "You cannot do that." : message,
-                                code, ResultDataAt(lua, 3)});
+  const std::string code =
+      lua_type(lua, 2) == LUA_TSTRING ? Sanitize(NameAt(lua, 2, "a code")) : "";
+  Sandbox::Of(lua).Refuse(
+      lua, {v1::OUTCOME_REFUSED, message.empty() ? "You cannot do that." : message, code,
+            ResultDataAt(lua, 3)});
 }
 
 int SecondsNow(lua_State* lua) {

@@ -1,10 +1,11 @@
 // What a script that runs in a Place can do: `here`, entities, `refuse` and `now`.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
-#include <memory>
+
 #include "umwelt/v1/common.pb.h"
 
 struct lua_State;

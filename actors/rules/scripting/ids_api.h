@@ -3,9 +3,9 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "umwelt/v1/common.pb.h"
-#include <string_view>
 
 struct lua_State;
 

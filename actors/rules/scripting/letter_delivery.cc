@@ -23,8 +23,8 @@ class Delivery {
       : place_(place), recipient_(recipient), letter_(letter) {}
 
   Handling Run(std::span<const v1::Row> parcel) {
-    const std::vector<const LuaFunction*> handlers =
-        HandlersOf(place_, recipient_, returned_ ? Trigger::kReturned : Trigger::kLetter, letter_.name());
+    const std::vector<const LuaFunction*> handlers = HandlersOf(
+        place_, recipient_, returned_ ? Trigger::kReturned : Trigger::kLetter, letter_.name());
     if (handlers.empty() && !returned_) return {v1::Letter::CAUSE_UNHANDLED};
 
     Handling handling;
@@ -63,14 +63,16 @@ class Delivery {
       if (goes_in && recipient_ != nullptr) {
         place_.Move(thing, recipient_);
       } else {
-        place_.Halt(thing, recipient_ != nullptr ? place_.SpotOf(*recipient_) : RandomWalkableSpot(place_));
+        place_.Halt(
+            thing, recipient_ != nullptr ? place_.SpotOf(*recipient_) : RandomWalkableSpot(place_));
       }
     }
     return fits;
   }
 
   bool Fits(Entity& thing) {
-    if (recipient_ != nullptr && !recipient_->kind->container() && !recipient_->kind->creature()) return false;
+    if (recipient_ != nullptr && !recipient_->kind->container() && !recipient_->kind->creature())
+      return false;
     // It is on the floor only for the moment.
     const bulk::Size size = thing.body.size();
     place_.Unreserve(nullptr, size);
@@ -84,12 +86,19 @@ class Delivery {
     const ScriptTransaction::EntityRef& self = transaction[transaction.AddRef(recipient_)];
     for (const LuaFunction* handler : handlers) {
       if (self.gone) break;
-      const std::optional<Answer> stop = RunFor(recipient_, transaction, *handler, [&](lua_State* lua) {
-        PushLetter(lua);
-        lua_call(lua, 2, 0);
-      });
+      const std::optional<Answer> stop =
+          RunFor(recipient_, transaction, *handler, [&](lua_State* lua) {
+            PushLetter(lua);
+            lua_call(lua, 2, 0);
+          });
       if (!stop) continue;
       if (stop->outcome == v1::OUTCOME_SCRIPT_FAILED) return {v1::Letter::CAUSE_FAILED};
+      // An operator's has nobody to go back to.
+      if (!letter_.has_from()) {
+        place_.script_notes().push_back({ScriptNote::Cause::kRefused, handler->where,
+                                         fmt::format("an operator's message \"{}\" was refused: {}",
+                                                     letter_.name(), Sanitize(stop->message))});
+      }
       return {v1::Letter::CAUSE_REFUSED, stop->message};
     }
     return {};

@@ -54,7 +54,8 @@ void OnDeleted(PlaceContext& place, Entity& character) {
 bool AwaitsDeletedHandlers(const World& world, const v1::EntityState& character) {
   const v1::Kind* kind = world.FindKind(character.kind());
   return world.scripts() != nullptr && kind != nullptr && !character.character().deleted() &&
-         std::ranges::count(world.scripts()->ReactionsOf(*kind), Trigger::kDeleted, &Reaction::trigger) > 0;
+         std::ranges::count(world.scripts()->ReactionsOf(*kind), Trigger::kDeleted,
+                            &Reaction::trigger) > 0;
 }
 
 }  // namespace umwelt::scripting

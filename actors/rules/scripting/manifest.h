@@ -6,12 +6,12 @@
 #include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "actors/rules/core/channel.h"
 #include "actors/rules/core/script_note.h"
 #include "actors/rules/core/verb.h"
-#include <string_view>
 
 namespace umwelt::scripting {
 

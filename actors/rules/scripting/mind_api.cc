@@ -11,11 +11,11 @@
 
 #include "actors/rules/entity/command_parser.h"
 #include "actors/rules/mind/proposals.h"
+#include "actors/rules/scripting/data_api.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/points.h"
 #include "actors/rules/scripting/scripts.h"
 #include "actors/rules/verbs/verb_table.h"
-#include "actors/rules/scripting/data_api.h"
 
 namespace umwelt::scripting {
 

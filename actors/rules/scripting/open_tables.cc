@@ -12,13 +12,16 @@ namespace {
 constexpr char kOpenTablesKey = 0;
 
 void Replace(const v1::Property& property, v1::ScriptState& state) {
-  EraseIf(*state.mutable_properties(), [&](const auto& each) { return each.name() == property.name(); });
+  EraseIf(*state.mutable_properties(),
+          [&](const auto& each) { return each.name() == property.name(); });
   *state.add_properties() = property;
 }
 
-void StoreTable(ScriptTransaction& transaction, const EntityRef& owner, const v1::Property& property) {
+void StoreTable(ScriptTransaction& transaction, const EntityRef& owner,
+                const v1::Property& property) {
   PlaceContext& place = transaction.place();
-  if (owner.entity == nullptr) return Replace(property, *place.EditOwnState(Durability::kHard).mutable_script());
+  if (owner.entity == nullptr)
+    return Replace(property, *place.EditOwnState(Durability::kHard).mutable_script());
   if (Entity* entity = transaction.Find(&owner)) {
     Replace(property, *entity->state.mutable_script());
     place.MarkDirty(entity->id, Durability::kHard);

@@ -16,7 +16,8 @@ std::vector<const LuaFunction*> HandlersOf(const PlaceContext& place, const Enti
   if (scripts == nullptr) return handlers;
   for (const Reaction* reaction : owner != nullptr ? scripts->ReactionsOf(*owner->kind)
                                                    : scripts->ReactionsOf(place.definition())) {
-    if (reaction->trigger == trigger && reaction->IsFor(owner != nullptr && owner->player()) && name.value_or(reaction->name) == reaction->name)
+    if (reaction->trigger == trigger && reaction->IsFor(owner != nullptr && owner->player()) &&
+        name.value_or(reaction->name) == reaction->name)
       handlers.push_back(&reaction->handler);
   }
   return handlers;

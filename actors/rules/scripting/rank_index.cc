@@ -1,10 +1,10 @@
 #include "actors/rules/scripting/rank_index.h"
 
 #include <algorithm>
+#include <list>
 #include <utility>
 
 #include "actors/rules/core/erase_if.h"
-#include <list>
 
 namespace umwelt::scripting {
 namespace {
@@ -23,7 +23,9 @@ bool RanksHigher(const auto& a, const auto& b) {
 
 }  // namespace
 
-RankIndex::RankIndex(PlaceContext& place, Entity& service) : place_(place), service_(service) { Load(); }
+RankIndex::RankIndex(PlaceContext& place, Entity& service) : place_(place), service_(service) {
+  Load();
+}
 
 void RankIndex::Load() {
   slots_.clear();
@@ -37,11 +39,13 @@ void RankIndex::Load() {
       last_order_ = std::max(last_order_, entry.order());
     }
   }
-  std::ranges::sort(ranked_, [](const auto* a, const auto* b) { return RanksHigher(a->second, b->second); });
+  std::ranges::sort(ranked_,
+                    [](const auto* a, const auto* b) { return RanksHigher(a->second, b->second); });
 }
 
 RankIndex::Ranked::const_iterator RankIndex::PositionOf(const Slot& slot) const {
-  return std::ranges::partition_point(ranked_, [&](const auto* each) { return RanksHigher(each->second, slot); });
+  return std::ranges::partition_point(
+      ranked_, [&](const auto* each) { return RanksHigher(each->second, slot); });
 }
 
 std::optional<size_t> RankIndex::RankOf(const v1::Data& member) const {
@@ -58,7 +62,8 @@ const v1::IndexEntry& RankIndex::At(size_t rank) const {
 
 RankIndex::Change& RankIndex::BeginChange(const std::string& member) {
   const auto [change, fresh] = changes_.try_emplace(member);
-  if (const auto found = slots_.find(member); fresh && found != slots_.end()) change->second.before = found->second;
+  if (const auto found = slots_.find(member); fresh && found != slots_.end())
+    change->second.before = found->second;
   return change->second;
 }
 
@@ -74,7 +79,8 @@ void RankIndex::Set(v1::IndexEntry entry) {
   const std::string member = entry.member().SerializeAsString();
   const Numeric score = ScoreOf(entry);
   const auto old = slots_.find(member);
-  entry.set_order(old != slots_.end() && old->second.score == score ? old->second.order : ++last_order_);
+  entry.set_order(old != slots_.end() && old->second.score == score ? old->second.order
+                                                                    : ++last_order_);
   const Slot slot{score, entry.order()};
   BeginChange(member).after = std::move(entry);
   Replace(member, slot);

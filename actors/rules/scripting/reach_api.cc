@@ -34,7 +34,8 @@ EntityRef& DetachThingAt(lua_State* lua, int index) {
 
 Entity& Vanish(ScriptTransaction& transaction, const EntityRef& ref) {
   Entity& thing = *transaction.Find(&ref);
-  if (thing.holder == nullptr) EmitVisible(transaction.place(), {.verb = "vanish", .subject = &thing});
+  if (thing.holder == nullptr)
+    EmitVisible(transaction.place(), {.verb = "vanish", .subject = &thing});
   for (const Entity* held : TreeOf(thing)) BeginRespawn(transaction.place(), held->id);
   return thing;
 }
@@ -69,7 +70,8 @@ int EntitySend(lua_State* lua) {
   if (!WorldOf(lua).scripts()->HandlesLetter(letter.name()))
     Raise(lua, "no script has \"{}\" among its messages", letter.name());
   letter.set_chain(transaction.place().script_queue().letter_chain + 1);
-  if (letter.chain() > kMaxLetterChain) Raise(lua, "it would follow a chain of {} messages", kMaxLetterChain);
+  if (letter.chain() > kMaxLetterChain)
+    Raise(lua, "it would follow a chain of {} messages", kMaxLetterChain);
   *letter.mutable_data() = DataAt(lua, 4, "a message's data");
   transaction.Defer([&transaction, letter = std::move(letter), parcel = ParcelAt(lua, 5)] {
     std::vector<Entity*> things;
@@ -84,7 +86,8 @@ int EntityEnter(lua_State* lua) {
   EntityRef& ref = EntityAt(lua, 1);
   const std::string_view place_key = TextAt(lua, 2, "a Place");
   const World& world = WorldOf(lua);
-  const v1::Place& place = RequireKnown(lua, world.FindPlace(PlaceId(place_key)), "Place", place_key);
+  const v1::Place& place =
+      RequireKnown(lua, world.FindPlace(PlaceId(place_key)), "Place", place_key);
   if (!world.IsTemplate(place))
     Raise(lua, "the region of \"{}\" is not `instanced`; use teleport", place_key);
   const std::string key = KeyAt(lua, 3, "an instance's key");
@@ -95,7 +98,8 @@ int EntityEnter(lua_State* lua) {
   transaction.Defer([&transaction, &ref, creature, key, to] {
     Entity& entity = creature ? *transaction.Find(&ref) : Vanish(transaction, ref);
     entity.state.set_instance(key);
-    creature ? QueueDeparture(transaction.place(), entity, to) : transaction.place().Export(entity, to);
+    creature ? QueueDeparture(transaction.place(), entity, to)
+             : transaction.place().Export(entity, to);
   });
   return 0;
 }

@@ -15,6 +15,7 @@
 #include "actors/rules/perception/sense_model.h"
 #include "actors/rules/place/life/life.h"
 #include "actors/rules/place/travel/travel.h"
+#include "actors/rules/scripting/controller_news.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/owners.h"
@@ -22,7 +23,6 @@
 #include "actors/rules/scripting/script_timers.h"
 #include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/stimuli/media.h"
-#include "actors/rules/scripting/controller_news.h"
 
 namespace umwelt::scripting {
 
@@ -131,7 +131,8 @@ void OnEntered(PlaceContext& place, Entity* entity) {
     return;
   if (entity != nullptr) Redescribe(place, *entity);
   const Scripts* scripts = place.world().scripts();
-  if (entity != nullptr && entity->kind->creature() && scripts != nullptr && scripts->tells_controllers())
+  if (entity != nullptr && entity->kind->creature() && scripts != nullptr &&
+      scripts->tells_controllers())
     place.script_queue().untold.push_back(entity->handle);
   ScheduleStartAndTimers(place, entity);
   if (HandlersOf(place, entity, Trigger::kOn).empty()) return;

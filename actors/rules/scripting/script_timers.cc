@@ -4,13 +4,13 @@
 #include <utility>
 #include <vector>
 
+#include "actors/rules/core/calendar.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/owners.h"
 #include "actors/rules/scripting/reactions.h"
 #include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/scripting/service_api.h"
-#include "actors/rules/core/calendar.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -56,7 +56,8 @@ bool TryHandlers(PlaceContext& place, Entity* owner, const PendingCall& call,
   }
   for (const LuaFunction* handler : handlers) {
     if (self.gone) break;
-    const auto stop = RunFor(owner, transaction, *handler, [](lua_State* lua) { lua_call(lua, 1, 0); });
+    const auto stop =
+        RunFor(owner, transaction, *handler, [](lua_State* lua) { lua_call(lua, 1, 0); });
     if (!stop) continue;
     // A fault has been noted already.
     if (stop->outcome != v1::OUTCOME_SCRIPT_FAILED) {

@@ -6,15 +6,15 @@
 #include "actors/rules/core/later_names.h"
 #include "actors/rules/scripting/declarations.h"
 #include "actors/rules/scripting/entity_api.h"
+#include "actors/rules/scripting/ids_api.h"
 #include "actors/rules/scripting/lua/freezer.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/lua/standard_library.h"
 #include "actors/rules/scripting/mind_api.h"
-#include "actors/rules/scripting/verb_scripts.h"
-#include "actors/rules/verbs/verb_table.h"
-#include "actors/rules/scripting/ids_api.h"
 #include "actors/rules/scripting/reach_api.h"
 #include "actors/rules/scripting/service_api.h"
+#include "actors/rules/scripting/verb_scripts.h"
+#include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt::scripting {
 namespace {
@@ -36,7 +36,7 @@ Verb RowOf(const VerbScript& script) {
           .narration = script.narration,
           .place_rule = script.run ? RunVerb : nullptr,
           .channel = script.channel ? &*script.channel : nullptr,
-.speech = script.speech ? Speech::kAlways : Speech::kNever,
+          .speech = script.speech ? Speech::kAlways : Speech::kNever,
           .object = script.object,
           .target = script.target,
           .range = script.range,
@@ -44,11 +44,14 @@ Verb RowOf(const VerbScript& script) {
 }
 
 void ListCalledMethods(std::string_view source, std::set<std::string_view>& names) {
-  for (size_t colon = source.find(':'); colon != std::string_view::npos; colon = source.find(':', colon + 1)) {
+  for (size_t colon = source.find(':'); colon != std::string_view::npos;
+       colon = source.find(':', colon + 1)) {
     const size_t start = std::min(source.find_first_not_of(" \t\n", colon + 1), source.size());
-    const size_t end = std::min(source.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", start), source.size());
+    const size_t end =
+        std::min(source.find_first_not_of("abcdefghijklmnopqrstuvwxyz_", start), source.size());
     const size_t next = source.find_first_not_of(" \t", end);
-    if (next != std::string_view::npos && std::string_view("({\"'").find(source[next]) != std::string_view::npos)
+    if (next != std::string_view::npos &&
+        std::string_view("({\"'").find(source[next]) != std::string_view::npos)
       names.insert(source.substr(start, end - start));
   }
 }
@@ -138,7 +141,8 @@ void Scripts::Index() {
     tells_controllers_ |= reaction.trigger == Trigger::kKnows;
   }
   tells_controllers_ |= !manifest_.channels.empty();
-  for (const v1::Script& file : content_.scripts()) ListCalledMethods(file.source(), called_methods_);
+  for (const v1::Script& file : content_.scripts())
+    ListCalledMethods(file.source(), called_methods_);
   const auto add = [&](const void* owner, bool of_place, std::string_view key) {
     for (auto [each, end] = by_owner.equal_range({of_place, key}); each != end; ++each)
       reactions_[owner].push_back(each->second);

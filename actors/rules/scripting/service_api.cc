@@ -25,7 +25,8 @@ constexpr auto kMoveAThing = std::to_array<std::string_view>({"enter", "move", "
 RankIndex& IndexAt(lua_State* lua) {
   ScriptTransaction& transaction = TransactionOf(lua);
   Entity& service = *RequirePresent(lua, transaction[ReferenceAt(lua, 1, kIndexType)]).entity;
-  std::shared_ptr<RankIndex>& index = transaction.place().script_queue().cached[service.handle].index;
+  std::shared_ptr<RankIndex>& index =
+      transaction.place().script_queue().cached[service.handle].index;
   if (index == nullptr) index = std::make_shared<RankIndex>(transaction.place(), service);
   return *index;
 }
@@ -55,10 +56,12 @@ v1::Data MemberAt(lua_State* lua, int index) {
 int IndexSet(lua_State* lua) {
   v1::IndexEntry entry;
   *entry.mutable_member() = MemberAt(lua, 2);
-  if (lua_type(lua, 3) != LUA_TNUMBER) Raise(lua, "a score must be a number, not {}", luaL_typename(lua, 3));
+  if (lua_type(lua, 3) != LUA_TNUMBER)
+    Raise(lua, "a score must be a number, not {}", luaL_typename(lua, 3));
   *entry.mutable_score() = DataAt(lua, 3, "a score");
   if (!lua_isnoneornil(lua, 4)) *entry.mutable_data() = DataAt(lua, 4, "an entry's data");
-  if (entry.ByteSizeLong() > kMaxEntryBytes) Raise(lua, "an entry can take at most {} bytes", kMaxEntryBytes);
+  if (entry.ByteSizeLong() > kMaxEntryBytes)
+    Raise(lua, "an entry can take at most {} bytes", kMaxEntryBytes);
   RankIndex& index = BeginIndexChange(lua);
   if (index.size() >= RankIndex::kMaxEntries && !index.RankOf(entry.member()))
     Raise(lua, "the index has {} entries already", RankIndex::kMaxEntries);
@@ -110,8 +113,9 @@ int IndexRange(lua_State* lua) {
     lua_createtable(lua, 0, 4);
     lua_pushinteger(lua, rank);
     lua_setfield(lua, -2, "rank");
-    for (const auto& [name, value] :
-         {std::pair("member", &entry.member()), {"score", &entry.score()}, {"data", &entry.data()}}) {
+    for (const auto& [name, value] : {std::pair("member", &entry.member()),
+                                      {"score", &entry.score()},
+                                      {"data", &entry.data()}}) {
       PushData(lua, *value);
       lua_setfield(lua, -2, name);
     }
@@ -133,11 +137,16 @@ int IndexToText(lua_State* lua) {
 }  // namespace
 
 void OpenServiceApi(lua_State* lua) {
-  constexpr auto kMetamethods =
-      std::to_array<luaL_Reg>({{"__index", IndexField}, {"__tostring", IndexToText}, {nullptr, nullptr}});
-  constexpr auto kMethods = std::to_array<luaL_Reg>({{"clear", IndexClear}, {"get", IndexGet},
-      {"range", IndexRange}, {"rank", IndexRank}, {"remove", IndexRemove}, {"set", IndexSet},
-      {"size", IndexSize}, {nullptr, nullptr}});
+  constexpr auto kMetamethods = std::to_array<luaL_Reg>(
+      {{"__index", IndexField}, {"__tostring", IndexToText}, {nullptr, nullptr}});
+  constexpr auto kMethods = std::to_array<luaL_Reg>({{"clear", IndexClear},
+                                                     {"get", IndexGet},
+                                                     {"range", IndexRange},
+                                                     {"rank", IndexRank},
+                                                     {"remove", IndexRemove},
+                                                     {"set", IndexSet},
+                                                     {"size", IndexSize},
+                                                     {nullptr, nullptr}});
   DefineReference(lua, kIndexType, kMetamethods.data(), kMethods.data());
 }
 

@@ -22,8 +22,8 @@ void DiscardIndexChanges(PlaceContext& place, const Entity* owner);
 
 // Runs one of an owner's handlers, which may be a service. `call` finds the handler and the owner
 // on the stack.
-std::optional<Answer> RunFor(Entity* owner, ScriptTransaction& transaction, const LuaFunction& handler,
-                             const auto& call) {
+std::optional<Answer> RunFor(Entity* owner, ScriptTransaction& transaction,
+                             const LuaFunction& handler, const auto& call) {
   if (transaction.place().is_host()) transaction.set_service(owner);
   std::optional<Answer> stop = transaction.Run(handler, [&](lua_State* lua) {
     PushEntity(lua, owner);

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "actors/rules/scripting/data_api.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/lua/stack.h"
 #include "actors/rules/scripting/owners.h"
@@ -13,7 +14,6 @@
 #include "actors/rules/scripting/script_transaction.h"
 #include "actors/rules/verbs/verb_rules.h"
 #include "actors/rules/verbs/verb_table.h"
-#include "actors/rules/scripting/data_api.h"
 
 namespace umwelt::scripting {
 namespace {

@@ -6,9 +6,9 @@
 #include <fmt/format.h>
 
 #include "actors/platform/threads.h"
+#include "actors/rules/bulk/counts.h"
 #include "actors/rules/core/data.h"
 #include "actors/rules/core/letter.h"
-#include "actors/rules/bulk/counts.h"
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/scripting/logins.h"

@@ -170,7 +170,8 @@ void WorldScripts::CheckOwner(const scripting::Reaction& reaction, const Definit
       all.doors.all().contains(key.substr(kDoorKindPrefix.size()))) {
     return;
   }
-  if (!reaction.of_place && (key == scripting::kEveryPlayer || manifest().services.contains(key))) return;
+  if (!reaction.of_place && (key == scripting::kEveryPlayer || manifest().services.contains(key)))
+    return;
   const YamlNode node{.line = reaction.where.line};
   index.Check(key, {node, (folder_ / reaction.where.file).native(), problems_});
 }

@@ -17,14 +17,18 @@ class Fair : public testing::Test {
         [&](const std::string& path) { return path.starts_with(holder) && path.ends_with(kind); }));
   }
 
+  // That the one entity of this kind holds, at any depth.
   uint64_t CoinsOf(const std::string& kind) {
-    const std::vector<v1::Row> rows = world.Rows();
-    const auto holder =
-        std::ranges::find(rows, kind, [](const v1::Row& row) { return row.state().kind(); });
+    std::map<uint64_t, v1::Row> rows;
+    for (const v1::Row& row : world.Rows()) rows[row.id()] = row;
     uint64_t coins = 0;
-    for (const v1::Row& row : rows) {
-      if (row.state().kind() == "coin" && row.parent() == holder->id())
-        coins += std::max<uint64_t>(1, row.state().count());
+    for (const auto& [id, row] : rows) {
+      if (row.state().kind() != "coin") continue;
+      for (uint64_t holder = row.parent(); rows.contains(holder);
+           holder = rows.at(holder).parent()) {
+        if (rows.at(holder).state().kind() == kind)
+          coins += std::max<uint64_t>(1, row.state().count());
+      }
     }
     return coins;
   }
@@ -56,11 +60,11 @@ TEST_F(Fair, ATradeMovesBothCoinsAndWareOrNeither) {
   ann("take purse");
   EXPECT_THAT(ann("buy cudgel"), HasSubstr("You pay 2 coins."));
   EXPECT_EQ(Count("Ann", "cudgel"), 1);
-  EXPECT_EQ(Count("Ann", "coin"), 4);
-  EXPECT_EQ(Count("pedlar", "coin"), 12);
+  EXPECT_EQ(CoinsOf("traveller"), 4);
+  EXPECT_EQ(CoinsOf("pedlar"), 12);
   EXPECT_THAT(ann("sell cudgel"), HasSubstr("You get 2 coins."));
   EXPECT_EQ(Count("stall", "cudgel"), 1);
-  EXPECT_EQ(Count("Ann", "coin"), 6);
+  EXPECT_EQ(CoinsOf("traveller"), 6);
 }
 
 TEST_F(Fair, NeitherAPriceNorATradeGivesADisguisedWareAway) {

@@ -152,7 +152,8 @@ void PlaceContext::StartActors(Entity& root) {
 
 void PlaceContext::Join(Entity& root, const std::optional<v1::Result>& result) {
   for (Entity* entity : TreeOf(root)) {
-    if (HasActors(*entity->kind)) dispatcher_.Join(*entity, entity == &root ? result : std::nullopt);
+    if (HasActors(*entity->kind))
+      dispatcher_.Join(*entity, entity == &root ? result : std::nullopt);
   }
 }
 
@@ -328,7 +329,8 @@ void PlaceContext::Remove(Entity& entity) {
 bool PlaceContext::CanReach(EntityId place) const {
   const v1::Place* found = world_.FindPlace(place);
   if (found == nullptr || IsHostKey(found->key())) return false;
-  return !world_.IsTemplate(*found) || place != PlaceId(found->key()) || found->region() == definition_.region();
+  return !world_.IsTemplate(*found) || place != PlaceId(found->key()) ||
+         found->region() == definition_.region();
 }
 
 void PlaceContext::Withdraw(Entity& root) {
@@ -337,7 +339,8 @@ void PlaceContext::Withdraw(Entity& root) {
 }
 
 // Only a creature's actors have state that its row may lack, so nothing need be collected first.
-void PlaceContext::HandOverRows(Entity& thing, EntityId parent, ShardId shard, v1::Presence presence) {
+void PlaceContext::HandOverRows(Entity& thing, EntityId parent, ShardId shard,
+                                v1::Presence presence) {
   Leave(thing);
   for (const Entity* gone : TreeOf(thing)) {
     v1::Row row = writes_.RowOf(*gone);
@@ -377,10 +380,10 @@ void PlaceContext::Post(v1::Letter letter, std::span<Entity* const> things) {
   const v1::Address& to = *notice.mutable_letter_for() = letter.to();
   const EntityId recipient{to.id()};
   // The node looks for any other.
-  const EntityId place = !to.service().empty()                 ? HostPlaceOf(to)
-                         : IsPlace(recipient)                  ? recipient
+  const EntityId place = !to.service().empty()                  ? HostPlaceOf(to)
+                         : IsPlace(recipient)                   ? recipient
                          : contents_.Find(recipient) != nullptr ? id_
-                                                               : EntityId::kNone;
+                                                                : EntityId::kNone;
   writes_.Post(std::move(letter));
   SendWhenDurable(place, std::move(notice));
 }

@@ -162,7 +162,9 @@ class PlaceContext {
   void NoteHandled(uint64_t letter) { writes_.NoteHandled(letter); }
   void AfterCommits(std::function<void()> callback) { writes_.AfterCommits(std::move(callback)); }
   // The same, but it also waits for the hard changes that the running rule has yet to make.
-  void AfterTurnCommits(std::function<void()> callback) { script_queue_.reports.push_back(std::move(callback)); }
+  void AfterTurnCommits(std::function<void()> callback) {
+    script_queue_.reports.push_back(std::move(callback));
+  }
   void OnCommitted(std::vector<v1::Row> claimed) { writes_.Committed(std::move(claimed)); }
   std::vector<v1::Row> TakeUnsaved() { return writes_.TakeUnsaved(); }
   std::list<WriteTracker::PendingWrite> TakePendingWrites() { return writes_.TakePending(); }

@@ -5,12 +5,12 @@
 #include <atomic>
 #include <chrono>
 #include <cstdint>
-#include <stdexcept>
-
-#include "actors/rules/core/world.h"
 #include <memory>
+#include <stdexcept>
 #include <string>
 #include <utility>
+
+#include "actors/rules/core/world.h"
 
 namespace umwelt {
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
@@ -17,7 +18,6 @@
 #include "umwelt/v1/admin.pb.h"
 #include "umwelt/v1/peer.pb.h"
 #include "umwelt/v1/percept.pb.h"
-#include <memory>
 
 namespace umwelt {
 
@@ -106,9 +106,10 @@ struct Reply {
 
 }  // namespace effect
 
-using Effect = std::variant<effect::StartActors, effect::Deliver, effect::NotifyRelay,
-                            effect::Explain, effect::CollectState, effect::StopActors,
-                            effect::Commit, effect::Send, effect::Tell, effect::Announce, effect::HandOver, effect::Reply>;
+using Effect =
+    std::variant<effect::StartActors, effect::Deliver, effect::NotifyRelay, effect::Explain,
+                 effect::CollectState, effect::StopActors, effect::Commit, effect::Send,
+                 effect::Tell, effect::Announce, effect::HandOver, effect::Reply>;
 
 struct Effects {
   std::vector<Effect> list;

@@ -3,12 +3,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <map>
 #include <memory>
 #include <vector>
 
 #include "actors/rules/core/ids.h"
-#include <map>
-#include <functional>
 
 namespace umwelt::scripting {
 

@@ -58,8 +58,10 @@ void WriteTracker::CommitHard() {
   if (dirty_.contains(place_)) ids.insert(place_);
   std::vector<v1::Row> puts = std::exchange(exported_, {});
   std::ranges::move(Take(ids), std::back_inserter(puts));
-  Commit({.puts = std::move(puts), .deletes = std::exchange(deleted_, {}),
-          .letters = std::exchange(letters_, {}), .handled = std::exchange(handled_, {})});
+  Commit({.puts = std::move(puts),
+          .deletes = std::exchange(deleted_, {}),
+          .letters = std::exchange(letters_, {}),
+          .handled = std::exchange(handled_, {})});
   wrote_hard_ = true;
   pending_.back().callbacks = std::exchange(callbacks_, {});
 }

@@ -51,7 +51,10 @@ class WriteTracker {
   // Stops tracking an entity that is leaving. Returns whether its row was dirty.
   bool Forget(EntityId id);
 
-  bool has_hard() const { return !hard_.empty() || !deleted_.empty() || !exported_.empty() || !letters_.empty() || !handled_.empty(); }
+  bool has_hard() const {
+    return !hard_.empty() || !deleted_.empty() || !exported_.empty() || !letters_.empty() ||
+           !handled_.empty();
+  }
   // Whether this turn has made a hard change, though it may be in a write already.
   bool turn_is_hard() const { return wrote_hard_ || has_hard(); }
   // The ids changed in this turn. Some may be repeated, or have left.

@@ -175,7 +175,7 @@ void Travel::WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId s
           if (presence == v1::PRESENCE_ARRIVING) {
             v1::PlaceMessage notice;
             notice.mutable_arrival()->set_entity(Raw(traveller));
- notice.mutable_arrival()->set_instance(instance);
+            notice.mutable_arrival()->set_instance(instance);
             place_.Send(place, std::move(notice));
           }
           for (const effect::StopActors& stop : stops) place_.AddEffect(stop);
@@ -190,7 +190,8 @@ void Travel::WriteDeparture(std::vector<v1::Row> rows, EntityId place, ShardId s
 void Travel::Teleport(Entity& traveller, EntityId to, std::function<void()> done) {
   std::vector<v1::Row> rows = Extract(traveller, "vanish", "").rows;
   Redirect(rows.front(), to);
-  WriteDeparture(std::move(rows), to, place_.world().ShardOf(to), v1::PRESENCE_ARRIVING, std::move(done));
+  WriteDeparture(std::move(rows), to, place_.world().ShardOf(to), v1::PRESENCE_ARRIVING,
+                 std::move(done));
 }
 
 void Travel::Park(Entity& character, std::function<void()> done) {

@@ -69,6 +69,11 @@ test("an operator's message with a key is handled once", function()
   expect(ann:notes("got")[1].data.data.total):equals(7)
 end)
 
+test("an operator's message that is refused is a fault", function()
+  local ann = player("Ann")
+  expect_fault("was refused: No, thanks.", function() admin.send(ann, "unwanted") end)
+end)
+
 test("a chain of messages ends", function()
   local ann = player("Ann")
   expect_fault("chain", function()
