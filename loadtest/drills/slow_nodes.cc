@@ -14,10 +14,7 @@ constexpr int kStalls = 5;
 constexpr std::chrono::seconds kStallTime(1);
 
 constexpr int kVisitors = 300;
-constexpr std::chrono::seconds kMeasuringTime(3);
 constexpr std::chrono::seconds kOverloadTime(10);
-// A node that answers more of the commands than this was not overloaded.
-constexpr double kMostAnswered = 0.8;
 
 void Stall(Drill& drill, LocalCluster& cluster, const std::string& what,
            const std::function<void()>& freeze, const std::function<void()>& thaw) {
@@ -49,17 +46,17 @@ class Visitors final : BotBehaviour {
     Check(pool_.Await("visitors", [this] { return kVisitors - pool_.connected(); }));
   }
 
-  // Keeps the node busy, and returns how many commands it answers in a second.
-  double MeasureCapacity() {
-    const double rate =
-        Play(kMeasuringTime, [this](Seconds) { return pool_.waiting() < kVisitors; });
-    AwaitResults();
-    return rate;
-  }
-
-  // Sends at this rate whether or not the node keeps up, and returns the rate of its answers.
-  double Offer(double rate) {
-    return Play(kOverloadTime, [&](Seconds elapsed) { return sent_ < rate * elapsed.count(); });
+  // Sends two commands for each that is answered, so the node falls ever further behind, however
+  // fast it is. Returns how many it has answered in a second.
+  double Overload() {
+    int sent = 0;
+    const auto answered = [&] { return sent - pool_.waiting(); };
+    for (const Instant end = SteadyClock::now() + kOverloadTime; !HasPassed(end);) {
+      while (sent < kVisitors + 2 * answered())
+        pool_.Send(sent++ % kVisitors, MakeOrder("look"), std::nullopt);
+      pool_.Poll(SteadyClock::now() + Millis(1));
+    }
+    return answered() / Seconds(kOverloadTime).count();
   }
 
   void AwaitResults() {
@@ -71,16 +68,6 @@ class Visitors final : BotBehaviour {
     Require(status.ok(), std::string(status.message()));
   }
 
-  double Play(Seconds span, const std::function<bool(Seconds elapsed)>& is_due) {
-    const Instant start = SteadyClock::now();
-    sent_ = 0;
-    for (Seconds elapsed{}; elapsed < span; elapsed = SteadyClock::now() - start) {
-      while (is_due(elapsed)) pool_.Send(sent_++ % kVisitors, MakeOrder("look"), std::nullopt);
-      pool_.Poll(SteadyClock::now() + Millis(1));
-    }
-    return (sent_ - pool_.waiting()) / span.count();
-  }
-
   void OnPercept(int /*bot*/, std::string_view /*percept*/, Instant /*now*/) override {}
   void OnResult(int /*bot*/, const PendingCommand& /*sent*/, const v1::Result& result) override {
     Require(result.outcome() == v1::OUTCOME_OK, "a visitor could not look around");
@@ -88,7 +75,6 @@ class Visitors final : BotBehaviour {
 
   Recorder unused_recorder_;
   BotPool pool_;
-  int sent_ = 0;
 };
 
 }  // namespace
@@ -116,17 +102,13 @@ void Overloading(Drill& drill, LocalCluster& cluster) {
   SpreadOverThreeNodes(drill, cluster);
   for (const RingRegion& region : kRegions) cluster.Move(region.shard, victim);
   Visitors visitors(cluster, victim);
-  double capacity = 0;
   double answered = 0;
   drill.Run({"twice the commands that a node can answer"}, [&] {
-    capacity = visitors.MeasureCapacity();
-    answered = visitors.Offer(2 * capacity);
+    answered = visitors.Overload();
     visitors.AwaitResults();
     RequireNoEviction(cluster);
-    Require(answered < kMostAnswered * 2 * capacity, "the node was not overloaded");
   });
-  std::cout << fmt::format("  It was sent {:.0f} commands a second, and answered {:.0f}\n",
-                           2 * capacity, answered);
+  std::cout << fmt::format("  It answered {:.0f} commands a second\n", answered) << std::flush;
 }
 
 }  // namespace umwelt::load
