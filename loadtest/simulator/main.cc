@@ -66,20 +66,23 @@ absl::StatusOr<Flags> ParseFlags(const std::vector<std::string>& words) {
 int Simulate(const Flags& flags) {
   const LoadedWorld loaded = LoadWorld(UMWELT_SIMULATED_WORLD);
   if (!loaded.problems.empty()) throw std::runtime_error(Describe(loaded.problems.front()));
-  std::function<void(const std::string&)> watcher;
-  // Line by line, so that a crash leaves all that came before it.
-  if (flags.seed && !flags.json)
-    watcher = [](const auto& line) { std::cout << line << '\n' << std::flush; };
   Report report;
-  RunSeeds(
-      flags.seed.value_or(flags.from.value_or(1)), flags.seed ? 1 : flags.seeds.value_or(100),
-      std::max(1U, std::thread::hardware_concurrency()),
-      [&](uint64_t seed) { return RunSeed(seed, loaded.world, watcher); },
-      [&](SeedOutcome outcome) {
-        if (!outcome.problems.empty() && !flags.json && !flags.seed)
-          std::cerr << fmt::format("seed {}: {}\n", outcome.seed, outcome.problems.front());
-        report.Add(std::move(outcome));
-      });
+  if (flags.seed && !flags.json) {
+    // In this process, and line by line, so that a crash leaves all that came before it.
+    report.Add(RunSeed(*flags.seed, loaded.world, [](const auto& line) {
+      std::cout << line << '\n' << std::flush;
+    }));
+  } else {
+    RunSeeds(
+        flags.seed.value_or(flags.from.value_or(1)), flags.seed ? 1 : flags.seeds.value_or(100),
+        std::max(1U, std::thread::hardware_concurrency()),
+        [&](uint64_t seed) { return RunSeed(seed, loaded.world, nullptr); },
+        [&](SeedOutcome outcome) {
+          if (!outcome.problems.empty() && !flags.json)
+            std::cerr << fmt::format("seed {}: {}\n", outcome.seed, outcome.problems.front());
+          report.Add(std::move(outcome));
+        });
+  }
   std::cout << (flags.json ? report.Json() : report.Text(/*with_timelines=*/!flags.seed));
   return report.passed() ? 0 : 1;
 }

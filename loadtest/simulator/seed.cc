@@ -37,12 +37,16 @@ void Play(Deployment& deployment) {
   if (passes(AwaitSettled(deployment))) passes(CheckOutcome(deployment));
 }
 
-// Up to the first failure, without the bots that it does not name.
+// Up to the first failure, without the other bots if it names one.
 std::vector<std::string> ShortTimeline(const Timeline& timeline) {
+  const auto is_named = [&](const std::string& name) {
+    return timeline.problems().front().find(name) != std::string::npos;
+  };
+  const bool names_any = std::ranges::any_of(ring::kCharacters, is_named, &ring::Character::name);
   std::vector<std::string> lines;
   for (const auto& [who, text] : timeline.lines()) {
     const bool bot = std::ranges::count(ring::kCharacters, who, &ring::Character::name) > 0;
-    if (!bot || timeline.problems().front().find(who) != std::string::npos) lines.push_back(text);
+    if (!bot || !names_any || is_named(who)) lines.push_back(text);
     if (who == "FAILED") break;
   }
   return lines;

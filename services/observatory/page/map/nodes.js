@@ -39,7 +39,10 @@ function cardOf(world, {name, problem, players}) {
  */
 function hostedCardOf({services, instances, waitingMessages}) {
   if (services.size + instances.size + waitingMessages === 0) return undefined;
-  /** @type {(counts: Map<string, number>, noun: string) => HTMLElement[]} */
+  /**
+   * @param {Map<string, number>} counts
+   * @param {string} noun
+   */
   const linesOf = (counts, noun) =>
     [...counts].map(([name, count]) => h('p', {}, `${name}: ${plural(count, noun)}`));
   return h('article.node', {'data-key': '#hosted'},
