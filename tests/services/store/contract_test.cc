@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "actors/platform/clock.h"
+#include "actors/rules/core/letter.h"
 #include "loadtest/harness/files.h"
 #include "loadtest/simulator/database/database.h"
 #include "services/store/open.h"
@@ -71,6 +72,48 @@ TEST_P(StoreContract, ANewStoreHasNoRevision) {
   const auto fresh = GetParam().open(other);
   EXPECT_FALSE(Must(fresh->NewestRevision()).has_value());
   EXPECT_THAT(fresh->LoadShard(kVillage), Fails(StatusCode::kNotFound, "no shard 1"));
+}
+
+v1::Letter LetterTo(EntityId recipient, const std::string& name) {
+  v1::Letter letter;
+  *letter.mutable_from() = AddressOf(kInn);
+  *letter.mutable_to() = AddressOf(recipient);
+  letter.set_name(name);
+  return letter;
+}
+
+TEST_P(StoreContract, LettersAreCollectedInOrderWithTheirThingsUntilTheyAreHandled) {
+  v1::Letter parcel = LetterTo(kGlade, "parcel");
+  parcel.set_parcel(99);
+  const Write sending{.fence = served.village,
+                      .puts = {RowOf(10, "loaf", EntityId{99}, kVillage, v1::PRESENCE_POSTED)},
+                      .letters = {parcel, LetterTo(kSquare, "other"), LetterTo(kGlade, "note")}};
+  ASSERT_THAT(CommitOne(store, sending).status, IsOk());
+
+  const auto rows = CommitOne(store, {.fence = served.wood, .collect = {kGlade}}).claimed;
+  ASSERT_EQ(rows.size(), 3);
+  EXPECT_EQ(rows[0].state().letter().name(), "parcel");
+  EXPECT_EQ(rows[1].id(), 10);
+  EXPECT_EQ(rows[2].state().letter().name(), "note");
+
+  const Write handling{.fence = served.wood, .handled = {rows[0].id()}};
+  served.wood = Must(store.LoadShard(kWood)).fence;
+  EXPECT_THAT(CommitOne(store, handling).status, Fails(StatusCode::kAborted, "stale"));
+  EXPECT_EQ(Must(store.CountLetters()), 3);
+  ASSERT_THAT(CommitOne(store, {.fence = served.wood, .handled = handling.handled}).status, IsOk());
+  EXPECT_THAT(Ids(CommitOne(store, {.fence = served.wood, .collect = {kGlade}}).claimed),
+              ElementsAre(rows[2].id()));
+}
+
+TEST_P(StoreContract, AKeyQueuesOneLetterForThirtyDays) {
+  const v1::Letter letter = LetterTo(kGlade, "order");
+  const Time now = TimeOf(1000);
+  EXPECT_FALSE(Must(store.QueueOnce(letter, "key", 7, now)));
+  EXPECT_TRUE(Must(store.QueueOnce(letter, "key", 7, now + std::chrono::days(29))));
+  EXPECT_THAT(store.QueueOnce(letter, "key", 8, now),
+              Fails(StatusCode::kAlreadyExists, "another message"));
+  EXPECT_EQ(Must(store.CountLetters()), 1);
+  EXPECT_FALSE(Must(store.QueueOnce(letter, "key", 7, now + std::chrono::days(31))));
 }
 
 TEST_P(StoreContract, OnlyChangedContentMakesARevision) {
