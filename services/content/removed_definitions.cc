@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/hosting.h"
+
 namespace umwelt::content {
 namespace {
 
@@ -16,7 +18,12 @@ void ReadSuccessors(const YamlValue& section, const DefinitionIndex* defined,
     }
     v1::Removed::Item& item = *items.Add();
     item.set_key(entry.key());
-    if (!entry.IsNone()) item.set_successor(successors.Resolve(entry));
+    if (entry.IsNone()) continue;
+    if (entry.key().starts_with(kServiceKindPrefix)) {
+      entry.Report("a service cannot become anything else", "Write `none`, or keep its script.");
+    } else {
+      item.set_successor(successors.Resolve(entry));
+    }
   }
 }
 

@@ -93,6 +93,8 @@ int EntityMove(lua_State* lua) {
 int EntityCreate(lua_State* lua) {
   EntityRef& holder = RefAt(lua, 1);
   const v1::Kind& kind = KindAt(lua, 2);
+  if (kind.key().starts_with(kServiceKindPrefix))
+    Raise(lua, "a service is made by a message to it");
   const bool at_point = !lua_isnoneornil(lua, 3) && lua_type(lua, 3) != LUA_TNUMBER;
   const int count_index = lua_type(lua, 3) == LUA_TNUMBER ? 3 : 4;
   const uint64_t count = lua_isnoneornil(lua, count_index) ? 1 : CountAt(lua, count_index);

@@ -41,11 +41,14 @@ Entity& Vanish(ScriptTransaction& transaction, const EntityRef& ref) {
 }
 
 // One thing, a list of them, or nil.
-std::vector<const EntityRef*> ParcelAt(lua_State* lua, int index) {
+std::vector<const EntityRef*> ParcelAt(lua_State* lua, int index, EntityId recipient) {
   std::vector<const EntityRef*> things;
   size_t entities = 0;
   const auto add = [&](int at) {
-    entities += TreeOf(*things.emplace_back(&DetachThingAt(lua, at))->entity).size();
+    const auto tree = TreeOf(*things.emplace_back(&DetachThingAt(lua, at))->entity);
+    if (recipient != EntityId::kNone && std::ranges::count(tree, recipient, &Entity::id) > 0)
+      Raise(lua, "a message cannot have its own recipient in it");
+    entities += tree.size();
     if (entities > kMaxThingsInLetter)
       RefuseIf(lua, Refuse(v1::OUTCOME_TOO_BULKY, "That is too much to send at once."));
   };
@@ -73,7 +76,8 @@ int EntitySend(lua_State* lua) {
   if (letter.chain() > kMaxLetterChain)
     Raise(lua, "it would follow a chain of {} messages", kMaxLetterChain);
   *letter.mutable_data() = DataAt(lua, 4, "a message's data");
-  transaction.Defer([&transaction, letter = std::move(letter), parcel = ParcelAt(lua, 5)] {
+  std::vector<const EntityRef*> parcel = ParcelAt(lua, 5, EntityId{letter.to().id()});
+  transaction.Defer([&transaction, letter = std::move(letter), parcel = std::move(parcel)] {
     std::vector<Entity*> things;
     things.reserve(parcel.size());
     for (const EntityRef* ref : parcel) things.push_back(&Vanish(transaction, *ref));

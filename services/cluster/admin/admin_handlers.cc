@@ -52,7 +52,7 @@ absl::StatusOr<v1::InspectResponse> HandleInspect(AdminContext& context,
 absl::StatusOr<v1::SpawnResponse> HandleSpawn(AdminContext& context,
                                               const v1::SpawnRequest& request) {
   const v1::Kind* kind = context.world->FindKind(request.kind());
-  if (kind == nullptr) {
+  if (kind == nullptr || kind->key().starts_with(kServiceKindPrefix)) {
     return absl::NotFoundError(fmt::format("the world has no kind \"{}\"", request.kind()));
   }
   if (const uint64_t most = kind->stacks() ? kMaxStackCount : kMaxSpawnCount;
@@ -140,6 +140,10 @@ absl::Status HandleMute(AdminContext& context, const v1::MuteOrder& order) {
 absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& context,
                                                     const v1::TeleportRequest& request) {
   const v1::Place* to = context.world->FindPlace(PlaceId(request.place()));
+  if (to != nullptr && context.world->IsTemplate(*to)) {
+    return absl::FailedPreconditionError(
+        fmt::format("\"{}\" is only in instances, which a script enters", request.place()));
+  }
   if (to == nullptr || !context.world->IsFixed(*to)) {
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", request.place()));
   }

@@ -6,7 +6,7 @@ local HOUSE = "auctions/house"
 local SENDER = "the auction house"
 
 local function pay(self, to, text, things)
-  library.mail(self, to, SENDER, text, library.mark(things, nil))
+  library.mail(self, to, SENDER, text, library.release(things))
 end
 
 -- The index is in order of ending, soonest first.
@@ -17,7 +17,9 @@ end
 
 local function settle(self, number, lot)
   local what = "Lot " .. number .. ", " .. library.goods_text(lot.goods)
-  if lot.bidder then
+  if lot.bidder and #library.present(lot.things) == 0 then
+    pay(self, lot.bidder, what .. ", is no more.", lot.coins)
+  elseif lot.bidder then
     pay(self, lot.bidder, what .. ", is yours.", lot.things)
     pay(self, lot.seller, what .. ", has sold for " .. lot.bid .. ".", lot.coins)
   else
@@ -37,7 +39,7 @@ service "auctions" {
         seller = message.from,
         reserve = message.data.reserve,
         goods = library.goods(message.things),
-        things = library.mark(message.things, self.last),
+        things = library.keep(message.things),
       })
       schedule(self)
       library.tell(
@@ -57,7 +59,7 @@ service "auctions" {
       if lot.bidder then
         pay(self, lot.bidder, "You have been outbid for lot " .. number .. ".", lot.coins)
       end
-      lot.bidder, lot.bid, lot.coins = message.from, bid, library.mark(message.things, -number)
+      lot.bidder, lot.bid, lot.coins = message.from, bid, library.keep(message.things)
       self.index:set(number, score, lot)
       library.tell(
         self,
@@ -118,7 +120,12 @@ library.verb("auction", {
   object = "carried",
   run = function(act)
     local reserve = library.whole((library.first_word(act.words)), "The price")
-    act.actor:send(HOUSE, "auction-sell", { reserve = reserve }, library.carried(act, act.object))
+    act.actor:send(
+      HOUSE,
+      "auction-sell",
+      { reserve = reserve },
+      library.parcel(act, { act.object })
+    )
   end,
 })
 

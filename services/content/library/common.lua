@@ -4,6 +4,8 @@ library = {
   coin = "coin",
   -- How many lines a list has at a time.
   page = 20,
+  -- How many entities a letter or a lot may have, with all that is in them.
+  max_parcel = 50,
 }
 
 function library.words(text)
@@ -60,10 +62,47 @@ function library.carried(act, thing)
   return thing
 end
 
--- A mark keeps a stack from merging, so that a reference to it lasts.
-function library.mark(things, mark)
+-- Refuses unless the actor can send these.
+function library.parcel(act, things)
+  local seen = {}
   for _, thing in ipairs(things) do
-    thing.marked_for = mark
+    for _, each in ipairs {
+      library.carried(act, thing),
+      table.unpack(thing:all(), 1, library.max_parcel),
+    } do
+      if seen[each] then refuse("That is attached twice.", "twice") end
+      seen[each] = true
+    end
+  end
+  if library.size(seen) > library.max_parcel then
+    refuse("That is too many things at once.", "too_many")
+  end
+  return things
+end
+
+function library.is_here(entity) return entity:id() ~= entity end
+
+-- Those of some stored references that are still good. A reload may have removed a thing's kind.
+function library.present(things)
+  local present = {}
+  for _, thing in ipairs(things) do
+    if library.is_here(thing) then present[#present + 1] = thing end
+  end
+  return present
+end
+
+-- A mark of its own keeps each stack from merging, so that a reference to it lasts.
+function library.keep(things)
+  for _, thing in ipairs(things) do
+    thing.marked_for = library.token()
+  end
+  return things
+end
+
+function library.release(things)
+  things = library.present(things)
+  for _, thing in ipairs(things) do
+    thing.marked_for = nil
   end
   return things
 end

@@ -55,7 +55,7 @@ library.verb("answer", {
     local talk = player.conversation
     local speaker = talk and talk.with
     local near = speaker
-      and speaker:id() ~= speaker
+      and library.is_here(speaker)
       and player:distance(speaker) <= library.talking_range
     local node = near and (nodes_of(speaker) or {})[talk.node]
     if not node then refuse("You are not talking to anybody.", "not_talking") end

@@ -44,6 +44,10 @@ service "friends" {
       local id = message.from.key
       self.list = self.list or {}
       if self.list[id] then return end
+      -- One who was asked, and has since been deleted.
+      for other, friend in pairs(self.list) do
+        if friend.name:lower() == message.data.name:lower() then self.list[other] = nil end
+      end
       if id == self.key or library.size(self.list) >= library.max_friends then
         return library.tell(
           self,

@@ -31,8 +31,8 @@ end
 local function declare_service(type)
   local function admit(self, id, name, rank)
     self.index:set(id, rank, name)
-    self:send(id, type .. "-joined", { key = self.key, title = self.title })
-    announce(type, name .. " has joined.", self.key)
+    self:send(id, type .. "-joined", { key = self.key, title = self.title, group = self.group })
+    announce(type, name .. " has joined.", self.group)
   end
 
   local function remove(self, id, name)
@@ -41,14 +41,15 @@ local function declare_service(type)
     local senior = self.index:range(1, 1)[1]
     if not senior then return self:destroy() end
     self.index:set(senior.member, LEADER, senior.data)
-    announce(type, name .. " has left.", self.key)
+    announce(type, name .. " has left.", self.group)
   end
 
   service(type) {
     messages = {
       [type .. "-found"] = function(self, message)
         if self.index:size() > 0 then refuse("That name is taken.") end
-        self.title = message.data.title
+        -- A later guild of this name has another channel.
+        self.title, self.group = message.data.title, library.token()
         admit(self, message.from, message.data.name, LEADER)
       end,
       [type .. "-invite"] = function(self, message)
@@ -99,7 +100,7 @@ local function declare_service(type)
         end
         self.index:set(member.member, rank, member.data)
         if rank == LEADER then self.index:set(message.from, OFFICER, own_name) end
-        announce(type, member.data .. " is now " .. ROLES[rank] .. ".", self.key)
+        announce(type, member.data .. " is now " .. ROLES[rank] .. ".", self.group)
       end,
       [type .. "-list"] = function(self, message)
         require_rank(self, message, MEMBER)
@@ -176,7 +177,7 @@ local function declare_players(type)
           return self:send(message.from, type .. "-leave")
         end
         self[type] = message.data.key
-        self:join(type, message.data.key)
+        self:join(type, message.data.group)
         self:notify(
           type .. "_joined",
           { title = message.data.title },
@@ -300,6 +301,18 @@ local function stock_of(self)
   return goods, counts
 end
 
+-- Unlike `take`, it leaves subkinds, and what is in a container.
+local function pick(self, kind, count)
+  local things = {}
+  for _, thing in ipairs(self:all(kind)) do
+    if count > 0 and thing.kind == kind and thing.holder == self then
+      things[#things + 1] = (thing.count or 1) > count and thing:split(count) or thing
+      count = count - (things[#things].count or 1)
+    end
+  end
+  return things
+end
+
 local function report_stock(self, to)
   local goods = stock_of(self)
   library.tell(self, to, "guild_bank", goods, "The bank has " .. library.goods_text(goods) .. ".")
@@ -322,7 +335,7 @@ service "guild" {
       local word = message.data.kind
       local kind = counts[word] and word or word:gsub("s$", "")
       if (counts[kind] or 0) < message.data.count then refuse("The bank has not so many.") end
-      self:send(message.from, "guild-goods", nil, self:take(kind, message.data.count))
+      self:send(message.from, "guild-goods", nil, pick(self, kind, message.data.count))
     end,
   },
   returned = {
@@ -359,7 +372,7 @@ library.verb("guild-deposit", {
   forms = "guild deposit <things>",
   help = "Put something in your guild's bank.",
   object = "carried",
-  run = function(act) ask(act, "guild", "deposit", nil, library.carried(act, act.object)) end,
+  run = function(act) ask(act, "guild", "deposit", nil, library.parcel(act, { act.object })) end,
 })
 
 library.verb("guild-withdraw", {

@@ -81,11 +81,12 @@ library.verb("top", {
   forms = { "top <words>", "top" },
   help = "Show a leaderboard, or list them.",
   run = function(act)
-    local key = (act.words or ""):lower()
-    if library.boards[key] then return act.actor:send(board_of(key), "board-show") end
     local keys = {}
-    for each in pairs(library.boards) do
-      keys[#keys + 1] = each
+    for key in pairs(library.boards) do
+      if key:lower() == (act.words or ""):lower() then
+        return act.actor:send(board_of(key), "board-show")
+      end
+      keys[#keys + 1] = key
     end
     local text = "The boards are: " .. (#keys > 0 and table.concat(keys, ", ") or "none") .. "."
     if act.words then refuse(text, "no_board", { boards = keys }) end

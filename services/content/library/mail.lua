@@ -4,23 +4,25 @@ library.max_mail = 100
 
 local function mailbox_of(id) return service("mailbox", id) end
 
--- From a script, to a player's id. It is kept however full the mailbox is.
+-- From a script, to a player's id. It is kept even beyond `max_mail`.
 function library.mail(sender, to, from_name, text, things)
   sender:send(mailbox_of(to), "mail", { from = from_name, text = text }, things)
 end
 
 local function letter_at(self, number)
   local _, letter = self.index:get(number)
-  return letter or refuse("You have no such letter.")
+  if not letter then refuse("You have no such letter.") end
+  letter.things = library.present(letter.things)
+  return letter
 end
 
 local function keep(self, number, letter, things)
-  letter.things = library.mark(things, number)
+  letter.things = library.keep(things)
   self.index:set(number, number, letter)
 end
 
 local function summary(number, letter)
-  local goods = library.goods(letter.things)
+  local goods = library.goods(library.present(letter.things))
   local line = number
     .. ". From "
     .. letter.from
@@ -37,10 +39,22 @@ end
 
 -- Only what a player has sent can go back.
 local function send_back(self, letter, things, why)
-  if not letter.asker or letter.asker == self.key then return false end
-  library.mail(self, letter.asker, "the post office", why, library.mark(things, nil))
+  if not letter.asker or (self.closed and letter.asker == self.key) then return false end
+  if #things == 0 then
+    library.tell(self, letter.asker, "refused", { request = "mail" }, why)
+  else
+    library.mail(self, letter.asker, "the post office", why, library.release(things))
+  end
   return true
 end
+
+service "directory" {
+  returned = {
+    mail = function(self, message)
+      send_back(self, message.data, message.things, "That mailbox has no room.")
+    end,
+  },
+}
 
 service "mailbox" {
   messages = {
@@ -88,7 +102,7 @@ service "mailbox" {
     ["mail-take"] = function(self, message)
       local letter = letter_at(self, message.data.number)
       if #letter.things == 0 then refuse("Nothing is attached to that.") end
-      self:send(self.key, "mail-goods", nil, library.mark(letter.things, nil))
+      self:send(self.key, "mail-goods", nil, library.release(letter.things))
       keep(self, message.data.number, letter, {})
     end,
     ["mail-delete"] = function(self, message)
@@ -108,7 +122,7 @@ service "mailbox" {
     ["mail-close"] = function(self)
       self.closed = true
       for _, entry in ipairs(self.index:range(1, 10)) do
-        local things = entry.data.things
+        local things = library.present(entry.data.things)
         if #things > 0 and not send_back(self, entry.data, things, "That player is gone.") then
           for _, thing in ipairs(things) do
             thing:destroy()
@@ -179,9 +193,7 @@ end
 local function post(act, things)
   local name, text = library.first_word(act.words)
   if #text > 2000 then refuse("A letter has at most 2,000 bytes.", "too_long") end
-  for _, thing in ipairs(things) do
-    library.carried(act, thing)
-  end
+  library.parcel(act, things)
   library.forward(
     act.actor,
     name,

@@ -4,7 +4,7 @@ library.trade_range = 5
 
 local MAX_OFFERS = 12
 
-local function is_here(entity) return entity:id() ~= entity end
+local is_here = library.is_here
 
 local function goods_of(trade)
   local goods = {}
@@ -96,6 +96,8 @@ library.verb("trade", {
     cancel(player)
     player.trade = { with = other, offers = {}, confirmed = false }
     if partner_of(player) then
+      -- It may have confirmed what this one offered before going away.
+      other.trade.confirmed = false
       show(player, other)
       return show(other, player)
     end

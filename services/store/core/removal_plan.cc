@@ -7,6 +7,7 @@
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
+#include "actors/rules/core/hosting.h"
 #include "services/store/core/sql_error.h"
 
 namespace umwelt {
@@ -116,7 +117,7 @@ class RemovalPlanner {
       const std::string& key = kind.key();
       if (after.contains(key)) continue;
       // A kind that the loader derives, such as "carcass/hare", follows its source kind.
-      const size_t base = key.find('/') + 1;
+      const size_t base = key.starts_with(kServiceKindPrefix) ? 0 : key.find('/') + 1;
       if (const auto* own = SuccessorOf(next_.removed().kinds(), key)) {
         plan_.kinds[key] = own->successor();
       } else if (const auto* source = SuccessorOf(next_.removed().kinds(), key.substr(base))) {
@@ -145,7 +146,9 @@ class RemovalPlanner {
   }
 
   void AddStrandedKind(const std::string& kind, const std::string& line) {
-    if (stranded_kinds_.empty()) example_of_kinds_ = fmt::format("\n    kinds: {{{}: KIND}}", kind);
+    if (stranded_kinds_.empty())
+      example_of_kinds_ = fmt::format("\n    kinds: {{{}: {}}}", kind,
+                                      kind.starts_with(kServiceKindPrefix) ? "none" : "KIND");
     stranded_kinds_.push_back(line);
   }
 

@@ -6,6 +6,9 @@ playable:
 kinds:
   coin: {is: item, stacks: true, mass: 1 g}
   sword: {is: item, mass: 1 kg}
+  sabre: {is: sword}
+  bag: {is: item, container: true, capacity: 50 l}
+  pebble: {is: item, mass: 1 g}
   anvil: {is: item, mass: 20 kg}
   traveller: {is: human, stranger: true}
   smith: {is: human}

@@ -67,3 +67,23 @@ test("what a member cannot carry stays in the bank", function()
   expect(ann:must("guild withdraw 8 anvils").text):contains("You cannot carry that.")
   expect(ann:must("guild bank").text):contains("anvil x8")
 end)
+
+test("a withdrawal takes that very kind", function()
+  local ann = ravens()
+  for _, kind in ipairs { "sabre", "sword" } do
+    admin.spawn(kind, ann)
+    ann:must("guild deposit " .. kind)
+  end
+  ann:must("guild withdraw sword")
+  expect({ ann:count("sword"), ann:count("sabre") }):equals { 1, 0 }
+end)
+
+test("whoever founds a disbanded guild's name reads none of its lines", function()
+  local ann, bob = player("Ann"), player("Bob")
+  ann:must("guild found Ravens")
+  ann:must("gsay A secret")
+  expect(ann:must("guild history").text):contains("A secret")
+  ann:must("guild leave")
+  bob:must("guild found Ravens")
+  expect(bob:must("guild history").text):lacks("A secret")
+end)

@@ -58,3 +58,32 @@ test("a block declines a parcel", function()
   expect(bob:must("mailbox").text):contains("You have no mail.")
   expect(ann:must("letter read 1").text):contains("Declined."):contains("sword")
 end)
+
+test("two stacks in one letter both arrive", function()
+  local ann, bob = player("Ann"), player("Bob")
+  admin.spawn("coin", ann, 10)
+  admin.spawn("coin", admin.spawn("bag", ann)[1], 5)
+  local stacks = {}
+  for _, thing in ipairs(ann:scene()) do
+    if thing.noun == "coin" then stacks[#stacks + 1] = thing end
+  end
+  ann:cannot(
+    { verb = "mail", words = "Bob", data = { things = { stacks[1], stacks[1] } } },
+    "twice"
+  )
+  ann:must { verb = "mail", words = "Bob", data = { things = stacks } }
+  bob:must("letter take 1")
+  expect(bob:count("coin")):equals(15)
+end)
+
+test("a letter and a mailbox are bounded", function()
+  local ann = player("Ann")
+  admin.spawn("pebble", admin.spawn("bag", ann)[1], 50)
+  ann:cannot("post bag to Ann", "too_many")
+  for _ = 1, 100 do
+    ann:must("mail Ann Again")
+  end
+  expect(ann:must("mail Ann Again").text):contains("takes no more mail")
+  ann:must("mailbox")
+  expect(ann:notes("mailbox")[1].data.size):equals(100)
+end)

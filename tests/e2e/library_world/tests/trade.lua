@@ -42,3 +42,13 @@ test("nobody trades from another Place", function()
   ann:must("go east")
   bob:cannot("trade confirm", "not_trading")
 end)
+
+test("a confirmation does not carry over to a trade that is opened again", function()
+  local ann, bob = open()
+  bob:must("trade confirm")
+  for _, line in ipairs { "go east", "trade cancel", "go west", "trade with Bob" } do
+    ann:must(line)
+  end
+  ann:must("trade confirm")
+  expect(bob:count("coin")):equals(50)
+end)

@@ -56,6 +56,12 @@ command(
   function(act) act.actor:send(player_named(act.words), "gift", nil, here:find("boulder")) end
 )
 
+command(
+  "swallow",
+  function(act) act.actor:send(here:find("sword"), "gift", nil, here:find("sword")) end
+)
+command("conjure", function(act) here:create(act.words) end)
+
 -- Services
 service "counter" {
   start = function(self) self:every("day", "day 04:00") end,
