@@ -21,9 +21,7 @@ umwelt_library(umwelt_simulated_cluster FOLDERS loadtest/simulator/machines ../c
   USES umwelt_simulated_database umwelt_trading Boost::context)
 add_executable(simulate-cluster)
 umwelt_sources(simulate-cluster loadtest/simulator)
-target_compile_definitions(simulate-cluster PRIVATE
-  UMWELT_SIMULATED_WORLD="${CMAKE_CURRENT_SOURCE_DIR}/simulator/world")
-target_link_libraries(simulate-cluster PRIVATE umwelt_simulated_cluster umwelt_content)
+target_link_libraries(simulate-cluster PRIVATE umwelt_simulated_cluster umwelt_content umwelt_harness)
 umwelt_program(simulate-cluster)
 
 umwelt_library(umwelt_baselines FOLDERS loadtest/baselines USES umwelt_scenarios)

@@ -135,7 +135,8 @@ void StrikeEconomy(EconomyDrill& drill, LocalCluster& cluster) {
 }  // namespace
 
 bool DrillEconomy(unsigned seed, DrillReport& report) {
-  LocalCluster cluster(/*with_standby=*/true, "loadtest/simulator/world");
+  LocalCluster cluster(/*with_standby=*/true,
+                       {"loadtest/simulator/world", "loadtest/simulator/economy"});
   try {
     EconomyDrill drill(cluster, seed, report);
     StrikeEconomy(drill, cluster);

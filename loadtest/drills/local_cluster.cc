@@ -18,13 +18,13 @@ std::string LogOf(LocalNode& node) {
 
 }  // namespace
 
-LocalCluster::LocalCluster(bool with_standby, const char* world) {
+LocalCluster::LocalCluster(bool with_standby, const Words& world_layers) {
   if (with_standby) {
     standby_ = std::make_unique<PrivatePostgres>(PrivatePostgres::Disk::kSynced, &postgres_);
     postgres_.WaitForStandbys(true);
     store_ = standby_->AsSecondHostOf(store_);
   }
-  std::filesystem::copy(SourcePath(world), world_.path(), std::filesystem::copy_options::recursive);
+  for (const std::string& layer : world_layers) world_.Overlay(layer);
   for (int number = 0; number < kNodes; ++number) {
     node(number).name = fmt::format("node-{}", number + 1);
     node(number).to_database.Route({static_cast<uint16_t>(postgres_.port())});

@@ -40,7 +40,8 @@ class LocalCluster : public Deployment {
   static constexpr int kNodes = 3;
 
   // A standby starts out synchronous, and the nodes are given both hosts.
-  explicit LocalCluster(bool with_standby = false, const char* world = "loadtest/drills/world");
+  explicit LocalCluster(bool with_standby = false,
+                        const Words& world_layers = {"loadtest/drills/world"});
   ~LocalCluster() override;
 
   std::vector<Endpoint> GameAddresses() const override;

@@ -27,6 +27,12 @@ fs::path TempDir::Put(const fs::path& name, std::string_view bytes) const {
   return file;
 }
 
+void TempDir::Overlay(const std::filesystem::path& source) const {
+  using std::filesystem::copy_options;
+  std::filesystem::copy(SourcePath(source), path_,
+                        copy_options::recursive | copy_options::overwrite_existing);
+}
+
 std::string ReadWholeFile(const fs::path& file) {
   std::ostringstream bytes;
   bytes << std::ifstream(file, std::ios::binary).rdbuf();

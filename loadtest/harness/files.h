@@ -19,6 +19,9 @@ class TempDir {
   const std::filesystem::path& path() const { return path_; }
   std::filesystem::path operator/(const std::filesystem::path& name) const { return path_ / name; }
 
+  // Copies in the files of a folder of the checkout, over any that are there.
+  void Overlay(const std::filesystem::path& source) const;
+
   // Writes a file, and any folders that it needs.
   std::filesystem::path Put(const std::filesystem::path& name, std::string_view bytes) const;
 

@@ -32,6 +32,7 @@ Deployment::Deployment(uint64_t seed, const v1::World& world,
   for (int host = 0; host < nodes; ++host) machines.emplace_back(site, host);
   Process& players = scheduler.NewProcess("players", kPlayersHost);
   for (const ring::Character& character : ring::kCharacters) {
+    if (character.deals && !has_dealers()) continue;
     const Habits habits{.longest_pause = scheduler.RandomSpan(Millis(200), Millis(2000)),
                         .pipeline = 1 + random.Below(3),
                         .logging_out = random.Chance(0.5) ? random.Between(0, 0.05) : 0};

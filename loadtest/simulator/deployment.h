@@ -21,6 +21,7 @@ struct Deployment {
   Deployment(uint64_t seed, const v1::World& world,
              std::function<void(const std::string&)> watcher);
 
+  bool has_dealers() const { return site.files.hosts() > 0; }
   Machine& AnyMachine() { return machines[scheduler.random().Below(machines.size())]; }
 
   Scheduler scheduler;

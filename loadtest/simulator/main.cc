@@ -12,6 +12,7 @@
 #include <absl/strings/numbers.h>
 #include <fmt/format.h>
 
+#include "loadtest/harness/files.h"
 #include "loadtest/simulator/report.h"
 #include "loadtest/simulator/seed_pool.h"
 #include "services/content/loader.h"
@@ -29,6 +30,9 @@ Runs clusters in simulated time, under faults that each seed picks, and checks t
   --seed S   Run that one, and print its whole timeline.
   --json     Print only the report, as JSON.
 )";
+
+// A seed with the economy takes five times as long.
+constexpr uint64_t kSeedsPerEconomy = 5;
 
 struct Flags {
   std::optional<uint64_t> seeds;
@@ -63,20 +67,31 @@ absl::StatusOr<Flags> ParseFlags(const std::vector<std::string>& words) {
   return flags;
 }
 
-int Simulate(const Flags& flags) {
-  const LoadedWorld loaded = LoadWorld(UMWELT_SIMULATED_WORLD);
+v1::World LoadLayers(std::initializer_list<const char*> layers) {
+  const TempDir folder;
+  for (const char* layer : layers) folder.Overlay(layer);
+  LoadedWorld loaded = LoadWorld(folder.path());
   if (!loaded.problems.empty()) throw std::runtime_error(Describe(loaded.problems.front()));
+  return std::move(loaded.world);
+}
+
+int Simulate(const Flags& flags) {
+  const v1::World ring = LoadLayers({"loadtest/simulator/world"});
+  const v1::World economy = LoadLayers({"loadtest/simulator/world", "loadtest/simulator/economy"});
+  const auto world_of = [&](uint64_t seed) -> const v1::World& {
+    return seed % kSeedsPerEconomy == 0 ? economy : ring;
+  };
   Report report;
   if (flags.seed && !flags.json) {
     // In this process, and line by line, so that a crash leaves all that came before it.
-    report.Add(RunSeed(*flags.seed, loaded.world, [](const auto& line) {
+    report.Add(RunSeed(*flags.seed, world_of(*flags.seed), [](const auto& line) {
       std::cout << line << '\n' << std::flush;
     }));
   } else {
     RunSeeds(
         flags.seed.value_or(flags.from.value_or(1)), flags.seed ? 1 : flags.seeds.value_or(100),
         std::max(1U, std::thread::hardware_concurrency()),
-        [&](uint64_t seed) { return RunSeed(seed, loaded.world, nullptr); },
+        [&](uint64_t seed) { return RunSeed(seed, world_of(seed), nullptr); },
         [&](SeedOutcome outcome) {
           if (!outcome.problems.empty() && !flags.json)
             std::cerr << fmt::format("seed {}: {}\n", outcome.seed, outcome.problems.front());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 #include <map>
 #include <set>
 
@@ -71,7 +72,8 @@ Findings CheckStore(Deployment& deployment) {
   const load::EntityList entities = load::ListEntities(rows);
   Findings findings = deployment.model.Discrepancies(entities);
   findings.insert(findings.end(), audit->problems().begin(), audit->problems().end());
-  for (const std::string& finding : load::CheckGoods(rows)) findings.push_back(finding);
+  if (deployment.has_dealers())
+    std::ranges::move(load::CheckGoods(rows), std::back_inserter(findings));
   const auto goats = std::ranges::count(entities, "goat", &load::FoundEntity::kind);
   if (goats != ring::kGoats) findings.push_back(fmt::format("the world has {} goats", goats));
   return findings;

@@ -1,4 +1,4 @@
-// The dealers of loadtest/simulator/world. They use mail, auctions, a guild's bank and instances
+// The dealers of loadtest/simulator/economy. They use mail, auctions, a guild's bank and instances
 // blindly, so that much is refused or sent back.
 #pragma once
 
