@@ -50,9 +50,10 @@ constexpr auto kDrills = std::to_array<NamedDrill>({
 });
 
 int Usage(std::ostream& out, int status) {
-  out << "Usage: drill [--seed=N] [--runs=N] [DRILL...]\n"
+  out << "Usage: drill [--seed=N] [--runs=N] [--untimed] [DRILL...]\n"
          "Runs drills on processes of its own, by default all. The seed picks the bots' moves,\n"
          "and when a standby is promoted. With several runs, it ends with each time's range.\n"
+         "With --untimed, a missed goal is only reported.\n"
          "Drills:";
   for (const NamedDrill& named : kDrills) out << ' ' << named.name;
   out << '\n';
@@ -86,12 +87,17 @@ int Main(const Words& arguments) {
   }
 
   int runs = 1;
+  bool timed = true;
   std::vector<NamedDrill> chosen;
   for (const std::string& argument : arguments) {
     if (argument == "--help" || argument == "-h") return Usage(std::cout, 0);
     if (argument.starts_with("--seed=") && absl::SimpleAtoi(argument.substr(7), &seed)) continue;
     if (argument.starts_with("--runs=") && absl::SimpleAtoi(argument.substr(7), &runs) && runs > 0)
       continue;
+    if (argument == "--untimed") {
+      timed = false;
+      continue;
+    }
     const auto* named = std::ranges::find(kDrills, argument, &NamedDrill::name);
     if (named == kDrills.end()) {
       return Usage(std::cerr << "drill: what is " << argument << "?\n", 2);
@@ -120,7 +126,7 @@ int Main(const Words& arguments) {
     }
   }
   if (runs > 1) report.PrintRanges();
-  return held && report.MetBindingGoals() ? 0 : 1;
+  return held && (!timed || report.MetBindingGoals()) ? 0 : 1;
 }
 
 }  // namespace

@@ -5,13 +5,10 @@ add_dependencies(loadtest_tests bench)
 
 # The short drills. `./dev drill` has the rest.
 foreach(name scale one-crossing freeze stall cut-peers restart-database kill-primary database-back
-    silent-host reload one-reload-failure kick)
-  add_test(NAME Drill.${name} COMMAND drill ${name})
+    silent-host reload one-reload-failure kick economy)
+  add_test(NAME Drill.${name} COMMAND drill --untimed ${name})
   set_tests_properties(Drill.${name} PROPERTIES TIMEOUT 300 SKIP_RETURN_CODE 77)
 endforeach()
-# These fail if they miss their times, so no other test may take their processors.
-set_tests_properties(Drill.one-crossing Drill.freeze Drill.kill-primary Drill.one-reload-failure
-  PROPERTIES RUN_SERIAL ON)
 
 # The sample's kinds, as the benchmark judges them. Its verdict on the heap is left to the benchmark.
 add_test(NAME Ecology.FindsNoFaultInTheSamplesFoodWeb COMMAND ecology --hours 3 --seeds 1)

@@ -71,6 +71,7 @@ class NoHooks : public PlaceHooks {
   void OnExpiryChanged(const Entity& /*entity*/) override {}
   void OnWalkResumed(const Entity& /*entity*/) override {}
   void OnEntered(Entity& /*entity*/) override {}
+  void OnParking(Entity& /*character*/) override {}
   bool ListensFor(std::string_view /*verb*/) const override { return false; }
   void OnAction(const v1::Stimulus& /*stimulus*/, Entity* /*origin*/) override {}
 };
