@@ -258,13 +258,13 @@ class WorldReader {
   }
 
   void WriteRegions(const std::filesystem::path& folder) {
+    for (const auto& [key, value] : instanced_)
+      *regions_.at(key).mutable_instanced() = ReadInstancing(value, definitions_);
     std::set<std::string> keys;
     for (const auto& [place, region] : region_of_place_) keys.insert(region);
     for (const std::string& key : keys) {
       v1::Region& region = *world_.add_regions() = regions_.at(key);
       region.set_key(key);
-      if (instanced_.contains(key))
-        *region.mutable_instanced() = ReadInstancing(instanced_.at(key), definitions_);
       if (region.name().empty()) region.set_name(TitleOfKey(key));
     }
     if (keys.size() > kMaxRegions) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "actors/rules/core/hosting.h"
 #include "loadtest/harness/files.h"
 #include "services/content/loader.h"
 #include "tests/fuzz/mutator.h"
@@ -17,8 +18,10 @@ const std::vector<Scenario>& Scenarios() {
   static const std::vector<Scenario> kScenarios = [] {
     const LoadedWorld sample = LoadWorld(SourcePath("deploy/worlds/sample"));
     if (!sample.problems.empty()) Fail("{}", Describe(sample.problems.front()));
+    const Templates templates(sample.world);
     std::vector<Scenario> scenarios;
     for (const v1::Place& place : sample.world.places()) {
+      if (templates.InstancingOf(place) != nullptr) continue;
       v1::World world = sample.world;
       for (v1::Place& other : *world.mutable_places()) {
         if (other.region() != place.region()) other.clear_population();

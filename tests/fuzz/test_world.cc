@@ -4,6 +4,7 @@
 
 #include <sodium.h>
 
+#include "actors/rules/core/hosting.h"
 #include "services/logging/log.h"
 #include "services/store/audit.h"
 #include "services/store/open.h"
@@ -112,8 +113,9 @@ void PlayBriefly(const v1::World& content, uint64_t seed) {
   Random random(seed);
   TestWorld test_world(content);
   const v1::Playable& playable = Pick(content.playable(), random);
-  const std::string& place =
-      random.Chance(0.5) ? playable.start() : Pick(content.places(), random).key();
+  const v1::Place& other = Pick(content.places(), random);
+  const bool at_start = random.Chance(0.5) || Templates(content).InstancingOf(other) != nullptr;
+  const std::string& place = at_start ? playable.start() : other.key();
   const CommandGenerator generator(content, place);
   DirectPlayer& ann = test_world.Join(test_world.CreateAccount("Ann", place, playable.kind()));
   DirectPlayer& bob = test_world.Join(test_world.CreateAccount("Bob", place));

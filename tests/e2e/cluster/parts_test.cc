@@ -82,7 +82,7 @@ TEST_F(PartsInCluster, ACopyOfTheStoreKeepsAnInstanceAServiceAndAMessageThatWait
   Client bob(lone, bobs_token);
   ASSERT_TRUE(AwaitPercept(bob, &v1::Percept::has_note));
   EXPECT_EQ(lone.Contents("Bob"), Words{"ruby"});
-  EXPECT_EQ(Client(lone, anns_token).place, "crypt");
+  EXPECT_EQ(Client(lone, anns_token).place, "Crypt");
 }
 
 }  // namespace

@@ -46,10 +46,13 @@ class CopyTest : public testing::Test {
     served.Put(rows);
     const Account ann = Must(store.CreateAccount("Émile", "hash", NewbornRow()));
     const Account bob = Must(store.CreateAccount("Bob", "", NewbornRow()));
+    v1::Letter letter;
+    letter.mutable_to()->set_id(Raw(kInn));
     v1::World world = Hamlet();
     world.set_name("Renamed");
     for (const absl::Status& status :
-         {store.DeleteAccount(bob.character), store.SetBan(ann.character, {Time::max(), "spam"}),
+         {store.QueueOnce(letter, "order", 7, TimeOf(0)).status(),
+          store.DeleteAccount(bob.character), store.SetBan(ann.character, {Time::max(), "spam"}),
           store.AddToken(std::string("\0\xff", 2), ann, TimeOf(0), TimeOf(9)),
           store.Publish(world).status()}) {
       EXPECT_THAT(status, IsOk());
