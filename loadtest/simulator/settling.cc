@@ -81,7 +81,7 @@ Findings CheckStore(Deployment& deployment) {
 
 absl::StatusOr<std::vector<v1::InspectResponse>> InspectPlaces(Deployment& deployment) {
   std::vector<v1::InspectResponse> places(ring::kPlaces.size());
-  const absl::Status status = deployment.AnyMachine().RunAdmin([&](Node& node) {
+  absl::Status status = deployment.AnyMachine().RunAdmin([&](Node& node) {
     absl::Status first_error;
     for (size_t i = 0; i < places.size(); ++i) {
       v1::InspectRequest request;

@@ -61,8 +61,9 @@ struct PartyReader {
 
 // The object of an action, with the count that it had then: the scene has it as it is after any
 // merge. `handles` is for the subject, and for whoever is given it. `made` owns any new thing.
-const ThingPtr& AsCounted(const World& world, const v1::Party& party, const ThingPtr& thing,
+const ThingPtr& AsCounted(const World& world, const v1::Party& party, const ThingPtr* read,
                           bool handles, ThingPtr& made) {
+  const ThingPtr& thing = *read;
   const v1::Property* handled = handles ? FindRevealed(party, kHandledAttribute) : nullptr;
   const v1::Property* rough = FindRevealed(party, kRoughCountAttribute);
   if (handled == nullptr && (rough == nullptr || thing->count == 0)) return thing;
@@ -150,7 +151,7 @@ EventPtr PerceiveEvent(const SenseModel& sense_model, const AttributeReader& rea
   const ThingPtr& object =
       action.has_object()
           ? AsCounted(reader.world(), action.object(),
-                      party(action.object(), emission.object_at, made[1]), handles, made[1])
+                      &party(action.object(), emission.object_at, made[1]), handles, made[1])
           : kNothing;
   const ThingPtr& target =
       action.has_target() ? party(action.target(), emission.target_at, made[2]) : kNothing;

@@ -87,7 +87,7 @@ int IndexSize(lua_State* lua) {
 
 int IndexRank(lua_State* lua) {
   const std::optional<size_t> rank = IndexAt(lua).RankOf(MemberAt(lua, 2));
-  rank ? lua_pushinteger(lua, static_cast<lua_Integer>(*rank + 1)) : lua_pushnil(lua);
+  rank ? lua_pushinteger(lua, static_cast<lua_Integer>(*rank) + 1) : lua_pushnil(lua);
   return 1;
 }
 

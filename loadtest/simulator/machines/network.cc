@@ -88,7 +88,7 @@ absl::StatusOr<SocketPtr> Network::Connect(int host, Port port, Span timeout) {
     const auto listener = listeners_.find({host, port});
     if (listener == listeners_.end()) return absl::UnavailableError("the connection was refused");
     if (listener->second.process->frozen()) continue;
-    const auto near = std::make_shared<Socket>(*this, caller);
+    auto near = std::make_shared<Socket>(*this, caller);
     const auto far = std::make_shared<Socket>(*this, *listener->second.process);
     near->other_ = far;
     far->other_ = near;

@@ -82,8 +82,7 @@ absl::StatusOr<Subject> AdminContext::Find(const std::string& name, Lookup looku
           fmt::format(R"("{0}" is only in instances; name one as "{0}#KEY")", name));
     }
     const EntityId copy = IdInCopy(named, CopyNumber(named_place->region(), name.substr(mark + 1)));
-    const absl::Status open =
-        writer.Call([&](Store& store) { return store.Locate(copy).status(); });
+    absl::Status open = writer.Call([&](Store& store) { return store.Locate(copy).status(); });
     if (absl::IsNotFound(open))
       return absl::NotFoundError(fmt::format("no instance \"{}\" is open", name));
     if (!open.ok()) return open;

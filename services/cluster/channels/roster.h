@@ -48,7 +48,8 @@ class Roster {
     for (const v1::ChatListener::Tuning& tuning : listener.tunings()) {
       const ChatGroup group(tuning.channel(), tuning.group());
       std::map<std::string, int>& names = groups_[group];
-      if ((names[listener.name()] += change) == 0) names.erase(listener.name());
+      names[listener.name()] += change;
+      if (names[listener.name()] == 0) names.erase(listener.name());
       if (names.empty()) groups_.erase(group);
     }
   }

@@ -250,7 +250,7 @@ void StimuliDispatcher::FetchAhead(const Listeners& listeners) {
   for (const auto& [visit, listener] : listeners) {
     __builtin_prefetch(listener->receptors.data());
     __builtin_prefetch(listener->entity);
-    __builtin_prefetch(&listener->entity->holder);
+    __builtin_prefetch(static_cast<const void*>(&listener->entity->holder));
     __builtin_prefetch(&listener->entity->contents);
     __builtin_prefetch(&listener->entity->cache.at_hand);
   }
