@@ -194,6 +194,7 @@ void SensingEntity::Connect(PerceptOptions options, bool resuming, Time now) {
     *percept.mutable_known() = *brain_input_.known;
     WriteTold(std::move(percept), now);
   }
+  for (v1::Percept& note : std::exchange(unsent_notes_, {})) WriteTold(std::move(note), now);
   if (voice_) for_channels().listener = voice_->Listener();
 }
 

@@ -110,6 +110,8 @@ class SensingEntity {
   std::unique_ptr<PerceptWriter> percept_writer_;
   // Null unless it is a character, in a world with channels.
   std::unique_ptr<ChannelVoice> voice_;
+  // The latest that came while it had no stream, as it has none just after crossing to a shard.
+  std::vector<v1::Percept> unsent_notes_;
   // As in the last StimulusBatch.
   std::optional<Time> next_batch_;
   BrainInput brain_input_;

@@ -23,7 +23,13 @@ void SensingEntity::Tell(const v1::CharacterState& character) {
 }
 
 void SensingEntity::WriteTold(v1::Percept percept, Time now) {
-  if (!percept_writer_) return;
+  constexpr size_t kMaxUnsentNotes = 128;
+  if (!percept_writer_) {
+    if (!percept.has_note()) return;
+    if (unsent_notes_.size() == kMaxUnsentNotes) unsent_notes_.erase(unsent_notes_.begin());
+    unsent_notes_.push_back(std::move(percept));
+    return;
+  }
   TranslateForPlayer(percept.has_note() ? *percept.mutable_note()->mutable_data()
                                         : *percept.mutable_known());
   percept_writer_->Write(std::move(percept), now);

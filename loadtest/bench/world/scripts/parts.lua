@@ -16,7 +16,7 @@ channel "ooc" { say = "ooc <words>" }
 command("delve", function(bot, stamp) bot:enter("crypt", stamp) end)
 place "crypt" {
   on = {
-    arrive = function(_, event)
+    appear = function(_, event)
       if event.subject and event.subject.player then
         event.subject:notify("stamp", here:instance())
       end

@@ -83,3 +83,6 @@ command("report", function(act) act.actor:send(service("counter", act.words), "r
 command("delve", function(act) act.actor:enter("crypt", act.words) end)
 command("where", function() return "Here.", { instance = here:instance() } end)
 command("blink", function(act) act.actor:teleport(act.words) end)
+place "crypt" {
+  on = { appear = function(_, event) event.subject:notify("welcome", here:instance()) end },
+}

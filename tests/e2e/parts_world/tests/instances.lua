@@ -49,3 +49,13 @@ test("a template is reached only by entering a copy", function()
   ann:must("blink tomb")
   expect(ann:must("where").data.instance):equals("red")
 end)
+
+test("a note that is sent as a player arrives, or is cut off, reaches the next stream", function()
+  local ann = player("Ann")
+  ann:must("delve red")
+  expect(ann:notes("welcome")):has { { data = "red" } }
+  ann:disconnect()
+  admin.send(ann, "gift", 7)
+  ann:login()
+  expect(ann:notes("got")):has { { data = { data = 7 } } }
+end)
