@@ -93,7 +93,7 @@ void PushProperty(lua_State* lua, const v1::Property& property) {
 // The property that the third argument would make. A table is only converted when the call ends.
 std::optional<v1::Property> AssignedProperty(lua_State* lua, const std::string& name,
                                              const v1::Property* old) {
-  if (!lua_istable(lua, 3) && lua_isuserdata(lua, 3) == 0) {
+  if (lua_type(lua, 3) < LUA_TTABLE) {
     const std::optional<Value> value = ValueAt(lua, 3, name);
     return value ? std::optional(MakeProperty(name, *value)) : std::nullopt;
   }

@@ -132,19 +132,15 @@ TEST_F(Members, DoNotJoinWithATakenPortOrName) {
 
 TEST_F(Members, RefuseANodeOnACopyOfTheirDatabase) {
   Server& live = Add("live");
+  const int64_t id = pg::Connection(url).Number("SELECT id FROM cluster_nodes");
   url = PrivatePostgres::Shared().NewDatabase();
-  Add("earlier").Stop();
   Add("copy");
-  // As a dump would have it. The copy may evict that row before it has called.
-  const std::string row = fmt::format(
-      "INSERT INTO cluster_nodes (id, name, address, session) "
-      "VALUES (1, 'live', '{}', 0) ON CONFLICT DO NOTHING",
-      live.ports().peer_listen());
-  pg::Connection copy(url);
-  ASSERT_TRUE(Eventually([&] {
-    copy.Script(row);
-    return live.Metric("umwelt_peers_refused_total") > 0;
-  }));
+  // As a dump would have it.
+  pg::Connection(url).Script(
+      fmt::format("INSERT INTO cluster_nodes (id, name, address, session) "
+                  "VALUES ({}, 'live', '{}', 0)",
+                  id, live.ports().peer_listen()));
+  ASSERT_TRUE(Eventually([&] { return live.Metric("umwelt_peers_refused_total") > 0; }));
   EXPECT_THAT(PlacementAt(live), Each(Pair(testing::_, "live")));
 }
 

@@ -113,7 +113,7 @@ INSTANTIATE_TEST_SUITE_P(
         Escape{"TableByTheLibrary", "table.insert(list, 4)", kFrozen},
         Escape{"Library", "string.memo = 1", kFrozen},
         Escape{"LateDeclaration", "verb 'late' {}", "this can be declared only while"},
-        Escape{"BadResult", "act.actor.x = {print}", "x cannot hold a function"}),
+        Escape{"BadResult", "act.actor.x = print", "x cannot hold a function"}),
     [](const auto& info) { return info.param.name; });
 
 std::string Evaluate(const std::string& code) {
