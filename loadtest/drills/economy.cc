@@ -50,6 +50,7 @@ class EconomyDrill {
     for (const TraderBot& bot : bots_.All()) {
       result.commands += bot.history.results;
       result.broken_streams += bot.history.interruptions.size();
+      result.pause = std::max<Seconds>(result.pause, bot.history.longest_wait);
     }
     report_.Add(result);
     Require(findings.empty(), fmt::to_string(fmt::join(findings, "\n")));

@@ -97,7 +97,10 @@ export class World {
 
     for (const totals of [this.creatures, this.players, this.population]) totals.clear();
     // A shard that is between nodes keeps its last count: nobody in it has died.
-    for (const {count} of this.shards.values()) {
+    const counts = [...this.shards.values()].map(({count}) => count);
+    // The shards that run instances are on no map.
+    counts.push(...census.shards.filter(({name}) => !this.shards.has(name)));
+    for (const count of counts) {
       if (!count) continue;
       addTo(this.creatures, count.creatures);
       addTo(this.players, count.players);
