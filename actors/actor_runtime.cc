@@ -19,7 +19,8 @@ namespace {
 // wait for hundreds of its listeners, so with fewer it could not keep up with their commands.
 constexpr size_t kMaxThroughput = 512;
 
-TimerActor::behavior_type KeepTime(TimerActor::pointer self) {
+// CAF dereferences a null pointer if it spawns a function with no arguments.
+TimerActor::behavior_type KeepTime(TimerActor::pointer self, bool /*unused*/) {
   return {[self](ToTimer& envelope) {
     auto* call = std::get_if<msg::Call>(&envelope.message);
     if (call == nullptr) return self->quit();
@@ -53,7 +54,7 @@ struct ActorRuntime::System {
       : actors(Configure(config, options)),
         stepper(dynamic_cast<caf::scheduler::test_coordinator*>(&actors.scheduler())),
         node{actors, options, StartingTime(options)} {
-    node.timer = actors.spawn<caf::lazy_init>(KeepTime);
+    node.timer = actors.spawn<caf::lazy_init>(KeepTime, false);
   }
 
   caf::actor_system_config config;

@@ -95,28 +95,38 @@ void Instances::CheckLater(Key key) {
                                     }});
 }
 
+Instances::Group Instances::PlacesOf(Key key) const {
+  const std::scoped_lock lock(mutex_);
+  return open_.at(key).places;
+}
+
+// A player who has set out before now may be waiting for a claim, which can take any time. One who
+// sets out later moves `idle_since` on.
 void Instances::Check(Key key) {
-  std::unique_lock lock(mutex_);
-  const Group places = open_.at(key).places;
-  lock.unlock();
+  PlacesOf(key)->TakeStep(&Place::WhenDurable,
+                          [weak = weak_from_this(), key, began = host_->node.Now()] {
+                            if (const auto self = weak.lock()) self->LookForPlayers(key, began);
+                          });
+}
+
+void Instances::LookForPlayers(Key key, Time began) {
   const auto occupied = std::make_shared<std::atomic<bool>>(false);
   const auto look = [occupied](Place& place, const std::function<void()>& done) {
     if (HasPlayer(place.context())) *occupied = true;
     done();
   };
-  places->TakeStep(look, [weak = weak_from_this(), key, occupied] {
-    if (const auto self = weak.lock()) self->OnChecked(key, *occupied);
+  PlacesOf(key)->TakeStep(look, [weak = weak_from_this(), key, began, occupied] {
+    if (const auto self = weak.lock()) self->OnChecked(key, began, *occupied);
   });
 }
 
-void Instances::OnChecked(Key key, bool occupied) {
+void Instances::OnChecked(Key key, Time began, bool occupied) {
   std::unique_lock lock(mutex_);
   if (frozen_) return;
   Open& open = open_.at(key);
-  const Time now = host_->node.Now();
   // The player may stay until just before the next check.
-  if (occupied) open.idle_since = now + CheckIntervalOf(*key.region);
-  if (now - open.idle_since < Millis(key.region->instanced().idle_ms())) return CheckLater(key);
+  if (occupied) open.idle_since = host_->node.Now() + CheckIntervalOf(*key.region);
+  if (began - open.idle_since < Millis(key.region->instanced().idle_ms())) return CheckLater(key);
   const Group places = open.ending = std::exchange(open.places, nullptr);
   lock.unlock();
   // Once all have paused, none has anything more to write.

@@ -56,7 +56,9 @@ class Instances : public std::enable_shared_from_this<Instances> {
   Open& Start(Key key, const std::string& name, RowsByPlace& rows);
   void CheckLater(Key key);
   void Check(Key key);
-  void OnChecked(Key key, bool occupied);
+  Group PlacesOf(Key key) const;
+  void LookForPlayers(Key key, Time began);
+  void OnChecked(Key key, Time began, bool occupied);
   void End(Key key);
   void OnEnded(Key key);
 

@@ -35,7 +35,8 @@ TEST(Simulator, PassesTheSeedsThatFoundFaults) {
         {"527", "a joining node and a stopping one waited for each other"},
         {"671", "an old session took its character back, and ran its commands"},
         {"958", "a failover put two logins in the wrong order"},
-        {"1144", "a door took a request for a late copy, after the database had gone back"}}) {
+        {"1144", "a door took a request for a late copy, after the database had gone back"},
+        {"4475", "an instance ended while a player's claim on it waited for the database"}}) {
     const ProcessResult result = SimulateCluster({"--seed", seed, "--json"});
     EXPECT_EQ(result.status, 0) << "once, " << fault << ". Now: " << result.out;
   }
