@@ -117,7 +117,7 @@ absl::StatusOr<size_t> TestWorld::AddPlayer(const std::string& name, const std::
 
 void TestWorld::Join(const std::shared_ptr<ScriptedPlayer>& player) {
   player->farewell.clear();
-  player->session = node_->Join(player->character, {.text = true}, player);
+  player->session = node_->Join(player->character, {.text = true}, /*acknowledged=*/0, player);
 }
 
 absl::Status TestWorld::AwaitWelcome(const ScriptedPlayer& player) {

@@ -145,7 +145,7 @@ void Playground::Start() {
 }
 
 Guest& Playground::Connect(const std::string& name, const std::string& place,
-                           const std::string& kind) {
+                           const std::string& kind, uint64_t acknowledged) {
   const Account account = OrThrow(writer_->Call([&](Store& store) {
     auto known = store.FindAccount(name);
     return known.ok()
@@ -153,7 +153,7 @@ Guest& Playground::Connect(const std::string& name, const std::string& place,
                : store.CreateAccount(name, "", OrThrow(node_->NewCharacterRow(name, kind, place)));
   }));
   const auto guest = guests_.emplace_back(std::make_shared<Guest>(*this));
-  guest->session = node_->Join(account.character, {.text = true}, guest);
+  guest->session = node_->Join(account.character, {.text = true}, acknowledged, guest);
   Settle();
   return *guest;
 }

@@ -93,7 +93,7 @@ class Playground {
   Guest& Join(const std::string& name, const std::string& place = "", const std::string& kind = "");
   // Logs in, and leaves everything unread.
   Guest& Connect(const std::string& name, const std::string& place = "",
-                 const std::string& kind = "");
+                 const std::string& kind = "", uint64_t acknowledged = 0);
 
   void Wait(Millis span) { node_->runtime().Advance(span); }
   // Long enough for a command to be answered and for all to hear of it.

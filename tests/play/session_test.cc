@@ -124,6 +124,21 @@ TEST(Sessions, AResentTradeIsNotMadeTwiceEvenAfterACrash) {
   EXPECT_THAT(world.Contents("Ann"), ElementsAre("Ann", "Ann/coin"));
 }
 
+TEST(Sessions, IdsThatACrashLostAreNotUsedAgainIfTheHelloAcknowledgesThem) {
+  for (const uint64_t acknowledged : {0, 3}) {
+    Playground world(kInn);
+    Guest& ann = world.Join("Ann");
+    for (const char* line : {"drop coin", "look", "look"}) ann(line);
+    world.Crash();
+
+    Guest& again = world.Connect("Ann", "", "", acknowledged);
+    EXPECT_EQ(again.next_id, acknowledged == 0 ? 2 : 4);
+    EXPECT_EQ(again.unacknowledged.size(), acknowledged == 0 ? 1 : 0);
+    again("take coin");
+    EXPECT_EQ(again.outcome(), v1::OUTCOME_OK);
+  }
+}
+
 TEST(Sessions, ResultsThatAreNeverAcknowledgedAreBounded) {
   Playground world(kInn);
   Guest& ann = world.Join("Ann");

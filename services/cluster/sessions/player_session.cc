@@ -15,7 +15,7 @@ constexpr const char* kUnreachableCharacter =
 
 }  // namespace
 
-PlayerSession::PlayerSession(EntityId character, PerceptOptions percepts,
+PlayerSession::PlayerSession(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
                              std::shared_ptr<PlayerStream> stream, ShardRouter& router,
                              ChannelHub& channels, Writer& writer)
     : character_(character),
@@ -23,7 +23,9 @@ PlayerSession::PlayerSession(EntityId character, PerceptOptions percepts,
       router_(router),
       channels_(channels),
       writer_(writer),
-      stream_(std::move(stream)) {}
+      stream_(std::move(stream)), acknowledged_(acknowledged) {
+ answered_.set_last_id(acknowledged);
+}
 
 bool PlayerSession::open() const {
   const std::scoped_lock lock(mutex_);
@@ -159,7 +161,9 @@ void PlayerSession::Attached(std::shared_ptr<CommandSink> sink, uint64_t login,
   EndWait();
   if (std::exchange(login_, login) == 0) {
     answered_ = log;
-    stream_->Welcome(log.last_id() + 1, {log.unacknowledged().begin(), log.unacknowledged().end()});
+    umwelt::Acknowledge(answered_, acknowledged_);
+    const auto& missed = answered_.unacknowledged();
+    stream_->Welcome(log.last_id() + 1, {missed.begin(), missed.end()});
     if (!writer_.Health().ok()) stream_->Notify(PauseNotice(true));
   }
   if (acknowledged_ != 0) sink_->Acknowledge(acknowledged_);

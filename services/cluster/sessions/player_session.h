@@ -29,7 +29,7 @@ class PlayerSession final : public Session,
   // Much longer than a takeover. After this, the client may reconnect to another node.
   static constexpr Millis kMaxWait = std::chrono::seconds(15);
 
-  PlayerSession(EntityId character, PerceptOptions percepts, std::shared_ptr<PlayerStream> stream,
+  PlayerSession(EntityId character, PerceptOptions percepts, uint64_t acknowledged, std::shared_ptr<PlayerStream> stream,
                 ShardRouter& router, ChannelHub& channels, Writer& writer);
 
   EntityId character() const { return character_; }
@@ -103,7 +103,7 @@ class PlayerSession final : public Session,
   std::optional<v1::Steer> steer_;
   // The results that the client has yet to acknowledge, in case it never gets them.
   v1::CommandLog answered_;
-  uint64_t acknowledged_ = 0;
+  uint64_t acknowledged_;
 };
 
 // What players are told when the store fails, and when it works again.

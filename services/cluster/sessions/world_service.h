@@ -61,8 +61,9 @@ class WorldService {
   virtual absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
                                                   const std::string& place) const = 0;
 
-  // Takes a character from whichever stream has it, or from where it is parked.
-  virtual std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts,
+  // Takes a character from whichever stream has it, or from where it is parked. The client has
+  // the results up to `acknowledged`, so those ids are not used again, even if a crash lost them.
+  virtual std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
                                         std::shared_ptr<PlayerStream> stream) = 0;
 
   // Runs an operator's command, which is known by the type of its request, on whichever nodes it

@@ -13,6 +13,9 @@
 namespace umwelt {
 namespace {
 
+// So that the ids which follow cannot overflow.
+constexpr uint64_t kMaxAcknowledgedInHello = uint64_t{1} << 53;
+
 // gRPC's alarms are no more exact than this.
 constexpr Millis kPaceSlack(1);
 
@@ -208,13 +211,17 @@ void PlayCall::HandleHello(const v1::PlayRequest& request) {
     sender_->Close(v1::CLOSE_REASON_UNAUTHENTICATED, "the first request must be a hello");
     return;
   }
+  if (request.acknowledge() > kMaxAcknowledgedInHello) {
+    sender_->Close(v1::CLOSE_REASON_BAD_REQUEST, "a hello may acknowledge ids up to 2^53");
+    return;
+  }
   const PerceptOptions percepts{.text = request.hello().text(),
                                 .compact_motion = request.hello().compact_motion()};
   context_.accounts.Authenticate(
       request.hello().token(), [sender = sender_, world_service = &context_.world_service,
-                                percepts](absl::StatusOr<Account> account) {
+                                percepts, acknowledged = request.acknowledge()](absl::StatusOr<Account> account) {
         if (account.ok()) {
-          sender->Join(*world_service, *std::move(account), percepts);
+          sender->Join(*world_service, *std::move(account), percepts, acknowledged);
           return;
         }
         sender->Close(CloseReasonOf(account.status()), std::string(account.status().message()));

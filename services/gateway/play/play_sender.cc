@@ -24,7 +24,7 @@ PlaySender::PlaySender(Socket& socket, const GatewayOptions& options, PlayerStre
                        Meter& meter)
     : socket_(socket), options_(options), players_(players), meter_(meter) {}
 
-void PlaySender::Join(WorldService& world_service, Account account, PerceptOptions percepts) {
+void PlaySender::Join(WorldService& world_service, Account account, PerceptOptions percepts, uint64_t acknowledged) {
   const EntityId character = account.character;
   Lock lock(mutex_);
   if (closed_) return;
@@ -39,7 +39,7 @@ void PlaySender::Join(WorldService& world_service, Account account, PerceptOptio
   joining_ = true;
   lock.unlock();
   players_.CloseExcess(character);
-  std::shared_ptr<Session> session = world_service.Join(character, percepts, shared_from_this());
+  std::shared_ptr<Session> session = world_service.Join(character, percepts, acknowledged, shared_from_this());
   lock.lock();
   session_ = std::move(session);
   joining_ = false;

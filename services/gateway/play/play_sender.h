@@ -50,7 +50,7 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
   PlaySender(Socket& socket, const GatewayOptions& options, PlayerStreams& players, Meter& meter);
 
   // Joins the world, unless the stream has closed meanwhile or the node is full.
-  void Join(WorldService& world_service, Account account, PerceptOptions percepts);
+  void Join(WorldService& world_service, Account account, PerceptOptions percepts, uint64_t acknowledged);
 
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override;
   void Deliver(Frame frame) override;

@@ -36,11 +36,11 @@ absl::StatusOr<v1::Row> FakeWorldService::NewCharacterRow(const std::string& nam
   return row;
 }
 
-std::shared_ptr<Session> FakeWorldService::Join(EntityId character, PerceptOptions percepts,
+std::shared_ptr<Session> FakeWorldService::Join(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
                                                 std::shared_ptr<PlayerStream> stream) {
   auto session = std::make_shared<FakeSession>(character, percepts, std::move(stream), answers);
   sessions.Update([&](auto& all) { all.push_back(session); });
-  if (welcomes) session->stream->Welcome(1, {});
+  if (welcomes) session->stream->Welcome(acknowledged + 1, {});
   return session;
 }
 
