@@ -12,3 +12,6 @@ umwelt_library(umwelt_admin_client FOLDERS services/client/admin USES umwelt_gat
 umwelt_library(umwelt_terminal
   FOLDERS services/client/terminal
   USES umwelt_client umwelt_rules PkgConfig::libedit)
+
+# The client for browsers, which the binary carries.
+add_subdirectory(page)
