@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <tuple>
 #include <utility>
 
 #include "actors/rules/perception/sighting.h"
 
 namespace umwelt {
-namespace {
 
-// The widest among the senses that light may reach, with a lens or without.
-double ArcForLight(const PerceptionState& observer) {
+FieldOfSight FieldOfSightOf(const PerceptionState& observer) {
   const auto gets_light = [&](const v1::Sense& sense) {
     return sense.medium() == kLight || std::ranges::any_of(observer.worn, [&](const auto* worn) {
              return std::ranges::any_of(worn->lens(), [&](const v1::Gain& lens) {
@@ -19,16 +18,15 @@ double ArcForLight(const PerceptionState& observer) {
              });
            });
   };
-  double widest = 0;
+  const auto greater = [](double a, double b) { return a == 0 || b == 0 ? 0 : std::max(a, b); };
+  std::optional<FieldOfSight> field;
   for (const v1::Sense& sense : observer.kind->senses()) {
     if (!gets_light(sense)) continue;
-    if (sense.arc() == 0) return 0;
-    widest = std::max(widest, sense.arc());
+    const FieldOfSight others = field.value_or(FieldOfSight{sense.arc(), sense.range()});
+    field = {greater(others.arc, sense.arc()), greater(others.range, sense.range())};
   }
-  return widest;
+  return field.value_or(FieldOfSight());
 }
-
-}  // namespace
 
 GroundSight::GroundSight(const World& world, const Perceiver& senses)
     : senses_(senses),
@@ -59,7 +57,7 @@ GroundSight::Conditions GroundSight::ConditionsNow() const {
   const SenseModel& model = senses_.sense_model();
   const StimulusSnapshot& snapshot = *senses_.snapshot();
   const PerceptionState& observer = model.observer();
-  const double arc = ArcForLight(observer);
+  const double arc = FieldOfSightOf(observer).arc;
   Conditions now{.eye = {.at = {model.position(), observer.footprint},
                          .arc = arc,
                          .facing = arc > 0 ? observer.facing : 0},

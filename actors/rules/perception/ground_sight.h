@@ -11,6 +11,15 @@
 
 namespace umwelt {
 
+// In degrees and metres. Zero is no limit.
+struct FieldOfSight {
+  double arc = 0;
+  double range = 0;
+};
+
+// The most among the senses that light may reach, with a lens or without.
+FieldOfSight FieldOfSightOf(const PerceptionState& observer);
+
 // Follows one observer in one Place that has ground.
 class GroundSight {
  public:

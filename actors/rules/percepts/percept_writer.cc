@@ -7,6 +7,7 @@
 #include "actors/rules/core/verb.h"
 #include "actors/rules/narration/event_text.h"
 #include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/perception/ground_sight.h"
 #include "actors/rules/percepts/percept_encoding.h"
 
 namespace umwelt {
@@ -100,6 +101,9 @@ void PerceptWriter::WriteView(Time now, Length length, bool arrived) {
     if (first == 0) {
       view.set_full(scene.full);
       view.set_arrived(arrived);
+      const FieldOfSight sight = FieldOfSightOf(senses_.sense_model().observer());
+      view.set_sight_arc(static_cast<float>(sight.arc));
+      view.set_sight_range(static_cast<float>(sight.range));
       encoder.Encode(scene, *view.mutable_place());
       std::vector<std::string> lines = {options_.text ? DescribeScene(scene, now, length) : ""};
       for (const Sensation& sensation : senses_.Noticed(now)) {

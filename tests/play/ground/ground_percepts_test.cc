@@ -174,6 +174,17 @@ TEST(GroundPercepts, ClosedEyesGetNothingUntilTheyOpen) {
   EXPECT_EQ(SentGround(ann).cells.size(), 51);
 }
 
+TEST(GroundPercepts, AViewTellsTheCharactersOwnArcAndRange) {
+  Playground world(WorldOnCells(OpenCells(3, 3), "[0, 0]"));
+  const auto view_of = [](const Guest& guest) {
+    return std::ranges::find_if(guest.percepts, &v1::Percept::has_view)->view();
+  };
+  const v1::View sentry = view_of(world.Join("Ann", "", "sentry"));
+  EXPECT_EQ(sentry.sight_arc(), 80);
+  EXPECT_FLOAT_EQ(sentry.sight_range(), 3.2);
+  EXPECT_EQ(view_of(world.Join("Bob")).sight_arc(), 0);
+}
+
 TEST(GroundPercepts, AnArcAndARangeLimitIt) {
   Playground world(WorldOnCells(OpenCells(21, 21), "[0, 0]"));
   Guest& ann = world.Join("Ann", "", "sentry");
