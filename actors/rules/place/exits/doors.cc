@@ -142,7 +142,7 @@ v1::PlaceMessage RequestFromOwner(const PlaceContext& place, const Entity& side,
   request.set_door(side.exit->door());
   request.set_verb(std::string(verb));
   request.set_has_key(has_key);
-  request.set_asked_ms(MillisOf(place.now()));
+  request.set_epoch(place.shard_lease().fence.epoch);
   return message;
 }
 
@@ -151,10 +151,10 @@ v1::Outcome ReceiveDoorRequest(PlaceContext& place, const v1::Asker& asker,
   const v1::DoorState* door = FindDoorState(place, request.door());
   if (door == nullptr) return v1::OUTCOME_IMPOSSIBLE;
   // A copy of a request may come after its answer, or even after the same player's later requests.
-  // Neither sign proves that alone: ids go back with a database, and clocks jump.
+  // But in a later epoch a lower id is new, since ids may go back in a crash.
   for (const v1::DoorChange& earlier : door->recent()) {
     if (earlier.actor() != asker.actor()) continue;
-    if (earlier.command_id() > asker.command_id() && earlier.asked_ms() > request.asked_ms())
+    if (earlier.command_id() > asker.command_id() && earlier.epoch() >= request.epoch())
       return v1::OUTCOME_ALREADY_ANSWERED;
     if (earlier.command_id() != asker.command_id() || earlier.verb() != request.verb()) continue;
     Announce(place, *door, "");
@@ -170,7 +170,7 @@ v1::Outcome ReceiveDoorRequest(PlaceContext& place, const v1::Asker& asker,
   change.set_actor(asker.actor());
   change.set_command_id(asker.command_id());
   change.set_verb(request.verb());
-  change.set_asked_ms(request.asked_ms());
+  change.set_epoch(request.epoch());
   if (outcome != v1::OUTCOME_OK) change.set_refusal(outcome);
   if (recent.size() > kRememberedDoorChanges) recent.DeleteSubrange(0, 1);
   if (outcome == v1::OUTCOME_OK) EmitDoorSound(place, door->key(), request.verb());
