@@ -87,8 +87,7 @@ class BrainHandler {
 }  // namespace
 
 BrainActor SpawnBrain(const std::shared_ptr<ShardContext>& shard, BrainSetup setup) {
-  return shard->node.system.spawn<HandlerActor<BrainHandler, ToBrain>, caf::lazy_init>(
-      shard, std::move(setup));
+  return shard->node.Spawn<HandlerActor<BrainHandler, ToBrain>>(shard, std::move(setup));
 }
 
 }  // namespace umwelt

@@ -362,8 +362,7 @@ class EntityHandler {
 }  // namespace
 
 EntityActor SpawnEntity(const std::shared_ptr<ShardContext>& shard, effect::StartActors entity) {
-  return shard->node.system.spawn<HandlerActor<EntityHandler, ToEntity>, caf::lazy_init>(
-      shard, std::move(entity));
+  return shard->node.Spawn<HandlerActor<EntityHandler, ToEntity>>(shard, std::move(entity));
 }
 
 }  // namespace umwelt

@@ -63,7 +63,7 @@ void Instances::Arrive(const Templates::Copy& copy,
     open.next[notice->arrival().entity()] = notice;
     return;
   }
-  open.idle_since = std::max(open.idle_since, host_->node.Now());
+  open.NoteUse(host_->node.Now());
   open.places->SendTo(EntityId{notice->to()}, msg::Receive{notice});
 }
 
@@ -71,7 +71,7 @@ Instances::Group Instances::Find(const Templates::Copy& copy, bool entering) {
   const std::scoped_lock lock(mutex_);
   const auto found = open_.find(KeyOf(copy));
   if (found == open_.end()) return nullptr;
-  if (entering) found->second.idle_since = std::max(found->second.idle_since, host_->node.Now());
+  if (entering) found->second.NoteUse(host_->node.Now());
   return found->second.places;
 }
 

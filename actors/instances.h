@@ -1,6 +1,7 @@
 // The copies of regions that one shard runs.
 #pragma once
 
+#include <algorithm>
 #include <map>
 #include <memory>
 #include <mutex>
@@ -41,6 +42,8 @@ class Instances : public std::enable_shared_from_this<Instances> {
   };
 
   struct Open {
+    void NoteUse(Time now) { idle_since = std::max(idle_since, now); }
+
     // Only one of these is set.
     Group places;
     Group ending;

@@ -237,9 +237,8 @@ ToPlace WakeFor(uint64_t due_ms) { return {msg::Wake{TimeOf(static_cast<int64_t>
 
 PlaceActor SpawnPlace(const std::shared_ptr<ShardContext>& shard, const v1::Place& place,
                       std::vector<v1::Row> rows) {
-  return shard->node.system
-      .spawn<WithAlarm<HandlerActor<PlaceHandler, ToPlace>, WakeFor>, caf::lazy_init>(
-          shard, PlaceHandler::Setup{&place, std::move(rows)});
+  return shard->node.Spawn<WithAlarm<HandlerActor<PlaceHandler, ToPlace>, WakeFor>>(
+      shard, PlaceHandler::Setup{&place, std::move(rows)});
 }
 
 }  // namespace umwelt

@@ -56,8 +56,7 @@ class RelayHandler {
 }  // namespace
 
 RelayActor SpawnRelay(const std::shared_ptr<ShardContext>& shard, effect::StartActors relay) {
-  return shard->node.system.spawn<HandlerActor<RelayHandler, ToRelay>, caf::lazy_init>(
-      shard, std::move(relay));
+  return shard->node.Spawn<HandlerActor<RelayHandler, ToRelay>>(shard, std::move(relay));
 }
 
 }  // namespace umwelt

@@ -29,6 +29,15 @@ struct NodeContext {
     return origin + std::chrono::floor<Millis>(system.clock().now() - clock_at_origin);
   }
 
+  // From any thread. CAF leaves the caller holding its logger, and cannot shut down while any
+  // thread does. The writer's thread, which may open an instance, outlives the actors.
+  template <typename Actor, typename... Args>
+  auto Spawn(Args&&... args) {
+    auto actor = system.spawn<Actor, caf::lazy_init>(std::forward<Args>(args)...);
+    caf::logger::set_current_actor_system(nullptr);
+    return actor;
+  }
+
   caf::actor_system& system;
   const RuntimeOptions options;
   // The actor clock is steady, so the world's time never jumps while the node runs.

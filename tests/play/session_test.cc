@@ -1,3 +1,7 @@
+#include <future>
+#include <optional>
+#include <thread>
+
 #include <gmock/gmock.h>
 
 #include "actors/rules/core/limits.h"
@@ -137,6 +141,20 @@ TEST(Sessions, IdsThatACrashLostAreNotUsedAgainIfTheHelloAcknowledgesThem) {
     again("take coin");
     EXPECT_EQ(again.outcome(), v1::OUTCOME_OK);
   }
+}
+
+TEST(Sessions, ANodeStopsWhileAThreadThatStartedAnActorGoesOn) {
+  std::optional<Playground> world(std::in_place, kInn);
+  std::promise<void> joined;
+  std::promise<void> stopped;
+  const std::jthread other([&] {
+    world->Join("Ann");
+    joined.set_value();
+    EXPECT_EQ(stopped.get_future().wait_for(seconds(60)), std::future_status::ready);
+  });
+  joined.get_future().wait();
+  world.reset();
+  stopped.set_value();
 }
 
 TEST(Sessions, ResultsThatAreNeverAcknowledgedAreBounded) {
