@@ -27,10 +27,14 @@ absl::StatusOr<NodeId> NodeNamed(const absl::StatusOr<ClusterView>& view, const 
                                          Sanitize(name), fmt::join(names, ", ")));
 }
 
-absl::Status TookTooLong(const std::string& what) {
+// A rollback ends the wait, since the node cannot start again until its admin calls have ended.
+absl::Status AwaitPlacement(const CommitHistory& history, const std::function<bool()>& done,
+                            const std::string& otherwise) {
+  if (PollUntil(kMoveTimeout, kPollInterval, [&] { return done() || !history.status().ok(); }))
+    return history.status();
   return absl::DeadlineExceededError(
       fmt::format("{} after {} s, though the cluster goes on trying; see `umwelt admin status`",
-                  what, kMoveTimeout / std::chrono::seconds(1)));
+                  otherwise, kMoveTimeout / std::chrono::seconds(1)));
 }
 
 }  // namespace
@@ -93,8 +97,10 @@ absl::Status ClusterAdmin::Drain(const v1::DrainRequest& request) {
     return runner != *node && runner != NodeId::kNone;
   };
   const auto drained = [&] { return std::ranges::all_of(node_.world()->shards(), elsewhere); };
-  if (request.cancel() || PollUntil(kMoveTimeout, kPollInterval, drained)) return absl::OkStatus();
-  return TookTooLong(fmt::format("not all shards run on other nodes than \"{}\"", request.node()));
+  if (request.cancel()) return absl::OkStatus();
+  return AwaitPlacement(
+      *history_, drained,
+      fmt::format("not all shards run on other nodes than \"{}\"", request.node()));
 }
 
 absl::Status ClusterAdmin::Move(const v1::MoveRequest& request) {
@@ -113,9 +119,9 @@ absl::Status ClusterAdmin::Move(const v1::MoveRequest& request) {
   }
   if (absl::Status pinned = store_.Pin(shard, *node); !pinned.ok()) return pinned;
   rebalance_();
-  if (PollUntil(kMoveTimeout, kPollInterval, [&] { return balancer_.NodeRunning(shard) == *node; }))
-    return {};
-  return TookTooLong(fmt::format("\"{}\" does not run on \"{}\"", request.shard(), request.node()));
+  return AwaitPlacement(
+      *history_, [&] { return balancer_.NodeRunning(shard) == *node; },
+      fmt::format("\"{}\" does not run on \"{}\"", request.shard(), request.node()));
 }
 
 std::string ClusterAdmin::ProblemOf(const NodeRow& node) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <memory>
 #include <string>
 #include <utility>
 
@@ -15,11 +16,12 @@ class ClusterAdmin {
  public:
   // `rebalance` has every node's ShardBalancer run a round now.
   ClusterAdmin(MembershipStore& store, ShardBalancer& balancer, Node& node, NodeId self,
-               std::function<void()> rebalance)
+               std::shared_ptr<CommitHistory> history, std::function<void()> rebalance)
       : store_(store),
         balancer_(balancer),
         node_(node),
         self_(self),
+        history_(std::move(history)),
         rebalance_(std::move(rebalance)) {}
 
   // See ClusterControl.
@@ -34,6 +36,7 @@ class ClusterAdmin {
   ShardBalancer& balancer_;
   Node& node_;
   const NodeId self_;
+  const std::shared_ptr<CommitHistory> history_;
   const std::function<void()> rebalance_;
 };
 

@@ -25,7 +25,8 @@ class ClusterNodeImpl final : public ClusterNode, private ClusterControl, privat
               *this),
         renewer_(std::move(connections.lease), admission.joined, node_, meter),
         balancer_(*store_, node_, *mesh_, self_, meter),
-        admin_(*store_, balancer_, node_, self_, [this] { RebalanceEverywhere(); }) {
+        admin_(*store_, balancer_, node_, self_, writer.history(),
+               [this] { RebalanceEverywhere(); }) {
     node_.reloader().NoteFiles(admission.files_differ);
 
     mesh_->Serve(self_, *this);
