@@ -75,21 +75,31 @@ void DatabaseBreakpoints::Release() { database_.Script("SELECT pg_advisory_unloc
 
 std::vector<std::string> DatabaseBreakpoints::StaleWrites() {
   std::vector<std::string> findings;
-  // The connection may have been lost with a restart, and is made again on the next try.
-  Await("the database answers", [&] {
-    return database_
-        .Transact(pg::Connection::Kind::kRead,
-                  [&] {
-                    pg::Rows rows = database_.Query(
-                        "SELECT format('stale write: %s wrote to %s in epoch %s', "
-                        "  string_agg(node, ' and ' ORDER BY node), region, epoch) "
-                        "FROM drill.writers GROUP BY region, epoch HAVING count(*) > 1");
-                    for (findings.clear(); rows.Next();) findings.emplace_back(rows.Bytes(0));
-                    return absl::OkStatus();
-                  })
-        .ok();
-  });
+  for (const auto& [finding, writers] :
+       Read("SELECT format('stale write: %s wrote to %s in epoch %s', "
+            "  string_agg(node, ' and ' ORDER BY node), region, epoch), count(*) "
+            "FROM drill.writers GROUP BY region, epoch")) {
+    if (writers > 1) findings.push_back(finding);
+  }
   return findings;
+}
+
+std::map<std::string, int64_t> DatabaseBreakpoints::Renewals() {
+  return Read("SELECT name, renewals FROM cluster_nodes ORDER BY id");
+}
+
+std::map<std::string, int64_t> DatabaseBreakpoints::Read(const char* sql) {
+  std::map<std::string, int64_t> found;
+  const auto read = [&] {
+    found.clear();
+    for (pg::Rows rows = database_.Query(sql); rows.Next();)
+      found[std::string(rows.Bytes(0))] = rows.Get(1);
+    return absl::OkStatus();
+  };
+  // The connection may have been lost with a restart, and is made again on the next try.
+  Await("the database answers",
+        [&] { return database_.Transact(pg::Connection::Kind::kRead, read).ok(); });
+  return found;
 }
 
 }  // namespace umwelt::load

@@ -2,6 +2,8 @@
 // step, and note who writes to each shard, so that the binary under test needs no hooks.
 #pragma once
 
+#include <cstdint>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -32,8 +34,13 @@ class DatabaseBreakpoints {
 
   // Reports each epoch of a shard in which more than one node has written.
   std::vector<std::string> StaleWrites();
+  // How often each node has renewed its lease.
+  std::map<std::string, int64_t> Renewals();
 
  private:
+  // Each row's text and number. It waits for the database to answer.
+  std::map<std::string, int64_t> Read(const char* sql);
+
   pg::Connection database_;
 };
 

@@ -120,6 +120,7 @@ void StrikeEconomy(EconomyDrill& drill, LocalCluster& cluster) {
   drill.Run("PostgreSQL crashed", [&] {
     cluster.postgres().Crash();
     cluster.postgres().Start();
+    cluster.AwaitRecovery();
   });
   drill.Run("rolling restart", [&] { cluster.Roll(); });
   drill.Run("reload", [&] {
@@ -130,6 +131,17 @@ void StrikeEconomy(EconomyDrill& drill, LocalCluster& cluster) {
   drill.Run("the standby promoted", [&] {
     cluster.postgres().Kill();
     cluster.standby().Promote();
+    cluster.AwaitRecovery();
+  });
+  drill.Run("the database back to before the promotion", [&] {
+    cluster.standby().Kill();
+    cluster.postgres().Start();
+    cluster.postgres().WaitForStandbys(false);
+    for (int number = 0; number < LocalCluster::kNodes; ++number) {
+      const LocalNode& node = cluster.node(number);
+      Await(node.name + " notices",
+            [&] { return node.Metric("umwelt_store_rollbacks_total") > 0; });
+    }
   });
 }
 

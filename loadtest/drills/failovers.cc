@@ -36,7 +36,7 @@ void PromoteAfter(Drill& drill, LocalCluster& cluster, Seconds least_delay) {
   drill.bots().RestartWaits();
   cluster.standby().Promote();
   drill.AwaitKeepers();
-  cluster.AwaitSpread(LocalCluster::kNodes);
+  cluster.AwaitRecovery();
   RequireNoEviction(cluster);
   RequireNoRollback(cluster);
 }
@@ -112,7 +112,7 @@ void StandbyAway(Drill& drill, LocalCluster& cluster) {
             "a change was acknowledged that only the primary has");
     remedy();
     drill.AwaitKeepers();
-    cluster.AwaitSpread(LocalCluster::kNodes);
+    cluster.AwaitRecovery();
     RequireNoRollback(cluster);
   };
   drill.Run({"the synchronous standby away for 10 s"},
@@ -127,7 +127,7 @@ void SilentFirstHost(Drill& drill, LocalCluster& cluster) {
     cluster.postgres().Freeze();
     cluster.standby().Promote();
     drill.AwaitKeepers();
-    cluster.AwaitSpread(LocalCluster::kNodes);
+    cluster.AwaitRecovery();
   });
   // The old primary takes writes, but is out of date. The checks read the second host.
   cluster.postgres().Thaw();
@@ -135,7 +135,7 @@ void SilentFirstHost(Drill& drill, LocalCluster& cluster) {
   drill.Run({"the first host back, and the second restarted"}, [&] {
     cluster.standby().Restart();
     drill.AwaitKeepers();
-    cluster.AwaitSpread(LocalCluster::kNodes);
+    cluster.AwaitRecovery();
   });
   RequireNoRollback(cluster);
 }

@@ -94,7 +94,7 @@ void Outage(Drill& drill, LocalCluster& cluster, const std::string& name,
   drill.Run({name}, [&] {
     outage();
     drill.AwaitKeepers();
-    cluster.AwaitSpread(LocalCluster::kNodes);
+    cluster.AwaitRecovery();
     RequireNoEviction(cluster);
   });
 }

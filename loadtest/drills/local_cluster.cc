@@ -70,6 +70,17 @@ std::string LocalCluster::Logs() {
   return logs;
 }
 
+void LocalCluster::AwaitRecovery() {
+  auto before = breakpoints_->Renewals();
+  Await("each node renews its lease", [&] {
+    auto now = breakpoints_->Renewals();
+    // The second shows that it has had the answer to the first.
+    return std::ranges::all_of(
+        nodes_, [&](const LocalNode& node) { return now[node.name] >= before[node.name] + 2; });
+  });
+  AwaitSpread(kNodes);
+}
+
 void LocalCluster::Start(LocalNode& node) {
   const std::string direct = fmt::format("127.0.0.1:{}", postgres_.port());
   const std::string store = absl::StrReplaceAll(store_, {{direct, node.to_database.address()}});

@@ -59,6 +59,9 @@ class LocalCluster : public Deployment {
 
   void Start(LocalNode& node);
   void Stop(LocalNode& node, int signal);
+  // After the database has been away. Until a node has renewed its lease, that may yet lapse, even
+  // though the node is ready and commits.
+  void AwaitRecovery();
   // Whether its health check lets players through to it.
   bool IsUp(const LocalNode& node);
   // Returns once the shard runs there.
