@@ -58,6 +58,8 @@ void Bot::EndPlay() {
 Span Bot::Play(Socket& socket) {
   v1::PlayRequest hello;
   hello.mutable_hello()->set_token(name_);
+  // With nothing to resume, it is as a client that has just been started.
+  if (!unanswered_.empty()) hello.set_acknowledge(commands_.answered_through());
   socket.Send(hello.SerializeAsString());
   Span silent_at = scheduler_.now() + kMaxSilence;
   for (Span next_turn{}; scheduler_.now() < silent_at;) {

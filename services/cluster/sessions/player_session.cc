@@ -23,8 +23,9 @@ PlayerSession::PlayerSession(EntityId character, PerceptOptions percepts, uint64
       router_(router),
       channels_(channels),
       writer_(writer),
-      stream_(std::move(stream)), acknowledged_(acknowledged) {
- answered_.set_last_id(acknowledged);
+      stream_(std::move(stream)),
+      acknowledged_(acknowledged) {
+  answered_.set_last_id(acknowledged);
 }
 
 bool PlayerSession::open() const {

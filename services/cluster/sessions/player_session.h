@@ -29,8 +29,9 @@ class PlayerSession final : public Session,
   // Much longer than a takeover. After this, the client may reconnect to another node.
   static constexpr Millis kMaxWait = std::chrono::seconds(15);
 
-  PlayerSession(EntityId character, PerceptOptions percepts, uint64_t acknowledged, std::shared_ptr<PlayerStream> stream,
-                ShardRouter& router, ChannelHub& channels, Writer& writer);
+  PlayerSession(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
+                std::shared_ptr<PlayerStream> stream, ShardRouter& router, ChannelHub& channels,
+                Writer& writer);
 
   EntityId character() const { return character_; }
   bool open() const;

@@ -63,7 +63,8 @@ class WorldService {
 
   // Takes a character from whichever stream has it, or from where it is parked. The client has
   // the results up to `acknowledged`, so those ids are not used again, even if a crash lost them.
-  virtual std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
+  virtual std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts,
+                                        uint64_t acknowledged,
                                         std::shared_ptr<PlayerStream> stream) = 0;
 
   // Runs an operator's command, which is known by the type of its request, on whichever nodes it
