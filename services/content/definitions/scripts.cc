@@ -79,7 +79,7 @@ void WorldScripts::ReadFiles(const FolderListing& listing, v1::World& world) {
       continue;
     }
     has_errors_ = true;
-    problems_.Add({path.native()}, "this script is not run, because it is not under scripts/",
+    problems_.Add({path.native(), 1}, "this script is not run, because it is not under scripts/",
                   fmt::format("Move it into {}. If it is no part of the world, move it out, or "
                               "begin its name or its folder's with a dot.",
                               (folder_ / "scripts").native()));
