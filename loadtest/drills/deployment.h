@@ -1,6 +1,8 @@
 // A cluster to run drills against, as its operator sees it. Failures are thrown.
 #pragma once
 
+#include <functional>
+#include <iostream>
 #include <string>
 #include <vector>
 
@@ -51,5 +53,17 @@ class Deployment {
     return OrThrow(admin().Call<v1::IssueTokenResponse>("IssueToken", request));
   }
 };
+
+// Whether every check of `drill` held. If not, it prints the failure and the logs.
+inline bool Holds(Deployment& deployment, unsigned seed, const std::function<void()>& drill) {
+  try {
+    drill();
+    return true;
+  } catch (const std::exception& failure) {
+    std::cout << fmt::format("{}\n(with --seed={})\n", failure.what(), seed) << std::flush;
+    std::cerr << deployment.Logs();
+    return false;
+  }
+}
 
 }  // namespace umwelt::load

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <csignal>
 #include <functional>
-#include <iostream>
 #include <memory>
 #include <thread>
 #include <vector>
@@ -56,11 +55,6 @@ class EconomyDrill {
     Require(findings.empty(), fmt::to_string(fmt::join(findings, "\n")));
   }
 
- private:
-  void Play(uint64_t commands) {
-    for (const TraderBot& bot : bots_.All()) bots_.Play(bot.number, commands);
-  }
-
   void AwaitDeals() const {
     for (const TraderBot& before : bots_.All()) {
       Await("the " + before.name() + " can deal", [&] {
@@ -68,6 +62,11 @@ class EconomyDrill {
                before.history.successes + kDealsAroundFault;
       });
     }
+  }
+
+ private:
+  void Play(uint64_t commands) {
+    for (const TraderBot& bot : bots_.All()) bots_.Play(bot.number, commands);
   }
 
   std::vector<std::string> Check() {
@@ -133,32 +132,36 @@ void StrikeEconomy(EconomyDrill& drill, LocalCluster& cluster) {
     cluster.standby().Promote();
     cluster.AwaitRecovery();
   });
-  drill.Run("the database back to before the promotion", [&] {
-    cluster.standby().Kill();
-    cluster.postgres().Start();
+}
+
+void TakeEconomyBack(EconomyDrill& drill, LocalCluster& cluster) {
+  drill.Run("failover to a standby that lags", [&] {
     cluster.postgres().WaitForStandbys(false);
-    for (int number = 0; number < LocalCluster::kNodes; ++number) {
-      const LocalNode& node = cluster.node(number);
-      Await(node.name + " notices",
-            [&] { return node.Metric("umwelt_store_rollbacks_total") > 0; });
-    }
+    cluster.standby().Stop();
+    drill.AwaitDeals();
+    cluster.postgres().Crash();
+    cluster.standby().Start();
+    cluster.standby().Promote();
+    cluster.AwaitRollback();
+  });
+}
+
+// A cluster has one standby to promote, so each part has a cluster of its own.
+bool RunEconomyPart(void (*part)(EconomyDrill&, LocalCluster&), unsigned seed,
+                    DrillReport& report) {
+  LocalCluster cluster(/*with_standby=*/true,
+                       {"loadtest/simulator/world", "loadtest/simulator/economy"});
+  return Holds(cluster, seed, [&] {
+    EconomyDrill drill(cluster, seed, report);
+    part(drill, cluster);
   });
 }
 
 }  // namespace
 
 bool DrillEconomy(unsigned seed, DrillReport& report) {
-  LocalCluster cluster(/*with_standby=*/true,
-                       {"loadtest/simulator/world", "loadtest/simulator/economy"});
-  try {
-    EconomyDrill drill(cluster, seed, report);
-    StrikeEconomy(drill, cluster);
-    return true;
-  } catch (const std::exception& failure) {
-    std::cout << fmt::format("{}\n(with --seed={})\n", failure.what(), seed) << std::flush;
-    std::cerr << cluster.Logs();
-    return false;
-  }
+  return RunEconomyPart(StrikeEconomy, seed, report) &&
+         RunEconomyPart(TakeEconomyBack, seed, report);
 }
 
 }  // namespace umwelt::load

@@ -15,11 +15,9 @@ constexpr Seconds kTimeToGiveUp(4);
 // Long enough for the nodes to give up on their commits, and to try them again.
 constexpr std::chrono::seconds kStandbyOutage(10);
 
-double RollbacksOf(const LocalNode& node) { return node.Metric("umwelt_store_rollbacks_total"); }
-
 void RequireNoRollback(LocalCluster& cluster) {
   for (int node = 0; node < LocalCluster::kNodes; ++node) {
-    Require(RollbacksOf(cluster.node(node)) == 0,
+    Require(cluster.node(node).Rollbacks() == 0,
             cluster.node(node).name + " found commits missing");
   }
 }
@@ -61,10 +59,7 @@ void DatabaseGoingBack(Drill& drill, LocalCluster& cluster) {
     cluster.standby().Start();
     cluster.standby().Promote();
 
-    for (int node = 0; node < LocalCluster::kNodes; ++node) {
-      Await(cluster.node(node).name + " notices",
-            [&] { return RollbacksOf(cluster.node(node)) > 0; });
-    }
+    cluster.AwaitRollback();
     for (const TraderBot& bot : earlier) {
       drill.AwaitBot(bot.number, "loses its session",
                      [](const TraderBot& now) { return !now.history.interruptions.empty(); });
@@ -76,7 +71,7 @@ void DatabaseGoingBack(Drill& drill, LocalCluster& cluster) {
     RemoveAccount(cluster, "latecomer");
   });
   for (int node = 0; node < LocalCluster::kNodes; ++node) {
-    Require(RollbacksOf(cluster.node(node)) == 1,
+    Require(cluster.node(node).Rollbacks() == 1,
             cluster.node(node).name + " loaded again more than once");
   }
 }

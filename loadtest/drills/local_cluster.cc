@@ -81,6 +81,11 @@ void LocalCluster::AwaitRecovery() {
   AwaitSpread(kNodes);
 }
 
+void LocalCluster::AwaitRollback() {
+  for (const LocalNode& node : nodes_)
+    Await(node.name + " notices", [&] { return node.Rollbacks() > 0; });
+}
+
 void LocalCluster::Start(LocalNode& node) {
   const std::string direct = fmt::format("127.0.0.1:{}", postgres_.port());
   const std::string store = absl::StrReplaceAll(store_, {{direct, node.to_database.address()}});

@@ -33,6 +33,7 @@ struct LocalNode {
   double Metric(const std::string& series) const {
     return MetricIn(HttpGet(process->ports.http_listen(), "/metrics").body, series);
   }
+  double Rollbacks() const { return Metric("umwelt_store_rollbacks_total"); }
 };
 
 class LocalCluster : public Deployment {
@@ -62,6 +63,8 @@ class LocalCluster : public Deployment {
   // After the database has been away. Until a node has renewed its lease, that may yet lapse, even
   // though the node is ready and commits.
   void AwaitRecovery();
+  // Until each node has noticed that the database has gone back.
+  void AwaitRollback();
   // Whether its health check lets players through to it.
   bool IsUp(const LocalNode& node);
   // Returns once the shard runs there.

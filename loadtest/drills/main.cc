@@ -17,36 +17,51 @@ namespace {
 // The exit status that ctest and automake take for a skipped test.
 constexpr int kSkipped = 77;
 
+// Returns whether every check held.
+using RunDrill = bool(unsigned seed, DrillReport& report);
+
 struct NamedDrill {
   std::string_view name;
-  // Null for the one that does not use the trade ring.
-  void (*run)(Drill&, LocalCluster&);
+  RunDrill* run;
   bool by_default = true;
-  bool with_standby = false;
 };
 
+constexpr bool kWithStandby = true;
+
+template <void (*kFaults)(Drill&, LocalCluster&), bool kStandby = false>
+bool OnRing(unsigned seed, DrillReport& report) {
+  LocalCluster cluster(kStandby);
+  return Holds(cluster, seed, [&] {
+    Drill drill(cluster, seed, report);
+    kFaults(drill, cluster);
+  });
+}
+
+void ScalingLocally(Drill& drill, LocalCluster& /*cluster*/) { Scaling(drill); }
+void KickingLocally(Drill& drill, LocalCluster& /*cluster*/) { Kicking(drill); }
+
 constexpr auto kDrills = std::to_array<NamedDrill>({
-    {"scale", [](Drill& drill, LocalCluster&) { Scaling(drill); }},
-    {"kill", Killing},
-    {"crossings", KillingInEveryCrossing},
-    {"one-crossing", KillingInOneCrossing, false},
-    {"freeze", Freezing},
-    {"stall", Stalling},
-    {"overload", Overloading},
-    {"cut-peers", CuttingOffFromPeers},
-    {"cut-database", CuttingOffFromDatabase},
-    {"restart-database", RestartingDatabase},
-    {"database-away", DatabaseAway},
-    {.name = "kill-primary", .run = KillingPrimary, .with_standby = true},
-    {.name = "lose-primary", .run = LosingPrimarysHost, .with_standby = true},
-    {.name = "standby-away", .run = StandbyAway, .with_standby = true},
-    {.name = "database-back", .run = DatabaseGoingBack, .with_standby = true},
-    {.name = "silent-host", .run = SilentFirstHost, .with_standby = true},
-    {"reload", Reloading},
-    {"reload-failures", FailingInEveryReload},
-    {"economy", nullptr},
-    {"one-reload-failure", KillingInOneReload, false},
-    {"kick", [](Drill& drill, LocalCluster&) { Kicking(drill); }, false},
+    {"scale", OnRing<ScalingLocally>},
+    {"kill", OnRing<Killing>},
+    {"crossings", OnRing<KillingInEveryCrossing>},
+    {"one-crossing", OnRing<KillingInOneCrossing>, false},
+    {"freeze", OnRing<Freezing>},
+    {"stall", OnRing<Stalling>},
+    {"overload", OnRing<Overloading>},
+    {"cut-peers", OnRing<CuttingOffFromPeers>},
+    {"cut-database", OnRing<CuttingOffFromDatabase>},
+    {"restart-database", OnRing<RestartingDatabase>},
+    {"database-away", OnRing<DatabaseAway>},
+    {"kill-primary", OnRing<KillingPrimary, kWithStandby>},
+    {"lose-primary", OnRing<LosingPrimarysHost, kWithStandby>},
+    {"standby-away", OnRing<StandbyAway, kWithStandby>},
+    {"database-back", OnRing<DatabaseGoingBack, kWithStandby>},
+    {"silent-host", OnRing<SilentFirstHost, kWithStandby>},
+    {"reload", OnRing<Reloading>},
+    {"reload-failures", OnRing<FailingInEveryReload>},
+    {"economy", DrillEconomy},
+    {"one-reload-failure", OnRing<KillingInOneReload>, false},
+    {"kick", OnRing<KickingLocally>, false},
 });
 
 int Usage(std::ostream& out, int status) {
@@ -60,30 +75,17 @@ int Usage(std::ostream& out, int status) {
   return status;
 }
 
-// Returns whether every check held. If not, it prints the failure and the logs.
-bool RunDrill(Deployment& deployment, unsigned seed, DrillReport& report,
-              const std::function<void(Drill&)>& run) {
-  try {
-    Drill drill(deployment, seed, report);
-    run(drill);
-    return true;
-  } catch (const std::exception& failure) {
-    std::cout << fmt::format("{}\n(with --seed={})\n", failure.what(), seed) << std::flush;
-    std::cerr << deployment.Logs();
-    return false;
-  }
-}
-
 int Main(const Words& arguments) {
   unsigned seed = std::random_device()();
   if (!arguments.empty() && arguments.front() == "--compose") {
     ComposeProject project({arguments.begin() + 1, arguments.end()});
     DrillReport report;
-    const auto run = [](Drill& drill) {
+    const auto run = [&] {
+      Drill drill(project, seed, report);
       Scaling(drill);
       Kicking(drill);
     };
-    return RunDrill(project, seed, report, run) ? 0 : 1;
+    return Holds(project, seed, run) ? 0 : 1;
   }
 
   int runs = 1;
@@ -115,15 +117,7 @@ int Main(const Words& arguments) {
   DrillReport report;
   bool held = true;
   for (const NamedDrill& named : chosen) {
-    for (int run = 0; run < runs; ++run) {
-      if (named.run == nullptr) {
-        held &= DrillEconomy(seed + run, report);
-        continue;
-      }
-      LocalCluster cluster(named.with_standby);
-      held &=
-          RunDrill(cluster, seed + run, report, [&](Drill& drill) { named.run(drill, cluster); });
-    }
+    for (int run = 0; run < runs; ++run) held &= named.run(seed + run, report);
   }
   if (runs > 1) report.PrintRanges();
   return held && (!timed || report.MetBindingGoals()) ? 0 : 1;
