@@ -22,6 +22,7 @@
 #include "services/content/mind/conditions.h"
 #include "services/content/mind/mentality.h"
 #include "services/content/mind/topics.h"
+#include "services/content/pictures.h"
 #include "services/content/places.h"
 #include "services/content/playable.h"
 #include "services/content/population.h"
@@ -331,6 +332,7 @@ LoadedWorld CompileWorld(const std::filesystem::path& folder, const FolderListin
   const WorldScripts scripts(folder, listing, loaded.world, problems);
   WorldReader reader(loaded.world, scripts, listing, problems);
   if (!files.empty()) reader.Read(folder, files);
+  ReadPictures(folder, listing.pictures, loaded.world, problems);
   loaded.written_kinds = reader.CountWrittenKinds();
   loaded.problems = problems.List();
   return loaded;

@@ -1,3 +1,17 @@
 umwelt_library(umwelt_gateway
   FOLDERS services/gateway ./accounts ./admin ./play
-  USES umwelt_rpc umwelt_store ${GRPC_REFLECTION})
+          services/gateway/web
+  USES umwelt_http umwelt_rpc umwelt_store ${GRPC_REFLECTION})
+
+# The binary carries the page. It is a unit of its own, so a change to it rebuilds nothing else.
+set(page ${PROJECT_BINARY_DIR}/page)
+set(names index.html page.css page.js)
+list(TRANSFORM names PREPEND ${page}/ OUTPUT_VARIABLE files)
+add_custom_command(
+  OUTPUT page_files.cc
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${page} "-DNAMES=${names}" -DOUT=page_files.cc
+    -P ${CMAKE_CURRENT_SOURCE_DIR}/web/embed_page.cmake
+  DEPENDS umwelt_page ${files} web/embed_page.cmake
+  COMMENT "Embedding the page"
+  VERBATIM)
+target_sources(umwelt_gateway PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_files.cc)

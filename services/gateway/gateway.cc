@@ -15,6 +15,7 @@
 #include "services/gateway/grpc_port.h"
 #include "services/gateway/play/game_service.h"
 #include "services/gateway/play/poller.h"
+#include "services/gateway/web/web_port.h"
 #include "services/net/connection_tracker.h"
 #include "services/net/socket.h"
 #include "services/net/trusted_proxies.h"
@@ -37,17 +38,18 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
   return CheckAdminToken(options.admin_token);
 }
 
-class GrpcGateway final : public Gateway {
+class NodeGateway final : public Gateway {
  public:
-  GrpcGateway(GatewayOptions options, TrustedProxies proxies, WorldService& world_service,
+  NodeGateway(GatewayOptions options, TrustedProxies proxies, WorldService& world_service,
               Writer& writer, Meter& meter, ReloadFiles reload)
       : options_(std::move(options)),
         proxies_(std::move(proxies)),
         game_connections_("game", options_.anonymous_connections, proxies_, meter),
         admin_connections_("admin", PrivatePortLimits(), proxies_, meter),
         accounts_(options_, world_service, writer),
-        game_service_(world_service, accounts_, proxies_),
+        game_service_(world_service, accounts_),
         play_{.options = options_,
+ .proxies = proxies_,
               .world_service = world_service,
               .meter = meter,
               .accounts = accounts_,
@@ -58,7 +60,7 @@ class GrpcGateway final : public Gateway {
         admin_(admin_service_, admin_connections_, proxies_, options_, meter, healthy_) {
     AddAdminMethods(admin_service_, world_service, writer, accounts_, std::move(reload));
   }
-  ~GrpcGateway() override {
+  ~NodeGateway() override {
     if (opened_) Stop();
   }
 
@@ -72,12 +74,21 @@ class GrpcGateway final : public Gateway {
     status = game_.Open(options_.listen, credentials, kGamePortReserve);
     if (!status.ok()) return status;
     for (const auto& poller : pollers_) poller->Start(game_.health());
-    serving_ = opened_ = true;
+    opened_ = true;
+    if (options_.web_listen) {
+      auto web = WebPort::Open(play_);
+      if (!web.ok()) return web.status();
+      web_ = *std::move(web);
+    }
+    serving_ = true;
     return status;
   }
 
   Address address() const override { return game_.address(); }
   Address admin_address() const override { return admin_.address(); }
+  std::optional<Address> web_address() const override {
+    return web_ ? std::optional(web_->address()) : std::nullopt;
+  }
   void SetServing(bool serving) override { serving_ = serving; }
 
   absl::Status Readiness() const override {
@@ -92,7 +103,10 @@ class GrpcGateway final : public Gateway {
       accounts_.Stop();
       const Instant deadline = SteadyClock::now() + options_.stop_drain;
       for (const auto& poller : pollers_) poller->Drain(deadline);
+      if (web_) web_->Drain(deadline);
       for (const auto& poller : pollers_) poller->AwaitDrained(deadline + options_.stop_grace);
+      if (web_) web_->AwaitDrained(deadline + options_.stop_grace);
+      if (web_) web_->Close();
       game_.Close();
       admin_.Close();
       for (const auto& poller : pollers_) poller->Stop();
@@ -100,12 +114,9 @@ class GrpcGateway final : public Gateway {
   }
 
  private:
-  absl::Status AuthorizeOperator(const grpc::ServerContext& call) {
-    const auto [header, end] = call.client_metadata().equal_range("authorization");
-    const grpc::string_ref value = header == end ? grpc::string_ref("") : header->second;
-    absl::Status status =
-        AuthorizeAdmin({value.data(), value.size()}, options_.admin_token, call.peer());
-    if (status.ok()) admin_connections_.PinPermanently(call.peer());
+  absl::Status AuthorizeOperator(const Caller& caller, std::string_view /*method*/) {
+    absl::Status status = AuthorizeAdmin(caller.authorization, options_.admin_token, caller.peer);
+    if (status.ok()) admin_connections_.PinPermanently(caller.peer);
     return status;
   }
 
@@ -117,7 +128,7 @@ class GrpcGateway final : public Gateway {
   GameService game_service_;
   Service admin_service_{
       "umwelt.v1.Admin", Service::Mode::kBlocking,
-      [this](const grpc::ServerContext& call) { return AuthorizeOperator(call); }};
+      std::bind_front(&NodeGateway::AuthorizeOperator, this)};
   PlayContext play_;
   bool opened_ = false;
   std::atomic<bool> serving_ = false;
@@ -126,6 +137,7 @@ class GrpcGateway final : public Gateway {
   std::vector<std::unique_ptr<Poller>> pollers_;
   GrpcPort game_;
   GrpcPort admin_;
+  std::unique_ptr<WebPort> web_;
   std::once_flag stopped_;
 };
 
@@ -144,7 +156,7 @@ absl::StatusOr<std::unique_ptr<Gateway>> Gateway::Start(GatewayOptions options,
   const auto credentials = LoadCredentials(options.tls_cert, options.tls_key);
   if (!credentials.ok()) return credentials.status();
 
-  auto gateway = std::make_unique<GrpcGateway>(std::move(options), *std::move(proxies),
+  auto gateway = std::make_unique<NodeGateway>(std::move(options), *std::move(proxies),
                                                world_service, writer, meter, std::move(reload));
   if (absl::Status status = gateway->Open(*credentials); !status.ok()) return status;
   return std::unique_ptr<Gateway>(std::move(gateway));

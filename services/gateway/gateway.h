@@ -1,7 +1,8 @@
-// A node's two gRPC ports: the Game service for players, and the Admin service for operators.
+// A node's ports for clients: the Game service over gRPC and on the web, and the Admin service.
 #pragma once
 
 #include <memory>
+#include <optional>
 
 #include <absl/status/statusor.h>
 
@@ -18,7 +19,7 @@ absl::Status ProbePort(const Address& address);
 
 class Gateway {
  public:
-  // Listens on both ports. The references must stay valid until Stop has returned.
+  // Listens on each port. The references must stay valid until Stop has returned.
   static absl::StatusOr<std::unique_ptr<Gateway>> Start(GatewayOptions options,
                                                         WorldService& world_service, Writer& writer,
                                                         Meter& meter, ReloadFiles reload = {});
@@ -28,11 +29,12 @@ class Gateway {
   // With the ports that were bound.
   virtual Address address() const = 0;
   virtual Address admin_address() const = 0;
+  virtual std::optional<Address> web_address() const = 0;
 
   // An error if another player would be refused: the node is full, or out of descriptors.
   virtual absl::Status Readiness() const = 0;
 
-  // gRPC health checks answer SERVING, on both ports, while this is true and Readiness is OK. It is
+  // gRPC health checks answer SERVING, on both gRPC ports, while this is true and Readiness is OK. It is
   // true at the start.
   virtual void SetServing(bool serving) = 0;
 

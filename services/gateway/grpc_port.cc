@@ -82,7 +82,7 @@ GrpcPort::~GrpcPort() {
 absl::Status GrpcPort::Open(const Address& address,
                             const std::shared_ptr<grpc::ServerCredentials>& credentials,
                             int reserve) {
-  auto acceptor = Acceptor::Start({address, credentials, reserve, kPingTimeout}, *builder_, server_,
+  auto acceptor = StartGrpcServer({address, credentials, {reserve, kPingTimeout}}, *builder_, server_,
                                   connections_, meter_);
   if (!acceptor.ok()) return acceptor.status();
   acceptor_ = *std::move(acceptor);

@@ -13,8 +13,8 @@
 #include "services/net/address.h"
 #include "services/net/connection_tracker.h"
 #include "services/net/trusted_proxies.h"
-#include "services/rpc/acceptor.h"
 #include "services/rpc/call_limiter.h"
+#include "services/rpc/grpc_server.h"
 #include "services/rpc/service.h"
 #include "services/system/ticker.h"
 

@@ -1,21 +1,16 @@
 #include "services/http/http_server.h"
 
-#include <unistd.h>
-
 #include <algorithm>
-#include <cerrno>
 #include <exception>
 #include <list>
 #include <map>
 #include <ranges>
-#include <system_error>
 #include <thread>
 #include <utility>
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/post.hpp>
-#include <boost/asio/ssl/context.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <boost/asio/thread_pool.hpp>
 #include <fmt/format.h>
@@ -29,28 +24,6 @@ namespace {
 
 constexpr std::chrono::milliseconds kAcceptRetryDelay(100);
 constexpr const char* kPrometheusText = "text/plain; version=0.0.4; charset=utf-8";
-
-// Null for plain HTTP.
-absl::StatusOr<std::unique_ptr<asio::ssl::context>> LoadTls(const HttpOptions& options) {
-  if (options.tls_cert.empty() != options.tls_key.empty()) {
-    return absl::InvalidArgumentError("TLS needs both a certificate and its key");
-  }
-  if (options.tls_cert.empty()) return nullptr;
-  for (const std::string& file : {options.tls_cert, options.tls_key}) {
-    if (access(file.c_str(), R_OK) == 0) continue;
-    return absl::InvalidArgumentError(
-        fmt::format("cannot read {}: {}", file, std::generic_category().message(errno)));
-  }
-  using Context = asio::ssl::context;
-  auto tls = std::make_unique<Context>(Context::tls_server);
-  tls->set_options(Context::no_tlsv1 | Context::no_tlsv1_1);
-  SocketError error;
-  tls->use_certificate_chain_file(options.tls_cert, error);
-  if (!error) tls->use_private_key_file(options.tls_key, Context::pem, error);
-  if (!error && SSL_CTX_check_private_key(tls->native_handle()) == 1) return tls;
-  return absl::InvalidArgumentError(fmt::format("{} and {} are not a PEM certificate and its key",
-                                                options.tls_cert, options.tls_key));
-}
 
 // A handler that may block, with threads of its own so that it delays no other.
 struct HttpRoute {
@@ -77,7 +50,7 @@ class AsioHttpServer final : public HttpServer {
  public:
   // The routes that anybody can make slow may each hold a quarter of the connections, so there is
   // always room for a health check.
-  AsioHttpServer(HttpOptions options, std::unique_ptr<asio::ssl::context> tls, HttpSite metrics,
+  AsioHttpServer(HttpOptions options, std::shared_ptr<TlsContext> tls, HttpSite metrics,
                  HttpSite readiness, HttpSite site)
       : options_(std::move(options)),
         tls_(std::move(tls)),
@@ -116,7 +89,7 @@ class AsioHttpServer final : public HttpServer {
   using ConnectionPtr = std::shared_ptr<HttpConnection>;
 
   void Accept(Tcp::acceptor& acceptor) {
-    acceptor.async_accept([this, &acceptor](SocketError error, Tcp::socket socket) {
+    acceptor.async_accept(io_, [this, &acceptor](SocketError error, TcpSocket socket) {
       if (!std::exchange(accept_failing_, error.failed()) && accept_failing_) {
         log::Warning("http port cannot accept", {{"cause", error.message()}});
       }
@@ -130,22 +103,21 @@ class AsioHttpServer final : public HttpServer {
     });
   }
 
-  void AddConnection(Tcp::socket socket) {
+  void AddConnection(TcpSocket socket) {
     const auto connection =
-        std::make_shared<HttpConnection>(std::move(socket), tls_.get(), options_,
+        HttpConnection::Start(std::move(socket), tls_.get(), {options_.request_timeout, options_.response_timeout},
                                          [this](const ConnectionPtr& from, HttpRequest request) {
                                            Dispatch(from, std::move(request));
                                          });
     connections_.remove_if([](const ConnectionPtr& each) { return each->closed(); });
     connections_.push_back(connection);
-    connection->Start();
     if (connections_.size() > options_.max_connections) ShedConnection();
   }
 
   // Refusing new connections would let slow clients shut out a health check. So this closes the
   // oldest connection that waits for its client, of the address that has the most of those.
   void ShedConnection() {
-    std::map<asio::ip::address, int> waiting;
+    std::map<std::string, int> waiting;
     for (const ConnectionPtr& each : connections_)
       waiting[each->peer()] += each->handling() ? 0 : 1;
     const auto waiting_at_address = [&](const ConnectionPtr& each) {
@@ -169,6 +141,9 @@ class AsioHttpServer final : public HttpServer {
   }
 
   void Dispatch(const ConnectionPtr& connection, HttpRequest request) {
+    if (request.method != "GET" && request.method != "HEAD") {
+      return connection->Respond({.status = 405, .headers = {{"Allow", "GET, HEAD"}}});
+    }
     if (request.path == "/healthz") return connection->Respond({200, kPlainText, "ok\n"});
     HttpRoute& route = request.path == "/readyz"    ? readiness_
                        : request.path == "/metrics" ? metrics_
@@ -191,7 +166,7 @@ class AsioHttpServer final : public HttpServer {
   }
 
   const HttpOptions options_;
-  const std::unique_ptr<asio::ssl::context> tls_;
+  const std::shared_ptr<TlsContext> tls_;
   // Must outlive the routes, whose threads post to it.
   asio::io_context io_;
   HttpRoute metrics_;
@@ -210,7 +185,7 @@ class AsioHttpServer final : public HttpServer {
 absl::StatusOr<std::unique_ptr<HttpServer>> HttpServer::Start(
     const HttpOptions& options, std::function<std::string()> metrics,
     std::function<absl::Status()> readiness, HttpSite site) {
-  auto tls = LoadTls(options);
+  auto tls = LoadTlsContext(options.tls_cert, options.tls_key);
   if (!tls.ok()) return tls.status();
   auto server = std::make_unique<AsioHttpServer>(
       options, *std::move(tls),

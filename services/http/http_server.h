@@ -1,16 +1,15 @@
-// A node's HTTP port: /metrics, /healthz, /readyz, and a site for all other paths.
+// The operators' HTTP port: /metrics, /healthz, /readyz, and a site for all other paths.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <map>
 #include <memory>
 #include <string>
 
 #include <absl/status/statusor.h>
 
+#include "services/http/http_message.h"
 #include "services/net/address.h"
 
 namespace umwelt {
@@ -30,22 +29,7 @@ struct HttpOptions {
   size_t max_unsent_bytes = 64 << 20;
 };
 
-// A GET or a HEAD.
-struct HttpRequest {
-  std::string path;
-  // Decoded.
-  std::multimap<std::string, std::string> query;
-  std::string authorization;
-  std::string peer;
-};
-
-struct HttpResponse {
-  int status = 200;
-  std::string type;
-  std::string body;
-  std::map<std::string, std::string> headers;
-};
-
+// Is given only GET and HEAD.
 using HttpSite = std::function<HttpResponse(const HttpRequest&)>;
 
 // The destructor waits for running handlers, but never for a client.
@@ -53,8 +37,6 @@ class HttpServer {
  public:
   // Threads for the site, which may block. The other paths have their own.
   static constexpr int kThreads = 16;
-  // The request line and the headers. No body is read.
-  static constexpr uint32_t kMaxRequestBytes = 32 << 10;
 
   // The functions are called on the server's threads, several at a time.
   static absl::StatusOr<std::unique_ptr<HttpServer>> Start(const HttpOptions& options,

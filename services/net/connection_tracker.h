@@ -1,4 +1,4 @@
-// The connections to one gRPC port.
+// The connections to a port, or to several that share their limits.
 #pragma once
 
 #include <cstddef>
@@ -53,7 +53,7 @@ class ConnectionTracker {
   EvictionList anonymous_;
 
   std::mutex mutex_;
-  // gRPC does not report closing a connection, so each stays until its descriptor is reused.
+  // Nobody reports closing a connection, so each stays until its descriptor is reused.
   std::unordered_map<int, std::shared_ptr<Connection>> by_fd_;
   std::unordered_map<std::string, std::shared_ptr<Connection>> by_peer_;
 };

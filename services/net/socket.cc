@@ -3,6 +3,7 @@
 #include <arpa/inet.h>
 #include <fcntl.h>
 #include <netdb.h>
+#include <poll.h>
 #include <sys/stat.h>
 
 #include <bit>
@@ -78,6 +79,11 @@ absl::StatusOr<ListeningSockets> ListenOnHost(const std::string& host, const Add
 WeakSocket::WeakSocket(int fd) : fd_(fd), inode_(InodeOf(fd)) {}
 
 bool WeakSocket::IsOpen() const { return InodeOf(fd_) == inode_; }
+
+bool WeakSocket::IsConnected() const {
+  pollfd hang_up{.fd = fd_, .events = POLLRDHUP};
+  return poll(&hang_up, 1, 0) <= 0 && IsOpen();
+}
 
 bool WeakSocket::Shutdown() const {
   // The first check protects unrelated files, since closing a duplicate would drop their locks. The

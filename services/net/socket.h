@@ -1,4 +1,4 @@
-// TCP sockets: those that listen, and those that gRPC has been given.
+// TCP sockets: those that listen, and those that have been handed to a library.
 #pragma once
 
 #include <sys/socket.h>
@@ -20,6 +20,8 @@ class WeakSocket {
   explicit WeakSocket(int fd);
 
   bool IsOpen() const;
+  // Whether it is open, and the other end may still send.
+  bool IsConnected() const;
   // Ends the connection, so that its owner closes it. False if it was closed already.
   bool Shutdown() const;
 

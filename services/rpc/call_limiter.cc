@@ -63,7 +63,7 @@ class BlockingCallInterceptor final : public grpc::experimental::Interceptor {
                step->QueryInterceptionHookPoint(PRE_SEND_STATUS)) {
       // A new ticket, so that a stream that makes progress is never the oldest.
       ticket_.reset();
-      ticket_ = limiter_.Add(call_, OriginOf(call_, proxies_));
+      ticket_ = limiter_.Add(CallerOf(call_, proxies_), call_);
     }
     step->Proceed();
   }
@@ -85,45 +85,62 @@ struct InterceptorFactory final : grpc::experimental::ServerInterceptorFactoryIn
   std::function<grpc::experimental::Interceptor*(grpc::experimental::ServerRpcInfo&)> create;
 };
 
+// Several are joined with commas, as HTTP has it.
+std::string MetadataOf(const grpc::ServerContextBase& call, const char* key) {
+  std::string values;
+  for (auto [line, end] = call.client_metadata().equal_range(key); line != end; ++line) {
+    if (!values.empty()) values += ',';
+    values.append(line->second.data(), line->second.size());
+  }
+  return values;
+}
+
 }  // namespace
 
-std::string OriginOf(const grpc::ServerContextBase& call, const TrustedProxies& proxies) {
-  std::string hops;
-  for (auto [line, end] = call.client_metadata().equal_range(kForwardedFor); line != end; ++line) {
-    if (!hops.empty()) hops += ',';
-    hops.append(line->second.data(), line->second.size());
-  }
-  return proxies.Origin(call.peer(), hops);
+Caller CallerOf(const grpc::ServerContextBase& call, const TrustedProxies& proxies) {
+  const std::string peer = call.peer();
+  return {.origin = proxies.Origin(peer, MetadataOf(call, kForwardedFor)),
+          .peer = peer,
+          .authorization = MetadataOf(call, "authorization")};
 }
 
 bool CameThroughProxy(const grpc::ServerContextBase& call) {
   return call.client_metadata().contains(kForwardedFor);
 }
 
+void EndCall(grpc_call* call, const absl::Status& status) {
+  grpc_call_cancel_with_status(call, static_cast<grpc_status_code>(status.code()),
+                               std::string(status.message()).c_str(), nullptr);
+}
+
 void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout) {
-  const std::string message = fmt::format("no whole request came within {} ms", timeout.count());
-  grpc_call_cancel_with_status(call.c_call(), GRPC_STATUS_DEADLINE_EXCEEDED, message.c_str(),
-                               nullptr);
+  EndCall(call.c_call(), absl::DeadlineExceededError(
+                    fmt::format("no whole request came within {} ms", timeout.count())));
 }
 
 CallLimiter::CallLimiter(const std::string& what, ClientLimits limits,
                          ConnectionTracker& connections, Meter& meter)
-    : refusal_(fmt::format("there are too many {}; try again in a second", what)),
+    : refusal_(absl::ResourceExhaustedError(
+          fmt::format("there are too many {}; try again in a second", what))),
       max_unfinished_(limits.per_address),
       connections_(connections),
       calls_(what, limits, meter, Counter::kCallsShed) {}
 
-std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(grpc::ServerContextBase& call,
-                                                       std::string origin) {
-  std::string peer = call.peer();
-  auto evict = [this, handle = call.c_call(), peer](size_t unfinished) {
-    grpc_call_cancel_with_status(handle, GRPC_STATUS_RESOURCE_EXHAUSTED, refusal_.c_str(), nullptr);
+std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(
+    const Caller& caller, std::function<void(const absl::Status&)> end) {
+  auto evict = [this, end = std::move(end), peer = caller.peer](size_t unfinished) {
+    end(refusal_);
     // Even a cancelled call lasts until its last write is done, so a client that has stopped
     // reading its socket could pile them up.
     if (unfinished > max_unfinished_) connections_.Close(peer);
     return true;
   };
-  return calls_.Add({std::move(origin), std::move(peer), std::move(evict)});
+  return calls_.Add({caller.origin, caller.peer, std::move(evict)});
+}
+
+std::unique_ptr<EvictionList::Ticket> CallLimiter::Add(const Caller& caller,
+                                                       grpc::ServerContextBase& call) {
+  return Add(caller, [handle = call.c_call()](const absl::Status& why) { EndCall(handle, why); });
 }
 
 void CallLimiter::LimitBlockingCalls(grpc::ServerBuilder& builder, const TrustedProxies& proxies,

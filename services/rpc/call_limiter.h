@@ -1,6 +1,7 @@
 // Bounds the calls that are waiting for their clients.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <set>
 #include <string>
@@ -14,13 +15,15 @@
 #include "services/net/connection_tracker.h"
 #include "services/net/eviction_list.h"
 #include "services/net/trusted_proxies.h"
+#include "services/rpc/caller.h"
 
 namespace umwelt {
 
-// See TrustedProxies::Origin.
-std::string OriginOf(const grpc::ServerContextBase& call, const TrustedProxies& proxies);
+Caller CallerOf(const grpc::ServerContextBase& call, const TrustedProxies& proxies);
 bool CameThroughProxy(const grpc::ServerContextBase& call);
 
+// From any thread.
+void EndCall(grpc_call* call, const absl::Status& status);
 // Ends the call with DEADLINE_EXCEEDED, and frees the part of its request that has arrived.
 void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout);
 
@@ -30,9 +33,12 @@ class CallLimiter {
   CallLimiter(const std::string& what, ClientLimits limits, ConnectionTracker& connections,
               Meter& meter);
 
-  // While the ticket lasts, the call may be ended with RESOURCE_EXHAUSTED to make room for others.
-  [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(grpc::ServerContextBase& call,
-                                                          std::string origin);
+  // While the ticket lasts, `end` may be called with RESOURCE_EXHAUSTED, to make room for others. It
+  // is called on any thread, and must neither block nor destroy a ticket.
+  [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(
+      const Caller& caller, std::function<void(const absl::Status&)> end);
+  [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(const Caller& caller,
+                                                          grpc::ServerContextBase& call);
 
   // Adds every blocking call, reflection included, while it waits for a request or for its response
   // to be read. The calls of `polled_services` add themselves. A call's first request must come
@@ -41,7 +47,7 @@ class CallLimiter {
                           Millis request_timeout, std::set<std::string> polled_services);
 
  private:
-  const std::string refusal_;
+  const absl::Status refusal_;
   const size_t max_unfinished_;
   ConnectionTracker& connections_;
   EvictionList calls_;

@@ -11,9 +11,18 @@
 
 #include "actors/rules/language/text.h"
 #include "services/net/throttle.h"
+#include "services/rpc/call_limiter.h"
 #include "services/rpc/port_limits.h"
 
 namespace umwelt {
+namespace {
+
+absl::Status Undecodable(const google::protobuf::MessageLite& request) {
+  return absl::InvalidArgumentError(fmt::format(
+      "the request is not a valid {}, or has text that is not UTF-8", request.GetTypeName()));
+}
+
+}  // namespace
 
 grpc::Status ToGrpc(const absl::Status& status) {
   std::string message(status.message());
@@ -31,21 +40,30 @@ grpc::Status ToGrpc(const absl::Status& status, grpc::ServerContext& call) {
   return ToGrpc(status);
 }
 
-bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message) {
+absl::Status Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& request) {
   const absl::Cleanup clear = [&bytes] { bytes.Clear(); };
   grpc::ProtoBufferReader reader(&bytes);
-  return reader.status().ok() && message.ParseFromZeroCopyStream(&reader);
+  const bool valid = reader.status().ok() && request.ParseFromZeroCopyStream(&reader);
+  return valid ? absl::OkStatus() : Undecodable(request);
 }
 
-grpc::Status Service::Method::Run(grpc::ServerContext& call, grpc::ByteBuffer& bytes,
+absl::Status Decode(std::string_view bytes, google::protobuf::MessageLite& request) {
+  const bool valid = request.ParseFromArray(bytes.data(), static_cast<int>(bytes.size()));
+  return valid ? absl::OkStatus() : Undecodable(request);
+}
+
+absl::Status Service::Method::Run(const Caller& caller, const Decoder& decode,
                                   const Respond& respond) const {
-  const absl::Status allowed = service->authorize_ ? service->authorize_(call) : absl::OkStatus();
-  if (!allowed.ok()) return ToGrpc(allowed);
+  absl::Status status = service->authorize_ ? service->authorize_(caller, name) : absl::OkStatus();
+  if (!status.ok()) return status;
   const std::unique_ptr<Message> request(request_type->New());
-  if (Decode(bytes, *request)) return ToGrpc(handle(*request, call, respond), call);
-  return {grpc::INVALID_ARGUMENT,
-          fmt::format("the request is not a valid {}, or has text that is not UTF-8",
-                      request->GetTypeName())};
+  status = decode(*request);
+  return status.ok() ? handle(*request, caller, respond) : status;
+}
+
+absl::Status Service::Method::Run(const Caller& caller, grpc::ByteBuffer& bytes,
+                                  const Respond& respond) const {
+  return Run(caller, [&bytes](Message& request) { return Decode(bytes, request); }, respond);
 }
 
 // Registers a method as generated code does, which is our only use of grpc::internal. The public
@@ -54,7 +72,7 @@ grpc::Status Service::Method::Run(grpc::ServerContext& call, grpc::ByteBuffer& b
 const Service::Method& Service::Add(const std::string& name, const Message& request_type,
                                     Handler handle, ConcurrencyLimiter* limiter) {
   using grpc::ByteBuffer;
-  added_.push_back({this, static_cast<int>(added_.size()), fmt::format("/{}/{}", name_, name),
+  added_.push_back({this, static_cast<int>(added_.size()), name, fmt::format("/{}/{}", name_, name),
                     &request_type, std::move(handle), limiter});
   const Method& method = added_.back();
   const auto run_blocking = [&method](Service* /*self*/, grpc::ServerContext* call,
@@ -62,9 +80,10 @@ const Service::Method& Service::Add(const std::string& name, const Message& requ
     // Read before authorizing, since a proxy may lose a status that comes before the request.
     ByteBuffer request;
     stream->Read(&request);
-    return method.Run(*call, request, [stream](const Message& response) {
+    const auto respond = [stream](const Message& response) {
       return stream->Write(BufferOf(response.SerializeAsString()));
-    });
+    };
+    return ToGrpc(method.Run(CallerOf(*call, TrustedProxies()), request, respond), *call);
   };
   AddMethod(new grpc::internal::RpcServiceMethod(
       method.path.c_str(), grpc::internal::RpcMethod::BIDI_STREAMING,
@@ -79,11 +98,10 @@ void Service::AddRemaining(const std::function<absl::Status(const Message&, Mess
   auto& types = *google::protobuf::MessageFactory::generated_factory();
   for (int index = 0; index < proto.method_count(); ++index) {
     const google::protobuf::MethodDescriptor& method = *proto.method(index);
-    const std::string path = fmt::format("/{}/{}", name_, method.name());
-    if (std::ranges::count(added_, path, &Method::path) > 0) continue;
+    if (std::ranges::count(added_, method.name(), &Method::name) > 0) continue;
     Add(method.name(), *types.GetPrototype(method.input_type()),
         [handle, response_type = types.GetPrototype(method.output_type())](
-            const Message& request, const auto& /*call*/, const Respond& respond) {
+            const Message& request, const Caller& /*caller*/, const Respond& respond) {
           const std::unique_ptr<Message> response(response_type->New());
           absl::Status status = handle(request, *response);
           if (status.ok()) respond(*response);

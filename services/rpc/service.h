@@ -4,6 +4,7 @@
 #include <deque>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include <absl/status/statusor.h>
@@ -12,6 +13,8 @@
 #include <grpcpp/server_context.h>
 #include <grpcpp/support/async_stream.h>
 #include <grpcpp/support/byte_buffer.h>
+
+#include "services/rpc/caller.h"
 
 namespace umwelt {
 
@@ -22,8 +25,10 @@ grpc::Status ToGrpc(const absl::Status& status);
 // Also adds the trailer that says when to retry, if `status` has a delay.
 grpc::Status ToGrpc(const absl::Status& status, grpc::ServerContext& call);
 
-// Empties `bytes`. False if they are not a valid `message`, or have text that is not UTF-8.
-bool Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& message);
+// INVALID_ARGUMENT if the bytes are not a valid `request`, or have text that is not UTF-8. The first
+// empties `bytes`.
+absl::Status Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& request);
+absl::Status Decode(std::string_view bytes, google::protobuf::MessageLite& request);
 
 inline grpc::ByteBuffer BufferOf(const std::string& bytes) {
   const grpc::Slice slice(bytes);
@@ -37,11 +42,13 @@ class Service : public grpc::Service {
  public:
   using Message = google::protobuf::Message;
   using RawStream = grpc::ServerAsyncReaderWriter<grpc::ByteBuffer, grpc::ByteBuffer>;
+  // Fills in a request, or says what is wrong with it.
+  using Decoder = std::function<absl::Status(Message&)>;
   // Sends a response. False if the client has left.
   using Respond = std::function<bool(const Message&)>;
-  using Handler = std::function<absl::Status(const Message& request, const grpc::ServerContext&,
-                                             const Respond&)>;
-  using Authorizer = std::function<absl::Status(const grpc::ServerContext&)>;
+  using Handler = std::function<absl::Status(const Message& request, const Caller&, const Respond&)>;
+  // `method` is as in "Status".
+  using Authorizer = std::function<absl::Status(const Caller&, std::string_view method)>;
 
   // Who runs the calls: gRPC, with a thread for each, or a Poller.
   enum class Mode { kBlocking, kPolled };
@@ -54,11 +61,13 @@ class Service : public grpc::Service {
       service->RequestAsyncBidiStreaming(index, &call, &stream, &queue, &queue, tag);
     }
     // Authorizes the caller, decodes the request, and calls `handle`, which may block.
-    grpc::Status Run(grpc::ServerContext& call, grpc::ByteBuffer& bytes,
-                     const Respond& respond) const;
+    absl::Status Run(const Caller& caller, const Decoder& decode, const Respond& respond) const;
+    // The same, for a request in protobuf's binary form.
+    absl::Status Run(const Caller& caller, grpc::ByteBuffer& bytes, const Respond& respond) const;
 
     Service* service;
     int index;
+    std::string name;
     std::string path;
     const Message* request_type;
     // Empty for a stream that the poller reads itself.
@@ -78,11 +87,11 @@ class Service : public grpc::Service {
   const Method& Add(const std::string& name, const Message& request_type, Handler handle,
                     ConcurrencyLimiter* limiter = nullptr);
 
-  // `handle` takes (request, call), and returns a StatusOr of the response.
+  // `handle` takes (request, caller), and returns a StatusOr of the response.
   template <typename Request, typename Handle>
   void AddUnary(const char* name, const Handle& handle, ConcurrencyLimiter* limiter = nullptr) {
-    const auto typed = [handle](const Message& request, const auto& call, const Respond& respond) {
-      const auto response = handle(static_cast<const Request&>(request), call);
+    const auto typed = [handle](const Message& request, const Caller& caller, const Respond& respond) {
+      const auto response = handle(static_cast<const Request&>(request), caller);
       if (response.ok()) respond(*response);
       return response.status();
     };
@@ -93,7 +102,7 @@ class Service : public grpc::Service {
   template <typename Request, typename Handle>
   void AddServerStream(const char* name, const Handle& handle) {
     Add(name, Request::default_instance(),
-        [handle](const Message& request, const auto& /*call*/, const Respond& respond) {
+        [handle](const Message& request, const Caller& /*caller*/, const Respond& respond) {
           return handle(static_cast<const Request&>(request), respond);
         });
   }

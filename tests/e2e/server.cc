@@ -49,7 +49,7 @@ Invocation Server::Serve(const Words& flags) const {
       .arguments = arguments,
       .variables = {"XDG_STATE_HOME=" + dir_.path().string(), "UMWELT_STORE=" + store().string(),
                     "UMWELT_LISTEN=127.0.0.1:0", "UMWELT_ADMIN_LISTEN=127.0.0.1:0",
-                    "UMWELT_PEER_LISTEN=127.0.0.1:0", "UMWELT_HTTP_LISTEN=127.0.0.1:0"}};
+                    "UMWELT_PEER_LISTEN=127.0.0.1:0", "UMWELT_HTTP_LISTEN=127.0.0.1:0", "UMWELT_WEB_LISTEN=127.0.0.1:0"}};
 }
 
 void Server::Start(const Invocation& invocation) {

@@ -17,11 +17,11 @@ target_link_options(fuzzer PRIVATE -fsanitize=fuzzer,address,undefined)
 # Only the code that reads an input is instrumented, and only the code that a run spends its time in
 # is optimized. The checks that are left out make the most code, and comparisons are not traced
 # because the mutator knows the words already.
-foreach(library rules content gateway rpc system)
+foreach(library rules content gateway http rpc system)
   target_compile_options(umwelt_${library} PRIVATE -fsanitize=fuzzer-no-link,address,undefined
     -fno-sanitize=alignment,function,null,object-size,pointer-overflow,vptr
     -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp,indirect-calls -g1)
 endforeach()
-foreach(library actors client cluster gateway rpc system store)
+foreach(library actors client cluster gateway http rpc system store)
   target_compile_options(umwelt_${library} PRIVATE -O0)
 endforeach()

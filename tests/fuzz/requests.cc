@@ -2,18 +2,21 @@
 // protobuf's text format, or else its bytes, with C's escapes. Requests do not wait for results,
 // but an empty line lets time pass. When a stream has been closed, the next line resumes.
 //
+// Each input is played over gRPC, and over a WebSocket with each subprotocol.
+//
 // In the text format, a command with no id gets the next, and handle 3 is the third one perceived.
 #include <array>
 #include <cmath>
 #include <limits>
-#include <mutex>
+#include <memory>
 #include <optional>
 #include <span>
 
 #include <absl/strings/escaping.h>
 #include <google/protobuf/text_format.h>
-#include <grpc/grpc.h>
 
+#include "services/gateway/play/play_connection.h"
+#include "services/gateway/web/web_json.h"
 #include "services/rpc/secrets.h"
 #include "tests/fuzz/loopback.h"
 #include "tests/fuzz/mutator.h"
@@ -25,6 +28,8 @@ namespace {
 constexpr const char* kToken = "secret";
 constexpr const char* kHello = R"(hello { token: "secret" text: true })";
 constexpr size_t kCommandBytes = 1000;
+
+enum class Carrier { kGrpc, kWebProto, kWebJson };
 
 GatewayOptions UnthrottledOptions() {
   // Rates go by the real clock, so they would make a run depend on the machine.
@@ -43,24 +48,26 @@ GatewayOptions UnthrottledOptions() {
 // Knows from the protocol what should come of each request.
 class ClientModel {
  public:
-  explicit ClientModel(TestWorld& test_world)
-      : gateway_(test_world, UnthrottledOptions(),
-                 [this](const std::string& bytes) { Receive(bytes); }) {
-    gateway_.Connect();
+  ClientModel(TestWorld& test_world, Carrier carrier) : json_(carrier == Carrier::kWebJson) {
+    const auto receive = [this](const std::string& bytes) { Receive(bytes); };
+    gateway_ = carrier == Carrier::kGrpc
+                   ? Loopback::OverGrpc(test_world, UnthrottledOptions(), receive)
+                   : Loopback::OverWebSocket(test_world, UnthrottledOptions(), json_, receive);
+    gateway_->Connect();
   }
 
   void RunLine(const std::string& line) {
-    if (line.empty()) return gateway_.Wait(std::chrono::seconds(1));
-    if (!gateway_.connected()) {
-      gateway_.Connect();
+    if (line.empty()) return gateway_->Wait(std::chrono::seconds(1));
+    if (!gateway_->connected()) {
+      gateway_->Connect();
       Send(Encode(kHello));
     }
     Send(Encode(line));
   }
 
   void HangUp() {
-    if (!gateway_.connected()) return;
-    gateway_.HalfClose();
+    if (!gateway_->connected()) return;
+    gateway_->HalfClose();
     AwaitClose(greeted_ ? v1::CLOSE_REASON_FINISHED : v1::CLOSE_REASON_UNAUTHENTICATED);
   }
 
@@ -71,14 +78,25 @@ class ClientModel {
     v1::PlayRequest request;
     if (!google::protobuf::TextFormat::ParseFromString(line, &request)) {
       std::string bytes;
-      return absl::CUnescape(line, &bytes) ? bytes : line;
+      if (!absl::CUnescape(line, &bytes)) bytes = line;
+      if (!Parse(bytes, request) || !request.has_hello()) return bytes;
     }
-    if (!request.has_command()) return request.SerializeAsString();
-    v1::Command& command = *request.mutable_command();
-    if (command.id() == 0) command.set_id(checker_.next_id());
-    if (command.order().has_object()) ResolveHandle(*command.mutable_order()->mutable_object());
-    if (command.order().has_target()) ResolveHandle(*command.mutable_order()->mutable_target());
-    return request.SerializeAsString();
+    if (request.has_hello()) {
+      // The checker follows one character, whose ids have no gaps.
+      request.mutable_hello()->clear_character();
+      request.set_acknowledge(std::min(request.acknowledge(), checker_.next_id() - 1));
+    }
+    if (request.has_command()) {
+      v1::Command& command = *request.mutable_command();
+      if (command.id() == 0) command.set_id(checker_.next_id());
+      if (command.order().has_object()) ResolveHandle(*command.mutable_order()->mutable_object());
+      if (command.order().has_target()) ResolveHandle(*command.mutable_order()->mutable_target());
+    }
+    return json_ ? EncodeJson(request) : request.SerializeAsString();
+  }
+
+  bool Parse(const std::string& bytes, v1::PlayRequest& request) const {
+    return json_ ? DecodeJson(bytes, request).ok() : request.ParseFromString(bytes);
   }
 
   void ResolveHandle(v1::Reference& reference) const {
@@ -88,21 +106,22 @@ class ClientModel {
 
   void Send(const std::string& bytes) {
     const std::optional<v1::CloseReason> reason = ExpectedClose(bytes);
-    gateway_.Send(bytes);
+    gateway_->Send(bytes);
     if (reason) AwaitClose(*reason);
   }
 
   // Why the request should close the stream, if it should.
   std::optional<v1::CloseReason> ExpectedClose(const std::string& bytes) {
     v1::PlayRequest request;
-    const bool valid = request.ParseFromString(bytes);
+    const bool valid = Parse(bytes, request);
     const bool commands = valid && request.has_command();
     if ((commands ? request.command().ByteSizeLong() : bytes.size()) > kCommandBytes)
       return v1::CLOSE_REASON_TOO_LARGE;
     if (!valid || (greeted_ && request.has_hello())) return v1::CLOSE_REASON_BAD_REQUEST;
     if (!std::exchange(greeted_, true)) {
-      if (request.hello().token() == kToken) return std::nullopt;
-      return v1::CLOSE_REASON_UNAUTHENTICATED;
+      if (request.hello().token() != kToken) return v1::CLOSE_REASON_UNAUTHENTICATED;
+      checker_.Acknowledged(request.acknowledge());
+      return std::nullopt;
     }
     const v1::Steer& steer = request.steer();
     for (const float number : {steer.heading(), steer.pace(), steer.facing()}) {
@@ -124,28 +143,24 @@ class ClientModel {
   }
 
   void AwaitClose(v1::CloseReason reason) {
-    const grpc::Status status = gateway_.AwaitEnd();
-    if (last_.closed().reason() != reason || status.ok() != (reason == v1::CLOSE_REASON_FINISHED)) {
+    const absl::StatusCode status = gateway_->AwaitEnd();
+    if (last_.closed().reason() != reason || status != StatusCodeOf(reason)) {
       Fail("a stream should have closed as {}, but ended with status {} and: {}",
-           v1::CloseReason_Name(reason), int{status.error_code()}, last_.ShortDebugString());
+           v1::CloseReason_Name(reason), absl::StatusCodeToString(status), last_.ShortDebugString());
     }
     if (checker_.waiting()) Fail("a stream closed while a command had no result");
     last_.Clear();
     greeted_ = false;
   }
 
+  const bool json_;
   ProtocolChecker checker_;
   v1::PlayResponse last_;
   bool greeted_ = false;
-  Loopback gateway_;
+  std::unique_ptr<Loopback> gateway_;
 };
 
-bool RunRequests(std::string_view input) {
-  // gRPC is never shut down, or each run would start and end its threads.
-  static std::once_flag started;
-  std::call_once(started, grpc_init);
-  const google::protobuf::LogSilencer quiet;
-
+bool PlayRequests(std::string_view input, Carrier carrier) {
   const Scenario& scenario = ScenarioOf(input);
   TestWorld test_world(scenario.world);
   test_world.Join(test_world.CreateAccount("Bob", scenario.place));
@@ -155,12 +170,20 @@ bool RunRequests(std::string_view input) {
   });
   if (!granted.ok()) Fail("{}", granted.ToString());
 
-  ClientModel client(test_world);
+  ClientModel client(test_world, carrier);
   const std::vector<std::string> lines = LinesOf(input);
   for (const std::string& line : std::span(lines).subspan(1)) client.RunLine(line);
   client.HangUp();
   test_world.Finish();
   return client.checker().Had(v1::OUTCOME_OK);
+}
+
+bool RunRequests(std::string_view input) {
+  const google::protobuf::LogSilencer quiet;
+  bool succeeded = true;
+  for (const Carrier carrier : {Carrier::kGrpc, Carrier::kWebProto, Carrier::kWebJson})
+    succeeded = PlayRequests(input, carrier) && succeeded;
+  return succeeded;
 }
 
 v1::Steer MakeSteer(Random& random) {
@@ -199,7 +222,7 @@ std::string MakeRequest(const CommandGenerator& generator, Random& random) {
   if (request.has_command() && random.Chance(0.1))
     request.mutable_command()->set_id(random.Below(10));
   if (random.Chance(0.95)) return request.ShortDebugString();
-  std::string bytes = request.SerializeAsString();
+  std::string bytes = random.Chance(0.5) ? request.SerializeAsString() : EncodeJson(request);
   bytes.insert(random.Below(bytes.size() + 1), 1, static_cast<char>(random.Next()));
   return absl::CEscape(bytes);
 }

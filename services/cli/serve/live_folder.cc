@@ -55,7 +55,7 @@ uint64_t Fingerprint(const fs::path& folder) {
   const content::FolderListing listing = content::ListFolder(folder, found_on_loading);
   uint64_t sum = 0;
   for (const auto* paths : {&listing.yaml, &listing.scripts, &listing.stray_scripts, &listing.maps,
-                            &listing.misnamed}) {
+                            &listing.pictures, &listing.misnamed}) {
     for (const fs::path& path : *paths) {
       std::error_code vanished;
       sum += Mix(Mix(StableHash(path.native()), fs::file_size(path, vanished)),

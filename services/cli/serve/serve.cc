@@ -25,6 +25,9 @@
 namespace umwelt::cli {
 namespace {
 
+// Only if --listen is left alone, so that several nodes start on one host with no further flag.
+const Address kDefaultWebListen = {"127.0.0.1", 7704};
+
 struct ServeFlags {
   std::string world;
   ServerOptions server;
@@ -100,6 +103,13 @@ void AllowAllDescriptors() {
   setrlimit(RLIMIT_NOFILE, &limit);
 }
 
+// A browser on this machine cannot open the address that stands for all of its addresses.
+std::string UrlOf(const char* scheme, const std::string& listen) {
+  Address address = ParseAddress(listen).value();
+  if (address.host == "0.0.0.0" || address.host == "::") address.host = "localhost";
+  return fmt::format("{}://{}/", scheme, address.ToString());
+}
+
 std::string HowToConnect(const std::string& world, const v1::ServeReport& report, bool tls) {
   std::error_code unknown;
   const std::string self = std::filesystem::read_symlink("/proc/self/exe", unknown);
@@ -109,19 +119,24 @@ std::string HowToConnect(const std::string& world, const v1::ServeReport& report
   const std::string token = report.admin_token_file().empty()
                                 ? "the admin token"
                                 : "the token in " + report.admin_token_file();
+  const char* scheme = tls ? "https" : "http";
+  const std::string browser =
+      report.web_listen().empty()
+          ? "In"
+          : fmt::format("Play it in a browser:\n\n  {}\n\nOr in", UrlOf(scheme, report.web_listen()));
   return fmt::format(R"(
-{0} is running. In another terminal:
+{0} is running. {7} another terminal:
 
   {1} play --server {2}{5} --name Ann
   {1} admin --server {3}{5} status
 
-The observatory is at {6}://{4}/, and metrics are at /metrics there.
-Sign in to it with {7}.
+The observatory is at {4}, and metrics are at /metrics there.
+Sign in to it with {6}.
 Ctrl-C saves everything and stops.
 
 )",
-                     world, binary, report.listen(), report.admin_listen(), report.http_listen(),
-                     tls ? " --tls" : "", tls ? "https" : "http", token);
+                     world, binary, report.listen(), report.admin_listen(), UrlOf(scheme, report.http_listen()),
+                     tls ? " --tls" : "", token, browser);
 }
 
 // A collector of JSON logs may drop a line that is not JSON, and this line matters most.
@@ -175,6 +190,14 @@ ExitCode RunServe(ServeFlags flags) {
 void AddPortFlags(CLI::App& command, ServeFlags& flags) {
   GatewayOptions& gateway = flags.server.gateway;
   AddAddress(command, "--listen", gateway.listen, "For players. Port 0 picks a free one");
+  AddAddress(command, "--web-listen", gateway.web_listen,
+             "For browsers and WebSockets. 127.0.0.1:7704, or none if --listen is given");
+  command
+      .add_option("--web-origin", gateway.web_origins,
+                  "Other sites whose pages may use that port, as https://example.com, or *")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->default_str("");
   AddAddress(command, "--admin-listen", gateway.admin_listen, "For operators");
   AddAddress(command, "--peer-listen", flags.server.peer.listen,
              "For other nodes. A lone node has none");
@@ -260,7 +283,11 @@ void AddServe(CLI::App& app) {
   AddChoice(command, "--log-format", flags->log_format,
             {{"logfmt", log::Format::kLogfmt}, {"json", log::Format::kJson}}, "On standard error");
   command.add_flag("--json", flags->json, "Print the addresses as JSON once ready");
-  OnRun(command, [flags] { return RunServe(*flags); });
+  OnRun(command, [flags, &command] {
+    std::optional<Address>& web = flags->server.gateway.web_listen;
+    if (!web && command.count("--listen") == 0) web = kDefaultWebListen;
+    return RunServe(*flags);
+  });
 }
 
 }  // namespace umwelt::cli

@@ -139,6 +139,7 @@ class ServerHost final : public cluster::NodeHost {
     if (!in_cluster()) return std::nullopt;
     // A node that is going to fail must not be given shards first.
     std::vector<Address> ports = {options_.gateway.listen, options_.gateway.admin_listen};
+    if (options_.gateway.web_listen) ports.push_back(*options_.gateway.web_listen);
     if (ready_) ports.push_back(options_.http_listen);
     for (const Address& port : ports) {
       if (absl::Status free = ProbePort(port); !free.ok()) return free;
@@ -170,7 +171,9 @@ class ServerHost final : public cluster::NodeHost {
   void Announce(const Node& node, const Gateway& gateway) {
     options_.gateway.listen.port = gateway.address().port;
     options_.gateway.admin_listen.port = gateway.admin_address().port;
+    options_.gateway.web_listen = gateway.web_address();
     v1::ServeReport report;
+    if (const auto web = gateway.web_address()) report.set_web_listen(web->ToString());
     if (own_token_ && ready_) report.set_admin_token_file(SaveToken());
     report.set_listen(gateway.address().ToString());
     report.set_admin_listen(gateway.admin_address().ToString());
@@ -182,7 +185,8 @@ class ServerHost final : public cluster::NodeHost {
                         {"store", StoreName(options_.store)},
                         {"listen", report.listen()},
                         {"admin_listen", report.admin_listen()},
-                        {"http_listen", report.http_listen()}});
+                        {"http_listen", report.http_listen()},
+{"web_listen", report.web_listen()}});
     if (ready_) std::exchange(ready_, nullptr)(report);
   }
 

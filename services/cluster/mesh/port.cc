@@ -75,10 +75,9 @@ absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
   for (const auto& [name, value] : kBothEnds) builder.AddChannelArgument(name, value);
   LimitBuffering(builder);
   Port port;
-  auto acceptor = Acceptor::Start({.address = options.listen,
+  auto acceptor = StartGrpcServer({.address = options.listen,
                                    .credentials = *credentials,
-                                   .reserve = kPrivatePortReserve,
-                                   .send_timeout = Millis(kPingTimeoutMs),
+                                   .acceptor = {.reserve = kPrivatePortReserve, .send_timeout = Millis(kPingTimeoutMs)},
                                    .small_requests = false},
                                   builder, port.server, connections, meter);
   if (!acceptor.ok()) return acceptor.status();

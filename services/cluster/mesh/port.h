@@ -11,7 +11,7 @@
 #include "actors/meter.h"
 #include "services/cluster/mesh/options.h"
 #include "services/net/connection_tracker.h"
-#include "services/rpc/acceptor.h"
+#include "services/rpc/grpc_server.h"
 #include "umwelt/v1/cluster.grpc.pb.h"
 
 namespace umwelt::peer {

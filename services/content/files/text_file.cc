@@ -71,14 +71,14 @@ bool IsKnownEncoding(const std::string& name) {
   return U_SUCCESS(status);
 }
 
-std::optional<std::string> ReadText(const std::filesystem::path& file, size_t max_bytes,
-                                    Problems& problems, const Encoding& encoding) {
+std::optional<std::string> ReadBytes(const std::filesystem::path& file, size_t max_bytes,
+                                     const std::string& remedy, Problems& problems) {
   const SourceLocation whole{file.native()};
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(file, error);
   if (!error && size > max_bytes) {
     problems.Add(whole, fmt::format("the file is larger than {} MB", max_bytes >> 20),
-                 "Split it into several files.");
+                 remedy);
     return std::nullopt;
   }
   std::string bytes(error ? 0 : size, '\0');
@@ -91,7 +91,14 @@ std::optional<std::string> ReadText(const std::filesystem::path& file, size_t ma
                  "Check that it is an ordinary file, and that you may read it.");
     return std::nullopt;
   }
-  return DecodeText(bytes, whole.file, encoding, problems);
+  return bytes;
+}
+
+std::optional<std::string> ReadText(const std::filesystem::path& file, size_t max_bytes,
+                                    Problems& problems, const Encoding& encoding) {
+  const auto bytes = ReadBytes(file, max_bytes, "Split it into several files.", problems);
+  if (!bytes) return std::nullopt;
+  return DecodeText(*bytes, file.native(), encoding, problems);
 }
 
 std::optional<Lines> ReadLines(const std::filesystem::path& file, Problems& problems,

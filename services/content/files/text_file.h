@@ -27,6 +27,10 @@ struct Encoding {
 
 bool IsKnownEncoding(const std::string& name);
 
+// `remedy` is for a file that is too large. Returns nothing after reporting a problem.
+std::optional<std::string> ReadBytes(const std::filesystem::path& file, size_t max_bytes,
+                                     const std::string& remedy, Problems& problems);
+
 // In UTF-8, with no byte order mark. Returns nothing after reporting a problem.
 std::optional<std::string> ReadText(const std::filesystem::path& file, size_t max_bytes,
                                     Problems& problems, const Encoding& encoding = {});

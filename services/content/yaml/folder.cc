@@ -26,6 +26,8 @@ constexpr auto kAddedExtensions =
 constexpr auto kTyposOfYaml = std::to_array<std::string_view>({".yam", ".ymal", ".yalm"});
 constexpr auto kTiledExtensions = std::to_array<std::string_view>(
     {".tmx", ".tmj", ".tsx", ".tsj", ".tx", ".tj", ".json", ".xml"});
+constexpr auto kImageExtensions = std::to_array<std::string_view>(
+    {".png", ".svg", ".webp", ".jpg", ".jpeg", ".avif", ".bmp", ".gif", ".tif", ".tiff"});
 
 std::string ExtensionOf(const fs::path& path) { return Lowercase(path.extension().native()); }
 
@@ -57,6 +59,10 @@ class FolderWalker {
     for (const fs::path& path : paths) {
       if (Lowercase(path.filename().native()) == "tests") Visit(path, listing_.tests);
     }
+    for (const fs::path& path : paths) {
+      if (Lowercase(path.filename().native()) == "pictures")
+        Visit(path, listing_.stray_scripts, /*among_pictures=*/true);
+    }
     for (const fs::path& path : paths) Visit(path, listing_.stray_scripts);
     std::ranges::sort(listing_.yaml);
     std::ranges::sort(listing_.maps);
@@ -81,15 +87,17 @@ class FolderWalker {
     return paths;
   }
 
-  void Visit(const fs::path& path, std::vector<fs::path>& lua) {
+  void Visit(const fs::path& path, std::vector<fs::path>& lua, bool among_pictures = false) {
     if (std::error_code error; fs::is_directory(path, error)) {
-      for (const fs::path& inner : Enter(path)) Visit(inner, lua);
+      for (const fs::path& inner : Enter(path)) Visit(inner, lua, among_pictures);
     } else if (IsYaml(path)) {
       listing_.yaml.push_back(path);
     } else if (IsLua(path)) {
       lua.push_back(path);
     } else if (std::ranges::count(kTiledExtensions, ExtensionOf(path)) > 0) {
       listing_.maps.push_back(path);
+    } else if (among_pictures && std::ranges::count(kImageExtensions, ExtensionOf(path)) > 0) {
+      listing_.pictures.push_back(path);
     } else if (MeantName(path)) {
       listing_.misnamed.push_back(path);
     }

@@ -19,6 +19,8 @@ struct FolderListing {
   std::vector<std::filesystem::path> stray_scripts;
   // Those that may be Tiled's maps, tilesets or templates. Only those that Places name are read.
   std::vector<std::filesystem::path> maps;
+  // The images under `pictures`, in whatever format.
+  std::vector<std::filesystem::path> pictures;
   // Such as kinds.yaml.txt: meant for the world, but saved under a wrong name.
   std::vector<std::filesystem::path> misnamed;
 };

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstddef>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,7 +49,11 @@ struct GatewayOptions {
   // Port 0 picks a free one.
   Address listen = {"127.0.0.1", 7700};
   Address admin_listen = {"127.0.0.1", 7701};
-  // PEM files, for both ports. Without them there is no TLS.
+  // For browsers and WebSocket clients. Without it there is no web port.
+  std::optional<Address> web_listen;
+  // The sites whose pages may use the web port, besides its own: "https://example.com", or "*".
+  std::vector<std::string> web_origins;
+  // PEM files, for all ports. Without them there is no TLS.
   std::string tls_cert;
   std::string tls_key;
   std::string admin_token;
@@ -60,14 +65,14 @@ struct GatewayOptions {
 
   // Characters that have a stream. A stream for one more is closed as FULL.
   size_t max_connections = 10'000;
-  // Streams that have not logged in, or are closed but not yet read to the end, and the game port's
-  // unary calls except while their handlers run.
+  // Streams that have not logged in, or are closed but not yet read to the end, and unary calls
+  // except while their handlers run. The game port and the web port share this limit and the next.
   ClientLimits anonymous_calls = {.per_connection = 1000, .per_address = 2000, .total = 5000};
-  // Connections to the game port with no stream that has logged in.
+  // Connections with no stream that has logged in.
   ClientLimits anonymous_connections = {.per_address = 2000, .total = 5000};
   // Admin calls and reflection, while they wait for a request or for their response to be read.
   ClientLimits stalled_calls = {.per_connection = 256, .per_address = 256, .total = 512};
-  // The threads that read the game port's calls.
+  // The threads that read the game port's calls, and as many for the web port's.
   int pollers = 1;
 
   // Under load, requests may wait this long so that they are read in batches.
@@ -91,6 +96,11 @@ struct GatewayOptions {
   Rate steers = {.per_second = 20, .burst = 5};
   Rate steer_reads = {.per_second = 500, .burst = 2000};
 
+  // For each WebSocket. See WebSocketOptions.
+  Millis web_ping_interval = kPingInterval;
+  Millis web_ping_timeout = kPingTimeout;
+  Rate web_control_frames = {.per_second = 5, .burst = 50};
+
   // A frame ends with the percept that takes it past this.
   size_t frame_bytes = 64 << 10;
   // A stream with more waiting, or with anything waiting for longer, is closed as SLOW_READER.
@@ -104,7 +114,8 @@ struct GatewayOptions {
   // How long a client has to read its last frame, or a unary response, before the call is
   // cancelled.
   Millis close_grace = std::chrono::seconds(30);
-  // Behind a proxy, how long the status waits after the last frame for the client to stop sending.
+  // How long the last frame is followed by a wait for the client: to answer a WebSocket's Close
+  // frame, or behind a proxy to stop sending over gRPC.
   Millis close_linger = std::chrono::seconds(5);
   // How often all streams are checked against these times.
   Millis sweep_interval = Millis(250);

@@ -1,7 +1,5 @@
 #include "services/gateway/play/game_service.h"
 
-#include <utility>
-
 #include "actors/rules/verbs/verb_table.h"
 
 namespace umwelt {
@@ -20,14 +18,14 @@ absl::StatusOr<v1::DescribeResponse> DescribeWorld(const v1::World& world) {
 
 }  // namespace
 
-GameService::GameService(WorldService& world_service, Accounts& accounts, TrustedProxies proxies)
-    : Service("umwelt.v1.Game", Mode::kPolled), proxies_(std::move(proxies)) {
+GameService::GameService(WorldService& world_service, Accounts& accounts)
+    : Service("umwelt.v1.Game", Mode::kPolled) {
   AddUnary<v1::DescribeRequest>("Describe", [&world_service](const auto&, auto&) {
     return DescribeWorld(*world_service.Content());
   });
-  const auto with_origin = [this, &accounts](auto method) {
-    return [this, &accounts, method](auto& request, auto& call) {
-      return (accounts.*method)(request, Origin(call));
+  const auto with_origin = [&accounts](auto method) {
+    return [&accounts, method](auto& request, const Caller& caller) {
+      return (accounts.*method)(request, caller.origin);
     };
   };
   AddUnary<v1::RegisterRequest>("Register", with_origin(&Accounts::Register), &accounts.hashing());

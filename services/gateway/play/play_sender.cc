@@ -245,9 +245,9 @@ void PlaySender::Flush(Lock lock) {
   // The poller will want the lock the moment that the write completes.
   lock.unlock();
   if (last) {
-    socket_.WriteLast(frame, head.closed());
+    socket_.WriteLast(std::move(frame), head.closed());
   } else {
-    socket_.Write(frame);
+    socket_.Write(std::move(frame));
   }
 }
 

@@ -1,4 +1,4 @@
-// The sending half of a Play call, which is the only part that other threads use.
+// The sending half of a Play stream, which is the only part that other threads use.
 #pragma once
 
 #include <deque>
@@ -18,17 +18,17 @@
 
 namespace umwelt {
 
-// Safe to call from any thread. It wakes its PlayCall instead of calling the session. Once released
+// Safe to call from any thread. It wakes its PlayConnection instead of calling the session. Once released
 // it does nothing, so the WorldService may keep it after the gateway is destroyed.
 class PlaySender final : public PlayerStream, public std::enable_shared_from_this<PlaySender> {
  public:
-  // Implemented by PlayCall. None of these blocks.
+  // Implemented by each transport. None of these blocks.
   class Socket {
    public:
     virtual ~Socket() = default;
     // One at a time. Each is answered with Written.
-    virtual void Write(const std::string& frame) = 0;
-    virtual void WriteLast(const std::string& frame, const v1::Closed& closed) = 0;
+    virtual void Write(std::string frame) = 0;
+    virtual void WriteLast(std::string frame, const v1::Closed& closed) = 0;
     // Asks for Woken, and then Poll.
     virtual void Wake() = 0;
   };

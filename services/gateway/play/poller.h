@@ -6,7 +6,6 @@
 #include <memory>
 #include <mutex>
 #include <thread>
-#include <unordered_map>
 #include <vector>
 
 #include <grpcpp/alarm.h>
@@ -14,9 +13,10 @@
 
 #include "actors/platform/clock.h"
 #include "services/gateway/play/async_call.h"
-#include "services/gateway/play/play_call.h"
+#include "services/gateway/play/call_set.h"
+#include "services/gateway/play/play_context.h"
 #include "services/gateway/play/poller_inbox.h"
-#include "services/system/thread_load.h"
+#include "services/gateway/play/poller_load.h"
 
 namespace umwelt {
 
@@ -31,7 +31,7 @@ class Poller {
   // Closes each stream as soon as its commands are answered, or else at `drain_deadline`.
   void Drain(Instant drain_deadline);
   // Returns when no call is left, or at `deadline`.
-  void AwaitDrained(Instant deadline);
+  void AwaitDrained(Instant deadline) { calls_.AwaitEmpty(deadline); }
 
   // Once the server has shut down, which cancels the calls that are left.
   void Stop();
@@ -44,31 +44,23 @@ class Poller {
   };
 
   void Run();
-  void Dispatch(const AsyncCall::Tag& tag, bool ok);
+  void Dispatch(const CallTag& tag, bool ok);
   bool DispatchPosted();
-  void SleepToBatchReads(Instant woken_at);
-  void UpdateSaturation();
   void Accept(std::vector<Method>::iterator method, bool ok);
-  void Sweep();
 
   PlayContext& context_;
   const std::unique_ptr<grpc::ServerCompletionQueue> queue_;
   PollerInbox inbox_{*queue_};
   // Signals Drain to the thread, with a null tag.
   grpc::Alarm drain_alarm_;
-  bool draining_ = false;
-  ThreadLoad load_;
-  // How many sweeps in a row have found the thread saturated.
-  int busy_sweeps_ = 0;
-  Instant last_woken_at_;
+  PollerLoad load_{context_.options};
+  CallSet calls_;
   std::thread thread_;
 
-  // Only the poller's thread changes the calls, so it reads them without the lock.
+  // Only the poller's thread changes the methods, so it reads them without the lock.
   std::mutex mutex_;
-  std::condition_variable fewer_calls_;
-  Instant drain_deadline_;
+  std::condition_variable fewer_methods_;
   std::vector<Method> methods_;
-  std::unordered_map<const AsyncCall*, std::unique_ptr<AsyncCall>> calls_;
 };
 
 }  // namespace umwelt

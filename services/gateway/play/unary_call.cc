@@ -2,10 +2,7 @@
 
 #include <chrono>
 
-#include <boost/asio/post.hpp>
-
 #include "services/rpc/call_limiter.h"
-#include "services/rpc/concurrency_limiter.h"
 
 namespace umwelt {
 
@@ -19,29 +16,24 @@ UnaryCall::UnaryCall(PlayContext& context, const Service::Method& method,
 void UnaryCall::Sweep(Instant now) {
   if (request_deadline_ && now >= *request_deadline_)
     EndForLateRequest(call_, context_.options.hello_timeout);
-  if (read_deadline_ && now >= *read_deadline_) call_.TryCancel();
+  if (read_deadline_ && now >= *read_deadline_) Cancel();
 }
 
 void UnaryCall::OnCalled(bool /*ok*/) {
-  origin_ = context_.service.Origin(call_);
-  anonymous_ = context_.anonymous_calls.Add(call_, origin_);
+  caller_ = CallerOf(call_, context_.proxies);
+  anonymous_ = context_.anonymous_calls.Add(caller_, call_);
   request_deadline_ = SteadyClock::now() + context_.options.hello_timeout;
   stream_.Read(&request_, &read_tag_);
 }
 
 void UnaryCall::OnRead(bool ok) {
   request_deadline_.reset();
-  if (!ok) {
-    OnAnswered(ok);
-  } else if (method_.limiter != nullptr) {
-    // A client that would time out in the queue is told when to try again instead.
-    const auto margin = (call_.deadline() - std::chrono::system_clock::now()) / 10;
-    method_.limiter->Post(
-        origin_, [this](const absl::Status& admitted) { Answer(admitted); },
-        call_.deadline() - margin);
-  } else {
-    boost::asio::post(context_.workers, [this] { Answer(absl::OkStatus()); });
-  }
+  if (!ok) return OnAnswered(ok);
+  // A client that would time out in the queue is told when to try again instead.
+  const auto margin = (call_.deadline() - std::chrono::system_clock::now()) / 10;
+  context_.Schedule(
+      method_.limiter, caller_, [this](const absl::Status& admitted) { Answer(admitted); },
+      call_.deadline() - margin);
 }
 
 void UnaryCall::OnAnswered(bool /*ok*/) {
@@ -58,11 +50,12 @@ void UnaryCall::Answer(const absl::Status& admitted) {
     status_ = ToGrpc(admitted, call_);
   } else if (!done_ && !anonymous_->Evicted()) {
     anonymous_.reset();
-    status_ = method_.Run(call_, request_, [this](const Service::Message& response) {
+    const auto keep = [this](const Service::Message& response) {
       response_ = BufferOf(response.SerializeAsString());
       return true;
-    });
-    anonymous_ = context_.anonymous_calls.Add(call_, origin_);
+    };
+    status_ = ToGrpc(method_.Run(caller_, request_, keep), call_);
+    anonymous_ = context_.anonymous_calls.Add(caller_, call_);
   }
   inbox_.Post(&answered_tag_);
 }

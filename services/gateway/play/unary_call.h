@@ -5,13 +5,12 @@
 #include <atomic>
 #include <memory>
 #include <optional>
-#include <string>
 
 #include <grpcpp/completion_queue.h>
 #include <grpcpp/server_context.h>
 
 #include "services/gateway/play/async_call.h"
-#include "services/gateway/play/play_call.h"
+#include "services/gateway/play/play_context.h"
 #include "services/gateway/play/poller_inbox.h"
 #include "services/rpc/service.h"
 
@@ -23,6 +22,7 @@ class UnaryCall final : public AsyncCall {
             PollerInbox& inbox);
 
   void Sweep(Instant now) override;
+  void Cancel() override { call_.TryCancel(); }
   bool IsFinished() const override { return finished_ && done_; }
 
  private:
@@ -43,12 +43,12 @@ class UnaryCall final : public AsyncCall {
   grpc::ByteBuffer request_;
   grpc::ByteBuffer response_;
   grpc::Status status_{grpc::INVALID_ARGUMENT, "the call ended with no request"};
-  Tag called_tag_{this, &UnaryCall::OnCalled};
-  Tag read_tag_{this, &UnaryCall::OnRead};
-  Tag answered_tag_{this, &UnaryCall::OnAnswered};
-  Tag finished_tag_{this, &UnaryCall::OnFinished};
-  Tag done_tag_{this, &UnaryCall::OnDone};
-  std::string origin_;
+  CallTag called_tag_{this, &UnaryCall::OnCalled};
+  CallTag read_tag_{this, &UnaryCall::OnRead};
+  CallTag answered_tag_{this, &UnaryCall::OnAnswered};
+  CallTag finished_tag_{this, &UnaryCall::OnFinished};
+  CallTag done_tag_{this, &UnaryCall::OnDone};
+  Caller caller_;
   // Set except while the handler runs.
   std::unique_ptr<EvictionList::Ticket> anonymous_;
   // Set while the client has yet to send the request, and to read the response.

@@ -7,7 +7,7 @@
 namespace umwelt {
 namespace {
 
-class CloseTest : public GatewayTest {
+class CloseTest : public OnEveryWire<GatewayTest> {
  protected:
   // Ann sends a command, and then `misbehave`s. The result comes only once the server has had time
   // to react.
@@ -32,7 +32,7 @@ class CloseTest : public GatewayTest {
   void EnterOnceThereIsRoom(const std::string& name) {
     const std::string token = TokenFor(name);
     for (bool welcomed = false; !welcomed;) {
-      TestPlayer player(gateway->address());
+      TestPlayer player(game());
       player.Hello(token);
       std::string bytes;
       v1::PlayResponse first;
@@ -51,98 +51,99 @@ class CloseTest : public GatewayTest {
     for (int i = 0; i < kilobytes; ++i) session.Deliver({{percept}, {}});
   }
 };
+INSTANTIATE_TEST_SUITE_P(Wires, CloseTest, EveryWire(), NameOfWire);
 
-TEST_F(CloseTest, FinishedOnAHalfClose) {
+TEST_P(CloseTest, FinishedOnAHalfClose) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.HalfClose(); }, v1::CLOSE_REASON_FINISHED,
                            grpc::OK, "");
 }
 
-TEST_F(CloseTest, ASkippedId) {
+TEST_P(CloseTest, ASkippedId) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(3); }, v1::CLOSE_REASON_BAD_REQUEST,
                            grpc::INVALID_ARGUMENT, "the next id is 2");
 }
 
-TEST_F(CloseTest, AnIdOfZero) {
+TEST_P(CloseTest, AnIdOfZero) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(0); }, v1::CLOSE_REASON_BAD_REQUEST,
                            grpc::INVALID_ARGUMENT, "the next id is 2");
 }
 
-TEST_F(CloseTest, ASecondHello) {
+TEST_P(CloseTest, ASecondHello) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Hello("again"); },
                            v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, "hello");
 }
 
-TEST_F(CloseTest, BytesThatAreNoRequest) {
+TEST_P(CloseTest, BytesThatAreNoRequest) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.SendBytes("\xff\xff\xff"); },
                            v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, "PlayRequest");
 }
 
-TEST_F(CloseTest, TextThatIsNotUtf8) {
+TEST_P(CloseTest, TextThatIsNotUtf8) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(2, "caf\xe9"); },
-                           v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, "UTF-8");
+                           v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, wire == Wire::kWebJson ? "JSON" : "UTF-8");
 }
 
 // A command's id and the heading of its text take five bytes.
-TEST_F(CloseTest, ACommandOneByteTooLarge) {
+TEST_P(CloseTest, ACommandOneByteTooLarge) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(2, std::string(4092, 'x')); },
                            v1::CLOSE_REASON_TOO_LARGE, grpc::RESOURCE_EXHAUSTED,
                            "4097 bytes, and the limit is 4096");
 }
 
-TEST_F(CloseTest, NotForACommandAtTheLimit) {
+TEST_P(CloseTest, NotForACommandAtTheLimit) {
   Start();
   const auto ann = Enter();
   ann->Command(1, std::string(4091, 'x'));
   EXPECT_THAT(ann->Results(1), ElementsAre(1));
 }
 
-TEST_F(CloseTest, TheTransportRefusesAHugeRequest) {
+TEST_P(CloseTest, TheTransportRefusesAHugeRequest) {
   Start();
   const auto ann = Enter();
   ann->Command(1, std::string(kMaxRequestBytes, 'x'));
-  EXPECT_THAT(ann->ReadToEnd().status, FailsWith(grpc::RESOURCE_EXHAUSTED, "larger than max"));
+  EXPECT_THAT(ann->ReadToEnd().status, wire == Wire::kGrpc ? FailsWith(grpc::RESOURCE_EXHAUSTED, "larger than max") : FailsWith(grpc::UNKNOWN, "1009"));
   EXPECT_TRUE(world_service.Joined().AwaitEnd());
 }
 
-TEST_F(CloseTest, AnUnknownToken) {
+TEST_P(CloseTest, AnUnknownToken) {
   Start();
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.Hello("guess");
   ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "unknown");
 }
 
-TEST_F(CloseTest, ACommandBeforeHello) {
+TEST_P(CloseTest, ACommandBeforeHello) {
   Start();
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.Command(1);
   ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "must be a hello");
 }
 
-TEST_F(CloseTest, AHalfCloseBeforeHello) {
+TEST_P(CloseTest, AHalfCloseBeforeHello) {
   Start();
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.HalfClose();
   ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "no hello");
 }
 
-TEST_F(CloseTest, NoHelloInTime) {
+TEST_P(CloseTest, NoHelloInTime) {
   options.hello_timeout = Millis(10);
   Start();
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED, "within 10 ms");
 }
 
-TEST_F(CloseTest, NoWelcomeInTime) {
+TEST_P(CloseTest, NoWelcomeInTime) {
   options.welcome_timeout = Millis(100);
   world_service.welcomes = false;
   Start();
   const std::string token = TokenFor("Ann");
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.Hello(token);
   ExpectClosed(ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "in time");
 }
 
-TEST_F(CloseTest, ReplacedAfterWhatWasDelivered) {
+TEST_P(CloseTest, ReplacedAfterWhatWasDelivered) {
   Start();
   const auto ann = Enter();
   world_service.Joined().Answer(5);
@@ -151,10 +152,10 @@ TEST_F(CloseTest, ReplacedAfterWhatWasDelivered) {
               ElementsAre(5));
 }
 
-TEST_F(CloseTest, KickedWithNoWelcomeAndAnOversizedReason) {
+TEST_P(CloseTest, KickedWithNoWelcomeAndAnOversizedReason) {
   world_service.welcomes = false;
   Start();
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.Hello(TokenFor("Ann"));
   std::string reason = "go\naway ";
   for (int i = 0; i < 10'000; ++i) reason += "€";
@@ -162,11 +163,11 @@ TEST_F(CloseTest, KickedWithNoWelcomeAndAnOversizedReason) {
   ExpectClosed(ann, v1::CLOSE_REASON_KICKED, grpc::PERMISSION_DENIED, "go away €");
 }
 
-TEST_F(CloseTest, FullUntilSomebodyLeaves) {
+TEST_P(CloseTest, FullUntilSomebodyLeaves) {
   options.max_connections = 1;
   Start();
   const auto ann = Enter();
-  TestPlayer bob(gateway->address());
+  TestPlayer bob(game());
   bob.Hello(TokenFor("Bob"));
   ExpectClosed(bob, v1::CLOSE_REASON_FULL, grpc::RESOURCE_EXHAUSTED, "full");
   ann->Command(1);
@@ -175,7 +176,7 @@ TEST_F(CloseTest, FullUntilSomebodyLeaves) {
   EnterOnceThereIsRoom("Bob");
 }
 
-TEST_F(CloseTest, AClientThatGoesAwayIsLoggedAsDisconnected) {
+TEST_P(CloseTest, AClientThatGoesAwayIsLoggedAsDisconnected) {
   world_service.answers = false;
   Start();
   const auto ann = Enter();
@@ -189,7 +190,7 @@ TEST_F(CloseTest, AClientThatGoesAwayIsLoggedAsDisconnected) {
               HasSubstr("event=\"stream closed\" name=Ann origin=127.0.0.1 reason=disconnected"));
 }
 
-TEST_F(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
+TEST_P(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
   Start();
   const auto ann = Enter();
   const auto bob = Enter("Bob");
@@ -203,7 +204,7 @@ TEST_F(CloseTest, ASlowReaderByBytesDisturbsNobodyAndLearnsWhy) {
   ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED, "1048576 bytes");
 }
 
-TEST_F(CloseTest, AFewHugeDeliveriesMayWaitButNoMore) {
+TEST_P(CloseTest, AFewHugeDeliveriesMayWaitButNoMore) {
   Start();
   const auto ann = Enter();
   FakeSession& session = world_service.Joined();
@@ -216,9 +217,9 @@ TEST_F(CloseTest, AFewHugeDeliveriesMayWaitButNoMore) {
   ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED);
 }
 
-TEST_F(CloseTest, BehindAProxyTheStatusWaitsUntilTheClientStopsSending) {
+TEST_P(CloseTest, BehindAProxyTheStatusWaitsUntilTheClientStopsSending) {
   Start();
-  TestPlayer ann(Dial(gateway->address()), {{"x-forwarded-for", "192.0.2.1"}});
+  TestPlayer ann(game(), {{"x-forwarded-for", "192.0.2.1"}});
   ann.Hello(TokenFor("Ann"));
   ASSERT_TRUE(ann.Next().has_welcome());
   world_service.Joined().stream->Close(v1::CLOSE_REASON_KICKED, "go away");
@@ -231,26 +232,26 @@ TEST_F(CloseTest, BehindAProxyTheStatusWaitsUntilTheClientStopsSending) {
   EXPECT_THAT(world_service.Joined().seen.Get().submitted, IsEmpty());
 }
 
-TEST_F(CloseTest, BehindAProxyTheStatusComesInTheEnd) {
+TEST_P(CloseTest, BehindAProxyTheStatusComesInTheEnd) {
   options.close_linger = Millis(20);
   Start();
-  TestPlayer ann(Dial(gateway->address()), {{"x-forwarded-for", "192.0.2.1"}});
+  TestPlayer ann(game(), {{"x-forwarded-for", "192.0.2.1"}});
   ann.Hello("guess");
   ExpectClosed(ann, v1::CLOSE_REASON_UNAUTHENTICATED, grpc::UNAUTHENTICATED);
 }
 
-TEST_F(CloseTest, StopDoesNotWaitForAClientBehindAProxy) {
+TEST_P(CloseTest, StopDoesNotWaitForAClientBehindAProxy) {
   options.stop_drain = Millis(20);
   options.stop_grace = std::chrono::hours(1);
   Start();
-  TestPlayer ann(Dial(gateway->address()), {{"x-forwarded-for", "192.0.2.1"}});
+  TestPlayer ann(game(), {{"x-forwarded-for", "192.0.2.1"}});
   ann.Hello(TokenFor("Ann"));
   ASSERT_TRUE(ann.Next().has_welcome());
   gateway.reset();
   ExpectClosed(ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
 }
 
-TEST_F(CloseTest, ASlowReaderByAge) {
+TEST_P(CloseTest, ASlowReaderByAge) {
   options.max_outbox_age = Millis(500);
   Start();
   const auto ann = Enter();
@@ -259,7 +260,7 @@ TEST_F(CloseTest, ASlowReaderByAge) {
   ExpectClosed(*ann, v1::CLOSE_REASON_SLOW_READER, grpc::RESOURCE_EXHAUSTED, "within 500 ms");
 }
 
-TEST_F(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
+TEST_P(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
   options.max_connections = 1;
   options.close_grace = Millis(20);
   Start();
@@ -269,10 +270,10 @@ TEST_F(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
   ASSERT_TRUE(
       meter.readings.Await([](auto& now) { return now.gauges[Gauge::kAnonymousStreams] == 0; }));
   Enter("Bob");
-  EXPECT_THAT(ann->ReadToEnd().status, FailsWith(grpc::CANCELLED, ""));
+  EXPECT_THAT(ann->ReadToEnd().status, FailsWith(wire == Wire::kGrpc ? grpc::CANCELLED : grpc::UNAVAILABLE, ""));
 }
 
-TEST_F(CloseTest, StopLetsCommandsInFlightBeAnswered) {
+TEST_P(CloseTest, StopLetsCommandsInFlightBeAnswered) {
   options.stop_drain = options.stop_grace = std::chrono::hours(1);
   world_service.answers = false;
   Start();
@@ -282,7 +283,7 @@ TEST_F(CloseTest, StopLetsCommandsInFlightBeAnswered) {
   ASSERT_TRUE(world_service.Joined(0).AwaitSubmitted(1));
   const std::jthread stopper([this] { gateway->Stop(); });
   ExpectClosed(*idle, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
-  TestPlayer late(gateway->address());
+  TestPlayer late(game());
   ExpectClosed(late, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "stopping");
   ann->Command(2);
   world_service.Joined(0).Answer(1);
@@ -291,7 +292,7 @@ TEST_F(CloseTest, StopLetsCommandsInFlightBeAnswered) {
   EXPECT_THAT(world_service.Joined(0).seen.Get().submitted, ElementsAre(1));
 }
 
-TEST_F(CloseTest, StopWaitsForNeitherAStuckWorldNorAStuckReader) {
+TEST_P(CloseTest, StopWaitsForNeitherAStuckWorldNorAStuckReader) {
   options.stop_drain = Millis(20);
   world_service.answers = false;
   Start();
@@ -309,13 +310,13 @@ TEST_F(CloseTest, StopWaitsForNeitherAStuckWorldNorAStuckReader) {
   EXPECT_THAT(meter.readings.Get().answers, IsEmpty());
 }
 
-TEST_F(CloseTest, StopDoesNotWaitForALookupThatTheStoreHoldsUp) {
+TEST_P(CloseTest, StopDoesNotWaitForALookupThatTheStoreHoldsUp) {
   options.welcome_timeout = Millis(300);
   Start();
   const std::string token = TokenFor("Ann");
   std::promise<void> release;
   writer->Post([released = release.get_future().share()](Store&) { released.wait(); });
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.Hello(token);
   ExpectClosed(ann, v1::CLOSE_REASON_UNAVAILABLE, grpc::UNAVAILABLE, "in time");
   gateway.reset();

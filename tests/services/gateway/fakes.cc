@@ -18,7 +18,9 @@ Message FromText(const std::string& text) {
 
 std::shared_ptr<const v1::World> FakeWorldService::Content() const {
   return std::make_shared<v1::World>(FromText<v1::World>(
-      R"(name: "Vale" credits: "Us" playable { kind: "human" } playable { kind: "dog" })"));
+      R"(name: "Vale" credits: "Us" playable { kind: "human" } playable { kind: "dog" }
+         pictures { appearance: "grey wolf" file: "grey wolf.svg" media_type: "image/svg+xml"
+                    content: "<svg/>" })"));
 }
 
 absl::StatusOr<v1::Row> FakeWorldService::NewCharacterRow(const std::string& name,

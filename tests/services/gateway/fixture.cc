@@ -2,97 +2,11 @@
 
 #include <stdexcept>
 
-#include <grpcpp/create_channel.h>
-#include <grpcpp/security/credentials.h>
-
 #include "actors/rules/language/text.h"
-#include "services/client/channel.h"
 #include "services/logging/log.h"
-#include "services/rpc/service.h"
 #include "services/store/open.h"
 
 namespace umwelt {
-namespace {
-
-// Waits for the queue's one operation, and returns whether it succeeded.
-bool Completed(grpc::CompletionQueue& queue) {
-  void* tag = nullptr;
-  bool ok = false;
-  return queue.Next(&tag, &ok) && ok;
-}
-
-std::string FromBuffer(const grpc::ByteBuffer& buffer) {
-  grpc::Slice slice;
-  EXPECT_TRUE(buffer.DumpToSingleSlice(&slice).ok());
-  return {slice.begin(), slice.end()};
-}
-
-}  // namespace
-
-std::shared_ptr<grpc::Channel> Dial(const Address& address) {
-  grpc::ChannelArguments arguments;
-  arguments.SetInt(GRPC_ARG_ENABLE_HTTP_PROXY, 0);
-  arguments.SetInt(GRPC_ARG_USE_LOCAL_SUBCHANNEL_POOL, 1);
-  arguments.SetInt(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-  arguments.SetInt(GRPC_ARG_INITIAL_RECONNECT_BACKOFF_MS, 100);
-  auto channel =
-      grpc::CreateCustomChannel(address.ToString(), grpc::InsecureChannelCredentials(), arguments);
-  // If it cannot connect, the first call says so.
-  AwaitConnection(*channel);
-  return channel;
-}
-
-absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& path,
-                                    const std::string& request, const Metadata& metadata) {
-  grpc::GenericStub stub(Dial(address));
-  grpc::CompletionQueue queue;
-  grpc::ClientContext context;
-  context.set_deadline(std::chrono::system_clock::now() + kTestTimeout);
-  for (const auto& [key, value] : metadata) context.AddMetadata(key, value);
-  grpc::ByteBuffer response;
-  grpc::Status status;
-  const auto call = stub.PrepareUnaryCall(&context, path, BufferOf(request), &queue);
-  call->StartCall();
-  call->Finish(&response, &status, &queue);
-  Completed(queue);
-  if (!status.ok()) return FromGrpc(status);
-  return FromBuffer(response);
-}
-
-RawCall::RawCall(const std::shared_ptr<grpc::Channel>& channel, const char* path,
-                 const Metadata& metadata)
-    : path_(path) {
-  for (const auto& [key, value] : metadata) context_.AddMetadata(key, value);
-  context_.set_deadline(std::chrono::system_clock::now() + kTestTimeout);
-  stream_ = grpc::GenericStub(channel).PrepareCall(&context_, path_, &queue_);
-  stream_->StartCall(this);
-  Completed(queue_);
-}
-
-void RawCall::SendBytes(const std::string& bytes) {
-  stream_->Write(BufferOf(bytes), this);
-  Completed(queue_);
-}
-
-void RawCall::HalfClose() {
-  stream_->WritesDone(this);
-  Completed(queue_);
-}
-
-bool RawCall::ReadBytes(std::string& bytes) {
-  grpc::ByteBuffer buffer;
-  stream_->Read(&buffer, this);
-  if (!Completed(queue_)) return false;
-  bytes = FromBuffer(buffer);
-  return true;
-}
-
-absl::Status RawCall::Finish() {
-  grpc::Status status;
-  stream_->Finish(&status, this);
-  Completed(queue_);
-  return FromGrpc(status);
-}
 
 void TestPlayer::Hello(const std::string& token, bool text) {
   v1::PlayRequest request;
@@ -140,7 +54,7 @@ bool TestPlayer::Read(v1::PlayResponse& frame) {
 
 v1::PlayResponse TestPlayer::Next() {
   v1::PlayResponse frame;
-  if (!Read(frame)) throw std::runtime_error("the stream ended: " + Finish().ToString());
+  if (!Read(frame)) throw std::runtime_error("the stream ended: " + stream_->Finish().ToString());
   return frame;
 }
 
@@ -159,7 +73,7 @@ TestPlayer::Ending TestPlayer::ReadToEnd() {
     for (const v1::Result& result : frame.results()) ending.results.push_back(result.command_id());
     ending.closed = frame.closed();
   }
-  ending.status = Finish();
+  ending.status = stream_->Finish();
   return ending;
 }
 
@@ -178,6 +92,7 @@ GatewayTest::GatewayTest()
   log::Configure(log::Level::kError, log::Format::kLogfmt);
   options.listen.port = 0;
   options.admin_listen.port = 0;
+  options.web_listen = options.listen;
   options.admin_token = kAdminToken;
   options.sweep_interval = Millis(5);
   // No test meets a time limit that it has not shortened, however slow the machine.
@@ -193,6 +108,10 @@ GatewayTest::~GatewayTest() {
                             Gauge::kAnonymousStreams}) {
     EXPECT_EQ(gauges[gauge], 0) << "gauge " << static_cast<int>(gauge);
   }
+}
+
+TestPort GatewayTest::game() const {
+  return {wire == Wire::kGrpc ? gateway->address() : gateway->web_address().value(), wire};
 }
 
 absl::Status GatewayTest::TryStart() {
@@ -221,7 +140,7 @@ std::string GatewayTest::TokenFor(const std::string& name) {
 }
 
 std::unique_ptr<TestPlayer> GatewayTest::Enter(const std::string& name) {
-  auto player = std::make_unique<TestPlayer>(gateway->address());
+  auto player = std::make_unique<TestPlayer>(game());
   player->Hello(TokenFor(name));
   EXPECT_EQ(player->Next().welcome().name(), name);
   return player;
@@ -233,7 +152,9 @@ TestPlayer::Ending GatewayTest::ExpectClosed(TestPlayer& player, v1::CloseReason
   const std::string& name = v1::CloseReason_Name(reason);
   EXPECT_EQ(v1::CloseReason_Name(ending.closed.reason()), name);
   EXPECT_THAT(ending.closed.message(), HasSubstr(words));
-  EXPECT_THAT(ending.status, FailsWith(code, code == grpc::OK ? "" : ending.closed.message()));
+  // A Close frame holds only the start of the message.
+  const std::string message = ending.closed.message().substr(0, wire == Wire::kGrpc ? -1 : 120);
+  EXPECT_THAT(ending.status, FailsWith(code, code == grpc::OK ? "" : message));
   EXPECT_TRUE(meter.AwaitClose(Lowercase(name.substr(std::string("CLOSE_REASON_").size()))));
   return ending;
 }

@@ -1,20 +1,17 @@
 // A real gateway on loopback, with a real store and a fake WorldService.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 #include <vector>
 
 #include <gmock/gmock.h>
-#include <grpcpp/channel.h>
-#include <grpcpp/client_context.h>
-#include <grpcpp/generic/generic_stub.h>
 #include <gtest/gtest.h>
 
 #include "loadtest/harness/files.h"
 #include "services/gateway/gateway.h"
 #include "tests/services/gateway/fakes.h"
+#include "tests/services/gateway/wires.h"
 
 namespace umwelt {
 
@@ -23,42 +20,13 @@ using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
 
-using Metadata = std::multimap<std::string, std::string>;
-
 MATCHER_P2(FailsWith, code, words, "") {
   *result_listener << arg.ToString();
   return static_cast<int>(arg.code()) == code &&
          std::string(arg.message()).find(words) != std::string::npos;
 }
 
-// A connection of its own, whose window stays small, so that a stalled reader soon blocks writes.
-std::shared_ptr<grpc::Channel> Dial(const Address& address);
-
-// Sends any bytes to a unary method.
-absl::StatusOr<std::string> CallRaw(const Address& address, const std::string& path,
-                                    const std::string& request, const Metadata& metadata = {});
-
-// A bidirectional call that can send any bytes.
-class RawCall {
- public:
-  RawCall(const std::shared_ptr<grpc::Channel>& channel, const char* path,
-          const Metadata& metadata = {});
-  RawCall(const Address& address, const char* path) : RawCall(Dial(address), path) {}
-
-  void SendBytes(const std::string& bytes);
-  void HalfClose();
-  void Cancel() { context_.TryCancel(); }
-  bool ReadBytes(std::string& bytes);
-  absl::Status Finish();
-
- private:
-  const std::string path_;
-  grpc::CompletionQueue queue_;
-  grpc::ClientContext context_;
-  std::unique_ptr<grpc::GenericClientAsyncReaderWriter> stream_;
-};
-
-class TestPlayer : public RawCall {
+class TestPlayer {
  public:
   // All that was left to read.
   struct Ending {
@@ -67,9 +35,17 @@ class TestPlayer : public RawCall {
     absl::Status status;
   };
 
+  explicit TestPlayer(const TestPort& port, const Metadata& metadata = {})
+      : stream_(OpenPlay(port, metadata)) {}
+  // Over gRPC.
   explicit TestPlayer(const Address& address) : TestPlayer(Dial(address)) {}
-  explicit TestPlayer(const std::shared_ptr<grpc::Channel>& channel, const Metadata& metadata = {})
-      : RawCall(channel, "/umwelt.v1.Game/Play", metadata) {}
+  explicit TestPlayer(const std::shared_ptr<grpc::Channel>& channel)
+      : stream_(std::make_unique<RawCall>(channel, kPlayPath)) {}
+
+  void SendBytes(const std::string& bytes) { stream_->SendBytes(bytes); }
+  void HalfClose() { stream_->HalfClose(); }
+  void Cancel() { stream_->Cancel(); }
+  bool ReadBytes(std::string& bytes) { return stream_->ReadBytes(bytes); }
 
   void Hello(const std::string& token, bool text = false);
   void Command(uint64_t id, const std::string& text = "hi", uint64_t acknowledge = 0);
@@ -87,6 +63,7 @@ class TestPlayer : public RawCall {
  private:
   bool Read(v1::PlayResponse& frame);
 
+  const std::unique_ptr<TestStream> stream_;
   uint64_t frames_ = 0;
 };
 
@@ -101,15 +78,24 @@ class GatewayTest : public testing::Test {
   absl::Status TryStart();
   void Start();
 
+  // The Game service, on this test's wire.
+  TestPort game() const;
+
+  template <typename Response>
+  absl::StatusOr<Response> Call(const TestPort& port, const std::string& path,
+                                const google::protobuf::Message& request,
+                                const Metadata& metadata) {
+    Response response;
+    const absl::Status status = CallUnary(port, path, request, metadata, response);
+    if (!status.ok()) return status;
+    return response;
+  }
+  // Over gRPC.
   template <typename Response>
   absl::StatusOr<Response> Call(const Address& address, const std::string& path,
                                 const google::protobuf::Message& request,
                                 const Metadata& metadata) {
-    const auto bytes = CallRaw(address, path, request.SerializeAsString(), metadata);
-    if (!bytes.ok()) return bytes.status();
-    Response response;
-    EXPECT_TRUE(response.ParseFromString(*bytes));
-    return response;
+    return Call<Response>(TestPort{address}, path, request, metadata);
   }
   static Metadata AsAdmin() { return {{"authorization", std::string("Bearer ") + kAdminToken}}; }
 
@@ -122,6 +108,7 @@ class GatewayTest : public testing::Test {
   TestPlayer::Ending ExpectClosed(TestPlayer& player, v1::CloseReason reason, grpc::StatusCode code,
                                   const std::string& words = "");
 
+  Wire wire = Wire::kGrpc;
   TempDir dir;
   GatewayOptions options;
   RecordingMeter meter;
@@ -129,5 +116,18 @@ class GatewayTest : public testing::Test {
   std::unique_ptr<Writer> writer;
   std::unique_ptr<Gateway> gateway;
 };
+
+// For TEST_P, with INSTANTIATE_TEST_SUITE_P(Wires, Suite, EveryWire(), NameOfWire).
+template <typename Fixture>
+class OnEveryWire : public Fixture, public testing::WithParamInterface<Wire> {
+ protected:
+  OnEveryWire() { this->wire = GetParam(); }
+};
+
+inline auto EveryWire() { return testing::Values(Wire::kGrpc, Wire::kWebProto, Wire::kWebJson); }
+
+inline std::string NameOfWire(const testing::TestParamInfo<Wire>& test) {
+  return test.param == Wire::kGrpc ? "Grpc" : test.param == Wire::kWebProto ? "WebProto" : "WebJson";
+}
 
 }  // namespace umwelt

@@ -7,7 +7,8 @@
 namespace umwelt {
 namespace {
 
-using PlayTest = GatewayTest;
+using PlayTest = OnEveryWire<GatewayTest>;
+INSTANTIATE_TEST_SUITE_P(Wires, PlayTest, EveryWire(), NameOfWire);
 
 std::vector<uint64_t> IdsUpTo(size_t last) {
   std::vector<uint64_t> ids(last);
@@ -15,7 +16,7 @@ std::vector<uint64_t> IdsUpTo(size_t last) {
   return ids;
 }
 
-TEST_F(PlayTest, ACommandGetsItsPerceptsAndItsResult) {
+TEST_P(PlayTest, ACommandGetsItsPerceptsAndItsResult) {
   Start();
   const auto ann = Enter();
   ann->Command(1, "good morning");
@@ -27,10 +28,10 @@ TEST_F(PlayTest, ACommandGetsItsPerceptsAndItsResult) {
   EXPECT_EQ(readings.gauges[Gauge::kPlayers], 1);
 }
 
-TEST_F(PlayTest, TheWelcomeComesFirstAndCommandsBehindTheHelloWaitForIt) {
+TEST_P(PlayTest, TheWelcomeComesFirstAndCommandsBehindTheHelloWaitForIt) {
   world_service.welcomes = false;
   Start();
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.Hello(TokenFor("Ann"), /*text=*/true);
   ann.Command(8);
   FakeSession& session = world_service.Joined();
@@ -51,14 +52,28 @@ TEST_F(PlayTest, TheWelcomeComesFirstAndCommandsBehindTheHelloWaitForIt) {
   EXPECT_THAT(ann.Results(1), ElementsAre(8));
 }
 
-TEST_F(PlayTest, AnEarlierIdGoesToTheSessionAgain) {
+TEST_P(PlayTest, AHelloMayAcknowledgeButNotWithoutBound) {
+  Start();
+  v1::PlayRequest request;
+  request.mutable_hello()->set_token(TokenFor("Ann"));
+  request.set_acknowledge(uint64_t{1} << 53);
+  TestPlayer ann(game());
+  ann.SendBytes(request.SerializeAsString());
+  EXPECT_EQ(ann.Next().welcome().next_command_id(), request.acknowledge() + 1);
+  request.set_acknowledge(request.acknowledge() + 1);
+  TestPlayer again(game());
+  again.SendBytes(request.SerializeAsString());
+  ExpectClosed(again, v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, "2^53");
+}
+
+TEST_P(PlayTest, AnEarlierIdGoesToTheSessionAgain) {
   Start();
   const auto ann = Enter();
   for (const uint64_t id : {1, 2, 1, 3}) ann->Command(id);
   EXPECT_THAT(ann->Results(4), ElementsAre(1, 2, 1, 3));
 }
 
-TEST_F(PlayTest, OnlyNewAcknowledgementsOfGivenResultsReachTheSession) {
+TEST_P(PlayTest, OnlyNewAcknowledgementsOfGivenResultsReachTheSession) {
   Start();
   const auto ann = Enter();
   ann->Command(1);
@@ -70,7 +85,7 @@ TEST_F(PlayTest, OnlyNewAcknowledgementsOfGivenResultsReachTheSession) {
   EXPECT_THAT(world_service.Joined().seen.Get().acknowledged, ElementsAre(1, 2));
 }
 
-TEST_F(PlayTest, AnswersAreMeteredByVerbAndOutcome) {
+TEST_P(PlayTest, AnswersAreMeteredByVerbAndOutcome) {
   world_service.answers = false;
   Start();
   const auto ann = Enter();
@@ -85,14 +100,14 @@ TEST_F(PlayTest, AnswersAreMeteredByVerbAndOutcome) {
               ElementsAre("take not_perceived", "unknown unknown_verb"));
 }
 
-TEST_F(PlayTest, AHeartbeatIsAnswered) {
+TEST_P(PlayTest, AHeartbeatIsAnswered) {
   Start();
   const auto ann = Enter();
   ann->Heartbeat();
   ann->AwaitHeartbeats(1);
 }
 
-TEST_F(PlayTest, ADeliveryLargerThanTheOutboxArrivesInFrames) {
+TEST_P(PlayTest, ADeliveryLargerThanTheOutboxArrivesInFrames) {
   Start();
   const auto ann = Enter();
   constexpr size_t kPercepts = 2000;
@@ -106,7 +121,7 @@ TEST_F(PlayTest, ADeliveryLargerThanTheOutboxArrivesInFrames) {
   }
 }
 
-TEST_F(PlayTest, CommandsOverTheRateWaitAndAreNotLost) {
+TEST_P(PlayTest, CommandsOverTheRateWaitAndAreNotLost) {
   options.commands_per_second = 500;
   options.command_burst = 2;
   Start();
@@ -116,7 +131,7 @@ TEST_F(PlayTest, CommandsOverTheRateWaitAndAreNotLost) {
   EXPECT_EQ(ExpectClosed(*ann, v1::CLOSE_REASON_FINISHED, grpc::OK).results, IdsUpTo(100));
 }
 
-TEST_F(PlayTest, ReconnectingRefillsNoBucket) {
+TEST_P(PlayTest, ReconnectingRefillsNoBucket) {
   options.commands_per_second = 0.001;
   options.command_burst = 3;
   options.heartbeat_interval = Millis(20);
@@ -137,7 +152,7 @@ TEST_F(PlayTest, ReconnectingRefillsNoBucket) {
   EXPECT_THAT(world_service.Joined(1).seen.Get().submitted, IsEmpty());
 }
 
-TEST_F(PlayTest, OnlySoManyCommandsAreInFlight) {
+TEST_P(PlayTest, OnlySoManyCommandsAreInFlight) {
   options.max_commands_in_flight = 2;
   options.heartbeat_interval = Millis(20);
   world_service.answers = false;
@@ -152,7 +167,7 @@ TEST_F(PlayTest, OnlySoManyCommandsAreInFlight) {
   EXPECT_TRUE(session.AwaitSubmitted(3));
 }
 
-TEST_F(PlayTest, IdleRequestsArePacedButNewAcknowledgementsAreNot) {
+TEST_P(PlayTest, IdleRequestsArePacedButNewAcknowledgementsAreNot) {
   options.idle_requests = {.per_second = 0.001, .burst = 2};
   options.heartbeat_interval = Millis(20);
   Start();
@@ -170,7 +185,7 @@ TEST_F(PlayTest, IdleRequestsArePacedButNewAcknowledgementsAreNot) {
   EXPECT_EQ(world_service.Joined().seen.Get().submitted, IdsUpTo(10));
 }
 
-TEST_F(PlayTest, PlayersComeAndGoWhileOtherThreadsDeliver) {
+TEST_P(PlayTest, PlayersComeAndGoWhileOtherThreadsDeliver) {
   options.pollers = 2;
   options.max_outbox_bytes = SIZE_MAX;
   options.commands_per_second = 1e6;

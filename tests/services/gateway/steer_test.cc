@@ -6,7 +6,7 @@
 namespace umwelt {
 namespace {
 
-class GatewaySteerTest : public GatewayTest {
+class GatewaySteerTest : public OnEveryWire<GatewayTest> {
  protected:
   // A rate that does not refill while a test lasts.
   static constexpr double kNever = 0.001;
@@ -15,19 +15,20 @@ class GatewaySteerTest : public GatewayTest {
 
   FakeSession::Seen Seen() { return world_service.Joined().seen.Get(); }
 };
+INSTANTIATE_TEST_SUITE_P(Wires, GatewaySteerTest, EveryWire(), NameOfWire);
 
-TEST_F(GatewaySteerTest, TheHelloAsksForCompactMotion) {
+TEST_P(GatewaySteerTest, TheHelloAsksForCompactMotion) {
   Start();
   v1::PlayRequest request;
   request.mutable_hello()->set_token(TokenFor("Ann"));
   request.mutable_hello()->set_compact_motion(true);
-  TestPlayer ann(gateway->address());
+  TestPlayer ann(game());
   ann.SendBytes(request.SerializeAsString());
   EXPECT_TRUE(world_service.Joined().percepts.compact_motion);
   EXPECT_FALSE(world_service.Joined().percepts.text);
 }
 
-TEST_F(GatewaySteerTest, ASteerPassesCommandsThatWaitForResults) {
+TEST_P(GatewaySteerTest, ASteerPassesCommandsThatWaitForResults) {
   options.max_commands_in_flight = 2;
   world_service.answers = false;
   Start();
@@ -39,7 +40,7 @@ TEST_F(GatewaySteerTest, ASteerPassesCommandsThatWaitForResults) {
   EXPECT_EQ(meter.readings.Get().counters[Counter::kSteers], 1);
 }
 
-TEST_F(GatewaySteerTest, TheLastOfAFloodArrivesWhileACommandWaitsForItsRate) {
+TEST_P(GatewaySteerTest, TheLastOfAFloodArrivesWhileACommandWaitsForItsRate) {
   options.commands_per_second = kNever;
   options.command_burst = 1;
   Start();
@@ -51,7 +52,7 @@ TEST_F(GatewaySteerTest, TheLastOfAFloodArrivesWhileACommandWaitsForItsRate) {
   EXPECT_THAT(Seen().submitted, ElementsAre(1));
 }
 
-TEST_F(GatewaySteerTest, BeyondTheRateOnlyTheLatestCountsAndItGoesBeforeALaterCommand) {
+TEST_P(GatewaySteerTest, BeyondTheRateOnlyTheLatestCountsAndItGoesBeforeALaterCommand) {
   options.steers = {.per_second = kNever, .burst = 2};
   Start();
   const auto ann = Enter();
@@ -62,7 +63,7 @@ TEST_F(GatewaySteerTest, BeyondTheRateOnlyTheLatestCountsAndItGoesBeforeALaterCo
   EXPECT_THAT(Seen().commands_before_steer, ElementsAre(0, 0, 0));
 }
 
-TEST_F(GatewaySteerTest, AFloodIsReadOnlySoFast) {
+TEST_P(GatewaySteerTest, AFloodIsReadOnlySoFast) {
   options.steer_reads = {.per_second = kNever, .burst = 3};
   Start();
   const auto ann = Enter();
@@ -72,7 +73,7 @@ TEST_F(GatewaySteerTest, AFloodIsReadOnlySoFast) {
   EXPECT_THAT(Seen().steers, ElementsAre(1, 2, 3));
 }
 
-TEST_F(GatewaySteerTest, OnlySoManyRequestsAndBytesAreReadAhead) {
+TEST_P(GatewaySteerTest, OnlySoManyRequestsAndBytesAreReadAhead) {
   options.max_commands_in_flight = 1;
   options.max_waiting_requests = 3;
   options.max_waiting_bytes = 1000;
@@ -99,7 +100,7 @@ TEST_F(GatewaySteerTest, OnlySoManyRequestsAndBytesAreReadAhead) {
   EXPECT_TRUE(session.AwaitSteer(2));
 }
 
-TEST_F(GatewaySteerTest, AnAcknowledgementRidesOnASteer) {
+TEST_P(GatewaySteerTest, AnAcknowledgementRidesOnASteer) {
   Start();
   const auto ann = Enter();
   ann->Command(1);
@@ -109,7 +110,7 @@ TEST_F(GatewaySteerTest, AnAcknowledgementRidesOnASteer) {
   EXPECT_THAT(Seen().acknowledged, ElementsAre(1));
 }
 
-TEST_F(GatewaySteerTest, ANumberThatIsNotFiniteClosesTheStreamAfterTheCommandsBeforeIt) {
+TEST_P(GatewaySteerTest, ANumberThatIsNotFiniteClosesTheStreamAfterTheCommandsBeforeIt) {
   options.commands_per_second = 100;
   options.command_burst = 1;
   Start();

@@ -15,7 +15,7 @@ constexpr const char* kReflectionPath =
     "/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo";
 constexpr const char* kHealthPath = "/grpc.health.v1.Health/Check";
 
-class StrangersTest : public GatewayTest {
+class GrpcStrangersTest : public GatewayTest {
  protected:
   bool AwaitCount(Counter counter, uint64_t count) {
     return meter.readings.Await([&](auto& now) { return now.counters[counter] >= count; });
@@ -37,14 +37,16 @@ class StrangersTest : public GatewayTest {
     Start();
     const auto ann = Enter();
     std::deque<TestPlayer> idle;
-    for (int i = 0; i < 5; ++i) idle.emplace_back(gateway->address());
+    for (int i = 0; i < 5; ++i) idle.emplace_back(game());
     EXPECT_THAT(idle.front().ReadToEnd().status, FailsWith(grpc::UNAVAILABLE, ""));
     EXPECT_TRUE(AwaitCount(Counter::kConnectionsShed, 3));
     ExpectPlaying(*ann);
   }
 };
+using StrangersTest = OnEveryWire<GrpcStrangersTest>;
+INSTANTIATE_TEST_SUITE_P(Wires, StrangersTest, EveryWire(), NameOfWire);
 
-TEST_F(StrangersTest, StreamsWithNoHelloTakeNoPlayersPlace) {
+TEST_F(GrpcStrangersTest, StreamsWithNoHelloTakeNoPlayersPlace) {
   options.max_connections = 1;
   options.anonymous_calls.per_connection = 5;
   Start();
@@ -59,21 +61,36 @@ TEST_F(StrangersTest, StreamsWithNoHelloTakeNoPlayersPlace) {
   ExpectPlaying(*Enter());
 }
 
-TEST_F(StrangersTest, BehindATrustedProxyEachAddressHasItsOwnLimit) {
+TEST_P(StrangersTest, TheOldestSilentStreamOfAnAddressIsEvictedOnWhicheverPort) {
+  options.anonymous_calls.per_address = 2;
+  Start();
+  const auto ann = Enter();
+  ExpectPlaying(*ann);
+  TestPlayer oldest(game());
+  ASSERT_TRUE(AwaitAnonymous(1));
+  const TestPlayer by_grpc(gateway->address());
+  const TestPlayer by_web(TestPort{*gateway->web_address(), Wire::kWebProto});
+  EXPECT_THAT(oldest.ReadToEnd().status,
+              FailsWith(grpc::RESOURCE_EXHAUSTED, "too many calls that have not logged in"));
+  EXPECT_TRUE(AwaitAnonymous(2));
+  EXPECT_EQ(meter.readings.Get().counters[Counter::kCallsShed], 1);
+}
+
+TEST_P(StrangersTest, BehindATrustedProxyEachAddressHasItsOwnLimit) {
   options.trusted_proxies = {"127.0.0.1"};
   options.anonymous_calls.per_address = 3;
   options.anonymous_connections.per_address = 1;
   Start();
-  TestPlayer ann(Dial(gateway->address()), From("192.0.2.1"));
+  TestPlayer ann(game(), From("192.0.2.1"));
   std::deque<TestPlayer> silent;
-  for (int i = 0; i < 6; ++i) silent.emplace_back(Dial(gateway->address()), From("192.0.2.2"));
+  for (int i = 0; i < 6; ++i) silent.emplace_back(game(), From("192.0.2.2"));
   EXPECT_TRUE(AwaitCount(Counter::kCallsShed, 3));
   EXPECT_TRUE(AwaitAnonymous(4));
   ann.Hello(TokenFor("Ann"));
   EXPECT_TRUE(ann.Next().has_welcome());
 }
 
-TEST_F(StrangersTest, PlayersDoNotCountAgainstTheirConnectionOrAddress) {
+TEST_F(GrpcStrangersTest, PlayersDoNotCountAgainstTheirConnectionOrAddress) {
   options.anonymous_calls = {.per_connection = 1, .per_address = 1, .total = 1};
   Start();
   const auto channel = Dial(gateway->address());
@@ -86,7 +103,7 @@ TEST_F(StrangersTest, PlayersDoNotCountAgainstTheirConnectionOrAddress) {
   EXPECT_EQ(meter.readings.Get().counters[Counter::kCallsShed], 0);
 }
 
-TEST_F(StrangersTest, AClosedStreamThatIsNotReadTakesNoPlayersPlace) {
+TEST_P(StrangersTest, AClosedStreamThatIsNotReadTakesNoPlayersPlace) {
   options.max_connections = 1;
   Start();
   const auto ann = Enter();
@@ -96,7 +113,7 @@ TEST_F(StrangersTest, AClosedStreamThatIsNotReadTakesNoPlayersPlace) {
   ExpectPlaying(*Enter("Bob"));
 }
 
-TEST_F(StrangersTest, TheConnectionOfAClosedStreamGivesWay) {
+TEST_P(StrangersTest, TheConnectionOfAClosedStreamGivesWay) {
   options.anonymous_connections.per_address = 1;
   Start();
   const auto ann = Enter();
@@ -108,7 +125,7 @@ TEST_F(StrangersTest, TheConnectionOfAClosedStreamGivesWay) {
 }
 
 // The fake replaces no stream, like a Place that is unreachable.
-TEST_F(StrangersTest, OneCharacterTakesOnePlaceAndHasFewStreams) {
+TEST_P(StrangersTest, OneCharacterTakesOnePlaceAndHasFewStreams) {
   options.max_connections = 2;
   Start();
   std::deque<std::unique_ptr<TestPlayer>> anns;
@@ -119,7 +136,7 @@ TEST_F(StrangersTest, OneCharacterTakesOnePlaceAndHasFewStreams) {
   ExpectClosed(*anns.front(), v1::CLOSE_REASON_REPLACED, grpc::ABORTED);
 }
 
-TEST_F(StrangersTest, ARequestHasAsLongToComeAsAHello) {
+TEST_F(GrpcStrangersTest, ARequestHasAsLongToComeAsAHello) {
   options.hello_timeout = Millis(50);
   Start();
   for (const auto& [address, path] : {std::pair{gateway->address(), "/umwelt.v1.Game/Describe"},
@@ -132,10 +149,10 @@ TEST_F(StrangersTest, ARequestHasAsLongToComeAsAHello) {
   }
 }
 
-TEST_F(StrangersTest, AFullNodeIsNeitherReadyNorHealthy) {
+TEST_P(StrangersTest, AFullNodeIsNeitherReadyNorHealthy) {
   options.max_connections = 1;
   Start();
-  TestPlayer bob(gateway->address());
+  TestPlayer bob(game());
   ASSERT_TRUE(AwaitAnonymous(1));
   const auto ann = Enter();
   EXPECT_THAT(gateway->Readiness(), FailsWith(grpc::UNAVAILABLE, "full"));
@@ -149,7 +166,7 @@ TEST_F(StrangersTest, AFullNodeIsNeitherReadyNorHealthy) {
   EXPECT_EQ(CallRaw(gateway->address(), kHealthPath, "").value(), "\x08\x01");
 }
 
-TEST_F(StrangersTest, CallsThatSendNoRequestCannotTakeAllThreads) {
+TEST_F(GrpcStrangersTest, CallsThatSendNoRequestCannotTakeAllThreads) {
   options.stalled_calls.per_address = options.anonymous_calls.per_address = 4;
   Start();
   uint64_t shed = 0;
@@ -165,7 +182,7 @@ TEST_F(StrangersTest, CallsThatSendNoRequestCannotTakeAllThreads) {
   }
 }
 
-TEST_F(StrangersTest, MoreCallsThanThereAreThreadsAllWaitTheirTurn) {
+TEST_F(GrpcStrangersTest, MoreCallsThanThereAreThreadsAllWaitTheirTurn) {
   options.anonymous_calls.per_connection = size_t{2} * kMaxCallThreads;
   options.anonymous_calls.per_address = size_t{2} * kMaxCallThreads;
   Start();
@@ -179,7 +196,7 @@ TEST_F(StrangersTest, MoreCallsThanThereAreThreadsAllWaitTheirTurn) {
   }
 }
 
-TEST_F(StrangersTest, AnOversizedRequestEndsOnlyItsOwnCall) {
+TEST_F(GrpcStrangersTest, AnOversizedRequestEndsOnlyItsOwnCall) {
   Start();
   const auto channel = Dial(gateway->address());
   TestPlayer ann(channel);
@@ -194,10 +211,10 @@ TEST_F(StrangersTest, AnOversizedRequestEndsOnlyItsOwnCall) {
   ExpectPlaying(ann);
 }
 
-TEST_F(StrangersTest, IdleConnectionsGiveWay) { ExpectAPlayerOutlastsIdleConnections(); }
+TEST_P(StrangersTest, IdleConnectionsGiveWay) { ExpectAPlayerOutlastsIdleConnections(); }
 
-TEST_F(StrangersTest, IdleConnectionsGiveWayOverIpv6) {
-  options.listen.host = "::1";
+TEST_P(StrangersTest, IdleConnectionsGiveWayOverIpv6) {
+  options.listen.host = options.web_listen->host = "::1";
   if (!ListenOn(options.listen).ok()) GTEST_SKIP() << "this machine has no IPv6";
   ExpectAPlayerOutlastsIdleConnections();
 }

@@ -195,7 +195,7 @@ TEST_F(HttpClientsTest, ASiteThatBlocksDelaysNoOtherPath) {
 TEST_F(HttpClientsTest, SaysWhatIsWrongWithARequest) {
   Start();
   std::string many_fields = "GET / HTTP/1.1\r\n";
-  while (many_fields.size() <= HttpServer::kMaxRequestBytes) many_fields += "a: b\r\n";
+  while (many_fields.size() <= kMaxHttpHeaderBytes) many_fields += "a: b\r\n";
   EXPECT_THAT(Exchange(many_fields + "\r\n"), StartsWith("HTTP/1.1 431"));
   EXPECT_THAT(Get('/' + std::string(100'000, 'a')), StartsWith("HTTP/1.1 431"));
   EXPECT_THAT(Get('/' + std::string(30'000, 'a')), StartsWith("HTTP/1.1 200"));

@@ -1,4 +1,4 @@
-#include "services/rpc/acceptor.h"
+#include "services/net/acceptor.h"
 
 #include <fcntl.h>
 #include <netinet/in.h>
@@ -16,13 +16,12 @@
 #include <fmt/format.h>
 
 #include "services/logging/log.h"
-#include "services/rpc/request_size_limit.h"
 
 namespace umwelt {
 namespace {
 
 constexpr int kUsualDescriptorLimit = 1024;
-// gRPC closes a connection only a moment after its shutdown, so several are shut down at once.
+// Its owner closes a connection only a moment after its shutdown, so several are shut down at once.
 constexpr size_t kClosedAtOnce = 32;
 constexpr Millis kClosingTime(5);
 // A shortage of descriptors is over once none has been seen for this long.
@@ -36,40 +35,12 @@ int DescriptorLimit() {
 
 }  // namespace
 
-void LimitBuffering(grpc::ServerBuilder& builder) {
-  // gRPC decompresses a whole message before it checks the size, even for a call that it has
-  // refused, if the message has already arrived.
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_DEFLATE, false);
-  builder.SetCompressionAlgorithmSupportStatus(GRPC_COMPRESS_GZIP, false);
-  builder.AddChannelArgument(GRPC_ARG_ENABLE_PER_MESSAGE_DECOMPRESSION, 0);
-  // Probing for bandwidth would widen the window to megabytes, and costs pings.
-  builder.AddChannelArgument(GRPC_ARG_HTTP2_BDP_PROBE, 0);
-}
-
 ClientLimits PrivatePortLimits() {
   const size_t limit = std::clamp(DescriptorLimit() / 32, 8, 1000);
   return {.per_connection = limit, .per_address = limit, .total = limit};
 }
 
-absl::StatusOr<std::unique_ptr<Acceptor>> Acceptor::Start(Options options,
-                                                          grpc::ServerBuilder& builder,
-                                                          std::unique_ptr<grpc::Server>& server,
-                                                          ConnectionTracker& connections,
-                                                          Meter& meter) {
-  absl::StatusOr<ListeningSockets> listening = ListenOn(options.address);
-  if (!listening.ok()) return listening.status();
-  std::unique_ptr<Handler> handler = builder.experimental().AddExternalConnectionAcceptor(
-      grpc::ServerBuilder::experimental_type::ExternalConnectionType::FROM_FD, options.credentials);
-  server = builder.BuildAndStart();
-  if (!server) {
-    return absl::UnavailableError(fmt::format("cannot listen on {}: gRPC refused the certificate",
-                                              options.address.ToString()));
-  }
-  return std::unique_ptr<Acceptor>(new Acceptor(std::move(options), *std::move(listening),
-                                                std::move(handler), connections, meter));
-}
-
-Acceptor::Acceptor(Options options, ListeningSockets listening, std::unique_ptr<Handler> handler,
+Acceptor::Acceptor(ListeningSockets listening, Options options, Handler handler,
                    ConnectionTracker& connections, Meter& meter)
     : options_(std::move(options)),
       listening_(std::move(listening)),
@@ -133,21 +104,20 @@ void Acceptor::Accept(int listener) {
     // Out of descriptors or of memory, so the connection is still in the backlog.
     if (errno != EAGAIN && errno != ECONNABORTED) std::this_thread::sleep_for(kClosingTime);
   } else if (room) {
-    HandOver(listener, fd.Release(), peer);
+    HandOver(listener, std::move(fd), peer);
   } else {
     meter_.Count(Counter::kConnectionsShed, 1);
   }
 }
 
-void Acceptor::HandOver(int listener, int fd, const sockaddr_storage& peer) {
+void Acceptor::HandOver(int listener, UniqueFd fd, const sockaddr_storage& peer) {
   const int on = 1;
-  setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
+  setsockopt(fd.get(), IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
   const auto timeout_ms = static_cast<unsigned>(options_.send_timeout.count());
-  setsockopt(fd, IPPROTO_TCP, TCP_USER_TIMEOUT, &timeout_ms, sizeof timeout_ms);
-  if (options_.small_requests) LimitRequestSize(fd);
-  connections_.Add(fd, PeerUri(peer));
-  Handler::NewConnectionParameters connection{.listener_fd = listener, .fd = fd};
-  handler_->HandleNewConnection(&connection);
+  setsockopt(fd.get(), IPPROTO_TCP, TCP_USER_TIMEOUT, &timeout_ms, sizeof timeout_ms);
+  const std::string name = options_.peer_prefix + PeerUri(peer);
+  connections_.Add(fd.get(), name);
+  handler_(listener, std::move(fd), name);
 }
 
 // The kernel gives out the lowest free number. So if no connection takes one of the highest
