@@ -40,6 +40,7 @@ services:
       PGPASSWORD: ${POSTGRES_PASSWORD:?run deploy/init to make the secrets}
       UMWELT_ADMIN_TOKEN: ${UMWELT_ADMIN_TOKEN:?run deploy/init to make the secrets}
       UMWELT_CLUSTER_SECRET: ${UMWELT_CLUSTER_SECRET:?run deploy/init to make the secrets}
+      UMWELT_WEB_LISTEN: 0.0.0.0:7704
       # Nodes publish no port, so a caller from a private range is the proxy.
       UMWELT_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     volumes: ["${WORLD:-./worlds/sample}:/world:ro"]
@@ -71,6 +72,7 @@ services:
       - ${TLS_PEM:-/dev/null}:/etc/umwelt/tls.pem:ro
     ports:
       - ${GAME_ADDRESS:-127.0.0.1:7700}:7700
+      - ${WEB_ADDRESS:-127.0.0.1:7704}:7704
       - ${ADMIN_ADDRESS:-127.0.0.1:7701}:7701
       - ${OBSERVATORY_ADDRESS:-127.0.0.1:7703}:7703
 

@@ -3,6 +3,7 @@
 import asyncio
 import csv
 import importlib
+import json
 import os
 import re
 import resource
@@ -16,6 +17,7 @@ import grpc
 from tests.support import protocol
 from tests.support.programs import TIMEOUT, SOURCE
 from tests.support.protocol import NodeTest, Stream, connect
+from tests.support.web import WebStream, fetch
 
 HAPROXY = os.environ.get("HAPROXY") or shutil.which("haproxy", path="/usr/sbin:/usr/local/sbin")
 # A proxy that loses a close reason does so only intermittently.
@@ -32,8 +34,9 @@ def setUpModule():
 class Proxy(NodeTest):
     def start(self, *flags, **settings):
         """Configured as in Compose, except for addresses and statistics. Sets self.address."""
-        self.serve("--trusted-proxy", "127.0.0.1", *flags)
-        nodes = {"7700": "listen", "7701": "admin_listen", "7703": "http_listen"}
+        self.serve("--trusted-proxy", "127.0.0.1", "--web-listen", "127.0.0.1:0", *flags)
+        nodes = {"7700": "listen", "7701": "admin_listen", "7703": "http_listen",
+                 "7704": "web_listen"}
         sockets = {port: self.enterContext(socket.create_server(("127.0.0.1", 0), backlog=600))
                    for port in nodes}
         config = (SOURCE / "deploy/haproxy.cfg").read_text()
@@ -51,7 +54,7 @@ class Proxy(NodeTest):
             [HAPROXY, "-q", "-db", "-f", self.home / "haproxy.cfg"],
             env={"TLS_PEM": "", **settings}, pass_fds=[each.fileno() for each in sockets.values()]))
         self.addCleanup(proxy.kill)
-        self.address, admin, http = (
+        self.address, admin, http, self.web = (
             f"127.0.0.1:{each.getsockname()[1]}" for each in sockets.values())
         self.operator_addresses = {"admin": admin, "observatory": http}
         self.await_that((self.home / "stats").exists)
@@ -62,6 +65,11 @@ class Proxy(NodeTest):
         stream = Stream(self.channel, token or self.token)
         self.addCleanup(stream.stop_sending)
         stream.first_with("welcome")
+        return stream
+
+    def enter_by_web(self, token: str | None = None) -> WebStream:
+        stream = WebStream(self.web, token or self.token)
+        self.addCleanup(stream.socket.shutdown)
         return stream
 
     def statistics(self, proxy: str, server: str) -> dict[str, str]:
@@ -112,6 +120,35 @@ class Proxy(NodeTest):
         account = ann.game.LoginRequest(name="Cyd", password="open sesame").SerializeToString()
         for method in ("Register", "Login"):
             self.channel.unary_unary(f"/umwelt.v1.Game/{method}")(account)
+
+    def test_close_reasons_and_their_codes_arrive_by_websocket(self) -> None:
+        self.start("--max-connections", "1")
+        token = self.admin("token", "Bob")["token"]
+        for _ in range(ROUNDS):
+            ann = self.enter_by_web()
+            ann.first_with("welcome")
+            self.await_that(lambda: self.statistics("web", "node")["status"] == "DOWN")
+            self.assertEqual(self.enter_by_web(token).ending(), ("FULL", 4008))
+            replaced, ann = ann, self.enter_by_web()
+            self.assertEqual(replaced.ending(), ("REPLACED", 4010))
+            ann.first_with("welcome")
+            ann.stop_sending()
+            self.assertEqual(ann.ending(), ("FINISHED", 1000))
+        ann = self.enter_by_web()
+        ann.first_with("welcome")
+        self.node.terminate()
+        self.assertEqual(ann.ending(), ("UNAVAILABLE", 4014))
+        self.await_that(lambda: self.statistics("web_unready", "node")["status"] == "DOWN")
+        status, body = fetch(self.web, "/v1/describe", {})
+        self.assertEqual((status, json.loads(body)["code"]), (503, "UNAVAILABLE"))
+
+    def test_the_page_has_the_origin_of_the_proxy_and_nothing_of_the_operators(self) -> None:
+        self.start()
+        self.assertIn(b"<html", fetch(self.web, "/")[1])
+        self.assertEqual(fetch(self.web, "/metrics")[0], 404)
+        statuses = [fetch(self.web, "/v1/describe", {}, {"Host": "game.test", "Origin": origin})[0]
+                    for origin in ("https://game.test", "https://other.test")]
+        self.assertEqual(statuses, [200, 403])
 
     def test_slow_reader_arrives(self):
         self.start("--commands-per-second", "10000")
