@@ -22,7 +22,7 @@ set_target_properties(umwelt_proto PROPERTIES EXPORT_NAME messages)
 target_compile_features(umwelt_client INTERFACE cxx_std_20)
 install(TARGETS umwelt_client umwelt_grpc_proto umwelt_proto EXPORT UmweltTargets
   INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-foreach(name channel login player)
+foreach(name channel data game_client ground login player position prediction scene)
   install(FILES ${source}/services/client/${name}.h DESTINATION ${headers}/client)
 endforeach()
 install(DIRECTORY ${PROJECT_BINARY_DIR}/proto/umwelt/v1 DESTINATION ${headers}

@@ -1,7 +1,6 @@
 // From a name and a password to a token.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -10,6 +9,7 @@
 #include <absl/status/statusor.h>
 
 #include "channel.h"
+#include "game_client.h"
 
 namespace umwelt {
 
@@ -18,14 +18,6 @@ struct Login {
   std::string password;
   // Of a new character. Empty for the world's default.
   std::string kind;
-};
-
-// A server that is busy, or has had too many attempts, says when to try again.
-struct LoginRetries {
-  // The total time that one call may spend on retries. After that it returns the refusal.
-  std::chrono::milliseconds patience = std::chrono::minutes(2);
-  // Called with the refusal before each wait.
-  std::function<void(const absl::Status&)> waiting;
 };
 
 // UNAUTHENTICATED if the name or the password is wrong.

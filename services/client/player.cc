@@ -2,18 +2,23 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
+#include <deque>
 #include <mutex>
 #include <random>
 #include <thread>
 #include <utility>
+#include <vector>
 
 #include <absl/strings/str_cat.h>
 #include <grpcpp/alarm.h>
 
+#include "services/client/command_check.h"
 #include "services/client/command_tracker.h"
 #include "services/client/play_stream.h"
+#include "services/client/server_clock.h"
+#include "services/client/steer_tracker.h"
 #include "services/client/stray_hellos.h"
+#include "services/client/stream_end.h"
 #include "services/client/utf8_check.h"
 
 namespace umwelt {
@@ -47,30 +52,6 @@ struct StreamState {
   std::optional<v1::Closed> closed;
 };
 
-// The last frame tells more than the status, but may never have arrived.
-absl::Status CauseOfEnd(const absl::Status& status, const std::optional<v1::Closed>& closed) {
-  if (!closed) return status.ok() ? absl::UnavailableError("the server ended the stream") : status;
-  switch (closed->reason()) {
-    case v1::CLOSE_REASON_REPLACED:
-      return absl::AbortedError("disconnected: the character is being played from elsewhere");
-    case v1::CLOSE_REASON_KICKED:
-      return absl::PermissionDeniedError("disconnected by an operator");
-    case v1::CLOSE_REASON_BAD_REQUEST:
-    case v1::CLOSE_REASON_TOO_LARGE:
-      return absl::InvalidArgumentError("the server refused a request: " + closed->message());
-    case v1::CLOSE_REASON_UNAUTHENTICATED:
-      return absl::UnauthenticatedError("the token is unknown or has expired");
-    default:
-      return absl::UnavailableError(closed->message());
-  }
-}
-
-bool IsFinal(const absl::Status& cause) {
-  return absl::IsAborted(cause) || absl::IsPermissionDenied(cause) ||
-         absl::IsInvalidArgument(cause) || absl::IsUnauthenticated(cause) ||
-         absl::IsUnimplemented(cause);
-}
-
 }  // namespace
 
 class Player::Impl {
@@ -95,7 +76,11 @@ class Player::Impl {
         if (leave_deadline_ && commands_.unanswered() == 0) status = absl::OkStatus();
         ended_ = true;
       }
-      if (listener_.ended && !stop_.stop_requested()) listener_.ended(status);
+      if (stop_.stop_requested()) return;
+      for (const Answered& answered : answered_) {
+        if (answered) answered(status);
+      }
+      if (listener_.ended) listener_.ended(status);
     });
   }
 
@@ -105,7 +90,7 @@ class Player::Impl {
     thread_.join();
   }
 
-  absl::Status Send(v1::Command command) {
+  absl::Status Send(v1::Command command, Answered answered) {
     const std::lock_guard guard(mutex_);
     if (ended_ || leave_deadline_)
       return absl::FailedPreconditionError("the player has left the game");
@@ -113,19 +98,31 @@ class Player::Impl {
       return absl::ResourceExhaustedError("too many commands are waiting for their results");
     }
     commands_.Add(std::move(command));
-    steer_holds_ = false;
+    answered_.push_back(std::move(answered));
+    steers_.Release();
+    scene_.Release();
     Wake();
     return absl::OkStatus();
   }
 
-  absl::Status Steer(v1::Steer steer) {
+  absl::Status Steer(v1::Steer steer, bool numbered) {
+    if (!std::isfinite(steer.heading()) || !std::isfinite(steer.pace()) ||
+        !std::isfinite(steer.facing())) {
+      return absl::InvalidArgumentError("a steer's heading, pace and facing must be finite");
+    }
     const std::lock_guard guard(mutex_);
     if (ended_ || leave_deadline_)
       return absl::FailedPreconditionError("the player has left the game");
-    steer_ = std::move(steer);
-    steer_holds_ = true;
-    if (!std::exchange(steer_unsent_, true)) Wake();
+    if (!numbered && !steers_.Number(steer)) return absl::OkStatus();
+    scene_.Predict(steer, clock_.NowMs());
+    if (!steers_.unsent()) Wake();
+    steers_.Set(std::move(steer));
     return absl::OkStatus();
+  }
+
+  void ReadScene(const std::function<void(const ClientScene&, double)>& read) {
+    const std::lock_guard guard(mutex_);
+    read(scene_, clock_.NowMs());
   }
 
   void Leave() {
@@ -171,15 +168,17 @@ class Player::Impl {
 
   // Plays with the token, and if that is refused, with a new one.
   absl::Status Attempt(StreamState& state) {
-    const bool may_log_in = !options_.login.password.empty();
+    const bool may_log_in = options_.renew || !options_.login.password.empty();
     if (!options_.token.empty() || !may_log_in) {
       absl::Status cause = PlayOneStream(state);
       if (!absl::IsUnauthenticated(cause) || !may_log_in) return cause;
     }
     options_.token.clear();
     // No retries here: the caller backs off, as for a broken stream.
+    const LoginRetries none{.patience = {}};
     absl::StatusOr<std::string> token =
-        LogIn(channel_, options_.login, stop_.get_token(), {.patience = {}});
+        options_.renew ? options_.renew(GameClient(channel_, stop_.get_token(), none))
+                       : LogIn(channel_, options_.login, stop_.get_token(), none);
     if (!token.ok()) return token.status();
     options_.token = *std::move(token);
     state = {};
@@ -213,8 +212,11 @@ class Player::Impl {
       stream.CloseWrites();
       return;
     }
+    std::unique_lock lock(mutex_);
     v1::PlayRequest request;
+    request.set_acknowledge(commands_.answered_through());
     if (!std::exchange(state.hello_sent, true)) {
+      request.mutable_hello()->set_character(options_.character);
       request.mutable_hello()->set_token(options_.token);
       request.mutable_hello()->set_text(options_.text);
       request.mutable_hello()->set_compact_motion(options_.compact_motion);
@@ -223,16 +225,14 @@ class Player::Impl {
     }
     if (!state.welcomed) return;
 
-    std::unique_lock lock(mutex_);
     // They go in the order that they were given, unless the commands must wait for results.
     std::optional<v1::Command> command;
-    if (!steer_unsent_ || steer_holds_) command = commands_.TakeNext();
+    if (!steers_.unsent() || steers_.holds()) command = commands_.TakeNext();
     if (command) {
       *request.mutable_command() = *std::move(command);
-    } else if (std::exchange(steer_unsent_, false)) {
-      *request.mutable_steer() = steer_;
+    } else if (steers_.unsent()) {
+      *request.mutable_steer() = steers_.Take();
     }
-    request.set_acknowledge(commands_.answered_through());
     const bool done = leave_deadline_ && commands_.unanswered() == 0;
     lock.unlock();
 
@@ -248,22 +248,38 @@ class Player::Impl {
   }
 
   void Receive(v1::PlayResponse& frame, StreamState& state) {
-    {
-      const std::lock_guard guard(mutex_);
-      commands_.MatchResults(frame);
-      // A new stream begins standing.
-      if (frame.has_welcome() && steer_holds_) steer_unsent_ = true;
-    }
+    const std::vector<Answered> answered = Record(frame);
     state.hello_written = true;
-    if (frame.has_welcome()) state.welcomed_at = Clock::now();
+    if (frame.has_welcome()) {
+      state.welcomed_at = Clock::now();
+      options_.character = frame.welcome().name();
+    }
     state.welcomed |= frame.has_welcome();
     state.answered |= !frame.results().empty();
     if (frame.welcome().heartbeat_ms() > 0)
       state.heartbeat = milliseconds(frame.welcome().heartbeat_ms());
     if (frame.has_closed()) state.closed = frame.closed();
     if (listener_.frame) listener_.frame(frame);
+    for (int i = 0; i < frame.results_size(); ++i) {
+      if (answered[i]) answered[i](frame.results(i));
+    }
     // Afterwards, so that a slow listener is not taken for a silent server.
     state.last_heard = Clock::now();
+  }
+
+  // Returns who is to have each of the frame's results.
+  std::vector<Answered> Record(v1::PlayResponse& frame) {
+    const std::lock_guard guard(mutex_);
+    commands_.MatchResults(frame);
+    if (frame.has_welcome()) steers_.BeginStream();
+    clock_.Observe(frame);
+    for (const v1::Percept& percept : frame.percepts()) scene_.Apply(percept, clock_.NowMs());
+    std::vector<Answered> answered(frame.results_size());
+    for (Answered& next : answered) {
+      next = std::move(answered_.front());
+      answered_.pop_front();
+    }
+    return answered;
   }
 
   // Waits for between half of `delay` and all of it, so that players do not reconnect all at once.
@@ -293,12 +309,14 @@ class Player::Impl {
   std::shared_ptr<grpc::Channel> channel_;
   StrayHellos strays_;
 
-  std::mutex mutex_;
+  // Whoever reads the scene may send, or steer, meanwhile.
+  std::recursive_mutex mutex_;
   CommandTracker commands_;
-  // The latest. It holds until a command follows it.
-  v1::Steer steer_;
-  bool steer_holds_ = false;
-  bool steer_unsent_ = false;
+  // One for each of those commands.
+  std::deque<Answered> answered_;
+  SteerTracker steers_;
+  ClientScene scene_;
+  ServerClock clock_;
   std::optional<Clock::time_point> leave_deadline_;
   bool ended_ = false;
 
@@ -312,6 +330,8 @@ absl::StatusOr<std::unique_ptr<Player>> Player::Start(PlayerOptions options,
   v1::Hello hello;
   hello.set_token(options.token);
   if (!HasOnlyUtf8(hello)) return absl::InvalidArgumentError("the token is not UTF-8");
+  hello.set_character(options.character);
+  if (!HasOnlyUtf8(hello)) return absl::InvalidArgumentError("the character's name is not UTF-8");
   auto channel = Connect(options.endpoint);
   if (!channel.ok()) return channel.status();
   return std::unique_ptr<Player>(new Player(
@@ -323,30 +343,37 @@ Player::Player(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) { impl_->Sta
 // The listener may still call Send, so the thread must stop before `impl_` is destroyed.
 Player::~Player() { impl_->Stop(); }
 
-absl::Status Player::Send(v1::Command command) {
-  // The command must fit with the longest id that it may be given.
-  command.set_id(std::numeric_limits<uint64_t>::max());
-  if (command.ByteSizeLong() > kMaxCommandBytes) {
-    return absl::InvalidArgumentError(absl::StrCat("that command is too long: it takes ",
-                                                   command.ByteSizeLong(),
-                                                   " bytes, and the limit is ", kMaxCommandBytes));
-  }
-  if (!HasOnlyUtf8(command)) return absl::InvalidArgumentError("that command is not valid UTF-8");
-  return impl_->Send(std::move(command));
+absl::Status Player::Send(v1::Command command, Answered answered) {
+  if (absl::Status valid = CheckCommand(command, kMaxCommandBytes); !valid.ok()) return valid;
+  return impl_->Send(std::move(command), std::move(answered));
 }
 
-absl::Status Player::Send(const std::string& line) {
+absl::Status Player::Send(const std::string& line, Answered answered) {
   v1::Command command;
   command.set_text(line);
-  return Send(std::move(command));
+  return Send(std::move(command), std::move(answered));
+}
+
+absl::Status Player::Send(v1::Order order, Answered answered) {
+  v1::Command command;
+  *command.mutable_order() = std::move(order);
+  return Send(std::move(command), std::move(answered));
 }
 
 absl::Status Player::Steer(v1::Steer steer) {
-  if (!std::isfinite(steer.heading()) || !std::isfinite(steer.pace()) ||
-      !std::isfinite(steer.facing())) {
-    return absl::InvalidArgumentError("a steer's heading, pace and facing must be finite");
-  }
-  return impl_->Steer(std::move(steer));
+  return impl_->Steer(std::move(steer), /*numbered=*/true);
+}
+
+absl::Status Player::Steer(float heading, float pace, std::optional<float> facing) {
+  v1::Steer steer;
+  steer.set_heading(heading);
+  steer.set_pace(pace);
+  if (facing) steer.set_facing(*facing);
+  return impl_->Steer(std::move(steer), /*numbered=*/false);
+}
+
+void Player::ReadScene(const std::function<void(const ClientScene&, double)>& read) const {
+  impl_->ReadScene(read);
 }
 
 void Player::Leave() { impl_->Leave(); }

@@ -121,7 +121,7 @@ TEST_F(PlayerTest, AResumeRepeatsOnlyWhatWasNotCarriedOut) {
   EXPECT_EQ(call->Read(), R"(command { id: 4 text: "d" } acknowledge: 2)");
 }
 
-TEST_F(PlayerTest, AfterACrashIdsAndTheAcknowledgementGoBack) {
+TEST_F(PlayerTest, AResumeTellsTheServerWhichIdsAreSpent) {
   auto call = Start();
   call->Welcome(10);
   Send("look");
@@ -134,10 +134,31 @@ TEST_F(PlayerTest, AfterACrashIdsAndTheAcknowledgementGoBack) {
   EXPECT_EQ(heard.Take(), "interrupted");
 
   call = game.Accept();
-  call->Welcome(8, "results { command_id: 7 message: 'long ago' }");
-  EXPECT_EQ(call->Read(), R"(command { id: 8 text: "give loaf" } acknowledge: 7)");
-  call->Write("results { command_id: 8 message: 'given' }");
+  EXPECT_EQ(call->hello, R"(hello { token: "t" } acknowledge: 10)");
+  call->Welcome(11, "results { command_id: 7 message: 'long ago' }");
+  EXPECT_EQ(call->Read(), R"(command { id: 11 text: "give loaf" } acknowledge: 10)");
+  call->Write("results { command_id: 11 message: 'given' }");
   EXPECT_EQ(heard.Take(), "given");
+}
+
+TEST_F(PlayerTest, EachCommandsOwnCallbackGetsItsResultOrTheCauseOfTheEnd) {
+  auto call = Start();
+  const auto answered = [this](const absl::StatusOr<v1::Result>& result) {
+    heard.Put("answered " + (result.ok() ? result->message() : result.status().ToString()));
+  };
+  Send("look");
+  EXPECT_EQ(player->Send("north", answered), absl::OkStatus());
+  EXPECT_EQ(player->Send("south", answered), absl::OkStatus());
+  call->Welcome(1);
+  for (int i = 0; i < 3; ++i) call->Read();
+  call->Write(
+      "results { command_id: 1 message: 'seen' } results { command_id: 2 message: 'gone' }");
+  call->status = {grpc::ABORTED, "replaced"};
+  call.reset();
+  for (const char* next :
+       {"seen", "gone", "answered gone", "answered ABORTED: replaced", "ended ABORTED: replaced"}) {
+    EXPECT_EQ(heard.Take(), next);
+  }
 }
 
 TEST_F(PlayerTest, ResumesOnlyAfterTheReasonsThatAllowIt) {
@@ -201,6 +222,8 @@ TEST_F(PlayerTest, RefusesWhatTheServerWouldCloseTheStreamFor) {
   call->Welcome(1);
   EXPECT_THAT(player->Send(std::string(4096, 'x')).ToString(), HasSubstr("too long"));
   EXPECT_THAT(player->Send("say caf\xe9").ToString(), HasSubstr("UTF-8"));
+  EXPECT_THAT(player->Steer(0, std::numeric_limits<float>::quiet_NaN()).ToString(),
+              HasSubstr("finite"));
   Send(std::string(4000, 'x'));
   EXPECT_THAT(call->Read(), StartsWith("command { id: 1 text: \"xxx"));
 }
