@@ -10,17 +10,23 @@ END_OF_STEP = "end of step, with status "
 
 
 class Page(ProgramTest):
-    def follow(self, name):
+    source = SOURCE
+
+    def follow(self, name, *flags):
         """Runs the `sh` listings. The lines of a `text` listing after one are in its output."""
-        self.serve()
-        for folder in ("docs", "proto"):
-            (self.home / folder).symlink_to(SOURCE / folder)
+        self.serve(*flags)
+        for folder in ("docs", "proto", "services"):
+            (self.home / folder).symlink_to(self.source / folder)
         (self.home / "build").mkdir()
-        page = (SOURCE / "docs/examples" / name).read_text()
+        page = (self.source / "docs/examples" / name).read_text()
         ours = {"7700": self.ports["listen"], "7701": self.ports["admin_listen"]}
-        page = re.sub(r"\b770[01]\b", lambda port: ours[port[0]].split(":")[1], page)
+        ours["7704"] = self.ports.get("web_listen")
+        page = re.sub(r"\b770[014]\b", lambda port: ours[port[0]].split(":")[1], page)
         page = page.replace("--install build", f"--install '{BUILD}'")
 
+        # A listing that begins with a file's name, as a comment, is saved under that name.
+        page = re.sub(r"```(?:csharp|xml)\n(?://|<!--) (\S+\.cs(?:proj)?)\b.*?\n(.*?)```",
+                      r"```sh\ncat >\1 <<'END'\n\2END\n```", page, flags=re.DOTALL)
         steps = re.findall(r"```sh\n(.*?)```\n(?:\n```text\n(.*?)```)?", page, re.DOTALL)
         self.assertTrue(steps)
         script = "exec 2>&1; set -o pipefail; trap 'status=$?' ERR\n" + "".join(
@@ -51,6 +57,13 @@ class Cpp(Page):
         self.follow("cpp/README.md")
         self.assertEqual([path.name for path in (self.home / "build/sdk/include").iterdir()],
                          ["umwelt"])
+
+
+@unittest.skipUnless(shutil.which("dotnet"), "there is no dotnet; .ci/install-dotnet gets one")
+class CSharp(Page):
+    def test_works_as_it_is_written(self):
+        self.variables |= {"MSBUILDDISABLENODEREUSE": "1", "UseSharedCompilation": "false"}
+        self.follow("../csharp.md", "--web-listen", "127.0.0.1:0")
 
 
 @unittest.skipUnless(shutil.which("grpcurl"), "there is no grpcurl; conda-forge has it")

@@ -24,13 +24,13 @@ NOT_SERVING = b"\x08\x02"
 
 
 def generate():
-    """For setUpModule. Returns game_pb2, and lets the example client be imported."""
+    """For setUpModule. Returns game_pb2, and lets the rest of umwelt.v1 be imported."""
     folder = unittest.enterModuleContext(tempfile.TemporaryDirectory())
     files = [f"umwelt/v1/{name}.proto" for name in ("game", "command", "percept", "common")]
     subprocess.run(["protoc", f"--python_out={folder}", f"--grpc_out={folder}",
                     f"--plugin=protoc-gen-grpc={shutil.which('grpc_python_plugin')}", *files],
                    cwd=SOURCE / "proto", check=True)
-    sys.path += [folder, str(SOURCE / "docs/examples/python")]
+    sys.path.append(folder)
     return importlib.import_module("umwelt.v1.game_pb2")
 
 

@@ -7,8 +7,7 @@ import os
 import sys
 import threading
 
-import grpc
-from client import Player, Scene, log_in
+from umwelt.client import Client, Event, Player, Scene, UmweltError
 from umwelt.v1.command_pb2 import Outcome, Result
 from umwelt.v1.percept_pb2 import Percept, Thing
 
@@ -43,23 +42,26 @@ def read_lines(player: Player, loop: asyncio.AbstractEventLoop) -> None:
     def send(line: str) -> None:
         try:
             player.send(line)
-        except ValueError as error:
-            print("not sent:", error)
+        except UmweltError as error:
+            print("not sent:", error.message)
 
     for line in open(sys.stdin.fileno(), errors="replace", closefd=False):
         loop.call_soon_threadsafe(send, line.strip())
-    loop.call_soon_threadsafe(player.leave)
+    asyncio.run_coroutine_threadsafe(player.leave(), loop)
 
 
 async def main(server: str, name: str, password: str) -> None:
-    player = Player(server, await log_in(server, name, password))
+    def listen(event: Event) -> None:
+        if isinstance(event, Result):
+            print("result:", Outcome.Name(event.outcome), event.message)
+        elif isinstance(event, Percept):
+            show(event, player.scene)
+
+    client = Client(server)
+    player = client.play(await client.login_or_register(name, password), listener=listen)
     loop = asyncio.get_running_loop()
     threading.Thread(target=read_lines, args=(player, loop), daemon=True).start()
-    async for news in player.play():
-        if isinstance(news, Result):
-            print("result:", Outcome.Name(news.outcome), news.message)
-        else:
-            show(news, player.scene)
+    await player.ended()
 
 
 if __name__ == "__main__":
@@ -70,7 +72,7 @@ if __name__ == "__main__":
     try:
         secret = os.environ.get("UMWELT_PASSWORD") or getpass.getpass()
         asyncio.run(main(flags.server, flags.name, secret))
-    except grpc.RpcError as error:
-        sys.exit(f"{error.code().name}: {error.details()}")
+    except (UmweltError, ValueError) as error:
+        sys.exit(str(error))
     except KeyboardInterrupt:
         sys.exit(130)
