@@ -2,7 +2,6 @@
 
 import asyncio
 import csv
-import importlib
 import json
 import os
 import re
@@ -14,6 +13,7 @@ import unittest
 
 import grpc
 
+from tests.sdks.harness.packages import import_python_sdk
 from tests.support import protocol
 from tests.support.programs import TIMEOUT, SOURCE
 from tests.support.protocol import NodeTest, Stream, connect
@@ -25,7 +25,8 @@ ROUNDS = 10
 
 
 def setUpModule():
-    protocol.generate()
+    global sdk
+    sdk = import_python_sdk()
     _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
@@ -174,21 +175,20 @@ class Proxy(NodeTest):
                 self.assertEqual(play.wait(TIMEOUT), 1)
                 self.assertIn("by an operator", play.stderr.read())
 
-    def test_the_python_example_does_not_reconnect(self):
+    def test_the_python_sdk_does_not_reconnect(self):
         self.start()
-        client = importlib.import_module("client")
 
         async def enter():
-            updates = client.Player(self.address, self.token).play()
-            await anext(updates)
-            return asyncio.create_task(read_until_closed(updates))
+            player = sdk.Client(self.address).play(self.token)
+            await player.ready()
+            return asyncio.create_task(read_until_closed(player.events()))
 
-        async def read_until_closed(updates):
+        async def read_until_closed(events):
             try:
-                async for each in updates:
-                    self.assertFalse(each.view.first, "the client reconnected")
-            except grpc.RpcError as error:
-                return error.code().name
+                async for each in events:
+                    self.assertNotIsInstance(each, sdk.Interrupted, "the client would reconnect")
+            except sdk.UmweltError as error:
+                return error.code.name
 
         async def play():
             for _ in range(ROUNDS):

@@ -1,8 +1,12 @@
 """Builds an SDK's package, and installs it away from the checkout."""
 
+import importlib
 import os
 import subprocess
+import sys
+import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 from tests.support.programs import BUILD, SOURCE, TIMEOUT
@@ -40,3 +44,12 @@ def install_driver(language, folder):
     home.mkdir()
     run(SOURCE / "tests/sdks" / language / "install", package, home, folder=folder)
     return home / "driver"
+
+
+def import_python_sdk():
+    """For setUpModule. Returns umwelt.client from its wheel, and lets umwelt.v1 be imported."""
+    folder = Path(unittest.enterModuleContext(tempfile.TemporaryDirectory()))
+    with zipfile.ZipFile(build_package("python", folder)) as wheel:
+        wheel.extractall(folder / "installed")
+    sys.path.append(str(folder / "installed"))
+    return importlib.import_module("umwelt.client")

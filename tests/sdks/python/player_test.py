@@ -2,27 +2,19 @@
 
 import asyncio
 import importlib
-import sys
-import tempfile
 import unittest
-import zipfile
-from pathlib import Path
 from unittest import mock
 
 import grpc
 
 from tests.sdks.harness.link import Link
-from tests.sdks.harness.packages import build_package
+from tests.sdks.harness.packages import import_python_sdk
 from tests.support.programs import TIMEOUT, ProgramTest
 
 
 def setUpModule():
     global sdk, protocol
-    folder = Path(unittest.enterModuleContext(tempfile.TemporaryDirectory()))
-    with zipfile.ZipFile(build_package("python", folder)) as wheel:
-        wheel.extractall(folder / "installed")
-    sys.path.append(str(folder / "installed"))
-    sdk = importlib.import_module("umwelt.client")
+    sdk = import_python_sdk()
     protocol = importlib.import_module("umwelt.v1.command_pb2")
 
 
