@@ -22,7 +22,7 @@ absl::Status CauseOfEnd(const absl::Status& status, const std::optional<v1::Clos
 bool IsFinal(const absl::Status& cause) {
   return absl::IsAborted(cause) || absl::IsPermissionDenied(cause) ||
          absl::IsInvalidArgument(cause) || absl::IsUnauthenticated(cause) ||
-         absl::IsUnimplemented(cause) || absl::IsNotFound(cause);
+         absl::IsUnimplemented(cause) || absl::IsNotFound(cause) || absl::IsAlreadyExists(cause);
 }
 
 }  // namespace umwelt

@@ -177,6 +177,13 @@ it logs in again once if its token is refused:
   - close: UNAUTHENTICATED
   - ended: UNAUTHENTICATED
 
+it ends if signing in cannot work:
+  - logins: [{error: ALREADY_EXISTS}, {error: NOT_FOUND}]
+  - &sign_in {do: {op: play, token: "", login: {name: Ann, password: open sesame}}}
+  - ended: ALREADY_EXISTS
+  - *sign_in
+  - ended: NOT_FOUND
+
 a call waits if it is told to, unless that is too long:
   - logins:
       - {error: RESOURCE_EXHAUSTED, retry_seconds: 1}

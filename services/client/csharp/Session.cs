@@ -59,8 +59,8 @@ internal sealed class Session(
     }
 
     private static bool IsFinal(ErrorCode code) =>
-        code is ErrorCode.Aborted or ErrorCode.InvalidArgument or ErrorCode.NotFound or ErrorCode.PermissionDenied
-            or ErrorCode.Unauthenticated or ErrorCode.Unimplemented;
+        code is ErrorCode.Aborted or ErrorCode.AlreadyExists or ErrorCode.InvalidArgument or ErrorCode.NotFound
+            or ErrorCode.PermissionDenied or ErrorCode.Unauthenticated or ErrorCode.Unimplemented;
 
     // Plays with the token, and if that is refused, with a new one.
     private async Task<StreamEnd> AttemptAsync(CancellationToken cancel)

@@ -15,7 +15,8 @@ from wsproto import events
 from tests.sdks.harness.link import hang_up
 
 END = "end"
-HTTP_STATUSES = {"RESOURCE_EXHAUSTED": 429, "UNAUTHENTICATED": 401, "UNAVAILABLE": 503}
+HTTP_STATUSES = {"ALREADY_EXISTS": 409, "NOT_FOUND": 404, "RESOURCE_EXHAUSTED": 429,
+                 "UNAUTHENTICATED": 401, "UNAVAILABLE": 503}
 
 
 class FakeStream:

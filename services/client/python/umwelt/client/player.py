@@ -29,9 +29,9 @@ STABLE_AGE = 5
 # No node keeps a hello waiting for as long as this while another stream plays.
 STRAY_HELLO_LIFETIME = 30
 # After any other, a stream is resumed.
-FINAL = {grpc.StatusCode.ABORTED, grpc.StatusCode.INVALID_ARGUMENT, grpc.StatusCode.NOT_FOUND,
-         grpc.StatusCode.PERMISSION_DENIED, grpc.StatusCode.UNAUTHENTICATED,
-         grpc.StatusCode.UNIMPLEMENTED}
+FINAL = {grpc.StatusCode.ABORTED, grpc.StatusCode.ALREADY_EXISTS, grpc.StatusCode.INVALID_ARGUMENT,
+         grpc.StatusCode.NOT_FOUND, grpc.StatusCode.PERMISSION_DENIED,
+         grpc.StatusCode.UNAUTHENTICATED, grpc.StatusCode.UNIMPLEMENTED}
 
 
 @dataclass
