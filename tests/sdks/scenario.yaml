@@ -41,6 +41,8 @@
 - {send: count, times: 70}
 - cut: ~
 - {result: {outcome: OUTCOME_OK}, data: [$n], times: 70}
+- event: interrupted
+- must: look
 - scene: {known: {count: 70}, self: "?me", things: {has: {name: Bob, handle: "?other"}}}
 
 # A trade, in which the node is killed. Bob's confirmation is committed, but its result is lost. His
