@@ -109,7 +109,7 @@ class BeastWebSocket final : public WebSocket, public std::enable_shared_from_th
   }
 
   void OnControlFrame() {
-    heard_ = true;
+    if (!closing_ && !ended_) ListenAgain();
     const Instant now = SteadyClock::now();
     if (control_frames_.Wait(options_.control_frames, now) > SteadyClock::duration::zero()) Drop();
     control_frames_.Charge(options_.control_frames, now);

@@ -5,6 +5,13 @@
 #include "services/gateway/web/web_json.h"
 
 namespace umwelt {
+namespace {
+
+// A client that has given up looks like one that has only closed its sending side. So a call is
+// taken for abandoned only if it has also waited this long.
+constexpr Millis kLeastPatience(1000);
+
+}  // namespace
 
 HttpCall::HttpCall(PlayContext& context, WebExchange exchange, ConcurrencyLimiter* limiter,
                    Handler handle)
@@ -18,7 +25,8 @@ HttpCall::HttpCall(PlayContext& context, WebExchange exchange, ConcurrencyLimite
 }
 
 void HttpCall::Answer(const absl::Status& admitted) {
-  const bool wanted = !anonymous_->Evicted() && exchange_.socket.IsConnected();
+  const bool abandoned = HasPassed(posted_at_ + kLeastPatience) && !exchange_.socket.IsConnected();
+  const bool wanted = !abandoned && !anonymous_->Evicted();
   anonymous_.reset();
   const absl::Status status = wanted ? admitted : absl::CancelledError("the client has gone");
   HttpResponse response =

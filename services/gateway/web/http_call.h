@@ -28,6 +28,7 @@ class HttpCall final : public AsyncCall {
 
   WebExchange exchange_;
   const Handler handle_;
+  const Instant posted_at_ = SteadyClock::now();
   // Set until the handler's turn comes.
   std::unique_ptr<EvictionList::Ticket> anonymous_;
   bool responded_ = false;

@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include <absl/strings/strip.h>
 #include <fmt/format.h>
 #include <google/protobuf/struct.pb.h>
 #include <google/protobuf/util/json_util.h>
@@ -51,7 +52,7 @@ absl::Status DecodeJson(std::string_view json, google::protobuf::Message& reques
       google::protobuf::util::JsonStringToMessage({json.data(), json.size()}, &request);
   if (parsed.ok()) return absl::OkStatus();
   // Later lines quote the request, which may have a secret, and this message may be logged.
-  const std::string cause(parsed.message());
+  const std::string cause(absl::StripPrefix(std::string(parsed.message()), ": "));
   return absl::InvalidArgumentError(fmt::format("the request is not a valid {} in JSON: {}",
                                                 request.GetTypeName(),
                                                 Trim(cause.substr(0, cause.find('\n')))));

@@ -36,7 +36,7 @@ TEST_F(WorldFolder, RunsItsScriptsWhateverTheCaseOfTheirNames) {
 TEST_F(WorldFolder, RefusesLuaThatWouldNotBeRun) {
   for (const char* name : {"ponder.lua", "script/ponder.lua", "isle/scripts/ponder.lua"}) {
     const std::filesystem::path file = folder_.Put(name, kPonder);
-    EXPECT_THAT(Described(Load().problems), ElementsAre(ProblemAt("ponder.lua", "Move it into")));
+    EXPECT_THAT(Described(Load().problems), ElementsAre(ProblemAt("ponder.lua:1", "Move it into")));
     std::filesystem::remove(file);
   }
 }

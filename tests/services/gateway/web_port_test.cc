@@ -149,6 +149,14 @@ TEST_F(WebPortTest, AConnectionTakesOneRequestAfterAnother) {
               testing::MatchesRegex("HTTP/1.1 200.*Vale.*HTTP/1.1 404.*HTTP/1.1 200.*\r\n\r\n"));
 }
 
+TEST_F(WebPortTest, AClientMayCloseItsSendingSideAfterItsRequest) {
+  Start();
+  WebSocketClient client(DialTcp(game().address));
+  client.SendBytes("POST /v1/describe HTTP/1.1\r\n\r\n");
+  shutdown(client.socket(), SHUT_WR);
+  EXPECT_THAT(client.ReadToEnd(), HasSubstr("Vale"));
+}
+
 TEST_F(WebPortTest, ARequestHasAsLongToComeAsAHello) {
   options.hello_timeout = Millis(50);
   Start();

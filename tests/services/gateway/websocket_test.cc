@@ -102,16 +102,24 @@ TEST_F(WebSocketTest, ACloseFrameOrABrokenFrameEndsTheSession) {
 
 TEST_F(WebSocketTest, ASilentClientIsPingedAndStaysIfItAnswers) {
   options.web_ping_interval = Millis(10);
-  options.web_ping_timeout = Millis(500);
+  options.web_ping_timeout = std::chrono::hours(1);
   Start();
-  const auto ann = EnterInJson();
-  for (int i = 0; i < 2; ++i) {
-    ASSERT_EQ(ann->ReadFrame().value().opcode, kPing);
-    ann->Send(kPong, "");
+  std::string head;
+  const auto client = Open("umwelt.v1.json", head);
+  for (int i = 0; i < 3; ++i) {
+    ASSERT_EQ(client->ReadFrame().value().opcode, kPing);
+    client->Send(kPong, "");
   }
-  EXPECT_EQ(ann->ReadFrame().value().opcode, kPing);
-  EXPECT_TRUE(world_service.Joined().AwaitEnd());
-  EXPECT_EQ(ann->ReadFrame(), std::nullopt);
+}
+
+TEST_F(WebSocketTest, AClientThatAnswersNoPingIsDropped) {
+  options.web_ping_interval = options.web_ping_timeout = Millis(10);
+  Start();
+  std::string head;
+  const auto client = Open("umwelt.v1.json", head);
+  EXPECT_TRUE(meter.AwaitClose("disconnected"));
+  EXPECT_EQ(client->ReadFrame().value().opcode, kPing);
+  EXPECT_EQ(client->ReadFrame(), std::nullopt);
 }
 
 TEST_F(WebSocketTest, AFloodOfPingsEndsTheSocket) {
