@@ -7,7 +7,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-from google.protobuf.descriptor_pb2 import (
+# Debian has no stubs for these, and their module makes them as it runs.
+from google.protobuf.descriptor_pb2 import (  # type: ignore[attr-defined]
     DescriptorProto, EnumDescriptorProto, FieldDescriptorProto as Field, FileDescriptorProto,
     FileDescriptorSet, ServiceDescriptorProto)
 

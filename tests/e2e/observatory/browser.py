@@ -1,4 +1,4 @@
-"""Headless Chromium on the observatory of the node that the environment names."""
+"""Headless Chromium, by default on the observatory of the node that the environment names."""
 
 import json
 import os
@@ -21,11 +21,11 @@ except ImportError:
 
 
 class Browser:
-    def __init__(self, width=1280, height=800):
+    def __init__(self, width=1280, height=800, origin=None):
         if not (webdriver and shutil.which("chromium") and shutil.which("chromedriver")):
             print("it needs chromium, chromium-driver and python3-selenium", file=sys.stderr)
             sys.exit(SKIPPED)
-        self.origin = f"http://{os.environ['HTTP']}"
+        self.origin = origin or f"http://{os.environ['HTTP']}"
         options = webdriver.ChromeOptions()
         # Chromium's sandbox does not work for root, or in most containers.
         for flag in ["--headless=new", "--no-sandbox", "--disable-gpu", "--disable-dev-shm-usage",

@@ -56,11 +56,19 @@ kind "fighter" {
     end,
   },
 
-  -- Nobody perceives the number.
+  -- Nobody else perceives the number.
   describe = function(self)
     local harm = (self.wounds or 0) / self.health
     if harm >= 0.5 then return { looks = "bleeding", smell = "blood" } end
     if harm > 0 then return { looks = "bruised" } end
+  end,
+}
+
+-- A player knows their own.
+players {
+  knows = function(self)
+    if not self:is("fighter") then return {} end
+    return { health = self.health - (self.wounds or 0), max_health = self.health }
   end,
 }
 
