@@ -12,7 +12,8 @@ export interface Action {
 }
 
 const SLOTS = new Map<string, Slot>([['<thing>', 'object'], ['<things>', 'object'],
-  ['<target>', 'target'], ['<holder>', 'target'], ['<position>', 'position'], ['<words>', 'words']]);
+  ['<target>', 'target'], ['<holder>', 'target'], ['<position>', 'position'],
+  ['<words>', 'words']]);
 
 interface Facts {
   thing: v1.Thing;
@@ -45,7 +46,8 @@ function parse(verb: string, form: string): Action | undefined {
   const slots = tokens.filter((token) => token.startsWith('<')).map((token) => SLOTS.get(token));
   if (!slots.every((slot): slot is Slot => slot !== undefined)) return undefined;
   if (slots[0] !== 'object' && slots[0] !== 'target') return undefined;
-  const words = tokens.filter((token) => !token.startsWith('<')).map((token) => token.split('|')[0]);
+  const words = tokens.filter((token) => !token.startsWith('<'))
+    .map((token) => token.split('|')[0]);
   return {verb, slots, label: title(words.join(' ')) + (slots.length > 1 ? '\u2026' : '')};
 }
 

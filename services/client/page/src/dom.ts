@@ -35,7 +35,8 @@ export function controlsOf(parent: HTMLElement): HTMLElement[] {
 
 export function messageOf(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
-  return message.replace(/^(?!http)./u, (first) => first.toUpperCase()).replace(/([^.!?])$/u, '$1.');
+  return message.replace(/^(?!http)./u, (first) => first.toUpperCase())
+    .replace(/([^.!?])$/u, '$1.');
 }
 
 function present(children: Child[]): (Node | string)[] {

@@ -34,7 +34,8 @@ export function box(pen: Pen, colour: string | CanvasGradient, x: number, y: num
 export function glow(pen: Pen, colour: string, x: number, y: number, radius: number,
   alphas: number[]): CanvasGradient {
   const gradient = pen.createRadialGradient(x, y, 0, x, y, radius);
-  alphas.forEach((alpha, i) => gradient.addColorStop(i / (alphas.length - 1), faded(colour, alpha)));
+  alphas.forEach(
+    (alpha, i) => gradient.addColorStop(i / (alphas.length - 1), faded(colour, alpha)));
   return gradient;
 }
 

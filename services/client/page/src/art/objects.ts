@@ -11,7 +11,8 @@ export const FLAME = shape(34, 46, '#ff9330',
 
 function chest(tint: string, open: boolean): Shape {
   return shape(76, 76, tint, [-0.1, slab(-34, -32, 68, 32, 3)],
-    open ? [-0.55, slab(-34, -72, 68, 42, 8)] : [0.12, 'M-35 -30Q-35 -56 -20 -56H20Q35 -56 35 -30Z'],
+    open ? [-0.55, slab(-34, -72, 68, 42, 8)] :
+      [0.12, 'M-35 -30Q-35 -56 -20 -56H20Q35 -56 35 -30Z'],
     [IRON, slab(-24, open ? -32 : -56, 7, open ? 32 : 56), slab(17, open ? -32 : -56, 7,
       open ? 32 : 56)], [GOLD, slab(-5, -34, 10, 13, 2)]);
 }
@@ -21,7 +22,8 @@ function door(half: number, open: boolean): Shape {
     `${inset - 122}Q${half - inset} ${inset - 122} ${half - inset} -72V0Z`;
   const boards = Array.from({length: Math.floor(half / 9) - 1}, (_, i) => 18 * (i + 1) - half);
   const leaf = (way: number) => `M${way * (half - 6)} 0V-88l${-way * 20} -8V-10Z`;
-  const frame = `M${-half - 8} 0V-72Q${-half - 8} -130 0 -130Q${half + 8} -130 ${half + 8} -72V0h-14` +
+  const frame = `M${-half - 8} 0V-72Q${-half - 8} -130 0 -130` +
+    `Q${half + 8} -130 ${half + 8} -72V0h-14` +
     `V-72Q${half - 6} -114 0 -114Q${6 - half} -114 ${6 - half} -72V0Z`;
   return open ? shape(2 * half + 24, 134, WOOD, [STONE, frame],
     [-0.1, leaf(-1), half > 60 ? leaf(1) : '']) :
@@ -58,7 +60,8 @@ export const OBJECTS: Record<string, Shape> = {
   'case': shape(76, 66, GLASS, [WOOD, slab(-35, -14, 70, 14, 2)], [-0.15, slab(-32, -50, 64, 36)],
     [0.3, slab(-32, -62, 64, 14), 'M-22 -18l14 -26h7l-14 26Z']),
   'well': shape(176, 186, STONE, [-0.15, 'M-64 -52V-16A64 22 0 0 0 64 -16V-52Z'],
-    [-0.4, ...[-44, -14, 18, 46].map((x) => slab(x, -34, 2.5, 30)), 'M-64 -32Q0 6 64 -32Q0 2 -64 -34Z'],
+    [-0.4, ...[-44, -14, 18, 46].map((x) => slab(x, -34, 2.5, 30)),
+      'M-64 -32Q0 6 64 -32Q0 2 -64 -34Z'],
     [0.2, round(0, -52, 66, 26)], ['#1f3a4d', round(0, -52, 48, 16)],
     ['#6d9a4b', round(-44, -30, 14, 7), round(-52, -18, 8, 9), round(34, -31, 10, 4)],
     [WOOD, slab(-60, -140, 10, 92), slab(50, -140, 10, 92), slab(-56, -110, 112, 8, 3)],
@@ -66,7 +69,8 @@ export const OBJECTS: Record<string, Shape> = {
     ['#8f412f', 'M-77 -146H77l1 3H-78ZM-70 -164H70l1 3H-71Z']),
   'stall': shape(190, 170, '#c8453a', [WOOD, slab(-82, -130, 7, 130), slab(75, -130, 7, 130)],
     ['#7c5433', slab(-84, -38, 168, 38, 2)], ['#b98a55', slab(-88, -58, 176, 22, 3)],
-    ['#f3ead3', 'M-92 -120L-76 -166H76L92 -120Z', round(-37, -120, 18, 10), round(37, -120, 18, 10)],
+    ['#f3ead3', 'M-92 -120L-76 -166H76L92 -120Z', round(-37, -120, 18, 10),
+      round(37, -120, 18, 10)],
     [0, ...[-74, 0, 74].map((x) => `M${x - 18} -120a18 10 0 0 0 36 0L${x * 0.82 + 15} -166h-30Z`)]),
   'bench': shape(136, 70, WOOD, [-0.3, slab(-58, -66, 9, 66), slab(49, -66, 9, 66)],
     [-0.1, slab(-62, -66, 124, 18, 3)], [0.15, slab(-66, -38, 132, 18, 3)]),
@@ -92,7 +96,8 @@ export const OBJECTS: Record<string, Shape> = {
   [INK, round(-12, -10, 2.5), round(12, -10, 2.5)]),
   'coin': shape(36, 26, GOLD, [-0.3, round(-5, -5, 11, 6), round(5, -11, 11, 7)],
     [0, round(-5, -8, 11, 6)], [0.3, round(5, -15, 11, 6.5)]),
-  'key': shape(48, 26, '#d0a747', [0, round(-12, -13, 10), slab(-4, -16, 26, 5), slab(10, -12, 4, 8),
+  'key': shape(48, 26, '#d0a747', [0, round(-12, -13, 10), slab(-4, -16, 26, 5),
+    slab(10, -12, 4, 8),
     slab(18, -12, 4, 9)], [INK, round(-12, -13, 3.5)]),
   'ring': shape(28, 34, GOLD, [0, round(0, -12, 11)], [INK, round(0, -12, 6)],
     ['#58c2c8', 'M0 -33l6 6l-6 6l-6 -6Z']),
@@ -100,7 +105,8 @@ export const OBJECTS: Record<string, Shape> = {
     [0.5, round(-6, -17, 3, 4)], ['#5aa04c', 'M0 -24Q2 -35 12 -33Q10 -24 0 -24Z']),
   'loaf': shape(52, 28, '#cf9347', [0, 'M-23 -4Q-26 -25 0 -25Q26 -25 23 -4Q0 3 -23 -4Z'],
     [0.6, ...[-13, -3, 7].map((x) => `M${x} -11l4 -10l3 1l-4 10Z`)]),
-  'meat': shape(56, 30, '#b5573f', [PAPER, slab(4, -15, 18, 6), round(22, -16, 4), round(22, -9, 4)],
+  'meat': shape(56, 30, '#b5573f', [PAPER, slab(4, -15, 18, 6), round(22, -16, 4),
+    round(22, -9, 4)],
     [0, round(-7, -13, 18, 13)], [0.3, round(-10, -17, 8, 4)]),
   'bag': shape(48, 48, '#a06d3e', [-0.4, 'M-17 -26Q0 -66 17 -26h-4Q0 -56 -13 -26Z'],
     [-0.1, slab(-21, -30, 42, 30, 8)], [0.15, 'M-21 -30H21V-18Q0 -6 -21 -18Z'],
@@ -112,12 +118,16 @@ export const OBJECTS: Record<string, Shape> = {
   'cup': shape(44, 34, '#a9adb6', [-0.25, round(13, -15, 8)], [0, slab(-14, -27, 26, 27, 4)],
     [-0.55, round(-1, -27, 13, 4)]),
   'sword': shape(64, 64, STEEL, [0, 'M-13 -21L22 -58L30 -61L28 -52L-8 -15Z'],
-    [LEATHER, 'M-26 -5l13 -14l5 4l-13 14Z'], [GOLD, 'M-22 -25l4 -4l19 18l-4 4Z', round(-24, -4, 4)]),
-  'staff': shape(60, 62, WOOD, [0, 'M-27 -4L14 -54Q28 -64 27 -48L-22 0Z'], [-0.35, round(17, -50, 2)]),
-  'book': shape(46, 34, '#8d3f4a', [-0.3, slab(-21, -12, 42, 12, 2)], [PAPER, slab(-17, -10, 38, 7)],
+    [LEATHER, 'M-26 -5l13 -14l5 4l-13 14Z'],
+    [GOLD, 'M-22 -25l4 -4l19 18l-4 4Z', round(-24, -4, 4)]),
+  'staff': shape(60, 62, WOOD, [0, 'M-27 -4L14 -54Q28 -64 27 -48L-22 0Z'],
+    [-0.35, round(17, -50, 2)]),
+  'book': shape(46, 34, '#8d3f4a', [-0.3, slab(-21, -12, 42, 12, 2)],
+    [PAPER, slab(-17, -10, 38, 7)],
     [0, slab(-21, -32, 42, 22, 2)], [GOLD, slab(-7, -25, 16, 7)]),
-  'cloth': shape(56, 46, '#6d7fa8', [0, 'M-9 -44Q0 -36 9 -44L26 -32L20 -22L14 -26V0H-14V-26L-20 -22' +
-    'L-26 -32Z'], [-0.3, slab(-14, -14, 28, 4)]),
+  'cloth': shape(56, 46, '#6d7fa8',
+    [0, 'M-9 -44Q0 -36 9 -44L26 -32L20 -22L14 -26V0H-14V-26L-20 -22L-26 -32Z'],
+    [-0.3, slab(-14, -14, 28, 4)]),
   'rope': shape(48, 28, '#c4a56c', [-0.2, round(0, -10, 22, 10)], [0.1, round(0, -16, 21, 10)],
     [-0.6, round(0, -16, 11, 4)]),
   'puddle': shape(70, 22, '#5f9fc2', [0, round(-6, -9, 27, 9), round(16, -6, 17, 6)],

@@ -22,7 +22,8 @@ export function spriteOf({key, shape: make, tint}: Likeness, pixelsPerMetre: num
   return sprites.get(`${key} ${tint} ${pixelsPerMetre}`, () => {
     const shape = make();
     const scale = pixelsPerMetre / 100;
-    const pen = sheet((shape.width + 2 * MARGIN_CM) * scale, (shape.height + 2 * MARGIN_CM) * scale);
+    const pen = sheet((shape.width + 2 * MARGIN_CM) * scale,
+      (shape.height + 2 * MARGIN_CM) * scale);
     pen.setTransform(scale, 0, 0, scale, pen.canvas.width / 2,
       pen.canvas.height - MARGIN_CM * scale);
     const paths = shape.parts.flatMap(([paint, ...parts]) =>

@@ -1,7 +1,7 @@
 // What the ground is made of. Each texture repeats without a seam, and its unit is a cell.
 import {box, fillGlow, oval, sheet} from './canvas.js';
 import type {Pen} from './canvas.js';
-import {faded, mix, shade} from './colours.js';
+import {faded, shade} from './colours.js';
 import {noise, pick} from './noise.js';
 import {slab} from './shape.js';
 
@@ -123,9 +123,9 @@ const PAINTERS = {
   snow: earth('#e4ebf2', 20),
   /** What has not been seen. */
   mist(pen: Pen) {
-    box(pen, '#3f4660', 0, 0, PERIOD, PERIOD);
+    box(pen, '#33384b', 0, 0, PERIOD, PERIOD);
     scatter(14, 17, 3.6, (x, y, chance) =>
-      fillGlow(pen, chance < 0.5 ? '#66709a' : '#272b42', x, y, 2 + chance * 1.6, [0.3, 0.16, 0]));
+      fillGlow(pen, chance < 0.5 ? '#596180' : '#202335', x, y, 2 + chance * 1.6, [0.3, 0.16, 0]));
   },
   gloom: (pen: Pen) => box(pen, '#1e2031', 0, 0, PERIOD, PERIOD),
   /** A wall's top. */
@@ -136,7 +136,7 @@ const PAINTERS = {
   },
   /** A wall's side. */
   face(pen: Pen) {
-    masonry(pen, {colours: ['#8f8683', '#807c82', '#9a8c7e'], joint: mix('#6b686e', '#14122b', 0.55),
+    masonry(pen, {colours: ['#8f8683', '#807c82', '#9a8c7e'], joint: '#3b3949',
       rows: 40, perRow: 19, gap: 0.03, corner: 0.03});
   },
 };

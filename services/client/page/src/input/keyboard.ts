@@ -13,7 +13,8 @@ export function listenToKeys(steering: Steering, shortcuts: Map<string, () => vo
     const [east, north] = [0, 1].map(
       (axis) => Math.sign([...down].reduce((sum, code) => sum + (WAYS.get(code)?.[axis] ?? 0), 0)));
     if (!east && !north) return steering.release();
-    steering.hold((Math.atan2(east, north) * 180 / Math.PI + 360) % 360, running ? 'run' : undefined);
+    const heading = (Math.atan2(east, north) * 180 / Math.PI + 360) % 360;
+    steering.hold(heading, running ? 'run' : undefined);
   };
 
   addEventListener('keydown', (event) => {

@@ -64,7 +64,7 @@ export function listenToPointer(view: View, game: Game, steering: Steering, menu
     });
   }
   // Or the click that a browser makes of a tap would land on the menu that the tap has opened.
-  canvas.addEventListener('touchend', (event) => event.preventDefault());
+  canvas.addEventListener('touchend', (event) => event.cancelable && event.preventDefault());
   canvas.addEventListener('contextmenu', (event) => event.preventDefault());
   canvas.addEventListener('wheel', (event) => {
     wheel += event.deltaY;

@@ -52,9 +52,11 @@ export class Account {
 
   private characters(): Child {
     const {characters = []} = this.info;
-    const others = characters.map(({name = ''}) => name).filter((name) => name !== this.player.name);
+    const others = characters.map(({name = ''}) => name)
+      .filter((name) => name !== this.player.name);
     return element('section', {}, ...characters.map(({name, kind}) =>
-      element('p', {className: 'row character'}, element('bdi', {}, name), element('small', {}, kind),
+      element('p', {className: 'row character'}, element('bdi', {}, name),
+        element('small', {}, kind),
         name === this.player.name ? element('em', {}, 'playing') :
           button('Play', () => this.session.restart({character: name})))),
     others.length > 0 && fold('Delete a character', form('Delete the character for good',

@@ -23,17 +23,16 @@ export function form(action: string, submit: (values: Record<string, string>) =>
   const node = element('form', {}, ...children, element('button', {className: 'primary'}, action),
     problem);
   let busy = false;
-  node.addEventListener('submit', async (event) => {
+  node.addEventListener('submit', (event) => {
     event.preventDefault();
     if (busy) return;
     busy = true;
     problem.textContent = '';
-    try {
-      await submit(Object.fromEntries(new FormData(node)) as Record<string, string>);
-    } catch (error) {
-      problem.textContent = messageOf(error);
-    }
-    busy = false;
+    submit(Object.fromEntries(new FormData(node)) as Record<string, string>)
+      .catch((error) => problem.append(messageOf(error)))
+      .finally(() => {
+        busy = false;
+      });
   });
   return node;
 }

@@ -60,5 +60,6 @@ export function inventoryPanel(game: Game, menu: Menu): Panel {
 }
 
 export function nearbyPanel(game: Game, menu: Menu): Panel {
-  return thingsPanel(game, menu, 'You perceive nothing here.', ({holder, self}) => !holder && !self);
+  return thingsPanel(game, menu, 'You perceive nothing here.',
+    ({holder, self}) => !holder && !self);
 }

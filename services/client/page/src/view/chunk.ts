@@ -126,11 +126,13 @@ export class Chunk {
     if (west) box(pen, outline, x, y, 0.04, 1);
     if (east) box(pen, outline, x + 0.96, y, 0.04, 1);
     if (!tile.window) return;
-    const [left, above, width, height] = south ? [0.08, 0.36, 0.84, 0.52] : [0.32, 0.04, 0.36, 0.92];
+    const [left, above, width, height] =
+      south ? [0.08, 0.36, 0.84, 0.52] : [0.32, 0.04, 0.36, 0.92];
     box(pen, outline, x + left, y + above, width, height);
     for (const pane of [0, 1, 2, 3]) {
       box(pen, pane % 3 ? '#8fd0e6' : '#c9eef5', x + left + 0.03 + pane % 2 * (width / 2 - 0.015),
-        y + above + 0.03 + (pane >> 1) * (height / 2 - 0.015), width / 2 - 0.045, height / 2 - 0.045);
+        y + above + 0.03 + (pane >> 1) * (height / 2 - 0.015), width / 2 - 0.045,
+        height / 2 - 0.045);
     }
   }
 
@@ -144,7 +146,8 @@ export class Chunk {
       y: y + (large ? 1.85 : 0.98) - this.chance(x, y, 3) * play / 2};
     oval(this.pen, 'rgba(16,24,30,0.28)', foot.x + 0.1, foot.y - 0.1, shape.width / 200 * size,
       shape.width / 700);
-    stamp(this.pen, spriteOf({key: scenery, shape: () => shape}, this.pixels), foot.x, foot.y, size);
+    const sprite = spriteOf({key: scenery, shape: () => shape}, this.pixels);
+    stamp(this.pen, sprite, foot.x, foot.y, size);
   }
 
   private paintFog(): void {

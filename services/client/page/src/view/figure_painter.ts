@@ -8,10 +8,13 @@ import type {Pictures} from '../art/pictures.js';
 import {spriteOf, stamp} from '../art/sprites.js';
 import {clarityOf, isBurning} from './figures.js';
 import type {Figure} from './figures.js';
+import {tileUnder} from './floor.js';
+import type {Floor} from './floor.js';
 
 const STEP_METRES = 0.42;
 const HAND = {x: -0.33, y: -0.26};
-const GAZE_METRES = 3.6;
+const GAZE_METRES = 4.4;
+const GAZE_RAYS = 12;
 const GAZE_RADIANS = 0.8;
 
 /** Its pen's unit is a metre. */
@@ -58,14 +61,22 @@ export class FigurePainter {
   }
 
   /** Shows which way a creature faces. How far it sees is not known. */
-  gaze({at, facing, opacity}: Figure): void {
+  gaze({at, facing, opacity}: Figure, floor: Floor): void {
     const {pen} = this;
     const ahead = (facing - 90) * Math.PI / 180;
     pen.beginPath();
     pen.moveTo(at.x, at.y);
-    pen.arc(at.x, at.y, GAZE_METRES, ahead - GAZE_RADIANS, ahead + GAZE_RADIANS);
+    for (let ray = -GAZE_RAYS; ray <= GAZE_RAYS; ray++) {
+      const angle = ahead + GAZE_RADIANS * ray / GAZE_RAYS;
+      const end = {...at};
+      for (let gone = 0; gone < GAZE_METRES && tileUnder(floor, end)?.opacity !== 1; gone += 0.1) {
+        end.x += Math.cos(angle) * 0.1;
+        end.y += Math.sin(angle) * 0.1;
+      }
+      pen.lineTo(end.x, end.y);
+    }
     pen.fillStyle = glow(pen, '#ff6a4d', at.x, at.y, GAZE_METRES,
-      [0, 0.24, 0.17, 0.08, 0].map((alpha) => alpha * opacity));
+      [0.1, 0.3, 0.2, 0.09, 0].map((alpha) => alpha * opacity));
     pen.fill();
   }
 

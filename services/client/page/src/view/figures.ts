@@ -12,8 +12,9 @@ import type {Floor, Spot} from './floor.js';
 
 const FADE_MS = 220;
 const TURN_MS = 70;
-const FLAME_METRES = 5.5;
-const FIRELIGHT = '#ffc37a';
+const FLAME_METRES = 6;
+const FIRELIGHT = '#ffc17e';
+const SMALL_CM = 50;
 const MAX_SHOWN_HELD = 4;
 // Beyond this many, what is lost from sight goes at once.
 const MAX_FIGURES = 1000;
@@ -114,7 +115,8 @@ export class Figures {
 function describe(thing: v1.Thing, at: Spot, facing: number, held: v1.Thing[], floor: Floor) {
   const seen = !!(thing.self || impression(thing, 'light') || impression(thing, 'touch'));
   let object = objectName(thing);
-  let foot = {x: at.x, y: at.y + (thing.holder ? 0.01 : 0)};
+  // On one spot, a sitter is in front of the seat, and the character is in front of others.
+  let foot = {x: at.x, y: at.y + (thing.holder || thing.self ? 0.01 : 0)};
   let size = Math.min(Math.max(Math.sqrt(Number(attribute(thing, 'size') ?? 100) / 100), 0.5), 2);
   if (!thing.creature && (object === 'door' || object === 'gate')) {
     const {x, y} = floor.doorway(at);
@@ -124,10 +126,10 @@ function describe(thing: v1.Thing, at: Spot, facing: number, held: v1.Thing[], f
     if (floor.room ? x !== at.x : walled(-1) && walled(1)) object = 'hatch';
     foot = {x, y: y + floor.cell / 2};
     size = floor.cell;
-  } else if (thing.through || (!thing.creature && OBJECTS[object].width < 50 && !isBurning(thing))) {
+  } else if (thing.through || (!thing.creature && OBJECTS[object].width < SMALL_CM)) {
     // Small things on one spot lie side by side.
     const spread = (salt: number) => (noiseOf(thing.handle ?? '', salt) - 0.5) * 0.5;
-    foot = {x: at.x + spread(1), y: at.y + spread(2) + 0.2};
+    foot = isBurning(thing) ? foot : {x: at.x + spread(1), y: at.y + spread(2) + 0.2};
     if (thing.through) size /= 2;
   }
 

@@ -73,7 +73,8 @@ export class Labels {
     alpha: number): void {
     const {pen} = this;
     const letters = [...words];
-    const text = letters.slice(0, MAX_LETTERS).join('') + (letters.length > MAX_LETTERS ? '\u2026' : '');
+    const text = letters.length > MAX_LETTERS ? `${letters.slice(0, MAX_LETTERS).join('')}\u2026` :
+      words;
     const {x, y: above} = this.camera.toPoints(at);
     const y = above + down;
     pen.font = `${font} ${SANS}`;

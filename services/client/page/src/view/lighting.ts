@@ -99,7 +99,7 @@ export class Lighting {
       const pen = sheet(POOL_SAMPLES);
       pen.scale(POOL_SAMPLES / radius / 2, POOL_SAMPLES / radius / 2);
       pen.translate(radius - at.x, radius - at.y);
-      fillGlow(pen, colour, at.x, at.y, radius, [1, 0.95, 0.74, 0.44, 0.17, 0]);
+      fillGlow(pen, colour, at.x, at.y, radius, [1, 1, 0.86, 0.55, 0.2, 0]);
       pen.globalCompositeOperation = 'destination-out';
       pen.fillStyle = '#000';
       pen.fill(shadowsFrom(at, floor, {left: at.x - radius, top: at.y - radius,

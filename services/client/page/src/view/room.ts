@@ -77,7 +77,8 @@ export function roomFloor({key = '', name = '', extent = {}, exits = [], ambienc
     corner: {x: -0.5, y: -0.5},
     room,
     tileAt(x, y) {
-      if (outside(x, y) > 0) return setting.around ? landscape(setting.around, x, y) : indoors(x, y);
+      const {around} = setting;
+      if (outside(x, y) > 0) return around ? landscape(around, x, y) : indoors(x, y);
       const texture = setting.path && onPath(x, y, 0) ? setting.path : setting.floor;
       return {texture, appearance: key};
     },

@@ -11,7 +11,8 @@ export function shadowsFrom(eye: Spot, floor: Floor, bounds: Bounds, opacity: nu
   const {cell, corner} = floor;
   const columnOf = (x: number) => Math.floor((x - corner.x) / cell);
   const rowOf = (y: number) => Math.floor((y - corner.y) / cell);
-  const blocks = (column: number, row: number) => (floor.tileAt(column, row)?.opacity ?? 0) >= opacity;
+  const blocks = (column: number, row: number) =>
+    (floor.tileAt(column, row)?.opacity ?? 0) >= opacity;
   // A torch on a wall shines along it, and somebody in a thicket sees out.
   const own = {column: columnOf(eye.x), row: rowOf(eye.y)};
   const clearance = blocks(own.column, own.row) ? 1 : 0;

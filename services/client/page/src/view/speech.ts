@@ -7,6 +7,7 @@ import {spotOf} from './floor.js';
 import type {Spot} from './floor.js';
 
 const MAX_BUBBLES = 12;
+const EDGE_POINTS = 60;
 
 interface Bubble {
   node: HTMLElement;
@@ -29,7 +30,8 @@ export class Speech {
       (!speaker || other.speaker !== speaker) && i > this.bubbles.length - MAX_BUBBLES);
     this.bubbles.push(bubble);
     byId('speech').append(node);
-    setTimeout(() => this.keep((other) => other !== bubble), Math.min(4000 + 60 * words.length, 12000));
+    const readingMs = Math.min(4000 + 60 * words.length, 12000);
+    setTimeout(() => this.keep((other) => other !== bubble), readingMs);
   }
 
   clear(): void {
@@ -43,9 +45,10 @@ export class Speech {
       bubble.node.hidden = !bubble.at;
       const {x, y} = camera.toPoints(bubble.at ?? {x: 0, y: 0});
       // One who is out of the picture is heard from its edge.
-      const margin = 60;
-      bubble.node.style.left = `${Math.round(Math.min(Math.max(x, margin), innerWidth - margin))}px`;
-      bubble.node.style.top = `${Math.round(Math.min(Math.max(y, margin), innerHeight))}px`;
+      const within = (at: number, size: number) =>
+        `${Math.round(Math.min(Math.max(at, EDGE_POINTS), size - EDGE_POINTS))}px`;
+      bubble.node.style.left = within(x, innerWidth);
+      bubble.node.style.top = within(y, innerHeight);
     }
   }
 

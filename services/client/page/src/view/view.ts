@@ -106,9 +106,10 @@ export class View {
     if (ground) this.floorPainter.invalidate(ground);
     if (event && !event.recalled) {
       if (event.words && event.verb !== 'occur') this.speech.add(event);
-      if (event.position && event.impression?.medium === 'sound') {
-        this.ripples.add(spotOf(event.position), level(event.impression),
-          event.impression.what ?? '');
+      // The ear is vague, so a sound is put where its maker is, if that is perceived.
+      const at = this.player.position(event.subject?.handle ?? '') ?? event.position;
+      if (at && event.impression?.medium === 'sound') {
+        this.ripples.add(spotOf(at), level(event.impression), event.impression.what ?? '');
       }
     }
     this.wake();
@@ -154,7 +155,7 @@ export class View {
     camera.aim(pen);
     const watchers = floor.room ? [] :
       figures.filter(({thing, seen}) => seen && thing.speed && !thing.self && !thing.through);
-    if (watchers.length <= MAX_GAZES) for (const figure of watchers) painter.gaze(figure);
+    if (watchers.length <= MAX_GAZES) for (const figure of watchers) painter.gaze(figure, floor);
     for (const figure of figures) painter.afterLight(figure);
     this.ripples.draw(pen, figures);
 
