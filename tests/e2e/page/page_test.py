@@ -9,6 +9,7 @@ HOSTILE = "<img src=x onerror=alert(1)><u>&amp;</u><script>alert(2)</script>"
 IDOL = "r > 120 && b > 120 && g < 30"
 CARPET = "g > 120 && r < 30 && b < 30"
 OWN_CLOAK = "g > 100 && b > 85 && r < g / 2 && b < g"
+RIPPLE = "r > 110 && g > r + 15 && b > g + 5"
 PASSWORD = "open sesame"
 
 
@@ -89,6 +90,13 @@ class Drawing(BrowserTest):
         self.assertEqual(ann.pixels(IDOL), 0)
         ann.type("run to 5 2")
         ann.until(lambda: ann.pixels(IDOL) > 300, "the thing's picture is not drawn")
+
+    def test_a_sound_ripples(self):
+        ann = self.ann
+        ann.visit(self.serve_world())
+        ann.until(lambda: ann.pixels(CARPET), "nothing is drawn")
+        quiet = ann.pixels(RIPPLE)
+        ann.until(lambda: ann.type("shout Hey") or ann.pixels(RIPPLE) > quiet + 200, "no ripple")
 
     def test_one_moves_before_the_server_answers_and_nothing_is_drawn_at_rest(self):
         ann = self.ann

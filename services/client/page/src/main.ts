@@ -22,6 +22,7 @@ import {View} from './view/view.js';
 
 // A person who is told to wait would rather know than watch a form hang.
 const PATIENCE_MS = 5000;
+const FIRST_HINT = 'Walk with W A S D, or tap the ground. Tap a thing to use it. ? shows the rest.';
 
 function showStatus(player: Player): void {
   const status = (text: string) => {
@@ -69,6 +70,7 @@ function play(session: Session, world: v1.DescribeResponse): void {
     show(game);
   }
   player.on('ended', (error) => error && !account.closing && explainEnd(error, session, world));
+  player.ready().then(() => log.add(FIRST_HINT, 'notice'), () => undefined);
   pictures.list().catch((error) => log.add(messageOf(error), 'refusal'));
 
   byId('open-account').addEventListener('click', () => account.open());

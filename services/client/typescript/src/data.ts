@@ -14,8 +14,8 @@ export class Handle {
 export type Plain = null | boolean | number | bigint | string | Handle | Plain[] |
   Map<string | number, Plain> | {[name: string]: Plain};
 
-// More than a server takes. It ends a value that contains itself.
-const MAX_DEPTH = 32;
+// As much as a server takes.
+const MAX_DEPTH = 12;
 
 export function fromData(data: v1.Data = {}): Plain {
   if (data.integer !== undefined) {
@@ -34,7 +34,7 @@ export function fromData(data: v1.Data = {}): Plain {
 
 /** For `Order.data`. Throws INVALID_ARGUMENT for what a script could not be given. */
 export function toData(value: Plain): v1.Data {
-  return encode(value, 0);
+  return encode(value, 1);
 }
 
 function encode(value: Plain, depth: number): v1.Data {

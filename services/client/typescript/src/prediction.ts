@@ -21,6 +21,7 @@ export interface Walker {
 /** Keeps the character ahead of the server's clock by as long as an input takes to arrive. */
 export class Prediction {
   private unechoed: {steer: v1.Steer, timeMs: number}[] = [];
+  /** The input that the server goes by, unless a command has followed it. */
   private echoed?: v1.Steer;
   private holds = false;
   private leadMs = 0;
@@ -32,19 +33,20 @@ export class Prediction {
 
   release(): void {
     this.holds = false;
+    this.echoed = undefined;
   }
 
   echo(number: number, timeMs: number): void {
     while (this.unechoed.length > 0 && (this.unechoed[0].steer.number ?? 0) <= number) {
       const [input] = this.unechoed.splice(0, 1);
-      this.echoed = input.steer;
+      if (this.holds) this.echoed = input.steer;
       this.leadMs = Math.min(Math.max(timeMs - input.timeMs, 0), MAX_LEAD_MS);
     }
   }
 
   /** Inputs that were given elsewhere say nothing of where the character is here. */
   arrive(): void {
-    this.echoed = this.unechoed.pop()?.steer ?? this.echoed;
+    if (this.holds) this.echoed = this.unechoed.pop()?.steer ?? this.echoed;
     this.unechoed = [];
   }
 
@@ -69,7 +71,7 @@ export class Prediction {
     const endMs = Number(motion.endMs ?? 0);
     const at = along(motion, Math.min(timeMs, endMs));
     // The server gives a steered motion a stretch at a time, and the next is still on its way.
-    if (!this.holds || !this.echoed || !isMoving(motion)) return at;
+    if (!this.echoed || !isMoving(motion)) return at;
     return walk(walker, at, this.echoed, Math.min(timeMs - endMs, MAX_PREDICTION_MS));
   }
 }

@@ -1,5 +1,5 @@
 // One WebSocket, from its hello to its end.
-import {UmweltError} from './error.js';
+import {CODES, UmweltError} from './error.js';
 import type {Code} from './error.js';
 import type * as v1 from './protocol.js';
 
@@ -7,7 +7,8 @@ import type * as v1 from './protocol.js';
 export interface Socket {
   readonly bufferedAmount: number;
   addEventListener(type: 'message', listener: (event: {data: unknown}) => void): void;
-  addEventListener(type: 'open' | 'error' | 'close', listener: () => void): void;
+  addEventListener(type: 'close', listener: (event: {code: number, reason: string}) => void): void;
+  addEventListener(type: 'open' | 'error', listener: () => void): void;
   send(message: string): void;
   close(): void;
 }
@@ -18,6 +19,8 @@ const SILENT_HEARTBEATS = 3;
 // Until the welcome gives the real interval.
 const ASSUMED_HEARTBEAT_MS = 4000;
 const MAX_BUFFERED_BYTES = 65536;
+// The server closes a WebSocket with this plus the gRPC status.
+const FIRST_STATUS_CODE = 4000;
 
 /** After any other reason, a client resumes. */
 const FINAL: {[Reason in v1.CloseReason]?: Code} = {
@@ -51,10 +54,12 @@ export class Stream {
       this.write(hello);
     });
     socket.addEventListener('message', ({data}) => this.receive(String(data)));
-    for (const type of ['error', 'close'] as const) {
-      socket.addEventListener(type, () => this.end('UNAVAILABLE',
-        this.helloSent ? 'the connection broke' : 'the server cannot be reached'));
-    }
+    const broken = () => this.helloSent ? 'the connection broke' : 'the server cannot be reached';
+    socket.addEventListener('error', () => this.end('UNAVAILABLE', broken()));
+    socket.addEventListener('close', ({code, reason}) => {
+      const status = CODES[code - FIRST_STATUS_CODE];
+      this.end(Object.values(FINAL).includes(status) ? status : 'UNAVAILABLE', reason || broken());
+    });
     this.expectFrame();
   }
 

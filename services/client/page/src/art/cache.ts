@@ -15,8 +15,8 @@ export class Cache<Value> {
     return value;
   }
 
-  delete(key: string): void {
-    this.entries.delete(key);
+  values(): Iterable<Value> {
+    return this.entries.values();
   }
 
   clear(): void {

@@ -2,6 +2,7 @@
 import type {v1} from 'umwelt-client';
 import {attribute} from '../words.js';
 import {BEASTS} from './beasts.js';
+import {Cache} from './cache.js';
 import {NAMED_COLOURS} from './colours.js';
 import {noiseOf, pick} from './noise.js';
 import {OBJECTS} from './objects.js';
@@ -46,10 +47,12 @@ const CLOTHES = ['#a8553c', '#5d7fb0', '#8a6aa8', '#7d8f4a', '#c2903f', '#b0607a
 const OWN_CLOTHES = '#2fa79a';
 const LIVERY = '#b63a36';
 
+const people = new Cache<Shape>(Infinity);
+
 export interface Likeness {
   /** The same for all that are drawn alike. */
   key: string;
-  shape: () => Shape;
+  shape: Shape;
   /** In place of the shape's own. */
   tint?: string;
 }
@@ -74,13 +77,14 @@ export function likenessOf(thing: v1.Thing, side: Side, object = objectName(thin
   if (!thing.creature) {
     const open = attribute(thing, 'state') === 'open' && `${object} open` in OBJECTS;
     const key = open ? `${object} open` : object;
-    return {key, shape: () => OBJECTS[key], tint};
+    return {key, shape: OBJECTS[key], tint};
   }
   const beast = lookUp(BEAST_NAMES, thing) ?? (thing.speed ? undefined : 'plant');
-  if (beast) return {key: beast, shape: () => BEASTS[beast], tint};
+  if (beast) return {key: beast, shape: BEASTS[beast], tint};
 
   const dress = lookUp(DRESS_NAMES, thing) ?? 'folk';
   const usual = dress === 'guard' ? LIVERY : pick(CLOTHES, noiseOf(thing.name ?? thing.noun ?? ''));
   const clothes = tint ?? (thing.self ? OWN_CLOTHES : usual);
-  return {key: `${dress} ${side}`, shape: () => person(dress, side, clothes), tint: clothes};
+  const key = `${dress} ${side}`;
+  return {key, shape: people.get(key, () => person(dress, side)), tint: clothes};
 }

@@ -52,12 +52,12 @@ const DRESSES = {
   brute: {head: () => [], over: () => [[SKIN, round(-25, -55, 9, 15), round(25, -55, 9, 15)]]},
 } as Record<string, Dress>;
 
-export function person(dress: string, side: Side, tint: string): Shape {
+export function person(dress: string, side: Side): Shape {
   const {head, over, held = []} = DRESSES[dress];
   const turn = side === 'side' ? 8 : 0;
   const back = side === 'back';
   const eyes: Part[] = [[INK, round(turn - 6.5, -87, 2.3, 3), round(turn + 6.5, -87, 2.3, 3)]];
-  return shape(86, held.length ? 156 : 134, tint,
+  return shape(86, held.length ? 156 : 134, LEATHER,
     ['#45301f', round(-10, -5, 8, 6), round(10 + turn / 2, -5, 8, 6)],
     [0, 'M-16 -76Q-29 -56 -28 -12Q0 -2 28 -12Q29 -56 16 -76Z'],
     [-0.22, 'M16 -76Q29 -56 28 -12Q19 -9 11 -8Q18 -44 8 -76Z'],

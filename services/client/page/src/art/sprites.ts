@@ -17,10 +17,9 @@ export interface Sprite {
 const sprites = new Cache<Sprite>(300);
 
 /** A shape that `shines` has no outline and no shading. */
-export function spriteOf({key, shape: make, tint}: Likeness, pixelsPerMetre: number,
+export function spriteOf({key, shape, tint}: Likeness, pixelsPerMetre: number,
   shines = false): Sprite {
   return sprites.get(`${key} ${tint} ${pixelsPerMetre}`, () => {
-    const shape = make();
     const scale = pixelsPerMetre / 100;
     const pen = sheet((shape.width + 2 * MARGIN_CM) * scale,
       (shape.height + 2 * MARGIN_CM) * scale);

@@ -107,14 +107,14 @@ const PAINTERS = {
   },
   grass(pen: Pen) {
     box(pen, GRASS, 0, 0, PERIOD, PERIOD);
-    mottle(pen, '#a3bd5e', '#4f8550', 0.42);
+    mottle(pen, '#a3bd5e', '#4f8550', 0.26);
     tufts(pen, 190, GRASS);
     scatter(22, 15, 0.1, (x, y, chance) =>
       oval(pen, pick(['#fff6dc', '#f3d65a', '#e7b6d8'], chance), x, y, 0.035));
   },
   water(pen: Pen) {
     box(pen, '#3c7896', 0, 0, PERIOD, PERIOD);
-    mottle(pen, '#58a0b0', '#27527c', 0.5);
+    mottle(pen, '#58a0b0', '#27527c', 0.3);
     scatter(70, 16, 0.8, (x, y, chance) => stroke(pen, faded('#d5f0f2', 0.14 + chance * 0.36), 0.03,
       `M${x} ${y}q.1 .07 .2 0${chance > 0.5 ? 'q.1 .07 .2 0' : ''}`));
   },

@@ -14,7 +14,7 @@ export function iconOf(thing: v1.Thing): HTMLCanvasElement {
     return pen.canvas;
   }
   const likeness = likenessOf(thing, 'front');
-  const {width, height} = likeness.shape();
+  const {width, height} = likeness.shape;
   const metres = (Math.max(width, height) + 10) / 100;
   pen.scale(PIXELS / metres, PIXELS / metres);
   stamp(pen, spriteOf(likeness, PIXELS / metres), metres / 2, (metres + height / 100) / 2);

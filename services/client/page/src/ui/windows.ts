@@ -28,6 +28,8 @@ function headingFor({player}: Game, party: Plain | undefined, lead = ''): Child 
 }
 
 export function showConversations(game: Game): void {
+  byId('conversation').addEventListener('keydown',
+    ({key}) => key === 'Escape' && hide('conversation'));
   game.player.on('percept', ({view}) => view?.arrived && hide('conversation'));
   game.player.on('result', ({verb, data, code}) => {
     if (verb !== 'talk' && verb !== 'answer') return;

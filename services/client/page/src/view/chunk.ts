@@ -4,18 +4,22 @@ import type {Pen} from '../art/canvas.js';
 import {noise} from '../art/noise.js';
 import type {Pictures} from '../art/pictures.js';
 import {SCENERY} from '../art/scenery.js';
+import {slab} from '../art/shape.js';
 import {spriteOf, stamp} from '../art/sprites.js';
 import {GRASS, PERIOD} from '../art/textures.js';
 import type {Texture} from '../art/textures.js';
+import {SIDES} from './floor.js';
 import type {Floor, Tile} from './floor.js';
 import {fogMask} from './fog.js';
 
 export const CHUNK = PERIOD;
 // How many cells scenery can reach beyond its own.
-export const OVERHANG = 2;
+const OVERHANG = 2;
 // The share of a cell that shows the side of a wall.
 const FACE = 0.56;
-const SIDES = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+const BANK = '#45434d';
+const BANK_DEPTH = 0.2;
+const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
 
 function eachCell(margin: number, visit: (x: number, y: number) => void): void {
   for (let y = -margin; y < CHUNK + margin; y++) {
@@ -87,10 +91,8 @@ export class Chunk {
       pen.rotate(side * Math.PI / 2);
       pen.translate(-0.5, -0.5);
       if (tile.texture === 'water') {
-        const bank = side === 0 ? 0.22 : 0.04;
-        box(pen, '#3d3b42', 0, 0, 1, bank);
-        box(pen, 'rgba(215,240,242,0.4)', 0, bank, 1, 0.04);
-        this.paintShadow(0.7, 0.35);
+        const bank = side === 0 ? BANK_DEPTH : 0.04;
+        box(pen, BANK, 0, 0, 1, bank);
       } else if (other === 'wall') {
         this.paintShadow(side === 0 || side === 3 ? 0.62 : 0.3, 0.5);
       } else if (other === 'grass') {
@@ -101,6 +103,28 @@ export class Chunk {
       }
       pen.restore();
     });
+    if (tile.texture === 'water') this.roundOffPool(x, y);
+  }
+
+  private roundOffPool(x: number, y: number): void {
+    const {pen} = this;
+    for (const [east, south] of CORNERS) {
+      const shore = this.at(x + east, y)?.texture ?? 'water';
+      if (shore === 'water' || shore !== this.at(x, y + south)?.texture) continue;
+      const corner = {x: x + (1 + east) / 2, y: y + (1 + south) / 2};
+      const curve = (down: number) => `M${corner.x - east} ${corner.y + down}` +
+        `q${east} 0 ${east} ${-south}`;
+      const land = (down: number) => new Path2D(`${curve(down)}V${corner.y}H${corner.x - east}Z`);
+      pen.save();
+      pen.clip(new Path2D(slab(x, y, 1, 1)));
+      pen.fillStyle = pen.strokeStyle = BANK;
+      pen.lineWidth = 0.08;
+      pen.fill(land(south < 0 ? BANK_DEPTH : 0));
+      pen.stroke(new Path2D(curve(0)));
+      pen.clip(land(0));
+      this.fill(shore, x, y);
+      pen.restore();
+    }
   }
 
   private paintShadow(depth: number, alpha: number): void {
@@ -146,7 +170,7 @@ export class Chunk {
       y: y + (large ? 1.85 : 0.98) - this.chance(x, y, 3) * play / 2};
     oval(this.pen, 'rgba(16,24,30,0.28)', foot.x + 0.1, foot.y - 0.1, shape.width / 200 * size,
       shape.width / 700);
-    const sprite = spriteOf({key: scenery, shape: () => shape}, this.pixels);
+    const sprite = spriteOf({key: scenery, shape}, this.pixels);
     stamp(this.pen, sprite, foot.x, foot.y, size);
   }
 

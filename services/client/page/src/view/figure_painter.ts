@@ -83,7 +83,7 @@ export class FigurePainter {
   private thing(thing: v1.Thing, likeness: Likeness, x: number, y: number, size: number): void {
     const picture = this.pictures.get(thing.appearance);
     if (!picture) return stamp(this.pen, spriteOf(likeness, this.pixelsPerMetre), x, y, size);
-    const height = size * Math.max(likeness.shape().height / 100, 0.8);
+    const height = size * Math.max(likeness.shape.height / 100, 0.8);
     const width = height * picture.naturalWidth / picture.naturalHeight;
     this.pen.drawImage(picture, x - width / 2, y - height, width, height);
   }
@@ -122,15 +122,16 @@ export class FigurePainter {
     const {pen} = this;
     const carried = !isBurning(figure.thing);
     const {flame = 0, height} =
-      likenessOf(carried ? figure.held[0] : figure.thing, 'front').shape();
+      likenessOf(carried ? figure.held[0] : figure.thing, 'front').shape;
     const x = carried ? HAND.x : 0;
     const y = (carried ? HAND.y : 0) - (flame || height / 2) / 100 * figure.size;
     this.pose(figure);
     pen.globalCompositeOperation = 'lighter';
-    fillGlow(pen, colour, x, y - 0.1, 1.7, [0.42, 0.16, 0.05, 0]);
+    fillGlow(pen, colour, x, y - 0.1, 2.8, [0.14, 0.09, 0.05, 0.02, 0]);
+    fillGlow(pen, colour, x, y - 0.15, 0.6, [0.5, 0.16, 0]);
     pen.globalCompositeOperation = 'source-over';
     if (!flame) return;
-    stamp(pen, spriteOf({key: 'flame', shape: () => FLAME}, this.pixelsPerMetre, true), x, y,
+    stamp(pen, spriteOf({key: 'flame', shape: FLAME}, this.pixelsPerMetre, true), x, y,
       carried ? 0.8 : Math.min(1.3, 0.7 + figure.width));
   }
 }

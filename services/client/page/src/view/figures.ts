@@ -134,7 +134,7 @@ function describe(thing: v1.Thing, at: Spot, facing: number, held: v1.Thing[], f
   }
 
   const likeness = thing.noun ? likenessOf(thing, sideOf(facing), object) : undefined;
-  const {width, height} = likeness?.shape() ?? {width: 80, height: 100};
+  const {width, height} = likeness?.shape ?? {width: 80, height: 100};
   const burning = [thing, ...held].find(isBurning);
   const lamp = burning && !thing.through ? {
     at,

@@ -9,6 +9,9 @@ export interface Spot {
   y: number;
 }
 
+/** A cell's neighbours, clockwise from the north. */
+export const SIDES = [[0, -1], [1, 0], [0, 1], [-1, 0]];
+
 export function spotOf({x = 0, y = 0}: v1.Point): Spot {
   return {x, y: -y};
 }

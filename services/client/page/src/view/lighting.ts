@@ -27,7 +27,7 @@ interface Mood {
 
 const DAY: Mood = {seen: '#fffaf0', remembered: '#5c6c96', lamps: 0.2};
 const INDOORS: Mood = {seen: '#f2dcc0', remembered: '#5a5470', lamps: 0.5};
-const MOONLIGHT: Mood = {seen: '#8099d6', remembered: '#3a4570', lamps: 1};
+const MOONLIGHT: Mood = {seen: '#7088c8', remembered: '#36416c', lamps: 1};
 const DARK: Mood = {seen: '#40456a', remembered: '#292e4e', lamps: 1};
 
 function moodOf({place: {ambience = []}}: Scene): Mood {

@@ -11,18 +11,23 @@ interface Setting {
   /** Absent indoors. */
   around?: Texture;
   path?: Texture;
-  scenery?: NonNullable<Tile['scenery']>[];
+  /** What marks the Place's edge, and what stands beyond. */
+  hedge?: Tile['scenery'];
+  scenery?: Tile['scenery'][];
 }
 
 const OUTDOORS: [RegExp, Setting][] = [
   [/square|street|market|alley|plaza/i, {floor: 'cobbles', around: 'grass',
     scenery: ['cottage', 'hall', 'cottage', 'barn', 'tree']}],
-  [/quarry|mountain|cliff|pass\b/i, {floor: 'gravel', around: 'gravel', scenery: ['boulder']}],
+  [/quarry|mountain|cliff|pass\b/i, {floor: 'gravel', around: 'gravel', hedge: 'rock',
+    scenery: ['boulder']}],
   [/causeway|bridge|dock|pier/i, {floor: 'flags', around: 'water'}],
-  [/wood|forest|clearing/i, {floor: 'grass', around: 'grass', scenery: ['pine', 'tree', 'pine']}],
-  [/heath|barrow|moor|ridge|hill/i, {floor: 'grass', around: 'grass', path: 'dirt',
+  [/wood|forest|clearing/i, {floor: 'grass', around: 'grass', path: 'dirt', hedge: 'bush',
+    scenery: ['pine', 'tree', 'pine']}],
+  [/heath|barrow|moor|ridge|hill/i, {floor: 'grass', around: 'grass', path: 'dirt', hedge: 'rock',
     scenery: ['bush', 'boulder', 'pine']}],
-  [/(?:)/, {floor: 'grass', around: 'grass', path: 'dirt', scenery: ['tree', 'tree', 'pine']}],
+  [/(?:)/, {floor: 'grass', around: 'grass', path: 'dirt', hedge: 'bush',
+    scenery: ['tree', 'tree', 'pine']}],
 ];
 
 const INDOORS: [RegExp, Setting][] = [
@@ -68,8 +73,8 @@ export function roomFloor({key = '', name = '', extent = {}, exits = [], ambienc
     if (free && x % SPACING === 0 && y % SPACING === 0) {
       return {texture, scenery: pick(setting.scenery, chance)};
     }
-    const hedge = setting.path && outside(x, y) === 1 && !onPath(x, y, 1);
-    return {texture, scenery: hedge && chance < 0.8 ? 'bush' : undefined};
+    const edge = outside(x, y) === 1 && !onPath(x, y, 1);
+    return {texture, scenery: edge && chance < 0.8 ? setting.hedge : undefined};
   };
 
   return {

@@ -1,7 +1,6 @@
 import type {Bounds} from './camera.js';
+import {SIDES} from './floor.js';
 import type {Floor, Spot} from './floor.js';
-
-const SIDES = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 
 /**
  * All that lies behind cells of at least this opacity, as seen from a spot. Shadows begin at their

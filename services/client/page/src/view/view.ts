@@ -125,13 +125,14 @@ export class View {
     const eye = this.figures.get(scene.character?.handle)?.at ?? {x: 0, y: 0};
     const gliding = this.camera.follow(eye, this.floor, this.canvas, elapsedMs);
     const rippling = this.ripples.update(elapsedMs);
-    this.draw(eye);
-    if (!moving && !gliding && !rippling && now > this.awakeUntilMs) return;
+    const unfinished = this.draw(eye);
+    if (!moving && !gliding && !rippling && !unfinished && now > this.awakeUntilMs) return;
     this.lastFrameMs = now;
     requestAnimationFrame(() => this.frame());
   }
 
-  private draw(eye: Spot): void {
+  /** Returns whether another frame would show more. */
+  private draw(eye: Spot): boolean {
     const {pen, camera, canvas, floor} = this;
     const {width, height} = camera;
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, {width, height});
@@ -142,11 +143,11 @@ export class View {
     const painter = new FigurePainter(pen, this.pictures, camera.pixelsPerMetre);
     const signs = this.signs();
 
-    this.floorPainter.draw(pen, camera, floor);
+    const unfinished = this.floorPainter.draw(pen, camera, floor);
     camera.aim(pen);
     for (const {way, at} of signs) {
       if (way.direction !== 'up' && way.direction !== 'down') continue;
-      stamp(pen, spriteOf({key: 'stairs', shape: () => OBJECTS.stairs}, camera.pixelsPerMetre),
+      stamp(pen, spriteOf({key: 'stairs', shape: OBJECTS.stairs}, camera.pixelsPerMetre),
         at.x, at.y - 0.1);
     }
     for (const figure of figures) painter.body(figure, figure === marked);
@@ -164,6 +165,7 @@ export class View {
     for (const ripple of this.ripples.all) labels.caption(ripple);
     labels.names(figures, eye, marked);
     this.speech.place(camera, this.figures);
+    return unfinished;
   }
 
   /** An exit's sign stands in its doorway, or else before its door. */
