@@ -8,6 +8,7 @@ import {choiceField, field, fold, form, passwordField} from './form.js';
 export function showGate(heading: string, ...children: Child[]): void {
   const gate = byId<HTMLDialogElement>('gate');
   for (const other of document.querySelectorAll('dialog')) if (other !== gate) other.close();
+  fill(byId('status'));
   fill(gate, element('h2', {}, heading), ...children);
   // Escape would only uncover a game that has ended.
   gate.onclose = () => gate.showModal();
