@@ -4,7 +4,7 @@ stds.umwelt = {
     "assert", "error", "ipairs", "next", "pairs", "pcall", "print", "select", "tonumber", "tostring",
     "type", "rawequal", "rawget", "rawlen", "rawset", "xpcall", "math", "string", "table", "utf8",
     "verb", "kind", "place", "loop", "condition", "refuse", "now",
-    "players", "service", "channel", "announce", "player_named",
+    "players", "service", "channel", "announce", "player_named", "name_key",
     library = { other_fields = true, read_only = false },
     here = { other_fields = true, read_only = false },
   },

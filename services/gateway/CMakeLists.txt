@@ -1,7 +1,14 @@
+find_package(nlohmann_json REQUIRED)
+pkg_check_modules(cjose REQUIRED IMPORTED_TARGET cjose)
+pkg_check_modules(libcurl REQUIRED IMPORTED_TARGET libcurl)
+
 umwelt_library(umwelt_gateway
-  FOLDERS services/gateway ./accounts ./admin ./play
+  FOLDERS services/gateway ./play
+          services/gateway/accounts ../admin
           services/gateway/web
   USES umwelt_http umwelt_rpc umwelt_store ${GRPC_REFLECTION})
+target_link_libraries(umwelt_gateway PRIVATE nlohmann_json::nlohmann_json PkgConfig::cjose
+  PkgConfig::libcurl)
 
 # The binary carries the page. It is a unit of its own, so a change to it rebuilds nothing else.
 set(page ${PROJECT_BINARY_DIR}/page)

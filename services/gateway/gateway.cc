@@ -35,6 +35,7 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
   if (options.token_lifetime <= Millis(0)) {
     return absl::InvalidArgumentError("the lifetime of a token must be above zero");
   }
+  if (absl::Status status = CheckIssuers(options.identity); !status.ok()) return status;
   return CheckAdminToken(options.admin_token);
 }
 
@@ -47,9 +48,10 @@ class NodeGateway final : public Gateway {
         game_connections_("game", options_.anonymous_connections, proxies_, meter),
         admin_connections_("admin", PrivatePortLimits(), proxies_, meter),
         accounts_(options_, world_service, writer),
+        admin_tokens_(options_, writer),
         game_service_(world_service, accounts_),
         play_{.options = options_,
- .proxies = proxies_,
+              .proxies = proxies_,
               .world_service = world_service,
               .meter = meter,
               .accounts = accounts_,
@@ -58,7 +60,8 @@ class NodeGateway final : public Gateway {
               .commands = Throttle({options_.commands_per_second, options_.command_burst})},
         game_(game_service_, game_connections_, proxies_, options_, meter, healthy_),
         admin_(admin_service_, admin_connections_, proxies_, options_, meter, healthy_) {
-    AddAdminMethods(admin_service_, world_service, writer, accounts_, std::move(reload));
+    AddAdminMethods(admin_service_, world_service, writer, accounts_, admin_tokens_,
+                    std::move(reload));
   }
   ~NodeGateway() override {
     if (opened_) Stop();
@@ -114,8 +117,8 @@ class NodeGateway final : public Gateway {
   }
 
  private:
-  absl::Status AuthorizeOperator(const Caller& caller, std::string_view /*method*/) {
-    absl::Status status = AuthorizeAdmin(caller.authorization, options_.admin_token, caller.peer);
+  absl::Status AuthorizeOperator(const Caller& caller, std::string_view method) {
+    absl::Status status = admin_tokens_.Authorize(caller, method);
     if (status.ok()) admin_connections_.PinPermanently(caller.peer);
     return status;
   }
@@ -125,10 +128,10 @@ class NodeGateway final : public Gateway {
   ConnectionTracker game_connections_;
   ConnectionTracker admin_connections_;
   Accounts accounts_;
+  ScopedTokens admin_tokens_;
   GameService game_service_;
-  Service admin_service_{
-      "umwelt.v1.Admin", Service::Mode::kBlocking,
-      std::bind_front(&NodeGateway::AuthorizeOperator, this)};
+  Service admin_service_{"umwelt.v1.Admin", Service::Mode::kBlocking,
+                         std::bind_front(&NodeGateway::AuthorizeOperator, this)};
   PlayContext play_;
   bool opened_ = false;
   std::atomic<bool> serving_ = false;

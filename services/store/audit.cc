@@ -72,13 +72,13 @@ class Auditor {
       Report(fmt::format("message {} has the same things as another", row.id()));
   }
 
-  v1::AuditReport Finish(const std::vector<Account>& accounts) {
+  v1::AuditReport Finish(const std::vector<AccountCharacter>& characters) {
     for (const auto& [id, entity] : entities_) {
       CheckState(id, entity);
       CheckHolder(id, entity);
       CheckChain(id);
     }
-    CheckAccounts(accounts);
+    CheckAccounts(characters);
     report_.set_instances(instances_.size());
     if (unlisted_ > 0) report_.add_problems(fmt::format("and {} more problems", unlisted_));
     return std::move(report_);
@@ -190,13 +190,13 @@ class Auditor {
     }
   }
 
-  void CheckAccounts(const std::vector<Account>& accounts) {
+  void CheckAccounts(const std::vector<AccountCharacter>& characters) {
     std::set<EntityId> owned;
-    for (const Account& account : accounts) {
-      owned.insert(account.character);
-      const auto found = entities_.find(account.character);
+    for (const AccountCharacter& character : characters) {
+      owned.insert(character.id);
+      const auto found = entities_.find(character.id);
       if (found == entities_.end() || (found->second.decoded && !found->second.character)) {
-        Report(fmt::format("account {} has no character", account.name));
+        Report(fmt::format("account {} has no character", character.name));
       }
     }
     for (const auto& [id, entity] : entities_) {
@@ -238,7 +238,7 @@ absl::StatusOr<v1::AuditReport> Audit(Store& store) {
     Auditor auditor(revision);
     sql::ThrowUnlessOk(store.ForEachLetter([&](const v1::Row& row) { auditor.AddLetter(row); }));
     sql::ThrowUnlessOk(store.ForEachRow([&](const v1::Row& row) { auditor.Add(row); }));
-    report = auditor.Finish(sql::ValueOrThrow(store.Accounts()));
+    report = auditor.Finish(sql::ValueOrThrow(store.Characters()));
   });
   if (!status.ok()) return status;
   return report;

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <type_traits>
 #include <utility>
 
 #include <fmt/format.h>
@@ -68,7 +69,8 @@ class RowRepairer {
   // Takes apart each id that is in use, to find the highest epochs and account number.
   void SkipUsedIds() {
     CommitHistory::IssuedIds used;
-    used.last_account = db_.Number("SELECT max(id) FROM accounts");
+    used.last_account = db_.Number(
+        "SELECT max(id) FROM (SELECT id FROM accounts UNION SELECT id FROM characters) AS ids");
     for (const auto& [id, entity] : entities_) {
       for (const EntityId each : {id, entity.parent}) {
         if (IsPlace(each)) continue;
@@ -92,35 +94,41 @@ class RowRepairer {
   }
 
   void MatchAccounts() {
+    // Such a character gets an account of its own below.
+    db_.Run("DELETE FROM characters WHERE account NOT IN (SELECT id FROM accounts)");
     std::set<EntityId> owned;
-    for (const Account& account : sql::Accounts(db_)) {
-      owned.insert(account.character);
-      if (!entities_.contains(account.character)) CreateCharacterFor(account);
+    for (const AccountCharacter& character : sql::Characters(db_)) {
+      owned.insert(character.id);
+      if (!entities_.contains(character.id)) CreateRowFor(character);
     }
     std::vector<EntityId> unowned;
     for (const auto& [id, entity] : entities_) {
       if (entity.character && !owned.contains(id)) unowned.push_back(id);
     }
     for (const EntityId id : unowned) CreateAccountFor(id);
+    // Or that device, or that issuer's user, could neither sign in nor make a new account.
+    db_.Run("DELETE FROM logins WHERE account NOT IN (SELECT account FROM characters)");
   }
 
-  void CreateCharacterFor(const Account& account) {
+  void CreateRowFor(const AccountCharacter& character) {
     v1::Row row;
-    row.set_id(Raw(account.character));
+    row.set_id(Raw(character.id));
     row.set_shard(Raw(places_.ShardOf(start()).value_or(ShardId::kNone)));
     row.set_parent(Raw(start()));
     row.set_presence(v1::PRESENCE_PARKED);
     row.mutable_state()->set_kind(playable_.kind());
-    row.mutable_state()->set_name(account.name);
+    row.mutable_state()->set_name(character.name);
     row.mutable_state()->mutable_character()->set_newborn(true);
     sql::InsertRow(db_, row);
     Add(row);
-    Report(fmt::format("account {} had no character, and has a new one", account.name));
+    Report(fmt::format("account {} had no character, and has a new one", character.name));
   }
 
   void CreateAccountFor(EntityId character) {
     const std::string name = sql::FindRow(db_, character).value_or(v1::Row()).state().name();
-    if (sql::InsertAccount(db_, character, name, "")) {
+    const AccountId account{static_cast<int64_t>(Raw(character))};
+    if (sql::InsertCharacter(db_, character, account, name)) {
+      sql::InsertAccount(db_, account, "");
       return Report(fmt::format(
           "{0} had no account, and has one with no password: run `umwelt admin password {0}`",
           name));
@@ -201,6 +209,7 @@ template <typename Connection>
 std::vector<std::string> RepairIn(Connection& db, bool dry_run) {
   std::vector<std::string> changes;
   const absl::Status status = db.Transact(Connection::Kind::kWrite, [&] {
+    if constexpr (std::is_same_v<Connection, pg::Connection>) pg::MigrateWorld(db);
     const std::optional<Revision> revision = sql::NewestRevision(db);
     if (!revision || revision->world.playable().empty()) sql::Refuse(db.name(), sql::kHasNoWorld);
     changes.clear();

@@ -12,7 +12,7 @@
 
 #include "actors/rules/bulk/estimate.h"
 #include "actors/rules/core/hosting.h"
-#include "services/store/sql/accounts.h"
+#include "services/store/sql/characters.h"
 
 namespace umwelt {
 
@@ -25,7 +25,7 @@ class StateResetter {
   StateResetter(Connection& db, const v1::World& world, std::vector<std::string>& changes)
       : db_(db), world_(world), changes_(changes) {
     for (const v1::Kind& kind : world.kinds()) kinds_[kind.key()] = &kind;
-    for (const Account& account : sql::Accounts(db)) names_[account.character] = account.name;
+    for (const AccountCharacter& each : sql::Characters(db)) names_[each.id] = each.name;
     sql::ForEachRow(db, [&](const v1::Row& row) {
       if (!row.has_state()) holders_of_damaged_[EntityId{row.id()}] = EntityId{row.parent()};
       for (const v1::PlacementState& made : row.state().place().placements()) {

@@ -6,6 +6,7 @@
 #include "actors/rules/core/data.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/scripting/lua/stack.h"
+#include "services/system/data_json.h"
 #include "services/testing/lua_messages.h"
 #include "services/testing/test_run.h"
 
@@ -161,6 +162,17 @@ int ApiAdmin(lua_State* lua) {
   return 1;
 }
 
+int ApiExport(lua_State* lua) {
+  v1::AccountRequest request;
+  ReadMessage(lua, 1, "the request", request);
+  WorldService& service = TestRun::Of(lua).BeginStep(lua).service();
+  const auto exported = service.Admin<v1::ExportResponse>(request);
+  PushMessage(lua,
+              EndStepWith(lua, exported.ok() ? DataFromJson(exported->json()) : exported.status()),
+              {});
+  return 1;
+}
+
 int ApiKinds(lua_State* lua) {
   const std::string kind = TextArgument(lua, 1, "a kind");
   const auto kinds = EndStepWith(lua, TestRun::Of(lua).world(lua).KindsUnder(kind));
@@ -201,7 +213,8 @@ constexpr auto kTestApi = std::to_array<luaL_Reg>({
     {"send", ApiAdmin<v1::SendRequest, v1::SendResponse>},
     {"mute", ApiAdmin<v1::MuteOrder>},
     {"kick", ApiAdmin<v1::KickRequest>},
-    {"delete_account", ApiAdmin<v1::DeleteAccountRequest>},
+    {"delete_character", ApiAdmin<v1::DeleteCharacterOrder>},
+    {"export", ApiExport},
     {"kinds", ApiKinds},
     {"total", ApiTotal},
     {},

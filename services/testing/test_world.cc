@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/language/player_names.h"
 #include "services/content/files/choices.h"
 #include "services/content/files/problems.h"
 #include "services/gateway/accounts/account_names.h"
@@ -98,8 +99,9 @@ bool TestWorld::AdvanceUntil(absl::FunctionRef<bool()> done) {
   return true;
 }
 
-absl::StatusOr<size_t> TestWorld::AddPlayer(const std::string& name, const std::string& kind,
+absl::StatusOr<size_t> TestWorld::AddPlayer(const std::string& typed_name, const std::string& kind,
                                             const std::string& place) {
+  const std::string name = NormalizeName(typed_name);
   if (absl::Status fault = CheckNewName(name); !fault.ok()) return fault;
   if (const auto conflict = FindNameConflict(content_, name)) {
     return absl::InvalidArgumentError(fmt::format(

@@ -40,7 +40,7 @@ class TestWorld final : private Meter {
   absl::Status Wait(Millis span);
 
   // Makes an account, and logs it in. `kind` and `place` may be empty. Returns its number.
-  absl::StatusOr<size_t> AddPlayer(const std::string& name, const std::string& kind,
+  absl::StatusOr<size_t> AddPlayer(const std::string& typed_name, const std::string& kind,
                                    const std::string& place);
   ScriptedPlayer& player(size_t number) { return *players_.at(number); }
   absl::Status LogIn(size_t number);

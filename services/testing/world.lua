@@ -193,7 +193,10 @@ function admin.unmute(who) settled(native.mute { name = account_of(who) }) end
 function admin.delete_account(who)
   -- It fails if the player is not connected.
   pcall(native.kick, { name = account_of(who) })
-  settled(native.delete_account { name = account_of(who) })
+  local id = clients[who] and who.id or native.inspect({ subject = who }).entities[1].id
+  settled(native.delete_character { character = id })
 end
+
+function admin.export(who) return native.export({ name = account_of(who) }).characters[1] end
 
 total = native.total

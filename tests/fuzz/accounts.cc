@@ -1,14 +1,16 @@
-// What a client may send before it has a token. Each line is `register` or `login` and its request
-// in protobuf's text format, or else `via` and an x-forwarded-for header for those that follow.
+// What a client may send before it has a token. Each line is `register`, `login` or `sign-in` and
+// its request in protobuf's text format, or else `via` and an x-forwarded-for header for those that
+// follow.
 #include "services/gateway/accounts/accounts.h"
 
 #include <array>
 #include <map>
+#include <set>
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
 #include <google/protobuf/text_format.h>
 
+#include "actors/rules/language/player_names.h"
 #include "actors/rules/language/text.h"
 #include "services/content/files/text_file.h"
 #include "services/gateway/accounts/account_names.h"
@@ -22,6 +24,7 @@ namespace {
 
 // A hash is slow on purpose, so an input ends after this many.
 constexpr int kMaxHashes = 3;
+constexpr Rate kNoLimit = {.per_second = 1e6, .burst = 1'000'000};
 
 // Knows which accounts there are, and so what should come of each call.
 class AccountModel {
@@ -37,6 +40,8 @@ class AccountModel {
       Register(request);
     } else if (v1::LoginRequest login; Parse(line, "login ", login)) {
       Login(login);
+    } else if (v1::SignInRequest sign_in; Parse(line, "sign-in ", sign_in)) {
+      SignIn(sign_in);
     }
   }
 
@@ -53,12 +58,13 @@ class AccountModel {
 
   void Register(const v1::RegisterRequest& request) {
     const auto response = accounts_.Register(request, origin_);
-    const std::string name = absl::AsciiStrToLower(request.name());
+    const std::string name = NormalizeName(request.name());
     if (absl::IsInvalidArgument(response.status())) {
       std::string cause(response.status().message());
       if (cause.empty() || RemoveControls(cause)) Fail("a cause is unsound: {}", cause);
-    } else if (!FindNameConflict(*test_world_.node().Content(), name) &&
-               passwords_.try_emplace(name, request.password()).second) {
+    } else if (IsFree(name)) {
+      Take(name);
+      passwords_[NameKey(name)] = request.password();
       ++hashes_;
       Expect(absl::StatusCode::kOk, response.status());
       Play(response->token());
@@ -69,15 +75,48 @@ class AccountModel {
 
   void Login(const v1::LoginRequest& request) {
     ++hashes_;
-    const auto known = passwords_.find(absl::AsciiStrToLower(request.name()));
+    const auto known = passwords_.find(NameKey(request.name()));
     const bool right = known != passwords_.end() && known->second == request.password();
     Expect(right ? absl::StatusCode::kOk : absl::StatusCode::kUnauthenticated,
            accounts_.Login(request, origin_).status());
   }
 
+  // No issuer is trusted.
+  void SignIn(const v1::SignInRequest& request) {
+    const auto response = accounts_.SignIn(request, origin_);
+    const std::string name = NormalizeName(request.name());
+    if (request.credential().has_jwt())
+      return Expect(absl::StatusCode::kUnauthenticated, response.status());
+    const bool known = devices_.contains(request.credential().device());
+    if (!known && absl::IsInvalidArgument(response.status())) return;
+    if (!known && request.must_exist())
+      return Expect(absl::StatusCode::kNotFound, response.status());
+    if (!known && !name.empty() && !IsFree(name))
+      return Expect(absl::StatusCode::kAlreadyExists, response.status());
+    Expect(absl::StatusCode::kOk, response.status());
+    const std::string& given = response->account().characters(0).name();
+    if (devices_.try_emplace(request.credential().device(), given).first->second != given ||
+        response->created() == known)
+      Fail("a device has got the wrong account, {}", given);
+    Take(given);
+    if (!known) Play(response->token());
+  }
+
+  bool IsFree(const std::string& name) const {
+    return !keys_.contains(NameKey(name)) && !skeletons_.contains(NameSkeleton(name)) &&
+           !FindNameConflict(*test_world_.node().Content(), name);
+  }
+
+  void Take(const std::string& name) {
+    keys_.insert(NameKey(name));
+    skeletons_.insert(NameSkeleton(name));
+  }
+
   void Play(const std::string& token) {
+    v1::Hello hello;
+    hello.set_token(token);
     absl::StatusOr<Account> account;
-    accounts_.Authenticate(token,
+    accounts_.Authenticate(hello,
                            [&](absl::StatusOr<Account> found) { account = std::move(found); });
     Expect(absl::StatusCode::kOk, account.status());
     test_world_.Join(*account).Type("introduce myself");
@@ -90,11 +129,16 @@ class AccountModel {
 
   TestWorld& test_world_;
   // Rates go by the real clock, so they would make a run depend on the machine.
-  const GatewayOptions options_{.address_attempts = {.per_second = 1e6, .burst = 1'000'000}};
+  const GatewayOptions options_{.address_attempts = kNoLimit,
+                                .identity = {.account_calls = kNoLimit}};
   const TrustedProxies proxies_ = *TrustedProxies::Parse({"10.0.0.0/8", "fd00::/8"});
   Accounts accounts_;
   std::string origin_;
-  // By lowercase name.
+  std::set<std::string> keys_;
+  std::set<std::string> skeletons_;
+  // The name that each has been given.
+  std::map<std::string, std::string> devices_;
+  // By the key of a name.
   std::map<std::string, std::string> passwords_;
   int hashes_ = 0;
 };
@@ -111,7 +155,9 @@ bool RunAccounts(std::string_view input) {
 }
 
 std::string MakeAccountCall(Random& random) {
-  constexpr std::array kNames = {"Ann", "aNN", "Bob-2", "it", "x", "Zo\u00eb", "A n", "Ann\\0"};
+  constexpr std::array kNames = {"Ann",  "aNN",      "Bob-2",         "it",
+                                 "x",    "Zo\u00eb", "A n",           "Bill",
+                                 "BiII", "\u0410nn", "\u674e \u660e", "Ann\\0"};
   constexpr std::array kPasswords = {"sesame", "Sesame", "sesame\\0", "short",
                                      "\u00e9\u00e9\u00e9"};
   constexpr std::array kHops = {"10.1.2.3", "192.0.2.7:80", "[fd00::1%eth0]:80", "2001:db8::2",
@@ -121,6 +167,14 @@ std::string MakeAccountCall(Random& random) {
     return fmt::format("via {}, {}", first, Pick(kHops, random));
   }
   std::string fields = fmt::format(R"(name: "{}")", Pick(kNames, random));
+  if (random.Chance(0.3)) {
+    // The JWT's parts are {"alg":"RS256"} and {"iss":"x"}.
+    constexpr std::array kCredentials = {R"(device: "0123456789abcdef0123456789abcdef")",
+                                         R"(device: "short")",
+                                         R"(device: "fedcba9876543210fedcba9876543210")",
+                                         R"(jwt: "eyJhbGciOiJSUzI1NiJ9.eyJpc3MiOiJ4In0.AAAA")"};
+    return fmt::format("sign-in {} credential {{ {} }}", fields, Pick(kCredentials, random));
+  }
   fields += fmt::format(R"( password: "{}")", Pick(kPasswords, random));
   if (random.Chance(0.2)) return "login " + fields;
   const std::string& kind = Pick(ScenarioOf("").world.playable(), random).kind();

@@ -150,8 +150,8 @@ TEST_F(Moderation, ADeletedCharacterIsNotWrittenBack) {
   ann("take pebble");
   ann("walk to statue");
   ann.HangUp();
-  v1::DeleteAccountRequest request;
-  request.set_name("ann");
+  v1::DeleteCharacterOrder request;
+  request.set_character(Raw(CharacterId(1)));
   ASSERT_EQ(world.node().Admin(request).status(), absl::OkStatus());
   world.Wait(std::chrono::minutes(1));
   EXPECT_THAT(bob.Read(), HasSubstr("Ann fades away."));

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "actors/rules/core/sanction.h"
-#include "actors/rules/language/text.h"
+#include "actors/rules/language/player_names.h"
 
 namespace umwelt {
 
@@ -33,7 +33,7 @@ v1::ChatListener ChannelVoice::Listener() const {
     if (!choice.joined()) continue;
     v1::ChatListener::Tuning& tuning = *listener.add_tunings();
     tuning.set_channel(channel.name);
-    tuning.set_group(channel.audience == ChannelSpec::Audience::kPrivate ? Lowercase(name_)
+    tuning.set_group(channel.audience == ChannelSpec::Audience::kPrivate ? NameKey(name_)
                                                                          : choice.group());
   }
   return listener;
@@ -66,11 +66,11 @@ Answer ChannelVoice::Use(const ChannelVerb& verb, const std::string& words, Time
   chat.set_speaker(name_);
   chat.set_words(words);
   if (channel.audience == ChannelSpec::Audience::kPrivate) {
-    const size_t blank = words.find(' ');
-    if (blank == std::string::npos)
+    const auto [listener, line] = SplitLeadingName(words);
+    if (line.empty())
       return Refuse(v1::OUTCOME_BAD_SYNTAX, "Give a player's name, and then your words.");
-    chat.set_listener(words.substr(0, blank));
-    chat.set_words(words.substr(blank + 1));
+    chat.set_listener(std::string(listener));
+    chat.set_words(std::string(line));
   }
   out.chat.push_back(std::move(chat));
   return {};

@@ -11,6 +11,7 @@
 #include "actors/rules/core/data.h"
 #include "actors/rules/core/overloaded.h"
 #include "actors/rules/core/sanction.h"
+#include "actors/rules/language/player_names.h"
 #include "actors/rules/place/life/life.h"
 #include "actors/rules/place/life/stacks.h"
 #include "actors/rules/scripting/reactions.h"
@@ -100,7 +101,7 @@ std::optional<Answer> CheckBlock(const VerbContext& context) {
   if (context.command.verb->place_rule != verbs::Give || !context.target || !context.actor.player())
     return std::nullopt;
   const auto& blocked = context.target->state.character().channels().blocked();
-  if (std::ranges::count(blocked, Lowercase(context.actor.state.name())) == 0) return std::nullopt;
+  if (std::ranges::count(blocked, NameKey(context.actor.state.name())) == 0) return std::nullopt;
   return Refuse(v1::OUTCOME_IMPOSSIBLE, "{} will not take it.", context.target);
 }
 

@@ -335,6 +335,7 @@ function Index:size() end
 ---@field login? fun(self: T)
 ---@field logout? fun(self: T)
 ---@field deleted? fun(self: T)
+---@field export? fun(self: T, player: Id, page: integer): table?, boolean? What is a player's own.
 
 ---@class ChannelSpec
 ---@field audience? "global"|"group"|"private"
@@ -443,6 +444,11 @@ function announce(channel, words, group) end
 ---@param name string
 ---@return Id
 function player_named(name) end
+
+---A text that is the same for all ways to type one player's name.
+---@param name string
+---@return string
+function name_key(name) end
 
 ---@param name string
 ---@return fun(spec: LoopSpec)

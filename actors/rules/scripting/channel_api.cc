@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "actors/rules/core/erase_if.h"
+#include "actors/rules/language/player_names.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/reach_api.h"
@@ -83,7 +84,7 @@ int CharacterMute(lua_State* lua) {
 }
 
 std::string BlockedNameAt(lua_State* lua, int index) {
-  return Lowercase(Sanitize(NameAt(lua, index, "a player's name")));
+  return NameKey(NameAt(lua, index, "a player's name"));
 }
 
 int CharacterBlock(lua_State* lua) {

@@ -22,6 +22,33 @@ void TellWithHandles(PlaceContext& place, EntityId to, v1::Percept percept) {
   place.AddEffect(effect::Tell{to, std::make_shared<const v1::Percept>(std::move(percept))});
 }
 
+bool HasChanged(uint64_t& hash, const google::protobuf::MessageLite& message) {
+  const uint64_t now = StableHash(message.SerializeAsString());
+  return std::exchange(hash, now) != now;
+}
+
+void TellOne(PlaceContext& place, Entity& creature) {
+  auto& cached = place.script_queue().cached;
+  if (std::optional<v1::Data> known = KnowledgeOf(place, creature);
+      known && HasChanged(cached[creature.handle].known, *known)) {
+    v1::Percept percept;
+    *percept.mutable_known() = *std::move(known);
+    place.AfterCommits(
+        [&place, to = creature.id, percept] { TellWithHandles(place, to, percept); });
+  }
+  if (!creature.player() || place.world().channels().empty()) return;
+  const auto character = std::make_shared<v1::CharacterState>();
+  *character->mutable_channels() = creature.state.character().channels();
+  if (creature.state.character().has_mute())
+    *character->mutable_mute() = creature.state.character().mute();
+  if (!HasChanged(cached[creature.handle].character, *character)) return;
+  place.AfterCommits([&place, to = creature.id, character] {
+    place.AddEffect(effect::Tell{to, nullptr, character});
+  });
+}
+
+}  // namespace
+
 // A kind's own come before those that it inherits, and the first of a name wins.
 std::optional<v1::Data> KnowledgeOf(PlaceContext& place, Entity& creature) {
   std::map<std::string, v1::Data> known;
@@ -51,33 +78,6 @@ std::optional<v1::Data> KnowledgeOf(PlaceContext& place, Entity& creature) {
   }
   return data;
 }
-
-bool HasChanged(uint64_t& hash, const google::protobuf::MessageLite& message) {
-  const uint64_t now = StableHash(message.SerializeAsString());
-  return std::exchange(hash, now) != now;
-}
-
-void TellOne(PlaceContext& place, Entity& creature) {
-  auto& cached = place.script_queue().cached;
-  if (std::optional<v1::Data> known = KnowledgeOf(place, creature);
-      known && HasChanged(cached[creature.handle].known, *known)) {
-    v1::Percept percept;
-    *percept.mutable_known() = *std::move(known);
-    place.AfterCommits(
-        [&place, to = creature.id, percept] { TellWithHandles(place, to, percept); });
-  }
-  if (!creature.player() || place.world().channels().empty()) return;
-  const auto character = std::make_shared<v1::CharacterState>();
-  *character->mutable_channels() = creature.state.character().channels();
-  if (creature.state.character().has_mute())
-    *character->mutable_mute() = creature.state.character().mute();
-  if (!HasChanged(cached[creature.handle].character, *character)) return;
-  place.AfterCommits([&place, to = creature.id, character] {
-    place.AddEffect(effect::Tell{to, nullptr, character});
-  });
-}
-
-}  // namespace
 
 void TellPlayer(PlaceContext& place, const Entity& player, v1::Percept note) {
   place.AfterTurnCommits(

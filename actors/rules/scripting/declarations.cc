@@ -44,7 +44,8 @@ constexpr auto kTriggers =
                                                     {"knows", Trigger::kKnows},
                                                     {"login", Trigger::kLogin},
                                                     {"logout", Trigger::kLogout},
-                                                    {"deleted", Trigger::kDeleted}});
+                                                    {"deleted", Trigger::kDeleted},
+                                                    {"export", Trigger::kExport}});
 
 Manifest& ManifestOf(lua_State* lua) {
   Manifest* manifest = ContextOf(lua).manifest;
@@ -315,7 +316,7 @@ void DeclareReactions(lua_State* lua, const Arguments& given, bool of_place,
 void DeclareForEntities(lua_State* lua, const std::string& owner) {
   const Arguments given(lua, 1, "a kind",
                         {"tries", "before", "instead", "after", "on", "timers", "start", "describe",
-                         "messages", "returned", "knows", "login", "logout", "deleted"});
+                         "messages", "returned", "knows", "login", "logout", "deleted", "export"});
   DeclareReactions(lua, given, false, owner);
 }
 
@@ -338,7 +339,7 @@ int DeclarePlace(lua_State* lua) {
 }
 
 int DeclareService(lua_State* lua) {
-  const Arguments given(lua, 1, "a service", {"messages", "returned", "timers", "start"});
+  const Arguments given(lua, 1, "a service", {"messages", "returned", "timers", "start", "export"});
   CheckOneWord(lua, DeclaredName(lua), "a service");
   const std::string kind = KindOfService(DeclaredName(lua));
   ManifestOf(lua).services.insert(kind);

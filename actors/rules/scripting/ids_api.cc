@@ -3,7 +3,7 @@
 #include <array>
 
 #include "actors/rules/core/letter.h"
-#include "actors/rules/language/text.h"
+#include "actors/rules/language/player_names.h"
 #include "actors/rules/scripting/entity_arguments.h"
 
 namespace umwelt::scripting {
@@ -66,9 +66,16 @@ int IdToText(lua_State* lua) {
 
 int IdOfPlayer(lua_State* lua) {
   v1::Address address;
-  address.set_player(Lowercase(Sanitize(TextAt(lua, 1, "a player's name"))));
+  address.set_player(NameKey(TextAt(lua, 1, "a player's name")));
   if (address.player().empty()) Raise(lua, "a player's name cannot be empty");
   PushId(lua, address);
+  return 1;
+}
+
+int KeyOfName(lua_State* lua) {
+  const std::string_view name = TextAt(lua, 1, "a player's name");
+  Charge(lua, static_cast<int64_t>(name.size()));
+  PushText(lua, NameKey(name));
   return 1;
 }
 
@@ -80,6 +87,7 @@ void OpenIdsApi(lua_State* lua) {
   constexpr auto kMethods = std::to_array<luaL_Reg>({{"id", IdOfEntity}, {nullptr, nullptr}});
   DefineReference(lua, kIdType, kMetamethods.data(), kMethods.data());
   lua_register(lua, "player_named", IdOfPlayer);
+  lua_register(lua, "name_key", KeyOfName);
 }
 
 bool IsId(lua_State* lua, int index) { return luaL_testudata(lua, index, kIdType) != nullptr; }

@@ -11,7 +11,7 @@ struct lua_State;
 
 namespace umwelt::scripting {
 
-// Defines the type, and `player_named`.
+// Defines the type, `player_named` and `name_key`.
 void OpenIdsApi(lua_State* lua);
 
 bool IsId(lua_State* lua, int index);

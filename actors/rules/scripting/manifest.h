@@ -54,7 +54,8 @@ enum class Trigger {
   kKnows,
   kLogin,
   kLogout,
-  kDeleted
+  kDeleted,
+  kExport
 };
 
 // The owner of the reactions that every player's character has, whatever its kind.

@@ -1,10 +1,8 @@
 // The verbs of `umwelt admin` that deal with one player's account.
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdint>
 #include <iostream>
-#include <map>
 #include <memory>
 #include <string>
 
@@ -21,22 +19,7 @@ namespace {
 std::string AccountText(const v1::AccountResponse& account) { return TextOf(account); }
 
 void AddPlayerField(CLI::App& verb, std::string* name) {
-  AddTextArgument(verb, "NAME", name, "The player");
-}
-
-// Turns "90s", "15m", "12h" or "7d" into seconds.
-std::string ToSeconds(std::string& text) {
-  constexpr uint64_t kDay = 86'400;
-  static const std::map<std::string_view, uint64_t> units = {
-      {"s", 1}, {"m", 60}, {"h", 3600}, {"d", kDay}};
-  uint32_t count = 0;
-  const char* last = text.data() + text.size();
-  const auto unit = units.find({std::from_chars(text.data(), last, count).ptr, last});
-  if (count == 0 || unit == units.end() || count * unit->second > 3650 * kDay) {
-    return "write a duration such as 90s, 15m, 12h or 7d, of at most 3650d";
-  }
-  text = std::to_string(count * unit->second);
-  return "";
+  AddTextArgument(verb, "NAME", name, "Any of the player's characters");
 }
 
 void AddSanctionVerb(const AdminVerbs& verbs, const char* name, const char* method,
@@ -47,11 +30,8 @@ void AddSanctionVerb(const AdminVerbs& verbs, const char* name, const char* meth
   AddPlayerField(verb, request->mutable_name());
   auto* reason =
       AddTextField(verb, "--reason", request->mutable_reason(), "What the player is told");
-  auto* duration = verb.add_option_function<uint32_t>(
-                           "--for", [request](uint32_t seconds) { request->set_seconds(seconds); },
-                           "How long, such as 15m, 12h or 7d. Without it, for good")
-                       ->type_name("DURATION")
-                       ->transform(CLI::Validator(ToSeconds, ""));
+  auto* duration =
+      AddDurationField(verb, [request](uint32_t seconds) { request->set_seconds(seconds); });
   verb.add_flag_callback(
           "--lift", [request] { request->set_lift(true); }, "End it now")
       ->excludes(reason, duration);
@@ -93,7 +73,7 @@ void AddTokenVerb(const AdminVerbs& verbs) {
 void AddKickVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::KickRequest>();
   CLI::App& verb =
-      verbs.Add("kick", "Close a player's stream", OneCall<v1::KickResponse>("Kick", request),
+      verbs.Add("kick", "Close a player's streams", OneCall<v1::KickResponse>("Kick", request),
                 [request](const auto&) { return fmt::format("Kicked {}.\n", request->name()); });
   AddPlayerField(verb, request->mutable_name());
   AddTextField(verb, "--reason", request->mutable_reason(), "What the player is told");
@@ -118,7 +98,7 @@ void AddPasswordVerb(const AdminVerbs& verbs) {
 
 void AddAccountVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::AccountRequest>();
-  CLI::App& verb = verbs.Add("account", "Show whether a player is banned or muted",
+  CLI::App& verb = verbs.Add("account", "Show a player's characters, logins, ban and mute",
                              OneCall<v1::AccountResponse>("Account", request), AccountText);
   AddPlayerField(verb, request->mutable_name());
 }
@@ -126,10 +106,25 @@ void AddAccountVerb(const AdminVerbs& verbs) {
 void AddDeleteAccountVerb(const AdminVerbs& verbs) {
   const auto request = std::make_shared<v1::DeleteAccountRequest>();
   CLI::App& verb = verbs.Add(
-      "delete-account", "Delete an account, its character and all that it holds, for good",
+      "delete-account", "Delete an account, its characters and all that they hold, for good",
       OneCall<v1::DeleteAccountResponse>("DeleteAccount", request),
       [request](const auto&) { return fmt::format("Deleted {}.\n", request->name()); });
   AddPlayerField(verb, request->mutable_name());
+  verb.add_flag_callback(
+      "--only-character", [request] { request->set_only_character(true); },
+      "Delete only this character, and leave the account its others");
+}
+
+void AddExportVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::AccountRequest>();
+  // It is JSON either way.
+  const auto run = [request](const AdminClient& client, bool /*json*/) {
+    const auto exported = client.Call<v1::ExportResponse>("Export", *request);
+    if (exported.ok()) std::cout << exported->json() << '\n';
+    return exported.status();
+  };
+  AddPlayerField(verbs.AddStream("export", "Print all that is a player's own, as JSON", run),
+                 request->mutable_name());
 }
 
 }  // namespace
@@ -142,6 +137,7 @@ void AddAccountVerbs(const AdminVerbs& verbs) {
   AddSanctionVerb(verbs, "mute", "Mute", "Refuse all that a player tries to say");
   AddPasswordVerb(verbs);
   AddDeleteAccountVerb(verbs);
+  AddExportVerb(verbs);
 }
 
 }  // namespace umwelt::cli

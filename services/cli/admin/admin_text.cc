@@ -119,6 +119,9 @@ std::string TextOf(const v1::AccountResponse& account) {
       account.has_ban() ? "  banned" + DescribeSanction(account.ban()) + "\n" : "  not banned\n";
   text +=
       account.has_mute() ? "  muted" + DescribeSanction(account.mute()) + "\n" : "  not muted\n";
+  if (account.characters_size() > 1)
+    text += fmt::format("  characters: {}\n", fmt::join(account.characters(), ", "));
+  for (const std::string& login : account.logins()) text += "  login: " + Sanitize(login) + '\n';
   return text;
 }
 

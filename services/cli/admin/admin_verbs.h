@@ -55,8 +55,13 @@ inline void AddTextArgument(CLI::App& verb, const char* name, std::string* field
   AddTextField(verb, name, field, help)->required();
 }
 
+// The flag --for.
+CLI::Option* AddDurationField(CLI::App& verb,
+                              const std::function<void(const uint32_t& seconds)>& set);
+
 void AddClusterVerbs(const AdminVerbs& verbs);
 void AddWorldVerbs(const AdminVerbs& verbs);
 void AddAccountVerbs(const AdminVerbs& verbs);
+void AddAdminTokenVerbs(const AdminVerbs& verbs);
 
 }  // namespace umwelt::cli

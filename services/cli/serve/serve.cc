@@ -13,6 +13,7 @@
 #include <systemd/sd-daemon.h>
 
 #include "actors/rules/language/text.h"
+#include "services/cli/serve/identity_flags.h"
 #include "services/cli/serve/server.h"
 #include "services/cli/subcommands.h"
 #include "services/cli/world_folder.h"
@@ -120,10 +121,10 @@ std::string HowToConnect(const std::string& world, const v1::ServeReport& report
                                 ? "the admin token"
                                 : "the token in " + report.admin_token_file();
   const char* scheme = tls ? "https" : "http";
-  const std::string browser =
-      report.web_listen().empty()
-          ? "In"
-          : fmt::format("Play it in a browser:\n\n  {}\n\nOr in", UrlOf(scheme, report.web_listen()));
+  const std::string browser = report.web_listen().empty()
+                                  ? "In"
+                                  : fmt::format("Play it in a browser:\n\n  {}\n\nOr in",
+                                                UrlOf(scheme, report.web_listen()));
   return fmt::format(R"(
 {0} is running. {7} another terminal:
 
@@ -135,8 +136,8 @@ Sign in to it with {6}.
 Ctrl-C saves everything and stops.
 
 )",
-                     world, binary, report.listen(), report.admin_listen(), UrlOf(scheme, report.http_listen()),
-                     tls ? " --tls" : "", token, browser);
+                     world, binary, report.listen(), report.admin_listen(),
+                     UrlOf(scheme, report.http_listen()), tls ? " --tls" : "", token, browser);
 }
 
 // A collector of JSON logs may drop a line that is not JSON, and this line matters most.
@@ -270,8 +271,7 @@ void AddServe(CLI::App& app) {
   command.add_option("--store", flags->server.store,
                      "An SQLite file, or postgresql://.. for a cluster. By default, the folder's "
                      "name with .db, in this folder; with no WORLD, in ~/.local/state/umwelt");
-  command.add_flag("--no-registration", flags->server.gateway.registration_closed,
-                   "Let only operators make accounts");
+  AddIdentityFlags(command, flags->server.gateway);
   command.add_flag("--watch", flags->watch, "Reload the world whenever its files are saved");
   AddPortFlags(command, *flags);
   AddClusterFlags(command, flags->server.peer);

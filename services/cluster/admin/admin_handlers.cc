@@ -14,6 +14,7 @@
 #include "actors/rules/scripting/logins.h"
 #include "actors/rules/scripting/scripts.h"
 #include "actors/rules/stimuli/light.h"
+#include "services/cluster/admin/account_export.h"
 
 namespace umwelt {
 namespace {
@@ -169,7 +170,7 @@ absl::StatusOr<v1::TeleportResponse> HandleTeleport(AdminContext& context,
 
 // Only a parked character is deleted, because no Place has it in memory to write back. So one that
 // is in a Place is parked, and then looked for again. The gateway keeps its player out meanwhile.
-absl::Status HandleDeleteAccount(AdminContext& context, const v1::DeleteAccountRequest& request) {
+absl::Status HandleDeleteCharacter(AdminContext& context, const v1::DeleteCharacterOrder& order) {
   if (absl::Status health = context.writer.Health(); !health.ok()) return health;
   const auto make_task = [](const Subject& subject, const auto& done) {
     return [=](Place& place) {
@@ -181,11 +182,13 @@ absl::Status HandleDeleteAccount(AdminContext& context, const v1::DeleteAccountR
     if (scripting::AwaitsDeletedHandlers(*context.world, subject.row.state()))
       return context.Await<NoResponse>(subject, make_task);
     absl::Status status =
-        context.writer.Call([&](Store& store) { return store.DeleteAccount(subject.id); });
+        context.writer.Call([&](Store& store) { return store.DeleteCharacter(subject.id); });
     if (!status.ok()) return status;
     return NoResponse();
   };
-  return context.Send<NoResponse>(request.name(), kEntitiesOnly, make_task, if_parked).status();
+  return context
+      .Send<NoResponse>(std::to_string(order.character()), kEntitiesOnly, make_task, if_parked)
+      .status();
 }
 
 // A service need not exist yet.
@@ -255,11 +258,19 @@ absl::Status HandleKick(AdminContext& context, const v1::KickRequest& request) {
       "An operator has disconnected you" + (reason.empty() ? "." : ": " + reason);
   bool kicked = false;
   for (const auto& session : context.sessions.Open()) {
-    if (session->character() == account->character)
+    if (std::ranges::count(account->characters, session->character(), &AccountCharacter::id) > 0)
       kicked |= session->Close(v1::CLOSE_REASON_KICKED, message);
   }
   return kicked ? absl::OkStatus()
                 : absl::FailedPreconditionError(account->name + " is not connected");
+}
+
+absl::Status HandleDisconnect(AdminContext& context, const v1::DisconnectOrder& order) {
+  for (const auto& session : context.sessions.Open()) {
+    if (std::ranges::count(order.characters(), Raw(session->character())) > 0)
+      session->Close(v1::CLOSE_REASON_KICKED, order.message());
+  }
+  return absl::OkStatus();
 }
 
 absl::Status StatusOf(const absl::Status& status) { return status; }
@@ -293,8 +304,10 @@ void RegisterAdminHandlers(AdminCalls& calls, const NodeParts& parts) {
   add(HandleSend);
   add(HandleMute);
   add(HandleTeleport);
-  add(HandleDeleteAccount);
+  add(HandleDeleteCharacter);
+  add(ExportAccount);
   add(HandleKick, kEveryNode);
+  add(HandleDisconnect, kAllNodes);
 }
 
 }  // namespace umwelt

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "actors/rules/language/text.h"
+#include "actors/rules/language/player_names.h"
 
 namespace umwelt {
 namespace {
@@ -11,8 +11,7 @@ namespace {
 // A private line is for its speaker too.
 std::set<ChatGroup> AudienceOf(const v1::Chat& line) {
   if (line.listener().empty()) return {{line.channel(), line.group()}};
-  return {{line.channel(), Lowercase(line.listener())},
-          {line.channel(), Lowercase(line.speaker())}};
+  return {{line.channel(), NameKey(line.listener())}, {line.channel(), NameKey(line.speaker())}};
 }
 
 }  // namespace
@@ -73,12 +72,12 @@ void ChannelHub::Answer(const Listener& listener, const ChannelSpec& channel, v1
     answers.push_back(ChatPercept(channel, each, time).For(listener.ear->options));
   };
   const ChatGroup group(chat.channel(),
-                        chat.listener().empty() ? chat.group() : Lowercase(chat.listener()));
+                        chat.listener().empty() ? chat.group() : NameKey(chat.listener()));
   const std::map<std::string, int>& names = roster_.NamesIn(group);
   if (chat.type() == v1::Chat::TYPE_RECALLED) {
     for (auto& [line, time] : history_.Of(group)) {
       line.set_type(v1::Chat::TYPE_RECALLED);
-      if (!listener.blocked.contains(Lowercase(line.speaker()))) answer(line, time);
+      if (!listener.blocked.contains(NameKey(line.speaker()))) answer(line, time);
     }
   } else if (chat.type() == v1::Chat::TYPE_PRESENT) {
     chat.set_count(names.size());
@@ -131,7 +130,7 @@ void ChannelHub::Flush() {
     const ChannelSpec* channel = world->FindChannel(line.chat.channel());
     if (channel == nullptr) continue;
     const ChatPercept percept(*channel, line.chat, line.time);
-    const std::string speaker = Lowercase(line.chat.speaker());
+    const std::string speaker = NameKey(line.chat.speaker());
     for (const ChatGroup& audience : AudienceOf(line.chat)) {
       const auto group = groups_.find(audience);
       if (group == groups_.end()) continue;

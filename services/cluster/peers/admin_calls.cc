@@ -27,12 +27,18 @@ absl::Status ShardIsAbsent(ShardId shard, const std::string& message) {
 absl::Status AdminCalls::Run(const google::protobuf::MessageLite& request,
                              google::protobuf::MessageLite& response) {
   const v1::AdminCall call = CallOf(request);
-  if (!for_every_node_.contains(call.type())) return Decode(RunOnShardsNode(call), response);
+  const auto route = routes_.find(call.type());
+  if (route == routes_.end() || route->second == Route::kShard)
+    return Decode(RunOnShardsNode(call), response);
   absl::Status status = Decode(Serve(call), response);
   for (const NodeId node : transport_.Others()) {
     const absl::Status other = Decode(transport_.Call(node, call), response);
-    // A node that could not be asked may be the one that the call concerns.
-    if (other.ok() || absl::IsFailedPrecondition(status)) status = other;
+    if (route->second == Route::kAllNodes) {
+      status.Update(other);
+    } else if (other.ok() || absl::IsFailedPrecondition(status)) {
+      // A node that could not be asked may be the one that the call concerns.
+      status = other;
+    }
   }
   return status;
 }

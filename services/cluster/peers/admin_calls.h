@@ -3,7 +3,6 @@
 
 #include <functional>
 #include <map>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,6 +26,8 @@ class AdminCalls {
     // All nodes, and the call succeeds if any does. A node that it does not concern returns
     // FAILED_PRECONDITION.
     kEveryNode,
+    // All nodes, and the call succeeds only if all do.
+    kAllNodes,
   };
 
   AdminCalls(PeerDirectory& peers, PeerTransport& transport)
@@ -35,7 +36,7 @@ class AdminCalls {
   // `handle` takes the request, and returns a StatusOr of the response, or a Status.
   template <typename Request, typename Handler>
   void Register(Handler handle, Route route = Route::kShard) {
-    if (route == Route::kEveryNode) for_every_node_.insert(Request().GetTypeName());
+    routes_[Request().GetTypeName()] = route;
     handlers_[Request().GetTypeName()] =
         [handle = std::move(handle)](const std::string& bytes) -> absl::StatusOr<std::string> {
       Request request;
@@ -91,7 +92,7 @@ class AdminCalls {
   PeerDirectory& peers_;
   PeerTransport& transport_;
   std::map<std::string, std::function<absl::StatusOr<std::string>(const std::string&)>> handlers_;
-  std::set<std::string> for_every_node_;
+  std::map<std::string, Route> routes_;
 };
 
 }  // namespace umwelt

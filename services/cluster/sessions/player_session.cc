@@ -35,19 +35,20 @@ bool PlayerSession::open() const {
 
 void PlayerSession::CheckAccount(Time now) {
   writer_.Post([self = shared_from_this(), now](Store& store) {
-    std::optional<Account>& known = self->account_;
-    if (!known) {
-      const auto rows = store.Locate(self->character_);
-      const auto account =
-          rows.ok() ? store.FindAccount(rows->front().state().name()) : rows.status();
-      if (account.ok()) known = *account;
-      return;
+    const absl::StatusOr<Account> account = store.FindAccountOf(self->character_);
+    std::optional<int64_t>& generation = self->account_generation_;
+    if (!account.ok()) {
+      if (generation && absl::IsNotFound(account.status()))
+        self->Close(v1::CLOSE_REASON_KICKED, "Your character has been deleted.");
+    } else if (account->ban.until > now) {
+      self->Close(v1::CLOSE_REASON_KICKED, "An operator has disconnected you.");
+    } else if (account->chosen().deleting) {
+      self->Close(v1::CLOSE_REASON_KICKED, "Your character is being deleted.");
+    } else if (generation && *generation != account->generation) {
+      self->Close(v1::CLOSE_REASON_KICKED, "You have been signed out.");
+    } else {
+      generation = account->generation;
     }
-    const absl::StatusOr<Account> account = store.FindAccount(known->name);
-    const bool revoked =
-        account.ok() ? account->ban.until > now || account->password_hash != known->password_hash
-                     : absl::IsNotFound(account.status());
-    if (revoked) self->Close(v1::CLOSE_REASON_KICKED, "An operator has disconnected you.");
   });
 }
 

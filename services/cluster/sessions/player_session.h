@@ -36,7 +36,8 @@ class PlayerSession final : public Session,
   EntityId character() const { return character_; }
   bool open() const;
 
-  // Closes it if, since the first call, its account was banned, deleted or given a new password.
+  // Closes it if its character is deleted, or its account is banned or has revoked its tokens since
+  // the first call.
   void CheckAccount(Time now);
   // Asks the store where the character is, and attaches to it.
   void LookUp();
@@ -78,7 +79,7 @@ class PlayerSession final : public Session,
   Writer& writer_;
 
   // As of the first CheckAccount. Only the writer's thread uses it.
-  std::optional<Account> account_;
+  std::optional<int64_t> account_generation_;
 
   mutable std::mutex mutex_;
   // Null once closed.

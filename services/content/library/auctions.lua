@@ -31,7 +31,34 @@ end
 local function least_bid(lot) return lot.bidder and lot.bid + 1 or lot.reserve end
 
 service "auctions" {
+  -- Four of the largest lots fit in a page.
+  export = function(self, player, page)
+    return library.export_page(self, page, 4, function(entry)
+      local lot = entry.data
+      if lot.seller ~= player and lot.bidder ~= player then return end
+      return {
+        lot = entry.member,
+        role = lot.seller == player and "seller" or "bidder",
+        goods = lot.goods,
+        bid = lot.bid,
+        ends = -entry.score,
+      }
+    end)
+  end,
   messages = {
+    -- A deleted seller's lots end now. That changes no rank that is yet to be looked at.
+    ["auction-forget"] = function(self, message)
+      local seller, first = message.data.seller, message.data.first
+      for _, entry in ipairs(self.index:range(first, 200)) do
+        if entry.data.seller == seller and -entry.score > now() then
+          self.index:set(entry.member, -now(), entry.data)
+        end
+      end
+      if first + 200 <= self.index:size() then
+        return self:send(self, "auction-forget", { seller = seller, first = first + 200 })
+      end
+      schedule(self)
+    end,
     ["auction-sell"] = function(self, message)
       if self.index:size() >= library.max_lots then refuse("The auction house is full.") end
       self.last = (self.last or 0) + 1
@@ -102,6 +129,13 @@ service "auctions" {
       schedule(self)
     end,
   },
+}
+
+players {
+  deleted = function(self)
+    self:send(HOUSE, "auction-forget", { seller = self:id(), first = 1 })
+  end,
+  export = function() return { auctions = service("auctions", "house") } end,
 }
 
 library.requests { "auction-sell", "auction-bid" }

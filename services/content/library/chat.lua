@@ -11,7 +11,7 @@ channel "ooc" {
 channel "msg" {
   audience = "private",
   label = "Private",
-  help = "Give a player's name, and then words for that player alone.",
+  help = "Give a player's name, in quotes if it has blanks, and then words for that player alone.",
   say = "msg|pm <words>",
 }
 
@@ -33,10 +33,7 @@ library.verb("ooc-on", {
   end,
 })
 
-local function name_in(act)
-  if #act.words > 64 or act.words:find("%s") then refuse("Give one player's name.", "bad_name") end
-  return act.words
-end
+local function name_in(act) return library.player_name(act.words) end
 
 library.verb("block", {
   forms = { "block <words>", "block" },
@@ -56,7 +53,7 @@ library.verb("unblock", {
     if not act.actor:blocks(name_in(act)) then
       refuse("You do not block that player.", "not_blocked")
     end
-    act.actor:unblock(act.words)
+    act.actor:unblock(name_in(act))
     return "Done.", { blocked = act.actor:blocks() }
   end,
 })

@@ -19,6 +19,13 @@ end
 -- The first word, and the rest.
 function library.first_word(text) return (text or ""):match("^%s*(%S*)%s*(.-)%s*$") end
 
+-- The player's name that a line starts with, and the rest. The name is one word, or is in quotes.
+function library.leading_name(text)
+  local name, rest = (text or ""):match('^%s*"([^"]+)"%s*(.-)%s*$')
+  if name then return name, rest end
+  return library.first_word(text)
+end
+
 function library.whole(value, what)
   local number = math.tointeger(tonumber(value))
   if not number or number < 1 or number > 1e9 then
@@ -126,6 +133,24 @@ end
 
 -- Players, wherever they are --------------------------------------------------------------------
 
+function library.same_name(a, b) return name_key(a) == name_key(b) end
+
+-- Refuses what could be no player's name.
+function library.player_name(text)
+  local key = name_key(text:match('^"(.+)"$') or text)
+  if #key > 128 or not key:match("^[^#]") then refuse("Give one player's name.", "bad_name") end
+  return key
+end
+
+-- For a service's `export`: what `describe` makes of a page of its index, and whether more follow.
+function library.export_page(self, page, size, describe)
+  local described = {}
+  for _, entry in ipairs(self.index:range((page - 1) * size + 1, size)) do
+    described[#described + 1] = describe(entry)
+  end
+  return described, page * size < self.index:size()
+end
+
 -- A note that waits for a player who is away.
 function library.tell(sender, to, name, data, text)
   sender:send(to, "note", { name = name, data = data, text = text })
@@ -143,12 +168,7 @@ function library.requests(names)
   players { returned = returned }
 end
 
-local function entry_of(name)
-  if #name > 64 or not name:match("^[^#%s]%S*$") then
-    refuse("Give one player's name.", "bad_name")
-  end
-  return service("directory", name:lower())
-end
+local function entry_of(name) return service("directory", library.player_name(name)) end
 
 -- Sends to the service of that type whose key is a named player's id. Its `data.asker` is the id of
 -- the player who asks.

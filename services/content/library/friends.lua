@@ -21,7 +21,23 @@ local function link(self, id, name, online)
   )
 end
 
+local function sorted_friends(self)
+  local friends = {}
+  for _, friend in pairs(self.list or {}) do
+    friends[#friends + 1] = friend
+  end
+  table.sort(friends, function(a, b) return a.name < b.name end)
+  return friends
+end
+
 service "friends" {
+  export = function(self)
+    local friends = {}
+    for i, friend in ipairs(sorted_friends(self)) do
+      friends[i] = { name = friend.name, mutual = friend.mutual }
+    end
+    return friends
+  end,
   messages = {
     ["friends-presence"] = function(self, message)
       self.owner_name, self.online = message.data.name, message.data.online
@@ -46,7 +62,7 @@ service "friends" {
       if self.list[id] then return end
       -- One who was asked, and has since been deleted.
       for other, friend in pairs(self.list) do
-        if friend.name:lower() == message.data.name:lower() then self.list[other] = nil end
+        if library.same_name(friend.name, message.data.name) then self.list[other] = nil end
       end
       if id == self.key or library.size(self.list) >= library.max_friends then
         return library.tell(
@@ -72,7 +88,7 @@ service "friends" {
 
     ["friend-remove"] = function(self, message)
       for id, friend in pairs(self.list or {}) do
-        if friend.name:lower() == message.data.name:lower() then
+        if library.same_name(friend.name, message.data.name) then
           self.list[id] = nil
           self:send(list_of(id), "friend-gone")
           return library.tell(
@@ -95,11 +111,7 @@ service "friends" {
     end,
 
     ["friends-list"] = function(self)
-      local friends, lines = {}, {}
-      for _, friend in pairs(self.list or {}) do
-        friends[#friends + 1] = friend
-      end
-      table.sort(friends, function(a, b) return a.name < b.name end)
+      local friends, lines = sorted_friends(self), {}
       for i, friend in ipairs(friends) do
         lines[i] = friend.name
           .. (not friend.mutual and " (asked)" or friend.online and " (online)" or "")
@@ -119,6 +131,7 @@ players {
   login = function(self) report(self, true) end,
   logout = function(self) report(self, false) end,
   deleted = function(self) self:send(list_of(self), "friends-delete") end,
+  export = function(self) return { friends = list_of(self) } end,
   messages = {
     ["friend-request"] = function(self, message)
       local name = message.data.name
@@ -143,7 +156,9 @@ library.verb("friend", {
 library.verb("unfriend", {
   forms = "unfriend <words>",
   help = "End a friendship.",
-  run = function(act) act.actor:send(list_of(act.actor), "friend-remove", { name = act.words }) end,
+  run = function(act)
+    act.actor:send(list_of(act.actor), "friend-remove", { name = library.player_name(act.words) })
+  end,
 })
 
 library.verb("friends", {

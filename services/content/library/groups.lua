@@ -23,7 +23,8 @@ local function each_member(self, visit)
 end
 
 local function member_named(self, name)
-  return each_member(self, function(entry) return entry.data:lower() == name:lower() end)
+  local key = library.player_name(name)
+  return each_member(self, function(entry) return name_key(entry.data) == key end)
     or refuse("No member has that name.")
 end
 
@@ -45,6 +46,10 @@ local function declare_service(type)
   end
 
   service(type) {
+    export = function(self, player)
+      local rank = self.index:get(player)
+      return rank and { title = self.title, role = ROLES[rank] }
+    end,
     messages = {
       [type .. "-found"] = function(self, message)
         if self.index:size() > 0 then refuse("That name is taken.") end
@@ -64,7 +69,7 @@ local function declare_service(type)
         local token = library.token()
         self.invited[token] = now() + INVITATION_SECONDS
         self:send(
-          player_named(message.data.name),
+          player_named(library.player_name(message.data.name)),
           type .. "-invited",
           { key = self.key, title = self.title, token = token, by = by, inviter = message.from }
         )
@@ -150,6 +155,7 @@ local function declare_players(type)
   local invitation = type .. "_invitation"
   players {
     knows = { type },
+    export = function(self) return { [type] = self[type] and service(type, self[type]) } end,
     deleted = function(self)
       if self[type] then
         self:send(service(type, self[type]), type .. "-leave", { deleted = true })

@@ -24,6 +24,10 @@ local function top_of(self)
 end
 
 service "leaderboard" {
+  export = function(self, player)
+    local rank = self.index:rank(player)
+    return rank and { season = self.season or 1, rank = rank, score = (self.index:get(player)) }
+  end,
   messages = {
     ["board-add"] = function(self, message)
       self.index:set(
@@ -41,7 +45,12 @@ service "leaderboard" {
         self.ends = season
       end
     end,
-    ["board-forget"] = function(self, message) self.index:remove(message.from) end,
+    ["board-forget"] = function(self, message)
+      self.index:remove(message.from)
+      for _, entry in ipairs(self.last_season or {}) do
+        if entry.name == message.data.name then entry.name = "somebody" end
+      end
+    end,
     ["board-show"] = function(self, message)
       local data = {
         board = self.key,
@@ -72,8 +81,15 @@ service "leaderboard" {
 players {
   deleted = function(self)
     for key in pairs(library.boards) do
-      self:send(board_of(key), "board-forget")
+      self:send(board_of(key), "board-forget", { name = self.name })
     end
+  end,
+  export = function()
+    local boards = {}
+    for key in pairs(library.boards) do
+      boards[key] = board_of(key)
+    end
+    return { leaderboards = boards }
   end,
 }
 

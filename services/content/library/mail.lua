@@ -48,6 +48,14 @@ local function send_back(self, letter, things, why)
   return true
 end
 
+-- For a mailbox whose owner is gone.
+local function dispose(self, letter, things)
+  if #things == 0 or send_back(self, letter, things, "That player is gone.") then return end
+  for _, thing in ipairs(things) do
+    thing:destroy()
+  end
+end
+
 service "directory" {
   returned = {
     mail = function(self, message)
@@ -57,6 +65,14 @@ service "directory" {
 }
 
 service "mailbox" {
+  -- Three letters of the greatest length fit in a page.
+  export = function(self, _, page)
+    return library.export_page(self, page, 3, function(entry)
+      local letter = summary(entry.member, entry.data)
+      letter.text = entry.data.text
+      return letter
+    end)
+  end,
   messages = {
     mail = function(self, message)
       local letter = message.data
@@ -65,6 +81,7 @@ service "mailbox" {
           return
         end
       end
+      if self.closed then return dispose(self, letter, message.things) end
       self.last = (self.last or 0) + 1
       letter.sent, letter.read = now(), false
       keep(self, self.last, letter, message.things)
@@ -122,12 +139,7 @@ service "mailbox" {
     ["mail-close"] = function(self)
       self.closed = true
       for _, entry in ipairs(self.index:range(1, 10)) do
-        local things = library.present(entry.data.things)
-        if #things > 0 and not send_back(self, entry.data, things, "That player is gone.") then
-          for _, thing in ipairs(things) do
-            thing:destroy()
-          end
-        end
+        dispose(self, entry.data, library.present(entry.data.things))
         self.index:remove(entry.member)
       end
       if self.index:size() > 0 then self:schedule("close", 0.1) end
@@ -143,6 +155,7 @@ service "mailbox" {
 
 players {
   deleted = function(self) self:send(mailbox_of(self), "mail-close") end,
+  export = function(self) return { mail = mailbox_of(self) } end,
   messages = {
     ["mail-arrived"] = function(self, message)
       local data = message.data
@@ -191,7 +204,7 @@ for request, help in pairs {
 end
 
 local function post(act, things)
-  local name, text = library.first_word(act.words)
+  local name, text = library.leading_name(act.words)
   if #text > 2000 then refuse("A letter has at most 2,000 bytes.", "too_long") end
   library.parcel(act, things)
   library.forward(
@@ -207,7 +220,7 @@ end
 
 library.verb("mail", {
   forms = "mail <words>",
-  help = "Give a player's name, and then your letter.",
+  help = "Give a player's name, in quotes if it has blanks, and then your letter.",
   speech = true,
   run = function(act)
     local things = type(act.data) == "table" and act.data.things or {}

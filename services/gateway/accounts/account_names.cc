@@ -5,22 +5,32 @@
 #include <utility>
 #include <vector>
 
-#include <absl/strings/ascii.h>
 #include <fmt/format.h>
+#include <sodium.h>
 
 #include "actors/rules/commands/selector.h"
 #include "actors/rules/language/name_words.h"
+#include "actors/rules/language/player_names.h"
 #include "actors/rules/language/text.h"
 #include "services/gateway/config/options.h"
 
 namespace umwelt {
 namespace {
 
+// With a word or two besides, it must fit a slot of a command.
+constexpr size_t kMaxWordsInName = 6;
+
 // Commands and percepts give these a meaning, so nobody could refer to a player called so.
 constexpr auto kReservedNames = std::to_array<std::string_view>(
     {"at",        "from", "here", "in",  "into",   "it",       "me",
      "myself",    "on",   "self", "to",  "with",   "somebody", "someone",
      "something", "you",  "and",  "but", "except", "them",     "everything"});
+
+constexpr auto kMadeUpNames = std::to_array<std::string_view>(
+    {"Alder", "Aspen",  "Birch",  "Brook", "Cedar",   "Clover",  "Cricket", "Curlew",
+     "Fern",  "Finch",  "Hazel",  "Heron", "Juniper", "Kestrel", "Lark",    "Linnet",
+     "Maple", "Marten", "Moss",   "Otter", "Pipit",   "Plover",  "Reed",    "Robin",
+     "Rowan", "Sedge",  "Sorrel", "Swift", "Teal",    "Thistle", "Willow",  "Wren"});
 
 // Whether commands read `text`, in front of a name, as saying which things are meant or how many.
 bool IsSelector(std::string_view text) {
@@ -29,8 +39,8 @@ bool IsSelector(std::string_view text) {
   return ReadSelector(words).words.size() < words.size();
 }
 
-bool IsReservedName(std::string_view name) {
-  return std::ranges::count(kReservedNames, Lowercase(name)) > 0 || IsSelector(name);
+bool IsReservedWord(std::string_view word) {
+  return std::ranges::count(kReservedNames, Fold(word)) > 0;
 }
 
 // The words as commands compare them, without those that identify nobody.
@@ -38,7 +48,7 @@ std::vector<std::string> WordsOfName(std::string_view name) {
   std::vector<std::string> words;
   for (NameWord& word : SplitName(name)) words.push_back(std::move(word.plain));
   std::erase_if(words, [](const std::string& word) {
-    return word == "," || word == "-" || IsReservedName(word);
+    return word == "," || word == "-" || IsReservedWord(word) || IsSelector(word);
   });
   return words;
 }
@@ -46,7 +56,7 @@ std::vector<std::string> WordsOfName(std::string_view name) {
 class NameConflictFinder {
  public:
   NameConflictFinder(const v1::World& world, std::string_view name)
-      : world_(world), words_(WordsOfName(name)) {}
+      : world_(world), words_(WordsOfName(name)), skeleton_(NameSkeleton(name)) {}
 
   std::optional<std::string> Find() && {
     for (const v1::Kind& kind : world_.kinds()) {
@@ -86,34 +96,53 @@ class NameConflictFinder {
                     : !words.empty() && std::ranges::all_of(words, answers_to)) {
       found_ = name;
     }
+    const auto looks_like = [this](const std::string& text) {
+      return NameSkeleton(text) == skeleton_;
+    };
+    if (looks_like(name) || (by_any_word && std::ranges::any_of(SplitWords(name), looks_like)))
+      found_ = name;
   }
 
   const v1::World& world_;
   const std::vector<std::string> words_;
+  const std::string skeleton_;
   std::optional<std::string> found_;
 };
 
 }  // namespace
 
-bool IsWellFormedName(std::string_view name) {
-  return name.size() >= kMinNameLength && name.size() <= kMaxNameLength &&
-         absl::ascii_isalpha(name.front()) && std::ranges::all_of(name, [](char c) {
-           return absl::ascii_isalnum(c) || c == '-' || c == '_';
-         });
-}
-
 absl::Status CheckNewName(std::string_view name) {
-  if (!IsWellFormedName(name)) {
+  size_t length = 0;
+  for (std::string_view rest = name; !rest.empty(); TakeCodePoint(rest)) ++length;
+  if (length < kMinNameLength || length > kMaxNameLength || !HasOnlyNameCharacters(name)) {
     return absl::InvalidArgumentError(
-        fmt::format("a name has {} to {} letters (A to Z, without accents), digits, hyphens or "
-                    "underscores, and starts with a letter",
+        fmt::format("a name has {} to {} letters, digits, hyphens, underscores or blanks, and "
+                    "starts with a letter",
                     kMinNameLength, kMaxNameLength));
   }
-  if (IsReservedName(name)) {
+  if (IsDeceptiveName(name)) {
+    return absl::InvalidArgumentError("a name cannot mix scripts, or repeat a mark on one letter");
+  }
+  const std::vector<std::string> words = SplitWords(name);
+  if (words.size() > kMaxWordsInName) {
+    return absl::InvalidArgumentError(fmt::format("a name has at most {} words", kMaxWordsInName));
+  }
+  // "Give coin to Ann to Bob" could be read in two ways.
+  const auto reserved = std::ranges::find_if(words, IsReservedWord);
+  if (reserved != words.end() || IsSelector(name)) {
     return absl::InvalidArgumentError(
-        fmt::format("\"{}\" is a word that commands use; choose another name", name));
+        fmt::format("\"{}\" is a word that commands use; choose another name",
+                    reserved != words.end() ? *reserved : words.front()));
   }
   return absl::OkStatus();
+}
+
+std::string MakeUpName(int attempt) {
+  constexpr int kFewestDigits = 3;
+  std::string name(kMadeUpNames.at(randombytes_uniform(kMadeUpNames.size())));
+  for (int digit = 0; digit < kFewestDigits + attempt; ++digit)
+    name += std::to_string(randombytes_uniform(10));
+  return name;
 }
 
 std::optional<std::string> FindNameConflict(const v1::World& world, std::string_view name) {

@@ -11,14 +11,16 @@
 
 namespace umwelt {
 
-// Only ASCII, so that no two names look alike and every player can type every name.
-bool IsWellFormedName(std::string_view name);
-
-// INVALID_ARGUMENT, with the rule that it breaks, unless a new account may have this name.
+// INVALID_ARGUMENT, with the rule that it breaks, unless a new character may have this name, which
+// NormalizeName has given.
 absl::Status CheckNewName(std::string_view name);
 
+// A name such as "Wren482", which may be taken. Later attempts have more digits.
+std::string MakeUpName(int attempt);
+
 // The proper name of something in the world, if a player called `name` would answer to what others
-// type for it. "Tom" and "tom-2" would answer for the creature "Old Tom".
+// type for it. "Tom" and "tom-2" would answer for the creature "Old Tom", and "Torn" would be
+// taken for it.
 std::optional<std::string> FindNameConflict(const v1::World& world, std::string_view name);
 
 }  // namespace umwelt

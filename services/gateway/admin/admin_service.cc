@@ -95,7 +95,7 @@ v1::SurveyResponse SurveyOf(const v1::World& world) {
 }  // namespace
 
 void AddAdminMethods(Service& service, WorldService& world_service, Writer& writer,
-                     Accounts& accounts, ReloadFiles reload) {
+                     Accounts& accounts, ScopedTokens& tokens, ReloadFiles reload) {
   service.AddUnary<v1::ReloadRequest>("Reload", [reload = std::move(reload)](auto& request, auto&) {
     return reload ? reload(request) : absl::FailedPreconditionError("the node has no world files");
   });
@@ -115,7 +115,20 @@ void AddAdminMethods(Service& service, WorldService& world_service, Writer& writ
                                             std::bind_front(SendTrace, std::ref(world_service)));
   service.AddServerStream<v1::BackupRequest>(
       "Backup", [&writer](auto&, auto& respond) { return SendBackup(writer, respond); });
-  AddAccountMethods(service, world_service, writer, accounts);
+  service.AddUnary<v1::SendRequest>(
+      "Send", [&](auto& request, const Caller& caller) -> absl::StatusOr<v1::SendResponse> {
+        if (absl::Status allowed = tokens.Authorize(caller, "Send:" + request.name());
+            !allowed.ok())
+          return allowed;
+        return world_service.Admin<v1::SendResponse>(request);
+      });
+  service.AddUnary<v1::CreateAdminTokenRequest>(
+      "CreateAdminToken", [&tokens](auto& request, auto&) { return tokens.Create(request); });
+  service.AddUnary<v1::ListAdminTokensRequest>(
+      "ListAdminTokens", [&tokens](auto& request, auto&) { return tokens.List(request); });
+  service.AddUnary<v1::RevokeAdminTokenRequest>(
+      "RevokeAdminToken", [&tokens](auto& request, auto&) { return tokens.Revoke(request); });
+  AddAccountMethods(service, accounts);
   service.AddRemaining(std::bind_front(&WorldService::RunAdmin, &world_service));
 }
 

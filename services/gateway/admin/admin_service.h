@@ -3,6 +3,7 @@
 
 #include "services/cluster/sessions/world_service.h"
 #include "services/gateway/accounts/accounts.h"
+#include "services/gateway/admin/scoped_tokens.h"
 #include "services/rpc/service.h"
 #include "services/store/core/writer.h"
 
@@ -10,10 +11,9 @@ namespace umwelt {
 
 // The references must outlive `service`.
 void AddAdminMethods(Service& service, WorldService& world_service, Writer& writer,
-                     Accounts& accounts, ReloadFiles reload);
+                     Accounts& accounts, ScopedTokens& tokens, ReloadFiles reload);
 
 // The part of AddAdminMethods that deals with players' accounts.
-void AddAccountMethods(Service& service, WorldService& world_service, Writer& writer,
-                       Accounts& accounts);
+void AddAccountMethods(Service& service, Accounts& accounts);
 
 }  // namespace umwelt

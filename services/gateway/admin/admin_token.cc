@@ -44,14 +44,20 @@ absl::Status CheckAdminToken(const std::string& token) {
   return absl::OkStatus();
 }
 
+std::optional<std::string_view> BearerToken(std::string_view authorization) {
+  constexpr std::string_view kScheme = "bearer ";
+  if (Lowercase(authorization.substr(0, kScheme.size())) != kScheme) return std::nullopt;
+  return Trim(authorization.substr(kScheme.size()));
+}
+
 absl::Status AuthorizeAdmin(std::string_view authorization, const std::string& token,
                             const std::string& peer) {
-  constexpr std::string_view kScheme = "bearer ";
-  if (Lowercase(authorization.substr(0, kScheme.size())) != kScheme) {
+  const std::optional<std::string_view> given = BearerToken(authorization);
+  if (!given) {
     return absl::UnauthenticatedError(
         "the call needs the metadata \"authorization: Bearer <admin token>\"");
   }
-  if (SameSecret(Trim(authorization.substr(kScheme.size())), token)) return absl::OkStatus();
+  if (SameSecret(*given, token)) return absl::OkStatus();
   log::Warning("admin token refused", {{"peer", peer}});
   return absl::UnauthenticatedError("the admin token is wrong");
 }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -16,6 +17,9 @@ std::string GenerateAdminToken();
 
 // INVALID_ARGUMENT unless the token can travel in a header.
 absl::Status CheckAdminToken(const std::string& token);
+
+// What follows "Bearer " in an authorization header.
+std::optional<std::string_view> BearerToken(std::string_view authorization);
 
 // UNAUTHENTICATED unless `authorization` is "Bearer " and the token. A wrong token is logged as
 // coming from `peer`.

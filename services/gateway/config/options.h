@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "actors/rules/core/ids.h"
+#include "services/gateway/config/identity_options.h"
 #include "services/net/address.h"
 #include "services/net/client_limits.h"
 #include "services/rpc/port_limits.h"
@@ -60,7 +61,7 @@ struct GatewayOptions {
   // The addresses or CIDR ranges whose x-forwarded-for is believed.
   std::vector<std::string> trusted_proxies;
 
-  // Only an operator can then make an account.
+  // Only an operator or a trusted issuer can then make an account.
   bool registration_closed = false;
 
   // Characters that have a stream. A stream for one more is closed as FULL.
@@ -133,9 +134,10 @@ struct GatewayOptions {
   Rate account_attempts = {.per_second = 1.0 / 30, .burst = 10};
   // The same from all addresses together, except those that the account has logged in from.
   Rate account_attempts_anywhere = {.per_second = 1.0 / 10, .burst = 100};
-  // Failed logins and registrations. A new player makes one of each, and a classroom shares one
-  // address.
+  // Failed logins, new accounts and characters, links and exports. A new player makes two, and a
+  // classroom shares one address.
   Rate address_attempts = {.per_second = 1.0 / 5, .burst = 200};
+  IdentityOptions identity;
 };
 
 }  // namespace umwelt

@@ -55,7 +55,8 @@ PlayConnection::PlayConnection(PlayContext& context, Transport& transport, Calle
     : context_(context),
       transport_(transport),
       caller_(std::move(caller)),
-      sender_(std::make_shared<PlaySender>(transport, context.options, context.players, context.meter)) {}
+      sender_(std::make_shared<PlaySender>(transport, context.options, context.players,
+                                           context.meter)) {}
 
 PlayConnection::~PlayConnection() { SetAnonymous(false); }
 
@@ -67,7 +68,8 @@ void PlayConnection::Start() {
 
 void PlayConnection::OnRequest(const absl::Status& decoded, v1::PlayRequest request, size_t size) {
   reading_ = false;
-  const size_t bytes = decoded.ok() && request.has_command() ? request.command().ByteSizeLong() : size;
+  const size_t bytes =
+      decoded.ok() && request.has_command() ? request.command().ByteSizeLong() : size;
   if (bytes > context_.options.max_command_bytes) {
     EndInput(v1::CLOSE_REASON_TOO_LARGE, fmt::format("a request had {} bytes, and the limit is {}",
                                                      bytes, context_.options.max_command_bytes));
@@ -160,8 +162,8 @@ void PlayConnection::HandleHello(const v1::PlayRequest& request) {
   const PerceptOptions percepts{.text = request.hello().text(),
                                 .compact_motion = request.hello().compact_motion()};
   context_.accounts.Authenticate(
-      request.hello().token(), [sender = sender_, world_service = &context_.world_service,
-                                percepts, acknowledged = request.acknowledge()](absl::StatusOr<Account> account) {
+      request.hello(), [sender = sender_, world_service = &context_.world_service, percepts,
+                        acknowledged = request.acknowledge()](absl::StatusOr<Account> account) {
         if (account.ok()) {
           sender->Join(*world_service, *std::move(account), percepts, acknowledged);
           return;
@@ -317,8 +319,7 @@ void PlayConnection::HandleClose(const PlaySender::Progress& progress) {
                                                    reason == v1::CLOSE_REASON_UNAUTHENTICATED);
   if (reported_ || (maybe_disconnected && !ended_)) return;
   reported_ = true;
-  const bool gone =
-      reason == v1::CLOSE_REASON_UNSPECIFIED || (maybe_disconnected && cut_short_);
+  const bool gone = reason == v1::CLOSE_REASON_UNSPECIFIED || (maybe_disconnected && cut_short_);
   const std::string_view label = gone ? "disconnected" : EnumLabel(reason);
   log::Info("stream closed", {{"name", progress.account != nullptr ? progress.account->name : ""},
                               {"origin", caller_.origin},

@@ -14,6 +14,7 @@
 
 #include "actors/rules/core/world.h"
 #include "actors/rules/core/write.h"
+#include "services/store/core/account.h"
 #include "services/store/core/commit_history.h"
 #include "services/store/core/revision.h"
 
@@ -62,22 +63,6 @@ struct SortedLetters {
   // Those to whom letters are going back.
   std::vector<v1::Address> senders;
   uint64_t undeliverable = 0;
-};
-
-struct Ban {
-  // Time::max() for ever.
-  Time until;
-  std::string reason;
-};
-
-struct Account {
-  // As it was registered.
-  std::string name;
-  // If empty, nobody can log in until an admin sets a password.
-  std::string password_hash;
-  EntityId character = EntityId::kNone;
-  // In force only until `until`.
-  Ban ban;
 };
 
 // For one thread at a time. UNAVAILABLE means that a retry may help: the disk is full, or the
@@ -150,28 +135,60 @@ class Store {
   // All calls that `reads` makes to this store see one snapshot. `reads` may throw sql::Error.
   virtual absl::Status InReadTransaction(const std::function<void()>& reads) = 0;
 
-  // Makes an account and its character's row together, and gives the row its id. ALREADY_EXISTS if
-  // the name is taken, in any case.
+  // Makes an account and its first character's row together, and gives the row its id.
+  // ALREADY_EXISTS if a character has that name or one that looks like it, or the login is linked.
   virtual absl::StatusOr<Account> CreateAccount(const std::string& name,
-                                                const std::string& password_hash,
-                                                v1::Row character) = 0;
-  // Both give NOT_FOUND if there is none.
+                                                const std::string& password_hash, v1::Row character,
+                                                const std::optional<LinkedLogin>& login = {}) = 0;
+  // These give NOT_FOUND if there is none. The last two choose the token's character if it still
+  // can be played, and otherwise the oldest that can.
   virtual absl::StatusOr<Account> FindAccount(const std::string& name) = 0;
+  virtual absl::StatusOr<Account> FindAccountOf(EntityId character) = 0;
   virtual absl::StatusOr<Account> FindAccountByToken(const std::string& token_hash, Time now) = 0;
-  virtual absl::StatusOr<std::vector<Account>> Accounts() = 0;
+  virtual absl::StatusOr<Account> FindAccountByLogin(const std::string& key) = 0;
+  // Both are oldest first, and empty if the account is gone.
+  virtual absl::StatusOr<std::vector<AccountCharacter>> CharactersOf(AccountId account) = 0;
+  virtual absl::StatusOr<std::vector<LinkedLogin>> Logins(AccountId account) = 0;
+  // Every account's, by id, with no kinds. One whose account is missing is left out.
+  virtual absl::StatusOr<std::vector<AccountCharacter>> Characters() = 0;
 
-  // Also deletes the tokens that have expired. NOT_FOUND if the account is gone, or has had a new
-  // password since it was read.
+  // NOT_FOUND if the account is gone.
+  virtual absl::Status SetBan(AccountId account, const Ban& ban) = 0;
+  virtual absl::Status DeleteToken(const std::string& token_hash) = 0;
+  // Deletes a character and what it holds, and with its last character an account. ABORTED unless
+  // it is parked, and NOT_FOUND if it is gone. The name is free again, but never the id.
+  virtual absl::Status DeleteCharacter(EntityId character) = 0;
+
+  // The calls that take an Account act on a check of its password or token. So each gives
+  // UNAUTHENTICATED if, since it was read, it has gone, changed its password or revoked its tokens.
+  // OUT_OF_RANGE means that it would have too many of something, or none. Those two, NOT_FOUND and
+  // ALREADY_EXISTS have messages that a player may be shown.
+
+  // For the chosen character. Also deletes the tokens that have expired.
   virtual absl::Status AddToken(const std::string& token_hash, const Account& account, Time now,
                                 Time expires) = 0;
+  // Also unlinks its devices, unless it has no other way in.
+  virtual absl::Status RevokeTokens(const Account& account) = 0;
+  // With `revoke`, it then does RevokeTokens. Returns the account as it now is.
+  virtual absl::StatusOr<Account> SetPassword(const Account& account,
+                                              const std::string& password_hash, bool revoke) = 0;
+  // Does nothing if the account has that login already.
+  virtual absl::Status Link(const Account& account, const LinkedLogin& login) = 0;
+  virtual absl::Status Unlink(const Account& account, const std::string& key) = 0;
+  // As CreateAccount. The character gets any mute that the others have.
+  virtual absl::Status AddCharacter(const Account& account, const std::string& name,
+                                    v1::Row character, size_t max_characters) = 0;
+  // Marks a character as being deleted, unless it is the last that can be played. With kNone, marks
+  // them all.
+  virtual absl::Status BeginDeletion(const Account& account, EntityId character) = 0;
 
-  // These give NOT_FOUND if the character has no account.
-  virtual absl::Status SetBan(EntityId character, const Ban& ban) = 0;
-  // Also revokes its tokens.
-  virtual absl::Status SetPassword(EntityId character, const std::string& password_hash) = 0;
-  // Also deletes its tokens, its character and what that holds. ABORTED unless that is parked.
-  // The name is free again, but the id is never given out again.
-  virtual absl::Status DeleteAccount(EntityId character) = 0;
+  // ALREADY_EXISTS if the name is taken, and OUT_OF_RANGE beyond kMaxAdminTokens.
+  virtual absl::Status AddAdminToken(const ScopedToken& token) = 0;
+  // Both give NOT_FOUND if there is none.
+  virtual absl::StatusOr<ScopedToken> FindAdminToken(const std::string& hash) = 0;
+  virtual absl::Status DeleteAdminToken(const std::string& name) = 0;
+  // By name.
+  virtual absl::StatusOr<std::vector<ScopedToken>> AdminTokens() = 0;
 
   // Writes a consistent copy to a new SQLite file. Unlike the rest, safe to call from any thread,
   // and delays no write.

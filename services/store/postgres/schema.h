@@ -19,4 +19,7 @@ void RequireFullyRestored(Connection& db);
 // write transaction, and throws sql::Error.
 void CreateEmptyWorld(Connection& db);
 
+// Brings the schema up to date. Needs a write transaction, and throws sql::Error.
+void MigrateWorld(Connection& db);
+
 }  // namespace umwelt::pg

@@ -12,6 +12,7 @@
 #include "actors/rules/core/hosting.h"
 #include "services/store/core/removal_plan.h"
 #include "services/store/core/revision.h"
+#include "services/store/sql/characters.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt::sql {
@@ -23,8 +24,11 @@ EntityCounts CountEntities(auto& db) {
   while (places.Next()) counts.by_place[static_cast<EntityId>(places.Get(0))] = places.Get(1);
   auto kinds = db.Query("SELECT kind, count(*) FROM entities WHERE kind <> '' GROUP BY kind");
   while (kinds.Next()) counts.by_kind[std::string(kinds.Bytes(0))] = kinds.Get(1);
-  auto characters = db.Query(
-      "SELECT parent, kind, count(*) FROM entities JOIN accounts USING (id) GROUP BY parent, kind");
+  auto characters =
+      db.Query(HasCharactersTable(db) ? "SELECT parent, kind, count(*) FROM entities JOIN "
+                                        "characters USING (id) GROUP BY parent, kind"
+                                      : "SELECT parent, kind, count(*) FROM entities JOIN accounts "
+                                        "USING (id) GROUP BY parent, kind");
   while (characters.Next()) {
     counts.characters_by_place[static_cast<EntityId>(characters.Get(0))] += characters.Get(2);
     counts.characters_by_kind[std::string(characters.Bytes(1))] += characters.Get(2);

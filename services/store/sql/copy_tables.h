@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "services/store/core/sql_error.h"
+#include "services/store/sql/characters.h"
 
 namespace umwelt::sql {
 
@@ -39,6 +40,42 @@ void CopyTable(auto& from, auto& to, const char* select, const char* insert) {
   }
 }
 
+void CopyAccounts(auto& from, auto& to) {
+  using Int = int64_t;
+  using Text = std::string;
+  CopyTable<Int, Text, Int>(from, to, "SELECT * FROM accounts WHERE id > $1 ORDER BY id LIMIT 2000",
+                            "INSERT INTO accounts VALUES ($1, $2, $3)");
+  CopyTable<Int, Int, Text, Text, Text, Int>(
+      from, to, "SELECT * FROM characters WHERE id > $1 ORDER BY id LIMIT 2000",
+      "INSERT INTO characters VALUES ($1, $2, $3, $4, $5, $6)");
+  CopyTable<Blob, Int, Text, Text, Int>(
+      from, to, "SELECT * FROM logins WHERE key > $1 ORDER BY key LIMIT 2000",
+      "INSERT INTO logins VALUES ($1, $2, $3, $4, $5)");
+  CopyTable<Blob, Int, Int, Int>(from, to,
+                                 "SELECT * FROM tokens WHERE hash > $1 ORDER BY hash LIMIT 2000",
+                                 "INSERT INTO tokens VALUES ($1, $2, $3, $4)");
+  CopyTable<Blob, Text, Text, Int, Int>(from, to,
+                                        "SELECT * FROM admin_tokens WHERE hash > $1 ORDER BY hash",
+                                        "INSERT INTO admin_tokens VALUES ($1, $2, $3, $4, $5)");
+}
+
+// Makes of them what the migration would.
+void CopyReleasedAccounts(auto& from, auto& to) {
+  using Int = int64_t;
+  using Text = std::string;
+  CopyTable<Int, Text>(
+      from, to, "SELECT id, password_hash FROM accounts WHERE id > $1 ORDER BY id LIMIT 2000",
+      "INSERT INTO accounts VALUES ($1, $2, 0)");
+  CopyTable<Int, Text, Text>(
+      from, to,
+      "SELECT id, name, lowercase_name FROM accounts WHERE id > $1 ORDER BY id LIMIT 2000",
+      "INSERT INTO characters VALUES ($1, $1, $2, $3, '', 0)");
+  CopyTable<Blob, Int, Int>(from, to,
+                            "SELECT * FROM tokens WHERE hash > $1 ORDER BY hash LIMIT 2000",
+                            "INSERT INTO tokens VALUES ($1, $2, $3, 0)");
+  FillSkeletons(to);
+}
+
 // Byte for byte, so even damaged rows are kept. Both need a transaction, and `to` must be empty.
 // Throws sql::Error.
 void CopyTables(auto& from, auto& to) {
@@ -53,12 +90,7 @@ void CopyTables(auto& from, auto& to) {
   CopyTable<Int, Int, Int, Int, Text, Blob>(
       from, to, "SELECT * FROM entities WHERE id > $1 ORDER BY id LIMIT 2000",
       "INSERT INTO entities VALUES ($1, $2, $3, $4, $5, $6)");
-  CopyTable<Int, Text, Text, Text>(from, to,
-                                   "SELECT * FROM accounts WHERE id > $1 ORDER BY id LIMIT 2000",
-                                   "INSERT INTO accounts VALUES ($1, $2, $3, $4)");
-  CopyTable<Blob, Int, Int>(from, to,
-                            "SELECT * FROM tokens WHERE hash > $1 ORDER BY hash LIMIT 2000",
-                            "INSERT INTO tokens VALUES ($1, $2, $3)");
+  HasCharactersTable(from) ? CopyAccounts(from, to) : CopyReleasedAccounts(from, to);
   CopyTable<Int, Int, Text>(from, to,
                             "SELECT * FROM bans WHERE account > $1 ORDER BY account LIMIT 2000",
                             "INSERT INTO bans VALUES ($1, $2, $3)");

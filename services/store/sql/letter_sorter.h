@@ -24,7 +24,7 @@ class LetterSorter {
   void Locate(const v1::Address& recipient) {
     v1::Address known = recipient;
     if (!known.player().empty())
-      known.set_id(db_.Number("SELECT id FROM accounts WHERE lowercase_name = $1", known.player()));
+      known.set_id(db_.Number("SELECT id FROM characters WHERE name_key = $1", known.player()));
     const Whereabouts where = WhereIs(known);
     if (where.state == State::kPresent) sorted_.mailboxes.push_back({known, where.place});
     if (where.state == State::kGone) Sort(EntityId{known.id()});

@@ -26,7 +26,7 @@ void QueueLetter(auto& db, const v1::Letter& letter) {
   *body.mutable_letter() = letter;
   db.Send(
       "INSERT INTO letters (recipient, due_ms, body) "
-      "VALUES (coalesce((SELECT id FROM accounts WHERE lowercase_name = $1), $2), $3, $4)",
+      "VALUES (coalesce((SELECT id FROM characters WHERE name_key = $1), $2), $3, $4)",
       letter.to().player(), EntityId{letter.to().id()}, letter.due_ms(),
       Blob{body.SerializeAsString()});
 }

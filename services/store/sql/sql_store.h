@@ -3,29 +3,24 @@
 
 #include <cstdint>
 #include <functional>
-#include <memory>
-#include <mutex>
 #include <optional>
 #include <set>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
-#include "actors/rules/language/text.h"
 #include "services/store/core/store.h"
-#include "services/store/sql/accounts.h"
+#include "services/store/sql/account_store.h"
 #include "services/store/sql/letter_sorter.h"
 #include "services/store/sql/revisions.h"
 #include "services/store/sql/rows.h"
 
 namespace umwelt {
 
-// `Reading` and `Writing` run each call in a transaction, and turn what it throws into a status.
 template <typename Connection>
-class SqlStore : public Store {
+class SqlStore : public AccountStore<Connection> {
  public:
   absl::StatusOr<Revision> Publish(const v1::World& world) override {
     absl::StatusOr<Revision> published = Writing([&] {
@@ -187,110 +182,15 @@ class SqlStore : public Store {
     return Reading(reads);
   }
 
-  absl::StatusOr<Account> CreateAccount(const std::string& name, const std::string& password_hash,
-                                        v1::Row character) override {
-    return Writing([&] {
-      LockRevision();
-      const int64_t number = db().Number("UPDATE last_account SET id = id + 1 RETURNING id");
-      const EntityId id = CharacterId(number);
-      if (!sql::InsertAccount(db(), id, name, password_hash)) {
-        throw sql::Error(absl::AlreadyExistsError("the name " + Sanitize(name) + " is taken"));
-      }
-      character.set_id(Raw(id));
-      sql::InsertRow(db(), character);
-      history_->NoteAccount(number);
-      return Account{.name = name, .password_hash = password_hash, .character = id};
-    });
-  }
-
-  absl::StatusOr<Account> FindAccount(const std::string& name) override {
-    return Reading([&] {
-      // PostgreSQL would reject any other parameter with an error.
-      if (IsValidUtf8(name) && name.find('\0') == std::string::npos) {
-        auto cursor = db().Query(
-            "SELECT id, name, password_hash, until_ms, reason "
-            "FROM accounts LEFT JOIN bans ON bans.account = id WHERE lowercase_name = $1",
-            Lowercase(name));
-        if (cursor.Next()) return sql::ReadAccount(cursor);
-      }
-      throw sql::Error(absl::NotFoundError("there is no account " + Sanitize(name)));
-    });
-  }
-
-  absl::StatusOr<Account> FindAccountByToken(const std::string& token_hash, Time now) override {
-    return Reading([&] {
-      auto cursor = db().Query(
-          "SELECT id, name, password_hash, until_ms, reason "
-          "FROM tokens JOIN accounts ON id = tokens.account LEFT JOIN bans ON bans.account = id "
-          "WHERE hash = $1 AND expires_ms > $2",
-          sql::Blob{token_hash}, MillisOf(now));
-      if (cursor.Next()) return sql::ReadAccount(cursor);
-      throw sql::Error(absl::NotFoundError("the token is unknown or has expired"));
-    });
-  }
-
-  absl::StatusOr<std::vector<Account>> Accounts() override {
-    return Reading([&] { return sql::Accounts(db()); });
-  }
-
-  absl::Status AddToken(const std::string& token_hash, const Account& account, Time now,
-                        Time expires) override {
-    return Writing([&] {
-      // Otherwise a login with the old password could add a token after all were revoked.
-      if (sql::LockAccount(db(), account.character).password_hash != account.password_hash) {
-        throw sql::Error(absl::NotFoundError("the account's password has just been changed"));
-      }
-      db().Send("DELETE FROM tokens WHERE expires_ms <= $1", MillisOf(now));
-      db().Send("INSERT INTO tokens VALUES ($1, $2, $3)", sql::Blob{token_hash}, account.character,
-                MillisOf(expires));
-    });
-  }
-
-  absl::Status SetBan(EntityId character, const Ban& ban) override {
-    return Writing([&] {
-      sql::LockAccount(db(), character);
-      db().Send("DELETE FROM bans WHERE account = $1", character);
-      if (ban.until == Time()) return;
-      db().Send("INSERT INTO bans VALUES ($1, $2, $3)", character, MillisOf(ban.until), ban.reason);
-    });
-  }
-
-  absl::Status SetPassword(EntityId character, const std::string& password_hash) override {
-    return Writing([&] {
-      sql::LockAccount(db(), character);
-      db().Send("UPDATE accounts SET password_hash = $2 WHERE id = $1", character, password_hash);
-      db().Send("DELETE FROM tokens WHERE account = $1", character);
-    });
-  }
-
-  absl::Status DeleteAccount(EntityId character) override {
-    return Writing([&] {
-      sql::LockAccount(db(), character);
-      for (const v1::Row& row : sql::LockParked(db(), character)) {
-        sql::DeleteRow(db(), EntityId{row.id()});
-      }
-      sql::MakeLettersDue(db(), character);
-      db().Send("DELETE FROM tokens WHERE account = $1", character);
-      db().Send("DELETE FROM bans WHERE account = $1", character);
-      db().Send("DELETE FROM accounts WHERE id = $1", character);
-    });
-  }
-
-  std::shared_ptr<CommitHistory> history() const final { return history_; }
-
  protected:
-  using Kind = typename Connection::Kind;
-
-  virtual Connection& db() = 0;
-
-  // Connection::Transact, with the check that the store has not been rolled back.
-  virtual absl::Status Transact(Kind kind, const std::function<void()>& work) = 0;
+  using AccountStore<Connection>::db;
+  using AccountStore<Connection>::LockRevision;
+  using AccountStore<Connection>::Reading;
+  using AccountStore<Connection>::Writing;
 
   // For a database with several writers. Locks last until the transaction ends.
   virtual void LockOutPublishers() {}
   virtual void FenceOffAllShards() {}
-  // Comes before a write that names a Place or a kind, and has no fencing token.
-  virtual void LockRevision() {}
 
   FencingToken RaiseEpoch(ShardId shard) {
     constexpr int64_t kLastEpoch = (int64_t{1} << kEpochBits) - 1;
@@ -306,7 +206,7 @@ class SqlStore : public Store {
                       Raw(shard), kLastEpoch)));
     }
     const FencingToken fence{shard, static_cast<uint32_t>(epoch)};
-    history_->NoteEpoch(fence);
+    this->history()->NoteEpoch(fence);
     return fence;
   }
 
@@ -334,24 +234,6 @@ class SqlStore : public Store {
   // The last revision that this object returned, or 0.
   uint32_t revision() const { return revision_; }
 
-  template <typename Work>
-  sql::Outcome<Work> InTransaction(Kind kind, const Work& work) {
-    const std::lock_guard guard(mutex_);
-    if constexpr (std::is_void_v<std::invoke_result_t<Work>>) {
-      return Transact(kind, work);
-    } else {
-      sql::Outcome<Work> value;
-      const absl::Status status = Transact(kind, [&] { value.emplace(work()); });
-      if (!status.ok()) value = status;
-      return value;
-    }
-  }
-  auto Reading(const auto& work) { return InTransaction(Kind::kRead, work); }
-  auto Writing(const auto& work) { return InTransaction(Kind::kWrite, work); }
-
-  // For a backup that has to share the one connection.
-  std::recursive_mutex& mutex() { return mutex_; }
-
  private:
   // It usually only reads, which costs no commit.
   absl::StatusOr<SortedLetters> SortLetters(const World& world, Time now, const auto& sort) {
@@ -367,8 +249,6 @@ class SqlStore : public Store {
     return sorted.ok() && must_write ? Writing(attempt) : sorted;
   }
 
-  const std::shared_ptr<CommitHistory> history_ = std::make_shared<CommitHistory>();
-  std::recursive_mutex mutex_;
   uint32_t revision_ = 0;
 };
 

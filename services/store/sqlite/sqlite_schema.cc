@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
+#include "services/store/sql/characters.h"
 
 namespace umwelt {
 namespace {
@@ -74,6 +75,43 @@ constexpr std::array kMigrations = {R"sql(
     expires_ms INTEGER NOT NULL
   ) WITHOUT ROWID;
   CREATE INDEX letter_keys_by_expiry ON letter_keys (expires_ms);
+
+  CREATE TABLE characters (
+    id INTEGER PRIMARY KEY,
+    account INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    name_key TEXT NOT NULL UNIQUE,
+    skeleton TEXT NOT NULL,
+    deleting INTEGER NOT NULL
+  );
+  INSERT INTO characters SELECT id, id, name, lowercase_name, '', 0 FROM accounts;
+  CREATE INDEX characters_by_account ON characters (account);
+  CREATE INDEX characters_by_skeleton ON characters (skeleton, id);
+  -- SQLite cannot drop a unique column.
+  ALTER TABLE accounts RENAME TO old_accounts;
+  CREATE TABLE accounts (
+    id INTEGER PRIMARY KEY,
+    password_hash TEXT NOT NULL,
+    generation INTEGER NOT NULL
+  );
+  INSERT INTO accounts SELECT id, password_hash, 0 FROM old_accounts;
+  DROP TABLE old_accounts;
+  ALTER TABLE tokens ADD COLUMN plays INTEGER NOT NULL DEFAULT 0;
+  CREATE TABLE logins (
+    key BLOB PRIMARY KEY,
+    account INTEGER NOT NULL,
+    issuer TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    linked_ms INTEGER NOT NULL
+  ) WITHOUT ROWID;
+  CREATE INDEX logins_by_account ON logins (account);
+  CREATE TABLE admin_tokens (
+    hash BLOB PRIMARY KEY,
+    name TEXT NOT NULL UNIQUE,
+    scope TEXT NOT NULL,
+    created_ms INTEGER NOT NULL,
+    expires_ms INTEGER NOT NULL
+  ) WITHOUT ROWID;
 )sql"};
 
 constexpr int64_t kSchemaVersion = kFirstVersion + std::ssize(kMigrations) - 1;
@@ -111,6 +149,7 @@ void MigrateSchema(sqlite::Connection& db) {
       db.Script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId,
                             version));
     }
+    sql::FillSkeletons(db);
   }));
 }
 

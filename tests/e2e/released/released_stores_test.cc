@@ -9,6 +9,7 @@
 #include "loadtest/harness/postgres/private_postgres.h"
 #include "services/store/open.h"
 #include "services/store/postgres/connection.h"
+#include "services/store/sqlite/connection.h"
 #include "tests/e2e/client.h"
 
 namespace umwelt {
@@ -133,6 +134,36 @@ TEST_P(ReleasedStore, KeepsAccountsTokensAndSanctions) {
   EXPECT_EQ(server.Inspect("Gone").entities(0).id(), 6);
 }
 
+TEST_P(ReleasedStore, KeepsNamesThatLookAlikeAndAdmitsNoMore) {
+  const char* const rename =
+      "UPDATE accounts SET name = 'Bill', lowercase_name = 'bill' WHERE id = 2;"
+      "UPDATE accounts SET name = 'BiII', lowercase_name = 'biii' WHERE id = 1";
+  if (std::get<1>(GetParam()) == "sqlite") {
+    sqlite::Connection(store, SQLite::OPEN_READWRITE, store).Script(rename);
+  } else {
+    pg::Connection(store).Script(rename);
+  }
+  const std::string copy = server.dir() / "copy.db";
+  ASSERT_EQ(Umwelt({"copy", store, copy}).status, 0);
+  for (const std::string& each : {std::string(store), copy}) {
+    store = each;
+    Serve();
+    EXPECT_EQ(server.Play("Bill", "look\n").status, 0);
+    EXPECT_EQ(server.Play("BiII", "look\n").status, 0);
+    EXPECT_EQ(server.Inspect("Bill").entities(0).id(), 2);
+    EXPECT_EQ(server.Inspect("BiII").entities(0).id(), 1);
+    EXPECT_THAT(server.Admin({"token", "Bi11"}).err, HasSubstr("looks like"));
+    ASSERT_EQ(server.Stop().status, 0);
+  }
+}
+
+TEST_P(ReleasedStore, IsRepairedBeforeItIsServed) {
+  const ProcessResult repaired = Umwelt({"repair", "--store", store});
+  EXPECT_EQ(repaired.status, 0) << repaired.out << repaired.err;
+  Serve();
+  EXPECT_EQ(Client(server, token).Do("look"), v1::OUTCOME_OK);
+}
+
 TEST_P(ReleasedStore, KeepsWhatPlayersHoldAndKnow) {
   Serve();
   EXPECT_THAT(server.Play("Ann", "inventory\n").out,
@@ -199,6 +230,8 @@ TEST_P(ReleasedCluster, IsNeitherJoinedNorChangedWhileItRuns) {
   EXPECT_EQ(refused.status, 1);
   EXPECT_THAT(refused.err, HasSubstr("cannot share a cluster with them; stop them all"));
   EXPECT_EQ(ClusterSchema(), 1);
+  EXPECT_EQ(pg::Connection(store).Number("SELECT id FROM accounts WHERE lowercase_name = 'bob'"),
+            2);
   EXPECT_EQ(
       pg::Connection(store).Number(
           "SELECT count(*) FROM cluster_shards JOIN cluster_nodes ON cluster_nodes.id = owner"),

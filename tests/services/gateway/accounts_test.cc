@@ -124,10 +124,12 @@ TEST_F(AccountsTest, NoNewNameIsANumberAnAmountOrAnOrdinal) {
 
 TEST_F(AccountsTest, RegisterSaysWhatIsWrong) {
   Start();
-  for (const char* name : {"", "A", "9lives", "two words", "José", "abcdefghijklmnopqrstuvwxy"}) {
+  for (const char* name : {"", "A", "9lives", "_Ann", "Ann!", "An\u200bn", "\u3164\u3164", "Ann 😀",
+                           "Ann\u202e", " ", "abcdefghijklmnopqrstuvwxy"}) {
     EXPECT_THAT(Register(name).status(), FailsWith(grpc::INVALID_ARGUMENT, "2 to 24")) << name;
   }
-  for (const char* name : {"all", "ME", "Tenth", "somebody", "Them", "except"}) {
+  for (const char* name :
+       {"all", "ME", "Tenth", "somebody", "Them", "except", "Ann to Bob", "Two Ann", "ｍｅ"}) {
     EXPECT_THAT(Register(name).status(), FailsWith(grpc::INVALID_ARGUMENT, "commands use")) << name;
   }
   for (const size_t bytes : {5, 257}) {
@@ -138,6 +140,31 @@ TEST_F(AccountsTest, RegisterSaysWhatIsWrong) {
               FailsWith(grpc::INVALID_ARGUMENT, "dragon"));
   EXPECT_TRUE(Register("Ann-Marie_2", std::string(256, 'x')).ok());
   EXPECT_THAT(Register("ANN-marie_2").status(), FailsWith(grpc::ALREADY_EXISTS, "taken"));
+}
+
+TEST_F(AccountsTest, ANameMayBeOfAnyOneScriptAndIsNormalized) {
+  for (const char* name : {"José", "Зоя", "Ελένη", "李明", "山田 たろう", "김민준", "محمد علي",
+                           "प्रिया", "ᏣᎳᎩ", "Kenケン"})
+    EXPECT_EQ(CheckNewName(name), absl::OkStatus()) << name;
+  for (const char* name : {"\u0410nn", "Зoя", "Jose\u0301\u0301\u0301"})
+    EXPECT_THAT(CheckNewName(name), FailsWith(grpc::INVALID_ARGUMENT, "mix scripts")) << name;
+  EXPECT_THAT(CheckNewName("B c d e f g h"), FailsWith(grpc::INVALID_ARGUMENT, "6 words"));
+
+  Start();
+  const std::string token = Register(" Ｊose\u0301 \u00a0 Luis ").value().token();
+  EXPECT_EQ(FirstFrameWith(token).welcome().name(), "José Luis");
+  EXPECT_EQ(Login("JOSÉ_luis", "secret").status(), absl::OkStatus());
+  EXPECT_THAT(Register("J0sé Luis").status(), FailsWith(grpc::ALREADY_EXISTS, "looks like"));
+}
+
+TEST_F(AccountsTest, NoNameLooksLikeACreatures) {
+  v1::World world;
+  v1::Kind& kind = *world.add_kinds();
+  kind.set_name("Old Tom");
+  kind.set_creature(true);
+  for (const char* name : {"Torn", "T0m", "OId Torn", "Young Tom"})
+    EXPECT_EQ(FindNameConflict(world, name), "Old Tom") << name;
+  EXPECT_EQ(FindNameConflict(world, "Tim"), std::nullopt);
 }
 
 TEST_F(AccountsTest, FailuresThrottleAnAccountAndSuccessesDoNot) {

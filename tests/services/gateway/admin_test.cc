@@ -3,6 +3,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <future>
+#include <thread>
 
 #include <fmt/format.h>
 
@@ -69,6 +70,50 @@ TEST_F(AdminTest, EveryMethodNeedsTheToken) {
                 FailsWith(grpc::UNAUTHENTICATED, "wrong"));
     EXPECT_THAT(call(AsAdmin()), FailsWith(grpc::INVALID_ARGUMENT, "not a valid"));
   }
+}
+
+TEST_F(AdminTest, AScopedTokenMakesOnlyItsCalls) {
+  std::string token = Admin("create-admin-token shop --scope Status,Send:grant").out;
+  ASSERT_TRUE(token.ends_with('\n'));
+  token.pop_back();
+  const auto* service = v1::StatusRequest::descriptor()->file()->FindServiceByName("Admin");
+  for (int i = 0; i < service->method_count(); ++i) {
+    const std::string& method = service->method(i)->name();
+    const absl::Status status = CallRaw(gateway->admin_address(), "/umwelt.v1.Admin/" + method,
+                                        "\xff", {{"authorization", "Bearer " + token}})
+                                    .status();
+    EXPECT_EQ(absl::IsPermissionDenied(status), method != "Status" && method != "Send") << method;
+  }
+  EXPECT_EQ(Admin("send Ann grant", token).exit, 0);
+  ExpectFailure(Admin("send Ann grant-all", token), "allows only Status, Send:grant");
+  EXPECT_THAT(Admin("admin-tokens").out,
+              testing::ContainsRegex("\nshop .* never +Status,Send:grant\n"));
+
+  ASSERT_TRUE(writer->Backup(dir / "copy").ok());
+  EXPECT_THAT(ReadWholeFile(dir / "copy") + Admin("admin-tokens --json").out,
+              Not(HasSubstr(token)));
+  EXPECT_EQ(Admin("revoke-admin-token shop").out, "Revoked shop.\n");
+  ExpectFailure(Admin("status", token), "not the admin token");
+  ExpectFailure(Admin("revoke-admin-token shop"), "no admin token called shop");
+}
+
+TEST_F(AdminTest, AScopedTokenExpires) {
+  std::string token = Admin("create-admin-token brief --scope Status --for 1s").out;
+  token.pop_back();
+  const Time expires =
+      writer->Call([](Store& store) { return store.AdminTokens(); })->at(0).expires;
+  ASSERT_LE(expires, WallTime() + std::chrono::seconds(1));
+  std::this_thread::sleep_until(expires);
+  ExpectFailure(Admin("status", token), "not the admin token");
+}
+
+TEST_F(AdminTest, AScopeIsChecked) {
+  for (const char* scope : {"CreateAdminToken", "send", "Send:", "'Send:a Ban'", "Ban:Ann"})
+    ExpectFailure(Admin(fmt::format("create-admin-token shop --scope {}", scope)), "choose from");
+  ExpectFailure(Admin("create-admin-token 'a shop' --scope Send"), "1 to 64");
+  EXPECT_EQ(Admin("create-admin-token --scope Send shop").exit, 0);
+  ExpectFailure(Admin("create-admin-token shop --scope Ban"),
+                "there is an admin token called shop");
 }
 
 TEST_F(AdminTest, RacingIssuesMakeOneAccount) {

@@ -1,5 +1,6 @@
 #include "tests/services/gateway/fakes.h"
 
+#include <algorithm>
 #include <stdexcept>
 
 #include <google/protobuf/text_format.h>
@@ -38,7 +39,8 @@ absl::StatusOr<v1::Row> FakeWorldService::NewCharacterRow(const std::string& nam
   return row;
 }
 
-std::shared_ptr<Session> FakeWorldService::Join(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
+std::shared_ptr<Session> FakeWorldService::Join(EntityId character, PerceptOptions percepts,
+                                                uint64_t acknowledged,
                                                 std::shared_ptr<PlayerStream> stream) {
   auto session = std::make_shared<FakeSession>(character, percepts, std::move(stream), answers);
   sessions.Update([&](auto& all) { all.push_back(session); });
@@ -57,10 +59,11 @@ absl::Status FakeWorldService::RunAdmin(const google::protobuf::Message& request
   if (const auto* spawn = dynamic_cast<const v1::SpawnRequest*>(&request))
     return answer(Spawn(*spawn));
   if (const auto* kick = dynamic_cast<const v1::KickRequest*>(&request)) return Kick(*kick);
+  if (const auto* order = dynamic_cast<const v1::DisconnectOrder*>(&request)) Disconnect(*order);
   const std::string& name = request.GetDescriptor()->name();
   if (name == "StatusRequest") response.CopyFrom(Status());
   const bool needs_shard =
-      name == "MuteOrder" || name == "TeleportRequest" || name == "DeleteAccountRequest";
+      name == "MuteOrder" || name == "TeleportRequest" || name == "DeleteCharacterOrder";
   return needs_shard ? NoShards() : absl::OkStatus();
 }
 
@@ -94,6 +97,13 @@ absl::Status FakeWorldService::Kick(const v1::KickRequest& request) {
   if (all.empty()) return absl::FailedPreconditionError(request.name() + " is not playing");
   all.back()->stream->Close(v1::CLOSE_REASON_KICKED, request.reason());
   return absl::OkStatus();
+}
+
+void FakeWorldService::Disconnect(const v1::DisconnectOrder& order) {
+  for (const auto& session : sessions.Get()) {
+    if (std::ranges::count(order.characters(), Raw(session->character)) > 0)
+      session->stream->Close(v1::CLOSE_REASON_KICKED, order.message());
+  }
 }
 
 FakeSession& FakeWorldService::Joined(size_t number) {

@@ -133,6 +133,7 @@ class FakeWorldService final : public WorldService {
   static absl::StatusOr<v1::InspectResponse> Inspect(const v1::InspectRequest& request);
   static absl::StatusOr<v1::SpawnResponse> Spawn(const v1::SpawnRequest& request);
   absl::Status Kick(const v1::KickRequest& request);
+  void Disconnect(const v1::DisconnectOrder& order);
   static absl::Status NoShards() { return absl::UnavailableError("no shard is running"); }
 
   // Waits for the join with this number, from 0.

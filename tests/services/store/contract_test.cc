@@ -1,14 +1,9 @@
 // What every backend must do.
-#include <deque>
-
 #include <gmock/gmock.h>
 
-#include "actors/platform/clock.h"
 #include "actors/rules/core/letter.h"
-#include "loadtest/harness/files.h"
-#include "loadtest/simulator/database/database.h"
 #include "services/store/open.h"
-#include "tests/services/store/fixtures.h"
+#include "tests/services/store/backends.h"
 
 namespace umwelt {
 namespace {
@@ -19,27 +14,8 @@ using testing::ElementsAre;
 using testing::IsEmpty;
 using testing::Pair;
 
-struct Backend {
-  const char* name;
-  // Opens a new, empty store.
-  std::unique_ptr<Store> (*open)(const TempDir& scratch);
-};
-
-std::unique_ptr<Store> OpenToServe(const std::string& location) {
-  return Must(OpenStore(location, Access::kServe));
-}
-
-std::unique_ptr<Store> OpenStandIn(const TempDir& /*scratch*/) {
-  static sim::DatabaseObserver nobody;
-  static std::deque<sim::Database> databases;
-  return OpenSimulatedStore(databases.emplace_back(WallTime, nobody),
-                            std::make_unique<sim::DatabaseLink>());
-}
-
-class StoreContract : public testing::TestWithParam<Backend> {
+class StoreContract : public BackendTest {
  protected:
-  v1::Row Stored(uint64_t id) { return Must(store.Tree(EntityId{id})).front(); }
-
   std::vector<v1::Row> Claimed(FencingToken fence, Claim claim) {
     const WriteResult result = CommitOne(store, {.fence = fence, .claim = claim});
     EXPECT_THAT(result.status, IsOk());
@@ -52,20 +28,10 @@ class StoreContract : public testing::TestWithParam<Backend> {
                 RowOf(11, "bag", EntityId{12}, shard, presence),
                 RowOf(12, "human", place, shard, presence)});
   }
-
-  TempDir scratch;
-  Served served{GetParam().open(scratch)};
-  Store& store = *served.store;
 };
 
-INSTANTIATE_TEST_SUITE_P(
-    Backends, StoreContract,
-    testing::Values(Backend{"SqliteFile",
-                            [](const TempDir& scratch) { return OpenToServe(scratch / "w.db"); }},
-                    Backend{"SqliteMemory", [](const TempDir&) { return OpenToServe(kInMemory); }},
-                    Backend{"Postgres", [](const TempDir&) { return OpenToServe(NewDatabase()); }},
-                    Backend{"Simulated", OpenStandIn}),
-    [](const auto& backend) { return backend.param.name; });
+INSTANTIATE_TEST_SUITE_P(Backends, StoreContract, AllBackends(),
+                         [](const auto& backend) { return backend.param.name; });
 
 TEST_P(StoreContract, ANewStoreHasNoRevision) {
   const TempDir other;
@@ -352,85 +318,6 @@ TEST_P(StoreContract, QueriesEndOnADamagedChain) {
   EXPECT_THAT(Ids(Must(store.Tree(EntityId{12}))), ElementsAre(12, 11, 10, 20));
   EXPECT_THAT(store.Locate(EntityId{20}), Fails(StatusCode::kDataLoss, "inside itself"));
   EXPECT_THAT(store.Locate(EntityId{30}), Fails(StatusCode::kDataLoss, "does not exist"));
-}
-
-TEST_P(StoreContract, AnAccountComesWithItsCharacter) {
-  const Account made = Must(store.CreateAccount("Émile", "hash", NewbornRow()));
-  EXPECT_EQ(made.character, CharacterId(1));
-  EXPECT_TRUE(Stored(1).state().character().newborn());
-  EXPECT_THAT(store.CreateAccount("éMILE", "other", NewbornRow()),
-              Fails(StatusCode::kAlreadyExists, "taken"));
-  EXPECT_FALSE(store.CreateAccount("Bob", "hash", v1::Row()).ok());
-
-  const Account found = Must(store.FindAccount("ÉMILE"));
-  EXPECT_EQ(found.name, "Émile");
-  EXPECT_EQ(found.password_hash, "hash");
-  EXPECT_THAT(store.FindAccount("Bob"), Fails(StatusCode::kNotFound, "Bob"));
-  EXPECT_EQ(Must(store.Accounts()).size(), 1);
-  EXPECT_EQ(AllRows(store).size(), 1);
-}
-
-TEST_P(StoreContract, TokensExpireAndAreForgotten) {
-  const Account ann = Must(store.CreateAccount("Ann", "", NewbornRow()));
-  const std::string hash("\0\xff", 2);
-  ASSERT_THAT(store.AddToken(hash, ann, TimeOf(0), TimeOf(100)), IsOk());
-  EXPECT_EQ(Must(store.FindAccountByToken(hash, TimeOf(99))).name, "Ann");
-  EXPECT_THAT(store.FindAccountByToken(hash, TimeOf(100)), Fails(StatusCode::kNotFound, "expired"));
-  EXPECT_FALSE(store.FindAccountByToken(std::string(1, '\0'), TimeOf(0)).ok());
-
-  ASSERT_THAT(store.AddToken("later", ann, TimeOf(100), TimeOf(200)), IsOk());
-  EXPECT_FALSE(store.FindAccountByToken(hash, TimeOf(0)).ok());
-  EXPECT_THAT(store.AddToken("x", {.character = CharacterId(9)}, TimeOf(0), TimeOf(1)),
-              Fails(StatusCode::kNotFound, "no account"));
-}
-
-TEST_P(StoreContract, NoAccountHasANameThatIsNotText) {
-  for (const std::string& name : {std::string("a\0b", 3), std::string("\xff")}) {
-    EXPECT_THAT(store.FindAccount(name), Fails(StatusCode::kNotFound, "no account"));
-  }
-}
-
-TEST_P(StoreContract, ABanIsFoundWithItsAccountUntilItIsLifted) {
-  const Account ann = Must(store.CreateAccount("Ann", "", NewbornRow()));
-  ASSERT_THAT(store.AddToken("t", ann, TimeOf(0), TimeOf(100)), IsOk());
-  ASSERT_THAT(store.SetBan(ann.character, {TimeOf(5), "first"}), IsOk());
-  ASSERT_THAT(store.SetBan(ann.character, {Time::max(), "spam"}), IsOk());
-  EXPECT_EQ(Must(store.FindAccount("Ann")).ban.until, Time::max());
-  EXPECT_EQ(Must(store.FindAccountByToken("t", TimeOf(0))).ban.reason, "spam");
-
-  ASSERT_THAT(store.SetBan(ann.character, {}), IsOk());
-  EXPECT_EQ(Must(store.FindAccount("Ann")).ban.until, Time());
-  EXPECT_THAT(store.SetBan(CharacterId(9), {}), Fails(StatusCode::kNotFound, "no account"));
-}
-
-TEST_P(StoreContract, ANewPasswordRevokesTokensAndLoginsUnderWay) {
-  const Account ann = Must(store.CreateAccount("Ann", "old", NewbornRow()));
-  const Account bob = Must(store.CreateAccount("Bob", "old", NewbornRow()));
-  ASSERT_THAT(store.AddToken("ann", ann, TimeOf(0), TimeOf(100)), IsOk());
-  ASSERT_THAT(store.AddToken("bob", bob, TimeOf(0), TimeOf(100)), IsOk());
-  ASSERT_THAT(store.SetPassword(ann.character, "new"), IsOk());
-  EXPECT_EQ(Must(store.FindAccount("Ann")).password_hash, "new");
-  EXPECT_FALSE(store.FindAccountByToken("ann", TimeOf(0)).ok());
-  EXPECT_THAT(store.FindAccountByToken("bob", TimeOf(0)), IsOk());
-  EXPECT_THAT(store.AddToken("late", ann, TimeOf(0), TimeOf(100)),
-              Fails(StatusCode::kNotFound, "changed"));
-}
-
-TEST_P(StoreContract, AnAccountIsDeletedWholeOnlyWhileParked) {
-  const Account ann = Must(store.CreateAccount("Ann", "", NewbornRow()));
-  ASSERT_THAT(store.AddToken("t", ann, TimeOf(0), TimeOf(100)), IsOk());
-  ASSERT_THAT(store.SetBan(ann.character, {Time::max(), ""}), IsOk());
-  served.Put({RowOf(1, "human", kInn), RowOf(10, "bag", ann.character), RowOf(20, "loaf", kInn)});
-  EXPECT_THAT(store.DeleteAccount(ann.character), Fails(StatusCode::kAborted, "not parked"));
-  EXPECT_THAT(store.FindAccountByToken("t", TimeOf(0)), IsOk());
-
-  served.Put({RowOf(1, "human", kInn, kVillage, v1::PRESENCE_PARKED)});
-  ASSERT_THAT(store.DeleteAccount(ann.character), IsOk());
-  EXPECT_THAT(Ids(AllRows(store)), ElementsAre(20));
-  EXPECT_THAT(store.DeleteAccount(ann.character), Fails(StatusCode::kNotFound, "no account"));
-  EXPECT_EQ(Must(store.CreateAccount("Ann", "", NewbornRow())).character, CharacterId(2));
-  EXPECT_EQ(Must(store.FindAccount("Ann")).ban.until, Time());
-  EXPECT_FALSE(store.FindAccountByToken("t", TimeOf(0)).ok());
 }
 
 TEST_P(StoreContract, ABackupCanBeServed) {

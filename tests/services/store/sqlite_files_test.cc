@@ -45,7 +45,8 @@ class SqliteFilesTest : public testing::Test {
 
   void ExpectGoneBack() {
     EXPECT_THAT(WriteLoaf(), Fails(StatusCode::kUnavailable, "has gone back"));
-    EXPECT_THAT(served.store->SetBan(bob, {}), Fails(StatusCode::kUnavailable, "has gone back"));
+    EXPECT_THAT(served.store->SetBan(AccountId{1}, {}),
+                Fails(StatusCode::kUnavailable, "has gone back"));
     const std::shared_ptr<CommitHistory> lost = served.store->history();
     served.store = nullptr;
 

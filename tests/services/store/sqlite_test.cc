@@ -233,7 +233,7 @@ TEST_F(SqliteStoreTest, AReaderBesideAServerSeesOneSnapshot) {
   const absl::Status status = reader->InReadTransaction([&] {
     EXPECT_THAT(Ids(AllRows(*reader)), ElementsAre(10));
     Must(served.store->CreateAccount("Ann", "", NewbornRow()));
-    EXPECT_THAT(Must(reader->Accounts()), IsEmpty());
+    EXPECT_THAT(Must(reader->Characters()), IsEmpty());
   });
   EXPECT_THAT(status, IsOk());
   EXPECT_THAT(Ids(AllRows(*reader)), ElementsAre(1, 10));

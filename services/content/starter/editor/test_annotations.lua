@@ -101,4 +101,5 @@ function total(kind) end
 ---@field mute fun(who: TestPlayer|string, seconds: number?, reason: string?)
 ---@field unmute fun(who: TestPlayer|string)
 ---@field delete_account fun(who: TestPlayer|string)
+---@field export fun(who: TestPlayer|string): table
 admin = {}

@@ -5,7 +5,7 @@ test("a player has a kind and a Place", function()
   expect(ann:surroundings()):has { name = "Cellar", exits = { { direction = "south" } } }
   expect(admin.inspect(ann)):has { kind = "gnome", place = "cellar", id = ann.id, player = true }
   fails("taken", player, "ann")
-  fails("a name has", player, "A n")
+  fails("a name has", player, "Ann!")
   fails("not a playable kind", player, "Bob", { kind = "coin" })
   fails("no Place", player, "Bob", { place = "attic" })
   fails("only kind and place", player, "Bob", { at = "hall" })

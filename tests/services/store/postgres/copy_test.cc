@@ -52,7 +52,10 @@ class CopyTest : public testing::Test {
     world.set_name("Renamed");
     for (const absl::Status& status :
          {store.QueueOnce(letter, "order", 7, TimeOf(0)).status(),
-          store.DeleteAccount(bob.character), store.SetBan(ann.character, {Time::max(), "spam"}),
+          store.DeleteCharacter(bob.character),
+          store.Link(ann, {"key", "issuer", "subject", TimeOf(1)}),
+          store.AddAdminToken({"shop", "hash", {"Send"}, TimeOf(1), TimeOf(2)}),
+          store.SetBan(ann.id, {Time::max(), "spam"}),
           store.AddToken(std::string("\0\xff", 2), ann, TimeOf(0), TimeOf(9)),
           store.Publish(world).status()}) {
       EXPECT_THAT(status, IsOk());

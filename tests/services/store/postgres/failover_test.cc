@@ -51,8 +51,9 @@ class GoneBackTest : public testing::Test {
     });
   }
 
-  static constexpr std::array kTables = {"shards",  "entities", "accounts",
-                                         "batches", "tokens",   "last_account"};
+  static constexpr std::array kTables = {"shards",     "entities", "accounts",
+                                         "characters", "logins",   "admin_tokens",
+                                         "batches",    "tokens",   "last_account"};
   std::string url = NewDatabase();
   Served served{url};
   std::unique_ptr<Store> other = Must(OpenStore(url, Access::kServe));
@@ -60,13 +61,18 @@ class GoneBackTest : public testing::Test {
 };
 
 TEST_F(GoneBackTest, EachTypeOfWriteNoticesTheLossOfEachOther) {
-  const EntityId ann = Must(served.store->CreateAccount("Ann", "", NewbornRow())).character;
+  const AccountId ann = Must(served.store->CreateAccount("Ann", "", NewbornRow())).id;
   int names = 0;
   const std::map<std::string, std::function<absl::Status(Store&)>> writes = {
       {"commit", [&](Store& store) { return store.Commit({}).status(); }},
       {"load", [&](Store& store) { return store.LoadShard(kWood).status(); }},
       {"publish", [&](Store& store) { return store.Publish(Hamlet()).status(); }},
       {"ban", [&](Store& store) { return store.SetBan(ann, {}); }},
+      {"admin token",
+       [&](Store& store) {
+         const std::string name = std::to_string(++names);
+         return store.AddAdminToken({name, name, {"Send"}});
+       }},
       {"account", [&](Store& store) {
          return store.CreateAccount(std::to_string(++names), "", NewbornRow()).status();
        }}};
