@@ -41,3 +41,4 @@ umwelt_python_tests(e2e.unauthenticated_test LargeRequests ManyConnections ManyL
 umwelt_python_tests(e2e.web_test WebPort)
 umwelt_python_tests(docs.examples_test CSharp Cpp Grpcurl OtherLanguages Python)
 add_subdirectory(sdks)
+add_subdirectory(e2e/page)

@@ -35,15 +35,7 @@ constexpr std::array kMigrations = {R"sql(
   );
 )sql",
                                     R"sql(
-  -- Nodes of the two versions count leases differently, so they must never share the tables.
-  LOCK TABLE cluster_nodes;
-  DO $$ BEGIN
-    IF EXISTS (SELECT FROM cluster_nodes WHERE expires > now()) THEN
-      RAISE 'nodes of an earlier release have run on it within the last 5 s, and this one cannot '
-        'share a cluster with them; stop them all, and then start this one'
-        USING ERRCODE = 'object_not_in_prerequisite_state';
-    END IF;
-  END $$;
+  -- The world's migration has checked that none of these is alive.
   DELETE FROM cluster_nodes;
   ALTER TABLE cluster_nodes
     DROP COLUMN expires,
