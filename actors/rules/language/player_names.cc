@@ -13,6 +13,10 @@
 namespace umwelt {
 namespace {
 
+// No name is as long. Sorting a long run of marks takes quadratic time, so such text stays as it
+// is.
+constexpr size_t kMaxNormalizedBytes = 1024;
+
 // Calls `use` with ICU's error code, and throws if that is set.
 auto WithIcu(const auto& use) {
   UErrorCode status = U_ZERO_ERROR;
@@ -40,7 +44,7 @@ const USpoofChecker* SpoofChecker() {
   return checker.getAlias();
 }
 
-std::string SkeletonOf(std::string_view text) {
+std::string ConfusableSkeleton(std::string_view text) {
   icu::UnicodeString skeleton;
   std::string bytes;
   return WithIcu([&](UErrorCode& status) {
@@ -53,21 +57,24 @@ std::string SkeletonOf(std::string_view text) {
 }  // namespace
 
 std::string NormalizeName(std::string_view name) {
+  if (name.size() > kMaxNormalizedBytes) return std::string(name);
   const std::string normal = InNormalForm(icu::Normalizer2::getNFKCInstance, name);
   return fmt::to_string(fmt::join(SplitWords(normal), " "));
 }
 
 std::string NameKey(std::string_view name) {
-  std::string key =
-      Sanitize(IsAscii(name) ? Lowercase(name)
-                             : InNormalForm(icu::Normalizer2::getNFKCCasefoldInstance, name));
+  std::string key = Sanitize(IsAscii(name) || name.size() > kMaxNormalizedBytes
+                                 ? Lowercase(name)
+                                 : InNormalForm(icu::Normalizer2::getNFKCCasefoldInstance, name));
   std::ranges::replace(key, ' ', '_');
   return key;
 }
 
 // Case is folded after the first skeleton, which needs the capital to see "l" in "I". The second
 // is for what only the small letter resembles, as "m" does "rn".
-std::string NameSkeleton(std::string_view name) { return SkeletonOf(NameKey(SkeletonOf(name))); }
+std::string NameSkeleton(std::string_view name) {
+  return ConfusableSkeleton(NameKey(ConfusableSkeleton(name)));
+}
 
 bool HasOnlyNameCharacters(std::string_view name) {
   // More than any language puts on one letter.

@@ -84,7 +84,12 @@ int CharacterMute(lua_State* lua) {
 }
 
 std::string BlockedNameAt(lua_State* lua, int index) {
-  return NameKey(NameAt(lua, index, "a player's name"));
+  // Four bytes for each letter, and room for those that case folding makes two of.
+  constexpr size_t kMaxKeyBytes = 128;
+  std::string key = NameKey(TextAt(lua, index, "a player's name"));
+  if (key.empty() || key.size() > kMaxKeyBytes)
+    Raise(lua, "a player's name must have 1 to {} bytes", kMaxKeyBytes);
+  return key;
 }
 
 int CharacterBlock(lua_State* lua) {

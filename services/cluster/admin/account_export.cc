@@ -1,6 +1,7 @@
 #include "services/cluster/admin/account_export.h"
 
 #include <algorithm>
+#include <exception>
 #include <string>
 #include <utility>
 #include <vector>
@@ -190,11 +191,15 @@ class AccountExporter {
 
 absl::StatusOr<v1::ExportResponse> ExportAccount(AdminContext& context,
                                                  const v1::AccountRequest& request) {
-  return sql::CatchAsStatus<absl::StatusOr<v1::ExportResponse>>([&] {
+  try {
     v1::ExportResponse response;
     response.set_json(AccountExporter(context).Run(request.name()));
     return response;
-  });
+  } catch (const sql::Error& error) {
+    return error.status;
+  } catch (const std::exception& error) {
+    return absl::InternalError(std::string("a rule failed: ") + error.what());
+  }
 }
 
 }  // namespace umwelt

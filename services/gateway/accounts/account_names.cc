@@ -11,14 +11,12 @@
 #include "actors/rules/commands/selector.h"
 #include "actors/rules/language/name_words.h"
 #include "actors/rules/language/player_names.h"
+#include "actors/rules/language/quoting.h"
 #include "actors/rules/language/text.h"
 #include "services/gateway/config/options.h"
 
 namespace umwelt {
 namespace {
-
-// With a word or two besides, it must fit a slot of a command.
-constexpr size_t kMaxWordsInName = 6;
 
 // Commands and percepts give these a meaning, so nobody could refer to a player called so.
 constexpr auto kReservedNames = std::to_array<std::string_view>(
@@ -124,15 +122,18 @@ absl::Status CheckNewName(std::string_view name) {
     return absl::InvalidArgumentError("a name cannot mix scripts, or repeat a mark on one letter");
   }
   const std::vector<std::string> words = SplitWords(name);
-  if (words.size() > kMaxWordsInName) {
-    return absl::InvalidArgumentError(fmt::format("a name has at most {} words", kMaxWordsInName));
-  }
   // "Give coin to Ann to Bob" could be read in two ways.
   const auto reserved = std::ranges::find_if(words, IsReservedWord);
   if (reserved != words.end() || IsSelector(name)) {
     return absl::InvalidArgumentError(
         fmt::format("\"{}\" is a word that commands use; choose another name",
                     reserved != words.end() ? *reserved : words.front()));
+  }
+  // Narration shows it without quotes, so "Bob has died" would forge an event.
+  if (NameToPassOn(name, /*creature=*/true).starts_with('"')) {
+    return absl::InvalidArgumentError(
+        "that could be read as narration; a name has at most 3 words, and each after the first "
+        "starts with a letter that is not lower case");
   }
   return absl::OkStatus();
 }

@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "actors/platform/clock.h"
+#include "actors/rules/language/player_names.h"
 #include "services/client/login.h"
 #include "services/gateway/accounts/account_names.h"
 #include "services/logging/log.h"
@@ -148,7 +149,11 @@ TEST_F(AccountsTest, ANameMayBeOfAnyOneScriptAndIsNormalized) {
     EXPECT_EQ(CheckNewName(name), absl::OkStatus()) << name;
   for (const char* name : {"\u0410nn", "Зoя", "Jose\u0301\u0301\u0301"})
     EXPECT_THAT(CheckNewName(name), FailsWith(grpc::INVALID_ARGUMENT, "mix scripts")) << name;
-  EXPECT_THAT(CheckNewName("B c d e f g h"), FailsWith(grpc::INVALID_ARGUMENT, "6 words"));
+  for (const char* name :
+       {"Bob has died", "Bob Gives Ann Gold", "Y0u", "Your Sword", "Bob\u02ba Hi"})
+    EXPECT_THAT(CheckNewName(name), FailsWith(grpc::INVALID_ARGUMENT, "narration")) << name;
+  const std::string long_name = "Jose\u0301" + std::string(2000, ' ');
+  EXPECT_EQ(NormalizeName(long_name), long_name);
 
   Start();
   const std::string token = Register(" Ｊose\u0301 \u00a0 Luis ").value().token();
