@@ -5,7 +5,6 @@
 #include <map>
 #include <optional>
 #include <set>
-#include <type_traits>
 #include <utility>
 
 #include <fmt/format.h>
@@ -18,6 +17,7 @@
 #include "services/store/sql/letters.h"
 #include "services/store/sql/revisions.h"
 #include "services/store/sqlite/sqlite_file.h"
+#include "services/store/sqlite/sqlite_schema.h"
 #include "services/store/state_reset.h"
 
 namespace umwelt {
@@ -206,10 +206,10 @@ class RowRepairer {
 };
 
 template <typename Connection>
-std::vector<std::string> RepairIn(Connection& db, bool dry_run) {
+std::vector<std::string> RepairIn(Connection& db, void (*migrate)(Connection&), bool dry_run) {
   std::vector<std::string> changes;
   const absl::Status status = db.Transact(Connection::Kind::kWrite, [&] {
-    if constexpr (std::is_same_v<Connection, pg::Connection>) pg::MigrateWorld(db);
+    migrate(db);
     const std::optional<Revision> revision = sql::NewestRevision(db);
     if (!revision || revision->world.playable().empty()) sql::Refuse(db.name(), sql::kHasNoWorld);
     changes.clear();
@@ -231,12 +231,10 @@ absl::StatusOr<std::vector<std::string>> RepairStore(const std::string& location
     if (pg::IsUrl(location)) {
       pg::Connection db(location, pg::kLongTimeout);
       sql::ThrowUnlessOk(pg::OpenSchema(db, Access::kReadAlone));
-      return RepairIn(db, dry_run);
+      return RepairIn(db, pg::MigrateWorld, dry_run);
     }
-    // First as a reader, which refuses a missing file rather than creating it.
-    OpenSqliteFile(location, Access::kReadAlone);
-    SqliteFile file = OpenSqliteFile(location, Access::kServe);
-    return RepairIn(file.db, dry_run);
+    SqliteFile file = OpenUnmigrated(location);
+    return RepairIn(file.db, ApplyMigrations, dry_run);
   });
 }
 

@@ -89,7 +89,7 @@ sqlite::Connection OpenCheckedReader(const fs::path& file, const std::string& na
   return db;
 }
 
-SqliteFile OpenToServe(const std::string& location) {
+SqliteFile OpenToWrite(const std::string& location, bool migrate) {
   auto lock = std::make_unique<ServerLock>(location, /*to_write=*/true);
   const fs::path file = CanonicalPath(location);
   absl::Cleanup remove_if_new = [&, created = lock->created_file()] {
@@ -105,7 +105,7 @@ SqliteFile OpenToServe(const std::string& location) {
 
   sqlite::Connection db(UriOf(file), SQLite::OPEN_READWRITE, location);
   db.Script(kServerSettings);
-  MigrateSchema(db);
+  if (migrate) MigrateSchema(db);
   std::move(remove_if_new).Cancel();
   return {.path = file, .lock = std::move(lock), .db = std::move(db)};
 }
@@ -142,11 +142,17 @@ SqliteFile OpenSqliteFile(const std::string& location, Access access) {
     return {.db = std::move(db)};
   }
   CheckPath(location, access);
-  if (access == Access::kServe) return OpenToServe(location);
+  if (access == Access::kServe) return OpenToWrite(location, /*migrate=*/true);
   const fs::path file = CanonicalPath(location);
   std::unique_ptr<ServerLock> lock;
   if (access == Access::kReadAlone) lock = std::make_unique<ServerLock>(location, false);
   return {.path = file, .lock = std::move(lock), .db = OpenCheckedReader(file, location, access)};
+}
+
+SqliteFile OpenUnmigrated(const std::string& location) {
+  // First as a reader, which refuses a missing file rather than creating it.
+  OpenSqliteFile(location, Access::kReadAlone);
+  return OpenToWrite(location, /*migrate=*/false);
 }
 
 sqlite::Connection OpenReader(const fs::path& file, const std::string& name) {

@@ -21,6 +21,8 @@ struct SqliteFile {
 };
 
 SqliteFile OpenSqliteFile(const std::string& location, Access access);
+// An existing store, to be written by this process alone. Its schema is left as it is.
+SqliteFile OpenUnmigrated(const std::string& location);
 
 // A connection that leaves the files as they are, so long as it only reads. Errors use `name`.
 sqlite::Connection OpenReader(const std::filesystem::path& file, const std::string& name);

@@ -141,16 +141,18 @@ void CheckSchema(sqlite::Connection& db, Access access) {
   }));
 }
 
+void ApplyMigrations(sqlite::Connection& db) {
+  const int64_t first = std::max(db.Number("PRAGMA user_version") + 1, kFirstVersion);
+  for (int64_t version = first; version <= kSchemaVersion; ++version) {
+    db.Script(kMigrations.at(version - kFirstVersion));
+    db.Script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId,
+                          version));
+  }
+  sql::FillSkeletons(db);
+}
+
 void MigrateSchema(sqlite::Connection& db) {
-  sql::ThrowUnlessOk(db.Transact(sqlite::Connection::Kind::kWrite, [&] {
-    const int64_t first = std::max(db.Number("PRAGMA user_version") + 1, kFirstVersion);
-    for (int64_t version = first; version <= kSchemaVersion; ++version) {
-      db.Script(kMigrations.at(version - kFirstVersion));
-      db.Script(fmt::format("PRAGMA application_id = {}; PRAGMA user_version = {}", kApplicationId,
-                            version));
-    }
-    sql::FillSkeletons(db);
-  }));
+  sql::ThrowUnlessOk(db.Transact(sqlite::Connection::Kind::kWrite, [&] { ApplyMigrations(db); }));
 }
 
 }  // namespace umwelt

@@ -157,6 +157,21 @@ TEST_P(ReleasedStore, KeepsNamesThatLookAlikeAndAdmitsNoMore) {
   }
 }
 
+TEST(ReleasedFile, IsNotMigratedByADryRunOfRepair) {
+  const TempDir dir;
+  const std::string file =
+      dir.Put("world.db", ReadWholeFile(SourcePath("tests/e2e/released/5583036/world.sqlite")));
+  const auto schema = [&] {
+    constexpr size_t kUserVersionAt = 60;
+    return ReadWholeFile(file).substr(kUserVersionAt, 4);
+  };
+  const std::string released = schema();
+  EXPECT_EQ(Umwelt({"repair", "--dry-run", "--store", file}).status, 0);
+  EXPECT_EQ(schema(), released);
+  EXPECT_EQ(Umwelt({"repair", "--store", file}).status, 0);
+  EXPECT_NE(schema(), released);
+}
+
 TEST_P(ReleasedStore, IsRepairedBeforeItIsServed) {
   const ProcessResult repaired = Umwelt({"repair", "--store", store});
   EXPECT_EQ(repaired.status, 0) << repaired.out << repaired.err;
