@@ -36,6 +36,9 @@ absl::Status CheckGatewayOptions(const GatewayOptions& options) {
     return absl::InvalidArgumentError("the lifetime of a token must be above zero");
   }
   if (absl::Status status = CheckIssuers(options.identity); !status.ok()) return status;
+  if (!options.web_origins.empty() && !options.web_listen) {
+    return absl::InvalidArgumentError("--web-origin needs a web port; give --web-listen too");
+  }
   return CheckAdminToken(options.admin_token);
 }
 

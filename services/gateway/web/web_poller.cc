@@ -14,11 +14,8 @@ constexpr Millis kDrainSweepInterval(20);
 
 WebPoller::~WebPoller() {
   if (!thread_.joinable()) return;
-  Post([this] {
-    stopping_ = true;
-    calls_.BeginDrain(Instant());
-    Sweep();
-  });
+  calls_.BeginDrain(Instant());
+  stopping_ = true;
   thread_.join();
   const std::scoped_lock posts_are_over(mutex_);
 }
@@ -53,9 +50,10 @@ void WebPoller::Sleep(std::chrono::microseconds span) {
 void WebPoller::Sweep() {
   load_.Sample();
   calls_.Sweep();
-  if (stopping_) calls_.CancelAll();
+  const bool stopping = stopping_;
+  if (stopping) calls_.CancelAll();
   calls_.RemoveFinished();
-  if (stopping_ && calls_.empty()) return io_.stop();
+  if (stopping && calls_.empty()) return io_.stop();
   const Millis interval = options_.sweep_interval;
   sweep_timer_.expires_after(calls_.draining() ? std::min(interval, kDrainSweepInterval) : interval);
   sweep_timer_.async_wait([this](boost::system::error_code cancelled) {

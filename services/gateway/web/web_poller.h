@@ -1,6 +1,7 @@
 // A thread that reads and writes the web port's sockets, and the calls that it runs.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <mutex>
@@ -20,7 +21,7 @@ namespace umwelt {
 class WebPoller {
  public:
   explicit WebPoller(const GatewayOptions& options) : options_(options) {}
-  // Cancels the calls, waits for their handlers to return, and closes every socket.
+  // At the next sweep, cancels the calls. Waits for their handlers to return, and closes every socket.
   ~WebPoller();
 
   void Start();
@@ -56,7 +57,7 @@ class WebPoller {
   boost::asio::steady_timer sweep_timer_{io_};
   PollerLoad load_{options_};
   CallSet calls_;
-  bool stopping_ = false;
+  std::atomic<bool> stopping_ = false;
 
   std::mutex mutex_;
   std::condition_variable posted_;

@@ -48,7 +48,7 @@ void WebSocketCall::Write(std::string frame) {
 }
 
 void WebSocketCall::WriteLast(std::string frame, const v1::Closed& closed) {
-  poller_.Post([this, frame = std::move(frame), closed]() mutable {
+  poller_.Post([this, frame = std::move(frame), closed = closed]() mutable {
     closed_ = std::move(closed);
     Send(std::move(frame));
   });

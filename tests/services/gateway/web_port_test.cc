@@ -65,6 +65,8 @@ TEST_F(WebPortTest, IsOffUnlessAskedFor) {
   options.web_listen.reset();
   Start();
   EXPECT_EQ(gateway->web_address(), std::nullopt);
+  options.web_origins = {"*"};
+  EXPECT_THAT(TryStart(), FailsWith(grpc::INVALID_ARGUMENT, "give --web-listen too"));
 }
 
 TEST_F(WebPortTest, AnswersInCanonicalJson) {
