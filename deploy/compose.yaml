@@ -41,6 +41,11 @@ services:
       UMWELT_ADMIN_TOKEN: ${UMWELT_ADMIN_TOKEN:?run deploy/init to make the secrets}
       UMWELT_CLUSTER_SECRET: ${UMWELT_CLUSTER_SECRET:?run deploy/init to make the secrets}
       UMWELT_WEB_LISTEN: 0.0.0.0:7704
+      # Passed through if set.
+      UMWELT_WEB_ORIGIN:
+      UMWELT_ISSUER:
+      UMWELT_MAX_CHARACTERS:
+      UMWELT_NO_REGISTRATION:
       # Nodes publish no port, so a caller from a private range is the proxy.
       UMWELT_TRUSTED_PROXY: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     volumes: ["${WORLD:-./worlds/sample}:/world:ro"]
