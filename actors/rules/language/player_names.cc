@@ -71,9 +71,14 @@ std::string NameKey(std::string_view name) {
 }
 
 // Case is folded after the first skeleton, which needs the capital to see "l" in "I". The second
-// is for what only the small letter resembles, as "m" does "rn".
+// is for what only the small letter resembles, as "m" does "rn". A name may be
+// written in any case, so "i" must count as "I" does. Commands ignore what only joins words.
 std::string NameSkeleton(std::string_view name) {
-  return ConfusableSkeleton(NameKey(ConfusableSkeleton(name)));
+  std::string skeleton = ConfusableSkeleton(NameKey(ConfusableSkeleton(name)));
+  std::ranges::replace(skeleton, 'i', 'l');
+  std::ranges::replace(skeleton, '-', ' ');
+  std::ranges::replace(skeleton, '_', ' ');
+  return fmt::to_string(fmt::join(SplitWords(skeleton), "_"));
 }
 
 bool HasOnlyNameCharacters(std::string_view name) {
