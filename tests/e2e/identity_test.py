@@ -82,7 +82,8 @@ class Issuers(Identity):
     def test_a_guest_links_a_login(self):
         self.trust()
         guest = self.call("SignIn", credential=DEVICE)
-        self.call("ManageAccount", token=guest.token, link={"jwt": self.issuer.sign()})
+        self.call("ManageAccount", token=guest.token, proof=DEVICE,
+                  link={"jwt": self.issuer.sign()})
         linked = self.call("SignIn", credential={"jwt": self.issuer.sign()}, must_exist=True)
         self.assertEqual(linked.account.characters, guest.account.characters)
 
@@ -241,7 +242,7 @@ players {
     def test_a_mute_outlasts_every_character_that_had_it(self):
         self.admin("mute", "李明")
         self.assertEqual(self.do(self.mary, "say hi"), "MUTED")
-        self.call("ManageAccount", token=self.token, delete_character="mary ann")
+        self.call("ManageAccount", token=self.token, proof=DEVICE, delete_character="mary ann")
         self.assertEqual(self.mary.ending(), ("KICKED", "PERMISSION_DENIED"))
         self.call("ManageAccount", token=self.token, create_character={"name": "Fresh"})
         self.admin("delete-account", "李明", "--only-character")
@@ -251,7 +252,7 @@ players {
         self.assertEqual(self.do(fresh, "say hi"), "OK")
 
     def test_an_erased_account_stays_gone_after_a_crash(self):
-        self.call("EraseAccount", token=self.token)
+        self.call("EraseAccount", token=self.token, proof=DEVICE)
         for stream in (self.mary, self.ming):
             self.assertEqual(stream.ending(), ("KICKED", "PERMISSION_DENIED"))
         self.stop(signal.SIGKILL)

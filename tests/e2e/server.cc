@@ -45,11 +45,11 @@ Server::Server(const std::filesystem::path& world)
 Invocation Server::Serve(const Words& flags) const {
   Words arguments = {"serve", world_, "--json"};
   arguments.insert(arguments.end(), flags.begin(), flags.end());
-  return {
-      .arguments = arguments,
-      .variables = {"XDG_STATE_HOME=" + dir_.path().string(), "UMWELT_STORE=" + store().string(),
-                    "UMWELT_LISTEN=127.0.0.1:0", "UMWELT_ADMIN_LISTEN=127.0.0.1:0",
-                    "UMWELT_PEER_LISTEN=127.0.0.1:0", "UMWELT_HTTP_LISTEN=127.0.0.1:0", "UMWELT_WEB_LISTEN=127.0.0.1:0"}};
+  return {.arguments = arguments,
+          .variables = {"XDG_STATE_HOME=" + dir_.path().string(),
+                        "UMWELT_STORE=" + store().string(), "UMWELT_LISTEN=127.0.0.1:0",
+                        "UMWELT_ADMIN_LISTEN=127.0.0.1:0", "UMWELT_PEER_LISTEN=127.0.0.1:0",
+                        "UMWELT_HTTP_LISTEN=127.0.0.1:0", "UMWELT_WEB_LISTEN=127.0.0.1:0"}};
 }
 
 void Server::Start(const Invocation& invocation) {

@@ -116,7 +116,10 @@
   gives: {account: {characters: [{name: Bob}, {name: Борис Второй}]}}
 - {do: {op: play, token: $bob, character: Борис Второй}, who: Bob}
 - {scene: {place: {key: hall}, known: {count: 0}}, who: Bob}
-- {call: ManageAccount, who: Bob, request: {token: $bob, setPassword: hunter22}, gives: {account: {hasPassword: true}}}
+- call: ManageAccount
+  who: Bob
+  request: {token: $bob, proof: {device: 0123456789abcdef0123456789abcdef}, setPassword: hunter22}
+  gives: {account: {hasPassword: true}}
 - {call: ExportAccount, who: Bob, request: {token: $bob}, gives: {json: {contains: sword}}}
 - {call: EraseAccount, who: Bob, request: {token: $bob, password: hunter22}}
 - {ended: PERMISSION_DENIED, who: Bob}

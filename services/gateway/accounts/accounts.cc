@@ -246,7 +246,6 @@ absl::StatusOr<std::string> Accounts::Hash(const std::string& password, const st
 
 absl::Status Accounts::ConfirmPassword(const Account& account, const std::string& password,
                                        const std::string& origin) {
-  if (account.password_hash.empty()) return absl::OkStatus();
   if (password.empty()) return absl::PermissionDeniedError("this needs the account's password");
   return WhileHashing<absl::Status>(origin, [&] {
     const std::string key = ThrottleKeyOf(account);

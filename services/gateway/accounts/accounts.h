@@ -44,7 +44,7 @@ class Accounts {
 
   // These two wait in the same queue as logins.
   absl::StatusOr<std::string> Hash(const std::string& password, const std::string& origin);
-  // PERMISSION_DENIED if the account has a password, and this is not it.
+  // PERMISSION_DENIED unless this is the account's password.
   absl::Status ConfirmPassword(const Account& account, const std::string& password,
                                const std::string& origin);
   // The login that a credential proves, whether or not an account has it.

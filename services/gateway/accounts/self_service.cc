@@ -64,7 +64,7 @@ absl::StatusOr<v1::EraseAccountResponse> SelfService::Erase(
     const v1::EraseAccountRequest& request) {
   const absl::StatusOr<Account> account = Admit(request.token());
   if (!account.ok()) return account.status();
-  absl::Status status = accounts_.ConfirmPassword(*account, request.password(), origin_);
+  absl::Status status = ConfirmOwner(*account, request.password(), request.proof());
   if (status.ok()) status = Delete(*account, nullptr);
   if (!status.ok()) return status;
   Log("account deleted", account->name);
@@ -83,11 +83,31 @@ absl::StatusOr<Account> SelfService::Admit(const std::string& token) {
   return account;
 }
 
+// A stolen token must not be enough to take the account over, or to destroy it.
+absl::Status SelfService::ConfirmOwner(const Account& account, const std::string& password,
+                                       const v1::Credential& proof) {
+  if (!account.password_hash.empty()) return accounts_.ConfirmPassword(account, password, origin_);
+  const auto logins = writer_.Call([&](Store& store) { return store.Logins(account.id); });
+  if (!logins.ok()) return ForPlayer(logins.status());
+  if (logins->empty()) {
+    return absl::PermissionDeniedError(
+        "the game's own login service manages this account, so ask there");
+  }
+  if (proof.proof_case() == v1::Credential::PROOF_NOT_SET)
+    return absl::PermissionDeniedError("this needs one of the account's logins, as `proof`");
+  const absl::StatusOr<LinkedLogin> login = accounts_.Prove(proof, origin_);
+  if (absl::IsUnauthenticated(login.status()))
+    return absl::PermissionDeniedError(login.status().message());
+  if (!login.ok()) return login.status();
+  if (std::ranges::count(*logins, login->key, &LinkedLogin::key) > 0) return absl::OkStatus();
+  accounts_.ChargeAddress(origin_).IgnoreError();
+  return absl::PermissionDeniedError("the proof is wrong: that is not one of the account's logins");
+}
+
 absl::Status SelfService::Change(const Account& account, const v1::ManageAccountRequest& request,
                                  v1::ManageAccountResponse& response) {
   if (request.has_create_character()) return CreateCharacter(account, request.create_character());
-  // A stolen token must not be enough to take the account over, or to destroy it.
-  if (absl::Status status = accounts_.ConfirmPassword(account, request.password(), origin_);
+  if (absl::Status status = ConfirmOwner(account, request.password(), request.proof());
       !status.ok()) {
     return status;
   }

@@ -26,6 +26,8 @@ class SelfService {
   // The same, if it is neither banned nor throttled.
   absl::StatusOr<Account> Admit(const std::string& token);
 
+  absl::Status ConfirmOwner(const Account& account, const std::string& password,
+                            const v1::Credential& proof);
   absl::Status Change(const Account& account, const v1::ManageAccountRequest& request,
                       v1::ManageAccountResponse& response);
   absl::Status CreateCharacter(const Account& account,

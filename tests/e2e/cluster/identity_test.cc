@@ -89,6 +89,7 @@ TEST_F(ClusterIdentity, AnyNodeExportsAndErasesIt) {
               testing::AllOf(HasSubstr("Mary Ann"), HasSubstr(R"([{"kind":"ruby","count":1}])")));
   v1::EraseAccountRequest erase;
   erase.set_token(token);
+  erase.mutable_proof()->set_device(std::string(32, 'a'));
   Call(2, &v1::Game::Stub::EraseAccount, erase);
   ExpectBothKicked();
   const auto audit = FromJson<v1::AuditReport>(Umwelt({"audit", "--store", url, "--json"}).out);

@@ -25,6 +25,8 @@ class IdentityTest : public OnEveryWire<GatewayTest> {
     return fmt::format("{{ device: '{}' }}", std::string(32, letter));
   }
 
+  static std::string Proof(char letter) { return "proof " + DeviceOf(letter) + ' '; }
+
   absl::StatusOr<v1::SignInResponse> SignIn(char device, const std::string& more = "") {
     return Game<v1::SignInResponse, v1::SignInRequest>(
         "SignIn", fmt::format("credential {} {}", DeviceOf(device), more));
@@ -73,7 +75,7 @@ class IdentityTest : public OnEveryWire<GatewayTest> {
   // Ann's, who has the device 'a', and the password "secret".
   std::string TokenWithPassword() {
     std::string token = SignIn('a', "name: 'Ann'").value().token();
-    EXPECT_EQ(Manage(token, "set_password: 'secret'").status(), absl::OkStatus());
+    EXPECT_EQ(Manage(token, Proof('a') + "set_password: 'secret'").status(), absl::OkStatus());
     return token;
   }
 
@@ -168,13 +170,43 @@ TEST_P(IdentityTest, ATokenAloneCannotTakeOverOrDestroyAnAccountThatHasAPassword
   EXPECT_EQ(Greeting(token), "Ann");
 }
 
+TEST_P(IdentityTest, ATokenAloneCannotTakeOverOrDestroyAnAccountThatHasNoPassword) {
+  Start();
+  const std::string token = SignIn('a', "name: 'Ann'").value().token();
+  const std::string issued = TokenFor("Bob");
+  ASSERT_TRUE(SignIn('t').ok());
+  for (const std::string& change :
+       {std::string("set_password: 'stolen'"), std::string("delete_character: 'Ann'"),
+        "link " + DeviceOf('u')}) {
+    EXPECT_THAT(Manage(token, change).status(), FailsWith(grpc::PERMISSION_DENIED, "needs"));
+    EXPECT_THAT(Manage(token, Proof('t') + change).status(),
+                FailsWith(grpc::PERMISSION_DENIED, "wrong"));
+    EXPECT_THAT(Manage(issued, change).status(), FailsWith(grpc::PERMISSION_DENIED, "service"));
+  }
+  EXPECT_THAT(Erase(token), FailsWith(grpc::PERMISSION_DENIED, "needs"));
+  EXPECT_THAT(Erase(token, "proof { jwt: 'a.b.c' }"), FailsWith(grpc::PERMISSION_DENIED, "JWT"));
+  EXPECT_EQ(Greeting(token), "Ann");
+}
+
+TEST_P(IdentityTest, ANameIsTakenInAnyCaseOfItsLookalikesAndWithAnyJoiners) {
+  Start();
+  ASSERT_TRUE(SignIn('a', "name: 'WILL'").ok());
+  ASSERT_TRUE(SignIn('b', "name: 'Mary Ann'").ok());
+  for (const char* name : {"WiII", "W1LL", "Will-", "Will_", "Mary__Ann", "Mary-Ann"}) {
+    EXPECT_THAT(SignIn('c', fmt::format("name: '{}'", name)).status(),
+                FailsWith(grpc::ALREADY_EXISTS, "looks like"))
+        << name;
+  }
+  EXPECT_TRUE(SignIn('c', "name: 'Wall'").ok());
+}
+
 TEST_P(IdentityTest, AFirstPasswordEndsNothingAndANewOneEndsEverything) {
   Start();
   const std::string token = SignIn('a', "name: 'Ann'").value().token();
   const std::unique_ptr<TestPlayer> ann = Enter("Ann");
-  EXPECT_THAT(Manage(token, "set_password: 'short'").status(),
+  EXPECT_THAT(Manage(token, Proof('a') + "set_password: 'short'").status(),
               FailsWith(grpc::INVALID_ARGUMENT, "6 to"));
-  EXPECT_EQ(Manage(token, "set_password: 'secret'").value().token(), "");
+  EXPECT_EQ(Manage(token, Proof('a') + "set_password: 'secret'").value().token(), "");
   ann->Command(1);
   EXPECT_THAT(ann->Results(1), ElementsAre(1));
 
@@ -192,15 +224,16 @@ TEST_P(IdentityTest, ASecondDeviceIsLinkedAndTheFirstUnlinked) {
   const v1::SignInResponse ann = SignIn('a', "name: 'Ann'").value();
   const std::string unlink = "unlink: '" + ann.account().logins(0).id() + "'";
   ASSERT_TRUE(SignIn('b').ok());
-  EXPECT_THAT(Manage(ann.token(), unlink).status(),
+  EXPECT_THAT(Manage(ann.token(), Proof('a') + unlink).status(),
               FailsWith(grpc::FAILED_PRECONDITION, "only way"));
-  EXPECT_THAT(Manage(ann.token(), "link " + DeviceOf('b')).status(),
+  EXPECT_THAT(Manage(ann.token(), Proof('a') + "link " + DeviceOf('b')).status(),
               FailsWith(grpc::ALREADY_EXISTS, "another"));
-  EXPECT_THAT(Manage(ann.token(), "link { jwt: 'x' }").status(),
+  EXPECT_THAT(Manage(ann.token(), Proof('a') + "link { jwt: 'x' }").status(),
               FailsWith(grpc::INVALID_ARGUMENT, "JWT"));
-  ASSERT_TRUE(Manage(ann.token(), "link " + DeviceOf('c')).ok());
-  EXPECT_EQ(Manage(ann.token(), unlink).value().account().logins_size(), 1);
-  EXPECT_THAT(Manage(ann.token(), unlink).status(), FailsWith(grpc::NOT_FOUND, "no such login"));
+  ASSERT_TRUE(Manage(ann.token(), Proof('a') + "link " + DeviceOf('c')).ok());
+  EXPECT_EQ(Manage(ann.token(), Proof('a') + unlink).value().account().logins_size(), 1);
+  EXPECT_THAT(Manage(ann.token(), Proof('c') + unlink).status(),
+              FailsWith(grpc::NOT_FOUND, "no such login"));
   EXPECT_EQ(Greeting(SignIn('c').value().token()), "Ann");
   EXPECT_TRUE(SignIn('a').value().created());
 }
@@ -239,14 +272,14 @@ TEST_P(IdentityTest, ABannedPlayerCanOnlyExportAndSignOut) {
 TEST_P(IdentityTest, ADeletionThatIsCutShortKeepsTheCharacterOutOfPlay) {
   Start();
   const std::string token = SignIn('a', "name: 'Ann'").value().token();
-  EXPECT_THAT(Manage(token, "delete_character: 'Ann'").status(),
+  EXPECT_THAT(Manage(token, Proof('a') + "delete_character: 'Ann'").status(),
               FailsWith(grpc::FAILED_PRECONDITION, "last"));
   ASSERT_TRUE(Manage(token, "create_character { name: 'Alt' }").ok());
-  EXPECT_THAT(Manage(token, "delete_character: 'Ann'").status(),
+  EXPECT_THAT(Manage(token, Proof('a') + "delete_character: 'Ann'").status(),
               FailsWith(grpc::UNAVAILABLE, "try again"));
   EXPECT_THAT(Greeting(token, "Ann"), HasSubstr("being deleted"));
   EXPECT_EQ(Greeting(token), "Alt");
-  EXPECT_THAT(Erase(token), FailsWith(grpc::UNAVAILABLE, "try again"));
+  EXPECT_THAT(Erase(token, Proof('a')), FailsWith(grpc::UNAVAILABLE, "try again"));
   EXPECT_THAT(Greeting(token), HasSubstr("being deleted"));
 }
 
@@ -258,7 +291,7 @@ TEST_P(IdentityTest, NewGuestsAndCharactersCountAgainstTheAddressAndReturningOne
   EXPECT_TRUE(Manage(token, "create_character {}").ok());
   EXPECT_THAT(SignIn('b').status(), TooMany());
   EXPECT_THAT(Manage(token, "create_character {}").status(), TooMany());
-  EXPECT_THAT(Manage(token, "link " + DeviceOf('c')).status(), TooMany());
+  EXPECT_THAT(Manage(token, Proof('a') + "link " + DeviceOf('c')).status(), TooMany());
 }
 
 TEST_P(IdentityTest, GuessesAtDevicesAndJwtsAreThrottled) {
