@@ -173,10 +173,10 @@ absl::StatusOr<v1::Row> Node::NewCharacterRow(const std::string& name, const std
   return row;
 }
 
-std::shared_ptr<Session> Node::Join(EntityId character, PerceptOptions percepts,
-                                    uint64_t acknowledged, std::shared_ptr<PlayerStream> stream) {
-  auto session = std::make_shared<PlayerSession>(character, percepts, acknowledged,
-                                                 std::move(stream), router_, channels_, writer_);
+std::shared_ptr<Session> Node::Join(EntityId character, const JoinOptions& options,
+                                    std::shared_ptr<PlayerStream> stream) {
+  auto session = std::make_shared<PlayerSession>(character, options, std::move(stream), router_,
+                                                 channels_, writer_);
   sessions_.Add(session);
   session->CheckAccount(runtime_->Now());
   session->LookUp();

@@ -4,13 +4,13 @@
 #include <array>
 #include <map>
 #include <optional>
+#include <pugixml.hpp>
 #include <ranges>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include <fmt/format.h>
-#include <pugixml.hpp>
 
 #include "actors/rules/language/text.h"
 #include "services/content/files/text_file.h"

@@ -34,8 +34,8 @@ class Gateway {
   // An error if another player would be refused: the node is full, or out of descriptors.
   virtual absl::Status Readiness() const = 0;
 
-  // gRPC health checks answer SERVING, on both gRPC ports, while this is true and Readiness is OK. It is
-  // true at the start.
+  // gRPC health checks answer SERVING, on both gRPC ports, while this is true and Readiness is OK.
+  // It is true at the start.
   virtual void SetServing(bool serving) = 0;
 
   // Reads no more commands, waits briefly for those in flight, closes every stream as UNAVAILABLE

@@ -82,8 +82,8 @@ GrpcPort::~GrpcPort() {
 absl::Status GrpcPort::Open(const Address& address,
                             const std::shared_ptr<grpc::ServerCredentials>& credentials,
                             int reserve) {
-  auto acceptor = StartGrpcServer({address, credentials, {reserve, kPingTimeout}}, *builder_, server_,
-                                  connections_, meter_);
+  auto acceptor = StartGrpcServer({address, credentials, {reserve, kPingTimeout}}, *builder_,
+                                  server_, connections_, meter_);
   if (!acceptor.ok()) return acceptor.status();
   acceptor_ = *std::move(acceptor);
   if (!idle_queue_) return absl::OkStatus();

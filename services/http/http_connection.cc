@@ -129,8 +129,8 @@ class BeastHttpConnection final : public HttpConnection,
     // What waits for the end of its line is a header, or the heading or trailer of a chunk.
     const size_t unparsed = error == http::error::need_more ? input_.size() : 0;
     if (error == http::error::header_limit || header_bytes_ + unparsed > kMaxHttpHeaderBytes) {
-      return Respond(
-          {431, kPlainText, fmt::format("a request's headers may take {} bytes\n", kMaxHttpHeaderBytes)});
+      return Respond({431, kPlainText,
+                      fmt::format("a request's headers may take {} bytes\n", kMaxHttpHeaderBytes)});
     }
     if (error && error != http::error::need_more) {
       return Respond({400, kPlainText, "that is not an HTTP/1 request\n"});
@@ -141,8 +141,8 @@ class BeastHttpConnection final : public HttpConnection,
   }
 
   bool HasTooLargeBody() const {
-    return parser_->is_header_done() &&
-           parser_->content_length().value_or(parser_->get().body().size()) > limits_.max_body_bytes;
+    return parser_->is_header_done() && parser_->content_length().value_or(
+                                            parser_->get().body().size()) > limits_.max_body_bytes;
   }
 
   bool AwaitsContinue() const {

@@ -104,11 +104,11 @@ class AsioHttpServer final : public HttpServer {
   }
 
   void AddConnection(TcpSocket socket) {
-    const auto connection =
-        HttpConnection::Start(std::move(socket), tls_.get(), {options_.request_timeout, options_.response_timeout},
-                                         [this](const ConnectionPtr& from, HttpRequest request) {
-                                           Dispatch(from, std::move(request));
-                                         });
+    const auto connection = HttpConnection::Start(
+        std::move(socket), tls_.get(), {options_.request_timeout, options_.response_timeout},
+        [this](const ConnectionPtr& from, HttpRequest request) {
+          Dispatch(from, std::move(request));
+        });
     connections_.remove_if([](const ConnectionPtr& each) { return each->closed(); });
     connections_.push_back(connection);
     if (connections_.size() > options_.max_connections) ShedConnection();

@@ -83,7 +83,8 @@ HttpResponse Observatory::Route(const HttpRequest& request) {
 }
 
 absl::StatusOr<std::string> Observatory::Call(std::string_view name, const HttpRequest& request) {
-  absl::Status admitted = AuthorizeAdmin(request.Header("authorization"), admin_token_, request.peer);
+  absl::Status admitted =
+      AuthorizeAdmin(request.Header("authorization"), admin_token_, request.peer);
   if (!admitted.ok()) return admitted;
   for (const auto& [key, value] : request.query) {
     if (!IsValidUtf8(value))

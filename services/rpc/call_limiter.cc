@@ -115,7 +115,7 @@ void EndCall(grpc_call* call, const absl::Status& status) {
 
 void EndForLateRequest(grpc::ServerContextBase& call, Millis timeout) {
   EndCall(call.c_call(), absl::DeadlineExceededError(
-                    fmt::format("no whole request came within {} ms", timeout.count())));
+                             fmt::format("no whole request came within {} ms", timeout.count())));
 }
 
 CallLimiter::CallLimiter(const std::string& what, ClientLimits limits,

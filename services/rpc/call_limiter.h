@@ -33,8 +33,8 @@ class CallLimiter {
   CallLimiter(const std::string& what, ClientLimits limits, ConnectionTracker& connections,
               Meter& meter);
 
-  // While the ticket lasts, `end` may be called with RESOURCE_EXHAUSTED, to make room for others. It
-  // is called on any thread, and must neither block nor destroy a ticket.
+  // While the ticket lasts, `end` may be called with RESOURCE_EXHAUSTED, to make room for others.
+  // It is called on any thread, and must neither block nor destroy a ticket.
   [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(
       const Caller& caller, std::function<void(const absl::Status&)> end);
   [[nodiscard]] std::unique_ptr<EvictionList::Ticket> Add(const Caller& caller,

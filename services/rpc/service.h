@@ -25,8 +25,8 @@ grpc::Status ToGrpc(const absl::Status& status);
 // Also adds the trailer that says when to retry, if `status` has a delay.
 grpc::Status ToGrpc(const absl::Status& status, grpc::ServerContext& call);
 
-// INVALID_ARGUMENT if the bytes are not a valid `request`, or have text that is not UTF-8. The first
-// empties `bytes`.
+// INVALID_ARGUMENT if the bytes are not a valid `request`, or have text that is not UTF-8. The
+// first empties `bytes`.
 absl::Status Decode(grpc::ByteBuffer& bytes, google::protobuf::MessageLite& request);
 absl::Status Decode(std::string_view bytes, google::protobuf::MessageLite& request);
 
@@ -46,7 +46,8 @@ class Service : public grpc::Service {
   using Decoder = std::function<absl::Status(Message&)>;
   // Sends a response. False if the client has left.
   using Respond = std::function<bool(const Message&)>;
-  using Handler = std::function<absl::Status(const Message& request, const Caller&, const Respond&)>;
+  using Handler =
+      std::function<absl::Status(const Message& request, const Caller&, const Respond&)>;
   // `method` is as in "Status".
   using Authorizer = std::function<absl::Status(const Caller&, std::string_view method)>;
 
@@ -90,7 +91,8 @@ class Service : public grpc::Service {
   // `handle` takes (request, caller), and returns a StatusOr of the response.
   template <typename Request, typename Handle>
   void AddUnary(const char* name, const Handle& handle, ConcurrencyLimiter* limiter = nullptr) {
-    const auto typed = [handle](const Message& request, const Caller& caller, const Respond& respond) {
+    const auto typed = [handle](const Message& request, const Caller& caller,
+                                const Respond& respond) {
       const auto response = handle(static_cast<const Request&>(request), caller);
       if (response.ok()) respond(*response);
       return response.status();

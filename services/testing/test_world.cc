@@ -119,7 +119,7 @@ absl::StatusOr<size_t> TestWorld::AddPlayer(const std::string& typed_name, const
 
 void TestWorld::Join(const std::shared_ptr<ScriptedPlayer>& player) {
   player->farewell.clear();
-  player->session = node_->Join(player->character, {.text = true}, /*acknowledged=*/0, player);
+  player->session = node_->Join(player->character, {.percepts = {.text = true}}, player);
 }
 
 absl::Status TestWorld::AwaitWelcome(const ScriptedPlayer& player) {

@@ -21,7 +21,7 @@ Loopback::Loopback(TestWorld& test_world, GatewayOptions options)
       service_(test_world.node(), accounts_),
       connections_("game", options_.anonymous_connections, {}, test_world),
       context_{.options = options_,
-.proxies = proxies_,
+               .proxies = proxies_,
                .world_service = test_world.node(),
                .meter = test_world,
                .accounts = accounts_,

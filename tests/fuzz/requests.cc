@@ -146,7 +146,8 @@ class ClientModel {
     const absl::StatusCode status = gateway_->AwaitEnd();
     if (last_.closed().reason() != reason || status != StatusCodeOf(reason)) {
       Fail("a stream should have closed as {}, but ended with status {} and: {}",
-           v1::CloseReason_Name(reason), absl::StatusCodeToString(status), last_.ShortDebugString());
+           v1::CloseReason_Name(reason), absl::StatusCodeToString(status),
+           last_.ShortDebugString());
     }
     if (checker_.waiting()) Fail("a stream closed while a command had no result");
     last_.Clear();

@@ -74,7 +74,7 @@ Account TestWorld::CreateAccount(const std::string& name, const std::string& pla
 
 DirectPlayer& TestWorld::Join(const Account& account) {
   const auto player = players_.emplace_back(std::make_shared<DirectPlayer>());
-  player->session = node_->Join(account.character, {.text = true}, /*acknowledged=*/0, player);
+  player->session = node_->Join(account.character, {.percepts = {.text = true}}, player);
   Wait(Millis(100));
   return *player;
 }

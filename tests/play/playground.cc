@@ -153,7 +153,8 @@ Guest& Playground::Connect(const std::string& name, const std::string& place,
                : store.CreateAccount(name, "", OrThrow(node_->NewCharacterRow(name, kind, place)));
   }));
   const auto guest = guests_.emplace_back(std::make_shared<Guest>(*this));
-  guest->session = node_->Join(account.character, {.text = true}, acknowledged, guest);
+  guest->session = node_->Join(account.character,
+                               {.percepts = {.text = true}, .acknowledged = acknowledged}, guest);
   Settle();
   return *guest;
 }

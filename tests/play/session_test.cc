@@ -157,6 +157,23 @@ TEST(Sessions, ANodeStopsWhileAThreadThatStartedAnActorGoesOn) {
   stopped.set_value();
 }
 
+TEST(Sessions, OneEndsIfItsAccountWasSignedOutAfterItsTokenWasChecked) {
+  for (const bool signed_out : {false, true}) {
+    Playground world(kInn);
+    world.Join("Ann").HangUp();
+    const Account account =
+        world.writer().Call([](Store& store) { return store.FindAccount("Ann"); }).value();
+    const auto sign_out = [&](Store& store) { return store.RevokeTokens(account); };
+    EXPECT_TRUE(!signed_out || world.writer().Call(sign_out).ok());
+
+    const auto ann = std::make_shared<Guest>(world);
+    ann->session =
+        world.node().Join(account.character, {.account_generation = account.generation}, ann);
+    world.Settle();
+    EXPECT_EQ(ann->closed == v1::CLOSE_REASON_KICKED, signed_out);
+  }
+}
+
 TEST(Sessions, ResultsThatAreNeverAcknowledgedAreBounded) {
   Playground world(kInn);
   Guest& ann = world.Join("Ann");

@@ -24,7 +24,9 @@ class WebSocketClient {
 
   struct Frame {
     // Of a Close frame.
-    int code() const { return static_cast<uint8_t>(payload.at(0)) << 8 | static_cast<uint8_t>(payload.at(1)); }
+    int code() const {
+      return static_cast<uint8_t>(payload.at(0)) << 8 | static_cast<uint8_t>(payload.at(1));
+    }
     std::string reason() const { return payload.substr(2); }
 
     Opcode opcode;
@@ -61,8 +63,10 @@ class WebSocketClient {
     std::string request =
         "GET /v1/play HTTP/1.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
         "Sec-WebSocket-Key: dGhlIHNhbXBsZSBub25jZQ==\r\nSec-WebSocket-Version: 13\r\n"
-        "Sec-WebSocket-Protocol: " + subprotocols + "\r\n";
-    for (const auto& [name, value] : headers) request.append(name).append(": ").append(value).append("\r\n");
+        "Sec-WebSocket-Protocol: " +
+        subprotocols + "\r\n";
+    for (const auto& [name, value] : headers)
+      request.append(name).append(": ").append(value).append("\r\n");
     SendBytes(request + "\r\n");
   }
 

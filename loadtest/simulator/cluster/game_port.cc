@@ -54,8 +54,9 @@ absl::Status GamePort::Play(const SocketPtr& socket) {
   const absl::StatusOr<Account> account = LogIn(request.hello().token());
   if (!account.ok()) return absl::UnavailableError(account.status().message());
   if (socket->ended()) return socket->status();
-  const std::shared_ptr<Session> session = node_.Join(account->character, {}, request.acknowledge(),
-                                                      std::make_shared<SocketStream>(socket));
+  const std::shared_ptr<Session> session =
+      node_.Join(account->character, {.acknowledged = request.acknowledge()},
+                 std::make_shared<SocketStream>(socket));
   for (Span heartbeat = scheduler_.now() + kHeartbeat; !socket->ended();) {
     if (const std::optional<std::string> bytes = socket->Receive(heartbeat)) {
       request.ParseFromString(*bytes);

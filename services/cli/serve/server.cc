@@ -186,7 +186,7 @@ class ServerHost final : public cluster::NodeHost {
                         {"listen", report.listen()},
                         {"admin_listen", report.admin_listen()},
                         {"http_listen", report.http_listen()},
-{"web_listen", report.web_listen()}});
+                        {"web_listen", report.web_listen()}});
     if (ready_) std::exchange(ready_, nullptr)(report);
   }
 

@@ -75,11 +75,12 @@ absl::StatusOr<Port> OpenPort(const Options& options, grpc::Service& service,
   for (const auto& [name, value] : kBothEnds) builder.AddChannelArgument(name, value);
   LimitBuffering(builder);
   Port port;
-  auto acceptor = StartGrpcServer({.address = options.listen,
-                                   .credentials = *credentials,
-                                   .acceptor = {.reserve = kPrivatePortReserve, .send_timeout = Millis(kPingTimeoutMs)},
-                                   .small_requests = false},
-                                  builder, port.server, connections, meter);
+  auto acceptor = StartGrpcServer(
+      {.address = options.listen,
+       .credentials = *credentials,
+       .acceptor = {.reserve = kPrivatePortReserve, .send_timeout = Millis(kPingTimeoutMs)},
+       .small_requests = false},
+      builder, port.server, connections, meter);
   if (!acceptor.ok()) return acceptor.status();
   port.acceptor = *std::move(acceptor);
   return port;

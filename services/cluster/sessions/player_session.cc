@@ -15,17 +15,18 @@ constexpr const char* kUnreachableCharacter =
 
 }  // namespace
 
-PlayerSession::PlayerSession(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
+PlayerSession::PlayerSession(EntityId character, const JoinOptions& options,
                              std::shared_ptr<PlayerStream> stream, ShardRouter& router,
                              ChannelHub& channels, Writer& writer)
     : character_(character),
-      percepts_(percepts),
+      percepts_(options.percepts),
       router_(router),
       channels_(channels),
       writer_(writer),
+      account_generation_(options.account_generation),
       stream_(std::move(stream)),
-      acknowledged_(acknowledged) {
-  answered_.set_last_id(acknowledged);
+      acknowledged_(options.acknowledged) {
+  answered_.set_last_id(acknowledged_);
 }
 
 bool PlayerSession::open() const {

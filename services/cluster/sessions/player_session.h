@@ -29,7 +29,7 @@ class PlayerSession final : public Session,
   // Much longer than a takeover. After this, the client may reconnect to another node.
   static constexpr Millis kMaxWait = std::chrono::seconds(15);
 
-  PlayerSession(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
+  PlayerSession(EntityId character, const JoinOptions& options,
                 std::shared_ptr<PlayerStream> stream, ShardRouter& router, ChannelHub& channels,
                 Writer& writer);
 
@@ -78,7 +78,7 @@ class PlayerSession final : public Session,
   ChannelHub& channels_;
   Writer& writer_;
 
-  // As of the first CheckAccount. Only the writer's thread uses it.
+  // As of the login, or else the first CheckAccount. Only the writer's thread uses it.
   std::optional<int64_t> account_generation_;
 
   mutable std::mutex mutex_;

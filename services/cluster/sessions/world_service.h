@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -47,6 +48,16 @@ class Session {
   virtual void End() = 0;
 };
 
+struct JoinOptions {
+  PerceptOptions percepts;
+  // The client has the results up to this id. Those ids are not used again, even if a crash lost
+  // them.
+  uint64_t acknowledged = 0;
+  // That of the account when its token was checked. The session ends if it has been signed out
+  // since.
+  std::optional<int64_t> account_generation;
+};
+
 // Reloads the world from the folder that this node was started on. It blocks.
 using ReloadFiles = std::function<absl::StatusOr<v1::ReloadResponse>(const v1::ReloadRequest&)>;
 
@@ -61,10 +72,8 @@ class WorldService {
   virtual absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
                                                   const std::string& place) const = 0;
 
-  // Takes a character from whichever stream has it, or from where it is parked. The client has
-  // the results up to `acknowledged`, so those ids are not used again, even if a crash lost them.
-  virtual std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts,
-                                        uint64_t acknowledged,
+  // Takes a character from whichever stream has it, or from where it is parked.
+  virtual std::shared_ptr<Session> Join(EntityId character, const JoinOptions& options,
                                         std::shared_ptr<PlayerStream> stream) = 0;
 
   // Runs an operator's command, which is known by the type of its request, on whichever nodes it

@@ -77,8 +77,7 @@ std::optional<std::string> ReadBytes(const std::filesystem::path& file, size_t m
   std::error_code error;
   const uintmax_t size = std::filesystem::file_size(file, error);
   if (!error && size > max_bytes) {
-    problems.Add(whole, fmt::format("the file is larger than {} MB", max_bytes >> 20),
-                 remedy);
+    problems.Add(whole, fmt::format("the file is larger than {} MB", max_bytes >> 20), remedy);
     return std::nullopt;
   }
   std::string bytes(error ? 0 : size, '\0');

@@ -24,7 +24,8 @@ PlaySender::PlaySender(Socket& socket, const GatewayOptions& options, PlayerStre
                        Meter& meter)
     : socket_(socket), options_(options), players_(players), meter_(meter) {}
 
-void PlaySender::Join(WorldService& world_service, Account account, PerceptOptions percepts, uint64_t acknowledged) {
+void PlaySender::Join(WorldService& world_service, Account account, PerceptOptions percepts,
+                      uint64_t acknowledged) {
   const EntityId character = account.character;
   Lock lock(mutex_);
   if (closed_) return;
@@ -35,11 +36,12 @@ void PlaySender::Join(WorldService& world_service, Account account, PerceptOptio
     Flush(std::move(lock));
     return;
   }
+  const JoinOptions options{percepts, acknowledged, account.generation};
   account_ = std::move(account);
   joining_ = true;
   lock.unlock();
   players_.CloseExcess(character);
-  std::shared_ptr<Session> session = world_service.Join(character, percepts, acknowledged, shared_from_this());
+  std::shared_ptr<Session> session = world_service.Join(character, options, shared_from_this());
   lock.lock();
   session_ = std::move(session);
   joining_ = false;

@@ -18,8 +18,8 @@
 
 namespace umwelt {
 
-// Safe to call from any thread. It wakes its PlayConnection instead of calling the session. Once released
-// it does nothing, so the WorldService may keep it after the gateway is destroyed.
+// Safe to call from any thread. It wakes its PlayConnection instead of calling the session. Once
+// released it does nothing, so the WorldService may keep it after the gateway is destroyed.
 class PlaySender final : public PlayerStream, public std::enable_shared_from_this<PlaySender> {
  public:
   // Implemented by each transport. None of these blocks.
@@ -50,7 +50,8 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
   PlaySender(Socket& socket, const GatewayOptions& options, PlayerStreams& players, Meter& meter);
 
   // Joins the world, unless the stream has closed meanwhile or the node is full.
-  void Join(WorldService& world_service, Account account, PerceptOptions percepts, uint64_t acknowledged);
+  void Join(WorldService& world_service, Account account, PerceptOptions percepts,
+            uint64_t acknowledged);
 
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override;
   void Deliver(Frame frame) override;

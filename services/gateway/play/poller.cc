@@ -69,7 +69,8 @@ void Poller::Run() {
       if (status == grpc::CompletionQueue::TIMEOUT || inbox_.NoteEvent(tag)) continue;
       if (tag == nullptr) break;
       Dispatch(*static_cast<CallTag*>(tag), ok);
-      if (now - asked_at >= kMinBlockingWait) load_.BatchReads(now, [this](auto span) { inbox_.Sleep(span); });
+      if (now - asked_at >= kMinBlockingWait)
+        load_.BatchReads(now, [this](auto span) { inbox_.Sleep(span); });
     }
     load_.Sample();
     calls_.Sweep();

@@ -16,6 +16,7 @@ inline constexpr std::string_view kPicturesPath = "/pictures/";
 std::optional<HttpResponse> ServePage(const HttpRequest& request);
 
 // For a path that starts with kPicturesPath: one picture, or each appearance's file as JSON.
-HttpResponse ServePictures(const HttpRequest& request, const std::shared_ptr<const v1::World>& world);
+HttpResponse ServePictures(const HttpRequest& request,
+                           const std::shared_ptr<const v1::World>& world);
 
 }  // namespace umwelt

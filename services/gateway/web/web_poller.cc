@@ -55,7 +55,8 @@ void WebPoller::Sweep() {
   calls_.RemoveFinished();
   if (stopping && calls_.empty()) return io_.stop();
   const Millis interval = options_.sweep_interval;
-  sweep_timer_.expires_after(calls_.draining() ? std::min(interval, kDrainSweepInterval) : interval);
+  sweep_timer_.expires_after(calls_.draining() ? std::min(interval, kDrainSweepInterval)
+                                               : interval);
   sweep_timer_.async_wait([this](boost::system::error_code cancelled) {
     if (!cancelled) Sweep();
   });

@@ -21,7 +21,8 @@ namespace umwelt {
 class WebPoller {
  public:
   explicit WebPoller(const GatewayOptions& options) : options_(options) {}
-  // At the next sweep, cancels the calls. Waits for their handlers to return, and closes every socket.
+  // At the next sweep, cancels the calls. Waits for their handlers to return, and closes every
+  // socket.
   ~WebPoller();
 
   void Start();

@@ -102,10 +102,10 @@ void WebRoutes::Route(WebExchange exchange) const {
   exchange.allowed_origin = request.Header("origin");
   if (request.method == "OPTIONS") return exchange.Respond(Preflight());
   if (request.too_large) {
-    return exchange.Respond(ErrorResponse(
-        absl::ResourceExhaustedError(
-            fmt::format("the request is larger than max ({} bytes)", kMaxRequestBytes)),
-        413));
+    return exchange.Respond(
+        ErrorResponse(absl::ResourceExhaustedError(fmt::format(
+                          "the request is larger than max ({} bytes)", kMaxRequestBytes)),
+                      413));
   }
   const auto method = methods_.find(request.path);
   if (method == methods_.end()) return Get(std::move(exchange));
@@ -123,19 +123,20 @@ void WebRoutes::Play(const WebExchange& exchange) const {
   }
   const bool json = subprotocol == kJsonSubprotocol;
   const GatewayOptions& options = context_.options;
-  exchange.connection->Upgrade(
-      {.subprotocol = *subprotocol,
-       .text = json,
-       .max_message_bytes = kMaxRequestBytes,
-       .ping_interval = options.web_ping_interval,
-       .ping_timeout = options.web_ping_timeout,
-       .control_frames = options.web_control_frames},
-      [&context = context_, &poller = exchange.poller, caller = exchange.caller,
-       json](std::shared_ptr<WebSocket> socket) {
-        auto call = std::make_unique<WebSocketCall>(context, poller, std::move(socket), caller, json);
-        if (poller.calls().draining()) call->Stop(/*wait_for_results=*/false);
-        poller.calls().Add(std::move(call));
-      });
+  exchange.connection->Upgrade({.subprotocol = *subprotocol,
+                                .text = json,
+                                .max_message_bytes = kMaxRequestBytes,
+                                .ping_interval = options.web_ping_interval,
+                                .ping_timeout = options.web_ping_timeout,
+                                .control_frames = options.web_control_frames},
+                               [&context = context_, &poller = exchange.poller,
+                                caller = exchange.caller, json](std::shared_ptr<WebSocket> socket) {
+                                 auto call = std::make_unique<WebSocketCall>(
+                                     context, poller, std::move(socket), caller, json);
+                                 if (poller.calls().draining())
+                                   call->Stop(/*wait_for_results=*/false);
+                                 poller.calls().Add(std::move(call));
+                               });
 }
 
 void WebRoutes::Call(WebExchange exchange, const Service::Method& method) const {
@@ -158,9 +159,10 @@ void WebRoutes::Get(WebExchange exchange) const {
   if (request.method != "GET" && request.method != "HEAD")
     return exchange.Respond(WrongMethod(request, "GET, HEAD"));
   if (page) return exchange.Respond(*std::move(page));
-  StartCall(std::move(exchange), /*limiter=*/nullptr, [this](const HttpRequest& get, const Caller&) {
-    return ServePictures(get, context_.world_service.Content());
-  });
+  StartCall(std::move(exchange), /*limiter=*/nullptr,
+            [this](const HttpRequest& get, const Caller&) {
+              return ServePictures(get, context_.world_service.Content());
+            });
 }
 
 // A stop waits for handlers, so a client must not be able to keep starting more.

@@ -15,8 +15,8 @@ class WebRoutes {
  public:
   WebRoutes(PlayContext& context, AllowedOrigins origins);
 
-  // Serves a connection's requests. Call it on the poller's thread. `tls` is null for plain text, and
-  // `peer` is the connection's name in the ConnectionTracker.
+  // Serves a connection's requests. Call it on the poller's thread. `tls` is null for plain text,
+  // and `peer` is the connection's name in the ConnectionTracker.
   void Serve(WebPoller& poller, UniqueFd fd, TlsContext* tls, const std::string& peer) const;
 
  private:

@@ -121,7 +121,7 @@ TEST(CompactMoves, AreOnlyForThoseWhoAskAndHoldUntilTheNext) {
               "size: [20, 20]");
   const auto cleo = std::make_shared<Guest>(world);
   cleo->session = world.node().Join(EntityId{world.Truth("Cleo").entities(0).id()},
-                                    {.compact_motion = true}, /*acknowledged=*/0, cleo);
+                                    {.percepts = {.compact_motion = true}}, cleo);
   world.Settle();
   const auto moves_of = [](const Guest& guest) {
     std::vector<v1::Moves::Move> moves;

@@ -158,8 +158,7 @@ verb "perish" { forms = { "perish" }, help = "Kills.", run = function(act) act.a
   std::shared_ptr<RecordingStream> Resume(int node, const std::string& name) {
     const Account account = *writer_.Call([&](Store& store) { return store.FindAccount(name); });
     auto player = std::make_shared<RecordingStream>();
-    player->session =
-        nodes[node]->Join(account.character, percept_options, /*acknowledged=*/0, player);
+    player->session = nodes[node]->Join(account.character, {.percepts = percept_options}, player);
     Wait(std::chrono::seconds(1));
     return player;
   }

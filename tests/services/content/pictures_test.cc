@@ -39,7 +39,8 @@ TEST_F(WorldPictures, AreNamedByTheirPathsAndKeptWhole) {
     const v1::World world = ValidWorld(LoadWorld(path));
     std::vector<std::string> pictures;
     for (const v1::Picture& each : world.pictures())
-      pictures.push_back(fmt::format("{}|{}|{}", each.appearance(), each.file(), each.media_type()));
+      pictures.push_back(
+          fmt::format("{}|{}|{}", each.appearance(), each.file(), each.media_type()));
     EXPECT_THAT(pictures,
                 testing::ElementsAre("beasts/grey wolf|beasts/grey wolf.svg|image/svg+xml",
                                      "loaf|loaf.PNG|image/png", "mud|mud.webp|image/webp",

@@ -80,7 +80,8 @@ TEST_P(CloseTest, BytesThatAreNoRequest) {
 
 TEST_P(CloseTest, TextThatIsNotUtf8) {
   ExpectAnsweredThenClosed([](TestPlayer& ann) { ann.Command(2, "caf\xe9"); },
-                           v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT, wire == Wire::kWebJson ? "JSON" : "UTF-8");
+                           v1::CLOSE_REASON_BAD_REQUEST, grpc::INVALID_ARGUMENT,
+                           wire == Wire::kWebJson ? "JSON" : "UTF-8");
 }
 
 // A command's id and the heading of its text take five bytes.
@@ -101,7 +102,9 @@ TEST_P(CloseTest, TheTransportRefusesAHugeRequest) {
   Start();
   const auto ann = Enter();
   ann->Command(1, std::string(kMaxRequestBytes, 'x'));
-  EXPECT_THAT(ann->ReadToEnd().status, wire == Wire::kGrpc ? FailsWith(grpc::RESOURCE_EXHAUSTED, "larger than max") : FailsWith(grpc::UNKNOWN, "1009"));
+  EXPECT_THAT(ann->ReadToEnd().status, wire == Wire::kGrpc
+                                           ? FailsWith(grpc::RESOURCE_EXHAUSTED, "larger than max")
+                                           : FailsWith(grpc::UNKNOWN, "1009"));
   EXPECT_TRUE(world_service.Joined().AwaitEnd());
 }
 
@@ -270,7 +273,8 @@ TEST_P(CloseTest, AReaderThatNeverReturnsLosesItsSlot) {
   ASSERT_TRUE(
       meter.readings.Await([](auto& now) { return now.gauges[Gauge::kAnonymousStreams] == 0; }));
   Enter("Bob");
-  EXPECT_THAT(ann->ReadToEnd().status, FailsWith(wire == Wire::kGrpc ? grpc::CANCELLED : grpc::UNAVAILABLE, ""));
+  EXPECT_THAT(ann->ReadToEnd().status,
+              FailsWith(wire == Wire::kGrpc ? grpc::CANCELLED : grpc::UNAVAILABLE, ""));
 }
 
 TEST_P(CloseTest, StopLetsCommandsInFlightBeAnswered) {

@@ -39,12 +39,12 @@ absl::StatusOr<v1::Row> FakeWorldService::NewCharacterRow(const std::string& nam
   return row;
 }
 
-std::shared_ptr<Session> FakeWorldService::Join(EntityId character, PerceptOptions percepts,
-                                                uint64_t acknowledged,
+std::shared_ptr<Session> FakeWorldService::Join(EntityId character, const JoinOptions& options,
                                                 std::shared_ptr<PlayerStream> stream) {
-  auto session = std::make_shared<FakeSession>(character, percepts, std::move(stream), answers);
+  auto session =
+      std::make_shared<FakeSession>(character, options.percepts, std::move(stream), answers);
   sessions.Update([&](auto& all) { all.push_back(session); });
-  if (welcomes) session->stream->Welcome(acknowledged + 1, {});
+  if (welcomes) session->stream->Welcome(options.acknowledged + 1, {});
   return session;
 }
 

@@ -124,7 +124,7 @@ class FakeWorldService final : public WorldService {
   std::shared_ptr<const v1::World> Content() const override;
   absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
                                           const std::string& place) const override;
-  std::shared_ptr<Session> Join(EntityId character, PerceptOptions percepts, uint64_t acknowledged,
+  std::shared_ptr<Session> Join(EntityId character, const JoinOptions& options,
                                 std::shared_ptr<PlayerStream> stream) override;
   absl::Status RunAdmin(const google::protobuf::Message& request,
                         google::protobuf::Message& response) override;

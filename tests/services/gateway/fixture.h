@@ -127,7 +127,9 @@ class OnEveryWire : public Fixture, public testing::WithParamInterface<Wire> {
 inline auto EveryWire() { return testing::Values(Wire::kGrpc, Wire::kWebProto, Wire::kWebJson); }
 
 inline std::string NameOfWire(const testing::TestParamInfo<Wire>& test) {
-  return test.param == Wire::kGrpc ? "Grpc" : test.param == Wire::kWebProto ? "WebProto" : "WebJson";
+  return test.param == Wire::kGrpc       ? "Grpc"
+         : test.param == Wire::kWebProto ? "WebProto"
+                                         : "WebJson";
 }
 
 }  // namespace umwelt

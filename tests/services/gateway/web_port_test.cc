@@ -87,8 +87,10 @@ TEST_F(WebPortTest, ServesEachMethodOfGameAndNothingOfTheOperators) {
       const std::string method = service.method(i)->name();
       const absl::Status status =
           Call<v1::DescribeResponse>(game(), method, v1::DescribeRequest(), AsAdmin()).status();
-      const absl::Status by_grpc = CallRaw(gateway->address(), "/umwelt.v1.Game/" + method, "").status();
-      EXPECT_EQ(status.message() == "the web port has no such path", absl::IsUnimplemented(by_grpc)) << method;
+      const absl::Status by_grpc =
+          CallRaw(gateway->address(), "/umwelt.v1.Game/" + method, "").status();
+      EXPECT_EQ(status.message() == "the web port has no such path", absl::IsUnimplemented(by_grpc))
+          << method;
     }
   }
   for (const char* path : {"/metrics", "/readyz", "/healthz", "/observatory", "/observatory/",
@@ -144,7 +146,8 @@ TEST_F(WebPortTest, AThrottleGoesByTheForwardedAddressAndSaysWhenToRetry) {
 TEST_F(WebPortTest, AConnectionTakesOneRequestAfterAnother) {
   Start();
   WebSocketClient client(DialTcp(game().address));
-  client.SendBytes("POST /v1/describe HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n");
+  client.SendBytes(
+      "POST /v1/describe HTTP/1.1\r\nExpect: 100-continue\r\nContent-Length: 2\r\n\r\n");
   EXPECT_THAT(client.ReadHttpHead().value_or(""), StartsWith("HTTP/1.1 100"));
   client.SendBytes("{}GET /none HTTP/1.1\r\n\r\nHEAD / HTTP/1.1\r\nConnection: close\r\n\r\n");
   EXPECT_THAT(client.ReadToEnd(),
@@ -220,7 +223,8 @@ TEST_F(WebPortTest, ListedOriginsGetCors) {
   const Metadata from = {{"Origin", "https://game.test"}};
   const httplib::Response preflight = Ask("OPTIONS", "/v1/login", "", from);
   EXPECT_EQ(preflight.status, 204);
-  EXPECT_THAT(preflight.get_header_value("Access-Control-Allow-Headers"), HasSubstr("Content-Type"));
+  EXPECT_THAT(preflight.get_header_value("Access-Control-Allow-Headers"),
+              HasSubstr("Content-Type"));
   for (const httplib::Response& each :
        {preflight, Ask("POST", "/v1/login", "[", from), Ask("GET", "/pictures/", "", from)}) {
     EXPECT_EQ(each.get_header_value("Access-Control-Allow-Origin"), "https://game.test");
@@ -232,7 +236,8 @@ TEST_F(WebPortTest, ListedOriginsGetCors) {
 }
 
 TEST_F(WebPortTest, BadOptionsAreNamed) {
-  for (const char* origin : {"game.test", "https://game.test/play", "https://*.game.test", "http://"}) {
+  for (const char* origin :
+       {"game.test", "https://game.test/play", "https://*.game.test", "http://"}) {
     options.web_origins = {origin};
     EXPECT_THAT(TryStart(), FailsWith(grpc::INVALID_ARGUMENT, "neither * nor a scheme")) << origin;
   }

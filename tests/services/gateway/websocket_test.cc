@@ -68,8 +68,9 @@ TEST_F(WebSocketTest, BadJsonIsNamedButNotQuoted) {
                                     {"{\"command\": {\"text\": \"caf\xe9\"}}", "UTF-8"}}) {
     const auto ann = EnterInJson();
     ann->Send(kBinary, json);
-    EXPECT_THAT(ann->ReadFrame().value().payload,
-                AllOf(HasSubstr("CLOSE_REASON_BAD_REQUEST"), HasSubstr(words), Not(HasSubstr("s3cret"))));
+    EXPECT_THAT(
+        ann->ReadFrame().value().payload,
+        AllOf(HasSubstr("CLOSE_REASON_BAD_REQUEST"), HasSubstr(words), Not(HasSubstr("s3cret"))));
     EXPECT_EQ(ann->ReadFrame().value().code(), 4000 + grpc::INVALID_ARGUMENT);
   }
 }
