@@ -112,6 +112,14 @@ library.verb("trade", {
   end,
 })
 
+library.verb("trade-show", {
+  forms = { "trade", "trade show" },
+  help = "Show the trade as it stands.",
+  run = function(act)
+    show(act.actor, partner_of(act.actor) or refuse("You are not trading.", "not_trading"))
+  end,
+})
+
 library.verb("trade-offer", {
   forms = "trade offer <things>",
   help = "Add something to your side of the trade.",

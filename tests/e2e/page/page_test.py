@@ -46,9 +46,12 @@ class Controls(BrowserTest):
         ann.find("#conversation", "What is it?")
         ann.activate("Any work?")
         ann.find("#conversation", "Kill two rats.")
+        self.assertGreater(ann.find("#conversation").rect["x"],
+                           ann.find("#console").rect["x"] + ann.find("#console").rect["width"])
         ann.activate("Leave")
         ann.press("j")
         ann.find("#panel .quest", "Rats", "Kill rats (0 of 2)")
+        self.assertNotIn("courage", ann.find("#panel").text.lower())
         ann.hold("w", lambda: ann.find("#place").text == "The Yard", "no exit at a Place's edge")
         ann.activate("south")
         ann.find("#place", "The Forge")
@@ -146,7 +149,7 @@ class Drawing(BrowserTest):
         ann.until(lambda: north_over_south() < 1 / 1.5, "the north is not dim")
 
 
-class TwoPlayers(BrowserTest):
+class Pair(BrowserTest):
     people = 2
 
     def setUp(self):
@@ -157,6 +160,8 @@ class TwoPlayers(BrowserTest):
             person.visit(origin)
         self.anns, self.bobs = self.ann.name(), self.bob.name()
 
+
+class TwoPlayers(Pair):
     def test_words_are_heard_and_stay_text(self):
         ann, bob = self.everybody
         ann.type(f"say {HOSTILE}")
@@ -196,6 +201,101 @@ class TwoPlayers(BrowserTest):
         bob.until(lambda: bob.find("#panel").text.count("apple") == 2, "he has not both apples")
         ann.click("#open-inventory")
         ann.find("#panel", "You carry nothing.")
+
+
+class Windows(Pair):
+    def test_a_trade_takes_no_focus_and_is_there_after_a_reload(self):
+        ann, bob = self.everybody
+        ann.click("#open-nearby")
+        ann.click("#panel button", self.bobs)
+        ann.click("#menu button", "Trade with")
+        bob.click("#invitation button", "Accept")
+        for person in self.everybody:
+            person.find("#trade")
+            self.assertFalse(person.all("#trade button:focus"))
+        bob.run("args[0].focus()", bob.find("#trade button", "Confirm"))
+        ann.click("#trade button", "Offer", "apple")
+        bob.find("#trade .side", "You get", "apple")
+        self.assertFalse(bob.all("#trade button:focus"))
+        ann.click("#trade button", "Confirm")
+        bob.find("#trade .confirmed", "You get")
+
+        bob.driver.refresh()
+        bob.find("#trade h2", self.anns)
+        bob.find("#trade .confirmed", "You get", "apple")
+        bob.click("#trade button", "Confirm")
+        bob.find("#log", "The trade is done.")
+        bob.driver.refresh()
+        bob.name()
+        bob.type("quests")
+        self.assertNotIn("not trading", bob.find("#log", "You have no quests.").text)
+
+    def test_a_later_invitation_does_not_change_what_accept_means(self):
+        ann, bob = self.everybody
+        bob.type(f'friend "{self.anns}"')
+        ann.find("#invitation", "Be friends")
+        bob.type(f'party invite "{self.anns}"')
+        ann.find("#log", "invites you to a party")
+        self.assertIn("Be friends", ann.find("#invitation").text)
+        ann.click("#invitation button", "Accept")
+        ann.find("#invitation", f"Join the party of {self.bobs}")
+        self.assertFalse(ann.all("#invitation button:focus"))
+
+        # The library keeps only the latest invitation to a party.
+        self.variables["UMWELT_PASSWORD"] = PASSWORD
+        self.output(self.umwelt, "play", "--server", self.ports["listen"], "--name", "Stranger",
+                    input=f'party invite "{self.anns}"\n')
+        ann.find("#log", "Stranger invites you")
+        self.assertIn(self.bobs, ann.find("#invitation").text)
+        self.assertFalse(ann.find("#invitation button", "Accept").is_enabled())
+        ann.click("#invitation button", "No")
+        ann.find("#invitation", "Join the party of Stranger")
+        ann.click("#invitation button", "Accept")
+        ann.find("#log", "You are in a party.")
+
+
+class Guests(BrowserTest):
+    def test_a_tab_that_was_open_before_does_not_lose_a_guest(self):
+        ann = self.ann
+        origin = self.serve_world()
+        ann.visit(origin)
+        ann.click("#open-account")
+        ann.fill("Create", name="Bess")
+        ann.find(".character", "Bess")
+        ann.fill("Save the password", setPassword=PASSWORD)
+        ann.find("#account", "Change the password")
+        ann.fill("Sign out")
+        ann.find("#gate", "Sign in")
+
+        first = ann.driver.current_window_handle
+        ann.driver.switch_to.new_window("tab")
+        ann.visit(origin)
+        ann.click("#gate button", "Play as a guest")
+        guest = ann.name()
+        ann.driver.close()
+        ann.driver.switch_to.window(first)
+
+        ann.fill("Sign in", name="Bess", password=PASSWORD)
+        ann.find("#who", "Bess")
+        ann.click("#open-account")
+        ann.fill("Sign out")
+        ann.click("#gate button", "Play as a guest")
+        self.assertEqual(ann.name(), guest)
+
+    def test_a_guest_deletes_any_character_but_the_one_in_play_and_then_the_account(self):
+        ann = self.ann
+        ann.visit(self.serve_world())
+        name = ann.name()
+        ann.click("#open-account")
+        ann.fill("Create", name="Bess")
+        ann.find(".character", "Bess")
+        self.assertEqual([each.get_attribute("value") for each in ann.all("[name=name] option")],
+                         ["", "Bess"])
+        ann.fill("Delete the character for good", name="Bess")
+        ann.until(lambda: len(ann.all(".character")) == 1, "the character is not deleted")
+        ann.find(".character", name, "playing")
+        ann.fill("Delete the account for good", sure=True)
+        ann.find("#gate", "Sign in")
 
 
 class Accounts(BrowserTest):

@@ -29,6 +29,17 @@ export function fill(parent: HTMLElement, ...children: Child[]): void {
   (alike ?? controls[Math.min(index, controls.length - 1)])?.focus();
 }
 
+/** Opens a window. It takes no focus, or another player could choose what a key does. */
+export function show(id: string, ...children: Child[]): void {
+  fill(byId(id), ...children);
+  byId(id).hidden = false;
+}
+
+export function hide(id: string): void {
+  if (byId(id).contains(document.activeElement)) byId('view').focus();
+  byId(id).hidden = true;
+}
+
 export function controlsOf(parent: HTMLElement): HTMLElement[] {
   return [...parent.querySelectorAll<HTMLElement>('button:enabled, input, select')];
 }

@@ -10,7 +10,7 @@ export class Game {
   /** An order to give again, once the character has reached its thing. */
   private errand?: {order: v1.Order, handle: string};
 
-  constructor(readonly player: Player, readonly world: v1.DescribeResponse,
+  constructor(readonly player: Player, public world: v1.DescribeResponse,
     private readonly log: Log) {
     player.on('percept', ({event, view}) => {
       const {errand} = this;

@@ -1,6 +1,7 @@
 // Signs in, and joins the view and the controls to the player.
 import {Client} from 'umwelt-client';
 import type {Player, UmweltError, v1} from 'umwelt-client';
+import {drawAsPeople} from './art/catalogue.js';
 import {Pictures} from './art/pictures.js';
 import {button, byId, element, messageOf} from './dom.js';
 import {Game} from './game.js';
@@ -12,17 +13,24 @@ import {Account} from './ui/account.js';
 import {CommandLine} from './ui/command_line.js';
 import {showGate, showSignIn} from './ui/gate.js';
 import {showNumbers, showPlace} from './ui/heading.js';
+import {showInvitations} from './ui/invitations.js';
 import {journalPanel} from './ui/journal.js';
 import {Log} from './ui/log.js';
 import {Menu} from './ui/menu.js';
 import {Panels} from './ui/panels.js';
 import {inventoryPanel, nearbyPanel} from './ui/things.js';
-import {showConversations, showInvitations, showTrades} from './ui/windows.js';
+import {showConversations, showTrades} from './ui/windows.js';
 import {View} from './view/view.js';
 
 // A person who is told to wait would rather know than watch a form hang.
 const PATIENCE_MS = 5000;
 const FIRST_HINT = 'Walk with W A S D, or tap the ground. Tap a thing to use it. ? shows the rest.';
+
+function showWorld({world = 'Umwelt', credits = '', playableKinds = []}: v1.DescribeResponse) {
+  document.title = byId('world').textContent = world;
+  byId('credits').textContent = credits;
+  drawAsPeople(playableKinds);
+}
 
 function showStatus(player: Player): void {
   const status = (text: string) => {
@@ -59,7 +67,7 @@ function play(session: Session, world: v1.DescribeResponse): void {
   const steering = new Steering(game, () => view.wake());
   const menu = new Menu(game, view, steering);
   const line = new CommandLine(game, log);
-  const account = new Account(session, player, world);
+  const account = new Account(session, game);
   const panels = new Panels(player, {inventory: inventoryPanel(game, menu),
     nearby: nearbyPanel(game, menu), journal: journalPanel(player)});
   const help = () => byId<HTMLDialogElement>('help').showModal();
@@ -69,7 +77,14 @@ function play(session: Session, world: v1.DescribeResponse): void {
   for (const show of [showPlace, showNumbers, showConversations, showTrades, showInvitations]) {
     show(game);
   }
-  player.on('ended', (error) => error && !account.closing && explainEnd(error, session, world));
+  // The world may have been reloaded. If the call fails, the last description will do.
+  player.on('welcome', () => session.client.describe().then((described) => {
+    game.world = described;
+    showWorld(described);
+    line.addChannels();
+  }, () => undefined));
+  player.on('ended',
+    (error) => error && !account.closing && explainEnd(error, session, game.world));
   player.ready().then(() => log.add(FIRST_HINT, 'notice'), () => undefined);
   pictures.list().catch((error) => log.add(messageOf(error), 'refusal'));
 
@@ -100,8 +115,7 @@ async function main(): Promise<void> {
   const session = new Session(
     new Client(new URL('.', location.href).href, {patienceMs: PATIENCE_MS}));
   const world = await session.client.describe();
-  document.title = byId('world').textContent = world.world ?? 'Umwelt';
-  byId('credits').textContent = world.credits ?? '';
+  showWorld(world);
   const guestMayEnter = session.guest && (session.hasDevice || !world.registrationClosed);
   if (session.token || guestMayEnter) play(session, world);
   else showSignIn(session, world);

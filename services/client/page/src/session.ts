@@ -1,19 +1,30 @@
 // Who is playing in this browser. To play as somebody else, the page changes this and reloads.
-import type {Client, Player} from 'umwelt-client';
+import type {Client, Player, v1} from 'umwelt-client';
 
 interface Saved {
   token?: string;
   character?: string;
-  /** A guest's only way in, so it is kept until the account has a password or is deleted. */
-  device?: string;
   /** The token is a guest's, which the device can renew. */
   guest: boolean;
 }
 
-const KEY = 'umwelt.session';
+const SESSION_KEY = 'umwelt.session';
+// A guest's only way in. It has a key of its own, so that no other change can write over it.
+const DEVICE_KEY = 'umwelt.device';
 
+function stored(): Saved {
+  return {guest: true, ...JSON.parse(localStorage.getItem(SESSION_KEY) ?? '{}')};
+}
+
+function newSecret(): string {
+  return [...crypto.getRandomValues(new Uint8Array(16))]
+    .map((byte) => byte.toString(16).padStart(2, '0')).join('');
+}
+
+/** Tabs share the storage, but each goes on with the account that it is showing. */
 export class Session {
-  private saved: Saved = {guest: true, ...JSON.parse(localStorage.getItem(KEY) ?? '{}')};
+  private saved = stored();
+  private device = localStorage.getItem(DEVICE_KEY);
 
   constructor(readonly client: Client) {}
 
@@ -30,7 +41,12 @@ export class Session {
   }
 
   get hasDevice(): boolean {
-    return this.saved.device !== undefined;
+    return localStorage.getItem(DEVICE_KEY) !== null;
+  }
+
+  /** What a guest gives in place of a password. */
+  get proof(): v1.Credential | undefined {
+    return this.device ? {device: this.device} : undefined;
   }
 
   play(): Player {
@@ -38,23 +54,32 @@ export class Session {
     return this.client.play(this.token, {text: true, character: this.character, login});
   }
 
-  change(changes: Partial<Saved>): void {
-    this.saved = {...this.saved, ...changes};
-    localStorage.setItem(KEY, JSON.stringify(this.saved));
-  }
-
   restart(changes: Partial<Saved> = {}): void {
     this.change(changes);
     location.reload();
   }
 
+  /** For when the player has given this tab's account a password, or has deleted it. */
+  forgetGuest(): void {
+    if (!this.guest) return;
+    if (localStorage.getItem(DEVICE_KEY) === this.device) localStorage.removeItem(DEVICE_KEY);
+    this.change({token: this.token, guest: false});
+  }
+
+  private change(changes: Partial<Saved>): void {
+    this.saved = {...this.saved, ...changes};
+    localStorage.setItem(SESSION_KEY, JSON.stringify({...stored(), ...changes}));
+  }
+
   private async signInAsGuest(): Promise<{token?: string}> {
-    const device = this.saved.device ?? [...crypto.getRandomValues(new Uint8Array(16))]
-      .map((byte) => byte.toString(16).padStart(2, '0')).join('');
+    const device = localStorage.getItem(DEVICE_KEY) ?? newSecret();
     // Before the call, whose answer may be lost.
-    this.change({device});
+    localStorage.setItem(DEVICE_KEY, device);
     const {token} = await this.client.signIn({credential: {device}});
-    this.change({token});
+    // Two tabs that open together may each make a secret. Both play the one that was kept.
+    if (localStorage.getItem(DEVICE_KEY) !== device) return this.signInAsGuest();
+    this.device = device;
+    this.change({token, guest: true});
     return {token};
   }
 }

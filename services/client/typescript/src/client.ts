@@ -52,7 +52,10 @@ export class Client implements v1.Game {
     return this.call('sign-out', request);
   }
 
-  /** Describes the account, after at most one change to its characters, password or logins. */
+  /**
+   * Describes the account, after at most one change to its characters, password or logins. Where a
+   * change needs the `password`, an account that has none gives one of its logins as `proof`.
+   */
   manageAccount(request: v1.ManageAccountRequest): Promise<v1.ManageAccountResponse> {
     return this.call('manage-account', request);
   }
@@ -62,7 +65,7 @@ export class Client implements v1.Game {
     return this.call('export-account', request);
   }
 
-  /** Deletes the account for good. */
+  /** Deletes the account for good. It needs the `password`, or if there is none, a `proof`. */
   eraseAccount(request: v1.EraseAccountRequest): Promise<v1.EraseAccountResponse> {
     return this.call('erase-account', request);
   }

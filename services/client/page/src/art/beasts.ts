@@ -17,6 +17,10 @@ function hound(tint: string, tip: number | string): Shape {
 }
 
 export const BEASTS: Record<string, Shape> = {
+  beast: shape(100, 66, '#8c7f70', legs(-0.3, 22, 20, 8),
+    [-0.2, round(-34, -34, 8, 5), round(22, -54, 5, 7)],
+    [0, round(-4, -33, 30, 19), round(28, -39, 16, 14)], [0.3, round(39, -34, 8, 6)],
+    [INK, round(32, -43, 2.2)]),
   cat: shape(80, 62, '#a88d68', legs(-0.2, 17, 16, 5),
     [-0.15, 'M-18 -26Q-33 -30 -29 -52Q-33 -58 -36 -52Q-41 -24 -18 -18Z'],
     [0, round(-1, -22, 21, 11), round(20, -36, 14, 12), 'M8 -41l1 -16l11 10ZM22 -47l11 -9v16Z'],

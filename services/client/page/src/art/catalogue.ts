@@ -24,7 +24,10 @@ const DRESS_NAMES = index(`
   cook baker chef butcher innkeeper bartender
   merchant pedlar shopkeeper grocer tinker trader mayor
   elder goodwife priest miller dwarf
-  brute bruiser ogre troll giant orc goblin`);
+  brute bruiser ogre troll giant orc goblin
+  folk human person man woman boy girl child villager townsman townswoman citizen peasant stranger
+  folk farmer smith blacksmith hunter fisherman sailor miner shepherd bandit wanderer visitor elf
+  folk king queen prince princess lord lady witch healer bard maid servant keeper clerk banker`);
 
 const BEAST_NAMES = index(`
   cat kitten\n dog hound puppy fido\n wolf\n fox\n sheep lamb goat pig\n rabbit hare\n rat mouse
@@ -48,6 +51,12 @@ const OWN_CLOTHES = '#2fa79a';
 const LIVERY = '#b63a36';
 
 const people = new Cache<Shape>(Infinity);
+let playableNouns = new Set<string>();
+
+/** A percept does not say what is a person. The kinds that players play are taken to be. */
+export function drawAsPeople(kinds: string[]): void {
+  playableNouns = new Set(kinds.map((kind) => kind.replace(/[_-]/g, ' ')));
+}
 
 export interface Likeness {
   /** The same for all that are drawn alike. */
@@ -79,10 +88,14 @@ export function likenessOf(thing: v1.Thing, side: Side, object = objectName(thin
     const key = open ? `${object} open` : object;
     return {key, shape: OBJECTS[key], tint};
   }
-  const beast = lookUp(BEAST_NAMES, thing) ?? (thing.speed ? undefined : 'plant');
-  if (beast) return {key: beast, shape: BEASTS[beast], tint};
+  const playable = thing.self || playableNouns.has(thing.noun?.replace(/[_-]/g, ' ') ?? '');
+  const dress = lookUp(DRESS_NAMES, thing) ?? (playable ? 'folk' : undefined);
+  const named = lookUp(BEAST_NAMES, thing);
+  if (named || !dress) {
+    const key = named ?? (thing.speed ? 'beast' : 'plant');
+    return {key, shape: BEASTS[key], tint};
+  }
 
-  const dress = lookUp(DRESS_NAMES, thing) ?? 'folk';
   const usual = dress === 'guard' ? LIVERY : pick(CLOTHES, noiseOf(thing.name ?? thing.noun ?? ''));
   const clothes = tint ?? (thing.self ? OWN_CLOTHES : usual);
   const key = `${dress} ${side}`;

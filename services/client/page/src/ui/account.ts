@@ -1,17 +1,17 @@
 // The player's own account: its characters, its password, and leaving.
-import type {Player, v1} from 'umwelt-client';
+import type {v1} from 'umwelt-client';
 import {button, byId, element, fill, messageOf} from '../dom.js';
 import type {Child} from '../dom.js';
+import type {Game} from '../game.js';
 import type {Session} from '../session.js';
-import {choiceField, field, fold, form, passwordField} from './form.js';
+import {choiceField, field, fold, form, passwordField, selectField} from './form.js';
 
 export class Account {
   /** A change is under way that closes the stream, and the page will reload after it. */
   closing = false;
   private info: v1.AccountInfo = {};
 
-  constructor(private readonly session: Session, private readonly player: Player,
-    private readonly world: v1.DescribeResponse) {}
+  constructor(private readonly session: Session, private readonly game: Game) {}
 
   async open(): Promise<void> {
     fill(byId('account-body'));
@@ -29,8 +29,8 @@ export class Account {
     const {account = {}, token} =
       await session.client.manageAccount({token: session.token, ...change});
     this.info = account;
-    if (session.guest && account.hasPassword) session.change({guest: false, device: undefined});
-    if (token) session.restart({token});
+    if (change.setPassword) session.forgetGuest();
+    if (token) session.restart({token, guest: false});
     fill(byId('account-body'), !account.hasPassword && session.guest && element('p', {},
       'You are a guest: only this browser can get back in. Set a password to play from anywhere.'),
     this.characters(), this.newCharacter(), this.password(), this.leaving(), this.data());
@@ -46,40 +46,47 @@ export class Account {
     }
   }
 
-  private proof(): Child {
+  /** A token is not enough for a change that could take the account from its owner. */
+  private proof(password?: string): {password?: string, proof?: v1.Credential} {
+    return this.info.hasPassword ? {password} : {proof: this.session.proof};
+  }
+
+  private proofField(): Child {
     return !!this.info.hasPassword && passwordField('Your password', 'password', false);
   }
 
   private characters(): Child {
     const {characters = []} = this.info;
-    const others = characters.map(({name = ''}) => name)
-      .filter((name) => name !== this.player.name);
+    const playing = this.game.player.name;
+    const others = characters.map(({name = ''}) => name).filter((name) => name !== playing);
     return element('section', {}, ...characters.map(({name, kind}) =>
       element('p', {className: 'row character'}, element('bdi', {}, name),
         element('small', {}, kind),
-        name === this.player.name ? element('em', {}, 'playing') :
+        name === playing ? element('em', {}, 'playing') :
           button('Play', () => this.session.restart({character: name})))),
-    others.length > 0 && fold('Delete a character', form('Delete the character for good',
-      async ({name, password}) => {
-        if (name === this.player.name) throw new Error('Play another character first.');
-        await this.manage({deleteCharacter: name, password});
-      }, field('Its name', 'name'), this.proof())));
+    !!playing && others.length > 0 && fold('Delete a character',
+      form('Delete the character for good',
+        ({name, password}) => this.manage({deleteCharacter: name, ...this.proof(password)}),
+        selectField('Which', 'name', ['', ...others]), this.proofField())));
   }
 
   private newCharacter(): Child {
     const {characters = [], maxCharacters = 0} = this.info;
     return characters.length < maxCharacters && fold('New character',
       form('Create', (createCharacter) => this.manage({createCharacter}), field('Name', 'name'),
-        choiceField('Kind', 'kind', this.world.playableKinds ?? [])));
+        choiceField('Kind', 'kind', this.game.world.playableKinds ?? [])));
   }
 
   private password(): Child {
     const replacing = this.info.hasPassword;
+    const save = ({password, setPassword}: Record<string, string>) =>
+      this.manage({setPassword, ...this.proof(password)});
     return fold(replacing ? 'Change the password' : 'Set a password',
       form('Save the password',
-        (values) => replacing ? this.close(() => this.manage(values)) : this.manage(values),
-        element('p', {}, 'You sign in with it and the name of any of your characters.'),
-        this.proof(), passwordField('New password', 'setPassword', true)));
+        (values) => replacing ? this.close(() => save(values)) : save(values),
+        element('p', {}, 'You sign in with it and the name of any of your characters.',
+          this.session.guest && ' This browser will no longer let you in as a guest.'),
+        this.proofField(), passwordField('New password', 'setPassword', true)));
   }
 
   private leaving(): Child {
@@ -99,14 +106,14 @@ export class Account {
       URL.revokeObjectURL(href);
     };
     const erase = ({password}: Record<string, string>) => this.close(async () => {
-      await session.client.eraseAccount({token: session.token, password});
-      session.restart({token: undefined, guest: false, character: undefined,
-        ...session.guest ? {device: undefined} : {}});
+      await session.client.eraseAccount({token: session.token, ...this.proof(password)});
+      session.forgetGuest();
+      session.restart({token: undefined, guest: false, character: undefined});
     });
     return element('div', {},
       fold('Export', form('Download my data', save,
         element('p', {}, 'All that this world keeps for you, as JSON.'))),
-      fold('Delete the account', form('Delete the account for good', erase, this.proof(),
+      fold('Delete the account', form('Delete the account for good', erase, this.proofField(),
         field('My characters and all that they own will be lost', 'sure', {type: 'checkbox'}))));
   }
 }

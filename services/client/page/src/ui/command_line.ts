@@ -16,9 +16,7 @@ export class CommandLine {
 
   constructor(private readonly game: Game, private readonly log: Log) {
     this.addTab('');
-    for (const {name = ''} of game.world.verbs ?? []) {
-      if (game.hasVerb(`${name}-who`) || name === LIBRARY_PRIVATE_CHANNEL) this.addTab(name);
-    }
+    this.addChannels();
     this.select('');
     game.player.on('percept', ({chat}) => {
       if (!chat?.channel) return;
@@ -37,6 +35,14 @@ export class CommandLine {
       this.recalled = Math.min(Math.max(this.recalled + step, 0), this.history.length);
       this.input.value = this.history[this.history.length - this.recalled] ?? '';
     });
+  }
+
+  /** Gives a tab to each of the world's channels that has none. */
+  addChannels(): void {
+    const {game} = this;
+    for (const {name = ''} of game.world.verbs ?? []) {
+      if (game.hasVerb(`${name}-who`) || name === LIBRARY_PRIVATE_CHANNEL) this.addTab(name);
+    }
   }
 
   /** With a `start`, the line is a command whichever channel was open. */

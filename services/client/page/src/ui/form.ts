@@ -10,9 +10,15 @@ export function passwordField(label: string, name: string, fresh: boolean): Chil
     {type: 'password', autocomplete: fresh ? 'new-password' : 'current-password'});
 }
 
+/** If the first value is empty, the player has to pick another. */
+export function selectField(label: string, name: string, values: string[]): Child {
+  return element('label', {}, label, element('select', {name, required: true},
+    ...values.map((value) => element('option', {value}, value))));
+}
+
+/** Nothing, unless there is a choice. */
 export function choiceField(label: string, name: string, values: string[]): Child {
-  return values.length > 1 && element('label', {}, label,
-    element('select', {name}, ...values.map((value) => element('option', {value}, value))));
+  return values.length > 1 && selectField(label, name, values);
 }
 
 /** Waits for `submit`, and shows why it failed. */

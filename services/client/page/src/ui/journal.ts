@@ -4,6 +4,7 @@ import type {Plain, Player} from 'umwelt-client';
 import {element} from '../dom.js';
 import type {Child} from '../dom.js';
 import {fields, nameOf, title} from '../words.js';
+import {numbersOf} from './heading.js';
 import type {Panel} from './panels.js';
 
 function questOf(data: Plain | undefined): Child {
@@ -35,13 +36,18 @@ export function journalPanel(player: Player): Panel {
   return {
     state: () => String(changes),
     render() {
-      // A party's key is only a random word.
-      const {quests, party, ...rest} = fields(player.scene.known);
+      // A group's key is not for reading.
+      const {quests, party, guild, ...rest} = fields(player.scene.known);
+      for (const {name, max} of numbersOf(player.scene.known)) {
+        delete rest[name];
+        if (max !== undefined) delete rest[`max_${name}`];
+      }
       const all = Object.values(fields(quests));
       return [
         ...all.map(questOf),
         all.length === 0 && element('p', {className: 'faint'}, 'You have no quests.'),
-        show({...rest, ...party ? {in_a_party: true} : {}} as Plain),
+        show({...rest, ...party ? {in_a_party: true} : {},
+          ...guild ? {in_a_guild: true} : {}} as Plain),
       ];
     },
   };

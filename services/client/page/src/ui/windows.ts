@@ -1,26 +1,14 @@
-// The windows for the library's trades, conversations and invitations.
+// The windows for the library's trades and conversations.
 import {fromData} from 'umwelt-client';
-import type {Plain, v1} from 'umwelt-client';
-import {button, byId, controlsOf, element, fill} from '../dom.js';
+import type {Plain} from 'umwelt-client';
+import {button, byId, controlsOf, element, hide, show} from '../dom.js';
 import type {Child} from '../dom.js';
 import type {Game} from '../game.js';
 import {counted, fields, handleOf, items, nameOf} from '../words.js';
 import {iconOf} from './icon.js';
 
 const MAX_OFFERABLE = 40;
-
-function show(id: string, ...children: Child[]): void {
-  const node = byId(id);
-  const opening = node.hidden;
-  fill(node, ...children);
-  node.hidden = false;
-  if (opening && !document.activeElement?.matches('input')) controlsOf(node)[0]?.focus();
-}
-
-function hide(id: string): void {
-  if (byId(id).contains(document.activeElement)) byId('view').focus();
-  byId(id).hidden = true;
-}
+const CONFIRMED = ' \u2713';
 
 function headingFor({player}: Game, party: Plain | undefined, lead = ''): Child {
   const thing = player.scene.things.get(handleOf(party)) ?? {};
@@ -38,8 +26,13 @@ export function showConversations(game: Game): void {
     if (!says) return hide('conversation');
     const answers = items(choices).map((choice, i) =>
       button(String(choice), () => game.send({verb: 'answer', words: String(i + 1)})));
+    const opening = byId('conversation').hidden;
     show('conversation', headingFor(game, speaker), element('blockquote', {}, String(says)),
       ...answers, button('Leave', () => hide('conversation'), 'quiet'));
+    // Only the player's own command opens it.
+    if (opening && !document.activeElement?.matches('input')) {
+      controlsOf(byId('conversation'))[0].focus();
+    }
   });
 }
 
@@ -49,7 +42,7 @@ export function showTrades(game: Game): void {
 
   const side = (heading: string, goods: Plain | undefined, confirmed: Plain | undefined) =>
     element('section', {className: confirmed ? 'side confirmed' : 'side'},
-      element('h3', {}, heading, !!confirmed && ' \u2713'),
+      element('h3', {}, heading, !!confirmed && CONFIRMED),
       ...items(goods).map(fields).map(({kind, count}) => {
         const noun = String(kind).replace(/-/g, ' ');
         return element('p', {className: 'thing'}, iconOf({noun}), counted(noun, Number(count)));
@@ -59,6 +52,11 @@ export function showTrades(game: Game): void {
     if (!trade) return hide('trade');
     const own = player.scene.character?.handle;
     const carried = [...player.scene.things.values()].filter(({holder}) => holder === own);
+    const node = byId('trade');
+    const meaning = () =>
+      [document.activeElement?.textContent, node.querySelector('.side + .side')?.textContent]
+        .join().replace(CONFIRMED, '');
+    const meant = meaning();
     show('trade', headingFor(game, trade.with, 'Trade with\u00a0'),
       element('div', {className: 'sides'}, side('You give', trade.mine, trade.confirmed),
         side('You get', trade.theirs, trade.they_confirmed)),
@@ -69,8 +67,13 @@ export function showTrades(game: Game): void {
         button('Cancel', () => game.send({verb: 'trade-cancel'})),
         button(trade.confirmed ? 'Waiting for them' : 'Confirm',
           () => game.send({verb: 'trade-confirm'}), 'primary')));
+    // A button does not keep the focus if it has become another, or their offer has changed.
+    if (node.contains(document.activeElement) && meaning() !== meant) node.focus();
   };
 
+  // Notes are not sent again, and the trade may have begun, changed or ended meanwhile.
+  player.on('welcome', () => game.hasVerb('trade-show') && game.send({verb: 'trade-show'},
+    () => true));
   player.on('percept', ({note, view, appeared, changed}) => {
     if (note?.name === 'trade') trade = fields(fromData(note.data));
     if (note?.name === 'trade_ended') trade = undefined;
@@ -81,39 +84,5 @@ export function showTrades(game: Game): void {
     if (code !== 'not_trading') return;
     trade = undefined;
     draw();
-  });
-}
-
-/** The note's words, and the order that accepts it. */
-function invitationOf({name, data}: v1.Note, game: Game): [string, v1.Order] | undefined {
-  const {with: party, by, name: friend, title} = fields(fromData(data));
-  const handle = handleOf(party);
-  switch (name) {
-    case 'trade_request':
-      return [`A trade with ${nameOf(game.player.scene.things.get(handle) ?? {})}?`,
-        {verb: 'trade', target: {handle}}];
-    case 'party_invitation':
-      return [`Join the party of ${by}?`, {verb: 'party-accept'}];
-    case 'guild_invitation':
-      return [`${by} invites you to ${title}.`, {verb: 'guild-accept'}];
-    case 'friend_request':
-      return [`Be friends with ${friend}?`, {verb: 'friend', words: String(friend)}];
-    default:
-      return undefined;
-  }
-}
-
-export function showInvitations(game: Game): void {
-  game.player.on('percept', ({note}) => {
-    if (note?.name === 'trade') hide('invitation');
-    const [words, order] = (note && invitationOf(note, game)) ?? [];
-    if (!order) return;
-    // It takes no focus, so that a stranger cannot turn a key that is pressed into a yes.
-    fill(byId('invitation'), element('p', {}, words), button('No', () => hide('invitation')),
-      button('Accept', () => {
-        hide('invitation');
-        game.send(order);
-      }, 'primary'));
-    byId('invitation').hidden = false;
   });
 }
