@@ -165,7 +165,7 @@ local function declare_players(type)
       [type .. "-invited"] = function(self, message)
         local data = message.data
         if self[type] or self:blocks(data.by) then refuse() end
-        self[invitation] = { key = data.key, token = data.token }
+        self[invitation] = { key = data.key, token = data.token, by = data.by }
         self:notify(
           invitation,
           { by = data.by, title = data.title },
@@ -228,10 +228,13 @@ local function declare_players(type)
   )
   command(
     "accept",
-    type .. " accept",
-    "Accept the latest invitation to a " .. type .. ".",
+    { type .. " accept", type .. " accept <words>" },
+    "Accept the latest invitation to a " .. type .. ". With a name, only if it is that player's.",
     function(act)
       local latest = act.actor[invitation] or refuse("You have no invitation.", "no_invitation")
+      if act.words and name_key(act.words) ~= name_key(latest.by) then
+        refuse("Your latest invitation is from " .. latest.by .. ".", "other_invitation")
+      end
       if act.actor[type] then refuse("Leave your " .. type .. " first.", "in_" .. type) end
       act.actor[invitation] = nil
       act.actor:send(

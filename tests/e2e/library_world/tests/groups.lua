@@ -87,3 +87,12 @@ test("whoever founds a disbanded guild's name reads none of its lines", function
   bob:must("guild found Ravens")
   expect(bob:must("guild history").text):lacks("A secret")
 end)
+
+test("accepting by name does not take an invitation that has come since", function()
+  local ann, bob, cat = player("Ann"), player("Bob"), player("Cat")
+  ann:must("party invite Bob")
+  cat:must("party invite Bob")
+  bob:cannot("party accept Ann", "other_invitation")
+  bob:must("party accept cat")
+  expect(bob:known().party):exists():equals(cat:known().party)
+end)

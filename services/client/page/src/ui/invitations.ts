@@ -24,9 +24,11 @@ function invitationOf({name, data}: v1.Note, game: Game): Invitation | undefined
       return {key: `trade ${handle}`, order: {verb: 'trade', target: {handle}},
         words: `A trade with ${nameOf(game.player.scene.things.get(handle) ?? {})}?`};
     case 'party_invitation':
-      return {key: 'party', words: `Join the party of ${by}?`, order: {verb: 'party-accept'}};
+      return {key: 'party', words: `Join the party of ${by}?`,
+        order: {verb: 'party-accept', words: String(by)}};
     case 'guild_invitation':
-      return {key: 'guild', words: `${by} invites you to ${title}.`, order: {verb: 'guild-accept'}};
+      return {key: 'guild', words: `${by} invites you to ${title}.`,
+        order: {verb: 'guild-accept', words: String(by)}};
     case 'friend_request':
       return {key: `friend ${friend}`, words: `Be friends with ${friend}?`,
         order: {verb: 'friend', words: String(friend)}};
