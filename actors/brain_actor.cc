@@ -46,13 +46,17 @@ class BrainHandler {
     }
     for (const ScriptNote& note : std::exchange(brain_.mind().script_notes, {}))
       meter.ScriptNoted(note);
-    if (brain_.version() != saved_version_ && now - saved_at_ >= kSaveInterval) {
+    SendNews();
+    const bool urgent =
+        std::exchange(brain_.mind().blame_changed, false) && shard_.host.world.scripts() != nullptr;
+    if (urgent || (brain_.version() != saved_version_ && now - saved_at_ >= kSaveInterval)) {
       saved_version_ = brain_.version();
       saved_at_ = now;
       Post(entity_, msg::BrainSaved{EncodeBrain(brain_.Save()), false});
     }
-    if (decision && decision->order)
-      Post(entity_, msg::Decided{std::move(*decision->order), std::move(decision->brain_intent)});
+    if (!decision || !decision->order) return;
+    decision->brain_intent.title = std::move(decision->title);
+    Post(entity_, msg::Decided{std::move(*decision->order), std::move(decision->brain_intent)});
   }
 
   void On(msg::Explain& explain) {
@@ -72,10 +76,21 @@ class BrainHandler {
   }
 
  private:
+  void SendNews() {
+    MindState& mind = brain_.mind();
+    if (mind.news.empty()) return;
+    for (v1::ChronicleEntry& entry : mind.news.entries) {
+      entry.set_subject(Raw(id_));
+      entry.set_subject_name(label_);
+      entry.set_kind(mind.kind.key());
+    }
+    Post(entity_, msg::BrainNews{std::exchange(mind.news, {})});
+  }
+
   BrainActor::base& self_;
   ShardContext& shard_;
   const EntityActor entity_;
-  // For the trace.
+  // For the trace and the chronicle.
   const EntityId id_;
   const std::string label_;
   Brain brain_;

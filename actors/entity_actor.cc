@@ -191,6 +191,11 @@ class EntityHandler {
     SendPending();
   }
 
+  void On(msg::BrainNews& news) {
+    news.creature = handle_;
+    Post(place_, std::move(news));
+  }
+
   void On(msg::BrainSaved& saved) {
     brain_state_ = std::move(saved.state);
     unsaved_ = true;

@@ -20,6 +20,7 @@
 #include <caf/typed_actor.hpp>
 
 #include "actors/controller.h"
+#include "actors/rules/commands/mind_news.h"
 #include "actors/rules/commands/resolved_command.h"
 #include "actors/rules/mind/brain_input.h"
 #include "actors/rules/perception/perceiver.h"
@@ -146,6 +147,11 @@ struct Decided {
   v1::Order order;
   BrainIntent brain_intent;
 };
+// The entity fills in its handle, and passes it on to its Place.
+struct BrainNews {
+  MindNews news;
+  Handle creature = Handle::kNone;
+};
 struct BrainSaved {
   // An encoded InnerState with only its `brain`, which is a fifth of the size in that form.
   std::string state;
@@ -178,15 +184,15 @@ struct Call {
 struct ToPlace {
   std::variant<msg::Wake, msg::Execute, msg::SteerEntity, msg::RequestStride, msg::Save,
                msg::SetConnected, msg::StateCollected, msg::Arrive, msg::Receive, msg::Committed,
-               msg::Attach, msg::ReadSenses, msg::RunInPlace, msg::Quit>
+               msg::Attach, msg::ReadSenses, msg::RunInPlace, msg::BrainNews, msg::Quit>
       message;
 };
 
 struct ToEntity {
   std::variant<msg::Perceive, msg::Explain, msg::Attach, msg::ReadSenses, msg::Tell, msg::Submit,
                msg::Steer, msg::Acknowledge, msg::Release, msg::LoginSaved, msg::Decided,
-               msg::BrainSaved, msg::BrainFailed, msg::CollectState, msg::Relocated, msg::Wake,
-               msg::Quit>
+               msg::BrainNews, msg::BrainSaved, msg::BrainFailed, msg::CollectState, msg::Relocated,
+               msg::Wake, msg::Quit>
       message;
 };
 

@@ -10,8 +10,9 @@ namespace umwelt {
 struct ScriptNote;
 
 namespace v1 {
+class ChronicleEntry;
 class DialogTrace;
-}
+}  // namespace v1
 
 enum class Counter {
   kStimuli,
@@ -92,6 +93,8 @@ class Meter {
 
   // A creature has heard a piece of dialog.
   virtual void DialogHeard(const v1::DialogTrace& /*trace*/) {}
+  // A Place has added to its chronicle.
+  virtual void Chronicled(const v1::ChronicleEntry& /*entry*/) {}
   // A script has failed, or printed.
   virtual void ScriptNoted(const ScriptNote& /*note*/) {}
 };

@@ -62,6 +62,7 @@ class PlaceHandler {
   }
   void Dispatch(Place& place, const msg::RequestStride& ask) { place.RequestStride(ask.when); }
   void Dispatch(Place& place, const msg::Save& save) { place.Save(save.entity, save.inner); }
+  void Dispatch(Place& place, const msg::BrainNews& told) { place.Hear(told.creature, told.news); }
   void Dispatch(Place& place, const msg::SetConnected& message) {
     place.SetConnected(message.character, message.connected);
   }
@@ -115,6 +116,7 @@ class PlaceHandler {
       if (amount > 0) meter_.Count(counter, amount);
     }
     for (const ScriptNote& note : effects.script_notes) meter_.ScriptNoted(note);
+    for (const v1::ChronicleEntry& entry : effects.chronicled) meter_.Chronicled(entry);
     for (const Fault& fault : effects.faults) shard_->Report(fault);
     const int64_t thinkers = std::ranges::count_if(effects.list, [](const Effect& effect) {
       const auto* deliver = std::get_if<effect::Deliver>(&effect);

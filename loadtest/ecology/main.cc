@@ -1,4 +1,4 @@
-// Runs a world with no players for hours, on several seeds, and judges whether it stays alive.
+// Runs a world with no players for days, on several seeds, and judges whether it stays alive.
 #include <malloc.h>
 
 #include <algorithm>
@@ -12,6 +12,7 @@
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
 
+#include "loadtest/ecology/talk_tally.h"
 #include "services/cluster/simulation.h"
 #include "services/content/loader.h"
 
@@ -21,6 +22,9 @@ namespace {
 // The most that the last third of a run may have, as a multiple of the most in the middle third.
 constexpr double kMostGrowth = 1.5;
 constexpr double kMostMemoryGrowth = 1.1;
+// For the sample world, in a run of a day or more.
+constexpr size_t kFewestMessages = 300;
+constexpr double kMostShareOfFour = 0.3;
 
 double MostInThird(const std::vector<double>& samples, ptrdiff_t third) {
   const ptrdiff_t size = std::ssize(samples);
@@ -77,16 +81,23 @@ std::map<std::string, KindHistory> HistoriesFor(const v1::World& world) {
   return histories;
 }
 
-bool StaysAlive(const v1::World& world, int hours, uint64_t seed) {
+bool StaysAlive(const v1::World& world, int hours, uint64_t seed, bool judge_talk) {
   std::map<std::string, KindHistory> histories = HistoriesFor(world);
   std::vector<double> heap_mb;
+  // So that the measuring adds nothing to the heap as the run goes on.
+  const size_t censuses = (size_t{60} * hours) + 2;
+  heap_mb.reserve(censuses);
+  for (auto& [kind, history] : histories) history.sizes.reserve(censuses);
+  TalkTally talk;
   const auto census = [&](Millis, Headcount heads) {
     for (auto& [kind, history] : histories) history.Count(heads[kind]);
     heap_mb.push_back(static_cast<double>(mallinfo2().uordblks) / 1e6);
   };
   const std::clock_t began = std::clock();
-  const auto report =
-      Simulate(world, {.span = std::chrono::hours(hours), .seed = seed, .census = census});
+  const auto report = Simulate(world, {.span = std::chrono::hours(hours),
+                                       .seed = seed,
+                                       .census = census,
+                                       .heard = [&](const auto& trace) { talk.Add(trace); }});
   const double cpu_s = static_cast<double>(std::clock() - began) / CLOCKS_PER_SEC;
   if (!report.ok()) {
     std::cerr << report.status().message() << '\n';
@@ -110,14 +121,23 @@ bool StaysAlive(const v1::World& world, int hours, uint64_t seed) {
                            MostInThird(heap_mb, 0), MostInThird(heap_mb, 1),
                            MostInThird(heap_mb, 2), level ? "" : "IT IS STILL GROWING")
             << std::flush;
-  return healthy && level;
+  const TalkTally::Summary said = talk.Finish();
+  const bool varied = !judge_talk || (said.distinct >= kFewestMessages &&
+                                      said.most_share_of_four <= kMostShareOfFour);
+  std::cout << fmt::format(
+                   "  {} utterances, {} distinct, and the commonest four at most {:.0f}% of a "
+                   "day's  {}\n",
+                   said.utterances, said.distinct, 100 * said.most_share_of_four,
+                   varied ? "" : "IT IS DULL")
+            << std::flush;
+  return healthy && level && varied;
 }
 
 int Main(int argc, char** argv) {
   CLI::App app("Does the map stay alive when nobody watches?", "ecology");
   std::string folder = UMWELT_SAMPLE;
-  int hours = 6;
-  std::vector<uint64_t> seeds = {1, 2, 3, 4, 5};
+  int hours = 7 * 24;
+  std::vector<uint64_t> seeds = {1, 2, 3};
   app.add_option("WORLD", folder, "By default, the sample world");
   app.add_option("--hours", hours, "Of the world's time")
       ->check(CLI::Range(1, 10'000))
@@ -129,7 +149,8 @@ int Main(int argc, char** argv) {
   for (const v1::Problem& problem : loaded.problems) std::cerr << Describe(problem) << '\n';
   if (!loaded.problems.empty()) return 1;
   bool alive = true;
-  for (const uint64_t seed : seeds) alive &= StaysAlive(loaded.world, hours, seed);
+  const bool judge_talk = folder == UMWELT_SAMPLE && hours >= 24;
+  for (const uint64_t seed : seeds) alive &= StaysAlive(loaded.world, hours, seed, judge_talk);
   std::cout << (alive ? "The map stays alive.\n" : "THE MAP DOES NOT STAY ALIVE.\n");
   return alive ? 0 : 1;
 }

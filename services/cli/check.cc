@@ -41,14 +41,18 @@ ExitCode RunCheck(const CheckFlags& flags) {
     if (explanation.ok() && !flags.json) std::cout << Describe(*explanation);
   }
   std::vector<v1::Problem> warnings;
-  if (report.problems().empty()) warnings = FindScriptWarnings(flags.world, loaded.world);
+  if (report.problems().empty()) {
+    warnings = FindScriptWarnings(flags.world, loaded.world);
+    warnings.insert(warnings.end(), loaded.warnings.begin(), loaded.warnings.end());
+  }
   if (flags.json) {
     PrintCheckJson(report, warnings);
   } else if (!warnings.empty()) {
     for (const v1::Problem& warning : warnings) std::cout << DescribeWarning(warning) << '\n';
     std::cout << fmt::format(
-        "{} warning{}. The world can be served, but such a call fails if it is made.\n",
-        warnings.size(), warnings.size() == 1 ? "" : "s");
+        "{} warning{}. The world can be served, but {}.\n", warnings.size(),
+        warnings.size() == 1 ? "" : "s",
+        loaded.warnings.empty() ? "such a call fails if it is made" : "will not work as written");
   } else if (report.problems().empty()) {
     std::cout << fmt::format(
         "No problems. Regions: {}, Places: {}, exits: {}, kinds: {}, creatures: {}.\n",

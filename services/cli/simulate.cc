@@ -29,6 +29,7 @@ struct SimulateFlags {
   std::string csv;
   int64_t csv_seconds = 60;
   std::string dialog_trace;
+  std::string chronicle;
   bool json = false;
 };
 
@@ -110,7 +111,10 @@ absl::StatusOr<v1::SimulationReport> SimulateToFiles(const v1::World& world,
                             .census_interval = std::chrono::seconds(flags.csv_seconds)};
   std::ofstream csv;
   std::ofstream trace;
-  for (const auto& [file, name] : {std::pair(&csv, &flags.csv), {&trace, &flags.dialog_trace}}) {
+  std::ofstream chronicle;
+  for (const auto& [file, name] : {std::pair(&csv, &flags.csv),
+                                   {&trace, &flags.dialog_trace},
+                                   {&chronicle, &flags.chronicle}}) {
     if (!name->empty()) file->open(*name);
     if (absl::Status status = CheckWritten(*file, *name); !status.ok()) return status;
   }
@@ -122,12 +126,15 @@ absl::StatusOr<v1::SimulationReport> SimulateToFiles(const v1::World& world,
   }
   if (trace.is_open())
     options.heard = [&](const v1::DialogTrace& each) { trace << JsonOf(each) << '\n'; };
+  if (chronicle.is_open())
+    options.chronicled = [&](const v1::ChronicleEntry& each) { chronicle << JsonOf(each) << '\n'; };
   ProgressLine progress(flags.seconds);
   options.progress = [&](Millis elapsed) { progress.Reached(elapsed); };
 
   absl::StatusOr<v1::SimulationReport> report = Simulate(world, options);
   absl::Status written = CheckWritten(csv, flags.csv);
   written.Update(CheckWritten(trace, flags.dialog_trace));
+  written.Update(CheckWritten(chronicle, flags.chronicle));
   return written.ok() ? report : written;
 }
 
@@ -140,6 +147,13 @@ void PrintSimulation(const v1::SimulationReport& report) {
   const std::map<std::string, uint32_t> by_kind(report.population().begin(),
                                                 report.population().end());
   for (const auto& [kind, count] : by_kind) std::cout << fmt::format("{:>8}  {}\n", count, kind);
+  const std::map<std::string, double> by_cause(report.deaths_by_cause().begin(),
+                                               report.deaths_by_cause().end());
+  if (!by_cause.empty()) std::cout << "Deaths by cause:\n";
+  for (const auto& [cause, count] : by_cause)
+    std::cout << fmt::format("{:>8.0f}  {}\n", count, cause);
+  for (const v1::Extinction& extinction : report.extinctions())
+    std::cout << extinction.explanation() << '\n';
 }
 
 ExitCode RunSimulate(const SimulateFlags& flags) {
@@ -172,6 +186,9 @@ void AddSimulate(CLI::App& app) {
       ->needs(csv);
   command.add_option("--dialog-trace", flags->dialog_trace,
                      "Write what creatures make of dialog to this file, as JSON Lines");
+  command.add_option(
+      "--chronicle", flags->chronicle,
+      "Write the notable acts, beliefs, births and deaths to this file, as JSON Lines");
   command.add_flag("--json", flags->json, "Print the report as JSON");
   OnRun(command, [flags] { return RunSimulate(*flags); });
 }

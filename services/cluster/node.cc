@@ -7,6 +7,7 @@
 #include "actors/rules/language/text.h"
 #include "services/cluster/admin/admin_handlers.h"
 #include "services/cluster/admin/observatory_queries.h"
+#include "services/cluster/admin/why_query.h"
 #include "services/logging/log.h"
 
 namespace umwelt {
@@ -116,6 +117,7 @@ void Node::RegisterHandlers() {
   const NodeParts parts{*runtime_, writer_, lease_, shards_, router_, revision_, sessions_};
   RegisterAdminHandlers(admin_calls_, parts);
   ObservatoryQueries::Register(admin_calls_, parts);
+  RegisterWhyQuery(admin_calls_, parts);
 }
 
 absl::Status Node::Stop(Millis timeout) {

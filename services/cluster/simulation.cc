@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "services/cluster/life_tally.h"
 #include "services/cluster/node.h"
 #include "services/logging/script_log.h"
 #include "services/store/open.h"
@@ -35,10 +36,18 @@ class SimulationMeter final : public Meter {
     script_log_.Write(note);
   }
 
+  void Chronicled(const v1::ChronicleEntry& entry) override {
+    lives_.Add(entry);
+    if (options_.chronicled) options_.chronicled(entry);
+  }
+
+  const LifeTally& lives() const { return lives_; }
+
  private:
   const SimulationOptions& options_;
   v1::SimulationReport& report_;
   ScriptLog script_log_;
+  LifeTally lives_{RuntimeOptions().virtual_origin};
 };
 
 // Births and deaths are hard changes, so the store is never behind on them.
@@ -105,6 +114,7 @@ absl::StatusOr<v1::SimulationReport> Simulate(const v1::World& content,
     report.set_creatures(report.creatures() + ids.size());
     (*report.mutable_population())[kind] = ids.size();
   }
+  meter.lives().Report(content, report);
   return report;
 }
 

@@ -28,6 +28,7 @@ struct SimulationOptions {
   std::function<void(Millis elapsed, const Headcount&)> census;
   std::chrono::seconds census_interval{60};
   std::function<void(const v1::DialogTrace&)> heard;
+  std::function<void(const v1::ChronicleEntry&)> chronicled;
 };
 
 // One seed gives one report.

@@ -28,6 +28,7 @@ constexpr size_t kMaxAncestors = 64;
 constexpr NumberRange kRotTime{Dimension::kDuration, 0.001, 3650.0 * 86400};
 constexpr NumberRange kSpeed{Dimension::kSpeed, 0, 1000};
 constexpr NumberRange kSpeedFactor{Dimension::kShare, 0, 100};
+constexpr NumberRange kFoodEnergy{Dimension::kNumber, 0, 1e9};
 
 // Lists a kind's ancestors in the order in which they apply: each once, and after its own. So what
 // one parent changes is not undone by another that merely shares a grandparent.
@@ -173,6 +174,8 @@ void ApplyDefinition(const YamlValue& definition, bool own, const Definitions& a
     kind.set_creature(v->Bool());
   if (const auto v = fields.Get("portable", "It can be carried.")) kind.set_portable(v->Bool());
   if (const auto v = fields.Get("edible", "It can be eaten.")) kind.set_edible(v->Bool());
+  if (const auto v = fields.Get("energy", "The food in its mass, as a multiple of the usual."))
+    kind.set_energy(v->Number(kFoodEnergy));
   if (const auto v = fields.Get("container", "Things can be put in it."))
     kind.set_container(v->Bool());
   if (const auto v = fields.Get("stacks", "Any number of them that are together are one entity."))
@@ -340,9 +343,18 @@ void Kinds::Validate(const FlatKind& flat) const {
 void Kinds::ValidateLife(const FlatKind& flat) const {
   const v1::Kind& kind = flat.kind;
   const auto forbid = std::bind_front(&Kinds::Forbid, this, std::cref(flat));
-  for (const auto& [fault, remedy] : FaultsOf(kind)) forbid(true, fault, remedy);
+  for (const auto& [fault, remedy] : FaultsOf(kind, definitions_.scripts))
+    forbid(true, fault, remedy);
   forbid(kind.has_life() && !kind.creature(), "has a life, but is not a creature",
          "Add `is: animal` or `is: plant`, or remove `life`.");
+  for (const v1::Property& trait : kind.life().inherits()) {
+    const std::vector<std::string_view> names = InheritableBy(kind);
+    if (std::ranges::count(names, trait.name()) > 0) continue;
+    problems_.Add(
+        flat.source,
+        fmt::format("{} has no number {} to inherit", Quote(kind.key()), Quote(trait.name())),
+        SuggestChoices(trait.name(), names));
+  }
   const auto carcass = kinds_.find(kind.life().carcass());
   forbid(carcass != kinds_.end() && bulk::IsFluid(carcass->second.kind.bulk()),
          "would leave a liquid or a gas as its carcass", "Name a solid kind, or `none`.");

@@ -20,6 +20,7 @@
 #include "services/content/library.h"
 #include "services/content/map_keys.h"
 #include "services/content/mind/conditions.h"
+#include "services/content/mind/ecology.h"
 #include "services/content/mind/mentality.h"
 #include "services/content/mind/topics.h"
 #include "services/content/pictures.h"
@@ -111,10 +112,17 @@ class WorldReader {
     if (removed_) ReadRemoved(*removed_, definitions_, kinds, *world_.mutable_removed());
     kinds.WriteTo(world_);
     ReadRelationships(relationships_, definitions_, world_);
+    MarkUniqueKinds(world_);
+    if (problems_.count() == 0) {
+      for (auto& [kind, message, remedy] : FindEcologyFaults(world_))
+        warnings_.Add(kinds.all().at(kind).source, std::move(message), std::move(remedy));
+    }
     SetExitEntrances(world_);
     WriteRegions(folder);
     AddHosted(definitions_, instanced_, world_);
   }
+
+  const Problems& warnings() const { return warnings_; }
 
   int CountWrittenKinds() const {
     return static_cast<int>(std::ranges::count_if(definitions_.kinds.all(), [&](const auto& entry) {
@@ -311,6 +319,7 @@ class WorldReader {
 
   v1::World& world_;
   Problems& problems_;
+  Problems warnings_;
   const WorldFile* main_file_ = nullptr;
   Definitions definitions_;
   std::map<std::string, v1::Region> regions_;
@@ -335,6 +344,7 @@ LoadedWorld CompileWorld(const std::filesystem::path& folder, const FolderListin
   ReadPictures(folder, listing.pictures, loaded.world, problems);
   loaded.written_kinds = reader.CountWrittenKinds();
   loaded.problems = problems.List();
+  loaded.warnings = reader.warnings().List();
   return loaded;
 }
 

@@ -19,6 +19,8 @@ struct LoadedWorld {
   v1::World world;
   // Sorted by file and line.
   std::vector<v1::Problem> problems;
+  // Food chains that cannot work, in the same order. They do not keep the world from being served.
+  std::vector<v1::Problem> warnings;
   // How many kinds the files define, besides replacements for the built-in bases.
   int written_kinds = 0;
 };

@@ -14,6 +14,7 @@ constexpr NumberRange kHalfLife{Dimension::kDuration, 1, 3650.0 * 86400};
 constexpr NumberRange kFloor{Dimension::kNumber, 1e-12, 1};
 constexpr NumberRange kSneakSpeed{Dimension::kShare, 0.01, 1};
 constexpr NumberRange kRunSpeed{Dimension::kShare, 1, 10};
+constexpr int kMaxChronicleEntries = 1000;
 
 void ReadPaces(const YamlValue& value, v1::Paces& paces) {
   constexpr const char* kSpeedHelp = "As a multiple of a walk's.";
@@ -55,6 +56,10 @@ void ReadMindSettings(const YamlValue& value, v1::MindSettings& settings) {
     settings.set_contagion(v->Number(kShare));
   if (const auto v = fields.Get("flat", "A message of less intensity may be ignored."))
     settings.set_flat(v->Number(kShare));
+  if (const auto v = fields.Get("stale", "News of this age is no longer passed on."))
+    settings.set_stale_ms(v->Milliseconds(kHalfLife));
+  if (const auto v = fields.Get("chronicle", "How many entries each Place's chronicle keeps."))
+    settings.set_chronicle(v->Count(0, kMaxChronicleEntries));
 }
 
 }  // namespace

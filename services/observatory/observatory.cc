@@ -105,6 +105,7 @@ absl::StatusOr<std::string> Observatory::Call(std::string_view name, const HttpR
   if (name == "place")
     return api_.Compare(argument("key"), argument("observer"), argument("ground"));
   if (name == "entity") return api_.Inspect(argument("subject"));
+  if (name == "why") return api_.Why(argument("subject"));
   return absl::NotFoundError(fmt::format("there is no call \"{}\"", Sanitize(name)));
 }
 

@@ -166,4 +166,11 @@ absl::StatusOr<std::string> ObservatoryApi::Inspect(const std::string& subject) 
   return PageJson(inspection);
 }
 
+absl::StatusOr<std::string> ObservatoryApi::Why(const std::string& subject) const {
+  if (subject.empty()) return absl::InvalidArgumentError("\"subject\" is missing");
+  v1::WhyRequest request;
+  request.set_subject(subject);
+  return PageJson(node_.Admin<v1::WhyResponse>(request));
+}
+
 }  // namespace umwelt

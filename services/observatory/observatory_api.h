@@ -30,6 +30,7 @@ class ObservatoryApi {
   absl::StatusOr<std::string> Compare(const std::string& place, const std::string& observer,
                                       const std::string& ground) const;
   absl::StatusOr<std::string> Inspect(const std::string& subject) const;
+  absl::StatusOr<std::string> Why(const std::string& subject) const;
 
  private:
   Node& node_;

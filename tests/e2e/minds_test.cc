@@ -1,4 +1,5 @@
 // The living map through the real binary.
+#include <map>
 #include <string>
 
 #include <absl/strings/str_split.h>
@@ -19,8 +20,8 @@ TEST(LivingMap, TheSampleBreedsAndDiesAndWatchingItChangesNothing) {
   const TempDir dir;
   const Words run = {"simulate", SourcePath("deploy/worlds/sample"), "--seconds=1200", "--json"};
   Words watched = run;
-  watched.insert(watched.end(),
-                 {"--csv", dir / "a.csv", "--csv-seconds=500", "--dialog-trace", dir / "a.jsonl"});
+  watched.insert(watched.end(), {"--csv", dir / "a.csv", "--csv-seconds=500", "--dialog-trace",
+                                 dir / "a.jsonl", "--chronicle", dir / "chronicle.jsonl"});
   Process unwatched({run});
   const auto report = FromJson<v1::SimulationReport>(Umwelt(watched).out);
   EXPECT_EQ(FromJson<v1::SimulationReport>(unwatched.Wait().out).digest(), report.digest());
@@ -44,6 +45,31 @@ TEST(LivingMap, TheSampleBreedsAndDiesAndWatchingItChangesNothing) {
                                     return !FromJson<v1::DialogTrace>(line).causes().empty();
                                   }),
             report.misunderstandings());
+
+  std::map<std::string, double> deaths;
+  for (const std::string& line : LinesIn(ReadWholeFile(dir / "chronicle.jsonl"))) {
+    const auto entry = FromJson<v1::ChronicleEntry>(line);
+    if (entry.type() == v1::ChronicleEntry::TYPE_DEATH) ++deaths[entry.cause_of_death()];
+  }
+  EXPECT_THAT(deaths, testing::UnorderedElementsAreArray(report.deaths_by_cause()));
+}
+
+TEST(LivingMap, ABuilderIsWarnedOfAGrazerThatCannotEatAndToldWhyItDiedOut) {
+  const TempDir dir;
+  dir.Put("world.yaml", R"(
+format: 1
+playable: [{kind: human, start: moor}]
+kinds:
+  moss: {is: plant}
+  goat: {is: animal, brain: {right: [{needs: {hunger: 1 min, starve: 30 s}}, {forage: {eats: moss}}]}}
+places: {moor: {population: [moss, {kind: goat, count: 2}]}}
+)");
+  EXPECT_THAT(Umwelt({"check", dir.path()}).out, HasSubstr("which has no `bite`"));
+  EXPECT_THAT(Umwelt({"simulate", dir.path(), "--seconds=10"}).out,
+              testing::Not(HasSubstr("died")));
+  EXPECT_THAT(Umwelt({"simulate", dir.path(), "--seconds=120"}).out,
+              AllOf(HasSubstr("2  starvation"), HasSubstr("goat died out after 1 min: 2 starved. 1 "
+                                                          "of its food, moss, outlived it")));
 }
 
 TEST(LivingMap, AGeneratedWorldRuns) {
@@ -100,6 +126,8 @@ places: {inn: {population: [liar, dupe]}, larder: {}, pit: {}}
                                 HasSubstr("fondness removed nothing")));
   EXPECT_THAT(inspect(1),
               AllOf(HasSubstr("do nothing"), HasSubstr("food = pit, trust 0.50, told by a liar")));
+  EXPECT_THAT(server.Admin({"why", std::to_string(inn.entities(1).id())}).out,
+              HasSubstr("dupe believed that food = pit, told by liar (fixed_lie)"));
 
   EXPECT_EQ(server.Stop().status, 0);
   const auto first = FromJson<v1::DialogTrace>(LinesIn(ReadWholeFile(dir / "trace.jsonl")).at(0));

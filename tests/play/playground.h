@@ -72,8 +72,10 @@ class Tallies final : public Meter {
   void Adjust(Gauge gauge, int64_t change) override { gauges[gauge] += change; }
   void DialogHeard(const v1::DialogTrace& trace) override { traces.push_back(trace); }
   void ScriptNoted(const ScriptNote& note) override { script_notes.push_back(note); }
+  void Chronicled(const v1::ChronicleEntry& entry) override { chronicle.push_back(entry); }
 
   std::vector<v1::DialogTrace> traces;
+  std::vector<v1::ChronicleEntry> chronicle;
   ScriptNotes script_notes;
   std::map<Counter, uint64_t> counts;
   std::map<Gauge, int64_t> gauges;

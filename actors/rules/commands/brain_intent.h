@@ -3,6 +3,8 @@
 
 #include <memory>
 #include <optional>
+#include <string>
+#include <string_view>
 
 #include "actors/rules/core/ids.h"
 #include "actors/rules/dialog/message.h"
@@ -18,6 +20,11 @@ struct BrainIntent {
   std::optional<double> intimacy;
   // For `ask`, `tell` and `order`.
   std::shared_ptr<const Utterance> utterance;
+  // For the chronicle: the title of the proposal, and the entry that explains it, or zero.
+  std::string title;
+  uint64_t because = 0;
+  // For `die`: as in ChronicleEntry.cause_of_death.
+  std::string_view cause_of_death;
 };
 
 }  // namespace umwelt

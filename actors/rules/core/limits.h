@@ -17,6 +17,9 @@ inline constexpr double kStrikeRange = 3;
 // A newborn has this share of its full size, and grows by as much at a time.
 inline constexpr double kGrowthStep = 0.25;
 
+// The intimacy and the attitude that a parent and its young begin with.
+inline constexpr double kFamilyBond = 0.8;
+
 // Beyond this, the oldest result is dropped as if it had been acknowledged.
 inline constexpr int kMaxUnacknowledgedResults = 128;
 

@@ -44,6 +44,8 @@ struct Depart {
 // The command has succeeded, and kills an entity.
 struct Kill {
   Entity* victim;
+  // As in ChronicleEntry.cause_of_death.
+  std::string_view cause;
 };
 
 using VerbResult = std::variant<Answer, AskOtherPlace, Depart, Kill>;

@@ -121,6 +121,11 @@ inline double FullSizeOf(const v1::Kind& kind) {
   return kind.relative_size() > 0 ? kind.relative_size() : 100;
 }
 
+// The food in a full-grown one, as so many kilograms of ordinary food.
+inline double FoodIn(const v1::Kind& kind) {
+  return kind.bulk().mass().value() * (kind.has_energy() ? kind.energy() : 1);
+}
+
 // What an operator calls an entity: its name, or else its kind's key.
 const std::string& LabelOf(const v1::Kind& kind, const v1::EntityState& state);
 

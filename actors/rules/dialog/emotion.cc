@@ -8,18 +8,42 @@ namespace umwelt {
 namespace {
 
 // For each emotion, and for its reverse.
-constexpr std::array<std::array<std::string_view, 2>, kEmotionNames.size()> kTones = {
-    {{"angrily", "mildly"},
-     {"fearfully", "boldly"},
-     {"tenderly", "coldly"},
-     {"excitedly", "wearily"},
-     {"happily", "glumly"},
-     {"sadly", "lightly"}}};
+using EmotionWords = std::array<std::array<std::string_view, 2>, kEmotionNames.size()>;
+constexpr EmotionWords kTones = {{{"angrily", "mildly"},
+                                  {"fearfully", "boldly"},
+                                  {"tenderly", "coldly"},
+                                  {"excitedly", "wearily"},
+                                  {"happily", "glumly"},
+                                  {"sadly", "lightly"}}};
+constexpr EmotionWords kFeelingNouns = {{{"anger", "mildness"},
+                                         {"fear", "boldness"},
+                                         {"tenderness", "coldness"},
+                                         {"excitement", "weariness"},
+                                         {"joy", "gloom"},
+                                         {"sorrow", "ease"}}};
+constexpr std::string_view kCalm = "calm";
 
 constexpr double kFaintestTone = 0.25;
 constexpr double kChosenTone = 0.8;
 
 double ClampLevel(double level) { return std::isnan(level) ? 0 : std::clamp(level, -1.0, 1.0); }
+
+std::string_view WordFor(const Feeling& feeling, const EmotionWords& words) {
+  const auto* most =
+      std::ranges::max_element(feeling.levels, {}, [](double level) { return std::abs(level); });
+  if (std::abs(*most) < kFaintestTone) return {};
+  return words[most - feeling.levels.begin()][*most < 0 ? 1 : 0];
+}
+
+std::optional<Feeling> FeelingFor(std::string_view word, const EmotionWords& words) {
+  for (size_t emotion = 0; emotion < words.size(); ++emotion) {
+    if (std::ranges::count(words[emotion], word) == 0) continue;
+    Feeling feeling;
+    feeling.levels[emotion] = word == words[emotion][0] ? kChosenTone : -kChosenTone;
+    return feeling;
+  }
+  return std::nullopt;
+}
 
 }  // namespace
 
@@ -76,21 +100,17 @@ double Arousal(const Feeling& feeling) {
   return std::max({0.0, feeling[kAngry], feeling[kScared], feeling[kExcited]});
 }
 
-std::string_view ToneOf(const Feeling& feeling) {
-  const auto* most =
-      std::ranges::max_element(feeling.levels, {}, [](double level) { return std::abs(level); });
-  if (std::abs(*most) < kFaintestTone) return {};
-  return kTones[most - feeling.levels.begin()][*most < 0 ? 1 : 0];
+std::string_view ToneOf(const Feeling& feeling) { return WordFor(feeling, kTones); }
+
+std::optional<Feeling> FeelingOfTone(std::string_view adverb) { return FeelingFor(adverb, kTones); }
+
+std::string_view NounOf(const Feeling& feeling) {
+  const std::string_view noun = WordFor(feeling, kFeelingNouns);
+  return noun.empty() ? kCalm : noun;
 }
 
-std::optional<Feeling> FeelingOfTone(std::string_view adverb) {
-  for (size_t emotion = 0; emotion < kTones.size(); ++emotion) {
-    if (std::ranges::count(kTones[emotion], adverb) == 0) continue;
-    Feeling feeling;
-    feeling.levels[emotion] = adverb == kTones[emotion][0] ? kChosenTone : -kChosenTone;
-    return feeling;
-  }
-  return std::nullopt;
+std::optional<Feeling> FeelingOfNoun(std::string_view noun) {
+  return noun == kCalm ? Feeling() : FeelingFor(noun, kFeelingNouns);
 }
 
 }  // namespace umwelt

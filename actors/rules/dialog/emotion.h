@@ -46,4 +46,8 @@ double Arousal(const Feeling& feeling);
 std::string_view ToneOf(const Feeling& feeling);
 std::optional<Feeling> FeelingOfTone(std::string_view adverb);
 
+// The same as a noun: "anger", "coldness", or "calm" if no emotion is strong enough.
+std::string_view NounOf(const Feeling& feeling);
+std::optional<Feeling> FeelingOfNoun(std::string_view noun);
+
 }  // namespace umwelt

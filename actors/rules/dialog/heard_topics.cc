@@ -4,13 +4,15 @@
 #include <string>
 
 #include "actors/rules/core/find.h"
+#include "actors/rules/dialog/deeds.h"
 
 namespace umwelt {
 
 bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& heard) {
   const v1::Information& information = dialog.information();
   const v1::Topic* topic = FindBy(world.content().topics(), information.name(), &v1::Topic::key);
-  if (dialog.purpose() == v1::PURPOSE_COMMAND || topic == nullptr) return false;
+  if (dialog.purpose() == v1::PURPOSE_COMMAND || topic == nullptr || IsDeed(information))
+    return false;
 
   // A value in a player's own words is a guess, and listeners must not learn whether it was right.
   const bool listed = topic->type() == v1::Information::TYPE_WORD && information.said().empty() &&

@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/dialog/deeds.h"
 #include "actors/rules/dialog/trust.h"
 #include "actors/rules/language/text.h"
 
@@ -47,10 +48,17 @@ void Distort(v1::Dialog& dialog, const std::optional<v1::Information>& instead,
 std::string ApplyModel(const World& world, const Speaker& speaker, const v1::Topic& topic,
                        v1::Dialog& dialog, Random& random) {
   const v1::Mentality& mentality = speaker.mentality;
-  const auto wrong = [&] { return Falsify(world, topic, dialog.information(), random); };
+  const bool tale = IsDeed(dialog.information()) && dialog.information().has_text();
+  const auto wrong = [&] {
+    return tale && speaker.scapegoat != nullptr
+               ? ShiftBlame(world, dialog.information(), *speaker.scapegoat)
+               : Falsify(world, topic, dialog.information(), random);
+  };
   if (mentality.model() == v1::Mentality::MODEL_PREDEFINED) {
     const auto lie = std::ranges::find(mentality.lies(), topic.key(), &v1::Information::name);
-    if (lie != mentality.lies().end()) Distort(dialog, *lie, v1::DISTORTION_FIXED_LIE);
+    if (lie == mentality.lies().end() || (IsDeed(*lie) && !tale)) return "";
+    Distort(dialog, tale ? ShiftBlame(world, dialog.information(), lie->deed().doer()) : *lie,
+            v1::DISTORTION_FIXED_LIE);
     return "";
   }
   if (mentality.model() != v1::Mentality::MODEL_PROBABILITY) {
@@ -99,6 +107,7 @@ Utterance ComposeDialog(const World& world, const Speaker& speaker, v1::Purpose 
   v1::Dialog dialog;
   dialog.set_purpose(purpose);
   *dialog.mutable_information() = meant;
+  dialog.set_news_age_ms(speaker.news_age.count());
   *dialog.mutable_emotion() =
       mentality.has_feigns() ? mentality.feigns() : ToProto(speaker.feeling);
 
@@ -114,6 +123,10 @@ Utterance ComposeDialog(const World& world, const Speaker& speaker, v1::Purpose 
 
 Utterance PutIntoWords(const World& world, const v1::Mentality& speaker, v1::Dialog dialog,
                        std::string pattern) {
+  if (const v1::Information& told = dialog.information();
+      IsDeed(told) && told.has_text() && !dialog.own_words()) {
+    dialog.mutable_information()->set_said(SpokenTale(world, told, Millis(dialog.news_age_ms())));
+  }
   std::string words = SentenceFor(world, dialog, std::move(pattern));
   dialog.set_clarity(speaker.voice().clarity());
   dialog.set_duration_ms(speaker.voice().pace_ms() * (1 + std::ranges::count(words, ' ')));
@@ -155,7 +168,9 @@ Understanding UnderstandDialog(const World& world, const v1::Dialog& dialog, dou
     return {.distortion = v1::DISTORTION_IGNORED};
   // The dialog may come from a node whose world files are newer.
   const v1::Topic* topic = TopicOrNone(world, dialog.purpose(), dialog.information().name());
-  if (topic == nullptr || clarity <= 0) return {.distortion = v1::DISTORTION_UNHEARD};
+  if (topic == nullptr || clarity <= 0 ||
+      IsDeed(dialog.information()) != (topic->type() == v1::Information::TYPE_DEED))
+    return {.distortion = v1::DISTORTION_UNHEARD};
   if (random.Chance(clarity)) return {dialog.information()};
 
   // Only a listener who goes by emotion fills the gaps with a guess.

@@ -24,6 +24,10 @@ struct Speaker {
   Feeling mood;
   Feeling feeling;
   double attitude = 0;
+  // Whom it would blame for a deed, if it lied. May be null.
+  const v1::Likeness* scapegoat = nullptr;
+  // How old its news is.
+  Millis news_age{0};
 };
 
 // What the speaker says when it means `meant`.

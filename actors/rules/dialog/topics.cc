@@ -7,6 +7,7 @@
 
 #include "actors/rules/bulk/units.h"
 #include "actors/rules/core/find.h"
+#include "actors/rules/dialog/deeds.h"
 
 namespace umwelt {
 namespace {
@@ -96,6 +97,7 @@ std::optional<v1::Information> Falsify(const World& world, const v1::Topic& topi
                                        const v1::Information& truth, Random& random) {
   if (truth.has_number()) return InformationOn(topic, Shift(truth.number(), topic.shift(), random));
   if (!truth.has_text()) return std::nullopt;
+  if (IsDeed(truth)) return GarbleTale(world, truth, random);
   std::vector<std::string> others(topic.values().begin(), topic.values().end());
   if (const v1::Place* place = PlaceIn(world, truth); place != nullptr && others.empty()) {
     others = PlacesNear(world, *place, topic.within());

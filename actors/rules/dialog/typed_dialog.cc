@@ -13,6 +13,7 @@
 #include "actors/rules/core/find.h"
 #include "actors/rules/dialog/heard_topics.h"
 #include "actors/rules/dialog/topics.h"
+#include "actors/rules/dialog/typed_deeds.h"
 #include "actors/rules/language/english.h"
 #include "actors/rules/language/name_words.h"
 #include "actors/rules/language/text.h"
@@ -122,8 +123,10 @@ class TypedDialogParser {
       for (const v1::Topic& behaviour : Behaviours()) known_.push_back(&behaviour);
       return;
     }
-    for (const v1::Topic& topic : world.content().topics())
-      (Knows(topic) ? known_ : secret_).push_back(&topic);
+    for (const v1::Topic& topic : world.content().topics()) {
+      if (topic.type() != v1::Information::TYPE_DEED)
+        (Knows(topic) ? known_ : secret_).push_back(&topic);
+    }
   }
 
   TypedOrRefused Read(WordList words) const {
@@ -132,7 +135,13 @@ class TypedDialogParser {
     if (!words.empty() && IsAmong(words.front(), {"about", "that"})) words.erase(words.begin());
     if (purpose_ == v1::PURPOSE_COMMAND || words.empty() || words.size() > kMaxOwnWords)
       return ListTopics(known_, purpose_);
-    return ParseUnknownTopic(std::move(words));
+    if (std::optional<TypedDialog> tale = ParseTale(words)) return *std::move(tale);
+    TypedDialog message = ParseUnknownTopic(words);
+    if (purpose_ == v1::PURPOSE_QUERY && !message.dialog.has_information()) {
+      if (auto question = NewsAbout(world_, words))
+        *message.dialog.mutable_information() = *std::move(question);
+    }
+    return message;
   }
 
  private:
@@ -140,11 +149,24 @@ class TypedDialogParser {
     return heard_ == nullptr || IsKnown(*heard_, topic, value);
   }
 
+  // A tale stays in the player's own words, which so reveal nothing of who or what exists.
+  std::optional<TypedDialog> ParseTale(const WordList& words) const {
+    const auto find_place = [&](const std::string& name) {
+      return Normalized(name) == "here" ? &here_ : PlaceCalled(world_, here_, Normalized(name));
+    };
+    std::optional<v1::Information> tale = ParseTypedDeed(world_, purpose_, words, find_place);
+    if (!tale) return std::nullopt;
+    TypedDialog message = tale->has_deed() ? ParseUnknownTopic(words) : TypedDialog();
+    message.hint.clear();
+    *message.dialog.mutable_information() = *std::move(tale);
+    return message;
+  }
+
   // Creatures understand a right guess. Nothing that a player gets shows whether it is one.
   TypedDialog ParseUnknownTopic(WordList words) const {
     const bool bare = purpose_ == v1::PURPOSE_QUERY &&
                       !IsAmong(words.front(), {"who", "what", "where", "when", "why", "how",
-                                               "which", "is", "are", "do", "does"});
+                                               "which", "is", "are", "do", "does", "did"});
     TypedDialog message{
         .own_words = fmt::format("{}{}", bare ? "what about " : "", fmt::join(words, " ")),
         .hint = ListTopics(known_, purpose_)};

@@ -64,6 +64,7 @@ SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1:
       handles_(player_ ? std::make_unique<HandleTable>() : nullptr),
       log_(state.character().log()) {
   senses_.SetUnits(state.character().units());
+  senses_.SetTraits(state.traits());
   if (player_ && !world.channels().empty()) voice_ = std::make_unique<ChannelVoice>(world, state);
 }
 
@@ -80,9 +81,10 @@ void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
     Recover(error, now);
   }
   if (batch.think) brain_input_.opportunities = batch.opportunities;
+  brain_input_.nutrition.Add(batch.nutrition);
   if (batch.exit_to_take != nullptr) exit_to_take_ = batch.exit_to_take;
   if (batch.result) OnResult(*batch.result, now);
-  if (batch.result || batch.exit_to_take != nullptr) Advance(now);
+  if (batch.result || exit_to_take_ != nullptr) Advance(now);
 }
 
 // An echo tells of no hard change, so it need not wait for a command's commit as percepts do.
@@ -122,6 +124,7 @@ void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
     }
     for (const ThingPtr& thing : changes.vanished) handles_->Remove(*thing);
     pronouns_.OnVanished(changes.vanished);
+    if (senses_.disposition().following() != 0 && !changes.entered) KeepUp(changes.events);
   }
   if (!thinks_) return;
   for (const EventPtr& event : changes.events) {
@@ -131,6 +134,15 @@ void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
         brain_input_.events);
   }
   AppendLatest(changes.noticed, brain_input_.noticed);
+}
+
+void SensingEntity::KeepUp(const std::vector<EventPtr>& events) {
+  for (const EventPtr& event : events) {
+    if (event->verb == "leave" && !event->through && percept_writer_ &&
+        Raw(event->subject->identity) == senses_.disposition().following()) {
+      exit_to_take_ = FindExit(*senses_.surroundings().place, event->direction);
+    }
+  }
 }
 
 // One reading may call for another, as when closing the eyes ends a focus.
@@ -287,6 +299,7 @@ void SensingEntity::Begin(const v1::Command& command, Time now) {
     return;
   }
 
+  if (intent.verb->name == "go" || intent.verb->name == "stop") senses_.Follow(EntityId::kNone);
   if (intent.objects.size() == 1 && scene->Find(intent.objects[0]->handle) == nullptr)
     senses_.NameHiddenDoor(*intent.objects[0]);
   ReleasePercepts();

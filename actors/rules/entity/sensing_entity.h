@@ -81,6 +81,8 @@ class SensingEntity {
 
  private:
   void HandleChanges(const SceneChanges& changes, Time now);
+  // Has a player take the exit by which whoever it follows has left.
+  void KeepUp(const std::vector<EventPtr>& events);
   Answer RunEntityRule(const CommandIntent& intent, Time now);
   void Recover(const std::exception& error, Time now);
   void Refresh(Time now);

@@ -4,6 +4,9 @@
 
 #include "actors/rules/core/prefetch.h"
 #include "actors/rules/mind/state/event_effects.h"
+#include "actors/rules/mind/state/judgement.h"
+#include "actors/rules/mind/state/signs.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
 namespace {
@@ -33,7 +36,10 @@ void DecisionLoop(const Cycle& cycle) {
 
 Brain::Brain(const World& world, const v1::Kind& kind, const v1::BrainState& state,
              ScriptCondition script_holds)
-    : mind_(world, kind, state.mind()), script_holds_(script_holds) {
+    : mind_(world, kind, state.mind()),
+      script_holds_(script_holds),
+      feelings_show_(std::ranges::count(world.sensed_media(), kFeelingMedium, &v1::Medium::key) >
+                     0) {
   left_.loops = right_.loops = {RememberLoop, DecisionLoop};
   for (const v1::Property& each : state.left()) left_.memory.Set(each.name(), StoredValueOf(each));
   for (const v1::Property& each : state.right())
@@ -94,14 +100,43 @@ std::optional<Decision> Brain::Think(const BrainInput& input, Time now, Random& 
     Hemisphere& winning = winner == &best_left ? left_ : right_;
     winning.memory.Set("last_action", decided->title);
     if (decided->on_win) decided->on_win(cycle_of(winning));
+    if (!decided->motive.empty()) Explain(*decided);
     if (decided->order) {
       last_verb_ = decided->order->verb();
       ++mind_version_;
+      if (last_verb_ == "say") mind_.addressed = {.when = mind_.age};
     }
   }
+  if (!mind_.owed_signs.empty()) GiveSigns(mind_);
+  if (feelings_show_) ShowFeeling();
   RecordProposals(left, winner, left_);
   RecordProposals(right, winner, right_);
   return decided;
+}
+
+void Brain::Explain(Decision& decision) {
+  constexpr Millis kSameResolve = std::chrono::minutes(1);
+  constexpr double kOwnIdeaWeight = 0.02;
+  constexpr double kPromptedWeight = 0.1;
+  const uint64_t hash = Mix(StableHash(decision.motive), decision.cause);
+  if (std::exchange(motive_.hash, hash) != hash || mind_.age - motive_.acted_on > kSameResolve) {
+    motive_.entry =
+        mind_.Chronicle(v1::ChronicleEntry::TYPE_ACT, decision.motive,
+                        decision.cause != 0 ? kPromptedWeight : kOwnIdeaWeight, decision.cause);
+  }
+  motive_.acted_on = mind_.age;
+  decision.brain_intent.because = motive_.entry;
+}
+
+// Its mood, and for a while its feeling toward whoever it has spoken to.
+void Brain::ShowFeeling() {
+  constexpr Millis kLingers = std::chrono::seconds(10);
+  const Addressee& addressed = mind_.addressed;
+  Feeling felt = mind_.Mood();
+  if (addressed.who != nullptr && mind_.age - addressed.when <= kLingers)
+    felt = Sum(felt, mind_.relations.Toward(*addressed.who, mind_.age).feeling);
+  if (const std::string_view noun = NounOf(felt); std::exchange(feeling_, noun) != noun)
+    mind_.news.feeling = noun;
 }
 
 void Brain::RecordProposals(std::vector<Decision>& decisions, const Decision* winner,
@@ -116,18 +151,30 @@ void Brain::RecordProposals(std::vector<Decision>& decisions, const Decision* wi
 }
 
 void Brain::TakeInput(const BrainInput& input, Millis elapsed, Random& random) {
-  scene_ = input.scene;
+  const bool same_scene = std::exchange(scene_, input.scene) == input.scene;
   mind_.Advance(elapsed);
+  mind_.nutrition.Add(input.nutrition);
+  if (mind_.traits != scene_->traits) {
+    mind_.traits = scene_->traits;
+    mind_.relations.SetTraits(mind_.traits.get());
+  }
+  if (!same_scene) mind_.handle = scene_->self->handle;
   const v1::Exit* tried = std::exchange(mind_.trying, nullptr);
   if (tried != nullptr && input.outcome.value_or(v1::OUTCOME_OK) != v1::OUTCOME_OK)
     mind_.routes.MarkBlocked(*tried, mind_.age);
   mind_version_ += mind_.routes.here() != scene_->place ? 1 : 0;
   mind_.routes.Visit(*scene_->place);
   for (const EventPtr& event : input.events) {
-    if (event->dialog == nullptr && event->target == nullptr) continue;
-    ++mind_version_;
-    if (auto trace = ApplyEvent(*event, mind_, random)) traces_.push_back(std::move(*trace));
+    if (event->dialog != nullptr || event->target != nullptr) {
+      ++mind_version_;
+    } else if (event->object == nullptr && event->verb != kDeathVerb && event->verb != "birth") {
+      continue;
+    }
+    if (auto trace = ApplyEvent(event, *scene_, mind_, random))
+      traces_.push_back(std::move(*trace));
   }
+  if (!same_scene || mind_.company == 0) JudgeCompany(*scene_, mind_);
+  mind_version_ += mind_.news.entries.size();
 }
 
 v1::BrainState Brain::Save() const {

@@ -61,6 +61,8 @@ class Brain {
 
   Hemisphere& hemisphere(Side side) { return side == Side::kLeft ? left_ : right_; }
   void TakeInput(const BrainInput& input, Millis elapsed, Random& random);
+  void Explain(Decision& decision);
+  void ShowFeeling();
   static void RecordProposals(std::vector<Decision>& decisions, const Decision* winner,
                               Hemisphere& side);
   void Report(const Hemisphere& side, v1::MindReport::Hemisphere& report) const;
@@ -73,6 +75,15 @@ class Brain {
   Time last_cycle_time_;
   std::string last_verb_;
   std::vector<v1::DialogTrace> traces_;
+  // The latest motive. One that is acted on again and again has one entry.
+  struct {
+    uint64_t hash = 0;
+    uint64_t entry = 0;
+    Age acted_on{0};
+  } motive_;
+  // Whether anything in the world can sense feelings, and the last that the Place was told of.
+  const bool feelings_show_;
+  std::string_view feeling_;
 
   // For operators.
   std::shared_ptr<const Scene> scene_;

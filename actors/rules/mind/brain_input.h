@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "actors/rules/core/nutrition.h"
 #include "actors/rules/perception/scene.h"
 #include "actors/rules/stimuli/opportunity_list.h"
 #include "umwelt/v1/command.pb.h"
@@ -21,6 +22,7 @@ struct BrainInput {
   std::vector<Sensation> noticed;
   // The outcome of the creature's own last command.
   std::optional<v1::Outcome> outcome;
+  Nutrition nutrition;
 };
 
 }  // namespace umwelt

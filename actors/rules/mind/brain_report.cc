@@ -55,6 +55,7 @@ v1::MindReport Brain::Report() const {
   for (const v1::KnownPlace& known : state.places())
     report.add_known_places(mind_.world.FindPlace(EntityId{known.place()})->key());
   if (const v1::Place* home = mind_.routes.home()) report.set_home(home->key());
+  if (mind_.traits != nullptr) *report.mutable_traits() = *mind_.traits;
   return report;
 }
 

@@ -1,24 +1,63 @@
 #include "actors/rules/mind/condition.h"
 
+#include <cmath>
 #include <optional>
 
 #include "actors/rules/core/find.h"
+#include "actors/rules/stimuli/light.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
 namespace {
+
+// The reception of the light that is all around, to the nearest power of ten.
+double LightIn(const Scene& scene) {
+  double light = 0;
+  for (const Impression& ambient : scene.ambience) {
+    if (ambient.medium->key() == kLight)
+      light = std::max(light, std::pow(10, ambient.strength - v1::STRENGTH_MEDIUM));
+  }
+  return light;
+}
+
+// With no object, that of whoever present is blamed most.
+double BlameFor(const Cycle& cycle, const Thing* object) {
+  if (object != nullptr) return cycle.mind.beliefs.Blame(*object);
+  double most = 0;
+  for (const ThingPtr& thing : cycle.scene().things)
+    most = std::max(most, cycle.mind.beliefs.Blame(*thing));
+  return most;
+}
+
+// For a deed, the value is a kind that the doer is believed to be of.
+bool Believes(const v1::Property& claim, const Cycle& cycle) {
+  const v1::Belief* best = cycle.mind.beliefs.Best(claim.name());
+  if (best == nullptr || best->trust() < kEvenTrust) return false;
+  if (!IsDeed(best->information())) return ValueOf(best->information()) == ValueOf(claim);
+  return std::ranges::any_of(cycle.mind.beliefs.all(), [&](const v1::Belief& belief) {
+    const v1::Deed& deed = belief.information().deed();
+    const v1::Kind* doer = cycle.world().FindKind(deed.doer().kind());
+    return belief.information().name() == claim.name() && belief.trust() >= kEvenTrust &&
+           !deed.denied() && doer != nullptr && IsA(*doer, claim.text());
+  });
+}
 
 // Nothing if the creature cannot tell.
 std::optional<double> Measure(std::string_view name, const Cycle& cycle, const Thing* object) {
   if (name == "hunger") return cycle.memory.Number(kHunger).value_or(0);
   if (name == "fatigue") return cycle.memory.Number(kFatigue).value_or(0);
   if (name == "growth") return cycle.scene().growth;
+  if (name == "hour") return HourAt(cycle.world().content(), cycle.now);
+  if (name == "light") return LightIn(cycle.scene());
+  if (name == "blame") return BlameFor(cycle, object);
   if (const auto emotion = FindEmotion(name)) return cycle.mind.Mood()[*emotion];
   if (name.starts_with(kMemoryPrefix))
     return cycle.memory.Number(name.substr(kMemoryPrefix.size()));
   if (name.starts_with(kOwnPrefix)) {
     name.remove_prefix(kOwnPrefix.size());
     const v1::Property* own = FindBy(cycle.mind.kind.properties(), name, &v1::Property::name);
-    return own != nullptr && own->has_number() ? std::optional(own->number()) : std::nullopt;
+    if (own == nullptr || !own->has_number()) return std::nullopt;
+    return own->number() * TraitOf(cycle.mind.traits.get(), name);
   }
   if (object == nullptr) return std::nullopt;
   if (name == "distance") return cycle.MetresTo(*object);
@@ -54,11 +93,8 @@ bool Passes(const v1::Clause& clause, const Cycle& cycle, const Thing* object) {
       const bool above = clause.test() == v1::Clause::TEST_ABOVE;
       return measure && (above ? *measure > property.number() : *measure < property.number());
     }
-    case v1::Clause::TEST_BELIEVES: {
-      const v1::Belief* belief = cycle.mind.beliefs.Best(property.name());
-      return belief != nullptr && belief->trust() >= kEvenTrust &&
-             ValueOf(belief->information()) == ValueOf(property);
-    }
+    case v1::Clause::TEST_BELIEVES:
+      return Believes(property, cycle);
     case v1::Clause::TEST_SCRIPT:
       return cycle.script_holds(clause.keys(0), cycle, object);
     default:

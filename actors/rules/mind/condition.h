@@ -17,8 +17,9 @@ inline constexpr std::string_view kFatigue = "needs.fatigue";
 
 // What `above` and `below` can test, besides the emotions of the mood. After one of the prefixes
 // comes an attribute of the object, a property of the creature's own kind, or a memory.
-inline constexpr std::array<std::string_view, 7> kMeasures = {
-    "hunger", "fatigue", "growth", "intimacy", "attitude", "distance", "its.growth"};
+inline constexpr std::array<std::string_view, 10> kMeasures = {
+    "hunger",   "fatigue",    "growth", "intimacy", "attitude",
+    "distance", "its.growth", "blame",  "hour",     "light"};
 inline constexpr std::string_view kObjectPrefix = "its.";
 inline constexpr std::string_view kOwnPrefix = "my.";
 inline constexpr std::string_view kMemoryPrefix = "memory.";

@@ -29,6 +29,9 @@ struct Decision {
   BrainIntent brain_intent;
   // Called if the decision wins, with the cycle of the side that proposed it.
   std::function<void(const Cycle&)> on_win;
+  // If the decision is worth an entry in the chronicle, its text, and the entry that led to it.
+  std::string motive;
+  uint64_t cause = 0;
 };
 
 struct Cycle {

@@ -11,6 +11,8 @@
 #include "actors/rules/core/verb.h"
 #include "actors/rules/ground/ground.h"
 #include "actors/rules/mind/state/fading.h"
+#include "actors/rules/mind/state/figures.h"
+#include "actors/rules/mind/state/judgement.h"
 #include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
@@ -111,6 +113,17 @@ KnownRoutes::Route PlanWay(const Cycle& cycle, const v1::Place& goal, bool explo
   return mind.routes.WayTo(
       goal, explore, [&](const v1::Place& place) { return mind.beliefs.Suspicion(place) > 0; },
       mind.age);
+}
+
+// Words can say "you", but cannot pass on a face.
+void Address(v1::Deed& deed, const Thing* listener, const Cycle& cycle) {
+  for (v1::Likeness* figure : {deed.mutable_doer(), deed.mutable_victim()}) {
+    if (listener != nullptr && !IsOneself(*figure) &&
+        Fits(cycle.world(), *figure, *listener, cycle.scene())) {
+      figure->set_role(v1::Likeness::ROLE_LISTENER);
+    }
+    figure->clear_identity();
+  }
 }
 
 void GiveDirections(const Cycle& cycle, v1::Dialog& dialog) {
@@ -247,13 +260,24 @@ Decision Say(const Cycle& cycle, const LoopPriority& priority, const Thing* list
   const Feeling mood = mind.Mood();
   const Stance stance =
       listener != nullptr ? mind.relations.Toward(*listener, mind.age) : Stance{mood};
-  Utterance utterance =
-      ComposeDialog(cycle.world(), {mind.mentality(), mood, stance.feeling, stance.attitude},
-                    purpose, meant, cycle.random);
+  v1::Information told = meant;
+  std::optional<v1::Likeness> scapegoat;
+  if (IsDeed(told) && told.has_text()) {
+    Address(*told.mutable_deed(), listener, cycle);
+    scapegoat = ScapegoatOf(mind, cycle.scene(), listener);
+  }
+  const Speaker speaker{mind.mentality(),
+                        mood,
+                        stance.feeling,
+                        stance.attitude,
+                        scapegoat ? &*scapegoat : nullptr,
+                        source != nullptr ? mind.age - Age(source->since_ms()) : Millis(0)};
+  Utterance utterance = ComposeDialog(cycle.world(), speaker, purpose, told, cycle.random);
   GiveDirections(cycle, utterance.dialog);
   if (source != nullptr) {
     utterance.dialog.set_retellings(source->retellings());
     utterance.dialog.mutable_provenance()->set_rumour(source->rumour());
+    utterance.dialog.mutable_provenance()->set_entry(source->entry());
   }
 
   // A listener who is not in the scene is still spoken to, but with no target.
@@ -264,9 +288,18 @@ Decision Say(const Cycle& cycle, const LoopPriority& priority, const Thing* list
   Decision decision =
       DoVerb(cycle, priority, verb, here != nullptr && !here->remote ? here.get() : nullptr,
              utterance.words);
-  decision.on_win = [duration = Millis(utterance.dialog.duration_ms())](const Cycle& won) {
+  decision.on_win = [here, purpose,
+                     duration = Millis(utterance.dialog.duration_ms())](const Cycle& won) {
     won.mind.speaking_until = won.mind.age + duration;
+    won.mind.addressed = {here, won.mind.age, purpose != v1::PURPOSE_STATEMENT};
   };
+  if (source != nullptr && IsDeed(told) && listener != nullptr) {
+    AddOnWin(decision, [entry = source->entry(), knower = listener->identity](const Cycle& won) {
+      won.mind.beliefs.EditDeeds([&](v1::Belief& belief) {
+        if (belief.entry() == entry) AddKnower(belief, knower);
+      });
+    });
+  }
   decision.brain_intent.utterance = std::make_shared<const Utterance>(std::move(utterance));
   return decision;
 }

@@ -55,27 +55,60 @@ bool IsNear(const Scene& scene, const Thing& thing, Time now) {
          SeatOf(scene, thing) == nullptr && MetresTo(scene, thing, now) <= kFewMetres;
 }
 
-std::string PresenceLine(const Scene& scene, const Group& group, const std::string& where,
-                         bool near) {
+// One sentence of a view.
+struct PresenceLine {
+  std::string text;
+  // For a plain sentence, its two halves: "a cat", "sitting nearby". Otherwise empty.
+  std::string who, how;
+};
+
+PresenceLine LineFor(const Scene& scene, const Group& group, const std::string& where, bool near) {
   const Thing& thing = group.sample();
   const v1::Kind* kind = thing.kind;
   // The builder's own line describes the thing in its usual state.
   if (kind != nullptr && !kind->line().empty() && group.count() == 1 && near && thing.seen() &&
       thing.name == kind->name() && !thing.Seems(kFlameAttribute, "lit") &&
       !thing.Seems(kPostureAttribute, "floating")) {
-    return kind->line();
+    return {kind->line()};
   }
   std::string posture(thing.Text(kPostureAttribute));
   if (posture.empty() && kind != nullptr && thing.holder == Handle::kNone)
     posture = kind->posture();
   if (scene.ground != nullptr && !thing.seen()) posture.clear();
-  const std::string_view verb = group.plural() ? "are" : "is";
-  if (thing.remote) {
-    return Capitalize(
-        fmt::format("{}, you {} {}.", where, thing.seen() ? "see" : "make out", group.Phrase()));
+  const std::string who = group.Phrase();
+  if (thing.remote)
+    return {
+        Capitalize(fmt::format("{}, you {} {}.", where, thing.seen() ? "see" : "make out", who))};
+  const std::string how = posture.empty() ? where : posture + ' ' + where;
+  return {Capitalize(fmt::format("{} {} {}.", who, group.plural() ? "are" : "is", how)), who, how};
+}
+
+// Three or more sentences that would end alike become one, or a few if they are many.
+std::vector<std::string> AsProse(const std::vector<PresenceLine>& lines) {
+  constexpr size_t kFewestJoined = 3;
+  constexpr size_t kMostJoined = 8;
+  std::map<std::string_view, std::vector<std::string>> alike;
+  for (const PresenceLine& line : lines) {
+    if (!line.how.empty()) alike[line.how].push_back(line.who);
   }
-  return Capitalize(fmt::format("{} {} {}{}.", group.Phrase(), verb,
-                                posture.empty() ? "" : posture + ' ', where));
+  std::vector<std::string> sentences;
+  std::set<std::string_view> told;
+  for (const PresenceLine& line : lines) {
+    const std::span<const std::string> all = alike[line.how];
+    if (all.size() < kFewestJoined) {
+      sentences.push_back(line.text);
+    } else if (told.insert(line.how).second) {
+      const size_t parts = (all.size() + kMostJoined - 1) / kMostJoined;
+      for (size_t part = 0; part < parts; ++part) {
+        const size_t first = all.size() * part / parts;
+        const std::string who =
+            ListOf(all.subspan(first, (all.size() * (part + 1) / parts) - first));
+        sentences.push_back(part == 0 ? Capitalize(fmt::format("{} are {}.", who, line.how))
+                                      : fmt::format("So are {}.", who));
+      }
+    }
+  }
+  return sentences;
 }
 
 std::string ExitsLine(const Scene& scene) {
@@ -205,7 +238,7 @@ std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> thing
   std::ranges::copy_if(things, std::back_inserter(listed), [](const ThingPtr& thing) {
     return thing->seen() || thing->kind != nullptr || !thing->name.empty();
   });
-  std::vector<std::string> lines;
+  std::vector<PresenceLine> lines;
   for (const Group& alike : GroupAlike(listed)) {
     // Nearby things share a line, under the empty key, whichever side they are on.
     std::map<std::string, Group> by_spot;
@@ -218,15 +251,15 @@ std::string DescribePresence(const Scene& scene, std::span<const ThingPtr> thing
     }
     for (const auto& [where, group] : by_spot) {
       const std::string& nearby = near_spots.size() == 1 ? *near_spots.begin() : "nearby";
-      lines.push_back(PresenceLine(scene, group, where.empty() ? nearby : where, where.empty()));
+      lines.push_back(LineFor(scene, group, where.empty() ? nearby : where, where.empty()));
     }
     const Thing& sample = alike.sample();
     if (length == Length::kLong && sample.kind != nullptr && sample.seen() &&
         !sample.kind->description().empty()) {
-      lines.back() += ' ' + sample.kind->description();
+      lines.back() = {lines.back().text + ' ' + sample.kind->description()};
     }
   }
-  return JoinLines(std::move(lines));
+  return JoinLines(AsProse(lines));
 }
 
 std::string DescribeThing(const Scene& scene, const Thing& thing, Length length) {

@@ -119,6 +119,15 @@ std::optional<Time> Perceiver::TakeWantedStride() {
   return FirstStrideWithChange(*sense_model_, *snapshot_, *skipped_);
 }
 
+void Perceiver::SetTraits(const Traits& traits) {
+  if (!traits.empty()) surroundings_.traits = std::make_shared<const Traits>(traits);
+}
+
+void Perceiver::Follow(EntityId identity) {
+  disposition_changed_ |= disposition_.following() != Raw(identity);
+  disposition_.set_following(Raw(identity));
+}
+
 void Perceiver::SetUnits(v1::Units units) {
   surroundings_.units = units;
   scene_ = nullptr;

@@ -61,6 +61,10 @@ class Perceiver {
   void Focus(const v1::Sense* sense, Handle thing);
   void RememberName(EntityId identity, const std::string& name);
   void SetUnits(v1::Units units);
+  // Call it before the first batch.
+  void SetTraits(const Traits& traits);
+  // With kNone, the observer follows nobody.
+  void Follow(EntityId identity);
   // Keeps what a command has named in the scene, with what it holds, until another is named.
   void Attend(const Thing& thing);
   // Events use this hidden door's name until the observer leaves the Place or names another.

@@ -168,7 +168,7 @@ class Explainer {
     out.set_walls(reception.path.walls);
     if (reception.sense != nullptr) {
       out.set_sense(reception.sense->name());
-      out.set_power(reception.sense->power());
+      out.set_power(reception.power);
     }
     out.set_strongest(reception.strongest);
     out.set_dazzle(reception.dazzle);

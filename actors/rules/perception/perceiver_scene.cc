@@ -42,7 +42,7 @@ void Perceiver::UpdateSenseModel() {
                      before->observer().moved_at != state->moved_at;
   SenseModel model(world_,
                    {kind_, disposition_, focus_, state, moved ? before->observer_state() : nullptr,
-                    at_hand_.get(), stale_ ? nullptr : before},
+                    at_hand_.get(), stale_ ? nullptr : before, surroundings_.traits.get()},
                    *snapshot_, time_);
   observer_moved_ |= before != nullptr && before->position() != model.position();
   const bool same = before != nullptr && model.Matches(*before);

@@ -171,7 +171,9 @@ EventPtr PerceiveEvent(const SenseModel& sense_model, const AttributeReader& rea
                 .target = target,
                 .direction = action.direction(),
                 .relay = relay,
-                .impression = {emission.medium, strength}};
+                .impression = {emission.medium, strength},
+                .stimulus = stimulus.id(),
+                .reception = std::min(reception, 1.0)};
     ReadWords(reader, stimulus, reception, distinct, event);
     if (action.has_rapport()) event.rapport = std::make_shared<const v1::Rapport>(action.rapport());
     if (relayed) {

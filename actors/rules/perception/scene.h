@@ -11,6 +11,7 @@
 
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/memo.h"
+#include "actors/rules/core/traits.h"
 #include "actors/rules/core/value.h"
 #include "umwelt/v1/dialog.pb.h"
 #include "umwelt/v1/percept.pb.h"
@@ -120,6 +121,9 @@ struct Event {
   std::shared_ptr<const v1::Dialog> dialog;
   double clarity = 0;
   std::shared_ptr<const v1::Rapport> rapport;
+  // Only for the chronicle: the id of its stimulus, and its reception, up to 1.
+  uint64_t stimulus = 0;
+  double reception = 1;
   // The cached encodings, keyed by whether they include text.
   Memo<bool, std::string> encoded;
 
@@ -164,6 +168,8 @@ struct Scene {
   // The observer's share of its full size, and whether it is on a seat.
   double growth = 1;
   bool seated = false;
+  // What the observer has inherited. Null if nothing.
+  std::shared_ptr<const Traits> traits;
   // The units for the observer's text.
   v1::Units units = v1::UNITS_UNSPECIFIED;
   // For Find among many things: each handle and its index in `things`, sorted. Made on first use.

@@ -138,6 +138,7 @@ void SenseModel::AddChannels(const World& world, const Observer& observer) {
   for (const v1::Sense& sense : observer.kind.senses()) {
     Channel channel{&sense, &world.medium(sense.medium()),
                     std::ranges::count(disposition.closed_senses(), sense.name()) > 0};
+    channel.power = sense.power() * TraitOf(observer.traits, sense.name());
     if (focusing) {
       channel.focused_gain =
           FocusGain(concentration, sense.skill(), disposition.closed_senses_size());
@@ -264,14 +265,15 @@ Reception SenseModel::Receive(const v1::Medium& medium, double intensity, const 
         source == focus_ && source != Handle::kNone ? channel.focused_gain : channel.unfocused_gain;
     const SenseField field =
         medium.contact() ? SenseField::kWithin : FieldOf(*channel.sense, facing, path);
-    const double value = channel.closed || field != SenseField::kWithin
-                             ? 0
-                             : intensity * path.gain() * channel.sense->power() * channel.dazzle *
-                                   channel.lens * focus;
+    const double value =
+        channel.closed || field != SenseField::kWithin
+            ? 0
+            : intensity * path.gain() * channel.power * channel.dazzle * channel.lens * focus;
     if (best.sense != nullptr && value <= best.value) continue;
     best.sense = channel.sense;
     best.closed = channel.closed;
     best.field = field;
+    best.power = channel.power;
     best.strongest = channel.strongest;
     best.dazzle = channel.dazzle;
     best.lens = channel.lens;

@@ -7,6 +7,7 @@
 
 #include <absl/container/inlined_vector.h>
 
+#include "actors/rules/core/traits.h"
 #include "actors/rules/stimuli/stimuli.h"
 #include "actors/rules/stimuli/stimulus_path.h"
 #include "umwelt/v1/state.pb.h"
@@ -47,6 +48,7 @@ struct Reception {
   // The medium needs contact, and there is none.
   bool untouched = false;
   SenseField field = SenseField::kWithin;
+  double power = 0;
   double strongest = 0;
   double dazzle = 1;
   double lens = 1;
@@ -72,6 +74,8 @@ class SenseModel {
     const Sources* at_hand;
     // An earlier model with the same disposition and focus, which saves work. May be null.
     const SenseModel* before = nullptr;
+    // May be null.
+    const Traits* traits = nullptr;
   };
 
   SenseModel(const World& world, Observer observer, const StimulusSnapshot& snapshot, Time now);
@@ -147,6 +151,8 @@ class SenseModel {
     bool closed;
     // In PeakIntensities.
     uint8_t slot = 0;
+    // The sense's, times what the observer has inherited.
+    double power = 1;
     double lens = 1;
     double strongest = 0;
     double dazzle = 1;
@@ -155,7 +161,7 @@ class SenseModel {
 
     bool operator==(const Channel&) const = default;
     bool ranged() const { return !closed && !medium->contact(); }
-    double gain() const { return sense->power() * dazzle * lens * unfocused_gain; }
+    double gain() const { return power * dazzle * lens * unfocused_gain; }
   };
 
   void AddChannels(const World& world, const Observer& observer);

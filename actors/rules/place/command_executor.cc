@@ -132,7 +132,12 @@ void CommandExecutor::Execute(const ResolvedCommand& command, const v1::PlaceMes
   Entity* actor = place_.contents().Find(command.actor);
   if (actor == nullptr) return;
 
+  const BrainIntent& intent = command.brain_intent;
+  ChronicleDraft::Motive& motive = place_.chronicle_draft().motive;
+  if (!intent.title.empty())
+    motive = {actor->id, intent.title.substr(0, intent.title.find(':')), intent.because};
   const VerbResult outcome = RunRule(*actor, command, reply);
+  motive.actor = EntityId::kNone;
   // Reactions to the command are committed with it, and before its result.
   scripting::RunEventReactions(place_);
   std::visit(Overloaded{[&](const Answer& answer) {
@@ -141,7 +146,7 @@ void CommandExecutor::Execute(const ResolvedCommand& command, const v1::PlaceMes
                         },
                         [&](const Kill& kill) {
                           const bool survives = kill.victim != actor;
-                          const v1::Place* respawn_place = Die(place_, *kill.victim);
+                          const v1::Place* respawn_place = Die(place_, *kill.victim, kill.cause);
                           if (survives) Finish(*actor, command, ResultOf(command, {}), false);
                           if (respawn_place != nullptr)
                             travel_.Teleport(*kill.victim, *respawn_place, {});

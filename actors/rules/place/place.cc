@@ -6,6 +6,8 @@
 
 #include "actors/rules/core/letter.h"
 #include "actors/rules/place/context/ambience.h"
+#include "actors/rules/place/context/chronicle.h"
+#include "actors/rules/place/context/speech.h"
 #include "actors/rules/place/exits/doors.h"
 #include "actors/rules/place/exits/relay_ends.h"
 #include "actors/rules/place/life/life.h"
@@ -121,6 +123,18 @@ void Place::Execute(const ResolvedCommand& command) {
 void Place::StateCollected(const CollectedState& collected) {
   activity_ = activity::Unrepeatable();
   collector_.Collected(collected);
+}
+
+void Place::Hear(Handle creature, const MindNews& news) {
+  if (paused_) return;
+  for (const v1::ChronicleEntry& entry : news.entries) Record(context_, entry);
+  Entity* found = context_.contents().Find(creature);
+  if (found == nullptr) return;
+  if (news.feeling) {
+    found->state.set_feeling(std::string(*news.feeling));
+    context_.MarkChanged(*found, Durability::kInMemory);
+  }
+  for (const Sign& sign : news.signs) GiveSign(context_, *found, sign);
 }
 
 void Place::Arrive(const Traveller& traveller) {
@@ -270,6 +284,7 @@ void Place::Pause(std::function<void()> done) {
 }
 
 void Place::Stop(std::function<void()> done) {
+  SaveChronicle(context_);
   for (const Entity& entity : context_.entities()) {
     if (context_.HasActors(*entity.kind) && entity.exit == nullptr)
       context_.MarkDirty(entity.id, Durability::kSoft);

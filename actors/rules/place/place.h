@@ -9,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "actors/rules/commands/mind_news.h"
 #include "actors/rules/place/admin_rules.h"
 #include "actors/rules/place/command_executor.h"
 #include "actors/rules/place/context/place_context.h"
@@ -69,6 +70,7 @@ class Place : private PlaceHooks {
   void Steer(Handle character, const v1::Steer& steer);
   void RequestStride(Time when) { context_.dispatcher().RequestStride(when); }
   void StateCollected(const CollectedState& collected);
+  void Hear(Handle creature, const MindNews& news);
 
   // From other Places.
   void Arrive(const Traveller& traveller);

@@ -175,6 +175,11 @@ function Entity:is(kind) end
 ---@return boolean
 function Entity:seems_to_be(kind) end
 
+---How much the creature holds against another, for the deeds that it believes that one has done.
+---@param other Entity
+---@return number blame From 0 to 1.
+function Entity:blame(other) end
+
 ---@param other Entity|Position
 ---@return number metres
 function Entity:distance(other) end
@@ -359,6 +364,7 @@ function Index:size() end
 ---@field creature boolean
 ---@field carried boolean The thinking creature carries the thing.
 ---@field attitude number The thinking creature's attitude toward the thing, from -1 to 1.
+---@field blame number How much the thinking creature holds against the thing, from 0 to 1.
 ---@field [string] any
 local Percept = {}
 
@@ -375,11 +381,24 @@ function Percept:is(kind) end
 ---@field weight? number Defaults to the loop's `weight`.
 ---@field remember? table<string, Value> Written to both hemispheres if the proposal wins.
 
+---@class Belief
+---@field topic string
+---@field value string|number For a deed, the whole tale.
+---@field trust number
+---@field age number Seconds since it happened, or was last seen to be so.
+---@field teller? string
+---@field weight? number For a deed, as are the rest. How much it is resented, from -1 to 1.
+---@field doer? string
+---@field victim? string
+---@field place? string
+---@field denied? boolean
+
 ---@class Mind
 ---@field self Percept
 ---@field place? string The Place's key, if the creature can see.
 ---@field exits string[]
 ---@field events Event<Percept>[] Others' actions since the last cycle.
+---@field beliefs Belief[] Most trusted first.
 ---@field age number Seconds for which the brain has been running.
 ---@field memory table<string, Value?> This hemisphere's memory.
 ---@field settings table<string, any>

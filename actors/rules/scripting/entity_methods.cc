@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "actors/rules/bulk/estimate.h"
+#include "actors/rules/mind/state/beliefs.h"
 #include "actors/rules/scripting/entity_api.h"
 #include "actors/rules/scripting/entity_arguments.h"
 #include "actors/rules/scripting/owners.h"
@@ -48,15 +49,37 @@ int EntityIs(lua_State* lua) {
   return PushFlag(lua, entity != nullptr && IsA(*entity->kind, kind.key()));
 }
 
-int EntitySeemsToBe(lua_State* lua) {
-  const Entity& entity = *EntityAt(lua, 1).entity;
-  const v1::Kind& kind = KindAt(lua, 2);
+Appearance::Subject LooksOf(lua_State* lua, const Entity& entity) {
   Appearance::Subject subject{entity.id, entity.handle, *entity.kind, entity.state};
   for (const Entity* held : entity.contents) {
     if (held->state.holding() == v1::HOLDING_WORN) subject.worn.push_back(held->kind);
   }
   Charge(lua, std::ssize(entity.contents));
-  return PushFlag(lua, IsA(Appearance::ApparentKind(WorldOf(lua), subject), kind.key()));
+  return subject;
+}
+
+int EntitySeemsToBe(lua_State* lua) {
+  const Entity& entity = *EntityAt(lua, 1).entity;
+  const v1::Kind& kind = KindAt(lua, 2);
+  return PushFlag(lua,
+                  IsA(Appearance::ApparentKind(WorldOf(lua), LooksOf(lua, entity)), kind.key()));
+}
+
+// A brain saves its state as soon as this changes.
+int EntityBlame(lua_State* lua) {
+  constexpr size_t kBytesPerInstruction = 8;
+  const std::string& saved = EntityAt(lua, 1).entity->state.inner();
+  const Appearance::Subject other = LooksOf(lua, *EntityAt(lua, 2).entity);
+  Charge(lua, static_cast<int64_t>(saved.size() / kBytesPerInstruction));
+  const EntityId identity =
+      Appearance::ApparentIdentity(other, Appearance::ApparentKind(WorldOf(lua), other));
+  v1::InnerState inner;
+  inner.ParseFromString(saved);
+  double blame = 0;
+  for (const v1::Belief& belief : inner.brain().mind().beliefs())
+    blame += BlameIn(belief, identity);
+  lua_pushnumber(lua, std::min(blame, 1.0));
+  return 1;
 }
 
 int EntityDistance(lua_State* lua) {
@@ -257,6 +280,7 @@ int EntitySay(lua_State* lua) {
 
 constexpr auto kEntityMethods = std::to_array<luaL_Reg>({
     {"all", EntityAll},
+    {"blame", EntityBlame},
     {"cancel", EntityCancel},
     {"create", EntityCreate},
     {"destroy", EntityDestroy},

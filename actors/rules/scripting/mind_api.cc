@@ -118,6 +118,8 @@ int PerceptIndex(lua_State* lua) {
   } else if (const std::string_view text = thing.Text(name);
              !text.empty() || cycle.world().scripts()->IsListedProperty(name)) {
     PushTextOrNil(lua, text);
+  } else if (name == "blame") {
+    lua_pushnumber(lua, cycle.mind.beliefs.Blame(thing));
   } else {
     PushPerceivedMotion(lua, thing, name, cycle.now);
   }
@@ -262,6 +264,33 @@ void PushEvents(lua_State* lua, const Cycle& cycle) {
   }
 }
 
+void PushBeliefs(lua_State* lua, const MindState& mind) {
+  lua_newtable(lua);
+  for (lua_Integer position = 0; const v1::Belief& belief : mind.beliefs.all()) {
+    const v1::Information& information = belief.information();
+    const auto set_number = [&](const char* key, double number) {
+      lua_pushnumber(lua, number);
+      lua_setfield(lua, -2, key);
+    };
+    lua_createtable(lua, 0, 4);
+    SetText(lua, "topic", information.name());
+    PushValue(lua, *ValueOf(information));
+    lua_setfield(lua, -2, "value");
+    set_number("trust", belief.trust());
+    set_number("age", SecondsOf(mind.age - Age(belief.since_ms())));
+    SetText(lua, "teller", belief.teller_name());
+    if (IsDeed(information)) {
+      set_number("weight", belief.weight());
+      SetText(lua, "doer", PhraseOf(mind.world, information.deed().doer()));
+      SetText(lua, "victim", PhraseOf(mind.world, information.deed().victim()));
+      SetText(lua, "place", information.deed().place());
+      lua_pushboolean(lua, information.deed().denied() ? 1 : 0);
+      lua_setfield(lua, -2, "denied");
+    }
+    lua_rawseti(lua, -2, ++position);
+  }
+}
+
 void PushExits(lua_State* lua, const Scene& scene) {
   lua_newtable(lua);
   for (lua_Integer position = 0; const Way& way : scene.ways) {
@@ -302,11 +331,14 @@ int MindIndex(lua_State* lua) {
     PushTextOrNil(lua, scene.sees ? std::string_view(scene.place->key()) : "");
   } else if (name == "known") {
     PushKnown(lua, mind_call.cycle.input.known.get());
+  } else if (name == "beliefs") {
+    PushBeliefs(lua, mind_call.cycle.mind);
   } else if (name == "exits") {
     PushExits(lua, scene);
   } else {
     Raise(lua, "a mind has no \"{}\", only {}", name,
-          "all, find, propose, share, age, events, exits, known, memory, place, self, settings");
+          "all, find, propose, share, age, beliefs, events, exits, known, memory, place, self, "
+          "settings");
   }
   return 1;
 }

@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "actors/rules/core/causes_of_death.h"
 #include "actors/rules/perception/attribute_reader.h"
 #include "actors/rules/perception/perceived_position.h"
 #include "actors/rules/perception/sense_model.h"
@@ -189,7 +190,7 @@ void RunRemovals(PlaceContext& place) {
     creature->state.clear_destination();
     if (!dies) {
       Despawn(place, *creature);
-    } else if (const v1::Place* respawn_place = Die(place, *creature)) {
+    } else if (const v1::Place* respawn_place = Die(place, *creature, kScriptedDeath)) {
       QueueDeparture(place, *creature, *respawn_place);
     }
   }

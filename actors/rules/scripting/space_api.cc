@@ -189,7 +189,7 @@ bool PushSpaceField(lua_State* lua, const EntityRef& ref, std::string_view name)
   } else if (name == "facing") {
     lua_pushnumber(lua, entity->state.facing());
   } else if (name == "speed") {
-    lua_pushnumber(lua, entity->state.has_speed() ? entity->state.speed() : entity->kind->speed());
+    lua_pushnumber(lua, entity->speed());
   } else {
     return false;
   }

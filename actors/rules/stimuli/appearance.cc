@@ -90,6 +90,11 @@ const v1::Kind& Appearance::ApparentKind(const World& world, const Subject& subj
   return KindUnderIllusions(world, subject.kind, AddedInfluences(world, subject));
 }
 
+EntityId Appearance::ApparentIdentity(const Subject& subject, const v1::Kind& apparent_kind) {
+  if (&apparent_kind == &subject.kind) return subject.id;
+  return EntityId{Mix(Raw(subject.id), StableHash(apparent_kind.key()))};
+}
+
 // Under an illusion the subject appears wholly as the other kind, so that nothing in the structure
 // of a percept distinguishes it from a real one.
 Appearance::Appearance(const World& world, const Subject& subject)
@@ -143,8 +148,7 @@ void Appearance::AddState(const Subject& subject, const v1::Kind& apparent_kind)
   if (apparent_kind.stacks() || (!disguised && state.count() > 1))
     count_ = std::max<uint64_t>(1, state.count());
   properties_[kKindAttribute] = apparent_kind.key();
-  properties_[kIdentityAttribute] =
-      std::to_string(disguised ? Mix(Raw(id_), StableHash(apparent_kind.key())) : Raw(id_));
+  properties_[kIdentityAttribute] = std::to_string(Raw(ApparentIdentity(subject, apparent_kind)));
   const bool publicly_named = !disguised && !apparent_kind.stranger() && !state.name().empty();
   if (const std::string& name = publicly_named ? state.name() : apparent_kind.name();
       !name.empty()) {
@@ -157,6 +161,11 @@ void Appearance::AddState(const Subject& subject, const v1::Kind& apparent_kind)
   }
 
   if (state.seat() != 0) properties_[kPostureAttribute] = "sitting";
+  // No disguise hides what a creature feels.
+  if (!state.feeling().empty()) {
+    properties_[kFeelingMedium] = state.feeling();
+    media_[kFeelingMedium].entries.emplace(kFeelingMedium, kDistinctIntensity);
+  }
   if (bulk::IsFluid(apparent_kind.bulk())) {
     const double m3 = state.amount() > 0
                           ? static_cast<double>(state.amount()) / bulk::kMillilitresPerM3

@@ -29,6 +29,8 @@ class Appearance {
 
   // The subject's own kind, unless it is under an illusion.
   static const v1::Kind& ApparentKind(const World& world, const Subject& subject);
+  // Its own id, unless it seems to be of another kind.
+  static EntityId ApparentIdentity(const Subject& subject, const v1::Kind& apparent_kind);
 
   // One lasting stimulus for each medium that the subject shows in.
   EncodedStimuli Lasting() const;

@@ -1,6 +1,7 @@
 #include "actors/rules/stimuli/light.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace umwelt {
 namespace {
@@ -62,6 +63,14 @@ Sky SkyAt(const v1::World& world, Time now) {
   const DayPhase& phase =
       *std::ranges::find_if(phases, [&](const DayPhase& each) { return into_day < ends(each); });
   return {phase.intensity, phase.what, now + Millis(ends(phase) - into_day)};
+}
+
+double HourAt(const v1::World& world, Time now) {
+  constexpr double kSunriseHour = 4.8;
+  const int64_t day = world.settings().day_ms();
+  const int64_t into_day = (((MillisOf(now) - world.born_ms()) % day) + day) % day;
+  return std::fmod(kSunriseHour + (24 * static_cast<double>(into_day) / static_cast<double>(day)),
+                   24);
 }
 
 }  // namespace umwelt

@@ -58,4 +58,7 @@ struct Sky {
 // A world's first dawn is at its `born_ms`.
 Sky SkyAt(const v1::World& world, Time now);
 
+// From 0 up to 24, however long the day is. 12 is the middle of the daylight.
+double HourAt(const v1::World& world, Time now);
+
 }  // namespace umwelt

@@ -12,6 +12,7 @@ inline constexpr std::string_view kSound = "sound";
 inline constexpr std::string_view kSmell = "smell";
 inline constexpr std::string_view kTaste = "taste";
 inline constexpr std::string_view kTouch = "touch";
+inline constexpr std::string_view kFeelingMedium = "feeling";
 
 // The media in which a thing has a shape, and can be watched doing something.
 inline constexpr std::array<std::string_view, 4> kVisualMedia = {kLight, "infrared", "ultraviolet",

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "actors/rules/core/nutrition.h"
 #include "actors/rules/stimuli/burst.h"
 #include "actors/rules/stimuli/media.h"
 #include "actors/rules/stimuli/opportunity_list.h"
@@ -43,6 +44,7 @@ struct StimulusBatch {
   // The listener's brain is to run a cycle.
   bool think = false;
   OpportunityList opportunities;
+  Nutrition nutrition;
 };
 
 }  // namespace umwelt

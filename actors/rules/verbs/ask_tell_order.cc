@@ -1,3 +1,4 @@
+#include <string_view>
 #include <utility>
 
 #include "actors/rules/dialog/typed_dialog.h"
@@ -8,7 +9,8 @@
 namespace umwelt::verbs {
 namespace {
 
-VerbResult Converse(const VerbContext& context, v1::Purpose purpose) {
+VerbResult Converse(const VerbContext& context, v1::Purpose purpose, std::string_view verb,
+                    std::string_view words) {
   const ResolvedCommand& command = context.command;
   if (context.target.entity == &context.actor) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Talking to yourself gets you nowhere.");
@@ -16,7 +18,7 @@ VerbResult Converse(const VerbContext& context, v1::Purpose purpose) {
   if (context.actor.pending_speech.size() >= kMaxPendingSpeech) {
     return Refuse(v1::OUTCOME_IMPOSSIBLE, "Finish what you are saying first.");
   }
-  PendingSpeech speech{.verb = command.verb->name,
+  PendingSpeech speech{.verb = verb,
                        .listener = context.target ? context.target->handle : Handle::kNone,
                        .rapport = RapportOf(command)};
   Answer answer{v1::OUTCOME_OK, "You begin to speak."};
@@ -24,7 +26,7 @@ VerbResult Converse(const VerbContext& context, v1::Purpose purpose) {
     speech.utterance = *command.brain_intent.utterance;
   } else {
     auto parsed = ParseTypedDialog(context.place.world(), context.place.definition(),
-                                   command.scene->topics.get(), purpose, command.words);
+                                   command.scene->topics.get(), purpose, words);
     if (auto* error = std::get_if<std::string>(&parsed)) {
       return Answer{v1::OUTCOME_BAD_SYNTAX, std::move(*error)};
     }
@@ -40,10 +42,20 @@ VerbResult Converse(const VerbContext& context, v1::Purpose purpose) {
 
 }  // namespace
 
-VerbResult Ask(const VerbContext& context) { return Converse(context, v1::PURPOSE_QUERY); }
+VerbResult Ask(const VerbContext& context) {
+  return Converse(context, v1::PURPOSE_QUERY, "ask", context.command.words);
+}
 
-VerbResult Tell(const VerbContext& context) { return Converse(context, v1::PURPOSE_STATEMENT); }
+VerbResult Tell(const VerbContext& context) {
+  return Converse(context, v1::PURPOSE_STATEMENT, "tell", context.command.words);
+}
 
-VerbResult Order(const VerbContext& context) { return Converse(context, v1::PURPOSE_COMMAND); }
+VerbResult Order(const VerbContext& context) {
+  return Converse(context, v1::PURPOSE_COMMAND, "order", context.command.words);
+}
+
+VerbResult Talk(const VerbContext& context) {
+  return Converse(context, v1::PURPOSE_QUERY, "ask", "about news");
+}
 
 }  // namespace umwelt::verbs

@@ -110,6 +110,9 @@ VerbResult Eat(const VerbContext& context) {
   while (!context.object->contents.empty())
     context.place.Move(*context.object->contents.front(), context.object->holder);
   EmitVerb(context, context.object.entity);
+  context.actor.nutrition.Add(
+      {.eaten_kg = FoodIn(*context.object->kind) * static_cast<double>(context.object->count()),
+       .ripeness = 1.0 - context.object->state.immaturity()});
   BeginRespawn(context.place, context.object->id);
   context.place.Destroy(*context.object);
   return Answer{};

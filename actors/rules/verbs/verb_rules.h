@@ -69,10 +69,12 @@ using PlaceRule = VerbResult(const VerbContext& context);
 using EntityRule = Answer(const CommandIntent& intent, const EntityContext& self);
 
 // Each line declares functions of one file, which is named after its verbs.
-PlaceRule Ask, Tell, Order;
+PlaceRule Ask, Tell, Order, Talk;
 PlaceRule Attack, Graze, Mate, Grow, Seed, Perish;
 PlaceRule Eat, Drink, Pour, Fill;
 PlaceRule Go, Walk;
+PlaceRule Greet;
+EntityRule Follow;
 PlaceRule OpenOrClose;
 PlaceRule Push;
 PlaceRule Say, Shout, Whisper, Emote, Introduce, Threaten;

@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -9,6 +10,7 @@
 #include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/core/value.h"
 #include "actors/rules/dialog/emotion.h"
 #include "actors/rules/dialog/topics.h"
@@ -69,8 +71,24 @@ std::string LineOf(const v1::Belief& belief) {
   std::string source = belief.innate() ? "always known" : "perceived";
   if (belief.retellings() > 0) source = "told by " + belief.teller_name();
   if (belief.teller() != 0) source += fmt::format(", id {}", belief.teller());
+  if (belief.weight() != 0) source += fmt::format(", weight {:.2f}", belief.weight());
   return Indented(1, "{}, trust {:.2f}, {}", PhraseOf(belief.information()), belief.trust(),
                   source);
+}
+
+// An entry that has been explained already is not explained again.
+std::string ChainFrom(uint64_t id, int depth, const v1::WhyResponse& why,
+                      std::set<uint64_t>& told) {
+  const v1::ChronicleEntry* entry = FindBy(why.entries(), id, &v1::ChronicleEntry::id);
+  if (entry == nullptr) return Indented(depth, "because of something that is no longer recorded");
+  const bool again = !told.insert(id).second && !entry->causes().empty();
+  std::string text =
+      Indented(depth, "{}{} {} ({:%T}, {}, id {}){}", depth > 0 ? "because " : "",
+               entry->subject_name(), entry->text(), fmt::gmtime(entry->time_ms() / 1000),
+               entry->place(), entry->subject(), again ? ", as above" : "");
+  if (again) return text;
+  for (const uint64_t cause : entry->causes()) text += ChainFrom(cause, depth + 1, why, told);
+  return text;
 }
 
 std::string LineOf(const v1::RelationshipState& other) {
@@ -92,6 +110,9 @@ std::string TextOf(const v1::MindReport& mind) {
   for (const v1::Belief& belief : mind.beliefs()) text += LineOf(belief);
   if (!mind.relationships().empty()) text += "\nIts relationships:\n";
   for (const v1::RelationshipState& other : mind.relationships()) text += LineOf(other);
+  if (!mind.traits().empty()) text += "\nIt has inherited:\n";
+  for (const v1::Property& trait : mind.traits())
+    text += Indented(1, "{} x {:.2f}", trait.name(), trait.number());
   return text + fmt::format("\nIts mood: {}\nIts home: {}\nPlaces it has learnt: {}\n",
                             PhraseOf(mind.mood()), mind.home(),
                             fmt::join(mind.known_places(), ", "));
@@ -112,6 +133,14 @@ std::string TextOf(const v1::DialogTrace& trace) {
                   trace.listener_name(), trace.overheard() ? " (overhearing)" : "",
                   WordOf(v1::Purpose_Name(trace.purpose())), story, trace.clarity(), trace.trust(),
                   trace.rumour() & 0xffff, trace.retellings());
+}
+
+std::string TextOf(const v1::WhyResponse& why) {
+  if (why.latest().empty()) return "The chronicle has nothing of that.\n";
+  std::string text;
+  std::set<uint64_t> told;
+  for (const uint64_t id : why.latest()) text += ChainFrom(id, 0, why, told);
+  return text;
 }
 
 }  // namespace umwelt

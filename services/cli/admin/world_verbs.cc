@@ -33,6 +33,20 @@ void AddInspectVerb(const AdminVerbs& verbs) {
                "Explain only this id, kind, name or medium");
 }
 
+void AddWhyVerb(const AdminVerbs& verbs) {
+  const auto request = std::make_shared<v1::WhyRequest>();
+  CLI::App& verb = verbs.Add(
+      "why", "Show what a creature has lately done, believed or died of, and what led to it",
+      OneCall<v1::WhyResponse>("Why", request), [](const auto& why) { return TextOf(why); });
+  AddTextArgument(verb, "SUBJECT", request->mutable_subject(),
+                  "An entity's id, alive or dead, a player's name, a Place's key or an entry's id");
+  verb.add_option_function<uint32_t>(
+          "--latest", [request](uint32_t latest) { request->set_latest(latest); },
+          "How many entries to explain")
+      ->check(CLI::Range(1U, 100U))
+      ->default_str("10");
+}
+
 void AddTraceVerb(const AdminVerbs& verbs) {
   struct Flags {
     v1::TraceRequest filter;
@@ -161,8 +175,8 @@ void AddTeleportVerb(const AdminVerbs& verbs) {
 }  // namespace
 
 void AddWorldVerbs(const AdminVerbs& verbs) {
-  for (auto* add :
-       {AddInspectVerb, AddSpawnVerb, AddTraceVerb, AddEmitVerb, AddSendVerb, AddTeleportVerb})
+  for (auto* add : {AddInspectVerb, AddWhyVerb, AddSpawnVerb, AddTraceVerb, AddEmitVerb,
+                    AddSendVerb, AddTeleportVerb})
     add(verbs);
 }
 

@@ -22,7 +22,6 @@ constexpr double kMaxCapacityM3 = 2;
 constexpr double kDrinkUnitM3 = 0.0001;
 constexpr int kMaxDrinkUnits = 50'000;
 constexpr double kFixtureKg = 50;
-constexpr int kTypeDrink = 17;
 constexpr int kTypeFountain = 23;
 
 // By CircleMUD's number for each liquid.

@@ -12,6 +12,7 @@
 #include "services/content/circle/bulk_estimates.h"
 #include "services/content/circle/keys.h"
 #include "services/content/circle/naming.h"
+#include "services/content/circle/scripts.h"
 #include "services/content/circle/source/prose.h"
 
 namespace umwelt::circle {
@@ -102,6 +103,12 @@ Yaml LoopWith(std::string_view name, std::string_view setting, std::string_view 
   return Yaml::Map().Set(name, Pair(setting, value));
 }
 
+// As a whole number. Empty unless that is positive.
+std::string IfPositive(double number) {
+  constexpr double kMost = 1e9;
+  return number >= 1 ? fmt::format("{:.0f}", std::min(number, kMost)) : "";
+}
+
 // Beasts do not talk.
 bool Talks(const Mob& mob) {
   const std::string shape = GuessMob(mob).shape().key();
@@ -115,16 +122,13 @@ void MapMind(const Mob& mob, Yaml& kind) {
   const bool aggressive = flags[kMobAggressive] || flags[kMobAggressiveToNeutral];
   kind.Set("range", flags[kMobStaysPut] ? "place" : flags[kMobStaysInZone] ? "region" : "");
   if (aggressive) kind.Set("feelings", Yaml::Map().Set("human", Pair("angry", "0.8")));
-  if (flags[kMobScavenges]) kind.Set("properties", Pair("greed", "1"));
 
   Yaml right = Yaml::List();
   if (flags[kMobWimpy]) right.Add(Yaml::Text("flee"));
   if (aggressive || flags[kMobHoldsGrudges]) right.Add(LoopWith("hunt", "prey", "human"));
   if (flags[kMobScavenges]) right.Add(LoopWith("socialise", "every", "2 min"));
   if (!flags[kMobStaysPut]) right.Add(Yaml::Text("wander"));
-  // A mob with no loop would have no brain. In its one Place, `flee` only makes it move away when
-  // it is hit.
-  if (right.empty() && !Talks(mob)) right.Add(Yaml::Text("flee"));
+  if (!flags[kMobWimpy]) right.Add(LoopWith("avenge", "blows", "100"));
   Yaml left = Yaml::List(Yaml::Layout::kCompact);
   if (Talks(mob)) left.Add(Yaml::Text("answer"));
   if (Talks(mob) && !flags[kMobCannotBeCharmed]) left.Add(Yaml::Text("obey"));
@@ -159,11 +163,16 @@ void MapEmissions(const Object& object, Yaml& kind, Warnings& warnings) {
 
 Yaml MapMob(const Mob& mob) {
   const Sex& sex = kSexes[mob.sex > 0 && mob.sex < std::ssize(kSexes) ? mob.sex : 0];
-  Yaml kind = Yaml::Map().Set("is", "creature");
+  Yaml kind = Yaml::Map().Set("is", "mob");
   SetNaming(NameThing(mob.short_name, mob.keywords, sex.noun), kind);
   kind.Set("pronoun", sex.pronoun)
       .Set("line", Sanitize(mob.line))
       .Set("description", Unwrap(mob.description));
+  kind.Set("properties", Yaml::Map(Yaml::Layout::kCompact)
+                             .Set("health", IfPositive(mob.health))
+                             .Set("damage", IfPositive(mob.damage))
+                             .Set("gold", IfPositive(mob.gold))
+                             .Set("greed", mob.actions[kMobScavenges] ? "1" : ""));
   MapSenses(mob, kind);
   MapMind(mob, kind);
   return kind;
@@ -182,6 +191,11 @@ Yaml MapObject(const Object& object, const Records& records, const InitialState&
       .Set("details", MapDetails(extras, warnings));
   if (object.type == kTypeFood) kind.Set("edible", "true");
   if ((object.wear & kWearOnBody).any()) kind.Set("wearable", "true");
+  const double damage = object.values[1] * (object.values[2] + 1.0) / 2;
+  kind.Set("properties", Yaml::Map(Yaml::Layout::kCompact)
+                             .Set("cost", IfPositive(object.cost))
+                             .Set("sort", object.cost > 0 ? SortOf(object.type) : "")
+                             .Set("damage", object.type == kTypeWeapon ? IfPositive(damage) : ""));
   MapEmissions(object, kind, warnings);
   if (object.type == kTypeContainer || initial.holders.contains(object.number)) {
     kind.Set("container", "true");

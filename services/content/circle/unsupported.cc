@@ -37,10 +37,6 @@ constexpr auto kEffectNames = std::to_array<std::string_view>(
 constexpr auto kWearNames = std::to_array<std::string_view>(
     {"TAKE", "FINGER", "NECK", "BODY", "HEAD", "LEGS", "FEET", "HANDS", "ARMS", "SHIELD", "ABOUT",
      "WAIST", "WRIST", "WIELD", "HOLD"});
-constexpr auto kTypeNames = std::to_array<std::string_view>(
-    {"UNDEFINED", "LIGHT",    "SCROLL", "WAND", "STAFF", "WEAPON", "FIREWEAPON", "MISSILE",
-     "TREASURE",  "ARMOR",    "POTION", "WORN", "OTHER", "TRASH",  "TRAP",       "CONTAINER",
-     "NOTE",      "DRINKCON", "KEY",    "FOOD", "MONEY", "PEN",    "BOAT",       "FOUNTAIN"});
 
 constexpr int kPositionStanding = 8;
 constexpr int kLidPickproof = 2;
@@ -93,9 +89,8 @@ void ReportMob(const Mob& mob, Warnings& warnings) {
   losses.OfFlags(mob.affects, "mobs' affects", kAffectNames,
                  {kMobBlind, kMobInvisible, kMobSeesInvisible, kMobSensesMagic, kMobSensesLife,
                   kMobInfravision});
-  losses.If(true, "mobs' levels, combat numbers and experience");
+  losses.If(true, "mobs' levels, skill, armour and experience");
   losses.If(mob.alignment != 0, "mobs' alignments");
-  losses.If(mob.gold != 0, "mobs' purses of gold");
   losses.If(!mob.abilities.empty(), "mobs' abilities");
   losses.If(mob.position != kPositionStanding || mob.usual_position != kPositionStanding,
             "mobs' positions other than standing");
@@ -109,7 +104,7 @@ void ReportObject(const Object& object, Warnings& warnings) {
     losses.If(object.type == kTypeContainer && (object.values[1] & kLidPickproof) != 0,
               "containers' pickproof marks");
     losses.If(object.type == kTypeFood, "foods' nourishment and poison");
-  } else if (object.type != kTypeLight && !IsVessel(object)) {
+  } else if (object.type != kTypeLight && object.type != kTypeWeapon && !IsVessel(object)) {
     losses.If(true, "object types and their values", type);
   }
   losses.OfFlags(object.effects, "objects' extra flags", kEffectNames,
@@ -118,7 +113,7 @@ void ReportObject(const Object& object, Warnings& warnings) {
                  {kWearTake});
   losses.OfFlags(object.affects, "objects' affects", kAffectNames);
   losses.If(IsVessel(object) && object.values[3] != 0, "drinks' poisons");
-  losses.If(object.cost != 0 || object.rent != 0, "objects' costs and rents");
+  losses.If(object.rent != 0, "objects' rents");
   losses.If(object.level != 0 || object.timer != 0, "objects' levels and timers");
   losses.If(object.has_bonuses, "objects' bonuses");
   losses.If(!Trim(object.action_text).empty(), "objects' action texts");
@@ -130,7 +125,8 @@ void ReportZone(const Zone& zone, Warnings& warnings) {
                                 [](const auto& word) { return word != "0" && word != "-1"; }),
             "zones' flags and levels");
   if (zone.mode != 0) {
-    warnings.Count(zone.source, "zones do not reset: objects respawn, but mobs and doors do not");
+    warnings.Count(zone.source,
+                   "zones do not reset: objects and mobs respawn, but doors stay as they are");
   }
 }
 

@@ -12,6 +12,7 @@
 #include "services/content/circle/keys.h"
 #include "services/content/circle/kind_mapping.h"
 #include "services/content/circle/naming.h"
+#include "services/content/circle/scripts.h"
 #include "services/content/circle/source/prose.h"
 #include "services/content/circle/source/resets.h"
 #include "services/content/files/embedded.h"
@@ -87,6 +88,7 @@ class Mapper {
     }
     for (const auto& [number, zone] : records_.zones) WriteRegion(zone);
     WriteWorldFile(start, notices);
+    world_.files.merge(ScriptsFor(records_));
 
     v1::ImportReport& counts = world_.counts;
     counts.set_places(records_.rooms.size());
@@ -224,7 +226,7 @@ class Mapper {
         object == nullptr ? KeyOf(records_.mobs.at(thing.number)) : KeyOf(*object, records_);
     Yaml entry = Yaml::Map(kCompact).Set("kind", key);
     if (count > 1) entry.Set("count", std::to_string(count));
-    const bool can_go = object != nullptr && (object->wear[kWearTake] || object->type == kTypeFood);
+    const bool can_go = object == nullptr || object->wear[kWearTake] || object->type == kTypeFood;
     if (can_go && thing.respawn_minutes > 0) {
       entry.Set("respawn",
                 content::FormatQuantity(60.0 * thing.respawn_minutes, Dimension::kDuration));

@@ -53,7 +53,7 @@ kinds:
     life: {room: 1 m2}
     brain:
       right:
-        - needs: {hunger: 2 h, starve: 1 h, fatigue: 12 min, lifespan: 3 h}
+        - needs: {hunger: 5 h, starve: 3 h, fatigue: 12 min, lifespan: 6 h}
         - grow: {takes: 15 min}
         - forage: {eats: carcass, topic: none}
         - hunt: {prey: hare}

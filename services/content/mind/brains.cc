@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "actors/rules/dialog/topics.h"
+#include "actors/rules/mind/condition.h"
 #include "actors/rules/mind/loops/loop_table.h"
 #include "services/content/definitions/scripts.h"
 #include "services/content/definitions/spots.h"
@@ -113,6 +114,10 @@ void ReadSetting(FieldReader& fields, const LoopSetting& setting, const Definiti
       if (const auto v = fields.Get(setting.name, "A verb, built in or scripted."))
         add(ReadVerbOnAThing(*v, all));
       return;
+    case kPlace:
+      if (const auto v = fields.Get(setting.name, "A Place, or `home`."))
+        add(v->node().text == kHome ? v->Name() : all.places.Resolve(*v));
+      return;
   }
 }
 
@@ -196,7 +201,7 @@ void ReplaceBrain(const YamlValue& value, const Definitions& all, v1::Kind& kind
     AppendLoops(*right, all, *brain.mutable_right());
 }
 
-std::vector<BrainFault> FaultsOf(const v1::Kind& kind) {
+std::vector<BrainFault> FaultsOf(const v1::Kind& kind, const WorldScripts& scripts) {
   // "needs" for that loop, and "needs.hunger" for that setting of it.
   std::set<std::string> has;
   for (const auto* side : {&kind.brain().right(), &kind.brain().left()}) {
@@ -224,6 +229,8 @@ std::vector<BrainFault> FaultsOf(const v1::Kind& kind) {
   needs({"rest"}, has.contains("needs.fatigue"), "never tires", "Add `needs: {fatigue: 30 min}`.");
   needs({"ask"}, has.contains("ask.about") || has.contains("ask.for"), "nothing to ask",
         "Give `ask` an `about` or a `for`.");
+  needs({"report"}, has.contains("report.to") || scripts.FindLoop("report") != nullptr,
+        "nobody to tell", "Give `report` a `to`, such as `guard`.");
   return faults;
 }
 

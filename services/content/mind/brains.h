@@ -16,6 +16,6 @@ struct BrainFault {
 };
 
 // Loops and settings that could never do anything, because they need another that is missing.
-std::vector<BrainFault> FaultsOf(const v1::Kind& kind);
+std::vector<BrainFault> FaultsOf(const v1::Kind& kind, const WorldScripts& scripts);
 
 }  // namespace umwelt::content

@@ -105,8 +105,28 @@ class ConditionReader {
       if (const auto believed = ValueOf(ReadInformation(entry, all_)))
         *add(Clause::TEST_BELIEVES).mutable_property() = MakeProperty(entry.key(), *believed);
     }
+    if (const auto v = fields.Get("hours", "The world's clock is between these two, of 24."))
+      ReadHours(*v, clauses);
     if (const auto v = fields.Get("not", "That condition does not hold."))
       ReadNegated(*v, add(Clause::TEST_UNSPECIFIED));
+  }
+
+  // From 22 to 6 is "not from 6 to 22".
+  static void ReadHours(const YamlValue& value, Repeated<v1::Clause>& clauses) {
+    constexpr NumberRange kHour{Dimension::kNumber, 0, 24};
+    const std::vector<YamlValue> ends = value.Items();
+    std::vector<double> hours;
+    hours.reserve(ends.size());
+    for (const YamlValue& end : ends) hours.push_back(end.Number(kHour));
+    if (hours.size() != 2)
+      return value.Report("\"hours\" takes a start and an end", "Write it as [22, 6].");
+    Repeated<v1::Clause>& both = hours[0] <= hours[1] ? clauses : *clauses.Add()->mutable_unless();
+    for (const auto& [test, hour] : {std::pair(v1::Clause::TEST_ABOVE, std::ranges::min(hours)),
+                                     {v1::Clause::TEST_BELOW, std::ranges::max(hours)}}) {
+      v1::Clause& clause = *both.Add();
+      clause.set_test(test);
+      *clause.mutable_property() = MakeProperty("hour", hour);
+    }
   }
 
   void ReadNegated(const YamlValue& value, v1::Clause& clause) {

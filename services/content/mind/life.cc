@@ -1,7 +1,10 @@
 #include "services/content/mind/life.h"
 
+#include "actors/rules/core/traits.h"
 #include "actors/rules/core/world.h"
+#include "actors/rules/dialog/emotion.h"
 #include "services/content/definitions/bulk_keys.h"
+#include "services/content/definitions/keyed_list.h"
 #include "services/content/mind/mentality.h"
 
 namespace umwelt::content {
@@ -24,6 +27,23 @@ void ReadLife(const YamlValue& value, const Definitions& all, v1::Kind& kind) {
   if (const auto v = fields.Get("room", "The ground that each needs.")) life.set_room(ReadArea(*v));
   if (const auto v = fields.Get("bite", "The share of it that a grazer's bite takes."))
     life.set_bite(v->Number(kShare));
+  KeyedList traits(*life.mutable_inherits(), &v1::Property::name);
+  for (const YamlValue& entry : EntriesOf(fields.Get(
+           "inherits", "Numbers that its young inherit, each with the most that it varies by."))) {
+    traits.Erase(entry.key());
+    if (!entry.IsNone())
+      traits.FindOrAdd(entry.key()) = MakeProperty(entry.key(), entry.Number(kShare));
+  }
+}
+
+std::vector<std::string_view> InheritableBy(const v1::Kind& kind) {
+  std::vector<std::string_view> names = {kSpeedTrait, kMightTrait, kCourageTrait};
+  names.insert(names.end(), kEmotionNames.begin(), kEmotionNames.end());
+  for (const v1::Sense& sense : kind.senses()) names.emplace_back(sense.name());
+  for (const v1::Property& property : kind.properties()) {
+    if (property.has_number()) names.emplace_back(property.name());
+  }
+  return names;
 }
 
 void SetLifeDefaults(v1::Kind& kind) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string_view>
+#include <vector>
 
 #include "services/content/definitions/trait_keys.h"
 
@@ -12,6 +13,9 @@ inline constexpr std::string_view kCarcassBase = "carcass";
 
 // Overrides what the kind has inherited.
 void ReadLife(const YamlValue& value, const Definitions& all, v1::Kind& kind);
+
+// The names that `inherits` may have.
+std::vector<std::string_view> InheritableBy(const v1::Kind& kind);
 
 // Fills in what follows from the kind's bulk.
 void SetLifeDefaults(v1::Kind& kind);

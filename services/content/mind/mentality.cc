@@ -5,6 +5,8 @@
 #include <map>
 #include <vector>
 
+#include "actors/rules/core/find.h"
+#include "actors/rules/dialog/deeds.h"
 #include "actors/rules/dialog/emotion.h"
 #include "actors/rules/stimuli/media.h"
 #include "services/content/definitions/keyed_list.h"
@@ -136,6 +138,8 @@ v1::Mentality DefaultMentality() {
   v1::Mentality mentality;
   mentality.set_remembers(10);
   mentality.set_deceit(0.5);
+  mentality.set_courage(0.5);
+  mentality.set_suspicion(0.5);
   v1::Mentality::Voice& voice = *mentality.mutable_voice();
   voice.set_medium(std::string(kSound));
   voice.set_loudness(1);
@@ -163,14 +167,24 @@ void ReadMentality(FieldReader& fields, const Definitions& all, v1::Mentality& m
   }
   if (const auto v = fields.Get("deceit", "How readily it lies, from 0 to 1."))
     mentality.set_deceit(v->Number(kShare));
+  if (const auto v = fields.Get("courage", "How much of its outrage is anger, and not fear."))
+    mentality.set_courage(v->Number(kShare));
+  if (const auto v = fields.Get("suspicion", "How readily it guesses who did a deed, from 0 to 1."))
+    mentality.set_suspicion(v->Number(kShare));
   if (const auto v = fields.Get("feigns", "What it shows, whatever it feels.")) {
     *mentality.mutable_feigns() = EmotionsOf(*v);
     if (v->IsNone()) mentality.clear_feigns();
   }
   if (const auto v = fields.Get("lies", "By information, what it says instead of the truth."))
     MergeInformation(*v, all, *mentality.mutable_lies());
-  if (const auto v = fields.Get("believes", "By information, what it has always known."))
+  if (const auto v = fields.Get("believes", "By information, what it has always known.")) {
     MergeInformation(*v, all, *mentality.mutable_believes());
+    if (const v1::Information* deed = FindIf(mentality.believes(), IsDeed)) {
+      v->Report(
+          fmt::format("{} is a deed, which is only ever seen or heard of", Quote(deed->name())),
+          "For an old story, use information with `type: word`.");
+    }
+  }
   if (const auto v = fields.Get("knows", "Places whose exits it knows, or `region`."))
     ReadKnownPlaces(*v, all.places, mentality);
   if (const auto v = fields.Get("range", "What it never leaves.")) {
@@ -197,6 +211,24 @@ void ReadRelationships(std::span<const YamlValue> lists, const Definitions& all,
   }
   for (const YamlValue& list : lists) {
     for (const YamlValue& item : list.Items()) ReadRelationship(item, all, families);
+  }
+}
+
+void MarkUniqueKinds(v1::World& world) {
+  std::map<std::string, int> placed;
+  for (const v1::Place& place : world.places()) {
+    for (const v1::Placement& placement : place.population()) ++placed[placement.kind()];
+  }
+  for (const v1::Playable& playable : world.playable()) placed.erase(playable.kind());
+  const auto multiplies = [](const v1::LoopPlan& loop) {
+    return loop.name() == "breed" || loop.name() == "seed";
+  };
+  for (v1::Kind& kind : *world.mutable_kinds()) {
+    if (kind.creature() && placed[kind.key()] == 1 &&
+        std::ranges::none_of(kind.brain().left(), multiplies) &&
+        std::ranges::none_of(kind.brain().right(), multiplies)) {
+      kind.mutable_mentality()->set_unique(true);
+    }
   }
 }
 

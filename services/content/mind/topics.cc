@@ -4,10 +4,14 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/dialog/deeds.h"
 #include "actors/rules/dialog/heard_topics.h"
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/language/text.h"
+#include "services/content/definitions/built_in.h"
+#include "services/content/definitions/scripts.h"
 #include "services/content/files/choices.h"
+#include "services/content/mind/mentality.h"
 
 namespace umwelt::content {
 namespace {
@@ -29,8 +33,9 @@ std::string ReadSentence(const YamlValue& value) {
 }
 
 v1::Information::Type ReadType(const YamlValue& value) {
-  const std::string type = value.OneOf({"place", "number", "word"});
+  const std::string type = value.OneOf({"place", "number", "word", "deed", "news"});
   if (type.empty()) return v1::Information::TYPE_UNSPECIFIED;
+  if (type == "deed" || type == "news") return v1::Information::TYPE_DEED;
   return type == "place"    ? v1::Information::TYPE_PLACE
          : type == "number" ? v1::Information::TYPE_NUMBER
                             : v1::Information::TYPE_WORD;
@@ -55,6 +60,48 @@ void ReadMistakes(FieldReader& fields, const YamlValue& definition, const Defini
   if (topic.type() == v1::Information::TYPE_WORD && topic.values().empty()) {
     definition.Report(fmt::format("the information {} has no words", Quote(topic.key())),
                       "List what it can be: `values: [the miller, the baker]`.");
+  }
+}
+
+void AddDeedVerb(const std::string& name, const YamlValue& user, const Definitions& all,
+                 v1::Topic& topic) {
+  const auto makes_event = [](const Verb& verb) { return !verb.narration.empty(); };
+  const Verb* verb = all.scripts.FindVerb(name);
+  if (verb != nullptr ? !makes_event(*verb) : !name.empty() && !all.scripts.has_errors()) {
+    user.Report(verb != nullptr ? Quote(name) + " makes no event" : "unknown verb " + Quote(name),
+                "List under `verbs` those that others can see done.");
+  }
+  topic.add_verbs(name);
+  if (name != kDeathVerb && name != "gesture") topic.add_keywords(name);
+}
+
+// The keys that only a deed has.
+void ReadDeed(FieldReader& fields, const YamlValue& definition, const Definitions& all,
+              v1::Topic& topic) {
+  const bool deed = topic.type() == v1::Information::TYPE_DEED;
+  if (const auto v = fields.Get("did", "How a deed is told: \"stabbed\", \"gave {object} to\".")) {
+    topic.set_did(v->Name());
+    if (!topic.did().empty()) topic.add_keywords(Lowercase(SplitWords(topic.did()).front()));
+  } else if (deed) {
+    fields.ReportMissing("did");
+  }
+  const auto verbs = fields.Get("verbs", "The verbs that do a deed. By default its key.");
+  for (const YamlValue& item : ItemsOf(verbs)) AddDeedVerb(item.Name(), item, all, topic);
+  if (!verbs && deed) AddDeedVerb(topic.key(), definition, all, topic);
+  if (const auto v = fields.Get("words", "The words of the gesture that is a deed."))
+    topic.set_words(v->Name());
+  for (const YamlValue& item : ItemsOf(fields.Get("to", "The kinds that a deed can be done to.")))
+    topic.add_victims(all.kinds.Resolve(item));
+  if (const auto v = fields.Get("becomes", "The deed that it may be exaggerated to.")) {
+    topic.set_becomes(all.topics.Resolve(*v));
+    const auto worse = all.topics.all().find(topic.becomes());
+    const auto type = worse != all.topics.all().end() ? worse->second.Find("type") : std::nullopt;
+    if (type && Lowercase(type->node().text) != "deed") {
+      // A world may have its own information under a built-in deed's key.
+      if (definition.source().file != kBuiltInFile)
+        v->Report(Quote(topic.becomes()) + " is not a deed", "Name one with `type: deed`.");
+      topic.clear_becomes();
+    }
   }
 }
 
@@ -100,11 +147,17 @@ v1::Topic ReadTopic(const YamlValue& definition, const Definitions& all) {
                       "Use one word, other than yes and no.");
   }
   FieldReader fields(definition);
-  if (const auto v = fields.Require("type", "What its values are.")) topic.set_type(ReadType(*v));
+  const auto type = fields.Require("type", "What its values are.");
+  if (type) topic.set_type(ReadType(*type));
+  const bool tale = topic.type() == v1::Information::TYPE_DEED;
+  const bool news = tale && Lowercase(type->node().text) == "news";
+  const bool any = topic.type() == v1::Information::TYPE_UNSPECIFIED;
   const bool place = topic.type() == v1::Information::TYPE_PLACE;
   const std::string words = WordsOfKey(key);
   topic.set_query((place ? "Where is there " : "What is the ") + words);
   topic.set_statement(place ? "There is " + words + " in {}" : "The " + words + " is {}");
+  if (tale) topic.set_statement("{}");
+  if (tale && !news) topic.set_query("Do you know of any " + words);
   if (const auto v = fields.Get("query", "How it is asked for.")) topic.set_query(v->Name());
   if (const auto v = fields.Get("statement", "How it is told, with {} for the value."))
     topic.set_statement(ReadSentence(*v));
@@ -121,6 +174,13 @@ v1::Topic ReadTopic(const YamlValue& definition, const Definitions& all) {
   }
   // A player may type "old well" for old-well.
   if (words != key && !words.empty()) topic.add_keywords(Lowercase(SplitWords(words).back()));
+  if (any || (tale && !news)) ReadDeed(fields, definition, all, topic);
+  if (any || (tale && !news) || topic.type() == v1::Information::TYPE_WORD) {
+    if (const auto v =
+            fields.Get("harm", "From -1 to 1: to a deed's victim, or to whoever a word names."))
+      topic.set_harm(v->Number(kLevel));
+  }
+  if (tale) return topic;
   ReadMistakes(fields, definition, all, topic);
   if (const auto v =
           fields.Get("common", "Every player knows of it, and of all its values or of these."))
@@ -135,6 +195,11 @@ v1::Information ReadInformation(const YamlValue& entry, const Definitions& all) 
     return InformationOn(topic, entry.Number(kToldNumber));
   if (topic.type() == v1::Information::TYPE_PLACE)
     return InformationOn(topic, all.places.Resolve(entry));
+  if (topic.type() == v1::Information::TYPE_DEED) {
+    v1::Information blaming = InformationOn(topic, all.kinds.Resolve(entry));
+    blaming.mutable_deed()->mutable_doer()->set_kind(blaming.text());
+    return blaming;
+  }
   const std::string word = entry.Name();
   if (!topic.values().empty() && !values.Contains(word))
     entry.Report(NotAValue(word, topic), values.Suggest(word));

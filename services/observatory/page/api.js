@@ -61,6 +61,8 @@ export const api = {
   place: (key, observer, ground) => request('place', {key, observer, ground}),
   /** @type {(subject: string) => Promise<import('./types.js').Inspection>} */
   entity: (subject) => request('entity', {subject}),
+  /** @type {(subject: string) => Promise<import('./types.js').Why>} */
+  why: (subject) => request('why', {subject}),
 };
 
 /**

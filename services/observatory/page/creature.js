@@ -4,6 +4,7 @@ import {api, orNotFound} from './api.js';
 import {byId, creatureLink, fill, h, hrefTo} from './dom.js';
 import {capitalize, duration, plural, rounded, truncate, valueOf} from './format.js';
 import {EMOTIONS, css, dominantEmotion, swatch, trustColour} from './palette.js';
+import {whyCard} from './why.js';
 
 /**
  * @typedef {import('./types.js').Mind} Mind
@@ -14,6 +15,8 @@ import {EMOTIONS, css, dominantEmotion, swatch, trustColour} from './palette.js'
 const HINT = 'search for a creature, or choose one in a Place or in the dialog';
 const MAX_REMOVED = 5;
 const MAX_WINS = 8;
+// Each request for the chronicle goes to every Place.
+const WHY_INTERVAL_MS = 10000;
 const SIDES = /** @type {const} */ (['left', 'right']);
 
 /**
@@ -153,6 +156,9 @@ export class CreatureView {
     this.inspection = HINT;
     /** @type {Win[]} The wins that the page has seen, newest first. */
     this.wins = [];
+    /** @type {import('./types.js').Why | string} Or the reason that there is none. */
+    this.why = '';
+    this.whyDue = 0;
     /** A brain's cycle lasts one beat, too short to read, so the user can pause updates. */
     this.paused = false;
     byId('creature').addEventListener('click', ({target}) => {
@@ -166,7 +172,7 @@ export class CreatureView {
   open([subject]) {
     this.paused = false;
     if (!subject || subject === this.subject) return;
-    Object.assign(this, {subject, inspection: '', wins: []});
+    Object.assign(this, {subject, inspection: '', wins: [], why: '', whyDue: 0});
   }
 
   async fetch() {
@@ -176,6 +182,10 @@ export class CreatureView {
     if (subject !== this.subject || this.paused) return;
     this.inspection = inspection;
     if (typeof inspection !== 'string' && inspection.mind) this.noteWin(inspection.mind);
+    if (performance.now() < this.whyDue) return;
+    const why = await orNotFound(api.why(subject));
+    if (subject !== this.subject) return;
+    Object.assign(this, {why, whyDue: performance.now() + WHY_INTERVAL_MS});
   }
 
   /** @param {Mind} mind Most cycles choose no action, so the latest actions are kept. */
@@ -195,7 +205,8 @@ export class CreatureView {
     const {world, inspection} = this;
     if (typeof inspection === 'string' || world.places.has(this.subject)) {
       const note = typeof inspection === 'string' ? inspection : 'that is a Place';
-      return fill(byId('creature'), h('p.empty', {}, note && `${capitalize(note)}.`));
+      return fill(byId('creature'), h('p.empty', {}, note && `${capitalize(note)}.`),
+          whyCard(world, this.why));
     }
     const {place, mind, entities: [self, ...held]} = inspection;
     const belongings = held.map((each) => world.nameOf(each)).join(', ');
@@ -211,6 +222,7 @@ export class CreatureView {
                 held.length > 0 && ` · holds ${truncate(belongings, 100)}`,
                 ' · ', h('a', {href: hrefTo('place', place, self.id)}, 'What it perceives'))),
         mind ? mindOf(world, mind, this.wins) :
-          h('p.empty', {}, self.player ? 'A player does its thinking.' : 'It has no brain.'));
+          h('p.empty', {}, self.player ? 'A player does its thinking.' : 'It has no brain.'),
+        whyCard(world, this.why));
   }
 }

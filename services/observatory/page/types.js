@@ -64,6 +64,9 @@
  *   innate: boolean, retellings: number, rumour: string}} Belief
  * @typedef {{ageSeconds: number, left: Hemisphere, right: Hemisphere, choices: Choice[],
  *   mood: Emotions, relationships: Relationship[], beliefs: Belief[], home: string}} Mind
+ * @typedef {{id: string, timeMs: string, place: string, subject: string, subjectName: string,
+ *   text: string, causes: string[]}} ChronicleEntry
+ * @typedef {{latest: string[], entries: ChronicleEntry[]}} Why
  */
 
 /**

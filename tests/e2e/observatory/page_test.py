@@ -205,6 +205,7 @@ class Views(PageTest):
         page.find(".goal-choice", "chose talk: a liar",
                   "availability", "distance", "condition", "intimacy", "fondness", "goal")
         page.find("#beliefs li", "thief: the tinker", "told by a liar")
+        page.find("#why li", "believed that thief = the tinker", "told by liar (fixed_lie)")
 
     def test_dialog_shows_a_lie_and_the_path_of_a_rumour(self):
         page = self.page

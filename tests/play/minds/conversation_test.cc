@@ -72,7 +72,7 @@ TEST_F(Conversations, ShowTheirToneWhichIsCaught) {
   order.mutable_emotion()->set_happy(std::nan(""));
   ann(order);
   world.Wait(seconds(2));
-  EXPECT_EQ(ann.Read(), "You tell the host sadly, \"A bed costs 5 pence.\"");
+  EXPECT_EQ(ann.Read(), "You tell the host sadly, \"A bed costs 5 pence.\"\nA host glares at you.");
   EXPECT_EQ(world.tallies.traces.back().emotion().sad(), 1);
 }
 
@@ -83,7 +83,7 @@ TEST_F(Conversations, TakeTheirTimeInTurnAndCanBeCutShort) {
   world.Wait(Millis(700));
   EXPECT_EQ(bob.Read(), "");
   world.Wait(Millis(300));
-  EXPECT_EQ(bob.Read(), "Ann tells a host, \"A bed costs 9 pence.\"");
+  EXPECT_EQ(bob.Read(), "Ann tells a host, \"A bed costs 9 pence.\"\nA host nods to Ann.");
   world.Wait(Millis(400));
   ann("east");
   EXPECT_EQ(bob.Read(), "Ann asks a host, \"Where is--\"\nAnn leaves east.");

@@ -3,6 +3,7 @@
 
 #include <functional>
 #include <string>
+#include <vector>
 
 #include <gmock/gmock.h>
 
@@ -82,6 +83,39 @@ inline const v1::Belief* BeliefIn(const v1::MindReport& mind, const std::string&
   const auto found = std::ranges::find(
       mind.beliefs(), topic, [](const v1::Belief& each) { return each.information().name(); });
   return found == mind.beliefs().end() ? nullptr : &*found;
+}
+
+// The deeds that the first creature of a kind believes in.
+inline std::vector<std::string> TalesOf(Playground& world, const std::string& kind) {
+  const v1::InspectResponse report = Watch(world, kind);
+  std::vector<std::string> tales;
+  for (const v1::Belief& belief : report.mind().beliefs()) {
+    if (belief.information().has_deed() && belief.trust() >= 0.5)
+      tales.push_back(belief.information().text());
+  }
+  return tales;
+}
+
+// Zero if it does not remember anybody of that name.
+inline double AttitudeOf(Playground& world, const std::string& kind, const std::string& name) {
+  const v1::InspectResponse report = Watch(world, kind);
+  for (const v1::RelationshipState& other : report.mind().relationships()) {
+    if (other.name() == name) return other.stance().attitude();
+  }
+  return 0;
+}
+
+inline bool Chronicled(const Playground& world, const std::string& words) {
+  return std::ranges::any_of(world.tallies.chronicle, [&](const v1::ChronicleEntry& entry) {
+    return entry.text().find(words) != std::string::npos;
+  });
+}
+
+inline int TimesIn(const std::string& text, const std::string& words) {
+  int times = 0;
+  for (size_t at = text.find(words); at != std::string::npos; at = text.find(words, at + 1))
+    ++times;
+  return times;
 }
 
 }  // namespace umwelt

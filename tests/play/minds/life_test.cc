@@ -219,7 +219,7 @@ TEST(Life, NothingStarvesForWantOfSense) {
       R"(
 influences: {waxen: {seems: apple}}
 kinds:
-  apple: {is: item, edible: true, mass: 100 g}
+  apple: {is: item, edible: true, mass: 100 g, energy: 10}
   fake: {is: item, influences: [waxen]}
   dog: {is: creature}
   eater: {is: animal, mass: 50 kg, knows: region, feelings: {dog: {scared: 1}}, )" +

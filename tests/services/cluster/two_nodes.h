@@ -89,7 +89,7 @@ places:
     size: [1, 1]
     exits: {west: {to: hall, door: gate}}
     population: [{kind: window, channel: w}, loaf]
-)");
+)" + more_yard);
     dir_.Put("scripts/verbs.lua", R"(
 verb "blink" { forms = { "blink" }, help = "Teleports.", run = function(act) act.actor:teleport("yard") end }
 verb "perish" { forms = { "perish" }, help = "Kills.", run = function(act) act.actor:kill() end }
@@ -176,6 +176,8 @@ verb "perish" { forms = { "perish" }, help = "Kills.", run = function(act) act.a
 
   // In the hall's region.
   std::string more_places;
+  // At the end of the yard's file.
+  std::string more_yard;
   PerceptOptions percept_options{.text = true};
   std::array<ShardId, 2> shards{};
   // Changes each message on its way.

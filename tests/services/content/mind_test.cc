@@ -50,11 +50,51 @@ TEST(MindKeys, EachMistakeIsOneProblemThatNamesIt) {
       {"information: {t: {type: colour}}", "not one of the choices"},
       {"{information: {t: {type: word, values: [x]}}, kinds: {a: {is: human, believes: {t: y}}}}",
        "not among the values"},
+      {"information: {t: {type: deed, verbs: attack}}", "did"},
+      {"information: {t: {type: deed, did: stabbed, verbs: stab}}", R"(unknown verb "stab")"},
+      {"information: {t: {type: deed, did: hit, verbs: attack, becomes: food}}", "is not a deed"},
+      {"information: {t: {type: number, harm: 1}}", "unknown key"},
+      {"kinds: {a: {is: human, courage: 2}}", "from 0 to 1"},
+      {"kinds: {a: {is: animal, life: {inherits: {sped: 0.1}}}}", R"(Did you mean "speed"?)"},
+      {"kinds: {a: {is: human, brain: {left: [{routine: {at: moon}}]}}}", "unknown Place"},
+      {"conditions: {c: {hours: [22]}}", "a start and an end"},
       {"interactions: {drop: {attitude: 1}}", "not done to a creature"},
       {"relationships: [{between: human}]", "two sides"}};
   for (const auto& [yaml, words] : mistakes)
     EXPECT_THAT(Described(LoadWith(yaml).problems), ElementsAre(ProblemAt("a.yaml:1", words)))
         << yaml;
+}
+
+TEST(MindKeys, AnEcologyThatCannotWorkIsAWarningAndOneThatCanIsNot) {
+  const auto warnings = [](const std::string& loops) {
+    const LoadedWorld loaded = LoadWith(
+        "kinds: {beast: {is: animal, mass: 50 kg, brain: {right: [{needs: {hunger: 1 h, starve: 1 "
+        "h}}, " +
+            loops + "]}}}",
+        R"(
+kinds:
+  moss: {is: plant}
+  fern: {is: plant, life: {bite: 0.5}}
+  crumb: {is: item, edible: true, mass: 1 g}
+  hare: {is: animal, mass: 4 kg}
+  ghost: {is: creature}
+places: {den: {population: [beast]}}
+)");
+    ValidWorld(loaded);
+    return Described(loaded.warnings);
+  };
+  const std::vector<std::pair<std::string, const char*>> faults = {
+      {"{forage: {eats: moss}}", R"(eats "moss", which has no `bite`)"},
+      {"{forage: {eats: hare}}", "which is no food"},
+      {"{forage: {eats: crumb}}", "would need 1000 of"},
+      {"wander", "can starve, but never eats"},
+      {"{hunt: {prey: hare}}", "never eats what it kills"},
+      {"{hunt: {prey: hare}}, {forage: {eats: fern}}", "never eats what that leaves"},
+      {"{hunt: {prey: ghost}}, forage", "which cannot die"}};
+  for (const auto& [loops, words] : faults)
+    EXPECT_THAT(warnings(loops), ElementsAre(ProblemAt("a.yaml:1", words))) << loops;
+  EXPECT_THAT(warnings("{forage: {eats: fern}}"), testing::IsEmpty());
+  EXPECT_THAT(warnings("{hunt: {prey: hare}}, {forage: {eats: carcass}}"), testing::IsEmpty());
 }
 
 TEST(MindKeys, ConditionsCannotBeMadeHugeByNamingEachOther) {

@@ -70,8 +70,11 @@ struct Feed {
         continue;
       const v1::Place* place = PlaceIn(cycle.world(), belief.information());
       if (place == nullptr) continue;
-      if (auto step = HeadFor(cycle, {priority.loop, priority.weight * belief.trust()}, *place))
+      if (auto step = HeadFor(cycle, {priority.loop, priority.weight * belief.trust()}, *place)) {
+        step->motive = "set out for " + place->key() + ", to look for " + topic->key();
+        step->cause = belief.entry();
         return cycle.Propose(std::move(*step));
+      }
     }
   }
 };

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "actors/rules/core/limits.h"
+#include "actors/rules/core/nutrition.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
@@ -9,8 +10,9 @@ namespace {
 
 using enum LoopSetting::Type;
 
-void ProposeWhenDue(const Cycle& cycle, const LoopPriority& priority, const RepeatTimer& timer) {
-  if (!timer.IsDue(cycle)) return;
+void ProposeWhenDue(const Cycle& cycle, const LoopPriority& priority, const RepeatTimer& timer,
+                    double cost) {
+  if (!timer.IsDue(cycle) || !CanAfford(cycle, cost)) return;
   Decision decision = DoVerb(cycle, priority, std::string(priority.loop));
   decision.on_win = [&timer](const Cycle& won) { timer.Restart(won); };
   cycle.Propose(std::move(decision));
@@ -39,7 +41,8 @@ struct Breed {
     if (company >= crowd || (!seeking && cycle.random.Chance(company / crowd)))
       return StartOver(cycle);
     cycle.Share(kSeeking, 1.0);
-    if (cycle.memory.Number(kHunger) > hungry || (at_home && HeadHome(cycle, priority))) return;
+    if (cycle.memory.Number(kHunger) > hungry || !CanAfford(cycle, kBirthCost)) return;
+    if (at_home && HeadHome(cycle, priority)) return;
 
     const auto is_mate = [&](const v1::Opportunity& each, const Thing* other) {
       return each.verb() == "mate" && other->kind == &cycle.mind.kind;
@@ -75,7 +78,8 @@ LoopSpec GrowLoop() {
             const RepeatTimer step =
                 settings.timer(settings["takes"] * kGrowthStep / (1 - kGrowthStep));
             return [priority = settings.priority(), step](const Cycle& cycle) {
-              if (cycle.scene().growth < 1) return ProposeWhenDue(cycle, priority, step);
+              if (cycle.scene().growth < 1)
+                return ProposeWhenDue(cycle, priority, step, kGrowthStep);
               // So that what is grazed does not regrow at once.
               if (step.IsDue(cycle)) step.Restart(cycle);
             };
@@ -88,7 +92,7 @@ LoopSpec SeedLoop() {
           [](const LoopSettings& settings) -> Loop {
             return [priority = settings.priority(),
                     timer = settings.timer(settings["every"])](const Cycle& cycle) {
-              if (cycle.scene().growth >= 1) ProposeWhenDue(cycle, priority, timer);
+              if (cycle.scene().growth >= 1) ProposeWhenDue(cycle, priority, timer, kBirthCost);
             };
           }};
 }

@@ -91,6 +91,7 @@ void NoteTopicHere(const Cycle& cycle, const v1::Topic& topic, bool found) {
   v1::Belief seen;
   *seen.mutable_information() = InformationOn(topic, here);
   seen.set_trust(1);
+  seen.set_since_ms(mind.age.count());
   seen.set_rumour(held != all.end() ? held->rumour() : cycle.random.Next());
   if (hearsay)
     mind.relations.AdjustAttitude(EntityId{held->teller()},
@@ -109,6 +110,21 @@ bool HeadHome(const Cycle& cycle, const LoopPriority& priority) {
   std::optional<Decision> step = HeadFor(cycle, priority, *cycle.mind.routes.home());
   if (step) cycle.Propose(std::move(*step));
   return step.has_value();
+}
+
+const v1::Place* PlaceMeant(const Cycle& cycle, const Keys& setting) {
+  if (setting.empty()) return nullptr;
+  return setting[0] == kHome ? cycle.mind.routes.home() : &cycle.world().place(setting[0]);
+}
+
+uint64_t CauseOfBlame(const Cycle& cycle, const Thing& other) {
+  const auto blame = [&](const v1::Belief& belief) { return BlameIn(belief, other.identity); };
+  const auto most = std::ranges::max_element(cycle.mind.beliefs.all(), {}, blame);
+  return most != cycle.mind.beliefs.all().end() && blame(*most) > 0 ? most->entry() : 0;
+}
+
+bool CanAfford(const Cycle& cycle, double cost) {
+  return cycle.memory.Number(kHunger).value_or(0) + cost <= 1;
 }
 
 }  // namespace umwelt

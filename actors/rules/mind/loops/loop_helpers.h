@@ -59,6 +59,16 @@ bool WasRecentlyEmpty(const Cycle& cycle, const v1::Belief& belief);
 // Proposes a step toward home, if the creature is away and finds a route. Returns whether it did.
 bool HeadHome(const Cycle& cycle, const LoopPriority& priority);
 
+// The Place of a kPlace setting. Null if the builder has given none.
+const v1::Place* PlaceMeant(const Cycle& cycle, const Keys& setting);
+
+// The chronicle's entry for the belief that most makes the creature blame another. Zero if none
+// does.
+uint64_t CauseOfBlame(const Cycle& cycle, const Thing& other);
+
+// Whether the creature has the energy to spend. One that never hungers always has.
+bool CanAfford(const Cycle& cycle, double cost);
+
 inline bool IsSeat(const v1::Opportunity& offer, const Thing* /*object*/) {
   return offer.verb() == "sit";
 }

@@ -29,6 +29,8 @@ struct LoopSetting {
     kPoints,
     // A verb that takes one thing.
     kVerb,
+    // One Place, or `home`.
+    kPlace,
   };
 
   std::string_view name;
@@ -63,5 +65,9 @@ LoopSpec ObeyLoop();
 LoopSpec PatrolLoop();
 LoopSpec InvestigateLoop();
 LoopSpec ChaseLoop();
+LoopSpec AvengeLoop();
+LoopSpec ReportLoop();
+LoopSpec RoutineLoop();
+LoopSpec HerdLoop();
 
 }  // namespace umwelt

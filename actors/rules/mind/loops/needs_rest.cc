@@ -1,5 +1,8 @@
 #include <algorithm>
+#include <utility>
 
+#include "actors/rules/core/causes_of_death.h"
+#include "actors/rules/core/nutrition.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
 
 namespace umwelt {
@@ -14,7 +17,7 @@ struct Needs {
   // Higher than any weight that a builder is likely to write.
   static constexpr LoopPriority kDeath{"needs", 1e15};
 
-  double hunger_s, meal, starve_s, fatigue_s, lifespan_s;
+  double hunger_s, meal, appetite, starve_s, fatigue_s, lifespan_s;
 
   void operator()(const Cycle& cycle) const {
     const double now = SecondsOf(cycle.mind.age);
@@ -25,8 +28,17 @@ struct Needs {
     }
     const bool starved =
         starve_s > 0 && hunger_s > 0 && cycle.memory.Number(kHunger) >= 1 + (starve_s / hunger_s);
-    if (starved || (lifespan_s > 0 && now >= cycle.memory.Number(kDeathAge).value_or(now + 1)))
-      cycle.Propose(DoVerb(cycle, kDeath, "die"));
+    if (starved || (lifespan_s > 0 && now >= cycle.memory.Number(kDeathAge).value_or(now + 1))) {
+      Decision death = DoVerb(cycle, kDeath, "die");
+      death.brain_intent.cause_of_death = starved ? kStarvation : kOldAge;
+      cycle.Propose(std::move(death));
+    }
+  }
+
+  double Digest(double hunger, const Cycle& cycle) const {
+    const Nutrition had = std::exchange(cycle.mind.nutrition, {});
+    const double share = ShareOfMeal(had.eaten_kg, cycle.mind.kind.bulk().mass().value(), appetite);
+    return std::max(0.0, hunger - (had.ripeness * std::min(meal, share))) + had.spent;
   }
 
   // Each need starts at a random level, so that a world's first creatures do not all feed, sleep
@@ -37,9 +49,9 @@ struct Needs {
       return (before ? *before : cycle.random.Between(0, 0.5)) + (seconds / span);
     };
     if (hunger_s > 0) {
-      double hunger = level(kHunger, hunger_s);
-      if (cycle.Did("eat") || cycle.Did("graze"))
-        hunger = std::max(0.0, std::min(hunger, 1.0) - meal);
+      if (cycle.scene().growth < 1 && cycle.memory.Find(kHunger) == nullptr)
+        cycle.memory.Set(kHunger, kNewbornHunger);
+      const double hunger = Digest(level(kHunger, hunger_s), cycle);
       cycle.memory.Set(kHunger, starve_s > 0 ? hunger : std::min(hunger, 1.0));
     }
     if (fatigue_s > 0) cycle.memory.Set(kFatigue, std::min(level(kFatigue, fatigue_s), 1.0));
@@ -85,12 +97,13 @@ LoopSpec NeedsLoop() {
   return {"needs",
           {{"hunger", kDuration},
            {"meal", kChance, 1},
+           {"appetite", kChance, kUsualAppetite},
            {"starve", kDuration},
            {"fatigue", kDuration},
            {"lifespan", kDuration}},
           [](const LoopSettings& settings) -> Loop {
-            return Needs{settings["hunger"], settings["meal"], settings["starve"],
-                         settings["fatigue"], settings["lifespan"]};
+            return Needs{settings["hunger"], settings["meal"],    settings["appetite"],
+                         settings["starve"], settings["fatigue"], settings["lifespan"]};
           }};
 }
 

@@ -1,9 +1,12 @@
 #include <algorithm>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "actors/rules/core/limits.h"
 #include "actors/rules/language/text.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
 namespace {
@@ -65,7 +68,10 @@ class Obey {
 
   bool IsWilling(const Cycle& cycle, const HeardRequest& command) const {
     const v1::Information& asked = command.dialog.information();
-    if (command.dialog.trust() < trust_ || command.attitude <= 0) return false;
+    if (command.dialog.trust() < trust_ || command.attitude <= 0 ||
+        cycle.mind.beliefs.Blame(*command.speaker) >= kGraveBlame) {
+      return false;
+    }
     if (!only_.empty() && std::ranges::count(only_, asked.name()) == 0) return false;
     if (asked.name() == "go") {
       // A Place with no known route is refused just like one that does not exist.
@@ -81,6 +87,11 @@ class Obey {
     reply.set_name(std::string(willing ? kConsent : kRefusal));
     Decision decision = Say(cycle, priority_, command.speaker.get(), v1::PURPOSE_STATEMENT, reply);
     decision.title = priority_.Decide(willing ? "consent" : "refuse").title;
+    decision.motive =
+        fmt::format("{} an order from {} to {}, with a trust of {:.2f} and an attitude of {:.2f}",
+                    willing ? "accepted" : "refused", Indefinite(*command.speaker, "somebody"),
+                    command.dialog.information().name(), command.dialog.trust(), command.attitude);
+    decision.cause = CauseOfBlame(cycle, *command.speaker);
     AddOnWin(decision, [this, willing](const Cycle& won) {
       const HeardRequest& answered = *won.mind.FindRequest(v1::PURPOSE_COMMAND);
       if (willing) StorePlan(won, answered);

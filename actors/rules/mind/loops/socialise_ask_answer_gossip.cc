@@ -1,7 +1,10 @@
 #include <algorithm>
 #include <array>
+#include <vector>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/rules/mind/loops/news.h"
 #include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
@@ -30,12 +33,21 @@ PeriodicGoal PeriodicGoalOf(const LoopSettings& settings) {
   return {settings.priority(), settings.timer(settings["every"])};
 }
 
+bool Shuns(const Cycle& cycle, const Thing* other) {
+  return other != nullptr && cycle.mind.beliefs.Blame(*other) >= kGraveBlame;
+}
+
 // With no `audience`, a creature talks to its own kind, and a human to any human.
-bool IsListener(const v1::Opportunity& opportunity, const Thing* other, const Keys& audience,
-                const v1::Kind& own) {
-  if (opportunity.verb() != "tell" || other == nullptr) return false;
-  if (!audience.empty()) return SeemsAny(*other, audience);
-  return other->kind == &own || (IsA(own, "human") && IsA(*other->kind, "human"));
+bool WouldTalkTo(const Cycle& cycle, const Thing& other, const Keys& audience) {
+  const v1::Kind& own = cycle.mind.kind;
+  const bool wanted = !audience.empty()
+                          ? SeemsAny(other, audience)
+                          : other.kind == &own || (IsA(own, "human") && IsA(*other.kind, "human"));
+  return wanted && !Shuns(cycle, &other);
+}
+
+bool IsTalk(const v1::Opportunity& opportunity, const Thing* other) {
+  return opportunity.verb() == "tell" && other != nullptr;
 }
 
 struct Socialise {
@@ -43,55 +55,97 @@ struct Socialise {
 
   void operator()(const Cycle& cycle) {
     if (!goal.timer.IsDue(cycle)) return;
-    goal.Pursue(cycle, [](const v1::Opportunity& each, const Thing*) {
-      return std::ranges::count(kReservedVerbs, each.verb()) == 0;
+    goal.Pursue(cycle, [&](const v1::Opportunity& each, const Thing* other) {
+      return std::ranges::count(kReservedVerbs, each.verb()) == 0 &&
+             (each.effect().attitude() < 0 || !Shuns(cycle, other));
     });
   }
 };
 
-// Asks about what the creature does not know, and begs for what it does not have.
+// Asks about what the creature does not know, and begs for what it does not have. It gives up on
+// those who keep failing it.
 struct Ask {
+  struct Want {
+    v1::Purpose purpose;
+    v1::Information information;
+  };
+
   PeriodicGoal goal;
   Keys topics, wanted_kinds, audience;
-  double trust;
+  double trust, patience;
+  // Its last attempt, which counts as a failure until a reply shows otherwise.
+  uint64_t attempt = 0;
+  Handle asked = Handle::kNone;
 
   void operator()(const Cycle& cycle) {
+    if (attempt != 0) NoteReply(cycle);
     if (!goal.timer.IsDue(cycle)) return;
-    const std::optional<v1::Information> question = Question(cycle);
-    const std::optional<v1::Information> request = question ? std::nullopt : RequestForItem(cycle);
-    if (!question && !request) return;
+    const std::vector<Want> wants = Wants(cycle);
+    if (wants.empty()) return;
+    const auto want_for = [&](const Thing& other) {
+      return FindIf(wants, [&](const Want& want) {
+        return !cycle.mind.fascinations.HasGivenUp(KeyOf(want, other, cycle), patience,
+                                                   cycle.mind.age);
+      });
+    };
     goal.Pursue(
         cycle,
         [&](const v1::Opportunity& each, const Thing* other) {
-          return IsListener(each, other, audience, cycle.mind.kind);
+          return IsTalk(each, other) && WouldTalkTo(cycle, *other, audience) &&
+                 want_for(*other) != nullptr;
         },
         [&](const Thing& listener) {
-          return Say(cycle, goal.priority, &listener,
-                     question ? v1::PURPOSE_QUERY : v1::PURPOSE_COMMAND,
-                     question ? *question : *request);
+          const Want* want = want_for(listener);
+          if (want == nullptr) return goal.priority.Decide("forget");
+          Decision asking = Say(cycle, goal.priority, &listener, want->purpose, want->information);
+          AddOnWin(asking, [this, key = KeyOf(*want, listener, cycle),
+                            who = listener.handle](const Cycle& won) {
+            won.mind.fascinations.NoteFailure(key, won.mind.age);
+            attempt = key;
+            asked = who;
+          });
+          return asking;
         });
   }
 
-  std::optional<v1::Information> Question(const Cycle& cycle) const {
-    for (const std::string_view key : topics) {
-      const v1::Belief* belief = cycle.mind.beliefs.Best(key);
-      if (belief == nullptr || belief->trust() < trust)
-        return InformationOn(*FindTopic(cycle.world(), v1::PURPOSE_QUERY, key));
-    }
-    return std::nullopt;
+  // Those whom it cannot tell apart, as at night, count as one.
+  static uint64_t KeyOf(const Want& want, const Thing& listener, const Cycle& cycle) {
+    const bool recognised = listener.identity != EntityId::kNone;
+    return Fascinations::KeyOf("ask " + want.information.name(), recognised ? &listener : nullptr,
+                               cycle.scene());
   }
 
-  std::optional<v1::Information> RequestForItem(const Cycle& cycle) const {
+  void NoteReply(const Cycle& cycle) {
+    for (const EventPtr& event : cycle.input.events) {
+      if (event->dialog == nullptr || event->subject->handle != asked || event->target == nullptr ||
+          !event->target->self || event->dialog->purpose() != v1::PURPOSE_STATEMENT) {
+        continue;
+      }
+      const v1::Information& reply = event->dialog->information();
+      if (reply.name() == kConsent || ValueOf(reply)) cycle.mind.fascinations.NoteSuccess(attempt);
+      attempt = 0;
+      return;
+    }
+  }
+
+  std::vector<Want> Wants(const Cycle& cycle) const {
+    std::vector<Want> wants;
+    for (const std::string_view key : topics) {
+      const v1::Topic& topic = *FindTopic(cycle.world(), v1::PURPOSE_QUERY, key);
+      if (!KnowsAbout(topic, cycle.mind, trust))
+        wants.push_back({v1::PURPOSE_QUERY, InformationOn(topic)});
+    }
     const auto has = [&](const ThingPtr& thing) {
       return thing->carried && SeemsAny(*thing, wanted_kinds);
     };
-    if (wanted_kinds.empty() || std::ranges::any_of(cycle.scene().things, has)) return std::nullopt;
+    if (wanted_kinds.empty() || std::ranges::any_of(cycle.scene().things, has)) return wants;
     const v1::Kind& kind =
         cycle.world().kind(wanted_kinds[cycle.random.Below(wanted_kinds.size())]);
     v1::Information request =
         InformationOn(*FindTopic(cycle.world(), v1::PURPOSE_COMMAND, "give"), kind.key());
     request.set_said(Indefinite({.kind = &kind}));
-    return request;
+    wants.push_back({v1::PURPOSE_COMMAND, std::move(request)});
+    return wants;
   }
 };
 
@@ -104,13 +158,14 @@ struct AnswerQueries {
     MindState& mind = cycle.mind;
     const HeardRequest* query = mind.FindRequest(v1::PURPOSE_QUERY);
     if (FinishSpeaking(cycle, priority) || query == nullptr) return;
-    const v1::Information& question = query->dialog.information();
-    const v1::Belief* belief = mind.beliefs.Best(question.name());
-    if (belief != nullptr && belief->trust() < trust) belief = nullptr;
-    if (belief == nullptr && !query->personal) return mind.RemoveRequest(*query);
-
-    Decision answer = Say(cycle, priority, query->speaker.get(), v1::PURPOSE_STATEMENT,
-                          belief != nullptr ? belief->information() : question, belief);
+    const v1::Belief* belief = AnswerTo(cycle, *query, trust);
+    // One who is shunned gets only a sign.
+    if ((belief == nullptr && !query->personal) || Shuns(cycle, query->speaker.get()))
+      return mind.RemoveRequest(*query);
+    v1::Information reply = belief != nullptr ? belief->information() : query->dialog.information();
+    if (belief == nullptr) reply.clear_deed();
+    Decision answer =
+        Say(cycle, priority, query->speaker.get(), v1::PURPOSE_STATEMENT, reply, belief);
     AddOnWin(answer, [](const Cycle& won) {
       won.mind.RemoveRequest(*won.mind.FindRequest(v1::PURPOSE_QUERY));
     });
@@ -118,11 +173,8 @@ struct AnswerQueries {
   }
 };
 
-// Passes on the creature's beliefs, to those whom it has not recently told.
+// Passes on the creature's beliefs, to those whom they are news to.
 struct Gossip {
-  // A belief is worth telling again once its fascination has recovered to this.
-  static constexpr double kFresh = 0.9;
-
   PeriodicGoal goal;
   Keys topics, audience;
   double trust;
@@ -132,43 +184,19 @@ struct Gossip {
     goal.Pursue(
         cycle,
         [&](const v1::Opportunity& each, const Thing* other) {
-          return IsListener(each, other, audience, cycle.mind.kind) &&
-                 BeliefToTell(cycle, *other) != nullptr;
+          return IsTalk(each, other) && WouldTalkTo(cycle, *other, audience) &&
+                 NewsFor(cycle, *other, topics, trust) != nullptr;
         },
         [&](const Thing& listener) {
-          const v1::Belief* news = BeliefToTell(cycle, listener);
+          const v1::Belief* news = NewsFor(cycle, listener, topics, trust);
           if (news == nullptr) return goal.priority.Decide("forget");
           Decision telling = Say(cycle, goal.priority, &listener, v1::PURPOSE_STATEMENT,
                                  news->information(), news);
-          AddOnWin(telling, [key = KeyOf(*news, listener, cycle)](const Cycle& won) {
+          AddOnWin(telling, [key = TellingKey(*news, listener, cycle.scene())](const Cycle& won) {
             won.mind.fascinations.Wear(key, won.mind.age);
           });
           return telling;
         });
-  }
-
-  static uint64_t KeyOf(const v1::Belief& news, const Thing& listener, const Cycle& cycle) {
-    return Fascinations::KeyOf(news.information().SerializeAsString(), &listener, cycle.scene());
-  }
-
-  const v1::Belief* BeliefToTell(const Cycle& cycle, const Thing& listener) const {
-    const MindState& mind = cycle.mind;
-    for (const v1::Belief& belief : mind.beliefs.all()) {
-      const std::string& topic = belief.information().name();
-      if (belief.trust() < trust || belief.retellings() >= kMaxRetellings ||
-          &belief != mind.beliefs.Best(topic) ||
-          (!topics.empty() && std::ranges::count(topics, topic) == 0)) {
-        continue;
-      }
-      const bool from_listener =
-          belief.teller() != 0 && EntityId{belief.teller()} == listener.identity;
-      // A belief about this Place is not told, since the listener can perceive it directly.
-      const bool obvious = PlaceIn(cycle.world(), belief.information()) == cycle.scene().place;
-      if (!from_listener && !obvious &&
-          mind.fascinations.Of(KeyOf(belief, listener, cycle), mind.age) >= kFresh)
-        return &belief;
-    }
-    return nullptr;
   }
 };
 
@@ -186,11 +214,12 @@ LoopSpec AskLoop() {
            {"for", kKinds},
            {"to", kKinds},
            {"trust", kChance, kEvenTrust},
+           {"patience", kNumber, 3},
            {"every", kDuration, 30},
            {"weight", kNumber, 1.9}},
           [](const LoopSettings& settings) -> Loop {
             return Ask{PeriodicGoalOf(settings), settings.keys("about"), settings.keys("for"),
-                       settings.keys("to"), settings["trust"]};
+                       settings.keys("to"),      settings["trust"],      settings["patience"]};
           }};
 }
 

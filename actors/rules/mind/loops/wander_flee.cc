@@ -1,12 +1,16 @@
 #include <algorithm>
+#include <chrono>
+#include <functional>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/ground/footing.h"
 #include "actors/rules/ground/nearby.h"
 #include "actors/rules/ground/outline.h"
 #include "actors/rules/mind/loops/loop_helpers.h"
+#include "actors/rules/narration/noun_phrases.h"
 
 namespace umwelt {
 namespace {
@@ -73,36 +77,84 @@ struct Flee {
   double fear, within;
   // The topic under which it remembers where danger is. May be null.
   const v1::Topic* topic;
+  bool warns;
 
   void operator()(const Cycle& cycle) const {
     const Thing* threat = NearestThreat(cycle);
-    if (threat == nullptr) return;
-    if (topic != nullptr) NoteTopicHere(cycle, *topic, true);
+    if (threat == nullptr && !warns) return;
     const bool starving = cycle.memory.Number(kHunger) >= 1;
     const LoopPriority priority{usual.loop, usual.weight * (starving ? kStarvingWeightShare : 1)};
+    if (threat == nullptr) return HeedWarning(cycle, priority);
 
-    const v1::Place& place = *cycle.scene().place;
-    const Vec here = cycle.position();
-    const Vec there = threat->motion.At(cycle.now);
-    const auto head_start = [&](const Way* way) {
-      const Vec doorway = PositionOf(place, *way->exit);
-      return Distance(there, doorway) - Distance(here, doorway);
+    const bool is_first = warns && Alarm(cycle) == nullptr;
+    if (topic != nullptr) NoteTopicHere(cycle, *topic, true);
+    Decision decision = is_first && topic != nullptr && HasFellows(cycle)
+                            ? Say(cycle, priority, nullptr, v1::PURPOSE_STATEMENT,
+                                  InformationOn(*topic, cycle.scene().place->key()), Alarm(cycle))
+                            : RunFrom(cycle, priority, threat->motion.At(cycle.now));
+    decision.motive = "fled from " + Indefinite(*threat, "somebody");
+    decision.cause = CauseOfBlame(cycle, *threat);
+    cycle.Propose(std::move(decision));
+  }
+
+  // Its trusted belief that this Place is dangerous, if that is recent.
+  const v1::Belief* Alarm(const Cycle& cycle) const {
+    constexpr Millis kAlarmLasts = std::chrono::seconds(30);
+    if (topic == nullptr) return nullptr;
+    return FindIf(cycle.mind.beliefs.all(), [&](const v1::Belief& belief) {
+      return belief.trust() >= kEvenTrust &&
+             cycle.mind.age - Age(belief.since_ms()) < kAlarmLasts &&
+             belief.information().name() == topic->key() &&
+             belief.information().text() == cycle.scene().place->key();
+    });
+  }
+
+  static bool HasFellows(const Cycle& cycle) {
+    return cycle.Nearest([&](const Thing& other) { return other.kind == &cycle.mind.kind; }) !=
+           nullptr;
+  }
+
+  // It cannot tell where the danger is, so it takes the nearest way out.
+  void HeedWarning(const Cycle& cycle, const LoopPriority& priority) const {
+    const v1::Belief* alarm = Alarm(cycle);
+    if (alarm == nullptr || alarm->retellings() == 0) return;
+    const Way* way =
+        BestWayOut(cycle, [&](Vec doorway) { return -Distance(cycle.position(), doorway); });
+    if (way == nullptr) return;
+    Decision decision = LeaveBy(cycle, priority, *way);
+    decision.motive = "fled on a warning";
+    decision.cause = alarm->entry();
+    cycle.Propose(std::move(decision));
+  }
+
+  // The usable exit whose doorway scores highest, or null.
+  const Way* BestWayOut(const Cycle& cycle, const std::function<double(Vec)>& score) const {
+    const auto score_of = [&](const Way& way) {
+      return score(PositionOf(*cycle.scene().place, *way.exit));
     };
     const Way* best = nullptr;
     for (const Way& way : cycle.scene().ways) {
       if (IsHandy(cycle, way, 2 * within) && CanUseExit(cycle, way) &&
-          (best == nullptr || head_start(&way) > head_start(best))) {
+          (best == nullptr || score_of(way) > score_of(*best))) {
         best = &way;
       }
     }
-    if (best != nullptr) return cycle.Propose(LeaveBy(cycle, priority, *best));
-    if (cycle.scene().ground != nullptr) return cycle.Propose(Evade(cycle, priority, there));
+    return best;
+  }
+
+  Decision RunFrom(const Cycle& cycle, const LoopPriority& priority, Vec there) const {
+    const v1::Place& place = *cycle.scene().place;
+    const Vec here = cycle.position();
+    const auto head_start = [&](Vec doorway) {
+      return Distance(there, doorway) - Distance(here, doorway);
+    };
+    if (const Way* way = BestWayOut(cycle, head_start)) return LeaveBy(cycle, priority, *way);
+    if (cycle.scene().ground != nullptr) return Evade(cycle, priority, there);
 
     const double gap = Distance(here, there);
     const Vec away = gap > 0 ? ClampToPlace(place, here + ((here - there) * (within / gap)))
                              : RandomSpot(place, cycle.random);
-    cycle.Propose(Distance(here, away) < 1 ? priority.Decide("cower")
-                                           : WalkTo(cycle, priority, away));
+    return Distance(here, away) < 1 ? priority.Decide("cower") : WalkTo(cycle, priority, away);
   }
 
   // Keeps to a walk that leads away, or else takes the clear line that ends farthest from the
@@ -158,10 +210,15 @@ LoopSpec FleeLoop() {
            {"fear", kChance, 0.3},
            {"within", kLength, 15},
            {"topic", kPlaceTopic},
+           {"warns", kSwitch},
            {"weight", kNumber, 10}},
           [](const LoopSettings& settings) -> Loop {
-            return Flee{settings.priority(), settings.keys("from"), settings["fear"],
-                        settings["within"], settings.place_topic("topic", "danger")};
+            return Flee{settings.priority(),
+                        settings.keys("from"),
+                        settings["fear"],
+                        settings["within"],
+                        settings.place_topic("topic", "danger"),
+                        settings["warns"] != 0};
           }};
 }
 

@@ -1,32 +1,49 @@
 #include "actors/rules/mind/state/event_effects.h"
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "actors/rules/core/find.h"
+#include "actors/rules/core/limits.h"
 #include "actors/rules/dialog/message.h"
 #include "actors/rules/dialog/trust.h"
+#include "actors/rules/language/text.h"
+#include "actors/rules/mind/state/signs.h"
+#include "actors/rules/mind/state/witness.h"
 #include "actors/rules/narration/noun_phrases.h"
+#include "actors/rules/stimuli/media.h"
 
 namespace umwelt {
 namespace {
 
 // How much of a message's contagion reaches one who only overhears it.
 constexpr double kOverheardShare = 0.25;
+// For this long after the creature has asked something, a statement from that one is the reply.
+constexpr Millis kReplyTime = std::chrono::seconds(10);
+// In the chronicle, for a belief that is not about a deed.
+constexpr double kHearsayWeight = 0.05;
 
 const v1::Interaction* EffectOf(const Event& event, const World& world) {
   if (event.rapport != nullptr && event.rapport->has_effect()) return &event.rapport->effect();
-  return FindBy(world.content().interactions(), event.verb, &v1::Interaction::verb);
+  const auto find = [&](std::string_view verb) {
+    return FindBy(world.content().interactions(), verb, &v1::Interaction::verb);
+  };
+  const v1::Interaction* own = find(event.verb);
+  return own == nullptr && IsGreeting(event.verb) ? find("gesture") : own;
 }
 
-void Interact(const Event& event, MindState& mind) {
-  if (event.subject == nullptr || event.target == nullptr) return;
+// Returns whether it has changed an attitude toward the doer.
+bool Interact(const Event& event, MindState& mind) {
+  if (event.subject == nullptr || event.target == nullptr) return false;
   const bool doer = event.subject->self;
   const Thing& other = doer ? *event.target : *event.subject;
-  if (doer == event.target->self || (doer && !other.creature())) return;
+  if (doer == event.target->self || (doer && !other.creature())) return false;
   const v1::Interaction* effect = EffectOf(event, mind.world);
-  if (effect == nullptr) return;
+  if (effect == nullptr) return false;
 
   const v1::Rapport* rapport = event.rapport.get();
   const Feeling stirred = doer ? Feeling() : FromProto(effect->stirs());
@@ -38,6 +55,15 @@ void Interact(const Event& event, MindState& mind) {
     stance.feeling = Sum(stance.feeling, stirred);
   });
   mind.SetMood(Sum(mind.Mood(), Blend({}, stirred, 0.5)));
+  return !doer && effect->attitude() != 0;
+}
+
+// A creature takes what is born as it mates for its own young.
+void NoteBirth(const Event& birth, MindState& mind) {
+  if (mind.mated != mind.age || birth.subject == nullptr || birth.subject->kind != &mind.kind)
+    return;
+  mind.relations.Change(*birth.subject, mind.age, Millis(0),
+                        [](Stance& stance) { stance.attitude = stance.intimacy = kFamilyBond; });
 }
 
 // Whether anger causes fear: if the listener is more scared than angry, or on a tie is lighter.
@@ -64,17 +90,66 @@ void ApplyContagion(MindState& mind, const Thing& speaker, const Stance& before,
   });
 }
 
-void Believe(const v1::Dialog& dialog, const Thing& teller, MindState& mind) {
-  if (!ValueOf(dialog.information())) return;
+// "told by miller (a lie) with a trust of 0.50".
+std::string SourceOf(const v1::DialogTrace& trace) {
+  std::string causes;
+  for (const int cause : trace.causes())
+    causes += fmt::format(" ({})", WordOf(v1::Distortion_Name(cause)));
+  return fmt::format("{} {}{} with a trust of {:.2f}",
+                     trace.overheard() ? "overheard from" : "told by", trace.speaker_name(), causes,
+                     trace.trust());
+}
+
+void Believe(const v1::Dialog& dialog, const Event& event, const v1::DialogTrace& trace,
+             const Scene& scene, MindState& mind) {
+  const v1::Information& told = dialog.information();
+  if (!ValueOf(told)) return;
   v1::Belief belief;
-  *belief.mutable_information() = dialog.information();
+  *belief.mutable_information() = told;
   belief.mutable_information()->clear_said();
   belief.set_trust(dialog.trust());
-  belief.set_teller(Raw(teller.identity));
-  belief.set_teller_name(Indefinite(teller, "somebody"));
+  belief.set_teller(Raw(event.subject->identity));
+  belief.set_teller_name(Indefinite(*event.subject, "somebody"));
   belief.set_retellings(dialog.retellings() + 1);
   belief.set_rumour(dialog.provenance().rumour());
+  belief.set_since_ms(mind.age.count() - dialog.news_age_ms());
+  if (IsDeed(told)) return HearOfDeed(std::move(belief), event, SourceOf(trace), scene, mind);
+
+  const v1::Belief* held = mind.beliefs.Find(told);
+  belief.set_entry(
+      held != nullptr
+          ? held->entry()
+          : mind.Chronicle(v1::ChronicleEntry::TYPE_BELIEF,
+                           fmt::format("{} that {} = {}, {}",
+                                       belief.trust() >= kEvenTrust ? "believed" : "doubted",
+                                       told.name(), TextOf(*ValueOf(told)), SourceOf(trace)),
+                           kHearsayWeight, dialog.provenance().entry()));
   mind.beliefs.Adopt(std::move(belief), mind.age);
+}
+
+// Whoever can sense feelings goes by those, and not by what the speaker shows.
+Feeling EmotionOf(const Event& event) {
+  return FeelingOfNoun(event.subject->Text(kFeelingMedium))
+      .value_or(FromProto(event.dialog->emotion()));
+}
+
+// A reply needs no sign, or two creatures would never be done.
+void OweSignFor(const Event& event, const v1::DialogTrace& trace, MindState& mind) {
+  if (event.target == nullptr || !event.target->self) return;
+  const Addressee& asked = mind.addressed;
+  const bool statement = trace.purpose() == v1::PURPOSE_STATEMENT;
+  if (statement && asked.awaits_reply && mind.age - asked.when <= kReplyTime &&
+      (asked.who == nullptr || asked.who->handle == event.subject->handle)) {
+    return;
+  }
+  // A sign must not show whether a player's own words were a right guess at a secret topic.
+  const bool understood = event.dialog->own_words() || !trace.understood().name().empty();
+  OweSign(*event.subject,
+          !understood                   ? Uptake::kNotUnderstood
+          : !statement                  ? Uptake::kRequest
+          : trace.trust() >= kEvenTrust ? Uptake::kUnderstood
+                                        : Uptake::kDoubted,
+          mind);
 }
 
 v1::DialogTrace TraceOf(const Event& event, const Understanding& understanding) {
@@ -102,11 +177,11 @@ v1::DialogTrace TraceOf(const Event& event, const Understanding& understanding) 
   return trace;
 }
 
-v1::DialogTrace Hear(const Event& event, MindState& mind, Random& random) {
+v1::DialogTrace Hear(const Event& event, const Scene& scene, MindState& mind, Random& random) {
   const Thing& speaker = *event.subject;
   const bool overheard = event.target != nullptr && !event.target->self;
   const Stance stance = mind.relations.Toward(speaker, mind.age);
-  const Feeling heard = AddNoise(FromProto(event.dialog->emotion()), event.clarity, random);
+  const Feeling heard = AddNoise(EmotionOf(event), event.clarity, random);
   const Understanding understanding =
       UnderstandDialog(mind.world, *event.dialog, event.clarity, mind.mentality().model(), random);
 
@@ -127,8 +202,10 @@ v1::DialogTrace Hear(const Event& event, MindState& mind, Random& random) {
   if (!understanding.information) return trace;
   if (understanding.distortion == v1::DISTORTION_UNSPECIFIED) mind.routes.Learn(dialog.way());
   *dialog.mutable_information() = *understanding.information;
+  if (dialog.information().has_deed())
+    Interpret(*dialog.mutable_information()->mutable_deed(), event, scene, mind);
   if (dialog.purpose() == v1::PURPOSE_STATEMENT) {
-    Believe(dialog, speaker, mind);
+    Believe(dialog, event, trace, scene, mind);
   } else if (!overheard && mind.requests.size() < MindState::kMaxRequests) {
     mind.requests.push_back(
         {event.subject, std::move(dialog), stance.attitude, event.target != nullptr, mind.age});
@@ -138,10 +215,24 @@ v1::DialogTrace Hear(const Event& event, MindState& mind, Random& random) {
 
 }  // namespace
 
-std::optional<v1::DialogTrace> ApplyEvent(const Event& event, MindState& mind, Random& random) {
+std::optional<v1::DialogTrace> ApplyEvent(const EventPtr& event, const Scene& scene,
+                                          MindState& mind, Random& random) {
+  if (event->rapport != nullptr && event->rapport->sign()) return std::nullopt;
   std::optional<v1::DialogTrace> trace;
-  if (event.dialog != nullptr && !event.own()) trace = Hear(event, mind, random);
-  Interact(event, mind);
+  if (event->dialog != nullptr && !event->own()) {
+    trace = Hear(*event, scene, mind, random);
+    OweSignFor(*event, *trace, mind);
+  }
+  const bool felt = Interact(*event, mind);
+  if (event->dialog != nullptr) return trace;
+
+  const bool addressed =
+      event->target != nullptr && event->target->self && event->subject != nullptr && !event->own();
+  if (addressed && (IsGreeting(event->verb) || event->verb == "whisper"))
+    OweSign(*event->subject, Uptake::kUnderstood, mind);
+  if (event->verb == "mate" && (addressed || event->own())) mind.mated = mind.age;
+  if (event->verb == "birth") NoteBirth(*event, mind);
+  Witness(event, felt, scene, mind);
   return trace;
 }
 

@@ -7,8 +7,9 @@
 
 namespace umwelt {
 
-// Dialog changes trust, mood and beliefs, and an action by or on the creature changes a
-// relationship. For another's dialog, returns a trace that lacks only the listener.
-std::optional<v1::DialogTrace> ApplyEvent(const Event& event, MindState& mind, Random& random);
+// Dialog changes trust, mood and beliefs, an action by or on the creature changes a relationship,
+// and a deed becomes a belief. For another's dialog, returns a trace that lacks only the listener.
+std::optional<v1::DialogTrace> ApplyEvent(const EventPtr& event, const Scene& scene,
+                                          MindState& mind, Random& random);
 
 }  // namespace umwelt

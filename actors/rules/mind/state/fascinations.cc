@@ -1,7 +1,9 @@
 #include "actors/rules/mind/state/fascinations.h"
 
 #include <algorithm>
+#include <cmath>
 
+#include "actors/rules/core/find.h"
 #include "actors/rules/core/random.h"
 
 namespace umwelt {
@@ -14,8 +16,13 @@ constexpr double kFullyRecovered = 0.99;
 
 Fascinations::Fascinations(const v1::MindSettings& settings, const v1::MindState& state)
     : settings_(&settings) {
-  for (const v1::FascinationState& each : state.fascinations())
-    worn_.push_back({each.key(), each.level(), Age(each.since_ms())});
+  for (const v1::FascinationState& each : state.fascinations()) {
+    if (each.failures() > 0) {
+      setbacks_.push_back({each.key(), each.failures(), Age(each.since_ms())});
+    } else {
+      worn_.push_back({each.key(), each.level(), Age(each.since_ms())});
+    }
+  }
 }
 
 uint64_t Fascinations::KeyOf(std::string_view what, const Thing* object, const Scene& scene) {
@@ -34,11 +41,35 @@ void Fascinations::Wear(uint64_t key, Age now) {
   std::erase_if(worn_, [&](const Worn& worn) {
     return worn.key == key || Recovered(worn, now) >= kFullyRecovered;
   });
-  if (worn_.size() >= kMaxWorn) {
-    worn_.erase(std::ranges::max_element(worn_, {},
-                                         [&](const Worn& worn) { return Recovered(worn, now); }));
-  }
+  MakeRoom(now);
   worn_.push_back({key, level, now});
+}
+
+void Fascinations::MakeRoom(Age now) {
+  if (worn_.empty() || worn_.size() + setbacks_.size() < kMaxWorn) return;
+  worn_.erase(
+      std::ranges::max_element(worn_, {}, [&](const Worn& worn) { return Recovered(worn, now); }));
+}
+
+void Fascinations::NoteFailure(uint64_t key, Age now) {
+  const Setback* before = FindBy(setbacks_, key, &Setback::key);
+  const uint32_t failures = before != nullptr ? before->failures + 1 : 1;
+  NoteSuccess(key);
+  if (setbacks_.size() >= kMaxSetbacks) setbacks_.erase(setbacks_.begin());
+  MakeRoom(now);
+  setbacks_.push_back({key, failures, now});
+}
+
+void Fascinations::NoteSuccess(uint64_t key) {
+  std::erase_if(setbacks_, [&](const Setback& setback) { return setback.key == key; });
+}
+
+bool Fascinations::HasGivenUp(uint64_t key, double patience, Age now) const {
+  constexpr double kMostQuadruplings = 4;
+  const Setback* setback = FindBy(setbacks_, key, &Setback::key);
+  if (setback == nullptr || setback->failures < patience) return false;
+  const double longer = std::pow(4, std::min(1 + setback->failures - patience, kMostQuadruplings));
+  return SecondsOf(now - setback->since) < longer * SecondsOf(Millis(settings_->recovery_ms()));
 }
 
 void Fascinations::Save(v1::MindState& state) const {
@@ -47,6 +78,12 @@ void Fascinations::Save(v1::MindState& state) const {
     each.set_key(worn.key);
     each.set_level(worn.level);
     each.set_since_ms(worn.since.count());
+  }
+  for (const Setback& setback : setbacks_) {
+    v1::FascinationState& each = *state.add_fascinations();
+    each.set_key(setback.key);
+    each.set_failures(setback.failures);
+    each.set_since_ms(setback.since.count());
   }
 }
 

@@ -1,5 +1,8 @@
 #include "actors/rules/mind/state/mind_state.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "actors/rules/core/find.h"
 
 namespace umwelt {
@@ -38,6 +41,22 @@ const HeardRequest* MindState::FindRequest(v1::Purpose purpose) const {
 
 void MindState::RemoveRequest(const HeardRequest& request) {
   requests.erase(requests.begin() + (&request - requests.data()));
+}
+
+double MindState::Courage() const {
+  return std::min(1.0, mentality().courage() * TraitOf(traits.get(), kCourageTrait));
+}
+
+// An id takes nothing from the brain's generator, so the chronicle changes no outcome.
+uint64_t MindState::Chronicle(v1::ChronicleEntry::Type type, std::string text, double weight,
+                              uint64_t cause) {
+  v1::ChronicleEntry& entry = news.entries.emplace_back();
+  entry.set_id(Mix(Mix(Raw(handle), age.count()), ++entries_));
+  entry.set_type(type);
+  entry.set_text(std::move(text));
+  entry.set_weight(weight);
+  if (cause != 0) entry.add_causes(cause);
+  return entry.id();
 }
 
 v1::MindState MindState::Save() const {

@@ -1,11 +1,14 @@
 // All that a brain's two hemispheres have in common.
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "actors/rules/commands/mind_news.h"
 #include "actors/rules/core/geometry.h"
+#include "actors/rules/core/nutrition.h"
 #include "actors/rules/core/script_note.h"
 #include "actors/rules/mind/state/beliefs.h"
 #include "actors/rules/mind/state/fascinations.h"
@@ -37,6 +40,27 @@ struct OrderedWalk {
   int tries = 1;
 };
 
+// Whoever the creature last spoke to.
+struct Addressee {
+  // Null for everybody.
+  ThingPtr who;
+  Age when = Age::min();
+  // It was a query or a command.
+  bool awaits_reply = false;
+};
+
+// A sign that the creature will give, unless it replies in words.
+struct OwedSign {
+  Sign sign;
+  Age since;
+};
+
+// Something that the creature has just seen done to somebody, who may yet die of it.
+struct Blow {
+  EventPtr event;
+  Age when;
+};
+
 class MindState {
  public:
   // Requests beyond this many go unanswered, and so does one that has waited this long.
@@ -56,6 +80,13 @@ class MindState {
   const HeardRequest* FindRequest(v1::Purpose purpose) const;
   void RemoveRequest(const HeardRequest& request);
 
+  // Its kind's, times what it has inherited.
+  double Courage() const;
+
+  // Adds an entry to the chronicle, and returns its id. `cause` may be zero.
+  uint64_t Chronicle(v1::ChronicleEntry::Type type, std::string text, double weight,
+                     uint64_t cause);
+
   v1::MindState Save() const;
 
   const World& world;
@@ -72,12 +103,29 @@ class MindState {
   // The exit that the last command tried to open or to take.
   const v1::Exit* trying = nullptr;
   std::optional<OrderedWalk> last_walk;
+  Addressee addressed;
+  std::vector<OwedSign> owed_signs;
+  std::vector<Blow> blows;
+  Age mated = Age::min();
+  // As in its scene.
+  Handle handle = Handle::kNone;
+  std::shared_ptr<const Traits> traits;
+  // What `needs` has yet to take into account.
+  Nutrition nutrition;
+  // A hash of those who were present when the creature last looked for suspects. Zero to look
+  // again.
+  uint64_t company = 0;
+  // Whom it blames has changed, which the scripts of its Place read from its saved state.
+  bool blame_changed = false;
+  // The brain's actor takes this to the Place.
+  MindNews news;
   // The brain's actor takes these and logs them.
   ScriptNotes script_notes;
 
  private:
   Feeling mood_;
   Age mood_since_;
+  uint64_t entries_ = 0;
 };
 
 }  // namespace umwelt

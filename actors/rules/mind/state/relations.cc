@@ -62,6 +62,14 @@ void Relations::AdjustAttitude(EntityId other, double amount, Age now) {
          });
 }
 
+std::vector<Thing> Relations::Acquaintances() const {
+  std::vector<Thing> known;
+  known.reserve(relationships_.size());
+  for (const Relationship& each : relationships_)
+    known.push_back({.kind = each.kind, .identity = each.identity, .name = each.name});
+  return known;
+}
+
 void Relations::Save(google::protobuf::RepeatedPtrField<v1::RelationshipState>& out,
                      Age now) const {
   for (const Relationship& relationship : relationships_) {
@@ -84,7 +92,13 @@ Stance Relations::PrejudiceAbout(const v1::Kind* kind) const {
   auto row = std::ranges::find(table, kind->key(), &v1::Mentality::Prejudice::kind);
   for (int i = 0; row == table.end() && i < kind->lineage_size(); ++i)
     row = std::ranges::find(table, kind->lineage(i), &v1::Mentality::Prejudice::kind);
-  return row != table.end() ? StanceOf(row->stance()) : Stance();
+  if (row == table.end()) return {};
+  Stance stance = StanceOf(row->stance());
+  for (size_t i = 0; traits_ != nullptr && i < kEmotionNames.size(); ++i) {
+    double& level = stance.feeling.levels[i];
+    level = std::clamp(level * TraitOf(*traits_, kEmotionNames[i]), -1.0, 1.0);
+  }
+  return stance;
 }
 
 Stance Relations::Drifted(const Relationship& relationship, Age now) const {

@@ -18,6 +18,9 @@ struct Stance {
   double intimacy = 0;
 };
 
+// From this attitude up, another is a friend: the creature doubts ill of it, and keeps its secrets.
+inline constexpr double kLoyalAttitude = 0.4;
+
 // A relationship begins as the creature's prejudice about the other's kind, which for most is
 // indifference, and drifts back to it. Only those that matter most, by being farthest from that,
 // are kept.
@@ -33,6 +36,10 @@ class Relations {
               const std::function<void(Stance&)>& change);
   // Raises or lowers the attitude and tenderness toward a creature that is remembered.
   void AdjustAttitude(EntityId other, double amount, Age now);
+  // Those whom the creature remembers, as it last perceived them.
+  std::vector<Thing> Acquaintances() const;
+  // The traits that are named after emotions scale the creature's prejudices.
+  void SetTraits(const Traits* traits) { traits_ = traits; }
 
   // With `now`, saves the relationships as they have drifted by then.
   void Save(google::protobuf::RepeatedPtrField<v1::RelationshipState>& out, Age now = Age(0)) const;
@@ -52,6 +59,7 @@ class Relations {
 
   const v1::Mentality* mentality_;
   int64_t half_life_ms_;
+  const Traits* traits_ = nullptr;
   std::vector<Relationship> relationships_;
 };
 

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "actors/rules/core/verb.h"
+#include "actors/rules/place/context/chronicle.h"
 #include "actors/rules/stimuli/revealed.h"
 #include "actors/rules/stimuli/stimulus_path.h"
 
@@ -38,6 +39,7 @@ class ActionEmitter {
   }
 
   const Appearance& subject() const { return *subject_; }
+  uint64_t id() const { return id_; }
 
   void Emit(std::string_view medium, double intensity, double intimacy = 0) const {
     if (intensity <= 0 || (!place_.dispatcher().HasReceptorFor(place_.world().medium(medium)) &&
@@ -146,6 +148,7 @@ class ActionEmitter {
 
 void EmitVisible(PlaceContext& place, const Action& action) {
   const ActionEmitter emitter(place, action);
+  NoteAct(place, action, emitter.id());
   for (const std::string_view medium : kVisualMedia) {
     emitter.Emit(medium, emitter.subject().IntensityIn(medium));
   }

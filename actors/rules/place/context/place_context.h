@@ -18,6 +18,7 @@
 #include "actors/rules/core/random.h"
 #include "actors/rules/core/world.h"
 #include "actors/rules/place/context/shard_lease.h"
+#include "actors/rules/place/state/chronicle_draft.h"
 #include "actors/rules/place/state/containment.h"
 #include "actors/rules/place/state/effects.h"
 #include "actors/rules/place/state/place_ground.h"
@@ -175,6 +176,7 @@ class PlaceContext {
   void SendWhenDurable(EntityId to, v1::PlaceMessage message);
   void AddEffect(Effect effect) { effects_.Add(std::move(effect)); }
   void ReportFault(Fault fault) { effects_.faults.push_back(std::move(fault)); }
+  void ReportChronicled(const v1::ChronicleEntry& entry) { effects_.chronicled.push_back(entry); }
   // Adds one to a metric, such as &Effects::births.
   void Count(uint64_t Effects::* metric) { ++(effects_.*metric); }
 
@@ -204,11 +206,13 @@ class PlaceContext {
   const StimuliDispatcher& dispatcher() const { return dispatcher_; }
   const LastingStimuli& lasting() const { return lasting_; }
   const Timers& timers() const { return timers_; }
+  const ChronicleDraft& chronicle_draft() const { return chronicle_draft_; }
 
   // In order of arrival.
   auto entities() { return std::views::values(contents_.all()); }
   scripting::ScriptQueue& script_queue() { return script_queue_; }
   ScriptNotes& script_notes() { return effects_.script_notes; }
+  ChronicleDraft& chronicle_draft() { return chronicle_draft_; }
   StimuliDispatcher& dispatcher() { return dispatcher_; }
   LastingStimuli& lasting() { return lasting_; }
   PlaceGround* own_ground() { return ground_.get(); }
@@ -257,6 +261,7 @@ class PlaceContext {
   scripting::ScriptQueue script_queue_;
   Respawns respawns_;
   SearchBudget search_budget_;
+  ChronicleDraft chronicle_draft_;
 };
 
 }  // namespace umwelt

@@ -37,6 +37,8 @@ void Utter(PlaceContext& place, Entity& speaker, PendingSpeech speech) {
         .dialog = &speech.utterance.dialog,
         .rapport = speech.rapport},
        voice.medium(), voice.loudness() * visibility);
+  if (listener != nullptr && !speech.utterance.dialog.cut_short())
+    GlanceIfBrainless(place, *listener, speaker);
 }
 
 void ScheduleEndOfSpeech(PlaceContext& place, Entity& speaker) {
@@ -68,6 +70,27 @@ void CutShort(PlaceContext& place, Entity& speaker) {
     speech.utterance = BreakOff(std::move(speech.utterance), 1 - left);
   }
   Utter(place, speaker, std::move(speech));
+}
+
+void GiveSign(PlaceContext& place, Entity& creature, const Sign& sign) {
+  Entity* speaker = place.contents().Find(sign.to);
+  if (speaker == nullptr) return;
+  v1::Rapport rapport;
+  rapport.set_sign(true);
+  EmitVisible(place, {.verb = "gesture",
+                      .subject = &creature,
+                      .target = speaker,
+                      .words = std::string(sign.words),
+                      .rapport = rapport});
+}
+
+// A creature in disguise as a thing must not give itself away.
+void GlanceIfBrainless(PlaceContext& place, Entity& addressee, const Entity& speaker) {
+  const v1::Kind& kind = *addressee.kind;
+  if (speaker.player() && !addressee.player() && kind.creature() && !kind.has_brain() &&
+      !kind.senses().empty() && place.lasting().StateOf(addressee)->apparent_kind == &kind) {
+    GiveSign(place, addressee, {speaker.handle, kGlance});
+  }
 }
 
 }  // namespace umwelt

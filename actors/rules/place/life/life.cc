@@ -1,17 +1,23 @@
 #include "actors/rules/place/life/life.h"
 
 #include <algorithm>
+#include <array>
 #include <chrono>
 #include <utility>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "actors/rules/bulk/fit.h"
+#include "actors/rules/core/causes_of_death.h"
 #include "actors/rules/core/population_limit.h"
 #include "actors/rules/ground/nearby.h"
 #include "actors/rules/place/context/action_stimuli.h"
+#include "actors/rules/place/context/chronicle.h"
 #include "actors/rules/place/context/speech.h"
 #include "actors/rules/place/context/spots.h"
 #include "actors/rules/place/exits/doors.h"
+#include "actors/rules/place/life/heredity.h"
 #include "actors/rules/place/life/population.h"
 #include "actors/rules/place/life/timed_states.h"
 
@@ -66,6 +72,47 @@ void LeaveCarcass(PlaceContext& place, const Entity& victim) {
   place.Activate(carcass);
 }
 
+// In the chronicle, a plant's birth or death is the first thing to be forgotten.
+double WeightInChronicle(const v1::Kind& kind, double if_it_moves) {
+  constexpr double kPlantWeight = 0.01;
+  return IsRooted(kind) ? kPlantWeight : if_it_moves;
+}
+
+void RecordBirth(PlaceContext& place, const Entity& young, std::span<const Entity* const> parents) {
+  constexpr double kBirthWeight = 0.05;
+  v1::ChronicleEntry entry = EntryAbout(young, v1::ChronicleEntry::TYPE_BIRTH);
+  entry.set_weight(WeightInChronicle(*young.kind, kBirthWeight));
+  std::string text = IsRooted(*young.kind) ? "sprang up" : "was born";
+  for (const Entity* parent : parents)
+    text += fmt::format(" {} {}", parent == parents.front() ? "of" : "and", Raw(parent->id));
+  for (const v1::Property& trait : young.state.traits())
+    text += fmt::format(", {} x {:.2f}", trait.name(), trait.number());
+  entry.set_text(std::move(text));
+  if (!parents.empty()) entry.set_other(Raw(parents.front()->id));
+  Record(place, std::move(entry));
+}
+
+void RecordDeath(PlaceContext& place, const Entity& victim, std::string_view cause) {
+  constexpr double kDeathWeight = 0.3;
+  v1::ChronicleEntry entry = EntryAbout(victim, v1::ChronicleEntry::TYPE_DEATH);
+  entry.set_weight(WeightInChronicle(*victim.kind, kDeathWeight));
+  const bool violent = cause == kKilled || cause == kScriptedDeath;
+  if (const v1::ChronicleEntry* blow = violent ? LastBlowOn(place, victim) : nullptr) {
+    entry.set_cause_of_death(std::string(kKilled));
+    entry.set_text("was killed by " + blow->subject_name());
+    entry.set_other(blow->subject());
+    entry.set_other_name(blow->kind());
+    entry.add_causes(blow->id());
+  } else {
+    entry.set_cause_of_death(std::string(cause));
+    entry.set_text(cause == kStarvation ? "starved"
+                   : cause == kOldAge   ? "died of old age"
+                   : cause == kGrazed   ? "was grazed to death"
+                                        : "died by a script");
+  }
+  Record(place, std::move(entry));
+}
+
 // The row itself is sent to the Place of origin. A message could be lost, and prevent the respawn.
 void ReturnToOrigin(PlaceContext& place, Entity& dead, const v1::Place* origin) {
   if (origin == nullptr || origin == &place.definition()) {
@@ -79,10 +126,13 @@ void ReturnToOrigin(PlaceContext& place, Entity& dead, const v1::Place* origin) 
 
 }  // namespace
 
-Entity* GiveBirth(PlaceContext& place, const v1::Kind& kind, std::optional<Vec> spot) {
+Entity* GiveBirth(PlaceContext& place, const v1::Kind& kind, std::optional<Vec> spot,
+                  std::span<const Entity* const> parents) {
   if (!HasRoomFor(place, kind)) return nullptr;
   Entity& young = place.Create(kind, nullptr, spot);
   young.state.set_immaturity(1 - kGrowthStep);
+  Inherit(young, parents, place.random());
+  RecordBirth(place, young, parents);
   place.Count(&Effects::births);
   EmitVisible(place, {.verb = IsRooted(kind) ? "sprout" : "birth", .subject = &young});
   place.Activate(young);
@@ -99,7 +149,7 @@ void Sow(PlaceContext& place, const Entity& parent) {
                           place.random());
   }
   const auto& exits = place.definition().exits();
-  if (GiveBirth(place, kind, spot) != nullptr || exits.empty()) return;
+  if (GiveBirth(place, kind, spot, std::array{&parent}) != nullptr || exits.empty()) return;
   const v1::Exit& exit = exits[static_cast<int>(place.random().Below(exits.size()))];
   const v1::Place& beyond = place.world().place(exit.to());
   if (IsShut(place, exit) || !beyond.outdoors() || beyond.players_only() ||
@@ -121,7 +171,8 @@ void Resize(PlaceContext& place, Entity& creature, double change) {
   place.MarkChanged(creature, Durability::kSoft);
 }
 
-const v1::Place* Die(PlaceContext& place, Entity& victim) {
+const v1::Place* Die(PlaceContext& place, Entity& victim, std::string_view cause) {
+  RecordDeath(place, victim, cause);
   CutShort(place, victim);
   EmitVisible(place, {.verb = IsRooted(*victim.kind) ? "wither" : "die", .subject = &victim});
   place.Count(&Effects::deaths);

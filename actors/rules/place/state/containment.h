@@ -16,6 +16,8 @@
 #include "actors/rules/bulk/body.h"
 #include "actors/rules/core/geometry.h"
 #include "actors/rules/core/ids.h"
+#include "actors/rules/core/nutrition.h"
+#include "actors/rules/core/traits.h"
 #include "actors/rules/dialog/message.h"
 #include "actors/rules/place/state/journey.h"
 #include "actors/rules/place/state/source_cache.h"
@@ -73,8 +75,14 @@ struct Entity {
   Time next_exit_prompt;
 
   SourceCache cache;
+  // What its brain has yet to be told.
+  Nutrition nutrition;
 
   bool player() const { return state.has_character(); }
+  // At a walk, before any influence.
+  double speed() const {
+    return state.has_speed() ? state.speed() : kind->speed() * TraitOf(state.traits(), kSpeedTrait);
+  }
   // How many things it stands for.
   uint64_t count() const { return std::max<uint64_t>(1, state.count()); }
   // A stack whose kind has stopped stacking can still be split.

@@ -122,6 +122,7 @@ struct Effects {
   uint64_t bursts_dropped = 0;
   uint64_t letters = 0;
   ScriptNotes script_notes;
+  std::vector<v1::ChronicleEntry> chronicled;
   std::vector<Fault> faults;
 
   void Add(Effect effect) { list.push_back(std::move(effect)); }

@@ -24,6 +24,7 @@ class Timers {
     kLastingSignal,
     kReservation,
     kRespawn,
+    kChronicle,
   };
 
   struct Key {

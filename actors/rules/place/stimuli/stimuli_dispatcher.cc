@@ -312,7 +312,8 @@ void StimuliDispatcher::Deliver(Listener& listener, bool think, bool early) {
                       .steered = std::exchange(listener.steered, {}),
                       .exit_to_take = std::exchange(listener.exit_to_take, nullptr),
                       .think = think,
-                      .opportunities = think ? opportunities_.list() : OpportunityList()};
+                      .opportunities = think ? opportunities_.list() : OpportunityList(),
+                      .nutrition = std::exchange(entity.nutrition, {})};
   if (!listener.relay || listener.urgent) {
     for (const auto& burst : bursts_.Since(listener.next_burst)) {
       if (listener.CouldReceive(*burst, now_)) batch.bursts.push_back(burst);

@@ -36,7 +36,7 @@ ByPace NoisesOf(const v1::Paces& paces) {
 }  // namespace
 
 double SpeedOf(const World& world, const Entity& entity, double pace) {
-  double speed = entity.state.has_speed() ? entity.state.speed() : entity.kind->speed();
+  double speed = entity.speed();
   const auto apply = [&](const std::string& key) {
     // The builder may have removed it since.
     const v1::Influence* influence = world.FindInfluence(key);

@@ -10,6 +10,7 @@ information:
     query: Who stole the well rope
     statement: "It was {} who stole the well rope"
     keywords: [rope]
+    harm: 0.3
   price:
     type: number
     query: What does a loaf cost
@@ -18,10 +19,17 @@ information:
     hostile: "For the likes of you, a loaf is {} coins"
     keywords: [cost]
     common: true
+  # Whoever sees one of these done has news to tell.
+  embrace: {type: deed, verbs: gesture, words: embraces, did: embraced, harm: -0.2}
+  pat: {type: deed, verbs: gesture, words: pats, did: patted, harm: -0.1}
+  snub: {type: deed, verbs: gesture, words: sneers at, did: sneered at, harm: 0.15, becomes: shove}
+  shove: {type: deed, verbs: gesture, words: shoves, did: shoved, harm: 0.3, becomes: attack}
 
 relationships:
   - {between: [goodwife, innkeeper], intimacy: 0.8, attitude: 0.6}
   - {between: [miller, tinker], intimacy: 0.3, attitude: [-0.7, -0.2]}
+  - {between: [widow, ploughboy], intimacy: 0.8, attitude: 0.8}
+  - {between: [widow, dairymaid], intimacy: 0.8, attitude: 0.8}
 
 kinds:
   villager:
@@ -29,21 +37,39 @@ kinds:
     range: region
     knows: region
     believes: {food: orchard}
+    suspicion: 0.9
     feelings:
       human: {tender: 0.2}
     offers:
-      embrace: {do: gesture, words: embraces, intimacy: 0.8, lasts: 3 s, when: {is: villager}}
+      embrace:
+        do: gesture
+        words: embraces
+        intimacy: 0.3
+        lasts: 3 s
+        when: {is: villager, above: {attitude: 0.3}}
+      snub:
+        do: gesture
+        words: sneers at
+        effect: {attitude: -0.2, angry: 0.1}
+        when: {is: villager, below: {attitude: -0.05}}
+      shove:
+        do: gesture
+        words: shoves
+        effect: {attitude: -0.4, angry: 0.3}
+        when: {is: villager, below: {attitude: -0.3}}
     brain:
       right:
-        - needs: {hunger: 40 min, fatigue: 30 min}
+        # An apple is a meal.
+        - needs: {hunger: 40 min, appetite: 0.002, fatigue: 30 min}
         - forage: {eats: food}
         - rest: {takes: 2 min}
+        - routine: {at: inn, when: {hours: [18, 23]}}
         - wander: {every: 90 s}
       left:
         - answer
         - obey
-        - ask: {about: [thief, price], every: 3 min}
-        - gossip: {about: thief, every: 1 min}
+        - ask: {about: [thief, price, news], every: 3 min}
+        - gossip: {about: [thief, news], every: 1 min}
         - socialise: {every: 1 min}
 
   innkeeper:
@@ -71,7 +97,7 @@ kinds:
     pronoun: he
     adjectives: [sour]
     confusion: predefined
-    lies: {thief: the tinker}
+    lies: {thief: the tinker, shove: tinker}
     feelings:
       human: {angry: 0.3, tender: -0.5}
 
@@ -87,13 +113,35 @@ kinds:
     feigns: {tender: 0.6, sad: 0.7}
     brain:
       right:
-        - needs: {hunger: 15 min}
+        - needs: {hunger: 15 min, appetite: 0.002}
         - forage: {topic: none}
         - wander: {every: 2 min, roam: 0.3}
       left:
         - answer
         - ask: {for: apple, when: hungry}
-        - gossip: {about: thief, every: 2 min}
+        - gossip: {about: [thief, news], every: 2 min}
+        - socialise: {every: 2 min}
+
+  # The orchard's family, each with a dislike of their own.
+  widow:
+    is: villager
+    pronoun: she
+    feelings:
+      goodwife: {tender: -0.4}
+
+  ploughboy:
+    is: villager
+    pronoun: he
+    voice: {clarity: 0.8}
+    feelings:
+      beggar: {tender: -0.4}
+
+  dairymaid:
+    is: villager
+    pronoun: she
+    voice: {clarity: 0.8}
+    feelings:
+      tinker: {tender: -0.4}
 
   dog:
     is: creature
@@ -113,7 +161,7 @@ kinds:
       pat: {do: gesture, words: pats, lasts: 3 s, when: {is: human}}
     brain:
       right:
-        - needs: {hunger: 20 min}
+        - needs: {hunger: 20 min, appetite: 0.007}
         - forage: {eats: food}
         - wander: {every: 1 min, stay_in_region: true}
       left:
@@ -185,4 +233,7 @@ places:
       east: green
     population:
       - mouser
+      - widow
+      - ploughboy
+      - dairymaid
       - {kind: apple, count: 4, respawn: 5 min}

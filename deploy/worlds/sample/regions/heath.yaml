@@ -25,7 +25,7 @@ kinds:
     range: region
     # It thumps the ground.
     voice: {medium: infrasound}
-    life: {room: 50 m2}
+    life: {room: 50 m2, inherits: {speed: 0.02}}
     feelings:
       fox: {scared: 0.9}
     brain:
@@ -37,7 +37,7 @@ kinds:
         - wander: {every: 1 min, roam: 0.4}
       left:
         - flee: {within: 6 m}
-        - breed: {every: 4 min, crowd: 7}
+        - breed: {every: 3 min, crowd: 7}
 
   fox:
     is: animal
@@ -53,7 +53,7 @@ kinds:
     life: {room: 2 m2}
     brain:
       right:
-        - needs: {hunger: 90 min, starve: 1 h, fatigue: 10 min, lifespan: 3 h}
+        - needs: {hunger: 5 h, starve: 3 h, fatigue: 10 min, lifespan: 6 h}
         - grow: {takes: 10 min}
         - forage: {eats: carcass, topic: none}
         - hunt: {prey: rabbit}

@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <utility>
 
+#include <absl/strings/numbers.h>
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 
 #include "actors/rules/language/text.h"
@@ -36,6 +38,16 @@ void FailUnexpected(Scanner& in, std::string_view line, std::string_view expecte
 // For numbers that the import has no use for. A bad one still shows that the record is broken.
 void CheckNumbers(Scanner& in, std::span<const std::string> words) {
   for (const std::string& word : words) in.ToNumber(word);
+}
+
+// "2d6+3". A part that is missing or is no number counts as zero.
+double MeanOfDice(const std::string& dice) {
+  const std::vector<std::string> parts = absl::StrSplit(dice, absl::ByAnyChar("dD+"));
+  const auto part = [&](size_t i) {
+    int number = 0;
+    return i < parts.size() && absl::SimpleAtoi(parts[i], &number) ? number : 0.0;
+  };
+  return (part(0) * (part(1) + 1) / 2) + part(2);
 }
 
 Extra ParseExtra(Scanner& in) { return {in.source(), in.TakeString(), in.TakeString()}; }
@@ -129,6 +141,8 @@ void ParseBody(Scanner& in, Mob& mob, Records& records, Warnings& /*warnings*/) 
 
   Words words = in.TakeWords({5}, "level to_hit armour hit_dice damage_dice");
   CheckNumbers(in, std::span(words).first(3));
+  mob.health = MeanOfDice(words[3]);
+  mob.damage = MeanOfDice(words[4]);
   words = in.TakeWords({2}, "gold experience");
   mob.gold = in.ToNumber(words[0]);
   CheckNumbers(in, std::span(words).last(1));

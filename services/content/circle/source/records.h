@@ -51,9 +51,17 @@ inline constexpr int kSectorInside = 0;
 inline constexpr int kSectorCity = 1;
 
 inline constexpr int kTypeLight = 1;
+inline constexpr int kTypeWeapon = 5;
 inline constexpr int kTypeContainer = 15;
+inline constexpr int kTypeDrink = 17;
 inline constexpr int kTypeKey = 18;
 inline constexpr int kTypeFood = 19;
+
+// By an object's type.
+inline constexpr auto kTypeNames = std::to_array<std::string_view>(
+    {"UNDEFINED", "LIGHT",    "SCROLL", "WAND", "STAFF", "WEAPON", "FIREWEAPON", "MISSILE",
+     "TREASURE",  "ARMOR",    "POTION", "WORN", "OTHER", "TRASH",  "TRAP",       "CONTAINER",
+     "NOTE",      "DRINKCON", "KEY",    "FOOD", "MONEY", "PEN",    "BOAT",       "FOUNTAIN"});
 
 inline constexpr std::array<std::string_view, 10> kDirections = {
     "north", "east",      "south",     "west",      "up",
@@ -104,6 +112,9 @@ struct Mob : Prototype {
   // In CircleMUD's numbering, which tbaMUD's files are one bit above.
   Flags affects;
   int alignment = 0;
+  // The means of its dice.
+  double health = 0;
+  double damage = 0;
   int gold = 0;
   int position = 0;
   int usual_position = 0;
@@ -150,12 +161,25 @@ struct Zone : Record {
   std::vector<Reset> resets;
 };
 
+struct Shop {
+  int keeper = 0;
+  // The objects that it never runs out of.
+  std::vector<int> products;
+  // The types of object that it buys.
+  std::vector<int> types;
+  // What it charges and pays, as factors on an object's cost.
+  double charges = 1;
+  double pays = 1;
+};
+
 // Each by its number.
 struct Records {
   std::map<int, Room> rooms;
   std::map<int, Mob> mobs;
   std::map<int, Object> objects;
   std::map<int, Zone> zones;
+  // By its keeper's number.
+  std::map<int, Shop> shops;
   // Some record has tbaMUD's form, so an @ in a text begins a colour code.
   bool tba = false;
   // What each Source points into.

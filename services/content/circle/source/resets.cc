@@ -76,7 +76,7 @@ class ResetRunner {
       warnings_.Count(reset.source, "resets are skipped, as at boot, because their max is reached");
       return std::nullopt;
     }
-    initial_.things.push_back({is_mob, number, is_mob ? 0 : respawn_minutes_, depth});
+    initial_.things.push_back({is_mob, number, respawn_minutes_, depth});
     return made.emplace_back(initial_.things.size() - 1);
   }
 

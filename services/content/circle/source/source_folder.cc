@@ -96,8 +96,18 @@ void ReadSubfolder(const fs::path& folder, const Subfolder& subfolder, const std
   }
 }
 
+// A world is worth having without its shops, so nothing in them is an error.
+void ReadShops(const fs::path& folder, const std::string& encoding, Records& records,
+               Warnings& warnings) {
+  content::Problems problems;
+  ReadSubfolder(folder, {"shp", ParseShops}, encoding, records, problems, warnings);
+  for (const v1::Problem& problem : problems.List()) {
+    warnings.Add({problem.file(), static_cast<int>(problem.line())},
+                 "shops are left out, because " + problem.message());
+  }
+}
+
 std::string_view ExplainLeftOut(const fs::path& name) {
-  if (name == "shp") return "shops are not carried over";
   if (name == "trg") return "triggers are not carried over";
   if (name == "qst") return "quests are not carried over";
   return "this is no part of a world that Umwelt knows, and is left out";
@@ -127,6 +137,8 @@ void ReadSourceFolder(const fs::path& folder, const std::string& encoding, Sourc
   for (const fs::path& path : ListVisible(*world)) {
     if (IsNotice(path)) {
       source.notices.push_back(path);
+    } else if (path.filename() == "shp" && IsFolder(path)) {
+      ReadShops(path, encoding, source.records, warnings);
     } else if (std::ranges::count(kSubfolders, path.filename().native(), &Subfolder::name) == 0) {
       warnings.Add({path.native()}, ExplainLeftOut(path.filename()));
     }

@@ -52,9 +52,9 @@ TEST_F(Importer, PairsTheSidesOfADoor) {
 TEST_F(Importer, GivesMobsBrainsFromTheirFlags) {
   using Range = v1::Mentality;
   for (const auto& [flags, loops, range] :
-       {std::tuple("b", "answer obey", Range::RANGE_PLACE),
-        {"cg", "socialise wander answer obey", Range::RANGE_REGION},
-        {"fn", "hunt wander answer", Range::RANGE_UNSPECIFIED},
+       {std::tuple("b", "avenge answer obey", Range::RANGE_PLACE),
+        {"cg", "socialise wander avenge answer obey", Range::RANGE_REGION},
+        {"fn", "hunt wander avenge answer", Range::RANGE_UNSPECIFIED},
         {"bhl", "flee hunt answer obey", Range::RANGE_PLACE}}) {
     std::string mobs(kFarm.mobs);
     Put("mob", mobs.replace(mobs.find("b 0 0 S"), 1, flags));
@@ -139,7 +139,8 @@ TEST_F(Importer, RespawnsNothingInAZoneThatNeverResets) {
 }
 
 TEST_F(Importer, ReportsWhatItLeavesOutAndCopiesTheCredits) {
-  source_.Put("shp/1.shp", "$~\n");
+  source_.Put("trg/1.trg", "$~\n");
+  Put("shp", "CircleMUD v3.0 Shop File~\n#100~\n101\n-1\nmuch\n$~\n");
   source_.Put("wld/2.wld", "$\n");
   source_.Put("CREDITS", "Ann");
   Convert();
@@ -150,7 +151,8 @@ TEST_F(Importer, ReportsWhatItLeavesOutAndCopiesTheCredits) {
   EXPECT_THAT(warnings, Contains(HasSubstr("bonuses are not carried over (1)")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:7", "max")));
   EXPECT_THAT(warnings, Contains(ProblemAt("1.zon:17", "no object 555")));
-  EXPECT_THAT(warnings, Contains(ProblemAt("shp", "shops")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("trg", "triggers")));
+  EXPECT_THAT(warnings, Contains(ProblemAt("1.shp:2", "shops that cannot be read")));
   EXPECT_THAT(warnings, Contains(ProblemAt("2.wld", "no index names")));
   EXPECT_THAT(warnings, Contains(HasSubstr("players start in 100")));
   EXPECT_EQ(ReadWholeFile(parent_ / "new/world/CREDITS"), "Ann");
