@@ -33,7 +33,7 @@ class LocalCommandSink final : public CommandSink {
   SteerMerger steers_;
 };
 
-// What only an entity with a player needs.
+// What only an entity with a client needs: a character's player, or a creature's driver.
 struct AttachedPlayer : AttachParams {
   // The latest steer, until a command follows it. It goes with the character into the next Place.
   std::optional<v1::Steer> steer;
@@ -49,7 +49,7 @@ v1::InnerState DecodeInner(const effect::StartActors& entity) {
   return inner;
 }
 
-// Stands between a Place and a controller, which is a brain or a player.
+// Stands between a Place and a controller, which is a brain or a client.
 class EntityHandler {
  public:
   EntityHandler(EntityActor::base& self, const std::shared_ptr<ShardContext>& shard,
@@ -166,6 +166,7 @@ class EntityHandler {
   void On(const msg::Steer& message) {
     if (!IsCurrent(message.login)) return;
     player_->steer = message.steer->Take();
+    rules_.NoteInput(Now());
     SendSteer();
   }
 

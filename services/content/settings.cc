@@ -60,6 +60,8 @@ void ReadMindSettings(const YamlValue& value, v1::MindSettings& settings) {
     settings.set_stale_ms(v->Milliseconds(kHalfLife));
   if (const auto v = fields.Get("chronicle", "How many entries each Place's chronicle keeps."))
     settings.set_chronicle(v->Count(0, kMaxChronicleEntries));
+  if (const auto v = fields.Get("takeover", "How long a brain waits for a silent driver."))
+    settings.set_takeover_ms(v->Milliseconds(kHalfLife));
 }
 
 }  // namespace

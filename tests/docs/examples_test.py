@@ -18,6 +18,7 @@ class Page(ProgramTest):
         for folder in ("docs", "proto", "services"):
             (self.home / folder).symlink_to(self.source / folder)
         (self.home / "build").mkdir()
+        (self.home / "build/bin").symlink_to(BUILD / "bin")
         page = (self.source / "docs/examples" / name).read_text()
         ours = {"7700": self.ports["listen"], "7701": self.ports["admin_listen"]}
         ours["7704"] = self.ports.get("web_listen")

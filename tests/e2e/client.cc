@@ -4,11 +4,12 @@
 
 namespace umwelt {
 
-Client::Client(const Server& server, const std::string& token)
+Client::Client(const Server& server, const std::string& token, const std::string& character)
     : stub_(v1::Game::NewStub(ChannelTo(server.ports().listen()))),
       stream_(stub_->Play(call_.get())) {
   v1::PlayRequest request;
   request.mutable_hello()->set_token(token);
+  request.mutable_hello()->set_character(character);
   request.mutable_hello()->set_text(true);
   stream_->Write(request);
   ReadUntil([this] { return has_view_; });

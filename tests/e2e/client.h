@@ -18,7 +18,7 @@ namespace umwelt {
 class Client {
  public:
   // Says hello, and reads until it has a view or the stream has ended.
-  Client(const Server& server, const std::string& token);
+  Client(const Server& server, const std::string& token, const std::string& character = "");
   Client(const Client&) = delete;
   Client& operator=(const Client&) = delete;
   ~Client() { call_->TryCancel(); }

@@ -115,11 +115,11 @@ class AccountModel {
   void Play(const std::string& token) {
     v1::Hello hello;
     hello.set_token(token);
-    absl::StatusOr<Account> account;
+    absl::StatusOr<Entrant> entrant;
     accounts_.Authenticate(hello,
-                           [&](absl::StatusOr<Account> found) { account = std::move(found); });
-    Expect(absl::StatusCode::kOk, account.status());
-    test_world_.Join(*account).Type("introduce myself");
+                           [&](absl::StatusOr<Entrant> found) { entrant = std::move(found); });
+    Expect(absl::StatusCode::kOk, entrant.status());
+    test_world_.Join({.character = entrant->character}).Type("introduce myself");
   }
 
   static void Expect(absl::StatusCode code, const absl::Status& status) {

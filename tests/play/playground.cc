@@ -159,6 +159,17 @@ Guest& Playground::Connect(const std::string& name, const std::string& place,
   return *guest;
 }
 
+Guest& Playground::Drive(const std::string& kind) {
+  const std::vector<v1::Row> rows = Rows();
+  const auto creature =
+      std::ranges::find(rows, kind, [](const v1::Row& row) { return row.state().kind(); });
+  if (creature == rows.end()) throw std::runtime_error("there is no " + kind);
+  const auto guest = guests_.emplace_back(std::make_shared<Guest>(*this));
+  guest->session = node_->Join(EntityId{creature->id()}, {.percepts = {.text = true}}, guest);
+  Settle();
+  return *guest;
+}
+
 Guest& Playground::Join(const std::string& name, const std::string& place,
                         const std::string& kind) {
   Guest& guest = Connect(name, place, kind);

@@ -97,6 +97,9 @@ class Playground {
   Guest& Connect(const std::string& name, const std::string& place = "",
                  const std::string& kind = "", uint64_t acknowledged = 0);
 
+  // Connects to the first creature of a kind, as a client with an admin token does.
+  Guest& Drive(const std::string& kind);
+
   void Wait(Millis span) { node_->runtime().Advance(span); }
   // Long enough for a command to be answered and for all to hear of it.
   void Settle() { Wait(Millis(200)); }

@@ -22,7 +22,7 @@ class Quarry : public testing::Test {
   int Seated(const std::vector<std::string>& kinds) {
     std::vector<Guest*> sitters;
     for (const std::string& kind : kinds) {
-      Guest& guest = world_.Join(kind + static_cast<char>('a' + joined_++), "quarry", kind);
+      Guest& guest = world_.Join(kind + std::to_string(joined_++), "quarry", kind);
       if (Do(guest, "sit on bench") == v1::OUTCOME_OK) {
         sitters.push_back(&guest);
       } else {

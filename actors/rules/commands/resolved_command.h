@@ -29,6 +29,7 @@ struct Operand {
 
 struct ResolvedCommand {
   Handle actor = Handle::kNone;
+  // Zero for a brain's command.
   uint64_t command_id = 0;
   // The Place has asked for the command, which so has no id and is in no log. See PromptToTake.
   bool prompted = false;
@@ -44,7 +45,7 @@ struct ResolvedCommand {
   std::shared_ptr<const v1::Data> data;
   std::optional<Feeling> emotion;
   BrainIntent brain_intent;
-  // A character's log up to the previous command, to be stored with a hard change.
+  // A client's log up to the previous command, to be stored with a hard change.
   v1::CommandLog log;
   // More commands wait behind this one, so its result should not wait for a flush.
   bool flush_now = false;

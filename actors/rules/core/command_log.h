@@ -9,6 +9,15 @@
 
 namespace umwelt {
 
+// That of a character's player, or of a creature's driver.
+inline const v1::CommandLog& LogOf(const v1::EntityState& state) {
+  return state.has_character() ? state.character().log() : state.driver_log();
+}
+inline v1::CommandLog& EditLogOf(v1::EntityState& state) {
+  return *(state.has_character() ? state.mutable_character()->mutable_log()
+                                 : state.mutable_driver_log());
+}
+
 // Returns whether the oldest result was dropped to make room.
 inline bool RecordResult(v1::CommandLog& log, const v1::Result& result) {
   log.set_last_id(result.command_id());

@@ -62,7 +62,7 @@ SensingEntity::SensingEntity(const World& world, const v1::Kind& kind, const v1:
       thinks_(kind.has_brain() && !player_),
       senses_(world, kind, seed, disposition, player_),
       handles_(player_ ? std::make_unique<HandleTable>() : nullptr),
-      log_(state.character().log()) {
+      log_(LogOf(state)) {
   senses_.SetUnits(state.character().units());
   senses_.SetTraits(state.traits());
   if (player_ && !world.channels().empty()) voice_ = std::make_unique<ChannelVoice>(world, state);
@@ -80,7 +80,11 @@ void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
   } catch (const std::exception& error) {
     Recover(error, now);
   }
-  if (batch.think) brain_input_.opportunities = batch.opportunities;
+  if (batch.think) {
+    brain_input_.opportunities = batch.opportunities;
+    brain_input_.driven =
+        percept_writer_ && now - last_input_ < Millis(world_.settings().minds().takeover_ms());
+  }
   brain_input_.nutrition.Add(batch.nutrition);
   if (batch.exit_to_take != nullptr) exit_to_take_ = batch.exit_to_take;
   if (batch.result) OnResult(*batch.result, now);
@@ -102,7 +106,7 @@ void SensingEntity::OnResult(v1::Result result, Time now) {
     result.set_outcome(answer.outcome);
     if (!answer.message.empty()) result.set_message(answer.message);
   }
-  if (player_ && result.has_data()) TranslateForPlayer(*result.mutable_data());
+  if (handles_ && result.has_data()) TranslateForPlayer(*result.mutable_data());
   if (!std::exchange(prompted_, false)) return Finish(std::move(result));
   // No client waits for this result, so what it has to say is a percept.
   if (percept_writer_ && !result.message().empty())
@@ -115,7 +119,7 @@ void SensingEntity::HandleChanges(const SceneChanges& changes, Time now) {
                changes.moved.size() + changes.vanished.size() + changes.events.size() +
                changes.noticed.size();
   if (changes.entered) ChargeInvolved(senses_.scene()->things.size(), now);
-  if (player_) {
+  if (handles_) {
     if (changes.entered) handles_->Enter(*senses_.scene());
     for (const ThingPtr& thing : changes.appeared) handles_->Add(*thing);
     if (percept_writer_) {
@@ -176,6 +180,7 @@ void SensingEntity::Recover(const std::exception& error, Time now) {
 }
 
 void SensingEntity::Submit(v1::Command command, Time now) {
+  NoteInput(now);
   waiting_.push_back(std::move(command));
   Advance(now);
 }
@@ -198,6 +203,13 @@ void SensingEntity::Decide(v1::Order order, BrainIntent brain_intent, Time now) 
 }
 
 void SensingEntity::Connect(PerceptOptions options, bool resuming, Time now) {
+  NoteInput(now);
+  if (!handles_) {
+    senses_.LocateExits();
+    Refresh(now);
+    handles_ = std::make_unique<HandleTable>();
+    handles_->Enter(*senses_.scene());
+  }
   percept_writer_ = std::make_unique<PerceptWriter>(world_, senses_, *handles_, options);
   percept_writer_->WriteView(now, Length::kShort, true);
   if (resuming) percept_writer_->WriteMemories(senses_.memory().Held(nullptr, now));
@@ -251,7 +263,8 @@ std::optional<Time> SensingEntity::NextDue() const {
 
 CommandIntent SensingEntity::Interpret(v1::Command command, std::shared_ptr<const Scene>& scene,
                                        Time now) {
-  if (player_ && command.has_order()) TranslateHandles(*handles_, *command.mutable_order());
+  const bool from_client = IsFromClient(command.id());
+  if (from_client && command.has_order()) TranslateHandles(*handles_, *command.mutable_order());
   const auto interpret = [&] {
     return InterpretCommand(world_, command, *scene, senses_.disposition(), pronouns_.In(*scene),
                             !player_);
@@ -259,7 +272,7 @@ CommandIntent SensingEntity::Interpret(v1::Command command, std::shared_ptr<cons
   try {
     scene = senses_.scene();
     CommandIntent intent = interpret();
-    if (!player_) return intent;
+    if (!from_client) return intent;
     // Attention is finite, but whatever can be perceived can be named, and a heap taken whole.
     if (auto whole = MayMeanMore(intent) ? senses_.WholeScene() : nullptr) {
       scene = std::move(whole);
@@ -280,7 +293,8 @@ CommandIntent SensingEntity::Interpret(v1::Command command, std::shared_ptr<cons
 void SensingEntity::Begin(const v1::Command& command, Time now) {
   std::shared_ptr<const Scene> scene;
   CommandIntent intent = Interpret(command, scene, now);
-  std::shared_ptr<const v1::Data> data = DataOf(command.order(), intent.refusal);
+  std::shared_ptr<const v1::Data> data =
+      IsFromClient(command.id()) ? DataOf(command.order(), intent.refusal) : nullptr;
   if (intent.objects.size() > 1) Charge(intent.objects.size(), now);
   const bool may_cost =
       player_ && !intent.refusal && senses_.snapshot()->sources.size() > kFreeInvolved;
@@ -346,7 +360,7 @@ void SensingEntity::ChargeInvolved(size_t things, Time now) {
 }
 
 void SensingEntity::Finish(v1::Result result) {
-  if (!player_) {
+  if (!IsFromClient(result.command_id())) {
     brain_input_.outcome = result.outcome();
     return;
   }

@@ -44,8 +44,10 @@ class SensingEntity {
   void Tell(const v1::Percept& percept, Time now);
   void Tell(const v1::CharacterState& character);
 
-  // From a player. An id that has been used before is answered again, and not carried out.
+  // From a client. An id that has been used before is answered again, and not carried out.
   void Submit(v1::Command command, Time now);
+  // A creature's brain leaves it to its client for a while after each input.
+  void NoteInput(Time now) { last_input_ = now; }
   void Acknowledge(uint64_t command_id);
   // Adds to the log the results that an earlier actor gave, and that were never stored.
   void Recall(const v1::CommandLog& answered);
@@ -56,7 +58,7 @@ class SensingEntity {
   // From a brain. The order is dropped if the last one has not been answered.
   void Decide(v1::Order order, BrainIntent brain_intent, Time now);
 
-  // A player has connected, and gets a view. One who is resuming also gets the sensory memory.
+  // A client has connected, and gets a view. One who is resuming also gets the sensory memory.
   void Connect(PerceptOptions options, bool resuming, Time now);
   // Commands that have not begun are dropped, for the player to send again.
   void Disconnect();
@@ -80,6 +82,8 @@ class SensingEntity {
   std::vector<std::string> TakeFaults() { return std::exchange(faults_, {}); }
 
  private:
+  // A brain's commands have no id.
+  bool IsFromClient(uint64_t command_id) const { return player_ || command_id != 0; }
   void HandleChanges(const SceneChanges& changes, Time now);
   // Has a player take the exit by which whoever it follows has left.
   void KeepUp(const std::vector<EventPtr>& events);
@@ -107,7 +111,7 @@ class SensingEntity {
   const bool player_;
   const bool thinks_;
   Perceiver senses_;
-  // These two are for a player. The writer exists while one is connected.
+  // These two are for a client. The writer exists while one is connected.
   std::unique_ptr<HandleTable> handles_;
   std::unique_ptr<PerceptWriter> percept_writer_;
   // Null unless it is a character, in a world with channels.
@@ -117,6 +121,7 @@ class SensingEntity {
   // As in the last StimulusBatch.
   std::optional<Time> next_batch_;
   BrainInput brain_input_;
+  Time last_input_;
 
   std::vector<v1::Command> waiting_;
   // As in StimulusBatch. It goes before the commands that are waiting.

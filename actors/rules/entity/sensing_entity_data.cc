@@ -43,7 +43,7 @@ void SensingEntity::TranslateForPlayer(v1::Data& data) const {
 
 std::shared_ptr<const v1::Data> SensingEntity::DataOf(const v1::Order& order,
                                                       std::optional<Answer>& refusal) const {
-  if (!order.has_data() || refusal || !player_) return nullptr;
+  if (!order.has_data() || refusal) return nullptr;
   if (const std::optional<std::string> fault = FaultOfOutsideData(order.data(), true)) {
     refusal = Refuse(v1::OUTCOME_BAD_SYNTAX, "The data {}.", *fault);
     return nullptr;

@@ -1,6 +1,7 @@
 #include "actors/rules/mind/brain.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "actors/rules/core/prefetch.h"
 #include "actors/rules/mind/state/event_effects.h"
@@ -29,7 +30,7 @@ void RememberLoop(const Cycle& cycle) {
 
 void DecisionLoop(const Cycle& cycle) {
   cycle.proposals.clear();
-  cycle.Propose({.title = "do nothing"});
+  cycle.Propose({.title = "do nothing", .involuntary = true});
 }
 
 }  // namespace
@@ -87,6 +88,7 @@ std::optional<Decision> Brain::Think(const BrainInput& input, Time now, Random& 
     for (const Loop& loop : side->loops) {
       if (side->alive) loop(cycle);
     }
+    if (input.driven) std::erase_if(cycle.proposals, std::not_fn(&Decision::involuntary));
   }
 
   const Decision* winner = nullptr;

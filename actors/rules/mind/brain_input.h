@@ -23,6 +23,8 @@ struct BrainInput {
   // The outcome of the creature's own last command.
   std::optional<v1::Outcome> outcome;
   Nutrition nutrition;
+  // A client gives the commands, so the brain chooses only what is involuntary.
+  bool driven = false;
 };
 
 }  // namespace umwelt

@@ -32,6 +32,8 @@ struct Decision {
   // If the decision is worth an entry in the chronicle, its text, and the entry that led to it.
   std::string motive;
   uint64_t cause = 0;
+  // It is no choice of the creature's, as growing or dying is not. See BrainInput::driven.
+  bool involuntary = false;
 };
 
 struct Cycle {

@@ -63,6 +63,8 @@ class Perceiver {
   void SetUnits(v1::Units units);
   // Call it before the first batch.
   void SetTraits(const Traits& traits);
+  // On ground, the observer from now on learns where exits are by seeing them, as a player does.
+  void LocateExits() { stale_ |= !std::exchange(locates_exits_, true); }
   // With kNone, the observer follows nobody.
   void Follow(EntityId identity);
   // Keeps what a command has named in the scene, with what it holds, until another is named.
@@ -140,6 +142,7 @@ class Perceiver {
   const World& world_;
   const v1::Kind& kind_;
   const bool player_;
+  bool locates_exits_ = player_;
   v1::Disposition disposition_;
   bool disposition_changed_ = false;
   // The next update must read everything again.

@@ -175,7 +175,7 @@ bool Perceiver::UpdateWays(bool observer_changed) {
     // On ground an exit must have been seen itself, and is then remembered.
     bool located =
         scene.ground == nullptr ? scene.sees : way.located || place.ground().public_map();
-    if (!located && scene.ground != nullptr && player_ && (observer_changed || !behind_))
+    if (!located && scene.ground != nullptr && locates_exits_ && (observer_changed || !behind_))
       located = SeesGround(*sense_model_, *snapshot_, PositionOf(place, *way.exit));
     changed |= std::exchange(way.located, located) != located;
     changed |= (before == nullptr) != (way.door == nullptr);

@@ -117,8 +117,8 @@ v1::Result ResultOf(const ResolvedCommand& command, const Answer& answer) {
 }
 
 void LogResult(Entity& actor, const ResolvedCommand& command, const v1::Result& result) {
-  if (!actor.player()) return;
-  v1::CommandLog& log = *actor.state.mutable_character()->mutable_log() = command.log;
+  if (!IsFromClient(actor, command)) return;
+  v1::CommandLog& log = EditLogOf(actor.state) = command.log;
   if (command.prompted) return;
   // Whoever gets the result from the store has another scene.
   v1::Result stored = result;
@@ -127,6 +127,10 @@ void LogResult(Entity& actor, const ResolvedCommand& command, const v1::Result& 
 }
 
 }  // namespace
+
+bool IsFromClient(const Entity& actor, const ResolvedCommand& command) {
+  return actor.player() || command.command_id != 0;
+}
 
 void CommandExecutor::Execute(const ResolvedCommand& command, const v1::PlaceMessage* reply) {
   Entity* actor = place_.contents().Find(command.actor);
@@ -240,7 +244,7 @@ void CommandExecutor::Finish(Entity& actor, const ResolvedCommand& command,
                                   place_.now() + Millis(taken->lasts_ms())});
   }
   LogResult(actor, command, result);
-  if (actor.player() && (hard || place_.writes().has_hard())) {
+  if (IsFromClient(actor, command) && (hard || place_.writes().has_hard())) {
     place_.MarkDirty(actor.id, Durability::kHard);
   }
   // Even a refusal may depend on another's change that is not yet durable. A result that has waited

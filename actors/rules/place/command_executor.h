@@ -10,6 +10,9 @@
 
 namespace umwelt {
 
+// From a player or a creature's driver, who waits for the commit and may send the command again.
+bool IsFromClient(const Entity& actor, const ResolvedCommand& command);
+
 class CommandExecutor {
  public:
   // How often an unanswered question to another Place is sent again.

@@ -109,7 +109,7 @@ std::optional<Place::BeatReport> Place::Wake(bool overloaded) {
 void Place::Execute(const ResolvedCommand& command) {
   Entity* actor = context_.contents().Find(command.actor);
   if (paused_ || actor == nullptr) return;
-  if (actor->player()) {
+  if (IsFromClient(*actor, command)) {
     urgency_ = StimuliDispatcher::Urgency::kPrompt;
     // Saving the command log keeps a restart of the Place from running the command again.
     context_.MarkDirty(actor->id, Durability::kInMemory);
@@ -164,6 +164,7 @@ void Place::SetConnected(Handle character, bool connected) {
   if (found == nullptr) return;
   // A new stream may have replaced the one that was steering.
   EndSteering(context_, *found);
+  if (!found->player()) return context_.dispatcher().SetDriven(*found, connected);
   travel_.SetConnected(*found, connected);
   if (connected && !paused_ && scripting::OnConnected(context_, *found)) post_.Expect(found->id);
 }

@@ -24,7 +24,7 @@ double PaceOf(const Verb& verb) {
 }
 
 bool IsBlind(const VerbContext& context) {
-  return context.actor.player() && !context.command.scene->sees;
+  return context.actor.has_client() && !context.command.scene->sees;
 }
 
 // Null if there is none. A hidden exit that is shut feels like any other wall.
@@ -57,7 +57,7 @@ Answer WalkToThing(const VerbContext& context) {
   const bool seen = perceived != nullptr && perceived->seen();
   // A door can always be found by touch.
   const bool exact = perceived == nullptr || perceived->self || perceived->carried ||
-                     exit != nullptr || (!actor.player() && place.ground() == nullptr);
+                     exit != nullptr || (!actor.has_client() && place.ground() == nullptr);
   const Vec here = WhereaboutsOf(place, actor);
   const Vec there = (exact ? context.object->motion() : perceived->motion).At(place.now());
   if (Distance(here, there) <= kArmsLength * 1.01 &&
@@ -69,8 +69,8 @@ Answer WalkToThing(const VerbContext& context) {
   }
   StandUp(place, actor);
   EmitFelt(place, {context.command.verb->name, &actor, context.object.entity});
-  const bool secret =
-      actor.player() && exit != nullptr && (exit->hidden() || (!seen && place.ground() == nullptr));
+  const bool secret = actor.has_client() && exit != nullptr &&
+                      (exit->hidden() || (!seen && place.ground() == nullptr));
   SetOff(
       place, actor,
       {.spot = there, .thing = context.object->handle, .blind = IsBlind(context), .secret = secret},
@@ -102,13 +102,13 @@ Answer WalkToSpot(const VerbContext& context, Vec goal) {
 Answer WalkToExit(const VerbContext& context, const v1::Exit& exit) {
   PlaceContext& place = context.place;
   const bool blind = IsBlind(context);
-  SetOff(
-      place, context.actor,
-      {.spot = DoorwayOf(place.definition(), exit),
-       .exit = &exit,
-       .blind = blind,
-       .secret = context.actor.player() && (exit.hidden() || (blind && place.ground() == nullptr))},
-      PaceOf(*context.command.verb));
+  SetOff(place, context.actor,
+         {.spot = DoorwayOf(place.definition(), exit),
+          .exit = &exit,
+          .blind = blind,
+          .secret = context.actor.has_client() &&
+                    (exit.hidden() || (blind && place.ground() == nullptr))},
+         PaceOf(*context.command.verb));
   return {v1::OUTCOME_OK, fmt::format("You set off toward {}.", ExitPhrase(exit))};
 }
 

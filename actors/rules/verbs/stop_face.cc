@@ -24,7 +24,7 @@ std::optional<Vec> SpotToFace(const VerbContext& context) {
   if (context.command.position) return context.command.position;
   if (!context.object) {
     const Way* way = scene.FindWay(context.command.words);
-    if (way == nullptr || (!way->located && context.actor.player())) return std::nullopt;
+    if (way == nullptr || (!way->located && context.actor.has_client())) return std::nullopt;
     return PositionOf(*scene.place, *way->exit);
   }
   const ThingPtr thing = scene.Find(context.object->handle);

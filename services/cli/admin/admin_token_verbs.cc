@@ -45,7 +45,8 @@ void AddCreateAdminTokenVerb(const AdminVerbs& verbs) {
   };
   verb.add_option_function<std::vector<std::string>>(
           "--scope", allow,
-          "The methods of admin.proto that it may call, such as IssueToken,Send:grant")
+          "The methods of admin.proto that it may call, such as IssueToken,Send:grant, or "
+          "Drive to play creatures")
       ->delimiter(',')
       ->allow_extra_args(false)
       ->required();

@@ -269,6 +269,8 @@ absl::Status HandleDisconnect(AdminContext& context, const v1::DisconnectOrder& 
   for (const auto& session : context.sessions.Open()) {
     if (std::ranges::count(order.characters(), Raw(session->character())) > 0)
       session->Close(v1::CLOSE_REASON_KICKED, order.message());
+    if (order.revoked_drivers() && !IsCharacter(session->character()))
+      session->CheckAccount(context.runtime.Now());
   }
   return absl::OkStatus();
 }

@@ -13,6 +13,13 @@ namespace {
 constexpr const char* kUnreachableCharacter =
     "Your character cannot be reached. Try again shortly.";
 
+// Not dead, and not held by a parked character, a letter or a service. See Store::Locate.
+bool IsAtLarge(const std::vector<v1::Row>& rows) {
+  const v1::Row& outermost = rows.back();
+  return !rows.front().state().dead() && outermost.state().service().empty() &&
+         outermost.presence() != v1::PRESENCE_PARKED && outermost.presence() != v1::PRESENCE_POSTED;
+}
+
 }  // namespace
 
 PlayerSession::PlayerSession(EntityId character, const JoinOptions& options,
@@ -20,6 +27,7 @@ PlayerSession::PlayerSession(EntityId character, const JoinOptions& options,
                              ChannelHub& channels, Writer& writer)
     : character_(character),
       percepts_(options.percepts),
+      driver_token_(options.driver_token),
       router_(router),
       channels_(channels),
       writer_(writer),
@@ -36,6 +44,11 @@ bool PlayerSession::open() const {
 
 void PlayerSession::CheckAccount(Time now) {
   writer_.Post([self = shared_from_this(), now](Store& store) {
+    if (!self->driver_token_.empty()) {
+      if (absl::IsNotFound(store.FindAdminToken(self->driver_token_).status()))
+        self->Close(v1::CLOSE_REASON_KICKED, "The admin token has been revoked.");
+      return;
+    }
     const absl::StatusOr<Account> account = store.FindAccountOf(self->character_);
     std::optional<int64_t>& generation = self->account_generation_;
     if (!account.ok()) {
@@ -61,6 +74,10 @@ void PlayerSession::LookUp() {
 
 void PlayerSession::OnLookedUp(const absl::StatusOr<std::vector<v1::Row>>& rows) {
   absl::Status status = rows.status();
+  if (!IsCharacter(character_) && (status.ok() ? !IsAtLarge(*rows) : absl::IsNotFound(status))) {
+    Close(v1::CLOSE_REASON_KICKED, "The creature has died, or is no longer in any Place.");
+    return;
+  }
   if (status.ok() && rows->back().presence() == v1::PRESENCE_PARKED) status = writer_.Health();
   if (!status.ok()) {
     std::unique_lock lock(mutex_);

@@ -37,7 +37,7 @@ class PlayerSession final : public Session,
   bool open() const;
 
   // Closes it if its character is deleted, or its account is banned or has revoked its tokens since
-  // the first call.
+  // the first call. For a creature, closes it if its driver's token is revoked.
   void CheckAccount(Time now);
   // Asks the store where the character is, and attaches to it.
   void LookUp();
@@ -74,6 +74,7 @@ class PlayerSession final : public Session,
 
   const EntityId character_;
   const PerceptOptions percepts_;
+  const std::string driver_token_;
   ShardRouter& router_;
   ChannelHub& channels_;
   Writer& writer_;

@@ -56,6 +56,8 @@ struct JoinOptions {
   // That of the account when its token was checked. The session ends if it has been signed out
   // since.
   std::optional<int64_t> account_generation;
+  // For a creature's driver: the hash of its admin token. The session ends if that is revoked.
+  std::string driver_token;
 };
 
 // Reloads the world from the folder that this node was started on. It blocks.
@@ -72,7 +74,7 @@ class WorldService {
   virtual absl::StatusOr<v1::Row> NewCharacterRow(const std::string& name, const std::string& kind,
                                                   const std::string& place) const = 0;
 
-  // Takes a character from whichever stream has it, or from where it is parked.
+  // Takes a character or a creature from whichever stream has it, or from where it is parked.
   virtual std::shared_ptr<Session> Join(EntityId character, const JoinOptions& options,
                                         std::shared_ptr<PlayerStream> stream) = 0;
 

@@ -24,3 +24,4 @@ settings:
     flat: 0.2
     stale: 2 h
     chronicle: 100
+    takeover: 10 s

@@ -8,6 +8,7 @@
 
 #include "actors/rules/language/player_names.h"
 #include "services/gateway/accounts/account_names.h"
+#include "services/gateway/accounts/drivers.h"
 #include "services/logging/log.h"
 #include "services/rpc/secrets.h"
 
@@ -47,16 +48,18 @@ absl::Status RegistrationClosed() {
   return absl::PermissionDeniedError("registration is closed; ask an operator for an account");
 }
 
-absl::StatusOr<Account> ChooseCharacter(Account account, const std::string& name) {
-  if (absl::Status banned = RefuseIfBanned(account); !banned.ok()) return banned;
-  const AccountCharacter* chosen = name.empty() ? &account.chosen() : FindCharacter(account, name);
+absl::StatusOr<Entrant> AdmitPlayer(Store& store, const v1::Hello& hello) {
+  const absl::StatusOr<Account> account = FindTokenHolder(store, HashToken(hello.token()));
+  if (!account.ok()) return account.status();
+  if (absl::Status banned = RefuseIfBanned(*account); !banned.ok()) return banned;
+  const AccountCharacter* chosen =
+      hello.character().empty() ? &account->chosen() : FindCharacter(*account, hello.character());
   if (chosen == nullptr) return absl::UnauthenticatedError("the account has no such character");
   if (chosen->deleting) {
     return absl::PermissionDeniedError(chosen->name +
                                        " is being deleted; ask for that again to finish it");
   }
-  account.Choose(*chosen);
-  return account;
+  return Entrant{chosen->name, chosen->id, account->generation};
 }
 
 }  // namespace
@@ -215,18 +218,19 @@ absl::StatusOr<v1::IssueTokenResponse> Accounts::IssueToken(const v1::IssueToken
 }
 
 void Accounts::Authenticate(const v1::Hello& hello,
-                            std::function<void(absl::StatusOr<Account>)> done) {
+                            std::function<void(absl::StatusOr<Entrant>)> done) {
   if (*lookups_ >= options_.max_connections) {
     done(absl::UnavailableError("the node is busy; try again in a few seconds"));
     return;
   }
   ++*lookups_;
-  writer_.Post([hash = HashToken(hello.token()), name = hello.character(), done = std::move(done),
+  const bool drives = hello.token().starts_with(kScopedTokenPrefix);
+  writer_.Post([hello, world = drives ? world_service_.Content() : nullptr, done = std::move(done),
                 lookups = lookups_](Store& store) {
-    absl::StatusOr<Account> account = FindTokenHolder(store, hash);
-    if (account.ok()) account = ChooseCharacter(*std::move(account), name);
+    absl::StatusOr<Entrant> entrant =
+        world != nullptr ? AdmitDriver(store, *world, hello) : AdmitPlayer(store, hello);
     --*lookups;
-    done(std::move(account));
+    done(std::move(entrant));
   });
 }
 

@@ -11,6 +11,7 @@
 
 #include "services/cluster/sessions/world_service.h"
 #include "services/gateway/accounts/account_records.h"
+#include "services/gateway/accounts/entrant.h"
 #include "services/gateway/accounts/issuers.h"
 #include "services/gateway/accounts/login_throttle.h"
 #include "services/gateway/config/options.h"
@@ -37,10 +38,9 @@ class Accounts {
                                             const std::string& origin);
   absl::StatusOr<v1::IssueTokenResponse> IssueToken(const v1::IssueTokenRequest& request);
 
-  // `done` gets the token's account with the hello's character chosen, UNAUTHENTICATED,
-  // PERMISSION_DENIED or UNAVAILABLE, usually on the writer's thread, and perhaps after this object
-  // is destroyed.
-  void Authenticate(const v1::Hello& hello, std::function<void(absl::StatusOr<Account>)> done);
+  // `done` gets whoever is let in, UNAUTHENTICATED, PERMISSION_DENIED or UNAVAILABLE, usually on
+  // the writer's thread, and perhaps after this object is destroyed.
+  void Authenticate(const v1::Hello& hello, std::function<void(absl::StatusOr<Entrant>)> done);
 
   // These two wait in the same queue as logins.
   absl::StatusOr<std::string> Hash(const std::string& password, const std::string& origin);

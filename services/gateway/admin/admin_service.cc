@@ -126,8 +126,14 @@ void AddAdminMethods(Service& service, WorldService& world_service, Writer& writ
       "CreateAdminToken", [&tokens](auto& request, auto&) { return tokens.Create(request); });
   service.AddUnary<v1::ListAdminTokensRequest>(
       "ListAdminTokens", [&tokens](auto& request, auto&) { return tokens.List(request); });
-  service.AddUnary<v1::RevokeAdminTokenRequest>(
-      "RevokeAdminToken", [&tokens](auto& request, auto&) { return tokens.Revoke(request); });
+  service.AddUnary<v1::RevokeAdminTokenRequest>("RevokeAdminToken", [&](auto& request, auto&) {
+    auto revoked = tokens.Revoke(request);
+    v1::DisconnectOrder order;
+    order.set_revoked_drivers(true);
+    // A node that misses this checks its sessions when it reaches the store again.
+    if (revoked.ok()) world_service.Admin(order).IgnoreError();
+    return revoked;
+  });
   AddAccountMethods(service, accounts);
   service.AddRemaining(std::bind_front(&WorldService::RunAdmin, &world_service));
 }

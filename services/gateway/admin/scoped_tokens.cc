@@ -9,17 +9,13 @@
 #include "actors/platform/clock.h"
 #include "actors/rules/language/text.h"
 #include "services/gateway/accounts/account_records.h"
+#include "services/gateway/accounts/drivers.h"
 #include "services/gateway/admin/admin_token.h"
 #include "services/logging/log.h"
 #include "services/rpc/secrets.h"
 
 namespace umwelt {
 namespace {
-
-// Only a token that starts so is looked for in the store. It also helps to find one that has
-// leaked.
-constexpr std::string_view kScopedTokenPrefix = "umwelt-admin-";
-constexpr std::string_view kSendScopePrefix = "Send:";
 
 bool IsTokenName(std::string_view name) {
   return !name.empty() && name.size() <= kMaxAdminTokenNameBytes &&
@@ -35,6 +31,7 @@ std::vector<std::string> MethodsForScopes() {
     const std::string& name = service.method(index)->name();
     if (name.find("AdminToken") == std::string::npos) methods.push_back(name);
   }
+  methods.emplace_back(kDriveScope);
   return methods;
 }
 
@@ -42,18 +39,20 @@ absl::Status CheckScope(const std::vector<std::string>& scope) {
   constexpr size_t kMaxEntryBytes = 128;
   const std::vector<std::string> methods = MethodsForScopes();
   const auto allowed = [&](const std::string& entry) {
-    if (!entry.starts_with(kSendScopePrefix)) return std::ranges::count(methods, entry) > 0;
-    return entry != kSendScopePrefix && entry.size() <= kMaxEntryBytes &&
-           SplitWords(Sanitize(entry)) == std::vector{entry};
+    const size_t colon = entry.find(':');
+    if (colon == std::string::npos) return std::ranges::count(methods, entry) > 0;
+    const std::string method = entry.substr(0, colon);
+    return (method == "Send" || method == kDriveScope) && colon + 1 < entry.size() &&
+           entry.size() <= kMaxEntryBytes && SplitWords(Sanitize(entry)) == std::vector{entry};
   };
   if (scope.empty() || std::ssize(scope) > kMaxScopeEntries) {
     return absl::InvalidArgumentError(fmt::format("a scope has 1 to {} entries", kMaxScopeEntries));
   }
   const auto wrong = std::ranges::find_if_not(scope, allowed);
   if (wrong == scope.end()) return absl::OkStatus();
-  return absl::InvalidArgumentError(fmt::format(
-      "a scope cannot have \"{}\"; choose from: {}, {}NAME",
-      Sanitize(wrong->substr(0, kMaxEntryBytes)), fmt::join(methods, ", "), kSendScopePrefix));
+  return absl::InvalidArgumentError(
+      fmt::format("a scope cannot have \"{}\"; choose from: {}, Send:NAME, Drive:KIND",
+                  Sanitize(wrong->substr(0, kMaxEntryBytes)), fmt::join(methods, ", ")));
 }
 
 bool ScopeAllows(std::string_view entry, std::string_view call) {

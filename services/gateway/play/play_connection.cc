@@ -163,12 +163,12 @@ void PlayConnection::HandleHello(const v1::PlayRequest& request) {
                                 .compact_motion = request.hello().compact_motion()};
   context_.accounts.Authenticate(
       request.hello(), [sender = sender_, world_service = &context_.world_service, percepts,
-                        acknowledged = request.acknowledge()](absl::StatusOr<Account> account) {
-        if (account.ok()) {
-          sender->Join(*world_service, *std::move(account), percepts, acknowledged);
+                        acknowledged = request.acknowledge()](absl::StatusOr<Entrant> entrant) {
+        if (entrant.ok()) {
+          sender->Join(*world_service, *std::move(entrant), percepts, acknowledged);
           return;
         }
-        sender->Close(CloseReasonOf(account.status()), std::string(account.status().message()));
+        sender->Close(CloseReasonOf(entrant.status()), std::string(entrant.status().message()));
       });
 }
 
@@ -205,9 +205,9 @@ void PlayConnection::Advance() {
   }
   if (!progress.open || !session_) return;
   if (character_.empty()) {
-    character_ = std::to_string(Raw(progress.account->character));
+    character_ = std::to_string(Raw(progress.entrant->character));
     next_command_id_ = progress.answered + 1;
-    log::Info("stream opened", {{"name", progress.account->name}, {"origin", caller_.origin}});
+    log::Info("stream opened", {{"name", progress.entrant->name}, {"origin", caller_.origin}});
   }
   if (!ServeWaiting(std::move(progress))) return;
   if (steer_ && ProceedOrPace(steers_.Wait(context_.options.steers, SteadyClock::now())))
@@ -321,7 +321,7 @@ void PlayConnection::HandleClose(const PlaySender::Progress& progress) {
   reported_ = true;
   const bool gone = reason == v1::CLOSE_REASON_UNSPECIFIED || (maybe_disconnected && cut_short_);
   const std::string_view label = gone ? "disconnected" : EnumLabel(reason);
-  log::Info("stream closed", {{"name", progress.account != nullptr ? progress.account->name : ""},
+  log::Info("stream closed", {{"name", progress.entrant != nullptr ? progress.entrant->name : ""},
                               {"origin", caller_.origin},
                               {"reason", label},
                               {"message", gone ? "" : progress.closed->message()}});

@@ -24,9 +24,9 @@ PlaySender::PlaySender(Socket& socket, const GatewayOptions& options, PlayerStre
                        Meter& meter)
     : socket_(socket), options_(options), players_(players), meter_(meter) {}
 
-void PlaySender::Join(WorldService& world_service, Account account, PerceptOptions percepts,
+void PlaySender::Join(WorldService& world_service, Entrant entrant, PerceptOptions percepts,
                       uint64_t acknowledged) {
-  const EntityId character = account.character;
+  const EntityId character = entrant.character;
   Lock lock(mutex_);
   if (closed_) return;
   if (!players_.Add(character, shared_from_this())) {
@@ -36,8 +36,9 @@ void PlaySender::Join(WorldService& world_service, Account account, PerceptOptio
     Flush(std::move(lock));
     return;
   }
-  const JoinOptions options{percepts, acknowledged, account.generation};
-  account_ = std::move(account);
+  const JoinOptions options{percepts, acknowledged, entrant.account_generation,
+                            entrant.driver_token};
+  entrant_ = std::move(entrant);
   joining_ = true;
   lock.unlock();
   players_.CloseExcess(character);
@@ -52,7 +53,7 @@ void PlaySender::Welcome(uint64_t next_command_id, std::vector<v1::Result> unack
   Lock lock(mutex_);
   if (closed_) return;
   v1::PlayResponse first;
-  first.mutable_welcome()->set_name(account_->name);
+  first.mutable_welcome()->set_name(entrant_->name);
   first.mutable_welcome()->set_next_command_id(next_command_id);
   first.mutable_welcome()->set_heartbeat_ms(options_.heartbeat_interval.count());
   for (v1::Result& result : unacknowledged) *first.add_results() = std::move(result);
@@ -161,7 +162,7 @@ PlaySender::Progress PlaySender::Poll() {
           .open = welcomed_ && !closed_ && !pending_close_,
           .in_flight = in_flight_.size(),
           .answered = answered_,
-          .account = account_ ? &*account_ : nullptr,
+          .entrant = entrant_ ? &*entrant_ : nullptr,
           .closed = closed_ ? &*closed_ : nullptr};
 }
 
@@ -194,7 +195,7 @@ void PlaySender::CountResult(const v1::Result& result, Instant now) {
 void PlaySender::BeginClose(v1::CloseReason reason, const std::string& message) {
   closed_ = MakeClosed(reason, message);
   closed_at_ = SteadyClock::now();
-  if (account_) players_.Remove(account_->character, *this);
+  if (entrant_) players_.Remove(entrant_->character, *this);
   if (welcomed_) {
     meter_.Adjust(Gauge::kPlayers, -1);
   } else {

@@ -11,10 +11,10 @@
 #include "actors/meter.h"
 #include "actors/platform/clock.h"
 #include "services/cluster/sessions/world_service.h"
+#include "services/gateway/accounts/entrant.h"
 #include "services/gateway/config/options.h"
 #include "services/gateway/play/outbox.h"
 #include "services/gateway/play/player_streams.h"
-#include "services/store/core/store.h"
 
 namespace umwelt {
 
@@ -42,7 +42,7 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
     // The highest command id that has a result.
     uint64_t answered = 0;
     // Neither changes once it is set. A client that went away has no reason.
-    const Account* account = nullptr;
+    const Entrant* entrant = nullptr;
     const v1::Closed* closed = nullptr;
   };
 
@@ -50,7 +50,7 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
   PlaySender(Socket& socket, const GatewayOptions& options, PlayerStreams& players, Meter& meter);
 
   // Joins the world, unless the stream has closed meanwhile or the node is full.
-  void Join(WorldService& world_service, Account account, PerceptOptions percepts,
+  void Join(WorldService& world_service, Entrant entrant, PerceptOptions percepts,
             uint64_t acknowledged);
 
   void Welcome(uint64_t next_command_id, std::vector<v1::Result> unacknowledged) override;
@@ -98,7 +98,7 @@ class PlaySender final : public PlayerStream, public std::enable_shared_from_thi
   const Instant opened_at_ = SteadyClock::now();
 
   std::mutex mutex_;
-  std::optional<Account> account_;
+  std::optional<Entrant> entrant_;
   std::shared_ptr<Session> session_;
   bool welcomed_ = false;
   // When each command in flight was read.

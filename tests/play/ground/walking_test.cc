@@ -164,7 +164,7 @@ TEST(Walking, ACrowdsLongSearchesLeaveTheNextPlayerACreaturesEffort) {
     Playground world(Drawn(rows));
     std::vector<Guest*> crowd;
     while (crowd.size() < others)
-      crowd.push_back(&world.Join(std::string("Bob") + static_cast<char>('a' + crowd.size())));
+      crowd.push_back(&world.Join("Bob" + std::to_string(crowd.size())));
     Guest& ann = world.Join("Ann");
     for (Guest* bob : crowd) bob->Send("walk to 74.5 74.5");
     ann("walk to -74.5 -26.5");

@@ -14,6 +14,7 @@ void ProposeWhenDue(const Cycle& cycle, const LoopPriority& priority, const Repe
                     double cost) {
   if (!timer.IsDue(cycle) || !CanAfford(cycle, cost)) return;
   Decision decision = DoVerb(cycle, priority, std::string(priority.loop));
+  decision.involuntary = true;
   decision.on_win = [&timer](const Cycle& won) { timer.Restart(won); };
   cycle.Propose(std::move(decision));
 }

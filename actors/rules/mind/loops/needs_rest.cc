@@ -31,6 +31,7 @@ struct Needs {
     if (starved || (lifespan_s > 0 && now >= cycle.memory.Number(kDeathAge).value_or(now + 1))) {
       Decision death = DoVerb(cycle, kDeath, "die");
       death.brain_intent.cause_of_death = starved ? kStarvation : kOldAge;
+      death.involuntary = true;
       cycle.Propose(std::move(death));
     }
   }

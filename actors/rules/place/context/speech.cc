@@ -87,7 +87,7 @@ void GiveSign(PlaceContext& place, Entity& creature, const Sign& sign) {
 // A creature in disguise as a thing must not give itself away.
 void GlanceIfBrainless(PlaceContext& place, Entity& addressee, const Entity& speaker) {
   const v1::Kind& kind = *addressee.kind;
-  if (speaker.player() && !addressee.player() && kind.creature() && !kind.has_brain() &&
+  if (speaker.has_client() && !addressee.has_client() && kind.creature() && !kind.has_brain() &&
       !kind.senses().empty() && place.lasting().StateOf(addressee)->apparent_kind == &kind) {
     GiveSign(place, addressee, {speaker.handle, kGlance});
   }

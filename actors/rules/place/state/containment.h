@@ -77,8 +77,12 @@ struct Entity {
   SourceCache cache;
   // What its brain has yet to be told.
   Nutrition nutrition;
+  // It is no character, but a client is connected to it.
+  bool driven = false;
 
   bool player() const { return state.has_character(); }
+  // Its motions and its refusals are sent to a client, and so must tell of nothing unperceived.
+  bool has_client() const { return player() || driven; }
   // At a walk, before any influence.
   double speed() const {
     return state.has_speed() ? state.speed() : kind->speed() * TraitOf(state.traits(), kSpeedTrait);

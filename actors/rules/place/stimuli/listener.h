@@ -33,6 +33,8 @@ struct Listener {
 
   Listener(const World& world, const v1::Place& place, Entity& entity);
 
+  // Whether it is served as things happen. A driven creature is, as well as on the beat.
+  bool continuous() const { return type == Type::kContinuous || entity->driven; }
   // Whether it has a receptor for any of the actions, and that is within range.
   bool CouldReceive(const Burst& burst, Time now) const;
   // For a relay: whether the present motions of the two could change what it gets of the other.

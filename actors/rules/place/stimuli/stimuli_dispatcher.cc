@@ -55,6 +55,16 @@ void StimuliDispatcher::Leave(const Entity& entity) {
   listeners_.erase(entity.visit);
 }
 
+void StimuliDispatcher::SetDriven(Entity& creature, bool driven) {
+  creature.driven = driven;
+  if (driven) {
+    continuous_[creature.visit] = &listeners_.at(creature.visit);
+    changed_ = true;
+  } else {
+    continuous_.erase(creature.visit);
+  }
+}
+
 void StimuliDispatcher::Count(const Listener& listener, int change) {
   for (const Listener::Receptor& receptor : listener.receptors) {
     const auto count =
@@ -155,7 +165,7 @@ void StimuliDispatcher::SendResult(Handle listener, v1::Result result, bool at_o
   Listener* found = FindListener(listener);
   if (found == nullptr) return;
   found->result = std::make_unique<v1::Result>(std::move(result));
-  if (found->type != Listener::Type::kContinuous) return;
+  if (!found->continuous()) return;
   if (at_once) {
     CloseBurst();
     Deliver(*found, false);
@@ -320,7 +330,7 @@ void StimuliDispatcher::Deliver(Listener& listener, bool think, bool early) {
     }
   }
   if (const auto result = std::move(listener.result)) batch.result = std::move(*result);
-  if (listener.type == Listener::Type::kContinuous && (lasting_.moving() || early)) {
+  if (listener.continuous() && (lasting_.moving() || early)) {
     if (!stride_due_) ScheduleStride();
     const Millis later = throng() ? (kThrongTurns - 1) * kThrongStride : Millis(0);
     batch.next = stride_due_.value_or(now_ + kSlowStride) + later;

@@ -72,6 +72,8 @@ class StimuliDispatcher {
   void Join(Entity& entity, std::optional<v1::Result> result);
   // Delivers what is waiting for the entity, and unregisters it.
   void Leave(const Entity& entity);
+  // While a client is connected to a creature, it is served as a player is.
+  void SetDriven(Entity& creature, bool driven);
 
   bool HasReceptorFor(const v1::Medium& medium) const;
   // Emit the stimuli of one event one after another. A null `origin` is all around.

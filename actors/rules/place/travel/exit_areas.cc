@@ -16,8 +16,8 @@ bool IsTakenBy(const PlaceContext& place, const Entity& walker, const ExitArea& 
   if (area.exit->hidden() && IsShut(place, *area.exit)) return false;
   // Without ground a walk is a straight line, which cannot keep out of other exits' areas.
   if (destination.exit != nullptr)
-    return destination.exit == area.exit || (walker.player() && place.ground() != nullptr);
-  return walker.player() ||
+    return destination.exit == area.exit || (walker.has_client() && place.ground() != nullptr);
+  return walker.has_client() ||
          (destination.thing == Handle::kNone && area.outline.Covers(destination.spot));
 }
 
@@ -55,7 +55,7 @@ std::optional<ExitAhead> FindExitAhead(const PlaceContext& place, const Entity& 
 std::vector<const Outline*> AreasToAvoid(const PlaceContext& place, const Entity& walker,
                                          Vec from) {
   std::vector<const Outline*> areas;
-  if (!walker.player()) return areas;
+  if (!walker.has_client()) return areas;
   for (const ExitArea& area : place.exit_areas()) {
     if (!area.exit->hidden() && !area.outline.Covers(from) &&
         !area.outline.Covers(walker.journey->destination.spot)) {

@@ -45,7 +45,7 @@ Vec SpotToward(Vec from, Vec to, double metres) {
 
 Vec FarthestForeseen(PlaceContext& place, const Entity& walker, Vec from, Vec to, double facing) {
   const Vec felt = SpotToward(from, to, kGropingMetres);
-  if (!walker.player() || felt == to) return to;
+  if (!walker.has_client() || felt == to) return to;
   const v1::Sense* sight = FindBy(walker.kind->senses(), kLight, &v1::Sense::medium);
   if (sight == nullptr || !IsWithinArc(*sight, facing, Bearing(from, to))) return felt;
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/core/command_log.h"
+
 namespace umwelt {
 
 void StateCollector::Collect(std::vector<v1::Row> rows, Done done) {
@@ -43,9 +45,8 @@ void StateCollector::Collected(const CollectedState& collected) {
   state.set_inner(collected.inner);
   // Either log may be newer: the entity answers some commands alone, and has not yet heard of a
   // result that awaits a commit.
-  if (state.has_character() && collected.log.last_id() >= state.character().log().last_id()) {
-    *state.mutable_character()->mutable_log() = collected.log;
-  }
+  if (collected.log.last_id() >= std::max<uint64_t>(LogOf(state).last_id(), 1))
+    EditLogOf(state) = collected.log;
   if (!open->awaited.empty()) return;
   Collection complete = std::move(*open);
   open_.erase(open);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "actors/rules/core/command_log.h"
 #include "actors/rules/ground/nearby.h"
 #include "actors/rules/place/context/action_stimuli.h"
 #include "actors/rules/place/context/speech.h"
@@ -14,9 +15,10 @@ namespace umwelt {
 namespace {
 
 std::optional<Relocation> RelocationOf(const v1::Row& row) {
-  if (!row.state().has_character() || row.presence() != v1::PRESENCE_ARRIVING) return std::nullopt;
+  const bool commanded = row.state().has_character() || row.state().has_driver_log();
+  if (!commanded || row.presence() != v1::PRESENCE_ARRIVING) return std::nullopt;
   Relocation relocation{ShardId{row.shard()}, EntityId{row.parent()}};
-  const auto& results = row.state().character().log().unacknowledged();
+  const auto& results = LogOf(row.state()).unacknowledged();
   if (!results.empty()) relocation.last_result = *results.rbegin();
   return relocation;
 }
@@ -69,7 +71,7 @@ void Redirect(v1::Row& row, EntityId place) {
 }
 
 void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& result) {
-  const bool player = traveller.player();
+  const bool awaited = traveller.has_client() || result.command_id() != 0;
   const EntityId to = PlaceId(exit.to());
   const ShardId shard = place_.world().ShardOf(place_.world().place(exit.to()));
   Departure departure = Extract(traveller, "leave", exit.direction());
@@ -87,9 +89,9 @@ void Travel::Leave(Entity& traveller, const v1::Exit& exit, const v1::Result& re
   }
   // A creature's wandering is soft, and nothing waits for it. It is written all the same, so that
   // no later hard change here or there is stored without it.
-  place_.Commit({.puts = std::move(departure.changed), .lazy = !player});
+  place_.Commit({.puts = std::move(departure.changed), .lazy = !awaited});
   effect::HandOver handover{to, {std::move(departure.rows), result}};
-  if (player) {
+  if (awaited) {
     place_.AfterCommits([this, handover] { place_.AddEffect(handover); });
   } else {
     place_.AddEffect(std::move(handover));

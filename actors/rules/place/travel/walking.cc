@@ -69,7 +69,7 @@ void Follow(Journey& walk, Vec from, Path path) {
 Millis TimeToSearch(int64_t cells) { return Millis(cells * 1000 / kPlayerSearchCellsPerSecond); }
 
 int SearchAllowance(const Entity& walker, const SearchBudget& shared, Time now) {
-  if (!walker.player() || shared.IsInDebt(now)) return kCreatureSearchCells;
+  if (!walker.has_client() || shared.IsInDebt(now)) return kCreatureSearchCells;
   const int64_t owed =
       std::max(walker.searches_paid - now, Millis(0)).count() * kPlayerSearchCellsPerSecond / 1000;
   return static_cast<int>(std::clamp<int64_t>((int64_t{2} * kPlayerSearchCells) - owed,
@@ -84,7 +84,7 @@ void Search(PlaceContext& place, Entity& walker, const Footing& footing, Vec fro
                 .goal = goal,
                 .effort = SearchAllowance(walker, place.search_budget(), place.now()),
                 // So that wandering needs no search.
-                .minds_terrain = walker.player() || Distance(from, goal) > kMaxStretchMetres,
+                .minds_terrain = walker.has_client() || Distance(from, goal) > kMaxStretchMetres,
                 .avoid = AreasToAvoid(place, walker, from)});
   walker.searches_paid = std::max(walker.searches_paid, place.now()) + TimeToSearch(path.effort);
   // Short searches are free, or a crowd of creatures would keep the Place in debt for ever.
