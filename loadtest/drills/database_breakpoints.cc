@@ -46,7 +46,7 @@ constexpr int kLockClass = 0xD811;
 }  // namespace
 
 DatabaseBreakpoints::DatabaseBreakpoints(const std::string& url)
-    : database_(url, pg::kLongTimeout) {
+    : database_(url, pg::kLongTimeout), reader_(url) {
   database_.Script(
       fmt::format(kTriggers, fmt::arg("live", static_cast<int>(v1::PRESENCE_LIVE)),
                   fmt::arg("locks", kLockClass),
@@ -92,13 +92,13 @@ std::map<std::string, int64_t> DatabaseBreakpoints::Read(const char* sql) {
   std::map<std::string, int64_t> found;
   const auto read = [&] {
     found.clear();
-    for (pg::Rows rows = database_.Query(sql); rows.Next();)
+    for (pg::Rows rows = reader_.Query(sql); rows.Next();)
       found[std::string(rows.Bytes(0))] = rows.Get(1);
     return absl::OkStatus();
   };
   // The connection may have been lost with a restart, and is made again on the next try.
   Await("the database answers",
-        [&] { return database_.Transact(pg::Connection::Kind::kRead, read).ok(); });
+        [&] { return reader_.Transact(pg::Connection::Kind::kRead, read).ok(); });
   return found;
 }
 

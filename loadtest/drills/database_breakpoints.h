@@ -42,6 +42,8 @@ class DatabaseBreakpoints {
   std::map<std::string, int64_t> Read(const char* sql);
 
   pg::Connection database_;
+  // Its timeouts are short, so that it gives up on a frozen host.
+  pg::Connection reader_;
 };
 
 }  // namespace umwelt::load
