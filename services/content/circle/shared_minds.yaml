@@ -19,4 +19,4 @@ kinds:
     is: creature
     life: {carcass: corpse}
     properties: {health: 1, damage: 1, gold: 0}
-  corpse: {is: carcass, noun: corpse, edible: false, mass: 50 kg}
+  corpse: {is: carcass, noun: corpse, edible: false}

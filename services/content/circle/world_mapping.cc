@@ -26,6 +26,8 @@ namespace {
 
 using enum Yaml::Layout;
 
+// `mob` and `corpse`, which every imported world has.
+constexpr int kSharedKinds = 2;
 // The stock world's loaf of bread and torch.
 constexpr int kStockFood = 3010;
 constexpr int kStockLight = 3030;
@@ -94,7 +96,7 @@ class Mapper {
     counts.set_places(records_.rooms.size());
     counts.set_mob_kinds(records_.mobs.size());
     counts.set_object_kinds(records_.objects.size());
-    counts.set_kinds(counts.mob_kinds() + counts.object_kinds());
+    counts.set_kinds(counts.mob_kinds() + counts.object_kinds() + kSharedKinds);
     counts.set_creatures(std::ranges::count_if(initial_.things, &InitialState::Thing::is_mob));
     return std::move(world_);
   }

@@ -31,7 +31,7 @@ settings: {minds: {takeover: 1 h}}
 )";
 
 TEST(Drivers, AClientActsAsTheCreatureAndOthersSeeTheCreature) {
-  Playground world({kKennel, kMoorBeyond});
+  Playground world(std::vector<std::string>{kKennel, kMoorBeyond});
   Guest& porter = world.Drive("porter");
   EXPECT_THAT(porter.Read(), HasSubstr("bone"));
   Guest& ann = world.Join("Ann");
@@ -45,7 +45,7 @@ TEST(Drivers, AClientActsAsTheCreatureAndOthersSeeTheCreature) {
 }
 
 TEST(Drivers, AClientGetsTheCreaturesPerceptsAndNoMore) {
-  Playground world({kKennel, kMoorBeyond});
+  Playground world(std::vector<std::string>{kKennel, kMoorBeyond});
   Guest& mole = world.Drive("mole");
   Guest& ann = world.Join("Ann", "burrow");
   ann("emote waves");
@@ -57,7 +57,7 @@ TEST(Drivers, AClientGetsTheCreaturesPerceptsAndNoMore) {
 }
 
 TEST(Drivers, TheBrainTakesOverWhileTheClientIsSlowAndGivesWayAgain) {
-  Playground world({kKennel, kMoorBeyond});
+  Playground world(std::vector<std::string>{kKennel, kMoorBeyond});
   Guest& porter = world.Drive("porter");
   const auto stays_while_commanded = [&] {
     porter("stop");
@@ -86,7 +86,7 @@ TEST(Drivers, TheBrainTakesOverAtOnceWhenTheClientIsGone) {
 }
 
 TEST(Drivers, CommandsFollowTheCreatureIntoAnotherShardAndRunOnce) {
-  Playground world({kKennel, kMoorBeyond});
+  Playground world(std::vector<std::string>{kKennel, kMoorBeyond});
   Guest& porter = world.Drive("porter");
   for (const char* line : {"take bone", "east", "east", "drop bone", "west"}) porter.Send(line);
   world.Wait(seconds(2));
@@ -97,7 +97,7 @@ TEST(Drivers, CommandsFollowTheCreatureIntoAnotherShardAndRunOnce) {
 }
 
 TEST(Drivers, AnOkSurvivesACrashAndItsCommandIsNotRunAgain) {
-  Playground world({kKennel, kMoorBeyond});
+  Playground world(std::vector<std::string>{kKennel, kMoorBeyond});
   Guest& before = world.Drive("porter");
   before("take bone");
   before("east");
@@ -120,7 +120,7 @@ TEST(Drivers, ADrivenCreatureStillDiesAndItsStreamEnds) {
 }
 
 TEST(Drivers, ANewerDriverReplacesAnOlder) {
-  Playground world({kKennel, kMoorBeyond});
+  Playground world(std::vector<std::string>{kKennel, kMoorBeyond});
   const Guest& older = world.Drive("porter");
   Guest& newer = world.Drive("porter");
   EXPECT_EQ(older.closed, v1::CLOSE_REASON_REPLACED);

@@ -36,12 +36,12 @@ TEST_F(RumourAcrossNodes, AReputationArrivesWithATravellerAndNotBefore) {
   ASSERT_THAT(Do(*ann, "attack baker"), HasSubstr("dies"));
   Do(*ann, "east");
   Wait(seconds(60));
-  EXPECT_THAT(ann->text, testing::AllOf(HasSubstr("sentry"), Not(HasSubstr("threatens"))));
+  EXPECT_THAT(ann->text, testing::AllOf(HasSubstr("sentry"), Not(HasSubstr("threaten"))));
 
   Do(*bob, "order pedlar tenderly to go to barracks");
   Wait(seconds(30));
   EXPECT_THAT(ann->text, HasSubstr("\"Ann killed the baker in Market"));
-  EXPECT_THAT(ann->text, HasSubstr("A sentry threatens you."));
+  EXPECT_THAT(ann->text, HasSubstr("A sentry is threatening you."));
 }
 
 }  // namespace

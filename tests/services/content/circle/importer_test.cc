@@ -291,12 +291,12 @@ TEST(StockCircleWorld, ConvertsWhole) {
   ASSERT_THAT(Described(outcome.errors), IsEmpty());
   outcome.report.clear_warnings();
   EXPECT_EQ(outcome.report.ShortDebugString(),
-            "places: 1688 exits: 3893 kinds: 1159 creatures: 1009 regions: 27 mob_kinds: 529 "
+            "places: 1688 exits: 3893 kinds: 1161 creatures: 1009 regions: 27 mob_kinds: 529 "
             "object_kinds: 630 dead_exits: 26");
 
   const LoadedWorld loaded = LoadWorld(folder.path());
   EXPECT_EQ(MakeCheckReport(loaded).ShortDebugString(),
-            "places: 1688 exits: 3893 kinds: 1159 creatures: 1009 regions: 27");
+            "places: 1688 exits: 3893 kinds: 1161 creatures: 1009 regions: 27");
   EXPECT_EQ(loaded.world.playable(0).start(), "temple-of-midgaard-3001");
   EXPECT_EQ(loaded.world.playable(0).kit_size(), 2);
   EXPECT_EQ(std::ranges::count(loaded.world.kinds(), true, &v1::Kind::has_brain), 529);
