@@ -9,6 +9,7 @@
 #include <absl/strings/ascii.h>
 #include <fmt/format.h>
 
+#include "actors/rules/core/defaults.h"
 #include "actors/rules/core/ids.h"
 #include "services/content/definitions/built_in.h"
 #include "services/content/definitions/bulk_keys.h"
@@ -112,7 +113,6 @@ class WorldReader {
     if (removed_) ReadRemoved(*removed_, definitions_, kinds, *world_.mutable_removed());
     kinds.WriteTo(world_);
     ReadRelationships(relationships_, definitions_, world_);
-    MarkUniqueKinds(world_);
     if (problems_.count() == 0) {
       for (auto& [kind, message, remedy] : FindEcologyFaults(world_))
         warnings_.Add(kinds.all().at(kind).source, std::move(message), std::move(remedy));
@@ -295,6 +295,11 @@ class WorldReader {
 
   // Conditions and opportunities are expanded wherever they are used, and only checked here.
   void ReadMinds() {
+    for (const v1::Topic& deed : BuiltInDeeds()) {
+      if (definitions_.topics.all().contains(deed.key())) continue;
+      definitions_.topics.Imply(deed.key());
+      definitions_.known_topics.emplace(deed.key(), KnownTopic{deed, Choices()});
+    }
     for (const auto& [key, each] : definitions_.topics.all()) {
       const v1::Topic& topic = *world_.add_topics() = ReadTopic(each, definitions_);
       const std::vector<std::string_view> values(topic.values().begin(), topic.values().end());

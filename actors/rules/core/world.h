@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,7 @@
 #include <vector>
 
 #include "actors/rules/core/channel.h"
+#include "actors/rules/core/defaults.h"
 #include "actors/rules/core/hosting.h"
 #include "actors/rules/core/ids.h"
 #include "actors/rules/core/verb.h"
@@ -43,6 +45,10 @@ class World {
 
   const v1::World& content() const { return content_; }
   const v1::Settings& settings() const { return content_.settings(); }
+  const v1::MindSettings& mind_settings() const { return mind_settings_; }
+  const std::vector<v1::Topic>& topics() const { return topics_; }
+  // The world has just one of the kind, so its noun is as good as a name: "the miller".
+  bool IsUnique(const v1::Kind& kind) const { return unique_kinds_.contains(kind.key()); }
   const std::map<std::string, ShardId>& shards() const { return shards_; }
 
   const scripting::Scripts* scripts() const { return rulebook_.scripts.get(); }
@@ -100,6 +106,9 @@ class World {
   const v1::World content_;
   const std::map<std::string, ShardId> shards_;
   const Templates templates_{content_};
+  const v1::MindSettings mind_settings_ = MindSettingsOf(content_);
+  const std::vector<v1::Topic> topics_ = TopicsOf(content_);
+  const std::set<std::string_view> unique_kinds_ = UniqueKindsOf(content_);
   std::vector<v1::Place> host_places_;
   Index<v1::Kind> kinds_;
   Index<v1::Medium> media_;

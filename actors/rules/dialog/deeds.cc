@@ -49,7 +49,7 @@ std::string_view HowLongAgo(const World& world, Millis age) {
 const v1::Topic* FindDeed(const World& world, std::string_view verb, std::string_view words,
                           const v1::Kind* victim) {
   const v1::Topic* found = nullptr;
-  for (const v1::Topic& topic : world.content().topics()) {
+  for (const v1::Topic& topic : world.topics()) {
     if (std::ranges::count(topic.verbs(), verb) == 0) continue;
     if (!topic.words().empty() && topic.words() != words) continue;
     const auto is_victim = [&](const std::string& key) {
@@ -64,7 +64,7 @@ const v1::Topic* FindDeed(const World& world, std::string_view verb, std::string
 
 bool IsParticular(const World& world, const v1::Likeness& figure) {
   const v1::Kind* kind = world.FindKind(figure.kind());
-  return !figure.name().empty() || (kind != nullptr && kind->mentality().unique());
+  return !figure.name().empty() || (kind != nullptr && world.IsUnique(*kind));
 }
 
 bool AreAlike(const World& world, const v1::Likeness& a, const v1::Likeness& b) {
@@ -74,13 +74,13 @@ bool AreAlike(const World& world, const v1::Likeness& a, const v1::Likeness& b) 
   const v1::Kind* first = world.FindKind(a.kind());
   const v1::Kind* second = world.FindKind(b.kind());
   if (first == nullptr || second == nullptr || first->noun() != second->noun()) return false;
-  return first->mentality().unique() || a.identity() == 0 || b.identity() == 0;
+  return world.IsUnique(*first) || a.identity() == 0 || b.identity() == 0;
 }
 
 std::string PhraseOf(const World& world, const v1::Likeness& figure) {
   if (!figure.name().empty()) return figure.name();
   const v1::Kind* kind = world.FindKind(figure.kind());
-  if (kind != nullptr && kind->mentality().unique()) return "the " + kind->noun();
+  if (kind != nullptr && world.IsUnique(*kind)) return "the " + kind->noun();
   std::string phrase = kind == nullptr ? "somebody " : "";
   for (const std::string& adjective : figure.looks()) phrase += adjective + ' ';
   if (kind == nullptr) {
@@ -143,7 +143,7 @@ std::optional<v1::Information> GarbleTale(const World& world, const v1::Informat
   nearby.set_within(1);
   if (const auto place = Falsify(world, nearby, PlaceOfDeed(truth), random))
     add([&](v1::Deed& deed) { deed.set_place(place->text()); });
-  if (const auto* worse = FindBy(world.content().topics(), topic.becomes(), &v1::Topic::key))
+  if (const auto* worse = FindBy(world.topics(), topic.becomes(), &v1::Topic::key))
     versions.push_back(TaleOf(world, *worse, truth));
 
   std::erase_if(versions, [&](const v1::Information& version) { return Agree(version, tale); });

@@ -10,7 +10,7 @@ namespace umwelt {
 
 bool NoteHeard(const World& world, const v1::Dialog& dialog, v1::HeardTopics& heard) {
   const v1::Information& information = dialog.information();
-  const v1::Topic* topic = FindBy(world.content().topics(), information.name(), &v1::Topic::key);
+  const v1::Topic* topic = FindBy(world.topics(), information.name(), &v1::Topic::key);
   if (dialog.purpose() == v1::PURPOSE_COMMAND || topic == nullptr || IsDeed(information))
     return false;
 

@@ -164,7 +164,7 @@ std::string SpokenValue(const World& world, const v1::Information& information) 
 Understanding UnderstandDialog(const World& world, const v1::Dialog& dialog, double clarity,
                                v1::Mentality::Model model, Random& random) {
   if (dialog.cut_short()) return {.distortion = v1::DISTORTION_CUT_SHORT};
-  if (random.Chance(ChanceOfIgnoring(dialog.intensity(), world.settings().minds().flat())))
+  if (random.Chance(ChanceOfIgnoring(dialog.intensity(), world.mind_settings().flat())))
     return {.distortion = v1::DISTORTION_IGNORED};
   // The dialog may come from a node whose world files are newer.
   const v1::Topic* topic = TopicOrNone(world, dialog.purpose(), dialog.information().name());

@@ -60,7 +60,7 @@ const v1::Topic* FindTopic(const World& world, v1::Purpose purpose, std::string_
   static const std::vector<v1::Topic> kReplies = {BuiltInTopic(kConsent, "Very well"),
                                                   BuiltInTopic(kRefusal, "No")};
   if (purpose == v1::PURPOSE_COMMAND) return FindBy(Behaviours(), name, &v1::Topic::key);
-  const v1::Topic* topic = FindBy(world.content().topics(), name, &v1::Topic::key);
+  const v1::Topic* topic = FindBy(world.topics(), name, &v1::Topic::key);
   return topic != nullptr ? topic : FindBy(kReplies, name, &v1::Topic::key);
 }
 

@@ -36,7 +36,7 @@ size_t LastOf(TypedWords words, WordChoices choices) {
 const v1::Topic* DeedCalled(const World& world, const std::string& word) {
   const std::string name = Fold(word);
   const v1::Topic* deed = nullptr;
-  for (const v1::Topic& topic : world.content().topics()) {
+  for (const v1::Topic& topic : world.topics()) {
     if (Fold(topic.key()) != name && std::ranges::count(topic.keywords(), name, Fold) == 0)
       continue;
     if (topic.type() != v1::Information::TYPE_DEED) return nullptr;
@@ -143,7 +143,7 @@ std::optional<v1::Information> ParseTypedDeed(const World& world, v1::Purpose pu
 }
 
 std::optional<v1::Information> NewsAbout(const World& world, std::span<const std::string> words) {
-  const v1::Topic* news = FindIf(world.content().topics(), IsAllNews);
+  const v1::Topic* news = FindIf(world.topics(), IsAllNews);
   if (news == nullptr) return std::nullopt;
   v1::Information question = InformationOn(*news);
   v1::Likeness& figure = *question.mutable_deed()->mutable_victim() = FigureCalled(world, words);

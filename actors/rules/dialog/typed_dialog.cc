@@ -123,7 +123,7 @@ class TypedDialogParser {
       for (const v1::Topic& behaviour : Behaviours()) known_.push_back(&behaviour);
       return;
     }
-    for (const v1::Topic& topic : world.content().topics()) {
+    for (const v1::Topic& topic : world.topics()) {
       if (topic.type() != v1::Information::TYPE_DEED)
         (Knows(topic) ? known_ : secret_).push_back(&topic);
     }

@@ -83,7 +83,7 @@ void SensingEntity::Receive(const StimulusBatch& batch, Time now) {
   if (batch.think) {
     brain_input_.opportunities = batch.opportunities;
     brain_input_.driven =
-        percept_writer_ && now - last_input_ < Millis(world_.settings().minds().takeover_ms());
+        percept_writer_ && now - last_input_ < Millis(world_.mind_settings().takeover_ms());
   }
   brain_input_.nutrition.Add(batch.nutrition);
   if (batch.exit_to_take != nullptr) exit_to_take_ = batch.exit_to_take;

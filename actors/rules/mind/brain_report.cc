@@ -27,7 +27,7 @@ v1::MindReport::Choice ReportOf(const GoalSelection& selection, const MindState&
   v1::MindReport::Choice choice;
   choice.set_loop(std::string(selection.loop));
   choice.set_seconds_ago(SecondsOf(mind.age - selection.ended));
-  for (const GoalFilter filter : OrderOfFilters(mind.world.settings().minds())) {
+  for (const GoalFilter filter : OrderOfFilters(mind.world.mind_settings())) {
     v1::MindReport::Filtering& filtering = *choice.add_filters();
     filtering.set_filter(std::string(NameOf(filter)));
     for (const GoalOption& option : selection.options) {

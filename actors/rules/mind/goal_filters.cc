@@ -157,7 +157,7 @@ bool HasRoom(const GoalOption& option, const Cycle& cycle) {
 }
 
 bool RunFilters(GoalSelection& selection, const Cycle& cycle) {
-  const v1::MindSettings& settings = cycle.world().settings().minds();
+  const v1::MindSettings& settings = cycle.world().mind_settings();
   const std::array<GoalFilter, 6> order = OrderOfFilters(settings);
   const size_t allowed =
       settings.filters_per_cycle() > 0 ? settings.filters_per_cycle() : order.size();

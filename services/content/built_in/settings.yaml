@@ -22,6 +22,3 @@ settings:
     wear: 0.5
     contagion: 0.5
     flat: 0.2
-    stale: 2 h
-    chronicle: 100
-    takeover: 10 s

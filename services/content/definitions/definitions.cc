@@ -30,9 +30,13 @@ bool DefinitionIndex::Add(const YamlValue& definition) {
 }
 
 bool DefinitionIndex::Check(std::string_view key, const YamlValue& user) const {
-  if (all_.contains(key)) return true;
+  if (all_.contains(key) || std::ranges::count(implied_, key) > 0) return true;
   if (user.problems().MayHaveSkipped(key)) return false;
-  if (!keys_) keys_.emplace(KeysOf(all_));
+  if (!keys_) {
+    std::vector<std::string_view> keys = KeysOf(all_);
+    keys.insert(keys.end(), implied_.begin(), implied_.end());
+    keys_.emplace(keys);
+  }
   const std::string_view meant = keys_->Nearest(key);
   user.Report(fmt::format("unknown {} {}", noun_, Quote(key)),
               meant.empty() ? fmt::format("Define it under `{}`, or name another.", section_)

@@ -8,6 +8,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "services/content/yaml/yaml_value.h"
 #include "umwelt/v1/world.pb.h"
@@ -32,6 +33,8 @@ class DefinitionIndex {
 
   // May replace a built-in definition, but no other. Returns whether it was added.
   bool Add(const YamlValue& definition);
+  // Lets a key be named that no file defines.
+  void Imply(std::string_view key) { implied_.push_back(key); }
 
   // Whether `key` is defined. If not, that is reported at `user`.
   bool Check(std::string_view key, const YamlValue& user) const;
@@ -43,6 +46,7 @@ class DefinitionIndex {
   std::string_view section_;
   std::string_view help_;
   Map all_;
+  std::vector<std::string_view> implied_;
   // Built when the first unknown key needs a suggestion.
   mutable std::optional<Choices> keys_;
 };

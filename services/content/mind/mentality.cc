@@ -138,8 +138,6 @@ v1::Mentality DefaultMentality() {
   v1::Mentality mentality;
   mentality.set_remembers(10);
   mentality.set_deceit(0.5);
-  mentality.set_courage(0.5);
-  mentality.set_suspicion(0.5);
   v1::Mentality::Voice& voice = *mentality.mutable_voice();
   voice.set_medium(std::string(kSound));
   voice.set_loudness(1);
@@ -211,24 +209,6 @@ void ReadRelationships(std::span<const YamlValue> lists, const Definitions& all,
   }
   for (const YamlValue& list : lists) {
     for (const YamlValue& item : list.Items()) ReadRelationship(item, all, families);
-  }
-}
-
-void MarkUniqueKinds(v1::World& world) {
-  std::map<std::string, int> placed;
-  for (const v1::Place& place : world.places()) {
-    for (const v1::Placement& placement : place.population()) ++placed[placement.kind()];
-  }
-  for (const v1::Playable& playable : world.playable()) placed.erase(playable.kind());
-  const auto multiplies = [](const v1::LoopPlan& loop) {
-    return loop.name() == "breed" || loop.name() == "seed";
-  };
-  for (v1::Kind& kind : *world.mutable_kinds()) {
-    if (kind.creature() && placed[kind.key()] == 1 &&
-        std::ranges::none_of(kind.brain().left(), multiplies) &&
-        std::ranges::none_of(kind.brain().right(), multiplies)) {
-      kind.mutable_mentality()->set_unique(true);
-    }
   }
 }
 

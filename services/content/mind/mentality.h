@@ -20,7 +20,4 @@ void ReadMentality(FieldReader& fields, const Definitions& all, v1::Mentality& m
 // Applies each of the `relationships` to the kinds on both its sides, and to their subkinds.
 void ReadRelationships(std::span<const YamlValue> lists, const Definitions& all, v1::World& world);
 
-// A kind is unique if it is placed once, does not multiply, and is not playable.
-void MarkUniqueKinds(v1::World& world);
-
 }  // namespace umwelt::content

@@ -96,12 +96,8 @@ void ReadDeed(FieldReader& fields, const YamlValue& definition, const Definition
     topic.set_becomes(all.topics.Resolve(*v));
     const auto worse = all.topics.all().find(topic.becomes());
     const auto type = worse != all.topics.all().end() ? worse->second.Find("type") : std::nullopt;
-    if (type && Lowercase(type->node().text) != "deed") {
-      // A world may have its own information under a built-in deed's key.
-      if (definition.source().file != kBuiltInFile)
-        v->Report(Quote(topic.becomes()) + " is not a deed", "Name one with `type: deed`.");
-      topic.clear_becomes();
-    }
+    if (type ? Lowercase(type->node().text) != "deed" : topic.becomes() == "news")
+      v->Report(Quote(topic.becomes()) + " is not a deed", "Name one with `type: deed`.");
   }
 }
 

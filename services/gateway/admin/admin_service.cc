@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "actors/rules/core/defaults.h"
 #include "actors/rules/core/hosting.h"
 #include "actors/rules/dialog/topics.h"
 #include "actors/rules/stimuli/media.h"
@@ -56,7 +57,7 @@ absl::Status CheckTraceFilter(const v1::World& world, const v1::TraceRequest& fi
   };
   if (lacks(world.places(), filter.place()))
     return absl::NotFoundError(fmt::format("the world has no Place \"{}\"", filter.place()));
-  if (lacks(world.topics(), filter.topic()) && lacks(Behaviours(), filter.topic()))
+  if (lacks(TopicsOf(world), filter.topic()) && lacks(Behaviours(), filter.topic()))
     return absl::NotFoundError(fmt::format("the world has no topic \"{}\"", filter.topic()));
   return absl::OkStatus();
 }
@@ -88,7 +89,7 @@ v1::SurveyResponse SurveyOf(const v1::World& world) {
       return signal.medium() == kSound && signal.intensity() > 1;
     }));
   }
-  for (const v1::Topic& topic : world.topics()) survey.add_topics(topic.key());
+  for (const v1::Topic& topic : TopicsOf(world)) survey.add_topics(topic.key());
   return survey;
 }
 

@@ -26,7 +26,7 @@ TEST(Loader, FillsInDefaults) {
             "daylight: 100 twilight: 1 moonlight: 0.1 indoor_light: 1 exit_gain: 0.05 "
             "door_gain: 0.005 relay_floor: 0.1 doorway: 1.8 draught: 0.00025 heavy: 0.25 "
             "minds { drift_ms: 1800000 mood_ms: 120000 recovery_ms: 300000 wear: 0.5 "
-            "contagion: 0.5 flat: 0.2 stale_ms: 7200000 chronicle: 100 }");
+            "contagion: 0.5 flat: 0.2 }");
   EXPECT_EQ(ByKey(world.places(), "wood-edge").ShortDebugString(),
             R"(key: "wood-edge" region: "a" name: "Wood Edge" extent { x: 7 y: 7 z: 3 } )"
             "bulk { role: ROLE_PLACE capacity { value: 147 } max_weight { value: inf } "

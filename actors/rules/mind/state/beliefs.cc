@@ -182,7 +182,7 @@ double Beliefs::Blame(const Thing& thing) const {
 }
 
 double Beliefs::Freshness(const v1::Belief& belief, Age now) const {
-  const int64_t stale_ms = world_->settings().minds().stale_ms();
+  const int64_t stale_ms = world_->mind_settings().stale_ms();
   if (stale_ms > 0 && now.count() - belief.since_ms() >= stale_ms) return 0;
   return Remaining(Age(belief.since_ms()), now, stale_ms / 4);
 }

@@ -197,7 +197,7 @@ v1::DialogTrace Hear(const Event& event, const Scene& scene, MindState& mind, Ra
   // A mistrusted message hardly changes the listener's emotions.
   const double openness = std::pow(std::min(1.0, dialog.trust() / kEvenTrust), 2);
   ApplyContagion(mind, speaker, stance, heard,
-                 mind.world.settings().minds().contagion() * dialog.intensity() * event.clarity *
+                 mind.world.mind_settings().contagion() * dialog.intensity() * event.clarity *
                      openness * (overheard ? kOverheardShare : 1));
   if (!understanding.information) return trace;
   if (understanding.distortion == v1::DISTORTION_UNSPECIFIED) mind.routes.Learn(dialog.way());

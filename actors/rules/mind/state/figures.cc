@@ -92,7 +92,7 @@ bool Fits(const World& world, const v1::Likeness& figure, const Thing& thing, co
   if (!figure.name().empty() && !thing.name.empty()) return Fold(figure.name()) == Fold(thing.name);
   if (thing.kind == nullptr) return false;
   if (const v1::Kind* kind = world.FindKind(figure.kind())) {
-    if (kind->mentality().unique()) return kind == thing.kind;
+    if (world.IsUnique(*kind)) return kind == thing.kind;
     if (!IsA(*thing.kind, kind->key()) && kind->noun() != thing.kind->noun()) return false;
   }
   return figure.identity() == 0 && HasMarks(world, figure) && ShowsMarks(figure, thing, scene);

@@ -33,7 +33,7 @@ std::vector<Thing> PeopleKnown(const MindState& mind) {
   std::vector<Thing> known = mind.relations.Acquaintances();
   for (const v1::Mentality::Prejudice& prejudice : mind.mentality().prejudices()) {
     const v1::Kind* kind = mind.world.FindKind(prejudice.kind());
-    if (kind != nullptr && kind != &mind.kind && kind->mentality().unique() &&
+    if (kind != nullptr && kind != &mind.kind && mind.world.IsUnique(*kind) &&
         std::ranges::count(known, kind, &Thing::kind) == 0) {
       known.push_back({.kind = kind, .name = kind->name()});
     }
@@ -52,7 +52,7 @@ bool CouldBeDoer(const v1::Deed& deed, const Thing& candidate, const Scene& scen
 // Dislike makes a creature readier to suspect another, and liking less ready.
 bool Suspects(const Thing& candidate, double readiness, uint64_t seed, const MindState& mind) {
   const double attitude = mind.relations.Toward(candidate, mind.age).attitude;
-  return Random(seed).Chance(mind.mentality().suspicion() * (readiness - (2 * attitude)));
+  return Random(seed).Chance(SuspicionOf(mind.mentality()) * (readiness - (2 * attitude)));
 }
 
 Feeling StirredBy(double weight, const MindState& mind) {

@@ -13,7 +13,7 @@ MindState::MindState(const World& world, const v1::Kind& kind, const v1::MindSta
       age(state.age_ms()),
       relations(world, kind.mentality(), state),
       beliefs(world, kind.mentality(), state),
-      fascinations(world.settings().minds(), state),
+      fascinations(world.mind_settings(), state),
       routes(world, kind.mentality(), state),
       mood_(FromProto(state.has_mood() ? state.mood() : kind.mentality().mood())),
       mood_since_(state.mood_ms()) {}
@@ -27,7 +27,7 @@ void MindState::Advance(Millis span) {
 
 Feeling MindState::Mood() const {
   return Blend(FromProto(mentality().mood()), mood_,
-               Remaining(mood_since_, age, world.settings().minds().mood_ms()));
+               Remaining(mood_since_, age, world.mind_settings().mood_ms()));
 }
 
 void MindState::SetMood(const Feeling& mood) {
@@ -44,7 +44,7 @@ void MindState::RemoveRequest(const HeardRequest& request) {
 }
 
 double MindState::Courage() const {
-  return std::min(1.0, mentality().courage() * TraitOf(traits.get(), kCourageTrait));
+  return std::min(1.0, CourageOf(mentality()) * TraitOf(traits.get(), kCourageTrait));
 }
 
 // An id takes nothing from the brain's generator, so the chronicle changes no outcome.

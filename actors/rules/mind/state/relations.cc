@@ -13,7 +13,7 @@ Stance StanceOf(const v1::Stance& stance) {
 }  // namespace
 
 Relations::Relations(const World& world, const v1::Mentality& mentality, const v1::MindState& state)
-    : mentality_(&mentality), half_life_ms_(world.settings().minds().drift_ms()) {
+    : mentality_(&mentality), half_life_ms_(world.mind_settings().drift_ms()) {
   for (const v1::RelationshipState& saved : state.bonds()) {
     relationships_.push_back({EntityId{saved.identity()}, world.FindKind(saved.kind()),
                               saved.name(), StanceOf(saved.stance()), Age(saved.since_ms())});

@@ -53,7 +53,7 @@ void Keep(PlaceContext& place, v1::ChronicleEntry entry) {
   if (IsCharacter(EntityId{entry.subject()}) || IsCharacter(EntityId{entry.other()}))
     entry.set_weight(entry.weight() * kPlayerWeightFactor);
   place.ReportChronicled(entry);
-  const size_t limit = place.world().settings().minds().chronicle();
+  const size_t limit = place.world().mind_settings().chronicle();
   if (limit == 0) return;
   std::vector<v1::ChronicleEntry>& unsaved = place.chronicle_draft().unsaved;
   if (unsaved.empty()) {
@@ -151,7 +151,7 @@ void SaveChronicle(PlaceContext& place) {
   if (unsaved.empty()) return;
   auto& entries = *place.EditOwnState(Durability::kSoft).mutable_chronicle();
   for (v1::ChronicleEntry& entry : unsaved) entries.Add(std::move(entry));
-  const size_t limit = place.world().settings().minds().chronicle();
+  const size_t limit = place.world().mind_settings().chronicle();
   if (std::cmp_less_equal(entries.size(), limit)) return;
   const std::vector<bool> survivors = Survivors(entries, limit);
   int kept = 0;
