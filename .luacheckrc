@@ -28,5 +28,7 @@ for _, folder in ipairs { "deploy", "loadtest", "services", "tests" } do
   files[folder .. "/**/tests/**/*.lua"] = { std = "+umwelt_tests" }
 end
 files["services/content/library/common.lua"] = { globals = { "library" } }
+-- The importer writes it into stock.lua.
+files["services/content/circle/shops.lua"] = { read_globals = { "SHOPS" } }
 -- These define what tests have.
 files["services/testing"] = { globals = test_globals }

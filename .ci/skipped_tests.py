@@ -4,7 +4,9 @@ import sys
 from xml.etree import ElementTree
 
 # No package of Debian's gives these, so their tests may be skipped.
-UNOBTAINABLE = ("CircleMUD", "UMWELT_TILED_WORLDS", "IPv6", "grpcurl", "dotnet", "read-only to root")
+UNOBTAINABLE = (
+    "CircleMUD", "UMWELT_TILED_WORLDS", "IPv6", "grpcurl", "dotnet", "read-only to root",
+)
 
 
 def wrongly_skipped(report: str) -> list[str]:

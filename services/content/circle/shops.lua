@@ -32,8 +32,11 @@ verb "list" {
   run = function(act)
     local _, shop = shop_for(act.actor)
     local offers = {}
-    for i, ware in ipairs(shop.sells) do offers[i] = ware.name .. " for " .. ware.price .. " gold" end
-    return #offers == 0 and "Nothing is for sale." or "For sale: " .. table.concat(offers, ", ") .. "."
+    for i, ware in ipairs(shop.sells) do
+      offers[i] = ware.name .. " for " .. ware.price .. " gold"
+    end
+    if #offers == 0 then return "Nothing is for sale." end
+    return "For sale: " .. table.concat(offers, ", ") .. "."
   end,
 }
 

@@ -1,6 +1,8 @@
 players {
   knows = function(self)
-    return { count = self.counted or 0, coins = self:count_of("coin"), swords = self:count_of("sword") }
+    return {
+      count = self.counted or 0, coins = self:count_of("coin"), swords = self:count_of("sword"),
+    }
   end,
 }
 
